@@ -1,0 +1,108 @@
+//! Lowers a frame to the fewest changes of GPU state, once, for both shells and for the cost model.
+
+use super::{Draw, Frame, Material, Pass, Program, Sampled, Step, TEXTURE_UNITS, Target};
+
+/// One thing for a shell to do. No state carries over from the frame before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command<'a> {
+    /// Ends the command list. Comes only after a draw.
+    Split,
+    /// See [`Step::Clear`].
+    Clear(Target, [u8; 3]),
+    /// See [`Step::Downscale`].
+    Downscale,
+    /// Draws into this target's viewport from now on.
+    Target(Target),
+    /// Sets [`Pass::depth_per_w`].
+    DepthMap(f32),
+    /// Binds shaders and their attribute layout.
+    Program(Program),
+    /// Sets the fixed-function state.
+    Material(&'static Material),
+    /// Binds a texture unit. `None` must let go of what was bound, which may be drawn into next.
+    Texture(usize, Option<Sampled>),
+    /// Sets the vertex shader's uniforms, from this register on.
+    Uniforms(usize, &'a [[f32; 4]]),
+    /// Draws this draw's geometry with the state set so far.
+    Draw(&'a Draw),
+}
+
+/// What the GPU was last told.
+#[derive(Default)]
+struct Told {
+    target: Option<Target>,
+    depth_per_w: Option<f32>,
+    program: Option<Program>,
+    material: Option<&'static Material>,
+    textures: [Option<Option<Sampled>>; TEXTURE_UNITS],
+    drawn_since_split: bool,
+}
+
+/// Records `wanted`, and says whether that is news.
+fn changes<T: PartialEq + Copy>(told: &mut Option<T>, wanted: T) -> bool {
+    told.replace(wanted) != Some(wanted)
+}
+
+impl Frame {
+    /// Hands each command to `obey`, in order.
+    ///
+    /// # Panics
+    /// If a pass or a draw refers past the end of the frame's own lists.
+    pub fn commands<'a>(&'a self, mut obey: impl FnMut(Command<'a>)) {
+        let mut told = Told::default();
+        for step in &self.steps {
+            // Fills and transfers queue beside command lists, so the list so far must go first.
+            if !matches!(step, Step::Pass(_)) && std::mem::take(&mut told.drawn_since_split) {
+                obey(Command::Split);
+                // Binding a texture anew is what empties the texture cache.
+                told.textures = Default::default();
+            }
+            match step {
+                Step::Clear { target, colour } => obey(Command::Clear(*target, *colour)),
+                Step::Pass(pass) => self.lower_pass(pass, &mut told, &mut obey),
+                Step::Split => {}
+                Step::Downscale => obey(Command::Downscale),
+            }
+        }
+    }
+
+    fn lower_pass<'a>(&'a self, pass: &Pass, told: &mut Told, obey: &mut impl FnMut(Command<'a>)) {
+        let mut view_is_sent = false;
+        for draw in &self.draws[pass.draws.clone()] {
+            if changes(&mut told.target, pass.target) {
+                obey(Command::Target(pass.target));
+            }
+            if changes(&mut told.depth_per_w, pass.depth_per_w) {
+                obey(Command::DepthMap(pass.depth_per_w));
+            }
+            if changes(&mut told.program, draw.program) {
+                obey(Command::Program(draw.program));
+                // A geometry shader borrows one of the four vertex units, uniforms and all.
+                view_is_sent = false;
+            }
+            if !std::mem::replace(&mut view_is_sent, true) && !pass.uniforms.is_empty() {
+                obey(Command::Uniforms(0, &self.uniforms[pass.uniforms.clone()]));
+            }
+            if !told
+                .material
+                .replace(draw.material)
+                .is_some_and(|m| std::ptr::eq(m, draw.material))
+            {
+                obey(Command::Material(draw.material));
+            }
+            for (unit, &texture) in draw.textures.iter().enumerate() {
+                if changes(&mut told.textures[unit], texture) {
+                    obey(Command::Texture(unit, texture));
+                }
+            }
+            if !draw.uniforms.is_empty() {
+                obey(Command::Uniforms(
+                    pass.uniforms.len(),
+                    &self.uniforms[draw.uniforms.clone()],
+                ));
+            }
+            obey(Command::Draw(draw));
+            told.drawn_since_split = true;
+        }
+    }
+}

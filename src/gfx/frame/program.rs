@@ -1,0 +1,85 @@
+//! The shader programs in `shaders/`, and the vertices that each takes.
+
+/// A vertex shader, with a geometry shader behind it for some.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Program {
+    /// `flat.v.pica`: unlit, textured triangles, on the screen or in the world.
+    Flat,
+    /// `solid.v.pica`: lit things in the murk.
+    Solid,
+    /// `surface.v.pica`: the sea's surface.
+    Surface,
+    /// `fish.v.pica` and `fish_near.g.pica`: a whole fish from each vertex.
+    NearFish,
+    /// `fish.v.pica` and `fish_far.g.pica`: a fish's outline from each vertex.
+    FarFish,
+}
+
+/// One input register's worth of a vertex. Missing components read as (0, 0, 0, 1).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attribute(pub Scalar, pub usize);
+
+/// The type of an attribute's components. Whole numbers are converted, not normalised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    /// `i8`
+    I8,
+    /// `u8`
+    U8,
+    /// `i16`
+    I16,
+    /// `f32`
+    F32,
+}
+
+impl Scalar {
+    /// The size of a component, which is also its alignment.
+    pub const fn bytes(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 => 2,
+            Self::F32 => 4,
+        }
+    }
+}
+
+impl Program {
+    /// Every program, in the order of their discriminants.
+    pub const ALL: [Self; 5] = [
+        Self::Flat,
+        Self::Solid,
+        Self::Surface,
+        Self::NearFish,
+        Self::FarFish,
+    ];
+
+    /// The parts of a vertex, in memory order, which go to `v0`, `v1` and so on.
+    pub const fn attributes(self) -> &'static [Attribute] {
+        use Scalar::{F32, I8, I16, U8};
+        match self {
+            Self::Flat => &[Attribute(F32, 3), Attribute(I16, 2), Attribute(U8, 4)],
+            Self::Solid => &[Attribute(I16, 4), Attribute(I8, 4), Attribute(U8, 4)],
+            Self::Surface => &[Attribute(I16, 4)],
+            Self::NearFish | Self::FarFish => {
+                &[Attribute(I16, 4), Attribute(I16, 3), Attribute(U8, 2)]
+            }
+        }
+    }
+
+    /// The triangles that the geometry shader makes of a vertex; 0 where there is none.
+    pub const fn triangles_per_point(self) -> usize {
+        match self {
+            Self::NearFish => 10,
+            Self::FarFish => 4,
+            _ => 0,
+        }
+    }
+
+    /// The registers that the vertex shader hands to the geometry shader; 0 where there is none.
+    pub const fn geometry_inputs(self) -> usize {
+        match self {
+            Self::NearFish | Self::FarFish => 7,
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Halocline, a submarine game for the Nintendo 3DS.
+
+#[doc(hidden)]
+pub mod gfx;
+#[doc(hidden)]
+pub mod maths;

@@ -1,0 +1,37 @@
+//! The one shape of everything solid: a line segment with a radius.
+
+use glam::Vec3;
+
+/// All points within `radius` of the segment from `a` to `b`, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Capsule {
+    /// One end of the axis.
+    pub a: Vec3,
+    /// The other end; the same point for a sphere.
+    pub b: Vec3,
+    /// How far the skin lies from the axis.
+    pub radius: f32,
+}
+
+impl Capsule {
+    /// A capsule with no length.
+    pub fn sphere(centre: Vec3, radius: f32) -> Self {
+        Self {
+            a: centre,
+            b: centre,
+            radius,
+        }
+    }
+
+    /// The point of the axis that is nearest to `point`.
+    pub fn nearest_on_axis(&self, point: Vec3) -> Vec3 {
+        let axis = self.b - self.a;
+        let along = (point - self.a).dot(axis) / axis.length_squared().max(1e-6);
+        self.a + axis * along.clamp(0.0, 1.0)
+    }
+
+    /// How far `point` is from the skin: negative inside.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        point.distance(self.nearest_on_axis(point)) - self.radius
+    }
+}
