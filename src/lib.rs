@@ -4,3 +4,5 @@
 pub mod gfx;
 #[doc(hidden)]
 pub mod maths;
+#[doc(hidden)]
+pub mod school;

@@ -1,0 +1,98 @@
+//! Arithmetic on two 16-bit numbers at once: what the inner loops need, and its portable form.
+
+/// Two signed 16-bit lanes in one word. Positions and velocities keep x low and z high.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub(super) struct Pair(pub u32);
+
+impl Pair {
+    pub const ZERO: Self = Self(0);
+
+    /// Keeps the low 16 bits of each number.
+    #[inline(always)]
+    pub const fn new(low: i32, high: i32) -> Self {
+        Self((low as u32 & 0xffff) | (high as u32) << 16)
+    }
+
+    #[inline(always)]
+    pub const fn low(self) -> i32 {
+        self.0 as i16 as i32
+    }
+
+    #[inline(always)]
+    pub const fn high(self) -> i32 {
+        self.0 as i32 >> 16
+    }
+}
+
+/// The operations of the inner loops. Every implementation gives the same bits.
+pub(super) trait Lanes {
+    /// `a - b`, wrapping: the short way round the box.
+    fn sub(a: Pair, b: Pair) -> Pair;
+    /// `a + b`, held within 16 bits.
+    fn saturating_add(a: Pair, b: Pair) -> Pair;
+    /// `a - b`, held within 16 bits.
+    fn saturating_sub(a: Pair, b: Pair) -> Pair;
+    /// `(a + b) / 2`, rounded down.
+    fn half_sum(a: Pair, b: Pair) -> Pair;
+    /// `(a - b) / 2`, rounded down.
+    fn half_difference(a: Pair, b: Pair) -> Pair;
+    /// `a + b / 256`, rounded down and wrapping.
+    fn add_high_bytes(a: Pair, b: Pair) -> Pair;
+    /// `a * factor / 65536`, rounded down and wrapping.
+    fn scale(a: Pair, factor: i32) -> Pair;
+    /// `sum` plus the dot product of `a` and `b`, wrapping.
+    fn add_dot(sum: i32, a: Pair, b: Pair) -> i32;
+}
+
+/// Plain Rust, a lane at a time.
+pub(super) struct Portable;
+
+#[inline(always)]
+fn each(a: Pair, b: Pair, operation: impl Fn(i32, i32) -> i32) -> Pair {
+    Pair::new(operation(a.low(), b.low()), operation(a.high(), b.high()))
+}
+
+impl Lanes for Portable {
+    #[inline(always)]
+    fn sub(a: Pair, b: Pair) -> Pair {
+        each(a, b, |a, b| a - b)
+    }
+
+    #[inline(always)]
+    fn saturating_add(a: Pair, b: Pair) -> Pair {
+        each(a, b, |a, b| (a + b).clamp(-0x8000, 0x7fff))
+    }
+
+    #[inline(always)]
+    fn saturating_sub(a: Pair, b: Pair) -> Pair {
+        each(a, b, |a, b| (a - b).clamp(-0x8000, 0x7fff))
+    }
+
+    #[inline(always)]
+    fn half_sum(a: Pair, b: Pair) -> Pair {
+        each(a, b, |a, b| (a + b) >> 1)
+    }
+
+    #[inline(always)]
+    fn half_difference(a: Pair, b: Pair) -> Pair {
+        each(a, b, |a, b| (a - b) >> 1)
+    }
+
+    #[inline(always)]
+    fn add_high_bytes(a: Pair, b: Pair) -> Pair {
+        each(a, b, |a, b| a + (b >> 8))
+    }
+
+    #[inline(always)]
+    fn scale(a: Pair, factor: i32) -> Pair {
+        // Only bits 16 to 31 of each product are kept, so 32 bits are enough.
+        each(a, a, |a, _| a.wrapping_mul(factor) >> 16)
+    }
+
+    #[inline(always)]
+    fn add_dot(sum: i32, a: Pair, b: Pair) -> i32 {
+        sum.wrapping_add(a.low() * b.low())
+            .wrapping_add(a.high() * b.high())
+    }
+}

@@ -1,0 +1,277 @@
+//! The school: thousands of boids in a box that travels with the camera and wraps.
+//!
+//! The fish are divided into *tribes*, each of one species and small enough for the data cache.
+//! Every tick all fish move, and half of the tribes steer. A steering tribe is sorted into the cells
+//! of a shifting grid; its fish in one cell are a *flock*, which aligns, coheres and avoids things
+//! together. A *shoal* is what the player sees, and is stored nowhere. `docs/school.md` has more.
+
+#[cfg(target_arch = "arm")]
+mod armv6;
+mod fish;
+mod flock;
+mod grid;
+mod hazard;
+mod lanes;
+mod spawn;
+mod steering;
+mod tribe;
+mod water;
+
+use glam::{IVec3, Vec3};
+
+#[cfg(all(test, target_arch = "arm"))]
+pub(crate) use self::armv6::flush_to_zero;
+pub use self::fish::{Fish, VELOCITY_UNITS_PER_M_PER_S};
+
+#[cfg(target_arch = "arm")]
+use self::armv6::Armv6 as Fastest;
+use self::fish::{to_metres, to_units};
+use self::grid::Grid;
+use self::hazard::{Hazards, Kind};
+#[cfg(not(target_arch = "arm"))]
+use self::lanes::Portable as Fastest;
+use self::lanes::{Lanes, Portable};
+use self::steering::{Moment, Steering};
+use self::tribe::Tribe;
+use self::water::Water;
+use crate::maths::{Capsule, Dice, Digest};
+
+/// How many fish there are unless a setting says otherwise.
+pub const DEFAULT_FISH: usize = 4096;
+/// The most fish that a school holds.
+pub const MAX_FISH: usize = 16_384;
+/// Kinds of fish.
+pub const SPECIES: usize = 4;
+/// From nose to tail.
+pub const BODY_LENGTH_M: f32 = 0.8;
+/// Units of position in a metre.
+pub const UNITS_PER_M: f32 = 1024.0;
+/// The side of the box: all that 16 bits can hold.
+pub const BOX_M: f32 = 65536.0 / UNITS_PER_M;
+/// Each fish steers once in this many ticks.
+pub const TICKS_PER_STEP: u32 = 2;
+/// The most rocks in and around the box that fish heed.
+pub const MAX_ROCKS: usize = 128;
+/// The most hulls that fish heed.
+pub const MAX_HULLS: usize = 8;
+/// The most threats that fish heed.
+pub const MAX_THREATS: usize = 24;
+
+/// Hazards matter this far from the box's centre, since a flock may hang over the edge.
+const HEEDED_UNITS: i32 = (BOX_M / 2.0 * UNITS_PER_M) as i32 + 2048;
+/// How far the box may travel before the habitat is asked for its rocks again.
+const SURVEY_SLACK_UNITS: i32 = 3 * 1024;
+/// A box that moves this far in a tick has cut to another scene.
+const CUT_UNITS: i32 = 16 * 1024;
+/// How far the wash of a boat reaches beyond each end of its hull.
+const WASH_M: f32 = 4.0;
+
+/// The parts of the sea that never move.
+pub trait Habitat {
+    /// The height of the seabed, in metres.
+    fn floor_height(&self, x: f32, z: f32) -> f32;
+    /// Visits, once each, at least the rocks within `half_extent` of `centre` along every axis.
+    fn rocks_near(&self, centre: Vec3, half_extent: f32, visit: &mut dyn FnMut(&Capsule));
+}
+
+/// All that the fish know of the world in one tick.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// Where the middle of the box is. After a jump of 16 m the fish are laid out afresh.
+    pub centre: Vec3,
+    /// Seabed and rock. A school keeps one habitat for life.
+    pub habitat: &'a dyn Habitat,
+    /// Boats, which fish flow round.
+    pub hulls: &'a [Capsule],
+    /// The paths of torpedoes, and blasts, which fish burst out of.
+    pub threats: &'a [Capsule],
+}
+
+/// All the fish.
+#[derive(Clone, Debug)]
+pub struct School {
+    fish: Vec<Fish>,
+    /// For each tribe, the indices of its fish as the grid last sorted them.
+    order: Vec<u16>,
+    tribes: Vec<Tribe>,
+    steering: Box<Steering>,
+    /// The rocks first, then what moves.
+    hazards: Hazards,
+    rock_count: usize,
+    /// Where the box was when the rocks were listed.
+    surveyed_from: IVec3,
+    centre: IVec3,
+    ticks: u32,
+    dice: Dice,
+}
+
+impl School {
+    /// A school of `count` fish, or of [`MAX_FISH`] if that is less, already in shoals.
+    pub fn new(count: usize, seed: u64, surroundings: &Surroundings) -> Self {
+        let count = count.min(MAX_FISH);
+        let mut dice = Dice::new(seed, "school");
+        let tribes = Tribe::divide(count, || dice.bits());
+        let indices = |tribe: &Tribe| 0..tribe.fish.len() as u16;
+        let mut school = Self {
+            fish: vec![Fish::default(); count],
+            order: tribes.iter().flat_map(indices).collect(),
+            tribes,
+            steering: Box::new(Steering::new()),
+            hazards: Hazards::with_capacity(MAX_ROCKS + 2 * MAX_HULLS + MAX_THREATS),
+            rock_count: 0,
+            surveyed_from: IVec3::ZERO,
+            centre: to_units(surroundings.centre),
+            ticks: 0,
+            dice,
+        };
+        school.lay_out::<Fastest>(surroundings);
+        school
+    }
+
+    /// Moves every fish and steers half of them, with SIMD where the machine has it.
+    pub fn tick(&mut self, surroundings: &Surroundings) {
+        self.tick_with::<Fastest>(surroundings);
+    }
+
+    /// The same as [`tick`](Self::tick), bit for bit, without SIMD.
+    pub fn tick_portably(&mut self, surroundings: &Surroundings) {
+        self.tick_with::<Portable>(surroundings);
+    }
+
+    /// The fish. Each keeps its index for life.
+    #[inline]
+    pub fn fish(&self) -> &[Fish] {
+        &self.fish
+    }
+
+    /// The middle of the box, in metres: a whole number of units.
+    pub fn centre(&self) -> Vec3 {
+        to_metres(self.centre)
+    }
+
+    /// Where a fish is from the middle of the box, in [`UNITS_PER_M`].
+    #[inline]
+    pub fn offset(&self, fish: &Fish) -> [i16; 3] {
+        fish.offset_from(self.centre)
+    }
+
+    /// Where a fish is in the world.
+    pub fn position_m(&self, fish: &Fish) -> Vec3 {
+        to_metres(self.centre + IVec3::from_array(self.offset(fish).map(i32::from)))
+    }
+
+    /// How a fish is moving.
+    pub fn velocity_m_per_s(fish: &Fish) -> Vec3 {
+        Vec3::from_array(fish.velocity().map(f32::from)) / VELOCITY_UNITS_PER_M_PER_S
+    }
+
+    /// A hash of the box and every fish.
+    pub fn hash(&self) -> u64 {
+        let mut digest = Digest::default();
+        for units in self.centre.to_array() {
+            digest.number(units as u32);
+        }
+        for fish in &self.fish {
+            fish.digest(&mut digest);
+        }
+        digest.finish()
+    }
+
+    fn tick_with<L: Lanes>(&mut self, surroundings: &Surroundings) {
+        let before = std::mem::replace(&mut self.centre, to_units(surroundings.centre));
+        if self.fish.is_empty() {
+            return;
+        }
+        if self.distance_from(before) > CUT_UNITS {
+            return self.lay_out::<L>(surroundings);
+        }
+        if self.distance_from(self.surveyed_from) > SURVEY_SLACK_UNITS {
+            self.survey(surroundings.habitat);
+        }
+        self.advance::<L>(surroundings);
+    }
+
+    fn distance_from(&self, point: IVec3) -> i32 {
+        (self.centre - point).abs().max_element()
+    }
+
+    fn lay_out<L: Lanes>(&mut self, surroundings: &Surroundings) {
+        let water = Water {
+            habitat: surroundings.habitat,
+            centre: self.centre,
+        };
+        for tribe in &self.tribes {
+            let fish = &mut self.fish[tribe.fish.clone()];
+            let step = self.ticks / TICKS_PER_STEP;
+            spawn::scatter(tribe, fish, &water, step, &mut self.dice);
+        }
+        self.survey(surroundings.habitat);
+        // One step takes the fish out of whatever they were put in.
+        for _ in 0..TICKS_PER_STEP {
+            self.advance::<L>(surroundings);
+        }
+    }
+
+    fn survey(&mut self, habitat: &dyn Habitat) {
+        let half_extent = HEEDED_UNITS + SURVEY_SLACK_UNITS;
+        let (centre, hazards) = (self.centre, &mut self.hazards);
+        hazards.truncate(0);
+        let half_extent_m = half_extent as f32 / UNITS_PER_M;
+        habitat.rocks_near(to_metres(centre), half_extent_m, &mut |rock| {
+            if hazards.len() < MAX_ROCKS {
+                hazards.add(rock, Kind::Solid, centre, half_extent);
+            }
+        });
+        self.rock_count = hazards.len();
+        self.surveyed_from = centre;
+    }
+
+    fn note_what_moves(&mut self, surroundings: &Surroundings) {
+        self.hazards.truncate(self.rock_count);
+        let mut add = |capsule: &Capsule, kind| {
+            self.hazards.add(capsule, kind, self.centre, HEEDED_UNITS);
+        };
+        for hull in surroundings.hulls.iter().take(MAX_HULLS) {
+            let beyond = (hull.b - hull.a).normalize_or_zero() * WASH_M;
+            let (a, b) = (hull.a - beyond, hull.b + beyond);
+            add(&Capsule { a, b, ..*hull }, Kind::Wash);
+            add(hull, Kind::Solid);
+        }
+        for threat in surroundings.threats.iter().take(MAX_THREATS) {
+            add(threat, Kind::Threat);
+        }
+    }
+
+    fn advance<L: Lanes>(&mut self, surroundings: &Surroundings) {
+        let step = self.ticks / TICKS_PER_STEP;
+        let grid = Grid::for_step(step);
+        self.note_what_moves(surroundings);
+        self.hazards.file(grid);
+        let moment = Moment {
+            step,
+            grid,
+            water: Water {
+                habitat: surroundings.habitat,
+                centre: self.centre,
+            },
+            hazards: &self.hazards,
+            whims: tribe::whims(step),
+        };
+        let (mut steering, mut coasting) = self.tribes.split_at(self.tribes.len() / 2);
+        if !self.ticks.is_multiple_of(TICKS_PER_STEP) {
+            std::mem::swap(&mut steering, &mut coasting);
+        }
+        for tribe in steering {
+            let fish = &mut self.fish[tribe.fish.clone()];
+            let order = &mut self.order[tribe.fish.clone()];
+            self.steering.step::<L>(tribe, fish, order, &moment);
+        }
+        // These steer first in the next tick, and the last to move may still be in the cache then.
+        for tribe in coasting.iter().rev() {
+            for fish in &mut self.fish[tribe.fish.clone()] {
+                fish.swim::<L>();
+            }
+        }
+        self.ticks = self.ticks.wrapping_add(1);
+    }
+}
