@@ -22,6 +22,8 @@ pub struct Fish {
     pub(super) turning: u8,
     pub(super) quirk: u8,
     pub(super) species: u8,
+    /// 1 for a while after it has broken away from a crowd, otherwise 0.
+    pub(super) party: u8,
 }
 
 impl Fish {
@@ -78,7 +80,7 @@ impl Fish {
         digest.number(self.xz.0);
         digest.number(self.velocity_xz.0);
         digest.number(Pair::new(self.y.into(), self.velocity_y.into()).0);
-        digest.bytes(&[self.turning, self.quirk, self.species]);
+        digest.bytes(&[self.turning, self.quirk, self.species, self.party]);
     }
 }
 

@@ -13,10 +13,8 @@ const NEIGHBOURS: usize = 4;
 /// Fish repel each other within a metre: 2^20 square units.
 const ELBOW_ROOM_BITS: u32 = 20;
 const REPULSION_STEP_BITS: u32 = 14;
-/// The push between two fish that touch. A step adds a quarter of all pushes to the velocity.
+/// The push between two fish that touch. A step adds an eighth of all pushes to the velocity.
 const TOUCHING_PUSH: i32 = 1500;
-/// The push that sends the halves of a crowd apart, as a share of the velocity out of 65,536.
-const PARTING: i32 = 9000;
 
 /// By squared distance: what turns the offset between two fish into a push, out of 65,536. The
 /// push falls in a straight line to nothing at a metre.
@@ -87,7 +85,7 @@ pub(super) const WHIMS: usize = 16;
 pub(super) struct Flock {
     /// The first few are out of everybody's reach, so that the first fish needs no special case.
     members: [Member; NEIGHBOURS + FLOCK_FISH],
-    indices: [u16; FLOCK_FISH],
+    indices: [u8; FLOCK_FISH],
     count: usize,
 }
 
@@ -104,7 +102,7 @@ impl Flock {
 
     /// Its fish, as indices into their tribe.
     #[inline(always)]
-    pub fn indices(&self) -> &[u16] {
+    pub fn indices(&self) -> &[u8] {
         &self.indices[..self.count]
     }
 
@@ -119,9 +117,9 @@ impl Flock {
         &mut self,
         fish: &[Fish],
         buckets: &Buckets,
-        first: u16,
+        first: u8,
         corner: IVec3,
-    ) -> u16 {
+    ) -> u8 {
         let corner = Triple::new(corner);
         let (mut index, mut count) = (first, 0);
         while count < FLOCK_FISH
@@ -180,15 +178,12 @@ impl Flock {
         }
     }
 
-    /// Sends the left of the flock to the left and the right to the right.
-    pub fn part<L: Lanes>(&mut self, mean: &Mean) {
-        let sideways = L::scale(Pair::new(-mean.velocity.z, mean.velocity.x), PARTING);
-        let centre = Triple::new(mean.place).xz;
-        for Member { place, push } in &mut self.members[NEIGHBOURS..][..self.count] {
-            push.xz = match L::add_dot(0, L::sub(place.xz, centre), sideways) {
-                0.. => L::saturating_add(push.xz, sideways),
-                _ => L::saturating_sub(push.xz, sideways),
-            };
+    /// Moves the fish on one side of the flock to the other party.
+    pub fn split(&self, fish: &mut [Fish], mean: &Mean) {
+        for (member, &index) in self.members().iter().zip(self.indices()) {
+            let xz = member.place.xz;
+            let (x, z) = (xz.low() - mean.place.x, xz.high() - mean.place.z);
+            fish[usize::from(index)].party ^= u8::from(z * mean.velocity.x > x * mean.velocity.z);
         }
     }
 
@@ -208,17 +203,18 @@ impl Flock {
             let inward = centre.minus::<L>(member.place);
             farthest = farthest.max(inward.dot::<L>(inward));
 
-            // Each axis changes by an eighth of the way to the course, a quarter of the push and a
-            // sixteenth of the way to the centre; twice that in y, which keeps shoals flat.
+            // Each axis changes by a sixteenth of the way to the course and to the centre, and by
+            // an eighth of the push. Headings are drawn as they are, so more would show as jitter.
             let whim = whims[usize::from(fish.quirk) % WHIMS];
-            let cohesion = L::half_sum(L::half_sum(inward.xz, whim), Pair::ZERO);
+            let cohesion = L::half_sum(inward.xz, whim);
             let alignment = L::half_difference(course.xz, fish.velocity_xz);
             let pushes = L::saturating_add(member.push.xz, cohesion);
-            let change = L::half_sum(L::half_sum(alignment, pushes), Pair::ZERO);
+            let halve = |pair| L::half_sum(pair, Pair::ZERO);
+            let change = halve(halve(L::half_sum(alignment, pushes)));
             fish.velocity_xz = L::saturating_add(fish.velocity_xz, change);
 
             let climb = i32::from(fish.velocity_y);
-            let change_y = (course.y - climb + inward.y + 2 * member.push.y) >> 3;
+            let change_y = (course.y - climb + inward.y + 2 * member.push.y) >> 4;
             fish.velocity_y = saturate(climb + change_y) as i16;
 
             let effort = (L::add_dot(0, change, change) >> 10).clamp(0, 255);

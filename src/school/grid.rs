@@ -17,7 +17,7 @@ pub(super) const CELL_UNITS: i32 = 1 << CELL_BITS;
 pub(super) const SLABS: usize = 8;
 pub(super) const CELLS: usize = SLABS * SLABS * SLABS;
 /// Ends a list of fish.
-pub(super) const NOBODY: u16 = u16::MAX;
+pub(super) const NOBODY: u8 = u8::MAX;
 
 /// Where the grid lies during one step.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,21 +47,31 @@ impl Grid {
     }
 }
 
-/// A cell of the grid: three bits each of z, y and x, from the top.
+/// A cell of the grid as one party sees it: a bit for the party, then three each for z, y and x.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cell(u16);
 
 impl Cell {
     #[inline(always)]
-    fn holding(xz: Pair, y: u16) -> Self {
+    fn holding(xz: Pair, y: u16, party: u8) -> Self {
         let x = (xz.0 >> CELL_BITS) & 7;
         let (y, z) = (u32::from(y) >> CELL_BITS, xz.0 >> (16 + CELL_BITS));
-        Self((x | y << 3 | z << 6) as u16)
+        Self((x | y << 3 | z << 6 | u32::from(party) << 9) as u16)
     }
 
     #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0) % CELLS
+    }
+
+    #[inline(always)]
+    fn bucket(self) -> usize {
+        usize::from(self.0) % (2 * CELLS)
+    }
+
+    #[inline(always)]
+    pub fn is_breakaway(self) -> bool {
+        self.bucket() >= CELLS
     }
 
     /// Its place along x, y and z.
@@ -74,37 +84,37 @@ impl Cell {
 /// A list of fish for each occupied cell. Lists cost nothing for the empty cells, which are most.
 #[derive(Clone, Debug)]
 pub(super) struct Buckets {
-    first: [u16; CELLS],
-    next: [u16; TRIBE_FISH],
-    occupied: [Cell; CELLS],
+    first: [u8; 2 * CELLS],
+    next: [u8; TRIBE_FISH],
+    occupied: [Cell; TRIBE_FISH],
     occupied_count: usize,
 }
 
 impl Buckets {
     pub fn new() -> Self {
         Self {
-            first: [NOBODY; CELLS],
-            next: [NOBODY; TRIBE_FISH],
-            occupied: [Cell::default(); CELLS],
+            first: [NOBODY; _],
+            next: [NOBODY; _],
+            occupied: [Cell::default(); _],
             occupied_count: 0,
         }
     }
 
     /// Moves each fish on by a tick and files it under its cell, in one pass over memory.
     #[inline(never)]
-    pub fn swim_and_file<L: Lanes>(&mut self, fish: &mut [Fish], order: &[u16], grid: Grid) {
+    pub fn swim_and_file<L: Lanes>(&mut self, fish: &mut [Fish], order: &[u8], grid: Grid) {
         let origin_xz = Pair::new(grid.origin.x, grid.origin.z);
         let mut occupied_count = 0;
         for &index in order {
             let fish = &mut fish[usize::from(index)];
             fish.swim::<L>();
             let y = i32::from(fish.y) - grid.origin.y;
-            let cell = Cell::holding(L::sub(fish.xz, origin_xz), y as u16);
-            let next = std::mem::replace(&mut self.first[cell.index()], index);
+            let cell = Cell::holding(L::sub(fish.xz, origin_xz), y as u16, fish.party);
+            let next = std::mem::replace(&mut self.first[cell.bucket()], index);
             self.next[usize::from(index) % TRIBE_FISH] = next;
             if next == NOBODY {
                 std::hint::cold_path();
-                self.occupied[occupied_count % CELLS] = cell;
+                self.occupied[occupied_count % TRIBE_FISH] = cell;
                 occupied_count += 1;
             }
         }
@@ -113,16 +123,16 @@ impl Buckets {
 
     /// Empties one occupied cell, and gives it with its first fish.
     #[inline]
-    pub fn take(&mut self) -> Option<(Cell, u16)> {
+    pub fn take(&mut self) -> Option<(Cell, u8)> {
         self.occupied_count = self.occupied_count.checked_sub(1)?;
-        let cell = self.occupied[self.occupied_count % CELLS];
-        let first = std::mem::replace(&mut self.first[cell.index()], NOBODY);
+        let cell = self.occupied[self.occupied_count % TRIBE_FISH];
+        let first = std::mem::replace(&mut self.first[cell.bucket()], NOBODY);
         Some((cell, first))
     }
 
     /// The fish after `index` in its cell, or [`NOBODY`].
     #[inline(always)]
-    pub fn after(&self, index: u16) -> u16 {
+    pub fn after(&self, index: u8) -> u8 {
         self.next[usize::from(index) % TRIBE_FISH]
     }
 }

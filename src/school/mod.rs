@@ -12,8 +12,11 @@ mod flock;
 mod grid;
 mod hazard;
 mod lanes;
+#[cfg(test)]
+pub(crate) mod measures;
 mod spawn;
 mod steering;
+pub mod tank;
 mod tribe;
 mod water;
 
@@ -92,7 +95,7 @@ pub struct Surroundings<'a> {
 pub struct School {
     fish: Vec<Fish>,
     /// For each tribe, the indices of its fish as the grid last sorted them.
-    order: Vec<u16>,
+    order: Vec<u8>,
     tribes: Vec<Tribe>,
     steering: Box<Steering>,
     /// The rocks first, then what moves.
@@ -111,7 +114,7 @@ impl School {
         let count = count.min(MAX_FISH);
         let mut dice = Dice::new(seed, "school");
         let tribes = Tribe::divide(count, || dice.bits());
-        let indices = |tribe: &Tribe| 0..tribe.fish.len() as u16;
+        let indices = |tribe: &Tribe| 0..tribe.fish.len() as u8;
         let mut school = Self {
             fish: vec![Fish::default(); count],
             order: tribes.iter().flat_map(indices).collect(),
@@ -266,8 +269,7 @@ impl School {
             let order = &mut self.order[tribe.fish.clone()];
             self.steering.step::<L>(tribe, fish, order, &moment);
         }
-        // These steer first in the next tick, and the last to move may still be in the cache then.
-        for tribe in coasting.iter().rev() {
+        for tribe in coasting {
             for fish in &mut self.fish[tribe.fish.clone()] {
                 fish.swim::<L>();
             }

@@ -14,11 +14,11 @@ use super::tribe::Tribe;
 use super::water::{Column, Water, larger, smaller};
 
 /// A flock of more fish than this parts in two, which is what stops shoals from growing for ever.
-const CROWD: usize = 36;
+const CROWD: usize = 48;
 /// How far to the side a wheeling flock aims, for each metre ahead.
-const WHEEL: f32 = 0.22;
+const WHEEL: f32 = 0.3;
 /// The share of a burst's extra speed that a flock still wants a step later.
-const EXCITEMENT: f32 = 0.7;
+const EXCITEMENT: f32 = 0.5;
 /// The most hazards that act on one flock.
 const NEAR_HAZARDS: usize = 8;
 /// A flock makes way for one of another tribe whose middle is nearer than this.
@@ -63,9 +63,12 @@ impl Steering {
         &mut self,
         tribe: &Tribe,
         fish: &mut [Fish],
-        order: &mut [u16],
+        order: &mut [u8],
         moment: &Moment,
     ) {
+        if tribe.reunites(moment.step) {
+            fish.iter_mut().for_each(|fish| fish.party = 0);
+        }
         self.buckets.swim_and_file::<L>(fish, order, moment.grid);
         let mut sorted = 0;
         while let Some((cell, mut next)) = self.buckets.take() {
@@ -102,7 +105,7 @@ impl Steering {
             return;
         }
 
-        let mut course = wander(tribe, &mean, centre, &column, moment.step);
+        let mut course = wander(tribe, cell, &mean, centre, &column, moment.step);
         course += self.make_way(cell, &mean, moment.step);
         let mut near: [Option<&Hazard>; NEAR_HAZARDS] = [None; _];
         let mut near_count = 0;
@@ -118,7 +121,7 @@ impl Steering {
         let flock = &mut self.flock;
         flock.separate::<L>();
         if flock.indices().len() > CROWD {
-            flock.part::<L>(&mean);
+            flock.split(fish, &mean);
         }
         let (xz, y) = to_velocity(course);
         let farthest = flock.steer::<L>(
@@ -158,13 +161,21 @@ impl Steering {
 
 /// The velocity that a flock would like in open water, in metres a second.
 #[inline(always)]
-fn wander(tribe: &Tribe, mean: &Mean, centre: IVec3, column: &Column, step: u32) -> Vec3 {
+fn wander(
+    tribe: &Tribe,
+    cell: Cell,
+    mean: &Mean,
+    centre: IVec3,
+    column: &Column,
+    step: u32,
+) -> Vec3 {
     // An odd number is never zero, so even a flock at a standstill has a heading.
     let velocity = (mean.velocity | IVec3::X).as_vec3() * (1.0 / VELOCITY_UNITS_PER_M_PER_S);
     let speed = (velocity.x * velocity.x + velocity.z * velocity.z).sqrt();
     let excess = larger(speed - tribe.cruise_m_per_s, 0.0);
     let ahead = (tribe.cruise_m_per_s + EXCITEMENT * excess) / speed;
-    let aside = ahead * WHEEL * tribe.wanted_turn(centre, step);
+    let wheel = if cell.is_breakaway() { -WHEEL } else { WHEEL };
+    let aside = ahead * wheel * tribe.wanted_turn(centre, step);
 
     let height_m = to_metres(centre).y;
     let wanted_m = column.at(tribe.wanted_height(centre, step));

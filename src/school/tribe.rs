@@ -8,9 +8,11 @@ use super::SPECIES;
 use super::flock::WHIMS;
 use super::lanes::Pair;
 
-/// The most fish in a tribe. At 16 bytes each they fill half of the ARM11's data cache, so every
-/// pass over a tribe but the first finds it there.
-pub(super) const TRIBE_FISH: usize = 512;
+/// The most fish in a tribe, and so in a shoal. They take an eighth of the ARM11's data cache, so
+/// every pass over a tribe but the first finds it there, beside the tables.
+pub(super) const TRIBE_FISH: usize = 128;
+/// Steps between a tribe's reunions, when those who broke away are ready to merge again.
+const REUNION_STEPS: u32 = 512;
 
 /// Fish of one species that shoal with each other.
 #[derive(Clone, Debug)]
@@ -46,6 +48,11 @@ impl Tribe {
                 temper: (roll() >> 8) as i32,
             })
             .collect()
+    }
+
+    pub fn reunites(&self, step: u32) -> bool {
+        step.wrapping_add(self.temper as u32)
+            .is_multiple_of(REUNION_STEPS)
     }
 
     /// How far up the water it would like to be at `place`, from 0 to 1. The tribes are evenly
