@@ -14,7 +14,7 @@ const NEIGHBOURS: usize = 4;
 const ELBOW_ROOM_BITS: u32 = 20;
 const REPULSION_STEP_BITS: u32 = 14;
 /// The push between two fish that touch. A step adds an eighth of all pushes to the velocity.
-const TOUCHING_PUSH: i32 = 1500;
+const TOUCHING_PUSH: i32 = 2600;
 
 /// By squared distance: what turns the offset between two fish into a push, out of 65,536. The
 /// push falls in a straight line to nothing at a metre.

@@ -1,9 +1,10 @@
 //! A made-up sea, with a cruise through it, in which the tests and the bench try the school. It is
 //! as rough and as rocky as a map may be, and does not change when the maps do.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
-use super::{Habitat, MAX_HULLS, Surroundings};
+use super::fish::to_units;
+use super::{Habitat, MAX_HULLS, School, Surroundings};
 use crate::maths::{Capsule, Dice, TICK_S};
 
 /// The sea repeats after this many metres.
@@ -140,6 +141,14 @@ impl Cruise {
             hulls: &self.hulls,
             threats: &self.threats,
         }
+    }
+}
+
+/// Moves every fish into one ball in the middle of the box: the worst case for a grid.
+pub fn pack_into_a_ball(school: &mut School, radius_m: f32) {
+    for fish in &mut school.fish {
+        let offset = IVec3::from_array(fish.offset_from(school.centre).map(i32::from));
+        fish.displace(to_units(school.dice.in_ball() * radius_m) - offset);
     }
 }
 

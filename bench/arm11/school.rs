@@ -1,0 +1,120 @@
+//! What the school costs for each fish and steering step.
+
+use halocline::school::tank::{self, Cruise, Tank};
+use halocline::school::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP};
+
+use crate::Figures;
+use crate::baseline::Baseline;
+use crate::meter::{self, Cost};
+
+const SEED: u64 = 1;
+const SPEED_M_PER_S: f32 = 6.0;
+/// Long enough for the ready-made shoals to have been broken up and to have formed again.
+const WARM_UP_TICKS: u32 = 720;
+/// One whole round of the battle's blasts.
+const MEASURED_TICKS: u32 = 240;
+/// A ball bursts at once, so only its first ticks are a ball's.
+const BALL_TICKS: u32 = 8;
+
+type Script = fn(u32, f32) -> Cruise;
+
+/// A school part of the way through a cruise.
+#[derive(Clone)]
+struct Trial {
+    school: School,
+    script: Script,
+}
+
+/// Schools that are ready to be measured.
+pub struct Trials {
+    tank: Tank,
+    battle: Trial,
+    large: Trial,
+    calm: Trial,
+}
+
+#[derive(Clone, Copy)]
+struct PerFish {
+    instructions: f64,
+    misses: f64,
+}
+
+fn report(title: &str, cost: Cost, fish_steps: usize) -> PerFish {
+    let instructions = cost.instructions as f64 / fish_steps as f64;
+    let misses = cost.data_misses as f64 / fish_steps as f64;
+    println!("{title:<44}{instructions:>13.1}{misses:>9.2}");
+    meter::profile(fish_steps as f64);
+    PerFish {
+        instructions,
+        misses,
+    }
+}
+
+impl Trial {
+    fn warmed_up(count: usize, script: Script, tank: &Tank) -> Self {
+        let mut school = School::new(count, SEED, &script(0, SPEED_M_PER_S).surroundings(tank));
+        for tick in 0..WARM_UP_TICKS {
+            school.tick(&script(tick, SPEED_M_PER_S).surroundings(tank));
+        }
+        Self { school, script }
+    }
+
+    /// Gives the mean cost, and the instructions of the dearest tick.
+    fn measure(&mut self, title: &str, tank: &Tank, ticks: u32, simd: bool) -> (PerFish, u64) {
+        let (mut total, mut dearest) = (Cost::default(), 0);
+        for tick in WARM_UP_TICKS..WARM_UP_TICKS + ticks {
+            let cruise = (self.script)(tick, SPEED_M_PER_S);
+            let surroundings = cruise.surroundings(tank);
+            let cost = match simd {
+                true => meter::measure(|| self.school.tick(&surroundings)),
+                false => meter::measure(|| self.school.tick_portably(&surroundings)),
+            };
+            total += cost;
+            dearest = dearest.max(cost.instructions);
+        }
+        let fish_steps = self.school.fish().len() * (ticks / TICKS_PER_STEP) as usize;
+        (report(title, total, fish_steps), dearest)
+    }
+}
+
+impl Trials {
+    pub fn warmed_up() -> Self {
+        let tank = Tank::new(SEED);
+        Self {
+            battle: Trial::warmed_up(DEFAULT_FISH, Cruise::in_battle, &tank),
+            large: Trial::warmed_up(MAX_FISH, Cruise::in_battle, &tank),
+            calm: Trial::warmed_up(DEFAULT_FISH, Cruise::alone, &tank),
+            tank,
+        }
+    }
+
+    pub fn measure(mut self, figures: &mut Figures) {
+        let (tank, ticks) = (&self.tank, MEASURED_TICKS);
+        let (mut twin, mut ball) = (self.battle.clone(), self.battle.clone());
+        let mut textbook = Baseline::like(&self.battle.school);
+        tank::pack_into_a_ball(&mut ball.school, 3.0);
+
+        let heading = "The school, for each fish and steering step";
+        println!("{heading:<44}{:>13}{:>9}", "instructions", "misses");
+        let (simd, dearest) = self.battle.measure("4,096 in battle", tank, ticks, true);
+        let (large, _) = self.large.measure("16,384 in battle", tank, ticks, true);
+        let (ball, _) = ball.measure("4,096 in battle, in one ball", tank, BALL_TICKS, true);
+        let (calm, _) = self.calm.measure("4,096 with one boat", tank, ticks, true);
+        let (portable, _) = twin.measure("4,096 in battle, without SIMD", tank, ticks, false);
+        assert_eq!(twin.school.hash(), self.battle.school.hash());
+        let cost = meter::measure(|| textbook.step());
+        let baseline = report("4,096 textbook boids, no obstacles", cost, DEFAULT_FISH);
+
+        let over_simd = |other: PerFish| other.instructions / simd.instructions;
+        figures.extend([
+            ("school_instructions_per_fish", simd.instructions),
+            ("school_misses_per_fish", simd.misses),
+            ("school_vs_baseline", over_simd(baseline)),
+            ("school_vs_portable", over_simd(portable)),
+            ("school_growth_at_16384", over_simd(large)),
+            ("school_growth_in_a_ball", over_simd(ball)),
+            ("school_calm_instructions_per_fish", calm.instructions),
+            ("school_dearest_tick_instructions", dearest as f64),
+        ]);
+    }
+}
