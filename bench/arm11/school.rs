@@ -90,16 +90,25 @@ impl Trials {
 
     pub fn measure(mut self, figures: &mut Figures) {
         let (tank, ticks) = (&self.tank, MEASURED_TICKS);
-        let (mut twin, mut ball) = (self.battle.clone(), self.battle.clone());
+        let (mut twin, mut ball, mut blasted) =
+            (self.battle.clone(), self.calm.clone(), self.battle.clone());
         let mut textbook = Baseline::like(&self.battle.school);
         tank::pack_into_a_ball(&mut ball.school, 3.0);
+        tank::pack_into_a_ball(&mut blasted.school, 3.0);
 
         let heading = "The school, for each fish and steering step";
         println!("{heading:<44}{:>13}{:>9}", "instructions", "misses");
         let (simd, dearest) = self.battle.measure("4,096 in battle", tank, ticks, true);
         let (large, _) = self.large.measure("16,384 in battle", tank, ticks, true);
-        let (ball, _) = ball.measure("4,096 in battle, in one ball", tank, BALL_TICKS, true);
+
         let (calm, _) = self.calm.measure("4,096 with one boat", tank, ticks, true);
+        let (ball, _) = ball.measure("4,096 with one boat, in one ball", tank, BALL_TICKS, true);
+        blasted.measure(
+            "4,096 in battle, in one ball under fire",
+            tank,
+            BALL_TICKS,
+            true,
+        );
         let (portable, _) = twin.measure("4,096 in battle, without SIMD", tank, ticks, false);
         assert_eq!(twin.school.hash(), self.battle.school.hash());
         let cost = meter::measure(|| textbook.step());
@@ -112,7 +121,10 @@ impl Trials {
             ("school_vs_baseline", over_simd(baseline)),
             ("school_vs_portable", over_simd(portable)),
             ("school_growth_at_16384", over_simd(large)),
-            ("school_growth_in_a_ball", over_simd(ball)),
+            (
+                "school_growth_in_a_ball",
+                ball.instructions / calm.instructions,
+            ),
             ("school_calm_instructions_per_fish", calm.instructions),
             ("school_dearest_tick_instructions", dearest as f64),
         ]);

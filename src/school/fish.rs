@@ -3,12 +3,18 @@
 use glam::{IVec3, Vec3};
 
 use super::UNITS_PER_M;
-use super::lanes::{Lanes, Pair};
+use super::lanes::{Lanes, Pair, Triple};
 use crate::maths::{Digest, TICKS_PER_SECOND};
 
 /// Units of velocity in a metre a second. A velocity's high byte is the distance swum in a tick,
 /// so one instruction moves two axes, and 16 bits hold 7.5 m/s along each.
 pub const VELOCITY_UNITS_PER_M_PER_S: f32 = UNITS_PER_M * 256.0 / TICKS_PER_SECOND as f32;
+
+/// Set in `Fish::y` for a while after the fish has broken away from a crowd. It is next to the top
+/// bits of the height, so that the grid takes both at once.
+pub(super) const BREAKAWAY: u32 = 1 << 16;
+const SPECIES_SHIFT: u32 = 17;
+const QUIRK_SHIFT: u32 = 24;
 
 /// A fish. Its position is its place in the world modulo the box, so wrapping is overflow and
 /// moving the box costs nothing.
@@ -16,99 +22,111 @@ pub const VELOCITY_UNITS_PER_M_PER_S: f32 = UNITS_PER_M * 256.0 / TICKS_PER_SECO
 #[repr(C, align(16))]
 pub struct Fish {
     pub(super) xz: Pair,
+    /// The high lane holds [`BREAKAWAY`], the species and the quirk.
+    pub(super) y: Pair,
     pub(super) velocity_xz: Pair,
-    pub(super) y: i16,
-    pub(super) velocity_y: i16,
-    pub(super) turning: u8,
-    pub(super) quirk: u8,
-    pub(super) species: u8,
-    /// 1 for a while after it has broken away from a crowd, otherwise 0.
-    pub(super) party: u8,
+    /// The high lane holds how hard it is turning, which is too small to move `y`'s high lane.
+    pub(super) velocity_y: Pair,
 }
 
 impl Fish {
+    /// A fish at the origin, swimming level.
+    pub(super) fn new(species: u8, quirk: u8, velocity_xz: Pair) -> Self {
+        Self {
+            y: Pair(u32::from(species) << SPECIES_SHIFT | u32::from(quirk) << QUIRK_SHIFT),
+            velocity_xz,
+            ..Self::default()
+        }
+    }
+
     /// Velocity along x, y and z, in [`VELOCITY_UNITS_PER_M_PER_S`].
     #[inline]
     pub fn velocity(&self) -> [i16; 3] {
-        let xz = self.velocity_xz;
-        [xz.low() as i16, self.velocity_y, xz.high() as i16]
+        let (xz, y) = (self.velocity_xz, self.velocity_y);
+        [xz.low() as i16, y.low() as i16, xz.high() as i16]
     }
 
     /// Its kind, below [`SPECIES`](super::SPECIES).
     #[inline]
     pub fn species(&self) -> u8 {
-        self.species
+        (self.y.0 >> SPECIES_SHIFT) as u8 % super::SPECIES as u8
     }
 
-    /// A random byte that it keeps for life.
+    /// A byte that it keeps for life, and that no other fish of its tribe has.
     #[inline]
     pub fn quirk(&self) -> u8 {
-        self.quirk
+        (self.y.0 >> QUIRK_SHIFT) as u8
     }
 
     /// How hard it is turning or bursting: near 0 on a straight course, 255 in flight.
     #[inline]
     pub fn turning(&self) -> u8 {
-        self.turning
+        self.velocity_y.high() as u8
     }
 
     /// Moves on by one tick.
     #[inline(always)]
     pub(super) fn swim<L: Lanes>(&mut self) {
         self.xz = L::add_high_bytes(self.xz, self.velocity_xz);
-        self.y = self.y.wrapping_add(self.velocity_y >> 8);
+        self.y = L::add_high_bytes(self.y, self.velocity_y);
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&self) -> Triple {
+        Triple {
+            xz: self.xz,
+            y: self.y.0 as i16,
+        }
     }
 
     /// Where it is from `origin`, the short way round the box.
     #[inline(always)]
-    pub(super) fn offset_from(&self, origin: IVec3) -> [i16; 3] {
-        [
-            (self.xz.low() - origin.x) as i16,
-            (i32::from(self.y) - origin.y) as i16,
-            (self.xz.high() - origin.z) as i16,
-        ]
+    pub(super) fn offset_from(&self, origin: IVec3) -> IVec3 {
+        (self.place().widen() - origin).map(|units| i32::from(units as i16))
     }
 
     /// Moves it by `units` at once, which is how it is kept out of anything solid.
-    #[inline]
+    #[inline(always)]
     pub(super) fn displace(&mut self, units: IVec3) {
         self.xz = Pair::new(self.xz.low() + units.x, self.xz.high() + units.z);
-        self.y = self.y.wrapping_add(units.y as i16);
+        self.y = Pair::new(self.y.low() + units.y, self.y.high());
+    }
+
+    /// Sets its vertical speed, held to 3.75 m/s so that even a bursting fish stays fairly level.
+    #[inline(always)]
+    pub(super) fn set_climb(&mut self, climb: i32, turning: u8) {
+        self.velocity_y = Pair::new(climb.clamp(-0x4000, 0x3fff), turning.into());
     }
 
     pub(super) fn digest(&self, digest: &mut Digest) {
-        digest.number(self.xz.0);
-        digest.number(self.velocity_xz.0);
-        digest.number(Pair::new(self.y.into(), self.velocity_y.into()).0);
-        digest.bytes(&[self.turning, self.quirk, self.species, self.party]);
+        for pair in [self.xz, self.y, self.velocity_xz, self.velocity_y] {
+            digest.number(pair.0);
+        }
     }
 }
 
-/// Metres to whole units of position. Nothing sane is clamped; the rest must not overflow.
-#[inline]
-pub(super) fn to_units(metres: Vec3) -> IVec3 {
-    let limit = IVec3::splat(1 << 28);
-    (metres * UNITS_PER_M).as_ivec3().clamp(-limit, limit)
+/// Metres to whole units of position, held within 65 km so that sums of them can't overflow.
+#[inline(always)]
+pub(super) const fn units(metres: f32) -> i32 {
+    const LIMIT: i32 = 1 << 26;
+    match (metres * UNITS_PER_M) as i32 {
+        LIMIT.. => LIMIT - 1,
+        units if units < -LIMIT => -LIMIT,
+        units => units,
+    }
 }
 
-/// Units of position to metres.
-#[inline]
+/// Metres a second to units of velocity.
+pub(super) const fn speed(m_per_s: f32) -> i32 {
+    (m_per_s * VELOCITY_UNITS_PER_M_PER_S) as i32
+}
+
+#[inline(always)]
+pub(super) fn to_units(metres: Vec3) -> IVec3 {
+    IVec3::from_array(metres.to_array().map(units))
+}
+
+#[inline(always)]
 pub(super) fn to_metres(units: IVec3) -> Vec3 {
     units.as_vec3() * (1.0 / UNITS_PER_M)
-}
-
-/// Metres a second to a fish's velocity: x and z, then y.
-#[inline]
-pub(super) fn to_velocity(m_per_s: Vec3) -> (Pair, i32) {
-    let units = (m_per_s * VELOCITY_UNITS_PER_M_PER_S).as_ivec3();
-    (
-        Pair::new(saturate(units.x), saturate(units.z)),
-        saturate(units.y),
-    )
-}
-
-/// The nearest number that fits in 16 bits.
-#[inline(always)]
-pub(super) fn saturate(number: i32) -> i32 {
-    number.clamp(-0x8000, 0x7fff)
 }

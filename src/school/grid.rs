@@ -1,26 +1,26 @@
-//! Sorts a tribe into the cells of a grid that lies somewhere else at every step.
+//! Sorts a tribe by the cells of a grid that lies somewhere else at every step.
 //!
 //! Shifting the grid lets fish on either side of a wall meet a step later, so nobody looks into a
-//! neighbouring cell. The sort is stable, so fish that shared cells in the last few steps stay next
-//! to each other: the order is that of a k-d tree with random planes, and it comes for nothing.
+//! neighbouring cell. The sort keeps or reverses the order within a cell, so fish that shared cells
+//! in the last few steps stay side by side: the order is that of a k-d tree with random planes.
 
 use glam::IVec3;
 
-use super::fish::Fish;
+use super::fish::{BREAKAWAY, Fish};
 use super::lanes::{Lanes, Pair};
 use super::tribe::TRIBE_FISH;
 
+/// A cell is 8 m wide.
 const CELL_BITS: u32 = 13;
-/// The side of a cell, 8 m.
-pub(super) const CELL_UNITS: i32 = 1 << CELL_BITS;
 /// Cells along a side of the box.
 pub(super) const SLABS: usize = 8;
 pub(super) const CELLS: usize = SLABS * SLABS * SLABS;
 /// Ends a list of fish.
-pub(super) const NOBODY: u8 = u8::MAX;
+const NOBODY: u8 = u8::MAX;
+const _: () = assert!(TRIBE_FISH <= NOBODY as usize);
 
 /// Where the grid lies during one step.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Grid {
     origin: IVec3,
 }
@@ -36,32 +36,23 @@ impl Grid {
     }
 
     /// The slabs along x, y and z that hold a point, counted without wrapping.
+    #[inline]
     pub fn slabs(&self, units: IVec3) -> IVec3 {
         (units - self.origin) >> CELL_BITS
     }
-
-    /// The lowest corner of a cell, modulo the box.
-    #[inline]
-    pub fn corner(&self, cell: Cell) -> IVec3 {
-        self.origin + (IVec3::from_array(cell.slabs().map(|slab| slab as i32)) << CELL_BITS)
-    }
 }
 
-/// A cell of the grid as one party sees it: a bit for the party, then three each for z, y and x.
+/// A cell as one party sees it. From the lowest: three bits of x, three of y, whether the party has
+/// broken away, and three of z.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cell(u16);
 
 impl Cell {
+    /// `xz` and `y` are a fish's, from the grid's origin.
     #[inline(always)]
-    fn holding(xz: Pair, y: u16, party: u8) -> Self {
-        let x = (xz.0 >> CELL_BITS) & 7;
-        let (y, z) = (u32::from(y) >> CELL_BITS, xz.0 >> (16 + CELL_BITS));
-        Self((x | y << 3 | z << 6 | u32::from(party) << 9) as u16)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0) % CELLS
+    fn holding(xz: Pair, y: Pair) -> Self {
+        let spread = (xz.0 & 0xe000_e000) >> 13 | (y.0 & (BREAKAWAY | 0xe000)) >> 10;
+        Self((spread | spread >> 9) as u16)
     }
 
     #[inline(always)]
@@ -71,68 +62,86 @@ impl Cell {
 
     #[inline(always)]
     pub fn is_breakaway(self) -> bool {
-        self.bucket() >= CELLS
+        self.0 & 1 << 6 != 0
     }
 
     /// Its place along x, y and z.
     #[inline(always)]
     pub fn slabs(self) -> [usize; 3] {
-        [0, 3, 6].map(|shift| (self.index() >> shift) % SLABS)
+        [0, 3, 7].map(|shift| usize::from(self.0 >> shift) % SLABS)
     }
 }
 
-/// A list of fish for each occupied cell. Lists cost nothing for the empty cells, which are most.
-#[derive(Clone, Debug)]
-pub(super) struct Buckets {
-    first: [u8; 2 * CELLS],
-    next: [u8; TRIBE_FISH],
-    occupied: [Cell; TRIBE_FISH],
-    occupied_count: usize,
+/// The fish of one tribe and party in one cell: a run of the sorted tribe.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Run {
+    pub cell: Cell,
+    pub count: u16,
 }
 
-impl Buckets {
+/// Sorts through a list for each occupied cell. Lists cost nothing for empty cells, which are most.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(super) struct Sorter {
+    first: [u8; 2 * CELLS],
+    next: [u8; TRIBE_FISH],
+    runs: [Run; TRIBE_FISH],
+    unsorted: [Fish; TRIBE_FISH],
+}
+
+impl Sorter {
     pub fn new() -> Self {
         Self {
             first: [NOBODY; _],
             next: [NOBODY; _],
-            occupied: [Cell::default(); _],
-            occupied_count: 0,
+            runs: [Run::default(); _],
+            unsorted: [Fish::default(); _],
         }
     }
 
-    /// Moves each fish on by a tick and files it under its cell, in one pass over memory.
+    /// Moves each fish on by a tick, on the same pass over memory, and sorts them into runs.
+    #[inline]
+    pub fn swim_and_sort<L: Lanes>(&mut self, tribe: &mut [Fish], grid: Grid) -> &[Run] {
+        let origin = [
+            Pair::new(grid.origin.x, grid.origin.z),
+            Pair::new(grid.origin.y, 0),
+        ];
+        let occupied = self.file::<L>(tribe, origin);
+        self.collect(tribe, occupied)
+    }
+
     #[inline(never)]
-    pub fn swim_and_file<L: Lanes>(&mut self, fish: &mut [Fish], order: &[u8], grid: Grid) {
-        let origin_xz = Pair::new(grid.origin.x, grid.origin.z);
-        let mut occupied_count = 0;
-        for &index in order {
-            let fish = &mut fish[usize::from(index)];
+    fn file<L: Lanes>(&mut self, tribe: &[Fish], [origin_xz, origin_y]: [Pair; 2]) -> usize {
+        let mut occupied = 0;
+        let slots = self.unsorted.iter_mut().zip(&mut self.next);
+        for (index, (&(mut fish), (copy, next))) in tribe.iter().zip(slots).enumerate() {
             fish.swim::<L>();
-            let y = i32::from(fish.y) - grid.origin.y;
-            let cell = Cell::holding(L::sub(fish.xz, origin_xz), y as u16, fish.party);
-            let next = std::mem::replace(&mut self.first[cell.bucket()], index);
-            self.next[usize::from(index) % TRIBE_FISH] = next;
-            if next == NOBODY {
+            *copy = fish;
+            let cell = Cell::holding(L::sub(fish.xz, origin_xz), L::sub(fish.y, origin_y));
+            *next = std::mem::replace(&mut self.first[cell.bucket()], index as u8);
+            if *next == NOBODY {
                 std::hint::cold_path();
-                self.occupied[occupied_count % TRIBE_FISH] = cell;
-                occupied_count += 1;
+                self.runs[occupied % TRIBE_FISH].cell = cell;
+                occupied += 1;
             }
         }
-        self.occupied_count = occupied_count;
+        occupied
     }
 
-    /// Empties one occupied cell, and gives it with its first fish.
-    #[inline]
-    pub fn take(&mut self) -> Option<(Cell, u8)> {
-        self.occupied_count = self.occupied_count.checked_sub(1)?;
-        let cell = self.occupied[self.occupied_count % TRIBE_FISH];
-        let first = std::mem::replace(&mut self.first[cell.bucket()], NOBODY);
-        Some((cell, first))
-    }
-
-    /// The fish after `index` in its cell, or [`NOBODY`].
-    #[inline(always)]
-    pub fn after(&self, index: u8) -> u8 {
-        self.next[usize::from(index) % TRIBE_FISH]
+    #[inline(never)]
+    fn collect(&mut self, tribe: &mut [Fish], occupied: usize) -> &[Run] {
+        let mut slots = tribe.iter_mut();
+        for run in &mut self.runs[..occupied] {
+            let room = slots.len();
+            let mut index = std::mem::replace(&mut self.first[run.cell.bucket()], NOBODY);
+            while let Some(fish) = self.unsorted.get(usize::from(index))
+                && let Some(slot) = slots.next()
+            {
+                *slot = *fish;
+                index = self.next[usize::from(index)];
+            }
+            run.count = (room - slots.len()) as u16;
+        }
+        &self.runs[..occupied]
     }
 }

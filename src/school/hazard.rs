@@ -1,26 +1,28 @@
-//! Rock, hulls and threats: finding those near a cell, and turning flocks and fish away from them.
+//! A rock, a hull or a threat, and how flocks and single fish turn away from it.
 
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 
-use super::UNITS_PER_M;
-use super::fish::{Fish, saturate, to_metres, to_units, to_velocity};
-use super::flock::{Flock, Triple};
-use super::grid::{Cell, Grid, SLABS};
-use super::lanes::Lanes;
+use super::fish::{Fish, speed, to_units, units};
+use super::lanes::{Lanes, Pair, Triple, root, saturate};
 use crate::maths::Capsule;
 
 /// A flock starts to turn this far from something solid.
-pub(super) const LOOKOUT_M: f32 = 3.5;
+const LOOKOUT: i32 = units(3.5);
 /// No fish's middle comes closer than this to something solid: half a body, and more than a hull
 /// closes between two steps.
-const SKIN_M: f32 = 0.45;
+const SKIN: i32 = units(0.45);
+/// A push grows to its full strength over a metre.
+const RAMP_BITS: u32 = 10;
 /// A larger radius would overflow the 16-bit offsets of the fish around it.
-const MAX_RADIUS_M: f32 = 16.0;
+const MAX_RADIUS: i32 = units(16.0);
+/// Directions are out of 2 to this power, which leaves room for a capsule 400 m long.
+const UNIT_BITS: u32 = 12;
 
 /// What a hazard does to fish.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
     /// Rock or a hull: flowed round, and never entered.
+    #[default]
     Solid,
     /// The water before and behind a boat, which fish leave sideways so as not to be run down.
     Wash,
@@ -29,214 +31,153 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    /// How far beyond the skin a fish is pushed, over what depth the push grows to its full
-    /// strength, and that strength in metres a second each step.
-    fn push(self) -> (f32, f32, f32) {
+    /// How far beyond its radius a fish is pushed, and the most speed that a step's push adds.
+    fn push(self) -> (i32, i32) {
         match self {
-            Self::Solid => (1.4, 1.0, 0.4),
-            Self::Wash => (1.5, 2.0, 0.6),
-            Self::Threat => (0.7, 1.0, 1.5),
+            Self::Solid => (units(1.3), speed(0.3)),
+            Self::Wash => (units(1.0), speed(0.35)),
+            Self::Threat => (units(0.7), speed(1.5)),
         }
     }
 }
 
-/// A capsule made ready for many questions, in one cache line.
-#[derive(Clone, Copy, Debug)]
+/// A capsule in whole units, made ready for many questions. It fills one cache line.
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Hazard {
-    start_m: Vec3,
-    /// Of length 1, or nothing for a sphere.
-    direction: Vec3,
-    length_m: f32,
-    radius_units: u16,
-    pub kind: Kind,
+    start: IVec3,
+    length: i32,
+    /// Nothing for a sphere.
+    direction: [i16; 3],
+    radius: u16,
+    /// How far from the axis a fish is pushed.
+    reach: u16,
+    strength: u16,
+    kind: Kind,
 }
 
-/// Where a hazard is from the middle of a flock.
+/// Where a point is from a hazard's axis.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bearing {
-    /// From the nearest point of its axis.
-    away_m: Vec3,
-    /// How far along the axis that point is.
-    along_m: f32,
-    /// From its skin.
-    pub gap_m: f32,
+    away: Triple,
+    distance: i32,
+}
+
+/// What turns a vector of this length into a direction, out of 2^12.
+#[inline(always)]
+fn inverse(length: i32) -> i32 {
+    ((1 << (2 * UNIT_BITS)) as f32 / (length + 1) as f32) as i32
 }
 
 impl Hazard {
-    fn radius_m(&self) -> f32 {
-        f32::from(self.radius_units) * (1.0 / UNITS_PER_M)
-    }
-
-    #[inline]
-    pub fn bearing(&self, point_m: Vec3) -> Bearing {
-        let from_start = point_m - self.start_m;
-        let along_m = from_start.dot(self.direction).clamp(0.0, self.length_m);
-        let away_m = from_start - self.direction * along_m;
-        Bearing {
-            away_m,
-            along_m,
-            gap_m: away_m.length_squared().sqrt() - self.radius_m(),
-        }
-    }
-
-    /// Bends a flock's velocity along the skin, the more the closer it is.
-    #[inline]
-    pub fn deflect(&self, bearing: &Bearing, velocity: Vec3) -> Vec3 {
-        let closing = velocity.dot(bearing.away_m);
-        if self.kind != Kind::Solid || closing >= 0.0 || bearing.gap_m >= LOOKOUT_M {
-            return velocity;
-        }
-        let urgency = ((LOOKOUT_M - bearing.gap_m) * 0.5).min(1.0);
-        velocity - bearing.away_m * (urgency * closing / (bearing.away_m.length_squared() + 0.01))
-    }
-
-    /// Whether any fish of a flock of this radius can feel it.
-    #[inline]
-    pub fn touches(&self, bearing: &Bearing, flock_radius_m: f32) -> bool {
-        bearing.gap_m < flock_radius_m + self.kind.push().0
-    }
-
-    /// Pushes away each fish of the flock that is within reach. `centre` is where `bearing` was
-    /// taken, from the cell's corner.
-    #[inline(never)]
-    pub fn repel<L: Lanes>(
-        &self,
-        bearing: &Bearing,
-        flock: &Flock,
-        centre: IVec3,
-        fish: &mut [Fish],
-    ) {
-        const AXIS_BITS: u32 = 14;
-        let reach = i32::from(self.radius_units) + (self.kind.push().0 * UNITS_PER_M) as i32;
-        let origin = Triple::new(centre - (bearing.away_m * UNITS_PER_M).as_ivec3());
-        let direction = (self.direction * (1 << AXIS_BITS) as f32).as_ivec3();
-        let axis = Triple::new(direction);
-        let first = saturate((-bearing.along_m * UNITS_PER_M) as i32);
-        let last = saturate(((self.length_m - bearing.along_m) * UNITS_PER_M) as i32);
-        for (member, &index) in flock.members().iter().zip(flock.indices()) {
-            let offset = member.place.minus::<L>(origin);
-            let projected = offset.dot::<L>(axis) >> AXIS_BITS;
-            let along = projected.max(first).min(last);
-            if offset.dot::<L>(offset) - along * (2 * projected - along) < reach * reach {
-                let offset = IVec3::new(offset.xz.low(), offset.y, offset.xz.high());
-                let away = offset - ((direction * along) >> AXIS_BITS);
-                self.push::<L>(&mut fish[usize::from(index)], away);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn push<L: Lanes>(&self, fish: &mut Fish, away: IVec3) {
-        let (reach_m, ramp_m, strength) = self.kind.push();
-        // An odd number is never zero, so even a fish on the axis has a way out.
-        let away_m = to_metres(away | IVec3::X);
-        let distance_m = away_m.length_squared().sqrt();
-        let mut outward = away_m * (1.0 / distance_m);
-        let gap_m = distance_m - self.radius_m();
-        if self.kind == Kind::Solid && gap_m < SKIN_M {
-            // Only a fish that has just wrapped is deep inside, and the seabed may lie below.
-            if gap_m < -SKIN_M {
-                outward.y = outward.y.abs();
-            }
-            fish.displace(to_units(outward * (self.radius_m() + SKIN_M) - away_m));
-        }
-        let urgency = ((reach_m - gap_m) / ramp_m).clamp(0.0, 1.0);
-        let (xz, y) = to_velocity(outward * (urgency * strength));
-        fish.velocity_xz = L::saturating_add(fish.velocity_xz, xz);
-        fish.velocity_y = saturate(i32::from(fish.velocity_y) + y) as i16;
-        if self.kind == Kind::Threat {
-            fish.turning = fish.turning.max((urgency * 255.0) as u8);
-        }
-    }
-}
-
-/// Hazards whose bits share a word.
-const BANK: usize = u32::BITS as usize;
-
-/// A set of hazards, with a bit for each in every slab of the grid that it reaches. Those near a
-/// cell are the bits that its three slabs have in common.
-#[derive(Clone, Debug)]
-pub(super) struct Hazards {
-    hazards: Vec<Hazard>,
-    /// The corners of the space in which each matters.
-    bounds: Vec<[IVec3; 2]>,
-    banks: Vec<[[u32; SLABS]; 3]>,
-}
-
-impl Hazards {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self {
-            hazards: Vec::with_capacity(capacity),
-            bounds: Vec::with_capacity(capacity),
-            banks: Vec::with_capacity(capacity.div_ceil(BANK)),
-        }
-    }
-
-    pub fn len(&self) -> usize {
-        self.hazards.len()
-    }
-
-    /// Forgets all but the first `count`.
-    pub fn truncate(&mut self, count: usize) {
-        self.hazards.truncate(count);
-        self.bounds.truncate(count);
-    }
-
-    /// Adds a hazard, unless it is more than `half_extent` from `centre` along some axis.
-    pub fn add(&mut self, capsule: &Capsule, kind: Kind, centre: IVec3, half_extent: i32) {
-        // Whole units leave no denormal for the console to treat differently.
+    /// The hazard, and the corners of the space in which it matters.
+    pub fn new(capsule: &Capsule, kind: Kind) -> (Self, [IVec3; 2]) {
         let (a, b) = (to_units(capsule.a), to_units(capsule.b));
-        let radius_units = (capsule.radius.clamp(0.0, MAX_RADIUS_M) * UNITS_PER_M) as u16;
-        let margin_m = match kind {
-            Kind::Solid => LOOKOUT_M,
-            Kind::Wash | Kind::Threat => kind.push().0,
+        let radius = units(capsule.radius).clamp(0, MAX_RADIUS);
+        let (beyond, strength) = kind.push();
+        let margin = radius + if kind == Kind::Solid { LOOKOUT } else { beyond };
+        let axis = (b - a).as_vec3();
+        let length = axis.length_squared().sqrt();
+        let direction = (axis * ((1 << UNIT_BITS) as f32 / (length + 0.5))).as_ivec3();
+        let hazard = Self {
+            start: a,
+            length: length as i32,
+            direction: direction.as_i16vec3().to_array(),
+            radius: radius as u16,
+            reach: (radius + beyond) as u16,
+            strength: strength as u16,
+            kind,
         };
-        let reach = i32::from(radius_units) + (margin_m * UNITS_PER_M) as i32;
-        let low = (a.min(b) - reach).max(centre - half_extent);
-        let high = (a.max(b) + reach).min(centre + half_extent);
-        if low.cmpgt(high).any() {
+        (hazard, [a.min(b) - margin, a.max(b) + margin])
+    }
+
+    /// Good within 32 m of the axis; beyond that the distance is 32 m or more.
+    #[inline(always)]
+    pub fn bearing<L: Lanes>(&self, point: IVec3) -> Bearing {
+        let from_start = point - self.start;
+        let direction = IVec3::from_array(self.direction.map(i32::from));
+        let IVec3 { x, y, z } = from_start.wrapping_mul(direction);
+        let along = (x.wrapping_add(y).wrapping_add(z) >> UNIT_BITS)
+            .max(0)
+            .min(self.length);
+        let nearest = direction.wrapping_mul(IVec3::splat(along)) >> UNIT_BITS;
+        let away = Triple::new((from_start - nearest).map(saturate));
+        Bearing {
+            away,
+            distance: root(away.length_squared::<L>()),
+        }
+    }
+
+    /// Whether a fish within `radius` of where the bearing was taken may be pushed.
+    #[inline(always)]
+    pub fn touches(&self, bearing: &Bearing, radius: i32) -> bool {
+        bearing.distance < i32::from(self.reach) + radius
+    }
+
+    /// Bends a flock's course along the skin of something solid, the more the closer it is.
+    #[inline(always)]
+    pub fn deflect(&self, bearing: &Bearing, course: &mut IVec3) {
+        let urgency = i32::from(self.radius) + LOOKOUT - bearing.distance;
+        if urgency > 0 && self.kind == Kind::Solid {
+            let outward = (bearing.away.widen() * inverse(bearing.distance)) >> UNIT_BITS;
+            let closing = (-course.dot(outward) >> UNIT_BITS).max(0);
+            *course += (outward * ((closing * urgency.min(2048)) >> 11)) >> UNIT_BITS;
+        }
+    }
+
+    /// Pushes away each fish of a flock that is within reach. `bearing` is that of its `centre`.
+    #[inline(never)]
+    pub fn repel<L: Lanes>(&self, flock: &mut [Fish], bearing: &Bearing, centre: &IVec3) {
+        // The capsule lies behind the plane that touches it nearest the flock, so one dot product
+        // clears most fish.
+        let middle = Triple::new(*centre);
+        let limit = (i32::from(self.reach) - bearing.distance) * bearing.distance;
+        for fish in flock {
+            let offset = fish.place().minus::<L>(middle);
+            if offset.dot::<L>(bearing.away) <= limit {
+                self.push::<L>(fish, *centre + offset.widen());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn push<L: Lanes>(&self, fish: &mut Fish, place: IVec3) {
+        let Bearing { away, distance } = self.bearing::<L>(place);
+        let urgency = (i32::from(self.reach) - distance).min(1 << RAMP_BITS);
+        if urgency <= 0 {
             return;
         }
-        let axis = to_metres(b - a);
-        let length_m = axis.length_squared().sqrt();
-        self.bounds.push([low, high]);
-        self.hazards.push(Hazard {
-            start_m: to_metres(a),
-            direction: axis * (1.0 / length_m.max(1.0 / UNITS_PER_M)),
-            length_m,
-            radius_units,
-            kind,
-        });
+        let force = (i32::from(self.strength) * urgency) >> RAMP_BITS;
+        let factor = (force as f32 * 65536.0 / (distance + 1) as f32) as i32;
+        let climb = (i32::from(away.y) * factor) >> 16;
+        fish.velocity_xz = L::saturating_add(fish.velocity_xz, L::scale(away.xz, factor));
+        let mut turning = fish.turning();
+        match self.kind {
+            Kind::Threat => turning = turning.max(((urgency - 1) >> (RAMP_BITS - 8)) as u8),
+            Kind::Solid if distance < i32::from(self.radius) + SKIN => {
+                self.eject(fish, away, distance);
+            }
+            Kind::Solid | Kind::Wash => {}
+        }
+        fish.set_climb(fish.velocity_y.low() + climb, turning);
     }
 
-    /// Marks the slabs for a new grid or new hazards.
-    pub fn file(&mut self, grid: Grid) {
-        self.banks.clear();
-        for bounds in self.bounds.chunks(BANK) {
-            let mut bank = [[0; SLABS]; 3];
-            for (bit, &[low, high]) in bounds.iter().enumerate() {
-                let (low, high) = (grid.slabs(low), grid.slabs(high));
-                for (axis, slabs) in bank.iter_mut().enumerate() {
-                    for slab in low[axis]..high[axis] + 1 {
-                        slabs[slab as usize % SLABS] |= 1 << bit;
-                    }
-                }
-            }
-            self.banks.push(bank);
+    #[cold]
+    fn eject(&self, fish: &mut Fish, away: Triple, distance: i32) {
+        let radius = i32::from(self.radius);
+        let mut way_out = away;
+        // Only a fish that has just wrapped is deep inside, and the seabed may lie below.
+        if distance < radius - SKIN {
+            way_out.y = way_out.y.abs();
         }
-    }
-
-    /// Visits those that may matter to a fish in `cell`, the last added first.
-    #[inline(always)]
-    pub fn near<'a>(&'a self, cell: Cell, mut visit: impl FnMut(&'a Hazard)) {
-        let [x, y, z] = cell.slabs();
-        for (index, bank) in self.banks.iter().enumerate().rev() {
-            let mut bits = bank[0][x] & bank[1][y] & bank[2][z];
-            while let Some(bit) = bits.checked_ilog2() {
-                bits ^= 1 << bit;
-                visit(&self.hazards[index * BANK + bit as usize]);
-            }
+        if distance < SKIN / 4 {
+            // On the axis, any way is as good as another, save along it.
+            let [x, _, z] = self.direction.map(i32::from);
+            way_out.xz = Pair::new(z >> 2 | 1, -x >> 2);
         }
+        let way_out = way_out.widen();
+        let length = root(way_out.length_squared() as u32);
+        let skin = way_out.as_vec3() * ((radius + SKIN) as f32 / length as f32);
+        fish.displace(skin.as_ivec3() - away.widen());
     }
 }

@@ -1,5 +1,7 @@
 //! Arithmetic on two 16-bit numbers at once: what the inner loops need, and its portable form.
 
+use glam::IVec3;
+
 /// Two signed 16-bit lanes in one word. Positions and velocities keep x low and z high.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
@@ -23,6 +25,60 @@ impl Pair {
     pub const fn high(self) -> i32 {
         self.0 as i32 >> 16
     }
+}
+
+/// A vector of 16-bit numbers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Triple {
+    pub xz: Pair,
+    pub y: i16,
+}
+
+impl Triple {
+    /// Keeps the low 16 bits of each number.
+    #[inline(always)]
+    pub fn new(vector: IVec3) -> Self {
+        Self {
+            xz: Pair::new(vector.x, vector.z),
+            y: vector.y as i16,
+        }
+    }
+
+    #[inline(always)]
+    pub fn widen(self) -> IVec3 {
+        IVec3::new(self.xz.low(), self.y.into(), self.xz.high())
+    }
+
+    /// Wrapping: the short way round the box.
+    #[inline(always)]
+    pub fn minus<L: Lanes>(self, other: Self) -> Self {
+        Self {
+            xz: L::sub(self.xz, other.xz),
+            y: self.y.wrapping_sub(other.y),
+        }
+    }
+
+    #[inline(always)]
+    pub fn dot<L: Lanes>(self, other: Self) -> i32 {
+        L::add_dot(i32::from(self.y) * i32::from(other.y), self.xz, other.xz)
+    }
+
+    #[inline(always)]
+    pub fn length_squared<L: Lanes>(self) -> u32 {
+        self.dot::<L>(self) as u32
+    }
+}
+
+/// The nearest number that fits in a lane.
+#[inline(always)]
+pub(super) fn saturate(number: i32) -> i32 {
+    number.clamp(-0x8000, 0x7fff)
+}
+
+/// A square root, by way of the floating-point unit, whose roots are the same on every machine.
+#[inline(always)]
+pub(super) fn root(number: u32) -> i32 {
+    (number as f32).sqrt() as i32
 }
 
 /// The operations of the inner loops. Every implementation gives the same bits.
@@ -61,12 +117,12 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn saturating_add(a: Pair, b: Pair) -> Pair {
-        each(a, b, |a, b| (a + b).clamp(-0x8000, 0x7fff))
+        each(a, b, |a, b| saturate(a + b))
     }
 
     #[inline(always)]
     fn saturating_sub(a: Pair, b: Pair) -> Pair {
-        each(a, b, |a, b| (a - b).clamp(-0x8000, 0x7fff))
+        each(a, b, |a, b| saturate(a - b))
     }
 
     #[inline(always)]

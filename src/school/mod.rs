@@ -7,6 +7,7 @@
 
 #[cfg(target_arch = "arm")]
 mod armv6;
+mod chart;
 mod fish;
 mod flock;
 mod grid;
@@ -28,9 +29,9 @@ pub use self::fish::{Fish, VELOCITY_UNITS_PER_M_PER_S};
 
 #[cfg(target_arch = "arm")]
 use self::armv6::Armv6 as Fastest;
-use self::fish::{to_metres, to_units};
+use self::chart::Chart;
+use self::fish::{to_metres, to_units, units};
 use self::grid::Grid;
-use self::hazard::{Hazards, Kind};
 #[cfg(not(target_arch = "arm"))]
 use self::lanes::Portable as Fastest;
 use self::lanes::{Lanes, Portable};
@@ -60,14 +61,8 @@ pub const MAX_HULLS: usize = 8;
 /// The most threats that fish heed.
 pub const MAX_THREATS: usize = 24;
 
-/// Hazards matter this far from the box's centre, since a flock may hang over the edge.
-const HEEDED_UNITS: i32 = (BOX_M / 2.0 * UNITS_PER_M) as i32 + 2048;
-/// How far the box may travel before the habitat is asked for its rocks again.
-const SURVEY_SLACK_UNITS: i32 = 3 * 1024;
 /// A box that moves this far in a tick has cut to another scene.
-const CUT_UNITS: i32 = 16 * 1024;
-/// How far the wash of a boat reaches beyond each end of its hull.
-const WASH_M: f32 = 4.0;
+const CUT: i32 = units(16.0);
 
 /// The parts of the sea that never move.
 pub trait Habitat {
@@ -94,15 +89,10 @@ pub struct Surroundings<'a> {
 #[derive(Clone, Debug)]
 pub struct School {
     fish: Vec<Fish>,
-    /// For each tribe, the indices of its fish as the grid last sorted them.
-    order: Vec<u8>,
+
     tribes: Vec<Tribe>,
     steering: Box<Steering>,
-    /// The rocks first, then what moves.
-    hazards: Hazards,
-    rock_count: usize,
-    /// Where the box was when the rocks were listed.
-    surveyed_from: IVec3,
+    chart: Chart,
     centre: IVec3,
     ticks: u32,
     dice: Dice,
@@ -114,15 +104,13 @@ impl School {
         let count = count.min(MAX_FISH);
         let mut dice = Dice::new(seed, "school");
         let tribes = Tribe::divide(count, || dice.bits());
-        let indices = |tribe: &Tribe| 0..tribe.fish.len() as u8;
+
         let mut school = Self {
             fish: vec![Fish::default(); count],
-            order: tribes.iter().flat_map(indices).collect(),
+
             tribes,
             steering: Box::new(Steering::new()),
-            hazards: Hazards::with_capacity(MAX_ROCKS + 2 * MAX_HULLS + MAX_THREATS),
-            rock_count: 0,
-            surveyed_from: IVec3::ZERO,
+            chart: Chart::new(),
             centre: to_units(surroundings.centre),
             ticks: 0,
             dice,
@@ -141,7 +129,7 @@ impl School {
         self.tick_with::<Portable>(surroundings);
     }
 
-    /// The fish. Each keeps its index for life.
+    /// The fish, in an order that changes at every step.
     #[inline]
     pub fn fish(&self) -> &[Fish] {
         &self.fish
@@ -155,12 +143,12 @@ impl School {
     /// Where a fish is from the middle of the box, in [`UNITS_PER_M`].
     #[inline]
     pub fn offset(&self, fish: &Fish) -> [i16; 3] {
-        fish.offset_from(self.centre)
+        fish.offset_from(self.centre).as_i16vec3().to_array()
     }
 
     /// Where a fish is in the world.
     pub fn position_m(&self, fish: &Fish) -> Vec3 {
-        to_metres(self.centre + IVec3::from_array(self.offset(fish).map(i32::from)))
+        to_metres(self.centre + fish.offset_from(self.centre))
     }
 
     /// How a fish is moving.
@@ -185,17 +173,11 @@ impl School {
         if self.fish.is_empty() {
             return;
         }
-        if self.distance_from(before) > CUT_UNITS {
-            return self.lay_out::<L>(surroundings);
+        if (self.centre - before).abs().max_element() > CUT {
+            self.lay_out::<L>(surroundings);
+        } else {
+            self.advance::<L>(surroundings);
         }
-        if self.distance_from(self.surveyed_from) > SURVEY_SLACK_UNITS {
-            self.survey(surroundings.habitat);
-        }
-        self.advance::<L>(surroundings);
-    }
-
-    fn distance_from(&self, point: IVec3) -> i32 {
-        (self.centre - point).abs().max_element()
     }
 
     fn lay_out<L: Lanes>(&mut self, surroundings: &Surroundings) {
@@ -208,48 +190,17 @@ impl School {
             let step = self.ticks / TICKS_PER_STEP;
             spawn::scatter(tribe, fish, &water, step, &mut self.dice);
         }
-        self.survey(surroundings.habitat);
+
         // One step takes the fish out of whatever they were put in.
         for _ in 0..TICKS_PER_STEP {
             self.advance::<L>(surroundings);
         }
     }
 
-    fn survey(&mut self, habitat: &dyn Habitat) {
-        let half_extent = HEEDED_UNITS + SURVEY_SLACK_UNITS;
-        let (centre, hazards) = (self.centre, &mut self.hazards);
-        hazards.truncate(0);
-        let half_extent_m = half_extent as f32 / UNITS_PER_M;
-        habitat.rocks_near(to_metres(centre), half_extent_m, &mut |rock| {
-            if hazards.len() < MAX_ROCKS {
-                hazards.add(rock, Kind::Solid, centre, half_extent);
-            }
-        });
-        self.rock_count = hazards.len();
-        self.surveyed_from = centre;
-    }
-
-    fn note_what_moves(&mut self, surroundings: &Surroundings) {
-        self.hazards.truncate(self.rock_count);
-        let mut add = |capsule: &Capsule, kind| {
-            self.hazards.add(capsule, kind, self.centre, HEEDED_UNITS);
-        };
-        for hull in surroundings.hulls.iter().take(MAX_HULLS) {
-            let beyond = (hull.b - hull.a).normalize_or_zero() * WASH_M;
-            let (a, b) = (hull.a - beyond, hull.b + beyond);
-            add(&Capsule { a, b, ..*hull }, Kind::Wash);
-            add(hull, Kind::Solid);
-        }
-        for threat in surroundings.threats.iter().take(MAX_THREATS) {
-            add(threat, Kind::Threat);
-        }
-    }
-
     fn advance<L: Lanes>(&mut self, surroundings: &Surroundings) {
         let step = self.ticks / TICKS_PER_STEP;
         let grid = Grid::for_step(step);
-        self.note_what_moves(surroundings);
-        self.hazards.file(grid);
+        self.chart.update(surroundings, self.centre, grid);
         let moment = Moment {
             step,
             grid,
@@ -257,7 +208,7 @@ impl School {
                 habitat: surroundings.habitat,
                 centre: self.centre,
             },
-            hazards: &self.hazards,
+            chart: &self.chart,
             whims: tribe::whims(step),
         };
         let (mut steering, mut coasting) = self.tribes.split_at(self.tribes.len() / 2);
@@ -266,13 +217,11 @@ impl School {
         }
         for tribe in steering {
             let fish = &mut self.fish[tribe.fish.clone()];
-            let order = &mut self.order[tribe.fish.clone()];
-            self.steering.step::<L>(tribe, fish, order, &moment);
+
+            self.steering.step::<L>(tribe, fish, &moment);
         }
         for tribe in coasting {
-            for fish in &mut self.fish[tribe.fish.clone()] {
-                fish.swim::<L>();
-            }
+            flock::coast::<L>(&mut self.fish[tribe.fish.clone()]);
         }
         self.ticks = self.ticks.wrapping_add(1);
     }

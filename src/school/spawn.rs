@@ -3,15 +3,16 @@
 use glam::{IVec3, Vec3};
 
 use super::BOX_M;
-use super::fish::{Fish, to_metres, to_units, to_velocity};
+use super::fish::{Fish, to_units};
+use super::lanes::Pair;
 use super::tribe::Tribe;
 use super::water::Water;
 use crate::maths::Dice;
 
-const SMALLEST_SHOAL: usize = 18;
-const LARGEST_SHOAL: usize = 38;
+const SMALLEST_SHOAL: usize = 22;
+const LARGEST_SHOAL: usize = 44;
 /// The water that each fish of a new shoal has to itself.
-const ROOM_M3: f32 = 0.55;
+const ROOM_M3: f32 = 0.6;
 
 /// Places every fish of a tribe anew.
 pub(super) fn scatter(
@@ -21,6 +22,9 @@ pub(super) fn scatter(
     step: u32,
     dice: &mut Dice,
 ) {
+    let mood = tribe.mood(step);
+    // An odd stride gives each fish a quirk of its own, and spreads them evenly.
+    let mut quirk = dice.bits() as u8;
     let mut spots = Spots(IVec3::ZERO);
     while !fish.is_empty() {
         let size = SMALLEST_SHOAL + dice.below(LARGEST_SHOAL - SMALLEST_SHOAL + 1);
@@ -28,22 +32,18 @@ pub(super) fn scatter(
         (shoal, fish) = fish.split_at_mut(size.min(fish.len()));
 
         let mut across = || dice.between(-BOX_M / 2.0, BOX_M / 2.0);
-        let mut centre_m = to_metres(water.centre) + Vec3::new(across(), 0.0, across());
-        let share = tribe.wanted_height(to_units(centre_m), step);
-        centre_m.y = water.column(centre_m.x, centre_m.z).at(share);
+        let mut centre = water.centre + to_units(Vec3::new(across(), 0.0, across()));
+        centre.y = water.column(centre).at(mood.wanted_height(centre));
         let (sine, cosine) = libm::sincosf(dice.between(0.0, std::f32::consts::TAU));
-        let (velocity_xz, _) = to_velocity(Vec3::new(cosine, 0.0, sine) * tribe.cruise_m_per_s);
+        let cruise = mood.cruise as f32;
+        let velocity = Pair::new((cosine * cruise) as i32, (sine * cruise) as i32);
         let radius_m = libm::cbrtf(shoal.len() as f32 * ROOM_M3 / 4.19);
         let half_size_m = Vec3::new(1.15, 0.75, 1.15) * radius_m;
 
         for fish in shoal {
-            *fish = Fish {
-                velocity_xz,
-                quirk: dice.bits() as u8,
-                species: tribe.species,
-                ..Fish::default()
-            };
-            fish.displace(to_units(centre_m + spots.next() * half_size_m));
+            quirk = quirk.wrapping_add(157);
+            *fish = Fish::new(tribe.species, quirk, velocity);
+            fish.displace(centre + to_units(spots.next() * half_size_m));
         }
     }
 }

@@ -1,190 +1,162 @@
 //! One tribe's steering step: each flock picks a course, and its fish follow it.
-//!
-//! What is done once for a flock is done in floats, and what is done for every fish in fixed point.
 
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 
-use super::UNITS_PER_M;
-use super::fish::{Fish, VELOCITY_UNITS_PER_M_PER_S, to_metres, to_units, to_velocity};
-use super::flock::{Flock, Mean, Triple, WHIMS};
-use super::grid::{Buckets, CELLS, Cell, Grid, NOBODY};
-use super::hazard::{Hazard, Hazards, LOOKOUT_M};
-use super::lanes::{Lanes, Pair};
-use super::tribe::Tribe;
-use super::water::{Column, Water, larger, smaller};
+use super::chart::Chart;
+use super::fish::{BREAKAWAY, Fish, speed, units};
+use super::flock::{self, Mean, WHIMS};
+use super::grid::{CELLS, Cell, Grid, SLABS, Sorter};
+use super::hazard::Bearing;
+use super::lanes::{Lanes, Pair, Triple, root, saturate};
+use super::tribe::{Mood, Tribe, WAVE_BITS};
+use super::water::{Column, Water};
 
-/// A flock of more fish than this parts in two, which is what stops shoals from growing for ever.
-const CROWD: usize = 48;
-/// How far to the side a wheeling flock aims, for each metre ahead.
-const WHEEL: f32 = 0.3;
-/// The share of a burst's extra speed that a flock still wants a step later.
-const EXCITEMENT: f32 = 0.5;
-/// The most hazards that act on one flock.
+/// A flock of more fish than this splits in two, which is what stops shoals from growing for ever.
+const CROWD: usize = 52;
+/// How far to the side a wheeling flock aims, in sixteenths of the way ahead.
+const WHEEL: i32 = 5;
+/// The most hazards that push the fish of one flock.
 const NEAR_HAZARDS: usize = 8;
-/// A flock makes way for one of another tribe whose middle is nearer than this.
-const STRANGER_M: f32 = 5.0;
+/// Hardly any fish is farther than this from the middle of its flock.
+const FLOCK_RADIUS: i32 = units(6.0);
+/// A flock makes way for another whose middle is nearer than this, in quarters of a metre.
+const STRANGER_QUARTERS: i32 = 20;
 
 /// What all tribes share during one tick.
 pub(super) struct Moment<'a> {
     pub step: u32,
     pub grid: Grid,
     pub water: Water<'a>,
-    pub hazards: &'a Hazards,
+    pub chart: &'a Chart,
     pub whims: [Pair; WHIMS],
-}
-
-/// The last flock that steered in a cell: its middle, in 32nds of a metre from the corner, and when.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(4))]
-struct Sighting {
-    place: [u8; 3],
-    step: u8,
 }
 
 /// The working memory of steering, which every tribe reuses so that it stays in the cache.
 #[derive(Clone, Debug)]
 pub(super) struct Steering {
-    buckets: Buckets,
-    flock: Flock,
-    sightings: [Sighting; CELLS],
+    sorter: Sorter,
+    pilot: Pilot,
+}
+
+/// Steers one flock at a time.
+#[derive(Clone, Debug)]
+struct Pilot {
+    /// The hazards that the flock may touch, by their index in the chart.
+    near: [(usize, Bearing); NEAR_HAZARDS],
+    /// The last flock that steered in each cell: the high bytes of its middle, then its step.
+    sightings: [u32; CELLS],
 }
 
 impl Steering {
     pub fn new() -> Self {
         Self {
-            buckets: Buckets::new(),
-            flock: Flock::new(),
-            sightings: [Sighting::default(); _],
+            sorter: Sorter::new(),
+            pilot: Pilot {
+                near: Default::default(),
+                sightings: [u32::MAX; _],
+            },
         }
     }
 
-    /// Moves a tribe's fish on by a tick and steers them. `order` is their order from the last step.
-    pub fn step<L: Lanes>(
-        &mut self,
-        tribe: &Tribe,
-        fish: &mut [Fish],
-        order: &mut [u8],
-        moment: &Moment,
-    ) {
+    /// Moves a tribe's fish on by a tick, sorts them and steers them.
+    pub fn step<L: Lanes>(&mut self, tribe: &Tribe, mut fish: &mut [Fish], moment: &Moment) {
         if tribe.reunites(moment.step) {
-            fish.iter_mut().for_each(|fish| fish.party = 0);
+            fish.iter_mut().for_each(|fish| fish.y.0 &= !BREAKAWAY);
         }
-        self.buckets.swim_and_file::<L>(fish, order, moment.grid);
-        let mut sorted = 0;
-        while let Some((cell, mut next)) = self.buckets.take() {
-            let corner = moment.grid.corner(cell);
-            while next != NOBODY {
-                next = self.flock.gather::<L>(fish, &self.buckets, next, corner);
-                let indices = self.flock.indices();
-                order[sorted..][..indices.len()].copy_from_slice(indices);
-                sorted += indices.len();
-                self.steer_flock::<L>(tribe, fish, cell, corner, moment);
-            }
+        let runs = self.sorter.swim_and_sort::<L>(fish, moment.grid);
+        flock::separate::<L>(fish);
+        let mood = tribe.mood(moment.step);
+        for run in runs {
+            let flock;
+            (flock, fish) = fish.split_at_mut(run.count.into());
+            self.pilot.steer::<L>(flock, run.cell, &mood, moment);
         }
     }
+}
 
+impl Pilot {
     #[inline(always)]
-    fn steer_flock<L: Lanes>(
-        &mut self,
-        tribe: &Tribe,
-        fish: &mut [Fish],
-        cell: Cell,
-        corner: IVec3,
-        moment: &Moment,
-    ) {
-        let water = &moment.water;
-        let mean = self.flock.mean(fish);
-        let centre = water.unwrap(corner + mean.place);
-        let centre_m = to_metres(centre);
-        let column = water.column(centre_m.x, centre_m.z);
-        if let Some(height_m) = water.rescue(centre_m.y, &column) {
-            let lift = to_units(Vec3::Y * (height_m - centre_m.y));
-            for &index in self.flock.indices() {
-                fish[usize::from(index)].displace(lift);
-            }
-            return;
+    fn steer<L: Lanes>(&mut self, flock: &mut [Fish], cell: Cell, mood: &Mood, moment: &Moment) {
+        let Moment { water, chart, .. } = moment;
+        let mean = flock::mean::<L>(flock);
+        let centre = water.unwrap(mean.place);
+        let column = water.column(centre);
+        if let Some(height) = water.rescue(centre.y, &column) {
+            let lift = IVec3::Y * (height - centre.y);
+            return flock.iter_mut().for_each(|fish| fish.displace(lift));
+        }
+        if flock.len() > CROWD {
+            flock::split(flock, &mean);
         }
 
-        let mut course = wander(tribe, cell, &mean, centre, &column, moment.step);
-        course += self.make_way(cell, &mean, moment.step);
-        let mut near: [Option<&Hazard>; NEAR_HAZARDS] = [None; _];
+        let mut course = wander::<L>(&mean, centre, cell, &column, mood);
+        self.make_way(cell, centre, moment.step, &mut course);
         let mut near_count = 0;
-        moment.hazards.near(cell, |hazard| {
-            let bearing = hazard.bearing(centre_m);
-            if bearing.gap_m < 2.0 * LOOKOUT_M && near_count < NEAR_HAZARDS {
-                course = hazard.deflect(&bearing, course);
-                near[near_count] = Some(hazard);
+        chart.near(cell, |index, hazard| {
+            let bearing = hazard.bearing::<L>(centre);
+            if hazard.touches(&bearing, FLOCK_RADIUS) && near_count < NEAR_HAZARDS {
+                hazard.deflect(&bearing, &mut course);
+                self.near[near_count] = (index, bearing);
                 near_count += 1;
             }
         });
 
-        let flock = &mut self.flock;
-        flock.separate::<L>();
-        if flock.indices().len() > CROWD {
-            flock.split(fish, &mean);
-        }
-        let (xz, y) = to_velocity(course);
-        let farthest = flock.steer::<L>(
-            fish,
-            Triple::new(mean.place),
-            Triple { xz, y },
+        let course = Triple::new(course.map(saturate));
+        let radius = root(flock::steer::<L>(
+            flock,
             &moment.whims,
-        );
-
-        let radius_m = (farthest as f32).sqrt() * (1.0 / UNITS_PER_M);
-        for hazard in near.into_iter().map_while(|hazard| hazard) {
-            let bearing = hazard.bearing(centre_m);
-            if hazard.touches(&bearing, radius_m) {
-                hazard.repel::<L>(&bearing, flock, mean.place, fish);
+            Triple::new(centre),
+            course,
+        ));
+        for (index, bearing) in &self.near[..near_count] {
+            let hazard = chart.hazard(*index);
+            if hazard.touches(bearing, radius) {
+                hazard.repel::<L>(flock, bearing, &centre);
             }
         }
-        water.confine(flock, fish, centre, radius_m, &column);
+        water.confine(flock, &centre, radius, &column);
     }
 
-    /// The velocity that takes a flock clear of the one that steered here before it in this step.
+    /// Takes a flock clear of the one that steered in its cell before it in this step, which is of
+    /// another tribe or party.
     #[inline(always)]
-    fn make_way(&mut self, cell: Cell, mean: &Mean, step: u32) -> Vec3 {
-        let own = Sighting {
-            place: mean.place.to_array().map(|units| (units >> 5) as u8),
-            step: step as u8,
-        };
-        let other = std::mem::replace(&mut self.sightings[cell.index()], own);
-        if other.step != own.step {
-            return Vec3::ZERO;
+    fn make_way(&mut self, cell: Cell, centre: IVec3, step: u32, course: &mut IVec3) {
+        let [x, y, z] = cell.slabs();
+        let quarters = (centre >> 8_u32).as_u8vec3();
+        let own = u32::from_le_bytes([quarters.x, quarters.y, quarters.z, step as u8]);
+        let other = std::mem::replace(&mut self.sightings[(y * SLABS + z) * SLABS + x], own);
+        if (own ^ other) >> 24 == 0 {
+            let apart = |shift: u32| i32::from((own >> shift).wrapping_sub(other >> shift) as i8);
+            let away = IVec3::new(apart(0), apart(8), apart(16));
+            // Strongest, at 1.4 m/s, a little over half way in.
+            *course += away * (2 * (STRANGER_QUARTERS.pow(2) - away.length_squared()).max(0));
         }
-        let other_place = IVec3::from_array(other.place.map(i32::from)) << 5;
-        let away_m = to_metres(mean.place - other_place);
-        let distance_m = away_m.length_squared().sqrt();
-        away_m * (larger(STRANGER_M - distance_m, 0.0) * 0.5 / (distance_m + 0.5))
     }
 }
 
-/// The velocity that a flock would like in open water, in metres a second.
+/// The velocity that a flock would like in open water.
 #[inline(always)]
-fn wander(
-    tribe: &Tribe,
-    cell: Cell,
-    mean: &Mean,
-    centre: IVec3,
-    column: &Column,
-    step: u32,
-) -> Vec3 {
+fn wander<L: Lanes>(mean: &Mean, centre: IVec3, cell: Cell, column: &Column, mood: &Mood) -> IVec3 {
     // An odd number is never zero, so even a flock at a standstill has a heading.
-    let velocity = (mean.velocity | IVec3::X).as_vec3() * (1.0 / VELOCITY_UNITS_PER_M_PER_S);
-    let speed = (velocity.x * velocity.x + velocity.z * velocity.z).sqrt();
-    let excess = larger(speed - tribe.cruise_m_per_s, 0.0);
-    let ahead = (tribe.cruise_m_per_s + EXCITEMENT * excess) / speed;
+    let velocity = Pair(mean.velocity.0 | 1);
+    let pace = (L::add_dot(0, velocity, velocity) as u32 as f32).sqrt();
+    // It wants to keep half of a burst's extra speed, so a fright spreads and then dies away.
+    let wanted_pace = ((pace as i32).max(mood.cruise) + mood.cruise) << 11;
+    let stretch = (wanted_pace as f32 / pace) as i32;
+    let (x, z) = (
+        (velocity.low() * stretch) >> 12,
+        (velocity.high() * stretch) >> 12,
+    );
     let wheel = if cell.is_breakaway() { -WHEEL } else { WHEEL };
-    let aside = ahead * wheel * tribe.wanted_turn(centre, step);
+    let aside = (mood.wanted_turn(centre) * wheel) >> 4;
 
-    let height_m = to_metres(centre).y;
-    let wanted_m = column.at(tribe.wanted_height(centre, step));
-    let drift = ((wanted_m - height_m) * 0.15).clamp(-0.5, 0.5);
+    let gentle = speed(0.47);
+    let drift = ((column.at(mood.wanted_height(centre)) - centre.y) >> 1).clamp(-gentle, gentle);
     // A rising seabed needs a steeper climb than a whim does.
-    let too_low_m = larger(smaller(column.low_m - height_m, 2.0), 0.0);
-    Vec3::new(
-        velocity.x * ahead - velocity.z * aside,
-        drift + too_low_m,
-        velocity.z * ahead + velocity.x * aside,
+    let too_low = (column.low - centre.y).clamp(0, 2047);
+    IVec3::new(
+        x - ((z * aside) >> WAVE_BITS),
+        drift + 4 * too_low,
+        z + ((x * aside) >> WAVE_BITS),
     )
 }

@@ -1,7 +1,7 @@
 //! A made-up sea, with a cruise through it, in which the tests and the bench try the school. It is
 //! as rough and as rocky as a map may be, and does not change when the maps do.
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 
 use super::fish::to_units;
 use super::{Habitat, MAX_HULLS, School, Surroundings};
@@ -147,7 +147,7 @@ impl Cruise {
 /// Moves every fish into one ball in the middle of the box: the worst case for a grid.
 pub fn pack_into_a_ball(school: &mut School, radius_m: f32) {
     for fish in &mut school.fish {
-        let offset = IVec3::from_array(fish.offset_from(school.centre).map(i32::from));
+        let offset = fish.offset_from(school.centre);
         fish.displace(to_units(school.dice.in_ball() * radius_m) - offset);
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::IVec3;
 
 use super::SPECIES;
+use super::fish::speed;
 use super::flock::WHIMS;
 use super::lanes::Pair;
 
@@ -13,6 +14,8 @@ use super::lanes::Pair;
 pub(super) const TRIBE_FISH: usize = 128;
 /// Steps between a tribe's reunions, when those who broke away are ready to merge again.
 const REUNION_STEPS: u32 = 512;
+/// A [`wave`], and so each inclination, is out of 2 to this power.
+pub(super) const WAVE_BITS: u32 = 14;
 
 /// Fish of one species that shoal with each other.
 #[derive(Clone, Debug)]
@@ -20,30 +23,27 @@ pub(super) struct Tribe {
     /// Its part of the school.
     pub fish: Range<usize>,
     pub species: u8,
-    pub cruise_m_per_s: f32,
     /// Where it is in the slow round from seabed to surface and back, out of 65,536.
     depth_phase: i32,
     /// Makes its wandering unlike that of other tribes and other seeds.
     temper: i32,
 }
 
-/// A wave from -1 to 1 and back in 65,536 of phase, which is once across the box.
+/// A triangle wave from -1 to 1 and back in 65,536 of phase, which is once across the box.
 #[inline(always)]
-fn wave(phase: i32) -> f32 {
-    (i32::from(phase as i16).abs() - 0x4000) as f32 * (1.0 / 16384.0)
+fn wave(phase: i32) -> i32 {
+    i32::from(phase as i16).abs() - (1 << WAVE_BITS)
 }
 
 impl Tribe {
     /// Shares `count` fish evenly among as few tribes as will hold them, as many of each species.
     pub fn divide(count: usize, mut roll: impl FnMut() -> u32) -> Vec<Self> {
-        const CRUISE_M_PER_S: [f32; SPECIES] = [2.7, 2.2, 2.9, 2.4];
         let tribes = count.div_ceil(TRIBE_FISH).next_multiple_of(SPECIES);
         let first_phase = roll() as usize % 65536;
         (0..tribes)
             .map(|index| Self {
                 fish: count * index / tribes..count * (index + 1) / tribes,
                 species: (index % SPECIES) as u8,
-                cruise_m_per_s: CRUISE_M_PER_S[index % SPECIES],
                 depth_phase: (first_phase + 65536 * index / tribes) as i32,
                 temper: (roll() >> 8) as i32,
             })
@@ -51,38 +51,58 @@ impl Tribe {
     }
 
     pub fn reunites(&self, step: u32) -> bool {
-        step.wrapping_add(self.temper as u32)
-            .is_multiple_of(REUNION_STEPS)
+        let own_step = step.wrapping_add(self.temper as u32);
+        own_step.is_multiple_of(REUNION_STEPS)
     }
 
-    /// How far up the water it would like to be at `place`, from 0 to 1. The tribes are evenly
-    /// spaced on a triangle wave, which fills the water evenly at all times.
-    #[inline]
-    pub fn wanted_height(&self, place: IVec3, step: u32) -> f32 {
+    pub fn mood(&self, step: u32) -> Mood {
+        const CRUISE: [i32; SPECIES] = [speed(2.7), speed(2.2), speed(2.9), speed(2.4)];
         let time = i32::from(step as u16);
-        let swell = wave(place.x + place.z + self.temper + time * 23);
-        (0.5 + 0.5 * wave(self.depth_phase + time * 7) + 0.15 * swell).clamp(0.0, 1.0)
-    }
-
-    /// How it would like to wheel at `place`, from -1 to 1. Smooth in place and time, so the
-    /// flocks that the grid cuts one shoal into agree.
-    #[inline]
-    pub fn wanted_turn(&self, place: IVec3, step: u32) -> f32 {
-        let time = i32::from(step as u16);
-        wave(place.x + place.y + self.temper + time * 97)
-            * wave(place.z - place.y + (self.temper >> 8) - time * 61)
+        Mood {
+            cruise: CRUISE[usize::from(self.species)],
+            // The tribes are evenly spaced on this wave, which fills the water evenly at all times.
+            height: (wave(self.depth_phase + time * 7) + (1 << WAVE_BITS)) / 2,
+            swell_phase: self.temper + time * 23,
+            turn_phases: [self.temper + time * 97, (self.temper >> 8) - time * 61],
+        }
     }
 }
 
-/// Where fish would like to be from the middle of their flock. These drift, so that fish overtake
-/// each other and a shoal never sets like a crystal.
+/// A tribe's inclinations during one step. They are smooth in place and time, so the flocks that
+/// the grid cuts one shoal into agree.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mood {
+    /// Its speed when nothing is the matter.
+    pub cruise: i32,
+    height: i32,
+    swell_phase: i32,
+    turn_phases: [i32; 2],
+}
+
+impl Mood {
+    /// How far up the water it would like to be at `place`, from 0 to 1.
+    #[inline(always)]
+    pub fn wanted_height(&self, place: IVec3) -> i32 {
+        let swell = wave(place.x + place.z + self.swell_phase) >> 3;
+        (self.height + swell).clamp(0, (1 << WAVE_BITS) - 1)
+    }
+
+    /// How it would like to wheel at `place`, from -1 to 1.
+    #[inline(always)]
+    pub fn wanted_turn(&self, place: IVec3) -> i32 {
+        let [first, second] = self.turn_phases;
+        (wave(place.x + place.y + first) * wave(place.z - place.y + second)) >> WAVE_BITS
+    }
+}
+
+/// Where fish would like to be from the middle of their flock, up to a metre each way. These drift,
+/// so that fish overtake each other and a shoal never sets like a crystal.
 pub(super) fn whims(step: u32) -> [Pair; WHIMS] {
-    const REACH_UNITS: f32 = 1200.0;
     let time = i32::from(step as u16);
     std::array::from_fn(|index| {
         let index = index as i32;
         let x = wave(index * 40503 + time * (150 + 9 * index));
         let z = wave(index * 27145 + time * (270 - 7 * index));
-        Pair::new((x * REACH_UNITS) as i32, (z * REACH_UNITS) as i32)
+        Pair::new(x >> 4, z >> 4)
     })
 }
