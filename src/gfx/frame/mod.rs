@@ -5,6 +5,8 @@
 //! texture's (0, 0) are the same corner, and clip z runs from -w (near) to 0 (far).
 
 mod command;
+mod cost;
+pub mod limits;
 mod material;
 mod program;
 mod resource;
@@ -12,6 +14,7 @@ mod resource;
 use std::ops::Range;
 
 pub use command::Command;
+pub use cost::{CodeSize, Cost, Tally, VRAM_BUFFERS, VRAM_BYTES};
 pub use material::{
     Blend, Channel, Combine, Cull, DepthTest, Material, Operand, Operation, Scale, Source, Stage,
 };

@@ -1,0 +1,3 @@
+//! The desktop player.
+
+pub mod pica;

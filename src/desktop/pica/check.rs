@@ -1,0 +1,202 @@
+//! Finds what in a frame would hang, abort or corrupt the real GPU, before any of it is drawn.
+
+use super::combiner::{UNITS, operands, reads};
+use super::float::to_24_bits;
+use super::memory::Memory;
+use super::shader::{Linked, Semantic};
+use super::vertex::indices;
+use super::{DrawFault, Fault};
+use crate::gfx::frame::{
+    Channel, DepthTest, Draw, Frame, Geometry, Sampled, Source, Step, Target, limits,
+};
+
+/// What a frame's draws read from.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub programs: &'a [Linked],
+    pub memory: &'a Memory,
+    /// The part of the lent buffer that was written.
+    pub stream: &'a [u8],
+}
+
+/// Which of the scene's buffers the command list so far has written, and may not have flushed.
+#[derive(Default)]
+struct Unflushed {
+    colour: bool,
+    depth: bool,
+}
+
+fn require(condition: bool, fault: DrawFault) -> Result<(), DrawFault> {
+    if condition { Ok(()) } else { Err(fault) }
+}
+
+/// Checks all of `frame` but its uploads.
+///
+/// This walks the steps, since `Frame::commands` is only safe to call once their ranges are known good.
+pub fn check(frame: &Frame, inputs: Inputs) -> Result<(), Fault> {
+    let (mut unflushed, mut has_draws) = (Unflushed::default(), false);
+    for (step, pass) in frame.steps.iter().enumerate() {
+        let Step::Pass(pass) = pass else {
+            unflushed = Unflushed::default();
+            continue;
+        };
+        let view = frame.uniforms.get(pass.uniforms.clone());
+        let (view, draws) = view
+            .zip(frame.draws.get(pass.draws.clone()))
+            .ok_or(Fault::PassOutOfRange { step })?;
+        if !to_24_bits(pass.depth_per_w).is_finite() {
+            return Err(Fault::DepthMap { step });
+        }
+        for (index, draw) in pass.draws.clone().zip(draws) {
+            let program = &inputs.programs[draw.program as usize];
+            check_geometry(&draw.geometry, program, inputs)
+                .and_then(|()| {
+                    check_uniforms(view, frame.uniforms.get(draw.uniforms.clone()), program)
+                })
+                .and_then(|()| check_combiner(draw, program))
+                .and_then(|()| check_buffers(draw, pass.target, inputs.memory, &mut unflushed))
+                .map_err(|cause| Fault::Draw {
+                    index,
+                    program: draw.program,
+                    cause,
+                })?;
+            has_draws = true;
+        }
+    }
+    let cost = frame.cost();
+    if !has_draws {
+        Err(Fault::NoDraws)
+    } else if cost.command_bytes > limits::COMMAND_BUFFER_BYTES {
+        Err(Fault::CommandBuffer {
+            bytes: cost.command_bytes,
+        })
+    } else if cost.queue_entries > limits::QUEUE_ENTRIES {
+        Err(Fault::Queue {
+            entries: cost.queue_entries,
+        })
+    } else {
+        Ok(())
+    }
+}
+
+fn check_geometry(geometry: &Geometry, program: &Linked, inputs: Inputs) -> Result<(), DrawFault> {
+    let &Geometry {
+        offset,
+        stride,
+        vertex_count,
+        ..
+    } = geometry;
+    let index_count = geometry.indices.map(|indices| indices.count);
+    require(
+        vertex_count > 0 && index_count != Some(0),
+        DrawFault::NoVertices,
+    )?;
+    require(
+        index_count.is_some() != program.geometry.is_some(),
+        DrawFault::WrongPrimitive,
+    )?;
+    if let Some(indices) = index_count {
+        require(
+            indices.is_multiple_of(3),
+            DrawFault::PartialTriangle { indices },
+        )?;
+    }
+    require(
+        stride == program.stride,
+        DrawFault::Stride {
+            supplied: stride,
+            needed: program.stride,
+        },
+    )?;
+    let alignment = program.alignment;
+    require(
+        offset.is_multiple_of(alignment),
+        DrawFault::Misaligned { offset, alignment },
+    )?;
+    inputs.memory.vertices(geometry, inputs.stream)?;
+    let index = indices(inputs.memory.indices(geometry)?)
+        .fold(0, u16::max)
+        .into();
+    require(
+        index < vertex_count,
+        DrawFault::IndexOutOfRange {
+            index,
+            vertices: vertex_count,
+        },
+    )
+}
+
+fn check_uniforms(
+    view: &[[f32; 4]],
+    own: Option<&[[f32; 4]]>,
+    program: &Linked,
+) -> Result<(), DrawFault> {
+    let own = own.ok_or(DrawFault::UniformsOutOfRange)?;
+    let (supplied, declared) = (view.len() + own.len(), program.vertex.binary.uniforms);
+    require(
+        supplied == declared,
+        DrawFault::UniformCount { supplied, declared },
+    )?;
+    let is_bad = |uniform: &[f32; 4]| uniform.iter().any(|&value| !to_24_bits(value).is_finite());
+    match view.iter().chain(own).position(is_bad) {
+        Some(register) => Err(DrawFault::UniformNotFinite { register }),
+        None => Ok(()),
+    }
+}
+
+fn check_combiner(draw: &Draw, program: &Linked) -> Result<(), DrawFault> {
+    let stages = draw.material.stages;
+    require(
+        (1..=limits::COMBINER_STAGES).contains(&stages.len()),
+        DrawFault::StageCount(stages.len()),
+    )?;
+    require(
+        !reads(&stages[..1], Source::Previous),
+        DrawFault::NoPreviousStage,
+    )?;
+    for (stage, halves) in stages.iter().enumerate() {
+        let has_colour = operands(&halves.alpha)
+            .iter()
+            .any(|operand| operand.1 == Channel::Colour);
+        require(!has_colour, DrawFault::ColourAsAlpha { stage })?;
+    }
+    let outputs = |semantic, components| program.last().wires(semantic).count() >= components;
+    if reads(stages, Source::Vertex) {
+        require(outputs(Semantic::Colour, 4), DrawFault::NoVertexColour)?;
+    }
+    for (unit, source) in UNITS.into_iter().enumerate() {
+        if reads(stages, source) {
+            require(draw.textures[unit].is_some(), DrawFault::UnboundUnit(unit))?;
+            require(
+                outputs(Semantic::Coordinate(unit), 2),
+                DrawFault::NoCoordinate(unit),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// A bound unit fetches whether or not the combiner reads it, so binding is what counts here.
+fn check_buffers(
+    draw: &Draw,
+    target: Target,
+    memory: &Memory,
+    unflushed: &mut Unflushed,
+) -> Result<(), DrawFault> {
+    let into_scene = target == Target::Scene;
+    let uses_depth = draw.material.depth_test != DepthTest::Off || draw.material.depth_write;
+    require(into_scene || !uses_depth, DrawFault::NoDepthBuffer(target))?;
+    for &sampled in draw.textures.iter().flatten() {
+        let (in_use, is_stale) = match sampled {
+            Sampled::Texture(id) => memory.texture(id).map(|_| (false, false))?,
+            Sampled::Scene => (into_scene, unflushed.colour),
+            Sampled::SceneDepth => (uses_depth, unflushed.depth),
+            Sampled::HalfScene => (false, false),
+        };
+        require(!in_use, DrawFault::Feedback(sampled))?;
+        require(!is_stale, DrawFault::Unsplit(sampled))?;
+    }
+    unflushed.colour |= into_scene;
+    unflushed.depth |= draw.material.depth_write;
+    Ok(())
+}

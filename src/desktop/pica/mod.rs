@@ -1,0 +1,131 @@
+//! A software model of the PICA200, which draws a [`Frame`] or says why the real one could not.
+//!
+//! `check` and `memory` refuse what would hang or overflow the GPU. `pipeline` runs the rest:
+//! `shader` and `vertex` make corners, `clip` and `triangle` make triangles of them, and `fragment`
+//! fills those through `texture` and `combiner` into `target`. `docs/gpu-model.md` has the rules.
+
+mod check;
+mod clip;
+mod combiner;
+mod fault;
+mod float;
+mod fragment;
+mod memory;
+mod pipeline;
+mod pixel;
+mod shader;
+mod target;
+mod texture;
+mod triangle;
+mod vertex;
+
+pub use fault::{DrawFault, Fault, Handle, ShaderFault};
+pub use target::{FARTHEST, Picture};
+
+use crate::gfx::frame::{Frame, Program, STREAM_BYTES, Target, VRAM_BUFFERS};
+use check::Inputs;
+use memory::Memory;
+use pipeline::Pipeline;
+use shader::Linked;
+use target::upright;
+
+/// The GPU, with its memory and its screens.
+pub struct Pica {
+    programs: Vec<Linked>,
+    memory: Memory,
+    pipeline: Pipeline,
+}
+
+impl Pica {
+    /// Assembles the embedded shaders, and starts with black screens.
+    pub fn new() -> Result<Self, Fault> {
+        memory::check_vram(&VRAM_BUFFERS)?;
+        Ok(Self {
+            programs: Program::ALL
+                .into_iter()
+                .map(Linked::new)
+                .collect::<Result<_, _>>()?,
+            memory: Memory::new(),
+            pipeline: Pipeline::new(),
+        })
+    }
+
+    /// Applies the uploads of `frame` and checks the rest. `stream` is the buffer that was lent to it.
+    pub fn check(&mut self, frame: &Frame, stream: &[u8]) -> Result<(), Fault> {
+        self.memory.upload(&frame.uploads)?;
+        let (written, lent) = (frame.stream_bytes, stream.len().min(STREAM_BYTES));
+        let stream = stream[..lent]
+            .get(..written)
+            .ok_or(Fault::StreamOverflow { written, lent })?;
+        check::check(
+            frame,
+            Inputs {
+                programs: &self.programs,
+                memory: &self.memory,
+                stream,
+            },
+        )
+    }
+
+    /// Does what [`Self::check`] does, and draws the frame unless it is at fault.
+    pub fn run(&mut self, frame: &Frame, stream: &[u8]) -> Result<(), Fault> {
+        self.check(frame, stream)?;
+        let inputs = Inputs {
+            programs: &self.programs,
+            memory: &self.memory,
+            stream,
+        };
+        // Work that is shared out from inside the pool does not put this thread to sleep each time.
+        rayon::scope(|_| self.pipeline.run(frame, inputs));
+        Ok(())
+    }
+
+    /// The rows of a screen from the top, each as its pixels from the left, as `0x00RRGGBB`.
+    ///
+    /// After a frame that drew nothing into [`Target::Right`], that eye sees the left's picture.
+    pub fn rows(&self, target: Target) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+        let shown = match target {
+            Target::Right if !self.pipeline.is_drawn[target as usize] => Target::Left,
+            _ => target,
+        };
+        upright(&self.pipeline.vram.colours[shown as usize], shown)
+            .map(|row| row.map(|pixel| pixel >> 8))
+    }
+
+    /// Copies [`Self::rows`] into `out`, whose rows start `stride` pixels apart, as far as they fit.
+    ///
+    /// # Panics
+    /// If `stride` is 0.
+    pub fn read_0rgb(&self, target: Target, out: &mut [u32], stride: usize) {
+        for (out, row) in out.chunks_mut(stride).zip(self.rows(target)) {
+            out.iter_mut()
+                .zip(row)
+                .for_each(|(out, pixel)| *out = pixel);
+        }
+    }
+
+    /// What [`Self::rows`] gives, as bytes.
+    pub fn picture(&self, target: Target) -> Picture {
+        let [height, width] = target.viewport();
+        let bytes = |pixel: u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
+        Picture {
+            width,
+            height,
+            rgb: self.rows(target).flatten().flat_map(bytes).collect(),
+        }
+    }
+
+    /// The scene's depths when [`Target::Left`] was first drawn in the last frame, in the order of
+    /// that screen's pixels. Where nothing was drawn they are [`FARTHEST`].
+    pub fn left_depths(&self) -> Vec<u32> {
+        upright(&self.pipeline.left_depth, Target::Scene)
+            .flatten()
+            .collect()
+    }
+
+    /// The last frame's fragments, before any test, for the left eye, the right eye and the bottom
+    /// screen. Those of the scene count for the screen that is drawn next.
+    pub fn fill(&self) -> [usize; 3] {
+        self.pipeline.fill.screens()
+    }
+}

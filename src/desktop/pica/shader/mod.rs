@@ -1,0 +1,169 @@
+//! The shaders in `shaders/`, assembled, verified and linked into programs.
+
+mod assemble;
+mod instruction;
+mod operand;
+mod unit;
+mod verify;
+
+pub use assemble::Semantic;
+pub use unit::{LANES, Register, Uniforms, Unit};
+
+use super::{Fault, ShaderFault};
+use crate::gfx::frame::{Attribute, Program, limits};
+use assemble::{Binary, assemble};
+use instruction::Instruction;
+
+/// A shader's file name and text.
+type File = (&'static str, &'static str);
+
+macro_rules! embed {
+    ($name:literal) => {
+        (
+            concat!("shaders/", $name),
+            include_str!(concat!("../../../../shaders/", $name)),
+        )
+    };
+}
+
+/// The vertex shader of `program`, and its geometry shader.
+fn files(program: Program) -> (File, Option<File>) {
+    match program {
+        Program::Flat => (embed!("flat.v.pica"), None),
+        Program::Solid => (embed!("solid.v.pica"), None),
+        Program::Surface => (embed!("surface.v.pica"), None),
+        Program::NearFish => (embed!("fish.v.pica"), Some(embed!("fish_near.g.pica"))),
+        Program::FarFish => (embed!("fish.v.pica"), Some(embed!("fish_far.g.pica"))),
+    }
+}
+
+/// A shader that is safe to run.
+pub struct Shader {
+    pub binary: Binary,
+    pub code: Vec<Instruction>,
+}
+
+impl Shader {
+    fn new((name, text): File, inputs: usize) -> Result<Self, Fault> {
+        let binary = assemble(name, text)?;
+        Ok(Self {
+            code: verify::verify(&binary, inputs)?,
+            binary,
+        })
+    }
+
+    /// Writes the shader's constants, as binding it does.
+    pub fn load_constants(&self, uniforms: &mut Uniforms) {
+        for &(register, value) in &self.binary.constants {
+            uniforms[register] = value;
+        }
+    }
+
+    /// The output register and component behind each component of `semantic`, in order.
+    pub fn wires(&self, semantic: Semantic) -> impl Iterator<Item = (usize, usize)> {
+        let outputs = self
+            .binary
+            .outputs
+            .iter()
+            .filter(move |it| it.semantic == semantic);
+        outputs.flat_map(|it| (0..4).filter(|&at| it.mask[at]).map(|at| (it.register, at)))
+    }
+
+    fn agrees(&self, about: &'static str, shader: usize, program: usize) -> Result<(), Fault> {
+        if shader == program {
+            return Ok(());
+        }
+        Err(self.binary.fault(
+            0,
+            ShaderFault::Disagrees {
+                about,
+                shader,
+                program,
+            },
+        ))
+    }
+}
+
+/// The shaders of a [`Program`], and the layout of its vertices.
+pub struct Linked {
+    pub vertex: Shader,
+    pub geometry: Option<Shader>,
+    /// Each attribute, after its offset in a vertex.
+    pub attributes: Vec<(usize, Attribute)>,
+    pub stride: usize,
+    pub alignment: usize,
+}
+
+impl Linked {
+    /// Assembles and links the embedded shaders of `program`.
+    pub fn new(program: Program) -> Result<Self, Fault> {
+        let (vertex, geometry) = files(program);
+        Self::from_files(program, vertex, geometry)
+    }
+
+    fn from_files(program: Program, vertex: File, geometry: Option<File>) -> Result<Self, Fault> {
+        let vertex = Shader::new(vertex, program.attributes().len())?;
+        let geometry = geometry
+            .map(|file| Shader::new(file, program.geometry_inputs()))
+            .transpose()?;
+        // The loader aligns each attribute to its component, and a whole vertex to the widest.
+        let (mut attributes, mut end, mut alignment) = (Vec::new(), 0_usize, 1);
+        for &attribute @ Attribute(scalar, count) in program.attributes() {
+            let offset = end.next_multiple_of(scalar.bytes());
+            attributes.push((offset, attribute));
+            end = offset + scalar.bytes() * count;
+            alignment = alignment.max(scalar.bytes());
+        }
+        let stride = end.next_multiple_of(alignment);
+        let linked = Self {
+            vertex,
+            geometry,
+            attributes,
+            stride,
+            alignment,
+        };
+        linked.agrees_with(program)?;
+        Ok(linked)
+    }
+
+    fn agrees_with(&self, program: Program) -> Result<(), Fault> {
+        let vertex = &self.vertex;
+        if self.attributes.len() > limits::ATTRIBUTES {
+            return Err(vertex.binary.fault(0, ShaderFault::TooManyAttributes));
+        }
+        vertex.agrees("`.gsh` directives", vertex.binary.is_geometry.into(), 0)?;
+        vertex.agrees(
+            "inputs",
+            vertex.binary.inputs.count_ones() as usize,
+            self.attributes.len(),
+        )?;
+        if let Some(geometry) = &self.geometry {
+            let (mut triangles, mut armed) = (0, false);
+            for instruction in &geometry.code {
+                match instruction {
+                    Instruction::SetEmit(emission) => armed = emission.triangle,
+                    Instruction::Emit => triangles += usize::from(armed),
+                    _ => {}
+                }
+            }
+            vertex.agrees(
+                "outputs",
+                vertex.binary.output_registers().count(),
+                program.geometry_inputs(),
+            )?;
+            geometry.agrees("triangles", triangles, program.triangles_per_point())?;
+            geometry.agrees("uniforms", geometry.binary.uniforms, 0)?;
+        }
+        let last = self.last();
+        last.agrees(
+            "components of position",
+            last.wires(Semantic::Position).count(),
+            4,
+        )
+    }
+
+    /// The shader whose outputs reach the rasteriser.
+    pub fn last(&self) -> &Shader {
+        self.geometry.as_ref().unwrap_or(&self.vertex)
+    }
+}

@@ -1,0 +1,108 @@
+//! The buffers in VRAM, and what is done to them without drawing: fills, transfers and scan-out.
+
+use super::pixel::ALPHA;
+use super::texture::{Layout, Sampler};
+use crate::gfx::frame::{Target, Wrap};
+
+/// The pixels from one row of any target to the next. Those past the viewport are never drawn.
+pub const STRIDE: usize = Target::Scene.size()[0];
+/// The largest depth.
+pub const FARTHEST: u32 = 0xFF_FFFF;
+
+const SCENE_SIZE: [usize; 2] = Target::Scene.size();
+const HALF_SIZE: [usize; 2] = [SCENE_SIZE[0] / 2, SCENE_SIZE[1] / 2];
+
+/// What a screen shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    /// In pixels.
+    pub width: usize,
+    /// In pixels.
+    pub height: usize,
+    /// Red, green and blue for each pixel, in rows from the top.
+    pub rgb: Vec<u8>,
+}
+
+/// The contents of VRAM.
+pub struct Vram {
+    /// The pixels of each [`Target`], in rows from y = 0.
+    pub colours: [Vec<u32>; Target::ALL.len()],
+    /// The scene's. The stencil, in the top byte, is always 0, so read as pixels these are already
+    /// what a texture unit sees.
+    pub depth: Vec<u32>,
+    pub half: Sampler<Vec<u32>>,
+}
+
+impl Vram {
+    pub fn new() -> Self {
+        Self {
+            colours: Target::ALL.map(|target| vec![ALPHA; STRIDE * target.size()[1]]),
+            depth: vec![FARTHEST; STRIDE * SCENE_SIZE[1]],
+            half: Sampler {
+                texels: vec![ALPHA; (HALF_SIZE[0] + 1) * (HALF_SIZE[1] + 1)],
+                size: HALF_SIZE,
+                layout: Layout::Bordered,
+                wrap: Wrap::Clamp,
+            },
+        }
+    }
+
+    pub fn clear(&mut self, target: Target, [red, green, blue]: [u8; 3]) {
+        self.colours[target as usize].fill(u32::from_be_bytes([red, green, blue, 255]));
+        if target == Target::Scene {
+            self.depth.fill(FARTHEST);
+        }
+    }
+
+    /// Averages the scene 2x2, rounding down. The border keeps its pixels: clamped, it has no weight.
+    #[inline(always)]
+    pub fn downscale(&mut self) {
+        const EVEN: u32 = 0x00FF_00FF;
+        let rows = self.colours[Target::Scene as usize]
+            .as_chunks::<STRIDE>()
+            .0
+            .as_chunks()
+            .0;
+        for (out, [low, high]) in self
+            .half
+            .texels
+            .chunks_exact_mut(HALF_SIZE[0] + 1)
+            .zip(rows)
+        {
+            for ((out, &[a, b]), &[c, d]) in out
+                .iter_mut()
+                .zip(low.as_chunks().0)
+                .zip(high.as_chunks().0)
+            {
+                let mean = |shift: u32| {
+                    let bytes = |pixel: u32| pixel >> shift & EVEN;
+                    let sum = bytes(a)
+                        .wrapping_add(bytes(b))
+                        .wrapping_add(bytes(c))
+                        .wrapping_add(bytes(d));
+                    (sum >> 2 & EVEN) << shift
+                };
+                *out = mean(0) | mean(8);
+            }
+        }
+    }
+}
+
+/// The scene's colour or depth, as a texture.
+pub fn as_texture(texels: &[u32]) -> Sampler<&[u32]> {
+    Sampler {
+        texels,
+        size: SCENE_SIZE,
+        layout: Layout::Nearest,
+        wrap: Wrap::Clamp,
+    }
+}
+
+/// The rows of a buffer of `target`'s as the player sees them: from the top, each from the left.
+pub fn upright(pixels: &[u32], target: Target) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+    let [height, width] = target.viewport();
+    let rows = &pixels.as_chunks::<STRIDE>().0[..width];
+    (0..height)
+        .rev()
+        .map(move |x| rows.iter().rev().map(move |row| row[x]))
+}
