@@ -1,7 +1,5 @@
 //! Places shaded vertices on the target, and cuts triangles to the view.
 
-use super::float::{confine, nearest};
-
 /// Where a corner's red, green, blue and alpha start. Its clip position is before them.
 pub const COLOUR: usize = 4;
 /// Where its three pairs of texture coordinates start.
@@ -51,7 +49,7 @@ impl Corner {
         let per_w = w.recip();
         let place = |value: f32, pixels: usize| {
             let half = (pixels as i32 * SUBPIXELS / 2) as f32;
-            nearest(confine((value * per_w + 1.0) * half, 0.0, 2.0 * half))
+            (((value * per_w + 1.0) * half + 0.5) as i32).clamp(0, pixels as i32 * SUBPIXELS)
         };
         Self {
             values,

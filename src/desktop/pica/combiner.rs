@@ -1,17 +1,15 @@
 //! The combiner's stages, run over a batch of fragments.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::prelude::*;
 
-use super::fragment::BATCH;
-use super::pixel::{ALPHA, bytewise, interpolate, modulate, multiply_add, spread};
+use super::pixel::{ALPHA, add, interpolate, modulate, spread, subtract};
+use super::simd::{BATCH, put, vectors, words};
 use crate::gfx::frame::{
     Channel, Combine, Operand, Operation, Scale, Source, Stage, TEXTURE_UNITS,
 };
 
 /// The source that reads each texture unit.
 pub const UNITS: [Source; TEXTURE_UNITS] = [Source::Texture0, Source::Texture1, Source::Texture2];
-
-const SOURCES: usize = Source::Previous as usize + 1;
 
 /// The operands that an operation reads.
 #[inline(always)]
@@ -31,95 +29,107 @@ pub fn reads(stages: &[Stage], source: Source) -> bool {
     halves.flat_map(operands).any(|operand| operand.0 == source)
 }
 
-type Pixels = [u32; BATCH];
-
 /// The combiner's inputs and working memory.
 #[repr(align(32))]
 pub struct Combiner {
-    /// The pixels of each [`Source`].
-    pub sources: [Pixels; SOURCES],
-    spread: [Pixels; 3],
-    halves: [Pixels; 2],
+    /// The pixels of each [`Source`], then a stage's operands whose channel had to be moved, then
+    /// its colour while its alpha is made.
+    batches: [[u32; BATCH]; COLOUR + 1],
 }
+
+const PREVIOUS: usize = Source::Previous as usize;
+const MOVED: usize = PREVIOUS + 1;
+const COLOUR: usize = MOVED + 3;
 
 impl Default for Combiner {
     fn default() -> Self {
         Self {
-            sources: [[0; BATCH]; SOURCES],
-            spread: [[0; BATCH]; 3],
-            halves: [[0; BATCH]; 2],
+            batches: [[0; BATCH]; COLOUR + 1],
         }
     }
 }
 
 impl Combiner {
-    /// Runs `stages` for the first `count` fragments. The result is the source `Previous`.
+    /// The pixels of a source. After a run, [`Source::Previous`] is the result.
     #[inline(always)]
-    pub fn run(&mut self, stages: &[Stage], count: usize) {
+    pub fn source(&mut self, source: Source) -> &mut [u32; BATCH] {
+        &mut self.batches[source as usize]
+    }
+
+    /// Runs `stages` for the first `count` fragments.
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, stages: &[Stage], count: usize) {
         for stage in stages {
-            if reads(std::slice::from_ref(stage), Source::Constant) {
-                self.sources[Source::Constant as usize][..count]
+            let halves = [operands(&stage.colour), operands(&stage.alpha)];
+            if halves
+                .iter()
+                .any(|half| half.iter().any(|operand| operand.0 == Source::Constant))
+            {
+                self.source(Source::Constant)
                     .fill(u32::from_be_bytes(stage.constant));
             }
-            for (half, (combine, in_place)) in [
-                (&stage.colour, Channel::Colour),
-                (&stage.alpha, Channel::Alpha),
-            ]
-            .into_iter()
-            .enumerate()
-            {
-                self.compute(combine, in_place, half, count);
-            }
-            let [colour, alpha] = &self.halves;
-            let result = &mut self.sources[Source::Previous as usize][..count];
-            for ((result, colour), alpha) in result.iter_mut().zip(colour).zip(alpha) {
-                *result = colour & !ALPHA | alpha & ALPHA;
+            let colour = self.compute(simd, &stage.colour, Channel::Colour, COLOUR, count);
+            let alpha = self.compute(simd, &stage.alpha, Channel::Alpha, MOVED, count);
+            for number in vectors(count) {
+                let colour = words(simd, &self.batches[colour], number) & !ALPHA;
+                let alpha = words(simd, &self.batches[alpha], number) & ALPHA;
+                put(&mut self.batches[PREVIOUS], number, colour | alpha);
             }
         }
     }
 
-    /// Works on whole pixels, of which this half keeps only the channel `in_place`.
+    /// Computes whole pixels, of which only the channel `kept` matters, and says which batch holds
+    /// them: `out`, or a source that needed no work.
     #[inline(always)]
-    fn compute(&mut self, combine: &Combine, in_place: Channel, half: usize, count: usize) {
-        let mut inputs: [&[u32]; 3] = [&self.sources[0]; 3];
-        for ((input, moved), &Operand(source, channel)) in inputs
-            .iter_mut()
-            .zip(&mut self.spread)
-            .zip(operands(combine))
-        {
-            *input = &self.sources[source as usize];
-            if channel != in_place {
+    fn compute<S: Simd>(
+        &mut self,
+        simd: S,
+        combine: &Combine,
+        kept: Channel,
+        out: usize,
+        count: usize,
+    ) -> usize {
+        let mut inputs = [0; 3];
+        for (at, &Operand(source, channel)) in operands(combine).iter().enumerate() {
+            inputs[at] = if channel == kept {
+                source as usize
+            } else {
+                MOVED + at
+            };
+            if channel != kept {
                 let shift = if channel == Channel::Blue { 8 } else { 0 };
-                for (moved, pixel) in moved[..count].iter_mut().zip(*input) {
-                    *moved = spread(pixel >> shift & 255);
+                for number in vectors(count) {
+                    let moved =
+                        spread(words(simd, &self.batches[source as usize], number) >> shift);
+                    put(&mut self.batches[MOVED + at], number, moved);
                 }
-                *input = moved;
             }
         }
-        let out = &mut self.halves[half][..count];
+        if (combine.operation, combine.scale, combine.operands[0].1)
+            == (Operation::Replace, Scale::One, kept)
+        {
+            return inputs[0];
+        }
+        // A loop for each operation keeps the choice between them out of it.
+        macro_rules! each {
+            ($($operand:ident),+ => $result:expr) => {
+                for number in vectors(count) {
+                    let [$($operand,)+ ..] = inputs;
+                    $(let $operand = words(simd, &self.batches[$operand], number);)+
+                    let result = $result;
+                    let scaled = if combine.scale == Scale::Two { add(result, result) } else { result };
+                    put(&mut self.batches[out], number, scaled);
+                }
+            };
+        }
         match combine.operation {
-            Operation::Replace => out.copy_from_slice(&inputs[0][..count]),
-            Operation::Add => saturating(out, inputs, u8::saturating_add),
-            Operation::Subtract => saturating(out, inputs, u8::saturating_sub),
-            Operation::Modulate => bytewise(out, inputs, |a, b, _| modulate(a, b)),
-            Operation::Interpolate => bytewise(out, inputs, interpolate),
-            Operation::MultiplyAdd => bytewise(out, inputs, multiply_add),
+            Operation::Replace => each!(a => a),
+            Operation::Add => each!(a, b => add(a, b)),
+            Operation::Subtract => each!(a, b => subtract(a, b)),
+            Operation::Modulate => each!(a, b => modulate(a, b)),
+            Operation::Interpolate => each!(a, b, c => interpolate(a, b, c)),
+            Operation::MultiplyAdd => each!(a, b, c => add(modulate(a, b), c)),
         }
-        if combine.scale == Scale::Two {
-            for byte in cast_slice_mut::<u32, u8>(out) {
-                *byte = byte.saturating_add(*byte);
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn saturating(out: &mut [u32], [a, b, _]: [&[u32]; 3], operation: impl Fn(u8, u8) -> u8) {
-    for ((out, &a), &b) in cast_slice_mut(out)
-        .iter_mut()
-        .zip(cast_slice(a))
-        .zip(cast_slice(b))
-    {
-        *out = operation(a, b);
+        out
     }
 }

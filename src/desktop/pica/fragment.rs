@@ -3,19 +3,16 @@
 //! Most triangles cover a few pixels of each row, so their fragments are packed end to end into a
 //! batch, shaded together, and then merged into the target in the order in which they came.
 
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
+
 use super::combiner::{Combiner, UNITS, reads};
-use super::float::{confine, nearest, truncated};
-use super::pixel::{ALPHA, bytewise, interpolate, multiply_add, spread};
+use super::pixel::{ALPHA, add, interpolate, modulate, spread};
+use super::simd::{BATCH, WIDTH, confine, floats, nearest, put, signed, vectors, window};
 use super::target::{FARTHEST, STRIDE};
 use super::texture::{Footprints, Sampler};
-use super::triangle::{BAND_ROWS, PER_W, Triangle, Triangles};
+use super::triangle::{BAND_ROWS, PER_W, Triangles, VARYINGS};
 use crate::gfx::frame::{Blend, DepthTest, Material, Source, TEXTURE_UNITS};
 
-/// The fragments that are shaded together: few enough for all their arrays to stay in the cache.
-pub const BATCH: usize = 256;
-/// The neighbours in a row that are interpolated and merged together.
-const RUN: usize = 8;
-const RAMP: [f32; RUN] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
 /// Where the texture coordinates start among a triangle's varyings. The colour is before them.
 const COORDINATES: usize = 4;
 
@@ -53,11 +50,19 @@ pub struct Band<'a> {
     pub depth: &'a mut [u32],
 }
 
-/// Up to [`RUN`] fragments of a batch that are neighbours on the target.
+/// Up to [`WIDTH`] fragments of a batch that are neighbours on the target.
 #[derive(Clone, Copy, Default)]
 struct Run {
     pixel: u16,
     length: u16,
+}
+
+impl Run {
+    /// Which lanes of a vector it fills.
+    #[inline(always)]
+    fn lanes<S: Simd>(self, simd: S) -> mask32x8<S> {
+        i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt(i32::from(self.length))
+    }
 }
 
 /// A batch of fragments, and the working memory to shade it.
@@ -66,7 +71,7 @@ pub struct FragmentStage {
     /// Each is still over w.
     varyings: [[f32; BATCH]; PER_W],
     w: [f32; BATCH],
-    depths: [i32; BATCH],
+    depths: [u32; BATCH],
     runs: [Run; BATCH],
     combiner: Combiner,
     footprints: Footprints,
@@ -89,195 +94,197 @@ impl Default for FragmentStage {
     }
 }
 
-/// The run of `values` that starts at `at`. Batches and rows have room for one to overhang.
+/// Which of `depths` are nearer than those at `pixel`.
 #[inline(always)]
-fn run_of<T>(values: &mut [T], at: usize) -> &mut [T; RUN] {
-    values[at..]
-        .first_chunk_mut()
-        .expect("there is room for a whole run")
+fn nearer<S: Simd>(depths: u32x8<S>, band: &mut Band, pixel: u16) -> mask32x8<S> {
+    let held = u32x8::load_array_ref(depths.simd, window(band.depth, pixel.into()));
+    signed(depths).simd_lt(signed(held))
 }
 
+/// Writes those of `values` that are `chosen` over `held`.
 #[inline(always)]
-fn lanes<T: Copy + Default>(lane: impl Fn(usize) -> T) -> [T; RUN] {
-    let mut lanes = [T::default(); RUN];
-    for (at, value) in lanes.iter_mut().enumerate() {
-        *value = lane(at);
+fn write<S: Simd>(held: &mut [u32; WIDTH], chosen: mask32x8<S>, values: u32x8<S>) {
+    chosen
+        .select(values, u32x8::load_array_ref(values.simd, held))
+        .store_array(held);
+}
+
+/// A triangle's varyings at the start of a row, and their slopes along it.
+struct Row<'a> {
+    starts: [f32; VARYINGS],
+    slopes: &'a [f32; VARYINGS],
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    fn varying<S: Simd>(&self, which: usize, across: f32x8<S>) -> f32x8<S> {
+        across * self.slopes[which] + self.starts[which]
     }
-    lanes
 }
 
 impl FragmentStage {
     /// Draws the part of `triangles` that is in `band`, and counts its fragments.
     #[inline(always)]
-    pub fn draw(&mut self, triangles: &Triangles, paint: &Paint, band: &mut Band) -> usize {
+    pub fn draw<S: Simd>(
+        &mut self,
+        simd: S,
+        triangles: &Triangles,
+        paint: &Paint,
+        band: &mut Band,
+    ) -> usize {
+        let ramp = f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
         let first_row = band.number * BAND_ROWS;
         let mut fill = 0;
         for triangle in triangles.in_band(band.number) {
             let rows = triangle.rows();
-            for row in rows.start.max(first_row)..rows.end.min(first_row + BAND_ROWS) {
-                let columns = triangle.columns(row);
+            for y in rows.start.max(first_row)..rows.end.min(first_row + BAND_ROWS) {
+                let columns = triangle.columns(y);
                 fill += columns.len();
-                let mut column = columns.start;
-                while column < columns.end {
+                let row = Row {
+                    starts: triangle.at_row(y),
+                    slopes: &triangle.per_column,
+                };
+                let mut across = ramp + (columns.start as i32 - triangle.origin[0]) as f32;
+                let mut pixel = (y - first_row) * STRIDE + columns.start;
+                let mut left = columns.len();
+                while left > 0 {
+                    let length = left.min(WIDTH);
                     let run = Run {
-                        pixel: ((row - first_row) * STRIDE + column) as u16,
-                        length: (columns.end - column).min(RUN) as u16,
+                        pixel: pixel as u16,
+                        length: length as u16,
                     };
-                    self.interpolate(triangle, [column, row], run, paint, band);
-                    if self.count > BATCH - RUN {
-                        self.finish(paint, band);
+                    self.interpolate(&row, across, run, paint, band);
+                    if self.count > BATCH - WIDTH {
+                        self.finish(simd, paint, band);
                     }
-                    column += RUN;
+                    (across, pixel, left) = (across + WIDTH as f32, pixel + WIDTH, left - length);
                 }
             }
         }
         if self.count > 0 {
-            self.finish(paint, band);
+            self.finish(simd, paint, band);
         }
         fill
     }
 
     /// Adds a run to the batch, unless all of it is hidden.
     #[inline(always)]
-    fn interpolate(
+    fn interpolate<S: Simd>(
         &mut self,
-        triangle: &Triangle,
-        [column, row]: [usize; 2],
+        row: &Row,
+        across: f32x8<S>,
         run: Run,
         paint: &Paint,
         band: &mut Band,
     ) {
-        let across = (column as i32 - triangle.origin[0]) as f32;
-        let across = lanes(|lane| across + RAMP[lane]);
-        let up = (row as i32 - triangle.origin[1]) as f32;
-        let varying = |which: usize| {
-            let start = triangle.at_origin[which] + triangle.per_row[which] * up;
-            lanes(|lane| start + triangle.per_column[which] * across[lane])
-        };
-        let at = self.count.min(BATCH - RUN);
-        let per_w = varying(PER_W);
-        let w = lanes(|lane| per_w[lane].recip());
+        let at = self.count.min(BATCH - WIDTH);
+        let w = f32x8::splat(across.simd, 1.0) / row.varying(PER_W, across);
         let tests = paint.material.depth_test == DepthTest::Less;
         if tests || paint.material.depth_write {
-            let depths = lanes(|lane| {
-                truncated(confine(w[lane] * paint.depth_per_w, 0.0, 1.0) * FARTHEST as f32)
-            });
+            let depths = confine(w * paint.depth_per_w, 0.0, 1.0) * FARTHEST as f32;
+            let depths = depths.to_int::<i32x8<S>>().bitcast();
             // The batch may yet write these pixels, but only nearer, so what fails now fails then.
-            let held = run_of(band.depth, run.pixel.into());
-            let passes = lanes(|lane| {
-                (depths[lane] < held[lane] as i32) & ((lane as i32) < run.length.into())
-            });
-            if tests && passes == [false; RUN] {
+            if tests && (nearer(depths, band, run.pixel) & run.lanes(across.simd)).all_false() {
                 return;
             }
-            *run_of(&mut self.depths, at) = depths;
+            depths.store_array(window(&mut self.depths, at));
         }
-        *run_of(&mut self.w, at) = w;
+        w.store_array(window(&mut self.w, at));
         if paint.reads_colour {
             for which in 0..COORDINATES {
-                *run_of(&mut self.varyings[which], at) = varying(which);
+                row.varying(which, across)
+                    .store_array(window(&mut self.varyings[which], at));
             }
         }
         for unit in 0..TEXTURE_UNITS {
             if paint.textures[unit].is_some() {
                 for which in [COORDINATES + 2 * unit, COORDINATES + 2 * unit + 1] {
-                    *run_of(&mut self.varyings[which], at) = varying(which);
+                    row.varying(which, across)
+                        .store_array(window(&mut self.varyings[which], at));
                 }
             }
         }
         self.runs[self.run_count] = run;
         self.run_count += 1;
-        self.count += usize::from(run.length);
+        self.count = at + usize::from(run.length);
     }
 
     /// Shades the batch, merges it into the target, and empties it.
-    #[inline(always)]
-    fn finish(&mut self, paint: &Paint, band: &mut Band) {
-        // Shading a few stale fragments too costs less than loops with ragged ends.
-        self.shade(paint, self.count.next_multiple_of(32).min(BATCH));
-        match paint.material.blend {
-            Blend::Opaque => self.merge(paint.material, band, |source, _, _| source),
-            Blend::Alpha => self.merge(paint.material, band, interpolate),
-            Blend::Add => self.merge(paint.material, band, |source, target, alpha| {
-                multiply_add(source, alpha, target)
-            }),
-        }
+    ///
+    /// It is a function of its own, so that the loop that calls it keeps its values in registers.
+    #[inline(never)]
+    fn finish<S: Simd>(&mut self, simd: S, paint: &Paint, band: &mut Band) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                self.shade(simd, paint);
+                self.merge(simd, paint.material, band);
+            },
+        );
         (self.count, self.run_count) = (0, 0);
     }
 
     #[inline(always)]
-    fn shade(&mut self, paint: &Paint, count: usize) {
+    fn shade<S: Simd>(&mut self, simd: S, paint: &Paint) {
         if paint.reads_colour {
-            let [red, green, blue, alpha, ..] = &self.varyings;
-            for (at, pixel) in self.combiner.sources[Source::Vertex as usize][..count]
-                .iter_mut()
-                .enumerate()
-            {
-                let scale = self.w[at] * 255.0;
-                let byte = |channel: &[f32; BATCH]| {
-                    nearest(confine(channel[at] * scale, 0.0, 255.0)) as u32
-                };
-                *pixel = byte(red) << 24 | byte(green) << 16 | byte(blue) << 8 | byte(alpha);
+            for number in vectors(self.count) {
+                let scale = floats(simd, &self.w, number) * 255.0;
+                let mut pixels = u32x8::splat(simd, 0);
+                for channel in &self.varyings[..COORDINATES] {
+                    pixels = pixels << 8
+                        | nearest(confine(floats(simd, channel, number) * scale, 0.0, 255.0));
+                }
+                put(self.combiner.source(Source::Vertex), number, pixels);
             }
         }
         for (unit, texture) in paint.textures.iter().enumerate() {
-            if let Some(texture) = texture {
+            if let Some(texture) = *texture {
                 let first = COORDINATES + 2 * unit;
-                let out = &mut self.combiner.sources[UNITS[unit] as usize][..count];
-                texture.sample(
-                    [&self.varyings[first], &self.varyings[first + 1]],
-                    &self.w,
-                    &mut self.footprints,
-                    out,
-                );
+                let coordinates = [&self.varyings[first], &self.varyings[first + 1], &self.w];
+                let out = self.combiner.source(UNITS[unit]);
+                texture.sample(simd, coordinates, self.count, &mut self.footprints, out);
             }
         }
-        self.combiner.run(paint.material.stages, count);
+        self.combiner.run(simd, paint.material.stages, self.count);
     }
 
-    /// Tests each fragment, and writes `blend` of its bytes, the target's and its alpha.
+    /// Tests each fragment, and blends those that pass into the target.
     #[inline(always)]
-    fn merge(
-        &mut self,
-        material: &Material,
-        band: &mut Band,
-        blend: impl Fn(u16, u16, u16) -> u16,
-    ) {
-        let alpha_above = material.alpha_above.map_or(-1, i32::from);
-        let tests = material.depth_test == DepthTest::Less;
-        let select = |mask: i32, new: u32, old: u32| new & mask as u32 | old & !mask as u32;
+    fn merge<S: Simd>(&mut self, simd: S, material: &Material, band: &mut Band) {
+        let &Material {
+            alpha_above,
+            depth_test,
+            depth_write,
+            blend,
+            ..
+        } = material;
+        let band = &mut Band {
+            number: band.number,
+            colour: band.colour,
+            depth: band.depth,
+        };
+        let alpha_above = alpha_above.map_or(-1, i32::from);
         let mut at = 0;
         for run in &self.runs[..self.run_count] {
-            let source = *run_of(&mut self.combiner.sources[Source::Previous as usize], at);
-            let mut passes = lanes(|lane| {
-                -i32::from(
-                    ((source[lane] & ALPHA) as i32 > alpha_above)
-                        & ((lane as i32) < run.length.into()),
-                )
-            });
-            if tests || material.depth_write {
-                let depths = *run_of(&mut self.depths, at);
-                let held = run_of(band.depth, run.pixel.into());
-                if tests {
-                    passes =
-                        lanes(|lane| passes[lane] & -i32::from(depths[lane] < held[lane] as i32));
-                }
-                if material.depth_write {
-                    *held = lanes(|lane| select(passes[lane], depths[lane] as u32, held[lane]));
-                }
+            at = at.min(BATCH - WIDTH);
+            let source =
+                u32x8::load_array_ref(simd, window(self.combiner.source(Source::Previous), at));
+            let depths = u32x8::load_array_ref(simd, window(&mut self.depths, at));
+            let mut passes = run.lanes(simd) & signed(source & ALPHA).simd_gt(alpha_above);
+            if depth_test == DepthTest::Less {
+                passes &= nearer(depths, band, run.pixel);
             }
-            let target = run_of(band.colour, run.pixel.into());
-            let mut blended = [0; RUN];
-            bytewise(
-                &mut blended,
-                [
-                    &source,
-                    &*target,
-                    &lanes(|lane| spread(source[lane] & ALPHA)),
-                ],
-                &blend,
-            );
-            *target = lanes(|lane| select(passes[lane], blended[lane], target[lane]));
+            if depth_write {
+                write(window(band.depth, run.pixel.into()), passes, depths);
+            }
+            let target = window(band.colour, run.pixel.into());
+            let held = u32x8::load_array_ref(simd, target);
+            let blended = match blend {
+                Blend::Opaque => source,
+                Blend::Alpha => interpolate(source, held, spread(source)),
+                Blend::Add => add(modulate(source, spread(source)), held),
+            };
+            write(target, passes, blended);
             at += usize::from(run.length);
         }
     }

@@ -14,6 +14,7 @@ mod memory;
 mod pipeline;
 mod pixel;
 mod shader;
+mod simd;
 mod target;
 mod texture;
 mod triangle;

@@ -6,12 +6,14 @@
 
 use std::cell::RefCell;
 
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::check::Inputs;
 use super::float::to_24_bits;
 use super::fragment::{Band, FragmentStage, Paint};
 use super::shader::Uniforms;
+use super::simd::vectorised;
 use super::target::{STRIDE, Vram, as_texture};
 use super::triangle::{BAND_ROWS, Triangles};
 use super::vertex::VertexStage;
@@ -40,6 +42,8 @@ struct Registers {
 
 /// The GPU, and what it has drawn.
 pub struct Pipeline {
+    /// The vector instructions to use.
+    pub level: Level,
     pub vram: Vram,
     /// The scene's depth when the left eye's screen was first drawn.
     pub left_depth: Vec<u32>,
@@ -59,6 +63,7 @@ impl Pipeline {
         Self {
             left_depth: vram.depth.clone(),
             depth_texture: vram.depth.clone(),
+            level: Level::new(),
             vram,
             fill: Tally::default(),
             is_drawn: Default::default(),
@@ -125,7 +130,7 @@ impl Pipeline {
             .with_max_len(1);
         draws.for_each(|((registers, geometry), triangles)| {
             VERTEX_STAGE
-                .with_borrow_mut(|stage| shade(stage, registers, geometry, inputs, triangles));
+                .with_borrow_mut(|stage| {vectorised!(self.level, _ => shade(stage, registers, geometry, inputs, triangles))});
         });
         let fragments = self.rasterise(target, inputs);
         self.fill.add(target, fragments);
@@ -163,7 +168,8 @@ impl Pipeline {
                         registers.depth_per_w,
                         textures,
                     );
-                    fragments += stage.draw(triangles, &paint, band);
+                    fragments +=
+                        vectorised!(self.level, simd => stage.draw(simd, triangles, &paint, band));
                 }
             }
             fragments

@@ -1,49 +1,76 @@
-//! Pixels as the GPU stores them, `0xRRGGBBAA`, and arithmetic on all their bytes at once.
+//! Pixels as the GPU stores them, `0xRRGGBBAA`, and arithmetic on their bytes, in which 255 is 1.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::{prelude::*, u8x32, u16x16, u32x8};
 
 /// The bits of a pixel's alpha.
 pub const ALPHA: u32 = 0xFF;
 
-/// `byte` in all four channels.
+/// A vector of pixels.
+pub type Pixels<S> = u32x8<S>;
+
+/// The even bytes and the odd ones. Each then has room for a product, with no shuffling.
 #[inline(always)]
-pub fn spread(byte: u32) -> u32 {
-    let pair = byte | byte << 8;
-    pair | pair << 16
+pub fn split<S: Simd>(pixels: Pixels<S>) -> [u16x16<S>; 2] {
+    let pairs: u16x16<S> = pixels.bitcast();
+    [pairs & 255, pairs >> 8]
 }
 
-/// `product` over 255, to the nearest.
+/// The pixels whose even and odd bytes are the high bytes of these.
 #[inline(always)]
-pub fn normalise(product: u16) -> u16 {
-    ((u32::from(product.wrapping_add(128)) * 257) >> 16) as u16
+pub fn join_high<S: Simd>(even: u16x16<S>, odd: u16x16<S>) -> Pixels<S> {
+    (even >> 8 | odd & 0xFF00).bitcast()
 }
 
-/// `a * b`, where 255 is 1.
+/// The low byte of each word in both of its halves.
 #[inline(always)]
-pub fn modulate(a: u16, b: u16) -> u16 {
-    normalise(a.wrapping_mul(b))
+pub fn paired<S: Simd>(words: u32x8<S>) -> u16x16<S> {
+    let bytes = words & 255;
+    (bytes | bytes << 16).bitcast()
 }
 
-/// `a * c + b * (1 - c)`, where 255 is 1.
+/// The low byte of each word in all four channels.
 #[inline(always)]
-pub fn interpolate(a: u16, b: u16, c: u16) -> u16 {
-    normalise(a.wrapping_mul(c).wrapping_add(b.wrapping_mul(c ^ 255)))
+pub fn spread<S: Simd>(words: u32x8<S>) -> Pixels<S> {
+    let pairs = paired(words);
+    (pairs | pairs << 8).bitcast()
 }
 
-/// `a * b + c`, where 255 is 1 and the most.
+/// Sums of products over 255, to the nearest.
 #[inline(always)]
-pub fn multiply_add(a: u16, b: u16, c: u16) -> u16 {
-    (modulate(a, b).wrapping_add(c) as i16).min(255) as u16
+fn normalise<S: Simd>(even: u16x16<S>, odd: u16x16<S>) -> Pixels<S> {
+    let (even, odd) = (even + 128, odd + 128);
+    join_high(even + (even >> 8), odd + (odd >> 8))
 }
 
-/// Sets each byte of `out` to `operation` of the same byte of three operands.
-///
-/// Taking odd and even bytes in turn gives each room for a product with no shuffling of vectors.
+/// `a + b`, at most 1.
 #[inline(always)]
-pub fn bytewise(out: &mut [u32], [a, b, c]: [&[u32]; 3], operation: impl Fn(u16, u16, u16) -> u16) {
-    let out: &mut [u16] = cast_slice_mut(out);
-    let (a, b, c): (&[u16], &[u16], &[u16]) = (cast_slice(a), cast_slice(b), cast_slice(c));
-    for (((out, a), b), c) in out.iter_mut().zip(a).zip(b).zip(c) {
-        *out = operation(a & 255, b & 255, c & 255) | operation(a >> 8, b >> 8, c >> 8) << 8;
-    }
+pub fn add<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
+    a.bitcast::<u8x32<S>>()
+        .saturating_add(b.bitcast::<u8x32<S>>())
+        .bitcast()
+}
+
+/// `a - b`, at least 0.
+#[inline(always)]
+pub fn subtract<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
+    a.bitcast::<u8x32<S>>()
+        .saturating_sub(b.bitcast::<u8x32<S>>())
+        .bitcast()
+}
+
+/// `a * b`
+#[inline(always)]
+pub fn modulate<S: Simd>(a: Pixels<S>, b: Pixels<S>) -> Pixels<S> {
+    let (a, b) = (split(a), split(b));
+    normalise(a[0] * b[0], a[1] * b[1])
+}
+
+/// `a * c + b * (1 - c)`
+#[inline(always)]
+pub fn interpolate<S: Simd>(a: Pixels<S>, b: Pixels<S>, c: Pixels<S>) -> Pixels<S> {
+    let (a, b, c) = (split(a), split(b), split(c));
+    normalise(
+        a[0] * c[0] + b[0] * (c[0] ^ 255),
+        a[1] * c[1] + b[1] * (c[1] ^ 255),
+    )
 }

@@ -1,14 +1,13 @@
 //! Decodes textures, and samples them for a batch of fragments.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::{f32x8, prelude::*, u16x16, u32x8};
 
-use super::float::{confine, nearest, whole};
-use super::fragment::BATCH;
-use super::pixel::{ALPHA, spread};
+use super::pixel::{ALPHA, Pixels, join_high, paired, split, spread};
+use super::simd::{BATCH, WIDTH, confine, floats, nearest, put, vectors, whole, words};
 use crate::gfx::frame::{Filter, Format, Texture, Wrap, texel_index};
 
 /// The steps between two texels that the filter tells apart.
-const STEPS: i32 = 256;
+const STEPS: u32 = 256;
 
 /// How texels are held, which is whatever makes reading them quickest.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +47,7 @@ impl Sampler<Vec<u32>> {
             };
             match format {
                 Format::Rgba8 => u32::from_le_bytes(bytes.as_chunks().0[at]),
-                Format::Luminance8 => spread(bytes[at].into()) | ALPHA,
+                Format::Luminance8 => u32::from_le_bytes([bytes[at]; 4]) | ALPHA,
             }
         };
         let quad = |x, y| {
@@ -88,7 +87,6 @@ pub struct Footprints {
     addresses: [u32; BATCH],
     /// Two texels side by side, from each of two rows.
     pairs: [[[u32; 2]; BATCH]; 2],
-    corners: [[u32; BATCH]; 4],
 }
 
 impl Default for Footprints {
@@ -97,141 +95,161 @@ impl Default for Footprints {
             places: [[0; BATCH]; 2],
             addresses: [0; BATCH],
             pairs: [[[0; 2]; BATCH]; 2],
-            corners: [[0; BATCH]; 4],
         }
     }
 }
 
-/// The byte that is `weight` [`STEPS`] of the way from `from` to `to`.
+/// In its high byte, what is `weight` [`STEPS`] of the way from one byte to another.
 #[inline(always)]
-fn between(from: u16, to: u16, weight: u16) -> u16 {
-    (from << 8 | 128).wrapping_add(to.wrapping_sub(from).wrapping_mul(weight)) >> 8
+fn between<S: Simd>(from: u16x16<S>, to: u16x16<S>, weight: u16x16<S>) -> u16x16<S> {
+    (from << 8 | 128) + (to - from) * weight
+}
+
+/// The pixels that are `weight` [`STEPS`] of the way from some to others.
+#[inline(always)]
+fn pixels_between<S: Simd>(from: Pixels<S>, to: Pixels<S>, weight: u16x16<S>) -> Pixels<S> {
+    let (from, to) = (split(from), split(to));
+    join_high(
+        between(from[0], to[0], weight),
+        between(from[1], to[1], weight),
+    )
+}
+
+/// Filters vector `number` of a batch of pairs of texels.
+#[inline(always)]
+fn along_row<S: Simd>(pairs: &[[u32; 2]; BATCH], number: usize, weight: u16x16<S>) -> Pixels<S> {
+    let [first, second] = &pairs.as_flattened().as_chunks().0.as_chunks().0[number];
+    let first = u32x8::load_array_ref(weight.simd, first);
+    let (left, right) = first.deinterleave(u32x8::load_array_ref(weight.simd, second));
+    pixels_between(left, right, weight)
 }
 
 impl Sampler<&[u32]> {
-    /// Fills `out` with the texture at coordinates that are still to be multiplied by `w`.
+    /// Fills the first `count` of `out` with the texture at coordinates that are still over `w`.
+    ///
+    /// Texels are fetched one by one, in a loop of their own between two that work on vectors.
     #[inline(always)]
-    pub fn sample(
+    pub fn sample<S: Simd>(
         &self,
-        coordinates: [&[f32]; 2],
-        w: &[f32],
+        simd: S,
+        [u, v, w]: [&[f32; BATCH]; 3],
+        count: usize,
         work: &mut Footprints,
-        out: &mut [u32],
+        out: &mut [u32; BATCH],
     ) {
-        let count = out.len();
-        for (axis, places) in work.places.iter_mut().enumerate() {
-            self.locate(self.size[axis], coordinates[axis], w, &mut places[..count]);
+        let Footprints {
+            places: [across, up],
+            addresses,
+            pairs: [low, high],
+        } = work;
+        let border = if self.layout == Layout::Bordered {
+            u32::MAX
+        } else {
+            0
+        };
+        let (row_shift, axes) = (self.size[0].ilog2(), [self.axis(0), self.axis(1)]);
+        for number in vectors(count) {
+            let w = floats(simd, w, number);
+            let x = axes[0].locate(floats(simd, u, number) * w);
+            let y = axes[1].locate(floats(simd, v, number) * w);
+            put(across, number, x);
+            put(up, number, y);
+            put(
+                addresses,
+                number,
+                (y >> 8 << row_shift | x >> 8) + (y >> 8 & border),
+            );
         }
-        let [across, up] = &mut work.places;
-        let stride = self.size[0] + usize::from(self.layout == Layout::Bordered);
-        let addresses = &mut work.addresses[..count];
-        let (shift, border) = (
-            self.size[0].ilog2(),
-            if self.layout == Layout::Bordered {
-                !0
-            } else {
-                0
-            },
-        );
-        for ((address, x), y) in addresses.iter_mut().zip(&*across).zip(&*up) {
-            *address = (y >> 8 << shift | x >> 8).wrapping_add(y >> 8 & border);
-        }
-        if self.layout != Layout::Bordered {
-            // The size is a power of two, and masking by it spares a check of each address.
-            let last = self
-                .texels
-                .len()
-                .checked_sub(1)
-                .expect("a texture has texels");
-            for (out, &address) in out.iter_mut().zip(&*addresses) {
-                *out = self.texels[address as usize & last];
+
+        let addresses = &addresses.as_chunks::<WIDTH>().0[vectors(count)];
+        if self.layout == Layout::Bordered {
+            let (pairs, stride) = (self.texels.len() - self.size[0] - 2, self.size[0] + 1);
+            let (below, above) = (&self.texels[..=pairs], &self.texels[stride..][..=pairs]);
+            let rows = low
+                .as_chunks_mut::<WIDTH>()
+                .0
+                .iter_mut()
+                .zip(high.as_chunks_mut::<WIDTH>().0);
+            for ((low, high), addresses) in rows.zip(addresses) {
+                for lane in 0..WIDTH {
+                    let at = addresses[lane] as usize;
+                    low[lane].copy_from_slice(&below[at..at + 2]);
+                    high[lane].copy_from_slice(&above[at..at + 2]);
+                }
+            }
+        } else {
+            for (out, addresses) in out.as_chunks_mut::<WIDTH>().0.iter_mut().zip(addresses) {
+                for lane in 0..WIDTH {
+                    out[lane] = self.texels[addresses[lane] as usize];
+                }
             }
         }
+
         match self.layout {
             Layout::Nearest => {}
             Layout::Quads => {
-                for ((out, x), y) in out.iter_mut().zip(&*across).zip(&*up) {
-                    let (left, right) = (*out & 0x00FF_00FF, *out >> 8 & 0x00FF_00FF);
-                    let (x, y) = (x & 255, y & 255);
-                    let low = between(left as u16, right as u16, x as u16);
-                    let high = between((left >> 16) as u16, (right >> 16) as u16, x as u16);
-                    *out = spread(between(low, high, y as u16).into()) | ALPHA;
+                for number in vectors(count) {
+                    let [left, right] = split(words(simd, out, number));
+                    let rows = between(left, right, paired(words(simd, across, number))) >> 8;
+                    let above = (rows.bitcast::<u32x8<S>>() >> 16).bitcast();
+                    let grey = between(rows, above, paired(words(simd, up, number))) >> 8;
+                    put(out, number, spread::<S>(grey.bitcast()) | ALPHA);
                 }
             }
             Layout::Bordered => {
-                let [low, high] = &mut work.pairs;
-                for ((low, high), &address) in low.iter_mut().zip(high.iter_mut()).zip(&*addresses)
-                {
-                    let block = &self.texels[address as usize..][..stride + 2];
-                    *low = [block[0], block[1]];
-                    *high = [block[stride], block[stride + 1]];
+                for number in vectors(count) {
+                    let across = paired(words(simd, across, number));
+                    let (low, high) = (
+                        along_row(low, number, across),
+                        along_row(high, number, across),
+                    );
+                    put(
+                        out,
+                        number,
+                        pixels_between(low, high, paired(words(simd, up, number))),
+                    );
                 }
-                for (pairs, [left, right]) in work.pairs.iter().zip(work.corners.as_chunks_mut().0)
-                {
-                    for ((pair, left), right) in pairs[..count].iter().zip(left).zip(right) {
-                        [*left, *right] = *pair;
-                    }
-                }
-                for places in &mut work.places {
-                    for place in &mut places[..count] {
-                        *place = *place & 255 | (*place & 255) << 16;
-                    }
-                }
-                filter(&work.corners, &work.places, out);
             }
         }
     }
 
-    /// Turns coordinates along a side of `texels` into places within it.
     #[inline(always)]
-    fn locate(&self, texels: usize, coordinates: &[f32], w: &[f32], places: &mut [u32]) {
-        let steps = texels as i32 * STEPS;
-        let scale = steps as f32;
-        // The filter measures from texels' centres.
-        let half = if self.layout == Layout::Nearest {
+    fn axis(&self, axis: usize) -> Axis {
+        let shift = if self.layout == Layout::Nearest {
             0
         } else {
             STEPS / 2
         };
-        let fragments = places.iter_mut().zip(coordinates).zip(w);
-        match self.wrap {
-            Wrap::Clamp => {
-                let (low, high) = (half as f32, (steps - STEPS / 2) as f32);
-                for ((place, coordinate), w) in fragments {
-                    *place = nearest(confine(coordinate * w * scale, low, high)).wrapping_sub(half)
-                        as u32;
-                }
-            }
-            Wrap::Repeat => {
-                for ((place, coordinate), w) in fragments {
-                    let turns = coordinate * w;
-                    let within = confine(turns - whole(turns), -1.0, 1.0);
-                    *place = (nearest(within * scale).wrapping_sub(half) & (steps - 1)) as u32;
-                }
-            }
+        Axis {
+            steps: self.size[axis] as u32 * STEPS,
+            shift,
+            wrap: self.wrap,
         }
     }
 }
 
-/// Blends four texels by weights that stand in both halves of their words.
-#[inline(always)]
-fn filter(corners: &[[u32; BATCH]; 4], weights: &[[u32; BATCH]; 2], out: &mut [u32]) {
-    let out: &mut [u16] = cast_slice_mut(out);
-    let halves = |words| -> &[u16] { &cast_slice::<u32, u16>(words)[..out.len()] };
-    let [a, b, c, d] = [
-        halves(&corners[0]),
-        halves(&corners[1]),
-        halves(&corners[2]),
-        halves(&corners[3]),
-    ];
-    let (across, up) = (halves(&weights[0]), halves(&weights[1]));
-    for (at, out) in out.iter_mut().enumerate() {
-        let blend = |shift: u32| {
-            let byte = |texels: &[u16]| texels[at] >> shift & 255;
-            let low = between(byte(a), byte(b), across[at]);
-            let high = between(byte(c), byte(d), across[at]);
-            between(low, high, up[at]) << shift
-        };
-        *out = blend(0) | blend(8);
+/// One side of a texture.
+struct Axis {
+    steps: u32,
+    /// The filter measures from texels' centres, not from their edges.
+    shift: u32,
+    wrap: Wrap,
+}
+
+impl Axis {
+    /// Turns coordinates into places along this side.
+    #[inline(always)]
+    fn locate<S: Simd>(&self, coordinates: f32x8<S>) -> u32x8<S> {
+        let scale = self.steps as f32;
+        match self.wrap {
+            Wrap::Clamp => {
+                let last_centre = scale - (STEPS / 2) as f32;
+                nearest(confine(coordinates * scale, self.shift as f32, last_centre)) - self.shift
+            }
+            Wrap::Repeat => {
+                let within = confine(coordinates - whole(coordinates), -1.0, 1.0);
+                (nearest(within * scale) - self.shift) & (self.steps - 1)
+            }
+        }
     }
 }

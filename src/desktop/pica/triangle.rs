@@ -56,9 +56,9 @@ pub struct Triangle {
     short: [Edge; 2],
     /// The pixel at which the varyings are `at_origin`. It is close by, for precision.
     pub origin: [i32; 2],
-    pub at_origin: [f32; VARYINGS],
+    at_origin: [f32; VARYINGS],
     pub per_column: [f32; VARYINGS],
-    pub per_row: [f32; VARYINGS],
+    per_row: [f32; VARYINGS],
 }
 
 impl Triangle {
@@ -66,6 +66,17 @@ impl Triangle {
     #[inline(always)]
     pub fn rows(&self) -> Range<usize> {
         self.rows[0].into()..self.rows[2].into()
+    }
+
+    /// The varyings where one of those crosses the origin's column.
+    #[inline(always)]
+    pub fn at_row(&self, row: usize) -> [f32; VARYINGS] {
+        let up = (row as i32 - self.origin[1]) as f32;
+        let mut varyings = self.at_origin;
+        for (varying, slope) in varyings.iter_mut().zip(&self.per_row) {
+            *varying += slope * up;
+        }
+        varyings
     }
 
     /// The columns that it covers in one of those.
