@@ -16,6 +16,8 @@ mod pixel;
 mod shader;
 mod simd;
 mod target;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod triangle;
 mod vertex;

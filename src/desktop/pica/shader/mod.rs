@@ -3,6 +3,10 @@
 mod assemble;
 mod instruction;
 mod operand;
+#[cfg(test)]
+mod picasso;
+#[cfg(test)]
+mod tests;
 mod unit;
 mod verify;
 
@@ -101,7 +105,12 @@ impl Linked {
         Self::from_files(program, vertex, geometry)
     }
 
-    fn from_files(program: Program, vertex: File, geometry: Option<File>) -> Result<Self, Fault> {
+    /// Assembles and links shaders that take the vertices of `program`.
+    pub fn from_files(
+        program: Program,
+        vertex: File,
+        geometry: Option<File>,
+    ) -> Result<Self, Fault> {
         let vertex = Shader::new(vertex, program.attributes().len())?;
         let geometry = geometry
             .map(|file| Shader::new(file, program.geometry_inputs()))

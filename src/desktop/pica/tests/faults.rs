@@ -1,0 +1,438 @@
+//! Each frame that the real GPU could not run is refused, and its nearest good neighbour is not.
+
+use super::super::memory::{RESERVED_BYTES, check_vram};
+use super::*;
+
+/// What is wrong with the draw of a good frame once `spoil` has changed it.
+fn spoiled(spoil: impl FnOnce(&mut Rig)) -> Option<DrawFault> {
+    let mut rig = Rig::with_square();
+    spoil(&mut rig);
+    match rig.check() {
+        Ok(()) => None,
+        Err(Fault::Draw { cause, .. }) => Some(cause),
+        Err(other) => panic!("{other}"),
+    }
+}
+
+fn with_geometry(spoil: impl FnOnce(&mut Geometry)) -> Option<DrawFault> {
+    spoiled(|rig| spoil(&mut rig.frame.draws[0].geometry))
+}
+
+fn with_indices(first: usize, count: usize) -> Option<DrawFault> {
+    with_geometry(|it| {
+        it.indices = Some(Indices {
+            buffer: COUNTING,
+            first,
+            count,
+        })
+    })
+}
+
+fn with_stages(stages: &[Stage], textures: [Option<Sampled>; 3]) -> Option<DrawFault> {
+    spoiled(|rig| rig.square(Target::Left, staged(stages)).textures = textures)
+}
+
+fn uploading(uploads: impl IntoIterator<Item = Upload>) -> Result<(), Fault> {
+    let mut rig = Rig::with_square();
+    rig.frame.uploads.extend(uploads);
+    rig.check()
+}
+
+fn blank(width: usize, height: usize, bytes: usize) -> Upload {
+    let small = texture(
+        8,
+        Format::Luminance8,
+        Filter::Nearest,
+        Wrap::Clamp,
+        |_, _| WHITE,
+    );
+    Upload::Texture(
+        PATTERN,
+        Texture {
+            width,
+            height,
+            bytes: vec![0; bytes],
+            ..small
+        },
+    )
+}
+
+#[test]
+fn a_frame_needs_a_draw() {
+    let mut rig = Rig::with_square();
+    rig.pass(0).draws = 0..0;
+    rig.frame.steps.push(Step::Clear {
+        target: Target::Left,
+        colour: [0; 3],
+    });
+    assert_eq!(rig.check(), Err(Fault::NoDraws));
+}
+
+#[test]
+fn a_frame_at_fault_draws_nothing_and_names_its_cause_on_one_line() {
+    let mut rig = Rig::with_square();
+    rig.square(Target::Left, PLAIN).geometry.stride = 24;
+    let fault = rig.pica.run(&rig.frame, &rig.stream).unwrap_err();
+    assert_eq!(
+        fault.to_string(),
+        "draw 1 (Flat) has a stride of 24, but its attributes take 20"
+    );
+    assert_ne!(rig.pixel(Target::Left, 1, 1), RED);
+}
+
+#[test]
+fn ranges_past_the_frames_lists_are_faults_and_not_panics() {
+    let mut rig = Rig::with_square();
+    rig.pass(0).draws = 0..2;
+    assert_eq!(rig.check(), Err(Fault::PassOutOfRange { step: 0 }));
+    assert_eq!(
+        spoiled(|rig| rig.frame.draws[0].uniforms = 5..6),
+        Some(DrawFault::UniformsOutOfRange)
+    );
+}
+
+#[test]
+fn a_draw_needs_whole_triangles_or_a_geometry_shader() {
+    assert_eq!(
+        with_geometry(|it| it.vertex_count = 0),
+        Some(DrawFault::NoVertices)
+    );
+    assert_eq!(with_indices(0, 0), Some(DrawFault::NoVertices));
+    assert_eq!(
+        with_indices(0, 4),
+        Some(DrawFault::PartialTriangle { indices: 4 })
+    );
+    assert_eq!(
+        with_geometry(|it| it.indices = None),
+        Some(DrawFault::WrongPrimitive)
+    );
+    assert_eq!(
+        spoiled(|rig| rig.frame.draws[0].program = Program::FarFish),
+        Some(DrawFault::WrongPrimitive)
+    );
+}
+
+#[test]
+fn vertices_must_match_their_attributes_in_stride_and_alignment() {
+    assert_eq!(
+        with_geometry(|it| it.stride = 16),
+        Some(DrawFault::Stride {
+            supplied: 16,
+            needed: 20
+        })
+    );
+    assert_eq!(
+        with_geometry(|it| it.offset = 2),
+        Some(DrawFault::Misaligned {
+            offset: 2,
+            alignment: 4
+        })
+    );
+}
+
+#[test]
+fn vertices_must_lie_in_what_was_written_of_their_buffer() {
+    let out_of_range = |end, bytes| Some(DrawFault::VerticesOutOfRange { end, bytes });
+    assert_eq!(with_geometry(|it| it.offset = 4), out_of_range(124, 120));
+    assert_eq!(
+        spoiled(|rig| rig.frame.stream_bytes -= 1),
+        out_of_range(120, 119)
+    );
+    assert_eq!(
+        with_geometry(|it| it.vertex_count = usize::MAX),
+        out_of_range(usize::MAX, 120)
+    );
+    let uploaded =
+        |count| with_geometry(|it| (it.buffer, it.vertex_count) = (Some(COUNTING), count));
+    assert_eq!(
+        [uploaded(300), uploaded(301)],
+        [None, out_of_range(6020, 6000)]
+    );
+}
+
+#[test]
+fn indices_must_lie_in_their_buffer_and_name_the_draws_vertices() {
+    assert_eq!(with_indices(3, 3), None);
+    assert_eq!(
+        with_indices(4, 3),
+        Some(DrawFault::IndexOutOfRange {
+            index: 6,
+            vertices: 6
+        })
+    );
+    assert_eq!(
+        with_indices(2998, 3),
+        Some(DrawFault::IndicesOutOfRange {
+            end: 6002,
+            bytes: 6000
+        })
+    );
+}
+
+#[test]
+fn a_frame_streams_no_more_than_the_console_lends() {
+    let mut rig = Rig::with_square();
+    rig.stream.resize(2 * STREAM_BYTES, 0);
+    rig.frame.stream_bytes = STREAM_BYTES;
+    assert_eq!(rig.check(), Ok(()));
+    rig.frame.stream_bytes += 1;
+    assert_eq!(
+        rig.check(),
+        Err(Fault::StreamOverflow {
+            written: STREAM_BYTES + 1,
+            lent: STREAM_BYTES
+        })
+    );
+}
+
+#[test]
+fn uniforms_must_be_finite_in_24_bits() {
+    let with = |value| spoiled(|rig| rig.frame.uniforms[4][3] = value);
+    assert_eq!(with(1e19), None);
+    for value in [
+        f32::NAN,
+        f32::from_bits(0x7F80_0001),
+        f32::NEG_INFINITY,
+        2e19,
+    ] {
+        assert_eq!(
+            with(value),
+            Some(DrawFault::UniformNotFinite { register: 4 }),
+            "{value}"
+        );
+    }
+    let mut rig = Rig::with_square();
+    rig.pass(0).depth_per_w = f32::NAN;
+    assert_eq!(rig.check(), Err(Fault::DepthMap { step: 0 }));
+}
+
+#[test]
+fn a_draw_gets_exactly_the_uniforms_that_its_shader_declares() {
+    for (own, supplied) in [(4..4, 4), (3..5, 6)] {
+        let fault = spoiled(|rig| rig.frame.draws[0].uniforms = own);
+        assert_eq!(
+            fault,
+            Some(DrawFault::UniformCount {
+                supplied,
+                declared: 5
+            })
+        );
+    }
+}
+
+#[test]
+fn a_material_has_one_to_six_well_formed_stages() {
+    let plain = shows(Source::Vertex);
+    let counted = |count| with_stages(&vec![plain; count], [None; 3]);
+    assert_eq!(
+        [0, 6, 7].map(counted),
+        [
+            Some(DrawFault::StageCount(0)),
+            None,
+            Some(DrawFault::StageCount(7))
+        ]
+    );
+    assert_eq!(
+        with_stages(&[shows(Source::Previous)], [None; 3]),
+        Some(DrawFault::NoPreviousStage)
+    );
+    let coloured = Stage {
+        alpha: plain.colour,
+        ..plain
+    };
+    assert_eq!(
+        with_stages(&[plain, coloured], [None; 3]),
+        Some(DrawFault::ColourAsAlpha { stage: 1 })
+    );
+}
+
+#[test]
+fn a_combiner_reads_only_bound_units_and_what_the_shader_outputs() {
+    let half = Some(Sampled::HalfScene);
+    assert_eq!(
+        with_stages(&[shows(Source::Texture1)], [None, half, None]),
+        None
+    );
+    assert_eq!(
+        with_stages(&[shows(Source::Texture1)], [half, None, half]),
+        Some(DrawFault::UnboundUnit(1))
+    );
+    assert_eq!(
+        with_stages(&[shows(Source::Texture2)], [half; 3]),
+        Some(DrawFault::NoCoordinate(2))
+    );
+    let colourless =
+        ".fvec all[5]\n.in a\n.in b\n.in c\n.out - position\n.proc main\nmov o0, a\nend\n.end";
+    let colourless = Linked::from_files(Program::Flat, ("v", colourless), None).unwrap();
+    assert_eq!(
+        spoiled(|rig| rig.pica.programs[0] = colourless),
+        Some(DrawFault::NoVertexColour)
+    );
+}
+
+#[test]
+fn a_screen_has_no_depth_to_test_or_write() {
+    for material in [
+        Material {
+            depth_write: false,
+            ..DEEP
+        },
+        Material {
+            depth_write: true,
+            ..PLAIN
+        },
+    ] {
+        let fault = spoiled(|rig| _ = rig.square(Target::Bottom, material));
+        assert_eq!(fault, Some(DrawFault::NoDepthBuffer(Target::Bottom)));
+    }
+}
+
+#[test]
+fn the_scene_is_read_only_after_a_split() {
+    for sampled in [Sampled::Scene, Sampled::SceneDepth] {
+        let read_after = |between: Option<Step>| {
+            spoiled(|rig| {
+                rig.square(Target::Scene, DEEP);
+                rig.frame.steps.extend(between);
+                rig.square(Target::Left, TEXTURED).textures[0] = Some(sampled);
+            })
+        };
+        assert_eq!(read_after(None), Some(DrawFault::Unsplit(sampled)));
+        assert_eq!(read_after(Some(Step::Split)), None);
+        assert_eq!(read_after(Some(Step::Downscale)), None);
+    }
+}
+
+#[test]
+fn a_draw_binds_neither_the_colour_that_it_writes_nor_the_depth_that_it_uses() {
+    let binding = |sampled, material| {
+        spoiled(|rig| rig.square(Target::Scene, material).textures[1] = Some(sampled))
+    };
+    assert_eq!(
+        binding(Sampled::Scene, PLAIN),
+        Some(DrawFault::Feedback(Sampled::Scene))
+    );
+    assert_eq!(binding(Sampled::SceneDepth, PLAIN), None);
+    for material in [
+        Material {
+            depth_write: false,
+            ..DEEP
+        },
+        Material {
+            depth_write: true,
+            ..PLAIN
+        },
+    ] {
+        assert_eq!(
+            binding(Sampled::SceneDepth, material),
+            Some(DrawFault::Feedback(Sampled::SceneDepth))
+        );
+    }
+}
+
+#[test]
+fn a_handle_is_created_once_and_used_only_while_it_is_live() {
+    let (buffer, texture) = (Handle::Buffer(COUNTING), Handle::Texture(PATTERN));
+    let (create, retire) = (blank(8, 8, 64), Upload::RetireTexture(PATTERN));
+    assert_eq!(
+        uploading([Upload::Buffer(COUNTING, vec![0])]),
+        Err(Fault::CreatedTwice(buffer))
+    );
+    assert_eq!(
+        uploading([create.clone(), create.clone()]),
+        Err(Fault::CreatedTwice(texture))
+    );
+    assert_eq!(
+        uploading([retire.clone()]),
+        Err(Fault::RetiredDead(texture))
+    );
+    assert_eq!(
+        uploading([COUNTING; 2].map(Upload::RetireBuffer)),
+        Err(Fault::RetiredDead(buffer))
+    );
+    assert_eq!(uploading([create.clone(), retire, create]), Ok(()));
+    let retired = spoiled(|rig| rig.frame.uploads.push(Upload::RetireBuffer(COUNTING)));
+    assert_eq!(retired, Some(DrawFault::Dead(buffer)));
+    let unmade = spoiled(|rig| rig.frame.draws[0].textures[2] = Some(Sampled::Texture(PATTERN)));
+    assert_eq!(unmade, Some(DrawFault::Dead(texture)));
+}
+
+#[test]
+fn a_textures_sides_are_powers_of_two_from_8_to_1024_and_its_bytes_fill_it() {
+    let id = PATTERN;
+    assert_eq!(uploading([blank(8, 1024, 8192)]), Ok(()));
+    for (width, height) in [(4, 8), (8, 2048), (24, 8), (8, 0)] {
+        let fault = Fault::TextureSize { id, width, height };
+        assert_eq!(
+            uploading([blank(width, height, width * height)]),
+            Err(fault)
+        );
+    }
+    assert_eq!(
+        uploading([blank(8, 8, 63)]),
+        Err(Fault::TextureBytes {
+            id,
+            supplied: 63,
+            needed: 64
+        })
+    );
+}
+
+#[test]
+fn the_command_buffer_takes_draws_until_it_is_full() {
+    let mut rig = Rig::with_square();
+    let counts = Vec::from_iter(1..2000);
+    let most = counts.partition_point(|&count| {
+        rig.repeat_draw(count);
+        rig.frame.cost().command_bytes <= limits::COMMAND_BUFFER_BYTES
+    });
+    rig.repeat_draw(most);
+    assert_eq!(rig.check(), Ok(()));
+    rig.repeat_draw(most + 1);
+    assert!(matches!(rig.check(), Err(Fault::CommandBuffer { bytes }) if bytes > 256 * 1024));
+}
+
+#[test]
+fn the_queue_takes_32_entries() {
+    let mut rig = Rig::with_square();
+    // The square's list and its screen's transfer are the other two.
+    rig.frame.steps.extend(vec![Step::Downscale; 30]);
+    assert_eq!(rig.check(), Ok(()));
+    rig.frame.steps.push(Step::Downscale);
+    assert_eq!(rig.check(), Err(Fault::Queue { entries: 33 }));
+}
+
+#[test]
+fn the_linear_heap_fills_and_frees_a_retired_buffer_a_frame_later() {
+    let counting = (2 * usize::from(COUNTING_INDICES)).next_multiple_of(limits::ALIGNMENT_BYTES);
+    let room = limits::LINEAR_HEAP_BYTES - RESERVED_BYTES - counting;
+    let (big, small) = (BufferId(1), Upload::Buffer(BufferId(2), vec![0]));
+    let mut rig = Rig::with_square();
+    rig.frame.uploads.push(Upload::Buffer(big, vec![0; room]));
+    assert_eq!(rig.check(), Ok(()));
+    rig.frame
+        .uploads
+        .extend([Upload::RetireBuffer(big), small.clone()]);
+    assert_eq!(
+        rig.check(),
+        Err(Fault::LinearHeap {
+            bytes: 32 * 1024 * 1024 + 0x80
+        })
+    );
+    rig.frame.uploads.push(small);
+    assert_eq!(rig.check(), Ok(()));
+}
+
+#[test]
+fn a_target_must_fit_within_one_bank_of_vram() {
+    const MIB: usize = 1024 * 1024;
+    assert_eq!(check_vram(&[3 * MIB, 2 * MIB, MIB]), Ok(()));
+    assert_eq!(
+        check_vram(&[3 * MIB + 1]),
+        Err(Fault::Vram { bytes: 3 * MIB + 1 })
+    );
+    assert_eq!(
+        check_vram(&[2 * MIB; 3]),
+        Err(Fault::Vram { bytes: 2 * MIB })
+    );
+}
