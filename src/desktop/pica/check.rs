@@ -32,7 +32,8 @@ fn require(condition: bool, fault: DrawFault) -> Result<(), DrawFault> {
 
 /// Checks all of `frame` but its uploads.
 ///
-/// This walks the steps, since `Frame::commands` is only safe to call once their ranges are known good.
+/// This walks the steps, since `Frame::commands` is only safe to call once their ranges are known
+/// good.
 pub fn check(frame: &Frame, inputs: Inputs) -> Result<(), Fault> {
     let (mut unflushed, mut has_draws) = (Unflushed::default(), false);
     for (step, pass) in frame.steps.iter().enumerate() {
@@ -176,7 +177,8 @@ fn check_combiner(draw: &Draw, program: &Linked) -> Result<(), DrawFault> {
     Ok(())
 }
 
-/// A bound unit fetches whether or not the combiner reads it, so binding is what counts here.
+/// citro3d enables every bound unit, whether or not the combiner reads it, so binding is what
+/// counts.
 fn check_buffers(
     draw: &Draw,
     target: Target,

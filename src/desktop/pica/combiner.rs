@@ -110,6 +110,7 @@ impl Combiner {
         {
             return inputs[0];
         }
+        let doubles = combine.scale == Scale::Two;
         // A loop for each operation keeps the choice between them out of it.
         macro_rules! each {
             ($($operand:ident),+ => $result:expr) => {
@@ -117,7 +118,7 @@ impl Combiner {
                     let [$($operand,)+ ..] = inputs;
                     $(let $operand = words(simd, &self.batches[$operand], number);)+
                     let result = $result;
-                    let scaled = if combine.scale == Scale::Two { add(result, result) } else { result };
+                    let scaled = if doubles { add(result, result) } else { result };
                     put(&mut self.batches[out], number, scaled);
                 }
             };

@@ -53,7 +53,8 @@ impl Pica {
         })
     }
 
-    /// Applies the uploads of `frame` and checks the rest. `stream` is the buffer that was lent to it.
+    /// Applies the uploads of `frame` and checks the rest. `stream` is the buffer that was lent to
+    /// it.
     pub fn check(&mut self, frame: &Frame, stream: &[u8]) -> Result<(), Fault> {
         self.memory.upload(&frame.uploads)?;
         let (written, lent) = (frame.stream_bytes, stream.len().min(STREAM_BYTES));
@@ -95,7 +96,8 @@ impl Pica {
             .map(|row| row.map(|pixel| pixel >> 8))
     }
 
-    /// Copies [`Self::rows`] into `out`, whose rows start `stride` pixels apart, as far as they fit.
+    /// Copies [`Self::rows`] into `out`, whose rows start `stride` pixels apart, as far as they
+    /// fit.
     ///
     /// # Panics
     /// If `stride` is 0.

@@ -129,8 +129,11 @@ impl Pipeline {
             .zip(&mut self.triangles)
             .with_max_len(1);
         draws.for_each(|((registers, geometry), triangles)| {
-            VERTEX_STAGE
-                .with_borrow_mut(|stage| {vectorised!(self.level, _ => shade(stage, registers, geometry, inputs, triangles))});
+            VERTEX_STAGE.with_borrow_mut(|stage| {
+                vectorised!(self.level, _simd => {
+                    shade(stage, registers, geometry, inputs, triangles)
+                })
+            });
         });
         let fragments = self.rasterise(target, inputs);
         self.fill.add(target, fragments);
@@ -168,8 +171,9 @@ impl Pipeline {
                         registers.depth_per_w,
                         textures,
                     );
-                    fragments +=
-                        vectorised!(self.level, simd => stage.draw(simd, triangles, &paint, band));
+                    fragments += vectorised!(self.level, simd => {
+                        stage.draw(simd, triangles, &paint, band)
+                    });
                 }
             }
             fragments

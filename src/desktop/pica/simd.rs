@@ -1,8 +1,9 @@
 //! Chooses the CPU's vector instructions at run time, and moves vectors in and out of arrays.
 //!
 //! Only operations that IEEE 754 or integer arithmetic defines exactly are used, and none that is
-//! fused or approximate, so every choice gives the same bits. What runs inside `vectorised!` gets the
-//! wider instructions only if it is inlined there, which is what all the `#[inline(always)]` are for.
+//! fused or approximate, so every choice gives the same bits. What runs inside `vectorised!` gets
+//! the wider instructions only if it is inlined there, which is what all the `#[inline(always)]`
+//! are for.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
@@ -13,12 +14,17 @@ pub const BATCH: usize = 256;
 
 /// Evaluates `$work` with `$simd` as the best instructions that `$level` has.
 ///
-/// On x86-64 it is compiled for two levels, not all four, since the others gain little for the time.
+/// On x86-64 it is compiled for two levels, not all four, since the others gain little for the
+/// time.
 macro_rules! vectorised {
-    ($level:expr, $simd:pat => $work:expr) => {{
+    ($level:expr, $simd:ident => $work:expr) => {{
         #[cfg(target_arch = "x86_64")]
         let result = match ($level.as_avx2(), $level.as_sse2()) {
-            (Some(token @ $simd), _) => fearless_simd::Simd::vectorize(token, #[inline(always)] || $work),
+            (Some($simd), _) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ),
             (_, Some($simd)) => $work,
             (None, None) => unreachable!("every x86-64 has SSE2"),
         };

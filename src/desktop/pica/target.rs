@@ -54,7 +54,8 @@ impl Vram {
         }
     }
 
-    /// Averages the scene 2x2, rounding down. The border keeps its pixels: clamped, it has no weight.
+    /// Averages the scene 2x2, rounding down. The border keeps its pixels: clamped, it has no
+    /// weight.
     #[inline(always)]
     pub fn downscale(&mut self) {
         const EVEN: u32 = 0x00FF_00FF;

@@ -68,6 +68,7 @@ impl Wiring {
                 1.0
             };
         }
+        #[allow(clippy::needless_range_loop, reason = "this transposes")]
         for lane in 0..count.min(LANES) {
             corners.push(Corner::new(
                 std::array::from_fn(|at| values[at][lane]),

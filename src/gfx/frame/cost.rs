@@ -99,7 +99,8 @@ impl Program {
 /// A write to one register: the value and a header.
 const WRITE: usize = 8;
 
-/// The bytes that send `words` values in bursts of up to `most`, each with a header and padded to 8.
+/// The bytes that send `words` values in bursts of up to `most`, each with a header and padded to
+/// 8.
 const fn bursts(words: usize, most: usize) -> usize {
     let rest = words % most;
     let padded_rest = if rest == 0 {

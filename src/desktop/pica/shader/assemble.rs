@@ -46,12 +46,13 @@ pub struct Binary {
     pub outputs: Vec<Output>,
 }
 
+/// Where a statement stands in relation to `main`.
 #[derive(Default, PartialEq)]
 enum Place {
     #[default]
-    BeforeMain,
-    InMain,
-    AfterMain,
+    Before,
+    Inside,
+    After,
 }
 
 #[derive(Default)]
@@ -72,7 +73,7 @@ pub fn assemble(file: &'static str, text: &str) -> Result<Binary, Fault> {
             .statement(line, statement)
             .map_err(|cause| Fault::Shader { file, line, cause })?;
     }
-    if assembler.place != Place::AfterMain {
+    if assembler.place != Place::After {
         let cause = ShaderFault::Syntax("there is no `.proc main` closed by `.end`".into());
         return Err(Fault::Shader {
             file,
@@ -91,7 +92,7 @@ impl Assembler {
             self.directive(head, rest.trim())
         } else if head.is_empty() {
             Ok(())
-        } else if self.place == Place::InMain {
+        } else if self.place == Place::Inside {
             let instruction = self.instruction(head, rest.trim())?;
             self.push(line, text, instruction)
         } else {
@@ -102,8 +103,8 @@ impl Assembler {
     fn directive(&mut self, name: &str, rest: &str) -> Result<(), ShaderFault> {
         let words: Vec<&str> = rest.split_whitespace().collect();
         match (name, &words[..]) {
-            (".proc", ["main"]) if self.place == Place::BeforeMain => self.place = Place::InMain,
-            (".end", []) if self.place == Place::InMain => self.place = Place::AfterMain,
+            (".proc", ["main"]) if self.place == Place::Before => self.place = Place::Inside,
+            (".end", []) if self.place == Place::Inside => self.place = Place::After,
             (".gsh", ["point", "c0"]) => self.binary.is_geometry = true,
             (".alias", [name, register]) => {
                 self.names.define(name, self.names.operand(register)?)?
@@ -150,7 +151,8 @@ impl Assembler {
     fn constant(&mut self, text: &str) -> Result<(), ShaderFault> {
         let parse = || {
             let (name, list) = text.strip_suffix(')')?.split_once('(')?;
-            // picasso reads a double and narrows it, which can round otherwise than reading a float.
+            // picasso reads a double and narrows it, which can round otherwise than reading a
+            // float.
             let number = |text: &str| {
                 text.trim()
                     .parse::<f64>()

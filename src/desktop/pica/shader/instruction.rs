@@ -200,7 +200,8 @@ impl Arithmetic {
         (bits, matter)
     }
 
-    /// The word, less its descriptor's number, or `None` if no form has its uniforms where they are.
+    /// The word, less its descriptor's number, or `None` if no form has its uniforms where they
+    /// are.
     fn encode(&self) -> Option<u32> {
         let form = &FORMS[self.opcode as usize];
         let swapped = self.operands().last()?.register >= FIRST_UNIFORM && form.sources > 1;
@@ -250,7 +251,8 @@ impl Arithmetic {
 }
 
 impl Instruction {
-    /// The word, less its descriptor's number, or `None` if no form has its uniforms where they are.
+    /// The word, less its descriptor's number, or `None` if no form has its uniforms where they
+    /// are.
     pub fn encode(&self) -> Option<u32> {
         Some(match *self {
             Self::Arithmetic(arithmetic) => arithmetic.encode()?,

@@ -75,7 +75,12 @@ fn positions_snap_to_sixteenths_of_a_pixel() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        failure_persistence: None,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn a_fan_that_is_clipped_on_every_side_covers_each_pixel_once(
@@ -87,13 +92,16 @@ proptest! {
             Point { w: ws[at % 4], ..point(x, y, FAINT) }
         };
         let mut rig = Rig::new();
-        rig.draw(Target::Left, ADDED, [0, 1, 2, 3].map(|at| [hub, rim(at), rim(at + 1)]).as_flattened());
+        let fan = [0, 1, 2, 3].map(|at| [hub, rim(at), rim(at + 1)]);
+        rig.draw(Target::Left, ADDED, fan.as_flattened());
         rig.run();
         prop_assert!(reds(&rig, Target::Left).iter().all(|&red| red == 1));
     }
 
     #[test]
-    fn any_bits_in_a_vertex_draw_alike_on_any_cpu_and_never_panic(bits in prop::collection::vec(any::<u8>(), 1200)) {
+    fn any_bits_in_a_vertex_draw_alike_on_any_cpu_and_never_panic(
+        bits in prop::collection::vec(any::<u8>(), 1200),
+    ) {
         let [best, least] = [Level::new(), Level::baseline()].map(|level| {
             let mut rig = Rig::new();
             rig.pica.pipeline.level = level;
@@ -192,10 +200,12 @@ fn draw_points(material: Material, flags: &str, reds: &[u8]) -> Rig {
         format!("setemit {slot}\nmov o0, places.{position}\nmov o1, {colour}\nemit\n")
     };
     let geometry = [
-        ".gsh point c0\n.constf places(-1, -0.9, 0, 1)\n.out - position\n.out - color\n.proc main\n".into(),
+        ".gsh point c0\n.constf places(-1, -0.9, 0, 1)\n".into(),
+        ".out - position\n.out - color\n.proc main\n".into(),
         emit("0", "xxzw", "v2"),
         emit("1", "yxzw", "v2"),
-        emit(&format!("2, prim {flags}"), "xyzw", "places.z").repeat(program.triangles_per_point() - 1),
+        emit(&format!("2, prim {flags}"), "xyzw", "places.z")
+            .repeat(program.triangles_per_point() - 1),
         emit(&format!("2, prim {flags}"), "xyzw", "v2"),
         "end\n.end".into(),
     ];

@@ -1,5 +1,6 @@
 //! A rig that builds small frames and runs them, for the tests in this folder.
 
+mod capacity;
 mod cost;
 mod faults;
 mod geometry;
@@ -108,7 +109,7 @@ fn texture(
     }
 }
 
-struct Rig {
+pub struct Rig {
     pica: Pica,
     frame: Frame,
     stream: Vec<u8>,

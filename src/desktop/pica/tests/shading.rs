@@ -95,8 +95,10 @@ fn colour_and_depth_are_interpolated_in_perspective() {
 
 #[test]
 fn a_vertex_colour_loses_its_sign_and_saturates() {
-    let shader = ".fvec toClip[4], colour\n.in a\n.in b\n.in c\n.out - position\n.out - color\n.proc main\n\
-        dp4 o0.x, c0, a\ndp4 o0.y, c1, a\ndp4 o0.z, c2, a\ndp4 o0.w, c3, a\nmov o1, colour\nend\n.end";
+    let shader = ".fvec toClip[4], colour\n.in a\n.in b\n.in c\n\
+        .out - position\n.out - color\n.proc main\n\
+        dp4 o0.x, c0, a\ndp4 o0.y, c1, a\ndp4 o0.z, c2, a\ndp4 o0.w, c3, a\n\
+        mov o1, colour\nend\n.end";
     let mut rig = Rig::with_square();
     rig.pica.programs[Program::Flat as usize] =
         Linked::from_files(Program::Flat, ("v", shader), None).unwrap();

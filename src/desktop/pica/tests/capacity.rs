@@ -1,0 +1,137 @@
+//! Uploads, and the memories and queues that a frame can fill, up to their limits and past them.
+
+use super::super::memory::{RESERVED_BYTES, check_vram};
+use super::faults::spoiled;
+use super::*;
+
+fn uploading(uploads: impl IntoIterator<Item = Upload>) -> Result<(), Fault> {
+    let mut rig = Rig::with_square();
+    rig.frame.uploads.extend(uploads);
+    rig.check()
+}
+
+fn blank(width: usize, height: usize, bytes: usize) -> Upload {
+    let small = texture(
+        8,
+        Format::Luminance8,
+        Filter::Nearest,
+        Wrap::Clamp,
+        |_, _| WHITE,
+    );
+    Upload::Texture(
+        PATTERN,
+        Texture {
+            width,
+            height,
+            bytes: vec![0; bytes],
+            ..small
+        },
+    )
+}
+
+#[test]
+fn a_handle_is_created_once_and_used_only_while_it_is_live() {
+    let (buffer, texture) = (Handle::Buffer(COUNTING), Handle::Texture(PATTERN));
+    let (create, retire) = (blank(8, 8, 64), Upload::RetireTexture(PATTERN));
+    assert_eq!(
+        uploading([Upload::Buffer(COUNTING, vec![0])]),
+        Err(Fault::CreatedTwice(buffer))
+    );
+    assert_eq!(
+        uploading([create.clone(), create.clone()]),
+        Err(Fault::CreatedTwice(texture))
+    );
+    assert_eq!(
+        uploading([retire.clone()]),
+        Err(Fault::RetiredDead(texture))
+    );
+    assert_eq!(
+        uploading([COUNTING; 2].map(Upload::RetireBuffer)),
+        Err(Fault::RetiredDead(buffer))
+    );
+    assert_eq!(uploading([create.clone(), retire, create]), Ok(()));
+    let retired = spoiled(|rig| rig.frame.uploads.push(Upload::RetireBuffer(COUNTING)));
+    assert_eq!(retired, Some(DrawFault::Dead(buffer)));
+    let unmade = spoiled(|rig| rig.frame.draws[0].textures[2] = Some(Sampled::Texture(PATTERN)));
+    assert_eq!(unmade, Some(DrawFault::Dead(texture)));
+}
+
+#[test]
+fn a_textures_sides_are_powers_of_two_from_8_to_1024_and_its_bytes_fill_it() {
+    let id = PATTERN;
+    assert_eq!(uploading([blank(8, 1024, 8192)]), Ok(()));
+    for (width, height) in [(4, 8), (8, 2048), (24, 8), (8, 0)] {
+        let fault = Fault::TextureSize { id, width, height };
+        assert_eq!(
+            uploading([blank(width, height, width * height)]),
+            Err(fault)
+        );
+    }
+    assert_eq!(
+        uploading([blank(8, 8, 63)]),
+        Err(Fault::TextureBytes {
+            id,
+            supplied: 63,
+            needed: 64
+        })
+    );
+}
+
+#[test]
+fn the_command_buffer_takes_draws_until_it_is_full() {
+    let mut rig = Rig::with_square();
+    let counts = Vec::from_iter(1..2000);
+    let most = counts.partition_point(|&count| {
+        rig.repeat_draw(count);
+        rig.frame.cost().command_bytes <= limits::COMMAND_BUFFER_BYTES
+    });
+    rig.repeat_draw(most);
+    assert_eq!(rig.check(), Ok(()));
+    rig.repeat_draw(most + 1);
+    assert!(matches!(rig.check(), Err(Fault::CommandBuffer { bytes }) if bytes > 256 * 1024));
+}
+
+#[test]
+fn the_queue_takes_32_entries() {
+    let mut rig = Rig::with_square();
+    // The square's list and its screen's transfer are the other two.
+    rig.frame.steps.extend(vec![Step::Downscale; 30]);
+    assert_eq!(rig.check(), Ok(()));
+    rig.frame.steps.push(Step::Downscale);
+    assert_eq!(rig.check(), Err(Fault::Queue { entries: 33 }));
+}
+
+#[test]
+fn the_linear_heap_fills_and_frees_a_retired_buffer_a_frame_later() {
+    let counting = (2 * usize::from(COUNTING_INDICES)).next_multiple_of(limits::ALIGNMENT_BYTES);
+    let room = limits::LINEAR_HEAP_BYTES - RESERVED_BYTES - counting;
+    let (big, small) = (BufferId(1), Upload::Buffer(BufferId(2), vec![0]));
+    let mut rig = Rig::with_square();
+    rig.frame.uploads.push(Upload::Buffer(big, vec![0; room]));
+    assert_eq!(rig.check(), Ok(()));
+    rig.frame
+        .uploads
+        .extend([Upload::RetireBuffer(big), small.clone()]);
+    assert_eq!(
+        rig.check(),
+        Err(Fault::LinearHeap {
+            bytes: 32 * 1024 * 1024 + 0x80
+        })
+    );
+    rig.frame.uploads.push(small);
+    assert_eq!(rig.check(), Ok(()));
+}
+
+#[test]
+fn a_target_must_fit_within_one_bank_of_vram() {
+    const MIB: usize = 1024 * 1024;
+    assert_eq!(check_vram(&[3 * MIB, 2 * MIB, MIB]), Ok(()));
+    assert_eq!(
+        check_vram(&[3 * MIB + 1]),
+        Err(Fault::Vram { bytes: 3 * MIB + 1 })
+    );
+    assert_eq!(
+        check_vram(&[2 * MIB; 3]),
+        Err(Fault::Vram { bytes: 2 * MIB })
+    );
+}
