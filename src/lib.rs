@@ -1,8 +1,47 @@
-//! Halocline, a submarine game for the Nintendo 3DS.
+//! Halocline, a submarine game for the Nintendo 3DS, with a desktop player.
+//!
+//! **This library has no public interface.** The product's public face is its command line and its
+//! file formats, which the README leads to.
+//!
+//! The game knows no clock, file, socket or GPU. A shell hands `Game::tick` the player's events 60
+//! times a second, and takes back samples, and a `Frame` of plain data for a PICA200 to draw. One
+//! shell is `console/`, on citro3d; the other is `desktop`, on a software model of that GPU.
+//!
+//! Each module uses only those below it:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `desktop` | The desktop program: its commands, its window and its model of the GPU |
+//! | `shell` | All that a shell may use |
+//! | `game`, `report`, `options` | A run: what was asked for, its ticks, and what came of it |
+//! | `screens` | Loading and the reef, which join all that follows |
+//! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
+//! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
+//! | `sea` | Maps, boats, torpedoes and the autopilot: the state of play |
+//! | `school`, `morse`, `audio`, `input` | Fish, the key, sound, and events |
+//! | `content` | Reading files |
+//! | `maths` | Arithmetic that gives the same bits everywhere |
 
+mod audio;
+mod content;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod gfx;
+pub mod desktop;
+mod game;
+mod gfx;
+mod input;
 #[doc(hidden)]
 pub mod maths;
+mod morse;
+mod options;
+mod report;
 #[doc(hidden)]
 pub mod school;
+mod screens;
+mod sea;
+mod settings;
+#[doc(hidden)]
+pub mod shell;
+#[cfg(test)]
+mod testing;
+mod ui;

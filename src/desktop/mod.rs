@@ -1,3 +1,37 @@
-//! The desktop player.
+//! The desktop program. **Internal: only its command line is kept from version to version.**
 
-pub mod pica;
+mod check;
+mod commands;
+mod files;
+mod outputs;
+mod pica;
+mod player;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "window")]
+mod window;
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::shell::Mistake;
+
+/// Whatever stops a command.
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// Runs the command line. A bad argument or file gives status 2, and any other failure 1.
+pub fn main() -> ExitCode {
+    let Err(error) = commands::obey(std::env::args_os().skip(1).collect()) else {
+        return ExitCode::SUCCESS;
+    };
+    // A reader such as `head` that has had enough is no failure.
+    if error
+        .downcast_ref()
+        .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    let _ = writeln!(io::stderr(), "halocline: {error}");
+    ExitCode::from(if error.is::<Mistake>() { 2 } else { 1 })
+}

@@ -1,3 +1,20 @@
-//! Drawing.
+//! Drawing. It reads the game's state, never changes it, and fills a [`frame::Frame`].
 
+mod canvas;
+mod eyes;
 pub mod frame;
+mod image;
+mod lens;
+pub mod materials;
+mod mesh;
+mod quads;
+mod shapes;
+mod stock;
+pub mod underwater;
+
+pub use canvas::Canvas;
+pub use eyes::{Eyes, World, distance_m};
+pub use image::Image;
+pub use lens::{Lens, TOP_SIZE, screen_to_clip};
+pub use quads::{Corner, Quads, Skin};
+pub use stock::Stock;

@@ -3,12 +3,98 @@
 mod capsule;
 mod dice;
 mod digest;
+mod noise;
+
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec3;
 
 pub use capsule::Capsule;
 pub use dice::Dice;
 pub use digest::Digest;
+pub use noise::{Noise, scatter};
 
 /// Ticks of play in a second.
 pub const TICKS_PER_SECOND: u32 = 60;
 /// The length of a tick.
 pub const TICK_S: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+/// Zero for anything tiny. The console flushes denormals and a desktop does not, so a value that
+/// decays must be stopped before it gets there.
+pub fn snap(value: f32) -> f32 {
+    if value.abs() < 1e-5 { 0.0 } else { value }
+}
+
+/// One tick's move of `value` towards `goal`, which closes about two thirds of the gap in `lag_s`.
+pub fn ease(value: f32, goal: f32, lag_s: f32) -> f32 {
+    snap(value + (goal - value) * (TICK_S / lag_s).min(1.0))
+}
+
+/// 0 at `from`, 1 at `to`, a straight line between and level beyond.
+pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+/// Like [`ramp`], with rounded shoulders.
+pub fn smooth_ramp(value: f32, from: f32, to: f32) -> f32 {
+    let t = ramp(value, from, to);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// The largest whole number at or below `value`. The ARM11 has no instruction for `f32::floor`.
+pub fn floor(value: f32) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub(i32::from(whole as f32 > value))
+}
+
+/// The same angle, from -π up to π.
+pub fn wrap_rad(angle_rad: f32) -> f32 {
+    angle_rad - TAU * floor((angle_rad + PI) / TAU) as f32
+}
+
+/// How far through its period a cycle is at `tick`, from 0 up to 1. Exact however long play lasts.
+pub fn cycle(tick: u32, period_ticks: u32) -> f32 {
+    (tick % period_ticks) as f32 / period_ticks as f32
+}
+
+/// The unit vector of a compass bearing and a pitch above level. North is -z, east +x and up +y.
+pub fn direction(bearing_rad: f32, pitch_rad: f32) -> Vec3 {
+    let (east, north) = libm::sincosf(bearing_rad);
+    let (up, level) = libm::sincosf(pitch_rad);
+    Vec3::new(east * level, up, -north * level)
+}
+
+/// The compass bearing of a vector.
+pub fn bearing_of(way: Vec3) -> f32 {
+    libm::atan2f(way.x, -way.z)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_decaying_value_reaches_exactly_zero_without_passing_through_denormals() {
+        let mut value = 1.0;
+        for _ in 0..2000 {
+            value = ease(value, 0.0, 1.0);
+            assert!(!value.is_subnormal());
+        }
+        assert_eq!(value, 0.0);
+    }
+
+    #[test]
+    fn floor_rounds_down_on_both_sides_of_zero() {
+        assert_eq!(
+            [-1.5, -1.0, -0.1, 0.0, 0.9, 2.0].map(floor),
+            [-2, -1, -1, 0, 0, 2]
+        );
+    }
+
+    #[test]
+    fn bearings_run_clockwise_from_north() {
+        assert!(direction(PI / 2.0, 0.0).abs_diff_eq(Vec3::X, 1e-6));
+        assert!((bearing_of(direction(-2.0, 0.3)) + 2.0).abs() < 1e-6);
+        assert!((wrap_rad(3.0 * TAU + 1.0) - 1.0).abs() < 1e-5);
+    }
+}

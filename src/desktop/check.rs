@@ -1,0 +1,80 @@
+//! `halocline check`: reads files as the game would, and says what is wrong with them.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::Outcome;
+use super::files::Files;
+use crate::audio::Clips;
+use crate::content::model::Model;
+use crate::content::{Mistake, Storage, TextFile, parse, parse_table, player_text};
+use crate::input::Script;
+use crate::options::Options;
+use crate::sea::{Design, Map};
+use crate::settings::Settings;
+use crate::ui::Font;
+
+/// Checks every file. Each that is wrong gets a line on standard error.
+pub fn files(paths: &[OsString]) -> Outcome {
+    let mut last_mistake = None;
+    for path in paths.iter().map(Path::new) {
+        match player_text(&Files, path).and_then(|file| examine(&file, path)) {
+            Ok(kind) => writeln!(io::stdout(), "{}: {kind}, ok", path.display())?,
+            Err(mistake) => {
+                if let Some(earlier) = last_mistake.replace(mistake) {
+                    writeln!(io::stderr(), "halocline: {earlier}")?;
+                }
+            }
+        }
+    }
+    last_mistake.map_or(Ok(()), |mistake| Err(mistake.into()))
+}
+
+/// Tells a file's kind by its name, or a TOML file's by its keys, and reads it as that.
+fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    if !name.ends_with(".toml") {
+        return match name.as_str() {
+            "args.txt" => Options::parse_file(file).map(|_| "console options"),
+            "font.txt" => Font::parse(file).map(|_| "a font"),
+            _ => Script::parse(file).map(|_| "an input script"),
+        };
+    }
+    let table = parse_table(file)?;
+    let has = |wanted: &[&str]| {
+        table
+            .keys()
+            .any(|key| wanted.contains(&key.get_ref().as_ref()))
+    };
+    if has(&["seabed", "water", "tour"]) {
+        let map: Map = parse(file)?;
+        let landmarks = map.landmarks.iter().map(|landmark| &landmark.model);
+        let mut models = landmarks.chain(map.growth.iter().map(|growth| &growth.model));
+        models
+            .try_for_each(|model| find_model(file, path, model))
+            .map(|()| "a map")
+    } else if has(&["model", "length_m"]) {
+        find_model(file, path, &parse::<Design>(file)?.model).map(|()| "a boat")
+    } else if has(&["part"]) {
+        parse::<Model>(file).map(|_| "a model")
+    } else if has(&["sounds"]) {
+        Clips::parse(file).map(|_| "sounds")
+    } else {
+        Settings::parse(file).map(|_| "settings")
+    }
+}
+
+/// Looks for a model in the game, and in the `models` folder beside the file's own.
+fn find_model(file: &TextFile, path: &Path, model: &str) -> Result<(), Mistake> {
+    let name = format!("models/{model}.toml");
+    if Files.romfs(&name).is_ok() || path.with_file_name("..").join(&name).is_file() {
+        return Ok(());
+    }
+    let place = file.text.find(&format!("\"{model}\"")).unwrap_or(0);
+    Err(file.mistake_at(place, format!("there is no model `{model}`")))
+}

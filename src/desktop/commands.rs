@@ -1,0 +1,97 @@
+//! The commands of the command line.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::files::Files;
+use super::player::Player;
+use super::{Outcome, check};
+use crate::content::player_text;
+use crate::morse::decode_line;
+use crate::options::Scene;
+use crate::shell::{Action, Event, FULL, Mistake, Options, TextFile};
+
+/// Carries out the words after the program's name.
+pub fn obey(words: Vec<OsString>) -> Outcome {
+    let mut out = io::stdout();
+    let text: Vec<&str> = words
+        .iter()
+        .map(|word| word.to_str().unwrap_or("?"))
+        .collect();
+    let usage = |usage: &str| Err(Mistake::new(format!("usage: halocline {usage}")).into());
+    match text[..] {
+        _ if text.iter().any(|word| matches!(*word, "--help" | "-h")) => {
+            Ok(write!(out, "{}", include_str!("help.txt"))?)
+        }
+        ["help"] => Ok(write!(out, "{}", include_str!("help.txt"))?),
+        ["--version" | "-V"] => Ok(writeln!(out, "halocline {}", env!("CARGO_PKG_VERSION"))?),
+        ["scenes"] => Ok(Scene::ALL
+            .iter()
+            .try_for_each(|scene| writeln!(out, "{}", scene.name()))?),
+        ["scenes", ..] => usage("scenes"),
+        ["morse", "decode", _] => decode(Path::new(&words[2])),
+        ["morse", ..] => usage("morse decode FILE"),
+        ["check"] => usage("check FILE..."),
+        ["check", ..] => check::files(&words[1..]),
+        _ => match Options::parse(words)? {
+            options if options.run => run(options),
+            options => play(options),
+        },
+    }
+}
+
+fn run(options: Options) -> Outcome {
+    if options.ticks.is_none() {
+        return Err(Mistake::new("`run` needs --ticks, because a free dive never ends").into());
+    }
+    let draw_all = options.draw_all;
+    let mut player = Player::new(options)?;
+    // A desktop has no slider, so it is at the top unless a setting or a script moves it.
+    player.tick(&[Event {
+        moment: 0,
+        action: Action::Slider(FULL),
+    }])?;
+    while !player.game.is_over() {
+        player.tick(&[])?;
+        if draw_all {
+            player.draw()?;
+        }
+    }
+    if !draw_all {
+        player.draw()?;
+    }
+    if let Some(report) = player.finish()? {
+        writeln!(io::stdout(), "{}", report.to_json())?;
+    }
+    Ok(())
+}
+
+#[cfg(feature = "window")]
+use super::window::play;
+
+#[cfg(not(feature = "window"))]
+fn play(_: Options) -> Outcome {
+    Err(Mistake::new(
+        "this build has no window: use `halocline run`, or build with the feature `window`",
+    )
+    .into())
+}
+
+fn decode(path: &Path) -> Outcome {
+    let file = if path == Path::new("-") {
+        let mut bytes = Vec::new();
+        let read = io::stdin()
+            .take(TextFile::MAX_BYTES as u64 + 1)
+            .read_to_end(&mut bytes);
+        TextFile::new("standard input".into(), read.map(|_| bytes))?
+    } else {
+        player_text(&Files, path)?
+    };
+    let mut texts = String::new();
+    for (number, line) in (1..).zip(file.text.lines()) {
+        texts += &decode_line(line).map_err(|cause| Mistake::on_line(&file.name, number, cause))?;
+        texts.push('\n');
+    }
+    Ok(io::stdout().write_all(texts.as_bytes())?)
+}

@@ -1,0 +1,111 @@
+//! The game joined to the software GPU, and to the files that a run writes.
+
+use std::fs::{self, OpenOptions};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::Outcome;
+use super::files::Files;
+use super::outputs::Outputs;
+use super::pica::Pica;
+use crate::gfx::TOP_SIZE;
+use crate::shell::frame::{Frame, STREAM_BYTES};
+use crate::shell::{Event, Game, Mistake, Options, Report};
+
+/// A run on the desktop, with or without a window.
+pub struct Player {
+    /// The game.
+    pub game: Game,
+    /// The GPU, whose screens hold the last frame drawn.
+    pub pica: Pica,
+    /// That frame.
+    pub frame: Frame,
+    stream: Vec<u32>,
+    outputs: Option<Outputs>,
+}
+
+impl Player {
+    /// Starts a run. Files that it could not write at its end are refused now, before any play is lost.
+    pub fn new(options: Options) -> Outcome<Self> {
+        if let Some(folder) = options.data.as_ref().filter(|folder| folder.is_file()) {
+            return Err(
+                Mistake::in_file(folder.display(), "is a file, and --data needs a folder").into(),
+            );
+        }
+        let fresh_seed = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .map_or(1, |time| time.as_secs());
+        let game = Game::new(options, Box::new(Files), fresh_seed)?;
+        let options = game.options();
+        let outputs = options.out.as_deref().map(Outputs::open).transpose()?;
+        if let Some(path) = &options.record {
+            let wrong = |cause: &dyn std::fmt::Display| Mistake::in_file(path.display(), cause);
+            OpenOptions::new()
+                .create(true)
+                .append(true)
+                .open(path)
+                .map_err(|error| wrong(&error))?;
+            if options
+                .input
+                .as_ref()
+                .is_some_and(|input| input.canonicalize().ok() == path.canonicalize().ok())
+            {
+                return Err(
+                    wrong(&"--record would overwrite the script that --input reads").into(),
+                );
+            }
+        }
+        Ok(Self {
+            game,
+            pica: Pica::new()?,
+            frame: Frame::default(),
+            stream: vec![0; STREAM_BYTES / 4],
+            outputs,
+        })
+    }
+
+    /// Moves the game on by a tick.
+    pub fn tick(&mut self, events: &[Event]) -> Outcome {
+        let plays = !self.game.is_loading();
+        self.game.tick(events)?;
+        if let Some(outputs) = self.outputs.as_mut().filter(|_| plays) {
+            outputs.add_sound(self.game.samples())?;
+        }
+        Ok(())
+    }
+
+    /// Draws the game as it stands.
+    pub fn draw(&mut self) -> Outcome {
+        self.game.draw(&mut self.frame, &mut self.stream);
+        Ok(self
+            .pica
+            .run(&self.frame, bytemuck::cast_slice(&self.stream))?)
+    }
+
+    /// The screens of fill of the last frame's costlier eye.
+    pub fn fill(&self) -> f32 {
+        let [left, right, _] = self.pica.fill();
+        left.max(right) as f32 / TOP_SIZE.element_product()
+    }
+
+    /// Writes what `--record` and `--out` ask for, from the last frame drawn, and returns the
+    /// report, unless the game was still loading.
+    pub fn finish(mut self) -> Outcome<Option<Report>> {
+        if let Some((path, script)) = self
+            .game
+            .options()
+            .record
+            .as_ref()
+            .zip(self.game.recording())
+        {
+            fs::write(path, script).map_err(|error| Mistake::in_file(path.display(), error))?;
+        }
+        if let Some(outputs) = self.outputs.take() {
+            outputs.finish(&self.pica, self.game.school())?;
+        }
+        let mut report = self.game.report(&self.frame.cost());
+        if let Some(report) = &mut report {
+            report.frame.fill = Some((self.fill() * 100.0).ceil() / 100.0);
+        }
+        Ok(report)
+    }
+}

@@ -1,0 +1,108 @@
+//! Fills a frame, and the buffer that the shell lends with it.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use super::frame::{
+    Draw, Frame, Geometry, Material, Pass, Program, Sampled, Step, TEXTURE_UNITS, Target,
+};
+
+/// What a draw looks like: its shaders, its state and its textures.
+#[derive(Clone, Copy, Debug)]
+pub struct Look(
+    pub Program,
+    pub &'static Material,
+    pub [Option<Sampled>; TEXTURE_UNITS],
+);
+
+/// A frame in the making. Draws are listed first; passes then refer to runs of them.
+pub struct Canvas<'a> {
+    frame: &'a mut Frame,
+    /// In words, so that any vertex is aligned.
+    stream: &'a mut [u32],
+}
+
+impl<'a> Canvas<'a> {
+    /// Starts a frame afresh.
+    pub fn new(frame: &'a mut Frame, stream: &'a mut [u32]) -> Self {
+        frame.clear();
+        Self { frame, stream }
+    }
+
+    /// Lists a draw.
+    pub fn draw(
+        &mut self,
+        Look(program, material, textures): Look,
+        uniforms: &[[f32; 4]],
+        geometry: Geometry,
+    ) {
+        let uniforms = self.uniforms(&[uniforms]);
+        self.frame.draws.push(Draw {
+            program,
+            material,
+            textures,
+            uniforms,
+            geometry,
+        });
+    }
+
+    /// The run of draws that `list` lists.
+    pub fn layer(&mut self, list: impl FnOnce(&mut Self)) -> Range<usize> {
+        let first = self.frame.draws.len();
+        list(self);
+        first..self.frame.draws.len()
+    }
+
+    /// The triangles of all the draws so far.
+    pub fn triangles(&self) -> usize {
+        self.frame.draws.iter().map(Draw::triangles).sum()
+    }
+
+    /// Adds a pass, whose uniforms are these lists joined.
+    pub fn pass(&mut self, target: Target, uniforms: &[&[[f32; 4]]], draws: Range<usize>) {
+        if !draws.is_empty() {
+            let uniforms = self.uniforms(uniforms);
+            self.step(Step::Pass(Pass {
+                target,
+                depth_per_w: super::eyes::DEPTH_PER_M,
+                uniforms,
+                draws,
+            }));
+        }
+    }
+
+    /// Adds a step.
+    pub fn step(&mut self, step: Step) {
+        self.frame.steps.push(step);
+    }
+
+    /// The unused part of the lent buffer, to write vertices into.
+    pub fn room<T: Pod>(&mut self) -> &mut [T] {
+        let free = &mut self.stream[self.frame.stream_bytes / 4..];
+        let words = size_of::<T>() / 4;
+        let usable = free.len() / words * words;
+        bytemuck::cast_slice_mut(&mut free[..usable])
+    }
+
+    /// Keeps the first vertices of the [`room`](Self::room), as points.
+    pub fn keep<T: Pod>(&mut self, vertex_count: usize) -> Geometry {
+        let (offset, stride) = (self.frame.stream_bytes, size_of::<T>());
+        self.frame.stream_bytes += vertex_count * stride;
+        Geometry {
+            buffer: None,
+            offset,
+            stride,
+            vertex_count,
+            indices: None,
+        }
+    }
+
+    fn uniforms(&mut self, lists: &[&[[f32; 4]]]) -> Range<usize> {
+        let first = self.frame.uniforms.len();
+        lists
+            .iter()
+            .for_each(|list| self.frame.uniforms.extend_from_slice(list));
+        first..self.frame.uniforms.len()
+    }
+}

@@ -1,0 +1,179 @@
+//! The two eyes' off-axis projections, and what they can see.
+//!
+//! Both eyes look the same way and share one window, the screen's plane, so a point's two pictures
+//! differ only in x. They lie `FAR_DISPARITY_PX * (1 - SCREEN_M / distance)` apart.
+
+use glam::{Vec2, Vec3};
+
+/// The top screen, in pixels.
+pub const TOP_SIZE: Vec2 = Vec2::new(400.0, 240.0);
+
+/// With the slider at the top, infinity lies this far behind the screen. The comfort limit is 12.
+const FAR_DISPARITY_PX: f32 = 11.6;
+/// What is this far away lies in the screen's plane.
+const SCREEN_M: f32 = 8.4;
+/// Nothing nearer is drawn. It lies half of [`FAR_DISPARITY_PX`] in front; the comfort limit is 6.
+const NEAR_M: f32 = SCREEN_M / 1.5;
+/// Things fade out between here and [`NEAR_M`].
+const FADED_IN_M: f32 = NEAR_M + 1.4;
+
+/// A view of the world. Positions that it takes are relative to [`position`](Self::position), which
+/// keeps them precise in the GPU's 24-bit floats.
+#[derive(Clone, Debug)]
+pub struct Lens {
+    /// The point between the eyes.
+    pub position: Vec3,
+    /// The way it looks.
+    pub forward: Vec3,
+    /// The way to the right of the picture.
+    pub right: Vec3,
+    /// The way to its top.
+    pub up: Vec3,
+    /// Nothing farther is drawn.
+    pub far_m: f32,
+    /// From 0, for one picture, to 1.
+    pub slider: f32,
+}
+
+impl Lens {
+    /// The pixels that a metre covers at a metre's distance: 50 degrees from top to bottom.
+    pub const FOCAL_PX: f32 = 257.0;
+    /// How far the picture reaches right and up for each metre ahead, with room for both eyes.
+    pub const SPREAD: Vec2 = Vec2::new(
+        (TOP_SIZE.x + FAR_DISPARITY_PX) / 2.0 / Self::FOCAL_PX,
+        TOP_SIZE.y / 2.0 / Self::FOCAL_PX,
+    );
+    /// Nothing nearer is drawn.
+    pub const NEAR_M: f32 = NEAR_M;
+    /// Alpha is distance ahead times the first, plus the second.
+    pub const NEAR_FADE: [f32; 2] = [1.0 / (FADED_IN_M - NEAR_M), -NEAR_M / (FADED_IN_M - NEAR_M)];
+
+    /// A view with these axes.
+    pub fn new(position: Vec3, forward: Vec3, right: Vec3, far_m: f32, slider: f32) -> Self {
+        Self {
+            position,
+            forward,
+            right,
+            up: right.cross(forward),
+            far_m,
+            slider,
+        }
+    }
+
+    /// The rows of the matrix to clip space, for the left eye (-1) or the right (1).
+    pub fn to_clip(&self, side: f32) -> [[f32; 4]; 4] {
+        let shift_px = side * self.slider * FAR_DISPARITY_PX / 2.0;
+        let across =
+            (self.right * Self::FOCAL_PX + self.forward * shift_px).extend(-shift_px * SCREEN_M);
+        let upward = (self.up * Self::FOCAL_PX).extend(0.0);
+        let depth = self.forward.extend(-self.far_m) * (NEAR_M / (self.far_m - NEAR_M));
+        // The screen lies on its side.
+        [
+            upward * (2.0 / TOP_SIZE.y),
+            across * (-2.0 / TOP_SIZE.x),
+            depth,
+            self.forward.extend(0.0),
+        ]
+        .map(Into::into)
+    }
+
+    /// The pixel at which an eye midway between the two would see a point ahead.
+    pub fn pixel(&self, point: Vec3) -> Vec2 {
+        let scale = Self::FOCAL_PX / point.dot(self.forward).max(NEAR_M);
+        TOP_SIZE / 2.0 + Vec2::new(point.dot(self.right), -point.dot(self.up)) * scale
+    }
+
+    /// How much of a point shows, given how near it is.
+    pub fn near_fade(&self, point: Vec3) -> f32 {
+        (point.dot(self.forward) * Self::NEAR_FADE[0] + Self::NEAR_FADE[1]).clamp(0.0, 1.0)
+    }
+
+    /// Whether either eye may see any of an upright box within `range_m`.
+    pub fn sees(&self, centre: Vec3, half: Vec3, range_m: f32) -> bool {
+        let reach = |way: Vec3| centre.dot(way) + half.dot(way.abs());
+        let (across, upward) = (self.forward * Self::SPREAD.x, self.forward * Self::SPREAD.y);
+        (centre.abs() - half).max(Vec3::ZERO).length_squared() < range_m * range_m
+            && reach(self.forward) > NEAR_M
+            && [
+                across + self.right,
+                across - self.right,
+                upward + self.up,
+                upward - self.up,
+            ]
+            .into_iter()
+            .all(|inward| reach(inward) > 0.0)
+    }
+}
+
+/// The rows of the matrix from the pixels of a screen, y down, to clip space.
+pub fn screen_to_clip(size: Vec2) -> [[f32; 4]; 4] {
+    [
+        [0.0, -2.0 / size.y, 0.0, 1.0],
+        [-2.0 / size.x, 0.0, 0.0, 1.0],
+        [0.0, 0.0, 0.0, -0.5],
+        [0.0, 0.0, 0.0, 1.0],
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec4;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::maths::direction;
+    use crate::testing::seeded;
+
+    /// The pixel at which an eye draws a point, unless it is clipped as too near or far.
+    fn drawn_at(lens: &Lens, side: f32, point: Vec3) -> Option<Vec2> {
+        let [x, y, z, w] = lens
+            .to_clip(side)
+            .map(|row| Vec4::from(row).dot(point.extend(1.0)));
+        (-w..=0.0)
+            .contains(&z)
+            .then(|| (1.0 - Vec2::new(y, x) / w) * TOP_SIZE / 2.0)
+    }
+
+    fn lens(bearing: f32, pitch: f32, slider: f32) -> Lens {
+        Lens::new(
+            Vec3::ZERO,
+            direction(bearing, pitch),
+            direction(bearing, 0.0).cross(Vec3::Y),
+            90.0,
+            slider,
+        )
+    }
+
+    #[test]
+    fn the_right_eye_sees_far_things_further_right_and_near_things_further_left() {
+        let lens = lens(1.0, 0.2, 1.0);
+        let disparity = |metres| {
+            let [left, right] =
+                [-1.0, 1.0].map(|side| drawn_at(&lens, side, lens.forward * metres).unwrap());
+            right.x - left.x
+        };
+        assert!(
+            disparity(80.0) > 10.0 && disparity(6.0) < -4.0 && disparity(SCREEN_M).abs() < 0.01
+        );
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn whatever_is_drawn_is_comfortable_and_level(
+            bearing in -3.0f32..3.0, pitch in -1.0f32..1.0, slider in 0.0f32..=1.0,
+            across in -0.8f32..0.8, upward in -0.5f32..0.5, root in 0.1f32..10.0,
+        ) {
+            let lens = lens(bearing, pitch, slider);
+            let point = (lens.forward + lens.right * across + lens.up * upward) * root * root;
+            if let [Some(left), Some(right)] = [-1.0, 1.0].map(|side| drawn_at(&lens, side, point)) {
+                prop_assert!((-6.0..=12.0).contains(&(right.x - left.x)));
+                prop_assert_eq!(left.y, right.y);
+                prop_assert!(left.midpoint(right).distance(lens.pixel(point)) < 0.01);
+                let on_screen = |pixel: Vec2| pixel.clamp(Vec2::ZERO, TOP_SIZE) == pixel;
+                prop_assert!(lens.sees(point, Vec3::ZERO, 200.0) || !(on_screen(left) || on_screen(right)));
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Every material that the game draws with.
+
+use super::frame::Operation::{Add, Interpolate, Modulate, MultiplyAdd, Subtract};
+use super::frame::Source::{Constant, Previous, Texture0, Texture1, Texture2, Vertex};
+use super::frame::{Blend, Channel, Combine, Cull, DepthTest, Material, Operand, Stage};
+
+const VERTEX_ALPHA: Combine = Combine::replace(Vertex.alpha());
+/// Texture 0 is the murk: its colour is the water's, and its alpha how much of it is in the way.
+const fn in_murk(colour: Operand) -> Stage {
+    Stage::new(
+        Combine::of_three(Interpolate, Texture0.colour(), colour, Texture0.alpha()),
+        VERTEX_ALPHA,
+    )
+}
+
+/// Texture 0, as it is, over whatever is there.
+pub static COPY: Material = Material {
+    stages: &[Stage::new(
+        Combine::replace(Texture0.colour()),
+        VERTEX_ALPHA,
+    )],
+    alpha_above: None,
+    depth_test: DepthTest::Off,
+    depth_write: false,
+    blend: Blend::Opaque,
+    cull: Cull::Off,
+};
+
+/// Like [`COPY`], but only over what is farther.
+pub static COPY_OVER_FARTHER: Material = Material {
+    depth_test: DepthTest::Less,
+    ..COPY
+};
+
+/// Texture 0, blended in by the depth buffer on unit 1: not at all for the nearer half of the
+/// wrapping byte's range, and wholly at its end.
+pub static BLEND_BY_DEPTH: Material = Material {
+    stages: &[Stage {
+        colour: Combine::replace(Texture0.colour()),
+        alpha: Combine::of_two(Subtract, Operand(Texture1, Channel::Blue), Constant.alpha())
+            .doubled(),
+        constant: [0, 0, 0, 127],
+    }],
+    blend: Blend::Alpha,
+    ..COPY
+};
+
+/// A closed, lit thing. Textures 1 and 2 add up to a pattern of light, in which a half is neutral.
+pub static SOLID: Material = Material {
+    stages: &[
+        Stage::new(
+            Combine::of_two(Add, Texture1.colour(), Texture2.colour()),
+            VERTEX_ALPHA,
+        ),
+        Stage::new(
+            Combine::of_two(Modulate, Previous.colour(), Vertex.colour()).doubled(),
+            VERTEX_ALPHA,
+        ),
+        in_murk(Previous.colour()),
+    ],
+    // What has faded away must leave no depth either.
+    alpha_above: Some(0),
+    depth_test: DepthTest::Less,
+    depth_write: true,
+    blend: Blend::Alpha,
+    cull: Cull::Back,
+};
+
+/// The sea's surface: its own colour, plus glints from textures 1 and 2.
+pub static SURFACE: Material = Material {
+    stages: &[
+        Stage::new(
+            Combine::of_two(Add, Texture1.colour(), Texture2.colour()),
+            VERTEX_ALPHA,
+        ),
+        Stage::new(
+            Combine::of_three(
+                MultiplyAdd,
+                Previous.colour(),
+                Vertex.colour(),
+                Vertex.colour(),
+            ),
+            VERTEX_ALPHA,
+        ),
+        in_murk(Previous.colour()),
+    ],
+    cull: Cull::Off,
+    ..SOLID
+};
+
+/// Something small or thin, in its vertices' colours, seen from both sides.
+pub static LIVING: Material = Material {
+    stages: &[in_murk(Vertex.colour())],
+    cull: Cull::Off,
+    ..SOLID
+};
+
+const MASKED: &[Stage] = &[Stage::new(
+    Combine::replace(Vertex.colour()),
+    Combine::of_two(Modulate, Operand(Texture0, Channel::Blue), Vertex.alpha()),
+)];
+
+/// Light in the water, shaped by the brightness of texture 0.
+pub static GLOW: Material = Material {
+    stages: MASKED,
+    blend: Blend::Add,
+    ..COPY_OVER_FARTHER
+};
+
+/// A cloud or a shadow in the water, shaped by the brightness of texture 0.
+pub static CLOUD: Material = Material {
+    blend: Blend::Alpha,
+    ..GLOW
+};
+
+/// Texture 0 times the vertices' colour, blended over the screen.
+pub static OVERLAY: Material = Material {
+    stages: &[Stage::new(
+        Combine::of_two(Modulate, Texture0.colour(), Vertex.colour()),
+        Combine::of_two(Modulate, Texture0.alpha(), Vertex.alpha()),
+    )],
+    blend: Blend::Alpha,
+    ..COPY
+};
+
+/// Like [`OVERLAY`], but added as light.
+pub static PHOSPHOR: Material = Material {
+    blend: Blend::Add,
+    ..OVERLAY
+};

@@ -1,0 +1,204 @@
+//! Lit triangles: built in metres, then packed for `solid.v.pica` and uploaded.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec3};
+
+use super::Stock;
+use super::frame::{BufferId, Geometry, Indices};
+use crate::content::Colour;
+
+/// Positions are packed as whole numbers of these, which reach 128 m from a mesh's origin.
+pub const STEPS_PER_M: f32 = 256.0;
+/// All that 16-bit indices can name.
+const MAX_VERTICES: usize = 1 << 16;
+
+/// A vertex in the making.
+#[derive(Clone, Copy, Debug)]
+pub struct Vertex {
+    /// In metres.
+    pub position: Vec3,
+    /// Of any length.
+    pub normal: Vec3,
+    /// Before lighting.
+    pub colour: Colour,
+    /// The least light that it shows, from 0 to 1.
+    pub glow: f32,
+    /// How far the swell moves it.
+    pub sway_m: f32,
+}
+
+impl Vertex {
+    /// A still, unglowing vertex with no normal yet.
+    pub fn new(position: Vec3, colour: Colour) -> Self {
+        Self {
+            position,
+            normal: Vec3::ZERO,
+            colour,
+            glow: 0.0,
+            sway_m: 0.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Packed {
+    position_and_sway: [i16; 4],
+    normal: [i8; 4],
+    colour_and_glow: [u8; 4],
+}
+
+/// Triangles in the making. They wind anticlockwise, seen from outside.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    /// Their corners.
+    pub vertices: Vec<Vertex>,
+    /// Each triangle's three.
+    pub triangles: Vec<[u16; 3]>,
+}
+
+impl Mesh {
+    /// Adds a triangle.
+    pub fn join(&mut self, corners: [usize; 3]) {
+        self.triangles.push(corners.map(|corner| corner as u16));
+    }
+
+    /// Gives each vertex the mean normal of its triangles.
+    pub fn smooth(mut self) -> Self {
+        self.vertices
+            .iter_mut()
+            .for_each(|vertex| vertex.normal = Vec3::ZERO);
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|corner| self.vertices[usize::from(corner)].position);
+            let normal = (b - a).cross(c - a);
+            triangle
+                .iter()
+                .for_each(|&corner| self.vertices[usize::from(corner)].normal += normal);
+        }
+        self.vertices
+            .iter_mut()
+            .for_each(|vertex| vertex.normal = vertex.normal.normalize_or(Vec3::Y));
+        self
+    }
+
+    /// Adds a moved and tinted copy of another mesh, unless there would be too many vertices.
+    pub fn append(&mut self, other: &Self, to_here: Affine3A, tint: Colour) {
+        let first = self.vertices.len();
+        if first + other.vertices.len() >= MAX_VERTICES {
+            return;
+        }
+        let scale = to_here.matrix3.y_axis.length();
+        self.vertices
+            .extend(other.vertices.iter().map(|vertex| Vertex {
+                position: to_here.transform_point3(vertex.position),
+                normal: to_here.transform_vector3(vertex.normal),
+                colour: Colour(vertex.colour.0 * tint.0),
+                sway_m: vertex.sway_m * scale,
+                ..*vertex
+            }));
+        let mirrored = to_here.matrix3.determinant() < 0.0;
+        self.triangles
+            .extend(other.triangles.iter().map(|&[a, b, c]| {
+                (if mirrored { [a, c, b] } else { [a, b, c] }).map(|corner| corner + first as u16)
+            }));
+    }
+
+    /// Adds another mesh as it is, and returns where its triangles now are.
+    pub fn add(&mut self, other: &Self) -> Range<usize> {
+        let first = self.triangles.len();
+        self.append(other, Affine3A::IDENTITY, Colour::WHITE);
+        first..self.triangles.len()
+    }
+
+    /// The centre and half the size of the box that holds it, however it sways.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let (low, high) =
+            self.vertices
+                .iter()
+                .fold((Vec3::MAX, Vec3::MIN), |(low, high), vertex| {
+                    (
+                        low.min(vertex.position - vertex.sway_m),
+                        high.max(vertex.position + vertex.sway_m),
+                    )
+                });
+        if self.vertices.is_empty() {
+            (Vec3::ZERO, Vec3::ZERO)
+        } else {
+            (low.midpoint(high), (high - low) / 2.0)
+        }
+    }
+
+    /// Hands it to the GPU.
+    pub fn upload(&self, stock: &mut Stock) -> Uploaded {
+        let pack = |vertex: &Vertex| Packed {
+            position_and_sway: vertex
+                .position
+                .extend(vertex.sway_m)
+                .to_array()
+                .map(|m| (m * STEPS_PER_M) as i16),
+            normal: (vertex.normal.normalize_or(Vec3::Y) * 127.0)
+                .extend(0.0)
+                .to_array()
+                .map(|part| part as i8),
+            colour_and_glow: vertex.colour.with_alpha(vertex.glow),
+        };
+        Uploaded::new(
+            stock,
+            &self.vertices.iter().map(pack).collect::<Vec<_>>(),
+            &self.triangles,
+        )
+    }
+}
+
+/// Triangles that the GPU holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Uploaded {
+    vertices: BufferId,
+    indices: BufferId,
+    stride: usize,
+    vertex_count: usize,
+}
+
+impl Uploaded {
+    /// Hands vertices of any kind to the GPU.
+    pub fn new<T: Pod>(stock: &mut Stock, vertices: &[T], triangles: &[[u16; 3]]) -> Self {
+        Self {
+            vertices: stock.buffer(vertices),
+            indices: stock.buffer(triangles),
+            stride: size_of::<T>(),
+            vertex_count: vertices.len(),
+        }
+    }
+
+    /// A run of its triangles, unless the run is empty: a draw of nothing hangs the GPU.
+    pub fn geometry(&self, triangles: Range<usize>) -> Option<Geometry> {
+        (!triangles.is_empty()).then(|| Geometry {
+            buffer: Some(self.vertices),
+            offset: 0,
+            stride: self.stride,
+            vertex_count: self.vertex_count,
+            indices: Some(Indices {
+                buffer: self.indices,
+                first: triangles.start * 3,
+                count: triangles.len() * 3,
+            }),
+        })
+    }
+}
+
+/// The triangles of a grid of vertices, row by row. With x along a row and z across, they face up.
+pub fn grid_triangles(columns: usize, rows: usize) -> Vec<[u16; 3]> {
+    let cells =
+        (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| row * columns + column));
+    let halves = cells.flat_map(|at| {
+        [
+            [at, at + columns, at + 1],
+            [at + 1, at + columns, at + columns + 1],
+        ]
+    });
+    halves
+        .map(|triangle| triangle.map(|corner| corner as u16))
+        .collect()
+}

@@ -1,0 +1,201 @@
+//! Makes meshes of tubes, plates and ribbons, and so of the models that are described with them.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::mesh::{Mesh, Vertex, grid_triangles};
+use crate::content::Colour;
+use crate::content::model::{Joint, Model, Part, Shape, ring};
+use crate::maths::smooth_ramp;
+
+/// A skin over rings, each a centre, a radius and a colour, scaled in x by `width`.
+pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
+    let mut mesh = Mesh::default();
+    let mut across = Vec3::X;
+    let mut last: Option<(usize, usize)> = None;
+    for (index, &(centre, radius, colour)) in rings.iter().enumerate() {
+        let along = rings[(index + 1).min(rings.len() - 1)].0 - rings[index.saturating_sub(1)].0;
+        let along =
+            along.normalize_or((rings[rings.len() - 1].0 - rings[0].0).normalize_or(Vec3::Y));
+        // Carrying one axis along from ring to ring keeps the tube from twisting.
+        across = across
+            .reject_from_normalized(along)
+            .normalize_or(along.any_orthonormal_vector());
+        let (first, corners) = (mesh.vertices.len(), if radius > 0.0 { sides } else { 1 });
+        for corner in 0..corners {
+            let turn = Vec2::from_angle(corner as f32 / sides as f32 * TAU) * radius;
+            let offset = across * turn.x + along.cross(across) * turn.y;
+            mesh.vertices.push(Vertex::new(
+                centre + offset * Vec3::new(width, 1.0, 1.0),
+                colour,
+            ));
+        }
+        if let Some((before, corners_before)) = last.replace((first, corners)) {
+            for side in 0..sides {
+                let [a, b] = [side, side + 1].map(|side| before + side % corners_before);
+                let [c, d] = [side, side + 1].map(|side| first + side % corners);
+                if a != b {
+                    mesh.join([a, b, d]);
+                }
+                if c != d {
+                    mesh.join([a, d, c]);
+                }
+            }
+        }
+    }
+    mesh.smooth()
+}
+
+fn plate(outline: &[(Vec3, Colour)], thickness: f32) -> Mesh {
+    let mut mesh = Mesh::default();
+    let rim = || {
+        outline
+            .iter()
+            .map(|&(position, colour)| Vertex::new(position, colour))
+    };
+    if thickness == 0.0 || outline.len() < 3 {
+        mesh.vertices.extend(rim());
+        (2..outline.len()).for_each(|corner| mesh.join([0, corner - 1, corner]));
+        return sheet(mesh);
+    }
+    let count = outline.len();
+    let middle = rim().map(|vertex| vertex.position).sum::<Vec3>() / count as f32;
+    let spoke = |corner: usize| outline[corner % count].0 - middle;
+    let normal = (0..count)
+        .map(|corner| spoke(corner).cross(spoke(corner + 1)))
+        .sum::<Vec3>()
+        .normalize_or(Vec3::Y);
+    for face in [1.0, -1.0] {
+        let hub = mesh.vertices.len();
+        mesh.vertices.push(Vertex::new(
+            middle + normal * face * thickness / 2.0,
+            outline[0].1,
+        ));
+        mesh.vertices.extend(rim());
+        for corner in 0..count {
+            let [a, b] = [corner, corner + 1].map(|corner| hub + 1 + corner % count);
+            mesh.join(if face > 0.0 { [hub, a, b] } else { [hub, b, a] });
+        }
+    }
+    mesh.smooth()
+}
+
+fn ribbon(rungs: &[(Vec3, f32, Colour)]) -> Mesh {
+    let ends = |&(centre, half, colour): &(Vec3, f32, Colour)| {
+        [-half, half].map(|x| Vertex::new(centre + Vec3::X * x, colour))
+    };
+    sheet(Mesh {
+        vertices: rungs.iter().flat_map(ends).collect(),
+        triangles: grid_triangles(2, rungs.len().max(1)),
+    })
+}
+
+/// Light comes through a single sheet, so both its sides are lit as if they faced up.
+fn sheet(mut mesh: Mesh) -> Mesh {
+    mesh.vertices
+        .iter_mut()
+        .for_each(|vertex| vertex.normal = Vec3::Y);
+    mesh
+}
+
+fn part(part: &Part) -> Mesh {
+    let colour = |index: usize| {
+        *part
+            .colours
+            .get(index)
+            .or(part.colours.last())
+            .unwrap_or(&Colour::WHITE)
+    };
+    let coloured = |rings: &[_]| -> Vec<_> {
+        let rings = rings.iter().map(ring).enumerate();
+        rings
+            .map(|(index, (centre, radius))| (centre, radius, colour(index)))
+            .collect()
+    };
+    let mut one = match &part.shape {
+        Shape::Tube {
+            rings,
+            sides,
+            width,
+        } => tube(&coloured(rings), **sides, **width),
+        Shape::Ribbon { rungs } => ribbon(&coloured(rungs)),
+        Shape::Plate { outline, thickness } => {
+            let corners = outline
+                .iter()
+                .map(|corner| Vec3::from_array(corner.map(|metres| *metres)));
+            plate(
+                &corners.zip((0..).map(colour)).collect::<Vec<_>>(),
+                **thickness,
+            )
+        }
+    };
+    for vertex in &mut one.vertices {
+        let belly = part.belly.unwrap_or(vertex.colour);
+        vertex.colour = vertex
+            .colour
+            .mix(belly, smooth_ramp(vertex.normal.y, -0.05, -0.45));
+        vertex.glow = *part.glow;
+        vertex.sway_m = *part.sway * vertex.position.y.max(0.0);
+    }
+    let mut all = Mesh::default();
+    let axis = if part.joint == Joint::Screw {
+        Vec3::Z
+    } else {
+        Vec3::Y
+    };
+    for copy in 0..*part.copies {
+        let turn = Affine3A::from_axis_angle(axis, copy as f32 / *part.copies as f32 * TAU);
+        all.append(&one, turn, Colour::WHITE);
+        if part.mirror {
+            all.append(
+                &one,
+                Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0)) * turn,
+                Colour::WHITE,
+            );
+        }
+    }
+    all
+}
+
+/// The parts of a model that one joint moves, or all of them.
+pub fn model(model: &Model, joint: Option<Joint>) -> Mesh {
+    let mut mesh = Mesh::default();
+    for wanted in model
+        .parts
+        .iter()
+        .filter(|part| joint.is_none_or(|joint| part.joint == joint))
+    {
+        mesh.add(&part(wanted));
+    }
+    mesh
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn closed_shapes_face_outward_even_when_mirrored() {
+        let white = Colour::WHITE;
+        let rings = [
+            (Vec3::NEG_Z, 0.0, white),
+            (Vec3::ZERO, 1.0, white),
+            (Vec3::Z, 0.0, white),
+        ];
+        let outline = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].map(|corner| (corner, white));
+        for shape in [tube(&rings, 6, 1.0), plate(&outline, 0.5)] {
+            let mut mesh = shape.clone();
+            mesh.append(
+                &shape,
+                Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0)),
+                white,
+            );
+            assert!(mesh.triangles.len() >= 16);
+            for triangle in &mesh.triangles {
+                let [a, b, c] = triangle.map(|corner| mesh.vertices[usize::from(corner)].position);
+                assert!((b - a).cross(c - a).dot(a + b + c) > 0.0);
+            }
+        }
+    }
+}

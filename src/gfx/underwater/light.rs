@@ -1,0 +1,190 @@
+//! The light under water: the murk, the sun, and the patterns that play on things.
+//!
+//! The depth buffer's range leaves the GPU's fog table no use, so the murk is a small texture that
+//! each vertex finds its place in. Across it runs the water's colour, by how steeply the eye looks
+//! up from its depth; along it runs how much that hides, by distance. The backdrop reads the same
+//! texture, so a distant thing fades into exactly the colour behind it.
+
+use glam::{Vec2, Vec3};
+
+use super::patterns;
+use crate::content::Colour;
+use crate::gfx::canvas::Look;
+use crate::gfx::frame::{Filter, Format, Material, Program, Sampled, Wrap};
+use crate::gfx::{Image, Lens, Stock, materials};
+use crate::maths::{cycle, floor, ramp};
+use crate::sea::map::Water;
+
+/// The eye sees the colour of the water this far along its line of sight.
+const GAZE_M: f32 = 60.0;
+/// The heights that the first and last of a map's water colours stand for.
+const BRIGHTEST_M: f32 = 22.0;
+const DARKEST_M: f32 = -66.0;
+/// The depth at which a map gives what is left of white light.
+const ABSORPTION_DEPTH_M: f32 = 40.0;
+const CAUSTIC_PICTURES: usize = 32;
+const TICKS_PER_CAUSTIC_PICTURE: u32 = 4;
+const CAUSTIC_TILE_M: f32 = 11.0;
+const GRAIN_TILE_M: f32 = 14.0;
+
+/// A map's light, and its textures.
+#[derive(Clone, Debug)]
+pub struct Light {
+    water: Water,
+    murk: Sampled,
+    grain: Sampled,
+    no_grain: Sampled,
+    caustics: Vec<Sampled>,
+}
+
+impl Light {
+    /// The way to the sun.
+    pub const SUNWARD: Vec3 = Vec3::new(0.36, 0.912, 0.197);
+
+    /// Makes the murk and the grain. The caustics follow, through [`grow`](Self::grow).
+    pub fn new(water: &Water, stock: &mut Stock) -> Self {
+        let murk = Image::shaded(128, 64, |spot| {
+            water_colour(water, spot.x).with_alpha(murkiness(spot.y))
+        });
+        Self {
+            water: water.clone(),
+            murk: stock.texture(murk.texture(Format::Rgba8, Filter::Linear, Wrap::Clamp)),
+            grain: pattern(&patterns::grain(), stock),
+            no_grain: pattern(&Image::grey(8, 8, |_| 0.47), stock),
+            caustics: Vec::new(),
+        }
+    }
+
+    /// Makes one more picture of the caustics, if any is missing.
+    pub fn grow(&mut self, stock: &mut Stock) {
+        if !self.is_grown() {
+            let phase = self.caustics.len() as f32 / CAUSTIC_PICTURES as f32;
+            self.caustics
+                .push(pattern(&patterns::caustics(phase), stock));
+        }
+    }
+
+    /// Whether it has all its pictures, which it needs to be drawn with.
+    pub fn is_grown(&self) -> bool {
+        self.caustics.len() == CAUSTIC_PICTURES
+    }
+
+    /// Where the murk hides everything.
+    pub fn visibility_m(&self) -> f32 {
+        *self.water.visibility_m
+    }
+
+    /// How much of a thing shows through the murk at a distance.
+    pub fn clarity(&self, distance_m: f32) -> f32 {
+        1.0 - murkiness(distance_m / self.visibility_m())
+    }
+
+    /// The colour of the water seen from a height, looking up at an angle with this sine.
+    pub fn colour(&self, height_m: f32, rise: f32) -> Colour {
+        water_colour(
+            &self.water,
+            ramp(height_m + rise * GAZE_M, BRIGHTEST_M, DARKEST_M),
+        )
+    }
+
+    /// A look with the murk alone.
+    pub fn plain(&self, program: Program, material: &'static Material) -> Look {
+        Look(program, material, [Some(self.murk), None, None])
+    }
+
+    /// The look of seabed and rock.
+    pub fn solid(&self, tick: u32) -> Look {
+        Look(
+            Program::Solid,
+            &materials::SOLID,
+            [self.murk, self.caustics(tick), self.grain].map(Some),
+        )
+    }
+
+    /// The look of what moves, over which the grain would slide.
+    pub fn painted(&self, tick: u32) -> Look {
+        Look(
+            Program::Solid,
+            &materials::SOLID,
+            [self.murk, self.caustics(tick), self.no_grain].map(Some),
+        )
+    }
+
+    /// The look of the surface.
+    pub fn surface(&self, tick: u32) -> Look {
+        Look(
+            Program::Surface,
+            &materials::SURFACE,
+            [self.murk, self.caustics(tick), self.caustics(tick + 50)].map(Some),
+        )
+    }
+
+    fn caustics(&self, tick: u32) -> Sampled {
+        self.caustics[(tick / TICKS_PER_CAUSTIC_PICTURE) as usize % CAUSTIC_PICTURES]
+    }
+
+    /// The uniforms that follow the projection in every shader of the sea.
+    pub fn uniforms(&self, lens: &Lens, tick: u32) -> [[f32; 4]; 10] {
+        let per_m = 1.0 / (DARKEST_M - BRIGHTEST_M);
+        let murk = [
+            GAZE_M * per_m,
+            1.0 / self.visibility_m(),
+            (lens.position.y - BRIGHTEST_M) * per_m,
+            0.0,
+        ];
+        let absorption =
+            ((1.0 - self.water.at_depth.0) / ABSORPTION_DEPTH_M).extend(lens.position.y);
+        // Only the fraction of a repeating coordinate matters, and the GPU's floats are short.
+        let row = |way: Vec3, tile_m: f32, drift: f32| {
+            let start = lens.position.dot(way) / tile_m + drift;
+            (way / tile_m)
+                .extend(start - floor(start) as f32)
+                .to_array()
+        };
+        let slant = Vec2::new(Self::SUNWARD.x, Self::SUNWARD.z) / -Self::SUNWARD.y;
+        [
+            murk,
+            [Lens::NEAR_FADE[0], Lens::NEAR_FADE[1], 0.0, 0.0],
+            Self::SUNWARD.extend(0.0).into(),
+            self.water.sun.0.extend(0.0).into(),
+            self.water.sky.0.extend(0.0).into(),
+            absorption.into(),
+            row(
+                Vec3::new(1.0, slant.x, 0.0),
+                CAUSTIC_TILE_M,
+                -cycle(tick, 1300),
+            ),
+            row(
+                Vec3::new(0.0, slant.y - 0.3, 1.0),
+                CAUSTIC_TILE_M,
+                -cycle(tick, 2900),
+            ),
+            // Leaning the grain keeps it from being drawn out into streaks on a cliff.
+            row(Vec3::new(1.0, 0.3, 0.0), GRAIN_TILE_M, 0.0),
+            row(Vec3::new(0.0, 1.1, 1.0), GRAIN_TILE_M, 0.0),
+        ]
+    }
+}
+
+fn pattern(image: &Image, stock: &mut Stock) -> Sampled {
+    stock.texture(image.texture(Format::Luminance8, Filter::Linear, Wrap::Repeat))
+}
+
+/// A smooth curve by way of the map's colours, from the brightest at 0 to the darkest at 1.
+fn water_colour(water: &Water, share: f32) -> Colour {
+    let last = water.colours.len() - 1;
+    let along = share * last as f32;
+    let nearest = (along + 0.5) as usize;
+    let [before, here, after] = [nearest.saturating_sub(1), nearest, (nearest + 1).min(last)]
+        .map(|stop| water.colours[stop]);
+    let t = along + 0.5 - nearest as f32;
+    before
+        .mix(here, 0.5 + t / 2.0)
+        .mix(here.mix(after, t / 2.0), t)
+}
+
+/// How much the water hides at a share of the visibility. It is whole a little before the end.
+fn murkiness(share: f32) -> f32 {
+    let clear = 1.0 - ramp(share, 0.1, 0.97);
+    1.0 - clear * (0.45 + 0.55 * clear)
+}

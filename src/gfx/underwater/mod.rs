@@ -1,0 +1,42 @@
+//! Draws the sea from under its surface.
+
+mod backdrop;
+mod fish;
+mod light;
+mod patterns;
+mod rocks;
+mod scenery;
+mod sprites;
+mod vessel;
+mod waves;
+
+pub use fish::Shoals;
+pub use light::Light;
+pub use scenery::{Scenery, Sower};
+pub use sprites::Sprites;
+pub use vessel::Vessel;
+pub use {backdrop::Backdrop, waves::Waves};
+
+use glam::{Affine3A, Mat4, Vec3};
+
+use super::mesh::STEPS_PER_M;
+
+/// The uniforms of a draw with `solid.v.pica`: a mesh placed relative to the camera, at a phase of
+/// the swell, and faded out by `reach_m` if it has one.
+fn solid_uniforms(to_world: Affine3A, sway_phase: f32, reach_m: Option<f32>) -> [[f32; 4]; 5] {
+    let unpacked = to_world * Affine3A::from_scale(Vec3::splat(1.0 / STEPS_PER_M));
+    let [x, y, z, _] = Mat4::from(unpacked).transpose().to_cols_array_2d();
+    // The shader's wave peaks at a quarter.
+    [
+        x,
+        y,
+        z,
+        [3.2, 0.0, 2.4, sway_phase],
+        reach_m.map_or([0.0, 1.0, 0.0, 0.0], fade_out_by),
+    ]
+}
+
+/// The `reach` uniform that fades things out over the last fifth of the way to a distance.
+fn fade_out_by(reach_m: f32) -> [f32; 4] {
+    [-5.0 / reach_m, 5.0, 0.0, 0.0]
+}

@@ -1,0 +1,72 @@
+//! Makes the mesh of a rock: a lumpy, crusted skin over the balls that boats collide with.
+
+use glam::{Vec2, Vec3};
+
+use crate::gfx::mesh::Mesh;
+use crate::gfx::shapes::tube;
+use crate::maths::{Noise, smooth_ramp};
+use crate::sea::{Place, Rock};
+
+/// Lumps stand out from the solid, and hollows sink into it, by at most this share of its radius.
+const LUMPINESS: f32 = 0.3;
+
+/// A rock's mesh, in the world's space.
+pub fn mesh(rock: &Rock, place: &Place) -> Mesh {
+    let look = &place.map.rocks;
+    let largest = rock.spine.iter().map(|ball| ball.1).fold(0.0, f32::max);
+    let mut balls = vec![rock.spine[0]];
+    for pair in rock.spine.windows(2) {
+        if pair[0].0.distance(pair[1].0) > 3.0 {
+            balls.push((pair[0].0.midpoint(pair[1].0), pair[0].1.midpoint(pair[1].1)));
+        }
+        balls.push(pair[1]);
+    }
+    // The start is always buried, and so is the end of an arch. Any other end is rounded off.
+    let (end, radius) = balls[balls.len() - 1];
+    if end.y > place.seabed.height(end.x, end.z) || rock.spine.len() == 2 {
+        let way = (end - balls[balls.len() - 2].0).normalize_or(Vec3::Y) * radius;
+        balls.extend(
+            [(0.5, 0.87), (0.87, 0.5), (0.95, 0.0)]
+                .map(|(out, girth)| (end + way * out, radius * girth)),
+        );
+    }
+    let (start, radius) = balls[0];
+    let root = (start - balls[1].0)
+        .normalize_or(Vec3::NEG_Y)
+        .midpoint(Vec3::NEG_Y)
+        * radius
+        * 0.7;
+    balls.insert(0, (start + root, radius * 0.8));
+
+    let rings: Vec<_> = balls
+        .iter()
+        .map(|&(centre, radius)| (centre, radius, look.colour))
+        .collect();
+    let mut mesh = tube(&rings, if largest > 3.0 { 10 } else { 7 }, 1.0);
+    let noise = |seed: u32, at: Vec3, size_m: f32| {
+        let spot = Vec2::new(at.x + 0.7 * at.y, at.z - 0.6 * at.y) / (size_m * 16.0);
+        Noise {
+            seed: place.map.seed ^ seed,
+            bumps: 16,
+            octaves: 1,
+        }
+        .at(spot)
+    };
+    for vertex in &mut mesh.vertices {
+        let lump = noise(1, vertex.position, 2.6);
+        vertex.position += vertex.normal * lump * LUMPINESS * largest.min(4.0);
+        vertex.colour = vertex.colour.times(1.0 + 0.5 * lump);
+    }
+    let mut mesh = mesh.smooth();
+    for vertex in &mut mesh.vertices {
+        let at = vertex.position;
+        let crust = look.crust[0].mix(look.crust[1], smooth_ramp(noise(2, at, 6.0), -0.15, 0.15));
+        let crusted = smooth_ramp(vertex.normal.y + 1.3 * noise(3, at, 3.0), 0.1, 0.8);
+        let open = smooth_ramp(at.y - place.seabed.height(at.x, at.z), -1.0, 3.0);
+        vertex.colour = vertex
+            .colour
+            .mix(crust, crusted * 0.85)
+            .times(0.55 + 0.45 * open);
+    }
+    mesh
+}

@@ -1,0 +1,282 @@
+//! Draws what is translucent: shadows, particles, drifting specks and shafts of light.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use super::Light;
+use super::patterns::{self, STAMP_TEXELS, STAMPS, Stamp};
+use crate::content::Colour;
+use crate::gfx::frame::{Filter, Format, Wrap};
+use crate::gfx::{Corner, Lens, Quads, Skin, Stock, TOP_SIZE, materials};
+use crate::maths::{cycle, floor, ramp, scatter, smooth_ramp};
+use crate::sea::effects::{Kind, Particle};
+use crate::sea::{Boat, Seabed};
+
+const SPECKS: i32 = 150;
+/// Specks repeat in a box of this size, which lies ahead of the camera.
+const SPECK_BOX_M: f32 = 20.0;
+/// One shaft may hang from each square of this size.
+const SHAFT_GRID_M: f32 = 17.0;
+const SHAFT_REACH_M: f32 = 62.0;
+const SHAFT_LENGTH_M: f32 = 27.0;
+/// Particles may cover the screen this many times. Fill is scarce, and a near blast is large.
+const PARTICLE_FILL: f32 = 0.5;
+
+/// The sprites' texture, under each of its materials.
+#[derive(Clone, Debug)]
+pub struct Sprites {
+    glow: Skin,
+    cloud: Skin,
+}
+
+/// Sprites being drawn for one view.
+struct Brush<'a, 'c, 'f> {
+    quads: &'a mut Quads<'c, 'f>,
+    lens: &'a Lens,
+    light: &'a Light,
+    fill_left_px: f32,
+}
+
+impl Sprites {
+    /// Makes the texture.
+    pub fn new(stock: &mut Stock) -> Self {
+        let texture = stock.texture(patterns::sprites().texture(
+            Format::Luminance8,
+            Filter::Linear,
+            Wrap::Clamp,
+        ));
+        let size = Vec2::new((STAMP_TEXELS * STAMPS) as f32, STAMP_TEXELS as f32);
+        Self {
+            glow: Skin::new(&materials::GLOW, texture, size),
+            cloud: Skin::new(&materials::CLOUD, texture, size),
+        }
+    }
+
+    /// Lays a boat's shadow on the seabed, which is how the eye judges its height.
+    pub fn shadow(
+        &self,
+        quads: &mut Quads,
+        lens: &Lens,
+        light: &Light,
+        boat: &Boat,
+        seabed: &Seabed,
+    ) {
+        let height_m = boat.position.y - seabed.height(boat.position.x, boat.position.z);
+        let ahead = boat.forward().with_y(0.0);
+        let (along, across) = (ahead * 6.5, ahead.cross(Vec3::Y) * 2.8);
+        let corner = |spot: Vec2| {
+            let at = boat.position + across * spot.x + along * spot.y;
+            let at = at.with_y(seabed.height(at.x, at.z) + 0.35) - lens.position;
+            let alpha =
+                0.6 * ramp(height_m, 24.0, 2.0) * lens.near_fade(at) * light.clarity(at.length());
+            Corner::new(
+                at,
+                texel(Stamp::Glow, spot),
+                Colour::hex(0x02141f).with_alpha(alpha),
+            )
+        };
+        for row in 0..4u8 {
+            for column in 0..2u8 {
+                let middle = Vec2::new(f32::from(column) - 0.5, f32::from(row) * 0.5 - 0.75);
+                quads.add(
+                    &self.cloud,
+                    SQUARE.map(|spot| corner(middle + spot * Vec2::new(0.5, 0.25))),
+                );
+            }
+        }
+    }
+
+    /// Draws the particles, and the specks that hang in the water.
+    pub fn particles(
+        &self,
+        quads: &mut Quads,
+        lens: &Lens,
+        light: &Light,
+        particles: &[Particle],
+        tick: u32,
+    ) {
+        let mut brush = Brush {
+            quads,
+            lens,
+            light,
+            fill_left_px: PARTICLE_FILL * TOP_SIZE.element_product(),
+        };
+        for cloud in particles
+            .iter()
+            .filter(|particle| particle.kind == Kind::Cloud)
+        {
+            let colour = light
+                .colour(cloud.position.y, 0.0)
+                .mix(Colour::hex(0x9a947c), 0.55);
+            let alpha = 0.7 * ramp(cloud.age, 0.0, 0.08) * (1.0 - cloud.age);
+            brush.dab(
+                &self.cloud,
+                Stamp::Cloud,
+                cloud.position,
+                cloud.radius_m * (0.45 + 0.55 * cloud.age),
+                colour,
+                alpha,
+            );
+        }
+        brush.fill_left_px = brush.fill_left_px.max(0.0) + 0.3 * TOP_SIZE.element_product();
+        for particle in particles {
+            let left = 1.0 - particle.age;
+            let fire = Colour::hex(0xff7a20).mix(Colour::hex(0xfff6d8), left * left);
+            let (stamp, scale, colour, alpha) = match particle.kind {
+                Kind::Cloud => continue,
+                Kind::Bubble => (
+                    Stamp::Bubble,
+                    1.0,
+                    Colour::hex(0xc8f0ff),
+                    (left * 2.5).min(0.75),
+                ),
+                Kind::Spark => (Stamp::Glow, 1.0, fire, left * 3.0),
+                Kind::Flash => (
+                    Stamp::Glow,
+                    1.0 - 0.6 * left * left * left,
+                    fire,
+                    left * 4.0,
+                ),
+                Kind::Ring => (
+                    Stamp::Ring,
+                    1.0 - left * left,
+                    Colour::hex(0xd8f6ff),
+                    left * 1.3,
+                ),
+            };
+            brush.dab(
+                &self.glow,
+                stamp,
+                particle.position,
+                particle.radius_m * scale,
+                colour,
+                alpha,
+            );
+        }
+
+        let centre = lens.position + lens.forward * (Lens::NEAR_M + SPECK_BOX_M * 0.3);
+        let drift = Vec3::new(cycle(tick, 9000), -cycle(tick, 14_000), 0.0) - centre / SPECK_BOX_M;
+        for speck in 0..SPECKS {
+            let [x, y, z, size] = scatter(3, speck, 0)
+                .to_le_bytes()
+                .map(|byte| f32::from(byte) / 256.0);
+            let within =
+                (Vec3::new(x, y, z) + drift).map(|share| share - floor(share) as f32 - 0.5);
+            let at = centre + within * SPECK_BOX_M;
+            let alpha = 0.8 * ramp(within.abs().max_element(), 0.5, 0.38) * ramp(at.y, -0.5, -2.0);
+            brush.dab(
+                &self.glow,
+                Stamp::Glow,
+                at,
+                0.05 + 0.05 * size,
+                Colour::hex(0xd0f0e8),
+                alpha,
+            );
+        }
+    }
+
+    /// Hangs shafts of sunlight from the surface.
+    pub fn shafts(&self, quads: &mut Quads, lens: &Lens, tick: u32) {
+        let span = |metres: f32| {
+            floor((metres - SHAFT_REACH_M) / SHAFT_GRID_M)
+                ..=floor((metres + SHAFT_REACH_M) / SHAFT_GRID_M)
+        };
+        let down = Light::SUNWARD * -SHAFT_LENGTH_M;
+        for south in span(lens.position.z) {
+            for east in span(lens.position.x) {
+                let [x, z, phase, girth] = scatter(4, east, south)
+                    .to_le_bytes()
+                    .map(|byte| f32::from(byte) / 256.0);
+                let top = Vec3::new(east as f32 + x, 0.0, south as f32 + z) * SHAFT_GRID_M
+                    - lens.position;
+                let middle = top + down / 2.0;
+                let distance_m = middle.with_y(0.0).length();
+                if distance_m < 18.0 || !lens.sees(middle, down.abs() / 2.0 + 3.0, SHAFT_REACH_M) {
+                    continue;
+                }
+                let shimmer = libm::sinf((cycle(tick, 260 + (girth * 200.0) as u32) + phase) * TAU);
+                let alpha = 0.3
+                    * (0.55 + 0.45 * shimmer)
+                    * smooth_ramp(distance_m, 18.0, 28.0)
+                    * smooth_ramp(distance_m, SHAFT_REACH_M, 36.0);
+                if alpha < 0.004 {
+                    continue;
+                }
+                let across = middle.cross(down).normalize_or(lens.right) * (0.9 + 1.5 * girth);
+                // The glow's middle lies just under the surface, and its lower half is drawn out long.
+                let corner = |side: f32, (along, spot): (f32, f32)| {
+                    let at = top + down * along + across * side * (1.0 + 0.7 * along);
+                    Corner::new(
+                        at,
+                        texel(Stamp::Glow, Vec2::new(side, spot)),
+                        Colour::hex(0xd6fff0).with_alpha(alpha * lens.near_fade(at)),
+                    )
+                };
+                for [upper, lower] in [[(0.0, 0.8), (0.14, 0.0)], [(0.14, 0.0), (1.0, -0.85)]] {
+                    quads.add(
+                        &self.glow,
+                        [
+                            corner(-0.85, upper),
+                            corner(0.85, upper),
+                            corner(0.85, lower),
+                            corner(-0.85, lower),
+                        ],
+                    );
+                }
+            }
+        }
+    }
+}
+
+const SQUARE: [Vec2; 4] = [
+    Vec2::new(-1.0, -1.0),
+    Vec2::new(1.0, -1.0),
+    Vec2::new(1.0, 1.0),
+    Vec2::new(-1.0, 1.0),
+];
+
+/// The texel at a spot of a stamp, from -1 to 1 each way.
+fn texel(stamp: Stamp, spot: Vec2) -> Vec2 {
+    (spot / 2.0 + Vec2::new(stamp as u8 as f32 + 0.5, 0.5)) * STAMP_TEXELS as f32
+}
+
+impl Brush<'_, '_, '_> {
+    /// Draws a stamp that faces the eyes.
+    fn dab(
+        &mut self,
+        skin: &Skin,
+        stamp: Stamp,
+        position: Vec3,
+        radius_m: f32,
+        colour: Colour,
+        alpha: f32,
+    ) {
+        let at = position - self.lens.position;
+        let ahead_m = at.dot(self.lens.forward);
+        let reach = Lens::SPREAD * ahead_m + radius_m;
+        if ahead_m < Lens::NEAR_M
+            || at.dot(self.lens.right).abs() > reach.x
+            || at.dot(self.lens.up).abs() > reach.y
+        {
+            return;
+        }
+        // A large one is brought nearer, at the same size on screen, so the ground does not slice it.
+        let nearer = (1.0 - radius_m * 0.6 / ahead_m).max(0.75);
+        let alpha = alpha * self.lens.near_fade(at * nearer) * self.light.clarity(ahead_m);
+        let radius_m = radius_m.min(0.3 * ahead_m);
+        let side_px = 2.0 * radius_m * Lens::FOCAL_PX / ahead_m;
+        if alpha > 0.01 && side_px * side_px < self.fill_left_px {
+            self.fill_left_px -= side_px * side_px;
+            let (right, up) = (self.lens.right * radius_m, self.lens.up * radius_m);
+            let corner = |spot: Vec2| {
+                Corner::new(
+                    (at + right * spot.x + up * spot.y) * nearer,
+                    texel(stamp, spot),
+                    colour.with_alpha(alpha),
+                )
+            };
+            self.quads.add(skin, SQUARE.map(corner));
+        }
+    }
+}

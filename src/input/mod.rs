@@ -1,0 +1,224 @@
+//! Input. All of it, from a device or a script, is one queue of events, so any run can be replayed.
+
+mod script;
+
+use bitflags::bitflags;
+use glam::Vec2;
+
+pub use script::{Recorder, Script};
+
+/// An axis at full tilt, a slider at the top, and the steps in a tick. Events hold whole numbers so
+/// that a recording replays exactly.
+pub const FULL: i16 = 1000;
+/// The touch screen, in pixels.
+pub const TOUCH_SIZE: [u16; 2] = [320, 240];
+
+bitflags! {
+    /// The console's buttons.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Buttons: u16 {
+        /// A
+        const A = 1;
+        /// B
+        const B = 1 << 1;
+        /// X
+        const X = 1 << 2;
+        /// Y, the morse key
+        const Y = 1 << 3;
+        /// L
+        const L = 1 << 4;
+        /// R
+        const R = 1 << 5;
+        /// ZL
+        const ZL = 1 << 6;
+        /// ZR
+        const ZR = 1 << 7;
+        /// START
+        const START = 1 << 8;
+        /// SELECT
+        const SELECT = 1 << 9;
+        /// Up on the +Control Pad
+        const UP = 1 << 10;
+        /// Down on the +Control Pad
+        const DOWN = 1 << 11;
+        /// Left on the +Control Pad
+        const LEFT = 1 << 12;
+        /// Right on the +Control Pad
+        const RIGHT = 1 << 13;
+    }
+}
+
+/// Something that the player did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// One button went down.
+    Press(Buttons),
+    /// One button came up.
+    Release(Buttons),
+    /// The Circle Pad moved: right and up, to ±[`FULL`].
+    Pad([i16; 2]),
+    /// The C-stick moved, likewise.
+    CStick([i16; 2]),
+    /// The touch screen is pressed at this pixel.
+    Touch([u16; 2]),
+    /// It was let go.
+    Untouch,
+    /// The 3D slider moved, from 0 to [`FULL`].
+    Slider(i16),
+    /// The console turns about x, y and z, in tenths of a degree a second.
+    Gyro([i16; 3]),
+}
+
+/// An action, and when in its tick it came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// From 0 up to [`FULL`].
+    pub moment: i16,
+    /// What happened.
+    pub action: Action,
+}
+
+/// The controls as the events so far have left them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    /// The buttons that are down.
+    pub held: Buttons,
+    /// Those that went down in this tick, even if they are up again.
+    pub pressed: Buttons,
+    /// The Circle Pad: right and up, to ±1.
+    pub pad: Vec2,
+    /// Where the touch screen is pressed, or was within this tick.
+    pub touch: Option<Vec2>,
+    /// Where a touch began in this tick.
+    pub tap: Option<Vec2>,
+    /// The 3D slider, from 0 to 1.
+    pub slider: f32,
+    touch_lifted: bool,
+}
+
+impl Input {
+    /// Takes in one tick's events.
+    pub fn tick(&mut self, events: &[Event]) {
+        self.pressed = Buttons::empty();
+        self.tap = None;
+        if std::mem::take(&mut self.touch_lifted) {
+            self.touch = None;
+        }
+        let share = |steps: i16| f32::from(steps.clamp(-FULL, FULL)) / f32::from(FULL);
+        for event in events {
+            match event.action {
+                Action::Press(button) => {
+                    self.pressed |= button - self.held;
+                    self.held |= button;
+                }
+                Action::Release(button) => self.held -= button,
+                Action::Pad(axes) => self.pad = Vec2::from_array(axes.map(share)),
+                Action::Touch(pixel) => {
+                    let place = Vec2::from_array(pixel.map(f32::from));
+                    if std::mem::take(&mut self.touch_lifted) || self.touch.is_none() {
+                        self.tap = Some(place);
+                    }
+                    self.touch = Some(place);
+                }
+                // A touch that began in this very tick is kept until the next, so that it counts.
+                Action::Untouch if self.tap.is_some() => self.touch_lifted = true,
+                Action::Untouch => self.touch = None,
+                Action::Slider(steps) => self.slider = share(steps).max(0.0),
+                Action::CStick(_) | Action::Gyro(_) => {}
+            }
+        }
+    }
+
+    /// Whether any of these buttons is down, or was within this tick.
+    pub fn is_down(&self, buttons: Buttons) -> bool {
+        (self.held | self.pressed).intersects(buttons)
+    }
+}
+
+/// What a shell reads from its devices at one moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Devices {
+    /// The buttons that are down.
+    pub held: Buttons,
+    /// The Circle Pad: right and up, to ±1.
+    pub pad: [f32; 2],
+    /// The pixel of the touch screen that is pressed.
+    pub touch: Option<[u16; 2]>,
+    /// The 3D slider, from 0 to 1.
+    pub slider: f32,
+}
+
+impl Devices {
+    /// Becomes `now`, and reports each difference.
+    pub fn change_to(&mut self, now: Self, mut report: impl FnMut(Action)) {
+        let steps = |share: f32| libm::roundf(share.clamp(-1.0, 1.0) * f32::from(FULL)) as i16;
+        (now.held - self.held)
+            .iter()
+            .map(Action::Press)
+            .for_each(&mut report);
+        (self.held - now.held)
+            .iter()
+            .map(Action::Release)
+            .for_each(&mut report);
+        if now.pad.map(steps) != self.pad.map(steps) {
+            report(Action::Pad(now.pad.map(steps)));
+        }
+        if now.touch != self.touch {
+            report(now.touch.map_or(Action::Untouch, Action::Touch));
+        }
+        if steps(now.slider) != steps(self.slider) {
+            report(Action::Slider(steps(now.slider)));
+        }
+        *self = now;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn events<const N: usize>(actions: [Action; N]) -> [Event; N] {
+        actions.map(|action| Event { moment: 0, action })
+    }
+
+    #[test]
+    fn a_press_or_touch_shorter_than_a_tick_counts_once() {
+        let mut input = Input::default();
+        let (press, release) = (Action::Press(Buttons::A), Action::Release(Buttons::A));
+        input.tick(&events([
+            press,
+            release,
+            Action::Touch([5, 6]),
+            Action::Untouch,
+        ]));
+        assert!(input.is_down(Buttons::A));
+        assert_eq!(
+            (input.tap, input.touch),
+            (Some(Vec2::new(5.0, 6.0)), input.tap)
+        );
+        input.tick(&[]);
+        assert_eq!(input, Input::default());
+    }
+
+    #[test]
+    fn devices_report_only_what_changed() {
+        let mut devices = Devices {
+            held: Buttons::A | Buttons::B,
+            ..Devices::default()
+        };
+        let now = Devices {
+            held: Buttons::B | Buttons::Y,
+            slider: 0.5,
+            ..devices
+        };
+        let mut actions = Vec::new();
+        devices.change_to(now, |action| actions.push(action));
+        devices.change_to(now, |action| actions.push(action));
+        let expected = [
+            Action::Press(Buttons::Y),
+            Action::Release(Buttons::A),
+            Action::Slider(500),
+        ];
+        assert_eq!(actions, expected);
+    }
+}

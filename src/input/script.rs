@@ -1,0 +1,247 @@
+//! Input scripts, version 1: one event a line, after its time in ticks, which may have a fraction.
+//!
+//! ```text
+//! version 1             # may be left out
+//! 0     pad 0 1         # also `cstick X Y`; -1 to 1
+//! 60    +Y              # press A B X Y L R ZL ZR START SELECT UP DOWN LEFT RIGHT
+//! 66.5  -Y
+//! 90    touch 160 120
+//! 95    untouch
+//! 99    slider 0.5
+//! 99    gyro 0 12.5 0   # degrees a second
+//! ```
+
+use std::fmt::Write;
+
+use super::{Action, Buttons, Event, FULL, TOUCH_SIZE};
+use crate::content::{Mistake, TextFile, Version};
+
+const GYRO_STEPS_PER_DEGREE: f64 = 10.0;
+const GYRO_LIMIT_DEGREES: f64 = 3000.0;
+
+/// Events to replay.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    events: Vec<(u32, Event)>,
+    next: usize,
+}
+
+impl Script {
+    /// Parses a script. Its lines may stand in any order of time.
+    pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
+        let mut events = Vec::new();
+        for (index, (line, statement)) in file.statements().enumerate() {
+            let lower = statement.to_ascii_lowercase();
+            let words: Vec<&str> = lower.split_whitespace().collect();
+            let parsed = match words.as_slice() {
+                ["version", version] if index == 0 => version.parse::<Version>().map(drop),
+                ["version", ..] => Err("`version` and its number must be the first line".into()),
+                [time, action @ ..] => timed_event(time, action).map(|event| events.push(event)),
+                [] => Ok(()),
+            };
+            parsed.map_err(|cause| Mistake::on_line(&file.name, line, cause))?;
+        }
+        events.sort_by_key(|(tick, event)| (*tick, event.moment));
+        Ok(Self { events, next: 0 })
+    }
+
+    /// Takes the events up to and including those of `tick`.
+    pub fn due(&mut self, tick: u32) -> impl Iterator<Item = Event> {
+        let rest = &self.events[self.next..];
+        let count = rest.iter().take_while(|(at, _)| *at <= tick).count();
+        self.next += count;
+        rest[..count].iter().map(|(_, event)| *event)
+    }
+}
+
+fn timed_event(time: &str, words: &[&str]) -> Result<(u32, Event), String> {
+    let ticks = number(time, 0.0, f64::from(u32::MAX), "a time in ticks")?;
+    let steps = libm::round(ticks * f64::from(FULL)) as u64;
+    let event = Event {
+        moment: (steps % FULL as u64) as i16,
+        action: action(words)?,
+    };
+    Ok(((steps / FULL as u64) as u32, event))
+}
+
+fn action(words: &[&str]) -> Result<Action, String> {
+    let steps = |word, low, what| {
+        number(word, low, 1.0, what).map(|share| libm::round(share * f64::from(FULL)) as i16)
+    };
+    let axis = |word| steps(word, -1.0, "an axis");
+    let pixel =
+        |word, size: u16| number(word, 0.0, f64::from(size - 1), "a pixel").map(|n| n as u16);
+    let rate = |word| {
+        number(
+            word,
+            -GYRO_LIMIT_DEGREES,
+            GYRO_LIMIT_DEGREES,
+            "degrees a second",
+        )
+        .map(|degrees| libm::round(degrees * GYRO_STEPS_PER_DEGREE) as i16)
+    };
+    Ok(match *words {
+        ["pad", x, y] => Action::Pad([axis(x)?, axis(y)?]),
+        ["cstick", x, y] => Action::CStick([axis(x)?, axis(y)?]),
+        ["touch", x, y] => Action::Touch([pixel(x, TOUCH_SIZE[0])?, pixel(y, TOUCH_SIZE[1])?]),
+        ["untouch"] => Action::Untouch,
+        ["slider", share] => Action::Slider(steps(share, 0.0, "a slider position")?),
+        ["gyro", x, y, z] => Action::Gyro([rate(x)?, rate(y)?, rate(z)?]),
+        [word] if word.starts_with('+') => Action::Press(button(&word[1..])?),
+        [word] if word.starts_with('-') => Action::Release(button(&word[1..])?),
+        [] => return Err("an event must follow the time".into()),
+        _ => {
+            return Err(format!(
+                "`{}` is not an event: use +BUTTON, -BUTTON, pad X Y, cstick X Y, touch X Y, \
+                 untouch, slider N or gyro X Y Z",
+                words.join(" ")
+            ));
+        }
+    })
+}
+
+fn number(word: &str, low: f64, high: f64, what: &str) -> Result<f64, String> {
+    let number = word
+        .parse()
+        .ok()
+        .filter(|number| (low..=high).contains(number));
+    number.ok_or_else(|| format!("`{word}` is not {what}, from {low} to {high}"))
+}
+
+fn button(name: &str) -> Result<Buttons, String> {
+    let name = name.to_ascii_uppercase();
+    Buttons::from_name(&name).ok_or_else(|| {
+        let names: Vec<_> = Buttons::all().iter_names().map(|(name, _)| name).collect();
+        format!("`{name}` is not a button: use {}", names.join(" "))
+    })
+}
+
+/// Writes events down as a script.
+#[derive(Clone, Debug)]
+pub struct Recorder(String);
+
+impl Recorder {
+    /// Starts a script, with a comment on how to replay it.
+    pub fn new(comment: &str) -> Self {
+        Self(format!("version 1\n# {comment}\n"))
+    }
+
+    /// Adds an event.
+    pub fn note(&mut self, tick: u32, event: Event) {
+        let share = |steps: i16| f64::from(steps) / f64::from(FULL);
+        let degrees = |steps: i16| f64::from(steps) / GYRO_STEPS_PER_DEGREE;
+        let name = |button: Buttons| button.iter_names().next().map_or("", |(name, _)| name);
+        let out = &mut self.0;
+        // Writing to a `String` cannot fail.
+        let _ = match event.moment {
+            0 => write!(out, "{tick} "),
+            moment => write!(out, "{tick}.{moment:03} "),
+        };
+        let _ = match event.action {
+            Action::Press(button) => writeln!(out, "+{}", name(button)),
+            Action::Release(button) => writeln!(out, "-{}", name(button)),
+            Action::Pad([x, y]) => writeln!(out, "pad {} {}", share(x), share(y)),
+            Action::CStick([x, y]) => writeln!(out, "cstick {} {}", share(x), share(y)),
+            Action::Touch([x, y]) => writeln!(out, "touch {x} {y}"),
+            Action::Untouch => writeln!(out, "untouch"),
+            Action::Slider(steps) => writeln!(out, "slider {}", share(steps)),
+            Action::Gyro([x, y, z]) => {
+                writeln!(out, "gyro {} {} {}", degrees(x), degrees(y), degrees(z))
+            }
+        };
+    }
+
+    /// The script so far.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn parse(text: &str) -> Result<Script, String> {
+        Script::parse(&TextFile::saying(text)).map_err(|mistake| mistake.to_string())
+    }
+
+    #[test]
+    fn events_come_due_in_order_of_time_whatever_their_case() {
+        let mut script = parse("Version 1\n\n 6.25 -y # up\n6\t+Y\n2 PAD 0 -1").unwrap();
+        assert_eq!(script.due(1).count(), 0);
+        assert_eq!(
+            script.due(2).next().unwrap().action,
+            Action::Pad([0, -FULL])
+        );
+        let due: Vec<_> = script
+            .due(6)
+            .map(|event| (event.moment, event.action))
+            .collect();
+        assert_eq!(
+            due,
+            [
+                (0, Action::Press(Buttons::Y)),
+                (250, Action::Release(Buttons::Y))
+            ]
+        );
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line() {
+        for (text, expected) in [
+            ("0 +A\n\n5 +Q", "test:3: `Q` is not a button"),
+            ("soon +A", "test:1: `soon` is not a time in ticks"),
+            ("-1 +A", "test:1: `-1` is not a time"),
+            ("0 pad nan 0", "test:1: `nan` is not an axis, from -1 to 1"),
+            (
+                "0 touch 320 0",
+                "test:1: `320` is not a pixel, from 0 to 319",
+            ),
+            ("0 pad 1", "test:1: `pad 1` is not an event"),
+            ("7", "test:1: an event must follow"),
+            (
+                "version 2",
+                "test:1: this game reads version 1 of the format, not version 2",
+            ),
+        ] {
+            let message = parse(text).unwrap_err();
+            assert!(message.starts_with(expected), "{message}");
+        }
+    }
+
+    fn any_action() -> impl Strategy<Value = Action> {
+        let button = || (0..14).prop_map(|bit| Buttons::from_bits_retain(1 << bit));
+        prop_oneof![
+            button().prop_map(Action::Press),
+            button().prop_map(Action::Release),
+            [-FULL..=FULL, -FULL..=FULL].prop_map(Action::Pad),
+            [-FULL..=FULL, -FULL..=FULL].prop_map(Action::CStick),
+            [0..320u16, 0..240u16].prop_map(Action::Touch),
+            Just(Action::Untouch),
+            (0..=FULL).prop_map(Action::Slider),
+            prop::array::uniform3(-30000..=30000i16).prop_map(Action::Gyro),
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn a_recorded_event_replays_exactly(tick: u32, moment in 0..FULL, action in any_action()) {
+            let mut recorder = Recorder::new("a test");
+            recorder.note(tick, Event { moment, action });
+            let script = parse(recorder.text()).unwrap();
+            prop_assert_eq!(script.events, [(tick, Event { moment, action })]);
+        }
+
+        #[test]
+        fn any_line_is_read_or_refused_in_one_line(line in "[0-9e.-]{0,6} (pad|touch|\\+|-)\\PC{0,8}") {
+            if let Err(message) = parse(&line) {
+                prop_assert!(message.starts_with("test:1: ") && !message.contains('\n'));
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The desktop program. `halocline --help` lists what it does.
+
+fn main() -> std::process::ExitCode {
+    halocline::desktop::main()
+}

@@ -1,0 +1,9 @@
+//! Morse: the alphabet, a decoder that needs no speed set, and the message being keyed.
+
+mod alphabet;
+mod composer;
+mod decoder;
+
+pub use alphabet::{Pattern, UNKNOWN};
+pub use composer::{Composer, MESSAGE_LETTERS};
+pub use decoder::decode_line;

@@ -1,0 +1,180 @@
+//! The options of a run, from the desktop's command line or the console's `args.txt`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use lexopt::prelude::*;
+
+use crate::content::{Mistake, TextFile};
+use crate::settings::Settings;
+
+/// Something to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scene {
+    /// A free dive.
+    Reef,
+}
+
+impl Scene {
+    /// Every scene.
+    pub const ALL: [Self; 1] = [Self::Reef];
+
+    /// What `--scene` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reef => "reef",
+        }
+    }
+
+    fn named(name: &str) -> Result<Self, Mistake> {
+        let scene = Self::ALL
+            .into_iter()
+            .find(|scene| scene.name().eq_ignore_ascii_case(name));
+        scene.ok_or_else(|| {
+            Mistake::new(format!(
+                "there is no scene `{name}`: `halocline scenes` lists them"
+            ))
+        })
+    }
+}
+
+/// What was asked for. `docs/command-line.md` describes each option.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// Whether the first word was `run`: play as fast as possible, for the report.
+    pub run: bool,
+    /// `--scene`
+    pub scene: Option<Scene>,
+    /// `--seed`
+    pub seed: Option<u64>,
+    /// `--ticks`
+    pub ticks: Option<u32>,
+    /// `--draw-all`
+    pub draw_all: bool,
+    /// `--input`
+    pub input: Option<PathBuf>,
+    /// `--record`
+    pub record: Option<PathBuf>,
+    /// `--autopilot`
+    pub autopilot: bool,
+    /// Each `--set`, as a key and a value.
+    pub set: Vec<(String, String)>,
+    /// `--data`
+    pub data: Option<PathBuf>,
+    /// `--out`
+    pub out: Option<PathBuf>,
+}
+
+impl From<lexopt::Error> for Mistake {
+    fn from(error: lexopt::Error) -> Self {
+        Self::new(format!("{error}: see `halocline --help`"))
+    }
+}
+
+impl Options {
+    /// Parses the words after the program's name.
+    pub fn parse(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Self, Mistake> {
+        let mut options = Self::default();
+        let mut parser = lexopt::Parser::from_args(words);
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Value(word) if word == "run" && !options.run => options.run = true,
+                Long("scene") => options.scene = Some(Scene::named(&parser.value()?.string()?)?),
+                Long("seed") => options.seed = Some(whole("--seed", u64::MAX, &mut parser)?),
+                Long("ticks") => options.ticks = Some(whole("--ticks", u32::MAX, &mut parser)?),
+                Long("draw-all") => options.draw_all = true,
+                Long("input") => options.input = Some(parser.value()?.into()),
+                Long("record") => options.record = Some(parser.value()?.into()),
+                Long("autopilot") => options.autopilot = true,
+                Long("set") => options.set.push(setting(&parser.value()?.string()?)?),
+                Long("data") => options.data = Some(parser.value()?.into()),
+                Long("out") => options.out = Some(parser.value()?.into()),
+                _ => return Err(argument.unexpected().into()),
+            }
+        }
+        Ok(options)
+    }
+
+    /// Parses a file of words. `#` starts a comment, and double quotes hold a word with spaces.
+    pub fn parse_file(file: &TextFile) -> Result<Self, Mistake> {
+        let mut words = Vec::new();
+        for (line, statement) in file.statements() {
+            if statement.matches('"').count() % 2 == 1 {
+                return Err(Mistake::on_line(&file.name, line, "a quote is not closed"));
+            }
+            let mut quoted = false;
+            let pieces = statement.split(|letter: char| {
+                quoted ^= letter == '"';
+                letter.is_whitespace() && !quoted
+            });
+            words.extend(
+                pieces
+                    .filter(|word| !word.is_empty())
+                    .map(|word| word.replace('"', "")),
+            );
+        }
+        let pasted_name = usize::from(words.first().is_some_and(|word| word == "halocline"));
+        Self::parse(&words[pasted_name..]).map_err(|cause| Mistake::in_file(&file.name, cause))
+    }
+
+    /// Whether the run is one to compare with another, so that nothing of this machine may enter it.
+    pub fn is_repeatable(&self) -> bool {
+        self.run || self.ticks.is_some() || self.input.is_some() || self.record.is_some()
+    }
+}
+
+fn whole<T>(option: &str, most: T, parser: &mut lexopt::Parser) -> Result<T, Mistake>
+where
+    T: FromStr + std::fmt::Display,
+{
+    let word = parser.value()?.string()?;
+    word.parse().map_err(|_| {
+        Mistake::new(format!(
+            "{option} must be a whole number from 0 to {most}, not `{word}`"
+        ))
+    })
+}
+
+fn setting(pair: &str) -> Result<(String, String), Mistake> {
+    let wrong = |cause: String| Mistake::new(format!("--set: {cause}"));
+    let (key, value) = pair
+        .split_once('=')
+        .ok_or_else(|| wrong(format!("`{pair}` is not KEY=VALUE")))?;
+    Settings::default().set(key, value).map_err(wrong)?;
+    Ok((key.into(), value.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_of_options_reads_like_the_command_line() {
+        let file =
+            "halocline run --scene Reef # a dive\n--ticks=90\n--input \"my dive.txt\" --set fish=8";
+        let words = [
+            "run",
+            "--scene=reef",
+            "--ticks",
+            "90",
+            "--input",
+            "my dive.txt",
+            "--set",
+            "fish=8",
+        ];
+        let options = Options::parse_file(&TextFile::saying(file)).unwrap();
+        assert_eq!(options, Options::parse(words).unwrap());
+        assert_eq!((options.run, options.ticks), (true, Some(90)));
+    }
+
+    #[test]
+    fn a_mistake_in_a_file_of_options_names_the_file() {
+        let mistake = Options::parse_file(&TextFile::saying("--ticks soon")).unwrap_err();
+        assert!(
+            mistake
+                .to_string()
+                .starts_with("test: --ticks must be a whole number")
+        );
+    }
+}

@@ -1,0 +1,75 @@
+//! The JSON report of a run. Outside scripts read it, so a key is never renamed or removed.
+
+use serde::Serialize;
+
+use crate::gfx::frame::{Cost, VRAM_BYTES};
+use crate::school::{BODY_LENGTH_M, BOX_M};
+use crate::screens::Reef;
+
+/// The report. `docs/command-line.md` describes each key.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    tick: u32,
+    hash: String,
+    outcome: &'static str,
+    chat: Vec<String>,
+    /// What the last frame cost.
+    pub frame: FrameReport,
+    school: SchoolReport,
+}
+
+/// What a frame cost. The counts are for the costlier eye, as the budget is.
+#[derive(Clone, Debug, Serialize)]
+pub struct FrameReport {
+    eyes: usize,
+    draws: usize,
+    triangles: usize,
+    /// Screens of fill, where a shell can count them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill: Option<f32>,
+    /// The model's figure, unless a shell can measure it.
+    pub command_bytes: usize,
+    vram_bytes: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct SchoolReport {
+    count: usize,
+    drawn: usize,
+    hash: String,
+    body_length: f32,
+    #[serde(rename = "box")]
+    box_m: [f32; 3],
+}
+
+impl Report {
+    pub(crate) fn new(tick: u32, reef: &Reef, fish_drawn: usize, cost: &Cost) -> Self {
+        Self {
+            tick,
+            hash: format!("{:016x}", reef.dive.hash()),
+            // A free dive has no end.
+            outcome: "playing",
+            chat: reef.chat.iter().map(|(_, text)| text.clone()).collect(),
+            frame: FrameReport {
+                eyes: cost.draws[..2].iter().filter(|&&draws| draws > 0).count(),
+                draws: cost.draws[0].max(cost.draws[1]),
+                triangles: cost.triangles[0].max(cost.triangles[1]),
+                fill: None,
+                command_bytes: cost.command_bytes,
+                vram_bytes: VRAM_BYTES,
+            },
+            school: SchoolReport {
+                count: reef.school.fish().len(),
+                drawn: fish_drawn,
+                hash: format!("{:016x}", reef.school.hash()),
+                body_length: BODY_LENGTH_M,
+                box_m: [BOX_M; 3],
+            },
+        }
+    }
+
+    /// As one line of JSON.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a report has only string keys")
+    }
+}

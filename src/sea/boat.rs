@@ -1,0 +1,202 @@
+//! A submarine, and the one step that moves it for player and autopilot alike.
+
+use glam::{Quat, Vec3};
+use serde::Deserialize;
+
+use super::Place;
+use crate::content::{Count, Version, Within};
+use crate::maths::{Capsule, Digest, TICK_S, direction, ease, snap, wrap_rad};
+
+/// Astern, a screw gives this share of its thrust.
+const ASTERN_SHARE: f32 = 0.5;
+/// With no way on, the thrusters still give this share of the turn.
+const STANDING_TURN_SHARE: f32 = 0.6;
+const TURN_LAG_S: f32 = 0.7;
+const CLIMB_LAG_S: f32 = 1.0;
+/// How long a hull slides sideways, out of a turn or off a rock.
+const SLIP_LAG_S: f32 = 0.6;
+/// The pitch at full ballast, which is also how far up and down the tubes can aim.
+const FULL_PITCH_RAD: f32 = 0.3;
+/// The hull is this many balls in a row.
+const HULL_BALLS: u8 = 5;
+/// Beyond the map a current sets in, this much faster for each metre out.
+const CURRENT_PER_M: f32 = 0.6;
+
+/// A kind of boat, as in `romfs/boats/`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Design {
+    #[serde(rename = "version")]
+    _version: Version,
+    /// Its name in `romfs/models/`.
+    pub model: String,
+    /// From bow to stern.
+    pub length_m: Within<5, 10>,
+    /// Of the hull.
+    pub radius_m: Within<1, 2>,
+    /// At full ahead.
+    pub speed_m_per_s: Within<1, 20>,
+    /// How long it takes to gain or lose two thirds of a change in speed.
+    pub inertia_s: Within<1, 10>,
+    /// At full speed and rudder.
+    pub turn_deg_per_s: Within<5, 90>,
+    /// At full ballast.
+    pub climb_m_per_s: Within<1, 10>,
+    /// How long a tube takes to load.
+    pub reload_ticks: Count<10, 1200>,
+}
+
+/// What a captain asks of a boat in one tick. The levers run from -1 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Controls {
+    /// Ahead is positive.
+    pub throttle: f32,
+    /// To starboard is positive.
+    pub rudder: f32,
+    /// Blowing the tanks, to rise, is positive.
+    pub ballast: f32,
+    /// Fire a loaded tube.
+    pub fire: bool,
+}
+
+/// A boat's state.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Boat {
+    /// The middle of the hull.
+    pub position: Vec3,
+    /// In metres a second.
+    pub velocity: Vec3,
+    /// Clockwise from north.
+    pub bearing_rad: f32,
+    /// How fast the bearing changes.
+    pub turn_rad_per_s: f32,
+    /// Bow up is positive.
+    pub pitch_rad: f32,
+    /// How long until each tube is loaded.
+    pub reload_ticks: [u16; 2],
+}
+
+impl Boat {
+    /// Moves on by a tick, and returns where the hull struck and how fast, if it did.
+    pub fn step(
+        &mut self,
+        design: &Design,
+        controls: Controls,
+        place: &Place,
+        tick: u32,
+    ) -> Option<(Vec3, f32)> {
+        let lever = |position: f32| {
+            if position.is_nan() {
+                0.0
+            } else {
+                position.clamp(-1.0, 1.0)
+            }
+        };
+        let (throttle, ballast) = (lever(controls.throttle), lever(controls.ballast));
+
+        let way_on = (self.speed_m_per_s().abs() / *design.speed_m_per_s).min(1.0);
+        let bite = STANDING_TURN_SHARE + (1.0 - STANDING_TURN_SHARE) * way_on;
+        let turn = lever(controls.rudder) * design.turn_deg_per_s.to_radians() * bite;
+        self.turn_rad_per_s = ease(self.turn_rad_per_s, turn, TURN_LAG_S);
+        self.bearing_rad = snap(wrap_rad(self.bearing_rad + self.turn_rad_per_s * TICK_S));
+
+        let ahead = direction(self.bearing_rad, 0.0);
+        let abeam = ahead.cross(Vec3::Y);
+        let thrust =
+            throttle * *design.speed_m_per_s * if throttle < 0.0 { ASTERN_SHARE } else { 1.0 };
+        let afloat_m = place.surface.height(self.position.x, self.position.z, tick) * 0.5 - 0.7;
+        // The sea's top is soft: the nearer to it, the slower a boat can rise.
+        let climb = (ballast * *design.climb_m_per_s).min((afloat_m - self.position.y) * 1.2);
+        let velocity = ahead * ease(self.velocity.dot(ahead), thrust, *design.inertia_s)
+            + abeam * ease(self.velocity.dot(abeam), 0.0, SLIP_LAG_S)
+            + Vec3::Y
+                * ease(
+                    self.velocity.y,
+                    climb,
+                    if climb < self.velocity.y {
+                        CLIMB_LAG_S * 0.6
+                    } else {
+                        CLIMB_LAG_S
+                    },
+                );
+        self.velocity = velocity.map(snap);
+        let pitch = FULL_PITCH_RAD * (self.velocity.y / *design.climb_m_per_s).clamp(-1.0, 1.0);
+        self.pitch_rad = ease(self.pitch_rad, pitch, 0.3);
+
+        self.position += (self.velocity + place.way_back(self.position) * CURRENT_PER_M) * TICK_S;
+        self.reload_ticks = self.reload_ticks.map(|ticks| ticks.saturating_sub(1));
+        self.collide(design, place)
+    }
+
+    /// Pushes the hull out of whatever it is in, and takes the speed that led there.
+    fn collide(&mut self, design: &Design, place: &Place) -> Option<(Vec3, f32)> {
+        let hull = self.hull(design);
+        let (stern, bow) = (hull.a - self.position, hull.b - self.position);
+        let mut hardest: Option<(Vec3, f32)> = None;
+        // A push out of a rock may be one into the seabed, so it takes a second look.
+        for _ in 0..3 {
+            let before = self.position;
+            for ball in 0..HULL_BALLS {
+                let centre =
+                    self.position + bow.lerp(stern, f32::from(ball) / f32::from(HULL_BALLS - 1));
+                let Some(escape) = place.escape(centre, hull.radius) else {
+                    continue;
+                };
+                self.position += escape;
+                let normal = escape.normalize_or(Vec3::Y);
+                let closing = (-self.velocity.dot(normal)).max(0.0);
+                self.velocity = (self.velocity + normal * closing * 1.2).map(snap);
+                if hardest.is_none_or(|(_, speed)| closing > speed) {
+                    hardest = Some((centre - normal * hull.radius, closing));
+                }
+            }
+            if self.position == before {
+                break;
+            }
+        }
+        hardest
+    }
+
+    /// Its speed along its bearing.
+    pub fn speed_m_per_s(&self) -> f32 {
+        self.velocity.dot(direction(self.bearing_rad, 0.0))
+    }
+
+    /// How far each tube is loaded, from 0 to 1.
+    pub fn tubes_loaded(&self, design: &Design) -> [f32; 2] {
+        self.reload_ticks
+            .map(|ticks| 1.0 - (f32::from(ticks) / *design.reload_ticks as f32).min(1.0))
+    }
+
+    /// The way the bow points.
+    pub fn forward(&self) -> Vec3 {
+        direction(self.bearing_rad, self.pitch_rad)
+    }
+
+    /// From the model's axes to the world's, leaning into a turn.
+    pub fn attitude(&self) -> Quat {
+        Quat::from_rotation_y(-self.bearing_rad)
+            * Quat::from_rotation_x(self.pitch_rad)
+            * Quat::from_rotation_z(-0.4 * self.turn_rad_per_s)
+    }
+
+    /// The hull, from stern to bow.
+    pub fn hull(&self, design: &Design) -> Capsule {
+        let half = self.forward() * (*design.length_m / 2.0 - *design.radius_m);
+        Capsule {
+            a: self.position - half,
+            b: self.position + half,
+            radius: *design.radius_m,
+        }
+    }
+
+    /// Adds all of its state to a hash.
+    pub fn digest(&self, digest: &mut Digest) {
+        digest.floats(&self.position.to_array());
+        digest.floats(&self.velocity.to_array());
+        digest.floats(&[self.bearing_rad, self.turn_rad_per_s, self.pitch_rad]);
+        self.reload_ticks
+            .iter()
+            .for_each(|&ticks| digest.number(ticks.into()));
+    }
+}

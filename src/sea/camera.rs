@@ -1,0 +1,93 @@
+//! The chase camera. It is for show: play never depends on it.
+
+use glam::Vec3;
+
+use super::{Boat, Place};
+use crate::maths::{direction, ease, snap, wrap_rad};
+
+/// How far it is from the boat. The stereo is tuned so that the stern lies just behind the screen.
+const CHASE_M: f32 = 13.5;
+/// How far above the boat's level it would like to be.
+const ELEVATION_RAD: f32 = 0.27;
+/// It looks this much above the boat, so the boat sits low and the way ahead is clear.
+const LOOK_OVER_RAD: f32 = 0.2;
+/// It stays this far under the surface, and clear of ground and rock.
+const DEPTH_M: f32 = 3.2;
+const CLEARANCE_M: f32 = 2.6;
+
+/// Where the player looks from.
+#[derive(Clone, Debug)]
+pub struct Camera {
+    /// The point between the eyes.
+    pub position: Vec3,
+    /// Clockwise from north.
+    pub bearing_rad: f32,
+    /// Up is positive.
+    pub pitch_rad: f32,
+    trailing_rad: f32,
+    elevation_rad: f32,
+    shake_rad: f32,
+}
+
+impl Camera {
+    /// Settled behind a boat.
+    pub fn behind(boat: &Boat, place: &Place) -> Self {
+        let mut camera = Self {
+            position: boat.position,
+            bearing_rad: 0.0,
+            pitch_rad: 0.0,
+            trailing_rad: boat.bearing_rad,
+            elevation_rad: ELEVATION_RAD,
+            shake_rad: 0.0,
+        };
+        camera.follow(boat, place, 0);
+        camera
+    }
+
+    /// Moves on by a tick. It lags in a turn, which shows the boat's flank.
+    pub fn follow(&mut self, boat: &Boat, place: &Place, tick: u32) {
+        let lag_rad = ease(wrap_rad(self.trailing_rad - boat.bearing_rad), 0.0, 0.75);
+        self.trailing_rad = boat.bearing_rad + lag_rad;
+        let at = |elevation_rad: f32, metres: f32| {
+            boat.position - direction(self.trailing_rad, -elevation_rad) * metres
+        };
+
+        let liked = ELEVATION_RAD - boat.pitch_rad * 0.45;
+        let is_clear = |&elevation: &f32| {
+            place.escape(at(elevation, CHASE_M), CLEARANCE_M).is_none()
+                && place.escape(at(elevation, CHASE_M * 0.55), 0.8).is_none()
+        };
+        let clear = (0..6u8)
+            .map(|step| liked + 0.1 * f32::from(step))
+            .find(is_clear);
+        let highest = libm::asinf(((-DEPTH_M - boat.position.y) / CHASE_M).clamp(-1.0, 1.0));
+        self.elevation_rad = ease(self.elevation_rad, clear.unwrap_or(liked), 0.45).min(highest);
+        self.position = at(self.elevation_rad, CHASE_M);
+        self.position.y = self
+            .position
+            .y
+            .max(place.seabed.height(self.position.x, self.position.z) + 1.0);
+
+        self.shake_rad = snap(self.shake_rad * 0.92);
+        let jolt = |rate: f32| libm::sinf((tick % 1024) as f32 * rate) * self.shake_rad;
+        // Under a boat that is afloat, looking over it would show nothing but the surface.
+        let look_over = LOOK_OVER_RAD + (self.elevation_rad - ELEVATION_RAD).min(0.0) * 0.8;
+        self.bearing_rad = self.trailing_rad - lag_rad * 0.3 + jolt(1.1);
+        self.pitch_rad = look_over - self.elevation_rad + jolt(1.7);
+    }
+
+    /// Shakes the view, from 0 to 1.
+    pub fn shake(&mut self, strength: f32) {
+        self.shake_rad = self.shake_rad.max(strength.min(1.0) * 0.03);
+    }
+
+    /// The way it looks.
+    pub fn forward(&self) -> Vec3 {
+        direction(self.bearing_rad, self.pitch_rad)
+    }
+
+    /// The way to the right of the picture.
+    pub fn right(&self) -> Vec3 {
+        direction(self.bearing_rad, 0.0).cross(Vec3::Y)
+    }
+}

@@ -1,0 +1,18 @@
+//! The seam between the game and its shells. **Internal: it is free to change in any version.**
+//!
+//! A shell makes a [`Game`], and until it [is over](Game::is_over) hands it each tick's [`Event`]s,
+//! plays its [samples](Game::samples), and carries out the [`frame::Frame`] that it draws.
+
+pub use crate::audio::{SAMPLE_RATE, SAMPLES_PER_TICK};
+pub use crate::content::{Mistake, Storage, TextFile};
+pub use crate::game::Game;
+pub use crate::input::{Action, Buttons, Devices, Event, FULL};
+pub use crate::options::Options;
+pub use crate::report::Report;
+pub use crate::settings::View;
+pub use crate::ui::Keycaps;
+
+/// The frame as plain data.
+pub mod frame {
+    pub use crate::gfx::frame::*;
+}

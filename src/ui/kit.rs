@@ -1,0 +1,54 @@
+//! What every screen draws its text and shapes with.
+
+use glam::Vec2;
+
+use super::font::{ATLAS_SIDE, Font};
+use super::{BOTTOM_SIZE, Keycaps, Sheet};
+use crate::content::{Mistake, Storage, romfs_text};
+use crate::gfx::frame::{BufferId, Filter, Format, Target, Wrap};
+use crate::gfx::{Canvas, Quads, Skin, Stock, materials, screen_to_clip};
+
+/// The font, and the indices that quads share.
+#[derive(Clone, Debug)]
+pub struct Kit {
+    pub(super) font: Font,
+    pub(super) lettering: Skin,
+    /// See [`Quads::indices`].
+    pub quad_indices: BufferId,
+    /// What to call the controls.
+    pub keycaps: Keycaps,
+}
+
+impl Kit {
+    /// Loads it.
+    pub fn load(storage: &dyn Storage, stock: &mut Stock) -> Result<Self, Mistake> {
+        let font = Font::parse(&romfs_text(storage, "font.txt")?)?;
+        let texture = stock.texture(font.atlas().texture(
+            Format::Rgba8,
+            Filter::Nearest,
+            Wrap::Clamp,
+        ));
+        let lettering = Skin::new(&materials::OVERLAY, texture, Vec2::splat(ATLAS_SIDE as f32));
+        Ok(Self {
+            font,
+            lettering,
+            quad_indices: Quads::indices(stock),
+            keycaps: Keycaps::CONSOLE,
+        })
+    }
+
+    /// Lists what `draw` puts on a sheet, for a pass in a screen's pixels.
+    pub fn layer(
+        &self,
+        canvas: &mut Canvas,
+        draw: impl FnOnce(&mut Sheet),
+    ) -> std::ops::Range<usize> {
+        canvas.layer(|canvas| draw(&mut Sheet::new(canvas, self)))
+    }
+
+    /// Shows what `draw` puts on a sheet on the touch screen, all of which it must cover.
+    pub fn show_below(&self, canvas: &mut Canvas, draw: impl FnOnce(&mut Sheet)) {
+        let draws = self.layer(canvas, draw);
+        canvas.pass(Target::Bottom, &[&screen_to_clip(BOTTOM_SIZE)], draws);
+    }
+}

@@ -1,0 +1,111 @@
+//! Paints brass, steel and glass, lit from the top left.
+
+use glam::Vec2;
+
+use super::INK;
+use super::shape::Shape;
+use crate::content::Colour;
+use crate::gfx::Image;
+use crate::maths::{ramp, scatter};
+
+const TO_LIGHT: Vec2 = Vec2::new(-0.5, -0.866);
+/// The metal of rims and handles.
+pub const BRASS: Colour = Colour::hex(0xc0913c);
+
+/// A colour that faces the light by this much, from -1 to 1.
+fn lit(colour: Colour, facing: f32) -> Colour {
+    match facing > 0.0 {
+        true => colour.mix(Colour::hex(0xfff4d0), facing * 0.8),
+        false => colour.mix(Colour::hex(0x1c0e06), -facing * 0.8),
+    }
+}
+
+/// Paints within a shape. The brush gets a pixel's offset, its depth inside, and the way out.
+fn inside(image: &mut Image, shape: Shape, brush: impl Fn(Vec2, f32, Vec2) -> Option<Colour>) {
+    image.paint(shape.centre, shape.half + 1.0, |offset| {
+        let (distance, way) = shape.edge(offset);
+        (distance < 0.5)
+            .then(|| brush(offset, -distance, way).map(|colour| (colour, 0.5 - distance)))
+            .flatten()
+    });
+}
+
+/// Flat colour.
+pub fn fill(image: &mut Image, shape: Shape, colour: Colour) {
+    inside(image, shape, |_, _, _| Some(colour));
+}
+
+/// Brushed, painted steel.
+pub fn steel(image: &mut Image, shape: Shape) {
+    inside(image, shape, |offset, depth, _| {
+        let brushing = (scatter(1, (offset.x + 400.0) as i32 / 24, (offset.y + 400.0) as i32) & 255)
+            as f32
+            / 255.0;
+        let sheen = 1.0 - 0.22 * (offset / shape.half).dot(-TO_LIGHT);
+        Some(
+            Colour::hex(0x1d3942)
+                .times(sheen * (0.96 + 0.08 * brushing) * (0.6 + 0.4 * ramp(depth, 0.0, 12.0))),
+        )
+    });
+}
+
+/// The shadow that a raised shape casts.
+pub fn shadow(image: &mut Image, shape: Shape) {
+    image.paint(
+        shape.centre + Vec2::new(0.7, 1.5),
+        shape.half + 3.0,
+        |offset| {
+            let distance = shape.edge(offset).0;
+            (distance > -4.0).then(|| (INK, 0.65 * ramp(distance, 2.5, -1.0)))
+        },
+    );
+}
+
+/// A half-round brass rim, just outside a shape.
+pub fn rim(image: &mut Image, shape: Shape, width: f32) {
+    image.paint(shape.centre, shape.half + width + 1.0, |offset| {
+        let (distance, way) = shape.edge(offset);
+        let cover = 0.5 + distance.min(width - distance);
+        let slope = (distance / width * 2.0 - 1.0).clamp(-1.0, 1.0);
+        (cover > 0.0).then(|| {
+            (
+                lit(
+                    BRASS,
+                    slope * way.dot(TO_LIGHT) + 0.25 - 0.45 * slope * slope,
+                ),
+                cover,
+            )
+        })
+    });
+}
+
+/// A recess of a colour, in a brass rim.
+pub fn well(image: &mut Image, shape: Shape, colour: Colour, rim_width: f32) {
+    shadow(image, shape.grown(rim_width));
+    inside(image, shape.grown(1.0), |_, depth, way| {
+        let shade_px = 3.0 + 2.5 * way.dot(TO_LIGHT);
+        Some(colour.times(0.45 + 0.55 * ramp(depth, 0.0, 1.0 + shade_px)))
+    });
+    rim(image, shape, rim_width);
+}
+
+/// A raised button or handle.
+pub fn boss(image: &mut Image, shape: Shape, colour: Colour) {
+    shadow(image, shape);
+    inside(image, shape, |offset, depth, way| {
+        let dome = (offset / shape.half).dot(TO_LIGHT) * 0.22;
+        Some(lit(
+            colour,
+            (dome + ramp(depth, 2.6, 0.6) * way.dot(TO_LIGHT) * 0.75).clamp(-1.0, 1.0),
+        ))
+    });
+}
+
+/// A smooth line.
+pub fn line(image: &mut Image, from: Vec2, to: Vec2, colour: Colour) {
+    let half = (to - from) / 2.0;
+    image.paint(from + half, half.abs() + 1.5, |offset| {
+        let along = (offset.dot(half) / half.length_squared()).clamp(-1.0, 1.0);
+        Some((colour, 1.1 - offset.distance(half * along)))
+    });
+}

@@ -1,0 +1,263 @@
+//! The instrument panel on the touch screen: painted once, with its moving parts drawn over it.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+pub use super::helm::MORSE_KEY;
+use super::helm::{FIRE_BUTTON, Lever};
+use super::metalwork::{BRASS, boss, fill, line, rim, steel, well};
+pub use super::scope::SWEEP_TICKS;
+use super::scope::{GLASS, Scope};
+use super::shape::Shape;
+use super::sheet::Type;
+use super::{AMBER, INK, IVORY, Kit, PHOSPHOR, Sheet, morse_panel};
+use crate::content::Colour;
+use crate::gfx::frame::{Filter, Format, Wrap};
+use crate::gfx::{Image, Skin, Stock, materials};
+use crate::sea::{Controls, Dive, Place};
+
+const KNOTS_PER_M_PER_S: f32 = 1.944;
+
+/// Where each piece is in the texture. The face's own pixels are the screen's.
+const TEXTURE_SIZE: [usize; 2] = [512, 256];
+const FACE: Shape = Shape::rectangle(0.0, 0.0, 320.0, 240.0);
+const MORSE_FACE: Shape = morse_panel::FACE.at(Vec2::new(416.0, 96.0));
+const HANDLES: [Shape; 3] = [
+    Shape::rectangle(324.0, 204.0, 36.0, 16.0).rounded(5.0),
+    Shape::rectangle(368.0, 204.0, 16.0, 28.0).rounded(5.0),
+    Shape::rectangle(324.0, 230.0, 36.0, 16.0).rounded(5.0),
+];
+const FIRE_CAP: Shape = FIRE_BUTTON.at(Vec2::new(420.0, 222.0));
+const MORSE_CAP: Shape = MORSE_KEY.at(Vec2::new(470.0, 222.0));
+
+/// Speed and depth.
+const DIALS: [Shape; 2] = [
+    Shape::circle(90.0, 166.0, 22.0),
+    Shape::circle(230.0, 166.0, 22.0),
+];
+/// What each dial reads at its end: knots, and metres.
+const DIAL_ENDS: [f32; 2] = [20.0, 40.0];
+const TUBES: [Shape; 2] = [
+    Shape::rectangle(126.0, 163.0, 68.0, 6.0).rounded(1.0),
+    Shape::rectangle(126.0, 177.0, 68.0, 6.0).rounded(1.0),
+];
+
+/// The panel's textures.
+#[derive(Clone, Debug)]
+pub struct Panel {
+    art: Skin,
+    scope: Scope,
+}
+
+/// Paints the panel's texture.
+pub fn paint(kit: &Kit) -> Image {
+    let mut image = Image::new(TEXTURE_SIZE[0], TEXTURE_SIZE[1]);
+    let label = |image: &mut Image, x: f32, y: f32, colour: Colour, text: &str| {
+        kit.font.engrave(image, Vec2::new(x, y), colour, text)
+    };
+    steel(&mut image, FACE.grown(0.5));
+    rim(&mut image, FACE.grown(-3.0).rounded(5.0), 3.0);
+    for (x, y) in [(72.0, 15.0), (248.0, 15.0), (72.0, 124.0), (248.0, 124.0)] {
+        boss(&mut image, Shape::circle(x, y, 3.0), BRASS);
+    }
+
+    for lever in Lever::ALL {
+        let way = lever.travel.normalize();
+        let plate = Shape {
+            half: lever.slot().half
+                + way.abs() * 10.0
+                + way.perp().abs() * if way.x == 0.0 { 20.0 } else { 11.0 },
+            ..lever.slot()
+        };
+        well(&mut image, plate.rounded(6.0), Colour::hex(0x10222a), 2.5);
+        for notch in -4..=4i8 {
+            let (at, length) = (
+                lever.middle + lever.travel * f32::from(notch) / 4.0 + 0.5,
+                plate.half.min_element() - 3.0,
+            );
+            let (reach, colour) = match notch {
+                0 => (length, AMBER),
+                _ => (
+                    length * if notch % 2 == 0 { 0.85 } else { 0.55 },
+                    IVORY.times(0.55),
+                ),
+            };
+            line(
+                &mut image,
+                at - way.perp() * reach,
+                at + way.perp() * reach,
+                colour,
+            );
+        }
+        fill(&mut image, lever.slot().grown(3.0), Colour::hex(0x020608));
+    }
+    for (x, y, text) in [
+        (31.0, 24.0, "AHEAD"),
+        (31.0, 181.0, "ASTERN"),
+        (289.0, 24.0, "RISE"),
+        (289.0, 181.0, "DIVE"),
+        (160.0, 196.0, "RUDDER"),
+        (74.0, 217.0, "←"),
+        (246.0, 217.0, "→"),
+    ] {
+        label(&mut image, x, y + 1.0, INK, text);
+        label(&mut image, x, y, IVORY, text);
+    }
+
+    well(&mut image, GLASS, Colour::hex(0x04201a), 6.0);
+    let graticule = PHOSPHOR.times(0.22);
+    image.paint(GLASS.centre, GLASS.half * 0.7, |offset| {
+        let off_ring = |third: f32| (offset.length() - GLASS.rounding * third / 3.0).abs();
+        Some((graticule, 1.0 - off_ring(1.0).min(off_ring(2.0))))
+    });
+    for mark in 0..24u8 {
+        let way = Vec2::from_angle(f32::from(mark) / 24.0 * TAU);
+        let inner = if mark % 6 == 0 {
+            10.0
+        } else {
+            GLASS.rounding - 5.0
+        };
+        line(
+            &mut image,
+            GLASS.centre + way * inner,
+            GLASS.centre + way * (GLASS.rounding - 1.5),
+            graticule,
+        );
+    }
+
+    for dial in DIALS {
+        well(&mut image, dial, IVORY, 3.5);
+        for mark in 0..=8u8 {
+            let way = dial_way(f32::from(mark) / 8.0);
+            let colour = if mark > 6 { Colour::hex(0xc03020) } else { INK };
+            line(
+                &mut image,
+                dial.centre + way * if mark % 2 == 0 { 14.5 } else { 17.5 },
+                dial.centre + way * 19.5,
+                colour,
+            );
+        }
+    }
+    for tube in TUBES {
+        well(&mut image, tube, INK, 2.0);
+    }
+    for (button, cap, colour, ink, text) in [
+        (FIRE_BUTTON, FIRE_CAP, Colour::hex(0xc83424), IVORY, "FIRE"),
+        (MORSE_KEY, MORSE_CAP, BRASS, INK, "KEY"),
+    ] {
+        well(&mut image, button, INK, 3.0);
+        boss(&mut image, cap.grown(-1.5), colour);
+        label(&mut image, cap.centre.x, cap.centre.y, ink, text);
+    }
+    for (handle, lever) in HANDLES.into_iter().zip(Lever::ALL) {
+        boss(&mut image, handle, BRASS);
+        let across = lever.travel.perp().normalize().abs() * (handle.half.max_element() - 5.0);
+        fill(
+            &mut image,
+            Shape {
+                half: across + 1.0,
+                rounding: 0.0,
+                ..handle
+            },
+            Colour::hex(0x501810),
+        );
+    }
+    morse_panel::paint(&mut image, MORSE_FACE.corner() - morse_panel::FACE.corner());
+    image
+}
+
+/// The way a dial's needle points at a share of its range.
+fn dial_way(share: f32) -> Vec2 {
+    Vec2::from_angle((share.clamp(0.0, 1.0) - 0.5) * 3.9).rotate(Vec2::NEG_Y)
+}
+
+impl Panel {
+    /// Uploads what [`paint`] made, and a chart of the place.
+    pub fn new(art: &Image, place: &Place, stock: &mut Stock) -> Self {
+        let texture = stock.texture(art.texture(Format::Rgba8, Filter::Nearest, Wrap::Clamp));
+        let size = Vec2::from_array(TEXTURE_SIZE.map(|texels| texels as f32));
+        Self {
+            art: Skin::new(&materials::OVERLAY, texture, size),
+            scope: Scope::new(place, stock),
+        }
+    }
+
+    /// Draws the face, with the levers and buttons as they are.
+    pub fn draw(&self, sheet: &mut Sheet, controls: Controls, key_is_down: bool) {
+        sheet.picture(
+            &Skin {
+                material: &materials::COPY,
+                ..self.art
+            },
+            FACE,
+            FACE.centre,
+            [255; 4],
+        );
+        let positions = [controls.throttle, controls.rudder, controls.ballast];
+        for ((lever, handle), position) in Lever::ALL.into_iter().zip(HANDLES).zip(positions) {
+            sheet.picture(
+                &self.art,
+                handle.grown(4.0),
+                lever.middle + lever.travel * position,
+                [255; 4],
+            );
+        }
+        for (button, cap, is_down) in [
+            (FIRE_BUTTON, FIRE_CAP, controls.fire),
+            (MORSE_KEY, MORSE_CAP, key_is_down),
+        ] {
+            let (sunk, light) = if is_down { (1.0, 0.6) } else { (0.0, 1.0) };
+            sheet.picture(
+                &self.art,
+                cap.grown(3.0),
+                button.centre + Vec2::Y * sunk,
+                Colour::WHITE.times(light).opaque(),
+            );
+        }
+    }
+
+    /// Draws the scope and the gauges.
+    pub fn draw_instruments(&self, sheet: &mut Sheet, dive: &Dive) {
+        self.scope.draw(sheet, dive);
+        let readings = [
+            (dive.boat.speed_m_per_s().abs() * KNOTS_PER_M_PER_S, "kn"),
+            (-dive.boat.position.y, "m"),
+        ];
+        for ((dial, end), (reading, unit)) in DIALS.into_iter().zip(DIAL_ENDS).zip(readings) {
+            sheet.text(
+                dial.centre + Vec2::Y * 8.0,
+                Type::new(INK.opaque()).centred(),
+                format_args!("{}{unit}", (reading + 0.5) as u32),
+            );
+            let way = dial_way(reading / end);
+            let needle = [way * 19.0, way.perp() * 2.2, way * -5.0, way.perp() * -2.2];
+            sheet.polygon(
+                needle.map(|pixel| dial.centre + pixel),
+                Colour::hex(0xb02818).opaque(),
+            );
+        }
+        for (tube, loaded) in TUBES.into_iter().zip(dive.boat.tubes_loaded(&dive.design)) {
+            let bar = Shape::rectangle(
+                tube.corner().x + 1.0,
+                tube.corner().y + 1.0,
+                66.0 * loaded,
+                4.0,
+            );
+            sheet.fill(
+                bar,
+                if loaded < 1.0 {
+                    AMBER.times(0.7)
+                } else {
+                    PHOSPHOR
+                }
+                .opaque(),
+            );
+        }
+    }
+
+    /// Draws the empty morse panel, in the place of the scope and the gauges.
+    pub fn draw_morse_face(&self, sheet: &mut Sheet) {
+        sheet.picture(&self.art, MORSE_FACE, morse_panel::FACE.centre, [255; 4]);
+    }
+}
