@@ -13,8 +13,8 @@ const SPEED_M_PER_S: f32 = 6.0;
 const WARM_UP_TICKS: u32 = 720;
 /// One whole round of the battle's blasts.
 const MEASURED_TICKS: u32 = 240;
-/// A ball bursts at once, so only its first ticks are a ball's.
-const BALL_TICKS: u32 = 8;
+/// An arrangement that is forced on the fish lasts only a few ticks.
+const BRIEF_TICKS: u32 = 8;
 
 type Script = fn(u32, f32) -> Cruise;
 
@@ -59,6 +59,12 @@ impl Trial {
         Self { school, script }
     }
 
+    fn rearranged(&self, rearrange: fn(&mut School)) -> Self {
+        let mut trial = self.clone();
+        rearrange(&mut trial.school);
+        trial
+    }
+
     /// Gives the mean cost, and the instructions of the dearest tick.
     fn measure(&mut self, title: &str, tank: &Tank, ticks: u32, simd: bool) -> (PerFish, u64) {
         let (mut total, mut dearest) = (Cost::default(), 0);
@@ -90,11 +96,15 @@ impl Trials {
 
     pub fn measure(mut self, figures: &mut Figures) {
         let (tank, ticks) = (&self.tank, MEASURED_TICKS);
-        let (mut twin, mut ball, mut blasted) =
-            (self.battle.clone(), self.calm.clone(), self.battle.clone());
+        let mut twin = self.battle.clone();
         let mut textbook = Baseline::like(&self.battle.school);
-        tank::pack_into_a_ball(&mut ball.school, 3.0);
-        tank::pack_into_a_ball(&mut blasted.school, 3.0);
+        let mut ball = self
+            .calm
+            .rearranged(|school| tank::pack_into_a_ball(school, 3.0));
+        let mut blasted = self
+            .battle
+            .rearranged(|school| tank::pack_into_a_ball(school, 3.0));
+        let mut strewn = self.calm.rearranged(tank::strew);
 
         let heading = "The school, for each fish and steering step";
         println!("{heading:<44}{:>13}{:>9}", "instructions", "misses");
@@ -102,11 +112,17 @@ impl Trials {
         let (large, _) = self.large.measure("16,384 in battle", tank, ticks, true);
 
         let (calm, _) = self.calm.measure("4,096 with one boat", tank, ticks, true);
-        let (ball, _) = ball.measure("4,096 with one boat, in one ball", tank, BALL_TICKS, true);
+        let (ball, _) = ball.measure("4,096 with one boat, in one ball", tank, BRIEF_TICKS, true);
         blasted.measure(
             "4,096 in battle, in one ball under fire",
             tank,
-            BALL_TICKS,
+            BRIEF_TICKS,
+            true,
+        );
+        strewn.measure(
+            "4,096 with one boat, strewn singly",
+            tank,
+            BRIEF_TICKS,
             true,
         );
         let (portable, _) = twin.measure("4,096 in battle, without SIMD", tank, ticks, false);

@@ -11,7 +11,7 @@ const NEIGHBOURS: usize = 3;
 const ELBOW_ROOM_BITS: u32 = 20;
 const REPULSION_STEP_BITS: u32 = 14;
 /// What two fish that touch add to each other's speed in a step.
-const TOUCHING_PUSH: i32 = speed(0.085);
+const TOUCHING_PUSH: i32 = speed(0.12);
 /// How many different whims the fish have at one time.
 pub(super) const WHIMS: usize = 16;
 
@@ -46,8 +46,10 @@ pub(super) fn separate<L: Lanes>(tribe: &mut [Fish]) {
     for last in 1..tribe.len().min(NEIGHBOURS) {
         push_apart::<L>(&mut tribe[..=last]);
     }
-    for last in NEIGHBOURS..tribe.len() {
-        push_apart::<L>(&mut tribe[last - NEIGHBOURS..][..=NEIGHBOURS]);
+    let mut rest = tribe;
+    while let Some(window) = rest.first_chunk_mut::<{ NEIGHBOURS + 1 }>() {
+        push_apart::<L>(window);
+        rest = &mut rest[1..];
     }
 }
 
@@ -112,8 +114,8 @@ pub(super) fn split(flock: &mut [Fish], mean: &Mean) {
     }
 }
 
-/// Alignment with `course` and cohesion towards `centre`. Gives the squared distance from the
-/// centre to the farthest fish.
+/// Alignment with `course`, whose y must fit in 15 bits, and cohesion towards `centre`. Gives the
+/// squared distance from the centre to the farthest fish.
 #[inline(never)]
 pub(super) fn steer<L: Lanes>(
     flock: &mut [Fish],
@@ -121,25 +123,22 @@ pub(super) fn steer<L: Lanes>(
     centre: Triple,
     course: Triple,
 ) -> u32 {
+    // Each fish goes a sixteenth of the way to what it wants. Headings are drawn as they are, so
+    // more would show as jitter.
+    let ease = |now, wanted| (0..4).fold(wanted, |blend, _| L::half_sum(now, blend));
     let mut farthest = 0;
     for fish in flock {
         let inward = centre.minus::<L>(fish.place());
         farthest = farthest.max(inward.length_squared::<L>());
 
-        // A fish wants the course plus 0.23 m/s for each metre to the centre, and goes a sixteenth
-        // of the way to that. Headings are drawn as they are, so more would show as jitter.
+        // As a velocity, each metre from where it wants to be is worth 0.23 m/s.
         let whim = whims[usize::from(fish.quirk()) * WHIMS / 256];
-        let cohesion = L::half_sum(inward.xz, whim);
-        let alignment = L::half_difference(course.xz, fish.velocity_xz);
-        let halve = |pair| L::half_sum(pair, Pair::ZERO);
-        let change = halve(halve(L::half_sum(alignment, cohesion)));
-        fish.velocity_xz = L::saturating_add(fish.velocity_xz, change);
-
-        let effort = (L::add_dot(0, change, change) >> 10).clamp(0, 255);
-        let turning = (7 * i32::from(fish.turning()) + effort) >> 3;
-        let climb = fish.velocity_y.low();
-        let wanted = i32::from(course.y) + i32::from(inward.y);
-        fish.set_climb(climb + ((wanted - climb) >> 4), turning as u8);
+        let wanted = L::saturating_add(course.xz, L::saturating_add(inward.xz, whim));
+        let swerve = L::half_difference(wanted, fish.velocity_xz);
+        let effort = (L::add_dot(0, swerve, swerve) >> 16).clamp(0, 255);
+        let climb = i32::from(course.y) + i32::from(inward.y);
+        fish.velocity_xz = ease(fish.velocity_xz, wanted);
+        fish.velocity_y = ease(fish.velocity_y, Pair::new(climb, effort));
     }
     farthest
 }

@@ -8,8 +8,6 @@ use glam::IVec3;
 pub(super) struct Pair(pub u32);
 
 impl Pair {
-    pub const ZERO: Self = Self(0);
-
     /// Keeps the low 16 bits of each number.
     #[inline(always)]
     pub const fn new(low: i32, high: i32) -> Self {

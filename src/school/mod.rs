@@ -18,6 +18,8 @@ pub(crate) mod measures;
 mod spawn;
 mod steering;
 pub mod tank;
+#[cfg(test)]
+mod tests;
 mod tribe;
 mod water;
 

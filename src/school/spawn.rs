@@ -9,8 +9,8 @@ use super::tribe::Tribe;
 use super::water::Water;
 use crate::maths::Dice;
 
-const SMALLEST_SHOAL: usize = 22;
-const LARGEST_SHOAL: usize = 44;
+const SMALLEST_SHOAL: usize = 18;
+const LARGEST_SHOAL: usize = 38;
 /// The water that each fish of a new shoal has to itself.
 const ROOM_M3: f32 = 0.6;
 

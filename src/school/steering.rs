@@ -12,7 +12,7 @@ use super::tribe::{Mood, Tribe, WAVE_BITS};
 use super::water::{Column, Water};
 
 /// A flock of more fish than this splits in two, which is what stops shoals from growing for ever.
-const CROWD: usize = 52;
+const CROWD: usize = 44;
 /// How far to the side a wheeling flock aims, in sixteenths of the way ahead.
 const WHEEL: i32 = 5;
 /// The most hazards that push the fish of one flock.
@@ -44,7 +44,8 @@ struct Pilot {
     /// The hazards that the flock may touch, by their index in the chart.
     near: [(usize, Bearing); NEAR_HAZARDS],
     /// The last flock that steered in each cell: the high bytes of its middle, then its step.
-    sightings: [u32; CELLS],
+    /// Cells half a box apart in height share an entry, since the water is seldom that deep.
+    sightings: [u32; CELLS / 2],
 }
 
 impl Steering {
@@ -101,6 +102,7 @@ impl Pilot {
             }
         });
 
+        course.y = course.y.clamp(-0x2000, 0x1fff);
         let course = Triple::new(course.map(saturate));
         let radius = root(flock::steer::<L>(
             flock,
@@ -124,7 +126,8 @@ impl Pilot {
         let [x, y, z] = cell.slabs();
         let quarters = (centre >> 8_u32).as_u8vec3();
         let own = u32::from_le_bytes([quarters.x, quarters.y, quarters.z, step as u8]);
-        let other = std::mem::replace(&mut self.sightings[(y * SLABS + z) * SLABS + x], own);
+        let entry = ((y * SLABS + z) * SLABS + x) % self.sightings.len();
+        let other = std::mem::replace(&mut self.sightings[entry], own);
         if (own ^ other) >> 24 == 0 {
             let apart = |shift: u32| i32::from((own >> shift).wrapping_sub(other >> shift) as i8);
             let away = IVec3::new(apart(0), apart(8), apart(16));

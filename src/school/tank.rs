@@ -1,9 +1,10 @@
 //! A made-up sea, with a cruise through it, in which the tests and the bench try the school. It is
 //! as rough and as rocky as a map may be, and does not change when the maps do.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use super::fish::to_units;
+use super::lanes::Pair;
 use super::{Habitat, MAX_HULLS, School, Surroundings};
 use crate::maths::{Capsule, Dice, TICK_S};
 
@@ -149,6 +150,15 @@ pub fn pack_into_a_ball(school: &mut School, radius_m: f32) {
     for fish in &mut school.fish {
         let offset = fish.offset_from(school.centre);
         fish.displace(to_units(school.dice.in_ball() * radius_m) - offset);
+    }
+}
+
+/// Strews the fish across the box, heading every way: the worst case for work done once a flock.
+pub fn strew(school: &mut School) {
+    let mut roll = || school.dice.bits() as i32 >> 16;
+    for fish in &mut school.fish {
+        fish.displace(IVec3::new(roll(), 0, roll()));
+        fish.velocity_xz = Pair::new(roll() / 2, roll() / 2);
     }
 }
 

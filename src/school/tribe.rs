@@ -9,7 +9,7 @@ use super::fish::speed;
 use super::flock::WHIMS;
 use super::lanes::Pair;
 
-/// The most fish in a tribe, and so in a shoal. They take an eighth of the ARM11's data cache, so
+/// The most fish in a tribe, and so in a flock. They take an eighth of the ARM11's data cache, so
 /// every pass over a tribe but the first finds it there, beside the tables.
 pub(super) const TRIBE_FISH: usize = 128;
 /// Steps between a tribe's reunions, when those who broke away are ready to merge again.

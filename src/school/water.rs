@@ -16,7 +16,7 @@ const CUSHION: i32 = units(0.6);
 const CLEARANCE: i32 = units(2.4);
 const HALF_BOX: i32 = units(BOX_M / 2.0);
 /// How far above or below the box's centre a flock likes to be, at most.
-const HALF_COLUMN: i32 = units(25.0);
+const HALF_COLUMN: i32 = units(22.0);
 
 /// The box and what bounds the water in it.
 #[derive(Clone, Copy)]
