@@ -1,7 +1,7 @@
 //! The whole game, as a shell sees it: events in; frames, samples and a report out.
 
 use crate::audio::SAMPLES_PER_TICK;
-use crate::content::{Mistake, Storage, TextFile, player_text};
+use crate::content::{Mistake, Storage, optional_text, player_text};
 use crate::gfx::frame::{Cost, Frame};
 use crate::gfx::{Canvas, Stock};
 use crate::input::{Buttons, Event, Input, Recorder, Script};
@@ -49,17 +49,10 @@ impl Game {
         fresh_seed: u64,
     ) -> Result<Self, Mistake> {
         let mut settings = Settings::default();
-        if let Some(path) = options
-            .data
-            .as_ref()
-            .map(|folder| folder.join(settings::FILE_NAME))
+        if let Some(folder) = &options.data
+            && let Some(file) = optional_text(&*storage, &folder.join(settings::FILE_NAME))?
         {
-            match storage.file(&path) {
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
-                bytes => {
-                    settings = Settings::parse(&TextFile::new(path.display().to_string(), bytes)?)?
-                }
-            }
+            settings = Settings::parse(&file)?;
         }
         for (key, value) in &options.set {
             settings.set(key, value).map_err(Mistake::new)?;

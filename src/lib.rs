@@ -22,6 +22,9 @@
 //! | `content` | Reading files |
 //! | `maths` | Arithmetic that gives the same bits everywhere |
 
+// Some of the library serves only the desktop's commands. The default build finds what is truly dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod audio;
 mod content;
 #[cfg(feature = "cli")]

@@ -4,7 +4,7 @@
 //! plays its [samples](Game::samples), and carries out the [`frame::Frame`] that it draws.
 
 pub use crate::audio::{SAMPLE_RATE, SAMPLES_PER_TICK};
-pub use crate::content::{Mistake, Storage, TextFile};
+pub use crate::content::{Mistake, Storage, TextFile, optional_text};
 pub use crate::game::Game;
 pub use crate::input::{Action, Buttons, Devices, Event, FULL};
 pub use crate::options::Options;

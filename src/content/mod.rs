@@ -39,6 +39,14 @@ pub fn player_text(storage: &dyn Storage, path: &Path) -> Result<TextFile, Mista
     TextFile::new(path.display().to_string(), storage.file(path))
 }
 
+/// Reads a text file of the player's that need not exist.
+pub fn optional_text(storage: &dyn Storage, path: &Path) -> Result<Option<TextFile>, Mistake> {
+    match storage.file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        bytes => TextFile::new(path.display().to_string(), bytes).map(Some),
+    }
+}
+
 /// Reads and parses `romfs/FOLDER/NAME.toml`.
 pub fn load<T: serde::de::DeserializeOwned>(
     storage: &dyn Storage,

@@ -56,12 +56,6 @@ impl Eyes<'_> {
                 self.half_scene(canvas, &materials::COPY_OVER_FARTHER, None),
             )
         });
-        let copy = canvas.layer(|canvas| {
-            let skin = Skin::new(&materials::COPY, Sampled::Scene, scene_size());
-            Quads::new(canvas, self.quad_indices)
-                .add(&skin, corners(Vec2::ZERO, viewport(), |spot| spot));
-        });
-
         let eyes = [(Target::Left, -1.0), (Target::Right, 1.0)];
         for &(screen, side) in &eyes[..if self.lens.slider > 0.0 { 2 } else { 1 }] {
             let to_clip = self.lens.to_clip(side);
@@ -76,8 +70,7 @@ impl Eyes<'_> {
                 canvas.pass(Target::Scene, &[&target_to_clip(COVER_M)], beyond_wrap);
             }
             canvas.pass(Target::Scene, &[&to_clip], world.translucent.clone());
-            canvas.step(Step::Split);
-            canvas.pass(screen, &[&target_to_clip(1.0)], copy.clone());
+            canvas.step(Step::Present(screen));
             canvas.pass(screen, &[&screen_to_clip(TOP_SIZE)], hud.clone());
         }
     }

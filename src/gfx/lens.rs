@@ -11,7 +11,7 @@ pub const TOP_SIZE: Vec2 = Vec2::new(400.0, 240.0);
 /// With the slider at the top, infinity lies this far behind the screen. The comfort limit is 12.
 const FAR_DISPARITY_PX: f32 = 11.6;
 /// What is this far away lies in the screen's plane.
-const SCREEN_M: f32 = 8.4;
+const SCREEN_M: f32 = 9.6;
 /// Nothing nearer is drawn. It lies half of [`FAR_DISPARITY_PX`] in front; the comfort limit is 6.
 const NEAR_M: f32 = SCREEN_M / 1.5;
 /// Things fade out between here and [`NEAR_M`].
@@ -153,7 +153,7 @@ mod tests {
             right.x - left.x
         };
         assert!(
-            disparity(80.0) > 10.0 && disparity(6.0) < -4.0 && disparity(SCREEN_M).abs() < 0.01
+            disparity(80.0) > 10.0 && disparity(6.8) < -4.0 && disparity(SCREEN_M).abs() < 0.01
         );
     }
 

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::mesh::{Mesh, Vertex, grid_triangles};
 use crate::content::Colour;
 use crate::content::model::{Joint, Model, Part, Shape, ring};
-use crate::maths::smooth_ramp;
+use crate::maths::{rotation, smooth_ramp, unit};
 
 /// A skin over rings, each a centre, a radius and a colour, scaled in x by `width`.
 pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
@@ -24,7 +24,7 @@ pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
             .normalize_or(along.any_orthonormal_vector());
         let (first, corners) = (mesh.vertices.len(), if radius > 0.0 { sides } else { 1 });
         for corner in 0..corners {
-            let turn = Vec2::from_angle(corner as f32 / sides as f32 * TAU) * radius;
+            let turn = unit(corner as f32 / sides as f32 * TAU) * radius;
             let offset = across * turn.x + along.cross(across) * turn.y;
             mesh.vertices.push(Vertex::new(
                 centre + offset * Vec3::new(width, 1.0, 1.0),
@@ -145,7 +145,7 @@ fn part(part: &Part) -> Mesh {
         Vec3::Y
     };
     for copy in 0..*part.copies {
-        let turn = Affine3A::from_axis_angle(axis, copy as f32 / *part.copies as f32 * TAU);
+        let turn = Affine3A::from_quat(rotation(axis, copy as f32 / *part.copies as f32 * TAU));
         all.append(&one, turn, Colour::WHITE);
         if part.mirror {
             all.append(

@@ -7,7 +7,7 @@ mod noise;
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{Quat, Vec2, Vec3};
 
 pub use capsule::Capsule;
 pub use dice::Dice;
@@ -62,6 +62,18 @@ pub fn direction(bearing_rad: f32, pitch_rad: f32) -> Vec3 {
     let (east, north) = libm::sincosf(bearing_rad);
     let (up, level) = libm::sincosf(pitch_rad);
     Vec3::new(east * level, up, -north * level)
+}
+
+/// The unit vector at an angle from +x towards +y.
+pub fn unit(angle_rad: f32) -> Vec2 {
+    let (sine, cosine) = libm::sincosf(angle_rad);
+    Vec2::new(cosine, sine)
+}
+
+/// A right-handed rotation about a unit axis.
+pub fn rotation(axis: Vec3, angle_rad: f32) -> Quat {
+    let half = unit(angle_rad / 2.0);
+    Quat::from_vec4((axis * half.y).extend(half.x))
 }
 
 /// The compass bearing of a vector.

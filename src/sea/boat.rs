@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Place;
 use crate::content::{Count, Version, Within};
-use crate::maths::{Capsule, Digest, TICK_S, direction, ease, snap, wrap_rad};
+use crate::maths::{Capsule, Digest, TICK_S, direction, ease, rotation, snap, wrap_rad};
 
 /// Astern, a screw gives this share of its thrust.
 const ASTERN_SHARE: f32 = 0.5;
@@ -175,9 +175,9 @@ impl Boat {
 
     /// From the model's axes to the world's, leaning into a turn.
     pub fn attitude(&self) -> Quat {
-        Quat::from_rotation_y(-self.bearing_rad)
-            * Quat::from_rotation_x(self.pitch_rad)
-            * Quat::from_rotation_z(-0.4 * self.turn_rad_per_s)
+        rotation(Vec3::Y, -self.bearing_rad)
+            * rotation(Vec3::X, self.pitch_rad)
+            * rotation(Vec3::Z, -0.4 * self.turn_rad_per_s)
     }
 
     /// The hull, from stern to bow.

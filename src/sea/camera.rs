@@ -6,11 +6,11 @@ use super::{Boat, Place};
 use crate::maths::{direction, ease, snap, wrap_rad};
 
 /// How far it is from the boat. The stereo is tuned so that the stern lies just behind the screen.
-const CHASE_M: f32 = 13.5;
+const CHASE_M: f32 = 15.5;
 /// How far above the boat's level it would like to be.
-const ELEVATION_RAD: f32 = 0.27;
+const ELEVATION_RAD: f32 = 0.36;
 /// It looks this much above the boat, so the boat sits low and the way ahead is clear.
-const LOOK_OVER_RAD: f32 = 0.2;
+const LOOK_OVER_RAD: f32 = 0.23;
 /// It stays this far under the surface, and clear of ground and rock.
 const DEPTH_M: f32 = 3.2;
 const CLEARANCE_M: f32 = 2.6;

@@ -1,12 +1,12 @@
 //! A map made solid: its seabed, waves, rock and landmarks, and what is near any point.
 
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::map::{BLOCK_M, Map};
 use super::{Rock, Seabed, Surface};
 use crate::content::model::{Model, Shape, ring};
 use crate::content::{Mistake, Storage, load};
-use crate::maths::{Capsule, floor};
+use crate::maths::{Capsule, floor, rotation};
 use crate::school::Habitat;
 
 /// A model, and where it lies.
@@ -45,8 +45,8 @@ impl Place {
         let mut landmarks = Vec::new();
         for landmark in &map.landmarks {
             let spot = landmark.at.0;
-            let turn = Quat::from_rotation_y(-landmark.bearing_deg.to_radians())
-                * Quat::from_rotation_z(-landmark.list_deg.to_radians());
+            let turn = rotation(Vec3::Y, -landmark.bearing_deg.to_radians())
+                * rotation(Vec3::Z, -landmark.list_deg.to_radians());
             let ground = Vec3::new(spot.x, seabed.height(spot.x, spot.y), spot.y);
             landmarks.push(Placement {
                 model: load(storage, "models", &landmark.model)?,

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::Seabed;
 use super::map::{Arch, Map, Spire};
-use crate::maths::{Capsule, Dice};
+use crate::maths::{Capsule, Dice, unit};
 
 /// Boulders keep this far from the tour, which leaves lanes to sail down.
 const LANE_M: f32 = 3.0;
@@ -43,7 +43,7 @@ impl Rock {
                 if is_clear(map, spot, radius) {
                     rocks.push(Self::boulder(ground(spot), radius, &mut dice));
                 }
-                spot = heap + Vec2::from_angle(dice.between(-PI, PI)) * radius * 1.3;
+                spot = heap + unit(dice.between(-PI, PI)) * radius * 1.3;
                 radius = (radius * dice.between(0.5, 0.8)).max(smallest);
             }
         }

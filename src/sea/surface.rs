@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::Map;
-use crate::maths::{Noise, cycle, floor};
+use crate::maths::{Noise, cycle, floor, unit};
 
 const SWELL_TICKS: u32 = 330;
 /// How long the waves take to cross a tile, east and south.
@@ -55,7 +55,7 @@ impl Surface {
 
     /// What each field is multiplied by at a tick, so that their sum is 1 on a peak.
     pub fn weights(tick: u32) -> Vec2 {
-        Vec2::from_angle(cycle(tick, SWELL_TICKS) * TAU) / Self::PEAK
+        unit(cycle(tick, SWELL_TICKS) * TAU) / Self::PEAK
     }
 
     /// How far the tiles have scrolled, east and south.

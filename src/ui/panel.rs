@@ -15,6 +15,7 @@ use super::{AMBER, INK, IVORY, Kit, PHOSPHOR, Sheet, morse_panel};
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
+use crate::maths::unit;
 use crate::sea::{Controls, Dive, Place};
 
 const KNOTS_PER_M_PER_S: f32 = 1.944;
@@ -112,7 +113,7 @@ pub fn paint(kit: &Kit) -> Image {
         Some((graticule, 1.0 - off_ring(1.0).min(off_ring(2.0))))
     });
     for mark in 0..24u8 {
-        let way = Vec2::from_angle(f32::from(mark) / 24.0 * TAU);
+        let way = unit(f32::from(mark) / 24.0 * TAU);
         let inner = if mark % 6 == 0 {
             10.0
         } else {
@@ -169,7 +170,7 @@ pub fn paint(kit: &Kit) -> Image {
 
 /// The way a dial's needle points at a share of its range.
 fn dial_way(share: f32) -> Vec2 {
-    Vec2::from_angle((share.clamp(0.0, 1.0) - 0.5) * 3.9).rotate(Vec2::NEG_Y)
+    unit((share.clamp(0.0, 1.0) - 0.5) * 3.9).rotate(Vec2::NEG_Y)
 }
 
 impl Panel {
@@ -224,11 +225,11 @@ impl Panel {
             (dive.boat.speed_m_per_s().abs() * KNOTS_PER_M_PER_S, "kn"),
             (-dive.boat.position.y, "m"),
         ];
-        for ((dial, end), (reading, unit)) in DIALS.into_iter().zip(DIAL_ENDS).zip(readings) {
+        for ((dial, end), (reading, suffix)) in DIALS.into_iter().zip(DIAL_ENDS).zip(readings) {
             sheet.text(
                 dial.centre + Vec2::Y * 8.0,
                 Type::new(INK.opaque()).centred(),
-                format_args!("{}{unit}", (reading + 0.5) as u32),
+                format_args!("{}{suffix}", (reading + 0.5) as u32),
             );
             let way = dial_way(reading / end);
             let needle = [way * 19.0, way.perp() * 2.2, way * -5.0, way.perp() * -2.2];

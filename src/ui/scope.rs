@@ -10,7 +10,7 @@ use super::{AMBER, IVORY, PHOSPHOR, Sheet};
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
-use crate::maths::{cycle, floor, ramp};
+use crate::maths::{cycle, floor, ramp, unit};
 use crate::sea::{Dive, Place};
 
 /// The scope's glass on the panel.
@@ -87,13 +87,12 @@ impl Scope {
     /// Draws what the glass shows, with the bow at the top.
     pub fn draw(&self, sheet: &mut Sheet, dive: &Dive) {
         let boat = &dive.boat;
-        let (to_chart, px_per_m) = (Vec2::from_angle(boat.bearing_rad), GLASS.rounding / RANGE_M);
+        let (to_chart, px_per_m) = (unit(boat.bearing_rad), GLASS.rounding / RANGE_M);
         let texel = |pixel: Vec2| {
             (boat.position.xz() + to_chart.rotate(pixel) / px_per_m + MARGIN_M) * self.texels_per_m
         };
-        let sweep = Vec2::from_angle(cycle(dive.tick, SWEEP_TICKS) * TAU).rotate(Vec2::NEG_Y)
-            * GLASS.rounding;
-        let back = Vec2::from_angle(-TAU / f32::from(WEDGES));
+        let sweep = unit(cycle(dive.tick, SWEEP_TICKS) * TAU).rotate(Vec2::NEG_Y) * GLASS.rounding;
+        let back = unit(-TAU / f32::from(WEDGES));
         let mut edge = sweep;
         for wedge in 0..WEDGES {
             let glow = |wedge: u8| {
@@ -115,7 +114,7 @@ impl Scope {
         }
         let mut edge = sweep;
         for alpha in [0.3, 0.18, 0.11, 0.06, 0.03] {
-            let next = Vec2::from_angle(-0.1).rotate(edge);
+            let next = unit(-0.1).rotate(edge);
             sheet.polygon(
                 [Vec2::ZERO, edge, next, Vec2::ZERO].map(|pixel| GLASS.centre + pixel),
                 PHOSPHOR.with_alpha(alpha),
@@ -128,7 +127,7 @@ impl Scope {
             PHOSPHOR.with_alpha(0.9),
         );
 
-        let to_glass = Vec2::from_angle(-boat.bearing_rad);
+        let to_glass = unit(-boat.bearing_rad);
         for torpedo in &dive.torpedoes {
             let pixel = to_glass.rotate((torpedo.position - boat.position).xz()) * px_per_m;
             if pixel.length() < GLASS.rounding - 2.0 {

@@ -37,6 +37,9 @@ fn require(condition: bool, fault: DrawFault) -> Result<(), DrawFault> {
 pub fn check(frame: &Frame, inputs: Inputs) -> Result<(), Fault> {
     let (mut unflushed, mut has_draws) = (Unflushed::default(), false);
     for (step, pass) in frame.steps.iter().enumerate() {
+        if matches!(pass, Step::Present(Target::Bottom | Target::Scene)) {
+            return Err(Fault::NotAnEye { step });
+        }
         let Step::Pass(pass) = pass else {
             unflushed = Unflushed::default();
             continue;

@@ -27,6 +27,8 @@ pub enum Fault {
     PassOutOfRange { step: usize },
     /// A pass's depth scale is not a finite 24-bit float.
     DepthMap { step: usize },
+    /// The scene is copied to a target that is not the size of its viewport.
+    NotAnEye { step: usize },
     /// A frame draws nothing, so the GPU never reports that it is done.
     NoDraws,
     /// More was written than the lent buffer holds.
@@ -174,6 +176,9 @@ impl Display for Fault {
             }
             Self::DepthMap { step } => {
                 write!(f, "step {step} has a depth scale that is not finite")
+            }
+            Self::NotAnEye { step } => {
+                write!(f, "step {step} copies the scene to what is no eye's screen")
             }
             Self::NoDraws => write!(f, "the frame has no draws"),
             Self::StreamOverflow { written, lent } => {

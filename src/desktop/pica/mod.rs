@@ -23,7 +23,7 @@ mod triangle;
 mod vertex;
 
 pub use fault::{DrawFault, Fault, Handle, ShaderFault};
-pub use target::{FARTHEST, Picture};
+pub use target::Picture;
 
 use crate::gfx::frame::{Frame, Program, STREAM_BYTES, Target, VRAM_BUFFERS};
 use check::Inputs;
@@ -121,7 +121,7 @@ impl Pica {
     }
 
     /// The scene's depths when [`Target::Left`] was first drawn in the last frame, in the order of
-    /// that screen's pixels. Where nothing was drawn they are [`FARTHEST`].
+    /// that screen's pixels. Where nothing was drawn they are 0xFFFFFF.
     pub fn left_depths(&self) -> Vec<u32> {
         upright(&self.pipeline.left_depth, Target::Scene)
             .flatten()

@@ -87,6 +87,10 @@ impl Pipeline {
             Command::Split => self.flush(inputs),
             Command::Clear(target, colour) => self.vram.clear(target, colour),
             Command::Downscale => self.vram.downscale(),
+            Command::Present(screen) => {
+                self.vram.present(screen);
+                self.fill.add(screen, 0);
+            }
             Command::Target(target) => {
                 self.flush(inputs);
                 registers.target = target;

@@ -54,6 +54,13 @@ impl Vram {
         }
     }
 
+    pub fn present(&mut self, screen: Target) {
+        let [screens @ .., scene] = &mut self.colours;
+        let screen = &mut screens[screen as usize];
+        let pixels = screen.len();
+        screen.copy_from_slice(&scene[..pixels]);
+    }
+
     /// Averages the scene 2x2, rounding down. The border keeps its pixels: clamped, it has no
     /// weight.
     #[inline(always)]

@@ -11,6 +11,8 @@ pub enum Command<'a> {
     Clear(Target, [u8; 3]),
     /// See [`Step::Downscale`].
     Downscale,
+    /// See [`Step::Present`]. The screen is made the target next.
+    Present(Target),
     /// Draws into this target's viewport from now on.
     Target(Target),
     /// Sets [`Pass::depth_per_w`].
@@ -62,6 +64,11 @@ impl Frame {
                 Step::Pass(pass) => self.lower_pass(pass, &mut told, &mut obey),
                 Step::Split => {}
                 Step::Downscale => obey(Command::Downscale),
+                Step::Present(screen) => {
+                    obey(Command::Present(*screen));
+                    obey(Command::Target(*screen));
+                    told.target = Some(*screen);
+                }
             }
         }
     }

@@ -177,6 +177,12 @@ impl Meter {
         match command {
             Command::Split => self.end_list(),
             Command::Clear(..) | Command::Downscale => self.queue_entries += 1,
+            Command::Present(screen) => {
+                self.queue_entries += 1;
+                self.is_drawn[screen as usize] = true;
+                self.draws.add(screen, 0);
+                self.triangles.add(screen, 0);
+            }
             Command::Target(target) => {
                 self.target = Some(target);
                 self.bytes += TARGET + usize::from(self.list_has_draws) * TARGET_FLUSH;

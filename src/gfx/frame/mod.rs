@@ -59,6 +59,8 @@ pub enum Step {
     Split,
     /// Has the display-transfer engine average [`Target::Scene`] 2x2 into [`Sampled::HalfScene`].
     Downscale,
+    /// Has it copy the scene's viewport to an eye's screen, which takes none of the GPU's fill.
+    Present(Target),
 }
 
 /// A run of draws that share a target and a view.
@@ -123,13 +125,6 @@ impl Frame {
         self.draws.clear();
         self.uniforms.clear();
         self.stream_bytes = 0;
-    }
-
-    /// Whether any pass draws into `target`. Without [`Target::Right`], both eyes see the left.
-    pub fn draws_into(&self, target: Target) -> bool {
-        self.steps
-            .iter()
-            .any(|step| matches!(step, Step::Pass(pass) if pass.target == target))
     }
 }
 

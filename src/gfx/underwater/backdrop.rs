@@ -9,7 +9,7 @@ use crate::content::Colour;
 use crate::gfx::frame::Program;
 use crate::gfx::mesh::{Mesh, Uploaded, Vertex, grid_triangles};
 use crate::gfx::{Canvas, Lens, Stock, materials};
-use crate::maths::{bearing_of, direction, floor};
+use crate::maths::{bearing_of, direction, floor, rotation};
 use crate::sea::Place;
 
 const ROWS: usize = 48;
@@ -17,7 +17,7 @@ const COLUMNS: usize = 8;
 /// How far round the slice reaches each way: enough for a view that is pitched steeply.
 const HALF_WIDTH_RAD: f32 = 1.5;
 /// Within this distance of the camera, the surface or the seabed may fade out and show what is behind.
-const SEE_THROUGH_M: f32 = 6.0;
+const SEE_THROUGH_M: f32 = 7.0;
 
 /// The backdrop's mesh.
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ impl Backdrop {
             place.seabed.range_m().0 - eye.y,
         );
         let highest = row(-eye.y, place.surface.height_m - eye.y) + 1;
-        let to_world = Affine3A::from_rotation_y(-bearing_of(lens.forward))
+        let to_world = Affine3A::from_quat(rotation(Vec3::Y, -bearing_of(lens.forward)))
             * Affine3A::from_scale(Vec3::splat(lens.far_m * 0.95));
         if let Some(band) = self.0.geometry(lowest * COLUMNS * 2..highest * COLUMNS * 2) {
             canvas.draw(

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::gfx::Image;
-use crate::maths::{Noise, floor, scatter, smooth_ramp};
+use crate::maths::{Noise, floor, scatter, smooth_ramp, unit};
 
 const CAUSTIC_CELLS: i32 = 4;
 
@@ -17,7 +17,7 @@ pub fn caustics(phase: f32) -> Image {
             .to_le_bytes()
             .map(|byte| f32::from(byte) / 255.0);
         let turn = start + if way < 0.5 { phase } else { -phase };
-        Vec2::new(x, y) * 0.4 + 0.3 + Vec2::from_angle(turn * TAU) * 0.22
+        Vec2::new(x, y) * 0.4 + 0.3 + unit(turn * TAU) * 0.22
     });
     // Bending the plane turns the straight borders into curves.
     let bends: [f32; 64] =
@@ -37,7 +37,7 @@ pub fn caustics(phase: f32) -> Image {
             }
         }
         let line = (1.0 - (second.sqrt() - nearest.sqrt()) / 0.42).max(0.0);
-        line * line * line * (0.14 + 0.5 * nearest)
+        line * line * line * (0.08 + 0.42 * nearest)
     })
 }
 
@@ -53,7 +53,7 @@ pub fn grain() -> Image {
     };
     Image::grey(128, 128, |spot| {
         let ripples = libm::sinf((spot.y * 11.0 + spot.x * 2.0 + noise(1, 3, spot) * 1.3) * TAU);
-        0.44 + 0.028 * ripples + 0.04 * noise(2, 6, spot) + 0.04 * noise(3, 28, spot)
+        0.45 + 0.03 * ripples + 0.06 * noise(2, 6, spot) + 0.04 * noise(3, 28, spot)
     })
 }
 

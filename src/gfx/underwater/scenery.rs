@@ -3,14 +3,14 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Light, rocks, solid_uniforms};
 use crate::content::{Colour, Mistake, Storage, load};
 use crate::gfx::frame::Program;
 use crate::gfx::mesh::{Mesh, Uploaded, Vertex, grid_triangles};
 use crate::gfx::{Canvas, Lens, Stock, materials, shapes};
-use crate::maths::{Dice, cycle, floor, ramp, smooth_ramp};
+use crate::maths::{Dice, cycle, floor, ramp, rotation, smooth_ramp};
 use crate::sea::map::{BLOCK_M, Footing, Growth};
 use crate::sea::{Place, Seabed};
 
@@ -98,7 +98,7 @@ impl Sower {
             for _ in 0..*growth.each {
                 let spot = clump + dice.in_ball().xz() * (1.0 + 0.6 * *growth.each as f32);
                 let scale = Vec3::splat(dice.between(*growth.scale[0], *growth.scale[1]));
-                let turn = Quat::from_rotation_y(dice.between(-PI, PI));
+                let turn = rotation(Vec3::Y, dice.between(-PI, PI));
                 let to_world =
                     Affine3A::from_scale_rotation_translation(scale, turn, foothold(place, spot));
                 let tint = tint.times(dice.between(0.8, 1.1));

@@ -8,6 +8,7 @@ use super::{Light, solid_uniforms};
 use crate::content::model::{Joint, Model};
 use crate::gfx::mesh::{Mesh, Uploaded};
 use crate::gfx::{Canvas, Lens, Stock, shapes};
+use crate::maths::rotation;
 
 #[derive(Clone, Debug)]
 struct Limb {
@@ -78,7 +79,7 @@ impl Vessel {
         for (limb, angle_rad) in self.limbs.iter().zip([0.0, screw, rudder, planes]) {
             if let Some(geometry) = self.mesh.geometry(limb.triangles.clone()) {
                 let swing = Affine3A::from_translation(limb.pivot)
-                    * Affine3A::from_axis_angle(limb.axis, angle_rad)
+                    * Affine3A::from_quat(rotation(limb.axis, angle_rad))
                     * Affine3A::from_translation(-limb.pivot);
                 canvas.draw(
                     light.painted(tick),

@@ -303,3 +303,10 @@ fn a_draw_binds_neither_the_colour_that_it_writes_nor_the_depth_that_it_uses() {
         );
     }
 }
+
+#[test]
+fn the_scene_is_copied_only_to_an_eyes_screen() {
+    let mut rig = Rig::with_square();
+    rig.frame.steps.push(Step::Present(Target::Bottom));
+    assert_eq!(rig.check(), Err(Fault::NotAnEye { step: 1 }));
+}

@@ -1,6 +1,7 @@
 //! What colour and depth a fragment gets, and what becomes of it.
 
 use super::*;
+use crate::desktop::pica::target::FARTHEST;
 
 /// The left screen after a square of `side` pixels shows `pattern` over `texels` 256ths of it.
 fn show(pattern: Texture, side: f32, texels: [i16; 2]) -> Rig {

@@ -1,0 +1,67 @@
+//! The console's files: the romfs, and the game's folder on the SD card.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use ctru::services::romfs::RomFS;
+use halocline::shell::{Mistake, Options, Storage, optional_text};
+
+use crate::Outcome;
+
+const FOLDER: &str = "sdmc:/3ds/halocline";
+
+/// The console's storage.
+pub struct Card {
+    _romfs: RomFS,
+}
+
+impl Card {
+    pub fn mount() -> Outcome<Self> {
+        Ok(Self {
+            _romfs: RomFS::new()?,
+        })
+    }
+}
+
+impl Storage for Card {
+    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        fs::read(format!("romfs:/{name}"))
+    }
+}
+
+/// A path that the player wrote: from the card's root if it starts with `/`, else from the game's folder.
+pub fn path(written: impl AsRef<Path>) -> PathBuf {
+    let written = written.as_ref().to_string_lossy();
+    match written.strip_prefix("sdmc:").unwrap_or(&written) {
+        rooted if rooted.starts_with('/') => format!("sdmc:{rooted}").into(),
+        relative => format!("{FOLDER}/{relative}").into(),
+    }
+}
+
+/// The options in `args.txt`, if there is one.
+pub fn options(card: &Card) -> Outcome<Options> {
+    let mut options = match optional_text(card, &path("args.txt"))? {
+        Some(file) => Options::parse_file(&file)?,
+        None => Options::default(),
+    };
+    for file in [&mut options.input, &mut options.record, &mut options.data] {
+        *file = file.take().map(path);
+    }
+    if options.record.is_some() && options.record == options.input {
+        return Err(Mistake::new(
+            "args.txt: --record would overwrite the script that --input reads",
+        )
+        .into());
+    }
+    // A run for the report reads no settings unless told to, as on the desktop.
+    if options.ticks.is_none() && !options.run {
+        options.data.get_or_insert_with(|| FOLDER.into());
+    }
+    Ok(options)
+}
+
+/// Writes a file, making the game's folder if it is missing.
+pub fn write(path: &Path, text: &str) -> Result<(), Mistake> {
+    let written = fs::create_dir_all(FOLDER).and_then(|()| fs::write(path, text));
+    written.map_err(|error| Mistake::in_file(path.display(), error))
+}

@@ -1,0 +1,171 @@
+//! Carries out the game's frames with citro3d.
+//!
+//! This goes through `citro3d-sys`. The safe crate has no depth map, viewport, blending or transfers,
+//! and its `Frame` flushes the whole linear heap each time that it is dropped.
+
+mod material;
+mod memory;
+mod programs;
+mod targets;
+
+use citro3d::Instance;
+use citro3d_sys as c3d;
+use ctru::prelude::Gfx;
+use ctru::services::gfx::TopScreen3D;
+use halocline::shell::frame::limits::COMMAND_BUFFER_BYTES;
+use halocline::shell::frame::{Command, Draw, Frame, STREAM_BYTES, Sampled};
+
+use crate::{Outcome, system};
+use memory::{Linear, Memory};
+use programs::Programs;
+use targets::Targets;
+
+/// `GX_CMDLIST_FLUSH`, which flushes just the command list. Without it, citro3d flushes the whole linear heap.
+const FLUSH_LIST: u8 = 1 << 1;
+
+/// The GPU, and all that it reads.
+pub struct Gpu<'gfx> {
+    /// First, because dropping it waits for the GPU, which may still be reading all the rest.
+    _instance: Instance,
+    programs: Programs,
+    targets: Targets,
+    memory: Memory,
+    /// The game fills the first while the GPU reads the second.
+    streams: [Linear<u32>; 2],
+    refresh_count: u32,
+    _stereo: TopScreen3D<'gfx>,
+}
+
+impl<'gfx> Gpu<'gfx> {
+    pub fn new(gfx: &'gfx Gfx) -> Outcome<Self> {
+        let instance = Instance::with_cmdbuf_size(COMMAND_BUFFER_BYTES)
+            .map_err(|error| format!("citro3d did not start: {error:?}"))?;
+        let stream = || memory::linear(&vec![0; STREAM_BYTES / 4]);
+        Ok(Self {
+            programs: Programs::new()?,
+            targets: Targets::new(&instance)?,
+            memory: Memory::new()?,
+            streams: [stream()?, stream()?],
+            refresh_count: 0,
+            _stereo: TopScreen3D::from(&gfx.top_screen),
+            _instance: instance,
+        })
+    }
+
+    /// The buffer to lend to the next frame.
+    pub fn stream(&mut self) -> &mut [u32] {
+        &mut self.streams[0]
+    }
+
+    /// How many times the screen has refreshed since the last call.
+    pub fn refreshes(&mut self) -> u32 {
+        // SAFETY: this reads a counter, and screen 0 exists.
+        let count = unsafe { c3d::C3D_FrameCounter(0) };
+        count.wrapping_sub(std::mem::replace(&mut self.refresh_count, count))
+    }
+
+    /// How much of the command buffer the last frame filled.
+    pub fn command_bytes(&self) -> usize {
+        // SAFETY: citro3d is running, and this reads a number.
+        (unsafe { c3d::C3D_GetCmdBufUsage() } * COMMAND_BUFFER_BYTES as f32) as usize
+    }
+
+    /// Waits for the screen and for the last frame, then starts the GPU on this one and returns.
+    pub fn submit(&mut self, frame: &Frame) -> Outcome {
+        system::flush(&self.streams[0][..frame.stream_bytes / 4]);
+        // SAFETY: citro3d is running, on this thread, and no frame is open.
+        unsafe { c3d::C3D_FrameBegin(c3d::C3D_FRAME_SYNCDRAW) };
+        // The GPU is idle now, so what is retired can be freed.
+        let uploaded = frame
+            .uploads
+            .iter()
+            .try_for_each(|upload| self.memory.apply(upload));
+        if uploaded.is_ok() {
+            frame.commands(|command| self.obey(command));
+        }
+        // SAFETY: this closes the frame opened above.
+        unsafe { c3d::C3D_FrameEnd(FLUSH_LIST) };
+        self.streams.swap(0, 1);
+        uploaded
+    }
+
+    /// Waits until the last frame has been drawn and is on the screen.
+    pub fn let_last_frame_show(&mut self) {
+        for _ in 0..3 {
+            // SAFETY: citro3d is running, and its count of refreshes with it.
+            unsafe { c3d::C3D_FrameSync() };
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            // SAFETY: a frame is open.
+            Command::Split => unsafe { c3d::C3D_FrameSplit(FLUSH_LIST) },
+            Command::Clear(target, colour) => self.targets.clear(target, colour),
+            Command::Downscale => self.targets.downscale(),
+            Command::Present(screen) => self.targets.present(screen),
+            Command::Target(target) => self.targets.draw_on(target),
+            // SAFETY: this only stores numbers. `false` selects the W buffer, which is linear.
+            Command::DepthMap(depth_per_w) => unsafe { c3d::C3D_DepthMap(false, 0.0, depth_per_w) },
+            Command::Program(program) => self.programs.bind(program),
+            Command::Material(wanted) => material::set(wanted),
+            Command::Texture(unit, sampled) => self.bind(unit, sampled),
+            Command::Uniforms(first, vectors) => programs::set_uniforms(first, vectors),
+            Command::Draw(draw) => self.draw(draw),
+        }
+    }
+
+    fn bind(&mut self, unit: usize, sampled: Option<Sampled>) {
+        let texture = match sampled {
+            // citro3d reads through a null texture, so a unit is let go of by binding a small one.
+            None => self.memory.stand_in(),
+            Some(Sampled::Texture(id)) => self.memory.texture(id),
+            Some(Sampled::Scene) => self.targets.scene.as_raw(),
+            Some(Sampled::SceneDepth) => self.targets.depth.as_raw(),
+            Some(Sampled::HalfScene) => self.targets.half.as_raw(),
+        };
+        // SAFETY: the texture is boxed, and lives until a later frame, which binds every unit anew.
+        unsafe { c3d::C3D_TexBind(unit as i32, texture) };
+    }
+
+    fn draw(&mut self, draw: &Draw) {
+        let geometry = &draw.geometry;
+        let buffer = geometry
+            .buffer
+            .map_or(bytemuck::cast_slice(&self.streams[0]), |id| {
+                self.memory.buffer(id)
+            });
+        let vertices = &buffer[geometry.offset..][..geometry.vertex_count * geometry.stride];
+        let attributes = draw.program.attributes().len() as i32;
+        // SAFETY: the vertices and indices are in the linear heap and within their buffers, as the
+        // slicing checks. Neither is written or freed until the GPU has finished this frame.
+        unsafe {
+            let buffers = c3d::C3D_GetBufInfo();
+            c3d::BufInfo_Init(buffers);
+            c3d::BufInfo_Add(
+                buffers,
+                vertices.as_ptr().cast(),
+                geometry.stride as isize,
+                attributes,
+                0xba98_7654_3210 & ((1 << (4 * attributes)) - 1),
+            );
+            match geometry.indices {
+                Some(indices) => {
+                    let bytes = &self.memory.buffer(indices.buffer)[indices.first * 2..]
+                        [..indices.count * 2];
+                    c3d::C3D_DrawElements(
+                        ctru_sys::GPU_TRIANGLES,
+                        indices.count as i32,
+                        c3d::C3D_UNSIGNED_SHORT.into(),
+                        bytes.as_ptr().cast(),
+                    );
+                }
+                None => c3d::C3D_DrawArrays(
+                    ctru_sys::GPU_GEOMETRY_PRIM,
+                    0,
+                    geometry.vertex_count as i32,
+                ),
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The shaders in `shaders/`, assembled by picasso at build time.
+
+use citro3d::macros::include_shader;
+use citro3d_sys as c3d;
+use ctru_sys::{DVLB_s, GPU_VERTEX_SHADER, shaderProgram_s};
+use halocline::shell::frame::limits::SHADER_UNIFORMS;
+use halocline::shell::frame::{Attribute, Program, Scalar};
+
+use crate::Outcome;
+
+/// A program's vertex shader, and its geometry shader if it has one.
+fn binaries(program: Program) -> (&'static [u8], Option<&'static [u8]>) {
+    static FISH: &[u8] = include_shader!("../../../shaders/fish.v.pica");
+    match program {
+        Program::Flat => (include_shader!("../../../shaders/flat.v.pica"), None),
+        Program::Solid => (include_shader!("../../../shaders/solid.v.pica"), None),
+        Program::Surface => (include_shader!("../../../shaders/surface.v.pica"), None),
+        Program::NearFish => (
+            FISH,
+            Some(include_shader!("../../../shaders/fish_near.g.pica")),
+        ),
+        Program::FarFish => (
+            FISH,
+            Some(include_shader!("../../../shaders/fish_far.g.pica")),
+        ),
+    }
+}
+
+/// Every program, in the order of [`Program::ALL`].
+pub struct Programs {
+    /// Never grown once filled, because citro3d keeps a pointer to the one that is bound.
+    programs: Vec<shaderProgram_s>,
+    parsed: Vec<*mut DVLB_s>,
+}
+
+impl Programs {
+    pub fn new() -> Outcome<Self> {
+        let mut all = Self {
+            programs: Vec::new(),
+            parsed: Vec::new(),
+        };
+        for program in Program::ALL {
+            let (vertex, geometry) = binaries(program);
+            let (vertex, geometry) = (
+                all.parse(vertex)?,
+                geometry.map(|binary| all.parse(binary)).transpose()?,
+            );
+            // SAFETY: the structure is numbers and pointers, for which zero is valid, and the shaders
+            // are freed only after it.
+            unsafe {
+                let mut raw = std::mem::zeroed();
+                ctru_sys::shaderProgramInit(&mut raw);
+                ctru_sys::shaderProgramSetVsh(&mut raw, vertex);
+                if let Some(geometry) = geometry {
+                    ctru_sys::shaderProgramSetGsh(
+                        &mut raw,
+                        geometry,
+                        program.geometry_inputs() as u8,
+                    );
+                }
+                all.programs.push(raw);
+            }
+        }
+        Ok(all)
+    }
+
+    fn parse(&mut self, binary: &'static [u8]) -> Outcome<*mut ctru_sys::DVLE_s> {
+        let words: &[u32] = bytemuck::cast_slice(binary);
+        // SAFETY: picasso made the binary, which is aligned, lives for ever and is only read.
+        let parsed = unsafe {
+            ctru_sys::DVLB_ParseFile(words.as_ptr().cast_mut(), binary.len() as u32).as_mut()
+        };
+        let parsed = parsed.ok_or("there is no memory for a shader")?;
+        self.parsed.push(parsed);
+        Ok(parsed.DVLE)
+    }
+
+    /// Binds a program and the layout of its vertices.
+    pub fn bind(&mut self, program: Program) {
+        // SAFETY: citro3d is running, and the program stays where it is until citro3d has stopped.
+        unsafe {
+            c3d::C3D_BindProgram(&mut self.programs[program as usize]);
+            let layout = c3d::C3D_GetAttrInfo();
+            c3d::AttrInfo_Init(layout);
+            for (register, &Attribute(scalar, count)) in (0..).zip(program.attributes()) {
+                let format = match scalar {
+                    Scalar::I8 => ctru_sys::GPU_BYTE,
+                    Scalar::U8 => ctru_sys::GPU_UNSIGNED_BYTE,
+                    Scalar::I16 => ctru_sys::GPU_SHORT,
+                    Scalar::F32 => ctru_sys::GPU_FLOAT,
+                };
+                c3d::AttrInfo_AddLoader(layout, register, format, count as i32);
+            }
+        }
+    }
+}
+
+impl Drop for Programs {
+    fn drop(&mut self) {
+        // SAFETY: each was made once in `new`, and citro3d, which used them, has stopped.
+        unsafe {
+            self.programs
+                .iter_mut()
+                .for_each(|program| _ = ctru_sys::shaderProgramFree(program));
+            self.parsed
+                .iter()
+                .for_each(|&parsed| ctru_sys::DVLB_Free(parsed));
+        }
+    }
+}
+
+/// Sets the vertex shader's uniforms, from a register on.
+pub fn set_uniforms(first: usize, vectors: &[[f32; 4]]) {
+    assert!(first + vectors.len() <= SHADER_UNIFORMS);
+    // SAFETY: the registers exist, as was just checked, and citro3d lends them until the next draw.
+    let registers = unsafe {
+        let start = c3d::C3D_FVUnifWritePtr(GPU_VERTEX_SHADER, first as i32, vectors.len() as i32);
+        std::slice::from_raw_parts_mut(start, vectors.len())
+    };
+    for (register, &[x, y, z, w]) in registers.iter_mut().zip(vectors) {
+        register.c = [w, z, y, x];
+    }
+}

@@ -1,0 +1,136 @@
+//! The render targets in VRAM, and the fills and transfers between them.
+
+use citro3d::Instance;
+use citro3d_sys as c3d;
+use ctru_sys::{GX_TRANSFER_FMT_RGB8, GX_TRANSFER_FMT_RGBA8, GX_TRANSFER_SCALE_XY};
+use halocline::shell::frame::{Filter, Target};
+
+use super::memory::Tex;
+use crate::Outcome;
+
+/// Written through the union's integer, since its other member would leave three bytes undefined.
+const NO_DEPTH: c3d::C3D_DEPTHTYPE = c3d::C3D_DEPTHTYPE { __i: -1 };
+const FARTHEST: u32 = 0xff_ffff;
+/// The flag of a display transfer that leaves the pixels in their tiles.
+const TILED_TO_TILED: u32 = 1 << 5;
+/// The flag of a texture copy that heeds the gaps between rows.
+const SKIP_GAPS: u32 = 1 << 2;
+/// Pixels are stored in rows of tiles 8 high, so each pixel of width adds this to a row.
+const BYTES_PER_COLUMN: usize = 8 * 4;
+
+/// Every target. citro3d owns them, and frees them when it stops.
+pub struct Targets {
+    raw: [*mut c3d::C3D_RenderTarget; Target::ALL.len()],
+    pub scene: Tex,
+    /// The scene's depth buffer, which is a texture as well.
+    pub depth: Tex,
+    pub half: Tex,
+}
+
+/// Two 16-bit numbers in a word, as transfers take their sizes.
+fn pair([low, high]: [usize; 2]) -> u32 {
+    (high << 16 | low) as u32
+}
+
+impl Targets {
+    pub fn new(_running: &Instance) -> Outcome<Self> {
+        let size = Target::Scene.size();
+        let mut targets = Self {
+            raw: [std::ptr::null_mut(); Target::ALL.len()],
+            scene: Tex::in_vram(size, Filter::Nearest)?,
+            depth: Tex::in_vram(size, Filter::Nearest)?,
+            half: Tex::in_vram(size.map(|pixels| pixels / 2), Filter::Linear)?,
+        };
+        for target in Target::ALL {
+            targets.raw[target as usize] = targets.create(target).ok_or("VRAM is full")?;
+        }
+        Ok(targets)
+    }
+
+    fn create(&mut self, target: Target) -> Option<*mut c3d::C3D_RenderTarget> {
+        let (screen, side) = match target {
+            Target::Left => (ctru_sys::GFX_TOP, ctru_sys::GFX_LEFT),
+            Target::Right => (ctru_sys::GFX_TOP, ctru_sys::GFX_RIGHT),
+            Target::Bottom => (ctru_sys::GFX_BOTTOM, ctru_sys::GFX_LEFT),
+            // SAFETY: both textures are in VRAM, of one size and 4 bytes a pixel, and outlive citro3d.
+            Target::Scene => unsafe {
+                let raw = c3d::C3D_RenderTargetCreateFromTex(
+                    self.scene.as_raw(),
+                    ctru_sys::GPU_TEXFACE_2D,
+                    0,
+                    NO_DEPTH,
+                )
+                .as_mut()?;
+                c3d::C3D_FrameBufDepth(
+                    &mut raw.frameBuf,
+                    self.depth.texels().cast(),
+                    ctru_sys::GPU_RB_DEPTH24_STENCIL8,
+                );
+                return Some(raw);
+            },
+        };
+        let [width, height] = target.size().map(|pixels| pixels as i32);
+        let to_screen = c3d::GX_TRANSFER_IN_FORMAT(GX_TRANSFER_FMT_RGBA8)
+            | c3d::GX_TRANSFER_OUT_FORMAT(GX_TRANSFER_FMT_RGB8);
+        // SAFETY: citro3d is running, and the screens are in their default format, which is RGB8.
+        unsafe {
+            let raw = c3d::C3D_RenderTargetCreate(width, height, ctru_sys::GPU_RB_RGBA8, NO_DEPTH)
+                .as_mut()?;
+            c3d::C3D_RenderTargetSetOutput(raw, screen, side, to_screen);
+            Some(raw)
+        }
+    }
+
+    /// Draws into a target from now on. A screen's is shown when the frame ends.
+    pub fn draw_on(&mut self, target: Target) {
+        let [width, height] = target.viewport().map(|pixels| pixels as u32);
+        // SAFETY: the target is live, and the viewport lies within it.
+        unsafe {
+            c3d::C3D_FrameDrawOn(self.raw[target as usize]);
+            c3d::C3D_SetViewport(0, 0, width, height);
+        }
+    }
+
+    pub fn clear(&mut self, target: Target, [red, green, blue]: [u8; 3]) {
+        let buffers = if target == Target::Scene {
+            c3d::C3D_CLEAR_ALL
+        } else {
+            c3d::C3D_CLEAR_COLOR
+        };
+        let colour = u32::from_be_bytes([red, green, blue, 255]);
+        // SAFETY: the target is live, and only the scene's has a depth buffer.
+        unsafe { c3d::C3D_RenderTargetClear(self.raw[target as usize], buffers, colour, FARTHEST) };
+    }
+
+    pub fn downscale(&mut self) {
+        // Between tiled buffers, the engine takes the input's size for both sides.
+        let size = pair(Target::Scene.size());
+        let flags = TILED_TO_TILED | c3d::GX_TRANSFER_SCALING(GX_TRANSFER_SCALE_XY);
+        // SAFETY: both are RGBA8 in VRAM, and the output is half the input's size each way.
+        unsafe {
+            ctru_sys::GX_DisplayTransfer(self.scene.texels(), size, self.half.texels(), size, flags)
+        };
+    }
+
+    /// Copies each row of tiles of the scene's viewport, and skips the gap beside it.
+    pub fn present(&mut self, screen: Target) {
+        let ([scene_width, scene_height], [width, height]) = (Target::Scene.size(), screen.size());
+        // Rows are stored from the highest down, so the viewport's come last.
+        let first_pixel = (scene_height - height) * scene_width;
+        // A row and its gap are counted in 16 bytes.
+        let row = |gap: usize| pair([width, gap].map(|pixels| pixels * BYTES_PER_COLUMN / 16));
+        // SAFETY: both are RGBA8 in VRAM; the rows read lie in the scene, and fill the screen's target.
+        unsafe {
+            let to = (*self.raw[screen as usize]).frameBuf.colorBuf.cast();
+            let from = self.scene.texels().add(first_pixel);
+            ctru_sys::GX_TextureCopy(
+                from,
+                row(scene_width - width),
+                to,
+                row(0),
+                (width * height * 4) as u32,
+                c3d::GX_TRANSFER_RAW_COPY(true) | SKIP_GAPS,
+            );
+        }
+    }
+}

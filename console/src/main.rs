@@ -1,0 +1,101 @@
+//! Halocline on the Nintendo 3DS: the shell that joins the game to ctru-rs and citro3d.
+
+#![feature(allocator_api)]
+
+mod card;
+mod controls;
+mod failure;
+#[allow(unsafe_code)]
+mod gpu;
+mod speaker;
+#[allow(unsafe_code)]
+mod system;
+
+use std::error::Error;
+
+use ctru::prelude::{Apt, Gfx, Hid};
+use ctru::services::ndsp::Ndsp;
+use halocline::shell::frame::Frame;
+use halocline::shell::{Game, Options};
+
+use card::Card;
+use controls::Controls;
+use gpu::Gpu;
+use speaker::Speaker;
+
+/// After a slow frame play catches up by this many ticks at most, so a long stall is only a pause.
+const MAX_TICKS_PER_FRAME: u32 = 4;
+/// Under `run`, a frame is still drawn this often, so that HOME answers.
+const RUN_TICKS_PER_FRAME: u32 = 60;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+fn main() {
+    failure::record_panics();
+    let apt = Apt::new().expect("the applet service should start");
+    let gfx = Gfx::new().expect("the screens should start");
+    let mut hid = Hid::new().expect("the input service should start");
+    let mut is_attended = true;
+    let outcome = Card::mount().and_then(|card| {
+        let options = card::options(&card)?;
+        is_attended = options.ticks.is_none();
+        play(options, card, &apt, &gfx, &mut hid)
+    });
+    if let Err(error) = outcome {
+        failure::record(&error);
+        if is_attended {
+            failure::show(&error, &apt, &gfx, &mut hid);
+        }
+    }
+}
+
+fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
+    system::use_fast_clock();
+    let mut game = Game::new(options, Box::new(card), system::time_ms())?;
+    let mut gpu = Gpu::new(gfx)?;
+    // Without the player's dspfirm.cdc there is no sound, and play goes on.
+    let ndsp = Ndsp::new().ok();
+    let mut speaker = ndsp.as_ref().map(Speaker::new).transpose()?;
+    let mut controls = Controls::default();
+    let mut frame = Frame::default();
+
+    while !game.is_over() && apt.main_loop() {
+        let (options, refreshes) = (game.options(), gpu.refreshes());
+        let ticks = match options.ticks {
+            _ if game.is_loading() => 1,
+            _ if options.run && !options.draw_all => RUN_TICKS_PER_FRAME,
+            Some(_) => 1,
+            None => refreshes.clamp(1, MAX_TICKS_PER_FRAME),
+        };
+        for tick in 1..=ticks {
+            if !game.is_over() {
+                // The controls are read now, which is the time of the last of these ticks.
+                game.tick(if tick == ticks {
+                    controls.read(hid)
+                } else {
+                    &[]
+                })?;
+                speaker
+                    .iter_mut()
+                    .for_each(|speaker| speaker.play(game.samples()));
+            }
+        }
+        game.draw(&mut frame, gpu.stream());
+        gpu.submit(&frame)?;
+    }
+
+    if let Some((path, script)) = game.options().record.as_ref().zip(game.recording()) {
+        card::write(path, script)?;
+    }
+    if let Some(mut report) = game
+        .report(&frame.cost())
+        .filter(|_| game.options().ticks.is_some())
+    {
+        report.frame.command_bytes = gpu.command_bytes();
+        card::write(&card::path("report.json"), &(report.to_json() + "\n"))?;
+    }
+    if game.is_over() {
+        gpu.let_last_frame_show();
+    }
+    Ok(())
+}
