@@ -25,7 +25,7 @@ bench:
 
 check-scripts:
 	tools/apt-install.sh shellcheck
-	shellcheck tools/*.sh
+	shellcheck tools/*.sh .ci/run
 
 # The meter is a workspace of its own, which the checks of the root one don't reach.
 check-meter:

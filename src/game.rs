@@ -189,10 +189,13 @@ impl Game {
             .map(|reef| Report::new(self.tick, reef, self.fish_drawn, cost))
     }
 
-    fn reef(&self) -> Option<&Reef> {
+    pub(crate) fn reef(&self) -> Option<&Reef> {
         match &self.screen {
             Screen::Reef(screen) => Some(&screen.0),
             Screen::Loading(_) => None,
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -33,13 +33,11 @@ pub mod desktop;
 mod game;
 mod gfx;
 mod input;
-#[doc(hidden)]
-pub mod maths;
+mod maths;
 mod morse;
 mod options;
 mod report;
-#[doc(hidden)]
-pub mod school;
+mod school;
 mod screens;
 mod sea;
 mod settings;

@@ -16,3 +16,9 @@ pub use crate::ui::Keycaps;
 pub mod frame {
     pub use crate::gfx::frame::*;
 }
+
+/// What `make bench` measures.
+pub mod bench {
+    pub use crate::maths::TICK_S;
+    pub use crate::school::{BOX_M, DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, tank};
+}

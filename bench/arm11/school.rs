@@ -1,7 +1,7 @@
 //! What the school costs for each fish and steering step.
 
-use halocline::school::tank::{self, Cruise, Tank};
-use halocline::school::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP};
+use halocline::shell::bench::tank::{self, Cruise, Tank};
+use halocline::shell::bench::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP};
 
 use crate::Figures;
 use crate::baseline::Baseline;

@@ -15,14 +15,14 @@ pub fn time_ms() -> u64 {
 /// Writes to a debugger, or to an emulator's log.
 pub fn log(text: &str) {
     // SAFETY: the pointer and length are those of a live string.
-    unsafe { ctru_sys::svcOutputDebugString(text.as_ptr().cast(), text.len() as i32) };
+    _ = unsafe { ctru_sys::svcOutputDebugString(text.as_ptr().cast(), text.len() as i32) };
 }
 
 /// Writes the CPU's cache back over `items`, so that the GPU or the DSP reads what was stored.
 pub fn flush<T>(items: &[T]) {
     if !items.is_empty() {
         // SAFETY: the range is that of a live slice, and flushing changes none of its values.
-        unsafe {
+        _ = unsafe {
             ctru_sys::GSPGPU_FlushDataCache(items.as_ptr().cast(), size_of_val(items) as u32)
         };
     }

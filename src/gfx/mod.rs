@@ -13,6 +13,8 @@ mod stock;
 pub mod underwater;
 
 pub use canvas::Canvas;
+#[cfg(test)]
+pub use eyes::FULL_BLUR_M;
 pub use eyes::{Eyes, World, distance_m};
 pub use image::Image;
 pub use lens::{Lens, TOP_SIZE, screen_to_clip};

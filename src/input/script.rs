@@ -213,7 +213,7 @@ mod tests {
     }
 
     fn any_action() -> impl Strategy<Value = Action> {
-        let button = || (0..14).prop_map(|bit| Buttons::from_bits_retain(1 << bit));
+        let button = || (0..14u16).prop_map(|bit| Buttons::from_bits_retain(1u16 << bit));
         prop_oneof![
             button().prop_map(Action::Press),
             button().prop_map(Action::Release),

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::audio::{Clips, Mixer, Sound};
+use crate::gfx::Lens;
 use crate::input::{Action, Buttons, Event, FULL, Input};
 use crate::maths::{Capsule, TICK_S, TICKS_PER_SECOND, ease, ramp, wrap_rad};
 use crate::morse::Composer;
@@ -118,6 +119,18 @@ impl Reef {
         self.dive.step(&self.place, controls);
         self.show();
         self.sound();
+    }
+
+    /// The view, with the 3D slider at a position.
+    pub fn lens(&self, slider: f32) -> Lens {
+        let (camera, far_m) = (&self.camera, *self.place.map.water.visibility_m + 2.0);
+        Lens::new(
+            camera.position,
+            camera.forward(),
+            camera.right(),
+            far_m,
+            slider,
+        )
     }
 
     /// The time of play, at the start of the coming tick.

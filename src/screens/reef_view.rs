@@ -6,7 +6,7 @@ use super::Reef;
 use crate::content::{Mistake, Storage, load};
 use crate::gfx::frame::limits::BUDGET_TRIANGLES;
 use crate::gfx::underwater::{Backdrop, Light, Scenery, Shoals, Sprites, Vessel, Waves};
-use crate::gfx::{Canvas, Eyes, Image, Lens, Quads, Stock, World};
+use crate::gfx::{Canvas, Eyes, Image, Quads, Stock, World};
 use crate::maths::cycle;
 use crate::sea::{Design, Place};
 use crate::settings::Settings;
@@ -53,18 +53,6 @@ impl ReefView {
         })
     }
 
-    /// The view of a dive.
-    pub fn lens(&self, reef: &Reef, slider: f32) -> Lens {
-        let camera = &reef.camera;
-        Lens::new(
-            camera.position,
-            camera.forward(),
-            camera.right(),
-            self.light.visibility_m() + 2.0,
-            slider,
-        )
-    }
-
     /// Draws a frame, and returns how many fish are in it.
     pub fn draw(
         &mut self,
@@ -74,7 +62,7 @@ impl ReefView {
         settings: &Settings,
         slider: f32,
     ) -> usize {
-        let lens = &self.lens(reef, slider);
+        let lens = &reef.lens(slider);
         let (light, place, dive, tick) = (&self.light, &reef.place, &reef.dive, reef.dive.tick);
         self.shoals.look(&reef.school, lens);
 

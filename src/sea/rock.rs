@@ -9,7 +9,7 @@ use super::map::{Arch, Map, Spire};
 use crate::maths::{Capsule, Dice, unit};
 
 /// Boulders keep this far from the tour, which leaves lanes to sail down.
-const LANE_M: f32 = 3.0;
+const LANE_M: f32 = 2.0;
 
 /// One rock.
 #[derive(Clone, Debug)]

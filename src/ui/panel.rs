@@ -25,9 +25,9 @@ const TEXTURE_SIZE: [usize; 2] = [512, 256];
 const FACE: Shape = Shape::rectangle(0.0, 0.0, 320.0, 240.0);
 const MORSE_FACE: Shape = morse_panel::FACE.at(Vec2::new(416.0, 96.0));
 const HANDLES: [Shape; 3] = [
-    Shape::rectangle(324.0, 204.0, 36.0, 16.0).rounded(5.0),
-    Shape::rectangle(368.0, 204.0, 16.0, 28.0).rounded(5.0),
-    Shape::rectangle(324.0, 230.0, 36.0, 16.0).rounded(5.0),
+    Shape::rectangle(327.0, 204.0, 36.0, 16.0).rounded(5.0),
+    Shape::rectangle(374.0, 204.0, 16.0, 28.0).rounded(5.0),
+    Shape::rectangle(327.0, 230.0, 36.0, 16.0).rounded(5.0),
 ];
 const FIRE_CAP: Shape = FIRE_BUTTON.at(Vec2::new(420.0, 222.0));
 const MORSE_CAP: Shape = MORSE_KEY.at(Vec2::new(470.0, 222.0));

@@ -47,18 +47,17 @@ impl Programs {
             );
             // SAFETY: the structure is numbers and pointers, for which zero is valid, and the shaders
             // are freed only after it.
-            unsafe {
-                let mut raw = std::mem::zeroed();
-                ctru_sys::shaderProgramInit(&mut raw);
-                ctru_sys::shaderProgramSetVsh(&mut raw, vertex);
-                if let Some(geometry) = geometry {
-                    ctru_sys::shaderProgramSetGsh(
-                        &mut raw,
-                        geometry,
-                        program.geometry_inputs() as u8,
-                    );
-                }
-                all.programs.push(raw);
+            let results = unsafe {
+                let raw = all.programs.push_mut(std::mem::zeroed());
+                let inputs = program.geometry_inputs() as u8;
+                [
+                    ctru_sys::shaderProgramInit(raw),
+                    ctru_sys::shaderProgramSetVsh(raw, vertex),
+                    geometry.map_or(0, |shader| ctru_sys::shaderProgramSetGsh(raw, shader, inputs)),
+                ]
+            };
+            if results != [0; 3] {
+                return Err(format!("libctru refused the shaders of {program:?}").into());
             }
         }
         Ok(all)

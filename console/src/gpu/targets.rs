@@ -1,4 +1,6 @@
 //! The render targets in VRAM, and the fills and transfers between them.
+//!
+//! Within a frame a transfer is only queued, so its result says nothing.
 
 use citro3d::Instance;
 use citro3d_sys as c3d;
@@ -108,7 +110,7 @@ impl Targets {
         let flags = TILED_TO_TILED | c3d::GX_TRANSFER_SCALING(GX_TRANSFER_SCALE_XY);
         // SAFETY: both are RGBA8 in VRAM, and the output is half the input's size each way.
         unsafe {
-            ctru_sys::GX_DisplayTransfer(self.scene.texels(), size, self.half.texels(), size, flags)
+            _ = ctru_sys::GX_DisplayTransfer(self.scene.texels(), size, self.half.texels(), size, flags);
         };
     }
 
@@ -123,7 +125,7 @@ impl Targets {
         unsafe {
             let to = (*self.raw[screen as usize]).frameBuf.colorBuf.cast();
             let from = self.scene.texels().add(first_pixel);
-            ctru_sys::GX_TextureCopy(
+            _ = ctru_sys::GX_TextureCopy(
                 from,
                 row(scene_width - width),
                 to,

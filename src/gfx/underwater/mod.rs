@@ -10,6 +10,8 @@ mod sprites;
 mod vessel;
 mod waves;
 
+#[cfg(test)]
+pub use fish::FISH_SIGHT_M;
 pub use fish::Shoals;
 pub use light::Light;
 pub use scenery::{Scenery, Sower};

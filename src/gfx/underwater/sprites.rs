@@ -132,17 +132,18 @@ impl Sprites {
                     (left * 2.5).min(0.75),
                 ),
                 Kind::Spark => (Stamp::Glow, 1.0, fire, left * 3.0),
+                // Far over 1, so that a blast shines through the murk.
                 Kind::Flash => (
                     Stamp::Glow,
                     1.0 - 0.6 * left * left * left,
                     fire,
-                    left * 4.0,
+                    left * left * 14.0,
                 ),
                 Kind::Ring => (
                     Stamp::Ring,
                     1.0 - left * left,
                     Colour::hex(0xd8f6ff),
-                    left * 1.3,
+                    left * 2.5,
                 ),
             };
             brush.dab(

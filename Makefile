@@ -1,0 +1,35 @@
+# The commands of the project. Each installs what it lacks, or says how to get it.
+
+include arm.mk
+.DEFAULT_GOAL := run
+.PHONY: run test check 3dsx desktop-packages
+
+# Plays on the desktop. Pass options as `make run ARGS="--autopilot"`.
+run: desktop-packages
+	cargo run --release --locked -- $(ARGS)
+
+test: desktop-packages
+	cargo test --locked
+
+# Clippy needs the SDK for console/, so without one that has only its formatting checked.
+check: desktop-packages check-scripts check-meter
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features --features cli -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features -- -D warnings
+	rustfmt --check --edition 2024 console/src/main.rs console/shim-3ds/src/lib.rs
+	if [ -n "$$DEVKITARM" ] && command -v cargo-3ds >/dev/null; then \
+		cd console && cargo 3ds clippy --release --locked -- -D warnings; \
+	fi
+
+3dsx:
+	@tools/check-sdk.sh
+	cd console && cargo 3ds build --release --locked
+	mkdir -p dist
+	cp "$${CARGO_TARGET_DIR:-console/target}/armv6k-nintendo-3ds/release/halocline.3dsx" dist/
+
+# Only Linux needs any: for sound and gamepads.
+desktop-packages:
+	@if [ "$$(uname)" = Linux ] && ! pkg-config --exists alsa libudev 2>/dev/null; then \
+		tools/apt-install.sh pkg-config libasound2-dev libudev-dev; \
+	fi

@@ -1,0 +1,84 @@
+//! Every scene fits the frame's budget, and the GPU accepts every frame.
+
+use super::*;
+use crate::gfx::frame::limits::*;
+use crate::input::{Buttons, FULL};
+use crate::maths::Dice;
+use crate::options::Scene;
+
+fn assert_fits(player: &mut Player, when: &str) {
+    player
+        .draw()
+        .unwrap_or_else(|fault| panic!("{when}: {fault}"));
+    let (cost, fill) = (player.frame.cost(), player.pica.fill());
+    assert!(
+        cost.draws[..2]
+            .iter()
+            .all(|draws| (1..=BUDGET_DRAWS).contains(draws)),
+        "{when}: {cost:?}"
+    );
+    assert!(
+        cost.triangles
+            .iter()
+            .all(|&triangles| triangles <= BUDGET_TRIANGLES),
+        "{when}: {cost:?}"
+    );
+    assert!(
+        cost.command_bytes <= BUDGET_COMMAND_BYTES,
+        "{when}: {cost:?}"
+    );
+    assert!(
+        fill.iter().all(|&fragments| fragments <= BUDGET_FILL),
+        "{when}: {fill:?}"
+    );
+}
+
+#[test]
+fn every_scene_fits_the_budget_under_the_autopilot_with_the_most_fish() {
+    for scene in Scene::ALL.map(Scene::name) {
+        let mut player = played(
+            &format!("--scene {scene} --autopilot --set slider=1 --set fish=16384"),
+            0,
+        );
+        for second in 0..130 {
+            assert_fits(&mut player, &format!("{scene}, {second} s"));
+            wait(&mut player, 60);
+        }
+    }
+}
+
+#[test]
+fn scraping_the_seabed_and_firing_at_it_fits_the_budget() {
+    let mut player = played("--set slider=1", 0);
+    let mut dice = Dice::new(1, "helm");
+    for button in [Buttons::X, Buttons::A, Buttons::Y] {
+        act(&mut player, Action::Press(button));
+    }
+    for step in 0..240 {
+        if step % 8 == 0 {
+            let pad = [
+                dice.between(-0.7, 0.7),
+                dice.between(-1.0, if step < 200 { 0.0 } else { 4.0 }),
+            ];
+            act(
+                &mut player,
+                Action::Pad(pad.map(|axis| (axis * f32::from(FULL)) as i16)),
+            );
+        }
+        wait(&mut player, 25);
+        assert_fits(&mut player, &format!("step {step}"));
+    }
+}
+
+#[test]
+fn the_gpu_accepts_every_frame_of_loading_and_a_sea_with_no_fish() {
+    let mut player = Player::new(Options::parse(["--set", "fish=0"]).unwrap()).unwrap();
+    let mut frames = 0;
+    while player.game.is_loading() {
+        player.draw().unwrap();
+        player.tick(&[]).unwrap();
+        frames += 1;
+    }
+    player.draw().unwrap();
+    assert!(frames > 10, "the load should be spread over ticks");
+}

@@ -1,0 +1,123 @@
+//! Depth of field, on walls of fine stripes at known distances, and on the reef.
+
+use glam::{Vec2, Vec3};
+
+use super::*;
+use crate::desktop::pica::Pica;
+use crate::gfx::frame::{Filter, Format, Frame, Material, STREAM_BYTES, Target, Wrap};
+use crate::gfx::{
+    Canvas, Corner, Eyes, FULL_BLUR_M, Image, Lens, Quads, Skin, Stock, World, distance_m,
+    materials,
+};
+
+static WALL: Material = Material {
+    depth_write: true,
+    ..materials::COPY_OVER_FARTHER
+};
+
+/// Both eyes' pictures of a wall that fills the view, striped black and white a pixel at a time.
+fn wall_at(metres: f32) -> [Picture; 2] {
+    let (mut frame, mut stream, mut stock) = (
+        Frame::default(),
+        vec![0; STREAM_BYTES / 4],
+        Stock::default(),
+    );
+    let stripes = Image::grey(8, 8, |spot| ((spot.y * 8.0) as u8 % 2).into());
+    let skin = Skin::new(
+        &WALL,
+        stock.texture(stripes.texture(Format::Luminance8, Filter::Nearest, Wrap::Repeat)),
+        Vec2::splat(8.0),
+    );
+    let quad_indices = Quads::indices(&mut stock);
+    let canvas = &mut Canvas::new(&mut frame, &mut stream);
+    let corner = |(x, y): (f32, f32)| {
+        let pixel = Vec2::new(x, y) * 256.0;
+        Corner::new(
+            (pixel / Lens::FOCAL_PX).extend(-1.0) * metres,
+            pixel,
+            [255; 4],
+        )
+    };
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
+    let solid = canvas.layer(|canvas| Quads::new(canvas, quad_indices).add(&skin, corners));
+    let lens = &Lens::new(Vec3::ZERO, Vec3::NEG_Z, Vec3::X, 500.0, 1.0);
+    // Red lies beside the viewport, where a careless filter would find it.
+    let world = World {
+        clear: [255, 0, 0],
+        light: &[],
+        solid,
+        translucent: 0..0,
+    };
+    Eyes {
+        lens,
+        depth_of_field: true,
+        quad_indices,
+    }
+    .show(canvas, &world, 0..0);
+    stock.deliver(&mut frame);
+    let mut pica = Pica::new().unwrap();
+    pica.run(&frame, bytemuck::cast_slice(&stream)).unwrap();
+    [Target::Left, Target::Right].map(|eye| pica.picture(eye))
+}
+
+/// The contrast of the stripes in each eye, from 0 to 255.
+fn sharpness_at(metres: f32) -> [u32; 2] {
+    wall_at(metres)
+        .map(|picture| difference(pixel(&picture, 200, 120), pixel(&picture, 200, 121)) / 3)
+}
+
+#[test]
+fn blur_grows_with_distance_in_both_eyes() {
+    let sharpness = [0.2, 0.49, 0.6, 0.75, 0.9].map(|share| sharpness_at(share * FULL_BLUR_M));
+    assert_eq!(sharpness[..2], [[255; 2]; 2]);
+    assert!(sharpness.iter().all(|[left, right]| left == right));
+    assert!(
+        sharpness[1..]
+            .windows(2)
+            .all(|pair| pair[1][0] + 30 < pair[0][0]),
+        "{sharpness:?}"
+    );
+}
+
+#[test]
+fn no_sharp_band_shows_at_or_past_the_wrap() {
+    for share in [0.985, 0.992, 0.996, 1.0, 1.004, 1.1, 1.45, 2.0, 2.2, 5.3] {
+        let sharpness = sharpness_at(share * FULL_BLUR_M);
+        assert!(
+            sharpness.iter().all(|&contrast| contrast <= 8),
+            "{share}: {sharpness:?}"
+        );
+    }
+}
+
+#[test]
+fn the_blur_has_no_fringe_at_the_edges() {
+    for picture in wall_at(2.0 * FULL_BLUR_M) {
+        assert!(picture.rgb.iter().all(|level| (126..=129).contains(level)));
+    }
+}
+
+#[test]
+fn on_the_reef_near_pixels_and_the_hud_are_untouched_and_far_ones_are_not() {
+    let [blurred, sharp] = ["on", "off"].map(|dof| drawn(&format!("--set dof={dof}"), 60));
+    let depths = blurred.pica.left_depths();
+    let [blurred, sharp] = [blurred, sharp].map(|player| player.pica.picture(Target::Left));
+    let (mut near, mut far_changed, mut lettering) = (0, 0, 0);
+    for (index, &depth) in depths.iter().enumerate() {
+        let [with, without] =
+            [&blurred, &sharp].map(|picture| pixel(picture, index % 400, index / 400));
+        let is_near = distance_m(depth).is_some_and(|metres| metres < 0.49 * FULL_BLUR_M);
+        let is_lettering = without[..] == crate::ui::IVORY.opaque()[..3];
+        assert!(
+            with == without || !(is_near || is_lettering),
+            "pixel {index}"
+        );
+        near += u32::from(is_near);
+        lettering += u32::from(is_lettering && !is_near);
+        far_changed += u32::from(difference(with, without) > 6);
+    }
+    assert!(
+        near > 5000 && lettering > 500 && far_changed > 2000,
+        "{near} {lettering} {far_changed}"
+    );
+}

@@ -1,0 +1,96 @@
+//! The two eyes' pictures of the reef.
+
+use std::ops::Range;
+
+use super::*;
+use crate::gfx::distance_m;
+use crate::gfx::frame::Target;
+use crate::input::FULL;
+
+fn eyes(player: &Player) -> [Picture; 2] {
+    [Target::Left, Target::Right].map(|eye| player.pica.picture(eye))
+}
+
+/// How far right and down the right eye sees what the left sees between two distances.
+fn disparity(player: &Player, metres: Range<f32>) -> (isize, isize) {
+    let ([left, right], depths) = (eyes(player), player.pica.left_depths());
+    let is_chosen = |&(x, y): &(usize, usize)| {
+        distance_m(depths[y * 400 + x]).is_some_and(|m| metres.contains(&m))
+    };
+    let chosen: Vec<_> = (2..238)
+        .flat_map(|y| (16..384).map(move |x| (x, y)))
+        .filter(is_chosen)
+        .collect();
+    assert!(chosen.len() > 300, "too little lies at {metres:?}");
+    let mismatch = |&(dx, dy): &(isize, isize)| -> u32 {
+        let moved = |x: usize, y: usize| {
+            pixel(&right, x.wrapping_add_signed(dx), y.wrapping_add_signed(dy))
+        };
+        chosen
+            .iter()
+            .map(|&(x, y)| difference(pixel(&left, x, y), moved(x, y)))
+            .sum()
+    };
+    (-16..=16)
+        .flat_map(|dx| (-2..=2).map(move |dy| (dx, dy)))
+        .min_by_key(mismatch)
+        .unwrap()
+}
+
+#[test]
+fn the_boat_lies_just_behind_the_screen_and_the_reef_behind_the_boat() {
+    let player = drawn("--autopilot --set slider=1 --set hud=off", 240);
+    let (boat, reef) = (
+        disparity(&player, 11.0..14.0),
+        disparity(&player, 40.0..70.0),
+    );
+    assert!(
+        (1..=4).contains(&boat.0) && (8..=11).contains(&reef.0),
+        "{boat:?} {reef:?}"
+    );
+    assert_eq!((boat.1, reef.1), (0, 0));
+}
+
+#[test]
+fn depth_follows_the_slider() {
+    let at = |slider: f32| {
+        let player = drawn(
+            &format!("--autopilot --set slider={slider} --set hud=off"),
+            240,
+        );
+        disparity(&player, 26.0..34.0).0
+    };
+    assert_eq!([0.25, 0.5, 1.0].map(at), [2, 4, 8]);
+}
+
+#[test]
+fn the_hud_lies_in_the_screens_plane() {
+    let ivory = crate::ui::IVORY.opaque();
+    let [left, right] = eyes(&drawn("--set slider=1", 60)).map(|picture| {
+        picture
+            .rgb
+            .chunks(3)
+            .map(|pixel| pixel == &ivory[..3])
+            .collect::<Vec<_>>()
+    });
+    assert!(left == right && left.contains(&true));
+}
+
+#[test]
+fn at_slider_zero_the_right_eye_costs_nothing_and_is_never_stale() {
+    let mut player = played("--autopilot", 0);
+    act(&mut player, Action::Slider(FULL));
+    player.draw().unwrap();
+    let [left, right] = eyes(&player);
+    assert_ne!(left, right);
+
+    act(&mut player, Action::Slider(0));
+    wait(&mut player, 30);
+    player.draw().unwrap();
+    let [left, right] = eyes(&player);
+    assert_eq!(left, right);
+    assert_eq!(
+        (player.frame.cost().draws[1], player.pica.fill()[1]),
+        (0, 0)
+    );
+}

@@ -1,0 +1,39 @@
+//! Reference images. After a change to the look, run with `UPDATE_REFERENCES=1`, and look at each.
+
+use super::*;
+
+/// Compares screens of a run with `tests/reference/NAME-SCREEN.png`. The software GPU gives the same
+/// bits everywhere, so they must be equal.
+fn assert_looks_as_before(name: &str, options: &str, screens: &[&str]) {
+    let folder = scratch(name);
+    fs::copy(sample("input-v1.txt"), folder.join("dive.txt")).unwrap();
+    run(&folder, &format!("{options} --out ."));
+    for screen in screens {
+        let drawn = folder.join(format!("{screen}.png"));
+        let reference = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join(format!("tests/reference/{name}-{screen}.png"));
+        if std::env::var_os("UPDATE_REFERENCES").is_some() {
+            fs::copy(&drawn, &reference).unwrap();
+        }
+        assert!(
+            read_png(&drawn) == read_png(&reference),
+            "{} is not {}",
+            drawn.display(),
+            reference.display()
+        );
+    }
+}
+
+#[test]
+fn the_arch_looks_as_before() {
+    assert_looks_as_before(
+        "arch",
+        "--autopilot --ticks 335",
+        &["left", "right", "bottom"],
+    );
+}
+
+#[test]
+fn a_blast_and_the_morse_panel_look_as_before() {
+    assert_looks_as_before("blast", "--input dive.txt --ticks 205", &["left", "bottom"]);
+}

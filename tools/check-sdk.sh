@@ -1,0 +1,27 @@
+#!/bin/sh
+# Names each thing that the console build needs and this machine lacks, and how to get it.
+set -u
+
+status=0
+lacks() {
+    echo "missing $1: $2" >&2
+    status=1
+}
+
+pacman='install devkitPro (https://devkitpro.org/wiki/Getting_Started), run "sudo dkp-pacman -S 3ds-dev", and open a new shell'
+if [ -z "${DEVKITPRO:-}" ] || [ -z "${DEVKITARM:-}" ]; then
+    lacks 'the 3DS SDK (DEVKITPRO and DEVKITARM are not set)' "$pacman"
+else
+    for file in libctru/lib/libctru.a libctru/lib/libcitro3d.a; do
+        [ -f "$DEVKITPRO/$file" ] || lacks "$DEVKITPRO/$file" "$pacman"
+    done
+    for tool in picasso 3dsxtool; do
+        command -v $tool >/dev/null || lacks $tool "add $DEVKITPRO/tools/bin to PATH"
+    done
+    command -v arm-none-eabi-gcc >/dev/null || lacks arm-none-eabi-gcc "add $DEVKITARM/bin to PATH"
+fi
+command -v rustup >/dev/null || lacks rustup 'see https://rustup.rs'
+command -v cargo-3ds >/dev/null || lacks cargo-3ds 'run "cargo install --locked cargo-3ds"'
+command -v clang >/dev/null || [ -n "${LIBCLANG_PATH:-}" ] ||
+    lacks 'clang, which makes the bindings' 'install your system'\''s clang and libclang packages'
+exit $status
