@@ -96,19 +96,6 @@ impl Pica {
             .map(|row| row.map(|pixel| pixel >> 8))
     }
 
-    /// Copies [`Self::rows`] into `out`, whose rows start `stride` pixels apart, as far as they
-    /// fit.
-    ///
-    /// # Panics
-    /// If `stride` is 0.
-    pub fn read_0rgb(&self, target: Target, out: &mut [u32], stride: usize) {
-        for (out, row) in out.chunks_mut(stride).zip(self.rows(target)) {
-            out.iter_mut()
-                .zip(row)
-                .for_each(|(out, pixel)| *out = pixel);
-        }
-    }
-
     /// What [`Self::rows`] gives, as bytes.
     pub fn picture(&self, target: Target) -> Picture {
         let [height, width] = target.viewport();

@@ -31,10 +31,6 @@ fn a_targets_origin_shows_at_the_bottom_right_and_its_x_runs_up_the_screen() {
             .filter(|(_, rgb)| *rgb == [1, 2, 3]);
         let lit: Vec<_> = lit.map(|(at, _)| (at % width, at / width)).collect();
         assert_eq!(lit, [(width - 1, 238), (width - 1, 239)]);
-
-        let mut window = vec![7; 500 * 240];
-        rig.pica.read_0rgb(target, &mut window, 500);
-        assert_eq!(window[239 * 500 + width - 2..][..3], [0, 0x01_02_03, 7]);
     }
 }
 
