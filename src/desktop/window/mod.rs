@@ -1,6 +1,80 @@
 //! Play in a window.
+//!
+//! Each job that must not wait for another has a thread:
+//!
+//! - `desk`, on the main one, stamps what `keyboard`, `stylus` and `gamepad` do as it arrives.
+//! - `ticker` owns the game, and moves it on by the `clock`.
+//! - `painter` runs the software GPU, and shows its screens through `layout` and `picture`.
+//! - `speaker` feeds the sound device through `resampler`.
 
-/// Plays until the window is closed.
-pub fn play(_: crate::shell::Options) -> super::Outcome {
-    Err("the window is not built yet".into())
+mod clock;
+mod desk;
+mod gamepad;
+mod keyboard;
+mod layout;
+mod painter;
+mod picture;
+mod resampler;
+mod speaker;
+mod stylus;
+mod ticker;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use directories::ProjectDirs;
+use winit::event_loop::EventLoop;
+
+use super::Outcome;
+use crate::shell::{Buttons, Options};
+use desk::Desk;
+use ticker::Ticker;
+
+/// What a keyboard or a gamepad holds, as the console's controls.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Grip {
+    held: Buttons,
+    /// The Circle Pad: right and up, to ±1.
+    pad: [f32; 2],
+}
+
+impl Grip {
+    /// Both at once.
+    fn and(self, other: Self) -> Self {
+        Self {
+            held: self.held | other.held,
+            pad: [0, 1].map(|axis| (self.pad[axis] + other.pad[axis]).clamp(-1.0, 1.0)),
+        }
+    }
+}
+
+/// Plays until the game is over or the window is closed.
+pub fn play(mut options: Options) -> Outcome {
+    options.data = options.data.or_else(data_folder);
+    let wants_report = options.ticks.is_some();
+    // The game comes first, so that a bad file is named whether or not there is a display.
+    let (ticker, settings) = Ticker::start(options)?;
+    let Ok(event_loop) = EventLoop::with_user_event().build() else {
+        ticker.stop()?;
+        return Err("there is no display for a window: `halocline run` plays without one".into());
+    };
+    let mut desk = Desk::new(ticker, &settings, event_loop.create_proxy());
+    let ran = event_loop.run_app(&mut desk);
+    let report = desk.outcome();
+    ran?;
+    if let Some(report) = report?.filter(|_| wants_report) {
+        writeln!(io::stdout(), "{}", report.to_json())?;
+    }
+    Ok(())
+}
+
+fn data_folder() -> Option<PathBuf> {
+    let folders = ProjectDirs::from("", "", "halocline")?;
+    Some(folders.data_dir().to_owned()).filter(|folder| folder.is_dir())
+}
+
+/// Says that play goes on without something.
+fn do_without(what: &str, cause: impl Display) {
+    let _ = writeln!(io::stderr(), "halocline: playing without {what}: {cause}");
 }

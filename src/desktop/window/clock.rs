@@ -1,0 +1,132 @@
+//! Cuts the wall clock into ticks, and gives each action its moment in one.
+//!
+//! A tick is played when its sixtieth of a second has ended, so all that was done in it is known.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use crate::maths::TICKS_PER_SECOND;
+use crate::shell::{Action, Event, FULL};
+
+/// After a longer stall, such as a closed lid, the time before this is never played.
+const MAX_CATCH_UP: Duration = Duration::from_millis(500);
+
+/// The time of play, and the actions that wait for their tick.
+pub struct Clock {
+    /// Ticks are counted from here, not added up, so that no rounding builds up.
+    origin: Instant,
+    ticks: u64,
+    waiting: VecDeque<(Instant, Action)>,
+    events: Vec<Event>,
+}
+
+impl Clock {
+    /// A clock whose first tick starts now.
+    pub fn new(now: Instant) -> Self {
+        Self {
+            origin: now,
+            ticks: 0,
+            waiting: VecDeque::new(),
+            events: Vec::new(),
+        }
+    }
+
+    /// Starts the next tick at this time. What is waiting from before falls at its start.
+    pub fn restart(&mut self, at: Instant) {
+        (self.origin, self.ticks) = (at, 0);
+    }
+
+    /// Keeps an action for the tick that it arrived in.
+    pub fn note(&mut self, at: Instant, action: Action) {
+        // The order of arrival stands, even if a stamp from another thread is a little older.
+        let at = self.waiting.back().map_or(at, |&(last, _)| last.max(at));
+        self.waiting.push_back((at, action));
+    }
+
+    /// When the next tick is due.
+    pub fn deadline(&self) -> Instant {
+        self.start_of(self.ticks + 1)
+    }
+
+    /// The events of the next tick, if it is due.
+    pub fn tick(&mut self, now: Instant) -> Option<&[Event]> {
+        if now.checked_duration_since(self.deadline())? > MAX_CATCH_UP {
+            self.restart(now - MAX_CATCH_UP);
+        }
+        let (start, end) = (self.start_of(self.ticks), self.deadline());
+        self.ticks += 1;
+        self.events.clear();
+        while let Some((at, action)) = self.waiting.pop_front_if(|(at, _)| *at < end) {
+            let steps = at.saturating_duration_since(start) * FULL as u32;
+            let moment = (steps.as_nanos() / (end - start).as_nanos()) as i16;
+            self.events.push(Event { moment, action });
+        }
+        Some(&self.events)
+    }
+
+    fn start_of(&self, tick: u64) -> Instant {
+        self.origin + Duration::from_secs(tick) / TICKS_PER_SECOND
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shell::Buttons;
+
+    const PRESS: Action = Action::Press(Buttons::Y);
+    const RELEASE: Action = Action::Release(Buttons::Y);
+
+    fn ms(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    /// The events of each tick that is due.
+    fn due(clock: &mut Clock, now: Instant) -> Vec<Vec<(i16, Action)>> {
+        let pair = |event: &Event| (event.moment, event.action);
+        std::iter::from_fn(|| Some(clock.tick(now)?.iter().map(pair).collect())).collect()
+    }
+
+    #[test]
+    fn an_hour_has_sixty_ticks_a_second_however_seldom_the_clock_is_read() {
+        for step_ms in [9, 40, 450] {
+            let start = Instant::now();
+            let mut clock = Clock::new(start);
+            let ticks: usize = (1..=3_600_000 / step_ms)
+                .map(|step| due(&mut clock, start + ms(step * step_ms)).len())
+                .sum();
+            assert_eq!(ticks, 216_000);
+        }
+    }
+
+    #[test]
+    fn a_mark_keeps_its_length_when_its_ticks_are_played_late() {
+        let start = Instant::now();
+        let mut clock = Clock::new(start);
+        clock.note(start + ms(21), PRESS);
+        clock.note(start + ms(62), RELEASE);
+        clock.note(start + ms(70), PRESS);
+        let expected = [vec![], vec![(260, PRESS)], vec![], vec![(720, RELEASE)]];
+        assert_eq!(due(&mut clock, start + ms(80)), expected);
+        assert_eq!(due(&mut clock, start + ms(84)), [[(200, PRESS)]]);
+    }
+
+    #[test]
+    fn a_long_stall_is_cut_short_and_loses_no_action() {
+        let start = Instant::now();
+        let mut clock = Clock::new(start);
+        clock.note(start + ms(900), RELEASE);
+        let ticks = due(&mut clock, start + ms(60_000));
+        assert_eq!((ticks.len(), &ticks[0][..]), (30, &[(0, RELEASE)][..]));
+    }
+
+    #[test]
+    fn a_release_never_overtakes_its_press() {
+        let start = Instant::now();
+        let mut clock = Clock::new(start);
+        clock.note(start + ms(11), PRESS);
+        clock.note(start + ms(9), RELEASE);
+        let ticks = due(&mut clock, start + ms(17));
+        assert_eq!(ticks, [[(660, PRESS), (660, RELEASE)]]);
+    }
+}

@@ -1,0 +1,286 @@
+//! The window and its events. Nothing slow happens here, so each is stamped as it arrives.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{ElementState, KeyEvent, MouseButton, Touch, TouchPhase, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use super::keyboard::{self, Keyboard, Role};
+use super::layout::{Layout, opening_size};
+use super::painter::Surface;
+use super::stylus::{Pointer, Stylus};
+use super::ticker::{Signal, Ticker};
+use super::{Grip, gamepad};
+use crate::desktop::Outcome;
+use crate::settings::Settings;
+use crate::shell::{Devices, Keycaps, Report, View};
+
+const NAME: &str = "Halocline";
+/// Key presses from the bottom of the 3D slider to its top.
+const SLIDER_NOTCHES: i8 = 10;
+
+/// What other threads tell the desk.
+pub enum News {
+    /// The gamepads changed.
+    Gamepads {
+        /// When.
+        at: Instant,
+        /// What they hold between them.
+        grip: Grip,
+        /// The names on the one that moved, if a player surely moved it.
+        keycaps: Option<Keycaps>,
+    },
+    /// Frames and ticks a second.
+    Rates([f32; 2]),
+    /// Play has ended.
+    Over,
+}
+
+/// The window, and the devices that stand in for the console's.
+pub struct Desk {
+    ticker: Option<Ticker>,
+    outcome: Outcome<Option<Report>>,
+    proxy: EventLoopProxy<News>,
+    window: Option<Arc<Window>>,
+    layout: Layout,
+    is_hidden: bool,
+    has_focus: bool,
+    keyboard: Keyboard,
+    gamepads: Grip,
+    stylus: Stylus,
+    mouse: [f64; 2],
+    slider_notch: i8,
+    /// The setting that overrules the slider.
+    fixed_slider: Option<f32>,
+    /// The devices as the game knows them.
+    reported: Devices,
+    rates: Option<[f32; 2]>,
+}
+
+impl Desk {
+    /// A desk that will open its window when the event loop starts.
+    pub fn new(ticker: Ticker, settings: &Settings, proxy: EventLoopProxy<News>) -> Self {
+        Self {
+            ticker: Some(ticker),
+            outcome: Ok(None),
+            proxy,
+            window: None,
+            layout: Layout::new([0, 0], settings.view),
+            is_hidden: false,
+            has_focus: true,
+            keyboard: Keyboard::default(),
+            gamepads: Grip::default(),
+            stylus: Stylus::default(),
+            mouse: [0.0; 2],
+            slider_notch: SLIDER_NOTCHES,
+            fixed_slider: settings.slider,
+            reported: Devices::default(),
+            rates: None,
+        }
+    }
+
+    /// How play ended.
+    pub fn outcome(mut self) -> Outcome<Option<Report>> {
+        self.stop();
+        self.outcome
+    }
+
+    fn stop(&mut self) {
+        if let Some(outcome) = self.ticker.take().map(Ticker::stop)
+            && self.outcome.is_ok()
+        {
+            self.outcome = outcome;
+        }
+    }
+
+    fn tell(&self, signal: Signal) {
+        if let Some(ticker) = &self.ticker {
+            ticker.tell(signal);
+        }
+    }
+
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Outcome {
+        let monitor = event_loop.primary_monitor();
+        let monitor = monitor.or_else(|| event_loop.available_monitors().next());
+        let density = monitor.as_ref().map_or(1.0, |it| it.scale_factor());
+        let room = monitor.map(|monitor| monitor.size().into());
+        let size = PhysicalSize::<f64>::from(opening_size(self.layout.view, room, density));
+        let attributes = Window::default_attributes()
+            .with_title(NAME)
+            .with_inner_size(size.to_logical::<f64>(density));
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        let surface = Surface::new(&softbuffer::Context::new(window.clone())?, window.clone())?;
+        self.tell(Signal::Opened(Box::new(surface), self.proxy.clone()));
+        self.tell(Signal::Keycaps(keyboard::KEYCAPS));
+        self.lay_out(window.inner_size().into(), self.layout.view);
+        self.window = Some(window);
+        self.retitle();
+        self.report(Instant::now());
+        gamepad::watch(self.proxy.clone());
+        Ok(())
+    }
+
+    fn lay_out(&mut self, size: [u32; 2], view: View) {
+        self.layout = Layout::new(size, view);
+        let is_seen = !self.is_hidden && !size.contains(&0);
+        self.tell(Signal::Layout(is_seen.then_some(self.layout)));
+    }
+
+    fn slider(&self) -> f32 {
+        match self.layout.view {
+            View::Mono => 0.0,
+            _ => f32::from(self.slider_notch) / f32::from(SLIDER_NOTCHES),
+        }
+    }
+
+    fn retitle(&self) {
+        let depth = self.fixed_slider.unwrap_or(self.slider()) * 100.0;
+        let view = match self.layout.view {
+            View::Mono => "mono".into(),
+            View::Anaglyph => format!("anaglyph, 3D {depth:.0}%"),
+            View::SideBySide => format!("side-by-side, 3D {depth:.0}%"),
+        };
+        let rates = self.rates.map_or(String::new(), |[frames, ticks]| {
+            format!(" - {frames:.0} frames/s, {ticks:.0} ticks/s")
+        });
+        if let Some(window) = &self.window {
+            window.set_title(&format!("{NAME} - {view}{rates}"));
+        }
+    }
+
+    /// Tells the game whatever has changed.
+    fn report(&mut self, at: Instant) {
+        // Gamepads go on reporting to a window that has lost the focus.
+        let Grip { held, pad } = match self.has_focus {
+            true => self.keyboard.grip().and(self.gamepads),
+            false => Grip::default(),
+        };
+        let now = Devices {
+            held,
+            pad,
+            touch: self.stylus.pixel(),
+            slider: self.slider(),
+        };
+        let mut before = std::mem::replace(&mut self.reported, now);
+        before.change_to(now, |action| self.tell(Signal::Acted(at, action)));
+    }
+
+    fn press(&mut self, key: &KeyEvent) {
+        let Some(role) = Role::of(key.physical_key, key.logical_key.to_text()) else {
+            return;
+        };
+        self.tell(Signal::Keycaps(keyboard::KEYCAPS));
+        match role {
+            Role::Button(_) | Role::Tilt(_) => return self.keyboard.press(key.physical_key, role),
+            Role::Slide(_) if self.layout.view == View::Mono => {}
+            Role::Slide(notches) => {
+                self.slider_notch = (self.slider_notch + notches).clamp(0, SLIDER_NOTCHES);
+            }
+            Role::NextView => {
+                let next = match self.layout.view {
+                    View::Mono => View::Anaglyph,
+                    View::Anaglyph => View::SideBySide,
+                    View::SideBySide => View::Mono,
+                };
+                self.lay_out(self.layout.window, next);
+            }
+            Role::FullScreen => {
+                if let Some(window) = &self.window {
+                    let enters = window.fullscreen().is_none();
+                    window.set_fullscreen(enters.then_some(Fullscreen::Borderless(None)));
+                }
+            }
+        }
+        self.retitle();
+    }
+
+    fn touch(&mut self, touch: Touch) {
+        let (finger, point) = (Pointer::Finger(touch.id), touch.location.into());
+        match touch.phase {
+            TouchPhase::Started => self.stylus.press(finger, point, &self.layout),
+            TouchPhase::Moved => self.stylus.slide(finger, point, &self.layout),
+            TouchPhase::Ended | TouchPhase::Cancelled => self.stylus.lift(finger),
+        }
+    }
+}
+
+impl ApplicationHandler<News> for Desk {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.window.is_none()
+            && let Err(cause) = self.open(event_loop)
+        {
+            let line = format!("no window opens ({cause}): `halocline run` plays without one");
+            self.outcome = Err(line.into());
+            event_loop.exit();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let at = Instant::now();
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Resized(size) => self.lay_out(size.into(), self.layout.view),
+            WindowEvent::Occluded(is_hidden) => {
+                self.is_hidden = is_hidden;
+                self.lay_out(self.layout.window, self.layout.view);
+            }
+            WindowEvent::Focused(true) => self.has_focus = true,
+            WindowEvent::Focused(false) => {
+                (self.has_focus, self.keyboard, self.stylus) = Default::default();
+            }
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic,
+                ..
+            } => match event.state {
+                // A key that was down before the focus came, as in Alt-Tab, was not meant for us.
+                ElementState::Pressed if event.repeat || is_synthetic => {}
+                ElementState::Pressed => self.press(&event),
+                ElementState::Released => self.keyboard.release(event.physical_key),
+            },
+            WindowEvent::CursorMoved { position, .. } => {
+                self.mouse = position.into();
+                self.stylus.slide(Pointer::Mouse, self.mouse, &self.layout);
+            }
+            WindowEvent::MouseInput {
+                button: MouseButton::Left,
+                state,
+                ..
+            } => match state {
+                ElementState::Pressed => {
+                    self.stylus.press(Pointer::Mouse, self.mouse, &self.layout)
+                }
+                ElementState::Released => self.stylus.lift(Pointer::Mouse),
+            },
+            WindowEvent::Touch(touch) => self.touch(touch),
+            _ => return,
+        }
+        self.report(at);
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, news: News) {
+        match news {
+            News::Gamepads { at, grip, keycaps } => {
+                self.gamepads = grip;
+                if let Some(keycaps) = keycaps.filter(|_| self.has_focus) {
+                    self.tell(Signal::Keycaps(keycaps));
+                }
+                self.report(at);
+            }
+            News::Rates(rates) => {
+                self.rates = Some(rates);
+                self.retitle();
+            }
+            News::Over => event_loop.exit(),
+        }
+    }
+
+    // macOS ends the process straight after this when the player quits from the menu.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.stop();
+    }
+}

@@ -1,0 +1,101 @@
+//! Gamepads as the console's controls, each button by its position.
+
+use std::thread;
+use std::time::Instant;
+
+use gilrs::{Axis, Button, EventType, Gamepad, Gilrs};
+use winit::event_loop::EventLoopProxy;
+
+use super::desk::News;
+use super::{Grip, do_without};
+use crate::shell::{Buttons, Keycaps};
+
+const BUTTONS: [(Button, Buttons); 14] = [
+    (Button::East, Buttons::A),
+    (Button::South, Buttons::B),
+    (Button::North, Buttons::X),
+    (Button::West, Buttons::Y),
+    (Button::LeftTrigger, Buttons::L),
+    (Button::RightTrigger, Buttons::R),
+    (Button::LeftTrigger2, Buttons::ZL),
+    (Button::RightTrigger2, Buttons::ZR),
+    (Button::Start, Buttons::START),
+    (Button::Select, Buttons::SELECT),
+    (Button::DPadUp, Buttons::UP),
+    (Button::DPadDown, Buttons::DOWN),
+    (Button::DPadLeft, Buttons::LEFT),
+    (Button::DPadRight, Buttons::RIGHT),
+];
+/// A stick that tilts less may only be drifting, in nobody's hands.
+const DELIBERATE_TILT: f32 = 0.5;
+/// The USB vendors whose buttons are not labelled as most are.
+const NINTENDO: u16 = 0x057e;
+const SONY: u16 = 0x054c;
+
+/// Reports on every gamepad, present or plugged in later, for as long as the desk listens.
+pub fn watch(desk: EventLoopProxy<News>) {
+    thread::spawn(move || {
+        let mut gilrs = match Gilrs::new() {
+            Ok(gilrs) => gilrs,
+            Err(error) => return do_without("gamepads", error),
+        };
+        loop {
+            let Some(event) = gilrs.next_event_blocking(None) else {
+                continue;
+            };
+            let is_deliberate = match event.event {
+                EventType::ButtonPressed(..) => true,
+                EventType::AxisChanged(Axis::LeftStickX | Axis::LeftStickY, tilt, _) => {
+                    tilt.abs() > DELIBERATE_TILT
+                }
+                _ => false,
+            };
+            let grips = gilrs.gamepads().map(|(_, gamepad)| grip(&gamepad));
+            let news = News::Gamepads {
+                at: Instant::now(),
+                grip: grips.fold(Grip::default(), Grip::and),
+                keycaps: is_deliberate.then(|| keycaps(gilrs.gamepad(event.id).vendor_id())),
+            };
+            if desk.send_event(news).is_err() {
+                return;
+            }
+        }
+    });
+}
+
+fn grip(gamepad: &Gamepad) -> Grip {
+    let pressed = BUTTONS.iter().filter(|(own, _)| gamepad.is_pressed(*own));
+    Grip {
+        held: pressed.map(|&(_, button)| button).collect(),
+        pad: [Axis::LeftStickX, Axis::LeftStickY].map(|axis| gamepad.value(axis)),
+    }
+}
+
+/// What is printed on a maker's buttons.
+fn keycaps(vendor: Option<u16>) -> Keycaps {
+    let [throttle, fire, morse, pause, quit] = match vendor {
+        Some(NINTENDO) => ["X / B", "A", "Y", "+", "-"],
+        Some(SONY) => ["Tri/Cross", "Circle", "Square", "Options", "Share"],
+        _ => ["Y / A", "B", "X", "Start", "Back"],
+    };
+    Keycaps {
+        steer: "Left stick",
+        throttle,
+        fire,
+        morse,
+        pause,
+        quit,
+        ..Keycaps::CONSOLE
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gamepad_reaches_every_button_of_the_console() {
+        let reached: Buttons = BUTTONS.iter().map(|&(_, button)| button).collect();
+        assert_eq!(reached, Buttons::all());
+    }
+}

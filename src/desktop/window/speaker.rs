@@ -1,0 +1,130 @@
+//! Plays the game's sound on the default device.
+
+use std::sync::mpsc::{self, SyncSender};
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{
+    BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig,
+    SupportedBufferSize,
+};
+
+use super::do_without;
+use super::resampler::Resampler;
+use crate::desktop::Outcome;
+use crate::shell::SAMPLES_PER_TICK;
+
+/// The device's buffer: short enough for the morse key, and long enough for a busy machine.
+const BUFFER_MS: u32 = 8;
+/// Ticks that may wait for the device to ask for them.
+const TICKS_IN_FLIGHT: usize = 64;
+
+type Tick = [[i16; 2]; SAMPLES_PER_TICK];
+
+/// An open sound device.
+pub struct Speaker {
+    ticks: SyncSender<Tick>,
+    _stream: Stream,
+}
+
+impl Speaker {
+    /// Opens the default device, or says why play will be silent.
+    pub fn open() -> Option<Self> {
+        // Left to itself, ALSA prints a page about a missing card.
+        #[cfg(target_os = "linux")]
+        let _complaints = alsa::Output::local_error_handler();
+        Self::on_default_device()
+            .inspect_err(|cause| do_without("sound", cause))
+            .ok()
+    }
+
+    /// Queues a tick's sound. It is dropped if the device has stopped.
+    pub fn play(&self, samples: &Tick) {
+        let _ = self.ticks.try_send(*samples);
+    }
+
+    fn on_default_device() -> Outcome<Self> {
+        let device = cpal::default_host()
+            .default_output_device()
+            .ok_or("there is no device")?;
+        let offer = device.default_output_config()?;
+        let start = match offer.sample_format() {
+            SampleFormat::I8 => Self::start::<i8>,
+            SampleFormat::I16 => Self::start::<i16>,
+            SampleFormat::I24 => Self::start::<cpal::I24>,
+            SampleFormat::I32 => Self::start::<i32>,
+            SampleFormat::I64 => Self::start::<i64>,
+            SampleFormat::U8 => Self::start::<u8>,
+            SampleFormat::U16 => Self::start::<u16>,
+            SampleFormat::U24 => Self::start::<cpal::U24>,
+            SampleFormat::U32 => Self::start::<u32>,
+            SampleFormat::U64 => Self::start::<u64>,
+            SampleFormat::F32 => Self::start::<f32>,
+            SampleFormat::F64 => Self::start::<f64>,
+            format => return Err(format!("the device takes {format}, which is not PCM").into()),
+        };
+        let wanted = offer.sample_rate() * BUFFER_MS / 1000;
+        let short = StreamConfig {
+            buffer_size: BufferSize::Fixed(match *offer.buffer_size() {
+                SupportedBufferSize::Range { min, max } => wanted.max(min).min(max),
+                SupportedBufferSize::Unknown => wanted,
+            }),
+            ..offer.config()
+        };
+        start(&device, short).or_else(|_| start(&device, offer.config()))
+    }
+
+    fn start<T>(device: &Device, config: StreamConfig) -> Outcome<Self>
+    where
+        T: SizedSample + FromSample<f32>,
+    {
+        let (ticks, arrived) = mpsc::sync_channel(TICKS_IN_FLIGHT);
+        let mut resampler = Resampler::new(config.sample_rate);
+        let channels = usize::from(config.channels.max(1));
+        let fill = move |out: &mut [T], _: &_| {
+            arrived.try_iter().for_each(|tick| resampler.push(&tick));
+            let levels = resampler.pull(out.len() / channels);
+            for (out, level) in out.chunks_exact_mut(channels).zip(levels) {
+                spread(level, out);
+            }
+        };
+        let mut has_failed = false;
+        let complain = move |error: cpal::Error| match error.kind() {
+            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+            _ if std::mem::replace(&mut has_failed, true) => {}
+            _ => do_without("sound", error),
+        };
+        let stream = device.build_output_stream(config, fill, complain, None)?;
+        stream.play()?;
+        Ok(Self {
+            ticks,
+            _stream: stream,
+        })
+    }
+}
+
+/// Writes a stereo sample to however many channels there are.
+fn spread<T: SizedSample + FromSample<f32>>([left, right]: [f32; 2], out: &mut [T]) {
+    // At exactly 1, a 24-bit sample would wrap round.
+    let sample = |level: f32| T::from_sample(level.min(1.0 - f32::EPSILON));
+    match out {
+        [] => {}
+        [only] => *only = sample((left + right) / 2.0),
+        [first, second, others @ ..] => {
+            (*first, *second) = (sample(left), sample(right));
+            others.fill(T::EQUILIBRIUM);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_channel_hears_both_sides_and_those_past_two_are_silent() {
+        let (mut mono, mut quad) = ([0i16], [0u8; 4]);
+        spread([0.5, 0.0], &mut mono);
+        spread([1.0, -1.0], &mut quad);
+        assert_eq!((mono, quad), ([8192], [255, 0, 128, 128]));
+    }
+}
