@@ -1,6 +1,6 @@
 //! Plays the game's sound on the default device.
 
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
@@ -17,12 +17,15 @@ use crate::shell::SAMPLES_PER_TICK;
 const BUFFER_MS: u32 = 8;
 /// Ticks that may wait for the device to ask for them.
 const TICKS_IN_FLIGHT: usize = 64;
+/// One error may pass, but a device that gives this many in a tick is broken.
+const ERRORS_PER_TICK: usize = 4;
 
 type Tick = [[i16; 2]; SAMPLES_PER_TICK];
 
 /// An open sound device.
 pub struct Speaker {
     ticks: SyncSender<Tick>,
+    errors: Receiver<cpal::Error>,
     _stream: Stream,
 }
 
@@ -37,9 +40,21 @@ impl Speaker {
             .ok()
     }
 
-    /// Queues a tick's sound. It is dropped if the device has stopped.
-    pub fn play(&self, samples: &Tick) {
+    /// Queues a tick's sound. A device that has failed is closed, or cpal would retry without rest.
+    pub fn play(self, samples: &Tick) -> Option<Self> {
+        for (count, error) in (1..).zip(self.errors.try_iter()) {
+            let is_final = matches!(
+                error.kind(),
+                ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated
+            );
+            if is_final || count == ERRORS_PER_TICK {
+                do_without("sound", error);
+                return None;
+            }
+        }
+        // A device that has fallen a second behind loses this tick, and does not hold play up.
         let _ = self.ticks.try_send(*samples);
+        Some(self)
     }
 
     fn on_default_device() -> Outcome<Self> {
@@ -87,16 +102,17 @@ impl Speaker {
                 spread(level, out);
             }
         };
-        let mut has_failed = false;
-        let complain = move |error: cpal::Error| match error.kind() {
-            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-            _ if std::mem::replace(&mut has_failed, true) => {}
-            _ => do_without("sound", error),
+        let (complaints, errors) = mpsc::sync_channel(ERRORS_PER_TICK);
+        let complain = move |error: cpal::Error| {
+            if error.kind() != ErrorKind::Xrun {
+                let _ = complaints.try_send(error);
+            }
         };
         let stream = device.build_output_stream(config, fill, complain, None)?;
         stream.play()?;
         Ok(Self {
             ticks,
+            errors,
             _stream: stream,
         })
     }

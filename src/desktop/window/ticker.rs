@@ -107,7 +107,7 @@ fn keep_time(
     inbox: &Receiver<Signal>,
     bulletin: &mut Bulletin,
 ) -> Outcome {
-    let speaker = Speaker::open();
+    let mut speaker = Speaker::open();
     let mut clock = Clock::new(Instant::now());
     let (mut layout, mut is_stale) = (None, true);
     while !player.game.is_over() && !painter.has_failed() {
@@ -136,9 +136,7 @@ fn keep_time(
         }
         while let Some(events) = clock.tick(now).filter(|_| !player.game.is_over()) {
             player.tick(events)?;
-            if let Some(speaker) = &speaker {
-                speaker.play(player.game.samples());
-            }
+            speaker = speaker.and_then(|speaker| speaker.play(player.game.samples()));
             bulletin.ticks += 1;
             is_stale = true;
         }
