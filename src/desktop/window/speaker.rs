@@ -32,9 +32,7 @@ pub struct Speaker {
 impl Speaker {
     /// Opens the default device, or says why play will be silent.
     pub fn open() -> Option<Self> {
-        // Left to itself, ALSA prints a page about a missing card.
-        #[cfg(target_os = "linux")]
-        let _complaints = alsa::Output::local_error_handler();
+        hush_alsa();
         Self::on_default_device()
             .inspect_err(|cause| do_without("sound", cause))
             .ok()
@@ -105,6 +103,7 @@ impl Speaker {
         let (complaints, errors) = mpsc::sync_channel(ERRORS_PER_TICK);
         let complain = move |error: cpal::Error| {
             if error.kind() != ErrorKind::Xrun {
+                hush_alsa();
                 let _ = complaints.try_send(error);
             }
         };
@@ -116,6 +115,12 @@ impl Speaker {
             _stream: stream,
         })
     }
+}
+
+/// Left to itself, ALSA prints pages about a missing or broken card. This stops it on one thread.
+fn hush_alsa() {
+    #[cfg(target_os = "linux")]
+    let _ = alsa::Output::local_error_handler();
 }
 
 /// Writes a stereo sample to however many channels there are.
