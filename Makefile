@@ -4,8 +4,12 @@ include arm.mk
 .DEFAULT_GOAL := run
 .PHONY: run test check 3dsx desktop-packages
 
+# The window loads these when it opens.
+X11_PACKAGES := libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
+
 # Plays on the desktop. Pass options as `make run ARGS="--autopilot"`.
 run: desktop-packages
+	@if [ "$$(uname)" = Linux ] && [ -z "$$WAYLAND_DISPLAY" ]; then tools/apt-install.sh $(X11_PACKAGES); fi
 	cargo run --release --locked -- $(ARGS)
 
 test: desktop-packages

@@ -105,6 +105,7 @@ impl Input {
             self.touch = None;
         }
         let share = |steps: i16| f32::from(steps.clamp(-FULL, FULL)) / f32::from(FULL);
+        let mut touched = false;
         for event in events {
             match event.action {
                 Action::Press(button) => {
@@ -119,9 +120,10 @@ impl Input {
                         self.tap = Some(place);
                     }
                     self.touch = Some(place);
+                    touched = true;
                 }
-                // A touch that began in this very tick is kept until the next, so that it counts.
-                Action::Untouch if self.tap.is_some() => self.touch_lifted = true,
+                // A touch that began or moved in this very tick is kept until the next, so that it counts.
+                Action::Untouch if touched => self.touch_lifted = true,
                 Action::Untouch => self.touch = None,
                 Action::Slider(steps) => self.slider = share(steps).max(0.0),
                 Action::CStick(_) | Action::Gyro(_) => {}
@@ -198,6 +200,14 @@ mod tests {
         );
         input.tick(&[]);
         assert_eq!(input, Input::default());
+    }
+
+    #[test]
+    fn the_last_move_of_a_flick_counts() {
+        let mut input = Input::default();
+        input.tick(&events([Action::Touch([5, 6])]));
+        input.tick(&events([Action::Touch([50, 6]), Action::Untouch]));
+        assert_eq!((input.tap, input.touch), (None, Some(Vec2::new(50.0, 6.0))));
     }
 
     #[test]

@@ -110,7 +110,7 @@ pub fn welcome(sheet: &mut Sheet, place: &Place, tick: u32) {
     if seconds < 9.0 {
         let alpha = ramp(seconds, 9.0, 8.0);
         sheet.fill(
-            Shape::rectangle(4.0, 142.0, 130.0, 66.0),
+            Shape::rectangle(4.0, 142.0, 138.0, 66.0),
             INK.with_alpha(0.5 * alpha),
         );
         controls(sheet, Vec2::new(66.0, 147.0), alpha);
@@ -121,7 +121,7 @@ fn controls(sheet: &mut Sheet, mut anchor: Vec2, alpha: f32) {
     let keys = sheet.kit.keycaps;
     for (keycap, deed) in [
         (keys.throttle, "throttle"),
-        (keys.steer, "steer, dive"),
+        (keys.steer, "steer, depth"),
         (keys.fire, "torpedo"),
         (keys.morse, "morse key"),
         (keys.pause, "pause"),

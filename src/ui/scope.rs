@@ -20,7 +20,7 @@ pub const SWEEP_TICKS: u32 = 240;
 const RANGE_M: f32 = 85.0;
 const WEDGES: u8 = 32;
 const CHART_TEXELS: usize = 256;
-/// The chart reaches this far beyond the map, so that its edge shows as a line.
+/// The chart reaches this far beyond the map, so that its edge can be marked.
 const MARGIN_M: f32 = 8.0;
 const CONTOUR_M: f32 = 3.0;
 
@@ -41,7 +41,12 @@ impl Scope {
             let spot = share * side_m - MARGIN_M;
             let outside_m = place.way_back(spot.xxy()).length();
             if outside_m > 0.0 {
-                return if outside_m < 2.5 { 0.9 } else { 0.0 };
+                // Hatched, as a chart marks foul ground.
+                return if outside_m < 6.0 && floor(spot.element_sum() / 4.0) % 2 == 0 {
+                    0.6
+                } else {
+                    0.0
+                };
             }
             let (height, normal) = place.seabed.height_and_normal(spot.x, spot.y);
             let off_contour_m =
