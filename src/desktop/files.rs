@@ -11,6 +11,9 @@ pub struct Files;
 
 impl Storage for Files {
     fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        if let Some(folder) = std::env::var_os("HALOCLINE_ROMFS") {
+            return std::fs::read(std::path::Path::new(&folder).join(name));
+        }
         let entry = ROMFS.iter().find(|entry| entry.0 == name);
         entry
             .map(|entry| entry.1.to_vec())
