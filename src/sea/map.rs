@@ -7,6 +7,16 @@ use crate::content::{Colour, Count, Version, Within};
 
 /// The side of the squares that a map is cut into, to find and draw only what is near.
 pub const BLOCK_M: f32 = 30.0;
+/// Every map of `romfs/maps/`, in the menu's order. The last is open sea, for convoys.
+pub const MAPS: [&str; 7] = [
+    "reef",
+    "canyon",
+    "ice",
+    "vents",
+    "harbour",
+    "graveyard",
+    "roads",
+];
 
 type Metres = Within<0, 960>;
 type Degrees = Within<-360, 360>;
@@ -30,12 +40,18 @@ pub struct Map {
     _version: Version,
     /// What the player calls it.
     pub name: String,
+    /// One line about it, for the menu.
+    pub blurb: String,
     /// Picks its hills and where things grow.
     pub seed: u32,
     /// Its side, in blocks.
     pub blocks: Count<6, 20>,
     /// The autopilot's round: east, south, and height above the seabed. A dive starts at the first.
     pub tour: Vec<[Metres; 3]>,
+    /// Where the two teams start, in clear water.
+    pub bases: [Spot; 2],
+    /// Where supply crates appear, about 5 m above the seabed.
+    pub crates: Vec<Spot>,
     /// Its light.
     pub water: Water,
     /// Its ceiling.
