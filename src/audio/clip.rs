@@ -5,45 +5,12 @@ use std::f32::consts::TAU;
 
 use serde::Deserialize;
 
-use super::{SAMPLE_RATE, advance, sine};
-use crate::content::{Mistake, TextFile, Version, Within, parse};
+use super::{SAMPLE_RATE, Sound, advance, sine};
+use crate::content::{Mistake, Storage, TextFile, Version, Within, parse, romfs_text};
 use crate::maths::Dice;
 
 /// A loop's end fades into its start over this many samples.
 const LOOP_JOIN: usize = 2048;
-
-/// Something to hear.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Sound {
-    /// The sea, looped.
-    Sea,
-    /// The motor and screw, looped.
-    Engine,
-    /// Air and water in the tanks, looped.
-    Tanks,
-    /// A torpedo leaves.
-    Launch,
-    /// It blows up.
-    Blast,
-    /// A tube is loaded.
-    Loaded,
-    /// The hull strikes.
-    Bump,
-    /// The scope's sweep passes the bow.
-    Ping,
-    /// A button or a lever's notch.
-    Click,
-    /// A button that can do nothing now.
-    Refuse,
-    /// A message goes.
-    Sent,
-}
-
-impl Sound {
-    /// Those that play for ever. They come first, so that each is its own place in this list.
-    pub const LOOPS: [Self; 3] = [Self::Sea, Self::Engine, Self::Tanks];
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -82,6 +49,11 @@ enum Wave {
 pub struct Clips(BTreeMap<Sound, Vec<i16>>);
 
 impl Clips {
+    /// Makes every sound and reads every tune.
+    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
+        Self::parse(&romfs_text(storage, "sounds.toml")?)
+    }
+
     /// Makes them from their description.
     pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
         let sounds = parse::<Description>(file)?.sounds;

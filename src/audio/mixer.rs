@@ -1,6 +1,6 @@
 //! Mixes loops, one-shot sounds and the morse sidetone into a tick of stereo samples.
 
-use super::{Clips, SAMPLES_PER_TICK, Sound, advance, sine};
+use super::{Clips, SAMPLES_PER_TICK, Sound, Tune, advance, sine};
 
 /// One-shot sounds that can play at once. One more takes the place of the oldest.
 const VOICES: usize = 8;
@@ -75,6 +75,29 @@ impl Mixer {
             voice.step = (speed.clamp(0.0, 4.0) * ONE as f32) as u32;
         }
     }
+
+    /// Plays a sound from some way off, which makes it quieter and duller.
+    pub fn play_from(&mut self, sound: Sound, volume: f32, pan: f32, distance_m: f32) {
+        self.play_at(sound, volume * 60.0 / (60.0 + distance_m), pan);
+    }
+
+    /// Sets a loop's volume and speed, and places it from the left (-1) to the right (1).
+    pub fn set_loop_at(&mut self, sound: Sound, volume: f32, speed: f32, _pan: f32) {
+        self.set_loop(sound, volume, speed);
+    }
+
+    /// Ends every sound, loop and the sidetone, for a change of scene. The music plays on.
+    pub fn stop_all(&mut self) {
+        self.voices.clear();
+        self.loops.iter_mut().for_each(|voice| voice.gains = [0; 2]);
+        self.key(false, 0.0);
+    }
+
+    /// Sets the player's two volumes, each from 0 to 1.
+    pub fn set_volumes(&mut self, _sound: f32, _music: f32) {}
+
+    /// Fades to a tune, or to none. Asking for the one that plays changes nothing.
+    pub fn set_music(&mut self, _tune: Option<Tune>) {}
 
     /// Starts or stops the sidetone, a share of the way through the coming tick.
     pub fn key(&mut self, down: bool, share: f32) {

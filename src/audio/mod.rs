@@ -2,9 +2,11 @@
 
 mod clip;
 mod mixer;
+mod sound;
 
-pub use clip::{Clips, Sound};
+pub use clip::Clips;
 pub use mixer::Mixer;
+pub use sound::{Sound, Tune};
 
 /// Samples in a tick, chosen to come near the console's native rate.
 pub const SAMPLES_PER_TICK: usize = 546;

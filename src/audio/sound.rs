@@ -1,0 +1,113 @@
+//! The names of all that can be heard.
+
+use serde::Deserialize;
+
+/// Something to hear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sound {
+    /// The sea, looped.
+    Sea,
+    /// The motor and screw, looped.
+    Engine,
+    /// Air and water in the tanks, looped.
+    Tanks,
+    /// Water coming in, looped.
+    Leak,
+    /// Another vessel's screws, looped.
+    Screws,
+    /// The air above the water, looped.
+    Wind,
+    /// A torpedo leaves.
+    Launch,
+    /// A homing torpedo leaves.
+    Homing,
+    /// A torpedo, a mine or a depth charge blows up.
+    Blast,
+    /// The player's own hull is hit.
+    Hit,
+    /// A hull breaks up.
+    Sunk,
+    /// A tube is loaded.
+    Loaded,
+    /// The hull strikes.
+    Bump,
+    /// The scope's sweep passes the bow.
+    Ping,
+    /// The player's active sonar.
+    Sonar,
+    /// Another boat's.
+    Pinged,
+    /// The masker starts.
+    Mask,
+    /// It stops.
+    Unmask,
+    /// The player is getting a lock: a short beep, to be repeated.
+    LockTone,
+    /// The lock is made.
+    Locked,
+    /// Somebody is locking on to the player: short, to be repeated.
+    LockAlarm,
+    /// A homing torpedo runs at the player: short, to be repeated.
+    Incoming,
+    /// The air is running out.
+    LowAir,
+    /// It refills.
+    Breath,
+    /// A repair crate is taken.
+    Repair,
+    /// An ammunition crate is taken.
+    Ammo,
+    /// Depth charges enter the water.
+    Splash,
+    /// The periscope goes up or down.
+    Periscope,
+    /// A line of the story.
+    Radio,
+    /// An objective is given or met.
+    Objective,
+    /// A button or a lever's notch.
+    Click,
+    /// A button that can do nothing now.
+    Refuse,
+    /// A message goes.
+    Sent,
+    /// A menu's mark moves.
+    Move,
+    /// A menu's choice is taken.
+    Select,
+    /// A menu is left.
+    Back,
+    /// Something is bought.
+    Buy,
+    /// The fight is won.
+    Victory,
+    /// It is lost.
+    Defeat,
+    /// A medal is given.
+    Medal,
+}
+
+impl Sound {
+    /// Those that play for ever. They come first, so that each is its own place in this list.
+    pub const LOOPS: [Self; 6] = [
+        Self::Sea,
+        Self::Engine,
+        Self::Tanks,
+        Self::Leak,
+        Self::Screws,
+        Self::Wind,
+    ];
+}
+
+/// A piece of music.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tune {
+    /// A waltz, for the title and the menus.
+    Menu,
+    /// For a fight.
+    Battle,
+    /// For creeping up on one.
+    Stealth,
+}
