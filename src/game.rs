@@ -1,15 +1,21 @@
 //! The whole game, as a shell sees it: events in; frames, samples and a report out.
 
 use crate::audio::SAMPLES_PER_TICK;
+use crate::audio::{Clips, Mixer};
+use crate::content::romfs_text;
 use crate::content::{Mistake, Storage, optional_text, player_text};
+use crate::fleet::{Catalogue, Outfit};
 use crate::gfx::frame::{Cost, Frame};
 use crate::gfx::{Canvas, Stock};
+use crate::gfx::{TOP_SIZE, frame::Target, screen_to_clip};
 use crate::input::{Buttons, Event, Input, Recorder, Script};
+use crate::mission::{Orders, Scene};
 use crate::options::Options;
 use crate::report::Report;
 use crate::school::School;
-use crate::screens::{Loading, Reef, ReefView};
+use crate::screens::{Loading, Voyage};
 use crate::settings::{self, Settings};
+use crate::ui::hud;
 use crate::ui::{Keycaps, Kit};
 
 /// More events than this in one tick would make its list grow.
@@ -17,13 +23,14 @@ const EVENTS_PER_TICK: usize = 64;
 
 enum Screen {
     Loading(Box<Loading>),
-    Reef(Box<(Reef, ReefView)>),
+    Voyage(Box<Voyage>),
 }
 
 /// A run of the game.
 pub struct Game {
     options: Options,
-    seed: u64,
+    catalogue: Catalogue,
+    mixer: Mixer,
     settings: Settings,
     storage: Box<dyn Storage>,
     stock: Stock,
@@ -37,7 +44,6 @@ pub struct Game {
     tick: u32,
     has_quit: bool,
     samples: Box<[[i16; 2]; SAMPLES_PER_TICK]>,
-    fish_drawn: usize,
 }
 
 impl Game {
@@ -69,7 +75,16 @@ impl Game {
         let mut stock = Stock::default();
         Ok(Self {
             kit: Kit::load(&*storage, &mut stock)?,
-            screen: Screen::Loading(Box::default()),
+            screen: Screen::Loading(Box::new(Loading::new(
+                Orders {
+                    scene: options.scene.unwrap_or(Scene::Reef),
+                    seed,
+                    difficulty: settings.difficulty,
+                    outfit: Outfit::default(),
+                },
+                options.autopilot,
+                settings.fish,
+            ))),
             script: script.transpose()?.unwrap_or_default(),
             recorder: options
                 .record
@@ -80,9 +95,9 @@ impl Game {
             tick: 0,
             has_quit: false,
             samples: Box::new([[0; 2]; SAMPLES_PER_TICK]),
-            fish_drawn: 0,
             options,
-            seed,
+            catalogue: Catalogue::load(&*storage)?,
+            mixer: Mixer::new(Clips::parse(&romfs_text(&*storage, "sounds.toml")?)?),
             settings,
             storage,
             stock,
@@ -93,19 +108,13 @@ impl Game {
     /// the clock of play, and what is done meanwhile counts as done in the first tick.
     pub fn tick(&mut self, events: &[Event]) -> Result<(), Mistake> {
         self.events.extend(events);
-        let reef = match &mut self.screen {
-            Screen::Reef(screen) => &mut screen.0,
+        let voyage = match &mut self.screen {
+            Screen::Voyage(voyage) => voyage,
             Screen::Loading(loading) => {
-                if let Some(loaded) = loading.tick(&*self.storage, &self.kit, &mut self.stock)? {
-                    let reef = Reef::new(
-                        loaded.place,
-                        loaded.design,
-                        loaded.clips,
-                        self.seed,
-                        self.settings.fish,
-                        self.options.autopilot,
-                    );
-                    self.screen = Screen::Reef(Box::new((reef, loaded.view)));
+                if let Some(voyage) =
+                    loading.tick(&*self.storage, &self.kit, &self.catalogue, &mut self.stock)?
+                {
+                    self.screen = Screen::Voyage(Box::new(voyage));
                 }
                 self.events.iter_mut().for_each(|event| event.moment = 0);
                 return Ok(());
@@ -119,9 +128,9 @@ impl Game {
                 .for_each(|&event| recorder.note(self.tick, event));
         }
         self.input.tick(&self.events);
-        self.has_quit |= reef.paused && self.input.pressed.contains(Buttons::SELECT);
-        reef.tick(&self.input, &self.events);
-        reef.mixer.mix(&mut self.samples);
+        self.has_quit |= self.input.pressed.contains(Buttons::START);
+        voyage.tick(&self.input, &self.events, &self.settings, &mut self.mixer);
+        self.mixer.mix(&mut self.samples);
         self.events.clear();
         self.tick = self.tick.saturating_add(1);
         Ok(())
@@ -132,11 +141,17 @@ impl Game {
     pub fn draw(&mut self, frame: &mut Frame, stream: &mut [u32]) {
         let canvas = &mut Canvas::new(frame, stream);
         match &mut self.screen {
-            Screen::Loading(loading) => loading.draw(canvas, &self.kit),
-            Screen::Reef(screen) => {
-                let (reef, view) = &mut **screen;
+            Screen::Loading(loading) => {
+                let top = self
+                    .kit
+                    .layer(canvas, |sheet| hud::loading(sheet, loading.share()));
+                canvas.pass(Target::Left, &[&screen_to_clip(TOP_SIZE)], top);
+                self.kit.show_below(canvas, hud::blank_below);
+            }
+            Screen::Voyage(voyage) => {
                 let slider = self.settings.slider.unwrap_or(self.input.slider);
-                self.fish_drawn = view.draw(canvas, reef, &self.kit, &self.settings, slider);
+                voyage.draw_top(canvas, &self.kit, &self.settings, slider, true, |_| {});
+                voyage.draw_bottom(canvas, &self.kit);
             }
         }
         self.stock.deliver(frame);
@@ -180,18 +195,18 @@ impl Game {
 
     /// The fish, once they are loaded.
     pub fn school(&self) -> Option<&School> {
-        self.reef().map(|reef| &reef.school)
+        self.voyage().map(|voyage| &voyage.school)
     }
 
     /// The report on the run so far, whose last frame cost this much. There is none while loading.
     pub fn report(&self, cost: &Cost) -> Option<Report> {
-        self.reef()
-            .map(|reef| Report::new(self.tick, reef, self.fish_drawn, cost))
+        self.voyage()
+            .map(|voyage| Report::new(self.tick, voyage, cost))
     }
 
-    pub(crate) fn reef(&self) -> Option<&Reef> {
+    pub(crate) fn voyage(&self) -> Option<&Voyage> {
         match &self.screen {
-            Screen::Reef(screen) => Some(&screen.0),
+            Screen::Voyage(voyage) => Some(voyage),
             Screen::Loading(_) => None,
         }
     }

@@ -17,7 +17,10 @@
 //! | `screens` | Loading and the reef, which join all that follows |
 //! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
-//! | `sea` | Maps, boats, torpedoes and the autopilot: the state of play |
+//! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
+//! | `bots` | Captains who use a player's controls, and know what a player could |
+//! | `combat`, `fleet` | Weapons, damage and who knows of whom; the boats and crew on sale |
+//! | `sea` | Maps, and how a boat moves in them |
 //! | `school`, `morse`, `audio`, `input` | Fish, the key, sound, and events |
 //! | `content` | Reading files |
 //! | `maths` | Arithmetic that gives the same bits everywhere |
@@ -26,14 +29,18 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod audio;
+mod bots;
+mod combat;
 mod content;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod desktop;
+mod fleet;
 mod game;
 mod gfx;
 mod input;
 mod maths;
+mod mission;
 mod morse;
 mod options;
 mod report;

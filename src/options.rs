@@ -7,36 +7,15 @@ use std::str::FromStr;
 use lexopt::prelude::*;
 
 use crate::content::{Mistake, TextFile};
+use crate::mission::Scene;
 use crate::settings::Settings;
 
-/// Something to play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scene {
-    /// A free dive.
-    Reef,
-}
-
-impl Scene {
-    /// Every scene.
-    pub const ALL: [Self; 1] = [Self::Reef];
-
-    /// What `--scene` calls it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Reef => "reef",
-        }
-    }
-
-    fn named(name: &str) -> Result<Self, Mistake> {
-        let scene = Self::ALL
-            .into_iter()
-            .find(|scene| scene.name().eq_ignore_ascii_case(name));
-        scene.ok_or_else(|| {
-            Mistake::new(format!(
-                "there is no scene `{name}`: `halocline scenes` lists them"
-            ))
-        })
-    }
+fn scene(name: &str) -> Result<Scene, Mistake> {
+    Scene::named(name).ok_or_else(|| {
+        Mistake::new(format!(
+            "there is no scene `{name}`: `halocline scenes` lists them"
+        ))
+    })
 }
 
 /// What was asked for. `docs/command-line.md` describes each option.
@@ -80,7 +59,7 @@ impl Options {
         while let Some(argument) = parser.next()? {
             match argument {
                 Value(word) if word == "run" && !options.run => options.run = true,
-                Long("scene") => options.scene = Some(Scene::named(&parser.value()?.string()?)?),
+                Long("scene") => options.scene = Some(scene(&parser.value()?.string()?)?),
                 Long("seed") => options.seed = Some(whole("--seed", u64::MAX, &mut parser)?),
                 Long("ticks") => options.ticks = Some(whole("--ticks", u32::MAX, &mut parser)?),
                 Long("draw-all") => options.draw_all = true,

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::gfx::frame::{Cost, VRAM_BYTES};
 use crate::school::{BODY_LENGTH_M, BOX_M};
-use crate::screens::Reef;
+use crate::screens::Voyage;
 
 /// The report. `docs/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
@@ -43,13 +43,13 @@ struct SchoolReport {
 }
 
 impl Report {
-    pub(crate) fn new(tick: u32, reef: &Reef, fish_drawn: usize, cost: &Cost) -> Self {
+    pub(crate) fn new(tick: u32, voyage: &Voyage, cost: &Cost) -> Self {
         Self {
             tick,
-            hash: format!("{:016x}", reef.dive.hash()),
+            hash: format!("{:016x}", voyage.sortie.hash()),
             // A free dive has no end.
             outcome: "playing",
-            chat: reef.chat.iter().map(|(_, text)| text.clone()).collect(),
+            chat: voyage.chat.iter().map(|(_, text)| text.clone()).collect(),
             frame: FrameReport {
                 eyes: cost.draws[..2].iter().filter(|&&draws| draws > 0).count(),
                 draws: cost.draws[0].max(cost.draws[1]),
@@ -59,9 +59,9 @@ impl Report {
                 vram_bytes: VRAM_BYTES,
             },
             school: SchoolReport {
-                count: reef.school.fish().len(),
-                drawn: fish_drawn,
-                hash: format!("{:016x}", reef.school.hash()),
+                count: voyage.school.fish().len(),
+                drawn: voyage.fish_drawn,
+                hash: format!("{:016x}", voyage.school.hash()),
                 body_length: BODY_LENGTH_M,
                 box_m: [BOX_M; 3],
             },

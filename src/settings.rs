@@ -6,6 +6,7 @@
 use toml::de::DeValue;
 
 use crate::content::{Mistake, TextFile, Version, parse_table};
+use crate::input::Bindings;
 use crate::school::{DEFAULT_FISH, MAX_FISH};
 
 /// The file's name in the data folder.
@@ -37,6 +38,12 @@ pub struct Settings {
     pub difficulty: u8,
     /// See [`View`].
     pub view: View,
+    /// Whether pushing the Circle Pad up dives.
+    pub invert_y: bool,
+    /// Whether turning the console turns the periscope.
+    pub gyro: bool,
+    /// Which button does what.
+    pub bindings: Bindings,
 }
 
 impl Default for Settings {
@@ -48,6 +55,9 @@ impl Default for Settings {
             fish: DEFAULT_FISH,
             difficulty: 2,
             view: View::Mono,
+            invert_y: false,
+            gyro: true,
+            bindings: Bindings::default(),
         }
     }
 }

@@ -9,9 +9,10 @@ use super::files::Files;
 use crate::audio::Clips;
 use crate::content::model::Model;
 use crate::content::{Mistake, Storage, TextFile, parse, parse_table, player_text};
+use crate::fleet::{Design, Roster};
 use crate::input::Script;
 use crate::options::Options;
-use crate::sea::{Design, Map};
+use crate::sea::Map;
 use crate::settings::Settings;
 use crate::ui::Font;
 
@@ -60,6 +61,8 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
             .map(|()| "a map")
     } else if has(&["model", "length_m"]) {
         find_model(file, path, &parse::<Design>(file)?.model).map(|()| "a boat")
+    } else if has(&["crew"]) {
+        parse::<Roster>(file).map(|_| "the crew")
     } else if has(&["part"]) {
         parse::<Model>(file).map(|_| "a model")
     } else if has(&["sounds"]) {

@@ -8,8 +8,8 @@ use super::files::Files;
 use super::player::Player;
 use super::{Outcome, check};
 use crate::content::player_text;
+use crate::mission::Scene;
 use crate::morse::decode_line;
-use crate::options::Scene;
 use crate::shell::{Action, Event, FULL, Mistake, Options, TextFile};
 
 /// Carries out the words after the program's name.
@@ -26,9 +26,7 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
         }
         ["help"] => Ok(write!(out, "{}", include_str!("help.txt"))?),
         ["--version" | "-V"] => Ok(writeln!(out, "halocline {}", env!("CARGO_PKG_VERSION"))?),
-        ["scenes"] => Ok(Scene::ALL
-            .iter()
-            .try_for_each(|scene| writeln!(out, "{}", scene.name()))?),
+        ["scenes"] => Ok(Scene::all().try_for_each(|scene| writeln!(out, "{scene}"))?),
         ["scenes", ..] => usage("scenes"),
         ["morse", "decode", _] => decode(Path::new(&words[2])),
         ["morse", ..] => usage("morse decode FILE"),

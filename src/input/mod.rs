@@ -1,10 +1,12 @@
 //! Input. All of it, from a device or a script, is one queue of events, so any run can be replayed.
 
+mod bindings;
 mod script;
 
 use bitflags::bitflags;
 use glam::Vec2;
 
+pub use bindings::{Bindings, Deed};
 pub use script::{Recorder, Script};
 
 /// An axis at full tilt, a slider at the top, and the steps in a tick. Events hold whole numbers so
@@ -93,6 +95,8 @@ pub struct Input {
     pub tap: Option<Vec2>,
     /// The 3D slider, from 0 to 1.
     pub slider: f32,
+    /// How fast the console turns about x, y and z. Turning it to the left is positive y.
+    pub gyro_deg_per_s: glam::Vec3,
     touch_lifted: bool,
 }
 
@@ -126,7 +130,10 @@ impl Input {
                 Action::Untouch if touched => self.touch_lifted = true,
                 Action::Untouch => self.touch = None,
                 Action::Slider(steps) => self.slider = share(steps).max(0.0),
-                Action::CStick(_) | Action::Gyro(_) => {}
+                Action::Gyro(tenths) => {
+                    self.gyro_deg_per_s = glam::Vec3::from_array(tenths.map(f32::from)) / 10.0
+                }
+                Action::CStick(_) => {}
             }
         }
     }

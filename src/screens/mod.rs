@@ -1,9 +1,5 @@
 //! The screens of the game, which join play, show and instruments.
 
-mod loading;
-mod reef;
-mod reef_view;
+mod voyage;
 
-pub use loading::Loading;
-pub use reef::Reef;
-pub use reef_view::ReefView;
+pub use voyage::{Loading, Voyage};

@@ -1,10 +1,8 @@
 //! A submarine, and the one step that moves it for player and autopilot alike.
 
 use glam::{Quat, Vec3};
-use serde::Deserialize;
 
 use super::Place;
-use crate::content::{Count, Version, Within};
 use crate::maths::{Capsule, Digest, TICK_S, direction, ease, rotation, snap, wrap_rad};
 
 /// Astern, a screw gives this share of its thrust.
@@ -22,28 +20,33 @@ const HULL_BALLS: u8 = 5;
 /// Beyond the map a current sets in, this much faster for each metre out.
 const CURRENT_PER_M: f32 = 0.6;
 
-/// A kind of boat, as in `romfs/boats/`.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Design {
-    #[serde(rename = "version")]
-    _version: Version,
-    /// Its name in `romfs/models/`.
-    pub model: String,
+/// What a boat can do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stats {
     /// From bow to stern.
-    pub length_m: Within<5, 10>,
+    pub length_m: f32,
     /// Of the hull.
-    pub radius_m: Within<1, 2>,
+    pub radius_m: f32,
     /// At full ahead.
-    pub speed_m_per_s: Within<1, 20>,
+    pub speed_m_per_s: f32,
     /// How long it takes to gain or lose two thirds of a change in speed.
-    pub inertia_s: Within<1, 10>,
+    pub inertia_s: f32,
     /// At full speed and rudder.
-    pub turn_deg_per_s: Within<5, 90>,
+    pub turn_deg_per_s: f32,
     /// At full ballast.
-    pub climb_m_per_s: Within<1, 10>,
+    pub climb_m_per_s: f32,
     /// How long a tube takes to load.
-    pub reload_ticks: Count<10, 1200>,
+    pub reload_s: f32,
+    /// The damage that sinks it.
+    pub hull: f32,
+    /// What one of its torpedoes does.
+    pub damage: f32,
+    /// The homing torpedoes that it starts with.
+    pub homing: u8,
+    /// How long it can mask on full tanks.
+    pub air_s: f32,
+    /// How far its sonar reaches.
+    pub sonar_m: f32,
 }
 
 /// What a captain asks of a boat in one tick. The levers run from -1 to 1.
@@ -57,6 +60,14 @@ pub struct Controls {
     pub ballast: f32,
     /// Fire a loaded tube.
     pub fire: bool,
+    /// Hold a lock on what is ahead, and launch a homing torpedo once it is made.
+    pub lock: bool,
+    /// Turn the masker on, or off.
+    pub toggle_mask: bool,
+    /// Ping with the sonar.
+    pub ping: bool,
+    /// Have the periscope up, on this bearing, if the boat is shallow enough.
+    pub periscope: Option<f32>,
 }
 
 /// A boat's state.
@@ -72,15 +83,13 @@ pub struct Boat {
     pub turn_rad_per_s: f32,
     /// Bow up is positive.
     pub pitch_rad: f32,
-    /// How long until each tube is loaded.
-    pub reload_ticks: [u16; 2],
 }
 
 impl Boat {
     /// Moves on by a tick, and returns where the hull struck and how fast, if it did.
     pub fn step(
         &mut self,
-        design: &Design,
+        stats: &Stats,
         controls: Controls,
         place: &Place,
         tick: u32,
@@ -94,20 +103,20 @@ impl Boat {
         };
         let (throttle, ballast) = (lever(controls.throttle), lever(controls.ballast));
 
-        let way_on = (self.speed_m_per_s().abs() / *design.speed_m_per_s).min(1.0);
+        let way_on = (self.speed_m_per_s().abs() / stats.speed_m_per_s).min(1.0);
         let bite = STANDING_TURN_SHARE + (1.0 - STANDING_TURN_SHARE) * way_on;
-        let turn = lever(controls.rudder) * design.turn_deg_per_s.to_radians() * bite;
+        let turn = lever(controls.rudder) * stats.turn_deg_per_s.to_radians() * bite;
         self.turn_rad_per_s = ease(self.turn_rad_per_s, turn, TURN_LAG_S);
         self.bearing_rad = snap(wrap_rad(self.bearing_rad + self.turn_rad_per_s * TICK_S));
 
         let ahead = direction(self.bearing_rad, 0.0);
         let abeam = ahead.cross(Vec3::Y);
         let thrust =
-            throttle * *design.speed_m_per_s * if throttle < 0.0 { ASTERN_SHARE } else { 1.0 };
+            throttle * stats.speed_m_per_s * if throttle < 0.0 { ASTERN_SHARE } else { 1.0 };
         let afloat_m = place.surface.height(self.position.x, self.position.z, tick) * 0.5 - 0.7;
         // The sea's top is soft: the nearer to it, the slower a boat can rise.
-        let climb = (ballast * *design.climb_m_per_s).min((afloat_m - self.position.y) * 1.2);
-        let velocity = ahead * ease(self.velocity.dot(ahead), thrust, *design.inertia_s)
+        let climb = (ballast * stats.climb_m_per_s).min((afloat_m - self.position.y) * 1.2);
+        let velocity = ahead * ease(self.velocity.dot(ahead), thrust, stats.inertia_s)
             + abeam * ease(self.velocity.dot(abeam), 0.0, SLIP_LAG_S)
             + Vec3::Y
                 * ease(
@@ -120,17 +129,16 @@ impl Boat {
                     },
                 );
         self.velocity = velocity.map(snap);
-        let pitch = FULL_PITCH_RAD * (self.velocity.y / *design.climb_m_per_s).clamp(-1.0, 1.0);
+        let pitch = FULL_PITCH_RAD * (self.velocity.y / stats.climb_m_per_s).clamp(-1.0, 1.0);
         self.pitch_rad = ease(self.pitch_rad, pitch, 0.3);
 
         self.position += (self.velocity + place.way_back(self.position) * CURRENT_PER_M) * TICK_S;
-        self.reload_ticks = self.reload_ticks.map(|ticks| ticks.saturating_sub(1));
-        self.collide(design, place)
+        self.collide(stats, place)
     }
 
     /// Pushes the hull out of whatever it is in, and takes the speed that led there.
-    fn collide(&mut self, design: &Design, place: &Place) -> Option<(Vec3, f32)> {
-        let hull = self.hull(design);
+    pub fn collide(&mut self, stats: &Stats, place: &Place) -> Option<(Vec3, f32)> {
+        let hull = self.hull(stats);
         let (stern, bow) = (hull.a - self.position, hull.b - self.position);
         let mut hardest: Option<(Vec3, f32)> = None;
         // A push out of a rock may be one into the seabed, so it takes a second look.
@@ -162,12 +170,6 @@ impl Boat {
         self.velocity.dot(direction(self.bearing_rad, 0.0))
     }
 
-    /// How far each tube is loaded, from 0 to 1.
-    pub fn tubes_loaded(&self, design: &Design) -> [f32; 2] {
-        self.reload_ticks
-            .map(|ticks| 1.0 - (f32::from(ticks) / *design.reload_ticks as f32).min(1.0))
-    }
-
     /// The way the bow points.
     pub fn forward(&self) -> Vec3 {
         direction(self.bearing_rad, self.pitch_rad)
@@ -181,12 +183,12 @@ impl Boat {
     }
 
     /// The hull, from stern to bow.
-    pub fn hull(&self, design: &Design) -> Capsule {
-        let half = self.forward() * (*design.length_m / 2.0 - *design.radius_m);
+    pub fn hull(&self, stats: &Stats) -> Capsule {
+        let half = self.forward() * (stats.length_m / 2.0 - stats.radius_m);
         Capsule {
             a: self.position - half,
             b: self.position + half,
-            radius: *design.radius_m,
+            radius: stats.radius_m,
         }
     }
 
@@ -195,8 +197,5 @@ impl Boat {
         digest.floats(&self.position.to_array());
         digest.floats(&self.velocity.to_array());
         digest.floats(&[self.bearing_rad, self.turn_rad_per_s, self.pitch_rad]);
-        self.reload_ticks
-            .iter()
-            .for_each(|&ticks| digest.number(ticks.into()));
     }
 }

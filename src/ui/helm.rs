@@ -130,6 +130,7 @@ impl Helm {
             fire: pilot.fire
                 || input.is_down(Buttons::A | Buttons::R)
                 || self.is_touching(input, FIRE_BUTTON),
+            ..pilot
         }
     }
 

@@ -141,11 +141,12 @@ pub fn draw(sheet: &mut Sheet, composer: &Composer, now_ms: f64) {
     }
 
     let keycaps = sheet.kit.keycaps;
-    for (edit, _, shape) in BUTTONS {
-        let (name, keycap) = match edit {
-            Edit::Erase => ("ERASE", keycaps.erase),
-            Edit::Space => ("SPACE", keycaps.space),
-            Edit::Send => ("SEND", keycaps.send),
+    for (edit, button, shape) in BUTTONS {
+        let keycap = keycaps.of(button);
+        let name = match edit {
+            Edit::Erase => "ERASE",
+            Edit::Space => "SPACE",
+            Edit::Send => "SEND",
         };
         sheet.text(
             shape.centre - Vec2::Y * 9.0,

@@ -16,7 +16,7 @@ use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
 use crate::maths::unit;
-use crate::sea::{Controls, Dive, Place};
+use crate::sea::{Controls, Place};
 
 const KNOTS_PER_M_PER_S: f32 = 1.944;
 
@@ -214,45 +214,6 @@ impl Panel {
                 cap.grown(3.0),
                 button.centre + Vec2::Y * sunk,
                 Colour::WHITE.times(light).opaque(),
-            );
-        }
-    }
-
-    /// Draws the scope and the gauges.
-    pub fn draw_instruments(&self, sheet: &mut Sheet, dive: &Dive) {
-        self.scope.draw(sheet, dive);
-        let readings = [
-            (dive.boat.speed_m_per_s().abs() * KNOTS_PER_M_PER_S, "kn"),
-            (-dive.boat.position.y, "m"),
-        ];
-        for ((dial, end), (reading, suffix)) in DIALS.into_iter().zip(DIAL_ENDS).zip(readings) {
-            sheet.text(
-                dial.centre + Vec2::Y * 8.0,
-                Type::new(INK.opaque()).centred(),
-                format_args!("{}{suffix}", (reading + 0.5) as u32),
-            );
-            let way = dial_way(reading / end);
-            let needle = [way * 19.0, way.perp() * 2.2, way * -5.0, way.perp() * -2.2];
-            sheet.polygon(
-                needle.map(|pixel| dial.centre + pixel),
-                Colour::hex(0xb02818).opaque(),
-            );
-        }
-        for (tube, loaded) in TUBES.into_iter().zip(dive.boat.tubes_loaded(&dive.design)) {
-            let bar = Shape::rectangle(
-                tube.corner().x + 1.0,
-                tube.corner().y + 1.0,
-                66.0 * loaded,
-                4.0,
-            );
-            sheet.fill(
-                bar,
-                if loaded < 1.0 {
-                    AMBER.times(0.7)
-                } else {
-                    PHOSPHOR
-                }
-                .opaque(),
             );
         }
     }

@@ -11,7 +11,7 @@ use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
 use crate::maths::{cycle, floor, ramp, unit};
-use crate::sea::{Dive, Place};
+use crate::sea::Place;
 
 /// The scope's glass on the panel.
 pub const GLASS: Shape = Shape::circle(160.0, 80.0, 66.0);
@@ -90,13 +90,14 @@ impl Scope {
     }
 
     /// Draws what the glass shows, with the bow at the top.
-    pub fn draw(&self, sheet: &mut Sheet, dive: &Dive) {
-        let boat = &dive.boat;
+    pub fn draw(&self, sheet: &mut Sheet, lookout: crate::combat::Lookout) {
+        let boat = &lookout.own.boat;
         let (to_chart, px_per_m) = (unit(boat.bearing_rad), GLASS.rounding / RANGE_M);
         let texel = |pixel: Vec2| {
             (boat.position.xz() + to_chart.rotate(pixel) / px_per_m + MARGIN_M) * self.texels_per_m
         };
-        let sweep = unit(cycle(dive.tick, SWEEP_TICKS) * TAU).rotate(Vec2::NEG_Y) * GLASS.rounding;
+        let sweep =
+            unit(cycle(lookout.tick(), SWEEP_TICKS) * TAU).rotate(Vec2::NEG_Y) * GLASS.rounding;
         let back = unit(-TAU / f32::from(WEDGES));
         let mut edge = sweep;
         for wedge in 0..WEDGES {
@@ -133,7 +134,7 @@ impl Scope {
         );
 
         let to_glass = unit(-boat.bearing_rad);
-        for torpedo in &dive.torpedoes {
+        for torpedo in lookout.torpedoes() {
             let pixel = to_glass.rotate((torpedo.position - boat.position).xz()) * px_per_m;
             if pixel.length() < GLASS.rounding - 2.0 {
                 sheet.fill(

@@ -4,7 +4,7 @@ use super::*;
 use crate::gfx::frame::limits::*;
 use crate::input::{Buttons, FULL};
 use crate::maths::Dice;
-use crate::options::Scene;
+use crate::mission::Scene;
 
 fn assert_fits(player: &mut Player, when: &str) {
     player
@@ -35,7 +35,7 @@ fn assert_fits(player: &mut Player, when: &str) {
 
 #[test]
 fn every_scene_fits_the_budget_under_the_autopilot_with_the_most_fish() {
-    for scene in Scene::ALL.map(Scene::name) {
+    for scene in Scene::all() {
         let mut player = played(
             &format!("--scene {scene} --autopilot --set slider=1 --set fish=16384"),
             0,

@@ -8,10 +8,10 @@ use crate::gfx::{Lens, TOP_SIZE, distance_m};
 use crate::input::Buttons;
 use crate::school::measures::{Schooling, scatter, snapshot};
 use crate::school::{BODY_LENGTH_M, BOX_M};
-use crate::screens::Reef;
+use crate::screens::Voyage;
 
-fn reef(player: &Player) -> &Reef {
-    player.game.reef().unwrap()
+fn reef(player: &Player) -> &Voyage {
+    player.game.voyage().unwrap()
 }
 
 /// The pixel and length of each fish of the last frame that is not hidden or half faded.
@@ -64,7 +64,7 @@ fn the_sea_teems_in_nine_frames_of_ten_of_the_tour() {
 fn after_half_a_minute_on_the_reef_the_fish_are_a_school() {
     for options in ["", "--autopilot", "--seed 2", "--seed 3 --autopilot"] {
         let player = played(options, 1800);
-        let Reef { school, place, .. } = reef(&player);
+        let Voyage { school, place, .. } = reef(&player);
         let (positions, velocities) = snapshot(school);
         let schooling = Schooling::of(
             &positions,
@@ -106,7 +106,13 @@ fn all_that_is_in_sight_is_inside_the_box_and_clear_of_rock_seabed_and_surface()
             .into_iter()
             .filter(|&fish| lens.sees(fish - lens.position, Vec3::ZERO, FISH_SIGHT_M))
         {
-            assert!(fish.y < reef.place.surface.height(fish.x, fish.z, reef.dive.tick));
+            assert!(
+                fish.y
+                    < reef
+                        .place
+                        .surface
+                        .height(fish.x, fish.z, reef.sortie.battle.tick)
+            );
             in_sight += 1;
             buried += u32::from(reef.place.escape(fish, 0.0).is_some());
         }
@@ -124,7 +130,7 @@ fn fish_clear_the_way_for_a_torpedo() {
         [&mut calm, &mut firing]
             .into_iter()
             .for_each(|player| wait(player, 1));
-        let torpedo = reef(&firing).dive.torpedoes[0].position;
+        let torpedo = reef(&firing).sortie.battle.torpedoes[0].position;
         for (count, player) in in_the_way.iter_mut().zip([&calm, &firing]) {
             *count += snapshot(&reef(player).school)
                 .0

@@ -73,19 +73,18 @@ fn grip(gamepad: &Gamepad) -> Grip {
 
 /// What is printed on a maker's buttons.
 fn keycaps(vendor: Option<u16>) -> Keycaps {
-    let [throttle, fire, morse, pause, quit] = match vendor {
-        Some(NINTENDO) => ["X / B", "A", "Y", "+", "-"],
-        Some(SONY) => ["Tri/Cross", "Circle", "Square", "Options", "Share"],
-        _ => ["Y / A", "B", "X", "Start", "Back"],
+    let named = match vendor {
+        Some(NINTENDO) => ["A", "B", "X", "Y", "L", "R", "ZL", "ZR", "+", "-"],
+        Some(SONY) => [
+            "Circle", "Cross", "Triangle", "Square", "L1", "R1", "L2", "R2", "Options", "Share",
+        ],
+        _ => ["B", "A", "Y", "X", "LB", "RB", "LT", "RT", "Start", "Back"],
     };
+    let mut buttons = Keycaps::CONSOLE.buttons;
+    buttons[..named.len()].copy_from_slice(&named);
     Keycaps {
         steer: "Left stick",
-        throttle,
-        fire,
-        morse,
-        pause,
-        quit,
-        ..Keycaps::CONSOLE
+        buttons,
     }
 }
 

@@ -8,14 +8,22 @@ use crate::shell::{Buttons, Keycaps};
 /// What the game calls the keys.
 pub const KEYCAPS: Keycaps = Keycaps {
     steer: "Arrow keys",
-    throttle: "W / S",
-    fire: "Space",
-    morse: "M or Y",
-    send: "Enter",
-    erase: "Backspace",
-    space: "/",
-    pause: "Esc",
-    quit: "Q",
+    buttons: [
+        "Space",
+        "S",
+        "W",
+        "M",
+        "Tab",
+        "E",
+        "1",
+        "2",
+        "Esc",
+        "Q",
+        "Enter",
+        ".",
+        "Backspace",
+        "/",
+    ],
 };
 
 /// What a key does.

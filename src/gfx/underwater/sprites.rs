@@ -6,11 +6,11 @@ use glam::{Vec2, Vec3};
 
 use super::Light;
 use super::patterns::{self, STAMP_TEXELS, STAMPS, Stamp};
+use crate::combat::effects::{Kind, Particle};
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Corner, Lens, Quads, Skin, Stock, TOP_SIZE, materials};
 use crate::maths::{cycle, floor, ramp, scatter, smooth_ramp};
-use crate::sea::effects::{Kind, Particle};
 use crate::sea::{Boat, Seabed};
 
 const SPECKS: i32 = 150;

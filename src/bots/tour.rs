@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Controls, Dive, Place};
 use crate::maths::{bearing_of, direction, wrap_rad};
+use crate::sea::{Boat, Controls, Place};
 
 /// A stop counts as seen from this near.
 const ARRIVED_M: f32 = 10.0;
@@ -15,14 +15,13 @@ const FIRE_EVERY_TICKS: u32 = 540;
 
 /// The pilot's memory.
 #[derive(Clone, Debug, Default)]
-pub struct Autopilot {
+pub struct Tourist {
     stops_seen: usize,
 }
 
-impl Autopilot {
+impl Tourist {
     /// What to do in this tick.
-    pub fn steer(&mut self, dive: &Dive, place: &Place) -> Controls {
-        let boat = &dive.boat;
+    pub fn steer(&mut self, boat: &Boat, place: &Place, tick: u32) -> Controls {
         if place
             .tour_stop(self.stops_seen)
             .xz()
@@ -45,7 +44,8 @@ impl Autopilot {
             throttle: (0.7 - 0.25 * off_course_rad.abs() - 0.1 * blocked).max(0.15),
             rudder: (off_course_rad * 2.0 - boat.turn_rad_per_s).clamp(-1.0, 1.0),
             ballast: (climb - boat.velocity.y * 0.15).clamp(-1.0, 1.0),
-            fire: dive.tick % FIRE_EVERY_TICKS == FIRE_EVERY_TICKS / 2,
+            fire: tick % FIRE_EVERY_TICKS == FIRE_EVERY_TICKS / 2,
+            ..Controls::default()
         }
     }
 }

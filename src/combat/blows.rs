@@ -1,0 +1,134 @@
+//! Damage: from hits, from blasts nearby, and from hulls that meet.
+
+use glam::Vec3;
+
+use super::{Battle, Happening, Target, ticks};
+use crate::maths::{Capsule, ramp, snap};
+use crate::sea::Place;
+
+/// A hit that leaves less than this share of the hull springs a leak.
+const LEAKS_BELOW: f32 = 0.5;
+const LEAK_TICKS: u16 = ticks(10.0);
+
+impl Battle {
+    /// Takes from a hull, and sinks it if nothing is left.
+    pub fn harm(&mut self, target: Target, damage: f32, by: Option<usize>) {
+        let (hull, sunk_at, at) = match target {
+            Target::Sub(index) => {
+                let sub = &mut self.subs[index];
+                if sub.is_unsinkable || !sub.is_afloat() {
+                    return;
+                }
+                sub.tally.damage_taken += damage;
+                if damage >= sub.hull {
+                    (sub.is_masked, sub.lock, sub.periscope, sub.leak_ticks) =
+                        (false, None, None, 0);
+                }
+                (&mut sub.hull, &mut sub.sunk_at, sub.boat.position)
+            }
+            Target::Ship(index) => {
+                let ship = &mut self.ships[index];
+                (&mut ship.hull, &mut ship.sunk_at, ship.position)
+            }
+        };
+        *hull = snap((*hull - damage).max(0.0));
+        if *hull == 0.0 && sunk_at.is_none() {
+            *sunk_at = Some(self.tick);
+            self.happenings.push(Happening::Sunk { target, by, at });
+            by.into_iter()
+                .for_each(|by| self.subs[by].tally.sinkings += 1);
+        }
+    }
+
+    /// Harms a target with a weapon, which also jolts a boat out of its mask and may spring a leak.
+    pub(super) fn hit(&mut self, target: Target, damage: f32, by: Option<usize>, from: Vec3) {
+        self.happenings.push(Happening::Hit { target, by, from });
+        self.harm(target, damage, by);
+        if let Target::Sub(index) = target {
+            self.set_mask(index, false);
+            let sub = &mut self.subs[index];
+            if sub.is_afloat() && sub.hull < LEAKS_BELOW * sub.stats.hull {
+                sub.leak_ticks = LEAK_TICKS;
+            }
+        }
+    }
+
+    /// A blast that harms every boat within `radius_m`, the nearest most.
+    pub(super) fn explode(&mut self, at: Vec3, radius_m: f32, damage: f32) {
+        self.happenings.push(Happening::Blast(at));
+        for index in 0..self.subs.len() {
+            let sub = &self.subs[index];
+            let share = ramp(sub.capsule().distance(at), radius_m, radius_m * 0.3);
+            if share > 0.0 && sub.is_afloat() {
+                self.hit(Target::Sub(index), damage * share, None, at);
+            }
+        }
+    }
+
+    /// Pushes boats out of each other and out of ships.
+    pub(super) fn part_hulls(&mut self, place: &Place) {
+        for index in 0..self.subs.len() {
+            for other in self.targets().skip(index + 1) {
+                let (centre, reach_m) = match other {
+                    Target::Sub(other) => (
+                        self.subs[other].boat.position,
+                        self.subs[other].stats.length_m,
+                    ),
+                    Target::Ship(other) => (
+                        self.ships[other].position,
+                        self.ships[other].kind.length_m(),
+                    ),
+                };
+                let sub = &self.subs[index];
+                let apart_m = (reach_m + sub.stats.length_m) / 2.0 + 2.0;
+                if centre.distance_squared(sub.boat.position) > apart_m * apart_m
+                    || !sub.is_afloat()
+                {
+                    continue;
+                }
+                let Some((_, hull, velocity)) = self.afloat(other) else {
+                    continue;
+                };
+                let Some((at, push)) = overlap(&sub.capsule(), &hull) else {
+                    continue;
+                };
+                let closing = (velocity - sub.boat.velocity)
+                    .dot(push.normalize_or(Vec3::NEG_Y))
+                    .max(0.0);
+                match other {
+                    Target::Sub(other) => {
+                        self.shove(index, push / 2.0, closing * 0.6, at, place);
+                        self.shove(other, -push / 2.0, closing * 0.6, at, place);
+                    }
+                    Target::Ship(_) => self.shove(index, push, closing, at, place),
+                }
+            }
+        }
+    }
+
+    fn shove(&mut self, index: usize, push: Vec3, speed: f32, at: Vec3, place: &Place) {
+        let sub = &mut self.subs[index];
+        sub.boat.position += push;
+        sub.boat.velocity = (sub.boat.velocity + push.normalize_or_zero() * speed).map(snap);
+        // Rock has the last word.
+        sub.boat.collide(&sub.stats, place);
+        self.bump(index, at, speed);
+    }
+}
+
+/// Where two hulls meet, and the move that takes the first out of the second.
+fn overlap(one: &Capsule, other: &Capsule) -> Option<(Vec3, Vec3)> {
+    let mut here = one.a.midpoint(one.b);
+    let mut there = here;
+    for _ in 0..3 {
+        there = other.nearest_on_axis(here);
+        here = one.nearest_on_axis(there);
+    }
+    let depth = one.radius + other.radius - here.distance(there);
+    (depth > 0.0).then(|| {
+        (
+            here.midpoint(there),
+            (here - there).normalize_or(Vec3::NEG_Y) * depth,
+        )
+    })
+}

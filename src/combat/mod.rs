@@ -1,0 +1,202 @@
+//! A battle: boats, ships and weapons, and the one step that moves them all.
+
+mod blows;
+pub mod effects;
+#[cfg(test)]
+mod handling;
+mod hazards;
+mod lookout;
+mod senses;
+mod ship;
+mod sub;
+#[cfg(test)]
+mod tests;
+mod torpedo;
+mod weapons;
+
+use glam::Vec3;
+use serde::Deserialize;
+
+pub use hazards::{Charge, Crate, Mine, Supply};
+pub use lookout::Lookout;
+pub use senses::{Contact, clear_line};
+pub use ship::{Ship, ShipKind};
+pub use sub::{Lock, PERISCOPE_DEPTH_M, Sub, Tally};
+pub use torpedo::Torpedo;
+pub use weapons::{LOCK_TICKS, lead};
+
+use crate::maths::{Capsule, Digest};
+use crate::sea::{Controls, Place};
+
+/// The most boats that a battle holds, the sunk included.
+pub const MAX_SUBS: usize = 24;
+/// The most ships and seabed stations, likewise.
+pub const MAX_SHIPS: usize = 24;
+/// With this many running, tubes hold their fire.
+const MAX_TORPEDOES: usize = 64;
+
+/// A side. The player's is blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Team {
+    /// The player's.
+    Blue,
+    /// The other.
+    Red,
+}
+
+/// Something that can be found, locked on and sunk, by its place in its list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// One of [`Battle::subs`].
+    Sub(usize),
+    /// One of [`Battle::ships`].
+    Ship(usize),
+}
+
+/// Something to see and hear. Boats are named by their place in [`Battle::subs`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Happening {
+    /// A torpedo left a boat's tube.
+    Launch { by: usize, at: Vec3, homing: bool },
+    /// A torpedo, mine or depth charge blew up.
+    Blast(Vec3),
+    /// A hull struck something, at so many metres a second.
+    Bump { by: usize, at: Vec3, speed: f32 },
+    /// A weapon did damage.
+    Hit {
+        target: Target,
+        by: Option<usize>,
+        from: Vec3,
+    },
+    /// Something was sunk.
+    Sunk {
+        target: Target,
+        by: Option<usize>,
+        at: Vec3,
+    },
+    /// A boat pinged.
+    Ping(usize),
+    /// A boat's masker came on or went off.
+    Mask(usize, bool),
+    /// A boat took a crate.
+    Supplied(usize, Supply),
+    /// Depth charges entered the water.
+    Splash(Vec3),
+}
+
+/// All that moves in a fight. Boats and ships keep their places in their lists, sunk or not.
+#[derive(Clone, Debug)]
+pub struct Battle {
+    /// The ticks played.
+    pub tick: u32,
+    /// The submarines, up to [`MAX_SUBS`].
+    pub subs: Vec<Sub>,
+    /// Surface ships and seabed stations, up to [`MAX_SHIPS`].
+    pub ships: Vec<Ship>,
+    /// Those that are running.
+    pub torpedoes: Vec<Torpedo>,
+    /// Those that have not gone off.
+    pub mines: Vec<Mine>,
+    /// Those that are sinking.
+    pub charges: Vec<Charge>,
+    /// The places where supplies appear.
+    pub crates: Vec<Crate>,
+    /// What the last tick brought.
+    pub happenings: Vec<Happening>,
+    /// How far anything can be seen under water.
+    pub sight_m: f32,
+    /// What each team knows of the other.
+    contacts: [Vec<Contact>; 2],
+}
+
+impl Battle {
+    /// An empty sea.
+    pub fn new(place: &Place) -> Self {
+        Self {
+            tick: 0,
+            subs: Vec::with_capacity(MAX_SUBS),
+            ships: Vec::with_capacity(MAX_SHIPS),
+            torpedoes: Vec::with_capacity(MAX_TORPEDOES),
+            mines: Vec::new(),
+            charges: Vec::with_capacity(MAX_SHIPS * 3),
+            crates: Vec::new(),
+            happenings: Vec::with_capacity(MAX_TORPEDOES),
+            // Beyond this a hull is lost in the murk.
+            sight_m: *place.map.water.visibility_m * 0.8,
+            contacts: [(); 2].map(|()| Vec::with_capacity(MAX_SUBS + MAX_SHIPS)),
+        }
+    }
+
+    /// Plays a tick, in which each boat does as its [`Sub::controls`] say.
+    pub fn step(&mut self, place: &Place) {
+        self.happenings.clear();
+        for index in 0..self.subs.len() {
+            self.sail(index, place);
+        }
+        self.part_hulls(place);
+        // Every boat aims before any torpedo moves, so that no side gains by its place in the list.
+        for index in 0..self.subs.len() {
+            self.use_weapons(index, place);
+        }
+        self.steam(place);
+        self.run_torpedoes(place);
+        self.tend_hazards(place);
+        self.sense(place);
+        self.tick = self.tick.wrapping_add(1);
+    }
+
+    /// A target's team, hull and velocity, unless it is sunk.
+    pub fn afloat(&self, target: Target) -> Option<(Team, Capsule, Vec3)> {
+        match target {
+            Target::Sub(index) => self
+                .subs
+                .get(index)
+                .filter(|sub| sub.is_afloat())
+                .map(|sub| (sub.team, sub.capsule(), sub.boat.velocity)),
+            Target::Ship(index) => self
+                .ships
+                .get(index)
+                .filter(|ship| ship.is_afloat())
+                .map(|ship| (ship.team, ship.capsule(), ship.velocity())),
+        }
+    }
+
+    /// Every boat and ship, sunk or not.
+    pub fn targets(&self) -> impl Iterator<Item = Target> + use<> {
+        (0..self.subs.len())
+            .map(Target::Sub)
+            .chain((0..self.ships.len()).map(Target::Ship))
+    }
+
+    /// Gives a boat its controls for the coming ticks.
+    pub fn command(&mut self, index: usize, controls: Controls) {
+        self.subs[index].controls = controls;
+    }
+
+    /// Adds all of its state to a hash.
+    pub fn digest(&self, digest: &mut Digest) {
+        digest.number(self.tick);
+        self.subs.iter().for_each(|sub| sub.digest(digest));
+        self.ships.iter().for_each(|ship| ship.digest(digest));
+        self.torpedoes
+            .iter()
+            .for_each(|torpedo| torpedo.digest(digest));
+        let mines = self.mines.iter().map(|mine| mine.position);
+        mines
+            .chain(self.charges.iter().map(|charge| charge.position))
+            .for_each(|at| digest.floats(&at.to_array()));
+        self.crates
+            .iter()
+            .for_each(|supply| digest.number(supply.wait_ticks.into()));
+        self.contacts
+            .iter()
+            .flatten()
+            .for_each(|contact| digest.number(contact.tick));
+    }
+}
+
+/// So many seconds, in ticks.
+const fn ticks(seconds: f32) -> u16 {
+    (seconds * crate::maths::TICKS_PER_SECOND as f32) as u16
+}

@@ -1,0 +1,269 @@
+//! Surface ships, which follow routes and hunt with depth charges, and stations on the seabed.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::Deserialize;
+
+use super::{Battle, Charge, Happening, Target, Team, ticks};
+use crate::maths::{Capsule, Digest, TICK_S, bearing_of, direction, ease, snap, wrap_rad};
+use crate::sea::Place;
+
+/// An escort leaves its route for a contact this near and this fresh.
+const HUNT_M: f32 = 130.0;
+const HUNT_TICKS: u32 = ticks(12.0) as u32;
+const HUNT_M_PER_S: f32 = 9.0;
+/// It drops its charges when it is this near to being over the contact.
+const DROP_M: f32 = 12.0;
+const DROP_REST_TICKS: u16 = ticks(7.0);
+const WAYPOINT_M: f32 = 18.0;
+
+/// A kind of ship.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ShipKind {
+    /// Unarmed.
+    Freighter,
+    /// Unarmed, and long.
+    Tanker,
+    /// Hunts with depth charges.
+    Destroyer,
+    /// Likewise, and small.
+    Corvette,
+    /// A salvage ship.
+    Tender,
+    /// A listening station, which stands on the seabed.
+    Relay,
+}
+
+impl ShipKind {
+    /// Every kind, in the order of their discriminants.
+    pub const ALL: [Self; 6] = [
+        Self::Freighter,
+        Self::Tanker,
+        Self::Destroyer,
+        Self::Corvette,
+        Self::Tender,
+        Self::Relay,
+    ];
+
+    /// Its model, length, half its beam, and the damage that sinks it.
+    const fn particulars(self) -> (&'static str, f32, f32, f32) {
+        match self {
+            Self::Freighter => ("freighter", 44.0, 4.0, 26.0),
+            Self::Tanker => ("tanker", 56.0, 5.0, 40.0),
+            Self::Destroyer => ("destroyer", 36.0, 3.0, 40.0),
+            Self::Corvette => ("corvette", 24.0, 2.4, 14.0),
+            Self::Tender => ("tender", 30.0, 3.5, 240.0),
+            Self::Relay => ("relay", 7.0, 3.0, 40.0),
+        }
+    }
+
+    /// Its name in `romfs/models/`.
+    pub const fn model(self) -> &'static str {
+        self.particulars().0
+    }
+
+    /// From bow to stern.
+    pub const fn length_m(self) -> f32 {
+        self.particulars().1
+    }
+
+    /// The damage that sinks it.
+    pub const fn hull(self) -> f32 {
+        self.particulars().3
+    }
+
+    /// Whether it carries depth charges.
+    pub const fn hunts(self) -> bool {
+        matches!(self, Self::Destroyer | Self::Corvette)
+    }
+}
+
+/// A ship or a station.
+#[derive(Clone, Debug)]
+pub struct Ship {
+    /// What it is.
+    pub kind: ShipKind,
+    /// Its side.
+    pub team: Team,
+    /// The middle of its waterline, or of a station.
+    pub position: Vec3,
+    /// Clockwise from north.
+    pub bearing_rad: f32,
+    /// How fast it is going.
+    pub speed_m_per_s: f32,
+    /// How fast it follows its route.
+    pub cruise_m_per_s: f32,
+    /// The spots that it passes, in turn.
+    pub route: Vec<Vec2>,
+    /// How many of them it has passed.
+    pub leg: usize,
+    /// Whether it starts again at the route's end. Otherwise it stops there.
+    pub patrols: bool,
+    /// The damage that it can still take.
+    pub hull: f32,
+    /// The tick at which it was sunk.
+    pub sunk_at: Option<u32>,
+    drop_ticks: u16,
+}
+
+impl Ship {
+    /// One that is under way from the first spot of its route.
+    pub fn new(
+        kind: ShipKind,
+        team: Team,
+        route: Vec<Vec2>,
+        cruise_m_per_s: f32,
+        place: &Place,
+    ) -> Self {
+        let start = route.first().copied().unwrap_or_default();
+        let way = route.get(1).map_or(Vec2::NEG_Y, |next| next - start);
+        let height = if kind == ShipKind::Relay {
+            place.seabed.height(start.x, start.y) + 3.0
+        } else {
+            0.0
+        };
+        Self {
+            kind,
+            team,
+            position: Vec3::new(start.x, height, start.y),
+            bearing_rad: bearing_of(Vec3::new(way.x, 0.0, way.y)),
+            speed_m_per_s: if route.len() > 1 { cruise_m_per_s } else { 0.0 },
+            cruise_m_per_s,
+            route,
+            leg: 1,
+            patrols: false,
+            hull: kind.hull(),
+            sunk_at: None,
+            drop_ticks: 0,
+        }
+    }
+
+    /// Whether it has not been sunk.
+    pub fn is_afloat(&self) -> bool {
+        self.sunk_at.is_none()
+    }
+
+    /// Whether it has come to the end of a route that it does not patrol.
+    pub fn has_arrived(&self) -> bool {
+        self.is_afloat() && !self.patrols && self.leg >= self.route.len()
+    }
+
+    /// In metres a second.
+    pub fn velocity(&self) -> Vec3 {
+        direction(self.bearing_rad, 0.0) * self.speed_m_per_s
+    }
+
+    /// Its hull, from stern to bow.
+    pub fn capsule(&self) -> Capsule {
+        let (_, length_m, radius, _) = self.kind.particulars();
+        let half = direction(self.bearing_rad, 0.0) * (length_m / 2.0 - radius);
+        Capsule {
+            a: self.position - half,
+            b: self.position + half,
+            radius,
+        }
+    }
+
+    /// Steers for a spot at a speed, or stops.
+    fn steer(&mut self, goal: Option<(Vec2, f32)>, place: &Place) {
+        let ahead = direction(self.bearing_rad, 0.0);
+        let (mut turn, mut speed) = goal.map_or((0.0, 0.0), |(spot, speed)| {
+            let way = spot - self.position.xz();
+            (
+                wrap_rad(bearing_of(Vec3::new(way.x, 0.0, way.y)) - self.bearing_rad)
+                    .clamp(-0.5, 0.5)
+                    * 2.0,
+                speed,
+            )
+        });
+        if let Some(away) = place.escape(
+            self.position + ahead * (self.kind.length_m() / 2.0 + 8.0),
+            3.0,
+        ) {
+            (turn, speed) = (away.dot(ahead.cross(Vec3::Y)).signum(), speed * 0.15);
+        }
+        self.bearing_rad = snap(wrap_rad(
+            self.bearing_rad + turn * 14.0 / self.kind.length_m() * TICK_S,
+        ));
+        self.speed_m_per_s = ease(self.speed_m_per_s, speed, 3.0);
+    }
+
+    pub(super) fn digest(&self, digest: &mut Digest) {
+        digest.floats(&self.position.to_array());
+        digest.floats(&[self.bearing_rad, self.speed_m_per_s, self.hull]);
+        digest.number(self.drop_ticks.into());
+    }
+}
+
+impl Battle {
+    pub(super) fn steam(&mut self, place: &Place) {
+        for ship in self
+            .ships
+            .iter_mut()
+            .filter(|ship| ship.kind != ShipKind::Relay)
+        {
+            if ship.is_afloat() {
+                let distance_m = |at: Vec3| at.xz().distance(ship.position.xz());
+                let quarry = self.contacts[ship.team as usize]
+                    .iter()
+                    .filter(|contact| ship.kind.hunts() && matches!(contact.target, Target::Sub(_)))
+                    .filter(|contact| {
+                        self.tick.wrapping_sub(contact.tick) < HUNT_TICKS
+                            && distance_m(contact.position) < HUNT_M
+                    })
+                    .map(|contact| contact.position + contact.velocity.with_y(0.0) * 1.5)
+                    .min_by(|a, b| distance_m(*a).total_cmp(&distance_m(*b)));
+                let is_over = quarry.filter(|&at| distance_m(at) < DROP_M);
+                if ship
+                    .route
+                    .get(ship.leg)
+                    .is_some_and(|spot| spot.distance(ship.position.xz()) < WAYPOINT_M)
+                {
+                    ship.leg += 1;
+                }
+                if ship.patrols && ship.leg >= ship.route.len() {
+                    ship.leg = 0;
+                }
+                ship.drop_ticks = ship.drop_ticks.saturating_sub(1);
+                if let Some(at) = is_over.filter(|_| ship.drop_ticks == 0) {
+                    ship.drop_ticks = DROP_REST_TICKS;
+                    let ahead = direction(ship.bearing_rad, 0.0);
+                    for offset in [
+                        ahead * 7.0,
+                        ahead.cross(Vec3::Y) * 7.0 - ahead * 3.0,
+                        ahead.cross(Vec3::Y) * -7.0 - ahead * 3.0,
+                    ] {
+                        let position = (ship.position + offset).with_y(-0.5);
+                        self.charges.push(Charge {
+                            position,
+                            set_for_m: at.y.min(-6.0) + offset.x * 0.3,
+                        });
+                    }
+                    self.happenings.push(Happening::Splash(ship.position));
+                }
+                // Having dropped, it runs on before it turns back, which gives a boat its chance.
+                let runs_on = (ship.drop_ticks > DROP_REST_TICKS / 2)
+                    .then(|| ship.position + ship.velocity() * 9.0);
+                let hunt = runs_on.or(quarry).map(|at| (at.xz(), HUNT_M_PER_S));
+                ship.steer(
+                    hunt.or(ship
+                        .route
+                        .get(ship.leg)
+                        .map(|&spot| (spot, ship.cruise_m_per_s))),
+                    place,
+                );
+                ship.position.y = place
+                    .surface
+                    .height(ship.position.x, ship.position.z, self.tick)
+                    * 0.4;
+            } else {
+                ship.speed_m_per_s = ease(ship.speed_m_per_s, 0.0, 2.0);
+                let bottom = place.seabed.height(ship.position.x, ship.position.z) + 2.0;
+                ship.position.y = (ship.position.y
+                    - (0.7 - 0.12 * ship.position.y).min(3.0) * TICK_S)
+                    .max(bottom);
+            }
+            ship.position += ship.velocity() * TICK_S;
+        }
+    }
+}

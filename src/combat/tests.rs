@@ -1,0 +1,1 @@
+//! How weapons, masks and sonar work.

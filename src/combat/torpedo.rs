@@ -1,0 +1,153 @@
+//! Torpedoes, straight and homing.
+
+use glam::Vec3;
+
+use super::{Battle, Happening, Sub, Target, Team, ticks};
+use crate::maths::{Digest, TICK_S, ease, snap};
+use crate::sea::Place;
+
+pub(super) const STRAIGHT_M_PER_S: f32 = 28.0;
+const HOMING_M_PER_S: f32 = 18.0;
+const HOMING_TURN_RAD_PER_S: f32 = 1.1;
+/// A homing torpedo is scarce, so it does this much more damage.
+const HOMING_DAMAGE: f32 = 1.4;
+const STRAIGHT_RUN_TICKS: u16 = ticks(3.6);
+const HOMING_RUN_TICKS: u16 = ticks(9.0);
+const SURFACE_RUN_TICKS: u16 = ticks(13.0);
+const RADIUS_M: f32 = 0.3;
+/// It goes off this near to a hull.
+const FUSE_M: f32 = 1.0;
+/// One that would leave the water levels off at this depth.
+const SHALLOWEST_M: f32 = 1.2;
+
+/// A torpedo's state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Torpedo {
+    /// Its middle.
+    pub position: Vec3,
+    /// The way it runs.
+    pub heading: Vec3,
+    /// How fast.
+    pub speed_m_per_s: f32,
+    /// The boat that fired it.
+    pub by: usize,
+    /// That boat's side, which it passes harmlessly.
+    pub team: Team,
+    /// Whether it is of the homing kind.
+    pub is_homing: bool,
+    /// What it is still chasing.
+    pub target: Option<Target>,
+    /// How long it has run.
+    pub age_ticks: u16,
+    run_ticks: u16,
+    damage: f32,
+}
+
+impl Torpedo {
+    pub(super) fn launch(
+        by: usize,
+        sub: &Sub,
+        position: Vec3,
+        heading: Vec3,
+        target: Option<Target>,
+    ) -> Self {
+        let (run_ticks, power) = match (target, sub.periscope) {
+            (Some(_), _) => (HOMING_RUN_TICKS, HOMING_DAMAGE),
+            (None, Some(_)) => (SURFACE_RUN_TICKS, 1.0),
+            (None, None) => (STRAIGHT_RUN_TICKS, 1.0),
+        };
+        Self {
+            position,
+            heading,
+            speed_m_per_s: 16.0,
+            by,
+            team: sub.team,
+            is_homing: target.is_some(),
+            target,
+            age_ticks: 0,
+            run_ticks,
+            damage: sub.stats.damage * power,
+        }
+    }
+
+    fn run(&mut self, towards: Option<Vec3>) {
+        self.age_ticks += 1;
+        self.speed_m_per_s = ease(
+            self.speed_m_per_s,
+            if self.is_homing {
+                HOMING_M_PER_S
+            } else {
+                STRAIGHT_M_PER_S
+            },
+            0.25,
+        );
+        if let Some(point) = towards {
+            let wish = (point - self.position).normalize_or(self.heading);
+            let turn = (wish - self.heading)
+                .reject_from_normalized(self.heading)
+                .clamp_length_max(HOMING_TURN_RAD_PER_S * TICK_S);
+            self.heading = (self.heading + turn).normalize_or(wish).map(snap);
+        }
+        if self.position.y > -SHALLOWEST_M && self.heading.y > 0.0 {
+            self.heading = self.heading.with_y(0.0).normalize_or(Vec3::X);
+        }
+        self.position += self.heading * self.speed_m_per_s * TICK_S;
+    }
+
+    pub(super) fn digest(&self, digest: &mut Digest) {
+        digest.floats(&self.position.to_array());
+        digest.floats(&self.heading.to_array());
+        digest.floats(&[self.speed_m_per_s]);
+        digest.number(self.age_ticks.into());
+    }
+}
+
+impl Battle {
+    pub(super) fn run_torpedoes(&mut self, place: &Place) {
+        let mut torpedoes = std::mem::take(&mut self.torpedoes);
+        torpedoes.retain_mut(|torpedo| {
+            // A target that masks, even for a moment, is lost for good.
+            let chased = torpedo
+                .target
+                .filter(|&target| !self.is_masked(target))
+                .and_then(|target| self.afloat(target));
+            torpedo.target = torpedo.target.filter(|_| chased.is_some());
+            torpedo.run(chased.map(|(_, hull, velocity)| hull.a.midpoint(hull.b) + velocity * 0.3));
+
+            let at = torpedo.position;
+            let struck = self
+                .targets()
+                .find(|&target| self.is_struck(target, torpedo));
+            let is_spent = struck.is_some()
+                || self.shoot_mine(at)
+                || torpedo.age_ticks >= torpedo.run_ticks
+                || place.escape(at, RADIUS_M).is_some();
+            if is_spent {
+                self.happenings.push(Happening::Blast(at));
+            }
+            if let Some(target) = struck {
+                self.subs[torpedo.by].tally.hits += 1;
+                self.hit(target, torpedo.damage, Some(torpedo.by), at);
+            }
+            !is_spent
+        });
+        self.torpedoes = torpedoes;
+    }
+
+    fn is_struck(&self, target: Target, torpedo: &Torpedo) -> bool {
+        let (centre, length_m) = match target {
+            Target::Sub(index) => (
+                self.subs[index].boat.position,
+                self.subs[index].stats.length_m,
+            ),
+            Target::Ship(index) => (
+                self.ships[index].position,
+                self.ships[index].kind.length_m(),
+            ),
+        };
+        centre.distance_squared(torpedo.position) < length_m * length_m
+            && self.afloat(target).is_some_and(|(team, hull, _)| {
+                team != torpedo.team && hull.distance(torpedo.position) < FUSE_M
+            })
+    }
+}

@@ -1,0 +1,187 @@
+//! What the shipyard sells, and what a boat can do once it is fitted out.
+
+mod crew;
+
+use serde::{Deserialize, Serialize};
+
+pub use crew::{Hand, Stat};
+
+use crate::content::{Count, Mistake, Storage, Version, Within, load, parse, romfs_text};
+use crate::sea::Stats;
+
+/// The boats that a player can own, in the shipyard's order. The first is theirs from the start.
+pub const BOATS: [&str; 12] = [
+    "dabchick", "sprat", "limpet", "garfish", "grebe", "skate", "angler", "dogfish", "nautilus",
+    "lamprey", "pike", "walrus",
+];
+/// How many of the crew a boat carries.
+pub const BERTHS: usize = 3;
+
+/// A kind of boat, as in `romfs/boats/`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Design {
+    #[serde(rename = "version")]
+    _version: Version,
+    /// What the player sees.
+    pub name: String,
+    /// One line on what it is good and bad at.
+    pub blurb: String,
+    /// In salvage.
+    pub price: u32,
+    /// Its name in `romfs/models/`.
+    pub model: String,
+    length_m: Within<5, 30>,
+    radius_m: Within<1, 5>,
+    speed_m_per_s: Within<1, 20>,
+    inertia_s: Within<1, 10>,
+    turn_deg_per_s: Within<5, 90>,
+    climb_m_per_s: Within<1, 10>,
+    reload_s: Within<1, 20>,
+    hull: Within<10, 5000>,
+    damage: Within<1, 200>,
+    homing: Count<0, 99>,
+    air_s: Within<0, 200>,
+    sonar_m: Within<50, 400>,
+}
+
+impl Design {
+    /// Reads a boat of `romfs/boats/`.
+    pub fn load(storage: &dyn Storage, id: &str) -> Result<Self, Mistake> {
+        load(storage, "boats", id)
+    }
+
+    /// What it can do with no crew.
+    pub fn stats(&self) -> Stats {
+        Stats {
+            length_m: *self.length_m,
+            radius_m: *self.radius_m,
+            speed_m_per_s: *self.speed_m_per_s,
+            inertia_s: *self.inertia_s,
+            turn_deg_per_s: *self.turn_deg_per_s,
+            climb_m_per_s: *self.climb_m_per_s,
+            reload_s: *self.reload_s,
+            hull: *self.hull,
+            damage: *self.damage,
+            homing: *self.homing as u8,
+            air_s: *self.air_s,
+            sonar_m: *self.sonar_m,
+        }
+    }
+}
+
+/// A boat as a player has fitted it out, by ids.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outfit {
+    /// One of [`BOATS`].
+    pub boat: String,
+    /// A paint of `romfs/paints.toml`.
+    pub paint: String,
+    /// Up to [`BERTHS`] of `romfs/crew.toml`.
+    pub crew: Vec<String>,
+}
+
+impl Default for Outfit {
+    fn default() -> Self {
+        Self {
+            boat: BOATS[0].into(),
+            paint: "works".into(),
+            crew: Vec::new(),
+        }
+    }
+}
+
+/// `romfs/crew.toml`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Roster {
+    #[serde(rename = "version")]
+    _version: Version,
+    /// Everybody for hire.
+    pub crew: Vec<Hand>,
+}
+
+/// Every boat and every hand.
+#[derive(Clone, Debug)]
+pub struct Catalogue {
+    /// In the order of [`BOATS`].
+    pub boats: Vec<Design>,
+    /// In the shipyard's order.
+    pub crew: Vec<Hand>,
+}
+
+impl Catalogue {
+    /// Reads it.
+    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
+        let boats = BOATS
+            .iter()
+            .map(|id| Design::load(storage, id))
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            boats,
+            crew: parse::<Roster>(&romfs_text(storage, "crew.toml")?)?.crew,
+        })
+    }
+
+    /// An outfit's boat, or the first if there is no such boat.
+    pub fn design(&self, outfit: &Outfit) -> &Design {
+        &self.boats[BOATS.iter().position(|id| *id == outfit.boat).unwrap_or(0)]
+    }
+
+    /// What an outfit's boat can do with its crew aboard.
+    pub fn stats(&self, outfit: &Outfit) -> Stats {
+        let mut stats = self.design(outfit).stats();
+        let aboard = self
+            .crew
+            .iter()
+            .filter(|hand| outfit.crew.contains(&hand.id));
+        aboard.take(BERTHS).for_each(|hand| hand.serve(&mut stats));
+        stats
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::Checkout;
+
+    #[test]
+    fn each_of_sixteen_hands_gives_one_thing_and_takes_another_on_every_boat() {
+        let catalogue = Catalogue::load(&Checkout).unwrap();
+        assert_eq!(catalogue.crew.len(), 16);
+        for boat in BOATS {
+            let bare = Outfit {
+                boat: boat.into(),
+                ..Outfit::default()
+            };
+            for hand in &catalogue.crew {
+                let with = catalogue.stats(&Outfit {
+                    crew: vec![hand.id.clone()],
+                    ..bare.clone()
+                });
+                let gain = |stat: Stat| stat.of(&with) - stat.of(&catalogue.stats(&bare));
+                assert!(
+                    gain(hand.gives.0) > 0.0 && gain(hand.takes.0) < 0.0,
+                    "{} on {boat}",
+                    hand.id
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn no_boat_is_as_good_as_another_in_everything() {
+        let boats = Catalogue::load(&Checkout).unwrap().boats;
+        for (index, one) in boats.iter().enumerate() {
+            for other in boats[..index].iter().chain(&boats[index + 1..]) {
+                let is_worse = |stat: &Stat| stat.of(&one.stats()) < stat.of(&other.stats());
+                assert!(
+                    Stat::ALL.iter().any(is_worse),
+                    "{} outdoes {}",
+                    one.name,
+                    other.name
+                );
+            }
+        }
+    }
+}
