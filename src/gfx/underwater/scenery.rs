@@ -207,7 +207,7 @@ fn ground(place: &Place, block_east: usize, block_south: usize) -> Mesh {
             .fold(4.0, f32::min);
         let on_rim = [east, south]
             .iter()
-            .any(|&n| n as usize % (*place.map.blocks * Seabed::CELLS_PER_BLOCK) == 0);
+            .any(|&n| (n as usize).is_multiple_of(*place.map.blocks * Seabed::CELLS_PER_BLOCK));
         let shade = if on_rim {
             1.0
         } else {

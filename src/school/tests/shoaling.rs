@@ -172,7 +172,7 @@ fn fish_cruise_level_and_wheel_without_jitter() {
     let jitter_rad =
         mean(&|i| (a[i].normalize() + c[i].normalize() - 2.0 * b[i].normalize()).length());
     assert!(jitter_rad.to_degrees() < 1.0, "{jitter_rad}");
-    let wheeled_rad = mean(&|i| a[i].angle_between(later[i]));
+    let wheeled_rad = mean(&|i| libm::acosf(a[i].normalize().dot(later[i].normalize()).min(1.0)));
     assert!(wheeled_rad.to_degrees() > 20.0, "{wheeled_rad}");
 }
 
