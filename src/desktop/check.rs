@@ -13,6 +13,7 @@ use crate::fleet::{Design, Roster};
 use crate::input::Script;
 use crate::options::Options;
 use crate::sea::Map;
+use crate::sea::weather::Almanac;
 use crate::settings::Settings;
 use crate::ui::Font;
 
@@ -65,6 +66,8 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         parse::<Roster>(file).map(|_| "the crew")
     } else if has(&["part"]) {
         parse::<Model>(file).map(|_| "a model")
+    } else if has(&["dusk", "storm"]) {
+        parse::<Almanac>(file).map(|_| "weather")
     } else if has(&["sounds"]) {
         Clips::parse(file).map(|_| "sounds")
     } else {

@@ -2,6 +2,7 @@
 //!
 //! Both eyes look the same way and share one window, the screen's plane, so a point's two pictures
 //! differ only in x. They lie `FAR_DISPARITY_PX * (1 - SCREEN_M / distance)` apart.
+//! A zoom magnifies the picture and leaves that alone, as if the eyes drew closer together.
 
 use glam::{Vec2, Vec3};
 
@@ -33,16 +34,20 @@ pub struct Lens {
     pub far_m: f32,
     /// From 0, for one picture, to 1.
     pub slider: f32,
+    zoom: f32,
 }
 
 impl Lens {
-    /// The pixels that a metre covers at a metre's distance: 50 degrees from top to bottom.
+    /// The pixels that a metre covers at a metre's distance, with no zoom: 50 degrees from top to bottom.
     pub const FOCAL_PX: f32 = 257.0;
-    /// How far the picture reaches right and up for each metre ahead, with room for both eyes.
+    /// How far the picture reaches right and up for each metre ahead, with room for both eyes
+    /// and no zoom.
     pub const SPREAD: Vec2 = Vec2::new(
         (TOP_SIZE.x + FAR_DISPARITY_PX) / 2.0 / Self::FOCAL_PX,
         TOP_SIZE.y / 2.0 / Self::FOCAL_PX,
     );
+    /// The most that a view magnifies.
+    pub const MAX_ZOOM: f32 = 4.0;
     /// Nothing nearer is drawn.
     pub const NEAR_M: f32 = NEAR_M;
     /// Alpha is distance ahead times the first, plus the second.
@@ -57,15 +62,34 @@ impl Lens {
             up: right.cross(forward),
             far_m,
             slider,
+            zoom: 1.0,
         }
+    }
+
+    /// The same view, magnified from 1 to [`MAX_ZOOM`](Self::MAX_ZOOM) times.
+    pub fn zoomed(self, zoom: f32) -> Self {
+        Self {
+            zoom: zoom.clamp(1.0, Self::MAX_ZOOM),
+            ..self
+        }
+    }
+
+    /// [`FOCAL_PX`](Self::FOCAL_PX), at this view's zoom.
+    pub fn focal_px(&self) -> f32 {
+        Self::FOCAL_PX * self.zoom
+    }
+
+    /// [`SPREAD`](Self::SPREAD), at this view's zoom.
+    pub fn spread(&self) -> Vec2 {
+        Self::SPREAD * (1.0 / self.zoom)
     }
 
     /// The rows of the matrix to clip space, for the left eye (-1) or the right (1).
     pub fn to_clip(&self, side: f32) -> [[f32; 4]; 4] {
         let shift_px = side * self.slider * FAR_DISPARITY_PX / 2.0;
         let across =
-            (self.right * Self::FOCAL_PX + self.forward * shift_px).extend(-shift_px * SCREEN_M);
-        let upward = (self.up * Self::FOCAL_PX).extend(0.0);
+            (self.right * self.focal_px() + self.forward * shift_px).extend(-shift_px * SCREEN_M);
+        let upward = (self.up * self.focal_px()).extend(0.0);
         let depth = self.forward.extend(-self.far_m) * (NEAR_M / (self.far_m - NEAR_M));
         // The screen lies on its side.
         [
@@ -79,7 +103,7 @@ impl Lens {
 
     /// The pixel at which an eye midway between the two would see a point ahead.
     pub fn pixel(&self, point: Vec3) -> Vec2 {
-        let scale = Self::FOCAL_PX / point.dot(self.forward).max(NEAR_M);
+        let scale = self.focal_px() / point.dot(self.forward).max(NEAR_M);
         TOP_SIZE / 2.0 + Vec2::new(point.dot(self.right), -point.dot(self.up)) * scale
     }
 
@@ -92,16 +116,12 @@ impl Lens {
     pub fn sees(&self, centre: Vec3, half: Vec3, range_m: f32) -> bool {
         let reach = |way: Vec3| centre.dot(way) + half.dot(way.abs());
         let (across, upward) = (self.forward * Self::SPREAD.x, self.forward * Self::SPREAD.y);
+        let (right, up) = (self.right * self.zoom, self.up * self.zoom);
         (centre.abs() - half).max(Vec3::ZERO).length_squared() < range_m * range_m
             && reach(self.forward) > NEAR_M
-            && [
-                across + self.right,
-                across - self.right,
-                upward + self.up,
-                upward - self.up,
-            ]
-            .into_iter()
-            .all(|inward| reach(inward) > 0.0)
+            && [across + right, across - right, upward + up, upward - up]
+                .into_iter()
+                .all(|inward| reach(inward) > 0.0)
     }
 }
 
@@ -157,6 +177,18 @@ mod tests {
         );
     }
 
+    #[test]
+    fn a_zoom_magnifies_up_to_four_times_and_narrows_what_is_seen() {
+        let wide = lens(0.0, 0.0, 0.0);
+        let point = Vec3::new(20.0, 5.0, -50.0);
+        let offset = |lens: &Lens| drawn_at(lens, -1.0, point).unwrap() - TOP_SIZE / 2.0;
+        for (asked, given) in [(0.0, 1.0), (2.5, 2.5), (9.0, 4.0)] {
+            let close = wide.clone().zoomed(asked);
+            assert!(offset(&close).abs_diff_eq(offset(&wide) * given, 0.01));
+            assert_eq!(close.sees(point, Vec3::ZERO, 90.0), given < 2.0);
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded(2000))]
 
@@ -164,9 +196,10 @@ mod tests {
         fn whatever_is_drawn_is_comfortable_and_level(
             bearing in -3.0f32..3.0, pitch in -1.0f32..1.0, slider in 0.0f32..=1.0,
             across in -0.8f32..0.8, upward in -0.5f32..0.5, root in 0.1f32..10.0,
+            zoom in prop_oneof![Just(1.0f32), 1.0f32..=4.0],
         ) {
-            let lens = lens(bearing, pitch, slider);
-            let point = (lens.forward + lens.right * across + lens.up * upward) * root * root;
+            let lens = lens(bearing, pitch, slider).zoomed(zoom);
+            let point = (lens.forward + (lens.right * across + lens.up * upward) / zoom) * root * root;
             if let [Some(left), Some(right)] = [-1.0, 1.0].map(|side| drawn_at(&lens, side, point)) {
                 prop_assert!((-6.0..=12.0).contains(&(right.x - left.x)));
                 prop_assert_eq!(left.y, right.y);

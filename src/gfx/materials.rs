@@ -88,6 +88,32 @@ pub static SURFACE: Material = Material {
     ..SOLID
 };
 
+/// The sea from above. Texture 0's colour is ripples, in which a half is neutral. Where the
+/// vertices' alpha is over its own, there is foam or glitter, in the colour of texture 1.
+pub static OPEN_SEA: Material = Material {
+    stages: &[
+        Stage::new(
+            Combine::of_two(Modulate, Texture0.colour(), Vertex.colour()).doubled(),
+            Combine::of_two(Subtract, Vertex.alpha(), Texture0.alpha()).doubled(),
+        ),
+        Stage::new(
+            Combine::replace(Previous.colour()),
+            Combine::replace(Previous.alpha()).doubled(),
+        ),
+        Stage::new(
+            Combine::of_three(
+                Interpolate,
+                Texture1.colour(),
+                Previous.colour(),
+                Previous.alpha(),
+            ),
+            VERTEX_ALPHA,
+        ),
+    ],
+    depth_write: true,
+    ..COPY_OVER_FARTHER
+};
+
 /// Something small or thin, in its vertices' colours, seen from both sides.
 pub static LIVING: Material = Material {
     stages: &[in_murk(Vertex.colour())],
@@ -127,4 +153,10 @@ pub static OVERLAY: Material = Material {
 pub static PHOSPHOR: Material = Material {
     blend: Blend::Add,
     ..OVERLAY
+};
+
+/// The vertices' colour, over whatever is there.
+pub static PLAIN: Material = Material {
+    stages: &[Stage::new(Combine::replace(Vertex.colour()), VERTEX_ALPHA)],
+    ..COPY
 };

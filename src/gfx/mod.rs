@@ -10,6 +10,7 @@ mod mesh;
 mod quads;
 mod shapes;
 mod stock;
+pub mod topside;
 pub mod underwater;
 
 pub use canvas::Canvas;

@@ -22,6 +22,9 @@ pub struct Corner {
 }
 
 impl Corner {
+    /// Texture coordinates are whole numbers of these.
+    pub const STEPS_PER_TEXEL: f32 = STEPS_PER_TEXEL;
+
     /// A corner at a position, a point of the texture in texels, and an RGBA colour.
     pub fn new(position: Vec3, texel: Vec2, colour: [u8; 4]) -> Self {
         let texel = (texel * STEPS_PER_TEXEL)

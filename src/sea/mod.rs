@@ -7,6 +7,7 @@ mod place;
 mod rock;
 mod seabed;
 mod surface;
+pub mod weather;
 
 pub use boat::{Boat, Controls, Stats};
 pub use camera::Camera;
@@ -15,3 +16,4 @@ pub use place::Place;
 pub use rock::Rock;
 pub use seabed::Seabed;
 pub use surface::Surface;
+pub use weather::Weather;

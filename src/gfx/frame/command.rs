@@ -87,8 +87,9 @@ impl Frame {
                 // A geometry shader borrows one of the four vertex units, uniforms and all.
                 view_is_sent = false;
             }
-            if !std::mem::replace(&mut view_is_sent, true) && !pass.uniforms.is_empty() {
-                obey(Command::Uniforms(0, &self.uniforms[pass.uniforms.clone()]));
+            let view = draw.program.view(&self.uniforms[pass.uniforms.clone()]);
+            if !std::mem::replace(&mut view_is_sent, true) && !view.is_empty() {
+                obey(Command::Uniforms(0, view));
             }
             if !told
                 .material
@@ -104,7 +105,7 @@ impl Frame {
             }
             if !draw.uniforms.is_empty() {
                 obey(Command::Uniforms(
-                    pass.uniforms.len(),
+                    view.len(),
                     &self.uniforms[draw.uniforms.clone()],
                 ));
             }

@@ -66,6 +66,15 @@ impl Program {
         }
     }
 
+    /// As much of a pass's uniforms as it takes. What is unlit takes the projection alone, and so
+    /// can share a pass with what is lit.
+    pub fn view(self, uniforms: &[[f32; 4]]) -> &[[f32; 4]] {
+        match self {
+            Self::Flat => uniforms.get(..4).unwrap_or(uniforms),
+            _ => uniforms,
+        }
+    }
+
     /// The triangles that the geometry shader makes of a vertex; 0 where there is none.
     pub const fn triangles_per_point(self) -> usize {
         match self {

@@ -31,6 +31,8 @@ const GRAIN_TILE_M: f32 = 14.0;
 #[derive(Clone, Debug)]
 pub struct Light {
     water: Water,
+    sunward: Vec3,
+    murkiness: fn(f32) -> f32,
     murk: Sampled,
     grain: Sampled,
     no_grain: Sampled,
@@ -48,10 +50,28 @@ impl Light {
         });
         Self {
             water: water.clone(),
+            sunward: Self::SUNWARD,
+            murkiness,
             murk: stock.texture(murk.texture(Format::Rgba8, Filter::Linear, Wrap::Clamp)),
             grain: pattern(&patterns::grain(), stock),
             no_grain: pattern(&Image::grey(8, 8, |_| 0.47), stock),
             caustics: Vec::new(),
+        }
+    }
+
+    /// The light above the surface, where `air` stands for the water: a thin haze of its first
+    /// colour, and no caustics. It is grown already.
+    pub fn in_air(air: Water, sunward: Vec3, stock: &mut Stock) -> Self {
+        let haze = Image::shaded(8, 64, |spot| air.colours[0].with_alpha(haziness(spot.y)));
+        let no_grain = pattern(&Image::grey(8, 8, |_| 0.5), stock);
+        Self {
+            water: air,
+            sunward,
+            murkiness: haziness,
+            murk: stock.texture(haze.texture(Format::Rgba8, Filter::Linear, Wrap::Clamp)),
+            grain: no_grain,
+            no_grain,
+            caustics: vec![pattern(&Image::grey(8, 8, |_| 0.0), stock); CAUSTIC_PICTURES],
         }
     }
 
@@ -76,7 +96,7 @@ impl Light {
 
     /// How much of a thing shows through the murk at a distance.
     pub fn clarity(&self, distance_m: f32) -> f32 {
-        1.0 - murkiness(distance_m / self.visibility_m())
+        1.0 - (self.murkiness)(distance_m / self.visibility_m())
     }
 
     /// The colour of the water seen from a height, looking up at an angle with this sine.
@@ -145,7 +165,7 @@ impl Light {
         [
             murk,
             [Lens::NEAR_FADE[0], Lens::NEAR_FADE[1], 0.0, 0.0],
-            Self::SUNWARD.extend(0.0).into(),
+            self.sunward.extend(0.0).into(),
             self.water.sun.0.extend(0.0).into(),
             self.water.sky.0.extend(0.0).into(),
             absorption.into(),
@@ -181,6 +201,11 @@ fn water_colour(water: &Water, share: f32) -> Colour {
     before
         .mix(here, 0.5 + t / 2.0)
         .mix(here.mix(after, t / 2.0), t)
+}
+
+/// How much the air hides at a share of the visibility: little, until near the end.
+fn haziness(share: f32) -> f32 {
+    0.55 * ramp(share, 0.08, 0.97) + 0.45 * ramp(share, 0.82, 0.97)
 }
 
 /// How much the water hides at a share of the visibility. It is whole a little before the end.

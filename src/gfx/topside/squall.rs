@@ -1,0 +1,98 @@
+//! Draws a storm's rain and lightning. Both follow from the tick alone.
+
+use glam::{Vec2, Vec3};
+
+use super::VISIBILITY_M;
+use super::stamps::{Stamp, Stamps};
+use crate::content::Colour;
+use crate::gfx::{Lens, Quads, TOP_SIZE};
+use crate::maths::{bearing_of, cycle, direction, floor, scatter};
+
+/// There is one stroke in each spell of this length. It has one soft peak, and does not flicker.
+const SPELL_TICKS: u32 = 330;
+const STROKE_TICKS: u32 = 22;
+const BOLT_JOINTS: i32 = 14;
+const BOLT_HEIGHT_M: f32 = 170.0;
+
+/// Four numbers from 0 up to 1 that follow from three.
+pub fn rolls(seed: u32, x: i32, y: i32) -> [f32; 4] {
+    (scatter(seed, x, y).to_le_bytes()).map(|byte| f32::from(byte) * (1.0 / 256.0))
+}
+
+/// Draws streaks at several depths close to the eye, which slide past as the view turns.
+pub fn rain(quads: &mut Quads, lens: &Lens, stamps: &Stamps, streaks: usize, tick: u32) {
+    let (turned, fallen) = (bearing_of(lens.forward) * 0.637, cycle(tick, 48));
+    let per_px = 1.0 / lens.focal_px();
+    for streak in 0..streaks as i32 {
+        let [x, y, far, _] = rolls(41, streak, 0);
+        let fall = y + fallen * if far < 0.5 { 3.0 } else { 2.0 };
+        let within = Vec2::new(x - turned, fall).map(|share| share - floor(share) as f32 - 0.5);
+        let slant = Vec2::new(0.3, 1.0);
+        let pixel =
+            Vec2::X * within.x * (TOP_SIZE.x + 90.0) + slant * within.y * (TOP_SIZE.y + 40.0);
+        let ahead_m = Lens::NEAR_M + 1.5 + 9.0 * far;
+        let point = |pixel: Vec2| {
+            (lens.forward + (lens.right * pixel.x - lens.up * pixel.y) * per_px) * ahead_m
+        };
+        stamps.streak(
+            quads,
+            [pixel, pixel + slant * (22.0 - 13.0 * far)].map(point),
+            lens.right * (1.2 * per_px * ahead_m),
+            Colour::hex(0xc0d4e0).with_alpha(0.3 - 0.17 * far),
+        );
+    }
+}
+
+/// Draws a bolt and its glare, while one is striking.
+pub fn lightning(quads: &mut Quads, lens: &Lens, stamps: &Stamps, tick: u32) {
+    let spell = (tick / SPELL_TICKS) as i32;
+    let [delay, turn, ..] = rolls(42, spell, 0);
+    let since = (tick % SPELL_TICKS).wrapping_sub((delay * 200.0) as u32);
+    if since >= STROKE_TICKS {
+        return;
+    }
+    let left = 1.0 - since as f32 / STROKE_TICKS as f32;
+    let glare = Colour::hex(0xc8d4ff);
+    // Of three bolts evenly round the compass, one is nearly always in view.
+    for third in 0..3u8 {
+        let way = direction((turn + f32::from(third)) * std::f32::consts::TAU / 3.0, 0.0);
+        let (foot, across) = (way * VISIBILITY_M, way.cross(Vec3::Y));
+        if way.dot(lens.forward) < 0.6 {
+            continue;
+        }
+        let cloud = foot + Vec3::Y * BOLT_HEIGHT_M * 0.8;
+        let halo = glare.with_alpha(0.6 * left);
+        stamps.shine(
+            quads,
+            lens,
+            Stamp::Glow,
+            cloud,
+            Vec2::new(260.0, 170.0),
+            halo,
+        );
+        let mut from = foot.with_y(-lens.position.y);
+        for joint in 0..BOLT_JOINTS {
+            let [jag, fork, ..] = rolls(43, spell, joint);
+            let rise = Vec3::Y * (BOLT_HEIGHT_M / BOLT_JOINTS as f32);
+            let to = from + rise + across * (jag - 0.5) * 22.0;
+            let colour = Colour::WHITE.with_alpha(left * 1.6);
+            stamps.streak(quads, [from, to], across * 3.0, colour);
+            if fork < 0.3 && joint > 2 {
+                let tip = to - rise * 1.7 + across * (0.5 - jag).signum() * -19.0;
+                stamps.streak(quads, [to, tip], across * 1.8, glare.with_alpha(left));
+            }
+            from = to;
+        }
+    }
+    // The middle of a disc, so large that it lights the whole picture evenly.
+    let ahead_m = Lens::NEAR_M + 0.3;
+    let (at, half) = (lens.forward * ahead_m, lens.spread() * ahead_m * 1.7);
+    stamps.shine(
+        quads,
+        lens,
+        Stamp::Disc,
+        at,
+        half,
+        glare.with_alpha(0.16 * left * left),
+    );
+}

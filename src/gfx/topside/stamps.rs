@@ -1,0 +1,139 @@
+//! The shapes that lights, spray and smoke are made of, and how they are put in view.
+
+use glam::{Vec2, Vec3};
+
+use crate::gfx::frame::{Filter, Format, Wrap};
+use crate::gfx::{Corner, Image, Lens, Quads, Skin, Stock, materials};
+use crate::maths::{Noise, smooth_ramp};
+
+const TEXELS: usize = 64;
+const ALL: [Stamp; 4] = [Stamp::Glow, Stamp::Puff, Stamp::Disc, Stamp::Moon];
+const SQUARE: [Vec2; 4] = [
+    Vec2::new(-1.0, -1.0),
+    Vec2::new(1.0, -1.0),
+    Vec2::new(1.0, 1.0),
+    Vec2::new(-1.0, 1.0),
+];
+
+/// A shape, by its place in the row.
+#[derive(Clone, Copy, Debug)]
+pub enum Stamp {
+    /// Bright in the middle.
+    Glow,
+    /// A ragged blob.
+    Puff,
+    /// A full circle.
+    Disc,
+    /// A mottled one.
+    Moon,
+}
+
+/// The shapes' texture, under each of its materials.
+#[derive(Clone, Debug)]
+pub struct Stamps {
+    glow: Skin,
+    cloud: Skin,
+}
+
+impl Stamps {
+    /// Makes the texture.
+    pub fn new(stock: &mut Stock) -> Self {
+        let image = Image::grey(TEXELS * ALL.len(), TEXELS, |spot| {
+            let along = spot.x * ALL.len() as f32;
+            let index = along as usize;
+            shade(ALL[index], Vec2::new(along - index as f32, spot.y))
+        });
+        let texture = stock.texture(image.texture(Format::Luminance8, Filter::Linear, Wrap::Clamp));
+        let size = Vec2::new((TEXELS * ALL.len()) as f32, TEXELS as f32);
+        Self {
+            glow: Skin::new(&materials::GLOW, texture, size),
+            cloud: Skin::new(&materials::CLOUD, texture, size),
+        }
+    }
+
+    /// Adds a stamp's light, facing the eyes, at a point relative to them.
+    pub fn shine(
+        &self,
+        quads: &mut Quads,
+        lens: &Lens,
+        stamp: Stamp,
+        at: Vec3,
+        half_m: Vec2,
+        colour: [u8; 4],
+    ) {
+        if let Some(corners) = facing(lens, stamp, at, half_m, colour) {
+            quads.add(&self.glow, corners);
+        }
+    }
+
+    /// Like [`shine`](Self::shine), but hides what is behind.
+    pub fn cover(
+        &self,
+        quads: &mut Quads,
+        lens: &Lens,
+        stamp: Stamp,
+        at: Vec3,
+        half_m: Vec2,
+        colour: [u8; 4],
+    ) {
+        if let Some(corners) = facing(lens, stamp, at, half_m, colour) {
+            quads.add(&self.cloud, corners);
+        }
+    }
+
+    /// Adds a line of light, which fades away to `across` on either side.
+    pub fn streak(&self, quads: &mut Quads, ends: [Vec3; 2], across: Vec3, colour: [u8; 4]) {
+        let corner = |spot: Vec2| {
+            let at = ends[usize::from(spot.y > 0.0)] + across * spot.x;
+            Corner::new(at, texel(Stamp::Glow, spot.with_y(0.0)), colour)
+        };
+        quads.add(&self.glow, SQUARE.map(corner));
+    }
+}
+
+fn facing(
+    lens: &Lens,
+    stamp: Stamp,
+    at: Vec3,
+    half_m: Vec2,
+    colour: [u8; 4],
+) -> Option<[Corner; 4]> {
+    let ahead_m = at.dot(lens.forward);
+    if ahead_m < Lens::NEAR_M || colour[3] < 2 {
+        return None;
+    }
+    let reach = lens.spread() * ahead_m + half_m;
+    let is_seen = at.dot(lens.right).abs() < reach.x && at.dot(lens.up).abs() < reach.y;
+    let corner = |spot: Vec2| {
+        let offset = lens.right * (half_m.x * spot.x) + lens.up * (half_m.y * spot.y);
+        Corner::new(at + offset, texel(stamp, spot), colour)
+    };
+    is_seen.then(|| SQUARE.map(corner))
+}
+
+/// The texel at a spot of a stamp, from -1 to 1 each way.
+fn texel(stamp: Stamp, spot: Vec2) -> Vec2 {
+    (spot / 2.0 + Vec2::new(f32::from(stamp as u8) + 0.5, 0.5)) * TEXELS as f32
+}
+
+fn shade(stamp: Stamp, within: Vec2) -> f32 {
+    let radius = (within * 2.0 - 1.0).length();
+    let (soft, hard) = (
+        smooth_ramp(radius, 0.97, 0.0),
+        smooth_ramp(radius, 0.96, 0.88),
+    );
+    let lumps = |seed, bumps| {
+        Noise {
+            seed,
+            bumps,
+            octaves: 3,
+        }
+        .at(within)
+    };
+    match stamp {
+        Stamp::Glow => soft * (0.4 + 0.6 * soft),
+        Stamp::Puff => smooth_ramp(soft * (1.0 + 0.9 * lumps(31, 5)), 0.03, 0.7),
+        Stamp::Disc => hard,
+        Stamp::Moon => hard * (1.0 - 0.3 * smooth_ramp(lumps(32, 3), -0.1, 0.35)),
+    }
+}

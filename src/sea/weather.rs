@@ -1,0 +1,176 @@
+//! The weather and the hour, as in `romfs/weather.toml`. `docs/content.md` has the format.
+
+use glam::Vec3;
+use serde::Deserialize;
+
+use super::Place;
+use crate::content::{Colour, Count, Mistake, Storage, Version, Within, parse, romfs_text};
+use crate::maths::direction;
+
+/// What it is like above the surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Weather {
+    /// Fair, and the map as its file has it.
+    #[default]
+    Day,
+    /// A low, red sun.
+    Dusk,
+    /// High seas, rain and lightning.
+    Storm,
+    /// Moon and stars.
+    Night,
+}
+
+/// The description of every weather.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Almanac {
+    #[serde(rename = "version")]
+    _version: Version,
+    day: Conditions,
+    dusk: Conditions,
+    storm: Conditions,
+    night: Conditions,
+}
+
+/// The description of one.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Conditions {
+    /// The least height of the waves, from level to peak. A rougher map keeps its own.
+    pub waves_m: Within<0, 3>,
+    /// What the colours of the water are multiplied by, seen from under it.
+    pub murk_tint: Colour,
+    /// What the light down there is multiplied by.
+    pub light_tint: Colour,
+    /// From the horizon, which is also the haze, to overhead.
+    pub sky: [Colour; 4],
+    /// Direct light on ships.
+    pub direct: Colour,
+    /// Light on them from all round.
+    pub ambient: Colour,
+    /// The sun or the moon.
+    pub orb: Orb,
+    /// The clouds.
+    pub clouds: Clouds,
+    /// The sea from above.
+    pub sea: Seascape,
+    /// How many stars there are.
+    #[serde(default)]
+    pub stars: Count<0, 600>,
+    /// How many streaks of rain are in view.
+    #[serde(default)]
+    pub rain: Count<0, 300>,
+    /// Whether there is lightning.
+    #[serde(default)]
+    pub lightning: bool,
+}
+
+/// The sun or the moon.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Orb {
+    bearing_deg: Within<0, 360>,
+    height_deg: Within<0, 80>,
+    /// Its radius. At 0 it is hidden.
+    pub radius_deg: Within<0, 8>,
+    /// Its face.
+    pub colour: Colour,
+    /// What it adds to the sky round it, and to the sea under it.
+    pub halo: Colour,
+    /// Whether its face is mottled.
+    #[serde(default)]
+    pub moon: bool,
+}
+
+/// The clouds.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Clouds {
+    /// How much of the sky they hide.
+    pub cover: Within<0, 1>,
+    /// Where they are thin.
+    pub edge: Colour,
+    /// Where they are thick.
+    pub heart: Colour,
+}
+
+/// The sea from above.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Seascape {
+    /// A slope that faces the eye.
+    pub deep: Colour,
+    /// A crest, with light coming through it.
+    pub crest: Colour,
+    /// Water at a glancing angle, which mirrors the sky.
+    pub sheen: Colour,
+    /// Foam and glitter.
+    pub white: Colour,
+    /// How readily crests break.
+    pub foam: Within<0, 1>,
+    /// How bright the path under the sun or moon is.
+    pub glitter: Within<0, 1>,
+}
+
+impl Orb {
+    /// The way to it.
+    pub fn way(&self) -> Vec3 {
+        direction(self.bearing_deg.to_radians(), self.height_deg.to_radians())
+    }
+}
+
+impl Weather {
+    /// Reads its description.
+    pub fn conditions(self, storage: &dyn Storage) -> Result<Conditions, Mistake> {
+        let almanac: Almanac = parse(&romfs_text(storage, "weather.toml")?)?;
+        Ok(match self {
+            Self::Day => almanac.day,
+            Self::Dusk => almanac.dusk,
+            Self::Storm => almanac.storm,
+            Self::Night => almanac.night,
+        })
+    }
+
+    /// Raises the waves of a place and dims its water. Call it once, before anything is made of it.
+    pub fn settle_on(self, place: &mut Place, storage: &dyn Storage) -> Result<(), Mistake> {
+        let conditions = self.conditions(storage)?;
+        let (water, swell) = (&mut place.map.water, &mut place.map.surface);
+        swell.height_m = Within(swell.height_m.max(*conditions.waves_m));
+        place.surface.height_m = *swell.height_m;
+        for colour in (water.colours.iter_mut()).chain([&mut swell.trough, &mut swell.peak]) {
+            colour.0 *= conditions.murk_tint.0;
+        }
+        for colour in [&mut water.sun, &mut water.sky] {
+            colour.0 *= conditions.light_tint.0;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::Checkout;
+
+    fn reef_in(weather: Weather) -> Place {
+        let mut place = Place::reef();
+        weather.settle_on(&mut place, &Checkout).unwrap();
+        place
+    }
+
+    #[test]
+    fn day_leaves_a_map_alone_a_storm_raises_its_waves_and_night_is_darkest() {
+        let [day, dusk, storm, night] =
+            [Weather::Day, Weather::Dusk, Weather::Storm, Weather::Night].map(reef_in);
+        assert_eq!(day.map.water.colours, Place::reef().map.water.colours);
+        let height = |place: &Place| place.surface.height(10.0, 20.0, 30).abs();
+        assert_eq!(height(&day), height(&Place::reef()));
+        assert!(height(&storm) > 1.5 * height(&day));
+        let light = |place: &Place| place.map.water.colours[1].0.element_sum();
+        for dim in [&dusk, &storm] {
+            assert!(light(&night) < light(dim) && light(dim) < light(&day));
+        }
+    }
+}
