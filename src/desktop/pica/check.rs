@@ -55,6 +55,7 @@ pub fn check(frame: &Frame, inputs: Inputs) -> Result<(), Fault> {
             let program = &inputs.programs[draw.program as usize];
             check_geometry(&draw.geometry, program, inputs)
                 .and_then(|()| {
+                    let view = draw.program.view(view);
                     check_uniforms(view, frame.uniforms.get(draw.uniforms.clone()), program)
                 })
                 .and_then(|()| check_combiner(draw, program))

@@ -2,7 +2,6 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::rollers::Swell;
 use super::squall::rolls;
 use super::stamps::Stamp;
 use super::{Topside, raised};
@@ -20,6 +19,7 @@ const WHITE_HEAT: Colour = Colour::hex(0xffe8a0);
 
 impl Topside {
     /// Lays foam on the water, thin and fading at `from`, and fresh at `to`.
+    #[expect(clippy::too_many_arguments, reason = "a view, a sea and a track")]
     pub fn wake(
         &self,
         quads: &mut Quads,
@@ -39,11 +39,10 @@ impl Topside {
         let patches = ((track.length() * 0.4) as usize).clamp(2, MAX_WAKE_PATCHES);
         let per_patch = 1.0 / patches as f32;
         let (step, churn) = (track * per_patch, cycle(tick, 24));
-        let swell = Swell::new(&place.surface, tick);
         for patch in 0..patches {
             let old = (patch as f32 + churn) * per_patch;
             let spot = (to + track * old).xz();
-            let height_m = swell.at(spot) * place.surface.height_m;
+            let height_m = place.surface.height(spot.x, spot.y, tick);
             let at = raised(spot, height_m + 0.2) - lens.position;
             let ahead_m = at.dot(lens.forward);
             if ahead_m < Lens::NEAR_M {

@@ -10,7 +10,7 @@ mod sky;
 mod squall;
 mod stamps;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::underwater::Light;
 use super::{Canvas, Lens, Quads, Stock};
@@ -102,6 +102,6 @@ impl Topside {
 }
 
 /// A compass direction and a height, as a point.
-fn raised(level: glam::Vec2, height: f32) -> Vec3 {
+fn raised(level: Vec2, height: f32) -> Vec3 {
     Vec3::new(level.x, height, level.y)
 }

@@ -34,7 +34,7 @@ pub struct Rollers {
 }
 
 /// The waves at one tick, quick to read many times over.
-pub struct Swell {
+struct Swell {
     /// From -1 in a trough to 1 on a peak. The first row and column are repeated at the end.
     corners: [[f32; Surface::CELLS + 1]; Surface::CELLS + 1],
     scroll_m: Vec2,
@@ -42,7 +42,7 @@ pub struct Swell {
 
 impl Swell {
     /// Stops the waves at a tick.
-    pub fn new(surface: &Surface, tick: u32) -> Self {
+    fn new(surface: &Surface, tick: u32) -> Self {
         let weights = Surface::weights(tick);
         let corner = |east: usize, south: usize| {
             Vec2::from_array(surface.corner(east as i32, south as i32).map(f32::from)).dot(weights)
@@ -54,7 +54,7 @@ impl Swell {
     }
 
     /// [`Surface::height`], as a share of the highest peak.
-    pub fn at(&self, spot: Vec2) -> f32 {
+    fn at(&self, spot: Vec2) -> f32 {
         let grid = (spot - self.scroll_m) * (Surface::CELLS as f32 / Surface::TILE_M);
         let cell = [floor(grid.x), floor(grid.y)];
         let within = grid - Vec2::from_array(cell.map(|index| index as f32));
