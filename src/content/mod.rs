@@ -4,6 +4,7 @@ mod colour;
 mod document;
 mod mistake;
 pub mod model;
+pub mod paint;
 mod text;
 
 use std::io::{self, Read};

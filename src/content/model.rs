@@ -46,6 +46,28 @@ pub struct Part {
     /// What moves it.
     #[serde(default)]
     pub joint: Joint,
+    /// What a paint does to it.
+    #[serde(default)]
+    pub paint: Finish,
+    /// Whether each triangle is lit as a flat face.
+    #[serde(default)]
+    pub faceted: bool,
+    /// Where it stands, once for each, before it is copied or mirrored. With none, it stays put.
+    #[serde(default)]
+    pub at: Vec<[Metres; 3]>,
+}
+
+/// What a paint does to a part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Finish {
+    /// Nothing.
+    #[default]
+    Bare,
+    /// It takes the pattern.
+    Hull,
+    /// It takes the trim's colour.
+    Trim,
 }
 
 /// The form of a part.
@@ -69,6 +91,13 @@ pub enum Shape {
         /// How thick it is in the middle. At 0 it is a single sheet, as for a leaf.
         #[serde(default)]
         thickness: Within<0, 8>,
+    },
+    /// A box, square to the axes.
+    Block {
+        /// One corner.
+        from: [Metres; 3],
+        /// The opposite corner.
+        to: [Metres; 3],
     },
     /// A band through pairs of points, as for a blade of weed.
     Ribbon {
@@ -94,6 +123,11 @@ pub enum Joint {
     Rudder,
     /// It tilts with the ballast, about the crosswise line through its foremost point.
     Planes,
+}
+
+/// A point.
+pub fn point(numbers: &[Metres; 3]) -> Vec3 {
+    Vec3::from_array(numbers.map(|metres| *metres))
 }
 
 /// A centre and a radius.

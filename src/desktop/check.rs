@@ -8,6 +8,7 @@ use super::Outcome;
 use super::files::Files;
 use crate::audio::Clips;
 use crate::content::model::Model;
+use crate::content::paint::parse_paints;
 use crate::content::{Mistake, Storage, TextFile, parse, parse_table, player_text};
 use crate::fleet::{Design, Roster};
 use crate::input::Script;
@@ -64,6 +65,8 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         find_model(file, path, &parse::<Design>(file)?.model).map(|()| "a boat")
     } else if has(&["crew"]) {
         parse::<Roster>(file).map(|_| "the crew")
+    } else if has(&["paint"]) {
+        parse_paints(file).map(|_| "paints")
     } else if has(&["part"]) {
         parse::<Model>(file).map(|_| "a model")
     } else if has(&["dusk", "storm"]) {

@@ -66,6 +66,27 @@ pub static SOLID: Material = Material {
     cull: Cull::Back,
 };
 
+/// Like [`SOLID`], but texture 2 is a boat's paint, and a constant stands in for the grain.
+pub static LIVERIED: Material = Material {
+    stages: &[
+        Stage {
+            colour: Combine::of_two(Add, Texture1.colour(), Constant.colour()),
+            alpha: VERTEX_ALPHA,
+            constant: [120; 4],
+        },
+        Stage::new(
+            Combine::of_two(Modulate, Previous.colour(), Texture2.colour()),
+            VERTEX_ALPHA,
+        ),
+        Stage::new(
+            Combine::of_two(Modulate, Previous.colour(), Vertex.colour()).doubled(),
+            VERTEX_ALPHA,
+        ),
+        in_murk(Previous.colour()),
+    ],
+    ..SOLID
+};
+
 /// The sea's surface: its own colour, plus glints from textures 1 and 2.
 pub static SURFACE: Material = Material {
     stages: &[

@@ -83,6 +83,18 @@ impl Mesh {
         self
     }
 
+    /// The same with hard edges: no triangle shares a vertex.
+    pub fn faceted(&self) -> Self {
+        let mut mesh = Self::default();
+        for triangle in self.triangles.iter().take(MAX_VERTICES / 3) {
+            let first = mesh.vertices.len();
+            let corners = triangle.map(|corner| self.vertices[usize::from(corner)]);
+            mesh.vertices.extend(corners);
+            mesh.join([first, first + 1, first + 2]);
+        }
+        mesh.smooth()
+    }
+
     /// Adds a moved and tinted copy of another mesh, unless there would be too many vertices.
     pub fn append(&mut self, other: &Self, to_here: Affine3A, tint: Colour) {
         let first = self.vertices.len();

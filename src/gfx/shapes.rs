@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::mesh::{Mesh, Vertex, grid_triangles};
 use crate::content::Colour;
-use crate::content::model::{Joint, Model, Part, Shape, ring};
+use crate::content::model::{Joint, Model, Part, Shape, point, ring};
 use crate::maths::{rotation, smooth_ramp, unit};
 
 /// A skin over rings, each a centre, a radius and a colour, scaled in x by `width`.
@@ -91,6 +91,29 @@ fn ribbon(rungs: &[(Vec3, f32, Colour)]) -> Mesh {
     })
 }
 
+/// A box with one colour at its foot and another at its top.
+fn block(low: Vec3, high: Vec3, colours: [Colour; 2]) -> Mesh {
+    let mut mesh = Mesh::default();
+    for face in [
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+        [0, 1, 5, 4],
+        [2, 6, 7, 3],
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+    ] {
+        let first = mesh.vertices.len();
+        mesh.vertices.extend(face.map(|corner: usize| {
+            let is_high = [1, 2, 4].map(|bit| corner & bit != 0);
+            let position = Vec3::select(is_high.into(), high, low);
+            Vertex::new(position, colours[usize::from(is_high[1])])
+        }));
+        mesh.join([first, first + 1, first + 2]);
+        mesh.join([first, first + 2, first + 3]);
+    }
+    mesh.smooth()
+}
+
 /// Light comes through a single sheet, so both its sides are lit as if they faced up.
 fn sheet(mut mesh: Mesh) -> Mesh {
     mesh.vertices
@@ -99,7 +122,8 @@ fn sheet(mut mesh: Mesh) -> Mesh {
     mesh
 }
 
-fn part(part: &Part) -> Mesh {
+/// One part of a model, with all its copies.
+pub fn part(part: &Part) -> Mesh {
     let colour = |index: usize| {
         *part
             .colours
@@ -119,17 +143,22 @@ fn part(part: &Part) -> Mesh {
             sides,
             width,
         } => tube(&coloured(rings), **sides, **width),
+        Shape::Block { from, to } => {
+            let (from, to) = (point(from), point(to));
+            block(from.min(to), from.max(to), [colour(0), colour(1)])
+        }
         Shape::Ribbon { rungs } => ribbon(&coloured(rungs)),
         Shape::Plate { outline, thickness } => {
-            let corners = outline
-                .iter()
-                .map(|corner| Vec3::from_array(corner.map(|metres| *metres)));
+            let corners = outline.iter().map(point);
             plate(
                 &corners.zip((0..).map(colour)).collect::<Vec<_>>(),
                 **thickness,
             )
         }
     };
+    if part.faceted {
+        one = one.faceted();
+    }
     for vertex in &mut one.vertices {
         let belly = part.belly.unwrap_or(vertex.colour);
         vertex.colour = vertex
@@ -137,6 +166,12 @@ fn part(part: &Part) -> Mesh {
             .mix(belly, smooth_ramp(vertex.normal.y, -0.05, -0.45));
         vertex.glow = *part.glow;
         vertex.sway_m = *part.sway * vertex.position.y.max(0.0);
+    }
+    if !part.at.is_empty() {
+        let single = std::mem::take(&mut one);
+        for place in part.at.iter().map(point) {
+            one.append(&single, Affine3A::from_translation(place), Colour::WHITE);
+        }
     }
     let mut all = Mesh::default();
     let axis = if part.joint == Joint::Screw {
@@ -184,7 +219,11 @@ mod tests {
             (Vec3::Z, 0.0, white),
         ];
         let outline = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].map(|corner| (corner, white));
-        for shape in [tube(&rings, 6, 1.0), plate(&outline, 0.5)] {
+        for shape in [
+            tube(&rings, 6, 1.0),
+            plate(&outline, 0.5).faceted(),
+            block(Vec3::NEG_ONE, Vec3::ONE, [white; 2]),
+        ] {
             let mut mesh = shape.clone();
             mesh.append(
                 &shape,

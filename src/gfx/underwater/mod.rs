@@ -16,7 +16,7 @@ pub use fish::Shoals;
 pub use light::Light;
 pub use scenery::{Scenery, Sower};
 pub use sprites::Sprites;
-pub use vessel::Vessel;
+pub use vessel::{Pose, Vessel};
 pub use {backdrop::Backdrop, waves::Waves};
 
 use glam::{Affine3A, Mat4, Vec3};

@@ -1,14 +1,42 @@
-//! Draws a boat or a torpedo, with its screw, rudder and planes moving.
+//! Draws a boat, a ship, a torpedo or a prop, in its paint, with its screw, rudder and planes moving.
 
 use std::ops::Range;
 
 use glam::{Affine3A, Vec3};
 
 use super::{Light, solid_uniforms};
-use crate::content::model::{Joint, Model};
+use crate::content::model::{Finish, Joint, Model};
+use crate::content::paint::Paint;
+use crate::gfx::canvas::Look;
+use crate::gfx::livery::Livery;
 use crate::gfx::mesh::{Mesh, Uploaded};
-use crate::gfx::{Canvas, Lens, Stock, shapes};
+use crate::gfx::{Canvas, Lens, Stock, materials, shapes};
 use crate::maths::rotation;
+
+/// Farther than this from its nearest part, a vessel is one draw, with its joints still.
+const JOINTED_M: f32 = 26.0;
+
+/// How a vessel lies.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    /// Where it is. It may be scaled, evenly.
+    pub to_world: Affine3A,
+    /// The angles of its screw, rudder and planes.
+    pub joints_rad: [f32; 3],
+    /// Below 1 it is a ghost, through which shows whatever was drawn before it.
+    pub opacity: f32,
+}
+
+impl Pose {
+    /// Solid, with its joints at rest.
+    pub fn still(to_world: Affine3A) -> Self {
+        Self {
+            to_world,
+            joints_rad: [0.0; 3],
+            opacity: 1.0,
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 struct Limb {
@@ -21,15 +49,22 @@ struct Limb {
 #[derive(Clone, Debug)]
 pub struct Vessel {
     mesh: Uploaded,
-    /// The hull, screw, rudder and planes.
+    /// The hull, screw, rudder and planes, in the mesh's order.
     limbs: [Limb; 4],
+    livery: Option<Livery>,
     radius_m: f32,
+    belly_m: f32,
 }
 
 impl Vessel {
-    /// Makes a model's mesh.
-    pub fn new(model: &Model, stock: &mut Stock) -> Self {
+    /// Makes a model's mesh, in a paint or in its own colours.
+    pub fn new(model: &Model, paint: Option<&Paint>, stock: &mut Stock) -> Self {
+        let mut parts: Vec<_> = model.parts.iter().map(shapes::part).collect();
+        let hull = parts.first().map(Mesh::bounds).unwrap_or_default();
+        let livery = paint.and_then(|paint| Livery::new(paint, hull, stock));
+        let trim = paint.and_then(|paint| paint.trim);
         let mut mesh = Mesh::default();
+        let mut radius_m = 0.0f32;
         let joints = [
             (Joint::Fixed, Vec3::Z),
             (Joint::Screw, Vec3::Z),
@@ -37,56 +72,85 @@ impl Vessel {
             (Joint::Planes, Vec3::X),
         ];
         let limbs = joints.map(|(joint, axis)| {
-            let part = shapes::model(model, Some(joint));
-            let (centre, half) = part.bounds();
-            let pivot = if joint == Joint::Screw {
-                Vec3::ZERO
-            } else {
-                centre - Vec3::Z * half.z
+            let first = mesh.triangles.len();
+            let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
+            let all = parts.iter_mut().zip(&model.parts);
+            for (shape, part) in all.filter(|(_, part)| part.joint == joint) {
+                let (centre, half) = shape.bounds();
+                (low, high) = (low.min(centre - half), high.max(centre + half));
+                radius_m = radius_m.max((centre.abs() + half).length());
+                if let Some(trim) = trim.filter(|_| part.paint == Finish::Trim) {
+                    (shape.vertices.iter_mut()).for_each(|vertex| vertex.colour = trim);
+                }
+                if let Some(livery) = &livery {
+                    livery.wrap(shape, part.paint);
+                }
+                mesh.add(shape);
+            }
+            let pivot = match joint {
+                Joint::Fixed | Joint::Screw => Vec3::ZERO,
+                Joint::Rudder | Joint::Planes => low.midpoint(high).with_z(low.z),
             };
             Limb {
-                triangles: mesh.add(&part),
+                triangles: first..mesh.triangles.len(),
                 pivot,
                 axis,
             }
         });
-        let (centre, half) = mesh.bounds();
         Self {
             mesh: mesh.upload(stock),
             limbs,
-            radius_m: centre.length() + half.length(),
+            livery,
+            radius_m,
+            belly_m: hull.1.y - hull.0.y,
         }
     }
 
-    /// Draws it, with its screw, rudder and planes at these angles.
-    pub fn draw(
-        &self,
-        canvas: &mut Canvas,
-        lens: &Lens,
-        light: &Light,
-        tick: u32,
-        to_world: Affine3A,
-        [screw, rudder, planes]: [f32; 3],
-    ) {
-        let placed = Affine3A::from_translation(-lens.position) * to_world;
-        if !lens.sees(
-            placed.translation.into(),
-            Vec3::splat(self.radius_m),
-            light.visibility_m(),
-        ) {
+    /// How far below its axis the hull reaches.
+    pub fn belly_m(&self) -> f32 {
+        self.belly_m
+    }
+
+    /// Draws it, if it is in sight: in up to four draws when near, and in one when far.
+    pub fn draw(&self, canvas: &mut Canvas, lens: &Lens, light: &Light, tick: u32, pose: &Pose) {
+        let placed = Affine3A::from_translation(-lens.position) * pose.to_world;
+        let centre = Vec3::from(placed.translation);
+        let radius_m = self.radius_m * placed.matrix3.y_axis.length();
+        if pose.opacity <= 0.0 || !lens.sees(centre, Vec3::splat(radius_m), light.visibility_m()) {
             return;
         }
-        for (limb, angle_rad) in self.limbs.iter().zip([0.0, screw, rudder, planes]) {
-            if let Some(geometry) = self.mesh.geometry(limb.triangles.clone()) {
-                let swing = Affine3A::from_translation(limb.pivot)
-                    * Affine3A::from_quat(rotation(limb.axis, angle_rad))
-                    * Affine3A::from_translation(-limb.pivot);
-                canvas.draw(
-                    light.painted(tick),
-                    &solid_uniforms(placed * swing, 0.0, None),
-                    geometry,
-                );
+        let look = self.dressed(light.painted(tick));
+        let mut draw = |triangles: Range<usize>, placed: Affine3A| {
+            if let Some(geometry) = self.mesh.geometry(triangles) {
+                canvas.draw(look, &self.uniforms(placed, pose.opacity), geometry);
+            }
+        };
+        let [hull, moving @ ..] = &self.limbs;
+        if centre.length() > JOINTED_M + radius_m || pose.joints_rad == [0.0; 3] {
+            return draw(0..moving[2].triangles.end, placed);
+        }
+        draw(hull.triangles.clone(), placed);
+        for (limb, angle_rad) in moving.iter().zip(pose.joints_rad) {
+            if !limb.triangles.is_empty() {
+                let swing =
+                    Affine3A::from_rotation_translation(rotation(limb.axis, angle_rad), limb.pivot)
+                        * Affine3A::from_translation(-limb.pivot);
+                draw(limb.triangles.clone(), placed * swing);
             }
         }
+    }
+
+    fn dressed(&self, bare: Look) -> Look {
+        let Look(program, _, [murk, caustics, _]) = bare;
+        self.livery.map_or(bare, |livery| {
+            let textures = [murk, caustics, Some(livery.texture)];
+            Look(program, &materials::LIVERIED, textures)
+        })
+    }
+
+    fn uniforms(&self, placed: Affine3A, opacity: f32) -> [[f32; 4]; 5] {
+        let [x, y, z, ..] = solid_uniforms(placed, 0.0, None);
+        let (patterned, per_step) = (self.livery).map_or((0.0, 0.0), |fit| (1.0, fit.per_step()));
+        [x, y, z, [0.0; 4], [0.0, opacity, patterned, per_step]]
     }
 }

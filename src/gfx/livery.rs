@@ -1,0 +1,193 @@
+//! Turns a paint into a small texture, and wraps that round a hull.
+//!
+//! The texture is one side of a boat, from bow to stern and from deck to keel. `solid.v.pica` finds
+//! a vertex's column from its z, and its row from the number that otherwise says how far it sways.
+//! The first rows are white, for the parts that take no pattern.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+
+use super::frame::{Filter, Format, Sampled, Wrap};
+use super::mesh::{Mesh, STEPS_PER_M};
+use super::{Image, Stock};
+use crate::content::Colour;
+use crate::content::model::Finish;
+use crate::content::paint::{Coat, Paint, Pattern};
+use crate::maths::{floor, ramp, scatter, smooth_ramp};
+
+/// In texels, which are about square on a boat, and about a pixel in the chase view.
+const SIZE: Vec2 = Vec2::new(128.0, 64.0);
+const WHITE_ROWS: f32 = 2.0;
+/// The rows of the deck and the keel, clear of the white ones by the filter's reach.
+const DECK_ROW: f32 = 3.0;
+const KEEL_ROW: f32 = 63.0;
+const SIDE: Vec2 = Vec2::new(SIZE.x, KEEL_ROW - DECK_ROW);
+
+/// A paint's pattern, fitted to one boat.
+#[derive(Clone, Copy, Debug)]
+pub struct Livery {
+    /// The pattern.
+    pub texture: Sampled,
+    /// The texture spans this, centred on the model's origin.
+    length_m: f32,
+    hull_centre: Vec3,
+    hull_half: Vec3,
+}
+
+impl Livery {
+    /// Fits a paint to a hull with these bounds, unless it has no pattern.
+    pub fn new(paint: &Paint, (centre, half): (Vec3, Vec3), stock: &mut Stock) -> Option<Self> {
+        (!paint.coats.is_empty()).then(|| Self {
+            texture: stock.texture(picture(&paint.coats).texture(
+                Format::Rgba8,
+                Filter::Linear,
+                Wrap::Repeat,
+            )),
+            // A margin keeps the bow's colour from bleeding round to the stern.
+            length_m: (centre.z.abs() + half.z) * 2.04 + 0.01,
+            hull_centre: centre,
+            hull_half: half.max(Vec3::splat(0.01)),
+        })
+    }
+
+    /// What turns a packed position into texture coordinates.
+    pub fn per_step(&self) -> f32 {
+        1.0 / (self.length_m * STEPS_PER_M)
+    }
+
+    /// Gives each vertex of a part its row of the texture.
+    pub fn wrap(&self, part: &mut Mesh, finish: Finish) {
+        for vertex in &mut part.vertices {
+            let mut row = WHITE_ROWS / 2.0;
+            if finish == Finish::Hull {
+                let out = ((vertex.position - self.hull_centre) / self.hull_half).truncate();
+                // The pattern runs on over what stands out, or a tower would get only streaks.
+                let beyond = (out.length() - 1.0).max(0.0);
+                let down = (libm::atan2f(out.x.abs(), out.y) + beyond * 0.8) / PI;
+                row = DECK_ROW + down.min(1.0) * SIDE.y;
+                vertex.colour = Colour::WHITE;
+            }
+            vertex.sway_m = row / SIZE.y * self.length_m;
+        }
+    }
+}
+
+fn picture(coats: &[Coat]) -> Image {
+    Image::shaded(SIZE.x as usize, SIZE.y as usize, |share| {
+        let row = share.y * SIZE.y;
+        if row < WHITE_ROWS {
+            return [255; 4];
+        }
+        // The model's origin is at the texture's edge, and the bow half way across.
+        let spot = Vec2::new(fraction(share.x + 0.5) * SIZE.x, row - DECK_ROW);
+        let lay = |under: Colour, coat: &Coat| under.mix(coat.colour, cover(coat, spot));
+        coats.iter().fold(Colour::WHITE, lay).opaque()
+    })
+}
+
+/// How much of a texel a coat covers.
+fn cover(coat: &Coat, spot: Vec2) -> f32 {
+    // A stretch that reaches an edge runs on past it, so that no seam shows on the deck or keel.
+    let within = |[from, to]: [f32; 2], at: f32, size: f32| {
+        let after = if from > 0.0 { at - from * size } else { 1.0 };
+        let before = if to < 1.0 { to * size - at } else { 1.0 };
+        (after + 0.5).clamp(0.0, 1.0) * (before + 0.5).clamp(0.0, 1.0)
+    };
+    let (along, down) = (coat.along.map(|end| *end), coat.down.map(|end| *end));
+    let window = within(along, spot.x, SIDE.x) * within(down, spot.y, SIDE.y);
+    if window == 0.0 {
+        return 0.0;
+    }
+    let low = Vec2::new(along[0], down[0]) * SIDE;
+    let size = Vec2::new(along[1], down[1]) * SIDE - low;
+    let pitch = SIDE.x / *coat.repeats as f32;
+    window * (inside(coat.pattern, spot - low, size, pitch) + 0.5).clamp(0.0, 1.0)
+}
+
+/// Roughly how many texels inside a pattern a spot is, in a stretch of this size.
+fn inside(pattern: Pattern, spot: Vec2, size: Vec2, pitch: f32) -> f32 {
+    let (cell, share) = (spot / pitch, spot / size);
+    let stripes = |turns: f32| (zigzag(turns + 0.25) - 0.5) * pitch / 2.0;
+    let luck =
+        |x: i32, y: i32, byte: usize| f32::from(scatter(7, x, y).to_le_bytes()[byte]) / 255.0;
+    let grin = || {
+        let middle = 0.62 - 0.5 * share.x * share.x;
+        ((1.0 - share.x * share.x) * 0.36 - (share.y - middle).abs()) * size.y
+    };
+    match pattern {
+        Pattern::Plain => 1.0,
+        Pattern::Fade => smooth_ramp(share.y, 0.0, 0.4) - 0.5,
+        Pattern::Hoops => stripes(cell.x),
+        Pattern::Chevrons => stripes(cell.x - cell.y * 0.8) * 0.8,
+        Pattern::Chequer => {
+            stripes(cell.x).clamp(-0.5, 0.5) * stripes(cell.y + 0.25).clamp(-0.5, 0.5) * 2.0
+        }
+        Pattern::Spots => {
+            let row = floor(cell.y);
+            let across = cell.x + row as f32 / 2.0;
+            let dice = |byte| luck(floor(across), row, byte);
+            let centre = Vec2::new(dice(0), dice(1)) * 0.24 + 0.38;
+            let from_centre = Vec2::new(fraction(across), fraction(cell.y)).distance(centre);
+            (0.2 + 0.15 * dice(2) - from_centre) * pitch
+        }
+        Pattern::Tiger => {
+            let across = cell.x + 0.25 * swell(cell.y * 0.6 + cell.x * 0.23) - cell.y * 0.15;
+            let reach = 0.6 + 0.4 * luck(floor(across), 0, 0);
+            let taper = share.y / reach;
+            (zigzag(across) - 0.5 - 0.6 * taper * taper) * pitch / 2.0
+        }
+        Pattern::Dazzle => {
+            let panel =
+                floor((cell.x + cell.y * 0.6) / 2.3) * 3 + floor((cell.y - cell.x * 0.4) / 2.1);
+            let ways = [
+                (0.8, 0.6),
+                (0.3, -0.95),
+                (1.0, -0.1),
+                (0.6, -0.8),
+                (0.25, 0.97),
+            ];
+            stripes(cell.dot(ways[panel.rem_euclid(5) as usize].into()))
+        }
+        Pattern::Flames => {
+            let across = cell.y + 0.5 + 0.3 * swell(spot.x / 34.0) * share.x;
+            let reach = 0.7 + 0.3 * luck(floor(across), 1, 0);
+            (zigzag(across) - 1.0 + ramp(share.x, reach, 0.2) * 1.1 - 0.1) * pitch / 2.0
+        }
+        Pattern::Waves => {
+            let trough = zigzag(cell.x);
+            (spot.y - trough * (2.0 - trough) * pitch * 0.4) * 0.8
+        }
+        Pattern::Scales => {
+            let column = floor(cell.x * 2.0);
+            let rim = |column: i32| {
+                let across = fraction(cell.y + column as f32 / 2.0) - 0.5;
+                Vec2::new(cell.x - column as f32 / 2.0, across).length() - 0.53
+            };
+            let over = rim(column);
+            let nearest = if over > 0.0 {
+                over.min(rim(column + 1).abs())
+            } else {
+                -over
+            };
+            (0.075 - nearest) * pitch
+        }
+        Pattern::Oval => (0.5 - share.distance(Vec2::splat(0.5))) * size.min_element(),
+        Pattern::Jaws => grin(),
+        Pattern::Teeth => (grin() - 1.0).min(1.0 + zigzag(cell.x) * pitch * 0.8 - grin()),
+    }
+}
+
+fn fraction(value: f32) -> f32 {
+    value - floor(value) as f32
+}
+
+/// 0 at whole numbers, and 1 half way between them.
+fn zigzag(turns: f32) -> f32 {
+    1.0 - (fraction(turns) * 2.0 - 1.0).abs()
+}
+
+/// Much like a sine, from -1 to 1, and far cheaper.
+fn swell(turns: f32) -> f32 {
+    smooth_ramp(zigzag(turns), 0.0, 1.0) * 2.0 - 1.0
+}
