@@ -1,16 +1,19 @@
-//! Makes the clips that `romfs/sounds.toml` describes. `docs/content.md` has the format.
+//! Makes the clips that `romfs/sounds.toml` describes, and keeps them with the tunes' scores.
+//! `docs/content.md` has the formats.
 
 use std::collections::BTreeMap;
-use std::f32::consts::TAU;
 
 use serde::Deserialize;
 
-use super::{SAMPLE_RATE, Sound, advance, sine};
-use crate::content::{Mistake, Storage, TextFile, Version, Within, parse, romfs_text};
+use super::layer::Layer;
+use super::signal::{ONE, Ramp, gain, scale};
+use super::sound::Drum;
+use super::{Score, Sound, Tune};
+use crate::content::{Mistake, Storage, TextFile, Version, parse, romfs_text};
 use crate::maths::Dice;
 
 /// A loop's end fades into its start over this many samples.
-const LOOP_JOIN: usize = 2048;
+const LOOP_JOIN: usize = 512;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,115 +21,71 @@ struct Description {
     #[serde(rename = "version")]
     _version: Version,
     sounds: BTreeMap<Sound, Vec<Layer>>,
+    #[serde(default)]
+    drums: BTreeMap<Drum, Vec<Layer>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Layer {
-    wave: Wave,
-    /// At the start and the end: a tone's pitch, or where noise is cut off.
-    hertz: [Within<1, 8000>; 2],
-    seconds: Within<0, 5>,
-    gain: Within<0, 1>,
-    #[serde(default)]
-    delay_s: Within<0, 5>,
-    #[serde(default)]
-    attack_s: Within<0, 5>,
-    /// How often its loudness throbs.
-    #[serde(default)]
-    throb_hertz: Within<0, 100>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Wave {
-    Sine,
-    Noise,
-}
-
-/// The samples of every sound.
+/// The samples of every sound, and the score of every tune.
 #[derive(Clone, Debug, Default)]
-pub struct Clips(BTreeMap<Sound, Vec<i16>>);
+pub struct Clips {
+    pub(super) sounds: BTreeMap<Sound, Vec<i16>>,
+    pub(super) drums: BTreeMap<Drum, Vec<i16>>,
+    pub(super) scores: Vec<Score>,
+}
 
 impl Clips {
     /// Makes every sound and reads every tune.
     pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
-        Self::parse(&romfs_text(storage, "sounds.toml")?)
+        let mut clips = Self::parse(&romfs_text(storage, "sounds.toml")?)?;
+        for name in Tune::FILES {
+            clips.scores.push(Score::parse(&romfs_text(storage, name)?)?);
+        }
+        Ok(clips)
     }
 
-    /// Makes them from their description.
+    /// Makes the sounds of a description, with no tunes.
     pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
-        let sounds = parse::<Description>(file)?.sounds;
-        Ok(Self(
-            sounds
-                .into_iter()
-                .map(|(sound, layers)| (sound, render(sound, &layers)))
-                .collect(),
-        ))
+        let description: Description = parse(file)?;
+        let mut clips = Self::default();
+        for (sound, layers) in description.sounds {
+            let loops = Sound::LOOPS.contains(&sound);
+            let dice = Dice::new(sound as u64, "sound");
+            clips.sounds.insert(sound, render(&layers, loops, dice));
+        }
+        for (drum, layers) in description.drums {
+            let dice = Dice::new(drum as u64, "drum");
+            clips.drums.insert(drum, render(&layers, false, dice));
+        }
+        Ok(clips)
     }
 
     /// A sound's samples: none if it was not described.
-    pub fn samples(&self, sound: Sound) -> &[i16] {
-        self.0.get(&sound).map_or(&[], Vec::as_slice)
+    pub(super) fn sound(&self, sound: Sound) -> &[i16] {
+        self.sounds.get(&sound).map_or(&[], Vec::as_slice)
+    }
+
+    /// Likewise, a drum's.
+    pub(super) fn drum(&self, drum: Drum) -> &[i16] {
+        self.drums.get(&drum).map_or(&[], Vec::as_slice)
     }
 }
 
-fn samples(seconds: f32) -> usize {
-    (seconds * SAMPLE_RATE as f32) as usize
-}
-
-fn render(sound: Sound, layers: &[Layer]) -> Vec<i16> {
-    let loops = Sound::LOOPS.contains(&sound);
-    let join = if loops { LOOP_JOIN } else { 0 };
-    let end = |layer: &Layer| samples(*layer.delay_s) + samples(*layer.seconds);
-    let length = layers.iter().map(end).max().unwrap_or(0).max(join);
-    let mut mix = vec![0.0; length + join];
-    let mut dice = Dice::new(sound as u64, "noise");
+fn render(layers: &[Layer], loops: bool, mut dice: Dice) -> Vec<i16> {
+    // A loop's layers take a moment to swell and may stop a moment early, so the join keeps clear
+    // of both of their ends.
+    let (join, margin) = if loops { (LOOP_JOIN, 64) } else { (0, 0) };
+    let length = layers.iter().map(Layer::end).max().unwrap_or(0).max(join);
+    let mut mix = vec![0; length + join + 2 * margin];
     for layer in layers {
-        layer.add_to(
-            &mut mix[samples(*layer.delay_s)..end(layer) + join],
-            loops,
-            &mut dice,
-        );
+        layer.add_to(&mut mix, join + 2 * margin, &mut dice);
     }
-    for index in 0..join {
-        let share = index as f32 / join as f32;
-        mix[index] = mix[index] * share + mix[length + index] * (1.0 - share);
+    let (mix, overrun) = mix[margin..].split_at_mut(length);
+    let mut fade = Ramp::over::<LOOP_JOIN>(ONE, 0);
+    for (start, end) in mix.iter_mut().zip(&overrun[..join]) {
+        *start = start.wrapping_add(fade.apply(end.wrapping_sub(*start)));
     }
-    mix[..length]
-        .iter()
-        .map(|level| (level * f32::from(i16::MAX)) as i16)
-        .collect()
-}
-
-impl Layer {
-    fn add_to(&self, mix: &mut [f32], loops: bool, dice: &mut Dice) {
-        let per_sample = 1.0 / mix.len().max(1) as f32;
-        let glide = libm::powf(*self.hertz[1] / *self.hertz[0], per_sample);
-        let per_attack_sample = 1.0 / samples(*self.attack_s).max(32) as f32;
-        let (mut hertz, mut phase, mut throb, mut filter) = (*self.hertz[0], 0.0, 0.25, [0.0; 2]);
-        for (index, level) in mix.iter_mut().enumerate() {
-            let wave = match self.wave {
-                Wave::Sine => {
-                    advance(&mut phase, hertz);
-                    sine(phase)
-                }
-                Wave::Noise => {
-                    // Two low-pass poles, made up in level so that `gain` means the same at any cut-off.
-                    let pass = (hertz * (TAU / SAMPLE_RATE as f32)).min(1.0);
-                    filter[0] += (dice.between(-1.0, 1.0) - filter[0]) * pass;
-                    filter[1] += (filter[0] - filter[1]) * pass;
-                    filter[1] * 1.2 / pass.sqrt()
-                }
-            };
-            hertz *= glide;
-            advance(&mut throb, *self.throb_hertz);
-            let left = 1.0 - index as f32 * per_sample;
-            let envelope = match loops {
-                true => 1.0,
-                false => (index as f32 * per_attack_sample).min(1.0) * left * left * left,
-            };
-            *level += wave * envelope * *self.gain * (0.6 + 0.4 * sine(throb));
-        }
-    }
+    // Layers that add up to too much are all turned down, since clipping them would crackle.
+    let peak = mix.iter().map(|level| level.unsigned_abs()).max();
+    let fit = gain(32766.0 / peak.unwrap_or(0).max(32766) as f32);
+    mix.iter().map(|&level| scale(level, fit) as i16).collect()
 }

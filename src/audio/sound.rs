@@ -111,3 +111,22 @@ pub enum Tune {
     /// For creeping up on one.
     Stealth,
 }
+
+impl Tune {
+    /// Each one's file in `romfs/`, in the order of their declaration.
+    pub(super) const FILES: [&str; 3] =
+        ["music/menu.tune", "music/battle.tune", "music/stealth.tune"];
+}
+
+/// The percussion that tunes share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Drum {
+    Kick,
+    Snare,
+    Tom,
+    Hat,
+    Brush,
+    Wood,
+    Crash,
+}

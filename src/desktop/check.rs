@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::Outcome;
 use super::files::Files;
-use crate::audio::Clips;
+use crate::audio::{Clips, Score};
 use crate::content::model::Model;
 use crate::content::paint::parse_paints;
 use crate::content::{Mistake, Storage, TextFile, parse, parse_table, player_text};
@@ -45,6 +45,7 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         return match name.as_str() {
             "args.txt" => Options::parse_file(file).map(|_| "console options"),
             "font.txt" => Font::parse(file).map(|_| "a font"),
+            _ if name.ends_with(".tune") => Score::parse(file).map(|_| "a tune"),
             _ => Script::parse(file).map(|_| "an input script"),
         };
     }

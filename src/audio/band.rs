@@ -1,0 +1,139 @@
+//! Plays a score as the ticks go by, and fades from one tune to the next.
+
+use super::instrument::Note;
+use super::score::{MAX_ECHO_TICKS, Stroke};
+use super::signal::{Bus, MIX_PER_TICK, ONE, Ramp, approach, gain, interval};
+use super::sound::Drum;
+use super::{Clips, Score, Tune};
+
+/// Notes and drums that can sound at once. Any more are left out.
+pub const MAX_NOTES: usize = 16;
+const MAX_DRUMS: usize = 6;
+/// A tune fades out in this many ticks.
+const FADE_TICKS: i32 = 24;
+/// The key of the A at 440 Hz.
+const CONCERT_A: i32 = 69;
+
+/// The music.
+#[derive(Clone, Debug)]
+pub struct Band {
+    /// What should be playing.
+    pub wanted: Option<Tune>,
+    playing: Option<Tune>,
+    gain: i32,
+    /// The place in the score's order, the tick of that section, and its next event.
+    turn: usize,
+    tick: u32,
+    event: usize,
+    pub(super) notes: Vec<Note>,
+    /// Each with how many of its samples have been played.
+    drums: Vec<(Drum, usize)>,
+    /// A ring of the last ticks' echoes, and the place in it of the oldest.
+    echoes: Vec<[i32; MIX_PER_TICK]>,
+    oldest: usize,
+}
+
+impl Band {
+    /// One that is silent.
+    pub fn new() -> Self {
+        Self {
+            wanted: None,
+            playing: None,
+            gain: 0,
+            turn: 0,
+            tick: 0,
+            event: 0,
+            notes: Vec::with_capacity(MAX_NOTES),
+            drums: Vec::with_capacity(MAX_DRUMS),
+            echoes: Vec::with_capacity(2 * MAX_ECHO_TICKS),
+            oldest: 0,
+        }
+    }
+
+    /// Adds a tick of music.
+    pub fn add(&mut self, clips: &Clips, volume: f32, bus: &mut Bus) {
+        let full = gain(volume);
+        if self.gain == 0 && self.playing != self.wanted {
+            self.start();
+            // A tune's first note starts from silence, so it needs no fade.
+            self.gain = if self.playing.is_some() { full } else { 0 };
+        }
+        let wanted = if self.playing == self.wanted { full } else { 0 };
+        let was = self.gain;
+        let Some(score) = self.playing.and_then(|tune| clips.scores.get(tune as usize)) else {
+            self.gain = 0;
+            return;
+        };
+        self.gain = approach(was, wanted, ONE / FADE_TICKS);
+        if [was, self.gain] != [0; 2] {
+            self.read(score);
+            self.play(score, clips, Ramp::over::<MIX_PER_TICK>(was, self.gain), bus);
+        }
+    }
+
+    fn start(&mut self) {
+        self.playing = self.wanted;
+        (self.turn, self.tick, self.event, self.oldest) = (0, 0, 0, 0);
+        self.notes.clear();
+        self.drums.clear();
+        self.echoes.clear();
+    }
+
+    /// Starts what the score has for this tick.
+    fn read(&mut self, score: &Score) {
+        let (section, semitones) = score.order[self.turn];
+        let section = &score.sections[section];
+        let due = section.events[self.event..].iter();
+        for event in due.take_while(|event| event.step * score.step_ticks == self.tick) {
+            self.event += 1;
+            match event.stroke {
+                Stroke::Note { instrument, key } if self.notes.len() < MAX_NOTES => {
+                    let above_a = i32::from(key) + i32::from(semitones) - CONCERT_A;
+                    let hertz = 440.0 * interval(above_a as f32);
+                    // Letting go a tick early parts a note from the next at the same pitch.
+                    let held_ticks = event.steps * score.step_ticks - 1;
+                    self.notes.push(Note::new(instrument.into(), hertz, held_ticks));
+                }
+                Stroke::Drum(drum) if self.drums.len() < MAX_DRUMS => self.drums.push((drum, 0)),
+                _ => {}
+            }
+        }
+        self.tick += 1;
+        if self.tick == section.steps * score.step_ticks {
+            (self.turn, self.tick, self.event) = (self.turn + 1, 0, 0);
+            if self.turn == score.order.len() {
+                self.turn = 0;
+            }
+        }
+    }
+
+    fn play(&mut self, score: &Score, clips: &Clips, ramp: Ramp, bus: &mut Bus) {
+        let [mut dry, mut wet] = [[0; MIX_PER_TICK]; 2];
+        self.notes.retain_mut(|note| {
+            let instrument = &score.instruments[note.instrument];
+            note.add(instrument, if instrument.echoes { &mut wet } else { &mut dry })
+        });
+        self.drums.retain_mut(|(drum, played)| {
+            let rest = &clips.drum(*drum)[*played..];
+            for (sum, &level) in dry.iter_mut().zip(rest) {
+                *sum += i32::from(level);
+            }
+            *played += MIX_PER_TICK;
+            rest.len() > MIX_PER_TICK
+        });
+        // The echo comes from the left, then from the right, and so on: all the music's width.
+        let ticks = score.echo_ticks;
+        self.echoes.resize(2 * ticks, [0; MIX_PER_TICK]);
+        let (first, second) = self.echoes.split_at_mut(ticks);
+        let (first, second) = (&mut first[self.oldest], &mut second[self.oldest]);
+        let [mut left, mut right] = [ramp; 2];
+        for (index, sum) in bus.iter_mut().enumerate() {
+            let (middle, echoes) = (dry[index] + wet[index], [first[index], second[index]]);
+            sum[0] += left.apply(middle + echoes[0]);
+            sum[1] += right.apply(middle + echoes[1]);
+            first[index] = ((wet[index] + echoes[1]) * 5) >> 4;
+            second[index] = echoes[0] - (echoes[0] >> 2);
+        }
+        self.oldest = if self.oldest + 1 == ticks { 0 } else { self.oldest + 1 };
+    }
+}

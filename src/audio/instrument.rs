@@ -1,0 +1,177 @@
+//! A tune's instruments: how a score describes one, and how one of its notes sounds.
+
+use super::signal::{MIX_PER_TICK, Ramp, gain, pitch, sine};
+use crate::maths::TICK_S;
+
+/// Entries in a turn of a wave, as a power of two. Several waves must share a 16 KiB cache.
+const WAVE_BITS: u32 = 9;
+const MAX_HARMONICS: usize = 12;
+/// A note's first level is reached in this many samples, which is 2 ms.
+const ONSET: usize = 32;
+/// A note this faint is over.
+const FAINT: f32 = 0.03;
+/// How far vibrato turns in a tick: 5.3 times a second.
+const VIBRATO_STEP: u32 = (5.3 * TICK_S * 4_294_967_296.0) as u32;
+/// Vibrato grows over this many ticks, so that short notes are plain.
+const VIBRATO_TICKS: u32 = 30;
+/// A small interval as a share of a pitch.
+const CENT: f32 = 0.000_578;
+
+/// A tone and its envelope. What is `kept` is the share of a level that outlasts a tick.
+#[derive(Clone, Debug)]
+pub struct Instrument {
+    /// A turn of the lasting tone, and of the strike that brightens its start.
+    wave: Box<[[i16; 2]; 1 << WAVE_BITS]>,
+    gain: f32,
+    swell_per_tick: f32,
+    kept_held: f32,
+    kept_released: f32,
+    kept_strike: f32,
+    vibrato_cents: f32,
+    /// Whether it feeds the echo.
+    pub echoes: bool,
+}
+
+impl Instrument {
+    /// Reads settings such as `gain=0.2 tone=1,0.5 echo`.
+    pub fn parse<'a>(words: impl Iterator<Item = &'a str>) -> Result<Self, String> {
+        let mut made = Self {
+            wave: Box::new([[0; 2]; 1 << WAVE_BITS]),
+            gain: 0.1,
+            swell_per_tick: 1.0,
+            kept_held: 1.0,
+            kept_released: kept(0.1),
+            kept_strike: kept(0.3),
+            vibrato_cents: 0.0,
+            echoes: false,
+        };
+        let mut harmonics = [vec![1.0], Vec::new()];
+        for word in words {
+            match word.split_once('=').unwrap_or((word, "")) {
+                ("tone", list) => harmonics[0] = levels(list)?,
+                ("strike", list) => harmonics[1] = levels(list)?,
+                ("gain", value) => made.gain = number(value, 1.0)?,
+                ("attack_s", value) => {
+                    made.swell_per_tick = TICK_S / number(value, 10.0)?.clamp(TICK_S, 10.0);
+                }
+                ("decay_s", value) => made.kept_held = kept(number(value, 60.0)?),
+                ("release_s", value) => made.kept_released = kept(number(value, 10.0)?),
+                ("strike_s", value) => made.kept_strike = kept(number(value, 60.0)?),
+                ("vibrato_cents", value) => made.vibrato_cents = number(value, 100.0)?,
+                ("echo", "") => made.echoes = true,
+                _ => return Err(format!("`{word}` is not a setting of an instrument")),
+            }
+        }
+        // Together they can never pass the greatest sample.
+        let total: f32 = harmonics.iter().flatten().sum();
+        for (part, levels) in harmonics.iter().enumerate() {
+            for (harmonic, level) in (1_u32..).zip(levels) {
+                let share = (level / total * 32767.0) as i32;
+                for (index, entry) in (0_u32..).zip(made.wave.iter_mut()) {
+                    let phase = (index << (32 - WAVE_BITS)).wrapping_mul(harmonic);
+                    entry[part] = entry[part].saturating_add(((sine(phase) * share) >> 15) as i16);
+                }
+            }
+        }
+        Ok(made)
+    }
+}
+
+/// What a tick keeps of a level that takes `seconds` to grow [`FAINT`].
+fn kept(seconds: f32) -> f32 {
+    libm::powf(FAINT, TICK_S / seconds.clamp(TICK_S, 60.0))
+}
+
+fn number(word: &str, most: f32) -> Result<f32, String> {
+    let number = word.parse().ok().filter(|number| (0.0..=most).contains(number));
+    number.ok_or_else(|| format!("`{word}` is not a number from 0 to {most}"))
+}
+
+fn levels(list: &str) -> Result<Vec<f32>, String> {
+    if list.split(',').count() > MAX_HARMONICS {
+        return Err(format!("a wave has at most {MAX_HARMONICS} harmonics"));
+    }
+    list.split(',').map(|word| number(word, 1.0)).collect()
+}
+
+/// A note that is sounding.
+#[derive(Clone, Debug)]
+pub struct Note {
+    /// Its place in the score's list.
+    pub instrument: usize,
+    hertz: f32,
+    held_ticks: u32,
+    age_ticks: u32,
+    swell: f32,
+    level: f32,
+    strike: f32,
+    phase: u32,
+    gains: [i32; 2],
+}
+
+impl Note {
+    /// A note that is about to start.
+    pub fn new(instrument: usize, hertz: f32, held_ticks: u32) -> Self {
+        Self {
+            instrument,
+            hertz,
+            held_ticks,
+            age_ticks: 0,
+            swell: 0.0,
+            level: 1.0,
+            strike: 1.0,
+            phase: 0,
+            gains: [0; 2],
+        }
+    }
+
+    /// Adds a tick of it, and says whether there is more.
+    pub fn add(&mut self, instrument: &Instrument, bus: &mut [i32; MIX_PER_TICK]) -> bool {
+        let depth = self.age_ticks.min(VIBRATO_TICKS) as f32 * instrument.vibrato_cents;
+        let waver = sine(self.age_ticks.wrapping_mul(VIBRATO_STEP)) as f32 * depth;
+        let step = pitch(self.hertz * (1.0 + waver * (CENT / 32767.0 / VIBRATO_TICKS as f32)));
+        self.swell = (self.swell + instrument.swell_per_tick).clamp(0.0, 1.0);
+        if self.age_ticks == 0 && self.swell == 1.0 {
+            let (onset, rest) = bus.split_at_mut(ONSET);
+            self.sound::<ONSET>(instrument, step, onset);
+            self.die_away(instrument);
+            self.sound::<{ MIX_PER_TICK - ONSET }>(instrument, step, rest);
+        } else {
+            self.die_away(instrument);
+            self.sound::<MIX_PER_TICK>(instrument, step, bus);
+        }
+        self.level > 0.0
+    }
+
+    fn die_away(&mut self, instrument: &Instrument) {
+        let kept = match self.age_ticks < self.held_ticks {
+            true => instrument.kept_held,
+            false => instrument.kept_released,
+        };
+        let fade = |level: f32, kept| if level < FAINT { 0.0 } else { level * kept };
+        self.level = fade(self.level, kept);
+        self.strike = fade(self.strike, instrument.kept_strike);
+        self.age_ticks += 1;
+    }
+
+    fn sound<const SAMPLES: usize>(&mut self, instrument: &Instrument, step: u32, bus: &mut [i32]) {
+        let level = instrument.gain * self.swell * self.level;
+        let gains = [gain(level), gain(level * self.strike)];
+        let [mut tone, mut strike] =
+            [0, 1].map(|part| Ramp::over::<SAMPLES>(self.gains[part], gains[part]));
+        let mut phase = self.phase;
+        let mut next = || {
+            phase = phase.wrapping_add(step);
+            instrument.wave[(phase >> (32 - WAVE_BITS)) as usize].map(i32::from)
+        };
+        if self.gains[1] == 0 && gains[1] == 0 {
+            bus.iter_mut().for_each(|sum| *sum += tone.apply(next()[0]));
+        } else {
+            for sum in bus {
+                let levels = next();
+                *sum += tone.apply(levels[0]) + strike.apply(levels[1]);
+            }
+        }
+        (self.phase, self.gains) = (phase, gains);
+    }
+}

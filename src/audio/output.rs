@@ -1,0 +1,68 @@
+//! The end of the mix: a limiter that keeps a din from clipping, and the step up to the shells' rate.
+
+use super::SAMPLES_PER_TICK;
+use super::signal::{Bus, MIX_PER_TICK, ONE, Ramp, gain};
+
+/// The limiter looks this far ahead, which is 1.3 ms, so it has turned down before a peak comes.
+const BLOCK: usize = 21;
+const _: () = assert!(MIX_PER_TICK.is_multiple_of(BLOCK));
+/// The greatest level that it lets by. The curve between two samples may rise above both.
+const CEILING: u32 = 28_000;
+/// What its gain wins back in a block: from half to whole in a third of a second.
+const RECOVERY: i32 = ONE / 512;
+/// A sample between two others is drawn from those and four more.
+const TAPS: usize = 6;
+
+/// What one tick's end leaves for the next.
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// The block that has been looked at but not yet played, and the gain that it can bear.
+    waiting: [[i32; 2]; BLOCK],
+    bearable: i32,
+    gain: i32,
+    recent: [[i32; 2]; TAPS - 1],
+}
+
+impl Output {
+    /// After silence.
+    pub const SILENT: Self = Self {
+        waiting: [[0; 2]; BLOCK],
+        bearable: ONE,
+        gain: ONE,
+        recent: [[0; 2]; TAPS - 1],
+    };
+
+    /// Turns a tick's mix into samples for a shell.
+    pub fn finish(&mut self, bus: &Bus, out: &mut [[i16; 2]; SAMPLES_PER_TICK]) {
+        let mut line = [[0; 2]; TAPS - 1 + MIX_PER_TICK];
+        line[..TAPS - 1].copy_from_slice(&self.recent);
+        let limited = line[TAPS - 1..].as_chunks_mut().0;
+        for (coming, limited) in bus.as_chunks().0.iter().zip(limited) {
+            self.limit(coming, limited);
+        }
+        self.recent.copy_from_slice(&line[MIX_PER_TICK..]);
+        for (pair, near) in out.as_chunks_mut::<2>().0.iter_mut().zip(line.windows(TAPS)) {
+            for side in 0..2 {
+                let both = |tap: usize| near[tap][side] + near[TAPS - 1 - tap][side];
+                let between = (150 * both(2) - 25 * both(1) + 3 * both(0)) >> 8;
+                pair[0][side] = near[2][side] as i16;
+                pair[1][side] = between.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+            }
+        }
+    }
+
+    fn limit(&mut self, coming: &[[i32; 2]; BLOCK], limited: &mut [[i32; 2]; BLOCK]) {
+        let levels = coming.as_flattened().iter();
+        let peak = levels.fold(CEILING, |peak, level| peak.max(level.unsigned_abs()));
+        let bearable = gain(CEILING as f32 / peak as f32);
+        let next = (self.gain + RECOVERY).min(self.bearable).min(bearable);
+        *limited = self.waiting;
+        if [self.gain, next] != [ONE; 2] {
+            let [mut left, mut right] = [Ramp::over::<BLOCK>(self.gain, next); 2];
+            for levels in limited {
+                *levels = [left.apply(levels[0]), right.apply(levels[1])];
+            }
+        }
+        (self.waiting, self.bearable, self.gain) = (*coming, bearable, next);
+    }
+}

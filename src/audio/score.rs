@@ -1,0 +1,299 @@
+//! Reads a tune's text into notes. `docs/content.md` has the format.
+
+use std::ops::RangeInclusive;
+use std::str::SplitWhitespace;
+
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
+
+use super::instrument::Instrument;
+use super::sound::Drum;
+use crate::content::{Mistake, TextFile, Version};
+
+/// The longest echo, for which the band keeps room.
+pub const MAX_ECHO_TICKS: usize = 45;
+// These keep the largest score within the console's memory.
+const MAX_INSTRUMENTS: usize = 12;
+const MAX_SECTIONS: usize = 32;
+const MAX_BARS: u32 = 32;
+const MAX_CHORD: usize = 4;
+/// The part that every tune has without declaring it.
+const DRUMS: &str = "drums";
+const STATEMENTS: [&str; 8] = [
+    "version", "step_ticks", "bar_steps", "echo_ticks", "instrument", "section", "order", DRUMS,
+];
+
+/// A tune, ready to play.
+#[derive(Clone, Debug)]
+pub struct Score {
+    pub(super) step_ticks: u32,
+    pub(super) echo_ticks: usize,
+    pub(super) instruments: Vec<Instrument>,
+    pub(super) sections: Vec<Section>,
+    /// Places in `sections`, each with the semitones that it is moved by. Never empty.
+    pub(super) order: Vec<(usize, i8)>,
+}
+
+/// Some bars of every part, with their events in order of time.
+#[derive(Clone, Debug)]
+pub(super) struct Section {
+    pub steps: u32,
+    pub events: Vec<Event>,
+}
+
+/// Something that starts at a step, and is held for so many.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Event {
+    pub step: u32,
+    pub steps: u32,
+    pub stroke: Stroke,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Stroke {
+    /// Middle C is key 60.
+    Note { instrument: u8, key: u8 },
+    Drum(Drum),
+}
+
+impl Score {
+    /// Reads a `.tune` file.
+    pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
+        let on = |line, cause| Mistake::on_line(&file.name, line, cause);
+        let mut statements = file.statements();
+        let (mut last, first) = statements.next().unwrap_or((1, ""));
+        let version = first.strip_prefix("version");
+        let version = version.ok_or_else(|| on(last, "a tune starts with `version 1`".into()))?;
+        version.trim().parse::<Version>().map_err(|cause| on(last, cause))?;
+        let mut reader = Reader::new();
+        for (line, statement) in statements {
+            reader.read(line, statement).map_err(|cause| on(line, cause))?;
+            last = line;
+        }
+        for draft in &reader.drafts {
+            let section = draft.finish(reader.bar_steps);
+            reader.score.sections.push(section.map_err(|(line, cause)| on(line, cause))?);
+        }
+        match reader.score.order.is_empty() {
+            true => Err(on(last, "a tune ends with the `order` of its sections".into())),
+            false => Ok(reader.score),
+        }
+    }
+}
+
+/// A score that is being read.
+struct Reader<'a> {
+    score: Score,
+    bar_steps: u32,
+    instruments: Vec<&'a str>,
+    drafts: Vec<Draft<'a>>,
+}
+
+/// A section that is being read.
+struct Draft<'a> {
+    name: &'a str,
+    line: usize,
+    parts: Vec<Part<'a>>,
+}
+
+/// What one instrument plays in a section.
+#[derive(Clone, Default)]
+struct Part<'a> {
+    name: &'a str,
+    /// Where it was last added to, which may be in a section that this one is like.
+    line: usize,
+    steps: u32,
+    events: Vec<Event>,
+    /// How many of the last events a `-` would hold.
+    sounding: usize,
+    last_bar: &'a str,
+}
+
+impl<'a> Reader<'a> {
+    fn new() -> Self {
+        Self {
+            score: Score {
+                step_ticks: 15,
+                echo_ticks: 30,
+                instruments: Vec::new(),
+                sections: Vec::new(),
+                order: Vec::new(),
+            },
+            bar_steps: 8,
+            instruments: Vec::new(),
+            drafts: Vec::new(),
+        }
+    }
+
+    fn read(&mut self, line: usize, statement: &'a str) -> Result<(), String> {
+        let (first, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
+        match first {
+            "step_ticks" | "bar_steps" | "echo_ticks" if !self.drafts.is_empty() => {
+                return Err(format!("`{first}` comes before the first section"));
+            }
+            "step_ticks" => self.score.step_ticks = whole(rest, 2..=120)? as u32,
+            "bar_steps" => self.bar_steps = whole(rest, 1..=32)? as u32,
+            "echo_ticks" => self.score.echo_ticks = whole(rest, 1..=MAX_ECHO_TICKS as i32)? as usize,
+            "instrument" => self.instrument(rest.split_whitespace())?,
+            "section" => self.section(line, rest)?,
+            "order" => {
+                for word in rest.split_whitespace() {
+                    let (name, shift) = word.split_once(':').unwrap_or((word, "0"));
+                    self.score.order.push((self.find(name)?, whole(shift, -12..=12)? as i8));
+                }
+            }
+            _ => self.bars(line, first, rest)?,
+        }
+        Ok(())
+    }
+
+    fn instrument(&mut self, mut words: SplitWhitespace<'a>) -> Result<(), String> {
+        let name = words.next().ok_or("an instrument needs a name")?;
+        if STATEMENTS.contains(&name) || self.instruments.contains(&name) {
+            return Err(format!("the name `{name}` is taken"));
+        }
+        if self.instruments.len() == MAX_INSTRUMENTS {
+            return Err(format!("a tune has at most {MAX_INSTRUMENTS} instruments"));
+        }
+        self.instruments.push(name);
+        self.score.instruments.push(Instrument::parse(words)?);
+        Ok(())
+    }
+
+    fn section(&mut self, line: usize, rest: &'a str) -> Result<(), String> {
+        let (name, parts) = match rest.split_whitespace().collect::<Vec<_>>()[..] {
+            [name] => (name, Vec::new()),
+            [name, "like", other] => (name, self.drafts[self.find(other)?].parts.clone()),
+            _ => return Err("write `section NAME` or `section NAME like OTHER`".into()),
+        };
+        if self.find(name).is_ok() {
+            return Err(format!("the name `{name}` is taken"));
+        }
+        if self.drafts.len() == MAX_SECTIONS {
+            return Err(format!("a tune has at most {MAX_SECTIONS} sections"));
+        }
+        self.drafts.push(Draft { name, line, parts });
+        Ok(())
+    }
+
+    fn find(&self, name: &str) -> Result<usize, String> {
+        let place = self.drafts.iter().position(|draft| draft.name == name);
+        place.ok_or_else(|| format!("there is no section `{name}` above"))
+    }
+
+    fn bars(&mut self, line: usize, name: &'a str, bars: &'a str) -> Result<(), String> {
+        let instrument = self.instruments.iter().position(|known| *known == name);
+        if instrument.is_none() && name != DRUMS {
+            return Err(format!("there is no instrument `{name}` above"));
+        }
+        let draft = self.drafts.last_mut().ok_or("notes come after a `section`")?;
+        let mut part = match draft.parts.iter().position(|part| part.name == name) {
+            // A part that came from another section is replaced, and one's own is carried on.
+            Some(place) => Some(draft.parts.remove(place)).filter(|part| part.line > draft.line),
+            None => None,
+        }
+        .unwrap_or_default();
+        (part.name, part.line) = (name, line);
+        for (number, bar) in (1..).zip(bars.split('|').map(str::trim)) {
+            if part.steps == MAX_BARS * self.bar_steps {
+                return Err(format!("a section has at most {MAX_BARS} bars"));
+            }
+            if bar != "%" {
+                part.last_bar = bar;
+            }
+            let start = part.steps;
+            for word in part.last_bar.split_whitespace() {
+                part.add(word, instrument)?;
+            }
+            let (steps, wanted) = (part.steps - start, self.bar_steps);
+            if steps != wanted {
+                return Err(format!("bar {number} has {steps} steps, not {wanted}"));
+            }
+        }
+        draft.parts.push(part);
+        Ok(())
+    }
+}
+
+impl Part<'_> {
+    fn add(&mut self, word: &str, instrument: Option<usize>) -> Result<(), String> {
+        let (chord, steps) = match word.split_once(':') {
+            Some((chord, steps)) => (chord, whole(steps, 1..=32)? as u32),
+            None => (word, 1),
+        };
+        match chord {
+            "." => self.sounding = 0,
+            "-" if self.sounding == 0 => return Err("`-` has no note to hold".into()),
+            "-" => {
+                let held = self.events.iter_mut().rev().take(self.sounding);
+                held.for_each(|event| event.steps += steps);
+            }
+            _ => {
+                self.sounding = 0;
+                for name in chord.split('+') {
+                    let (step, stroke) = (self.steps, stroke(name, instrument)?);
+                    self.events.push(Event { step, steps, stroke });
+                    self.sounding += 1;
+                }
+                if self.sounding > MAX_CHORD {
+                    return Err(format!("a chord has at most {MAX_CHORD} notes"));
+                }
+            }
+        }
+        self.steps += steps;
+        Ok(())
+    }
+}
+
+impl Draft<'_> {
+    /// Repeats each part to the length of the longest, or gives the line and cause of a mistake.
+    fn finish(&self, bar_steps: u32) -> Result<Section, (usize, String)> {
+        let longest = self.parts.iter().map(|part| part.steps).max();
+        let steps = longest.ok_or_else(|| (self.line, format!("`{}` has no bars", self.name)))?;
+        let mut events = Vec::new();
+        for part in &self.parts {
+            if !steps.is_multiple_of(part.steps) {
+                let (name, own, all) = (part.name, part.steps / bar_steps, steps / bar_steps);
+                let cause = format!("the {own} bars of `{name}` do not go evenly into {all}");
+                return Err((part.line.max(self.line), cause));
+            }
+            for start in (0..steps).step_by(part.steps as usize) {
+                events.extend(part.events.iter().map(|&event| Event {
+                    step: start + event.step,
+                    ..event
+                }));
+            }
+        }
+        events.sort_by_key(|event| event.step);
+        Ok(Section { steps, events })
+    }
+}
+
+fn whole(word: &str, range: RangeInclusive<i32>) -> Result<i32, String> {
+    let (word, low, high) = (word.trim(), range.start(), range.end());
+    let number = word.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("`{word}` is not a whole number from {low} to {high}"))
+}
+
+fn stroke(name: &str, instrument: Option<usize>) -> Result<Stroke, String> {
+    let Some(instrument) = instrument else {
+        let drum = Drum::deserialize(StrDeserializer::<Error>::new(name));
+        return drum.map(Stroke::Drum).map_err(|error| error.to_string());
+    };
+    let key = key(name).ok_or_else(|| format!("`{name}` is not a note such as c4, fs5 or bb2"))?;
+    let instrument = instrument as u8;
+    Ok(Stroke::Note { instrument, key })
+}
+
+fn key(name: &str) -> Option<u8> {
+    let [letter @ b'a'..=b'g', sign @ .., octave @ b'1'..=b'7'] = name.as_bytes() else {
+        return None;
+    };
+    let natural = [9, 11, 0, 2, 4, 5, 7][usize::from(letter - b'a')] + 12 * (octave - b'0' + 1);
+    match sign {
+        [] => Some(natural),
+        [b's'] => Some(natural + 1),
+        [b'b'] => Some(natural - 1),
+        _ => None,
+    }
+}
