@@ -60,14 +60,22 @@ impl Band {
         }
         let wanted = if self.playing == self.wanted { full } else { 0 };
         let was = self.gain;
-        let Some(score) = self.playing.and_then(|tune| clips.scores.get(tune as usize)) else {
+        let Some(score) = self
+            .playing
+            .and_then(|tune| clips.scores.get(tune as usize))
+        else {
             self.gain = 0;
             return;
         };
         self.gain = approach(was, wanted, ONE / FADE_TICKS);
         if [was, self.gain] != [0; 2] {
             self.read(score);
-            self.play(score, clips, Ramp::over::<MIX_PER_TICK>(was, self.gain), bus);
+            self.play(
+                score,
+                clips,
+                Ramp::over::<MIX_PER_TICK>(was, self.gain),
+                bus,
+            );
         }
     }
 
@@ -92,7 +100,8 @@ impl Band {
                     let hertz = 440.0 * interval(above_a as f32);
                     // Letting go a tick early parts a note from the next at the same pitch.
                     let held_ticks = event.steps * score.step_ticks - 1;
-                    self.notes.push(Note::new(instrument.into(), hertz, held_ticks));
+                    self.notes
+                        .push(Note::new(instrument.into(), hertz, held_ticks));
                 }
                 Stroke::Drum(drum) if self.drums.len() < MAX_DRUMS => self.drums.push((drum, 0)),
                 _ => {}
@@ -111,7 +120,14 @@ impl Band {
         let [mut dry, mut wet] = [[0; MIX_PER_TICK]; 2];
         self.notes.retain_mut(|note| {
             let instrument = &score.instruments[note.instrument];
-            note.add(instrument, if instrument.echoes { &mut wet } else { &mut dry })
+            note.add(
+                instrument,
+                if instrument.echoes {
+                    &mut wet
+                } else {
+                    &mut dry
+                },
+            )
         });
         self.drums.retain_mut(|(drum, played)| {
             let rest = &clips.drum(*drum)[*played..];
@@ -134,6 +150,10 @@ impl Band {
             first[index] = ((wet[index] + echoes[1]) * 5) >> 4;
             second[index] = echoes[0] - (echoes[0] >> 2);
         }
-        self.oldest = if self.oldest + 1 == ticks { 0 } else { self.oldest + 1 };
+        self.oldest = if self.oldest + 1 == ticks {
+            0
+        } else {
+            self.oldest + 1
+        };
     }
 }

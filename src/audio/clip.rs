@@ -38,7 +38,9 @@ impl Clips {
     pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
         let mut clips = Self::parse(&romfs_text(storage, "sounds.toml")?)?;
         for name in Tune::FILES {
-            clips.scores.push(Score::parse(&romfs_text(storage, name)?)?);
+            clips
+                .scores
+                .push(Score::parse(&romfs_text(storage, name)?)?);
         }
         Ok(clips)
     }

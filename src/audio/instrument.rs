@@ -83,7 +83,10 @@ fn kept(seconds: f32) -> f32 {
 }
 
 fn number(word: &str, most: f32) -> Result<f32, String> {
-    let number = word.parse().ok().filter(|number| (0.0..=most).contains(number));
+    let number = word
+        .parse()
+        .ok()
+        .filter(|number| (0.0..=most).contains(number));
     number.ok_or_else(|| format!("`{word}` is not a number from 0 to {most}"))
 }
 

@@ -64,11 +64,18 @@ impl Mixer {
 
     /// Plays a sound from some way off, which makes it quieter and duller.
     pub fn play_from(&mut self, sound: Sound, volume: f32, pan: f32, distance_m: f32) {
-        self.shots.push(Shot::new(sound, place(volume, pan), distance_m));
+        self.shots
+            .push(Shot::new(sound, place(volume, pan), distance_m));
         if self.shots.iter().filter(|shot| !shot.stopped).count() > VOICES {
             // The newcomer is spared, or a short alarm would never be heard in a battle.
-            let older = self.shots.iter_mut().rev().skip(1).filter(|shot| !shot.stopped);
-            if let Some(least) = older.min_by_key(|shot| shot.weight(self.clips.sound(shot.sound))) {
+            let older = self
+                .shots
+                .iter_mut()
+                .rev()
+                .skip(1)
+                .filter(|shot| !shot.stopped);
+            if let Some(least) = older.min_by_key(|shot| shot.weight(self.clips.sound(shot.sound)))
+            {
                 least.stopped = true;
             }
             self.drop_unheard();
@@ -92,7 +99,9 @@ impl Mixer {
     pub fn stop_all(&mut self) {
         self.shots.iter_mut().for_each(|shot| shot.stopped = true);
         self.drop_unheard();
-        self.loops.iter_mut().for_each(|voice| voice.levels = [0.0; 2]);
+        self.loops
+            .iter_mut()
+            .for_each(|voice| voice.levels = [0.0; 2]);
         self.key(false, 0.0);
     }
 
@@ -123,11 +132,13 @@ impl Mixer {
         let (clips, volume) = (&self.clips, self.sound_volume);
         let fanfare = volume > 0.0 && self.shots.iter().any(|shot| FANFARES.contains(&shot.sound));
         let room = if fanfare { UNDER_FANFARE } else { 1.0 };
-        self.band.add(clips, MUSIC_LEVEL * self.music_volume * room, &mut bus);
+        self.band
+            .add(clips, MUSIC_LEVEL * self.music_volume * room, &mut bus);
         for (voice, sound) in self.loops.iter_mut().zip(Sound::LOOPS) {
             voice.add(clips.sound(sound), volume, &mut bus);
         }
-        self.shots.retain_mut(|shot| shot.add(clips.sound(shot.sound), volume, &mut bus));
+        self.shots
+            .retain_mut(|shot| shot.add(clips.sound(shot.sound), volume, &mut bus));
         if self.sidetone_gain > 0 || self.keyed != [false; MIX_PER_TICK] {
             self.add_sidetone(&mut bus);
         }
@@ -135,7 +146,10 @@ impl Mixer {
     }
 
     fn add_sidetone(&mut self, bus: &mut Bus) {
-        let (full, step) = (gain(SIDETONE_LEVEL * self.sound_volume), pitch(SIDETONE_HERTZ));
+        let (full, step) = (
+            gain(SIDETONE_LEVEL * self.sound_volume),
+            pitch(SIDETONE_HERTZ),
+        );
         for (sum, &down) in bus.iter_mut().zip(&self.keyed) {
             let wanted = if down { full } else { 0 };
             self.sidetone_gain = approach(self.sidetone_gain, wanted, SIDETONE_SLOPE);

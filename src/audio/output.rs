@@ -41,7 +41,12 @@ impl Output {
             self.limit(coming, limited);
         }
         self.recent.copy_from_slice(&line[MIX_PER_TICK..]);
-        for (pair, near) in out.as_chunks_mut::<2>().0.iter_mut().zip(line.windows(TAPS)) {
+        for (pair, near) in out
+            .as_chunks_mut::<2>()
+            .0
+            .iter_mut()
+            .zip(line.windows(TAPS))
+        {
             for side in 0..2 {
                 let both = |tap: usize| near[tap][side] + near[TAPS - 1 - tap][side];
                 let between = (150 * both(2) - 25 * both(1) + 3 * both(0)) >> 8;

@@ -20,7 +20,14 @@ const MAX_CHORD: usize = 4;
 /// The part that every tune has without declaring it.
 const DRUMS: &str = "drums";
 const STATEMENTS: [&str; 8] = [
-    "version", "step_ticks", "bar_steps", "echo_ticks", "instrument", "section", "order", DRUMS,
+    "version",
+    "step_ticks",
+    "bar_steps",
+    "echo_ticks",
+    "instrument",
+    "section",
+    "order",
+    DRUMS,
 ];
 
 /// A tune, ready to play.
@@ -52,7 +59,10 @@ pub(super) struct Event {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stroke {
     /// Middle C is key 60.
-    Note { instrument: u8, key: u8 },
+    Note {
+        instrument: u8,
+        key: u8,
+    },
     Drum(Drum),
 }
 
@@ -64,18 +74,29 @@ impl Score {
         let (mut last, first) = statements.next().unwrap_or((1, ""));
         let version = first.strip_prefix("version");
         let version = version.ok_or_else(|| on(last, "a tune starts with `version 1`".into()))?;
-        version.trim().parse::<Version>().map_err(|cause| on(last, cause))?;
+        version
+            .trim()
+            .parse::<Version>()
+            .map_err(|cause| on(last, cause))?;
         let mut reader = Reader::new();
         for (line, statement) in statements {
-            reader.read(line, statement).map_err(|cause| on(line, cause))?;
+            reader
+                .read(line, statement)
+                .map_err(|cause| on(line, cause))?;
             last = line;
         }
         for draft in &reader.drafts {
             let section = draft.finish(reader.bar_steps);
-            reader.score.sections.push(section.map_err(|(line, cause)| on(line, cause))?);
+            reader
+                .score
+                .sections
+                .push(section.map_err(|(line, cause)| on(line, cause))?);
         }
         match reader.score.order.is_empty() {
-            true => Err(on(last, "a tune ends with the `order` of its sections".into())),
+            true => Err(on(
+                last,
+                "a tune ends with the `order` of its sections".into(),
+            )),
             false => Ok(reader.score),
         }
     }
@@ -126,20 +147,26 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&mut self, line: usize, statement: &'a str) -> Result<(), String> {
-        let (first, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
+        let (first, rest) = statement
+            .split_once(char::is_whitespace)
+            .unwrap_or((statement, ""));
         match first {
             "step_ticks" | "bar_steps" | "echo_ticks" if !self.drafts.is_empty() => {
                 return Err(format!("`{first}` comes before the first section"));
             }
             "step_ticks" => self.score.step_ticks = whole(rest, 2..=120)? as u32,
             "bar_steps" => self.bar_steps = whole(rest, 1..=32)? as u32,
-            "echo_ticks" => self.score.echo_ticks = whole(rest, 1..=MAX_ECHO_TICKS as i32)? as usize,
+            "echo_ticks" => {
+                self.score.echo_ticks = whole(rest, 1..=MAX_ECHO_TICKS as i32)? as usize
+            }
             "instrument" => self.instrument(rest.split_whitespace())?,
             "section" => self.section(line, rest)?,
             "order" => {
                 for word in rest.split_whitespace() {
                     let (name, shift) = word.split_once(':').unwrap_or((word, "0"));
-                    self.score.order.push((self.find(name)?, whole(shift, -12..=12)? as i8));
+                    self.score
+                        .order
+                        .push((self.find(name)?, whole(shift, -12..=12)? as i8));
                 }
             }
             _ => self.bars(line, first, rest)?,
@@ -186,7 +213,10 @@ impl<'a> Reader<'a> {
         if instrument.is_none() && name != DRUMS {
             return Err(format!("there is no instrument `{name}` above"));
         }
-        let draft = self.drafts.last_mut().ok_or("notes come after a `section`")?;
+        let draft = self
+            .drafts
+            .last_mut()
+            .ok_or("notes come after a `section`")?;
         let mut part = match draft.parts.iter().position(|part| part.name == name) {
             // A part that came from another section is replaced, and one's own is carried on.
             Some(place) => Some(draft.parts.remove(place)).filter(|part| part.line > draft.line),
@@ -232,7 +262,11 @@ impl Part<'_> {
                 self.sounding = 0;
                 for name in chord.split('+') {
                     let (step, stroke) = (self.steps, stroke(name, instrument)?);
-                    self.events.push(Event { step, steps, stroke });
+                    self.events.push(Event {
+                        step,
+                        steps,
+                        stroke,
+                    });
                     self.sounding += 1;
                 }
                 if self.sounding > MAX_CHORD {

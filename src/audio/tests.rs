@@ -24,7 +24,11 @@ fn listen(mixer: &mut Mixer, ticks: usize) -> Heard {
 }
 
 fn peak(heard: &[[i16; 2]], side: usize) -> u16 {
-    heard.iter().map(|sample| sample[side].unsigned_abs()).max().unwrap()
+    heard
+        .iter()
+        .map(|sample| sample[side].unsigned_abs())
+        .max()
+        .unwrap()
 }
 
 fn slopes(heard: &[[i16; 2]]) -> impl Iterator<Item = u16> {
@@ -38,7 +42,10 @@ fn brightness(heard: &[[i16; 2]]) -> f64 {
 }
 
 fn cycles(heard: &[[i16; 2]]) -> usize {
-    heard.windows(2).filter(|pair| pair[0][0] < 0 && pair[1][0] >= 0).count()
+    heard
+        .windows(2)
+        .filter(|pair| pair[0][0] < 0 && pair[1][0] >= 0)
+        .count()
 }
 
 /// A mixer whose engine and blast are one low tone, against which any click stands out.
@@ -168,14 +175,20 @@ fn notes_are_in_tune_and_in_order_and_the_order_repeats() {
     mixer.set_music(Some(Tune::Menu));
     for hertz in [440, 1109, 220, 554, 440] {
         listen(&mut mixer, 15);
-        assert!(cycles(&listen(&mut mixer, 40)).abs_diff(hertz * 2 / 3) <= 1, "{hertz}");
+        assert!(
+            cycles(&listen(&mut mixer, 40)).abs_diff(hertz * 2 / 3) <= 1,
+            "{hertz}"
+        );
         listen(&mut mixer, 5);
     }
 }
 
 #[test]
 fn one_tune_fades_out_before_the_next_and_asking_again_changes_nothing() {
-    let tunes = ["section a\npipe a2:2\norder a", "section a\npipe a3:2\norder a"];
+    let tunes = [
+        "section a\npipe a2:2\norder a",
+        "section a\npipe a3:2\norder a",
+    ];
     let [mut mixer, mut asked_once] = [(); 2].map(|()| piping(&tunes));
     asked_once.set_music(Some(Tune::Menu));
     let mut heard = Heard::new();
@@ -206,7 +219,9 @@ fn every_tune_is_long_leaves_headroom_and_loses_no_note() {
         for _ in 0..ticks + 60 {
             let mut bus = [[0; 2]; MIX_PER_TICK];
             band.add(&clips, 1.0, &mut bus);
-            loudest = bus.iter().fold(loudest, |most, levels| levels[0].abs().max(most));
+            loudest = bus
+                .iter()
+                .fold(loudest, |most, levels| levels[0].abs().max(most));
             assert!(band.notes.len() < MAX_NOTES, "{tune:?}");
         }
         assert!((8000..24_000).contains(&loudest), "{tune:?} {loudest}");
@@ -215,13 +230,20 @@ fn every_tune_is_long_leaves_headroom_and_loses_no_note() {
 
 #[test]
 fn a_mistake_in_a_tune_is_named_by_its_line() {
-    let refusal = |text: &str| Score::parse(&TextFile::saying(text)).unwrap_err().to_string();
+    let refusal = |text: &str| {
+        Score::parse(&TextFile::saying(text))
+            .unwrap_err()
+            .to_string()
+    };
     assert_eq!(refusal(""), "test:1: a tune starts with `version 1`");
     assert!(refusal("\nversion 2").starts_with("test:2: this game reads version 1"));
     for (body, start) in [
         ("step_ticks 0", "5: `0` is not a whole number from 2 to 120"),
         ("instrument pipe", "5: the name `pipe` is taken"),
-        ("instrument b gain=nan", "5: `nan` is not a number from 0 to 1"),
+        (
+            "instrument b gain=nan",
+            "5: `nan` is not a number from 0 to 1",
+        ),
         ("instrument b loud", "5: `loud` is not a setting"),
         ("pipe a4 a4", "5: notes come after a `section`"),
         ("section a\norder a", "5: `a` has no bars"),
@@ -234,8 +256,14 @@ fn a_mistake_in_a_tune_is_named_by_its_line() {
         ("section a\npipe . -", "6: `-` has no note to hold"),
         ("section a\ndrums gong:2", "6: unknown variant `gong`"),
         ("section a\npipe a4:2", "6: a tune ends with the `order`"),
-        ("section a\npipe a4:2\norder b", "7: there is no section `b`"),
-        ("section a\npipe .:2|%|%\ndrums .:2|%", "7: the 2 bars of `drums`"),
+        (
+            "section a\npipe a4:2\norder b",
+            "7: there is no section `b`",
+        ),
+        (
+            "section a\npipe .:2|%|%\ndrums .:2|%",
+            "7: the 2 bars of `drums`",
+        ),
     ] {
         let said = refusal(&format!("{HEAD}{body}"));
         assert!(said.starts_with(&format!("test:{start}")), "{said}");
@@ -258,5 +286,8 @@ fn the_wildest_layers_are_made_or_refused_by_line() {
     }
     let never = "{ wave = 'sine', hertz = [1, 1], seconds = 1, gain = 1, semitones = [] }";
     let said = parse(never).unwrap_err().to_string();
-    assert!(said.ends_with(": `semitones` holds from 1 to 16 numbers"), "{said}");
+    assert!(
+        said.ends_with(": `semitones` holds from 1 to 16 numbers"),
+        "{said}"
+    );
 }

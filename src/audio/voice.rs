@@ -125,7 +125,8 @@ impl Loop {
                 None => (clip[index], clip[0]),
             };
             let share = (position & ((1 << FRACTION) - 1)) as i32;
-            let level = i32::from(here) + (((i32::from(next) - i32::from(here)) * share) >> FRACTION);
+            let level =
+                i32::from(here) + (((i32::from(next) - i32::from(here)) * share) >> FRACTION);
             sum[0] += left.apply(level);
             sum[1] += right.apply(level);
             position += step;
