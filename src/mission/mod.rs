@@ -50,6 +50,8 @@ pub struct Plan {
     pub medal_terms: [String; 2],
     /// Its name in `romfs/maps/`.
     pub map: String,
+    /// What it is like above the surface.
+    pub weather: crate::sea::Weather,
     /// Holds the water's visibility down to this, for a hunt in the dark.
     pub visibility_m: Option<f32>,
     /// Whether the boat lies still with its periscope up throughout.
@@ -70,6 +72,7 @@ impl Plan {
             briefing: Vec::new(),
             medal_terms: Default::default(),
             map: map.into(),
+            weather: Default::default(),
             visibility_m: None,
             is_periscope_only: false,
         })

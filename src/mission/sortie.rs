@@ -87,6 +87,11 @@ impl Sortie {
     /// Ends the cutscene that is playing.
     pub fn skip(&mut self) {}
 
+    /// The music that suits the moment.
+    pub fn music(&self) -> Option<crate::audio::Tune> {
+        None
+    }
+
     /// The score so far, in a scene that keeps one.
     pub fn score(&self) -> Option<u32> {
         None
