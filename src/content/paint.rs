@@ -76,8 +76,6 @@ pub enum Pattern {
     Flames,
     /// All that is under a row of crests.
     Waves,
-    /// The rims of overlapping scales.
-    Scales,
     /// An ellipse that fills its stretch.
     Oval,
     /// A grin that opens forward.

@@ -158,20 +158,6 @@ fn inside(pattern: Pattern, spot: Vec2, size: Vec2, pitch: f32) -> f32 {
             let trough = zigzag(cell.x);
             (spot.y - trough * (2.0 - trough) * pitch * 0.4) * 0.8
         }
-        Pattern::Scales => {
-            let column = floor(cell.x * 2.0);
-            let rim = |column: i32| {
-                let across = fraction(cell.y + column as f32 / 2.0) - 0.5;
-                Vec2::new(cell.x - column as f32 / 2.0, across).length() - 0.53
-            };
-            let over = rim(column);
-            let nearest = if over > 0.0 {
-                over.min(rim(column + 1).abs())
-            } else {
-                -over
-            };
-            (0.075 - nearest) * pitch
-        }
         Pattern::Oval => (0.5 - share.distance(Vec2::splat(0.5))) * size.min_element(),
         Pattern::Jaws => grin(),
         Pattern::Teeth => (grin() - 1.0).min(1.0 + zigzag(cell.x) * pitch * 0.8 - grin()),

@@ -14,10 +14,12 @@ pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
     let mut mesh = Mesh::default();
     let mut across = Vec3::X;
     let mut last: Option<(usize, usize)> = None;
+    let axis = straight_axis(rings);
     for (index, &(centre, radius, colour)) in rings.iter().enumerate() {
         let along = rings[(index + 1).min(rings.len() - 1)].0 - rings[index.saturating_sub(1)].0;
-        let along =
-            along.normalize_or((rings[rings.len() - 1].0 - rings[0].0).normalize_or(Vec3::Y));
+        let along = axis.unwrap_or(
+            along.normalize_or((rings[rings.len() - 1].0 - rings[0].0).normalize_or(Vec3::Y)),
+        );
         // Carrying one axis along from ring to ring keeps the tube from twisting.
         across = across
             .reject_from_normalized(along)
@@ -45,6 +47,18 @@ pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
         }
     }
     mesh.smooth()
+}
+
+/// The way that a tube runs, if it is straight. Such a tube may double back, to make a muzzle or a
+/// duct, and its rings must not then turn round with it.
+fn straight_axis(rings: &[(Vec3, f32, Colour)]) -> Option<Vec3> {
+    let first = rings.first()?.0;
+    let offsets = || rings.iter().map(|ring| ring.0 - first);
+    let axis = (offsets().next_back().into_iter())
+        .chain(offsets())
+        .find_map(Vec3::try_normalize)?;
+    let is_on_axis = |offset: Vec3| offset.cross(axis).length_squared() < 1e-6;
+    offsets().all(is_on_axis).then_some(axis)
 }
 
 fn plate(outline: &[(Vec3, Colour)], thickness: f32) -> Mesh {
@@ -209,6 +223,21 @@ pub fn model(model: &Model, joint: Option<Joint>) -> Mesh {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tube_that_doubles_back_leaves_its_bore_open() {
+        let rings = [(0.0, 2.0), (1.0, 2.0), (0.5, 1.5), (0.0, 2.0)];
+        let duct = tube(
+            &rings.map(|(z, radius)| (Vec3::Z * z, radius, Colour::WHITE)),
+            8,
+            1.0,
+        );
+        assert_eq!(duct.triangles.len(), 48);
+        for triangle in &duct.triangles {
+            let [a, b, c] = triangle.map(|corner| duct.vertices[usize::from(corner)].position);
+            assert!((a + b + c).truncate().length() / 3.0 > 1.3);
+        }
+    }
 
     #[test]
     fn closed_shapes_face_outward_even_when_mirrored() {

@@ -3,29 +3,41 @@
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
-use super::frame::BufferId;
+use super::frame::{BufferId, Filter, Format, Material, Sampled, Wrap};
 use super::underwater::{Light, Pose, Vessel};
-use super::{Canvas, Eyes, Lens, Stock, World};
+use super::{Canvas, Corner, Eyes, Image, Lens, Quads, Skin, Stock, World, materials};
+use crate::content::model::{Model, point};
 use crate::content::{Colour, Mistake, Storage, Within, load};
-use crate::maths::{cycle, direction, rotation, unit};
+use crate::maths::{cycle, direction, rotation, smooth_ramp, unit};
 use crate::sea::map::Water;
 
 /// From the eye to the boat's middle, so that a bow which swings past stays behind the screen.
-const EYE_M: f32 = 17.5;
+const EYE_M: f32 = 18.4;
 const LOOK_DOWN_RAD: f32 = 0.2;
 /// The boat's axis is at 0. Looking a little under it lifts it clear of the text.
 const GAZE_HEIGHT_M: f32 = -0.2;
 /// A boat of 10 m is shown this long. Others differ by the root, so small ones still fill the view.
-const SHOWN_M: f32 = 15.4;
-const VISIBILITY_M: f32 = 84.0;
+const SHOWN_M: f32 = 17.4;
+/// Over the viewer's left shoulder.
+const LAMPWARD: Vec3 = Vec3::new(-0.36, 0.72, 0.593);
+/// Just over the turntable's deck and rails.
+const SHADOW_HEIGHT_M: f32 = -4.4;
+const HALO_M: f32 = 2.6;
+const BLOT_TEXELS: usize = 16;
+const VISIBILITY_M: f32 = 120.0;
 const GLOOM: Colour = Colour::hex(0x07_141e);
+const LAMPLIGHT: Colour = Colour::hex(0xff_a848);
 
 /// The dock, and its light.
 #[derive(Clone, Debug)]
 pub struct Stand {
     light: Light,
+    ripples: Light,
+    /// A soft spot, for halos and the shadow.
+    blot: Sampled,
+    lamps: Vec<Vec3>,
     dock: Vessel,
     turntable: Vessel,
     cradle: Vessel,
@@ -37,24 +49,31 @@ impl Stand {
         let air = Water {
             colours: [GLOOM; 5],
             visibility_m: Within(VISIBILITY_M),
-            sun: Colour::hex(0xc8_b490),
-            sky: Colour::hex(0xa0_acb8),
+            sun: Colour::hex(0xa8_9878),
+            sky: Colour::hex(0x90_9cac),
             at_depth: Colour::WHITE,
         };
-        let mut light = Light::new(&air, stock);
-        // One picture of the caustics, drifting, is ripple enough for a dock.
-        light.grow(stock);
+        let light = Light::in_air(air, LAMPWARD, stock);
+        let blot = Image::grey(BLOT_TEXELS, BLOT_TEXELS, |spot| {
+            smooth_ramp(spot.distance(Vec2::splat(0.5)), 0.47, 0.0)
+        });
+        let dock: Model = load(storage, "models", "dock")?;
+        let lamps = dock.parts.iter().take(1).flat_map(|lamp| &lamp.at);
         let mut piece =
             |name| load(storage, "models", name).map(|it| Vessel::new(&it, None, stock));
         Ok(Self {
-            light,
-            dock: piece("dock")?,
             turntable: piece("turntable")?,
             cradle: piece("cradle")?,
+            dock: Vessel::new(&dock, None, stock),
+            lamps: lamps.map(point).collect(),
+            blot: stock.texture(blot.texture(Format::Luminance8, Filter::Linear, Wrap::Clamp)),
+            ripples: light.rippled(stock),
+            light,
         })
     }
 
     /// Adds all the steps of the top screen. At a `turn_rad` of 0 the bow points away.
+    #[expect(clippy::too_many_arguments, reason = "it draws a whole screen")]
     pub fn draw(
         &self,
         canvas: &mut Canvas,
@@ -79,13 +98,35 @@ impl Stand {
             ..Pose::still(shown)
         };
         let solid = canvas.layer(|canvas| {
-            for (piece, pose) in [
-                (boat, on_show),
-                (&self.cradle, Pose::still(under)),
-                (&self.turntable, Pose::still(turned)),
-                (&self.dock, Pose::still(Affine3A::IDENTITY)),
+            for (piece, light, pose) in [
+                (boat, &self.light, on_show),
+                (&self.cradle, &self.light, Pose::still(under)),
+                (&self.turntable, &self.light, Pose::still(turned)),
+                (&self.dock, &self.ripples, Pose::still(Affine3A::IDENTITY)),
             ] {
-                piece.draw(canvas, lens, &self.light, 0, &pose);
+                piece.draw(canvas, lens, light, tick, &pose);
+            }
+        });
+        let translucent = canvas.layer(|canvas| {
+            let quads = &mut Quads::new(canvas, quad_indices);
+            let spans = [Vec3::X * 3.4, Vec3::Z * 5.6].map(|span| turned.transform_vector3(span));
+            let shadow = Vec3::Y * SHADOW_HEIGHT_M - eye;
+            self.blot(
+                quads,
+                &materials::CLOUD,
+                shadow,
+                spans,
+                GLOOM.with_alpha(0.85),
+            );
+            for &lamp in &self.lamps {
+                let spans = [lens.right * HALO_M, lens.up * HALO_M];
+                self.blot(
+                    quads,
+                    &materials::GLOW,
+                    lamp - eye,
+                    spans,
+                    LAMPLIGHT.with_alpha(0.5),
+                );
             }
         });
         let [clear @ .., _] = GLOOM.opaque();
@@ -93,7 +134,7 @@ impl Stand {
             clear,
             light: &self.light.uniforms(lens, tick),
             solid,
-            translucent: 0..0,
+            translucent,
         };
         Eyes {
             lens,
@@ -101,5 +142,21 @@ impl Stand {
             quad_indices,
         }
         .show(canvas, &world, hud);
+    }
+
+    fn blot(
+        &self,
+        quads: &mut Quads,
+        material: &'static Material,
+        centre: Vec3,
+        [across, along]: [Vec3; 2],
+        colour: [u8; 4],
+    ) {
+        let size = Vec2::splat(BLOT_TEXELS as f32);
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| {
+            let texel = (Vec2::new(x, y) + 1.0) * size / 2.0;
+            Corner::new(centre + across * x + along * y, texel, colour)
+        });
+        quads.add(&Skin::new(material, self.blot, size), corners);
     }
 }

@@ -75,6 +75,14 @@ impl Light {
         }
     }
 
+    /// The same light with one picture of the caustics, which drifts: ripple enough for a dock.
+    pub fn rippled(&self, stock: &mut Stock) -> Self {
+        Self {
+            caustics: vec![pattern(&patterns::caustics(0.0), stock); CAUSTIC_PICTURES],
+            ..self.clone()
+        }
+    }
+
     /// Makes one more picture of the caustics, if any is missing.
     pub fn grow(&mut self, stock: &mut Stock) {
         if !self.is_grown() {
