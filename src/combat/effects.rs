@@ -2,12 +2,20 @@
 
 use glam::Vec3;
 
+use super::{Battle, Happening, Sub, Target};
 use crate::maths::{Capsule, Dice, TICK_S, snap};
 
 /// With this many alive, no more are made.
 const MAX_PARTICLES: usize = 320;
 /// How far from a blast fish take fright.
 const FRIGHT_M: f32 = 13.0;
+
+/// Nothing farther from the eye than this is stirred up.
+const IN_SIGHT_M: f32 = 90.0;
+/// A blast above this depth throws up a plume, which lasts this long.
+const PLUME_DEPTH_M: f32 = 7.0;
+const PLUME_S: f32 = 2.6;
+const MAX_PLUMES: usize = 8;
 
 /// What a particle is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +51,8 @@ pub struct Particle {
 #[derive(Clone, Debug)]
 pub struct Effects {
     particles: Vec<Particle>,
+    /// Where each plume stands, and its age from 0 to 1.
+    pub plumes: Vec<(Vec3, f32)>,
     dice: Dice,
 }
 
@@ -51,6 +61,7 @@ impl Effects {
     pub fn new(seed: u64) -> Self {
         Self {
             particles: Vec::with_capacity(MAX_PARTICLES),
+            plumes: Vec::with_capacity(MAX_PLUMES),
             dice: Dice::new(seed, "effects"),
         }
     }
@@ -67,6 +78,153 @@ impl Effects {
             .iter()
             .filter(|particle| particle.kind == Kind::Ring);
         rings.map(|ring| Capsule::sphere(ring.position, FRIGHT_M))
+    }
+
+    /// Moves on by a tick, and adds what a battle stirs up within sight of `eye`.
+    pub fn tick(&mut self, battle: &Battle, eye: Vec3) {
+        self.age();
+        let is_near = |at: Vec3| at.distance_squared(eye) < IN_SIGHT_M * IN_SIGHT_M;
+        for happening in &battle.happenings {
+            match *happening {
+                Happening::Blast(at) if at.y > -PLUME_DEPTH_M && self.plumes.len() < MAX_PLUMES => {
+                    self.plumes.push((at, 0.0))
+                }
+                _ => {}
+            }
+            match *happening {
+                Happening::Launch { at, .. } if is_near(at) => {
+                    self.scatter(10, Kind::Bubble, at, 4.0, 0.22, 1.1)
+                }
+                Happening::Bump { at, speed, .. } if is_near(at) => {
+                    self.scatter(2 + speed as usize / 2, Kind::Cloud, at, 3.0, 1.6, 1.8)
+                }
+                Happening::Blast(at) if is_near(at) => self.blast(at, 1.0),
+                Happening::Sunk { at, .. } if is_near(at) => self.blast(at, 1.6),
+                Happening::Splash(at) if is_near(at) => {
+                    self.scatter(24, Kind::Bubble, at.with_y(-3.0), 14.0, 0.4, 1.5)
+                }
+                Happening::Mask(sub, _) | Happening::Supplied(sub, _)
+                    if is_near(battle.subs[sub].boat.position) =>
+                {
+                    self.scatter(
+                        30,
+                        Kind::Bubble,
+                        battle.subs[sub].boat.position,
+                        13.0,
+                        0.3,
+                        1.0,
+                    );
+                }
+                _ => {}
+            }
+        }
+        // Trails leave room for the next blast.
+        if self.particles.len() < MAX_PARTICLES * 2 / 3 {
+            for torpedo in battle
+                .torpedoes
+                .iter()
+                .filter(|torpedo| is_near(torpedo.position))
+            {
+                if (battle.tick + u32::from(torpedo.is_homing)).is_multiple_of(2) {
+                    self.scatter(
+                        1,
+                        Kind::Bubble,
+                        torpedo.position - torpedo.heading,
+                        0.8,
+                        0.28,
+                        0.9,
+                    );
+                }
+            }
+            for sub in battle
+                .subs
+                .iter()
+                .filter(|sub| !sub.is_masked && is_near(sub.boat.position))
+            {
+                self.trail(sub, battle.tick);
+            }
+            for ship in battle
+                .targets()
+                .filter(|target| matches!(target, Target::Ship(_)))
+            {
+                let Some((_, hull, velocity)) = battle.afloat(ship) else {
+                    continue;
+                };
+                if is_near(hull.a) && self.dice.between(0.0, 20.0) < velocity.length() {
+                    self.scatter(1, Kind::Bubble, hull.a.with_y(-2.5), 5.0, 0.45, 1.4);
+                }
+            }
+        }
+    }
+
+    fn age(&mut self) {
+        self.particles.retain_mut(|particle| {
+            let drift = match particle.kind {
+                Kind::Bubble => 1.2 + particle.radius_m * 6.0,
+                Kind::Cloud => 0.4,
+                Kind::Flash | Kind::Ring => 0.0,
+                Kind::Spark => -2.0,
+            };
+            particle.velocity = particle.velocity.lerp(Vec3::Y * drift, 0.05).map(snap);
+            particle.position += particle.velocity * TICK_S;
+            particle.age += particle.age_per_tick;
+            particle.age < 1.0 && (particle.kind != Kind::Bubble || particle.position.y < 0.0)
+        });
+        self.plumes
+            .iter_mut()
+            .for_each(|(_, age)| *age += TICK_S / PLUME_S);
+        self.plumes.retain(|(_, age)| *age < 1.0);
+    }
+
+    /// The bubbles of a boat's screw, its vents, and its leaks.
+    fn trail(&mut self, sub: &Sub, tick: u32) {
+        let (at, forward) = (sub.boat.position, sub.boat.forward());
+        let (screw, vents) = match sub.sunk_at {
+            Some(sunk) => (
+                0.0,
+                if tick.wrapping_sub(sunk) < 600 {
+                    0.6
+                } else {
+                    0.03
+                },
+            ),
+            None if sub.leak_ticks > 0 => (0.4 * sub.controls.throttle.abs(), 0.7),
+            None => (
+                0.03 + 0.4 * sub.controls.throttle.abs(),
+                -0.3 * sub.controls.ballast,
+            ),
+        };
+        if self.dice.between(0.0, 1.0) < screw {
+            self.scatter(
+                1,
+                Kind::Bubble,
+                at - forward * sub.stats.length_m * 0.5,
+                2.2,
+                0.09 * sub.stats.radius_m,
+                1.2,
+            );
+        }
+        if self.dice.between(0.0, 1.0) < vents {
+            let vent = at
+                + forward * self.dice.between(-0.3, 0.3) * sub.stats.length_m
+                + Vec3::Y * sub.stats.radius_m;
+            self.scatter(1, Kind::Bubble, vent, 2.0, 0.1 + 0.25 * vents, 1.5);
+        }
+    }
+
+    fn blast(&mut self, at: Vec3, size: f32) {
+        self.add(Kind::Ring, at, Vec3::ZERO, 9.0 * size, 0.5 * size);
+        self.add(Kind::Flash, at, Vec3::ZERO, 6.5 * size, 0.5 * size);
+        self.scatter(3, Kind::Cloud, at, 8.0, 3.2 * size, 2.2);
+        self.scatter(
+            (14.0 * size) as usize,
+            Kind::Spark,
+            at,
+            26.0,
+            0.4 * size,
+            1.0,
+        );
+        self.scatter((14.0 * size) as usize, Kind::Bubble, at, 13.0, 0.45, 1.8);
     }
 
     /// Throws particles every way, each with up to this speed, radius and life.

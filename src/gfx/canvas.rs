@@ -54,6 +54,11 @@ impl<'a> Canvas<'a> {
         first..self.frame.draws.len()
     }
 
+    /// The draws so far.
+    pub fn draws(&self) -> usize {
+        self.frame.draws.len()
+    }
+
     /// The triangles of all the draws so far.
     pub fn triangles(&self) -> usize {
         self.frame.draws.iter().map(Draw::triangles).sum()

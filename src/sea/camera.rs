@@ -40,12 +40,12 @@ impl Camera {
             elevation_rad: ELEVATION_RAD,
             shake_rad: 0.0,
         };
-        camera.follow(boat, place, 0);
+        camera.follow(boat, place);
         camera
     }
 
     /// Moves on by a tick. It lags in a turn, which shows the boat's flank.
-    pub fn follow(&mut self, boat: &Boat, place: &Place, tick: u32) {
+    pub fn follow(&mut self, boat: &Boat, place: &Place) {
         let lag_rad = ease(wrap_rad(self.trailing_rad - boat.bearing_rad), 0.0, 0.75);
         self.trailing_rad = boat.bearing_rad + lag_rad;
         let at = |elevation_rad: f32, metres: f32| {
@@ -69,11 +69,10 @@ impl Camera {
             .max(place.seabed.height(self.position.x, self.position.z) + 1.0);
 
         self.shake_rad = snap(self.shake_rad * 0.92);
-        let jolt = |rate: f32| libm::sinf((tick % 1024) as f32 * rate) * self.shake_rad;
         // Under a boat that is afloat, looking over it would show nothing but the surface.
         let look_over = LOOK_OVER_RAD + (self.elevation_rad - ELEVATION_RAD).min(0.0) * 0.8;
-        self.bearing_rad = self.trailing_rad - lag_rad * 0.3 + jolt(1.1);
-        self.pitch_rad = look_over - self.elevation_rad + jolt(1.7);
+        self.bearing_rad = self.trailing_rad - lag_rad * 0.3;
+        self.pitch_rad = look_over - self.elevation_rad;
     }
 
     /// Shakes the view, from 0 to 1.
@@ -81,13 +80,8 @@ impl Camera {
         self.shake_rad = self.shake_rad.max(strength.min(1.0) * 0.03);
     }
 
-    /// The way it looks.
-    pub fn forward(&self) -> Vec3 {
-        direction(self.bearing_rad, self.pitch_rad)
-    }
-
-    /// The way to the right of the picture.
-    pub fn right(&self) -> Vec3 {
-        direction(self.bearing_rad, 0.0).cross(Vec3::Y)
+    /// How far the shaking throws the view's bearing and pitch at a tick.
+    pub fn jolt_rad(&self, tick: u32) -> [f32; 2] {
+        [1.1, 1.7].map(|rate| libm::sinf((tick % 1024) as f32 * rate) * self.shake_rad)
     }
 }

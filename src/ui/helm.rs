@@ -1,11 +1,13 @@
-//! The levers, and how buttons and touches move them.
+//! The levers and switches, and how buttons and touches work them.
 
 use glam::Vec2;
 
 use super::shape::Shape;
-use crate::input::{Buttons, Input};
-use crate::maths::{TICK_S, floor};
+use crate::combat::Sub;
+use crate::input::{Buttons, Deed, Input};
+use crate::maths::{TICK_S, floor, wrap_rad};
 use crate::sea::Controls;
+use crate::settings::Settings;
 
 /// A held button runs the throttle from stop to full in this long.
 const THROTTLE_TRAVEL_S: f32 = 0.8;
@@ -13,6 +15,37 @@ const THROTTLE_TRAVEL_S: f32 = 0.8;
 const DEAD_ZONE: f32 = 0.12;
 /// A lever within this of its middle drops into the notch there.
 const DETENT: f32 = 0.1;
+
+/// At full tilt and no zoom, the periscope turns this fast.
+const SCOPE_RAD_PER_S: f32 = 1.0;
+const MAX_ZOOM: f32 = 4.0;
+/// A console at rest seems to turn by up to this much.
+const GYRO_DRIFT_DEG_PER_S: f32 = 1.5;
+
+/// The switches round the scope, and what each is marked.
+pub const SWITCHES: [(Deed, Shape, &str); 6] = [
+    (Deed::Masker, switch(58.0, 10.0), "MASK"),
+    (Deed::View, switch(55.0, 61.0), "VIEW"),
+    (Deed::Periscope, switch(58.0, 112.0), "PERI"),
+    (Deed::Homing, switch(230.0, 10.0), "LOCK"),
+    (Deed::Map, switch(233.0, 61.0), "MAP"),
+    (Deed::Sonar, switch(230.0, 112.0), "PING"),
+];
+
+const fn switch(left: f32, top: f32) -> Shape {
+    Shape::rectangle(left, top, 32.0, 22.0).rounded(4.0)
+}
+
+/// What lies in the middle of the panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Middle {
+    /// The scope and its switches.
+    Scope,
+    /// The whole map.
+    Map,
+    /// The morse panel, which also takes three ways of the +Control Pad.
+    Morse,
+}
 
 /// The torpedo button on the panel.
 pub const FIRE_BUTTON: Shape = Shape::circle(289.0, 213.0, 18.0);
@@ -74,19 +107,87 @@ pub struct Helm {
     on_pad: [bool; 2],
     /// A held button stops the throttle in the middle notch, until it is pressed anew.
     in_notch: bool,
+    /// By [`Deed`]: whether it is asked for, and whether that began in this tick.
+    asked: [(bool, bool); Deed::ALL.len()],
+    /// The periscope's bearing, while the player has it up. The rudder and depth levers then turn
+    /// and zoom it.
+    scope_rad: Option<f32>,
+    /// The periscope's magnification, less 1.
+    zoom: f32,
 }
 
 impl Helm {
     /// Takes a tick's input, and says whether a lever clicked.
-    pub fn tick(&mut self, input: &Input) -> bool {
+    pub fn tick(&mut self, input: &Input, settings: &Settings, middle: Middle) -> bool {
+        if let Some(tap) = input.tap {
+            self.gripped = Lever::ALL
+                .iter()
+                .position(|lever| lever.slot().grown(22.0).holds(tap));
+        }
+        self.read_deeds(input, settings, middle);
+        let clicked = self.move_levers(input);
+        for (axis, tilt) in input.pad.to_array().into_iter().enumerate() {
+            let beyond = (tilt.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE);
+            let tilt = if axis == 1 && settings.invert_y && self.scope_rad.is_none() {
+                -tilt
+            } else {
+                tilt
+            };
+            if std::mem::replace(&mut self.on_pad[axis], beyond > 0.0) || beyond > 0.0 {
+                self.positions[1 + axis] = if beyond > 0.0 {
+                    beyond.copysign(tilt)
+                } else {
+                    0.0
+                };
+            }
+        }
+        let zoom = self.zoom();
+        if let Some(bearing_rad) = &mut self.scope_rad {
+            let [_, turn, closer] = self.positions;
+            let gyro = Some(input.gyro_deg_per_s.y)
+                .filter(|rate| settings.gyro && rate.abs() > GYRO_DRIFT_DEG_PER_S);
+            // Squaring the tilt makes small moves fine.
+            let rate = turn * turn.abs() * SCOPE_RAD_PER_S - gyro.unwrap_or(0.0).to_radians();
+            *bearing_rad = wrap_rad(*bearing_rad + rate / zoom.sqrt() * TICK_S);
+            self.zoom = (zoom * (1.0 + 1.4 * closer * TICK_S)).clamp(1.0, MAX_ZOOM) - 1.0;
+        }
+        clicked
+    }
+
+    fn read_deeds(&mut self, input: &Input, settings: &Settings, middle: Middle) {
+        let taken = if middle == Middle::Morse {
+            Buttons::UP | Buttons::LEFT | Buttons::RIGHT
+        } else {
+            Buttons::empty()
+        };
+        for deed in Deed::ALL {
+            let switch = SWITCHES
+                .iter()
+                .find(|switch| switch.0 == deed)
+                .map(|switch| switch.1.grown(-4.0));
+            let shape = match (deed, middle) {
+                (Deed::Fire, _) => Some(FIRE_BUTTON),
+                (Deed::Map, Middle::Map) => Some(super::morse_panel::FACE.grown(-6.0)),
+                (_, Middle::Scope) => switch,
+                _ => None,
+            };
+            let button = settings.bindings.of(deed) - taken;
+            let is_touched = shape.is_some_and(|shape| self.is_touching(input, shape));
+            self.asked[deed as usize] = (
+                input.is_down(button) || is_touched,
+                input.pressed.intersects(button) || is_touched && input.tap.is_some(),
+            );
+        }
+    }
+
+    fn move_levers(&mut self, input: &Input) -> bool {
         let notches = |positions: [f32; 3]| {
             positions.map(|position| floor(position.abs() * 2.0) + i32::from(position != 0.0))
         };
         let before = notches(self.positions);
-
-        let pressed = input.pressed.intersects(Buttons::X | Buttons::B);
+        let pressed = self.began(Deed::Faster) || self.began(Deed::Slower);
         self.in_notch &= !pressed;
-        let push = f32::from(input.is_down(Buttons::X)) - f32::from(input.is_down(Buttons::B));
+        let push = f32::from(self.asks(Deed::Faster)) - f32::from(self.asks(Deed::Slower));
         if !self.in_notch {
             let (old, step) = (self.positions[0], push * TICK_S / THROTTLE_TRAVEL_S);
             self.in_notch = old * step < 0.0 && old.abs() < step.abs() * 1.5;
@@ -96,45 +197,72 @@ impl Helm {
                 (old + step).clamp(-1.0, 1.0)
             };
         }
-
-        if let Some(tap) = input.tap {
-            self.gripped = Lever::ALL
-                .iter()
-                .position(|lever| lever.slot().grown(24.0).holds(tap));
-        }
         if let Some((lever, pixel)) = self.gripped.zip(input.touch) {
             self.positions[lever] = Lever::ALL[lever].position_at(pixel);
         }
-        let clicked = pressed || notches(self.positions) != before;
+        pressed || notches(self.positions) != before
+    }
 
-        for (axis, tilt) in input.pad.to_array().into_iter().enumerate() {
-            let beyond = (tilt.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE);
-            if std::mem::replace(&mut self.on_pad[axis], beyond > 0.0) || beyond > 0.0 {
-                self.positions[1 + axis] = if beyond > 0.0 {
-                    beyond.copysign(tilt)
-                } else {
-                    0.0
-                };
+    /// Whether the player is asking for something.
+    pub fn asks(&self, deed: Deed) -> bool {
+        self.asked[deed as usize].0
+    }
+
+    /// Whether they began to in this tick.
+    pub fn began(&self, deed: Deed) -> bool {
+        self.asked[deed as usize].1
+    }
+
+    /// Raises or lowers the periscope if the player asked, and lowers it if the boat is too deep. In
+    /// a scene that `holds_it_up` it is always raised.
+    pub fn tend_periscope(&mut self, own: &Sub, holds_it_up: bool) {
+        let is_wanted = holds_it_up || self.scope_rad.is_some() != self.began(Deed::Periscope);
+        if self.scope_rad.is_some() != (is_wanted && own.can_raise_periscope()) {
+            self.scope_rad = self
+                .scope_rad
+                .xor(Some(own.periscope.unwrap_or(own.boat.bearing_rad)));
+            self.positions[1..].fill(0.0);
+        }
+    }
+
+    /// The periscope's magnification.
+    pub fn zoom(&self) -> f32 {
+        1.0 + self.zoom
+    }
+
+    /// Where the levers stand: the player's, or `pilot`'s for one that is in the middle.
+    pub fn levers(&self, pilot: Controls) -> [f32; 3] {
+        let pilots = [pilot.throttle, pilot.rudder, pilot.ballast];
+        std::array::from_fn(|lever| {
+            if self.positions[lever] == 0.0 {
+                pilots[lever]
+            } else {
+                self.positions[lever]
             }
-        }
-        clicked
+        })
     }
 
-    /// What the player asks for. A lever in the middle leaves the choice to `pilot`.
-    pub fn controls(&self, input: &Input, pilot: Controls) -> Controls {
-        let or = |own: f32, pilots: f32| if own == 0.0 { pilots } else { own };
+    /// What the player asks of the boat, laid over what `pilot` does.
+    pub fn controls(&self, pilot: Controls) -> Controls {
+        let [throttle, rudder, ballast] = self.levers(pilot);
+        let (rudder, ballast) = if self.scope_rad.is_some() {
+            (pilot.rudder, pilot.ballast)
+        } else {
+            (rudder, ballast)
+        };
         Controls {
-            throttle: or(self.positions[0], pilot.throttle),
-            rudder: or(self.positions[1], pilot.rudder),
-            ballast: or(self.positions[2], pilot.ballast),
-            fire: pilot.fire
-                || input.is_down(Buttons::A | Buttons::R)
-                || self.is_touching(input, FIRE_BUTTON),
-            ..pilot
+            throttle,
+            rudder,
+            ballast,
+            fire: pilot.fire || self.asks(Deed::Fire),
+            lock: pilot.lock || self.asks(Deed::Homing),
+            toggle_mask: pilot.toggle_mask || self.began(Deed::Masker),
+            ping: pilot.ping || self.began(Deed::Sonar),
+            periscope: self.scope_rad.or(pilot.periscope),
         }
     }
 
-    /// Whether a touch that did not start on a lever is on a round button or its rim.
+    /// Whether a touch that did not start on a lever is on a button or its rim.
     pub fn is_touching(&self, input: &Input, button: Shape) -> bool {
         self.gripped.is_none()
             && input
@@ -144,54 +272,4 @@ impl Helm {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::input::{Action, Event};
-
-    #[derive(Default)]
-    struct Hands(Helm, Input);
-
-    impl Hands {
-        /// Acts, waits, and returns the throttle, rudder and ballast.
-        fn act(&mut self, action: Action, ticks: u32) -> [f32; 3] {
-            for tick in 0..ticks {
-                self.1
-                    .tick(&[Event { moment: 0, action }][..usize::from(tick == 0)]);
-                self.0.tick(&self.1);
-            }
-            let controls = self.0.controls(&self.1, Controls::default());
-            [controls.throttle, controls.rudder, controls.ballast]
-        }
-    }
-
-    #[test]
-    fn a_held_button_stops_the_throttle_in_the_middle_notch() {
-        let mut hands = Hands::default();
-        assert_eq!(hands.act(Action::Press(Buttons::X), 90)[0], 1.0);
-        assert_eq!(hands.act(Action::Release(Buttons::X), 10)[0], 1.0);
-        assert_eq!(hands.act(Action::Press(Buttons::B), 200)[0], 0.0);
-        hands.act(Action::Release(Buttons::B), 1);
-        assert_eq!(hands.act(Action::Press(Buttons::B), 90)[0], -1.0);
-    }
-
-    #[test]
-    fn a_touched_lever_follows_the_stylus_and_stays_where_it_is_left() {
-        let mut hands = Hands::default();
-        assert_eq!(hands.act(Action::Touch([191, 220]), 1), [0.0, 0.5, 0.0]);
-        assert_eq!(hands.act(Action::Touch([31, 50]), 1), [0.0, -1.0, 0.0]);
-        hands.act(Action::Untouch, 1);
-        assert_eq!(hands.act(Action::Touch([31, 40]), 1), [1.0, -1.0, 0.0]);
-        hands.act(Action::Untouch, 1);
-        assert_eq!(hands.act(Action::Touch([289, 131]), 1), [1.0, -1.0, -0.5]);
-    }
-
-    #[test]
-    fn the_pad_takes_a_lever_over_and_returns_it_to_the_middle() {
-        let mut hands = Hands::default();
-        hands.act(Action::Touch([191, 220]), 1);
-        hands.act(Action::Untouch, 1);
-        assert_eq!(hands.act(Action::Pad([50, 1000]), 1), [0.0, 0.5, 1.0]);
-        assert_eq!(hands.act(Action::Pad([-1000, 0]), 1), [0.0, -1.0, 0.0]);
-        assert_eq!(hands.act(Action::Pad([0, 0]), 1), [0.0; 3]);
-    }
-}
+mod tests;

@@ -7,6 +7,7 @@ use super::{BOTTOM_SIZE, Keycaps, Sheet};
 use crate::content::{Mistake, Storage, romfs_text};
 use crate::gfx::frame::{BufferId, Filter, Format, Target, Wrap};
 use crate::gfx::{Canvas, Quads, Skin, Stock, materials, screen_to_clip};
+use crate::input::Bindings;
 
 /// The font, and the indices that quads share.
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub struct Kit {
     pub quad_indices: BufferId,
     /// What to call the controls.
     pub keycaps: Keycaps,
+    /// Which button does what: a copy of the settings', for hints.
+    pub bindings: Bindings,
 }
 
 impl Kit {
@@ -34,6 +37,7 @@ impl Kit {
             lettering,
             quad_indices: Quads::indices(stock),
             keycaps: Keycaps::CONSOLE,
+            bindings: Bindings::default(),
         })
     }
 

@@ -1,5 +1,6 @@
 //! The instruments: the panel on the touch screen, the HUD on the top one, and their text.
 
+mod blips;
 mod font;
 mod helm;
 pub mod hud;
@@ -13,7 +14,7 @@ mod shape;
 mod sheet;
 
 pub use font::Font;
-pub use helm::Helm;
+pub use helm::{Helm, Middle};
 pub use keycaps::Keycaps;
 pub use kit::Kit;
 pub use sheet::Sheet;
@@ -29,6 +30,10 @@ pub const BOTTOM_SIZE: Vec2 = Vec2::new(320.0, 240.0);
 pub const PHOSPHOR: Colour = Colour::hex(0x7dffb0);
 /// What asks for attention.
 pub const AMBER: Colour = Colour::hex(0xffc850);
+/// The other team, and danger.
+pub const ALARM: Colour = Colour::hex(0xff5c48);
+/// Air.
+pub const AIR: Colour = Colour::hex(0x8fdcff);
 /// Lettering and dial faces.
 pub const IVORY: Colour = Colour::hex(0xf4ecd4);
 /// Shadows and backgrounds.

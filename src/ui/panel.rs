@@ -2,21 +2,24 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 pub use super::helm::MORSE_KEY;
-use super::helm::{FIRE_BUTTON, Lever};
+use super::helm::{FIRE_BUTTON, Lever, SWITCHES};
 use super::metalwork::{BRASS, boss, fill, line, rim, steel, well};
 pub use super::scope::SWEEP_TICKS;
 use super::scope::{GLASS, Scope};
 use super::shape::Shape;
 use super::sheet::Type;
+use super::{AIR, ALARM};
 use super::{AMBER, INK, IVORY, Kit, PHOSPHOR, Sheet, morse_panel};
+use crate::combat::Lookout;
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
+use crate::input::Deed;
 use crate::maths::unit;
-use crate::sea::{Controls, Place};
+use crate::sea::Place;
 
 const KNOTS_PER_M_PER_S: f32 = 1.944;
 
@@ -38,10 +41,11 @@ const DIALS: [Shape; 2] = [
     Shape::circle(230.0, 166.0, 22.0),
 ];
 /// What each dial reads at its end: knots, and metres.
-const DIAL_ENDS: [f32; 2] = [20.0, 40.0];
-const TUBES: [Shape; 2] = [
-    Shape::rectangle(126.0, 163.0, 68.0, 6.0).rounded(1.0),
-    Shape::rectangle(126.0, 177.0, 68.0, 6.0).rounded(1.0),
+const DIAL_ENDS: [f32; 2] = [24.0, 56.0];
+/// The hull's and the air's.
+const BARS: [Shape; 2] = [
+    Shape::rectangle(149.0, 162.0, 48.0, 7.0).rounded(1.0),
+    Shape::rectangle(149.0, 177.0, 48.0, 7.0).rounded(1.0),
 ];
 
 /// The panel's textures.
@@ -59,9 +63,6 @@ pub fn paint(kit: &Kit) -> Image {
     };
     steel(&mut image, FACE.grown(0.5));
     rim(&mut image, FACE.grown(-3.0).rounded(5.0), 3.0);
-    for (x, y) in [(72.0, 15.0), (248.0, 15.0), (72.0, 124.0), (248.0, 124.0)] {
-        boss(&mut image, Shape::circle(x, y, 3.0), BRASS);
-    }
 
     for lever in Lever::ALL {
         let way = lever.travel.normalize();
@@ -140,8 +141,13 @@ pub fn paint(kit: &Kit) -> Image {
             );
         }
     }
-    for tube in TUBES {
-        well(&mut image, tube, INK, 2.0);
+    for (bar, text) in BARS.into_iter().zip(["HULL", "AIR"]) {
+        well(&mut image, bar, INK, 2.0);
+        label(&mut image, 132.0, bar.centre.y, IVORY, text);
+    }
+    for (_, switch, text) in SWITCHES {
+        boss(&mut image, switch, BRASS);
+        label(&mut image, switch.centre.x, switch.centre.y, INK, text);
     }
     for (button, cap, colour, ink, text) in [
         (FIRE_BUTTON, FIRE_CAP, Colour::hex(0xc83424), IVORY, "FIRE"),
@@ -185,7 +191,7 @@ impl Panel {
     }
 
     /// Draws the face, with the levers and buttons as they are.
-    pub fn draw(&self, sheet: &mut Sheet, controls: Controls, key_is_down: bool) {
+    pub fn draw(&self, sheet: &mut Sheet, positions: [f32; 3], fires: bool, key_is_down: bool) {
         sheet.picture(
             &Skin {
                 material: &materials::COPY,
@@ -195,7 +201,6 @@ impl Panel {
             FACE.centre,
             [255; 4],
         );
-        let positions = [controls.throttle, controls.rudder, controls.ballast];
         for ((lever, handle), position) in Lever::ALL.into_iter().zip(HANDLES).zip(positions) {
             sheet.picture(
                 &self.art,
@@ -205,7 +210,7 @@ impl Panel {
             );
         }
         for (button, cap, is_down) in [
-            (FIRE_BUTTON, FIRE_CAP, controls.fire),
+            (FIRE_BUTTON, FIRE_CAP, fires),
             (MORSE_KEY, MORSE_CAP, key_is_down),
         ] {
             let (sunk, light) = if is_down { (1.0, 0.6) } else { (0.0, 1.0) };
@@ -216,6 +221,78 @@ impl Panel {
                 Colour::WHITE.times(light).opaque(),
             );
         }
+    }
+
+    /// Draws the scope, the gauges and the lamps of the switches.
+    pub fn draw_instruments(
+        &self,
+        sheet: &mut Sheet,
+        lookout: Lookout,
+        marker: Option<Vec3>,
+        is_bow_view: bool,
+    ) {
+        self.scope.draw(sheet, lookout, marker);
+        let own = lookout.own;
+        let readings = [
+            (own.boat.speed_m_per_s().abs() * KNOTS_PER_M_PER_S, "kn"),
+            (-own.boat.position.y, "m"),
+        ];
+        for ((dial, end), (reading, suffix)) in DIALS.into_iter().zip(DIAL_ENDS).zip(readings) {
+            sheet.text(
+                dial.centre + Vec2::Y * 8.0,
+                Type::new(INK.opaque()).centred(),
+                format_args!("{}{suffix}", (reading + 0.5) as u32),
+            );
+            let way = dial_way(reading / end);
+            let needle = [way * 19.0, way.perp() * 2.2, way * -5.0, way.perp() * -2.2];
+            sheet.polygon(
+                needle.map(|pixel| dial.centre + pixel),
+                Colour::hex(0xb02818).opaque(),
+            );
+        }
+        let hull = own.hull / own.stats.hull;
+        let levels = [
+            (hull, if hull < 0.35 { ALARM } else { PHOSPHOR }),
+            (own.air_s / own.stats.air_s.max(1.0), AIR),
+        ];
+        for (bar, (share, colour)) in BARS.into_iter().zip(levels) {
+            let corner = bar.corner() + 1.0;
+            sheet.fill(
+                Shape::rectangle(corner.x, corner.y, 46.0 * share, 5.0),
+                colour.opaque(),
+            );
+        }
+        for (deed, switch, _) in SWITCHES {
+            let (is_on, is_ready) = match deed {
+                Deed::Masker => (own.is_masked, own.is_masked || own.can_mask()),
+                Deed::Periscope => (own.periscope.is_some(), own.can_raise_periscope()),
+                Deed::Homing => (own.controls.lock, own.homing > 0),
+                Deed::Sonar => (own.ping_age_ticks().is_some(), own.sonar_ticks == 0),
+                _ => (deed == Deed::View && is_bow_view, true),
+            };
+            if is_on || !is_ready {
+                sheet.fill(
+                    switch.grown(-1.0),
+                    if is_on {
+                        PHOSPHOR.with_alpha(0.5)
+                    } else {
+                        INK.with_alpha(0.55)
+                    },
+                );
+            }
+        }
+    }
+
+    /// Draws the whole map, in the place of the scope and the gauges.
+    pub fn draw_map(
+        &self,
+        sheet: &mut Sheet,
+        lookout: Lookout,
+        marker: Option<Vec3>,
+        place: &Place,
+    ) {
+        self.scope
+            .draw_map(sheet, lookout, marker, place.map.size_m());
     }
 
     /// Draws the empty morse panel, in the place of the scope and the gauges.

@@ -1,12 +1,15 @@
-//! The sonar scope: a chart that turns with the boat, lit by a sweep.
+//! The sonar scope: a chart that turns with the boat, lit by a sweep; and the same chart whole.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
+use super::metalwork::BRASS;
+use super::morse_panel::FACE;
 use super::shape::Shape;
 use super::sheet::Type;
-use super::{AMBER, IVORY, PHOSPHOR, Sheet};
+use super::{IVORY, PHOSPHOR, Sheet, blips};
+use crate::combat::Lookout;
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
@@ -17,7 +20,9 @@ use crate::sea::Place;
 pub const GLASS: Shape = Shape::circle(160.0, 80.0, 66.0);
 /// How long the sweep takes to go round.
 pub const SWEEP_TICKS: u32 = 240;
-const RANGE_M: f32 = 85.0;
+const RANGE_M: f32 = 115.0;
+/// The map has this many squares each way.
+const SQUARES: u8 = 8;
 const WEDGES: u8 = 32;
 const CHART_TEXELS: usize = 256;
 /// The chart reaches this far beyond the map, so that its edge can be marked.
@@ -90,7 +95,7 @@ impl Scope {
     }
 
     /// Draws what the glass shows, with the bow at the top.
-    pub fn draw(&self, sheet: &mut Sheet, lookout: crate::combat::Lookout) {
+    pub fn draw(&self, sheet: &mut Sheet, lookout: Lookout, marker: Option<Vec3>) {
         let boat = &lookout.own.boat;
         let (to_chart, px_per_m) = (unit(boat.bearing_rad), GLASS.rounding / RANGE_M);
         let texel = |pixel: Vec2| {
@@ -133,28 +138,81 @@ impl Scope {
             PHOSPHOR.with_alpha(0.9),
         );
 
-        let to_glass = unit(-boat.bearing_rad);
-        for torpedo in lookout.torpedoes() {
-            let pixel = to_glass.rotate((torpedo.position - boat.position).xz()) * px_per_m;
-            if pixel.length() < GLASS.rounding - 2.0 {
-                sheet.fill(
-                    Shape::circle(0.0, 0.0, 1.5).at(GLASS.centre + pixel),
-                    AMBER.opaque(),
-                );
-            }
+        if let Some(age) = lookout.own.ping_age_ticks().filter(|&age| age < 40) {
+            let share = f32::from(age) / 40.0;
+            blips::ring(
+                sheet,
+                GLASS.centre,
+                share * (GLASS.rounding - 2.0),
+                PHOSPHOR.with_alpha(1.5 - share),
+            );
         }
+        let to_glass = unit(-boat.bearing_rad);
+        blips::plot(sheet, lookout, marker, |at, is_vital| {
+            let pixel = to_glass.rotate((at - boat.position).xz()) * px_per_m;
+            let rim_px = GLASS.rounding - 4.0;
+            (is_vital || pixel.length() < rim_px)
+                .then(|| GLASS.centre + pixel.clamp_length_max(rim_px))
+        });
         let north = GLASS.centre + to_glass.rotate(Vec2::NEG_Y) * (GLASS.rounding - 8.0);
         sheet.text(
             north - Vec2::Y * 4.0,
             Type::new(IVORY.opaque()).centred().shadowed(),
             'N',
         );
-        let arrow = [
-            Vec2::new(0.0, -6.0),
-            Vec2::new(4.0, 5.0),
-            Vec2::new(0.0, 2.5),
-            Vec2::new(-4.0, 5.0),
-        ];
-        sheet.polygon(arrow.map(|pixel| GLASS.centre + pixel), AMBER.opaque());
+        blips::arrow(
+            sheet,
+            GLASS.centre,
+            lookout
+                .own
+                .periscope
+                .map_or(0.0, |scope| scope - boat.bearing_rad),
+        );
+    }
+
+    /// Draws the whole map, north up, in lettered and numbered squares.
+    pub fn draw_map(&self, sheet: &mut Sheet, lookout: Lookout, marker: Option<Vec3>, size_m: f32) {
+        const PAPER: Shape = Shape::rectangle(79.0, 18.0, 168.0, 168.0);
+        sheet.fill(FACE, BRASS.opaque());
+        sheet.fill(FACE.grown(-2.0), Colour::hex(0x04201a).opaque());
+        let corner = |spot: Vec2| {
+            (
+                PAPER.corner() + spot * PAPER.half * 2.0,
+                (spot * size_m + MARGIN_M) * self.texels_per_m,
+                PHOSPHOR.with_alpha(0.6),
+            )
+        };
+        sheet.quad(
+            &self.chart,
+            [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner),
+        );
+        let (start, side) = (PAPER.corner(), PAPER.half.x * 2.0);
+        for square in 0..=SQUARES {
+            let along = f32::from(square) * side / f32::from(SQUARES);
+            sheet.fill(
+                Shape::rectangle(start.x + along, start.y, 1.0, side),
+                PHOSPHOR.with_alpha(0.18),
+            );
+            sheet.fill(
+                Shape::rectangle(start.x, start.y + along, side, 1.0),
+                PHOSPHOR.with_alpha(0.18),
+            );
+            if square < SQUARES {
+                let style = Type::new(PHOSPHOR.opaque()).centred();
+                sheet.text(
+                    start + Vec2::new(along + 11.0, -10.0),
+                    style,
+                    char::from(b'A' + square),
+                );
+                sheet.text(start + Vec2::new(-6.0, along + 7.0), style, square + 1);
+            }
+        }
+        let pixel = |at: Vec3| start + (at.xz() / size_m).clamp(Vec2::ZERO, Vec2::ONE) * side;
+        blips::plot(sheet, lookout, marker, |at, _| Some(pixel(at)));
+        blips::arrow(
+            sheet,
+            pixel(lookout.own.boat.position),
+            lookout.own.boat.bearing_rad,
+        );
     }
 }

@@ -125,6 +125,21 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
         );
     }
 
+    /// Fills a polygon that has an alpha along its first two corners, and fades away to its last two.
+    pub fn fade(
+        &mut self,
+        [a, b]: [Vec2; 2],
+        [c, d]: [Vec2; 2],
+        colour: crate::content::Colour,
+        alpha: f32,
+    ) {
+        let corners = [(a, alpha), (b, alpha), (c, 0.0), (d, 0.0)];
+        self.quad(
+            &self.kit.lettering,
+            corners.map(|(pixel, alpha)| (pixel, Font::WHITE_TEXEL, colour.with_alpha(alpha))),
+        );
+    }
+
     /// The width of text at the usual size.
     pub fn width(&self, text: impl Display) -> f32 {
         let mut width = 0.0;

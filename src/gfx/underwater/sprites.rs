@@ -178,7 +178,9 @@ impl Sprites {
     }
 
     /// Hangs shafts of sunlight from the surface.
-    pub fn shafts(&self, quads: &mut Quads, lens: &Lens, tick: u32) {
+    pub fn shafts(&self, quads: &mut Quads, lens: &Lens, light: &Light, tick: u32) {
+        // They are as bright as the surface that they hang from.
+        let brightness = light.colour(0.0, 1.0).0.element_sum() / 2.4;
         let span = |metres: f32| {
             floor((metres - SHAFT_REACH_M) / SHAFT_GRID_M)
                 ..=floor((metres + SHAFT_REACH_M) / SHAFT_GRID_M)
@@ -198,6 +200,9 @@ impl Sprites {
                 }
                 let shimmer = libm::sinf((cycle(tick, 260 + (girth * 200.0) as u32) + phase) * TAU);
                 let alpha = 0.3
+                    * brightness
+                    * brightness
+                    * (light.clarity(distance_m) * 4.0).min(1.0)
                     * (0.55 + 0.45 * shimmer)
                     * smooth_ramp(distance_m, 18.0, 28.0)
                     * smooth_ramp(distance_m, SHAFT_REACH_M, 36.0);

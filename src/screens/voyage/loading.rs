@@ -1,36 +1,46 @@
-//! Loads the reef a little in each tick, so that the console's HOME button always answers.
+//! Loads a voyage a little in each tick, so that the console's HOME button always answers.
 
-use super::{View, Voyage};
-use crate::content::{Mistake, Storage};
+use super::Voyage;
+use super::cast::Cast;
+use super::view::View;
+use crate::content::paint::{Paint, paints};
+use crate::content::{Mistake, Storage, Within};
 use crate::fleet::Catalogue;
-use crate::gfx::underwater::{Light, Scenery, Sower};
-use crate::gfx::{Image, Stock};
+use crate::gfx::Stock;
+use crate::gfx::topside::Topside;
+use crate::gfx::underwater::{Backdrop, Light, Scenery, Shoals, Sower, Sprites, Waves};
 use crate::mission::{Orders, Plan, Sortie};
 use crate::sea::Place;
-use crate::ui::{Kit, panel};
+use crate::ui::Kit;
+use crate::ui::panel::{self, Panel};
 
-/// Pictures of the caustics, and blocks of scenery, that one tick makes.
+/// Pictures of the caustics, blocks of scenery, and meshes of boats, that one tick makes.
 const PICTURES_PER_TICK: usize = 4;
 const BLOCKS_PER_TICK: usize = 12;
-/// About how many ticks the reef takes, for the progress bar.
-const EXPECTED_TICKS: f32 = 26.0;
+const MESHES_PER_TICK: usize = 4;
+/// About how many ticks a load takes, for the progress bar.
+const EXPECTED_TICKS: f32 = 34.0;
 
-/// What has been made so far. Each tick makes the first thing that is missing.
+/// A voyage on its way.
 pub struct Loading {
-    orders: Orders,
-    autopilot: bool,
-    fish: usize,
+    pub(super) orders: Orders,
+    pub(super) autopilot: bool,
+    pub(super) fish: usize,
     ticks: u8,
     made: Made,
 }
 
+/// What has been made so far. Each tick makes the first thing that is missing.
 #[derive(Default)]
 struct Made {
     setting: Option<(Plan, Place)>,
-    panel: Option<Image>,
+    sortie: Option<(Sortie, Vec<Paint>)>,
     light: Option<Light>,
+    panel: Option<Panel>,
+    topside: Option<Topside>,
     sower: Option<Sower>,
     scenery: Scenery,
+    cast: Cast,
 }
 
 impl Loading {
@@ -55,50 +65,64 @@ impl Loading {
     ) -> Result<Option<Voyage>, Mistake> {
         self.ticks = self.ticks.saturating_add(1);
         let made = &mut self.made;
-        let Some((_, place)) = &made.setting else {
+        let Some((plan, place)) = &made.setting else {
             let plan = Plan::load(storage, self.orders.scene)?;
-            let place = Place::load(storage, &plan.map)?;
+            let mut place = Place::load(storage, &plan.map)?;
+            plan.weather.settle_on(&mut place, storage)?;
             made.setting = Some((plan, place));
             return Ok(None);
         };
-        let light = made
-            .light
-            .get_or_insert_with(|| Light::new(&place.map.water, stock));
+        let Some((sortie, paints)) = &made.sortie else {
+            made.sortie = Some((
+                Sortie::new(plan, place, catalogue, &self.orders, storage)?,
+                paints(storage)?,
+            ));
+            return Ok(None);
+        };
+        let light = made.light.get_or_insert_with(|| {
+            let mut water = place.map.water.clone();
+            water.visibility_m = plan.visibility_m.map_or(water.visibility_m, Within);
+            Light::new(&water, stock)
+        });
         if !light.is_grown() {
             (0..PICTURES_PER_TICK).for_each(|_| light.grow(stock));
         } else if made.panel.is_none() {
-            made.panel = Some(panel::paint(kit));
+            made.panel = Some(Panel::new(&panel::paint(kit), place, stock));
+        } else if made.topside.is_none() {
+            made.topside = Some(Topside::new(storage, place, plan.weather, stock)?);
+        } else if !made.cast.is_whole(sortie) {
+            (0..MESHES_PER_TICK).try_for_each(|_| {
+                made.cast
+                    .grow(sortie, paints, &self.orders.outfit.paint, storage, stock)
+            })?;
         } else if made.sower.is_none() {
             made.sower = Some(Sower::new(place, storage)?);
         } else if let Some(sower) = made.sower.as_ref().filter(|_| !made.scenery.covers(place)) {
             (0..BLOCKS_PER_TICK).for_each(|_| sower.grow(&mut made.scenery, place, stock));
         } else if let Made {
             setting: Some((plan, place)),
-            panel: Some(panel),
+            sortie: Some((sortie, _)),
             light: Some(light),
+            panel: Some(panel),
+            topside: Some(topside),
             scenery,
+            cast,
             ..
         } = std::mem::take(made)
         {
-            let sortie = Sortie::new(&plan, &place, catalogue, &self.orders, storage)?;
-            let view = View::new(
-                &place,
-                &sortie.models[0],
+            let (backdrop, waves) = (Backdrop::new(stock), Waves::new(&place.surface, stock));
+            let view = View {
                 light,
+                backdrop,
+                waves,
                 scenery,
-                &panel,
-                storage,
-                stock,
-            )?;
-            return Ok(Some(Voyage::new(
-                self.orders.clone(),
-                plan,
-                place,
-                sortie,
-                view,
-                self.fish,
-                self.autopilot,
-            )));
+                topside,
+                cast,
+                shoals: Shoals::default(),
+                sprites: Sprites::new(stock),
+                panel,
+            };
+            return Ok(Some(Voyage::new(self, plan, place, sortie, view)));
         }
         Ok(None)
     }

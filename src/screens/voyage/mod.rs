@@ -1,218 +1,321 @@
-//! The reef: a free dive, with the school, the sounds and the morse key about it.
+//! The play screen: a sortie, with the camera, the school, the sounds and the morse key about it.
 
+mod cast;
+mod chat;
+mod instruments;
 mod loading;
+mod noises;
 mod view;
+mod viewpoint;
 
-use crate::combat::{Happening, effects::Effects};
-use crate::mission::{Orders, PLAYER, Plan, Sortie};
-use crate::settings::Settings;
-use glam::Vec3;
 pub use loading::Loading;
-use view::View;
 
 use crate::audio::{Mixer, Sound};
-use crate::gfx::Lens;
-use crate::input::{Action, Buttons, Event, FULL, Input};
-use crate::maths::{Capsule, TICK_S, TICKS_PER_SECOND, ease, ramp, wrap_rad};
-use crate::morse::Composer;
-use crate::school::{MAX_THREATS, School, Surroundings};
-use crate::sea::{Camera, Controls, Place};
-use crate::ui::morse_panel::{self, Edit};
-use crate::ui::{Helm, panel};
+use crate::combat::effects::Effects;
+use crate::combat::{Happening, MAX_SUBS, PERISCOPE_DEPTH_M, Sub, Supply, Target, Team};
+use crate::input::{Buttons, Deed, Event, Input};
+use crate::maths::{Capsule, TICK_S, ease, wrap_rad};
+use crate::mission::{Orders, PLAYER, Plan, Scene, Sortie};
+use crate::school::{MAX_HULLS, MAX_THREATS, School, Surroundings};
+use crate::sea::{Controls, Place};
+use crate::settings::Settings;
+use crate::ui::{Helm, Middle, panel};
+use chat::Key;
+use view::View;
+use viewpoint::Viewpoint;
 
 /// The school's box is centred this far ahead of the camera, so that it holds all that is in sight.
 const BOX_AHEAD_M: f32 = 22.0;
+/// Fish heed what is within this of the box's centre.
+const HEEDED_M: f32 = 56.0;
 /// Fish flee this much of the water ahead of a torpedo, and this far to each side.
 const TORPEDO_FRIGHT_M: [f32; 2] = [9.0, 3.5];
-/// A blast is heard at half its volume from this far.
-const HALF_VOLUME_M: f32 = 45.0;
 /// The log keeps this many messages, and then forgets the oldest.
 const CHAT_LOG: usize = 1024;
+const NOTICE_S: f32 = 2.5;
+/// How much of a masked boat its own team sees.
+const GHOST_OPACITY: f32 = 0.35;
 
-/// A dive in progress.
+/// How a boat looks, where that lags behind its state.
+#[derive(Clone, Copy, Debug)]
+struct Looks {
+    /// The angles of its screw, rudder and planes.
+    joints_rad: [f32; 3],
+    opacity: f32,
+}
+
+/// A scene being played.
 pub struct Voyage {
-    /// The map.
-    pub place: Place,
-    /// The state of play.
-    pub sortie: Sortie,
     /// What is played.
     pub orders: Orders,
     /// Its description.
     pub plan: Plan,
-    /// The fish in the last frame.
-    pub fish_drawn: usize,
-    view: View,
+    /// The map.
+    pub place: Place,
+    /// The state of play.
+    pub sortie: Sortie,
     /// The fish.
     pub school: School,
+    /// The fish in the last frame.
+    pub fish_drawn: usize,
     /// The messages sent, each with its tick.
     pub chat: Vec<(u32, String)>,
-    pub(super) camera: Camera,
-    pub(super) effects: Effects,
-    pub(super) composer: Composer,
-    pub(super) key_is_down: bool,
-    /// The controls of the last tick, as the levers show them.
-    pub(super) controls: Controls,
-    /// The angles of the screw, the rudder and the planes.
-    pub(super) joints_rad: [f32; 3],
+    view: View,
+    viewpoint: Viewpoint,
+    effects: Effects,
+    looks: [Looks; MAX_SUBS],
+    key: Key,
     helm: Helm,
-    autopilot: bool,
+    has_autopilot: bool,
+    /// What the autopilot asked for in the last tick.
+    pilot: Controls,
+    shows_map: bool,
+    /// News, and how much of its time is left, from 1 to 0.
+    notice: (&'static str, f32),
+    /// 1 when the player is hit, and when they score a hit; both fade.
+    hurt: f32,
+    scored: f32,
+    hulls: Vec<Capsule>,
     threats: Vec<Capsule>,
 }
 
 impl Voyage {
-    /// Starts a dive.
-    fn new(
-        orders: Orders,
-        plan: Plan,
-        place: Place,
-        sortie: Sortie,
-        view: View,
-        fish: usize,
-        autopilot: bool,
-    ) -> Self {
-        let (own, seed) = (&sortie.battle.subs[PLAYER], orders.seed);
-        let camera = Camera::behind(&own.boat, &place);
-        let hulls = [own.capsule()];
-        let school = School::new(
-            fish,
-            seed,
-            &Surroundings {
-                centre: box_centre(&camera),
-                habitat: &place,
-                hulls: &hulls,
-                threats: &[],
-            },
-        );
+    fn new(loading: &Loading, plan: Plan, place: Place, sortie: Sortie, view: View) -> Self {
+        let (orders, viewpoint) = (loading.orders.clone(), Viewpoint::new(&sortie, &place));
+        let hulls = [sortie.battle.subs[PLAYER].capsule()];
+        let surroundings = Surroundings {
+            centre: viewpoint.ahead_under_water(BOX_AHEAD_M),
+            habitat: &place,
+            hulls: &hulls,
+            threats: &[],
+        };
         Self {
-            place,
-            sortie,
+            school: School::new(loading.fish, orders.seed, &surroundings),
+            fish_drawn: 0,
+            chat: Vec::with_capacity(CHAT_LOG),
+            effects: Effects::new(orders.seed),
+            looks: [Looks {
+                joints_rad: [0.0; 3],
+                opacity: 1.0,
+            }; MAX_SUBS],
+            key: Key::default(),
+            helm: Helm::default(),
+            has_autopilot: loading.autopilot || orders.scene == Scene::Title,
+            pilot: Controls::default(),
+            shows_map: false,
+            notice: ("", 0.0),
+            hurt: 0.0,
+            scored: 0.0,
+            hulls: Vec::with_capacity(MAX_HULLS),
+            threats: Vec::with_capacity(MAX_THREATS),
             orders,
             plan,
+            place,
+            sortie,
             view,
-            fish_drawn: 0,
-            school,
-            chat: Vec::with_capacity(CHAT_LOG),
-            camera,
-            effects: Effects::new(seed),
-            composer: Composer::default(),
-            key_is_down: false,
-            controls: Controls::default(),
-            joints_rad: [0.0; 3],
-            helm: Helm::default(),
-            autopilot,
-            threats: Vec::with_capacity(MAX_THREATS),
+            viewpoint,
         }
     }
 
-    /// Plays a tick, whose events `input` has already taken in.
+    /// Plays a tick, whose events `input` has already taken in. The title screen takes no input.
     pub fn tick(
         &mut self,
         input: &Input,
         events: &[Event],
-        _settings: &Settings,
+        settings: &Settings,
         mixer: &mut Mixer,
     ) {
-        self.helm.tick(input);
-        self.chat(input, events, mixer);
-        let pilot = self.autopilot.then(|| self.sortie.pilot(&self.place));
-        self.controls = self.helm.controls(input, pilot.unwrap_or_default());
-        self.sortie.step(&self.place, self.controls);
+        if self.sortie.cutscene().is_some() {
+            self.key.lift(self.sortie.battle.tick, mixer);
+            if input.pressed.contains(Buttons::A) || input.tap.is_some() {
+                self.sortie.skip();
+                mixer.play(Sound::Click);
+            }
+        } else if self.orders.scene != Scene::Title {
+            self.take_orders(input, events, settings, mixer);
+        }
+        if self.has_autopilot {
+            self.pilot = self.sortie.pilot(&self.place);
+            if let Some(message) = self.sortie.pilot_message() {
+                self.say(message, mixer);
+            }
+        }
+        let before = self.noted();
+        self.sortie
+            .step(&self.place, self.helm.controls(self.pilot));
         self.show();
+        self.make_noises(before, mixer);
     }
 
     /// Stops its sounds, for a pause or for good.
     pub fn hush(&mut self, mixer: &mut Mixer) {
-        self.key(false, 0, mixer);
+        self.key.lift(self.sortie.battle.tick, mixer);
         Sound::LOOPS
             .into_iter()
             .for_each(|sound| mixer.set_loop(sound, 0.0, 1.0));
     }
 
-    /// The view, with the 3D slider at a position.
-    pub fn lens(&self, slider: f32) -> Lens {
-        let (camera, far_m) = (&self.camera, *self.place.map.water.visibility_m + 2.0);
-        Lens::new(
-            camera.position,
-            camera.forward(),
-            camera.right(),
-            far_m,
-            slider,
-        )
+    fn own(&self) -> &Sub {
+        &self.sortie.battle.subs[PLAYER]
     }
 
-    /// The time of play, at the start of the coming tick.
-    pub(super) fn now_ms(&self) -> f64 {
-        f64::from(self.sortie.battle.tick) * 1000.0 / f64::from(TICKS_PER_SECOND)
-    }
-
-    /// Moves the morse key, at a moment of this tick.
-    fn key(&mut self, down: bool, moment: i16, mixer: &mut Mixer) {
-        if std::mem::replace(&mut self.key_is_down, down) != down {
-            let share = f32::from(moment) / f32::from(FULL);
-            let at_ms = self.now_ms() + f64::from(share * TICK_S * 1000.0);
-            if down {
-                self.composer.key_down(at_ms)
-            } else {
-                self.composer.key_up(at_ms)
-            }
-            mixer.key(down, share);
+    fn middle(&self) -> Middle {
+        match self.shows_map {
+            _ if self.key.composer.is_open() => Middle::Morse,
+            true => Middle::Map,
+            false => Middle::Scope,
         }
     }
 
-    fn chat(&mut self, input: &Input, events: &[Event], mixer: &mut Mixer) {
-        let mut last_moment = 0;
-        for event in events {
-            match event.action {
-                Action::Press(Buttons::Y) => self.key(true, event.moment, mixer),
-                Action::Release(Buttons::Y) => self.key(false, event.moment, mixer),
+    fn take_orders(
+        &mut self,
+        input: &Input,
+        events: &[Event],
+        settings: &Settings,
+        mixer: &mut Mixer,
+    ) {
+        let clicked = self.helm.tick(input, settings, self.middle());
+        let (helm, own) = (&mut self.helm, &self.sortie.battle.subs[PLAYER]);
+        helm.tend_periscope(own, self.plan.is_periscope_only && !self.has_autopilot);
+        self.shows_map ^= helm.began(Deed::Map);
+        self.viewpoint.is_at_the_bow ^= helm.began(Deed::View);
+        if !own.is_afloat() && helm.began(Deed::Fire) {
+            self.viewpoint.watch_another(&self.sortie, &self.place);
+        }
+        if clicked || helm.began(Deed::Map) || helm.began(Deed::View) {
+            mixer.play(Sound::Click);
+        }
+        const _: () = assert!(PERISCOPE_DEPTH_M == 7.0, "a refusal below names the depth");
+        let refusals = [
+            (Deed::Fire, !own.reload_ticks.contains(&0), ""),
+            (Deed::Homing, own.homing == 0, "No homing torpedoes left"),
+            (Deed::Homing, own.is_masked, "No lock while masked"),
+            (
+                Deed::Masker,
+                !own.is_masked && !own.can_mask(),
+                "No air: surface to fill the tanks",
+            ),
+            (Deed::Sonar, own.sonar_ticks > 1, "Sonar is recharging"),
+            (
+                Deed::Periscope,
+                !own.can_raise_periscope(),
+                "Rise above 7 m for the periscope",
+            ),
+        ];
+        if let Some((.., why)) = refusals
+            .into_iter()
+            .find(|&(deed, can_not, _)| can_not && helm.began(deed) && own.is_afloat())
+        {
+            mixer.play(Sound::Refuse);
+            self.notice = (why, 1.0);
+        } else if helm.began(Deed::Homing) {
+            mixer.play(Sound::Click);
+        }
+        let is_touched = helm.is_touching(input, panel::MORSE_KEY);
+        if let Some(message) =
+            self.key
+                .tick(input, events, is_touched, self.sortie.battle.tick, mixer)
+        {
+            self.say(message, mixer);
+        }
+    }
+
+    fn say(&mut self, message: String, mixer: &mut Mixer) {
+        self.sortie.hear(&message);
+        if self.chat.len() == CHAT_LOG {
+            self.chat.remove(0);
+        }
+        self.chat.push((self.sortie.battle.tick, message));
+        mixer.play(Sound::Sent);
+    }
+
+    /// Moves all that is only for the eye.
+    fn show(&mut self) {
+        let battle = &self.sortie.battle;
+        // The autopilot has no hand on the zoom, so it is given a fair one.
+        let zoom = if self.pilot.periscope.is_some() {
+            2.0
+        } else {
+            self.helm.zoom()
+        };
+        self.viewpoint.tick(&self.sortie, &self.place, zoom);
+        let centre = self.viewpoint.ahead_under_water(BOX_AHEAD_M);
+        self.effects.tick(battle, centre);
+        for (looks, sub) in self.looks.iter_mut().zip(&battle.subs) {
+            let controls = if sub.is_afloat() {
+                sub.controls
+            } else {
+                Controls::default()
+            };
+            let [screw, rudder, planes] = looks.joints_rad;
+            let spin = 0.25 * controls.throttle + 0.02 * sub.boat.speed_m_per_s();
+            looks.joints_rad = [
+                wrap_rad(screw + spin),
+                ease(rudder, 0.6 * controls.rudder, 0.2),
+                ease(planes, -0.5 * controls.ballast, 0.2),
+            ];
+            let masked = if sub.team == Team::Blue {
+                GHOST_OPACITY
+            } else {
+                0.0
+            };
+            looks.opacity = (looks.opacity + if sub.is_masked { -2.5 } else { 2.5 } * TICK_S)
+                .clamp(masked, 1.0);
+        }
+
+        (self.hurt, self.scored) = (ease(self.hurt, 0.0, 0.4), ease(self.scored, 0.0, 0.25));
+        self.notice.1 = (self.notice.1 - TICK_S / NOTICE_S).max(0.0);
+        for happening in &battle.happenings {
+            match *happening {
+                Happening::Hit {
+                    target: Target::Sub(PLAYER),
+                    ..
+                } => self.hurt = 1.0,
+                Happening::Hit {
+                    by: Some(PLAYER), ..
+                } => self.scored = 1.0,
+                Happening::Sunk {
+                    by: Some(PLAYER), ..
+                } => self.notice = ("Sunk!", 1.0),
+                Happening::Supplied(PLAYER, Supply::Repair) => self.notice = ("Hull repaired", 1.0),
+                Happening::Supplied(PLAYER, Supply::Ammo) => {
+                    self.notice = ("Homing torpedoes aboard", 1.0)
+                }
                 _ => {}
             }
-            last_moment = event.moment;
         }
-        self.key(
-            input.held.contains(Buttons::Y) || self.helm.is_touching(input, panel::MORSE_KEY),
-            last_moment,
-            mixer,
+
+        // A masked boat parts the fish like any other, which is how a sharp eye finds it.
+        let is_heeded =
+            |capsule: &Capsule| capsule.a.distance_squared(centre) < HEEDED_M * HEEDED_M;
+        self.hulls.clear();
+        self.hulls.extend(
+            battle
+                .subs
+                .iter()
+                .map(Sub::capsule)
+                .filter(is_heeded)
+                .take(MAX_HULLS),
         );
-
-        let now_ms = self.now_ms();
-        let is_due = self.composer.silence(now_ms) >= 1.0;
-        let Some(edit) = morse_panel::edit(input)
-            .or(is_due.then_some(Edit::Send))
-            .filter(|_| self.composer.is_open())
-        else {
-            return;
-        };
-        mixer.play(Sound::Click);
-        match edit {
-            Edit::Erase => self.composer.erase(now_ms),
-            Edit::Space => self.composer.space(now_ms),
-            Edit::Send => {
-                let Some(message) = self.composer.send() else {
-                    return;
-                };
-                if self.chat.len() == CHAT_LOG {
-                    self.chat.remove(0);
-                }
-                self.chat.push((self.sortie.battle.tick, message));
-                mixer.play(Sound::Sent);
-            }
-        }
-    }
-
-    fn show(&mut self) {
-        let own = &self.sortie.battle.subs[PLAYER];
-        self.camera
-            .follow(&own.boat, &self.place, self.sortie.battle.tick);
+        let [ahead_m, radius] = TORPEDO_FRIGHT_M;
+        let runs = battle.torpedoes.iter().map(|torpedo| Capsule {
+            a: torpedo.position,
+            b: torpedo.position + torpedo.heading * ahead_m,
+            radius,
+        });
+        self.threats.clear();
+        self.threats.extend(
+            self.effects
+                .frights()
+                .chain(runs)
+                .filter(is_heeded)
+                .take(MAX_THREATS),
+        );
         self.school.tick(&Surroundings {
-            centre: box_centre(&self.camera),
+            centre,
             habitat: &self.place,
-            hulls: &[own.capsule()],
+            hulls: &self.hulls,
             threats: &self.threats,
         });
     }
-}
-
-fn box_centre(camera: &Camera) -> Vec3 {
-    camera.position + camera.forward() * BOX_AHEAD_M
 }

@@ -1,60 +1,50 @@
-//! Draws the reef on both screens.
+//! Draws the world of a voyage on the top screen, from under the water or above it.
 
-use glam::{Affine3A, Quat, Vec3};
+use std::ops::Range;
+
+use glam::Vec3;
 
 use super::Voyage;
-use crate::content::{Mistake, Storage, load};
+use super::cast::{Cast, ship_to_world};
+use crate::combat::ShipKind;
 use crate::gfx::frame::limits::BUDGET_TRIANGLES;
-use crate::gfx::underwater::{Backdrop, Light, Scenery, Shoals, Sprites, Vessel, Waves};
-use crate::gfx::{Canvas, Eyes, Image, Quads, Stock, World};
-use crate::maths::cycle;
-use crate::sea::Place;
+use crate::gfx::topside::Topside;
+use crate::gfx::underwater::{Backdrop, Light, Scenery, Shoals, Sprites, Waves};
+use crate::gfx::{Canvas, Eyes, Lens, Quads, World};
+use crate::maths::TICK_S;
 use crate::settings::Settings;
 use crate::ui::panel::Panel;
-use crate::ui::{Kit, hud, morse_panel};
+use crate::ui::{Kit, Sheet};
 
 /// The fish get the triangles that the rest leaves, less these for sprites and the HUD.
-const OVERLAY_TRIANGLES: usize = 1500;
+const OVERLAY_TRIANGLES: usize = 2200;
+/// A torpedo's track on the water is as long as it ran in this time.
+const TRACK_S: f32 = 2.5;
 
-/// The reef's meshes and textures.
+/// A voyage's meshes and textures.
 pub struct View {
-    light: Light,
-    backdrop: Backdrop,
-    waves: Waves,
-    scenery: Scenery,
-    boat: Vessel,
-    torpedo: Vessel,
-    shoals: Shoals,
-    sprites: Sprites,
-    panel: Panel,
-}
-
-impl View {
-    /// Makes what is quick to make, beside what was made over several ticks.
-    pub fn new(
-        place: &Place,
-        model: &str,
-        light: Light,
-        scenery: Scenery,
-        panel: &Image,
-        storage: &dyn Storage,
-        stock: &mut Stock,
-    ) -> Result<Self, Mistake> {
-        Ok(Self {
-            light,
-            backdrop: Backdrop::new(stock),
-            waves: Waves::new(&place.surface, stock),
-            scenery,
-            boat: Vessel::new(&load(storage, "models", model)?, None, stock),
-            torpedo: Vessel::new(&load(storage, "models", "torpedo")?, None, stock),
-            shoals: Shoals::default(),
-            sprites: Sprites::new(stock),
-            panel: Panel::new(panel, place, stock),
-        })
-    }
+    pub light: Light,
+    pub backdrop: Backdrop,
+    pub waves: Waves,
+    pub scenery: Scenery,
+    pub topside: Topside,
+    pub cast: Cast,
+    pub shoals: Shoals,
+    pub sprites: Sprites,
+    pub panel: Panel,
 }
 
 impl Voyage {
+    /// The view, with the 3D slider at a position.
+    pub fn lens(&self, slider: f32) -> Lens {
+        let far_m = if self.viewpoint.is_aloft() {
+            self.view.topside.far_m()
+        } else {
+            self.view.light.visibility_m() + 2.0
+        };
+        self.viewpoint.lens(far_m, slider)
+    }
+
     /// Draws the top screen, with or without its instruments, and then an overlay.
     pub fn draw_top(
         &mut self,
@@ -62,18 +52,64 @@ impl Voyage {
         kit: &Kit,
         settings: &Settings,
         slider: f32,
-        _instruments: bool,
-        overlay: impl FnOnce(&mut crate::ui::Sheet),
+        instruments: bool,
+        overlay: impl FnOnce(&mut Sheet),
     ) {
-        let (lens, view) = (&self.lens(slider), &mut self.view);
-        let (light, place, tick) = (&view.light, &self.place, self.sortie.battle.tick);
-        view.shoals.look(&self.school, lens);
+        let (lens, is_aloft) = (&self.lens(slider), self.viewpoint.is_aloft());
+        self.fish_drawn = 0;
+        let (solid, translucent) = if is_aloft {
+            self.list_aloft(canvas, kit, lens)
+        } else {
+            self.list_under_water(canvas, kit, lens)
+        };
+        let hud = kit.layer(canvas, |sheet| {
+            if instruments {
+                self.draw_hud(sheet, lens, settings.hud);
+            }
+            overlay(sheet);
+        });
+        let [murk @ .., _] = self
+            .view
+            .light
+            .colour(lens.position.y, lens.forward.y - 0.3)
+            .opaque();
+        let (light, clear) = if is_aloft {
+            (self.view.topside.light(), self.view.topside.clear())
+        } else {
+            (&self.view.light, murk)
+        };
+        let world = World {
+            clear,
+            light: &light.uniforms(lens, self.sortie.battle.tick),
+            solid,
+            translucent,
+        };
+        // Air is clear, and all that there is to see in it lies beyond the blur.
+        Eyes {
+            lens,
+            depth_of_field: settings.dof && !is_aloft,
+            quad_indices: kit.quad_indices,
+        }
+        .show(canvas, &world, hud);
+    }
+
+    fn list_under_water(
+        &mut self,
+        canvas: &mut Canvas,
+        kit: &Kit,
+        lens: &Lens,
+    ) -> (Range<usize>, Range<usize>) {
+        self.view.shoals.look(&self.school, lens);
+        let (view, place, tick) = (&self.view, &self.place, self.sortie.battle.tick);
+        let light = &view.light;
+        let mut fish = 0;
         let solid = canvas.layer(|canvas| {
             view.backdrop.draw(canvas, lens, light, place);
             view.waves.draw(canvas, lens, light, place, tick);
             view.scenery.draw(canvas, lens, light, place, tick);
+            self.draw_cast(canvas, lens, light);
             let allowance = BUDGET_TRIANGLES.saturating_sub(canvas.triangles() + OVERLAY_TRIANGLES);
-            self.fish_drawn = view.shoals.draw(
+            fish = view.shoals.draw(
                 canvas,
                 lens,
                 light,
@@ -84,29 +120,84 @@ impl Voyage {
             );
         });
         let translucent = canvas.layer(|canvas| {
+            let quads = &mut Quads::new(canvas, kit.quad_indices);
+            view.sprites.shadow(
+                quads,
+                lens,
+                light,
+                &self.sortie.battle.subs[self.viewpoint.watched].boat,
+                &place.seabed,
+            );
             view.sprites
-                .shafts(&mut Quads::new(canvas, kit.quad_indices), lens, tick)
+                .particles(quads, lens, light, self.effects.particles(), tick);
+            view.sprites.shafts(quads, lens, light, tick);
         });
-        let hud = kit.layer(canvas, overlay);
-        let [clear @ .., _] = light.colour(lens.position.y, lens.forward.y - 0.3).opaque();
-        let world = World {
-            clear,
-            light: &light.uniforms(lens, tick),
-            solid,
-            translucent,
-        };
-        Eyes {
-            lens,
-            depth_of_field: settings.dof,
-            quad_indices: kit.quad_indices,
-        }
-        .show(canvas, &world, hud);
+        self.fish_drawn = fish;
+        (solid, translucent)
     }
 
-    /// Draws the touch screen.
-    pub fn draw_bottom(&self, canvas: &mut Canvas, kit: &Kit) {
-        kit.show_below(canvas, |sheet| {
-            self.view.panel.draw(sheet, self.controls, self.key_is_down)
+    fn list_aloft(
+        &self,
+        canvas: &mut Canvas,
+        kit: &Kit,
+        lens: &Lens,
+    ) -> (Range<usize>, Range<usize>) {
+        let (topside, place, battle) = (&self.view.topside, &self.place, &self.sortie.battle);
+        let tick = battle.tick;
+        let solid = canvas.layer(|canvas| {
+            topside.draw(canvas, lens, place, tick);
+            self.draw_cast(canvas, lens, topside.light());
         });
+        let translucent = canvas.layer(|canvas| {
+            let quads = &mut Quads::new(canvas, kit.quad_indices);
+            for torpedo in battle
+                .torpedoes
+                .iter()
+                .filter(|torpedo| torpedo.position.y > -2.0)
+            {
+                let run_m =
+                    torpedo.speed_m_per_s * (f32::from(torpedo.age_ticks) * TICK_S).min(TRACK_S);
+                topside.wake(
+                    quads,
+                    lens,
+                    place,
+                    tick,
+                    torpedo.position - torpedo.heading * run_m,
+                    torpedo.position,
+                    1.4,
+                );
+            }
+            for ship in battle
+                .ships
+                .iter()
+                .filter(|ship| ship.kind != ShipKind::Relay && ship.position.y > -9.0)
+            {
+                let hull = ship.capsule();
+                if ship.is_afloat() && ship.speed_m_per_s > 1.0 {
+                    topside.wake(
+                        quads,
+                        lens,
+                        place,
+                        tick,
+                        hull.a - ship.velocity() * 6.0,
+                        hull.b,
+                        hull.radius * 2.4,
+                    );
+                }
+                let is_burning = ship.hull < ship.kind.hull();
+                let funnel = ship_to_world(ship, tick).transform_point3(Vec3::new(
+                    0.0,
+                    if is_burning { 4.0 } else { 10.0 },
+                    ship.kind.length_m() * 0.15,
+                ));
+                topside.smoke(quads, lens, funnel, tick, is_burning);
+            }
+            self.effects
+                .plumes
+                .iter()
+                .for_each(|&(at, age)| topside.plume(quads, lens, at, age));
+            topside.draw_weather(quads, lens, tick);
+        });
+        (solid, translucent)
     }
 }

@@ -1,26 +1,45 @@
 //! What lies over the sea on the top screen, in the screen's own plane.
 
-use std::f32::consts::TAU;
+mod eyepiece;
+mod gauges;
+mod markers;
+mod story;
 
 use glam::Vec2;
+
+pub use eyepiece::eyepiece;
+pub use gauges::{compass, gauges, teams, warnings};
+pub use markers::{markers, sight};
+pub use story::{letterbox, notice, radio, task, welcome};
 
 use super::shape::Shape;
 use super::sheet::Type;
 use super::{AMBER, BOTTOM_SIZE, INK, IVORY, PHOSPHOR, Sheet};
-use crate::gfx::{Lens, TOP_SIZE};
-use crate::maths::{TICK_S, ramp, wrap_rad};
+use crate::content::Colour;
+use crate::gfx::TOP_SIZE;
+use crate::maths::{TICK_S, ramp};
 
-/// The sight marks where a torpedo will be after this far.
-const SIGHT_M: f32 = 45.0;
-const COMPASS_PX_PER_RAD: f32 = 62.0;
-const COMPASS_HALF_WIDTH_PX: f32 = 70.0;
-const CHAT_LINES: usize = 4;
+const CHAT_LINES: usize = 3;
 const CHAT_SHOWN_S: f32 = 10.0;
 const MIDDLE: f32 = TOP_SIZE.x / 2.0;
+/// Lettering that stands out from the sea.
+const PLAIN: Type = Type::new(IVORY.opaque()).shadowed();
+
+/// A bar on a dark bed, filled from the left to a share.
+fn bar(sheet: &mut Sheet, shape: Shape, share: f32, colour: Colour) {
+    let (corner, size) = (shape.corner(), shape.half * 2.0);
+    sheet.fill(shape.grown(1.0), INK.with_alpha(0.6));
+    // Anything at all shows as a pixel.
+    let width = (size.x * share.min(1.0)).max(if share > 0.0 { 1.0 } else { 0.0 });
+    sheet.fill(
+        Shape::rectangle(corner.x, corner.y, width, size.y),
+        colour.opaque(),
+    );
+}
 
 /// Shows the latest messages, each with the tick at which it was sent.
 pub fn chat(sheet: &mut Sheet, messages: &[(u32, String)], tick: u32) {
-    let mut top = 28.0;
+    let mut top = 84.0;
     for (sent, text) in &messages[messages.len().saturating_sub(CHAT_LINES)..] {
         let alpha = ramp(
             tick.wrapping_sub(*sent) as f32 * TICK_S,

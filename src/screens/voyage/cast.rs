@@ -1,0 +1,246 @@
+//! The meshes of all that moves in a battle, and where each is drawn.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::Voyage;
+use super::viewpoint::Kind;
+use crate::combat::{Ship, ShipKind, Supply, Team};
+use crate::content::paint::Paint;
+use crate::content::{Mistake, Storage, load};
+use crate::gfx::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
+use crate::gfx::underwater::{Light, Pose, Vessel};
+use crate::gfx::{Canvas, Lens, Stock};
+use crate::maths::{TICK_S, cycle, ramp, rotation};
+use crate::mission::{PLAYER, Sortie};
+
+/// What the other team's boats are painted in, unless they are too large to be a player's.
+const RED_PAINT: &str = "flames";
+/// Props stop short of the budget by this much, which the fish, the sprites and the HUD need.
+const SPARE_DRAWS: usize = 20;
+const SPARE_TRIANGLES: usize = 3500;
+
+/// Something other than a boat or a ship.
+#[derive(Clone, Copy)]
+enum Prop {
+    Torpedo,
+    Homing,
+    Mine,
+    Charge,
+    Repair,
+    Ammo,
+    Beacon,
+}
+
+const PROP_MODELS: [&str; 7] = [
+    "torpedo",
+    "homing",
+    "mine",
+    "charge",
+    "crate-repair",
+    "crate-ammo",
+    "beacon",
+];
+const FIRST_SHIP: usize = PROP_MODELS.len();
+const PLAYERS_BOAT: usize = FIRST_SHIP + ShipKind::ALL.len();
+
+/// The props, the ships, the player's boat, and then each of the sortie's models, blue and red.
+#[derive(Default)]
+pub struct Cast(Vec<Vessel>);
+
+impl Cast {
+    /// Whether it has all that a sortie may show.
+    pub fn is_whole(&self, sortie: &Sortie) -> bool {
+        self.0.len() == PLAYERS_BOAT + 1 + 2 * sortie.models.len()
+    }
+
+    /// Makes the next mesh, if any is missing.
+    pub fn grow(
+        &mut self,
+        sortie: &Sortie,
+        paints: &[Paint],
+        own_paint: &str,
+        storage: &dyn Storage,
+        stock: &mut Stock,
+    ) -> Result<(), Mistake> {
+        let (model, paint) = match self.0.len() {
+            _ if self.is_whole(sortie) => return Ok(()),
+            index if index < FIRST_SHIP => (PROP_MODELS[index], ""),
+            index if index < PLAYERS_BOAT => (ShipKind::ALL[index - FIRST_SHIP].model(), ""),
+            PLAYERS_BOAT => (sortie.models[0].as_str(), own_paint),
+            index => {
+                let (model, is_red) = (
+                    sortie.models[(index - PLAYERS_BOAT - 1) / 2].as_str(),
+                    (index - PLAYERS_BOAT).is_multiple_of(2),
+                );
+                (
+                    model,
+                    if is_red && crate::fleet::BOATS.contains(&model) {
+                        RED_PAINT
+                    } else {
+                        ""
+                    },
+                )
+            }
+        };
+        let paint = paints.iter().find(|known| known.id == paint);
+        self.0
+            .push(Vessel::new(&load(storage, "models", model)?, paint, stock));
+        Ok(())
+    }
+}
+
+/// How a ship lies: rolling a little, or going down by the stern.
+pub fn ship_to_world(ship: &Ship, tick: u32) -> Affine3A {
+    let sunk = ship.sunk_at.map_or(0.0, |sunk| {
+        ramp(tick.wrapping_sub(sunk) as f32 * TICK_S, 0.0, 7.0)
+    });
+    let roll = if ship.kind == ShipKind::Relay {
+        0.0
+    } else {
+        ship.position.y.clamp(-1.0, 1.0) * 0.07
+    };
+    let turn = rotation(Vec3::Y, -ship.bearing_rad)
+        * rotation(Vec3::X, 0.3 * sunk)
+        * rotation(Vec3::Z, roll + 0.5 * sunk);
+    Affine3A::from_rotation_translation(turn, ship.position)
+}
+
+impl Voyage {
+    /// Draws the boats, the ships and the props, the most telling first, while the budget lasts.
+    pub(super) fn draw_cast(&self, canvas: &mut Canvas, lens: &Lens, light: &Light) {
+        let (battle, tick) = (&self.sortie.battle, self.sortie.battle.tick);
+        let is_aloft = self.viewpoint.is_aloft();
+        let mut draw = |mesh: usize, pose: Pose| {
+            let is_seen = lens.sees(
+                Vec3::from(pose.to_world.translation) - lens.position,
+                Vec3::splat(42.0),
+                light.visibility_m(),
+            );
+            if is_seen
+                && canvas.draws() + SPARE_DRAWS < BUDGET_DRAWS
+                && canvas.triangles() + SPARE_TRIANGLES < BUDGET_TRIANGLES
+            {
+                self.view.cast.0[mesh].draw(canvas, lens, light, tick, &pose);
+            }
+        };
+        let boat = |index: usize| {
+            let (sub, looks) = (&battle.subs[index], self.looks[index]);
+            let keeled = sub.sunk_at.map_or(0.0, |sunk| {
+                ramp(tick.wrapping_sub(sunk) as f32 * TICK_S, 0.0, 4.0)
+            });
+            let to_world = Affine3A::from_rotation_translation(
+                sub.boat.attitude() * rotation(Vec3::Z, 1.1 * keeled),
+                sub.boat.position,
+            );
+            let mesh = if index == PLAYER {
+                PLAYERS_BOAT
+            } else {
+                PLAYERS_BOAT + 1 + 2 * self.sortie.looks[index] + usize::from(sub.team == Team::Red)
+            };
+            (
+                mesh,
+                Pose {
+                    to_world,
+                    joints_rad: looks.joints_rad,
+                    opacity: looks.opacity,
+                },
+            )
+        };
+        let is_inside = |index: usize| {
+            index == self.viewpoint.watched
+                && matches!(self.viewpoint.kind, Kind::Bow | Kind::Periscope)
+        };
+        let shown = (0..battle.subs.len()).filter(|&index| {
+            !is_inside(index) && (!is_aloft || battle.subs[index].boat.position.y > -5.0)
+        });
+        for index in shown
+            .clone()
+            .filter(|&index| battle.subs[index].is_afloat())
+        {
+            let (mesh, pose) = boat(index);
+            draw(mesh, pose);
+        }
+        let spin = cycle(tick, 11) * TAU;
+        for ship in battle
+            .ships
+            .iter()
+            .filter(|ship| !is_aloft || ship.position.y > -16.0)
+        {
+            let screw = if ship.is_afloat() && !is_aloft {
+                cycle(tick, 30) * TAU
+            } else {
+                0.0
+            };
+            draw(
+                FIRST_SHIP + ship.kind as usize,
+                Pose {
+                    joints_rad: [screw, 0.0, 0.0],
+                    ..Pose::still(ship_to_world(ship, tick))
+                },
+            );
+        }
+        if is_aloft {
+            return;
+        }
+        let turning = rotation(Vec3::Y, cycle(tick, 300) * TAU);
+        let mut prop = |prop: Prop, turn: Quat, at: Vec3| {
+            draw(
+                prop as usize,
+                Pose::still(Affine3A::from_rotation_translation(turn, at)),
+            )
+        };
+        for at in self
+            .sortie
+            .task()
+            .filter(|task| task.has_beacon)
+            .and_then(|task| task.marker)
+            .into_iter()
+        {
+            prop(Prop::Beacon, turning, at);
+        }
+        for torpedo in &battle.torpedoes {
+            let turn =
+                Quat::from_rotation_arc(Vec3::NEG_Z, torpedo.heading) * rotation(Vec3::Z, spin);
+            prop(
+                if torpedo.is_homing {
+                    Prop::Homing
+                } else {
+                    Prop::Torpedo
+                },
+                turn,
+                torpedo.position,
+            );
+        }
+        battle.charges.iter().for_each(|charge| {
+            prop(
+                Prop::Charge,
+                turning * rotation(Vec3::X, cycle(tick, 70) * TAU),
+                charge.position,
+            )
+        });
+        // The near mines first: they are the ones that matter.
+        for is_near in [true, false] {
+            let mines = battle.mines.iter().filter(|mine| {
+                (mine.position.distance_squared(lens.position) < 45.0 * 45.0) == is_near
+            });
+            mines.for_each(|mine| prop(Prop::Mine, Quat::IDENTITY, mine.position));
+        }
+        for supply in battle.lookout(PLAYER).crates() {
+            prop(
+                if supply.supply == Supply::Repair {
+                    Prop::Repair
+                } else {
+                    Prop::Ammo
+                },
+                turning,
+                supply.position,
+            );
+        }
+        for index in shown.filter(|&index| !battle.subs[index].is_afloat()) {
+            let (mesh, pose) = boat(index);
+            draw(mesh, pose);
+        }
+    }
+}

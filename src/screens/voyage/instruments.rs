@@ -1,0 +1,108 @@
+//! Chooses what the HUD and the panel show of a voyage.
+
+use glam::Vec3;
+
+use super::Voyage;
+use super::chat::time_ms;
+use super::viewpoint::Kind;
+use crate::gfx::{Canvas, Lens};
+use crate::mission::{PLAYER, Scene};
+use crate::ui::{Kit, Middle, Sheet, hud, morse_panel};
+
+/// Where the radio's box starts: under the task, or in a cutscene over the lower bar.
+const RADIO_TOPS: [f32; 2] = [37.0, 186.0];
+
+impl Voyage {
+    /// Draws the HUD. Without `gauges` there are only the story's words and the periscope.
+    pub(super) fn draw_hud(&self, sheet: &mut Sheet, lens: &Lens, gauges: bool) {
+        let (sortie, kind, scene) = (&self.sortie, self.viewpoint.kind, self.orders.scene);
+        let (battle, task) = (&sortie.battle, sortie.task());
+        let lookout = battle.lookout(self.viewpoint.watched);
+        match kind {
+            Kind::Cutscene => hud::letterbox(sheet),
+            Kind::Periscope => hud::eyepiece(
+                sheet,
+                lookout,
+                lens,
+                self.viewpoint.zoom,
+                self.orders.difficulty < 3,
+            ),
+            Kind::Chase | Kind::Bow => {}
+        }
+        if gauges && kind != Kind::Cutscene {
+            hud::markers(
+                sheet,
+                lookout,
+                lens,
+                task.as_ref().and_then(|task| task.marker),
+            );
+            if self.own().is_afloat() {
+                if kind != Kind::Periscope {
+                    hud::sight(sheet, lookout, lens, self.scored);
+                }
+                hud::warnings(
+                    sheet,
+                    lookout,
+                    self.place.way_back(lookout.own.boat.position) != Vec3::ZERO,
+                    self.hurt,
+                );
+            } else if self.viewpoint.watched != PLAYER {
+                hud::notice(sheet, "You are sunk. {fire} watches another boat", 1.0);
+            }
+            hud::compass(
+                sheet,
+                lookout
+                    .own
+                    .periscope
+                    .unwrap_or(lookout.own.boat.bearing_rad),
+            );
+            hud::gauges(sheet, lookout.own);
+            if matches!(scene, Scene::Battle(_)) {
+                hud::teams(sheet, battle);
+            }
+            hud::task(sheet, task.as_ref(), sortie.score());
+            if self.notice.1 > 0.0 && self.viewpoint.watched == PLAYER {
+                hud::notice(sheet, self.notice.0, self.notice.1);
+            }
+            if matches!(scene, Scene::Reef | Scene::Battle(_)) {
+                hud::welcome(sheet, &self.place.map.name, battle.tick, true);
+            }
+            hud::chat(sheet, &self.chat, battle.tick);
+        }
+        if let Some((line, age_ticks)) = sortie.radio() {
+            hud::radio(
+                sheet,
+                line,
+                age_ticks,
+                RADIO_TOPS[usize::from(kind == Kind::Cutscene)],
+            );
+        }
+    }
+
+    /// Draws the touch screen.
+    pub fn draw_bottom(&self, canvas: &mut Canvas, kit: &Kit) {
+        let (panel, battle) = (&self.view.panel, &self.sortie.battle);
+        let (lookout, marker) = (
+            battle.lookout(self.viewpoint.watched),
+            self.sortie.task().and_then(|task| task.marker),
+        );
+        kit.show_below(canvas, |sheet| {
+            panel.draw(
+                sheet,
+                self.helm.levers(self.pilot),
+                self.own().controls.fire,
+                self.key.is_down,
+            );
+            match self.middle() {
+                Middle::Scope => {
+                    panel.draw_instruments(sheet, lookout, marker, self.viewpoint.is_at_the_bow)
+                }
+                Middle::Map => panel.draw_map(sheet, lookout, marker, &self.place),
+                Middle::Morse => {
+                    panel.draw_morse_face(sheet);
+                    morse_panel::draw(sheet, &self.key.composer, time_ms(battle.tick));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,160 @@
+//! Where the player looks from: behind a boat, its bow, its periscope, or a cutscene's camera.
+
+use glam::Vec3;
+
+use crate::gfx::Lens;
+use crate::maths::{bearing_of, direction, ease};
+use crate::mission::{PLAYER, Sortie};
+use crate::sea::{Camera, Place};
+
+/// The periscope's head stands this far above the water.
+const PERISCOPE_M: f32 = 2.5;
+/// The bow view's eye is this far behind the middle of the boat, so that what the bow is about to
+/// strike is still beyond the near plane.
+const BOW_SET_BACK_M: f32 = 3.5;
+/// The player watches their own wreck for this long before the view goes to a friend.
+const MOURNING_TICKS: u32 = 240;
+
+/// What kind of view it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Chase,
+    Bow,
+    Periscope,
+    Cutscene,
+}
+
+/// The view.
+pub struct Viewpoint {
+    /// Whether the player has chosen the bow over the chase.
+    pub is_at_the_bow: bool,
+    pub kind: Kind,
+    /// The boat that is followed.
+    pub watched: usize,
+    pub camera: Camera,
+    pub position: Vec3,
+    pub bearing_rad: f32,
+    pub zoom: f32,
+    pitch_rad: f32,
+}
+
+impl Viewpoint {
+    pub fn new(sortie: &Sortie, place: &Place) -> Self {
+        let camera = Camera::behind(&sortie.battle.subs[PLAYER].boat, place);
+        let mut viewpoint = Self {
+            is_at_the_bow: false,
+            kind: Kind::Chase,
+            watched: PLAYER,
+            position: camera.position,
+            camera,
+            bearing_rad: 0.0,
+            pitch_rad: 0.0,
+            zoom: 1.0,
+        };
+        viewpoint.tick(sortie, place, 1.0);
+        viewpoint
+    }
+
+    /// Goes to the next of the player's team that is afloat, if there is one.
+    pub fn watch_another(&mut self, sortie: &Sortie, place: &Place) {
+        let subs = &sortie.battle.subs;
+        let mut round = (1..subs.len()).map(|step| (self.watched + step) % subs.len());
+        if let Some(next) =
+            round.find(|&index| subs[index].is_afloat() && subs[index].team == subs[PLAYER].team)
+        {
+            (self.watched, self.camera) = (next, Camera::behind(&subs[next].boat, place));
+        }
+    }
+
+    /// Moves on by a tick.
+    pub fn tick(&mut self, sortie: &Sortie, place: &Place, zoom: f32) {
+        let tick = sortie.battle.tick;
+        if sortie.battle.subs[self.watched]
+            .sunk_at
+            .is_some_and(|sunk| tick.wrapping_sub(sunk) > MOURNING_TICKS)
+        {
+            self.watch_another(sortie, place);
+        }
+        let sub = &sortie.battle.subs[self.watched];
+        let (boat, camera) = (&sub.boat, &mut self.camera);
+        camera.follow(boat, place);
+        (self.kind, self.position, self.bearing_rad, self.pitch_rad) =
+            match (sortie.cutscene(), sub.periscope) {
+                (Some(shot), _) => {
+                    let way = (shot.subject - shot.eye).normalize_or(Vec3::NEG_Z);
+                    // The sky is made for a look that is near to level.
+                    let steepest = if shot.eye.y > 0.0 { 0.34 } else { 0.9 };
+                    (
+                        Kind::Cutscene,
+                        shot.eye,
+                        bearing_of(way),
+                        libm::asinf(way.y.clamp(-steepest, steepest)),
+                    )
+                }
+                (None, Some(bearing_rad)) if self.watched == PLAYER => {
+                    let water_m = place.surface.height(boat.position.x, boat.position.z, tick);
+                    (
+                        Kind::Periscope,
+                        boat.position.with_y(PERISCOPE_M + water_m * 0.8),
+                        bearing_rad,
+                        water_m * 0.006,
+                    )
+                }
+                _ if self.is_at_the_bow && sub.is_afloat() => {
+                    let eye = boat.position - boat.forward() * BOW_SET_BACK_M + Vec3::Y * 0.8;
+                    (
+                        Kind::Bow,
+                        eye.with_y(eye.y.min(-3.2)),
+                        boat.bearing_rad,
+                        boat.pitch_rad * 0.7,
+                    )
+                }
+                _ => (
+                    Kind::Chase,
+                    camera.position,
+                    camera.bearing_rad,
+                    camera.pitch_rad,
+                ),
+            };
+        self.zoom = if self.kind == Kind::Periscope {
+            ease(self.zoom, zoom, 0.1)
+        } else {
+            1.0
+        };
+        let [bearing_rad, pitch_rad] = camera.jolt_rad(tick);
+        self.bearing_rad += bearing_rad / self.zoom;
+        self.pitch_rad += pitch_rad / self.zoom;
+    }
+
+    /// Whether the eye is in the air.
+    pub fn is_aloft(&self) -> bool {
+        self.position.y > 0.0
+    }
+
+    /// The way to the right of the picture.
+    pub fn right(&self) -> Vec3 {
+        direction(self.bearing_rad, 0.0).cross(Vec3::Y)
+    }
+
+    /// A point ahead of the eye, or while that is in the air, ahead of the chase camera.
+    pub fn ahead_under_water(&self, metres: f32) -> Vec3 {
+        match self.is_aloft() {
+            true => {
+                self.camera.position
+                    + direction(self.camera.bearing_rad, self.camera.pitch_rad) * metres
+            }
+            false => self.position + direction(self.bearing_rad, self.pitch_rad) * metres,
+        }
+    }
+
+    pub fn lens(&self, far_m: f32, slider: f32) -> Lens {
+        Lens::new(
+            self.position,
+            direction(self.bearing_rad, self.pitch_rad),
+            self.right(),
+            far_m,
+            slider,
+        )
+        .zoomed(self.zoom)
+    }
+}

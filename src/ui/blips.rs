@@ -1,0 +1,153 @@
+//! The marks on the scope and the map. The teams differ by shape as well as colour.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use super::shape::Shape;
+use super::{AIR, ALARM, AMBER, INK, IVORY, Sheet};
+use crate::combat::{Lookout, Supply, Target};
+use crate::maths::unit;
+
+/// Plots all that a captain knows of, and where they should go. `pixel` places a point, and is told
+/// whether it matters enough to be held at the edge when it lies beyond.
+pub fn plot(
+    sheet: &mut Sheet,
+    lookout: Lookout,
+    marker: Option<Vec3>,
+    pixel: impl Fn(Vec3, bool) -> Option<Vec2>,
+) {
+    let mut mark = |at: Vec3, is_vital: bool, draw: &dyn Fn(&mut Sheet, Vec2)| {
+        pixel(at, is_vital)
+            .into_iter()
+            .for_each(|pixel| draw(sheet, pixel))
+    };
+    for supply in lookout.crates() {
+        let colour = if supply.supply == Supply::Repair {
+            IVORY
+        } else {
+            AMBER
+        }
+        .opaque();
+        mark(supply.position, false, &|sheet, pixel| {
+            for half in [Vec2::new(2.5, 0.5), Vec2::new(0.5, 2.5)] {
+                sheet.fill(
+                    Shape {
+                        centre: pixel,
+                        half,
+                        rounding: 0.0,
+                    },
+                    colour,
+                );
+            }
+        });
+    }
+    for at in lookout
+        .mines()
+        .map(|mine| mine.position)
+        .chain(lookout.charges().map(|charge| charge.position))
+    {
+        mark(at, false, &|sheet, pixel| {
+            square(sheet, pixel, 1.5, ALARM.opaque())
+        });
+    }
+    for torpedo in lookout.torpedoes() {
+        let colour = if torpedo.team == lookout.own.team {
+            IVORY
+        } else {
+            ALARM
+        }
+        .opaque();
+        mark(torpedo.position, false, &|sheet, pixel| {
+            square(sheet, pixel, 1.0, colour)
+        });
+    }
+    let friends = lookout.friends().map(|(_, sub)| (sub.boat.position, 2.5));
+    for (at, half) in friends.chain(
+        lookout
+            .friendly_ships()
+            .map(|(_, ship)| (ship.position, 3.5)),
+    ) {
+        mark(at, true, &|sheet, pixel| {
+            square(sheet, pixel, half + 1.0, INK.opaque());
+            square(sheet, pixel, half, AIR.opaque());
+        });
+    }
+    for contact in lookout.contacts() {
+        let half = if matches!(contact.target, Target::Ship(_)) {
+            Vec2::new(6.0, 3.5)
+        } else {
+            Vec2::splat(4.0)
+        };
+        mark(contact.position, true, &|sheet, pixel| {
+            diamond(sheet, pixel, half + 1.5, INK.with_alpha(0.8));
+            diamond(
+                sheet,
+                pixel,
+                half,
+                ALARM.with_alpha(if contact.is_live { 1.0 } else { 0.4 }),
+            );
+        });
+    }
+    if let Some(at) = marker {
+        mark(at, true, &|sheet, pixel| {
+            ring(
+                sheet,
+                pixel,
+                3.5 + (lookout.tick() / 15 % 2) as f32,
+                AMBER.opaque(),
+            )
+        });
+    }
+}
+
+fn square(sheet: &mut Sheet, centre: Vec2, half: f32, colour: [u8; 4]) {
+    sheet.fill(Shape::circle(centre.x, centre.y, half), colour);
+}
+
+/// The other team's shape.
+pub fn diamond(sheet: &mut Sheet, centre: Vec2, half: Vec2, colour: [u8; 4]) {
+    sheet.polygon(
+        [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| centre.round() + way * half),
+        colour,
+    );
+}
+
+/// A thin circle.
+pub fn ring(sheet: &mut Sheet, centre: Vec2, radius: f32, colour: [u8; 4]) {
+    let sides = if radius < 8.0 { 8 } else { 24 };
+    let (step, mut way) = (unit(TAU / sides as f32), Vec2::X);
+    for _ in 0..sides {
+        let next = step.rotate(way);
+        sheet.polygon(
+            [
+                way * radius,
+                next * radius,
+                next * (radius + 1.4),
+                way * (radius + 1.4),
+            ]
+            .map(|pixel| centre + pixel),
+            colour,
+        );
+        way = next;
+    }
+}
+
+/// The player's own boat, turned clockwise from pointing up.
+pub fn arrow(sheet: &mut Sheet, centre: Vec2, turn_rad: f32) {
+    pointer(
+        sheet,
+        centre,
+        unit(turn_rad).rotate(Vec2::NEG_Y),
+        AMBER.opaque(),
+    );
+}
+
+/// An arrowhead that points along a unit vector.
+pub fn pointer(sheet: &mut Sheet, centre: Vec2, way: Vec2, colour: [u8; 4]) {
+    let outline = [(6.0, 0.0), (-5.0, 4.0), (-2.5, 0.0), (-5.0, -4.0)];
+    sheet.polygon(
+        outline.map(|(along, across)| centre + way.rotate(Vec2::new(along, across))),
+        colour,
+    );
+}
