@@ -53,7 +53,9 @@ impl Programs {
                 [
                     ctru_sys::shaderProgramInit(raw),
                     ctru_sys::shaderProgramSetVsh(raw, vertex),
-                    geometry.map_or(0, |shader| ctru_sys::shaderProgramSetGsh(raw, shader, inputs)),
+                    geometry.map_or(0, |shader| {
+                        ctru_sys::shaderProgramSetGsh(raw, shader, inputs)
+                    }),
                 ]
             };
             if results != [0; 3] {

@@ -110,7 +110,13 @@ impl Targets {
         let flags = TILED_TO_TILED | c3d::GX_TRANSFER_SCALING(GX_TRANSFER_SCALE_XY);
         // SAFETY: both are RGBA8 in VRAM, and the output is half the input's size each way.
         unsafe {
-            _ = ctru_sys::GX_DisplayTransfer(self.scene.texels(), size, self.half.texels(), size, flags);
+            _ = ctru_sys::GX_DisplayTransfer(
+                self.scene.texels(),
+                size,
+                self.half.texels(),
+                size,
+                flags,
+            );
         };
     }
 
