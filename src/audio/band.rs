@@ -9,8 +9,8 @@ use super::{Clips, Score, Tune};
 /// Notes and drums that can sound at once. Any more are left out.
 pub const MAX_NOTES: usize = 16;
 const MAX_DRUMS: usize = 6;
-/// A tune fades out in this many ticks.
-const FADE_TICKS: i32 = 24;
+/// A gain of one fades out in this many ticks.
+const FADE_TICKS: i32 = 48;
 /// The key of the A at 440 Hz.
 const CONCERT_A: i32 = 69;
 
