@@ -19,6 +19,7 @@ pub mod frame {
 
 /// What `make bench` measures.
 pub mod bench {
+    pub use crate::audio::{Clips, Mixer, Sound, Tune};
     pub use crate::maths::TICK_S;
     pub use crate::school::{BOX_M, DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, tank};
 }

@@ -4,15 +4,18 @@
 mod baseline;
 mod meter;
 mod school;
+mod sound;
 
 /// Names and values for the last line.
 type Figures = Vec<(&'static str, f64)>;
 
 fn main() {
     let school = school::Trials::warmed_up();
+    let sound = sound::Trial::warmed_up();
 
     let mut figures = Figures::new();
     school.measure(&mut figures);
+    sound.measure(&mut figures);
 
     let field = |(name, value): &(&str, f64)| format!("\"{name}\":{}", (value * 1e3).round() / 1e3);
     let fields: Vec<String> = figures.iter().map(field).collect();

@@ -86,7 +86,21 @@ fn render(layers: &[Layer], loops: bool, mut dice: Dice) -> Vec<i16> {
     for (start, end) in mix.iter_mut().zip(&overrun[..join]) {
         *start = start.wrapping_add(fade.apply(end.wrapping_sub(*start)));
     }
-    // Layers that add up to too much are all turned down, since clipping them would crackle.
+    narrow(mix)
+}
+
+/// Layers that add up to too much are all turned down, since clipping them would crackle.
+fn narrow(mix: &[i32]) -> Vec<i16> {
+    // Nearly every sound fits, which one cheap pass can tell.
+    let mut spill = 0;
+    let cut = |&level: &i32| {
+        spill |= level.wrapping_add(0x8000);
+        level as i16
+    };
+    let clip = mix.iter().map(cut).collect();
+    if spill >> 16 == 0 {
+        return clip;
+    }
     let peak = mix.iter().map(|level| level.unsigned_abs()).max();
     let fit = gain(32766.0 / peak.unwrap_or(0).max(32766) as f32);
     mix.iter().map(|&level| scale(level, fit) as i16).collect()

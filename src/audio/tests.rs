@@ -271,6 +271,16 @@ fn a_mistake_in_a_tune_is_named_by_its_line() {
 }
 
 #[test]
+fn layers_that_add_up_to_too_much_are_turned_down_together() {
+    let hum = "{ wave = 'sine', hertz = [100, 100], seconds = 1, gain = 1 }";
+    let text = format!("version = 1\n[sounds]\nhit = [{hum}, {hum}, {hum}]");
+    let clips = Clips::parse(&TextFile::saying(&text)).unwrap();
+    let clip = clips.sound(Sound::Hit);
+    assert!(clip.iter().any(|&level| level > 32_000));
+    assert!(clip.windows(2).all(|pair| pair[0].abs_diff(pair[1]) < 2000));
+}
+
+#[test]
 fn the_wildest_layers_are_made_or_refused_by_line() {
     let parse = |layer: &str| {
         let text = format!("version = 1\n[sounds]\nsea = [{layer}]\nhit = [{layer}]");
