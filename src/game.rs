@@ -2,7 +2,6 @@
 
 use crate::audio::SAMPLES_PER_TICK;
 use crate::audio::{Clips, Mixer};
-use crate::content::romfs_text;
 use crate::content::{Mistake, Storage, optional_text, player_text};
 use crate::fleet::{Catalogue, Outfit};
 use crate::gfx::frame::{Cost, Frame};
@@ -97,7 +96,7 @@ impl Game {
             samples: Box::new([[0; 2]; SAMPLES_PER_TICK]),
             options,
             catalogue: Catalogue::load(&*storage)?,
-            mixer: Mixer::new(Clips::parse(&romfs_text(&*storage, "sounds.toml")?)?),
+            mixer: Mixer::new(Clips::load(&*storage)?),
             settings,
             storage,
             stock,

@@ -153,11 +153,8 @@ type Block = [i32; BLOCK];
 fn pour(block: &mut Block, was: &mut i32, level: f32, mut wave: impl FnMut() -> i32) {
     let mut ramp = Ramp::over::<BLOCK>(*was, gain(level));
     *was = gain(level);
-    // In fours, which the compiler unrolls.
-    for sums in block.as_chunks_mut::<4>().0 {
-        for sum in sums {
-            *sum = sum.wrapping_add(ramp.apply(wave()));
-        }
+    for sum in block {
+        *sum = sum.wrapping_add(ramp.apply(wave()));
     }
 }
 
