@@ -35,6 +35,10 @@ const HANDLES: [Shape; 3] = [
 const FIRE_CAP: Shape = FIRE_BUTTON.at(Vec2::new(420.0, 222.0));
 const MORSE_CAP: Shape = MORSE_KEY.at(Vec2::new(470.0, 222.0));
 
+/// Hides the switches, which reach out past the map and the morse panel.
+const COVER: Shape = Shape::rectangle(54.0, 4.0, 213.0, 188.0);
+const COVER_COLOUR: Colour = Colour::hex(0x11232a);
+
 /// Speed and depth.
 const DIALS: [Shape; 2] = [
     Shape::circle(90.0, 166.0, 22.0),
@@ -291,12 +295,14 @@ impl Panel {
         marker: Option<Vec3>,
         place: &Place,
     ) {
+        sheet.fill(COVER, COVER_COLOUR.opaque());
         self.scope
             .draw_map(sheet, lookout, marker, place.map.size_m());
     }
 
     /// Draws the empty morse panel, in the place of the scope and the gauges.
     pub fn draw_morse_face(&self, sheet: &mut Sheet) {
+        sheet.fill(COVER, COVER_COLOUR.opaque());
         sheet.picture(&self.art, MORSE_FACE, morse_panel::FACE.centre, [255; 4]);
     }
 }

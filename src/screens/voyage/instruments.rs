@@ -65,7 +65,12 @@ impl Voyage {
                 hud::notice(sheet, self.notice.0, self.notice.1);
             }
             if matches!(scene, Scene::Reef | Scene::Battle(_)) {
-                hud::welcome(sheet, &self.place.map.name, battle.tick, true);
+                hud::welcome(
+                    sheet,
+                    &self.place.map.name,
+                    battle.tick,
+                    kind != Kind::Periscope,
+                );
             }
             hud::chat(sheet, &self.chat, battle.tick);
         }
