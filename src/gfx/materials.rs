@@ -135,6 +135,16 @@ pub static OPEN_SEA: Material = Material {
     ..COPY_OVER_FARTHER
 };
 
+/// Foam over the sea, in the vertices' colour, where their alpha is over that of texture 0.
+pub static FOAM: Material = Material {
+    stages: &[Stage::new(
+        Combine::replace(Vertex.colour()),
+        Combine::of_two(Subtract, Vertex.alpha(), Texture0.alpha()).doubled(),
+    )],
+    blend: Blend::Alpha,
+    ..COPY_OVER_FARTHER
+};
+
 /// Something small or thin, in its vertices' colours, seen from both sides.
 pub static LIVING: Material = Material {
     stages: &[in_murk(Vertex.colour())],

@@ -5,6 +5,7 @@ mod depth_of_field;
 mod shipyard;
 mod stereo;
 mod teeming;
+mod topside;
 
 use super::pica::Picture;
 use super::player::Player;

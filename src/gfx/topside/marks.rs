@@ -2,18 +2,28 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::rollers::RIPPLE_TEXELS;
 use super::squall::rolls;
 use super::stamps::Stamp;
 use super::{Topside, raised};
 use crate::content::Colour;
-use crate::gfx::{Lens, Quads};
+use crate::gfx::{Corner, Lens, Quads};
 use crate::maths::{cycle, floor, ramp};
 use crate::sea::Place;
 
-const MAX_WAKE_PATCHES: usize = 28;
-const PLUME_JETS: i32 = 22;
+const MAX_WAKE_LENGTHS: usize = 28;
+/// A wake is brought nearer, at the same size on screen, so that its own wave does not hide it.
+const WAKE_NEARER: f32 = 0.9;
+const FOAM_TEXELS: f32 = RIPPLE_TEXELS as f32;
+const FOAM_TILE_M: f32 = 24.0;
+const FOAM_TEXELS_ACROSS_M: f32 = 16.0;
+/// A corner can name no texel much farther out.
+const MAX_FOAM_TEXELS: f32 = 1900.0;
+const PLUME_JETS: i32 = 18;
 const PLUME_HEIGHT_M: f32 = 24.0;
 const SMOKE_PUFFS: i32 = 10;
+const FIREBALLS: i32 = 8;
+const SOOT: Colour = Colour::hex(0x181416);
 const FLAME: Colour = Colour::hex(0xff6414);
 const WHITE_HEAT: Colour = Colour::hex(0xffe8a0);
 
@@ -36,31 +46,42 @@ impl Topside {
         if !lens.sees(middle, reach, self.light.visibility_m()) {
             return;
         }
-        let patches = ((track.length() * 0.4) as usize).clamp(2, MAX_WAKE_PATCHES);
-        let per_patch = 1.0 / patches as f32;
-        let (step, churn) = (track * per_patch, cycle(tick, 24));
-        for patch in 0..patches {
-            let old = (patch as f32 + churn) * per_patch;
+        let length_m = track.length();
+        let along = track.normalize_or(Vec3::X);
+        let side = along.cross(Vec3::Y);
+        let lengths = ((length_m * 0.35) as usize).clamp(3, MAX_WAKE_LENGTHS);
+        let per_length = 1.0 / lengths as f32;
+        // The pattern lies still in the water as the head moves on.
+        let tiles = to.dot(along) / FOAM_TILE_M;
+        let texels_per_m = (FOAM_TEXELS / FOAM_TILE_M).min(MAX_FOAM_TEXELS / (length_m + 1.0));
+        let first_texel = (tiles - floor(tiles) as f32) * FOAM_TEXELS;
+        let spray = self.spray();
+        let rib = |index: usize| {
+            let old = index as f32 * per_length;
             let spot = (to + track * old).xz();
             let height_m = place.surface.height(spot.x, spot.y, tick);
-            let at = raised(spot, height_m + 0.2) - lens.position;
-            let ahead_m = at.dot(lens.forward);
-            if ahead_m < Lens::NEAR_M {
-                continue;
+            let middle = raised(spot, height_m) - lens.position;
+            let ahead_m = middle.dot(lens.forward).abs();
+            let half_m = width_m * if index == 0 { 0.3 } else { 0.65 + 0.5 * old };
+            // Flat foam would be thinner than a pixel, so it stands up in a ridge.
+            let ridge_m = 0.15 + 0.08 * width_m + 0.003 * ahead_m;
+            let clarity = self.light.clarity(ahead_m) * lens.near_fade(middle * WAKE_NEARER);
+            let thickness = (1.1 - 0.35 * old) * ramp(old, 1.0, 0.85) * clarity * (2.0 - clarity);
+            let texel = first_texel + old * length_m * texels_per_m;
+            [(-half_m, 0.0), (0.0, 1.0), (half_m, 0.0)].map(|(off_m, share)| {
+                Corner::new(
+                    (middle + side * off_m + Vec3::Y * (ridge_m * share)) * WAKE_NEARER,
+                    Vec2::new(off_m * FOAM_TEXELS_ACROSS_M, texel),
+                    spray.with_alpha(thickness * (0.25 + 0.75 * share)),
+                )
+            })
+        };
+        let (foam, mut newer) = (self.rollers.foam(), rib(0));
+        for older in (1..=lengths).map(rib) {
+            for edge in [0, 2] {
+                quads.add(foam, [newer[1], newer[edge], older[edge], older[1]]);
             }
-            // Flat foam would be thinner than a pixel, so each patch stands up a little.
-            let girth_m = width_m * (0.5 + 0.4 * old);
-            let depth_m = girth_m + step.dot(lens.forward).abs();
-            let half = Vec2::new(
-                girth_m + step.dot(lens.right).abs(),
-                0.15 + 0.05 * width_m + 0.002 * ahead_m + depth_m * at.y.abs() / ahead_m,
-            );
-            let alpha = 0.9 * (1.0 - old * old) * ramp(old, 0.0, 0.5 * per_patch);
-            // Brought nearer, at the same size on screen, so that its own wave does not hide it.
-            let (at, half) = (at * 0.9, half * 0.9);
-            let colour = self.hazed(lens, at, self.spray(), alpha);
-            self.stamps
-                .cover(quads, lens, Stamp::Puff, at, half, colour);
+            newer = older;
         }
     }
 
@@ -86,13 +107,21 @@ impl Topside {
                 .cover(quads, lens, Stamp::Puff, at, half, colour);
         }
         let heat = ramp(age, 0.45, 0.0);
-        for ball in 0..5 {
+        // Large, cool balls first, and small, hot ones over them.
+        for ball in 0..FIREBALLS {
             let [side, high, ..] = rolls(45, ball, 0);
-            let at =
-                foot + (Vec3::Y * (1.0 + 8.0 * high) + lens.right * (side - 0.5) * 9.0) * burst;
-            let half = within_fill(lens, at, Vec2::splat(3.0 + 2.5 * burst));
-            let colour = FLAME.mix(WHITE_HEAT, heat * heat * (1.0 - high));
-            let colour = colour.with_alpha(heat * 2.0 * lens.near_fade(at));
+            let core = ball as f32 / FIREBALLS as f32;
+            let thrown = Vec3::Y * (2.0 + 10.0 * high) + lens.right * (side - 0.5) * 13.0;
+            let at = foot + Vec3::Y + thrown * (burst * (2.0 - burst) * (1.0 - 0.6 * core));
+            let half = within_fill(
+                lens,
+                at,
+                Vec2::splat((2.5 + 2.0 * burst) * (1.0 - 0.5 * core)),
+            );
+            let colour = SOOT
+                .mix(FLAME, ramp(core + heat, 0.3, 0.9))
+                .mix(WHITE_HEAT, ramp(core + heat, 0.8, 1.4));
+            let colour = colour.with_alpha(heat * 3.0 * lens.near_fade(at));
             self.stamps
                 .cover(quads, lens, Stamp::Puff, at, half, colour);
         }
@@ -109,7 +138,7 @@ impl Topside {
             return;
         }
         let (scale, soot, thickness) = if burning {
-            (1.7, Colour::hex(0x141214), 0.9)
+            (1.7, SOOT, 0.9)
         } else {
             (1.0, Colour(self.conditions.ambient.0 * 0.45), 0.5)
         };
@@ -161,7 +190,7 @@ impl Topside {
 
 /// Shrinks a stamp that is close enough to spend much of the frame's fill.
 fn within_fill(lens: &Lens, at: Vec3, half_m: Vec2) -> Vec2 {
-    const LARGEST_HALF_PX: f32 = 40.0;
+    const LARGEST_HALF_PX: f32 = 30.0;
     let half_px = half_m.y * lens.focal_px();
     let allowed = LARGEST_HALF_PX * at.dot(lens.forward);
     if half_px > allowed {

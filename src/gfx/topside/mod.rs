@@ -79,6 +79,7 @@ impl Topside {
 
     /// Draws the sky and the sea, for an eye above the water that looks within 20 degrees of level.
     pub fn draw(&self, canvas: &mut Canvas, lens: &Lens, place: &Place, tick: u32) {
+        self.stamps.refill();
         let spokes = self.fan.spokes(lens);
         self.sky
             .draw(canvas, lens, &spokes, &self.stamps, &self.conditions, tick);

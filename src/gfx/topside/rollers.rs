@@ -7,7 +7,7 @@ use super::{HORIZON_M, raised};
 use crate::content::Colour;
 use crate::gfx::canvas::Look;
 use crate::gfx::frame::{Filter, Format, Program, Wrap};
-use crate::gfx::{Canvas, Corner, Image, Lens, Stock, materials};
+use crate::gfx::{Canvas, Corner, Image, Lens, Skin, Stock, materials};
 use crate::maths::{Noise, cycle, floor, ramp, scatter};
 use crate::sea::Surface;
 use crate::sea::weather::Conditions;
@@ -16,12 +16,13 @@ const RINGS: usize = MAX_RINGS;
 const FIRST_RING_M: f32 = 3.6;
 /// Each ring is this much wider than the last, which takes them past the farthest ship.
 const RING_RATIO: f32 = 1.137;
-const RIPPLE_TEXELS: usize = 128;
+/// The side of the ripples' texture.
+pub const RIPPLE_TEXELS: usize = 128;
 /// The GPU is given no smaller copies of a texture, so ripples grow with distance instead: they lie
 /// this many texels out for the square root of each metre.
 const TEXELS_PER_ROOT_M: f32 = 58.0;
 /// The eye's own movement slides them by this much, which is right at about 15 m.
-const TEXELS_PER_M: f32 = 11.0;
+const TEXELS_PER_M: f32 = 8.0;
 /// Small waves, for show alone, are the large ones shrunk so many times.
 const CHOP_SCALE: f32 = 3.3;
 const CHOP_M: f32 = 0.2;
@@ -30,6 +31,7 @@ const CHOP_M: f32 = 0.2;
 #[derive(Clone, Debug)]
 pub struct Rollers {
     look: Look,
+    foam: Skin,
     orb_way: Vec2,
 }
 
@@ -69,13 +71,22 @@ impl Rollers {
     /// Makes the textures.
     pub fn new(conditions: &Conditions, stock: &mut Stock) -> Self {
         let white = Image::shaded(8, 8, |_| conditions.sea.white.opaque());
-        let [ripples, white] = [ripples(), white].map(|image| {
-            Some(stock.texture(image.texture(Format::Rgba8, Filter::Linear, Wrap::Repeat)))
-        });
+        let [ripples, white] = [ripples(), white]
+            .map(|image| stock.texture(image.texture(Format::Rgba8, Filter::Linear, Wrap::Repeat)));
         Self {
-            look: Look(Program::Flat, &materials::OPEN_SEA, [ripples, white, None]),
+            look: Look(
+                Program::Flat,
+                &materials::OPEN_SEA,
+                [Some(ripples), Some(white), None],
+            ),
+            foam: Skin::new(&materials::FOAM, ripples, Vec2::splat(RIPPLE_TEXELS as f32)),
             orb_way: conditions.orb.way().xz().normalize_or(Vec2::X),
         }
+    }
+
+    /// What a wake is covered with.
+    pub fn foam(&self) -> &Skin {
+        &self.foam
     }
 
     /// Draws the sea, from under the eye to the horizon.
@@ -111,7 +122,8 @@ impl Rollers {
             // Far rings skip whole waves, so a slope there is taken as if over one.
             let per_step_m = (per_m / (1.0 - 1.0 / RING_RATIO)).clamp(0.22, 1.0);
             let haze = 0.8 * ramp(out_m.sqrt(), 6.0, 28.0);
-            let texels_out = out_m.sqrt() * TEXELS_PER_ROOT_M;
+            // Starting short draws the near ripples out sideways.
+            let texels_out = (out_m.sqrt() - 1.6) * TEXELS_PER_ROOT_M;
             let foam = *sea.foam * (1.0 - haze);
             for (spoke, corner) in corners.iter_mut().enumerate() {
                 let (way, (sheen, glitter)) = (spokes.ways[spoke], paths[spoke]);
@@ -161,7 +173,7 @@ fn held_off(lens: &Lens, point: Vec3) -> Vec3 {
 /// Sharp-ridged ripples about a neutral grey. Alpha is low where foam and glitter show first.
 fn ripples() -> Image {
     Image::shaded(RIPPLE_TEXELS, RIPPLE_TEXELS, |spot| {
-        let [broad, fine] = [(21, 7), (22, 23)].map(|(seed, bumps)| {
+        let [broad, fine] = [(21, 9), (22, 29)].map(|(seed, bumps)| {
             Noise {
                 seed,
                 bumps,
@@ -172,7 +184,7 @@ fn ripples() -> Image {
         let texel = spot * RIPPLE_TEXELS as f32;
         let speck = (scatter(23, texel.x as i32, texel.y as i32) >> 24) as f32 / 255.0;
         let ridge = 0.3 - broad.abs() + 0.55 * fine;
-        Colour(0.5 + Vec3::new(0.15, 0.13, 0.11) * ridge)
+        Colour(0.48 + Vec3::new(0.22, 0.16, 0.12) * (ridge + 0.9 * ridge * ridge))
             .with_alpha((0.3 - 0.5 * ridge + 0.25 * speck).clamp(0.03, 1.0))
     })
 }

@@ -106,7 +106,7 @@ impl Sky {
         if *orb.radius_deg > 0.0 {
             let half = Vec2::splat(orb.radius_deg.to_radians() * HORIZON_M);
             let face = if orb.moon { Stamp::Moon } else { Stamp::Disc };
-            stamps.shine(quads, lens, Stamp::Glow, at, half * 3.6, orb.halo.opaque());
+            stamps.shine(quads, lens, Stamp::Glow, at, half * 2.8, orb.halo.opaque());
             stamps.cover(quads, lens, face, at, half, orb.colour.opaque());
         }
     }

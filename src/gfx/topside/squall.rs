@@ -61,7 +61,7 @@ pub fn lightning(quads: &mut Quads, lens: &Lens, stamps: &Stamps, tick: u32) {
             continue;
         }
         let cloud = foot + Vec3::Y * BOLT_HEIGHT_M * 0.8;
-        let halo = glare.with_alpha(0.6 * left);
+        let halo = glare.with_alpha(0.8 * left);
         stamps.shine(
             quads,
             lens,
@@ -74,7 +74,7 @@ pub fn lightning(quads: &mut Quads, lens: &Lens, stamps: &Stamps, tick: u32) {
         for joint in 0..BOLT_JOINTS {
             let [jag, fork, ..] = rolls(43, spell, joint);
             let rise = Vec3::Y * (BOLT_HEIGHT_M / BOLT_JOINTS as f32);
-            let to = from + rise + across * (jag - 0.5) * 22.0;
+            let to = from + rise + across * (jag * 13.0 * if joint % 2 == 0 { 1.0 } else { -1.0 });
             let colour = Colour::WHITE.with_alpha(left * 1.6);
             stamps.streak(quads, [from, to], across * 3.0, colour);
             if fork < 0.3 && joint > 2 {
@@ -84,15 +84,4 @@ pub fn lightning(quads: &mut Quads, lens: &Lens, stamps: &Stamps, tick: u32) {
             from = to;
         }
     }
-    // The middle of a disc, so large that it lights the whole picture evenly.
-    let ahead_m = Lens::NEAR_M + 0.3;
-    let (at, half) = (lens.forward * ahead_m, lens.spread() * ahead_m * 1.7);
-    stamps.shine(
-        quads,
-        lens,
-        Stamp::Disc,
-        at,
-        half,
-        glare.with_alpha(0.16 * left * left),
-    );
 }

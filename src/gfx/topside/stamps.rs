@@ -1,12 +1,16 @@
 //! The shapes that lights, spray and smoke are made of, and how they are put in view.
 
+use std::cell::Cell;
+
 use glam::{Vec2, Vec3};
 
 use crate::gfx::frame::{Filter, Format, Wrap};
-use crate::gfx::{Corner, Image, Lens, Quads, Skin, Stock, materials};
+use crate::gfx::{Corner, Image, Lens, Quads, Skin, Stock, TOP_SIZE, materials};
 use crate::maths::{Noise, smooth_ramp};
 
 const TEXELS: usize = 64;
+/// Stamps may cover the screen this many times in a frame. Those that come after are left out.
+const FILL_SCREENS: f32 = 1.2;
 const ALL: [Stamp; 4] = [Stamp::Glow, Stamp::Puff, Stamp::Disc, Stamp::Moon];
 const SQUARE: [Vec2; 4] = [
     Vec2::new(-1.0, -1.0),
@@ -33,6 +37,7 @@ pub enum Stamp {
 pub struct Stamps {
     glow: Skin,
     cloud: Skin,
+    fill_left_px: Cell<f32>,
 }
 
 impl Stamps {
@@ -48,7 +53,14 @@ impl Stamps {
         Self {
             glow: Skin::new(&materials::GLOW, texture, size),
             cloud: Skin::new(&materials::CLOUD, texture, size),
+            fill_left_px: Cell::new(0.0),
         }
+    }
+
+    /// Starts a frame's allowance of fill afresh.
+    pub fn refill(&self) {
+        self.fill_left_px
+            .set(FILL_SCREENS * TOP_SIZE.element_product());
     }
 
     /// Adds a stamp's light, facing the eyes, at a point relative to them.
@@ -61,7 +73,7 @@ impl Stamps {
         half_m: Vec2,
         colour: [u8; 4],
     ) {
-        if let Some(corners) = facing(lens, stamp, at, half_m, colour) {
+        if let Some(corners) = self.facing(lens, stamp, at, half_m, colour) {
             quads.add(&self.glow, corners);
         }
     }
@@ -76,7 +88,7 @@ impl Stamps {
         half_m: Vec2,
         colour: [u8; 4],
     ) {
-        if let Some(corners) = facing(lens, stamp, at, half_m, colour) {
+        if let Some(corners) = self.facing(lens, stamp, at, half_m, colour) {
             quads.add(&self.cloud, corners);
         }
     }
@@ -89,26 +101,36 @@ impl Stamps {
         };
         quads.add(&self.glow, SQUARE.map(corner));
     }
-}
 
-fn facing(
-    lens: &Lens,
-    stamp: Stamp,
-    at: Vec3,
-    half_m: Vec2,
-    colour: [u8; 4],
-) -> Option<[Corner; 4]> {
-    let ahead_m = at.dot(lens.forward);
-    if ahead_m < Lens::NEAR_M || colour[3] < 2 {
-        return None;
+    fn facing(
+        &self,
+        lens: &Lens,
+        stamp: Stamp,
+        at: Vec3,
+        half_m: Vec2,
+        colour: [u8; 4],
+    ) -> Option<[Corner; 4]> {
+        let ahead_m = at.dot(lens.forward);
+        if ahead_m < Lens::NEAR_M || colour[3] < 2 {
+            return None;
+        }
+        let reach = lens.spread() * ahead_m + half_m;
+        let is_seen = at.dot(lens.right).abs() < reach.x && at.dot(lens.up).abs() < reach.y;
+        if !is_seen {
+            return None;
+        }
+        let size_px = (half_m * (2.0 * lens.focal_px() / ahead_m)).min(TOP_SIZE);
+        let left_px = self.fill_left_px.get() - size_px.element_product();
+        if left_px < 0.0 {
+            return None;
+        }
+        self.fill_left_px.set(left_px);
+        let corner = |spot: Vec2| {
+            let offset = lens.right * (half_m.x * spot.x) + lens.up * (half_m.y * spot.y);
+            Corner::new(at + offset, texel(stamp, spot), colour)
+        };
+        Some(SQUARE.map(corner))
     }
-    let reach = lens.spread() * ahead_m + half_m;
-    let is_seen = at.dot(lens.right).abs() < reach.x && at.dot(lens.up).abs() < reach.y;
-    let corner = |spot: Vec2| {
-        let offset = lens.right * (half_m.x * spot.x) + lens.up * (half_m.y * spot.y);
-        Corner::new(at + offset, texel(stamp, spot), colour)
-    };
-    is_seen.then(|| SQUARE.map(corner))
 }
 
 /// The texel at a spot of a stamp, from -1 to 1 each way.

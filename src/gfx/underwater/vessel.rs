@@ -88,6 +88,8 @@ impl Vessel {
                 mesh.add(shape);
             }
             let pivot = match joint {
+                // A ship's shaft lies below its waterline, and a boat's on its axis.
+                Joint::Screw if high.y < 0.0 => low.midpoint(high),
                 Joint::Fixed | Joint::Screw => Vec3::ZERO,
                 Joint::Rudder | Joint::Planes => low.midpoint(high).with_z(low.z),
             };
