@@ -1,7 +1,14 @@
 //! The description of a map, as in `romfs/maps/`. `docs/content.md` has the format.
 
+mod features;
+#[cfg(test)]
+mod tests;
+
 use glam::Vec2;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+pub use features::*;
 
 use crate::content::{Colour, Count, Version, Within};
 
@@ -17,6 +24,9 @@ pub const MAPS: [&str; 7] = [
     "graveyard",
     "roads",
 ];
+
+/// What fits on a line of the menu.
+const BLURB_CHARACTERS: usize = 44;
 
 type Metres = Within<0, 960>;
 type Degrees = Within<-360, 360>;
@@ -41,6 +51,7 @@ pub struct Map {
     /// What the player calls it.
     pub name: String,
     /// One line about it, for the menu.
+    #[serde(deserialize_with = "blurb")]
     pub blurb: String,
     /// Picks its hills and where things grow.
     pub seed: u32,
@@ -58,6 +69,14 @@ pub struct Map {
     pub surface: Swell,
     /// Its floor.
     pub seabed: Ground,
+    /// Where the seabed is raised.
+    #[serde(default, rename = "ridge")]
+    pub ridges: Vec<Form>,
+    /// Where it is then cut away.
+    #[serde(default, rename = "channel")]
+    pub channels: Vec<Form>,
+    /// What hangs from its surface.
+    pub ice: Option<Ice>,
     /// Its boulders.
     pub rocks: Rocks,
     /// Rock that one can sail through.
@@ -81,6 +100,16 @@ impl Map {
     pub fn size_m(&self) -> f32 {
         *self.blocks as f32 * BLOCK_M
     }
+}
+
+fn blurb<'de, D: Deserializer<'de>>(source: D) -> Result<String, D::Error> {
+    let blurb = String::deserialize(source)?;
+    if blurb.chars().count() > BLURB_CHARACTERS {
+        return Err(D::Error::custom(format!(
+            "a blurb has at most {BLURB_CHARACTERS} characters"
+        )));
+    }
+    Ok(blurb)
 }
 
 /// The light in the water.
@@ -125,6 +154,8 @@ pub struct Ground {
     pub trough: Colour,
     /// The colour of the highest.
     pub peak: Colour,
+    /// The colours of the layers that show where it is steep.
+    pub strata: Option<[Colour; 2]>,
 }
 
 /// Heaps of boulders, and the colours of all rock.
@@ -139,81 +170,6 @@ pub struct Rocks {
     pub colour: Colour,
     /// The two things that crust it.
     pub crust: [Colour; 2],
-}
-
-/// A bridge of rock.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Arch {
-    /// Where it stands.
-    pub feet: [Spot; 2],
-    /// From its feet to the middle of its crown.
-    pub height_m: Within<4, 60>,
-    /// At its crown.
-    pub radius_m: Within<1, 5>,
-}
-
-/// A tower of rock.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Spire {
-    /// Where it stands.
-    pub at: Spot,
-    /// From the seabed.
-    pub height_m: Within<4, 60>,
-    /// At its foot.
-    pub radius_m: Within<2, 8>,
-}
-
-/// A model that lies on the seabed.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Landmark {
-    /// Its name in `romfs/models/`.
-    pub model: String,
-    /// Where it lies.
-    pub at: Spot,
-    /// Which way it faces.
-    #[serde(default)]
-    pub bearing_deg: Degrees,
-    /// How far it leans to starboard.
-    #[serde(default)]
-    pub list_deg: Degrees,
-}
-
-/// Copies of a model, scattered in clumps. Nothing collides with them.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Growth {
-    /// Its name in `romfs/models/`.
-    pub model: String,
-    /// How many clumps there are.
-    pub clumps: Count<0, 2000>,
-    /// How many copies make a clump.
-    pub each: Count<1, 16>,
-    /// The smallest and largest scale.
-    pub scale: [Within<0, 8>; 2],
-    /// The model's colours are multiplied by one of these.
-    pub tints: Vec<Colour>,
-    /// Where it takes root.
-    pub on: Footing,
-}
-
-/// Where growth takes root.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub enum Footing {
-    /// On the seabed, anywhere.
-    Seabed,
-    /// On and around rock.
-    Rock,
-    /// On the seabed, in a circle.
-    Patch {
-        /// Its centre.
-        at: Spot,
-        /// Its size.
-        radius_m: Metres,
-    },
 }
 
 /// The look of one kind of fish.

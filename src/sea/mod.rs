@@ -2,15 +2,21 @@
 
 mod boat;
 mod camera;
+mod floe;
+mod landmark;
 pub mod map;
 mod place;
+mod relief;
 mod rock;
 mod seabed;
+mod solids;
 mod surface;
 pub mod weather;
 
 pub use boat::{Boat, Controls, Stats};
 pub use camera::Camera;
+pub use floe::Floe;
+pub use landmark::Placement;
 pub use map::Map;
 pub use place::Place;
 pub use rock::Rock;

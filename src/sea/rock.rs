@@ -1,26 +1,32 @@
-//! Rock: boulders, spires and arches, each a chain of balls that is both drawn and collided with.
+//! Rock: boulders, spires, arches and bergs, each a chain of balls that is both drawn and collided with.
 
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
 
-use super::Seabed;
-use super::map::{Arch, Map, Spire};
+use super::{Seabed, solids::Solids};
+use super::map::{Arch, Berg, Map, Spire, Spot};
 use crate::maths::{Capsule, Dice, unit};
 
 /// Boulders keep this far from the tour, which leaves lanes to sail down.
-const LANE_M: f32 = 2.0;
+const LANE_M: f32 = 4.0;
+/// And this far from a base, a crate, and the solids of a landmark.
+const BASE_M: f32 = 33.0;
+const CRATE_M: f32 = 8.0;
+const LANDMARK_M: f32 = 10.0;
 
 /// One rock.
 #[derive(Clone, Debug)]
 pub struct Rock {
     /// The centres and radii of two or more balls, which its skin joins.
     pub spine: Vec<(Vec3, f32)>,
+    /// Whether it is a berg, which hangs from the surface.
+    pub is_ice: bool,
 }
 
 impl Rock {
-    /// All the rock of a map.
-    pub fn all(map: &Map, seabed: &Seabed) -> Vec<Self> {
+    /// All the rock of a map, given the solids of its landmarks.
+    pub fn all(map: &Map, seabed: &Seabed, landmarks: &Solids) -> Vec<Self> {
         let mut dice = Dice::new(map.seed.into(), "rocks");
         let ground = |spot: Vec2| Vec3::new(spot.x, seabed.height(spot.x, spot.y), spot.y);
         let mut rocks = Vec::new();
@@ -34,13 +40,17 @@ impl Rock {
         for spire in &map.spires {
             rocks.push(Self::spire(spire, ground(spire.at.0), &mut dice));
         }
+        for berg in map.ice.iter().flat_map(|ice| &ice.bergs) {
+            rocks.push(Self::berg(berg, &mut dice));
+        }
         let [smallest, largest] = map.rocks.radius_m.map(|radius| *radius);
         for _ in 0..*map.rocks.heaps {
             let heap = Vec2::new(dice.between(0.03, 0.97), dice.between(0.03, 0.97)) * map.size_m();
             let mut radius = dice.between(smallest, largest);
             let mut spot = heap;
             for _ in 0..1 + dice.below(3) {
-                if is_clear(map, spot, radius) {
+                let mut near = landmarks.near(spot, radius + LANDMARK_M);
+                if is_clear(map, spot, radius) && near.next().is_none() {
                     rocks.push(Self::boulder(ground(spot), radius, &mut dice));
                 }
                 spot = heap + unit(dice.between(-PI, PI)) * radius * 1.3;
@@ -64,6 +74,7 @@ impl Rock {
         let foot = ground - Vec3::Y * radius * 0.3;
         Self {
             spine: vec![(foot, radius * 1.05), (foot + lean * radius, radius * 0.85)],
+            is_ice: false,
         }
     }
 
@@ -76,6 +87,7 @@ impl Rock {
         };
         Self {
             spine: (0..=4).map(ball).collect(),
+            is_ice: false,
         }
     }
 
@@ -89,11 +101,28 @@ impl Rock {
         };
         Self {
             spine: (0..=8).map(ball).collect(),
+            is_ice: false,
+        }
+    }
+
+    fn berg(berg: &Berg, dice: &mut Dice) -> Self {
+        const GIRTHS: [f32; 5] = [1.0, 0.95, 0.76, 0.56, 0.34];
+        let lean = unit(dice.between(-PI, PI)) * *berg.radius_m * 0.3;
+        let drop_m = (*berg.depth_m - *berg.radius_m * GIRTHS[4]).max(4.0);
+        let ball = |(step, girth): (u8, f32)| {
+            let share = f32::from(step) / 4.0;
+            let spot = berg.at.0 + lean * share * share;
+            let centre = Vec3::new(spot.x, -share * drop_m, spot.y);
+            (centre, *berg.radius_m * girth)
+        };
+        Self {
+            spine: (0..).zip(GIRTHS).map(ball).collect(),
+            is_ice: true,
         }
     }
 }
 
-/// Whether a boulder here would leave the tour and the landmarks alone.
+/// Whether a boulder here would leave the tour, the bases and the crates alone.
 fn is_clear(map: &Map, spot: Vec2, radius: f32) -> bool {
     let flat = |index: usize| {
         let [east, south, _] = map.tour[index % map.tour.len()];
@@ -104,9 +133,10 @@ fn is_clear(map: &Map, spot: Vec2, radius: f32) -> bool {
         b: flat(index + 1),
         radius: LANE_M,
     };
+    let avoids = |spots: &[Spot], berth_m: f32| {
+        (spots.iter()).all(|other| other.0.distance(spot) > berth_m + radius * 1.3)
+    };
     (0..map.tour.len()).all(|index| lane(index).distance(spot.extend(0.0)) > radius)
-        && map
-            .landmarks
-            .iter()
-            .all(|landmark| landmark.at.0.distance(spot) > 18.0 + radius)
+        && avoids(&map.bases, BASE_M)
+        && avoids(&map.crates, CRATE_M)
 }

@@ -1,8 +1,9 @@
-//! The seabed: a grid of heights from seamless noise, which repeats beyond the map.
+//! The seabed: a grid of heights from seamless noise, ridges and channels, which repeats beyond the map.
 
 use glam::{Vec2, Vec3};
 
-use super::map::{BLOCK_M, Map};
+use super::map::{BLOCK_M, Form, Map};
+use super::relief;
 use crate::maths::{Noise, floor};
 
 /// Heights are whole numbers of these, as in the mesh, so that the boat meets what is drawn.
@@ -15,6 +16,8 @@ const SHALLOWEST_M: f32 = 10.0;
 pub struct Seabed {
     cells: usize,
     heights: Vec<i16>,
+    /// For each corner, which ridge or channel colours it, and how much, out of 255.
+    stains: Vec<(u8, u8)>,
     lowest_m: f32,
     highest_m: f32,
 }
@@ -25,7 +28,7 @@ impl Seabed {
     /// A cell's side.
     pub const CELL_M: f32 = BLOCK_M / Self::CELLS_PER_BLOCK as f32;
 
-    /// Raises a map's hills.
+    /// Raises a map's hills and ridges, and cuts its channels.
     pub fn new(map: &Map) -> Self {
         let cells = *map.blocks * Self::CELLS_PER_BLOCK;
         let noise = Noise {
@@ -33,17 +36,32 @@ impl Seabed {
             bumps: *map.seabed.hills as u32,
             octaves: 4,
         };
-        let height = |index: usize| {
+        let hill = |index: usize| {
             let spot = Vec2::new((index % cells) as f32, (index / cells) as f32) / cells as f32;
-            let metres = noise.at(spot) * *map.seabed.relief_m - *map.seabed.depth_m;
-            (metres.min(-SHALLOWEST_M) * STEPS_PER_M) as i16
+            noise.at(spot) * *map.seabed.relief_m - *map.seabed.depth_m
         };
-        let heights: Vec<i16> = (0..cells * cells).map(height).collect();
+        let mut ground: Vec<f32> = (0..cells * cells).map(hill).collect();
+        let mut stains = vec![(0, 0); ground.len()];
+        for (number, form) in (0..=u8::MAX).zip(map.ridges.iter().chain(&map.channels)) {
+            let is_ridge = usize::from(number) < map.ridges.len();
+            relief::cover(form, map, |index, share, level_m| {
+                if (level_m > ground[index]) == is_ridge {
+                    ground[index] += (level_m - ground[index]) * share;
+                }
+                let stain = (share * share * 255.0) as u8;
+                if form.colour.is_some() && stain >= stains[index].1 {
+                    stains[index] = (number, stain);
+                }
+            });
+        }
+        let steps = |metres: &f32| (metres.min(-SHALLOWEST_M) * STEPS_PER_M) as i16;
+        let heights: Vec<i16> = ground.iter().map(steps).collect();
         let metres = |steps: Option<&i16>| f32::from(*steps.unwrap_or(&0)) / STEPS_PER_M;
         let (lowest_m, highest_m) = (metres(heights.iter().min()), metres(heights.iter().max()));
         Self {
             cells,
             heights,
+            stains,
             lowest_m,
             highest_m,
         }
@@ -57,6 +75,13 @@ impl Seabed {
     /// The height of a corner of the grid.
     pub fn corner(&self, east: i32, south: i32) -> f32 {
         f32::from(self.heights[self.wrap(south) * self.cells + self.wrap(east)]) / STEPS_PER_M
+    }
+
+    /// The ridge or channel that colours a corner of the grid, and how much, from 0 to 1.
+    pub fn stain<'a>(&self, map: &'a Map, east: i32, south: i32) -> Option<(&'a Form, f32)> {
+        let (number, share) = self.stains[self.wrap(south) * self.cells + self.wrap(east)];
+        let form = map.ridges.iter().chain(&map.channels).nth(number.into())?;
+        Some((form, f32::from(share) / 255.0))
     }
 
     /// The height of the ground under a point.

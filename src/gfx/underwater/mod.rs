@@ -2,10 +2,13 @@
 
 mod backdrop;
 mod fish;
+mod ground;
+mod ice;
 mod light;
 mod patterns;
 mod rocks;
 mod scenery;
+mod sower;
 mod sprites;
 mod vessel;
 mod waves;
@@ -14,7 +17,8 @@ mod waves;
 pub use fish::FISH_SIGHT_M;
 pub use fish::Shoals;
 pub use light::Light;
-pub use scenery::{Scenery, Sower};
+pub use scenery::Scenery;
+pub use sower::Sower;
 pub use sprites::Sprites;
 pub use vessel::{Pose, Vessel};
 pub use {backdrop::Backdrop, waves::Waves};

@@ -1,11 +1,11 @@
-//! Makes the mesh of a rock: a lumpy, crusted skin over the balls that boats collide with.
+//! Makes the meshes of rock and landmarks: crusted skins over what boats collide with.
 
 use glam::{Vec2, Vec3};
 
-use crate::gfx::mesh::Mesh;
+use crate::gfx::mesh::{Mesh, Vertex};
 use crate::gfx::shapes::tube;
 use crate::maths::{Noise, smooth_ramp};
-use crate::sea::{Place, Rock};
+use crate::sea::{Place, Placement, Rock};
 
 /// Lumps stand out from the solid, and hollows sink into it, by at most this share of its radius.
 const LUMPINESS: f32 = 0.3;
@@ -43,15 +43,7 @@ pub fn mesh(rock: &Rock, place: &Place) -> Mesh {
         .map(|&(centre, radius)| (centre, radius, look.colour))
         .collect();
     let mut mesh = tube(&rings, if largest > 3.0 { 10 } else { 7 }, 1.0);
-    let noise = |seed: u32, at: Vec3, size_m: f32| {
-        let spot = Vec2::new(at.x + 0.7 * at.y, at.z - 0.6 * at.y) / (size_m * 16.0);
-        Noise {
-            seed: place.map.seed ^ seed,
-            bumps: 16,
-            octaves: 1,
-        }
-        .at(spot)
-    };
+    let noise = |seed, at, size_m| mottle(place.map.seed ^ seed, at, size_m);
     for vertex in &mut mesh.vertices {
         let lump = noise(1, vertex.position, 2.6);
         vertex.position += vertex.normal * lump * LUMPINESS * largest.min(4.0);
@@ -67,6 +59,56 @@ pub fn mesh(rock: &Rock, place: &Place) -> Mesh {
             .colour
             .mix(crust, crusted * 0.85)
             .times(0.55 + 0.45 * open);
+    }
+    mesh
+}
+
+/// A landmark's mesh, in the world's space, from its model's. Time has stained and crusted it.
+pub fn landmark(model: &Mesh, placement: &Placement, place: &Place) -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.append(model, placement.to_world, placement.tint);
+    for vertex in mesh.vertices.iter_mut().filter(|vertex| vertex.glow == 0.0) {
+        let at = vertex.position;
+        let stain = mottle(place.map.seed, at, 3.0);
+        let crusted = smooth_ramp(vertex.normal.normalize_or_zero().y + stain, 0.5, 1.4);
+        let open = smooth_ramp(at.y - place.seabed.height(at.x, at.z), -1.0, 3.0);
+        vertex.colour = (vertex.colour.mix(place.map.rocks.crust[1], crusted * 0.45))
+            .times((0.7 + 0.3 * open) * (1.0 + 0.25 * stain));
+    }
+    mesh
+}
+
+/// Noise through space, from -1 to 1, in blotches of about a size.
+pub fn mottle(seed: u32, at: Vec3, size_m: f32) -> f32 {
+    let spot = Vec2::new(at.x + 0.7 * at.y, at.z - 0.6 * at.y) / (size_m * 16.0);
+    Noise {
+        seed,
+        bumps: 16,
+        octaves: 1,
+    }
+    .at(spot)
+}
+
+/// Gives a corner its triangle's own normal where the cosine between the two is below `crease`,
+/// which makes edges sharp.
+pub fn creased(mut mesh: Mesh, crease: f32) -> Mesh {
+    let smooth = std::mem::take(&mut mesh.vertices);
+    let mut shared = vec![None; smooth.len()];
+    for triangle in &mut mesh.triangles {
+        let [a, b, c] = triangle.map(|corner| smooth[usize::from(corner)].position);
+        let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+        for corner in triangle {
+            let vertex = smooth[usize::from(*corner)];
+            let mut add = |vertex| {
+                mesh.vertices.push(vertex);
+                (mesh.vertices.len() - 1) as u16
+            };
+            *corner = if vertex.normal.dot(normal) < crease {
+                add(Vertex { normal, ..vertex })
+            } else {
+                *shared[usize::from(*corner)].get_or_insert_with(|| add(vertex))
+            };
+        }
     }
     mesh
 }

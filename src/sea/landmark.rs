@@ -1,0 +1,125 @@
+//! Puts a map's landmarks in their places, and finds the capsules that fill their solid tubes.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::Seabed;
+use super::map::Map;
+use crate::content::model::{Model, Part, Shape, ring};
+use crate::content::{Colour, Mistake, Storage, load};
+use crate::maths::{Capsule, rotation};
+
+/// A shorter stretch of a tube is only a step or a stripe in its skin.
+const SHORTEST_M: f32 = 0.5;
+
+/// A model, and where it lies.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    /// What it is. Placements of one model share it.
+    pub model: Arc<Model>,
+    /// From the model's space to the world's.
+    pub to_world: Affine3A,
+    /// The model's colours are multiplied by this.
+    pub tint: Colour,
+}
+
+impl Placement {
+    /// All the landmarks of a map, with each copy in a row.
+    pub fn all(map: &Map, seabed: &Seabed, storage: &dyn Storage) -> Result<Vec<Self>, Mistake> {
+        let mut models: Vec<(&str, Arc<Model>)> = Vec::new();
+        let mut all = Vec::new();
+        for landmark in &map.landmarks {
+            let model = match models.iter().find(|(name, _)| *name == landmark.model) {
+                Some((_, model)) => model.clone(),
+                None => Arc::new(load(storage, "models", &landmark.model)?),
+            };
+            models.push((&landmark.model, model.clone()));
+            let turn = rotation(Vec3::Y, -landmark.bearing_deg.to_radians())
+                * rotation(Vec3::X, landmark.trim_deg.to_radians())
+                * rotation(Vec3::Z, -landmark.list_deg.to_radians());
+            let scale = Vec3::splat(landmark.scale.map_or(1.0, |scale| *scale));
+            let (to, count) = (landmark.row).map_or((landmark.at, 1), |row| (row.to, *row.count));
+            for copy in 0..count {
+                let spot = (landmark.at.0).lerp(to.0, copy as f32 / (count - 1).max(1) as f32);
+                let height = match landmark.afloat {
+                    true => 0.0,
+                    false => seabed.height(spot.x, spot.y),
+                };
+                let origin = Vec3::new(spot.x, height, spot.y);
+                all.push(Self {
+                    model: model.clone(),
+                    to_world: Affine3A::from_scale_rotation_translation(scale, turn, origin),
+                    tint: landmark.tint.unwrap_or(Colour::WHITE),
+                });
+            }
+        }
+        Ok(all)
+    }
+
+    /// Its solid parts.
+    pub fn capsules(&self) -> impl Iterator<Item = Capsule> {
+        let scale = self.to_world.matrix3.y_axis.length();
+        let solid = self.model.parts.iter().filter(|part| part.solid);
+        solid.flat_map(filling).map(move |capsule| Capsule {
+            a: self.to_world.transform_point3(capsule.a),
+            b: self.to_world.transform_point3(capsule.b),
+            radius: capsule.radius * scale,
+        })
+    }
+}
+
+/// The capsules that fill a part, if it is a tube, and its mirror image.
+fn filling(part: &Part) -> Vec<Capsule> {
+    let Shape::Tube {
+        rings,
+        sides,
+        width,
+        ..
+    } = &part.shape
+    else {
+        return Vec::new();
+    };
+    let rings: Vec<_> = rings.iter().map(ring).collect();
+    let (Some(first), Some(last)) = (rings.first(), rings.last()) else {
+        return Vec::new();
+    };
+    // Midway between a ring's corners and its flats, and between its width and its height.
+    let girth = libm::cosf(PI / **sides as f32).midpoint(1.0) * width.midpoint(1.0);
+    let mut chain: Vec<Capsule> = Vec::new();
+    for pair in rings.windows(2) {
+        let (a, b, radius) = (pair[0].0, pair[1].0, pair[0].1.midpoint(pair[1].1) * girth);
+        // A stretch that turns back is the inside of a hollow end.
+        if a.distance(b) < SHORTEST_M || (b - a).dot(last.0 - first.0) < 0.0 {
+            continue;
+        }
+        match chain.last_mut() {
+            Some(before) if runs_on(before, b, radius) => before.b = b,
+            _ => chain.push(Capsule { a, b, radius }),
+        }
+    }
+    // A capsule's round end would stand far out from a tube's flat one.
+    let inset = |end: &Capsule| ((end.b - end.a) * 0.5).clamp_length_max(end.radius * 0.7);
+    if let [Some(start), Some(end)] = [chain.first().map(inset), chain.last().map(inset)] {
+        let last = chain.len() - 1;
+        chain[0].a += start;
+        chain[last].b -= end;
+    }
+    if part.mirror {
+        let flip = Vec3::new(-1.0, 1.0, 1.0);
+        for index in 0..chain.len() {
+            let Capsule { a, b, radius } = chain[index];
+            let (a, b) = (a * flip, b * flip);
+            chain.push(Capsule { a, b, radius });
+        }
+    }
+    chain
+}
+
+/// Whether a capsule, drawn out to a point, would serve for a stretch of this radius too.
+fn runs_on(capsule: &Capsule, to: Vec3, radius: f32) -> bool {
+    let longer = Capsule { b: to, ..*capsule };
+    (capsule.radius - radius).abs() < 0.25
+        && longer.nearest_on_axis(capsule.b).distance(capsule.b) < 0.25
+}

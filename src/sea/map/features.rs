@@ -1,0 +1,165 @@
+//! What a map places on its chart: ridges and channels, ice, rock, landmarks and growth.
+
+use serde::Deserialize;
+
+use super::{Degrees, Metres, Spot};
+use crate::content::{Colour, Count, Within};
+
+/// A ridge or a channel: a level strip of seabed, with a bank on each side.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Form {
+    /// Its middle curves through these. A single spot makes a mound or a pit.
+    pub path: Vec<Spot>,
+    /// Of the level strip.
+    pub depth_m: Within<10, 80>,
+    /// Across the level strip.
+    pub width_m: Within<0, 200>,
+    /// Across each bank.
+    pub bank_m: Within<3, 100>,
+    /// The colour of its ground.
+    pub colour: Option<Colour>,
+    /// The colour of a molten crack down its middle, which makes its ground glow.
+    pub lava: Option<Colour>,
+}
+
+/// The ice on the surface.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ice {
+    /// The colour where it is thin.
+    pub thin: Colour,
+    /// The colour where it is thick.
+    pub thick: Colour,
+    /// Flat ice.
+    #[serde(default)]
+    pub floes: Vec<Sheet>,
+    /// Ice that hangs deep: spires, upside down.
+    #[serde(default)]
+    pub bergs: Vec<Berg>,
+}
+
+/// Where a floe lies.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sheet {
+    /// Its middle.
+    pub at: Spot,
+    /// No part of it is farther from there.
+    pub radius_m: Within<8, 32>,
+}
+
+/// A mountain of ice.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Berg {
+    /// Its middle.
+    pub at: Spot,
+    /// At the surface.
+    pub radius_m: Within<3, 14>,
+    /// Of its tip.
+    pub depth_m: Within<10, 60>,
+}
+
+/// A bridge of rock.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Arch {
+    /// Where it stands.
+    pub feet: [Spot; 2],
+    /// From its feet to the middle of its crown.
+    pub height_m: Within<4, 60>,
+    /// At its crown.
+    pub radius_m: Within<1, 5>,
+}
+
+/// A tower of rock.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spire {
+    /// Where it stands.
+    pub at: Spot,
+    /// From the seabed.
+    pub height_m: Within<4, 60>,
+    /// At its foot.
+    pub radius_m: Within<2, 8>,
+}
+
+/// A model that lies on the seabed.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Landmark {
+    /// Its name in `romfs/models/`.
+    pub model: String,
+    /// Where it lies.
+    pub at: Spot,
+    /// Which way it faces.
+    #[serde(default)]
+    pub bearing_deg: Degrees,
+    /// How far it leans to starboard.
+    #[serde(default)]
+    pub list_deg: Degrees,
+    /// How far its bow is raised.
+    #[serde(default)]
+    pub trim_deg: Degrees,
+    /// Its size, as a share of the model's.
+    pub scale: Option<Within<0, 3>>,
+    /// The model's colours are multiplied by this.
+    pub tint: Option<Colour>,
+    /// Whether it stands on the surface instead, as a pier or a buoy does.
+    #[serde(default)]
+    pub afloat: bool,
+    /// More of the same, in a line.
+    pub row: Option<Row>,
+}
+
+/// Copies of a landmark, evenly spaced.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Row {
+    /// Where the last one lies.
+    pub to: Spot,
+    /// How many there are, with the first.
+    pub count: Count<2, 40>,
+}
+
+/// Copies of a model, scattered in clumps. Nothing collides with them.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Growth {
+    /// Its name in `romfs/models/`.
+    pub model: String,
+    /// How many clumps there are.
+    pub clumps: Count<0, 2000>,
+    /// How many copies make a clump.
+    pub each: Count<1, 16>,
+    /// The smallest and largest scale.
+    pub scale: [Within<0, 8>; 2],
+    /// The model's colours are multiplied by one of these.
+    pub tints: Vec<Colour>,
+    /// Where it takes root.
+    pub on: Footing,
+}
+
+/// Where growth takes root.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Footing {
+    /// On the seabed, anywhere.
+    Seabed,
+    /// On and around rock.
+    Rock,
+    /// On and around landmarks.
+    Landmark,
+    /// In channels, and on their banks.
+    Channel,
+    /// Under floes.
+    Ice,
+    /// On the seabed, in a circle.
+    Patch {
+        /// Its centre.
+        at: Spot,
+        /// Its size.
+        radius_m: Metres,
+    },
+}

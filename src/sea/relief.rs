@@ -1,0 +1,82 @@
+//! Where ridges and channels run, and how much of the seabed each one takes over.
+
+use glam::Vec2;
+
+use super::Seabed;
+use super::map::{Form, Map};
+use crate::maths::{Noise, floor, ramp, smooth_ramp};
+
+/// The straight pieces between two spots of a path.
+const PIECES: u8 = 4;
+/// A bank wanders in and out by this share of its width.
+const RAGGEDNESS: f32 = 0.25;
+/// Forms die away over this distance to the map's rim, where the seabed meets its own far side.
+const RIM_M: f32 = 30.0;
+
+impl Form {
+    /// Points along its middle: a smooth curve through its path.
+    pub fn course(&self) -> Vec<Vec2> {
+        let Some(last) = self.path.last() else {
+            return Vec::new();
+        };
+        let spot = |index: usize| self.path.get(index).unwrap_or(last).0;
+        let mut course = Vec::new();
+        for leg in 0..self.path.len() - 1 {
+            let [before, from, to, after] = [leg.saturating_sub(1), leg, leg + 1, leg + 2].map(spot);
+            let handles = [from + (to - before) / 6.0, to - (after - from) / 6.0];
+            course.extend((0..PIECES).map(|piece| {
+                let t = f32::from(piece) / f32::from(PIECES);
+                let middle = handles[0].lerp(handles[1], t);
+                let early = from.lerp(handles[0], t).lerp(middle, t);
+                early.lerp(middle.lerp(handles[1].lerp(to, t), t), t)
+            }));
+        }
+        course.push(last.0);
+        course
+    }
+}
+
+/// Visits each corner of the grid that a form reaches, with its index, the form's share in it
+/// from 0 to 1, and the height that the form would give it.
+pub fn cover(form: &Form, map: &Map, mut visit: impl FnMut(usize, f32, f32)) {
+    let cells = *map.blocks * Seabed::CELLS_PER_BLOCK;
+    let (half_m, bank_m) = (*form.width_m / 2.0, *form.bank_m);
+    let reach_m = half_m + bank_m * (1.0 + RAGGEDNESS);
+    let cell = |metres: f32| floor(metres / Seabed::CELL_M).clamp(0, cells as i32 - 1) as usize;
+    let spot = |east: usize, south: usize| Vec2::new(east as f32, south as f32) * Seabed::CELL_M;
+
+    let course = form.course();
+    let mut nearest_m2 = vec![f32::MAX; cells * cells];
+    for (index, &from) in course.iter().enumerate() {
+        let to = *course.get(index + 1).unwrap_or(&from);
+        let (low, high) = (from.min(to) - reach_m, from.max(to) + reach_m);
+        let per_m = (to - from) / from.distance_squared(to).max(1e-6);
+        for south in cell(low.y)..=cell(high.y) {
+            for east in cell(low.x)..=cell(high.x) {
+                let here = spot(east, south);
+                let foot = from.lerp(to, (here - from).dot(per_m).clamp(0.0, 1.0));
+                let nearest = &mut nearest_m2[south * cells + east];
+                if here.distance_squared(foot) < *nearest {
+                    *nearest = here.distance_squared(foot);
+                }
+            }
+        }
+    }
+
+    let noise = Noise {
+        seed: map.seed.wrapping_add(50),
+        bumps: *map.blocks as u32,
+        octaves: 2,
+    };
+    for (index, &squared) in nearest_m2.iter().enumerate() {
+        if squared < reach_m * reach_m {
+            let here = spot(index % cells, index / cells);
+            let rough = noise.at(here / map.size_m());
+            let up_bank = (squared.sqrt() - half_m) / bank_m + rough * RAGGEDNESS;
+            // Half straight, so that the steepest part is little steeper than the whole.
+            let share = ramp(up_bank, 1.0, 0.0).midpoint(smooth_ramp(up_bank, 1.0, 0.0));
+            let rim = smooth_ramp(here.min(map.size_m() - here).min_element(), 0.0, RIM_M);
+            visit(index, share * rim, rough - *form.depth_m);
+        }
+    }
+}
