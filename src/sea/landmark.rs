@@ -1,4 +1,4 @@
-//! Puts a map's landmarks in their places, and finds the capsules that fill their solid tubes.
+//! Puts a map's landmarks in their places, and finds the capsules that fill their solid parts.
 
 use std::f32::consts::PI;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 
 use super::Seabed;
 use super::map::Map;
-use crate::content::model::{Model, Part, Shape, ring};
+use crate::content::model::{Model, Part, Shape, point, ring};
 use crate::content::{Colour, Mistake, Storage, load};
 use crate::maths::{Capsule, rotation};
 
@@ -70,23 +70,63 @@ impl Placement {
     }
 }
 
-/// The capsules that fill a part, if it is a tube, and its mirror image.
+/// The capsules that fill a part and all its copies, if it is a tube or a block.
 fn filling(part: &Part) -> Vec<Capsule> {
-    let Shape::Tube {
-        rings,
-        sides,
-        width,
-        ..
-    } = &part.shape
-    else {
-        return Vec::new();
+    let one = match &part.shape {
+        Shape::Tube {
+            rings,
+            sides,
+            width,
+        } => {
+            // Midway between a ring's corners and its flats, and between its width and its height.
+            let girth = libm::cosf(PI / **sides as f32).midpoint(1.0) * width.midpoint(1.0);
+            chain(&rings.iter().map(ring).collect::<Vec<_>>(), girth)
+        }
+        Shape::Block { from, to } => raft(point(from), point(to)),
+        _ => Vec::new(),
     };
-    let rings: Vec<_> = rings.iter().map(ring).collect();
+    let stays = part.at.is_empty().then_some(Vec3::ZERO);
+    let mut all = Vec::new();
+    for shift in part.at.iter().map(point).chain(stays) {
+        for copy in 0..*part.copies {
+            let turn = rotation(Vec3::Y, copy as f32 / *part.copies as f32 * 2.0 * PI);
+            for side in [1.0, -1.0].into_iter().take(1 + usize::from(part.mirror)) {
+                let put = |end: Vec3| turn * (end + shift) * Vec3::new(side, 1.0, 1.0);
+                all.extend(one.iter().map(|capsule| Capsule {
+                    a: put(capsule.a),
+                    b: put(capsule.b),
+                    ..*capsule
+                }));
+            }
+        }
+    }
+    all
+}
+
+/// Capsules as thick as a box, side by side along its length.
+fn raft(from: Vec3, to: Vec3) -> Vec<Capsule> {
+    let (middle, half) = (from.midpoint(to), (to - from).abs() / 2.0);
+    let mut axes = Vec3::AXES;
+    axes.sort_by(|a, b| a.dot(half).total_cmp(&b.dot(half)));
+    let radius = (axes[0].dot(half) * 1.1).max(SHORTEST_M);
+    let [_, across, along] = axes.map(|axis| axis * (axis.dot(half) - radius * 0.85).max(0.0));
+    let gaps = (across.length() / radius * 1.4 + 0.7) as usize;
+    let log = |index: usize| {
+        let centre = middle + across * ((2 * index) as f32 - gaps as f32) / gaps.max(1) as f32;
+        Capsule {
+            a: centre - along,
+            b: centre + along,
+            radius,
+        }
+    };
+    (0..=gaps).map(log).collect()
+}
+
+/// Capsules end to end through a tube's rings, whose radii are multiplied by `girth`.
+fn chain(rings: &[(Vec3, f32)], girth: f32) -> Vec<Capsule> {
     let (Some(first), Some(last)) = (rings.first(), rings.last()) else {
         return Vec::new();
     };
-    // Midway between a ring's corners and its flats, and between its width and its height.
-    let girth = libm::cosf(PI / **sides as f32).midpoint(1.0) * width.midpoint(1.0);
     let mut chain: Vec<Capsule> = Vec::new();
     for pair in rings.windows(2) {
         let (a, b, radius) = (pair[0].0, pair[1].0, pair[0].1.midpoint(pair[1].1) * girth);
@@ -105,14 +145,6 @@ fn filling(part: &Part) -> Vec<Capsule> {
         let last = chain.len() - 1;
         chain[0].a += start;
         chain[last].b -= end;
-    }
-    if part.mirror {
-        let flip = Vec3::new(-1.0, 1.0, 1.0);
-        for index in 0..chain.len() {
-            let Capsule { a, b, radius } = chain[index];
-            let (a, b) = (a * flip, b * flip);
-            chain.push(Capsule { a, b, radius });
-        }
     }
     chain
 }
