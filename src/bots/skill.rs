@@ -1,0 +1,83 @@
+//! What sets a green captain apart from an ace.
+
+use serde::Deserialize;
+
+/// How good a captain is. All three have the same boats, controls and knowledge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Skill {
+    /// Slow, wild and careless: a match for a newcomer.
+    Green,
+    /// Sound.
+    Able,
+    /// Quick, exact and sly.
+    Ace,
+}
+
+/// A skill in figures.
+#[derive(Debug)]
+pub struct Knack {
+    /// From a torpedo's launch to doing something about it.
+    pub reaction_ticks: u16,
+    /// The share of torpedoes that it does anything about.
+    pub alertness: f32,
+    /// The most that a shot is off.
+    pub aim_error_rad: f32,
+    /// The least and most of a target's speed that it allows for.
+    pub lead: [f32; 2],
+    /// The least time between its shots.
+    pub shot_rest_ticks: u32,
+    /// The least time between its homing shots.
+    pub homing_rest_ticks: u32,
+    /// It holds its fire beyond this.
+    pub range_m: f32,
+    /// How fast it turns the periscope.
+    pub scope_rad_per_s: f32,
+    /// It makes for a repair crate with less than this share of its hull.
+    pub mends_below: f32,
+    /// Whether it picks targets with its team, and slips away masked when it is under fire.
+    pub is_wily: bool,
+}
+
+impl Skill {
+    pub(super) fn knack(self) -> &'static Knack {
+        match self {
+            Self::Green => &Knack {
+                reaction_ticks: 55,
+                alertness: 0.3,
+                aim_error_rad: 0.13,
+                lead: [0.2, 1.0],
+                shot_rest_ticks: 260,
+                homing_rest_ticks: 2700,
+                range_m: 60.0,
+                scope_rad_per_s: 0.35,
+                mends_below: 0.25,
+                is_wily: false,
+            },
+            Self::Able => &Knack {
+                reaction_ticks: 26,
+                alertness: 0.75,
+                aim_error_rad: 0.07,
+                lead: [0.7, 1.1],
+                shot_rest_ticks: 110,
+                homing_rest_ticks: 1200,
+                range_m: 70.0,
+                scope_rad_per_s: 0.55,
+                mends_below: 0.5,
+                is_wily: true,
+            },
+            Self::Ace => &Knack {
+                reaction_ticks: 14,
+                alertness: 0.95,
+                aim_error_rad: 0.025,
+                lead: [0.9, 1.05],
+                shot_rest_ticks: 50,
+                homing_rest_ticks: 700,
+                range_m: 70.0,
+                scope_rad_per_s: 0.75,
+                mends_below: 0.6,
+                is_wily: true,
+            },
+        }
+    }
+}
