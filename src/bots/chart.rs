@@ -36,7 +36,10 @@ pub struct Waters<'a> {
 
 /// The column that holds a point.
 pub fn cell_of(point: Vec3) -> IVec2 {
-    IVec2::new(floor(point.x * (1.0 / CELL_M)), floor(point.z * (1.0 / CELL_M)))
+    IVec2::new(
+        floor(point.x * (1.0 / CELL_M)),
+        floor(point.z * (1.0 / CELL_M)),
+    )
 }
 
 /// The level that holds a height, or the nearest.
@@ -65,7 +68,10 @@ pub fn nearest_level(levels: u32, level: i32) -> Option<i32> {
 /// The shallowest and deepest levels of the unbroken stretch of `levels` that holds `level`.
 pub fn stretch(levels: u32, level: i32) -> (i32, i32) {
     let up = (levels << (LEVELS - 1 - level)).leading_ones() as i32;
-    (level + 1 - up, level - 1 + (levels >> level).trailing_ones() as i32)
+    (
+        level + 1 - up,
+        level - 1 + (levels >> level).trailing_ones() as i32,
+    )
 }
 
 impl Chart {
@@ -73,23 +79,36 @@ impl Chart {
     pub fn new(place: &Place) -> Self {
         let size_m = place.map.size_m();
         let side = (size_m / CELL_M) as i32;
-        let cells = || (0..side).flat_map(|south| (0..side).map(move |east| IVec2::new(east, south)));
+        let cells =
+            || (0..side).flat_map(|south| (0..side).map(move |east| IVec2::new(east, south)));
         let over_ground = |cell| {
             let spot = middle(cell, 0).xz();
-            let around = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| spot + way * BERTH_M);
+            let around =
+                [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| spot + way * BERTH_M);
             let slopes = around.map(|at| place.seabed.height(at.x, at.y) + 1.0);
-            let lowest_m = slopes.into_iter().fold(place.seabed.height(spot.x, spot.y) + BERTH_M, f32::max);
+            let lowest_m = slopes
+                .into_iter()
+                .fold(place.seabed.height(spot.x, spot.y) + BERTH_M, f32::max);
             let count = floor(0.5 - lowest_m / LEVEL_M).clamp(0, LEVELS);
             ((1u64 << count) - 1) as u32
         };
-        let mut chart = Self { side, clear: cells().map(over_ground).collect(), open: Vec::new() };
+        let mut chart = Self {
+            side,
+            clear: cells().map(over_ground).collect(),
+            open: Vec::new(),
+        };
         let centre = Vec3::new(size_m, 0.0, size_m) / 2.0;
-        place.solids_near(centre, size_m).for_each(|solid| chart.mark(solid));
+        place
+            .solids_near(centre, size_m)
+            .for_each(|solid| chart.mark(solid));
         let waters = chart.waters(0.0);
         let open = |cell| {
             let here = waters.levels(cell);
-            let around = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| waters.levels(cell + way));
-            around.into_iter().fold(here & here >> 1 & (here << 1 | 1), |all, one| all & one)
+            let around = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y]
+                .map(|way| waters.levels(cell + way));
+            around
+                .into_iter()
+                .fold(here & here >> 1 & (here << 1 | 1), |all, one| all & one)
         };
         chart.open = cells().map(open).collect();
         chart
@@ -97,7 +116,10 @@ impl Chart {
 
     fn mark(&mut self, solid: &Capsule) {
         let reach_m = solid.radius + BERTH_M;
-        let (low, high) = (solid.a.min(solid.b) - reach_m, solid.a.max(solid.b) + reach_m);
+        let (low, high) = (
+            solid.a.min(solid.b) - reach_m,
+            solid.a.max(solid.b) + reach_m,
+        );
         // Only the cells whose middles lie in the box.
         let first = cell_of(low + CELL_M / 2.0).max(IVec2::ZERO);
         let last = cell_of(high - CELL_M / 2.0).min(IVec2::splat(self.side - 1));
@@ -120,8 +142,16 @@ impl Chart {
 
     /// The water that a boat with a hull of this radius can use.
     pub(super) fn waters(&self, radius_m: f32) -> Waters<'_> {
-        let usable = if radius_m > NARROW_RADIUS_M { &self.open } else { &self.clear };
-        Waters { side: self.side, usable, open: &self.open }
+        let usable = if radius_m > NARROW_RADIUS_M {
+            &self.open
+        } else {
+            &self.clear
+        };
+        Waters {
+            side: self.side,
+            usable,
+            open: &self.open,
+        }
     }
 }
 
@@ -129,7 +159,8 @@ impl Waters<'_> {
     /// A column's place in a list of them all, if it is on the map.
     pub fn index(self, cell: IVec2) -> Option<usize> {
         let side = self.side as u32;
-        ((cell.x as u32) < side && (cell.y as u32) < side).then(|| (cell.y * self.side + cell.x) as usize)
+        ((cell.x as u32) < side && (cell.y as u32) < side)
+            .then(|| (cell.y * self.side + cell.x) as usize)
     }
 
     /// A column's usable levels. Off the map there are none.
@@ -139,7 +170,8 @@ impl Waters<'_> {
 
     /// Whether a cell has room to spare on every side.
     pub fn is_open(self, cell: IVec2, level: i32) -> bool {
-        self.index(cell).is_some_and(|index| self.open[index] >> level & 1 == 1)
+        self.index(cell)
+            .is_some_and(|index| self.open[index] >> level & 1 == 1)
     }
 
     /// Whether the boat has room at a point.
@@ -168,16 +200,35 @@ impl Waters<'_> {
         }
         let centre = cell_of(point).clamp(IVec2::ZERO, IVec2::splat(self.side - 1));
         [1, 4].into_iter().find_map(|reach| {
-            let cells = (-reach..reach + 1).flat_map(|south| (-reach..reach + 1).map(move |east| centre + IVec2::new(east, south)));
-            let berths = cells.filter_map(|cell| Some(middle(cell, nearest_level(self.levels(cell), level_of(point.y))?)));
+            let cells = (-reach..reach + 1).flat_map(|south| {
+                (-reach..reach + 1).map(move |east| centre + IVec2::new(east, south))
+            });
+            let berths = cells.filter_map(|cell| {
+                Some(middle(
+                    cell,
+                    nearest_level(self.levels(cell), level_of(point.y))?,
+                ))
+            });
             berths.min_by_key(|berth| berth.distance_squared(point) as u32)
         })
     }
 
     /// A place nearby where the boat can surface, with no ice or pier overhead.
     pub fn sky_near(self, point: Vec3) -> Option<Vec3> {
-        let ways = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
-        let mut cells = (0..8).flat_map(|ring| ways.map(|way| cell_of(point) + IVec2::from(way) * ring * 2));
-        cells.find(|&cell| self.is_open(cell, 0)).map(|cell| middle(cell, 0).with_y(0.0))
+        let ways = [
+            (1, 0),
+            (1, 1),
+            (0, 1),
+            (-1, 1),
+            (-1, 0),
+            (-1, -1),
+            (0, -1),
+            (1, -1),
+        ];
+        let mut cells =
+            (0..8).flat_map(|ring| ways.map(|way| cell_of(point) + IVec2::from(way) * ring * 2));
+        cells
+            .find(|&cell| self.is_open(cell, 0))
+            .map(|cell| middle(cell, 0).with_y(0.0))
     }
 }

@@ -29,7 +29,12 @@ pub struct Evasion {
 impl Evasion {
     /// With nothing to dodge.
     pub fn new(dice: &mut Dice) -> Self {
-        Self { seed: dice.bits(), dodge_until: 0, rises: false, mask_until: 0 }
+        Self {
+            seed: dice.bits(),
+            dodge_until: 0,
+            rises: false,
+            mask_until: 0,
+        }
     }
 
     /// Looks out for torpedoes, given the highest and lowest that the boat can go.
@@ -39,29 +44,48 @@ impl Evasion {
         let is_noticed = |torpedo: &&Torpedo| {
             // The roll follows from the launch, so it is the same each time that it is looked at.
             let launch_tick = tick.wrapping_sub(torpedo.age_ticks.into());
-            let roll = Dice::new(u64::from(seed ^ launch_tick) << 8 | torpedo.by as u64, "").between(0.0, 1.0);
+            let roll = Dice::new(u64::from(seed ^ launch_tick) << 8 | torpedo.by as u64, "")
+                .between(0.0, 1.0);
             torpedo.age_ticks >= knack.reaction_ticks && roll < knack.alertness
         };
-        if lookout.chaser().filter(is_noticed).is_some_and(|torpedo| torpedo.position.distance(at) < SHAKE_OFF_M) {
+        if lookout
+            .chaser()
+            .filter(is_noticed)
+            .is_some_and(|torpedo| torpedo.position.distance(at) < SHAKE_OFF_M)
+        {
             self.mask_until = tick + SHAKE_OFF_TICKS;
         }
         if tick < self.dodge_until {
             return;
         }
         let threat = |torpedo: &Torpedo| {
-            let (way, closing) = (at - torpedo.position, torpedo.heading * torpedo.speed_m_per_s - own.boat.velocity);
+            let (way, closing) = (
+                at - torpedo.position,
+                torpedo.heading * torpedo.speed_m_per_s - own.boat.velocity,
+            );
             let meeting_s = way.dot(closing) / closing.length_squared().max(1.0);
             let miss: Vec3 = way - closing * meeting_s;
             let reach_m = own.stats.radius_m + NEAR_MISS_M;
-            let is_near = miss.y.abs() < reach_m && miss.length() < reach_m + own.stats.length_m / 2.0;
-            (meeting_s > 0.0 && is_near).then_some(((meeting_s.min(3.0) * TICKS_PER_SECOND as f32) as u32, miss.y))
+            let is_near =
+                miss.y.abs() < reach_m && miss.length() < reach_m + own.stats.length_m / 2.0;
+            (meeting_s > 0.0 && is_near).then_some((
+                (meeting_s.min(3.0) * TICKS_PER_SECOND as f32) as u32,
+                miss.y,
+            ))
         };
-        let hostile = lookout.torpedoes().filter(|torpedo| torpedo.team != own.team).filter(is_noticed);
+        let hostile = lookout
+            .torpedoes()
+            .filter(|torpedo| torpedo.team != own.team)
+            .filter(is_noticed);
         if let Some((ticks, above_m)) = hostile.filter_map(threat).min_by_key(|(ticks, _)| *ticks) {
             // A boat that is already climbing or diving leaves the line soonest by stopping.
             let prefers_up = above_m - own.boat.velocity.y * 0.8 > 0.0;
             let (has_headroom, has_depth) = (roof_m - at.y > ROOM_M, at.y - floor_m > ROOM_M);
-            self.rises = if has_headroom == has_depth { prefers_up } else { has_headroom };
+            self.rises = if has_headroom == has_depth {
+                prefers_up
+            } else {
+                has_headroom
+            };
             self.dodge_until = tick + ticks + 6;
         }
     }
@@ -80,6 +104,8 @@ impl Evasion {
 
     /// Adds its plans to a hash.
     pub fn digest(&self, digest: &mut Digest) {
-        [self.dodge_until, self.rises.into(), self.mask_until].into_iter().for_each(|number| digest.number(number));
+        [self.dodge_until, self.rises.into(), self.mask_until]
+            .into_iter()
+            .for_each(|number| digest.number(number));
     }
 }

@@ -53,17 +53,29 @@ impl Gunner {
 
     /// The bearing on which it believes that a torpedo would hit.
     pub fn bearing(&self, from: Vec3, contact: &Contact) -> f32 {
-        bearing_of(lead(from, contact.position, contact.velocity * self.lead) - from) + self.error_rad
+        bearing_of(lead(from, contact.position, contact.velocity * self.lead) - from)
+            + self.error_rad
     }
 
     /// Fires or locks, if the boat bears on a contact that it has a clear line to.
-    pub fn attack(&self, contact: &Contact, bearing_rad: f32, lookout: Lookout, knack: &Knack, controls: &mut Controls) {
+    pub fn attack(
+        &self,
+        contact: &Contact,
+        bearing_rad: f32,
+        lookout: Lookout,
+        knack: &Knack,
+        controls: &mut Controls,
+    ) {
         let (own, tick) = (lookout.own, lookout.tick());
         let range_m = contact.position.distance(own.boat.position);
         let off_rad = wrap_rad(bearing_rad - own.boat.bearing_rad).abs();
         let is_ship = matches!(contact.target, Target::Ship(_));
         controls.lock = own.lock.is_some()
-            || !is_ship && own.homing > 0 && tick >= self.next_homing_tick && off_rad < 0.3 && HOMING_RANGE_M.contains(&range_m);
+            || !is_ship
+                && own.homing > 0
+                && tick >= self.next_homing_tick
+                && off_rad < 0.3
+                && HOMING_RANGE_M.contains(&range_m);
         controls.fire = tick >= self.next_shot_tick
             && own.reload_ticks.contains(&0)
             && range_m < knack.range_m + if is_ship { 15.0 } else { 0.0 }
@@ -79,7 +91,9 @@ impl Gunner {
             MINE_RANGE_M.contains(&along_m) && way.length_squared() - along_m * along_m < 4.0
         };
         lookout.tick() >= self.next_shot_tick
-            && lookout.mines().any(|mine| is_ahead(mine.position - own.boat.position))
+            && lookout
+                .mines()
+                .any(|mine| is_ahead(mine.position - own.boat.position))
             && lookout.solution().is_none()
     }
 
@@ -88,30 +102,64 @@ impl Gunner {
         let from = lookout.own.boat.position;
         let scope_rad = self.scope_rad.unwrap_or(lookout.own.boat.bearing_rad);
         let cost = |contact: &Contact| {
-            let Target::Ship(index) = contact.target else { return None };
+            let Target::Ship(index) = contact.target else {
+                return None;
+            };
             let way = lead(from, contact.position, contact.velocity) - from;
             let (fired, due_tick) = *self.salvos.get(index)?;
             let is_served = fired == 0 && lookout.tick() < due_tick;
-            let cost = way.length() + wrap_rad(bearing_of(way) - scope_rad).abs() * 70.0 + if is_served { 150.0 } else { 0.0 };
-            (contact.is_live && contact.position.y > -3.0 && way.length() < SCOPE_RANGE_M).then_some((cost as u32, contact.target))
+            let cost = way.length()
+                + wrap_rad(bearing_of(way) - scope_rad).abs() * 70.0
+                + if is_served { 150.0 } else { 0.0 };
+            (contact.is_live && contact.position.y > -3.0 && way.length() < SCOPE_RANGE_M)
+                .then_some((cost as u32, contact.target))
         };
-        lookout.contacts().iter().filter_map(cost).min_by_key(|(cost, _)| *cost).map(|(_, target)| target)
+        lookout
+            .contacts()
+            .iter()
+            .filter_map(cost)
+            .min_by_key(|(cost, _)| *cost)
+            .map(|(_, target)| target)
     }
 
     /// Turns the periscope on a ship and fires, or sweeps the horizon.
-    pub fn work_periscope(&mut self, ship: Option<&Contact>, lookout: Lookout, knack: &Knack, controls: &mut Controls) {
+    pub fn work_periscope(
+        &mut self,
+        ship: Option<&Contact>,
+        lookout: Lookout,
+        knack: &Knack,
+        controls: &mut Controls,
+    ) {
         let (own, tick) = (lookout.own, lookout.tick());
         let from = own.boat.position;
         let scope_rad = self.scope_rad.unwrap_or(own.boat.bearing_rad);
         // Magnified, and on a target that holds its course, anybody aims better.
-        let aim = ship.map(|ship| lead(from, ship.position, ship.velocity * (0.75 + 0.25 * self.lead)) - from);
-        let off_rad = aim.map_or(0.05, |way| wrap_rad(bearing_of(way) + self.error_rad * 0.3 - scope_rad));
-        let turn_rad = (off_rad * 6.0).clamp(-knack.scope_rad_per_s, knack.scope_rad_per_s) * TICK_S;
+        let aim = ship.map(|ship| {
+            lead(
+                from,
+                ship.position,
+                ship.velocity * (0.75 + 0.25 * self.lead),
+            ) - from
+        });
+        let off_rad = aim.map_or(0.05, |way| {
+            wrap_rad(bearing_of(way) + self.error_rad * 0.3 - scope_rad)
+        });
+        let turn_rad =
+            (off_rad * 6.0).clamp(-knack.scope_rad_per_s, knack.scope_rad_per_s) * TICK_S;
         self.scope_rad = Some(wrap_rad(scope_rad + turn_rad));
         controls.periscope = self.scope_rad;
-        if let (Some(&Contact { target: Target::Ship(index), .. }), Some(way)) = (ship, aim) {
+        if let (
+            Some(&Contact {
+                target: Target::Ship(index),
+                ..
+            }),
+            Some(way),
+        ) = (ship, aim)
+        {
             let range_m = way.xz().length();
-            let is_ready = own.periscope.is_some() && own.reload_ticks.contains(&0) && tick >= self.next_shot_tick;
+            let is_ready = own.periscope.is_some()
+                && own.reload_ticks.contains(&0)
+                && tick >= self.next_shot_tick;
             controls.fire = is_ready && off_rad.abs() * range_m < TOLERANCE_M[1];
             if let Some((fired, due_tick)) = self.salvos.get_mut(index).filter(|_| controls.fire) {
                 (*fired, *due_tick) = ((*fired + 1) % SALVO, tick + (range_m * 2.5) as u32);
@@ -121,7 +169,11 @@ impl Gunner {
 
     /// Adds its plans to a hash.
     pub fn digest(&self, digest: &mut Digest) {
-        digest.floats(&[self.error_rad, self.lead, self.scope_rad.unwrap_or(f32::MAX)]);
+        digest.floats(&[
+            self.error_rad,
+            self.lead,
+            self.scope_rad.unwrap_or(f32::MAX),
+        ]);
         digest.number(self.next_shot_tick);
         digest.number(self.next_homing_tick);
     }

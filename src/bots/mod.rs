@@ -97,11 +97,18 @@ impl Bot {
         }
         let waters = chart.waters(own.stats.radius_m);
         let turn = tick.wrapping_add(lookout.index as u32 * 5);
-        let was_away = self.last_tick.replace(tick).is_none_or(|last| tick.wrapping_sub(last) > 1);
+        let was_away = self
+            .last_tick
+            .replace(tick)
+            .is_none_or(|last| tick.wrapping_sub(last) > 1);
         let thinks = turn.is_multiple_of(THINK_EVERY_TICKS) || was_away;
         self.gunner.reload(lookout, knack, &mut self.dice);
         if thinks {
-            let wish = self.decide(Bridge { lookout, place, waters });
+            let wish = self.decide(Bridge {
+                lookout,
+                place,
+                waters,
+            });
             self.pilot.set(wish, lookout, waters, &mut self.dice);
             if self.order == Order::Periscope {
                 self.pilot.course = wish;
@@ -110,10 +117,14 @@ impl Bot {
             self.pilot.route.search(waters);
         }
         let mut course = self.pilot.course;
-        let contact = lookout.contacts().iter().find(|contact| contact.is_live && Some(contact.target) == self.intent.target);
+        let contact = lookout
+            .contacts()
+            .iter()
+            .find(|contact| contact.is_live && Some(contact.target) == self.intent.target);
         if self.order == Order::Periscope {
             let mut controls = course.levers(own);
-            self.gunner.work_periscope(contact, lookout, knack, &mut controls);
+            self.gunner
+                .work_periscope(contact, lookout, knack, &mut controls);
             return controls;
         }
 
@@ -121,7 +132,9 @@ impl Bot {
             self.evasion.watch(lookout, knack, self.pilot.room_m);
         }
         self.evasion.dodge(&mut course, tick, self.pilot.room_m);
-        let aim = contact.filter(|_| self.intent.is_aiming).map(|contact| (contact, self.gunner.bearing(own.boat.position, contact)));
+        let aim = contact
+            .filter(|_| self.intent.is_aiming)
+            .map(|contact| (contact, self.gunner.bearing(own.boat.position, contact)));
         if let Some((_, bearing_rad)) = aim.filter(|_| !self.pilot.is_giving_way) {
             course.bearing_rad = bearing_rad;
         }
@@ -131,8 +144,14 @@ impl Bot {
         if !masks && !matches!(self.order, Order::GoTo { quietly: true, .. }) {
             controls.ping = thinks && self.intent.pings;
             match aim {
-                Some((contact, bearing_rad)) => self.gunner.attack(contact, bearing_rad, lookout, knack, &mut controls),
-                None => controls.fire = thinks && course.throttle > 0.0 && self.gunner.has_mine_ahead(lookout),
+                Some((contact, bearing_rad)) => {
+                    self.gunner
+                        .attack(contact, bearing_rad, lookout, knack, &mut controls)
+                }
+                None => {
+                    controls.fire =
+                        thinks && course.throttle > 0.0 && self.gunner.has_mine_ahead(lookout)
+                }
             }
         }
         controls

@@ -77,14 +77,24 @@ impl Route {
             return Some(goal);
         }
         let ahead = self.marks.len().saturating_sub(MARKS_AHEAD)..self.marks.len();
-        let in_sight = ahead.into_iter().find(|&index| waters.is_clear_between(from, self.marks[index]));
+        let in_sight = ahead
+            .into_iter()
+            .find(|&index| waters.is_clear_between(from, self.marks[index]));
         if let Some(index) = in_sight {
             self.marks.truncate(index + 1);
         }
-        while self.marks.last().is_some_and(|mark| mark.distance(from) < 4.5) {
+        while self
+            .marks
+            .last()
+            .is_some_and(|mark| mark.distance(from) < 4.5)
+        {
             self.marks.pop();
         }
-        let mark = self.marks.last().copied().filter(|mark| in_sight.is_some() || mark.distance(from) < 14.0);
+        let mark = self
+            .marks
+            .last()
+            .copied()
+            .filter(|mark| in_sight.is_some() || mark.distance(from) < 14.0);
         let has_drifted = self.goal.distance(goal) > 4.0 + from.distance(goal) * DRIFT_SHARE;
         if (mark.is_none() || has_drifted) && self.frontier.is_empty() {
             self.start(from, goal, waters);
@@ -111,7 +121,9 @@ impl Route {
     /// Does a tick's share of the search, if there is one.
     pub fn search(&mut self, waters: Waters) {
         for _ in 0..NODES_PER_TICK {
-            let Some(Reverse(entry)) = self.frontier.pop() else { return };
+            let Some(Reverse(entry)) = self.frontier.pop() else {
+                return;
+            };
             self.spread((entry & 0xffff) as usize, waters);
             if self.nearest.0 == 0 || self.frontier.is_empty() || self.nodes.len() >= MAX_NODES {
                 return self.finish();
@@ -125,7 +137,16 @@ impl Route {
         let (top, bottom) = stretch(waters.levels(cell), level);
         let here = (u32::MAX << top) & (u32::MAX >> (31 - bottom));
         let wish = level + (level_of(self.goal.y) - level).signum();
-        let ways = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+        let ways = [
+            (1, 0),
+            (0, 1),
+            (-1, 0),
+            (0, -1),
+            (1, 1),
+            (-1, 1),
+            (-1, -1),
+            (1, -1),
+        ];
         for way in ways.map(IVec2::from) {
             let mut shared = here & waters.levels(cell + way);
             let mut cost = i32::from(node.cost) + STRAIGHT;
@@ -137,8 +158,16 @@ impl Route {
                 let (top, bottom) = stretch(shared, nearest);
                 shared &= !((u32::MAX << top) & (u32::MAX >> (31 - bottom)));
                 // Where there is room, it keeps a level clear of the floor and of any roof.
-                let next = if bottom - top >= 2 { nearest.clamp(top + i32::from(top > 0), bottom - 1) } else { nearest };
-                let tight = if waters.is_open(cell + way, next) { 0 } else { TIGHT };
+                let next = if bottom - top >= 2 {
+                    nearest.clamp(top + i32::from(top > 0), bottom - 1)
+                } else {
+                    nearest
+                };
+                let tight = if waters.is_open(cell + way, next) {
+                    0
+                } else {
+                    TIGHT
+                };
                 let climb = ((next - level).abs() - 1).max(0) * CLIMB;
                 self.reach(cell + way, next, index, cost + tight + climb, waters);
             }
@@ -146,7 +175,12 @@ impl Route {
     }
 
     fn reach(&mut self, cell: IVec2, level: i32, parent: usize, cost: i32, waters: Waters) {
-        let Some(reached) = waters.index(cell).and_then(|index| self.reached.get_mut(index)) else { return };
+        let Some(reached) = waters
+            .index(cell)
+            .and_then(|index| self.reached.get_mut(index))
+        else {
+            return;
+        };
         let (top, bottom) = stretch(waters.levels(cell), level);
         // Stretches are told apart by their tops, which lie at least two levels apart.
         let bit = 1 << (top / 2 % 8);
@@ -161,15 +195,27 @@ impl Route {
         let index = self.nodes.len();
         self.nearest = self.nearest.min((left, index));
         // Overrating what is left finds a fair route much sooner than the best would be found.
-        self.frontier.push(Reverse(((cost + left * 3 / 2).min(0xffff) as u32) << 16 | index as u32));
-        self.nodes.push(Node { cell: [cell.x as u8, cell.y as u8], level: level as u8, parent: parent as u16, cost: cost as u16 });
+        self.frontier.push(Reverse(
+            ((cost + left * 3 / 2).min(0xffff) as u32) << 16 | index as u32,
+        ));
+        self.nodes.push(Node {
+            cell: [cell.x as u8, cell.y as u8],
+            level: level as u8,
+            parent: parent as u16,
+            cost: cost as u16,
+        });
     }
 
     fn finish(&mut self) {
         self.forget();
         let back = |&index: &usize| (index > 0).then(|| usize::from(self.nodes[index].parent));
-        let trail = std::iter::successors(Some(self.nearest.1), back).map(|index| self.nodes[index]);
+        let trail =
+            std::iter::successors(Some(self.nearest.1), back).map(|index| self.nodes[index]);
         let beyond = trail.clone().count().saturating_sub(MAX_MARKS);
-        self.marks.extend(trail.skip(beyond).map(|node| middle(node.cell(), node.level.into())));
+        self.marks.extend(
+            trail
+                .skip(beyond)
+                .map(|node| middle(node.cell(), node.level.into())),
+        );
     }
 }

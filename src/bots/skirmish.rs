@@ -34,17 +34,35 @@ pub fn muster(place: &Place, seats: [(Stats, Skill); SEATS], seed: u64) -> (Batt
             point.y < -4.0
                 && place.way_back(*point) == Vec3::ZERO
                 && place.escape(*point, stats.length_m / 2.0 + 1.0).is_none()
-                && battle.subs.iter().all(|sub| sub.boat.position.distance(*point) > stats.length_m + 1.0)
+                && battle
+                    .subs
+                    .iter()
+                    .all(|sub| sub.boat.position.distance(*point) > stats.length_m + 1.0)
         };
-        let position = (0..200u8).map(|tries| station + dice.in_ball() * (2.0 + f32::from(tries) * 0.3)).find(is_free);
+        let position = (0..200u8)
+            .map(|tries| station + dice.in_ball() * (2.0 + f32::from(tries) * 0.3))
+            .find(is_free);
         let team = [Team::Blue, Team::Red][side];
-        battle.subs.push(Sub::new(team, stats, position.unwrap_or(station), bearing_of(ahead)));
+        battle.subs.push(Sub::new(
+            team,
+            stats,
+            position.unwrap_or(station),
+            bearing_of(ahead),
+        ));
         bots.push(Bot::new(skill, dice.bits().into()));
     }
     for (index, spot) in place.map.crates.iter().enumerate() {
         // Maps list the middle one first, and then pairs that face each other.
-        let supply = if index.div_ceil(2) % 2 == 1 { Supply::Repair } else { Supply::Ammo };
-        battle.crates.push(Crate { position: over(spot.0) + Vec3::Y * CRATE_HEIGHT_M, supply, wait_ticks: 0 });
+        let supply = if index.div_ceil(2) % 2 == 1 {
+            Supply::Repair
+        } else {
+            Supply::Ammo
+        };
+        battle.crates.push(Crate {
+            position: over(spot.0) + Vec3::Y * CRATE_HEIGHT_M,
+            supply,
+            wait_ticks: 0,
+        });
     }
     (battle, bots)
 }
@@ -60,17 +78,30 @@ pub fn step(battle: &mut Battle, bots: &mut [Bot], place: &Place, chart: &Chart)
 /// The mean share of their hulls that a team's boats have left.
 pub fn soundness(battle: &Battle, team: Team) -> f32 {
     let boats = battle.subs.iter().filter(|sub| sub.team == team);
-    boats.clone().map(|sub| sub.hull / sub.stats.hull).sum::<f32>() / boats.count().max(1) as f32
+    boats
+        .clone()
+        .map(|sub| sub.hull / sub.stats.hull)
+        .sum::<f32>()
+        / boats.count().max(1) as f32
 }
 
 /// Nothing while the battle goes on, and then its winner, if it has one.
 pub fn verdict(battle: &Battle) -> Option<Option<Team>> {
-    let is_afloat = |team| battle.subs.iter().any(|sub| sub.team == team && sub.is_afloat());
+    let is_afloat = |team| {
+        battle
+            .subs
+            .iter()
+            .any(|sub| sub.team == team && sub.is_afloat())
+    };
     match (is_afloat(Team::Blue), is_afloat(Team::Red)) {
         (true, true) if battle.tick < LIMIT_TICKS => None,
         (true, true) => {
             let lead = soundness(battle, Team::Blue) - soundness(battle, Team::Red);
-            Some((lead.abs() >= EVEN_SHARE).then_some(if lead > 0.0 { Team::Blue } else { Team::Red }))
+            Some((lead.abs() >= EVEN_SHARE).then_some(if lead > 0.0 {
+                Team::Blue
+            } else {
+                Team::Red
+            }))
         }
         (true, false) => Some(Some(Team::Blue)),
         (false, true) => Some(Some(Team::Red)),

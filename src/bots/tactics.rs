@@ -73,13 +73,23 @@ impl Bridge<'_> {
 
     /// The range of the nearest boat of the other team that is known of.
     fn nearest_foe_m(self) -> f32 {
-        let boats = self.lookout.contacts().iter().filter(|contact| matches!(contact.target, Target::Sub(_)));
-        boats.map(|contact| contact.position.distance(self.position())).fold(f32::MAX, f32::min)
+        let boats = self
+            .lookout
+            .contacts()
+            .iter()
+            .filter(|contact| matches!(contact.target, Target::Sub(_)));
+        boats
+            .map(|contact| contact.position.distance(self.position()))
+            .fold(f32::MAX, f32::min)
     }
 
     /// A point over a spot, at a good depth for cruising.
     fn midwater(self, spot: Vec2) -> Vec3 {
-        let point = Vec3::new(spot.x, (self.place.seabed.height(spot.x, spot.y) * 0.6).min(-6.0), spot.y);
+        let point = Vec3::new(
+            spot.x,
+            (self.place.seabed.height(spot.x, spot.y) * 0.6).min(-6.0),
+            spot.y,
+        );
         self.waters.berth_near(point).unwrap_or(point)
     }
 }
@@ -92,9 +102,15 @@ impl Bot {
         match self.order {
             Order::Periscope => {
                 self.intent.target = self.gunner.pick_ship(lookout);
-                return Course { height_m: PERISCOPE_HEIGHT_M, ..Course::stopped(own) };
+                return Course {
+                    height_m: PERISCOPE_HEIGHT_M,
+                    ..Course::stopped(own)
+                };
             }
-            Order::GoTo { point, quietly: true } => return self.creep(point, bridge),
+            Order::GoTo {
+                point,
+                quietly: true,
+            } => return self.creep(point, bridge),
             _ => {}
         }
         let contact = self.pick_target(bridge);
@@ -102,10 +118,21 @@ impl Bot {
         if contact.is_some() {
             self.intent.fought_tick = Some(lookout.tick());
         }
-        let is_lost = self.intent.fought_tick.is_some_and(|tick| lookout.tick() - tick < 900);
-        self.intent.pings = !lookout.contacts().iter().any(|contact| contact.is_live && Some(contact.target) == self.intent.target)
-            && lookout.friends().all(|(_, friend)| friend.ping_age_ticks().is_none())
-            && (self.order == Order::Fight || is_lost && self.skill.knack().is_wily && !matches!(self.order, Order::GoTo { .. }))
+        let is_lost = self
+            .intent
+            .fought_tick
+            .is_some_and(|tick| lookout.tick() - tick < 900);
+        self.intent.pings = !lookout
+            .contacts()
+            .iter()
+            .any(|contact| contact.is_live && Some(contact.target) == self.intent.target)
+            && lookout
+                .friends()
+                .all(|(_, friend)| friend.ping_age_ticks().is_none())
+            && (self.order == Order::Fight
+                || is_lost
+                    && self.skill.knack().is_wily
+                    && !matches!(self.order, Order::GoTo { .. }))
             && self.dice.below(12) == 0;
         if let Some(course) = self.break_off(bridge).or_else(|| self.run_errand(bridge)) {
             self.intent.run_tick = lookout.tick();
@@ -124,28 +151,45 @@ impl Bot {
     }
 
     fn sail_to(&mut self, point: Vec3, throttle: f32, bridge: Bridge) -> Course {
-        self.pilot.course_for(point, throttle, bridge.lookout.own, bridge.waters)
+        self.pilot
+            .course_for(point, throttle, bridge.lookout.own, bridge.waters)
     }
 
     /// Sails to a point, and stops there.
     fn make_for(&mut self, point: Vec3, throttle: f32, bridge: Bridge) -> Course {
         let own = bridge.lookout.own;
-        if point.xz().distance(bridge.position().xz()) < ARRIVED_M && bridge.waters.is_clear_between(bridge.position(), point) {
-            return Course { height_m: point.y, ..Course::stopped(own) };
+        if point.xz().distance(bridge.position().xz()) < ARRIVED_M
+            && bridge.waters.is_clear_between(bridge.position(), point)
+        {
+            return Course {
+                height_m: point.y,
+                ..Course::stopped(own)
+            };
         }
         let coast_m = own.stats.speed_m_per_s * own.stats.inertia_s;
-        self.sail_to(point, throttle.min(0.15 + point.distance(bridge.position()) / coast_m * 0.6), bridge)
+        self.sail_to(
+            point,
+            throttle.min(0.15 + point.distance(bridge.position()) / coast_m * 0.6),
+            bridge,
+        )
     }
 
     fn creep(&mut self, point: Vec3, bridge: Bridge) -> Course {
         let is_watching = |contact: &Contact| {
             let range_m = WATCHER_M[usize::from(matches!(contact.target, Target::Ship(_)))];
-            contact.position.distance(bridge.position()) < range_m + if bridge.lookout.own.is_masked { 6.0 } else { 0.0 }
+            contact.position.distance(bridge.position())
+                < range_m
+                    + if bridge.lookout.own.is_masked {
+                        6.0
+                    } else {
+                        0.0
+                    }
         };
         self.intent.target = None;
         self.intent.masks = bridge.lookout.contacts().iter().any(is_watching);
         // Nobody hears a masked boat, so it hurries while its air lasts.
-        let hurries = bridge.lookout.own.is_masked && self.intent.masks && bridge.lookout.own.air_s > 2.5;
+        let hurries =
+            bridge.lookout.own.is_masked && self.intent.masks && bridge.lookout.own.air_s > 2.5;
         self.make_for(point, if hurries { 1.0 } else { QUIET_THROTTLE }, bridge)
     }
 
@@ -153,24 +197,44 @@ impl Bot {
         let centre = centre.with_y(centre.y.min(-10.0));
         let way = bridge.position() - centre;
         let point = centre + direction(bearing_of(way) + 0.9, 0.0) * (radius_m * 0.7).max(12.0);
-        self.sail_to(point, 0.45 + 0.55 * ramp(way.length(), radius_m * 0.8, radius_m + 15.0), bridge)
+        self.sail_to(
+            point,
+            0.45 + 0.55 * ramp(way.length(), radius_m * 0.8, radius_m + 15.0),
+            bridge,
+        )
     }
 
     /// Goes where the other team may be: first to the far base, then from crate to crate with its leader.
     fn search(&mut self, bridge: Bridge) -> Course {
         let (lookout, map, at) = (bridge.lookout, &bridge.place.map, bridge.position());
         let spot = match self.intent.search {
-            None => map.bases.iter().map(|base| base.0).max_by_key(|base| base.distance(at.xz()) as u32),
+            None => map
+                .bases
+                .iter()
+                .map(|base| base.0)
+                .max_by_key(|base| base.distance(at.xz()) as u32),
             Some(point) if point.xz().distance(at.xz()) < 25.0 || self.dice.below(300) == 0 => {
                 let spots = map.crates.iter().chain(&map.bases);
-                spots.clone().nth(self.dice.below(spots.count())).map(|spot| spot.0)
+                spots
+                    .clone()
+                    .nth(self.dice.below(spots.count()))
+                    .map(|spot| spot.0)
             }
             Some(_) => None,
         };
-        let point = spot.map(|spot| bridge.midwater(spot)).or(self.intent.search).unwrap_or(at);
+        let point = spot
+            .map(|spot| bridge.midwater(spot))
+            .or(self.intent.search)
+            .unwrap_or(at);
         self.intent.search = Some(point);
-        let leader = lookout.friends().next().filter(|(index, _)| *index < lookout.index && self.skill.knack().is_wily);
-        match leader.map(|(_, leader)| leader.boat.position).filter(|leader| leader.distance(at) > 80.0) {
+        let leader = lookout
+            .friends()
+            .next()
+            .filter(|(index, _)| *index < lookout.index && self.skill.knack().is_wily);
+        match leader
+            .map(|(_, leader)| leader.boat.position)
+            .filter(|leader| leader.distance(at) > 80.0)
+        {
             Some(leader) => self.sail_to(leader, 1.0, bridge),
             None => self.sail_to(point, 0.85, bridge),
         }
@@ -180,13 +244,20 @@ impl Bot {
         let (lookout, at) = (bridge.lookout, bridge.position());
         let ahead = direction(lookout.own.boat.bearing_rad, 0.0);
         let is_fair_game = |contact: &&Contact| {
-            let (way, is_boat) = (contact.position - at, matches!(contact.target, Target::Sub(_)));
+            let (way, is_boat) = (
+                contact.position - at,
+                matches!(contact.target, Target::Sub(_)),
+            );
             let is_in_the_way = contact.is_live && is_boat && way.length() < IN_THE_WAY_M;
             match self.order {
                 Order::GoTo { point, .. } => is_in_the_way && way.dot(point - at) > 0.0,
                 Order::Attack(target, _) => contact.target == target || is_in_the_way,
-                Order::Guard { point, radius_m } => contact.position.distance(point) < radius_m + BEYOND_BEAT_M,
-                Order::Hold => self.intent.fought_tick.is_some() || contact.is_live && way.length() < ENGAGE_M,
+                Order::Guard { point, radius_m } => {
+                    contact.position.distance(point) < radius_m + BEYOND_BEAT_M
+                }
+                Order::Hold => {
+                    self.intent.fought_tick.is_some() || contact.is_live && way.length() < ENGAGE_M
+                }
                 Order::Fight | Order::Periscope => true,
             }
         };
@@ -195,7 +266,11 @@ impl Bot {
             let way = contact.position - at;
             let mut cost = way.length() - way.normalize_or_zero().dot(ahead) * 25.0;
             cost += if contact.is_live { 0.0 } else { 90.0 };
-            cost -= if self.intent.target == Some(contact.target) { 15.0 } else { 0.0 };
+            cost -= if self.intent.target == Some(contact.target) {
+                15.0
+            } else {
+                0.0
+            };
             cost += match self.order {
                 Order::Attack(target, _) if target == contact.target => -70.0,
                 _ if matches!(contact.target, Target::Ship(_)) => 70.0,
@@ -204,13 +279,19 @@ impl Bot {
             if self.skill.knack().is_wily {
                 // The team closes on whoever is weakest, and on whoever is near a friend who is hurt.
                 cost += contact.soundness * 30.0;
-                for (_, friend) in lookout.friends().filter(|(_, friend)| friend.boat.position.distance_squared(contact.position) < 2500.0) {
+                for (_, friend) in lookout.friends().filter(|(_, friend)| {
+                    friend.boat.position.distance_squared(contact.position) < 2500.0
+                }) {
                     cost -= 4.0 + 18.0 * (1.0 - friend.hull / friend.stats.hull);
                 }
             }
             cost as i32
         };
-        lookout.contacts().iter().filter(is_fair_game).min_by_key(cost)
+        lookout
+            .contacts()
+            .iter()
+            .filter(is_fair_game)
+            .min_by_key(cost)
     }
 
     fn engage(&mut self, contact: &Contact, bridge: Bridge) -> Course {
@@ -219,19 +300,25 @@ impl Bot {
         let is_ship = matches!(contact.target, Target::Ship(_));
         let height_m = contact.position.y.min(if is_ship { -10.0 } else { -5.0 });
         let range_m = way.length();
-        if !contact.is_live || range_m > ENGAGE_M || !clear_line(bridge.place, at, contact.position) {
+        if !contact.is_live || range_m > ENGAGE_M || !clear_line(bridge.place, at, contact.position)
+        {
             self.intent.run_tick = tick;
             let age_s = ((tick - contact.tick) as f32 * TICK_S).min(5.0);
             // Each boat of a team comes in on a line of its own.
-            let flank_m = ((lookout.index % 4) as f32 - 1.5) * 22.0 * ramp(range_m, ENGAGE_M * 0.7, ENGAGE_M * 1.5);
-            let point = contact.position + contact.velocity * age_s + way.cross(Vec3::Y).normalize_or_zero() * flank_m;
+            let flank_m = ((lookout.index % 4) as f32 - 1.5)
+                * 22.0
+                * ramp(range_m, ENGAGE_M * 0.7, ENGAGE_M * 1.5);
+            let point = contact.position
+                + contact.velocity * age_s
+                + way.cross(Vec3::Y).normalize_or_zero() * flank_m;
             if point.distance(at) < 15.0 && !contact.is_live {
                 self.turn_away(contact.position, false, bridge);
             }
             return self.sail_to(point.with_y(height_m), 1.0, bridge);
         }
         let break_m = BREAK_M + own.stats.length_m + if is_ship { 8.0 } else { 0.0 };
-        let is_mauled = self.skill.knack().is_wily && own.tally.damage_taken - self.intent.damage_borne > own.stats.hull * 0.2;
+        let is_mauled = self.skill.knack().is_wily
+            && own.tally.damage_taken - self.intent.damage_borne > own.stats.hull * 0.2;
         if way.xz().length() < break_m || tick - self.intent.run_tick > RUN_TICKS || is_mauled {
             self.turn_away(contact.position, is_mauled, bridge);
         }
@@ -242,8 +329,13 @@ impl Bot {
         let throttle = 0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.max(0.0) * 0.7;
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;
         // A boat that holds one depth is easy to hit.
-        let weave_m = unit(cycle(tick + lookout.index as u32 * 97, 420) * TAU).x * if self.skill.knack().is_wily { 5.0 } else { 0.0 };
-        Course { bearing_rad, height_m: (height_m + weave_m).min(-4.0), throttle: if is_turning { 0.6 } else { throttle.min(1.0) } }
+        let weave_m = unit(cycle(tick + lookout.index as u32 * 97, 420) * TAU).x
+            * if self.skill.knack().is_wily { 5.0 } else { 0.0 };
+        Course {
+            bearing_rad,
+            height_m: (height_m + weave_m).min(-4.0),
+            throttle: if is_turning { 0.6 } else { throttle.min(1.0) },
+        }
     }
 
     /// Picks clear water to break off to, away from a foe and with little turning.
@@ -253,9 +345,16 @@ impl Bot {
             let level = at + direction(own.boat.bearing_rad + turn_rad, 0.0) * 75.0;
             let end = level.with_y((at.y + self.dice.between(-12.0, 12.0)).min(-5.0));
             let end = at.lerp(end, bridge.waters.clear_share(at, end));
-            (end, end.distance(at) + end.distance(foe) * 0.5 - turn_rad.abs() * 12.0 + self.dice.between(0.0, 10.0))
+            (
+                end,
+                end.distance(at) + end.distance(foe) * 0.5 - turn_rad.abs() * 12.0
+                    + self.dice.between(0.0, 10.0),
+            )
         });
-        let point = choices.into_iter().max_by_key(|(_, merit)| *merit as i32).map_or(at, |(end, _)| end);
+        let point = choices
+            .into_iter()
+            .max_by_key(|(_, merit)| *merit as i32)
+            .map_or(at, |(end, _)| end);
         let ticks = self.dice.between(240.0, 400.0) as u32 + if is_mauled { 180 } else { 0 };
         self.intent.retreat = Some((point, bridge.lookout.tick() + ticks, is_mauled));
         if is_mauled {
@@ -264,8 +363,14 @@ impl Bot {
     }
 
     fn break_off(&mut self, bridge: Bridge) -> Option<Course> {
-        let is_on = |&(point, until, _): &(Vec3, u32, bool)| bridge.lookout.tick() < until && point.distance(bridge.position()) > 10.0;
-        self.intent.retreat = self.intent.retreat.filter(is_on).filter(|_| self.intent.target.is_some());
+        let is_on = |&(point, until, _): &(Vec3, u32, bool)| {
+            bridge.lookout.tick() < until && point.distance(bridge.position()) > 10.0
+        };
+        self.intent.retreat = self
+            .intent
+            .retreat
+            .filter(is_on)
+            .filter(|_| self.intent.target.is_some());
         let (point, _, masks) = self.intent.retreat?;
         self.intent.masks = masks && can_spare_air(bridge);
         self.intent.pings = false;
@@ -283,22 +388,36 @@ impl Bot {
         let (soundness, is_safe) = (own.hull / own.stats.hull, bridge.nearest_foe_m() > SAFE_M);
         let is_hurt = soundness < self.skill.knack().mends_below;
         let is_wanted = |supply: Supply, at_m: f32| match supply {
-            Supply::Repair => is_hurt && at_m < range_m || is_safe && soundness < 0.7 && at_m < 60.0,
-            Supply::Ammo => own.homing < own.stats.homing && at_m < if is_safe { 60.0 } else { 20.0 },
+            Supply::Repair => {
+                is_hurt && at_m < range_m || is_safe && soundness < 0.7 && at_m < 60.0
+            }
+            Supply::Ammo => {
+                own.homing < own.stats.homing && at_m < if is_safe { 60.0 } else { 20.0 }
+            }
         };
         let is_anothers = |point: Vec3, at_m: f32| {
-            let mut needier = lookout.friends().filter(|(_, friend)| friend.hull / friend.stats.hull < soundness);
+            let mut needier = lookout
+                .friends()
+                .filter(|(_, friend)| friend.hull / friend.stats.hull < soundness);
             needier.any(|(_, friend)| friend.boat.position.distance(point) < at_m + 20.0)
         };
-        let crates = lookout.crates().map(|supply| (supply, supply.position.distance(at)));
-        let wanted = crates.filter(|&(supply, at_m)| is_wanted(supply.supply, at_m) && !is_anothers(supply.position, at_m));
+        let crates = lookout
+            .crates()
+            .map(|supply| (supply, supply.position.distance(at)));
+        let wanted = crates.filter(|&(supply, at_m)| {
+            is_wanted(supply.supply, at_m) && !is_anothers(supply.position, at_m)
+        });
         if let Some((supply, _)) = wanted.min_by_key(|(_, at_m)| *at_m as u32) {
-            self.intent.masks = is_hurt && !is_safe && self.skill.knack().is_wily && can_spare_air(bridge);
+            self.intent.masks =
+                is_hurt && !is_safe && self.skill.knack().is_wily && can_spare_air(bridge);
             self.intent.pings = false;
             return Some(self.sail_to(supply.position, 1.0, bridge));
         }
-        let is_hunted = lookout.contacts().iter().any(|contact| matches!(contact.target, Target::Ship(_)) && contact.position.distance(at) < 120.0);
-        if own.air_s >= own.stats.air_s * 0.95 || is_hunted || bridge.nearest_foe_m() < SAFE_M * 0.6 {
+        let is_hunted = lookout.contacts().iter().any(|contact| {
+            matches!(contact.target, Target::Ship(_)) && contact.position.distance(at) < 120.0
+        });
+        if own.air_s >= own.stats.air_s * 0.95 || is_hunted || bridge.nearest_foe_m() < SAFE_M * 0.6
+        {
             self.intent.sky = None;
         } else if self.intent.sky.is_none() && is_safe && own.air_s < own.stats.air_s * 0.4 {
             self.intent.sky = bridge.waters.sky_near(at + own.boat.velocity * 4.0);

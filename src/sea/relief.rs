@@ -22,7 +22,8 @@ impl Form {
         let spot = |index: usize| self.path.get(index).unwrap_or(last).0;
         let mut course = Vec::new();
         for leg in 0..self.path.len() - 1 {
-            let [before, from, to, after] = [leg.saturating_sub(1), leg, leg + 1, leg + 2].map(spot);
+            let [before, from, to, after] =
+                [leg.saturating_sub(1), leg, leg + 1, leg + 2].map(spot);
             let handles = [from + (to - before) / 6.0, to - (after - from) / 6.0];
             course.extend((0..PIECES).map(|piece| {
                 let t = f32::from(piece) / f32::from(PIECES);

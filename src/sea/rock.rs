@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
 
-use super::{Seabed, solids::Solids};
 use super::map::{Arch, Berg, Map, Spire, Spot};
+use super::{Seabed, solids::Solids};
 use crate::maths::{Capsule, Dice, unit};
 
 /// Boulders keep this far from the tour, which leaves lanes to sail down.

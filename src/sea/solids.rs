@@ -73,9 +73,8 @@ impl Solids {
                 let is_new = move |entry: &Entry| {
                     (entry.is_first[0] || column == west) && (entry.is_first[1] || row == north)
                 };
-                let meets = move |entry: &Entry| {
-                    entry.low.cmple(high).all() && entry.high.cmpge(low).all()
-                };
+                let meets =
+                    move |entry: &Entry| entry.low.cmple(high).all() && entry.high.cmpge(low).all();
                 (self.cells[row * self.side + column].iter())
                     .filter(move |entry| is_new(entry) && meets(entry))
                     .map(|entry| &entry.solid)

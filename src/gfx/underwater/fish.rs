@@ -145,6 +145,8 @@ impl Shoals {
             *slot += 1;
         }
 
+        // Silver catches what light there is, so fish dim less than the water does.
+        let daylight = 0.45 + 0.55 * light.daylight();
         let mut uniforms = [[0.0; 4]; 2 + 3 * SPECIES];
         uniforms[0] = (school.centre() - lens.position)
             .extend(1.0 / UNITS_PER_M)
@@ -158,8 +160,8 @@ impl Shoals {
                 half * 0.17,
                 cycle(tick, beat_ticks),
             ];
-            uniforms[2 + SPECIES + kind] = look.back.0.extend(0.0).into();
-            uniforms[2 + 2 * SPECIES + kind] = look.flank.0.extend(0.0).into();
+            uniforms[2 + SPECIES + kind] = (look.back.0 * daylight).extend(0.0).into();
+            uniforms[2 + 2 * SPECIES + kind] = (look.flank.0 * daylight).extend(0.0).into();
         }
         for (program, count) in [(Program::FarFish, drawn - near), (Program::NearFish, near)] {
             if count > 0 {

@@ -50,7 +50,9 @@ fn corner(place: &Place, east: i32, south: i32) -> Vertex {
     // The map's rim is left plain, since it must meet its own far side.
     if spot.min(place.map.size_m() - spot).min_element() > 0.0 {
         let solids = place.solids_near(at, SHADE_M);
-        let nearest_m = solids.map(|solid| solid.distance(at)).fold(SHADE_M, f32::min);
+        let nearest_m = solids
+            .map(|solid| solid.distance(at))
+            .fold(SHADE_M, f32::min);
         let shade = 0.55 + 0.45 * smooth_ramp(nearest_m, -1.0, SHADE_M);
         colour = colour.times(shade * (1.0 + 0.16 * mottle(place.map.seed, at, 9.0)));
     }
@@ -89,7 +91,8 @@ pub fn cracks(place: &Place) -> Vec<Mesh> {
                 let next = rung(middle, way.perp() * -dice.between(0.4, 1.5));
                 lengths.extend(last.replace(next).map(|last| join(last, next)));
                 if dice.below(3) == 0 {
-                    let out = way.perp() * [-1.0, 1.0][dice.below(2)] + way * dice.between(-0.8, 0.8);
+                    let out =
+                        way.perp() * [-1.0, 1.0][dice.below(2)] + way * dice.between(-0.8, 0.8);
                     let bend = rung(middle + out * 2.2 + way * 0.6, out.perp() * -0.4);
                     lengths.push(join(rung(middle, out.perp() * -0.6), bend));
                     lengths.push(join(bend, rung(middle + out * 4.5, Vec2::ZERO)));
@@ -121,9 +124,7 @@ mod tests {
             let point = a
                 .lerp(b, dice.between(0.0, 1.0))
                 .lerp(c, dice.between(0.0, 1.0));
-            let height = place
-                .seabed
-                .height(point.x, point.z);
+            let height = place.seabed.height(point.x, point.z);
             assert!((height - point.y).abs() < 0.001);
         }
     }

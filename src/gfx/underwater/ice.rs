@@ -35,7 +35,10 @@ pub fn floe(floe: &Floe, look: &Ice) -> Mesh {
             let at = Vec3::new(spot.x, height, spot.y);
             let lump = mottle(1, at, 4.0);
             let thickness = smooth_ramp(1.0 - share + lump * 0.7 - more_m * 0.2, -0.6, 1.0);
-            Vertex::new(at + Vec3::Y * lump * 0.6, look.thin.mix(look.thick, thickness))
+            Vertex::new(
+                at + Vec3::Y * lump * 0.6,
+                look.thin.mix(look.thick, thickness),
+            )
         }));
     }
     mesh.triangles = grid_triangles(outline.len(), rings.len());
@@ -55,7 +58,10 @@ pub fn berg(berg: &Rock, look: &Ice) -> Mesh {
     let mut balls = vec![(top + Vec3::Y * FREEBOARD_M * 2.0, girth)];
     for pair in berg.spine.windows(2) {
         balls.extend((girth > 7.0).then(|| {
-            (pair[0].0.midpoint(pair[1].0), pair[0].1.midpoint(pair[1].1) * 1.04)
+            (
+                pair[0].0.midpoint(pair[1].0),
+                pair[0].1.midpoint(pair[1].1) * 1.04,
+            )
         }));
         balls.push(pair[1]);
     }

@@ -102,6 +102,11 @@ impl Light {
         *self.water.visibility_m
     }
 
+    /// How bright the water overhead is, from 0 to 1 for a sunlit reef.
+    pub fn daylight(&self) -> f32 {
+        (self.water.colours[0].0.element_sum() / 2.3).min(1.0)
+    }
+
     /// How much of a thing shows through the murk at a distance.
     pub fn clarity(&self, distance_m: f32) -> f32 {
         1.0 - (self.murkiness)(distance_m / self.visibility_m())

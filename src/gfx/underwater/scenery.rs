@@ -78,7 +78,12 @@ impl Layer {
                 half,
             }
         };
-        Self(parts.filter(|part| !part.triangles.is_empty()).map(piece).collect())
+        Self(
+            parts
+                .filter(|part| !part.triangles.is_empty())
+                .map(piece)
+                .collect(),
+        )
     }
 
     /// The triangles from the first piece in sight to the last.
@@ -107,7 +112,11 @@ impl Scenery {
         let mut mesh = Mesh::default();
         let each = || quarters.iter();
         let bare = Layer::new(&mut mesh, origin, each().map(|it| &it.ground));
-        let solid = Layer::new(&mut mesh, origin, each().flat_map(|it| [&it.ground, &it.rock]));
+        let solid = Layer::new(
+            &mut mesh,
+            origin,
+            each().flat_map(|it| [&it.ground, &it.rock]),
+        );
         let tall = Layer::new(&mut mesh, origin, each().map(|it| &it.tall));
         let low = Layer::new(&mut mesh, origin, each().map(|it| &it.low));
         self.0.push(Block {

@@ -29,8 +29,15 @@ enum Thing {
     Rock(usize),
     Floe(usize),
     Crack(usize),
-    Landmark { number: usize, model: usize },
-    Plant { model: usize, to_world: Affine3A, tint: Colour },
+    Landmark {
+        number: usize,
+        model: usize,
+    },
+    Plant {
+        model: usize,
+        to_world: Affine3A,
+        tint: Colour,
+    },
 }
 
 /// Builds the scenery a block at a time.
@@ -98,9 +105,12 @@ impl Sower {
         for _ in 0..*growth.clumps {
             let clump = match beds.get(dice.below(beds.len())) {
                 Some(&(middle, radius)) => middle + dice.in_ball().xz() * radius,
-                None => Vec2::new(dice.between(0.0, 1.0), dice.between(0.0, 1.0)) * place.map.size_m(),
+                None => {
+                    Vec2::new(dice.between(0.0, 1.0), dice.between(0.0, 1.0)) * place.map.size_m()
+                }
             };
-            let tint = *(growth.tints.get(dice.below(growth.tints.len()))).unwrap_or(&Colour::WHITE);
+            let tint =
+                *(growth.tints.get(dice.below(growth.tints.len()))).unwrap_or(&Colour::WHITE);
             for _ in 0..*growth.each {
                 let spot = clump + dice.in_ball().xz() * (1.0 + 0.6 * *growth.each as f32);
                 let mut scale = dice.between(*growth.scale[0], *growth.scale[1]);
@@ -112,7 +122,11 @@ impl Sower {
                 let turn = rotation(Vec3::Y, dice.between(-PI, PI));
                 let plant = Thing::Plant {
                     model,
-                    to_world: Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, root),
+                    to_world: Affine3A::from_scale_rotation_translation(
+                        Vec3::splat(scale),
+                        turn,
+                        root,
+                    ),
                     tint: tint.times(dice.between(0.8, 1.1)),
                 };
                 self.put(place, spot, plant);
@@ -134,7 +148,9 @@ impl Sower {
                 ..Quarter::default()
             };
             for (spot, thing) in &self.things[index] {
-                let half = (*spot - corner).to_array().map(|metres| metres > BLOCK_M / 2.0);
+                let half = (*spot - corner)
+                    .to_array()
+                    .map(|metres| metres > BLOCK_M / 2.0);
                 if half.map(usize::from) == [right, down] {
                     self.bake(thing, place, &mut quarter);
                 }
@@ -159,7 +175,14 @@ impl Sower {
                 quarter.tall.add(&self.cracks[number]);
                 return;
             }
-            (&Thing::Plant { model, to_world, tint }, _) => {
+            (
+                &Thing::Plant {
+                    model,
+                    to_world,
+                    tint,
+                },
+                _,
+            ) => {
                 return match &self.plants[model] {
                     (mesh, true) => quarter.tall.append(mesh, to_world, tint),
                     (mesh, false) => quarter.low.append(mesh, to_world, tint),

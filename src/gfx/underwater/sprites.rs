@@ -179,8 +179,7 @@ impl Sprites {
 
     /// Hangs shafts of sunlight from the surface.
     pub fn shafts(&self, quads: &mut Quads, lens: &Lens, light: &Light, tick: u32) {
-        // They are as bright as the surface that they hang from.
-        let brightness = light.colour(0.0, 1.0).0.element_sum() / 2.4;
+        let brightness = light.daylight();
         let span = |metres: f32| {
             floor((metres - SHAFT_REACH_M) / SHAFT_GRID_M)
                 ..=floor((metres + SHAFT_REACH_M) / SHAFT_GRID_M)

@@ -285,6 +285,10 @@ impl Voyage {
             }
         }
 
+        if self.viewpoint.is_aloft() {
+            // Nobody sees the fish, and the sea from above needs their time.
+            return;
+        }
         // A masked boat parts the fish like any other, which is how a sharp eye finds it.
         let is_heeded =
             |capsule: &Capsule| capsule.a.distance_squared(centre) < HEEDED_M * HEEDED_M;

@@ -167,6 +167,11 @@ impl Voyage {
                     1.4,
                 );
             }
+            // Before the smoke, which gets what fill they leave.
+            self.effects
+                .plumes
+                .iter()
+                .for_each(|&(at, age)| topside.plume(quads, lens, at, age));
             for ship in battle
                 .ships
                 .iter()
@@ -185,19 +190,28 @@ impl Voyage {
                     );
                 }
                 let is_burning = ship.hull < ship.kind.hull();
-                let funnel = ship_to_world(ship, tick).transform_point3(Vec3::new(
-                    0.0,
-                    if is_burning { 4.0 } else { 10.0 },
-                    ship.kind.length_m() * 0.15,
-                ));
+                let source = if is_burning {
+                    Vec3::Y * 4.0
+                } else {
+                    funnel(ship.kind)
+                };
+                let funnel = ship_to_world(ship, tick).transform_point3(source);
                 topside.smoke(quads, lens, funnel, tick, is_burning);
             }
-            self.effects
-                .plumes
-                .iter()
-                .for_each(|&(at, age)| topside.plume(quads, lens, at, age));
             topside.draw_weather(quads, lens, tick);
         });
         (solid, translucent)
     }
+}
+
+/// The top of a ship's funnel, in its model.
+fn funnel(kind: ShipKind) -> Vec3 {
+    let (y, z) = match kind {
+        ShipKind::Freighter => (12.0, 5.0),
+        ShipKind::Tanker => (13.0, 23.5),
+        ShipKind::Destroyer => (8.0, 2.0),
+        ShipKind::Corvette => (7.4, 2.3),
+        ShipKind::Tender | ShipKind::Relay => (9.8, -1.0),
+    };
+    Vec3::new(0.0, y, z)
 }

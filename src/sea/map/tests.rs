@@ -13,7 +13,11 @@ fn places() -> impl Iterator<Item = (&'static str, Place)> {
 }
 
 fn above_seabed(place: &Place, spot: Vec2, height_m: f32) -> Vec3 {
-    Vec3::new(spot.x, place.seabed.height(spot.x, spot.y) + height_m, spot.y)
+    Vec3::new(
+        spot.x,
+        place.seabed.height(spot.x, spot.y) + height_m,
+        spot.y,
+    )
 }
 
 /// Spots all over a map, 6 m apart.
@@ -55,7 +59,10 @@ fn crates_lie_in_clear_water_and_favour_neither_base() {
             ways.sort_by(f32::total_cmp);
             ways
         });
-        assert!(first.iter().zip(second).all(|(a, b)| (a - b).abs() < 5.0), "{name}");
+        assert!(
+            first.iter().zip(second).all(|(a, b)| (a - b).abs() < 5.0),
+            "{name}"
+        );
     }
 }
 
@@ -75,8 +82,16 @@ fn every_leg_of_every_tour_is_clear() {
 #[test]
 fn most_of_the_surface_is_open_and_nothing_nears_it_in_the_roads() {
     for (name, place) in places() {
-        let (radius, least) = if name == "roads" { (14.0, 100) } else { (2.0, 60) };
-        let is_open = |spot: &Vec2| place.escape(Vec3::new(spot.x, 0.0, spot.y), radius).is_none();
+        let (radius, least) = if name == "roads" {
+            (14.0, 100)
+        } else {
+            (2.0, 60)
+        };
+        let is_open = |spot: &Vec2| {
+            place
+                .escape(Vec3::new(spot.x, 0.0, spot.y), radius)
+                .is_none()
+        };
         let open = survey(&place).filter(is_open).count();
         assert!(open * 100 >= survey(&place).count() * least, "{name}");
     }
@@ -88,7 +103,9 @@ fn no_seabed_is_too_deep_or_too_steep_even_where_it_repeats() {
         assert!(place.seabed.range_m().0 > -52.0, "{name}");
         let cells = (*place.map.blocks * Seabed::CELLS_PER_BLOCK) as i32;
         for (east, south) in (0..cells * cells).map(|index| (index % cells, index / cells)) {
-            let rise = |dx, dz| place.seabed.corner(east + dx, south + dz) - place.seabed.corner(east, south);
+            let rise = |dx, dz| {
+                place.seabed.corner(east + dx, south + dz) - place.seabed.corner(east, south)
+            };
             let slope = Vec2::new(rise(1, 0), rise(0, 1)).length() / Seabed::CELL_M;
             assert!(slope < 2.6, "{name}: {slope} at cell {east}, {south}");
         }
@@ -112,5 +129,8 @@ fn a_blurb_too_long_for_the_menu_is_a_mistake() {
     let text = reef.replace("blurb = \"", "blurb = \"A very long way of saying: ");
     let file = TextFile::new("long.toml".to_owned(), Ok(text.into_bytes())).unwrap();
     let mistake = parse::<Map>(&file).unwrap_err().to_string();
-    assert!(mistake.contains(":3") && mistake.contains("44"), "{mistake}");
+    assert!(
+        mistake.contains(":3") && mistake.contains("44"),
+        "{mistake}"
+    );
 }
