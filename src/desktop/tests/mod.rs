@@ -2,6 +2,7 @@
 
 mod budget;
 mod depth_of_field;
+mod maps;
 mod shipyard;
 mod stereo;
 mod teeming;

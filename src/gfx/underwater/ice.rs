@@ -83,7 +83,7 @@ pub fn berg(berg: &Rock, look: &Ice) -> Mesh {
 fn faceted(mesh: Mesh) -> Mesh {
     let mut mesh = creased(mesh, f32::MAX);
     for vertex in &mut mesh.vertices {
-        vertex.glow = 0.84 + 0.16 * vertex.normal.dot(Vec3::new(0.9, 0.0, 0.44));
+        vertex.glow = 0.92 + 0.08 * vertex.normal.dot(Vec3::new(0.9, 0.0, 0.44));
     }
     for (index, facet) in mesh.vertices.chunks_mut(3).enumerate() {
         let glint = 0.94 + f32::from(scatter(1, index as i32, 0) as u8) / 2000.0;
