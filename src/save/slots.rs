@@ -1,0 +1,123 @@
+//! Saves into two files in turn, so that a write which fails leaves the one before it whole.
+//!
+//! The pair is `save-1a.bin` and `save-1b.bin`. If neither is sound, or either is a newer game's,
+//! both are left alone for good, and `save-2a.bin` and `save-2b.bin` serve instead, and so on.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::Progress;
+use super::envelope::{self, Opened};
+use crate::content::Storage;
+
+/// The pairs that are looked for.
+const PAIRS: u8 = 9;
+
+/// Where the next save goes.
+#[derive(Clone, Debug)]
+pub struct Slots {
+    folder: PathBuf,
+    pair: u8,
+    side: usize,
+    serial: u64,
+}
+
+/// What a start finds.
+#[derive(Debug)]
+pub struct Found {
+    /// The latest that is whole.
+    pub progress: Progress,
+    /// Where to save, if anywhere is safe.
+    pub slots: Option<Slots>,
+    /// What the player must be told.
+    pub notice: Option<String>,
+}
+
+fn name(pair: u8, side: usize) -> String {
+    format!("save-{pair}{}.bin", ['a', 'b'][side])
+}
+
+/// What is in a pair of files.
+#[derive(Default)]
+struct Pair {
+    /// The latest sound save: its serial, side and progress.
+    latest: Option<(u64, usize, Progress)>,
+    damaged: Option<String>,
+    newer: Option<String>,
+    unreadable: Option<String>,
+}
+
+impl Pair {
+    fn read(storage: &dyn Storage, folder: &Path, pair: u8) -> Self {
+        let mut found = Self::default();
+        let files = [0, 1].map(|side| storage.file(&folder.join(name(pair, side))));
+        let is_missing = |error: &io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        // A full card leaves this of a first save, and there is nothing in it to keep.
+        if matches!(&files, [Ok(first), Err(second)] if first.is_empty() && is_missing(second)) {
+            return found;
+        }
+        for (side, file) in files.into_iter().enumerate() {
+            match file.map(|bytes| envelope::open(&bytes)) {
+                Ok(Opened::Sound(serial, progress)) => {
+                    if found.latest.as_ref().is_none_or(|(other, ..)| serial > *other) {
+                        found.latest = Some((serial, side, progress));
+                    }
+                }
+                Ok(Opened::Damaged) => found.damaged = Some(name(pair, side)),
+                Ok(Opened::Newer) => found.newer = Some(name(pair, side)),
+                Err(error) if is_missing(&error) => {}
+                Err(error) => found.unreadable = Some(format!("{} can't be read ({})", name(pair, side), error.kind())),
+            }
+        }
+        found
+    }
+}
+
+impl Slots {
+    /// Looks through a folder. It writes nothing.
+    pub fn open(storage: &dyn Storage, folder: &Path) -> Found {
+        let slots = |pair, side, serial| Some(Self { folder: folder.into(), pair, side, serial });
+        let saved_in = |pair| format!("Progress is saved in {} and {}.", name(pair, 0), name(pair, 1));
+        let (mut free, mut kept, mut progress) = (None, None, Progress::default());
+        for pair in 1..=PAIRS {
+            match Pair::read(storage, folder, pair) {
+                // It may hold the latest save, and be readable another day.
+                Pair { unreadable: Some(cause), latest, .. } => {
+                    return Found {
+                        progress: latest.map_or(progress, |(.., latest)| latest),
+                        slots: None,
+                        notice: Some(format!("{cause}. The files are kept. You can play, but progress is not saved.")),
+                    };
+                }
+                Pair { newer: Some(file), latest, .. } => {
+                    progress = latest.map_or(progress, |(.., latest)| latest);
+                    kept = Some(format!("{file} is from a newer version of the game, and is kept as it is."));
+                }
+                Pair { latest: Some((serial, side, progress)), damaged, .. } => {
+                    let fallen_back = damaged.map(|file| format!("{file} is damaged, so the other save, {}, was loaded.", name(pair, side)));
+                    let notice = fallen_back.or(kept.map(|kept| format!("{kept} {}", saved_in(pair))));
+                    return Found { progress, slots: slots(pair, 1 - side, serial), notice };
+                }
+                Pair { damaged: Some(_), .. } => {
+                    kept = Some(format!("The save in {} and {} is damaged, and is kept as it is.", name(pair, 0), name(pair, 1)));
+                }
+                Pair { .. } => free = free.or(Some(pair)),
+            }
+        }
+        let from_now = free.map_or("Progress is not saved until you move such files away.".into(), saved_in);
+        Found {
+            progress,
+            slots: free.and_then(|pair| slots(pair, 0, 0)),
+            notice: kept.map(|kept| format!("{kept} {from_now}")),
+        }
+    }
+
+    /// Writes over the older save. After a failure the next try goes to the same file.
+    pub fn save(&mut self, storage: &dyn Storage, progress: &Progress) -> io::Result<()> {
+        let serial = self.serial.saturating_add(1);
+        let bytes = envelope::seal(envelope::VERSION, serial, progress);
+        storage.write(&self.folder.join(name(self.pair, self.side)), &bytes)?;
+        (self.side, self.serial) = (1 - self.side, serial);
+        Ok(())
+    }
+}

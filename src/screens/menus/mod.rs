@@ -1,0 +1,250 @@
+//! The menus: a stack of pages over whatever scene is loaded, worked by buttons or by touch.
+//!
+//! A page is a function that fills a [`Layout`]. It is called again after every press, so it keeps
+//! no state, and a frame in which nothing was pressed only draws.
+
+mod briefing;
+mod dock;
+mod layout;
+mod page;
+mod results;
+mod settings;
+mod shipyard;
+mod sorties;
+mod title;
+
+pub use dock::Dock;
+pub use layout::notice;
+pub use page::{Library, Page, Wish};
+pub use results::Summary;
+
+use crate::audio::{Mixer, Sound};
+use crate::content::{Colour, Storage};
+use crate::fleet::Outfit;
+use crate::input::{Bindings, Buttons, Input};
+use crate::maths::{cycle, ramp, unit};
+use crate::profile::Profile;
+use crate::ui::menu::{Art, LETTERS_PER_TICK, Nudge, Plate, Role, Thumb, neighbour};
+use crate::ui::{Kit, PHOSPHOR, Sheet};
+use layout::{Cursor, Layout, RED};
+use page::{Act, Facts};
+
+/// How long a key shines or shakes after a press.
+const FLASH_TICKS: u8 = 12;
+/// The age of a page on which all has appeared.
+const SETTLED_TICKS: u32 = 1200;
+
+/// All that the menus read and change.
+pub struct Desk<'a> {
+    /// The player's settings and progress.
+    pub profile: &'a mut Profile,
+    /// What there is to play and to buy.
+    pub library: &'a Library,
+    /// For saving.
+    pub storage: &'a dyn Storage,
+    /// The font, and the names of the controls.
+    pub kit: &'a Kit,
+    /// For their sounds.
+    pub mixer: &'a mut Mixer,
+}
+
+/// The open pages.
+pub struct Menus {
+    /// The one shown is the last. There is always one.
+    pages: Vec<(Page, Cursor)>,
+    layout: Layout,
+    summary: Option<Summary>,
+    thumb: Thumb,
+    /// The ticks since the page opened.
+    age: u32,
+    /// The ticks left of the answer to a press, and whether it was refused.
+    flash: (u8, bool),
+}
+
+impl Menus {
+    /// Opens pages, each over the one before, of which there is at least one.
+    pub fn open(pages: &[Page], summary: Option<Summary>, desk: &Desk) -> Self {
+        let mut menus = Self {
+            pages: pages.iter().map(|&page| (page, Cursor::default())).collect(),
+            layout: Layout::default(),
+            summary,
+            thumb: Thumb::STALE,
+            age: 0,
+            flash: (0, false),
+        };
+        menus.lay_out(desk);
+        menus
+    }
+
+    /// The page that is shown.
+    pub fn page(&self) -> Page {
+        self.pages[self.pages.len() - 1].0
+    }
+
+    /// The boat that the shipyard shows, while it is open.
+    pub fn exhibit(&self) -> Option<&Outfit> {
+        self.layout.exhibit.as_ref()
+    }
+
+    /// Lets all that appears by and by appear now.
+    pub fn settle(&mut self) {
+        self.age = self.age.max(SETTLED_TICKS);
+    }
+
+    /// Lays the page out afresh.
+    pub fn lay_out(&mut self, desk: &Desk) {
+        let facts = Facts { profile: desk.profile, library: desk.library, kit: desk.kit, summary: self.summary.as_ref() };
+        if let Some((page, cursor)) = self.pages.last_mut() {
+            self.layout = Layout::new(*cursor);
+            page.lay_out(&mut self.layout, &facts);
+            *cursor = self.layout.cursor;
+        }
+    }
+
+    /// Takes a tick's input, and returns what the player wants of the game.
+    pub fn tick(&mut self, input: &Input, desk: &mut Desk) -> Option<Wish> {
+        self.age = self.age.saturating_add(1);
+        self.flash.0 = self.flash.0.saturating_sub(1);
+        let nudge = self.thumb.tick(input);
+        if let Some(summary) = self.summary.as_ref().filter(|_| self.page() == Page::Results) {
+            summary.sound_at(self.age).into_iter().for_each(|sound| desk.mixer.play(sound));
+            // A player who was still firing must not leave the results unseen.
+            if self.age < results::DEAF_TICKS {
+                return None;
+            }
+        }
+        let act = self.read(input, nudge)?;
+        self.flash = (FLASH_TICKS, false);
+        let (sound, wish) = self.perform(act, desk);
+        match sound {
+            Sound::Refuse => self.flash.1 = true,
+            Sound::Move => self.flash.0 = FLASH_TICKS / 3,
+            _ => {}
+        }
+        desk.mixer.play(sound);
+        self.lay_out(desk);
+        wish
+    }
+
+    fn read(&mut self, input: &Input, nudge: Option<Nudge>) -> Option<Act> {
+        let (layout, pressed) = (&self.layout, |button| input.pressed.intersects(button));
+        let (page, cursor) = self.pages.last_mut()?;
+        let (keys, focus) = (&layout.keys, cursor.focus.unwrap_or(0));
+        if let Some(tap) = input.tap {
+            let (index, key) = keys.iter().enumerate().rfind(|(_, key)| key.shape.grown(1.5).holds(tap))?;
+            let under = keys.iter().position(|key| key.role != Role::Touch && key.shape.grown(1.5).holds(tap));
+            cursor.focus = under.or(cursor.focus);
+            return Some(if key.role == Role::Item && index != focus { Act::Look } else { key.act });
+        }
+        if let Page::Binding(deed) = *page {
+            let button = input.pressed.iter().next()?;
+            return Some(match button {
+                Buttons::START => Act::Back,
+                _ if Bindings::allows(button) => Act::Bind(deed, button),
+                _ => Act::Refuse,
+            });
+        }
+        let key = keys.get(focus);
+        if let Some(&(_, act)) = layout.shortcuts.iter().find(|(button, _)| pressed(*button)) {
+            return Some(act);
+        } else if pressed(Buttons::A) {
+            return key.map(|key| key.act);
+        }
+        Some(match (nudge?, key?.role) {
+            (Nudge::Left, Role::Dial(act, _)) | (Nudge::Right, Role::Dial(_, act)) => act,
+            (nudge, _) => {
+                cursor.focus = Some(neighbour(keys, focus, nudge)?);
+                Act::Look
+            }
+        })
+    }
+
+    fn perform(&mut self, act: Act, desk: &mut Desk) -> (Sound, Option<Wish>) {
+        let profile = &mut *desk.profile;
+        let sound = match act {
+            Act::Look => Sound::Move,
+            Act::Refuse => Sound::Refuse,
+            Act::Wish(wish @ (Wish::Resume | Wish::Leave | Wish::Quit)) => return (Sound::Back, Some(wish)),
+            Act::Wish(wish) => return (Sound::Select, Some(wish)),
+            Act::Open(page) => {
+                self.pages.push((page, Cursor::default()));
+                self.age = 0;
+                Sound::Select
+            }
+            Act::Turn(page) => {
+                self.pages.pop();
+                return self.perform(Act::Open(page), desk);
+            }
+            Act::Hurry(..) if self.age as usize * LETTERS_PER_TICK < self.layout.letters => {
+                self.settle();
+                Sound::Move
+            }
+            Act::Hurry(scene, line) => return self.perform(briefing::after(scene, line, desk.library), desk),
+            Act::Back => {
+                self.close_page();
+                Sound::Back
+            }
+            Act::Difficulty(level) => {
+                profile.choose("difficulty", &level.to_string());
+                self.pages.last_mut().into_iter().for_each(|(_, cursor)| cursor.focus = cursor.item);
+                Sound::Select
+            }
+            Act::Step(dial, step) => {
+                let has_moved = dial.turn(step, profile);
+                if has_moved { Sound::Click } else { Sound::Refuse }
+            }
+            Act::Bind(deed, button) => {
+                profile.choose(deed.key(), button.name());
+                self.close_page();
+                Sound::Select
+            }
+            Act::Unbind => {
+                settings::restore_buttons(profile);
+                Sound::Select
+            }
+            Act::Buy(ware) => {
+                self.close_page();
+                let is_sold = ware.buy(&mut profile.progress, desk.library);
+                profile.save(desk.storage);
+                if is_sold { Sound::Buy } else { Sound::Refuse }
+            }
+            Act::Fit(ware) => {
+                ware.fit(&mut profile.progress.outfit, desk.library);
+                profile.save(desk.storage);
+                Sound::Select
+            }
+        };
+        (sound, None)
+    }
+
+    fn close_page(&mut self) {
+        self.pages.truncate(self.pages.len().max(2) - 1);
+        self.settle();
+    }
+
+    /// Draws over the top screen.
+    pub fn draw_top(&self, sheet: &mut Sheet, art: &Art) {
+        self.layout.top.draw(sheet, art, self.age);
+    }
+
+    /// Covers the touch screen.
+    pub fn draw_bottom(&self, sheet: &mut Sheet, art: &Art) {
+        art.face(sheet);
+        self.layout.bottom.draw(sheet, art, self.age);
+        let Some(key) = self.layout.cursor.focus.and_then(|focus| self.layout.keys.get(focus)) else {
+            return;
+        };
+        let (mut shape, flash) = (key.shape, ramp(self.flash.0.into(), 0.0, FLASH_TICKS.into()));
+        let colour = if self.flash.1 && flash > 0.0 {
+            shape.centre.x += f32::from(self.flash.0 & 2) * 2.0 - 2.0;
+            RED
+        } else {
+            PHOSPHOR.mix(Colour::WHITE, flash)
+        };
+        let pulse = 0.8 + 0.2 * unit(cycle(self.age, 70) * std::f32::consts::TAU).x;
+        art.plate(sheet, Plate::Halo, shape, colour.with_alpha(pulse));
+        if flash > 0.0 {
+            sheet.fill(shape.grown(-1.0), colour.with_alpha(flash * 0.4));
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The pages of the menus, what their keys can do, and what they are made from.
+
+use super::layout::Layout;
+use super::settings::{Dial, Section};
+use super::shipyard::Ware;
+use super::{Summary, briefing, results, settings, shipyard, sorties, title};
+use crate::content::paint::{Paint, paints};
+use crate::content::{Mistake, Storage};
+use crate::fleet::Catalogue;
+use crate::input::{Buttons, Deed};
+use crate::mission::{Plan, Scene};
+use crate::profile::Profile;
+use crate::save::Shelf;
+use crate::ui::Kit;
+
+/// A page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Page {
+    /// The first.
+    Title,
+    /// The list that a scene is in: the campaign, the battles or the rounds at the periscope. It
+    /// opens at that scene.
+    Sorties(Scene),
+    /// A line of a scene's briefing.
+    Briefing(Scene, usize),
+    /// A shelf of the shipyard.
+    Shipyard(Shelf),
+    /// Asks before something is bought.
+    Purchase(Ware),
+    /// Some of the settings.
+    Settings(Section),
+    /// Waits for a deed's new button.
+    Binding(Deed),
+    /// Over a scene that has been stopped.
+    Pause(Scene),
+    /// Over one that has ended.
+    Results,
+}
+
+impl Page {
+    /// What the report calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Title => "title",
+            Self::Sorties(Scene::Battle(_)) => "battle",
+            Self::Sorties(Scene::Periscope(_)) => "periscope",
+            Self::Sorties(_) => "campaign",
+            Self::Briefing(..) => "briefing",
+            Self::Shipyard(_) => "shipyard",
+            Self::Purchase(_) => "purchase",
+            Self::Settings(_) => "settings",
+            Self::Binding(_) => "binding",
+            Self::Pause(_) => "pause",
+            Self::Results => "results",
+        }
+    }
+
+    pub(super) fn lay_out(self, layout: &mut Layout, facts: &Facts) {
+        match self {
+            Self::Title => title::lay_out(layout, facts),
+            Self::Sorties(scene) => sorties::lay_out(layout, facts, scene),
+            Self::Briefing(scene, line) => briefing::lay_out(layout, facts, scene, line),
+            Self::Shipyard(shelf) => shipyard::lay_out(layout, facts, shelf),
+            Self::Purchase(ware) => shipyard::confirm(layout, facts, ware),
+            Self::Settings(section) => settings::lay_out(layout, facts, section),
+            Self::Binding(deed) => settings::ask_for_button(layout, facts, deed),
+            Self::Pause(scene) => title::pause(layout, facts, scene),
+            Self::Results => facts.summary.into_iter().for_each(|summary| results::lay_out(layout, facts, summary)),
+        }
+    }
+}
+
+/// What the player can ask of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wish {
+    /// To start a scene.
+    Play(Scene),
+    /// To go on with the one that is paused.
+    Resume,
+    /// To leave it for the title's menus.
+    Leave,
+    /// To end the program.
+    Quit,
+}
+
+/// What a key does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Act {
+    /// Nothing, but the cursor has moved.
+    Look,
+    Refuse,
+    Wish(Wish),
+    /// Opens a page over this one.
+    Open(Page),
+    /// Opens one in its place.
+    Turn(Page),
+    Back,
+    /// Shows all of a line of a briefing, or if it is all shown, goes on.
+    Hurry(Scene, usize),
+    Difficulty(u8),
+    /// Moves a setting down or up, or at 0 to its next value and round again.
+    Step(Dial, i8),
+    Bind(Deed, Buttons),
+    /// Puts every button back as it was at first.
+    Unbind,
+    Buy(Ware),
+    Fit(Ware),
+}
+
+/// What a page is made from.
+pub(super) struct Facts<'a> {
+    pub profile: &'a Profile,
+    pub library: &'a Library,
+    pub kit: &'a Kit,
+    pub summary: Option<&'a Summary>,
+}
+
+impl Facts<'_> {
+    /// Text with its controls named for the device in hand.
+    pub fn spell(&self, text: &str) -> String {
+        self.kit.keycaps.spell(text, &self.profile.settings.bindings).to_string()
+    }
+}
+
+/// All that there is to play and to buy.
+pub struct Library {
+    /// The boats and the crew.
+    pub catalogue: Catalogue,
+    pub(super) paints: Vec<Paint>,
+    plans: Vec<(Scene, Plan)>,
+}
+
+impl Library {
+    /// Reads what is on sale.
+    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
+        Ok(Self { catalogue: Catalogue::load(storage)?, paints: paints(storage)?, plans: Vec::new() })
+    }
+
+    /// Reads the plan of one more of these scenes, and says whether all were read already.
+    pub fn study(&mut self, storage: &dyn Storage, mut scenes: impl Iterator<Item = Scene>) -> Result<bool, Mistake> {
+        let Some(scene) = scenes.find(|&scene| self.plan(scene).is_none()) else {
+            return Ok(true);
+        };
+        self.plans.push((scene, Plan::load(storage, scene)?));
+        Ok(false)
+    }
+
+    pub(super) fn plan(&self, scene: Scene) -> Option<&Plan> {
+        self.plans.iter().find(|(studied, _)| *studied == scene).map(|(_, plan)| plan)
+    }
+}

@@ -1,0 +1,182 @@
+//! The pages of settings, and the card that lists the controls.
+
+use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink};
+use super::page::{Act, Facts, Page};
+use crate::input::{Bindings, Buttons, Deed};
+use crate::profile::Profile;
+use crate::settings::{LOUDEST, Settings};
+use crate::ui::menu::{Mark, Plate, Role, Shape};
+use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
+
+/// The sizes of school that the menu offers. The file may name any.
+const SCHOOLS: [usize; 8] = [0, 512, 1024, 2048, 4096, 6144, 8192, 16384];
+
+/// A tab of the settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    /// Those that change how it plays.
+    Play,
+    /// Sound and picture.
+    Senses,
+    /// Which button does what.
+    Buttons,
+}
+
+/// A setting that is stepped through its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dial {
+    Difficulty,
+    InvertY,
+    Gyro,
+    Hud,
+    Sound,
+    Music,
+    Dof,
+    Fish,
+}
+
+impl Dial {
+    /// Its key in the file, its name, and what it does.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Difficulty => ["difficulty", "Difficulty", "How hard the enemy fights, from your next dive."],
+            Self::InvertY => ["invert_y", "Invert Y", "When on, {steer} up dives, like a pilot's stick."],
+            Self::Gyro => ["gyro", "Gyroscope aiming", "Turn the console to turn the periscope."],
+            Self::Hud => ["hud", "HUD", "The sight, compass and gauges on the top screen."],
+            Self::Sound => ["sound", "Sound", "The sea, the boats, and the morse key."],
+            Self::Music => ["music", "Music", "The tunes of the menus and the fights."],
+            Self::Dof => ["dof", "Depth of field", "Blurs what is far away."],
+            Self::Fish => ["fish", "Fish", "How many swim round you, from your next dive. Fewer may run more smoothly."],
+        }
+    }
+
+    /// Its value, and all that it can have, in order. A switch is 0 or 1.
+    fn values(self, settings: &Settings) -> (usize, Vec<usize>) {
+        let switch = |is_on: bool| (is_on.into(), vec![0, 1]);
+        let volume = |level: u8| (level.into(), (0..=LOUDEST.into()).collect());
+        match self {
+            Self::Difficulty => (settings.difficulty.into(), vec![1, 2, 3]),
+            Self::InvertY => switch(settings.invert_y),
+            Self::Gyro => switch(settings.gyro),
+            Self::Hud => switch(settings.hud),
+            Self::Dof => switch(settings.dof),
+            Self::Sound => volume(settings.sound),
+            Self::Music => volume(settings.music),
+            Self::Fish => (settings.fish, SCHOOLS.into()),
+        }
+    }
+
+    fn is_switch(self) -> bool {
+        matches!(self, Self::InvertY | Self::Gyro | Self::Hud | Self::Dof)
+    }
+
+    /// See [`Act::Step`]. Says whether it moved.
+    pub(super) fn turn(self, step: i8, profile: &mut Profile) -> bool {
+        let (now, values) = self.values(&profile.settings);
+        let above = values.iter().find(|&&value| value > now);
+        let new = match step {
+            _ if step == 0 || self.is_switch() => above.or(values.first()),
+            1.. => above,
+            _ => values.iter().rfind(|&&value| value < now),
+        };
+        let word = |&value: &usize| if self.is_switch() { ["off", "on"][value].into() } else { value.to_string() };
+        new.is_some_and(|value| profile.choose(self.words()[0], &word(value)))
+    }
+}
+
+pub(super) fn restore_buttons(profile: &mut Profile) {
+    for deed in Deed::ALL {
+        profile.choose(deed.key(), Bindings::default().of(deed).name());
+    }
+}
+
+pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
+    let tabs = [("Play", Section::Play), ("Sea, sound", Section::Senses), ("Buttons", Section::Buttons)];
+    layout.heading(facts, "SETTINGS");
+    layout.tabs(facts, tabs.map(|(name, section)| (name, Act::Turn(Page::Settings(section)))), section as usize);
+    match section {
+        Section::Play => dials(layout, facts, [Dial::Difficulty, Dial::InvertY, Dial::Gyro, Dial::Hud]),
+        Section::Senses => dials(layout, facts, [Dial::Sound, Dial::Music, Dial::Dof, Dial::Fish]),
+        Section::Buttons => buttons(layout, facts),
+    }
+    layout.foot(facts, Some(("Back", Act::Back)));
+}
+
+fn dials(layout: &mut Layout, facts: &Facts, dials: [Dial; 4]) {
+    let [_, name, purpose] = dials[layout.begin(0)].words();
+    layout.banner(facts, "SETTINGS", name);
+    layout.caption(facts, &facts.spell(purpose));
+    let row = |index| cell(UNDER_TABS, [1, dials.len()], index);
+    for (index, dial) in dials.into_iter().enumerate() {
+        let colour = layout.key(row(index), Role::Dial(Act::Step(dial, -1), Act::Step(dial, 1)), "Change", Act::Step(dial, 0));
+        let (bottom, middle, (value, _)) = (&mut layout.bottom, row(index).centre.y, dial.values(&facts.profile.settings));
+        bottom.text(22.0, middle - 4.0, ink(colour), dial.words()[1]);
+        let (colour, word) = match dial {
+            Dial::Sound | Dial::Music => {
+                for notch in 0..usize::from(LOUDEST) {
+                    let (height, colour) = (5.0 + notch as f32, if notch < value { PHOSPHOR } else { INK.mix(DIM, 0.35) });
+                    bottom.add(Mark::Fill(Shape::rectangle(198.0 + notch as f32 * 7.0, middle + 7.0 - height, 5.0, height), colour.opaque()));
+                }
+                continue;
+            }
+            Dial::Difficulty => (PHOSPHOR, DIFFICULTIES[value - 1].into()),
+            Dial::Fish => (PHOSPHOR, value.to_string()),
+            _ if value == 1 => (PHOSPHOR, "On".into()),
+            _ => (DIM, "Off".into()),
+        };
+        bottom.text(232.0, middle - 4.0, ink(colour).centred(), word);
+    }
+    for (index, dial) in dials.into_iter().enumerate() {
+        for (left, arrow, step) in [(160.0, "←", -1), (276.0, "→", 1)] {
+            let shape = Shape::rectangle(left, row(index).corner().y + 5.0, 28.0, 22.0);
+            layout.bottom.add(Mark::Plate(Plate::Brass, shape));
+            layout.label(shape, INK, arrow);
+            layout.touch(shape.grown(3.0), Act::Step(dial, step));
+        }
+    }
+}
+
+fn buttons(layout: &mut Layout, facts: &Facts) {
+    layout.begin(0);
+    for (index, deed) in Deed::ALL.into_iter().enumerate() {
+        let shape = cell(UNDER_TABS, [2, 5], index);
+        let colour = layout.key(shape, Role::Button, "Change", Act::Open(Page::Binding(deed)));
+        let (top, button) = (shape.centre.y - 4.0, facts.profile.settings.bindings.of(deed));
+        layout.bottom.text(shape.corner().x + 9.0, top, ink(colour), deed.name());
+        layout.bottom.text(shape.centre.x + shape.half.x - 9.0, top, ink(PHOSPHOR).to_the_left(), facts.kit.keycaps.of(button));
+    }
+    layout.button(cell(UNDER_TABS, [2, 5], Deed::ALL.len()), "Restore all", Act::Unbind);
+    layout.banner(facts, "SETTINGS", "Buttons");
+    controls_card(layout, facts);
+}
+
+pub(super) fn ask_for_button(layout: &mut Layout, facts: &Facts, deed: Deed) {
+    let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
+    layout.heading(facts, "SETTINGS");
+    layout.bottom.plate(Plate::Glass, 10.0, 33.0, 300.0, 72.0);
+    layout.bottom.text(160.0, 42.0, ink(DIM).centred(), "Press or touch a button for");
+    layout.bottom.text(160.0, 57.0, ink(IVORY).large().centred(), deed.name());
+    layout.bottom.text(160.0, 86.0, ink(DIM).centred(), "One that is in use changes places.");
+    let free: Vec<_> = Buttons::all().iter().filter(|&button| Bindings::allows(button)).collect();
+    layout.begin(free.iter().position(|&button| button == bindings.of(deed)).unwrap_or(0));
+    for (index, button) in free.into_iter().enumerate() {
+        let area = Shape::rectangle(10.0, 110.0, BODY.half.x * 2.0, 92.0);
+        layout.button(cell(area, [4, 3], index), keycaps.of(button), Act::Bind(deed, button));
+    }
+    layout.foot_key(facts, false, keycaps.of(Buttons::START), "Cancel", Act::Back);
+    layout.banner(facts, "SETTINGS", deed.name());
+    layout.caption(facts, &facts.spell("{morse} is always the morse key, and {pause} always pauses."));
+}
+
+/// Lists every control on the top screen.
+pub(super) fn controls_card(layout: &mut Layout, facts: &Facts) {
+    let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
+    let bound = Deed::ALL.map(|deed| (deed.name(), keycaps.of(bindings.of(deed))));
+    let fixed = [("Morse key", keycaps.of(Buttons::Y)), ("Pause", keycaps.of(Buttons::START))];
+    layout.top.plate(Plate::Card, 30.0, 98.0, 340.0, 104.0);
+    for (index, (name, cap)) in [("Steer, dive", keycaps.steer)].into_iter().chain(bound).chain(fixed).enumerate() {
+        let (left, top) = (44.0 + (index / 6) as f32 * 168.0, 109.0 + (index % 6) as f32 * (LINE + 2.0));
+        layout.top.text(left, top, ink(IVORY), name);
+        layout.top.text(left + 144.0, top, ink(AMBER).to_the_left(), cap);
+    }
+}

@@ -1,0 +1,104 @@
+//! The keys of a page, and how a thumb moves among them.
+
+use glam::Vec2;
+
+use crate::input::{Buttons, Input};
+use crate::ui::shape::Shape;
+
+/// A direction that is held repeats after this long, and then this often.
+const REPEAT_TICKS: [u32; 2] = [22, 6];
+/// The Circle Pad points once it is past the first tilt, and until it is back inside the second.
+const TILTS: [f32; 2] = [0.55, 0.35];
+
+/// How a key answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role<A> {
+    /// At once, to A or a touch.
+    Button,
+    /// One of a list: the first touch only shows it.
+    Item,
+    /// One of a row at the top, which L and R also work.
+    Tab,
+    /// A button that does these as well, to the left and to the right.
+    Dial(A, A),
+    /// Only to a touch.
+    Touch,
+}
+
+/// A place on the touch screen that does something.
+#[derive(Clone, Copy, Debug)]
+pub struct Key<A> {
+    /// Where.
+    pub shape: Shape,
+    /// How it answers.
+    pub role: Role<A>,
+    /// What it does.
+    pub act: A,
+    /// That, in a word.
+    pub verb: &'static str,
+}
+
+/// A direction on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nudge {
+    /// Up.
+    Up,
+    /// Down.
+    Down,
+    /// Left.
+    Left,
+    /// Right.
+    Right,
+}
+
+const NUDGES: [(Nudge, Buttons, Vec2); 4] = [
+    (Nudge::Up, Buttons::UP, Vec2::NEG_Y),
+    (Nudge::Down, Buttons::DOWN, Vec2::Y),
+    (Nudge::Left, Buttons::LEFT, Vec2::NEG_X),
+    (Nudge::Right, Buttons::RIGHT, Vec2::X),
+];
+
+/// Turns the +Control Pad and the Circle Pad into nudges.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Thumb {
+    held: Option<(Nudge, u32)>,
+    /// Whether what is held was meant for something else, and must be let go first.
+    is_stale: bool,
+}
+
+impl Thumb {
+    /// One that ignores whatever is held already.
+    pub const STALE: Self = Self { held: None, is_stale: true };
+
+    /// The nudge of this tick.
+    pub fn tick(&mut self, input: &Input) -> Option<Nudge> {
+        let (pad, before) = (input.pad * Vec2::new(1.0, -1.0), self.held.take());
+        let pressed = NUDGES.iter().find(|(_, button, _)| input.pressed.contains(*button));
+        let kept = before.filter(|&(nudge, _)| {
+            let (_, button, way) = NUDGES[nudge as usize];
+            input.held.contains(button) || pad.dot(way) > TILTS[1]
+        });
+        let tilted = NUDGES.iter().find(|(.., way)| pad.dot(*way) > TILTS[0] && pad.dot(*way) >= pad.perp_dot(*way).abs());
+        self.is_stale &= tilted.is_some() && pressed.is_none();
+        self.held = (pressed.map(|&(nudge, ..)| (nudge, 0)))
+            .or(kept.map(|(nudge, ticks)| (nudge, ticks.saturating_add(1))))
+            .or(tilted.filter(|_| !self.is_stale).map(|&(nudge, ..)| (nudge, 0)));
+        let (nudge, ticks) = self.held?;
+        let repeats = ticks.checked_sub(REPEAT_TICKS[0]).is_some_and(|past| past % REPEAT_TICKS[1] == 0);
+        (ticks == 0 || repeats).then_some(nudge)
+    }
+}
+
+/// The key that a nudge leads to from another, round the screen's edge if need be.
+pub fn neighbour<A>(keys: &[Key<A>], from: usize, nudge: Nudge) -> Option<usize> {
+    let (way, here) = (NUDGES[nudge as usize].2, keys.get(from)?.shape);
+    let cost = |key: &Key<A>| {
+        let offset = key.shape.centre - here.centre;
+        let (along, aside) = (offset.dot(way), offset.perp_dot(way).abs());
+        let gap = (aside - (key.shape.half + here.half).dot(way.perp().abs())).max(0.0);
+        let is_in_reach = along.abs() > 1.0 && (way.x == 0.0 || gap == 0.0) && !matches!(key.role, Role::Touch);
+        is_in_reach.then_some(along + if along < 0.0 { 1000.0 } else { 0.0 } + gap * 0.2 + aside * 0.01)
+    };
+    let costs = keys.iter().enumerate().filter_map(|(index, key)| Some((index, cost(key)?)));
+    costs.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
+}
