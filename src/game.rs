@@ -1,47 +1,50 @@
 //! The whole game, as a shell sees it: events in; frames, samples and a report out.
 
-use crate::audio::SAMPLES_PER_TICK;
-use crate::audio::{Clips, Mixer};
-use crate::content::{Mistake, Storage, optional_text, player_text};
-use crate::fleet::{Catalogue, Outfit};
+mod flow;
+mod stage;
+
+use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK, Tune};
+use crate::content::{Mistake, Storage, player_text};
 use crate::gfx::frame::{Cost, Frame};
 use crate::gfx::{Canvas, Stock};
-use crate::gfx::{TOP_SIZE, frame::Target, screen_to_clip};
-use crate::input::{Buttons, Event, Input, Recorder, Script};
+use crate::input::{Action, Event, Input, Recorder, Script};
 use crate::mission::{Orders, Scene};
 use crate::options::Options;
+use crate::profile::Profile;
 use crate::report::Report;
 use crate::school::School;
-use crate::screens::{Loading, Voyage};
-use crate::settings::{self, Settings};
-use crate::ui::hud;
-use crate::ui::{Keycaps, Kit};
+use crate::screens::{Dock, Library, Menus, Page, Voyage, notice, waiting};
+use crate::settings::{LOUDEST, Settings};
+use crate::ui::{Keycaps, Kit, Sheet};
+use stage::{Act, Stage};
 
 /// More events than this in one tick would make its list grow.
 const EVENTS_PER_TICK: usize = 64;
 
-enum Screen {
-    Loading(Box<Loading>),
-    Voyage(Box<Voyage>),
-}
-
 /// A run of the game.
 pub struct Game {
     options: Options,
-    catalogue: Catalogue,
-    mixer: Mixer,
-    settings: Settings,
     storage: Box<dyn Storage>,
+    profile: Profile,
+    library: Library,
+    mixer: Mixer,
     stock: Stock,
     kit: Kit,
-    screen: Screen,
+    stage: Stage,
+    /// What is open over the scene, which then stands still, unless it is the title's.
+    menus: Option<Menus>,
+    /// What hides the scene while the shipyard is open.
+    dock: Option<Dock>,
+    /// The first sortie's seed, and how many have started: each has the next seed.
+    seed: u64,
+    sorties: u64,
     script: Script,
     recorder: Option<Recorder>,
     events: Vec<Event>,
     input: Input,
-    /// The ticks since loading ended, paused or not: the time of input scripts.
+    /// The ticks so far, in menus or at sea, but not loading: the time of input scripts.
     tick: u32,
-    has_quit: bool,
+    has_ended: bool,
     samples: Box<[[i16; 2]; SAMPLES_PER_TICK]>,
 }
 
@@ -53,15 +56,8 @@ impl Game {
         storage: Box<dyn Storage>,
         fresh_seed: u64,
     ) -> Result<Self, Mistake> {
-        let mut settings = Settings::default();
-        if let Some(folder) = &options.data
-            && let Some(file) = optional_text(&*storage, &folder.join(settings::FILE_NAME))?
-        {
-            settings = Settings::parse(&file)?;
-        }
-        for (key, value) in &options.set {
-            settings.set(key, value).map_err(Mistake::new)?;
-        }
+        options.check()?;
+        let profile = Profile::open(&*storage, &options)?;
         let script = options
             .input
             .as_ref()
@@ -72,18 +68,19 @@ impl Game {
             fresh_seed
         });
         let mut stock = Stock::default();
-        Ok(Self {
+        let orders = Orders {
+            scene: options.scene,
+            seed,
+            difficulty: profile.settings.difficulty,
+            outfit: profile.progress.outfit.clone(),
+        };
+        let mut game = Self {
             kit: Kit::load(&*storage, &mut stock)?,
-            screen: Screen::Loading(Box::new(Loading::new(
-                Orders {
-                    scene: options.scene.unwrap_or(Scene::Reef),
-                    seed,
-                    difficulty: settings.difficulty,
-                    outfit: Outfit::default(),
-                },
-                options.autopilot,
-                settings.fish,
-            ))),
+            stage: Stage::new(orders, options.autopilot, profile.settings.fish),
+            menus: None,
+            dock: None,
+            seed,
+            sorties: (options.scene != Scene::Title).into(),
             script: script.transpose()?.unwrap_or_default(),
             recorder: options
                 .record
@@ -92,33 +89,26 @@ impl Game {
             events: Vec::with_capacity(EVENTS_PER_TICK),
             input: Input::default(),
             tick: 0,
-            has_quit: false,
+            has_ended: false,
             samples: Box::new([[0; 2]; SAMPLES_PER_TICK]),
             options,
-            catalogue: Catalogue::load(&*storage)?,
+            library: Library::load(&*storage)?,
             mixer: Mixer::new(Clips::load(&*storage)?),
-            settings,
+            profile,
             storage,
             stock,
-        })
+        };
+        game.heed_settings();
+        Ok(game)
     }
 
     /// Moves on by a sixtieth of a second, with what the player did in it. Loading takes no time on
     /// the clock of play, and what is done meanwhile counts as done in the first tick.
     pub fn tick(&mut self, events: &[Event]) -> Result<(), Mistake> {
         self.events.extend(events);
-        let voyage = match &mut self.screen {
-            Screen::Voyage(voyage) => voyage,
-            Screen::Loading(loading) => {
-                if let Some(voyage) =
-                    loading.tick(&*self.storage, &self.kit, &self.catalogue, &mut self.stock)?
-                {
-                    self.screen = Screen::Voyage(Box::new(voyage));
-                }
-                self.events.iter_mut().for_each(|event| event.moment = 0);
-                return Ok(());
-            }
-        };
+        if self.is_loading() {
+            return self.load();
+        }
         self.events.extend(self.script.due(self.tick));
         self.events.sort_by_key(|event| event.moment);
         if let Some(recorder) = &mut self.recorder {
@@ -127,30 +117,85 @@ impl Game {
                 .for_each(|&event| recorder.note(self.tick, event));
         }
         self.input.tick(&self.events);
-        self.has_quit |= self.input.pressed.contains(Buttons::START);
-        voyage.tick(&self.input, &self.events, &self.settings, &mut self.mixer);
+        self.profile.tick(&*self.storage);
+        self.play()?;
+        self.heed_settings();
         self.mixer.mix(&mut self.samples);
         self.events.clear();
         self.tick = self.tick.saturating_add(1);
         Ok(())
     }
 
+    fn load(&mut self) -> Result<(), Mistake> {
+        if self.tick > 0 {
+            // These were meant for the menu that has just closed.
+            self.events
+                .retain(|event| !matches!(event.action, Action::Press(_) | Action::Touch(_)));
+        }
+        self.events.iter_mut().for_each(|event| event.moment = 0);
+        self.stage.load(
+            &*self.storage,
+            &self.kit,
+            &mut self.library,
+            &mut self.stock,
+        )?;
+        if !self.is_loading() && !self.stage.pages.is_empty() {
+            let pages = std::mem::take(&mut self.stage.pages);
+            self.open(&pages, None);
+            self.mixer.set_music(Some(Tune::Menu));
+        }
+        self.samples.fill([0; 2]);
+        Ok(())
+    }
+
+    fn heed_settings(&mut self) {
+        let settings = &self.profile.settings;
+        let [sound, music] =
+            [settings.sound, settings.music].map(|level| f32::from(level) / f32::from(LOUDEST));
+        self.mixer.set_volumes(sound, music);
+        self.kit.bindings = settings.bindings;
+    }
+
     /// Fills a frame, and the buffer of [`STREAM_BYTES`](crate::gfx::frame::STREAM_BYTES) lent with it.
     /// The shell must carry out every frame's uploads.
     pub fn draw(&mut self, frame: &mut Frame, stream: &mut [u32]) {
         let canvas = &mut Canvas::new(frame, stream);
-        match &mut self.screen {
-            Screen::Loading(loading) => {
-                let top = self
-                    .kit
-                    .layer(canvas, |sheet| hud::loading(sheet, loading.share()));
-                canvas.pass(Target::Left, &[&screen_to_clip(TOP_SIZE)], top);
-                self.kit.show_below(canvas, hud::blank_below);
+        let (kit, settings, art) = (&self.kit, &self.profile.settings, self.stage.art.as_ref());
+        let (menus, slider) = (
+            self.menus.as_ref().zip(art),
+            settings.slider.unwrap_or(self.input.slider),
+        );
+        let overlay = |sheet: &mut Sheet| {
+            menus
+                .into_iter()
+                .for_each(|(menus, art)| menus.draw_top(sheet, art));
+            if let Some((text, art)) = self.profile.notice().zip(art) {
+                notice(sheet, art, text);
             }
-            Screen::Voyage(voyage) => {
-                let slider = self.settings.slider.unwrap_or(self.input.slider);
-                voyage.draw_top(canvas, &self.kit, &self.settings, slider, true, |_| {});
-                voyage.draw_bottom(canvas, &self.kit);
+        };
+        match &mut self.stage.act {
+            Act::Loading(loading) => waiting(
+                canvas,
+                kit,
+                art,
+                self.library
+                    .plan(self.stage.scene)
+                    .filter(|_| self.stage.scene != Scene::Title),
+                loading.share(),
+            ),
+            Act::Voyage(voyage) => {
+                match &self.dock {
+                    Some(dock) => dock.draw(canvas, kit, slider, overlay),
+                    None => {
+                        voyage.draw_top(canvas, kit, settings, slider, menus.is_none(), overlay)
+                    }
+                }
+                match menus {
+                    Some((menus, art)) => {
+                        kit.show_below(canvas, |sheet| menus.draw_bottom(sheet, art))
+                    }
+                    None => voyage.draw_bottom(canvas, kit),
+                }
             }
         }
         self.stock.deliver(frame);
@@ -161,15 +206,31 @@ impl Game {
         &self.samples
     }
 
-    /// Whether play has yet to start.
+    /// Whether a scene is loading.
     pub fn is_loading(&self) -> bool {
-        matches!(self.screen, Screen::Loading(_))
+        self.voyage().is_none()
     }
 
-    /// Whether the player has quit, or the ticks that were asked for are played.
+    /// Whether A and B choose and go back, so that a shell may give them its usual keys for that.
+    pub fn is_in_menu(&self) -> bool {
+        self.menus
+            .as_ref()
+            .is_some_and(|menus| !matches!(menus.page(), Page::Binding(_)))
+    }
+
+    /// Whether the player has quit, or what was asked for is played.
     pub fn is_over(&self) -> bool {
-        self.has_quit
-            || !self.is_loading() && self.options.ticks.is_some_and(|ticks| self.tick >= ticks)
+        self.has_ended
+            || !self.is_loading()
+                && self
+                    .options
+                    .tick_limit()
+                    .is_some_and(|ticks| self.tick >= ticks)
+    }
+
+    /// Writes whatever of the player's is not yet written. A shell calls it however play ends.
+    pub fn close(&mut self) {
+        self.profile.close(&*self.storage);
     }
 
     /// What the run was started with.
@@ -179,12 +240,14 @@ impl Game {
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.profile.settings
     }
 
     /// Names the controls after the device in the player's hands.
     pub fn set_keycaps(&mut self, keycaps: Keycaps) {
-        self.kit.keycaps = keycaps;
+        if std::mem::replace(&mut self.kit.keycaps, keycaps) != keycaps {
+            self.at_desk(|menus, _, desk| menus.iter_mut().for_each(|menus| menus.lay_out(desk)));
+        }
     }
 
     /// With `--record`, the input so far as a script.
@@ -199,15 +262,21 @@ impl Game {
 
     /// The report on the run so far, whose last frame cost this much. There is none while loading.
     pub fn report(&self, cost: &Cost) -> Option<Report> {
-        self.voyage()
-            .map(|voyage| Report::new(self.tick, voyage, cost))
+        let screen = self
+            .menus
+            .as_ref()
+            .map_or("voyage", |menus| menus.page().name());
+        Some(Report::new(
+            self.tick,
+            screen,
+            self.voyage()?,
+            &self.profile,
+            cost,
+        ))
     }
 
     pub(crate) fn voyage(&self) -> Option<&Voyage> {
-        match &self.screen {
-            Screen::Voyage(voyage) => Some(voyage),
-            Screen::Loading(_) => None,
-        }
+        self.stage.voyage()
     }
 }
 

@@ -14,7 +14,8 @@
 //! | `desktop` | The desktop program: its commands, its window and its model of the GPU |
 //! | `shell` | All that a shell may use |
 //! | `game`, `report`, `options` | A run: what was asked for, its ticks, and what came of it |
-//! | `screens` | Loading and the reef, which join all that follows |
+//! | `screens` | The menus and the voyage, which join all that follows |
+//! | `profile`, `save` | When the player's files are written, and the progress that they keep |
 //! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
 //! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
@@ -43,7 +44,9 @@ mod maths;
 mod mission;
 mod morse;
 mod options;
+mod profile;
 mod report;
+mod save;
 mod school;
 mod screens;
 mod sea;

@@ -10,6 +10,9 @@ use crate::content::{Mistake, TextFile};
 use crate::mission::Scene;
 use crate::settings::Settings;
 
+/// Without `--ticks`, `run` gives up on a scene after half an hour of play.
+const LONGEST_RUN_TICKS: u32 = 30 * 60 * crate::maths::TICKS_PER_SECOND;
+
 fn scene(name: &str) -> Result<Scene, Mistake> {
     Scene::named(name).ok_or_else(|| {
         Mistake::new(format!(
@@ -24,7 +27,7 @@ pub struct Options {
     /// Whether the first word was `run`: play as fast as possible, for the report.
     pub run: bool,
     /// `--scene`
-    pub scene: Option<Scene>,
+    pub scene: Scene,
     /// `--seed`
     pub seed: Option<u64>,
     /// `--ticks`
@@ -59,7 +62,7 @@ impl Options {
         while let Some(argument) = parser.next()? {
             match argument {
                 Value(word) if word == "run" && !options.run => options.run = true,
-                Long("scene") => options.scene = Some(scene(&parser.value()?.string()?)?),
+                Long("scene") => options.scene = scene(&parser.value()?.string()?)?,
                 Long("seed") => options.seed = Some(whole("--seed", u64::MAX, &mut parser)?),
                 Long("ticks") => options.ticks = Some(whole("--ticks", u32::MAX, &mut parser)?),
                 Long("draw-all") => options.draw_all = true,
@@ -95,6 +98,29 @@ impl Options {
         }
         let pasted_name = usize::from(words.first().is_some_and(|word| word == "halocline"));
         Self::parse(&words[pasted_name..]).map_err(|cause| Mistake::in_file(&file.name, cause))
+    }
+
+    /// Refuses a run that would never end.
+    pub fn check(&self) -> Result<(), Mistake> {
+        match self.scene {
+            Scene::Title | Scene::Reef if self.run && self.ticks.is_none() => {
+                Err(Mistake::new(format!(
+                    "`run` needs --ticks, because the scene `{}` never ends",
+                    self.scene
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The most ticks to play, in a run that ends by itself with a report.
+    pub fn tick_limit(&self) -> Option<u32> {
+        self.ticks.or(self.run.then_some(LONGEST_RUN_TICKS))
+    }
+
+    /// Whether a sortie's outcome ends the run. One that starts at the title plays on through the menus.
+    pub fn stops_at_outcome(&self) -> bool {
+        self.tick_limit().is_some() && self.scene != Scene::Title
     }
 
     /// Whether the run is one to compare with another, so that nothing of this machine may enter it.

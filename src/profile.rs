@@ -34,7 +34,10 @@ impl Profile {
     /// Reads the files of `--data`. Without it, nothing is read or ever written.
     pub fn open(storage: &dyn Storage, options: &Options) -> Result<Self, Mistake> {
         let folder = options.data.as_deref();
-        let written = folder.map(|folder| settings::file::read(storage, folder)).transpose()?.unwrap_or_default();
+        let written = folder
+            .map(|folder| settings::file::read(storage, folder))
+            .transpose()?
+            .unwrap_or_default();
         let mut profile = Self {
             settings: written.clone(),
             progress: Progress::default(),
@@ -52,7 +55,10 @@ impl Profile {
         }
         if let Some(found) = folder.map(|folder| Slots::open(storage, folder)) {
             (profile.progress, profile.slots) = (found.progress, found.slots);
-            found.notice.into_iter().for_each(|notice| profile.tell(notice));
+            found
+                .notice
+                .into_iter()
+                .for_each(|notice| profile.tell(notice));
         }
         Ok(profile)
     }
@@ -60,12 +66,18 @@ impl Profile {
     /// Changes a setting for good, and says whether it took the value.
     pub fn choose(&mut self, key: &str, value: &str) -> bool {
         self.ticks_to_write = Some(REST_TICKS);
-        self.settings.set(key, value).and(self.chosen.set(key, value)).is_ok()
+        self.settings
+            .set(key, value)
+            .and(self.chosen.set(key, value))
+            .is_ok()
     }
 
     /// Saves the progress, or says why it can't.
     pub fn save(&mut self, storage: &dyn Storage) {
-        let saved = self.slots.as_mut().map_or(Ok(()), |slots| slots.save(storage, &self.progress));
+        let saved = self
+            .slots
+            .as_mut()
+            .map_or(Ok(()), |slots| slots.save(storage, &self.progress));
         self.is_unsaved = saved.is_err();
         if let Err(error) = saved {
             self.tell(format!("Progress could not be saved ({}). Is the card full or locked? You can play on, and the game will try again.", error.kind()));
@@ -91,7 +103,10 @@ impl Profile {
 
     /// The notice to show now.
     pub fn notice(&self) -> Option<&str> {
-        self.notices.last().filter(|_| self.notice_ticks > 0).map(String::as_str)
+        self.notices
+            .last()
+            .filter(|_| self.notice_ticks > 0)
+            .map(String::as_str)
     }
 
     fn write_settings(&mut self, storage: &dyn Storage) {
@@ -101,7 +116,9 @@ impl Profile {
         };
         match settings::file::write(storage, folder, &changes) {
             Ok(()) => self.written = self.chosen.clone(),
-            Err(cause) => self.tell(format!("Settings could not be saved ({cause}). They hold until you quit.")),
+            Err(cause) => self.tell(format!(
+                "Settings could not be saved ({cause}). They hold until you quit."
+            )),
         }
     }
 

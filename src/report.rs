@@ -2,7 +2,11 @@
 
 use serde::Serialize;
 
+use crate::fleet::{BOATS, Outfit};
 use crate::gfx::frame::{Cost, VRAM_BYTES};
+use crate::mission::Outcome;
+use crate::profile::Profile;
+use crate::save::Shelf;
 use crate::school::{BODY_LENGTH_M, BOX_M};
 use crate::screens::Voyage;
 
@@ -11,7 +15,12 @@ use crate::screens::Voyage;
 pub struct Report {
     tick: u32,
     hash: String,
+    scene: String,
+    screen: &'static str,
     outcome: &'static str,
+    score: Option<u32>,
+    progress: ProgressReport,
+    notices: Vec<String>,
     chat: Vec<String>,
     /// What the last frame cost.
     pub frame: FrameReport,
@@ -33,6 +42,14 @@ pub struct FrameReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
+struct ProgressReport {
+    salvage: u32,
+    missions_won: usize,
+    boats_owned: usize,
+    outfit: Outfit,
+}
+
+#[derive(Clone, Debug, Serialize)]
 struct SchoolReport {
     count: usize,
     drawn: usize,
@@ -43,12 +60,36 @@ struct SchoolReport {
 }
 
 impl Report {
-    pub(crate) fn new(tick: u32, voyage: &Voyage, cost: &Cost) -> Self {
+    pub(crate) fn new(
+        tick: u32,
+        screen: &'static str,
+        voyage: &Voyage,
+        profile: &Profile,
+        cost: &Cost,
+    ) -> Self {
+        let (progress, debrief) = (&profile.progress, voyage.sortie.debrief());
+        let bought = BOATS[1..]
+            .iter()
+            .filter(|id| progress.has_bought(Shelf::Boats, id));
         Self {
             tick,
             hash: format!("{:016x}", voyage.sortie.hash()),
-            // A free dive has no end.
-            outcome: "playing",
+            scene: voyage.orders.scene.to_string(),
+            screen,
+            outcome: match debrief.map(|debrief| debrief.outcome) {
+                None => "playing",
+                Some(Outcome::Won) => "won",
+                Some(Outcome::Lost) => "lost",
+                Some(Outcome::Draw) => "draw",
+            },
+            score: debrief.map_or(voyage.sortie.score(), |debrief| debrief.score),
+            progress: ProgressReport {
+                salvage: progress.salvage,
+                missions_won: progress.missions_won(),
+                boats_owned: 1 + bought.count(),
+                outfit: progress.outfit.clone(),
+            },
+            notices: profile.notices.clone(),
             chat: voyage.chat.iter().map(|(_, text)| text.clone()).collect(),
             frame: FrameReport {
                 eyes: cost.draws[..2].iter().filter(|&&draws| draws > 0).count(),

@@ -1,16 +1,17 @@
-//! The player's settings: `settings.toml`, version 1, and `--set`. None of them changes play in
-//! the reef.
+//! The player's settings: `settings.toml`, version 1, and `--set`.
 //!
 //! The file holds `key = value` lines, and may have `version = 1`.
+
+pub mod file;
 
 use toml::de::DeValue;
 
 use crate::content::{Mistake, TextFile, Version, parse_table};
-use crate::input::Bindings;
+use crate::input::{Bindings, Deed};
 use crate::school::{DEFAULT_FISH, MAX_FISH};
 
-/// The file's name in the data folder.
-pub const FILE_NAME: &str = "settings.toml";
+/// The top of each volume's scale.
+pub const LOUDEST: u8 = 10;
 
 /// How the desktop window shows the top screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +43,10 @@ pub struct Settings {
     pub invert_y: bool,
     /// Whether turning the console turns the periscope.
     pub gyro: bool,
+    /// The volume of all but the music, up to [`LOUDEST`].
+    pub sound: u8,
+    /// The music's.
+    pub music: u8,
     /// Which button does what.
     pub bindings: Bindings,
 }
@@ -57,6 +62,8 @@ impl Default for Settings {
             view: View::Mono,
             invert_y: false,
             gyro: true,
+            sound: LOUDEST,
+            music: 8,
             bindings: Bindings::default(),
         }
     }
@@ -73,7 +80,28 @@ impl Settings {
             "off" | "false" => Ok(false),
             _ => Err(wrong("on or off")),
         };
+        let volume = || {
+            word.parse()
+                .ok()
+                .filter(|&level| level <= LOUDEST)
+                .ok_or_else(|| wrong(&format!("a whole number from 0 to {LOUDEST}")))
+        };
+        if let Some(deed) = Deed::ALL.into_iter().find(|deed| deed.key() == key) {
+            let button = crate::input::Buttons::from_name(&word.to_ascii_uppercase())
+                .filter(|&button| Bindings::allows(button));
+            self.bindings.bind(
+                deed,
+                button.ok_or_else(|| {
+                    wrong("A, B, X, L, R, ZL, ZR, SELECT, UP, DOWN, LEFT or RIGHT")
+                })?,
+            );
+            return Ok(());
+        }
         match key.as_str() {
+            "invert_y" => self.invert_y = switch()?,
+            "gyro" => self.gyro = switch()?,
+            "sound" => self.sound = volume()?,
+            "music" => self.music = volume()?,
             "slider" => {
                 let position = word
                     .parse()
@@ -101,11 +129,40 @@ impl Settings {
             }
             _ => {
                 return Err(format!(
-                    "`{key}` is not a setting: use slider, dof, hud, fish, difficulty or view"
+                    "`{key}` is not a setting: `halocline --help` lists them"
                 ));
             }
         }
         Ok(())
+    }
+
+    /// The keys to write, with their values as TOML, for a file that says `old` to say this. They
+    /// are those that the menu can change.
+    pub fn changes_from(&self, old: &Self) -> Vec<(&'static str, String)> {
+        let entries = |settings: &Self| {
+            let switch = |is_on| if is_on { "\"on\"" } else { "\"off\"" }.to_string();
+            [
+                ("difficulty", settings.difficulty.to_string()),
+                ("invert_y", switch(settings.invert_y)),
+                ("gyro", switch(settings.gyro)),
+                ("hud", switch(settings.hud)),
+                ("sound", settings.sound.to_string()),
+                ("music", settings.music.to_string()),
+                ("dof", switch(settings.dof)),
+                ("fish", settings.fish.to_string()),
+            ]
+        };
+        let changed = entries(self)
+            .into_iter()
+            .zip(entries(old))
+            .filter(|(new, old)| new != old);
+        // Each binding swaps two buttons, so only the whole set reads the same in any order.
+        let deeds = Deed::ALL
+            .into_iter()
+            .filter(|_| self.bindings != old.bindings);
+        let bound =
+            deeds.map(|deed| (deed.key(), format!("\"{}\"", self.bindings.of(deed).name())));
+        changed.map(|(new, _)| new).chain(bound).collect()
     }
 
     /// Reads a settings file. What it leaves out keeps its default.
@@ -147,6 +204,20 @@ mod tests {
                 hud: false,
                 ..Settings::default()
             }
+        );
+    }
+
+    #[test]
+    fn taking_a_button_that_is_in_use_swaps_and_the_morse_key_is_not_to_be_had() {
+        let bindings = parse("button_fire = \"l\"").unwrap().bindings;
+        assert_eq!(
+            [Deed::Fire, Deed::Masker].map(|deed| bindings.of(deed).name()),
+            ["L", "A"]
+        );
+        assert!(
+            ["Y", "START"]
+                .iter()
+                .all(|button| parse(&format!("button_fire = '{button}'")).is_err())
         );
     }
 

@@ -53,8 +53,8 @@ pub fn options(card: &Card) -> Outcome<Options> {
         )
         .into());
     }
-    // A run for the report reads no settings unless told to, as on the desktop.
-    if options.ticks.is_none() && !options.run {
+    // A run for the report touches no settings or saves unless told to, as on the desktop.
+    if options.tick_limit().is_none() {
         options.data.get_or_insert_with(|| FOLDER.into());
     }
     Ok(options)

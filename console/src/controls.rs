@@ -1,10 +1,14 @@
-//! Turns the console's buttons, pad, touch screen and slider into the game's events.
+//! Turns the console's buttons, pad, touch screen, slider and gyroscope into the game's events.
 
 use ctru::prelude::{Hid, KeyPad};
 use halocline::shell::{Buttons, Devices, Event};
 
 /// About what a Circle Pad reads at its rim.
 const PAD_REACH: f32 = 150.0;
+/// What the gyroscope reads at one degree a second.
+const GYRO_STEPS: f32 = 14.375;
+/// A turn slower than this, in degrees a second, is the gyroscope's own drift or a hand's tremor.
+const GYRO_DRIFT: f32 = 1.5;
 
 const BUTTONS: [(KeyPad, Buttons); 14] = [
     (KeyPad::A, Buttons::A),
@@ -31,6 +35,14 @@ pub struct Controls {
 }
 
 impl Controls {
+    /// Starts the gyroscope, if it is wanted. Without one, the Circle Pad still aims.
+    pub fn new(hid: &mut Hid, wants_gyroscope: bool) -> Self {
+        if wants_gyroscope {
+            _ = hid.set_gyroscope(true);
+        }
+        Self::default()
+    }
+
     /// What has changed since the last call.
     pub fn read(&mut self, hid: &mut Hid) -> &[Event] {
         hid.scan_input();
@@ -43,10 +55,21 @@ impl Controls {
                 .contains(KeyPad::TOUCH)
                 .then(|| hid.touch_position().into()),
             slider: ctru::os::current_3d_slider_state(),
+            gyro_deg_per_s: hid.gyroscope_rate().map_or([0.0; 3], |rate| turning(rate.into())),
         };
         self.events.clear();
         self.devices
             .change_to(now, |action| self.events.push(Event { moment: 0, action }));
         &self.events
     }
+}
+
+/// The gyroscope's reading in the game's axes: x right, y up, and z towards the player.
+///
+/// Its own are right-handed, about the touch screen's left, its top and its normal, which libctru
+/// calls roll, pitch and yaw. Held at any slant, a turn to the left is shared between the last two.
+fn turning((left, top, normal): (i16, i16, i16)) -> [f32; 3] {
+    let [left, top, normal] = [left, top, normal].map(|steps| f32::from(steps) / GYRO_STEPS);
+    let most = (top * top + normal * normal).sqrt();
+    [-left, (top + normal).clamp(-most, most), -top].map(|rate| rate - rate.clamp(-GYRO_DRIFT, GYRO_DRIFT))
 }

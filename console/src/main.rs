@@ -38,7 +38,7 @@ fn main() {
     let mut is_attended = true;
     let outcome = Card::mount().and_then(|card| {
         let options = card::options(&card)?;
-        is_attended = options.ticks.is_none();
+        is_attended = options.tick_limit().is_none();
         play(options, card, &apt, &gfx, &mut hid)
     });
     if let Err(error) = outcome {
@@ -56,12 +56,12 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
     // Without the player's dspfirm.cdc there is no sound, and play goes on.
     let ndsp = Ndsp::new().ok();
     let mut speaker = ndsp.as_ref().map(Speaker::new).transpose()?;
-    let mut controls = Controls::default();
+    let mut controls = Controls::new(hid, game.options().tick_limit().is_none());
     let mut frame = Frame::default();
 
     while !game.is_over() && apt.main_loop() {
         let (options, refreshes) = (game.options(), gpu.refreshes());
-        let ticks = match options.ticks {
+        let ticks = match options.tick_limit() {
             _ if game.is_loading() => 1,
             _ if options.run && !options.draw_all => RUN_TICKS_PER_FRAME,
             Some(_) => 1,
@@ -79,17 +79,22 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
                     .iter_mut()
                     .for_each(|speaker| speaker.play(game.samples()));
             }
+            // A load gets a frame for each of its ticks, so that HOME answers.
+            if game.is_loading() {
+                break;
+            }
         }
         game.draw(&mut frame, gpu.stream());
         gpu.submit(&frame)?;
     }
 
+    game.close();
     if let Some((path, script)) = game.options().record.as_ref().zip(game.recording()) {
         card::write(path, script)?;
     }
     if let Some(mut report) = game
         .report(&frame.cost())
-        .filter(|_| game.options().ticks.is_some())
+        .filter(|_| game.options().tick_limit().is_some())
     {
         report.frame.command_bytes = gpu.command_bytes();
         card::write(&card::path("report.json"), &(report.to_json() + "\n"))?;

@@ -7,7 +7,7 @@ pub mod model;
 pub mod paint;
 mod text;
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 pub use colour::Colour;
@@ -27,6 +27,19 @@ pub trait Storage {
         file.take(TextFile::MAX_BYTES as u64 + 1)
             .read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// Replaces a file of the player's, making its folder if need be, and waits until it is on the card.
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let mut file = std::fs::File::create(path)?;
+        file.write_all(bytes)?;
+        file.sync_all()
+    }
+
+    /// Renames one. On the console a file in the way is deleted first, so this is not atomic.
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        std::fs::rename(from, to)
     }
 }
 

@@ -40,9 +40,6 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
 }
 
 fn run(options: Options) -> Outcome {
-    if options.ticks.is_none() {
-        return Err(Mistake::new("`run` needs --ticks, because a free dive never ends").into());
-    }
     let draw_all = options.draw_all;
     let mut player = Player::new(options)?;
     // A desktop has no slider, so it is at the top unless a setting or a script moves it.

@@ -87,9 +87,10 @@ impl Player {
         left.max(right) as f32 / TOP_SIZE.element_product()
     }
 
-    /// Writes what `--record` and `--out` ask for, from the last frame drawn, and returns the
+    /// Writes the player's files, and what `--record` and `--out` ask for, from the last frame drawn, and returns the
     /// report, unless the game was still loading.
     pub fn finish(mut self) -> Outcome<Option<Report>> {
+        self.game.close();
         if let Some((path, script)) = self
             .game
             .options()

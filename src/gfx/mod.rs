@@ -23,4 +23,4 @@ pub use image::Image;
 pub use lens::{Lens, TOP_SIZE, screen_to_clip};
 pub use quads::{Corner, Quads, Skin};
 pub use stand::Stand;
-pub use stock::Stock;
+pub use stock::{Level, Stock};

@@ -51,8 +51,16 @@ impl Stock {
             Upload::RetireBuffer(_) | Upload::RetireTexture(_) => true,
         });
         let Level { buffers, textures } = &mut self.delivered;
-        self.waiting.extend((level.buffers..*buffers).map(BufferId).map(Upload::RetireBuffer));
-        self.waiting.extend((level.textures..*textures).map(TextureId).map(Upload::RetireTexture));
+        self.waiting.extend(
+            (level.buffers..*buffers)
+                .map(BufferId)
+                .map(Upload::RetireBuffer),
+        );
+        self.waiting.extend(
+            (level.textures..*textures)
+                .map(TextureId)
+                .map(Upload::RetireTexture),
+        );
         *buffers = level.buffers.min(*buffers);
         *textures = level.textures.min(*textures);
         self.level = level;

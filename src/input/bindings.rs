@@ -38,6 +38,36 @@ impl Deed {
         Self::View,
         Self::Map,
     ];
+
+    /// Its key in the settings.
+    pub fn key(self) -> &'static str {
+        [
+            "button_faster",
+            "button_slower",
+            "button_fire",
+            "button_homing",
+            "button_masker",
+            "button_sonar",
+            "button_periscope",
+            "button_view",
+            "button_map",
+        ][self as usize]
+    }
+
+    /// What the player sees.
+    pub fn name(self) -> &'static str {
+        [
+            "Ahead",
+            "Astern",
+            "Fire",
+            "Homing lock",
+            "Masker",
+            "Sonar",
+            "Periscope",
+            "View",
+            "Map",
+        ][self as usize]
+    }
 }
 
 /// A button for each deed.
@@ -61,6 +91,19 @@ impl Default for Bindings {
 }
 
 impl Bindings {
+    /// Whether a button can be given a deed.
+    pub fn allows(button: Buttons) -> bool {
+        !button.intersects(Buttons::Y | Buttons::START)
+    }
+
+    /// Gives a deed a button. A deed that had it takes this one's old button.
+    pub fn bind(&mut self, deed: Deed, button: Buttons) {
+        match self.0.iter().position(|&used| used == button) {
+            Some(other) => self.0.swap(deed as usize, other),
+            None => self.0[deed as usize] = button,
+        }
+    }
+
     /// The button that does a deed.
     pub fn of(&self, deed: Deed) -> Buttons {
         self.0[deed as usize]

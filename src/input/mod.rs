@@ -50,6 +50,13 @@ bitflags! {
     }
 }
 
+impl Buttons {
+    /// What scripts and settings call one button.
+    pub fn name(self) -> &'static str {
+        self.iter_names().next().map_or("", |(name, _)| name)
+    }
+}
+
 /// Something that the player did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -98,6 +105,8 @@ pub struct Input {
     /// How fast the console turns about x, y and z. Turning it to the left is positive y.
     pub gyro_deg_per_s: glam::Vec3,
     touch_lifted: bool,
+    /// Whether the touch that is down is to be ignored until it lifts.
+    touch_is_spent: bool,
 }
 
 impl Input {
@@ -118,6 +127,8 @@ impl Input {
                 }
                 Action::Release(button) => self.held -= button,
                 Action::Pad(axes) => self.pad = Vec2::from_array(axes.map(share)),
+                Action::Touch(_) if self.touch_is_spent => {}
+                Action::Untouch if self.touch_is_spent => self.touch_is_spent = false,
                 Action::Touch(pixel) => {
                     let place = Vec2::from_array(pixel.map(f32::from));
                     if std::mem::take(&mut self.touch_lifted) || self.touch.is_none() {
@@ -138,6 +149,12 @@ impl Input {
         }
     }
 
+    /// Ignores the buttons and the touch that are down, until each is pressed again.
+    pub fn forget(&mut self) {
+        (self.held, self.pressed, self.tap) = Default::default();
+        self.touch_is_spent |= self.touch.take().is_some() && !self.touch_lifted;
+    }
+
     /// Whether any of these buttons is down, or was within this tick.
     pub fn is_down(&self, buttons: Buttons) -> bool {
         (self.held | self.pressed).intersects(buttons)
@@ -155,6 +172,8 @@ pub struct Devices {
     pub touch: Option<[u16; 2]>,
     /// The 3D slider, from 0 to 1.
     pub slider: f32,
+    /// See [`Input::gyro_deg_per_s`].
+    pub gyro_deg_per_s: [f32; 3],
 }
 
 impl Devices {
@@ -177,6 +196,10 @@ impl Devices {
         }
         if steps(now.slider) != steps(self.slider) {
             report(Action::Slider(steps(now.slider)));
+        }
+        let tenths = |rate: f32| libm::roundf(rate.clamp(-3000.0, 3000.0) * 10.0) as i16;
+        if now.gyro_deg_per_s.map(tenths) != self.gyro_deg_per_s.map(tenths) {
+            report(Action::Gyro(now.gyro_deg_per_s.map(tenths)));
         }
         *self = now;
     }

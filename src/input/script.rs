@@ -130,7 +130,6 @@ impl Recorder {
     pub fn note(&mut self, tick: u32, event: Event) {
         let share = |steps: i16| f64::from(steps) / f64::from(FULL);
         let degrees = |steps: i16| f64::from(steps) / GYRO_STEPS_PER_DEGREE;
-        let name = |button: Buttons| button.iter_names().next().map_or("", |(name, _)| name);
         let out = &mut self.0;
         // Writing to a `String` cannot fail.
         let _ = match event.moment {
@@ -138,8 +137,8 @@ impl Recorder {
             moment => write!(out, "{tick}.{moment:03} "),
         };
         let _ = match event.action {
-            Action::Press(button) => writeln!(out, "+{}", name(button)),
-            Action::Release(button) => writeln!(out, "-{}", name(button)),
+            Action::Press(button) => writeln!(out, "+{}", button.name()),
+            Action::Release(button) => writeln!(out, "-{}", button.name()),
             Action::Pad([x, y]) => writeln!(out, "pad {} {}", share(x), share(y)),
             Action::CStick([x, y]) => writeln!(out, "cstick {} {}", share(x), share(y)),
             Action::Touch([x, y]) => writeln!(out, "touch {x} {y}"),

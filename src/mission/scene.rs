@@ -5,9 +5,10 @@ use std::fmt;
 use crate::sea::map::MAPS;
 
 /// Something to play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scene {
     /// The title screen, over a tour of the reef.
+    #[default]
     Title,
     /// A free dive.
     Reef,

@@ -52,7 +52,10 @@ pub fn open(bytes: &[u8]) -> Opened {
         rest.strip_prefix(&checksum.to_le_bytes())?;
         match u32::from_le_bytes(*version) {
             0 => None,
-            VERSION => Some(Opened::Sound(u64::from_le_bytes(*serial), postcard::from_bytes(contents).ok()?)),
+            VERSION => Some(Opened::Sound(
+                u64::from_le_bytes(*serial),
+                postcard::from_bytes(contents).ok()?,
+            )),
             _ => Some(Opened::Newer),
         }
     };

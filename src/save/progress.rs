@@ -53,14 +53,19 @@ impl Record {
     /// The best medal at a difficulty from 1 to 3.
     pub fn medal(&self, difficulty: u8) -> Option<Medal> {
         let rank = self.medals.get(usize::from(difficulty).checked_sub(1)?)?;
-        [Medal::Bronze, Medal::Silver, Medal::Gold].get(usize::from(*rank).checked_sub(1)?).copied()
+        [Medal::Bronze, Medal::Silver, Medal::Gold]
+            .get(usize::from(*rank).checked_sub(1)?)
+            .copied()
     }
 }
 
 impl Progress {
     /// How the player has done in a scene.
     pub fn record(&self, scene: Scene) -> Record {
-        self.records.get(&scene.to_string()).cloned().unwrap_or_default()
+        self.records
+            .get(&scene.to_string())
+            .cloned()
+            .unwrap_or_default()
     }
 
     fn has_won(&self, mission: u8) -> bool {
@@ -69,7 +74,9 @@ impl Progress {
 
     /// How many of the campaign's missions are won.
     pub fn missions_won(&self) -> usize {
-        (1..=Scene::MISSIONS).filter(|&mission| self.has_won(mission)).count()
+        (1..=Scene::MISSIONS)
+            .filter(|&mission| self.has_won(mission))
+            .count()
     }
 
     /// The first mission that is not won.
@@ -84,7 +91,12 @@ impl Progress {
 
     /// Whether a thing is the player's. What is free is theirs from the start.
     pub fn owns(&self, shelf: Shelf, id: &str, price: u32) -> bool {
-        price == 0 || self.bought[shelf as usize].contains(id)
+        price == 0 || self.has_bought(shelf, id)
+    }
+
+    /// Whether a thing has been paid for.
+    pub fn has_bought(&self, shelf: Shelf, id: &str) -> bool {
+        self.bought[shelf as usize].contains(id)
     }
 
     /// Buys a thing, unless it is owned or too dear, and says whether it did.
@@ -102,12 +114,18 @@ impl Progress {
         self.salvage = self.salvage.saturating_add(debrief.salvage);
         let record = self.records.entry(orders.scene.to_string()).or_default();
         record.played = record.played.saturating_add(1);
-        record.won = record.won.saturating_add((debrief.outcome == Outcome::Won).into());
+        record.won = record
+            .won
+            .saturating_add((debrief.outcome == Outcome::Won).into());
         let best = &mut record.medals[usize::from(orders.difficulty.clamp(1, 3)) - 1];
         *best = debrief.medal.map_or(0, |medal| medal as u8 + 1).max(*best);
 
         let score = debrief.score.filter(|&score| score > 0)?;
-        let place = record.scores.iter().take_while(|(other, _)| *other >= score).count();
+        let place = record
+            .scores
+            .iter()
+            .take_while(|(other, _)| *other >= score)
+            .count();
         record.scores.insert(place, (score, orders.difficulty));
         record.scores.truncate(HIGH_SCORES);
         (place < HIGH_SCORES).then_some(place)

@@ -51,7 +51,9 @@ impl Pair {
     fn read(storage: &dyn Storage, folder: &Path, pair: u8) -> Self {
         let mut found = Self::default();
         let files = [0, 1].map(|side| storage.file(&folder.join(name(pair, side))));
-        let is_missing = |error: &io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        let is_missing = |error: &io::Error| {
+            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+        };
         // A full card leaves this of a first save, and there is nothing in it to keep.
         if matches!(&files, [Ok(first), Err(second)] if first.is_empty() && is_missing(second)) {
             return found;
@@ -59,14 +61,24 @@ impl Pair {
         for (side, file) in files.into_iter().enumerate() {
             match file.map(|bytes| envelope::open(&bytes)) {
                 Ok(Opened::Sound(serial, progress)) => {
-                    if found.latest.as_ref().is_none_or(|(other, ..)| serial > *other) {
+                    if found
+                        .latest
+                        .as_ref()
+                        .is_none_or(|(other, ..)| serial > *other)
+                    {
                         found.latest = Some((serial, side, progress));
                     }
                 }
                 Ok(Opened::Damaged) => found.damaged = Some(name(pair, side)),
                 Ok(Opened::Newer) => found.newer = Some(name(pair, side)),
                 Err(error) if is_missing(&error) => {}
-                Err(error) => found.unreadable = Some(format!("{} can't be read ({})", name(pair, side), error.kind())),
+                Err(error) => {
+                    found.unreadable = Some(format!(
+                        "{} can't be read ({})",
+                        name(pair, side),
+                        error.kind()
+                    ))
+                }
             }
         }
         found
@@ -76,35 +88,83 @@ impl Pair {
 impl Slots {
     /// Looks through a folder. It writes nothing.
     pub fn open(storage: &dyn Storage, folder: &Path) -> Found {
-        let slots = |pair, side, serial| Some(Self { folder: folder.into(), pair, side, serial });
-        let saved_in = |pair| format!("Progress is saved in {} and {}.", name(pair, 0), name(pair, 1));
+        let slots = |pair, side, serial| {
+            Some(Self {
+                folder: folder.into(),
+                pair,
+                side,
+                serial,
+            })
+        };
+        let saved_in = |pair| {
+            format!(
+                "Progress is saved in {} and {}.",
+                name(pair, 0),
+                name(pair, 1)
+            )
+        };
         let (mut free, mut kept, mut progress) = (None, None, Progress::default());
         for pair in 1..=PAIRS {
             match Pair::read(storage, folder, pair) {
                 // It may hold the latest save, and be readable another day.
-                Pair { unreadable: Some(cause), latest, .. } => {
+                Pair {
+                    unreadable: Some(cause),
+                    latest,
+                    ..
+                } => {
                     return Found {
                         progress: latest.map_or(progress, |(.., latest)| latest),
                         slots: None,
-                        notice: Some(format!("{cause}. The files are kept. You can play, but progress is not saved.")),
+                        notice: Some(format!(
+                            "{cause}. The files are kept. You can play, but progress is not saved."
+                        )),
                     };
                 }
-                Pair { newer: Some(file), latest, .. } => {
+                Pair {
+                    newer: Some(file),
+                    latest,
+                    ..
+                } => {
                     progress = latest.map_or(progress, |(.., latest)| latest);
-                    kept = Some(format!("{file} is from a newer version of the game, and is kept as it is."));
+                    kept = Some(format!(
+                        "{file} is from a newer version of the game, and is kept as it is."
+                    ));
                 }
-                Pair { latest: Some((serial, side, progress)), damaged, .. } => {
-                    let fallen_back = damaged.map(|file| format!("{file} is damaged, so the other save, {}, was loaded.", name(pair, side)));
-                    let notice = fallen_back.or(kept.map(|kept| format!("{kept} {}", saved_in(pair))));
-                    return Found { progress, slots: slots(pair, 1 - side, serial), notice };
+                Pair {
+                    latest: Some((serial, side, progress)),
+                    damaged,
+                    ..
+                } => {
+                    let fallen_back = damaged.map(|file| {
+                        format!(
+                            "{file} is damaged, so the other save, {}, was loaded.",
+                            name(pair, side)
+                        )
+                    });
+                    let notice =
+                        fallen_back.or(kept.map(|kept| format!("{kept} {}", saved_in(pair))));
+                    return Found {
+                        progress,
+                        slots: slots(pair, 1 - side, serial),
+                        notice,
+                    };
                 }
-                Pair { damaged: Some(_), .. } => {
-                    kept = Some(format!("The save in {} and {} is damaged, and is kept as it is.", name(pair, 0), name(pair, 1)));
+                Pair {
+                    damaged: Some(_), ..
+                } => {
+                    kept = Some(format!(
+                        "The save in {} and {} is damaged, and is kept as it is.",
+                        name(pair, 0),
+                        name(pair, 1)
+                    ));
                 }
                 Pair { .. } => free = free.or(Some(pair)),
             }
         }
-        let from_now = free.map_or("Progress is not saved until you move such files away.".into(), saved_in);
+        let from_now = free.map_or(
+            "Progress is not saved until you move such files away.".into(),
+            saved_in,
+        );
         Found {
             progress,
             slots: free.and_then(|pair| slots(pair, 0, 0)),

@@ -27,7 +27,11 @@ impl Card {
     /// A card with these files.
     pub fn holding(files: &[(&str, &[u8])]) -> Self {
         let card = Self::default();
-        card.files.borrow_mut().extend(files.iter().map(|(name, bytes)| (name.into(), bytes.to_vec())));
+        card.files.borrow_mut().extend(
+            files
+                .iter()
+                .map(|(name, bytes)| (name.into(), bytes.to_vec())),
+        );
         card
     }
 
@@ -39,7 +43,11 @@ impl Card {
     fn step(&self) -> io::Result<()> {
         let left = self.steps_left.get();
         self.steps_left.set(left.map(|left| left.saturating_sub(1)));
-        if left == Some(0) { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+        if left == Some(0) {
+            Err(io::ErrorKind::StorageFull.into())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -49,7 +57,11 @@ impl Storage for Card {
     }
 
     fn file(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.files.borrow().get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
+        self.files
+            .borrow()
+            .get(path)
+            .cloned()
+            .ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -94,29 +106,67 @@ fn start(card: &Card) -> slots::Found {
     Slots::open(card, Path::new(""))
 }
 
-fn finish(progress: &mut Progress, scene: Scene, difficulty: u8, medal: Option<Medal>, score: Option<u32>) -> Option<usize> {
-    let orders = Orders { scene, seed: 1, difficulty, outfit: Outfit::default() };
-    let outcome = if medal.is_some() { Outcome::Won } else { Outcome::Lost };
-    progress.log(&orders, &Debrief { outcome, reason: String::new(), ticks: 1, medal, terms_met: [false; 2], score, salvage: 500, tally: Tally::default() })
+fn finish(
+    progress: &mut Progress,
+    scene: Scene,
+    difficulty: u8,
+    medal: Option<Medal>,
+    score: Option<u32>,
+) -> Option<usize> {
+    let orders = Orders {
+        scene,
+        seed: 1,
+        difficulty,
+        outfit: Outfit::default(),
+    };
+    let outcome = if medal.is_some() {
+        Outcome::Won
+    } else {
+        Outcome::Lost
+    };
+    progress.log(
+        &orders,
+        &Debrief {
+            outcome,
+            reason: String::new(),
+            ticks: 1,
+            medal,
+            terms_met: [false; 2],
+            score,
+            salvage: 500,
+            tally: Tally::default(),
+        },
+    )
 }
 
 #[test]
 fn power_lost_at_any_byte_of_a_write_costs_at_most_that_write() {
     // Long and short saves follow each other, so that each is written over both.
     let history = [900_000, 800_000, 3, 4, 700_000].map(rich);
-    for (keeps_tails, done) in [false, true].into_iter().flat_map(|tails| (0..history.len()).map(move |done| (tails, done))) {
+    for (keeps_tails, done) in [false, true]
+        .into_iter()
+        .flat_map(|tails| (0..history.len()).map(move |done| (tails, done)))
+    {
         let length = seal(1, 1, &history[done]).len();
         for written in 0..=length {
-            let card = Card { keeps_tails, ..Card::default() };
+            let card = Card {
+                keeps_tails,
+                ..Card::default()
+            };
             let mut slots = start(&card).slots.unwrap();
-            history[..done].iter().for_each(|progress| slots.save(&card, progress).unwrap());
+            history[..done]
+                .iter()
+                .for_each(|progress| slots.save(&card, progress).unwrap());
             card.steps_left.set(Some(written));
             assert_eq!(slots.save(&card, &history[done]).is_ok(), written == length);
             card.steps_left.set(None);
 
             let found = start(&card);
             let before = history[..done].last().cloned().unwrap_or_default();
-            assert!(found.progress == history[done] || written < length && found.progress == before, "{written} bytes of save {done}");
+            assert!(
+                found.progress == history[done] || written < length && found.progress == before,
+                "{written} bytes of save {done}"
+            );
             found.slots.unwrap().save(&card, &rich(77)).unwrap();
             assert_eq!(start(&card).progress, rich(77));
         }
@@ -133,25 +183,46 @@ fn any_flipped_bit_falls_back_to_the_other_slot_and_says_so() {
         assert_eq!(found.progress, rich(1));
         assert!(found.notice.unwrap().starts_with("save-1b.bin is damaged"));
         found.slots.unwrap().save(&card, &rich(3)).unwrap();
-        assert_eq!((card.bytes("save-1a.bin"), start(&card).notice), (Some(save_with(1)), None));
+        assert_eq!(
+            (card.bytes("save-1a.bin"), start(&card).notice),
+            (Some(save_with(1)), None)
+        );
     }
 }
 
 #[test]
 fn two_damaged_slots_or_a_newer_save_are_kept_and_progress_goes_to_the_next_pair() {
     let newer = seal(2, 9, &rich(9));
-    for (a, b, salvage, told) in [(&b"HALO"[..], &b""[..], 0, "is damaged"), (&save_with(5), &newer, 5, "newer version")] {
+    for (a, b, salvage, told) in [
+        (&b"HALO"[..], &b""[..], 0, "is damaged"),
+        (&save_with(5), &newer, 5, "newer version"),
+    ] {
         let card = Card::holding(&[("save-1a.bin", a), ("save-1b.bin", b)]);
         let found = start(&card);
         let notice = found.notice.unwrap();
-        assert!(notice.contains(told) && notice.contains("saved in save-2a.bin"), "{notice}");
+        assert!(
+            notice.contains(told) && notice.contains("saved in save-2a.bin"),
+            "{notice}"
+        );
         assert_eq!(found.progress.salvage, salvage);
         let mut slots = found.slots.unwrap();
         (20..24).for_each(|salvage| slots.save(&card, &rich(salvage)).unwrap());
-        assert_eq!([card.bytes("save-1a.bin").unwrap(), card.bytes("save-1b.bin").unwrap()], [a, b]);
+        assert_eq!(
+            [
+                card.bytes("save-1a.bin").unwrap(),
+                card.bytes("save-1b.bin").unwrap()
+            ],
+            [a, b]
+        );
         assert_eq!(start(&card).progress, rich(23));
-        card.files.borrow_mut().retain(|path, _| !path.to_string_lossy().contains("save-1"));
-        assert_eq!(start(&card).progress, rich(23), "with the kept files moved away");
+        card.files
+            .borrow_mut()
+            .retain(|path, _| !path.to_string_lossy().contains("save-1"));
+        assert_eq!(
+            start(&card).progress,
+            rich(23),
+            "with the kept files moved away"
+        );
     }
 }
 
@@ -167,7 +238,8 @@ fn a_card_that_stays_full_never_touches_the_last_good_save() {
 #[test]
 fn a_thing_is_bought_once_and_only_with_enough_salvage() {
     let mut progress = rich(1000);
-    let sales = [("pike", 1001), ("sprat", 400), ("sprat", 400)].map(|(id, price)| progress.buy(Shelf::Boats, id, price));
+    let sales = [("pike", 1001), ("sprat", 400), ("sprat", 400)]
+        .map(|(id, price)| progress.buy(Shelf::Boats, id, price));
     assert_eq!((sales, progress.salvage), ([false, true, false], 600));
     assert!(!progress.owns(Shelf::Paints, "sprat", 1));
 }
@@ -181,22 +253,59 @@ fn a_win_opens_the_next_mission_and_the_best_medal_and_scores_are_kept() {
         finish(&mut progress, Scene::Mission(1), 2, Some(medal), None);
     }
     let record = progress.record(Scene::Mission(1));
-    assert_eq!([1, 2, 3].map(|difficulty| record.medal(difficulty)), [None, Some(Medal::Gold), None]);
+    assert_eq!(
+        [1, 2, 3].map(|difficulty| record.medal(difficulty)),
+        [None, Some(Medal::Gold), None]
+    );
     assert!(progress.is_open(2) && !progress.is_open(3));
-    let places = [50, 70, 0, 60, 60, 90, 10, 80].map(|score| finish(&mut progress, Scene::Periscope(1), 1, None, Some(score)));
-    assert_eq!(places, [Some(0), Some(0), None, Some(1), Some(2), Some(0), None, Some(1)]);
-    assert_eq!(progress.record(Scene::Periscope(1)).scores.len(), HIGH_SCORES);
+    let places = [50, 70, 0, 60, 60, 90, 10, 80]
+        .map(|score| finish(&mut progress, Scene::Periscope(1), 1, None, Some(score)));
+    assert_eq!(
+        places,
+        [
+            Some(0),
+            Some(0),
+            None,
+            Some(1),
+            Some(2),
+            Some(0),
+            None,
+            Some(1)
+        ]
+    );
+    assert_eq!(
+        progress.record(Scene::Periscope(1)).scores.len(),
+        HIGH_SCORES
+    );
 }
 
 #[test]
 fn a_version_1_save_opens_and_keeps_the_ids_that_this_game_does_not_know() {
-    let sample = Checkout.file(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/save-v1.bin"))).unwrap();
+    let sample = Checkout
+        .file(Path::new(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/samples/save-v1.bin"
+        )))
+        .unwrap();
     let Opened::Sound(7, mut progress) = open(&sample) else {
         panic!("{:?}", open(&sample));
     };
-    assert_eq!((progress.salvage, progress.missions_won(), progress.outfit.boat.as_str()), (1250, 2, "sprat"));
-    assert_eq!(progress.record(Scene::Mission(2)).medal(2), Some(Medal::Silver));
-    assert_eq!(progress.record(Scene::Periscope(1)).scores, [(4200, 2), (1800, 1)]);
+    assert_eq!(
+        (
+            progress.salvage,
+            progress.missions_won(),
+            progress.outfit.boat.as_str()
+        ),
+        (1250, 2, "sprat")
+    );
+    assert_eq!(
+        progress.record(Scene::Mission(2)).medal(2),
+        Some(Medal::Silver)
+    );
+    assert_eq!(
+        progress.record(Scene::Periscope(1)).scores,
+        [(4200, 2), (1800, 1)]
+    );
     progress.buy(Shelf::Boats, "limpet", 500);
     let again = String::from_utf8_lossy(&seal(1, 8, &progress)).into_owned();
     assert!(again.contains("kraken") && again.contains("mission-99"));

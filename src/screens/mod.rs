@@ -1,5 +1,7 @@
 //! The screens of the game, which join play, show and instruments.
 
+mod menus;
 mod voyage;
 
+pub use menus::{Desk, Dock, Library, Menus, Page, Summary, Wish, notice, waiting};
 pub use voyage::{Loading, Voyage};

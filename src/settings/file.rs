@@ -25,7 +25,11 @@ pub fn read(storage: &dyn Storage, folder: &Path) -> Result<Settings, Mistake> {
 }
 
 /// Gives keys new values, each written as TOML.
-pub fn write(storage: &dyn Storage, folder: &Path, changes: &[(&str, String)]) -> Result<(), Mistake> {
+pub fn write(
+    storage: &dyn Storage,
+    folder: &Path,
+    changes: &[(&str, String)],
+) -> Result<(), Mistake> {
     let [path, whole, part] = [NAME, WHOLE, PART].map(|name| folder.join(name));
     let failed = |error: std::io::Error| Mistake::in_file(NAME, error.kind());
     let bytes = match storage.file(&path) {
@@ -35,12 +39,18 @@ pub fn write(storage: &dyn Storage, folder: &Path, changes: &[(&str, String)]) -
         },
         bytes => bytes,
     };
-    let line_end = if bytes.as_ref().is_ok_and(|bytes| bytes.contains(&b'\r')) { "\r\n" } else { "\n" };
+    let line_end = if bytes.as_ref().is_ok_and(|bytes| bytes.contains(&b'\r')) {
+        "\r\n"
+    } else {
+        "\n"
+    };
     let mut file = TextFile::new(NAME.into(), bytes)?;
     for (key, value) in changes {
         edit(&mut file, key, value)?;
     }
-    storage.write(&part, file.text.replace('\n', line_end).as_bytes()).map_err(failed)?;
+    storage
+        .write(&part, file.text.replace('\n', line_end).as_bytes())
+        .map_err(failed)?;
     storage.rename(&part, &whole).map_err(failed)?;
     storage.rename(&whole, &path).map_err(failed)
 }
@@ -48,8 +58,12 @@ pub fn write(storage: &dyn Storage, folder: &Path, changes: &[(&str, String)]) -
 fn edit(file: &mut TextFile, key: &str, value: &str) -> Result<(), Mistake> {
     let table = parse_table(file)?;
     // Keys may differ only in case, and then the last is the one that counts.
-    let named = table.iter().filter(|(name, _)| name.get_ref().trim().eq_ignore_ascii_case(key));
-    let old = named.map(|(_, value)| value.span()).max_by_key(|span| span.start);
+    let named = table
+        .iter()
+        .filter(|(name, _)| name.get_ref().trim().eq_ignore_ascii_case(key));
+    let old = named
+        .map(|(_, value)| value.span())
+        .max_by_key(|span| span.start);
     drop(table);
     let text = &mut file.text;
     if let Some(span) = old {
@@ -59,8 +73,13 @@ fn edit(file: &mut TextFile, key: &str, value: &str) -> Result<(), Mistake> {
     if !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }
-    let before_tables = text.split_inclusive('\n').take_while(|line| !line.trim_start().starts_with('['));
-    text.insert_str(before_tables.map(str::len).sum(), &format!("{key} = {value}\n"));
+    let before_tables = text
+        .split_inclusive('\n')
+        .take_while(|line| !line.trim_start().starts_with('['));
+    text.insert_str(
+        before_tables.map(str::len).sum(),
+        &format!("{key} = {value}\n"),
+    );
     Ok(())
 }
 
@@ -70,15 +89,25 @@ mod tests {
     use crate::save::tests::Card;
 
     fn set_fish(card: &Card, fish: usize) -> Result<(), Mistake> {
-        write(card, Path::new(""), &[("fish", fish.to_string()), ("dof", "\"off\"".into())])
+        write(
+            card,
+            Path::new(""),
+            &[("fish", fish.to_string()), ("dof", "\"off\"".into())],
+        )
     }
 
     #[test]
     fn comments_unknown_lines_and_line_ends_are_kept() {
-        let card = Card::holding(&[(NAME, b"# mine\r\n  Fish  = 1_000 # few\r\nlater = 3\r\n[mod]\r\nfish = 2")]);
+        let card = Card::holding(&[(
+            NAME,
+            b"# mine\r\n  Fish  = 1_000 # few\r\nlater = 3\r\n[mod]\r\nfish = 2",
+        )]);
         set_fish(&card, 512).unwrap();
         let text = String::from_utf8(card.bytes(NAME).unwrap()).unwrap();
-        assert_eq!(text, "# mine\r\n  Fish  = 512 # few\r\nlater = 3\r\ndof = \"off\"\r\n[mod]\r\nfish = 2\r\n");
+        assert_eq!(
+            text,
+            "# mine\r\n  Fish  = 512 # few\r\nlater = 3\r\ndof = \"off\"\r\n[mod]\r\nfish = 2\r\n"
+        );
     }
 
     #[test]
@@ -90,14 +119,18 @@ mod tests {
 
     #[test]
     fn power_lost_at_any_step_of_two_writes_leaves_the_old_settings_or_the_new() {
-        for (first, second) in (0..32).flat_map(|first| (0..32).map(move |second| (first, second))) {
+        for (first, second) in (0..32).flat_map(|first| (0..32).map(move |second| (first, second)))
+        {
             let card = Card::holding(&[(NAME, b"fish = 1000")]);
             let mut before = 1000;
             for (steps, fish) in [(first, 2000), (second, 3000)] {
                 card.steps_left.set(Some(steps));
                 let is_written = set_fish(&card, fish).is_ok();
                 let now = read(&card, Path::new("")).unwrap().fish;
-                assert!(now == fish || now == before && !is_written, "{first}, {second}: {now}");
+                assert!(
+                    now == fish || now == before && !is_written,
+                    "{first}, {second}: {now}"
+                );
                 before = now;
             }
         }

@@ -147,6 +147,24 @@ impl Font {
             .sum()
     }
 
+    /// Breaks text between words, into lines no wider than `width` unless one word is.
+    pub fn wrap<'a>(&self, text: &'a str, width: f32) -> impl Iterator<Item = &'a str> {
+        let mut rest = text.trim();
+        std::iter::from_fn(move || {
+            let (mut end, mut used) = (0, -self.width(" "));
+            for word in rest.split_inclusive(' ') {
+                used += self.width(word.trim_end()) + self.width(" ");
+                if end > 0 && used > width {
+                    break;
+                }
+                end += word.len();
+            }
+            let (line, after) = rest.split_at(end);
+            rest = after;
+            (end > 0).then(|| line.trim_end())
+        })
+    }
+
     /// The texture, in white.
     pub fn atlas(&self) -> Image {
         let mut image = Image::new(ATLAS_SIDE, ATLAS_SIDE);

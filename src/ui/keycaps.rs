@@ -11,12 +11,15 @@ pub struct Keycaps {
     pub steer: &'static str,
     /// A, B, X and Y; L, R, ZL and ZR; START and SELECT; up, down, left and right.
     pub buttons: [&'static str; 14],
+    /// What chooses in a menu, and what goes back.
+    pub menu: [&'static str; 2],
 }
 
 impl Keycaps {
     /// The console's own.
     pub const CONSOLE: Self = Self {
         steer: "Circle Pad",
+        menu: ["A", "B"],
         buttons: [
             "A", "B", "X", "Y", "L", "R", "ZL", "ZR", "START", "SELECT", "↑", "↓", "←", "→",
         ],

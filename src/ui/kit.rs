@@ -41,6 +41,11 @@ impl Kit {
         })
     }
 
+    /// The font, to measure text with.
+    pub fn font(&self) -> &Font {
+        &self.font
+    }
+
     /// Lists what `draw` puts on a sheet, for a pass in a screen's pixels.
     pub fn layer(
         &self,

@@ -8,12 +8,13 @@ use crate::content::Colour;
 use crate::gfx::Image;
 use crate::maths::{ramp, scatter};
 
-const TO_LIGHT: Vec2 = Vec2::new(-0.5, -0.866);
+/// The way to the light.
+pub const TO_LIGHT: Vec2 = Vec2::new(-0.5, -0.866);
 /// The metal of rims and handles.
 pub const BRASS: Colour = Colour::hex(0xc0913c);
 
 /// A colour that faces the light by this much, from -1 to 1.
-fn lit(colour: Colour, facing: f32) -> Colour {
+pub fn lit(colour: Colour, facing: f32) -> Colour {
     match facing > 0.0 {
         true => colour.mix(Colour::hex(0xfff4d0), facing * 0.8),
         false => colour.mix(Colour::hex(0x1c0e06), -facing * 0.8),
@@ -98,6 +99,15 @@ pub fn boss(image: &mut Image, shape: Shape, colour: Colour) {
             colour,
             (dome + ramp(depth, 2.6, 0.6) * way.dot(TO_LIGHT) * 0.75).clamp(-1.0, 1.0),
         ))
+    });
+}
+
+/// A raised key that is shaded only from top to bottom, so that it can be stretched.
+pub fn key_cap(image: &mut Image, shape: Shape, colour: Colour) {
+    shadow(image, shape);
+    inside(image, shape, |offset, depth, way| {
+        let bevel = ramp(depth, 2.2, 0.6) * way.dot(TO_LIGHT) * 0.6;
+        Some(lit(colour, bevel - offset.y / shape.half.y * 0.16))
     });
 }
 

@@ -6,6 +6,7 @@ mod helm;
 pub mod hud;
 mod keycaps;
 mod kit;
+pub mod menu;
 mod metalwork;
 pub mod morse_panel;
 pub mod panel;

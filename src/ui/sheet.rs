@@ -45,6 +45,11 @@ impl Type {
         Self { scale: 2.0, ..self }
     }
 
+    /// Three times the size.
+    pub const fn huge(self) -> Self {
+        Self { scale: 3.0, ..self }
+    }
+
     /// With a shadow, to stand out from the sea.
     pub const fn shadowed(self) -> Self {
         Self {
@@ -182,7 +187,8 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
         });
     }
 
-    fn stretch(
+    /// Covers a rectangle of pixels with one of texels, each by its corner and size.
+    pub(super) fn stretch(
         &mut self,
         skin: &Skin,
         corner: Vec2,

@@ -15,7 +15,12 @@ use crate::options::Options;
 
 /// A run with these options, played for `ticks`.
 fn played(options: &str, ticks: u32) -> Player {
-    let options = Options::parse(["run"].into_iter().chain(options.split_whitespace())).unwrap();
+    let options = Options::parse(
+        ["--scene", "reef", "--seed", "1"]
+            .into_iter()
+            .chain(options.split_whitespace()),
+    )
+    .unwrap();
     let mut player = Player::new(options).unwrap();
     while player.game.is_loading() {
         player.tick(&[]).unwrap();

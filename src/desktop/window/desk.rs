@@ -36,6 +36,8 @@ pub enum News {
     },
     /// Frames and ticks a second.
     Rates([f32; 2]),
+    /// A menu has opened, or the last has closed.
+    InMenu(bool),
     /// Play has ended.
     Over,
 }
@@ -49,6 +51,7 @@ pub struct Desk {
     layout: Layout,
     is_hidden: bool,
     has_focus: bool,
+    is_in_menu: bool,
     keyboard: Keyboard,
     gamepads: Grip,
     stylus: Stylus,
@@ -72,6 +75,7 @@ impl Desk {
             layout: Layout::new([0, 0], settings.view),
             is_hidden: false,
             has_focus: true,
+            is_in_menu: false,
             keyboard: Keyboard::default(),
             gamepads: Grip::default(),
             stylus: Stylus::default(),
@@ -164,6 +168,7 @@ impl Desk {
             pad,
             touch: self.stylus.pixel(),
             slider: self.slider(),
+            ..Devices::default()
         };
         let mut before = std::mem::replace(&mut self.reported, now);
         before.change_to(now, |action| self.tell(Signal::Acted(at, action)));
@@ -174,6 +179,11 @@ impl Desk {
             return;
         };
         self.tell(Signal::Keycaps(keyboard::KEYCAPS));
+        let role = if self.is_in_menu {
+            role.in_menu()
+        } else {
+            role
+        };
         match role {
             Role::Button(_) | Role::Tilt(_) => return self.keyboard.press(key.physical_key, role),
             Role::Slide(_) if self.layout.view == View::Mono => {}
@@ -275,6 +285,7 @@ impl ApplicationHandler<News> for Desk {
                 self.rates = Some(rates);
                 self.retitle();
             }
+            News::InMenu(is_in_menu) => self.is_in_menu = is_in_menu,
             News::Over => event_loop.exit(),
         }
     }

@@ -85,6 +85,7 @@ fn keycaps(vendor: Option<u16>) -> Keycaps {
     Keycaps {
         steer: "Left stick",
         buttons,
+        menu: [buttons[0], buttons[1]],
     }
 }
 

@@ -8,6 +8,7 @@ use crate::shell::{Buttons, Keycaps};
 /// What the game calls the keys.
 pub const KEYCAPS: Keycaps = Keycaps {
     steer: "Arrow keys",
+    menu: ["Enter", "Bksp"],
     buttons: [
         "Space",
         "S",
@@ -65,6 +66,15 @@ impl Role {
             (b'V', _) => Self::NextView,
             (_, code) => return Self::at(code?),
         })
+    }
+
+    /// The role in a menu, where Enter chooses and Backspace goes back.
+    pub fn in_menu(self) -> Self {
+        match self {
+            Self::Button(Buttons::UP) => Self::Button(Buttons::A),
+            Self::Button(Buttons::LEFT) => Self::Button(Buttons::B),
+            other => other,
+        }
     }
 
     fn at(code: KeyCode) -> Option<Self> {

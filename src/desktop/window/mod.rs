@@ -71,7 +71,7 @@ pub fn play(mut options: Options) -> Outcome {
 
 fn data_folder() -> Option<PathBuf> {
     let folders = ProjectDirs::from("", "", "halocline")?;
-    Some(folders.data_dir().to_owned()).filter(|folder| folder.is_dir())
+    Some(folders.data_dir().to_owned())
 }
 
 /// Says that play goes on without something.

@@ -144,17 +144,18 @@ fn keep_time(
             bulletin.frames += 1;
             is_stale = false;
         }
-        bulletin.post(now);
+        bulletin.post(now, player.game.is_in_menu());
     }
     Ok(())
 }
 
-/// Tells the desk how fast play runs, and when it has ended, even by a panic.
+/// Tells the desk how fast play runs, whether a menu is open, and when it has ended, even by a panic.
 struct Bulletin {
     desk: EventLoopProxy<News>,
     since: Instant,
     ticks: u32,
     frames: u32,
+    is_in_menu: bool,
 }
 
 impl Bulletin {
@@ -164,6 +165,7 @@ impl Bulletin {
             since: Instant::now(),
             ticks: 0,
             frames: 0,
+            is_in_menu: false,
         }
     }
 
@@ -171,7 +173,10 @@ impl Bulletin {
         (self.since, self.ticks, self.frames) = (now, 0, 0);
     }
 
-    fn post(&mut self, now: Instant) {
+    fn post(&mut self, now: Instant, is_in_menu: bool) {
+        if std::mem::replace(&mut self.is_in_menu, is_in_menu) != is_in_menu {
+            let _ = self.desk.send_event(News::InMenu(is_in_menu));
+        }
         let span = now.saturating_duration_since(self.since);
         if span >= RATES_OVER {
             let rates = [self.frames, self.ticks].map(|count| count as f32 / span.as_secs_f32());

@@ -31,7 +31,11 @@ pub fn after(scene: Scene, line: usize, library: &Library) -> Act {
 }
 
 pub fn lay_out(layout: &mut Layout, facts: &Facts, scene: Scene, index: usize) {
-    let Some((plan, line)) = facts.library.plan(scene).and_then(|plan| Some((plan, plan.briefing.get(index)?))) else {
+    let Some((plan, line)) = facts
+        .library
+        .plan(scene)
+        .and_then(|plan| Some((plan, plan.briefing.get(index)?)))
+    else {
         return;
     };
     let (font, speech) = (facts.kit.font(), facts.spell(&line.text));
@@ -40,41 +44,114 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, scene: Scene, index: usize) {
     let top = 230.0 - height;
     layout.top.plate(Plate::Card, 10.0, top, 380.0, height);
     layout.top.plate(Plate::Lit, 19.0, top + 9.0, 52.0, 52.0);
-    layout.top.text(80.0, top + 10.0, ink(AMBER), line.speaker.to_uppercase());
-    layout.top.text(380.0, top + 10.0, ink(DIM).to_the_left(), format!("{} / {}", index + 1, plan.briefing.len()));
+    layout
+        .top
+        .text(80.0, top + 10.0, ink(AMBER), line.speaker.to_uppercase());
+    layout.top.text(
+        380.0,
+        top + 10.0,
+        ink(DIM).to_the_left(),
+        format!("{} / {}", index + 1, plan.briefing.len()),
+    );
     for (row, text) in font.wrap(&speech, 300.0).enumerate() {
-        layout.top.add(Mark::Speech(Vec2::new(80.0, top + 25.0 + row as f32 * LINE), ink(IVORY), text.into(), layout.letters));
+        layout.top.add(Mark::Speech(
+            Vec2::new(80.0, top + 25.0 + row as f32 * LINE),
+            ink(IVORY),
+            text.into(),
+            layout.letters,
+        ));
         layout.letters += text.chars().count();
     }
-    layout.top.add(Mark::Voice(Shape::rectangle(23.0, top + 16.0, 44.0, 38.0), layout.letters));
+    layout.top.add(Mark::Voice(
+        Shape::rectangle(23.0, top + 16.0, 44.0, 38.0),
+        layout.letters,
+    ));
 
     layout.heading(facts, "ORDERS");
     let (bottom, settings) = (&mut layout.bottom, &facts.profile.settings);
     bottom.add(Mark::Plate(Plate::Glass, BODY));
-    let mut top = paragraph(bottom, facts, Vec2::new(22.0, 43.0), 276.0, PHOSPHOR, &facts.spell(&plan.summary));
+    let mut top = paragraph(
+        bottom,
+        facts,
+        Vec2::new(22.0, 43.0),
+        276.0,
+        PHOSPHOR,
+        &facts.spell(&plan.summary),
+    );
     if plan.medal_terms.iter().all(|term| !term.is_empty()) {
         rule(bottom, 22.0, top + 2.0, 276.0);
         top += 11.0;
-        for (rank, terms) in (1..).zip(["Win", "Win, and meet one of these", "Win, and meet both"]) {
+        for (rank, terms) in (1..).zip(["Win", "Win, and meet one of these", "Win, and meet both"])
+        {
             bottom.icon(Icon::Pip(rank), 28.0, top + 4.0);
             bottom.text(40.0, top, ink(DIM), terms);
             top += LINE + 1.0;
         }
         for term in &plan.medal_terms {
-            bottom.add(Mark::Fill(Shape::rectangle(41.0, top + 5.0, 3.0, 3.0), AMBER.opaque()));
-            top = paragraph(bottom, facts, Vec2::new(50.0, top + 2.0), 248.0, IVORY, term);
+            bottom.add(Mark::Fill(
+                Shape::rectangle(41.0, top + 5.0, 3.0, 3.0),
+                AMBER.opaque(),
+            ));
+            top = paragraph(
+                bottom,
+                facts,
+                Vec2::new(50.0, top + 2.0),
+                248.0,
+                IVORY,
+                term,
+            );
         }
     }
     rule(bottom, 22.0, 179.0, 276.0);
-    bottom.text(22.0, 186.0, ink(DIM), format!("Boat: {}", facts.library.catalogue.design(&facts.profile.progress.outfit).name));
-    bottom.text(298.0, 186.0, ink(DIM).to_the_left(), DIFFICULTIES[usize::from(settings.difficulty) - 1]);
+    bottom.text(
+        22.0,
+        186.0,
+        ink(DIM),
+        format!(
+            "Boat: {}",
+            facts
+                .library
+                .catalogue
+                .design(&facts.profile.progress.outfit)
+                .name
+        ),
+    );
+    bottom.text(
+        298.0,
+        186.0,
+        ink(DIM).to_the_left(),
+        DIFFICULTIES[usize::from(settings.difficulty) - 1],
+    );
 
-    let (keycaps, next, dive) = (&facts.kit.keycaps, Act::Hurry(scene, index), Act::Wish(Wish::Play(scene)));
+    let (keycaps, next, dive) = (
+        &facts.kit.keycaps,
+        Act::Hurry(scene, index),
+        Act::Wish(Wish::Play(scene)),
+    );
     layout.touch(BODY, next);
-    layout.shortcuts.extend([(Buttons::A, next), (Buttons::START, dive)]);
-    layout.foot_key(facts, true, keycaps.menu[0], if index + 1 < plan.briefing.len() { "Next" } else { "Dive" }, next);
+    layout
+        .shortcuts
+        .extend([(Buttons::A, next), (Buttons::START, dive)]);
+    layout.foot_key(
+        facts,
+        true,
+        keycaps.menu[0],
+        if index + 1 < plan.briefing.len() {
+            "Next"
+        } else {
+            "Dive"
+        },
+        next,
+    );
     layout.foot(facts, Some(("Back", Act::Back)));
-    let skip = Shape::rectangle(132.0, 208.0, 80.0, 24.0).at(Vec2::new(if keycaps.menu[1].len() > 3 { 170.0 } else { 160.0 }, 220.0));
+    let skip = Shape::rectangle(132.0, 208.0, 80.0, 24.0).at(Vec2::new(
+        if keycaps.menu[1].len() > 3 {
+            170.0
+        } else {
+            160.0
+        },
+        220.0,
+    ));
     layout.bottom.add(Mark::Plate(Plate::Steel, skip));
     layout.label(skip, IVORY, format!("{}: Skip", keycaps.of(Buttons::START)));
     layout.touch(skip, dive);

@@ -28,20 +28,39 @@ impl Dock {
     /// An empty one.
     pub fn new(storage: &dyn Storage, stock: &mut Stock) -> Result<Self, Mistake> {
         let before = stock.level();
-        Ok(Self { stand: Stand::new(storage, stock)?, levels: [before, stock.level()], exhibit: None, tick: 0 })
+        Ok(Self {
+            stand: Stand::new(storage, stock)?,
+            levels: [before, stock.level()],
+            exhibit: None,
+            tick: 0,
+        })
     }
 
     /// Turns the stand, with this boat on it.
-    pub fn tick(&mut self, outfit: &Outfit, library: &Library, storage: &dyn Storage, stock: &mut Stock) -> Result<(), Mistake> {
+    pub fn tick(
+        &mut self,
+        outfit: &Outfit,
+        library: &Library,
+        storage: &dyn Storage,
+        stock: &mut Stock,
+    ) -> Result<(), Mistake> {
         self.tick = self.tick.wrapping_add(1);
-        if self.exhibit.as_ref().is_some_and(|([boat, paint], ..)| *boat == outfit.boat && *paint == outfit.paint) {
+        if self
+            .exhibit
+            .as_ref()
+            .is_some_and(|([boat, paint], ..)| *boat == outfit.boat && *paint == outfit.paint)
+        {
             return Ok(());
         }
         let design = library.catalogue.design(outfit);
         let model = load(storage, "models", &design.model)?;
         let paint = library.paints.iter().find(|paint| paint.id == outfit.paint);
         stock.retire_to(self.levels[1]);
-        self.exhibit = Some(([outfit.boat.clone(), outfit.paint.clone()], Vessel::new(&model, paint, stock), design.stats().length_m));
+        self.exhibit = Some((
+            [outfit.boat.clone(), outfit.paint.clone()],
+            Vessel::new(&model, paint, stock),
+            design.stats().length_m,
+        ));
         Ok(())
     }
 
@@ -51,11 +70,26 @@ impl Dock {
     }
 
     /// Draws the top screen, and then an overlay.
-    pub fn draw(&self, canvas: &mut Canvas, kit: &Kit, slider: f32, overlay: impl FnOnce(&mut Sheet)) {
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        kit: &Kit,
+        slider: f32,
+        overlay: impl FnOnce(&mut Sheet),
+    ) {
         if let Some((_, vessel, length_m)) = &self.exhibit {
             let hud = kit.layer(canvas, overlay);
             let turn_rad = FIRST_TURN_RAD + cycle(self.tick, TURN_TICKS) * TAU;
-            self.stand.draw(canvas, kit.quad_indices, vessel, *length_m, turn_rad, self.tick, slider, hud);
+            self.stand.draw(
+                canvas,
+                kit.quad_indices,
+                vessel,
+                *length_m,
+                turn_rad,
+                self.tick,
+                slider,
+                hud,
+            );
         }
     }
 }

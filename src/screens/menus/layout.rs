@@ -38,7 +38,8 @@ pub fn rank(medal: Option<Medal>) -> u8 {
 pub fn cell(area: Shape, [columns, rows]: [usize; 2], index: usize) -> Shape {
     let whole = |pixels: f32| pixels as i32 as f32;
     let pitch = ((area.half * 2.0 + GAP) / Vec2::new(columns as f32, rows as f32)).map(whole);
-    let corner = area.corner() + pitch * Vec2::new((index % columns) as f32, (index / columns) as f32);
+    let corner =
+        area.corner() + pitch * Vec2::new((index % columns) as f32, (index / columns) as f32);
     Shape::rectangle(corner.x, corner.y, pitch.x - GAP, pitch.y - GAP)
 }
 
@@ -68,15 +69,24 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(cursor: Cursor) -> Self {
-        Self { cursor, ..Self::default() }
+        Self {
+            cursor,
+            ..Self::default()
+        }
     }
 
     /// Names the page, and shows the salvage in hand.
     pub(super) fn heading(&mut self, facts: &Facts, name: &str) {
-        self.bottom.text(13.0, 10.0, ink(AMBER).large().shadowed(), name);
+        self.bottom
+            .text(13.0, 10.0, ink(AMBER).large().shadowed(), name);
         self.bottom.plate(Plate::Glass, 244.0, 8.0, 66.0, 20.0);
         self.bottom.icon(Icon::Salvage, 256.0, 18.0);
-        self.bottom.text(303.0, 14.0, ink(PHOSPHOR).to_the_left(), facts.profile.progress.salvage.min(999_999));
+        self.bottom.text(
+            303.0,
+            14.0,
+            ink(PHOSPHOR).to_the_left(),
+            facts.profile.progress.salvage.min(999_999),
+        );
     }
 
     /// Starts a run of keys, in which a page that has just opened has its focus at `first`. Returns
@@ -91,10 +101,24 @@ impl Layout {
     }
 
     /// Adds a key of glass, and returns the colour to write on it in.
-    pub(super) fn key(&mut self, shape: Shape, role: Role<Act>, verb: &'static str, act: Act) -> Colour {
+    pub(super) fn key(
+        &mut self,
+        shape: Shape,
+        role: Role<Act>,
+        verb: &'static str,
+        act: Act,
+    ) -> Colour {
         let is_lit = self.cursor.item == Some(self.keys.len());
-        self.keys.push(Key { shape, role, act, verb });
-        self.bottom.add(Mark::Plate(if is_lit { Plate::Lit } else { Plate::Glass }, shape));
+        self.keys.push(Key {
+            shape,
+            role,
+            act,
+            verb,
+        });
+        self.bottom.add(Mark::Plate(
+            if is_lit { Plate::Lit } else { Plate::Glass },
+            shape,
+        ));
         if is_lit { Colour::WHITE } else { IVORY }
     }
 
@@ -106,31 +130,62 @@ impl Layout {
 
     /// Writes in the middle of a shape.
     pub fn label(&mut self, shape: Shape, colour: Colour, text: impl ToString) {
-        self.bottom.text(shape.centre.x, shape.centre.y - 4.0, ink(colour).centred(), text);
+        self.bottom.text(
+            shape.centre.x,
+            shape.centre.y - 4.0,
+            ink(colour).centred(),
+            text,
+        );
     }
 
     /// Adds a key that only a touch works.
     pub(super) fn touch(&mut self, shape: Shape, act: Act) {
-        self.keys.push(Key { shape, role: Role::Touch, act, verb: "" });
+        self.keys.push(Key {
+            shape,
+            role: Role::Touch,
+            act,
+            verb: "",
+        });
     }
 
     /// Adds a row of three tabs, which must be the page's first keys.
     pub(super) fn tabs(&mut self, facts: &Facts, tabs: [(&str, Act); 3], open: usize) {
         for (index, (name, act)) in tabs.into_iter().enumerate() {
             let shape = cell(Shape::rectangle(40.0, 33.0, 240.0, 20.0), [3, 1], index);
-            self.keys.push(Key { shape, role: Role::Tab, act, verb: "Choose" });
-            let (plate, colour) = if index == open { (Plate::Brass, INK) } else { (Plate::Steel, IVORY) };
+            self.keys.push(Key {
+                shape,
+                role: Role::Tab,
+                act,
+                verb: "Choose",
+            });
+            let (plate, colour) = if index == open {
+                (Plate::Brass, INK)
+            } else {
+                (Plate::Steel, IVORY)
+            };
             self.bottom.add(Mark::Plate(plate, shape));
             self.label(shape, colour, name);
         }
         for (button, x, step) in [(Buttons::L, 23.0, 2), (Buttons::R, 297.0, 1)] {
             self.shortcuts.push((button, tabs[(open + step) % 3].1));
-            self.bottom.text(x, 39.0, ink(AMBER).centred().shadowed(), facts.kit.keycaps.of(button));
+            self.bottom.text(
+                x,
+                39.0,
+                ink(AMBER).centred().shadowed(),
+                facts.kit.keycaps.of(button),
+            );
         }
     }
 
     /// Adds one of the two keys at the foot, with the name of the button that does the same.
-    pub(super) fn foot_key(&mut self, facts: &Facts, is_right: bool, cap: &str, verb: &str, act: Act) {
+    pub(super) fn foot_key(
+        &mut self,
+        facts: &Facts,
+        is_right: bool,
+        cap: &str,
+        verb: &str,
+        act: Act,
+    ) {
         let [cap_width, verb_width] = [cap, verb].map(|text| facts.kit.font().width(text));
         let width = (cap_width + verb_width + 29.0).max(76.0);
         let left = if is_right { 310.0 - width } else { 10.0 };
@@ -140,16 +195,26 @@ impl Layout {
             _ => (Plate::Steel, IVORY),
         };
         self.bottom.plate(plate, left, 208.0, width, 24.0);
-        self.bottom.add(Mark::Fill(Shape::rectangle(left + 6.0, 213.0, cap_width + 7.0, 14.0), INK.with_alpha(0.9)));
+        self.bottom.add(Mark::Fill(
+            Shape::rectangle(left + 6.0, 213.0, cap_width + 7.0, 14.0),
+            INK.with_alpha(0.9),
+        ));
         self.bottom.text(left + 10.0, 216.0, ink(PHOSPHOR), cap);
-        self.bottom.text(left + (cap_width + 11.0 + width) / 2.0, 216.0, ink(colour).centred(), verb);
+        self.bottom.text(
+            left + (cap_width + 11.0 + width) / 2.0,
+            216.0,
+            ink(colour).centred(),
+            verb,
+        );
         self.touch(Shape::rectangle(left, 208.0, width, 24.0), act);
     }
 
     /// Ends the page with a key for B, if B does anything, and one that does what A would.
     pub(super) fn foot(&mut self, facts: &Facts, back: Option<(&str, Act)>) {
         let [choose_cap, back_cap] = facts.kit.keycaps.menu;
-        if let Some(&Key { verb, act, .. }) = self.cursor.focus.and_then(|focus| self.keys.get(focus)) {
+        if let Some(&Key { verb, act, .. }) =
+            self.cursor.focus.and_then(|focus| self.keys.get(focus))
+        {
             self.foot_key(facts, true, choose_cap, verb, act);
         }
         if let Some((verb, act)) = back {
@@ -170,26 +235,56 @@ impl Layout {
     /// Puts a line or two on a card at the foot of the top screen.
     pub fn caption(&mut self, facts: &Facts, text: &str) {
         let lines: Vec<_> = facts.kit.font().wrap(text, 356.0).collect();
-        let width = lines.iter().fold(0.0f32, |width, line| width.max(facts.kit.font().width(line)));
-        let (half, height) = ((width / 2.0) as i32 as f32 + 12.0, lines.len() as f32 * LINE + 11.0);
-        self.top.plate(Plate::Card, 200.0 - half, 230.0 - height, half * 2.0, height);
+        let width = lines.iter().fold(0.0f32, |width, line| {
+            width.max(facts.kit.font().width(line))
+        });
+        let (half, height) = (
+            (width / 2.0) as i32 as f32 + 12.0,
+            lines.len() as f32 * LINE + 11.0,
+        );
+        self.top.plate(
+            Plate::Card,
+            200.0 - half,
+            230.0 - height,
+            half * 2.0,
+            height,
+        );
         for (row, line) in lines.into_iter().enumerate() {
-            self.top.text(200.0, 238.0 - height + row as f32 * LINE, ink(IVORY).centred(), line);
+            self.top.text(
+                200.0,
+                238.0 - height + row as f32 * LINE,
+                ink(IVORY).centred(),
+                line,
+            );
         }
     }
 }
 
 /// Writes a paragraph, and returns the top of the line after it.
-pub(super) fn paragraph(placard: &mut Placard, facts: &Facts, corner: Vec2, width: f32, colour: Colour, text: &str) -> f32 {
-    facts.kit.font().wrap(text, width).fold(corner.y, |top, line| {
-        placard.text(corner.x, top, ink(colour), line);
-        top + LINE
-    })
+pub(super) fn paragraph(
+    placard: &mut Placard,
+    facts: &Facts,
+    corner: Vec2,
+    width: f32,
+    colour: Colour,
+    text: &str,
+) -> f32 {
+    facts
+        .kit
+        .font()
+        .wrap(text, width)
+        .fold(corner.y, |top, line| {
+            placard.text(corner.x, top, ink(colour), line);
+            top + LINE
+        })
 }
 
 /// Rules a line across a card.
 pub fn rule(placard: &mut Placard, left: f32, top: f32, width: f32) {
-    placard.add(Mark::Fill(Shape::rectangle(left, top, width, 1.0), BRASS.with_alpha(0.5)));
+    placard.add(Mark::Fill(
+        Shape::rectangle(left, top, width, 1.0),
+        BRASS.with_alpha(0.5),
+    ));
 }
 
 /// Tells the player something about their files, over whatever is on the top screen.
@@ -198,7 +293,10 @@ pub fn notice(sheet: &mut Sheet, art: &Art, text: &str) {
     let (count, lines) = (lines().count() as f32, lines());
     let card = Shape::rectangle(10.0, 92.0, 380.0, count * LINE + 13.0);
     art.plate(sheet, Plate::Glass, card, [255; 4]);
-    sheet.fill(Shape::rectangle(17.0, 99.0, 3.0, count * LINE - 1.0), RED.opaque());
+    sheet.fill(
+        Shape::rectangle(17.0, 99.0, 3.0, count * LINE - 1.0),
+        RED.opaque(),
+    );
     for (row, line) in lines.enumerate() {
         sheet.text(Vec2::new(27.0, 101.0 + row as f32 * LINE), ink(AMBER), line);
     }

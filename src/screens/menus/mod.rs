@@ -12,11 +12,13 @@ mod settings;
 mod shipyard;
 mod sorties;
 mod title;
+mod waiting;
 
 pub use dock::Dock;
 pub use layout::notice;
 pub use page::{Library, Page, Wish};
 pub use results::Summary;
+pub use waiting::waiting;
 
 use crate::audio::{Mixer, Sound};
 use crate::content::{Colour, Storage};
@@ -65,7 +67,10 @@ impl Menus {
     /// Opens pages, each over the one before, of which there is at least one.
     pub fn open(pages: &[Page], summary: Option<Summary>, desk: &Desk) -> Self {
         let mut menus = Self {
-            pages: pages.iter().map(|&page| (page, Cursor::default())).collect(),
+            pages: pages
+                .iter()
+                .map(|&page| (page, Cursor::default()))
+                .collect(),
             layout: Layout::default(),
             summary,
             thumb: Thumb::STALE,
@@ -93,7 +98,12 @@ impl Menus {
 
     /// Lays the page out afresh.
     pub fn lay_out(&mut self, desk: &Desk) {
-        let facts = Facts { profile: desk.profile, library: desk.library, kit: desk.kit, summary: self.summary.as_ref() };
+        let facts = Facts {
+            profile: desk.profile,
+            library: desk.library,
+            kit: desk.kit,
+            summary: self.summary.as_ref(),
+        };
         if let Some((page, cursor)) = self.pages.last_mut() {
             self.layout = Layout::new(*cursor);
             page.lay_out(&mut self.layout, &facts);
@@ -106,8 +116,15 @@ impl Menus {
         self.age = self.age.saturating_add(1);
         self.flash.0 = self.flash.0.saturating_sub(1);
         let nudge = self.thumb.tick(input);
-        if let Some(summary) = self.summary.as_ref().filter(|_| self.page() == Page::Results) {
-            summary.sound_at(self.age).into_iter().for_each(|sound| desk.mixer.play(sound));
+        if let Some(summary) = self
+            .summary
+            .as_ref()
+            .filter(|_| self.page() == Page::Results)
+        {
+            summary
+                .sound_at(self.age)
+                .into_iter()
+                .for_each(|sound| desk.mixer.play(sound));
             // A player who was still firing must not leave the results unseen.
             if self.age < results::DEAF_TICKS {
                 return None;
@@ -131,10 +148,19 @@ impl Menus {
         let (page, cursor) = self.pages.last_mut()?;
         let (keys, focus) = (&layout.keys, cursor.focus.unwrap_or(0));
         if let Some(tap) = input.tap {
-            let (index, key) = keys.iter().enumerate().rfind(|(_, key)| key.shape.grown(1.5).holds(tap))?;
-            let under = keys.iter().position(|key| key.role != Role::Touch && key.shape.grown(1.5).holds(tap));
+            let (index, key) = keys
+                .iter()
+                .enumerate()
+                .rfind(|(_, key)| key.shape.grown(1.5).holds(tap))?;
+            let under = keys
+                .iter()
+                .position(|key| key.role != Role::Touch && key.shape.grown(1.5).holds(tap));
             cursor.focus = under.or(cursor.focus);
-            return Some(if key.role == Role::Item && index != focus { Act::Look } else { key.act });
+            return Some(if key.role == Role::Item && index != focus {
+                Act::Look
+            } else {
+                key.act
+            });
         }
         if let Page::Binding(deed) = *page {
             let button = input.pressed.iter().next()?;
@@ -164,7 +190,9 @@ impl Menus {
         let sound = match act {
             Act::Look => Sound::Move,
             Act::Refuse => Sound::Refuse,
-            Act::Wish(wish @ (Wish::Resume | Wish::Leave | Wish::Quit)) => return (Sound::Back, Some(wish)),
+            Act::Wish(wish @ (Wish::Resume | Wish::Leave | Wish::Quit)) => {
+                return (Sound::Back, Some(wish));
+            }
             Act::Wish(wish) => return (Sound::Select, Some(wish)),
             Act::Open(page) => {
                 self.pages.push((page, Cursor::default()));
@@ -179,19 +207,28 @@ impl Menus {
                 self.settle();
                 Sound::Move
             }
-            Act::Hurry(scene, line) => return self.perform(briefing::after(scene, line, desk.library), desk),
+            Act::Hurry(scene, line) => {
+                return self.perform(briefing::after(scene, line, desk.library), desk);
+            }
             Act::Back => {
                 self.close_page();
                 Sound::Back
             }
             Act::Difficulty(level) => {
                 profile.choose("difficulty", &level.to_string());
-                self.pages.last_mut().into_iter().for_each(|(_, cursor)| cursor.focus = cursor.item);
+                self.pages
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|(_, cursor)| cursor.focus = cursor.item);
                 Sound::Select
             }
             Act::Step(dial, step) => {
                 let has_moved = dial.turn(step, profile);
-                if has_moved { Sound::Click } else { Sound::Refuse }
+                if has_moved {
+                    Sound::Click
+                } else {
+                    Sound::Refuse
+                }
             }
             Act::Bind(deed, button) => {
                 profile.choose(deed.key(), button.name());
@@ -231,10 +268,18 @@ impl Menus {
     pub fn draw_bottom(&self, sheet: &mut Sheet, art: &Art) {
         art.face(sheet);
         self.layout.bottom.draw(sheet, art, self.age);
-        let Some(key) = self.layout.cursor.focus.and_then(|focus| self.layout.keys.get(focus)) else {
+        let Some(key) = self
+            .layout
+            .cursor
+            .focus
+            .and_then(|focus| self.layout.keys.get(focus))
+        else {
             return;
         };
-        let (mut shape, flash) = (key.shape, ramp(self.flash.0.into(), 0.0, FLASH_TICKS.into()));
+        let (mut shape, flash) = (
+            key.shape,
+            ramp(self.flash.0.into(), 0.0, FLASH_TICKS.into()),
+        );
         let colour = if self.flash.1 && flash > 0.0 {
             shape.centre.x += f32::from(self.flash.0 & 2) * 2.0 - 2.0;
             RED

@@ -65,7 +65,10 @@ impl Page {
             Self::Settings(section) => settings::lay_out(layout, facts, section),
             Self::Binding(deed) => settings::ask_for_button(layout, facts, deed),
             Self::Pause(scene) => title::pause(layout, facts, scene),
-            Self::Results => facts.summary.into_iter().for_each(|summary| results::lay_out(layout, facts, summary)),
+            Self::Results => facts
+                .summary
+                .into_iter()
+                .for_each(|summary| results::lay_out(layout, facts, summary)),
         }
     }
 }
@@ -118,7 +121,10 @@ pub(super) struct Facts<'a> {
 impl Facts<'_> {
     /// Text with its controls named for the device in hand.
     pub fn spell(&self, text: &str) -> String {
-        self.kit.keycaps.spell(text, &self.profile.settings.bindings).to_string()
+        self.kit
+            .keycaps
+            .spell(text, &self.profile.settings.bindings)
+            .to_string()
     }
 }
 
@@ -133,11 +139,19 @@ pub struct Library {
 impl Library {
     /// Reads what is on sale.
     pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
-        Ok(Self { catalogue: Catalogue::load(storage)?, paints: paints(storage)?, plans: Vec::new() })
+        Ok(Self {
+            catalogue: Catalogue::load(storage)?,
+            paints: paints(storage)?,
+            plans: Vec::new(),
+        })
     }
 
     /// Reads the plan of one more of these scenes, and says whether all were read already.
-    pub fn study(&mut self, storage: &dyn Storage, mut scenes: impl Iterator<Item = Scene>) -> Result<bool, Mistake> {
+    pub fn study(
+        &mut self,
+        storage: &dyn Storage,
+        mut scenes: impl Iterator<Item = Scene>,
+    ) -> Result<bool, Mistake> {
         let Some(scene) = scenes.find(|&scene| self.plan(scene).is_none()) else {
             return Ok(true);
         };
@@ -145,7 +159,11 @@ impl Library {
         Ok(false)
     }
 
-    pub(super) fn plan(&self, scene: Scene) -> Option<&Plan> {
-        self.plans.iter().find(|(studied, _)| *studied == scene).map(|(_, plan)| plan)
+    /// A plan that has been read.
+    pub fn plan(&self, scene: Scene) -> Option<&Plan> {
+        self.plans
+            .iter()
+            .find(|(studied, _)| *studied == scene)
+            .map(|(_, plan)| plan)
     }
 }

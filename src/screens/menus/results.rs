@@ -34,7 +34,9 @@ impl Summary {
     pub fn sequel(scene: Scene) -> Option<Scene> {
         match scene {
             Scene::Mission(number) if number < Scene::MISSIONS => Some(Scene::Mission(number + 1)),
-            Scene::Periscope(number) if number < Scene::PERISCOPES => Some(Scene::Periscope(number + 1)),
+            Scene::Periscope(number) if number < Scene::PERISCOPES => {
+                Some(Scene::Periscope(number + 1))
+            }
             _ => None,
         }
     }
@@ -50,14 +52,21 @@ impl Summary {
 }
 
 pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, summary: &Summary) {
-    let Summary { scene, ref debrief, .. } = *summary;
+    let Summary {
+        scene, ref debrief, ..
+    } = *summary;
     announce(layout, facts, summary);
     layout.heading(facts, "REPORT");
     let (seconds, tally) = (debrief.ticks / TICKS_PER_SECOND, &debrief.tally);
     let accuracy = (tally.hits.min(tally.shots) * 100).checked_div(tally.shots);
     let rows = [
         Some(("Time", format!("{}:{:02}", seconds / 60, seconds % 60))),
-        Some(("Accuracy", accuracy.map_or("No shots".into(), |percent| format!("{} of {}, {percent}%", tally.hits, tally.shots)))),
+        Some((
+            "Accuracy",
+            accuracy.map_or("No shots".into(), |percent| {
+                format!("{} of {}, {percent}%", tally.hits, tally.shots)
+            }),
+        )),
         Some(("Sunk", tally.sinkings.to_string())),
         Some(("Damage taken", format!("{:.0}", tally.damage_taken))),
         debrief.score.map(|score| ("Score", score.to_string())),
@@ -67,26 +76,59 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, summary: &Summary) {
     let pitch = if debrief.score.is_some() { 16.0 } else { 20.0 };
     for (row, (name, value)) in rows.into_iter().flatten().enumerate() {
         bottom.text(24.0, 45.0 + row as f32 * pitch, ink(IVORY), name);
-        bottom.text(296.0, 45.0 + row as f32 * pitch, ink(PHOSPHOR).to_the_left(), value);
+        bottom.text(
+            296.0,
+            45.0 + row as f32 * pitch,
+            ink(PHOSPHOR).to_the_left(),
+            value,
+        );
     }
     rule(bottom, 24.0, 124.0, 272.0);
     bottom.text(24.0, 136.0, ink(AMBER), "Salvage earned");
-    bottom.text(280.0, 132.0, ink(AMBER).large().to_the_left(), format!("+{}", debrief.salvage));
+    bottom.text(
+        280.0,
+        132.0,
+        ink(AMBER).large().to_the_left(),
+        format!("+{}", debrief.salvage),
+    );
     bottom.icon(Icon::Salvage, 291.0, 140.0);
 
     let sequel = Summary::sequel(scene).filter(|_| debrief.outcome == Outcome::Won);
-    let choices: Vec<_> = (sequel.map(|next| ("Next", briefing::start(next, facts.library))).into_iter())
-        .chain([("Again", Act::Wish(Wish::Play(scene))), ("Shipyard", Act::Open(Page::Shipyard(Shelf::Boats))), ("Menu", Act::Wish(Wish::Leave))])
-        .collect();
-    let is_done = sequel.is_none() && debrief.outcome == Outcome::Won && matches!(scene, Scene::Mission(_));
+    let choices: Vec<_> = (sequel
+        .map(|next| ("Next", briefing::start(next, facts.library)))
+        .into_iter())
+    .chain([
+        ("Again", Act::Wish(Wish::Play(scene))),
+        ("Shipyard", Act::Open(Page::Shipyard(Shelf::Boats))),
+        ("Menu", Act::Wish(Wish::Leave)),
+    ])
+    .collect();
+    let is_done =
+        sequel.is_none() && debrief.outcome == Outcome::Won && matches!(scene, Scene::Mission(_));
     layout.begin(if is_done { choices.len() - 1 } else { 0 });
     for (index, &(name, act)) in choices.iter().enumerate() {
-        layout.button(cell(Shape::rectangle(10.0, 163.0, 300.0, 38.0), [choices.len(), 1], index), name, act);
+        layout.button(
+            cell(
+                Shape::rectangle(10.0, 163.0, 300.0, 38.0),
+                [choices.len(), 1],
+                index,
+            ),
+            name,
+            act,
+        );
     }
     layout.foot(facts, Some(("Menu", Act::Wish(Wish::Leave))));
 }
 
-fn announce(layout: &mut Layout, facts: &Facts, &Summary { scene, ref debrief, place }: &Summary) {
+fn announce(
+    layout: &mut Layout,
+    facts: &Facts,
+    &Summary {
+        scene,
+        ref debrief,
+        place,
+    }: &Summary,
+) {
     let (word, colour) = match debrief.outcome {
         Outcome::Won => ("VICTORY", PHOSPHOR),
         Outcome::Lost => ("DEFEAT", RED),
@@ -94,36 +136,79 @@ fn announce(layout: &mut Layout, facts: &Facts, &Summary { scene, ref debrief, p
     };
     let (top, plan) = (&mut layout.top, facts.library.plan(scene));
     let reason: Vec<_> = facts.kit.font().wrap(&debrief.reason, 316.0).collect();
-    top.plate(Plate::Card, 30.0, 14.0, 340.0, 61.0 + reason.len() as f32 * LINE);
-    top.text(200.0, 23.0, ink(AMBER).centred(), plan.map_or("", |plan| &plan.name));
+    top.plate(
+        Plate::Card,
+        30.0,
+        14.0,
+        340.0,
+        61.0 + reason.len() as f32 * LINE,
+    );
+    top.text(
+        200.0,
+        23.0,
+        ink(AMBER).centred(),
+        plan.map_or("", |plan| &plan.name),
+    );
     top.text(200.0, 38.0, ink(colour).huge().centred(), word);
     for (row, line) in reason.into_iter().enumerate() {
         top.text(200.0, 70.0 + row as f32 * LINE, ink(IVORY).centred(), line);
     }
 
     let has_table = matches!(scene, Scene::Periscope(_));
-    let terms = plan.map(|plan| &plan.medal_terms).filter(|terms| terms.iter().all(|term| !term.is_empty()));
+    let terms = plan
+        .map(|plan| &plan.medal_terms)
+        .filter(|terms| terms.iter().all(|term| !term.is_empty()));
     if has_table {
-        high_scores(top, facts, scene, Vec2::new(if terms.is_some() { 240.0 } else { 125.0 }, 138.0), place);
+        high_scores(
+            top,
+            facts,
+            scene,
+            Vec2::new(if terms.is_some() { 240.0 } else { 125.0 }, 138.0),
+            place,
+        );
     }
     let Some(terms) = terms else {
         return;
     };
-    let (left, width) = if has_table { (10.0, 224.0) } else { (30.0, 340.0) };
+    let (left, width) = if has_table {
+        (10.0, 224.0)
+    } else {
+        (30.0, 340.0)
+    };
     let medal = rank(debrief.medal);
     let text_left = left + if medal > 0 { 70.0 } else { 16.0 };
     top.plate(Plate::Card, left, 138.0, width, 92.0);
     if medal > 0 {
-        top.add(Mark::Prize(Icon::Medal(medal), Vec2::new(left + 36.0, 184.0), MEDAL_TICK));
+        top.add(Mark::Prize(
+            Icon::Medal(medal),
+            Vec2::new(left + 36.0, 184.0),
+            MEDAL_TICK,
+        ));
     }
-    top.text(text_left, 149.0, ink(if medal > 0 { AMBER } else { DIM }), ["NO MEDAL", "BRONZE MEDAL", "SILVER MEDAL", "GOLD MEDAL"][usize::from(medal)]);
+    top.text(
+        text_left,
+        149.0,
+        ink(if medal > 0 { AMBER } else { DIM }),
+        ["NO MEDAL", "BRONZE MEDAL", "SILVER MEDAL", "GOLD MEDAL"][usize::from(medal)],
+    );
     let mut row = 167.0;
     for (term, is_met) in terms.iter().zip(debrief.terms_met) {
         match is_met {
-            true => top.add(Mark::Icon(Icon::Tick, Vec2::new(text_left + 5.0, row + 4.0), PHOSPHOR)),
+            true => top.add(Mark::Icon(
+                Icon::Tick,
+                Vec2::new(text_left + 5.0, row + 4.0),
+                PHOSPHOR,
+            )),
             false => top.icon(Icon::Pip(0), text_left + 5.0, row + 4.0),
         }
         let room = left + width - text_left - 24.0;
-        row = paragraph(top, facts, Vec2::new(text_left + 16.0, row), room, if is_met { IVORY } else { DIM }, term) + 4.0;
+        row = paragraph(
+            top,
+            facts,
+            Vec2::new(text_left + 16.0, row),
+            room,
+            if is_met { IVORY } else { DIM },
+            term,
+        ) + 4.0;
     }
 }

@@ -39,14 +39,34 @@ impl Dial {
     /// Its key in the file, its name, and what it does.
     fn words(self) -> [&'static str; 3] {
         match self {
-            Self::Difficulty => ["difficulty", "Difficulty", "How hard the enemy fights, from your next dive."],
-            Self::InvertY => ["invert_y", "Invert Y", "When on, {steer} up dives, like a pilot's stick."],
-            Self::Gyro => ["gyro", "Gyroscope aiming", "Turn the console to turn the periscope."],
-            Self::Hud => ["hud", "HUD", "The sight, compass and gauges on the top screen."],
+            Self::Difficulty => [
+                "difficulty",
+                "Difficulty",
+                "How hard the enemy fights, from your next dive.",
+            ],
+            Self::InvertY => [
+                "invert_y",
+                "Invert Y",
+                "When on, {steer} up dives, like a pilot's stick.",
+            ],
+            Self::Gyro => [
+                "gyro",
+                "Gyroscope aiming",
+                "Turn the console to turn the periscope.",
+            ],
+            Self::Hud => [
+                "hud",
+                "HUD",
+                "The sight, compass and gauges on the top screen.",
+            ],
             Self::Sound => ["sound", "Sound", "The sea, the boats, and the morse key."],
             Self::Music => ["music", "Music", "The tunes of the menus and the fights."],
             Self::Dof => ["dof", "Depth of field", "Blurs what is far away."],
-            Self::Fish => ["fish", "Fish", "How many swim round you, from your next dive. Fewer may run more smoothly."],
+            Self::Fish => [
+                "fish",
+                "Fish",
+                "How many swim round you, from your next dive. Fewer may run more smoothly.",
+            ],
         }
     }
 
@@ -79,7 +99,13 @@ impl Dial {
             1.. => above,
             _ => values.iter().rfind(|&&value| value < now),
         };
-        let word = |&value: &usize| if self.is_switch() { ["off", "on"][value].into() } else { value.to_string() };
+        let word = |&value: &usize| {
+            if self.is_switch() {
+                ["off", "on"][value].into()
+            } else {
+                value.to_string()
+            }
+        };
         new.is_some_and(|value| profile.choose(self.words()[0], &word(value)))
     }
 }
@@ -91,12 +117,28 @@ pub(super) fn restore_buttons(profile: &mut Profile) {
 }
 
 pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
-    let tabs = [("Play", Section::Play), ("Sea, sound", Section::Senses), ("Buttons", Section::Buttons)];
+    let tabs = [
+        ("Play", Section::Play),
+        ("Sea, sound", Section::Senses),
+        ("Buttons", Section::Buttons),
+    ];
     layout.heading(facts, "SETTINGS");
-    layout.tabs(facts, tabs.map(|(name, section)| (name, Act::Turn(Page::Settings(section)))), section as usize);
+    layout.tabs(
+        facts,
+        tabs.map(|(name, section)| (name, Act::Turn(Page::Settings(section)))),
+        section as usize,
+    );
     match section {
-        Section::Play => dials(layout, facts, [Dial::Difficulty, Dial::InvertY, Dial::Gyro, Dial::Hud]),
-        Section::Senses => dials(layout, facts, [Dial::Sound, Dial::Music, Dial::Dof, Dial::Fish]),
+        Section::Play => dials(
+            layout,
+            facts,
+            [Dial::Difficulty, Dial::InvertY, Dial::Gyro, Dial::Hud],
+        ),
+        Section::Senses => dials(
+            layout,
+            facts,
+            [Dial::Sound, Dial::Music, Dial::Dof, Dial::Fish],
+        ),
         Section::Buttons => buttons(layout, facts),
     }
     layout.foot(facts, Some(("Back", Act::Back)));
@@ -108,14 +150,38 @@ fn dials(layout: &mut Layout, facts: &Facts, dials: [Dial; 4]) {
     layout.caption(facts, &facts.spell(purpose));
     let row = |index| cell(UNDER_TABS, [1, dials.len()], index);
     for (index, dial) in dials.into_iter().enumerate() {
-        let colour = layout.key(row(index), Role::Dial(Act::Step(dial, -1), Act::Step(dial, 1)), "Change", Act::Step(dial, 0));
-        let (bottom, middle, (value, _)) = (&mut layout.bottom, row(index).centre.y, dial.values(&facts.profile.settings));
+        let colour = layout.key(
+            row(index),
+            Role::Dial(Act::Step(dial, -1), Act::Step(dial, 1)),
+            "Change",
+            Act::Step(dial, 0),
+        );
+        let (bottom, middle, (value, _)) = (
+            &mut layout.bottom,
+            row(index).centre.y,
+            dial.values(&facts.profile.settings),
+        );
         bottom.text(22.0, middle - 4.0, ink(colour), dial.words()[1]);
         let (colour, word) = match dial {
             Dial::Sound | Dial::Music => {
                 for notch in 0..usize::from(LOUDEST) {
-                    let (height, colour) = (5.0 + notch as f32, if notch < value { PHOSPHOR } else { INK.mix(DIM, 0.35) });
-                    bottom.add(Mark::Fill(Shape::rectangle(198.0 + notch as f32 * 7.0, middle + 7.0 - height, 5.0, height), colour.opaque()));
+                    let (height, colour) = (
+                        5.0 + notch as f32,
+                        if notch < value {
+                            PHOSPHOR
+                        } else {
+                            INK.mix(DIM, 0.35)
+                        },
+                    );
+                    bottom.add(Mark::Fill(
+                        Shape::rectangle(
+                            198.0 + notch as f32 * 7.0,
+                            middle + 7.0 - height,
+                            5.0,
+                            height,
+                        ),
+                        colour.opaque(),
+                    ));
                 }
                 continue;
             }
@@ -140,12 +206,31 @@ fn buttons(layout: &mut Layout, facts: &Facts) {
     layout.begin(0);
     for (index, deed) in Deed::ALL.into_iter().enumerate() {
         let shape = cell(UNDER_TABS, [2, 5], index);
-        let colour = layout.key(shape, Role::Button, "Change", Act::Open(Page::Binding(deed)));
-        let (top, button) = (shape.centre.y - 4.0, facts.profile.settings.bindings.of(deed));
-        layout.bottom.text(shape.corner().x + 9.0, top, ink(colour), deed.name());
-        layout.bottom.text(shape.centre.x + shape.half.x - 9.0, top, ink(PHOSPHOR).to_the_left(), facts.kit.keycaps.of(button));
+        let colour = layout.key(
+            shape,
+            Role::Button,
+            "Change",
+            Act::Open(Page::Binding(deed)),
+        );
+        let (top, button) = (
+            shape.centre.y - 4.0,
+            facts.profile.settings.bindings.of(deed),
+        );
+        layout
+            .bottom
+            .text(shape.corner().x + 9.0, top, ink(colour), deed.name());
+        layout.bottom.text(
+            shape.centre.x + shape.half.x - 9.0,
+            top,
+            ink(PHOSPHOR).to_the_left(),
+            facts.kit.keycaps.of(button),
+        );
     }
-    layout.button(cell(UNDER_TABS, [2, 5], Deed::ALL.len()), "Restore all", Act::Unbind);
+    layout.button(
+        cell(UNDER_TABS, [2, 5], Deed::ALL.len()),
+        "Restore all",
+        Act::Unbind,
+    );
     layout.banner(facts, "SETTINGS", "Buttons");
     controls_card(layout, facts);
 }
@@ -154,29 +239,74 @@ pub(super) fn ask_for_button(layout: &mut Layout, facts: &Facts, deed: Deed) {
     let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
     layout.heading(facts, "SETTINGS");
     layout.bottom.plate(Plate::Glass, 10.0, 33.0, 300.0, 72.0);
-    layout.bottom.text(160.0, 42.0, ink(DIM).centred(), "Press or touch a button for");
-    layout.bottom.text(160.0, 57.0, ink(IVORY).large().centred(), deed.name());
-    layout.bottom.text(160.0, 86.0, ink(DIM).centred(), "One that is in use changes places.");
-    let free: Vec<_> = Buttons::all().iter().filter(|&button| Bindings::allows(button)).collect();
-    layout.begin(free.iter().position(|&button| button == bindings.of(deed)).unwrap_or(0));
+    layout.bottom.text(
+        160.0,
+        42.0,
+        ink(DIM).centred(),
+        "Press or touch a button for",
+    );
+    layout
+        .bottom
+        .text(160.0, 57.0, ink(IVORY).large().centred(), deed.name());
+    layout.bottom.text(
+        160.0,
+        86.0,
+        ink(DIM).centred(),
+        "One that is in use changes places.",
+    );
+    let free: Vec<_> = Buttons::all()
+        .iter()
+        .filter(|&button| Bindings::allows(button))
+        .collect();
+    layout.begin(
+        free.iter()
+            .position(|&button| button == bindings.of(deed))
+            .unwrap_or(0),
+    );
     for (index, button) in free.into_iter().enumerate() {
         let area = Shape::rectangle(10.0, 110.0, BODY.half.x * 2.0, 92.0);
-        layout.button(cell(area, [4, 3], index), keycaps.of(button), Act::Bind(deed, button));
+        layout.button(
+            cell(area, [4, 3], index),
+            keycaps.of(button),
+            Act::Bind(deed, button),
+        );
     }
-    layout.foot_key(facts, false, keycaps.of(Buttons::START), "Cancel", Act::Back);
+    layout.foot_key(
+        facts,
+        false,
+        keycaps.of(Buttons::START),
+        "Cancel",
+        Act::Back,
+    );
     layout.banner(facts, "SETTINGS", deed.name());
-    layout.caption(facts, &facts.spell("{morse} is always the morse key, and {pause} always pauses."));
+    layout.caption(
+        facts,
+        &facts.spell("{morse} is always the morse key, and {pause} always pauses."),
+    );
 }
 
 /// Lists every control on the top screen.
 pub(super) fn controls_card(layout: &mut Layout, facts: &Facts) {
     let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
     let bound = Deed::ALL.map(|deed| (deed.name(), keycaps.of(bindings.of(deed))));
-    let fixed = [("Morse key", keycaps.of(Buttons::Y)), ("Pause", keycaps.of(Buttons::START))];
+    let fixed = [
+        ("Morse key", keycaps.of(Buttons::Y)),
+        ("Pause", keycaps.of(Buttons::START)),
+    ];
     layout.top.plate(Plate::Card, 30.0, 98.0, 340.0, 104.0);
-    for (index, (name, cap)) in [("Steer, dive", keycaps.steer)].into_iter().chain(bound).chain(fixed).enumerate() {
-        let (left, top) = (44.0 + (index / 6) as f32 * 168.0, 109.0 + (index % 6) as f32 * (LINE + 2.0));
+    for (index, (name, cap)) in [("Steer, dive", keycaps.steer)]
+        .into_iter()
+        .chain(bound)
+        .chain(fixed)
+        .enumerate()
+    {
+        let (left, top) = (
+            44.0 + (index / 6) as f32 * 168.0,
+            109.0 + (index % 6) as f32 * (LINE + 2.0),
+        );
         layout.top.text(left, top, ink(IVORY), name);
-        layout.top.text(left + 144.0, top, ink(AMBER).to_the_left(), cap);
+        layout
+            .top
+            .text(left + 144.0, top, ink(AMBER).to_the_left(), cap);
     }
 }

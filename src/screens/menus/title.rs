@@ -17,33 +17,100 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
     let next = Scene::Mission(progress.next_mission().unwrap_or(Scene::MISSIONS));
     let open = |page| Act::Open(page);
     let choices = [
-        (Icon::Flag, "Campaign", "Twelve missions. The first will teach you the boat.", open(Page::Sorties(next))),
-        (Icon::Battle, "Battle", "Four boats against four, in any waters.", open(Page::Sorties(Scene::Battle(MAPS[0])))),
-        (Icon::Periscope, "Periscope", "Sink ships from periscope depth, for a high score.", open(Page::Sorties(Scene::Periscope(1)))),
-        (Icon::Fish, "Free dive", "The reef, the fish, and nobody shooting.", Act::Wish(Wish::Play(Scene::Reef))),
-        (Icon::Anchor, "Shipyard", "Spend your salvage on boats, crew and paint.", open(Page::Shipyard(Shelf::Boats))),
-        (Icon::Wheel, "Settings", "Controls, sound and picture.", open(Page::Settings(Section::Play))),
-        (Icon::Hatch, "Quit", "Leave the game.", Act::Wish(Wish::Quit)),
+        (
+            Icon::Flag,
+            "Campaign",
+            "Twelve missions. The first will teach you the boat.",
+            open(Page::Sorties(next)),
+        ),
+        (
+            Icon::Battle,
+            "Battle",
+            "Four boats against four, in any waters.",
+            open(Page::Sorties(Scene::Battle(MAPS[0]))),
+        ),
+        (
+            Icon::Periscope,
+            "Periscope",
+            "Sink ships from periscope depth, for a high score.",
+            open(Page::Sorties(Scene::Periscope(1))),
+        ),
+        (
+            Icon::Fish,
+            "Free dive",
+            "The reef, the fish, and nobody shooting.",
+            Act::Wish(Wish::Play(Scene::Reef)),
+        ),
+        (
+            Icon::Anchor,
+            "Shipyard",
+            "Spend your salvage on boats, crew and paint.",
+            open(Page::Shipyard(Shelf::Boats)),
+        ),
+        (
+            Icon::Wheel,
+            "Settings",
+            "Controls, sound and picture.",
+            open(Page::Settings(Section::Play)),
+        ),
+        (
+            Icon::Hatch,
+            "Quit",
+            "Leave the game.",
+            Act::Wish(Wish::Quit),
+        ),
     ];
     layout.heading(facts, "ALL ABOARD");
     let shown = layout.begin(0);
     for (index, (icon, name, _, act)) in choices.into_iter().enumerate() {
         let shape = match index {
             0 => Shape::rectangle(10.0, 34.0, 300.0, 48.0),
-            _ => cell(Shape::rectangle(10.0, 86.0, 300.0, 116.0), [2, 3], index - 1),
+            _ => cell(
+                Shape::rectangle(10.0, 86.0, 300.0, 116.0),
+                [2, 3],
+                index - 1,
+            ),
         };
         let colour = layout.key(shape, Role::Button, "Choose", act);
         let (left, middle) = (shape.corner().x, shape.centre.y);
-        layout.bottom.add(Mark::Icon(icon, Vec2::new(left + 22.0, middle), if index == shown { PHOSPHOR } else { AMBER }));
+        layout.bottom.add(Mark::Icon(
+            icon,
+            Vec2::new(left + 22.0, middle),
+            if index == shown { PHOSPHOR } else { AMBER },
+        ));
         match index {
-            0 => layout.bottom.text(left + 42.0, middle - 16.0, ink(colour).large(), name),
-            _ => layout.bottom.text(left + 42.0, middle - 4.0, ink(colour), name),
+            0 => layout
+                .bottom
+                .text(left + 42.0, middle - 16.0, ink(colour).large(), name),
+            _ => layout
+                .bottom
+                .text(left + 42.0, middle - 4.0, ink(colour), name),
         }
     }
-    let ahead = facts.library.plan(next).filter(|_| progress.next_mission().is_some());
-    layout.bottom.text(52.0, 66.0, ink(PHOSPHOR), ahead.map_or("Every mission is won".into(), |plan| format!("Next: {}", plan.name)));
-    layout.bottom.text(300.0, 46.0, ink(AMBER).to_the_left(), format!("{} / {}", progress.missions_won(), Scene::MISSIONS));
-    layout.bottom.text(14.0, 216.0, ink(DIM), format!("{} or touch", facts.kit.keycaps.steer));
+    let ahead = facts
+        .library
+        .plan(next)
+        .filter(|_| progress.next_mission().is_some());
+    layout.bottom.text(
+        52.0,
+        66.0,
+        ink(PHOSPHOR),
+        ahead.map_or("Every mission is won".into(), |plan| {
+            format!("Next: {}", plan.name)
+        }),
+    );
+    layout.bottom.text(
+        300.0,
+        46.0,
+        ink(AMBER).to_the_left(),
+        format!("{} / {}", progress.missions_won(), Scene::MISSIONS),
+    );
+    layout.bottom.text(
+        14.0,
+        216.0,
+        ink(DIM),
+        format!("{} or touch", facts.kit.keycaps.steer),
+    );
     layout.foot(facts, None);
 
     layout.top.add(Mark::Logo(Vec2::new(200.0, 52.0)));
@@ -60,17 +127,27 @@ pub fn pause(layout: &mut Layout, facts: &Facts, scene: Scene) {
     ];
     layout.heading(facts, "PAUSED");
     layout.begin(0);
-    let column = Shape { half: Vec2::new(100.0, BODY.half.y - 2.0), ..BODY };
+    let column = Shape {
+        half: Vec2::new(100.0, BODY.half.y - 2.0),
+        ..BODY
+    };
     for (index, (name, act)) in choices.into_iter().enumerate() {
         layout.button(cell(column, [1, choices.len()], index), name, act);
     }
     layout.foot(facts, Some(("Resume", Act::Wish(Wish::Resume))));
-    layout.shortcuts.push((Buttons::SELECT, Act::Wish(Wish::Quit)));
+    layout
+        .shortcuts
+        .push((Buttons::SELECT, Act::Wish(Wish::Quit)));
 
     if let Some(plan) = facts.library.plan(scene) {
         layout.banner(facts, super::sorties::kind_of(scene), &plan.name);
     }
     controls_card(layout, facts);
     layout.top.plate(Plate::Card, 110.0, 208.0, 180.0, 22.0);
-    layout.top.text(200.0, 215.0, ink(DIM).centred(), format!("{} quits the game", facts.kit.keycaps.of(Buttons::SELECT)));
+    layout.top.text(
+        200.0,
+        215.0,
+        ink(DIM).centred(),
+        format!("{} quits the game", facts.kit.keycaps.of(Buttons::SELECT)),
+    );
 }

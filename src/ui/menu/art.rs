@@ -22,7 +22,11 @@ const PLATE_CELL: f32 = 32.0;
 const PLATE_MARGIN: f32 = 5.0;
 const PLATE_CORNER: f32 = 11.0;
 /// Bronze, silver and gold.
-const METALS: [Colour; 3] = [Colour::hex(0xb4642c), Colour::hex(0xb8c4d0), Colour::hex(0xf4c030)];
+const METALS: [Colour; 3] = [
+    Colour::hex(0xb4642c),
+    Colour::hex(0xb8c4d0),
+    Colour::hex(0xf4c030),
+];
 
 /// A ground for text, of any size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,32 +75,148 @@ pub enum Icon {
 }
 
 const FIGURES: [(Icon, &[Stroke]); 9] = [
-    (Icon::Flag, &[Path(&[(-6.0, 9.0), (-6.0, -8.0), (8.0, -3.5), (-6.0, 1.0)]), Path(&[(-5.0, -6.0), (4.0, -3.5), (-5.0, -1.0), (-4.0, -4.0), (0.0, -3.5)])]),
-    (Icon::Battle, &[Ring(0.0, 0.0, 6.0), Path(&[(0.0, -9.0), (0.0, -4.0)]), Path(&[(0.0, 9.0), (0.0, 4.0)]), Path(&[(-9.0, 0.0), (-4.0, 0.0)]), Path(&[(9.0, 0.0), (4.0, 0.0)]), Disc(0.0, 0.0, 0.4)]),
-    (Icon::Periscope, &[Path(&[(-3.0, 4.0), (-3.0, -6.0), (-1.0, -8.0), (5.0, -8.0), (5.0, -4.0), (0.5, -4.0), (0.5, 4.0)]), Path(&[(-9.0, 8.0), (-6.0, 6.0), (-2.0, 8.0), (2.0, 6.0), (6.0, 8.0), (9.0, 6.0)])]),
-    (Icon::Fish, &[Path(&[(9.0, 0.0), (6.0, -4.0), (1.0, -5.0), (-3.0, -2.0), (-9.0, 4.5), (-9.0, -4.5), (-3.0, 2.0), (1.0, 5.0), (6.0, 4.0), (9.0, 0.0)]), Disc(4.0, -1.0, 0.2)]),
-    (Icon::Anchor, &[Ring(0.0, -7.0, 2.2), Path(&[(0.0, -4.0), (0.0, 9.0)]), Path(&[(-4.0, -2.0), (4.0, -2.0)]), Arc(0.0, 1.0, 8.0, Vec2::Y, 0.2)]),
-    (Icon::Wheel, &[Ring(0.0, 0.0, 6.0), Path(&[(0.0, -9.0), (0.0, 9.0)]), Path(&[(-7.8, -4.5), (7.8, 4.5)]), Path(&[(-7.8, 4.5), (7.8, -4.5)])]),
-    (Icon::Hatch, &[Arc(0.0, 1.0, 7.0, Vec2::Y, -0.75), Path(&[(0.0, -8.0), (0.0, 0.0)])]),
-    (Icon::Lock, &[Arc(0.0, -2.0, 2.6, Vec2::NEG_Y, -0.3), Path(&[(-3.0, 1.0), (3.0, 1.0), (3.0, 4.0), (-3.0, 4.0), (-3.0, 1.0), (-3.0, 2.5), (3.0, 2.5)])]),
-    (Icon::Tick, &[Path(&[(-4.0, 0.0), (-1.5, 3.0), (4.0, -3.0)])]),
+    (
+        Icon::Flag,
+        &[
+            Path(&[(-6.0, 9.0), (-6.0, -8.0), (8.0, -3.5), (-6.0, 1.0)]),
+            Path(&[
+                (-5.0, -6.0),
+                (4.0, -3.5),
+                (-5.0, -1.0),
+                (-4.0, -4.0),
+                (0.0, -3.5),
+            ]),
+        ],
+    ),
+    (
+        Icon::Battle,
+        &[
+            Ring(0.0, 0.0, 6.0),
+            Path(&[(0.0, -9.0), (0.0, -4.0)]),
+            Path(&[(0.0, 9.0), (0.0, 4.0)]),
+            Path(&[(-9.0, 0.0), (-4.0, 0.0)]),
+            Path(&[(9.0, 0.0), (4.0, 0.0)]),
+            Disc(0.0, 0.0, 0.4),
+        ],
+    ),
+    (
+        Icon::Periscope,
+        &[
+            Path(&[
+                (-3.0, 4.0),
+                (-3.0, -6.0),
+                (-1.0, -8.0),
+                (5.0, -8.0),
+                (5.0, -4.0),
+                (0.5, -4.0),
+                (0.5, 4.0),
+            ]),
+            Path(&[
+                (-9.0, 8.0),
+                (-6.0, 6.0),
+                (-2.0, 8.0),
+                (2.0, 6.0),
+                (6.0, 8.0),
+                (9.0, 6.0),
+            ]),
+        ],
+    ),
+    (
+        Icon::Fish,
+        &[
+            Path(&[
+                (9.0, 0.0),
+                (6.0, -4.0),
+                (1.0, -5.0),
+                (-3.0, -2.0),
+                (-9.0, 4.5),
+                (-9.0, -4.5),
+                (-3.0, 2.0),
+                (1.0, 5.0),
+                (6.0, 4.0),
+                (9.0, 0.0),
+            ]),
+            Disc(4.0, -1.0, 0.2),
+        ],
+    ),
+    (
+        Icon::Anchor,
+        &[
+            Ring(0.0, -7.0, 2.2),
+            Path(&[(0.0, -4.0), (0.0, 9.0)]),
+            Path(&[(-4.0, -2.0), (4.0, -2.0)]),
+            Arc(0.0, 1.0, 8.0, Vec2::Y, 0.2),
+        ],
+    ),
+    (
+        Icon::Wheel,
+        &[
+            Ring(0.0, 0.0, 6.0),
+            Path(&[(0.0, -9.0), (0.0, 9.0)]),
+            Path(&[(-7.8, -4.5), (7.8, 4.5)]),
+            Path(&[(-7.8, 4.5), (7.8, -4.5)]),
+        ],
+    ),
+    (
+        Icon::Hatch,
+        &[
+            Arc(0.0, 1.0, 7.0, Vec2::Y, -0.75),
+            Path(&[(0.0, -8.0), (0.0, 0.0)]),
+        ],
+    ),
+    (
+        Icon::Lock,
+        &[
+            Arc(0.0, -2.0, 2.6, Vec2::NEG_Y, -0.3),
+            Path(&[
+                (-3.0, 1.0),
+                (3.0, 1.0),
+                (3.0, 4.0),
+                (-3.0, 4.0),
+                (-3.0, 1.0),
+                (-3.0, 2.5),
+                (3.0, 2.5),
+            ]),
+        ],
+    ),
+    (
+        Icon::Tick,
+        &[Path(&[(-4.0, 0.0), (-1.5, 3.0), (4.0, -3.0)])],
+    ),
 ];
 
 impl Icon {
     /// Its part of the texture.
     fn part(self) -> Shape {
         let cell = match self {
-            Self::Medal(rank) => return Shape::rectangle(272.0 + 56.0 * f32::from(rank), 100.0, 52.0, 72.0),
+            Self::Medal(rank) => {
+                return Shape::rectangle(272.0 + 56.0 * f32::from(rank), 100.0, 52.0, 72.0);
+            }
             Self::Pip(rank) => 10 + usize::from(rank),
-            _ => FIGURES.iter().position(|(icon, _)| *icon == self).unwrap_or(FIGURES.len()),
+            _ => FIGURES
+                .iter()
+                .position(|(icon, _)| *icon == self)
+                .unwrap_or(FIGURES.len()),
         };
-        Shape::rectangle(320.0 + 24.0 * (cell % 8) as f32, 40.0 + 24.0 * (cell / 8) as f32, 24.0, 24.0)
+        Shape::rectangle(
+            320.0 + 24.0 * (cell % 8) as f32,
+            40.0 + 24.0 * (cell / 8) as f32,
+            24.0,
+            24.0,
+        )
     }
 }
 
 impl Plate {
     fn shape(self) -> Shape {
-        Shape::rectangle(320.0 + PLATE_CELL * f32::from(self as u8), 0.0, PLATE_CELL, PLATE_CELL).grown(-PLATE_MARGIN).rounded(4.0)
+        Shape::rectangle(
+            320.0 + PLATE_CELL * f32::from(self as u8),
+            0.0,
+            PLATE_CELL,
+            PLATE_CELL,
+        )
+        .grown(-PLATE_MARGIN)
+        .rounded(4.0)
     }
 }
 
@@ -111,7 +231,11 @@ pub struct Painter {
 impl Default for Painter {
     fn default() -> Self {
         let blank = |[width, height]: [usize; 2]| Image::new(width, height);
-        Self { parts: blank(TEXTURE_SIZE), logo: blank(logo::TEXTURE_SIZE), done: 0 }
+        Self {
+            parts: blank(TEXTURE_SIZE),
+            logo: blank(logo::TEXTURE_SIZE),
+            done: 0,
+        }
     }
 }
 
@@ -129,10 +253,18 @@ impl Painter {
                 Some(&letter) => logo::paint_letter(&mut self.logo, letter),
                 None => {
                     let mut skin = |image: &Image, size: [usize; 2], filter| {
-                        let texture = stock.texture(image.texture(Format::Rgba8, filter, Wrap::Clamp));
-                        Skin::new(&materials::OVERLAY, texture, size.map(|texels| texels as f32).into())
+                        let texture =
+                            stock.texture(image.texture(Format::Rgba8, filter, Wrap::Clamp));
+                        Skin::new(
+                            &materials::OVERLAY,
+                            texture,
+                            size.map(|texels| texels as f32).into(),
+                        )
                     };
-                    return Some(Art { parts: skin(&self.parts, TEXTURE_SIZE, Filter::Nearest), logo: skin(&self.logo, logo::TEXTURE_SIZE, Filter::Linear) });
+                    return Some(Art {
+                        parts: skin(&self.parts, TEXTURE_SIZE, Filter::Nearest),
+                        logo: skin(&self.logo, logo::TEXTURE_SIZE, Filter::Linear),
+                    });
                 }
             },
         }
@@ -141,12 +273,24 @@ impl Painter {
 }
 
 fn paint_plates(image: &mut Image) {
-    well(image, Plate::Glass.shape().grown(-1.5), Colour::hex(0x0a1e22), 1.5);
-    well(image, Plate::Lit.shape().grown(-1.5), Colour::hex(0x14603e), 1.5);
+    well(
+        image,
+        Plate::Glass.shape().grown(-1.5),
+        Colour::hex(0x0a1e22),
+        1.5,
+    );
+    well(
+        image,
+        Plate::Lit.shape().grown(-1.5),
+        Colour::hex(0x14603e),
+        1.5,
+    );
     key_cap(image, Plate::Brass.shape(), Colour::hex(0xd4a448));
     key_cap(image, Plate::Steel.shape(), Colour::hex(0x2c4c56));
     let card = Plate::Card.shape().grown(-1.5);
-    image.paint(card.centre, card.half, |offset| (card.edge(offset).0 < 0.5).then_some((INK, 0.8)));
+    image.paint(card.centre, card.half, |offset| {
+        (card.edge(offset).0 < 0.5).then_some((INK, 0.8))
+    });
     rim(image, card, 1.5);
     let halo = Plate::Halo.shape();
     image.paint(halo.centre, halo.half + 4.0, |offset| {
@@ -157,13 +301,20 @@ fn paint_plates(image: &mut Image) {
 
 fn paint_icons(image: &mut Image) {
     for (icon, figure) in FIGURES {
-        image.paint(icon.part().centre, Vec2::splat(11.0), |offset| Some((Colour::WHITE, 1.5 - stroke::offset(figure, offset).length())));
+        image.paint(icon.part().centre, Vec2::splat(11.0), |offset| {
+            Some((Colour::WHITE, 1.5 - stroke::offset(figure, offset).length()))
+        });
     }
     let round = |icon: Icon, radius| Shape::circle(0.0, 0.0, radius).at(icon.part().centre);
     let flats = [0.0, 1.0, 2.0].map(|third| unit(third * TAU / 6.0));
     image.paint(Icon::Salvage.part().centre, Vec2::splat(7.0), |offset| {
-        let out = flats.iter().fold(0.0f32, |out, flat| out.max(flat.dot(offset).abs()));
-        Some((Colour::hex(0xf0c060).times(1.0 - offset.y * 0.05), (5.2 - out).min(offset.length() - 1.6)))
+        let out = flats
+            .iter()
+            .fold(0.0f32, |out, flat| out.max(flat.dot(offset).abs()));
+        Some((
+            Colour::hex(0xf0c060).times(1.0 - offset.y * 0.05),
+            (5.2 - out).min(offset.length() - 1.6),
+        ))
     });
     fill(image, round(Icon::Pip(0), 4.5), BRASS.times(0.5));
     fill(image, round(Icon::Pip(0), 3.5), INK);
@@ -171,8 +322,16 @@ fn paint_icons(image: &mut Image) {
         boss(image, round(Icon::Pip(rank), 5.5), metal);
         // Ranks differ by their pips as well as their colours.
         for pip in 0..rank {
-            let way = if rank == 1 { Vec2::ZERO } else { unit((f32::from(pip) / f32::from(rank) + 0.25) * TAU) };
-            image.paint(Icon::Pip(rank).part().centre + way * 2.0, Vec2::splat(2.0), |offset| Some((metal.times(0.3), 1.6 - offset.length())));
+            let way = if rank == 1 {
+                Vec2::ZERO
+            } else {
+                unit((f32::from(pip) / f32::from(rank) + 0.25) * TAU)
+            };
+            image.paint(
+                Icon::Pip(rank).part().centre + way * 2.0,
+                Vec2::splat(2.0),
+                |offset| Some((metal.times(0.3), 1.6 - offset.length())),
+            );
         }
         paint_medal(image, Icon::Medal(rank).part().centre, metal);
     }
@@ -181,16 +340,29 @@ fn paint_icons(image: &mut Image) {
 fn paint_medal(image: &mut Image, centre: Vec2, metal: Colour) {
     image.paint(centre - Vec2::Y * 20.0, Vec2::new(14.0, 13.0), |offset| {
         let (across, edge) = (offset.x.abs(), 13.0 - (offset.y - 2.0).max(0.0) * 0.6);
-        let cloth = if (3.0..7.0).contains(&across) { 0xf4ecd4 } else if across < 3.0 { 0xc83424 } else { 0x1c5a9c };
-        Some((Colour::hex(cloth).times(0.9 - offset.y * 0.012), edge - across))
+        let cloth = if (3.0..7.0).contains(&across) {
+            0xf4ecd4
+        } else if across < 3.0 {
+            0xc83424
+        } else {
+            0x1c5a9c
+        };
+        Some((
+            Colour::hex(cloth).times(0.9 - offset.y * 0.012),
+            edge - across,
+        ))
     });
     let disc = Shape::circle(centre.x, centre.y + 10.0, 21.0);
     shadow(image, disc);
     boss(image, disc, metal);
     let (_, anchor) = FIGURES[4];
-    for (shift, colour) in [(1.0, metal.mix(Colour::WHITE, 0.6)), (0.0, metal.times(0.42))] {
+    for (shift, colour) in [
+        (1.0, metal.mix(Colour::WHITE, 0.6)),
+        (0.0, metal.times(0.42)),
+    ] {
         image.paint(disc.centre + shift, disc.half, |offset| {
-            let off_line = (stroke::offset(anchor, offset / 1.25).length() * 1.25 - 0.4).min((offset.length() - 16.5).abs() + 0.6);
+            let off_line = (stroke::offset(anchor, offset / 1.25).length() * 1.25 - 0.4)
+                .min((offset.length() - 16.5).abs() + 0.6);
             Some((colour, 1.5 - off_line))
         });
     }
@@ -200,13 +372,26 @@ fn paint_medal(image: &mut Image, centre: Vec2, metal: Colour) {
 #[derive(Clone, Debug)]
 pub struct Art {
     parts: Skin,
-    pub(super) logo: Skin,
+    logo: Skin,
 }
 
 impl Art {
     /// Covers the touch screen.
     pub fn face(&self, sheet: &mut Sheet) {
-        sheet.picture(&Skin { material: &materials::COPY, ..self.parts }, FACE, FACE.centre, [255; 4]);
+        sheet.picture(
+            &Skin {
+                material: &materials::COPY,
+                ..self.parts
+            },
+            FACE,
+            FACE.centre,
+            [255; 4],
+        );
+    }
+
+    /// Draws the game's name.
+    pub fn logo(&self, sheet: &mut Sheet, centre: Vec2, tick: u32) {
+        logo::draw(sheet, &self.logo, centre, tick);
     }
 
     /// Draws an icon.
@@ -216,20 +401,37 @@ impl Art {
 
     /// Draws a plate that fills a shape.
     pub fn plate(&self, sheet: &mut Sheet, plate: Plate, shape: Shape, tint: [u8; 4]) {
-        let (outer, cell) = (shape.grown(PLATE_MARGIN), plate.shape().grown(PLATE_MARGIN).corner());
+        let (outer, cell) = (
+            shape.grown(PLATE_MARGIN),
+            plate.shape().grown(PLATE_MARGIN).corner(),
+        );
         // Along one side: each slice's place and length, on the screen and in the cell.
         let slices = |length: f32| {
-            let (inner, inner_texels) = (length - 2.0 * PLATE_CORNER, PLATE_CELL - 2.0 * PLATE_CORNER);
+            let (inner, inner_texels) =
+                (length - 2.0 * PLATE_CORNER, PLATE_CELL - 2.0 * PLATE_CORNER);
             [
                 [0.0, PLATE_CORNER, 0.0, PLATE_CORNER],
                 [PLATE_CORNER, inner, PLATE_CORNER, inner_texels],
-                [PLATE_CORNER + inner, PLATE_CORNER, PLATE_CORNER + inner_texels, PLATE_CORNER],
+                [
+                    PLATE_CORNER + inner,
+                    PLATE_CORNER,
+                    PLATE_CORNER + inner_texels,
+                    PLATE_CORNER,
+                ],
             ]
         };
         for down in slices(outer.half.y * 2.0) {
             for across in slices(outer.half.x * 2.0) {
-                let [place, size, texel, texels] = [0, 1, 2, 3].map(|index| Vec2::new(across[index], down[index]));
-                sheet.stretch(&self.parts, outer.corner() + place, size, cell + texel, texels, tint);
+                let [place, size, texel, texels] =
+                    [0, 1, 2, 3].map(|index| Vec2::new(across[index], down[index]));
+                sheet.stretch(
+                    &self.parts,
+                    outer.corner() + place,
+                    size,
+                    cell + texel,
+                    texels,
+                    tint,
+                );
             }
         }
     }

@@ -68,23 +68,34 @@ pub struct Thumb {
 
 impl Thumb {
     /// One that ignores whatever is held already.
-    pub const STALE: Self = Self { held: None, is_stale: true };
+    pub const STALE: Self = Self {
+        held: None,
+        is_stale: true,
+    };
 
     /// The nudge of this tick.
     pub fn tick(&mut self, input: &Input) -> Option<Nudge> {
         let (pad, before) = (input.pad * Vec2::new(1.0, -1.0), self.held.take());
-        let pressed = NUDGES.iter().find(|(_, button, _)| input.pressed.contains(*button));
+        let pressed = NUDGES
+            .iter()
+            .find(|(_, button, _)| input.pressed.contains(*button));
         let kept = before.filter(|&(nudge, _)| {
             let (_, button, way) = NUDGES[nudge as usize];
             input.held.contains(button) || pad.dot(way) > TILTS[1]
         });
-        let tilted = NUDGES.iter().find(|(.., way)| pad.dot(*way) > TILTS[0] && pad.dot(*way) >= pad.perp_dot(*way).abs());
+        let tilted = NUDGES.iter().find(|(.., way)| {
+            pad.dot(*way) > TILTS[0] && pad.dot(*way) >= pad.perp_dot(*way).abs()
+        });
         self.is_stale &= tilted.is_some() && pressed.is_none();
         self.held = (pressed.map(|&(nudge, ..)| (nudge, 0)))
             .or(kept.map(|(nudge, ticks)| (nudge, ticks.saturating_add(1))))
-            .or(tilted.filter(|_| !self.is_stale).map(|&(nudge, ..)| (nudge, 0)));
+            .or(tilted
+                .filter(|_| !self.is_stale)
+                .map(|&(nudge, ..)| (nudge, 0)));
         let (nudge, ticks) = self.held?;
-        let repeats = ticks.checked_sub(REPEAT_TICKS[0]).is_some_and(|past| past % REPEAT_TICKS[1] == 0);
+        let repeats = ticks
+            .checked_sub(REPEAT_TICKS[0])
+            .is_some_and(|past| past % REPEAT_TICKS[1] == 0);
         (ticks == 0 || repeats).then_some(nudge)
     }
 }
@@ -96,9 +107,16 @@ pub fn neighbour<A>(keys: &[Key<A>], from: usize, nudge: Nudge) -> Option<usize>
         let offset = key.shape.centre - here.centre;
         let (along, aside) = (offset.dot(way), offset.perp_dot(way).abs());
         let gap = (aside - (key.shape.half + here.half).dot(way.perp().abs())).max(0.0);
-        let is_in_reach = along.abs() > 1.0 && (way.x == 0.0 || gap == 0.0) && !matches!(key.role, Role::Touch);
-        is_in_reach.then_some(along + if along < 0.0 { 1000.0 } else { 0.0 } + gap * 0.2 + aside * 0.01)
+        let is_in_reach =
+            along.abs() > 1.0 && (way.x == 0.0 || gap == 0.0) && !matches!(key.role, Role::Touch);
+        is_in_reach
+            .then_some(along + if along < 0.0 { 1000.0 } else { 0.0 } + gap * 0.2 + aside * 0.01)
     };
-    let costs = keys.iter().enumerate().filter_map(|(index, key)| Some((index, cost(key)?)));
-    costs.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
+    let costs = keys
+        .iter()
+        .enumerate()
+        .filter_map(|(index, key)| Some((index, cost(key)?)));
+    costs
+        .min_by(|one, other| one.1.total_cmp(&other.1))
+        .map(|(index, _)| index)
 }

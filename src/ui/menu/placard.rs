@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Art, Icon, Plate, logo};
+use super::{Art, Icon, Plate};
 use crate::content::Colour;
 use crate::maths::{cycle, ramp, unit};
 use crate::ui::shape::Shape;
@@ -47,7 +47,10 @@ impl Placard {
 
     /// Adds a plate, by its left, top, width and height.
     pub fn plate(&mut self, plate: Plate, left: f32, top: f32, width: f32, height: f32) {
-        self.add(Mark::Plate(plate, Shape::rectangle(left, top, width, height)));
+        self.add(Mark::Plate(
+            plate,
+            Shape::rectangle(left, top, width, height),
+        ));
     }
 
     /// Adds an icon in its own colours.
@@ -69,9 +72,14 @@ impl Placard {
                 Mark::Icon(icon, centre, tint) => art.icon(sheet, icon, centre, tint.opaque()),
                 Mark::Prize(icon, centre, tick) => {
                     let share = ramp(age as f32 - tick as f32, -12.0, 0.0);
-                    art.icon(sheet, icon, centre - Vec2::Y * 24.0 * (1.0 - share * share), Colour::WHITE.with_alpha(share));
+                    art.icon(
+                        sheet,
+                        icon,
+                        centre - Vec2::Y * 24.0 * (1.0 - share * share),
+                        Colour::WHITE.with_alpha(share),
+                    );
                 }
-                Mark::Logo(centre) => logo::draw(sheet, &art.logo, centre, age),
+                Mark::Logo(centre) => art.logo(sheet, centre, age),
                 _ => {}
             }
         }
@@ -82,9 +90,18 @@ impl Placard {
                 Mark::Text(anchor, style, ref text) => sheet.text(anchor, style, text),
                 Mark::Speech(anchor, style, ref text, after) => {
                     let end = text.char_indices().nth(spoken.saturating_sub(after));
-                    sheet.text(anchor, style, &text[..end.map_or(text.len(), |(byte, _)| byte)]);
+                    sheet.text(
+                        anchor,
+                        style,
+                        &text[..end.map_or(text.len(), |(byte, _)| byte)],
+                    );
                 }
-                Mark::Voice(shape, letters) => voice(sheet, shape, age, 0.12 + 0.88 * ramp(spoken as f32 - letters as f32, 40.0, 0.0)),
+                Mark::Voice(shape, letters) => voice(
+                    sheet,
+                    shape,
+                    age,
+                    0.12 + 0.88 * ramp(spoken as f32 - letters as f32, 40.0, 0.0),
+                ),
                 _ => {}
             }
         }
@@ -95,13 +112,17 @@ fn voice(sheet: &mut Sheet, shape: Shape, age: u32, loudness: f32) {
     let time = cycle(age, 120) * TAU;
     let point = |step: i8| {
         let across = f32::from(step) / 12.0;
-        let wave = unit(across * 8.0 + time * 7.0).y * (0.6 + 0.4 * unit(across * 3.0 - time * 5.0).y);
+        let wave =
+            unit(across * 8.0 + time * 7.0).y * (0.6 + 0.4 * unit(across * 3.0 - time * 5.0).y);
         shape.centre + shape.half * Vec2::new(across, wave * loudness * (1.0 - across * across))
     };
     let mut from = point(-12);
     for to in (-11..=12).map(point) {
         let side = (to - from).perp().normalize() * 0.7;
-        sheet.polygon([from - side, to - side, to + side, from + side], PHOSPHOR.opaque());
+        sheet.polygon(
+            [from - side, to - side, to + side, from + side],
+            PHOSPHOR.opaque(),
+        );
         from = to;
     }
 }

@@ -16,16 +16,29 @@ pub enum Stroke {
 }
 
 fn shortest(offsets: impl Iterator<Item = Vec2>) -> Vec2 {
-    offsets.fold(Vec2::splat(1000.0), |best, offset| if offset.length_squared() < best.length_squared() { offset } else { best })
+    offsets.fold(Vec2::splat(1000.0), |best, offset| {
+        if offset.length_squared() < best.length_squared() {
+            offset
+        } else {
+            best
+        }
+    })
 }
 
 impl Stroke {
     fn offset(self, point: Vec2) -> Vec2 {
-        let past = |from_centre: Vec2, radius: f32| from_centre - from_centre.normalize_or(Vec2::X) * radius;
+        let past = |from_centre: Vec2, radius: f32| {
+            from_centre - from_centre.normalize_or(Vec2::X) * radius
+        };
         match self {
             Self::Path(points) => shortest(points.windows(2).map(|ends| {
-                let (from, span) = (Vec2::from(ends[0]), Vec2::from(ends[1]) - Vec2::from(ends[0]));
-                point - from - span * ((point - from).dot(span) / span.length_squared()).clamp(0.0, 1.0)
+                let (from, span) = (
+                    Vec2::from(ends[0]),
+                    Vec2::from(ends[1]) - Vec2::from(ends[0]),
+                );
+                point
+                    - from
+                    - span * ((point - from).dot(span) / span.length_squared()).clamp(0.0, 1.0)
             })),
             Self::Ring(x, y, radius) => past(point - Vec2::new(x, y), radius),
             Self::Disc(x, y, radius) => {
@@ -37,7 +50,9 @@ impl Stroke {
                 if from_centre.dot(facing) >= reach * from_centre.length() {
                     return past(from_centre, radius);
                 }
-                let side = facing.perp() * (1.0 - reach * reach).sqrt() * from_centre.dot(facing.perp()).signum();
+                let side = facing.perp()
+                    * (1.0 - reach * reach).sqrt()
+                    * from_centre.dot(facing.perp()).signum();
                 from_centre - (facing * reach + side) * radius
             }
         }

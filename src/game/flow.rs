@@ -1,0 +1,152 @@
+//! Who gets each tick, the menus or the sea, and what leads from one to the other.
+
+use super::Game;
+use super::stage::Act;
+use crate::audio::{Sound, Tune};
+use crate::content::Mistake;
+use crate::input::Buttons;
+use crate::mission::{Orders, Outcome, Scene};
+use crate::screens::{Desk, Dock, Menus, Page, Summary, Wish};
+
+impl Game {
+    /// Plays a tick, whose events `input` has taken in.
+    pub(super) fn play(&mut self) -> Result<(), Mistake> {
+        let Act::Voyage(voyage) = &mut self.stage.act else {
+            return Ok(());
+        };
+        let scene = self.stage.scene;
+        if self.menus.is_none() && self.input.pressed.contains(Buttons::START) {
+            voyage.hush(&mut self.mixer);
+            self.mixer.play(Sound::Select);
+            self.open(&[Page::Pause(scene)], None);
+            return Ok(());
+        }
+        if self.menus.is_none() || scene == Scene::Title && self.dock.is_none() {
+            voyage.tick(
+                &self.input,
+                &self.events,
+                &self.profile.settings,
+                &mut self.mixer,
+            );
+        }
+        if self.menus.is_some() {
+            let wish = self.at_desk(|menus, input, desk| menus.as_mut()?.tick(input, desk));
+            wish.into_iter().for_each(|wish| self.grant(wish));
+        } else if let Some(debrief) = voyage.sortie.debrief().cloned() {
+            voyage.hush(&mut self.mixer);
+            self.mixer.set_music(None);
+            let place = self.profile.progress.log(&voyage.orders, &debrief);
+            self.profile.save(&*self.storage);
+            self.open(
+                &[Page::Results],
+                Some(Summary {
+                    scene,
+                    debrief,
+                    place,
+                }),
+            );
+            if self.options.stops_at_outcome() {
+                self.has_ended = true;
+                self.menus.iter_mut().for_each(Menus::settle);
+            }
+        }
+        self.tend_dock()
+    }
+
+    /// Lends the menus all that they work on.
+    pub(super) fn at_desk<T>(
+        &mut self,
+        work: impl FnOnce(&mut Option<Menus>, &crate::input::Input, &mut Desk) -> T,
+    ) -> T {
+        let mut desk = Desk {
+            profile: &mut self.profile,
+            library: &self.library,
+            storage: &*self.storage,
+            kit: &self.kit,
+            mixer: &mut self.mixer,
+        };
+        work(&mut self.menus, &self.input, &mut desk)
+    }
+
+    pub(super) fn open(&mut self, pages: &[Page], summary: Option<Summary>) {
+        self.at_desk(|menus, _, desk| *menus = Some(Menus::open(pages, summary, desk)));
+    }
+
+    fn grant(&mut self, wish: Wish) {
+        match wish {
+            Wish::Quit => self.has_ended = true,
+            Wish::Resume => self.close_menus(),
+            Wish::Play(scene) => self.change_scene(scene, Vec::new()),
+            Wish::Leave => {
+                let is_won = self
+                    .voyage()
+                    .and_then(|voyage| voyage.sortie.debrief())
+                    .is_some_and(|debrief| debrief.outcome == Outcome::Won);
+                let scene = self.stage.scene;
+                let list =
+                    Page::Sorties(Summary::sequel(scene).filter(|_| is_won).unwrap_or(scene));
+                self.change_scene(
+                    Scene::Title,
+                    [Page::Title]
+                        .into_iter()
+                        .chain((scene != Scene::Reef).then_some(list))
+                        .collect(),
+                );
+            }
+        }
+    }
+
+    /// The press that closed them must not go on to fire a torpedo.
+    fn close_menus(&mut self) {
+        self.menus = None;
+        self.input.forget();
+    }
+
+    fn change_scene(&mut self, scene: Scene, pages: Vec<Page>) {
+        if let Act::Voyage(voyage) = &mut self.stage.act {
+            voyage.hush(&mut self.mixer);
+        }
+        self.close_menus();
+        self.dock = None;
+        let orders = Orders {
+            scene,
+            seed: self.seed.wrapping_add(self.sorties),
+            difficulty: self.profile.settings.difficulty,
+            outfit: self.profile.progress.outfit.clone(),
+        };
+        self.sorties += u64::from(scene != Scene::Title);
+        self.stage.change(
+            orders,
+            self.options.autopilot,
+            self.profile.settings.fish,
+            &mut self.stock,
+        );
+        self.stage.pages = pages;
+    }
+
+    /// Keeps the dock there while the shipyard is open, and only then.
+    fn tend_dock(&mut self) -> Result<(), Mistake> {
+        if let Some(outfit) = self.menus.as_ref().and_then(Menus::exhibit) {
+            if self.dock.is_none()
+                && let Act::Voyage(voyage) = &mut self.stage.act
+            {
+                voyage.hush(&mut self.mixer);
+                self.mixer.set_music(Some(Tune::Menu));
+                self.dock = Some(Dock::new(&*self.storage, &mut self.stock)?);
+            }
+            if let Some(dock) = &mut self.dock {
+                dock.tick(outfit, &self.library, &*self.storage, &mut self.stock)?;
+            }
+        } else if let Some(dock) = self.dock.take() {
+            dock.close(&mut self.stock);
+            let (scene, own) = (self.stage.scene, &self.profile.progress.outfit);
+            let afloat = self.voyage().map(|voyage| &voyage.orders.outfit);
+            if scene == Scene::Title
+                && afloat.is_some_and(|afloat| afloat.boat != own.boat || afloat.paint != own.paint)
+            {
+                self.change_scene(scene, vec![Page::Title]);
+            }
+        }
+        Ok(())
+    }
+}

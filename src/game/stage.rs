@@ -1,0 +1,94 @@
+//! The scene that is loaded, and the change from one to the next.
+
+use crate::content::{Mistake, Storage};
+use crate::gfx::{Level, Stock};
+use crate::mission::{Orders, Scene};
+use crate::screens::{Library, Loading, Page, Summary, Voyage};
+use crate::ui::Kit;
+use crate::ui::menu::{Art, Painter};
+
+/// The menus' art, and the one scene whose buffers and textures lie over it in the stock.
+pub struct Stage {
+    /// Once it is painted, which is done first.
+    pub art: Option<Art>,
+    painter: Option<Painter>,
+    /// The stock with no scene in it.
+    bare: Level,
+    /// What is loaded, or is being.
+    pub scene: Scene,
+    /// How far that has got.
+    pub act: Act,
+    /// The pages to open over it once it is loaded.
+    pub pages: Vec<Page>,
+}
+
+/// A scene on its way in, or there.
+pub enum Act {
+    Loading(Box<Loading>),
+    Voyage(Box<Voyage>),
+}
+
+fn loading(orders: Orders, autopilot: bool, fish: usize) -> Act {
+    Act::Loading(Box::new(Loading::new(orders, autopilot, fish)))
+}
+
+impl Stage {
+    /// Starts to load the first scene.
+    pub fn new(orders: Orders, autopilot: bool, fish: usize) -> Self {
+        Self {
+            art: None,
+            painter: Some(Painter::default()),
+            bare: Level::default(),
+            scene: orders.scene,
+            pages: if orders.scene == Scene::Title {
+                vec![Page::Title]
+            } else {
+                Vec::new()
+            },
+            act: loading(orders, autopilot, fish),
+        }
+    }
+
+    /// Retires the scene, and starts to load another.
+    pub fn change(&mut self, orders: Orders, autopilot: bool, fish: usize, stock: &mut Stock) {
+        stock.retire_to(self.bare);
+        self.scene = orders.scene;
+        self.act = loading(orders, autopilot, fish);
+    }
+
+    /// Does a tick's loading.
+    pub fn load(
+        &mut self,
+        storage: &dyn Storage,
+        kit: &Kit,
+        library: &mut Library,
+        stock: &mut Stock,
+    ) -> Result<(), Mistake> {
+        if let Some(painter) = &mut self.painter {
+            self.art = painter.tick(stock);
+            self.bare = stock.level();
+            self.painter.take_if(|_| self.art.is_some());
+            return Ok(());
+        }
+        // The title's pages list every scene. Any other's name only it and its sequel.
+        let own = self.scene;
+        let named = Scene::all().filter(|&scene| {
+            own == Scene::Title || scene == own || Summary::sequel(own) == Some(scene)
+        });
+        if library.study(storage, named)?
+            && let Act::Loading(loading) = &mut self.act
+            && let Some(voyage) = loading.tick(storage, kit, &library.catalogue, stock)?
+        {
+            self.act = Act::Voyage(Box::new(voyage));
+        }
+        Ok(())
+    }
+
+    /// The scene, once it is loaded.
+    pub fn voyage(&self) -> Option<&Voyage> {
+        match &self.act {
+            Act::Voyage(voyage) => Some(voyage),
+            Act::Loading(_) => None,
+        }
+    }
+}
