@@ -12,7 +12,7 @@ const TOLERANCE_M: [f32; 2] = [1.6, 4.0];
 /// A homing torpedo needs room to turn, and gives too much warning from afar.
 const HOMING_RANGE_M: std::ops::Range<f32> = 22.0..68.0;
 /// A mine is shot from beyond its blast.
-const MINE_RANGE_M: std::ops::Range<f32> = 18.0..45.0;
+const MINE_RANGE_M: std::ops::Range<f32> = 24.0..48.0;
 const SCOPE_RANGE_M: f32 = 300.0;
 /// Through the periscope, each ship gets this many torpedoes before the next has its turn.
 const SALVO: u8 = 2;
@@ -46,7 +46,7 @@ impl Gunner {
             self.next_homing_tick = tick + (rest * dice.between(0.6, 1.4)) as u32;
         }
         (self.shots, self.homing) = (Some(own.tally.shots), own.homing);
-        self.next_shot_tick = tick + knack.shot_rest_ticks;
+        self.next_shot_tick = tick + (knack.shot_rest * own.stats.reload_s / TICK_S) as u32;
         self.error_rad = dice.between(-1.0, 1.0) * knack.aim_error_rad;
         self.lead = dice.between(knack.lead[0], knack.lead[1]);
     }

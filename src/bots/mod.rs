@@ -4,6 +4,8 @@
 //! `route`). In every tick it steers that course, aims (`gunner`) and dodges (`evasion`).
 
 mod chart;
+mod dangers;
+mod errands;
 mod evasion;
 mod gunner;
 mod pilot;
@@ -11,6 +13,8 @@ mod route;
 mod skill;
 pub mod skirmish;
 mod tactics;
+#[cfg(test)]
+mod tests;
 mod tour;
 
 use glam::Vec3;

@@ -73,7 +73,8 @@ impl Route {
     /// The point to steer for on the way to a goal, or nothing while the way is being searched for.
     pub fn next_mark(&mut self, from: Vec3, goal: Vec3, waters: Waters) -> Option<Vec3> {
         if waters.is_clear_between(from, goal) {
-            self.forget();
+            // The route is kept, in case the boat swings out of the clear line again.
+            self.frontier.clear();
             return Some(goal);
         }
         let ahead = self.marks.len().saturating_sub(MARKS_AHEAD)..self.marks.len();
@@ -94,7 +95,7 @@ impl Route {
             .marks
             .last()
             .copied()
-            .filter(|mark| in_sight.is_some() || mark.distance(from) < 14.0);
+            .filter(|mark| in_sight.is_some() || mark.distance(from) < 10.0);
         let has_drifted = self.goal.distance(goal) > 4.0 + from.distance(goal) * DRIFT_SHARE;
         if (mark.is_none() || has_drifted) && self.frontier.is_empty() {
             self.start(from, goal, waters);

@@ -25,8 +25,8 @@ pub struct Knack {
     pub aim_error_rad: f32,
     /// The least and most of a target's speed that it allows for.
     pub lead: [f32; 2],
-    /// The least time between its shots.
-    pub shot_rest_ticks: u32,
+    /// The least time between its shots, as a share of the time that a tube takes to load.
+    pub shot_rest: f32,
     /// The least time between its homing shots.
     pub homing_rest_ticks: u32,
     /// It holds its fire beyond this.
@@ -37,6 +37,8 @@ pub struct Knack {
     pub mends_below: f32,
     /// Whether it picks targets with its team, and slips away masked when it is under fire.
     pub is_wily: bool,
+    /// Whether it goes astern from a boat that comes on, to keep the range at which it can dodge.
+    pub gives_ground: bool,
 }
 
 impl Skill {
@@ -47,11 +49,12 @@ impl Skill {
                 alertness: 0.3,
                 aim_error_rad: 0.13,
                 lead: [0.2, 1.0],
-                shot_rest_ticks: 260,
+                shot_rest: 1.2,
                 homing_rest_ticks: 2700,
                 range_m: 60.0,
                 scope_rad_per_s: 0.35,
                 mends_below: 0.25,
+gives_ground: false,
                 is_wily: false,
             },
             Self::Able => &Knack {
@@ -59,11 +62,12 @@ impl Skill {
                 alertness: 0.75,
                 aim_error_rad: 0.07,
                 lead: [0.7, 1.1],
-                shot_rest_ticks: 110,
+                shot_rest: 0.5,
                 homing_rest_ticks: 1200,
                 range_m: 70.0,
                 scope_rad_per_s: 0.55,
                 mends_below: 0.5,
+gives_ground: false,
                 is_wily: true,
             },
             Self::Ace => &Knack {
@@ -71,11 +75,12 @@ impl Skill {
                 alertness: 0.95,
                 aim_error_rad: 0.025,
                 lead: [0.9, 1.05],
-                shot_rest_ticks: 50,
+                shot_rest: 0.22,
                 homing_rest_ticks: 700,
                 range_m: 70.0,
                 scope_rad_per_s: 0.75,
                 mends_below: 0.6,
+gives_ground: true,
                 is_wily: true,
             },
         }

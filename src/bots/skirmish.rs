@@ -51,18 +51,12 @@ pub fn muster(place: &Place, seats: [(Stats, Skill); SEATS], seed: u64) -> (Batt
         ));
         bots.push(Bot::new(skill, dice.bits().into()));
     }
-    for (index, spot) in place.map.crates.iter().enumerate() {
-        // Maps list the middle one first, and then pairs that face each other.
-        let supply = if index.div_ceil(2) % 2 == 1 {
-            Supply::Repair
-        } else {
-            Supply::Ammo
-        };
-        battle.crates.push(Crate {
-            position: over(spot.0) + Vec3::Y * CRATE_HEIGHT_M,
-            supply,
-            wait_ticks: 0,
-        });
+    // The two crates that are furthest from the middle hold repairs, so mending means leaving the fight.
+    let middle = place.map.bases[0].0.midpoint(place.map.bases[1].0);
+    for spot in &place.map.crates {
+        let further = place.map.crates.iter().filter(|other| other.0.distance(middle) > spot.0.distance(middle));
+        let supply = if further.count() < 2 { Supply::Repair } else { Supply::Ammo };
+        battle.crates.push(Crate { position: over(spot.0) + Vec3::Y * CRATE_HEIGHT_M, supply, wait_ticks: 0 });
     }
     (battle, bots)
 }

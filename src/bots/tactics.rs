@@ -5,9 +5,10 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::chart::Waters;
+use super::errands::can_spare_air;
 use super::pilot::Course;
 use super::{Bot, Order};
-use crate::combat::{Contact, Lookout, Supply, Target, clear_line};
+use crate::combat::{Contact, Lookout, Target, clear_line};
 use crate::maths::{TICK_S, bearing_of, cycle, direction, ramp, unit, wrap_rad};
 use crate::sea::Place;
 
@@ -19,14 +20,12 @@ const RUN_TICKS: u32 = 960;
 /// A boat on its way somewhere fights what is this near, and a guard what is this far beyond its beat.
 const IN_THE_WAY_M: f32 = 45.0;
 const BEYOND_BEAT_M: f32 = 55.0;
-/// With no boat of the other team this near, there is time for air and ammunition.
-const SAFE_M: f32 = 75.0;
 /// At this throttle a boat is heard from no further than a ship would find it anyway.
 const QUIET_THROTTLE: f32 = 0.5;
 /// A quiet boat masks this near to a boat, and to a ship or a station.
 const WATCHER_M: [f32; 2] = [78.0, 52.0];
-/// The air that is kept back for homing torpedoes.
-const RESERVE_AIR_S: f32 = 5.0;
+/// A foe that is this near, and heading straight for a boat, is on its tail.
+const TAIL_M: f32 = 55.0;
 const ARRIVED_M: f32 = 4.0;
 const PERISCOPE_HEIGHT_M: f32 = -5.5;
 
@@ -45,12 +44,14 @@ pub struct Intent {
     run_tick: u32,
     /// Where it is breaking off to, until when, and whether masked.
     retreat: Option<(Vec3, u32, bool)>,
-    /// Where it is going up for air.
-    sky: Option<Vec3>,
+    /// Where it is going up for air, and when it gives up on that spot.
+    pub sky: Option<(Vec3, u32)>,
+    /// The crate that it is after, and since when.
+    pub errand: Option<(Vec3, u32)>,
     /// Where it is searching.
     search: Option<Vec3>,
     /// When it last had a target.
-    fought_tick: Option<u32>,
+    pub fought_tick: Option<u32>,
     /// The damage that it had taken when it last broke off.
     damage_borne: f32,
 }
@@ -67,20 +68,9 @@ pub struct Bridge<'a> {
 }
 
 impl Bridge<'_> {
-    fn position(self) -> Vec3 {
+    /// Where its boat is.
+    pub fn position(self) -> Vec3 {
         self.lookout.own.boat.position
-    }
-
-    /// The range of the nearest boat of the other team that is known of.
-    fn nearest_foe_m(self) -> f32 {
-        let boats = self
-            .lookout
-            .contacts()
-            .iter()
-            .filter(|contact| matches!(contact.target, Target::Sub(_)));
-        boats
-            .map(|contact| contact.position.distance(self.position()))
-            .fold(f32::MAX, f32::min)
     }
 
     /// A point over a spot, at a good depth for cruising.
@@ -150,16 +140,15 @@ impl Bot {
         }
     }
 
-    fn sail_to(&mut self, point: Vec3, throttle: f32, bridge: Bridge) -> Course {
+    pub(super) fn sail_to(&mut self, point: Vec3, throttle: f32, bridge: Bridge) -> Course {
         self.pilot
             .course_for(point, throttle, bridge.lookout.own, bridge.waters)
     }
 
     /// Sails to a point, and stops there.
-    fn make_for(&mut self, point: Vec3, throttle: f32, bridge: Bridge) -> Course {
+    pub(super) fn make_for(&mut self, point: Vec3, throttle: f32, bridge: Bridge) -> Course {
         let own = bridge.lookout.own;
-        if point.xz().distance(bridge.position().xz()) < ARRIVED_M
-            && bridge.waters.is_clear_between(bridge.position(), point)
+        if point.distance(bridge.position()) < ARRIVED_M
         {
             return Course {
                 height_m: point.y,
@@ -186,10 +175,13 @@ impl Bot {
                     }
         };
         self.intent.target = None;
-        self.intent.masks = bridge.lookout.contacts().iter().any(is_watching);
+        let own = bridge.lookout.own;
+        let is_watched = bridge.lookout.contacts().iter().any(is_watching);
+        let is_loud = own.boat.velocity.length() > own.stats.speed_m_per_s * (QUIET_THROTTLE + 0.12);
+        self.intent.masks = is_watched || own.is_masked && is_loud;
         // Nobody hears a masked boat, so it hurries while its air lasts.
         let hurries =
-            bridge.lookout.own.is_masked && self.intent.masks && bridge.lookout.own.air_s > 2.5;
+            own.is_masked && is_watched && own.air_s > 3.5;
         self.make_for(point, if hurries { 1.0 } else { QUIET_THROTTLE }, bridge)
     }
 
@@ -318,7 +310,7 @@ impl Bot {
         }
         let break_m = BREAK_M + own.stats.length_m + if is_ship { 8.0 } else { 0.0 };
         let is_mauled = self.skill.knack().is_wily
-            && own.tally.damage_taken - self.intent.damage_borne > own.stats.hull * 0.2;
+            && own.tally.damage_taken - self.intent.damage_borne > own.stats.hull * 0.2 && can_spare_air(bridge);
         if way.xz().length() < break_m || tick - self.intent.run_tick > RUN_TICKS || is_mauled {
             self.turn_away(contact.position, is_mauled, bridge);
         }
@@ -326,7 +318,9 @@ impl Bot {
         let bearing_rad = self.gunner.bearing(at, contact);
         // It keeps pace with a target that runs, and takes its time over one that comes on.
         let opening = contact.velocity.dot(way) / (range_m.max(1.0) * own.stats.speed_m_per_s);
-        let throttle = 0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.max(0.0) * 0.7;
+        let gives_ground = self.skill.knack().gives_ground && !is_ship && bridge.waters.is_clear_between(at, at - way * (14.0 / range_m.max(1.0)));
+        let keeping_off = if gives_ground { opening.min(0.0) * 3.5 * ramp(range_m, 60.0, 45.0) } else { 0.0 };
+        let throttle = 0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.max(0.0) * 0.7 + keeping_off;
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;
         // A boat that holds one depth is easy to hit.
         let weave_m = unit(cycle(tick + lookout.index as u32 * 97, 420) * TAU).x
@@ -372,62 +366,17 @@ impl Bot {
             .filter(is_on)
             .filter(|_| self.intent.target.is_some());
         let (point, _, masks) = self.intent.retreat?;
-        self.intent.masks = masks && can_spare_air(bridge);
+        let is_on_its_tail = |contact: &Contact| {
+            let way = bridge.position() - contact.position;
+            contact.is_live && way.length() < TAIL_M && contact.velocity.normalize_or_zero().dot(way) > way.length() * 0.9
+        };
+        let is_chased = self.skill.knack().is_wily && bridge.lookout.contacts().iter().any(is_on_its_tail);
+        self.intent.masks = (masks || is_chased) && can_spare_air(bridge);
+        if is_chased {
+            // Running straight from a foe gives it the easiest shot there is, so it hides or turns to fight.
+            self.intent.retreat = self.intent.retreat.filter(|_| self.intent.masks).map(|(point, until, _)| (point, until, true));
+        }
         self.intent.pings = false;
         Some(self.sail_to(point, 1.0, bridge))
     }
-
-    /// Makes for a crate or for air, if it needs one and can be spared.
-    fn run_errand(&mut self, bridge: Bridge) -> Option<Course> {
-        let (lookout, own, at) = (bridge.lookout, bridge.lookout.own, bridge.position());
-        let range_m = match self.order {
-            Order::Fight => 220.0,
-            Order::Hold if self.intent.fought_tick.is_none() => return None,
-            _ => 60.0,
-        };
-        let (soundness, is_safe) = (own.hull / own.stats.hull, bridge.nearest_foe_m() > SAFE_M);
-        let is_hurt = soundness < self.skill.knack().mends_below;
-        let is_wanted = |supply: Supply, at_m: f32| match supply {
-            Supply::Repair => {
-                is_hurt && at_m < range_m || is_safe && soundness < 0.7 && at_m < 60.0
-            }
-            Supply::Ammo => {
-                own.homing < own.stats.homing && at_m < if is_safe { 60.0 } else { 20.0 }
-            }
-        };
-        let is_anothers = |point: Vec3, at_m: f32| {
-            let mut needier = lookout
-                .friends()
-                .filter(|(_, friend)| friend.hull / friend.stats.hull < soundness);
-            needier.any(|(_, friend)| friend.boat.position.distance(point) < at_m + 20.0)
-        };
-        let crates = lookout
-            .crates()
-            .map(|supply| (supply, supply.position.distance(at)));
-        let wanted = crates.filter(|&(supply, at_m)| {
-            is_wanted(supply.supply, at_m) && !is_anothers(supply.position, at_m)
-        });
-        if let Some((supply, _)) = wanted.min_by_key(|(_, at_m)| *at_m as u32) {
-            self.intent.masks =
-                is_hurt && !is_safe && self.skill.knack().is_wily && can_spare_air(bridge);
-            self.intent.pings = false;
-            return Some(self.sail_to(supply.position, 1.0, bridge));
-        }
-        let is_hunted = lookout.contacts().iter().any(|contact| {
-            matches!(contact.target, Target::Ship(_)) && contact.position.distance(at) < 120.0
-        });
-        if own.air_s >= own.stats.air_s * 0.95 || is_hunted || bridge.nearest_foe_m() < SAFE_M * 0.6
-        {
-            self.intent.sky = None;
-        } else if self.intent.sky.is_none() && is_safe && own.air_s < own.stats.air_s * 0.4 {
-            self.intent.sky = bridge.waters.sky_near(at + own.boat.velocity * 4.0);
-        }
-        Some(self.make_for(self.intent.sky?, 0.8, bridge))
-    }
-}
-
-/// Whether there is air to hide with, besides what is kept back.
-fn can_spare_air(bridge: Bridge) -> bool {
-    let own = bridge.lookout.own;
-    own.air_s > RESERVE_AIR_S + if own.is_masked { 0.0 } else { 4.0 }
 }

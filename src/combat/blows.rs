@@ -108,10 +108,11 @@ impl Battle {
 
     fn shove(&mut self, index: usize, push: Vec3, speed: f32, at: Vec3, place: &Place) {
         let sub = &mut self.subs[index];
+        let before = sub.boat.clone();
         sub.boat.position += push;
         sub.boat.velocity = (sub.boat.velocity + push.normalize_or_zero() * speed).map(snap);
         // Rock has the last word.
-        sub.boat.collide(&sub.stats, place);
+        sub.boat.collide(&before, &sub.stats, place);
         self.bump(index, at, speed);
     }
 }

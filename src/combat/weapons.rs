@@ -19,6 +19,8 @@ const DEPTH_SETTING_CONE: f32 = 0.906;
 const DEPTH_SETTING_RANGE_M: f32 = 110.0;
 /// The steepest that a tube can shoot, as rise over run.
 const STEEPEST: f32 = 0.75;
+/// A tube lies this far from the keel in any boat, so that a true aim hits from a broad one too.
+const TUBE_ABEAM_M: f32 = 0.9;
 
 /// Where a straight torpedo fired now from `from` would meet something that holds its course.
 pub fn lead(from: Vec3, position: Vec3, velocity: Vec3) -> Vec3 {
@@ -51,7 +53,7 @@ impl Battle {
         {
             sub.reload_ticks = sub.reload_ticks.map(|left| left.max(SALVO_GAP_TICKS));
             sub.reload_ticks[tube] = ticks(sub.stats.reload_s);
-            self.launch(index, if tube == 0 { -0.9 } else { 0.9 }, None);
+            self.launch(index, if tube == 0 { -1.0 } else { 1.0 }, None);
         }
     }
 
@@ -127,7 +129,7 @@ impl Battle {
         let sub = &self.subs[by];
         let (boat, stats) = (&sub.boat, &sub.stats);
         let at = boat.position
-            + boat.attitude() * Vec3::new(side * stats.radius_m, -0.4, -stats.length_m * 0.3);
+            + boat.attitude() * Vec3::new(side * TUBE_ABEAM_M, -0.4, -stats.length_m * 0.3);
         let heading = match (sub.periscope, self.solution(by)) {
             // Through the periscope a torpedo rises to the surface and runs along it.
             (Some(bearing_rad), _) => direction(bearing_rad, 0.3),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::files::Files;
 use super::player::Player;
-use super::{Outcome, check};
+use super::{Outcome, check, trials};
 use crate::content::player_text;
 use crate::mission::Scene;
 use crate::morse::decode_line;
@@ -30,6 +30,9 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
         ["scenes", ..] => usage("scenes"),
         ["morse", "decode", _] => decode(Path::new(&words[2])),
         ["morse", ..] => usage("morse decode FILE"),
+        ["trials"] => trials::run(trials::BATTLES),
+        ["trials", "--battles", battles] => trials::run(battles),
+        ["trials", ..] => usage("trials [--battles N]"),
         ["check"] => usage("check FILE..."),
         ["check", ..] => check::files(&words[1..]),
         _ => match Options::parse(words)? {

@@ -8,6 +8,7 @@ mod pica;
 mod player;
 #[cfg(test)]
 mod tests;
+mod trials;
 #[cfg(feature = "window")]
 mod window;
 

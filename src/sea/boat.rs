@@ -17,6 +17,8 @@ const SLIP_LAG_S: f32 = 0.6;
 const FULL_PITCH_RAD: f32 = 0.3;
 /// The hull is this many balls in a row.
 const HULL_BALLS: u8 = 5;
+/// A hull that is still this far into something after being pushed out is wedged.
+const WEDGED_M: f32 = 0.1;
 /// Beyond the map a current sets in, this much faster for each metre out.
 const CURRENT_PER_M: f32 = 0.6;
 
@@ -103,6 +105,7 @@ impl Boat {
         };
         let (throttle, ballast) = (lever(controls.throttle), lever(controls.ballast));
 
+        let before = self.clone();
         let way_on = (self.speed_m_per_s().abs() / stats.speed_m_per_s).min(1.0);
         let bite = STANDING_TURN_SHARE + (1.0 - STANDING_TURN_SHARE) * way_on;
         let turn = lever(controls.rudder) * stats.turn_deg_per_s.to_radians() * bite;
@@ -133,17 +136,18 @@ impl Boat {
         self.pitch_rad = ease(self.pitch_rad, pitch, 0.3);
 
         self.position += (self.velocity + place.way_back(self.position) * CURRENT_PER_M) * TICK_S;
-        self.collide(stats, place)
+        self.collide(&before, stats, place)
     }
 
-    /// Pushes the hull out of whatever it is in, and takes the speed that led there.
-    pub fn collide(&mut self, stats: &Stats, place: &Place) -> Option<(Vec3, f32)> {
+    /// Pushes the hull out of whatever it is in, and takes the speed that led there. If it is
+    /// wedged so that no push frees it, it stays as it lay `before`.
+    pub fn collide(&mut self, before: &Self, stats: &Stats, place: &Place) -> Option<(Vec3, f32)> {
         let hull = self.hull(stats);
         let (stern, bow) = (hull.a - self.position, hull.b - self.position);
         let mut hardest: Option<(Vec3, f32)> = None;
         // A push out of a rock may be one into the seabed, so it takes a second look.
         for _ in 0..3 {
-            let before = self.position;
+            let mut is_free = true;
             for ball in 0..HULL_BALLS {
                 let centre =
                     self.position + bow.lerp(stern, f32::from(ball) / f32::from(HULL_BALLS - 1));
@@ -151,6 +155,7 @@ impl Boat {
                     continue;
                 };
                 self.position += escape;
+is_free = false;
                 let normal = escape.normalize_or(Vec3::Y);
                 let closing = (-self.velocity.dot(normal)).max(0.0);
                 self.velocity = (self.velocity + normal * closing * 1.2).map(snap);
@@ -158,11 +163,26 @@ impl Boat {
                     hardest = Some((centre - normal * hull.radius, closing));
                 }
             }
-            if self.position == before {
-                break;
+            if is_free {
+                return hardest;
+            }
+        }
+        if self.is_wedged(stats, place) && !before.is_wedged(stats, place) {
+            // It may still slide where it has no room to swing.
+            (self.bearing_rad, self.pitch_rad, self.turn_rad_per_s) = (before.bearing_rad, before.pitch_rad, 0.0);
+            if self.is_wedged(stats, place) {
+                self.position = before.position;
             }
         }
         hardest
+    }
+
+    fn is_wedged(&self, stats: &Stats, place: &Place) -> bool {
+        let hull = self.hull(stats);
+        (0..HULL_BALLS).any(|ball| {
+            let centre = hull.a.lerp(hull.b, f32::from(ball) / f32::from(HULL_BALLS - 1));
+            place.escape(centre, hull.radius - WEDGED_M).is_some()
+        })
     }
 
     /// Its speed along its bearing.
