@@ -281,4 +281,6 @@ impl Game {
 }
 
 #[cfg(test)]
+mod menu_tests;
+#[cfg(test)]
 mod tests;

@@ -22,7 +22,7 @@ fn report(game: &Game) -> serde_json::Value {
 fn fish_and_picture_settings_never_change_play() {
     let hash = |more: &[&str]| {
         report(&played(
-            &[&["--ticks", "400", "--input", DIVE], more].concat(),
+            &[&["--scene=reef", "--ticks", "400", "--input", DIVE], more].concat(),
         ))["hash"]
             .clone()
     };
@@ -38,7 +38,14 @@ fn fish_and_picture_settings_never_change_play() {
 
 #[test]
 fn a_pause_stops_play_and_only_then_does_select_quit() {
-    let mut game = played(&["--ticks", "5", "--autopilot", "--set", "fish=64"]);
+    let mut game = played(&[
+        "--scene=reef",
+        "--ticks",
+        "5",
+        "--autopilot",
+        "--set",
+        "fish=64",
+    ]);
     game.options.ticks = None;
     let tap = |game: &mut Game, button| {
         game.tick(
@@ -49,7 +56,7 @@ fn a_pause_stops_play_and_only_then_does_select_quit() {
     };
     tap(&mut game, Buttons::SELECT);
     let before = report(&game);
-    for button in [Buttons::START, Buttons::A, Buttons::X] {
+    for button in [Buttons::START, Buttons::DOWN, Buttons::X] {
         tap(&mut game, button);
         assert!(!game.is_over());
     }
@@ -69,9 +76,24 @@ fn arm_with_the_consoles_floats_plays_as_the_desktop_does() {
     crate::school::flush_to_zero();
     // The script ends at rest, and the boat then coasts long enough for anything to decay.
     let scripted = [
-        "run", "--ticks", "9000", "--input", DIVE, "--set", "fish=256",
+        "run",
+        "--scene=reef",
+        "--ticks",
+        "9000",
+        "--input",
+        DIVE,
+        "--set",
+        "fish=256",
     ];
-    let toured = ["run", "--ticks", "1800", "--autopilot", "--seed", "7"];
+    let toured = [
+        "run",
+        "--scene=reef",
+        "--ticks",
+        "1800",
+        "--autopilot",
+        "--seed",
+        "7",
+    ];
     for words in [&scripted[..], &toured] {
         let output = std::process::Command::new(&host)
             .args(words)

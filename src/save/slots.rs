@@ -69,7 +69,10 @@ impl Pair {
                         found.latest = Some((serial, side, progress));
                     }
                 }
-                Ok(Opened::Damaged) => found.damaged = Some(name(pair, side)),
+                Ok(Opened::Damaged) => {
+                    let before = found.damaged.map_or(String::new(), |other| other + " and ");
+                    found.damaged = Some(before + &name(pair, side));
+                }
                 Ok(Opened::Newer) => found.newer = Some(name(pair, side)),
                 Err(error) if is_missing(&error) => {}
                 Err(error) => {
@@ -150,12 +153,11 @@ impl Slots {
                     };
                 }
                 Pair {
-                    damaged: Some(_), ..
+                    damaged: Some(files),
+                    ..
                 } => {
                     kept = Some(format!(
-                        "The save in {} and {} is damaged, and is kept as it is.",
-                        name(pair, 0),
-                        name(pair, 1)
+                        "The save in {files} is damaged, and is kept as it is."
                     ));
                 }
                 Pair { .. } => free = free.or(Some(pair)),

@@ -95,7 +95,10 @@ fn a_script_is_laid_over_the_autopilot() {
 #[test]
 fn scenes_are_listed_and_morse_is_decoded_line_by_line() {
     let folder = scratch("lists");
-    assert_eq!(printed(&folder, "scenes"), "reef\n");
+    let scenes = printed(&folder, "scenes");
+    for scene in ["title", "reef", "mission-12", "periscope-3", "battle-reef"] {
+        assert!(scenes.lines().any(|line| line == scene), "{scene}");
+    }
     fs::write(
         folder.join("taps"),
         "60 -60 180 -180 180 -60 60\r\n\r\n300 -100 300\r\n",
@@ -113,6 +116,8 @@ fn a_bad_argument_or_file_gives_one_line_that_names_it_and_status_2() {
     for (words, cause) in [
         ("run --scene moon --ticks 1", "there is no scene `moon`"),
         ("run --scene reef", "needs --ticks"),
+        ("run", "needs --ticks"),
+        ("run --ticks 1 --set button_fire=Y", "must be A, B, X"),
         ("run --ticks -1", "--ticks must be a whole number"),
         ("run --ticks", "--ticks"),
         ("run --ticks 1 --warp", "--warp"),

@@ -1,5 +1,6 @@
 //! The desktop program, run as a player or a script would run it.
 
+mod career;
 mod command_line;
 mod formats;
 mod pictures;

@@ -6,7 +6,7 @@ use crate::input::{Buttons, FULL};
 use crate::maths::Dice;
 use crate::mission::Scene;
 
-fn assert_fits(player: &mut Player, when: &str) {
+pub fn assert_fits(player: &mut Player, when: &str) {
     player
         .draw()
         .unwrap_or_else(|fault| panic!("{when}: {fault}"));

@@ -3,6 +3,7 @@
 mod budget;
 mod depth_of_field;
 mod maps;
+mod menus;
 mod shipyard;
 mod stereo;
 mod teeming;

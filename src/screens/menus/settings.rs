@@ -119,7 +119,7 @@ pub(super) fn restore_buttons(profile: &mut Profile) {
 pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
     let tabs = [
         ("Play", Section::Play),
-        ("Sea, sound", Section::Senses),
+        ("Sound, view", Section::Senses),
         ("Buttons", Section::Buttons),
     ];
     layout.heading(facts, "SETTINGS");

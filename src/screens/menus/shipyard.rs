@@ -6,7 +6,7 @@ use super::layout::{DIM, Layout, RED, UNDER_TABS, cell, ink, rule};
 use super::page::{Act, Facts, Library, Page};
 use crate::fleet::{BERTHS, BOATS, Outfit, Stat};
 use crate::save::{Progress, Shelf};
-use crate::ui::menu::{Icon, Mark, Plate, Role, Shape};
+use crate::ui::menu::{BRASS, Icon, Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
 
 const SHELVES: [(Shelf, &str); 3] = [
@@ -309,10 +309,16 @@ fn describe(layout: &mut Layout, facts: &Facts, ware: Ware) {
     }
     if ware.0 != Shelf::Paints {
         top.plate(Plate::Card, 6.0, 186.0, 388.0, 48.0);
+        for left in [135.0, 264.0] {
+            top.add(Mark::Fill(
+                Shape::rectangle(left, 191.0, 1.0, 38.0),
+                BRASS.with_alpha(0.5),
+            ));
+        }
         let [before, after] = [&without, &with].map(|outfit| catalogue.stats(outfit));
         for (index, stat) in Stat::ALL.into_iter().enumerate() {
             let (left, row) = (
-                15.0 + (index / 3) as f32 * 126.0,
+                13.0 + (index / 3) as f32 * 129.0,
                 193.0 + (index % 3) as f32 * 13.0,
             );
             let best = catalogue

@@ -14,7 +14,7 @@ pub use story::{letterbox, notice, radio, task, welcome};
 
 use super::shape::Shape;
 use super::sheet::Type;
-use super::{AMBER, BOTTOM_SIZE, INK, IVORY, PHOSPHOR, Sheet};
+use super::{AMBER, INK, IVORY, PHOSPHOR, Sheet};
 use crate::content::Colour;
 use crate::gfx::TOP_SIZE;
 use crate::maths::{TICK_S, ramp};
@@ -63,31 +63,4 @@ pub fn chat(sheet: &mut Sheet, messages: &[(u32, String)], tick: u32) {
             top += 16.0;
         }
     }
-}
-
-/// Covers the top screen with the game's name and how much has loaded, from 0 to 1.
-pub fn loading(sheet: &mut Sheet, share: f32) {
-    blank(sheet, TOP_SIZE);
-    sheet.text(
-        Vec2::new(MIDDLE, 100.0),
-        Type::new(IVORY.opaque()).large().centred(),
-        "HALOCLINE",
-    );
-    sheet.fill(
-        Shape::rectangle(140.0, 128.0, 120.0, 2.0),
-        PHOSPHOR.with_alpha(0.2),
-    );
-    sheet.fill(
-        Shape::rectangle(140.0, 128.0, 120.0 * share, 2.0),
-        PHOSPHOR.opaque(),
-    );
-}
-
-/// Covers the touch screen.
-pub fn blank_below(sheet: &mut Sheet) {
-    blank(sheet, BOTTOM_SIZE);
-}
-
-fn blank(sheet: &mut Sheet, size: Vec2) {
-    sheet.fill(Shape::rectangle(0.0, 0.0, size.x, size.y), INK.opaque());
 }

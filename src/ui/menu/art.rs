@@ -20,7 +20,7 @@ const FACE: Shape = Shape::rectangle(0.0, 0.0, 320.0, 240.0);
 /// A plate's cell, the margin in it for a rim and a shadow, and the corners that never stretch.
 const PLATE_CELL: f32 = 32.0;
 const PLATE_MARGIN: f32 = 5.0;
-const PLATE_CORNER: f32 = 11.0;
+const PLATE_CORNER: f32 = 13.0;
 /// Bronze, silver and gold.
 const METALS: [Colour; 3] = [
     Colour::hex(0xb4642c),
@@ -244,7 +244,7 @@ impl Painter {
     pub fn tick(&mut self, stock: &mut Stock) -> Option<Art> {
         self.done += 1;
         match self.done {
-            1 => steel(&mut self.parts, FACE.grown(0.5)),
+            1 => steel(&mut self.parts, FACE),
             2 => rim(&mut self.parts, FACE.grown(-3.0).rounded(5.0), 3.0),
             3 => paint_plates(&mut self.parts),
             4 => paint_icons(&mut self.parts),
