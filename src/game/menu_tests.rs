@@ -167,6 +167,7 @@ fn the_press_that_resumes_fires_nothing() {
 #[test]
 fn the_circle_pad_moves_the_cursor_once_for_each_tilt() {
     let mut game = start(&Card::default(), "");
+    act(&mut game, &[]);
     for _ in 0..3 {
         act(&mut game, &[Action::Pad([100, -900])]);
         (0..10).for_each(|_| act(&mut game, &[]));
