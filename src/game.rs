@@ -7,7 +7,7 @@ use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK, Tune};
 use crate::content::{Mistake, Storage, player_text};
 use crate::gfx::frame::{Cost, Frame};
 use crate::gfx::{Canvas, Stock};
-use crate::input::{Action, Event, Input, Recorder, Script};
+use crate::input::{Action, Buttons, Event, Input, Recorder, Script};
 use crate::mission::{Orders, Scene};
 use crate::options::Options;
 use crate::profile::Profile;
@@ -226,6 +226,15 @@ impl Game {
                     .options
                     .tick_limit()
                     .is_some_and(|ticks| self.tick >= ticks)
+    }
+
+    /// Presses START in the coming tick, if the player is at sea: for a shell that has been away.
+    pub fn pause(&mut self) {
+        if self.menus.is_none() && !self.is_loading() {
+            let tap = [Action::Press, Action::Release].map(|action| action(Buttons::START));
+            self.events
+                .extend(tap.map(|action| Event { moment: 0, action }));
+        }
     }
 
     /// Writes whatever of the player's is not yet written. A shell calls it however play ends.

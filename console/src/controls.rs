@@ -55,7 +55,9 @@ impl Controls {
                 .contains(KeyPad::TOUCH)
                 .then(|| hid.touch_position().into()),
             slider: ctru::os::current_3d_slider_state(),
-            gyro_deg_per_s: hid.gyroscope_rate().map_or([0.0; 3], |rate| turning(rate.into())),
+            gyro_deg_per_s: hid
+                .gyroscope_rate()
+                .map_or([0.0; 3], |rate| turning(rate.into())),
         };
         self.events.clear();
         self.devices
@@ -71,5 +73,6 @@ impl Controls {
 fn turning((left, top, normal): (i16, i16, i16)) -> [f32; 3] {
     let [left, top, normal] = [left, top, normal].map(|steps| f32::from(steps) / GYRO_STEPS);
     let most = (top * top + normal * normal).sqrt();
-    [-left, (top + normal).clamp(-most, most), -top].map(|rate| rate - rate.clamp(-GYRO_DRIFT, GYRO_DRIFT))
+    [-left, (top + normal).clamp(-most, most), -top]
+        .map(|rate| rate - rate.clamp(-GYRO_DRIFT, GYRO_DRIFT))
 }

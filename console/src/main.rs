@@ -27,6 +27,8 @@ use speaker::Speaker;
 const MAX_TICKS_PER_FRAME: u32 = 4;
 /// Under `run`, a frame is still drawn this often, so that HOME answers.
 const RUN_TICKS_PER_FRAME: u32 = 60;
+/// The system has had the screens if it kept the game waiting this long.
+const AWAY_MS: u64 = 250;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -59,7 +61,7 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
     let mut controls = Controls::new(hid, game.options().tick_limit().is_none());
     let mut frame = Frame::default();
 
-    while !game.is_over() && apt.main_loop() {
+    while !game.is_over() && keeps_running(apt, &mut game) {
         let (options, refreshes) = (game.options(), gpu.refreshes());
         let ticks = match options.tick_limit() {
             _ if game.is_loading() => 1,
@@ -103,4 +105,15 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
         gpu.let_last_frame_show();
     }
     Ok(())
+}
+
+/// Lets the system have its turn. A player who is back from HOME or a closed lid finds play paused.
+fn keeps_running(apt: &Apt, game: &mut Game) -> bool {
+    let before_ms = system::time_ms();
+    let is_running = apt.main_loop();
+    let was_away = system::time_ms().saturating_sub(before_ms) > AWAY_MS;
+    if was_away && game.options().tick_limit().is_none() {
+        game.pause();
+    }
+    is_running
 }

@@ -49,19 +49,45 @@ impl Dangers {
         let own = lookout.own;
         // A larger boat than the usual keeps further off.
         let bulk_m = (own.stats.length_m / 2.0 - 5.0).max(0.0) * 0.6;
-        let danger = |position, velocity, berth_m: f32, peril| Danger { position, velocity, berth_m: berth_m + bulk_m, peril };
-        let mines = lookout.mines().map(|mine| danger(mine.position, Vec3::ZERO, MINE_BERTH_M, 14.0));
-        let charges = lookout.charges().map(|charge| danger(charge.position.with_y(charge.set_for_m), Vec3::ZERO, CHARGE_BERTH_M, 8.0));
-        let friends = lookout.friends().map(|(_, sub)| (sub.boat.position, sub.boat.velocity));
-        let foes = lookout.contacts().iter().filter(|contact| contact.is_live).map(|contact| (contact.position, contact.velocity));
-        let hulls = friends.chain(foes).map(|(at, velocity)| danger(at, velocity, HULL_BERTH_M, 4.0));
+        let danger = |position, velocity, berth_m: f32, peril| Danger {
+            position,
+            velocity,
+            berth_m: berth_m + bulk_m,
+            peril,
+        };
+        let mines = lookout
+            .mines()
+            .map(|mine| danger(mine.position, Vec3::ZERO, MINE_BERTH_M, 14.0));
+        let charges = lookout.charges().map(|charge| {
+            danger(
+                charge.position.with_y(charge.set_for_m),
+                Vec3::ZERO,
+                CHARGE_BERTH_M,
+                8.0,
+            )
+        });
+        let friends = lookout
+            .friends()
+            .map(|(_, sub)| (sub.boat.position, sub.boat.velocity));
+        let foes = lookout
+            .contacts()
+            .iter()
+            .filter(|contact| contact.is_live)
+            .map(|contact| (contact.position, contact.velocity));
+        let hulls = friends
+            .chain(foes)
+            .map(|(at, velocity)| danger(at, velocity, HULL_BERTH_M, 4.0));
         let ahead = own.boat.position + own.boat.velocity * 1.8;
-        let range_squared = |danger: &Danger| (danger.position + danger.velocity * 1.8).distance_squared(ahead);
+        let range_squared =
+            |danger: &Danger| (danger.position + danger.velocity * 1.8).distance_squared(ahead);
         self.0.clear();
         for danger in charges.chain(mines).chain(hulls) {
             let (range, reach_m) = (range_squared(&danger), danger.berth_m + 22.0);
             if range < reach_m * reach_m {
-                self.0.insert(self.0.partition_point(|other| range_squared(other) < range), danger);
+                self.0.insert(
+                    self.0.partition_point(|other| range_squared(other) < range),
+                    danger,
+                );
                 self.0.truncate(MAX_DANGERS);
             }
         }
@@ -78,19 +104,42 @@ impl Dangers {
         }
         let mut best = (peril, None);
         let height_m = own.boat.position.y;
-        for (throttle, delay) in [(wish.throttle, 0.0), (wish.throttle * 0.3, 0.8), (-1.0, 2.5)] {
+        for (throttle, delay) in [
+            (wish.throttle, 0.0),
+            (wish.throttle * 0.3, 0.8),
+            (-1.0, 2.5),
+        ] {
             for turn_rad in TURNS_RAD {
                 let bearing_rad = wish.bearing_rad + turn_rad;
-                let swerve = delay + turn_rad.abs() * 0.4 + wrap_rad(bearing_rad - held.bearing_rad).abs() * 0.2;
+                let swerve = delay
+                    + turn_rad.abs() * 0.4
+                    + wrap_rad(bearing_rad - held.bearing_rad).abs() * 0.2;
                 if swerve >= best.0 {
                     continue;
                 }
-                let track = track(Course { bearing_rad, throttle, ..wish }, own);
+                let track = track(
+                    Course {
+                        bearing_rad,
+                        throttle,
+                        ..wish
+                    },
+                    own,
+                );
                 for height_m in [wish.height_m, (height_m + 10.0).min(-2.0), height_m - 10.0] {
-                    let effort = swerve + ((height_m - wish.height_m).abs() + (height_m - held.height_m).abs()) * 0.008;
-                    let cost = effort + self.peril(&track, height_m, own, Some(waters), best.0 - effort);
+                    let effort = swerve
+                        + ((height_m - wish.height_m).abs() + (height_m - held.height_m).abs())
+                            * 0.008;
+                    let cost =
+                        effort + self.peril(&track, height_m, own, Some(waters), best.0 - effort);
                     if cost < best.0 {
-                        best = (cost, Some(Course { bearing_rad, height_m, throttle }));
+                        best = (
+                            cost,
+                            Some(Course {
+                                bearing_rad,
+                                height_m,
+                                throttle,
+                            }),
+                        );
                     }
                 }
             }
@@ -99,8 +148,19 @@ impl Dangers {
     }
 
     /// How deep into dangers a track leads while the boat makes for a height, counted up to `enough`.
-    fn peril(&self, track: &Track, height_m: f32, own: &Sub, waters: Option<Waters>, enough: f32) -> f32 {
-        let (mut y, mut climb, most) = (own.boat.position.y, own.boat.velocity.y, own.stats.climb_m_per_s);
+    fn peril(
+        &self,
+        track: &Track,
+        height_m: f32,
+        own: &Sub,
+        waters: Option<Waters>,
+        enough: f32,
+    ) -> f32 {
+        let (mut y, mut climb, most) = (
+            own.boat.position.y,
+            own.boat.velocity.y,
+            own.stats.climb_m_per_s,
+        );
         let (mut peril, mut seconds) = (0.0, 0.0);
         for spot in track {
             if peril >= enough {
@@ -111,13 +171,18 @@ impl Dangers {
             (climb, seconds) = (climb + change, seconds + STEP_S);
             let point = Vec3::new(spot.x, y, spot.y);
             for danger in &self.0 {
-                let range_squared = point.distance_squared(danger.position + danger.velocity * seconds);
+                let range_squared =
+                    point.distance_squared(danger.position + danger.velocity * seconds);
                 if range_squared < danger.berth_m * danger.berth_m {
                     let depth = 1.0 - range_squared / (danger.berth_m * danger.berth_m);
                     peril += depth * depth * danger.peril;
                 }
             }
-            peril += if waters.is_none_or(|waters| waters.is_clear(point)) { 0.0 } else { SHOAL };
+            peril += if waters.is_none_or(|waters| waters.is_clear(point)) {
+                0.0
+            } else {
+                SHOAL
+            };
         }
         peril
     }

@@ -27,7 +27,12 @@ impl Bot {
         if self.order == Order::Hold && self.intent.fought_tick.is_none() {
             return None;
         }
-        let is_there = |(point, _): &(Vec3, u32)| bridge.lookout.crates().any(|supply| supply.position == *point);
+        let is_there = |(point, _): &(Vec3, u32)| {
+            bridge
+                .lookout
+                .crates()
+                .any(|supply| supply.position == *point)
+        };
         self.intent.errand = self.intent.errand.filter(is_there);
         self.fetch_crate(bridge).or_else(|| self.fetch_air(bridge))
     }
@@ -44,14 +49,25 @@ impl Bot {
         };
         let is_anothers = |point: Vec3, range_m: f32| {
             let mut friends = lookout.friends().map(|(_, friend)| friend);
-            friends.any(|friend| friend.hull / friend.stats.hull < soundness && friend.boat.position.distance(point) < range_m + 20.0)
+            friends.any(|friend| {
+                friend.hull / friend.stats.hull < soundness
+                    && friend.boat.position.distance(point) < range_m + 20.0
+            })
         };
         let (supply, _) = (lookout.crates())
             .map(|supply| (supply, supply.position.distance(bridge.position())))
-            .filter(|&(supply, range_m)| range_m < worth_m(supply.supply) && !is_anothers(supply.position, range_m))
+            .filter(|&(supply, range_m)| {
+                range_m < worth_m(supply.supply) && !is_anothers(supply.position, range_m)
+            })
             .min_by_key(|(_, range_m)| *range_m as u32)?;
-        let errand = self.intent.errand.filter(|(point, _)| *point == supply.position);
-        let (_, since) = *self.intent.errand.insert(errand.unwrap_or((supply.position, lookout.tick())));
+        let errand = self
+            .intent
+            .errand
+            .filter(|(point, _)| *point == supply.position);
+        let (_, since) = *self
+            .intent
+            .errand
+            .insert(errand.unwrap_or((supply.position, lookout.tick())));
         // A crate that it has not got in good time is left for as long again.
         if (lookout.tick() - since) / FETCHING_TICKS % 2 == 1 {
             return None;
@@ -63,13 +79,29 @@ impl Bot {
 
     fn fetch_air(&mut self, bridge: Bridge) -> Option<Course> {
         let (lookout, own, at) = (bridge.lookout, bridge.lookout.own, bridge.position());
-        let is_watched = lookout.contacts().iter().any(|contact| matches!(contact.target, Target::Ship(_)) && contact.position.distance(at) < SHIP_WATCH_M);
-        let is_late = self.intent.sky.is_some_and(|(_, tick)| lookout.tick() > tick);
-        if own.air_s >= own.stats.air_s * 0.95 || is_watched || is_late || is_boat_within(lookout, SAFE_M * 0.6) {
+        let is_watched = lookout.contacts().iter().any(|contact| {
+            matches!(contact.target, Target::Ship(_))
+                && contact.position.distance(at) < SHIP_WATCH_M
+        });
+        let is_late = self
+            .intent
+            .sky
+            .is_some_and(|(_, tick)| lookout.tick() > tick);
+        if own.air_s >= own.stats.air_s * 0.95
+            || is_watched
+            || is_late
+            || is_boat_within(lookout, SAFE_M * 0.6)
+        {
             self.intent.sky = None;
-        } else if self.intent.sky.is_none() && own.air_s < own.stats.air_s * 0.4 && !is_boat_within(lookout, SAFE_M) {
+        } else if self.intent.sky.is_none()
+            && own.air_s < own.stats.air_s * 0.4
+            && !is_boat_within(lookout, SAFE_M)
+        {
             let near = at + own.boat.velocity * 4.0 + self.dice.in_ball() * 15.0;
-            self.intent.sky = bridge.waters.sky_near(near).map(|sky| (sky, lookout.tick() + SURFACING_TICKS));
+            self.intent.sky = bridge
+                .waters
+                .sky_near(near)
+                .map(|sky| (sky, lookout.tick() + SURFACING_TICKS));
         }
         Some(self.make_for(self.intent.sky?.0, 0.8, bridge))
     }
@@ -77,7 +109,10 @@ impl Bot {
 
 /// Whether a boat of the other team is known to be this near, or lately was.
 fn is_boat_within(lookout: Lookout, range_m: f32) -> bool {
-    let mut boats = lookout.contacts().iter().filter(|contact| matches!(contact.target, Target::Sub(_)));
+    let mut boats = lookout
+        .contacts()
+        .iter()
+        .filter(|contact| matches!(contact.target, Target::Sub(_)));
     boats.any(|contact| contact.position.distance(lookout.own.boat.position) < range_m)
 }
 

@@ -42,8 +42,8 @@ pub struct Pilot {
     dangers: Dangers,
     /// Where it last was when it had made headway, and when.
     headway: (Vec3, u32),
-/// Where it was the time before.
-wake: Vec3,
+    /// Where it was the time before.
+    wake: Vec3,
     /// Until when it backs off, and on what course.
     backing: (u32, Course),
 }
@@ -58,7 +58,7 @@ impl Pilot {
             room_m: [0.0; 2],
             dangers: Dangers::new(),
             headway: (Vec3::ZERO, 0),
-wake: Vec3::ZERO,
+            wake: Vec3::ZERO,
             backing: (0, Course::default()),
         }
     }
@@ -84,19 +84,25 @@ wake: Vec3::ZERO,
         let limit = run_m / (climb_s.max(turn_s).max(0.1) * stats.speed_m_per_s);
         // It goes astern if it has too much way on for that.
         let excess = own.boat.speed_m_per_s() / stats.speed_m_per_s - limit;
-        Course { bearing_rad, height_m: to.y, throttle: throttle.min(limit - excess.max(0.0) * 2.0) }
+        Course {
+            bearing_rad,
+            height_m: to.y,
+            throttle: throttle.min(limit - excess.max(0.0) * 2.0),
+        }
     }
 
     /// Takes up a course, or the nearest to it that is safe.
     pub fn set(&mut self, wish: Course, lookout: Lookout, waters: Waters, dice: &mut Dice) {
         let (own, tick) = (lookout.own, lookout.tick());
         let from = own.boat.position;
-        if wish.throttle == 0.0 && (wish.height_m - from.y).abs() < HEADWAY_M || from.distance(self.headway.0) > HEADWAY_M {
-self.wake = self.headway.0;
- self.headway = (from, tick);
+        if wish.throttle == 0.0 && (wish.height_m - from.y).abs() < HEADWAY_M
+            || from.distance(self.headway.0) > HEADWAY_M
+        {
+            self.wake = self.headway.0;
+            self.headway = (from, tick);
         } else if tick.wrapping_sub(self.headway.1) > HEADWAY_TICKS {
             self.headway = (from, tick);
-            self.back_off( lookout, waters, dice);
+            self.back_off(lookout, waters, dice);
         }
         self.dangers.note(lookout);
         let detour = if tick < self.backing.0 {
@@ -115,14 +121,28 @@ self.wake = self.headway.0;
         let boat = &lookout.own.boat;
         let ahead = direction(boat.bearing_rad, 0.0);
         let is_first_try = lookout.tick() > self.backing.0 + HEADWAY_TICKS;
-        let room = |way: Vec3| waters.clear_share(boat.position, boat.position + way * (lookout.own.stats.length_m + 6.0));
+        let room = |way: Vec3| {
+            waters.clear_share(
+                boat.position,
+                boat.position + way * (lookout.own.stats.length_m + 6.0),
+            )
+        };
         let is_astern = match is_first_try {
             true => (self.wake - boat.position).dot(ahead) < 0.0,
             false => room(-ahead) + dice.between(-0.6, 0.6) > room(ahead),
         };
         let course = Course {
-            bearing_rad: boat.bearing_rad + if is_first_try { 0.0 } else { dice.between(-0.7, 0.7) },
-            height_m: if is_first_try { self.wake.y } else { boat.position.y + dice.between(-6.0, 10.0) },
+            bearing_rad: boat.bearing_rad
+                + if is_first_try {
+                    0.0
+                } else {
+                    dice.between(-0.7, 0.7)
+                },
+            height_m: if is_first_try {
+                self.wake.y
+            } else {
+                boat.position.y + dice.between(-6.0, 10.0)
+            },
             throttle: if is_astern { -1.0 } else { 0.8 },
         };
         self.backing = (lookout.tick() + BACKING_TICKS, course);
@@ -140,16 +160,24 @@ self.wake = self.headway.0;
         );
         let reach_m = stats.length_m / 2.0 + speed * stats.inertia_s * 0.75;
         let [level, wish] = [boat.position.y, self.course.height_m].map(level_of);
-let mut room = (0, level_of(f32::MIN));
+        let mut room = (0, level_of(f32::MIN));
         for step in 0..(reach_m / 3.5) as i32 + 2 {
             let run_m = step as f32 * 3.5;
             let levels = waters.levels(cell_of(boat.position + ahead * run_m));
             let climb_m = LEVEL_M + stats.climb_m_per_s * run_m / (speed + 2.0) * 0.7;
             let joins = |next: &(i32, i32)| next.0 <= room.1 && next.1 >= room.0;
             // Given the choice of over and under, it takes the one that it was making for.
-            let wished = (step > 0 && levels >> wish & 1 == 1).then(|| stretch(levels, wish)).filter(joins);
-            let next = wished.or_else(|| nearest_level(levels, level).map(|near| stretch(levels, near)).filter(joins));
-            match next.filter(|next| (level.clamp(next.0, next.1) - level).abs() as f32 * LEVEL_M <= climb_m) {
+            let wished = (step > 0 && levels >> wish & 1 == 1)
+                .then(|| stretch(levels, wish))
+                .filter(joins);
+            let next = wished.or_else(|| {
+                nearest_level(levels, level)
+                    .map(|near| stretch(levels, near))
+                    .filter(joins)
+            });
+            match next.filter(|next| {
+                (level.clamp(next.0, next.1) - level).abs() as f32 * LEVEL_M <= climb_m
+            }) {
                 Some((top, bottom)) => room = (room.0.max(top), room.1.min(bottom)),
                 None if step == 0 => {}
                 None => {

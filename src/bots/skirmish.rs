@@ -54,9 +54,21 @@ pub fn muster(place: &Place, seats: [(Stats, Skill); SEATS], seed: u64) -> (Batt
     // The two crates that are furthest from the middle hold repairs, so mending means leaving the fight.
     let middle = place.map.bases[0].0.midpoint(place.map.bases[1].0);
     for spot in &place.map.crates {
-        let further = place.map.crates.iter().filter(|other| other.0.distance(middle) > spot.0.distance(middle));
-        let supply = if further.count() < 2 { Supply::Repair } else { Supply::Ammo };
-        battle.crates.push(Crate { position: over(spot.0) + Vec3::Y * CRATE_HEIGHT_M, supply, wait_ticks: 0 });
+        let further = place
+            .map
+            .crates
+            .iter()
+            .filter(|other| other.0.distance(middle) > spot.0.distance(middle));
+        let supply = if further.count() < 2 {
+            Supply::Repair
+        } else {
+            Supply::Ammo
+        };
+        battle.crates.push(Crate {
+            position: over(spot.0) + Vec3::Y * CRATE_HEIGHT_M,
+            supply,
+            wait_ticks: 0,
+        });
     }
     (battle, bots)
 }

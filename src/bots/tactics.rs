@@ -148,8 +148,7 @@ impl Bot {
     /// Sails to a point, and stops there.
     pub(super) fn make_for(&mut self, point: Vec3, throttle: f32, bridge: Bridge) -> Course {
         let own = bridge.lookout.own;
-        if point.distance(bridge.position()) < ARRIVED_M
-        {
+        if point.distance(bridge.position()) < ARRIVED_M {
             return Course {
                 height_m: point.y,
                 ..Course::stopped(own)
@@ -177,11 +176,11 @@ impl Bot {
         self.intent.target = None;
         let own = bridge.lookout.own;
         let is_watched = bridge.lookout.contacts().iter().any(is_watching);
-        let is_loud = own.boat.velocity.length() > own.stats.speed_m_per_s * (QUIET_THROTTLE + 0.12);
+        let is_loud =
+            own.boat.velocity.length() > own.stats.speed_m_per_s * (QUIET_THROTTLE + 0.12);
         self.intent.masks = is_watched || own.is_masked && is_loud;
         // Nobody hears a masked boat, so it hurries while its air lasts.
-        let hurries =
-            own.is_masked && is_watched && own.air_s > 3.5;
+        let hurries = own.is_masked && is_watched && own.air_s > 3.5;
         self.make_for(point, if hurries { 1.0 } else { QUIET_THROTTLE }, bridge)
     }
 
@@ -310,7 +309,8 @@ impl Bot {
         }
         let break_m = BREAK_M + own.stats.length_m + if is_ship { 8.0 } else { 0.0 };
         let is_mauled = self.skill.knack().is_wily
-            && own.tally.damage_taken - self.intent.damage_borne > own.stats.hull * 0.2 && can_spare_air(bridge);
+            && own.tally.damage_taken - self.intent.damage_borne > own.stats.hull * 0.2
+            && can_spare_air(bridge);
         if way.xz().length() < break_m || tick - self.intent.run_tick > RUN_TICKS || is_mauled {
             self.turn_away(contact.position, is_mauled, bridge);
         }
@@ -318,9 +318,18 @@ impl Bot {
         let bearing_rad = self.gunner.bearing(at, contact);
         // It keeps pace with a target that runs, and takes its time over one that comes on.
         let opening = contact.velocity.dot(way) / (range_m.max(1.0) * own.stats.speed_m_per_s);
-        let gives_ground = self.skill.knack().gives_ground && !is_ship && bridge.waters.is_clear_between(at, at - way * (14.0 / range_m.max(1.0)));
-        let keeping_off = if gives_ground { opening.min(0.0) * 3.5 * ramp(range_m, 60.0, 45.0) } else { 0.0 };
-        let throttle = 0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.max(0.0) * 0.7 + keeping_off;
+        let gives_ground = self.skill.knack().gives_ground
+            && !is_ship
+            && bridge
+                .waters
+                .is_clear_between(at, at - way * (14.0 / range_m.max(1.0)));
+        let keeping_off = if gives_ground {
+            opening.min(0.0) * 3.5 * ramp(range_m, 60.0, 45.0)
+        } else {
+            0.0
+        };
+        let throttle =
+            0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.max(0.0) * 0.7 + keeping_off;
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;
         // A boat that holds one depth is easy to hit.
         let weave_m = unit(cycle(tick + lookout.index as u32 * 97, 420) * TAU).x
@@ -368,13 +377,20 @@ impl Bot {
         let (point, _, masks) = self.intent.retreat?;
         let is_on_its_tail = |contact: &Contact| {
             let way = bridge.position() - contact.position;
-            contact.is_live && way.length() < TAIL_M && contact.velocity.normalize_or_zero().dot(way) > way.length() * 0.9
+            contact.is_live
+                && way.length() < TAIL_M
+                && contact.velocity.normalize_or_zero().dot(way) > way.length() * 0.9
         };
-        let is_chased = self.skill.knack().is_wily && bridge.lookout.contacts().iter().any(is_on_its_tail);
+        let is_chased =
+            self.skill.knack().is_wily && bridge.lookout.contacts().iter().any(is_on_its_tail);
         self.intent.masks = (masks || is_chased) && can_spare_air(bridge);
         if is_chased {
             // Running straight from a foe gives it the easiest shot there is, so it hides or turns to fight.
-            self.intent.retreat = self.intent.retreat.filter(|_| self.intent.masks).map(|(point, until, _)| (point, until, true));
+            self.intent.retreat = self
+                .intent
+                .retreat
+                .filter(|_| self.intent.masks)
+                .map(|(point, until, _)| (point, until, true));
         }
         self.intent.pings = false;
         Some(self.sail_to(point, 1.0, bridge))

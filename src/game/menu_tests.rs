@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::input::Buttons;
 use crate::save::tests::{Card, save_with};
 
 fn start(card: &Card, options: &str) -> Game {
@@ -162,6 +161,16 @@ fn the_press_that_resumes_fires_nothing() {
     };
     assert!(shots("") > 0);
     assert_eq!(shots("START"), 0);
+}
+
+#[test]
+fn a_shell_that_was_away_pauses_play_but_does_not_unpause_it() {
+    let mut game = start(&Card::default(), "--scene reef");
+    for _ in 0..2 {
+        game.pause();
+        act(&mut game, &[]);
+        assert_eq!(work(&mut game, "")["screen"], "pause");
+    }
 }
 
 #[test]

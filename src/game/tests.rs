@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::content::Checkout;
-use crate::input::Buttons;
 
 const DIVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/input-v1.txt");
 

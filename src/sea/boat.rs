@@ -155,7 +155,7 @@ impl Boat {
                     continue;
                 };
                 self.position += escape;
-is_free = false;
+                is_free = false;
                 let normal = escape.normalize_or(Vec3::Y);
                 let closing = (-self.velocity.dot(normal)).max(0.0);
                 self.velocity = (self.velocity + normal * closing * 1.2).map(snap);
@@ -169,7 +169,8 @@ is_free = false;
         }
         if self.is_wedged(stats, place) && !before.is_wedged(stats, place) {
             // It may still slide where it has no room to swing.
-            (self.bearing_rad, self.pitch_rad, self.turn_rad_per_s) = (before.bearing_rad, before.pitch_rad, 0.0);
+            (self.bearing_rad, self.pitch_rad, self.turn_rad_per_s) =
+                (before.bearing_rad, before.pitch_rad, 0.0);
             if self.is_wedged(stats, place) {
                 self.position = before.position;
             }
@@ -180,7 +181,9 @@ is_free = false;
     fn is_wedged(&self, stats: &Stats, place: &Place) -> bool {
         let hull = self.hull(stats);
         (0..HULL_BALLS).any(|ball| {
-            let centre = hull.a.lerp(hull.b, f32::from(ball) / f32::from(HULL_BALLS - 1));
+            let centre = hull
+                .a
+                .lerp(hull.b, f32::from(ball) / f32::from(HULL_BALLS - 1));
             place.escape(centre, hull.radius - WEDGED_M).is_some()
         })
     }

@@ -44,25 +44,40 @@ impl Arena {
     /// Reads and charts a map.
     pub fn load(storage: &dyn Storage, name: &str) -> Result<Self, Mistake> {
         let place = Place::load(storage, name)?;
-        Ok(Self { chart: Chart::new(&place), place })
+        Ok(Self {
+            chart: Chart::new(&place),
+            place,
+        })
     }
 
     /// Plays four of one boat and skill, in blue, against four of another.
     pub fn fight(&self, teams: [(&Stats, Skill); 2], seed: u64) -> Bout {
-        let seats = std::array::from_fn(|seat| teams[seat * 2 / skirmish::SEATS]).map(|(stats, skill)| (stats.clone(), skill));
+        let seats = std::array::from_fn(|seat| teams[seat * 2 / skirmish::SEATS])
+            .map(|(stats, skill)| (stats.clone(), skill));
         let (mut battle, mut bots) = skirmish::muster(&self.place, seats, seed);
-        let mut moorings: Vec<_> = battle.subs.iter().map(|sub| (sub.boat.position, 0)).collect();
+        let mut moorings: Vec<_> = battle
+            .subs
+            .iter()
+            .map(|sub| (sub.boat.position, 0))
+            .collect();
         let mut bout = Bout::default();
         bout.winner = loop {
             skirmish::step(&mut battle, &mut bots, &self.place, &self.chart);
-            let is_unmet = [Team::Blue, Team::Red].iter().all(|&team| battle.contacts(team).is_empty());
+            let is_unmet = [Team::Blue, Team::Red]
+                .iter()
+                .all(|&team| battle.contacts(team).is_empty());
             if is_unmet && bout.contact_tick + 1 == battle.tick {
                 bout.contact_tick = battle.tick;
             }
             if battle.torpedoes.is_empty() && bout.shot_tick + 1 == battle.tick {
- bout.shot_tick = battle.tick;
-}
- for (sub, (spot, since)) in battle.subs.iter().zip(&mut moorings).filter(|(sub, _)| sub.is_afloat()) {
+                bout.shot_tick = battle.tick;
+            }
+            for (sub, (spot, since)) in battle
+                .subs
+                .iter()
+                .zip(&mut moorings)
+                .filter(|(sub, _)| sub.is_afloat())
+            {
                 if sub.boat.position.distance(*spot) > STUCK_M {
                     (*spot, *since) = (sub.boat.position, battle.tick);
                 }
@@ -81,10 +96,15 @@ impl Arena {
 
     fn is_aground(&self, sub: &Sub) -> bool {
         let centre = sub.boat.position;
-        self.place.escape(centre, sub.stats.length_m / 2.0).is_some() && {
-            let hull = sub.capsule();
-            [hull.a, centre, hull.b].iter().any(|&ball| self.place.escape(ball, hull.radius - PRESSED_M).is_some())
-        }
+        self.place
+            .escape(centre, sub.stats.length_m / 2.0)
+            .is_some()
+            && {
+                let hull = sub.capsule();
+                [hull.a, centre, hull.b]
+                    .iter()
+                    .any(|&ball| self.place.escape(ball, hull.radius - PRESSED_M).is_some())
+            }
     }
 }
 

@@ -12,11 +12,20 @@ fn on_every_map_aces_sink_green_captains_and_no_boat_is_stuck_or_aground() {
         let teams = fixture.teams.map(|(_, skill)| (&stats, skill));
         (fixture, arenas[fixture.map].fight(teams, fixture.seed))
     };
-    let results: Vec<_> = skills_fixtures(4 * MAPS.len()).into_par_iter().map(fight).collect();
+    let results: Vec<_> = skills_fixtures(4 * MAPS.len())
+        .into_par_iter()
+        .map(fight)
+        .collect();
     let figures = Figures::of(&results, &results);
     assert!(figures.ace_beats_green_percent >= 85.0, "{figures:?}");
-    assert!(figures.latest_contact_s < 20.0 && figures.ended_by_sinking_percent > 60.0, "{figures:?}");
-    assert!(figures.longest_stuck_s < 20.0 && figures.aground == 0, "{figures:?}");
+    assert!(
+        figures.latest_contact_s < 20.0 && figures.ended_by_sinking_percent > 60.0,
+        "{figures:?}"
+    );
+    assert!(
+        figures.longest_stuck_s < 20.0 && figures.aground == 0,
+        "{figures:?}"
+    );
 }
 
 #[test]
@@ -24,7 +33,9 @@ fn each_boat_meets_each_other_as_often_from_either_side() {
     let fixtures = boats_fixtures(200);
     for blue in 0..BOATS.len() {
         for red in 0..BOATS.len() {
-            let meetings = fixtures.iter().filter(|fixture| fixture.teams.map(|team| team.0) == [blue, red]);
+            let meetings = fixtures
+                .iter()
+                .filter(|fixture| fixture.teams.map(|team| team.0) == [blue, red]);
             assert_eq!(meetings.count(), if blue == red { 0 } else { 10 });
         }
     }
@@ -33,9 +44,23 @@ fn each_boat_meets_each_other_as_often_from_either_side() {
 #[test]
 fn a_boat_that_always_wins_is_a_missed_figure() {
     let result = |fixture: Fixture| {
-        let winner = if fixture.teams[1].0 == 0 { Team::Red } else { Team::Blue };
-        (fixture, Bout { winner: Some(winner), ticks: 15_000, ..Bout::default() })
+        let winner = if fixture.teams[1].0 == 0 {
+            Team::Red
+        } else {
+            Team::Blue
+        };
+        (
+            fixture,
+            Bout {
+                winner: Some(winner),
+                ticks: 15_000,
+                ..Bout::default()
+            },
+        )
     };
     let results: Vec<_> = boats_fixtures(1).into_iter().map(result).collect();
-    assert_eq!(Figures::of(&[], &results).missed, ["ace beats green (%)", "dabchick wins (%)"]);
+    assert_eq!(
+        Figures::of(&[], &results).missed,
+        ["ace beats green (%)", "dabchick wins (%)"]
+    );
 }
