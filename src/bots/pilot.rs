@@ -14,8 +14,8 @@ const SHIP_NEAR_M: f32 = 50.0;
 const UNDER_KEEL_M: f32 = 7.0;
 /// A boat that means to move, and has not made this far in this long, backs off.
 const HEADWAY_M: f32 = 5.0;
-const HEADWAY_TICKS: u32 = 270;
-const BACKING_TICKS: u32 = 240;
+const HEADWAY_TICKS: u32 = 240;
+const BACKING_TICKS: u32 = 220;
 
 /// A way to sail.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,6 +44,8 @@ pub struct Pilot {
     headway: (Vec3, u32),
     /// Where it was the time before.
     wake: Vec3,
+    /// Whether it has had to back off since then.
+    is_stuck: bool,
     /// Until when it backs off, and on what course.
     backing: (u32, Course),
 }
@@ -59,6 +61,7 @@ impl Pilot {
             dangers: Dangers::new(),
             headway: (Vec3::ZERO, 0),
             wake: Vec3::ZERO,
+            is_stuck: false,
             backing: (0, Course::default()),
         }
     }
@@ -98,9 +101,15 @@ impl Pilot {
         if wish.throttle == 0.0 && (wish.height_m - from.y).abs() < HEADWAY_M
             || from.distance(self.headway.0) > HEADWAY_M
         {
-            self.wake = self.headway.0;
+            (self.wake, self.is_stuck) = (self.headway.0, false);
             self.headway = (from, tick);
-        } else if tick.wrapping_sub(self.headway.1) > HEADWAY_TICKS {
+        } else if tick < self.backing.0
+            && self.is_stuck
+            && own.boat.speed_m_per_s() * self.backing.1.throttle > 1.0
+        {
+            // It is coming free, so it keeps on until it has.
+            self.backing.0 = self.backing.0.max(tick + 60);
+        } else if tick >= self.backing.0 && tick.wrapping_sub(self.headway.1) > HEADWAY_TICKS {
             self.headway = (from, tick);
             self.back_off(lookout, waters, dice);
         }
@@ -120,7 +129,7 @@ impl Pilot {
     fn back_off(&mut self, lookout: Lookout, waters: Waters, dice: &mut Dice) {
         let boat = &lookout.own.boat;
         let ahead = direction(boat.bearing_rad, 0.0);
-        let is_first_try = lookout.tick() > self.backing.0 + HEADWAY_TICKS;
+        let is_first_try = !std::mem::replace(&mut self.is_stuck, true);
         let room = |way: Vec3| {
             waters.clear_share(
                 boat.position,

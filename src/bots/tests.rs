@@ -425,3 +425,36 @@ fn when_time_is_up_the_team_with_more_hull_left_wins() {
     battle.harm(Target::Sub(0), 10.0, None);
     assert_eq!(skirmish::verdict(battle), Some(Some(Team::Red)));
 }
+
+#[test]
+fn a_boat_that_is_driven_between_the_ribs_of_the_whale_can_always_get_out() {
+    let mut sea = Exercise::on("graveyard");
+    let (inside, outside) = (
+        Vec3::new(195.0, -25.0, 195.0),
+        Vec3::new(150.0, -12.0, 200.0),
+    );
+    let mut dice = Dice::new(1, "ribs");
+    for boat in crate::fleet::BOATS.repeat(3) {
+        sea.begin(boat, inside, go_to(outside));
+        let bot = sea.bots.remove(0);
+        for _ in 0..3 {
+            let levers = dice.in_ball();
+            sea.battle.command(
+                0,
+                Controls {
+                    throttle: 1.0,
+                    rudder: levers.x * 2.0,
+                    ballast: levers.y,
+                    ..Controls::default()
+                },
+            );
+            sea.comes_to(3, |_| false);
+        }
+        sea.bots.push(bot);
+        assert!(
+            sea.reaches(90, outside),
+            "{boat}, at {}",
+            sea.own().boat.position
+        );
+    }
+}

@@ -119,12 +119,7 @@ impl Battle {
 
 /// Where two hulls meet, and the move that takes the first out of the second.
 fn overlap(one: &Capsule, other: &Capsule) -> Option<(Vec3, Vec3)> {
-    let mut here = one.a.midpoint(one.b);
-    let mut there = here;
-    for _ in 0..3 {
-        there = other.nearest_on_axis(here);
-        here = one.nearest_on_axis(there);
-    }
+    let (here, there) = one.nearest_points(other);
     let depth = one.radius + other.radius - here.distance(there);
     (depth > 0.0).then(|| {
         (

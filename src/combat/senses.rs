@@ -49,8 +49,8 @@ pub fn clear_line(place: &Place, from: Vec3, to: Vec3) -> bool {
         radius: 0.0,
     };
     let blocks = |solid: &Capsule| {
-        let near = solid.nearest_on_axis(line.nearest_on_axis(solid.a.midpoint(solid.b)));
-        solid.distance(line.nearest_on_axis(near)) < 0.0
+        let (here, there) = line.nearest_points(solid);
+        here.distance_squared(there) < solid.radius * solid.radius
     };
     over_ground
         && !place

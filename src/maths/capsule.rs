@@ -30,6 +30,16 @@ impl Capsule {
         self.a + axis * along.clamp(0.0, 1.0)
     }
 
+    /// The point of its axis and the point of another's that are nearest to each other.
+    pub fn nearest_points(&self, other: &Self) -> (Vec3, Vec3) {
+        let (axis, theirs) = (self.b - self.a, other.b - other.a);
+        let across = axis.cross(theirs);
+        let along =
+            (other.a - self.a).cross(theirs).dot(across) / across.length_squared().max(1e-6);
+        let there = other.nearest_on_axis(self.a + axis * along.clamp(0.0, 1.0));
+        (self.nearest_on_axis(there), there)
+    }
+
     /// How far `point` is from the skin: negative inside.
     pub fn distance(&self, point: Vec3) -> f32 {
         point.distance(self.nearest_on_axis(point)) - self.radius

@@ -15,8 +15,6 @@ const CLIMB_LAG_S: f32 = 1.0;
 const SLIP_LAG_S: f32 = 0.6;
 /// The pitch at full ballast, which is also how far up and down the tubes can aim.
 const FULL_PITCH_RAD: f32 = 0.3;
-/// The hull is this many balls in a row.
-const HULL_BALLS: u8 = 5;
 /// A hull that is still this far into something after being pushed out is wedged.
 const WEDGED_M: f32 = 0.1;
 /// Beyond the map a current sets in, this much faster for each metre out.
@@ -139,53 +137,50 @@ impl Boat {
         self.collide(&before, stats, place)
     }
 
-    /// Pushes the hull out of whatever it is in, and takes the speed that led there. If it is
-    /// wedged so that no push frees it, it stays as it lay `before`.
+    /// Pushes the hull out of whatever it is in, and takes the speed that led there. Where no push
+    /// frees it, it gives up the swing, then all but the slide along its keel, then all of the move
+    /// that it has made since `before`.
     pub fn collide(&mut self, before: &Self, stats: &Stats, place: &Place) -> Option<(Vec3, f32)> {
-        let hull = self.hull(stats);
-        let (stern, bow) = (hull.a - self.position, hull.b - self.position);
-        let mut hardest: Option<(Vec3, f32)> = None;
-        // A push out of a rock may be one into the seabed, so it takes a second look.
-        for _ in 0..3 {
-            let mut is_free = true;
-            for ball in 0..HULL_BALLS {
-                let centre =
-                    self.position + bow.lerp(stern, f32::from(ball) / f32::from(HULL_BALLS - 1));
-                let Some(escape) = place.escape(centre, hull.radius) else {
-                    continue;
-                };
-                self.position += escape;
-                is_free = false;
-                let normal = escape.normalize_or(Vec3::Y);
-                let closing = (-self.velocity.dot(normal)).max(0.0);
-                self.velocity = (self.velocity + normal * closing * 1.2).map(snap);
-                if hardest.is_none_or(|(_, speed)| closing > speed) {
-                    hardest = Some((centre - normal * hull.radius, closing));
-                }
-            }
-            if is_free {
-                return hardest;
+        let moved = self.position;
+        let hardest = self.push_out(stats, place)?;
+        if !self.is_wedged(stats, place) || before.is_wedged(stats, place) {
+            return Some(hardest);
+        }
+        (self.bearing_rad, self.pitch_rad) = (before.bearing_rad, before.pitch_rad);
+        self.turn_rad_per_s = 0.0;
+        let slide = (moved - before.position).project_onto_normalized(before.forward());
+        for position in [moved, before.position + slide] {
+            self.position = position;
+            self.push_out(stats, place);
+            if !self.is_wedged(stats, place) {
+                return Some(hardest);
             }
         }
-        if self.is_wedged(stats, place) && !before.is_wedged(stats, place) {
-            // It may still slide where it has no room to swing.
-            (self.bearing_rad, self.pitch_rad, self.turn_rad_per_s) =
-                (before.bearing_rad, before.pitch_rad, 0.0);
-            if self.is_wedged(stats, place) {
-                self.position = before.position;
+        self.position = before.position;
+        Some(hardest)
+    }
+
+    fn push_out(&mut self, stats: &Stats, place: &Place) -> Option<(Vec3, f32)> {
+        let mut hardest: Option<(Vec3, f32)> = None;
+        // A push out of a rock may be one into the seabed, so it takes another look.
+        for _ in 0..6 {
+            let Some((at, escape)) = place.escape_hull(&self.hull(stats)) else {
+                break;
+            };
+            self.position += escape;
+            let normal = escape.normalize_or(Vec3::Y);
+            let closing = (-self.velocity.dot(normal)).max(0.0);
+            self.velocity = (self.velocity + normal * closing * 1.2).map(snap);
+            if hardest.is_none_or(|(_, speed)| closing > speed) {
+                hardest = Some((at - normal * stats.radius_m, closing));
             }
         }
         hardest
     }
 
     fn is_wedged(&self, stats: &Stats, place: &Place) -> bool {
-        let hull = self.hull(stats);
-        (0..HULL_BALLS).any(|ball| {
-            let centre = hull
-                .a
-                .lerp(hull.b, f32::from(ball) / f32::from(HULL_BALLS - 1));
-            place.escape(centre, hull.radius - WEDGED_M).is_some()
-        })
+        let contact = place.escape_hull(&self.hull(stats));
+        contact.is_some_and(|(_, escape)| escape.length() > WEDGED_M)
     }
 
     /// Its speed along its bearing.

@@ -78,6 +78,31 @@ impl Place {
         (deepest.0 > 0.0).then(|| deepest.1 * deepest.0)
     }
 
+    /// Where on its axis a hull is deepest in anything, and the move that takes it out of that.
+    pub fn escape_hull(&self, hull: &Capsule) -> Option<(Vec3, Vec3)> {
+        let mut deepest = (0.0, hull.a, Vec3::Y);
+        for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
+            let at = hull.a.lerp(hull.b, share);
+            let (ground, normal) = self.seabed.height_and_normal(at.x, at.z);
+            let overlap = hull.radius - (at.y - ground) * normal.y;
+            if overlap > deepest.0 {
+                deepest = (overlap, at, normal);
+            }
+        }
+        // Against solids it is smooth from end to end, or a thin one could hold it as a pawl does.
+        let reach_m = (hull.b - hull.a).abs().max_element() / 2.0 + hull.radius;
+        self.solids
+            .touching(hull.a.midpoint(hull.b), reach_m)
+            .for_each(|solid| {
+                let (at, on_solid) = hull.nearest_points(solid);
+                let overlap = solid.radius + hull.radius - at.distance(on_solid);
+                if overlap > deepest.0 {
+                    deepest = (overlap, at, (at - on_solid).normalize_or(Vec3::Y));
+                }
+            });
+        (deepest.0 > 0.0).then(|| (deepest.1, deepest.2 * deepest.0))
+    }
+
     /// The way back from a point that is off the map, as long as the distance.
     pub fn way_back(&self, point: Vec3) -> Vec3 {
         let inside = point.xz().clamp(Vec2::ZERO, Vec2::splat(self.map.size_m()));

@@ -95,16 +95,11 @@ impl Arena {
     }
 
     fn is_aground(&self, sub: &Sub) -> bool {
-        let centre = sub.boat.position;
-        self.place
-            .escape(centre, sub.stats.length_m / 2.0)
-            .is_some()
-            && {
-                let hull = sub.capsule();
-                [hull.a, centre, hull.b]
-                    .iter()
-                    .any(|&ball| self.place.escape(ball, hull.radius - PRESSED_M).is_some())
-            }
+        let hull = sub.capsule();
+        let is_inside = |ball| self.place.escape(ball, hull.radius - PRESSED_M).is_some();
+        [hull.a, sub.boat.position, hull.b]
+            .into_iter()
+            .any(is_inside)
     }
 }
 
