@@ -5,6 +5,8 @@ mod chat;
 mod instruments;
 mod loading;
 mod noises;
+#[cfg(test)]
+mod tests;
 mod view;
 mod viewpoint;
 

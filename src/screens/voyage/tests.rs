@@ -1,0 +1,128 @@
+//! What the player sees of a battle.
+
+use glam::Vec3;
+
+use super::*;
+use crate::audio::Clips;
+use crate::content::Checkout;
+use crate::fleet::{Catalogue, Outfit};
+use crate::gfx::Stock;
+use crate::input::Action;
+use crate::ui::Kit;
+
+const ENEMY: usize = 4;
+
+struct Seat {
+    voyage: Voyage,
+    input: Input,
+    mixer: Mixer,
+}
+
+impl Seat {
+    fn in_battle(fish: usize) -> Self {
+        let orders = Orders {
+            scene: Scene::Battle("reef"),
+            seed: 1,
+            difficulty: 1,
+            outfit: Outfit::default(),
+        };
+        let (mut loading, mut stock) = (Loading::new(orders, false, fish), Stock::default());
+        let (kit, catalogue) = (
+            Kit::load(&Checkout, &mut stock).unwrap(),
+            Catalogue::load(&Checkout).unwrap(),
+        );
+        let loaded = std::iter::repeat_with(|| {
+            loading
+                .tick(&Checkout, &kit, &catalogue, &mut stock)
+                .unwrap()
+        });
+        Self {
+            voyage: loaded.flatten().next().unwrap(),
+            input: Input::default(),
+            mixer: Mixer::new(Clips::default()),
+        }
+    }
+
+    fn tick(&mut self, actions: &[Action]) {
+        let events: Vec<_> = actions
+            .iter()
+            .map(|&action| Event { moment: 0, action })
+            .collect();
+        self.input.tick(&events);
+        self.voyage
+            .tick(&self.input, &events, &Settings::default(), &mut self.mixer);
+    }
+
+    fn tap(&mut self, button: Buttons) {
+        self.tick(&[Action::Press(button), Action::Release(button)]);
+    }
+}
+
+#[test]
+fn a_masked_enemy_is_not_drawn_but_still_parts_the_fish() {
+    let fish_within_it = |is_there: bool| {
+        let mut seat = Seat::in_battle(16_384);
+        let spot = seat.voyage.viewpoint.ahead_under_water(30.0).with_y(-9.0);
+        let mut within = 0;
+        for tick in 0..600 {
+            let enemy = &mut seat.voyage.sortie.battle.subs[ENEMY];
+            (enemy.boat.position, enemy.is_masked, enemy.air_s) =
+                (if is_there { spot } else { Vec3::NEG_Y * 9.0 }, true, 9.0);
+            seat.voyage.show();
+            let (school, hull) = (&seat.voyage.school, Capsule::sphere(spot, 1.5));
+            within += school
+                .fish()
+                .iter()
+                .filter(|fish| tick > 60 && hull.distance(school.position_m(fish)) < 0.0)
+                .count();
+        }
+        assert_eq!(seat.voyage.looks[ENEMY].opacity, 0.0);
+        within
+    };
+    let (parted, undisturbed) = (fish_within_it(true), fish_within_it(false));
+    assert!(parted * 4 < undisturbed, "{parted} against {undisturbed}");
+}
+
+#[test]
+fn buttons_change_the_view_and_the_periscope_needs_shallow_water() {
+    let mut seat = Seat::in_battle(0);
+    seat.tap(Buttons::LEFT);
+    assert_eq!(seat.voyage.viewpoint.kind, viewpoint::Kind::Bow);
+    seat.voyage.sortie.battle.subs[PLAYER].boat.position.y = -PERISCOPE_DEPTH_M - 2.0;
+    seat.tap(Buttons::UP);
+    assert!(!seat.voyage.viewpoint.is_aloft() && seat.voyage.notice.0.starts_with("Rise"));
+    seat.voyage.sortie.battle.subs[PLAYER].boat.position.y = -PERISCOPE_DEPTH_M + 2.0;
+    seat.tap(Buttons::UP);
+    assert!(seat.voyage.viewpoint.is_aloft());
+    seat.tap(Buttons::UP);
+    assert_eq!(seat.voyage.viewpoint.kind, viewpoint::Kind::Bow);
+}
+
+#[test]
+fn while_a_message_is_open_the_control_pad_edits_it_and_nothing_else() {
+    let mut seat = Seat::in_battle(0);
+    for button in [Buttons::Y, Buttons::RIGHT, Buttons::UP] {
+        seat.tap(button);
+    }
+    assert_eq!(
+        (seat.voyage.chat.len(), seat.voyage.middle()),
+        (1, Middle::Scope)
+    );
+    seat.tap(Buttons::RIGHT);
+    assert_eq!(seat.voyage.middle(), Middle::Map);
+}
+
+#[test]
+fn a_sunk_player_watches_the_rest_of_the_team_in_turn() {
+    let mut seat = Seat::in_battle(0);
+    seat.voyage
+        .sortie
+        .battle
+        .harm(Target::Sub(PLAYER), f32::MAX, None);
+    (0..300).for_each(|_| seat.tick(&[]));
+    let watched = [(); 4].map(|()| {
+        seat.tap(Buttons::A);
+        seat.voyage.viewpoint.watched
+    });
+    assert_eq!(watched, [2, 3, 1, 2]);
+}
