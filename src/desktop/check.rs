@@ -62,6 +62,8 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         models
             .try_for_each(|model| find_model(file, path, model))
             .map(|()| "a map")
+    } else if has(&["stage", "briefing", "force"]) {
+        crate::mission::check(file, &Files).map(|()| "a mission")
     } else if has(&["model", "length_m"]) {
         find_model(file, path, &parse::<Design>(file)?.model).map(|()| "a boat")
     } else if has(&["crew"]) {

@@ -1,14 +1,30 @@
 //! Scenes: what each is made of, and the sortie that plays one.
+//!
+//! A mission's file is a `script`, which `review` checks. A `story` plays it: it commands the
+//! `forces`, keeps the player's `logbook`, and tells its tale by `radio` and `cutscene`.
 
+mod cutscene;
+mod forces;
+mod logbook;
+mod pilot;
+mod plan;
+mod radio;
+mod review;
 mod scene;
+mod script;
 mod sortie;
+mod story;
+#[cfg(test)]
+mod tests;
+mod words;
 
+pub use plan::Plan;
+pub use review::check;
 pub use scene::Scene;
 pub use sortie::Sortie;
 
 use glam::Vec3;
 
-use crate::content::{Mistake, Storage};
 use crate::fleet::Outfit;
 
 /// The player's place in [`Battle::subs`](crate::combat::Battle::subs).
@@ -35,48 +51,6 @@ pub struct Line {
     /// What. `{fire}`, `{steer}`, `{throttle}`, `{homing}`, `{masker}`, `{sonar}`, `{periscope}`,
     /// `{view}`, `{map}`, `{morse}` and `{send}` stand for the names of those controls.
     pub text: String,
-}
-
-/// A scene's description. Reading one is quick: it builds nothing.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    /// What the player calls it.
-    pub name: String,
-    /// One line for a menu.
-    pub summary: String,
-    /// What is said before it starts.
-    pub briefing: Vec<Line>,
-    /// What earns each medal beyond the bronze of a win: silver, then gold.
-    pub medal_terms: [String; 2],
-    /// Its name in `romfs/maps/`.
-    pub map: String,
-    /// What it is like above the surface.
-    pub weather: crate::sea::Weather,
-    /// Holds the water's visibility down to this, for a hunt in the dark.
-    pub visibility_m: Option<f32>,
-    /// Whether the boat lies still with its periscope up throughout.
-    pub is_periscope_only: bool,
-}
-
-impl Plan {
-    /// Reads a scene's plan.
-    pub fn load(_: &dyn Storage, scene: Scene) -> Result<Self, Mistake> {
-        let map = if let Scene::Battle(map) = scene {
-            map
-        } else {
-            "reef"
-        };
-        Ok(Self {
-            name: "Free dive".into(),
-            summary: String::new(),
-            briefing: Vec::new(),
-            medal_terms: Default::default(),
-            map: map.into(),
-            weather: Default::default(),
-            visibility_m: None,
-            is_periscope_only: false,
-        })
-    }
 }
 
 /// What the player should be doing.

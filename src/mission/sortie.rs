@@ -1,12 +1,36 @@
 //! One playing of a scene: all the state of play, which the report's `hash` covers.
 
-use super::{Debrief, Line, Orders, PLAYER, Plan, Shot, Task};
-use crate::bots::Tourist;
+use super::script::Graded;
+use super::story::Story;
+use super::{Debrief, Line, Medal, Orders, Outcome, PLAYER, Plan, Scene, Shot, Task, pilot};
+use crate::audio::Tune;
+use crate::bots::{Bot, Chart, Skill, Tourist, skirmish};
 use crate::combat::{Battle, Sub, Team};
 use crate::content::{Mistake, Storage};
 use crate::fleet::Catalogue;
 use crate::maths::{Dice, Digest, bearing_of};
 use crate::sea::{Controls, Place};
+
+/// The deciding blow is watched for this long before anything else is shown.
+const AFTERMATH_TICKS: u32 = 150;
+/// Salvage, as a percentage of a scene's own figure: by difficulty, and more for each term met.
+const PAY_PERCENT: Graded<u32> = Graded([100, 125, 150]);
+const TERM_PERCENT: u32 = 15;
+const LOSS_PERCENT: u32 = 10;
+/// A battle pays for a win, a draw or a loss, and for each boat that the player sinks.
+const BATTLE_SALVAGE: [u32; 3] = [130, 70, 20];
+const SINKING_SALVAGE: u32 = 25;
+/// In a battle, the skill of the player's friends and of their enemies.
+const BATTLE_SKILLS: Graded<[Skill; 2]> = Graded([[Skill::Able, Skill::Green], [Skill::Able, Skill::Able], [Skill::Able, Skill::Ace]]);
+const TEAM_BOATS: usize = 4;
+
+#[derive(Clone, Debug)]
+enum Play {
+    Dive(Tourist),
+    /// With a captain for each boat but the player's.
+    Skirmish(Chart, Vec<Bot>),
+    Mission(Chart, Box<Story>),
+}
 
 /// A battle, its captains and its story.
 #[derive(Clone, Debug)]
@@ -17,95 +41,259 @@ pub struct Sortie {
     pub models: Vec<String>,
     /// For each of the battle's boats, its place in `models`.
     pub looks: Vec<usize>,
-    tourist: Tourist,
+    play: Play,
+    autopilot: Bot,
+    difficulty: u8,
+    /// The ticks of play, without cutscenes.
+    ticks: u32,
+    /// What came of it, from the deciding blow on.
+    debrief: Option<Debrief>,
 }
 
 impl Sortie {
     /// Sets the scene.
-    pub fn new(
-        _: &Plan,
-        place: &Place,
-        catalogue: &Catalogue,
-        orders: &Orders,
-        _: &dyn Storage,
-    ) -> Result<Self, Mistake> {
-        let position = place.tour_stop(0) + Dice::new(orders.seed, "start").in_ball();
-        let sub = Sub::new(
-            Team::Blue,
-            catalogue.stats(&orders.outfit),
-            position,
-            bearing_of(place.tour_stop(1) - position),
-        );
+    pub fn new(plan: &Plan, place: &Place, catalogue: &Catalogue, orders: &Orders, storage: &dyn Storage) -> Result<Self, Mistake> {
+        let stats = catalogue.stats(&orders.outfit);
+        let mut models = vec![catalogue.design(&orders.outfit).model.clone()];
+        let mut looks = vec![0];
         let mut battle = Battle::new(place);
-        battle.subs.push(Sub {
-            is_unsinkable: true,
-            ..sub
-        });
-        Ok(Self {
-            battle,
-            models: vec![catalogue.design(&orders.outfit).model.clone()],
-            looks: vec![0],
-            tourist: Tourist::default(),
-        })
+        let play = if let Some(script) = &plan.script {
+            battle.sight_m = plan.visibility_m.map_or(battle.sight_m, |metres| battle.sight_m.min(metres * 0.8));
+            let mut sub = Sub::new(Team::Blue, stats, script.start.get_ref().within(place), script.bearing_deg.to_radians());
+            sub.boat.collide(&sub.boat.clone(), &sub.stats, place);
+            sub.periscope = script.periscope_only.then_some(sub.boat.bearing_rad);
+            battle.subs.push(sub);
+            let story = Story::new(script.clone(), orders, storage, &mut battle, place)?;
+            models.extend(story.forces.designs.iter().map(|(_, design)| design.model.clone()));
+            looks.extend(story.forces.looks.iter().map(|look| look + 1));
+            Play::Mission(Chart::new(place), Box::new(story))
+        } else if let Scene::Battle(_) = orders.scene {
+            let mut dice = Dice::new(orders.seed, "fleet");
+            let boats = std::array::from_fn(|index| {
+                let skill = BATTLE_SKILLS.at(orders.difficulty)[index / TEAM_BOATS];
+                if index == PLAYER {
+                    return (stats.clone(), skill);
+                }
+                let design = &catalogue.boats[dice.below(catalogue.boats.len())];
+                looks.push(models.iter().position(|model| *model == design.model).unwrap_or_else(|| {
+                    models.push(design.model.clone());
+                    models.len() - 1
+                }));
+                (design.stats(), skill)
+            });
+            let mut bots;
+            (battle, bots) = skirmish::muster(place, boats, orders.seed);
+            bots.remove(PLAYER);
+            Play::Skirmish(Chart::new(place), bots)
+        } else {
+            let position = place.tour_stop(0) + Dice::new(orders.seed, "start").in_ball();
+            let sub = Sub::new(Team::Blue, stats, position, bearing_of(place.tour_stop(1) - position));
+            battle.subs.push(Sub { is_unsinkable: true, ..sub });
+            Play::Dive(Tourist::default())
+        };
+        let autopilot = Bot::new(Skill::Ace, Dice::new(orders.seed, "autopilot").bits().into());
+        Ok(Self { battle, models, looks, play, autopilot, difficulty: orders.difficulty, ticks: 0, debrief: None })
+    }
+
+    fn story(&self) -> Option<&Story> {
+        match &self.play {
+            Play::Mission(_, story) => Some(story),
+            _ => None,
+        }
     }
 
     /// What a bot would do in the player's seat in the coming tick.
     pub fn pilot(&mut self, place: &Place) -> Controls {
-        self.tourist
-            .steer(&self.battle.subs[PLAYER].boat, place, self.battle.tick)
+        let battle = &self.battle;
+        match &mut self.play {
+            Play::Dive(tourist) => tourist.steer(&battle.subs[PLAYER].boat, place, battle.tick),
+            _ if !battle.subs[PLAYER].is_afloat() => Controls::default(),
+            Play::Skirmish(chart, _) => self.autopilot.think(battle.lookout(PLAYER), place, chart),
+            Play::Mission(_, story) if story.cutscene.is_some() => Controls::default(),
+            Play::Mission(chart, story) => pilot::steer(&mut self.autopilot, story, battle, place, chart),
+        }
     }
 
     /// A message that the bot in the player's seat sends in the coming tick.
     pub fn pilot_message(&mut self) -> Option<String> {
-        None
+        self.story().filter(|story| story.verdict.is_none()).and_then(pilot::message)
     }
 
     /// Plays a tick.
     pub fn step(&mut self, place: &Place, player: Controls) {
-        self.battle.command(PLAYER, player);
-        self.battle.step(place);
+        let battle = &mut self.battle;
+        let decided_at = self.debrief.as_ref().map(|debrief| debrief.ticks);
+        match &mut self.play {
+            Play::Dive(_) => {
+                battle.command(PLAYER, player);
+                battle.step(place);
+            }
+            Play::Skirmish(chart, bots) => {
+                battle.command(PLAYER, player);
+                for (index, bot) in (1..).zip(bots) {
+                    let controls = bot.think(battle.lookout(index), place, chart);
+                    battle.command(index, controls);
+                }
+                battle.step(place);
+            }
+            Play::Mission(chart, story) => {
+                if let Some(cutscene) = &mut story.cutscene {
+                    if !cutscene.step(battle, place) {
+                        self.skip();
+                    }
+                    return;
+                }
+                let script = &story.script;
+                let controls = if script.periscope_only { at_periscope(&battle.subs[PLAYER], script.start.get_ref().within(place).y, player) } else { player };
+                battle.command(PLAYER, controls);
+                story.forces.command(script, decided_at.is_some(), battle, place, chart);
+                battle.step(place);
+                story.step(battle, place);
+                self.looks.extend(story.forces.looks[self.looks.len() - 1..].iter().map(|look| look + 1));
+                if decided_at == Some((self.ticks + 1).wrapping_sub(AFTERMATH_TICKS)) && matches!(story.verdict, Some((Outcome::Won, _))) {
+                    story.play_ending(battle, place);
+                }
+            }
+        }
+        self.ticks = self.ticks.saturating_add(1);
+        if self.debrief.is_none() {
+            self.debrief = self.judge();
+            // Nothing that is still in the water can change the result.
+            self.battle.subs.iter_mut().for_each(|sub| sub.is_unsinkable |= self.debrief.is_some());
+        }
+    }
+
+    /// What has come of it, if that is decided.
+    fn judge(&self) -> Option<Debrief> {
+        let tally = self.battle.subs[PLAYER].tally;
+        let mut percent = PAY_PERCENT.at(self.difficulty);
+        let (mut medal, mut terms_met) = (None, [false; 2]);
+        let (outcome, reason, salvage) = match &self.play {
+            Play::Dive(_) => return None,
+            Play::Skirmish(..) => {
+                let is_wiped_out = |team| self.afloat(team) == 0;
+                let (outcome, reason) = match skirmish::verdict(&self.battle)? {
+                    Some(Team::Blue) if is_wiped_out(Team::Red) => (Outcome::Won, "Every enemy boat is sunk."),
+                    Some(Team::Blue) => (Outcome::Won, "Time is up, and your side is the sounder."),
+                    Some(Team::Red) if is_wiped_out(Team::Blue) => (Outcome::Lost, "All four of your boats are sunk."),
+                    Some(Team::Red) => (Outcome::Lost, "Time is up, and their side is the sounder."),
+                    None => (Outcome::Draw, "There is nothing to choose between the sides."),
+                };
+                let [won, drawn, lost] = BATTLE_SALVAGE;
+                let prize = match outcome {
+                    Outcome::Won => won,
+                    Outcome::Draw => drawn,
+                    Outcome::Lost => lost,
+                };
+                (outcome, reason.into(), prize + tally.sinkings * SINKING_SALVAGE)
+            }
+            Play::Mission(_, story) => {
+                let (outcome, reason) = story.verdict.clone()?;
+                if outcome == Outcome::Won {
+                    terms_met = story.script.medals.each_ref().map(|term| story.holds(&term.when, &self.battle));
+                    let met = terms_met.iter().filter(|&&is_met| is_met).count();
+                    medal = Some([Medal::Bronze, Medal::Silver, Medal::Gold][met]);
+                    percent += met as u32 * TERM_PERCENT;
+                } else {
+                    percent = LOSS_PERCENT;
+                }
+                (outcome, reason, *story.script.salvage as u32)
+            }
+        };
+        let salvage = (salvage * percent).div_ceil(500) * 5;
+        Some(Debrief { outcome, reason, ticks: self.ticks, medal, terms_met, score: self.score(), salvage, tally })
+    }
+
+    fn afloat(&self, team: Team) -> usize {
+        self.battle.subs.iter().filter(|sub| sub.team == team && sub.is_afloat()).count()
     }
 
     /// Takes a message that the player has sent in morse.
-    pub fn hear(&mut self, _message: &str) {}
+    pub fn hear(&mut self, message: &str) {
+        if let Play::Mission(_, story) = &mut self.play {
+            story.logbook.hear(message);
+        }
+    }
 
     /// What the player should be doing.
     pub fn task(&self) -> Option<Task<'_>> {
-        None
+        match &self.play {
+            _ if self.debrief.is_some() || self.cutscene().is_some() => None,
+            Play::Dive(_) => None,
+            Play::Skirmish(..) => Some(Task {
+                text: if self.battle.subs[PLAYER].is_afloat() { "Sink the enemy's boats" } else { "Your side fights on" },
+                progress: Some(((TEAM_BOATS - self.afloat(Team::Red)) as u16, TEAM_BOATS as u16)),
+                marker: None,
+                has_beacon: false,
+                ticks_left: Some(skirmish::LIMIT_TICKS.saturating_sub(self.battle.tick)),
+                gauge: None,
+            }),
+            Play::Mission(_, story) => Some(story.task(&self.battle)),
+        }
     }
 
     /// What is being said, and for how many ticks it has been.
     pub fn radio(&self) -> Option<(&Line, u32)> {
-        None
+        let story = self.story()?;
+        story.cutscene.as_ref().map_or(story.radio.line(), |cutscene| cutscene.line())
     }
 
     /// The camera, while a cutscene plays and the player has no control.
     pub fn cutscene(&self) -> Option<Shot> {
-        None
+        Some(self.story()?.cutscene.as_ref()?.shot)
     }
 
     /// Ends the cutscene that is playing.
-    pub fn skip(&mut self) {}
+    pub fn skip(&mut self) {
+        if let Play::Mission(_, story) = &mut self.play
+            && let Some(cutscene) = story.cutscene.take()
+        {
+            cutscene.end(&mut self.battle);
+        }
+    }
 
     /// The music that suits the moment.
-    pub fn music(&self) -> Option<crate::audio::Tune> {
-        None
+    pub fn music(&self) -> Option<Tune> {
+        match &self.play {
+            Play::Dive(_) => None,
+            Play::Skirmish(..) => Some(Tune::Battle),
+            Play::Mission(_, story) => story.music,
+        }
     }
 
     /// The score so far, in a scene that keeps one.
     pub fn score(&self) -> Option<u32> {
-        None
+        let story = self.story()?;
+        story.score_to_win().map(|_| story.logbook.score)
     }
 
     /// What came of it, once it is over and any closing scene has played.
     pub fn debrief(&self) -> Option<&Debrief> {
-        None
+        let has_settled = |debrief: &&Debrief| self.ticks - debrief.ticks >= AFTERMATH_TICKS && self.cutscene().is_none();
+        self.debrief.as_ref().filter(has_settled)
     }
 
-    /// The hash of the state of play.
+    /// The hash of the state of play. The autopilot is left out: it is input, as a player is.
     pub fn hash(&self) -> u64 {
         let mut digest = Digest::default();
         self.battle.digest(&mut digest);
+        match &self.play {
+            Play::Dive(_) => {}
+            Play::Skirmish(_, bots) => bots.iter().for_each(|bot| bot.digest(&mut digest)),
+            Play::Mission(_, story) => story.digest(&mut digest),
+        }
+        self.debrief.iter().for_each(|debrief| digest.number(debrief.ticks));
         digest.finish()
+    }
+}
+
+/// Holds a boat still at a height with its periscope up, and leaves the player only that and the tubes.
+fn at_periscope(own: &Sub, height_m: f32, player: Controls) -> Controls {
+    let bearing_rad = player.periscope.filter(|bearing| bearing.is_finite()).or(own.periscope);
+    Controls {
+        ballast: height_m - own.boat.position.y - own.boat.velocity.y,
+        fire: player.fire,
+        periscope: bearing_rad.or(Some(own.boat.bearing_rad)),
+        ..Controls::default()
     }
 }

@@ -1,0 +1,65 @@
+//! What a menu and a loading screen need to know of a scene.
+
+use std::sync::Arc;
+
+use super::script::Script;
+use super::{Line, Scene, review};
+use crate::content::{Mistake, Storage, load, romfs_text};
+use crate::sea::{Map, Weather};
+
+/// A scene's description. Reading one is quick: it builds nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// What the player calls it.
+    pub name: String,
+    /// One line for a menu.
+    pub summary: String,
+    /// What is said before it starts.
+    pub briefing: Vec<Line>,
+    /// The two terms: a win that meets one earns silver, and one that meets both, gold.
+    pub medal_terms: [String; 2],
+    /// Its name in `romfs/maps/`.
+    pub map: String,
+    /// What it is like above the surface.
+    pub weather: Weather,
+    /// Holds the water's visibility down to this, for a hunt in the dark.
+    pub visibility_m: Option<f32>,
+    /// Whether the boat lies still with its periscope up throughout.
+    pub is_periscope_only: bool,
+    pub(super) script: Option<Arc<Script>>,
+}
+
+impl Plan {
+    /// Reads a scene's plan.
+    pub fn load(storage: &dyn Storage, scene: Scene) -> Result<Self, Mistake> {
+        Ok(match scene {
+            Scene::Title | Scene::Reef => Self {
+                name: "Free dive".into(),
+                summary: "The reef, the fish and no hurry.".into(),
+                map: "reef".into(),
+                ..Self::default()
+            },
+            Scene::Battle(id) => {
+                let map: Map = load(storage, "maps", id)?;
+                Self { name: map.name, summary: map.blurb, map: id.into(), ..Self::default() }
+            }
+            Scene::Mission(_) | Scene::Periscope(_) => review::read(&romfs_text(storage, &format!("missions/{scene}.toml"))?)?.into(),
+        })
+    }
+}
+
+impl From<Script> for Plan {
+    fn from(script: Script) -> Self {
+        Self {
+            name: script.name.to_string(),
+            summary: script.summary.to_string(),
+            briefing: script.briefing.iter().map(|speech| Line::clone(&speech.0)).collect(),
+            medal_terms: script.medals.each_ref().map(|term| term.text.to_string()),
+            map: script.map.get_ref().clone(),
+            weather: script.weather,
+            visibility_m: script.visibility_m.map(|metres| *metres),
+            is_periscope_only: script.periscope_only,
+            script: Some(Arc::new(script)),
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! A mission, as in `romfs/missions/`. `docs/missions.md` has the format.
+
+use glam::{Vec2, Vec3};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::words::{Speech, Words};
+use crate::audio::Tune;
+use crate::combat::{ShipKind, Supply, Team};
+use crate::content::{Count, Version, Within};
+use crate::sea::{Place, Weather};
+
+/// Ships come from beyond the map.
+type Metres = Within<-600, 1500>;
+type Share = Within<0, 1>;
+type Seconds = Within<1, 900>;
+type Degrees = Within<-360, 360>;
+/// The name of a force, with its place in the file.
+pub type Name = Spanned<String>;
+
+/// A value for each difficulty.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+pub struct Graded<T>(pub [T; 3]);
+
+impl<T: Copy> Graded<T> {
+    /// The value at a difficulty from 1 to 3.
+    pub fn at(&self, difficulty: u8) -> T {
+        self.0[usize::from(difficulty.clamp(1, 3) - 1)]
+    }
+}
+
+/// East, south, and a height above the seabed or, if negative, a depth below the surface.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+pub struct Point([Metres; 3]);
+
+impl Point {
+    /// Where it is on the chart.
+    pub fn spot(self) -> Vec2 {
+        Vec2::new(*self.0[0], *self.0[1])
+    }
+
+    /// Where it is in the water.
+    pub fn within(self, place: &Place) -> Vec3 {
+        let [x, z, level] = self.0.map(|metres| *metres);
+        let ground = if level > 0.0 { place.seabed.height(x, z) } else { 0.0 };
+        Vec3::new(x, (ground + level).min(-1.0), z)
+    }
+}
+
+/// A mission.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Script {
+    #[serde(rename = "version")]
+    _version: Version,
+    pub name: Words<22>,
+    pub summary: Words<44>,
+    pub map: Name,
+    #[serde(default)]
+    pub weather: Weather,
+    pub visibility_m: Option<Within<20, 90>>,
+    #[serde(default)]
+    pub periscope_only: bool,
+    /// A mission that has one keeps a score.
+    pub score_to_win: Option<Graded<Count<1, 60000>>>,
+    /// For a bronze at difficulty 1.
+    pub salvage: Count<0, 2000>,
+    pub start: Spanned<Point>,
+    pub bearing_deg: Degrees,
+    pub briefing: Vec<Speech>,
+    pub victory: Words<60>,
+    #[serde(rename = "medal")]
+    pub medals: [Term; 2],
+    #[serde(default, rename = "force")]
+    pub forces: Vec<Force>,
+    #[serde(rename = "stage")]
+    pub stages: Spanned<Vec<Stage>>,
+    #[serde(default, rename = "trigger")]
+    pub triggers: Vec<Trigger>,
+    /// The cutscene after a win.
+    #[serde(default)]
+    pub ending: Vec<Take>,
+}
+
+/// What earns a better medal.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Term {
+    pub text: Words<30>,
+    pub when: Condition,
+}
+
+/// Things of one kind that appear together.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Force {
+    pub name: Name,
+    pub of: Kind,
+    pub team: Option<Team>,
+    /// Where each starts.
+    pub at: Vec<Spanned<Point>>,
+    /// How many of those places are used.
+    pub count: Option<Graded<Count<0, 64>>>,
+    /// Without one, they face their route or the player.
+    pub bearing_deg: Option<Degrees>,
+    #[serde(default)]
+    pub route: Vec<Spanned<Point>>,
+    #[serde(default)]
+    pub then: RouteEnd,
+    pub speed_m_per_s: Option<Within<0, 12>>,
+    #[serde(default)]
+    pub duty: Duty,
+    pub skill: Option<Graded<Grade>>,
+    /// Times the hull of its kind.
+    pub hull: Option<Within<0, 10>>,
+}
+
+/// What a force is made of. Lists are used in turn, round and round.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Kind {
+    Boats(Vec<Name>),
+    Ships(Vec<ShipKind>),
+    Crates(Vec<Supply>),
+    Mines,
+    /// So many mines, scattered this far east, south and up of each place, and as far the other way.
+    Minefield { each: Graded<Count<0, 64>>, spread_m: [Within<0, 200>; 3] },
+}
+
+/// What ships do at the end of their route.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RouteEnd {
+    #[default]
+    Stop,
+    Loop,
+    Leave,
+}
+
+/// What boats are there to do.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Duty {
+    #[default]
+    Fight,
+    Hold,
+    /// Stay within so far of where they start.
+    Guard(Within<10, 200>),
+    /// Go quietly round the force's route.
+    Patrol,
+    Attack(Name),
+}
+
+/// A bot's skill, as a file names it.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grade {
+    Green,
+    Able,
+    Ace,
+}
+
+/// One objective. They are played in order, and the last wins the mission.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stage {
+    pub task: Words<40>,
+    #[serde(default)]
+    pub begin: Vec<Action>,
+    pub until: Condition,
+    /// Whether the player must find the objective without a marker.
+    #[serde(default)]
+    pub unmarked: bool,
+    /// A label, and the force whose hull it shows.
+    pub gauge: Option<(Words<22>, Name)>,
+    pub limit_s: Option<Graded<Seconds>>,
+    /// Why running out of time loses. Without it, the stage just ends.
+    pub too_late: Option<Words<60>>,
+    pub music: Option<Tune>,
+    #[serde(default, rename = "trigger")]
+    pub triggers: Vec<Trigger>,
+}
+
+/// Something that happens once a condition is met.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trigger {
+    pub when: Condition,
+    pub then: Vec<Action>,
+    /// It may happen again after this long.
+    pub again_s: Option<Graded<Seconds>>,
+}
+
+/// Something that may be true of a mission.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    Reach(Spanned<Vec<Spanned<Point>>>),
+    Sunk(Name),
+    SunkOf(Name, Count<1, 24>),
+    Arrived(Name),
+    Gone(Name),
+    Near(Name, Within<5, 400>),
+    HullBelow(Name, Share),
+    Did(Deed),
+    Doing(Deed),
+    AtMost(Deed, Count<0, 99>),
+    Morse(Spanned<Words<8>>),
+    AfterS(Seconds),
+    WithinS(Seconds),
+    DamageUnder(Within<0, 1000>),
+    Accuracy(Share),
+    Score(Count<1, 60000>),
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+}
+
+/// Something that the player does, or has done to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Deed {
+    Ahead,
+    Fire,
+    Homing,
+    Ping,
+    Mask,
+    Surface,
+    Periscope,
+    Supplied,
+    Hurt,
+    Found,
+    Message,
+}
+
+impl Deed {
+    /// Every deed, in the order of their discriminants.
+    pub const ALL: [Self; 11] = [
+        Self::Ahead, Self::Fire, Self::Homing, Self::Ping, Self::Mask, Self::Surface, Self::Periscope, Self::Supplied, Self::Hurt, Self::Found, Self::Message,
+    ];
+}
+
+/// Something that a mission does.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Action {
+    Say(Speech),
+    Spawn(Name),
+    Shot(Take),
+    Order(Name, Duty),
+    Shield(Name, bool),
+    /// Multiplies boats' speed, turn and rate of fire.
+    Rouse(Name, Within<1, 3>),
+    LayMine(Name),
+    DropCharges,
+    Strike(Name),
+    Resupply,
+    Music(Tune),
+    Lose(Words<60>),
+}
+
+/// One shot of a cutscene.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Take {
+    /// A force, or the player.
+    pub on: Name,
+    pub from: Stance,
+    pub to: Stance,
+    /// The shot lasts as long as this takes to read.
+    pub say: Speech,
+}
+
+/// Where a camera stands: degrees clockwise from its subject's bow, how far off, and how far above.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Stance(pub Degrees, pub Within<14, 200>, pub Within<-40, 60>);
+
+/// The name by which a file speaks of the player's boat.
+pub const PLAYER_NAME: &str = "player";
+
+impl Force {
+    /// The places that are used at a difficulty.
+    pub fn places(&self, difficulty: u8) -> impl Iterator<Item = Point> {
+        let count = self.count.map_or(self.at.len(), |count| *count.at(difficulty));
+        self.at.iter().take(count).map(|point| *point.get_ref())
+    }
+}

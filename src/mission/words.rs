@@ -1,0 +1,81 @@
+//! The text of a mission's file, held to what the font can draw and the screens have room for.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde::de::{Error, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::Line;
+
+const SPEAKER_LETTERS: usize = 12;
+const LINE_LETTERS: usize = 110;
+/// What may stand between braces, for the name of the player's button.
+const CONTROLS: [&str; 11] = [
+    "fire", "steer", "throttle", "homing", "masker", "sonar", "periscope", "view", "map", "morse", "send",
+];
+
+/// Text of at most `LETTERS` characters.
+#[derive(Clone, Debug, Default)]
+pub struct Words<const LETTERS: usize>(String);
+
+/// A line that is written `"Speaker: text"`. It is shared, so that saying it allocates nothing.
+#[derive(Clone, Debug)]
+pub struct Speech(pub Arc<Line>);
+
+fn vet(text: &str, letters: usize) -> Result<String, String> {
+    if let Some(letter) = text.chars().find(|letter| !matches!(letter, ' '..='~')) {
+        return Err(format!("`{letter}` is not printable ASCII"));
+    }
+    if text.len() > letters {
+        return Err(format!("`{text}` has {} characters, and there is room for {letters}", text.len()));
+    }
+    for rest in text.split('{').skip(1) {
+        match rest.split_once('}') {
+            Some((control, _)) if CONTROLS.contains(&control) => {}
+            Some((control, _)) => return Err(format!("`{control}` is not one of the controls: {}", CONTROLS.join(", "))),
+            None => return Err("a `{` is never closed".into()),
+        }
+    }
+    Ok(text.into())
+}
+
+/// Reads a string with a function. A mistake that a visitor finds gets the string's own line.
+struct Reader<T>(fn(&str) -> Result<T, String>);
+
+impl<T> Visitor<'_> for Reader<T> {
+    type Value = T;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("text")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+        self.0(text).map_err(E::custom)
+    }
+}
+
+impl<'de, const LETTERS: usize> Deserialize<'de> for Words<LETTERS> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_str(Reader(|text| vet(text, LETTERS).map(Self)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Speech {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_str(Reader(|line| {
+            let (speaker, text) = line.split_once(": ").ok_or("a line is written \"Speaker: text\"")?;
+            let (speaker, text) = (vet(speaker, SPEAKER_LETTERS)?, vet(text, LINE_LETTERS)?);
+            Ok(Self(Arc::new(Line { speaker, text })))
+        }))
+    }
+}
+
+impl<const LETTERS: usize> Deref for Words<LETTERS> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
