@@ -34,6 +34,8 @@ pub struct Light {
     sunward: Vec3,
     murkiness: fn(f32) -> f32,
     murk: Sampled,
+    /// A murk that closes in later but as wholly, so that a hull shows at the range of a fight.
+    thin_murk: Sampled,
     grain: Sampled,
     no_grain: Sampled,
     caustics: Vec<Sampled>,
@@ -45,14 +47,18 @@ impl Light {
 
     /// Makes the murk and the grain. The caustics follow, through [`grow`](Self::grow).
     pub fn new(water: &Water, stock: &mut Stock) -> Self {
-        let murk = Image::shaded(128, 64, |spot| {
-            water_colour(water, spot.x).with_alpha(murkiness(spot.y))
-        });
+        let mut murk = |thickness: fn(f32) -> f32| {
+            let image = Image::shaded(128, 64, |spot| {
+                water_colour(water, spot.x).with_alpha(thickness(spot.y))
+            });
+            stock.texture(image.texture(Format::Rgba8, Filter::Linear, Wrap::Clamp))
+        };
         Self {
             water: water.clone(),
             sunward: Self::SUNWARD,
             murkiness,
-            murk: stock.texture(murk.texture(Format::Rgba8, Filter::Linear, Wrap::Clamp)),
+            murk: murk(murkiness),
+            thin_murk: murk(|share| 0.5 * murkiness(share) + 0.5 * ramp(share, 0.8, 0.97)),
             grain: pattern(&patterns::grain(), stock),
             no_grain: pattern(&Image::grey(8, 8, |_| 0.47), stock),
             caustics: Vec::new(),
@@ -63,12 +69,14 @@ impl Light {
     /// colour, and no caustics. It is grown already.
     pub fn in_air(air: Water, sunward: Vec3, stock: &mut Stock) -> Self {
         let haze = Image::shaded(8, 64, |spot| air.colours[0].with_alpha(haziness(spot.y)));
+        let murk = stock.texture(haze.texture(Format::Rgba8, Filter::Linear, Wrap::Clamp));
         let no_grain = pattern(&Image::grey(8, 8, |_| 0.5), stock);
         Self {
             water: air,
             sunward,
             murkiness: haziness,
-            murk: stock.texture(haze.texture(Format::Rgba8, Filter::Linear, Wrap::Clamp)),
+            murk,
+            thin_murk: murk,
             grain: no_grain,
             no_grain,
             caustics: vec![pattern(&Image::grey(8, 8, |_| 0.0), stock); CAUSTIC_PICTURES],
@@ -139,7 +147,7 @@ impl Light {
         Look(
             Program::Solid,
             &materials::SOLID,
-            [self.murk, self.caustics(tick), self.no_grain].map(Some),
+            [self.thin_murk, self.caustics(tick), self.no_grain].map(Some),
         )
     }
 

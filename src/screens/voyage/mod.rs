@@ -37,6 +37,9 @@ const CHAT_LOG: usize = 1024;
 const NOTICE_S: f32 = 2.5;
 /// How much of a masked boat its own team sees.
 const GHOST_OPACITY: f32 = 0.35;
+/// How much the player sees of their own boat while it stands in front of their target.
+const SEE_THROUGH_OPACITY: f32 = 0.55;
+const FADE_PER_S: f32 = 2.5;
 
 /// How a boat looks, where that lags behind its state.
 #[derive(Clone, Copy, Debug)]
@@ -243,7 +246,8 @@ impl Voyage {
         self.viewpoint.tick(&self.sortie, &self.place, zoom);
         let centre = self.viewpoint.ahead_under_water(BOX_AHEAD_M);
         self.effects.tick(battle, centre);
-        for (looks, sub) in self.looks.iter_mut().zip(&battle.subs) {
+        let hides_the_aim = self.viewpoint.hides_the_aim(battle);
+        for (index, (looks, sub)) in self.looks.iter_mut().zip(&battle.subs).enumerate() {
             let controls = if sub.is_afloat() {
                 sub.controls
             } else {
@@ -256,13 +260,14 @@ impl Voyage {
                 ease(rudder, 0.6 * controls.rudder, 0.2),
                 ease(planes, -0.5 * controls.ballast, 0.2),
             ];
-            let masked = if sub.team == Team::Blue {
-                GHOST_OPACITY
-            } else {
-                0.0
+            let opacity = match (sub.is_masked, sub.team) {
+                (true, Team::Blue) => GHOST_OPACITY,
+                (true, Team::Red) => 0.0,
+                _ if index == PLAYER && hides_the_aim => SEE_THROUGH_OPACITY,
+                _ => 1.0,
             };
-            looks.opacity = (looks.opacity + if sub.is_masked { -2.5 } else { 2.5 } * TICK_S)
-                .clamp(masked, 1.0);
+            looks.opacity +=
+                (opacity - looks.opacity).clamp(-FADE_PER_S * TICK_S, FADE_PER_S * TICK_S);
         }
 
         (self.hurt, self.scored) = (ease(self.hurt, 0.0, 0.4), ease(self.scored, 0.0, 0.25));

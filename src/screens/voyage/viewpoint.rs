@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use crate::combat::Battle;
 use crate::gfx::Lens;
-use crate::maths::{bearing_of, direction, ease};
+use crate::maths::{Capsule, bearing_of, direction, ease};
 use crate::mission::{PLAYER, Sortie};
 use crate::sea::{Camera, Place};
 
@@ -124,6 +125,19 @@ impl Viewpoint {
         let [bearing_rad, pitch_rad] = camera.jolt_rad(tick);
         self.bearing_rad += bearing_rad / self.zoom;
         self.pitch_rad += pitch_rad / self.zoom;
+    }
+
+    /// Whether the player's own boat stands between the eye and what it is aiming at.
+    pub fn hides_the_aim(&self, battle: &Battle) -> bool {
+        let (own, solution) = (&battle.subs[PLAYER], battle.solution(PLAYER));
+        let line = solution.map(|(_, aim)| Capsule {
+            a: self.position,
+            b: aim,
+            radius: own.stats.radius_m + 0.8,
+        });
+        self.kind == Kind::Chase
+            && self.watched == PLAYER
+            && line.is_some_and(|line| line.distance(own.boat.position) < 0.0)
     }
 
     /// Whether the eye is in the air.

@@ -41,7 +41,7 @@ pub fn task(sheet: &mut Sheet, task: Option<&Task>, score: Option<u32>) {
     let top = if is_short { 5.0 } else { 22.0 };
     sheet.fill(
         Shape::rectangle(3.0, top - 2.0, sheet.width(&text) + 6.0, 13.0),
-        INK.with_alpha(0.45),
+        INK.with_alpha(0.65),
     );
     sheet.text(Vec2::new(6.0, top), Type::new(AMBER.opaque()), text);
     if let Some((name, share)) = task.gauge {
