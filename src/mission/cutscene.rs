@@ -37,13 +37,26 @@ impl Cutscene {
     /// Sets the battle aside, and puts a harmless copy in its place.
     pub fn start(takes: VecDeque<(Take, Target)>, battle: &mut Battle, place: &Place) -> Self {
         // Nobody should come back from a cutscene to a blow that they could not see coming.
-        battle.torpedoes.retain(|torpedo| torpedo.team == Team::Blue);
+        battle
+            .torpedoes
+            .retain(|torpedo| torpedo.team == Team::Blue);
         battle.charges.clear();
         let mut copy = battle.clone();
         copy.torpedoes.clear();
-        copy.subs.iter_mut().for_each(|sub| sub.is_unsinkable = true);
+        copy.subs
+            .iter_mut()
+            .for_each(|sub| sub.is_unsinkable = true);
         let paused = std::mem::replace(battle, copy);
-        let mut cutscene = Self { paused, takes, age_ticks: 0, bow_rad: 0.0, shot: Shot { eye: Vec3::ZERO, subject: Vec3::ZERO } };
+        let mut cutscene = Self {
+            paused,
+            takes,
+            age_ticks: 0,
+            bow_rad: 0.0,
+            shot: Shot {
+                eye: Vec3::ZERO,
+                subject: Vec3::ZERO,
+            },
+        };
         cutscene.aim(battle, place);
         cutscene
     }
@@ -52,14 +65,23 @@ impl Cutscene {
     pub fn step(&mut self, battle: &mut Battle, place: &Place) -> bool {
         for sub in &mut battle.subs {
             let ahead = sub.boat.position + sub.boat.forward() * (sub.stats.length_m / 2.0 + 7.0);
-            let is_mined = battle.mines.iter().any(|mine| mine.position.distance(ahead) < 10.0);
+            let is_mined = battle
+                .mines
+                .iter()
+                .any(|mine| mine.position.distance(ahead) < 10.0);
             let is_clear = !is_mined && place.escape(ahead, sub.stats.radius_m).is_none();
-            sub.controls = Controls { throttle: if is_clear { IDLING_THROTTLE } else { 0.0 }, ..Controls::default() };
+            sub.controls = Controls {
+                throttle: if is_clear { IDLING_THROTTLE } else { 0.0 },
+                ..Controls::default()
+            };
         }
         battle.step(place);
         battle.charges.clear();
         self.age_ticks += 1;
-        if self.line().is_some_and(|(line, age)| age >= reading_ticks(line)) {
+        if self
+            .line()
+            .is_some_and(|(line, age)| age >= reading_ticks(line))
+        {
             self.takes.pop_front();
             self.age_ticks = 0;
         }
@@ -72,17 +94,29 @@ impl Cutscene {
         let copy = std::mem::replace(battle, self.paused);
         battle.tick = copy.tick;
         battle.happenings.clear();
-        for (sub, acted) in battle.subs.iter_mut().zip(copy.subs).filter(|(sub, _)| !sub.is_afloat()) {
+        for (sub, acted) in battle
+            .subs
+            .iter_mut()
+            .zip(copy.subs)
+            .filter(|(sub, _)| !sub.is_afloat())
+        {
             sub.boat = acted.boat;
         }
-        for (ship, acted) in battle.ships.iter_mut().zip(copy.ships).filter(|(ship, _)| !ship.is_afloat()) {
+        for (ship, acted) in battle
+            .ships
+            .iter_mut()
+            .zip(copy.ships)
+            .filter(|(ship, _)| !ship.is_afloat())
+        {
             *ship = acted;
         }
     }
 
     /// What is being said, and for how many ticks it has been.
     pub fn line(&self) -> Option<(&Line, u32)> {
-        self.takes.front().map(|(take, _)| (&*take.say.0, self.age_ticks))
+        self.takes
+            .front()
+            .map(|(take, _)| (&*take.say.0, self.age_ticks))
     }
 
     /// Adds all of its state to a hash.
@@ -93,28 +127,42 @@ impl Cutscene {
     }
 
     fn aim(&mut self, battle: &Battle, place: &Place) {
-        let Some((take, target)) = self.takes.front() else { return };
+        let Some((take, target)) = self.takes.front() else {
+            return;
+        };
         let (centre, bearing_rad) = pose(battle, *target);
         // A ship is seen from the air if the shot starts above its deck.
         let is_aloft = centre.y > -8.0 && matches!(target, Target::Ship(_)) && *take.from.2 > 0.0;
         let subject = if is_aloft { centre.with_y(3.0) } else { centre };
         let eye_at = |bow_rad: f32, share: f32| {
-            let [from, to] = [take.from, take.to].map(|Stance(turn, range, rise)| Vec3::new(turn.to_radians(), *range, *rise));
+            let [from, to] = [take.from, take.to]
+                .map(|Stance(turn, range, rise)| Vec3::new(turn.to_radians(), *range, *rise));
             let stance = from.lerp(to, share);
             let eye = subject + direction(bow_rad + stance.x, 0.0) * stance.y + Vec3::Y * stance.z;
             let floor = place.seabed.height(eye.x, eye.z) + BERTH_M;
-            eye.with_y(if is_aloft { eye.y.max(BERTH_M) } else { eye.y.max(floor.min(subject.y + 6.0)).min(-BERTH_M) })
+            eye.with_y(if is_aloft {
+                eye.y.max(BERTH_M)
+            } else {
+                eye.y.max(floor.min(subject.y + 6.0)).min(-BERTH_M)
+            })
         };
         if self.age_ticks == 0 {
             let spoilt = |bow_rad: &f32| {
                 let eyes = (0..=6u8).map(|step| eye_at(*bow_rad, f32::from(step) / 6.0));
-                eyes.filter(|&eye| place.escape(eye, BERTH_M - 0.5).is_some() || !clear_line(place, eye, subject)).count()
+                eyes.filter(|&eye| {
+                    place.escape(eye, BERTH_M - 0.5).is_some() || !clear_line(place, eye, subject)
+                })
+                .count()
             };
             let bows = SWINGS_DEG.map(|swing| bearing_rad + swing.to_radians());
             self.bow_rad = bows.into_iter().min_by_key(spoilt).unwrap_or(bearing_rad);
         }
         // Only the middle of the curve is used, so the camera is moving at each cut.
-        let share = smooth_ramp(self.age_ticks as f32 / reading_ticks(&take.say.0) as f32, -0.2, 1.2);
+        let share = smooth_ramp(
+            self.age_ticks as f32 / reading_ticks(&take.say.0) as f32,
+            -0.2,
+            1.2,
+        );
         let mut eye = eye_at(self.bow_rad, share);
         for _ in 0..4 {
             eye += place.escape(eye, BERTH_M - 0.5).unwrap_or_default();

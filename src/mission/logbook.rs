@@ -49,15 +49,30 @@ impl Logbook {
         let me = Target::Sub(PLAYER);
         match deed {
             Deed::Ahead => own.boat.speed_m_per_s() > own.stats.speed_m_per_s * 0.4,
-            Deed::Fire => happenings.any(|news| matches!(news, Happening::Launch { by: PLAYER, .. })),
-            Deed::Homing => happenings.any(|news| matches!(news, Happening::Launch { by: PLAYER, homing: true, .. })),
+            Deed::Fire => {
+                happenings.any(|news| matches!(news, Happening::Launch { by: PLAYER, .. }))
+            }
+            Deed::Homing => happenings.any(|news| {
+                matches!(
+                    news,
+                    Happening::Launch {
+                        by: PLAYER,
+                        homing: true,
+                        ..
+                    }
+                )
+            }),
             Deed::Ping => happenings.any(|news| *news == Happening::Ping(PLAYER)),
             Deed::Mask => own.is_masked,
             Deed::Surface => own.is_surfaced(),
             Deed::Periscope => own.periscope.is_some(),
             Deed::Supplied => happenings.any(|news| matches!(news, Happening::Supplied(PLAYER, _))),
-            Deed::Hurt => happenings.any(|news| matches!(news, Happening::Hit { target, .. } if *target == me)),
-            Deed::Found => battle.contacts(Team::Red).iter().any(|contact| contact.target == me && contact.is_live),
+            Deed::Hurt => happenings
+                .any(|news| matches!(news, Happening::Hit { target, .. } if *target == me)),
+            Deed::Found => battle
+                .contacts(Team::Red)
+                .iter()
+                .any(|contact| contact.target == me && contact.is_live),
             Deed::Message => self.has_new_message,
         }
     }
@@ -66,15 +81,28 @@ impl Logbook {
         let own = &battle.subs[PLAYER];
         for happening in &battle.happenings {
             match *happening {
-                Happening::Hit { by: Some(PLAYER), from, .. } => {
+                Happening::Hit {
+                    by: Some(PLAYER),
+                    from,
+                    ..
+                } => {
                     self.streak = (self.streak + 1).min(BEST_STREAK);
-                    self.score += (from.xz().distance(own.boat.position.xz()) * 0.25) as u32 * self.streak;
+                    self.score +=
+                        (from.xz().distance(own.boat.position.xz()) * 0.25) as u32 * self.streak;
                 }
-                Happening::Sunk { by: Some(PLAYER), target: Target::Ship(index), .. } => self.score += bounty(battle.ships[index].kind),
+                Happening::Sunk {
+                    by: Some(PLAYER),
+                    target: Target::Ship(index),
+                    ..
+                } => self.score += bounty(battle.ships[index].kind),
                 _ => {}
             }
         }
-        let running = battle.torpedoes.iter().filter(|torpedo| torpedo.by == PLAYER).count() as u32;
+        let running = battle
+            .torpedoes
+            .iter()
+            .filter(|torpedo| torpedo.by == PLAYER)
+            .count() as u32;
         let misses = own.tally.shots.saturating_sub(own.tally.hits + running);
         if std::mem::replace(&mut self.misses, misses) < misses {
             self.streak = 0;
@@ -90,7 +118,12 @@ impl Logbook {
     /// Takes a message that the player has sent.
     pub fn hear(&mut self, message: &str) {
         self.message.clear();
-        self.message.extend(message.chars().filter(|letter| *letter != ' ').map(|letter| letter.to_ascii_uppercase()));
+        self.message.extend(
+            message
+                .chars()
+                .filter(|letter| *letter != ' ')
+                .map(|letter| letter.to_ascii_uppercase()),
+        );
         self.has_new_message = true;
     }
 
@@ -114,7 +147,12 @@ impl Logbook {
     pub fn has_sent(&self, word: &str) -> bool {
         let (sent, meant) = (self.message.as_bytes(), word.as_bytes());
         let head = sent.iter().zip(meant).take_while(|(a, b)| a == b).count();
-        let tail = sent[head..].iter().rev().zip(meant[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let tail = sent[head..]
+            .iter()
+            .rev()
+            .zip(meant[head..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
         let is_one_off = sent.len().max(meant.len()) - head - tail <= 1;
         self.message.contains(word) || is_one_off || marks(&self.message).eq(marks(word))
     }
@@ -122,13 +160,20 @@ impl Logbook {
     /// Adds all of its state to a hash.
     pub fn digest(&self, digest: &mut Digest) {
         digest.bytes(self.message.as_bytes());
-        let flags = [self.doing, self.done, self.has_new_message.into()].into_iter().chain(self.counts);
-        flags.map(u32::from).chain([self.score, self.streak, self.misses]).for_each(|number| digest.number(number));
+        let flags = [self.doing, self.done, self.has_new_message.into()]
+            .into_iter()
+            .chain(self.counts);
+        flags
+            .map(u32::from)
+            .chain([self.score, self.streak, self.misses])
+            .for_each(|number| digest.number(number));
     }
 }
 
 fn marks(text: &str) -> impl Iterator<Item = bool> {
-    text.chars().filter_map(Pattern::of).flat_map(Pattern::marks)
+    text.chars()
+        .filter_map(Pattern::of)
+        .flat_map(Pattern::marks)
 }
 
 /// What sinking a ship scores: a point for ten tons.

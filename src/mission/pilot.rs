@@ -20,17 +20,32 @@ const SCOPE_TURN_RAD_PER_S: f32 = 0.9;
 const SCOPE_RANGE_M: f32 = 260.0;
 
 /// What the bot in the player's seat does in the coming tick.
-pub fn steer(bot: &mut Bot, story: &Story, battle: &Battle, place: &Place, chart: &Chart) -> Controls {
+pub fn steer(
+    bot: &mut Bot,
+    story: &Story,
+    battle: &Battle,
+    place: &Place,
+    chart: &Chart,
+) -> Controls {
     if story.script.periscope_only {
         return man_periscope(battle);
     }
     let is_afloat_on_top = |target| matches!(target, Target::Ship(index) if battle.ships[index].kind != ShipKind::Relay);
-    let is_friend = |target| battle.afloat(target).is_some_and(|(team, ..)| team == Team::Blue);
+    let is_friend = |target| {
+        battle
+            .afloat(target)
+            .is_some_and(|(team, ..)| team == Team::Blue)
+    };
     let (until, task) = (&story.stage().until, story.task(battle));
     let quietly = story.music == Some(Tune::Stealth);
     bot.order = match (until, story.marked(battle), task.marker) {
-        (Condition::Near(..), _, Some(point)) | (_, None, Some(point)) => Order::GoTo { point, quietly },
-        (_, Some((target, at)), _) if is_friend(target) => Order::Guard { point: at.with_y(-14.0), radius_m: ESCORT_M },
+        (Condition::Near(..), _, Some(point)) | (_, None, Some(point)) => {
+            Order::GoTo { point, quietly }
+        }
+        (_, Some((target, at)), _) if is_friend(target) => Order::Guard {
+            point: at.with_y(-14.0),
+            radius_m: ESCORT_M,
+        },
         (_, Some((target, _)), _) if is_afloat_on_top(target) => Order::Periscope,
         (_, Some((target, at)), _) => Order::Attack(target, at),
         (Condition::Did(_) | Condition::Morse(_), ..) => Order::Hold,
@@ -38,7 +53,9 @@ pub fn steer(bot: &mut Bot, story: &Story, battle: &Battle, place: &Place, chart
     };
     let controls = bot.think(battle.lookout(PLAYER), place, chart);
     match until {
-        Condition::Did(deed) if story.stage_ticks() > READING_TICKS => perform(*deed, battle).unwrap_or(controls),
+        Condition::Did(deed) if story.stage_ticks() > READING_TICKS => {
+            perform(*deed, battle).unwrap_or(controls)
+        }
         _ => controls,
     }
 }
@@ -46,7 +63,11 @@ pub fn steer(bot: &mut Bot, story: &Story, battle: &Battle, place: &Place, chart
 /// The word that the objective asks for, at the moment when the autopilot has keyed it.
 pub fn message(story: &Story) -> Option<String> {
     match &story.stage().until {
-        Condition::Morse(word) if story.stage_ticks() == KEYING_TICKS && story.cutscene.is_none() => Some(word.get_ref().to_string()),
+        Condition::Morse(word)
+            if story.stage_ticks() == KEYING_TICKS && story.cutscene.is_none() =>
+        {
+            Some(word.get_ref().to_string())
+        }
         _ => None,
     }
 }
@@ -56,18 +77,43 @@ fn perform(deed: Deed, battle: &Battle) -> Option<Controls> {
     let (lookout, idle) = (battle.lookout(PLAYER), Controls::default());
     let boat = &lookout.own.boat;
     Some(match deed {
-        Deed::Ahead => Controls { throttle: 1.0, ..idle },
+        Deed::Ahead => Controls {
+            throttle: 1.0,
+            ..idle
+        },
         Deed::Fire => Controls { fire: true, ..idle },
         Deed::Ping => Controls { ping: true, ..idle },
-        Deed::Mask => Controls { toggle_mask: true, ..idle },
-        Deed::Surface => Controls { ballast: 1.0, ..idle },
-        Deed::Periscope => Controls { ballast: (-4.0 - boat.position.y).clamp(-1.0, 1.0), periscope: Some(boat.bearing_rad), ..idle },
+        Deed::Mask => Controls {
+            toggle_mask: true,
+            ..idle
+        },
+        Deed::Surface => Controls {
+            ballast: 1.0,
+            ..idle
+        },
+        Deed::Periscope => Controls {
+            ballast: (-4.0 - boat.position.y).clamp(-1.0, 1.0),
+            periscope: Some(boat.bearing_rad),
+            ..idle
+        },
         Deed::Homing => {
-            let ways = lookout.contacts().iter().map(|contact| contact.position - boat.position);
-            let way = ways.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or(boat.forward());
+            let ways = lookout
+                .contacts()
+                .iter()
+                .map(|contact| contact.position - boat.position);
+            let way = ways
+                .min_by(|a, b| a.length().total_cmp(&b.length()))
+                .unwrap_or(boat.forward());
             let rudder = wrap_rad(bearing_of(way) - boat.bearing_rad) * 2.0 - boat.turn_rad_per_s;
             let throttle = if way.length() > 35.0 { 0.7 } else { 0.0 };
-            Controls { rudder, throttle, ballast: way.y * 0.1, lock: true, ping: lookout.contacts().is_empty(), ..idle }
+            Controls {
+                rudder,
+                throttle,
+                ballast: way.y * 0.1,
+                lock: true,
+                ping: lookout.contacts().is_empty(),
+                ..idle
+            }
         }
         Deed::Supplied | Deed::Hurt | Deed::Found | Deed::Message => return None,
     })
@@ -76,20 +122,36 @@ fn perform(deed: Deed, battle: &Battle) -> Option<Controls> {
 /// Turns the periscope to lead the nearest ship that is not already doomed, and fires.
 fn man_periscope(battle: &Battle) -> Controls {
     let lookout = battle.lookout(PLAYER);
-    let (from, scope_rad) = (lookout.own.boat.position, lookout.own.periscope.unwrap_or(0.0));
+    let (from, scope_rad) = (
+        lookout.own.boat.position,
+        lookout.own.periscope.unwrap_or(0.0),
+    );
     let turn_to = |aim: Vec3| wrap_rad(bearing_of(aim - from) - scope_rad);
     let is_doomed = |target: Target, soundness: f32, aim: Vec3| {
-        let Target::Ship(index) = target else { return true };
+        let Target::Ship(index) = target else {
+            return true;
+        };
         let way = (aim - from).xz().normalize_or_zero();
-        let on_the_way = lookout.torpedoes().filter(|torpedo| torpedo.heading.xz().normalize_or_zero().dot(way) > 0.997);
-        on_the_way.count() as f32 * lookout.own.stats.damage >= soundness * battle.ships[index].kind.hull()
+        let on_the_way = lookout
+            .torpedoes()
+            .filter(|torpedo| torpedo.heading.xz().normalize_or_zero().dot(way) > 0.997);
+        on_the_way.count() as f32 * lookout.own.stats.damage
+            >= soundness * battle.ships[index].kind.hull()
     };
-    let aims = lookout.contacts().iter().filter(|contact| contact.is_live).filter_map(|contact| {
-        let aim = lead(from, contact.position, contact.velocity);
-        (aim.distance(from) < SCOPE_RANGE_M && !is_doomed(contact.target, contact.soundness, aim)).then_some(aim)
-    });
+    let aims = lookout
+        .contacts()
+        .iter()
+        .filter(|contact| contact.is_live)
+        .filter_map(|contact| {
+            let aim = lead(from, contact.position, contact.velocity);
+            (aim.distance(from) < SCOPE_RANGE_M
+                && !is_doomed(contact.target, contact.soundness, aim))
+            .then_some(aim)
+        });
     let effort = |aim: &Vec3| aim.distance(from) + turn_to(*aim).abs() * 80.0;
-    let turn = aims.min_by(|a, b| effort(a).total_cmp(&effort(b))).map(turn_to);
+    let turn = aims
+        .min_by(|a, b| effort(a).total_cmp(&effort(b)))
+        .map(turn_to);
     let most = SCOPE_TURN_RAD_PER_S * TICK_S;
     Controls {
         periscope: Some(scope_rad + turn.unwrap_or(0.0).clamp(-most, most)),

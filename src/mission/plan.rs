@@ -41,9 +41,16 @@ impl Plan {
             },
             Scene::Battle(id) => {
                 let map: Map = load(storage, "maps", id)?;
-                Self { name: map.name, summary: map.blurb, map: id.into(), ..Self::default() }
+                Self {
+                    name: map.name,
+                    summary: map.blurb,
+                    map: id.into(),
+                    ..Self::default()
+                }
             }
-            Scene::Mission(_) | Scene::Periscope(_) => review::read(&romfs_text(storage, &format!("missions/{scene}.toml"))?)?.into(),
+            Scene::Mission(_) | Scene::Periscope(_) => {
+                review::read(&romfs_text(storage, &format!("missions/{scene}.toml"))?)?.into()
+            }
         })
     }
 }
@@ -53,7 +60,11 @@ impl From<Script> for Plan {
         Self {
             name: script.name.to_string(),
             summary: script.summary.to_string(),
-            briefing: script.briefing.iter().map(|speech| Line::clone(&speech.0)).collect(),
+            briefing: script
+                .briefing
+                .iter()
+                .map(|speech| Line::clone(&speech.0))
+                .collect(),
             medal_terms: script.medals.each_ref().map(|term| term.text.to_string()),
             map: script.map.get_ref().clone(),
             weather: script.weather,

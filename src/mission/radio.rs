@@ -23,7 +23,10 @@ pub struct Radio {
 impl Radio {
     /// A silent one.
     pub fn new() -> Self {
-        Self { lines: VecDeque::with_capacity(MAX_WAITING), age_ticks: 0 }
+        Self {
+            lines: VecDeque::with_capacity(MAX_WAITING),
+            age_ticks: 0,
+        }
     }
 
     /// Says a line after the others.
@@ -41,7 +44,9 @@ impl Radio {
 
     /// Moves on by a tick.
     pub fn step(&mut self) {
-        let Some(speech) = self.lines.front() else { return };
+        let Some(speech) = self.lines.front() else {
+            return;
+        };
         self.age_ticks += 1;
         if self.age_ticks >= reading_ticks(&speech.0) {
             self.lines.pop_front();
@@ -51,6 +56,8 @@ impl Radio {
 
     /// What is being said, and for how many ticks it has been.
     pub fn line(&self) -> Option<(&Line, u32)> {
-        self.lines.front().map(|speech| (&*speech.0, self.age_ticks))
+        self.lines
+            .front()
+            .map(|speech| (&*speech.0, self.age_ticks))
     }
 }

@@ -44,7 +44,11 @@ impl Point {
     /// Where it is in the water.
     pub fn within(self, place: &Place) -> Vec3 {
         let [x, z, level] = self.0.map(|metres| *metres);
-        let ground = if level > 0.0 { place.seabed.height(x, z) } else { 0.0 };
+        let ground = if level > 0.0 {
+            place.seabed.height(x, z)
+        } else {
+            0.0
+        };
         Vec3::new(x, (ground + level).min(-1.0), z)
     }
 }
@@ -126,7 +130,10 @@ pub enum Kind {
     Crates(Vec<Supply>),
     Mines,
     /// So many mines, scattered this far east, south and up of each place, and as far the other way.
-    Minefield { each: Graded<Count<0, 64>>, spread_m: [Within<0, 200>; 3] },
+    Minefield {
+        each: Graded<Count<0, 64>>,
+        spread_m: [Within<0, 200>; 3],
+    },
 }
 
 /// What ships do at the end of their route.
@@ -237,7 +244,17 @@ pub enum Deed {
 impl Deed {
     /// Every deed, in the order of their discriminants.
     pub const ALL: [Self; 11] = [
-        Self::Ahead, Self::Fire, Self::Homing, Self::Ping, Self::Mask, Self::Surface, Self::Periscope, Self::Supplied, Self::Hurt, Self::Found, Self::Message,
+        Self::Ahead,
+        Self::Fire,
+        Self::Homing,
+        Self::Ping,
+        Self::Mask,
+        Self::Surface,
+        Self::Periscope,
+        Self::Supplied,
+        Self::Hurt,
+        Self::Found,
+        Self::Message,
     ];
 }
 
@@ -282,7 +299,9 @@ pub const PLAYER_NAME: &str = "player";
 impl Force {
     /// The places that are used at a difficulty.
     pub fn places(&self, difficulty: u8) -> impl Iterator<Item = Point> {
-        let count = self.count.map_or(self.at.len(), |count| *count.at(difficulty));
+        let count = self
+            .count
+            .map_or(self.at.len(), |count| *count.at(difficulty));
         self.at.iter().take(count).map(|point| *point.get_ref())
     }
 }

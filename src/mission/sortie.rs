@@ -21,7 +21,11 @@ const LOSS_PERCENT: u32 = 10;
 const BATTLE_SALVAGE: [u32; 3] = [130, 70, 20];
 const SINKING_SALVAGE: u32 = 25;
 /// In a battle, the skill of the player's friends and of their enemies.
-const BATTLE_SKILLS: Graded<[Skill; 2]> = Graded([[Skill::Able, Skill::Green], [Skill::Able, Skill::Able], [Skill::Able, Skill::Ace]]);
+const BATTLE_SKILLS: Graded<[Skill; 2]> = Graded([
+    [Skill::Able, Skill::Green],
+    [Skill::Able, Skill::Able],
+    [Skill::Able, Skill::Ace],
+]);
 const TEAM_BOATS: usize = 4;
 
 #[derive(Clone, Debug)]
@@ -52,19 +56,38 @@ pub struct Sortie {
 
 impl Sortie {
     /// Sets the scene.
-    pub fn new(plan: &Plan, place: &Place, catalogue: &Catalogue, orders: &Orders, storage: &dyn Storage) -> Result<Self, Mistake> {
+    pub fn new(
+        plan: &Plan,
+        place: &Place,
+        catalogue: &Catalogue,
+        orders: &Orders,
+        storage: &dyn Storage,
+    ) -> Result<Self, Mistake> {
         let stats = catalogue.stats(&orders.outfit);
         let mut models = vec![catalogue.design(&orders.outfit).model.clone()];
         let mut looks = vec![0];
         let mut battle = Battle::new(place);
         let play = if let Some(script) = &plan.script {
-            battle.sight_m = plan.visibility_m.map_or(battle.sight_m, |metres| battle.sight_m.min(metres * 0.8));
-            let mut sub = Sub::new(Team::Blue, stats, script.start.get_ref().within(place), script.bearing_deg.to_radians());
+            battle.sight_m = plan
+                .visibility_m
+                .map_or(battle.sight_m, |metres| battle.sight_m.min(metres * 0.8));
+            let mut sub = Sub::new(
+                Team::Blue,
+                stats,
+                script.start.get_ref().within(place),
+                script.bearing_deg.to_radians(),
+            );
             sub.boat.collide(&sub.boat.clone(), &sub.stats, place);
             sub.periscope = script.periscope_only.then_some(sub.boat.bearing_rad);
             battle.subs.push(sub);
             let story = Story::new(script.clone(), orders, storage, &mut battle, place)?;
-            models.extend(story.forces.designs.iter().map(|(_, design)| design.model.clone()));
+            models.extend(
+                story
+                    .forces
+                    .designs
+                    .iter()
+                    .map(|(_, design)| design.model.clone()),
+            );
             looks.extend(story.forces.looks.iter().map(|look| look + 1));
             Play::Mission(Chart::new(place), Box::new(story))
         } else if let Scene::Battle(_) = orders.scene {
@@ -75,10 +98,15 @@ impl Sortie {
                     return (stats.clone(), skill);
                 }
                 let design = &catalogue.boats[dice.below(catalogue.boats.len())];
-                looks.push(models.iter().position(|model| *model == design.model).unwrap_or_else(|| {
-                    models.push(design.model.clone());
-                    models.len() - 1
-                }));
+                looks.push(
+                    models
+                        .iter()
+                        .position(|model| *model == design.model)
+                        .unwrap_or_else(|| {
+                            models.push(design.model.clone());
+                            models.len() - 1
+                        }),
+                );
                 (design.stats(), skill)
             });
             let mut bots;
@@ -87,12 +115,32 @@ impl Sortie {
             Play::Skirmish(Chart::new(place), bots)
         } else {
             let position = place.tour_stop(0) + Dice::new(orders.seed, "start").in_ball();
-            let sub = Sub::new(Team::Blue, stats, position, bearing_of(place.tour_stop(1) - position));
-            battle.subs.push(Sub { is_unsinkable: true, ..sub });
+            let sub = Sub::new(
+                Team::Blue,
+                stats,
+                position,
+                bearing_of(place.tour_stop(1) - position),
+            );
+            battle.subs.push(Sub {
+                is_unsinkable: true,
+                ..sub
+            });
             Play::Dive(Tourist::default())
         };
-        let autopilot = Bot::new(Skill::Ace, Dice::new(orders.seed, "autopilot").bits().into());
-        Ok(Self { battle, models, looks, play, autopilot, difficulty: orders.difficulty, ticks: 0, debrief: None })
+        let autopilot = Bot::new(
+            Skill::Ace,
+            Dice::new(orders.seed, "autopilot").bits().into(),
+        );
+        Ok(Self {
+            battle,
+            models,
+            looks,
+            play,
+            autopilot,
+            difficulty: orders.difficulty,
+            ticks: 0,
+            debrief: None,
+        })
     }
 
     fn story(&self) -> Option<&Story> {
@@ -110,13 +158,17 @@ impl Sortie {
             _ if !battle.subs[PLAYER].is_afloat() => Controls::default(),
             Play::Skirmish(chart, _) => self.autopilot.think(battle.lookout(PLAYER), place, chart),
             Play::Mission(_, story) if story.cutscene.is_some() => Controls::default(),
-            Play::Mission(chart, story) => pilot::steer(&mut self.autopilot, story, battle, place, chart),
+            Play::Mission(chart, story) => {
+                pilot::steer(&mut self.autopilot, story, battle, place, chart)
+            }
         }
     }
 
     /// A message that the bot in the player's seat sends in the coming tick.
     pub fn pilot_message(&mut self) -> Option<String> {
-        self.story().filter(|story| story.verdict.is_none()).and_then(pilot::message)
+        self.story()
+            .filter(|story| story.verdict.is_none())
+            .and_then(pilot::message)
     }
 
     /// Plays a tick.
@@ -144,13 +196,29 @@ impl Sortie {
                     return;
                 }
                 let script = &story.script;
-                let controls = if script.periscope_only { at_periscope(&battle.subs[PLAYER], script.start.get_ref().within(place).y, player) } else { player };
+                let controls = if script.periscope_only {
+                    at_periscope(
+                        &battle.subs[PLAYER],
+                        script.start.get_ref().within(place).y,
+                        player,
+                    )
+                } else {
+                    player
+                };
                 battle.command(PLAYER, controls);
-                story.forces.command(script, decided_at.is_some(), battle, place, chart);
+                story
+                    .forces
+                    .command(script, decided_at.is_some(), battle, place, chart);
                 battle.step(place);
                 story.step(battle, place);
-                self.looks.extend(story.forces.looks[self.looks.len() - 1..].iter().map(|look| look + 1));
-                if decided_at == Some((self.ticks + 1).wrapping_sub(AFTERMATH_TICKS)) && matches!(story.verdict, Some((Outcome::Won, _))) {
+                self.looks.extend(
+                    story.forces.looks[self.looks.len() - 1..]
+                        .iter()
+                        .map(|look| look + 1),
+                );
+                if decided_at == Some((self.ticks + 1).wrapping_sub(AFTERMATH_TICKS))
+                    && matches!(story.verdict, Some((Outcome::Won, _)))
+                {
                     story.play_ending(battle, place);
                 }
             }
@@ -159,7 +227,10 @@ impl Sortie {
         if self.debrief.is_none() {
             self.debrief = self.judge();
             // Nothing that is still in the water can change the result.
-            self.battle.subs.iter_mut().for_each(|sub| sub.is_unsinkable |= self.debrief.is_some());
+            self.battle
+                .subs
+                .iter_mut()
+                .for_each(|sub| sub.is_unsinkable |= self.debrief.is_some());
         }
     }
 
@@ -173,11 +244,20 @@ impl Sortie {
             Play::Skirmish(..) => {
                 let is_wiped_out = |team| self.afloat(team) == 0;
                 let (outcome, reason) = match skirmish::verdict(&self.battle)? {
-                    Some(Team::Blue) if is_wiped_out(Team::Red) => (Outcome::Won, "Every enemy boat is sunk."),
+                    Some(Team::Blue) if is_wiped_out(Team::Red) => {
+                        (Outcome::Won, "Every enemy boat is sunk.")
+                    }
                     Some(Team::Blue) => (Outcome::Won, "Time is up, and your side is the sounder."),
-                    Some(Team::Red) if is_wiped_out(Team::Blue) => (Outcome::Lost, "All four of your boats are sunk."),
-                    Some(Team::Red) => (Outcome::Lost, "Time is up, and their side is the sounder."),
-                    None => (Outcome::Draw, "There is nothing to choose between the sides."),
+                    Some(Team::Red) if is_wiped_out(Team::Blue) => {
+                        (Outcome::Lost, "All four of your boats are sunk.")
+                    }
+                    Some(Team::Red) => {
+                        (Outcome::Lost, "Time is up, and their side is the sounder.")
+                    }
+                    None => (
+                        Outcome::Draw,
+                        "There is nothing to choose between the sides.",
+                    ),
                 };
                 let [won, drawn, lost] = BATTLE_SALVAGE;
                 let prize = match outcome {
@@ -185,12 +265,20 @@ impl Sortie {
                     Outcome::Draw => drawn,
                     Outcome::Lost => lost,
                 };
-                (outcome, reason.into(), prize + tally.sinkings * SINKING_SALVAGE)
+                (
+                    outcome,
+                    reason.into(),
+                    prize + tally.sinkings * SINKING_SALVAGE,
+                )
             }
             Play::Mission(_, story) => {
                 let (outcome, reason) = story.verdict.clone()?;
                 if outcome == Outcome::Won {
-                    terms_met = story.script.medals.each_ref().map(|term| story.holds(&term.when, &self.battle));
+                    terms_met = story
+                        .script
+                        .medals
+                        .each_ref()
+                        .map(|term| story.holds(&term.when, &self.battle));
                     let met = terms_met.iter().filter(|&&is_met| is_met).count();
                     medal = Some([Medal::Bronze, Medal::Silver, Medal::Gold][met]);
                     percent += met as u32 * TERM_PERCENT;
@@ -201,11 +289,24 @@ impl Sortie {
             }
         };
         let salvage = (salvage * percent).div_ceil(500) * 5;
-        Some(Debrief { outcome, reason, ticks: self.ticks, medal, terms_met, score: self.score(), salvage, tally })
+        Some(Debrief {
+            outcome,
+            reason,
+            ticks: self.ticks,
+            medal,
+            terms_met,
+            score: self.score(),
+            salvage,
+            tally,
+        })
     }
 
     fn afloat(&self, team: Team) -> usize {
-        self.battle.subs.iter().filter(|sub| sub.team == team && sub.is_afloat()).count()
+        self.battle
+            .subs
+            .iter()
+            .filter(|sub| sub.team == team && sub.is_afloat())
+            .count()
     }
 
     /// Takes a message that the player has sent in morse.
@@ -221,8 +322,15 @@ impl Sortie {
             _ if self.debrief.is_some() || self.cutscene().is_some() => None,
             Play::Dive(_) => None,
             Play::Skirmish(..) => Some(Task {
-                text: if self.battle.subs[PLAYER].is_afloat() { "Sink the enemy's boats" } else { "Your side fights on" },
-                progress: Some(((TEAM_BOATS - self.afloat(Team::Red)) as u16, TEAM_BOATS as u16)),
+                text: if self.battle.subs[PLAYER].is_afloat() {
+                    "Sink the enemy's boats"
+                } else {
+                    "Your side fights on"
+                },
+                progress: Some((
+                    (TEAM_BOATS - self.afloat(Team::Red)) as u16,
+                    TEAM_BOATS as u16,
+                )),
                 marker: None,
                 has_beacon: false,
                 ticks_left: Some(skirmish::LIMIT_TICKS.saturating_sub(self.battle.tick)),
@@ -235,7 +343,10 @@ impl Sortie {
     /// What is being said, and for how many ticks it has been.
     pub fn radio(&self) -> Option<(&Line, u32)> {
         let story = self.story()?;
-        story.cutscene.as_ref().map_or(story.radio.line(), |cutscene| cutscene.line())
+        story
+            .cutscene
+            .as_ref()
+            .map_or(story.radio.line(), |cutscene| cutscene.line())
     }
 
     /// The camera, while a cutscene plays and the player has no control.
@@ -269,7 +380,9 @@ impl Sortie {
 
     /// What came of it, once it is over and any closing scene has played.
     pub fn debrief(&self) -> Option<&Debrief> {
-        let has_settled = |debrief: &&Debrief| self.ticks - debrief.ticks >= AFTERMATH_TICKS && self.cutscene().is_none();
+        let has_settled = |debrief: &&Debrief| {
+            self.ticks - debrief.ticks >= AFTERMATH_TICKS && self.cutscene().is_none()
+        };
         self.debrief.as_ref().filter(has_settled)
     }
 
@@ -282,14 +395,19 @@ impl Sortie {
             Play::Skirmish(_, bots) => bots.iter().for_each(|bot| bot.digest(&mut digest)),
             Play::Mission(_, story) => story.digest(&mut digest),
         }
-        self.debrief.iter().for_each(|debrief| digest.number(debrief.ticks));
+        self.debrief
+            .iter()
+            .for_each(|debrief| digest.number(debrief.ticks));
         digest.finish()
     }
 }
 
 /// Holds a boat still at a height with its periscope up, and leaves the player only that and the tubes.
 fn at_periscope(own: &Sub, height_m: f32, player: Controls) -> Controls {
-    let bearing_rad = player.periscope.filter(|bearing| bearing.is_finite()).or(own.periscope);
+    let bearing_rad = player
+        .periscope
+        .filter(|bearing| bearing.is_finite())
+        .or(own.periscope);
     Controls {
         ballast: height_m - own.boat.position.y - own.boat.velocity.y,
         fire: player.fire,

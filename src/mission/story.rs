@@ -51,7 +51,13 @@ pub struct Story {
 
 impl Story {
     /// Begins the first stage, in a battle that holds the player's boat.
-    pub fn new(script: Arc<Script>, orders: &Orders, storage: &dyn Storage, battle: &mut Battle, place: &Place) -> Result<Self, Mistake> {
+    pub fn new(
+        script: Arc<Script>,
+        orders: &Orders,
+        storage: &dyn Storage,
+        battle: &mut Battle,
+        place: &Place,
+    ) -> Result<Self, Mistake> {
         battle.mines.reserve(MAX_MINES);
         let mut story = Self {
             forces: Forces::new(&script, orders, storage)?,
@@ -100,7 +106,10 @@ impl Story {
             self.verdict = Some((Outcome::Lost, "Your boat was sunk.".into()));
             return;
         }
-        let is_at = |beacon: Vec3| beacon.xz().distance(own.boat.position.xz()) < BEACON_M[0] && (beacon.y - own.boat.position.y).abs() < BEACON_M[1];
+        let is_at = |beacon: Vec3| {
+            beacon.xz().distance(own.boat.position.xz()) < BEACON_M[0]
+                && (beacon.y - own.boat.position.y).abs() < BEACON_M[1]
+        };
         if self.beacon.is_some_and(is_at) {
             self.beacons_reached += 1;
             self.place_beacon(place);
@@ -116,7 +125,9 @@ impl Story {
         }
         if self.verdict.is_none() {
             match (is_done, self.ticks_left() == Some(0), &stage.too_late) {
-                (false, true, Some(reason)) => self.verdict = Some((Outcome::Lost, reason.to_string())),
+                (false, true, Some(reason)) => {
+                    self.verdict = Some((Outcome::Lost, reason.to_string()))
+                }
                 (true, ..) | (_, true, None) => self.end_stage(battle, place),
                 (false, false, _) => {}
             }
@@ -126,8 +137,13 @@ impl Story {
 
     fn try_trigger(&mut self, index: usize, trigger: &Trigger, battle: &mut Battle, place: &Place) {
         if self.ticks >= self.armed_from[index] && self.holds(&trigger.when, battle) {
-            self.armed_from[index] = trigger.again_s.map_or(u32::MAX, |again| self.ticks + ticks(*again.at(self.difficulty)));
-            trigger.then.iter().for_each(|action| self.act(action, battle, place));
+            self.armed_from[index] = trigger.again_s.map_or(u32::MAX, |again| {
+                self.ticks + ticks(*again.at(self.difficulty))
+            });
+            trigger
+                .then
+                .iter()
+                .for_each(|action| self.act(action, battle, place));
         }
     }
 
@@ -136,10 +152,15 @@ impl Story {
             self.stage += 1;
             return self.begin_stage(battle, place);
         }
-        self.verdict = Some(match self.score_to_win().filter(|&needed| self.logbook.score < needed) {
-            Some(needed) => (Outcome::Lost, format!("You needed a score of {needed}.")),
-            None => (Outcome::Won, self.script.victory.to_string()),
-        });
+        self.verdict = Some(
+            match self
+                .score_to_win()
+                .filter(|&needed| self.logbook.score < needed)
+            {
+                Some(needed) => (Outcome::Lost, format!("You needed a score of {needed}.")),
+                None => (Outcome::Won, self.script.victory.to_string()),
+            },
+        );
     }
 
     fn begin_stage(&mut self, battle: &mut Battle, place: &Place) {
@@ -149,17 +170,28 @@ impl Story {
         self.place_beacon(place);
         self.logbook.turn_page();
         self.armed_from.resize(script.triggers.len(), 0);
-        self.armed_from.resize(script.triggers.len() + stage.triggers.len(), 0);
+        self.armed_from
+            .resize(script.triggers.len() + stage.triggers.len(), 0);
         self.music = stage.music.or(self.music);
-        if stage.begin.iter().any(|action| matches!(action, Action::Say(_) | Action::Shot(_))) {
+        if stage
+            .begin
+            .iter()
+            .any(|action| matches!(action, Action::Say(_) | Action::Shot(_)))
+        {
             self.radio.hush();
         }
-        stage.begin.iter().for_each(|action| self.act(action, battle, place));
+        stage
+            .begin
+            .iter()
+            .for_each(|action| self.act(action, battle, place));
     }
 
     fn place_beacon(&mut self, place: &Place) {
         self.beacon = match &self.stage().until {
-            Condition::Reach(points) => points.get_ref().get(self.beacons_reached).map(|point| point.get_ref().within(place)),
+            Condition::Reach(points) => points
+                .get_ref()
+                .get(self.beacons_reached)
+                .map(|point| point.get_ref().within(place)),
             _ => None,
         };
     }
@@ -170,7 +202,10 @@ impl Story {
             Action::Spawn(name) => self.forces.spawn(name, &self.script, battle, place),
             Action::Shot(take) => self.call_for(take, battle),
             Action::Order(name, duty) => self.forces.order(name, duty),
-            Action::Shield(name, is_up) => self.forces.subs(name).for_each(|index| battle.subs[index].is_unsinkable = *is_up),
+            Action::Shield(name, is_up) => self
+                .forces
+                .subs(name)
+                .for_each(|index| battle.subs[index].is_unsinkable = *is_up),
             Action::Rouse(name, by) => {
                 for sub in &mut battle.subs[self.forces.subs(name)] {
                     // The limits are those of a boat's file.
@@ -186,7 +221,10 @@ impl Story {
                 let centre = (boat.position + boat.velocity * 3.0).with_y(-0.5);
                 for spoke in [0.0, 2.1, 4.2].map(|angle_rad| unit(angle_rad) * 9.0) {
                     let position = centre + Vec3::new(spoke.x, 0.0, spoke.y);
-                    battle.charges.push(Charge { position, set_for_m: boat.position.y.min(-10.0) });
+                    battle.charges.push(Charge {
+                        position,
+                        set_for_m: boat.position.y.min(-10.0),
+                    });
                 }
                 battle.happenings.push(Happening::Splash(centre));
             }
@@ -195,7 +233,9 @@ impl Story {
                 let own = &mut battle.subs[PLAYER];
                 (own.hull, own.leak_ticks, own.air_s) = (own.stats.hull, 0, own.stats.air_s);
                 own.homing = own.homing.max(own.stats.homing).max(1);
-                battle.happenings.push(Happening::Supplied(PLAYER, Supply::Repair));
+                battle
+                    .happenings
+                    .push(Happening::Supplied(PLAYER, Supply::Repair));
             }
             Action::Music(tune) => self.music = Some(*tune),
             Action::Lose(reason) => self.verdict = Some((Outcome::Lost, reason.to_string())),
@@ -203,27 +243,41 @@ impl Story {
     }
 
     fn call_for(&mut self, take: &Take, battle: &Battle) {
-        let afloat = self.forces.members(&take.on).find(|&target| battle.afloat(target).is_some());
+        let afloat = self
+            .forces
+            .members(&take.on)
+            .find(|&target| battle.afloat(target).is_some());
         let subject = afloat.or(self.forces.members(&take.on).last());
-        self.takes.push_back((take.clone(), subject.unwrap_or(Target::Sub(PLAYER))));
+        self.takes
+            .push_back((take.clone(), subject.unwrap_or(Target::Sub(PLAYER))));
     }
 
     /// A cutscene waits for the tick's other actions, which would otherwise fall on its copy.
     fn roll_camera(&mut self, battle: &mut Battle, place: &Place) {
         if !self.takes.is_empty() {
-            self.cutscene = Some(Cutscene::start(std::mem::take(&mut self.takes), battle, place));
+            self.cutscene = Some(Cutscene::start(
+                std::mem::take(&mut self.takes),
+                battle,
+                place,
+            ));
         }
     }
 
     /// Starts the closing cutscene, if there is one.
     pub fn play_ending(&mut self, battle: &mut Battle, place: &Place) {
         self.radio.hush();
-        Arc::clone(&self.script).ending.iter().for_each(|take| self.call_for(take, battle));
+        Arc::clone(&self.script)
+            .ending
+            .iter()
+            .for_each(|take| self.call_for(take, battle));
         self.roll_camera(battle, place);
     }
 
     fn sunk(&self, name: &Name, battle: &Battle) -> usize {
-        self.forces.members(name).filter(|&target| battle.afloat(target).is_none()).count()
+        self.forces
+            .members(name)
+            .filter(|&target| battle.afloat(target).is_none())
+            .count()
     }
 
     /// Whether a condition is met now.
@@ -231,11 +285,17 @@ impl Story {
         let (own, forces) = (&battle.subs[PLAYER], &self.forces);
         match condition {
             Condition::Reach(_) => self.beacon.is_none(),
-            Condition::Sunk(name) => forces.is_spawned(name) && self.sunk(name, battle) == forces.members(name).count(),
+            Condition::Sunk(name) => {
+                forces.is_spawned(name) && self.sunk(name, battle) == forces.members(name).count()
+            }
             Condition::SunkOf(name, count) => self.sunk(name, battle) >= **count,
-            Condition::Arrived(name) => forces.members(name).any(|target| forces.has_arrived(name, target, battle)),
+            Condition::Arrived(name) => forces
+                .members(name)
+                .any(|target| forces.has_arrived(name, target, battle)),
             Condition::Gone(name) => {
-                let is_gone = |target| battle.afloat(target).is_none() || forces.has_arrived(name, target, battle);
+                let is_gone = |target| {
+                    battle.afloat(target).is_none() || forces.has_arrived(name, target, battle)
+                };
                 forces.is_spawned(name) && forces.members(name).all(is_gone)
             }
             Condition::Near(name, range_m) => {
@@ -250,7 +310,9 @@ impl Story {
             Condition::AfterS(seconds) => self.stage_ticks() >= ticks(**seconds),
             Condition::WithinS(seconds) => self.ticks <= ticks(**seconds),
             Condition::DamageUnder(damage) => own.tally.damage_taken < **damage,
-            Condition::Accuracy(share) => own.tally.hits > 0 && own.tally.hits as f32 >= own.tally.shots as f32 * **share,
+            Condition::Accuracy(share) => {
+                own.tally.hits > 0 && own.tally.hits as f32 >= own.tally.shots as f32 * **share
+            }
             Condition::Score(score) => self.logbook.score as usize >= **score,
             Condition::Not(inner) => !self.holds(inner, battle),
             Condition::All(parts) => parts.iter().all(|part| self.holds(part, battle)),
@@ -259,21 +321,35 @@ impl Story {
 
     /// The score that a win needs, in a mission that keeps one.
     pub fn score_to_win(&self) -> Option<u32> {
-        self.script.score_to_win.map(|score| *score.at(self.difficulty) as u32)
+        self.script
+            .score_to_win
+            .map(|score| *score.at(self.difficulty) as u32)
     }
 
     fn ticks_left(&self) -> Option<u32> {
-        self.stage().limit_s.map(|limit| ticks(*limit.at(self.difficulty)).saturating_sub(self.stage_ticks()))
+        self.stage()
+            .limit_s
+            .map(|limit| ticks(*limit.at(self.difficulty)).saturating_sub(self.stage_ticks()))
     }
 
     /// The boat or ship that the objective's marker is on, and where it is.
     pub fn marked(&self, battle: &Battle) -> Option<(Target, Vec3)> {
-        let (Condition::Sunk(name) | Condition::SunkOf(name, _) | Condition::Arrived(name) | Condition::Near(name, _) | Condition::HullBelow(name, _)) = &self.stage().until else {
+        let (Condition::Sunk(name)
+        | Condition::SunkOf(name, _)
+        | Condition::Arrived(name)
+        | Condition::Near(name, _)
+        | Condition::HullBelow(name, _)) = &self.stage().until
+        else {
             return None;
         };
-        let nearest = self.forces.nearest(name, battle.subs[PLAYER].boat.position, battle);
+        let nearest = self
+            .forces
+            .nearest(name, battle.subs[PLAYER].boat.position, battle);
         // A marker would undo a masker.
-        nearest.filter(|(target, _)| !self.stage().unmarked && !matches!(*target, Target::Sub(index) if battle.subs[index].is_masked))
+        nearest.filter(|(target, _)| {
+            !self.stage().unmarked
+                && !matches!(*target, Target::Sub(index) if battle.subs[index].is_masked)
+        })
     }
 
     /// What the player should be doing.
@@ -282,7 +358,9 @@ impl Story {
         let progress = match (&stage.until, self.score_to_win()) {
             (_, Some(needed)) => (self.logbook.score.min(needed) as usize, needed as usize),
             (Condition::Reach(points), _) => (self.beacons_reached, points.get_ref().len()),
-            (Condition::Sunk(name), _) => (self.sunk(name, battle), self.forces.members(name).count()),
+            (Condition::Sunk(name), _) => {
+                (self.sunk(name, battle), self.forces.members(name).count())
+            }
             (Condition::SunkOf(name, count), _) => (self.sunk(name, battle), **count),
             _ => (0, 0),
         };
@@ -292,16 +370,29 @@ impl Story {
             marker: self.beacon.or(self.marked(battle).map(|(_, at)| at)),
             has_beacon: self.beacon.is_some(),
             ticks_left: self.ticks_left(),
-            gauge: stage.gauge.as_ref().map(|(label, name)| (&**label, self.forces.soundness(name, battle))),
+            gauge: stage
+                .gauge
+                .as_ref()
+                .map(|(label, name)| (&**label, self.forces.soundness(name, battle))),
         }
     }
 
     /// Adds all of its state to a hash.
     pub fn digest(&self, digest: &mut Digest) {
-        let counts = [self.stage as u32, self.ticks, self.stage_began, self.beacons_reached as u32];
-        counts.iter().chain(&self.armed_from).for_each(|&count| digest.number(count));
+        let counts = [
+            self.stage as u32,
+            self.ticks,
+            self.stage_began,
+            self.beacons_reached as u32,
+        ];
+        counts
+            .iter()
+            .chain(&self.armed_from)
+            .for_each(|&count| digest.number(count));
         self.forces.digest(digest);
         self.logbook.digest(digest);
-        self.cutscene.iter().for_each(|cutscene| cutscene.digest(digest));
+        self.cutscene
+            .iter()
+            .for_each(|cutscene| cutscene.digest(digest));
     }
 }

@@ -13,7 +13,17 @@ const SPEAKER_LETTERS: usize = 12;
 const LINE_LETTERS: usize = 110;
 /// What may stand between braces, for the name of the player's button.
 const CONTROLS: [&str; 11] = [
-    "fire", "steer", "throttle", "homing", "masker", "sonar", "periscope", "view", "map", "morse", "send",
+    "fire",
+    "steer",
+    "throttle",
+    "homing",
+    "masker",
+    "sonar",
+    "periscope",
+    "view",
+    "map",
+    "morse",
+    "send",
 ];
 
 /// Text of at most `LETTERS` characters.
@@ -29,12 +39,20 @@ fn vet(text: &str, letters: usize) -> Result<String, String> {
         return Err(format!("`{letter}` is not printable ASCII"));
     }
     if text.len() > letters {
-        return Err(format!("`{text}` has {} characters, and there is room for {letters}", text.len()));
+        return Err(format!(
+            "`{text}` has {} characters, and there is room for {letters}",
+            text.len()
+        ));
     }
     for rest in text.split('{').skip(1) {
         match rest.split_once('}') {
             Some((control, _)) if CONTROLS.contains(&control) => {}
-            Some((control, _)) => return Err(format!("`{control}` is not one of the controls: {}", CONTROLS.join(", "))),
+            Some((control, _)) => {
+                return Err(format!(
+                    "`{control}` is not one of the controls: {}",
+                    CONTROLS.join(", ")
+                ));
+            }
             None => return Err("a `{` is never closed".into()),
         }
     }
@@ -65,7 +83,9 @@ impl<'de, const LETTERS: usize> Deserialize<'de> for Words<LETTERS> {
 impl<'de> Deserialize<'de> for Speech {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         source.deserialize_str(Reader(|line| {
-            let (speaker, text) = line.split_once(": ").ok_or("a line is written \"Speaker: text\"")?;
+            let (speaker, text) = line
+                .split_once(": ")
+                .ok_or("a line is written \"Speaker: text\"")?;
             let (speaker, text) = (vet(speaker, SPEAKER_LETTERS)?, vet(text, LINE_LETTERS)?);
             Ok(Self(Arc::new(Line { speaker, text })))
         }))

@@ -80,26 +80,31 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, scene: Scene, index: usize) {
     );
     if plan.medal_terms.iter().all(|term| !term.is_empty()) {
         rule(bottom, 22.0, top + 2.0, 276.0);
-        top += 11.0;
-        for (rank, terms) in (1..).zip(["Win", "Win, and meet one of these", "Win, and meet both"])
-        {
-            bottom.icon(Icon::Pip(rank), 28.0, top + 4.0);
-            bottom.text(40.0, top, ink(DIM), terms);
-            top += LINE + 1.0;
-        }
+        bottom.text(22.0, top + 11.0, ink(AMBER), "MEDAL TERMS");
+        top += 11.0 + LINE;
         for term in &plan.medal_terms {
             bottom.add(Mark::Fill(
-                Shape::rectangle(41.0, top + 5.0, 3.0, 3.0),
+                Shape::rectangle(26.0, top + 5.0, 3.0, 3.0),
                 AMBER.opaque(),
             ));
             top = paragraph(
                 bottom,
                 facts,
-                Vec2::new(50.0, top + 2.0),
-                248.0,
+                Vec2::new(40.0, top + 2.0),
+                258.0,
                 IVORY,
                 term,
             );
+        }
+        top += 10.0;
+        for (rank, terms) in (1..).zip([
+            "Bronze for a win",
+            "Silver with one term met",
+            "Gold with both",
+        ]) {
+            bottom.icon(Icon::Pip(rank), 28.0, top + 4.0);
+            bottom.text(40.0, top, ink(DIM), terms);
+            top += LINE + 2.0;
         }
     }
     rule(bottom, 22.0, 179.0, 276.0);
