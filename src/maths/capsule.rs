@@ -45,3 +45,26 @@ impl Capsule {
         point.distance(self.nearest_on_axis(point)) - self.radius
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::maths::Dice;
+
+    #[test]
+    fn no_point_of_an_axis_is_nearer_to_another_than_its_nearest_point() {
+        let mut dice = Dice::new(1, "capsules");
+        for turn in 0..500 {
+            let [a, b, c, d] = [(); 4].map(|()| dice.in_ball() * 10.0);
+            // A skew one, a parallel one and a ball.
+            let d = [d, c + (b - a) * 0.5, c][turn % 3];
+            let [one, other] = [(a, b), (c, d)].map(|(a, b)| Capsule { a, b, radius: 0.0 });
+            let (here, there) = one.nearest_points(&other);
+            for step in 0..=20 {
+                assert!(
+                    other.distance(a.lerp(b, step as f32 / 20.0)) > here.distance(there) - 1e-3
+                );
+            }
+        }
+    }
+}

@@ -64,3 +64,25 @@ fn a_boat_that_always_wins_is_a_missed_figure() {
         ["ace beats green (%)", "dabchick wins (%)"]
     );
 }
+
+#[test]
+fn each_skill_beats_the_one_below() {
+    let stats = Catalogue::load(&Checkout).unwrap().boats[0].stats();
+    let arenas = MAPS.map(|map| Arena::load(&Checkout, map).unwrap());
+    let series = |skills: [Skill; 2]| -> Vec<_> {
+        let fight = |fixture: Fixture| {
+            let teams = fixture.teams.map(|(_, skill)| (&stats, skill));
+            (fixture, arenas[fixture.map].fight(teams, fixture.seed))
+        };
+        let turns = (0..MAPS.len()).into_par_iter();
+        turns
+            .flat_map(|turn| both_ways(skills.map(|skill| (0, skill)), turn))
+            .map(fight)
+            .collect()
+    };
+    for [better, worse] in [[Skill::Ace, Skill::Able], [Skill::Able, Skill::Green]] {
+        let results = series([better, worse]);
+        let wins = wins_percent(&results, |(_, skill)| skill == better);
+        assert!(wins > 70.0, "{better:?}: {wins}");
+    }
+}
