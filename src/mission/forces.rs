@@ -16,9 +16,9 @@ use crate::sea::{Controls, Place};
 /// The most mines in the water at once.
 pub const MAX_MINES: usize = 64;
 /// What an enemy boat keeps of its hull, of its torpedoes' damage and of its rate of fire.
-const ENEMY_HULL: Graded<f32> = Graded([0.6, 0.75, 0.9]);
-const ENEMY_DAMAGE: Graded<f32> = Graded([0.4, 0.6, 0.8]);
-const ENEMY_RATE: Graded<f32> = Graded([0.7, 0.85, 1.0]);
+const ENEMY_HULL: Graded<f32> = Graded([0.6, 0.65, 0.75]);
+const ENEMY_DAMAGE: Graded<f32> = Graded([0.38, 0.42, 0.55]);
+const ENEMY_RATE: Graded<f32> = Graded([0.7, 0.75, 0.9]);
 const SKILLS: Graded<Grade> = Graded([Grade::Green, Grade::Able, Grade::Ace]);
 /// Scattered mines keep this far from each other, so that a boat can pass between.
 const MINE_SPACING_M: f32 = 13.0;

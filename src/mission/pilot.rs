@@ -16,6 +16,8 @@ const READING_TICKS: u32 = 150;
 /// It takes about as long over a word as a beginner does.
 const KEYING_TICKS: u32 = 300;
 const ESCORT_M: f32 = 60.0;
+/// It closes to this range before it stops to use the periscope.
+const CLOSE_TO_M: f32 = 170.0;
 const SCOPE_TURN_RAD_PER_S: f32 = 0.9;
 const SCOPE_RANGE_M: f32 = 260.0;
 
@@ -37,6 +39,7 @@ pub fn steer(
             .is_some_and(|(team, ..)| team == Team::Blue)
     };
     let (until, task) = (&story.stage().until, story.task(battle));
+    let position = battle.subs[PLAYER].boat.position;
     let quietly = story.music == Some(Tune::Stealth);
     bot.order = match (until, story.marked(battle), task.marker) {
         (Condition::Near(..), _, Some(point)) | (_, None, Some(point)) => {
@@ -46,9 +49,21 @@ pub fn steer(
             point: at.with_y(-14.0),
             radius_m: ESCORT_M,
         },
+        (_, Some((target, at)), _)
+            if is_afloat_on_top(target) && at.distance(position) > CLOSE_TO_M =>
+        {
+            Order::GoTo {
+                point: at.with_y(-6.0),
+                quietly: false,
+            }
+        }
         (_, Some((target, _)), _) if is_afloat_on_top(target) => Order::Periscope,
         (_, Some((target, at)), _) => Order::Attack(target, at),
         (Condition::Did(_) | Condition::Morse(_), ..) => Order::Hold,
+        _ if quietly && !story.stage().unmarked => Order::GoTo {
+            point: position,
+            quietly,
+        },
         _ => Order::Fight,
     };
     let controls = bot.think(battle.lookout(PLAYER), place, chart);

@@ -8,7 +8,7 @@ use super::words::Speech;
 /// With this many lines waiting, more are dropped.
 const MAX_WAITING: usize = 8;
 
-/// How long a line takes to read while steering: about 16 characters a second.
+/// How long a line takes to read while steering: about 20 characters a second.
 pub fn reading_ticks(line: &Line) -> u32 {
     80 + line.text.len() as u32 * 3
 }

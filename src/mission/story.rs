@@ -334,22 +334,28 @@ impl Story {
 
     /// The boat or ship that the objective's marker is on, and where it is.
     pub fn marked(&self, battle: &Battle) -> Option<(Target, Vec3)> {
-        let (Condition::Sunk(name)
-        | Condition::SunkOf(name, _)
-        | Condition::Arrived(name)
-        | Condition::Near(name, _)
-        | Condition::HullBelow(name, _)) = &self.stage().until
-        else {
-            return None;
-        };
-        let nearest = self
-            .forces
-            .nearest(name, battle.subs[PLAYER].boat.position, battle);
+        let nearest = self.subject(&self.stage().until, battle);
         // A marker would undo a masker.
         nearest.filter(|(target, _)| {
             !self.stage().unmarked
                 && !matches!(*target, Target::Sub(index) if battle.subs[index].is_masked)
         })
+    }
+
+    /// The nearest boat or ship afloat that a condition is about.
+    fn subject(&self, condition: &Condition, battle: &Battle) -> Option<(Target, Vec3)> {
+        match condition {
+            Condition::Sunk(name)
+            | Condition::SunkOf(name, _)
+            | Condition::Arrived(name)
+            | Condition::Near(name, _)
+            | Condition::HullBelow(name, _) => {
+                self.forces
+                    .nearest(name, battle.subs[PLAYER].boat.position, battle)
+            }
+            Condition::All(parts) => parts.iter().find_map(|part| self.subject(part, battle)),
+            _ => None,
+        }
     }
 
     /// What the player should be doing.
