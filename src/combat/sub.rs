@@ -137,11 +137,6 @@ impl Sub {
         Some(SONAR_REST_TICKS - self.sonar_ticks).filter(|&age| age < PING_TICKS)
     }
 
-    /// How ready the sonar is, from 0 to 1.
-    pub fn sonar_charge(&self) -> f32 {
-        1.0 - f32::from(self.sonar_ticks) / f32::from(SONAR_REST_TICKS)
-    }
-
     /// How far each tube is loaded, from 0 to 1.
     pub fn tubes_loaded(&self) -> [f32; 2] {
         self.reload_ticks

@@ -93,7 +93,9 @@ fn arm_with_the_consoles_floats_plays_as_the_desktop_does() {
         "--seed",
         "7",
     ];
-    for words in [&scripted[..], &toured] {
+    let fought = ["run", "--scene=battle-ice", "--autopilot", "--set=fish=64"];
+    let raided = ["run", "--scene=mission-3", "--autopilot", "--set=fish=0"];
+    for words in [&scripted[..], &toured, &fought, &raided] {
         let output = std::process::Command::new(&host)
             .args(words)
             .output()

@@ -24,7 +24,7 @@ const SINKING_SALVAGE: u32 = 25;
 const BATTLE_SKILLS: Graded<[Skill; 2]> = Graded([
     [Skill::Able, Skill::Green],
     [Skill::Able, Skill::Able],
-    [Skill::Able, Skill::Ace],
+    [Skill::Ace, Skill::Ace],
 ]);
 const TEAM_BOATS: usize = 4;
 

@@ -34,6 +34,21 @@ fn the_arch_looks_as_before() {
 }
 
 #[test]
+fn the_title_the_periscope_and_a_battle_look_as_before() {
+    assert_looks_as_before("title", "--scene title --ticks 300", &["left", "bottom"]);
+    assert_looks_as_before(
+        "periscope",
+        "--scene periscope-1 --autopilot --ticks 1100",
+        &["left"],
+    );
+    assert_looks_as_before(
+        "battle",
+        "--scene battle-reef --autopilot --ticks 1700",
+        &["left", "bottom"],
+    );
+}
+
+#[test]
 fn a_blast_and_the_morse_panel_look_as_before() {
     assert_looks_as_before("blast", "--input dive.txt --ticks 205", &["left", "bottom"]);
 }

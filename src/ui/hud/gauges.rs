@@ -147,7 +147,7 @@ pub fn warnings(sheet: &mut Sheet, lookout: Lookout, is_off_the_map: bool, hurt:
         Shape::rectangle(MIDDLE - width / 2.0, 223.0, width, 14.0),
         INK.with_alpha(0.7),
     );
-    let colour = if blinks && lookout.tick() / 10 % 2 == 0 {
+    let colour = if blinks && (lookout.tick() / 10).is_multiple_of(2) {
         IVORY
     } else {
         colour
