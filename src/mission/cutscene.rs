@@ -43,9 +43,10 @@ impl Cutscene {
         battle.charges.clear();
         let mut copy = battle.clone();
         copy.torpedoes.clear();
-        copy.subs
-            .iter_mut()
-            .for_each(|sub| sub.is_unsinkable = true);
+        for sub in &mut copy.subs {
+            // A masked boat would leave its own close-up empty.
+            (sub.is_unsinkable, sub.is_masked) = (true, false);
+        }
         let paused = std::mem::replace(battle, copy);
         let mut cutscene = Self {
             paused,

@@ -357,7 +357,7 @@ impl Forces {
         }
     }
 
-    /// Has every captain choose their controls. Once it is all over, they hold their fire.
+    /// Has every captain choose their controls. Once it is all over, they stop.
     pub fn command(
         &mut self,
         script: &Script,
@@ -367,7 +367,8 @@ impl Forces {
         chart: &Chart,
     ) {
         for index in 1..=self.captains.len() {
-            if !battle.subs[index].is_afloat() {
+            if is_over || !battle.subs[index].is_afloat() {
+                battle.command(index, Controls::default());
                 continue;
             }
             let position = battle.subs[index].boat.position;
@@ -400,7 +401,7 @@ impl Forces {
             let captain = &mut self.captains[index - 1];
             captain.bot.order = order;
             let controls = captain.bot.think(battle.lookout(index), place, chart);
-            let is_armed = !is_over && !matches!(captain.duty, Duty::Hold);
+            let is_armed = !matches!(captain.duty, Duty::Hold);
             battle.command(
                 index,
                 Controls {
