@@ -32,7 +32,7 @@ pub enum News {
         /// What they hold between them.
         grip: Grip,
         /// The names on the one that moved, if a player surely moved it.
-        keycaps: Option<Keycaps>,
+        keycaps: Option<Box<Keycaps>>,
     },
     /// Frames and ticks a second.
     Rates([f32; 2]),
@@ -277,7 +277,7 @@ impl ApplicationHandler<News> for Desk {
             News::Gamepads { at, grip, keycaps } => {
                 self.gamepads = grip;
                 if let Some(keycaps) = keycaps.filter(|_| self.has_focus) {
-                    self.tell(Signal::Keycaps(keycaps));
+                    self.tell(Signal::Keycaps(*keycaps));
                 }
                 self.report(at);
             }

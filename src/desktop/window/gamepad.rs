@@ -54,7 +54,8 @@ pub fn watch(desk: EventLoopProxy<News>) {
             let news = News::Gamepads {
                 at: Instant::now(),
                 grip: grips.fold(Grip::default(), Grip::and),
-                keycaps: is_deliberate.then(|| keycaps(gilrs.gamepad(event.id).vendor_id())),
+                keycaps: is_deliberate
+                    .then(|| Box::new(keycaps(gilrs.gamepad(event.id).vendor_id()))),
             };
             if desk.send_event(news).is_err() {
                 return;

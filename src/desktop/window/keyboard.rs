@@ -21,9 +21,9 @@ pub const KEYCAPS: Keycaps = Keycaps {
         "Esc",
         "Q",
         "Enter",
-        ".",
+        "Full stop",
         "Backspace",
-        "/",
+        "Slash",
     ],
 };
 
