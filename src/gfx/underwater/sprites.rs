@@ -20,8 +20,8 @@ const SPECK_BOX_M: f32 = 20.0;
 const SHAFT_GRID_M: f32 = 17.0;
 const SHAFT_REACH_M: f32 = 62.0;
 const SHAFT_LENGTH_M: f32 = 27.0;
-/// Particles may cover the screen this many times. Fill is scarce, and a near blast is large.
-const PARTICLE_FILL: f32 = 0.5;
+/// Clouds may cover this share of the screen, and glows as much again. Fill is scarce, and a near blast is large.
+const PARTICLE_FILL: f32 = 0.3;
 
 /// The sprites' texture, under each of its materials.
 #[derive(Clone, Debug)]
@@ -119,7 +119,8 @@ impl Sprites {
                 alpha,
             );
         }
-        brush.fill_left_px = brush.fill_left_px.max(0.0) + 0.3 * TOP_SIZE.element_product();
+        brush.fill_left_px =
+            brush.fill_left_px.max(0.0) + PARTICLE_FILL * TOP_SIZE.element_product();
         for particle in particles {
             let left = 1.0 - particle.age;
             let fire = Colour::hex(0xff7a20).mix(Colour::hex(0xfff6d8), left * left);
