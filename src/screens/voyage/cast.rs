@@ -91,11 +91,16 @@ impl Cast {
     }
 }
 
+/// How far a hull has gone over, from 0 while it is afloat to 1 so many seconds after it is sunk.
+fn foundered(sunk_at: Option<u32>, tick: u32, over_s: f32) -> f32 {
+    sunk_at.map_or(0.0, |sunk| {
+        ramp(tick.wrapping_sub(sunk) as f32 * TICK_S, 0.0, over_s)
+    })
+}
+
 /// How a ship lies: rolling a little, or going down by the stern.
 pub fn ship_to_world(ship: &Ship, tick: u32) -> Affine3A {
-    let sunk = ship.sunk_at.map_or(0.0, |sunk| {
-        ramp(tick.wrapping_sub(sunk) as f32 * TICK_S, 0.0, 7.0)
-    });
+    let sunk = foundered(ship.sunk_at, tick, 7.0);
     let roll = if ship.kind == ShipKind::Relay {
         0.0
     } else {
@@ -127,9 +132,7 @@ impl Voyage {
         };
         let boat = |index: usize| {
             let (sub, looks) = (&battle.subs[index], self.looks[index]);
-            let keeled = sub.sunk_at.map_or(0.0, |sunk| {
-                ramp(tick.wrapping_sub(sunk) as f32 * TICK_S, 0.0, 4.0)
-            });
+            let keeled = foundered(sub.sunk_at, tick, 4.0);
             let to_world = Affine3A::from_rotation_translation(
                 sub.boat.attitude() * rotation(Vec3::Z, 1.1 * keeled),
                 sub.boat.position,
@@ -191,12 +194,11 @@ impl Voyage {
                 Pose::still(Affine3A::from_rotation_translation(turn, at)),
             )
         };
-        for at in self
+        if let Some(at) = self
             .sortie
             .task()
             .filter(|task| task.has_beacon)
             .and_then(|task| task.marker)
-            .into_iter()
         {
             prop(Prop::Beacon, turning, at);
         }
