@@ -13,7 +13,7 @@ use crate::options::Options;
 use crate::profile::Profile;
 use crate::report::Report;
 use crate::school::School;
-use crate::screens::{Dock, Library, Menus, Page, Voyage, notice, waiting};
+use crate::screens::{Dock, Library, Menus, Page, Shack, Voyage, notice, waiting};
 use crate::settings::{LOUDEST, Settings};
 use crate::ui::{Keycaps, Kit, Sheet};
 use stage::{Act, Stage};
@@ -30,6 +30,7 @@ pub struct Game {
     mixer: Mixer,
     stock: Stock,
     kit: Kit,
+    shack: Shack,
     stage: Stage,
     /// What is open over the scene, which then stands still, unless it is the title's.
     menus: Option<Menus>,
@@ -77,6 +78,7 @@ impl Game {
         let mut game = Self {
             kit: Kit::load(&*storage, &mut stock)?,
             stage: Stage::new(orders, options.autopilot, profile.settings.fish),
+            shack: Shack::load(&*storage)?,
             menus: None,
             dock: None,
             seed,
@@ -186,15 +188,20 @@ impl Game {
             Act::Voyage(voyage) => {
                 match &self.dock {
                     Some(dock) => dock.draw(canvas, kit, slider, overlay),
-                    None => {
-                        voyage.draw_top(canvas, kit, settings, slider, menus.is_none(), overlay)
-                    }
+                    None => voyage.draw_top(
+                        canvas,
+                        kit,
+                        settings,
+                        slider,
+                        menus.is_none().then_some(&self.shack),
+                        overlay,
+                    ),
                 }
                 match menus {
                     Some((menus, art)) => {
                         kit.show_below(canvas, |sheet| menus.draw_bottom(sheet, art))
                     }
-                    None => voyage.draw_bottom(canvas, kit),
+                    None => voyage.draw_bottom(canvas, kit, &self.shack),
                 }
             }
         }
@@ -280,6 +287,7 @@ impl Game {
             screen,
             self.voyage()?,
             &self.profile,
+            &self.shack.inbox,
             cost,
         ))
     }

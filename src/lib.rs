@@ -21,6 +21,7 @@
 //! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
 //! | `bots` | Captains who use a player's controls, and know what a player could |
 //! | `combat`, `fleet` | Weapons, damage and who knows of whom; the boats and crew on sale |
+//! | `chat` | Messages, and the inbox that filters them and keys them to the player |
 //! | `sea` | Maps, and how a boat moves in them |
 //! | `school`, `morse`, `audio`, `input` | Fish, the key, sound, and events |
 //! | `content` | Reading files |
@@ -31,6 +32,7 @@
 
 mod audio;
 mod bots;
+mod chat;
 mod combat;
 mod content;
 #[cfg(feature = "cli")]

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::chat::Inbox;
 use crate::fleet::{BOATS, Outfit};
 use crate::gfx::frame::{Cost, VRAM_BYTES};
 use crate::mission::Outcome;
@@ -65,6 +66,7 @@ impl Report {
         screen: &'static str,
         voyage: &Voyage,
         profile: &Profile,
+        inbox: &Inbox,
         cost: &Cost,
     ) -> Self {
         let (progress, debrief) = (&profile.progress, voyage.sortie.debrief());
@@ -90,7 +92,7 @@ impl Report {
                 outfit: progress.outfit.clone(),
             },
             notices: profile.notices.clone(),
-            chat: voyage.chat.iter().map(|(_, text)| text.clone()).collect(),
+            chat: inbox.texts().map(String::from).collect(),
             frame: FrameReport {
                 eyes: cost.draws[..2].iter().filter(|&&draws| draws > 0).count(),
                 draws: cost.draws[0].max(cost.draws[1]),

@@ -2,16 +2,16 @@
 
 use super::band::Band;
 use super::output::Output;
-use super::signal::{Bus, MIX_PER_TICK, ONE, approach, gain, pitch, scale, sine};
+use super::signal::MIX_PER_TICK;
+use super::tone::Tone;
 use super::voice::{Loop, Shot, place};
 use super::{Clips, SAMPLES_PER_TICK, Sound, Tune};
 
 /// One-shot sounds that can play at once. One more stops the one with least left to hear.
 const VOICES: usize = 10;
-const SIDETONE_HERTZ: f32 = 700.0;
-const SIDETONE_LEVEL: f32 = 0.21;
-/// The sidetone swells and dies over about 4 ms, so that it does not click.
-const SIDETONE_SLOPE: i32 = (SIDETONE_LEVEL * ONE as f32) as i32 / 64;
+/// The player's own key, and anybody else's, which is higher so that both can be followed at once.
+const SIDETONE: Tone = Tone::new(700.0, 0.21);
+const SIGNAL: Tone = Tone::new(935.0, 0.13);
 /// The music's level at full volume, which keeps it under the effects.
 const MUSIC_LEVEL: f32 = 0.55;
 /// These have keys of their own, so the music sinks to [`UNDER_FANFARE`] while they play.
@@ -27,10 +27,8 @@ pub struct Mixer {
     band: Band,
     sound_volume: f32,
     music_volume: f32,
-    /// Whether the key is down at each sample of the coming tick.
-    keyed: [bool; MIX_PER_TICK],
-    sidetone_phase: u32,
-    sidetone_gain: i32,
+    sidetone: Tone,
+    signal: Tone,
     output: Output,
 }
 
@@ -45,9 +43,8 @@ impl Mixer {
             band: Band::new(),
             sound_volume: 1.0,
             music_volume: 1.0,
-            keyed: [false; MIX_PER_TICK],
-            sidetone_phase: 0,
-            sidetone_gain: 0,
+            sidetone: SIDETONE,
+            signal: SIGNAL,
             output: Output::SILENT,
         }
     }
@@ -122,8 +119,12 @@ impl Mixer {
 
     /// Starts or stops the sidetone, a share of the way through the coming tick.
     pub fn key(&mut self, down: bool, share: f32) {
-        let from = ((share * MIX_PER_TICK as f32) as usize).min(MIX_PER_TICK - 1);
-        self.keyed[from..].fill(down);
+        self.sidetone.key(down, share);
+    }
+
+    /// Sounds somebody else's key for the coming tick.
+    pub fn signal(&mut self) {
+        self.signal.key(true, 0.0);
     }
 
     /// Fills a tick with left and right samples.
@@ -139,24 +140,9 @@ impl Mixer {
         }
         self.shots
             .retain_mut(|shot| shot.add(clips.sound(shot.sound), volume, &mut bus));
-        if self.sidetone_gain > 0 || self.keyed != [false; MIX_PER_TICK] {
-            self.add_sidetone(&mut bus);
-        }
+        self.sidetone.add(volume, &mut bus);
+        self.signal.add(volume, &mut bus);
+        self.signal.key(false, 0.0);
         self.output.finish(&bus, out);
-    }
-
-    fn add_sidetone(&mut self, bus: &mut Bus) {
-        let (full, step) = (
-            gain(SIDETONE_LEVEL * self.sound_volume),
-            pitch(SIDETONE_HERTZ),
-        );
-        for (sum, &down) in bus.iter_mut().zip(&self.keyed) {
-            let wanted = if down { full } else { 0 };
-            self.sidetone_gain = approach(self.sidetone_gain, wanted, SIDETONE_SLOPE);
-            self.sidetone_phase = self.sidetone_phase.wrapping_add(step);
-            let level = scale(sine(self.sidetone_phase), self.sidetone_gain);
-            *sum = sum.map(|side| side + level);
-        }
-        self.keyed = [self.keyed[MIX_PER_TICK - 1]; MIX_PER_TICK];
     }
 }

@@ -15,6 +15,7 @@ mod signal;
 mod sound;
 #[cfg(test)]
 mod tests;
+mod tone;
 mod voice;
 
 pub use clip::Clips;

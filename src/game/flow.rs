@@ -17,6 +17,7 @@ impl Game {
         let scene = self.stage.scene;
         if self.menus.is_none() && self.input.pressed.contains(Buttons::START) {
             voyage.hush(&mut self.mixer);
+            self.shack.key.lift(&mut self.mixer);
             self.mixer.play(Sound::Select);
             self.open(&[Page::Pause(scene)], None);
             return Ok(());
@@ -26,6 +27,7 @@ impl Game {
                 &self.input,
                 &self.events,
                 &self.profile.settings,
+                &mut self.shack,
                 &mut self.mixer,
             );
         }
@@ -34,6 +36,7 @@ impl Game {
             wish.into_iter().for_each(|wish| self.grant(wish));
         } else if let Some(debrief) = voyage.sortie.debrief().cloned() {
             voyage.hush(&mut self.mixer);
+            self.shack.clear(&mut self.mixer);
             self.mixer.set_music(None);
             let place = self.profile.progress.log(&voyage.orders, &debrief);
             self.profile.save(&*self.storage);
@@ -106,6 +109,7 @@ impl Game {
         if let Act::Voyage(voyage) = &mut self.stage.act {
             voyage.hush(&mut self.mixer);
         }
+        self.shack.clear(&mut self.mixer);
         self.close_menus();
         self.dock = None;
         let orders = Orders {

@@ -3,7 +3,9 @@
 mod alphabet;
 mod composer;
 mod decoder;
+mod playback;
 
 pub use alphabet::{Pattern, UNKNOWN};
 pub use composer::{Composer, MESSAGE_LETTERS};
 pub use decoder::decode_line;
+pub use playback::{Pace, Playback};

@@ -1,7 +1,9 @@
 //! The screens of the game, which join play, show and instruments.
 
 mod menus;
+mod shack;
 mod voyage;
 
 pub use menus::{Desk, Dock, Library, Menus, Page, Summary, Wish, notice, waiting};
+pub use shack::Shack;
 pub use voyage::{Loading, Voyage};

@@ -4,6 +4,7 @@ mod blips;
 mod font;
 mod helm;
 pub mod hud;
+mod key;
 mod keycaps;
 mod kit;
 pub mod menu;
@@ -16,6 +17,7 @@ mod sheet;
 
 pub use font::Font;
 pub use helm::{Helm, Middle};
+pub use key::Key;
 pub use keycaps::Keycaps;
 pub use kit::Kit;
 pub use sheet::Sheet;

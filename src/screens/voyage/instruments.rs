@@ -1,20 +1,22 @@
 //! Chooses what the HUD and the panel show of a voyage.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Voyage;
-use super::chat::time_ms;
 use super::viewpoint::Kind;
 use crate::gfx::{Canvas, Lens};
 use crate::mission::{PLAYER, Scene};
-use crate::ui::{Kit, Middle, Sheet, hud, morse_panel};
+use crate::screens::Shack;
+use crate::ui::{Kit, Middle, Sheet, hud};
 
 /// Where the radio's box starts: under the task, or in a cutscene over the lower bar.
 const RADIO_TOPS: [f32; 2] = [37.0, 186.0];
+const CHAT_CORNER: Vec2 = Vec2::new(4.0, 84.0);
+const CHAT_LINES: usize = 4;
 
 impl Voyage {
     /// Draws the HUD. Without `gauges` there are only the story's words and the periscope.
-    pub(super) fn draw_hud(&self, sheet: &mut Sheet, lens: &Lens, gauges: bool) {
+    pub(super) fn draw_hud(&self, sheet: &mut Sheet, lens: &Lens, shack: &Shack, gauges: bool) {
         let (sortie, kind, scene) = (&self.sortie, self.viewpoint.kind, self.orders.scene);
         let (battle, task) = (&sortie.battle, sortie.task());
         let lookout = battle.lookout(self.viewpoint.watched);
@@ -72,7 +74,7 @@ impl Voyage {
                     kind != Kind::Periscope,
                 );
             }
-            hud::chat(sheet, &self.chat, battle.tick);
+            hud::chat(sheet, &shack.inbox, CHAT_CORNER, CHAT_LINES, true);
         }
         if let Some((line, age_ticks)) = sortie.radio() {
             hud::radio(
@@ -85,7 +87,7 @@ impl Voyage {
     }
 
     /// Draws the touch screen.
-    pub fn draw_bottom(&self, canvas: &mut Canvas, kit: &Kit) {
+    pub fn draw_bottom(&self, canvas: &mut Canvas, kit: &Kit, shack: &Shack) {
         let (panel, battle) = (&self.view.panel, &self.sortie.battle);
         let (lookout, marker) = (
             battle.lookout(self.viewpoint.watched),
@@ -96,16 +98,16 @@ impl Voyage {
                 sheet,
                 self.helm.levers(self.pilot),
                 self.own().controls.fire,
-                self.key.is_down,
+                shack.key.is_down(),
             );
-            match self.middle() {
+            match self.middle(shack) {
                 Middle::Scope => {
                     panel.draw_instruments(sheet, lookout, marker, self.viewpoint.is_at_the_bow)
                 }
                 Middle::Map => panel.draw_map(sheet, lookout, marker, &self.place),
                 Middle::Morse => {
                     panel.draw_morse_face(sheet);
-                    morse_panel::draw(sheet, &self.key.composer, time_ms(battle.tick));
+                    shack.key.draw(sheet);
                 }
             }
         });

@@ -1,7 +1,6 @@
 //! The play screen: a sortie, with the camera, the school, the sounds and the morse key about it.
 
 mod cast;
-mod chat;
 mod instruments;
 mod loading;
 mod noises;
@@ -12,7 +11,9 @@ mod viewpoint;
 
 pub use loading::Loading;
 
+use super::Shack;
 use crate::audio::{Mixer, Sound};
+use crate::chat::{Audience, Kin, Message, Name};
 use crate::combat::effects::Effects;
 use crate::combat::{Happening, MAX_SUBS, PERISCOPE_DEPTH_M, Sub, Supply, Target, Team};
 use crate::input::{Buttons, Deed, Event, Input};
@@ -22,7 +23,6 @@ use crate::school::{MAX_HULLS, MAX_THREATS, School, Surroundings};
 use crate::sea::{Controls, Place};
 use crate::settings::Settings;
 use crate::ui::{Helm, Middle, panel};
-use chat::Key;
 use view::View;
 use viewpoint::Viewpoint;
 
@@ -32,8 +32,6 @@ const BOX_AHEAD_M: f32 = 22.0;
 const HEEDED_M: f32 = 56.0;
 /// Fish flee this much of the water ahead of a torpedo, and this far to each side.
 const TORPEDO_FRIGHT_M: [f32; 2] = [9.0, 3.5];
-/// The log keeps this many messages, and then forgets the oldest.
-const CHAT_LOG: usize = 1024;
 const NOTICE_S: f32 = 2.5;
 /// How much of a masked boat its own team sees.
 const GHOST_OPACITY: f32 = 0.35;
@@ -63,13 +61,10 @@ pub struct Voyage {
     pub school: School,
     /// The fish in the last frame.
     pub fish_drawn: usize,
-    /// The messages sent, each with its tick.
-    pub chat: Vec<(u32, String)>,
     view: View,
     viewpoint: Viewpoint,
     effects: Effects,
     looks: [Looks; MAX_SUBS],
-    key: Key,
     helm: Helm,
     has_autopilot: bool,
     /// What the autopilot asked for in the last tick.
@@ -97,13 +92,11 @@ impl Voyage {
         Self {
             school: School::new(loading.fish, orders.seed, &surroundings),
             fish_drawn: 0,
-            chat: Vec::with_capacity(CHAT_LOG),
             effects: Effects::new(orders.seed),
             looks: [Looks {
                 joints_rad: [0.0; 3],
                 opacity: 1.0,
             }; MAX_SUBS],
-            key: Key::default(),
             helm: Helm::default(),
             has_autopilot: loading.autopilot || orders.scene == Scene::Title,
             pilot: Controls::default(),
@@ -128,33 +121,34 @@ impl Voyage {
         input: &Input,
         events: &[Event],
         settings: &Settings,
+        shack: &mut Shack,
         mixer: &mut Mixer,
     ) {
         if self.sortie.cutscene().is_some() {
-            self.key.lift(self.sortie.battle.tick, mixer);
+            shack.key.lift(mixer);
             if input.pressed.contains(Buttons::A) || input.tap.is_some() {
                 self.sortie.skip();
                 mixer.play(Sound::Click);
             }
         } else if self.orders.scene != Scene::Title {
-            self.take_orders(input, events, settings, mixer);
+            self.take_orders(input, events, settings, shack, mixer);
         }
         if self.has_autopilot {
             self.pilot = self.sortie.pilot(&self.place);
             if let Some(message) = self.sortie.pilot_message() {
-                self.say(message, mixer);
+                self.say(Message::new(Audience::Team, &message), shack, mixer);
             }
         }
         let before = self.noted();
         self.sortie
             .step(&self.place, self.helm.controls(self.pilot));
+        shack.inbox.tick(mixer);
         self.show();
         self.make_noises(before, mixer);
     }
 
     /// Stops its sounds, for a pause or for good.
     pub fn hush(&mut self, mixer: &mut Mixer) {
-        self.key.lift(self.sortie.battle.tick, mixer);
         Sound::LOOPS
             .into_iter()
             .for_each(|sound| mixer.set_loop(sound, 0.0, 1.0));
@@ -164,9 +158,9 @@ impl Voyage {
         &self.sortie.battle.subs[PLAYER]
     }
 
-    fn middle(&self) -> Middle {
+    fn middle(&self, shack: &Shack) -> Middle {
         match self.shows_map {
-            _ if self.key.composer.is_open() => Middle::Morse,
+            _ if shack.key.is_open() => Middle::Morse,
             true => Middle::Map,
             false => Middle::Scope,
         }
@@ -177,9 +171,10 @@ impl Voyage {
         input: &Input,
         events: &[Event],
         settings: &Settings,
+        shack: &mut Shack,
         mixer: &mut Mixer,
     ) {
-        let clicked = self.helm.tick(input, settings, self.middle());
+        let clicked = self.helm.tick(input, settings, self.middle(shack));
         let (helm, own) = (&mut self.helm, &self.sortie.battle.subs[PLAYER]);
         helm.tend_periscope(own, self.plan.is_periscope_only && !self.has_autopilot);
         self.shows_map ^= helm.began(Deed::Map);
@@ -217,20 +212,14 @@ impl Voyage {
             mixer.play(Sound::Click);
         }
         let is_touched = helm.is_touching(input, panel::MORSE_KEY);
-        if let Some(message) =
-            self.key
-                .tick(input, events, is_touched, self.sortie.battle.tick, mixer)
-        {
-            self.say(message, mixer);
+        if let Some(message) = shack.key.tick(input, events, is_touched, settings, mixer) {
+            self.say(message, shack, mixer);
         }
     }
 
-    fn say(&mut self, message: String, mixer: &mut Mixer) {
-        self.sortie.hear(&message);
-        if self.chat.len() == CHAT_LOG {
-            self.chat.remove(0);
-        }
-        self.chat.push((self.sortie.battle.tick, message));
+    fn say(&mut self, message: Message, shack: &mut Shack, mixer: &mut Mixer) {
+        self.sortie.hear(&message.text);
+        shack.inbox.receive(Name::new(), Kin::Own, message);
         mixer.play(Sound::Sent);
     }
 

@@ -15,6 +15,7 @@ const ENEMY: usize = 4;
 struct Seat {
     voyage: Voyage,
     input: Input,
+    shack: Shack,
     mixer: Mixer,
 }
 
@@ -39,6 +40,7 @@ impl Seat {
         Self {
             voyage: loaded.flatten().next().unwrap(),
             input: Input::default(),
+            shack: Shack::load(&Checkout).unwrap(),
             mixer: Mixer::new(Clips::default()),
         }
     }
@@ -49,8 +51,13 @@ impl Seat {
             .map(|&action| Event { moment: 0, action })
             .collect();
         self.input.tick(&events);
-        self.voyage
-            .tick(&self.input, &events, &Settings::default(), &mut self.mixer);
+        self.voyage.tick(
+            &self.input,
+            &events,
+            &Settings::default(),
+            &mut self.shack,
+            &mut self.mixer,
+        );
     }
 
     fn tap(&mut self, button: Buttons) {
@@ -105,11 +112,14 @@ fn while_a_message_is_open_the_control_pad_edits_it_and_nothing_else() {
         seat.tap(button);
     }
     assert_eq!(
-        (seat.voyage.chat.len(), seat.voyage.middle()),
+        (
+            seat.shack.inbox.texts().count(),
+            seat.voyage.middle(&seat.shack)
+        ),
         (1, Middle::Scope)
     );
     seat.tap(Buttons::RIGHT);
-    assert_eq!(seat.voyage.middle(), Middle::Map);
+    assert_eq!(seat.voyage.middle(&seat.shack), Middle::Map);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::gfx::topside::Topside;
 use crate::gfx::underwater::{Backdrop, Light, Scenery, Shoals, Sprites, Waves};
 use crate::gfx::{Canvas, Eyes, Lens, Quads, World};
 use crate::maths::TICK_S;
+use crate::screens::Shack;
 use crate::settings::Settings;
 use crate::ui::panel::Panel;
 use crate::ui::{Kit, Sheet};
@@ -52,7 +53,7 @@ impl Voyage {
         kit: &Kit,
         settings: &Settings,
         slider: f32,
-        instruments: bool,
+        instruments: Option<&Shack>,
         overlay: impl FnOnce(&mut Sheet),
     ) {
         let (lens, is_aloft) = (&self.lens(slider), self.viewpoint.is_aloft());
@@ -63,8 +64,8 @@ impl Voyage {
             self.list_under_water(canvas, kit, lens)
         };
         let hud = kit.layer(canvas, |sheet| {
-            if instruments {
-                self.draw_hud(sheet, lens, settings.hud);
+            if let Some(shack) = instruments {
+                self.draw_hud(sheet, lens, shack, settings.hud);
             }
             overlay(sheet);
         });

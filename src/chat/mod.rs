@@ -1,0 +1,62 @@
+//! Chat: what captains say to each other, and how it reaches the player.
+
+mod inbox;
+
+use arrayvec::ArrayString;
+use serde::{Deserialize, Serialize};
+
+pub use inbox::{Entry, Inbox};
+
+use crate::morse::MESSAGE_LETTERS;
+
+/// The longest name.
+pub const NAME_LETTERS: usize = 12;
+
+/// A message's words. É takes two bytes.
+pub type Text = ArrayString<{ 2 * MESSAGE_LETTERS }>;
+/// What a captain is called.
+pub type Name = ArrayString<NAME_LETTERS>;
+
+/// Whom a message is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Audience {
+    /// The sender's own side.
+    #[default]
+    Team,
+    /// Both sides.
+    Everybody,
+}
+
+/// Something said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Message {
+    /// Whom it is for.
+    pub audience: Audience,
+    /// What it says.
+    pub text: Text,
+}
+
+/// Who a sender is to the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kin {
+    /// The player.
+    Own,
+    /// One of their side.
+    Friend,
+    /// One of the other.
+    Foe,
+}
+
+impl Message {
+    /// As much of a text as a message holds.
+    pub fn new(audience: Audience, text: &str) -> Self {
+        let mut held = Text::new();
+        for letter in text.chars().take(MESSAGE_LETTERS) {
+            _ = held.try_push(letter);
+        }
+        Self {
+            audience,
+            text: held,
+        }
+    }
+}
