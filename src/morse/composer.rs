@@ -116,6 +116,11 @@ impl Composer {
         &self.text
     }
 
+    /// How fast the player keys, pauses included.
+    pub fn words_per_minute(&self) -> f32 {
+        self.hand.words_per_minute()
+    }
+
     /// Whether the next letter will start a word because the player said so.
     pub fn has_trailing_space(&self) -> bool {
         self.press.map(|(_, gap)| gap).or(self.next_gap) == Some(Gap::Word)

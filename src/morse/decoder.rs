@@ -122,6 +122,11 @@ impl Hand {
         hand
     }
 
+    /// How often this hand would send PARIS in a minute.
+    pub fn words_per_minute(&self) -> f32 {
+        1200.0 / libm::expf(self.dash_from - LN_3 / 2.0)
+    }
+
     /// Whether a mark of this length is a dash.
     pub fn is_dash(&self, length: f32) -> bool {
         length >= self.dash_from

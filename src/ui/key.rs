@@ -7,7 +7,7 @@ use crate::audio::{Mixer, Sound};
 use crate::chat::{Audience, Message};
 use crate::input::{Action, Buttons, Event, FULL, Input};
 use crate::maths::TICKS_PER_SECOND;
-use crate::morse::Composer;
+use crate::morse::{Composer, Pattern};
 use crate::settings::Settings;
 
 /// The key, and the message being made with it.
@@ -59,6 +59,18 @@ impl Key {
         None
     }
 
+    /// Like [`Self::tick`], with no switch between team and everybody.
+    pub fn tick_alone(
+        &mut self,
+        input: &Input,
+        events: &[Event],
+        is_touched: bool,
+        settings: &Settings,
+        mixer: &mut Mixer,
+    ) -> Option<Message> {
+        self.tick(input, events, is_touched, settings, mixer)
+    }
+
     /// Closes the message, and returns it unless it is empty.
     pub fn send(&mut self) -> Option<Message> {
         Some(Message::new(self.audience, &self.composer.send()?))
@@ -79,8 +91,33 @@ impl Key {
         self.composer.is_open()
     }
 
+    /// The unsent message, the letter in hand included. Later marks may change earlier letters.
+    pub fn text(&self) -> &str {
+        self.composer.text()
+    }
+
+    /// The marks of the letter being keyed. It is empty once that letter is finished.
+    pub fn letter_in_hand(&self) -> Pattern {
+        self.composer.letter_in_hand(self.time_ms(0.0))
+    }
+
+    /// Whether the key has been up for so long that the next mark would start another letter.
+    pub fn is_letter_finished(&self) -> bool {
+        self.letter_in_hand() == Pattern::EMPTY
+    }
+
+    /// How fast the player keys, pauses included, as far as their hand has been learnt.
+    pub fn words_per_minute(&self) -> f32 {
+        self.composer.words_per_minute()
+    }
+
     /// Draws what the morse panel's glass shows.
     pub fn draw(&self, sheet: &mut Sheet) {
+        morse_panel::draw(sheet, &self.composer, self.time_ms(0.0));
+    }
+
+    /// Like [`Self::draw`], with no switch between team and everybody.
+    pub fn draw_alone(&self, sheet: &mut Sheet) {
         morse_panel::draw(sheet, &self.composer, self.time_ms(0.0));
     }
 
