@@ -24,6 +24,7 @@
 //! | `chat` | Messages, and the inbox that filters them and keys them to the player |
 //! | `sea` | Maps, and how a boat moves in them |
 //! | `school`, `morse`, `audio`, `input` | Fish, the key, sound, and events |
+//! | `filter` | Which words of chat and names are hidden |
 //! | `content` | Reading files |
 //! | `maths` | Arithmetic that gives the same bits everywhere |
 
@@ -38,6 +39,7 @@ mod content;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod desktop;
+mod filter;
 mod fleet;
 mod game;
 mod gfx;

@@ -10,6 +10,7 @@ use crate::audio::{Clips, Score};
 use crate::content::model::Model;
 use crate::content::paint::parse_paints;
 use crate::content::{Mistake, Storage, TextFile, parse, parse_table, player_text};
+use crate::filter::Filter;
 use crate::fleet::{Design, Roster};
 use crate::input::Script;
 use crate::options::Options;
@@ -45,6 +46,10 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         return match name.as_str() {
             "args.txt" => Options::parse_file(file).map(|_| "console options"),
             "font.txt" => Font::parse(file).map(|_| "a font"),
+            _ if name.ends_with("words.txt") => {
+                let mistakes = Filter::load(&Files)?.add_list(file);
+                mistakes.into_iter().next().map_or(Ok("a word list"), Err)
+            }
             _ if name.ends_with(".tune") => Score::parse(file).map(|_| "a tune"),
             _ => Script::parse(file).map(|_| "an input script"),
         };

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::files::Files;
 use super::player::Player;
-use super::{Outcome, check, trials};
+use super::{Outcome, check, filter, trials};
 use crate::content::player_text;
 use crate::mission::Scene;
 use crate::morse::decode_line;
@@ -29,7 +29,10 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
         ["scenes"] => Ok(Scene::all().try_for_each(|scene| writeln!(out, "{scene}"))?),
         ["scenes", ..] => usage("scenes"),
         ["morse", "decode", _] => decode(Path::new(&words[2])),
-        ["morse", ..] => usage("morse decode FILE"),
+        ["morse", "filter"] => filter::lines(None),
+        ["morse", "filter", "--data", _] => filter::lines(Some(Path::new(&words[3]))),
+        ["morse", "filter", ..] => usage("morse filter [--data DIR]"),
+        ["morse", ..] => usage("morse decode FILE, or halocline morse filter [--data DIR]"),
         ["trials"] => trials::run(trials::BATTLES),
         ["trials", "--battles", battles] => trials::run(battles),
         ["trials", ..] => usage("trials [--battles N]"),

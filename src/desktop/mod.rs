@@ -3,6 +3,7 @@
 mod check;
 mod commands;
 mod files;
+mod filter;
 mod outputs;
 mod pica;
 mod player;

@@ -1,0 +1,76 @@
+//! Marks what is innocent: the words that the lists allow, numbers, bearings and grid squares.
+
+use super::glyph::{Gap, Glyph, Kind};
+use super::trie::{NodeId, ROOT, Roles, SPACE, Trie, Voice};
+
+/// What may follow a number: a point of the compass, or metres.
+const UNITS: &str = "nsewm";
+
+/// Fills in `allowed` and `allowed_with_last`.
+pub fn mark(words: &Trie, glyphs: &mut [Glyph]) {
+    mark_figures(glyphs);
+    for start in 0..glyphs.len() {
+        follow(words, &mut glyphs[start..], 0, ROOT);
+    }
+}
+
+fn mark_figures(glyphs: &mut [Glyph]) {
+    let is_number = |glyphs: &[Glyph]| glyphs.iter().all(|glyph| glyph.kind == Kind::Digit);
+    let mut after_figure = false;
+    for word in glyphs.chunk_by_mut(|_, next| next.gap != Gap::Words) {
+        let is_figure = match &*word {
+            _ if is_number(word) => true,
+            [unit] => after_figure && unit.is_one_of(UNITS),
+            [column, row] => column.is_latin() && row.kind == Kind::Digit,
+            [number @ .., unit] => number.len() <= 3 && is_number(number) && unit.is_one_of(UNITS),
+            [] => false,
+        };
+        if is_figure {
+            allow(word, Voice::Game);
+        }
+        after_figure = is_figure;
+    }
+}
+
+/// Follows the tree from a node that the first `count` glyphs led to. Allowed words are never
+/// stretched, and have gaps only where the list has them.
+fn follow(words: &Trie, glyphs: &mut [Glyph], count: usize, id: NodeId) {
+    let node = words.node(id);
+    if node.roles.contains(Roles::ALLOW) {
+        let needed = match (glyphs[0].opens, glyphs[count - 1].closes) {
+            (true, true) => Roles::ALLOW,
+            (true, false) => Roles::ALLOW_AT_START,
+            (false, true) => Roles::ALLOW_AT_END,
+            (false, false) => Roles::ALLOW_WITHIN,
+        };
+        if node.roles.contains(needed) {
+            allow(&mut glyphs[..count], node.roles.voice(Roles::PLAYER_ALLOWS));
+        }
+    }
+    let Some(&glyph) = glyphs.get(count) else {
+        return;
+    };
+    if let Some(space) = words.child(id, SPACE) {
+        follow(words, glyphs, count, space);
+    }
+    if glyph.gap == Gap::Words && id != ROOT && node.symbol != SPACE {
+        return;
+    }
+    if let Some(child) = words.child(id, glyph.symbol) {
+        follow(words, glyphs, count + 1, child);
+    }
+    if !glyph.is_latin() && glyph.kind != Kind::Wild {
+        for child in words.children(id, glyph.likeness) {
+            follow(words, glyphs, count + 1, child);
+        }
+    }
+}
+
+fn allow(word: &mut [Glyph], voice: Voice) {
+    for (place, glyph) in word.iter_mut().enumerate() {
+        glyph.allowed = glyph.allowed.max(voice);
+        if place > 0 {
+            glyph.allowed_with_last = glyph.allowed_with_last.max(voice);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The word filter, which puts `*` over profanity, slurs and sexual terms in chat and in names.
+//!
+//! A text is read as [glyphs](glyph), which know what letters they look like, and is
+//! [parted into words](layout). What the lists allow is [excused](excuse), and the rest is
+//! [searched](search) for what they hide.
+
+mod excuse;
+mod glyph;
+mod layout;
+mod list;
+mod search;
+mod trie;
+
+use std::fmt;
+use std::path::Path;
+
+use crate::content::{Mistake, Storage, TextFile, optional_text, romfs_text};
+use glyph::Glyph;
+use trie::{Trie, Voice};
+
+/// What stands in for each character of a hidden word.
+const STAR: char = '*';
+/// The game's lists in `romfs/`.
+const LISTS: [&str; 3] = [
+    "filter/rude-words.txt",
+    "filter/joining-words.txt",
+    "filter/clean-words.txt",
+];
+/// The player's list in the data folder.
+const PLAYERS_LIST: &str = "words.txt";
+/// A text of up to this many characters is filtered on the stack. A message has 32.
+const SHORT_CHARS: usize = 64;
+/// Hiding one word can lay bare another, so a text is read until nothing more is found. One that is
+/// built to outlast this many readings is hidden whole, which keeps the time linear.
+const MAX_READINGS: usize = 6;
+
+/// The words to hide and the words to leave.
+#[derive(Clone, Debug)]
+pub struct Filter {
+    words: Trie,
+}
+
+impl Filter {
+    /// Reads the game's own lists.
+    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
+        let mut words = Trie::new();
+        for name in LISTS {
+            let mistakes = list::read(&romfs_text(storage, name)?, Voice::Game, &mut words);
+            mistakes.into_iter().next().map_or(Ok(()), Err)?;
+        }
+        Ok(Self { words })
+    }
+
+    /// Adds `words.txt`, if the data folder has one. All but its bad lines take effect.
+    pub fn add_players_words(&mut self, storage: &dyn Storage, folder: &Path) -> Vec<Mistake> {
+        match optional_text(storage, &folder.join(PLAYERS_LIST)) {
+            Ok(Some(file)) => self.add_list(&file),
+            Ok(None) => Vec::new(),
+            Err(mistake) => vec![mistake],
+        }
+    }
+
+    /// Adds a list of the player's, which overrules the game's.
+    pub fn add_list(&mut self, file: &TextFile) -> Vec<Mistake> {
+        list::read(file, Voice::Player, &mut self.words)
+    }
+
+    /// Writes `text` with a `*` for each character of an offending word, and for any gaps inside
+    /// it. Filtering the result changes nothing. A message or a name allocates nothing.
+    pub fn hide(&self, text: &str, out: &mut impl fmt::Write) -> fmt::Result {
+        let count = text.chars().count();
+        let (mut short, mut long);
+        let (chars, glyphs): (&mut [char], &mut [Glyph]) = if count <= SHORT_CHARS {
+            short = ([' '; SHORT_CHARS], [Glyph::default(); SHORT_CHARS]);
+            (&mut short.0[..count], &mut short.1)
+        } else {
+            long = (vec![' '; count], vec![Glyph::default(); count]);
+            (&mut long.0, &mut long.1)
+        };
+        for (place, character) in chars.iter_mut().zip(text.chars()) {
+            *place = character;
+        }
+        if (0..MAX_READINGS).all(|_| self.hide_more(chars, glyphs)) {
+            chars.fill(STAR);
+        }
+        chars.iter().try_for_each(|&shown| out.write_char(shown))
+    }
+
+    /// Reads the text once, and says whether that hid anything.
+    fn hide_more(&self, chars: &mut [char], room: &mut [Glyph]) -> bool {
+        let glyphs = layout::read(chars, room);
+        excuse::mark(&self.words, glyphs);
+        search::mark(&self.words, glyphs);
+        layout::cover(glyphs, chars)
+    }
+}

@@ -1,0 +1,322 @@
+//! Finds the offending words, by following every reading of a text through the tree at once.
+//!
+//! An offence is a hidden word, with any endings after it and any joining words around it. Each
+//! glyph is read once, and readings that come to the same thing are merged, so the time is linear.
+
+use bitflags::bitflags;
+
+use super::glyph::{Gap, Glyph, Kind};
+use super::trie::{NodeId, ROOT, Roles, SPACE, Symbols, Trie, Voice, bit};
+
+/// Several times the readings that any text has been found to keep alive.
+const MAX_TRAILS: usize = 128;
+
+bitflags! {
+    /// What a reading has met so far.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    struct Met: u16 {
+        /// It began where a word may.
+        const EDGE = 1;
+        /// A joining word, so it is in a compound.
+        const JOINER = 1 << 1;
+        /// A hidden word that nothing excuses.
+        const OFFENCE = 1 << 2;
+        /// The hidden word was the last thing read, so an ending may come.
+        const STEM = 1 << 3;
+        /// Nothing but an ending may come.
+        const ONLY_ENDING = 1 << 4;
+        /// A gap inside the word, so it must fill the words that it touches.
+        const GAP = 1 << 5;
+        /// The last glyph was passed over as punctuation.
+        const SKIP = 1 << 6;
+        /// A wildcard.
+        const WILD = 1 << 7;
+        /// A second wildcard.
+        const WILD_AGAIN = 1 << 8;
+        /// A wildcard for the first letter.
+        const WILD_FIRST = 1 << 9;
+        /// A sign for a letter.
+        const SIGN = 1 << 10;
+        /// A true letter, or two signs, so this is not just a number or a word of another script.
+        const WRITING = 1 << 11;
+        /// A glyph that the game's lists don't allow.
+        const NOT_GAMES = 1 << 12;
+        /// A glyph that the player's list doesn't allow.
+        const NOT_PLAYERS = 1 << 13;
+    }
+}
+
+/// One reading of the glyphs from `start` on.
+#[derive(Clone, Copy, Debug, Default)]
+struct Trail {
+    start: usize,
+    node: NodeId,
+    met: Met,
+}
+
+impl Trail {
+    fn has(self, met: Met) -> bool {
+        self.met.intersects(met)
+    }
+
+    fn with(mut self, met: Met) -> Self {
+        self.met |= met;
+        self
+    }
+}
+
+/// The readings that are alive.
+struct Trails {
+    all: [Trail; MAX_TRAILS],
+    count: usize,
+}
+
+impl Trails {
+    fn new() -> Self {
+        Self {
+            all: [Trail::default(); _],
+            count: 0,
+        }
+    }
+
+    fn add(&mut self, trail: Trail) {
+        let mut alive = self.all[..self.count].iter_mut();
+        if let Some(twin) = alive.find(|twin| twin.node == trail.node && twin.met == trail.met) {
+            twin.start = twin.start.min(trail.start);
+        } else if let Some(place) = self.all.get_mut(self.count) {
+            *place = trail;
+            self.count += 1;
+        }
+    }
+}
+
+/// Fills in `offence`.
+pub fn mark(words: &Trie, glyphs: &mut [Glyph]) {
+    let (mut alive, mut next) = (&mut Trails::new(), &mut Trails::new());
+    for place in 0..glyphs.len() {
+        let glyph = glyphs[place];
+        let mut step = Step {
+            words,
+            place,
+            glyph,
+            ahead: match glyphs.get(place + 1) {
+                Some(ahead) if ahead.is_sign() => Symbols::MAX,
+                Some(ahead) => bit(ahead.symbol) | ahead.likeness | bit(SPACE),
+                None => 0,
+            },
+            glyphs,
+            next,
+        };
+        // Starting afresh comes first, so that no crowd of readings can keep out a plain word.
+        step.read(Trail {
+            start: place,
+            node: ROOT,
+            met: if glyph.opens { Met::EDGE } else { Met::empty() },
+        });
+        for &trail in &alive.all[..alive.count] {
+            step.carry(trail);
+        }
+        alive.count = 0;
+        std::mem::swap(&mut alive, &mut next);
+    }
+}
+
+/// The reading of one glyph.
+struct Step<'a> {
+    words: &'a Trie,
+    glyphs: &'a mut [Glyph],
+    place: usize,
+    glyph: Glyph,
+    /// What the next glyph can be. A trail that wants none of it is dropped.
+    ahead: Symbols,
+    next: &'a mut Trails,
+}
+
+impl Step<'_> {
+    /// Brings a trail over whatever lies before this glyph.
+    fn carry(&mut self, mut trail: Trail) {
+        let symbol = self.words.node(trail.node).symbol;
+        // Only a word that stands alone may have gaps, or BOATS HIT would be a compound.
+        let may_part = trail.node != ROOT
+            && trail.has(Met::EDGE)
+            && (symbol == SPACE || !trail.has(Met::JOINER))
+            && !trail.has(Met::OFFENCE);
+        if self.glyph.is_sign() && may_part {
+            self.next.add(trail.with(Met::SKIP));
+        }
+        let parted = self.glyph.gap == Gap::Words || trail.has(Met::SKIP);
+        trail.met -= Met::SKIP;
+        if parted && !may_part {
+            return;
+        }
+        if parted && symbol != SPACE {
+            trail.met |= Met::GAP;
+        }
+        if trail.node != ROOT && !parted && self.stretches(trail) {
+            let trail = self.excused(trail);
+            self.arrive(trail, trail.node);
+        }
+        self.read(trail);
+    }
+
+    /// Whether this glyph is the trail's last letter over again.
+    fn stretches(&self, trail: Trail) -> bool {
+        let (glyph, last) = (&self.glyph, &self.glyphs[self.place - 1]);
+        let symbol = self.words.node(trail.node).symbol;
+        // Brackets around a word, and the mark that ends it, are no part of it.
+        let is_punctuation = match (last.is_sign(), glyph.is_sign()) {
+            (true, false) => trail.start == self.place - 1,
+            (false, true) => glyph.closes && !glyph.is_one_of("$"),
+            _ => false,
+        };
+        let is_alike = !glyph.is_latin() || glyph.symbol == last.symbol;
+        let repeats = glyph.symbol == symbol || is_alike && glyph.likeness & bit(symbol) != 0;
+        repeats && !is_punctuation && glyph.kind != Kind::Wild
+    }
+
+    /// Notes who, if anybody, allows this glyph as the trail's next.
+    fn excused(&self, trail: Trail) -> Trail {
+        if self.glyph.kind == Kind::Wild || trail.has(Met::OFFENCE) {
+            return trail;
+        }
+        // Two allowed words excuse what they spell only with a gap between them, and never excuse
+        // a listed phrase.
+        let is_new_word = trail.node == ROOT
+            || self.words.node(trail.node).symbol != SPACE
+                && (self.glyph.gap == Gap::Words || self.glyphs[self.place - 1].is_sign());
+        let voice = match is_new_word {
+            true => self.glyph.allowed,
+            false => self.glyph.allowed_with_last,
+        };
+        trail.with(match voice {
+            Voice::Nobody => Met::NOT_GAMES | Met::NOT_PLAYERS,
+            Voice::Game => Met::NOT_PLAYERS,
+            Voice::Player => Met::empty(),
+        })
+    }
+
+    /// Takes this glyph as the trail's next letter, in every way that it can be.
+    fn read(&mut self, trail: Trail) {
+        let (words, glyph) = (self.words, self.glyph);
+        if words.node(trail.node).next & (bit(glyph.symbol) | glyph.likeness) == 0 {
+            return;
+        }
+        let trail = self.excused(trail);
+        if let Some(child) = words.child(trail.node, glyph.symbol) {
+            self.arrive(trail.with(Met::WRITING), child);
+        }
+        let met = match glyph.kind {
+            Kind::Wild if !trail.has(Met::EDGE) => return,
+            Kind::Wild if trail.has(Met::OFFENCE | Met::WILD_AGAIN | Met::WILD_FIRST) => return,
+            Kind::Wild if trail.node == ROOT && trail.has(Met::WILD | Met::JOINER) => return,
+            Kind::Wild if trail.node == ROOT => Met::WILD | Met::WILD_FIRST,
+            Kind::Wild if trail.has(Met::WILD) => Met::WILD_AGAIN,
+            Kind::Wild => Met::WILD,
+            Kind::Sign if trail.has(Met::SIGN | Met::WRITING) => Met::WRITING,
+            Kind::Sign => Met::SIGN,
+            // One letter for another, in the middle of a word, is more often chance than disguise.
+            _ if glyph.is_latin() && !trail.has(Met::EDGE) => return,
+            _ if glyph.is_latin() => Met::WRITING,
+            _ => Met::empty(),
+        };
+        for child in words.children(trail.node, glyph.likeness) {
+            self.arrive(trail.with(met), child);
+        }
+    }
+
+    fn arrive(&mut self, mut trail: Trail, id: NodeId) {
+        trail.node = id;
+        if trail.has(Met::WRITING) {
+            trail.met -= Met::SIGN;
+        }
+        let node = self.words.node(id);
+        if (node.next | bit(node.symbol)) & self.ahead != 0 {
+            self.next.add(trail);
+            if let Some(node) = self.words.child(id, SPACE) {
+                self.next.add(Trail { node, ..trail });
+            }
+        }
+        if trail.has(Met::OFFENCE) {
+            self.end_suffix(trail, node.roles);
+        } else if node.roles.contains(Roles::HIDE) {
+            self.end_hidden_word(trail, node.roles);
+        } else if node.roles.contains(Roles::JOINS)
+            && trail.has(Met::EDGE)
+            && !trail.has(Met::GAP | Met::WILD)
+        {
+            self.go_on(trail, Met::EDGE | Met::JOINER);
+        }
+    }
+
+    fn end_hidden_word(&mut self, trail: Trail, roles: Roles) {
+        let unexcused = match roles.voice(Roles::PLAYER_HIDES) {
+            Voice::Player => Met::NOT_PLAYERS,
+            _ => Met::NOT_GAMES,
+        };
+        let grows = roles.contains(Roles::GROWS);
+        let starts_well = trail.has(Met::EDGE) || roles.contains(Roles::HIDE_AT_END);
+        if !trail.has(unexcused) || !starts_well || trail.has(Met::JOINER) && !grows {
+            return;
+        }
+        if trail.has(Met::WILD) && !self.is_plain_despite_wildcards(trail, roles) {
+            return;
+        }
+        let runs_on = roles.contains(match trail.has(Met::EDGE) {
+            true => Roles::HIDE_AT_START,
+            false => Roles::HIDE_WITHIN,
+        });
+        if self.glyph.closes || runs_on && !trail.has(Met::GAP | Met::WILD) {
+            self.condemn(trail);
+        }
+        if grows {
+            let mut met = Met::EDGE | Met::OFFENCE | Met::STEM;
+            met.set(Met::ONLY_ENDING, trail.has(Met::GAP) && !runs_on);
+            self.go_on(trail, met | trail.met & Met::WRITING);
+        }
+    }
+
+    /// A beginner sends `#` by mistake, so only a word that is never innocent may be so far gone as
+    /// to lack its first or last letter, or two of four.
+    fn is_plain_despite_wildcards(&self, trail: Trail, roles: Roles) -> bool {
+        let is_strong = roles.contains(Roles::HIDE_AT_START);
+        let length = self.place + 1 - trail.start;
+        let at_edge = trail.has(Met::WILD_FIRST) || self.glyph.kind == Kind::Wild;
+        match (at_edge, trail.has(Met::WILD_AGAIN)) {
+            (true, true) => false,
+            (true, false) => is_strong && length >= 4 && !trail.has(Met::GAP),
+            (false, true) => (is_strong || length >= 6) && !trail.has(Met::GAP),
+            (false, false) => !trail.has(Met::GAP) || length >= 5,
+        }
+    }
+
+    fn end_suffix(&mut self, trail: Trail, roles: Roles) {
+        let is_ending = roles.contains(Roles::ENDING) && trail.has(Met::STEM);
+        let is_joined = roles.intersects(Roles::JOINS | Roles::GROWS);
+        if !is_ending && (!is_joined || trail.has(Met::ONLY_ENDING)) {
+            return;
+        }
+        if self.glyph.closes {
+            self.condemn(trail);
+        }
+        if !trail.has(Met::ONLY_ENDING) {
+            let mut met = Met::EDGE | Met::OFFENCE | trail.met & Met::WRITING;
+            met.set(Met::STEM, is_joined);
+            self.go_on(trail, met);
+        }
+    }
+
+    /// Looks for the next part of a compound.
+    fn go_on(&mut self, Trail { start, .. }: Trail, met: Met) {
+        self.next.add(Trail {
+            start,
+            node: ROOT,
+            met,
+        });
+    }
+
+    fn condemn(&mut self, trail: Trail) {
+        if trail.has(Met::WRITING) {
+            self.glyphs[trail.start].offence = self.place + 1 - trail.start;
+        }
+    }
+}
