@@ -1,6 +1,7 @@
 //! The whole game, as a shell sees it: events in; frames, samples and a report out.
 
 mod flow;
+mod lessons;
 mod stage;
 
 use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK, Tune};
@@ -13,7 +14,7 @@ use crate::options::Options;
 use crate::profile::Profile;
 use crate::report::Report;
 use crate::school::School;
-use crate::screens::{Dock, Library, Menus, Page, Shack, Voyage, notice, waiting};
+use crate::screens::{Classroom, Dock, Library, Menus, Page, Shack, Voyage, notice, waiting};
 use crate::settings::{LOUDEST, Settings};
 use crate::ui::{Keycaps, Kit, Sheet};
 use stage::{Act, Stage};
@@ -32,10 +33,12 @@ pub struct Game {
     kit: Kit,
     shack: Shack,
     stage: Stage,
-    /// What is open over the scene, which then stands still, unless it is the title's.
+    /// What is open over the scene, which then stands still, unless it is a backdrop and not paused.
     menus: Option<Menus>,
     /// What hides the scene while the shipyard is open.
     dock: Option<Dock>,
+    /// The morse school, while that is the scene.
+    classroom: Option<Classroom>,
     /// The first sortie's seed, and how many have started: each has the next seed.
     seed: u64,
     sorties: u64,
@@ -81,6 +84,7 @@ impl Game {
             shack: Shack::load(&*storage)?,
             menus: None,
             dock: None,
+            classroom: None,
             seed,
             sorties: (options.scene != Scene::Title).into(),
             script: script.transpose()?.unwrap_or_default(),
@@ -118,6 +122,7 @@ impl Game {
                 .iter()
                 .for_each(|&event| recorder.note(self.tick, event));
         }
+        self.pilot_lesson();
         self.input.tick(&self.events);
         self.profile.tick(&*self.storage);
         self.play()?;
@@ -146,6 +151,9 @@ impl Game {
             self.open(&pages, None);
             self.mixer.set_music(Some(Tune::Menu));
         }
+        if !self.is_loading() && self.stage.scene == Scene::MorseSchool {
+            self.open_classroom();
+        }
         self.samples.fill([0; 2]);
         Ok(())
     }
@@ -167,10 +175,13 @@ impl Game {
             self.menus.as_ref().zip(art),
             settings.slider.unwrap_or(self.input.slider),
         );
+        let (shack, classroom) = (&self.shack, self.classroom.as_ref().zip(art));
         let overlay = |sheet: &mut Sheet| {
-            menus
-                .into_iter()
-                .for_each(|(menus, art)| menus.draw_top(sheet, art));
+            match (menus, classroom) {
+                (Some((menus, art)), _) => menus.draw_top(sheet, art, shack),
+                (None, Some((classroom, art))) => classroom.draw_top(sheet, art, shack),
+                (None, None) => {}
+            }
             if let Some((text, art)) = self.profile.notice().zip(art) {
                 notice(sheet, art, text);
             }
@@ -193,15 +204,18 @@ impl Game {
                         kit,
                         settings,
                         slider,
-                        menus.is_none().then_some(&self.shack),
+                        (menus.is_none() && classroom.is_none()).then_some(shack),
                         overlay,
                     ),
                 }
-                match menus {
-                    Some((menus, art)) => {
+                match (menus, classroom) {
+                    (Some((menus, art)), _) => {
                         kit.show_below(canvas, |sheet| menus.draw_bottom(sheet, art))
                     }
-                    None => voyage.draw_bottom(canvas, kit, &self.shack),
+                    (None, Some((classroom, art))) => {
+                        kit.show_below(canvas, |sheet| classroom.draw_bottom(sheet, art, shack))
+                    }
+                    (None, None) => voyage.draw_bottom(canvas, kit, shack),
                 }
             }
         }
@@ -278,18 +292,17 @@ impl Game {
 
     /// The report on the run so far, whose last frame cost this much. There is none while loading.
     pub fn report(&self, cost: &Cost) -> Option<Report> {
-        let screen = self
-            .menus
-            .as_ref()
-            .map_or("voyage", |menus| menus.page().name());
-        Some(Report::new(
-            self.tick,
-            screen,
-            self.voyage()?,
-            &self.profile,
-            &self.shack.inbox,
-            cost,
-        ))
+        let screen = match &self.menus {
+            Some(menus) => menus.page().name(),
+            None if self.classroom.is_some() => "lesson",
+            None => "voyage",
+        };
+        let (voyage, profile) = (self.voyage()?, &self.profile);
+        let mut report = Report::new(self.tick, screen, voyage, profile, &self.shack.inbox, cost);
+        if let Some(classroom) = &self.classroom {
+            report.add_lesson(classroom, voyage, profile, &self.library.syllabus);
+        }
+        Some(report)
     }
 
     pub(crate) fn voyage(&self) -> Option<&Voyage> {

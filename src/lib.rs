@@ -14,10 +14,11 @@
 //! | `desktop` | The desktop program: its commands, its window and its model of the GPU |
 //! | `shell` | All that a shell may use |
 //! | `game`, `report`, `options` | A run: what was asked for, its ticks, and what came of it |
-//! | `screens` | The menus and the voyage, which join all that follows |
+//! | `screens` | The menus, the voyage and the classroom, which join all that follows |
 //! | `profile`, `save` | When the player's files are written, and the progress that they keep |
 //! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
+//! | `classroom` | The morse school: its lessons, and how an answer is judged |
 //! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
 //! | `bots` | Captains who use a player's controls, and know what a player could |
 //! | `combat`, `fleet` | Weapons, damage and who knows of whom; the boats and crew on sale |
@@ -34,6 +35,7 @@
 mod audio;
 mod bots;
 mod chat;
+mod classroom;
 mod combat;
 mod content;
 #[cfg(feature = "cli")]

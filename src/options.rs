@@ -109,6 +109,12 @@ impl Options {
                     self.scene
                 )))
             }
+            Scene::MorseSchool if self.run && self.ticks.is_none() && !self.autopilot => {
+                Err(Mistake::new(format!(
+                    "`run` needs --ticks or --autopilot, because the scene `{}` waits for a pupil",
+                    self.scene
+                )))
+            }
             _ => Ok(()),
         }
     }

@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use crate::chat::Inbox;
+use crate::classroom::{Skill, Syllabus};
 use crate::fleet::{BOATS, Outfit};
 use crate::gfx::frame::{Cost, VRAM_BYTES};
 use crate::mission::Outcome;
 use crate::profile::Profile;
 use crate::save::Shelf;
 use crate::school::{BODY_LENGTH_M, BOX_M};
-use crate::screens::Voyage;
+use crate::screens::{Classroom, Voyage};
 
 /// The report. `docs/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +27,8 @@ pub struct Report {
     /// What the last frame cost.
     pub frame: FrameReport,
     school: SchoolReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lesson: Option<LessonReport>,
 }
 
 /// What a frame cost. The counts are for the costlier eye, as the budget is.
@@ -48,6 +51,17 @@ struct ProgressReport {
     missions_won: usize,
     boats_owned: usize,
     outfit: Outfit,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct LessonReport {
+    number: usize,
+    skill: Skill,
+    asked: String,
+    right: u32,
+    wrong: u32,
+    wpm: Option<u32>,
+    passed: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -108,7 +122,32 @@ impl Report {
                 body_length: BODY_LENGTH_M,
                 box_m: [BOX_M; 3],
             },
+            lesson: None,
         }
+    }
+
+    /// Adds the morse school, which is then the state of play, with the sea only behind it.
+    pub(crate) fn add_lesson(
+        &mut self,
+        classroom: &Classroom,
+        voyage: &Voyage,
+        profile: &Profile,
+        syllabus: &Syllabus,
+    ) {
+        let drill = &classroom.drill;
+        self.hash = format!("{:016x}", classroom.hash(voyage.sortie.hash()));
+        if classroom.has_graduated {
+            self.outcome = "won";
+        }
+        self.lesson = Some(LessonReport {
+            number: drill.exercise.lesson + 1,
+            skill: drill.exercise.skill,
+            asked: drill.text().into(),
+            right: drill.grade.right,
+            wrong: drill.grade.wrong,
+            wpm: drill.grade.wpm(),
+            passed: profile.progress.exercises_passed(syllabus),
+        });
     }
 
     /// As one line of JSON.

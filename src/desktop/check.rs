@@ -71,6 +71,8 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         crate::mission::check(file, &Files).map(|()| "a mission")
     } else if has(&["model", "length_m"]) {
         find_model(file, path, &parse::<Design>(file)?.model).map(|()| "a boat")
+    } else if has(&["lesson"]) {
+        crate::classroom::Syllabus::parse(file).map(|_| "lessons")
     } else if has(&["crew"]) {
         parse::<Roster>(file).map(|_| "the crew")
     } else if has(&["paint"]) {

@@ -22,7 +22,9 @@ impl Game {
             self.open(&[Page::Pause(scene)], None);
             return Ok(());
         }
-        if self.menus.is_none() || scene == Scene::Title && self.dock.is_none() {
+        let moves_on =
+            |menus: &Menus| scene.is_backdrop() && !menus.is_pause() && self.dock.is_none();
+        if self.menus.as_ref().is_none_or(moves_on) {
             voyage.tick(
                 &self.input,
                 &self.events,
@@ -34,6 +36,8 @@ impl Game {
         if self.menus.is_some() {
             let wish = self.at_desk(|menus, input, desk| menus.as_mut()?.tick(input, desk));
             wish.into_iter().for_each(|wish| self.grant(wish));
+        } else if scene == Scene::MorseSchool {
+            self.teach();
         } else if let Some(debrief) = voyage.sortie.debrief().cloned() {
             voyage.hush(&mut self.mixer);
             self.shack.clear(&mut self.mixer);
@@ -67,6 +71,8 @@ impl Game {
             storage: &*self.storage,
             kit: &self.kit,
             mixer: &mut self.mixer,
+            shack: &mut self.shack,
+            drill: self.classroom.as_ref().map(|classroom| &classroom.drill),
         };
         work(&mut self.menus, &self.input, &mut desk)
     }
@@ -80,14 +86,17 @@ impl Game {
             Wish::Quit => self.has_ended = true,
             Wish::Resume => self.close_menus(),
             Wish::Play(scene) => self.change_scene(scene, Vec::new()),
+            Wish::Study(exercise) => self.study(exercise),
             Wish::Leave => {
                 let is_won = self
                     .voyage()
                     .and_then(|voyage| voyage.sortie.debrief())
                     .is_some_and(|debrief| debrief.outcome == Outcome::Won);
                 let scene = self.stage.scene;
-                let list =
-                    Page::Sorties(Summary::sequel(scene).filter(|_| is_won).unwrap_or(scene));
+                let list = match scene {
+                    Scene::MorseSchool => Page::Lessons(self.next_exercise()),
+                    _ => Page::Sorties(Summary::sequel(scene).filter(|_| is_won).unwrap_or(scene)),
+                };
                 self.change_scene(
                     Scene::Title,
                     [Page::Title]
@@ -100,18 +109,18 @@ impl Game {
     }
 
     /// The press that closed them must not go on to fire a torpedo.
-    fn close_menus(&mut self) {
+    pub(super) fn close_menus(&mut self) {
         self.menus = None;
         self.input.forget();
     }
 
-    fn change_scene(&mut self, scene: Scene, pages: Vec<Page>) {
+    pub(super) fn change_scene(&mut self, scene: Scene, pages: Vec<Page>) {
         if let Act::Voyage(voyage) = &mut self.stage.act {
             voyage.hush(&mut self.mixer);
         }
         self.shack.clear(&mut self.mixer);
         self.close_menus();
-        self.dock = None;
+        (self.dock, self.classroom) = (None, None);
         let orders = Orders {
             scene,
             seed: self.seed.wrapping_add(self.sorties),

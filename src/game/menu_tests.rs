@@ -47,14 +47,14 @@ fn work(game: &mut Game, moves: &str) -> Value {
     serde_json::to_value(game.report(&Cost::default())).unwrap()
 }
 
-const TO_SHIPYARD: &str = "DOWN DOWN RIGHT A";
+const TO_SHIPYARD: &str = "UP LEFT A";
 
 #[test]
 fn a_boat_is_bought_by_touch_only_once_it_is_confirmed_and_is_kept() {
     let card = Card::holding(&[("d/save-1a.bin", &save_with(5000))]);
     let mut game = start(&card, "");
     let left = 5000 - game.library.catalogue.boats[1].price;
-    assert_eq!(work(&mut game, "240,144 160,74")["screen"], "shipyard");
+    assert_eq!(work(&mut game, "58,184 160,74")["screen"], "shipyard");
     assert_eq!(work(&mut game, "160,74")["screen"], "purchase");
     assert_eq!(work(&mut game, "80,180")["progress"]["salvage"], 5000);
     assert_eq!(
@@ -182,5 +182,5 @@ fn the_circle_pad_moves_the_cursor_once_for_each_tilt() {
         (0..10).for_each(|_| act(&mut game, &[]));
         act(&mut game, &[Action::Pad([0, 0])]);
     }
-    assert_eq!(work(&mut game, "A")["screen"], "settings");
+    assert_eq!(work(&mut game, "A")["screen"], "shipyard");
 }

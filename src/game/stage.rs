@@ -1,5 +1,6 @@
 //! The scene that is loaded, and the change from one to the next.
 
+use crate::classroom::Exercise;
 use crate::content::{Mistake, Storage};
 use crate::gfx::{Level, Stock};
 use crate::mission::{Orders, Scene};
@@ -20,6 +21,8 @@ pub struct Stage {
     pub act: Act,
     /// The pages to open over it once it is loaded.
     pub pages: Vec<Page>,
+    /// The exercise to start then, if it is the morse school and one was chosen.
+    pub exercise: Option<Exercise>,
 }
 
 /// A scene on its way in, or there.
@@ -45,6 +48,7 @@ impl Stage {
             } else {
                 Vec::new()
             },
+            exercise: None,
             act: loading(orders, autopilot, fish),
         }
     }

@@ -39,6 +39,12 @@ impl Plan {
                 map: "reef".into(),
                 ..Self::default()
             },
+            Scene::MorseSchool => Self {
+                name: "Morse school".into(),
+                summary: "Learn to send and to listen, a few letters at a time.".into(),
+                map: "reef".into(),
+                ..Self::default()
+            },
             Scene::Battle(id) => {
                 let map: Map = load(storage, "maps", id)?;
                 Self {

@@ -18,6 +18,8 @@ pub enum Scene {
     Periscope(u8),
     /// Four against four, on one of [`MAPS`].
     Battle(&'static str),
+    /// Lessons in morse, over a tour of the reef.
+    MorseSchool,
 }
 
 impl Scene {
@@ -35,6 +37,12 @@ impl Scene {
             .into_iter()
             .chain(numbered)
             .chain(MAPS.map(Self::Battle))
+            .chain([Self::MorseSchool])
+    }
+
+    /// Whether its sea is only there to be looked at, with the autopilot at the helm.
+    pub fn is_backdrop(self) -> bool {
+        matches!(self, Self::Title | Self::MorseSchool)
     }
 
     /// The scene that `--scene` calls this, in any case.
@@ -51,6 +59,7 @@ impl fmt::Display for Scene {
             Self::Mission(number) => write!(out, "mission-{number}"),
             Self::Periscope(number) => write!(out, "periscope-{number}"),
             Self::Battle(map) => write!(out, "battle-{map}"),
+            Self::MorseSchool => write!(out, "morse-school"),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::classroom::{Exercise, Grade, Syllabus};
 use crate::fleet::Outfit;
 use crate::mission::{Debrief, Medal, Orders, Outcome, Scene};
 
@@ -32,20 +33,21 @@ pub struct Progress {
     pub outfit: Outfit,
     /// The ids on each [`Shelf`] that are paid for.
     bought: [BTreeSet<String>; 3],
-    /// By the scene's name.
+    /// By the name of the scene, or of the morse school's exercise.
     records: BTreeMap<String, Record>,
 }
 
-/// How the player has done in a scene.
+/// How the player has done in a scene or an exercise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// How often it was played to its end.
     pub played: u32,
     /// How often it was won.
     pub won: u32,
-    /// The best at each difficulty, from 0 for none to 3 for gold.
+    /// The best at each difficulty, from 0 for none to 3 for gold. An exercise uses the first.
     medals: [u8; 3],
-    /// The best first, each with its difficulty.
+    /// The best first, each with its difficulty. An exercise has one: the words a minute of its
+    /// best grade, with the percentage of right answers.
     pub scores: Vec<(u32, u8)>,
 }
 
@@ -56,6 +58,18 @@ impl Record {
         [Medal::Bronze, Medal::Silver, Medal::Gold]
             .get(usize::from(*rank).checked_sub(1)?)
             .copied()
+    }
+
+    /// The best medal in an exercise.
+    pub fn lesson_medal(&self) -> Option<Medal> {
+        self.medal(1)
+    }
+
+    fn count(&mut self, is_won: bool, medal: Option<Medal>, difficulty: u8) {
+        self.played = self.played.saturating_add(1);
+        self.won = self.won.saturating_add(is_won.into());
+        let best = &mut self.medals[usize::from(difficulty.clamp(1, 3)) - 1];
+        *best = medal.map_or(0, |medal| medal as u8 + 1).max(*best);
     }
 }
 
@@ -109,16 +123,50 @@ impl Progress {
         is_sold
     }
 
+    /// How the player has done in an exercise.
+    pub fn lesson_record(&self, syllabus: &Syllabus, exercise: Exercise) -> Record {
+        let record = self.records.get(&syllabus.record_name(exercise));
+        record.cloned().unwrap_or_default()
+    }
+
+    /// How many of the morse school's exercises are passed.
+    pub fn exercises_passed(&self, syllabus: &Syllabus) -> usize {
+        let is_passed = |&exercise: &Exercise| self.lesson_record(syllabus, exercise).won > 0;
+        syllabus.exercises().filter(is_passed).count()
+    }
+
+    /// The first that is not.
+    pub fn next_exercise(&self, syllabus: &Syllabus) -> Option<Exercise> {
+        syllabus
+            .exercises()
+            .find(|&exercise| self.lesson_record(syllabus, exercise).won == 0)
+    }
+
+    /// Takes in a finished exercise. Of two grades the more accurate is the better, then the faster.
+    pub fn log_exercise(&mut self, syllabus: &Syllabus, exercise: Exercise, grade: &Grade) {
+        let record = self
+            .records
+            .entry(syllabus.record_name(exercise))
+            .or_default();
+        record.count(grade.medal().is_some(), grade.medal(), 1);
+        record
+            .scores
+            .push((grade.wpm().unwrap_or(0), grade.percent().unwrap_or(0) as u8));
+        record
+            .scores
+            .sort_by_key(|&(wpm, percent)| std::cmp::Reverse((percent, wpm)));
+        record.scores.truncate(1);
+    }
+
     /// Takes in a finished sortie, and returns its place among the high scores, from 0, if it has one.
     pub fn log(&mut self, orders: &Orders, debrief: &Debrief) -> Option<usize> {
         self.salvage = self.salvage.saturating_add(debrief.salvage);
         let record = self.records.entry(orders.scene.to_string()).or_default();
-        record.played = record.played.saturating_add(1);
-        record.won = record
-            .won
-            .saturating_add((debrief.outcome == Outcome::Won).into());
-        let best = &mut record.medals[usize::from(orders.difficulty.clamp(1, 3)) - 1];
-        *best = debrief.medal.map_or(0, |medal| medal as u8 + 1).max(*best);
+        record.count(
+            debrief.outcome == Outcome::Won,
+            debrief.medal,
+            orders.difficulty,
+        );
 
         let score = debrief.score.filter(|&score| score > 0)?;
         let place = record

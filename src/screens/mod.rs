@@ -1,9 +1,11 @@
 //! The screens of the game, which join play, show and instruments.
 
+mod classroom;
 mod menus;
 mod shack;
 mod voyage;
 
+pub use classroom::Classroom;
 pub use menus::{Desk, Dock, Library, Menus, Page, Summary, Wish, notice, waiting};
 pub use shack::Shack;
 pub use voyage::{Loading, Voyage};

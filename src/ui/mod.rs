@@ -8,7 +8,7 @@ mod key;
 mod keycaps;
 mod kit;
 pub mod menu;
-mod metalwork;
+pub mod metalwork;
 pub mod morse_panel;
 pub mod panel;
 mod scope;

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::page::{Act, Facts};
+use crate::chat::{Kin, Name};
 use crate::content::Colour;
 use crate::fleet::Outfit;
 use crate::input::Buttons;
@@ -65,6 +66,8 @@ pub struct Layout {
     pub exhibit: Option<Outfit>,
     /// The length of what is being said.
     pub letters: usize,
+    /// The captains that are listed.
+    pub company: Vec<(Name, Kin)>,
 }
 
 impl Layout {
@@ -148,10 +151,15 @@ impl Layout {
         });
     }
 
-    /// Adds a row of three tabs, which must be the page's first keys.
-    pub(super) fn tabs(&mut self, facts: &Facts, tabs: [(&str, Act); 3], open: usize) {
+    /// Adds a row of tabs, which must be the page's first keys.
+    pub(super) fn tabs<const N: usize>(
+        &mut self,
+        facts: &Facts,
+        tabs: [(&str, Act); N],
+        open: usize,
+    ) {
         for (index, (name, act)) in tabs.into_iter().enumerate() {
-            let shape = cell(Shape::rectangle(40.0, 33.0, 240.0, 20.0), [3, 1], index);
+            let shape = cell(Shape::rectangle(40.0, 33.0, 240.0, 20.0), [N, 1], index);
             self.keys.push(Key {
                 shape,
                 role: Role::Tab,
@@ -166,8 +174,8 @@ impl Layout {
             self.bottom.add(Mark::Plate(plate, shape));
             self.label(shape, colour, name);
         }
-        for (button, x, step) in [(Buttons::L, 23.0, 2), (Buttons::R, 297.0, 1)] {
-            self.shortcuts.push((button, tabs[(open + step) % 3].1));
+        for (button, x, step) in [(Buttons::L, 23.0, N - 1), (Buttons::R, 297.0, 1)] {
+            self.shortcuts.push((button, tabs[(open + step) % N].1));
             self.bottom.text(
                 x,
                 39.0,

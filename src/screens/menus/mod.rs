@@ -4,8 +4,10 @@
 //! no state, and a frame in which nothing was pressed only draws.
 
 mod briefing;
+mod captains;
 mod dock;
 mod layout;
+mod lessons;
 mod page;
 mod results;
 mod settings;
@@ -15,12 +17,14 @@ mod title;
 mod waiting;
 
 pub use dock::Dock;
-pub use layout::notice;
+pub use layout::{DIM, LINE, RED, ink, notice};
 pub use page::{Library, Page, Wish};
 pub use results::Summary;
 pub use waiting::waiting;
 
+use super::Shack;
 use crate::audio::{Mixer, Sound};
+use crate::classroom::Drill;
 use crate::content::{Colour, Storage};
 use crate::fleet::Outfit;
 use crate::input::{Bindings, Buttons, Input};
@@ -28,7 +32,7 @@ use crate::maths::{cycle, ramp, unit};
 use crate::profile::Profile;
 use crate::ui::menu::{Art, LETTERS_PER_TICK, Nudge, Plate, Role, Thumb, neighbour};
 use crate::ui::{Kit, PHOSPHOR, Sheet};
-use layout::{Cursor, Layout, RED};
+use layout::{Cursor, Layout};
 use page::{Act, Facts};
 
 /// How long a key shines or shakes after a press.
@@ -48,6 +52,10 @@ pub struct Desk<'a> {
     pub kit: &'a Kit,
     /// For their sounds.
     pub mixer: &'a mut Mixer,
+    /// The other captains, and what they have said.
+    pub shack: &'a mut Shack,
+    /// The exercise in hand, in the morse school.
+    pub drill: Option<&'a Drill>,
 }
 
 /// The open pages.
@@ -86,6 +94,11 @@ impl Menus {
         self.pages[self.pages.len() - 1].0
     }
 
+    /// Whether they were opened by a pause.
+    pub fn is_pause(&self) -> bool {
+        matches!(self.pages[0].0, Page::Pause(_))
+    }
+
     /// The boat that the shipyard shows, while it is open.
     pub fn exhibit(&self) -> Option<&Outfit> {
         self.layout.exhibit.as_ref()
@@ -103,6 +116,8 @@ impl Menus {
             library: desk.library,
             kit: desk.kit,
             summary: self.summary.as_ref(),
+            shack: desk.shack,
+            drill: desk.drill,
         };
         if let Some((page, cursor)) = self.pages.last_mut() {
             self.layout = Layout::new(*cursor);
@@ -116,19 +131,17 @@ impl Menus {
         self.age = self.age.saturating_add(1);
         self.flash.0 = self.flash.0.saturating_sub(1);
         let nudge = self.thumb.tick(input);
-        if let Some(summary) = self
-            .summary
-            .as_ref()
-            .filter(|_| self.page() == Page::Results)
-        {
-            summary
-                .sound_at(self.age)
-                .into_iter()
-                .for_each(|sound| desk.mixer.play(sound));
+        let sound = match (self.page(), &self.summary, desk.drill) {
+            (Page::Results, Some(summary), _) => summary.sound_at(self.age),
+            (Page::Grade, _, Some(drill)) => lessons::sound_at(drill, self.age),
+            _ => None,
+        };
+        sound.into_iter().for_each(|sound| desk.mixer.play(sound));
+        match self.page() {
             // A player who was still firing must not leave the results unseen.
-            if self.age < results::DEAF_TICKS {
-                return None;
-            }
+            Page::Results | Page::Grade if self.age < results::DEAF_TICKS => return None,
+            Page::Captains if self.layout.company != desk.shack.company => self.lay_out(desk),
+            _ => {}
         }
         let act = self.read(input, nudge)?;
         self.flash = (FLASH_TICKS, false);
@@ -245,6 +258,10 @@ impl Menus {
                 profile.save(desk.storage);
                 if is_sold { Sound::Buy } else { Sound::Refuse }
             }
+            Act::Mute(name) => {
+                desk.shack.inbox.toggle_mute(name);
+                Sound::Click
+            }
             Act::Fit(ware) => {
                 ware.fit(&mut profile.progress.outfit, desk.library);
                 profile.save(desk.storage);
@@ -260,8 +277,11 @@ impl Menus {
     }
 
     /// Draws over the top screen.
-    pub fn draw_top(&self, sheet: &mut Sheet, art: &Art) {
+    pub fn draw_top(&self, sheet: &mut Sheet, art: &Art, shack: &Shack) {
         self.layout.top.draw(sheet, art, self.age);
+        if self.page() == Page::Captains {
+            captains::draw_log(sheet, &shack.inbox);
+        }
     }
 
     /// Covers the touch screen.

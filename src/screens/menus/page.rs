@@ -3,7 +3,9 @@
 use super::layout::Layout;
 use super::settings::{Dial, Section};
 use super::shipyard::Ware;
-use super::{Summary, briefing, results, settings, shipyard, sorties, title};
+use super::{Summary, briefing, captains, lessons, results, settings, shipyard, sorties, title};
+use crate::chat::Name;
+use crate::classroom::{Drill, Exercise, Syllabus};
 use crate::content::paint::{Paint, paints};
 use crate::content::{Mistake, Storage};
 use crate::fleet::Catalogue;
@@ -11,6 +13,7 @@ use crate::input::{Buttons, Deed};
 use crate::mission::{Plan, Scene};
 use crate::profile::Profile;
 use crate::save::Shelf;
+use crate::screens::Shack;
 use crate::ui::Kit;
 
 /// A page.
@@ -35,6 +38,12 @@ pub enum Page {
     Pause(Scene),
     /// Over one that has ended.
     Results,
+    /// The other captains, to mute or to hear.
+    Captains,
+    /// The morse school's lessons. It opens at this exercise.
+    Lessons(Exercise),
+    /// Over an exercise that has ended.
+    Grade,
 }
 
 impl Page {
@@ -52,6 +61,9 @@ impl Page {
             Self::Binding(_) => "binding",
             Self::Pause(_) => "pause",
             Self::Results => "results",
+            Self::Captains => "captains",
+            Self::Lessons(_) => "lessons",
+            Self::Grade => "grade",
         }
     }
 
@@ -69,6 +81,12 @@ impl Page {
                 .summary
                 .into_iter()
                 .for_each(|summary| results::lay_out(layout, facts, summary)),
+            Self::Captains => captains::lay_out(layout, facts),
+            Self::Lessons(exercise) => lessons::lay_out(layout, facts, exercise),
+            Self::Grade => facts
+                .drill
+                .into_iter()
+                .for_each(|drill| lessons::grade(layout, facts, drill)),
         }
     }
 }
@@ -78,7 +96,9 @@ impl Page {
 pub enum Wish {
     /// To start a scene.
     Play(Scene),
-    /// To go on with the one that is paused.
+    /// To start an exercise of the morse school.
+    Study(Exercise),
+    /// To go on with the scene that is paused.
     Resume,
     /// To leave it for the title's menus.
     Leave,
@@ -108,6 +128,8 @@ pub(super) enum Act {
     Unbind,
     Buy(Ware),
     Fit(Ware),
+    /// Mutes a captain, or hears them again.
+    Mute(Name),
 }
 
 /// What a page is made from.
@@ -116,6 +138,8 @@ pub(super) struct Facts<'a> {
     pub library: &'a Library,
     pub kit: &'a Kit,
     pub summary: Option<&'a Summary>,
+    pub shack: &'a Shack,
+    pub drill: Option<&'a Drill>,
 }
 
 impl Facts<'_> {
@@ -132,15 +156,18 @@ impl Facts<'_> {
 pub struct Library {
     /// The boats and the crew.
     pub catalogue: Catalogue,
+    /// The morse school's lessons.
+    pub syllabus: Syllabus,
     pub(super) paints: Vec<Paint>,
     plans: Vec<(Scene, Plan)>,
 }
 
 impl Library {
-    /// Reads what is on sale.
+    /// Reads what is on sale, and what is taught.
     pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
         Ok(Self {
             catalogue: Catalogue::load(storage)?,
+            syllabus: Syllabus::load(storage)?,
             paints: paints(storage)?,
             plans: Vec::new(),
         })

@@ -16,7 +16,7 @@ use crate::ui::{AMBER, IVORY, PHOSPHOR};
 /// How long the page takes no input.
 pub const DEAF_TICKS: u32 = 40;
 /// When the medal lands.
-const MEDAL_TICK: u32 = 70;
+pub const MEDAL_TICK: u32 = 70;
 
 /// A sortie that has ended.
 #[derive(Clone, Debug)]

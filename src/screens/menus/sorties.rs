@@ -20,7 +20,7 @@ pub fn kind_of(scene: Scene) -> String {
         Scene::Mission(number) => format!("MISSION {number} OF {}", Scene::MISSIONS),
         Scene::Periscope(number) => format!("PERISCOPE, ROUND {number}"),
         Scene::Battle(_) => "BATTLE, FOUR AGAINST FOUR".into(),
-        Scene::Title | Scene::Reef => "AT EASE".into(),
+        Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),
     }
 }
 

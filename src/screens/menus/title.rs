@@ -12,6 +12,25 @@ use crate::sea::map::MAPS;
 use crate::ui::menu::{Icon, Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, PHOSPHOR};
 
+/// The title's keys under the campaign's lie in three rows, of up to three each.
+const ROWS: [usize; 3] = [2, 2, 3];
+
+/// Where a key of the title is, counted from the campaign's.
+fn title_key(mut index: usize) -> Shape {
+    for (row, keys) in ROWS.into_iter().enumerate() {
+        if (1..=keys).contains(&index) {
+            let row = cell(
+                Shape::rectangle(10.0, 86.0, 300.0, 116.0),
+                [1, ROWS.len()],
+                row,
+            );
+            return cell(row, [keys, 1], index - 1);
+        }
+        index = index.saturating_sub(keys);
+    }
+    Shape::rectangle(10.0, 34.0, 300.0, 48.0)
+}
+
 pub fn lay_out(layout: &mut Layout, facts: &Facts) {
     let progress = &facts.profile.progress;
     let next = Scene::Mission(progress.next_mission().unwrap_or(Scene::MISSIONS));
@@ -42,6 +61,16 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
             Act::Wish(Wish::Play(Scene::Reef)),
         ),
         (
+            Icon::Morse,
+            "Morse school",
+            "Learn to send and to listen, a few letters at a time.",
+            open(Page::Lessons(
+                progress
+                    .next_exercise(&facts.library.syllabus)
+                    .unwrap_or_default(),
+            )),
+        ),
+        (
             Icon::Anchor,
             "Shipyard",
             "Spend your salvage on boats, crew and paint.",
@@ -63,19 +92,12 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
     layout.heading(facts, "ALL ABOARD");
     let shown = layout.begin(0);
     for (index, (icon, name, _, act)) in choices.into_iter().enumerate() {
-        let shape = match index {
-            0 => Shape::rectangle(10.0, 34.0, 300.0, 48.0),
-            _ => cell(
-                Shape::rectangle(10.0, 86.0, 300.0, 116.0),
-                [2, 3],
-                index - 1,
-            ),
-        };
+        let shape = title_key(index);
         let colour = layout.key(shape, Role::Button, "Choose", act);
         let (left, middle) = (shape.corner().x, shape.centre.y);
         layout.bottom.add(Mark::Icon(
             icon,
-            Vec2::new(left + 22.0, middle),
+            Vec2::new(left + if index == 0 { 22.0 } else { 17.0 }, middle),
             if index == shown { PHOSPHOR } else { AMBER },
         ));
         match index {
@@ -84,7 +106,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
                 .text(left + 42.0, middle - 16.0, ink(colour).large(), name),
             _ => layout
                 .bottom
-                .text(left + 42.0, middle - 4.0, ink(colour), name),
+                .text(left + 32.0, middle - 4.0, ink(colour), name),
         }
     }
     let ahead = facts
@@ -118,20 +140,26 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
 }
 
 pub fn pause(layout: &mut Layout, facts: &Facts, scene: Scene) {
-    let choices = [
+    let restart = facts
+        .drill
+        .map_or(Wish::Play(scene), |drill| Wish::Study(drill.exercise));
+    let mut choices = vec![
         ("Resume", Act::Wish(Wish::Resume)),
-        ("Restart", Act::Wish(Wish::Play(scene))),
+        ("Restart", Act::Wish(restart)),
         ("Settings", Act::Open(Page::Settings(Section::Play))),
         ("Controls", Act::Open(Page::Settings(Section::Buttons))),
         ("Leave", Act::Wish(Wish::Leave)),
     ];
+    if !facts.shack.company.is_empty() {
+        choices.insert(2, ("Captains", Act::Open(Page::Captains)));
+    }
     layout.heading(facts, "PAUSED");
     layout.begin(0);
     let column = Shape {
         half: Vec2::new(100.0, BODY.half.y - 2.0),
         ..BODY
     };
-    for (index, (name, act)) in choices.into_iter().enumerate() {
+    for (index, &(name, act)) in choices.iter().enumerate() {
         layout.button(cell(column, [1, choices.len()], index), name, act);
     }
     layout.foot(facts, Some(("Resume", Act::Wish(Wish::Resume))));
@@ -139,10 +167,16 @@ pub fn pause(layout: &mut Layout, facts: &Facts, scene: Scene) {
         .shortcuts
         .push((Buttons::SELECT, Act::Wish(Wish::Quit)));
 
-    if let Some(plan) = facts.library.plan(scene) {
+    if let Some(drill) = facts.drill {
+        layout.banner(
+            facts,
+            super::lessons::kind_of(drill.exercise),
+            &drill.lesson.name,
+        );
+    } else if let Some(plan) = facts.library.plan(scene) {
         layout.banner(facts, super::sorties::kind_of(scene), &plan.name);
+        controls_card(layout, facts);
     }
-    controls_card(layout, facts);
     layout.top.plate(Plate::Card, 110.0, 208.0, 180.0, 22.0);
     layout.top.text(
         200.0,

@@ -18,7 +18,7 @@ use crate::combat::effects::Effects;
 use crate::combat::{Happening, MAX_SUBS, PERISCOPE_DEPTH_M, Sub, Supply, Target, Team};
 use crate::input::{Buttons, Deed, Event, Input};
 use crate::maths::{Capsule, TICK_S, ease, wrap_rad};
-use crate::mission::{Orders, PLAYER, Plan, Scene, Sortie};
+use crate::mission::{Orders, PLAYER, Plan, Sortie};
 use crate::school::{MAX_HULLS, MAX_THREATS, School, Surroundings};
 use crate::sea::{Controls, Place};
 use crate::settings::Settings;
@@ -98,7 +98,7 @@ impl Voyage {
                 opacity: 1.0,
             }; MAX_SUBS],
             helm: Helm::default(),
-            has_autopilot: loading.autopilot || orders.scene == Scene::Title,
+            has_autopilot: loading.autopilot || orders.scene.is_backdrop(),
             pilot: Controls::default(),
             shows_map: false,
             notice: ("", 0.0),
@@ -130,7 +130,7 @@ impl Voyage {
                 self.sortie.skip();
                 mixer.play(Sound::Click);
             }
-        } else if self.orders.scene != Scene::Title {
+        } else if !self.orders.scene.is_backdrop() {
             self.take_orders(input, events, settings, shack, mixer);
         }
         if self.has_autopilot {

@@ -45,7 +45,7 @@ impl Voyage {
             if self.viewpoint.is_aloft() { 0.3 } else { 1.0 },
             1.0,
         );
-        if self.orders.scene == Scene::Title {
+        if self.orders.scene.is_backdrop() {
             return;
         }
         mixer.set_music(self.sortie.music());

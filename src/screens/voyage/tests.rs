@@ -8,6 +8,7 @@ use crate::content::Checkout;
 use crate::fleet::{Catalogue, Outfit};
 use crate::gfx::Stock;
 use crate::input::Action;
+use crate::mission::Scene;
 use crate::ui::Kit;
 
 const ENEMY: usize = 4;

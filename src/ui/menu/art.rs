@@ -66,6 +66,10 @@ pub enum Icon {
     Lock,
     /// A tick.
     Tick,
+    /// A cross.
+    Cross,
+    /// A telegraph key, under a dot and a dash.
+    Morse,
     /// A brass nut, for salvage.
     Salvage,
     /// A small medal, from 1 for bronze to 3 for gold, or at 0 the place for one.
@@ -74,7 +78,7 @@ pub enum Icon {
     Medal(u8),
 }
 
-const FIGURES: [(Icon, &[Stroke]); 9] = [
+const FIGURES: &[(Icon, &[Stroke])] = &[
     (
         Icon::Flag,
         &[
@@ -183,6 +187,24 @@ const FIGURES: [(Icon, &[Stroke]); 9] = [
         Icon::Tick,
         &[Path(&[(-4.0, 0.0), (-1.5, 3.0), (4.0, -3.0)])],
     ),
+    (
+        Icon::Cross,
+        &[
+            Path(&[(-3.0, -3.0), (3.0, 3.0)]),
+            Path(&[(-3.0, 3.0), (3.0, -3.0)]),
+        ],
+    ),
+    (
+        Icon::Morse,
+        &[
+            Path(&[(-9.0, 8.0), (9.0, 8.0)]),
+            Path(&[(-4.0, 8.0), (-4.0, 3.0)]),
+            Path(&[(-8.0, 4.0), (6.0, 1.0), (5.6, -1.0)]),
+            Path(&[(2.5, -1.0), (8.5, -2.2)]),
+            Disc(-7.0, -7.0, 0.6),
+            Path(&[(-2.0, -7.0), (4.0, -7.0)]),
+        ],
+    ),
 ];
 
 impl Icon {
@@ -190,9 +212,9 @@ impl Icon {
     fn part(self) -> Shape {
         let cell = match self {
             Self::Medal(rank) => {
-                return Shape::rectangle(272.0 + 56.0 * f32::from(rank), 100.0, 52.0, 72.0);
+                return Shape::rectangle(272.0 + 56.0 * f32::from(rank), 180.0, 52.0, 72.0);
             }
-            Self::Pip(rank) => 10 + usize::from(rank),
+            Self::Pip(rank) => FIGURES.len() + 1 + usize::from(rank),
             _ => FIGURES
                 .iter()
                 .position(|(icon, _)| *icon == self)
@@ -300,7 +322,7 @@ fn paint_plates(image: &mut Image) {
 }
 
 fn paint_icons(image: &mut Image) {
-    for (icon, figure) in FIGURES {
+    for &(icon, figure) in FIGURES {
         image.paint(icon.part().centre, Vec2::splat(11.0), |offset| {
             Some((Colour::WHITE, 1.5 - stroke::offset(figure, offset).length()))
         });

@@ -9,7 +9,7 @@ use crate::content::Colour;
 use crate::maths::{cycle, ramp, unit};
 use crate::ui::shape::Shape;
 use crate::ui::sheet::Type;
-use crate::ui::{PHOSPHOR, Sheet};
+use crate::ui::{PHOSPHOR, Sheet, blips};
 
 /// How fast speech appears.
 pub const LETTERS_PER_TICK: usize = 2;
@@ -27,6 +27,8 @@ pub enum Mark {
     Logo(Vec2),
     /// A rectangle.
     Fill(Shape, [u8; 4]),
+    /// The other team's badge, by its middle.
+    Diamond(Vec2, [u8; 4]),
     /// A line of text.
     Text(Vec2, Type, String),
     /// A line of speech, which appears after this many letters have.
@@ -87,6 +89,9 @@ impl Placard {
         for mark in &self.0 {
             match *mark {
                 Mark::Fill(shape, colour) => sheet.fill(shape, colour),
+                Mark::Diamond(centre, colour) => {
+                    blips::diamond(sheet, centre, Vec2::splat(6.0), colour)
+                }
                 Mark::Text(anchor, style, ref text) => sheet.text(anchor, style, text),
                 Mark::Speech(anchor, style, ref text, after) => {
                     let end = text.char_indices().nth(spoken.saturating_sub(after));

@@ -1,0 +1,1 @@
+//! The lessons, and how answers are judged.

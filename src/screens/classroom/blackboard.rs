@@ -1,0 +1,181 @@
+//! The top screen of a lesson: what is asked, the teacher's lamp, and what the teacher has to say.
+
+use glam::Vec2;
+
+use super::Classroom;
+use super::fittings::{marks, span};
+use crate::classroom::{Fault, Skill, Step};
+use crate::content::Colour;
+use crate::maths::ramp;
+use crate::morse::Pattern;
+use crate::screens::Shack;
+use crate::screens::menus::{DIM, LINE, RED, ink};
+use crate::ui::menu::{Art, Icon, Plate, Shape};
+use crate::ui::{AMBER, IVORY, PHOSPHOR, Sheet};
+
+const HEAD: Shape = Shape::rectangle(10.0, 8.0, 380.0, 22.0);
+const BOARD: Shape = Shape::rectangle(10.0, 96.0, 380.0, 92.0);
+const ADVICE: Shape = Shape::rectangle(10.0, 194.0, 380.0, 38.0);
+/// Where on the board the card is written.
+const SLATE: Shape = Shape::rectangle(88.0, 104.0, 290.0, 56.0);
+const LAMP: Vec2 = Vec2::new(49.0, 133.0);
+/// How long the board shines or shakes after an answer.
+const FLASH_TICKS: f32 = 24.0;
+
+fn hint(fault: Fault) -> &'static str {
+    match fault {
+        Fault::TooFew => "Some marks are missing. Watch the lamp, and send them all.",
+        Fault::TooMany => "That was too many marks. Watch the lamp, and try again.",
+        Fault::ShortDash => "Hold longer for a dash: three times as long as a dot.",
+        Fault::LongDot => "Let go sooner for a dot: it is only a quick tap.",
+        Fault::Muddled => "Dots and dashes changed places. Follow the marks from the left.",
+        Fault::RanTogether => "The marks were right. Now pause between letters.",
+        Fault::BrokenUp => "The marks were right. Keep those of one letter closer together.",
+        Fault::Uneven => "Nearly. Keep an even beat in a letter, and pause between letters.",
+    }
+}
+
+impl Classroom {
+    /// Draws over the top screen.
+    pub fn draw_top(&self, sheet: &mut Sheet, art: &Art, shack: &Shack) {
+        let drill = &self.drill;
+        let flash = ramp(drill.age as f32, FLASH_TICKS, 0.0);
+        let verdict = match drill.step {
+            Step::Right => Some(PHOSPHOR),
+            Step::Wrong(_) | Step::Asking(Some(_)) => Some(RED),
+            _ => None,
+        };
+        for card in [HEAD, BOARD, ADVICE] {
+            art.plate(sheet, Plate::Card, card, [255; 4]);
+        }
+        if let Some(colour) = verdict.filter(|_| flash > 0.0) {
+            art.plate(
+                sheet,
+                Plate::Halo,
+                BOARD.grown(4.0 * (1.0 - flash)),
+                colour.with_alpha(flash),
+            );
+        }
+        self.draw_pips(sheet, art);
+        let light = (drill.is_lit.then_some(AMBER)).or(shack.key.is_down().then_some(PHOSPHOR));
+        self.fittings.lamp(sheet, LAMP, light);
+
+        let number = drill.exercise.lesson + 1;
+        sheet.text(
+            Vec2::new(20.0, 15.0),
+            ink(AMBER),
+            format_args!("LESSON {number}"),
+        );
+        sheet.text(Vec2::new(82.0, 15.0), ink(IVORY), &drill.lesson.name);
+        let (order, colour) = match (drill.step, drill.exercise.skill) {
+            (Step::Meeting(_), _) => ("NEW", AMBER),
+            (Step::Right, _) => ("RIGHT", PHOSPHOR),
+            (Step::Wrong(_), _) => ("IT WAS", RED),
+            (Step::Asking(Some(_)), _) => ("AGAIN", RED),
+            (_, Skill::Send) => ("SEND", AMBER),
+            (_, Skill::Listen) => ("LISTEN", AMBER),
+        };
+        sheet.text(Vec2::new(LAMP.x, 169.0), ink(colour).centred(), order);
+        let nudge = match verdict {
+            Some(RED) if flash > 0.5 => Vec2::X * ((drill.age & 2) as f32 * 2.0 - 2.0),
+            Some(PHOSPHOR) => Vec2::Y * -16.0 * flash * (1.0 - flash),
+            _ => Vec2::ZERO,
+        };
+        if self.is_secret() {
+            let middle = Vec2::new(SLATE.centre.x, BOARD.centre.y - 12.0);
+            sheet.text(middle, ink(DIM).huge().centred(), '?');
+        } else {
+            self.draw_card(sheet, nudge, shack.key.text());
+            self.tape.draw(sheet, Vec2::new(SLATE.corner().x, 165.0));
+        }
+        self.draw_advice(sheet);
+    }
+
+    /// A pip for each card.
+    fn draw_pips(&self, sheet: &mut Sheet, art: &Art) {
+        let drill = &self.drill;
+        for (index, card) in drill.cards.iter().enumerate() {
+            let centre = Vec2::new(
+                390.0 - 14.0 * (drill.cards.len() - index) as f32,
+                HEAD.centre.y,
+            );
+            let (icon, tint) = match (card.is_right, card.misses) {
+                (true, 0) => (Icon::Tick, PHOSPHOR),
+                (true, _) => (Icon::Tick, AMBER),
+                (false, 1..) if index < drill.at => (Icon::Cross, RED),
+                _ if index == drill.at => (Icon::Pip(1), Colour::WHITE),
+                _ => (Icon::Pip(0), Colour::WHITE),
+            };
+            art.icon(sheet, icon, centre, tint.opaque());
+        }
+    }
+
+    /// Writes the card over its marks, with as much of it lit as the key has read.
+    fn draw_card(&self, sheet: &mut Sheet, nudge: Vec2, read: &str) {
+        let (drill, text) = (&self.drill, self.drill.text());
+        let width = |letter, dot: f32| {
+            Pattern::of(letter).map_or(0.0, |marks| (span(marks) * dot).max(18.0)) + 4.0 * dot
+        };
+        let whole = |dot| text.chars().map(|letter| width(letter, dot)).sum::<f32>();
+        let dot = [7.0, 5.0, 4.0, 3.0]
+            .into_iter()
+            .find(|&dot| whole(dot) <= 2.0 * SLATE.half.x)
+            .unwrap_or(2.0);
+        // Letters of earlier lessons are sent from memory, until the pupil needs help.
+        let shows_all = drill.step != Step::Asking(None) || drill.was_helped;
+        let (mut read, mut is_sent) = (read.chars().filter(|&letter| letter != ' '), true);
+        let mut corner =
+            Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y + 6.0) + nudge;
+        for letter in text.chars() {
+            let middle = corner + Vec2::X * width(letter, dot) / 2.0;
+            corner.x += width(letter, dot);
+            let Some(pattern) = Pattern::of(letter) else {
+                continue;
+            };
+            is_sent &= read.next() == Some(letter);
+            let [face, under] = match is_sent || drill.step == Step::Right {
+                true => [PHOSPHOR; 2],
+                false => [IVORY, AMBER],
+            };
+            sheet.text(middle, ink(face).huge().centred(), letter);
+            if shows_all || drill.lesson.letters.contains(letter) {
+                marks(sheet, middle + Vec2::Y * 35.0, dot, pattern, under.opaque());
+            }
+        }
+    }
+
+    fn draw_advice(&self, sheet: &mut Sheet) {
+        let (drill, kit, middle) = (&self.drill, sheet.kit, ADVICE.centre - Vec2::Y * 4.0);
+        let (card, about) = (drill.card(), drill.lesson.about.as_str());
+        let advice = match drill.step {
+            Step::Asking(Some(fault)) => {
+                let news = format_args!("The key read: {}", self.read);
+                sheet.text(middle - Vec2::Y * LINE / 2.0, ink(RED).centred(), news);
+                return sheet.text(
+                    middle + Vec2::Y * LINE / 2.0,
+                    ink(IVORY).centred(),
+                    hint(fault),
+                );
+            }
+            Step::Meeting(_) => "Listen to each new letter, or watch the lamp.",
+            _ if self.is_secret() => {
+                "What is the lamp sending? Touch your answer, or push towards it."
+            }
+            _ if card.note.is_some() => card.note.as_deref().unwrap_or(about),
+            Step::Wrong(_) => "Not that one. Here it is once more.",
+            _ if card.is_word() || drill.exercise.skill == Skill::Listen => about,
+            _ => "A new letter. Watch the lamp, then send it with {morse}.",
+        };
+        let lines = kit.font().wrap(advice, 350.0);
+        let mut anchor =
+            middle - Vec2::Y * LINE / 2.0 * (kit.font().wrap(advice, 350.0).count() as f32 - 1.0);
+        for line in lines {
+            sheet.text(
+                anchor,
+                ink(IVORY).centred(),
+                kit.keycaps.spell(line, &kit.bindings),
+            );
+            anchor.y += LINE;
+        }
+    }
+}
