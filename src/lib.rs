@@ -20,6 +20,7 @@
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
 //! | `classroom` | The morse school: its lessons, and how an answer is judged |
 //! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
+//! | `contest` | Four against four: who has each seat, and the bots' wireless |
 //! | `bots` | Captains who use a player's controls, and know what a player could |
 //! | `combat`, `fleet` | Weapons, damage and who knows of whom; the boats and crew on sale |
 //! | `chat` | Messages, and the inbox that filters them and keys them to the player |
@@ -38,6 +39,7 @@ mod chat;
 mod classroom;
 mod combat;
 mod content;
+mod contest;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod desktop;

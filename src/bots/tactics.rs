@@ -73,13 +73,9 @@ impl Bridge<'_> {
         self.lookout.own.boat.position
     }
 
-    /// A point over a spot, at a good depth for cruising.
+    /// Open water over a spot, at a good depth for cruising.
     fn midwater(self, spot: Vec2) -> Vec3 {
-        let point = Vec3::new(
-            spot.x,
-            (self.place.seabed.height(spot.x, spot.y) * 0.6).min(-6.0),
-            spot.y,
-        );
+        let point = self.place.midwater(spot);
         self.waters.berth_near(point).unwrap_or(point)
     }
 }

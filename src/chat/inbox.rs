@@ -2,9 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::{Kin, Message, Name};
+use super::{Audience, Gist, Kin, Message, Name, Text};
 use crate::audio::Mixer;
+use crate::filter::Filter;
+use crate::maths::TICKS_PER_SECOND;
 use crate::morse::{Pace, Playback};
+use crate::sea::Square;
 
 /// The log keeps this many messages, and then forgets the oldest.
 const LOG_MESSAGES: usize = 256;
@@ -12,22 +15,28 @@ const LOG_MESSAGES: usize = 256;
 const PACES: [Pace; 2] = [Pace::even(3), Pace::even(2)];
 /// With more than this many to be keyed, the oldest appears at once, so that news is never stale.
 const MAX_WAITING: usize = 3;
+/// How long a square stays marked.
+const MARK_TICKS: u32 = 30 * TICKS_PER_SECOND;
 
 /// A message in the log.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
-    /// Who sent it.
+    /// Who sent it, filtered.
     pub name: Name,
+    sender: Name,
     /// Who they are to the player.
     pub kin: Kin,
     /// What they said, filtered.
     pub message: Message,
+    /// The square that it marks.
+    square: Option<Square>,
     /// The tick at which its last letter appeared.
     whole_at: Option<u32>,
 }
 
 /// The log, and whom the player will not hear.
 pub struct Inbox {
+    filter: Filter,
     muted: Vec<Name>,
     log: VecDeque<Entry>,
     /// Of the first entry that is not yet whole.
@@ -39,8 +48,9 @@ pub struct Inbox {
 
 impl Inbox {
     /// An empty one.
-    pub fn new() -> Self {
+    pub fn new(filter: Filter) -> Self {
         Self {
+            filter,
             muted: Vec::new(),
             log: VecDeque::with_capacity(LOG_MESSAGES),
             playback: Playback::default(),
@@ -49,16 +59,30 @@ impl Inbox {
         }
     }
 
+    /// A name, with what is offensive in it hidden.
+    pub fn clean_name(&self, name: &Name) -> Name {
+        let mut clean = Name::new();
+        _ = self.filter.hide(name, &mut clean);
+        clean
+    }
+
     /// Takes in a message, and returns it as the player will see it, unless its sender is muted.
     pub fn receive(&mut self, name: Name, kin: Kin, message: Message) -> Option<Message> {
         if kin != Kin::Own && self.is_muted(&name) {
             return None;
         }
+        let mut text = Text::new();
+        let keyed = Message::new(message.audience, &message.text);
+        _ = self.filter.hide(&keyed.text, &mut text);
+        let message = Message { text, ..message };
+        let is_teams = message.audience == Audience::Team && kin != Kin::Foe;
         if self.log.len() == LOG_MESSAGES {
             self.log.pop_front();
         }
         self.log.push_back(Entry {
-            name,
+            name: self.clean_name(&name),
+            sender: name,
+            square: Gist::of(&text).square.filter(|_| is_teams),
             kin,
             message,
             whole_at: (kin == Kin::Own).then_some(self.tick),
@@ -106,6 +130,15 @@ impl Inbox {
         })
     }
 
+    /// The squares that the team has lately been told of, the newest last, each with the share of
+    /// its time that is left.
+    pub fn marks(&self) -> impl Iterator<Item = (Square, f32)> {
+        self.recent().filter_map(|entry| {
+            let left = MARK_TICKS.checked_sub(self.tick.wrapping_sub(entry.whole_at?))?;
+            Some((entry.square?, left as f32 / MARK_TICKS as f32))
+        })
+    }
+
     /// The text of every message in the log.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.log.iter().map(|entry| entry.message.text.as_str())
@@ -126,7 +159,8 @@ impl Inbox {
             return;
         }
         self.muted.push(name);
-        let is_kept = |entry: &Entry| entry.kin == Kin::Own || entry.name != name;
+        let is_kept =
+            |entry: &Entry| entry.kin == Kin::Own || !entry.sender.eq_ignore_ascii_case(&name);
         self.fresh = self.recent().filter(|entry| is_kept(entry)).count();
         self.log.retain(is_kept);
         self.playback = Playback::default();

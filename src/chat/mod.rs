@@ -1,13 +1,17 @@
 //! Chat: what captains say to each other, and how it reaches the player.
 
 mod inbox;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
 
 use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
-pub use inbox::{Entry, Inbox};
+pub use inbox::Inbox;
+pub use vocabulary::{Gist, Verb};
 
-use crate::morse::MESSAGE_LETTERS;
+use crate::morse::{MESSAGE_LETTERS, Pattern, UNKNOWN};
 
 /// The longest name.
 pub const NAME_LETTERS: usize = 12;
@@ -48,11 +52,13 @@ pub enum Kin {
 }
 
 impl Message {
-    /// As much of a text as a message holds.
+    /// As much of a text as a message holds, in capitals, with [`UNKNOWN`] for what has no morse.
     pub fn new(audience: Audience, text: &str) -> Self {
         let mut held = Text::new();
         for letter in text.chars().take(MESSAGE_LETTERS) {
-            _ = held.try_push(letter);
+            let letter = letter.to_ascii_uppercase();
+            let is_known = matches!(letter, ' ' | '*') || Pattern::of(letter).is_some();
+            _ = held.try_push(if is_known { letter } else { UNKNOWN });
         }
         Self {
             audience,

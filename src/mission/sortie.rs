@@ -5,8 +5,10 @@ use super::story::Story;
 use super::{Debrief, Line, Medal, Orders, Outcome, PLAYER, Plan, Scene, Shot, Task, pilot};
 use crate::audio::Tune;
 use crate::bots::{Bot, Chart, Skill, Tourist, skirmish};
+use crate::chat::{Audience, Message, Name};
 use crate::combat::{Battle, Sub, Team};
 use crate::content::{Mistake, Storage};
+use crate::contest::{Contest, SEATS, call_sign};
 use crate::fleet::Catalogue;
 use crate::maths::{Dice, Digest, bearing_of};
 use crate::sea::{Controls, Place};
@@ -31,8 +33,7 @@ const TEAM_BOATS: usize = 4;
 #[derive(Clone, Debug)]
 enum Play {
     Dive(Tourist),
-    /// With a captain for each boat but the player's.
-    Skirmish(Chart, Vec<Bot>),
+    Skirmish(Chart, Box<Contest>),
     Mission(Chart, Box<Story>),
 }
 
@@ -45,6 +46,8 @@ pub struct Sortie {
     pub models: Vec<String>,
     /// For each of the battle's boats, its place in `models`.
     pub looks: Vec<usize>,
+    /// What a bot keyed in the last tick that the player may hear, and its seat.
+    pub said: Option<(usize, Message)>,
     play: Play,
     autopilot: Bot,
     difficulty: u8,
@@ -109,10 +112,9 @@ impl Sortie {
                 );
                 (design.stats(), skill)
             });
-            let mut bots;
+            let bots;
             (battle, bots) = skirmish::muster(place, boats, orders.seed);
-            bots.remove(PLAYER);
-            Play::Skirmish(Chart::new(place), bots)
+            Play::Skirmish(Chart::new(place), Box::new(Contest::new(bots)))
         } else {
             let position = place.tour_stop(0) + Dice::new(orders.seed, "start").in_ball();
             let sub = Sub::new(
@@ -135,6 +137,7 @@ impl Sortie {
             battle,
             models,
             looks,
+            said: None,
             play,
             autopilot,
             difficulty: orders.difficulty,
@@ -180,13 +183,12 @@ impl Sortie {
                 battle.command(PLAYER, player);
                 battle.step(place);
             }
-            Play::Skirmish(chart, bots) => {
-                battle.command(PLAYER, player);
-                for (index, bot) in (1..).zip(bots) {
-                    let controls = bot.think(battle.lookout(index), place, chart);
-                    battle.command(index, controls);
-                }
-                battle.step(place);
+            Play::Skirmish(chart, contest) => {
+                let players = std::array::from_fn(|seat| (seat == PLAYER).then_some(player));
+                let said = contest.step(battle, players, place, chart);
+                self.said = said.filter(|(seat, message)| {
+                    message.audience == Audience::Everybody || battle.subs[*seat].team == Team::Blue
+                });
             }
             Play::Mission(chart, story) => {
                 if let Some(cutscene) = &mut story.cutscene {
@@ -310,10 +312,18 @@ impl Sortie {
     }
 
     /// Takes a message that the player has sent in morse.
-    pub fn hear(&mut self, message: &str) {
-        if let Play::Mission(_, story) = &mut self.play {
-            story.logbook.hear(message);
+    pub fn hear(&mut self, place: &Place, message: &Message) {
+        match &mut self.play {
+            Play::Dive(_) => {}
+            Play::Skirmish(_, contest) => contest.hear(&self.battle, place, PLAYER, message),
+            Play::Mission(_, story) => story.logbook.hear(&message.text),
         }
+    }
+
+    /// What the captain of another boat is called, in a scene where they have names.
+    pub fn name(&self, seat: usize) -> Option<Name> {
+        let is_named = matches!(self.play, Play::Skirmish(..)) && seat != PLAYER && seat < SEATS;
+        is_named.then(|| call_sign(seat))
     }
 
     /// What the player should be doing.
@@ -392,7 +402,7 @@ impl Sortie {
         self.battle.digest(&mut digest);
         match &self.play {
             Play::Dive(_) => {}
-            Play::Skirmish(_, bots) => bots.iter().for_each(|bot| bot.digest(&mut digest)),
+            Play::Skirmish(_, contest) => contest.digest(&mut digest),
             Play::Mission(_, story) => story.digest(&mut digest),
         }
         self.debrief

@@ -3,6 +3,7 @@
 use crate::audio::Mixer;
 use crate::chat::{Inbox, Kin, Name};
 use crate::content::{Mistake, Storage};
+use crate::filter::Filter;
 use crate::ui::Key;
 
 /// The player's key, and what they have been sent.
@@ -17,10 +18,10 @@ pub struct Shack {
 
 impl Shack {
     /// Opens it, with nobody to talk to.
-    pub fn load(_storage: &dyn Storage) -> Result<Self, Mistake> {
+    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
         Ok(Self {
             key: Key::default(),
-            inbox: Inbox::new(),
+            inbox: Inbox::new(Filter::load(storage)?),
             company: Vec::new(),
         })
     }

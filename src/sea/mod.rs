@@ -10,6 +10,7 @@ mod relief;
 mod rock;
 mod seabed;
 mod solids;
+mod square;
 mod surface;
 pub mod weather;
 
@@ -21,5 +22,6 @@ pub use map::Map;
 pub use place::Place;
 pub use rock::Rock;
 pub use seabed::Seabed;
+pub use square::Square;
 pub use surface::Surface;
 pub use weather::Weather;

@@ -109,6 +109,12 @@ impl Place {
         Vec3::new(inside.x - point.x, 0.0, inside.y - point.z)
     }
 
+    /// A point over a spot, at a good depth for cruising.
+    pub fn midwater(&self, spot: Vec2) -> Vec3 {
+        let height = (self.seabed.height(spot.x, spot.y) * 0.6).min(-6.0);
+        Vec3::new(spot.x, height, spot.y)
+    }
+
     /// A stop of the tour, counting on round and round; the middle of a map that has none.
     pub fn tour_stop(&self, index: usize) -> Vec3 {
         let middle = self.map.size_m() / 2.0;

@@ -2,18 +2,17 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 pub use super::helm::MORSE_KEY;
 use super::helm::{FIRE_BUTTON, Lever, SWITCHES};
 use super::metalwork::{BRASS, boss, fill, line, rim, steel, well};
-pub use super::scope::SWEEP_TICKS;
 use super::scope::{GLASS, Scope};
+pub use super::scope::{Plot, SWEEP_TICKS};
 use super::shape::Shape;
 use super::sheet::Type;
 use super::{AIR, ALARM};
 use super::{AMBER, INK, IVORY, Kit, PHOSPHOR, Sheet, morse_panel};
-use crate::combat::Lookout;
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
@@ -228,15 +227,9 @@ impl Panel {
     }
 
     /// Draws the scope, the gauges and the lamps of the switches.
-    pub fn draw_instruments(
-        &self,
-        sheet: &mut Sheet,
-        lookout: Lookout,
-        marker: Option<Vec3>,
-        is_bow_view: bool,
-    ) {
-        self.scope.draw(sheet, lookout, marker);
-        let own = lookout.own;
+    pub fn draw_instruments(&self, sheet: &mut Sheet, plot: Plot, is_bow_view: bool) {
+        self.scope.draw(sheet, plot);
+        let own = plot.lookout.own;
         let readings = [
             (own.boat.speed_m_per_s().abs() * KNOTS_PER_M_PER_S, "kn"),
             (-own.boat.position.y, "m"),
@@ -288,16 +281,9 @@ impl Panel {
     }
 
     /// Draws the whole map, in the place of the scope and the gauges.
-    pub fn draw_map(
-        &self,
-        sheet: &mut Sheet,
-        lookout: Lookout,
-        marker: Option<Vec3>,
-        place: &Place,
-    ) {
+    pub fn draw_map(&self, sheet: &mut Sheet, plot: Plot) {
         sheet.fill(COVER, COVER_COLOUR.opaque());
-        self.scope
-            .draw_map(sheet, lookout, marker, place.map.size_m());
+        self.scope.draw_map(sheet, plot);
     }
 
     /// Draws the empty morse panel, in the place of the scope and the gauges.

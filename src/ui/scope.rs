@@ -8,26 +8,39 @@ use super::metalwork::BRASS;
 use super::morse_panel::FACE;
 use super::shape::Shape;
 use super::sheet::Type;
-use super::{IVORY, PHOSPHOR, Sheet, blips};
+use super::{AMBER, IVORY, PHOSPHOR, Sheet, blips};
+use crate::chat::Inbox;
 use crate::combat::Lookout;
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
 use crate::maths::{cycle, floor, ramp, unit};
-use crate::sea::Place;
+use crate::sea::{Place, Square};
 
 /// The scope's glass on the panel.
 pub const GLASS: Shape = Shape::circle(160.0, 80.0, 66.0);
 /// How long the sweep takes to go round.
 pub const SWEEP_TICKS: u32 = 240;
 const RANGE_M: f32 = 115.0;
-/// The map has this many squares each way.
-const SQUARES: u8 = 8;
+const SQUARES: u8 = Square::ACROSS;
 const WEDGES: u8 = 32;
 const CHART_TEXELS: usize = 256;
 /// The chart reaches this far beyond the map, so that its edge can be marked.
 const MARGIN_M: f32 = 8.0;
 const CONTOUR_M: f32 = 3.0;
+
+/// All that is plotted on a chart.
+#[derive(Clone, Copy)]
+pub struct Plot<'a> {
+    /// What the captain knows.
+    pub lookout: Lookout<'a>,
+    /// Where they should go.
+    pub marker: Option<Vec3>,
+    /// The map.
+    pub place: &'a Place,
+    /// For the squares that messages mark.
+    pub inbox: &'a Inbox,
+}
 
 /// A map's chart.
 #[derive(Clone, Debug)]
@@ -95,7 +108,13 @@ impl Scope {
     }
 
     /// Draws what the glass shows, with the bow at the top.
-    pub fn draw(&self, sheet: &mut Sheet, lookout: Lookout, marker: Option<Vec3>) {
+    pub fn draw(&self, sheet: &mut Sheet, plot: Plot) {
+        let Plot {
+            lookout,
+            marker,
+            place,
+            inbox,
+        } = plot;
         let boat = &lookout.own.boat;
         let (to_chart, px_per_m) = (unit(boat.bearing_rad), GLASS.rounding / RANGE_M);
         let texel = |pixel: Vec2| {
@@ -148,6 +167,17 @@ impl Scope {
             );
         }
         let to_glass = unit(-boat.bearing_rad);
+        for (square, left) in inbox.marks() {
+            let pixel = to_glass.rotate((square.middle(place) - boat.position).xz()) * px_per_m;
+            let centre = GLASS.centre + pixel.clamp_length_max(GLASS.rounding - 14.0);
+            let style = Type::new(AMBER.with_alpha(6.0 * left)).centred().shadowed();
+            sheet.text(centre - Vec2::Y * 4.0, style, square);
+        }
+        sheet.text(
+            GLASS.centre + Vec2::Y * (GLASS.rounding - 15.0),
+            Type::new(PHOSPHOR.opaque()).centred().shadowed(),
+            Square::at(boat.position, place),
+        );
         blips::plot(sheet, lookout, marker, |at, is_vital| {
             let pixel = to_glass.rotate((at - boat.position).xz()) * px_per_m;
             let rim_px = GLASS.rounding - 4.0;
@@ -171,7 +201,14 @@ impl Scope {
     }
 
     /// Draws the whole map, north up, in lettered and numbered squares.
-    pub fn draw_map(&self, sheet: &mut Sheet, lookout: Lookout, marker: Option<Vec3>, size_m: f32) {
+    pub fn draw_map(&self, sheet: &mut Sheet, plot: Plot) {
+        let Plot {
+            lookout,
+            marker,
+            place,
+            inbox,
+        } = plot;
+        let size_m = place.map.size_m();
         const PAPER: Shape = Shape::rectangle(79.0, 18.0, 168.0, 168.0);
         sheet.fill(FACE, BRASS.opaque());
         sheet.fill(FACE.grown(-2.0), Colour::hex(0x04201a).opaque());
@@ -206,6 +243,20 @@ impl Scope {
                 );
                 sheet.text(start + Vec2::new(-6.0, along + 7.0), style, square + 1);
             }
+        }
+        for (square, left) in inbox.marks() {
+            let (centre, half) = (
+                start + square.share() * side + 0.5,
+                side / f32::from(SQUARES) / 2.0,
+            );
+            let alpha = (6.0 * left).min(1.0);
+            let pulse = 0.3 + 0.12 * unit(cycle(lookout.tick(), 50) * TAU).x;
+            sheet.fill(
+                Shape::circle(centre.x, centre.y, half),
+                AMBER.with_alpha(pulse * alpha),
+            );
+            let style = Type::new(AMBER.with_alpha(alpha)).centred().shadowed();
+            sheet.text(centre - Vec2::Y * 4.0, style, square);
         }
         let pixel = |at: Vec3| start + (at.xz() / size_m).clamp(Vec2::ZERO, Vec2::ONE) * side;
         blips::plot(sheet, lookout, marker, |at, _| Some(pixel(at)));

@@ -1,6 +1,7 @@
 //! The desktop program, run as a player or a script would run it.
 
 mod career;
+mod chat;
 mod command_line;
 mod formats;
 mod pictures;

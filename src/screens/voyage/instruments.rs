@@ -7,6 +7,7 @@ use super::viewpoint::Kind;
 use crate::gfx::{Canvas, Lens};
 use crate::mission::{PLAYER, Scene};
 use crate::screens::Shack;
+use crate::ui::panel::Plot;
 use crate::ui::{Kit, Middle, Sheet, hud};
 
 /// Where the radio's box starts: under the task, or in a cutscene over the lower bar.
@@ -38,6 +39,10 @@ impl Voyage {
                 lens,
                 task.as_ref().and_then(|task| task.marker),
             );
+            if let Some((square, left)) = shack.inbox.marks().last() {
+                hud::square(sheet, lens, square, &self.place, left);
+            }
+            hud::names(sheet, lookout, lens, |seat| sortie.name(seat));
             if self.own().is_afloat() {
                 if kind != Kind::Periscope {
                     hud::sight(sheet, lookout, lens, self.scored);
@@ -89,10 +94,12 @@ impl Voyage {
     /// Draws the touch screen.
     pub fn draw_bottom(&self, canvas: &mut Canvas, kit: &Kit, shack: &Shack) {
         let (panel, battle) = (&self.view.panel, &self.sortie.battle);
-        let (lookout, marker) = (
-            battle.lookout(self.viewpoint.watched),
-            self.sortie.task().and_then(|task| task.marker),
-        );
+        let plot = Plot {
+            lookout: battle.lookout(self.viewpoint.watched),
+            marker: self.sortie.task().and_then(|task| task.marker),
+            place: &self.place,
+            inbox: &shack.inbox,
+        };
         kit.show_below(canvas, |sheet| {
             panel.draw(
                 sheet,
@@ -101,10 +108,8 @@ impl Voyage {
                 shack.key.is_down(),
             );
             match self.middle(shack) {
-                Middle::Scope => {
-                    panel.draw_instruments(sheet, lookout, marker, self.viewpoint.is_at_the_bow)
-                }
-                Middle::Map => panel.draw_map(sheet, lookout, marker, &self.place),
+                Middle::Scope => panel.draw_instruments(sheet, plot, self.viewpoint.is_at_the_bow),
+                Middle::Map => panel.draw_map(sheet, plot),
                 Middle::Morse => {
                     panel.draw_morse_face(sheet);
                     shack.key.draw(sheet);

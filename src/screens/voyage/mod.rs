@@ -16,6 +16,7 @@ use crate::audio::{Mixer, Sound};
 use crate::chat::{Audience, Kin, Message, Name};
 use crate::combat::effects::Effects;
 use crate::combat::{Happening, MAX_SUBS, PERISCOPE_DEPTH_M, Sub, Supply, Target, Team};
+use crate::contest::SEATS;
 use crate::input::{Buttons, Deed, Event, Input};
 use crate::maths::{Capsule, TICK_S, ease, wrap_rad};
 use crate::mission::{Orders, PLAYER, Plan, Sortie};
@@ -142,7 +143,7 @@ impl Voyage {
         let before = self.noted();
         self.sortie
             .step(&self.place, self.helm.controls(self.pilot));
-        shack.inbox.tick(mixer);
+        self.listen(shack, mixer);
         self.show();
         self.make_noises(before, mixer);
     }
@@ -218,9 +219,30 @@ impl Voyage {
     }
 
     fn say(&mut self, message: Message, shack: &mut Shack, mixer: &mut Mixer) {
-        self.sortie.hear(&message.text);
-        shack.inbox.receive(Name::new(), Kin::Own, message);
+        let own = Name::from("YOU").unwrap_or_default();
+        if let Some(filtered) = shack.inbox.receive(own, Kin::Own, message) {
+            self.sortie.hear(&self.place, &filtered);
+        }
         mixer.play(Sound::Sent);
+    }
+
+    fn listen(&mut self, shack: &mut Shack, mixer: &mut Mixer) {
+        let sortie = &self.sortie;
+        let captain = |seat: usize| {
+            let is_friend = sortie.battle.subs.get(seat)?.team == Team::Blue;
+            Some((
+                sortie.name(seat)?,
+                if is_friend { Kin::Friend } else { Kin::Foe },
+            ))
+        };
+        shack.company.clear();
+        shack.company.extend((0..SEATS).filter_map(captain));
+        if let Some((seat, message)) = sortie.said
+            && let Some((name, kin)) = captain(seat)
+        {
+            shack.inbox.receive(name, kin, message);
+        }
+        shack.inbox.tick(mixer);
     }
 
     /// Moves all that is only for the eye.

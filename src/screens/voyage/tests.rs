@@ -137,3 +137,22 @@ fn a_sunk_player_watches_the_rest_of_the_team_in_turn() {
     });
     assert_eq!(watched, [2, 3, 1, 2]);
 }
+
+#[test]
+fn tapping_sos_on_y_brings_a_bot_to_help() {
+    let nearest_friend_m = |text: &str| {
+        let mut seat = Seat::in_battle(0);
+        seat.voyage.sortie.battle.subs[PLAYER].is_unsinkable = true;
+        (0..600).for_each(|_| seat.tick(&[]));
+        let mut thumb = crate::morse::Playback::default();
+        while let Some(is_down) = thumb.tick(text, crate::morse::Pace::even(7)) {
+            seat.tick(&[[Action::Release, Action::Press][usize::from(is_down)](Buttons::Y)]);
+        }
+        (0..2100).for_each(|_| seat.tick(&[]));
+        let lookout = seat.voyage.sortie.battle.lookout(PLAYER);
+        let range_m = |(_, friend): (_, &Sub)| friend.boat.position.distance(lookout.own.boat.position);
+        lookout.friends().map(range_m).fold(f32::MAX, f32::min)
+    };
+    assert!(nearest_friend_m("SOS") < 30.0);
+    assert!(nearest_friend_m("SIS") > 80.0);
+}

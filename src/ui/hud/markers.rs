@@ -3,12 +3,15 @@
 use glam::{Vec2, Vec3};
 
 use super::bar;
+use crate::chat::Name;
 use crate::combat::{LOCK_TICKS, Lookout, Target};
 use crate::content::Colour;
 use crate::gfx::{Lens, TOP_SIZE};
+use crate::maths::ramp;
+use crate::sea::{Place, Square};
 use crate::ui::shape::Shape;
 use crate::ui::sheet::Type;
-use crate::ui::{AIR, ALARM, AMBER, INK, IVORY, Sheet, blips};
+use crate::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Sheet, blips};
 
 /// With nothing to shoot at, the sight marks where a torpedo will be after this far.
 const SIGHT_M: f32 = 45.0;
@@ -16,6 +19,8 @@ const SIGHT_M: f32 = 45.0;
 const ARROWS_HALF: Vec2 = Vec2::new(188.0, 76.0);
 /// A contact this near has its hull shown.
 const HULL_SHOWN_M: f32 = 120.0;
+/// A friend this near has their name shown.
+const NAME_SHOWN_M: f32 = 80.0;
 
 /// The pixel of a point of the world, if it is on the screen.
 fn on_screen(lens: &Lens, at: Vec3) -> Option<Vec2> {
@@ -161,6 +166,36 @@ pub fn markers(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, marker: Option<
             );
         }
         None => point_to(sheet, lens, at, AMBER.opaque()),
+    }
+}
+
+/// Names the friends who are in sight.
+pub fn names(
+    sheet: &mut Sheet,
+    lookout: Lookout,
+    lens: &Lens,
+    name: impl Fn(usize) -> Option<Name>,
+) {
+    for (seat, friend) in lookout.friends().filter(|_| lens.position.y <= 0.0) {
+        let at = friend.boat.position + Vec3::Y * 3.8;
+        let alpha = ramp(at.distance(lens.position), NAME_SHOWN_M, NAME_SHOWN_M * 0.8);
+        if let Some((pixel, name)) = on_screen(lens, at).filter(|_| alpha > 0.0).zip(name(seat)) {
+            let style = Type::new(AIR.with_alpha(0.85 * alpha)).centred().shadowed();
+            sheet.text(pixel - Vec2::Y * 13.0, style, name);
+        }
+    }
+}
+
+/// Shows the way to a square that a message has marked, fading as `left` nears 0.
+pub fn square(sheet: &mut Sheet, lens: &Lens, square: Square, place: &Place, left: f32) {
+    if let Some(pixel) = on_screen(lens, square.middle(place)) {
+        let colour = PHOSPHOR.with_alpha((6.0 * left).min(0.9));
+        blips::ring(sheet, pixel, 10.0, colour);
+        sheet.text(
+            pixel - Vec2::Y * 3.0,
+            Type::new(colour).centred().shadowed(),
+            square,
+        );
     }
 }
 

@@ -9,7 +9,7 @@ mod story;
 pub use chat::chat;
 pub use eyepiece::eyepiece;
 pub use gauges::{compass, gauges, teams, warnings};
-pub use markers::{markers, sight};
+pub use markers::{markers, names, sight, square};
 pub use story::{letterbox, notice, radio, task, welcome};
 
 use super::shape::Shape;

@@ -1,0 +1,132 @@
+//! The few words that mean something to the game. `docs/morse.md` lists them for players.
+
+use arrayvec::ArrayVec;
+
+use crate::morse::{MESSAGE_LETTERS, UNKNOWN};
+use crate::sea::Square;
+
+/// What a message asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    /// Come and help.
+    Help,
+    /// Attack.
+    Attack,
+    /// Stand guard.
+    Defend,
+    /// Follow me.
+    Follow,
+    /// Good game.
+    Compliment,
+}
+
+const VERBS: [(&str, Verb); 9] = [
+    ("SOS", Verb::Help),
+    ("HELP", Verb::Help),
+    ("ATK", Verb::Attack),
+    ("ATTACK", Verb::Attack),
+    ("DEF", Verb::Defend),
+    ("DEFEND", Verb::Defend),
+    ("FLW", Verb::Follow),
+    ("FOLLOW", Verb::Follow),
+    ("GG", Verb::Compliment),
+];
+
+/// What can be made of a message.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gist {
+    /// The first verb in it.
+    pub verb: Option<Verb>,
+    /// The first square.
+    pub square: Option<Square>,
+    /// Whether some of it was no letter.
+    pub is_garbled: bool,
+}
+
+impl Gist {
+    /// Reads a message. A beginner's gaps are the first thing to go wrong, so a word may have spaces
+    /// in it and need have none before the next one that means something; but one that is only a
+    /// part of some other word, or of a call sign, means nothing.
+    pub fn of(text: &str) -> Self {
+        // Each letter or digit, and whether it starts a word.
+        let mut letters = ArrayVec::<u8, MESSAGE_LETTERS>::new();
+        let mut starts = [false; MESSAGE_LETTERS + 1];
+        starts[0] = true;
+        for letter in text.chars().take(MESSAGE_LETTERS) {
+            match letter.is_ascii_alphanumeric() {
+                true => letters.push(letter.to_ascii_uppercase() as u8),
+                false => starts[letters.len()] = true,
+            }
+        }
+        starts[letters.len()] = true;
+        let mut gist = Self {
+            is_garbled: text.contains(UNKNOWN),
+            ..Self::default()
+        };
+        let mut at = 0;
+        while at < letters.len() {
+            let found = starts[at].then(|| run(&letters[at..], &starts[at..]));
+            let (found, length) = found.flatten().unwrap_or((Self::default(), 1));
+            gist.verb = gist.verb.or(found.verb);
+            gist.square = gist.square.or(found.square);
+            at += length;
+        }
+        gist
+    }
+}
+
+/// The known words that run from the start of `letters` to the end of a word, and their length.
+fn run(letters: &[u8], starts: &[bool]) -> Option<(Gist, usize)> {
+    let verbs = VERBS
+        .iter()
+        .filter(|(word, _)| letters.starts_with(word.as_bytes()))
+        .map(|&(word, verb)| (Some(verb), None, word.len()));
+    let square = letters
+        .first_chunk()
+        .and_then(|&[letter, digit]| Square::named(letter, digit))
+        .map(|square| (None, Some(square), 2));
+    verbs.chain(square).find_map(|(verb, square, length)| {
+        let (rest, more) = match starts[length] {
+            true => Default::default(),
+            false => run(&letters[length..], &starts[length..])?,
+        };
+        let gist = Gist {
+            verb: verb.or(rest.verb),
+            square: square.or(rest.square),
+            ..rest
+        };
+        Some((gist, length + more))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn gist(text: &str) -> (Option<Verb>, String) {
+        let gist = Gist::of(text);
+        let square = gist.square.map(|square| square.to_string());
+        (gist.verb, square.unwrap_or_default())
+    }
+
+    #[test]
+    fn an_order_is_understood_wherever_its_gaps_fall() {
+        for text in [
+            "ATK B4",
+            "ATKB4",
+            "A T K B 4",
+            "B4 ATTACK",
+            "PLS ATK AT B4.",
+        ] {
+            assert_eq!(gist(text), (Some(Verb::Attack), "B4".into()), "{text}");
+        }
+        assert_eq!(gist("SOSSOS"), (Some(Verb::Help), String::new()));
+    }
+
+    #[test]
+    fn a_call_sign_or_a_part_of_a_word_is_no_order() {
+        for text in ["G4ABC", "DEFINITELY", "EGG", "B45", "I9", "SUB4", "", "É É"] {
+            assert_eq!(gist(text), (None, String::new()), "{text}");
+        }
+    }
+}
