@@ -61,7 +61,7 @@ impl Game {
         fresh_seed: u64,
     ) -> Result<Self, Mistake> {
         options.check()?;
-        let profile = Profile::open(&*storage, &options)?;
+        let mut profile = Profile::open(&*storage, &options)?;
         let script = options
             .input
             .as_ref()
@@ -81,7 +81,7 @@ impl Game {
         let mut game = Self {
             kit: Kit::load(&*storage, &mut stock)?,
             stage: Stage::new(orders, options.autopilot, profile.settings.fish),
-            shack: Shack::load(&*storage)?,
+            shack: Shack::load(&*storage, &mut profile)?,
             menus: None,
             dock: None,
             classroom: None,

@@ -1,6 +1,6 @@
 //! What is the player's own, their settings and their progress, and when each is written.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::content::{Mistake, Storage};
 use crate::options::Options;
@@ -101,6 +101,11 @@ impl Profile {
         }
     }
 
+    /// Where the player's files are, if they have any.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
     /// The notice to show now.
     pub fn notice(&self) -> Option<&str> {
         self.notices
@@ -122,7 +127,8 @@ impl Profile {
         }
     }
 
-    fn tell(&mut self, notice: String) {
+    /// Shows the player a notice.
+    pub fn tell(&mut self, notice: String) {
         self.notices.retain(|earlier| *earlier != notice);
         self.notices.push(notice);
         self.notice_ticks = NOTICE_TICKS;

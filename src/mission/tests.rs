@@ -40,7 +40,10 @@ impl Theatre {
 
     fn fly(&self, sortie: &mut Sortie) {
         if let Some(message) = sortie.pilot_message() {
-            sortie.hear(&message);
+            sortie.hear(
+                &self.place,
+                &crate::chat::Message::new(Default::default(), &message),
+            );
         }
         let controls = sortie.pilot(&self.place);
         sortie.step(&self.place, controls);

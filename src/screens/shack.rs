@@ -4,6 +4,7 @@ use crate::audio::Mixer;
 use crate::chat::{Inbox, Kin, Name};
 use crate::content::{Mistake, Storage};
 use crate::filter::Filter;
+use crate::profile::Profile;
 use crate::ui::Key;
 
 /// The player's key, and what they have been sent.
@@ -17,11 +18,18 @@ pub struct Shack {
 }
 
 impl Shack {
-    /// Opens it, with nobody to talk to.
-    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
+    /// Opens it, with nobody to talk to, and tells the player of any bad line in their list of words.
+    pub fn load(storage: &dyn Storage, profile: &mut Profile) -> Result<Self, Mistake> {
+        let mut filter = Filter::load(storage)?;
+        let mistakes = profile
+            .folder()
+            .map(|folder| filter.add_players_words(storage, folder));
+        for mistake in mistakes.into_iter().flatten() {
+            profile.tell(mistake.to_string());
+        }
         Ok(Self {
             key: Key::default(),
-            inbox: Inbox::new(Filter::load(storage)?),
+            inbox: Inbox::new(filter),
             company: Vec::new(),
         })
     }

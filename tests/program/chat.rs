@@ -27,7 +27,10 @@ fn a_script_that_taps_sos_on_y_in_a_battle_is_answered() {
     let script = keyed(600, &["...", "---", "..."]);
     let report = battle(&scratch("sos"), &script, "--ticks 900");
     let chat = report["chat"].as_array().unwrap();
-    assert!(chat.windows(2).any(|pair| pair == ["SOS", "OMW"]), "{chat:?}");
+    assert!(
+        chat.windows(2).any(|pair| pair == ["SOS", "OMW"]),
+        "{chat:?}"
+    );
 }
 
 #[test]

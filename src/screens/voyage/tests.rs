@@ -38,10 +38,11 @@ impl Seat {
                 .tick(&Checkout, &kit, &catalogue, &mut stock)
                 .unwrap()
         });
+        let mut profile = crate::profile::Profile::open(&Checkout, &Default::default()).unwrap();
         Self {
             voyage: loaded.flatten().next().unwrap(),
             input: Input::default(),
-            shack: Shack::load(&Checkout).unwrap(),
+            shack: Shack::load(&Checkout, &mut profile).unwrap(),
             mixer: Mixer::new(Clips::default()),
         }
     }
@@ -146,11 +147,14 @@ fn tapping_sos_on_y_brings_a_bot_to_help() {
         (0..600).for_each(|_| seat.tick(&[]));
         let mut thumb = crate::morse::Playback::default();
         while let Some(is_down) = thumb.tick(text, crate::morse::Pace::even(7)) {
-            seat.tick(&[[Action::Release, Action::Press][usize::from(is_down)](Buttons::Y)]);
+            seat.tick(&[[Action::Release, Action::Press][usize::from(is_down)](
+                Buttons::Y,
+            )]);
         }
         (0..2100).for_each(|_| seat.tick(&[]));
         let lookout = seat.voyage.sortie.battle.lookout(PLAYER);
-        let range_m = |(_, friend): (_, &Sub)| friend.boat.position.distance(lookout.own.boat.position);
+        let range_m =
+            |(_, friend): (_, &Sub)| friend.boat.position.distance(lookout.own.boat.position);
         lookout.friends().map(range_m).fold(f32::MAX, f32::min)
     };
     assert!(nearest_friend_m("SOS") < 30.0);
