@@ -27,6 +27,7 @@
 //! | `sea` | Maps, and how a boat moves in them |
 //! | `school`, `morse`, `audio`, `input` | Fish, the key, sound, and events |
 //! | `filter` | Which words of chat and names are hidden |
+//! | `wire` | Lines that carry messages over UDP or local wireless |
 //! | `content` | Reading files |
 //! | `maths` | Arithmetic that gives the same bits everywhere |
 
@@ -64,3 +65,4 @@ pub mod shell;
 #[cfg(test)]
 mod testing;
 mod ui;
+mod wire;

@@ -17,6 +17,11 @@ pub mod frame {
     pub use crate::gfx::frame::*;
 }
 
+/// The network that a shell lends, and the lines that run over it.
+pub mod wire {
+    pub use crate::wire::*;
+}
+
 /// What `make bench` measures.
 pub mod bench {
     pub use crate::audio::{Clips, Mixer, Sound, Tune};

@@ -1,0 +1,139 @@
+//! The header of a line's datagrams, which says that each is the peer's, whole and new.
+//!
+//! ```text
+//! 0x80 + held: u8   sequence: u16   echo: u8   body   tag: 6 bytes        (little-endian)
+//! ```
+//!
+//! `sequence` is the low half-word of a count of datagrams. `echo` is the low byte of the newest that
+//! the sender has had, and `held` is how many ticks ago that came, or 127. `tag` is SipHash-2-4, under
+//! the line's key, of the sender's side, the whole count, and all that goes before the tag.
+
+use std::hash::Hasher;
+
+use arrayvec::ArrayVec;
+use siphasher::sip::SipHasher24;
+
+use super::{MAX_DATAGRAM, TICKS_PER_SECOND, Tick};
+
+const HEAD: usize = 4;
+const TAG: usize = 6;
+pub const MAX_BODY: usize = MAX_DATAGRAM - HEAD - TAG;
+const MARK: u8 = 0x80;
+const NO_ECHO: u8 = 0x7f;
+/// A datagram this far behind the newest is dropped, and its round trip is not measured.
+const WINDOW: u64 = u64::BITS as u64;
+/// A peer may send this many datagrams a tick, and save up a burst. The rest are dropped.
+const RATE: u64 = 4;
+const BURST: u64 = 128;
+
+/// Which end of a line we are. It is in the tag, so that a datagram can't be turned on its sender.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Caller,
+    Host,
+}
+
+/// A datagram that has passed.
+pub struct Opened<'a> {
+    pub body: &'a [u8],
+    /// Whether none that was sent after it has come.
+    pub is_newest: bool,
+}
+
+pub struct Seal {
+    key: [u8; 16],
+    side: Side,
+    sent: u64,
+    /// When each of the last datagrams went, in the low bits.
+    sent_at: [u16; WINDOW as usize],
+    /// The highest count that has come, and when it did.
+    newest: Option<(u64, Tick)>,
+    /// Bit `n` says that the datagram `n` before the newest has come.
+    seen: u64,
+    /// How much of the peer's allowance is spent, on a scale where each tick gives `RATE`.
+    spent: u64,
+    round_trip_ticks: Option<f32>,
+}
+
+impl Seal {
+    pub fn new(key: [u8; 16], side: Side) -> Self {
+        Self {
+            key,
+            side,
+            sent: 0,
+            sent_at: [0; _],
+            newest: None,
+            seen: 0,
+            spent: 0,
+            round_trip_ticks: None,
+        }
+    }
+
+    pub fn round_trip_ms(&self) -> u16 {
+        (self.round_trip_ticks.unwrap_or(0.0) * (1000.0 / TICKS_PER_SECOND as f32)) as u16
+    }
+
+    /// The next datagram, around a body of at most [`MAX_BODY`] bytes.
+    pub fn wrap(&mut self, body: &[u8], now: Tick) -> ArrayVec<u8, MAX_DATAGRAM> {
+        let (echo, held) = self.newest.map_or((0, NO_ECHO), |(count, came)| {
+            (count as u8, (now - came).min(NO_ECHO.into()) as u8)
+        });
+        let [low, high] = (self.sent as u16).to_le_bytes();
+        let mut datagram = ArrayVec::from_iter([MARK | held, low, high, echo]);
+        (datagram.try_extend_from_slice(body)).expect("a body should fit its datagram");
+        let tag = self.tag(self.side == Side::Host, self.sent, &datagram);
+        datagram.extend(tag);
+        self.sent_at[(self.sent % WINDOW) as usize] = now as u16;
+        self.sent += 1;
+        datagram
+    }
+
+    /// Opens a datagram, unless it is not this line's, has come before, or is one too many.
+    pub fn open<'a>(&mut self, datagram: &'a [u8], now: Tick) -> Option<Opened<'a>> {
+        let (tagged, tag) = datagram.split_last_chunk::<TAG>()?;
+        let (&[first, low, high, echo], body) = tagged.split_first_chunk::<HEAD>()?;
+        let held = first.checked_sub(MARK)?;
+        let newest = self.newest.map_or(0, |(count, _)| count);
+        let ahead = u16::from_le_bytes([low, high]).wrapping_sub(newest as u16) as i16;
+        let count = newest.checked_add_signed(ahead.into())?;
+        let is_newest = ahead > 0 || self.newest.is_none();
+        let distance = u32::from(ahead.unsigned_abs());
+        let is_new = is_newest || self.seen.checked_shr(distance)? & 1 == 0;
+        if !is_new || self.tag(self.side == Side::Caller, count, tagged) != *tag {
+            return None;
+        }
+        // Only now, so that a forger can't spend the peer's allowance.
+        self.spent = self.spent.max(now * RATE);
+        if self.spent >= now * RATE + BURST {
+            return None;
+        }
+        self.spent += 1;
+        if is_newest {
+            self.seen = self.seen.unbounded_shl(distance) | 1;
+            self.newest = Some((count, now));
+            self.time_echo(echo, held, now);
+        } else {
+            self.seen |= 1 << distance;
+        }
+        Some(Opened { body, is_newest })
+    }
+
+    fn time_echo(&mut self, echo: u8, held: u8, now: Tick) {
+        let back = u64::from((self.sent as u8).wrapping_sub(echo));
+        if held != NO_ECHO && (1..=WINDOW.min(self.sent)).contains(&back) {
+            let went = self.sent_at[((self.sent - back) % WINDOW) as usize];
+            let ticks = f32::from((now as u16).wrapping_sub(went).saturating_sub(held.into()));
+            let mean = self.round_trip_ticks.unwrap_or(ticks);
+            // A mean of nothing but zeros would decay into the numbers that ARM flushes.
+            self.round_trip_ticks = Some((mean + (ticks - mean) * 0.125).max(0.001));
+        }
+    }
+
+    fn tag(&self, is_from_host: bool, count: u64, bytes: &[u8]) -> [u8; TAG] {
+        let mut hasher = SipHasher24::new_with_key(&self.key);
+        hasher.write(&(count << 1 | u64::from(is_from_host)).to_le_bytes());
+        hasher.write(bytes);
+        let [tag @ .., _, _] = hasher.finish().to_le_bytes();
+        tag
+    }
+}

@@ -1,0 +1,60 @@
+//! Checks renet's packets before renet reads them, and finds where each ends.
+//!
+//! renet trusts its peer. It indexes by a slice's number, and it counts only a message's bytes against
+//! a channel's memory, so that empty ones under ever higher ids are kept without end.
+
+use octets::Octets;
+
+use super::{Channel, MAX_MESSAGE};
+
+/// The most packets in a datagram, since each may add a range to renet's list of acks.
+pub const MAX_PACKETS: usize = 8;
+/// The most unreliable messages in a packet.
+pub const MAX_UNRELIABLE: u16 = 32;
+
+const RELIABLE: u8 = 0;
+const UNRELIABLE: u8 = 1;
+const ACK: u8 = 4;
+
+/// The length of the packet that `bytes` starts with, if a peer like us could have sent it. Its
+/// reliable messages must have ids under `id_limit`.
+pub fn packet_length(bytes: &[u8], id_limit: u64) -> Option<usize> {
+    let mut packet = Octets::with_slice(bytes);
+    let kind = packet.get_u8().ok()?;
+    let _sequence = packet.get_varint().ok()?;
+    match kind {
+        RELIABLE => {
+            for _ in 0..message_count(&mut packet, Channel::Reliable)? {
+                packet.get_varint().ok().filter(|&id| id < id_limit)?;
+                skip_message(&mut packet)?;
+            }
+        }
+        UNRELIABLE => {
+            let count = message_count(&mut packet, Channel::Unreliable);
+            for _ in 0..count.filter(|&count| count <= MAX_UNRELIABLE)? {
+                skip_message(&mut packet)?;
+            }
+        }
+        // renet checks that the ranges fall, and looks only at packets that it did send.
+        ACK => {
+            let (_last, _size) = (packet.get_varint().ok()?, packet.get_varint().ok()?);
+            for _ in 0..packet.get_varint().ok()? {
+                let (_gap, _size) = (packet.get_varint().ok()?, packet.get_varint().ok()?);
+            }
+        }
+        _ => return None,
+    }
+    Some(packet.off())
+}
+
+fn message_count(packet: &mut Octets, channel: Channel) -> Option<u16> {
+    packet.get_u8().ok().filter(|&id| id == channel as u8)?;
+    packet.get_u16().ok()
+}
+
+fn skip_message(packet: &mut Octets) -> Option<()> {
+    // Compared as 64 bits: renet cuts the length to a `usize`, which on the console is 32.
+    let length = packet.get_varint().ok()?;
+    let is_allowed = (1..=MAX_MESSAGE as u64).contains(&length);
+    is_allowed.then(|| packet.skip(length as usize).ok())?
+}
