@@ -7,11 +7,22 @@ pub mod file;
 use toml::de::DeValue;
 
 use crate::content::{Mistake, TextFile, Version, parse_table};
-use crate::input::{Bindings, Deed};
+use crate::input::{Bindings, Buttons, Deed};
 use crate::school::{DEFAULT_FISH, MAX_FISH};
 
 /// The top of each volume's scale.
 pub const LOUDEST: u8 = 10;
+/// What the paddle's dash can be put on: all that neither pauses, keys nor edits a message.
+pub const DASH_BUTTONS: [Buttons; 8] = [
+    Buttons::A,
+    Buttons::B,
+    Buttons::X,
+    Buttons::L,
+    Buttons::R,
+    Buttons::ZL,
+    Buttons::ZR,
+    Buttons::DOWN,
+];
 
 /// How the desktop window shows the top screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +60,10 @@ pub struct Settings {
     pub music: u8,
     /// Which button does what.
     pub bindings: Bindings,
+    /// Whether morse is keyed on two buttons, one for dots and one for dashes.
+    pub paddle: bool,
+    /// The one for dashes. It may have a deed too, which it does while no message is open.
+    pub button_dash: Buttons,
 }
 
 impl Default for Settings {
@@ -65,11 +80,18 @@ impl Default for Settings {
             sound: LOUDEST,
             music: 8,
             bindings: Bindings::default(),
+            paddle: false,
+            button_dash: Buttons::R,
         }
     }
 }
 
 impl Settings {
+    /// The paddle's button for a dash, if the paddle is on.
+    pub fn dash_button(&self) -> Option<Buttons> {
+        self.paddle.then_some(self.button_dash)
+    }
+
     /// Changes one setting, or says why not.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let key = key.trim().to_ascii_lowercase();
@@ -87,7 +109,7 @@ impl Settings {
                 .ok_or_else(|| wrong(&format!("a whole number from 0 to {LOUDEST}")))
         };
         if let Some(deed) = Deed::ALL.into_iter().find(|deed| deed.key() == key) {
-            let button = crate::input::Buttons::from_name(&word.to_ascii_uppercase())
+            let button = Buttons::from_name(&word.to_ascii_uppercase())
                 .filter(|&button| Bindings::allows(button));
             self.bindings.bind(
                 deed,
@@ -100,6 +122,13 @@ impl Settings {
         match key.as_str() {
             "invert_y" => self.invert_y = switch()?,
             "gyro" => self.gyro = switch()?,
+            "paddle" => self.paddle = switch()?,
+            "button_dash" => {
+                let button = DASH_BUTTONS
+                    .into_iter()
+                    .find(|button| button.name().eq_ignore_ascii_case(&word));
+                self.button_dash = button.ok_or_else(|| wrong("A, B, X, L, R, ZL, ZR or DOWN"))?;
+            }
             "sound" => self.sound = volume()?,
             "music" => self.music = volume()?,
             "slider" => {
@@ -146,6 +175,11 @@ impl Settings {
                 ("invert_y", switch(settings.invert_y)),
                 ("gyro", switch(settings.gyro)),
                 ("hud", switch(settings.hud)),
+                ("paddle", switch(settings.paddle)),
+                (
+                    "button_dash",
+                    format!("\"{}\"", settings.button_dash.name()),
+                ),
                 ("sound", settings.sound.to_string()),
                 ("music", settings.music.to_string()),
                 ("dof", switch(settings.dof)),
@@ -231,6 +265,10 @@ mod tests {
             (
                 "slider = nan",
                 "test:1: `slider` must be from 0 to 1, not `nan`",
+            ),
+            (
+                "button_dash = 'UP'",
+                "test:1: `button_dash` must be A, B, X",
             ),
             ("hud = true\nfsh = 1", "test:2: `fsh` is not a setting"),
             ("version = 2\nnew = 1", "test:1: this game reads version 1"),

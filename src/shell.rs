@@ -6,7 +6,7 @@
 pub use crate::audio::{SAMPLE_RATE, SAMPLES_PER_TICK};
 pub use crate::content::{Mistake, Storage, TextFile, optional_text};
 pub use crate::game::Game;
-pub use crate::input::{Action, Buttons, Devices, Event, FULL};
+pub use crate::input::{Action, Backlog, Buttons, Devices, Event, FULL};
 pub use crate::options::Options;
 pub use crate::report::Report;
 pub use crate::settings::View;

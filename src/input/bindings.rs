@@ -104,6 +104,11 @@ impl Bindings {
         }
     }
 
+    /// The buttons that do no deed.
+    pub fn unused(&self) -> Buttons {
+        !self.0.into_iter().collect::<Buttons>()
+    }
+
     /// The button that does a deed.
     pub fn of(&self, deed: Deed) -> Buttons {
         self.0[deed as usize]

@@ -1,11 +1,13 @@
 //! Input. All of it, from a device or a script, is one queue of events, so any run can be replayed.
 
+mod backlog;
 mod bindings;
 mod script;
 
 use bitflags::bitflags;
 use glam::Vec2;
 
+pub use backlog::Backlog;
 pub use bindings::{Bindings, Deed};
 pub use script::{Recorder, Script};
 
@@ -76,6 +78,8 @@ pub enum Action {
     Slider(i16),
     /// The console turns about x, y and z, in tenths of a degree a second.
     Gyro([i16; 3]),
+    /// This many milliseconds passed that were never played. Only the morse key counts them.
+    Stall(u16),
 }
 
 /// An action, and when in its tick it came.
@@ -144,7 +148,7 @@ impl Input {
                 Action::Gyro(tenths) => {
                     self.gyro_deg_per_s = glam::Vec3::from_array(tenths.map(f32::from)) / 10.0
                 }
-                Action::CStick(_) => {}
+                Action::CStick(_) | Action::Stall(_) => {}
             }
         }
     }

@@ -9,6 +9,7 @@
 //! 95    untouch
 //! 99    slider 0.5
 //! 99    gyro 0 12.5 0   # degrees a second
+//! 120   stall 250       # milliseconds that a slow machine left unplayed
 //! ```
 
 use std::fmt::Write;
@@ -87,13 +88,14 @@ fn action(words: &[&str]) -> Result<Action, String> {
         ["untouch"] => Action::Untouch,
         ["slider", share] => Action::Slider(steps(share, 0.0, "a slider position")?),
         ["gyro", x, y, z] => Action::Gyro([rate(x)?, rate(y)?, rate(z)?]),
+        ["stall", ms] => Action::Stall(number(ms, 0.0, u16::MAX.into(), "milliseconds")? as u16),
         [word] if word.starts_with('+') => Action::Press(button(&word[1..])?),
         [word] if word.starts_with('-') => Action::Release(button(&word[1..])?),
         [] => return Err("an event must follow the time".into()),
         _ => {
             return Err(format!(
                 "`{}` is not an event: use +BUTTON, -BUTTON, pad X Y, cstick X Y, touch X Y, \
-                 untouch, slider N or gyro X Y Z",
+                 untouch, slider N, gyro X Y Z or stall MS",
                 words.join(" ")
             ));
         }
@@ -144,6 +146,7 @@ impl Recorder {
             Action::Touch([x, y]) => writeln!(out, "touch {x} {y}"),
             Action::Untouch => writeln!(out, "untouch"),
             Action::Slider(steps) => writeln!(out, "slider {}", share(steps)),
+            Action::Stall(ms) => writeln!(out, "stall {ms}"),
             Action::Gyro([x, y, z]) => {
                 writeln!(out, "gyro {} {} {}", degrees(x), degrees(y), degrees(z))
             }
@@ -220,6 +223,7 @@ mod tests {
             [-FULL..=FULL, -FULL..=FULL].prop_map(Action::CStick),
             [0..320u16, 0..240u16].prop_map(Action::Touch),
             Just(Action::Untouch),
+            any::<u16>().prop_map(Action::Stall),
             (0..=FULL).prop_map(Action::Slider),
             prop::array::uniform3(-30000..=30000i16).prop_map(Action::Gyro),
         ]

@@ -1,4 +1,4 @@
-//! The letters, digits and punctuation of ITU-R M.1677-1.
+//! The letters, digits, punctuation and signals of ITU-R M.1677-1.
 
 /// What a pattern that is no letter decodes to.
 pub const UNKNOWN: char = '#';
@@ -16,6 +16,62 @@ const ALPHABET: [(char, &str); 50] = [
     ('-', "-....-"), ('/', "-..-."), ('(', "-.--."), (')', "-.--.-"), ('"', ".-..-."),
     ('=', "-...-"), ('+', ".-.-."), ('@', ".--.-."),
 ];
+
+/// Signals that are keyed as one letter, and written as those that they are run together from:
+/// distress, understood, wait, end of work, and start.
+const SIGNALS: [(&str, Pattern); 5] = [
+    ("SOS", Pattern::written("...---...")),
+    ("SN", Pattern::written("...-.")),
+    ("AS", Pattern::written(".-...")),
+    ("SK", Pattern::written("...-.-")),
+    ("KA", Pattern::written("-.-.-")),
+];
+/// The signal for an error is this many dots. Nobody counts them well, so more will do.
+const ERROR_DOTS: usize = 8;
+
+/// By [`Pattern`]'s bits, in tenths: its rarity, and the least of any that starts with it. Morse
+/// gave the short patterns to the common letters, so length is all that is assumed of a language.
+static RARITIES: [[u8; 2]; 1024] = {
+    let mut own = [0; 1024];
+    let mut bits = 1;
+    while bits < own.len() {
+        own[bits] = 65 + 7 * bits.ilog2() as u8;
+        bits += 1;
+    }
+    let mut entry = 0;
+    while entry < ALPHABET.len() {
+        let (letter, pattern) = Pattern::ALL[entry];
+        own[pattern.0 as usize] = match letter {
+            'E' => 19,
+            'A'..='Z' => 15 + 7 * pattern.len() as u8,
+            '0'..='9' => 44,
+            'É' => 75,
+            _ => 57,
+        };
+        entry += 1;
+    }
+    entry = 0;
+    while entry < SIGNALS.len() {
+        own[SIGNALS[entry].1.0 as usize] = if entry == 0 { 55 } else { 85 };
+        entry += 1;
+    }
+    own[1 << ERROR_DOTS] = 55;
+    own[2 << ERROR_DOTS] = 65;
+    let mut rarities = [[0; 2]; 1024];
+    while bits > 1 {
+        bits -= 1;
+        let mut least = own[bits];
+        let mut longer = 2 * bits;
+        while longer < 2 * bits + 2 && longer < own.len() {
+            if rarities[longer][1] < least {
+                least = rarities[longer][1];
+            }
+            longer += 1;
+        }
+        rarities[bits] = [own[bits], least];
+    }
+    rarities
+};
 
 /// The alphabet by [`Pattern`]'s bits.
 const LETTERS: [char; 128] = {
@@ -37,6 +93,17 @@ impl Pattern {
     /// No marks.
     pub const EMPTY: Self = Self(1);
 
+    /// Every character and its marks: the letters, É, 1 to 9 and 0, and then punctuation.
+    pub const ALL: [(char, Self); ALPHABET.len()] = {
+        let mut all = [(UNKNOWN, Self::EMPTY); ALPHABET.len()];
+        let mut entry = 0;
+        while entry < all.len() {
+            all[entry] = (ALPHABET[entry].0, Self::written(ALPHABET[entry].1));
+            entry += 1;
+        }
+        all
+    };
+
     const fn written(marks: &str) -> Self {
         let mut pattern = Self::EMPTY;
         while pattern.len() < marks.len() {
@@ -47,10 +114,10 @@ impl Pattern {
 
     /// The marks of a letter, if it has any.
     pub fn of(letter: char) -> Option<Self> {
-        ALPHABET
+        Self::ALL
             .iter()
             .find(|entry| entry.0 == letter)
-            .map(|entry| Self::written(entry.1))
+            .map(|entry| entry.1)
     }
 
     /// With one more mark. Those past the fifteenth are dropped: it is no letter long before then.
@@ -71,6 +138,11 @@ impl Pattern {
         (0..self.len()).rev().map(move |bit| self.0 >> bit & 1 == 1)
     }
 
+    /// Whether its first mark is a dash.
+    pub const fn opens_with_dash(self) -> bool {
+        self.len() > 0 && self.0 >> (self.len() - 1) == 0b11
+    }
+
     /// Whether this is `start` with any further marks.
     pub fn starts_with(self, start: Self) -> bool {
         self.len() >= start.len() && self.0 >> (self.len() - start.len()) == start.0
@@ -79,6 +151,36 @@ impl Pattern {
     /// The letter, or [`UNKNOWN`].
     pub fn letter(self) -> char {
         LETTERS.get(usize::from(self.0)).copied().unwrap_or(UNKNOWN)
+    }
+
+    /// How it is written, if it is several letters run together.
+    pub fn signal(self) -> Option<&'static str> {
+        SIGNALS
+            .iter()
+            .find(|signal| signal.1 == self)
+            .map(|signal| signal.0)
+    }
+
+    /// Whether it is the row of dots that takes back a word.
+    pub fn is_error(self) -> bool {
+        self.0.is_power_of_two() && self.len() >= ERROR_DOTS
+    }
+
+    /// Whether nothing can come of it, whatever marks follow.
+    pub fn is_dead_end(self) -> bool {
+        let patterns = Self::ALL.iter().map(|entry| entry.1);
+        let mut patterns = patterns.chain(SIGNALS.iter().map(|signal| signal.1));
+        !self.0.is_power_of_two() && !patterns.any(|pattern| pattern.starts_with(self))
+    }
+
+    /// The negative logarithm of the chance that a sender means this: as a whole letter, or, if it
+    /// `may_go_on`, as the start of one.
+    pub(super) fn rarity(self, may_go_on: bool) -> f32 {
+        match RARITIES.get(usize::from(self.0)) {
+            Some(tenths) => f32::from(tenths[usize::from(may_go_on)]) * 0.1,
+            None if self.is_error() => 7.5,
+            None => 6.5 + 0.7 * self.len() as f32,
+        }
     }
 }
 
@@ -94,10 +196,25 @@ mod tests {
     }
 
     #[test]
-    fn endless_dots_are_an_unknown_letter() {
+    fn no_signal_hides_a_letter() {
+        assert!(SIGNALS.iter().all(|signal| signal.1.letter() == UNKNOWN));
+    }
+
+    #[test]
+    fn eight_dots_or_any_more_are_the_error_signal() {
+        let dots = |count| (0..count).fold(Pattern::EMPTY, |p, _| p.then(false));
         assert_eq!(
-            (0..40).fold(Pattern::EMPTY, |p, _| p.then(false)).letter(),
-            UNKNOWN
+            [7, 8, 40].map(|count| dots(count).is_error()),
+            [false, true, true]
+        );
+    }
+
+    #[test]
+    fn a_pattern_is_a_dead_end_only_when_nothing_starts_with_it() {
+        let ends = ["..--", "......", "...---.", "..--.-", "------"];
+        assert_eq!(
+            ends.map(|marks| Pattern::written(marks).is_dead_end()),
+            [false, false, false, true, true]
         );
     }
 }

@@ -1,102 +1,122 @@
 //! The message that the player is keying.
 
-use super::Pattern;
-use super::decoder::{Gap, Hand, Letter, Mark, ln_ms};
+use super::decoder::Decoder;
+use super::hand::Span;
+use super::transcript::Transcript;
+use super::{Keyer, Pattern};
 
-/// The characters that a message holds, spaces included.
-pub const MESSAGE_LETTERS: usize = 32;
-/// The longest letter has six marks.
-const MAX_MARKS: usize = MESSAGE_LETTERS * 6;
 /// A message goes by itself after this much silence.
 const SEND_AFTER_MS: f64 = 5000.0;
+/// Two fingers can overlap, so a shorter gap on a paddle says no more than one of this length.
+const LEAST_PADDLE_GAP_MS: f64 = 60.0;
 
-/// Turns key edges into a message. Times are milliseconds of play.
+/// Turns key edges into messages, and goes on knowing the hand. Times are in milliseconds.
 #[derive(Clone, Debug)]
 pub struct Composer {
-    marks: Vec<Mark>,
-    hand: Hand,
-    text: String,
-    /// When the key went down, and what came before, while it is down.
-    press: Option<(f64, Gap)>,
+    decoder: Decoder,
+    /// The decoder's likeliest reading.
+    text: Transcript,
+    /// The marks of the letter that may yet go on, with the one that the key is making.
+    in_hand: Pattern,
+    /// When the key went down, while it is down.
+    down_since_ms: Option<f64>,
+    /// When the last mark ended, unless a button has ended its letter since.
+    up_since_ms: Option<f64>,
     /// When the player last did anything, while a message is open.
     quiet_since_ms: Option<f64>,
-    /// Set by a button, which makes the time since the last mark meaningless.
-    next_gap: Option<Gap>,
 }
 
 impl Default for Composer {
     fn default() -> Self {
         Self {
-            marks: Vec::with_capacity(MAX_MARKS),
-            hand: Hand::fit(&[]),
-            text: String::with_capacity(MESSAGE_LETTERS * 2),
-            press: None,
+            decoder: Decoder::new(Transcript::of_a_message()),
+            text: Transcript::of_a_message(),
+            in_hand: Pattern::EMPTY,
+            down_since_ms: None,
+            up_since_ms: None,
             quiet_since_ms: None,
-            next_gap: None,
         }
     }
 }
 
 impl Composer {
+    /// Opens a message if none is open, and starts its silence again.
+    pub fn open(&mut self, now_ms: f64) {
+        self.quiet_since_ms = Some(now_ms);
+    }
+
     /// The key goes down. This opens a message if none is open, and is its first mark.
     pub fn key_down(&mut self, now_ms: f64) {
-        if self.press.is_none() {
-            self.press = Some((now_ms, self.gap_until(now_ms)));
-            self.quiet_since_ms = Some(now_ms);
+        if self.down_since_ms.is_none() {
+            self.end_gap(now_ms, 0.0);
+            self.down_since_ms = Some(now_ms);
+            self.open(now_ms);
         }
     }
 
-    /// The key comes up. A mark that would not fit in the message is dropped.
+    /// The key comes up.
     pub fn key_up(&mut self, now_ms: f64) {
-        let Some((down_ms, gap)) = self.press.take() else {
-            return;
-        };
-        self.quiet_since_ms = Some(now_ms);
-        let added = if gap == Gap::Word { 2 } else { 1 };
-        let overflows =
-            self.hand.ends_letter(gap) && self.text.chars().count() + added > MESSAGE_LETTERS;
-        if overflows || self.marks.len() == MAX_MARKS {
-            self.next_gap = Some(if gap == Gap::Word { gap } else { Gap::Letter });
-        } else {
-            self.next_gap = None;
-            self.marks.push(Mark {
-                gap,
-                length: ln_ms((now_ms - down_ms) as f32),
-            });
-            self.hand = Hand::fit(&self.marks);
-            self.reread();
+        if let Some(down_ms) = self.down_since_ms.take() {
+            self.decoder.mark((now_ms - down_ms) as f32);
+            self.end_mark(now_ms);
         }
     }
 
-    /// Takes back the last letter, or closes a message that has none.
-    pub fn erase(&mut self, now_ms: f64) {
-        match self.letters().last() {
-            Some(letter) => {
-                self.marks.truncate(letter.first_mark);
-                self.next_gap = Some(if letter.starts_word {
-                    Gap::Word
-                } else {
-                    Gap::Letter
-                });
-                self.quiet_since_ms = Some(now_ms);
-                self.reread();
-            }
-            None => self.close(),
+    /// A button of the paddle goes down, which makes one mark.
+    pub fn paddle_down(&mut self, is_dash: bool, now_ms: f64) {
+        self.key_up(now_ms);
+        self.end_gap(now_ms, LEAST_PADDLE_GAP_MS);
+        self.decoder
+            .named(if is_dash { Span::Dash } else { Span::Dot });
+        self.end_mark(now_ms + Keyer::mark_ms(is_dash));
+    }
+
+    /// One is still down. The gap is timed from when it comes up, if that is after its tone ends.
+    pub fn paddle_held(&mut self, now_ms: f64) {
+        if self.up_since_ms.is_some_and(|since_ms| since_ms < now_ms) {
+            self.up_since_ms = Some(now_ms);
+            self.open(now_ms);
         }
+    }
+
+    /// Lets time pass: a held dot becomes a dash, and a silence ends the letter.
+    pub fn wait_until(&mut self, now_ms: f64) {
+        if let Some(down_ms) = self.down_since_ms {
+            self.in_hand = self.decoder.in_hand_after_mark((now_ms - down_ms) as f32);
+        } else if let Some(up_ms) = self.up_since_ms
+            && self.in_hand != Pattern::EMPTY
+            && self.decoder.is_letter_gap((now_ms - up_ms) as f32)
+        {
+            self.in_hand = Pattern::EMPTY;
+            self.decoder.read(false, &mut self.text);
+        }
+    }
+
+    /// Takes back the last character, or closes a message that has none.
+    pub fn erase(&mut self, now_ms: f64) {
+        self.key_up(now_ms);
+        let had_one = self.decoder.settle().erase();
+        self.end_letter(had_one.then_some(now_ms));
     }
 
     /// Ends the word.
     pub fn space(&mut self, now_ms: f64) {
         if self.is_open() {
-            self.next_gap = Some(Gap::Word);
-            self.quiet_since_ms = Some(now_ms);
+            self.key_up(now_ms);
+            self.decoder.named(Span::WordGap);
+            self.end_letter(Some(now_ms));
         }
     }
 
     /// Closes the message, and returns it unless it is empty.
-    pub fn send(&mut self) -> Option<String> {
-        let message = (!self.text.is_empty()).then(|| self.text.clone());
-        self.close();
+    pub fn send(&mut self, now_ms: f64) -> Option<String> {
+        self.key_up(now_ms);
+        let settled = self.decoder.settle();
+        let message = Some(settled.words())
+            .filter(|words| !words.is_empty())
+            .map(String::from);
+        settled.clear();
+        self.end_letter(None);
         message
     }
 
@@ -107,130 +127,58 @@ impl Composer {
 
     /// How much of the silence that sends the message has passed: due at 1.
     pub fn silence(&self, now_ms: f64) -> f32 {
-        let since_ms = self.quiet_since_ms.filter(|_| self.press.is_none());
-        since_ms.map_or(0.0, |since_ms| ((now_ms - since_ms) / SEND_AFTER_MS) as f32)
+        let since_ms = self.quiet_since_ms.filter(|_| self.down_since_ms.is_none());
+        since_ms.map_or(0.0, |since_ms| {
+            ((now_ms - since_ms).max(0.0) / SEND_AFTER_MS) as f32
+        })
     }
 
     /// The message so far. Later marks may change earlier letters, as the hand is learnt.
     pub fn text(&self) -> &str {
-        &self.text
+        self.text.words()
     }
 
     /// How fast the player keys, pauses included.
     pub fn words_per_minute(&self) -> f32 {
-        self.hand.words_per_minute()
+        self.decoder.words_per_minute()
     }
 
-    /// Whether the next letter will start a word because the player said so.
+    /// Whether the next letter will start a word, however soon it comes.
     pub fn has_trailing_space(&self) -> bool {
-        self.press.map(|(_, gap)| gap).or(self.next_gap) == Some(Gap::Word)
-            && !self.marks.is_empty()
+        self.text.ends_in_space()
     }
 
     /// The marks of the letter in hand, with the one that the key is making.
-    pub fn letter_in_hand(&self, now_ms: f64) -> Pattern {
-        let gap = self
-            .press
-            .map_or_else(|| self.gap_until(now_ms), |(_, gap)| gap);
-        let last = self
-            .letters()
-            .last()
-            .filter(|_| !self.hand.ends_letter(gap));
-        let so_far = last.map_or(Pattern::EMPTY, |letter| letter.pattern);
-        match self.press {
-            Some((down_ms, _)) => so_far.then(self.hand.is_dash(ln_ms((now_ms - down_ms) as f32))),
-            None => so_far,
+    pub fn letter_in_hand(&self) -> Pattern {
+        self.in_hand
+    }
+
+    /// Whether the text ends with what those marks have come to so far.
+    pub fn is_last_letter_in_hand(&self) -> bool {
+        let marks_made = self.decoder.in_hand();
+        self.in_hand != Pattern::EMPTY && marks_made != Pattern::EMPTY && !marks_made.is_error()
+    }
+
+    fn end_gap(&mut self, now_ms: f64, least_ms: f64) {
+        if let Some(up_ms) = self.up_since_ms.take() {
+            self.decoder.gap((now_ms - up_ms).max(least_ms) as f32);
+            self.decoder.read(true, &mut self.text);
         }
     }
 
-    fn gap_until(&self, now_ms: f64) -> Gap {
-        let timed = self
-            .quiet_since_ms
-            .map(|since_ms| Gap::Timed(ln_ms((now_ms - since_ms) as f32)));
-        self.next_gap.or(timed).unwrap_or(Gap::Letter)
+    fn end_mark(&mut self, now_ms: f64) {
+        self.decoder.read(true, &mut self.text);
+        self.in_hand = self.decoder.in_hand();
+        self.up_since_ms = Some(now_ms);
+        self.open(now_ms);
     }
 
-    fn letters(&self) -> impl Iterator<Item = Letter> {
-        self.hand.read(&self.marks)
-    }
-
-    fn reread(&mut self) {
-        self.text.clear();
-        self.text.extend(
-            self.hand
-                .read(&self.marks)
-                .flat_map(Letter::chars)
-                .take(MESSAGE_LETTERS),
-        );
-    }
-
-    fn close(&mut self) {
-        self.marks.clear();
-        self.text.clear();
-        (self.press, self.quiet_since_ms, self.next_gap) = (None, None, None);
+    fn end_letter(&mut self, quiet_since_ms: Option<f64>) {
+        self.decoder.read(false, &mut self.text);
+        (self.in_hand, self.up_since_ms) = (Pattern::EMPTY, None);
+        self.quiet_since_ms = quiet_since_ms;
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[derive(Default)]
-    struct Sender {
-        composer: Composer,
-        now_ms: f64,
-    }
-
-    impl Sender {
-        fn key(&mut self, letters: &str) {
-            for letter in letters.chars() {
-                for dash in Pattern::of(letter).unwrap().marks() {
-                    self.composer.key_down(self.now_ms);
-                    self.now_ms += if dash { 300.0 } else { 100.0 };
-                    self.composer.key_up(self.now_ms);
-                    self.now_ms += 100.0;
-                }
-                self.now_ms += 200.0;
-            }
-        }
-    }
-
-    #[test]
-    fn the_press_that_opens_the_message_is_its_first_mark() {
-        let mut sender = Sender::default();
-        assert!(!sender.composer.is_open());
-        sender.key("A");
-        assert!(sender.composer.is_open());
-        assert_eq!(sender.composer.text(), "A");
-    }
-
-    #[test]
-    fn five_seconds_of_silence_make_it_due_but_a_held_key_does_not() {
-        let mut composer = Composer::default();
-        composer.key_down(0.0);
-        assert_eq!(composer.silence(9000.0), 0.0);
-        composer.key_up(9000.0);
-        assert!(composer.silence(13_990.0) < 1.0 && composer.silence(14_000.0) >= 1.0);
-    }
-
-    #[test]
-    fn buttons_erase_a_letter_and_end_a_word() {
-        let mut sender = Sender::default();
-        sender.key("GOT");
-        sender.composer.erase(sender.now_ms);
-        sender.composer.space(sender.now_ms);
-        sender.key("UP");
-        assert_eq!(sender.composer.send().unwrap(), "GO UP");
-        assert!(!sender.composer.is_open());
-        assert_eq!(sender.composer.send(), None);
-    }
-
-    #[test]
-    fn a_full_message_takes_no_more_and_can_still_be_erased() {
-        let mut sender = Sender::default();
-        sender.key(&"AN".repeat(40));
-        assert_eq!(sender.composer.text(), "AN".repeat(16));
-        sender.composer.erase(sender.now_ms);
-        assert_eq!(sender.composer.text().len(), MESSAGE_LETTERS - 1);
-    }
-}
+mod tests;

@@ -1,173 +1,285 @@
-//! Reads a whole message at once, by fitting a hand to its timings.
-//!
-//! Lengths are compared as logarithms, because a hand errs in proportion.
+//! Reads marks and gaps at any speed, by keeping the likeliest few readings of them, each with the
+//! [`Hand`] that it implies. A span costs the same work however much has gone before it.
 
-use super::Pattern;
+use arrayvec::ArrayVec;
 
-/// A dash is three dots, and so is the gap between letters.
-const LN_3: f32 = 1.098_612_3;
-/// The dots that are tried run from 35 ms up by steps of 8%, to about 380 ms.
-const LN_SHORTEST_DOT_MS: f32 = 3.555;
-const LN_DOT_STEP: f32 = 0.077;
-const DOTS_TRIED: usize = 32;
-/// A lone mark could be either, so the fit leans a little towards a beginner's dot of 120 ms.
-const LN_USUAL_DOT_MS: f32 = 4.787;
-const USUAL_DOT_WEIGHT: f32 = 0.12;
-/// A gap is one between words when it is about 1.7 times the usual one between letters.
-const LN_WORD_OVER_LETTER: f32 = 0.53;
+use super::hand::{Hand, Length, STRANGERS, Span};
+use super::transcript::Transcript;
+use super::{MESSAGE_LETTERS, Pattern};
 
-/// What comes before a mark.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gap {
-    /// A silence, as the logarithm of its milliseconds.
-    Timed(f32),
-    /// The start of a letter, whatever the timing.
-    Letter,
-    /// The start of a word, whatever the timing.
-    Word,
+/// The readings that outlive a span, and how much more than the best any of them may cost.
+const KEPT: usize = 16;
+const MARGIN: f32 = 18.0;
+/// With room for the strangers who may take over.
+const READINGS: usize = KEPT + STRANGERS;
+/// Letters and spaces further back than this are no longer revised.
+const OPEN_LETTERS: usize = MESSAGE_LETTERS;
+
+/// The cost of a space after a letter, of none, and of one that leaves a letter standing alone.
+const SPACE: f32 = 1.5;
+const NO_SPACE: f32 = 0.25;
+const SPACE_AFTER_ONE_LETTER: f32 = 3.5;
+/// The cost of another hand taking the key: between messages, and between words.
+const NEW_HAND_AT_REST: f32 = 3.5;
+const NEW_HAND_AT_WORD: f32 = 11.0;
+/// A silence has ended a letter once the other reading costs this much more.
+const SURE: f32 = 2.0;
+
+const MARKS: [Span; 2] = [Span::Dot, Span::Dash];
+const GAPS: [Span; 3] = [Span::MarkGap, Span::LetterGap, Span::WordGap];
+
+/// One way to read all that has been keyed.
+#[derive(Clone, Debug)]
+struct Reading {
+    /// Of all but the letter in hand.
+    cost: f32,
+    hand: Hand,
+    /// The finished letters, with an empty pattern for a space.
+    letters: ArrayVec<Pattern, { OPEN_LETTERS + 8 }>,
+    in_hand: Pattern,
 }
 
-/// One press of the key.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mark {
-    /// What came before it.
-    pub gap: Gap,
-    /// The logarithm of its milliseconds.
-    pub length: f32,
+/// A way for a reading to go on.
+#[derive(Clone, Copy)]
+struct Branch {
+    /// With the least that its letter in hand can come to.
+    outlook: f32,
+    cost: f32,
+    from: u8,
+    span: Span,
 }
 
-/// The logarithm that [`Mark`] and [`Gap`] hold.
-pub fn ln_ms(milliseconds: f32) -> f32 {
-    libm::logf(milliseconds.max(1.0))
-}
-
-/// Where one sender's short ends and their long begins.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hand {
-    dash_from: f32,
-    letter_from: f32,
-    word_from: f32,
-}
-
-/// One letter of a message.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Letter {
-    /// Whether a space comes before it.
-    pub starts_word: bool,
-    /// Its first mark's place in the message.
-    pub first_mark: usize,
-    /// Its marks.
-    pub pattern: Pattern,
-}
-
-fn timed_gaps(marks: &[Mark]) -> impl Iterator<Item = f32> + Clone {
-    marks.iter().filter_map(|mark| {
-        if let Gap::Timed(gap) = mark.gap {
-            Some(gap)
-        } else {
-            None
+impl Reading {
+    fn in_hand_after(&self, span: Span) -> Pattern {
+        match span {
+            Span::Dot | Span::Dash => self.in_hand.then(span == Span::Dash),
+            Span::MarkGap => self.in_hand,
+            Span::LetterGap | Span::WordGap => Pattern::EMPTY,
         }
-    })
-}
+    }
 
-/// The mean of some lengths, and of `expected` counted once.
-fn mean_near(expected: f32, lengths: impl Iterator<Item = f32>) -> f32 {
-    let (sum, count) = lengths.fold((expected, 1.0), |(sum, n), length| (sum + length, n + 1.0));
-    sum / count
-}
-
-/// How badly a dot of this length explains the message.
-fn misfit(marks: &[Mark], dot: f32) -> f32 {
-    let square = |x: f32| x * x;
-    let of_marks = marks
-        .iter()
-        .map(|m| square(m.length - dot).min(square(m.length - dot - LN_3)));
-    // A long gap may be any length, since beginners stop to think, so it says little.
-    let of_gaps = timed_gaps(marks)
-        .map(|gap| square(gap - dot).min(0.1 + square((dot + LN_3 - gap).max(0.0))));
-    of_marks.sum::<f32>()
-        + 0.6 * of_gaps.sum::<f32>()
-        + USUAL_DOT_WEIGHT * square(dot - LN_USUAL_DOT_MS)
-}
-
-impl Hand {
-    /// The hand that explains these marks best.
-    pub fn fit(marks: &[Mark]) -> Self {
-        let tried = (0..DOTS_TRIED).map(|step| LN_SHORTEST_DOT_MS + LN_DOT_STEP * step as f32);
-        let best = tried
-            .map(|dot| (misfit(marks, dot), dot))
-            .min_by(|a, b| a.0.total_cmp(&b.0));
-        let dot = best.map_or(LN_USUAL_DOT_MS, |(_, dot)| dot);
-
-        let lengths = marks.iter().map(|mark| mark.length);
-        let gaps = timed_gaps(marks);
-        let middle = dot + LN_3 / 2.0;
-        let mut hand = Self {
-            dash_from: middle,
-            letter_from: middle + 0.1,
-            word_from: f32::MAX,
+    /// What it costs to take the next span for this, whatever its length.
+    fn cost_of(&self, span: Span) -> f32 {
+        let starts_word = || {
+            self.letters
+                .last()
+                .is_none_or(|&last| last == Pattern::EMPTY)
         };
-        for _ in 0..3 {
-            let dots = mean_near(dot, lengths.clone().filter(|&m| m < hand.dash_from));
-            let dashes = mean_near(dot + LN_3, lengths.clone().filter(|&m| m >= hand.dash_from));
-            let within = mean_near(dot, gaps.clone().filter(|&gap| gap < hand.letter_from));
-            let is_letter_gap = |gap: &f32| (hand.letter_from..hand.word_from).contains(gap);
-            let between = mean_near(within + LN_3 + 0.2, gaps.clone().filter(is_letter_gap));
-            hand = Self {
-                dash_from: (dots + dashes) / 2.0,
-                letter_from: ((within + between) / 2.0).min(within + 1.0),
-                word_from: between + LN_WORD_OVER_LETTER,
-            };
+        let parting = match span {
+            Span::LetterGap => NO_SPACE,
+            Span::WordGap if starts_word() => SPACE_AFTER_ONE_LETTER,
+            Span::WordGap => SPACE,
+            _ => return 0.0,
+        };
+        parting + self.in_hand.rarity(false)
+    }
+
+    fn take(&mut self, span: Span) {
+        if matches!(span, Span::LetterGap | Span::WordGap) && self.in_hand != Pattern::EMPTY {
+            self.letters.push(self.in_hand);
         }
-        hand
+        if span == Span::WordGap {
+            self.letters.push(Pattern::EMPTY);
+        }
+        self.in_hand = self.in_hand_after(span);
+    }
+}
+
+/// Turns marks, and the gaps between them, into text.
+#[derive(Clone, Debug)]
+pub struct Decoder {
+    /// Never empty, and the likeliest first.
+    readings: Vec<Reading>,
+    /// Where the next are built.
+    spare: Vec<Reading>,
+    /// What all the readings follow.
+    settled: Transcript,
+    strangers: [(f32, Hand); STRANGERS],
+    /// Whether any span has been timed.
+    knows_a_hand: bool,
+}
+
+impl Decoder {
+    /// One that knows nobody's hand, and writes on to this.
+    pub fn new(settled: Transcript) -> Self {
+        let mut decoder = Self {
+            readings: Vec::with_capacity(READINGS),
+            spare: Vec::with_capacity(READINGS),
+            settled,
+            strangers: Hand::strangers(),
+            knows_a_hand: false,
+        };
+        decoder.start_again(decoder.strangers[0].1);
+        decoder
     }
 
-    /// How often this hand would send PARIS in a minute.
+    /// The key was down for this long.
+    pub fn mark(&mut self, milliseconds: f32) {
+        self.step(&MARKS, Some(Length::new(milliseconds)));
+    }
+
+    /// The key was up for this long, between two marks.
+    pub fn gap(&mut self, milliseconds: f32) {
+        if self.step(&GAPS, Some(Length::new(milliseconds))) == Span::WordGap {
+            let best = self.readings[0].clone();
+            self.admit_strangers(&best, NEW_HAND_AT_WORD);
+        }
+    }
+
+    /// A span that a button has named, so that its length says nothing.
+    pub fn named(&mut self, span: Span) {
+        self.step(&[span], None);
+    }
+
+    /// Stops revising what has been keyed, and lends it to be changed. The hand is remembered, but
+    /// may now turn out to be another's.
+    pub fn settle(&mut self) -> &mut Transcript {
+        let best = self.best(false).clone();
+        write(&best, &mut self.settled);
+        self.start_again(best.hand);
+        &mut self.settled
+    }
+
+    /// Writes out the likeliest reading, whose last letter `may_go_on` or is whole.
+    pub fn read(&self, may_go_on: bool, text: &mut Transcript) {
+        text.copy(&self.settled);
+        write(self.best(may_go_on), text);
+    }
+
+    /// The marks of the likeliest last letter.
+    pub fn in_hand(&self) -> Pattern {
+        self.readings[0].in_hand
+    }
+
+    /// What those would be after a mark of this length.
+    pub fn in_hand_after_mark(&self, milliseconds: f32) -> Pattern {
+        let branches = self.branches(&MARKS, Some(Length::new(milliseconds)));
+        let best = branches.min_by(|a, b| a.outlook.total_cmp(&b.outlook));
+        best.map_or(Pattern::EMPTY, |best| {
+            self.readings[usize::from(best.from)].in_hand_after(best.span)
+        })
+    }
+
+    /// Whether a gap of this length would surely end the letter.
+    pub fn is_letter_gap(&self, milliseconds: f32) -> bool {
+        let mut least = [f32::MAX; 2];
+        for branch in self.branches(&GAPS, Some(Length::new(milliseconds))) {
+            // Both sides are judged without the next letter, which one of them has yet to pay for.
+            let ends = branch.span != Span::MarkGap;
+            let cost = if ends { branch.cost } else { branch.outlook };
+            least[usize::from(ends)] = least[usize::from(ends)].min(cost);
+        }
+        least[1] + SURE < least[0]
+    }
+
+    /// The speed of the likeliest hand.
     pub fn words_per_minute(&self) -> f32 {
-        1200.0 / libm::expf(self.dash_from - LN_3 / 2.0)
+        self.readings[0].hand.words_per_minute()
     }
 
-    /// Whether a mark of this length is a dash.
-    pub fn is_dash(&self, length: f32) -> bool {
-        length >= self.dash_from
+    fn best(&self, may_go_on: bool) -> &Reading {
+        let cost = |reading: &Reading| match reading.in_hand {
+            Pattern::EMPTY => reading.cost + Pattern::EMPTY.rarity(true),
+            in_hand => reading.cost + in_hand.rarity(may_go_on),
+        };
+        let best = self
+            .readings
+            .iter()
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        best.unwrap_or(&self.readings[0])
     }
 
-    /// Whether this gap ends the letter before it.
-    pub fn ends_letter(&self, gap: Gap) -> bool {
-        !matches!(gap, Gap::Timed(gap) if gap < self.letter_from)
+    fn start_again(&mut self, hand: Hand) {
+        let blank = Reading {
+            cost: 0.0,
+            hand: hand.rested(),
+            letters: ArrayVec::new(),
+            in_hand: Pattern::EMPTY,
+        };
+        self.readings.clear();
+        self.readings
+            .extend(self.knows_a_hand.then(|| blank.clone()));
+        self.admit_strangers(&blank, NEW_HAND_AT_REST);
     }
 
-    /// The letters that the marks make.
-    pub fn read(self, marks: &[Mark]) -> impl Iterator<Item = Letter> {
-        let mut next_mark = 0;
-        marks
-            .chunk_by(move |_, next| !self.ends_letter(next.gap))
-            .map(move |group| {
-                let first_mark = next_mark;
-                next_mark += group.len();
-                let is_word_gap = match group[0].gap {
-                    Gap::Timed(gap) => gap >= self.word_from,
-                    gap => gap == Gap::Word,
-                };
-                let pattern = group
-                    .iter()
-                    .fold(Pattern::EMPTY, |p, mark| p.then(self.is_dash(mark.length)));
-                Letter {
-                    starts_word: is_word_gap && first_mark > 0,
-                    first_mark,
-                    pattern,
+    fn admit_strangers(&mut self, after: &Reading, toll: f32) {
+        self.readings
+            .extend(self.strangers.iter().map(|&(cost, hand)| Reading {
+                cost: after.cost + toll + cost,
+                hand,
+                ..after.clone()
+            }));
+    }
+
+    fn branches(&self, spans: &[Span], length: Option<Length>) -> impl Iterator<Item = Branch> {
+        (0..).zip(&self.readings).flat_map(move |(from, reading)| {
+            spans.iter().map(move |&span| {
+                let misfit = length.map_or(0.0, |length| reading.hand.cost(span, length));
+                let cost = reading.cost + reading.cost_of(span) + misfit;
+                Branch {
+                    outlook: cost + reading.in_hand_after(span).rarity(true),
+                    cost,
+                    from,
+                    span,
                 }
             })
+        })
+    }
+
+    /// Takes in a span that is one of these, and says which is likeliest.
+    fn step(&mut self, spans: &[Span], length: Option<Length>) -> Span {
+        self.make_room();
+        self.knows_a_hand |= length.is_some();
+        let mut branches = ArrayVec::<Branch, { READINGS * GAPS.len() }>::new();
+        // Sorted as they come, so that equals stay in their order on every machine.
+        for branch in self.branches(spans, length) {
+            let place = branches.partition_point(|other| other.outlook <= branch.outlook);
+            branches.insert(place, branch);
+        }
+        let best = branches[0];
+        self.spare.clear();
+        for branch in branches {
+            if self.spare.len() == KEPT || branch.outlook > best.outlook + MARGIN {
+                break;
+            }
+            let mut next = self.readings[usize::from(branch.from)].clone();
+            next.cost = branch.cost - best.cost;
+            next.take(branch.span);
+            if let Some(length) = length {
+                next.hand.learn(branch.span, length);
+            }
+            // One with the same future as a better one can never overtake it.
+            let is_outdone = |better: &Reading| {
+                better.in_hand == next.in_hand && better.hand.is_like(&next.hand)
+            };
+            if !self.spare.iter().any(is_outdone) {
+                self.spare.push(next);
+            }
+        }
+        std::mem::swap(&mut self.readings, &mut self.spare);
+        best.span
+    }
+
+    /// Settles the oldest letters, and drops any reading that has run far ahead of the best.
+    fn make_room(&mut self) {
+        let is_full = |reading: &Reading| reading.letters.remaining_capacity() < 2;
+        while self.readings[0].letters.len() > OPEN_LETTERS {
+            let oldest = self.readings[0].letters[0];
+            self.settled.write(oldest);
+            self.readings
+                .retain_mut(|reading| reading.letters.pop_at(0) == Some(oldest));
+        }
+        self.readings.retain(|reading| !is_full(reading));
     }
 }
 
-impl Letter {
-    /// The letter, after its space if it has one.
-    pub fn chars(self) -> impl Iterator<Item = char> {
-        self.starts_word
-            .then_some(' ')
-            .into_iter()
-            .chain([self.pattern.letter()])
+fn write(reading: &Reading, text: &mut Transcript) {
+    reading
+        .letters
+        .iter()
+        .for_each(|&letter| text.write(letter));
+    if reading.in_hand != Pattern::EMPTY {
+        text.write(reading.in_hand);
     }
 }
 
@@ -186,80 +298,21 @@ pub fn decode_line(line: &str) -> Result<String, String> {
         match spans.last_mut() {
             _ if span == 0.0 => {}
             Some(last) if (*last > 0.0) == (span > 0.0) => *last += span,
+            None if span < 0.0 => {}
             _ => spans.push(span),
         }
     }
-    let mut marks = Vec::new();
-    let mut gap = Gap::Word;
+    spans.pop_if(|last| *last < 0.0);
+    let mut decoder = Decoder::new(Transcript::endless());
     for span in spans {
         if span > 0.0 {
-            marks.push(Mark {
-                gap,
-                length: ln_ms(span),
-            });
-        } else if !marks.is_empty() {
-            gap = Gap::Timed(ln_ms(-span));
+            decoder.mark(span);
+        } else {
+            decoder.gap(-span);
         }
     }
-    Ok(Hand::fit(&marks)
-        .read(&marks)
-        .flat_map(Letter::chars)
-        .collect())
+    Ok(decoder.settle().words().into())
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::maths::Dice;
-
-    /// `text` as keyed with this dot and this gap between letters, each length off by up to 15%.
-    fn keyed(text: &str, dot_ms: f32, letter_gap_ms: f32) -> String {
-        let mut dice = Dice::new(1, text);
-        let mut spans = Vec::new();
-        for letter in text.chars() {
-            let Some(pattern) = Pattern::of(letter) else {
-                *spans.last_mut().unwrap() *= 7.0 / 3.0;
-                continue;
-            };
-            spans.extend(
-                pattern
-                    .marks()
-                    .flat_map(|dash| [if dash { 3.0 } else { 1.0 } * dot_ms, -dot_ms]),
-            );
-            *spans.last_mut().unwrap() = -letter_gap_ms;
-        }
-        spans
-            .iter()
-            .map(|span| format!("{:.0} ", span * dice.between(0.85, 1.15)))
-            .collect()
-    }
-
-    #[test]
-    fn a_message_decodes_at_any_speed_with_none_set() {
-        for dot_ms in [48.0, 80.0, 140.0, 240.0] {
-            for text in ["SOS", "ENEMY AT B4", "MOO 5 SHIPS?"] {
-                assert_eq!(
-                    decode_line(&keyed(text, dot_ms, 3.0 * dot_ms)).unwrap(),
-                    text
-                );
-            }
-        }
-    }
-
-    #[test]
-    fn a_beginner_may_stop_for_a_second_between_letters() {
-        assert_eq!(
-            decode_line(&keyed("FOLLOW ME", 110.0, 1000.0)).unwrap(),
-            "FOLLOW ME"
-        );
-    }
-
-    #[test]
-    fn a_word_that_is_no_number_is_named() {
-        assert_eq!(
-            decode_line("50 -50 long").unwrap_err(),
-            "`long` is not a number of milliseconds"
-        );
-        assert_eq!(decode_line("").unwrap(), "");
-    }
-}
+mod tests;

@@ -3,9 +3,16 @@
 mod alphabet;
 mod composer;
 mod decoder;
+#[cfg(test)]
+pub mod fists;
+mod hand;
+mod keyer;
 mod playback;
+mod transcript;
 
 pub use alphabet::{Pattern, UNKNOWN};
-pub use composer::{Composer, MESSAGE_LETTERS};
+pub use composer::Composer;
 pub use decoder::decode_line;
+pub use keyer::Keyer;
 pub use playback::{Pace, Playback};
+pub use transcript::MESSAGE_LETTERS;

@@ -43,7 +43,7 @@ pub enum Middle {
     Scope,
     /// The whole map.
     Map,
-    /// The morse panel, which also takes three ways of the +Control Pad.
+    /// The morse panel, which also takes [a few buttons](super::Key::buttons).
     Morse,
 }
 
@@ -156,7 +156,7 @@ impl Helm {
 
     fn read_deeds(&mut self, input: &Input, settings: &Settings, middle: Middle) {
         let taken = if middle == Middle::Morse {
-            Buttons::UP | Buttons::LEFT | Buttons::RIGHT
+            super::Key::buttons(settings)
         } else {
             Buttons::empty()
         };

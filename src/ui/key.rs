@@ -1,14 +1,16 @@
-//! The morse key: Y, or its twin on the panel. There is one for the whole game, so that it goes on
-//! knowing the player's hand.
+//! The morse key: Y, its twin on the panel, and the paddle. There is one for the whole game, so that
+//! it goes on knowing the player's hand.
 
 use super::Sheet;
-use super::morse_panel::{self, Edit};
+use super::morse_panel::{self, Edit, Glass};
 use crate::audio::{Mixer, Sound};
 use crate::chat::{Audience, Message};
 use crate::input::{Action, Buttons, Event, FULL, Input};
 use crate::maths::TICKS_PER_SECOND;
-use crate::morse::{Composer, Pattern};
+use crate::morse::{Composer, Keyer, Pattern};
 use crate::settings::Settings;
+
+const TICK_MS: f64 = 1000.0 / TICKS_PER_SECOND as f64;
 
 /// The key, and the message being made with it.
 #[derive(Default)]
@@ -16,50 +18,52 @@ pub struct Key {
     /// Whom the message is for.
     pub audience: Audience,
     composer: Composer,
-    is_down: bool,
+    keyer: Keyer,
+    /// The paddle's button for a dash, if the player has chosen the paddle.
+    dash_button: Option<Buttons>,
+    /// Those of the paddle that are down.
+    paddles: Buttons,
+    /// Whether the plain key is down, and whether the sidetone sounds.
+    is_pressed: bool,
+    is_sounding: bool,
+    /// The ticks that are over. Sound keeps their time.
     ticks: u32,
+    /// The time that passed for the player but was never played.
+    stalled_ms: f64,
 }
 
 impl Key {
+    /// The buttons that an open message takes from the boat.
+    pub fn buttons(settings: &Settings) -> Buttons {
+        let edits = Edit::ALL.map(Edit::button);
+        edits.into_iter().chain(settings.dash_button()).collect()
+    }
+
     /// Takes a tick's input, and returns a message if one is sent.
     pub fn tick(
         &mut self,
         input: &Input,
         events: &[Event],
         is_touched: bool,
-        _settings: &Settings,
+        settings: &Settings,
         mixer: &mut Mixer,
     ) -> Option<Message> {
-        self.ticks = self.ticks.wrapping_add(1);
-        for event in events {
-            match event.action {
-                Action::Press(Buttons::Y) => self.set(true, event.moment, mixer),
-                Action::Release(Buttons::Y) => self.set(false, event.moment, mixer),
-                _ => {}
-            }
+        // Until a message is open, the boat has the first call on a button.
+        let free = if self.is_open() {
+            Buttons::all()
+        } else {
+            settings.bindings.unused()
+        };
+        self.follow(input, events, is_touched, settings, free, mixer);
+        if !self.is_open() && (input.pressed & free).contains(Edit::Audience.button()) {
+            self.composer.open(self.now_ms(0.0));
+            mixer.play(Sound::Click);
+            return None;
         }
-        let last_moment = events.last().map_or(0, |event| event.moment);
-        self.set(
-            input.held.contains(Buttons::Y) || is_touched,
-            last_moment,
-            mixer,
-        );
-
-        let now_ms = self.time_ms(0.0);
-        let is_due = self.composer.silence(now_ms) >= 1.0;
-        let edit = morse_panel::edit(input)
-            .or(is_due.then_some(Edit::Send))
-            .filter(|_| self.is_open())?;
-        mixer.play(Sound::Click);
-        match edit {
-            Edit::Erase => self.composer.erase(now_ms),
-            Edit::Space => self.composer.space(now_ms),
-            Edit::Send => return self.send(),
-        }
-        None
+        self.edit(Edit::asked(input), mixer)
     }
 
-    /// Like [`Self::tick`], with no switch between team and everybody.
+    /// Like [`Self::tick`], with no boat and no switch between team and everybody.
     pub fn tick_alone(
         &mut self,
         input: &Input,
@@ -68,22 +72,31 @@ impl Key {
         settings: &Settings,
         mixer: &mut Mixer,
     ) -> Option<Message> {
-        self.tick(input, events, is_touched, settings, mixer)
+        self.follow(input, events, is_touched, settings, Buttons::all(), mixer);
+        self.edit(
+            Edit::asked(input).filter(|&edit| edit != Edit::Audience),
+            mixer,
+        )
     }
 
     /// Closes the message, and returns it unless it is empty.
     pub fn send(&mut self) -> Option<Message> {
-        Some(Message::new(self.audience, &self.composer.send()?))
+        Some(Message::new(
+            self.audience,
+            &self.composer.send(self.now_ms(0.0))?,
+        ))
     }
 
     /// Lets go of the key.
     pub fn lift(&mut self, mixer: &mut Mixer) {
-        self.set(false, 0, mixer);
+        self.press(false, 0.0, mixer);
+        (self.keyer, self.paddles) = Default::default();
+        self.sound(false, 0.0, mixer);
     }
 
-    /// Whether it is pressed.
+    /// Whether it is pressed, or the paddle is sounding a mark.
     pub fn is_down(&self) -> bool {
-        self.is_down
+        self.is_sounding
     }
 
     /// Whether a message is being keyed.
@@ -98,7 +111,7 @@ impl Key {
 
     /// The marks of the letter being keyed. It is empty once that letter is finished.
     pub fn letter_in_hand(&self) -> Pattern {
-        self.composer.letter_in_hand(self.time_ms(0.0))
+        self.composer.letter_in_hand()
     }
 
     /// Whether the key has been up for so long that the next mark would start another letter.
@@ -113,27 +126,118 @@ impl Key {
 
     /// Draws what the morse panel's glass shows.
     pub fn draw(&self, sheet: &mut Sheet) {
-        morse_panel::draw(sheet, &self.composer, self.time_ms(0.0));
+        self.draw_for(Some(self.audience), sheet);
     }
 
     /// Like [`Self::draw`], with no switch between team and everybody.
     pub fn draw_alone(&self, sheet: &mut Sheet) {
-        morse_panel::draw(sheet, &self.composer, self.time_ms(0.0));
+        self.draw_for(None, sheet);
     }
 
-    fn time_ms(&self, share: f32) -> f64 {
-        (f64::from(self.ticks) + f64::from(share)) * 1000.0 / f64::from(TICKS_PER_SECOND)
+    fn draw_for(&self, audience: Option<Audience>, sheet: &mut Sheet) {
+        let glass = Glass {
+            composer: &self.composer,
+            silence: self.composer.silence(self.now_ms(0.0)),
+            is_down: self.is_sounding,
+            audience,
+            dash_button: self.dash_button,
+        };
+        morse_panel::draw(sheet, &glass);
     }
 
-    fn set(&mut self, down: bool, moment: i16, mixer: &mut Mixer) {
-        if std::mem::replace(&mut self.is_down, down) != down {
-            let share = f32::from(moment) / f32::from(FULL);
-            if down {
-                self.composer.key_down(self.time_ms(share))
-            } else {
-                self.composer.key_up(self.time_ms(share))
+    /// Plays a tick of the key and the paddle, of whose buttons only those that are `free` count.
+    fn follow(
+        &mut self,
+        input: &Input,
+        events: &[Event],
+        is_touched: bool,
+        settings: &Settings,
+        free: Buttons,
+        mixer: &mut Mixer,
+    ) {
+        self.dash_button = settings.dash_button();
+        let (key, paddles) = match self.dash_button {
+            Some(dash) => (Buttons::empty(), Buttons::Y | dash & free),
+            None => (Buttons::Y, Buttons::empty()),
+        };
+        let mut touch_share = 0.0;
+        for event in events {
+            let share = f64::from(event.moment) / f64::from(FULL);
+            if !self.paddles.is_empty() {
+                self.composer.paddle_held(self.now_ms(share));
             }
-            mixer.key(down, share);
+            match event.action {
+                Action::Stall(ms) => self.stalled_ms += f64::from(ms),
+                Action::Press(button) if button == key => self.press(true, share, mixer),
+                Action::Release(button) if button == key => self.press(is_touched, share, mixer),
+                Action::Press(button) if (paddles - self.paddles).contains(button) => {
+                    self.paddles |= button;
+                    self.composer
+                        .paddle_down(button != Buttons::Y, self.now_ms(share));
+                    self.keyer.add(button != Buttons::Y, self.played_ms(share));
+                }
+                Action::Release(button) => self.paddles -= button,
+                Action::Touch(_) | Action::Untouch => touch_share = share,
+                _ => {}
+            }
         }
+        self.press(input.held.intersects(key) || is_touched, touch_share, mixer);
+        while let Some((at_ms, is_on)) = self.keyer.edge_before(self.played_ms(1.0)) {
+            let share = (at_ms - self.played_ms(0.0)) / TICK_MS;
+            self.sound(is_on || self.is_pressed, share, mixer);
+        }
+        self.ticks = self.ticks.wrapping_add(1);
+        if !self.paddles.is_empty() {
+            self.composer.paddle_held(self.now_ms(0.0));
+        }
+        self.composer.wait_until(self.now_ms(0.0));
+    }
+
+    fn edit(&mut self, asked: Option<Edit>, mixer: &mut Mixer) -> Option<Message> {
+        let now_ms = self.now_ms(0.0);
+        let is_due = self.composer.silence(now_ms) >= 1.0;
+        let edit = asked
+            .or(is_due.then_some(Edit::Send))
+            .filter(|_| self.is_open())?;
+        mixer.play(Sound::Click);
+        match edit {
+            Edit::Erase => self.composer.erase(now_ms),
+            Edit::Space => self.composer.space(now_ms),
+            Edit::Send => return self.send(),
+            Edit::Audience => {
+                self.composer.open(now_ms);
+                self.audience = match self.audience {
+                    Audience::Team => Audience::Everybody,
+                    Audience::Everybody => Audience::Team,
+                };
+            }
+        }
+        None
+    }
+
+    /// The time of play, a share of the way through the coming tick.
+    fn played_ms(&self, share: f64) -> f64 {
+        (f64::from(self.ticks) + share) * TICK_MS
+    }
+
+    /// The player's own time, likewise.
+    fn now_ms(&self, share: f64) -> f64 {
+        self.played_ms(share) + self.stalled_ms
+    }
+
+    fn press(&mut self, is_down: bool, share: f64, mixer: &mut Mixer) {
+        if std::mem::replace(&mut self.is_pressed, is_down) != is_down {
+            if is_down {
+                self.composer.key_down(self.now_ms(share))
+            } else {
+                self.composer.key_up(self.now_ms(share))
+            }
+            self.sound(is_down, share, mixer);
+        }
+    }
+
+    fn sound(&mut self, is_on: bool, share: f64, mixer: &mut Mixer) {
+        self.is_sounding = is_on;
+        mixer.key(is_on, share as f32);
     }
 }

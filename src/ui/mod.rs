@@ -9,6 +9,7 @@ mod keycaps;
 mod kit;
 pub mod menu;
 pub mod metalwork;
+mod morse_chart;
 pub mod morse_panel;
 pub mod panel;
 mod scope;

@@ -1,11 +1,12 @@
-//! The morse panel: the message so far, the marks in hand, and a chart of the letters.
+//! The morse panel: whom the message is for, its text, the marks in hand, and its buttons.
 
 use glam::Vec2;
 
 use super::metalwork::{BRASS, boss, steel, well};
 use super::shape::Shape;
 use super::sheet::Type;
-use super::{AMBER, INK, PHOSPHOR, Sheet};
+use super::{ALARM, AMBER, INK, PHOSPHOR, Sheet, morse_chart};
+use crate::chat::Audience;
 use crate::content::Colour;
 use crate::gfx::Image;
 use crate::input::{Buttons, Input};
@@ -13,45 +14,72 @@ use crate::morse::{Composer, MESSAGE_LETTERS, Pattern, UNKNOWN};
 
 /// Where it lies on the touch screen, clear of the levers.
 pub const FACE: Shape = Shape::rectangle(64.0, 4.0, 192.0, 188.0);
-const GLASS: Shape = Shape::rectangle(68.0, 8.0, 184.0, 150.0).rounded(6.0);
+const GLASS: Shape = Shape::rectangle(68.0, 8.0, 184.0, 152.0).rounded(4.0);
+/// The edges of what the glass shows.
+const LEFT: f32 = 72.0;
+const RIGHT: f32 = 248.0;
 const LETTERS_PER_LINE: usize = MESSAGE_LETTERS / 2;
-const CHART_ROWS: u8 = 7;
+/// The marks of SOS, which fill their line.
+const MARKS_SHOWN: usize = 9;
 
 /// Something done to a message, other than keying it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
-    /// Take back a letter.
+    /// Take back a character.
     Erase,
-    /// End the word.
-    Space,
     /// Send it now.
     Send,
+    /// End the word.
+    Space,
+    /// Change between the team and everybody.
+    Audience,
 }
 
-const BUTTONS: [(Edit, Buttons, Shape); 3] = [
-    (
-        Edit::Erase,
-        Buttons::LEFT,
-        Shape::rectangle(66.0, 165.0, 60.0, 24.0).rounded(4.0),
-    ),
-    (
-        Edit::Send,
-        Buttons::UP,
-        Shape::rectangle(130.0, 165.0, 60.0, 24.0).rounded(4.0),
-    ),
-    (
-        Edit::Space,
-        Buttons::RIGHT,
-        Shape::rectangle(194.0, 165.0, 60.0, 24.0).rounded(4.0),
-    ),
+/// The edits that have a brass button, and their names.
+const BOSSES: [(Edit, &str); 3] = [
+    (Edit::Erase, "ERASE"),
+    (Edit::Send, "SEND"),
+    (Edit::Space, "SPACE"),
 ];
 
-/// What the player asked for in this tick, by button or by touch.
-pub fn edit(input: &Input) -> Option<Edit> {
-    let asked = |(_, button, shape): &(Edit, Buttons, Shape)| {
-        input.pressed.contains(*button) || input.tap.is_some_and(|tap| shape.holds(tap))
-    };
-    BUTTONS.into_iter().find(asked).map(|(edit, ..)| edit)
+impl Edit {
+    /// Every one.
+    pub const ALL: [Self; 4] = [Self::Erase, Self::Send, Self::Space, Self::Audience];
+
+    /// What the player asked for in this tick, by button or by touch.
+    pub fn asked(input: &Input) -> Option<Self> {
+        Self::ALL.into_iter().find(|edit| {
+            input.pressed.contains(edit.button())
+                || input.tap.is_some_and(|tap| edit.shape().holds(tap))
+        })
+    }
+
+    /// The button that does it.
+    pub fn button(self) -> Buttons {
+        [Buttons::LEFT, Buttons::UP, Buttons::RIGHT, Buttons::SELECT][self as usize]
+    }
+
+    fn shape(self) -> Shape {
+        match self {
+            Self::Audience => Shape::rectangle(66.0, 4.0, 188.0, 26.0),
+            _ => Shape::rectangle(66.0 + 64.0 * f32::from(self as u8), 166.0, 60.0, 24.0)
+                .rounded(4.0),
+        }
+    }
+}
+
+/// What the glass shows.
+pub struct Glass<'a> {
+    /// The message.
+    pub composer: &'a Composer,
+    /// See [`Composer::silence`].
+    pub silence: f32,
+    /// Whether the last mark is still sounding.
+    pub is_down: bool,
+    /// Whom it is for, where there is a choice.
+    pub audience: Option<Audience>,
+    /// The paddle's second button, if it is in use.
+    pub dash_button: Option<Buttons>,
 }
 
 /// Paints its face, moved by `shift` from where it lies on the screen.
@@ -59,113 +87,153 @@ pub fn paint(image: &mut Image, shift: Vec2) {
     let moved = |shape: Shape| shape.at(shape.centre + shift);
     steel(image, moved(FACE));
     well(image, moved(GLASS), Colour::hex(0x04201a), 3.5);
-    for (edit, _, shape) in BUTTONS {
-        boss(
-            image,
-            moved(shape),
-            if edit == Edit::Send {
-                Colour::hex(0x58b878)
-            } else {
-                BRASS
-            },
-        );
+    for (edit, _) in BOSSES {
+        let colour = if edit == Edit::Send {
+            Colour::hex(0x58b878)
+        } else {
+            BRASS
+        };
+        boss(image, moved(edit.shape()), colour);
     }
 }
 
-/// Draws what its glass shows.
-pub fn draw(sheet: &mut Sheet, composer: &Composer, now_ms: f64) {
-    let cell = |index: usize| {
-        Vec2::new(
-            78.0 + 11.0 * (index % LETTERS_PER_LINE) as f32,
-            14.0 + 14.0 * (index / LETTERS_PER_LINE) as f32,
-        )
-    };
-    let cursor = composer.text().chars().count() + usize::from(composer.has_trailing_space());
-    for index in 0..MESSAGE_LETTERS {
-        let colour = if index == cursor {
-            AMBER.opaque()
-        } else {
-            PHOSPHOR.with_alpha(0.25)
-        };
-        sheet.fill(
-            Shape::rectangle(cell(index).x - 5.0, cell(index).y + 10.0, 9.0, 1.0),
-            colour,
-        );
+/// Draws what its glass shows, and names its buttons.
+pub fn draw(sheet: &mut Sheet, glass: &Glass) {
+    match glass.audience {
+        Some(audience) => draw_switch(sheet, audience),
+        None => {
+            let style = Type::new(PHOSPHOR.with_alpha(0.55)).centred();
+            sheet.text(Vec2::new(160.0, 12.0), style, "PRACTICE");
+        }
     }
-    for (index, letter) in composer.text().chars().enumerate() {
-        let colour = if letter == UNKNOWN {
-            Colour::hex(0xff6048)
-        } else {
-            PHOSPHOR.mix(Colour::WHITE, 0.5)
-        };
-        sheet.text(cell(index), Type::new(colour.opaque()).centred(), letter);
-    }
+    draw_message(sheet, glass.composer);
+    draw_letter_in_hand(sheet, glass);
+    let fuse = |share: f32| Shape::rectangle(LEFT, 63.0, (RIGHT - LEFT) * share, 1.0);
+    sheet.fill(fuse(1.0), PHOSPHOR.with_alpha(0.2));
+    sheet.fill(fuse(glass.silence.min(1.0)), AMBER.opaque());
+    morse_chart::draw(sheet, glass.composer.letter_in_hand());
 
-    let in_hand = composer.letter_in_hand(now_ms);
-    let width: f32 = in_hand
-        .marks()
-        .take(8)
-        .map(|dash| if dash { 20.0 } else { 10.0 })
-        .sum();
-    marks(
-        sheet,
-        Vec2::new(162.0 - width / 2.0, 47.0),
-        5.0,
-        in_hand,
-        AMBER.opaque(),
-    );
-    sheet.fill(
-        Shape::rectangle(73.0, 60.0, 174.0, 2.0),
-        PHOSPHOR.with_alpha(0.2),
-    );
-    sheet.fill(
-        Shape::rectangle(73.0, 60.0, 174.0 * composer.silence(now_ms).min(1.0), 2.0),
-        AMBER.opaque(),
-    );
-
-    for (index, letter) in (0u8..).zip('A'..='Z') {
-        let Some(pattern) = Pattern::of(letter) else {
-            continue;
-        };
-        let colour = match pattern.starts_with(in_hand) {
-            _ if pattern == in_hand => AMBER.opaque(),
-            true => PHOSPHOR.opaque(),
-            false => PHOSPHOR.with_alpha(0.22),
-        };
-        let corner = Vec2::new(
-            77.0 + 44.0 * f32::from(index / CHART_ROWS),
-            69.0 + 12.0 * f32::from(index % CHART_ROWS),
-        );
-        sheet.text(corner, Type::new(colour).centred(), letter);
-        marks(sheet, corner + Vec2::new(6.0, 3.0), 2.0, pattern, colour);
-    }
-
-    let keycaps = sheet.kit.keycaps;
-    for (edit, button, shape) in BUTTONS {
-        let keycap = keycaps.of(button);
-        let name = match edit {
-            Edit::Erase => "ERASE",
-            Edit::Space => "SPACE",
-            Edit::Send => "SEND",
-        };
+    for (edit, name) in BOSSES {
+        let (centre, keycap) = (edit.shape().centre, sheet.kit.keycaps.of(edit.button()));
         sheet.text(
-            shape.centre - Vec2::Y * 9.0,
+            centre - Vec2::Y * 9.0,
             Type::new(INK.opaque()).centred(),
             name,
         );
         sheet.text(
-            shape.centre + Vec2::Y,
+            centre + Vec2::Y,
             Type::new(INK.with_alpha(0.7)).centred(),
             keycap,
         );
     }
 }
 
-/// Draws dots of a size, and dashes three times as long.
-fn marks(sheet: &mut Sheet, mut corner: Vec2, dot: f32, pattern: Pattern, colour: [u8; 4]) {
-    for dash in pattern.marks().take(8) {
-        let length = if dash { 3.0 * dot } else { dot };
-        sheet.fill(Shape::rectangle(corner.x, corner.y, length, dot), colour);
-        corner.x += length + dot;
+fn draw_switch(sheet: &mut Sheet, chosen: Audience) {
+    for (audience, name, colour, shape) in [
+        (
+            Audience::Team,
+            "TEAM",
+            PHOSPHOR,
+            Shape::rectangle(LEFT, 10.0, 40.0, 12.0),
+        ),
+        (
+            Audience::Everybody,
+            "EVERYBODY",
+            ALARM,
+            Shape::rectangle(LEFT + 41.0, 10.0, 66.0, 12.0),
+        ),
+    ] {
+        let (ground, ink) = if audience == chosen {
+            (colour.opaque(), INK.opaque())
+        } else {
+            (PHOSPHOR.with_alpha(0.12), PHOSPHOR.with_alpha(0.55))
+        };
+        sheet.fill(shape, ground);
+        sheet.text(shape.centre - Vec2::Y * 4.0, Type::new(ink).centred(), name);
     }
+    sheet.text(
+        Vec2::new(RIGHT, 12.0),
+        Type::new(PHOSPHOR.with_alpha(0.55)).to_the_left(),
+        sheet.kit.keycaps.of(Edit::Audience.button()),
+    );
+}
+
+fn draw_message(sheet: &mut Sheet, composer: &Composer) {
+    let cell = |index: usize| {
+        let (column, line) = (index % LETTERS_PER_LINE, index / LETTERS_PER_LINE);
+        Vec2::new(78.0 + 11.0 * column as f32, 25.0 + 12.0 * line as f32)
+    };
+    let end = composer.text().chars().count() + usize::from(composer.has_trailing_space());
+    let is_in_hand = composer.is_last_letter_in_hand();
+    let cursor = end.saturating_sub(is_in_hand.into());
+    for index in 0..MESSAGE_LETTERS {
+        let colour = if index == cursor {
+            AMBER.opaque()
+        } else {
+            PHOSPHOR.with_alpha(0.2)
+        };
+        let corner = cell(index) + Vec2::new(-5.0, 9.0);
+        sheet.fill(Shape::rectangle(corner.x, corner.y, 9.0, 1.0), colour);
+    }
+    for (index, letter) in composer.text().chars().enumerate() {
+        let colour = match letter {
+            _ if index == cursor => AMBER,
+            UNKNOWN => ALARM,
+            _ => PHOSPHOR.mix(Colour::WHITE, 0.6),
+        };
+        sheet.text(cell(index), Type::new(colour.opaque()).centred(), letter);
+    }
+}
+
+/// Draws its marks, and what they mean if the chart does not say. Between letters there is a hint.
+fn draw_letter_in_hand(sheet: &mut Sheet, glass: &Glass) {
+    const TOP: f32 = 51.0;
+    let (composer, keycaps) = (glass.composer, sheet.kit.keycaps);
+    let in_hand = composer.letter_in_hand();
+    if in_hand == Pattern::EMPTY {
+        let (anchor, key) = (Vec2::new(160.0, TOP), keycaps.of(Buttons::Y));
+        let style = Type::new(PHOSPHOR.with_alpha(0.55)).centred();
+        return match glass.dash_button.map(|button| keycaps.of(button)) {
+            _ if composer.text().chars().count() == MESSAGE_LETTERS => {
+                sheet.text(anchor, style, "The message is full")
+            }
+            Some(dash) => sheet.text(anchor, style, format_args!("Dot: {key}     Dash: {dash}")),
+            None => sheet.text(
+                anchor,
+                style,
+                format_args!("Dot: tap {key}     Dash: hold it"),
+            ),
+        };
+    }
+    let count = in_hand.marks().len();
+    let (colour, meaning) = match in_hand.signal() {
+        Some(signal) => (AMBER, signal),
+        None if in_hand.is_error() => (AMBER, "WORD ERASED"),
+        None if in_hand.is_dead_end() => (ALARM, "UNKNOWN"),
+        None if count > 5 && in_hand.marks().all(|is_dash| !is_dash) => (AMBER, "8 ERASE A WORD"),
+        None => (AMBER, ""),
+    };
+    // A long row is drawn smaller, to leave room for its meaning.
+    let dot = if count > 6 || !meaning.is_empty() {
+        3.0
+    } else {
+        6.0
+    };
+    let mut left = LEFT + 2.0;
+    for (mark, is_dash) in (1..=MARKS_SHOWN).zip(in_hand.marks()) {
+        let length = if is_dash { 3.0 * dot } else { dot };
+        let glow = if glass.is_down && mark == count {
+            0.75
+        } else {
+            0.0
+        };
+        let shape = Shape::rectangle(left, TOP + 4.0 - dot / 2.0, length, dot);
+        sheet.fill(shape, colour.mix(Colour::WHITE, glow).opaque());
+        left += length + dot;
+    }
+    sheet.text(
+        Vec2::new(RIGHT, TOP),
+        Type::new(colour.opaque()).to_the_left(),
+        meaning,
+    );
 }

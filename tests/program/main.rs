@@ -4,6 +4,7 @@ mod career;
 mod chat;
 mod command_line;
 mod formats;
+mod morse;
 mod pictures;
 
 use std::fs;

@@ -2,11 +2,10 @@
 //!
 //! A tick is played when its sixtieth of a second has ended, so all that was done in it is known.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::maths::TICKS_PER_SECOND;
-use crate::shell::{Action, Event, FULL};
+use crate::shell::{Action, Backlog, Event};
 
 /// After a longer stall, such as a closed lid, the time before this is never played.
 const MAX_CATCH_UP: Duration = Duration::from_millis(500);
@@ -16,8 +15,9 @@ pub struct Clock {
     /// Ticks are counted from here, not added up, so that no rounding builds up.
     origin: Instant,
     ticks: u64,
-    waiting: VecDeque<(Instant, Action)>,
-    events: Vec<Event>,
+    /// The backlog's times are counted from here.
+    birth: Instant,
+    backlog: Backlog,
 }
 
 impl Clock {
@@ -26,8 +26,8 @@ impl Clock {
         Self {
             origin: now,
             ticks: 0,
-            waiting: VecDeque::new(),
-            events: Vec::new(),
+            birth: now,
+            backlog: Backlog::default(),
         }
     }
 
@@ -38,9 +38,8 @@ impl Clock {
 
     /// Keeps an action for the tick that it arrived in.
     pub fn note(&mut self, at: Instant, action: Action) {
-        // The order of arrival stands, even if a stamp from another thread is a little older.
-        let at = self.waiting.back().map_or(at, |&(last, _)| last.max(at));
-        self.waiting.push_back((at, action));
+        self.backlog
+            .note(at.saturating_duration_since(self.birth), action);
     }
 
     /// When the next tick is due.
@@ -55,13 +54,7 @@ impl Clock {
         }
         let (start, end) = (self.start_of(self.ticks), self.deadline());
         self.ticks += 1;
-        self.events.clear();
-        while let Some((at, action)) = self.waiting.pop_front_if(|(at, _)| *at < end) {
-            let steps = at.saturating_duration_since(start) * FULL as u32;
-            let moment = (steps.as_nanos() / (end - start).as_nanos()) as i16;
-            self.events.push(Event { moment, action });
-        }
-        Some(&self.events)
+        Some(self.backlog.tick(start - self.birth..end - self.birth))
     }
 
     fn start_of(&self, tick: u64) -> Instant {
@@ -117,7 +110,8 @@ mod tests {
         let mut clock = Clock::new(start);
         clock.note(start + ms(900), RELEASE);
         let ticks = due(&mut clock, start + ms(60_000));
-        assert_eq!((ticks.len(), &ticks[0][..]), (30, &[(0, RELEASE)][..]));
+        assert_eq!(ticks.len(), 30);
+        assert_eq!(ticks[0], [(0, Action::Stall(900)), (0, RELEASE)]);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink
 use super::page::{Act, Facts, Page};
 use crate::input::{Bindings, Buttons, Deed};
 use crate::profile::Profile;
-use crate::settings::{LOUDEST, Settings};
+use crate::settings::{DASH_BUTTONS, LOUDEST, Settings};
 use crate::ui::menu::{Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
 
@@ -29,6 +29,8 @@ pub enum Dial {
     InvertY,
     Gyro,
     Hud,
+    Paddle,
+    DashButton,
     Sound,
     Music,
     Dof,
@@ -59,6 +61,16 @@ impl Dial {
                 "HUD",
                 "The sight, compass and gauges on the top screen.",
             ],
+            Self::Paddle => [
+                "paddle",
+                "Morse paddle",
+                "When on, {morse} keys a dot and another button keys a dash.",
+            ],
+            Self::DashButton => [
+                "button_dash",
+                "Paddle's dash",
+                "While no message is open, this button has its usual job.",
+            ],
             Self::Sound => ["sound", "Sound", "The sea, the boats, and the morse key."],
             Self::Music => ["music", "Music", "The tunes of the menus and the fights."],
             Self::Dof => ["dof", "Depth of field", "Blurs what is far away."],
@@ -70,7 +82,7 @@ impl Dial {
         }
     }
 
-    /// Its value, and all that it can have, in order. A switch is 0 or 1.
+    /// Its value, and all that it can have, in order. A switch is 0 or 1, and a button its bits.
     fn values(self, settings: &Settings) -> (usize, Vec<usize>) {
         let switch = |is_on: bool| (is_on.into(), vec![0, 1]);
         let volume = |level: u8| (level.into(), (0..=LOUDEST.into()).collect());
@@ -79,6 +91,11 @@ impl Dial {
             Self::InvertY => switch(settings.invert_y),
             Self::Gyro => switch(settings.gyro),
             Self::Hud => switch(settings.hud),
+            Self::Paddle => switch(settings.paddle),
+            Self::DashButton => {
+                let bits = |button: Buttons| usize::from(button.bits());
+                (bits(settings.button_dash), DASH_BUTTONS.map(bits).into())
+            }
             Self::Dof => switch(settings.dof),
             Self::Sound => volume(settings.sound),
             Self::Music => volume(settings.music),
@@ -87,7 +104,10 @@ impl Dial {
     }
 
     fn is_switch(self) -> bool {
-        matches!(self, Self::InvertY | Self::Gyro | Self::Hud | Self::Dof)
+        matches!(
+            self,
+            Self::InvertY | Self::Gyro | Self::Hud | Self::Paddle | Self::Dof
+        )
     }
 
     /// See [`Act::Step`]. Says whether it moved.
@@ -102,6 +122,8 @@ impl Dial {
         let word = |&value: &usize| {
             if self.is_switch() {
                 ["off", "on"][value].into()
+            } else if self == Self::DashButton {
+                Buttons::from_bits_truncate(value as u16).name().into()
             } else {
                 value.to_string()
             }
@@ -132,7 +154,14 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
         Section::Play => dials(
             layout,
             facts,
-            [Dial::Difficulty, Dial::InvertY, Dial::Gyro, Dial::Hud],
+            [
+                Dial::Difficulty,
+                Dial::InvertY,
+                Dial::Gyro,
+                Dial::Hud,
+                Dial::Paddle,
+                Dial::DashButton,
+            ],
         ),
         Section::Senses => dials(
             layout,
@@ -144,7 +173,7 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
     layout.foot(facts, Some(("Back", Act::Back)));
 }
 
-fn dials(layout: &mut Layout, facts: &Facts, dials: [Dial; 4]) {
+fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; COUNT]) {
     let [_, name, purpose] = dials[layout.begin(0)].words();
     layout.banner(facts, "SETTINGS", name);
     layout.caption(facts, &facts.spell(purpose));
@@ -187,6 +216,11 @@ fn dials(layout: &mut Layout, facts: &Facts, dials: [Dial; 4]) {
             }
             Dial::Difficulty => (PHOSPHOR, DIFFICULTIES[value - 1].into()),
             Dial::Fish => (PHOSPHOR, value.to_string()),
+            Dial::DashButton => {
+                let settings = &facts.profile.settings;
+                let keycap = facts.kit.keycaps.of(settings.button_dash);
+                (if settings.paddle { PHOSPHOR } else { DIM }, keycap.into())
+            }
             _ if value == 1 => (PHOSPHOR, "On".into()),
             _ => (DIM, "Off".into()),
         };
@@ -194,7 +228,8 @@ fn dials(layout: &mut Layout, facts: &Facts, dials: [Dial; 4]) {
     }
     for (index, dial) in dials.into_iter().enumerate() {
         for (left, arrow, step) in [(160.0, "←", -1), (276.0, "→", 1)] {
-            let shape = Shape::rectangle(left, row(index).corner().y + 5.0, 28.0, 22.0);
+            let reach = (row(index).half.y - 2.0).min(11.0);
+            let shape = Shape::rectangle(left, row(index).centre.y - reach, 28.0, 2.0 * reach);
             layout.bottom.add(Mark::Plate(Plate::Brass, shape));
             layout.label(shape, INK, arrow);
             layout.touch(shape.grown(3.0), Act::Step(dial, step));

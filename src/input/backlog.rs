@@ -1,0 +1,123 @@
+//! Deals actions, which a shell has stamped with their true times, into the ticks that they fell in.
+//!
+//! A shell that falls too far behind leaves some time unplayed. That time is reported as
+//! [`Action::Stall`] just before the next press, release or touch, so morse keeps its lengths, and a
+//! script that is replayed with nobody at the controls sees none of it.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::{Action, Event, FULL};
+
+/// Ticks that are less far apart than this follow each other, by a clock that wavers.
+const LEAST_STALL: Duration = Duration::from_millis(8);
+/// Room for a slow frame's actions.
+const ACTIONS: usize = 64;
+
+/// The actions that wait for their tick. Times are counted from any one moment.
+#[derive(Debug)]
+pub struct Backlog {
+    waiting: VecDeque<(Duration, Action)>,
+    events: Vec<Event>,
+    /// Where the last tick ended.
+    played_to: Duration,
+    /// Unplayed time that has not been reported.
+    stalled: Duration,
+}
+
+impl Default for Backlog {
+    fn default() -> Self {
+        Self {
+            waiting: VecDeque::with_capacity(ACTIONS),
+            events: Vec::with_capacity(ACTIONS),
+            played_to: Duration::ZERO,
+            stalled: Duration::ZERO,
+        }
+    }
+}
+
+impl Backlog {
+    /// Keeps an action for the tick that it came in.
+    pub fn note(&mut self, at: Duration, action: Action) {
+        // The order of arrival stands, even if a stamp from another thread is a little older.
+        let at = self.waiting.back().map_or(at, |&(last, _)| last.max(at));
+        self.waiting.push_back((at, action));
+    }
+
+    /// The events of the tick that stands for this stretch of time. Older ones fall at its start.
+    pub fn tick(&mut self, span: Range<Duration>) -> &[Event] {
+        let mut counted_to = std::mem::replace(&mut self.played_to, span.end);
+        if span.start < counted_to + LEAST_STALL {
+            counted_to = span.start;
+        }
+        self.events.clear();
+        while let Some((at, action)) = self.waiting.pop_front_if(|(at, _)| *at < span.end) {
+            let unplayed_to = at.clamp(counted_to, span.start);
+            self.stalled += unplayed_to - std::mem::replace(&mut counted_to, unplayed_to);
+            let steps = at.saturating_sub(span.start) * FULL as u32;
+            let moment = (steps.as_nanos() / (span.end - span.start).as_nanos()) as i16;
+            let may_key = matches!(
+                action,
+                Action::Press(_) | Action::Release(_) | Action::Touch(_) | Action::Untouch
+            );
+            if may_key && !self.stalled.is_zero() {
+                let ms = std::mem::take(&mut self.stalled).as_millis();
+                let action = Action::Stall(ms.try_into().unwrap_or(u16::MAX));
+                self.events.push(Event { moment, action });
+            }
+            self.events.push(Event { moment, action });
+        }
+        self.stalled += span.start - counted_to;
+        &self.events
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::input::Buttons;
+    use crate::testing::seeded;
+
+    const TICK: Duration = Duration::from_millis(20);
+
+    proptest! {
+        #![proptest_config(seeded(128))]
+
+        #[test]
+        fn a_press_keeps_its_true_time_however_slow_the_frames(
+            gaps_ms in prop::collection::vec(0..400u64, 1..20),
+            frames in prop::collection::vec(1..40u32, 1..8),
+        ) {
+            let (mut backlog, mut true_ms) = (Backlog::default(), Vec::new());
+            for gap_ms in gaps_ms {
+                true_ms.push(true_ms.last().unwrap_or(&0) + gap_ms);
+                let at = Duration::from_millis(true_ms[true_ms.len() - 1]);
+                backlog.note(at, Action::Press(Buttons::Y));
+            }
+            let (mut now, mut game_ms, mut seen_ms) = (Duration::ZERO, 0, Vec::new());
+            for &refreshes in frames.iter().cycle().take(400) {
+                now += TICK * refreshes;
+                for left in (0..refreshes.min(4)).rev() {
+                    for event in backlog.tick(now - TICK * (left + 1)..now - TICK * left) {
+                        match event.action {
+                            Action::Stall(ms) => game_ms += u64::from(ms),
+                            _ => seen_ms.push(game_ms + event.moment as u64 / 50),
+                        }
+                    }
+                    game_ms += 20;
+                }
+            }
+            prop_assert_eq!(seen_ms, true_ms);
+        }
+    }
+
+    #[test]
+    fn a_stall_is_not_reported_while_nothing_is_pressed() {
+        let mut backlog = Backlog::default();
+        backlog.note(TICK * 3, Action::Slider(5));
+        assert_eq!(backlog.tick(TICK * 9..TICK * 10).len(), 1);
+    }
+}

@@ -1,0 +1,136 @@
+//! How well a line of timings is read, with nothing known of its sender.
+
+use super::decode_line;
+use crate::maths::Dice;
+use crate::morse::Pattern;
+use crate::morse::fists::{Fist, edits, message};
+
+fn read(fist: Fist, text: &str) -> String {
+    decode_line(&fist.line(text, &mut Dice::new(1, text))).unwrap()
+}
+
+/// Prints the figures of `docs/morse.md`.
+#[test]
+fn few_letters_are_wrong_from_any_kind_of_hand() {
+    let kinds = [Fist::steady, Fist::rough, Fist::thumb];
+    let limits = [
+        ("steady", [0.05, 0.1]),
+        ("rough", [0.6, 1.6]),
+        ("thumb", [1.2, 2.8]),
+    ];
+    for (kind, (name, limits)) in kinds.into_iter().zip(limits) {
+        let (dice, mut counts) = (&mut Dice::new(1, name), [[0; 2]; 2]);
+        for _ in 0..2000 {
+            let sent = message(dice);
+            let read = decode_line(&kind(dice).line(&sent, dice)).unwrap();
+            for ([wrong, all], space) in counts.iter_mut().zip(["", " "]) {
+                let [sent, read] = [&sent, &read].map(|text| text.replace(' ', space));
+                *wrong += edits(&sent, &read);
+                *all += sent.len();
+            }
+        }
+        let [letters, spaced] = counts.map(|[wrong, all]| 100.0 * wrong as f32 / all as f32);
+        println!("{name}: {letters:.2}% of letters wrong, {spaced:.2}% with spaces");
+        assert!(letters <= limits[0] && spaced <= limits[1], "{name}");
+    }
+}
+
+#[test]
+fn every_character_decodes_at_any_speed_with_none_set() {
+    let all: String = Pattern::ALL.iter().map(|entry| entry.0).collect();
+    for words_per_minute in [5.0, 8.0, 12.0, 18.0, 25.0] {
+        for text in [
+            &all,
+            "SOS",
+            "GG",
+            "5",
+            "0",
+            "B4",
+            "M",
+            "MOO 5 SHIPS?",
+            "DE W1ÉX/P",
+        ] {
+            assert_eq!(read(Fist::exact(words_per_minute), text), text);
+        }
+    }
+}
+
+#[test]
+fn a_beginners_second_between_letters_is_no_space() {
+    for words_per_minute in [8.0, 10.0, 14.0, 20.0] {
+        let mut fist = Fist::exact(words_per_minute);
+        fist.usual_ms[3..].copy_from_slice(&[1000.0, 2300.0]);
+        for text in ["SOS", "GG", "B4", "EE", "FOLLOW ME"] {
+            assert_eq!(read(fist, text), text);
+        }
+    }
+}
+
+#[test]
+fn a_hand_that_changes_speed_within_a_line_is_followed() {
+    let (dice, texts) = (
+        &mut Dice::new(1, "line"),
+        ["HOLD FIRE", "WAIT FOR ME", "GO NOW"],
+    );
+    let speeds = [24.0, 6.0, 15.0].into_iter().zip(texts);
+    let lines: Vec<_> = speeds
+        .map(|(speed, text)| Fist::exact(speed).line(text, dice))
+        .collect();
+    assert_eq!(
+        decode_line(&lines.join(" -2000 ")).unwrap(),
+        texts.join(" ")
+    );
+}
+
+#[test]
+fn one_long_pause_or_one_leant_on_dash_spoils_nothing() {
+    let line = Fist::exact(12.0).line("MINE AT C3", &mut Dice::new(1, "slip"));
+    for (usual, odd) in [("-700", "-60000"), (" 300", " 3000"), (" 100", " 5")] {
+        assert!(line.contains(usual));
+        assert_eq!(
+            decode_line(&line.replacen(usual, odd, 1)).unwrap(),
+            "MINE AT C3"
+        );
+    }
+}
+
+#[test]
+fn eight_dots_erase_the_last_word() {
+    for (keyed, text) in [
+        ("GO UX[........]UP", "GO UP"),
+        ("GO UX [........] UP", "GO UP"),
+        ("GO UX [..........]", "GO"),
+        ("NO GO [........] [........] [........] OK", "OK"),
+        ("[........]", ""),
+    ] {
+        assert_eq!(read(Fist::exact(12.0), keyed), text);
+    }
+}
+
+#[test]
+fn signals_are_spelt_out_and_any_other_pattern_is_unknown() {
+    for (keyed, text) in [
+        ("[...---...]", "SOS"),
+        ("[.-...] [...-.-]", "AS SK"),
+        ("[..--]", "#"),
+        ("A[.......]B[-.-.-.-.-.-.-.-.-.]", "A#B#"),
+    ] {
+        assert_eq!(read(Fist::exact(12.0), keyed), text);
+    }
+}
+
+#[test]
+fn a_line_may_be_far_longer_than_a_message() {
+    let text = ["THE QUICK BROWN FOX"; 300].join(" ");
+    assert_eq!(read(Fist::exact(20.0), &text), text);
+}
+
+#[test]
+fn a_word_that_is_no_number_is_named() {
+    assert_eq!(
+        decode_line("50 -50 long").unwrap_err(),
+        "`long` is not a number of milliseconds"
+    );
+    assert_eq!(decode_line("").unwrap(), "");
+    assert_eq!(decode_line("-900 100 0 -100 200 100 -900").unwrap(), "A");
+}

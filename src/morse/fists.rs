@@ -1,0 +1,143 @@
+//! Made-up senders and messages, to score the decoder on. `docs/morse.md` describes them.
+
+use super::Pattern;
+use crate::maths::Dice;
+
+/// A sender's timing.
+#[derive(Clone, Copy, Debug)]
+pub struct Fist {
+    /// A dot, a dash, and the gaps after a mark, a letter and a word.
+    pub usual_ms: [f32; 5],
+    /// The deviation of the logarithm of each span.
+    pub scatter: f32,
+}
+
+impl Fist {
+    /// With the standard's timing.
+    pub fn exact(words_per_minute: f32) -> Self {
+        Self {
+            usual_ms: [1.0, 3.0, 1.0, 3.0, 7.0].map(|dots| dots * 1200.0 / words_per_minute),
+            scatter: 0.0,
+        }
+    }
+
+    /// A practised operator.
+    pub fn steady(dice: &mut Dice) -> Self {
+        Self {
+            scatter: 0.08,
+            ..Self::exact(dice.between(5.0, 25.0))
+        }
+    }
+
+    /// One with a swing, and twice the scatter.
+    pub fn rough(dice: &mut Dice) -> Self {
+        let dot_ms = 1200.0 / dice.between(5.0, 25.0);
+        let dots = [(1.0, 1.0), (2.6, 3.8), (0.8, 1.2), (3.0, 4.5), (7.0, 10.0)];
+        Self {
+            usual_ms: dots.map(|(low, high)| dot_ms * dice.between(low, high)),
+            scatter: 0.17,
+        }
+    }
+
+    /// A beginner on a button, who stops for about a second between letters.
+    pub fn thumb(dice: &mut Dice) -> Self {
+        let (dot_ms, pause_ms) = (dice.between(75.0, 130.0), dice.between(700.0, 1300.0));
+        Self {
+            usual_ms: [
+                dot_ms,
+                dot_ms * dice.between(3.0, 4.3),
+                dice.between(100.0, 230.0),
+                pause_ms,
+                pause_ms * dice.between(2.0, 2.8),
+            ],
+            scatter: 0.22,
+        }
+    }
+
+    /// The spans of a text, in signed milliseconds. Dots and dashes in square brackets are keyed as
+    /// one letter.
+    pub fn key(&self, text: &str, dice: &mut Dice) -> Vec<f32> {
+        let [dot, dash, mark_gap, letter_gap, word_gap] = self.usual_ms;
+        let (mut spans, mut letters) = (Vec::new(), text.chars());
+        while let Some(letter) = letters.next() {
+            let dashes: Vec<bool> = match letter {
+                ' ' => Vec::new(),
+                '[' => letters
+                    .by_ref()
+                    .take_while(|&mark| mark != ']')
+                    .map(|mark| mark == '-')
+                    .collect(),
+                _ => Pattern::of(letter).unwrap().marks().collect(),
+            };
+            spans.extend(
+                dashes
+                    .iter()
+                    .flat_map(|&is_dash| [if is_dash { dash } else { dot }, -mark_gap]),
+            );
+            *spans.last_mut().unwrap() = if letter == ' ' {
+                -word_gap
+            } else {
+                -letter_gap
+            };
+        }
+        spans.pop();
+        let mut normal = || (0..12).map(|_| dice.between(-0.5, 0.5)).sum::<f32>();
+        spans
+            .iter()
+            .map(|span| span * libm::expf(self.scatter * normal()))
+            .collect()
+    }
+
+    /// The same as a line for [`super::decode_line`], with each edge moved to a sixtieth of a second.
+    pub fn line(&self, text: &str, dice: &mut Dice) -> String {
+        let (mut time, mut edge) = (dice.between(0.0, 1.0), 0.0);
+        let mut on_ticks = |span: &f32| {
+            time += span.abs() * 0.06;
+            let ticks = (libm::floorf(time) - edge).max(1.0);
+            edge += ticks;
+            format!("{:.0} ", (ticks / 0.06).copysign(*span))
+        };
+        self.key(text, dice).iter().map(&mut on_ticks).collect()
+    }
+}
+
+/// One to four words: some English, and as many call signs, grid squares and random characters.
+pub fn message(dice: &mut Dice) -> String {
+    const WORDS: &str = "THE TO IS IT ME WE AT ON NO YES TWO ONE WAIT STOP TURN DEEP SHIP MINE EAST WEST \
+        SOUTH KELP ARCH COVER UNDER QUIET SONAR ABOVE THEIR SORRY READY? AGAIN BEHIND SURFACE";
+    const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    const DIGITS: &str = "0123456789";
+    let word = |dice: &mut Dice| -> String {
+        let sets: &[&str] = match dice.below(6) {
+            0 => &[LETTERS, DIGITS, LETTERS, LETTERS],
+            1 => &["ABCDEFGH", "12345678"],
+            2 => &[LETTERS, LETTERS, LETTERS, ".,:?'-/()\"=+@"],
+            _ => {
+                let words: Vec<_> = WORDS.split_whitespace().collect();
+                return words[dice.below(words.len())].into();
+            }
+        };
+        sets.iter()
+            .map(|set| char::from(set.as_bytes()[dice.below(set.len())]))
+            .collect()
+    };
+    (0..=dice.below(4))
+        .map(|_| word(dice))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// How many characters must be added, dropped or changed to turn one text into the other.
+pub fn edits(from: &str, to: &str) -> usize {
+    let mut row: Vec<usize> = (0..=to.chars().count()).collect();
+    for had in from.chars() {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (column, wanted) in to.chars().enumerate() {
+            let least =
+                (diagonal + usize::from(had != wanted)).min(row[column].min(row[column + 1]) + 1);
+            diagonal = std::mem::replace(&mut row[column + 1], least);
+        }
+    }
+    row[row.len() - 1]
+}
