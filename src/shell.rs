@@ -25,6 +25,11 @@ pub mod wire {
 /// What `make bench` measures.
 pub mod bench {
     pub use crate::audio::{Clips, Mixer, Sound, Tune};
+    pub use crate::gfx::{Canvas, Stock};
+    pub use crate::input::Input;
     pub use crate::maths::TICK_S;
+    pub use crate::morse::Pattern;
     pub use crate::school::{BOX_M, DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, tank};
+    pub use crate::settings::Settings;
+    pub use crate::ui::{Key, Kit};
 }

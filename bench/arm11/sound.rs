@@ -13,12 +13,13 @@ const WARM_UP_TICKS: usize = 1200;
 /// The four one-shot sounds all last longer than this.
 const TICKS: u64 = 100;
 
-/// The files that sound needs, since the meter opens none.
-struct Embedded;
+/// The files that the trials need, since the meter opens none.
+pub struct Embedded;
 
 impl Storage for Embedded {
     fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
         let text = match name {
+            "font.txt" => include_str!("../../romfs/font.txt"),
             "sounds.toml" => include_str!("../../romfs/sounds.toml"),
             "music/menu.tune" => include_str!("../../romfs/music/menu.tune"),
             "music/battle.tune" => include_str!("../../romfs/music/battle.tune"),

@@ -1,8 +1,23 @@
 //! Turns the console's buttons, pad, touch screen, slider and gyroscope into the game's events.
+//!
+//! The system keeps only the last 34 ms of the pad, and a frame may take longer. So a thread that
+//! interrupts the game's watches it, and stamps each press with its time.
+
+use std::marker::PhantomData;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use ctru::prelude::{Hid, KeyPad};
-use halocline::shell::{Buttons, Devices, Event};
+use halocline::shell::{Backlog, Buttons, Devices, Event};
 
+use crate::{Outcome, system};
+
+/// The system reads the pad about this often.
+const SAMPLE_EVERY: Duration = Duration::from_millis(4);
+/// A tick: the screen refreshes 59.83 times a second.
+const REFRESH: Duration = Duration::from_micros(16_714);
+const STACK_BYTES: usize = 32 * 1024;
 /// About what a Circle Pad reads at its rim.
 const PAD_REACH: f32 = 150.0;
 /// What the gyroscope reads at one degree a second.
@@ -27,42 +42,125 @@ const BUTTONS: [(KeyPad, Buttons); 14] = [
     (KeyPad::DPAD_RIGHT, Buttons::RIGHT),
 ];
 
-/// The controls as they were last read.
+/// What the sampling thread and the game share.
 #[derive(Default)]
-pub struct Controls {
-    devices: Devices,
-    events: Vec<Event>,
+struct Samples {
+    /// The newest, and as much of it as the backlog has been told.
+    newest: Devices,
+    told: Devices,
+    backlog: Backlog,
+    is_over: bool,
 }
 
-impl Controls {
-    /// Starts the gyroscope, if it is wanted. Without one, the Circle Pad still aims.
-    pub fn new(hid: &mut Hid, wants_gyroscope: bool) -> Self {
-        if wants_gyroscope {
-            _ = hid.set_gyroscope(true);
-        }
-        Self::default()
+impl Samples {
+    fn tell(&mut self, devices: Devices, at: Duration) {
+        self.told
+            .change_to(devices, |action| self.backlog.note(at, action));
+    }
+}
+
+/// The controls, and the thread that watches them.
+pub struct Controls<'hid> {
+    samples: Arc<Mutex<Samples>>,
+    thread: Option<JoinHandle<()>>,
+    /// When the frame's last tick ends.
+    now: Duration,
+    events: Vec<Event>,
+    /// The thread reads libctru's state of the pad, so nothing else may.
+    hid: PhantomData<&'hid mut Hid>,
+}
+
+impl<'hid> Controls<'hid> {
+    /// Starts the thread, and the gyroscope if it is wanted. Without one, the Circle Pad still aims.
+    pub fn new(hid: &'hid mut Hid, wants_gyroscope: bool) -> Outcome<Self> {
+        let has_gyroscope = wants_gyroscope && hid.set_gyroscope(true).is_ok();
+        let samples = Arc::<Mutex<Samples>>::default();
+        let shared = Arc::clone(&samples);
+        let thread = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || system::urgently(|| watch(&shared, has_gyroscope)))?;
+        Ok(Self {
+            samples,
+            thread: Some(thread),
+            now: Duration::ZERO,
+            events: Vec::new(),
+            hid: PhantomData,
+        })
     }
 
-    /// What has changed since the last call.
-    pub fn read(&mut self, hid: &mut Hid) -> &[Event] {
-        hid.scan_input();
-        let keys = hid.keys_held();
-        let held = BUTTONS.iter().filter(|(key, _)| keys.contains(*key));
-        let now = Devices {
-            held: held.map(|(_, button)| *button).collect(),
-            pad: <[i16; 2]>::from(hid.circlepad_position()).map(|axis| f32::from(axis) / PAD_REACH),
-            touch: keys
-                .contains(KeyPad::TOUCH)
-                .then(|| hid.touch_position().into()),
-            slider: ctru::os::current_3d_slider_state(),
-            gyro_deg_per_s: hid
-                .gyroscope_rate()
-                .map_or([0.0; 3], |rate| turning(rate.into())),
-        };
+    /// Does something with the thread held still, so that what is pressed in the HOME menu is not
+    /// taken for play.
+    pub fn unwatched<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _held = lock(&self.samples);
+        work()
+    }
+
+    /// Starts a frame, whose last tick ends now. What moves smoothly is read only here.
+    pub fn begin_frame(&mut self) {
+        let mut samples = lock(&self.samples);
+        let (newest, now) = (samples.newest, system::uptime());
+        samples.tell(newest, now);
+        self.now = now + Duration::from_nanos(1);
+    }
+
+    /// The events of a tick, which has this many more after it in the frame.
+    pub fn tick(&mut self, ticks_left: u32) -> &[Event] {
+        let end = self.now.saturating_sub(REFRESH * ticks_left).max(REFRESH);
         self.events.clear();
-        self.devices
-            .change_to(now, |action| self.events.push(Event { moment: 0, action }));
+        self.events
+            .extend(lock(&self.samples).backlog.tick(end - REFRESH..end));
         &self.events
+    }
+}
+
+impl Drop for Controls<'_> {
+    fn drop(&mut self) {
+        lock(&self.samples).is_over = true;
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn lock(samples: &Mutex<Samples>) -> MutexGuard<'_, Samples> {
+    samples.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The thread: notes each press, release and touch as it happens.
+fn watch(samples: &Mutex<Samples>, has_gyroscope: bool) {
+    loop {
+        {
+            let mut samples = lock(samples);
+            if samples.is_over {
+                return;
+            }
+            let (newest, told) = (read(has_gyroscope), samples.told);
+            let edges = Devices {
+                held: newest.held,
+                touch: newest.touch.and(told.touch.or(newest.touch)),
+                ..told
+            };
+            samples.newest = newest;
+            if edges != told {
+                samples.tell(edges, system::uptime());
+            }
+        }
+        thread::sleep(SAMPLE_EVERY);
+    }
+}
+
+fn read(has_gyroscope: bool) -> Devices {
+    let pad = system::scan_pad();
+    let keys = KeyPad::from_bits_truncate(pad.keys);
+    let held = BUTTONS.iter().filter(|(key, _)| keys.contains(*key));
+    Devices {
+        held: held.map(|(_, button)| *button).collect(),
+        pad: pad.circle.map(|axis| f32::from(axis) / PAD_REACH),
+        touch: keys.contains(KeyPad::TOUCH).then_some(pad.touch),
+        slider: ctru::os::current_3d_slider_state(),
+        gyro_deg_per_s: if has_gyroscope {
+            turning(pad.gyro)
+        } else {
+            [0.0; 3]
+        },
     }
 }
 
@@ -70,8 +168,8 @@ impl Controls {
 ///
 /// Its own are right-handed, about the touch screen's left, its top and its normal, which libctru
 /// calls roll, pitch and yaw. Held at any slant, a turn to the left is shared between the last two.
-fn turning((left, top, normal): (i16, i16, i16)) -> [f32; 3] {
-    let [left, top, normal] = [left, top, normal].map(|steps| f32::from(steps) / GYRO_STEPS);
+fn turning(steps: [i16; 3]) -> [f32; 3] {
+    let [left, top, normal] = steps.map(|steps| f32::from(steps) / GYRO_STEPS);
     let most = (top * top + normal * normal).sqrt();
     [-left, (top + normal).clamp(-most, most), -top]
         .map(|rate| rate - rate.clamp(-GYRO_DRIFT, GYRO_DRIFT))

@@ -58,10 +58,10 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
     // Without the player's dspfirm.cdc there is no sound, and play goes on.
     let ndsp = Ndsp::new().ok();
     let mut speaker = ndsp.as_ref().map(Speaker::new).transpose()?;
-    let mut controls = Controls::new(hid, game.options().tick_limit().is_none());
+    let mut controls = Controls::new(hid, game.options().tick_limit().is_none())?;
     let mut frame = Frame::default();
 
-    while !game.is_over() && keeps_running(apt, &mut game) {
+    while !game.is_over() && controls.unwatched(|| keeps_running(apt, &mut game)) {
         let (options, refreshes) = (game.options(), gpu.refreshes());
         let ticks = match options.tick_limit() {
             _ if game.is_loading() => 1,
@@ -69,14 +69,10 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
             Some(_) => 1,
             None => refreshes.clamp(1, MAX_TICKS_PER_FRAME),
         };
-        for tick in 1..=ticks {
+        controls.begin_frame();
+        for ticks_left in (0..ticks).rev() {
             if !game.is_over() {
-                // The controls are read now, which is the time of the last of these ticks.
-                game.tick(if tick == ticks {
-                    controls.read(hid)
-                } else {
-                    &[]
-                })?;
+                game.tick(controls.tick(ticks_left))?;
                 speaker
                     .iter_mut()
                     .for_each(|speaker| speaker.play(game.samples()));

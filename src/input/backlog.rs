@@ -20,7 +20,7 @@ const ACTIONS: usize = 64;
 pub struct Backlog {
     waiting: VecDeque<(Duration, Action)>,
     events: Vec<Event>,
-    /// Where the last tick ended.
+    /// How far the ticks and the stalls so far reach.
     played_to: Duration,
     /// Unplayed time that has not been reported.
     stalled: Duration,
@@ -47,8 +47,11 @@ impl Backlog {
 
     /// The events of the tick that stands for this stretch of time. Older ones fall at its start.
     pub fn tick(&mut self, span: Range<Duration>) -> &[Event] {
+        let length = span.end - span.start;
         let mut counted_to = std::mem::replace(&mut self.played_to, span.end);
         if span.start < counted_to + LEAST_STALL {
+            // A tick that is a little early or late is made up for by the next.
+            self.played_to = counted_to.min(span.end) + length;
             counted_to = span.start;
         }
         self.events.clear();
@@ -56,7 +59,7 @@ impl Backlog {
             let unplayed_to = at.clamp(counted_to, span.start);
             self.stalled += unplayed_to - std::mem::replace(&mut counted_to, unplayed_to);
             let steps = at.saturating_sub(span.start) * FULL as u32;
-            let moment = (steps.as_nanos() / (span.end - span.start).as_nanos()) as i16;
+            let moment = (steps.as_nanos() / length.as_nanos()) as i16;
             let may_key = matches!(
                 action,
                 Action::Press(_) | Action::Release(_) | Action::Touch(_) | Action::Untouch
@@ -111,6 +114,16 @@ mod tests {
                 }
             }
             prop_assert_eq!(seen_ms, true_ms);
+        }
+    }
+
+    #[test]
+    fn a_clock_that_wavers_makes_no_stall() {
+        let mut backlog = Backlog::default();
+        for tick in 1..100 {
+            let end = TICK * (tick + 1) + TICK * (tick % 2) / 2;
+            backlog.note(end - TICK, Action::Untouch);
+            assert!(backlog.tick(end - TICK..end).len() == 1 || tick == 1);
         }
     }
 

@@ -67,7 +67,9 @@ impl Reading {
         };
         let parting = match span {
             Span::LetterGap => NO_SPACE,
-            Span::WordGap if starts_word() => SPACE_AFTER_ONE_LETTER,
+            Span::WordGap if starts_word() && self.in_hand.signal().is_none() => {
+                SPACE_AFTER_ONE_LETTER
+            }
             Span::WordGap => SPACE,
             _ => return 0.0,
         };

@@ -1,0 +1,97 @@
+//! What a key edge costs, and a tick and a frame with the morse panel open.
+
+use std::hint::black_box;
+
+use halocline::shell::bench::{Canvas, Clips, Input, Key, Kit, Mixer, Pattern, Settings, Stock};
+use halocline::shell::frame::{Frame, STREAM_BYTES};
+use halocline::shell::{Action, Buttons, Event};
+
+use crate::sound::Embedded;
+use crate::{Figures, meter};
+
+/// Each fills a message.
+const TEXTS: [&str; 2] = [
+    "K7QX AT B4, 2 SUBS NORTH. READY?",
+    "00000000001111111111555555555599",
+];
+/// The ticks of a dot, a dash and the three gaps, and how far each may be out. The last hand is no
+/// morse at all, which leaves the decoder with the most readings to weigh.
+const HANDS: [([f32; 5], f32); 3] = [
+    ([4.0, 12.0, 4.0, 12.0, 28.0], 0.15),
+    ([6.0, 21.0, 9.0, 60.0, 140.0], 0.45),
+    ([9.0, 12.0, 12.0, 18.0, 30.0], 0.8),
+];
+
+/// A key, and all that it needs.
+pub struct Trial {
+    key: Key,
+    input: Input,
+    settings: Settings,
+    mixer: Mixer,
+    kit: Kit,
+}
+
+impl Trial {
+    pub fn warmed_up() -> Self {
+        Self {
+            key: Key::default(),
+            input: Input::default(),
+            settings: Settings::default(),
+            mixer: Mixer::new(Clips::load(&Embedded).expect("the sounds load")),
+            kit: Kit::load(&Embedded, &mut Stock::default()).expect("the font loads"),
+        }
+    }
+
+    pub fn measure(mut self, figures: &mut Figures) {
+        let (mut edges, mut worst_between, mut worst_panel) = (Vec::new(), 0, 0);
+        let mut seed = 1u32;
+        for (usual, spread) in HANDS {
+            for text in TEXTS {
+                for (index, span) in spans(text).into_iter().enumerate() {
+                    seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+                    let error = spread * (seed as f32 / 2_147_483_648.0 - 1.0);
+                    let action = [Action::Press, Action::Release][index % 2](Buttons::Y);
+                    edges.push(self.cost_of_tick(&[Event { moment: 0, action }]));
+                    for _ in 1..(usual[span] * (1.0 + error)) as u32 {
+                        worst_between = worst_between.max(self.cost_of_tick(&[]));
+                    }
+                }
+                worst_panel = worst_panel.max(self.cost_of_panel());
+                self.key.send();
+            }
+        }
+        meter::profile(edges.len() as f64);
+        let mean = edges.iter().sum::<u64>() / edges.len() as u64;
+        let worst = edges.into_iter().max().unwrap_or(0);
+        println!(
+            "Morse, in instructions: a key edge {mean}, at worst {worst}; \
+             a tick between edges at worst {worst_between}; drawing a full panel {worst_panel}\n"
+        );
+        figures.push(("morse_edge_instructions", worst as f64));
+    }
+
+    fn cost_of_tick(&mut self, events: &[Event]) -> u64 {
+        self.input.tick(events);
+        let (input, settings, mixer) = (&self.input, &self.settings, &mut self.mixer);
+        meter::measure(|| _ = black_box(self.key.tick(input, events, false, settings, mixer)))
+            .instructions
+    }
+
+    fn cost_of_panel(&self) -> u64 {
+        let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
+        let canvas = &mut Canvas::new(&mut frame, &mut stream);
+        meter::measure(|| _ = self.kit.layer(canvas, |sheet| self.key.draw(sheet))).instructions
+    }
+}
+
+/// Each mark and gap of a text, as a place in a hand's lengths.
+fn spans(text: &str) -> Vec<usize> {
+    let mut spans = Vec::new();
+    for pattern in text.chars().map(Pattern::of) {
+        let marks = pattern.into_iter().flat_map(Pattern::marks);
+        spans.extend(marks.flat_map(|is_dash| [usize::from(is_dash), 2]));
+        spans.pop();
+        spans.push(if pattern.is_some() { 3 } else { 4 });
+    }
+    spans
+}
