@@ -73,6 +73,7 @@ impl Game {
         });
         let mut stock = Stock::default();
         let orders = Orders {
+            mode: Default::default(),
             scene: options.scene,
             seed,
             difficulty: profile.settings.difficulty,

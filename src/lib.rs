@@ -20,7 +20,7 @@
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
 //! | `classroom` | The morse school: its lessons, and how an answer is judged |
 //! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
-//! | `contest` | Four against four: who has each seat, and the bots' wireless |
+//! | `contest` | Four against four: its modes, who has each seat, and the bots' wireless |
 //! | `bots` | Captains who use a player's controls, and know what a player could |
 //! | `combat`, `fleet` | Weapons, damage and who knows of whom; the boats and crew on sale |
 //! | `chat` | Messages, and the inbox that filters them and keys them to the player |

@@ -11,7 +11,6 @@ mod gunner;
 mod pilot;
 mod route;
 mod skill;
-pub mod skirmish;
 mod tactics;
 #[cfg(test)]
 mod tests;
@@ -47,6 +46,8 @@ pub enum Order {
         /// Go slowly, mask past watchers, and neither ping nor shoot.
         quietly: bool,
     },
+    /// Pass through a point at full speed, and shoot only at what crosses the bow.
+    Race(Vec3),
     /// Circle a point, and fight what comes near it.
     Guard {
         /// Where.

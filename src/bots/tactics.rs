@@ -97,6 +97,10 @@ impl Bot {
                 point,
                 quietly: true,
             } => return self.creep(point, bridge),
+            Order::Race(point) => {
+                self.intent.target = lookout.solution().map(|(target, _)| target);
+                return self.sail_to(point, 1.0, bridge);
+            }
             _ => {}
         }
         let contact = self.pick_target(bridge);
@@ -245,7 +249,7 @@ impl Bot {
                 Order::Hold => {
                     self.intent.fought_tick.is_some() || contact.is_live && way.length() < ENGAGE_M
                 }
-                Order::Fight | Order::Periscope => true,
+                Order::Fight | Order::Race(_) | Order::Periscope => true,
             }
         };
         // In metres: how much further off the same target would be as good.

@@ -60,7 +60,11 @@ impl Exercise {
     /// Plays until something is so, and says whether it was in time.
     fn comes_to(&mut self, seconds: u32, mut is_so: impl FnMut(&mut Battle) -> bool) -> bool {
         (0..seconds * TICKS_PER_SECOND).any(|_| {
-            skirmish::step(&mut self.battle, &mut self.bots, &self.place, &self.chart);
+            for (seat, bot) in self.bots.iter_mut().enumerate() {
+                let controls = bot.think(self.battle.lookout(seat), &self.place, &self.chart);
+                self.battle.command(seat, controls);
+            }
+            self.battle.step(&self.place);
             is_so(&mut self.battle)
         })
     }
@@ -384,46 +388,13 @@ fn a_newcomer_beats_a_green_captain_and_has_a_harder_time_with_an_ace() {
             );
             sea.comes_to(360, |battle| {
                 battle.command(1, newcomer(battle.lookout(1)));
-                skirmish::verdict(battle).is_some()
+                !battle.subs.iter().all(Sub::is_afloat)
             });
-            skirmish::verdict(&sea.battle) == Some(Some(Team::Red))
+            sea.battle.subs[1].hull > sea.own().hull
         };
         (0..12).filter(wins).count()
     });
     assert!(wins[0] >= 10 && wins[1] < wins[0], "{wins:?}");
-}
-
-#[test]
-fn a_skirmish_follows_from_its_seed() {
-    let sea = Exercise::on("reef");
-    let stats = Design::load(&Checkout, "dabchick").unwrap().stats();
-    let hashes = [1, 1, 2].map(|seed| {
-        let (mut battle, mut bots) = skirmish::muster(
-            &sea.place,
-            std::array::from_fn(|_| (stats.clone(), Skill::Ace)),
-            seed,
-        );
-        (0..1800).for_each(|_| skirmish::step(&mut battle, &mut bots, &sea.place, &sea.chart));
-        let mut digest = Digest::default();
-        battle.digest(&mut digest);
-        bots.iter().for_each(|bot| bot.digest(&mut digest));
-        digest.finish()
-    });
-    assert!(hashes[0] == hashes[1] && hashes[0] != hashes[2]);
-}
-
-#[test]
-fn when_time_is_up_the_team_with_more_hull_left_wins() {
-    let mut sea = Exercise::on("roads");
-    let battle = &mut sea
-        .begin("limpet", START, able(Order::Hold))
-        .add(Team::Red, "sprat", START)
-        .battle;
-    assert_eq!(skirmish::verdict(battle), None);
-    battle.tick = skirmish::LIMIT_TICKS;
-    assert_eq!(skirmish::verdict(battle), Some(None));
-    battle.harm(Target::Sub(0), 10.0, None);
-    assert_eq!(skirmish::verdict(battle), Some(Some(Team::Red)));
 }
 
 #[test]

@@ -20,7 +20,8 @@ impl Battle {
                     return;
                 }
                 sub.tally.damage_taken += damage;
-                if damage >= sub.hull {
+                if snap((sub.hull - damage).max(0.0)) == 0.0 {
+                    sub.tally.losses = sub.tally.losses.saturating_add(1);
                     (sub.is_masked, sub.lock, sub.periscope, sub.leak_ticks) =
                         (false, None, None, 0);
                 }
@@ -35,8 +36,10 @@ impl Battle {
         if *hull == 0.0 && sunk_at.is_none() {
             *sunk_at = Some(self.tick);
             self.happenings.push(Happening::Sunk { target, by, at });
-            by.into_iter()
-                .for_each(|by| self.subs[by].tally.sinkings += 1);
+            if let Some(by) = by {
+                let tally = &mut self.subs[by].tally;
+                tally.sinkings = tally.sinkings.saturating_add(1);
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::{Battle, Happening, Sub, ticks};
+use super::{Battle, Happening, ticks};
 use crate::maths::TICK_S;
 use crate::sea::Place;
 
@@ -57,19 +57,12 @@ pub struct Crate {
     pub wait_ticks: u16,
 }
 
-fn is_within(sub: &Sub, point: Vec3, range_m: f32) -> bool {
-    let reach_m = sub.stats.length_m + range_m;
-    sub.boat.position.distance_squared(point) < reach_m * reach_m
-        && sub.is_afloat()
-        && sub.capsule().distance(point) < range_m
-}
-
 impl Battle {
     pub(super) fn tend_hazards(&mut self, place: &Place) {
         while let Some(index) = self.mines.iter().position(|mine| {
             self.subs
                 .iter()
-                .any(|sub| is_within(sub, mine.position, MINE_TRIGGER_M))
+                .any(|sub| sub.is_within(mine.position, MINE_TRIGGER_M))
         }) {
             self.set_off(index);
         }
@@ -88,7 +81,7 @@ impl Battle {
         for supply in &mut self.crates {
             supply.wait_ticks = supply.wait_ticks.saturating_sub(1);
             let near = self.subs.iter_mut().enumerate().find(|(_, sub)| {
-                supply.wait_ticks == 0 && is_within(sub, supply.position, CRATE_REACH_M)
+                supply.wait_ticks == 0 && sub.is_within(supply.position, CRATE_REACH_M)
             });
             let Some((index, sub)) = near else { continue };
             match supply.supply {

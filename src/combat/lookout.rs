@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Battle, Charge, Contact, Crate, Mine, Ship, Sub, Target, Torpedo};
+use super::{Battle, Charge, Contact, Crate, Mine, Prize, Ship, Sub, Target, Team, Torpedo};
 
 /// A running torpedo is heard from this far.
 const TORPEDO_HEARD_M: f32 = 70.0;
@@ -95,6 +95,21 @@ impl<'a> Lookout<'a> {
             .crates
             .iter()
             .filter(|supply| supply.wait_ticks == 0)
+    }
+
+    /// The prize of a salvage race. It is marked on every chart.
+    pub fn prize(self) -> Option<Prize> {
+        self.battle.prize
+    }
+
+    /// The boat that has the prize in tow, and its team.
+    pub fn tug(self) -> Option<(usize, Team)> {
+        self.battle.tug().map(|(index, tug)| (index, tug.team))
+    }
+
+    /// The team's home, in a match.
+    pub fn home(self) -> Option<Vec3> {
+        Some(self.battle.homes?[self.own.team as usize])
     }
 
     /// Whether somebody is making a lock on this boat, which its crew hear.

@@ -6,6 +6,7 @@ pub mod effects;
 mod handling;
 mod hazards;
 mod lookout;
+mod prize;
 mod senses;
 mod ship;
 mod sub;
@@ -15,10 +16,11 @@ mod torpedo;
 mod weapons;
 
 use glam::Vec3;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use hazards::{Charge, Crate, Mine, Supply};
 pub use lookout::Lookout;
+pub use prize::Prize;
 pub use senses::{Contact, clear_line};
 pub use ship::{Ship, ShipKind};
 pub use sub::{Lock, PERISCOPE_DEPTH_M, Sub, Tally};
@@ -36,13 +38,23 @@ pub const MAX_SHIPS: usize = 24;
 const MAX_TORPEDOES: usize = 64;
 
 /// A side. The player's is blue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Team {
     /// The player's.
     Blue,
     /// The other.
     Red,
+}
+
+impl Team {
+    /// In the order of any list by team.
+    pub const BOTH: [Self; 2] = [Self::Blue, Self::Red];
+
+    /// The side that it fights.
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
 }
 
 /// Something that can be found, locked on and sunk, by its place in its list.
@@ -102,6 +114,10 @@ pub struct Battle {
     pub charges: Vec<Charge>,
     /// The places where supplies appear.
     pub crates: Vec<Crate>,
+    /// What a salvage race is for.
+    pub prize: Option<Prize>,
+    /// In a match, where each [`Team`] starts, comes back and brings the prize.
+    pub homes: Option<[Vec3; 2]>,
     /// What the last tick brought.
     pub happenings: Vec<Happening>,
     /// How far anything can be seen under water.
@@ -121,6 +137,8 @@ impl Battle {
             mines: Vec::new(),
             charges: Vec::with_capacity(MAX_SHIPS * 3),
             crates: Vec::new(),
+            prize: None,
+            homes: None,
             happenings: Vec::with_capacity(MAX_TORPEDOES),
             // Beyond this a hull is lost in the murk.
             sight_m: *place.map.water.visibility_m * 0.8,
@@ -142,8 +160,27 @@ impl Battle {
         self.steam(place);
         self.run_torpedoes(place);
         self.tend_hazards(place);
+        self.tend_prize(place);
         self.sense(place);
         self.tick = self.tick.wrapping_add(1);
+    }
+
+    /// Turns a match that has just been mustered about, so that the boat in seat `own` is the first
+    /// and is blue. The boat in any seat `s` moves to `s ^ own`.
+    pub fn mirror(&mut self, own: usize) {
+        let seats = self.subs.len();
+        for seat in (0..seats).filter(|seat| (seat + 1..seats).contains(&(seat ^ own))) {
+            self.subs.swap(seat, seat ^ own);
+        }
+        if self.subs.first().is_some_and(|sub| sub.team == Team::Red) {
+            (self.subs.iter_mut()).for_each(|sub| sub.team = sub.team.other());
+            self.homes = self.homes.map(|[blue, red]| [red, blue]);
+        }
+    }
+
+    /// A team's boats, sunk or not.
+    pub fn boats_of(&self, team: Team) -> impl Iterator<Item = &Sub> {
+        self.subs.iter().filter(move |sub| sub.team == team)
     }
 
     /// A target's team, hull and velocity, unless it is sunk.
@@ -189,6 +226,7 @@ impl Battle {
         self.crates
             .iter()
             .for_each(|supply| digest.number(supply.wait_ticks.into()));
+        self.prize.iter().for_each(|prize| prize.digest(digest));
         self.contacts
             .iter()
             .flatten()

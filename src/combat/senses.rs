@@ -64,8 +64,41 @@ impl Battle {
         &self.contacts[team as usize]
     }
 
+    /// Tells a client's team what it knows: each enemy boat for which `live` holds is being followed,
+    /// and the rest are remembered for a while.
+    pub fn set_contacts(&mut self, team: Team, live: impl Fn(usize) -> bool) {
+        let (tick, subs) = (self.tick, &self.subs);
+        let contacts = &mut self.contacts[team as usize];
+        contacts.retain_mut(|contact| {
+            contact.is_live = false;
+            // A client's clock may be set back.
+            contact.tick = contact.tick.min(tick);
+            tick - contact.tick <= MEMORY_TICKS
+                && matches!(contact.target, Target::Sub(index) if subs[index].is_afloat())
+        });
+        let foes = (subs.iter().enumerate()).filter(|(_, sub)| sub.team != team && sub.is_afloat());
+        for (index, sub) in foes.filter(|(index, _)| live(*index)) {
+            let found = Contact {
+                target: Target::Sub(index),
+                position: sub.boat.position,
+                velocity: sub.boat.velocity,
+                soundness: sub.hull / sub.stats.hull,
+                tick,
+                is_live: true,
+            };
+            match contacts
+                .iter_mut()
+                .find(|known| known.target == found.target)
+            {
+                Some(known) => *known = found,
+                None => contacts.push(found),
+            }
+        }
+    }
+
     pub(super) fn sense(&mut self, place: &Place) {
-        for (turn, target) in (self.tick..).zip(self.targets()) {
+        for (place_in_list, target) in (0..).zip(self.targets()) {
+            let turn = self.tick.wrapping_add(place_in_list);
             let (team, position, velocity, soundness) = match target {
                 Target::Sub(index) => {
                     let sub = &self.subs[index];
@@ -86,11 +119,7 @@ impl Battle {
                     )
                 }
             };
-            let seeker = if team == Team::Blue {
-                Team::Red
-            } else {
-                Team::Blue
-            };
+            let seeker = team.other();
             let known = self
                 .contacts(seeker)
                 .iter()
@@ -133,6 +162,7 @@ impl Battle {
             .iter()
             .filter(|ship| ship.team == seeker && ship.is_afloat());
         let (heard_m, watched_m) = match target {
+            Target::Sub(index) if self.is_tug(index) => return true,
             Target::Sub(index) if self.subs[index].is_masked => {
                 return boats.any(|sub| {
                     sub.boat.position.distance_squared(at) < MASKED_NOTICED_M * MASKED_NOTICED_M

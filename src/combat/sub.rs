@@ -1,7 +1,9 @@
 //! A submarine in a battle: its hull, air and tubes, and how it sails, masks and pings.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
+use super::prize::TOWING_SHARE;
 use super::{Battle, Happening, Target, Team, ticks};
 use crate::maths::{Capsule, Digest, TICK_S, snap, wrap_rad};
 use crate::sea::{Boat, Controls, Place, Stats};
@@ -14,7 +16,6 @@ const SURFACED_M: f32 = 2.5;
 const REFILL_S: f32 = 4.0;
 /// Starting the masker costs this much air, so flicking it is no saving.
 const MASK_START_S: f32 = 2.0;
-const SONAR_REST_TICKS: u16 = ticks(9.0);
 /// A ping shows others, and gives the boat away, for this long.
 pub(super) const PING_TICKS: u16 = ticks(4.0);
 const LEAK_HULL_PER_S: f32 = 0.6;
@@ -36,7 +37,7 @@ pub struct Lock {
 }
 
 /// What a boat has done and suffered.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     /// Torpedoes launched.
     pub shots: u32,
@@ -44,6 +45,8 @@ pub struct Tally {
     pub hits: u32,
     /// Boats and ships sunk.
     pub sinkings: u32,
+    /// The times that it has been sunk.
+    pub losses: u32,
     /// The damage that it has taken.
     pub damage_taken: f32,
 }
@@ -86,6 +89,9 @@ pub struct Sub {
 }
 
 impl Sub {
+    /// From one ping to the next.
+    pub const SONAR_REST_TICKS: u16 = ticks(9.0);
+
     /// A sound boat at rest.
     pub fn new(team: Team, stats: Stats, position: Vec3, bearing_rad: f32) -> Self {
         Self {
@@ -134,7 +140,9 @@ impl Sub {
 
     /// How long ago it pinged, while the ping lasts.
     pub fn ping_age_ticks(&self) -> Option<u16> {
-        Some(SONAR_REST_TICKS - self.sonar_ticks).filter(|&age| age < PING_TICKS)
+        Self::SONAR_REST_TICKS
+            .checked_sub(self.sonar_ticks)
+            .filter(|&age| age < PING_TICKS)
     }
 
     /// How far each tube is loaded, from 0 to 1.
@@ -146,6 +154,14 @@ impl Sub {
     /// Its hull, from stern to bow.
     pub fn capsule(&self) -> Capsule {
         self.boat.hull(&self.stats)
+    }
+
+    /// Whether it is afloat, with some part of its hull within a range of a point.
+    pub(super) fn is_within(&self, point: Vec3, range_m: f32) -> bool {
+        let reach_m = self.stats.length_m + range_m;
+        self.boat.position.distance_squared(point) < reach_m * reach_m
+            && self.is_afloat()
+            && self.capsule().distance(point) < range_m
     }
 
     pub(super) fn digest(&self, digest: &mut Digest) {
@@ -167,6 +183,23 @@ impl Sub {
 }
 
 impl Battle {
+    /// Moves a boat that is afloat as its controls say, and does nothing else: a client's prediction.
+    pub fn make_way(&mut self, index: usize, place: &Place) {
+        if self.subs[index].is_afloat() {
+            self.drive(index, place);
+        }
+    }
+
+    /// Moves a boat, and returns where its hull struck and how fast, if it did.
+    fn drive(&mut self, index: usize, place: &Place) -> Option<(Vec3, f32)> {
+        let mut controls = self.subs[index].controls;
+        if self.is_tug(index) {
+            controls.throttle = controls.throttle.clamp(-1.0, 1.0) * TOWING_SHARE;
+        }
+        let sub = &mut self.subs[index];
+        sub.boat.step(&sub.stats, controls, place, self.tick)
+    }
+
     /// Moves a boat, and works all but its weapons.
     pub(super) fn sail(&mut self, index: usize, place: &Place) {
         let sub = &mut self.subs[index];
@@ -184,8 +217,9 @@ impl Battle {
             }
             return;
         }
+        let bump = self.drive(index, place);
+        let sub = &mut self.subs[index];
         let controls = sub.controls;
-        let bump = sub.boat.step(&sub.stats, controls, place, self.tick);
         sub.reload_ticks = sub.reload_ticks.map(|left| left.saturating_sub(1));
         sub.sonar_ticks = sub.sonar_ticks.saturating_sub(1);
         sub.periscope = controls
@@ -210,14 +244,14 @@ impl Battle {
         }
         let pings = controls.ping && sub.sonar_ticks == 0;
         if pings {
-            sub.sonar_ticks = SONAR_REST_TICKS;
+            sub.sonar_ticks = Sub::SONAR_REST_TICKS;
             self.happenings.push(Happening::Ping(index));
         }
         let masks = match sub.is_masked {
             true => !controls.toggle_mask && sub.air_s > 0.0,
             false => controls.toggle_mask && sub.can_mask(),
         };
-        self.set_mask(index, masks && !pings);
+        self.set_mask(index, masks && !pings && !self.is_tug(index));
         if let Some((at, speed)) = bump {
             self.bump(index, at, speed);
         }

@@ -39,12 +39,14 @@ pub struct Torpedo {
     pub target: Option<Target>,
     /// How long it has run.
     pub age_ticks: u16,
-    run_ticks: u16,
+    /// How long it can run.
+    pub run_ticks: u16,
     damage: f32,
 }
 
 impl Torpedo {
-    pub(super) fn launch(
+    /// One that leaves a boat, and homes on a target if it has one.
+    pub fn launch(
         by: usize,
         sub: &Sub,
         position: Vec3,
@@ -71,7 +73,7 @@ impl Torpedo {
     }
 
     fn run(&mut self, towards: Option<Vec3>) {
-        self.age_ticks += 1;
+        self.age_ticks = self.age_ticks.saturating_add(1);
         self.speed_m_per_s = ease(
             self.speed_m_per_s,
             if self.is_homing {
@@ -126,7 +128,8 @@ impl Battle {
                 self.happenings.push(Happening::Blast(at));
             }
             if let Some(target) = struck {
-                self.subs[torpedo.by].tally.hits += 1;
+                let tally = &mut self.subs[torpedo.by].tally;
+                tally.hits = tally.hits.saturating_add(1);
                 self.hit(target, torpedo.damage, Some(torpedo.by), at);
             }
             !is_spent

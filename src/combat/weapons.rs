@@ -98,7 +98,7 @@ impl Battle {
         let sub = &self.subs[index];
         let lock = match sub.lock {
             Some(lock) => Lock {
-                ticks: (lock.ticks + 1).min(LOCK_TICKS),
+                ticks: lock.ticks.saturating_add(1).min(LOCK_TICKS),
                 ..lock
             },
             None => Lock {
@@ -142,7 +142,8 @@ impl Battle {
         };
         self.torpedoes
             .push(Torpedo::launch(by, sub, at, heading, homes_on));
-        self.subs[by].tally.shots += 1;
+        let tally = &mut self.subs[by].tally;
+        tally.shots = tally.shots.saturating_add(1);
         self.set_mask(by, false);
         self.happenings.push(Happening::Launch {
             by,

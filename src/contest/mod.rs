@@ -1,16 +1,29 @@
 //! Four against four: the captains of a battle, whether players or bots, and what passes between them.
 
+mod muster;
 mod signals;
+mod standing;
 #[cfg(test)]
 mod tests;
 
-pub use crate::bots::skirmish::SEATS;
-use crate::bots::{Bot, Chart, Order};
+use glam::Vec3Swizzles;
+
+pub use standing::{Mode, PRIZES_TO_WIN, Standing};
+
+use crate::bots::{Bot, Chart};
 use crate::chat::{Message, Name};
-use crate::combat::Battle;
+use crate::combat::{Battle, Happening, Prize, Target};
+use crate::content::{Mistake, Storage};
 use crate::maths::Digest;
 use crate::sea::{Controls, Place};
 use signals::{Air, Signals};
+
+/// The boats of a battle. The first half are blue.
+pub const SEATS: usize = 8;
+/// The boats of a team.
+pub const TEAM_BOATS: usize = SEATS / 2;
+/// A tug this near to its home, at any depth, has brought the prize in.
+pub const HOME_M: f32 = 14.0;
 
 /// What the bot in each seat is called.
 const CALL_SIGNS: [&str; SEATS] = [
@@ -22,9 +35,31 @@ pub fn call_sign(seat: usize) -> Name {
     Name::from(CALL_SIGNS[seat]).unwrap_or_default()
 }
 
+/// A map, ready for battles.
+#[derive(Clone, Debug)]
+pub struct Arena {
+    /// The map.
+    pub place: Place,
+    /// Its chart.
+    pub chart: Chart,
+}
+
+impl Arena {
+    /// Reads and charts a map.
+    pub fn load(storage: &dyn Storage, name: &str) -> Result<Self, Mistake> {
+        let place = Place::load(storage, name)?;
+        Ok(Self {
+            chart: Chart::new(&place),
+            place,
+        })
+    }
+}
+
 /// All of a four-against-four battle besides what moves in it.
 #[derive(Clone, Debug)]
 pub struct Contest {
+    /// How it stands.
+    pub standing: Standing,
     /// One for each seat. It sails the boat in any tick in which no player does.
     bots: Vec<Bot>,
     is_bot: [bool; SEATS],
@@ -32,15 +67,6 @@ pub struct Contest {
 }
 
 impl Contest {
-    /// Starts one.
-    pub fn new(bots: Vec<Bot>) -> Self {
-        Self {
-            bots,
-            is_bot: [true; SEATS],
-            signals: Signals::default(),
-        }
-    }
-
     /// Plays a tick, with the controls of each seat that a player has. Returns what a bot says in
     /// it, and its seat.
     pub fn step(
@@ -59,17 +85,62 @@ impl Contest {
                     place,
                     is_bot,
                 };
-                bot.order = self.signals.order(air, seat).unwrap_or(Order::Fight);
+                // No signal turns a tug from its way home.
+                let told = self
+                    .signals
+                    .order(air, seat)
+                    .filter(|_| !battle.is_tug(seat));
+                bot.order = told.unwrap_or_else(|| self.standing.order(battle.lookout(seat)));
                 bot.think(battle.lookout(seat), place, chart)
             });
             battle.command(seat, controls);
         }
+        // Nothing that is still in the water can change the result.
+        let is_decided = self.standing.verdict.is_some();
+        (battle.subs.iter_mut()).for_each(|sub| sub.is_unsinkable |= is_decided);
         battle.step(place);
+        if !is_decided {
+            self.keep_score(battle, place);
+            self.standing.verdict = self.standing.judge(battle);
+        }
+        for seat in 0..battle.subs.len() {
+            if self.standing.return_ticks(&battle.subs[seat], battle.tick) == Some(0) {
+                muster::relaunch(battle, seat, place);
+            }
+        }
         self.signals.speak(Air {
             battle,
             place,
             is_bot,
         })
+    }
+
+    fn keep_score(&mut self, battle: &mut Battle, place: &Place) {
+        if self.standing.mode != Mode::Salvage {
+            for happening in &battle.happenings {
+                if let Happening::Sunk {
+                    target: Target::Sub(seat),
+                    ..
+                } = *happening
+                {
+                    self.standing.score(battle.subs[seat].team.other());
+                }
+            }
+            return;
+        }
+        let arrival = battle
+            .tug()
+            .zip(battle.homes)
+            .and_then(|((_, tug), homes)| {
+                let way = homes[tug.team as usize] - tug.boat.position;
+                (way.xz().length() < HOME_M).then_some(tug.team)
+            });
+        arrival
+            .into_iter()
+            .for_each(|team| self.standing.score(team));
+        if arrival.is_some() || battle.prize.is_none_or(|prize| prize.is_forsaken()) {
+            battle.prize = Some(Prize::new(muster::prize_berth(place), None));
+        }
     }
 
     /// Gives the bots a player's message.
@@ -88,6 +159,7 @@ impl Contest {
 
     /// Adds its state to a hash.
     pub fn digest(&self, digest: &mut Digest) {
+        self.standing.digest(digest);
         self.bots.iter().for_each(|bot| bot.digest(digest));
         self.signals.digest(digest);
     }

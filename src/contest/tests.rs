@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::*;
-use crate::bots::{Skill, skirmish};
+use crate::bots::{Order, Skill};
 use crate::chat::{Audience, Gist};
 use crate::combat::Target;
 use crate::content::Checkout;
@@ -30,13 +30,13 @@ impl Sea {
             .unwrap()
             .stats(&Outfit::default());
         let seats = std::array::from_fn(|_| (stats.clone(), Skill::Able));
-        let (mut battle, bots) = skirmish::muster(&place, seats, seed);
+        let (mut battle, contest) = Contest::muster(&place, Mode::LastAfloat, seats, seed);
         battle.subs[0].is_unsinkable = true;
         Self {
             chart: Chart::new(&place),
             place,
             battle,
-            contest: Contest::new(bots),
+            contest,
             helm: Controls::default(),
             said: Vec::new(),
         }

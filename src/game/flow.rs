@@ -122,6 +122,7 @@ impl Game {
         self.close_menus();
         (self.dock, self.classroom) = (None, None);
         let orders = Orders {
+            mode: Default::default(),
             scene,
             seed: self.seed.wrapping_add(self.sorties),
             difficulty: self.profile.settings.difficulty,

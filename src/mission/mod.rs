@@ -16,6 +16,7 @@ mod sortie;
 mod story;
 #[cfg(test)]
 mod tests;
+mod umpire;
 mod words;
 
 pub use plan::Plan;
@@ -25,6 +26,7 @@ pub use sortie::Sortie;
 
 use glam::Vec3;
 
+use crate::contest::Mode;
 use crate::fleet::Outfit;
 
 /// The player's place in [`Battle::subs`](crate::combat::Battle::subs).
@@ -39,6 +41,8 @@ pub struct Orders {
     pub seed: u64,
     /// From 1 to 3.
     pub difficulty: u8,
+    /// What a battle is played for.
+    pub mode: Mode,
     /// The player's boat.
     pub outfit: Outfit,
 }

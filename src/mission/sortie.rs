@@ -2,13 +2,15 @@
 
 use super::script::Graded;
 use super::story::Story;
-use super::{Debrief, Line, Medal, Orders, Outcome, PLAYER, Plan, Scene, Shot, Task, pilot};
+use super::{
+    Debrief, Line, Medal, Orders, Outcome, PLAYER, Plan, Scene, Shot, Task, pilot, umpire,
+};
 use crate::audio::Tune;
-use crate::bots::{Bot, Chart, Skill, Tourist, skirmish};
+use crate::bots::{Bot, Chart, Skill, Tourist};
 use crate::chat::{Audience, Message, Name};
 use crate::combat::{Battle, Sub, Team};
 use crate::content::{Mistake, Storage};
-use crate::contest::{Contest, SEATS, call_sign};
+use crate::contest::{Contest, SEATS, Standing, TEAM_BOATS, call_sign};
 use crate::fleet::Catalogue;
 use crate::maths::{Dice, Digest, bearing_of};
 use crate::sea::{Controls, Place};
@@ -19,16 +21,12 @@ const AFTERMATH_TICKS: u32 = 150;
 const PAY_PERCENT: Graded<u32> = Graded([100, 125, 150]);
 const TERM_PERCENT: u32 = 15;
 const LOSS_PERCENT: u32 = 10;
-/// A battle pays for a win, a draw or a loss, and for each boat that the player sinks.
-const BATTLE_SALVAGE: [u32; 3] = [130, 70, 20];
-const SINKING_SALVAGE: u32 = 25;
 /// In a battle, the skill of the player's friends and of their enemies.
 const BATTLE_SKILLS: Graded<[Skill; 2]> = Graded([
     [Skill::Able, Skill::Green],
     [Skill::Able, Skill::Able],
     [Skill::Ace, Skill::Ace],
 ]);
-const TEAM_BOATS: usize = 4;
 
 #[derive(Clone, Debug)]
 enum Play {
@@ -112,9 +110,9 @@ impl Sortie {
                 );
                 (design.stats(), skill)
             });
-            let bots;
-            (battle, bots) = skirmish::muster(place, boats, orders.seed);
-            Play::Skirmish(Chart::new(place), Box::new(Contest::new(bots)))
+            let contest;
+            (battle, contest) = Contest::muster(place, orders.mode, boats, orders.seed);
+            Play::Skirmish(Chart::new(place), Box::new(contest))
         } else {
             let position = place.tour_stop(0) + Dice::new(orders.seed, "start").in_ball();
             let sub = Sub::new(
@@ -153,13 +151,24 @@ impl Sortie {
         }
     }
 
+    /// How the match stands, in a scene that is one.
+    pub fn standing(&self) -> Option<Standing> {
+        match &self.play {
+            Play::Skirmish(_, contest) => Some(contest.standing),
+            _ => None,
+        }
+    }
+
     /// What a bot would do in the player's seat in the coming tick.
     pub fn pilot(&mut self, place: &Place) -> Controls {
         let battle = &self.battle;
+        if let Some(standing) = self.standing() {
+            self.autopilot.order = standing.order(battle.lookout(PLAYER));
+        }
         match &mut self.play {
             Play::Dive(tourist) => tourist.steer(&battle.subs[PLAYER].boat, place, battle.tick),
-            _ if !battle.subs[PLAYER].is_afloat() => Controls::default(),
             Play::Skirmish(chart, _) => self.autopilot.think(battle.lookout(PLAYER), place, chart),
+            _ if !battle.subs[PLAYER].is_afloat() => Controls::default(),
             Play::Mission(_, story) if story.cutscene.is_some() => Controls::default(),
             Play::Mission(chart, story) => {
                 pilot::steer(&mut self.autopilot, story, battle, place, chart)
@@ -241,39 +250,10 @@ impl Sortie {
         let tally = self.battle.subs[PLAYER].tally;
         let mut percent = PAY_PERCENT.at(self.difficulty);
         let (mut medal, mut terms_met) = (None, [false; 2]);
-        let (outcome, reason, salvage) = match &self.play {
-            Play::Dive(_) => return None,
-            Play::Skirmish(..) => {
-                let is_wiped_out = |team| self.afloat(team) == 0;
-                let (outcome, reason) = match skirmish::verdict(&self.battle)? {
-                    Some(Team::Blue) if is_wiped_out(Team::Red) => {
-                        (Outcome::Won, "Every enemy boat is sunk.")
-                    }
-                    Some(Team::Blue) => (Outcome::Won, "Time is up, and your side is the sounder."),
-                    Some(Team::Red) if is_wiped_out(Team::Blue) => {
-                        (Outcome::Lost, "All four of your boats are sunk.")
-                    }
-                    Some(Team::Red) => {
-                        (Outcome::Lost, "Time is up, and their side is the sounder.")
-                    }
-                    None => (
-                        Outcome::Draw,
-                        "There is nothing to choose between the sides.",
-                    ),
-                };
-                let [won, drawn, lost] = BATTLE_SALVAGE;
-                let prize = match outcome {
-                    Outcome::Won => won,
-                    Outcome::Draw => drawn,
-                    Outcome::Lost => lost,
-                };
-                (
-                    outcome,
-                    reason.into(),
-                    prize + tally.sinkings * SINKING_SALVAGE,
-                )
-            }
-            Play::Mission(_, story) => {
+        let (outcome, reason, salvage) = match self.standing() {
+            Some(standing) => umpire::result(standing, tally.sinkings)?,
+            None => {
+                let story = self.story()?;
                 let (outcome, reason) = story.verdict.clone()?;
                 if outcome == Outcome::Won {
                     terms_met = story
@@ -303,14 +283,6 @@ impl Sortie {
         })
     }
 
-    fn afloat(&self, team: Team) -> usize {
-        self.battle
-            .subs
-            .iter()
-            .filter(|sub| sub.team == team && sub.is_afloat())
-            .count()
-    }
-
     /// Takes a message that the player has sent in morse.
     pub fn hear(&mut self, place: &Place, message: &Message) {
         match &mut self.play {
@@ -328,25 +300,10 @@ impl Sortie {
 
     /// What the player should be doing.
     pub fn task(&self) -> Option<Task<'_>> {
-        match &self.play {
+        match self.standing() {
             _ if self.debrief.is_some() || self.cutscene().is_some() => None,
-            Play::Dive(_) => None,
-            Play::Skirmish(..) => Some(Task {
-                text: if self.battle.subs[PLAYER].is_afloat() {
-                    "Sink the enemy's boats"
-                } else {
-                    "Your side fights on"
-                },
-                progress: Some((
-                    (TEAM_BOATS - self.afloat(Team::Red)) as u16,
-                    TEAM_BOATS as u16,
-                )),
-                marker: None,
-                has_beacon: false,
-                ticks_left: Some(skirmish::LIMIT_TICKS.saturating_sub(self.battle.tick)),
-                gauge: None,
-            }),
-            Play::Mission(_, story) => Some(story.task(&self.battle)),
+            Some(standing) => Some(umpire::task(standing, &self.battle)),
+            None => Some(self.story()?.task(&self.battle)),
         }
     }
 
@@ -375,10 +332,9 @@ impl Sortie {
 
     /// The music that suits the moment.
     pub fn music(&self) -> Option<Tune> {
-        match &self.play {
-            Play::Dive(_) => None,
-            Play::Skirmish(..) => Some(Tune::Battle),
-            Play::Mission(_, story) => story.music,
+        match self.standing() {
+            Some(_) => Some(Tune::Battle),
+            None => self.story()?.music,
         }
     }
 

@@ -114,6 +114,7 @@ fn finish(
     score: Option<u32>,
 ) -> Option<usize> {
     let orders = Orders {
+        mode: Default::default(),
         scene,
         seed: 1,
         difficulty,

@@ -1,23 +1,15 @@
 //! One battle between bots, watched for all that the trials measure.
 
-use crate::bots::{Chart, Skill, skirmish};
+use crate::bots::Skill;
 use crate::combat::{Sub, Team};
-use crate::content::{Mistake, Storage};
+use crate::contest::{Arena, Contest, Mode, SEATS};
 use crate::maths::TICKS_PER_SECOND;
-use crate::sea::{Place, Stats};
+use crate::sea::Stats;
 
 /// A boat that stays within this of one spot is stuck.
 const STUCK_M: f32 = 5.0;
 /// A hull may be pressed this far into the skin of a rock. Any further is inside it.
 const PRESSED_M: f32 = 0.25;
-
-/// A map, ready for battles.
-pub struct Arena {
-    /// The map.
-    pub place: Place,
-    /// Its chart.
-    pub chart: Chart,
-}
 
 /// What came of a battle.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,20 +33,11 @@ pub struct Bout {
 }
 
 impl Arena {
-    /// Reads and charts a map.
-    pub fn load(storage: &dyn Storage, name: &str) -> Result<Self, Mistake> {
-        let place = Place::load(storage, name)?;
-        Ok(Self {
-            chart: Chart::new(&place),
-            place,
-        })
-    }
-
     /// Plays four of one boat and skill, in blue, against four of another.
     pub fn fight(&self, teams: [(&Stats, Skill); 2], seed: u64) -> Bout {
-        let seats = std::array::from_fn(|seat| teams[seat * 2 / skirmish::SEATS])
+        let seats = std::array::from_fn(|seat| teams[seat * 2 / SEATS])
             .map(|(stats, skill)| (stats.clone(), skill));
-        let (mut battle, mut bots) = skirmish::muster(&self.place, seats, seed);
+        let (mut battle, mut contest) = Contest::muster(&self.place, Mode::LastAfloat, seats, seed);
         let mut moorings: Vec<_> = battle
             .subs
             .iter()
@@ -62,7 +45,7 @@ impl Arena {
             .collect();
         let mut bout = Bout::default();
         bout.winner = loop {
-            skirmish::step(&mut battle, &mut bots, &self.place, &self.chart);
+            contest.step(&mut battle, [None; SEATS], &self.place, &self.chart);
             let is_unmet = [Team::Blue, Team::Red]
                 .iter()
                 .all(|&team| battle.contacts(team).is_empty());
@@ -84,7 +67,7 @@ impl Arena {
                 bout.stuck_ticks = bout.stuck_ticks.max(battle.tick - *since);
                 bout.was_aground |= self.is_aground(sub);
             }
-            if let Some(winner) = skirmish::verdict(&battle) {
+            if let Some(winner) = contest.standing.verdict {
                 break winner;
             }
         };

@@ -12,13 +12,14 @@ use serde::Serialize;
 
 use super::Outcome;
 use super::files::Files;
-use crate::bots::{Skill, skirmish};
+use crate::bots::Skill;
 use crate::combat::Team;
 use crate::content::Mistake;
+use crate::contest::{Arena, Mode};
 use crate::fleet::{BOATS, Catalogue};
 use crate::sea::Stats;
 use crate::sea::map::MAPS;
-use bout::{Arena, Bout, seconds};
+use bout::{Bout, seconds};
 
 /// The battles that each boat fights, unless told.
 pub const BATTLES: &str = "200";
@@ -166,7 +167,7 @@ impl Figures {
             mean_first_shot_s: seconds((total(|bout| bout.shot_tick) / boats.len()) as u32),
             length_s: [1, 2, 3].map(|quarters| seconds(lengths[lengths.len() * quarters / 4])),
             ended_by_sinking_percent: percent(
-                lengths.partition_point(|&ticks| ticks < skirmish::LIMIT_TICKS),
+                lengths.partition_point(|&ticks| ticks < Mode::LastAfloat.limit_ticks()),
                 lengths.len(),
             ),
             hits_percent: percent(total(|bout| bout.hits), total(|bout| bout.shots)),

@@ -23,6 +23,7 @@ struct Seat {
 impl Seat {
     fn in_battle(fish: usize) -> Self {
         let orders = Orders {
+            mode: Default::default(),
             scene: Scene::Battle("reef"),
             seed: 1,
             difficulty: 1,

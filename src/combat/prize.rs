@@ -1,0 +1,120 @@
+//! The prize of a salvage race: how it is taken in tow, trails astern, and is cut loose.
+
+use glam::Vec3;
+
+use super::{Battle, Happening, Sub, Target, ticks};
+use crate::maths::{Digest, snap};
+use crate::sea::Place;
+
+/// A tug's screw gives this share of its speed.
+pub(super) const TOWING_SHARE: f32 = 0.6;
+const RADIUS_M: f32 = 1.2;
+/// A hull this near to the prize's centre takes it in tow.
+const REACH_M: f32 = 4.5;
+const LINE_M: f32 = 6.0;
+/// A prize that rock holds back until its line is this long is hauled in.
+const SNAGGED_M: f32 = 12.0;
+/// It hangs this far under the stern, where it hides nothing from the captain.
+const SAG_M: f32 = 2.0;
+/// A boat whose line has been cut needs this long to rig another.
+const RIGGING_TICKS: u16 = ticks(4.0);
+/// A prize that has lain loose for this long may be where no boat can reach it.
+const FORSAKEN_TICKS: u16 = ticks(40.0);
+
+/// What the teams race for. Every captain knows where it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prize {
+    /// Its centre.
+    pub position: Vec3,
+    /// The boat that has it in tow.
+    pub tug: Option<usize>,
+    /// The boat that last lost it, and how long ago.
+    lost: Option<(usize, u16)>,
+}
+
+impl Prize {
+    /// One that is loose, or in tow.
+    pub fn new(position: Vec3, tug: Option<usize>) -> Self {
+        Self {
+            position,
+            tug,
+            lost: None,
+        }
+    }
+
+    /// Whether it was dropped so long ago that it should be put out afresh.
+    pub fn is_forsaken(&self) -> bool {
+        self.lost.is_some_and(|(_, age)| age >= FORSAKEN_TICKS)
+    }
+
+    /// Follows a tug on its line, round whatever is in the way.
+    fn trail(&mut self, tug: &Sub, place: &Place) {
+        let stern = tug.capsule().a;
+        let hitch = stern - Vec3::Y * SAG_M;
+        let mut position = hitch + (self.position - hitch).clamp_length_max(LINE_M);
+        // A step as short as this can't pass through anything.
+        position = self.position + (position - self.position).clamp_length_max(RADIUS_M / 2.0);
+        // A push out of a rock may be one into the seabed, so it takes another look.
+        for _ in 0..4 {
+            let Some(escape) = place.escape(position, RADIUS_M) else {
+                break;
+            };
+            position += escape;
+        }
+        let is_free = position.distance(stern) < SNAGGED_M + tug.stats.length_m
+            && place.escape(position, RADIUS_M * 0.8).is_none();
+        self.position = if is_free { position } else { stern }.map(snap);
+    }
+
+    pub(super) fn digest(&self, digest: &mut Digest) {
+        digest.floats(&self.position.to_array());
+        digest.number(self.tug.map_or(u32::MAX, |tug| tug as u32));
+    }
+}
+
+impl Battle {
+    /// The boat that has the prize in tow, and its place.
+    pub fn tug(&self) -> Option<(usize, &Sub)> {
+        let index = self.prize?.tug?;
+        Some((index, self.subs.get(index)?))
+    }
+
+    /// Whether a boat has the prize in tow.
+    pub fn is_tug(&self, index: usize) -> bool {
+        self.prize.is_some_and(|prize| prize.tug == Some(index))
+    }
+
+    pub(super) fn tend_prize(&mut self, place: &Place) {
+        let Some(mut prize) = self.prize else { return };
+        let is_hit = |index| {
+            self.happenings.iter().any(
+                |happening| matches!(*happening, Happening::Hit { target, .. } if target == Target::Sub(index)),
+            )
+        };
+        match self.tug() {
+            Some((index, tug)) if tug.is_afloat() && !is_hit(index) => prize.trail(tug, place),
+            Some((index, _)) => (prize.tug, prize.lost) = (None, Some((index, 0))),
+            None => {
+                prize.tug = self.salvor(&prize);
+                prize.lost = (prize.lost.filter(|_| prize.tug.is_none()))
+                    .map(|(index, age)| (index, age.saturating_add(1)));
+                prize
+                    .tug
+                    .into_iter()
+                    .for_each(|tug| self.set_mask(tug, false));
+            }
+        }
+        self.prize = Some(prize);
+    }
+
+    /// The nearest boat that can take a loose prize in tow.
+    fn salvor(&self, prize: &Prize) -> Option<usize> {
+        let is_rigging =
+            |index| matches!(prize.lost, Some((loser, ..RIGGING_TICKS)) if loser == index);
+        (self.subs.iter().enumerate())
+            .filter(|&(index, sub)| sub.is_within(prize.position, REACH_M) && !is_rigging(index))
+            .map(|(index, sub)| (index, sub.capsule().distance(prize.position)))
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(index, _)| index)
+    }
+}
