@@ -66,6 +66,16 @@ pub enum Sound {
     Radio,
     /// An objective is given or met.
     Objective,
+    /// The player's team scores.
+    Point,
+    /// The other team does.
+    Setback,
+    /// The player's team takes the prize in tow.
+    Hitch,
+    /// The other team does.
+    Snatch,
+    /// A tow line parts.
+    Cut,
     /// A button or a lever's notch.
     Click,
     /// A button that can do nothing now.

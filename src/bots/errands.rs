@@ -69,7 +69,7 @@ impl Bot {
             .errand
             .insert(errand.unwrap_or((supply.position, lookout.tick())));
         // A crate that it has not got in good time is left for as long again.
-        if (lookout.tick() - since) / FETCHING_TICKS % 2 == 1 {
+        if lookout.tick().saturating_sub(since) / FETCHING_TICKS % 2 == 1 {
             return None;
         }
         self.intent.masks = is_hurt && !is_safe && knack.is_wily && can_spare_air(bridge);
@@ -101,7 +101,7 @@ impl Bot {
             self.intent.sky = bridge
                 .waters
                 .sky_near(near)
-                .map(|sky| (sky, lookout.tick() + SURFACING_TICKS));
+                .map(|sky| (sky, lookout.tick().saturating_add(SURFACING_TICKS)));
         }
         Some(self.make_for(self.intent.sky?.0, 0.8, bridge))
     }

@@ -12,6 +12,8 @@ const NEAR_MISS_M: f32 = 2.6;
 /// A homing torpedo is shaken off from this near, which leaves time to get out of its line.
 const SHAKE_OFF_M: f32 = 42.0;
 const SHAKE_OFF_TICKS: u32 = 40;
+/// A captain who is given a masked boat keeps it so for this long.
+const LIE_LOW_TICKS: u32 = 4 * TICKS_PER_SECOND;
 /// A dodge needs this much water above or below.
 const ROOM_M: f32 = 3.5;
 
@@ -53,7 +55,7 @@ impl Evasion {
             .filter(is_noticed)
             .is_some_and(|torpedo| torpedo.position.distance(at) < SHAKE_OFF_M)
         {
-            self.mask_until = tick + SHAKE_OFF_TICKS;
+            self.mask_until = tick.saturating_add(SHAKE_OFF_TICKS);
         }
         if tick < self.dodge_until {
             return;
@@ -86,7 +88,7 @@ impl Evasion {
             } else {
                 has_headroom
             };
-            self.dodge_until = tick + ticks + 6;
+            self.dodge_until = tick.saturating_add(ticks + 6);
         }
     }
 
@@ -97,7 +99,12 @@ impl Evasion {
         }
     }
 
-    /// Whether the masker is needed against a homing torpedo.
+    /// Keeps the masker on while the boat gathers way.
+    pub fn lie_low(&mut self, tick: u32) {
+        self.mask_until = tick.saturating_add(LIE_LOW_TICKS);
+    }
+
+    /// Whether the masker is needed, against a homing torpedo or an ambush.
     pub fn needs_mask(&self, tick: u32) -> bool {
         tick < self.mask_until
     }

@@ -43,10 +43,11 @@ impl Gunner {
         if self.shots.is_none() || own.homing < self.homing {
             // A full rack is spent more freely than the last one or two.
             let rest = knack.homing_rest_ticks as f32 * 3.0 / f32::from(own.homing.clamp(1, 5) + 1);
-            self.next_homing_tick = tick + (rest * dice.between(0.6, 1.4)) as u32;
+            self.next_homing_tick = tick.saturating_add((rest * dice.between(0.6, 1.4)) as u32);
         }
         (self.shots, self.homing) = (Some(own.tally.shots), own.homing);
-        self.next_shot_tick = tick + (knack.shot_rest * own.stats.reload_s / TICK_S) as u32;
+        self.next_shot_tick =
+            tick.saturating_add((knack.shot_rest * own.stats.reload_s / TICK_S) as u32);
         self.error_rad = dice.between(-1.0, 1.0) * knack.aim_error_rad;
         self.lead = dice.between(knack.lead[0], knack.lead[1]);
     }
@@ -76,11 +77,20 @@ impl Gunner {
                 && tick >= self.next_homing_tick
                 && off_rad < 0.3
                 && HOMING_RANGE_M.contains(&range_m);
-        controls.fire = tick >= self.next_shot_tick
+        controls.fire = self.has_shot(contact, lookout, knack);
+    }
+
+    /// Whether a tube is ready, and the boat bears on a contact.
+    pub fn has_shot(&self, contact: &Contact, lookout: Lookout, knack: &Knack) -> bool {
+        let (own, at) = (lookout.own, lookout.own.boat.position);
+        let range_m = contact.position.distance(at);
+        let is_ship = matches!(contact.target, Target::Ship(_));
+        let off_rad = || wrap_rad(self.bearing(at, contact) - own.boat.bearing_rad).abs();
+        lookout.tick() >= self.next_shot_tick
             && own.reload_ticks.contains(&0)
             && range_m < knack.range_m + if is_ship { 15.0 } else { 0.0 }
-            && off_rad * range_m < TOLERANCE_M[usize::from(is_ship)]
-            && lookout.solution().is_some();
+            && off_rad() * range_m < TOLERANCE_M[usize::from(is_ship)]
+            && lookout.solution().is_some()
     }
 
     /// Whether a torpedo fired now would clear a mine from the boat's path.

@@ -98,6 +98,8 @@ impl Bot {
     pub fn think(&mut self, lookout: Lookout, place: &Place, chart: &Chart) -> Controls {
         let (own, tick, knack) = (lookout.own, lookout.tick(), self.skill.knack());
         if !own.is_afloat() {
+            self.intent = Intent::after_sinking(own);
+            self.pilot.route.forget();
             return Controls::default();
         }
         let waters = chart.waters(own.stats.radius_m);
@@ -144,7 +146,11 @@ impl Bot {
             course.bearing_rad = bearing_rad;
         }
         let mut controls = course.levers(own);
-        let masks = self.intent.masks || self.evasion.needs_mask(tick);
+        if was_away && own.is_masked {
+            self.evasion.lie_low(tick);
+        }
+        let is_tug = lookout.tug().is_some_and(|(tug, _)| tug == lookout.index);
+        let masks = !is_tug && (self.intent.masks || self.evasion.needs_mask(tick));
         controls.toggle_mask = masks != own.is_masked;
         if !masks && !matches!(self.order, Order::GoTo { quietly: true, .. }) {
             controls.ping = thinks && self.intent.pings;
@@ -152,6 +158,10 @@ impl Bot {
                 Some((contact, bearing_rad)) => {
                     self.gunner
                         .attack(contact, bearing_rad, lookout, knack, &mut controls)
+                }
+                None if matches!(self.order, Order::Race(_)) => {
+                    controls.fire =
+                        contact.is_some_and(|contact| self.gunner.has_shot(contact, lookout, knack))
                 }
                 None => {
                     controls.fire =

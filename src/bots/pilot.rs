@@ -108,7 +108,7 @@ impl Pilot {
             && own.boat.speed_m_per_s() * self.backing.1.throttle > 1.0
         {
             // It is coming free, so it keeps on until it has.
-            self.backing.0 = self.backing.0.max(tick + 60);
+            self.backing.0 = self.backing.0.max(tick.saturating_add(60));
         } else if tick >= self.backing.0 && tick.wrapping_sub(self.headway.1) > HEADWAY_TICKS {
             self.headway = (from, tick);
             self.back_off(lookout, waters, dice);
@@ -154,7 +154,7 @@ impl Pilot {
             },
             throttle: if is_astern { -1.0 } else { 0.8 },
         };
-        self.backing = (lookout.tick() + BACKING_TICKS, course);
+        self.backing = (lookout.tick().saturating_add(BACKING_TICKS), course);
         self.route.forget();
     }
 

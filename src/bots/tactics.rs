@@ -8,7 +8,7 @@ use super::chart::Waters;
 use super::errands::can_spare_air;
 use super::pilot::Course;
 use super::{Bot, Order};
-use crate::combat::{Contact, Lookout, Target, clear_line};
+use crate::combat::{Contact, Lookout, Sub, Target, clear_line};
 use crate::maths::{TICK_S, bearing_of, cycle, direction, ramp, unit, wrap_rad};
 use crate::sea::Place;
 
@@ -54,6 +54,16 @@ pub struct Intent {
     pub fought_tick: Option<u32>,
     /// The damage that it had taken when it last broke off.
     damage_borne: f32,
+}
+
+impl Intent {
+    /// A clear mind, for a captain who may be given a new boat.
+    pub fn after_sinking(own: &Sub) -> Self {
+        Self {
+            damage_borne: own.tally.damage_taken,
+            ..Self::default()
+        }
+    }
 }
 
 /// All that a captain thinks with.
@@ -111,7 +121,7 @@ impl Bot {
         let is_lost = self
             .intent
             .fought_tick
-            .is_some_and(|tick| lookout.tick() - tick < 900);
+            .is_some_and(|tick| lookout.tick().saturating_sub(tick) < 900);
         self.intent.pings = !lookout
             .contacts()
             .iter()
@@ -294,7 +304,7 @@ impl Bot {
         if !contact.is_live || range_m > ENGAGE_M || !clear_line(bridge.place, at, contact.position)
         {
             self.intent.run_tick = tick;
-            let age_s = ((tick - contact.tick) as f32 * TICK_S).min(5.0);
+            let age_s = (tick.saturating_sub(contact.tick) as f32 * TICK_S).min(5.0);
             // Each boat of a team comes in on a line of its own.
             let flank_m = ((lookout.index % 4) as f32 - 1.5)
                 * 22.0
@@ -311,7 +321,10 @@ impl Bot {
         let is_mauled = self.skill.knack().is_wily
             && own.tally.damage_taken - self.intent.damage_borne > own.stats.hull * 0.2
             && can_spare_air(bridge);
-        if way.xz().length() < break_m || tick - self.intent.run_tick > RUN_TICKS || is_mauled {
+        if way.xz().length() < break_m
+            || tick.saturating_sub(self.intent.run_tick) > RUN_TICKS
+            || is_mauled
+        {
             self.turn_away(contact.position, is_mauled, bridge);
         }
         self.intent.is_aiming = true;
@@ -332,7 +345,7 @@ impl Bot {
             0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.max(0.0) * 0.7 + keeping_off;
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;
         // A boat that holds one depth is easy to hit.
-        let weave_m = unit(cycle(tick + lookout.index as u32 * 97, 420) * TAU).x
+        let weave_m = unit(cycle(tick.wrapping_add(lookout.index as u32 * 97), 420) * TAU).x
             * if self.skill.knack().is_wily { 5.0 } else { 0.0 };
         Course {
             bearing_rad,
@@ -359,7 +372,11 @@ impl Bot {
             .max_by_key(|(_, merit)| *merit as i32)
             .map_or(at, |(end, _)| end);
         let ticks = self.dice.between(240.0, 400.0) as u32 + if is_mauled { 180 } else { 0 };
-        self.intent.retreat = Some((point, bridge.lookout.tick() + ticks, is_mauled));
+        self.intent.retreat = Some((
+            point,
+            bridge.lookout.tick().saturating_add(ticks),
+            is_mauled,
+        ));
         if is_mauled {
             self.intent.damage_borne = own.tally.damage_taken;
         }

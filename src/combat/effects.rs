@@ -125,7 +125,7 @@ impl Effects {
                 .iter()
                 .filter(|torpedo| is_near(torpedo.position))
             {
-                if (battle.tick + u32::from(torpedo.is_homing)).is_multiple_of(2) {
+                if (battle.tick ^ u32::from(torpedo.is_homing)).is_multiple_of(2) {
                     self.scatter(
                         1,
                         Kind::Bubble,

@@ -107,9 +107,15 @@ impl<'a> Lookout<'a> {
         self.battle.tug().map(|(index, tug)| (index, tug.team))
     }
 
+    /// In a match, the team's home and the other's.
+    pub fn homes(self) -> Option<[Vec3; 2]> {
+        let homes = self.battle.homes?;
+        Some([self.own.team, self.own.team.other()].map(|team| homes[team as usize]))
+    }
+
     /// The team's home, in a match.
     pub fn home(self) -> Option<Vec3> {
-        Some(self.battle.homes?[self.own.team as usize])
+        self.homes().map(|[own, _]| own)
     }
 
     /// Whether somebody is making a lock on this boat, which its crew hear.

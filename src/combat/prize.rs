@@ -11,15 +11,17 @@ pub(super) const TOWING_SHARE: f32 = 0.6;
 const RADIUS_M: f32 = 1.2;
 /// A hull this near to the prize's centre takes it in tow.
 const REACH_M: f32 = 4.5;
-const LINE_M: f32 = 6.0;
+/// Any longer, and the prize would trail out of its tug's chase view.
+const LINE_M: f32 = 3.5;
 /// A prize that rock holds back until its line is this long is hauled in.
-const SNAGGED_M: f32 = 12.0;
-/// It hangs this far under the stern, where it hides nothing from the captain.
-const SAG_M: f32 = 2.0;
+const SNAGGED_M: f32 = 10.0;
+/// It floats up to this much above the stern, and no nearer to the surface than this.
+const LIFT_M: f32 = 1.2;
+const SHALLOWEST_M: f32 = 2.0;
 /// A boat whose line has been cut needs this long to rig another.
 const RIGGING_TICKS: u16 = ticks(4.0);
 /// A prize that has lain loose for this long may be where no boat can reach it.
-const FORSAKEN_TICKS: u16 = ticks(40.0);
+const FORSAKEN_TICKS: u16 = ticks(30.0);
 
 /// What the teams race for. Every captain knows where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +30,10 @@ pub struct Prize {
     pub position: Vec3,
     /// The boat that has it in tow.
     pub tug: Option<usize>,
-    /// The boat that last lost it, and how long ago.
-    lost: Option<(usize, u16)>,
+    /// The boat that last lost it.
+    loser: Option<usize>,
+    /// How long it has been loose.
+    loose_ticks: u16,
 }
 
 impl Prize {
@@ -38,19 +42,21 @@ impl Prize {
         Self {
             position,
             tug,
-            lost: None,
+            loser: None,
+            loose_ticks: 0,
         }
     }
 
-    /// Whether it was dropped so long ago that it should be put out afresh.
+    /// Whether it has been loose for so long that it should be put out afresh.
     pub fn is_forsaken(&self) -> bool {
-        self.lost.is_some_and(|(_, age)| age >= FORSAKEN_TICKS)
+        self.loose_ticks >= FORSAKEN_TICKS
     }
 
     /// Follows a tug on its line, round whatever is in the way.
     fn trail(&mut self, tug: &Sub, place: &Place) {
         let stern = tug.capsule().a;
-        let hitch = stern - Vec3::Y * SAG_M;
+        let hitch = tug.hitch();
+        let hitch = hitch.with_y((hitch.y + LIFT_M).min(-SHALLOWEST_M));
         let mut position = hitch + (self.position - hitch).clamp_length_max(LINE_M);
         // A step as short as this can't pass through anything.
         position = self.position + (position - self.position).clamp_length_max(RADIUS_M / 2.0);
@@ -61,7 +67,7 @@ impl Prize {
             };
             position += escape;
         }
-        let is_free = position.distance(stern) < SNAGGED_M + tug.stats.length_m
+        let is_free = position.distance(hitch) < SNAGGED_M
             && place.escape(position, RADIUS_M * 0.8).is_none();
         self.position = if is_free { position } else { stern }.map(snap);
     }
@@ -69,6 +75,13 @@ impl Prize {
     pub(super) fn digest(&self, digest: &mut Digest) {
         digest.floats(&self.position.to_array());
         digest.number(self.tug.map_or(u32::MAX, |tug| tug as u32));
+    }
+}
+
+impl Sub {
+    /// Where a tow line is made fast.
+    pub fn hitch(&self) -> Vec3 {
+        self.boat.position - self.boat.forward() * (self.stats.length_m / 2.0)
     }
 }
 
@@ -93,24 +106,25 @@ impl Battle {
         };
         match self.tug() {
             Some((index, tug)) if tug.is_afloat() && !is_hit(index) => prize.trail(tug, place),
-            Some((index, _)) => (prize.tug, prize.lost) = (None, Some((index, 0))),
-            None => {
-                prize.tug = self.salvor(&prize);
-                prize.lost = (prize.lost.filter(|_| prize.tug.is_none()))
-                    .map(|(index, age)| (index, age.saturating_add(1)));
-                prize
-                    .tug
-                    .into_iter()
-                    .for_each(|tug| self.set_mask(tug, false));
+            Some((index, _)) => {
+                (prize.tug, prize.loser, prize.loose_ticks) = (None, Some(index), 0)
             }
+            None => match self.salvor(&prize) {
+                Some(tug) => {
+                    prize = Prize::new(prize.position, Some(tug));
+                    self.set_mask(tug, false);
+                }
+                None => {
+                    (prize.tug, prize.loose_ticks) = (None, prize.loose_ticks.saturating_add(1))
+                }
+            },
         }
         self.prize = Some(prize);
     }
 
     /// The nearest boat that can take a loose prize in tow.
     fn salvor(&self, prize: &Prize) -> Option<usize> {
-        let is_rigging =
-            |index| matches!(prize.lost, Some((loser, ..RIGGING_TICKS)) if loser == index);
+        let is_rigging = |index| prize.loser == Some(index) && prize.loose_ticks < RIGGING_TICKS;
         (self.subs.iter().enumerate())
             .filter(|&(index, sub)| sub.is_within(prize.position, REACH_M) && !is_rigging(index))
             .map(|(index, sub)| (index, sub.capsule().distance(prize.position)))

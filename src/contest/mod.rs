@@ -1,6 +1,8 @@
 //! Four against four: the captains of a battle, whether players or bots, and what passes between them.
 
 mod muster;
+#[cfg(test)]
+mod rule_tests;
 mod signals;
 mod standing;
 #[cfg(test)]

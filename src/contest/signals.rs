@@ -93,14 +93,16 @@ impl Signals {
             &air.battle.subs[from],
             air.battle.tick,
         );
-        self.quiet_until[sender.team as usize] = tick + QUIET_TICKS;
+        self.quiet_until[sender.team as usize] = tick.saturating_add(QUIET_TICKS);
         let point = gist.square.map(|square| square.middle(air.place));
         let crew = air.crew(from, point.unwrap_or(sender.boat.position));
         let mut answer = |seat: Option<&usize>, audience, words: fmt::Arguments| {
             if let Some(&seat) = seat {
-                _ = self
-                    .answers
-                    .try_push((tick + ANSWER_TICKS, seat, message(audience, words)));
+                _ = self.answers.try_push((
+                    tick.saturating_add(ANSWER_TICKS),
+                    seat,
+                    message(audience, words),
+                ));
             }
         };
         if gist.verb == Some(Verb::Compliment) {
@@ -154,7 +156,7 @@ impl Signals {
             ORDER_TICKS
         };
         for &seat in crew.iter().take(hands) {
-            self.duties[seat] = duty.map(|duty| (duty, tick + ticks));
+            self.duties[seat] = duty.map(|duty| (duty, tick.saturating_add(ticks)));
         }
     }
 
@@ -213,10 +215,10 @@ impl Signals {
                 (contact.is_live && tick >= self.recall_at[foe] && is_nearest())
                     .then_some((foe, contact.position))
             })?;
-            self.recall_at[foe] = tick + RECALL_TICKS;
+            self.recall_at[foe] = tick.saturating_add(RECALL_TICKS);
             ("SUB", at)
         };
-        self.quiet_until[team] = tick + QUIET_TICKS;
+        self.quiet_until[team] = tick.saturating_add(QUIET_TICKS);
         let square = Square::at(at, air.place);
         Some((
             seat,

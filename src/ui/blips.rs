@@ -42,6 +42,12 @@ pub fn plot(
             }
         });
     }
+    let homes = lookout.homes().filter(|_| lookout.prize().is_some());
+    for (at, colour) in homes.into_iter().flatten().zip([AIR, ALARM]) {
+        mark(at, false, &|sheet, pixel| {
+            ring(sheet, pixel, 6.0, colour.opaque())
+        });
+    }
     for at in lookout
         .mines()
         .map(|mine| mine.position)
@@ -89,12 +95,18 @@ pub fn plot(
             );
         });
     }
+    if let Some(prize) = lookout.prize() {
+        mark(prize.position, true, &|sheet, pixel| {
+            chest(sheet, pixel, AMBER.opaque())
+        });
+    }
     if let Some(at) = marker {
+        let radius = if lookout.prize().is_some() { 6.5 } else { 3.5 };
         mark(at, true, &|sheet, pixel| {
             ring(
                 sheet,
                 pixel,
-                3.5 + (lookout.tick() / 15 % 2) as f32,
+                radius + (lookout.tick() / 15 % 2) as f32,
                 AMBER.opaque(),
             )
         });
@@ -103,6 +115,13 @@ pub fn plot(
 
 fn square(sheet: &mut Sheet, centre: Vec2, half: f32, colour: [u8; 4]) {
     sheet.fill(Shape::circle(centre.x, centre.y, half), colour);
+}
+
+/// The prize's shape: a box, and its lid.
+pub fn chest(sheet: &mut Sheet, centre: Vec2, colour: [u8; 4]) {
+    let Vec2 { x, y } = centre.round();
+    sheet.fill(Shape::rectangle(x - 3.0, y - 3.0, 6.0, 2.0), colour);
+    sheet.fill(Shape::rectangle(x - 4.0, y, 8.0, 3.0), colour);
 }
 
 /// The other team's shape.

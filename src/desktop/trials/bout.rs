@@ -16,6 +16,8 @@ const PRESSED_M: f32 = 0.25;
 pub struct Bout {
     /// Who won, unless it was a draw.
     pub winner: Option<Team>,
+    /// Each team's points.
+    pub points: [u8; 2],
     /// How long it took.
     pub ticks: u32,
     /// When a team first had a contact.
@@ -34,10 +36,10 @@ pub struct Bout {
 
 impl Arena {
     /// Plays four of one boat and skill, in blue, against four of another.
-    pub fn fight(&self, teams: [(&Stats, Skill); 2], seed: u64) -> Bout {
+    pub fn fight(&self, mode: Mode, teams: [(&Stats, Skill); 2], seed: u64) -> Bout {
         let seats = std::array::from_fn(|seat| teams[seat * 2 / SEATS])
             .map(|(stats, skill)| (stats.clone(), skill));
-        let (mut battle, mut contest) = Contest::muster(&self.place, Mode::LastAfloat, seats, seed);
+        let (mut battle, mut contest) = Contest::muster(&self.place, mode, seats, seed);
         let mut moorings: Vec<_> = battle
             .subs
             .iter()
@@ -71,7 +73,7 @@ impl Arena {
                 break winner;
             }
         };
-        bout.ticks = battle.tick;
+        (bout.ticks, bout.points) = (battle.tick, contest.standing.points);
         bout.shots = battle.subs.iter().map(|sub| sub.tally.shots).sum();
         bout.hits = battle.subs.iter().map(|sub| sub.tally.hits).sum();
         bout

@@ -1,6 +1,7 @@
 //! `halocline trials`: battles between bots, which measure the skills, the boats and the pace of play.
 
 mod bout;
+mod modes;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use crate::fleet::{BOATS, Catalogue};
 use crate::sea::Stats;
 use crate::sea::map::MAPS;
 use bout::{Bout, seconds};
+use modes::{MODES, Series};
 
 /// The battles that each boat fights, unless told.
 pub const BATTLES: &str = "200";
@@ -28,6 +30,7 @@ const MOST_BATTLES: usize = 10_000;
 /// A battle to fight: the two teams' boats and skills, blue first.
 #[derive(Clone, Copy, Debug)]
 struct Fixture {
+    mode: Mode,
     teams: [(usize, Skill); 2],
     map: usize,
     seed: u64,
@@ -47,6 +50,7 @@ struct Figures {
     aground: usize,
     ace_beats_green_percent: f32,
     boat_wins_percent: BTreeMap<&'static str, f32>,
+    modes: BTreeMap<&'static str, Series>,
     missed: Vec<String>,
 }
 
@@ -74,7 +78,7 @@ pub fn run(battles: &str) -> Outcome {
     let fight = |fixtures: Vec<Fixture>| -> Vec<(Fixture, Bout)> {
         let fight = |fixture: Fixture| {
             let teams = fixture.teams.map(|(boat, skill)| (&boats[boat], skill));
-            let bout = arenas[fixture.map].fight(teams, fixture.seed);
+            let bout = arenas[fixture.map].fight(fixture.mode, teams, fixture.seed);
             (fixture, bout)
         };
         fixtures
@@ -86,6 +90,14 @@ pub fn run(battles: &str) -> Outcome {
     let figures = Figures::of(
         &fight(skills_fixtures(battles)),
         &fight(boats_fixtures(battles)),
+        MODES
+            .map(|mode| {
+                (
+                    mode.key(),
+                    Series::of(&fight(modes::fixtures(mode, battles.div_ceil(2)))),
+                )
+            })
+            .into(),
     );
     figures.print(&mut io::stdout())?;
     match figures.missed.is_empty() {
@@ -119,11 +131,13 @@ fn both_ways([one, other]: [(usize, Skill); 2], turn: usize) -> [Fixture; 2] {
     let (map, seed) = (turn % MAPS.len(), turn as u64 * 2);
     [
         Fixture {
+            mode: Mode::LastAfloat,
             teams: [one, other],
             map,
             seed,
         },
         Fixture {
+            mode: Mode::LastAfloat,
             teams: [other, one],
             map,
             seed: seed + 1,
@@ -149,7 +163,11 @@ fn wins_percent(results: &[(Fixture, Bout)], is_theirs: impl Fn((usize, Skill)) 
 }
 
 impl Figures {
-    fn of(skills: &[(Fixture, Bout)], boats: &[(Fixture, Bout)]) -> Self {
+    fn of(
+        skills: &[(Fixture, Bout)],
+        boats: &[(Fixture, Bout)],
+        modes: BTreeMap<&'static str, Series>,
+    ) -> Self {
         let all = || skills.iter().chain(boats).map(|(_, bout)| bout);
         let total = |count: fn(&Bout) -> u32| {
             boats
@@ -175,6 +193,7 @@ impl Figures {
             aground: all().filter(|bout| bout.was_aground).count(),
             ace_beats_green_percent: wins_percent(skills, |(_, skill)| skill == Skill::Ace),
             boat_wins_percent: BOATS.into_iter().enumerate().map(wins).collect(),
+            modes,
             missed: Vec::new(),
         };
         figures.missed = figures
@@ -223,6 +242,11 @@ impl Figures {
                 [35.0, 65.0],
             )
         }));
+        rows.extend(
+            self.modes
+                .iter()
+                .flat_map(|(mode, series)| series.rows(mode)),
+        );
         rows
     }
 

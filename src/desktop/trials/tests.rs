@@ -10,13 +10,16 @@ fn on_every_map_aces_sink_green_captains_and_no_boat_is_stuck_or_aground() {
     let fight = |fixture: Fixture| {
         let stats = boats[fixture.teams[0].0].stats();
         let teams = fixture.teams.map(|(_, skill)| (&stats, skill));
-        (fixture, arenas[fixture.map].fight(teams, fixture.seed))
+        (
+            fixture,
+            arenas[fixture.map].fight(fixture.mode, teams, fixture.seed),
+        )
     };
     let results: Vec<_> = skills_fixtures(4 * MAPS.len())
         .into_par_iter()
         .map(fight)
         .collect();
-    let figures = Figures::of(&results, &results);
+    let figures = Figures::of(&results, &results, BTreeMap::new());
     assert!(figures.ace_beats_green_percent >= 85.0, "{figures:?}");
     assert!(
         figures.latest_contact_s < 20.0 && figures.ended_by_sinking_percent > 60.0,
@@ -60,7 +63,7 @@ fn a_boat_that_always_wins_is_a_missed_figure() {
     };
     let results: Vec<_> = boats_fixtures(1).into_iter().map(result).collect();
     assert_eq!(
-        Figures::of(&[], &results).missed,
+        Figures::of(&[], &results, BTreeMap::new()).missed,
         ["ace beats green (%)", "dabchick wins (%)"]
     );
 }
@@ -72,7 +75,10 @@ fn each_skill_beats_the_one_below() {
     let series = |skills: [Skill; 2]| -> Vec<_> {
         let fight = |fixture: Fixture| {
             let teams = fixture.teams.map(|(_, skill)| (&stats, skill));
-            (fixture, arenas[fixture.map].fight(teams, fixture.seed))
+            (
+                fixture,
+                arenas[fixture.map].fight(fixture.mode, teams, fixture.seed),
+            )
         };
         let turns = (0..MAPS.len()).into_par_iter();
         turns

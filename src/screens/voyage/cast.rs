@@ -6,13 +6,13 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::Voyage;
 use super::viewpoint::Kind;
-use crate::combat::{Ship, ShipKind, Supply, Team};
+use crate::combat::{Battle, Ship, ShipKind, Supply, Team};
 use crate::content::paint::Paint;
 use crate::content::{Mistake, Storage, load};
 use crate::gfx::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::gfx::underwater::{Light, Pose, Vessel};
 use crate::gfx::{Canvas, Lens, Stock};
-use crate::maths::{TICK_S, cycle, ramp, rotation};
+use crate::maths::{TICK_S, bearing_of, cycle, ramp, rotation};
 use crate::mission::{PLAYER, Sortie};
 
 /// What the other team's boats are painted in, unless they are too large to be a player's.
@@ -20,6 +20,11 @@ const RED_PAINT: &str = "flames";
 /// Props stop short of the budget by this much, which the fish, the sprites and the HUD need.
 const SPARE_DRAWS: usize = 20;
 const SPARE_TRIANGLES: usize = 3500;
+/// As their models have them: the tow line's length, and how far a home's middle is under the surface.
+const TOWLINE_M: f32 = 4.0;
+const HOME_DEPTH_M: f32 = 35.0;
+/// A loose prize is drawn this much larger, to be seen from afar.
+const LOOSE_SCALE: f32 = 1.6;
 
 /// Something other than a boat or a ship.
 #[derive(Clone, Copy)]
@@ -31,9 +36,13 @@ enum Prop {
     Repair,
     Ammo,
     Beacon,
+    Prize,
+    Towline,
+    BlueHome,
+    RedHome,
 }
 
-const PROP_MODELS: [&str; 7] = [
+const PROP_MODELS: [&str; 11] = [
     "torpedo",
     "homing",
     "mine",
@@ -41,6 +50,10 @@ const PROP_MODELS: [&str; 7] = [
     "crate-repair",
     "crate-ammo",
     "beacon",
+    "prize",
+    "towline",
+    "home-blue",
+    "home-red",
 ];
 const FIRST_SHIP: usize = PROP_MODELS.len();
 const PLAYERS_BOAT: usize = FIRST_SHIP + ShipKind::ALL.len();
@@ -110,6 +123,38 @@ pub fn ship_to_world(ship: &Ship, tick: u32) -> Affine3A {
         * rotation(Vec3::X, 0.3 * sunk)
         * rotation(Vec3::Z, roll + 0.5 * sunk);
     Affine3A::from_rotation_translation(turn, ship.position)
+}
+
+/// What a salvage race adds to the sea, and where.
+fn salvage_props(battle: &Battle, turning: Quat, mut draw: impl FnMut(Prop, Affine3A)) {
+    let Some(at) = battle.prize.map(|prize| prize.position) else {
+        return;
+    };
+    let placed =
+        |scale, turn| Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, at);
+    if let Some((_, tug)) = battle.tug() {
+        let line = tug.hitch() - at;
+        let turn = rotation(Vec3::Y, -bearing_of(line));
+        let along = Quat::from_rotation_arc(
+            Vec3::NEG_Z,
+            (turn.inverse() * line).normalize_or(Vec3::NEG_Z),
+        );
+        draw(Prop::Prize, placed(1.0, turn));
+        draw(
+            Prop::Towline,
+            placed(line.length() / TOWLINE_M, turn * along),
+        );
+    } else {
+        draw(Prop::Prize, placed(LOOSE_SCALE, turning));
+    }
+    for (home, prop) in battle
+        .homes
+        .into_iter()
+        .flatten()
+        .zip([Prop::BlueHome, Prop::RedHome])
+    {
+        draw(prop, Affine3A::from_translation(home.with_y(-HOME_DEPTH_M)));
+    }
 }
 
 impl Voyage {
@@ -188,6 +233,9 @@ impl Voyage {
             return;
         }
         let turning = rotation(Vec3::Y, cycle(tick, 300) * TAU);
+        salvage_props(battle, turning, |prop, to_world| {
+            draw(prop as usize, Pose::still(to_world))
+        });
         let mut prop = |prop: Prop, turn: Quat, at: Vec3| {
             draw(
                 prop as usize,

@@ -53,8 +53,15 @@ impl Voyage {
                     self.place.way_back(lookout.own.boat.position) != Vec3::ZERO,
                     self.hurt,
                 );
-            } else if self.viewpoint.watched != PLAYER {
-                hud::notice(sheet, "You are sunk. {fire} watches another boat", 1.0);
+            } else {
+                let is_watching = self.viewpoint.watched != PLAYER;
+                hud::wait(
+                    sheet,
+                    self.own(),
+                    battle.tick,
+                    sortie.standing(),
+                    is_watching,
+                );
             }
             hud::compass(
                 sheet,
@@ -64,11 +71,12 @@ impl Voyage {
                     .unwrap_or(lookout.own.boat.bearing_rad),
             );
             hud::gauges(sheet, lookout.own);
-            if matches!(scene, Scene::Battle(_)) {
-                hud::teams(sheet, battle);
+            if let Some(standing) = sortie.standing() {
+                hud::teams(sheet, battle, standing);
+                hud::rules(sheet, standing.mode, battle.tick);
             }
             hud::task(sheet, task.as_ref(), sortie.score());
-            if self.notice.1 > 0.0 && self.viewpoint.watched == PLAYER {
+            if self.notice.1 > 0.0 {
                 hud::notice(sheet, self.notice.0, self.notice.1);
             }
             if matches!(scene, Scene::Reef | Scene::Battle(_)) {

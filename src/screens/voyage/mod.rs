@@ -3,6 +3,7 @@
 mod cast;
 mod instruments;
 mod loading;
+mod news;
 mod noises;
 #[cfg(test)]
 mod tests;
@@ -195,6 +196,11 @@ impl Voyage {
                 Deed::Masker,
                 !own.is_masked && !own.can_mask(),
                 "No air: surface to fill the tanks",
+            ),
+            (
+                Deed::Masker,
+                self.sortie.battle.is_tug(PLAYER),
+                "No masking with a tow",
             ),
             (Deed::Sonar, own.sonar_ticks > 1, "Sonar is recharging"),
             (

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Voyage;
+use super::{Voyage, news};
 use crate::audio::{Mixer, Sound};
 use crate::combat::{Happening, Supply, Target};
 use crate::maths::ramp;
@@ -23,6 +23,7 @@ pub struct Noted {
     /// The task's text, by where it is stored, and its progress.
     task: Option<(usize, Option<(u16, u16)>)>,
     radio_ticks: u32,
+    contest: Option<news::State>,
 }
 
 impl Voyage {
@@ -36,6 +37,8 @@ impl Voyage {
                 .task()
                 .map(|task| (task.text.as_ptr().addr(), task.progress)),
             radio_ticks: self.sortie.radio().map_or(u32::MAX, |(_, age)| age),
+            contest: (self.sortie.standing())
+                .map(|standing| news::State::of(standing, &self.sortie.battle)),
         }
     }
 
@@ -62,7 +65,7 @@ impl Voyage {
             (Sound::Breath, now.is_breathing && !before.is_breathing),
             (
                 Sound::Objective,
-                now.task.is_some() && now.task != before.task,
+                now.contest.is_none() && now.task.is_some() && now.task != before.task,
             ),
             (Sound::Radio, now.radio_ticks < before.radio_ticks),
             (
@@ -90,6 +93,14 @@ impl Voyage {
         cues.into_iter()
             .filter(|(_, is_due)| *is_due)
             .for_each(|(sound, _)| mixer.play(sound));
+        let states = now.contest.zip(before.contest);
+        if let Some((text, sound)) = states.and_then(|(now, before)| now.news(before)) {
+            mixer.play(sound);
+            // The player's own "Sunk!" says it better.
+            if self.notice.1 < 1.0 || sound != Sound::Point {
+                self.notice = (text, 1.0);
+            }
+        }
     }
 
     /// How far to the right a point is, from -1 to 1, and how far away.

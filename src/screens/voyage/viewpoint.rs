@@ -37,6 +37,8 @@ pub struct Viewpoint {
     pub bearing_rad: f32,
     pub zoom: f32,
     pitch_rad: f32,
+    /// Whether the boat that is followed was sunk, a tick ago.
+    saw_a_wreck: bool,
 }
 
 impl Viewpoint {
@@ -51,6 +53,7 @@ impl Viewpoint {
             bearing_rad: 0.0,
             pitch_rad: 0.0,
             zoom: 1.0,
+            saw_a_wreck: false,
         };
         viewpoint.tick(sortie, place, 1.0);
         viewpoint
@@ -69,7 +72,13 @@ impl Viewpoint {
 
     /// Moves on by a tick.
     pub fn tick(&mut self, sortie: &Sortie, place: &Place, zoom: f32) {
-        let tick = sortie.battle.tick;
+        let (tick, subs) = (sortie.battle.tick, &sortie.battle.subs);
+        // A captain who has a new boat is somewhere else.
+        let is_back = self.watched != PLAYER && subs[PLAYER].is_afloat();
+        if is_back || self.saw_a_wreck && subs[self.watched].is_afloat() {
+            self.watched = if is_back { PLAYER } else { self.watched };
+            self.camera = Camera::behind(&subs[self.watched].boat, place);
+        }
         if sortie.battle.subs[self.watched]
             .sunk_at
             .is_some_and(|sunk| tick.wrapping_sub(sunk) > MOURNING_TICKS)
@@ -77,6 +86,7 @@ impl Viewpoint {
             self.watch_another(sortie, place);
         }
         let sub = &sortie.battle.subs[self.watched];
+        self.saw_a_wreck = !sub.is_afloat();
         let (boat, camera) = (&sub.boat, &mut self.camera);
         camera.follow(boat, place);
         (self.kind, self.position, self.bearing_rad, self.pitch_rad) =

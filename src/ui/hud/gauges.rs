@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{MIDDLE, PLAIN, bar};
-use crate::combat::{Battle, Lookout, Sub, Team};
+use crate::combat::{Lookout, Sub};
+use crate::content::Colour;
 use crate::maths::{ramp, wrap_rad};
 use crate::ui::shape::Shape;
 use crate::ui::sheet::Type;
@@ -86,37 +87,6 @@ pub fn gauges(sheet: &mut Sheet, own: &Sub) {
     );
 }
 
-/// Draws a mark for each boat of each team, dark once it is sunk.
-pub fn teams(sheet: &mut Sheet, battle: &Battle) {
-    for (team, y) in [(Team::Blue, 9.0), (Team::Red, 21.0)] {
-        for (slot, sub) in (0u8..).zip(battle.subs.iter().filter(|sub| sub.team == team)) {
-            let centre = Vec2::new(390.0 - 12.0 * f32::from(slot), y);
-            for (half, colour) in [
-                (5.0, Some(INK)),
-                (
-                    3.5,
-                    sub.is_afloat()
-                        .then_some(if team == Team::Blue { AIR } else { ALARM }),
-                ),
-            ] {
-                match (team, colour) {
-                    (Team::Blue, Some(colour)) => sheet.fill(
-                        Shape::circle(centre.x, centre.y, half - 0.5),
-                        colour.with_alpha(0.9),
-                    ),
-                    (Team::Red, Some(colour)) => blips::diamond(
-                        sheet,
-                        centre,
-                        Vec2::splat(half + 1.0),
-                        colour.with_alpha(0.9),
-                    ),
-                    (_, None) => {}
-                }
-            }
-        }
-    }
-}
-
 /// Names the worst of the boat's troubles, and reddens the screen's edges by `hurt`, from 0 to 1.
 pub fn warnings(sheet: &mut Sheet, lookout: Lookout, is_off_the_map: bool, hurt: f32) {
     if hurt > 0.02 {
@@ -130,16 +100,25 @@ pub fn warnings(sheet: &mut Sheet, lookout: Lookout, is_off_the_map: bool, hurt:
         }
     }
     let own = lookout.own;
+    let is_tug = lookout.tug().is_some_and(|(tug, _)| tug == lookout.index);
     let (text, colour, blinks) = match () {
+        _ if lookout.chaser().is_some() && is_tug => ("HOMING TORPEDO!", ALARM, true),
         _ if lookout.chaser().is_some() => ("HOMING TORPEDO! {masker} to mask", ALARM, true),
         _ if lookout.is_being_locked() => ("ENEMY LOCK!", ALARM, true),
         _ if lookout.charges().next().is_some() => ("DEPTH CHARGES!", ALARM, true),
         _ if is_off_the_map => ("Strong current: turn back", AMBER, false),
+        _ if is_tug => ("TOWING: slow, and seen by all", AMBER, false),
         _ if own.leak_ticks > 0 => ("LEAKING: surface or find a crate", AMBER, false),
         _ if own.is_masked => ("MASKED", AIR, own.air_s < 4.0),
         _ if own.is_surfaced() && own.air_s < own.stats.air_s => ("Taking in air", AIR, false),
         _ => return,
     };
+    let is_blinking = blinks && (lookout.tick() / 10).is_multiple_of(2);
+    banner(sheet, text, if is_blinking { IVORY } else { colour });
+}
+
+/// Shows a line at the foot of the screen, between the gauges.
+pub fn banner(sheet: &mut Sheet, text: &str, colour: Colour) {
     let kit = sheet.kit;
     let text = kit.keycaps.spell(text, &kit.bindings);
     let width = sheet.width(&text) + 9.0;
@@ -147,11 +126,6 @@ pub fn warnings(sheet: &mut Sheet, lookout: Lookout, is_off_the_map: bool, hurt:
         Shape::rectangle(MIDDLE - width / 2.0, 223.0, width, 14.0),
         INK.with_alpha(0.7),
     );
-    let colour = if blinks && (lookout.tick() / 10).is_multiple_of(2) {
-        IVORY
-    } else {
-        colour
-    };
     sheet.text(
         Vec2::new(MIDDLE, 226.0),
         Type::new(colour.opaque()).centred(),

@@ -159,10 +159,15 @@ pub fn markers(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, marker: Option<
         Some(pixel) => {
             let label = Type::new(AMBER.opaque()).centred().shadowed();
             blips::pointer(sheet, pixel - Vec2::Y * 16.0, Vec2::Y, AMBER.opaque());
+            let name = match lookout.prize() {
+                Some(prize) if prize.position == at => "PRIZE ",
+                Some(_) => "HOME ",
+                None => "",
+            };
             sheet.text(
                 pixel - Vec2::Y * 32.0,
                 label,
-                format_args!("{} m", at.distance(own.boat.position) as u32),
+                format_args!("{name}{} m", at.distance(own.boat.position) as u32),
             );
         }
         None => point_to(sheet, lens, at, AMBER.opaque()),

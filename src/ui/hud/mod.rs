@@ -4,12 +4,14 @@ mod chat;
 mod eyepiece;
 mod gauges;
 mod markers;
+mod score;
 mod story;
 
 pub use chat::chat;
 pub use eyepiece::eyepiece;
-pub use gauges::{compass, gauges, teams, warnings};
+pub use gauges::{compass, gauges, warnings};
 pub use markers::{markers, names, sight, square};
+pub use score::{rules, teams, wait};
 pub use story::{letterbox, notice, radio, task, welcome};
 
 use super::shape::Shape;

@@ -1,0 +1,389 @@
+//! The rules of each mode, and what a client and an heir rely on.
+
+use glam::Vec3;
+
+use super::*;
+use crate::bots::{Order, Skill};
+use crate::combat::{Sub, Team, Torpedo};
+use crate::content::Checkout;
+use crate::fleet::{BOATS, Design};
+use crate::maths::{Dice, TICKS_PER_SECOND, bearing_of};
+use crate::sea::map::MAPS;
+
+const RED: usize = TEAM_BOATS;
+
+/// A match in which every boat lies still until it is given a helm, or a bot.
+struct Match {
+    arena: Arena,
+    battle: Battle,
+    contest: Contest,
+    helms: [Option<Controls>; SEATS],
+}
+
+impl Match {
+    fn on(arena: Arena, mode: Mode, boat: &str, seed: u64) -> Self {
+        let stats = Design::load(&Checkout, boat).unwrap().stats();
+        let seats = std::array::from_fn(|_| (stats.clone(), Skill::Able));
+        let (battle, contest) = Contest::muster(&arena.place, mode, seats, seed);
+        Self {
+            arena,
+            battle,
+            contest,
+            helms: [Some(Controls::default()); SEATS],
+        }
+    }
+
+    fn new(mode: Mode) -> Self {
+        Self::on(
+            Arena::load(&Checkout, "roads").unwrap(),
+            mode,
+            "dabchick",
+            1,
+        )
+    }
+
+    fn step(&mut self) {
+        let Arena { place, chart } = &self.arena;
+        self.contest
+            .step(&mut self.battle, self.helms, place, chart);
+    }
+
+    fn play(&mut self, seconds: u32) {
+        (0..seconds * TICKS_PER_SECOND).for_each(|_| self.step());
+    }
+
+    /// Plays until something is so, and says whether it was in time.
+    fn comes_to(&mut self, seconds: u32, is_so: impl Fn(&Self) -> bool) -> bool {
+        (0..seconds * TICKS_PER_SECOND).any(|_| {
+            self.step();
+            is_so(self)
+        })
+    }
+
+    fn prize(&self) -> Prize {
+        self.battle.prize.unwrap()
+    }
+
+    fn take_in_tow(&mut self, seat: usize) {
+        self.battle.subs[seat].boat.position = self.prize().position;
+        self.step();
+        assert_eq!(self.prize().tug, Some(seat));
+    }
+
+    /// Has a torpedo from the first boat of the other team strike a boat.
+    fn shoot(&mut self, seat: usize) {
+        let (by, at) = (RED - seat / RED * RED, self.battle.subs[seat].boat.position);
+        let torpedo = Torpedo::launch(by, &self.battle.subs[by], at, Vec3::X, None);
+        self.battle.torpedoes.push(torpedo);
+        self.step();
+    }
+
+    fn sink(&mut self, seat: usize) {
+        self.battle.subs[seat].hull = 1.0;
+        self.shoot(seat);
+    }
+
+    fn home(&self, team: Team) -> Vec3 {
+        self.battle.homes.unwrap()[team as usize]
+    }
+}
+
+fn full_ahead() -> Controls {
+    Controls {
+        throttle: 1.0,
+        ..Controls::default()
+    }
+}
+
+#[test]
+fn a_match_follows_from_its_seed() {
+    let hashes = [1, 1, 2].map(|seed| {
+        let arena = Arena::load(&Checkout, "reef").unwrap();
+        let mut sea = Match::on(arena, Mode::Salvage, "dabchick", seed);
+        sea.helms = [None; SEATS];
+        sea.play(30);
+        let mut digest = Digest::default();
+        sea.battle.digest(&mut digest);
+        sea.contest.digest(&mut digest);
+        digest.finish()
+    });
+    assert!(hashes[0] == hashes[1] && hashes[0] != hashes[2]);
+}
+
+#[test]
+fn the_last_team_afloat_wins_and_nobody_comes_back() {
+    let mut sea = Match::new(Mode::LastAfloat);
+    (RED + 1..SEATS).for_each(|seat| sea.sink(seat));
+    sea.play(10);
+    assert_eq!(
+        (sea.contest.standing.points, sea.contest.standing.verdict),
+        ([3, 0], None)
+    );
+    sea.sink(RED);
+    assert_eq!(sea.contest.standing.verdict, Some(Some(Team::Blue)));
+}
+
+#[test]
+fn when_time_is_up_the_team_with_more_hull_left_wins() {
+    for (damage, winner) in [(0.0, None), (10.0, Some(Team::Red))] {
+        let mut sea = Match::new(Mode::LastAfloat);
+        sea.battle.harm(Target::Sub(0), damage, None);
+        sea.battle.tick = Mode::LastAfloat.limit_ticks() - 2;
+        sea.step();
+        assert_eq!(sea.contest.standing.verdict, None);
+        sea.step();
+        assert_eq!(sea.contest.standing.verdict, Some(winner));
+    }
+}
+
+#[test]
+fn a_sinking_is_a_point_and_the_captain_comes_back_at_home_with_their_record() {
+    let mut sea = Match::new(Mode::Timed);
+    sea.battle.subs[1].boat.position = sea.home(Team::Red) + Vec3::Z * 60.0;
+    sea.sink(1);
+    sea.play(7);
+    assert!(!sea.battle.subs[1].is_afloat());
+    sea.play(1);
+    let sub = &sea.battle.subs[1];
+    assert!(sub.is_afloat() && !sub.is_masked && sub.hull == sub.stats.hull);
+    assert!(sub.boat.position.distance(sea.home(Team::Blue)) < 25.0);
+    assert_eq!((sub.tally.losses, sea.contest.standing.points), (1, [0, 1]));
+}
+
+#[test]
+fn a_bot_that_comes_back_to_an_ambush_is_masked_and_stays_so_for_a_while() {
+    let mut sea = Match::new(Mode::Timed);
+    sea.battle.subs[RED].boat.position = sea.home(Team::Blue) + Vec3::X * 100.0;
+    sea.helms[1] = None;
+    sea.sink(1);
+    sea.play(10);
+    assert!(sea.battle.subs[1].is_masked);
+    assert!(sea.comes_to(5, |sea| !sea.battle.subs[1].is_masked));
+}
+
+#[test]
+fn after_the_verdict_nobody_sinks_scores_or_comes_back() {
+    let mut sea = Match::new(Mode::Timed);
+    sea.contest.standing.limit_ticks = 60;
+    sea.sink(RED + 1);
+    sea.play(1);
+    let decided = sea.contest.standing;
+    assert_eq!(decided.verdict, Some(Some(Team::Blue)));
+    sea.sink(0);
+    sea.play(10);
+    assert_eq!(sea.contest.standing, decided);
+    assert!(sea.battle.subs[0].is_afloat() && !sea.battle.subs[RED + 1].is_afloat());
+}
+
+#[test]
+fn a_tug_is_slow_can_not_mask_and_is_known_to_the_other_team() {
+    let mut sea = Match::new(Mode::Salvage);
+    sea.battle.subs[0].is_masked = true;
+    sea.take_in_tow(0);
+    sea.battle.subs[0].boat.bearing_rad = bearing_of(Vec3::Z);
+    sea.helms[0] = Some(Controls {
+        toggle_mask: true,
+        ..full_ahead()
+    });
+    for _ in 0..10 * TICKS_PER_SECOND {
+        sea.step();
+        assert!(!sea.battle.subs[0].is_masked);
+    }
+    let tug = &sea.battle.subs[0];
+    assert!((0.5..0.8).contains(&(tug.boat.speed_m_per_s() / tug.stats.speed_m_per_s)));
+    assert!(sea.prize().position.distance(tug.boat.position) < 12.0);
+    assert!(matches!(sea.battle.contacts(Team::Red), [contact] if contact.is_live));
+}
+
+#[test]
+fn a_hit_cuts_the_line_and_the_same_boat_must_wait_to_take_it_again() {
+    let mut sea = Match::new(Mode::Salvage);
+    sea.take_in_tow(0);
+    sea.shoot(0);
+    sea.play(1);
+    assert_eq!(sea.prize().tug, None);
+    assert!(sea.comes_to(4, |sea| sea.prize().tug == Some(0)));
+    sea.battle.harm(Target::Sub(0), f32::MAX, None);
+    sea.step();
+    assert_eq!(sea.prize().tug, None);
+}
+
+#[test]
+fn a_prize_scores_only_at_its_tugs_own_home_and_the_third_wins() {
+    let mut sea = Match::new(Mode::Salvage);
+    let berth = sea.prize().position;
+    for prizes in 0..PRIZES_TO_WIN {
+        assert_eq!(sea.prize(), Prize::new(berth, None));
+        sea.take_in_tow(RED);
+        for home in Team::BOTH {
+            let standing = sea.contest.standing;
+            assert_eq!((standing.points, standing.verdict), ([0, prizes], None));
+            sea.battle.subs[RED].boat.position = sea.home(home).with_y(-4.0);
+            sea.step();
+        }
+    }
+    assert_eq!(sea.contest.standing.verdict, Some(Some(Team::Red)));
+}
+
+#[test]
+fn a_level_race_goes_to_the_team_whose_home_the_prize_is_nearer() {
+    for (share, winner) in [(0.5, None), (0.4, Some(Team::Blue)), (0.6, Some(Team::Red))] {
+        let mut sea = Match::new(Mode::Salvage);
+        let position = sea.home(Team::Blue).lerp(sea.home(Team::Red), share);
+        (sea.battle.prize, sea.contest.standing.limit_ticks) =
+            (Some(Prize::new(position, None)), 1);
+        sea.step();
+        assert_eq!(sea.contest.standing.verdict, Some(winner));
+    }
+}
+
+#[test]
+fn a_prize_that_nobody_can_reach_goes_back_to_the_middle() {
+    let mut sea = Match::new(Mode::Salvage);
+    let berth = sea.prize().position;
+    // As an heir finds it, with no word of who dropped it.
+    sea.battle.prize = Some(Prize::new(Vec3::new(-90.0, -300.0, 0.0), None));
+    sea.play(25);
+    assert_ne!(sea.prize().position, berth);
+    assert!(sea.comes_to(10, |sea| sea.prize().position == berth));
+}
+
+#[test]
+fn on_every_map_every_boat_can_fetch_the_prize_and_tow_it_to_either_home() {
+    for map in MAPS {
+        let arena = Arena::load(&Checkout, map).unwrap();
+        for (turn, boat) in BOATS.into_iter().enumerate() {
+            let mut sea = Match::on(arena.clone(), Mode::Salvage, boat, 1);
+            let seat = turn % 2 * RED;
+            // Alone, so that nobody is nearer to the prize.
+            sea.battle.subs.swap(0, seat);
+            sea.battle.subs.truncate(1);
+            let mut bot = Bot::new(Skill::Able, 1);
+            let is_home = (0..100 * TICKS_PER_SECOND).any(|_| {
+                let (lookout, Arena { place, chart }) = (sea.battle.lookout(0), &sea.arena);
+                bot.order = sea.contest.standing.order(lookout);
+                let controls = bot.think(lookout, place, chart);
+                sea.battle.command(0, controls);
+                sea.battle.step(place);
+                sea.contest.keep_score(&mut sea.battle, place);
+                sea.contest.standing.points[turn % 2] == 1
+            });
+            assert!(is_home, "{boat} in {map}");
+        }
+    }
+}
+
+#[test]
+fn no_helmsman_can_drag_the_prize_into_rock_or_leave_it_behind() {
+    for (seed, map) in (0..).zip(MAPS) {
+        let mut sea = Match::on(
+            Arena::load(&Checkout, map).unwrap(),
+            Mode::Salvage,
+            "sprat",
+            seed,
+        );
+        let mut dice = Dice::new(seed, "helm");
+        sea.take_in_tow(0);
+        (sea.battle.homes, sea.battle.subs[0].is_unsinkable) = (None, true);
+        for _ in 0..40 {
+            sea.helms[0] = Some(Controls {
+                rudder: dice.between(-0.6, 0.6),
+                ballast: dice.between(-1.0, 0.6),
+                ..full_ahead()
+            });
+            for _ in 0..150 {
+                sea.step();
+                let at = sea.prize().position;
+                assert_eq!(sea.arena.place.escape(at, 0.5), None, "{map}");
+                assert!(
+                    at.y < 0.5 && at.distance(sea.battle.subs[0].boat.position) < 16.0,
+                    "{map}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn bots_race_for_a_loose_prize_guard_their_own_tug_and_attack_the_other_teams() {
+    let mut sea = Match::new(Mode::Salvage);
+    let order = |sea: &Match, seat| sea.contest.standing.order(sea.battle.lookout(seat));
+    let racers = (0..RED).filter(|&seat| order(&sea, seat) == Order::Race(sea.prize().position));
+    assert_eq!(racers.count(), 2);
+    sea.take_in_tow(1);
+    assert_eq!(order(&sea, 1), Order::Race(sea.home(Team::Blue)));
+    assert!(matches!(order(&sea, 2), Order::Guard { .. }));
+    assert!(matches!(order(&sea, RED), Order::Attack(Target::Sub(1), _)));
+}
+
+#[test]
+fn from_any_seat_a_mirrored_match_has_that_boat_first_and_blue_at_its_own_home() {
+    let sea = Match::new(Mode::Salvage);
+    for own in 0..SEATS {
+        let mut mirrored = sea.battle.clone();
+        mirrored.mirror(own);
+        for (seat, sub) in sea.battle.subs.iter().enumerate() {
+            let lookout = mirrored.lookout(seat ^ own);
+            assert_eq!(lookout.own.boat, sub.boat);
+            assert_eq!(lookout.own.team == Team::Blue, seat / RED == own / RED);
+            assert_eq!(lookout.home(), Some(sea.home(sub.team)));
+        }
+    }
+}
+
+#[test]
+fn a_client_predicts_a_tug_exactly() {
+    let mut sea = Match::new(Mode::Salvage);
+    sea.take_in_tow(0);
+    let helm = Controls {
+        rudder: 0.3,
+        ..full_ahead()
+    };
+    let mut client = sea.battle.clone();
+    sea.helms[0] = Some(helm);
+    client.command(0, helm);
+    for _ in 0..300 {
+        sea.step();
+        client.make_way(0, &sea.arena.place);
+        client.tick += 1;
+    }
+    assert_eq!(client.subs[0].boat, sea.battle.subs[0].boat);
+}
+
+#[test]
+fn a_clients_contact_goes_stale_where_it_was_and_is_then_forgotten() {
+    let battle = &mut Match::new(Mode::Timed).battle;
+    let seen_at = battle.subs[5].boat.position;
+    battle.set_contacts(Team::Blue, |seat| seat == 5 || seat == 1);
+    assert!(matches!(battle.contacts(Team::Blue), [contact] if contact.is_live));
+    (battle.tick, battle.subs[5].boat.position) = (600, Vec3::ZERO);
+    battle.set_contacts(Team::Blue, |_| false);
+    let [contact] = battle.contacts(Team::Blue) else {
+        panic!("it should be remembered");
+    };
+    assert!(!contact.is_live && contact.position == seen_at);
+    battle.tick = 1200;
+    battle.set_contacts(Team::Blue, |_| false);
+    assert!(battle.contacts(Team::Blue).is_empty());
+}
+
+#[test]
+fn an_heir_plays_on_from_figures_at_their_limits() {
+    for mode in Mode::ALL {
+        let mut sea = Match::new(mode);
+        sea.helms = [None; SEATS];
+        sea.play(10);
+        sea.battle.tick = u32::MAX - 600;
+        sea.contest.standing.limit_ticks = u32::MAX;
+        sea.contest.standing.points = [u8::MAX, 0];
+        sea.battle.prize = Some(Prize::new(Vec3::splat(100.0), Some(200)));
+        sea.battle.subs[1].sunk_at = Some(u32::MAX);
+        sea.battle.subs[2].sonar_ticks = u16::MAX;
+        sea.battle.subs[RED].tally.losses = u32::MAX;
+        sea.sink(RED);
+        sea.play(40);
+        assert_eq!(sea.contest.standing.points[0], u8::MAX);
+        assert!(sea.contest.standing.verdict.is_some());
+        assert!(sea.battle.subs.iter().any(Sub::is_afloat));
+    }
+}
