@@ -25,6 +25,8 @@ const ORDER_TICKS: u32 = 90 * SECOND;
 const ESCORT_M: f32 = 14.0;
 const GUARD_M: f32 = 25.0;
 const ARRIVED_M: f32 = 25.0;
+/// An escort that is further off than this drops everything to get there.
+const HURRY_M: f32 = 45.0;
 /// A team's bots leave the air free this long after any message, and call the same boat no more
 /// often than this.
 const QUIET_TICKS: u32 = 14 * SECOND;
@@ -177,6 +179,9 @@ impl Signals {
         self.duties[seat] = self.duties[seat].filter(holds);
         let guard = |point, radius_m| Order::Guard { point, radius_m };
         Some(match self.duties[seat]?.0 {
+            Duty::Escort(other) if air.position(other).distance(air.position(seat)) > HURRY_M => {
+                Order::Race(air.position(other))
+            }
             Duty::Escort(other) => guard(air.position(other), ESCORT_M),
             Duty::Guard(point) => guard(point, GUARD_M),
             Duty::Scout(point) => guard(point, ARRIVED_M / 2.0),

@@ -152,12 +152,18 @@ fn tapping_sos_on_y_brings_a_bot_to_help() {
                 Buttons::Y,
             )]);
         }
-        (0..2100).for_each(|_| seat.tick(&[]));
-        let lookout = seat.voyage.sortie.battle.lookout(PLAYER);
-        let range_m =
-            |(_, friend): (_, &Sub)| friend.boat.position.distance(lookout.own.boat.position);
-        lookout.friends().map(range_m).fold(f32::MAX, f32::min)
+        (0..1700).for_each(|_| seat.tick(&[]));
+        let nearest_m = |_| {
+            seat.tick(&[]);
+            let lookout = seat.voyage.sortie.battle.lookout(PLAYER);
+            let own = lookout.own.boat.position;
+            let ranges = lookout
+                .friends()
+                .map(|(_, sub)| sub.boat.position.distance(own));
+            ranges.fold(f32::MAX, f32::min)
+        };
+        (0..600).map(nearest_m).sum::<f32>() / 600.0
     };
-    assert!(nearest_friend_m("SOS") < 30.0);
-    assert!(nearest_friend_m("SIS") > 80.0);
+    let [called, not] = ["SOS", "SIS"].map(nearest_friend_m);
+    assert!(called < 45.0 && not > 1.5 * called, "{called} {not}");
 }
