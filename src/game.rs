@@ -2,14 +2,17 @@
 
 mod flow;
 mod lessons;
+mod online;
 mod stage;
 
 use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK, Tune};
+use crate::bots::Skill;
 use crate::content::{Mistake, Storage, player_text};
 use crate::gfx::frame::{Cost, Frame};
 use crate::gfx::{Canvas, Stock};
 use crate::input::{Action, Buttons, Event, Input, Recorder, Script};
 use crate::mission::{Orders, Scene};
+use crate::net::Session;
 use crate::options::Options;
 use crate::profile::Profile;
 use crate::report::Report;
@@ -17,6 +20,7 @@ use crate::school::School;
 use crate::screens::{Classroom, Dock, Library, Menus, Page, Shack, Voyage, notice, waiting};
 use crate::settings::{LOUDEST, Settings};
 use crate::ui::{Keycaps, Kit, Sheet};
+use crate::wire::Network;
 use stage::{Act, Stage};
 
 /// More events than this in one tick would make its list grow.
@@ -49,6 +53,8 @@ pub struct Game {
     /// The ticks so far, in menus or at sea, but not loading: the time of input scripts.
     tick: u32,
     has_ended: bool,
+    /// Whether `--find` has yet to find one.
+    joins_the_first_room: bool,
     samples: Box<[[i16; 2]; SAMPLES_PER_TICK]>,
 }
 
@@ -58,6 +64,7 @@ impl Game {
     pub fn new(
         options: Options,
         storage: Box<dyn Storage>,
+        network: Box<dyn Network>,
         fresh_seed: u64,
     ) -> Result<Self, Mistake> {
         options.check()?;
@@ -72,9 +79,17 @@ impl Game {
             fresh_seed
         });
         let mut stock = Stock::default();
+        let library = Library::load(&*storage)?;
+        let session = Session::new(network, library.catalogue.clone());
+        // On a network the scene is only a vote.
+        let scene = options
+            .venue
+            .as_ref()
+            .map_or(options.scene, |_| Scene::Title);
         let orders = Orders {
             mode: Default::default(),
-            scene: options.scene,
+            scene,
+            berth: None,
             seed,
             difficulty: profile.settings.difficulty,
             outfit: profile.progress.outfit.clone(),
@@ -82,12 +97,12 @@ impl Game {
         let mut game = Self {
             kit: Kit::load(&*storage, &mut stock)?,
             stage: Stage::new(orders, options.autopilot, profile.settings.fish),
-            shack: Shack::load(&*storage, &mut profile)?,
+            shack: Shack::load(&*storage, &mut profile, session)?,
             menus: None,
             dock: None,
             classroom: None,
             seed,
-            sorties: (options.scene != Scene::Title).into(),
+            sorties: (scene != Scene::Title).into(),
             script: script.transpose()?.unwrap_or_default(),
             recorder: options
                 .record
@@ -99,13 +114,17 @@ impl Game {
             has_ended: false,
             samples: Box::new([[0; 2]; SAMPLES_PER_TICK]),
             options,
-            library: Library::load(&*storage)?,
+            library,
+            joins_the_first_room: false,
             mixer: Mixer::new(Clips::load(&*storage)?),
             profile,
             storage,
             stock,
         };
         game.heed_settings();
+        if game.options.venue.is_some() {
+            game.stage.pages = Page::ONLINE.into();
+        }
         Ok(game)
     }
 
@@ -113,6 +132,7 @@ impl Game {
     /// the clock of play, and what is done meanwhile counts as done in the first tick.
     pub fn tick(&mut self, events: &[Event]) -> Result<(), Mistake> {
         self.events.extend(events);
+        self.tend_session()?;
         if self.is_loading() {
             return self.load();
         }
@@ -147,6 +167,9 @@ impl Game {
             &mut self.library,
             &mut self.stock,
         )?;
+        if !self.is_loading() && self.tick == 0 {
+            self.go_online();
+        }
         if !self.is_loading() && !self.stage.pages.is_empty() {
             let pages = std::mem::take(&mut self.stage.pages);
             self.open(&pages, None);
@@ -165,6 +188,8 @@ impl Game {
             [settings.sound, settings.music].map(|level| f32::from(level) / f32::from(LOUDEST));
         self.mixer.set_volumes(sound, music);
         self.kit.bindings = settings.bindings;
+        let skill = [Skill::Green, Skill::Able, Skill::Ace][usize::from(settings.difficulty) - 1];
+        self.shack.session.introduce(settings.name, skill);
     }
 
     /// Fills a frame, and the buffer of [`STREAM_BYTES`](crate::gfx::frame::STREAM_BYTES) lent with it.
@@ -299,7 +324,7 @@ impl Game {
             None => "voyage",
         };
         let (voyage, profile) = (self.voyage()?, &self.profile);
-        let mut report = Report::new(self.tick, screen, voyage, profile, &self.shack.inbox, cost);
+        let mut report = Report::new(self.tick, screen, voyage, profile, &self.shack, cost);
         if let Some(classroom) = &self.classroom {
             report.add_lesson(classroom, voyage, profile, &self.library.syllabus);
         }

@@ -20,6 +20,7 @@
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
 //! | `classroom` | The morse school: its lessons, and how an answer is judged |
 //! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
+//! | `net` | Rooms, hosts, and a guest's copy of a match |
 //! | `contest` | Four against four: its modes, who has each seat, and the bots' wireless |
 //! | `bots` | Captains who use a player's controls, and know what a player could |
 //! | `combat`, `fleet` | Weapons, damage and who knows of whom; the boats and crew on sale |
@@ -52,6 +53,7 @@ mod input;
 mod maths;
 mod mission;
 mod morse;
+mod net;
 mod options;
 mod profile;
 mod report;

@@ -8,6 +8,7 @@ use lexopt::prelude::*;
 
 use crate::content::{Mistake, TextFile};
 use crate::mission::Scene;
+use crate::net::{Code, Reach, code, split_address};
 use crate::settings::Settings;
 
 /// Without `--ticks`, `run` gives up on a scene after half an hour of play.
@@ -46,6 +47,46 @@ pub struct Options {
     pub data: Option<PathBuf>,
     /// `--out`
     pub out: Option<PathBuf>,
+    /// `--join`, `--host` or `--find`
+    pub venue: Option<Venue>,
+    /// `--room`
+    pub room: Option<Code>,
+}
+
+/// Where to play with others.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Venue {
+    /// At an address.
+    Join(String),
+    /// In the player's own game.
+    Host(Reach),
+    /// In the first room that is found.
+    Nearby(Reach),
+}
+
+impl Venue {
+    fn parse(option: &str, word: &str) -> Result<Self, Mistake> {
+        let wrong = |cause: String| Mistake::new(format!("--{option}: {cause}"));
+        let reach = match word.to_ascii_lowercase().as_str() {
+            "wireless" => Some(Reach::Wireless),
+            "lan" => Some(Reach::LAN),
+            _ => None,
+        };
+        match option {
+            "join" => split_address(word)
+                .map(|_| Self::Join(word.into()))
+                .map_err(wrong),
+            "host" => {
+                (reach.or(word.parse().ok().map(Reach::Lan)).map(Self::Host)).ok_or_else(|| {
+                    wrong(format!(
+                        "`{word}` is not lan, wireless or an IPv4 ADDR:PORT"
+                    ))
+                })
+            }
+            _ => (reach.map(Self::Nearby))
+                .ok_or_else(|| wrong(format!("`{word}` is not lan or wireless"))),
+        }
+    }
 }
 
 impl From<lexopt::Error> for Mistake {
@@ -72,6 +113,17 @@ impl Options {
                 Long("set") => options.set.push(setting(&parser.value()?.string()?)?),
                 Long("data") => options.data = Some(parser.value()?.into()),
                 Long("out") => options.out = Some(parser.value()?.into()),
+                Long(option @ ("join" | "host" | "find")) => {
+                    let option = option.to_owned();
+                    let venue = Venue::parse(&option, &parser.value()?.string()?)?;
+                    if options.venue.replace(venue).is_some() {
+                        return Err(Mistake::new("give only one of --join, --host and --find"));
+                    }
+                }
+                Long("room") => {
+                    let wrong = |cause| Mistake::new(format!("--room: {cause}"));
+                    options.room = Some(code(&parser.value()?.string()?).map_err(wrong)?);
+                }
                 _ => return Err(argument.unexpected().into()),
             }
         }
@@ -100,9 +152,16 @@ impl Options {
         Self::parse(&words[pasted_name..]).map_err(|cause| Mistake::in_file(&file.name, cause))
     }
 
-    /// Refuses a run that would never end.
+    /// Refuses options that do not go together, and a run that would never end.
     pub fn check(&self) -> Result<(), Mistake> {
         match self.scene {
+            _ if self.room.is_some() && self.venue.is_none() => {
+                Err(Mistake::new("--room needs --join, --host or --find"))
+            }
+            Scene::Title | Scene::Reef | Scene::Battle(_) if self.venue.is_some() => Ok(()),
+            scene if self.venue.is_some() => Err(Mistake::new(format!(
+                "the scene `{scene}` is for one player: on a network, name a battle to vote for, or no scene"
+            ))),
             Scene::Title | Scene::Reef if self.run && self.ticks.is_none() => {
                 Err(Mistake::new(format!(
                     "`run` needs --ticks, because the scene `{}` never ends",
@@ -126,7 +185,7 @@ impl Options {
 
     /// Whether a sortie's outcome ends the run. One that starts at the title plays on through the menus.
     pub fn stops_at_outcome(&self) -> bool {
-        self.tick_limit().is_some() && self.scene != Scene::Title
+        self.tick_limit().is_some() && (self.scene != Scene::Title || self.venue.is_some())
     }
 
     /// Whether the run is one to compare with another, so that nothing of this machine may enter it.

@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 
-use crate::chat::Inbox;
 use crate::classroom::{Skill, Syllabus};
+use crate::combat::Team;
 use crate::fleet::{BOATS, Outfit};
 use crate::gfx::frame::{Cost, VRAM_BYTES};
 use crate::mission::Outcome;
+use crate::net::{Session, team_of};
 use crate::profile::Profile;
 use crate::save::Shelf;
 use crate::school::{BODY_LENGTH_M, BOX_M};
-use crate::screens::{Classroom, Voyage};
+use crate::screens::{Classroom, Shack, Voyage};
 
 /// The report. `docs/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
@@ -29,6 +30,8 @@ pub struct Report {
     school: SchoolReport,
     #[serde(skip_serializing_if = "Option::is_none")]
     lesson: Option<LessonReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    net: Option<NetReport>,
 }
 
 /// What a frame cost. The counts are for the costlier eye, as the budget is.
@@ -74,13 +77,39 @@ struct SchoolReport {
     box_m: [f32; 3],
 }
 
+#[derive(Clone, Debug, Serialize)]
+struct NetReport {
+    players: usize,
+    bytes_in: u64,
+    bytes_out: u64,
+    room: Option<String>,
+    team: Option<Team>,
+    is_host: bool,
+}
+
+impl NetReport {
+    fn of(session: &Session) -> Option<Self> {
+        let ([bytes_in, bytes_out], room) = (session.bytes(), session.room());
+        (!session.is_idle() || bytes_out > 0).then(|| Self {
+            players: room.map_or(0, |(_, room)| room.present().count()),
+            bytes_in,
+            bytes_out,
+            room: room.map(|(_, room)| room.code.to_string()),
+            team: room.map(|(seat, _)| team_of(seat)),
+            is_host: room
+                .and_then(|(seat, room)| room.seats[seat])
+                .is_some_and(|own| own.is_host),
+        })
+    }
+}
+
 impl Report {
     pub(crate) fn new(
         tick: u32,
         screen: &'static str,
         voyage: &Voyage,
         profile: &Profile,
-        inbox: &Inbox,
+        shack: &Shack,
         cost: &Cost,
     ) -> Self {
         let (progress, debrief) = (&profile.progress, voyage.sortie.debrief());
@@ -106,7 +135,7 @@ impl Report {
                 outfit: progress.outfit.clone(),
             },
             notices: profile.notices.clone(),
-            chat: inbox.texts().map(String::from).collect(),
+            chat: shack.inbox.texts().map(String::from).collect(),
             frame: FrameReport {
                 eyes: cost.draws[..2].iter().filter(|&&draws| draws > 0).count(),
                 draws: cost.draws[0].max(cost.draws[1]),
@@ -123,6 +152,7 @@ impl Report {
                 box_m: [BOX_M; 3],
             },
             lesson: None,
+            net: NetReport::of(&shack.session),
         }
     }
 

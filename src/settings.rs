@@ -6,8 +6,10 @@ pub mod file;
 
 use toml::de::DeValue;
 
+use crate::chat::{NAME_LETTERS, Name};
 use crate::content::{Mistake, TextFile, Version, parse_table};
 use crate::input::{Bindings, Buttons, Deed};
+use crate::net::tidy_name;
 use crate::school::{DEFAULT_FISH, MAX_FISH};
 
 /// The top of each volume's scale.
@@ -64,11 +66,14 @@ pub struct Settings {
     pub paddle: bool,
     /// The one for dashes. It may have a deed too, which it does while no message is open.
     pub button_dash: Buttons,
+    /// What other players see.
+    pub name: Name,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            name: tidy_name(""),
             slider: None,
             dof: true,
             hud: true,
@@ -129,6 +134,12 @@ impl Settings {
                     .find(|button| button.name().eq_ignore_ascii_case(&word));
                 self.button_dash = button.ok_or_else(|| wrong("A, B, X, L, R, ZL, ZR or DOWN"))?;
             }
+            "name" if tidy_name(value).as_str() == value.trim() => self.name = tidy_name(value),
+            "name" => {
+                return Err(wrong(&format!(
+                    "1 to {NAME_LETTERS} letters, digits, spaces, - _ or ."
+                )));
+            }
             "sound" => self.sound = volume()?,
             "music" => self.music = volume()?,
             "slider" => {
@@ -180,6 +191,7 @@ impl Settings {
                     "button_dash",
                     format!("\"{}\"", settings.button_dash.name()),
                 ),
+                ("name", format!("\"{}\"", settings.name)),
                 ("sound", settings.sound.to_string()),
                 ("music", settings.music.to_string()),
                 ("dof", switch(settings.dof)),

@@ -59,6 +59,11 @@ impl Inbox {
         }
     }
 
+    /// The filter that it uses.
+    pub fn filter(&self) -> &Filter {
+        &self.filter
+    }
+
     /// A name, with what is offensive in it hidden.
     pub fn clean_name(&self, name: &Name) -> Name {
         let mut clean = Name::new();

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::files::Files;
+use super::metronome::Metronome;
 use super::player::Player;
 use super::{Outcome, check, filter, trials};
 use crate::content::player_text;
@@ -53,7 +54,13 @@ fn run(options: Options) -> Outcome {
         moment: 0,
         action: Action::Slider(FULL),
     }])?;
+    let mut metronome = None;
     while !player.game.is_over() {
+        if player.game.is_online()
+            && let Some(stall) = metronome.get_or_insert_with(Metronome::start).wait()
+        {
+            player.game.wake(stall.as_millis() as u64);
+        }
         player.tick(&[])?;
         if draw_all {
             player.draw()?;

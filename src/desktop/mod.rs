@@ -4,6 +4,7 @@ mod check;
 mod commands;
 mod files;
 mod filter;
+mod metronome;
 mod outputs;
 mod pica;
 mod player;
@@ -18,9 +19,18 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::shell::Mistake;
+use crate::wire::Sockets;
 
 /// Whatever stops a command.
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// This machine's network, or with `HALOCLINE_LOOPBACK` set, only its loopback addresses.
+fn sockets() -> Sockets {
+    match std::env::var_os("HALOCLINE_LOOPBACK") {
+        Some(_) => Sockets::loopback_only(),
+        None => Sockets::new(),
+    }
+}
 
 /// Runs the command line. A bad argument or file gives status 2, and any other failure 1.
 pub fn main() -> ExitCode {

@@ -34,7 +34,12 @@ impl Player {
         let fresh_seed = SystemTime::now()
             .duration_since(UNIX_EPOCH)
             .map_or(1, |time| time.as_secs());
-        let game = Game::new(options, Box::new(Files), fresh_seed)?;
+        let game = Game::new(
+            options,
+            Box::new(Files),
+            Box::new(super::sockets()),
+            fresh_seed,
+        )?;
         let options = game.options();
         let outputs = options.out.as_deref().map(Outputs::open).transpose()?;
         if let Some(path) = &options.record {
@@ -102,6 +107,9 @@ impl Player {
         }
         if let Some(outputs) = self.outputs.take() {
             outputs.finish(&self.pica, self.game.school())?;
+        }
+        if let Some(why) = self.game.failure() {
+            return Err(why.into());
         }
         let mut report = self.game.report(&self.frame.cost());
         if let Some(report) = &mut report {

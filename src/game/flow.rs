@@ -6,6 +6,7 @@ use crate::audio::{Sound, Tune};
 use crate::content::Mistake;
 use crate::input::Buttons;
 use crate::mission::{Orders, Outcome, Scene};
+use crate::net::Fixture;
 use crate::screens::{Desk, Dock, Menus, Page, Summary, Wish};
 
 impl Game {
@@ -24,14 +25,12 @@ impl Game {
         }
         let moves_on =
             |menus: &Menus| scene.is_backdrop() && !menus.is_pause() && self.dock.is_none();
+        let (settings, shack, mixer) = (&self.profile.settings, &mut self.shack, &mut self.mixer);
         if self.menus.as_ref().is_none_or(moves_on) {
-            voyage.tick(
-                &self.input,
-                &self.events,
-                &self.profile.settings,
-                &mut self.shack,
-                &mut self.mixer,
-            );
+            voyage.tick(Some((&self.input, &self.events)), settings, shack, mixer);
+        } else if voyage.sortie.replica().is_some() {
+            // The others can't be paused.
+            voyage.tick(None, settings, shack, mixer);
         }
         if self.menus.is_some() {
             let wish = self.at_desk(|menus, input, desk| menus.as_mut()?.tick(input, desk));
@@ -115,6 +114,17 @@ impl Game {
     }
 
     pub(super) fn change_scene(&mut self, scene: Scene, pages: Vec<Page>) {
+        self.shack.session.leave();
+        self.board(scene, None, pages);
+    }
+
+    /// Loads a scene, which is a match on the network if the player has a berth in one.
+    pub(super) fn board(
+        &mut self,
+        scene: Scene,
+        berth: Option<(Fixture, usize)>,
+        pages: Vec<Page>,
+    ) {
         if let Act::Voyage(voyage) = &mut self.stage.act {
             voyage.hush(&mut self.mixer);
         }
@@ -124,6 +134,7 @@ impl Game {
         let orders = Orders {
             mode: Default::default(),
             scene,
+            berth,
             seed: self.seed.wrapping_add(self.sorties),
             difficulty: self.profile.settings.difficulty,
             outfit: self.profile.progress.outfit.clone(),

@@ -10,6 +10,7 @@ fn start(card: &Card, options: &str) -> Game {
     let mut game = Game::new(
         Options::parse(words.split_whitespace()).unwrap(),
         Box::new(card.clone()),
+        Box::new(crate::wire::Sockets::loopback_only()),
         0,
     )
     .unwrap();

@@ -4,6 +4,7 @@ use crate::classroom::Exercise;
 use crate::content::{Mistake, Storage};
 use crate::gfx::{Level, Stock};
 use crate::mission::{Orders, Scene};
+use crate::net::Fixture;
 use crate::screens::{Library, Loading, Page, Summary, Voyage};
 use crate::ui::Kit;
 use crate::ui::menu::{Art, Painter};
@@ -17,6 +18,8 @@ pub struct Stage {
     bare: Level,
     /// What is loaded, or is being.
     pub scene: Scene,
+    /// The player's place in a match on the network, while that is on.
+    pub berth: Option<(Fixture, usize)>,
     /// How far that has got.
     pub act: Act,
     /// The pages to open over it once it is loaded.
@@ -43,6 +46,7 @@ impl Stage {
             painter: Some(Painter::default()),
             bare: Level::default(),
             scene: orders.scene,
+            berth: None,
             pages: if orders.scene == Scene::Title {
                 vec![Page::Title]
             } else {
@@ -56,7 +60,7 @@ impl Stage {
     /// Retires the scene, and starts to load another.
     pub fn change(&mut self, orders: Orders, autopilot: bool, fish: usize, stock: &mut Stock) {
         stock.retire_to(self.bare);
-        self.scene = orders.scene;
+        (self.scene, self.berth) = (orders.scene, orders.berth);
         self.act = loading(orders, autopilot, fish);
     }
 

@@ -6,7 +6,13 @@ use crate::content::Checkout;
 const DIVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/input-v1.txt");
 
 fn played(words: &[&str]) -> Game {
-    let mut game = Game::new(Options::parse(words).unwrap(), Box::new(Checkout), 0).unwrap();
+    let mut game = Game::new(
+        Options::parse(words).unwrap(),
+        Box::new(Checkout),
+        Box::new(crate::wire::Sockets::loopback_only()),
+        0,
+    )
+    .unwrap();
     while !game.is_over() {
         game.tick(&[]).unwrap();
     }

@@ -28,6 +28,7 @@ use glam::Vec3;
 
 use crate::contest::Mode;
 use crate::fleet::Outfit;
+use crate::net::Fixture;
 
 /// The player's place in [`Battle::subs`](crate::combat::Battle::subs).
 pub const PLAYER: usize = 0;
@@ -43,6 +44,8 @@ pub struct Orders {
     pub difficulty: u8,
     /// What a battle is played for.
     pub mode: Mode,
+    /// In a battle on the network, the match and the player's seat.
+    pub berth: Option<(Fixture, usize)>,
     /// The player's boat.
     pub outfit: Outfit,
 }

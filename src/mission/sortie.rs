@@ -1,5 +1,7 @@
 //! One playing of a scene: all the state of play, which the report's `hash` covers.
 
+mod online;
+
 use super::script::Graded;
 use super::story::Story;
 use super::{
@@ -14,6 +16,7 @@ use crate::contest::{Contest, SEATS, Standing, TEAM_BOATS, call_sign};
 use crate::fleet::Catalogue;
 use crate::maths::{Dice, Digest, bearing_of};
 use crate::sea::{Controls, Place};
+use online::Online;
 
 /// The deciding blow is watched for this long before anything else is shown.
 const AFTERMATH_TICKS: u32 = 150;
@@ -33,6 +36,7 @@ enum Play {
     Dive(Tourist),
     Skirmish(Chart, Box<Contest>),
     Mission(Chart, Box<Story>),
+    Online(Box<Online>),
 }
 
 /// A battle, its captains and its story.
@@ -91,6 +95,17 @@ impl Sortie {
             );
             looks.extend(story.forces.looks.iter().map(|look| look + 1));
             Play::Mission(Chart::new(place), Box::new(story))
+        } else if let Some((fixture, seat)) = orders.berth {
+            let online;
+            (online, battle) = Online::new(fixture, seat, place, catalogue);
+            (models, looks) = Default::default();
+            for rig in (0..SEATS).map(|index| fixture.rigs[index ^ seat]) {
+                looks.push(look_of(
+                    &catalogue.design(&rig.outfit(catalogue)).model,
+                    &mut models,
+                ));
+            }
+            Play::Online(Box::new(online))
         } else if let Scene::Battle(_) = orders.scene {
             let mut dice = Dice::new(orders.seed, "fleet");
             let boats = std::array::from_fn(|index| {
@@ -99,15 +114,7 @@ impl Sortie {
                     return (stats.clone(), skill);
                 }
                 let design = &catalogue.boats[dice.below(catalogue.boats.len())];
-                looks.push(
-                    models
-                        .iter()
-                        .position(|model| *model == design.model)
-                        .unwrap_or_else(|| {
-                            models.push(design.model.clone());
-                            models.len() - 1
-                        }),
-                );
+                looks.push(look_of(&design.model, &mut models));
                 (design.stats(), skill)
             });
             let contest;
@@ -155,6 +162,7 @@ impl Sortie {
     pub fn standing(&self) -> Option<Standing> {
         match &self.play {
             Play::Skirmish(_, contest) => Some(contest.standing),
+            Play::Online(online) => Some(online.standing()),
             _ => None,
         }
     }
@@ -168,6 +176,7 @@ impl Sortie {
         match &mut self.play {
             Play::Dive(tourist) => tourist.steer(&battle.subs[PLAYER].boat, place, battle.tick),
             Play::Skirmish(chart, _) => self.autopilot.think(battle.lookout(PLAYER), place, chart),
+            Play::Online(online) => online.pilot(&mut self.autopilot, battle, place),
             _ if !battle.subs[PLAYER].is_afloat() => Controls::default(),
             Play::Mission(_, story) if story.cutscene.is_some() => Controls::default(),
             Play::Mission(chart, story) => {
@@ -192,6 +201,7 @@ impl Sortie {
                 battle.command(PLAYER, player);
                 battle.step(place);
             }
+            Play::Online(online) => return online.step(player, battle, place),
             Play::Skirmish(chart, contest) => {
                 let players = std::array::from_fn(|seat| (seat == PLAYER).then_some(player));
                 let said = contest.step(battle, players, place, chart);
@@ -286,7 +296,7 @@ impl Sortie {
     /// Takes a message that the player has sent in morse.
     pub fn hear(&mut self, place: &Place, message: &Message) {
         match &mut self.play {
-            Play::Dive(_) => {}
+            Play::Dive(_) | Play::Online(_) => {}
             Play::Skirmish(_, contest) => contest.hear(&self.battle, place, PLAYER, message),
             Play::Mission(_, story) => story.logbook.hear(&message.text),
         }
@@ -318,7 +328,10 @@ impl Sortie {
 
     /// The camera, while a cutscene plays and the player has no control.
     pub fn cutscene(&self) -> Option<Shot> {
-        Some(self.story()?.cutscene.as_ref()?.shot)
+        match &self.play {
+            Play::Online(online) => online.shot,
+            _ => Some(self.story()?.cutscene.as_ref()?.shot),
+        }
     }
 
     /// Ends the cutscene that is playing.
@@ -347,7 +360,8 @@ impl Sortie {
     /// What came of it, once it is over and any closing scene has played.
     pub fn debrief(&self) -> Option<&Debrief> {
         let has_settled = |debrief: &&Debrief| {
-            self.ticks - debrief.ticks >= AFTERMATH_TICKS && self.cutscene().is_none()
+            self.replica().is_some()
+                || self.ticks - debrief.ticks >= AFTERMATH_TICKS && self.cutscene().is_none()
         };
         self.debrief.as_ref().filter(has_settled)
     }
@@ -359,6 +373,7 @@ impl Sortie {
         match &self.play {
             Play::Dive(_) => {}
             Play::Skirmish(_, contest) => contest.digest(&mut digest),
+            Play::Online(online) => return online.results_hash().unwrap_or(digest.finish()),
             Play::Mission(_, story) => story.digest(&mut digest),
         }
         self.debrief
@@ -366,6 +381,17 @@ impl Sortie {
             .for_each(|debrief| digest.number(debrief.ticks));
         digest.finish()
     }
+}
+
+/// A model's place in a list, to which it is added if need be.
+fn look_of(model: &String, models: &mut Vec<String>) -> usize {
+    models
+        .iter()
+        .position(|known| known == model)
+        .unwrap_or_else(|| {
+            models.push(model.clone());
+            models.len() - 1
+        })
 }
 
 /// Holds a boat still at a height with its periscope up, and leaves the player only that and the tubes.

@@ -30,6 +30,7 @@ impl Theatre {
 
     fn sortie(&self, difficulty: u8, seed: u64) -> Sortie {
         let orders = Orders {
+            berth: None,
             mode: Default::default(),
             scene: self.scene,
             seed,

@@ -114,6 +114,7 @@ fn finish(
     score: Option<u32>,
 ) -> Option<usize> {
     let orders = Orders {
+        berth: None,
         mode: Default::default(),
         scene,
         seed: 1,

@@ -1,9 +1,10 @@
-//! The radio shack: all of chat that outlasts a scene.
+//! The radio shack: all of chat and of the network that outlasts a scene.
 
-use crate::audio::Mixer;
-use crate::chat::{Inbox, Kin, Name};
+use crate::audio::{Mixer, Sound};
+use crate::chat::{Inbox, Kin, Message, Name};
 use crate::content::{Mistake, Storage};
 use crate::filter::Filter;
+use crate::net::Session;
 use crate::profile::Profile;
 use crate::ui::Key;
 
@@ -15,11 +16,17 @@ pub struct Shack {
     pub inbox: Inbox,
     /// The other captains in the scene.
     pub company: Vec<(Name, Kin)>,
+    /// Their way to other players.
+    pub session: Session,
 }
 
 impl Shack {
     /// Opens it, with nobody to talk to, and tells the player of any bad line in their list of words.
-    pub fn load(storage: &dyn Storage, profile: &mut Profile) -> Result<Self, Mistake> {
+    pub fn load(
+        storage: &dyn Storage,
+        profile: &mut Profile,
+        session: Session,
+    ) -> Result<Self, Mistake> {
         let mut filter = Filter::load(storage)?;
         let mistakes = profile
             .folder()
@@ -31,7 +38,25 @@ impl Shack {
             key: Key::default(),
             inbox: Inbox::new(filter),
             company: Vec::new(),
+            session,
         })
+    }
+
+    /// Shows a message of the player's and sends it to their room. Returns it as it was filtered.
+    pub fn say(&mut self, message: Message, mixer: &mut Mixer) -> Option<Message> {
+        mixer.play(Sound::Sent);
+        let filtered = self
+            .inbox
+            .receive(Name::from("YOU").ok()?, Kin::Own, message)?;
+        self.session.say(filtered);
+        Some(filtered)
+    }
+
+    /// In a room, the name of whoever has the boat at a place in the player's own battle.
+    pub fn name_in_room(&self, index: usize) -> Option<Name> {
+        self.session
+            .room()
+            .map(|(own, room)| room.name(index ^ own))
     }
 
     /// Drops what was being keyed, by the player or to them, for a change of scene.

@@ -118,6 +118,8 @@ fn keep_time(
         let first = inbox.recv_timeout(wait).ok();
         // Read before the inbox is emptied, so that no tick is played without one of its actions.
         let now = Instant::now();
+        let stall = now.saturating_duration_since(clock.deadline());
+        player.game.wake(stall.as_millis() as u64);
         for signal in first.into_iter().chain(inbox.try_iter()) {
             match signal {
                 Signal::Acted(at, action) => clock.note(at, action),

@@ -8,6 +8,7 @@ mod captains;
 mod dock;
 mod layout;
 mod lessons;
+mod online;
 mod page;
 mod results;
 mod settings;

@@ -44,9 +44,14 @@ pub enum Page {
     Lessons(Exercise),
     /// Over an exercise that has ended.
     Grade,
+    /// How the session stands: calling, a list of rooms, the lobby or the results.
+    Online,
 }
 
 impl Page {
+    /// The pages that lead to a session's.
+    pub const ONLINE: [Self; 2] = [Self::Title, Self::Online];
+
     /// What the report calls it.
     pub fn name(self) -> &'static str {
         match self {
@@ -64,6 +69,7 @@ impl Page {
             Self::Captains => "captains",
             Self::Lessons(_) => "lessons",
             Self::Grade => "grade",
+            Self::Online => "lobby",
         }
     }
 
@@ -81,6 +87,7 @@ impl Page {
                 .summary
                 .into_iter()
                 .for_each(|summary| results::lay_out(layout, facts, summary)),
+            Self::Online => super::online::lay_out(layout, facts),
             Self::Captains => captains::lay_out(layout, facts),
             Self::Lessons(exercise) => lessons::lay_out(layout, facts, exercise),
             Self::Grade => facts

@@ -6,6 +6,7 @@ use super::Voyage;
 use super::viewpoint::Kind;
 use crate::gfx::{Canvas, Lens};
 use crate::mission::{PLAYER, Scene};
+use crate::net::{Act, Status};
 use crate::screens::Shack;
 use crate::ui::panel::Plot;
 use crate::ui::{Kit, Middle, Sheet, hud};
@@ -22,7 +23,7 @@ impl Voyage {
         let (battle, task) = (&sortie.battle, sortie.task());
         let lookout = battle.lookout(self.viewpoint.watched);
         match kind {
-            Kind::Cutscene => hud::letterbox(sheet),
+            Kind::Cutscene => hud::letterbox(sheet, sortie.replica().is_none()),
             Kind::Periscope => hud::eyepiece(
                 sheet,
                 lookout,
@@ -42,7 +43,7 @@ impl Voyage {
             if let Some((square, left)) = shack.inbox.marks().last() {
                 hud::square(sheet, lens, square, &self.place, left);
             }
-            hud::names(sheet, lookout, lens, |seat| sortie.name(seat));
+            hud::names(sheet, lookout, lens, |index| self.name(shack, index));
             if self.own().is_afloat() {
                 if kind != Kind::Periscope {
                     hud::sight(sheet, lookout, lens, self.scored);
@@ -89,6 +90,7 @@ impl Voyage {
             }
             hud::chat(sheet, &shack.inbox, CHAT_CORNER, CHAT_LINES, true);
         }
+        self.draw_link(sheet, shack);
         if let Some((line, age_ticks)) = sortie.radio() {
             hud::radio(
                 sheet,
@@ -96,6 +98,30 @@ impl Voyage {
                 age_ticks,
                 RADIO_TOPS[usize::from(kind == Kind::Cutscene)],
             );
+        }
+    }
+
+    /// On the network: says what the match is waiting for, or whose hit is being replayed.
+    fn draw_link(&self, sheet: &mut Sheet, shack: &Shack) {
+        let Some(replica) = self.sortie.replica() else {
+            return;
+        };
+        let name = |index| shack.name_in_room(index).unwrap_or_default();
+        match replica.replayed() {
+            _ if shack.session.status() == Status::Reconnecting => {
+                hud::bulletin(sheet, "The host is not answering. Reconnecting...")
+            }
+            Some((sunk, Some(by))) => {
+                hud::replay(sheet, format_args!("{} sinks {}", name(by), name(sunk)))
+            }
+            Some((sunk, None)) => hud::replay(sheet, format_args!("{} goes down", name(sunk))),
+            None if replica.act == Act::Waiting => {
+                hud::bulletin(sheet, "Waiting for the other captains...")
+            }
+            None => {}
+        }
+        if self.viewpoint.kind == Kind::Cutscene {
+            hud::chat(sheet, &shack.inbox, CHAT_CORNER, CHAT_LINES, true);
         }
     }
 

@@ -17,10 +17,11 @@ use crate::audio::{Mixer, Sound};
 use crate::chat::{Audience, Kin, Message, Name};
 use crate::combat::effects::Effects;
 use crate::combat::{Happening, MAX_SUBS, PERISCOPE_DEPTH_M, Sub, Supply, Target, Team};
-use crate::contest::SEATS;
+use crate::contest::{SEATS, TEAM_BOATS};
 use crate::input::{Buttons, Deed, Event, Input};
 use crate::maths::{Capsule, TICK_S, ease, wrap_rad};
 use crate::mission::{Orders, PLAYER, Plan, Sortie};
+use crate::net::Replica;
 use crate::school::{MAX_HULLS, MAX_THREATS, School, Surroundings};
 use crate::sea::{Controls, Place};
 use crate::settings::Settings;
@@ -117,23 +118,28 @@ impl Voyage {
         }
     }
 
-    /// Plays a tick, whose events `input` has already taken in. The title screen takes no input.
+    /// Plays a tick, with its events and the input that has taken them in, unless a menu has those. A
+    /// backdrop takes none.
     pub fn tick(
         &mut self,
-        input: &Input,
-        events: &[Event],
+        hands: Option<(&Input, &[Event])>,
         settings: &Settings,
         shack: &mut Shack,
         mixer: &mut Mixer,
     ) {
-        if self.sortie.cutscene().is_some() {
-            shack.key.lift(mixer);
-            if input.pressed.contains(Buttons::A) || input.tap.is_some() {
-                self.sortie.skip();
-                mixer.play(Sound::Click);
+        match hands.filter(|_| !self.orders.scene.is_backdrop()) {
+            None => _ = self.helm.tick(&Input::default(), settings, Middle::Scope),
+            // A replay on the network is everybody's, and they can talk through it.
+            Some((input, _))
+                if self.sortie.cutscene().is_some() && self.sortie.replica().is_none() =>
+            {
+                shack.key.lift(mixer);
+                if input.pressed.contains(Buttons::A) || input.tap.is_some() {
+                    self.sortie.skip();
+                    mixer.play(Sound::Click);
+                }
             }
-        } else if !self.orders.scene.is_backdrop() {
-            self.take_orders(input, events, settings, shack, mixer);
+            Some((input, events)) => self.take_orders(input, events, settings, shack, mixer),
         }
         if self.has_autopilot {
             self.pilot = self.sortie.pilot(&self.place);
@@ -225,28 +231,38 @@ impl Voyage {
     }
 
     fn say(&mut self, message: Message, shack: &mut Shack, mixer: &mut Mixer) {
-        let own = Name::from("YOU").unwrap_or_default();
-        if let Some(filtered) = shack.inbox.receive(own, Kin::Own, message) {
+        if let Some(filtered) = shack.say(message, mixer) {
             self.sortie.hear(&self.place, &filtered);
         }
-        mixer.play(Sound::Sent);
+    }
+
+    /// What the captain of another boat is called, where they have names.
+    fn name(&self, shack: &Shack, index: usize) -> Option<Name> {
+        shack
+            .name_in_room(index)
+            .filter(|_| index != PLAYER)
+            .or(self.sortie.name(index))
     }
 
     fn listen(&mut self, shack: &mut Shack, mixer: &mut Mixer) {
-        let sortie = &self.sortie;
-        let captain = |seat: usize| {
-            let is_friend = sortie.battle.subs.get(seat)?.team == Team::Blue;
-            Some((
-                sortie.name(seat)?,
-                if is_friend { Kin::Friend } else { Kin::Foe },
-            ))
+        let captain = |index: usize| {
+            let kin = if index < TEAM_BOATS {
+                Kin::Friend
+            } else {
+                Kin::Foe
+            };
+            Some((self.name(shack, index)?, kin))
         };
+        let company: [_; SEATS] = std::array::from_fn(captain);
         shack.company.clear();
-        shack.company.extend((0..SEATS).filter_map(captain));
-        if let Some((seat, message)) = sortie.said
-            && let Some((name, kin)) = captain(seat)
+        shack.company.extend(company.iter().flatten());
+        if let Some((index, message)) = self.sortie.said
+            && let Some((name, kin)) = company[index]
         {
             shack.inbox.receive(name, kin, message);
+        }
+        if let Some(orders) = self.sortie.replica_mut().and_then(Replica::orders) {
+            shack.session.steer(orders);
         }
         shack.inbox.tick(mixer);
     }

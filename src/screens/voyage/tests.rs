@@ -9,7 +9,9 @@ use crate::fleet::{Catalogue, Outfit};
 use crate::gfx::Stock;
 use crate::input::Action;
 use crate::mission::Scene;
+use crate::net::Session;
 use crate::ui::Kit;
+use crate::wire::Sockets;
 
 const ENEMY: usize = 4;
 
@@ -23,6 +25,7 @@ struct Seat {
 impl Seat {
     fn in_battle(fish: usize) -> Self {
         let orders = Orders {
+            berth: None,
             mode: Default::default(),
             scene: Scene::Battle("reef"),
             seed: 1,
@@ -43,7 +46,12 @@ impl Seat {
         Self {
             voyage: loaded.flatten().next().unwrap(),
             input: Input::default(),
-            shack: Shack::load(&Checkout, &mut profile).unwrap(),
+            shack: Shack::load(
+                &Checkout,
+                &mut profile,
+                Session::new(Box::new(Sockets::loopback_only()), catalogue.clone()),
+            )
+            .unwrap(),
             mixer: Mixer::new(Clips::default()),
         }
     }
@@ -55,8 +63,7 @@ impl Seat {
             .collect();
         self.input.tick(&events);
         self.voyage.tick(
-            &self.input,
-            &events,
+            Some((&self.input, &events)),
             &Settings::default(),
             &mut self.shack,
             &mut self.mixer,

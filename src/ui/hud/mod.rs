@@ -12,7 +12,7 @@ pub use eyepiece::eyepiece;
 pub use gauges::{compass, gauges, warnings};
 pub use markers::{markers, names, sight, square};
 pub use score::{rules, teams, wait};
-pub use story::{letterbox, notice, radio, task, welcome};
+pub use story::{bulletin, letterbox, notice, radio, replay, task, welcome};
 
 use super::shape::Shape;
 use super::sheet::Type;

@@ -109,13 +109,41 @@ pub fn notice(sheet: &mut Sheet, text: &str, left: f32) {
     );
 }
 
-/// Frames a cutscene, and says how to skip it.
-pub fn letterbox(sheet: &mut Sheet) {
+/// Says what play is held up by, across the middle of the screen.
+pub fn bulletin(sheet: &mut Sheet, text: &str) {
+    let width = sheet.width(text) + 20.0;
+    sheet.fill(
+        Shape::rectangle(MIDDLE - width / 2.0, 46.0, width, 20.0),
+        INK.with_alpha(0.8),
+    );
+    sheet.text(
+        Vec2::new(MIDDLE, 52.0),
+        Type::new(AMBER.opaque()).centred(),
+        text,
+    );
+}
+
+/// Captions a replay, on the bars of its letterbox.
+pub fn replay(sheet: &mut Sheet, caption: impl std::fmt::Display) {
+    sheet.fill(Shape::circle(12.0, 11.0, 3.0), ALARM.opaque());
+    sheet.text(Vec2::new(20.0, 8.0), PLAIN, "REPLAY: THE FINAL HIT");
+    sheet.text(
+        Vec2::new(MIDDLE, 225.0),
+        Type::new(AMBER.opaque()).centred(),
+        caption,
+    );
+}
+
+/// Frames a cutscene, and says how to skip it if it `can_skip`.
+pub fn letterbox(sheet: &mut Sheet, can_skip: bool) {
     for top in [0.0, 240.0 - LETTERBOX_PX] {
         sheet.fill(
             Shape::rectangle(0.0, top, 400.0, LETTERBOX_PX),
             INK.opaque(),
         );
+    }
+    if !can_skip {
+        return;
     }
     let skip = sheet.kit.keycaps.of(crate::input::Buttons::A);
     sheet.text(

@@ -1,0 +1,70 @@
+//! The boats and the maps that a host plays with.
+
+use std::rc::Rc;
+
+use super::lobby::Fixture;
+use crate::bots::Skill;
+use crate::combat::Battle;
+use crate::content::{Mistake, Storage};
+use crate::contest::{Arena, Contest};
+use crate::fleet::Catalogue;
+use crate::sea::Place;
+use crate::sea::map::MAPS;
+
+/// Every room on a map shares one copy of it.
+pub struct Atlas {
+    pub catalogue: Catalogue,
+    arenas: Vec<(&'static str, Rc<Arena>)>,
+    /// Whether maps stay loaded. A console has room for only one.
+    keeps_all: bool,
+}
+
+impl Atlas {
+    /// One that loads a map when it is wanted, and unless it `keeps_all`, forgets the last.
+    pub fn new(catalogue: Catalogue, keeps_all: bool) -> Self {
+        Self {
+            catalogue,
+            arenas: Vec::new(),
+            keeps_all,
+        }
+    }
+
+    /// One with every map loaded, so that no room waits for another's.
+    pub fn whole(storage: &dyn Storage) -> Result<Self, Mistake> {
+        let mut atlas = Self::new(Catalogue::load(storage)?, true);
+        for map in MAPS {
+            atlas.arena(map, storage)?;
+        }
+        Ok(atlas)
+    }
+
+    pub fn arena(
+        &mut self,
+        map: &'static str,
+        storage: &dyn Storage,
+    ) -> Result<Rc<Arena>, Mistake> {
+        if let Some((_, arena)) = self.arenas.iter().find(|(name, _)| *name == map) {
+            return Ok(arena.clone());
+        }
+        self.arenas.retain(|_| self.keeps_all);
+        let arena = Rc::new(Arena::load(storage, map)?);
+        self.arenas.push((map, arena.clone()));
+        Ok(arena)
+    }
+}
+
+impl Fixture {
+    /// Its start, with bots of a skill.
+    pub fn muster(
+        &self,
+        place: &Place,
+        catalogue: &Catalogue,
+        skill: Skill,
+        seed: u64,
+    ) -> (Battle, Contest) {
+        let seats = self
+            .rigs
+            .map(|rig| (catalogue.stats(&rig.outfit(catalogue)), skill));
+        Contest::muster(place, self.mode, seats, seed)
+    }
+}

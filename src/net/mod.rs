@@ -1,0 +1,45 @@
+//! Network play: rooms, and a match that one host runs and its guests see.
+//!
+//! A [`Host`] keeps rooms, on a [`Server`] or in a player's own game. Each room has a `lobby`, and
+//! at times a `bout`, of which each guest gets `snapshot`s. A player's [`Session`] finds a room and
+//! stays in it whatever becomes of its host, and their [`Replica`] turns snapshots into a battle to
+//! draw. `protocol` has all that is said, and `docs/protocol.md` the reasons.
+
+mod atlas;
+mod bout;
+mod clock;
+mod exact;
+mod helm;
+mod host;
+mod lobby;
+mod prediction;
+mod protocol;
+pub mod regatta;
+mod replica;
+mod room;
+mod server;
+mod session;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+
+pub use host::Rules;
+pub use lobby::{Captain, Choice, Fixture, Results, Rig, Roster, Row, tidy_name};
+pub use protocol::{Advert, Code, PORT, Want, code};
+pub use replica::Replica;
+pub use server::Server;
+pub use session::{Door, Listing, Mail, Reach, Session, Status, split_address};
+pub use snapshot::Act;
+
+use crate::combat::Team;
+use crate::contest::SEATS;
+use crate::maths::TICKS_PER_SECOND as SECOND;
+
+/// The side that a seat is on.
+pub fn team_of(seat: usize) -> Team {
+    if seat < SEATS / 2 {
+        Team::Blue
+    } else {
+        Team::Red
+    }
+}

@@ -1,0 +1,463 @@
+//! A player's side of network play: finding a room, being in it, and hosting one.
+
+mod dialling;
+mod succession;
+
+use std::collections::VecDeque;
+use std::net::{Ipv4Addr, SocketAddrV4};
+
+use super::atlas::Atlas;
+use super::exact::{self, Legacy};
+use super::helm::Orders;
+use super::host::{Guest, Host, Rules};
+use super::lobby::{Choice, Roster, tidy_name};
+use super::protocol::{Advert, Down, PORT, Ticket, Up, Want, code, decode, encode};
+use super::snapshot::Snapshot;
+use super::{SECOND, team_of};
+use crate::bots::Skill;
+use crate::chat::{Kin, Message, Name};
+use crate::content::{Mistake, Storage};
+use crate::contest::SEATS;
+use crate::filter::Filter;
+use crate::fleet::Catalogue;
+use crate::wire::{Address, Event, Exchange, Line, Network, Station};
+pub use dialling::split_address;
+use succession::Search;
+
+/// A host that sends more than this between two ticks is not heard.
+const MAX_MAIL: usize = 64;
+
+/// Where a host is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Door {
+    /// As a player typed it: a name or an address, with or without a port.
+    Named(String),
+    /// On a network.
+    At(SocketAddrV4),
+    /// On local wireless.
+    Station(Station),
+}
+
+/// Where to look for rooms, or to host one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Over UDP. A host binds this address.
+    Lan(SocketAddrV4),
+    /// Between consoles.
+    Wireless,
+}
+
+impl Reach {
+    /// On the usual port, of all this machine's addresses.
+    pub const LAN: Self = Self::Lan(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, PORT));
+}
+
+/// A room that has been found, or a server on the LAN.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    /// Where it is.
+    pub door: Door,
+    /// What it says of itself.
+    pub advert: Advert,
+    /// The tick at which it last did.
+    heard_at: u32,
+}
+
+/// How a session stands, for the player.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It is doing nothing.
+    Offline,
+    /// It is calling a host, or setting up as one.
+    Connecting,
+    /// It is keeping its listings up to date.
+    Browsing,
+    /// It is in a room.
+    InRoom,
+    /// It has lost its host, and is looking for it or for its heir.
+    Reconnecting,
+    /// It has given up, and this is why.
+    Failed(String),
+}
+
+/// What has come for the game.
+#[derive(Debug)]
+pub enum Mail {
+    /// Chat.
+    Said(Name, Kin, Message),
+    /// The host dropped the player's last message.
+    TooChatty,
+    /// For the match.
+    Snapshot(Box<Snapshot>),
+    /// The line is a new one, and perhaps the host.
+    Reconnected,
+}
+
+/// What a session is waiting for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Step {
+    Nothing,
+    /// A name to be looked up, or a wireless network to let it in.
+    Reaching(Door),
+    /// Its own wireless network.
+    Founding,
+    Probing,
+    Scanning,
+    Failed(String),
+}
+
+/// A player's connection, and the room that they run if they are its host.
+pub struct Session {
+    name: Name,
+    /// That of the bots in a room that the player hosts.
+    skill: Skill,
+    network: Box<dyn Network>,
+    catalogue: Catalogue,
+    ticket: Ticket,
+    choice: Choice,
+    step: Step,
+    is_wireless: bool,
+    /// What it asks for when a call is answered. With nothing, the list of rooms.
+    want: Option<Want>,
+    exchange: Option<Exchange>,
+    /// The calls that are out, and the one on which a host has taken the player in.
+    calls: Vec<(Line, Address)>,
+    line: Option<(Line, Address)>,
+    host: Option<Host>,
+    /// The address that it hosts on.
+    bound: Option<SocketAddrV4>,
+    listings: Vec<Listing>,
+    room: Option<(usize, Roster)>,
+    /// What an heir has been given.
+    tickets: Option<[Ticket; SEATS]>,
+    legacy: Option<Box<Legacy>>,
+    search: Option<Search>,
+    mail: VecDeque<Mail>,
+    /// The bytes of exchanges that have closed.
+    bytes: [u64; 2],
+    ticks: u32,
+    revision: u32,
+}
+
+impl Session {
+    /// One that is offline. It touches the network only when it is asked to.
+    pub fn new(network: Box<dyn Network>, catalogue: Catalogue) -> Self {
+        Self {
+            name: tidy_name(""),
+            skill: Skill::Able,
+            network,
+            catalogue,
+            ticket: Ticket::default(),
+            choice: Choice::default(),
+            step: Step::Nothing,
+            is_wireless: false,
+            want: None,
+            exchange: None,
+            calls: Vec::new(),
+            line: None,
+            host: None,
+            bound: None,
+            listings: Vec::new(),
+            room: None,
+            tickets: None,
+            legacy: None,
+            search: None,
+            mail: VecDeque::new(),
+            bytes: [0; 2],
+            ticks: 0,
+            revision: 0,
+        }
+    }
+
+    /// How it stands.
+    pub fn status(&self) -> Status {
+        match &self.step {
+            Step::Failed(why) => Status::Failed(why.clone()),
+            _ if self.is_reconnecting() => Status::Reconnecting,
+            _ if self.room.is_some() => Status::InRoom,
+            Step::Probing | Step::Scanning => Status::Browsing,
+            Step::Nothing if self.line.is_some() => Status::Browsing,
+            _ if self.is_idle() => Status::Offline,
+            _ => Status::Connecting,
+        }
+    }
+
+    /// Whether it is offline, or has given up.
+    pub fn is_idle(&self) -> bool {
+        matches!(self.step, Step::Nothing | Step::Failed(_)) && self.exchange.is_none()
+    }
+
+    fn is_reconnecting(&self) -> bool {
+        self.search.is_some() && self.host.is_none()
+    }
+
+    /// A number that changes whenever what it has to show does.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Whether this machine has local wireless.
+    pub fn has_wireless(&self) -> bool {
+        self.network.has_wireless()
+    }
+
+    /// The rooms that it has found.
+    pub fn listings(&self) -> &[Listing] {
+        &self.listings
+    }
+
+    /// The player's seat and their room, with its names filtered.
+    pub fn room(&self) -> Option<(usize, &Roster)> {
+        self.room.as_ref().map(|(seat, roster)| (*seat, roster))
+    }
+
+    /// The address on which the player is hosting.
+    pub fn hosted_at(&self) -> Option<SocketAddrV4> {
+        self.bound.filter(|_| self.host.is_some())
+    }
+
+    /// The bytes received and sent since it was made.
+    pub fn bytes(&self) -> [u64; 2] {
+        let now = self.exchange.as_ref().map_or([0; 2], Exchange::bytes);
+        [self.bytes[0] + now[0], self.bytes[1] + now[1]]
+    }
+
+    /// Takes what the player asks to be called in the next room, and how hard their own room's bots are.
+    pub fn introduce(&mut self, name: Name, skill: Skill) {
+        (self.name, self.skill) = (name, skill);
+    }
+
+    /// What the player has chosen.
+    pub fn choice(&self) -> Choice {
+        self.choice
+    }
+
+    /// Changes that, here and in any room.
+    pub fn choose(&mut self, choice: Choice) {
+        if std::mem::replace(&mut self.choice, choice) != choice {
+            self.tell(Up::Choose(choice));
+            self.revise();
+        }
+    }
+
+    /// Asks for a seat on the other team.
+    pub fn change_team(&mut self) {
+        self.tell(Up::ChangeTeam);
+    }
+
+    /// Sends a message, which has been filtered.
+    pub fn say(&mut self, message: Message) {
+        self.tell(Up::Say(message));
+    }
+
+    /// Sends the player's controls.
+    pub fn steer(&mut self, orders: Orders) {
+        self.tell(Up::Orders(orders));
+    }
+
+    /// The next thing that has come.
+    pub fn mail(&mut self) -> Option<Mail> {
+        self.mail.pop_front()
+    }
+
+    /// Leaves whatever it is in, at once. A room that the player hosts goes to its heir.
+    pub fn leave(&mut self) {
+        if let Some(((line, _), exchange)) = self.line.zip(self.exchange.as_mut()) {
+            Up::Leave.send(exchange, line);
+            exchange.flush(line);
+        }
+        self.drop_link();
+        (self.host, self.room, self.search, self.tickets, self.legacy) = Default::default();
+        (self.step, self.choice.is_ready) = (Step::Nothing, false);
+        self.listings.clear();
+        self.mail.clear();
+        self.revise();
+    }
+
+    fn drop_link(&mut self) {
+        self.exchange.iter_mut().for_each(Exchange::close);
+        self.bytes = self.bytes();
+        (self.exchange, self.line, self.bound) = (None, None, None);
+        self.calls.clear();
+    }
+
+    fn fail(&mut self, why: impl ToString) {
+        self.leave();
+        self.step = Step::Failed(why.to_string());
+    }
+
+    fn revise(&mut self) {
+        self.revision = self.revision.wrapping_add(1);
+    }
+
+    fn tell(&mut self, message: Up) {
+        if let Some(host) = &mut self.host {
+            host.take(Guest::Own, message);
+        } else if let Some(((line, _), exchange)) = self.line.zip(self.exchange.as_mut()) {
+            message.send(exchange, line);
+        }
+    }
+
+    fn request(&self, want: Want) -> Up {
+        Up::Join {
+            want,
+            ticket: self.ticket,
+            name: self.name,
+            choice: self.choice,
+        }
+    }
+
+    /// A host with no room yet, who knows the player.
+    fn new_host(&mut self) -> Host {
+        let rules = Rules {
+            rooms: 1,
+            match_ticks: None,
+            skill: self.skill,
+        };
+        let seed = u128::from_le_bytes(self.network.entropy()) as u64;
+        let mut host = Host::new(rules, Atlas::new(self.catalogue.clone(), false), seed);
+        host.answer(Guest::Own, None);
+        host
+    }
+
+    /// Moves on by a tick. It must have one in every tick of the game, loading or not.
+    pub fn tick(&mut self, storage: &dyn Storage, filter: &Filter) -> Result<(), Mistake> {
+        self.ticks = self.ticks.wrapping_add(1);
+        self.dial(filter);
+        self.exchange.iter_mut().for_each(Exchange::tick);
+        while let Some(event) = self.exchange.as_mut().and_then(Exchange::event) {
+            self.attend(event, filter);
+        }
+        self.mind_the_host(storage)?;
+        let Some((host, exchange)) = self.host.as_mut().zip(self.exchange.as_mut()) else {
+            return Ok(());
+        };
+        host.tick(storage)?;
+        if let Some(room) = host
+            .rooms
+            .values()
+            .next()
+            .filter(|_| self.ticks.is_multiple_of(SECOND / 2))
+        {
+            match self.is_wireless {
+                true => self.network.advertise_wireless(&encode(&room.advert())),
+                false => exchange.advertise(&encode(&room.advert())),
+            }
+        }
+        let mut own = Vec::new();
+        host.deliver(exchange, |message| own.push(message));
+        own.into_iter()
+            .for_each(|message| self.take(message, filter));
+        Ok(())
+    }
+
+    fn attend(&mut self, event: Event, filter: &Filter) {
+        let is_ours = |line: &Line| {
+            self.calls
+                .iter()
+                .chain(&self.line)
+                .any(|(it, _)| it == line)
+        };
+        match event {
+            Event::Answered(line) => self.answered(line),
+            Event::Found(Address::Ip(address), advert) if self.step == Step::Probing => {
+                self.list(Door::At(address), decode(&advert), filter);
+            }
+            Event::Closed(line, why) if is_ours(&line) => self.closed(line, why),
+            Event::Message(line, _, bytes) if is_ours(&line) => {
+                if let Some(message) = decode(&bytes).filter(|message| self.heeds(line, message)) {
+                    self.take(message, filter);
+                }
+            }
+            event => self
+                .host
+                .iter_mut()
+                .zip([event])
+                .for_each(|(host, event)| host.attend(event)),
+        }
+    }
+
+    /// Takes a message from the player's host.
+    fn take(&mut self, message: Down, filter: &Filter) {
+        let mail = match message {
+            Down::Rooms(rooms) => return self.list_rooms(&rooms, filter),
+            Down::Refused(refusal) => return self.fail(refusal),
+            Down::Roster(seat, roster) => {
+                return self.enter(usize::from(seat) % SEATS, *roster, filter);
+            }
+            Down::Tickets(tickets) => return self.tickets = Some(tickets),
+            Down::Legacy(legacy) => {
+                let is_newer = self
+                    .legacy
+                    .as_ref()
+                    .is_none_or(|it| it.round != legacy.round || it.tick <= legacy.tick);
+                if legacy.is_sound() && is_newer {
+                    self.legacy = Some(legacy);
+                }
+                return;
+            }
+            Down::Said(seat, name, message) => {
+                let is_friend = self
+                    .room()
+                    .is_some_and(|(own, _)| team_of(own) == team_of(seat.into()));
+                Mail::Said(
+                    clean(&name, filter),
+                    if is_friend { Kin::Friend } else { Kin::Foe },
+                    message,
+                )
+            }
+            Down::TooChatty => Mail::TooChatty,
+            Down::Snapshot(snapshot) => Mail::Snapshot(snapshot),
+        };
+        if self.mail.len() < MAX_MAIL {
+            self.mail.push_back(mail);
+        }
+    }
+
+    /// Takes a roster, in which nothing is trusted.
+    fn enter(&mut self, seat: usize, mut roster: Roster, filter: &Filter) {
+        roster.code = code(&roster.code).unwrap_or_default();
+        for captain in roster.seats.iter_mut().flatten() {
+            (captain.name, captain.choice) = (clean(&captain.name, filter), captain.choice.tidy());
+        }
+        roster
+            .results
+            .take_if(|it| !it.rows.iter().all(|row| exact::is_sound(&row.tally)));
+        for row in roster
+            .results
+            .iter_mut()
+            .flat_map(|results| &mut results.rows)
+        {
+            row.player = row.player.map(|name| clean(&name, filter));
+        }
+        if roster
+            .heir
+            .is_none_or(|(heir, _)| usize::from(heir) != seat)
+        {
+            (self.tickets, self.legacy) = (None, None);
+        }
+        let has_ended =
+            roster.fixture.is_none() && self.room().is_some_and(|(_, it)| it.fixture.is_some());
+        self.room = Some((seat, roster));
+        self.revise();
+        if has_ended {
+            self.choose(Choice {
+                is_ready: false,
+                ..self.choice
+            });
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.leave();
+    }
+}
+
+/// A name from the network, made fit to show.
+fn clean(name: &str, filter: &Filter) -> Name {
+    let mut clean = Name::new();
+    _ = filter.hide(&tidy_name(name), &mut clean);
+    clean
+}

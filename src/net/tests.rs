@@ -1,0 +1,1 @@
+//! A host and its guests, on a network in memory.
