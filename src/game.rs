@@ -337,6 +337,8 @@ impl Game {
 }
 
 #[cfg(test)]
+mod lesson_tests;
+#[cfg(test)]
 mod menu_tests;
 #[cfg(test)]
 mod tests;

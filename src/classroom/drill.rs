@@ -221,7 +221,7 @@ impl Drill {
 
     /// Takes in a tick of the pupil's key and what it reads, and says whether they have finished an
     /// answer. A press cuts short whatever else is going on, so that none is lost.
-    pub fn watch(&mut self, is_down: bool, read: &str) -> bool {
+    pub fn watch(&mut self, is_down: bool, read: &str, is_letter_finished: bool) -> bool {
         if is_down {
             self.hurry();
             (self.playback, self.is_lit) = (None, false);
@@ -231,7 +231,7 @@ impl Drill {
         if read.is_empty() || rest_ticks < REST_TICKS[0] {
             return false;
         }
-        self.fist.fault(&card.text, read).is_none()
+        is_letter_finished && self.fist.fault(&card.text, read).is_none()
             || rest_ticks
                 >= match self.fist.has_enough_for(&card.text) {
                     true => REST_TICKS[1],

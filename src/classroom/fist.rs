@@ -64,8 +64,8 @@ impl Fist {
             *ticks += 1.0;
         }
         let is_idle = !is_down && !self.was_down;
-        if is_idle && read.len() < self.read_bytes && !read.contains(UNKNOWN) {
-            // A letter was erased.
+        if is_idle && !read.contains(UNKNOWN) {
+            // Whatever has been erased is forgotten.
             self.presses.truncate(marks(read).count());
         }
         self.rest_ticks = match is_idle && read.len() == self.read_bytes {

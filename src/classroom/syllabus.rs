@@ -12,7 +12,7 @@ use crate::morse::{Pace, Pattern};
 /// As many as the list of them has room for.
 const MAX_LESSONS: usize = 12;
 /// As many as the top screen has room for, with their marks.
-const WORD_LETTERS: usize = 7;
+const WORD_LETTERS: usize = 6;
 /// The letters and words of one lesson, each of which has a pip on the top screen.
 const MAX_CARDS: usize = 12;
 /// A dot lasts 1.2 seconds at one word a minute.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::save::tests::{Card, save_with};
 
-fn start(card: &Card, options: &str) -> Game {
+pub(super) fn start(card: &Card, options: &str) -> Game {
     let words = format!("--seed 1 --set fish=0 --data d {options}");
     let mut game = Game::new(
         Options::parse(words.split_whitespace()).unwrap(),
@@ -18,7 +18,7 @@ fn start(card: &Card, options: &str) -> Game {
     game
 }
 
-fn act(game: &mut Game, actions: &[Action]) {
+pub(super) fn act(game: &mut Game, actions: &[Action]) {
     let events: Vec<_> = actions
         .iter()
         .map(|&action| Event { moment: 0, action })
@@ -30,7 +30,7 @@ fn act(game: &mut Game, actions: &[Action]) {
 }
 
 /// Presses buttons by name, or touches `x,y`, and returns the report.
-fn work(game: &mut Game, moves: &str) -> Value {
+pub(super) fn work(game: &mut Game, moves: &str) -> Value {
     for word in moves.split_whitespace() {
         match (Buttons::from_name(word), word.split_once(',')) {
             (Some(button), _) => act(game, &[Action::Press(button), Action::Release(button)]),
@@ -184,4 +184,37 @@ fn the_circle_pad_moves_the_cursor_once_for_each_tilt() {
         act(&mut game, &[Action::Pad([0, 0])]);
     }
     assert_eq!(work(&mut game, "A")["screen"], "shipyard");
+}
+
+#[test]
+fn a_captain_is_muted_and_heard_again_from_the_pause() {
+    use crate::chat::{Audience, Kin, Message, Name};
+    let mut game = start(&Card::default(), "--scene reef");
+    assert_eq!(work(&mut game, "START DOWN DOWN A")["screen"], "settings");
+    let [foe, friend] = ["Kraken", "Marlin"].map(|name| Name::from(name).unwrap());
+    game.shack.company = vec![(foe, Kin::Foe), (friend, Kin::Friend)];
+    let taunt = |game: &mut Game| {
+        let message = Message::new(Audience::Everybody, "HA");
+        game.shack.inbox.receive(foe, Kin::Foe, message);
+    };
+    taunt(&mut game);
+    let page = work(&mut game, "B B START DOWN DOWN A");
+    assert_eq!(
+        [&page["screen"], &page["chat"]],
+        [&json!("captains"), &json!(["HA"])]
+    );
+    work(&mut game, "RIGHT A");
+    taunt(&mut game);
+    assert_eq!(work(&mut game, "")["chat"], json!([]));
+    assert!(!game.shack.inbox.is_muted(&friend));
+    work(&mut game, "240,66");
+    taunt(&mut game);
+    assert_eq!(work(&mut game, "")["chat"], json!(["HA"]));
+
+    // The one under the cursor leaves, and then the other.
+    game.shack.company.remove(0);
+    work(&mut game, "A");
+    assert!(game.shack.inbox.is_muted(&friend) && !game.shack.inbox.is_muted(&foe));
+    game.shack.company.clear();
+    assert_eq!(work(&mut game, "DOWN B")["screen"], "pause");
 }

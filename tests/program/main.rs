@@ -5,6 +5,7 @@ mod chat;
 mod command_line;
 mod formats;
 mod morse;
+mod morse_school;
 mod pictures;
 
 use std::fs;

@@ -11,14 +11,15 @@ use crate::morse::Pattern;
 use crate::screens::Shack;
 use crate::screens::menus::{DIM, LINE, RED, ink};
 use crate::ui::menu::{Art, Icon, Plate, Shape};
-use crate::ui::{AMBER, IVORY, PHOSPHOR, Sheet};
+use crate::ui::{AMBER, INK, IVORY, PHOSPHOR, Sheet};
 
-const HEAD: Shape = Shape::rectangle(10.0, 8.0, 380.0, 22.0);
-const BOARD: Shape = Shape::rectangle(10.0, 96.0, 380.0, 92.0);
-const ADVICE: Shape = Shape::rectangle(10.0, 194.0, 380.0, 38.0);
+/// It leaves the boat in sight below it. The reef takes most of a frame's fill, so it is kept small.
+const BOARD: Shape = Shape::rectangle(35.0, 30.0, 330.0, 80.0);
 /// Where on the board the card is written.
-const SLATE: Shape = Shape::rectangle(88.0, 104.0, 290.0, 56.0);
-const LAMP: Vec2 = Vec2::new(49.0, 133.0);
+const SLATE: Shape = Shape::rectangle(107.0, 41.0, 248.0, 42.0);
+const LAMP: Vec2 = Vec2::new(71.0, 62.0);
+/// The middle of the line over the board.
+const HEAD_Y: f32 = 18.0;
 /// How long the board shines or shakes after an answer.
 const FLASH_TICKS: f32 = 24.0;
 
@@ -45,9 +46,7 @@ impl Classroom {
             Step::Wrong(_) | Step::Asking(Some(_)) => Some(RED),
             _ => None,
         };
-        for card in [HEAD, BOARD, ADVICE] {
-            art.plate(sheet, Plate::Card, card, [255; 4]);
-        }
+        art.plate(sheet, Plate::Card, BOARD, [255; 4]);
         if let Some(colour) = verdict.filter(|_| flash > 0.0) {
             art.plate(
                 sheet,
@@ -56,17 +55,10 @@ impl Classroom {
                 colour.with_alpha(flash),
             );
         }
-        self.draw_pips(sheet, art);
+        self.draw_head(sheet, art);
         let light = (drill.is_lit.then_some(AMBER)).or(shack.key.is_down().then_some(PHOSPHOR));
         self.fittings.lamp(sheet, LAMP, light);
 
-        let number = drill.exercise.lesson + 1;
-        sheet.text(
-            Vec2::new(20.0, 15.0),
-            ink(AMBER),
-            format_args!("LESSON {number}"),
-        );
-        sheet.text(Vec2::new(82.0, 15.0), ink(IVORY), &drill.lesson.name);
         let (order, colour) = match (drill.step, drill.exercise.skill) {
             (Step::Meeting(_), _) => ("NEW", AMBER),
             (Step::Right, _) => ("RIGHT", PHOSPHOR),
@@ -75,7 +67,7 @@ impl Classroom {
             (_, Skill::Send) => ("SEND", AMBER),
             (_, Skill::Listen) => ("LISTEN", AMBER),
         };
-        sheet.text(Vec2::new(LAMP.x, 169.0), ink(colour).centred(), order);
+        sheet.text(Vec2::new(LAMP.x, 94.0), ink(colour).centred(), order);
         let nudge = match verdict {
             Some(RED) if flash > 0.5 => Vec2::X * ((drill.age & 2) as f32 * 2.0 - 2.0),
             Some(PHOSPHOR) => Vec2::Y * -16.0 * flash * (1.0 - flash),
@@ -86,19 +78,30 @@ impl Classroom {
             sheet.text(middle, ink(DIM).huge().centred(), '?');
         } else {
             self.draw_card(sheet, nudge, shack.key.text());
-            self.tape.draw(sheet, Vec2::new(SLATE.corner().x, 165.0));
+            self.tape.draw(sheet, Vec2::new(SLATE.corner().x, 88.0));
         }
-        self.draw_advice(sheet);
+        self.draw_advice(sheet, art);
     }
 
-    /// A pip for each card.
-    fn draw_pips(&self, sheet: &mut Sheet, art: &Art) {
-        let drill = &self.drill;
+    /// The lesson's name, and a pip for each card.
+    fn draw_head(&self, sheet: &mut Sheet, art: &Art) {
+        let (drill, number) = (&self.drill, self.drill.exercise.lesson + 1);
+        sheet.fill(
+            Shape::rectangle(39.0, HEAD_Y - 8.0, 322.0, 17.0),
+            INK.with_alpha(0.7),
+        );
+        sheet.text(
+            Vec2::new(45.0, HEAD_Y - 4.0),
+            ink(AMBER),
+            format_args!("LESSON {number}"),
+        );
+        sheet.text(
+            Vec2::new(107.0, HEAD_Y - 4.0),
+            ink(IVORY),
+            &drill.lesson.name,
+        );
         for (index, card) in drill.cards.iter().enumerate() {
-            let centre = Vec2::new(
-                390.0 - 14.0 * (drill.cards.len() - index) as f32,
-                HEAD.centre.y,
-            );
+            let centre = Vec2::new(364.0 - 13.0 * (drill.cards.len() - index) as f32, HEAD_Y);
             let (icon, tint) = match (card.is_right, card.misses) {
                 (true, 0) => (Icon::Tick, PHOSPHOR),
                 (true, _) => (Icon::Tick, AMBER),
@@ -124,8 +127,7 @@ impl Classroom {
         // Letters of earlier lessons are sent from memory, until the pupil needs help.
         let shows_all = drill.step != Step::Asking(None) || drill.was_helped;
         let (mut read, mut is_sent) = (read.chars().filter(|&letter| letter != ' '), true);
-        let mut corner =
-            Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y + 6.0) + nudge;
+        let mut corner = Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y) + nudge;
         for letter in text.chars() {
             let middle = corner + Vec2::X * width(letter, dot) / 2.0;
             corner.x += width(letter, dot);
@@ -139,42 +141,43 @@ impl Classroom {
             };
             sheet.text(middle, ink(face).huge().centred(), letter);
             if shows_all || drill.lesson.letters.contains(letter) {
-                marks(sheet, middle + Vec2::Y * 35.0, dot, pattern, under.opaque());
+                marks(sheet, middle + Vec2::Y * 32.0, dot, pattern, under.opaque());
             }
         }
     }
 
-    fn draw_advice(&self, sheet: &mut Sheet) {
-        let (drill, kit, middle) = (&self.drill, sheet.kit, ADVICE.centre - Vec2::Y * 4.0);
-        let (card, about) = (drill.card(), drill.lesson.about.as_str());
-        let advice = match drill.step {
-            Step::Asking(Some(fault)) => {
-                let news = format_args!("The key read: {}", self.read);
-                sheet.text(middle - Vec2::Y * LINE / 2.0, ink(RED).centred(), news);
-                return sheet.text(
-                    middle + Vec2::Y * LINE / 2.0,
-                    ink(IVORY).centred(),
-                    hint(fault),
-                );
-            }
-            Step::Meeting(_) => "Listen to each new letter, or watch the lamp.",
-            _ if self.is_secret() => {
-                "What is the lamp sending? Touch your answer, or push towards it."
-            }
-            _ if card.note.is_some() => card.note.as_deref().unwrap_or(about),
-            Step::Wrong(_) => "Not that one. Here it is once more.",
-            _ if card.is_word() || drill.exercise.skill == Skill::Listen => about,
+    fn draw_advice(&self, sheet: &mut Sheet, art: &Art) {
+        let (drill, kit, card) = (&self.drill, sheet.kit, self.drill.card());
+        let advice = match (drill.step, card.note.as_deref()) {
+            (Step::Asking(Some(fault)), _) => hint(fault),
+            (Step::Meeting(_), _) => "Listen to each new letter, or watch the lamp.",
+            _ if self.is_secret() => "What is the lamp sending? Touch it, or push towards it.",
+            (_, Some(note)) => note,
+            (Step::Wrong(_), _) => "Not that one. Here it is once more.",
+            _ if card.is_word() || drill.exercise.skill == Skill::Listen => &drill.lesson.about,
             _ => "A new letter. Watch the lamp, then send it with {morse}.",
         };
-        let lines = kit.font().wrap(advice, 350.0);
-        let mut anchor =
-            middle - Vec2::Y * LINE / 2.0 * (kit.font().wrap(advice, 350.0).count() as f32 - 1.0);
-        for line in lines {
+        let lines = || {
+            let spell = |line| kit.keycaps.spell(line, &kit.bindings);
+            kit.font().wrap(advice, 340.0).map(spell)
+        };
+        let has_fault = matches!(drill.step, Step::Asking(Some(_)));
+        let width = lines().fold(0.0, |width, line| sheet.width(line).max(width));
+        let half = (width / 2.0) as i32 as f32 + 10.0;
+        let height = (lines().count() + usize::from(has_fault)) as f32 * LINE + 9.0;
+        let plate = Shape::rectangle(200.0 - half, 232.0 - height, 2.0 * half, height);
+        art.plate(sheet, Plate::Card, plate, [255; 4]);
+        let mut anchor = Vec2::new(200.0, 239.0 - height);
+        if has_fault {
             sheet.text(
                 anchor,
-                ink(IVORY).centred(),
-                kit.keycaps.spell(line, &kit.bindings),
+                ink(RED).centred(),
+                format_args!("The key read: {}", self.read),
             );
+            anchor.y += LINE;
+        }
+        for line in lines() {
+            sheet.text(anchor, ink(IVORY).centred(), line);
             anchor.y += LINE;
         }
     }

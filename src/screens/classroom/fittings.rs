@@ -23,7 +23,7 @@ const LAMPS: [Shape; 2] = [
 ];
 const LENS_RADIUS: f32 = 18.0;
 /// The ticks that the tape shows, at a pixel each.
-const TAPE_TICKS: usize = 288;
+const TAPE_TICKS: usize = 246;
 
 /// What is painted.
 pub struct Fittings(Skin);
@@ -97,7 +97,7 @@ impl Fittings {
             ];
             let corner = |way: Vec2| {
                 (
-                    centre + way * 52.0,
+                    centre + way * 40.0,
                     GLOW.centre + way * GLOW.half,
                     colour.opaque(),
                 )

@@ -13,7 +13,7 @@ use crate::gfx::Stock;
 use crate::input::{Buttons, Event, Input};
 use crate::maths::{Dice, Digest};
 use crate::settings::Settings;
-use crate::ui::menu::Thumb;
+use crate::ui::menu::{Shape, Thumb};
 use crate::ui::panel::MORSE_KEY;
 use fittings::{Fittings, Tape};
 use pupil::Pupil;
@@ -90,7 +90,7 @@ impl Classroom {
         mixer: &mut Mixer,
     ) {
         self.drill.tick();
-        let asks = |button, shape: crate::ui::menu::Shape| {
+        let asks = |button, shape: Shape| {
             input.pressed.contains(button) || input.tap.is_some_and(|tap| shape.holds(tap))
         };
         if asks(HEAR, desk::HEAR_KEY) {
@@ -151,7 +151,9 @@ impl Classroom {
         let key = &mut shack.key;
         let sent = key.tick_alone(input, events, self.is_touching_key, settings, mixer);
         let message = sent.or_else(|| {
-            let is_finished = self.drill.watch(key.is_down(), key.text());
+            let is_finished = self
+                .drill
+                .watch(key.is_down(), key.text(), key.is_letter_finished());
             is_finished.then(|| key.send()).flatten()
         })?;
         if !matches!(self.drill.step, Step::Asking(_)) {
