@@ -21,7 +21,7 @@ use pupil::Pupil;
 /// Has the teacher key the card, or goes on from what is only shown.
 const HEAR: Buttons = Buttons::A;
 /// Gives up on a card.
-const SKIP: Buttons = Buttons::R;
+const SKIP: Buttons = Buttons::L;
 
 /// The school, while it is the scene.
 pub struct Classroom {
