@@ -49,7 +49,8 @@ impl Beginner {
         let (text, before) = (drill(game).text().to_string(), drill(game).grade);
         let mut rest_s = 0.0;
         for letter in text.chars() {
-            for dash in Pattern::of(letter).unwrap().marks() {
+            let is_cut = slip == Some(Fault::TooFew) && letter == 'O';
+            for dash in Pattern::of(letter).unwrap().marks().skip(is_cut.into()) {
                 self.dawdle(game, rest_s);
                 act(game, &[Action::Press(Buttons::Y)]);
                 let is_long = dash && slip != Some(Fault::ShortDash);
@@ -57,9 +58,7 @@ impl Beginner {
                 act(game, &[Action::Release(Buttons::Y)]);
                 rest_s = self.gap_s;
             }
-            if slip != Some(Fault::RanTogether) {
-                rest_s = self.letter_gap_s;
-            }
+            rest_s = self.letter_gap_s;
         }
         let deadline = game.tick + 5 * TICKS_PER_SECOND;
         while drill(game).grade == before {
@@ -84,14 +83,18 @@ fn a_clumsy_beginner_is_told_their_mistakes_and_sends_sos_within_a_minute() {
             None,
             None,
             Some(Fault::ShortDash),
-            Some(Fault::RanTogether),
+            Some(Fault::TooFew),
         ] {
             if slip.is_some() {
                 let step = beginner.answer(&mut game, slip);
                 assert_eq!(step, Step::Asking(slip), "beginner {seed}");
             }
             while beginner.answer(&mut game, None) != Step::Right {
-                assert!(seconds(&game) < 60, "beginner {seed}: {:?}", drill(&game));
+                assert!(
+                    seconds(&game) < 60,
+                    "beginner {seed}: {:?}",
+                    drill(&game).step
+                );
             }
         }
         assert_eq!(game.shack.inbox.texts().last(), Some("SOS"));
@@ -183,4 +186,19 @@ fn a_pause_stops_the_lesson_and_the_hash_follows_the_answers() {
     };
     assert_eq!(hash_after(6), hash_after(6));
     assert_ne!(hash_after(6), hash_after(50));
+}
+
+#[test]
+fn the_paddle_passes_the_first_lesson_even_on_the_button_that_asks_for_help() {
+    let options = "--scene morse-school --set paddle=on --set button_dash=A";
+    let mut game = start(&Card::default(), options);
+    for card in ["Y", "A", "YYY", "AAA", "YYY AAA YYY"] {
+        for button in card.chars() {
+            work(&mut game, &button.to_string());
+            wait(&mut game, if button == ' ' { 1.0 } else { 0.25 });
+            assert!(!drill(&game).was_helped);
+        }
+        wait(&mut game, 3.0);
+    }
+    assert_eq!((drill(&game).grade.right, drill(&game).grade.wrong), (5, 0));
 }

@@ -188,17 +188,26 @@ fn the_circle_pad_moves_the_cursor_once_for_each_tilt() {
 
 #[test]
 fn a_captain_is_muted_and_heard_again_from_the_pause() {
-    use crate::chat::{Audience, Kin, Message, Name};
+    use crate::chat::{Audience, Kin, Message};
     let mut game = start(&Card::default(), "--scene reef");
     assert_eq!(work(&mut game, "START DOWN DOWN A")["screen"], "settings");
-    let [foe, friend] = ["Kraken", "Marlin"].map(|name| Name::from(name).unwrap());
-    game.shack.company = vec![(foe, Kin::Foe), (friend, Kin::Friend)];
+    game = start(&Card::default(), "--scene battle-reef");
+    act(&mut game, &[]);
+    let first = |side| {
+        game.shack
+            .company
+            .iter()
+            .find(|(_, kin)| *kin == side)
+            .unwrap()
+            .0
+    };
+    let [foe, friend] = [Kin::Foe, Kin::Friend].map(first);
     let taunt = |game: &mut Game| {
         let message = Message::new(Audience::Everybody, "HA");
         game.shack.inbox.receive(foe, Kin::Foe, message);
     };
     taunt(&mut game);
-    let page = work(&mut game, "B B START DOWN DOWN A");
+    let page = work(&mut game, "START DOWN DOWN A");
     assert_eq!(
         [&page["screen"], &page["chat"]],
         [&json!("captains"), &json!(["HA"])]
@@ -211,8 +220,8 @@ fn a_captain_is_muted_and_heard_again_from_the_pause() {
     taunt(&mut game);
     assert_eq!(work(&mut game, "")["chat"], json!(["HA"]));
 
-    // The one under the cursor leaves, and then the other.
-    game.shack.company.remove(0);
+    // All leave but one, and then that one too.
+    game.shack.company = vec![(friend, Kin::Friend)];
     work(&mut game, "A");
     assert!(game.shack.inbox.is_muted(&friend) && !game.shack.inbox.is_muted(&foe));
     game.shack.company.clear();

@@ -49,6 +49,11 @@ fn the_title_the_periscope_and_a_battle_look_as_before() {
 }
 
 #[test]
+fn a_lesson_looks_as_before() {
+    assert_looks_as_before("lesson", "--scene morse-school --ticks 36", &["left"]);
+}
+
+#[test]
 fn a_blast_and_the_morse_panel_look_as_before() {
     assert_looks_as_before("blast", "--input dive.txt --ticks 205", &["left", "bottom"]);
 }

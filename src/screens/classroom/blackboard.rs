@@ -151,7 +151,9 @@ impl Classroom {
         let advice = match (drill.step, card.note.as_deref()) {
             (Step::Asking(Some(fault)), _) => hint(fault),
             (Step::Meeting(_), _) => "Listen to each new letter, or watch the lamp.",
-            _ if self.is_secret() => "What is the lamp sending? Touch it, or push towards it.",
+            _ if self.is_secret() => {
+                "What is the lamp sending? Touch the answer, or push towards it."
+            }
             (_, Some(note)) => note,
             (Step::Wrong(_), _) => "Not that one. Here it is once more.",
             _ if card.is_word() || drill.exercise.skill == Skill::Listen => &drill.lesson.about,

@@ -13,6 +13,7 @@ use crate::gfx::Stock;
 use crate::input::{Buttons, Event, Input};
 use crate::maths::{Dice, Digest};
 use crate::settings::Settings;
+use crate::ui::Key;
 use crate::ui::menu::{Shape, Thumb};
 use crate::ui::panel::MORSE_KEY;
 use fittings::{Fittings, Tape};
@@ -90,8 +91,11 @@ impl Classroom {
         mixer: &mut Mixer,
     ) {
         self.drill.tick();
+        let is_sender = self.drill.exercise.skill == Skill::Send;
+        let paddle = settings.dash_button().filter(|_| is_sender);
+        let pressed = input.pressed - paddle.unwrap_or_default();
         let asks = |button, shape: Shape| {
-            input.pressed.contains(button) || input.tap.is_some_and(|tap| shape.holds(tap))
+            pressed.contains(button) || input.tap.is_some_and(|tap| shape.holds(tap))
         };
         if asks(HEAR, desk::HEAR_KEY) {
             mixer.play(Sound::Click);
@@ -150,7 +154,7 @@ impl Classroom {
         };
         let key = &mut shack.key;
         let sent = key.tick_alone(input, events, self.is_touching_key, settings, mixer);
-        let message = sent.or_else(|| {
+        let mut message = sent.or_else(|| {
             let is_finished = self
                 .drill
                 .watch(key.is_down(), key.text(), key.is_letter_finished());
@@ -160,15 +164,16 @@ impl Classroom {
             return None;
         }
         let is_right = self.drill.send(&message.text, key.words_per_minute());
-        let text = if is_right {
-            self.drill.text()
-        } else {
-            &message.text
-        };
-        let shown =
-            shack
-                .inbox
-                .receive(Name::new(), Kin::Own, Message::new(message.audience, text));
+        if is_right {
+            let was_misread = !self.drill.card().is_word() && message.text != *self.drill.text();
+            if was_misread && self.drill.exercise.lesson == 0 {
+                // The key has taken a new hand for a quicker or a slower one, and would keep to that.
+                *key = Key::default();
+                key.audience = message.audience;
+            }
+            message = Message::new(message.audience, self.drill.text());
+        }
+        let shown = shack.inbox.receive(Name::new(), Kin::Own, message);
         self.read = shown.map_or(Text::new(), |shown| shown.text);
         Some(is_right)
     }

@@ -66,11 +66,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
         }
     }
     layout.foot(facts, Some(("Back", Act::Back)));
-    layout.banner(
-        facts,
-        "A MUTED CAPTAIN IS NEITHER SEEN NOR HEARD",
-        "Signal log",
-    );
+    layout.banner(facts, "MUTED CAPTAINS ARE LEFT OUT", "Signal log");
     layout.top.add(Mark::Plate(Plate::Card, LOG));
 }
 
