@@ -7,6 +7,8 @@ use super::{Keyer, Pattern};
 
 /// A message goes by itself after this much silence.
 const SEND_AFTER_MS: f64 = 5000.0;
+/// An empty one stays open for longer, while a beginner reads the chart.
+const CLOSE_AFTER_MS: f64 = 15_000.0;
 /// Two fingers can overlap, so a shorter gap on a paddle says no more than one of this length.
 const LEAST_PADDLE_GAP_MS: f64 = 60.0;
 
@@ -127,9 +129,14 @@ impl Composer {
 
     /// How much of the silence that sends the message has passed: due at 1.
     pub fn silence(&self, now_ms: f64) -> f32 {
+        let limit_ms = if self.text().is_empty() {
+            CLOSE_AFTER_MS
+        } else {
+            SEND_AFTER_MS
+        };
         let since_ms = self.quiet_since_ms.filter(|_| self.down_since_ms.is_none());
         since_ms.map_or(0.0, |since_ms| {
-            ((now_ms - since_ms).max(0.0) / SEND_AFTER_MS) as f32
+            ((now_ms - since_ms).max(0.0) / limit_ms) as f32
         })
     }
 

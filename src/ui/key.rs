@@ -241,3 +241,6 @@ impl Key {
         mixer.key(is_on, share as f32);
     }
 }
+
+#[cfg(test)]
+mod tests;

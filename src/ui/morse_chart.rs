@@ -9,8 +9,10 @@ use crate::morse::Pattern;
 
 const ROWS: usize = 9;
 const CELLS: usize = 4 * ROWS;
-const CORNER: Vec2 = Vec2::new(73.0, 67.0);
-const CELL: Vec2 = Vec2::new(43.0, 10.0);
+/// Where each column starts, and the last ends. The longer patterns are in the last two.
+const COLUMNS: [f32; 5] = [73.0, 112.0, 153.0, 203.0, 249.0];
+const TOP: f32 = 67.0;
+const ROW_HEIGHT: f32 = 10.0;
 
 type Entry = (char, Pattern);
 
@@ -61,14 +63,16 @@ fn cells(in_hand: Pattern) -> impl Iterator<Item = (Entry, bool)> {
 pub fn draw(sheet: &mut Sheet, in_hand: Pattern) {
     let keyed = in_hand.marks().len();
     for (index, ((letter, pattern), is_possible)) in cells(in_hand).enumerate() {
-        let corner = CORNER + CELL * Vec2::new((index / ROWS) as f32, (index % ROWS) as f32);
+        let (column, row) = (index / ROWS, index % ROWS);
+        let corner = Vec2::new(COLUMNS[column], TOP + ROW_HEIGHT * row as f32);
         let colour = if letter.is_ascii_alphanumeric() {
             PHOSPHOR
         } else {
             AIR
         };
         let (colour, keyed_colour) = if pattern == in_hand {
-            let bar = Shape::rectangle(corner.x - 1.0, corner.y - 1.0, CELL.x + 1.0, CELL.y);
+            let width = COLUMNS[column + 1] - corner.x;
+            let bar = Shape::rectangle(corner.x - 1.0, corner.y - 1.0, width, ROW_HEIGHT);
             sheet.fill(bar, AMBER.opaque());
             (INK.opaque(), INK.opaque())
         } else {

@@ -210,7 +210,9 @@ fn draw_letter_in_hand(sheet: &mut Sheet, glass: &Glass) {
         Some(signal) => (AMBER, signal),
         None if in_hand.is_error() => (AMBER, "WORD ERASED"),
         None if in_hand.is_dead_end() => (ALARM, "UNKNOWN"),
-        None if count > 5 && in_hand.marks().all(|is_dash| !is_dash) => (AMBER, "8 ERASE A WORD"),
+        None if count > 5 && in_hand.marks().all(|is_dash| !is_dash) => {
+            (AMBER, "8 DOTS ERASE A WORD")
+        }
         None => (AMBER, ""),
     };
     // A long row is drawn smaller, to leave room for its meaning.
