@@ -167,7 +167,6 @@ impl Host {
             return;
         };
         match (message, caller.room) {
-            (Up::Leave, _) => self.part(guest, true),
             (message, Some(code)) => {
                 if let Some(room) = self.rooms.get_mut(&code) {
                     room.take(guest, &message, &mut self.post);

@@ -58,7 +58,7 @@ pub enum Want {
     Back(Code, Option<u8>),
 }
 
-/// From a guest.
+/// From a guest. To leave for good, they hang up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Up {
     List,
@@ -72,8 +72,6 @@ pub enum Up {
     ChangeTeam,
     Say(Message),
     Orders(Orders),
-    /// For good, so the seat is not kept.
-    Leave,
 }
 
 /// From a host.

@@ -258,7 +258,7 @@ impl Room {
                 self.relay(seat, Some(guest), message, post);
             }
             Up::Say(_) => post.send(guest, Down::TooChatty),
-            Up::List | Up::Join { .. } | Up::Leave => {}
+            Up::List | Up::Join { .. } => {}
         }
     }
 

@@ -7,7 +7,7 @@ use super::protocol::{Advert, PROTOCOL, decode, encode};
 use crate::chat::Name;
 use crate::content::{Mistake, Storage};
 use crate::contest::SEATS;
-use crate::wire::{Event, Exchange, Limits, Link};
+use crate::wire::{Event, Exchange, Limits, Link, Why};
 
 /// A server.
 pub struct Server {
@@ -95,7 +95,7 @@ impl Host {
                     .into_iter()
                     .for_each(|message| self.take(Guest::Far(line), message));
             }
-            Event::Closed(line, _) => self.part(Guest::Far(line), false),
+            Event::Closed(line, why) => self.part(Guest::Far(line), why == Why::HungUp),
             Event::Answered(_) | Event::Found(..) => {}
         }
     }

@@ -23,8 +23,10 @@ pub enum Why {
     NoAnswer,
     /// The peer has not been heard for 4 s, or is too far behind with the reliable messages.
     Silence,
-    /// The peer said goodbye, or called again from the same socket.
+    /// The peer said goodbye.
     HungUp,
+    /// It called again from the same socket.
+    Redialled,
     /// The peer speaks another protocol.
     Version {
         /// Its number.

@@ -283,7 +283,7 @@ impl Exchange {
             Verdict::Busy => self.outlet.notify(peer, nonce, Body::Busy),
             Verdict::Admit => {
                 if let Some((&old, _)) = { callers }.find(|(_, circuit)| circuit.peer == peer) {
-                    self.end(old, Why::HungUp);
+                    self.end(old, Why::Redialled);
                 }
                 let line = self.add(Circuit::answer(peer, cookie, now));
                 self.events.push_back(Event::Caller(line, peer.address));

@@ -273,7 +273,7 @@ impl Session {
                     if theirs > PROTOCOL { "a newer" } else { "an older" }
                 ),
                 Why::Busy => "The host has too many connections. Try again soon.".into(),
-                Why::Silence | Why::HungUp | Why::Garbled => "The connection to the host was lost.".into(),
+                Why::Silence | Why::HungUp | Why::Redialled | Why::Garbled => "The connection to the host was lost.".into(),
             }),
         }
     }

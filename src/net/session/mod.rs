@@ -262,10 +262,7 @@ impl Session {
 
     /// Leaves whatever it is in, at once. A room that the player hosts goes to its heir.
     pub fn leave(&mut self) {
-        if let Some(((line, _), exchange)) = self.line.zip(self.exchange.as_mut()) {
-            Up::Leave.send(exchange, line);
-            exchange.flush(line);
-        }
+        self.exchange.iter_mut().for_each(Exchange::close);
         self.drop_link();
         (self.host, self.room, self.search, self.tickets, self.legacy) = Default::default();
         (self.step, self.choice.is_ready) = (Step::Nothing, false);
@@ -274,8 +271,8 @@ impl Session {
         self.revise();
     }
 
+    /// Says no goodbye, which would give up the player's seat.
     fn drop_link(&mut self) {
-        self.exchange.iter_mut().for_each(Exchange::close);
         self.bytes = self.bytes();
         (self.exchange, self.line, self.bound) = (None, None, None);
         self.calls.clear();

@@ -201,11 +201,11 @@ fn the_final_hit_is_replayed_to_all_and_a_rematch_follows_once_they_are_ready_ag
     sea.match_on_a_server(3, rules(600), READY);
     sea.play(4);
     // The first player is sunk, and can still key to their team.
-    sea.truth().harm(Target::Sub(0), f32::MAX, None);
+    sea.truth().harm(Target::Sub(0), 999.0, None);
     sea.play(1);
     assert!(!sea.sailors[0].view().battle.subs[0].is_afloat());
     sea.sailors[0].say(Audience::Team, "B4");
-    (5..SEATS).for_each(|seat| sea.truth().harm(Target::Sub(seat), f32::MAX, None));
+    (5..SEATS).for_each(|seat| sea.truth().harm(Target::Sub(seat), 999.0, None));
     let truth = sea.truth();
     truth.subs[4].hull = 1.0;
     let at = truth.subs[4].boat.position + Vec3::Y * 0.1;
