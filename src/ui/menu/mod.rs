@@ -2,6 +2,7 @@
 
 mod art;
 mod board;
+mod figures;
 mod logo;
 mod placard;
 mod stroke;
