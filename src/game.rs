@@ -87,7 +87,7 @@ impl Game {
             .as_ref()
             .map_or(options.scene, |_| Scene::Title);
         let orders = Orders {
-            mode: Default::default(),
+            mode: profile.settings.mode,
             scene,
             berth: None,
             seed,

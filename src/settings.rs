@@ -8,6 +8,7 @@ use toml::de::DeValue;
 
 use crate::chat::{NAME_LETTERS, Name};
 use crate::content::{Mistake, TextFile, Version, parse_table};
+use crate::contest::Mode;
 use crate::input::{Bindings, Buttons, Deed};
 use crate::net::tidy_name;
 use crate::school::{DEFAULT_FISH, MAX_FISH};
@@ -50,6 +51,8 @@ pub struct Settings {
     pub fish: usize,
     /// From 1 to 3.
     pub difficulty: u8,
+    /// What a battle is played for.
+    pub mode: Mode,
     /// See [`View`].
     pub view: View,
     /// Whether pushing the Circle Pad up dives.
@@ -79,6 +82,7 @@ impl Default for Settings {
             hud: true,
             fish: DEFAULT_FISH,
             difficulty: 2,
+            mode: Mode::default(),
             view: View::Mono,
             invert_y: false,
             gyro: true,
@@ -159,6 +163,10 @@ impl Settings {
                 let level = word.parse().ok().filter(|level| (1..=3).contains(level));
                 self.difficulty = level.ok_or_else(|| wrong("1, 2 or 3"))?;
             }
+            "mode" => {
+                let mode = Mode::ALL.into_iter().find(|mode| mode.key() == word);
+                self.mode = mode.ok_or_else(|| wrong("afloat, timed or salvage"))?;
+            }
             "view" => {
                 self.view = match word.as_str() {
                     "mono" => View::Mono,
@@ -183,6 +191,7 @@ impl Settings {
             let switch = |is_on| if is_on { "\"on\"" } else { "\"off\"" }.to_string();
             [
                 ("difficulty", settings.difficulty.to_string()),
+                ("mode", format!("\"{}\"", settings.mode.key())),
                 ("invert_y", switch(settings.invert_y)),
                 ("gyro", switch(settings.gyro)),
                 ("hud", switch(settings.hud)),
@@ -281,6 +290,10 @@ mod tests {
             (
                 "button_dash = 'UP'",
                 "test:1: `button_dash` must be A, B, X",
+            ),
+            (
+                "mode = 'tag'",
+                "test:1: `mode` must be afloat, timed or salvage, not `tag`",
             ),
             ("hud = true\nfsh = 1", "test:2: `fsh` is not a setting"),
             ("version = 2\nnew = 1", "test:1: this game reads version 1"),

@@ -7,7 +7,7 @@ use crate::maths::{Digest, snap};
 use crate::sea::Place;
 
 /// A tug's screw gives this share of its speed.
-pub(super) const TOWING_SHARE: f32 = 0.6;
+pub(super) const TOWING_SHARE: f32 = 0.75;
 const RADIUS_M: f32 = 1.2;
 /// A hull this near to the prize's centre takes it in tow.
 const REACH_M: f32 = 4.5;
@@ -16,7 +16,7 @@ const LINE_M: f32 = 3.5;
 /// A prize that rock holds back until its line is this long is hauled in.
 const SNAGGED_M: f32 = 10.0;
 /// It floats up to this much above the stern, and no nearer to the surface than this.
-const LIFT_M: f32 = 1.2;
+const LIFT_M: f32 = 2.2;
 const SHALLOWEST_M: f32 = 2.0;
 /// A boat whose line has been cut needs this long to rig another.
 const RIGGING_TICKS: u16 = ticks(4.0);

@@ -124,11 +124,13 @@ fn the_last_team_afloat_wins_and_nobody_comes_back() {
 }
 
 #[test]
-fn when_time_is_up_the_team_with_more_hull_left_wins() {
-    for (damage, winner) in [(0.0, None), (10.0, Some(Team::Red))] {
-        let mut sea = Match::new(Mode::LastAfloat);
+fn when_time_is_up_with_nobody_sunk_the_team_that_is_less_hurt_wins() {
+    let cases = [(0.0, None), (10.0, Some(Team::Red))];
+    let modes = [Mode::LastAfloat, Mode::Timed].map(|mode| cases.map(|case| (mode, case)));
+    for &(mode, (damage, winner)) in modes.as_flattened() {
+        let mut sea = Match::new(mode);
         sea.battle.harm(Target::Sub(0), damage, None);
-        sea.battle.tick = Mode::LastAfloat.limit_ticks() - 2;
+        sea.battle.tick = mode.limit_ticks() - 2;
         sea.step();
         assert_eq!(sea.contest.standing.verdict, None);
         sea.step();

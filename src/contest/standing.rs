@@ -139,7 +139,11 @@ impl Standing {
                     are_afloat => Some(leader(are_afloat.map(f32::from), 1.0)),
                 }
             }
-            Mode::Timed => is_late.then_some(on_points),
+            Mode::Timed => {
+                let on_damage =
+                    || leader(Team::BOTH.map(|team| -suffering(battle, team)), EVEN_SHARE);
+                is_late.then(|| on_points.or_else(on_damage))
+            }
             Mode::Salvage => {
                 let on_ground = || {
                     let (prize, homes) = battle.prize.zip(battle.homes)?;
@@ -169,4 +173,11 @@ fn leader([blue, red]: [f32; 2], margin: f32) -> Option<Team> {
 fn soundness(battle: &Battle, team: Team) -> f32 {
     let shares = battle.boats_of(team).map(|sub| sub.hull / sub.stats.hull);
     shares.sum::<f32>() / battle.boats_of(team).count().max(1) as f32
+}
+
+/// The damage that a team's boats have taken, in whole hulls.
+fn suffering(battle: &Battle, team: Team) -> f32 {
+    (battle.boats_of(team))
+        .map(|sub| sub.tally.damage_taken / sub.stats.hull)
+        .sum()
 }

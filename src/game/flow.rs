@@ -132,7 +132,7 @@ impl Game {
         self.close_menus();
         (self.dock, self.classroom) = (None, None);
         let orders = Orders {
-            mode: Default::default(),
+            mode: self.profile.settings.mode,
             scene,
             berth,
             seed: self.seed.wrapping_add(self.sorties),

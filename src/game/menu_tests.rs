@@ -227,3 +227,15 @@ fn a_captain_is_muted_and_heard_again_from_the_pause() {
     game.shack.company.clear();
     assert_eq!(work(&mut game, "DOWN B")["screen"], "pause");
 }
+
+#[test]
+fn the_mode_that_is_chosen_on_the_battle_page_is_played_and_kept() {
+    let card = Card::default();
+    let mode = |game: &Game| game.voyage().unwrap().sortie.standing().unwrap().mode.key();
+    let mut game = start(&card, "");
+    assert_eq!(work(&mut game, "DOWN A")["screen"], "battle");
+    work(&mut game, "DOWN DOWN DOWN RIGHT A A LEFT A");
+    assert_eq!(mode(&game), "salvage");
+    game.close();
+    assert_eq!(mode(&start(&card, "--scene battle-ice")), "salvage");
+}

@@ -21,7 +21,9 @@ pub fn task(standing: Standing, battle: &Battle) -> Task<'static> {
         (Mode::LastAfloat, _) => ("Sink the enemy's boats", None),
         (Mode::Timed, _) => ("Sink more than they do", None),
         (Mode::Salvage, None) => ("Touch the prize to take it in tow", prize),
-        (Mode::Salvage, Some((PLAYER, _))) => ("Tow the prize home", lookout.home()),
+        (Mode::Salvage, Some((PLAYER, _))) => {
+            ("Tow it home. They know where you are", lookout.home())
+        }
         (Mode::Salvage, Some((_, Team::Blue))) => ("Guard your side's tug", prize),
         (Mode::Salvage, Some((_, Team::Red))) => ("Hit their tug to cut the line", prize),
     };
@@ -53,8 +55,12 @@ fn reason(standing: Standing, outcome: Outcome) -> String {
     let is_all = |sunk| usize::from(sunk) >= TEAM_BOATS;
     let is_race_run = ours.max(theirs) >= PRIZES_TO_WIN;
     let words = match (standing.mode, outcome) {
-        (Mode::Timed, _) => return format!("Time is up. Sinkings: {ours} to {theirs}."),
+        (Mode::Timed, _) if ours != theirs => {
+            return format!("Time is up. Sinkings: {ours} to {theirs}.");
+        }
         (_, Outcome::Draw) => "There is nothing to choose between the sides.",
+        (Mode::Timed, Outcome::Won) => "Level on sinkings, and your side took less damage.",
+        (Mode::Timed, _) => "Level on sinkings, and their side took less damage.",
         (Mode::LastAfloat, Outcome::Won) if is_all(ours) => "Every enemy boat is sunk.",
         (Mode::LastAfloat, Outcome::Won) => "Time is up, and your side is the sounder.",
         (Mode::LastAfloat, _) if is_all(theirs) => "All four of your boats are sunk.",

@@ -51,6 +51,18 @@ fn every_scene_fits_the_budget_under_the_autopilot() {
 }
 
 #[test]
+fn a_salvage_race_in_the_busiest_map_fits_the_budget() {
+    let mut player = played(
+        "--scene battle-harbour --autopilot --set slider=1 --set mode=salvage",
+        0,
+    );
+    for tick in (0..7200).step_by(97) {
+        assert_fits(&mut player, &format!("tick {tick}"));
+        wait(&mut player, 97);
+    }
+}
+
+#[test]
 fn scraping_the_seabed_and_firing_at_it_fits_the_budget() {
     let mut player = played("--set slider=1", 0);
     let mut dice = Dice::new(1, "helm");

@@ -236,6 +236,10 @@ impl Menus {
                     .for_each(|(_, cursor)| cursor.focus = cursor.item);
                 Sound::Select
             }
+            Act::Mode(mode) => {
+                profile.choose("mode", mode.key());
+                Sound::Select
+            }
             Act::Step(dial, step) => {
                 let has_moved = dial.turn(step, profile);
                 if has_moved {

@@ -8,6 +8,7 @@ use crate::chat::Name;
 use crate::classroom::{Drill, Exercise, Syllabus};
 use crate::content::paint::{Paint, paints};
 use crate::content::{Mistake, Storage};
+use crate::contest::Mode;
 use crate::fleet::Catalogue;
 use crate::input::{Buttons, Deed};
 use crate::mission::{Plan, Scene};
@@ -128,6 +129,8 @@ pub(super) enum Act {
     /// Shows all of a line of a briefing, or if it is all shown, goes on.
     Hurry(Scene, usize),
     Difficulty(u8),
+    /// Chooses what a battle is played for.
+    Mode(Mode),
     /// Moves a setting down or up, or at 0 to its next value and round again.
     Step(Dial, i8),
     Bind(Deed, Buttons),

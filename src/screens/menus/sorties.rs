@@ -9,6 +9,7 @@ use super::layout::{
     DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink, paragraph, rank, rule,
 };
 use super::page::{Act, Facts};
+use crate::contest::Mode;
 use crate::mission::Scene;
 use crate::save::HIGH_SCORES;
 use crate::ui::menu::{Icon, Mark, Placard, Plate, Role};
@@ -112,8 +113,36 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
             middle,
         );
     }
+    let mode = facts.profile.settings.mode;
+    if let Scene::Battle(_) = first {
+        mode_key(
+            layout,
+            mode,
+            [columns, scenes.len().div_ceil(columns)],
+            scenes.len(),
+        );
+    }
     layout.foot(facts, Some(("Back", Act::Back)));
-    describe(layout, facts, scenes[shown]);
+    match scenes.get(shown) {
+        Some(&scene) => describe(layout, facts, scene),
+        None => {
+            layout.banner(facts, kind_of(first), mode.name());
+            layout.caption(facts, mode.blurb());
+        }
+    }
+}
+
+/// Adds the key that goes on to the next mode, in the cell that the maps leave over.
+fn mode_key(layout: &mut Layout, mode: Mode, grid: [usize; 2], index: usize) {
+    let (shape, place) = (cell(UNDER_TABS, grid, index), mode as usize + 1);
+    let next = Mode::ALL[place % Mode::ALL.len()];
+    let colour = layout.key(shape, Role::Button, "Change", Act::Mode(next));
+    let (left, middle) = (shape.corner().x + 10.0, shape.centre.y);
+    let over = format!("MODE {place} OF {}", Mode::ALL.len());
+    layout.bottom.text(left, middle - 10.0, ink(AMBER), over);
+    layout
+        .bottom
+        .text(left, middle + 2.0, ink(colour), mode.name());
 }
 
 fn describe(layout: &mut Layout, facts: &Facts, scene: Scene) {

@@ -24,7 +24,7 @@ const SPARE_TRIANGLES: usize = 3500;
 const TOWLINE_M: f32 = 4.0;
 const HOME_DEPTH_M: f32 = 35.0;
 /// A loose prize is drawn this much larger, to be seen from afar.
-const LOOSE_SCALE: f32 = 1.6;
+const LOOSE_SCALE: f32 = 2.0;
 
 /// Something other than a boat or a ship.
 #[derive(Clone, Copy)]

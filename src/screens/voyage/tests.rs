@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::*;
 use crate::audio::Clips;
 use crate::content::Checkout;
+use crate::contest::Mode;
 use crate::fleet::{Catalogue, Outfit};
 use crate::gfx::Stock;
 use crate::input::Action;
@@ -24,9 +25,13 @@ struct Seat {
 
 impl Seat {
     fn in_battle(fish: usize) -> Self {
+        Self::in_mode(Mode::LastAfloat, fish)
+    }
+
+    fn in_mode(mode: Mode, fish: usize) -> Self {
         let orders = Orders {
             berth: None,
-            mode: Default::default(),
+            mode,
             scene: Scene::Battle("reef"),
             seed: 1,
             difficulty: 1,
@@ -173,4 +178,17 @@ fn tapping_sos_on_y_brings_a_bot_to_help() {
     };
     let [called, not] = ["SOS", "SIS"].map(nearest_friend_m);
     assert!(called < 45.0 && not > 1.5 * called, "{called} {not}");
+}
+
+#[test]
+fn the_view_goes_to_a_friend_and_comes_back_with_the_players_new_boat() {
+    let mut seat = Seat::in_mode(Mode::Timed, 0);
+    (seat.voyage.sortie.battle).harm(Target::Sub(PLAYER), f32::MAX, None);
+    (0..400).for_each(|_| seat.tick(&[]));
+    assert_ne!(seat.voyage.viewpoint.watched, PLAYER);
+    (0..81).for_each(|_| seat.tick(&[]));
+    let (viewpoint, own) = (&seat.voyage.viewpoint, seat.voyage.own());
+    assert!(own.is_afloat() && viewpoint.watched == PLAYER);
+    assert!(viewpoint.position.distance(own.boat.position) < 20.0);
+    assert_eq!(seat.voyage.notice.0, "A new boat");
 }

@@ -107,7 +107,6 @@ pub fn warnings(sheet: &mut Sheet, lookout: Lookout, is_off_the_map: bool, hurt:
         _ if lookout.is_being_locked() => ("ENEMY LOCK!", ALARM, true),
         _ if lookout.charges().next().is_some() => ("DEPTH CHARGES!", ALARM, true),
         _ if is_off_the_map => ("Strong current: turn back", AMBER, false),
-        _ if is_tug => ("TOWING: slow, and seen by all", AMBER, false),
         _ if own.leak_ticks > 0 => ("LEAKING: surface or find a crate", AMBER, false),
         _ if own.is_masked => ("MASKED", AIR, own.air_s < 4.0),
         _ if own.is_surfaced() && own.air_s < own.stats.air_s => ("Taking in air", AIR, false),
