@@ -1,10 +1,10 @@
-//! Marks what is innocent: the words that the lists allow, numbers, bearings and grid squares.
+//! Marks what is innocent: the words that the lists allow, figures, and the ends of contractions.
 
 use super::glyph::{Gap, Glyph, Kind};
 use super::trie::{NodeId, ROOT, Roles, SPACE, Trie, Voice};
 
-/// What may follow a number: a point of the compass, or metres.
-const UNITS: &str = "nsewm";
+/// What may follow a number: a point of the compass, metres, or the K that means "over".
+const UNITS: &str = "nsewmk";
 
 /// Fills in `allowed` and `allowed_with_last`.
 pub fn mark(words: &Trie, glyphs: &mut [Glyph]) {
@@ -25,7 +25,7 @@ fn mark_figures(glyphs: &mut [Glyph]) {
             [number @ .., unit] => number.len() <= 3 && is_number(number) && unit.is_one_of(UNITS),
             [] => false,
         };
-        if is_figure {
+        if is_figure || word[0].is_contraction {
             allow(word, Voice::Game);
         }
         after_figure = is_figure;

@@ -43,10 +43,14 @@ pub struct Glyph {
     pub kind: Kind,
     /// What comes before it.
     pub gap: Gap,
+    /// That holds white space, and not only punctuation.
+    pub after_space: bool,
     /// A word may start with it.
     pub opens: bool,
     /// A word may end with it.
     pub closes: bool,
+    /// It starts the end of a contraction, as the R of `WHO'RE` does.
+    pub is_contraction: bool,
     /// Who allows a word that it is in.
     pub allowed: Voice,
     /// Who allows a word or phrase that holds both it and the glyph before.

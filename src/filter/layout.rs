@@ -8,15 +8,23 @@ const LONE_WORDS: &str = "aiu";
 
 /// Reads a text into `room`, which has a place for each character.
 pub fn read<'a>(chars: &[char], room: &'a mut [Glyph]) -> &'a mut [Glyph] {
-    let (mut count, mut gap) = (0, Gap::Words);
+    let (mut count, mut gap, mut after_space) = (0, Gap::Words, true);
     for (at, &character) in chars.iter().enumerate() {
         match Glyph::read(character) {
             Reading::Invisible => {}
             Reading::Glyph(glyph) if glyph.kind != Kind::Wild || !is_blotted(chars, at) => {
-                room[count] = Glyph { at, gap, ..glyph };
-                (count, gap) = (count + 1, Gap::None);
+                room[count] = Glyph {
+                    at,
+                    gap,
+                    after_space,
+                    ..glyph
+                };
+                (count, gap, after_space) = (count + 1, Gap::None, false);
             }
-            _ => gap = Gap::Words,
+            _ => {
+                gap = Gap::Words;
+                after_space |= character.is_whitespace() || character == STAR;
+            }
         }
     }
     let glyphs = &mut room[..count];
@@ -72,8 +80,10 @@ fn find_edges(glyphs: &mut [Glyph], chars: &[char]) {
         let changes_script =
             is_foreign(&last) && glyph.is_latin() || last.is_latin() && is_foreign(&glyph);
         let parted = glyph.gap == Gap::Words || hump || changes_script;
-        // The S of IT'S starts nothing.
-        let contracted = glyph.at == last.at + 2 && matches!(chars[last.at + 1], '\'' | '’');
+        let contracted = glyph.at == last.at + 2
+            && matches!(chars[last.at + 1], '\'' | '’')
+            && is_contraction(&glyphs[place..]);
+        glyphs[place].is_contraction = contracted;
         glyphs[place].opens = parted && !contracted || last.is_sign();
         glyphs[place - 1].closes = parted || glyph.is_sign();
     }
@@ -83,6 +93,14 @@ fn find_edges(glyphs: &mut [Glyph], chars: &[char]) {
     if let Some(last) = glyphs.last_mut() {
         last.closes = true;
     }
+}
+
+/// Whether what follows an apostrophe is such as the S of IT'S, which is no word and starts none.
+fn is_contraction(rest: &[Glyph]) -> bool {
+    let near = &rest[..rest.len().min(3)];
+    let word = near.chunk_by(|_, next| next.gap != Gap::Words).next();
+    let word = word.unwrap_or_default().iter().map(|glyph| glyph.symbol);
+    (["s", "t", "d", "m", "re", "ve", "ll"].iter()).any(|end| end.encode_utf16().eq(word.clone()))
 }
 
 /// Digits at either end of a word may be only a number: `NEMO99`.

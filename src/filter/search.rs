@@ -6,15 +6,18 @@
 use bitflags::bitflags;
 
 use super::glyph::{Gap, Glyph, Kind};
-use super::trie::{NodeId, ROOT, Roles, SPACE, Symbols, Trie, Voice, bit};
+use super::trie::{NodeId, ROOT, Roles, SPACE, Symbol, Symbols, Trie, Voice, bit};
 
 /// Several times the readings that any text has been found to keep alive.
 const MAX_TRAILS: usize = 128;
 
+/// The letters that English doubles.
+const OFTEN_DOUBLED: &str = "bcdefglmnoprstz";
+
 bitflags! {
     /// What a reading has met so far.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    struct Met: u16 {
+    struct Met: u32 {
         /// It began where a word may.
         const EDGE = 1;
         /// A joining word, so it is in a compound.
@@ -23,8 +26,8 @@ bitflags! {
         const OFFENCE = 1 << 2;
         /// The hidden word was the last thing read, so an ending may come.
         const STEM = 1 << 3;
-        /// Nothing but an ending may come.
-        const ONLY_ENDING = 1 << 4;
+        /// A space inside the word, so it takes endings but makes no compounds.
+        const SPACED = 1 << 4;
         /// A gap inside the word, so it must fill the words that it touches.
         const GAP = 1 << 5;
         /// The last glyph was passed over as punctuation.
@@ -43,6 +46,10 @@ bitflags! {
         const NOT_GAMES = 1 << 12;
         /// A glyph that the player's list doesn't allow.
         const NOT_PLAYERS = 1 << 13;
+        /// One letter for another, such as Z for S.
+        const SWAP = 1 << 14;
+        /// A letter that is doubled, as it might be in an honest word.
+        const DOUBLED = 1 << 15;
     }
 }
 
@@ -136,11 +143,7 @@ impl Step<'_> {
     /// Brings a trail over whatever lies before this glyph.
     fn carry(&mut self, mut trail: Trail) {
         let symbol = self.words.node(trail.node).symbol;
-        // Only a word that stands alone may have gaps, or BOATS HIT would be a compound.
-        let may_part = trail.node != ROOT
-            && trail.has(Met::EDGE)
-            && (symbol == SPACE || !trail.has(Met::JOINER))
-            && !trail.has(Met::OFFENCE);
+        let may_part = trail.node != ROOT && trail.has(Met::EDGE) && !trail.has(Met::OFFENCE);
         if self.glyph.is_sign() && may_part {
             self.next.add(trail.with(Met::SKIP));
         }
@@ -151,10 +154,16 @@ impl Step<'_> {
         }
         if parted && symbol != SPACE {
             trail.met |= Met::GAP;
+            if self.glyph.after_space {
+                trail.met |= Met::SPACED;
+            }
         }
         if trail.node != ROOT && !parted && self.stretches(trail) {
-            let trail = self.excused(trail);
-            self.arrive(trail, trail.node);
+            let mut longer = self.excused(trail);
+            if self.is_mere_double() {
+                longer.met |= Met::DOUBLED;
+            }
+            self.arrive(longer, trail.node);
         }
         self.read(trail);
     }
@@ -169,9 +178,22 @@ impl Step<'_> {
             (false, true) => glyph.closes && !glyph.is_one_of("$"),
             _ => false,
         };
-        let is_alike = !glyph.is_latin() || glyph.symbol == last.symbol;
-        let repeats = glyph.symbol == symbol || is_alike && glyph.likeness & bit(symbol) != 0;
+        let repeats = match glyph.is_latin() && last.is_latin() {
+            true => glyph.symbol == last.symbol && symbol != SPACE,
+            false => glyph.symbol == symbol || glyph.likeness & bit(symbol) != 0,
+        };
         repeats && !is_punctuation && glyph.kind != Kind::Wild
+    }
+
+    /// Whether this glyph is the second of just two alike.
+    fn is_mere_double(&self) -> bool {
+        let is_alike = |place: usize| {
+            (self.glyphs.get(place)).is_some_and(|other| other.symbol == self.glyph.symbol)
+        };
+        is_alike(self.place - 1)
+            && !is_alike(self.place + 1)
+            && !is_alike(self.place.wrapping_sub(2))
+            && self.glyph.is_one_of(OFTEN_DOUBLED)
     }
 
     /// Notes who, if anybody, allows this glyph as the trail's next.
@@ -214,9 +236,10 @@ impl Step<'_> {
             Kind::Wild => Met::WILD,
             Kind::Sign if trail.has(Met::SIGN | Met::WRITING) => Met::WRITING,
             Kind::Sign => Met::SIGN,
-            // One letter for another, in the middle of a word, is more often chance than disguise.
+            // One letter for another, unless the word stands clear, is more chance than disguise.
             _ if glyph.is_latin() && !trail.has(Met::EDGE) => return,
-            _ if glyph.is_latin() => Met::WRITING,
+            _ if glyph.is_latin() && trail.has(Met::OFFENCE) => return,
+            _ if glyph.is_latin() => Met::WRITING | Met::SWAP,
             _ => Met::empty(),
         };
         for child in words.children(trail.node, glyph.likeness) {
@@ -225,6 +248,12 @@ impl Step<'_> {
     }
 
     fn arrive(&mut self, mut trail: Trail, id: NodeId) {
+        // Across a space, anything less than a plain spelling is chance: BOATS HIT, MILL FEED.
+        if trail.has(Met::SPACED) && trail.has(Met::JOINER | Met::SWAP | Met::DOUBLED)
+            || trail.met.contains(Met::OFFENCE | Met::DOUBLED)
+        {
+            return;
+        }
         trail.node = id;
         if trail.has(Met::WRITING) {
             trail.met -= Met::SIGN;
@@ -242,7 +271,7 @@ impl Step<'_> {
             self.end_hidden_word(trail, node.roles);
         } else if node.roles.contains(Roles::JOINS)
             && trail.has(Met::EDGE)
-            && !trail.has(Met::GAP | Met::WILD)
+            && !trail.has(Met::GAP | Met::WILD | Met::SWAP | Met::DOUBLED)
         {
             self.go_on(trail, Met::EDGE | Met::JOINER);
         }
@@ -258,27 +287,28 @@ impl Step<'_> {
         if !trail.has(unexcused) || !starts_well || trail.has(Met::JOINER) && !grows {
             return;
         }
-        if trail.has(Met::WILD) && !self.is_plain_despite_wildcards(trail, roles) {
+        let is_strong = roles.contains(Roles::HIDE_AT_START);
+        if trail.has(Met::WILD) && !self.is_plain_despite_wildcards(trail, is_strong) {
             return;
         }
         let runs_on = roles.contains(match trail.has(Met::EDGE) {
             true => Roles::HIDE_AT_START,
             false => Roles::HIDE_WITHIN,
         });
-        if self.glyph.closes || runs_on && !trail.has(Met::GAP | Met::WILD) {
+        if self.glyph.closes
+            || runs_on && !trail.has(Met::GAP | Met::WILD | Met::SWAP | Met::DOUBLED)
+        {
             self.condemn(trail);
         }
-        if grows {
-            let mut met = Met::EDGE | Met::OFFENCE | Met::STEM;
-            met.set(Met::ONLY_ENDING, trail.has(Met::GAP) && !runs_on);
-            self.go_on(trail, met | trail.met & Met::WRITING);
+        if grows && (!trail.has(Met::SWAP) || is_strong || self.place - trail.start >= 4) {
+            let kept = trail.met & (Met::WRITING | Met::SPACED);
+            self.go_on(trail, Met::EDGE | Met::OFFENCE | Met::STEM | kept);
         }
     }
 
     /// A beginner sends `#` by mistake, so only a word that is never innocent may be so far gone as
     /// to lack its first or last letter, or two of four.
-    fn is_plain_despite_wildcards(&self, trail: Trail, roles: Roles) -> bool {
-        let is_strong = roles.contains(Roles::HIDE_AT_START);
+    fn is_plain_despite_wildcards(&self, trail: Trail, is_strong: bool) -> bool {
         let length = self.place + 1 - trail.start;
         let at_edge = trail.has(Met::WILD_FIRST) || self.glyph.kind == Kind::Wild;
         match (at_edge, trail.has(Met::WILD_AGAIN)) {
@@ -292,13 +322,13 @@ impl Step<'_> {
     fn end_suffix(&mut self, trail: Trail, roles: Roles) {
         let is_ending = roles.contains(Roles::ENDING) && trail.has(Met::STEM);
         let is_joined = roles.intersects(Roles::JOINS | Roles::GROWS);
-        if !is_ending && (!is_joined || trail.has(Met::ONLY_ENDING)) {
+        if !is_ending && (!is_joined || trail.has(Met::SPACED)) {
             return;
         }
         if self.glyph.closes {
             self.condemn(trail);
         }
-        if !trail.has(Met::ONLY_ENDING) {
+        if !trail.has(Met::SPACED) {
             let mut met = Met::EDGE | Met::OFFENCE | trail.met & Met::WRITING;
             met.set(Met::STEM, is_joined);
             self.go_on(trail, met);
@@ -306,12 +336,20 @@ impl Step<'_> {
     }
 
     /// Looks for the next part of a compound.
-    fn go_on(&mut self, Trail { start, .. }: Trail, met: Met) {
+    fn go_on(&mut self, Trail { start, node, .. }: Trail, met: Met) {
         self.next.add(Trail {
             start,
             node: ROOT,
             met,
         });
+        // A final E serves for that of ED and ER too.
+        let symbol = self.words.node(node).symbol;
+        if met.contains(Met::STEM)
+            && symbol == Symbol::from(b'e')
+            && let Some(node) = self.words.child(ROOT, symbol)
+        {
+            self.next.add(Trail { start, node, met });
+        }
     }
 
     fn condemn(&mut self, trail: Trail) {
