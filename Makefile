@@ -13,6 +13,7 @@ run: desktop-packages
 	cargo run --release --locked -- $(ARGS)
 
 test: desktop-packages
+	@if [ "$$(uname)" = Linux ]; then tools/apt-install.sh wamerican; fi
 	cargo test --locked
 
 # Clippy needs the SDK for console/, so without one that has only its formatting checked.

@@ -25,6 +25,7 @@ pub mod wire {
 /// What `make bench` measures.
 pub mod bench {
     pub use crate::audio::{Clips, Mixer, Sound, Tune};
+    pub use crate::filter::Filter;
     pub use crate::gfx::{Canvas, Stock};
     pub use crate::input::Input;
     pub use crate::maths::TICK_S;

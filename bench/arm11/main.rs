@@ -2,6 +2,7 @@
 //! and then every figure on one line of JSON.
 
 mod baseline;
+mod filter;
 mod meter;
 mod morse;
 mod school;
@@ -19,6 +20,7 @@ fn main() {
     school.measure(&mut figures);
     sound.measure(&mut figures);
     morse.measure(&mut figures);
+    filter::measure(&mut figures);
 
     let field = |(name, value): &(&str, f64)| format!("\"{name}\":{}", (value * 1e3).round() / 1e3);
     let fields: Vec<String> = figures.iter().map(field).collect();

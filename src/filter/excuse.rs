@@ -22,7 +22,12 @@ fn mark_figures(glyphs: &mut [Glyph]) {
             _ if is_number(word) => true,
             [unit] => after_figure && unit.is_one_of(UNITS),
             [column, row] => column.is_latin() && row.kind == Kind::Digit,
-            [number @ .., unit] => number.len() <= 3 && is_number(number) && unit.is_one_of(UNITS),
+            [column, tens, row] if column.is_one_of("abcdefghijkl") => {
+                tens.is_one_of("1") && row.kind == Kind::Digit
+            }
+            // No latitude has four digits.
+            [_, _, _, _, .., unit] if unit.is_one_of("s") => false,
+            [number @ .., unit] => is_number(number) && unit.is_one_of(UNITS),
             [] => false,
         };
         if is_figure || word[0].is_contraction {

@@ -9,6 +9,8 @@ mod glyph;
 mod layout;
 mod list;
 mod search;
+#[cfg(test)]
+mod tests;
 mod trie;
 
 use std::fmt;
@@ -28,11 +30,13 @@ const LISTS: [&str; 3] = [
 ];
 /// The player's list in the data folder.
 const PLAYERS_LIST: &str = "words.txt";
-/// A text of up to this many characters is filtered on the stack. A message has 32.
-const SHORT_CHARS: usize = 64;
-/// Hiding one word can lay bare another, so a text is read until nothing more is found. One that is
-/// built to outlast this many readings is hidden whole, which keeps the time linear.
-const MAX_READINGS: usize = 6;
+/// The characters of a full message.
+const MESSAGE_CHARS: usize = 32;
+/// A text of up to this many characters is filtered on the stack.
+const SHORT_CHARS: usize = 2 * MESSAGE_CHARS;
+/// The search may take this many steps for each character, and a shorter text as many as a message.
+/// A text that is built to need more is hidden whole, so nobody can stall another's game with one.
+const STEPS_PER_CHAR: usize = 44;
 
 /// The words to hide and the words to leave.
 #[derive(Clone, Debug)]
@@ -80,17 +84,23 @@ impl Filter {
         for (place, character) in chars.iter_mut().zip(text.chars()) {
             *place = character;
         }
-        if (0..MAX_READINGS).all(|_| self.hide_more(chars, glyphs)) {
+        if self.star(chars, glyphs).is_none() {
             chars.fill(STAR);
         }
         chars.iter().try_for_each(|&shown| out.write_char(shown))
     }
 
-    /// Reads the text once, and says whether that hid anything.
-    fn hide_more(&self, chars: &mut [char], room: &mut [Glyph]) -> bool {
-        let glyphs = layout::read(chars, room);
-        excuse::mark(&self.words, glyphs);
-        search::mark(&self.words, glyphs);
-        layout::cover(glyphs, chars)
+    /// Hiding one word can lay bare another, so this reads the text until nothing more is found.
+    fn star(&self, chars: &mut [char], room: &mut [Glyph]) -> Option<()> {
+        let mut steps = STEPS_PER_CHAR.saturating_mul(chars.len().max(MESSAGE_CHARS));
+        loop {
+            steps = steps.checked_sub(chars.len())?;
+            let glyphs = layout::read(chars, room);
+            excuse::mark(&self.words, glyphs);
+            search::mark(&self.words, glyphs, &mut steps)?;
+            if !layout::cover(glyphs, chars) {
+                return Some(());
+            }
+        }
     }
 }

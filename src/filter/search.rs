@@ -8,8 +8,11 @@ use bitflags::bitflags;
 use super::glyph::{Gap, Glyph, Kind};
 use super::trie::{NodeId, ROOT, Roles, SPACE, Symbol, Symbols, Trie, Voice, bit};
 
-/// Several times the readings that any text has been found to keep alive.
-const MAX_TRAILS: usize = 128;
+/// Bounds the work for a glyph. Only a thicket of wildcards has more readings, and loses some.
+const MAX_TRAILS: usize = 64;
+
+/// What a glyph costs before any reading of it, in steps.
+const STEPS_PER_GLYPH: usize = 3;
 
 /// The letters that English doubles.
 const OFTEN_DOUBLED: &str = "bcdefglmnoprstz";
@@ -76,6 +79,8 @@ impl Trail {
 struct Trails {
     all: [Trail; MAX_TRAILS],
     count: usize,
+    /// A bit for the low byte of each one's node, which spares most searches for a twin.
+    nodes: [u32; 8],
 }
 
 impl Trails {
@@ -83,22 +88,27 @@ impl Trails {
         Self {
             all: [Trail::default(); _],
             count: 0,
+            nodes: [0; _],
         }
     }
 
     fn add(&mut self, trail: Trail) {
+        let (word, bit) = (usize::from(trail.node >> 5) % 8, 1 << (trail.node % 32));
         let mut alive = self.all[..self.count].iter_mut();
-        if let Some(twin) = alive.find(|twin| twin.node == trail.node && twin.met == trail.met) {
+        if self.nodes[word] & bit != 0
+            && let Some(twin) = alive.find(|twin| twin.node == trail.node && twin.met == trail.met)
+        {
             twin.start = twin.start.min(trail.start);
         } else if let Some(place) = self.all.get_mut(self.count) {
             *place = trail;
             self.count += 1;
+            self.nodes[word] |= bit;
         }
     }
 }
 
-/// Fills in `offence`.
-pub fn mark(words: &Trie, glyphs: &mut [Glyph]) {
+/// Fills in `offence`. Each reading of a glyph takes a step, and `None` means that they ran out.
+pub fn mark(words: &Trie, glyphs: &mut [Glyph], steps: &mut usize) -> Option<()> {
     let (mut alive, mut next) = (&mut Trails::new(), &mut Trails::new());
     for place in 0..glyphs.len() {
         let glyph = glyphs[place];
@@ -107,12 +117,13 @@ pub fn mark(words: &Trie, glyphs: &mut [Glyph]) {
             place,
             glyph,
             ahead: match glyphs.get(place + 1) {
-                Some(ahead) if ahead.is_sign() => Symbols::MAX,
+                Some(ahead) if ahead.is_sign() && !glyph.is_sign() => Symbols::MAX,
                 Some(ahead) => bit(ahead.symbol) | ahead.likeness | bit(SPACE),
                 None => 0,
             },
             glyphs,
             next,
+            arrivals: 0,
         };
         // Starting afresh comes first, so that no crowd of readings can keep out a plain word.
         step.read(Trail {
@@ -123,9 +134,11 @@ pub fn mark(words: &Trie, glyphs: &mut [Glyph]) {
         for &trail in &alive.all[..alive.count] {
             step.carry(trail);
         }
-        alive.count = 0;
+        *steps = steps.checked_sub(STEPS_PER_GLYPH + alive.count + step.arrivals)?;
+        (alive.count, alive.nodes) = (0, [0; _]);
         std::mem::swap(&mut alive, &mut next);
     }
+    Some(())
 }
 
 /// The reading of one glyph.
@@ -137,15 +150,25 @@ struct Step<'a> {
     /// What the next glyph can be. A trail that wants none of it is dropped.
     ahead: Symbols,
     next: &'a mut Trails,
+    /// How many nodes have been tried.
+    arrivals: usize,
 }
 
 impl Step<'_> {
     /// Brings a trail over whatever lies before this glyph.
     fn carry(&mut self, mut trail: Trail) {
         let symbol = self.words.node(trail.node).symbol;
-        let may_part = trail.node != ROOT && trail.has(Met::EDGE) && !trail.has(Met::OFFENCE);
-        if self.glyph.is_sign() && may_part {
-            self.next.add(trail.with(Met::SKIP));
+        let may_part =
+            trail.node != ROOT && trail.has(Met::EDGE) && !trail.has(Met::OFFENCE | Met::WILD);
+        // Signs that stand together are all letters or all punctuation.
+        if self.glyph.is_sign() {
+            let was_skipping = trail.has(Met::SKIP);
+            if may_part && (was_skipping || !self.glyphs[self.place - 1].is_sign()) {
+                self.next.add(trail.with(Met::SKIP));
+            }
+            if was_skipping {
+                return;
+            }
         }
         let parted = self.glyph.gap == Gap::Words || trail.has(Met::SKIP);
         trail.met -= Met::SKIP;
@@ -180,6 +203,7 @@ impl Step<'_> {
         };
         let repeats = match glyph.is_latin() && last.is_latin() {
             true => glyph.symbol == last.symbol && symbol != SPACE,
+            false if trail.has(Met::WILD) => false,
             false => glyph.symbol == symbol || glyph.likeness & bit(symbol) != 0,
         };
         repeats && !is_punctuation && glyph.kind != Kind::Wild
@@ -228,11 +252,12 @@ impl Step<'_> {
             self.arrive(trail.with(Met::WRITING), child);
         }
         let met = match glyph.kind {
-            Kind::Wild if !trail.has(Met::EDGE) => return,
+            Kind::Wild if !trail.has(Met::EDGE) || trail.has(Met::GAP | Met::SWAP) => return,
             Kind::Wild if trail.has(Met::OFFENCE | Met::WILD_AGAIN | Met::WILD_FIRST) => return,
-            Kind::Wild if trail.node == ROOT && trail.has(Met::WILD | Met::JOINER) => return,
+            Kind::Wild if trail.node == ROOT && !self.may_start_wild(trail) => return,
             Kind::Wild if trail.node == ROOT => Met::WILD | Met::WILD_FIRST,
             Kind::Wild if trail.has(Met::WILD) => Met::WILD_AGAIN,
+            Kind::Sign if trail.has(Met::WILD) => return,
             Kind::Wild => Met::WILD,
             Kind::Sign if trail.has(Met::SIGN | Met::WRITING) => Met::WRITING,
             Kind::Sign => Met::SIGN,
@@ -247,7 +272,15 @@ impl Step<'_> {
         }
     }
 
+    /// A wildcard starts a word only if it stands first, before a true letter.
+    fn may_start_wild(&self, trail: Trail) -> bool {
+        let after_sign = self.glyph.gap == Gap::None && self.glyphs[self.place - 1].is_sign();
+        let before_letter = self.glyphs.get(self.place + 1).is_some_and(Glyph::is_latin);
+        before_letter && !after_sign && !trail.has(Met::JOINER)
+    }
+
     fn arrive(&mut self, mut trail: Trail, id: NodeId) {
+        self.arrivals += 1;
         // Across a space, anything less than a plain spelling is chance: BOATS HIT, MILL FEED.
         if trail.has(Met::SPACED) && trail.has(Met::JOINER | Met::SWAP | Met::DOUBLED)
             || trail.met.contains(Met::OFFENCE | Met::DOUBLED)
@@ -270,7 +303,7 @@ impl Step<'_> {
         } else if node.roles.contains(Roles::HIDE) {
             self.end_hidden_word(trail, node.roles);
         } else if node.roles.contains(Roles::JOINS)
-            && trail.has(Met::EDGE)
+            && trail.met.contains(Met::EDGE | Met::WRITING)
             && !trail.has(Met::GAP | Met::WILD | Met::SWAP | Met::DOUBLED)
         {
             self.go_on(trail, Met::EDGE | Met::JOINER);
@@ -284,7 +317,7 @@ impl Step<'_> {
         };
         let grows = roles.contains(Roles::GROWS);
         let starts_well = trail.has(Met::EDGE) || roles.contains(Roles::HIDE_AT_END);
-        if !trail.has(unexcused) || !starts_well || trail.has(Met::JOINER) && !grows {
+        if !trail.has(unexcused) || !starts_well || trail.has(Met::JOINER | Met::WILD) && !grows {
             return;
         }
         let is_strong = roles.contains(Roles::HIDE_AT_START);
@@ -313,9 +346,9 @@ impl Step<'_> {
         let at_edge = trail.has(Met::WILD_FIRST) || self.glyph.kind == Kind::Wild;
         match (at_edge, trail.has(Met::WILD_AGAIN)) {
             (true, true) => false,
-            (true, false) => is_strong && length >= 4 && !trail.has(Met::GAP),
-            (false, true) => (is_strong || length >= 6) && !trail.has(Met::GAP),
-            (false, false) => !trail.has(Met::GAP) || length >= 5,
+            (true, false) => is_strong && length >= 4,
+            (false, true) => is_strong || length >= 6,
+            (false, false) => true,
         }
     }
 

@@ -3,6 +3,8 @@
 mod career;
 mod chat;
 mod command_line;
+mod disguises;
+mod filter;
 mod formats;
 mod morse;
 mod morse_school;

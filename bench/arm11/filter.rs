@@ -1,0 +1,57 @@
+//! What it costs to load the word filter, and to filter a message.
+
+use std::hint::black_box;
+use std::io;
+
+use halocline::shell::Storage;
+use halocline::shell::bench::Filter;
+
+use crate::{Figures, meter};
+
+/// Full messages. The last is the dearest that a search found.
+const MESSAGES: [(&str, &str); 4] = [
+    ("clean", "ATK B4 NOW, TWO SUBS AT THE ARCH"),
+    ("rude", "SINK THAT B4STARD, HE IS A DICK."),
+    ("garbled", "S#S I A# HI# AT B4 C#ME QU#CK ##"),
+    ("hostile", "5SS##EN@  5SS## 5S##.5SS##H 5S##"),
+];
+
+/// The filter's lists, since the meter opens no file.
+struct Embedded;
+
+impl Storage for Embedded {
+    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        let text = match name {
+            "filter/rude-words.txt" => include_str!("../../romfs/filter/rude-words.txt"),
+            "filter/joining-words.txt" => include_str!("../../romfs/filter/joining-words.txt"),
+            "filter/clean-words.txt" => include_str!("../../romfs/filter/clean-words.txt"),
+            _ => return Err(io::ErrorKind::NotFound.into()),
+        };
+        Ok(text.into())
+    }
+}
+
+pub fn measure(figures: &mut Figures) {
+    let mut filter = None;
+    let loading = meter::measure(|| filter = Filter::load(&Embedded).ok()).instructions;
+    meter::profile(1.0);
+    let filter = filter.expect("the lists load");
+    let mut shown = String::with_capacity(64);
+    let costs = MESSAGES.map(|(_, message)| {
+        shown.clear();
+        let hide = || {
+            filter
+                .hide(black_box(message), &mut shown)
+                .expect("a string has room")
+        };
+        meter::measure(hide).instructions
+    });
+    meter::profile(MESSAGES.len() as f64);
+    print!("The word filter, in instructions: {loading} to load");
+    for ((kind, _), cost) in MESSAGES.iter().zip(costs) {
+        print!("; {kind} {cost}");
+    }
+    println!("\n");
+    figures.push(("filter_load_instructions", loading as f64));
+    figures.push(("filter_message_instructions", costs[0] as f64));
+}
