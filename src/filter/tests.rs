@@ -60,7 +60,7 @@ fn only_the_offending_word_is_hidden() {
         ("FUCK'S SAKE", "****'S SAKE"),
         ("WHAT A D I C K MOVE", "WHAT A ******* MOVE"),
         ("Y O U  A S S", "Y O U  *****"),
-        ("G O F U C K O F F N O W", "G O ************* N O W"),
+        ("G O F U C K O F F N O W", "G O ******* O F F N O W"),
         ("xXRudeAssXx", "xXRude*****"),
         ("JoeDickSmith", "Joe****Smith"),
         ("69tits69", "69****69"),
