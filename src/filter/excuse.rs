@@ -33,12 +33,15 @@ fn mark_figures(glyphs: &mut [Glyph]) {
         if is_figure || word[0].is_contraction {
             allow(word, Voice::Game);
         }
+        if is_figure && after_figure {
+            word[0].allowed_with_last = Voice::Game;
+        }
         after_figure = is_figure;
     }
 }
 
 /// Follows the tree from a node that the first `count` glyphs led to. Allowed words are never
-/// stretched, and have gaps only where the list has them.
+/// disguised, and have gaps only where the list has them.
 fn follow(words: &Trie, glyphs: &mut [Glyph], count: usize, id: NodeId) {
     let node = words.node(id);
     if node.roles.contains(Roles::ALLOW) {
@@ -63,11 +66,6 @@ fn follow(words: &Trie, glyphs: &mut [Glyph], count: usize, id: NodeId) {
     }
     if let Some(child) = words.child(id, glyph.symbol) {
         follow(words, glyphs, count + 1, child);
-    }
-    if !glyph.is_latin() && glyph.kind != Kind::Wild {
-        for child in words.children(id, glyph.likeness) {
-            follow(words, glyphs, count + 1, child);
-        }
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Glyph {
     pub kind: Kind,
     /// What comes before it.
     pub gap: Gap,
-    /// That holds white space, and not only punctuation.
+    /// That is a space, or the apostrophe of a contraction, and not just any punctuation.
     pub after_space: bool,
     /// A word may start with it.
     pub opens: bool,

@@ -28,7 +28,7 @@ pub fn read<'a>(chars: &[char], room: &'a mut [Glyph]) -> &'a mut [Glyph] {
         }
     }
     let glyphs = &mut room[..count];
-    find_spelling(glyphs);
+    find_spelling(glyphs, chars);
     find_edges(glyphs, chars);
     for word in glyphs.chunk_by_mut(|_, next| next.gap != Gap::Words) {
         part_from_numbers(word);
@@ -43,21 +43,20 @@ fn is_blotted(chars: &[char], at: usize) -> bool {
     near.windows(3).any(|three| three == [chars[at]; 3])
 }
 
-/// Three or more lone characters are one word, spelt out, until a wider gap.
-fn find_spelling(glyphs: &mut [Glyph]) {
+/// Three or more lone characters, with like gaps between them, are one word that is spelt out.
+fn find_spelling(glyphs: &mut [Glyph], chars: &[char]) {
     let is_parted = |glyphs: &[Glyph], place| {
         (glyphs.get(place)).is_none_or(|glyph: &Glyph| glyph.gap != Gap::None)
     };
-    // The width of the gap before a glyph, if lone characters stand on both sides of it.
-    let width = |glyphs: &[Glyph], place: usize| {
+    // The gap before a glyph, if lone characters stand on both sides of it.
+    let gap = |glyphs: &[Glyph], place: usize| {
         let lone = (place - 1..=place + 1).all(|place| is_parted(glyphs, place));
-        (lone && place < glyphs.len()).then(|| glyphs[place].at - glyphs[place - 1].at)
+        (lone && place < glyphs.len()).then(|| &chars[glyphs[place - 1].at + 1..glyphs[place].at])
     };
-    let (mut before, mut here) = (None, width(glyphs, 1));
+    let (mut before, mut here) = (None, gap(glyphs, 1));
     for place in 1..glyphs.len() {
-        let after = width(glyphs, place + 1);
-        let narrowest = before.into_iter().chain(after).min();
-        if here.is_some() && here <= narrowest {
+        let after = gap(glyphs, place + 1);
+        if here.is_some() && (here == before || here == after) {
             glyphs[place].gap = Gap::Spelling;
         }
         (before, here) = (here, after);
@@ -84,6 +83,7 @@ fn find_edges(glyphs: &mut [Glyph], chars: &[char]) {
             && matches!(chars[last.at + 1], '\'' | '’')
             && is_contraction(&glyphs[place..]);
         glyphs[place].is_contraction = contracted;
+        glyphs[place].after_space |= contracted;
         glyphs[place].opens = parted && !contracted || last.is_sign();
         glyphs[place - 1].closes = parted || glyph.is_sign();
     }

@@ -14,6 +14,12 @@ const MAX_TRAILS: usize = 64;
 /// What a glyph costs before any reading of it, in steps.
 const STEPS_PER_GLYPH: usize = 3;
 
+/// The most digits that are read as the stretched start of a word.
+const MAX_FIGURES: usize = 12;
+
+/// A word of this many glyphs is not spelt by chance, however it is disguised.
+const UNMISTAKABLE: usize = 7;
+
 /// The letters that English doubles.
 const OFTEN_DOUBLED: &str = "bcdefglmnoprstz";
 
@@ -163,7 +169,9 @@ impl Step<'_> {
         // Signs that stand together are all letters or all punctuation.
         if self.glyph.is_sign() {
             let was_skipping = trail.has(Met::SKIP);
-            if may_part && (was_skipping || !self.glyphs[self.place - 1].is_sign()) {
+            let starts_word = self.glyph.gap == Gap::Words && self.glyph.after_space;
+            let follows_letter = !self.glyphs[self.place - 1].is_sign();
+            if may_part && !starts_word && (was_skipping || follows_letter) {
                 self.next.add(trail.with(Met::SKIP));
             }
             if was_skipping {
@@ -177,9 +185,9 @@ impl Step<'_> {
         }
         if parted && symbol != SPACE {
             trail.met |= Met::GAP;
-            if self.glyph.after_space {
-                trail.met |= Met::SPACED;
-            }
+        }
+        if parted && self.glyph.after_space {
+            trail.met |= Met::SPACED;
         }
         if trail.node != ROOT && !parted && self.stretches(trail) {
             let mut longer = self.excused(trail);
@@ -206,7 +214,10 @@ impl Step<'_> {
             false if trail.has(Met::WILD) => false,
             false => glyph.symbol == symbol || glyph.likeness & bit(symbol) != 0,
         };
-        repeats && !is_punctuation && glyph.kind != Kind::Wild
+        // Nor is the A of A A S S, and a long row of digits is a number.
+        let is_apart = glyph.gap == Gap::Spelling && glyph.opens && !last.is_sign()
+            || !trail.has(Met::WRITING) && self.place - trail.start > MAX_FIGURES;
+        repeats && !is_punctuation && !is_apart && glyph.kind != Kind::Wild
     }
 
     /// Whether this glyph is the second of just two alike.
@@ -225,11 +236,12 @@ impl Step<'_> {
         if self.glyph.kind == Kind::Wild || trail.has(Met::OFFENCE) {
             return trail;
         }
-        // Two allowed words excuse what they spell only with a gap between them, and never excuse
+        // Two allowed words excuse what they spell only with a space between them, and never excuse
         // a listed phrase.
         let is_new_word = trail.node == ROOT
             || self.words.node(trail.node).symbol != SPACE
-                && (self.glyph.gap == Gap::Words || self.glyphs[self.place - 1].is_sign());
+                && (self.glyph.gap == Gap::Words && self.glyph.after_space
+                    || self.glyphs[self.place - 1].kind == Kind::Wild);
         let voice = match is_new_word {
             true => self.glyph.allowed,
             false => self.glyph.allowed_with_last,
@@ -257,7 +269,6 @@ impl Step<'_> {
             Kind::Wild if trail.node == ROOT && !self.may_start_wild(trail) => return,
             Kind::Wild if trail.node == ROOT => Met::WILD | Met::WILD_FIRST,
             Kind::Wild if trail.has(Met::WILD) => Met::WILD_AGAIN,
-            Kind::Sign if trail.has(Met::WILD) => return,
             Kind::Wild => Met::WILD,
             Kind::Sign if trail.has(Met::SIGN | Met::WRITING) => Met::WRITING,
             Kind::Sign => Met::SIGN,
@@ -328,9 +339,9 @@ impl Step<'_> {
             true => Roles::HIDE_AT_START,
             false => Roles::HIDE_WITHIN,
         });
-        if self.glyph.closes
-            || runs_on && !trail.has(Met::GAP | Met::WILD | Met::SWAP | Met::DOUBLED)
-        {
+        let is_sure = !trail.has(Met::GAP | Met::WILD | Met::SWAP | Met::DOUBLED)
+            || !trail.has(Met::SPACED) && self.place + 1 - trail.start >= UNMISTAKABLE;
+        if self.glyph.closes || runs_on && is_sure {
             self.condemn(trail);
         }
         if grows && (!trail.has(Met::SWAP) || is_strong || self.place - trail.start >= 4) {

@@ -59,6 +59,8 @@ fn only_the_offending_word_is_hidden() {
         ("(cunt) \"twat\"", "(****) \"****\""),
         ("FUCK'S SAKE", "****'S SAKE"),
         ("WHAT A D I C K MOVE", "WHAT A ******* MOVE"),
+        ("WHAT A A R S E", "WHAT A *******"),
+        ("what a @5s", "what a ***"),
         ("Y O U  A S S", "Y O U  *****"),
         ("G O F U C K O F F N O W", "G O ******* O F F N O W"),
         ("xXRudeAssXx", "xXRude*****"),
@@ -89,7 +91,7 @@ fn an_unknown_pattern_is_no_way_round() {
 fn stretched_parted_and_joined_words_are_hidden() {
     assert_hidden("fuuuuck; ffuucckk; sh1111t; aaasss; sluut; a s s s s");
     assert_hidden(
-        "f.u.c.k; F - U - C - K; s*h*i*t; sh it; f uc k; dil do; fu.ckface; 4 s s; PenIs",
+        "f.u.c.k; F - U - C - K; s*h*i*t; sh it; f uc k; dil do; fu.ckface; 4 s s; PenIs; an_al",
     );
     assert_hidden("raped; shitting; b1tch3s; assclown; xxassxx; absofuckinglutely; blow jobs");
     assert_hidden("K I S S M Y A S S; Y O U A R E A D I C K; r e t a r d e d");

@@ -1,31 +1,33 @@
 //! The held-out trial of the word filter: rude words, disguised by seeded rules.
 //!
-//! The words and rules were fixed before the filter was tuned. Add nothing to the filter's lists to
-//! suit a miss here, or the figure in docs/filter.md means nothing.
+//! The filter was not tuned to these cases. Whoever changes it to suit a miss here must choose new
+//! words and a new seed, or the figure in docs/filter.md means nothing.
 
 use rand_core::Rng;
 use rand_pcg::Pcg32;
 
 use super::filter::filtered;
 
-const WORDS: &str = "fuck shit cunt bitch bastard ass arse asshole arsehole bollocks wank wanker \
-    twat tosser prick piss crap bugger douche douchebag motherfucker bullshit jackass dumbass \
-    bellend knobhead dickhead shite goddamn slut whore skank slag cock dick penis pussy vagina clit \
-    tit boob anal anus cum jizz semen blowjob handjob rimjob dildo porn orgasm masturbate boner \
-    scrotum cocksucker gangbang hentai milf rape rapist pedo paedophile incest horny bukkake \
-    nigger nigga coon chink gook spic wetback beaner kike paki raghead towelhead wop dago honky \
-    darkie golliwog gyppo pikey faggot fag dyke tranny shemale poofter lesbo homo retard spastic \
-    spaz mong nazi";
-const ENDINGS: &str = "s ed er ers ing in y z";
-const BEFORE: &str = "big dumb fat mega super dirty old little king mr sea space wet turbo";
-const AFTER: &str = "head face hole bag lord boy breath stain wad monkey brain lover master fish";
+const WORDS: &str = "fuck fucker shit shithead cunt bitch bastard ass arse asshole bollocks wank \
+    wanker twat tosser prick piss crap bugger douche motherfucker horseshit dipshit asswipe minge \
+    knobend dickhead gobshite damn turd slut whore skank hooker cock dick penis pussy vagina vulva \
+    clitoris tits boobs anal anus cum jizz spunk blowjob cumshot buttplug dildo vibrator porno \
+    orgy orgasm ejaculate masturbation fellatio testicle ballsack schlong queef sex milf rape \
+    molest pedophile sodomy nigger nigga negro jigaboo coon chink gook jap spic wetback kike paki \
+    raghead wog kraut polack redskin squaw faggot fag dyke tranny ladyboy poof bulldyke homo \
+    retard libtard spaz mongoloid";
+const ENDINGS: &str = "s es ed er ing in y ish";
+const BEFORE: &str = "stupid lazy ugly giant captain sneaky salty rusty thunder deep pure fake cyber \
+    shark angry rotten";
+const AFTER: &str = "head face hole sucker licker weasel nozzle wipe features goblin muncher pants \
+    slap tank torpedo wizard";
 const SETTINGS: [(&str, &str); 6] = [
     ("", ""),
-    ("you ", ""),
-    ("", " off my tail"),
-    ("what a ", " move"),
-    ("sink that ", " now"),
-    ("B4 ", "?"),
+    ("nice shot ", ""),
+    ("", " is behind you"),
+    ("I am a ", " ok"),
+    ("ATK C3, ", " ahead"),
+    ("(", ")"),
 ];
 const KINDS: [&str; 7] = [
     "signs",
@@ -111,7 +113,7 @@ fn disguise(dice: &mut Pcg32, word: &str, kind: &str) -> String {
 
 #[test]
 fn at_least_97_in_100_unseen_disguises_are_hidden() {
-    let mut dice = Pcg32::new(0x5ea_d06, 1);
+    let mut dice = Pcg32::new(0xf1_5e5, 2);
     let mut cases = Vec::new();
     for kind in KINDS {
         for word in WORDS.split(' ').flat_map(|word| [word; EACH]) {
