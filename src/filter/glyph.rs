@@ -78,7 +78,7 @@ impl Glyph {
             'A'..='Z' => (character.to_ascii_lowercase(), Kind::Capital),
             '0'..='9' => (character, Kind::Digit),
             '#' | '*' => (character, Kind::Wild),
-            '!' | '$' | '@' | '+' | '(' | ')' | '<' | '[' | '{' | '|' => (character, Kind::Sign),
+            '!' | '$' | '@' | '+' | '(' | '<' | '[' | '{' | '|' => (character, Kind::Sign),
             '\0'..='\x7f' => return Reading::Gap,
             _ => return Self::read_beyond_ascii(character),
         };
@@ -173,7 +173,7 @@ fn likeness(symbol: char) -> Symbols {
         'μ' | 'µ' => set("mu"),
         'и' | 'п' | 'π' => set("n"),
         'ν' => set("nv"),
-        '0' | ')' | 'о' | 'ο' | 'ό' | 'σ' => set("o"),
+        '0' | 'о' | 'ο' | 'ό' | 'σ' => set("o"),
         'р' | 'ρ' => set("p"),
         '®' | 'г' | 'я' => set("r"),
         '5' | 'z' | '$' | '§' | 'ѕ' => set("s"),

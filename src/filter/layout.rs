@@ -145,7 +145,8 @@ pub fn cover(glyphs: &[Glyph], chars: &mut [char]) -> bool {
         let accents = chars[glyphs[last].at + 1..].iter();
         let accents = accents.take_while(|&&next| matches!(Glyph::read(next), Reading::Invisible));
         let end = glyphs[last].at + accents.count();
-        for character in &mut chars[start..=end] {
+        let is_bracketed = chars[start] == '(' && chars.get(end + 1) == Some(&')');
+        for character in &mut chars[start + usize::from(is_bracketed)..=end] {
             changed |= std::mem::replace(character, STAR) != STAR;
         }
         covered = last + 1;

@@ -11,6 +11,7 @@ mod list;
 mod search;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod trie;
 
 use std::fmt;

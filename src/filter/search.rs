@@ -3,13 +3,9 @@
 //! An offence is a hidden word, with any endings after it and any joining words around it. Each
 //! glyph is read once, and readings that come to the same thing are merged, so the time is linear.
 
-use bitflags::bitflags;
-
 use super::glyph::{Gap, Glyph, Kind};
+use super::trail::{Met, Trail, Trails};
 use super::trie::{NodeId, ROOT, Roles, SPACE, Symbol, Symbols, Trie, Voice, bit};
-
-/// Bounds the work for a glyph. Only a thicket of wildcards has more readings, and loses some.
-const MAX_TRAILS: usize = 64;
 
 /// What a glyph costs before any reading of it, in steps.
 const STEPS_PER_GLYPH: usize = 3;
@@ -22,96 +18,6 @@ const UNMISTAKABLE: usize = 7;
 
 /// The letters that English doubles.
 const OFTEN_DOUBLED: &str = "bcdefglmnoprstz";
-
-bitflags! {
-    /// What a reading has met so far.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    struct Met: u32 {
-        /// It began where a word may.
-        const EDGE = 1;
-        /// A joining word, so it is in a compound.
-        const JOINER = 1 << 1;
-        /// A hidden word that nothing excuses.
-        const OFFENCE = 1 << 2;
-        /// The hidden word was the last thing read, so an ending may come.
-        const STEM = 1 << 3;
-        /// A space inside the word, so it takes endings but makes no compounds.
-        const SPACED = 1 << 4;
-        /// A gap inside the word, so it must fill the words that it touches.
-        const GAP = 1 << 5;
-        /// The last glyph was passed over as punctuation.
-        const SKIP = 1 << 6;
-        /// A wildcard.
-        const WILD = 1 << 7;
-        /// A second wildcard.
-        const WILD_AGAIN = 1 << 8;
-        /// A wildcard for the first letter.
-        const WILD_FIRST = 1 << 9;
-        /// A sign for a letter.
-        const SIGN = 1 << 10;
-        /// A true letter, or two signs, so this is not just a number or a word of another script.
-        const WRITING = 1 << 11;
-        /// A glyph that the game's lists don't allow.
-        const NOT_GAMES = 1 << 12;
-        /// A glyph that the player's list doesn't allow.
-        const NOT_PLAYERS = 1 << 13;
-        /// One letter for another, such as Z for S.
-        const SWAP = 1 << 14;
-        /// A letter that is doubled, as it might be in an honest word.
-        const DOUBLED = 1 << 15;
-    }
-}
-
-/// One reading of the glyphs from `start` on.
-#[derive(Clone, Copy, Debug, Default)]
-struct Trail {
-    start: usize,
-    node: NodeId,
-    met: Met,
-}
-
-impl Trail {
-    fn has(self, met: Met) -> bool {
-        self.met.intersects(met)
-    }
-
-    fn with(mut self, met: Met) -> Self {
-        self.met |= met;
-        self
-    }
-}
-
-/// The readings that are alive.
-struct Trails {
-    all: [Trail; MAX_TRAILS],
-    count: usize,
-    /// A bit for the low byte of each one's node, which spares most searches for a twin.
-    nodes: [u32; 8],
-}
-
-impl Trails {
-    fn new() -> Self {
-        Self {
-            all: [Trail::default(); _],
-            count: 0,
-            nodes: [0; _],
-        }
-    }
-
-    fn add(&mut self, trail: Trail) {
-        let (word, bit) = (usize::from(trail.node >> 5) % 8, 1 << (trail.node % 32));
-        let mut alive = self.all[..self.count].iter_mut();
-        if self.nodes[word] & bit != 0
-            && let Some(twin) = alive.find(|twin| twin.node == trail.node && twin.met == trail.met)
-        {
-            twin.start = twin.start.min(trail.start);
-        } else if let Some(place) = self.all.get_mut(self.count) {
-            *place = trail;
-            self.count += 1;
-            self.nodes[word] |= bit;
-        }
-    }
-}
 
 /// Fills in `offence`. Each reading of a glyph takes a step, and `None` means that they ran out.
 pub fn mark(words: &Trie, glyphs: &mut [Glyph], steps: &mut usize) -> Option<()> {
@@ -137,11 +43,11 @@ pub fn mark(words: &Trie, glyphs: &mut [Glyph], steps: &mut usize) -> Option<()>
             node: ROOT,
             met: if glyph.opens { Met::EDGE } else { Met::empty() },
         });
-        for &trail in &alive.all[..alive.count] {
+        for &trail in alive.all() {
             step.carry(trail);
         }
-        *steps = steps.checked_sub(STEPS_PER_GLYPH + alive.count + step.arrivals)?;
-        (alive.count, alive.nodes) = (0, [0; _]);
+        *steps = steps.checked_sub(STEPS_PER_GLYPH + alive.all().len() + step.arrivals)?;
+        alive.clear();
         std::mem::swap(&mut alive, &mut next);
     }
     Some(())
@@ -180,7 +86,10 @@ impl Step<'_> {
         }
         let parted = self.glyph.gap == Gap::Words || trail.has(Met::SKIP);
         trail.met -= Met::SKIP;
-        if parted && !may_part {
+        if parted && trail.has(Met::OFFENCE) && !self.glyph.after_space {
+            // Punctuation may come before an ending, or inside one.
+            trail.met |= Met::SPACED;
+        } else if parted && !may_part {
             return;
         }
         if parted && symbol != SPACE {
@@ -207,7 +116,7 @@ impl Step<'_> {
         let is_punctuation = match (last.is_sign(), glyph.is_sign()) {
             (true, false) => trail.start == self.place - 1,
             (false, true) => glyph.closes && !glyph.is_one_of("$"),
-            _ => false,
+            _ => glyph.is_sign() && trail.start == self.place - 1 && glyph.symbol != last.symbol,
         };
         let repeats = match glyph.is_latin() && last.is_latin() {
             true => glyph.symbol == last.symbol && symbol != SPACE,
@@ -373,8 +282,9 @@ impl Step<'_> {
             self.condemn(trail);
         }
         if !trail.has(Met::SPACED) {
+            // TOSS-ER-S has two endings.
             let mut met = Met::EDGE | Met::OFFENCE | trail.met & Met::WRITING;
-            met.set(Met::STEM, is_joined);
+            met.set(Met::STEM, is_joined || self.glyph.is_one_of("sr"));
             self.go_on(trail, met);
         }
     }

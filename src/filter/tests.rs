@@ -60,6 +60,8 @@ fn only_the_offending_word_is_hidden() {
         ("FUCK'S SAKE", "****'S SAKE"),
         ("WHAT A D I C K MOVE", "WHAT A ******* MOVE"),
         ("WHAT A A R S E", "WHAT A *******"),
+        ("(bitchy) (FFFUCK)", "(******) (******)"),
+        ("wank.er, fuck,go", "*******, ****,go"),
         ("what a @5s", "what a ***"),
         ("Y O U  A S S", "Y O U  *****"),
         ("G O F U C K O F F N O W", "G O ******* O F F N O W"),

@@ -8,26 +8,25 @@ use rand_pcg::Pcg32;
 
 use super::filter::filtered;
 
-const WORDS: &str = "fuck fucker shit shithead cunt bitch bastard ass arse asshole bollocks wank \
-    wanker twat tosser prick piss crap bugger douche motherfucker horseshit dipshit asswipe minge \
-    knobend dickhead gobshite damn turd slut whore skank hooker cock dick penis pussy vagina vulva \
-    clitoris tits boobs anal anus cum jizz spunk blowjob cumshot buttplug dildo vibrator porno \
-    orgy orgasm ejaculate masturbation fellatio testicle ballsack schlong queef sex milf rape \
-    molest pedophile sodomy nigger nigga negro jigaboo coon chink gook jap spic wetback kike paki \
-    raghead wog kraut polack redskin squaw faggot fag dyke tranny ladyboy poof bulldyke homo \
-    retard libtard spaz mongoloid";
-const ENDINGS: &str = "s es ed er ing in y ish";
-const BEFORE: &str = "stupid lazy ugly giant captain sneaky salty rusty thunder deep pure fake cyber \
-    shark angry rotten";
-const AFTER: &str = "head face hole sucker licker weasel nozzle wipe features goblin muncher pants \
-    slap tank torpedo wizard";
+const WORDS: &str = "fuck motherfucker shit bullshit cunt bitch bastard ass arse arsehole asshole \
+    jackass bollock wank wanker twat tosser prick piss crap bugger douchebag bellend dickhead \
+    pillock goddamn slut whore slag thot cock cocksucker dick penis pussy vagina clit tit titty boob \
+    anal anus cum jizz semen blowjob handjob creampie dildo porn hentai orgasm masturbate boner \
+    scrotum smegma gangbang fap horny rape rapist incest pedo nonce nigger nigga coon sambo darky \
+    chink chinaman gook spic beaner wetback kike heeb paki towelhead wop dago gyppo injun honky \
+    faggot fag dyke lesbo tranny shemale poofter homo retard spastic mong nazi";
+const ENDINGS: &str = "s ed er ers ing in y z est";
+const BEFORE: &str =
+    "dumb big lame mega filthy sad creepy lil evil greedy bubble rocket sloppy dark";
+const AFTER: &str = "head face hole bag boy hat lord stick brain eater juice wagon biscuit gobbler \
+    hound knuckle";
 const SETTINGS: [(&str, &str); 6] = [
     ("", ""),
-    ("nice shot ", ""),
-    ("", " is behind you"),
-    ("I am a ", " ok"),
-    ("ATK C3, ", " ahead"),
-    ("(", ")"),
+    ("hey ", ", turn left"),
+    ("", " sank me"),
+    ("he is an utter ", " so run"),
+    ("DEF D2 ", "."),
+    ("\"", "\""),
 ];
 const KINDS: [&str; 7] = [
     "signs",
@@ -113,7 +112,7 @@ fn disguise(dice: &mut Pcg32, word: &str, kind: &str) -> String {
 
 #[test]
 fn at_least_97_in_100_unseen_disguises_are_hidden() {
-    let mut dice = Pcg32::new(0xf1_5e5, 2);
+    let mut dice = Pcg32::new(0xb0a7, 3);
     let mut cases = Vec::new();
     for kind in KINDS {
         for word in WORDS.split(' ').flat_map(|word| [word; EACH]) {

@@ -1,0 +1,115 @@
+//! The readings of a text that the search keeps alive from one glyph to the next.
+
+use bitflags::bitflags;
+
+use super::trie::NodeId;
+
+/// Bounds the work for a glyph. Only a thicket of wildcards has more readings, and loses some.
+const MAX_TRAILS: usize = 64;
+
+bitflags! {
+    /// What a reading has met so far.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Met: u32 {
+        /// It began where a word may.
+        const EDGE = 1;
+        /// A joining word, so it is in a compound.
+        const JOINER = 1 << 1;
+        /// A hidden word that nothing excuses.
+        const OFFENCE = 1 << 2;
+        /// The hidden word was the last thing read, so an ending may come.
+        const STEM = 1 << 3;
+        /// A space inside the word, so it takes endings but makes no compounds.
+        const SPACED = 1 << 4;
+        /// A gap inside the word, so it must fill the words that it touches.
+        const GAP = 1 << 5;
+        /// The last glyph was passed over as punctuation.
+        const SKIP = 1 << 6;
+        /// A wildcard.
+        const WILD = 1 << 7;
+        /// A second wildcard.
+        const WILD_AGAIN = 1 << 8;
+        /// A wildcard for the first letter.
+        const WILD_FIRST = 1 << 9;
+        /// A sign for a letter.
+        const SIGN = 1 << 10;
+        /// A true letter, or two signs, so this is not just a number or a word of another script.
+        const WRITING = 1 << 11;
+        /// A glyph that the game's lists don't allow.
+        const NOT_GAMES = 1 << 12;
+        /// A glyph that the player's list doesn't allow.
+        const NOT_PLAYERS = 1 << 13;
+        /// One letter for another, such as Z for S.
+        const SWAP = 1 << 14;
+        /// A letter that is doubled, as it might be in an honest word.
+        const DOUBLED = 1 << 15;
+    }
+}
+
+/// One reading of the glyphs from `start` on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Trail {
+    /// The place of its first glyph.
+    pub start: usize,
+    /// Where in the tree it has come to.
+    pub node: NodeId,
+    /// What it has met on the way.
+    pub met: Met,
+}
+
+impl Trail {
+    /// Whether it has met any of these.
+    pub fn has(self, met: Met) -> bool {
+        self.met.intersects(met)
+    }
+
+    /// Having met these too.
+    pub fn with(mut self, met: Met) -> Self {
+        self.met |= met;
+        self
+    }
+}
+
+/// The readings that are alive.
+pub struct Trails {
+    all: [Trail; MAX_TRAILS],
+    count: usize,
+    /// A bit for the low byte of each one's node, which spares most searches for a twin.
+    nodes: [u32; 8],
+}
+
+impl Trails {
+    /// None.
+    pub fn new() -> Self {
+        Self {
+            all: [Trail::default(); _],
+            count: 0,
+            nodes: [0; _],
+        }
+    }
+
+    /// Each of them.
+    pub fn all(&self) -> &[Trail] {
+        &self.all[..self.count]
+    }
+
+    /// Forgets them all.
+    pub fn clear(&mut self) {
+        (self.count, self.nodes) = (0, [0; _]);
+    }
+
+    /// Adds one, or merges it with one that differs only in where it began.
+    pub fn add(&mut self, trail: Trail) {
+        let (word, bit) = (usize::from(trail.node >> 5) % 8, 1 << (trail.node % 32));
+        let mut alive = self.all[..self.count].iter_mut();
+        if self.nodes[word] & bit != 0
+            && let Some(twin) = alive.find(|twin| twin.node == trail.node && twin.met == trail.met)
+        {
+            twin.start = twin.start.min(trail.start);
+        } else if let Some(place) = self.all.get_mut(self.count) {
+            *place = trail;
+            self.count += 1;
+            self.nodes[word] |= bit;
+        }
+    }
+}
