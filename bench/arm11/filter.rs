@@ -8,7 +8,7 @@ use halocline::shell::bench::Filter;
 
 use crate::{Figures, meter};
 
-/// Full messages. The last is the dearest that a search found.
+/// Full messages. The last uses up every step that the filter allows.
 const MESSAGES: [(&str, &str); 4] = [
     ("clean", "ATK B4 NOW, TWO SUBS AT THE ARCH"),
     ("rude", "SINK THAT B4STARD, HE IS A DICK."),

@@ -43,7 +43,7 @@ pub struct Glyph {
     pub kind: Kind,
     /// What comes before it.
     pub gap: Gap,
-    /// That is a space, or the apostrophe of a contraction, and not just any punctuation.
+    /// Its gap is a space, or the apostrophe of a contraction, and not just any punctuation.
     pub after_space: bool,
     /// A word may start with it.
     pub opens: bool,
@@ -82,7 +82,7 @@ impl Glyph {
             '\0'..='\x7f' => return Reading::Gap,
             _ => return Self::read_beyond_ascii(character),
         };
-        Self::new(symbol, kind)
+        Self::reading(symbol, kind)
     }
 
     fn read_beyond_ascii(character: char) -> Reading {
@@ -101,20 +101,22 @@ impl Glyph {
             0x1d400..=0x1d6a3 => nth(b'a', (code - 0x1d400) % 26),
             0x1f130..=0x1f189 if (code - 0x1f130) % 32 < 26 => nth(b'a', (code - 0x1f130) % 32),
             0x1f1e6..=0x1f1ff => nth(b'a', code - 0x1f1e6),
-            _ if "¡¢£¥§©®€†×".contains(character) => Self::new(character, Kind::Sign),
+            _ if "¡¢£¥§©®€†×".contains(character) => {
+                Self::reading(character, Kind::Sign)
+            }
             0..=0xffff if character.is_alphanumeric() => {
                 let small = character.to_lowercase().next().unwrap_or(character);
                 let kind = match small == character {
                     true => Kind::Small,
                     false => Kind::Capital,
                 };
-                Self::new(unaccented(small), kind)
+                Self::reading(unaccented(small), kind)
             }
             _ => Reading::Gap,
         }
     }
 
-    fn new(symbol: char, kind: Kind) -> Reading {
+    fn reading(symbol: char, kind: Kind) -> Reading {
         Reading::Glyph(Self {
             symbol: symbol as Symbol,
             likeness: likeness(symbol),
