@@ -185,7 +185,7 @@ pub fn names(
         let at = friend.boat.position + Vec3::Y * 3.8;
         let alpha = ramp(at.distance(lens.position), NAME_SHOWN_M, NAME_SHOWN_M * 0.8);
         if let Some((pixel, name)) = on_screen(lens, at).filter(|_| alpha > 0.0).zip(name(seat)) {
-            let style = Type::new(AIR.with_alpha(0.85 * alpha)).centred().shadowed();
+            let style = Type::new(IVORY.with_alpha(alpha)).centred().shadowed();
             sheet.text(pixel - Vec2::Y * 13.0, style, name);
         }
     }
