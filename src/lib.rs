@@ -19,6 +19,7 @@
 //! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
 //! | `classroom` | The morse school: its lessons, and how an answer is judged |
+//! | `salvage` | The Salvager: floors, what changes in them by night, and the theft |
 //! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
 //! | `net` | Rooms, hosts, and a guest's copy of a match |
 //! | `contest` | Four against four: its modes, who has each seat, and the bots' wireless |
@@ -57,6 +58,7 @@ mod net;
 mod options;
 mod profile;
 mod report;
+mod salvage;
 mod save;
 mod school;
 mod screens;

@@ -1,0 +1,146 @@
+//! What may be changed about an object by night, and what each effect does.
+
+use glam::{Affine3A, Quat, Vec3};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::content::{Count, Within};
+use crate::maths::rotation;
+
+/// A change that a room may buy.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// The object that it belongs to, among its room's.
+    pub owner: usize,
+    /// What it takes from the budget. What is plainer to see costs more.
+    pub cost: u32,
+    /// What it does, all together.
+    pub effects: Vec<Effect>,
+    /// A bit for each of its room's differences that could undo or hide it, its own among them.
+    pub(super) clashes: u64,
+    /// Whether it does anything to something solid.
+    pub(super) moves_solids: bool,
+    /// The byte of its file where it is written.
+    pub(super) place: usize,
+}
+
+/// One thing done to one object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Effect {
+    /// The object, among its room's.
+    pub target: usize,
+    /// What is done to it.
+    pub action: Action,
+}
+
+/// What an effect does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    /// Moves it, in the frame that it stands in.
+    Offset(Vec3),
+    /// Turns it about its own axes, in degrees.
+    Rotate(Vec3),
+    /// Stretches it along its own axes.
+    Scale(Vec3),
+    /// Makes it appear.
+    Enable,
+    /// Takes it away.
+    Disable,
+}
+
+/// How an object stands, in its room's frame or that of the object that it is on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pose {
+    pub at: Vec3,
+    pub turn: Quat,
+    pub scale: Vec3,
+    pub enabled: bool,
+}
+
+impl Pose {
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::Offset(by) => self.at += by,
+            Action::Rotate(degrees) => self.turn *= turn(degrees),
+            Action::Scale(by) => self.scale *= by,
+            Action::Enable => self.enabled = true,
+            Action::Disable => self.enabled = false,
+        }
+    }
+
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.turn, self.at)
+    }
+}
+
+/// A turn about z, then x, then y.
+pub(super) fn turn(degrees: Vec3) -> Quat {
+    let about = |axis: Vec3| rotation(axis, degrees.dot(axis).to_radians());
+    about(Vec3::Y) * about(Vec3::X) * about(Vec3::Z)
+}
+
+pub(super) type Metres = [Within<-6, 6>; 3];
+pub(super) type Degrees = [Within<-360, 360>; 3];
+
+pub(super) fn vector<const LOW: i32, const HIGH: i32>(numbers: [Within<LOW, HIGH>; 3]) -> Vec3 {
+    Vec3::from_array(numbers.map(|number| *number))
+}
+
+/// A stretch along each axis. One of 0 would leave nothing to draw or to walk round.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "[f32; 3]")]
+pub(super) struct Stretch(pub Vec3);
+
+impl TryFrom<[f32; 3]> for Stretch {
+    type Error = String;
+
+    fn try_from(numbers: [f32; 3]) -> Result<Self, String> {
+        match numbers
+            .iter()
+            .find(|number| !(0.05..=20.0).contains(*number))
+        {
+            Some(number) => Err(format!("{number} is not from 0.05 to 20")),
+            None => Ok(Self(numbers.into())),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenDifference {
+    pub cost: Spanned<Count<1, 100>>,
+    pub effects: Vec<Spanned<WrittenEffect>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenEffect {
+    offset: Option<Metres>,
+    rotate: Option<Degrees>,
+    scale: Option<Stretch>,
+    enable: Option<String>,
+    disable: Option<String>,
+    on: Option<String>,
+}
+
+impl WrittenEffect {
+    /// What it does, and the name of what it does it to.
+    pub fn meaning(&self) -> Result<(Action, &str), &'static str> {
+        let on = self.on.as_deref().unwrap_or("self");
+        let meanings = [
+            self.offset.map(|by| (Action::Offset(vector(by)), on)),
+            self.rotate.map(|by| (Action::Rotate(vector(by)), on)),
+            self.scale.map(|by| (Action::Scale(by.0), on)),
+            self.enable.as_deref().map(|name| (Action::Enable, name)),
+            self.disable.as_deref().map(|name| (Action::Disable, name)),
+        ];
+        let mut meanings = meanings.into_iter().flatten();
+        match (meanings.next(), meanings.next()) {
+            (Some((Action::Enable | Action::Disable, _)), None) if self.on.is_some() => {
+                Err("`enable` and `disable` name their object, and take no `on`")
+            }
+            (Some(meaning), None) => Ok(meaning),
+            _ => Err("an effect is one of `offset`, `rotate`, `scale`, `enable` and `disable`"),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A night on a floor: which room is marked, and what it spends its budget on.
+
+use serde::Serialize;
+
+use super::fairness::obstruction;
+use super::plan::shuffle;
+use super::{Action, Boarding, Difference, Dressing, Effect, Floor, Plan, RoomKind, Stores};
+use crate::content::{Mistake, Storage};
+use crate::maths::Dice;
+
+/// One night on a floor.
+#[derive(Clone, Debug)]
+pub struct Night {
+    /// The room where things have changed.
+    pub marked_room: usize,
+    /// What it had to spend.
+    pub budget: u32,
+    /// What it bought.
+    pub changes: Vec<Change>,
+    /// The floor with those changes.
+    pub dressing: Dressing,
+    dice: Dice,
+}
+
+/// A difference that was bought.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    /// Its room.
+    pub room: usize,
+    /// The object that it belongs to, among the floor's.
+    pub object: usize,
+    /// What it cost.
+    pub cost: u32,
+    /// What it did. Their targets are among the floor's objects.
+    pub effects: Vec<Effect>,
+}
+
+impl Night {
+    /// A floor's first night.
+    pub fn draw(floor: &Floor) -> Self {
+        let mut dice = Dice::new(floor.plan.seed, "nights");
+        Self::mark(floor, dice.below(floor.rooms.len()), dice)
+    }
+
+    /// The night after being caught in this one. Another room is marked.
+    pub fn redraw(&self, floor: &Floor) -> Self {
+        let mut dice = self.dice.clone();
+        let other = dice.below(floor.rooms.len() - 1);
+        Self::mark(floor, other + usize::from(other >= self.marked_room), dice)
+    }
+
+    fn mark(floor: &Floor, marked_room: usize, mut dice: Dice) -> Self {
+        let room = &floor.rooms[marked_room];
+        let taken = spend(&room.kind, &floor.plan, &mut dice);
+        let first = room.objects.start;
+        let change = |(_, difference): (usize, &Difference)| Change {
+            room: marked_room,
+            object: first + difference.owner,
+            cost: difference.cost,
+            effects: difference
+                .effects
+                .iter()
+                .map(|&it| Effect {
+                    target: first + it.target,
+                    ..it
+                })
+                .collect(),
+        };
+        let differences = room.kind.differences.iter().enumerate();
+        Self {
+            marked_room,
+            budget: floor.plan.budget,
+            changes: differences
+                .filter(|(index, _)| taken >> index & 1 == 1)
+                .map(change)
+                .collect(),
+            dressing: floor.dressing_with(marked_room, taken),
+            dice,
+        }
+    }
+}
+
+/// Buys differences in any order until none is left that the room can afford, and sets a bit for each.
+fn spend(kind: &RoomKind, plan: &Plan, dice: &mut Dice) -> u64 {
+    let mut offers: Vec<_> = kind.differences.iter().enumerate().collect();
+    shuffle(&mut offers, dice);
+    let (mut taken, mut left) = (0, plan.budget);
+    for (index, difference) in offers {
+        let with = taken | 1 << index;
+        if difference.cost <= left.min(plan.dearest)
+            && difference.clashes & taken == 0
+            && !(difference.moves_solids && obstruction(kind, with).is_some())
+        {
+            (taken, left) = (with, left - difference.cost);
+        }
+    }
+    taken
+}
+
+/// A floor's first night, as the report gives it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FloorReport {
+    rooms: usize,
+    marked_room: usize,
+    budget: u32,
+    changes: Vec<ChangeReport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct ChangeReport {
+    room: usize,
+    object: String,
+    cost: u32,
+    effects: Vec<serde_json::Value>,
+}
+
+impl FloorReport {
+    /// One for each floor that a deck file lists, in the game with this seed. It reads what the stores lack.
+    pub fn all(
+        boarding: &Boarding,
+        seed: u64,
+        stores: &mut Stores,
+        storage: &dyn Storage,
+    ) -> Result<Vec<Self>, Mistake> {
+        let plans = (0..boarding.floor_count()).filter_map(|depth| boarding.plan(depth, seed));
+        plans
+            .map(|plan| {
+                stores.read_all(storage, &plan)?;
+                Ok(Self::of(&Floor::lay_out(stores, &plan)?))
+            })
+            .collect()
+    }
+
+    /// One floor's.
+    pub fn of(floor: &Floor) -> Self {
+        let night = Night::draw(floor);
+        // As a room's file writes it. By way of text, 0.1 stays 0.1 as an `f64`.
+        let written = |effect: &Effect| {
+            let name = &floor.objects[effect.target].name;
+            let (key, by) = match effect.action {
+                Action::Enable => return serde_json::json!({ "enable": name }),
+                Action::Disable => return serde_json::json!({ "disable": name }),
+                Action::Offset(by) => ("offset", by),
+                Action::Rotate(by) => ("rotate", by),
+                Action::Scale(by) => ("scale", by),
+            };
+            let by = by
+                .to_array()
+                .map(|number| number.to_string().parse::<f64>().ok());
+            serde_json::json!({ key: by, "on": name })
+        };
+        let change = |change: &Change| ChangeReport {
+            room: change.room,
+            object: floor.objects[change.object].name.clone(),
+            cost: change.cost,
+            effects: change.effects.iter().map(written).collect(),
+        };
+        Self {
+            rooms: floor.rooms.len(),
+            marked_room: night.marked_room,
+            budget: night.budget,
+            changes: night.changes.iter().map(change).collect(),
+        }
+    }
+}

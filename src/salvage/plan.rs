@@ -1,0 +1,213 @@
+//! A submarine to be robbed, as in `romfs/decks/`, and the plan of each of its floors.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::measures::MOST_ROOMS;
+use super::room::PASSAGE;
+use crate::content::{Count, Mistake, Storage, TextFile, Version, Within, parse, romfs_text};
+use crate::maths::{Dice, Digest};
+
+const FEWEST_ROOMS: usize = 4;
+const MOST_FLOORS: usize = 32;
+
+/// A submarine, its story and its floors.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Boarding {
+    #[serde(rename = "version")]
+    _version: Version,
+    /// What the player sees it called.
+    pub name: String,
+    /// A line about the job.
+    pub summary: String,
+    /// Its model, seen from outside.
+    pub boat: String,
+    /// The sea outside.
+    pub map: String,
+    /// The prop in its strongbox.
+    pub prize: String,
+    /// What is said before the inspection.
+    #[serde(default)]
+    pub opening: Vec<Line>,
+    /// What is said between the inspection and the night.
+    #[serde(default)]
+    pub dusk: Vec<Line>,
+    /// What is said once the prize is taken.
+    #[serde(default)]
+    pub ending: Vec<Line>,
+    /// What picks the layouts, unless it is endless.
+    #[serde(default)]
+    seed: u32,
+    /// The kinds of room that an endless one's floors pick from.
+    #[serde(default)]
+    pub(super) pool: Vec<Spanned<String>>,
+    #[serde(rename = "floor")]
+    pub(super) floors: Vec<WrittenFloor>,
+}
+
+/// Something said. A file writes it as `"Speaker: words"`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Line {
+    /// Who says it.
+    pub speaker: String,
+    /// What they say.
+    pub words: String,
+}
+
+impl TryFrom<String> for Line {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let (speaker, words) = text
+            .split_once(": ")
+            .ok_or("write a line as \"Speaker: words\"")?;
+        Ok(Self {
+            speaker: speaker.into(),
+            words: words.into(),
+        })
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenFloor {
+    name: Option<String>,
+    #[serde(default)]
+    pub rooms: Vec<Spanned<String>>,
+    pick: Option<Count<FEWEST_ROOMS, MOST_ROOMS>>,
+    pub budget: Spanned<Count<1, 1000>>,
+    pub dearest: Count<1, 100>,
+    guards: Count<1, MOST_ROOMS>,
+    pace_m_per_s: Within<0, 3>,
+}
+
+/// What one floor is to be, in one game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// What the player sees it called.
+    pub name: String,
+    /// How many floors are above it.
+    pub depth: usize,
+    /// The kind of each room, in no order.
+    pub rooms: Vec<String>,
+    /// What its marked room has to spend.
+    pub budget: u32,
+    /// No difference that costs more is used.
+    pub dearest: u32,
+    /// How many guards patrol it.
+    pub guards: usize,
+    /// How fast they walk their rounds.
+    pub pace_m_per_s: f32,
+    /// The prop in its strongbox, on a last floor. Any other has a hatch.
+    pub prize: Option<String>,
+    /// What its nights follow from. It is another for each floor and each game's seed.
+    pub seed: u64,
+    /// What its layout follows from.
+    pub(super) layout_seed: u64,
+}
+
+impl Boarding {
+    /// Reads `romfs/decks/NAME.toml`.
+    pub fn load(storage: &dyn Storage, name: &str) -> Result<Self, Mistake> {
+        Self::parse(&romfs_text(storage, &format!("decks/{name}.toml"))?)
+    }
+
+    /// Reads a deck file.
+    pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
+        let boarding: Self = parse(file)?;
+        if !(1..=MOST_FLOORS).contains(&boarding.floors.len()) {
+            let place = boarding
+                .floors
+                .get(MOST_FLOORS)
+                .map_or(0, |it| it.budget.span().start);
+            let cause = format!("a deck file has from 1 to {MOST_FLOORS} floors");
+            return Err(file.mistake_at(place, cause));
+        }
+        for floor in &boarding.floors {
+            let pool = boarding.pool.len();
+            let cause = match (floor.pick, floor.rooms.len()) {
+                (None, FEWEST_ROOMS..=MOST_ROOMS) if pool == 0 => continue,
+                (Some(pick), 0) if *pick <= pool => continue,
+                (Some(pick), 0) => format!("a `pool` of {pool} is too few to pick {} from", *pick),
+                _ if pool > 0 => "with a `pool`, a floor has `pick` and no `rooms`".into(),
+                _ => format!(
+                    "a floor has from {FEWEST_ROOMS} to {MOST_ROOMS} `rooms`, and no `pick`"
+                ),
+            };
+            let place = floor
+                .rooms
+                .first()
+                .map_or(floor.budget.span(), Spanned::span);
+            return Err(file.mistake_at(place.start, cause));
+        }
+        if let Some(slow) = boarding
+            .floors
+            .iter()
+            .find(|floor| *floor.pace_m_per_s < 0.3)
+        {
+            let cause = "this floor's `pace_m_per_s` is not from 0.3 to 3";
+            return Err(file.mistake_at(slow.budget.span().start, cause));
+        }
+        let kinds = boarding.floors.iter().flat_map(|floor| &floor.rooms);
+        if let Some(kind) = kinds
+            .chain(&boarding.pool)
+            .find(|kind| kind.get_ref() == PASSAGE)
+        {
+            return Err(file.mistake_at(kind.span().start, "the passage is not a room"));
+        }
+        Ok(boarding)
+    }
+
+    /// Whether its floors go on for ever, laid out from the game's seed.
+    pub fn is_endless(&self) -> bool {
+        !self.pool.is_empty()
+    }
+
+    /// How many floors its file lists. An endless one goes on with more like the last.
+    pub fn floor_count(&self) -> usize {
+        self.floors.len()
+    }
+
+    /// The plan of the floor that has `depth` others above it, in the game with this seed.
+    pub fn plan(&self, depth: usize, seed: u64) -> Option<Plan> {
+        let endless = self.is_endless();
+        let written = self
+            .floors
+            .get(depth)
+            .or(self.floors.last().filter(|_| endless))?;
+        let mix = |seed: u64| {
+            let mut digest = Digest::default();
+            digest.bytes(&seed.to_le_bytes());
+            digest.number(self.seed);
+            digest.number(depth as u32);
+            digest.finish()
+        };
+        let mut rooms: Vec<_> = written.rooms.iter().chain(&self.pool).collect();
+        if let Some(pick) = written.pick {
+            shuffle(&mut rooms, &mut Dice::new(mix(seed), "rooms"));
+            rooms.truncate(*pick);
+        }
+        let name = written.name.clone().filter(|_| depth < self.floors.len());
+        Some(Plan {
+            name: name.unwrap_or_else(|| format!("Deck {}", depth + 1)),
+            depth,
+            rooms: rooms.iter().map(|kind| kind.get_ref().clone()).collect(),
+            budget: written.budget.get_ref().0 as u32,
+            dearest: *written.dearest as u32,
+            guards: *written.guards,
+            pace_m_per_s: *written.pace_m_per_s,
+            prize: (!endless && depth + 1 == self.floors.len()).then(|| self.prize.clone()),
+            seed: mix(seed),
+            layout_seed: mix(if endless { seed } else { 0 }),
+        })
+    }
+}
+
+/// Puts things in any order, each as likely as another.
+pub(super) fn shuffle<T>(things: &mut [T], dice: &mut Dice) {
+    for last in (1..things.len()).rev() {
+        things.swap(last, dice.below(last + 1));
+    }
+}

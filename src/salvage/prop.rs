@@ -1,0 +1,196 @@
+//! A kind of thing that stands in a room, as in `romfs/props/`.
+
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Slab;
+use crate::content::model::{Part, Shape, point, ring};
+use crate::content::{Mistake, TextFile, Version, Within, parse};
+use crate::maths::rotation;
+
+const MOST_PARTS: usize = 48;
+
+/// A kind of thing. Its front is -z, and its origin is on the deck or at its fixing.
+#[derive(Debug)]
+pub struct Prop {
+    /// Its place among the props of its [`super::Stores`], counted from 0: a key for its mesh.
+    pub index: usize,
+    /// Its file's name, less `.toml`.
+    pub id: String,
+    /// What a player would call it.
+    pub name: String,
+    /// What it is made of.
+    pub parts: Vec<Part>,
+    /// Half the size of the footprint that blocks walking, in x and z.
+    pub solid: Option<Vec2>,
+    /// Whether that footprint blocks sight too.
+    pub tall: bool,
+    /// Whether the player can hide in it.
+    pub hides: bool,
+    /// What it has to do with light.
+    pub role: Option<Role>,
+    /// The box that its parts fit in.
+    pub extent: Extent,
+}
+
+/// What a prop has to do with light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// Its glass shows the sea.
+    Window,
+    /// It is a beam of light.
+    Shaft,
+    /// It gives light.
+    Lamp,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    #[serde(rename = "version")]
+    _version: Version,
+    name: String,
+    part: Spanned<Vec<Part>>,
+    solid: Option<[Within<0, 3>; 2]>,
+    tall: Option<Spanned<bool>>,
+    hides: Option<Spanned<bool>>,
+    role: Option<Role>,
+}
+
+impl Prop {
+    /// Reads one.
+    pub fn parse(file: &TextFile, id: &str, index: usize) -> Result<Self, Mistake> {
+        let written: Written = parse(file)?;
+        let flag = |key: &str, flag: &Option<Spanned<bool>>| match flag {
+            Some(flag) if *flag.get_ref() && written.solid.is_none() => {
+                Err(file.mistake_at(flag.span().start, format!("`{key}` needs `solid`")))
+            }
+            _ => Ok(flag.as_ref().is_some_and(|flag| *flag.get_ref())),
+        };
+        let (tall, hides) = (flag("tall", &written.tall)?, flag("hides", &written.hides)?);
+        let (place, parts) = (written.part.span().start, written.part.into_inner());
+        let extent = parts.iter().filter_map(Extent::of).reduce(Extent::with);
+        let Some(extent) = extent.filter(|_| parts.len() <= MOST_PARTS) else {
+            let cause = format!("a prop has from 1 to {MOST_PARTS} parts");
+            return Err(file.mistake_at(place, cause));
+        };
+        Ok(Self {
+            index,
+            id: id.into(),
+            name: written.name,
+            parts,
+            solid: written.solid.map(|[x, z]| Vec2::new(*x, *z)),
+            tall,
+            hides,
+            role: written.role,
+            extent,
+        })
+    }
+
+    /// What it covers of the deck, if it is solid. One that is tipped over covers its length.
+    pub fn footprint(&self, to_world: &Affine3A) -> Option<Slab> {
+        let (solid, height) = (self.solid?, self.extent.half().y);
+        let [x, y, z] =
+            [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| to_world.transform_vector3(axis).xz());
+        let axis = match x.length_squared() >= z.length_squared() {
+            true => x.normalize_or(Vec2::X),
+            false => z.normalize_or(Vec2::X),
+        };
+        let sides = [x * solid.x, y * height, z * solid.y];
+        let reach = |way: Vec2| sides.iter().map(|side| side.dot(way).abs()).sum();
+        let centre = to_world.transform_point3(Vec3::Y * self.extent.centre().y);
+        Some(Slab::new(
+            centre.xz(),
+            axis,
+            Vec2::new(reach(axis), reach(axis.perp())),
+        ))
+    }
+}
+
+/// A box that is square to the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent {
+    /// Its least corner.
+    pub min: Vec3,
+    /// Its greatest.
+    pub max: Vec3,
+}
+
+impl Extent {
+    fn about(centre: Vec3, half: Vec3) -> Self {
+        Self {
+            min: centre - half,
+            max: centre + half,
+        }
+    }
+
+    fn of(part: &Part) -> Option<Self> {
+        let dot = |at| Self::about(point(at), Vec3::ZERO);
+        let mut all = match &part.shape {
+            Shape::Block { from, to } => dot(from).with(dot(to)),
+            Shape::Plate { outline, .. } => outline.iter().map(dot).reduce(Self::with)?,
+            Shape::Ribbon { rungs } => {
+                let rungs = rungs.iter().map(ring);
+                rungs
+                    .map(|(at, half)| Self::about(at, Vec3::X * half))
+                    .reduce(Self::with)?
+            }
+            Shape::Tube { rings, width, .. } => {
+                // A ring is flat along any axis that the whole tube follows.
+                let centres = rings
+                    .iter()
+                    .map(|numbers| Self::about(ring(numbers).0, Vec3::ZERO));
+                let along = centres.reduce(Self::with)?.half().normalize_or_zero();
+                let across = (1.0 - along * along).max(Vec3::ZERO).map(f32::sqrt);
+                let across = across * Vec3::new(**width, 1.0, 1.0);
+                let rings = rings.iter().map(ring);
+                rings
+                    .map(|(at, radius)| Self::about(at, across * radius))
+                    .reduce(Self::with)?
+            }
+        };
+        let places = part
+            .at
+            .iter()
+            .map(|at| Self::about(all.centre() + point(at), all.half()));
+        all = places.reduce(Self::with).unwrap_or(all);
+        let step_rad = std::f32::consts::TAU / *part.copies as f32;
+        let turns = (1..*part.copies).map(|copy| rotation(Vec3::Y, step_rad * copy as f32));
+        let one = all;
+        all = turns
+            .map(|turn| one.moved(&Affine3A::from_quat(turn)))
+            .fold(all, Self::with);
+        if part.mirror {
+            all = all.with(all.moved(&Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))));
+        }
+        Some(all)
+    }
+
+    /// Its middle.
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Half of its size.
+    pub fn half(&self) -> Vec3 {
+        (self.max - self.min) * 0.5
+    }
+
+    /// The box that holds both.
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    /// The box that holds it once it is moved.
+    pub fn moved(&self, by: &Affine3A) -> Self {
+        Self::about(
+            by.transform_point3(self.centre()),
+            by.matrix3.abs() * self.half(),
+        )
+    }
+}

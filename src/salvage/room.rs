@@ -1,0 +1,316 @@
+//! A kind of room, as in `romfs/rooms/`: its objects and their differences, in its own frame.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::difference::{Degrees, Metres, Pose, Stretch, WrittenDifference, turn, vector};
+use super::prop::Extent;
+use super::{Difference, Effect, Placed, Prop, Role, Slab};
+use crate::content::{Colour, Mistake, TextFile, Version, parse};
+
+/// The room that is one bay of the passage.
+pub const PASSAGE: &str = "passage";
+const MOST_OBJECTS: usize = 96;
+/// A set of a room's differences is the bits of a `u64`.
+const MOST_DIFFERENCES: usize = 64;
+const MOST_EFFECTS: usize = 12;
+/// These two bound the corners that a route may turn at, which are searched on the stack.
+pub(super) const MOST_SOLIDS: usize = 20;
+pub(super) const MOST_SOLIDS_IN_A_BAY: usize = 5;
+/// Two changes that come this near each other could be taken for one, or cover each other.
+const APART_M: f32 = 0.05;
+
+/// A kind of room. Its origin is the middle of its deck, with the hull towards -x.
+#[derive(Debug)]
+pub struct RoomKind {
+    /// Its file's name, less `.toml`.
+    pub id: String,
+    /// What a player would call it.
+    pub name: String,
+    /// The colour of its walls.
+    pub walls: Colour,
+    /// The colour of their lower part.
+    pub dado: Colour,
+    /// The colour of its deck.
+    pub floor: Colour,
+    /// The colour of its ceiling.
+    pub ceiling: Colour,
+    /// What may change in it.
+    pub differences: Vec<Difference>,
+    pub(super) furniture: Vec<Furniture>,
+}
+
+/// An object of a kind of room.
+#[derive(Debug)]
+pub(super) struct Furniture {
+    pub name: String,
+    pub prop: Arc<Prop>,
+    /// The byte of its file where it is written.
+    pub place: usize,
+    pose: Pose,
+    on: Option<usize>,
+}
+
+/// A room's file, whose props may not have been read yet.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenRoom {
+    #[serde(rename = "version")]
+    _version: Version,
+    name: String,
+    walls: Colour,
+    dado: Colour,
+    floor: Colour,
+    ceiling: Colour,
+    #[serde(default)]
+    object: Vec<WrittenObject>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenObject {
+    name: Option<Spanned<String>>,
+    prop: Spanned<String>,
+    at: Metres,
+    turn: Option<Degrees>,
+    scale: Option<Stretch>,
+    enabled: Option<bool>,
+    on: Option<Spanned<String>>,
+    #[serde(default)]
+    difference: Vec<WrittenDifference>,
+}
+
+impl WrittenObject {
+    fn name(&self) -> &Spanned<String> {
+        self.name.as_ref().unwrap_or(&self.prop)
+    }
+}
+
+impl WrittenRoom {
+    pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
+        let room: Self = parse(file)?;
+        if let Some(extra) = room.object.get(MOST_OBJECTS) {
+            let cause = format!("a room has at most {MOST_OBJECTS} objects");
+            return Err(file.mistake_at(extra.prop.span().start, cause));
+        }
+        Ok(room)
+    }
+
+    /// The prop of each object.
+    pub fn props(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.object.iter().map(|object| &object.prop)
+    }
+
+    /// Joins it to `props`, which has one for each object.
+    pub fn furnish(
+        self,
+        file: &TextFile,
+        id: &str,
+        props: Vec<Arc<Prop>>,
+    ) -> Result<RoomKind, Mistake> {
+        let mut kind = RoomKind {
+            furniture: self.furniture(file, props)?,
+            differences: self.differences(file)?,
+            id: id.into(),
+            name: self.name,
+            walls: self.walls,
+            dado: self.dado,
+            floor: self.floor,
+            ceiling: self.ceiling,
+        };
+        let (what, most) = match id {
+            PASSAGE => ("the passage", MOST_SOLIDS_IN_A_BAY),
+            _ => ("a room", MOST_SOLIDS),
+        };
+        if let Some(extra) = kind
+            .furniture
+            .iter()
+            .filter(|it| it.prop.solid.is_some())
+            .nth(most)
+        {
+            let cause = format!("{what} has at most {most} solid objects");
+            return Err(file.mistake_at(extra.place, cause));
+        }
+        if let (PASSAGE, Some(first)) = (id, kind.differences.first()) {
+            return Err(file.mistake_at(first.place, "nothing changes in the passage"));
+        }
+        kind.compare_differences(file)?;
+        Ok(kind)
+    }
+
+    fn find(&self, file: &TextFile, name: &str, place: usize) -> Result<usize, Mistake> {
+        let found = self
+            .object
+            .iter()
+            .position(|object| object.name().get_ref() == name);
+        found.ok_or_else(|| file.mistake_at(place, format!("this room has no object `{name}`")))
+    }
+
+    fn furniture(&self, file: &TextFile, props: Vec<Arc<Prop>>) -> Result<Vec<Furniture>, Mistake> {
+        let mut all = Vec::with_capacity(props.len());
+        for (object, prop) in self.object.iter().zip(props) {
+            let (name, place) = (object.name().get_ref(), object.name().span().start);
+            if name == "self" || self.find(file, name, place)? < all.len() {
+                let cause = format!("`{name}` is taken: give this object a `name` of its own");
+                return Err(file.mistake_at(place, cause));
+            }
+            let on = object
+                .on
+                .as_ref()
+                .map(|on| self.find(file, on.get_ref(), on.span().start));
+            all.push(Furniture {
+                name: name.clone(),
+                prop,
+                place,
+                pose: Pose {
+                    at: vector(object.at),
+                    turn: object
+                        .turn
+                        .map_or(Quat::IDENTITY, |degrees| turn(vector(degrees))),
+                    scale: object.scale.map_or(Vec3::ONE, |stretch| stretch.0),
+                    enabled: object.enabled.unwrap_or(true),
+                },
+                on: on.transpose()?,
+            });
+        }
+        for (index, object) in self.object.iter().enumerate() {
+            if let Some(on) = &object.on
+                && bearers(&all, index)
+                    .take(all.len())
+                    .any(|bearer| bearer == index)
+            {
+                let cause = format!("`{}` is on itself, by way of `{on}`", all[index].name);
+                return Err(file.mistake_at(on.span().start, cause));
+            }
+        }
+        Ok(all)
+    }
+
+    fn differences(&self, file: &TextFile) -> Result<Vec<Difference>, Mistake> {
+        let mut all = Vec::new();
+        for (owner, object) in self.object.iter().enumerate() {
+            for written in &object.difference {
+                let place = written.cost.span().start;
+                if all.len() == MOST_DIFFERENCES {
+                    let cause = format!("a room has at most {MOST_DIFFERENCES} differences");
+                    return Err(file.mistake_at(place, cause));
+                }
+                if !(1..=MOST_EFFECTS).contains(&written.effects.len()) {
+                    let cause = format!("a difference has from 1 to {MOST_EFFECTS} effects");
+                    return Err(file.mistake_at(place, cause));
+                }
+                let effects = written.effects.iter().map(|effect| {
+                    let place = effect.span().start;
+                    let meaning = effect.get_ref().meaning();
+                    let (action, name) = meaning.map_err(|cause| file.mistake_at(place, cause))?;
+                    let target = match name {
+                        "self" => owner,
+                        _ => self.find(file, name, place)?,
+                    };
+                    Ok(Effect { target, action })
+                });
+                all.push(Difference {
+                    owner,
+                    cost: written.cost.get_ref().0 as u32,
+                    effects: effects.collect::<Result<_, Mistake>>()?,
+                    clashes: 0,
+                    moves_solids: false,
+                    place,
+                });
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// What an object is on, what that is on, and so on down.
+fn bearers(furniture: &[Furniture], object: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(furniture[object].on, |&bearer| furniture[bearer].on)
+}
+
+impl RoomKind {
+    /// How its objects stand in its frame, with the differences whose bits are set in `taken`.
+    pub(super) fn arrange(&self, taken: u64) -> Vec<Placed> {
+        let mut poses: Vec<Pose> = self.furniture.iter().map(|it| it.pose).collect();
+        for (index, difference) in self.differences.iter().enumerate() {
+            if taken >> index & 1 == 1 {
+                for effect in &difference.effects {
+                    poses[effect.target].apply(effect.action);
+                }
+            }
+        }
+        let place = |(index, pose): (usize, &Pose)| {
+            let own = Placed {
+                to_world: pose.matrix(),
+                enabled: pose.enabled,
+            };
+            bearers(&self.furniture, index).fold(own, |placed, bearer| Placed {
+                to_world: poses[bearer].matrix() * placed.to_world,
+                enabled: poses[bearer].enabled && placed.enabled,
+            })
+        };
+        poses.iter().enumerate().map(place).collect()
+    }
+
+    /// The footprint of each solid object that is there, after its index.
+    pub(super) fn footprints(&self, placed: &[Placed]) -> impl Iterator<Item = (usize, Slab)> {
+        let there = placed
+            .iter()
+            .enumerate()
+            .filter(|(_, placed)| placed.enabled);
+        there.filter_map(|(index, placed)| {
+            Some((
+                index,
+                self.furniture[index].prop.footprint(&placed.to_world)?,
+            ))
+        })
+    }
+
+    /// Finds which differences clash: those that reach the same object, or the same space.
+    fn compare_differences(&mut self, file: &TextFile) -> Result<(), Mistake> {
+        let before = self.arrange(0);
+        let mut reaches: Vec<(u128, Vec<Extent>)> = Vec::new();
+        for index in 0..self.differences.len() {
+            let after = self.arrange(1 << index);
+            let difference = &mut self.differences[index];
+            let aims_at = |object| {
+                difference
+                    .effects
+                    .iter()
+                    .any(|effect| effect.target == object)
+            };
+            let (mut objects, mut spaces, mut shows, mut solid) = (0, Vec::new(), false, false);
+            for (object, Furniture { prop, .. }) in self.furniture.iter().enumerate() {
+                if aims_at(object) || bearers(&self.furniture, object).any(aims_at) {
+                    objects |= 1 << object;
+                    shows |= before[object].differs_from(&after[object]);
+                    solid |= prop.solid.is_some();
+                    let states = [before[object], after[object]].into_iter();
+                    let opaque = states.filter(|it| it.enabled && prop.role != Some(Role::Shaft));
+                    spaces.extend(opaque.map(|it| prop.extent.moved(&it.to_world)));
+                }
+            }
+            if !shows {
+                return Err(file.mistake_at(difference.place, "this difference changes nothing"));
+            }
+            difference.moves_solids = solid;
+            reaches.push((objects, spaces));
+        }
+        let near =
+            |a: &Extent, b: &Extent| (a.min - b.max).max(b.min - a.max).max_element() < APART_M;
+        for (one, (objects, spaces)) in reaches.iter().enumerate() {
+            for (other, theirs) in reaches[..=one].iter().enumerate() {
+                if objects & theirs.0 != 0
+                    || spaces.iter().any(|a| theirs.1.iter().any(|b| near(a, b)))
+                {
+                    self.differences[one].clashes |= 1 << other;
+                    self.differences[other].clashes |= 1 << one;
+                }
+            }
+        }
+        Ok(())
+    }
+}
