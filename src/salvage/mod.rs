@@ -12,6 +12,7 @@ mod dressing;
 pub mod fairness;
 mod floor;
 mod ground;
+pub mod heist;
 pub mod measures;
 mod night;
 mod plan;
