@@ -14,6 +14,7 @@ use crate::filter::Filter;
 use crate::fleet::{Design, Roster};
 use crate::input::Script;
 use crate::options::Options;
+use crate::salvage::{Prop, review};
 use crate::sea::Map;
 use crate::sea::weather::Almanac;
 use crate::settings::Settings;
@@ -67,6 +68,10 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         models
             .try_for_each(|model| find_model(file, path, model))
             .map(|()| "a map")
+    } else if has(&["prize", "pool", "opening"]) {
+        review::deck(file, &Beside(path)).map(|()| "a deck file")
+    } else if has(&["walls", "dado", "object"]) {
+        review::room(file, name.trim_end_matches(".toml"), &Beside(path)).map(|()| "a room")
     } else if has(&["stage", "briefing", "force"]) {
         crate::mission::check(file, &Files).map(|()| "a mission")
     } else if has(&["model", "length_m"]) {
@@ -77,6 +82,8 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         parse::<Roster>(file).map(|_| "the crew")
     } else if has(&["paint"]) {
         parse_paints(file).map(|_| "paints")
+    } else if has(&["part"]) && has(&["name", "solid", "role"]) {
+        Prop::parse(file, &name, 0).map(|_| "a prop")
     } else if has(&["part"]) {
         parse::<Model>(file).map(|_| "a model")
     } else if has(&["dusk", "storm"]) {
@@ -88,10 +95,19 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
     }
 }
 
+/// The game's files, with those in the folders beside a file's own taking their place.
+struct Beside<'a>(&'a Path);
+
+impl Storage for Beside<'_> {
+    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        self.file(&self.0.with_file_name("..").join(name))
+            .or_else(|_| Files.romfs(name))
+    }
+}
+
 /// Looks for a model in the game, and in the `models` folder beside the file's own.
 fn find_model(file: &TextFile, path: &Path, model: &str) -> Result<(), Mistake> {
-    let name = format!("models/{model}.toml");
-    if Files.romfs(&name).is_ok() || path.with_file_name("..").join(&name).is_file() {
+    if Beside(path).romfs(&format!("models/{model}.toml")).is_ok() {
         return Ok(());
     }
     let place = file.text.find(&format!("\"{model}\"")).unwrap_or(0);

@@ -2,53 +2,146 @@
 
 use glam::Vec2;
 
-use super::measures::{ROOM_HALF_M, WALL_M};
+use super::measures::{ALCOVE_M, BAY_M, PASSAGE_HALF_M, ROOM_HALF_M, WALL_M};
+use super::room::PASSAGE;
 use super::ways::{THRESHOLD_M, Ways};
-use super::{Bounds, RoomKind, Slab};
+use super::{Bounds, Floor, Ground, Night, RoomKind, Slab};
 
 /// Half the width of the way that must join a room's door spots.
 const WAY_M: f32 = 0.5;
 /// How deep a door spot is, and how wide, less a hair so that furniture may stand at its very edge.
 const SPOT_M: Vec2 = Vec2::new(1.09, 1.49);
-/// The way out through each of a room's door spots.
-const DOOR_SPOTS: [(Vec2, &str); 3] = [(Vec2::X, "+x"), (Vec2::NEG_Y, "-z"), (Vec2::Y, "+z")];
 
-/// What is in the way in a room with the differences in `taken`, and the object to blame if one is.
-pub(super) fn obstruction(kind: &RoomKind, taken: u64) -> Option<(Option<usize>, String)> {
+/// A place where a door may be: the way out through it, and what messages call it.
+type DoorSpot = (Vec2, &'static str);
+const ROOM_SPOTS: [DoorSpot; 3] = [(Vec2::X, "+x"), (Vec2::NEG_Y, "-z"), (Vec2::Y, "+z")];
+const BAY_SPOTS: [DoorSpot; 2] = [(Vec2::X, "+x"), (Vec2::NEG_X, "-x")];
+
+/// Something in the way.
+pub(super) struct Obstruction {
+    /// The object to blame, if it is any one.
+    pub object: Option<usize>,
+    pub cause: String,
+}
+
+/// Where one stands on coming into a room by each of its door spots.
+pub(super) fn thresholds() -> [Vec2; 3] {
+    ROOM_SPOTS.map(|(out, _)| threshold(out, ROOM_HALF_M))
+}
+
+fn threshold(out: Vec2, half: Vec2) -> Vec2 {
+    out * (half + WALL_M / 2.0 - THRESHOLD_M)
+}
+
+/// What is in the way in a room that has the differences whose bits are set in `taken`.
+pub(super) fn obstruction(kind: &RoomKind, taken: u64) -> Option<Obstruction> {
     let placed = kind.arrange(taken);
     let solids: Vec<_> = kind.footprints(&placed).collect();
     let name = |object: usize| &kind.furniture[object].name;
-    for (out, side) in DOOR_SPOTS {
-        let spot = Slab::new(out * (ROOM_HALF_M - SPOT_M.x / 2.0), out, SPOT_M / 2.0);
+    let (spots, half) = match kind.id.as_str() {
+        PASSAGE => (&BAY_SPOTS[..], Vec2::new(PASSAGE_HALF_M, BAY_M / 2.0)),
+        _ => (&ROOM_SPOTS[..], ROOM_HALF_M),
+    };
+    for &(out, side) in spots {
+        let spot = Slab::new(out * (half - SPOT_M.x / 2.0), out, SPOT_M / 2.0);
         if let Some(&(object, _)) = solids.iter().find(|(_, solid)| solid.overlaps(&spot)) {
-            return Some((
-                Some(object),
-                format!("`{}` blocks the door spot at {side}", name(object)),
-            ));
+            let cause = format!("`{}` blocks the door spot at {side}", name(object));
+            return Some(Obstruction {
+                object: Some(object),
+                cause,
+            });
         }
     }
-    let thresholds = DOOR_SPOTS.map(|(out, _)| out * (ROOM_HALF_M + WALL_M / 2.0 - THRESHOLD_M));
-    let (mut ways, inside) = (Ways::default(), Bounds::about(Vec2::ZERO, ROOM_HALF_M));
-    let space = ways.add(
-        inside,
-        solids.iter().map(|it| it.1).collect(),
-        &thresholds,
-        WAY_M,
-    );
+
+    let mut goals: Vec<_> = spots
+        .iter()
+        .map(|&(out, side)| (threshold(out, half), side))
+        .collect();
+    let mut slabs: Vec<_> = solids.iter().map(|&(_, solid)| solid).collect();
+    let mut inside = Bounds::about(Vec2::ZERO, half);
+    if kind.id == PASSAGE {
+        // The way must lead on through the next bay, and out at both ends.
+        let next = |slab: &Slab| Slab::new(slab.centre + Vec2::Y * BAY_M, slab.axis, slab.half);
+        slabs.extend(solids.iter().map(|(_, solid)| next(solid)));
+        inside.min.y -= ALCOVE_M;
+        inside.max.y += BAY_M + ALCOVE_M;
+        goals.push((Vec2::Y * (inside.min.y + THRESHOLD_M), "-z"));
+        goals.push((Vec2::Y * (inside.max.y - THRESHOLD_M), "+z"));
+    }
+    let mut ways = Ways::default();
+    let places: Vec<_> = goals.iter().map(|goal| goal.0).collect();
+    let space = ways.add(inside, slabs, &places, WAY_M);
     ways.start_at(0);
-    if let Some(spot) = (1..DOOR_SPOTS.len()).find(|&spot| !ways.is_reached(spot)) {
-        let (wide_m, side) = (2.0 * WAY_M, DOOR_SPOTS[spot].1);
-        return Some((
-            None,
-            format!("no way {wide_m} m wide joins the door spots at +x and {side}"),
-        ));
+    if let Some(goal) = (1..goals.len()).find(|&goal| !ways.is_reached(goal)) {
+        let (wide_m, side) = (2.0 * WAY_M, goals[goal].1);
+        let cause = format!("no way {wide_m} m wide leads from the door spot at +x to {side}");
+        return Some(Obstruction {
+            object: None,
+            cause,
+        });
     }
     let shut = solids.iter().map(|it| it.0).find(|&object| {
         let prop = &kind.furniture[object].prop;
         prop.hides && ways.entry(&space, prop, &placed[object].to_world).is_none()
     })?;
-    Some((
-        Some(shut),
-        format!("nobody can get to `{}` to hide", name(shut)),
-    ))
+    let cause = format!("nobody can get to `{}` to hide", name(shut));
+    Some(Obstruction {
+        object: Some(shut),
+        cause,
+    })
+}
+
+/// Says how a night is unfair, if it is. It goes by where things stand, not by how they were chosen.
+pub fn judge(floor: &Floor, night: &Night) -> Result<(), String> {
+    judge_changes(floor, night)?;
+    let ground = Ground::new(floor, &night.dressing);
+    if !ground.is_free(floor.ladder) {
+        return Err("the player starts inside something".into());
+    }
+    let reaches = |goal: Vec2| ground.is_free(goal) && ground.route(floor.ladder, goal).is_some();
+    if !reaches(floor.hatch) {
+        return Err("the hatch can't be reached".into());
+    }
+    for door in &floor.doors {
+        let [near, far] = [-THRESHOLD_M, THRESHOLD_M].map(|way_m| door.at + door.across * way_m);
+        if !ground.is_clear(near, far) || !reaches(near) {
+            let kind = door.rooms[1].map_or(PASSAGE, |room| &floor.rooms[room].kind.id);
+            return Err(format!("a door of `{kind}` is blocked"));
+        }
+    }
+    for (index, object) in floor.objects.iter().enumerate() {
+        let has_entry = || {
+            ground
+                .hides
+                .iter()
+                .any(|it| it.object == index && ground.is_free(it.entry))
+        };
+        if object.prop.hides && night.dressing.objects[index].enabled && !has_entry() {
+            return Err(format!("nobody can get to `{}` to hide", object.name));
+        }
+    }
+    Ok(())
+}
+
+fn judge_changes(floor: &Floor, night: &Night) -> Result<(), String> {
+    let (day, dark) = (&floor.dressing().objects, &night.dressing.objects);
+    let changed = || (0..day.len()).filter(|&object| day[object].differs_from(&dark[object]));
+    let marked = &floor.rooms[night.marked_room];
+    if let Some(stray) = changed().find(|object| !marked.objects.contains(object)) {
+        return Err(format!(
+            "`{}` has changed outside the marked room",
+            floor.objects[stray].name
+        ));
+    }
+    if changed().next().is_none() {
+        return Err(format!("nothing has changed in `{}`", marked.kind.id));
+    }
+    let costs = || night.changes.iter().map(|change| change.cost);
+    if costs().sum::<u32>() > floor.plan.budget || costs().any(|cost| cost > floor.plan.dearest) {
+        return Err(format!(
+            "`{}` has bought what it can't afford",
+            marked.kind.id
+        ));
+    }
+    Ok(())
 }

@@ -125,7 +125,10 @@ impl Floor {
             let side = [-1.0, 1.0][if alone { dice.below(2) } else { index % 2 }];
             let centre = Vec2::new(side * ROOM_X_M, row_z(index / 2));
             let bounds = Bounds::about(centre, ROOM_HALF_M);
-            let room = floor.furnish(stores.room(kind)?, bounds, Vec2::Y * side, Some(index));
+            let kind = stores.room(kind)?;
+            kind.can_spend(plan.dearest.min(plan.budget))
+                .map_err(|cause| Mistake::in_file(&plan.name, cause))?;
+            let room = floor.furnish(kind, bounds, Vec2::Y * side, Some(index));
             floor.rooms.push(room);
             floor.doors.push(Door {
                 at: centre.with_x(side * (PASSAGE_HALF_M + WALL_M / 2.0)),

@@ -209,7 +209,9 @@ impl Ground {
         let joins = |point: Vec2| {
             let (space, doorway) = (&self.spaces[self.space_at(point)], self.doorway_at(point));
             move |corner: usize| match doorway {
-                Some(corners) => corners.contains(&corner),
+                Some(corners) => {
+                    corners.contains(&corner) && self.is_clear(point, self.ways.corners[corner])
+                }
                 None => {
                     space.corners.contains(&corner)
                         && space.is_clear(point, self.ways.corners[corner], PRESSED_M)

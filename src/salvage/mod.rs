@@ -7,9 +7,10 @@
 //! Lengths are in metres: x to starboard, y up from the deck and z aft. A `Vec2` is x and z.
 //! `docs/decks.md` has the formats.
 
+mod clash;
 mod difference;
 mod dressing;
-pub mod fairness;
+mod fairness;
 mod floor;
 mod ground;
 pub mod heist;
@@ -17,9 +18,12 @@ pub mod measures;
 mod night;
 mod plan;
 mod prop;
+pub mod review;
 mod room;
 mod slab;
 mod stores;
+#[cfg(test)]
+pub mod trial;
 mod ways;
 
 pub use difference::{Action, Difference, Effect};

@@ -85,14 +85,13 @@ fn spend(kind: &RoomKind, plan: &Plan, dice: &mut Dice) -> u64 {
     let mut offers: Vec<_> = kind.differences.iter().enumerate().collect();
     shuffle(&mut offers, dice);
     let (mut taken, mut left) = (0, plan.budget);
-    for (index, difference) in offers {
-        let with = taken | 1 << index;
-        if difference.cost <= left.min(plan.dearest)
+    // One that would block a way is asked again after each purchase, which may have made room for it.
+    while let Some(&(index, difference)) = offers.iter().find(|(index, difference)| {
+        difference.cost <= left.min(plan.dearest)
             && difference.clashes & taken == 0
-            && !(difference.moves_solids && obstruction(kind, with).is_some())
-        {
-            (taken, left) = (with, left - difference.cost);
-        }
+            && !(difference.moves_solids && obstruction(kind, taken | 1 << index).is_some())
+    }) {
+        (taken, left) = (taken | 1 << index, left - difference.cost);
     }
     taken
 }

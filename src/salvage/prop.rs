@@ -9,7 +9,7 @@ use crate::content::model::{Part, Shape, point, ring};
 use crate::content::{Mistake, TextFile, Version, Within, parse};
 use crate::maths::rotation;
 
-const MOST_PARTS: usize = 48;
+const MOST_TRIANGLES: usize = 400;
 
 /// A kind of thing. Its front is -z, and its origin is on the deck or at its fixing.
 #[derive(Debug)]
@@ -32,6 +32,8 @@ pub struct Prop {
     pub role: Option<Role>,
     /// The box that its parts fit in.
     pub extent: Extent,
+    /// How many triangles its parts make.
+    pub(super) triangles: usize,
 }
 
 /// What a prop has to do with light.
@@ -72,8 +74,9 @@ impl Prop {
         let (tall, hides) = (flag("tall", &written.tall)?, flag("hides", &written.hides)?);
         let (place, parts) = (written.part.span().start, written.part.into_inner());
         let extent = parts.iter().filter_map(Extent::of).reduce(Extent::with);
-        let Some(extent) = extent.filter(|_| parts.len() <= MOST_PARTS) else {
-            let cause = format!("a prop has from 1 to {MOST_PARTS} parts");
+        let triangles = parts.iter().map(triangles).fold(0, usize::saturating_add);
+        let Some(extent) = extent.filter(|_| (1..=MOST_TRIANGLES).contains(&triangles)) else {
+            let cause = format!("a prop has from 1 to {MOST_TRIANGLES} triangles, not {triangles}");
             return Err(file.mistake_at(place, cause));
         };
         Ok(Self {
@@ -86,6 +89,7 @@ impl Prop {
             hides,
             role: written.role,
             extent,
+            triangles,
         })
     }
 
@@ -107,6 +111,22 @@ impl Prop {
             Vec2::new(reach(axis), reach(axis.perp())),
         ))
     }
+}
+
+fn triangles(part: &Part) -> usize {
+    let one = match &part.shape {
+        Shape::Block { .. } => 12,
+        Shape::Plate { outline, thickness } if **thickness > 0.0 => 2 * outline.len(),
+        Shape::Plate { outline, .. } => outline.len().saturating_sub(2),
+        Shape::Ribbon { rungs } => 2 * rungs.len().saturating_sub(1),
+        Shape::Tube { rings, sides, .. } => {
+            let ends = rings.windows(2).flatten();
+            **sides * ends.filter(|numbers| ring(numbers).1 > 0.0).count()
+        }
+    };
+    let copies = *part.copies * (1 + usize::from(part.mirror));
+    one.saturating_mul(part.at.len().max(1))
+        .saturating_mul(copies)
 }
 
 /// A box that is square to the axes.
@@ -184,6 +204,13 @@ impl Extent {
             min: self.min.min(other.min),
             max: self.max.max(other.max),
         }
+    }
+
+    /// Whether the line from `a` to `b` passes through it: no axis parts them.
+    pub fn cuts(&self, a: Vec3, b: Vec3) -> bool {
+        let (middle, reach, half) = ((a + b) * 0.5 - self.centre(), (b - a) * 0.5, self.half());
+        let slack = half.yzx() * reach.abs().zxy() + half.zxy() * reach.abs().yzx();
+        middle.abs().cmple(half + reach.abs()).all() && middle.cross(reach).abs().cmple(slack).all()
     }
 
     /// The box that holds it once it is moved.

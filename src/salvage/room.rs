@@ -6,9 +6,9 @@ use glam::{Quat, Vec3};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::clash::compare_differences;
 use super::difference::{Degrees, Metres, Pose, Stretch, WrittenDifference, turn, vector};
-use super::prop::Extent;
-use super::{Difference, Effect, Placed, Prop, Role, Slab};
+use super::{Difference, Effect, Placed, Prop, Slab};
 use crate::content::{Colour, Mistake, TextFile, Version, parse};
 
 /// The room that is one bay of the passage.
@@ -20,8 +20,8 @@ const MOST_EFFECTS: usize = 12;
 /// These two bound the corners that a route may turn at, which are searched on the stack.
 pub(super) const MOST_SOLIDS: usize = 20;
 pub(super) const MOST_SOLIDS_IN_A_BAY: usize = 5;
-/// Two changes that come this near each other could be taken for one, or cover each other.
-const APART_M: f32 = 0.05;
+/// The night draws a room twice for each eye while the memory shows.
+const MOST_TRIANGLES: usize = 4000;
 
 /// A kind of room. Its origin is the middle of its deck, with the hull towards -x.
 #[derive(Debug)]
@@ -137,7 +137,15 @@ impl WrittenRoom {
         if let (PASSAGE, Some(first)) = (id, kind.differences.first()) {
             return Err(file.mistake_at(first.place, "nothing changes in the passage"));
         }
-        kind.compare_differences(file)?;
+        let mut triangles = 0;
+        for object in &kind.furniture {
+            triangles += object.prop.triangles;
+            if triangles > MOST_TRIANGLES {
+                let cause = format!("this takes the room past {MOST_TRIANGLES} triangles");
+                return Err(file.mistake_at(object.place, cause));
+            }
+        }
+        compare_differences(&mut kind, file)?;
         Ok(kind)
     }
 
@@ -227,7 +235,7 @@ impl WrittenRoom {
 }
 
 /// What an object is on, what that is on, and so on down.
-fn bearers(furniture: &[Furniture], object: usize) -> impl Iterator<Item = usize> {
+pub(super) fn bearers(furniture: &[Furniture], object: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(furniture[object].on, |&bearer| furniture[bearer].on)
 }
 
@@ -269,48 +277,14 @@ impl RoomKind {
         })
     }
 
-    /// Finds which differences clash: those that reach the same object, or the same space.
-    fn compare_differences(&mut self, file: &TextFile) -> Result<(), Mistake> {
-        let before = self.arrange(0);
-        let mut reaches: Vec<(u128, Vec<Extent>)> = Vec::new();
-        for index in 0..self.differences.len() {
-            let after = self.arrange(1 << index);
-            let difference = &mut self.differences[index];
-            let aims_at = |object| {
-                difference
-                    .effects
-                    .iter()
-                    .any(|effect| effect.target == object)
-            };
-            let (mut objects, mut spaces, mut shows, mut solid) = (0, Vec::new(), false, false);
-            for (object, Furniture { prop, .. }) in self.furniture.iter().enumerate() {
-                if aims_at(object) || bearers(&self.furniture, object).any(aims_at) {
-                    objects |= 1 << object;
-                    shows |= before[object].differs_from(&after[object]);
-                    solid |= prop.solid.is_some();
-                    let states = [before[object], after[object]].into_iter();
-                    let opaque = states.filter(|it| it.enabled && prop.role != Some(Role::Shaft));
-                    spaces.extend(opaque.map(|it| prop.extent.moved(&it.to_world)));
-                }
-            }
-            if !shows {
-                return Err(file.mistake_at(difference.place, "this difference changes nothing"));
-            }
-            difference.moves_solids = solid;
-            reaches.push((objects, spaces));
+    /// Makes sure that something could change in it, where no difference may cost more than `most`.
+    pub(super) fn can_spend(&self, most: u32) -> Result<(), String> {
+        match self.differences.iter().any(|it| it.cost <= most) {
+            true => Ok(()),
+            false => Err(format!(
+                "`{}` has no difference that costs {most} or less",
+                self.id
+            )),
         }
-        let near =
-            |a: &Extent, b: &Extent| (a.min - b.max).max(b.min - a.max).max_element() < APART_M;
-        for (one, (objects, spaces)) in reaches.iter().enumerate() {
-            for (other, theirs) in reaches[..=one].iter().enumerate() {
-                if objects & theirs.0 != 0
-                    || spaces.iter().any(|a| theirs.1.iter().any(|b| near(a, b)))
-                {
-                    self.differences[one].clashes |= 1 << other;
-                    self.differences[other].clashes |= 1 << one;
-                }
-            }
-        }
-        Ok(())
     }
 }
