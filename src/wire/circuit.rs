@@ -188,11 +188,21 @@ impl Circuit {
         Some(opened)
     }
 
-    pub fn receive(&mut self, opened: Opened, take: impl FnMut(Channel, Bytes)) -> Result<(), Why> {
+    pub fn receive(
+        &mut self,
+        opened: Opened,
+        mut take: impl FnMut(Channel, Bytes),
+    ) -> Result<(), Why> {
         if opened.body.is_empty() {
             return Err(Why::HungUp);
         }
-        (self.channels.receive(opened.body, opened.is_newest, take)).map_err(|Garbled| Why::Garbled)
+        let mut messages = 0;
+        let outcome = (self.channels).receive(opened.body, opened.is_newest, |channel, message| {
+            messages += 1;
+            take(channel, message);
+        });
+        self.seal.iter_mut().for_each(|seal| seal.charge(messages));
+        outcome.map_err(|Garbled| Why::Garbled)
     }
 
     pub fn send(&mut self, channel: Channel, message: &[u8]) -> Result<(), Why> {

@@ -12,6 +12,8 @@ use super::{Address, TICKS_PER_SECOND, Tick};
 const MEMORY_TICKS: Tick = 10 * TICKS_PER_SECOND;
 /// Joins allowed in that time, over twice the limit on lines.
 const SPARE_JOINS: usize = 8;
+/// A good cookie costs a walk over every line. After this many in vain, the rest of a tick's are dropped.
+const MAX_REFUSALS: u32 = 32;
 
 /// How many callers an exchange takes. In any ten seconds it takes twice as many joins, and 8 more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,8 @@ pub struct Door {
     secret: [u8; 16],
     /// Oldest first. Each outlasts its cookie, so no cookie opens two lines.
     joins: VecDeque<Join>,
+    /// A tick, and how many good cookies were turned away in it.
+    refusals: (Tick, u32),
 }
 
 impl Door {
@@ -64,6 +68,7 @@ impl Door {
         Self {
             secret,
             joins: VecDeque::new(),
+            refusals: (0, 0),
         }
     }
 
@@ -101,6 +106,15 @@ impl Door {
         if !is_fresh(cookie.made) || self.cookie(peer, nonce, cookie.made) != cookie {
             return Verdict::Ignore;
         }
+        let refusals = if self.refusals.0 == now {
+            self.refusals.1
+        } else {
+            0
+        };
+        if refusals >= MAX_REFUSALS {
+            return Verdict::Ignore;
+        }
+        self.refusals = (now, refusals + 1);
         let stale = self.joins.partition_point(|join| !is_fresh(join.admitted));
         self.joins.drain(..stale);
         if (self.joins.iter()).any(|join| join.peer == peer && join.cookie_made >= cookie.made) {
@@ -118,6 +132,7 @@ impl Door {
         {
             return Verdict::Busy;
         }
+        self.refusals = (now, refusals);
         self.joins.push_back(Join {
             peer,
             cookie_made: cookie.made,

@@ -48,7 +48,8 @@ pub trait Link {
 }
 
 /// Makes links. An error is a plain sentence for the player. What gives a [`Poll`] is called each
-/// tick until it is ready, and the call after that starts afresh.
+/// tick until it is ready, and the call after that starts afresh. To host, scan or join first ends our
+/// part in any wireless network, whose link is then broken.
 pub trait Network {
     /// A UDP socket, with the address that it got.
     fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String>;

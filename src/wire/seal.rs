@@ -25,6 +25,8 @@ const WINDOW: u64 = u64::BITS as u64;
 /// A peer may send this many datagrams a tick, and save up a burst. The rest are dropped.
 const RATE: u64 = 4;
 const BURST: u64 = 128;
+/// This many messages cost as much as a datagram, so that tiny ones can't swamp the owner.
+const MESSAGES_PER_DATAGRAM: u64 = 8;
 
 /// Which end of a line we are. It is in the tag, so that a datagram can't be turned on its sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,14 +120,18 @@ impl Seal {
         Some(Opened { body, is_newest })
     }
 
+    /// Takes the messages that a datagram brought out of the peer's allowance.
+    pub fn charge(&mut self, messages: u64) {
+        self.spent += messages / MESSAGES_PER_DATAGRAM;
+    }
+
     fn time_echo(&mut self, echo: u8, held: u8, now: Tick) {
         let back = u64::from((self.sent as u8).wrapping_sub(echo));
         if held != NO_ECHO && (1..=WINDOW.min(self.sent)).contains(&back) {
             let went = self.sent_at[((self.sent - back) % WINDOW) as usize];
             let ticks = f32::from((now as u16).wrapping_sub(went).saturating_sub(held.into()));
             let mean = self.round_trip_ticks.unwrap_or(ticks);
-            // A mean of nothing but zeros would decay into the numbers that ARM flushes.
-            self.round_trip_ticks = Some((mean + (ticks - mean) * 0.125).max(0.001));
+            self.round_trip_ticks = Some(mean + (ticks - mean) * 0.125);
         }
     }
 

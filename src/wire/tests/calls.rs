@@ -23,7 +23,7 @@ fn reliable_messages_come_once_and_in_order_through_a_storm() {
 }
 
 #[test]
-fn a_long_match_in_a_storm_costs_35_bytes_a_datagram_and_repeats_nothing() {
+fn a_long_match_in_a_storm_costs_under_35_bytes_a_datagram_and_repeats_nothing() {
     let mut pair = Pair::new(2, STORM);
     let ips = [pair.host.aerial.ip(), pair.guest.aerial.ip()];
     // After 8,192 flushes renet's numbers take four bytes, and the second half is the worst case.
@@ -52,8 +52,7 @@ fn a_long_match_in_a_storm_costs_35_bytes_a_datagram_and_repeats_nothing() {
         assert_eq!(datagrams, u64::from(HALF / pace));
         let overhead =
             (after.bytes_out - before.bytes_out) as f32 / datagrams as f32 - length as f32;
-        println!("overhead: {overhead}");
-        assert!(overhead < 36.0, "{overhead}");
+        assert!(overhead < 35.0, "{overhead}");
 
         let mut heard = peer.messages(Channel::Unreliable);
         let share = heard.len() as f32 / (2 * datagrams) as f32;

@@ -1,6 +1,8 @@
 //! Exchanges on an [`Ether`], with every datagram and event kept for a test to look at.
 
+mod bad_input;
 mod calls;
+mod networks;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -82,6 +84,15 @@ impl End {
     fn tick(&mut self) {
         self.exchange.tick();
         (self.events).extend(std::iter::from_fn(|| self.exchange.event()));
+    }
+
+    fn plant(&mut self, from: Address, datagram: &[u8]) {
+        (self.tape.borrow_mut().planted).push_back((from, datagram.to_vec()));
+    }
+
+    /// The datagrams that it has sent since this was last asked.
+    fn take_sent(&mut self) -> Vec<(Address, Vec<u8>)> {
+        std::mem::take(&mut self.tape.borrow_mut().sent)
     }
 
     /// The lines that callers have opened, oldest first.

@@ -1,0 +1,376 @@
+//! What comes of datagrams that are damaged, repeated, a stranger's, or a peer's who breaks the rules.
+
+use octets::OctetsMut;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::super::notice::{Body, Cookie, Notice};
+use super::super::seal::{MAX_BODY, Seal, Side};
+use super::*;
+use crate::testing::seeded;
+
+fn stranger(number: u32) -> Address {
+    Address::Ip(SocketAddrV4::new((0x0a80_0000 + number).into(), 9))
+}
+
+fn notice(body: Body) -> Vec<u8> {
+    let (protocol, nonce) = (PROTOCOL, 5);
+    let notice = Notice {
+        protocol,
+        nonce,
+        body,
+    };
+    notice.write().to_vec()
+}
+
+fn fetch_cookie(host: &mut End, from: Address) -> Cookie {
+    host.plant(from, &notice(Body::Hello));
+    host.tick();
+    let sent = host.take_sent();
+    let cookie = |(_, sent): &(_, Vec<u8>)| match Notice::read(sent, PROTOCOL)?.body {
+        Body::Challenge(cookie) => Some(cookie),
+        _ => None,
+    };
+    sent.iter().find_map(cookie).unwrap()
+}
+
+/// The bytes that `job` leaves allocated.
+fn kept_by(job: impl FnOnce()) -> i64 {
+    allocation_counter::measure(job).bytes_current
+}
+
+/// A caller who has a line's key, and seals whatever it likes.
+struct Rogue {
+    host: End,
+    line: Line,
+    seal: Seal,
+}
+
+impl Rogue {
+    fn new() -> Self {
+        let mut host = End::host(&Ether::new(1, Weather::default()));
+        let cookie = fetch_cookie(&mut host, stranger(0));
+        host.plant(stranger(0), &notice(Body::Claim(cookie)));
+        host.tick();
+        let (line, seal) = (host.callers()[0], Seal::new(cookie.key, Side::Caller));
+        host.events.clear();
+        Self { host, line, seal }
+    }
+
+    fn plant(&mut self, packets: &[u8]) {
+        let body = [&[0], packets].concat();
+        self.host.plant(stranger(0), &self.seal.wrap(&body, 0));
+    }
+
+    fn tick(&mut self) {
+        self.host.tick();
+        let sent = self.host.take_sent();
+        assert!(sent.iter().all(|(_, sent)| sent.len() <= MAX_DATAGRAM));
+    }
+
+    fn is_thrown_out(&self) -> bool {
+        self.host.events.last() == Some(&Event::Closed(self.line, Why::Garbled))
+    }
+}
+
+/// renet's numbers, of which one under 64 is a plain byte.
+fn numbers(numbers: &[u64]) -> Vec<u8> {
+    let mut bytes = vec![0; 8 * numbers.len()];
+    let mut writer = OctetsMut::with_slice(&mut bytes);
+    (numbers.iter()).for_each(|&number| _ = writer.put_varint(number).unwrap());
+    let length = writer.off();
+    bytes[..length].to_vec()
+}
+
+fn reliable(sequence: u64, id: u64, length: usize) -> Vec<u8> {
+    [
+        numbers(&[0, sequence, 0, 0, 1, id, length as u64]),
+        vec![1; length],
+    ]
+    .concat()
+}
+
+fn unreliable(sequence: u64, count: usize) -> Vec<u8> {
+    [
+        numbers(&[1, sequence, 1, 0, count as u64]),
+        vec![1; 2 * count],
+    ]
+    .concat()
+}
+
+#[test]
+fn a_peer_who_sets_one_of_renets_traps_is_thrown_out() {
+    let mut honest = Rogue::new();
+    honest.plant(&[reliable(0, 127, MAX_MESSAGE), unreliable(1, 32)].concat());
+    honest.tick();
+    assert_eq!(honest.host.messages(Channel::Unreliable).len(), 32);
+
+    let traps = [
+        ("a slice past its end", numbers(&[2, 0, 0, 0, 9, 2, 1, 1])),
+        ("an unreliable slice", numbers(&[3, 0, 1, 0, 9, 2, 1, 1])),
+        ("an empty message", reliable(0, 1, 0)),
+        ("a long message", reliable(0, 0, MAX_MESSAGE + 1)),
+        ("an id past the window", reliable(0, 128, 1)),
+        (
+            "a length over 32 bits",
+            numbers(&[1, 0, 1, 0, 1, 1 << 32 | 1, 1]),
+        ),
+        ("a third channel", numbers(&[1, 0, 2, 0, 0])),
+        ("acks below zero", numbers(&[4, 0, 1, 2, 0])),
+        ("more acks than bytes", numbers(&[4, 0, 9, 0, 1 << 61])),
+        ("too many messages", unreliable(0, 33)),
+        ("too many packets", unreliable(0, 0).repeat(9)),
+    ];
+    for (trap, packets) in traps {
+        let mut rogue = Rogue::new();
+        rogue.plant(&packets);
+        rogue.tick();
+        assert!(rogue.is_thrown_out(), "{trap}");
+    }
+}
+
+#[test]
+fn a_peer_who_owns_to_messages_that_were_never_sent_is_thrown_out() {
+    let mut rogue = Rogue::new();
+    rogue.host.plant(stranger(0), &rogue.seal.wrap(&[1], 0));
+    rogue.tick();
+    assert!(rogue.is_thrown_out());
+}
+
+#[test]
+fn a_peer_who_piles_up_messages_or_acks_is_thrown_out_before_they_take_much_memory() {
+    let behind_a_gap = |n| reliable(n, n + 1, MAX_MESSAGE);
+    let backwards = |n| unreliable((1 << 40) - 2 * n, 0);
+    for packet in [&behind_a_gap as &dyn Fn(u64) -> Vec<u8>, &backwards] {
+        let mut rogue = Rogue::new();
+        let held = allocation_counter::measure(|| {
+            for n in 0..1000 {
+                rogue.plant(&packet(n));
+                rogue.tick();
+            }
+        });
+        assert!(rogue.is_thrown_out());
+        assert!(held.bytes_max < 64 << 10, "{}", held.bytes_max);
+    }
+}
+
+#[test]
+fn a_peer_who_floods_is_heard_only_up_to_its_allowance() {
+    // A burst of 128 and 4 a tick, where 32 messages make a datagram cost 5.
+    for (messages, heard) in [(1, 128 + 4 * 99), (32, 32 * 105)] {
+        let mut rogue = Rogue::new();
+        for _ in 0..100 {
+            (0..60).for_each(|_| rogue.plant(&unreliable(0, messages)));
+            rogue.tick();
+        }
+        assert_eq!(rogue.host.events.len(), heard);
+    }
+}
+
+#[test]
+fn a_tick_reads_only_so_much_and_none_while_events_pile_up() {
+    let mut host = End::host(&Ether::new(1, Weather::default()));
+    (0..100).for_each(|n| host.plant(stranger(n), b"noise"));
+    host.tick();
+    assert_eq!(host.tape.borrow().planted.len(), 100 - 64);
+
+    let mut rogue = Rogue::new();
+    for _ in 0..600 {
+        rogue.plant(&unreliable(0, 16));
+        rogue.host.exchange.tick();
+    }
+    assert_eq!(
+        std::iter::from_fn(|| rogue.host.exchange.event()).count(),
+        8192
+    );
+}
+
+#[test]
+fn nothing_is_kept_for_a_crowd_of_strangers() {
+    let mut host = End::host(&Ether::new(1, Weather::default()));
+    host.exchange.advertise(b"here");
+    let cookie = fetch_cookie(&mut host, stranger(0));
+    let mut answers = 0;
+    let kept = kept_by(|| {
+        for n in 1..=5000 {
+            for body in [Body::Hello, Body::Probe, Body::Claim(cookie)] {
+                host.plant(stranger(n), &notice(body));
+            }
+            host.tick();
+            answers += host.take_sent().len();
+        }
+    });
+    assert_eq!((kept, answers, host.events.len()), (0, 10_000, 0));
+}
+
+#[test]
+fn a_cookie_opens_one_line_and_only_for_ten_seconds() {
+    for (wait, lines) in [(590, 1), (600, 0)] {
+        let mut host = End::host(&Ether::new(1, Weather::default()));
+        let claim = notice(Body::Claim(fetch_cookie(&mut host, stranger(0))));
+        (0..wait).for_each(|_| host.tick());
+        for _ in 0..1500 {
+            host.plant(stranger(0), &claim);
+            host.tick();
+        }
+        assert_eq!(host.callers().len(), lines);
+    }
+}
+
+#[test]
+fn a_flood_of_good_cookies_gets_only_so_many_refusals_a_tick() {
+    let mut host = End::host(&Ether::new(1, Weather::default()));
+    host.exchange.listen(Some(Limits { lines: 0, ..LIMITS }));
+    let claim = notice(Body::Claim(fetch_cookie(&mut host, stranger(0))));
+    for _ in 0..2 {
+        (0..60).for_each(|_| host.plant(stranger(0), &claim));
+        host.tick();
+        assert_eq!(
+            host.take_sent(),
+            vec![(stranger(0), notice(Body::Busy)); 32]
+        );
+    }
+}
+
+#[test]
+fn an_answer_to_a_question_that_was_not_asked_is_ignored() {
+    let mut guest = End::new(&Ether::new(1, Weather::default()));
+    guest.exchange.probe(stranger(0));
+    guest.exchange.call(stranger(0));
+    let mut refusal = notice(Body::WrongVersion);
+    refusal[4] += 1;
+    for forged in [notice(Body::Busy), notice(Body::Advert(b"lure")), refusal] {
+        guest.plant(stranger(0), &forged);
+    }
+    guest.tick();
+    assert_eq!(guest.events, []);
+}
+
+#[test]
+fn a_hello_from_a_broadcast_address_is_not_answered() {
+    let mut host = End::host(&Ether::new(1, Weather::default()));
+    let everybody = Address::Ip(SocketAddrV4::new(Ipv4Addr::BROADCAST, 9));
+    host.plant(everybody, &notice(Body::Hello));
+    host.tick();
+    assert_eq!(host.take_sent(), []);
+}
+
+#[derive(Clone, Debug)]
+enum Damage {
+    None,
+    Cut(Index),
+    Stretch(usize),
+    Flip(Index, u8),
+    Replace(Vec<u8>),
+}
+
+impl Damage {
+    fn any() -> impl Strategy<Value = Self> {
+        prop_oneof![
+            Just(Self::None),
+            Index::arbitrary().prop_map(Self::Cut),
+            prop_oneof![1..9_usize, 1300..3000_usize].prop_map(Self::Stretch),
+            (Index::arbitrary(), 1..=u8::MAX).prop_map(|(at, bits)| Self::Flip(at, bits)),
+            vec(u8::arbitrary(), 0..90).prop_map(Self::Replace),
+        ]
+    }
+
+    fn apply(&self, mut bytes: Vec<u8>) -> Vec<u8> {
+        match self {
+            Self::None => {}
+            Self::Cut(at) => bytes.truncate(at.index(bytes.len())),
+            Self::Stretch(more) => bytes.resize(bytes.len() + more, 0),
+            Self::Flip(at, bits) => *at.get_mut(&mut bytes) ^= bits,
+            Self::Replace(other) => bytes.clone_from(other),
+        }
+        bytes
+    }
+}
+
+/// Something like a packet of renet's, with numbers at the edges of what it can hold.
+fn packet() -> impl Strategy<Value = Vec<u8>> {
+    let number = || prop_oneof![4 => 0..130_u64, 1 => (2..64_u32).prop_map(|n| u64::MAX >> n)];
+    prop_oneof![
+        8 => (number(), 0..128_u64, 1..99_usize).prop_map(|(n, id, size)| reliable(n, id, size)),
+        8 => (number(), 0..33_usize).prop_map(|(n, count)| unreliable(n, count)),
+        8 => (number(), number(), number()).prop_map(|(n, a, b)| numbers(&[4, n, a.max(b), a.min(b), 0])),
+        1 => (0..6_u64, vec(number(), 0..9)).prop_map(|(kind, rest)| numbers(&[vec![kind], rest].concat())),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn no_damaged_replayed_or_reflected_datagram_disturbs_a_line(
+        attacks in vec((Index::arbitrary(), Damage::any(), bool::arbitrary(), bool::arbitrary()), 200),
+    ) {
+        let mut pair = Pair::calm();
+        let mut seen = Vec::new();
+        for (n, (which, damage, is_to_host, is_foreign)) in attacks.into_iter().enumerate() {
+            for (end, line) in [(&mut pair.host, pair.to_guest), (&mut pair.guest, pair.to_host)] {
+                end.exchange.send(line, Channel::Reliable, &[n as u8]);
+                end.exchange.send(line, Channel::Unreliable, &[n as u8]);
+                end.exchange.flush(line);
+                seen.extend(end.take_sent());
+            }
+            // The handshake is a small part of all that was sent, so it is picked on purpose.
+            let among = if n % 2 == 0 { &seen[..] } else { &seen[..seen.len().min(8)] };
+            let datagram = damage.apply(which.get(among).1.clone());
+            let (victim, peer) = match is_to_host {
+                true => (&mut pair.host, pair.guest.address),
+                false => (&mut pair.guest, pair.host.address),
+            };
+            victim.plant(if is_foreign { stranger(0) } else { peer }, &datagram);
+            pair.run(1);
+        }
+        let sent: Vec<_> = (0..200).map(|n| vec![n]).collect();
+        for end in [&pair.host, &pair.guest] {
+            prop_assert_eq!(&end.messages(Channel::Reliable), &sent);
+            prop_assert_eq!(&end.messages(Channel::Unreliable), &sent);
+            prop_assert_eq!(end.events.len(), 400);
+        }
+    }
+
+    #[test]
+    fn a_stranger_is_never_sent_more_than_it_sent(
+        attempts in vec((Index::arbitrary(), bool::arbitrary(), Damage::any()), 100),
+    ) {
+        let mut host = End::host(&Ether::new(1, Weather::default()));
+        host.exchange.advertise(&[1; MAX_ADVERT]);
+        let cookie = fetch_cookie(&mut host, stranger(0));
+        let bodies = [Body::Hello, Body::Probe, Body::Claim(cookie), Body::WrongVersion];
+        for (body, is_other_version, damage) in attempts {
+            let mut datagram = notice(*body.get(&bodies));
+            datagram[4] += u8::from(is_other_version);
+            let datagram = damage.apply(datagram);
+            host.plant(stranger(1), &datagram);
+            host.tick();
+            let answered: usize = host.take_sent().iter().map(|(_, sent)| sent.len()).sum();
+            prop_assert!(answered <= datagram.len());
+        }
+        prop_assert_eq!(host.events, []);
+    }
+
+    #[test]
+    fn whatever_a_peer_seals_the_memory_of_its_line_is_bounded_and_given_back(
+        bodies in vec((vec(packet(), 1..4), prop::option::weighted(0.02, Damage::any())), 60),
+    ) {
+        let mut rogue = Rogue::new();
+        let held = allocation_counter::measure(|| {
+            for (packets, damage) in bodies.iter().cycle().take(240) {
+                let mut packets = damage.as_ref().unwrap_or(&Damage::None).apply(packets.concat());
+                packets.truncate(MAX_BODY - 1);
+                rogue.host.exchange.send(rogue.line, Channel::Reliable, b"news");
+                rogue.plant(&packets);
+                rogue.tick();
+                rogue.host.events = Vec::new();
+            }
+            (0..240).for_each(|_| rogue.tick());
+        });
+        prop_assert!(held.bytes_max < 128 << 10, "{}", held.bytes_max);
+        // What stays is the room in the queue of events, less the line itself.
+        prop_assert!(held.bytes_current < 8 << 10, "{}", held.bytes_current);
+    }
+}
