@@ -7,6 +7,7 @@ mod controls;
 mod failure;
 #[allow(unsafe_code)]
 mod gpu;
+mod network;
 mod speaker;
 #[allow(unsafe_code)]
 mod system;

@@ -1,0 +1,67 @@
+//! The console's [`Network`]: the internet or local wireless, each started when it is first used.
+
+mod internet;
+#[allow(unsafe_code)]
+mod uds;
+mod wireless;
+
+use std::net::{Ipv4Addr, SocketAddrV4};
+use std::task::Poll;
+
+use halocline::shell::wire::{Link, Network, Sockets, Station};
+
+use internet::Internet;
+use wireless::Wireless;
+
+/// The one radio, which serves the internet or local wireless but never both.
+#[derive(Default)]
+pub struct Radio {
+    internet: Internet,
+    wireless: Wireless,
+}
+
+impl Radio {
+    fn internet(&mut self) -> Result<&mut Internet, String> {
+        self.wireless.give_way()?;
+        Ok(&mut self.internet)
+    }
+}
+
+impl Network for Radio {
+    fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
+        self.internet()?.udp(bind)
+    }
+
+    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>> {
+        self.internet()?.resolve(host, port)
+    }
+
+    fn neighbours(&mut self) -> Vec<Ipv4Addr> {
+        self.internet.neighbours()
+    }
+
+    fn host_wireless(&mut self, advert: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
+        self.wireless.advertise(advert);
+        self.wireless.host()
+    }
+
+    fn advertise_wireless(&mut self, advert: &[u8]) {
+        self.wireless.advertise(advert);
+    }
+
+    fn scan_wireless(&mut self) -> Poll<Result<Vec<(Station, Vec<u8>)>, String>> {
+        self.wireless.scan()
+    }
+
+    fn join_wireless(&mut self, station: Station) -> Poll<Result<Box<dyn Link>, String>> {
+        self.wireless.join(station)
+    }
+
+    fn has_wireless(&self) -> bool {
+        true
+    }
+
+    fn entropy(&mut self) -> [u8; 16] {
+        Sockets::new().entropy()
+    }
+}

@@ -1,0 +1,220 @@
+//! libctru's calls for local wireless, in safe form.
+//!
+//! ctru-rs's `Uds` panics when it is dropped after its network has gone, can't pass between threads,
+//! and allocates for each frame.
+
+use std::{mem, ptr, slice};
+
+use ctru_sys::{udsBindContext, udsConnectionStatus, udsNetworkScanInfo, udsNetworkStruct};
+use halocline::shell::wire::{MAX_ADVERT, Station};
+
+/// What a scan looks for. It stays the same in every version, so that a mismatch can be told.
+const GAME_ID: u32 = 0x484c_4310;
+/// Before the advert in a beacon, in case another program has the same id.
+const MARK: &[u8] = b"HLCN";
+/// The system wants one. It is no secret.
+const PASSPHRASE: &[u8] = b"halocline local wireless";
+const CHANNEL: u8 = 1;
+/// Eight players, and two places that the system may hold for those who dropped. 16 crashes Azahar.
+const NODES: u8 = 10;
+const SHARED_BYTES: usize = 0x3000;
+const SCAN_WORDS: usize = 0x1000;
+/// The service moves frames as whole words.
+const FRAME_WORDS: usize = (ctru_sys::UDS_DATAFRAME_MAXSIZE as usize).div_ceil(4);
+/// Azahar takes some lengths under this for its own error codes, and loses the frame. So every frame
+/// ends in padding, whose last byte is its length.
+const MIN_FRAME: usize = 24;
+const ALL_NODES: u16 = ctru_sys::UDS_BROADCAST_NETWORKNODEID as u16;
+/// The statuses from hosting to watching, with those of joining between them.
+const IN_A_NETWORK: std::ops::RangeInclusive<u32> = 6..=10;
+
+/// A result code that is a failure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Failure(pub u32);
+
+impl Failure {
+    pub const SWITCHED_OFF: Self = Self(0xc941_1002);
+}
+
+fn check(result: ctru_sys::Result) -> Result<(), Failure> {
+    match result {
+        0.. => Ok(()),
+        _ => Err(Failure(result as u32)),
+    }
+}
+
+/// One of our game's networks, as a scan saw it.
+pub struct Beacon {
+    pub station: Station,
+    pub advert: Vec<u8>,
+    network: udsNetworkStruct,
+}
+
+impl Beacon {
+    pub fn is_full(&self) -> bool {
+        self.network.total_nodes >= self.network.max_nodes
+    }
+
+    fn read(found: &udsNetworkScanInfo) -> Option<Self> {
+        let network = found.network;
+        let shown = network.appdata.get(..usize::from(network.appdata_size))?;
+        let advert = shown.strip_prefix(MARK)?;
+        (advert.len() <= MAX_ADVERT).then(|| Self {
+            station: Station(found.datareply_entry.mac_address),
+            advert: advert.to_vec(),
+            network,
+        })
+    }
+}
+
+/// The running service. While there is one, the console has no internet. Its calls block.
+pub struct Service(());
+
+impl Service {
+    pub fn start() -> Result<Self, Failure> {
+        // SAFETY: a null name means the console's own.
+        check(unsafe { ctru_sys::udsInit(SHARED_BYTES, ptr::null()) }).map(Self)
+    }
+
+    pub fn scan(&self) -> Result<Vec<Beacon>, Failure> {
+        let mut buffer = vec![0_u32; SCAN_WORDS];
+        let (mut found, mut count) = (ptr::null_mut(), 0);
+        // SAFETY: the buffer is as long as is said, and the two outputs are live.
+        check(unsafe {
+            ctru_sys::udsScanBeacons(
+                buffer.as_mut_ptr().cast(),
+                size_of_val(&buffer[..]),
+                &mut found,
+                &mut count,
+                GAME_ID,
+                0,
+                ptr::null(),
+                false,
+            )
+        })?;
+        if found.is_null() {
+            return Ok(Vec::new());
+        }
+        // SAFETY: libctru has filled `count` entries from `malloc`, and left them for us to free.
+        unsafe {
+            let beacons = slice::from_raw_parts(found, count).iter();
+            let beacons = beacons.filter_map(Beacon::read).collect();
+            libc::free(found.cast());
+            Ok(beacons)
+        }
+    }
+
+    pub fn host(&self) -> Result<Membership, Failure> {
+        let mut membership = Membership::new(true);
+        // SAFETY: zeros are a valid network, and each pointer is to a live value of the right size.
+        check(unsafe {
+            let mut network = mem::zeroed();
+            ctru_sys::udsGenerateDefaultNetworkStruct(&mut network, GAME_ID, 0, NODES);
+            ctru_sys::udsCreateNetwork(
+                &network,
+                PASSPHRASE.as_ptr().cast(),
+                PASSPHRASE.len(),
+                &mut membership.binding,
+                CHANNEL,
+                ctru_sys::UDS_DEFAULT_RECVBUFSIZE,
+            )
+        })?;
+        Ok(membership)
+    }
+
+    pub fn join(&self, beacon: &Beacon) -> Result<Membership, Failure> {
+        let mut membership = Membership::new(false);
+        // SAFETY: each pointer is to a live value of the right size.
+        check(unsafe {
+            ctru_sys::udsConnectNetwork(
+                &beacon.network,
+                PASSPHRASE.as_ptr().cast(),
+                PASSPHRASE.len(),
+                &mut membership.binding,
+                ALL_NODES,
+                ctru_sys::UDSCONTYPE_Client,
+                CHANNEL,
+                ctru_sys::UDS_DEFAULT_RECVBUFSIZE,
+            )
+        })?;
+        Ok(membership)
+    }
+
+    /// Changes the beacon of the network that we host. For a guest it does nothing.
+    pub fn advertise(&self, advert: &[u8]) {
+        let shown = [MARK, advert].concat();
+        // SAFETY: the pointer and length are those of a live vector.
+        _ = unsafe { ctru_sys::udsSetApplicationData(shown.as_ptr().cast(), shown.len()) };
+    }
+
+    /// False once the host has gone, the lid has been shut or wireless has been switched off.
+    pub fn is_in_a_network(&self) -> bool {
+        let mut state = udsConnectionStatus::default();
+        // SAFETY: the output is live.
+        check(unsafe { ctru_sys::udsGetConnectionStatus(&mut state) }).is_ok()
+            && IN_A_NETWORK.contains(&state.status)
+    }
+
+    /// Leaves a network, or ends it if it is ours. That it has gone already is no matter.
+    pub fn leave(&self, mut membership: Membership) {
+        // SAFETY: the binding was made by this service, and is used no more.
+        unsafe {
+            _ = match membership.is_host {
+                true => ctru_sys::udsDestroyNetwork(),
+                false => ctru_sys::udsDisconnectNetwork(),
+            };
+            _ = ctru_sys::udsUnbind(&mut membership.binding);
+        }
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        // SAFETY: this matches the `udsInit` that made us.
+        unsafe { ctru_sys::udsExit() }
+    }
+}
+
+/// Our place in a network. Its calls do not wait for the air.
+pub struct Membership {
+    binding: udsBindContext,
+    pub is_host: bool,
+    frame: Box<[u32; FRAME_WORDS]>,
+}
+
+impl Membership {
+    fn new(is_host: bool) -> Self {
+        Self {
+            binding: udsBindContext::default(),
+            is_host,
+            frame: Box::new([0; _]),
+        }
+    }
+
+    /// A frame that there is no room for is lost, like any other.
+    pub fn send(&mut self, node: u16, bytes: &[u8]) {
+        let frame: &mut [u8] = bytemuck::cast_slice_mut(&mut self.frame[..]);
+        let length = MIN_FRAME.max(bytes.len() + 1);
+        if let Some(used) = frame.get_mut(..length) {
+            let (start, padding) = used.split_at_mut(bytes.len());
+            start.copy_from_slice(bytes);
+            padding.fill(padding.len() as u8);
+            let (flags, frame) = (ctru_sys::UDS_SENDFLAG_Default, frame.as_ptr().cast());
+            // SAFETY: the frame holds that many bytes, rounded up to a word.
+            _ = unsafe { ctru_sys::udsSendTo(node, CHANNEL, flags, frame, length) };
+        }
+    }
+
+    /// The next datagram, and the node that sent it.
+    pub fn receive(&mut self) -> Option<(u16, &[u8])> {
+        let frame: &mut [u8] = bytemuck::cast_slice_mut(&mut self.frame[..]);
+        let (start, room) = (frame.as_mut_ptr().cast(), frame.len());
+        let (mut length, mut node) = (0, 0);
+        // SAFETY: the frame is whole words and as long as is said, and the two outputs are live.
+        check(unsafe { ctru_sys::udsPullPacket(&self.binding, start, room, &mut length, &mut node) })
+            .ok()?;
+        let frame = frame.get(..length)?;
+        let padding = usize::from(*frame.last()?);
+        Some((node, &frame[..length.saturating_sub(padding)]))
+    }
+}
