@@ -211,8 +211,10 @@ impl Membership {
         let (start, room) = (frame.as_mut_ptr().cast(), frame.len());
         let (mut length, mut node) = (0, 0);
         // SAFETY: the frame is whole words and as long as is said, and the two outputs are live.
-        check(unsafe { ctru_sys::udsPullPacket(&self.binding, start, room, &mut length, &mut node) })
-            .ok()?;
+        check(unsafe {
+            ctru_sys::udsPullPacket(&self.binding, start, room, &mut length, &mut node)
+        })
+        .ok()?;
         let frame = frame.get(..length)?;
         let padding = usize::from(*frame.last()?);
         Some((node, &frame[..length.saturating_sub(padding)]))

@@ -86,7 +86,12 @@ impl Wireless {
     pub fn give_way(&mut self) -> Result<(), String> {
         // The thread and the link each hold the seat.
         let is_held = self.seat.strong_count() > 1;
-        if is_held && self.seat.upgrade().is_some_and(|seat| lock(&seat).is_some()) {
+        if is_held
+            && self
+                .seat
+                .upgrade()
+                .is_some_and(|seat| lock(&seat).is_some())
+        {
             return Err("The internet can't be used during a local-wireless game.".into());
         }
         lock(&self.desk).is_closing = true;
