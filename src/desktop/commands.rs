@@ -7,7 +7,7 @@ use std::path::Path;
 use super::files::Files;
 use super::metronome::Metronome;
 use super::player::Player;
-use super::{Outcome, check, filter, trials};
+use super::{Outcome, check, filter, serve, trials};
 use crate::content::player_text;
 use crate::mission::Scene;
 use crate::morse::decode_line;
@@ -34,6 +34,7 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
         ["morse", "filter", "--data", _] => filter::lines(Some(Path::new(&words[3]))),
         ["morse", "filter", ..] => usage("morse filter [--data DIR]"),
         ["morse", ..] => usage("morse decode FILE, or halocline morse filter [--data DIR]"),
+        ["serve", ..] => serve::run(&words[1..]),
         ["trials"] => trials::run(trials::BATTLES),
         ["trials", "--battles", battles] => trials::run(battles),
         ["trials", ..] => usage("trials [--battles N]"),

@@ -8,6 +8,7 @@ mod metronome;
 mod outputs;
 mod pica;
 mod player;
+mod serve;
 #[cfg(test)]
 mod tests;
 mod trials;

@@ -1,0 +1,201 @@
+//! `halocline serve`: a server on this machine's clock, socket, signals and standard output.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, SocketAddrV4};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use lexopt::prelude::*;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::Outcome;
+use super::files::Files;
+use super::metronome::Metronome;
+use crate::bots::Skill;
+use crate::content::Mistake;
+use crate::maths::TICKS_PER_SECOND;
+use crate::net::{PORT, Rules, Server};
+use crate::wire::Network;
+
+/// So many lines of the log may wait for a slow reader.
+const WAITING_LINES: usize = 4096;
+
+/// What was asked for. `docs/server.md` describes each flag.
+struct Flags {
+    bind: SocketAddrV4,
+    rules: Rules,
+    per_address: usize,
+}
+
+impl Flags {
+    fn parse(words: &[OsString]) -> Result<Self, Mistake> {
+        let mut flags = Self {
+            bind: SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, PORT),
+            rules: Rules {
+                rooms: 100,
+                match_ticks: None,
+                skill: Skill::Able,
+            },
+            per_address: 32,
+        };
+        let (rules, parser) = (&mut flags.rules, &mut lexopt::Parser::from_args(words));
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Long("bind") => {
+                    let word = parser.value()?.string()?;
+                    let wrong =
+                        format!("--bind: `{}` is not an IPv4 ADDR:PORT", word.escape_debug());
+                    flags.bind = word.parse().map_err(|_| Mistake::new(wrong))?;
+                }
+                Long("rooms") => rules.rooms = whole("--rooms", 1..=1000, parser)?,
+                Long("per-address") => {
+                    flags.per_address = whole("--per-address", 1..=10_000, parser)?;
+                }
+                Long("match-seconds") => {
+                    let seconds = whole("--match-seconds", 1..=3600, parser)?;
+                    rules.match_ticks = Some(seconds as u32 * TICKS_PER_SECOND);
+                }
+                Long("difficulty") => {
+                    let skills = [Skill::Green, Skill::Able, Skill::Ace];
+                    rules.skill = skills[whole("--difficulty", 1..=3, parser)? - 1];
+                }
+                _ => return Err(argument.unexpected().into()),
+            }
+        }
+        Ok(flags)
+    }
+}
+
+fn whole(
+    flag: &str,
+    range: RangeInclusive<usize>,
+    parser: &mut lexopt::Parser,
+) -> Result<usize, Mistake> {
+    let word = parser.value()?.string()?;
+    let number = word.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| {
+        let (least, most, word) = (range.start(), range.end(), word.escape_debug());
+        Mistake::new(format!(
+            "{flag} must be a whole number from {least} to {most}, not `{word}`"
+        ))
+    })
+}
+
+/// Serves until a signal comes.
+pub fn run(words: &[OsString]) -> Outcome {
+    let flags = Flags::parse(words)?;
+    let is_stopping = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, is_stopping.clone())?;
+    }
+    let mut network = super::sockets();
+    let (link, bound) =
+        (network.udp(flags.bind)).map_err(|cause| Mistake::new(format!("--bind: {cause}")))?;
+    let secret = [network.entropy(), network.entropy()];
+    let mut server = Server::new(link, flags.rules, flags.per_address, secret, &Files)?;
+
+    let mut log = Log::open(io::stdout());
+    log.write(&format!("listening on {bound}"));
+    let mut metronome = Metronome::start();
+    let mut tick = |server: &mut Server, log: &mut Log| {
+        if let Some(stall) = metronome.wait() {
+            log.write(&format!("fell {} ms behind", stall.as_millis()));
+        }
+        let outcome = server.tick(&Files);
+        server.news().for_each(|news| log.write(&news));
+        outcome
+    };
+    while !is_stopping.load(Ordering::Relaxed) {
+        tick(&mut server, &mut log)?;
+    }
+    server.close();
+    for _ in 0..TICKS_PER_SECOND {
+        tick(&mut server, &mut log)?;
+    }
+    log.write("stopped");
+    Ok(())
+}
+
+/// The log. A thread of its own writes it, so that a reader who stalls or goes stops no match.
+struct Log {
+    lines: Option<SyncSender<String>>,
+    /// Hangs up when the thread has finished.
+    writer: Receiver<()>,
+    /// The lines for which there was no space, since the last for which there was.
+    lost: usize,
+}
+
+impl Log {
+    fn open(mut out: impl Write + Send + 'static) -> Self {
+        let (lines, waiting) = mpsc::sync_channel::<String>(WAITING_LINES);
+        let (is_writing, writer) = mpsc::channel();
+        thread::spawn(move || {
+            for line in waiting {
+                _ = out.write_all(line.as_bytes());
+            }
+            drop(is_writing);
+        });
+        Self {
+            lines: Some(lines),
+            writer,
+            lost: 0,
+        }
+    }
+
+    fn write(&mut self, news: &str) {
+        let time = humantime::format_rfc3339_seconds(SystemTime::now());
+        let line = match self.lost {
+            0 => format!("{time} {news}\n"),
+            lost => format!("{time} {lost} lines of the log were lost\n{time} {news}\n"),
+        };
+        let is_taken = (self.lines.as_ref()).is_some_and(|lines| lines.try_send(line).is_ok());
+        self.lost = if is_taken { 0 } else { self.lost + 1 };
+    }
+}
+
+impl Drop for Log {
+    /// Gives the reader a little time for the last lines.
+    fn drop(&mut self) {
+        self.lines = None;
+        _ = self.writer.recv_timeout(Duration::from_secs(2));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader};
+
+    use super::*;
+
+    #[test]
+    fn a_log_that_nobody_reads_holds_nothing_up_and_owns_to_what_it_lost() {
+        let (reader, writer) = io::pipe().unwrap();
+        let mut log = Log::open(writer);
+        let mut written = 0;
+        while log.lost < 100 {
+            log.write("news");
+            written += 1;
+        }
+        let reader = thread::spawn(|| {
+            BufReader::new(reader)
+                .lines()
+                .map(Result::unwrap)
+                .collect::<Vec<_>>()
+        });
+        while log.lost > 0 {
+            thread::yield_now();
+            log.write("news");
+            written += 1;
+        }
+        drop(log);
+        let count = |line: &String| line.split(' ').nth(1).unwrap().parse().unwrap_or(1);
+        let lines = reader.join().unwrap();
+        assert!(lines.len() < written);
+        assert_eq!(lines.iter().map(count).sum::<usize>(), written);
+    }
+}
