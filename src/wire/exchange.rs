@@ -211,7 +211,10 @@ impl Exchange {
     fn end(&mut self, line: Line, why: Why) {
         if let Some(mut circuit) = self.circuits.remove(&line) {
             self.by_peer.remove(&(circuit.peer, line));
-            circuit.say_goodbye(&mut self.outlet);
+            // A peer takes a goodbye as meant, and would not call back after a mere silence.
+            if circuit.is_lingering() || matches!(why, Why::HungUp | Why::Garbled) {
+                circuit.say_goodbye(&mut self.outlet);
+            }
             if !circuit.is_lingering() {
                 self.events.push_back(Event::Closed(line, why));
             }

@@ -128,6 +128,15 @@ fn an_idle_line_stays_open_and_a_cut_one_closes_after_four_seconds() {
 }
 
 #[test]
+fn a_guest_who_sleeps_through_the_end_of_its_line_does_not_wake_to_a_goodbye() {
+    let mut pair = Pair::calm();
+    run(&pair.ether, 300, &mut [&mut pair.host]);
+    pair.run(300);
+    let closed = Event::Closed(pair.to_host, Why::Silence);
+    assert_eq!(pair.guest.events, [closed]);
+}
+
+#[test]
 fn a_call_to_one_who_does_not_listen_rings_for_five_seconds() {
     let ether = Ether::new(1, Weather::default());
     let (mut deaf, mut guest) = (End::new(&ether), End::new(&ether));
@@ -219,7 +228,7 @@ fn a_guest_who_restarts_on_the_same_socket_gets_a_new_line() {
     let new = host.callers()[0];
     assert_ne!(new, to_guest);
     let expected = [
-        Event::Closed(to_guest, Why::HungUp),
+        Event::Closed(to_guest, Why::Redialled),
         Event::Caller(new, address),
         Event::Message(new, Channel::Reliable, Bytes::from("back")),
     ];
