@@ -22,6 +22,7 @@ use halocline::shell::{Game, Options};
 use card::Card;
 use controls::Controls;
 use gpu::Gpu;
+use network::Radio;
 use speaker::Speaker;
 
 /// After a slow frame play catches up by this many ticks at most, so a long stall is only a pause.
@@ -54,7 +55,12 @@ fn main() {
 
 fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
     system::use_fast_clock();
-    let mut game = Game::new(options, Box::new(card), system::time_ms())?;
+    let mut game = Game::new(
+        options,
+        Box::new(card),
+        Box::<Radio>::default(),
+        system::time_ms(),
+    )?;
     let mut gpu = Gpu::new(gfx)?;
     // Without the player's dspfirm.cdc there is no sound, and play goes on.
     let ndsp = Ndsp::new().ok();
@@ -64,11 +70,12 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
 
     while !game.is_over() && controls.unwatched(|| keeps_running(apt, &mut game)) {
         let (options, refreshes) = (game.options(), gpu.refreshes());
+        let is_alone = !game.is_online();
         let ticks = match options.tick_limit() {
             _ if game.is_loading() => 1,
-            _ if options.run && !options.draw_all => RUN_TICKS_PER_FRAME,
-            Some(_) => 1,
-            None => refreshes.clamp(1, MAX_TICKS_PER_FRAME),
+            Some(_) if is_alone && options.run && !options.draw_all => RUN_TICKS_PER_FRAME,
+            Some(_) if is_alone => 1,
+            _ => refreshes.clamp(1, MAX_TICKS_PER_FRAME),
         };
         controls.begin_frame();
         for ticks_left in (0..ticks).rev() {
@@ -91,6 +98,9 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
     if let Some((path, script)) = game.options().record.as_ref().zip(game.recording()) {
         card::write(path, script)?;
     }
+    if let Some(why) = game.failure() {
+        return Err(why.into());
+    }
     if let Some(mut report) = game
         .report(&frame.cost())
         .filter(|_| game.options().tick_limit().is_some())
@@ -108,8 +118,9 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
 fn keeps_running(apt: &Apt, game: &mut Game) -> bool {
     let before_ms = system::time_ms();
     let is_running = apt.main_loop();
-    let was_away = system::time_ms().saturating_sub(before_ms) > AWAY_MS;
-    if was_away && game.options().tick_limit().is_none() {
+    let away_ms = system::time_ms().saturating_sub(before_ms);
+    game.wake(away_ms);
+    if away_ms > AWAY_MS && game.options().tick_limit().is_none() {
         game.pause();
     }
     is_running

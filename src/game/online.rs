@@ -4,6 +4,7 @@
 use super::Game;
 use super::stage::Act;
 use crate::content::Mistake;
+use crate::contest::Mode;
 use crate::mission::Scene;
 use crate::net::{Choice, Door, Mail, Rig, Status, Want};
 use crate::options::Venue;
@@ -21,7 +22,7 @@ impl Game {
                 .iter()
                 .position(|map| options.scene == Scene::Battle(map))
                 .map(|map| map as u8),
-            mode: None,
+            mode: Some(self.profile.settings.mode).filter(|mode| *mode != Mode::default()),
             is_ready: false,
         });
         match venue {
