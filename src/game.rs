@@ -17,7 +17,9 @@ use crate::options::Options;
 use crate::profile::Profile;
 use crate::report::Report;
 use crate::school::School;
-use crate::screens::{Classroom, Dock, Library, Menus, Page, Shack, Voyage, notice, waiting};
+use crate::screens::{
+    Classroom, Dock, Errand, Library, Menus, Page, Shack, Voyage, notice, waiting,
+};
 use crate::settings::{LOUDEST, Settings};
 use crate::ui::{Keycaps, Kit, Sheet};
 use crate::wire::Network;
@@ -122,7 +124,8 @@ impl Game {
             stock,
         };
         game.heed_settings();
-        if game.options.venue.is_some() {
+        if let Some(errand) = Errand::of(&game.options) {
+            game.shack.errands.push(errand);
             game.stage.pages = Page::ONLINE.into();
         }
         Ok(game)
@@ -212,6 +215,9 @@ impl Game {
                 notice(sheet, art, text);
             }
         };
+        let fixed = self.stage.berth.map(|(fixture, _)| fixture.mode);
+        let mode =
+            matches!(self.stage.scene, Scene::Battle(_)).then(|| fixed.unwrap_or(settings.mode));
         match &mut self.stage.act {
             Act::Loading(loading) => waiting(
                 canvas,
@@ -220,6 +226,7 @@ impl Game {
                 self.library
                     .plan(self.stage.scene)
                     .filter(|_| self.stage.scene != Scene::Title),
+                mode,
                 loading.share(),
             ),
             Act::Voyage(voyage) => {
@@ -236,7 +243,7 @@ impl Game {
                 }
                 match (menus, classroom) {
                     (Some((menus, art)), _) => {
-                        kit.show_below(canvas, |sheet| menus.draw_bottom(sheet, art))
+                        kit.show_below(canvas, |sheet| menus.draw_bottom(sheet, art, shack))
                     }
                     (None, Some((classroom, art))) => {
                         kit.show_below(canvas, |sheet| classroom.draw_bottom(sheet, art, shack))
@@ -260,9 +267,14 @@ impl Game {
 
     /// Whether A and B choose and go back, so that a shell may give them its usual keys for that.
     pub fn is_in_menu(&self) -> bool {
-        self.menus
-            .as_ref()
-            .is_some_and(|menus| !matches!(menus.page(), Page::Binding(_)))
+        self.menus.as_ref().is_some_and(|menus| {
+            !matches!(menus.page(), Page::Binding(_)) && !menus.is_keying(&self.shack)
+        })
+    }
+
+    /// Whether a text is being typed, so that a shell with a keyboard may send its letters.
+    pub fn is_typing(&self) -> bool {
+        self.menus.as_ref().is_some_and(Menus::is_typing)
     }
 
     /// Whether the player has quit, or what was asked for is played.
@@ -319,7 +331,7 @@ impl Game {
     /// The report on the run so far, whose last frame cost this much. There is none while loading.
     pub fn report(&self, cost: &Cost) -> Option<Report> {
         let screen = match &self.menus {
-            Some(menus) => menus.page().name(),
+            Some(menus) => menus.name(&self.shack),
             None if self.classroom.is_some() => "lesson",
             None => "voyage",
         };
@@ -340,5 +352,7 @@ impl Game {
 mod lesson_tests;
 #[cfg(test)]
 mod menu_tests;
+#[cfg(test)]
+mod room_tests;
 #[cfg(test)]
 mod tests;

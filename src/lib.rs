@@ -15,7 +15,7 @@
 //! | `shell` | All that a shell may use |
 //! | `game`, `report`, `options` | A run: what was asked for, its ticks, and what came of it |
 //! | `screens` | The menus, the voyage and the classroom, which join all that follows |
-//! | `profile`, `save` | When the player's files are written, and the progress that they keep |
+//! | `profile`, `save`, `servers` | When the player's files are written, and the progress and addresses that they keep |
 //! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
 //! | `classroom` | The morse school: its lessons, and how an answer is judged |
@@ -61,6 +61,7 @@ mod save;
 mod school;
 mod screens;
 mod sea;
+mod servers;
 mod settings;
 #[doc(hidden)]
 pub mod shell;

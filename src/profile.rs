@@ -1,10 +1,11 @@
-//! What is the player's own, their settings and their progress, and when each is written.
+//! What is the player's own, their settings, progress and servers, and when each is written.
 
 use std::path::{Path, PathBuf};
 
 use crate::content::{Mistake, Storage};
 use crate::options::Options;
 use crate::save::{Progress, Slots};
+use crate::servers::{self, MAX_SERVERS};
 use crate::settings::{self, Settings};
 
 /// Settings are written once they have rested this long, so that a held button is one write.
@@ -18,6 +19,8 @@ pub struct Profile {
     pub settings: Settings,
     /// Call [`Self::save`] after a change.
     pub progress: Progress,
+    /// The addresses that they have typed. Change them through [`Self::remember`] and [`Self::forget`].
+    pub servers: Vec<String>,
     /// All that the player has been told about their files, the latest last.
     pub notices: Vec<String>,
     notice_ticks: u32,
@@ -41,6 +44,7 @@ impl Profile {
         let mut profile = Self {
             settings: written.clone(),
             progress: Progress::default(),
+            servers: Vec::new(),
             notices: Vec::new(),
             notice_ticks: 0,
             folder: options.data.clone(),
@@ -60,7 +64,38 @@ impl Profile {
                 .into_iter()
                 .for_each(|notice| profile.tell(notice));
         }
+        if let Some((known, mistake)) = folder.map(|folder| servers::read(storage, folder)) {
+            profile.servers = known;
+            mistake
+                .into_iter()
+                .for_each(|mistake| profile.tell(mistake.to_string()));
+        }
         Ok(profile)
+    }
+
+    /// Adds a server's address, unless it is known or the list is full.
+    pub fn remember(&mut self, storage: &dyn Storage, address: &str) {
+        let is_known = self.servers.iter().any(|it| servers::is_same(it, address));
+        if !is_known && self.servers.len() < MAX_SERVERS {
+            self.servers.push(address.into());
+            self.write_server(storage, address, true);
+        }
+    }
+
+    /// Takes one off the list.
+    pub fn forget(&mut self, storage: &dyn Storage, index: usize) {
+        let address = self.servers.remove(index);
+        self.write_server(storage, &address, false);
+    }
+
+    fn write_server(&mut self, storage: &dyn Storage, address: &str, is_kept: bool) {
+        let written =
+            (self.folder()).map(|folder| servers::write(storage, folder, address, is_kept));
+        if let Some(Err(cause)) = written {
+            self.tell(format!(
+                "Your servers could not be saved ({cause}). The list holds until you quit."
+            ));
+        }
     }
 
     /// Changes a setting for good, and says whether it took the value.

@@ -5,6 +5,7 @@ mod document;
 mod mistake;
 pub mod model;
 pub mod paint;
+mod rewrite;
 mod text;
 
 use std::io::{self, Read, Write};
@@ -13,6 +14,7 @@ use std::path::Path;
 pub use colour::Colour;
 pub use document::{Count, Version, Within, parse, parse_table};
 pub use mistake::Mistake;
+pub use rewrite::{rewrite, rewritten_text};
 pub use text::TextFile;
 
 /// Where a shell gets bytes from.

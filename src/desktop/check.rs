@@ -46,6 +46,7 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
         return match name.as_str() {
             "args.txt" => Options::parse_file(file).map(|_| "console options"),
             "font.txt" => Font::parse(file).map(|_| "a font"),
+            "servers.txt" => crate::servers::parse(file).1.map_or(Ok("servers"), Err),
             _ if name.ends_with("words.txt") => {
                 let mistakes = Filter::load(&Files)?.add_list(file);
                 mistakes.into_iter().next().map_or(Ok("a word list"), Err)

@@ -3,6 +3,7 @@
 use super::Game;
 use super::stage::Act;
 use crate::audio::{Sound, Tune};
+use crate::chat::Audience;
 use crate::content::Mistake;
 use crate::input::Buttons;
 use crate::mission::{Orders, Outcome, Scene};
@@ -72,6 +73,8 @@ impl Game {
             mixer: &mut self.mixer,
             shack: &mut self.shack,
             drill: self.classroom.as_ref().map(|classroom| &classroom.drill),
+            bout: self.stage.bout(),
+            events: &self.events,
         };
         work(&mut self.menus, &self.input, &mut desk)
     }
@@ -93,6 +96,7 @@ impl Game {
                     .is_some_and(|debrief| debrief.outcome == Outcome::Won);
                 let scene = self.stage.scene;
                 let list = match scene {
+                    _ if self.stage.bout().is_some() => Page::Multiplayer,
                     Scene::MorseSchool => Page::Lessons(self.next_exercise()),
                     _ => Page::Sorties(Summary::sequel(scene).filter(|_| is_won).unwrap_or(scene)),
                 };
@@ -129,6 +133,7 @@ impl Game {
             voyage.hush(&mut self.mixer);
         }
         self.shack.clear(&mut self.mixer);
+        self.shack.key.audience = Audience::Team;
         self.close_menus();
         (self.dock, self.classroom) = (None, None);
         let orders = Orders {

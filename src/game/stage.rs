@@ -3,7 +3,7 @@
 use crate::classroom::Exercise;
 use crate::content::{Mistake, Storage};
 use crate::gfx::{Level, Stock};
-use crate::mission::{Orders, Scene};
+use crate::mission::{Orders, Scene, Sortie};
 use crate::net::Fixture;
 use crate::screens::{Library, Loading, Page, Summary, Voyage};
 use crate::ui::Kit;
@@ -90,6 +90,12 @@ impl Stage {
             self.act = Act::Voyage(Box::new(voyage));
         }
         Ok(())
+    }
+
+    /// The match on the network that is loaded, whether it is still on or not.
+    pub fn bout(&self) -> Option<&Sortie> {
+        let sortie = self.voyage().map(|voyage| &voyage.sortie);
+        sortie.filter(|sortie| sortie.replica().is_some())
     }
 
     /// The scene, once it is loaded.

@@ -4,6 +4,7 @@ mod backlog;
 mod bindings;
 mod script;
 
+use arrayvec::ArrayString;
 use bitflags::bitflags;
 use glam::Vec2;
 
@@ -80,6 +81,15 @@ pub enum Action {
     Gyro([i16; 3]),
     /// This many milliseconds passed that were never played. Only the morse key counts them.
     Stall(u16),
+    /// A real keyboard typed this, which [`Self::typing`] has let through.
+    Type(char),
+}
+
+impl Action {
+    /// The typing of a letter, if a script can hold it: a space, or any of ASCII that shows but `#`.
+    pub fn typing(letter: char) -> Option<Self> {
+        (matches!(letter, ' '..='~') && letter != '#').then_some(Self::Type(letter))
+    }
 }
 
 /// An action, and when in its tick it came.
@@ -108,6 +118,8 @@ pub struct Input {
     pub slider: f32,
     /// How fast the console turns about x, y and z. Turning it to the left is positive y.
     pub gyro_deg_per_s: glam::Vec3,
+    /// What was typed in this tick.
+    pub typed: ArrayString<32>,
     touch_lifted: bool,
     /// Whether the touch that is down is to be ignored until it lifts.
     touch_is_spent: bool,
@@ -118,6 +130,7 @@ impl Input {
     pub fn tick(&mut self, events: &[Event]) {
         self.pressed = Buttons::empty();
         self.tap = None;
+        self.typed.clear();
         if std::mem::take(&mut self.touch_lifted) {
             self.touch = None;
         }
@@ -148,6 +161,7 @@ impl Input {
                 Action::Gyro(tenths) => {
                     self.gyro_deg_per_s = glam::Vec3::from_array(tenths.map(f32::from)) / 10.0
                 }
+                Action::Type(letter) => _ = self.typed.try_push(letter),
                 Action::CStick(_) | Action::Stall(_) => {}
             }
         }

@@ -10,6 +10,7 @@
 //! 99    slider 0.5
 //! 99    gyro 0 12.5 0   # degrees a second
 //! 120   stall 250       # milliseconds that a slow machine left unplayed
+//! 130   type k          # one letter, in its own case, or `space`
 //! ```
 
 use std::fmt::Write;
@@ -37,7 +38,9 @@ impl Script {
             let parsed = match words.as_slice() {
                 ["version", version] if index == 0 => version.parse::<Version>().map(drop),
                 ["version", ..] => Err("`version` and its number must be the first line".into()),
-                [time, action @ ..] => timed_event(time, action).map(|event| events.push(event)),
+                [time, action @ ..] => {
+                    timed_event(time, action, statement).map(|event| events.push(event))
+                }
                 [] => Ok(()),
             };
             parsed.map_err(|cause| Mistake::on_line(&file.name, line, cause))?;
@@ -55,17 +58,18 @@ impl Script {
     }
 }
 
-fn timed_event(time: &str, words: &[&str]) -> Result<(u32, Event), String> {
+fn timed_event(time: &str, words: &[&str], statement: &str) -> Result<(u32, Event), String> {
     let ticks = number(time, 0.0, f64::from(u32::MAX), "a time in ticks")?;
     let steps = libm::round(ticks * f64::from(FULL)) as u64;
     let event = Event {
         moment: (steps % FULL as u64) as i16,
-        action: action(words)?,
+        action: action(words, statement)?,
     };
     Ok(((steps / FULL as u64) as u32, event))
 }
 
-fn action(words: &[&str]) -> Result<Action, String> {
+/// The words are in small letters, and the statement that they end is as it was written.
+fn action(words: &[&str], statement: &str) -> Result<Action, String> {
     let steps = |word, low, what| {
         number(word, low, 1.0, what).map(|share| libm::round(share * f64::from(FULL)) as i16)
     };
@@ -89,13 +93,18 @@ fn action(words: &[&str]) -> Result<Action, String> {
         ["slider", share] => Action::Slider(steps(share, 0.0, "a slider position")?),
         ["gyro", x, y, z] => Action::Gyro([rate(x)?, rate(y)?, rate(z)?]),
         ["stall", ms] => Action::Stall(number(ms, 0.0, u16::MAX.into(), "milliseconds")? as u16),
+        ["type", "space"] => Action::Type(' '),
+        ["type", word] => (statement.chars().next_back())
+            .filter(|_| word.len() == 1)
+            .and_then(Action::typing)
+            .ok_or_else(|| format!("`{word}` is not `space` or one letter of ASCII"))?,
         [word] if word.starts_with('+') => Action::Press(button(&word[1..])?),
         [word] if word.starts_with('-') => Action::Release(button(&word[1..])?),
         [] => return Err("an event must follow the time".into()),
         _ => {
             return Err(format!(
                 "`{}` is not an event: use +BUTTON, -BUTTON, pad X Y, cstick X Y, touch X Y, \
-                 untouch, slider N, gyro X Y Z or stall MS",
+                 untouch, slider N, gyro X Y Z, stall MS or type LETTER",
                 words.join(" ")
             ));
         }
@@ -147,6 +156,8 @@ impl Recorder {
             Action::Untouch => writeln!(out, "untouch"),
             Action::Slider(steps) => writeln!(out, "slider {}", share(steps)),
             Action::Stall(ms) => writeln!(out, "stall {ms}"),
+            Action::Type(' ') => writeln!(out, "type space"),
+            Action::Type(letter) => writeln!(out, "type {letter}"),
             Action::Gyro([x, y, z]) => {
                 writeln!(out, "gyro {} {} {}", degrees(x), degrees(y), degrees(z))
             }
@@ -203,6 +214,7 @@ mod tests {
                 "test:1: `320` is not a pixel, from 0 to 319",
             ),
             ("0 pad 1", "test:1: `pad 1` is not an event"),
+            ("0 type ab", "test:1: `ab` is not `space` or one letter"),
             ("7", "test:1: an event must follow"),
             (
                 "version 2",
@@ -223,6 +235,7 @@ mod tests {
             [-FULL..=FULL, -FULL..=FULL].prop_map(Action::CStick),
             [0..320u16, 0..240u16].prop_map(Action::Touch),
             Just(Action::Untouch),
+            prop::char::range(' ', '~').prop_filter_map("a comment", Action::typing),
             any::<u16>().prop_map(Action::Stall),
             (0..=FULL).prop_map(Action::Slider),
             prop::array::uniform3(-30000..=30000i16).prop_map(Action::Gyro),

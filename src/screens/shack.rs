@@ -1,5 +1,6 @@
 //! The radio shack: all of chat and of the network that outlasts a scene.
 
+use super::Errand;
 use crate::audio::{Mixer, Sound};
 use crate::chat::{Inbox, Kin, Message, Name};
 use crate::content::{Mistake, Storage};
@@ -18,6 +19,8 @@ pub struct Shack {
     pub company: Vec<(Name, Kin)>,
     /// Their way to other players.
     pub session: Session,
+    /// What that was sent to do, each from the list of rooms that the one before found.
+    pub errands: Vec<Errand>,
 }
 
 impl Shack {
@@ -39,6 +42,7 @@ impl Shack {
             inbox: Inbox::new(filter),
             company: Vec::new(),
             session,
+            errands: Vec::new(),
         })
     }
 

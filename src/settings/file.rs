@@ -1,27 +1,16 @@
 //! Reads `settings.toml`, and writes changes into it with all else left as the player had it.
-//!
-//! The console renames over a file by deleting it first. So the new text is written as
-//! `settings.part`, renamed `settings.new` once it is whole, and then renamed `settings.toml`;
-//! and while there is no `settings.toml`, `settings.new` stands in for it.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use super::Settings;
-use crate::content::{Mistake, Storage, TextFile, optional_text, parse_table};
+use crate::content::{Mistake, Storage, TextFile, parse_table, rewrite, rewritten_text};
 
 const NAME: &str = "settings.toml";
-const WHOLE: &str = "settings.new";
-const PART: &str = "settings.part";
 
 /// The settings in a folder, or the defaults if it has none.
 pub fn read(storage: &dyn Storage, folder: &Path) -> Result<Settings, Mistake> {
-    for name in [NAME, WHOLE] {
-        if let Some(file) = optional_text(storage, &folder.join(name))? {
-            return Settings::parse(&file);
-        }
-    }
-    Ok(Settings::default())
+    let file = rewritten_text(storage, &folder.join(NAME))?;
+    file.map_or(Ok(Settings::default()), |file| Settings::parse(&file))
 }
 
 /// Gives keys new values, each written as TOML.
@@ -30,29 +19,9 @@ pub fn write(
     folder: &Path,
     changes: &[(&str, String)],
 ) -> Result<(), Mistake> {
-    let [path, whole, part] = [NAME, WHOLE, PART].map(|name| folder.join(name));
-    let failed = |error: std::io::Error| Mistake::in_file(NAME, error.kind());
-    let bytes = match storage.file(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => match storage.file(&whole) {
-            Ok(bytes) => storage.rename(&whole, &path).map(|()| bytes),
-            Err(_) => Ok(b"version = 1\n".to_vec()),
-        },
-        bytes => bytes,
-    };
-    let line_end = if bytes.as_ref().is_ok_and(|bytes| bytes.contains(&b'\r')) {
-        "\r\n"
-    } else {
-        "\n"
-    };
-    let mut file = TextFile::new(NAME.into(), bytes)?;
-    for (key, value) in changes {
-        edit(&mut file, key, value)?;
-    }
-    storage
-        .write(&part, file.text.replace('\n', line_end).as_bytes())
-        .map_err(failed)?;
-    storage.rename(&part, &whole).map_err(failed)?;
-    storage.rename(&whole, &path).map_err(failed)
+    rewrite(storage, folder, NAME, "version = 1\n", |file| {
+        (changes.iter()).try_for_each(|(key, value)| edit(file, key, value))
+    })
 }
 
 fn edit(file: &mut TextFile, key: &str, value: &str) -> Result<(), Mistake> {

@@ -14,7 +14,8 @@ use crate::morse::{Composer, MESSAGE_LETTERS, Pattern, UNKNOWN};
 
 /// Where it lies on the touch screen, clear of the levers.
 pub const FACE: Shape = Shape::rectangle(64.0, 4.0, 192.0, 188.0);
-const GLASS: Shape = Shape::rectangle(68.0, 8.0, 184.0, 152.0).rounded(4.0);
+/// The part of it that shows the message.
+pub const GLASS: Shape = Shape::rectangle(68.0, 8.0, 184.0, 152.0).rounded(4.0);
 /// The edges of what the glass shows.
 const LEFT: f32 = 72.0;
 const RIGHT: f32 = 248.0;
@@ -59,7 +60,8 @@ impl Edit {
         [Buttons::LEFT, Buttons::UP, Buttons::RIGHT, Buttons::SELECT][self as usize]
     }
 
-    fn shape(self) -> Shape {
+    /// Where a touch does it.
+    pub fn shape(self) -> Shape {
         match self {
             Self::Audience => Shape::rectangle(66.0, 4.0, 188.0, 26.0),
             _ => Shape::rectangle(66.0 + 64.0 * f32::from(self as u8), 166.0, 60.0, 24.0)

@@ -45,6 +45,16 @@ fn version_1_console_options_are_read() {
 }
 
 #[test]
+fn a_version_1_list_of_servers_is_read() {
+    let folder = scratch("servers-v1");
+    fs::copy(sample("servers-v1.txt"), folder.join("servers.txt")).unwrap();
+    assert_eq!(
+        printed(&folder, "check servers.txt"),
+        "servers.txt: servers, ok\n"
+    );
+}
+
+#[test]
 fn all_the_games_own_content_passes_its_check() {
     let romfs = Path::new(env!("CARGO_MANIFEST_DIR")).join("romfs");
     let (mut folders, mut files) = (vec![romfs.clone()], Vec::new());

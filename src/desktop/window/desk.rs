@@ -17,7 +17,7 @@ use super::ticker::{Signal, Ticker};
 use super::{Grip, gamepad};
 use crate::desktop::Outcome;
 use crate::settings::Settings;
-use crate::shell::{Devices, Keycaps, Report, View};
+use crate::shell::{Action, Devices, Keycaps, Report, View};
 
 const NAME: &str = "Halocline";
 /// Key presses from the bottom of the 3D slider to its top.
@@ -38,6 +38,8 @@ pub enum News {
     Rates([f32; 2]),
     /// A menu has opened, or the last has closed.
     InMenu(bool),
+    /// The game has begun to take letters, or has stopped.
+    Typing(bool),
     /// Play has ended.
     Over,
 }
@@ -52,6 +54,7 @@ pub struct Desk {
     is_hidden: bool,
     has_focus: bool,
     is_in_menu: bool,
+    is_typing: bool,
     keyboard: Keyboard,
     gamepads: Grip,
     stylus: Stylus,
@@ -76,6 +79,7 @@ impl Desk {
             is_hidden: false,
             has_focus: true,
             is_in_menu: false,
+            is_typing: false,
             keyboard: Keyboard::default(),
             gamepads: Grip::default(),
             stylus: Stylus::default(),
@@ -174,7 +178,13 @@ impl Desk {
         before.change_to(now, |action| self.tell(Signal::Acted(at, action)));
     }
 
-    fn press(&mut self, key: &KeyEvent) {
+    fn press(&mut self, key: &KeyEvent, at: Instant) {
+        let text = key.text.as_deref().filter(|_| self.is_typing);
+        if let Some(text) = text.filter(|text| !text.contains(char::is_control)) {
+            self.tell(Signal::Keycaps(keyboard::KEYCAPS));
+            let letters = text.chars().filter_map(Action::typing);
+            return letters.for_each(|action| self.tell(Signal::Acted(at, action)));
+        }
         let Some(role) = Role::of(key.physical_key, key.logical_key.to_text()) else {
             return;
         };
@@ -249,7 +259,7 @@ impl ApplicationHandler<News> for Desk {
             } => match event.state {
                 // A key that was down before the focus came, as in Alt-Tab, was not meant for us.
                 ElementState::Pressed if event.repeat || is_synthetic => {}
-                ElementState::Pressed => self.press(&event),
+                ElementState::Pressed => self.press(&event, at),
                 ElementState::Released => self.keyboard.release(event.physical_key),
             },
             WindowEvent::CursorMoved { position, .. } => {
@@ -286,6 +296,7 @@ impl ApplicationHandler<News> for Desk {
                 self.retitle();
             }
             News::InMenu(is_in_menu) => self.is_in_menu = is_in_menu,
+            News::Typing(is_typing) => self.is_typing = is_typing,
             News::Over => event_loop.exit(),
         }
     }

@@ -16,7 +16,7 @@ use crate::desktop::Outcome;
 use crate::desktop::pica::Pica;
 use crate::desktop::player::Player;
 use crate::settings::Settings;
-use crate::shell::{Action, Keycaps, Mistake, Options, Report};
+use crate::shell::{Action, Game, Keycaps, Mistake, Options, Report};
 
 /// The rates in the title bar are counted over this long.
 const RATES_OVER: Duration = Duration::from_secs(2);
@@ -146,18 +146,19 @@ fn keep_time(
             bulletin.frames += 1;
             is_stale = false;
         }
-        bulletin.post(now, player.game.is_in_menu());
+        bulletin.post(now, &player.game);
     }
     Ok(())
 }
 
-/// Tells the desk how fast play runs, whether a menu is open, and when it has ended, even by a panic.
+/// Tells the desk how fast play runs, what the keys are wanted for, and when it has ended, even by a panic.
 struct Bulletin {
     desk: EventLoopProxy<News>,
     since: Instant,
     ticks: u32,
     frames: u32,
     is_in_menu: bool,
+    is_typing: bool,
 }
 
 impl Bulletin {
@@ -168,6 +169,7 @@ impl Bulletin {
             ticks: 0,
             frames: 0,
             is_in_menu: false,
+            is_typing: false,
         }
     }
 
@@ -175,7 +177,11 @@ impl Bulletin {
         (self.since, self.ticks, self.frames) = (now, 0, 0);
     }
 
-    fn post(&mut self, now: Instant, is_in_menu: bool) {
+    fn post(&mut self, now: Instant, game: &Game) {
+        let (is_in_menu, is_typing) = (game.is_in_menu(), game.is_typing());
+        if std::mem::replace(&mut self.is_typing, is_typing) != is_typing {
+            let _ = self.desk.send_event(News::Typing(is_typing));
+        }
         if std::mem::replace(&mut self.is_in_menu, is_in_menu) != is_in_menu {
             let _ = self.desk.send_event(News::InMenu(is_in_menu));
         }

@@ -1,5 +1,7 @@
 //! A page as it is laid out, and the furniture that pages share.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::page::{Act, Facts};
@@ -35,6 +37,20 @@ pub fn rank(medal: Option<Medal>) -> u8 {
     medal.map_or(0, |medal| medal as u8 + 1)
 }
 
+/// As much of a text as fits a width, with dots for the rest.
+pub(super) fn fit(facts: &Facts, text: &str, width: f32) -> String {
+    let font = facts.kit.font();
+    if font.width(text) <= width {
+        return text.into();
+    }
+    let mut used = font.width("...");
+    let fits = |&letter: &char| {
+        used += f32::from(font.glyph(letter).width + 1);
+        used <= width
+    };
+    text.chars().take_while(fits).chain("...".chars()).collect()
+}
+
 /// One of the cells that part an area, counted along its rows.
 pub fn cell(area: Shape, [columns, rows]: [usize; 2], index: usize) -> Shape {
     let whole = |pixels: f32| pixels as i32 as f32;
@@ -51,6 +67,8 @@ pub struct Cursor {
     pub focus: Option<usize>,
     /// The item that the top screen describes: the last that had the focus.
     pub item: Option<usize>,
+    /// The part that is shown of a list too long for the screen.
+    pub leaf: usize,
 }
 
 /// Both screens of a page, and its keys.
@@ -68,6 +86,9 @@ pub struct Layout {
     pub letters: usize,
     /// The captains that are listed.
     pub company: Vec<(Name, Kin)>,
+    /// Whether the morse key lies at the foot, and whether the top screen shows what is said.
+    pub has_morse_key: bool,
+    pub has_room_log: bool,
 }
 
 impl Layout {
@@ -101,6 +122,40 @@ impl Layout {
             self.cursor.item = Some(focus);
         }
         self.cursor.item.map_or(first, |item| item - before)
+    }
+
+    /// As [`Self::begin`], for a page's only run, of `count` keys that come and go.
+    pub fn begin_among(&mut self, count: usize, first: usize) -> usize {
+        self.cursor.focus.take_if(|focus| *focus >= count);
+        self.begin(first)
+    }
+
+    /// The places in a list that are on the open leaf.
+    pub fn leaf(&mut self, count: usize, per_leaf: usize) -> Range<usize> {
+        self.cursor.leaf = self.cursor.leaf.min(count.saturating_sub(1) / per_leaf);
+        let first = self.cursor.leaf * per_leaf;
+        first..count.min(first + per_leaf)
+    }
+
+    /// Lets L, R and a key at the foot turn the leaves of a list, if it has more than one.
+    pub(super) fn leaves(&mut self, facts: &Facts, count: usize, per_leaf: usize) {
+        let (open, leaves) = (self.cursor.leaf, count.div_ceil(per_leaf));
+        if leaves < 2 {
+            return;
+        }
+        let shape = Shape::rectangle(112.0, 208.0, 96.0, 24.0);
+        self.bottom.add(Mark::Plate(Plate::Steel, shape));
+        self.label(shape, IVORY, format!("{}/{leaves}", open + 1));
+        for (half, (button, step)) in [(Buttons::L, leaves - 1), (Buttons::R, 1)]
+            .into_iter()
+            .enumerate()
+        {
+            let (act, half) = (Act::Leaf((open + step) % leaves), cell(shape, [2, 1], half));
+            self.shortcuts.push((button, act));
+            self.touch(half, act);
+            let aside = shape.centre.lerp(half.centre, 1.25);
+            self.label(half.at(aside), AMBER, facts.kit.keycaps.of(button));
+        }
     }
 
     /// Adds a key of glass, and returns the colour to write on it in.

@@ -6,6 +6,7 @@
 mod briefing;
 mod captains;
 mod dock;
+mod keyboard;
 mod layout;
 mod lessons;
 mod online;
@@ -28,12 +29,15 @@ use crate::audio::{Mixer, Sound};
 use crate::classroom::Drill;
 use crate::content::{Colour, Storage};
 use crate::fleet::Outfit;
-use crate::input::{Bindings, Buttons, Input};
+use crate::input::{Bindings, Buttons, Event, Input};
 use crate::maths::{cycle, ramp, unit};
+use crate::mission::Sortie;
 use crate::profile::Profile;
 use crate::ui::menu::{Art, LETTERS_PER_TICK, Nudge, Plate, Role, Thumb, neighbour};
 use crate::ui::{Kit, PHOSPHOR, Sheet};
+use keyboard::Draft;
 use layout::{Cursor, Layout};
+use online::{Watch, scores};
 use page::{Act, Facts};
 
 /// How long a key shines or shakes after a press.
@@ -57,6 +61,10 @@ pub struct Desk<'a> {
     pub shack: &'a mut Shack,
     /// The exercise in hand, in the morse school.
     pub drill: Option<&'a Drill>,
+    /// The scene behind them, if that is a match on the network.
+    pub bout: Option<&'a Sortie>,
+    /// This tick's, for the morse key.
+    pub events: &'a [Event],
 }
 
 /// The open pages.
@@ -65,6 +73,9 @@ pub struct Menus {
     pages: Vec<(Page, Cursor)>,
     layout: Layout,
     summary: Option<Summary>,
+    /// What is being typed.
+    draft: Draft,
+    watch: Option<Watch>,
     thumb: Thumb,
     /// The ticks since the page opened.
     age: u32,
@@ -82,10 +93,17 @@ impl Menus {
                 .collect(),
             layout: Layout::default(),
             summary,
+            draft: Draft::default(),
+            watch: None,
             thumb: Thumb::STALE,
             age: 0,
             flash: (0, false),
         };
+        if menus.page() == Page::Online
+            && scores::finished(desk.bout, &desk.shack.session).is_some()
+        {
+            menus.pages.push((Page::Scores, Cursor::default()));
+        }
         menus.lay_out(desk);
         menus
     }
@@ -93,6 +111,28 @@ impl Menus {
     /// The page that is shown.
     pub fn page(&self) -> Page {
         self.pages[self.pages.len() - 1].0
+    }
+
+    /// What the report calls that.
+    pub fn name(&self, shack: &Shack) -> &'static str {
+        self.page().name(shack.session.room().is_some())
+    }
+
+    /// Whether it takes letters.
+    pub fn is_typing(&self) -> bool {
+        matches!(self.page(), Page::Keyboard(_))
+    }
+
+    /// All that is written on both screens.
+    #[cfg(test)]
+    pub fn words(&self) -> String {
+        let lines = self.layout.top.lines().chain(self.layout.bottom.lines());
+        lines.collect::<Vec<_>>().join(" ")
+    }
+
+    fn cursor(&mut self) -> &mut Cursor {
+        let last = self.pages.len() - 1;
+        &mut self.pages[last].1
     }
 
     /// Whether they were opened by a pause.
@@ -119,6 +159,8 @@ impl Menus {
             summary: self.summary.as_ref(),
             shack: desk.shack,
             drill: desk.drill,
+            bout: desk.bout,
+            draft: &self.draft,
         };
         if let Some((page, cursor)) = self.pages.last_mut() {
             self.layout = Layout::new(*cursor);
@@ -131,16 +173,27 @@ impl Menus {
     pub fn tick(&mut self, input: &Input, desk: &mut Desk) -> Option<Wish> {
         self.age = self.age.saturating_add(1);
         self.flash.0 = self.flash.0.saturating_sub(1);
+        self.follow_session(desk);
         let nudge = self.thumb.tick(input);
         let sound = match (self.page(), &self.summary, desk.drill) {
-            (Page::Results, Some(summary), _) => summary.sound_at(self.age),
+            (Page::Results, Some(summary), _) => results::sound_at(&summary.debrief, self.age),
+            (Page::Scores, ..) => (desk.bout.and_then(Sortie::debrief))
+                .and_then(|debrief| results::sound_at(debrief, self.age)),
             (Page::Grade, _, Some(drill)) => lessons::sound_at(drill, self.age),
             _ => None,
         };
         sound.into_iter().for_each(|sound| desk.mixer.play(sound));
+        if self.tend_key(input, desk) {
+            return None;
+        }
         match self.page() {
             // A player who was still firing must not leave the results unseen.
-            Page::Results | Page::Grade if self.age < results::DEAF_TICKS => return None,
+            Page::Results | Page::Grade | Page::Scores if self.age < results::DEAF_TICKS => {
+                return None;
+            }
+            Page::Keyboard(field) if !input.typed.is_empty() => {
+                self.take_letters(field, &input.typed, desk)
+            }
             Page::Captains if self.layout.company != desk.shack.company => self.lay_out(desk),
             _ => {}
         }
@@ -209,6 +262,9 @@ impl Menus {
             }
             Act::Wish(wish) => return (Sound::Select, Some(wish)),
             Act::Open(page) => {
+                if let Page::Keyboard(field) = page {
+                    self.draft = field.draft(desk);
+                }
                 self.pages.push((page, Cursor::default()));
                 self.age = 0;
                 Sound::Select
@@ -267,6 +323,15 @@ impl Menus {
                 desk.shack.inbox.toggle_mute(name);
                 Sound::Click
             }
+            Act::Leaf(leaf) => {
+                self.cursor().leaf = leaf;
+                Sound::Move
+            }
+            Act::Strike(stroke) => match self.page() {
+                Page::Keyboard(field) => self.strike(field, stroke, desk),
+                _ => Sound::Refuse,
+            },
+            Act::Request(request) => return self.request(request, desk),
             Act::Fit(ware) => {
                 ware.fit(&mut profile.progress.outfit, desk.library);
                 profile.save(desk.storage);
@@ -286,12 +351,20 @@ impl Menus {
         self.layout.top.draw(sheet, art, self.age);
         if self.page() == Page::Captains {
             captains::draw_log(sheet, &shack.inbox);
+        } else if self.layout.has_room_log {
+            online::lobby::draw_log(sheet, &shack.inbox);
         }
     }
 
     /// Covers the touch screen.
-    pub fn draw_bottom(&self, sheet: &mut Sheet, art: &Art) {
+    pub fn draw_bottom(&self, sheet: &mut Sheet, art: &Art, shack: &Shack) {
         art.face(sheet);
+        if self.layout.has_morse_key {
+            online::key::draw(sheet, art, &shack.key);
+        }
+        if self.is_keying(shack) {
+            return online::key::draw_panel(sheet, art, &shack.key);
+        }
         self.layout.bottom.draw(sheet, art, self.age);
         let Some(key) = self
             .layout

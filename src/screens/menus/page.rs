@@ -1,6 +1,8 @@
 //! The pages of the menus, what their keys can do, and what they are made from.
 
+use super::keyboard::{self, Draft, Field, Stroke};
 use super::layout::Layout;
+use super::online::{self, Request};
 use super::settings::{Dial, Section};
 use super::shipyard::Ware;
 use super::{Summary, briefing, captains, lessons, results, settings, shipyard, sorties, title};
@@ -11,7 +13,7 @@ use crate::content::{Mistake, Storage};
 use crate::contest::Mode;
 use crate::fleet::Catalogue;
 use crate::input::{Buttons, Deed};
-use crate::mission::{Plan, Scene};
+use crate::mission::{Plan, Scene, Sortie};
 use crate::profile::Profile;
 use crate::save::Shelf;
 use crate::screens::Shack;
@@ -45,16 +47,26 @@ pub enum Page {
     Lessons(Exercise),
     /// Over an exercise that has ended.
     Grade,
-    /// How the session stands: calling, a list of rooms, the lobby or the results.
+    /// The ways to other players.
+    Multiplayer,
+    /// The addresses that the player has typed.
+    Servers,
+    /// Takes a text.
+    Keyboard(Field),
+    /// How the session stands: calling, a list of rooms, the lobby, or why it gave up.
     Online,
+    /// Over the lobby, after a match.
+    Scores,
+    /// Asks before a room is left.
+    Parting,
 }
 
 impl Page {
     /// The pages that lead to a session's.
-    pub const ONLINE: [Self; 2] = [Self::Title, Self::Online];
+    pub const ONLINE: [Self; 3] = [Self::Title, Self::Multiplayer, Self::Online];
 
     /// What the report calls it.
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self, is_in_room: bool) -> &'static str {
         match self {
             Self::Title => "title",
             Self::Sorties(Scene::Battle(_)) => "battle",
@@ -66,11 +78,16 @@ impl Page {
             Self::Settings(_) => "settings",
             Self::Binding(_) => "binding",
             Self::Pause(_) => "pause",
-            Self::Results => "results",
+            Self::Results | Self::Scores => "results",
             Self::Captains => "captains",
             Self::Lessons(_) => "lessons",
             Self::Grade => "grade",
-            Self::Online => "lobby",
+            Self::Online | Self::Parting if is_in_room => "lobby",
+            Self::Online
+            | Self::Parting
+            | Self::Multiplayer
+            | Self::Servers
+            | Self::Keyboard(_) => "multiplayer",
         }
     }
 
@@ -88,7 +105,12 @@ impl Page {
                 .summary
                 .into_iter()
                 .for_each(|summary| results::lay_out(layout, facts, summary)),
-            Self::Online => super::online::lay_out(layout, facts),
+            Self::Multiplayer => online::ways::lay_out(layout, facts),
+            Self::Servers => online::ways::servers(layout, facts),
+            Self::Keyboard(field) => keyboard::lay_out(layout, facts, field),
+            Self::Online => online::lay_out(layout, facts),
+            Self::Scores => online::scores::lay_out(layout, facts),
+            Self::Parting => online::lobby::parting(layout, facts),
             Self::Captains => captains::lay_out(layout, facts),
             Self::Lessons(exercise) => lessons::lay_out(layout, facts, exercise),
             Self::Grade => facts
@@ -140,6 +162,10 @@ pub(super) enum Act {
     Fit(Ware),
     /// Mutes a captain, or hears them again.
     Mute(Name),
+    /// Turns to a leaf of a list.
+    Leaf(usize),
+    Strike(Stroke),
+    Request(Request),
 }
 
 /// What a page is made from.
@@ -150,6 +176,8 @@ pub(super) struct Facts<'a> {
     pub summary: Option<&'a Summary>,
     pub shack: &'a Shack,
     pub drill: Option<&'a Drill>,
+    pub bout: Option<&'a Sortie>,
+    pub draft: &'a Draft,
 }
 
 impl Facts<'_> {

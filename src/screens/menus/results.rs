@@ -7,6 +7,7 @@ use super::layout::{DIM, LINE, Layout, RED, cell, ink, paragraph, rank, rule};
 use super::page::{Act, Facts, Page, Wish};
 use super::sorties::high_scores;
 use crate::audio::Sound;
+use crate::content::Colour;
 use crate::maths::TICKS_PER_SECOND;
 use crate::mission::{Debrief, Outcome, Scene};
 use crate::save::Shelf;
@@ -40,14 +41,25 @@ impl Summary {
             _ => None,
         }
     }
+}
 
-    pub(super) fn sound_at(&self, age: u32) -> Option<Sound> {
-        match age {
-            1 if self.debrief.outcome == Outcome::Won => Some(Sound::Victory),
-            1 => Some(Sound::Defeat),
-            MEDAL_TICK => self.debrief.medal.map(|_| Sound::Medal),
-            _ => None,
-        }
+/// What is heard at an age of the page.
+pub(super) fn sound_at(debrief: &Debrief, age: u32) -> Option<Sound> {
+    match (age, debrief.outcome) {
+        (1, Outcome::Won) => Some(Sound::Victory),
+        (1, Outcome::Lost) => Some(Sound::Defeat),
+        (1, Outcome::Draw) => Some(Sound::Objective),
+        (MEDAL_TICK, _) => debrief.medal.map(|_| Sound::Medal),
+        _ => None,
+    }
+}
+
+/// An outcome's word and colour.
+pub(super) fn verdict(outcome: Outcome) -> (&'static str, Colour) {
+    match outcome {
+        Outcome::Won => ("VICTORY", PHOSPHOR),
+        Outcome::Lost => ("DEFEAT", RED),
+        Outcome::Draw => ("DRAW", AMBER),
     }
 }
 
@@ -129,11 +141,7 @@ fn announce(
         place,
     }: &Summary,
 ) {
-    let (word, colour) = match debrief.outcome {
-        Outcome::Won => ("VICTORY", PHOSPHOR),
-        Outcome::Lost => ("DEFEAT", RED),
-        Outcome::Draw => ("DRAW", AMBER),
-    };
+    let (word, colour) = verdict(debrief.outcome);
     let (top, plan) = (&mut layout.top, facts.library.plan(scene));
     let reason: Vec<_> = facts.kit.font().wrap(&debrief.reason, 316.0).collect();
     top.plate(

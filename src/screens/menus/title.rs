@@ -13,7 +13,7 @@ use crate::ui::menu::{Icon, Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, PHOSPHOR};
 
 /// The title's keys under the campaign's lie in three rows, of up to three each.
-const ROWS: [usize; 3] = [2, 2, 3];
+const ROWS: [usize; 3] = [3, 2, 3];
 
 /// Where a key of the title is, counted from the campaign's.
 fn title_key(mut index: usize) -> Shape {
@@ -43,9 +43,15 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
             open(Page::Sorties(next)),
         ),
         (
+            Icon::Aerial,
+            "Multiplayer",
+            "Four against four with other people: local wireless, LAN or a server.",
+            open(Page::Multiplayer),
+        ),
+        (
             Icon::Battle,
             "Battle",
-            "Four boats against four, in any waters.",
+            "You and three bots against four, in any waters.",
             open(Page::Sorties(Scene::Battle(MAPS[0]))),
         ),
         (
@@ -153,7 +159,9 @@ pub fn pause(layout: &mut Layout, facts: &Facts, scene: Scene) {
     if !facts.shack.company.is_empty() {
         choices.insert(2, ("Captains", Act::Open(Page::Captains)));
     }
-    layout.heading(facts, "PAUSED");
+    let is_online = facts.bout.is_some();
+    choices.retain(|&(_, act)| !is_online || act != Act::Wish(restart));
+    layout.heading(facts, if is_online { "STILL AT SEA" } else { "PAUSED" });
     layout.begin(0);
     let column = Shape {
         half: Vec2::new(100.0, BODY.half.y - 2.0),
@@ -174,7 +182,11 @@ pub fn pause(layout: &mut Layout, facts: &Facts, scene: Scene) {
             &drill.lesson.name,
         );
     } else if let Some(plan) = facts.library.plan(scene) {
-        layout.banner(facts, super::sorties::kind_of(scene), &plan.name);
+        let over = match is_online {
+            true => "THE MATCH GOES ON MEANWHILE".into(),
+            false => super::sorties::kind_of(scene),
+        };
+        layout.banner(facts, over, &plan.name);
         controls_card(layout, facts);
     }
     layout.top.plate(Plate::Card, 110.0, 208.0, 180.0, 22.0);

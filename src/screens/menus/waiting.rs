@@ -4,14 +4,22 @@ use glam::Vec2;
 
 use super::layout::{DIM, ink};
 use crate::content::Colour;
+use crate::contest::Mode;
 use crate::gfx::frame::Target;
 use crate::gfx::{Canvas, TOP_SIZE, screen_to_clip};
 use crate::mission::Plan;
 use crate::ui::menu::{Art, Plate, Shape};
-use crate::ui::{BOTTOM_SIZE, INK, IVORY, Kit, PHOSPHOR};
+use crate::ui::{AMBER, BOTTOM_SIZE, INK, IVORY, Kit, PHOSPHOR};
 
 /// Shows what is coming, and how much of it is there, from 0 to 1. The art is the first thing to load.
-pub fn waiting(canvas: &mut Canvas, kit: &Kit, art: Option<&Art>, plan: Option<&Plan>, share: f32) {
+pub fn waiting(
+    canvas: &mut Canvas,
+    kit: &Kit,
+    art: Option<&Art>,
+    plan: Option<&Plan>,
+    mode: Option<Mode>,
+    share: f32,
+) {
     let top = kit.layer(canvas, |sheet| {
         sheet.fill(
             Shape::rectangle(0.0, 0.0, TOP_SIZE.x, TOP_SIZE.y),
@@ -34,6 +42,10 @@ pub fn waiting(canvas: &mut Canvas, kit: &Kit, art: Option<&Art>, plan: Option<&
                 &plan.name,
             )
         });
+        if let Some(mode) = mode {
+            sheet.text(Vec2::new(200.0, 184.0), ink(AMBER).centred(), mode.name());
+            sheet.text(Vec2::new(200.0, 198.0), ink(IVORY).centred(), mode.blurb());
+        }
     });
     canvas.pass(Target::Left, &[&screen_to_clip(TOP_SIZE)], top);
     kit.show_below(canvas, |sheet| {

@@ -70,6 +70,16 @@ pub enum Icon {
     Cross,
     /// A telegraph key, under a dot and a dash.
     Morse,
+    /// A mast that is sending.
+    Aerial,
+    /// Waves that spread from a point.
+    Wireless,
+    /// Three machines on one wire.
+    Lan,
+    /// A globe.
+    Globe,
+    /// A small star.
+    Star,
     /// A brass nut, for salvage.
     Salvage,
     /// A small medal, from 1 for bronze to 3 for gold, or at 0 the place for one.

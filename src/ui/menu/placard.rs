@@ -65,6 +65,15 @@ impl Placard {
         self.add(Mark::Text(Vec2::new(x, y), style, text.to_string()));
     }
 
+    /// Its lines of text.
+    #[cfg(test)]
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|mark| match mark {
+            Mark::Text(.., text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
     /// Draws it, on a page that has been open for `age` ticks. What is painted goes first, and so
     /// under all that is written, which keeps the draws few.
     pub fn draw(&self, sheet: &mut Sheet, art: &Art, age: u32) {

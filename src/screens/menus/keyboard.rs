@@ -1,0 +1,245 @@
+//! A keyboard on the touch screen. The console's own would stop the game, and so its network.
+
+use super::layout::{DIM, Layout, RED, cell, ink};
+use super::online::Request;
+use super::page::{Act, Facts};
+use super::{Desk, Menus};
+use crate::audio::Sound;
+use crate::chat::NAME_LETTERS;
+use crate::input::Buttons;
+use crate::net::{Code, PORT, Want, code, split_address, tidy_name};
+use crate::servers::is_same;
+use crate::ui::menu::{Mark, Plate, Role, Shape};
+use crate::ui::{AMBER, PHOSPHOR};
+
+const LETTERS: &str = "1234567890QWERTYUIOPASDFGHJKL-ZXCVBNM._:";
+const GRID: [usize; 2] = [10, 5];
+const BOARD: Shape = Shape::rectangle(12.0, 66.0, 296.0, 136.0);
+const SLOT: Shape = Shape::rectangle(12.0, 34.0, 296.0, 27.0);
+/// The place among the keys of the one that ends the typing.
+const DONE: usize = LETTERS.len();
+const ADDRESS_LETTERS: usize = 80;
+
+/// What is being typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    /// The player's name.
+    Name,
+    /// A server's address.
+    Address,
+    /// A room's code.
+    Code,
+}
+
+/// What a key of the keyboard does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stroke {
+    Letter(char),
+    Erase,
+    Clear,
+    /// Changes between capitals and small letters.
+    Shift,
+    Done,
+}
+
+/// The text so far.
+#[derive(Debug, Default)]
+pub struct Draft {
+    text: String,
+    has_small_letters: bool,
+    is_edited: bool,
+    /// Why it was not taken.
+    complaint: Option<String>,
+}
+
+impl Field {
+    /// A draft to start from.
+    pub(super) fn draft(self, desk: &Desk) -> Draft {
+        Draft {
+            text: match self {
+                Self::Name => desk.profile.settings.name.to_string(),
+                Self::Address | Self::Code => String::new(),
+            },
+            has_small_letters: self == Self::Address,
+            ..Draft::default()
+        }
+    }
+
+    fn capacity(self) -> usize {
+        match self {
+            Self::Name => NAME_LETTERS,
+            Self::Address => ADDRESS_LETTERS,
+            Self::Code => Code::new().capacity(),
+        }
+    }
+
+    /// A letter as the field holds it, if it does.
+    fn takes(self, letter: char) -> Option<char> {
+        let (signs, held) = match self {
+            Self::Name => (" -_.", letter),
+            Self::Address => ("-_.:", letter.to_ascii_lowercase()),
+            Self::Code => ("-_", letter.to_ascii_uppercase()),
+        };
+        (letter.is_ascii_alphanumeric() || signs.contains(letter)).then_some(held)
+    }
+}
+
+impl Menus {
+    /// Takes letters from a real keyboard. They put the cursor on Done, for the Enter that follows.
+    pub(super) fn take_letters(&mut self, field: Field, letters: &str, desk: &mut Desk) {
+        for letter in letters.chars() {
+            let sound = self.strike(field, Stroke::Letter(letter), desk);
+            desk.mixer.play(sound);
+        }
+        self.cursor().focus = Some(DONE);
+        self.lay_out(desk);
+    }
+
+    pub(super) fn strike(&mut self, field: Field, stroke: Stroke, desk: &mut Desk) -> Sound {
+        let draft = &mut self.draft;
+        (draft.complaint, draft.is_edited) = (None, true);
+        match stroke {
+            Stroke::Letter(letter) => match field.takes(letter) {
+                Some(letter) if draft.text.len() < field.capacity() => draft.text.push(letter),
+                _ => return Sound::Refuse,
+            },
+            Stroke::Erase | Stroke::Clear if draft.text.is_empty() => return Sound::Refuse,
+            Stroke::Erase => _ = draft.text.pop(),
+            Stroke::Clear => draft.text.clear(),
+            Stroke::Shift => draft.has_small_letters ^= true,
+            Stroke::Done => {
+                self.draft.complaint = self.hand_in(field, desk).err();
+                return match self.draft.complaint {
+                    Some(_) => Sound::Refuse,
+                    None => Sound::Select,
+                };
+            }
+        }
+        Sound::Click
+    }
+
+    fn hand_in(&mut self, field: Field, desk: &mut Desk) -> Result<(), String> {
+        let text = self.draft.text.trim();
+        if text.is_empty() {
+            return Err("Type something first.".into());
+        }
+        let request = match field {
+            Field::Name => {
+                let name = tidy_name(text);
+                let seen = desk.shack.inbox.clean_name(&name);
+                if seen != name {
+                    return Err(format!("Others would see that as {seen}. Choose another."));
+                }
+                desk.profile.choose("name", &name);
+                None
+            }
+            Field::Address => {
+                split_address(text).map_err(
+                    |_| "That is no address. A colon must have a name before it, and a port from 1 to 65535 after it.",
+                )?;
+                desk.profile.remember(desk.storage, text);
+                let mut servers = desk.profile.servers.iter();
+                (servers.position(|known| is_same(known, text))).map(Request::Server)
+            }
+            Field::Code => Some(Request::Ask(Want::Room(code(text)?))),
+        };
+        self.close_page();
+        if let Some(request) = request {
+            self.request(request, desk);
+        }
+        Ok(())
+    }
+}
+
+pub fn lay_out(layout: &mut Layout, facts: &Facts, field: Field) {
+    let draft = facts.draft;
+    let (heading, title, help) = match field {
+        Field::Name => (
+            "YOUR NAME",
+            "Your name",
+            format!("What the other captains see: up to {NAME_LETTERS} letters."),
+        ),
+        Field::Address => (
+            "ADDRESS",
+            "A new address",
+            format!(
+                "A server's name or IPv4 address, or that of a player who is hosting. Add a colon and the port if that is not {PORT}."
+            ),
+        ),
+        Field::Code => (
+            "ROOM CODE",
+            "Join by code",
+            "Whoever is in the room has its code on their top screen.".into(),
+        ),
+    };
+    layout.heading(facts, heading);
+    layout.banner(facts, "MULTIPLAYER", title);
+    layout.caption(facts, draft.complaint.as_ref().unwrap_or(&help));
+    slot(layout, facts, draft);
+
+    layout.begin(if field == Field::Address { 0 } else { GRID[0] });
+    for (index, mut letter) in LETTERS.chars().enumerate() {
+        if draft.has_small_letters {
+            letter.make_ascii_lowercase();
+        }
+        let shape = cell(BOARD, GRID, index);
+        let colour = layout.key(
+            shape,
+            Role::Button,
+            "Type",
+            Act::Strike(Stroke::Letter(letter)),
+        );
+        let colour = field.takes(letter).map_or(DIM.times(0.4), |_| colour);
+        let style = ink(colour).large().centred();
+        layout
+            .bottom
+            .text(shape.centre.x, shape.centre.y - 9.0, style, letter);
+    }
+    let case = if draft.has_small_letters {
+        "ABC"
+    } else {
+        "abc"
+    };
+    let mut commands = vec![
+        ("Done", Act::Strike(Stroke::Done)),
+        ("Clear", Act::Strike(Stroke::Clear)),
+        ("Cancel", Act::Back),
+    ];
+    if field == Field::Name {
+        let more = [("Space", Stroke::Letter(' ')), (case, Stroke::Shift)];
+        commands.splice(1..1, more.map(|(name, stroke)| (name, Act::Strike(stroke))));
+    }
+    let row = cell(BOARD, [1, GRID[1]], GRID[1] - 1);
+    for (index, &(name, act)) in commands.iter().enumerate() {
+        // From the right, so that Done has the same place among the keys in every field.
+        let shape = cell(row, [commands.len(), 1], commands.len() - 1 - index);
+        let colour = layout.key(shape, Role::Button, name, act);
+        layout.label(shape, if index == 0 { PHOSPHOR } else { colour }, name);
+    }
+    layout.shortcuts.push((Buttons::START, Act::Back));
+    // One press too many of Erase must not leave the page.
+    let back = match draft.text.is_empty() && !draft.is_edited {
+        true => ("Back", Act::Back),
+        false => ("Erase", Act::Strike(Stroke::Erase)),
+    };
+    layout.foot(facts, Some(back));
+}
+
+/// Shows the text, in large letters while they fit, and then as much of its end as does.
+fn slot(layout: &mut Layout, facts: &Facts, draft: &Draft) {
+    let (font, room) = (facts.kit.font(), SLOT.half.x * 2.0 - 26.0);
+    let mut text = draft.text.as_str();
+    while font.width(text) > room {
+        text = &text[1..];
+    }
+    let style = ink(draft.complaint.as_ref().map_or(PHOSPHOR, |_| RED));
+    let (style, scale) = match font.width(text) * 2.0 <= room {
+        true => (style.large(), 2.0),
+        false => (style, 1.0),
+    };
+    let (left, top) = (SLOT.corner().x + 10.0, SLOT.centre.y - 4.5 * scale);
+    layout.bottom.add(Mark::Plate(Plate::Glass, SLOT));
+    layout.bottom.text(left, top, style, text);
+    let caret = Shape::rectangle(left + font.width(text) * scale + 1.0, top, 2.0, 9.0 * scale);
+    layout.bottom.add(Mark::Fill(caret, AMBER.opaque()));
+}
