@@ -23,7 +23,7 @@ fn reliable_messages_come_once_and_in_order_through_a_storm() {
 }
 
 #[test]
-fn a_long_match_in_a_storm_costs_35_bytes_a_datagram_and_repeats_nothing() {
+fn a_long_match_in_a_storm_costs_under_35_bytes_a_datagram_and_repeats_nothing() {
     let mut pair = Pair::new(2, STORM);
     let ips = [pair.host.aerial.ip(), pair.guest.aerial.ip()];
     // After 8,192 flushes renet's numbers take four bytes, and the second half is the worst case.
@@ -52,8 +52,7 @@ fn a_long_match_in_a_storm_costs_35_bytes_a_datagram_and_repeats_nothing() {
         assert_eq!(datagrams, u64::from(HALF / pace));
         let overhead =
             (after.bytes_out - before.bytes_out) as f32 / datagrams as f32 - length as f32;
-        println!("overhead: {overhead}");
-        assert!(overhead < 36.0, "{overhead}");
+        assert!(overhead < 35.0, "{overhead}");
 
         let mut heard = peer.messages(Channel::Unreliable);
         let share = heard.len() as f32 / (2 * datagrams) as f32;
@@ -126,6 +125,15 @@ fn an_idle_line_stays_open_and_a_cut_one_closes_after_four_seconds() {
     let closed = |line| [Event::Closed(line, Why::Silence)];
     assert_eq!(pair.host.events, closed(pair.to_guest));
     assert_eq!(pair.guest.events, closed(pair.to_host));
+}
+
+#[test]
+fn a_guest_who_sleeps_through_the_end_of_its_line_does_not_wake_to_a_goodbye() {
+    let mut pair = Pair::calm();
+    run(&pair.ether, 300, &mut [&mut pair.host]);
+    pair.run(300);
+    let closed = Event::Closed(pair.to_host, Why::Silence);
+    assert_eq!(pair.guest.events, [closed]);
 }
 
 #[test]
@@ -220,7 +228,7 @@ fn a_guest_who_restarts_on_the_same_socket_gets_a_new_line() {
     let new = host.callers()[0];
     assert_ne!(new, to_guest);
     let expected = [
-        Event::Closed(to_guest, Why::HungUp),
+        Event::Closed(to_guest, Why::Redialled),
         Event::Caller(new, address),
         Event::Message(new, Channel::Reliable, Bytes::from("back")),
     ];
