@@ -15,7 +15,7 @@ use crate::mission::{Orders, Scene};
 use crate::net::Session;
 use crate::options::Options;
 use crate::profile::Profile;
-use crate::report::Report;
+use crate::report::{Play, Report};
 use crate::school::School;
 use crate::screens::{
     Classroom, Dock, Errand, Library, Menus, Page, Shack, Voyage, notice, waiting,
@@ -168,6 +168,7 @@ impl Game {
             &*self.storage,
             &self.kit,
             &mut self.library,
+            &mut self.profile,
             &mut self.stock,
         )?;
         if !self.is_loading() && self.tick == 0 {
@@ -218,17 +219,21 @@ impl Game {
         let fixed = self.stage.berth.map(|(fixture, _)| fixture.mode);
         let mode =
             matches!(self.stage.scene, Scene::Battle(_)).then(|| fixed.unwrap_or(settings.mode));
+        let plan = self.library.plan(self.stage.scene);
+        let plan = plan.filter(|_| self.stage.scene != Scene::Title);
         match &mut self.stage.act {
-            Act::Loading(loading) => waiting(
-                canvas,
-                kit,
-                art,
-                self.library
-                    .plan(self.stage.scene)
-                    .filter(|_| self.stage.scene != Scene::Title),
-                mode,
-                loading.share(),
-            ),
+            Act::Loading(loading) => waiting(canvas, kit, art, plan, mode, loading.share()),
+            Act::Aboard(aboard) if !aboard.is_loading() => {
+                let gauges = menus.is_none().then_some(settings.hud);
+                aboard.draw_top(canvas, kit, slider, gauges, overlay);
+                kit.show_below(canvas, |sheet| match (menus, art) {
+                    (Some((menus, art)), _) => menus.draw_bottom(sheet, art, shack),
+                    (None, Some(art)) => aboard.draw_bottom(sheet, art, shack),
+                    (None, None) => {}
+                });
+            }
+            Act::Boarding(..) => waiting(canvas, kit, art, plan, None, 0.0),
+            Act::Aboard(aboard) => waiting(canvas, kit, art, plan, None, aboard.share()),
             Act::Voyage(voyage) => {
                 match &self.dock {
                     Some(dock) => dock.draw(canvas, kit, slider, overlay),
@@ -262,7 +267,7 @@ impl Game {
 
     /// Whether a scene is loading.
     pub fn is_loading(&self) -> bool {
-        self.voyage().is_none()
+        self.voyage().is_none() && self.stage.aboard().is_none()
     }
 
     /// Whether A and B choose and go back, so that a shell may give them its usual keys for that.
@@ -325,7 +330,8 @@ impl Game {
 
     /// The fish, once they are loaded.
     pub fn school(&self) -> Option<&School> {
-        self.voyage().map(|voyage| &voyage.school)
+        let outside = self.stage.aboard().map(|aboard| aboard.berth.school());
+        self.voyage().map(|voyage| &voyage.school).or(outside)
     }
 
     /// The report on the run so far, whose last frame cost this much. There is none while loading.
@@ -333,10 +339,16 @@ impl Game {
         let screen = match &self.menus {
             Some(menus) => menus.name(&self.shack),
             None if self.classroom.is_some() => "lesson",
+            None if self.stage.aboard().is_some() => "aboard",
             None => "voyage",
         };
-        let (voyage, profile) = (self.voyage()?, &self.profile);
-        let mut report = Report::new(self.tick, screen, voyage, profile, &self.shack, cost);
+        let (profile, shack) = (&self.profile, &self.shack);
+        if let Some(aboard) = self.stage.aboard() {
+            let play = Play::aboard(aboard, &*self.storage);
+            return Some(Report::new(self.tick, screen, play, profile, shack, cost));
+        }
+        let voyage = self.voyage()?;
+        let mut report = Report::new(self.tick, screen, Play::at_sea(voyage), profile, shack, cost);
         if let Some(classroom) = &self.classroom {
             report.add_lesson(classroom, voyage, profile, &self.library.syllabus);
         }

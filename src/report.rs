@@ -6,12 +6,15 @@ use crate::classroom::{Skill, Syllabus};
 use crate::combat::Team;
 use crate::fleet::{BOATS, Outfit};
 use crate::gfx::frame::{Cost, VRAM_BYTES};
-use crate::mission::Outcome;
+use crate::mission::{Outcome, Scene};
+use crate::content::Storage;
+use crate::salvage::{FloorReport, Stores};
+use crate::salvage::heist::Phase;
 use crate::net::{Session, team_of};
 use crate::profile::Profile;
 use crate::save::Shelf;
-use crate::school::{BODY_LENGTH_M, BOX_M};
-use crate::screens::{Classroom, Shack, Voyage};
+use crate::school::{BODY_LENGTH_M, BOX_M, School};
+use crate::screens::{Aboard, Classroom, Shack, Voyage};
 
 /// The report. `docs/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
@@ -32,6 +35,8 @@ pub struct Report {
     lesson: Option<LessonReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     net: Option<NetReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    salvage: Option<SalvageReport>,
 }
 
 /// What a frame cost. The counts are for the costlier eye, as the budget is.
@@ -103,31 +108,92 @@ impl NetReport {
     }
 }
 
+#[derive(Clone, Debug, Serialize)]
+struct SalvageReport {
+    palette: Vec<String>,
+    floors: Vec<FloorReport>,
+    phase: &'static str,
+    floor: Option<usize>,
+    caught: u32,
+}
+
+/// What a report says of the scene that is played.
+pub(crate) struct Play<'a> {
+    scene: Scene,
+    hash: u64,
+    outcome: Option<Outcome>,
+    score: Option<u32>,
+    school: &'a School,
+    fish_drawn: usize,
+    salvage: Option<SalvageReport>,
+}
+
+impl<'a> Play<'a> {
+    pub fn at_sea(voyage: &'a Voyage) -> Self {
+        let debrief = voyage.sortie.debrief();
+        Self {
+            scene: voyage.orders.scene,
+            hash: voyage.sortie.hash(),
+            outcome: debrief.map(|debrief| debrief.outcome),
+            score: debrief.map_or(voyage.sortie.score(), |debrief| debrief.score),
+            school: &voyage.school,
+            fish_drawn: voyage.fish_drawn,
+            salvage: None,
+        }
+    }
+
+    /// It reads every floor's files. Floors that can't be read are left out: play would name them.
+    pub fn aboard(aboard: &'a Aboard, storage: &dyn Storage) -> Self {
+        let (heist, hex) = (&aboard.heist, |[r, g, b]: &[u8; 3]| format!("{r:02x}{g:02x}{b:02x}"));
+        let floors = FloorReport::all(heist.boarding(), aboard.orders.seed, &mut Stores::default(), storage);
+        let salvage = SalvageReport {
+            palette: aboard.palette().iter().map(hex).collect(),
+            floors: floors.unwrap_or_default(),
+            phase: match heist.phase() {
+                Phase::Opening | Phase::Dusk | Phase::Ending | Phase::Over => "cutscene",
+                Phase::Inspection => "day",
+                Phase::Night | Phase::Asleep | Phase::Caught | Phase::Prize => "night",
+            },
+            floor: heist.deck().map(|deck| deck.floor.plan.depth),
+            caught: heist.rating().caught,
+        };
+        Self {
+            scene: aboard.orders.scene,
+            hash: aboard.hash(),
+            outcome: aboard.debrief().map(|debrief| debrief.outcome),
+            score: aboard.score(),
+            school: aboard.berth.school(),
+            fish_drawn: aboard.fish_drawn(),
+            salvage: Some(salvage),
+        }
+    }
+}
+
 impl Report {
     pub(crate) fn new(
         tick: u32,
         screen: &'static str,
-        voyage: &Voyage,
+        play: Play,
         profile: &Profile,
         shack: &Shack,
         cost: &Cost,
     ) -> Self {
-        let (progress, debrief) = (&profile.progress, voyage.sortie.debrief());
+        let progress = &profile.progress;
         let bought = BOATS[1..]
             .iter()
             .filter(|id| progress.has_bought(Shelf::Boats, id));
         Self {
             tick,
-            hash: format!("{:016x}", voyage.sortie.hash()),
-            scene: voyage.orders.scene.to_string(),
+            hash: format!("{:016x}", play.hash),
+            scene: play.scene.to_string(),
             screen,
-            outcome: match debrief.map(|debrief| debrief.outcome) {
+            outcome: match play.outcome {
                 None => "playing",
                 Some(Outcome::Won) => "won",
                 Some(Outcome::Lost) => "lost",
                 Some(Outcome::Draw) => "draw",
             },
-            score: debrief.map_or(voyage.sortie.score(), |debrief| debrief.score),
+            score: play.score,
             progress: ProgressReport {
                 salvage: progress.salvage,
                 missions_won: progress.missions_won(),
@@ -145,13 +211,14 @@ impl Report {
                 vram_bytes: VRAM_BYTES,
             },
             school: SchoolReport {
-                count: voyage.school.fish().len(),
-                drawn: voyage.fish_drawn,
-                hash: format!("{:016x}", voyage.school.hash()),
+                count: play.school.fish().len(),
+                drawn: play.fish_drawn,
+                hash: format!("{:016x}", play.school.hash()),
                 body_length: BODY_LENGTH_M,
                 box_m: [BOX_M; 3],
             },
             lesson: None,
+            salvage: play.salvage,
             net: NetReport::of(&shack.session),
         }
     }

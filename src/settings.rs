@@ -7,12 +7,15 @@ pub mod file;
 use toml::de::DeValue;
 
 use crate::chat::{NAME_LETTERS, Name};
+use crate::content::palette::DEFAULT_STEPS;
 use crate::content::{Mistake, TextFile, Version, parse_table};
 use crate::contest::Mode;
 use crate::input::{Bindings, Buttons, Deed};
 use crate::net::tidy_name;
 use crate::school::{DEFAULT_FISH, MAX_FISH};
 
+/// With more than this between each pair, a palette no longer looks posterised.
+pub const MOST_PALETTE_STEPS: u8 = 7;
 /// The top of each volume's scale.
 pub const LOUDEST: u8 = 10;
 /// What the paddle's dash can be put on: all that neither pauses, keys nor edits a message.
@@ -69,6 +72,8 @@ pub struct Settings {
     pub paddle: bool,
     /// The one for dashes. It may have a deed too, which it does while no message is open.
     pub button_dash: Buttons,
+    /// How many colours are put between neighbours in the Salvager's palettes.
+    pub palette_steps: u8,
     /// What other players see.
     pub name: Name,
 }
@@ -78,6 +83,7 @@ impl Default for Settings {
         Self {
             name: tidy_name(""),
             slider: None,
+            palette_steps: DEFAULT_STEPS as u8,
             dof: true,
             hud: true,
             fish: DEFAULT_FISH,
@@ -144,6 +150,10 @@ impl Settings {
                     "1 to {NAME_LETTERS} letters, digits, spaces, - _ or ."
                 )));
             }
+            "palette_steps" => {
+                let steps = word.parse().ok().filter(|&steps| steps <= MOST_PALETTE_STEPS);
+                self.palette_steps = steps.ok_or_else(|| wrong(&format!("a whole number from 0 to {MOST_PALETTE_STEPS}")))?;
+            }
             "sound" => self.sound = volume()?,
             "music" => self.music = volume()?,
             "slider" => {
@@ -201,6 +211,7 @@ impl Settings {
                     format!("\"{}\"", settings.button_dash.name()),
                 ),
                 ("name", format!("\"{}\"", settings.name)),
+                ("palette_steps", settings.palette_steps.to_string()),
                 ("sound", settings.sound.to_string()),
                 ("music", settings.music.to_string()),
                 ("dof", switch(settings.dof)),

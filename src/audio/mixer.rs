@@ -96,10 +96,15 @@ impl Mixer {
     pub fn stop_all(&mut self) {
         self.shots.iter_mut().for_each(|shot| shot.stopped = true);
         self.drop_unheard();
+        self.stop_loops();
+        self.key(false, 0.0);
+    }
+
+    /// Fades out every loop, for a pause or for good.
+    pub fn stop_loops(&mut self) {
         self.loops
             .iter_mut()
             .for_each(|voice| voice.levels = [0.0; 2]);
-        self.key(false, 0.0);
     }
 
     fn drop_unheard(&mut self) {

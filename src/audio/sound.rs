@@ -76,6 +76,22 @@ pub enum Sound {
     Snatch,
     /// A tow line parts.
     Cut,
+    /// The player's foot on a deck.
+    Step,
+    /// A guard's boot.
+    Boot,
+    /// A door slides open.
+    Door,
+    /// A door or a locker shuts.
+    Latch,
+    /// The ship's bell.
+    Bell,
+    /// A guard has noticed something.
+    Query,
+    /// He gives the alarm.
+    Whistle,
+    /// A spanner strikes a pipe.
+    Tap,
     /// A button or a lever's notch.
     Click,
     /// A button that can do nothing now.

@@ -13,12 +13,9 @@ use crate::screens::{Desk, Dock, Menus, Page, Summary, Wish};
 impl Game {
     /// Plays a tick, whose events `input` has taken in.
     pub(super) fn play(&mut self) -> Result<(), Mistake> {
-        let Act::Voyage(voyage) = &mut self.stage.act else {
-            return Ok(());
-        };
         let scene = self.stage.scene;
         if self.menus.is_none() && self.input.pressed.contains(Buttons::START) {
-            voyage.hush(&mut self.mixer);
+            self.mixer.stop_loops();
             self.shack.key.lift(&mut self.mixer);
             self.mixer.play(Sound::Select);
             self.open(&[Page::Pause(scene)], None);
@@ -27,31 +24,36 @@ impl Game {
         let moves_on =
             |menus: &Menus| scene.is_backdrop() && !menus.is_pause() && self.dock.is_none();
         let (settings, shack, mixer) = (&self.profile.settings, &mut self.shack, &mut self.mixer);
-        if self.menus.as_ref().is_none_or(moves_on) {
-            voyage.tick(Some((&self.input, &self.events)), settings, shack, mixer);
-        } else if voyage.sortie.replica().is_some() {
-            // The others can't be paused.
-            voyage.tick(None, settings, shack, mixer);
-        }
+        let ending = match &mut self.stage.act {
+            Act::Voyage(voyage) => {
+                if self.menus.as_ref().is_none_or(moves_on) {
+                    voyage.tick(Some((&self.input, &self.events)), settings, shack, mixer);
+                } else if voyage.sortie.replica().is_some() {
+                    // The others can't be paused.
+                    voyage.tick(None, settings, shack, mixer);
+                }
+                let debrief = voyage.sortie.debrief().filter(|_| self.menus.is_none());
+                debrief.map(|debrief| (voyage.orders.clone(), debrief.clone(), None))
+            }
+            Act::Aboard(aboard) if self.menus.is_none() => {
+                aboard.tick(&self.input, &self.events, settings, shack, mixer);
+                let rating = Some(*aboard.heist.rating());
+                aboard.debrief().map(|debrief| (aboard.orders.clone(), debrief, rating))
+            }
+            _ => None,
+        };
         if self.menus.is_some() {
             let wish = self.at_desk(|menus, input, desk| menus.as_mut()?.tick(input, desk));
             wish.into_iter().for_each(|wish| self.grant(wish));
         } else if scene == Scene::MorseSchool {
             self.teach();
-        } else if let Some(debrief) = voyage.sortie.debrief().cloned() {
-            voyage.hush(&mut self.mixer);
+        } else if let Some((orders, debrief, rating)) = ending {
+            self.mixer.stop_loops();
             self.shack.clear(&mut self.mixer);
             self.mixer.set_music(None);
-            let place = self.profile.progress.log(&voyage.orders, &debrief);
+            let place = self.profile.progress.log(&orders, &debrief);
             self.profile.save(&*self.storage);
-            self.open(
-                &[Page::Results],
-                Some(Summary {
-                    scene,
-                    debrief,
-                    place,
-                }),
-            );
+            self.open(&[Page::Results], Some(Summary { scene, debrief, place, rating }));
             if self.options.stops_at_outcome() {
                 self.has_ended = true;
                 self.menus.iter_mut().for_each(Menus::settle);
@@ -88,6 +90,10 @@ impl Game {
             Wish::Quit => self.has_ended = true,
             Wish::Resume => self.close_menus(),
             Wish::Play(scene) => self.change_scene(scene, Vec::new()),
+            Wish::Delve(seed) => {
+                (self.seed, self.sorties) = (seed.into(), 0);
+                self.change_scene(Scene::ENDLESS, Vec::new());
+            }
             Wish::Study(exercise) => self.study(exercise),
             Wish::Leave => {
                 let is_won = self
@@ -129,9 +135,7 @@ impl Game {
         berth: Option<(Fixture, usize)>,
         pages: Vec<Page>,
     ) {
-        if let Act::Voyage(voyage) = &mut self.stage.act {
-            voyage.hush(&mut self.mixer);
-        }
+        self.mixer.stop_loops();
         self.shack.clear(&mut self.mixer);
         self.shack.key.audience = Audience::Team;
         self.close_menus();
@@ -140,7 +144,11 @@ impl Game {
             mode: self.profile.settings.mode,
             scene,
             berth,
-            seed: self.seed.wrapping_add(self.sorties),
+            // A seed that players share must be short enough to tell.
+            seed: match self.seed.wrapping_add(self.sorties) {
+                seed if scene == Scene::ENDLESS => seed % 1_000_000,
+                seed => seed,
+            },
             difficulty: self.profile.settings.difficulty,
             outfit: self.profile.progress.outfit.clone(),
         };
@@ -157,10 +165,8 @@ impl Game {
     /// Keeps the dock there while the shipyard is open, and only then.
     fn tend_dock(&mut self) -> Result<(), Mistake> {
         if let Some(outfit) = self.menus.as_ref().and_then(Menus::exhibit) {
-            if self.dock.is_none()
-                && let Act::Voyage(voyage) = &mut self.stage.act
-            {
-                voyage.hush(&mut self.mixer);
+            if self.dock.is_none() {
+                self.mixer.stop_loops();
                 self.mixer.set_music(Some(Tune::Menu));
                 self.dock = Some(Dock::new(&*self.storage, &mut self.stock)?);
             }

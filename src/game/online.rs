@@ -46,7 +46,7 @@ impl Game {
         while let Some(mail) = shack.session.mail() {
             let replica = match &mut self.stage.act {
                 Act::Voyage(voyage) => voyage.sortie.replica_mut(),
-                Act::Loading(_) => None,
+                _ => None,
             };
             match (mail, replica) {
                 (Mail::Said(name, kin, message), _) => _ = shack.inbox.receive(name, kin, message),

@@ -5,7 +5,8 @@ use crate::content::{Mistake, Storage};
 use crate::gfx::{Level, Stock};
 use crate::mission::{Orders, Scene, Sortie};
 use crate::net::Fixture;
-use crate::screens::{Library, Loading, Page, Summary, Voyage};
+use crate::profile::Profile;
+use crate::screens::{Aboard, Library, Loading, Page, Summary, Voyage};
 use crate::ui::Kit;
 use crate::ui::menu::{Art, Painter};
 
@@ -32,10 +33,17 @@ pub struct Stage {
 pub enum Act {
     Loading(Box<Loading>),
     Voyage(Box<Voyage>),
+    /// A heist, and whether it has the autopilot, before anything of it is read.
+    Boarding(Orders, bool),
+    /// A heist, which loads its own scenes.
+    Aboard(Box<Aboard>),
 }
 
 fn loading(orders: Orders, autopilot: bool, fish: usize) -> Act {
-    Act::Loading(Box::new(Loading::new(orders, autopilot, fish)))
+    match orders.scene {
+        Scene::Salvage(_) => Act::Boarding(orders, autopilot),
+        _ => Act::Loading(Box::new(Loading::new(orders, autopilot, fish))),
+    }
 }
 
 impl Stage {
@@ -70,6 +78,7 @@ impl Stage {
         storage: &dyn Storage,
         kit: &Kit,
         library: &mut Library,
+        profile: &mut Profile,
         stock: &mut Stock,
     ) -> Result<(), Mistake> {
         if let Some(painter) = &mut self.painter {
@@ -83,11 +92,21 @@ impl Stage {
         let named = Scene::all().filter(|&scene| {
             own == Scene::Title || scene == own || Summary::sequel(own) == Some(scene)
         });
-        if library.study(storage, named)?
-            && let Act::Loading(loading) = &mut self.act
-            && let Some(voyage) = loading.tick(storage, kit, &library.catalogue, stock)?
-        {
-            self.act = Act::Voyage(Box::new(voyage));
+        if !library.study(storage, named)? {
+            return Ok(());
+        }
+        match &mut self.act {
+            Act::Loading(loading) => {
+                if let Some(voyage) = loading.tick(storage, kit, &library.catalogue, stock)? {
+                    self.act = Act::Voyage(Box::new(voyage));
+                }
+            }
+            Act::Boarding(orders, autopilot) => {
+                let aboard = Aboard::new(orders.clone(), *autopilot, storage, profile, stock)?;
+                self.act = Act::Aboard(Box::new(aboard));
+            }
+            Act::Aboard(aboard) => aboard.load(storage, kit, stock)?,
+            Act::Voyage(_) => {}
         }
         Ok(())
     }
@@ -102,7 +121,15 @@ impl Stage {
     pub fn voyage(&self) -> Option<&Voyage> {
         match &self.act {
             Act::Voyage(voyage) => Some(voyage),
-            Act::Loading(_) => None,
+            _ => None,
+        }
+    }
+
+    /// The heist, once its scene is loaded.
+    pub fn aboard(&self) -> Option<&Aboard> {
+        match &self.act {
+            Act::Aboard(aboard) if !aboard.is_loading() => Some(aboard),
+            _ => None,
         }
     }
 }

@@ -110,6 +110,8 @@ pub struct Input {
     pub pressed: Buttons,
     /// The Circle Pad: right and up, to ±1.
     pub pad: Vec2,
+    /// The C-stick, likewise.
+    pub c_stick: Vec2,
     /// Where the touch screen is pressed, or was within this tick.
     pub touch: Option<Vec2>,
     /// Where a touch began in this tick.
@@ -162,7 +164,8 @@ impl Input {
                     self.gyro_deg_per_s = glam::Vec3::from_array(tenths.map(f32::from)) / 10.0
                 }
                 Action::Type(letter) => _ = self.typed.try_push(letter),
-                Action::CStick(_) | Action::Stall(_) => {}
+                Action::CStick(axes) => self.c_stick = Vec2::from_array(axes.map(share)),
+                Action::Stall(_) => {}
             }
         }
     }
@@ -186,6 +189,8 @@ pub struct Devices {
     pub held: Buttons,
     /// The Circle Pad: right and up, to ±1.
     pub pad: [f32; 2],
+    /// The C-stick, likewise.
+    pub c_stick: [f32; 2],
     /// The pixel of the touch screen that is pressed.
     pub touch: Option<[u16; 2]>,
     /// The 3D slider, from 0 to 1.
@@ -208,6 +213,9 @@ impl Devices {
             .for_each(&mut report);
         if now.pad.map(steps) != self.pad.map(steps) {
             report(Action::Pad(now.pad.map(steps)));
+        }
+        if now.c_stick.map(steps) != self.c_stick.map(steps) {
+            report(Action::CStick(now.c_stick.map(steps)));
         }
         if now.touch != self.touch {
             report(now.touch.map_or(Action::Untouch, Action::Touch));

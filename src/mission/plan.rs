@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::script::Script;
 use super::{Line, Scene, review};
 use crate::content::{Mistake, Storage, load, romfs_text};
+use crate::salvage::Boarding;
 use crate::sea::{Map, Weather};
 
 /// A scene's description. Reading one is quick: it builds nothing.
@@ -51,6 +52,17 @@ impl Plan {
                     name: map.name,
                     summary: map.blurb,
                     map: id.into(),
+                    ..Self::default()
+                }
+            }
+            Scene::Salvage(_) => {
+                let boarding = Boarding::load(storage, &scene.deck_file())?;
+                let terms = ["Never be caught", "Beat the clock, on half your memory"];
+                Self {
+                    medal_terms: terms.map(|term| if boarding.is_endless() { "" } else { term }.into()),
+                    name: boarding.name,
+                    summary: boarding.summary,
+                    map: boarding.map,
                     ..Self::default()
                 }
             }

@@ -20,6 +20,8 @@ pub enum Scene {
     Battle(&'static str),
     /// Lessons in morse, over a tour of the reef.
     MorseSchool,
+    /// One of the Salvager's submarines, from 1, or [`Self::ENDLESS`].
+    Salvage(u8),
 }
 
 impl Scene {
@@ -27,6 +29,11 @@ impl Scene {
     pub const MISSIONS: u8 = 12;
     /// The rounds at the periscope.
     pub const PERISCOPES: u8 = 3;
+
+    /// The Salvager's submarines.
+    pub const SUBMARINES: u8 = 3;
+    /// Its endless mode.
+    pub const ENDLESS: Self = Self::Salvage(Self::SUBMARINES + 1);
 
     /// Every scene.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -38,11 +45,20 @@ impl Scene {
             .chain(numbered)
             .chain(MAPS.map(Self::Battle))
             .chain([Self::MorseSchool])
+            .chain((1..=Self::SUBMARINES + 1).map(Self::Salvage))
     }
 
     /// Whether its sea is only there to be looked at, with the autopilot at the helm.
     pub fn is_backdrop(self) -> bool {
         matches!(self, Self::Title | Self::MorseSchool)
+    }
+
+    /// The name in `romfs/decks/` of one of the Salvager's.
+    pub fn deck_file(self) -> String {
+        match self {
+            Self::ENDLESS => "endless".into(),
+            _ => self.to_string(),
+        }
     }
 
     /// The scene that `--scene` calls this, in any case.
@@ -59,6 +75,8 @@ impl fmt::Display for Scene {
             Self::Mission(number) => write!(out, "mission-{number}"),
             Self::Periscope(number) => write!(out, "periscope-{number}"),
             Self::Battle(map) => write!(out, "battle-{map}"),
+            Self::Salvage(_) if *self == Self::ENDLESS => write!(out, "salvage-endless"),
+            Self::Salvage(number) => write!(out, "salvage-{number}"),
             Self::MorseSchool => write!(out, "morse-school"),
         }
     }

@@ -1,11 +1,13 @@
 //! The screens of the game, which join play, show and instruments.
 
+mod aboard;
 mod classroom;
 mod errand;
 mod menus;
 mod shack;
 mod voyage;
 
+pub use aboard::Aboard;
 pub use classroom::Classroom;
 pub use errand::Errand;
 pub use menus::{Desk, Dock, Library, Menus, Page, Summary, Wish, notice, waiting};

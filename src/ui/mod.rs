@@ -1,6 +1,6 @@
 //! The instruments: the panel on the touch screen, the HUD on the top one, and their text.
 
-mod blips;
+pub mod blips;
 mod font;
 mod helm;
 pub mod hud;

@@ -71,6 +71,7 @@ impl Page {
             Self::Title => "title",
             Self::Sorties(Scene::Battle(_)) => "battle",
             Self::Sorties(Scene::Periscope(_)) => "periscope",
+            Self::Sorties(Scene::Salvage(_)) | Self::Keyboard(Field::Seed) => "salvager",
             Self::Sorties(_) => "campaign",
             Self::Briefing(..) => "briefing",
             Self::Shipyard(_) => "shipyard",
@@ -126,6 +127,8 @@ impl Page {
 pub enum Wish {
     /// To start a scene.
     Play(Scene),
+    /// To start the Salvager's endless mode from a seed.
+    Delve(u32),
     /// To start an exercise of the morse school.
     Study(Exercise),
     /// To go on with the scene that is paused.

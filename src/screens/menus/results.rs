@@ -10,6 +10,7 @@ use crate::audio::Sound;
 use crate::content::Colour;
 use crate::maths::TICKS_PER_SECOND;
 use crate::mission::{Debrief, Outcome, Scene};
+use crate::salvage::heist::Rating;
 use crate::save::Shelf;
 use crate::ui::menu::{Icon, Mark, Plate, Shape};
 use crate::ui::{AMBER, IVORY, PHOSPHOR};
@@ -28,6 +29,8 @@ pub struct Summary {
     pub debrief: Debrief,
     /// Its place among the high scores, from 0.
     pub place: Option<usize>,
+    /// How a heist went, if it was one.
+    pub rating: Option<Rating>,
 }
 
 impl Summary {
@@ -35,6 +38,8 @@ impl Summary {
     pub fn sequel(scene: Scene) -> Option<Scene> {
         match scene {
             Scene::Mission(number) if number < Scene::MISSIONS => Some(Scene::Mission(number + 1)),
+            Scene::Mission(_) => Some(Scene::Salvage(1)),
+            Scene::Salvage(number) if number < Scene::SUBMARINES => Some(Scene::Salvage(number + 1)),
             Scene::Periscope(number) if number < Scene::PERISCOPES => {
                 Some(Scene::Periscope(number + 1))
             }
@@ -83,6 +88,7 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, summary: &Summary) {
         Some(("Damage taken", format!("{:.0}", tally.damage_taken))),
         debrief.score.map(|score| ("Score", score.to_string())),
     ];
+    let rows = summary.rating.map_or(rows, heist_rows);
     let bottom = &mut layout.bottom;
     bottom.plate(Plate::Glass, 10.0, 33.0, 300.0, 124.0);
     let pitch = if debrief.score.is_some() { 16.0 } else { 20.0 };
@@ -116,7 +122,7 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, summary: &Summary) {
     ])
     .collect();
     let is_done =
-        sequel.is_none() && debrief.outcome == Outcome::Won && matches!(scene, Scene::Mission(_));
+        sequel.is_none() && debrief.outcome == Outcome::Won && matches!(scene, Scene::Salvage(_));
     layout.begin(if is_done { choices.len() - 1 } else { 0 });
     for (index, &(name, act)) in choices.iter().enumerate() {
         layout.button(
@@ -132,6 +138,21 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, summary: &Summary) {
     layout.foot(facts, Some(("Menu", Act::Wish(Wish::Leave))));
 }
 
+fn heist_rows(rating: Rating) -> [Option<(&'static str, String)>; 5] {
+    let [taken, allowed] = [rating.night_ticks, rating.par_ticks].map(|ticks| {
+        let seconds = ticks / TICKS_PER_SECOND;
+        format!("{}:{:02}", seconds / 60, seconds % 60)
+    });
+    let memory_s = rating.memory_ticks as f32 / TICKS_PER_SECOND as f32;
+    [
+        Some(("Floors cleared", rating.floors.to_string())),
+        Some(("Time by night", format!("{taken}, of {allowed} allowed"))),
+        Some(("Times caught", rating.caught.to_string())),
+        Some(("Memory used", format!("{memory_s:.1} s"))),
+        None,
+    ]
+}
+
 fn announce(
     layout: &mut Layout,
     facts: &Facts,
@@ -139,6 +160,7 @@ fn announce(
         scene,
         ref debrief,
         place,
+        ..
     }: &Summary,
 ) {
     let (word, colour) = verdict(debrief.outcome);
@@ -162,7 +184,7 @@ fn announce(
         top.text(200.0, 70.0 + row as f32 * LINE, ink(IVORY).centred(), line);
     }
 
-    let has_table = matches!(scene, Scene::Periscope(_));
+    let has_table = matches!(scene, Scene::Periscope(_) | Scene::ENDLESS);
     let terms = plan
         .map(|plan| &plan.medal_terms)
         .filter(|terms| terms.iter().all(|term| !term.is_empty()));

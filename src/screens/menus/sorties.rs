@@ -8,7 +8,8 @@ use super::briefing;
 use super::layout::{
     DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink, paragraph, rank, rule,
 };
-use super::page::{Act, Facts};
+use super::keyboard::Field;
+use super::page::{Act, Facts, Page};
 use crate::contest::Mode;
 use crate::mission::Scene;
 use crate::save::HIGH_SCORES;
@@ -21,6 +22,8 @@ pub fn kind_of(scene: Scene) -> String {
         Scene::Mission(number) => format!("MISSION {number} OF {}", Scene::MISSIONS),
         Scene::Periscope(number) => format!("PERISCOPE, ROUND {number}"),
         Scene::Battle(_) => "BATTLE, FOUR AGAINST FOUR".into(),
+        Scene::ENDLESS => "THE SALVAGER, WITHOUT END".into(),
+        Scene::Salvage(number) => format!("THE SALVAGER, BOAT {number} OF {}", Scene::SUBMARINES),
         Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),
     }
 }
@@ -33,6 +36,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
     let (name, columns) = match first {
         Scene::Battle(_) => ("BATTLE", 2),
         Scene::Periscope(_) => ("PERISCOPE", 1),
+        Scene::Salvage(_) => ("THE SALVAGER", 1),
         _ => ("CAMPAIGN", 2),
     };
     layout.heading(facts, name);
@@ -40,8 +44,11 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
         [1, 2, 3].map(|level| (DIFFICULTIES[usize::from(level) - 1], Act::Difficulty(level)));
     layout.tabs(facts, tabs, usize::from(difficulty) - 1);
     let shown = layout.begin(scenes.iter().position(|&scene| scene == first).unwrap_or(0));
+    // The list of the Salvager has a key under it.
+    let cells = scenes.len() + usize::from(matches!(first, Scene::Salvage(_)));
+    let grid = [columns, cells.div_ceil(columns)];
     for (index, &scene) in scenes.iter().enumerate() {
-        let shape = cell(UNDER_TABS, [columns, scenes.len().div_ceil(columns)], index);
+        let shape = cell(UNDER_TABS, grid, index);
         let (left, right, middle) = (
             shape.corner().x,
             shape.centre.x + shape.half.x,
@@ -67,7 +74,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
         let colour = layout.key(
             shape,
             Role::Item,
-            "Dive",
+            if matches!(scene, Scene::Salvage(_)) { "Board" } else { "Dive" },
             briefing::start(scene, facts.library),
         );
         let bottom = &mut layout.bottom;
@@ -97,6 +104,13 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
                     ),
                 }
             }
+            Scene::ENDLESS => {
+                bottom.text(left + 23.0, middle - 4.0, ink(colour), name);
+                if let Some((best, _)) = record.scores.first() {
+                    bottom.text(right - 10.0, middle - 4.0, ink(PHOSPHOR).to_the_left(), format!("Best {best}"));
+                }
+                continue;
+            }
             _ => {
                 bottom.text(
                     left + 18.0,
@@ -118,13 +132,20 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
         mode_key(
             layout,
             mode,
-            [columns, scenes.len().div_ceil(columns)],
+            grid,
             scenes.len(),
         );
+    } else if let Scene::Salvage(_) = first {
+        let act = Act::Open(Page::Keyboard(Field::Seed));
+        layout.button(cell(UNDER_TABS, grid, scenes.len()), "Endless, from a friend's seed", act);
     }
     layout.foot(facts, Some(("Back", Act::Back)));
     match scenes.get(shown) {
         Some(&scene) => describe(layout, facts, scene),
+        None if matches!(first, Scene::Salvage(_)) => {
+            layout.banner(facts, kind_of(Scene::ENDLESS), "A shared seed");
+            layout.caption(facts, "The same seed gives the same floors and the same nights. The deck plan shows yours.");
+        }
         None => {
             layout.banner(facts, kind_of(first), mode.name());
             layout.caption(facts, mode.blurb());
@@ -158,7 +179,10 @@ fn describe(layout: &mut Layout, facts: &Facts, scene: Scene) {
     };
     layout.banner(facts, kind_of(scene), &plan.name);
     let summary = facts.spell(&plan.summary);
-    if matches!(scene, Scene::Battle(_)) {
+    if scene == Scene::ENDLESS {
+        high_scores(&mut layout.top, facts, scene, Vec2::new(240.0, 64.0), None);
+    }
+    if matches!(scene, Scene::Battle(_) | Scene::ENDLESS) {
         return layout.caption(facts, &summary);
     }
     let top = 193.0 - facts.kit.font().wrap(&summary, 356.0).count() as f32 * LINE;

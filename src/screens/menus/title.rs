@@ -13,7 +13,7 @@ use crate::ui::menu::{Icon, Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, PHOSPHOR};
 
 /// The title's keys under the campaign's lie in three rows, of up to three each.
-const ROWS: [usize; 3] = [3, 2, 3];
+const ROWS: [usize; 3] = [3, 3, 3];
 
 /// Where a key of the title is, counted from the campaign's.
 fn title_key(mut index: usize) -> Shape {
@@ -53,6 +53,12 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
             "Battle",
             "You and three bots against four, in any waters.",
             open(Page::Sorties(Scene::Battle(MAPS[0]))),
+        ),
+        (
+            Icon::Lock,
+            "Salvager",
+            "Board a submarine, learn it by day, and by night spot what has changed.",
+            open(Page::Sorties(Scene::Salvage(1))),
         ),
         (
             Icon::Periscope,
@@ -187,7 +193,7 @@ pub fn pause(layout: &mut Layout, facts: &Facts, scene: Scene) {
             false => super::sorties::kind_of(scene),
         };
         layout.banner(facts, over, &plan.name);
-        controls_card(layout, facts);
+        controls_card(layout, facts, matches!(scene, Scene::Salvage(_)));
     }
     layout.top.plate(Plate::Card, 110.0, 208.0, 180.0, 22.0);
     layout.top.text(

@@ -155,13 +155,6 @@ impl Voyage {
         self.make_noises(before, mixer);
     }
 
-    /// Stops its sounds, for a pause or for good.
-    pub fn hush(&mut self, mixer: &mut Mixer) {
-        Sound::LOOPS
-            .into_iter()
-            .for_each(|sound| mixer.set_loop(sound, 0.0, 1.0));
-    }
-
     fn own(&self) -> &Sub {
         &self.sortie.battle.subs[PLAYER]
     }

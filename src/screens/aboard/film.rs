@@ -1,0 +1,69 @@
+//! A cutscene: its lines in turn, each with a shot of the submarine from outside.
+
+use glam::{Vec2, Vec3};
+
+use crate::audio::{Mixer, Sound};
+use crate::input::{Buttons, Input};
+use crate::maths::{TICK_S, direction};
+use crate::salvage::Line;
+use crate::screens::menus::{LINE, ink};
+use crate::ui::menu::Shape;
+use crate::ui::{INK, IVORY, PHOSPHOR, Sheet};
+
+/// Each shot's bearing from the boat, how fast that drifts, its elevation and its distance.
+const SHOTS: [[f32; 4]; 4] = [
+    [0.8, 0.05, 0.1, 19.0],
+    [-1.9, 0.04, 0.3, 17.0],
+    [2.3, -0.05, -0.05, 18.0],
+    [-0.5, -0.06, 0.2, 21.0],
+];
+const LETTERS_PER_TICK: usize = 2;
+const TEXT_WIDTH_PX: f32 = 372.0;
+
+/// How far a cutscene has got.
+#[derive(Default)]
+pub struct Film {
+    line: usize,
+    ticks: u32,
+}
+
+impl Film {
+    /// Moves on by a tick, and says whether there is more. A goes on to the next line, and B to the end.
+    pub fn tick(&mut self, lines: &[Line], input: &Input, mixer: &mut Mixer) -> bool {
+        let Some(line) = lines.get(self.line) else { return false };
+        if self.ticks == 0 {
+            mixer.play(Sound::Radio);
+        }
+        self.ticks += 1;
+        let is_read = self.ticks as usize > 110 + 3 * line.words.len();
+        let moves_on = is_read || input.pressed.contains(Buttons::A) || input.tap.is_some();
+        let is_last = self.line + 1 == lines.len();
+        if moves_on && !is_last {
+            (self.line, self.ticks) = (self.line + 1, 0);
+            return true;
+        }
+        !(moves_on || input.pressed.contains(Buttons::B))
+    }
+
+    /// Where the camera is, from the middle of the boat.
+    pub fn eye(&self) -> Vec3 {
+        let [bearing_rad, drift, elevation_rad, metres] = SHOTS[self.line % SHOTS.len()];
+        direction(bearing_rad + drift * self.ticks as f32 * TICK_S, elevation_rad) * metres
+    }
+
+    /// Types out the line, under the picture.
+    pub fn draw(&self, sheet: &mut Sheet, lines: &[Line]) {
+        let Some(line) = lines.get(self.line) else { return };
+        let rows = || sheet.kit.font().wrap(&line.words, TEXT_WIDTH_PX);
+        let (height, rows) = (rows().count().max(2) as f32 * LINE + 22.0, rows());
+        let mut corner = Vec2::new(14.0, 240.0 - height + 5.0);
+        sheet.fill(Shape::rectangle(0.0, 240.0 - height, 400.0, height), INK.opaque());
+        sheet.text(corner, ink(PHOSPHOR), &line.speaker);
+        let mut letters = self.ticks as usize * LETTERS_PER_TICK;
+        for row in rows {
+            corner.y += LINE;
+            sheet.text(corner, ink(IVORY), &row[..row.floor_char_boundary(letters)]);
+            letters = letters.saturating_sub(row.len());
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Turns the player's buttons, pad and stylus into steps.
+
+use glam::Vec2;
+
+use super::plan;
+use crate::audio::Mixer;
+use crate::input::{Buttons, Event, Input};
+use crate::salvage::heist::{Code, Heist, Prompt, Steps};
+use crate::screens::Shack;
+use crate::settings::Settings;
+use crate::ui::panel::MORSE_KEY;
+
+/// Opens, hides and climbs; sleeps; remembers; creeps; and makes the Circle Pad look.
+pub const ACT: Buttons = Buttons::A;
+pub const SLEEP: Buttons = Buttons::X;
+pub const REMEMBER: Buttons = Buttons::L;
+pub const CREEP: Buttons = Buttons::B;
+pub const LOOK: Buttons = Buttons::R;
+
+const DEAD_ZONE: f32 = 0.12;
+/// How far a stick at full tilt turns the head in a tick, and a pixel of a drag.
+const LOOK_RAD: f32 = 0.035;
+const DRAG_RAD_PER_PX: f32 = 0.008;
+/// A touch that moves no further than this is a tap.
+const TAP_PX: f32 = 6.0;
+/// While the player walks with no hand on the view, it levels out by this share a tick.
+const LEVELLING: f32 = 0.03;
+
+/// The touch that is down: where it was last, and where it began if it may yet be a tap.
+#[derive(Default)]
+pub struct Hands {
+    touch: Option<(Vec2, Option<Vec2>)>,
+}
+
+fn tilt(stick: Vec2) -> Vec2 {
+    stick.map(|tilt| ((tilt.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE)).copysign(tilt))
+}
+
+impl Hands {
+    /// What the player does in a tick, laid over what an autopilot would.
+    pub fn steps(&mut self, heist: &Heist, input: &Input, settings: &Settings, pilot: Option<Steps>) -> Steps {
+        let pilot = pilot.unwrap_or_default();
+        let Some(deck) = heist.deck() else { return pilot };
+        // At a lock the +Control Pad and the touch screen belong to the morse key.
+        let is_keying = heist.prompt() == Some(Prompt::KeyCode);
+        let axis = |less, more| f32::from(!is_keying) * (f32::from(input.is_down(more)) - f32::from(input.is_down(less)));
+        let (pad, looks) = (tilt(input.pad), input.is_down(LOOK));
+        let mut stick = tilt(input.c_stick) + if looks { pad } else { Vec2::ZERO };
+        stick.y = stick.y * if settings.invert_y { -1.0 } else { 1.0 } + axis(Buttons::DOWN, Buttons::UP) * 0.6;
+        let (drag, tap) = self.follow(input.touch.filter(|_| !is_keying));
+        let mut look = stick * LOOK_RAD + drag * Vec2::new(DRAG_RAD_PER_PX, -DRAG_RAD_PER_PX);
+        let pad = if looks { Vec2::ZERO } else { pad };
+        if look == Vec2::ZERO && self.touch.is_none() {
+            look.y = -deck.player.pitch_rad * LEVELLING * pad.y.abs();
+        }
+        let or = |own: f32, pilots: f32| if own == 0.0 { pilots } else { own };
+        Steps {
+            walk: or(pad.y, pilot.walk),
+            sidle: or(axis(Buttons::LEFT, Buttons::RIGHT), pilot.sidle),
+            turn: or(pad.x, pilot.turn),
+            look: look + pilot.look,
+            creep: input.is_down(CREEP) || pilot.creep,
+            act: input.pressed.contains(ACT) || pilot.act,
+            sleep: input.is_down(SLEEP) || pilot.sleep,
+            remember: input.is_down(REMEMBER) || pilot.remember,
+            mark: tap.and_then(|pixel| plan::room_at(&deck.floor, pixel)).or(pilot.mark),
+            keyed: pilot.keyed,
+        }
+    }
+
+    /// How far the stylus has been dragged in this tick, and where a tap has just ended.
+    fn follow(&mut self, touch: Option<Vec2>) -> (Vec2, Option<Vec2>) {
+        match (self.touch.take(), touch) {
+            (Some((last, start)), Some(now)) => {
+                let start = start.filter(|start| start.distance(now) <= TAP_PX);
+                self.touch = Some((now, start));
+                (if start.is_some() { Vec2::ZERO } else { now - last }, None)
+            }
+            (Some((_, start)), None) => (Vec2::ZERO, start),
+            (None, now) => {
+                self.touch = now.map(|now| (now, Some(now)));
+                (Vec2::ZERO, None)
+            }
+        }
+    }
+}
+
+/// Works the morse key at a lock, and returns a code as soon as it has all its letters.
+pub fn keyed(heist: &Heist, input: &Input, events: &[Event], settings: &Settings, shack: &mut Shack, mixer: &mut Mixer) -> Option<Code> {
+    let key = &mut shack.key;
+    let Some(deck) = heist.deck().filter(|_| heist.prompt() == Some(Prompt::KeyCode)) else {
+        key.lift(mixer);
+        key.send();
+        return None;
+    };
+    let is_touched = input.touch.is_some_and(|pixel| MORSE_KEY.grown(6.0).holds(pixel));
+    let sent = key.tick_alone(input, events, is_touched, settings, mixer);
+    let letters = key.text().chars().filter(|letter| *letter != ' ').count();
+    let is_whole = letters >= deck.pipes.letters() && key.is_letter_finished();
+    sent.or_else(|| is_whole.then(|| key.send()).flatten()).map(|message| Code::keyed(&message.text))
+}

@@ -1,0 +1,73 @@
+//! What the player hears aboard, and the captions for what matters of it.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::Aboard;
+use crate::audio::{Mixer, Sound, Tune};
+use crate::maths::{TICK_S, ramp};
+use crate::salvage::heist::{Alert, Happening, Phase};
+
+/// Nothing is heard from further than this.
+const EARSHOT_M: f32 = 13.0;
+const CAPTION_S: f32 = 2.5;
+
+/// Words for a sound, and how much of their time is left, from 1 to 0.
+#[derive(Default)]
+pub struct Caption(pub &'static str, pub f32);
+
+impl Aboard {
+    pub(super) fn make_noises(&mut self, mixer: &mut Mixer) {
+        let deck = self.heist.deck();
+        mixer.set_loop(Sound::Sea, if deck.is_some() { 0.35 } else { 1.0 }, 1.0);
+        mixer.set_loop(Sound::Engine, if deck.is_some() { 0.18 } else { 0.0 }, 0.55);
+        mixer.set_music(match (self.heist.phase(), deck.map(|deck| deck.alert())) {
+            (Phase::Night, Some(Alert::Chasing)) => Some(Tune::Battle),
+            // The taps must be heard.
+            (Phase::Night, _) if deck.is_some_and(|deck| deck.pipes.is_tapping()) => None,
+            (Phase::Night | Phase::Dusk, _) => Some(Tune::Stealth),
+            (Phase::Opening | Phase::Inspection | Phase::Ending, _) => Some(Tune::Menu),
+            _ => None,
+        });
+        self.caption.1 = (self.caption.1 - TICK_S / CAPTION_S).max(0.0);
+        let Some(deck) = deck else { return };
+        if deck.pipes.is_down() {
+            mixer.signal();
+        }
+        let (here, ahead) = (deck.player.at, deck.player.gaze().xz().normalize_or(Vec2::NEG_Y));
+        for happening in self.heist.happenings() {
+            let (sound, volume, at, words) = match *happening {
+                Happening::Footstep { is_loud: true } => (Sound::Step, 0.7, here, ""),
+                Happening::Footstep { .. } => (Sound::Step, 0.2, here, ""),
+                Happening::GuardStep(at) => (Sound::Boot, 1.0, at, ""),
+                Happening::DoorOpened(at) => (Sound::Door, 0.8, at, ""),
+                Happening::DoorShut(at) => (Sound::Latch, 0.8, at, ""),
+                Happening::Bell => (Sound::Bell, 1.0, here, "The bell: the guards are about to change rooms"),
+                Happening::Alerted(_, Alert::Calm) => continue,
+                Happening::Alerted(_, Alert::Suspicious) => (Sound::Query, 0.8, here, "\"Eh?\""),
+                Happening::Alerted(_, Alert::Searching) => (Sound::Query, 1.0, here, "\"Who's there?\""),
+                Happening::Alerted(_, Alert::Chasing) => (Sound::Whistle, 1.0, here, "A whistle! Run, and hide"),
+                Happening::Hid | Happening::CameOut => (Sound::Latch, 0.6, here, ""),
+                Happening::Climbed => (Sound::Periscope, 1.0, here, ""),
+                Happening::Remembered => (Sound::Mask, 0.8, here, ""),
+                Happening::Forgot => (Sound::Unmask, 0.8, here, "You can remember no more of this floor"),
+                Happening::Slept => (Sound::Breath, 0.7, here, ""),
+                Happening::PlantCame => (Sound::Objective, 1.0, here, "The guard winks, and raises a spanner"),
+                Happening::Tap { is_down: true } => (Sound::Tap, 1.0, here, ""),
+                Happening::Tap { .. } | Happening::Tapped(_) => continue,
+                Happening::Refused => (Sound::Refuse, 1.0, here, "The lock holds"),
+                Happening::Unlocked => (Sound::Locked, 1.0, here, "The lock turns"),
+                Happening::Caught => (Sound::Defeat, 1.0, here, ""),
+                Happening::TookPrize => (Sound::Medal, 1.0, here, ""),
+            };
+            let way = at - here;
+            let muffled = if deck.sees(here, at) { 1.0 } else { 0.5 };
+            let volume = volume * muffled * ramp(way.length(), EARSHOT_M, 1.0);
+            if volume > 0.02 {
+                mixer.play_at(sound, volume, way.normalize_or_zero().dot(ahead.perp()));
+            }
+            if !words.is_empty() {
+                self.caption = Caption(words, 1.0);
+            }
+        }
+    }
+}
