@@ -23,6 +23,8 @@ mod room;
 mod slab;
 mod stores;
 #[cfg(test)]
+mod tests;
+#[cfg(test)]
 pub mod trial;
 mod ways;
 

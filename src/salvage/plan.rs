@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use super::measures::MOST_ROOMS;
 use super::room::PASSAGE;
-use crate::content::{Count, Mistake, Storage, TextFile, Version, Within, parse, romfs_text};
+use crate::content::{Count, Mistake, Storage, TextFile, Version, parse, romfs_text};
 use crate::maths::{Dice, Digest};
 
 const FEWEST_ROOMS: usize = 4;
@@ -80,7 +80,23 @@ pub(super) struct WrittenFloor {
     pub budget: Spanned<Count<1, 1000>>,
     pub dearest: Count<1, 100>,
     guards: Count<1, MOST_ROOMS>,
-    pace_m_per_s: Within<0, 3>,
+    pace_m_per_s: Pace,
+}
+
+/// A guard's pace. One who all but stood still could block a door for ever.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f32")]
+struct Pace(f32);
+
+impl TryFrom<f32> for Pace {
+    type Error = String;
+
+    fn try_from(pace: f32) -> Result<Self, String> {
+        match (0.3..=3.0).contains(&pace) {
+            true => Ok(Self(pace)),
+            false => Err(format!("{pace} is not from 0.3 to 3")),
+        }
+    }
 }
 
 /// What one floor is to be, in one game.
@@ -142,14 +158,6 @@ impl Boarding {
                 .map_or(floor.budget.span(), Spanned::span);
             return Err(file.mistake_at(place.start, cause));
         }
-        if let Some(slow) = boarding
-            .floors
-            .iter()
-            .find(|floor| *floor.pace_m_per_s < 0.3)
-        {
-            let cause = "this floor's `pace_m_per_s` is not from 0.3 to 3";
-            return Err(file.mistake_at(slow.budget.span().start, cause));
-        }
         let kinds = boarding.floors.iter().flat_map(|floor| &floor.rooms);
         if let Some(kind) = kinds
             .chain(&boarding.pool)
@@ -197,7 +205,7 @@ impl Boarding {
             budget: written.budget.get_ref().0 as u32,
             dearest: *written.dearest as u32,
             guards: *written.guards,
-            pace_m_per_s: *written.pace_m_per_s,
+            pace_m_per_s: written.pace_m_per_s.0,
             prize: (!endless && depth + 1 == self.floors.len()).then(|| self.prize.clone()),
             seed: mix(seed),
             layout_seed: mix(if endless { seed } else { 0 }),

@@ -127,9 +127,12 @@ impl Ways {
             .transform_vector3(Vec3::NEG_Z)
             .xz()
             .normalize_or(footprint.axis);
+        // Before a narrow one in a corner, a body stands a little to the side.
+        let roomy = space.inside.grown(-BODY_M - 0.02);
         let entries = [front, front.perp(), -front.perp(), -front].map(|way| {
             let sides = Vec2::new(way.dot(footprint.axis), way.perp_dot(footprint.axis));
-            footprint.centre + way * (sides.abs().dot(footprint.half) + BODY_M + 0.05)
+            let reach_m = sides.abs().dot(footprint.half) + BODY_M + 0.05;
+            (footprint.centre + way * reach_m).clamp(roomy.min, roomy.max)
         });
         entries
             .into_iter()
