@@ -154,6 +154,11 @@ fn read(has_gyroscope: bool) -> Devices {
     Devices {
         held: held.map(|(_, button)| *button).collect(),
         pad: pad.circle.map(|axis| f32::from(axis) / PAD_REACH),
+        c_stick: [
+            (KeyPad::CSTICK_LEFT, KeyPad::CSTICK_RIGHT),
+            (KeyPad::CSTICK_DOWN, KeyPad::CSTICK_UP),
+        ]
+        .map(|(less, more)| f32::from(keys.contains(more)) - f32::from(keys.contains(less))),
         touch: keys.contains(KeyPad::TOUCH).then_some(pad.touch),
         slider: ctru::os::current_3d_slider_state(),
         gyro_deg_per_s: if has_gyroscope {

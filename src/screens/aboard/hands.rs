@@ -17,6 +17,17 @@ pub const REMEMBER: Buttons = Buttons::L;
 pub const CREEP: Buttons = Buttons::B;
 pub const LOOK: Buttons = Buttons::R;
 
+/// Each button's job, for the card of controls.
+pub const CONTROLS: [(&str, Buttons); 7] = [
+    ("Open, hide, climb", ACT),
+    ("Sleep (hold)", SLEEP),
+    ("Remember (hold)", REMEMBER),
+    ("Creep (hold)", CREEP),
+    ("Look about (hold)", LOOK),
+    ("Step left", Buttons::LEFT),
+    ("Step right", Buttons::RIGHT),
+];
+
 const DEAD_ZONE: f32 = 0.12;
 /// How far a stick at full tilt turns the head in a tick, and a pixel of a drag.
 const LOOK_RAD: f32 = 0.035;

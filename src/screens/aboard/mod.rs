@@ -23,6 +23,7 @@ use crate::salvage::{Boarding, Stores};
 use crate::settings::Settings;
 use crate::ui::Kit;
 use film::Film;
+pub(super) use hands::CONTROLS;
 use hands::Hands;
 use noises::Caption;
 use set::Set;

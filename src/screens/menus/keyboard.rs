@@ -19,6 +19,7 @@ const SLOT: Shape = Shape::rectangle(12.0, 34.0, 296.0, 27.0);
 /// The place among the keys of the one that ends the typing.
 const DONE: usize = LETTERS.len();
 const ADDRESS_LETTERS: usize = 80;
+const SEED_DIGITS: usize = 6;
 
 /// What is being typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,8 @@ pub enum Field {
     Address,
     /// A room's code.
     Code,
+    /// The seed of the Salvager's endless mode.
+    Seed,
 }
 
 /// What a key of the keyboard does.
@@ -52,13 +55,20 @@ pub struct Draft {
     complaint: Option<String>,
 }
 
+impl Draft {
+    /// What it comes to as a seed.
+    pub(super) fn seed(&self) -> Option<u32> {
+        self.text.parse().ok()
+    }
+}
+
 impl Field {
     /// A draft to start from.
     pub(super) fn draft(self, desk: &Desk) -> Draft {
         Draft {
             text: match self {
                 Self::Name => desk.profile.settings.name.to_string(),
-                Self::Address | Self::Code => String::new(),
+                Self::Address | Self::Code | Self::Seed => String::new(),
             },
             has_small_letters: self == Self::Address,
             ..Draft::default()
@@ -70,6 +80,7 @@ impl Field {
             Self::Name => NAME_LETTERS,
             Self::Address => ADDRESS_LETTERS,
             Self::Code => Code::new().capacity(),
+            Self::Seed => SEED_DIGITS,
         }
     }
 
@@ -78,6 +89,7 @@ impl Field {
         let (signs, held) = match self {
             Self::Name => (" -_.", letter),
             Self::Address => ("-_.:", letter.to_ascii_lowercase()),
+            Self::Seed => return letter.is_ascii_digit().then_some(letter),
             Self::Code => ("-_", letter.to_ascii_uppercase()),
         };
         (letter.is_ascii_alphanumeric() || signs.contains(letter)).then_some(held)
@@ -141,6 +153,7 @@ impl Menus {
                 let mut servers = desk.profile.servers.iter();
                 (servers.position(|known| is_same(known, text))).map(Request::Server)
             }
+            Field::Seed => None,
             Field::Code => Some(Request::Ask(Want::Room(code(text)?))),
         };
         self.close_page();
@@ -171,13 +184,14 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, field: Field) {
             "Join by code",
             "Whoever is in the room has its code on their top screen.".into(),
         ),
+        Field::Seed => ("SEED", "A shared seed", format!("Up to {SEED_DIGITS} digits, from a friend's deck plan.")),
     };
     layout.heading(facts, heading);
-    layout.banner(facts, "MULTIPLAYER", title);
+    layout.banner(facts, if field == Field::Seed { "THE SALVAGER" } else { "MULTIPLAYER" }, title);
     layout.caption(facts, draft.complaint.as_ref().unwrap_or(&help));
     slot(layout, facts, draft);
 
-    layout.begin(if field == Field::Address { 0 } else { GRID[0] });
+    layout.begin(if matches!(field, Field::Address | Field::Seed) { 0 } else { GRID[0] });
     for (index, mut letter) in LETTERS.chars().enumerate() {
         if draft.has_small_letters {
             letter.make_ascii_lowercase();

@@ -35,7 +35,7 @@ use crate::mission::Sortie;
 use crate::profile::Profile;
 use crate::ui::menu::{Art, LETTERS_PER_TICK, Nudge, Plate, Role, Thumb, neighbour};
 use crate::ui::{Kit, PHOSPHOR, Sheet};
-use keyboard::Draft;
+use keyboard::{Draft, Field, Stroke};
 use layout::{Cursor, Layout};
 use online::{Watch, scores};
 use page::{Act, Facts};
@@ -326,6 +326,12 @@ impl Menus {
             Act::Leaf(leaf) => {
                 self.cursor().leaf = leaf;
                 Sound::Move
+            }
+            Act::Strike(Stroke::Done)
+                if self.page() == Page::Keyboard(Field::Seed)
+                    && let Some(seed) = self.draft.seed() =>
+            {
+                return (Sound::Select, Some(Wish::Delve(seed)));
             }
             Act::Strike(stroke) => match self.page() {
                 Page::Keyboard(field) => self.strike(field, stroke, desk),

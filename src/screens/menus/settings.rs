@@ -4,6 +4,7 @@ use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink
 use super::page::{Act, Facts, Page};
 use crate::input::{Bindings, Buttons, Deed};
 use crate::profile::Profile;
+use crate::screens::aboard::CONTROLS;
 use crate::settings::{DASH_BUTTONS, LOUDEST, Settings};
 use crate::ui::menu::{Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
@@ -35,6 +36,7 @@ pub enum Dial {
     Music,
     Dof,
     Fish,
+    PaletteSteps,
 }
 
 impl Dial {
@@ -73,6 +75,7 @@ impl Dial {
             ],
             Self::Sound => ["sound", "Sound", "The sea, the boats, and the morse key."],
             Self::Music => ["music", "Music", "The tunes of the menus and the fights."],
+            Self::PaletteSteps => ["palette_steps", "Palette steps", "Shades between the Salvager's colours, from your next boarding. Fewer look bolder."],
             Self::Dof => ["dof", "Depth of field", "Blurs what is far away."],
             Self::Fish => [
                 "fish",
@@ -99,6 +102,7 @@ impl Dial {
             Self::Dof => switch(settings.dof),
             Self::Sound => volume(settings.sound),
             Self::Music => volume(settings.music),
+            Self::PaletteSteps => (settings.palette_steps.into(), (0..=MOST_PALETTE_STEPS.into()).collect()),
             Self::Fish => (settings.fish, SCHOOLS.into()),
         }
     }
@@ -166,7 +170,7 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
         Section::Senses => dials(
             layout,
             facts,
-            [Dial::Sound, Dial::Music, Dial::Dof, Dial::Fish],
+            [Dial::Sound, Dial::Music, Dial::Dof, Dial::Fish, Dial::PaletteSteps],
         ),
         Section::Buttons => buttons(layout, facts),
     }
@@ -267,7 +271,7 @@ fn buttons(layout: &mut Layout, facts: &Facts) {
         Act::Unbind,
     );
     layout.banner(facts, "SETTINGS", "Buttons");
-    controls_card(layout, facts);
+    controls_card(layout, facts, false);
 }
 
 pub(super) fn ask_for_button(layout: &mut Layout, facts: &Facts, deed: Deed) {
@@ -321,7 +325,7 @@ pub(super) fn ask_for_button(layout: &mut Layout, facts: &Facts, deed: Deed) {
 }
 
 /// Lists every control on the top screen.
-pub(super) fn controls_card(layout: &mut Layout, facts: &Facts) {
+pub(super) fn controls_card(layout: &mut Layout, facts: &Facts, is_aboard: bool) {
     let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
     let bound = Deed::ALL.map(|deed| (deed.name(), keycaps.of(bindings.of(deed))));
     let fixed = [
@@ -329,11 +333,12 @@ pub(super) fn controls_card(layout: &mut Layout, facts: &Facts) {
         ("Pause", keycaps.of(Buttons::START)),
     ];
     layout.top.plate(Plate::Card, 30.0, 98.0, 340.0, 104.0);
-    for (index, (name, cap)) in [("Steer, dive", keycaps.steer)]
-        .into_iter()
-        .chain(bound)
-        .chain(fixed)
-        .enumerate()
+    let mut rows = vec![(if is_aboard { "Walk, turn" } else { "Steer, dive" }, keycaps.steer)];
+    match is_aboard {
+        true => rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button)))),
+        false => rows.extend(bound),
+    }
+    for (index, (name, cap)) in rows.into_iter().chain(fixed).enumerate()
     {
         let (left, top) = (
             44.0 + (index / 6) as f32 * 168.0,
