@@ -9,6 +9,7 @@ use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK, Tune};
 use crate::bots::Skill;
 use crate::content::{Mistake, Storage, player_text};
 use crate::gfx::frame::{Cost, Frame};
+use crate::gfx::splotch::Splotch;
 use crate::gfx::{Canvas, Stock};
 use crate::input::{Action, Buttons, Event, Input, Recorder, Script};
 use crate::mission::{Orders, Scene};
@@ -39,6 +40,7 @@ pub struct Game {
     kit: Kit,
     shack: Shack,
     stage: Stage,
+    splotch: Splotch,
     /// What is open over the scene, which then stands still, unless it is a backdrop and not paused.
     menus: Option<Menus>,
     /// What hides the scene while the shipyard is open.
@@ -98,6 +100,7 @@ impl Game {
         };
         let mut game = Self {
             kit: Kit::load(&*storage, &mut stock)?,
+            splotch: Splotch::new(&mut stock),
             stage: Stage::new(orders, options.autopilot, profile.settings.fish),
             shack: Shack::load(&*storage, &mut profile, session)?,
             menus: None,
@@ -136,6 +139,7 @@ impl Game {
     pub fn tick(&mut self, events: &[Event]) -> Result<(), Mistake> {
         self.events.extend(events);
         self.tend_session()?;
+        self.splotch.tick(self.is_loading());
         if self.is_loading() {
             return self.load();
         }
@@ -199,7 +203,8 @@ impl Game {
     /// Fills a frame, and the buffer of [`STREAM_BYTES`](crate::gfx::frame::STREAM_BYTES) lent with it.
     /// The shell must carry out every frame's uploads.
     pub fn draw(&mut self, frame: &mut Frame, stream: &mut [u32]) {
-        let canvas = &mut Canvas::new(frame, stream);
+        let (canvas, is_loading) = (&mut Canvas::new(frame, stream), self.is_loading());
+        self.splotch.capture(canvas, is_loading);
         let (kit, settings, art) = (&self.kit, &self.profile.settings, self.stage.art.as_ref());
         let (menus, slider) = (
             self.menus.as_ref().zip(art),
@@ -257,6 +262,9 @@ impl Game {
                 }
             }
         }
+        let eyes = 1 + usize::from(slider > 0.0);
+        self.splotch
+            .cover(canvas, kit.quad_indices, eyes, is_loading);
         self.stock.deliver(frame);
     }
 
@@ -348,7 +356,14 @@ impl Game {
             return Some(Report::new(self.tick, screen, play, profile, shack, cost));
         }
         let voyage = self.voyage()?;
-        let mut report = Report::new(self.tick, screen, Play::at_sea(voyage), profile, shack, cost);
+        let mut report = Report::new(
+            self.tick,
+            screen,
+            Play::at_sea(voyage),
+            profile,
+            shack,
+            cost,
+        );
         if let Some(classroom) = &self.classroom {
             report.add_lesson(classroom, voyage, profile, &self.library.syllabus);
         }

@@ -4,14 +4,14 @@ use serde::Serialize;
 
 use crate::classroom::{Skill, Syllabus};
 use crate::combat::Team;
+use crate::content::Storage;
 use crate::fleet::{BOATS, Outfit};
 use crate::gfx::frame::{Cost, VRAM_BYTES};
 use crate::mission::{Outcome, Scene};
-use crate::content::Storage;
-use crate::salvage::{FloorReport, Stores};
-use crate::salvage::heist::Phase;
 use crate::net::{Session, team_of};
 use crate::profile::Profile;
+use crate::salvage::heist::Phase;
+use crate::salvage::{FloorReport, Stores};
 use crate::save::Shelf;
 use crate::school::{BODY_LENGTH_M, BOX_M, School};
 use crate::screens::{Aboard, Classroom, Shack, Voyage};
@@ -144,8 +144,15 @@ impl<'a> Play<'a> {
 
     /// It reads every floor's files. Floors that can't be read are left out: play would name them.
     pub fn aboard(aboard: &'a Aboard, storage: &dyn Storage) -> Self {
-        let (heist, hex) = (&aboard.heist, |[r, g, b]: &[u8; 3]| format!("{r:02x}{g:02x}{b:02x}"));
-        let floors = FloorReport::all(heist.boarding(), aboard.orders.seed, &mut Stores::default(), storage);
+        let (heist, hex) = (&aboard.heist, |[r, g, b]: &[u8; 3]| {
+            format!("{r:02x}{g:02x}{b:02x}")
+        });
+        let floors = FloorReport::all(
+            heist.boarding(),
+            aboard.orders.seed,
+            &mut Stores::default(),
+            storage,
+        );
         let salvage = SalvageReport {
             palette: aboard.palette().iter().map(hex).collect(),
             floors: floors.unwrap_or_default(),

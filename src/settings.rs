@@ -151,8 +151,13 @@ impl Settings {
                 )));
             }
             "palette_steps" => {
-                let steps = word.parse().ok().filter(|&steps| steps <= MOST_PALETTE_STEPS);
-                self.palette_steps = steps.ok_or_else(|| wrong(&format!("a whole number from 0 to {MOST_PALETTE_STEPS}")))?;
+                let steps = word
+                    .parse()
+                    .ok()
+                    .filter(|&steps| steps <= MOST_PALETTE_STEPS);
+                self.palette_steps = steps.ok_or_else(|| {
+                    wrong(&format!("a whole number from 0 to {MOST_PALETTE_STEPS}"))
+                })?;
             }
             "sound" => self.sound = volume()?,
             "music" => self.music = volume()?,

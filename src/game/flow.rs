@@ -38,7 +38,9 @@ impl Game {
             Act::Aboard(aboard) if self.menus.is_none() => {
                 aboard.tick(&self.input, &self.events, settings, shack, mixer);
                 let rating = Some(*aboard.heist.rating());
-                aboard.debrief().map(|debrief| (aboard.orders.clone(), debrief, rating))
+                aboard
+                    .debrief()
+                    .map(|debrief| (aboard.orders.clone(), debrief, rating))
             }
             _ => None,
         };
@@ -53,7 +55,15 @@ impl Game {
             self.mixer.set_music(None);
             let place = self.profile.progress.log(&orders, &debrief);
             self.profile.save(&*self.storage);
-            self.open(&[Page::Results], Some(Summary { scene, debrief, place, rating }));
+            self.open(
+                &[Page::Results],
+                Some(Summary {
+                    scene,
+                    debrief,
+                    place,
+                    rating,
+                }),
+            );
             if self.options.stops_at_outcome() {
                 self.has_ended = true;
                 self.menus.iter_mut().for_each(Menus::settle);

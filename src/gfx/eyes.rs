@@ -118,7 +118,7 @@ fn corners(low: Vec2, high: Vec2, texel: impl Fn(Vec2) -> Vec2) -> [Corner; 4] {
 }
 
 /// The rows of the matrix from a target's own pixels to clip space, at a distance from the eye.
-fn target_to_clip(distance_m: f32) -> [[f32; 4]; 4] {
+pub(super) fn target_to_clip(distance_m: f32) -> [[f32; 4]; 4] {
     let scale = 2.0 / viewport();
     let rows = [
         [scale.x, 0.0, 0.0, -1.0],

@@ -10,6 +10,7 @@ pub mod materials;
 mod mesh;
 mod quads;
 pub mod shapes;
+pub mod splotch;
 mod stand;
 mod stock;
 pub mod topside;

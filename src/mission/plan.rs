@@ -59,7 +59,8 @@ impl Plan {
                 let boarding = Boarding::load(storage, &scene.deck_file())?;
                 let terms = ["Never be caught", "Beat the clock, on half your memory"];
                 Self {
-                    medal_terms: terms.map(|term| if boarding.is_endless() { "" } else { term }.into()),
+                    medal_terms: terms
+                        .map(|term| if boarding.is_endless() { "" } else { term }.into()),
                     name: boarding.name,
                     summary: boarding.summary,
                     map: boarding.map,

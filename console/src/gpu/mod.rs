@@ -104,6 +104,7 @@ impl<'gfx> Gpu<'gfx> {
             Command::Clear(target, colour) => self.targets.clear(target, colour),
             Command::Downscale => self.targets.downscale(),
             Command::Present(screen) => self.targets.present(screen),
+            Command::Capture(from, to) => self.targets.capture(from, to),
             Command::Target(target) => self.targets.draw_on(target),
             // SAFETY: this only stores numbers. `false` selects the W buffer, which is linear.
             Command::DepthMap(depth_per_w) => unsafe { c3d::C3D_DepthMap(false, 0.0, depth_per_w) },
@@ -123,6 +124,7 @@ impl<'gfx> Gpu<'gfx> {
             Some(Sampled::Scene) => self.targets.scene.as_raw(),
             Some(Sampled::SceneDepth) => self.targets.depth.as_raw(),
             Some(Sampled::HalfScene) => self.targets.half.as_raw(),
+            Some(Sampled::Capture(eye)) => self.targets.captured(eye).as_raw(),
         };
         // SAFETY: the texture is boxed, and lives until a later frame, which binds every unit anew.
         unsafe { c3d::C3D_TexBind(unit as i32, texture) };

@@ -27,6 +27,7 @@ pub struct Targets {
     /// The scene's depth buffer, which is a texture as well.
     pub depth: Tex,
     pub half: Tex,
+    captures: [Tex; 2],
 }
 
 /// Two 16-bit numbers in a word, as transfers take their sizes.
@@ -42,6 +43,10 @@ impl Targets {
             scene: Tex::in_vram(size, Filter::Nearest)?,
             depth: Tex::in_vram(size, Filter::Nearest)?,
             half: Tex::in_vram(size.map(|pixels| pixels / 2), Filter::Linear)?,
+            captures: [
+                Tex::in_vram(size, Filter::Nearest)?,
+                Tex::in_vram(size, Filter::Nearest)?,
+            ],
         };
         for target in Target::ALL {
             targets.raw[target as usize] = targets.create(target).ok_or("VRAM is full")?;
@@ -120,25 +125,60 @@ impl Targets {
         };
     }
 
-    /// Copies each row of tiles of the scene's viewport, and skips the gap beside it.
     pub fn present(&mut self, screen: Target) {
-        let ([scene_width, scene_height], [width, height]) = (Target::Scene.size(), screen.size());
-        // Rows are stored from the highest down, so the viewport's come last.
-        let first_pixel = (scene_height - height) * scene_width;
-        // A row and its gap are counted in 16 bytes.
-        let row = |gap: usize| pair([width, gap].map(|pixels| pixels * BYTES_PER_COLUMN / 16));
-        // SAFETY: both are RGBA8 in VRAM; the rows read lie in the scene, and fill the screen's target.
-        unsafe {
-            let to = (*self.raw[screen as usize]).frameBuf.colorBuf.cast();
-            let from = self.scene.texels().add(first_pixel);
-            _ = ctru_sys::GX_TextureCopy(
-                from,
-                row(scene_width - width),
-                to,
-                row(0),
-                (width * height * 4) as u32,
-                c3d::GX_TRANSFER_RAW_COPY(true) | SKIP_GAPS,
-            );
-        }
+        let [scene, screen] = [viewport_of(self.scene.texels()), self.rows_of(screen)];
+        // SAFETY: both are RGBA8 in VRAM, and hold an eye's picture.
+        unsafe { copy_picture(scene, screen) };
     }
+
+    pub fn capture(&mut self, screen: Target, eye: Target) {
+        let [screen, capture] = [
+            self.rows_of(screen),
+            viewport_of(self.captured(eye).texels()),
+        ];
+        // SAFETY: both are RGBA8 in VRAM, and hold an eye's picture.
+        unsafe { copy_picture(screen, capture) };
+    }
+
+    /// An eye's capture.
+    pub fn captured(&mut self, eye: Target) -> &mut Tex {
+        &mut self.captures[usize::from(eye == Target::Right)]
+    }
+
+    fn rows_of(&self, screen: Target) -> Rows {
+        // SAFETY: the target is live.
+        (
+            unsafe { (*self.raw[screen as usize]).frameBuf.colorBuf.cast() },
+            0,
+        )
+    }
+}
+
+/// An eye's picture in VRAM: its first pixel, and the pixels beside each row that are not part of it.
+type Rows = (*mut u32, usize);
+
+/// The picture in a texture of the scene's size. Rows are stored from the highest down, so its come last.
+fn viewport_of(texels: *mut u32) -> Rows {
+    let ([whole_width, whole_height], [width, height]) =
+        (Target::Scene.size(), Target::Left.size());
+    (
+        texels.wrapping_add((whole_height - height) * whole_width),
+        whole_width - width,
+    )
+}
+
+/// Copies each row of tiles, and skips the gaps beside them.
+///
+/// # Safety
+/// Each must be RGBA8 in VRAM, with room for an eye's picture.
+unsafe fn copy_picture((from, from_gap): Rows, (to, to_gap): Rows) {
+    let [width, height] = Target::Left.size();
+    // A row and its gap are counted in 16 bytes.
+    let row = |gap: usize| pair([width, gap].map(|pixels| pixels * BYTES_PER_COLUMN / 16));
+    let (bytes, flags) = (
+        (width * height * 4) as u32,
+        c3d::GX_TRANSFER_RAW_COPY(true) | SKIP_GAPS,
+    );
+    // SAFETY: the caller vouches for both.
+    _ = unsafe { ctru_sys::GX_TextureCopy(from, row(from_gap), to, row(to_gap), bytes, flags) };
 }

@@ -37,7 +37,15 @@ fn require(condition: bool, fault: DrawFault) -> Result<(), DrawFault> {
 pub fn check(frame: &Frame, inputs: Inputs) -> Result<(), Fault> {
     let (mut unflushed, mut has_draws) = (Unflushed::default(), false);
     for (step, pass) in frame.steps.iter().enumerate() {
-        if matches!(pass, Step::Present(Target::Bottom | Target::Scene)) {
+        let eyes = match *pass {
+            Step::Present(eye) => [eye; 2],
+            Step::Capture { from, to } => [from, to],
+            _ => [Target::Left; 2],
+        };
+        if eyes
+            .iter()
+            .any(|eye| matches!(eye, Target::Bottom | Target::Scene))
+        {
             return Err(Fault::NotAnEye { step });
         }
         let Step::Pass(pass) = pass else {
@@ -197,7 +205,7 @@ fn check_buffers(
             Sampled::Texture(id) => memory.texture(id).map(|_| (false, false))?,
             Sampled::Scene => (into_scene, unflushed.colour),
             Sampled::SceneDepth => (uses_depth, unflushed.depth),
-            Sampled::HalfScene => (false, false),
+            Sampled::HalfScene | Sampled::Capture(_) => (false, false),
         };
         require(!in_use, DrawFault::Feedback(sampled))?;
         require(!is_stale, DrawFault::Unsplit(sampled))?;

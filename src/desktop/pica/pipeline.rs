@@ -87,6 +87,7 @@ impl Pipeline {
             Command::Split => self.flush(inputs),
             Command::Clear(target, colour) => self.vram.clear(target, colour),
             Command::Downscale => self.vram.downscale(),
+            Command::Capture(from, to) => self.vram.capture(from, to),
             Command::Present(screen) => {
                 self.vram.present(screen);
                 self.fill.add(screen, 0);
@@ -158,12 +159,14 @@ impl Pipeline {
             colours,
             depth,
             half,
+            captures,
         } = &mut self.vram;
         let sampler = |sampled| match sampled {
             Sampled::Texture(id) => inputs.memory.texture(id).expect(CHECKED),
             Sampled::Scene => as_texture(&colours[Target::Scene as usize]),
             Sampled::SceneDepth => as_texture(&self.depth_texture),
             Sampled::HalfScene => half.view(),
+            Sampled::Capture(eye) => as_texture(&captures[usize::from(eye == Target::Right)]),
         };
         let fill_band = |stage: &mut FragmentStage, band: &mut Band| {
             let mut fragments = 0;

@@ -31,6 +31,8 @@ pub struct Vram {
     /// what a texture unit sees.
     pub depth: Vec<u32>,
     pub half: Sampler<Vec<u32>>,
+    /// The left eye's, and the right's.
+    pub captures: [Vec<u32>; 2],
 }
 
 impl Vram {
@@ -38,6 +40,7 @@ impl Vram {
         Self {
             colours: Target::ALL.map(|target| vec![ALPHA; STRIDE * target.size()[1]]),
             depth: vec![FARTHEST; STRIDE * SCENE_SIZE[1]],
+            captures: [(); 2].map(|()| vec![ALPHA; STRIDE * SCENE_SIZE[1]]),
             half: Sampler {
                 texels: vec![ALPHA; (HALF_SIZE[0] + 1) * (HALF_SIZE[1] + 1)],
                 size: HALF_SIZE,
@@ -59,6 +62,11 @@ impl Vram {
         let screen = &mut screens[screen as usize];
         let pixels = screen.len();
         screen.copy_from_slice(&scene[..pixels]);
+    }
+
+    pub fn capture(&mut self, screen: Target, eye: Target) {
+        let screen = &self.colours[screen as usize];
+        self.captures[usize::from(eye == Target::Right)][..screen.len()].copy_from_slice(screen);
     }
 
     /// Averages the scene 2x2, rounding down. The border keeps its pixels: clamped, it has no

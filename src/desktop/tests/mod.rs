@@ -5,6 +5,7 @@ mod depth_of_field;
 mod maps;
 mod menus;
 mod shipyard;
+mod splotch;
 mod stereo;
 mod teeming;
 mod topside;

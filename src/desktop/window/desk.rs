@@ -163,13 +163,14 @@ impl Desk {
     /// Tells the game whatever has changed.
     fn report(&mut self, at: Instant) {
         // Gamepads go on reporting to a window that has lost the focus.
-        let Grip { held, pad } = match self.has_focus {
+        let Grip { held, pad, c_stick } = match self.has_focus {
             true => self.keyboard.grip().and(self.gamepads),
             false => Grip::default(),
         };
         let now = Devices {
             held,
             pad,
+            c_stick,
             touch: self.stylus.pixel(),
             slider: self.slider(),
             ..Devices::default()

@@ -69,6 +69,7 @@ fn grip(gamepad: &Gamepad) -> Grip {
     Grip {
         held: pressed.map(|&(_, button)| button).collect(),
         pad: [Axis::LeftStickX, Axis::LeftStickY].map(|axis| gamepad.value(axis)),
+        c_stick: [Axis::RightStickX, Axis::RightStickY].map(|axis| gamepad.value(axis)),
     }
 }
 

@@ -37,14 +37,19 @@ struct Grip {
     held: Buttons,
     /// The Circle Pad: right and up, to ±1.
     pad: [f32; 2],
+    /// The C-stick, likewise.
+    c_stick: [f32; 2],
 }
 
 impl Grip {
     /// Both at once.
     fn and(self, other: Self) -> Self {
+        let sum =
+            |a: [f32; 2], b: [f32; 2]| [0, 1].map(|axis| (a[axis] + b[axis]).clamp(-1.0, 1.0));
         Self {
             held: self.held | other.held,
-            pad: [0, 1].map(|axis| (self.pad[axis] + other.pad[axis]).clamp(-1.0, 1.0)),
+            pad: sum(self.pad, other.pad),
+            c_stick: sum(self.c_stick, other.c_stick),
         }
     }
 }

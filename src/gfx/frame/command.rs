@@ -13,6 +13,8 @@ pub enum Command<'a> {
     Downscale,
     /// See [`Step::Present`]. The screen is made the target next.
     Present(Target),
+    /// See [`Step::Capture`]: from a screen, to an eye's capture.
+    Capture(Target, Target),
     /// Draws into this target's viewport from now on.
     Target(Target),
     /// Sets [`Pass::depth_per_w`].
@@ -64,6 +66,7 @@ impl Frame {
                 Step::Pass(pass) => self.lower_pass(pass, &mut told, &mut obey),
                 Step::Split => {}
                 Step::Downscale => obey(Command::Downscale),
+                Step::Capture { from, to } => obey(Command::Capture(*from, *to)),
                 Step::Present(screen) => {
                     obey(Command::Present(*screen));
                     obey(Command::Target(*screen));

@@ -8,8 +8,9 @@ use std::mem::take;
 use super::limits::COMBINER_STAGES;
 use super::{Command, Draw, Frame, Program, Target};
 
-/// The buffers in VRAM, in bytes: each [`Target`]'s colour, the scene's depth, and the half scene.
-pub const VRAM_BUFFERS: [usize; 6] = {
+/// The buffers in VRAM, in bytes: each [`Target`]'s colour, the scene's depth, the half scene, and
+/// each eye's capture.
+pub const VRAM_BUFFERS: [usize; 8] = {
     const fn bytes(target: Target) -> usize {
         target.size()[0] * target.size()[1] * 4
     }
@@ -21,13 +22,15 @@ pub const VRAM_BUFFERS: [usize; 6] = {
         scene,
         scene,
         scene / 4,
+        scene,
+        scene,
     ]
 };
 
 /// All the VRAM that the game uses.
 pub const VRAM_BYTES: usize = {
-    let [left, right, bottom, scene, depth, half] = VRAM_BUFFERS;
-    left + right + bottom + scene + depth + half
+    let [left, right, bottom, scene, depth, half, first, second] = VRAM_BUFFERS;
+    left + right + bottom + scene + depth + half + first + second
 };
 
 /// What a frame costs. Arrays are for the left eye, the right eye and the bottom screen.
@@ -176,7 +179,9 @@ impl Meter {
     fn obey(&mut self, command: Command) {
         match command {
             Command::Split => self.end_list(),
-            Command::Clear(..) | Command::Downscale => self.queue_entries += 1,
+            Command::Clear(..) | Command::Downscale | Command::Capture(..) => {
+                self.queue_entries += 1
+            }
             Command::Present(screen) => {
                 self.queue_entries += 1;
                 self.is_drawn[screen as usize] = true;

@@ -61,6 +61,13 @@ pub enum Step {
     Downscale,
     /// Has it copy the scene's viewport to an eye's screen, which takes none of the GPU's fill.
     Present(Target),
+    /// Has it copy an eye's screen, as the last frame left it, into [`Sampled::Capture`].
+    Capture {
+        /// The screen.
+        from: Target,
+        /// The eye whose capture it becomes.
+        to: Target,
+    },
 }
 
 /// A run of draws that share a target and a view.

@@ -134,4 +134,6 @@ pub enum Sampled {
     SceneDepth,
     /// The result of the last downscale, half the scene's size each way, filtered.
     HalfScene,
+    /// An eye's captured picture, which lies in it as the viewport does in the scene, unfiltered.
+    Capture(Target),
 }

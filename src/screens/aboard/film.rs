@@ -30,7 +30,9 @@ pub struct Film {
 impl Film {
     /// Moves on by a tick, and says whether there is more. A goes on to the next line, and B to the end.
     pub fn tick(&mut self, lines: &[Line], input: &Input, mixer: &mut Mixer) -> bool {
-        let Some(line) = lines.get(self.line) else { return false };
+        let Some(line) = lines.get(self.line) else {
+            return false;
+        };
         if self.ticks == 0 {
             mixer.play(Sound::Radio);
         }
@@ -48,16 +50,24 @@ impl Film {
     /// Where the camera is, from the middle of the boat.
     pub fn eye(&self) -> Vec3 {
         let [bearing_rad, drift, elevation_rad, metres] = SHOTS[self.line % SHOTS.len()];
-        direction(bearing_rad + drift * self.ticks as f32 * TICK_S, elevation_rad) * metres
+        direction(
+            bearing_rad + drift * self.ticks as f32 * TICK_S,
+            elevation_rad,
+        ) * metres
     }
 
     /// Types out the line, under the picture.
     pub fn draw(&self, sheet: &mut Sheet, lines: &[Line]) {
-        let Some(line) = lines.get(self.line) else { return };
+        let Some(line) = lines.get(self.line) else {
+            return;
+        };
         let rows = || sheet.kit.font().wrap(&line.words, TEXT_WIDTH_PX);
         let (height, rows) = (rows().count().max(2) as f32 * LINE + 22.0, rows());
         let mut corner = Vec2::new(14.0, 240.0 - height + 5.0);
-        sheet.fill(Shape::rectangle(0.0, 240.0 - height, 400.0, height), INK.opaque());
+        sheet.fill(
+            Shape::rectangle(0.0, 240.0 - height, 400.0, height),
+            INK.opaque(),
+        );
         sheet.text(corner, ink(PHOSPHOR), &line.speaker);
         let mut letters = self.ticks as usize * LETTERS_PER_TICK;
         for row in rows {

@@ -49,15 +49,27 @@ fn tilt(stick: Vec2) -> Vec2 {
 
 impl Hands {
     /// What the player does in a tick, laid over what an autopilot would.
-    pub fn steps(&mut self, heist: &Heist, input: &Input, settings: &Settings, pilot: Option<Steps>) -> Steps {
+    pub fn steps(
+        &mut self,
+        heist: &Heist,
+        input: &Input,
+        settings: &Settings,
+        pilot: Option<Steps>,
+    ) -> Steps {
         let pilot = pilot.unwrap_or_default();
-        let Some(deck) = heist.deck() else { return pilot };
+        let Some(deck) = heist.deck() else {
+            return pilot;
+        };
         // At a lock the +Control Pad and the touch screen belong to the morse key.
         let is_keying = heist.prompt() == Some(Prompt::KeyCode);
-        let axis = |less, more| f32::from(!is_keying) * (f32::from(input.is_down(more)) - f32::from(input.is_down(less)));
+        let axis = |less, more| {
+            f32::from(!is_keying)
+                * (f32::from(input.is_down(more)) - f32::from(input.is_down(less)))
+        };
         let (pad, looks) = (tilt(input.pad), input.is_down(LOOK));
         let mut stick = tilt(input.c_stick) + if looks { pad } else { Vec2::ZERO };
-        stick.y = stick.y * if settings.invert_y { -1.0 } else { 1.0 } + axis(Buttons::DOWN, Buttons::UP) * 0.6;
+        stick.y = stick.y * if settings.invert_y { -1.0 } else { 1.0 }
+            + axis(Buttons::DOWN, Buttons::UP) * 0.6;
         let (drag, tap) = self.follow(input.touch.filter(|_| !is_keying));
         let mut look = stick * LOOK_RAD + drag * Vec2::new(DRAG_RAD_PER_PX, -DRAG_RAD_PER_PX);
         let pad = if looks { Vec2::ZERO } else { pad };
@@ -74,7 +86,9 @@ impl Hands {
             act: input.pressed.contains(ACT) || pilot.act,
             sleep: input.is_down(SLEEP) || pilot.sleep,
             remember: input.is_down(REMEMBER) || pilot.remember,
-            mark: tap.and_then(|pixel| plan::room_at(&deck.floor, pixel)).or(pilot.mark),
+            mark: tap
+                .and_then(|pixel| plan::room_at(&deck.floor, pixel))
+                .or(pilot.mark),
             keyed: pilot.keyed,
         }
     }
@@ -85,7 +99,14 @@ impl Hands {
             (Some((last, start)), Some(now)) => {
                 let start = start.filter(|start| start.distance(now) <= TAP_PX);
                 self.touch = Some((now, start));
-                (if start.is_some() { Vec2::ZERO } else { now - last }, None)
+                (
+                    if start.is_some() {
+                        Vec2::ZERO
+                    } else {
+                        now - last
+                    },
+                    None,
+                )
             }
             (Some((_, start)), None) => (Vec2::ZERO, start),
             (None, now) => {
@@ -97,16 +118,29 @@ impl Hands {
 }
 
 /// Works the morse key at a lock, and returns a code as soon as it has all its letters.
-pub fn keyed(heist: &Heist, input: &Input, events: &[Event], settings: &Settings, shack: &mut Shack, mixer: &mut Mixer) -> Option<Code> {
+pub fn keyed(
+    heist: &Heist,
+    input: &Input,
+    events: &[Event],
+    settings: &Settings,
+    shack: &mut Shack,
+    mixer: &mut Mixer,
+) -> Option<Code> {
     let key = &mut shack.key;
-    let Some(deck) = heist.deck().filter(|_| heist.prompt() == Some(Prompt::KeyCode)) else {
+    let Some(deck) = heist
+        .deck()
+        .filter(|_| heist.prompt() == Some(Prompt::KeyCode))
+    else {
         key.lift(mixer);
         key.send();
         return None;
     };
-    let is_touched = input.touch.is_some_and(|pixel| MORSE_KEY.grown(6.0).holds(pixel));
+    let is_touched = input
+        .touch
+        .is_some_and(|pixel| MORSE_KEY.grown(6.0).holds(pixel));
     let sent = key.tick_alone(input, events, is_touched, settings, mixer);
     let letters = key.text().chars().filter(|letter| *letter != ' ').count();
     let is_whole = letters >= deck.pipes.letters() && key.is_letter_finished();
-    sent.or_else(|| is_whole.then(|| key.send()).flatten()).map(|message| Code::keyed(&message.text))
+    sent.or_else(|| is_whole.then(|| key.send()).flatten())
+        .map(|message| Code::keyed(&message.text))
 }

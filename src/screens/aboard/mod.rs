@@ -55,10 +55,23 @@ pub struct Aboard {
 
 impl Aboard {
     /// Reads what lasts for the whole heist. Its first scene follows through [`Self::load`].
-    pub fn new(orders: Orders, autopilot: bool, storage: &dyn Storage, profile: &mut Profile, stock: &mut Stock) -> Result<Self, Mistake> {
+    pub fn new(
+        orders: Orders,
+        autopilot: bool,
+        storage: &dyn Storage,
+        profile: &mut Profile,
+        stock: &mut Stock,
+    ) -> Result<Self, Mistake> {
         let boarding = Boarding::load(storage, &orders.scene.deck_file())?;
-        let mut palettes = Palettes::load(storage, profile.folder(), profile.settings.palette_steps.into())?;
-        palettes.notices.drain(..).for_each(|notice| profile.tell(notice.to_string()));
+        let mut palettes = Palettes::load(
+            storage,
+            profile.folder(),
+            profile.settings.palette_steps.into(),
+        )?;
+        palettes
+            .notices
+            .drain(..)
+            .for_each(|notice| profile.tell(notice.to_string()));
         Ok(Self {
             berth: Berth::load(storage, &boarding.map, orders.seed)?,
             heist: Heist::new(boarding, Stores::default(), orders.seed, orders.difficulty),
@@ -87,8 +100,17 @@ impl Aboard {
     }
 
     /// Does a tick's loading. The old scene goes before anything of the new one is read.
-    pub fn load(&mut self, storage: &dyn Storage, kit: &Kit, stock: &mut Stock) -> Result<(), Mistake> {
-        self.load_ticks = if self.is_set_ready { 0 } else { self.load_ticks + 1 };
+    pub fn load(
+        &mut self,
+        storage: &dyn Storage,
+        kit: &Kit,
+        stock: &mut Stock,
+    ) -> Result<(), Mistake> {
+        self.load_ticks = if self.is_set_ready {
+            0
+        } else {
+            self.load_ticks + 1
+        };
         if self.heist.is_changing_scene() {
             stock.retire_to(self.bare);
             (self.set, self.is_set_ready) = (None, false);
@@ -97,21 +119,39 @@ impl Aboard {
         } else if let Some(set) = &mut self.set {
             self.is_set_ready = set.grow(&self.heist, &self.berth, stock);
         } else {
-            self.set = Some(Set::new(&self.heist, &self.berth, &self.palettes, storage, kit, stock)?);
+            self.set = Some(Set::new(
+                &self.heist,
+                &self.berth,
+                &self.palettes,
+                storage,
+                kit,
+                stock,
+            )?);
         }
         Ok(())
     }
 
     /// Plays a tick, whose events `input` has taken in.
-    pub fn tick(&mut self, input: &Input, events: &[Event], settings: &Settings, shack: &mut Shack, mixer: &mut Mixer) {
+    pub fn tick(
+        &mut self,
+        input: &Input,
+        events: &[Event],
+        settings: &Settings,
+        shack: &mut Shack,
+        mixer: &mut Mixer,
+    ) {
         if let Some(lines) = self.heist.lines()
             && !self.film.tick(lines, input, mixer)
         {
             self.heist.end_cutscene();
         }
-        let piloted = self.autopilot.as_mut().map(|pilot| pilot.steps(&self.heist));
+        let piloted = self
+            .autopilot
+            .as_mut()
+            .map(|pilot| pilot.steps(&self.heist));
         let mut steps = self.hands.steps(&self.heist, input, settings, piloted);
-        steps.keyed = hands::keyed(&self.heist, input, events, settings, shack, mixer).or(steps.keyed);
+        steps.keyed =
+            hands::keyed(&self.heist, input, events, settings, shack, mixer).or(steps.keyed);
         if steps.mark.is_some() {
             mixer.play(Sound::Click);
         }
@@ -122,15 +162,23 @@ impl Aboard {
 
     /// What came of it, once it is over.
     pub fn debrief(&self) -> Option<Debrief> {
-        let is_won = self.heist.is_won().filter(|_| self.heist.phase() == Phase::Over)?;
+        let is_won = self
+            .heist
+            .is_won()
+            .filter(|_| self.heist.phase() == Phase::Over)?;
         let rating = self.heist.rating();
-        let terms_met = [rating.is_unseen(), rating.is_swift() && rating.is_sharp()].map(|is_met| is_met && is_won);
+        let terms_met = [rating.is_unseen(), rating.is_swift() && rating.is_sharp()]
+            .map(|is_met| is_met && is_won);
         let met = terms_met.iter().filter(|&&is_met| is_met).count();
         Some(Debrief {
             outcome: if is_won { Outcome::Won } else { Outcome::Lost },
             reason: match is_won {
                 true => format!("The trade will know you as a {}.", rating.title()),
-                false => format!("Caught for the last time, on floor {} of seed {}.", rating.floors + 1, self.orders.seed),
+                false => format!(
+                    "Caught for the last time, on floor {} of seed {}.",
+                    rating.floors + 1,
+                    self.orders.seed
+                ),
             },
             ticks: rating.night_ticks,
             medal: is_won.then(|| [Medal::Bronze, Medal::Silver, Medal::Gold][met]),

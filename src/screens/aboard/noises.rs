@@ -33,7 +33,10 @@ impl Aboard {
         if deck.pipes.is_down() {
             mixer.signal();
         }
-        let (here, ahead) = (deck.player.at, deck.player.gaze().xz().normalize_or(Vec2::NEG_Y));
+        let (here, ahead) = (
+            deck.player.at,
+            deck.player.gaze().xz().normalize_or(Vec2::NEG_Y),
+        );
         for happening in self.heist.happenings() {
             let (sound, volume, at, words) = match *happening {
                 Happening::Footstep { is_loud: true } => (Sound::Step, 0.7, here, ""),
@@ -41,17 +44,36 @@ impl Aboard {
                 Happening::GuardStep(at) => (Sound::Boot, 1.0, at, ""),
                 Happening::DoorOpened(at) => (Sound::Door, 0.8, at, ""),
                 Happening::DoorShut(at) => (Sound::Latch, 0.8, at, ""),
-                Happening::Bell => (Sound::Bell, 1.0, here, "The bell: the guards are about to change rooms"),
+                Happening::Bell => (
+                    Sound::Bell,
+                    1.0,
+                    here,
+                    "The bell: the guards are about to change rooms",
+                ),
                 Happening::Alerted(_, Alert::Calm) => continue,
                 Happening::Alerted(_, Alert::Suspicious) => (Sound::Query, 0.8, here, "\"Eh?\""),
-                Happening::Alerted(_, Alert::Searching) => (Sound::Query, 1.0, here, "\"Who's there?\""),
-                Happening::Alerted(_, Alert::Chasing) => (Sound::Whistle, 1.0, here, "A whistle! Run, and hide"),
+                Happening::Alerted(_, Alert::Searching) => {
+                    (Sound::Query, 1.0, here, "\"Who's there?\"")
+                }
+                Happening::Alerted(_, Alert::Chasing) => {
+                    (Sound::Whistle, 1.0, here, "A whistle! Run, and hide")
+                }
                 Happening::Hid | Happening::CameOut => (Sound::Latch, 0.6, here, ""),
                 Happening::Climbed => (Sound::Periscope, 1.0, here, ""),
                 Happening::Remembered => (Sound::Mask, 0.8, here, ""),
-                Happening::Forgot => (Sound::Unmask, 0.8, here, "You can remember no more of this floor"),
+                Happening::Forgot => (
+                    Sound::Unmask,
+                    0.8,
+                    here,
+                    "You can remember no more of this floor",
+                ),
                 Happening::Slept => (Sound::Breath, 0.7, here, ""),
-                Happening::PlantCame => (Sound::Objective, 1.0, here, "The guard winks, and raises a spanner"),
+                Happening::PlantCame => (
+                    Sound::Objective,
+                    1.0,
+                    here,
+                    "The guard winks, and raises a spanner",
+                ),
                 Happening::Tap { is_down: true } => (Sound::Tap, 1.0, here, ""),
                 Happening::Tap { .. } | Happening::Tapped(_) => continue,
                 Happening::Refused => (Sound::Refuse, 1.0, here, "The lock holds"),

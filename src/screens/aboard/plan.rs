@@ -36,7 +36,10 @@ fn shape(floor: &Floor, bounds: Bounds) -> Shape {
 
 /// The room under a pixel.
 pub fn room_at(floor: &Floor, touched: Vec2) -> Option<usize> {
-    floor.rooms.iter().position(|room| shape(floor, room.bounds).holds(touched))
+    floor
+        .rooms
+        .iter()
+        .position(|room| shape(floor, room.bounds).holds(touched))
 }
 
 impl Aboard {
@@ -47,12 +50,24 @@ impl Aboard {
         let Some(deck) = self.heist.deck() else {
             art.plate(sheet, Plate::Glass, GLASS, [255; 4]);
             sheet.text(Vec2::new(160.0, 62.0), ink(AMBER).centred(), "THE SALVAGER");
-            sheet.text(Vec2::new(160.0, 80.0), ink(IVORY).large().centred(), &boarding.name);
+            sheet.text(
+                Vec2::new(160.0, 80.0),
+                ink(IVORY).large().centred(),
+                &boarding.name,
+            );
             for (row, line) in (0u8..).zip(sheet.kit.font().wrap(&boarding.summary, 270.0)) {
-                sheet.text(Vec2::new(160.0, 112.0 + f32::from(row) * LINE), ink(PHOSPHOR).centred(), line);
+                sheet.text(
+                    Vec2::new(160.0, 112.0 + f32::from(row) * LINE),
+                    ink(PHOSPHOR).centred(),
+                    line,
+                );
             }
             let [next, skip] = [Buttons::A, Buttons::B].map(|button| keycaps.of(button));
-            return sheet.text(Vec2::new(160.0, 216.0), ink(DIM).centred(), format_args!("{next}: go on     {skip}: skip"));
+            return sheet.text(
+                Vec2::new(160.0, 216.0),
+                ink(DIM).centred(),
+                format_args!("{next}: go on     {skip}: skip"),
+            );
         };
         if self.heist.prompt() == Some(Prompt::KeyCode) {
             self.fittings.panel(sheet, shack.key.is_down());
@@ -60,15 +75,29 @@ impl Aboard {
             sheet.text(MORSE_KEY.centre - Vec2::Y * 4.0, ink(INK).centred(), "KEY");
             return code(sheet, art, deck, Vec2::new(160.0, 214.0));
         }
-        let (depth, time) = (deck.floor.plan.depth + 1, if deck.is_night() { "NIGHT" } else { "DAY" });
-        art.plate(sheet, Plate::Glass, Shape::rectangle(8.0, 6.0, 304.0, 21.0), [255; 4]);
+        let (depth, time) = (
+            deck.floor.plan.depth + 1,
+            if deck.is_night() { "NIGHT" } else { "DAY" },
+        );
+        art.plate(
+            sheet,
+            Plate::Glass,
+            Shape::rectangle(8.0, 6.0, 304.0, 21.0),
+            [255; 4],
+        );
         sheet.text(Vec2::new(17.0, 13.0), ink(IVORY), &deck.floor.plan.name);
         let (corner, style) = (Vec2::new(303.0, 13.0), ink(AMBER).to_the_left());
         match self.heist.lives() {
-            Some(lives) => {
-                sheet.text(corner, style, format_args!("{time} {depth}, SEED {}, TRIES {lives}", self.orders.seed))
-            }
-            None => sheet.text(corner, style, format_args!("{time}, FLOOR {depth} OF {}", boarding.floor_count())),
+            Some(lives) => sheet.text(
+                corner,
+                style,
+                format_args!("{time} {depth}, SEED {}, TRIES {lives}", self.orders.seed),
+            ),
+            None => sheet.text(
+                corner,
+                style,
+                format_args!("{time}, FLOOR {depth} OF {}", boarding.floor_count()),
+            ),
         }
         art.plate(sheet, Plate::Glass, GLASS, [255; 4]);
         rooms(sheet, art, deck);
@@ -82,7 +111,14 @@ impl Aboard {
         }
         let [look, creep] = [LOOK, CREEP].map(|button| keycaps.of(button));
         let style = ink(DIM).centred();
-        sheet.text(Vec2::new(160.0, 208.0), style, format_args!("{}: walk    {creep}: creep    {look} or drag: look", keycaps.steer));
+        sheet.text(
+            Vec2::new(160.0, 208.0),
+            style,
+            format_args!(
+                "{}: walk    {creep}: creep    {look} or drag: look",
+                keycaps.steer
+            ),
+        );
         sheet.text(Vec2::new(160.0, 221.0), style, "Tap a room to mark it");
     }
 }
@@ -92,18 +128,44 @@ fn rooms(sheet: &mut Sheet, art: &Art, deck: &Deck) {
     sheet.fill(shape(floor, floor.passage), PHOSPHOR.with_alpha(0.1));
     for (index, (room, mark)) in floor.rooms.iter().zip(deck.marks).enumerate() {
         let inside = shape(floor, room.bounds);
-        let colour = if mark == Mark::Suspect { AMBER } else { PHOSPHOR };
-        sheet.fill(inside, colour.with_alpha(if deck.room() == Some(index) { 0.28 } else { 0.12 }));
+        let colour = if mark == Mark::Suspect {
+            AMBER
+        } else {
+            PHOSPHOR
+        };
+        sheet.fill(
+            inside,
+            colour.with_alpha(if deck.room() == Some(index) {
+                0.28
+            } else {
+                0.12
+            }),
+        );
         let style = ink(if mark == Mark::Unchanged { DIM } else { IVORY }).centred();
-        for (row, line) in (0u8..2).zip(sheet.kit.font().wrap(&room.kind.name, 2.0 * inside.half.x - 2.0)) {
-            sheet.text(inside.centre + Vec2::Y * (f32::from(row) * 10.0 - 21.0), style, line);
+        for (row, line) in (0u8..2).zip(
+            sheet
+                .kit
+                .font()
+                .wrap(&room.kind.name, 2.0 * inside.half.x - 2.0),
+        ) {
+            sheet.text(
+                inside.centre + Vec2::Y * (f32::from(row) * 10.0 - 21.0),
+                style,
+                line,
+            );
         }
     }
-    floor.walls.iter().for_each(|wall| sheet.fill(shape(floor, *wall), PHOSPHOR.with_alpha(0.8)));
+    floor
+        .walls
+        .iter()
+        .for_each(|wall| sheet.fill(shape(floor, *wall), PHOSPHOR.with_alpha(0.8)));
     for (index, door) in floor.doors.iter().enumerate() {
         let half = door.across.abs() * 0.1 + door.across.perp().abs() * 0.65;
         let shut = 1.0 - deck.doors.openness(index);
-        sheet.fill(shape(floor, Bounds::about(door.at, half)), AIR.with_alpha(0.45 * shut));
+        sheet.fill(
+            shape(floor, Bounds::about(door.at, half)),
+            AIR.with_alpha(0.45 * shut),
+        );
     }
     for (room, mark) in floor.rooms.iter().zip(deck.marks) {
         let centre = pixel(floor, room.bounds.centre()) + Vec2::Y * 11.0;
@@ -113,8 +175,17 @@ fn rooms(sheet: &mut Sheet, art: &Art, deck: &Deck) {
             Mark::Suspect => art.icon(sheet, Icon::Star, centre, AMBER.opaque()),
         }
     }
-    let goal = if floor.plan.prize.is_some() { Icon::Salvage } else { Icon::Hatch };
-    art.icon(sheet, goal, pixel(floor, floor.hatch) + Vec2::X * 3.0, AMBER.opaque());
+    let goal = if floor.plan.prize.is_some() {
+        Icon::Salvage
+    } else {
+        Icon::Hatch
+    };
+    art.icon(
+        sheet,
+        goal,
+        pixel(floor, floor.hatch) + Vec2::X * 3.0,
+        AMBER.opaque(),
+    );
     for rung in -1..=1i8 {
         let at = pixel(floor, floor.ladder) + Vec2::X * (f32::from(rung) * 4.0 - 3.0);
         sheet.fill(Shape::rectangle(at.x, at.y - 5.0, 1.0, 10.0), DIM.opaque());
@@ -132,24 +203,40 @@ fn people(sheet: &mut Sheet, deck: &Deck) {
             _ => ALARM,
         };
         if deck.is_night() && !guard.is_friend {
-            let [left, right] = [-1.0, 1.0].map(|side| way(guard.bearing_rad + side * deck.senses.half_cone_rad));
+            let [left, right] =
+                [-1.0, 1.0].map(|side| way(guard.bearing_rad + side * deck.senses.half_cone_rad));
             sheet.fade([at, at], [at + left * 26.0, at + right * 26.0], colour, 0.7);
         }
         blips::diamond(sheet, at, Vec2::splat(5.0), INK.opaque());
         blips::diamond(sheet, at, Vec2::splat(3.5), colour.opaque());
     }
-    let colour = if deck.player.hiding.is_some() { DIM } else { AMBER };
-    blips::pointer(sheet, pixel(&deck.floor, deck.player.at), way(deck.player.bearing_rad), colour.opaque());
+    let colour = if deck.player.hiding.is_some() {
+        DIM
+    } else {
+        AMBER
+    };
+    blips::pointer(
+        sheet,
+        pixel(&deck.floor, deck.player.at),
+        way(deck.player.bearing_rad),
+        colour.opaque(),
+    );
 }
 
 /// The code as far as it has been told, with each letter's marks, about a middle.
 fn code(sheet: &mut Sheet, art: &Art, deck: &Deck, middle: Vec2) {
     let count = deck.pipes.letters() as f32;
-    let glass = Shape { centre: middle, half: Vec2::new(count * 22.0 + 6.0, 19.0), rounding: 0.0 };
+    let glass = Shape {
+        centre: middle,
+        half: Vec2::new(count * 22.0 + 6.0, 19.0),
+        rounding: 0.0,
+    };
     art.plate(sheet, Plate::Glass, glass, [255; 4]);
     for (slot, letter) in (0u8..).zip(deck.pipes.told().chars()) {
         let top = middle + Vec2::new((f32::from(slot) - (count - 1.0) / 2.0) * 44.0, -13.0);
         sheet.text(top, ink(PHOSPHOR).large().centred(), letter);
-        Pattern::of(letter).into_iter().for_each(|pattern| marks(sheet, top + Vec2::Y * 20.0, 3.0, pattern, AMBER.opaque()));
+        Pattern::of(letter)
+            .into_iter()
+            .for_each(|pattern| marks(sheet, top + Vec2::Y * 20.0, 3.0, pattern, AMBER.opaque()));
     }
 }

@@ -34,51 +34,107 @@ fn mood(heist: &Heist) -> Mood {
 
 impl Set {
     /// Starts on the scene that a heist has loaded.
-    pub fn new(heist: &Heist, berth: &Berth, palettes: &Palettes, storage: &dyn Storage, kit: &Kit, stock: &mut Stock) -> Result<Self, Mistake> {
+    pub fn new(
+        heist: &Heist,
+        berth: &Berth,
+        palettes: &Palettes,
+        storage: &dyn Storage,
+        kit: &Kit,
+        stock: &mut Stock,
+    ) -> Result<Self, Mistake> {
         let moods = [mood(heist), Mood::Memory];
         let moods = &moods[..if moods[0] == Mood::Night { 2 } else { 1 }];
-        let interior = |deck: &Deck| Interior::new(&deck.floor, heist.stores(), palettes, moods[0], kit.quad_indices, stock);
+        let interior = |deck: &Deck| {
+            Interior::new(
+                &deck.floor,
+                heist.stores(),
+                palettes,
+                moods[0],
+                kit.quad_indices,
+                stock,
+            )
+        };
         Ok(Self {
             interior: heist.deck().map(interior).transpose()?,
-            outside: Outside::new(storage, berth, &heist.boarding().boat, palettes, moods, stock)?,
+            outside: Outside::new(
+                storage,
+                berth,
+                &heist.boarding().boat,
+                palettes,
+                moods,
+                stock,
+            )?,
         })
     }
 
     /// Does a tick's building, and says whether that was the last.
     pub fn grow(&mut self, heist: &Heist, berth: &Berth, stock: &mut Stock) -> bool {
         let mut inside = self.interior.iter_mut().zip(heist.deck());
-        inside.all(|(interior, deck)| interior.grow(&deck.floor, stock)) && self.outside.grow(berth, stock)
+        inside.all(|(interior, deck)| interior.grow(&deck.floor, stock))
+            && self.outside.grow(berth, stock)
     }
 }
 
 impl Aboard {
     /// The colours that the world is drawn in now, the steps between them included.
     pub fn palette(&self) -> &[Rgb] {
-        let is_remembering = self.heist.deck().is_some_and(|deck| deck.memory.fade() >= 1.0);
-        self.palettes.of(if is_remembering { Mood::Memory } else { mood(&self.heist) }).colours()
+        let is_remembering = self
+            .heist
+            .deck()
+            .is_some_and(|deck| deck.memory.fade() >= 1.0);
+        self.palettes
+            .of(if is_remembering {
+                Mood::Memory
+            } else {
+                mood(&self.heist)
+            })
+            .colours()
     }
 
     /// Draws the top screen. `gauges` says whether there is a HUD, and whether it is the whole one.
-    pub fn draw_top(&mut self, canvas: &mut Canvas, kit: &Kit, slider: f32, gauges: Option<bool>, overlay: impl FnOnce(&mut Sheet)) {
+    pub fn draw_top(
+        &mut self,
+        canvas: &mut Canvas,
+        kit: &Kit,
+        slider: f32,
+        gauges: Option<bool>,
+        overlay: impl FnOnce(&mut Sheet),
+    ) {
         let hud = kit.layer(canvas, |sheet| {
-            gauges.into_iter().for_each(|gauges| self.draw_hud(sheet, gauges));
+            gauges
+                .into_iter()
+                .for_each(|gauges| self.draw_hud(sheet, gauges));
             overlay(sheet);
         });
-        let Some(Set { interior, outside }) = &mut self.set else { return };
+        let Some(Set { interior, outside }) = &mut self.set else {
+            return;
+        };
         let Some((interior, deck)) = interior.as_ref().zip(self.heist.deck()) else {
             // A little low, to lift the boat clear of the words.
             let (eye, subject) = (self.film.eye(), Vec3::NEG_Y * 1.5);
             let forward = (subject - eye).normalize();
-            let lens = Lens::new(eye, forward, forward.cross(Vec3::Y).normalize(), FILM_FAR_M, slider);
+            let lens = Lens::new(
+                eye,
+                forward,
+                forward.cross(Vec3::Y).normalize(),
+                FILM_FAR_M,
+                slider,
+            );
             return outside.show(canvas, &self.berth, &lens, Mood::Cutscene, hud);
         };
         let player = &deck.player;
-        let doors: ArrayVec<_, { 2 * MOST_ROOMS }> = (0..deck.floor.doors.len()).map(|door| deck.doors.openness(door)).collect();
+        let doors: ArrayVec<_, { 2 * MOST_ROOMS }> = (0..deck.floor.doors.len())
+            .map(|door| deck.doors.openness(door))
+            .collect();
         let guards = deck.guards.iter().take(2 * MOST_ROOMS).map(|guard| Figure {
             at: guard.at,
             bearing_rad: guard.bearing_rad,
             walked_m: guard.stride * STRIDE_M,
-            suspicion: if guard.alert == Alert::Chasing { 1.0 } else { guard.suspicion },
+            suspicion: if guard.alert == Alert::Chasing {
+                1.0
+            } else {
+                guard.suspicion
+            },
         });
         let guards: ArrayVec<_, { 2 * MOST_ROOMS }> = guards.collect();
         let phase = self.heist.phase();
@@ -94,7 +150,8 @@ impl Aboard {
                 None => Stance::Upright,
             },
             memory: deck.memory.fade(),
-            prize: f32::from(phase == Phase::Prize) * ramp(self.heist.phase_ticks() as f32 * TICK_S, 0.0, 1.2),
+            prize: f32::from(phase == Phase::Prize)
+                * ramp(self.heist.phase_ticks() as f32 * TICK_S, 0.0, 1.2),
             berth: &self.berth,
         };
         interior.show(canvas, &watch, outside, hud);

@@ -16,8 +16,8 @@ use crate::settings::Settings;
 use crate::ui::Key;
 use crate::ui::menu::{Shape, Thumb};
 use crate::ui::panel::MORSE_KEY;
-pub(super) use fittings::{Fittings, marks};
 use fittings::Tape;
+pub(super) use fittings::{Fittings, marks};
 use pupil::Pupil;
 
 /// Has the teacher key the card, or goes on from what is only shown.

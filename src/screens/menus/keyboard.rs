@@ -184,14 +184,30 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, field: Field) {
             "Join by code",
             "Whoever is in the room has its code on their top screen.".into(),
         ),
-        Field::Seed => ("SEED", "A shared seed", format!("Up to {SEED_DIGITS} digits, from a friend's deck plan.")),
+        Field::Seed => (
+            "SEED",
+            "A shared seed",
+            format!("Up to {SEED_DIGITS} digits, from a friend's deck plan."),
+        ),
     };
     layout.heading(facts, heading);
-    layout.banner(facts, if field == Field::Seed { "THE SALVAGER" } else { "MULTIPLAYER" }, title);
+    layout.banner(
+        facts,
+        if field == Field::Seed {
+            "THE SALVAGER"
+        } else {
+            "MULTIPLAYER"
+        },
+        title,
+    );
     layout.caption(facts, draft.complaint.as_ref().unwrap_or(&help));
     slot(layout, facts, draft);
 
-    layout.begin(if matches!(field, Field::Address | Field::Seed) { 0 } else { GRID[0] });
+    layout.begin(if matches!(field, Field::Address | Field::Seed) {
+        0
+    } else {
+        GRID[0]
+    });
     for (index, mut letter) in LETTERS.chars().enumerate() {
         if draft.has_small_letters {
             letter.make_ascii_lowercase();

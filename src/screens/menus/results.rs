@@ -39,7 +39,9 @@ impl Summary {
         match scene {
             Scene::Mission(number) if number < Scene::MISSIONS => Some(Scene::Mission(number + 1)),
             Scene::Mission(_) => Some(Scene::Salvage(1)),
-            Scene::Salvage(number) if number < Scene::SUBMARINES => Some(Scene::Salvage(number + 1)),
+            Scene::Salvage(number) if number < Scene::SUBMARINES => {
+                Some(Scene::Salvage(number + 1))
+            }
             Scene::Periscope(number) if number < Scene::PERISCOPES => {
                 Some(Scene::Periscope(number + 1))
             }

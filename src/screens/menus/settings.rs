@@ -5,7 +5,7 @@ use super::page::{Act, Facts, Page};
 use crate::input::{Bindings, Buttons, Deed};
 use crate::profile::Profile;
 use crate::screens::aboard::CONTROLS;
-use crate::settings::{DASH_BUTTONS, LOUDEST, Settings};
+use crate::settings::{DASH_BUTTONS, LOUDEST, MOST_PALETTE_STEPS, Settings};
 use crate::ui::menu::{Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
 
@@ -75,7 +75,11 @@ impl Dial {
             ],
             Self::Sound => ["sound", "Sound", "The sea, the boats, and the morse key."],
             Self::Music => ["music", "Music", "The tunes of the menus and the fights."],
-            Self::PaletteSteps => ["palette_steps", "Palette steps", "Shades between the Salvager's colours, from your next boarding. Fewer look bolder."],
+            Self::PaletteSteps => [
+                "palette_steps",
+                "Palette steps",
+                "Shades between the Salvager's colours, from your next boarding. Fewer look bolder.",
+            ],
             Self::Dof => ["dof", "Depth of field", "Blurs what is far away."],
             Self::Fish => [
                 "fish",
@@ -102,7 +106,10 @@ impl Dial {
             Self::Dof => switch(settings.dof),
             Self::Sound => volume(settings.sound),
             Self::Music => volume(settings.music),
-            Self::PaletteSteps => (settings.palette_steps.into(), (0..=MOST_PALETTE_STEPS.into()).collect()),
+            Self::PaletteSteps => (
+                settings.palette_steps.into(),
+                (0..=MOST_PALETTE_STEPS.into()).collect(),
+            ),
             Self::Fish => (settings.fish, SCHOOLS.into()),
         }
     }
@@ -170,7 +177,13 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
         Section::Senses => dials(
             layout,
             facts,
-            [Dial::Sound, Dial::Music, Dial::Dof, Dial::Fish, Dial::PaletteSteps],
+            [
+                Dial::Sound,
+                Dial::Music,
+                Dial::Dof,
+                Dial::Fish,
+                Dial::PaletteSteps,
+            ],
         ),
         Section::Buttons => buttons(layout, facts),
     }
@@ -333,13 +346,19 @@ pub(super) fn controls_card(layout: &mut Layout, facts: &Facts, is_aboard: bool)
         ("Pause", keycaps.of(Buttons::START)),
     ];
     layout.top.plate(Plate::Card, 30.0, 98.0, 340.0, 104.0);
-    let mut rows = vec![(if is_aboard { "Walk, turn" } else { "Steer, dive" }, keycaps.steer)];
+    let mut rows = vec![(
+        if is_aboard {
+            "Walk, turn"
+        } else {
+            "Steer, dive"
+        },
+        keycaps.steer,
+    )];
     match is_aboard {
         true => rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button)))),
         false => rows.extend(bound),
     }
-    for (index, (name, cap)) in rows.into_iter().chain(fixed).enumerate()
-    {
+    for (index, (name, cap)) in rows.into_iter().chain(fixed).enumerate() {
         let (left, top) = (
             44.0 + (index / 6) as f32 * 168.0,
             109.0 + (index % 6) as f32 * (LINE + 2.0),

@@ -5,10 +5,10 @@ use std::mem::discriminant;
 use glam::Vec2;
 
 use super::briefing;
+use super::keyboard::Field;
 use super::layout::{
     DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink, paragraph, rank, rule,
 };
-use super::keyboard::Field;
 use super::page::{Act, Facts, Page};
 use crate::contest::Mode;
 use crate::mission::Scene;
@@ -74,7 +74,11 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
         let colour = layout.key(
             shape,
             Role::Item,
-            if matches!(scene, Scene::Salvage(_)) { "Board" } else { "Dive" },
+            if matches!(scene, Scene::Salvage(_)) {
+                "Board"
+            } else {
+                "Dive"
+            },
             briefing::start(scene, facts.library),
         );
         let bottom = &mut layout.bottom;
@@ -107,7 +111,12 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
             Scene::ENDLESS => {
                 bottom.text(left + 23.0, middle - 4.0, ink(colour), name);
                 if let Some((best, _)) = record.scores.first() {
-                    bottom.text(right - 10.0, middle - 4.0, ink(PHOSPHOR).to_the_left(), format!("Best {best}"));
+                    bottom.text(
+                        right - 10.0,
+                        middle - 4.0,
+                        ink(PHOSPHOR).to_the_left(),
+                        format!("Best {best}"),
+                    );
                 }
                 continue;
             }
@@ -129,15 +138,14 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
     }
     let mode = facts.profile.settings.mode;
     if let Scene::Battle(_) = first {
-        mode_key(
-            layout,
-            mode,
-            grid,
-            scenes.len(),
-        );
+        mode_key(layout, mode, grid, scenes.len());
     } else if let Scene::Salvage(_) = first {
         let act = Act::Open(Page::Keyboard(Field::Seed));
-        layout.button(cell(UNDER_TABS, grid, scenes.len()), "Endless, from a friend's seed", act);
+        layout.button(
+            cell(UNDER_TABS, grid, scenes.len()),
+            "Endless, from a friend's seed",
+            act,
+        );
     }
     layout.foot(facts, Some(("Back", Act::Back)));
     match scenes.get(shown) {

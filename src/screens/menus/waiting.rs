@@ -66,6 +66,13 @@ pub fn waiting(
             Shape::rectangle(66.0, 122.0, 188.0 * share, 6.0),
             PHOSPHOR.opaque(),
         );
+        if let Some(plan) = plan {
+            sheet.text(
+                Vec2::new(160.0, 68.0),
+                ink(IVORY).large().centred(),
+                &plan.name,
+            );
+        }
         sheet.text(
             Vec2::new(160.0, 98.0),
             ink(DIM).centred(),
