@@ -5,6 +5,7 @@ mod document;
 mod mistake;
 pub mod model;
 pub mod paint;
+pub mod palette;
 mod rewrite;
 mod text;
 

@@ -104,11 +104,13 @@ impl Eyes<'_> {
     }
 }
 
-fn scene_size() -> Vec2 {
+/// The size of the scene as a texture.
+pub fn scene_size() -> Vec2 {
     Vec2::from_array(Target::Scene.size().map(|pixels| pixels as f32))
 }
 
-fn viewport() -> Vec2 {
+/// The part of it that is drawn.
+pub fn viewport() -> Vec2 {
     Vec2::from_array(Target::Scene.viewport().map(|pixels| pixels as f32))
 }
 
@@ -118,7 +120,7 @@ fn corners(low: Vec2, high: Vec2, texel: impl Fn(Vec2) -> Vec2) -> [Corner; 4] {
 }
 
 /// The rows of the matrix from a target's own pixels to clip space, at a distance from the eye.
-fn target_to_clip(distance_m: f32) -> [[f32; 4]; 4] {
+pub fn target_to_clip(distance_m: f32) -> [[f32; 4]; 4] {
     let scale = 2.0 / viewport();
     let rows = [
         [scale.x, 0.0, 0.0, -1.0],

@@ -6,6 +6,8 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::maths::direction;
+
 /// The top screen, in pixels.
 pub const TOP_SIZE: Vec2 = Vec2::new(400.0, 240.0);
 
@@ -17,6 +19,10 @@ const SCREEN_M: f32 = 9.6;
 const NEAR_M: f32 = SCREEN_M / 1.5;
 /// Things fade out between here and [`NEAR_M`].
 const FADED_IN_M: f32 = NEAR_M + 1.4;
+/// Indoors, the near plane's corners stay within the player's body, whatever the pitch.
+const NEAR_INDOORS_M: f32 = 0.28;
+/// And the view is wider: 58 degrees from top to bottom.
+const ZOOM_INDOORS: f32 = 0.84;
 
 /// A view of the world. Positions that it takes are relative to [`position`](Self::position), which
 /// keeps them precise in the GPU's 24-bit floats.
@@ -35,6 +41,7 @@ pub struct Lens {
     /// From 0, for one picture, to 1.
     pub slider: f32,
     zoom: f32,
+    near_m: f32,
 }
 
 impl Lens {
@@ -63,6 +70,24 @@ impl Lens {
             far_m,
             slider,
             zoom: 1.0,
+            near_m: NEAR_M,
+        }
+    }
+
+    /// A view aboard. All its distances are scaled down with the near plane, so a room has as much
+    /// depth as the sea, within the same limits.
+    pub fn indoors(position: Vec3, bearing_rad: f32, pitch_rad: f32, slider: f32) -> Self {
+        let right = direction(bearing_rad, 0.0).cross(Vec3::Y);
+        Self {
+            zoom: ZOOM_INDOORS,
+            near_m: NEAR_INDOORS_M,
+            ..Self::new(
+                position,
+                direction(bearing_rad, pitch_rad),
+                right,
+                60.0,
+                slider,
+            )
         }
     }
 
@@ -87,10 +112,11 @@ impl Lens {
     /// The rows of the matrix to clip space, for the left eye (-1) or the right (1).
     pub fn to_clip(&self, side: f32) -> [[f32; 4]; 4] {
         let shift_px = side * self.slider * FAR_DISPARITY_PX / 2.0;
+        let screen_m = SCREEN_M * (self.near_m / NEAR_M);
         let across =
-            (self.right * self.focal_px() + self.forward * shift_px).extend(-shift_px * SCREEN_M);
+            (self.right * self.focal_px() + self.forward * shift_px).extend(-shift_px * screen_m);
         let upward = (self.up * self.focal_px()).extend(0.0);
-        let depth = self.forward.extend(-self.far_m) * (NEAR_M / (self.far_m - NEAR_M));
+        let depth = self.forward.extend(-self.far_m) * (self.near_m / (self.far_m - self.near_m));
         // The screen lies on its side.
         [
             upward * (2.0 / TOP_SIZE.y),
@@ -103,7 +129,7 @@ impl Lens {
 
     /// The pixel at which an eye midway between the two would see a point ahead.
     pub fn pixel(&self, point: Vec3) -> Vec2 {
-        let scale = self.focal_px() / point.dot(self.forward).max(NEAR_M);
+        let scale = self.focal_px() / point.dot(self.forward).max(self.near_m);
         TOP_SIZE / 2.0 + Vec2::new(point.dot(self.right), -point.dot(self.up)) * scale
     }
 
@@ -118,7 +144,7 @@ impl Lens {
         let (across, upward) = (self.forward * Self::SPREAD.x, self.forward * Self::SPREAD.y);
         let (right, up) = (self.right * self.zoom, self.up * self.zoom);
         (centre.abs() - half).max(Vec3::ZERO).length_squared() < range_m * range_m
-            && reach(self.forward) > NEAR_M
+            && reach(self.forward) > self.near_m
             && [across + right, across - right, upward + up, upward - up]
                 .into_iter()
                 .all(|inward| reach(inward) > 0.0)
@@ -141,7 +167,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::maths::direction;
     use crate::testing::seeded;
 
     /// The pixel at which an eye draws a point, unless it is clipped as too near or far.
@@ -187,6 +212,20 @@ mod tests {
             assert!(offset(&close).abs_diff_eq(offset(&wide) * given, 0.01));
             assert_eq!(close.sees(point, Vec3::ZERO, 90.0), given < 2.0);
         }
+    }
+
+    #[test]
+    fn a_room_has_nine_pixels_of_depth_and_stays_within_the_limits() {
+        let lens = Lens::indoors(Vec3::ZERO, 2.0, -0.3, 1.0);
+        let disparity = |metres: f32| {
+            let [left, right] =
+                [-1.0, 1.0].map(|side| drawn_at(&lens, side, lens.forward * metres));
+            Some(right?.x - left?.x)
+        };
+        assert_eq!(disparity(0.27), None);
+        let [nearest, near, far, farthest] =
+            [0.281, 0.5, 6.0, 59.0].map(|it| disparity(it).unwrap());
+        assert!(nearest > -6.0 && farthest < 12.0 && far - near > 8.9);
     }
 
     proptest! {

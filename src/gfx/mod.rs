@@ -1,5 +1,6 @@
 //! Drawing. It reads the game's state, never changes it, and fills a [`frame::Frame`].
 
+pub mod aboard;
 mod canvas;
 mod eyes;
 pub mod frame;

@@ -106,7 +106,7 @@ fn ribbon(rungs: &[(Vec3, f32, Colour)]) -> Mesh {
 }
 
 /// A box with one colour at its foot and another at its top.
-fn block(low: Vec3, high: Vec3, colours: [Colour; 2]) -> Mesh {
+pub fn block(low: Vec3, high: Vec3, colours: [Colour; 2]) -> Mesh {
     let mut mesh = Mesh::default();
     for face in [
         [0, 4, 6, 2],

@@ -2,10 +2,13 @@
 
 mod budget;
 mod depth_of_field;
+mod differences;
 mod maps;
 mod menus;
+mod sheets;
 mod shipyard;
 mod stereo;
+mod studio;
 mod teeming;
 mod topside;
 

@@ -87,6 +87,7 @@ impl Program {
             Self::Surface => (40, 28, 2),
             Self::NearFish => (176, 64, 5),
             Self::FarFish => (144, 64, 5),
+            Self::Poster => (96, 56, 3),
         };
         CodeSize {
             instructions,

@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
 use super::{Light, fade_out_by};
-use crate::gfx::frame::Program;
+use crate::gfx::canvas::Look;
+use crate::gfx::frame::{Material, Program, Sampled, TEXTURE_UNITS};
 use crate::gfx::{Canvas, Lens, materials};
 use crate::maths::cycle;
 use crate::school::{BODY_LENGTH_M, MAX_FISH, SPECIES, School, UNITS_PER_M};
@@ -19,6 +20,9 @@ const BUILDS: [(f32, u32); SPECIES] = [(1.0, 17), (0.9, 14), (1.1, 22), (1.0, 19
 /// Directions are whole numbers of these, which keeps a dot product with an offset within 32 bits.
 const AXIS_STEPS: f32 = 4096.0;
 const BANDS: usize = FISH_SIGHT_M as usize + 1;
+
+/// What a fish is drawn with.
+type Coat = (&'static Material, [Option<Sampled>; TEXTURE_UNITS]);
 
 /// A vertex of `fish.v.pica`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -103,6 +107,30 @@ impl Shoals {
         tick: u32,
         allowance: usize,
     ) -> usize {
+        let Look(_, material, textures) = light.plain(Program::NearFish, &materials::LIVING);
+        // Silver catches what light there is, so fish dim less than the water does.
+        let looks = (&[(material, textures)][..], 0.45 + 0.55 * light.daylight());
+        self.draw_in(
+            canvas,
+            lens.position,
+            (school, species),
+            looks,
+            tick,
+            allowance,
+        )
+    }
+
+    /// Like [`draw`](Self::draw), but once in each of some coats, and at a brightness. The
+    /// allowance is for each coat.
+    pub fn draw_in(
+        &self,
+        canvas: &mut Canvas,
+        eye: Vec3,
+        (school, species): (&School, &[Species; SPECIES]),
+        (coats, daylight): (&[Coat], f32),
+        tick: u32,
+        allowance: usize,
+    ) -> usize {
         let mut counts = [0; BANDS];
         self.sightings
             .iter()
@@ -145,12 +173,8 @@ impl Shoals {
             *slot += 1;
         }
 
-        // Silver catches what light there is, so fish dim less than the water does.
-        let daylight = 0.45 + 0.55 * light.daylight();
         let mut uniforms = [[0.0; 4]; 2 + 3 * SPECIES];
-        uniforms[0] = (school.centre() - lens.position)
-            .extend(1.0 / UNITS_PER_M)
-            .into();
+        uniforms[0] = (school.centre() - eye).extend(1.0 / UNITS_PER_M).into();
         uniforms[1] = fade_out_by((bands as f32).clamp(1.0, FISH_SIGHT_M));
         for (kind, (look, (length, beat_ticks))) in species.iter().zip(BUILDS).enumerate() {
             let half = length * BODY_LENGTH_M / 2.0;
@@ -166,7 +190,9 @@ impl Shoals {
         for (program, count) in [(Program::FarFish, drawn - near), (Program::NearFish, near)] {
             if count > 0 {
                 let points = canvas.keep::<Point>(count);
-                canvas.draw(light.plain(program, &materials::LIVING), &uniforms, points);
+                for &(material, textures) in coats {
+                    canvas.draw(Look(program, material, textures), &uniforms, points);
+                }
             }
         }
         drawn

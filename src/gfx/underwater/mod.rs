@@ -13,9 +13,7 @@ mod sprites;
 mod vessel;
 mod waves;
 
-#[cfg(test)]
-pub use fish::FISH_SIGHT_M;
-pub use fish::Shoals;
+pub use fish::{FISH_SIGHT_M, Shoals};
 pub use light::Light;
 pub use scenery::Scenery;
 pub use sower::Sower;

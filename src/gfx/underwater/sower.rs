@@ -142,7 +142,15 @@ impl Sower {
         let (index, blocks) = (scenery.blocks(), *place.map.blocks);
         let (east, south) = (index % blocks, index / blocks);
         let corner = Vec2::new(east as f32, south as f32) * BLOCK_M;
-        let quarters = QUARTERS.map(|[right, down]| {
+        let quarters = self.quarters(place, [east, south]);
+        scenery.add(Vec3::new(corner.x, 0.0, corner.y), &quarters, stock);
+    }
+
+    /// Bakes all that is in a block.
+    pub fn quarters(&self, place: &Place, [east, south]: [usize; 2]) -> [Quarter; 4] {
+        let index = south * *place.map.blocks + east;
+        let corner = Vec2::new(east as f32, south as f32) * BLOCK_M;
+        QUARTERS.map(|[right, down]| {
             let mut quarter = Quarter {
                 ground: ground::quarter(place, east * 2 + right, south * 2 + down),
                 ..Quarter::default()
@@ -156,8 +164,7 @@ impl Sower {
                 }
             }
             quarter
-        });
-        scenery.add(Vec3::new(corner.x, 0.0, corner.y), &quarters, stock);
+        })
     }
 
     fn bake(&self, thing: &Thing, place: &Place, quarter: &mut Quarter) {

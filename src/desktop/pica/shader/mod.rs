@@ -36,6 +36,7 @@ fn files(program: Program) -> (File, Option<File>) {
         Program::Flat => (embed!("flat.v.pica"), None),
         Program::Solid => (embed!("solid.v.pica"), None),
         Program::Surface => (embed!("surface.v.pica"), None),
+        Program::Poster => (embed!("poster.v.pica"), None),
         Program::NearFish => (embed!("fish.v.pica"), Some(embed!("fish_near.g.pica"))),
         Program::FarFish => (embed!("fish.v.pica"), Some(embed!("fish_far.g.pica"))),
     }

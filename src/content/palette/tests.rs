@@ -1,0 +1,1 @@
+//! Palettes as people save them.

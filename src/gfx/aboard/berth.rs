@@ -1,0 +1,78 @@
+//! Where a submarine lies at anchor while it is robbed, and the fish that school round it.
+
+use glam::{Vec2, Vec3};
+
+use crate::content::{Mistake, Storage};
+use crate::maths::Capsule;
+use crate::school::{School, Surroundings};
+use crate::sea::Place;
+use crate::sea::map::BLOCK_M;
+
+/// As many as fill the portholes, at a quarter of the usual cost.
+const FISH: usize = 1024;
+/// The boat lies this far above the seabed, if that leaves it under [`SHALLOWEST_M`].
+const CLEARANCE_M: f32 = 6.5;
+const SHALLOWEST_M: f32 = -7.0;
+/// The hull, as the fish and the rocks must leave room for it.
+const HALF_LENGTH_M: f32 = 7.0;
+const RADIUS_M: f32 = 4.0;
+
+/// The sea round a submarine. The bow points north. None of it affects play.
+#[derive(Clone, Debug)]
+pub struct Berth {
+    pub(super) place: Place,
+    pub(super) school: School,
+    pub(super) tick: u32,
+    /// The middle of the boat, in the map.
+    pub(super) at: Vec3,
+}
+
+impl Berth {
+    /// Reads a map, and anchors in the clear water nearest to the second stop of its tour.
+    pub fn load(storage: &dyn Storage, map: &str, seed: u64) -> Result<Self, Mistake> {
+        let place = Place::load(storage, map)?;
+        let blocks = *place.map.blocks;
+        let wanted = place.tour_stop(1);
+        let middles = (0..blocks * blocks).map(|block| {
+            let spot =
+                (Vec2::new((block % blocks) as f32, (block / blocks) as f32) + 0.5) * BLOCK_M;
+            let height_m = (place.seabed.height(spot.x, spot.y) + CLEARANCE_M).min(SHALLOWEST_M);
+            Vec3::new(spot.x, height_m, spot.y)
+        });
+        let mut middles: Vec<_> = middles.collect();
+        middles.sort_by_key(|at| at.distance_squared(wanted) as i32);
+        let is_clear = |at: &Vec3| place.escape_hull(&hull(*at)).is_none();
+        let at = middles.into_iter().find(is_clear).unwrap_or(wanted);
+        let school = School::new(FISH, seed, &surroundings(&place, at, &[hull(at)]));
+        Ok(Self {
+            place,
+            school,
+            tick: 0,
+            at,
+        })
+    }
+
+    /// Moves the waves and the fish on.
+    pub fn tick(&mut self) {
+        self.tick = self.tick.wrapping_add(1);
+        (self.school).tick(&surroundings(&self.place, self.at, &[hull(self.at)]));
+    }
+}
+
+fn hull(at: Vec3) -> Capsule {
+    let half = Vec3::Z * HALF_LENGTH_M;
+    Capsule {
+        a: at - half,
+        b: at + half,
+        radius: RADIUS_M,
+    }
+}
+
+fn surroundings<'a>(place: &'a Place, centre: Vec3, hulls: &'a [Capsule]) -> Surroundings<'a> {
+    Surroundings {
+        centre,
+        habitat: place,
+        hulls,
+        threats: &[],
+    }
+}

@@ -1,0 +1,156 @@
+//! The light in one part of a floor or in the sea, and what each mood makes of an ink in it.
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3};
+
+use super::atlas::Atlas;
+use super::sketch::FULL_LIGHT;
+use crate::content::Colour;
+use crate::content::palette::Mood;
+use crate::gfx::Lens;
+use crate::maths::ramp;
+use crate::sea::map::Water;
+
+/// As many as `poster.v.pica` has.
+pub const LAMPS: usize = 8;
+/// The side of the dither's texture.
+pub const DITHER_TEXELS: usize = 64;
+/// A beam's grains are a pixel across at this distance.
+const GRAIN_AT_M: f32 = 2.4;
+
+/// A source of light.
+#[derive(Clone, Copy, Debug)]
+pub struct Lamp {
+    pub at: Vec3,
+    pub power: f32,
+    /// Where it gives out.
+    pub reach_m: f32,
+    /// 0 for a bulb, and 1 for the sea.
+    pub coolness: f32,
+}
+
+/// The light of one pass.
+#[derive(Clone, Debug, Default)]
+pub struct Lighting {
+    pub lamps: ArrayVec<Lamp, LAMPS>,
+    /// The light from all round.
+    pub ambient: f32,
+    /// What a normal adds to that.
+    pub slant: Vec3,
+    /// How cool it is.
+    pub coolness: f32,
+    /// The share of all light that is lost in a metre.
+    pub gloom_per_m: f32,
+    /// How much of the way up a tile a metre goes.
+    pub fog_per_m: f32,
+}
+
+impl Lighting {
+    /// The light of a mood indoors, before any lamp is lit.
+    pub fn indoors(mood: Mood) -> Self {
+        let (ambient, coolness, gloom_per_m) = match mood {
+            Mood::Night => (0.27, 1.0, 0.03),
+            Mood::Memory => (0.36, 0.1, 0.0),
+            Mood::Day | Mood::Cutscene => (0.3, 0.2, 0.02),
+        };
+        Self {
+            ambient,
+            slant: Vec3::new(0.13, 0.14, 0.06) * ambient,
+            coolness,
+            gloom_per_m,
+            ..Self::default()
+        }
+    }
+
+    /// Lights a lamp, if there is room for it.
+    pub fn light(&mut self, lamp: Lamp) {
+        _ = self.lamps.try_push(lamp);
+    }
+
+    /// The uniforms that follow the projection.
+    pub fn uniforms(&self, lens: &Lens, atlas: &Atlas) -> [[f32; 4]; 18] {
+        let mut all = [[0.0; 4]; 18];
+        for (index, lamp) in self.lamps.iter().enumerate() {
+            let at = lamp.at - lens.position;
+            let reach = 1.0 / (lamp.reach_m * lamp.reach_m);
+            let terms = [
+                at.x,
+                at.y,
+                at.z,
+                reach,
+                lamp.power,
+                lamp.power * lamp.coolness,
+            ];
+            for (row, term) in terms.into_iter().enumerate() {
+                all[2 * row + index / 4][index % 4] = term;
+            }
+        }
+        // Both eyes see the same grains at the same points, so a beam has depth.
+        let per_m = lens.focal_px() / GRAIN_AT_M / DITHER_TEXELS as f32;
+        all[12..].copy_from_slice(&[
+            self.slant.extend(self.ambient).into(),
+            [self.gloom_per_m, self.fog_per_m, self.coolness, 0.0],
+            atlas.uniforms[0],
+            atlas.uniforms[1],
+            (lens.right * per_m).extend(0.0).into(),
+            (lens.up * per_m).extend(0.0).into(),
+        ]);
+        all
+    }
+}
+
+impl Lamp {
+    /// A lamp of a room's. By night it is turned down.
+    pub fn bulb(at: Vec3, mood: Mood) -> Self {
+        let (power, reach_m) = match mood {
+            Mood::Night => (0.5, 3.1),
+            _ => (0.62, 4.6),
+        };
+        Self {
+            at,
+            power,
+            reach_m,
+            coolness: 0.0,
+        }
+    }
+
+    /// The light that the sea gives through a porthole.
+    pub fn porthole(at: Vec3) -> Self {
+        Self {
+            at,
+            power: 0.36,
+            reach_m: 2.6,
+            coolness: 1.0,
+        }
+    }
+}
+
+/// The true colour of an ink indoors, by how bright the light is (x) and how cool (y).
+pub fn indoors(mood: Mood, ink: Colour, light: Vec2) -> Colour {
+    let grey = Colour(Vec3::splat(ink.0.dot(Vec3::new(0.3, 0.59, 0.11))));
+    // The lamps' tint, the sea's, what the deepest shade tends to, and the colour that each light drains.
+    let (warm, cool, shadow, drained) = match mood {
+        Mood::Night => (0xffe0b0, 0x9cbcff, 0x080a1c, [0.05, 0.4]),
+        Mood::Memory => (0xffe8c0, 0xe8f0d8, 0x382420, [0.4, 0.5]),
+        Mood::Day | Mood::Cutscene => (0xfff2d8, 0xb0e8f8, 0x140e20, [0.0, 0.2]),
+    };
+    let ink = ink.mix(grey, drained[0] + (drained[1] - drained[0]) * light.y);
+    let tint = Colour::hex(warm).mix(Colour::hex(cool), light.y);
+    let level = light.x / FULL_LIGHT;
+    let glare = (level - 1.0).max(0.0) * 0.5;
+    let lit = (ink.0 * level * (1.3 - 0.3 * level.min(1.0)) + glare) * tint.0;
+    Colour(lit + Colour::hex(shadow).0 * (1.0 - light.x))
+}
+
+/// The true colour of an ink in the sea, by how bright the light is (x) and how far away it is (y).
+pub fn at_sea(mood: Mood, water: &Water, ink: Colour, spot: Vec2) -> Colour {
+    let fog = water.colours[1].mix(water.colours[2], 0.7);
+    let lit = ink.0 * (spot.x / FULL_LIGHT) + fog.0 * 0.25 * (1.0 - spot.x);
+    let clear = 1.0 - ramp(spot.y, 0.12, 0.9);
+    let seen = fog.mix(Colour(lit), clear * (0.5 + 0.5 * clear));
+    match mood {
+        Mood::Night => Colour(seen.0 * Vec3::new(0.5, 0.62, 0.72)),
+        Mood::Memory => seen.mix(Colour::hex(0xa8c4b4), 0.45),
+        Mood::Day | Mood::Cutscene => seen,
+    }
+}

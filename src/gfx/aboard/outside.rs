@@ -1,0 +1,426 @@
+//! The sea round a berth, in a palette: through the portholes, and with the boat for the cutscenes.
+
+use std::ops::Range;
+
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+
+use super::atlas::{Atlas, Ink, Inks, Press, Swatches};
+use super::lighting::{self, Lighting};
+use super::painter::Painting;
+use super::sketch::{Dot, Packed, Sketch, placing};
+use super::strip::Strip;
+use super::{Berth, GLINT, LEAFY};
+use crate::content::model::{Joint, Model};
+use crate::content::palette::{Mood, Palettes, Rgb};
+use crate::content::{Colour, Mistake, Storage, load};
+use crate::gfx::canvas::Look;
+use crate::gfx::frame::{BufferId, Filter, Format, Indices, Program, Sampled, Wrap};
+use crate::gfx::mesh::{Mesh, STEPS_PER_M, Uploaded, grid_triangles};
+use crate::gfx::underwater::{FISH_SIGHT_M, Light, Shoals, Sower};
+use crate::gfx::{Canvas, Image, Lens, Stock, shapes};
+use crate::maths::{cycle, floor, rotation, unit};
+use crate::sea::Surface;
+use crate::sea::map::BLOCK_M;
+
+/// Levels of light across a tile, and of fog up it.
+const TILE: [usize; 2] = [8, 16];
+/// The blocks of the map that are built, each way from the berth's.
+const BLOCKS_ABOUT: i32 = 2;
+/// Low growth is drawn within this, and only for a cutscene.
+const LOW_GROWTH_M: f32 = 34.0;
+/// The triangles that the ground and its growth may have, and the fish, through portholes.
+const PORTHOLE_TRIANGLES: [usize; 2] = [1500, 500];
+/// The same for a cutscene.
+const CUTSCENE_TRIANGLES: [usize; 2] = [10_000, 2800];
+/// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.
+const BEYOND: f32 = 100.0;
+const CORNERS: usize = Surface::CELLS + 1;
+
+/// What lies in a quarter of a block: ground and rock, then tall growth, then low.
+#[derive(Clone, Debug)]
+struct Patch {
+    mesh: Uploaded,
+    /// Where each of the three ends.
+    ends: [usize; 3],
+    /// Its box, from the berth.
+    centre: Vec3,
+    half: Vec3,
+}
+
+/// The sea's colours in a mood.
+#[derive(Debug)]
+struct Tones {
+    mood: Mood,
+    swatches: Swatches,
+    press: Option<Press>,
+    atlas: Option<Atlas>,
+    fog: Rgb,
+    /// A fish's glint and its body, by distance.
+    fish: [Sampled; 2],
+}
+
+/// The meshes and atlases of the sea round a berth.
+#[derive(Debug)]
+pub struct Outside {
+    /// What builds the ground, and the blocks that wait for it.
+    sowing: Option<(Sower, Vec<[i32; 2]>)>,
+    patches: Vec<Patch>,
+    boat: Uploaded,
+    /// The triangles of its hull, and of its screw.
+    limbs: [Range<usize>; 2],
+    inks: Inks,
+    /// The surface's ink and triangles. Its corners are written afresh for each picture.
+    waves: (Ink, BufferId),
+    tones: Vec<Tones>,
+    shoals: Shoals,
+}
+
+impl Outside {
+    /// Where the fog is whole, and so how far a lens need see.
+    pub const SIGHT_M: f32 = 54.0;
+
+    /// Starts on a berth with a boat's model in it, for some moods. The rest follows through
+    /// [`grow`](Self::grow).
+    pub fn new(
+        storage: &dyn Storage,
+        berth: &Berth,
+        boat: &str,
+        palettes: &Palettes,
+        moods: &[Mood],
+        stock: &mut Stock,
+    ) -> Result<Self, Mistake> {
+        let (map, mut inks) = (&berth.place.map, Inks::default());
+        let model: Model = load(storage, "models", boat)?;
+        let mut sketch = Sketch::default();
+        let limbs = [false, true].map(|spins| {
+            let first = sketch.triangles.len();
+            for part in model
+                .parts
+                .iter()
+                .filter(|it| (it.joint == Joint::Screw) == spins)
+            {
+                trace(&mut sketch, &shapes::part(part), Vec3::ZERO, 8.0, &mut inks);
+            }
+            first..sketch.triangles.len()
+        });
+        let tones = |&mood: &Mood| {
+            let swatches = Swatches::new(palettes.of(mood));
+            let shade = |ink, spot| lighting::at_sea(mood, &map.water, ink, spot);
+            let fish = [map.fish[0].flank, map.fish[0].back].map(|colour| {
+                let image = Image::shaded(8, 32, |spot| {
+                    swatches.texel(shade(colour, Vec2::new(0.8, spot.y * spot.y)))
+                });
+                stock.texture(image.texture(Format::Rgba8, Filter::Nearest, Wrap::Clamp))
+            });
+            Tones {
+                mood,
+                fog: swatches.nearest(shade(Colour::WHITE, Vec2::ONE)),
+                swatches,
+                press: None,
+                atlas: None,
+                fish,
+            }
+        };
+        let tones = moods.iter().map(tones).collect();
+        let about = |metres: f32| {
+            (-BLOCKS_ABOUT..=BLOCKS_ABOUT).map(move |it| it + floor(metres / BLOCK_M))
+        };
+        let blocks =
+            about(berth.at.x).flat_map(|east| about(berth.at.z).map(move |south| [east, south]));
+        Ok(Self {
+            sowing: Some((Sower::new(&berth.place, storage)?, blocks.collect())),
+            patches: Vec::new(),
+            boat: sketch.upload(STEPS_PER_M, stock),
+            limbs,
+            waves: (
+                inks.of(map.surface.peak),
+                stock.buffer(&grid_triangles(CORNERS, CORNERS)),
+            ),
+            inks,
+            tones,
+            shoals: Shoals::default(),
+        })
+    }
+
+    /// Does one tick's share of the building. It is true once all is done, and it can be shown.
+    pub fn grow(&mut self, berth: &Berth, stock: &mut Stock) -> bool {
+        if let Some((sower, waiting)) = &mut self.sowing {
+            let Some(block) = waiting.pop() else {
+                self.sowing = None;
+                return false;
+            };
+            // Beyond the map's edge, its far side repeats.
+            let within = block.map(|it| it.rem_euclid(*berth.place.map.blocks as i32));
+            let shift = Vec3::new(
+                (block[0] - within[0]) as f32,
+                0.0,
+                (block[1] - within[1]) as f32,
+            );
+            for quarter in sower.quarters(&berth.place, within.map(|it| it as usize)) {
+                let (mut sketch, origin) = (Sketch::default(), berth.at - shift * BLOCK_M);
+                let [_, ends @ ..] =
+                    [quarter.ground, quarter.rock, quarter.tall, quarter.low].map(|mesh| {
+                        trace(&mut sketch, &mesh, origin, 6.0, &mut self.inks);
+                        sketch.triangles.len()
+                    });
+                let (centre, half) = sketch.bounds_from(0);
+                let mesh = sketch.upload(STEPS_PER_M, stock);
+                self.patches.push(Patch {
+                    mesh,
+                    ends,
+                    centre,
+                    half,
+                });
+            }
+        } else if let Some(tones) = self.tones.iter_mut().find(|it| it.atlas.is_none()) {
+            let press =
+                (tones.press).get_or_insert_with(|| Press::new(&self.inks, &tones.swatches, TILE));
+            let shade = |ink, spot| lighting::at_sea(tones.mood, &berth.place.map.water, ink, spot);
+            tones.atlas = press.work(&self.inks, &tones.swatches, shade, stock);
+            tones.press.take_if(|_| tones.atlas.is_some());
+        }
+        self.tones.iter().all(|it| it.atlas.is_some())
+    }
+
+    /// Adds the steps that show the boat on the top screen, and then a HUD that is listed already.
+    /// The lens is one for the sea, placed from the middle of the boat, whose bow is towards -z.
+    /// The water is clear for 4 m round the hull.
+    pub fn show(
+        &mut self,
+        canvas: &mut Canvas,
+        berth: &Berth,
+        lens: &Lens,
+        mood: Mood,
+        hud: Range<usize>,
+    ) {
+        let mut painting = Painting::default();
+        self.paint(
+            canvas,
+            &mut painting,
+            berth,
+            (lens, Strip::whole(lens)),
+            mood,
+            false,
+        );
+        painting.show(canvas, lens, None, hud);
+    }
+
+    /// Lists the sea as a lens on a floor sees it, in a strip.
+    pub(super) fn paint_through(
+        &mut self,
+        canvas: &mut Canvas,
+        painting: &mut Painting,
+        berth: &Berth,
+        (lens, strip): (&Lens, Strip),
+        mood: Mood,
+    ) {
+        // A floor is larger than the boat that it is in.
+        let mut within = lens.clone();
+        within.position = lens.position * 0.3 + Vec3::Z * 3.0;
+        painting.remoteness = BEYOND;
+        self.paint(canvas, painting, berth, (&within, strip), mood, true);
+        painting.remoteness = 1.0;
+    }
+
+    fn paint(
+        &mut self,
+        canvas: &mut Canvas,
+        painting: &mut Painting,
+        berth: &Berth,
+        (lens, strip): (&Lens, Strip),
+        mood: Mood,
+        is_aboard: bool,
+    ) {
+        let tones = self.tones.iter().find(|it| it.mood == mood);
+        let Some((tones, atlas)) = tones.and_then(|it| Some((it, it.atlas?))) else {
+            return;
+        };
+        painting.clear = tones.fog;
+        let [for_ground, for_fish] = if is_aboard {
+            PORTHOLE_TRIANGLES
+        } else {
+            CUTSCENE_TRIANGLES
+        };
+        let lighting = Lighting {
+            ambient: 0.56,
+            slant: Light::SUNWARD * 0.34,
+            fog_per_m: 1.0 / Self::SIGHT_M,
+            ..Lighting::default()
+        };
+        let look = Look(Program::Poster, &LEAFY, [Some(atlas.texture), None, None]);
+        let from_eye = Affine3A::from_translation(-lens.position);
+        let gap_m = |patch: &Patch| {
+            ((patch.centre - lens.position).abs() - patch.half)
+                .max(Vec3::ZERO)
+                .length()
+        };
+        self.patches.sort_unstable_by_key(|patch| {
+            let centre = patch.centre.xz();
+            (
+                centre.distance_squared(lens.position.xz()) as i32,
+                centre.x as i32,
+                centre.y as i32,
+            )
+        });
+        painting.pass(canvas, strip, &lighting.uniforms(lens, &atlas), |canvas| {
+            let seen = self.patches.iter().filter(|patch| {
+                gap_m(patch) < Self::SIGHT_M * 0.9
+                    && strip.shows(lens, patch.centre - lens.position, patch.half)
+            });
+            // All the ground is drawn, and the nearest growth with the triangles that it leaves.
+            let mut spare = for_ground.saturating_sub(seen.clone().map(|it| it.ends[0]).sum());
+            for patch in seen {
+                let has_low = !is_aboard && gap_m(patch) < LOW_GROWTH_M;
+                let ends = patch.ends[..2 + usize::from(has_low)].iter();
+                let end = ends
+                    .copied()
+                    .rfind(|end| end - patch.ends[0] <= spare)
+                    .unwrap_or(0);
+                spare -= end - patch.ends[0];
+                if let Some(geometry) = patch.mesh.geometry(0..end) {
+                    canvas.draw(look, &placing(from_eye, STEPS_PER_M), geometry);
+                }
+            }
+            self.draw_waves(canvas, berth, (lens, strip), look);
+            let sway = unit(cycle(berth.tick, 420) * std::f32::consts::TAU);
+            let hull = from_eye
+                * Affine3A::from_rotation_translation(
+                    rotation(Vec3::Z, sway.x * 0.03),
+                    Vec3::Y * sway.y * 0.12,
+                );
+            let spin = rotation(Vec3::Z, cycle(berth.tick, 150) * std::f32::consts::TAU);
+            for (limb, to_world) in self
+                .limbs
+                .iter()
+                .zip([hull, hull * Affine3A::from_quat(spin)])
+            {
+                if let Some(geometry) = self.boat.geometry(limb.clone()).filter(|_| !is_aboard) {
+                    canvas.draw(look, &placing(to_world, STEPS_PER_M), geometry);
+                }
+            }
+        });
+
+        // The school is searched through a lens that is aimed along the strip.
+        let forward = (lens.forward + lens.right * strip.left.midpoint(strip.right)).normalize();
+        let mut aimed = Lens::new(
+            berth.at + lens.position,
+            forward,
+            forward.cross(lens.up),
+            lens.far_m,
+            0.0,
+        );
+        aimed.right *= (2.0 * Lens::SPREAD.x / (strip.right - strip.left)).min(2.5);
+        self.shoals.look(&berth.school, &aimed);
+        let mut murk = [[0.0; 4]; 10];
+        murk[0] = [0.0, 1.0 / FISH_SIGHT_M, 0.5, 0.0];
+        painting.pass(canvas, strip, &murk, |canvas| {
+            let [glint, body] = tones.fish;
+            let coats = [(&GLINT, glint), (&LEAFY, body)]
+                .map(|(material, it)| (material, [Some(it), None, None]));
+            let school = (&berth.school, &berth.place.map.fish);
+            self.shoals.draw_in(
+                canvas,
+                aimed.position,
+                school,
+                (&coats, 1.0),
+                berth.tick,
+                for_fish,
+            );
+        });
+    }
+
+    fn draw_waves(
+        &self,
+        canvas: &mut Canvas,
+        berth: &Berth,
+        (lens, strip): (&Lens, Strip),
+        look: Look,
+    ) {
+        let (surface, weights) = (&berth.place.surface, Surface::weights(berth.tick));
+        let Some(room) = canvas.room::<Packed>().get_mut(..CORNERS * CORNERS) else {
+            return;
+        };
+        for (south, row) in room.chunks_mut(CORNERS).enumerate() {
+            for (east, corner) in row.iter_mut().enumerate() {
+                let rise = weights.dot(
+                    surface
+                        .corner(east as i32, south as i32)
+                        .map(f32::from)
+                        .into(),
+                );
+                let spot = Vec2::new(east as f32, south as f32)
+                    * (Surface::TILE_M / Surface::CELLS as f32);
+                let position = Vec3::new(spot.x, rise * surface.height_m, spot.y);
+                let shade = (0.75 + 0.6 * rise).max(0.0);
+                *corner = Dot {
+                    shade,
+                    ..Dot::new(position, Vec3::Y, self.waves.0)
+                }
+                .pack(STEPS_PER_M);
+            }
+        }
+        let mut tile = canvas.keep::<Packed>(CORNERS * CORNERS);
+        tile.indices = Some(Indices {
+            buffer: self.waves.1,
+            first: 0,
+            count: Surface::CELLS * Surface::CELLS * 6,
+        });
+        let eye = berth.at + lens.position;
+        let start = Surface::scroll_m(berth.tick) - eye.xz();
+        let half = Vec3::new(
+            Surface::TILE_M / 2.0,
+            surface.height_m * 1.5,
+            Surface::TILE_M / 2.0,
+        );
+        let span = |start: f32| {
+            let tile = |metres: f32| floor((metres - start) / Surface::TILE_M);
+            tile(-Self::SIGHT_M)..=tile(Self::SIGHT_M)
+        };
+        for south in span(start.y) {
+            for east in span(start.x) {
+                let corner = start + Vec2::new(east as f32, south as f32) * Surface::TILE_M;
+                let origin = Vec3::new(corner.x, -eye.y, corner.y);
+                let centre = origin + half.with_y(0.0);
+                if lens.sees(centre, half, Self::SIGHT_M * 0.9) && strip.shows(lens, centre, half) {
+                    canvas.draw(
+                        look,
+                        &placing(Affine3A::from_translation(origin), STEPS_PER_M),
+                        tile,
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Adds a mesh of blended colours. Each triangle takes the hue of its corners, rounded to a number
+/// of steps, as its ink, and each corner's brightness becomes its shade.
+fn trace(sketch: &mut Sketch, mesh: &Mesh, origin: Vec3, steps: f32, inks: &mut Inks) {
+    let (mut dots, mut last) = (Vec::new(), None);
+    let mut made = vec![None; mesh.vertices.len()];
+    let mut triangles = Vec::with_capacity(mesh.triangles.len());
+    for triangle in mesh.triangles.iter().take(usize::from(u16::MAX) / 3) {
+        let corners = triangle.map(usize::from);
+        let sum: Vec3 = corners.iter().map(|&it| mesh.vertices[it].colour.0).sum();
+        let hue = (sum * (steps / sum.max_element().max(0.01)) + 0.5).as_ivec3();
+        let known = last
+            .filter(|&(before, _)| before == hue)
+            .map(|(_, ink)| ink);
+        let ink = known.unwrap_or_else(|| inks.of(Colour(hue.as_vec3() / steps)));
+        last = Some((hue, ink));
+        triangles.push(corners.map(|corner| match made[corner] {
+            Some((its, dot)) if its == ink => dot,
+            _ => {
+                let vertex = &mesh.vertices[corner];
+                let shade = vertex.colour.0.max_element();
+                dots.push(Dot {
+                    shade,
+                    glow: vertex.glow * shade.min(1.0),
+                    ..Dot::new(vertex.position - origin, vertex.normal, ink)
+                });
+                made[corner].insert((ink, dots.len() as u16 - 1)).1
+            }
+        }));
+    }
+    sketch.add(dots, triangles);
+}

@@ -1,0 +1,167 @@
+//! Triangles in flat inks: built in metres, then packed for `poster.v.pica` and uploaded.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec3};
+
+use super::atlas::{Ink, Inks};
+use crate::content::Colour;
+use crate::content::model::{Part, Shape};
+use crate::gfx::mesh::{Mesh, Uploaded};
+use crate::gfx::{Stock, shapes};
+
+/// Positions indoors are whole numbers of these, which reach 16 m from a mesh's origin.
+pub const FINE_STEPS_PER_M: f32 = 2048.0;
+/// All that 16-bit indices can name.
+const MAX_VERTICES: usize = 1 << 16;
+/// The light, as the atlas counts it, in which an ink shows as it is.
+pub const FULL_LIGHT: f32 = 0.8;
+
+/// A vertex in the making.
+#[derive(Clone, Copy, Debug)]
+pub struct Dot {
+    pub position: Vec3,
+    /// Of any length.
+    pub normal: Vec3,
+    /// The same for all corners of a triangle.
+    pub ink: Ink,
+    /// How much of the light it takes, up to 2.
+    pub shade: f32,
+    /// The least light that it shows, from 0 to 1.
+    pub glow: f32,
+    /// The share of pixels that a beam covers here.
+    pub density: f32,
+}
+
+impl Dot {
+    pub fn new(position: Vec3, normal: Vec3, ink: Ink) -> Self {
+        Self {
+            position,
+            normal,
+            ink,
+            shade: 1.0,
+            glow: 0.0,
+            density: 0.0,
+        }
+    }
+
+    pub fn pack(&self, steps_per_m: f32) -> Packed {
+        let position = (self.position * steps_per_m).extend(self.density * 255.0);
+        let normal = (self.normal.normalize_or(Vec3::Y) * 127.0).extend(self.shade * 64.0);
+        let Ink([column, row]) = self.ink;
+        Packed {
+            position_and_density: position
+                .to_array()
+                .map(|it| (it + 0.5f32.copysign(it)) as i16),
+            normal_and_shade: normal.to_array().map(|it| it as i8),
+            ink_and_glow: [column, row, (self.glow * FULL_LIGHT * 255.0) as u8, 0],
+        }
+    }
+}
+
+/// A vertex of `poster.v.pica`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Packed {
+    position_and_density: [i16; 4],
+    normal_and_shade: [i8; 4],
+    ink_and_glow: [u8; 4],
+}
+
+/// A draw's uniforms, for a mesh that is placed relative to the camera.
+pub fn placing(to_world: Affine3A, steps_per_m: f32) -> [[f32; 4]; 3] {
+    let unpacked = to_world * Affine3A::from_scale(Vec3::splat(1.0 / steps_per_m));
+    let [x, y, z, _] = Mat4::from(unpacked).transpose().to_cols_array_2d();
+    [x, y, z]
+}
+
+/// Triangles in the making. They wind anticlockwise, seen from outside.
+#[derive(Clone, Debug, Default)]
+pub struct Sketch {
+    pub dots: Vec<Dot>,
+    pub triangles: Vec<[u16; 3]>,
+}
+
+impl Sketch {
+    /// Adds a mesh in one ink.
+    pub fn trace(&mut self, mesh: &Mesh, ink: Ink) {
+        let dots = mesh.vertices.iter().map(|vertex| Dot {
+            glow: vertex.glow,
+            ..Dot::new(vertex.position, vertex.normal, ink)
+        });
+        self.add(dots, mesh.triangles.iter().copied());
+    }
+
+    /// Adds a part of a model, in the first of its colours. A sheet gets a face on each side.
+    pub fn trace_part(&mut self, part: &Part, inks: &mut Inks) {
+        let mut mesh = shapes::part(part);
+        let is_sheet = match part.shape {
+            Shape::Plate { thickness, .. } => *thickness == 0.0,
+            Shape::Ribbon { .. } => true,
+            Shape::Tube { .. } | Shape::Block { .. } => false,
+        };
+        let ink = inks.of(*part.colours.first().unwrap_or(&Colour::WHITE));
+        if is_sheet {
+            mesh = mesh.smooth();
+            self.trace(&mesh, ink);
+            mesh.triangles.iter_mut().for_each(|it| it.swap(1, 2));
+            mesh = mesh.smooth();
+        }
+        self.trace(&mesh, ink);
+    }
+
+    /// Adds a box that is square to the axes.
+    pub fn block(&mut self, from: Vec3, to: Vec3, ink: Ink) {
+        self.trace(
+            &shapes::block(from.min(to), from.max(to), [Colour::WHITE; 2]),
+            ink,
+        );
+    }
+
+    /// Adds a skin over rings, each a centre and a radius, scaled in x by `width`.
+    pub fn tube(&mut self, rings: &[(Vec3, f32)], sides: usize, width: f32, ink: Ink) {
+        let rings: Vec<_> = (rings.iter().map(|it| (it.0, it.1, Colour::WHITE))).collect();
+        self.trace(&shapes::tube(&rings, sides, width), ink);
+    }
+
+    /// Adds a moved copy of another.
+    pub fn append(&mut self, other: &Self, to_here: Affine3A) {
+        let for_normals = to_here.matrix3.inverse().transpose();
+        let dots = other.dots.iter().map(|dot| Dot {
+            position: to_here.transform_point3(dot.position),
+            normal: for_normals * dot.normal,
+            ..*dot
+        });
+        self.add(dots, other.triangles.iter().copied());
+    }
+
+    /// Adds corners, and triangles that count them from 0, unless there would be too many.
+    pub fn add(
+        &mut self,
+        dots: impl IntoIterator<Item = Dot>,
+        triangles: impl IntoIterator<Item = [u16; 3]>,
+    ) {
+        let first = self.dots.len();
+        self.dots.extend(dots);
+        if self.dots.len() >= MAX_VERTICES {
+            return self.dots.truncate(first);
+        }
+        let renumbered = |triangle: [u16; 3]| triangle.map(|corner| corner + first as u16);
+        self.triangles.extend(triangles.into_iter().map(renumbered));
+    }
+
+    /// The centre and half the size of the box that holds its corners, from one of them on.
+    pub fn bounds_from(&self, first: usize) -> (Vec3, Vec3) {
+        let mut corners = self.dots[first..].iter().map(|dot| dot.position);
+        let start = corners.next().unwrap_or_default();
+        let (low, high) = corners.fold((start, start), |(low, high), corner| {
+            (low.min(corner), high.max(corner))
+        });
+        (low.midpoint(high), (high - low) / 2.0)
+    }
+
+    /// Hands it to the GPU.
+    pub fn upload(&self, steps_per_m: f32, stock: &mut Stock) -> Uploaded {
+        let packed: Vec<_> = self.dots.iter().map(|dot| dot.pack(steps_per_m)).collect();
+        Uploaded::new(stock, &packed, &self.triangles)
+    }
+}

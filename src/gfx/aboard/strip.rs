@@ -1,0 +1,92 @@
+//! The upright strip of the picture in which something can be seen through a doorway or a porthole.
+//!
+//! Depth comes from clip w, which leaves clip z free. A strip spends its two planes on its own
+//! sides, so the GPU fills nothing outside it.
+
+use glam::{Vec3, Vec4};
+
+use crate::gfx::Lens;
+
+/// Each eye's picture lies within this of the one between them.
+const MARGIN_PX: f32 = 7.0;
+/// A way through that is nearer than this may show anywhere.
+const CLOSE_M: f32 = 0.45;
+
+/// From left to right, in metres across for each metre ahead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Strip {
+    pub left: f32,
+    pub right: f32,
+}
+
+impl Strip {
+    /// All that the lens sees.
+    pub fn whole(lens: &Lens) -> Self {
+        let right = lens.spread().x;
+        Self {
+            left: -right,
+            right,
+        }
+    }
+
+    /// What is left of it through an upright box, given relative to the camera.
+    pub fn through(self, lens: &Lens, centre: Vec3, half: Vec3) -> Option<Self> {
+        if (centre.abs() - half).max_element() < CLOSE_M {
+            return Some(self);
+        }
+        if !self.shows(lens, centre, half) {
+            return None;
+        }
+        // The box as the lens sees it from above, with its edges cut off where they pass the eyes.
+        let corners: [_; 8] = std::array::from_fn(|bits| {
+            let is_high = [1, 2, 4].map(|bit| bits & bit != 0);
+            let corner = centre + Vec3::select(is_high.into(), half, -half);
+            (corner.dot(lens.right), corner.dot(lens.forward) - 0.1)
+        });
+        let (mut left, mut right) = (f32::MAX, f32::MIN);
+        let mut reach = |slope: f32| (left, right) = (left.min(slope), right.max(slope));
+        for (bits, &(across, ahead)) in corners.iter().enumerate().filter(|it| it.1.1 > 0.0) {
+            reach(across / (ahead + 0.1));
+            for (other, behind) in [1, 2, 4].map(|bit| corners[bits ^ bit]) {
+                if behind <= 0.0 {
+                    reach((across + (other - across) * ahead / (ahead - behind)) / 0.1);
+                }
+            }
+        }
+        // The eyes stand a little apart, and see that much further round a near edge.
+        let margin = MARGIN_PX / lens.focal_px();
+        let (left, right) = (self.left.max(left - margin), self.right.min(right + margin));
+        (left < right).then_some(Self { left, right })
+    }
+
+    /// The strip that holds both.
+    pub fn with(self, other: Option<Self>) -> Self {
+        other.map_or(self, |other| Self {
+            left: self.left.min(other.left),
+            right: self.right.max(other.right),
+        })
+    }
+
+    /// Whether any of an upright box may show in it.
+    pub fn shows(self, lens: &Lens, centre: Vec3, half: Vec3) -> bool {
+        let upward = lens.forward * lens.spread().y;
+        [
+            lens.right - lens.forward * self.left,
+            lens.forward * self.right - lens.right,
+            upward - lens.up,
+            upward + lens.up,
+        ]
+        .into_iter()
+        .all(|inward| centre.dot(inward) + half.dot(inward.abs()) > -0.02)
+    }
+
+    /// Like [`Lens::to_clip`], but clipped to the strip.
+    pub fn to_clip(self, lens: &Lens, side: f32) -> [[f32; 4]; 4] {
+        let mut rows = lens.to_clip(side);
+        if self != Self::whole(lens) {
+            let inward = (lens.forward * self.left - lens.right) / (self.right - self.left);
+            rows[2] = Vec4::from((inward, 0.0)).into();
+        }
+        rows
+    }
+}
