@@ -2,11 +2,14 @@
 
 mod budget;
 mod depth_of_field;
+mod differences;
 mod maps;
 mod menus;
+mod sheets;
 mod shipyard;
 mod splotch;
 mod stereo;
+mod studio;
 mod teeming;
 mod topside;
 
