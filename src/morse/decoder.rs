@@ -10,6 +10,8 @@ use super::{MESSAGE_LETTERS, Pattern};
 /// The readings that outlive a span, and how much more than the best any of them may cost.
 const KEPT: usize = 16;
 const MARGIN: f32 = 18.0;
+/// Branches that are followed to find them, which bounds the work of a key edge.
+const TRIED: usize = 2 * KEPT;
 /// With room for the strangers who may take over.
 const READINGS: usize = KEPT + STRANGERS;
 /// Letters and spaces further back than this are no longer revised.
@@ -240,7 +242,7 @@ impl Decoder {
         }
         let best = branches[0];
         self.spare.clear();
-        for branch in branches {
+        for branch in branches.into_iter().take(TRIED) {
             if self.spare.len() == KEPT || branch.outlook > best.outlook + MARGIN {
                 break;
             }
