@@ -56,6 +56,10 @@ impl Trial {
                         worst_between = worst_between.max(self.cost_of_tick(&[]));
                     }
                 }
+                // A space ends the letter, which brings back the whole chart.
+                for action in [Action::Press, Action::Release].map(|edge| edge(Buttons::RIGHT)) {
+                    self.cost_of_tick(&[Event { moment: 0, action }]);
+                }
                 worst_panel = worst_panel.max(self.cost_of_panel());
                 self.key.send();
             }
