@@ -162,6 +162,24 @@ fn an_address_that_is_typed_by_touch_is_called_remembered_and_forgotten() {
 }
 
 #[test]
+fn a_full_list_of_servers_is_leafed_through_and_takes_no_more_until_one_is_forgotten() {
+    let list: String = (1..=16)
+        .map(|number| format!("sea-{number}.example\n"))
+        .collect();
+    let mut club = Club::new();
+    let who = club.arrive(&Card::holding(&[("d/servers.txt", list.as_bytes())]), "");
+    club.work(who, &format!("{TO_MULTIPLAYER} DOWN DOWN A UP A L"));
+    assert!(club.shows(who, "16 are the most") && club.shows(who, "sea-16.example"));
+    // A first touch only shows what the key would do.
+    club.work(who, "280,184");
+    assert!(club.shows(who, "Take sea-16.example off the list."));
+    club.work(who, "280,184 190,220 100,80");
+    assert!(club.shows(who, "No address was found for sea-1.example."));
+    club.work(who, "B UP A");
+    assert!(club.games[who].is_typing());
+}
+
+#[test]
 fn a_name_is_kept_unless_the_filter_would_hide_it() {
     let (mut club, card) = (Club::new(), Card::default());
     let who = club.arrive(&card, "");
@@ -268,6 +286,8 @@ fn wireless_that_is_off_or_missing_says_so_and_leads_back() {
     for way in ["A", "DOWN A"] {
         club.work(console, way);
         assert!(club.shows(console, OFF));
+        let idle = allocation_counter::measure(|| club.games[console].tick(&[]).unwrap());
+        assert_eq!(idle.count_total, 0);
         club.work(console, "B");
         assert_eq!(club.page(console), Page::Multiplayer);
     }
@@ -288,7 +308,7 @@ fn a_room_is_hosted_and_found_over_local_wireless_and_on_a_lan() {
         club.work(guest, &format!("{TO_MULTIPLAYER} {way}"));
         club.until(|club| club.shows(guest, "Ada"));
         club.work(guest, "DOWN A");
-        club.until(|club| club.shows(host, "Ben"));
+        club.until(|club| club.shows(host, "Ben") && club.screen(guest) == "lobby");
         assert_eq!(club.shows(host, "10.0.0.2:47311"), way != "A");
         club.work(guest, "B A");
         assert_eq!(club.status(guest), Status::Browsing);

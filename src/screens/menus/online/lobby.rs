@@ -175,7 +175,7 @@ fn dials<'a>(facts: &Facts<'a>, room: &Roster, choice: Choice) -> [Dial<'a>; 3] 
         Dial {
             name: "Map vote",
             value: choice.map.map_or("Any", |map| map_name(facts, map)),
-            note: tally(map_votes).unwrap_or("No votes: it is drawn by lot.".into()),
+            note: tally(map_votes).unwrap_or("With no votes, it is drawn by lot.".into()),
             neighbours: around([None].into_iter().chain(maps), choice.map)
                 .map(|map| Choice { map, ..choice }),
         },
@@ -183,7 +183,7 @@ fn dials<'a>(facts: &Facts<'a>, room: &Roster, choice: Choice) -> [Dial<'a>; 3] 
             name: "Mode vote",
             value: choice.mode.map_or("Any", Mode::name),
             note: tally(mode_votes)
-                .unwrap_or_else(|| format!("No votes: it is {}.", Mode::default().name())),
+                .unwrap_or_else(|| format!("With no votes, it is {}.", Mode::default().name())),
             neighbours: around([None].into_iter().chain(modes), choice.mode)
                 .map(|mode| Choice { mode, ..choice }),
         },

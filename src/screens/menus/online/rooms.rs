@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::super::keyboard::Field;
-use super::super::layout::{DIM, LINE, Layout, RED, cell, fit, ink};
+use super::super::layout::{BODY, DIM, LINE, Layout, RED, cell, fit, ink};
 use super::super::page::{Act, Facts, Page};
 use super::Request;
 use super::lobby::map_name;
@@ -18,7 +18,7 @@ const RETREAT: Act = Act::Request(Request::Retreat);
 const OFFERS: Shape = Shape::rectangle(10.0, 34.0, 300.0, 54.0);
 const LIST: Shape = Shape::rectangle(10.0, 94.0, 300.0, 108.0);
 const ROOMS_SHOWN: usize = 4;
-/// The glass on which a page with little to choose says its piece.
+/// Where a failure is told.
 const NEWS: Shape = Shape::rectangle(10.0, 34.0, 300.0, 124.0);
 
 /// Whether a listing is a server on the LAN, with rooms of its own.
@@ -39,10 +39,10 @@ fn banner(layout: &mut Layout, facts: &Facts) {
 
 fn waiting(layout: &mut Layout, facts: &Facts, [heading, line, verb]: [&str; 3]) {
     layout.heading(facts, heading);
-    layout.bottom.add(Mark::Plate(Plate::Glass, NEWS));
-    let trace = Shape::rectangle(60.0, 58.0, 200.0, 48.0);
+    layout.bottom.add(Mark::Plate(Plate::Glass, BODY));
+    let trace = Shape::rectangle(60.0, 76.0, 200.0, 48.0);
     layout.bottom.add(Mark::Voice(trace, usize::MAX));
-    layout.bottom.text(160.0, 126.0, ink(IVORY).centred(), line);
+    layout.bottom.text(160.0, 146.0, ink(IVORY).centred(), line);
     // A second press of the A that led here must not cancel.
     layout.shortcuts.push((Buttons::A, Act::Refuse));
     layout.foot(facts, Some((verb, RETREAT)));
@@ -101,7 +101,7 @@ pub fn browsing(layout: &mut Layout, facts: &Facts) {
         Some(&Errand::Browse(reach)) => (
             vec![(
                 "Host a room",
-                "The room runs in your game. If you leave, another player takes it over.",
+                "It runs in your game. If you leave, a guest takes it over.",
                 Act::Request(Request::Host(reach)),
             )],
             "Looking for rooms...",

@@ -23,14 +23,14 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
                 Icon::Wireless,
                 "Local wireless",
                 "Consoles in the same room",
-                "Host a room for the consoles around you, or join one of theirs. It needs no router.",
+                "Host a room or join one, with no router between you.",
                 Act::Request(Request::Browse(Reach::Wireless)),
             ),
             false => (
                 Icon::Wireless,
                 "Local wireless",
                 "Needs a 3DS",
-                "Only consoles have local wireless. To play with one from here, meet it on a LAN or a server.",
+                "To play with a console from here, use a LAN or a server.",
                 Act::Refuse,
             ),
         },
@@ -55,7 +55,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
         let shape = cell(WAYS, [1, ways.len()], index);
         let colour = layout.key(shape, Role::Button, "Choose", act);
         let [tint, colour, small] = match act {
-            Act::Refuse => [DIM.times(0.7), DIM.times(0.7), DIM],
+            Act::Refuse => [DIM, DIM, RED],
             _ if index == shown => [PHOSPHOR, colour, PHOSPHOR],
             _ => [AMBER, colour, DIM],
         };
@@ -99,7 +99,7 @@ pub fn servers(layout: &mut Layout, facts: &Facts) {
     layout.button(NAME_KEY, "Add an address", add);
     let mut help = match servers.len() {
         _ if is_full => format!("{MAX_SERVERS} are the most. Forget one to add another."),
-        0 => "The game comes with no server. Anybody can run one with `halocline serve`, and give you its address.".into(),
+        0 => "The game comes with no server. Anybody can run one on a computer, and give you its address.".into(),
         _ => "Type another server's address. The game remembers it.".into(),
     };
     for (row, index) in leaf.enumerate() {
