@@ -287,10 +287,12 @@ fn show_seat(
         Some(captain) if captain.is_away => "away",
         Some(captain) => boat(captain.choice).map_or("", |design| &design.name),
     };
+    let after = 26.0 + facts.kit.font().width(&name);
+    let word = fit(facts, word, 159.0 - after);
     write(
         165.0,
         ink(if is_here { DIM } else { colour }).to_the_left(),
-        word,
+        &word,
     );
     if seat == own {
         top.add(Mark::Fill(line, AMBER.with_alpha(0.14)));
@@ -301,7 +303,6 @@ fn show_seat(
         return;
     };
     if captain.is_host {
-        let after = 26.0 + facts.kit.font().width(&name);
         top.add(Mark::Icon(Icon::Star, at(after), AMBER));
     }
     top.add(match captain.choice.is_ready {

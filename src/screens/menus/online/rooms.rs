@@ -196,7 +196,12 @@ fn listing(layout: &mut Layout, facts: &Facts, shape: Shape, index: usize) -> St
     let tint = advert.playing.map_or(PHOSPHOR, |_| AMBER);
     bottom.text(124.0, top, ink(tint), state);
     if is_server(listing) {
-        bottom.text(300.0, top, ink(IVORY).to_the_left(), players);
+        bottom.text(
+            300.0,
+            top,
+            ink(IVORY).to_the_left(),
+            format!("{players} here"),
+        );
         return line;
     }
     for seat in 0..SEATS {
