@@ -92,8 +92,12 @@ fn sos_brings_the_two_nearest_bots_back_and_silence_brings_none() {
         sea.play(14);
         assert_eq!(sea.friends_within(50.0, sea.position(0)), 0);
         assert_eq!(sea.answer(text), answer);
-        sea.play(35);
-        assert_eq!(sea.friends_within(40.0, sea.position(0)), helpers, "{text}");
+        // A helper who has arrived may go off again after a foe.
+        let near = (0..35).map(|_| {
+            sea.play(1);
+            sea.friends_within(40.0, sea.position(0))
+        });
+        assert_eq!(near.max(), Some(helpers), "{text}");
     }
 }
 
