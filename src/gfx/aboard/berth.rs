@@ -52,6 +52,11 @@ impl Berth {
         })
     }
 
+    /// Its fish.
+    pub fn school(&self) -> &School {
+        &self.school
+    }
+
     /// Moves the waves and the fish on.
     pub fn tick(&mut self) {
         self.tick = self.tick.wrapping_add(1);

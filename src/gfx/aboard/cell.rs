@@ -196,8 +196,7 @@ impl Cell {
                 }
             }
         }
-        objects
-            .retain(|&it| matches!(floor.objects[it].prop.role, Some(Role::Lamp | Role::Shaft)));
+        objects.retain(|&it| matches!(floor.objects[it].prop.role, Some(Role::Lamp | Role::Shaft)));
         objects.sort_by_key(|&it| floor.objects[it].prop.role != Some(Role::Lamp));
         Self {
             room: bay.is_none().then_some(index),

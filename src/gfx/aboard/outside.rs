@@ -62,6 +62,8 @@ struct Tones {
 /// The meshes and atlases of the sea round a berth.
 #[derive(Debug)]
 pub struct Outside {
+    /// The fish in the last view of it.
+    pub fish_drawn: usize,
     /// What builds the ground, and the blocks that wait for it.
     sowing: Option<(Sower, Vec<[i32; 2]>)>,
     patches: Vec<Patch>,
@@ -128,6 +130,7 @@ impl Outside {
         let blocks =
             about(berth.at.x).flat_map(|east| about(berth.at.z).map(move |south| [east, south]));
         Ok(Self {
+            fish_drawn: 0,
             sowing: Some((Sower::new(&berth.place, storage)?, blocks.collect())),
             patches: Vec::new(),
             boat: sketch.upload(STEPS_PER_M, stock),
@@ -318,7 +321,7 @@ impl Outside {
             let coats = [(&GLINT, glint), (&LEAFY, body)]
                 .map(|(material, it)| (material, [Some(it), None, None]));
             let school = (&berth.school, &berth.place.map.fish);
-            self.shoals.draw_in(
+            self.fish_drawn = self.shoals.draw_in(
                 canvas,
                 aimed.position,
                 school,

@@ -91,6 +91,11 @@ impl Aboard {
             .colours()
     }
 
+    /// The fish in the last frame, hidden or not.
+    pub fn fish_drawn(&self) -> usize {
+        self.set.as_ref().map_or(0, |set| set.outside.fish_drawn)
+    }
+
     /// Draws the top screen. `gauges` says whether there is a HUD, and whether it is the whole one.
     pub fn draw_top(
         &mut self,
@@ -109,6 +114,7 @@ impl Aboard {
         let Some(Set { interior, outside }) = &mut self.set else {
             return;
         };
+        outside.fish_drawn = 0;
         let Some((interior, deck)) = interior.as_ref().zip(self.heist.deck()) else {
             // A little low, to lift the boat clear of the words.
             let (eye, subject) = (self.film.eye(), Vec3::NEG_Y * 1.5);

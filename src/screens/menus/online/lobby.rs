@@ -175,7 +175,7 @@ fn dials<'a>(facts: &Facts<'a>, room: &Roster, choice: Choice) -> [Dial<'a>; 3] 
         Dial {
             name: "Map vote",
             value: choice.map.map_or("Any", |map| map_name(facts, map)),
-            note: tally(map_votes).unwrap_or("No votes: it is drawn by lot.".into()),
+            note: tally(map_votes).unwrap_or("With no votes, it is drawn by lot.".into()),
             neighbours: around([None].into_iter().chain(maps), choice.map)
                 .map(|map| Choice { map, ..choice }),
         },
@@ -183,7 +183,7 @@ fn dials<'a>(facts: &Facts<'a>, room: &Roster, choice: Choice) -> [Dial<'a>; 3] 
             name: "Mode vote",
             value: choice.mode.map_or("Any", Mode::name),
             note: tally(mode_votes)
-                .unwrap_or_else(|| format!("No votes: it is {}.", Mode::default().name())),
+                .unwrap_or_else(|| format!("With no votes, it is {}.", Mode::default().name())),
             neighbours: around([None].into_iter().chain(modes), choice.mode)
                 .map(|mode| Choice { mode, ..choice }),
         },
@@ -287,10 +287,12 @@ fn show_seat(
         Some(captain) if captain.is_away => "away",
         Some(captain) => boat(captain.choice).map_or("", |design| &design.name),
     };
+    let after = 26.0 + facts.kit.font().width(&name);
+    let word = fit(facts, word, 159.0 - after);
     write(
         165.0,
         ink(if is_here { DIM } else { colour }).to_the_left(),
-        word,
+        &word,
     );
     if seat == own {
         top.add(Mark::Fill(line, AMBER.with_alpha(0.14)));
@@ -301,7 +303,6 @@ fn show_seat(
         return;
     };
     if captain.is_host {
-        let after = 26.0 + facts.kit.font().width(&name);
         top.add(Mark::Icon(Icon::Star, at(after), AMBER));
     }
     top.add(match captain.choice.is_ready {
