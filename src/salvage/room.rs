@@ -13,7 +13,7 @@ use crate::content::{Colour, Mistake, TextFile, Version, parse};
 
 /// The room that is one bay of the passage.
 pub const PASSAGE: &str = "passage";
-const MOST_OBJECTS: usize = 96;
+pub(super) const MOST_OBJECTS: usize = 96;
 /// A set of a room's differences is the bits of a `u64`.
 const MOST_DIFFERENCES: usize = 64;
 const MOST_EFFECTS: usize = 12;

@@ -7,22 +7,10 @@ use glam::Vec2;
 use super::guard::Scene;
 use super::rounds::Rounds;
 use super::steps::Happenings;
-use super::{
-    Alert, Doors, Guard, Happening, Mark, Memory, Pipes, Player, Prompt, Rest, Senses, Steps,
-};
-use super::{bearing, heading, ticks};
+use super::{Alert, Doors, Guard, Happening, Mark, Memory, Pipes, Player, Senses, Steps};
 use crate::maths::{Dice, Digest, TICK_S};
-use crate::salvage::measures::{BODY_M, MOST_ROOMS};
+use crate::salvage::measures::MOST_ROOMS;
 use crate::salvage::{Dressing, Floor, Ground, Night};
-
-/// How near a door, and the way into a hiding place, must be to be used.
-const DOOR_REACH_M: f32 = 1.6;
-const HIDE_REACH_M: f32 = 0.9;
-/// How long the eyes take to close, so that nobody sleeps by a slip of the thumb.
-const DOZE_TICKS: u32 = ticks(0.8);
-/// How long a sleeper's eyes stay shut, and when the taps begin.
-const DARK_TICKS: u32 = ticks(1.5);
-const TAPS_TICKS: u32 = ticks(3.0);
 
 /// One floor in play.
 #[derive(Clone, Debug)]
@@ -52,7 +40,7 @@ pub struct Deck {
     pub(super) clock: u32,
     pub(super) doze_ticks: u32,
     /// Whether sleep has been let go since it last did anything.
-    may_doze: bool,
+    pub(super) may_doze: bool,
 }
 
 /// What a tick on a floor leads to.
@@ -153,78 +141,9 @@ impl Deck {
         Some(left_ticks as f32 * TICK_S)
     }
 
-    /// How far shut the player's eyes are, from 0 to 1.
-    pub fn eyelids(&self) -> f32 {
-        self.doze_ticks as f32 / DOZE_TICKS as f32
-    }
-
     /// Whether nothing stands between two points: no wall, nothing tall and no shut door.
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
         !self.doors.block(from, to) && self.ground.sees(from, to)
-    }
-
-    /// What acting would do now. `may_climb` is whether the floors are open to wander.
-    pub(super) fn prompt(&self, may_climb: bool) -> Option<Prompt> {
-        let (at, ahead) = (self.player.at, heading(self.player.bearing_rad));
-        if self.player.hiding.is_some() {
-            return Some(Prompt::ComeOut);
-        }
-        if self.floor.in_alcove(at) {
-            let is_last = self.floor.plan.prize.is_some();
-            return match (at.y > 0.0, ahead.y > 0.0) {
-                (true, true) => (may_climb && self.floor.plan.depth > 0).then_some(Prompt::ClimbUp),
-                (false, false) if self.is_unlocked && is_last => Some(Prompt::TakePrize),
-                (false, false) if self.is_unlocked => Some(Prompt::ClimbDown),
-                (false, false) if self.pipes.is_told() => Some(Prompt::KeyCode),
-                (false, false) => Some(Prompt::Locked),
-                _ => None,
-            };
-        }
-        // Of the things in reach, it is the one that is most nearly straight ahead.
-        let aim = |thing: Vec2| (thing - at).normalize_or_zero().dot(ahead);
-        let room = self.room();
-        let doors = self
-            .floor
-            .doors
-            .iter()
-            .enumerate()
-            .filter(|&(index, door)| {
-                door.at.distance(at) < DOOR_REACH_M
-                    && door.rooms.contains(&room)
-                    && !(self.doors.is_open(index) && self.doors.is_in_the_way(index, at))
-            });
-        let doors = doors.map(|(index, door)| match self.doors.is_open(index) {
-            true => (aim(door.at), Prompt::Shut(index)),
-            false => (aim(door.at), Prompt::Open(index)),
-        });
-        let hides = self.ground.hides.iter().filter(|hide| {
-            hide.entry.distance(at) < HIDE_REACH_M && self.floor.objects[hide.object].room == room
-        });
-        let things = doors.chain(hides.map(|hide| (aim(hide.at), Prompt::Hide(hide.object))));
-        things
-            .filter(|thing| thing.0 > 0.4)
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|thing| thing.1)
-    }
-
-    /// What holding sleep would do now.
-    pub(super) fn rest(&self) -> Option<Rest> {
-        if !self.is_night() {
-            return Some(Rest::WaitForNight);
-        }
-        if self.pipes.is_told() {
-            return (!self.pipes.is_tapping() && !self.is_unlocked).then_some(Rest::Listen);
-        }
-        let is_clear_of_doors = |&room: &usize| {
-            self.floor.rooms[room]
-                .bounds
-                .grown(0.01 - BODY_M)
-                .holds(self.player.at)
-        };
-        let is_at_ease = self.player.hiding.is_none() && self.alert() == Alert::Calm;
-        self.room()
-            .filter(|room| is_at_ease && is_clear_of_doors(room))
-            .map(Rest::Sleep)
     }
 
     /// A tick with the player up and about.
@@ -253,71 +172,6 @@ impl Deck {
         let is_caught = self.patrol(made_a_noise, happenings);
         self.doors.tick(happenings);
         is_caught.then_some(Turn::Caught)
-    }
-
-    fn act(&mut self, steps: &Steps, may_climb: bool, happenings: &mut Happenings) -> Option<Turn> {
-        if !steps.act && steps.keyed.is_none() {
-            return None;
-        }
-        match (self.prompt(may_climb)?, steps.keyed) {
-            (Prompt::KeyCode, Some(keyed)) => {
-                self.is_unlocked = self.pipes.is_code(keyed);
-                happenings.add(if self.is_unlocked {
-                    Happening::Unlocked
-                } else {
-                    Happening::Refused
-                });
-            }
-            (Prompt::KeyCode, None) => {}
-            _ if !steps.act => {}
-            (Prompt::Open(door), _) => self.doors.open(door),
-            (Prompt::Shut(door), _) => self.doors.shut(door),
-            (Prompt::Hide(object), _) => {
-                let hide = *self
-                    .ground
-                    .hides
-                    .iter()
-                    .find(|hide| hide.object == object)?;
-                let extent = self.floor.objects[object]
-                    .prop
-                    .extent
-                    .moved(&self.dressing().objects[object].to_world);
-                self.player.hide(hide, extent.max.y);
-                self.guards
-                    .iter_mut()
-                    .for_each(|guard| guard.see_them_hide(hide.entry));
-                happenings.add(Happening::Hid);
-            }
-            (Prompt::ComeOut, _) => {
-                self.player.come_out();
-                happenings.add(Happening::CameOut);
-            }
-            (Prompt::Locked, _) => happenings.add(Happening::Refused),
-            (Prompt::ClimbUp, _) => return Some(Turn::Up),
-            (Prompt::ClimbDown, _) => return Some(Turn::Down),
-            (Prompt::TakePrize, _) => return Some(Turn::Prize),
-        }
-        None
-    }
-
-    fn doze(&mut self, is_held: bool) -> Option<Turn> {
-        self.may_doze |= !is_held;
-        let rest = (is_held && self.may_doze).then(|| self.rest()).flatten();
-        if rest == Some(Rest::Listen) {
-            self.pipes.start();
-            self.may_doze = false;
-        }
-        if matches!(rest, None | Some(Rest::Listen)) {
-            self.doze_ticks = self.doze_ticks.saturating_sub(2);
-            return None;
-        }
-        self.doze_ticks += 1;
-        self.may_doze = self.doze_ticks < DOZE_TICKS;
-        (!self.may_doze).then_some(if self.is_night() {
-            Turn::Slept
-        } else {
-            Turn::Nightfall
-        })
     }
 
     /// Moves the guards, and says whether one has caught the player.
@@ -349,52 +203,6 @@ impl Deck {
             }
         }
         is_caught
-    }
-
-    /// A tick with the player asleep since so long ago. The room's own guard comes, whoever he is.
-    pub(super) fn sleep(&mut self, slept_ticks: u32, happenings: &mut Happenings) -> Option<Turn> {
-        self.memory.tick(false, happenings);
-        if slept_ticks == DARK_TICKS {
-            let room = self.room()?;
-            let visitor = self.await_visitor(room)?;
-            if self.night.as_ref()?.marked_room != room {
-                self.guards[visitor].suspicion = 1.0;
-                self.guards[visitor].alert = Alert::Chasing;
-                return Some(Turn::Caught);
-            }
-            self.guards[visitor].is_friend = true;
-            happenings.add(Happening::PlantCame);
-        } else if slept_ticks > DARK_TICKS {
-            self.doze_ticks = self.doze_ticks.saturating_sub(1);
-            if slept_ticks == TAPS_TICKS {
-                self.pipes.start();
-            }
-            self.pipes.tick(happenings);
-        }
-        (self.pipes.is_told() && !self.pipes.is_tapping()).then_some(Turn::Woke)
-    }
-
-    /// Lets the night go on until a room's guard is in it, and stands him before the player.
-    fn await_visitor(&mut self, room: usize) -> Option<usize> {
-        let (visitor, clock) = self.rounds.next_visit(room, self.clock)?;
-        self.clock = clock;
-        self.doors.settle();
-        for (guard, beat) in self.guards.iter_mut().zip(&self.rounds.beats) {
-            *guard = Guard::on(beat, clock);
-        }
-        let at = self.player.at;
-        let misfit =
-            |spot: Vec2| (spot.distance(at) - 1.7).abs() + f32::from(!self.ground.sees(at, spot));
-        let spots = self
-            .ground
-            .standing_spots(Some(room))
-            .map(|spot| (misfit(spot), spot));
-        let spot = spots
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(self.guards[visitor].at, |best| best.1);
-        self.guards[visitor].stand(spot, at);
-        self.player = Player::new(at, bearing(spot - at));
-        Some(visitor)
     }
 
     /// A tick in which nothing moves but the player's head, which turns to whoever has caught them.

@@ -4,8 +4,9 @@
 //! it calls [`Heist::load`]; the old scene stays whole until the first of those calls, so that its
 //! last picture can be taken. Otherwise it calls [`Heist::tick`], and reads the [`Deck`] and the
 //! [`Heist::happenings`]. A cutscene has no deck, only [`Heist::lines`], and lasts until
-//! [`Heist::end_cutscene`].
+//! [`Heist::end_cutscene`]. The [`Autopilot`] gives [`Steps`] as a player would.
 
+mod autopilot;
 mod code;
 mod deck;
 mod doors;
@@ -13,11 +14,17 @@ mod guard;
 mod memory;
 mod player;
 mod rating;
+mod reach;
 mod rounds;
+mod sleep;
 mod steps;
+#[cfg(test)]
+mod tests;
+mod view;
 
 use glam::Vec2;
 
+pub use autopilot::Autopilot;
 pub use code::{Code, Pipes};
 pub use deck::Deck;
 pub use doors::Doors;

@@ -11,7 +11,7 @@ use super::doors::CLOSING_TICKS;
 use super::player::CREEP_M_PER_S;
 use super::{bearing, ticks};
 use crate::maths::Dice;
-use crate::salvage::{Floor, Ground, Route};
+use crate::salvage::{Door, Floor, Ground, Route};
 
 /// How long before the first guard may move the bell rings.
 pub(super) const WARNING_TICKS: u32 = ticks(3.0);
@@ -66,11 +66,8 @@ impl Rounds {
 
         // The walk from each watch's room to the next one's, and how long it takes.
         let walk = |from: usize, to: usize| {
-            let (from, to) = (posts[from][0], posts[to][0]);
-            let route = ground
-                .route(from, to)
-                .unwrap_or_else(|| [to].into_iter().collect());
-            (walk_ticks(from, &route, pace_m_per_s), route)
+            let route = between(floor, ground, (from, posts[from][0]), (to, posts[to][0]));
+            (walk_ticks(posts[from][0], &route, pace_m_per_s), route)
         };
         let walks_of = |rooms: &Vec<usize>| -> Vec<_> {
             let next = rooms.iter().cycle().skip(1);
@@ -185,11 +182,35 @@ fn order(floor: &Floor, rooms: std::ops::Range<usize>, dice: &mut Dice) -> Vec<u
     order
 }
 
+/// The way from a place in one room to a place in another. The shortest might cut through a third,
+/// which is owed its peace, so it is by the middle of the passage unless a door joins them.
+fn between(floor: &Floor, ground: &Ground, from: (usize, Vec2), to: (usize, Vec2)) -> Vec<Vec2> {
+    let joins =
+        |door: &&Door| door.rooms.contains(&Some(from.0)) && door.rooms.contains(&Some(to.0));
+    let by = match floor.doors.iter().find(joins) {
+        _ if from.0 == to.0 => vec![],
+        Some(door) => vec![door.at],
+        None => [from.0, to.0]
+            .map(|room| floor.doors[room].at.with_x(0.0))
+            .into(),
+    };
+    let mut way = Vec::new();
+    for goal in by.into_iter().chain([to.1]) {
+        let start = way.last().copied().unwrap_or(from.1);
+        way.extend(
+            ground
+                .route(start, goal)
+                .unwrap_or_else(|| [goal].into_iter().collect()),
+        );
+    }
+    way
+}
+
 fn leg_ticks(from: Vec2, to: Vec2, pace_m_per_s: f32) -> u32 {
     ticks(from.distance(to) / pace_m_per_s)
 }
 
-fn walk_ticks(from: Vec2, route: &Route, pace_m_per_s: f32) -> u32 {
+fn walk_ticks(from: Vec2, route: &[Vec2], pace_m_per_s: f32) -> u32 {
     let starts = [from].into_iter().chain(route.iter().copied());
     starts
         .zip(route)

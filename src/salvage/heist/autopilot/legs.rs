@@ -1,0 +1,79 @@
+//! The autopilot's legs: the steps that take it to a place, through whatever doors are on the way.
+
+use glam::Vec2;
+
+use crate::maths::{TICK_S, wrap_rad};
+use crate::salvage::Route;
+use crate::salvage::heist::player::TURN_RAD_PER_S;
+use crate::salvage::heist::view::View;
+use crate::salvage::heist::{Prompt, Steps, bearing, heading, ticks};
+
+/// A corner or a goal this near has been reached.
+const NEAR_M: f32 = 0.2;
+const ROUTE_TICKS: u32 = ticks(1.0);
+
+/// The way to the last goal.
+#[derive(Clone, Debug, Default)]
+pub struct Legs {
+    goal: Vec2,
+    route: Route,
+    route_ticks: u32,
+}
+
+impl Legs {
+    /// The steps towards a goal, or nothing once there. They pass through no room but this one and the goal's.
+    pub fn go(&mut self, view: &View, goal: Vec2) -> Option<Steps> {
+        let at = view.player().at;
+        let door = next_door(view, goal);
+        let goal = door.map_or(goal, |(_, beyond)| beyond);
+        if goal != self.goal || self.route_ticks == 0 {
+            (self.goal, self.route_ticks) = (goal, ROUTE_TICKS);
+            self.route = view.route(goal).unwrap_or_default();
+        }
+        self.route_ticks -= 1;
+        while self.route.first()?.distance(at) < NEAR_M {
+            self.route.remove(0);
+        }
+        let way = (self.route[0] - at).normalize_or_zero();
+        let ahead = heading(view.player().bearing_rad);
+        let pace = if way.dot(ahead) > 0.6 { 1.0 } else { 0.0 };
+        Some(Steps {
+            walk: way.dot(ahead) * pace,
+            sidle: ahead.perp_dot(way) * pace,
+            act: door.is_some_and(|(door, _)| view.prompt() == Some(Prompt::Open(door))),
+            ..face(view, way, 0.0)
+        })
+    }
+}
+
+/// The first door on the way to a point, and a place just beyond it.
+fn next_door(view: &View, goal: Vec2) -> Option<(usize, Vec2)> {
+    let (here, there) = (view.room_at(view.player().at), view.room_at(goal));
+    let leads_to = |there| {
+        view.doors()
+            .iter()
+            .position(|door| door.rooms == [here, there] || door.rooms == [there, here])
+    };
+    let index = leads_to(there)
+        .or_else(|| leads_to(None))
+        .filter(|_| here != there)?;
+    let door = view.doors()[index];
+    Some((
+        index,
+        door.at + door.across * if door.rooms[0] == here { 0.7 } else { -0.7 },
+    ))
+}
+
+/// The steps that turn the player to look along a way, so far above level.
+pub fn face(view: &View, way: Vec2, pitch_rad: f32) -> Steps {
+    let player = view.player();
+    let off_rad = wrap_rad(bearing(way) - player.bearing_rad);
+    Steps {
+        turn: (off_rad / (3.0 * TURN_RAD_PER_S * TICK_S)).clamp(-1.0, 1.0),
+        look: Vec2::new(
+            0.0,
+            ((pitch_rad - player.pitch_rad) * 0.15).clamp(-0.03, 0.03),
+        ),
+        ..Steps::default()
+    }
+}

@@ -1,0 +1,151 @@
+//! The autopilot: that it steals the prize, and by looking.
+
+use std::f32::consts::PI;
+
+use super::*;
+use crate::salvage::heist::autopilot::notes::{Finding, Notes};
+
+/// An hour and a half of play.
+const PATIENCE_TICKS: u32 = 324_000;
+
+/// Lets it play until something is so, and gives how often it slept in a wrong room.
+fn fly_until(
+    heist: &mut Heist,
+    autopilot: &mut Autopilot,
+    is_done: impl Fn(&Heist) -> bool,
+) -> u32 {
+    let mut wrong_rooms = 0;
+    for _ in 0..PATIENCE_TICKS {
+        if is_done(heist) {
+            return wrong_rooms;
+        }
+        let was_asleep = heist.phase() == Phase::Asleep;
+        fly(heist, autopilot);
+        wrong_rooms += u32::from(was_asleep && heist.phase() == Phase::Caught);
+    }
+    panic!(
+        "it is still in {:?} on floor {}",
+        heist.phase(),
+        heist.depth
+    );
+}
+
+#[test]
+fn the_autopilot_steals_every_prize_at_every_difficulty_and_never_sleeps_in_a_wrong_room() {
+    for name in SUBMARINES {
+        for difficulty in 1..=3 {
+            let mut heist = heist(name, difficulty.into(), difficulty);
+            let wrong_rooms = fly_until(&mut heist, &mut Autopilot::default(), |heist| {
+                heist.phase() == Phase::Over
+            });
+            assert_eq!(
+                (heist.is_won(), wrong_rooms),
+                (Some(true), 0),
+                "{name} at {difficulty}"
+            );
+            assert_eq!(
+                heist.rating().floors as usize,
+                heist.boarding().floor_count()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_autopilot_goes_six_floors_down_in_endless_mode() {
+    let mut heist = heist("endless", 1, 2);
+    fly_until(&mut heist, &mut Autopilot::default(), |heist| {
+        heist.rating().floors == 6
+    });
+    assert_eq!(heist.lives(), Some(3));
+}
+
+#[test]
+fn the_autopilot_goes_by_what_it_sees_and_not_by_which_room_is_marked() {
+    for seed in 1..=4 {
+        let (mut heist, mut autopilot) = (heist("endless", seed, 1), Autopilot::default());
+        fly_until(&mut heist, &mut autopilot, |heist| {
+            heist.phase() == Phase::Night
+        });
+        let changed_room = marked_room(&heist);
+        deck(&mut heist).night.as_mut().unwrap().marked_room = usize::from(changed_room == 0);
+        assert_eq!(
+            fly_until(&mut heist, &mut autopilot, |heist| heist.phase()
+                == Phase::Caught),
+            1
+        );
+        assert_eq!(deck(&mut heist).room(), Some(changed_room));
+    }
+}
+
+#[test]
+fn the_autopilot_misses_a_change_that_it_never_looked_at() {
+    let mut heist = night("salvage-1", 0, 1, 2);
+    slip_into(&mut heist, 0);
+    let unchanged = deck(&mut heist).floor.dressing().clone();
+    let dress = |heist: &mut Heist, without: Option<usize>| {
+        let dressing = &mut deck(heist).night.as_mut().unwrap().dressing;
+        dressing.clone_from(&unchanged);
+        without.inspect(|&object| dressing.objects[object].enabled = false);
+    };
+    let turn_round = |heist: &mut Heist| deck(heist).player.bearing_rad += PI;
+    let compare = |notes: &Notes, heist: &Heist| notes.compare(&heist.view().unwrap());
+
+    // By day it looks into the room from the door, and never behind it.
+    dress(&mut heist, None);
+    let mut notes = Notes::default();
+    notes.take(&heist.view().unwrap());
+    assert_eq!(compare(&notes, &heist), None);
+    let (mut found, mut missed) = (0, 0);
+    for object in deck(&mut heist).floor.rooms[0]
+        .objects
+        .clone()
+        .filter(|&it| unchanged.objects[it].enabled)
+    {
+        dress(&mut heist, Some(object));
+        let finding = compare(&notes, &heist);
+        let player = deck(&mut heist).player.clone();
+        let extent = deck(&mut heist).floor.objects[object]
+            .prop
+            .extent
+            .moved(&unchanged.objects[object].to_world);
+        // Well off the screen, to either side or behind.
+        if (extent.centre() - player.eye())
+            .normalize()
+            .dot(player.gaze())
+            < 0.7
+        {
+            assert_eq!(finding, None);
+            missed += 1;
+        }
+        found += u32::from(finding == Some(Finding::Gone));
+        turn_round(&mut heist);
+        assert_ne!(compare(&notes, &heist), Some(Finding::Gone));
+        turn_round(&mut heist);
+    }
+    assert!(found > 0 && missed > 0, "{found} found and {missed} missed");
+}
+
+#[test]
+fn the_games_decoder_reads_the_plants_taps() {
+    let mut dice = crate::maths::Dice::new(1, "codes");
+    for letters in [3, 4].repeat(300) {
+        let (mut pipes, mut ear) = (
+            Pipes::new(&mut dice, letters),
+            crate::morse::Composer::default(),
+        );
+        pipes.start();
+        let mut now_ms = 0.0;
+        while pipes.is_tapping() {
+            pipes.tick(&mut Happenings::default());
+            now_ms += 1000.0 / 60.0;
+            if pipes.is_down() {
+                ear.key_down(now_ms)
+            } else {
+                ear.key_up(now_ms)
+            }
+            ear.wait_until(now_ms);
+        }
+        assert_eq!(Code::keyed(ear.text()), Code::keyed(pipes.told()));
+    }
+}

@@ -1,0 +1,251 @@
+//! What guards see and hear, and what they do about it.
+
+use super::*;
+use crate::salvage::Hide;
+use crate::salvage::heist::guard::Scene;
+
+/// A night on a long floor.
+fn long_night(difficulty: u8) -> Heist {
+    night("salvage-3", 4, 1, difficulty)
+}
+
+/// What a guard who stands and faces a point makes of a player in one tick.
+fn suspicion(deck: &Deck, (at, towards): (Vec2, Vec2), player: Vec2, is_loud: bool) -> f32 {
+    let mut guard = deck.guards[0].clone();
+    guard.stand(at, towards);
+    let mut scene = Scene {
+        floor: &deck.floor,
+        ground: &deck.ground,
+        doors: &mut deck.doors.clone(),
+        senses: &deck.senses,
+        happenings: &mut Happenings::default(),
+        clock: 0,
+    };
+    guard.watch(&Player::new(player, 0.0), is_loud, &mut scene);
+    guard.suspicion
+}
+
+/// A point on the passage's middle line, so far forward.
+fn forward(metres: f32) -> Vec2 {
+    Vec2::new(0.0, -metres)
+}
+
+/// Stands the first guard in the passage, facing the player who is further aft.
+fn confront(heist: &mut Heist, guard_m: f32, player_m: f32) {
+    deck(heist).guards[0].stand(forward(guard_m), forward(player_m));
+    put(heist, forward(player_m), Vec2::Y);
+    // He has just caught sight of something, and so stands where he is.
+    deck(heist).guards[0].suspicion = 0.2;
+}
+
+fn alerts(happenings: &[Happening]) -> Vec<Alert> {
+    let alert = |happening: &Happening| match happening {
+        Happening::Alerted(_, alert) => Some(*alert),
+        _ => None,
+    };
+    happenings.iter().filter_map(alert).collect()
+}
+
+#[test]
+fn a_guard_sees_what_is_before_him_and_in_range_and_the_nearer_the_sooner() {
+    let mut heist = long_night(2);
+    let (deck, post) = (deck(&mut heist), (forward(5.0), forward(6.0)));
+    let [near, far, beyond, behind] =
+        [7.0, 11.0, 12.0, 3.5].map(|at| suspicion(deck, post, forward(at), false));
+    assert!(near > far && far > 0.0);
+    assert_eq!([beyond, behind], [0.0; 2]);
+    assert_eq!(
+        suspicion(
+            deck,
+            (forward(5.0), forward(5.0) + Vec2::X),
+            forward(7.0),
+            false
+        ),
+        0.0
+    );
+    assert_eq!(
+        suspicion(deck, (forward(2.0), Vec2::ZERO), deck.floor.ladder, true),
+        0.0
+    );
+}
+
+#[test]
+fn walls_shut_doors_and_tall_things_block_his_sight() {
+    let mut heist = long_night(3);
+    let deck = deck(&mut heist);
+    let sees = |deck: &Deck, from: Vec2, to: Vec2| suspicion(deck, (from, to), to, false) > 0.0;
+    let door = deck.floor.doors[0];
+    let (outside, inside) = (door.at - door.across, door.at + door.across);
+    assert!(!sees(deck, outside, inside));
+    deck.doors.open(0);
+    (0..20).for_each(|_| deck.doors.tick(&mut Happenings::default()));
+    assert!(sees(deck, outside, inside));
+    assert!(!sees(deck, outside + Vec2::Y * 1.5, inside + Vec2::Y * 1.5));
+
+    // Across the middle of each solid thing, from just outside it.
+    let mut seen_past = [0; 2];
+    let things = deck
+        .floor
+        .objects
+        .iter()
+        .zip(&deck.dressing().objects)
+        .filter(|it| it.1.enabled);
+    for (object, placed) in things.filter(|it| it.0.room.is_some()) {
+        let Some(slab) = object.prop.footprint(&placed.to_world) else {
+            continue;
+        };
+        let [from, to] =
+            [-1.0, 1.0].map(|side| slab.centre + slab.axis * (slab.half.x + 0.02) * side);
+        seen_past[usize::from(object.prop.tall)] += u32::from(sees(deck, from, to));
+    }
+    assert!(seen_past[0] > 0 && seen_past[1] == 0);
+}
+
+#[test]
+fn a_hurrying_player_is_heard_and_looked_for_and_a_creeping_one_is_not() {
+    let is_heard = |steps: Steps| {
+        let mut heist = long_night(3);
+        slip_into(&mut heist, 0);
+        // Up and down the passage, outside the shut door of a guard's room.
+        let at = deck(&mut heist).guards[0].at;
+        let room = deck(&mut heist).floor.room_at(at).unwrap();
+        let door = deck(&mut heist).floor.doors[room];
+        deck(&mut heist).guards[0].stand(door.at + door.across, door.at + door.across * 2.0);
+        put(&mut heist, door.at.with_x(0.0) + Vec2::Y, Vec2::NEG_Y);
+        hold(&mut heist, steps, 1.0);
+        deck(&mut heist).guards[0].suspicion > 0.0
+    };
+    assert!(is_heard(WALK));
+    assert!(
+        !is_heard(Steps {
+            creep: true,
+            ..WALK
+        }) && !is_heard(Steps {
+            walk: Player::CREEP,
+            ..STILL
+        })
+    );
+
+    let mut heist = long_night(2);
+    let (deck, post) = (deck(&mut heist), (forward(10.0), forward(11.0)));
+    let behind_a_wall = deck.floor.doors[2].at + deck.floor.doors[2].across * 2.5;
+    assert!(behind_a_wall.distance(post.0) < 4.0);
+    let heard =
+        [forward(6.0), forward(4.0), behind_a_wall].map(|at| suspicion(deck, post, at, true) > 0.0);
+    assert_eq!(heard, [true, false, false]);
+}
+
+#[test]
+fn suspicion_rises_to_a_search_and_a_chase_and_sooner_at_each_difficulty() {
+    let [easy, normal, hard] = [1, 2, 3].map(|difficulty| {
+        let mut heist = long_night(difficulty);
+        confront(&mut heist, 9.0, 5.0);
+        let mut happenings = Vec::new();
+        while heist.phase() == Phase::Night {
+            happenings.extend(hold(&mut heist, STILL, 0.1));
+            assert!(heist.rating().night_ticks < ticks(10.0));
+        }
+        assert_eq!(
+            alerts(&happenings),
+            [Alert::Suspicious, Alert::Searching, Alert::Chasing]
+        );
+        heist.rating().night_ticks
+    });
+    assert!(easy > normal && normal > hard && hard > ticks(1.5));
+}
+
+#[test]
+fn a_player_can_outrun_a_guard_to_an_alcove_and_he_goes_back_to_his_round() {
+    for difficulty in 1..=3 {
+        let mut heist = long_night(difficulty);
+        confront(&mut heist, 12.0, 9.0);
+        deck(&mut heist).guards[0].suspicion = 1.0;
+        hold(&mut heist, WALK, 3.8);
+        let mut happenings = Vec::new();
+        for _ in 0..900 {
+            happenings.extend(hold(&mut heist, STILL, 0.1));
+            let deck = deck(&mut heist);
+            assert!(
+                deck.guards
+                    .iter()
+                    .all(|guard| !deck.floor.in_alcove(guard.at))
+            );
+        }
+        assert_eq!(
+            (heist.phase(), alerts(&happenings).last()),
+            (Phase::Night, Some(&Alert::Calm))
+        );
+        let deck = deck(&mut heist);
+        for (guard, beat) in deck.guards.iter().zip(&deck.rounds.beats) {
+            assert_eq!(guard.at, beat.at(deck.clock).0);
+        }
+    }
+}
+
+/// A night with the player before a hiding place, in a room that is empty for now.
+fn before_a_hide() -> (Heist, Hide, usize) {
+    let mut heist = long_night(3);
+    let now = deck(&mut heist);
+    let in_a_room = |hide: &Hide| Some((*hide, now.floor.objects[hide.object].room?));
+    let (hide, room) = now.ground.hides.iter().find_map(in_a_room).unwrap();
+    slip_into(&mut heist, room);
+    put(&mut heist, hide.entry, hide.at - hide.entry);
+    assert_eq!(heist.prompt(), Some(Prompt::Hide(hide.object)));
+    (heist, hide, room)
+}
+
+#[test]
+fn a_guard_comes_and_goes_without_finding_a_hidden_player_but_finds_one_who_stands_there() {
+    let (mut heist, _, room) = before_a_hide();
+    heist.tick(&ACT);
+    let mut had_company = false;
+    for _ in 0..300 {
+        assert_eq!(alerts(&hold(&mut heist, WALK, 1.0)), []);
+        let deck = deck(&mut heist);
+        had_company |= deck
+            .guards
+            .iter()
+            .any(|guard| deck.floor.room_at(guard.at) == Some(room));
+    }
+    assert!(had_company && heist.prompt() == Some(Prompt::ComeOut));
+
+    let (mut heist, ..) = before_a_hide();
+    assert!(hold(&mut heist, STILL, 300.0).contains(&Happening::Caught));
+}
+
+#[test]
+fn a_guard_who_saw_the_player_hide_pulls_them_out() {
+    let (mut heist, hide, room) = before_a_hide();
+    let now = deck(&mut heist);
+    let has_a_view = |spot: &Vec2| spot.distance(hide.entry) > 2.0 && now.sees(*spot, hide.entry);
+    let spot = now
+        .ground
+        .standing_spots(Some(room))
+        .find(has_a_view)
+        .unwrap();
+    now.guards[0].stand(spot, hide.entry);
+    now.guards[0].suspicion = 0.2;
+    heist.tick(&STILL);
+    heist.tick(&ACT);
+    assert!(heist.happenings().contains(&Happening::Hid));
+    assert!(hold(&mut heist, STILL, 6.0).contains(&Happening::Caught));
+}
+
+#[test]
+fn the_guards_walk_the_same_rounds_whichever_room_is_marked() {
+    let mut heist = long_night(2);
+    let Deck { floor, night, .. } = deck(&mut heist).clone();
+    let one = night.unwrap();
+    // The same furniture, so that only the mark differs.
+    let mut other = one.redraw(&floor);
+    other.dressing = one.dressing.clone();
+    let [one, other] = [one, other].map(|night| {
+        heist.deck = Some(Deck::new(floor.clone(), Some(night), 2, 0));
+        (
+            hold(&mut heist, STILL, 120.0),
+            format!("{:?}", deck(&mut heist).guards),
+        )
+    });
+    assert!(one.0.contains(&Happening::Bell));
+    assert_eq!(one, other);
+}
