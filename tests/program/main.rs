@@ -3,6 +3,7 @@
 mod career;
 mod chat;
 mod command_line;
+mod decks;
 mod disguises;
 mod filter;
 mod formats;
