@@ -77,7 +77,9 @@ impl Ground {
                     thresholds.push(door.at + door.across * [-THRESHOLD_M, THRESHOLD_M][side]);
                 }
             }
-            spaces.push(ways.add(inside, solids, &thresholds, BERTH_M));
+            let mut space = ways.add(inside, solids, &thresholds, BERTH_M);
+            ways.add_squeezes(&mut space, BERTH_M);
+            spaces.push(space);
             let near = floor
                 .walls
                 .iter()
@@ -93,7 +95,7 @@ impl Ground {
                 )
             };
             if door.rooms.iter().all(clear) {
-                ways.link(*one, *other);
+                ways.link(*one, *other, 0.0);
             }
         }
         ways.start_at(spaces[passage].corners.start);

@@ -3,6 +3,7 @@
 //! A room and the passage are each a rectangle, so inside one only furniture is in the way, and a
 //! shortest walk turns only at furniture's corners. Doorways join them, down their middles.
 
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
@@ -17,11 +18,27 @@ pub type Route = ArrayVec<Vec2, 32>;
 
 /// How far a route passes before a doorway's middle, and after it.
 pub(super) const THRESHOLD_M: f32 = WALL_M / 2.0 + 0.55;
-/// The corners of every solid, the ladder and the hatch, and both sides of two doors for each room.
-const MOST_CORNERS: usize =
-    4 * (MOST_ROOMS * MOST_SOLIDS + MOST_ROOMS / 2 * MOST_SOLIDS_IN_A_BAY + 2) + 4 * MOST_ROOMS;
+/// How much further from furniture a corner is than a walk need be.
+const SLACK_M: f32 = 0.02;
+/// The most corners that a space gains for squeezing through gaps.
+const MOST_SQUEEZES: usize = 32;
+/// What a squeeze adds to a walk: so much that it is taken only where there is no other way.
+const SQUEEZE_M: f32 = 100.0;
+/// The corners of every solid, the ladder and the hatch; both sides of two doors for each room; and squeezes.
+const MOST_CORNERS: usize = 4
+    * (MOST_ROOMS * MOST_SOLIDS + MOST_ROOMS / 2 * MOST_SOLIDS_IN_A_BAY + 2)
+    + 4 * MOST_ROOMS
+    + (MOST_ROOMS + 1) * MOST_SQUEEZES;
 /// A body that is pressed against something can still set off.
 pub(super) const PRESSED_M: f32 = BODY_M - 0.01;
+
+/// Turns of 45 and 15 degrees each way: steps round a corner, short enough not to cut it.
+const FAN: [Vec2; 4] = [
+    Vec2::new(FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
+    Vec2::new(0.9659, -0.2588),
+    Vec2::new(0.9659, 0.2588),
+    Vec2::new(FRAC_1_SQRT_2, FRAC_1_SQRT_2),
+];
 
 /// A room or the passage.
 #[derive(Clone, Debug)]
@@ -76,7 +93,7 @@ impl Ways {
         let corners = space
             .solids
             .iter()
-            .flat_map(|solid| solid.corners(radius_m + 0.02));
+            .flat_map(|solid| solid.corners(radius_m + SLACK_M));
         self.corners.extend(thresholds);
         self.corners
             .extend(corners.filter(|&corner| space.fits(corner, radius_m)));
@@ -85,26 +102,71 @@ impl Ways {
         for one in space.corners.clone() {
             for other in first..one {
                 if space.is_clear(self.corners[one], self.corners[other], radius_m) {
-                    self.link(one, other);
+                    self.link(one, other, 0.0);
                 }
             }
         }
         space
     }
 
-    pub fn link(&mut self, one: usize, other: usize) {
-        let length_m = self.corners[one].distance(self.corners[other]);
+    /// Adds to the last space the ways through gaps that a body only just fits. The player can push
+    /// through such a gap, so a guard must be able to follow.
+    pub fn add_squeezes(&mut self, space: &mut Space, radius_m: f32) {
+        let is_narrow = |corner: Vec2| {
+            let faces = |other: &Slab| {
+                other.touches(corner, 2.0 * (radius_m + SLACK_M))
+                    && !other.touches(corner, 2.0 * PRESSED_M)
+            };
+            space.solids.iter().any(faces)
+        };
+        let mut hugs = Vec::new();
+        for solid in &space.solids {
+            let corners = solid
+                .corners(0.0)
+                .into_iter()
+                .zip(solid.corners(radius_m + SLACK_M));
+            for (corner, wide) in
+                corners.filter(|&(corner, wide)| !space.fits(wide, radius_m) || is_narrow(corner))
+            {
+                let out = (wide - corner).normalize();
+                hugs.extend(FAN.map(|turn| corner + out.rotate(turn) * (BODY_M + 0.005)));
+            }
+        }
+        self.corners.extend(
+            hugs.into_iter()
+                .filter(|&hug| space.fits(hug, PRESSED_M))
+                .take(MOST_SQUEEZES),
+        );
+        space.corners.end = self.corners.len();
+        self.links.resize(self.corners.len(), Vec::new());
+        for one in space.corners.clone() {
+            for other in space.corners.start..one {
+                if self.links[one]
+                    .iter()
+                    .all(|link| usize::from(link.0) != other)
+                    && space.is_clear(self.corners[one], self.corners[other], PRESSED_M)
+                {
+                    self.link(one, other, SQUEEZE_M);
+                }
+            }
+        }
+    }
+
+    /// Joins two corners by a walk that counts as `extra_m` longer than it is.
+    pub fn link(&mut self, one: usize, other: usize, extra_m: f32) {
+        let length_m = self.corners[one].distance(self.corners[other]) + extra_m;
         self.links[one].push((other as u16, length_m));
         self.links[other].push((one as u16, length_m));
     }
 
-    /// Finds which corners can be reached from one.
+    /// Finds which corners can be reached from one, with no squeezing.
     pub fn start_at(&mut self, corner: usize) {
         self.reached = vec![false; self.corners.len()];
         let mut pending = vec![corner];
         while let Some(corner) = pending.pop() {
             if !std::mem::replace(&mut self.reached[corner], true) {
-                pending.extend(self.links[corner].iter().map(|link| usize::from(link.0)));
+                let easy = self.links[corner].iter().filter(|link| link.1 < SQUEEZE_M);
+                pending.extend(easy.map(|link| usize::from(link.0)));
             }
         }
     }

@@ -122,6 +122,23 @@ fn a_corner_that_is_fenced_off_has_no_route_and_no_standing_spot() {
 }
 
 #[test]
+fn a_route_follows_through_a_gap_that_a_body_only_just_fits() {
+    // A long crate cuts off a corner, but for 0.86 m between its end and the hull.
+    let fence =
+        object("fence", "crate", [-1.24, 0.0, 1.3]) + &object("gate", "crate", [-1.0, 0.0, 2.2]);
+    let floor = Yard::new(&(fence + "scale = [0.5, 1, 2]\n" + &tins(&[10])), 10).floor(0);
+    let (ground, corner) = (
+        Ground::new(&floor, floor.dressing()),
+        within(&floor, -1.6, 2.3),
+    );
+    let route = ground.route(floor.ladder, corner).unwrap();
+    let end = route
+        .iter()
+        .fold(floor.ladder, |at, &next| ground.slide(at, next - at));
+    assert!(end.distance(corner) < 0.05, "{route:?}");
+}
+
+#[test]
 fn a_hiding_place_is_entered_from_its_front() {
     let (floor, ground) = furnished();
     assert_eq!(ground.hides.len(), 4);
