@@ -229,8 +229,8 @@ impl Game {
         match &mut self.stage.act {
             Act::Loading(loading) => waiting(canvas, kit, art, plan, mode, loading.share()),
             Act::Aboard(aboard) if !aboard.is_loading() => {
-                let gauges = menus.is_none().then_some(settings.hud);
-                aboard.draw_top(canvas, kit, slider, gauges, overlay);
+                let has_hud = menus.is_none() && settings.hud;
+                aboard.draw_top(canvas, kit, slider, has_hud, overlay);
                 kit.show_below(canvas, |sheet| match (menus, art) {
                     (Some((menus, art)), _) => menus.draw_bottom(sheet, art, shack),
                     (None, Some(art)) => aboard.draw_bottom(sheet, art, shack),

@@ -6,16 +6,17 @@ use super::stage::Act;
 use crate::content::Mistake;
 use crate::contest::Mode;
 use crate::mission::Scene;
-use crate::net::{Choice, Door, Mail, Rig, Status, Want};
-use crate::options::Venue;
-use crate::screens::{Menus, Page};
+use crate::net::{Choice, Mail, Rig, Status};
+use crate::screens::{Errand, Menus, Page};
 use crate::sea::map::MAPS;
 
 impl Game {
     /// Sets out for wherever the options say, with their scene as the player's vote.
     pub(super) fn go_online(&mut self) {
         let (options, session) = (&self.options, &mut self.shack.session);
-        let Some(venue) = &options.venue else { return };
+        let Some(errand) = Errand::of(options) else {
+            return;
+        };
         session.choose(Choice {
             rig: Rig::of(&self.profile.progress.outfit, &self.library.catalogue),
             map: MAPS
@@ -25,15 +26,8 @@ impl Game {
             mode: Some(self.profile.settings.mode).filter(|mode| *mode != Mode::default()),
             is_ready: false,
         });
-        match venue {
-            Venue::Join(address) => {
-                let want = options.room.map_or(Want::Quick, Want::RoomOrNew);
-                session.call(Door::Named(address.clone()), Some(want));
-            }
-            Venue::Host(reach) => session.host(*reach, options.room),
-            Venue::Nearby(reach) => session.browse(*reach),
-        }
-        self.joins_the_first_room = matches!(venue, Venue::Nearby(_));
+        errand.start(session);
+        self.joins_the_first_room = matches!(errand, Errand::Browse(_));
     }
 
     /// Gives the session its tick, and follows where it leads.

@@ -24,8 +24,8 @@ mod snapshot;
 mod tests;
 
 pub use host::Rules;
-pub use lobby::{Captain, Choice, Fixture, Results, Rig, Roster, Row, tidy_name};
-pub use protocol::{Advert, Code, PORT, Want, code};
+pub use lobby::{Choice, Fixture, Results, Rig, Roster, tidy_name};
+pub use protocol::{Code, PORT, Want, code};
 pub use replica::Replica;
 pub use server::Server;
 pub use session::{Door, Listing, Mail, Reach, Session, Status, split_address};

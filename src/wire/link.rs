@@ -60,6 +60,11 @@ pub trait Network {
     /// Where a probe for games nearby goes.
     fn neighbours(&mut self) -> Vec<Ipv4Addr>;
 
+    /// The address by which neighbours reach this machine, if it can tell.
+    fn own_address(&self) -> Option<Ipv4Addr> {
+        None
+    }
+
     /// Starts a local-wireless network, which lasts until the link is dropped.
     fn host_wireless(&mut self, advert: &[u8]) -> Poll<Result<Box<dyn Link>, String>>;
 

@@ -107,6 +107,21 @@ impl Network for Sockets {
             .collect()
     }
 
+    /// Asks which address a probe would leave by. Nothing is sent.
+    fn own_address(&self) -> Option<Ipv4Addr> {
+        if self.is_loopback_only {
+            return Some(Ipv4Addr::LOCALHOST);
+        }
+        let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+        socket.set_broadcast(true).ok()?;
+        socket.connect((Ipv4Addr::BROADCAST, 1)).ok()?;
+        socket
+            .local_addr()
+            .ok()
+            .and_then(version_4)
+            .map(|address| *address.ip())
+    }
+
     fn host_wireless(&mut self, _: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
         Poll::Ready(Err(NO_WIRELESS.into()))
     }

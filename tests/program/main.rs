@@ -10,6 +10,7 @@ mod formats;
 mod morse;
 mod morse_school;
 mod pictures;
+mod salvager;
 
 use std::fs;
 use std::io::BufReader;

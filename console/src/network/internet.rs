@@ -80,6 +80,12 @@ impl Internet {
         self.0.borrow_mut().connect()?.resolve(host, port)
     }
 
+    pub fn own_address(&self) -> Option<Ipv4Addr> {
+        let service = self.0.borrow();
+        let soc = service.soc.as_ref()?.as_ref().ok()?;
+        (!service.sockets.is_looking_up()).then(|| soc.host_address())
+    }
+
     /// The subnet's own broadcast address too, in case the console will not send to the general one.
     pub fn neighbours(&self) -> Vec<Ipv4Addr> {
         let service = self.0.borrow();

@@ -40,6 +40,10 @@ impl Network for Radio {
         self.internet.neighbours()
     }
 
+    fn own_address(&self) -> Option<Ipv4Addr> {
+        self.internet.own_address()
+    }
+
     fn host_wireless(&mut self, advert: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
         self.wireless.advertise(advert);
         self.wireless.host()

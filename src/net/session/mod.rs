@@ -213,7 +213,15 @@ impl Session {
 
     /// The address on which the player is hosting.
     pub fn hosted_at(&self) -> Option<SocketAddrV4> {
-        self.bound.filter(|_| self.host.is_some())
+        let bound = self.bound.filter(|_| self.host.is_some())?;
+        let own = bound
+            .ip()
+            .is_unspecified()
+            .then(|| self.network.own_address());
+        Some(SocketAddrV4::new(
+            own.flatten().unwrap_or(*bound.ip()),
+            bound.port(),
+        ))
     }
 
     /// The bytes received and sent since it was made.

@@ -211,7 +211,8 @@ impl Session {
     /// A console's socket does not outlive its Wi-Fi.
     fn reopen(&mut self) {
         let address = self
-            .hosted_at()
+            .bound
+            .filter(|_| self.host.is_some())
             .unwrap_or(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0));
         let Ok((link, bound)) = self.network.udp(address) else {
             return;

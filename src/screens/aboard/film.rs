@@ -12,10 +12,10 @@ use crate::ui::{INK, IVORY, PHOSPHOR, Sheet};
 
 /// Each shot's bearing from the boat, how fast that drifts, its elevation and its distance.
 const SHOTS: [[f32; 4]; 4] = [
-    [0.8, 0.05, 0.1, 19.0],
-    [-1.9, 0.04, 0.3, 17.0],
-    [2.3, -0.05, -0.05, 18.0],
-    [-0.5, -0.06, 0.2, 21.0],
+    [0.8, 0.05, 0.1, 16.0],
+    [-1.9, 0.04, 0.3, 15.0],
+    [2.3, -0.05, -0.05, 15.5],
+    [-0.5, -0.06, 0.2, 17.5],
 ];
 const LETTERS_PER_TICK: usize = 2;
 const TEXT_WIDTH_PX: f32 = 372.0;

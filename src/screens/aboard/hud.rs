@@ -33,8 +33,8 @@ fn label(sheet: &mut Sheet, top: f32, colour: Colour, alpha: f32, text: impl Dis
 }
 
 impl Aboard {
-    /// Draws it. Without `gauges` there are only the story's words and the code.
-    pub(super) fn draw_hud(&self, sheet: &mut Sheet, gauges: bool) {
+    /// Draws it.
+    pub(super) fn draw_hud(&self, sheet: &mut Sheet) {
         let Some(deck) = self.heist.deck() else {
             return self
                 .heist
@@ -53,9 +53,6 @@ impl Aboard {
         }
         if deck.pipes.is_tapping() {
             taps(sheet, deck);
-        }
-        if !gauges {
-            return;
         }
         let headline = |sheet: &mut Sheet, colour: Colour, alpha: f32, text: &str| {
             let style = Type::new(colour.with_alpha(alpha))

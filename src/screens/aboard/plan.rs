@@ -178,7 +178,7 @@ fn rooms(sheet: &mut Sheet, art: &Art, deck: &Deck) {
     let goal = if floor.plan.prize.is_some() {
         Icon::Salvage
     } else {
-        Icon::Hatch
+        Icon::Wheel
     };
     art.icon(
         sheet,

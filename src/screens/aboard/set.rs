@@ -96,13 +96,13 @@ impl Aboard {
         self.set.as_ref().map_or(0, |set| set.outside.fish_drawn)
     }
 
-    /// Draws the top screen. `gauges` says whether there is a HUD, and whether it is the whole one.
+    /// Draws the top screen. With `has_hud`, that goes over the world, and then an overlay.
     pub fn draw_top(
         &mut self,
         canvas: &mut Canvas,
         kit: &Kit,
         slider: f32,
-        gauges: Option<bool>,
+        has_hud: bool,
         overlay: impl FnOnce(&mut Sheet),
     ) {
         let hud = kit.layer(canvas, |sheet| {

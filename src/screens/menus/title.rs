@@ -74,8 +74,8 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
         ),
         (
             Icon::Morse,
-            "Morse school",
-            "Learn to send and to listen, a few letters at a time.",
+            "Morse",
+            "Morse school: learn to send and to listen, a few letters at a time.",
             open(Page::Lessons(
                 progress
                     .next_exercise(&facts.library.syllabus)
