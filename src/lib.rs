@@ -14,7 +14,7 @@
 //! | `desktop` | The desktop program: its commands, its window and its model of the GPU |
 //! | `shell` | All that a shell may use |
 //! | `game`, `report`, `options` | A run: what was asked for, its ticks, and what came of it |
-//! | `screens` | The menus, the voyage and the classroom, which join all that follows |
+//! | `screens` | The menus, the voyage, the classroom and the heist aboard, which join all that follows |
 //! | `profile`, `save`, `servers` | When the player's files are written, and the progress and addresses that they keep |
 //! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |

@@ -106,9 +106,9 @@ impl Aboard {
         overlay: impl FnOnce(&mut Sheet),
     ) {
         let hud = kit.layer(canvas, |sheet| {
-            gauges
-                .into_iter()
-                .for_each(|gauges| self.draw_hud(sheet, gauges));
+            if has_hud {
+                self.draw_hud(sheet);
+            }
             overlay(sheet);
         });
         let Some(Set { interior, outside }) = &mut self.set else {
