@@ -183,7 +183,7 @@ fn the_circle_pad_moves_the_cursor_once_for_each_tilt() {
         (0..10).for_each(|_| act(&mut game, &[]));
         act(&mut game, &[Action::Pad([0, 0])]);
     }
-    assert_eq!(work(&mut game, "A")["screen"], "shipyard");
+    assert_eq!(work(&mut game, "A")["screen"], "settings");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The transition between scenes.
 
 use super::*;
-use crate::gfx::frame::{Target, Upload};
+use crate::gfx::frame::{Frame, STREAM_BYTES, Target, Upload};
 use crate::gfx::splotch::DISSOLVE_TICKS;
 use crate::input::Buttons;
 
@@ -61,11 +61,12 @@ fn all_of_a_scene_is_retired_before_any_of_the_next_is_made() {
     let mut player = played("--scene salvage-1", 0);
     let is_retirement =
         |upload: &Upload| matches!(upload, Upload::RetireBuffer(_) | Upload::RetireTexture(_));
-    let uploads_until_loaded = |player: &mut Player| {
+    let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
+    let mut uploads_until_loaded = |player: &mut Player| {
         let mut uploads = Vec::new();
         loop {
-            player.draw().unwrap();
-            uploads.extend(player.frame.uploads.iter().map(is_retirement));
+            player.game.draw(&mut frame, &mut stream);
+            uploads.extend(frame.uploads.iter().map(is_retirement));
             if !player.game.is_loading() {
                 return uploads;
             }
@@ -76,6 +77,7 @@ fn all_of_a_scene_is_retired_before_any_of_the_next_is_made() {
     // From the opening to the first floor, and from there to dusk.
     tap(&mut player, Buttons::B);
     let into_the_floor = uploads_until_loaded(&mut player);
+    wait(&mut player, 1);
     act(&mut player, Action::Press(Buttons::X));
     for _ in 0..600 {
         if !player.game.is_loading() {
