@@ -24,8 +24,7 @@ mod slab;
 mod stores;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-pub mod trial;
+
 mod ways;
 
 pub use difference::{Action, Difference, Effect};

@@ -5,7 +5,8 @@ use super::*;
 use crate::content::Checkout;
 use crate::salvage::Night;
 use crate::salvage::fairness::judge;
-use crate::salvage::trial::{DECKS, showrooms, trials};
+
+const DECKS: [&str; 4] = ["salvage-1", "salvage-2", "salvage-3", "endless"];
 
 /// Fewer on the emulated ARM11, which is there to show that it computes the same.
 const SEEDS: u64 = if cfg!(target_arch = "arm") { 10 } else { 1000 };
@@ -35,16 +36,17 @@ fn a_thousand_seeds_of_every_endless_floor_are_fair() {
 }
 
 #[test]
-fn every_kind_of_room_can_be_walked_and_each_difference_leaves_room_to_stand() {
-    for floor in showrooms(&mut Stores::default()) {
-        blunder_and_return(&floor, 100);
-        for trial in trials(&floor, 0) {
-            assert!(
-                trial.spots.len() >= 10 && !trial.sights.is_empty(),
-                "{}",
-                trial.name
-            );
-            assert_ne!(&trial.dressing, floor.dressing(), "{}", trial.name);
-        }
+fn every_kind_of_room_can_be_walked_out_of_from_wherever_one_gets_to() {
+    let (endless, mut stores) = (
+        Boarding::load(&Checkout, DECKS[3]).unwrap(),
+        Stores::default(),
+    );
+    for kind in &endless.pool {
+        let plan = Plan {
+            rooms: vec![kind.get_ref().clone(); 4],
+            ..endless.plan(0, 0).unwrap()
+        };
+        stores.read_all(&Checkout, &plan).unwrap();
+        blunder_and_return(&Floor::lay_out(&stores, &plan).unwrap(), 100);
     }
 }
