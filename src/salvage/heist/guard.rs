@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::player::pace;
 use super::rounds::Beat;
 use super::steps::{Happening, Happenings};
-use super::{Doors, Player, bearing, heading, ticks};
+use super::{Doors, Player, bearing, heading, nooks, ticks};
 use crate::maths::{Digest, TICK_S, unit, wrap_rad};
 use crate::salvage::measures::{ALCOVE_M, BODY_M};
 use crate::salvage::{Floor, Ground, Route};
@@ -21,6 +21,8 @@ const FALL_PER_S: f32 = 0.14;
 const FRESH_TICKS: u32 = ticks(0.8);
 /// Within this he can lay a hand on the player, and knows of them whichever way he faces.
 const REACH_M: f32 = 2.0 * BODY_M + 0.05;
+/// Within this he has cornered a player whom he can't get at.
+const NOOK_M: f32 = 2.5;
 /// How far ahead of himself he opens a door.
 const LEAD_M: f32 = 1.0;
 const TURN_RAD_PER_S: f32 = 3.0;
@@ -99,6 +101,8 @@ pub struct Guard {
     /// What is left of his way, and how much longer it is good for.
     route: Route,
     route_ticks: u32,
+    /// Whether it ends short of his goal, at the mouth of a nook.
+    is_balked: bool,
 }
 
 /// What a guard goes by in a tick.
@@ -141,6 +145,7 @@ impl Guard {
             saw_them_hide: false,
             route: Route::new(),
             route_ticks: 0,
+            is_balked: false,
         }
     }
 
@@ -191,12 +196,15 @@ impl Guard {
             let foremost = scene.floor.passage.min.y + ALCOVE_M + BODY_M;
             self.clue = player.at.with_y(player.at.y.clamp(foremost, -BODY_M));
         }
-        let has_looked = self.route.is_empty() && self.route_ticks > 0;
+        let has_looked = self.route_ticks > 0 && self.route.is_empty();
         if !is_fresh && (self.alert < Alert::Searching || has_looked) {
             self.suspicion = (self.suspicion - FALL_PER_S * TICK_S).max(0.0);
         }
         self.rouse(scene.happenings);
-        self.alert == Alert::Chasing && range_m < REACH_M && (sees || self.saw_them_hide)
+        let is_cornered = has_looked && self.is_balked && range_m < NOOK_M;
+        self.alert == Alert::Chasing
+            && (range_m < REACH_M || is_cornered)
+            && (sees || self.saw_them_hide)
     }
 
     /// The player is getting into a hiding place. If he has them in sight, he comes to open it.
@@ -266,11 +274,9 @@ impl Guard {
     fn make_for(&mut self, goal: Vec2, speed_m_per_s: f32, scene: &mut Scene) -> Option<f32> {
         self.route_ticks = self.route_ticks.saturating_sub(1);
         if self.route_ticks == 0 {
-            let is_there = self.at.distance(goal) < 0.01;
-            let route = (!is_there)
-                .then(|| scene.ground.route(self.at, goal))
-                .flatten();
-            (self.route, self.route_ticks) = (route.unwrap_or_default(), ROUTE_TICKS);
+            self.route = nooks::route(scene.floor, scene.ground, self.at, goal);
+            self.route_ticks = ROUTE_TICKS;
+            self.is_balked = self.route.last().is_none_or(|end| end.distance(goal) > 0.1);
         }
         let way = *self.route.first()? - self.at;
         scene

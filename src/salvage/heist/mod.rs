@@ -12,6 +12,7 @@ mod deck;
 mod doors;
 mod guard;
 mod memory;
+mod nooks;
 mod player;
 mod rating;
 mod reach;

@@ -3,8 +3,8 @@
 use super::{Memory, ticks};
 
 /// The time allowed by night: so much for each floor, and so much for each of its rooms.
-const PAR_FLOOR_TICKS: u32 = ticks(45.0);
-const PAR_ROOM_TICKS: u32 = ticks(25.0);
+const PAR_FLOOR_TICKS: u32 = ticks(60.0);
+const PAR_ROOM_TICKS: u32 = ticks(30.0);
 
 /// How a heist has gone so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

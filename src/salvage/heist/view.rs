@@ -5,7 +5,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Alert, Deck, Happening, Heist, Phase, Player, Prompt, Rest, heading};
+use super::{Alert, Deck, Happening, Heist, Phase, Player, Prompt, Rest, heading, nooks};
 use crate::maths::Digest;
 use crate::salvage::{Bounds, Door, Hide, Route};
 
@@ -129,8 +129,8 @@ impl<'a> View<'a> {
     }
 
     /// The way round the furniture to a point.
-    pub fn route(&self, to: Vec2) -> Option<Route> {
-        self.deck.ground.route(self.deck.player.at, to)
+    pub fn route(&self, to: Vec2) -> Route {
+        nooks::route(&self.deck.floor, &self.deck.ground, self.deck.player.at, to)
     }
 
     /// The objects of the player's room that are on the screen, which shows the memory once it has faded in.

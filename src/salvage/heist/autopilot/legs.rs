@@ -28,7 +28,7 @@ impl Legs {
         let goal = door.map_or(goal, |(_, beyond)| beyond);
         if goal != self.goal || self.route_ticks == 0 {
             (self.goal, self.route_ticks) = (goal, ROUTE_TICKS);
-            self.route = view.route(goal).unwrap_or_default();
+            self.route = view.route(goal);
         }
         self.route_ticks -= 1;
         while self.route.first()?.distance(at) < NEAR_M {
@@ -44,9 +44,22 @@ impl Legs {
             ..face(view, way, 0.0)
         })
     }
+
+    /// The steps of waiting. They keep out of doorways, where a body holds the door open.
+    pub fn wait(&mut self, view: &View) -> Steps {
+        let room = view.room_at(view.player().at);
+        room.and_then(|room| self.go(view, inside(view, room)))
+            .unwrap_or_default()
+    }
 }
 
-/// The first door on the way to a point, and a place just beyond it.
+/// A place just inside a room's door to the passage.
+pub fn inside(view: &View, room: usize) -> Vec2 {
+    let door = view.doors()[room];
+    door.at + door.across * 0.8
+}
+
+/// The first door on the way to a point, and a place just beyond it, or before it while it is far off.
 fn next_door(view: &View, goal: Vec2) -> Option<(usize, Vec2)> {
     let (here, there) = (view.room_at(view.player().at), view.room_at(goal));
     let leads_to = |there| {
@@ -58,6 +71,9 @@ fn next_door(view: &View, goal: Vec2) -> Option<(usize, Vec2)> {
         .or_else(|| leads_to(None))
         .filter(|_| here != there)?;
     let door = view.doors()[index];
+    if here.is_none() && (door.at.y - view.player().at.y).abs() > 1.2 {
+        return Some((index, door.at.with_x(0.0)));
+    }
     Some((
         index,
         door.at + door.across * if door.rooms[0] == here { 0.7 } else { -0.7 },

@@ -109,7 +109,7 @@ impl Lookout {
         } else if has_company && (is_hunted || room.is_some()) {
             self.cover = Some(alcove);
         } else if is_left_alone && is_late && !is_hunted {
-            return (view.room_at(goal) != room).then(Steps::default);
+            return (view.room_at(goal) != room).then(|| legs.wait(view));
         } else if is_late || is_hunted {
             self.cover.get_or_insert(cover);
         }

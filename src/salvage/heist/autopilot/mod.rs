@@ -15,7 +15,7 @@ use super::{Code, Happening, Heist, Phase, Prompt, Rest, Steps, ticks};
 use crate::maths::TICKS_PER_SECOND;
 use crate::morse::Composer;
 use crate::salvage::measures::MOST_ROOMS;
-use legs::{Legs, face};
+use legs::{Legs, face, inside};
 use lookout::Lookout;
 use notes::{Finding, Notes};
 use study::Study;
@@ -126,7 +126,7 @@ impl Visit {
             match room {
                 None if has_code => self.leave(view),
                 None => Steps::default(),
-                Some(room) if self.lookout.is_held(room) => Steps::default(),
+                Some(room) if self.lookout.is_held(room) => self.legs.wait(view),
                 Some(room) if self.suspect.is_none() => self.study(view, room),
                 Some(room) if view.rest() == Some(Rest::Sleep(room)) => Steps {
                     sleep: true,
@@ -242,10 +242,4 @@ impl Visit {
                 .unwrap_or_else(|| face(view, Vec2::NEG_Y, 0.0)),
         }
     }
-}
-
-/// A place just inside a room's door to the passage.
-fn inside(view: &View, room: usize) -> Vec2 {
-    let door = view.doors()[room];
-    door.at + door.across * 0.8
 }

@@ -149,3 +149,25 @@ fn the_games_decoder_reads_the_plants_taps() {
         assert_eq!(Code::keyed(ear.text()), Code::keyed(pipes.told()));
     }
 }
+
+#[test]
+#[ignore = "prints the figures of docs/architecture.md"]
+fn the_autopilot_steals_every_prize_over_many_seeds() {
+    for name in SUBMARINES.into_iter().chain(["endless"]) {
+        let [mut unseen, mut wrong_rooms, mut night_ticks] = [0; 3];
+        let games = (1..=40).flat_map(|seed| [1, 2, 3].map(|difficulty| (seed, difficulty)));
+        for (seed, difficulty) in games.clone() {
+            let mut heist = heist(name, seed, difficulty);
+            let is_done =
+                |heist: &Heist| heist.is_won() == Some(true) || heist.rating().floors == 8;
+            wrong_rooms += fly_until(&mut heist, &mut Autopilot::default(), is_done);
+            unseen += u32::from(heist.rating().is_unseen());
+            night_ticks += heist.rating().night_ticks;
+        }
+        let (games, night_s) = (games.count() as u32, night_ticks / TICKS_PER_SECOND);
+        println!(
+            "{name}: {unseen} of {games} never caught, {wrong_rooms} wrong rooms, {} s by night",
+            night_s / games
+        );
+    }
+}

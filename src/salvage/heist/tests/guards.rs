@@ -232,6 +232,59 @@ fn a_guard_who_saw_the_player_hide_pulls_them_out() {
 }
 
 #[test]
+fn no_nook_keeps_a_player_from_a_guard_who_can_see_them_or_keeps_him_from_his_round() {
+    let (mut dice, mut nooks) = (crate::maths::Dice::new(1, "nooks"), 0);
+    let mut heist = long_night(1);
+    let first = deck(&mut heist).clone();
+    for (room, door) in first
+        .floor
+        .doors
+        .iter()
+        .enumerate()
+        .take(first.floor.rooms.len())
+    {
+        let inside = door.at + door.across * 0.7;
+        let blunder = |&at: &Vec2| {
+            let next = first.ground.slide(at, unit(dice.between(0.0, 6.3)) * 0.6);
+            Some(if first.floor.room_at(next) == Some(room) {
+                next
+            } else {
+                at
+            })
+        };
+        let places = std::iter::successors(Some(inside), blunder).take(3000);
+        for nook in places
+            .filter(|&at| first.ground.route(inside, at).is_none())
+            .take(3)
+        {
+            (heist.deck, heist.phase, heist.next) = (Some(first.clone()), Phase::Night, None);
+            slip_into(&mut heist, room);
+            put(&mut heist, nook, Vec2::X);
+            deck(&mut heist).guards[0].stand(inside, nook);
+            deck(&mut heist).guards[0].suspicion = 1.0;
+            if first.sees(inside, nook) {
+                nooks += 1;
+                assert!(
+                    hold(&mut heist, STILL, 8.0).contains(&Happening::Caught),
+                    "{nook}"
+                );
+            }
+
+            (heist.deck, heist.phase, heist.next) = (Some(first.clone()), Phase::Night, None);
+            deck(&mut heist).guards[0].stand(nook, inside);
+            hold(&mut heist, STILL, 60.0);
+            let deck = deck(&mut heist);
+            assert_eq!(
+                deck.guards[0].at,
+                deck.rounds.beats[0].at(deck.clock).0,
+                "{nook}"
+            );
+        }
+    }
+    assert!(nooks > 0);
+}
+
+#[test]
 fn the_guards_walk_the_same_rounds_whichever_room_is_marked() {
     let mut heist = long_night(2);
     let Deck { floor, night, .. } = deck(&mut heist).clone();

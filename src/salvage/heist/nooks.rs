@@ -1,0 +1,35 @@
+//! Routes to and from the nooks that a body can squeeze into, but that no route of the ground's reaches.
+
+use glam::Vec2;
+
+use crate::salvage::{Floor, Ground, Route};
+
+/// The way to a point, or to the mouth of its nook.
+pub(super) fn route(floor: &Floor, ground: &Ground, from: Vec2, to: Vec2) -> Route {
+    let mouth = |nook: Vec2| {
+        let cost = |spot: Vec2| {
+            spot.distance(nook)
+                + if ground.is_clear(nook, spot) {
+                    0.0
+                } else {
+                    2.0
+                }
+        };
+        let spots = ground
+            .standing_spots(floor.room_at(nook))
+            .map(|spot| (cost(spot), spot));
+        spots.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    };
+    let onward = |from: Vec2| {
+        ground
+            .route(from, to)
+            .or_else(|| ground.route(from, mouth(to)?))
+    };
+    onward(from).unwrap_or_else(|| {
+        let out = mouth(from);
+        let way = out
+            .into_iter()
+            .chain(out.and_then(onward).unwrap_or_default());
+        way.take(Route::new().capacity()).collect()
+    })
+}
