@@ -29,9 +29,9 @@ mod ways;
 
 pub use difference::{Action, Difference, Effect};
 pub use dressing::{Dressing, Placed};
-pub use floor::{Door, Floor, Object, Room};
+pub use floor::{Door, Floor, Room};
 pub use ground::{Ground, Hide};
-pub use night::{Change, FloorReport, Night};
+pub use night::{FloorReport, Night};
 pub use plan::{Boarding, Line, Plan};
 pub use prop::{Extent, Prop, Role};
 pub use room::RoomKind;
