@@ -41,9 +41,9 @@ fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
         "A A B B",
         "DOWN A B RIGHT A B",
         "DOWN A R DOWN B",
-        "LEFT DOWN A RIGHT DOWN R DOWN R RIGHT B",
+        "LEFT LEFT DOWN A RIGHT DOWN R DOWN R RIGHT B",
         "RIGHT A R R A START B",
-        "LEFT UP UP A DOWN A A A START B B",
+        "LEFT UP A DOWN A A A START B B",
     ] {
         assert_eq!(press(&mut player, pages).0, 0, "{pages}");
     }
@@ -53,7 +53,12 @@ fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
 fn changing_scene_again_and_again_holds_no_more_and_reuses_ids() {
     let mut player = drawn("--scene reef --set slider=1 --set fish=64", 1);
     // Restart, leave for the title, look into the shipyard, and dive again.
-    let rounds = [(); 4].map(|()| press(&mut player, "START DOWN A START UP A UP LEFT A B UP A"));
+    let rounds = [(); 4].map(|()| {
+        press(
+            &mut player,
+            "START DOWN A START UP A UP LEFT A B UP RIGHT A",
+        )
+    });
     assert!(rounds[0].1 > 10);
     assert_eq!(rounds, [(0, rounds[0].1); 4]);
 }
