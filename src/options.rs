@@ -180,7 +180,12 @@ impl Options {
 
     /// The most ticks to play, in a run that ends by itself with a report.
     pub fn tick_limit(&self) -> Option<u32> {
-        self.ticks.or(self.run.then_some(LONGEST_RUN_TICKS))
+        let longest = match self.scene {
+            // It studies every room twice, and waits for the guards.
+            Scene::Salvage(_) if self.autopilot => 4 * LONGEST_RUN_TICKS,
+            _ => LONGEST_RUN_TICKS,
+        };
+        self.ticks.or(self.run.then_some(longest))
     }
 
     /// Whether a sortie's outcome ends the run. One that starts at the title plays on through the menus.
