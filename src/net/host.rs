@@ -265,7 +265,12 @@ impl Host {
 
     fn open(&mut self, code: Option<Code>, is_private: bool) -> Result<Code, Refusal> {
         if self.rooms.len() >= self.rules.rooms {
-            return Err(Refusal::NoMoreRooms);
+            // Or one machine could fill a server, by opening rooms and falling silent.
+            let empty = self.rooms.values().filter(|it| it.guests().count() == 0);
+            let spare = empty.min_by_key(|room| room.bout.is_some());
+            let spare = spare.ok_or(Refusal::NoMoreRooms)?.roster.code;
+            self.rooms.remove(&spare);
+            self.post.log(format_args!("room {spare}: closed"));
         }
         let mut code = code.unwrap_or_default();
         while code.is_empty() || self.rooms.contains_key(&code) {

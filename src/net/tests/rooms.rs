@@ -188,3 +188,20 @@ fn team_chat_stays_in_the_team_and_a_flood_is_cut_short() {
     assert_eq!(sea.sailors[1].chat(), ["HI"; 4]);
     assert_eq!(sea.sailors[2].chat(), ["PLAN", "HI", "HI", "HI", "HI"]);
 }
+
+#[test]
+fn rooms_that_are_opened_and_abandoned_keep_nobody_out_of_a_server() {
+    let mut sea = regatta(Weather::default());
+    let door = sea.serve(rules(60)).unwrap();
+    let new = Want::New { is_private: true };
+    (0..2).for_each(|_| sea.join(&door, new, IDLE));
+    sea.within(2, |it| it.all(Sailor::is_in_room));
+    sea.sailors[0].is_frozen = true;
+    sea.play(5);
+    for _ in 0..2 {
+        sea.join(&door, new, IDLE);
+        sea.play(1);
+    }
+    assert!(sea.sailors[1].is_in_room() && sea.sailors[2].is_in_room());
+    assert!(sea.sailors[3].failure().contains("no space"));
+}
