@@ -322,8 +322,14 @@ impl Session {
         self.ticks = self.ticks.wrapping_add(1);
         self.dial(filter);
         self.exchange.iter_mut().for_each(Exchange::tick);
+        let is_in_a_match = |it: &Self| it.room().is_some_and(|(_, room)| room.fixture.is_some());
+        let was_in_a_match = is_in_a_match(self);
         while let Some(event) = self.exchange.as_mut().and_then(Exchange::event) {
             self.attend(event, filter);
+            // However late it is, the game gets a tick with the room as the match left it.
+            if was_in_a_match && !is_in_a_match(self) {
+                break;
+            }
         }
         self.mind_the_host(storage)?;
         let Some((host, exchange)) = self.host.as_mut().zip(self.exchange.as_mut()) else {

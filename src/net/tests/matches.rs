@@ -271,3 +271,19 @@ fn a_guest_whose_clock_is_slow_keeps_up_with_the_host() {
         );
     }
 }
+
+#[test]
+fn a_slow_guest_sees_the_room_as_the_match_left_it_before_it_sees_the_others_go() {
+    let mut sea = regatta(Weather::default());
+    sea.match_on_a_server(2, rules(1), READY);
+    sea.within(5, |it| it.all(|sailor| !sailor.results.is_empty()));
+    sea.play(1);
+    sea.sailors[0].is_frozen = true;
+    sea.within(3, |it| it.sailors[1].aboard.is_none());
+    sea.sailors.pop();
+    sea.play(1);
+    sea.sailors[0].is_frozen = false;
+    sea.within(1, |it| it.sailors[0].aboard.is_none());
+    assert_eq!(sea.sailors[0].players(), 2);
+    sea.within(1, |it| it.sailors[0].players() == 1);
+}
