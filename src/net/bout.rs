@@ -83,9 +83,9 @@ impl Bout {
         self.has_started = legacy.tick > 0;
     }
 
-    /// All of it, for the heir, when that is due.
+    /// All of it, for the heir, when that is due. The verdict comes to it in the roster.
     pub fn legacy(&self) -> Option<Legacy> {
-        (self.beat % SECOND == 1 || self.decided_at == Some(self.beat))
+        (self.beat % SECOND == 1 && self.decided_at.is_none())
             .then(|| Legacy::of(self.round, &self.battle, self.contest.standing))
     }
 
