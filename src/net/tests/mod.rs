@@ -1,5 +1,7 @@
 //! Hosts and their guests, on a network in memory.
 
+mod hostile;
+mod lies;
 mod matches;
 mod rooms;
 mod succession;
