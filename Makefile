@@ -2,7 +2,7 @@
 
 include arm.mk
 .DEFAULT_GOAL := run
-.PHONY: run test check 3dsx desktop-packages
+.PHONY: run test check bench-net 3dsx desktop-packages
 
 # The window loads these when it opens.
 X11_PACKAGES := libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
@@ -26,6 +26,10 @@ check: desktop-packages check-scripts check-meter
 	if [ -n "$$DEVKITARM" ] && command -v cargo-3ds >/dev/null; then \
 		cd console && cargo 3ds clippy --release --locked -- -D warnings; \
 	fi
+
+# The network's figures. The server's part needs Linux.
+bench-net:
+	cargo run --release --locked --no-default-features --features cli --example net
 
 3dsx:
 	@tools/check-sdk.sh

@@ -25,12 +25,23 @@ pub mod wire {
 /// What `make bench` measures.
 pub mod bench {
     pub use crate::audio::{Clips, Mixer, Sound, Tune};
+    pub use crate::bots::Skill;
+    pub use crate::chat::{Audience, Message};
+    pub use crate::combat::Team;
+    pub use crate::contest::{Mode, SEATS};
     pub use crate::filter::Filter;
+    pub use crate::fleet::{BOATS, Catalogue};
     pub use crate::gfx::{Canvas, Stock};
     pub use crate::input::Input;
-    pub use crate::maths::TICK_S;
+    pub use crate::maths::{Dice, TICK_S, TICKS_PER_SECOND};
     pub use crate::morse::Pattern;
     pub use crate::school::{BOX_M, DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, tank};
+    pub use crate::sea::{Controls, map::MAPS};
     pub use crate::settings::Settings;
     pub use crate::ui::{Key, Kit};
+
+    /// What `make bench-net` measures.
+    pub mod net {
+        pub use crate::net::*;
+    }
 }

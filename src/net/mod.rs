@@ -8,6 +8,7 @@
 mod atlas;
 mod bout;
 mod clock;
+mod deckhand;
 mod exact;
 mod helm;
 mod host;
@@ -23,6 +24,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 
+pub use deckhand::Deckhand;
 pub use host::Rules;
 pub use lobby::{Captain, Choice, Fixture, Results, Rig, Roster, Row, tidy_name};
 pub use protocol::{Advert, Code, PORT, Want, code};

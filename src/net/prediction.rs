@@ -10,7 +10,7 @@ use crate::maths::{ease, wrap_rad};
 use crate::sea::{Boat, Controls, Place};
 
 /// Controls go out once in this many ticks.
-const TICKS_PER_MESSAGE: u32 = 3;
+pub const TICKS_PER_MESSAGE: u32 = 3;
 /// How early they should reach the host: the wait for a message, and for the next if that is lost.
 const MARGIN_BEATS: f32 = 2.0 * TICKS_PER_MESSAGE as f32 + 1.0;
 /// The boat runs up to this far off its proper time before it takes a step more or fewer.

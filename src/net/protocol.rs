@@ -100,6 +100,7 @@ pub struct Advert {
     pub code: Code,
     /// Its host, or on a server its first player.
     pub name: Name,
+    /// How many seats are taken.
     pub players: u8,
     /// The map and the mode, while a match is on.
     pub playing: Option<(u8, Mode)>,

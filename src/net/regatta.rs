@@ -17,7 +17,9 @@ use crate::wire::{Aerial, Ether, Network, Weather};
 
 /// A player's copy of a match, and the bot who sails for them.
 pub struct Aboard {
+    /// What makes the copy.
     pub replica: Replica,
+    /// The copy.
     pub battle: Battle,
     arena: Rc<Arena>,
     bot: Bot,
@@ -25,24 +27,31 @@ pub struct Aboard {
 
 /// A player.
 pub struct Sailor {
+    /// Their connection.
     pub session: Session,
+    /// Their machine.
     pub ip: Ipv4Addr,
+    /// While they are in a match.
     pub aboard: Option<Aboard>,
     /// Controls to use in place of the bot's.
     pub hands: Option<Controls>,
     /// While this is set, their game stands still.
     pub is_frozen: bool,
-    /// All the chat that has come, the results of each match, and the corrections to their own boat
-    /// as shares of its length.
+    /// All the chat that has come.
     pub heard: Vec<(Name, Kin, Message)>,
+    /// The results of each match.
     pub results: Vec<Results>,
+    /// The corrections to their own boat, as shares of its length.
     pub corrections: Vec<f32>,
 }
 
 /// The network, and all who are on it.
 pub struct Regatta<'a> {
+    /// The network.
     pub ether: Ether,
+    /// Once it is started.
     pub server: Option<Server>,
+    /// The players.
     pub sailors: Vec<Sailor>,
     storage: &'a dyn Storage,
     atlas: Atlas,

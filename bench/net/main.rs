@@ -1,0 +1,65 @@
+//! The network's figures: a table, then a line of JSON. It fails if one misses its goal.
+//! `docs/performance.md` has the method.
+
+mod load;
+mod matches;
+
+use std::error::Error;
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs, io};
+
+use halocline::shell::Storage;
+use serde_json::{Map, Value};
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// The checkout's `romfs/`.
+struct Checkout;
+
+impl Storage for Checkout {
+    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        let romfs = Path::new(env!("CARGO_MANIFEST_DIR")).join("romfs");
+        fs::read(romfs.join(name))
+    }
+}
+
+/// The figures so far, each printed as it comes.
+#[derive(Default)]
+struct Table {
+    figures: Map<String, Value>,
+    missed: Vec<String>,
+}
+
+impl Table {
+    /// Adds a figure, with the most that it may be.
+    fn add(&mut self, key: &str, value: f64, most: Option<f64>) {
+        let shown = (value * 1000.0).round() / 1000.0;
+        let goal = most.map_or(String::new(), |most| format!("   at most {most}"));
+        let is_met = value.is_finite() && most.is_none_or(|most| value <= most);
+        let mark = if is_met { "" } else { "   MISSED" };
+        println!("{key:<44}{shown:>10}{goal}{mark}");
+        self.figures.insert(key.into(), shown.into());
+        self.missed.extend((!is_met).then(|| key.into()));
+    }
+}
+
+fn main() -> Outcome<ExitCode> {
+    let part = env::args().nth(1);
+    let mut table = Table::default();
+    match part.as_deref() {
+        // The server that `load` starts is this program again, as the game's own command line.
+        Some("serve") => return Ok(halocline::desktop::main()),
+        Some("matches") => matches::measure(&mut table)?,
+        Some("load") => load::measure(&mut table)?,
+        Some(_) => return Err("give `matches`, `load` or nothing".into()),
+        None => {
+            matches::measure(&mut table)?;
+            load::measure(&mut table)?;
+        }
+    }
+    let status = ExitCode::from(u8::from(!table.missed.is_empty()));
+    table.figures.insert("missed".into(), table.missed.into());
+    println!("{}", Value::from(table.figures));
+    Ok(status)
+}
