@@ -3,7 +3,7 @@
 use super::*;
 
 /// A script that keys some letters on Y from a tick on, with a dot of 6 ticks, and sends them.
-fn keyed(mut tick: u32, letters: &[&str]) -> String {
+pub fn keyed(mut tick: u32, letters: &[&str]) -> String {
     let mut script = String::new();
     for letter in letters {
         for mark in letter.chars() {

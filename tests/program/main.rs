@@ -8,6 +8,8 @@ mod filter;
 mod formats;
 mod morse;
 mod morse_school;
+#[cfg(unix)]
+mod network;
 mod pictures;
 
 use std::fs;
