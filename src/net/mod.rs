@@ -8,6 +8,7 @@
 mod atlas;
 mod bout;
 mod clock;
+mod deckhand;
 mod exact;
 mod helm;
 mod host;
@@ -23,6 +24,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 
+pub use deckhand::Deckhand;
 pub use host::Rules;
 pub use lobby::{Choice, Fixture, Results, Rig, Roster, tidy_name};
 pub use protocol::{Code, PORT, Want, code};

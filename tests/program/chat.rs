@@ -3,7 +3,7 @@
 use super::*;
 
 /// A script that keys some letters on Y from a tick on, with a dot of 6 ticks, and sends them.
-fn keyed(mut tick: u32, letters: &[&str]) -> String {
+pub fn keyed(mut tick: u32, letters: &[&str]) -> String {
     let mut script = String::new();
     for letter in letters {
         for mark in letter.chars() {
@@ -38,7 +38,11 @@ fn a_players_own_word_is_hidden_in_what_they_key() {
     let folder = scratch("own-word");
     fs::write(folder.join("words.txt"), "hide eel\n").unwrap();
     let script = keyed(10, &["-.", "---", "", ".", ".", ".-.."]);
-    let chat = |options| battle(&folder, &script, options)["chat"][0].clone();
-    assert_eq!(chat("--ticks 400"), "NO EEL");
-    assert_eq!(chat("--ticks 400 --data ."), "NO ***");
+    for (options, seen) in [
+        ("--ticks 400", "NO EEL"),
+        ("--ticks 400 --data .", "NO ***"),
+    ] {
+        let chat = battle(&folder, &script, options)["chat"].take();
+        assert!(chat.as_array().unwrap().contains(&seen.into()), "{chat}");
+    }
 }

@@ -9,6 +9,8 @@ mod filter;
 mod formats;
 mod morse;
 mod morse_school;
+#[cfg(unix)]
+mod network;
 mod pictures;
 mod salvager;
 

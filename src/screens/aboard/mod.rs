@@ -6,6 +6,8 @@ mod hud;
 mod noises;
 mod plan;
 mod set;
+#[cfg(test)]
+mod tests;
 
 use super::Shack;
 use super::classroom::Fittings;
