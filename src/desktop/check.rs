@@ -9,6 +9,7 @@ use super::files::Files;
 use crate::audio::{Clips, Score};
 use crate::content::model::Model;
 use crate::content::paint::parse_paints;
+use crate::content::palette::{ENDINGS, Palette};
 use crate::content::{Mistake, Storage, TextFile, parse, parse_table, player_text};
 use crate::filter::Filter;
 use crate::fleet::{Design, Roster};
@@ -51,6 +52,9 @@ fn examine(file: &TextFile, path: &Path) -> Result<&'static str, Mistake> {
             _ if name.ends_with("words.txt") => {
                 let mistakes = Filter::load(&Files)?.add_list(file);
                 mistakes.into_iter().next().map_or(Ok("a word list"), Err)
+            }
+            _ if ENDINGS.iter().any(|it| name.rsplit('.').next() == Some(it)) => {
+                Palette::parse(file).map(|_| "a palette")
             }
             _ if name.ends_with(".tune") => Score::parse(file).map(|_| "a tune"),
             _ => Script::parse(file).map(|_| "an input script"),

@@ -5,6 +5,7 @@ mod depth_of_field;
 mod differences;
 mod maps;
 mod menus;
+mod posterised;
 mod sheets;
 mod shipyard;
 mod splotch;

@@ -8,8 +8,8 @@ use crate::school::{School, Surroundings};
 use crate::sea::Place;
 use crate::sea::map::BLOCK_M;
 
-/// As many as fill the portholes, at a quarter of the usual cost.
-const FISH: usize = 1024;
+/// As many as fill the portholes, at half the usual cost.
+const FISH: usize = 2048;
 /// The boat lies this far above the seabed, if that leaves it under [`SHALLOWEST_M`].
 const CLEARANCE_M: f32 = 6.5;
 const SHALLOWEST_M: f32 = -7.0;
@@ -28,7 +28,7 @@ pub struct Berth {
 }
 
 impl Berth {
-    /// Reads a map, and anchors in the clear water nearest to the second stop of its tour.
+    /// Reads a map, and anchors in clear water where both the surface and the seabed are in sight.
     pub fn load(storage: &dyn Storage, map: &str, seed: u64) -> Result<Self, Mistake> {
         let place = Place::load(storage, map)?;
         let blocks = *place.map.blocks;
@@ -40,7 +40,11 @@ impl Berth {
             Vec3::new(spot.x, height_m, spot.y)
         });
         let mut middles: Vec<_> = middles.collect();
-        middles.sort_by_key(|at| at.distance_squared(wanted) as i32);
+        // The tour keeps to what is worth seeing.
+        middles.sort_by_key(|at| {
+            let (clearance_m, depth_m) = (at.y - place.seabed.height(at.x, at.z), -at.y);
+            (at.distance(wanted) + 12.0 * (depth_m + 2.0 * (CLEARANCE_M - clearance_m))) as i32
+        });
         let is_clear = |at: &Vec3| place.escape_hull(&hull(*at)).is_none();
         let at = middles.into_iter().find(is_clear).unwrap_or(wanted);
         let school = School::new(FISH, seed, &surroundings(&place, at, &[hull(at)]));

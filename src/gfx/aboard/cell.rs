@@ -8,6 +8,7 @@ use std::ops::Range;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::atlas::Inks;
+use super::beam;
 use super::shell::{self, Shell, Side};
 use super::sketch::{Dot, FINE_STEPS_PER_M, Sketch, placing};
 use super::strip::Strip;
@@ -22,8 +23,8 @@ use crate::salvage::{Bounds, Dressing, Extent, Floor, Prop, Role, Room};
 const BRIDGE_TRIANGLES: usize = 160;
 /// The parts of a window that glow at least this much are its glass.
 const GLASS_GLOW: f32 = 0.5;
-/// The share of pixels that each face of a beam covers where it starts.
-const BEAM_DENSITY: f32 = 0.3;
+/// The share of pixels that a beam covers where it starts.
+const BEAM_DENSITY: f32 = 0.5;
 
 /// What a mesh's triangles are drawn as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,15 +46,10 @@ pub fn sketches(prop: &Prop, inks: &mut Inks) -> [Sketch; 3] {
         };
         all[layer as usize].trace_part(part, inks);
     }
-    let beam = &mut all[Layer::Beam as usize].dots;
-    let length_m = beam
-        .iter()
-        .map(|dot| dot.position.length())
-        .fold(0.1, f32::max);
-    for dot in beam {
-        dot.glow = 1.0;
-        dot.density = BEAM_DENSITY * ramp(dot.position.length(), 1.05 * length_m, 0.0);
-    }
+    let shape = &all[Layer::Beam as usize];
+    let length_m = (shape.dots.iter().map(|dot| dot.position.length())).fold(0.1, f32::max);
+    all[Layer::Beam as usize] =
+        beam::of(shape, |at| BEAM_DENSITY * ramp(at.length(), length_m, 0.0));
     all
 }
 

@@ -7,6 +7,7 @@ use std::ops::Range;
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::atlas::Inks;
+use super::beam;
 use super::cell::{level, shadow};
 use super::lighting::Lamp;
 use super::sketch::{Dot, FINE_STEPS_PER_M, Sketch, placing};
@@ -51,8 +52,8 @@ impl Figure {
     pub(super) fn lamp(self, share: f32) -> Lamp {
         Lamp {
             at: self.to_world().transform_point3(Vec3::new(0.1, 1.1, -0.9)),
-            power: 0.85 * share,
-            reach_m: 3.0,
+            power: 0.5 * share,
+            reach_m: 3.4,
             coolness: 0.0,
         }
     }
@@ -94,7 +95,7 @@ impl Figures {
             [0.0, 0.09],
         ];
         all.extend([
-            beam(inks),
+            lamp_beam(inks),
             mark(&hook, Colour::hex(0xffd860), inks),
             mark(&[[0.0, 0.33], [0.0, 0.1]], Colour::hex(0xff4830), inks),
             slats(inks),
@@ -143,9 +144,9 @@ impl Figures {
         let pose = floor(guard.walked_m / STRIDE_M * POSES as f32).rem_euclid(POSES as i32);
         self.draw_run(canvas, lens, look, pose as usize, guard.to_world());
         if guard.suspicion > 0.0 {
-            let over = level(guard.at).with_y(1.93);
+            let over = level(guard.at).with_y(1.9);
             let facing = rotation(Vec3::Y, -bearing_of(over - lens.position));
-            let size = Vec3::splat(0.45 + 0.85 * ramp(guard.suspicion, 0.0, 1.0));
+            let size = Vec3::splat(0.6 + 0.6 * ramp(guard.suspicion, 0.0, 1.0));
             let extra = if guard.suspicion < 1.0 {
                 Extra::Question
             } else {
@@ -303,20 +304,26 @@ fn guard(trunk: &Sketch, phase: f32, inks: &mut Inks) -> Sketch {
     it
 }
 
-fn beam(inks: &mut Inks) -> Sketch {
-    let mut it = Sketch::default();
-    let end = LAMP + at(-0.1, -0.45, -1.5);
-    glowing(&mut it, 1.0, |it| {
-        it.tube(&[(LAMP, 0.06), (end, 0.5)], 6, 1.0, inks.of(FLAME))
-    });
-    it.dots[..6].iter_mut().for_each(|dot| dot.density = 0.22);
-    it
+fn lamp_beam(inks: &mut Inks) -> Sketch {
+    let (mut cone, way) = (Sketch::default(), at(-0.1, -0.45, -1.5));
+    cone.tube(
+        &[(LAMP, 0.06), (LAMP + way, 0.5)],
+        6,
+        1.0,
+        inks.of(Colour::hex(0xffdc90)),
+    );
+    beam::of(&cone, |at| {
+        0.45 * ramp(at.distance(LAMP), way.length(), 0.0)
+    })
 }
 
 /// A stroke over a dot.
 fn mark(stroke: &[[f32; 2]], colour: Colour, inks: &mut Inks) -> Sketch {
     let (mut it, ink) = (Sketch::default(), inks.of(colour));
-    let rings: Vec<_> = stroke.iter().map(|&[x, y]| (at(x, y, 0.0), 0.03)).collect();
+    let rings: Vec<_> = stroke
+        .iter()
+        .map(|&[x, y]| (at(x, y, 0.0), 0.036))
+        .collect();
     glowing(&mut it, 1.0, |it| {
         it.tube(&rings, 4, 1.0, ink);
         it.block(at(-0.028, 0.0, -0.028), at(0.028, 0.055, 0.028), ink);

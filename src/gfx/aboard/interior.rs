@@ -9,17 +9,17 @@ use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 use super::atlas::{Atlas, Inks, Press, Swatches};
 use super::cell::{self, Cell, Layer, Scene, level};
 use super::figures::{Extra, Figure, Figures};
-use super::lighting::{self, DITHER_TEXELS, Lamp, Lighting};
+use super::lighting::{self, Lamp, Lighting};
 use super::painter::Painting;
 use super::sketch::Sketch;
 use super::strip::Strip;
-use super::{BEAM, Berth, GLASS, INKED, Outside};
+use super::{Berth, GLASS, INKED, Outside, beam};
 use crate::content::palette::{Mood, Palettes, Rgb};
 use crate::content::{Colour, Mistake};
 use crate::gfx::canvas::Look;
-use crate::gfx::frame::{BufferId, Filter, Format, Program, Sampled, Wrap};
-use crate::gfx::{Canvas, Image, Lens, Stock};
-use crate::maths::{bearing_of, floor, ramp, rotation};
+use crate::gfx::frame::{BufferId, Program, Sampled};
+use crate::gfx::{Canvas, Lens, Stock};
+use crate::maths::{bearing_of, ramp, rotation};
 use crate::salvage::measures::{DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, MOST_ROOMS, WALL_M};
 use crate::salvage::{Dressing, Floor, Prop, Role, Stores};
 
@@ -30,6 +30,8 @@ const MOST_CELLS: usize = MOST_ROOMS + MOST_ROOMS / 2;
 const PROPS_PER_TICK: usize = 12;
 /// What both pictures of a cross-fade may spend between them, leaving room for a HUD.
 const TRIANGLES: usize = 19_000;
+/// A lamp's light comes from no higher than this, or it would fall mostly on the ceiling.
+const LAMP_HEIGHT_M: f32 = 1.75;
 /// The most guards whose lamps light one cell.
 const LANTERNS: usize = 2;
 
@@ -129,11 +131,7 @@ impl Interior {
             cells: Vec::new(),
             figures: None,
             tones: moods.map(tones).collect(),
-            dither: stock.texture(dither().texture(
-                Format::Luminance8,
-                Filter::Nearest,
-                Wrap::Repeat,
-            )),
+            dither: beam::dither(stock),
             quad_indices,
         })
     }
@@ -255,14 +253,8 @@ impl Interior {
             })
             .collect();
         seen.sort_unstable_by_key(|(cell, ..)| (gap_m(cell, lens.position.xz()) * 100.0) as i32);
-        let look = |material, dither| {
-            Look(
-                Program::Poster,
-                material,
-                [Some(atlas.texture), dither, None],
-            )
-        };
-        let (inked, beams) = (look(&INKED, None), look(&BEAM, Some(self.dither)));
+        let look = |material| Look(Program::Poster, material, [Some(atlas.texture), None, None]);
+        let (inked, beams) = (look(&INKED), beam::look(atlas, self.dither));
         let first = canvas.triangles();
 
         let panes = seen
@@ -278,12 +270,7 @@ impl Interior {
             );
             for (cell, strip, uniforms) in &seen {
                 painting.pass(canvas, *strip, uniforms, |canvas| {
-                    cell.draw(
-                        canvas,
-                        &scene,
-                        (*strip, 0.0),
-                        (Layer::Glass, look(&GLASS, None)),
-                    );
+                    cell.draw(canvas, &scene, (*strip, 0.0), (Layer::Glass, look(&GLASS)));
                 });
             }
         }
@@ -314,8 +301,8 @@ impl Interior {
                 }
             });
         }
-        for (index, (cell, strip, uniforms)) in seen.iter().enumerate() {
-            painting.pass(canvas, *strip, uniforms, |canvas| {
+        for (index, (cell, strip, _)) in seen.iter().enumerate() {
+            painting.pass(canvas, *strip, &atlas.uniforms, |canvas| {
                 cell.draw(canvas, &scene, (*strip, 0.0), (Layer::Beam, beams));
                 guards_of(index, 2.0)
                     .for_each(|guard| figures.draw_beam(canvas, lens, beams, guard));
@@ -332,10 +319,7 @@ impl Interior {
     fn lighting(&self, cell: &Cell, watch: &Watch, mood: Mood) -> Lighting {
         let mut lighting = Lighting::indoors(mood);
         // The bays are one space, and must agree about the light where they meet.
-        let (space, reach_m) = match cell.room {
-            Some(_) => (cell.bounds, 0.0),
-            None => (watch.floor.passage, 3.0),
-        };
+        let space = cell.room.map_or(watch.floor.passage, |_| cell.bounds);
         let lanterns = watch.guards.iter().filter_map(|guard| {
             let outside_m = (guard.at - guard.at.clamp(space.min, space.max)).length();
             let share = ramp(outside_m, 0.7, 0.0);
@@ -344,6 +328,16 @@ impl Interior {
         lanterns
             .take(LANTERNS)
             .for_each(|lamp| lighting.light(lamp));
+        for alcove in [watch.floor.ladder, watch.floor.hatch] {
+            // Each has a pilot light, which marks it from the far end of the passage.
+            if cell.bounds.holds(alcove) {
+                lighting.light(Lamp {
+                    power: 0.4,
+                    reach_m: 2.8,
+                    ..Lamp::bulb(level(alcove).with_y(1.5), mood)
+                });
+            }
+        }
         let neighbours = (self.cells.iter())
             .filter(|other| other.room == cell.room && !std::ptr::eq(*other, cell));
         for &object in [cell]
@@ -358,12 +352,12 @@ impl Interior {
             let at = placed.to_world.transform_point3(prop.extent.centre());
             // Light comes from a little way into the room, or it would only graze what it is fixed to.
             let inner = space.grown(-0.45);
-            let at = level(at.xz().clamp(inner.min, inner.max)).with_y(at.y.min(HEADROOM_M - 0.5));
+            let at = level(at.xz().clamp(inner.min, inner.max)).with_y(at.y.min(LAMP_HEIGHT_M));
             let lamp = match prop.role {
                 Some(Role::Shaft) => Lamp::porthole(at),
                 _ => Lamp::bulb(at, mood),
             };
-            if placed.enabled && gap_m(cell, at.xz()) <= lamp.reach_m.max(reach_m) {
+            if placed.enabled && gap_m(cell, at.xz()) <= lamp.reach_m {
                 lighting.light(lamp);
             }
         }
@@ -442,12 +436,4 @@ fn prize_place(watch: &Watch) -> Affine3A {
     let turn = rotation(Vec3::Y, watch.prize * std::f32::consts::TAU);
     let rise = Vec3::Y * (top_m - 0.3 + 0.55 * watch.prize);
     watch.dressing.objects[strongbox].to_world * Affine3A::from_rotation_translation(turn, rise)
-}
-
-/// Thresholds that are evenly spread at any scale, by the R2 sequence.
-fn dither() -> Image {
-    Image::grey(DITHER_TEXELS, DITHER_TEXELS, |spot| {
-        let sum = (spot * DITHER_TEXELS as f32).dot(Vec2::new(0.754_877_7, 0.569_840_3));
-        sum - floor(sum) as f32
-    })
 }

@@ -13,10 +13,8 @@ use crate::sea::map::Water;
 
 /// As many as `poster.v.pica` has.
 pub const LAMPS: usize = 8;
-/// The side of the dither's texture.
-pub const DITHER_TEXELS: usize = 64;
-/// A beam's grains are a pixel across at this distance.
-const GRAIN_AT_M: f32 = 2.4;
+/// How many uniforms it takes after the projection.
+pub const UNIFORMS: usize = 16;
 
 /// A source of light.
 #[derive(Clone, Copy, Debug)]
@@ -49,9 +47,9 @@ impl Lighting {
     /// The light of a mood indoors, before any lamp is lit.
     pub fn indoors(mood: Mood) -> Self {
         let (ambient, coolness, gloom_per_m) = match mood {
-            Mood::Night => (0.27, 1.0, 0.03),
+            Mood::Night => (0.31, 1.0, 0.02),
             Mood::Memory => (0.36, 0.1, 0.0),
-            Mood::Day | Mood::Cutscene => (0.3, 0.2, 0.02),
+            Mood::Day | Mood::Cutscene => (0.34, 0.15, 0.015),
         };
         Self {
             ambient,
@@ -68,8 +66,8 @@ impl Lighting {
     }
 
     /// The uniforms that follow the projection.
-    pub fn uniforms(&self, lens: &Lens, atlas: &Atlas) -> [[f32; 4]; 18] {
-        let mut all = [[0.0; 4]; 18];
+    pub fn uniforms(&self, lens: &Lens, atlas: &Atlas) -> [[f32; 4]; UNIFORMS] {
+        let mut all = [[0.0; 4]; UNIFORMS];
         for (index, lamp) in self.lamps.iter().enumerate() {
             let at = lamp.at - lens.position;
             let reach = 1.0 / (lamp.reach_m * lamp.reach_m);
@@ -85,15 +83,11 @@ impl Lighting {
                 all[2 * row + index / 4][index % 4] = term;
             }
         }
-        // Both eyes see the same grains at the same points, so a beam has depth.
-        let per_m = lens.focal_px() / GRAIN_AT_M / DITHER_TEXELS as f32;
         all[12..].copy_from_slice(&[
             self.slant.extend(self.ambient).into(),
             [self.gloom_per_m, self.fog_per_m, self.coolness, 0.0],
             atlas.uniforms[0],
             atlas.uniforms[1],
-            (lens.right * per_m).extend(0.0).into(),
-            (lens.up * per_m).extend(0.0).into(),
         ]);
         all
     }
@@ -103,8 +97,8 @@ impl Lamp {
     /// A lamp of a room's. By night it is turned down.
     pub fn bulb(at: Vec3, mood: Mood) -> Self {
         let (power, reach_m) = match mood {
-            Mood::Night => (0.5, 3.1),
-            _ => (0.62, 4.6),
+            Mood::Night => (0.52, 3.7),
+            _ => (0.58, 4.8),
         };
         Self {
             at,
@@ -118,7 +112,7 @@ impl Lamp {
     pub fn porthole(at: Vec3) -> Self {
         Self {
             at,
-            power: 0.36,
+            power: 0.26,
             reach_m: 2.6,
             coolness: 1.0,
         }
@@ -130,14 +124,14 @@ pub fn indoors(mood: Mood, ink: Colour, light: Vec2) -> Colour {
     let grey = Colour(Vec3::splat(ink.0.dot(Vec3::new(0.3, 0.59, 0.11))));
     // The lamps' tint, the sea's, what the deepest shade tends to, and the colour that each light drains.
     let (warm, cool, shadow, drained) = match mood {
-        Mood::Night => (0xffe0b0, 0x9cbcff, 0x080a1c, [0.05, 0.4]),
-        Mood::Memory => (0xffe8c0, 0xe8f0d8, 0x382420, [0.4, 0.5]),
-        Mood::Day | Mood::Cutscene => (0xfff2d8, 0xb0e8f8, 0x140e20, [0.0, 0.2]),
+        Mood::Night => (0xffe0b0, 0xa0c0ff, 0x080a1c, [0.0, 0.3]),
+        Mood::Memory => (0xffe8c0, 0xe8f0d8, 0x382420, [0.5, 0.6]),
+        Mood::Day | Mood::Cutscene => (0xfff2d8, 0xc8ecf8, 0x140e20, [0.0, 0.1]),
     };
     let ink = ink.mix(grey, drained[0] + (drained[1] - drained[0]) * light.y);
     let tint = Colour::hex(warm).mix(Colour::hex(cool), light.y);
     let level = light.x / FULL_LIGHT;
-    let glare = (level - 1.0).max(0.0) * 0.5;
+    let glare = (level - 1.0).max(0.0) * 0.25;
     let lit = (ink.0 * level * (1.3 - 0.3 * level.min(1.0)) + glare) * tint.0;
     Colour(lit + Colour::hex(shadow).0 * (1.0 - light.x))
 }
@@ -146,7 +140,7 @@ pub fn indoors(mood: Mood, ink: Colour, light: Vec2) -> Colour {
 pub fn at_sea(mood: Mood, water: &Water, ink: Colour, spot: Vec2) -> Colour {
     let fog = water.colours[1].mix(water.colours[2], 0.7);
     let lit = ink.0 * (spot.x / FULL_LIGHT) + fog.0 * 0.25 * (1.0 - spot.x);
-    let clear = 1.0 - ramp(spot.y, 0.12, 0.9);
+    let clear = 1.0 - ramp(spot.y, 0.24, 0.9);
     let seen = fog.mix(Colour(lit), clear * (0.5 + 0.5 * clear));
     match mood {
         Mood::Night => Colour(seen.0 * Vec3::new(0.5, 0.62, 0.72)),

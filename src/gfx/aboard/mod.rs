@@ -5,6 +5,7 @@
 //! `docs/architecture.md` has the method.
 
 mod atlas;
+mod beam;
 mod berth;
 mod cell;
 mod figures;
@@ -51,7 +52,7 @@ static BEAM: Material = Material {
     )],
     alpha_above: Some(0),
     depth_write: false,
-    ..LEAFY
+    ..INKED
 };
 
 /// A porthole's glass. It adds nothing to the sea that is drawn already, and its depth keeps the

@@ -26,12 +26,14 @@ use crate::sea::map::BLOCK_M;
 const TILE: [usize; 2] = [8, 16];
 /// The blocks of the map that are built, each way from the berth's.
 const BLOCKS_ABOUT: i32 = 2;
+/// Where the fog hides all else.
+const FOG_M: f32 = 54.0;
 /// Low growth is drawn within this, and only for a cutscene.
 const LOW_GROWTH_M: f32 = 34.0;
 /// The triangles that the ground and its growth may have, and the fish, through portholes.
 const PORTHOLE_TRIANGLES: [usize; 2] = [1500, 500];
 /// The same for a cutscene.
-const CUTSCENE_TRIANGLES: [usize; 2] = [10_000, 2800];
+const CUTSCENE_TRIANGLES: [usize; 2] = [9000, 2400];
 /// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.
 const BEYOND: f32 = 100.0;
 const CORNERS: usize = Surface::CELLS + 1;
@@ -78,8 +80,8 @@ pub struct Outside {
 }
 
 impl Outside {
-    /// Where the fog is whole, and so how far a lens need see.
-    pub const SIGHT_M: f32 = 54.0;
+    /// How far a lens need see: the bright surface shows through the fog to here.
+    pub const SIGHT_M: f32 = 110.0;
 
     /// Starts on a berth with a boat's model in it, for some moods. The rest follows through
     /// [`grow`](Self::grow).
@@ -159,7 +161,12 @@ impl Outside {
                 0.0,
                 (block[1] - within[1]) as f32,
             );
-            for quarter in sower.quarters(&berth.place, within.map(|it| it as usize)) {
+            let middle = (Vec2::new(block[0] as f32, block[1] as f32) + 0.5) * BLOCK_M;
+            let is_far = (middle - berth.at.xz()).abs().max_element() > 1.5 * BLOCK_M;
+            for mut quarter in sower.quarters(&berth.place, within.map(|it| it as usize)) {
+                if is_far {
+                    quarter.low = Mesh::default();
+                }
                 let (mut sketch, origin) = (Sketch::default(), berth.at - shift * BLOCK_M);
                 let [_, ends @ ..] =
                     [quarter.ground, quarter.rock, quarter.tall, quarter.low].map(|mesh| {
@@ -247,7 +254,7 @@ impl Outside {
         let lighting = Lighting {
             ambient: 0.56,
             slant: Light::SUNWARD * 0.34,
-            fog_per_m: 1.0 / Self::SIGHT_M,
+            fog_per_m: 1.0 / FOG_M,
             ..Lighting::default()
         };
         let look = Look(Program::Poster, &LEAFY, [Some(atlas.texture), None, None]);
@@ -267,7 +274,7 @@ impl Outside {
         });
         painting.pass(canvas, strip, &lighting.uniforms(lens, &atlas), |canvas| {
             let seen = self.patches.iter().filter(|patch| {
-                gap_m(patch) < Self::SIGHT_M * 0.9
+                gap_m(patch) < FOG_M * 0.85
                     && strip.shows(lens, patch.centre - lens.position, patch.half)
             });
             // All the ground is drawn, and the nearest growth with the triangles that it leaves.
@@ -284,7 +291,7 @@ impl Outside {
                     canvas.draw(look, &placing(from_eye, STEPS_PER_M), geometry);
                 }
             }
-            self.draw_waves(canvas, berth, (lens, strip), look);
+
             let sway = unit(cycle(berth.tick, 420) * std::f32::consts::TAU);
             let hull = from_eye
                 * Affine3A::from_rotation_translation(
@@ -301,6 +308,15 @@ impl Outside {
                     canvas.draw(look, &placing(to_world, STEPS_PER_M), geometry);
                 }
             }
+        });
+
+        let sight_m = if is_aboard { FOG_M } else { Self::SIGHT_M };
+        let overhead = Lighting {
+            fog_per_m: 1.0 / sight_m,
+            ..lighting
+        };
+        painting.pass(canvas, strip, &overhead.uniforms(lens, &atlas), |canvas| {
+            self.draw_waves(canvas, berth, (lens, strip, sight_m * 0.85), look);
         });
 
         // The school is searched through a lens that is aimed along the strip.
@@ -336,7 +352,7 @@ impl Outside {
         &self,
         canvas: &mut Canvas,
         berth: &Berth,
-        (lens, strip): (&Lens, Strip),
+        (lens, strip, sight_m): (&Lens, Strip, f32),
         look: Look,
     ) {
         let (surface, weights) = (&berth.place.surface, Surface::weights(berth.tick));
@@ -354,7 +370,7 @@ impl Outside {
                 let spot = Vec2::new(east as f32, south as f32)
                     * (Surface::TILE_M / Surface::CELLS as f32);
                 let position = Vec3::new(spot.x, rise * surface.height_m, spot.y);
-                let shade = (0.75 + 0.6 * rise).max(0.0);
+                let shade = (0.85 + 0.75 * rise).max(0.0);
                 *corner = Dot {
                     shade,
                     ..Dot::new(position, Vec3::Y, self.waves.0)
@@ -377,14 +393,14 @@ impl Outside {
         );
         let span = |start: f32| {
             let tile = |metres: f32| floor((metres - start) / Surface::TILE_M);
-            tile(-Self::SIGHT_M)..=tile(Self::SIGHT_M)
+            tile(-sight_m)..=tile(sight_m)
         };
         for south in span(start.y) {
             for east in span(start.x) {
                 let corner = start + Vec2::new(east as f32, south as f32) * Surface::TILE_M;
                 let origin = Vec3::new(corner.x, -eye.y, corner.y);
                 let centre = origin + half.with_y(0.0);
-                if lens.sees(centre, half, Self::SIGHT_M * 0.9) && strip.shows(lens, centre, half) {
+                if lens.sees(centre, half, sight_m) && strip.shows(lens, centre, half) {
                     canvas.draw(
                         look,
                         &placing(Affine3A::from_translation(origin), STEPS_PER_M),

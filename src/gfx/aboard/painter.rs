@@ -5,20 +5,21 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
+use super::lighting::UNIFORMS;
 use super::strip::Strip;
 use crate::content::palette::Rgb;
 use crate::gfx::frame::{BufferId, Sampled, Step, Target};
 use crate::gfx::{Canvas, Corner, Lens, Quads, Skin, TOP_SIZE, eyes, materials, screen_to_clip};
 
-/// The sea's two, and for each of twelve cells its glass, what is solid and its beams, and the viewer's own.
-const MOST_PASSES: usize = 2 + 3 * 12 + 1;
+/// The sea's four, and for each of twelve cells its glass, what is solid and its beams, and the viewer's own.
+const MOST_PASSES: usize = 4 + 3 * 12 + 1;
 
 /// Draws that share a view and a light.
 #[derive(Clone, Debug)]
 struct Listed {
     strip: Strip,
     remoteness: f32,
-    uniforms: ArrayVec<[f32; 4], 18>,
+    uniforms: ArrayVec<[f32; 4], UNIFORMS>,
     draws: Range<usize>,
 }
 

@@ -20,7 +20,7 @@ pub const FULL_LIGHT: f32 = 0.8;
 #[derive(Clone, Copy, Debug)]
 pub struct Dot {
     pub position: Vec3,
-    /// Of any length.
+    /// Of any length. In a beam, it is the way to the middle of its triangle.
     pub normal: Vec3,
     /// The same for all corners of a triangle.
     pub ink: Ink,
@@ -28,8 +28,8 @@ pub struct Dot {
     pub shade: f32,
     /// The least light that it shows, from 0 to 1.
     pub glow: f32,
-    /// The share of pixels that a beam covers here.
-    pub density: f32,
+    /// The share of pixels that it covers here, if it is in a beam.
+    pub density: Option<f32>,
 }
 
 impl Dot {
@@ -40,13 +40,17 @@ impl Dot {
             ink,
             shade: 1.0,
             glow: 0.0,
-            density: 0.0,
+            density: None,
         }
     }
 
     pub fn pack(&self, steps_per_m: f32) -> Packed {
-        let position = (self.position * steps_per_m).extend(self.density * 255.0);
-        let normal = (self.normal.normalize_or(Vec3::Y) * 127.0).extend(self.shade * 64.0);
+        let position = (self.position * steps_per_m).extend(self.density.unwrap_or(0.0) * 255.0);
+        let normal = match self.density {
+            Some(_) => self.normal * steps_per_m / 32.0,
+            None => self.normal.normalize_or(Vec3::Y) * 127.0,
+        }
+        .extend(self.shade * 64.0);
         let Ink([column, row]) = self.ink;
         Packed {
             position_and_density: position
@@ -58,7 +62,7 @@ impl Dot {
     }
 }
 
-/// A vertex of `poster.v.pica`.
+/// A vertex of `poster.v.pica` or `beam.v.pica`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Packed {
@@ -128,7 +132,7 @@ impl Sketch {
         let for_normals = to_here.matrix3.inverse().transpose();
         let dots = other.dots.iter().map(|dot| Dot {
             position: to_here.transform_point3(dot.position),
-            normal: for_normals * dot.normal,
+            normal: dot.density.map_or(for_normals, |_| to_here.matrix3) * dot.normal,
             ..*dot
         });
         self.add(dots, other.triangles.iter().copied());

@@ -15,6 +15,8 @@ pub enum Program {
     FarFish,
     /// `poster.v.pica`: things whose every pixel is a palette's colour.
     Poster,
+    /// `beam.v.pica`: dithered light among them.
+    Beam,
 }
 
 /// One input register's worth of a vertex. Missing components read as (0, 0, 0, 1).
@@ -47,13 +49,14 @@ impl Scalar {
 
 impl Program {
     /// Every program, in the order of their discriminants.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Flat,
         Self::Solid,
         Self::Surface,
         Self::NearFish,
         Self::FarFish,
         Self::Poster,
+        Self::Beam,
     ];
 
     /// The parts of a vertex, in memory order, which go to `v0`, `v1` and so on.
@@ -61,7 +64,9 @@ impl Program {
         use Scalar::{F32, I8, I16, U8};
         match self {
             Self::Flat => &[Attribute(F32, 3), Attribute(I16, 2), Attribute(U8, 4)],
-            Self::Solid | Self::Poster => &[Attribute(I16, 4), Attribute(I8, 4), Attribute(U8, 4)],
+            Self::Solid | Self::Poster | Self::Beam => {
+                &[Attribute(I16, 4), Attribute(I8, 4), Attribute(U8, 4)]
+            }
             Self::Surface => &[Attribute(I16, 4)],
             Self::NearFish | Self::FarFish => {
                 &[Attribute(I16, 4), Attribute(I16, 3), Attribute(U8, 2)]

@@ -37,6 +37,7 @@ fn files(program: Program) -> (File, Option<File>) {
         Program::Solid => (embed!("solid.v.pica"), None),
         Program::Surface => (embed!("surface.v.pica"), None),
         Program::Poster => (embed!("poster.v.pica"), None),
+        Program::Beam => (embed!("beam.v.pica"), None),
         Program::NearFish => (embed!("fish.v.pica"), Some(embed!("fish_near.g.pica"))),
         Program::FarFish => (embed!("fish.v.pica"), Some(embed!("fish_far.g.pica"))),
     }

@@ -1,0 +1,50 @@
+//! Beams of light. A blend would leave the palette, so each pixel of one is wholly there or not.
+
+use glam::Vec3;
+
+use super::atlas::Atlas;
+use super::sketch::{Dot, Sketch};
+use crate::gfx::canvas::Look;
+use crate::gfx::frame::{Filter, Format, Program, Sampled, Wrap};
+use crate::gfx::{Image, Stock};
+
+/// Makes the thresholds of an ordered dither, which `beam.v.pica` lays on the screen's pixels.
+pub fn dither(stock: &mut Stock) -> Sampled {
+    let mut image = Image::new(8, 8);
+    for (x, y) in (0..64).map(|index| (index % 8, index / 8)) {
+        let digit = |bit: usize| ((x ^ y) >> bit & 1) << 1 | y >> bit & 1;
+        let rank = digit(0) << 4 | digit(1) << 2 | digit(2);
+        image.set(x, y, [rank as u8 * 4 + 2; 4]);
+    }
+    stock.texture(image.texture(Format::Luminance8, Filter::Nearest, Wrap::Repeat))
+}
+
+/// What a beam is drawn with. Its pass's uniforms are the atlas's.
+pub fn look(atlas: &Atlas, dither: Sampled) -> Look {
+    Look(
+        Program::Beam,
+        &super::BEAM,
+        [Some(atlas.texture), Some(dither), None],
+    )
+}
+
+/// A shape as a beam, with the share of pixels that it covers at each point. Each of its triangles
+/// will have one depth, so they are cut in four, and share no corners.
+pub fn of(shape: &Sketch, density: impl Fn(Vec3) -> f32) -> Sketch {
+    let mut beam = Sketch::default();
+    for triangle in &shape.triangles {
+        let corners = triangle.map(|corner| shape.dots[usize::from(corner)]);
+        let [a, b, c] = corners.map(|dot| dot.position);
+        let [ab, bc, ca] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];
+        for quarter in [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]] {
+            let middle = quarter.iter().sum::<Vec3>() / 3.0;
+            let dots = quarter.map(|position| Dot {
+                glow: 1.0,
+                density: Some(density(position)),
+                ..Dot::new(position, middle - position, corners[0].ink)
+            });
+            beam.add(dots, [[0, 1, 2]]);
+        }
+    }
+    beam
+}
