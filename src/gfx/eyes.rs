@@ -104,13 +104,11 @@ impl Eyes<'_> {
     }
 }
 
-/// The size of the scene as a texture.
-pub fn scene_size() -> Vec2 {
+fn scene_size() -> Vec2 {
     Vec2::from_array(Target::Scene.size().map(|pixels| pixels as f32))
 }
 
-/// The part of it that is drawn.
-pub fn viewport() -> Vec2 {
+fn viewport() -> Vec2 {
     Vec2::from_array(Target::Scene.viewport().map(|pixels| pixels as f32))
 }
 

@@ -32,12 +32,6 @@ pub static COPY_OVER_FARTHER: Material = Material {
     ..COPY
 };
 
-/// Texture 0, blended in by the vertices' alpha.
-pub static FADE_IN: Material = Material {
-    blend: Blend::Alpha,
-    ..COPY
-};
-
 /// Texture 0, blended in by the depth buffer on unit 1: not at all for the nearer half of the
 /// wrapping byte's range, and wholly at its end.
 pub static BLEND_BY_DEPTH: Material = Material {

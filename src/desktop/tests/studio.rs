@@ -6,8 +6,8 @@ use crate::content::palette::{DEFAULT_STEPS, Mood, Palettes};
 use crate::content::{Checkout, Storage};
 use crate::desktop::pica::{Pica, Picture};
 use crate::gfx::aboard::{Berth, Figure, Interior, Outside, Stance, Watch};
-use crate::gfx::frame::{BufferId, Frame, STREAM_BYTES, Target};
-use crate::gfx::{Canvas, Lens, Level, Quads, Stock};
+use crate::gfx::frame::{Frame, STREAM_BYTES, Target};
+use crate::gfx::{Canvas, Lens, Level, Stock};
 use crate::maths::bearing_of;
 use crate::salvage::measures::EYE_M;
 use crate::salvage::{Boarding, Dressing, Floor, Plan, Stores};
@@ -27,7 +27,7 @@ pub struct Studio {
     stock: Stock,
     stores: Stores,
     outside: Outside,
-    quad_indices: BufferId,
+
     /// The stock with no floor in it.
     bare: Level,
     interior: Option<Interior>,
@@ -93,7 +93,7 @@ impl Studio {
             berth,
             storage,
             stream: vec![0; STREAM_BYTES / 4],
-            quad_indices: Quads::indices(&mut stock),
+
             bare: stock.level(),
             stock,
             stores: Stores::default(),
@@ -120,15 +120,7 @@ impl Studio {
     pub fn build(&mut self, floor: &Floor, mood: Mood) {
         let stock = &mut self.stock;
         stock.retire_to(self.bare);
-        let mut interior = Interior::new(
-            floor,
-            &self.stores,
-            &self.palettes,
-            mood,
-            self.quad_indices,
-            stock,
-        )
-        .unwrap();
+        let mut interior = Interior::new(floor, &self.stores, &self.palettes, mood, stock).unwrap();
         while !interior.grow(floor, stock) {}
         self.interior = Some(interior);
     }

@@ -85,6 +85,18 @@ pub struct Scene<'a> {
     pub doors: &'a [f32],
     /// An object that the viewer is inside.
     pub inside: Option<usize>,
+    /// What is to be drawn.
+    pub pick: Pick<'a>,
+}
+
+/// Which pieces to draw, given the other dressing of a cross-fade.
+#[derive(Clone, Copy)]
+pub enum Pick<'a> {
+    All,
+    /// Those that stand the same there.
+    Shared(&'a Dressing),
+    /// The rest.
+    Own(&'a Dressing),
 }
 
 /// How a piece is to be drawn.
@@ -209,7 +221,19 @@ impl Cell {
             let side = |spot: Vec2| (spot - door.at).dot(door.across) > 0.0;
             side(scene.lens.position.xz()) == side(self.bounds.centre())
         };
+        let differs = |other: &Dressing| match owner {
+            Owner::Object(it) | Owner::Shadow(it) => {
+                other.objects[it].differs_from(&scene.dressing.objects[it])
+            }
+            _ => false,
+        };
+        let is_picked = match scene.pick {
+            Pick::All => true,
+            Pick::Shared(other) => !differs(other),
+            Pick::Own(other) => differs(other),
+        };
         match owner {
+            _ if !is_picked => Standing::Gone,
             Owner::Doorway(door) | Owner::Leaf(door) if !is_ours(door) => Standing::Gone,
             Owner::Shell | Owner::Doorway(_) => Standing::AsInspected,
             Owner::Leaf(door) => match scene.doors.get(door).copied().unwrap_or(0.0) {

@@ -52,7 +52,7 @@ impl Figure {
     pub(super) fn lamp(self, share: f32) -> Lamp {
         Lamp {
             at: self.to_world().transform_point3(Vec3::new(0.1, 1.1, -0.9)),
-            power: 0.5 * share,
+            power: 0.45 * share,
             reach_m: 3.4,
             coolness: 0.0,
         }
@@ -193,12 +193,14 @@ fn trunk(inks: &mut Inks) -> Sketch {
         coat,
     );
     it.tube(&upright([(0.97, 0.175), (1.03, 0.175)]), 7, 1.3, black);
-    it.tube(
-        &upright([(1.43, 0.05), (1.51, 0.105), (1.7, 0.115)]),
-        6,
-        1.0,
-        skin,
-    );
+    glowing(&mut it, 0.5, |it| {
+        it.tube(
+            &upright([(1.43, 0.05), (1.51, 0.105), (1.7, 0.115)]),
+            6,
+            1.0,
+            skin,
+        )
+    });
     it.tube(&upright([(1.66, 0.125), (1.72, 0.125)]), 6, 1.0, black);
     glowing(&mut it, 0.55, |it| {
         it.tube(

@@ -14,7 +14,7 @@ use crate::sea::map::Water;
 /// As many as `poster.v.pica` has.
 pub const LAMPS: usize = 8;
 /// How many uniforms it takes after the projection.
-pub const UNIFORMS: usize = 16;
+pub const UNIFORMS: usize = 23;
 
 /// A source of light.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +48,7 @@ impl Lighting {
     pub fn indoors(mood: Mood) -> Self {
         let (ambient, coolness, gloom_per_m) = match mood {
             Mood::Night => (0.31, 1.0, 0.02),
-            Mood::Memory => (0.36, 0.1, 0.0),
+            Mood::Memory => (0.45, 0.1, 0.0),
             Mood::Day | Mood::Cutscene => (0.34, 0.15, 0.015),
         };
         Self {
@@ -65,27 +65,46 @@ impl Lighting {
         _ = self.lamps.try_push(lamp);
     }
 
-    /// The uniforms that follow the projection.
-    pub fn uniforms(&self, lens: &Lens, atlas: &Atlas) -> [[f32; 4]; UNIFORMS] {
+    /// The uniforms that follow the projection. A second picture comes with its share, and a lamp
+    /// that both have takes one place.
+    pub fn uniforms(
+        &self,
+        second: Option<(&Self, f32)>,
+        lens: &Lens,
+        atlas: &Atlas,
+    ) -> [[f32; 4]; UNIFORMS] {
         let mut all = [[0.0; 4]; UNIFORMS];
-        for (index, lamp) in self.lamps.iter().enumerate() {
-            let at = lamp.at - lens.position;
-            let reach = 1.0 / (lamp.reach_m * lamp.reach_m);
-            let terms = [
-                at.x,
-                at.y,
-                at.z,
-                reach,
-                lamp.power,
-                lamp.power * lamp.coolness,
-            ];
-            for (row, term) in terms.into_iter().enumerate() {
+        let mut places = ArrayVec::<Vec3, LAMPS>::new();
+        let lamps = self.lamps.iter().map(|lamp| (lamp, 4));
+        let others = second
+            .iter()
+            .flat_map(|it| &it.0.lamps)
+            .map(|lamp| (lamp, 6));
+        for (lamp, power_row) in lamps.chain(others) {
+            let known = places.iter().position(|&at| at == lamp.at);
+            let Some(index) =
+                known.or_else(|| places.try_push(lamp.at).ok().map(|()| places.len() - 1))
+            else {
+                continue;
+            };
+            let place = (lamp.at - lens.position).extend(1.0 / (lamp.reach_m * lamp.reach_m));
+            let powers = (power_row..).zip([lamp.power, lamp.power * lamp.coolness]);
+            for (row, term) in (0..).zip(place.to_array()).chain(powers) {
                 all[2 * row + index / 4][index % 4] = term;
             }
         }
-        all[12..].copy_from_slice(&[
+        let (other, share) = second.unwrap_or((self, 0.0));
+        all[16..].copy_from_slice(&[
             self.slant.extend(self.ambient).into(),
-            [self.gloom_per_m, self.fog_per_m, self.coolness, 0.0],
+            other.slant.extend(other.ambient).into(),
+            [
+                self.gloom_per_m,
+                self.fog_per_m,
+                other.gloom_per_m,
+                other.fog_per_m,
+            ],
+            [1.0, self.coolness, 1.0, other.coolness],
+            [0.0, 0.0, 1.0 - share, share],
             atlas.uniforms[0],
             atlas.uniforms[1],
         ]);
@@ -94,10 +113,11 @@ impl Lighting {
 }
 
 impl Lamp {
-    /// A lamp of a room's. By night it is turned down.
+    /// A lamp of a room's. By night it is turned down. Night and memory share its reach.
     pub fn bulb(at: Vec3, mood: Mood) -> Self {
         let (power, reach_m) = match mood {
-            Mood::Night => (0.52, 3.7),
+            Mood::Night => (0.5, 3.7),
+            Mood::Memory => (0.56, 3.7),
             _ => (0.58, 4.8),
         };
         Self {

@@ -16,13 +16,15 @@ mod painter;
 mod shell;
 mod sketch;
 mod strip;
+mod view;
 
 pub use berth::Berth;
 pub use figures::Figure;
-pub use interior::{Interior, Stance, Watch};
+pub use interior::Interior;
 pub use outside::Outside;
+pub use view::{Stance, Watch};
 
-use super::frame::Operation::Subtract;
+use super::frame::Operation::{Interpolate, Subtract};
 use super::frame::Source::{Constant, Texture0, Texture1, Vertex};
 use super::frame::{Blend, Channel, Combine, Cull, DepthTest, Material, Operand, Stage};
 
@@ -43,6 +45,40 @@ static LEAFY: Material = Material {
     cull: Cull::Off,
     ..INKED
 };
+
+/// In a cross-fade, what both pictures have: the two atlases, mixed.
+static IN_BOTH: Material = Material {
+    stages: &[Stage::new(
+        Combine::of_three(
+            Interpolate,
+            Texture1.colour(),
+            Texture0.colour(),
+            Vertex.alpha(),
+        ),
+        Combine::replace(Texture0.alpha()),
+    )],
+    ..INKED
+};
+
+/// What only the first picture has, and what only the second has, each at its share.
+static IN_ONE: [Material; 2] = [
+    Material {
+        stages: &[Stage::new(
+            INK,
+            Combine::replace(Operand(Vertex, Channel::Blue)),
+        )],
+        blend: Blend::Alpha,
+        ..INKED
+    },
+    Material {
+        stages: &[Stage::new(
+            Combine::replace(Texture1.colour()),
+            Combine::replace(Vertex.alpha()),
+        )],
+        blend: Blend::Alpha,
+        ..INKED
+    },
+];
 
 /// A beam of light: there, wholly, where it is denser than the dither on unit 1.
 static BEAM: Material = Material {

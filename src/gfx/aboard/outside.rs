@@ -212,7 +212,7 @@ impl Outside {
             mood,
             false,
         );
-        painting.show(canvas, lens, None, hud);
+        painting.show(canvas, lens, hud);
     }
 
     /// Lists the sea as a lens on a floor sees it, in a strip.
@@ -252,8 +252,8 @@ impl Outside {
             CUTSCENE_TRIANGLES
         };
         let lighting = Lighting {
-            ambient: 0.56,
-            slant: Light::SUNWARD * 0.34,
+            ambient: 0.54,
+            slant: Light::SUNWARD * 0.28,
             fog_per_m: 1.0 / FOG_M,
             ..Lighting::default()
         };
@@ -272,52 +272,63 @@ impl Outside {
                 centre.y as i32,
             )
         });
-        painting.pass(canvas, strip, &lighting.uniforms(lens, &atlas), |canvas| {
-            let seen = self.patches.iter().filter(|patch| {
-                gap_m(patch) < FOG_M * 0.85
-                    && strip.shows(lens, patch.centre - lens.position, patch.half)
-            });
-            // All the ground is drawn, and the nearest growth with the triangles that it leaves.
-            let mut spare = for_ground.saturating_sub(seen.clone().map(|it| it.ends[0]).sum());
-            for patch in seen {
-                let has_low = !is_aboard && gap_m(patch) < LOW_GROWTH_M;
-                let ends = patch.ends[..2 + usize::from(has_low)].iter();
-                let end = ends
-                    .copied()
-                    .rfind(|end| end - patch.ends[0] <= spare)
-                    .unwrap_or(0);
-                spare -= end - patch.ends[0];
-                if let Some(geometry) = patch.mesh.geometry(0..end) {
-                    canvas.draw(look, &placing(from_eye, STEPS_PER_M), geometry);
+        painting.pass(
+            canvas,
+            strip,
+            &lighting.uniforms(None, lens, &atlas),
+            |canvas| {
+                let seen = self.patches.iter().filter(|patch| {
+                    gap_m(patch) < FOG_M * 0.85
+                        && strip.shows(lens, patch.centre - lens.position, patch.half)
+                });
+                // All the ground is drawn, and the nearest growth with the triangles that it leaves.
+                let mut spare = for_ground.saturating_sub(seen.clone().map(|it| it.ends[0]).sum());
+                for patch in seen {
+                    let has_low = !is_aboard && gap_m(patch) < LOW_GROWTH_M;
+                    let ends = patch.ends[..2 + usize::from(has_low)].iter();
+                    let end = ends
+                        .copied()
+                        .rfind(|end| end - patch.ends[0] <= spare)
+                        .unwrap_or(0);
+                    spare -= end - patch.ends[0];
+                    if let Some(geometry) = patch.mesh.geometry(0..end) {
+                        canvas.draw(look, &placing(from_eye, STEPS_PER_M), geometry);
+                    }
                 }
-            }
 
-            let sway = unit(cycle(berth.tick, 420) * std::f32::consts::TAU);
-            let hull = from_eye
-                * Affine3A::from_rotation_translation(
-                    rotation(Vec3::Z, sway.x * 0.03),
-                    Vec3::Y * sway.y * 0.12,
-                );
-            let spin = rotation(Vec3::Z, cycle(berth.tick, 150) * std::f32::consts::TAU);
-            for (limb, to_world) in self
-                .limbs
-                .iter()
-                .zip([hull, hull * Affine3A::from_quat(spin)])
-            {
-                if let Some(geometry) = self.boat.geometry(limb.clone()).filter(|_| !is_aboard) {
-                    canvas.draw(look, &placing(to_world, STEPS_PER_M), geometry);
+                let sway = unit(cycle(berth.tick, 420) * std::f32::consts::TAU);
+                let hull = from_eye
+                    * Affine3A::from_rotation_translation(
+                        rotation(Vec3::Z, sway.x * 0.03),
+                        Vec3::Y * sway.y * 0.12,
+                    );
+                let spin = rotation(Vec3::Z, cycle(berth.tick, 150) * std::f32::consts::TAU);
+                for (limb, to_world) in self
+                    .limbs
+                    .iter()
+                    .zip([hull, hull * Affine3A::from_quat(spin)])
+                {
+                    if let Some(geometry) = self.boat.geometry(limb.clone()).filter(|_| !is_aboard)
+                    {
+                        canvas.draw(look, &placing(to_world, STEPS_PER_M), geometry);
+                    }
                 }
-            }
-        });
+            },
+        );
 
         let sight_m = if is_aboard { FOG_M } else { Self::SIGHT_M };
         let overhead = Lighting {
             fog_per_m: 1.0 / sight_m,
             ..lighting
         };
-        painting.pass(canvas, strip, &overhead.uniforms(lens, &atlas), |canvas| {
-            self.draw_waves(canvas, berth, (lens, strip, sight_m * 0.85), look);
-        });
+        painting.pass(
+            canvas,
+            strip,
+            &overhead.uniforms(None, lens, &atlas),
+            |canvas| {
+                self.draw_waves(canvas, berth, (lens, strip, sight_m * 0.85), look);
+            },
+        );
 
         // The school is searched through a lens that is aimed along the strip.
         let forward = (lens.forward + lens.right * strip.left.midpoint(strip.right)).normalize();
@@ -370,7 +381,7 @@ impl Outside {
                 let spot = Vec2::new(east as f32, south as f32)
                     * (Surface::TILE_M / Surface::CELLS as f32);
                 let position = Vec3::new(spot.x, rise * surface.height_m, spot.y);
-                let shade = (0.85 + 0.75 * rise).max(0.0);
+                let shade = (0.95 + 0.5 * rise).max(0.62);
                 *corner = Dot {
                     shade,
                     ..Dot::new(position, Vec3::Y, self.waves.0)

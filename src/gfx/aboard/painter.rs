@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use glam::Vec2;
 
 use super::lighting::UNIFORMS;
 use super::strip::Strip;
 use crate::content::palette::Rgb;
-use crate::gfx::frame::{BufferId, Sampled, Step, Target};
-use crate::gfx::{Canvas, Corner, Lens, Quads, Skin, TOP_SIZE, eyes, materials, screen_to_clip};
+use crate::gfx::frame::{Step, Target};
+use crate::gfx::{Canvas, Lens, TOP_SIZE, screen_to_clip};
 
-/// The sea's four, and for each of twelve cells its glass, what is solid and its beams, and the viewer's own.
-const MOST_PASSES: usize = 4 + 3 * 12 + 1;
+/// Three for the sea; for each of twelve cells, its glass, what is solid, what is fading and its beams;
+/// and one for the player.
+const MOST_PASSES: usize = 3 + 4 * 12 + 1;
 
 /// Draws that share a view and a light.
 #[derive(Clone, Debug)]
@@ -63,48 +63,24 @@ impl Painting {
         }
     }
 
-    fn paint(&self, canvas: &mut Canvas, lens: &Lens, side: f32) {
-        canvas.step(Step::Clear {
-            target: Target::Scene,
-            colour: self.clear,
-        });
-        for pass in &self.passes {
-            let to_clip = pass.strip.to_clip(lens, side);
-            let to_clip = to_clip.map(|row| row.map(|term| term * pass.remoteness));
-            canvas.pass(
-                Target::Scene,
-                &[&to_clip, &pass.uniforms],
-                pass.draws.clone(),
-            );
-        }
-    }
-
-    /// Adds the steps that show it, then a share of another over it, and then a HUD.
-    pub fn show(
-        &self,
-        canvas: &mut Canvas,
-        lens: &Lens,
-        over: Option<(&Self, f32, BufferId)>,
-        hud: Range<usize>,
-    ) {
-        let over = over.map(|(other, share, quad_indices)| {
-            let skin = Skin::new(&materials::FADE_IN, Sampled::Scene, eyes::scene_size());
-            let tint = [255, 255, 255, (share * 255.0 + 0.5) as u8];
-            let Vec2 { x, y } = eyes::viewport();
-            let corners = [[0.0, 0.0], [x, 0.0], [x, y], [0.0, y]]
-                .map(|spot| Corner::new(Vec2::from(spot).extend(0.0), spot.into(), tint));
-            let sheet = canvas.layer(|canvas| Quads::new(canvas, quad_indices).add(&skin, corners));
-            (other, sheet)
-        });
+    /// Adds the steps that show it, and then a HUD.
+    pub fn show(&self, canvas: &mut Canvas, lens: &Lens, hud: Range<usize>) {
         let eyes = [(Target::Left, -1.0), (Target::Right, 1.0)];
         for &(screen, side) in &eyes[..if lens.slider > 0.0 { 2 } else { 1 }] {
-            self.paint(canvas, lens, side);
-            canvas.step(Step::Present(screen));
-            if let Some((other, sheet)) = &over {
-                other.paint(canvas, lens, side);
-                canvas.step(Step::Split);
-                canvas.pass(screen, &[&eyes::target_to_clip(1.0)], sheet.clone());
+            canvas.step(Step::Clear {
+                target: Target::Scene,
+                colour: self.clear,
+            });
+            for pass in &self.passes {
+                let to_clip = pass.strip.to_clip(lens, side);
+                let to_clip = to_clip.map(|row| row.map(|term| term * pass.remoteness));
+                canvas.pass(
+                    Target::Scene,
+                    &[&to_clip, &pass.uniforms],
+                    pass.draws.clone(),
+                );
             }
+            canvas.step(Step::Present(screen));
             canvas.pass(screen, &[&screen_to_clip(TOP_SIZE)], hud.clone());
         }
     }

@@ -90,7 +90,7 @@ impl Program {
             Self::Surface => (40, 28, 2),
             Self::NearFish => (176, 64, 5),
             Self::FarFish => (144, 64, 5),
-            Self::Poster => (92, 56, 3),
+            Self::Poster => (100, 64, 3),
             Self::Beam => (40, 32, 4),
         };
         CodeSize {

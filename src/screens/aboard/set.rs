@@ -44,16 +44,8 @@ impl Set {
     ) -> Result<Self, Mistake> {
         let moods = [mood(heist), Mood::Memory];
         let moods = &moods[..if moods[0] == Mood::Night { 2 } else { 1 }];
-        let interior = |deck: &Deck| {
-            Interior::new(
-                &deck.floor,
-                heist.stores(),
-                palettes,
-                moods[0],
-                kit.quad_indices,
-                stock,
-            )
-        };
+        let interior =
+            |deck: &Deck| Interior::new(&deck.floor, heist.stores(), palettes, moods[0], stock);
         Ok(Self {
             interior: heist.deck().map(interior).transpose()?,
             outside: Outside::new(
