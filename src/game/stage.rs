@@ -105,7 +105,7 @@ impl Stage {
                 let aboard = Aboard::new(orders.clone(), *autopilot, storage, profile, stock)?;
                 self.act = Act::Aboard(Box::new(aboard));
             }
-            Act::Aboard(aboard) => aboard.load(storage, kit, stock)?,
+            Act::Aboard(aboard) => aboard.load(storage, stock)?,
             Act::Voyage(_) => {}
         }
         Ok(())

@@ -198,13 +198,12 @@ const SPARE_COMMAND_BYTES: usize = 12 * 1024;
 
 fn assert_fits(studio: &Studio, when: &str) {
     let (cost, fill) = (studio.frame.cost(), studio.pica.fill());
-    println!("{when}: {cost:?}, fill {fill:?}");
+
     assert!(
         cost.draws[0] + SPARE_DRAWS <= BUDGET_DRAWS
             && cost.triangles[0] + SPARE_TRIANGLES <= BUDGET_TRIANGLES
             && cost.command_bytes + SPARE_COMMAND_BYTES <= BUDGET_COMMAND_BYTES
-            && fill.iter().all(|&fragments| fragments <= BUDGET_FILL)
-            || std::env::var_os("LAX").is_some(),
+            && fill.iter().all(|&fragments| fragments <= BUDGET_FILL),
         "{when}: {cost:?}, fill {fill:?}"
     );
 }

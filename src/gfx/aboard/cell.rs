@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::atlas::Inks;
-use super::beam;
+use super::furniture::{Layer, level, shadow};
 use super::shell::{self, Shell, Side};
 use super::sketch::{Dot, FINE_STEPS_PER_M, Sketch, placing};
 use super::strip::Strip;
@@ -21,38 +21,6 @@ use crate::salvage::{Bounds, Dressing, Extent, Floor, Prop, Role, Room};
 
 /// Hidden triangles between two runs are drawn too if there are no more than this: it saves a draw.
 const BRIDGE_TRIANGLES: usize = 160;
-/// The parts of a window that glow at least this much are its glass.
-const GLASS_GLOW: f32 = 0.5;
-/// The share of pixels that a beam covers where it starts.
-const BEAM_DENSITY: f32 = 0.5;
-
-/// What a mesh's triangles are drawn as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
-    Glass,
-    Solid,
-    Beam,
-}
-
-/// A prop's triangles in each [`Layer`].
-pub fn sketches(prop: &Prop, inks: &mut Inks) -> [Sketch; 3] {
-    let mut all: [Sketch; 3] = Default::default();
-    let has_glow = prop.parts.iter().any(|part| *part.glow >= GLASS_GLOW);
-    for part in &prop.parts {
-        let layer = match prop.role {
-            Some(Role::Window) if *part.glow >= GLASS_GLOW || !has_glow => Layer::Glass,
-            Some(Role::Shaft) => Layer::Beam,
-            _ => Layer::Solid,
-        };
-        all[layer as usize].trace_part(part, inks);
-    }
-    let shape = &all[Layer::Beam as usize];
-    let length_m = (shape.dots.iter().map(|dot| dot.position.length())).fold(0.1, f32::max);
-    all[Layer::Beam as usize] =
-        beam::of(shape, |at| BEAM_DENSITY * ramp(at.length(), length_m, 0.0));
-    all
-}
-
 /// What a piece of a cell is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Owner {
@@ -339,37 +307,9 @@ impl Cell {
     }
 }
 
-/// A point of the deck.
-pub fn level(spot: Vec2) -> Vec3 {
-    Vec3::new(spot.x, 0.0, spot.y)
-}
-
 /// Whether something stands upright on the deck.
 fn is_afoot(to_world: &Affine3A) -> bool {
     to_world.translation.y.abs() < 0.001 && to_world.y_axis.xz().length_squared() < 1e-6
-}
-
-/// A patch of darker deck, a little larger than a footprint, with its corners cut.
-pub fn shadow(half: Vec2, deck: Dot) -> Sketch {
-    let (inner, outer) = (half - 0.02, half + 0.07);
-    let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]].map(Vec2::from);
-    let rim = corners.into_iter().flat_map(|sign| {
-        let pair = [inner.with_y(outer.y), inner.with_x(outer.x)];
-        (if sign.x == sign.y {
-            pair
-        } else {
-            [pair[1], pair[0]]
-        })
-        .map(|spot| spot * sign)
-    });
-    let dots = rim.map(|spot| Dot {
-        position: level(spot).with_y(0.003),
-        shade: 0.5,
-        ..deck
-    });
-    let mut sketch = Sketch::default();
-    sketch.add(dots, (2..8).map(|corner| [0, corner - 1, corner]));
-    sketch
 }
 
 /// The pieces of a cell's shell, in its room's frame.

@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use super::atlas::Inks;
 use super::beam;
-use super::cell::{level, shadow};
+use super::furniture::{level, shadow};
 use super::lighting::Lamp;
 use super::sketch::{Dot, FINE_STEPS_PER_M, Sketch, placing};
 use crate::content::Colour;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::atlas::{Atlas, Inks, Press, Swatches};
-use super::cell::{self, Cell, Layer};
+use super::cell::Cell;
 use super::figures::Figures;
+use super::furniture::{self, Layer};
 use super::sketch::Sketch;
 use super::{beam, lighting};
 use crate::content::Mistake;
@@ -102,7 +103,7 @@ impl Interior {
                 let is_here = floor.objects.iter().any(|it| it.prop.index == prop.index)
                     || [Some(self.door.index), self.prize].contains(&Some(prop.index));
                 self.sketches.push(if is_here {
-                    cell::sketches(prop, inks)
+                    furniture::sketches(prop, inks)
                 } else {
                     Default::default()
                 });

@@ -9,6 +9,7 @@ mod beam;
 mod berth;
 mod cell;
 mod figures;
+mod furniture;
 mod interior;
 mod lighting;
 mod outside;
@@ -17,6 +18,7 @@ mod shell;
 mod sketch;
 mod strip;
 mod view;
+mod waves;
 
 pub use berth::Berth;
 pub use figures::Figure;

@@ -4,22 +4,23 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::atlas::{Atlas, Ink, Inks, Press, Swatches};
+use super::atlas::{Atlas, Inks, Press, Swatches};
 use super::lighting::{self, Lighting};
 use super::painter::Painting;
-use super::sketch::{Dot, Packed, Sketch, placing};
+use super::sketch::{Sketch, placing};
 use super::strip::Strip;
+use super::waves::Waves;
 use super::{Berth, GLINT, LEAFY};
 use crate::content::model::{Joint, Model};
 use crate::content::palette::{Mood, Palettes, Rgb};
 use crate::content::{Colour, Mistake, Storage, load};
 use crate::gfx::canvas::Look;
-use crate::gfx::frame::{BufferId, Filter, Format, Indices, Program, Sampled, Wrap};
-use crate::gfx::mesh::{Mesh, STEPS_PER_M, Uploaded, grid_triangles};
+use crate::gfx::frame::{Filter, Format, Program, Sampled, Wrap};
+use crate::gfx::mesh::{Mesh, STEPS_PER_M, Uploaded};
 use crate::gfx::underwater::{FISH_SIGHT_M, Light, Shoals, Sower};
 use crate::gfx::{Canvas, Image, Lens, Stock, shapes};
 use crate::maths::{cycle, floor, rotation, unit};
-use crate::sea::Surface;
+
 use crate::sea::map::BLOCK_M;
 
 /// Levels of light across a tile, and of fog up it.
@@ -28,15 +29,14 @@ const TILE: [usize; 2] = [8, 16];
 const BLOCKS_ABOUT: i32 = 2;
 /// Where the fog hides all else.
 const FOG_M: f32 = 54.0;
-/// Low growth is drawn within this, and only for a cutscene.
+/// Low growth is drawn within this.
 const LOW_GROWTH_M: f32 = 34.0;
 /// The triangles that the ground and its growth may have, and the fish, through portholes.
-const PORTHOLE_TRIANGLES: [usize; 2] = [1500, 500];
+const PORTHOLE_TRIANGLES: [usize; 2] = [2600, 800];
 /// The same for a cutscene.
 const CUTSCENE_TRIANGLES: [usize; 2] = [9000, 2400];
 /// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.
 const BEYOND: f32 = 100.0;
-const CORNERS: usize = Surface::CELLS + 1;
 
 /// What lies in a quarter of a block: ground and rock, then tall growth, then low.
 #[derive(Clone, Debug)]
@@ -73,8 +73,7 @@ pub struct Outside {
     /// The triangles of its hull, and of its screw.
     limbs: [Range<usize>; 2],
     inks: Inks,
-    /// The surface's ink and triangles. Its corners are written afresh for each picture.
-    waves: (Ink, BufferId),
+    waves: Waves,
     tones: Vec<Tones>,
     shoals: Shoals,
 }
@@ -103,7 +102,7 @@ impl Outside {
                 .iter()
                 .filter(|it| (it.joint == Joint::Screw) == spins)
             {
-                trace(&mut sketch, &shapes::part(part), Vec3::ZERO, 8.0, &mut inks);
+                sketch.trace_blended(&shapes::part(part), Vec3::ZERO, 8.0, &mut inks);
             }
             first..sketch.triangles.len()
         });
@@ -137,9 +136,9 @@ impl Outside {
             patches: Vec::new(),
             boat: sketch.upload(STEPS_PER_M, stock),
             limbs,
-            waves: (
-                inks.of(map.surface.peak),
-                stock.buffer(&grid_triangles(CORNERS, CORNERS)),
+            waves: Waves::new(
+                inks.of(map.surface.peak.mix(map.surface.trough, 0.2)),
+                stock,
             ),
             inks,
             tones,
@@ -170,7 +169,7 @@ impl Outside {
                 let (mut sketch, origin) = (Sketch::default(), berth.at - shift * BLOCK_M);
                 let [_, ends @ ..] =
                     [quarter.ground, quarter.rock, quarter.tall, quarter.low].map(|mesh| {
-                        trace(&mut sketch, &mesh, origin, 6.0, &mut self.inks);
+                        sketch.trace_blended(&mesh, origin, 6.0, &mut self.inks);
                         sketch.triangles.len()
                     });
                 let (centre, half) = sketch.bounds_from(0);
@@ -284,7 +283,7 @@ impl Outside {
                 // All the ground is drawn, and the nearest growth with the triangles that it leaves.
                 let mut spare = for_ground.saturating_sub(seen.clone().map(|it| it.ends[0]).sum());
                 for patch in seen {
-                    let has_low = !is_aboard && gap_m(patch) < LOW_GROWTH_M;
+                    let has_low = gap_m(patch) < LOW_GROWTH_M;
                     let ends = patch.ends[..2 + usize::from(has_low)].iter();
                     let end = ends
                         .copied()
@@ -326,7 +325,8 @@ impl Outside {
             strip,
             &overhead.uniforms(None, lens, &atlas),
             |canvas| {
-                self.draw_waves(canvas, berth, (lens, strip, sight_m * 0.85), look);
+                self.waves
+                    .draw(canvas, berth, (lens, strip, sight_m * 0.85), look);
             },
         );
 
@@ -358,99 +358,4 @@ impl Outside {
             );
         });
     }
-
-    fn draw_waves(
-        &self,
-        canvas: &mut Canvas,
-        berth: &Berth,
-        (lens, strip, sight_m): (&Lens, Strip, f32),
-        look: Look,
-    ) {
-        let (surface, weights) = (&berth.place.surface, Surface::weights(berth.tick));
-        let Some(room) = canvas.room::<Packed>().get_mut(..CORNERS * CORNERS) else {
-            return;
-        };
-        for (south, row) in room.chunks_mut(CORNERS).enumerate() {
-            for (east, corner) in row.iter_mut().enumerate() {
-                let rise = weights.dot(
-                    surface
-                        .corner(east as i32, south as i32)
-                        .map(f32::from)
-                        .into(),
-                );
-                let spot = Vec2::new(east as f32, south as f32)
-                    * (Surface::TILE_M / Surface::CELLS as f32);
-                let position = Vec3::new(spot.x, rise * surface.height_m, spot.y);
-                let shade = (0.95 + 0.5 * rise).max(0.62);
-                *corner = Dot {
-                    shade,
-                    ..Dot::new(position, Vec3::Y, self.waves.0)
-                }
-                .pack(STEPS_PER_M);
-            }
-        }
-        let mut tile = canvas.keep::<Packed>(CORNERS * CORNERS);
-        tile.indices = Some(Indices {
-            buffer: self.waves.1,
-            first: 0,
-            count: Surface::CELLS * Surface::CELLS * 6,
-        });
-        let eye = berth.at + lens.position;
-        let start = Surface::scroll_m(berth.tick) - eye.xz();
-        let half = Vec3::new(
-            Surface::TILE_M / 2.0,
-            surface.height_m * 1.5,
-            Surface::TILE_M / 2.0,
-        );
-        let span = |start: f32| {
-            let tile = |metres: f32| floor((metres - start) / Surface::TILE_M);
-            tile(-sight_m)..=tile(sight_m)
-        };
-        for south in span(start.y) {
-            for east in span(start.x) {
-                let corner = start + Vec2::new(east as f32, south as f32) * Surface::TILE_M;
-                let origin = Vec3::new(corner.x, -eye.y, corner.y);
-                let centre = origin + half.with_y(0.0);
-                if lens.sees(centre, half, sight_m) && strip.shows(lens, centre, half) {
-                    canvas.draw(
-                        look,
-                        &placing(Affine3A::from_translation(origin), STEPS_PER_M),
-                        tile,
-                    );
-                }
-            }
-        }
-    }
-}
-
-/// Adds a mesh of blended colours. Each triangle takes the hue of its corners, rounded to a number
-/// of steps, as its ink, and each corner's brightness becomes its shade.
-fn trace(sketch: &mut Sketch, mesh: &Mesh, origin: Vec3, steps: f32, inks: &mut Inks) {
-    let (mut dots, mut last) = (Vec::new(), None);
-    let mut made = vec![None; mesh.vertices.len()];
-    let mut triangles = Vec::with_capacity(mesh.triangles.len());
-    for triangle in mesh.triangles.iter().take(usize::from(u16::MAX) / 3) {
-        let corners = triangle.map(usize::from);
-        let sum: Vec3 = corners.iter().map(|&it| mesh.vertices[it].colour.0).sum();
-        let hue = (sum * (steps / sum.max_element().max(0.01)) + 0.5).as_ivec3();
-        let known = last
-            .filter(|&(before, _)| before == hue)
-            .map(|(_, ink)| ink);
-        let ink = known.unwrap_or_else(|| inks.of(Colour(hue.as_vec3() / steps)));
-        last = Some((hue, ink));
-        triangles.push(corners.map(|corner| match made[corner] {
-            Some((its, dot)) if its == ink => dot,
-            _ => {
-                let vertex = &mesh.vertices[corner];
-                let shade = vertex.colour.0.max_element();
-                dots.push(Dot {
-                    shade,
-                    glow: vertex.glow * shade.min(1.0),
-                    ..Dot::new(vertex.position - origin, vertex.normal, ink)
-                });
-                made[corner].insert((ink, dots.len() as u16 - 1)).1
-            }
-        }));
-    }
-    sketch.add(dots, triangles);
 }

@@ -113,6 +113,38 @@ impl Sketch {
         self.trace(&mesh, ink);
     }
 
+    /// Adds a mesh of blended colours. Each triangle takes the hue of its corners, rounded to a number
+    /// of steps, as its ink, and each corner's brightness becomes its shade.
+    pub fn trace_blended(&mut self, mesh: &Mesh, origin: Vec3, steps: f32, inks: &mut Inks) {
+        let (mut dots, mut last) = (Vec::new(), None);
+        let mut made = vec![None; mesh.vertices.len()];
+        let mut triangles = Vec::with_capacity(mesh.triangles.len());
+        for triangle in mesh.triangles.iter().take(usize::from(u16::MAX) / 3) {
+            let corners = triangle.map(usize::from);
+            let sum: Vec3 = corners.iter().map(|&it| mesh.vertices[it].colour.0).sum();
+            let hue = (sum * (steps / sum.max_element().max(0.01)) + 0.5).as_ivec3();
+            let known = last
+                .filter(|&(before, _)| before == hue)
+                .map(|(_, ink)| ink);
+            let ink = known.unwrap_or_else(|| inks.of(Colour(hue.as_vec3() / steps)));
+            last = Some((hue, ink));
+            triangles.push(corners.map(|corner| match made[corner] {
+                Some((its, dot)) if its == ink => dot,
+                _ => {
+                    let vertex = &mesh.vertices[corner];
+                    let shade = vertex.colour.0.max_element();
+                    dots.push(Dot {
+                        shade,
+                        glow: vertex.glow * shade.min(1.0),
+                        ..Dot::new(vertex.position - origin, vertex.normal, ink)
+                    });
+                    made[corner].insert((ink, dots.len() as u16 - 1)).1
+                }
+            }));
+        }
+        self.add(dots, triangles);
+    }
+
     /// Adds a box that is square to the axes.
     pub fn block(&mut self, from: Vec3, to: Vec3, ink: Ink) {
         self.trace(

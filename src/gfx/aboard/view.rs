@@ -5,8 +5,9 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use super::cell::{Cell, Layer, Pick, Scene, level};
+use super::cell::{Cell, Pick, Scene};
 use super::figures::{Extra, Figure};
+use super::furniture::{Layer, level};
 use super::interior::Tones;
 use super::lighting::{Lamp, Lighting};
 use super::painter::Painting;

@@ -23,7 +23,7 @@ use crate::profile::Profile;
 use crate::salvage::heist::{Autopilot, Heist, Phase};
 use crate::salvage::{Boarding, Stores};
 use crate::settings::Settings;
-use crate::ui::Kit;
+
 use film::Film;
 pub(super) use hands::CONTROLS;
 use hands::Hands;
@@ -102,12 +102,7 @@ impl Aboard {
     }
 
     /// Does a tick's loading. The old scene goes before anything of the new one is read.
-    pub fn load(
-        &mut self,
-        storage: &dyn Storage,
-        kit: &Kit,
-        stock: &mut Stock,
-    ) -> Result<(), Mistake> {
+    pub fn load(&mut self, storage: &dyn Storage, stock: &mut Stock) -> Result<(), Mistake> {
         self.load_ticks = if self.is_set_ready {
             0
         } else {
@@ -126,7 +121,6 @@ impl Aboard {
                 &self.berth,
                 &self.palettes,
                 storage,
-                kit,
                 stock,
             )?);
         }

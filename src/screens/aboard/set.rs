@@ -39,7 +39,6 @@ impl Set {
         berth: &Berth,
         palettes: &Palettes,
         storage: &dyn Storage,
-        kit: &Kit,
         stock: &mut Stock,
     ) -> Result<Self, Mistake> {
         let moods = [mood(heist), Mood::Memory];
