@@ -32,7 +32,7 @@ const FOG_M: f32 = 54.0;
 /// Low growth is drawn within this.
 const LOW_GROWTH_M: f32 = 34.0;
 /// The triangles that the ground and its growth may have, and the fish, through portholes.
-const PORTHOLE_TRIANGLES: [usize; 2] = [2600, 800];
+const PORTHOLE_TRIANGLES: [usize; 2] = [2000, 600];
 /// The same for a cutscene.
 const CUTSCENE_TRIANGLES: [usize; 2] = [9000, 2400];
 /// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.

@@ -25,7 +25,9 @@ use crate::salvage::{Dressing, Floor, Role};
 /// The rooms, and a bay for each pair.
 const MOST_CELLS: usize = MOST_ROOMS + MOST_ROOMS / 2;
 /// Between these counts of triangles so far, a cell leaves out more and more of its smaller things.
-const THRIFT_TRIANGLES: [f32; 2] = [11_000.0, 16_000.0];
+const THRIFT_TRIANGLES: [f32; 2] = [10_000.0, 15_000.0];
+/// Past this count it is left out whole. By then only slivers through far doors are left.
+const MOST_TRIANGLES: f32 = 16_500.0;
 /// A lamp's light comes from no higher than this, or it would fall mostly on the ceiling.
 const LAMP_HEIGHT_M: f32 = 1.75;
 /// The most guards whose lamps light one cell.
@@ -185,12 +187,14 @@ impl Interior {
             let spent = (canvas.triangles() - before) as f32;
             let least_px = 2.0 + 60.0 * ramp(spent, THRIFT_TRIANGLES[0], THRIFT_TRIANGLES[1]);
             painting.pass(canvas, strip, &uniforms[index], |canvas| {
-                cell.draw(
-                    canvas,
-                    &watch.scene(pick),
-                    (strip, least_px),
-                    (Layer::Solid, solid),
-                );
+                if spent < MOST_TRIANGLES {
+                    cell.draw(
+                        canvas,
+                        &watch.scene(pick),
+                        (strip, least_px),
+                        (Layer::Solid, solid),
+                    );
+                }
                 if second.is_none() {
                     people(canvas, index, watch, solid);
                 }
