@@ -27,7 +27,7 @@ mod tests;
 pub use deckhand::Deckhand;
 pub use host::Rules;
 pub use lobby::{Choice, Fixture, Results, Rig, Roster, tidy_name};
-pub use protocol::{Code, PORT, Want, code};
+pub use protocol::{Advert, Code, PORT, Want, code};
 pub use replica::Replica;
 pub use server::Server;
 pub use session::{Door, Listing, Mail, Reach, Session, Status, split_address};

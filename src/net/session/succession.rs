@@ -166,10 +166,11 @@ impl Session {
                 return Ok(());
             }
             (Some(host), _) if !host.awaits_anybody() => self.search = None,
-            (None, Some(((line, address), exchange))) if self.search.is_none() => {
-                if is_broken || exchange.silence_ticks(line) > SILENCE_TICKS {
-                    self.lose(address, false);
-                }
+            (None, Some(((line, address), exchange)))
+                if self.search.is_none()
+                    && (is_broken || exchange.silence_ticks(line) > SILENCE_TICKS) =>
+            {
+                self.lose(address, false)
             }
             _ => {}
         }

@@ -235,7 +235,8 @@ impl Heist {
         }
     }
 
-    /// Goes straight to a floor, by day or by night, for a scene that starts partway through.
+    /// Goes straight to a floor, by day or by night.
+    #[cfg(test)]
     pub fn skip_to(&mut self, depth: usize, is_night: bool) {
         let deepest = if self.boarding.is_endless() {
             depth
