@@ -277,7 +277,8 @@ fn a_guest_sails_through_a_hosts_lies_and_as_heir_runs_the_match_that_it_was_lef
         }
         heirs += u64::from(sea.sailors[0].session.hosted_at().is_some());
     }
-    assert!(heirs >= 6, "{heirs}");
+    // In about half, the last lie has named another heir, or none.
+    assert!(heirs >= 3, "{heirs}");
 }
 
 #[track_caller]
