@@ -57,3 +57,12 @@ fn a_lesson_looks_as_before() {
 fn a_blast_and_the_morse_panel_look_as_before() {
     assert_looks_as_before("blast", "--input dive.txt --ticks 205", &["left", "bottom"]);
 }
+
+#[test]
+fn a_room_aboard_looks_as_before() {
+    assert_looks_as_before(
+        "aboard",
+        "--scene salvage-1 --autopilot --ticks 3600",
+        &["left", "bottom"],
+    );
+}
