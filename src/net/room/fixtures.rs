@@ -14,7 +14,7 @@ use crate::net::lobby::{Choice, Fixture, Results, Rig, Row};
 use crate::net::protocol::Down;
 use crate::sea::map::MAPS;
 
-/// A match starts this long after all are ready, or this long after more than half are.
+/// A match starts this long after all are ready, or this long after half are.
 const COUNTDOWN_TICKS: [u32; 2] = [4 * SECOND, 30 * SECOND];
 
 impl Room {
@@ -59,16 +59,17 @@ impl Room {
             present.clone().count(),
             present.filter(|(_, it)| it.choice.is_ready).count(),
         );
+        let is_counting = ready > 0 && 2 * ready >= all;
         let wait = COUNTDOWN_TICKS[usize::from(ready < all)];
         let ticks = self
             .countdown_ticks
             .map_or(wait, |ticks| wait.min(ticks - 1));
-        self.countdown_ticks = Some(ticks).filter(|&ticks| 2 * ready > all && ticks > 0);
+        self.countdown_ticks = Some(ticks).filter(|&ticks| is_counting && ticks > 0);
         let seconds = self
             .countdown_ticks
             .map(|ticks| ticks.div_ceil(SECOND) as u8);
         self.is_news |= std::mem::replace(&mut self.roster.starts_in_s, seconds) != seconds;
-        2 * ready > all && ticks == 0
+        is_counting && ticks == 0
     }
 
     /// Counts the votes, with a tie settled by lot, and finds boats for the bots.

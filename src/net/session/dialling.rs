@@ -75,9 +75,8 @@ impl Session {
         let is_ready = self.choice.is_ready && self.room.is_none();
         self.leave();
         (self.want, self.is_wireless, self.choice.is_ready) = (want, is_wireless, is_ready);
-        if self.ticket == [0; 8] {
-            self.ticket = (u128::from_le_bytes(self.network.entropy()) as u64).to_le_bytes();
-        }
+        // Hosts and heirs learn it, so it must be of no use in another room.
+        self.ticket = (u128::from_le_bytes(self.network.entropy()) as u64).to_le_bytes();
     }
 
     pub(super) fn listen(&mut self) {

@@ -205,3 +205,16 @@ fn rooms_that_are_opened_and_abandoned_keep_nobody_out_of_a_server() {
     assert!(sea.sailors[1].is_in_room() && sea.sailors[2].is_in_room());
     assert!(sea.sailors[3].failure().contains("no space"));
 }
+
+#[test]
+fn a_player_who_never_readies_holds_another_up_for_only_half_a_minute() {
+    let mut sea = regatta(Weather::default());
+    let door = sea.serve(rules(60)).unwrap();
+    for choice in [IDLE, READY] {
+        sea.join(&door, Want::Quick, choice);
+        sea.play(1);
+    }
+    sea.play(25);
+    assert!(sea.all(|it| it.aboard.is_none()));
+    sea.within(6, |it| it.all(Sailor::is_playing));
+}
