@@ -374,9 +374,10 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     club.work(ada, "A");
     assert!(club.shows(ada, "DRAW") && club.shows(ada, "Ben") && club.shows(ada, "ALDER (bot)"));
     club.wait(SECOND);
+    assert!(club.shows(ben, "0 of 2 for a rematch"));
     club.work(ada, "A");
     assert_eq!(club.screen(ada), "lobby");
-    assert!(club.shows(ben, "1 of 2 for a rematch"));
+    assert!(club.shows(ben, "Next match in"));
     club.work(ben, "A");
     club.until(|club| club.screen(ben) == "voyage");
     assert_eq!(
