@@ -290,6 +290,12 @@ impl Game {
         self.menus.as_ref().is_some_and(Menus::is_typing)
     }
 
+    /// Whether any of the picture is the Salvager's memory.
+    pub fn is_remembering(&self) -> bool {
+        let deck = self.stage.aboard().and_then(|aboard| aboard.heist.deck());
+        deck.is_some_and(|deck| deck.memory.fade() > 0.0)
+    }
+
     /// Whether the player has quit, or what was asked for is played.
     pub fn is_over(&self) -> bool {
         self.has_ended

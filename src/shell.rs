@@ -34,6 +34,7 @@ pub mod bench {
     pub use crate::gfx::{Canvas, Stock};
     pub use crate::input::Input;
     pub use crate::maths::{Dice, TICK_S, TICKS_PER_SECOND};
+    pub use crate::mission::Scene;
     pub use crate::morse::Pattern;
     pub use crate::school::{BOX_M, DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, tank};
     pub use crate::sea::{Controls, map::MAPS};

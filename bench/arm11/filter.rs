@@ -1,12 +1,11 @@
 //! What it costs to load the word filter, and to filter a message.
 
 use std::hint::black_box;
-use std::io;
 
-use halocline::shell::Storage;
 use halocline::shell::bench::Filter;
 
-use crate::{Figures, meter};
+use crate::meter;
+use crate::shell::Checkout;
 
 /// Full messages. The last uses up every step that the filter allows.
 const MESSAGES: [(&str, &str); 4] = [
@@ -16,24 +15,10 @@ const MESSAGES: [(&str, &str); 4] = [
     ("hostile", "5SS##EN@  5SS## 5S##.5SS##H 5S##"),
 ];
 
-/// The filter's lists, since the meter opens no file.
-struct Embedded;
-
-impl Storage for Embedded {
-    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
-        let text = match name {
-            "filter/rude-words.txt" => include_str!("../../romfs/filter/rude-words.txt"),
-            "filter/joining-words.txt" => include_str!("../../romfs/filter/joining-words.txt"),
-            "filter/clean-words.txt" => include_str!("../../romfs/filter/clean-words.txt"),
-            _ => return Err(io::ErrorKind::NotFound.into()),
-        };
-        Ok(text.into())
-    }
-}
-
-pub fn measure(figures: &mut Figures) {
+pub fn measure() {
+    meter::watch_code();
     let mut filter = None;
-    let loading = meter::measure(|| filter = Filter::load(&Embedded).ok()).instructions;
+    let loading = meter::measure(|| filter = Filter::load(&Checkout).ok()).instructions;
     meter::profile(1.0);
     let filter = filter.expect("the lists load");
     let mut shown = String::with_capacity(64);
@@ -46,12 +31,12 @@ pub fn measure(figures: &mut Figures) {
         };
         meter::measure(hide).instructions
     });
-    meter::profile(MESSAGES.len() as f64);
+    meter::profile(1.0);
     print!("The word filter, in instructions: {loading} to load");
     for ((kind, _), cost) in MESSAGES.iter().zip(costs) {
         print!("; {kind} {cost}");
     }
     println!("\n");
-    figures.push(("filter_load_instructions", loading as f64));
-    figures.push(("filter_message_instructions", costs[0] as f64));
+    meter::figure("filter_load_instructions", loading as f64);
+    meter::figure("filter_message_instructions", costs[0] as f64);
 }

@@ -1,28 +1,50 @@
-//! The program that `make bench` builds for the ARM11 and runs under the meter. It prints tables,
-//! and then every figure on one line of JSON.
+//! The program that `make bench` builds for the ARM11 and runs under the meter, once for each trial.
 
 mod baseline;
+mod battle;
+mod deck;
 mod filter;
+mod frames;
+mod loads;
 mod meter;
 mod morse;
 mod school;
+mod shell;
 mod sound;
+
+use halocline::shell::bench::{MAPS, Scene};
 
 /// Names and values for the last line.
 type Figures = Vec<(&'static str, f64)>;
 
 fn main() {
-    let school = school::Trials::warmed_up();
-    let sound = sound::Trial::warmed_up();
-    let morse = morse::Trial::warmed_up();
-
+    let words: Vec<String> = std::env::args().skip(1).collect();
     let mut figures = Figures::new();
-    school.measure(&mut figures);
-    sound.measure(&mut figures);
-    morse.measure(&mut figures);
-    filter::measure(&mut figures);
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["school"] => {
+            let trials = school::Trials::warmed_up();
+            meter::watch_data();
+            trials.measure(&mut figures);
+        }
+        ["battle", map, guests] => battle::measure(map, guests.parse().expect("a number")),
+        ["deck"] => deck::measure(),
+        ["load", scene] => loads::measure(scene),
+        ["sound"] => sound::measure(),
+        ["morse"] => morse::measure(),
+        ["filter"] => filter::measure(),
+        _ => list(),
+    }
+    for (name, value) in figures {
+        meter::figure(name, value);
+    }
+}
 
-    let field = |(name, value): &(&str, f64)| format!("\"{name}\":{}", (value * 1e3).round() / 1e3);
-    let fields: Vec<String> = figures.iter().map(field).collect();
-    println!("{{{}}}", fields.join(","));
+fn list() {
+    println!("school");
+    for map in MAPS {
+        println!("battle {map} 0\nbattle {map} 7");
+    }
+    println!("deck");
+    Scene::all().for_each(|scene| println!("load {scene}"));
+    println!("sound\nmorse\nfilter");
 }

@@ -8,6 +8,8 @@ pub struct Cost {
     pub instructions: u64,
     pub data_misses: u64,
     pub code_misses: u64,
+    /// The instructions, and a price for each miss.
+    pub cycles: u64,
 }
 
 impl AddAssign for Cost {
@@ -15,28 +17,62 @@ impl AddAssign for Cost {
         self.instructions += other.instructions;
         self.data_misses += other.data_misses;
         self.code_misses += other.code_misses;
+        self.cycles += other.cycles;
     }
 }
 
-/// Does `work` and gives its cost, with the few hundred instructions of asking. The emulator slows
-/// down for good at the first call, so do all warming up before it.
+/// Makes ready to count instructions. The emulator slows down for good, so warm up before it.
+pub fn watch_code() {
+    println!("@watch code");
+}
+
+/// The same, with the data cache, which slows it down much more.
+pub fn watch_data() {
+    println!("@watch data");
+}
+
+fn answer<const N: usize>() -> [u64; N] {
+    let mut reply = String::new();
+    std::io::stdin().read_line(&mut reply).expect("no meter");
+    let mut counts = reply.split_whitespace().flat_map(str::parse);
+    [(); N].map(|()| counts.next().expect("run this with `make bench`"))
+}
+
+/// Does `work` and gives its cost, with the few hundred instructions of asking.
 pub fn measure(work: impl FnOnce()) -> Cost {
     println!("@start");
     std::hint::black_box(work)();
     println!("@stop");
-    let mut reply = String::new();
-    std::io::stdin().read_line(&mut reply).expect("no meter");
-    let mut counts = reply.split_whitespace().flat_map(str::parse);
-    let mut next = || counts.next().expect("run this with `make bench`");
+    let [instructions, data_misses, code_misses, cycles] = answer();
+    assert!(instructions > 0, "the meter is not watching");
     Cost {
-        instructions: next(),
-        data_misses: next(),
-        code_misses: next(),
+        instructions,
+        data_misses,
+        code_misses,
+        cycles,
     }
 }
 
+/// The allocations in all that was measured since the last [`profile`], but for those under a function
+/// with one of these words in its name. The meter lists them.
+pub fn allocations(excused: &[&str]) -> u64 {
+    println!("@allocations {}", excused.join(" "));
+    answer::<1>()[0]
+}
+
+/// The most bytes that the heap has spanned.
+pub fn heap_peak() -> u64 {
+    println!("@heap");
+    answer::<1>()[0]
+}
+
 /// Has the meter list the functions measured since the last call, if it was asked for profiles,
-/// with their costs divided by `units`.
+/// with their costs in a span divided by `units`.
 pub fn profile(units: f64) {
     println!("@profile {units}");
+}
+
+/// Gives a figure for the last line. Of several with one name, the largest stands.
+pub fn figure(name: &str, value: f64) {
+    println!("@figure {name} {value}");
 }

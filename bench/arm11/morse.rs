@@ -6,8 +6,8 @@ use halocline::shell::bench::{Canvas, Clips, Input, Key, Kit, Mixer, Pattern, Se
 use halocline::shell::frame::{Frame, STREAM_BYTES};
 use halocline::shell::{Action, Buttons, Event};
 
-use crate::sound::Embedded;
-use crate::{Figures, meter};
+use crate::meter;
+use crate::shell::Checkout;
 
 /// Each fills a message.
 const TEXTS: [&str; 2] = [
@@ -23,7 +23,7 @@ const HANDS: [([f32; 5], f32); 3] = [
 ];
 
 /// A key, and all that it needs.
-pub struct Trial {
+struct Trial {
     key: Key,
     input: Input,
     settings: Settings,
@@ -31,18 +31,24 @@ pub struct Trial {
     kit: Kit,
 }
 
+pub fn measure() {
+    let trial = Trial::new();
+    meter::watch_code();
+    trial.measure();
+}
+
 impl Trial {
-    pub fn warmed_up() -> Self {
+    fn new() -> Self {
         Self {
             key: Key::default(),
             input: Input::default(),
             settings: Settings::default(),
-            mixer: Mixer::new(Clips::load(&Embedded).expect("the sounds load")),
-            kit: Kit::load(&Embedded, &mut Stock::default()).expect("the font loads"),
+            mixer: Mixer::new(Clips::load(&Checkout).expect("the sounds load")),
+            kit: Kit::load(&Checkout, &mut Stock::default()).expect("the font loads"),
         }
     }
 
-    pub fn measure(mut self, figures: &mut Figures) {
+    fn measure(mut self) {
         let (mut edges, mut worst_between, mut worst_panel) = (Vec::new(), 0, 0);
         let mut seed = 1u32;
         for (usual, spread) in HANDS {
@@ -64,14 +70,14 @@ impl Trial {
                 self.key.send();
             }
         }
-        meter::profile(edges.len() as f64);
+        meter::profile(1.0);
         let mean = edges.iter().sum::<u64>() / edges.len() as u64;
         let worst = edges.into_iter().max().unwrap_or(0);
         println!(
             "Morse, in instructions: a key edge {mean}, at worst {worst}; \
              a tick between edges at worst {worst_between}; drawing a full panel {worst_panel}\n"
         );
-        figures.push(("morse_edge_instructions", worst as f64));
+        meter::figure("morse_edge_instructions", worst as f64);
     }
 
     fn cost_of_tick(&mut self, events: &[Event]) -> u64 {

@@ -1,4 +1,8 @@
-//! As much of ARM Linux as a static, single-threaded program needs in order to start and allocate.
+//! As much of ARM Linux as a static, single-threaded program needs in order to start, to allocate
+//! and to read files.
+
+use std::collections::VecDeque;
+use std::io::Read;
 
 use object::{Object, ObjectSegment};
 use unicorn_engine::unicorn_const::{Permission, uc_error};
@@ -9,7 +13,11 @@ const MEMORY_BYTES: u32 = 128 << 20;
 const STACK_BYTES: u32 = 8 << 20;
 const PAGE_BYTES: u32 = 4096;
 const HELPER_PAGE: u32 = 0xffff_0000;
+const NO_SUCH_FILE: i32 = -2;
 const NO_SUCH_CALL: i32 = -38;
+/// One file can be open, and this is its descriptor.
+const FILE: u32 = 3;
+const PATH_BYTES: usize = 256;
 
 /// The kernel's helpers at fixed addresses, which a C library for ARMv5 calls.
 const HELPERS: [(u32, &[u32]); 3] = [
@@ -41,11 +49,18 @@ pub enum Request {
 pub struct Process {
     heap_start: u32,
     heap_end: u32,
+    heap_peak: u32,
+    /// What is still to be read of the open file.
+    file: VecDeque<u8>,
 }
 
 impl Process {
     /// Loads a program and leaves the processor at its first instruction.
-    pub fn load<D>(cpu: &mut Unicorn<D>, elf: &object::File) -> Result<Self, uc_error> {
+    pub fn load<D>(
+        cpu: &mut Unicorn<D>,
+        elf: &object::File,
+        words: &str,
+    ) -> Result<Self, uc_error> {
         cpu.mem_map(0, MEMORY_BYTES as usize, Permission::ALL)?;
         let (mut start, mut end) = (u32::MAX, 0);
         for segment in elf.segments() {
@@ -58,7 +73,14 @@ impl Process {
             write_words(cpu, HELPER_PAGE + offset, code)?;
         }
 
-        // No arguments and no environment; then the auxiliary vector: where the program headers
+        let stack = MEMORY_BYTES - PAGE_BYTES;
+        let (mut arguments, mut text) = (Vec::new(), stack + PAGE_BYTES / 2);
+        for word in ["program"].into_iter().chain(words.split_whitespace()) {
+            cpu.mem_write(text.into(), word.as_bytes())?;
+            arguments.push(text);
+            text += word.len() as u32 + 1;
+        }
+        // After those and an empty environment comes the auxiliary vector: where the program headers
         // are, their size and number, the page size, and somewhere to find "random" bytes.
         let header = cpu.mem_read_as_vec(start.into(), 52)?;
         let field = |at: usize| u32::from(u16::from_le_bytes([header[at], header[at + 1]]));
@@ -69,8 +91,9 @@ impl Process {
             [6, PAGE_BYTES],
             [25, start],
         ];
-        let stack = MEMORY_BYTES - PAGE_BYTES;
-        write_words(cpu, stack + 12, auxiliary.as_flattened())?;
+        let count = [arguments.len() as u32];
+        let vectors = [&count[..], &arguments, &[0, 0], auxiliary.as_flattened()];
+        write_words(cpu, stack, &vectors.concat())?;
         cpu.reg_write(RegisterARM::SP, stack.into())?;
         cpu.reg_write(RegisterARM::PC, elf.entry())?;
         // Switch the floating-point unit on.
@@ -81,12 +104,14 @@ impl Process {
         Ok(Self {
             heap_start,
             heap_end: heap_start,
+            heap_peak: 0,
+            file: VecDeque::new(),
         })
     }
 
-    /// The end of the program's own code and data.
-    pub fn image_end(&self) -> u32 {
-        self.heap_start
+    /// The most bytes that the heap has spanned, gaps and all.
+    pub fn heap_peak(&self) -> u32 {
+        self.heap_peak
     }
 
     /// Serves the system call that the processor has stopped at, or hands it on as a request.
@@ -95,6 +120,15 @@ impl Process {
         let (first, buffer) = (read(RegisterARM::R0)?, read(RegisterARM::R1)?);
         let capacity = read(RegisterARM::R2)?;
         let result = match read(RegisterARM::R7)? {
+            // open, openat, read
+            5 => self.open(cpu, first)?,
+            322 => self.open(cpu, buffer)?,
+            3 if first == FILE => {
+                let mut bytes = vec![0; capacity as usize];
+                let length = self.file.read(&mut bytes).unwrap_or(0);
+                cpu.mem_write(buffer.into(), &bytes[..length])?;
+                length as i32
+            }
             // read, write, exit_group
             3 => return Ok(Some(Request::Read { buffer, capacity })),
             4 => {
@@ -108,11 +142,12 @@ impl Process {
                     let fresh = first.saturating_sub(self.heap_end) as usize;
                     cpu.mem_write(self.heap_end.into(), &vec![0; fresh])?;
                     self.heap_end = first;
+                    self.heap_peak = self.heap_peak.max(first - self.heap_start);
                 }
                 self.heap_end as i32
             }
-            // mprotect, poll, rt_sigaction
-            125 | 168 | 174 => 0,
+            // close, mprotect, poll, rt_sigaction
+            6 | 125 | 168 | 174 => 0,
             // set_tls
             0xf_0005 => cpu
                 .reg_write(RegisterARM::C13_C0_3, first.into())
@@ -121,6 +156,15 @@ impl Process {
         };
         cpu.reg_write(RegisterARM::R0, u64::from(result as u32))?;
         Ok(None)
+    }
+
+    fn open<D>(&mut self, cpu: &Unicorn<D>, path: u32) -> Result<i32, uc_error> {
+        let bytes = cpu.mem_read_as_vec(path.into(), PATH_BYTES)?;
+        let path = String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or(&[]));
+        Ok(std::fs::read(&*path).map_or(NO_SUCH_FILE, |bytes| {
+            self.file = bytes.into();
+            FILE as i32
+        }))
     }
 }
 

@@ -1,161 +1,117 @@
-//! Runs a static ARM Linux program, and counts the work in the spans that it marks.
+//! Runs the trials of a static ARM Linux program, counts their work, and holds it to a record.
 //!
-//! The program talks to the meter in lines on its standard output. Other lines are passed on.
-//!
-//! | Line | Effect |
-//! |---|---|
-//! | `@start` | Empties both caches and starts counting |
-//! | `@stop` | Stops, and puts `INSTRUCTIONS DATA_MISSES CODE_MISSES` on its standard input |
-//! | `@profile N` | With `--profile`, prints each function's cost since the last such line, over N |
+//! With no argument the program lists its trials, one to a line. Each is then run as a process of
+//! its own, with its words as the arguments, and talks to the meter as [`machine`] describes.
 
 mod cache;
+mod calls;
+mod image;
 mod linux;
+mod machine;
+mod record;
 mod tally;
 
 use std::error::Error;
-use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::{Mutex, mpsc};
+use std::thread;
 
-use object::{Object, ObjectSymbol, SymbolKind};
-use unicorn_engine::unicorn_const::{Arch, HookType, Mode, Permission, uc_error};
-use unicorn_engine::{RegisterARM, Unicorn};
+use lexopt::prelude::*;
 
-use crate::linux::{Process, Request};
-use crate::tally::Tally;
+use crate::image::Image;
+use crate::machine::Findings;
+use crate::record::Figures;
 
-type Cpu = Unicorn<'static, Tally>;
+type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
-/// Unicorn's number for the exception that `svc` raises.
-const SYSTEM_CALL: u32 = 2;
+const USAGE: &str =
+    "usage: meter [--profile OVER] [--only WORDS] [--check FILE | --record FILE] PROGRAM";
 
-struct Meter {
-    cpu: Cpu,
-    watching: bool,
-    process: Process,
-    /// Addresses and names, in order. Empty unless a profile is wanted.
-    functions: Vec<(u32, String)>,
-    output: Vec<u8>,
-    input: Vec<u8>,
+#[derive(Default)]
+struct Options {
+    program: PathBuf,
+    /// Profile the spans of more than this many instructions.
+    profile: Option<u64>,
+    /// Run just the trials that start with this.
+    only: String,
+    check: Option<PathBuf>,
+    record: Option<PathBuf>,
 }
 
-fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (program, profile) = match &arguments[..] {
-        [program] => (program, false),
-        [flag, program] if flag == "--profile" => (program, true),
-        _ => return Err("usage: meter [--profile] PROGRAM".into()),
-    };
-    let bytes = std::fs::read(program).map_err(|error| format!("{program}: {error}"))?;
-    let elf = object::File::parse(&*bytes)?;
-    let mut functions: Vec<_> = (elf.symbols())
-        .filter(|symbol| profile && symbol.kind() == SymbolKind::Text)
-        .map(|symbol| {
-            let name = rustc_demangle::demangle(symbol.name().unwrap_or("?"));
-            (symbol.address() as u32, format!("{name:#}"))
-        })
+fn options() -> Outcome<Options> {
+    let (mut options, mut parser) = (Options::default(), lexopt::Parser::from_env());
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Long("profile") => options.profile = Some(parser.value()?.parse()?),
+            Long("only") => options.only = parser.value()?.string()?,
+            Long("check") => options.check = Some(parser.value()?.into()),
+            Long("record") => options.record = Some(parser.value()?.into()),
+            Value(program) => options.program = program.into(),
+            _ => return Err(USAGE.into()),
+        }
+    }
+    Ok(options)
+}
+
+fn main() -> ExitCode {
+    if let Err(error) = options().and_then(|options| measure(&options)) {
+        eprintln!("meter: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+fn measure(options: &Options) -> Outcome {
+    let bytes = std::fs::read(&options.program)
+        .map_err(|error| format!("{}: {error}\n{USAGE}", options.program.display()))?;
+    let image = &Image::parse(&bytes)?;
+    let list = machine::run(image, "", None)?.text;
+    let trials: Vec<_> = (list.lines())
+        .filter(|trial| trial.starts_with(&options.only))
         .collect();
-    functions.sort();
-    let status = Meter::new(&elf, functions).and_then(Meter::run);
-    let status = status.map_err(|error| format!("the emulator stopped: {error:?}"))?;
-    Ok(status.into())
+    if trials.is_empty() {
+        return Err(format!(
+            "no trial starts with `{}`. There are:\n{list}",
+            options.only
+        )
+        .into());
+    }
+    let mut figures = Figures::default();
+    side_by_side(
+        &trials,
+        |trial| machine::run(image, trial, options.profile),
+        |findings| {
+            print!("{}", findings.text);
+            figures.merge(findings.figures);
+        },
+    )?;
+    println!("{}", figures.to_line());
+    if let Some(path) = &options.record {
+        std::fs::write(path, figures.to_file())?;
+    }
+    match &options.check {
+        Some(path) => figures.check(&Figures::parse(&std::fs::read_to_string(path)?)?),
+        None => Ok(()),
+    }
 }
 
-/// A processor that stops at each system call.
-fn processor() -> Result<Cpu, uc_error> {
-    let mut cpu = Unicorn::new_with_data(Arch::ARM, Mode::ARM, Tally::default())?;
-    cpu.add_intr_hook(|cpu, exception| {
-        assert_eq!(exception, SYSTEM_CALL, "the program crashed");
-        cpu.emu_stop().expect("a running processor can stop");
-    })?;
-    Ok(cpu)
-}
-
-impl Meter {
-    fn new(elf: &object::File, functions: Vec<(u32, String)>) -> Result<Self, uc_error> {
-        let mut cpu = processor()?;
-        Ok(Self {
-            process: Process::load(&mut cpu, elf)?,
-            cpu,
-            watching: false,
-            functions,
-            output: Vec::new(),
-            input: Vec::new(),
-        })
-    }
-
-    fn run(mut self) -> Result<u8, uc_error> {
-        loop {
-            let resume = self.cpu.pc_read()?;
-            self.cpu.emu_start(resume, 0, 0, 0)?;
-            let served = match self.process.system_call(&mut self.cpu)? {
-                None => continue,
-                Some(Request::Exit(status)) => return Ok(status),
-                Some(Request::Read { buffer, capacity }) => {
-                    let length = self.input.len().min(capacity as usize);
-                    self.cpu.mem_write(buffer.into(), &self.input[..length])?;
-                    self.input.drain(..length).len()
-                }
-                Some(Request::Write { file: 1, bytes }) => {
-                    for &byte in &bytes {
-                        match byte {
-                            b'\n' => self.end_line()?,
-                            _ => self.output.push(byte),
-                        }
-                    }
-                    bytes.len()
-                }
-                Some(Request::Write { bytes, .. }) => std::io::stderr().write(&bytes).unwrap_or(0),
-            };
-            self.cpu.reg_write(RegisterARM::R0, served as u64)?;
+/// Runs the trials on every core, and reports them in their order.
+fn side_by_side(
+    trials: &[&str],
+    run: impl Fn(&str) -> Outcome<Findings> + Sync,
+    mut report: impl FnMut(Findings),
+) -> Outcome {
+    let (senders, receivers): (Vec<_>, Vec<_>) = trials.iter().map(|_| mpsc::channel()).unzip();
+    let waiting = Mutex::new(trials.iter().zip(senders));
+    let next = || waiting.lock().ok()?.next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| while next().is_some_and(|(trial, to)| to.send(run(trial)).is_ok()) {});
         }
-    }
-
-    fn end_line(&mut self) -> Result<(), uc_error> {
-        let bytes = std::mem::take(&mut self.output);
-        let line = String::from_utf8_lossy(&bytes);
-        if line == "@start" {
-            self.watch()?;
-            self.cpu.get_data_mut().start();
-        } else if line == "@stop" {
-            let counts = self.cpu.get_data_mut().stop().unwrap_or_default();
-            let (data, code) = (counts.data_misses, counts.code_misses);
-            let reply = format!("{} {data} {code}\n", counts.instructions);
-            self.input.extend(reply.bytes());
-        } else if let Some(Ok(divisor)) = line.strip_prefix("@profile ").map(str::parse::<f64>) {
-            for (name, counts) in self.cpu.get_data_mut().take_profile(&self.functions) {
-                let instructions = counts.instructions as f64 / divisor;
-                let misses = counts.data_misses as f64 / divisor;
-                if instructions >= 0.1 {
-                    println!("    {instructions:9.1} {misses:6.2}  {name}");
-                }
-            }
-        } else {
-            println!("{line}");
+        for (trial, receiver) in trials.iter().zip(receivers) {
+            report((receiver.recv()?).map_err(|error| format!("{trial}: {error}"))?);
         }
         Ok(())
-    }
-
-    /// Moves the program to a processor that reports each block and access. That one is slower, so
-    /// it is not used until the first span; and hooks miss code that was translated before them.
-    fn watch(&mut self) -> Result<(), uc_error> {
-        if std::mem::replace(&mut self.watching, true) {
-            return Ok(());
-        }
-        let mut cpu = processor()?;
-        for region in self.cpu.mem_regions()? {
-            let size = (region.end + 1 - region.begin) as usize;
-            cpu.mem_map(region.begin, size, Permission::ALL)?;
-            cpu.mem_write(region.begin, &self.cpu.mem_read_as_vec(region.begin, size)?)?;
-        }
-        cpu.context_restore(&self.cpu.context_init()?)?;
-        cpu.get_data_mut().profile_below(self.process.image_end());
-        cpu.add_block_hook(|cpu, address, bytes| cpu.get_data_mut().run(address as u32, bytes))?;
-        let accesses = HookType::MEM_READ | HookType::MEM_WRITE;
-        cpu.add_mem_hook(accesses, 0, u64::MAX, |cpu, _, address, bytes, _| {
-            cpu.get_data_mut().access(address as u32, bytes as u32);
-            true
-        })?;
-        self.cpu = cpu;
-        Ok(())
-    }
+    })
 }

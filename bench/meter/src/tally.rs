@@ -1,11 +1,13 @@
-//! What the meter has counted: in the open span, and by function.
+//! What the meter counts in a span.
 
-use std::cmp::Reverse;
+use std::ops::AddAssign;
 
 use crate::cache::Cache;
+use crate::calls::Calls;
+use crate::image::{INSTRUCTION_BYTES, Image};
 
-/// ARM instructions are all this long. The program must not use Thumb.
-const INSTRUCTION_BYTES: u32 = 4;
+/// What a miss of either cache is taken to cost.
+const MISS_CYCLES: u64 = 150;
 
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
@@ -14,78 +16,79 @@ pub struct Counts {
     pub code_misses: u64,
 }
 
-struct Span {
-    counts: Counts,
+impl Counts {
+    pub fn cycles(self) -> u64 {
+        self.instructions + MISS_CYCLES * (self.data_misses + self.code_misses)
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.instructions += other.instructions;
+        self.data_misses += other.data_misses;
+        self.code_misses += other.code_misses;
+    }
+}
+
+pub struct Tally<'a> {
+    image: &'a Image<'a>,
+    /// What the open span has cost.
+    span: Option<Counts>,
     data: Cache,
     code: Cache,
+    /// The address after the last instruction that ran.
+    next: u32,
+    pub calls: Calls,
 }
 
-#[derive(Default)]
-pub struct Tally {
-    span: Option<Span>,
-    /// For each instruction's address, what the blocks that start there have cost.
-    blocks: Vec<Counts>,
-    block: usize,
-}
-
-impl Tally {
-    /// Opens a span, with both caches cold.
-    pub fn start(&mut self) {
-        self.span = Some(Span {
-            counts: Counts::default(),
+impl<'a> Tally<'a> {
+    pub fn new(image: &'a Image) -> Self {
+        Self {
+            image,
+            span: None,
             data: Cache::empty(),
             code: Cache::empty(),
-        });
+            next: 0,
+            calls: Calls::default(),
+        }
     }
 
-    pub fn stop(&mut self) -> Option<Counts> {
-        self.span.take().map(|span| span.counts)
+    /// Opens a span, with both caches cold.
+    pub fn start(&mut self) {
+        (self.span, self.next) = (Some(Counts::default()), 0);
+        (self.data, self.code) = (Cache::empty(), Cache::empty());
+    }
+
+    pub fn stop(&mut self) -> Counts {
+        self.span.take().unwrap_or_default()
     }
 
     /// Notes a run of instructions with no branch before its end.
     pub fn run(&mut self, address: u32, bytes: u32) {
         let Some(span) = &mut self.span else { return };
-        let instructions = u64::from(bytes / INSTRUCTION_BYTES);
-        span.counts.instructions += instructions;
-        span.counts.code_misses += span.code.touch(address, bytes);
-        self.block = (address / INSTRUCTION_BYTES) as usize;
-        if let Some(block) = self.blocks.get_mut(self.block) {
-            block.instructions += instructions;
+        let next = std::mem::replace(&mut self.next, address + bytes);
+        if address != next {
+            match self.image.follows_a_call(next) {
+                true => self.calls.enter(address, next),
+                false => self.calls.reach(address),
+            }
         }
+        let counts = Counts {
+            instructions: (bytes / INSTRUCTION_BYTES).into(),
+            data_misses: 0,
+            code_misses: self.code.touch(address, bytes),
+        };
+        *span += counts;
+        *self.calls.account() += counts;
     }
 
     /// Notes a load or a store.
     pub fn access(&mut self, address: u32, bytes: u32) {
         let Some(span) = &mut self.span else { return };
-        let misses = span.data.touch(address, bytes);
-        span.counts.data_misses += misses;
-        if let Some(block) = self.blocks.get_mut(self.block) {
-            block.data_misses += misses;
+        let misses = self.data.touch(address, bytes);
+        if misses > 0 {
+            span.data_misses += misses;
+            self.calls.account().data_misses += misses;
         }
-    }
-
-    /// Keeps a profile of the code below this address.
-    pub fn profile_below(&mut self, address: u32) {
-        self.blocks = vec![Counts::default(); (address / INSTRUCTION_BYTES) as usize];
-    }
-
-    /// The cost of each function since the last call, dearest first. `functions` are addresses and
-    /// names, in order.
-    pub fn take_profile<'a>(&mut self, functions: &'a [(u32, String)]) -> Vec<(&'a str, Counts)> {
-        let mut profile: Vec<(&str, Counts)> = Vec::new();
-        let mut blocks = self.blocks.as_mut_slice();
-        for (address, name) in functions.iter().rev() {
-            let start = ((address / INSTRUCTION_BYTES) as usize).min(blocks.len());
-            let own;
-            (blocks, own) = blocks.split_at_mut(start);
-            let mut total = Counts::default();
-            for block in own.iter_mut().map(std::mem::take) {
-                total.instructions += block.instructions;
-                total.data_misses += block.data_misses;
-            }
-            profile.push((name, total));
-        }
-        profile.sort_by_key(|(_, counts)| Reverse(counts.instructions));
-        profile
     }
 }

@@ -1,0 +1,61 @@
+//! Whole frames of the Salvager's largest floor by night, while the player remembers.
+
+use std::io;
+
+use halocline::shell::{Action, Buttons, Event, Storage};
+
+use crate::frames::Frames;
+use crate::meter;
+use crate::shell::{Checkout, Shell};
+
+/// A night has 150 ticks of memory. They are spent in glimpses, so as to take in many views: each is
+/// held for this long, and takes one tick less to fade.
+const GLIMPSES: u32 = 50;
+const HELD_TICKS: u32 = 3;
+const TICKS_BETWEEN: u32 = 90;
+/// The opening, the inspection, dusk and the night.
+const LOADS: usize = 4;
+
+/// The last submarine with only its last floor, which has the most rooms and guards.
+struct Vault;
+
+impl Storage for Vault {
+    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        let bytes = Checkout.romfs(name)?;
+        if name != "decks/salvage-3.toml" {
+            return Ok(bytes);
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        let parts: Vec<_> = text.split("[[floor]]").collect();
+        Ok([parts[0], parts[parts.len() - 1]].join("[[floor]]").into())
+    }
+}
+
+pub fn measure() {
+    let mut shell = Shell::alone("--scene salvage-3 --autopilot", Box::new(Vault));
+    for load in 0..LOADS {
+        while load > 0 && !shell.game.is_loading() {
+            shell.tick(&[]);
+        }
+        while shell.game.is_loading() {
+            shell.play(&[]);
+        }
+    }
+    (0..TICKS_BETWEEN).for_each(|_| shell.play(&[]));
+    meter::watch_data();
+    let mut frames = Frames::default();
+    for _ in 0..GLIMPSES {
+        for tick in 0..2 * HELD_TICKS - 1 {
+            let action = match tick {
+                0 => Some(Action::Press(Buttons::L)),
+                HELD_TICKS => Some(Action::Release(Buttons::L)),
+                _ => None,
+            };
+            let event = action.map(|action| Event { moment: 0, action });
+            frames.add(&mut shell, event.as_slice());
+            assert!(shell.game.is_remembering());
+        }
+        (0..TICKS_BETWEEN).for_each(|_| shell.tick(&[]));
+    }
+    frames.report("The vault deck, remembering", "deck", &shell);
+}

@@ -1,0 +1,103 @@
+//! A shell with no screen: it runs a game as the console does, and keeps count of what the GPU holds.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use halocline::shell::frame::limits::{ALIGNMENT_BYTES, COMMAND_BUFFER_BYTES};
+use halocline::shell::frame::{Frame, STREAM_BYTES, Upload, VRAM_BYTES};
+use halocline::shell::wire::{Ether, Network, Weather};
+use halocline::shell::{Event, Game, Options, Storage};
+
+use crate::meter::{self, Cost};
+
+const MIB: f64 = (1 << 20) as f64;
+/// What the console has in the linear heap with nothing uploaded: two lent buffers, the commands, and
+/// two pictures of each screen.
+const FIXED_LINEAR_BYTES: usize =
+    2 * STREAM_BYTES + COMMAND_BUFFER_BYTES + 2 * 3 * 240 * (400 + 400 + 320);
+
+/// The checkout's `romfs/`.
+pub struct Checkout;
+
+impl Storage for Checkout {
+    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        std::fs::read(format!("romfs/{name}"))
+    }
+}
+
+pub struct Shell {
+    pub game: Game,
+    pub frame: Frame,
+    streams: [Vec<u32>; 2],
+    /// The size of each live upload, by whether it is a texture and its id.
+    held: BTreeMap<(bool, u16), usize>,
+    most_held: usize,
+}
+
+impl Shell {
+    /// Starts a game in stereo.
+    pub fn new(options: &str, storage: Box<dyn Storage>, network: Box<dyn Network>) -> Self {
+        let words = format!("--seed 1 --set slider=1 {options}");
+        let options = Options::parse(words.split_whitespace()).expect("the options are right");
+        Self {
+            game: Game::new(options, storage, network, 0).expect("the game starts"),
+            frame: Frame::default(),
+            streams: [(); 2].map(|()| vec![0; STREAM_BYTES / 4]),
+            held: BTreeMap::new(),
+            most_held: 0,
+        }
+    }
+
+    /// The same, with nobody else on its network.
+    pub fn alone(options: &str, storage: Box<dyn Storage>) -> Self {
+        let ether = Ether::new(1, Weather::default());
+        Self::new(options, storage, Box::new(ether.station()))
+    }
+
+    /// A tick, with its sound, and no picture.
+    pub fn tick(&mut self, events: &[Event]) {
+        self.game.tick(events).expect("the game plays");
+    }
+
+    /// A tick and its picture.
+    pub fn play(&mut self, events: &[Event]) {
+        self.work(events);
+        self.take_uploads();
+    }
+
+    /// The same, and its cost.
+    pub fn measure(&mut self, events: &[Event]) -> Cost {
+        let cost = meter::measure(|| self.work(events));
+        self.take_uploads();
+        cost
+    }
+
+    fn work(&mut self, events: &[Event]) {
+        self.tick(events);
+        self.streams.swap(0, 1);
+        self.game.draw(&mut self.frame, &mut self.streams[0]);
+    }
+
+    fn take_uploads(&mut self) {
+        for upload in self.frame.uploads.drain(..) {
+            match upload {
+                Upload::Buffer(id, bytes) => self.held.insert((false, id.0), bytes.len()),
+                Upload::Texture(id, texture) => self.held.insert((true, id.0), texture.bytes.len()),
+                Upload::RetireBuffer(id) => self.held.remove(&(false, id.0)),
+                Upload::RetireTexture(id) => self.held.remove(&(true, id.0)),
+            };
+            let aligned = |bytes: &usize| bytes.next_multiple_of(ALIGNMENT_BYTES);
+            self.most_held = self.most_held.max(self.held.values().map(aligned).sum());
+        }
+    }
+
+    /// Gives the figures of the most memory used so far, and returns the linear heap's and the heap's.
+    pub fn weigh(&self) -> [f64; 2] {
+        let linear = (FIXED_LINEAR_BYTES + self.most_held) as f64 / MIB;
+        let heap = meter::heap_peak() as f64 / MIB;
+        meter::figure("vram_mib", VRAM_BYTES as f64 / MIB);
+        meter::figure("linear_heap_mib", linear);
+        meter::figure("heap_mib", heap);
+        [linear, heap]
+    }
+}
