@@ -15,7 +15,7 @@ use crate::shell::{Checkout, Shell};
 const HOST: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);
 /// By now the teams have met.
 const WARM_UP_TICKS: u32 = 25 * SECOND;
-const MEASURED_TICKS: u32 = 20 * SECOND;
+const MEASURED_TICKS: u32 = 10 * SECOND;
 
 /// The other players.
 struct Guests {

@@ -9,10 +9,11 @@ use crate::meter;
 use crate::shell::{Checkout, Shell};
 
 /// A night has 150 ticks of memory. They are spent in glimpses, so as to take in many views: each is
-/// held for this long, and takes one tick less to fade.
+/// held for this long, and takes as long to fade.
 const GLIMPSES: u32 = 50;
 const HELD_TICKS: u32 = 3;
-const TICKS_BETWEEN: u32 = 90;
+const TICKS_BETWEEN: u32 = 60;
+const FRAMES: usize = 200;
 /// The opening, the inspection, dusk and the night.
 const LOADS: usize = 4;
 
@@ -44,18 +45,21 @@ pub fn measure() {
     (0..TICKS_BETWEEN).for_each(|_| shell.play(&[]));
     meter::watch_data();
     let mut frames = Frames::default();
-    for _ in 0..GLIMPSES {
-        for tick in 0..2 * HELD_TICKS - 1 {
-            let action = match tick {
-                0 => Some(Action::Press(Buttons::L)),
-                HELD_TICKS => Some(Action::Release(Buttons::L)),
-                _ => None,
-            };
-            let event = action.map(|action| Event { moment: 0, action });
-            frames.add(&mut shell, event.as_slice());
-            assert!(shell.game.is_remembering());
+    for tick in 0..GLIMPSES * TICKS_BETWEEN {
+        let action = match tick % TICKS_BETWEEN {
+            0 => Some(Action::Press(Buttons::L)),
+            HELD_TICKS => Some(Action::Release(Buttons::L)),
+            _ => None,
+        };
+        let event = action.map(|action| Event { moment: 0, action });
+        match shell.game.is_remembering() {
+            true => frames.add(&mut shell, event.as_slice()),
+            false => shell.tick(event.as_slice()),
         }
-        (0..TICKS_BETWEEN).for_each(|_| shell.tick(&[]));
+        if frames.count() == FRAMES {
+            break;
+        }
     }
+    assert_eq!(frames.count(), FRAMES, "the memory should have shown");
     frames.report("The vault deck, remembering", "deck", &shell);
 }

@@ -32,7 +32,8 @@ fn main() {
         ["sound"] => sound::measure(),
         ["morse"] => morse::measure(),
         ["filter"] => filter::measure(),
-        _ => list(),
+        [] => list(),
+        _ => panic!("there is no trial {words:?}"),
     }
     for (name, value) in figures {
         meter::figure(name, value);

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::maths::{Capsule, floor};
+use crate::maths::{Capsule, Limit, floor};
 use crate::sea::Place;
 
 /// A column's side.
@@ -88,7 +88,7 @@ impl Chart {
             let slopes = around.map(|at| place.seabed.height(at.x, at.y) + 1.0);
             let lowest_m = slopes
                 .into_iter()
-                .fold(place.seabed.height(spot.x, spot.y) + BERTH_M, f32::max);
+                .fold(place.seabed.height(spot.x, spot.y) + BERTH_M, f32::at_least);
             let count = floor(0.5 - lowest_m / LEVEL_M).clamp(0, LEVELS);
             ((1u64 << count) - 1) as u32
         };
@@ -125,7 +125,7 @@ impl Chart {
         let last = cell_of(high - CELL_M / 2.0).min(IVec2::splat(self.side - 1));
         let levels = level_of(high.y - LEVEL_M / 2.0)..level_of(low.y + LEVEL_M / 2.0) + 1;
         let axis = solid.b - solid.a;
-        let per_m = axis / axis.length_squared().max(1e-6);
+        let per_m = axis / axis.length_squared().at_least(1e-6);
         for south in first.y..last.y + 1 {
             for east in first.x..last.x + 1 {
                 let column = &mut self.clear[(south * self.side + east) as usize];

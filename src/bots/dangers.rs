@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::chart::Waters;
 use super::pilot::Course;
 use crate::combat::{Lookout, Sub};
-use crate::maths::{direction, wrap_rad};
+use crate::maths::{Limit, direction, wrap_rad};
 
 /// Only the nearest so many are steered round.
 const MAX_DANGERS: usize = 8;
@@ -48,7 +48,7 @@ impl Dangers {
     pub fn note(&mut self, lookout: Lookout) {
         let own = lookout.own;
         // A larger boat than the usual keeps further off.
-        let bulk_m = (own.stats.length_m / 2.0 - 5.0).max(0.0) * 0.6;
+        let bulk_m = (own.stats.length_m / 2.0 - 5.0).at_least(0.0) * 0.6;
         let danger = |position, velocity, berth_m: f32, peril| Danger {
             position,
             velocity,
@@ -125,7 +125,11 @@ impl Dangers {
                     },
                     own,
                 );
-                for height_m in [wish.height_m, (height_m + 10.0).min(-2.0), height_m - 10.0] {
+                for height_m in [
+                    wish.height_m,
+                    (height_m + 10.0).at_most(-2.0),
+                    height_m - 10.0,
+                ] {
                     let effort = swerve
                         + ((height_m - wish.height_m).abs() + (height_m - held.height_m).abs())
                             * 0.008;

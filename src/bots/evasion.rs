@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::pilot::Course;
 use super::skill::Knack;
 use crate::combat::{Lookout, Torpedo};
-use crate::maths::{Dice, Digest, TICKS_PER_SECOND};
+use crate::maths::{Dice, Digest, Limit, TICKS_PER_SECOND};
 
 /// A torpedo that would pass this near to the hull is dodged.
 const NEAR_MISS_M: f32 = 2.6;
@@ -65,13 +65,13 @@ impl Evasion {
                 at - torpedo.position,
                 torpedo.heading * torpedo.speed_m_per_s - own.boat.velocity,
             );
-            let meeting_s = way.dot(closing) / closing.length_squared().max(1.0);
+            let meeting_s = way.dot(closing) / closing.length_squared().at_least(1.0);
             let miss: Vec3 = way - closing * meeting_s;
             let reach_m = own.stats.radius_m + NEAR_MISS_M;
             let is_near =
                 miss.y.abs() < reach_m && miss.length() < reach_m + own.stats.length_m / 2.0;
             (meeting_s > 0.0 && is_near).then_some((
-                (meeting_s.min(3.0) * TICKS_PER_SECOND as f32) as u32,
+                (meeting_s.at_most(3.0) * TICKS_PER_SECOND as f32) as u32,
                 miss.y,
             ))
         };

@@ -6,7 +6,7 @@ use super::chart::{LEVEL_M, Waters, cell_of, height_of, level_of, nearest_level,
 use super::dangers::Dangers;
 use super::route::Route;
 use crate::combat::{Lookout, Sub, Target};
-use crate::maths::{Dice, Digest, bearing_of, direction, wrap_rad};
+use crate::maths::{Dice, Digest, Limit, bearing_of, direction, wrap_rad};
 use crate::sea::Controls;
 
 /// Within this range of a ship, a boat stays under its keel.
@@ -84,13 +84,13 @@ impl Pilot {
         // Slow enough to make the depth, and for the turn to fit, before it gets there.
         let climb_s = (way.y.abs() - 1.5) / stats.climb_m_per_s;
         let turn_s = (off_rad - 0.2) / stats.turn_deg_per_s.to_radians() * 1.3;
-        let limit = run_m / (climb_s.max(turn_s).max(0.1) * stats.speed_m_per_s);
+        let limit = run_m / (climb_s.at_least(turn_s).at_least(0.1) * stats.speed_m_per_s);
         // It goes astern if it has too much way on for that.
         let excess = own.boat.speed_m_per_s() / stats.speed_m_per_s - limit;
         Course {
             bearing_rad,
             height_m: to.y,
-            throttle: throttle.min(limit - excess.max(0.0) * 2.0),
+            throttle: throttle.at_most(limit - excess.at_least(0.0) * 2.0),
         }
     }
 
@@ -190,13 +190,13 @@ impl Pilot {
                 Some((top, bottom)) => room = (room.0.max(top), room.1.min(bottom)),
                 None if step == 0 => {}
                 None => {
-                    let safe_m_per_s = 2.2 + (run_m - stats.length_m / 2.0).max(0.0) * 0.45;
+                    let safe_m_per_s = 2.2 + (run_m - stats.length_m / 2.0).at_least(0.0) * 0.45;
                     let limit = (safe_m_per_s + (safe_m_per_s - speed) * 3.0) / stats.speed_m_per_s;
                     self.course.throttle = self
                         .course
                         .throttle
-                        .min(limit)
-                        .min(safe_m_per_s / stats.speed_m_per_s);
+                        .at_most(limit)
+                        .at_most(safe_m_per_s / stats.speed_m_per_s);
                     break;
                 }
             }
@@ -217,8 +217,12 @@ impl Pilot {
             0.0
         };
         let floor_m = height_of(room.1);
-        self.room_m = [roof_m.min(keel_m).max(floor_m), floor_m];
-        self.course.height_m = self.course.height_m.min(self.room_m[0]).max(floor_m);
+        self.room_m = [roof_m.at_most(keel_m).at_least(floor_m), floor_m];
+        self.course.height_m = self
+            .course
+            .height_m
+            .at_most(self.room_m[0])
+            .at_least(floor_m);
     }
 
     /// Adds its plans to a hash.

@@ -9,7 +9,7 @@ use super::errands::can_spare_air;
 use super::pilot::Course;
 use super::{Bot, Order};
 use crate::combat::{Contact, Lookout, Sub, Target, clear_line};
-use crate::maths::{TICK_S, bearing_of, cycle, direction, ramp, unit, wrap_rad};
+use crate::maths::{Limit, TICK_S, bearing_of, cycle, direction, ramp, unit, wrap_rad};
 use crate::sea::Place;
 
 /// Within this range, and with a clear line, a boat turns its bow on its target.
@@ -143,7 +143,9 @@ impl Bot {
         }
         match self.order {
             Order::GoTo { point, .. } => self.make_for(point, 1.0, bridge),
-            Order::Attack(_, point) => self.make_for(point.with_y(point.y.min(-9.0)), 1.0, bridge),
+            Order::Attack(_, point) => {
+                self.make_for(point.with_y(point.y.at_most(-9.0)), 1.0, bridge)
+            }
             Order::Guard { point, radius_m } => self.patrol(point, radius_m, bridge),
             Order::Hold if self.intent.fought_tick.is_none() => Course::stopped(own),
             _ => self.search(bridge),
@@ -167,7 +169,7 @@ impl Bot {
         let coast_m = own.stats.speed_m_per_s * own.stats.inertia_s;
         self.sail_to(
             point,
-            throttle.min(0.15 + point.distance(bridge.position()) / coast_m * 0.6),
+            throttle.at_most(0.15 + point.distance(bridge.position()) / coast_m * 0.6),
             bridge,
         )
     }
@@ -195,9 +197,10 @@ impl Bot {
     }
 
     fn patrol(&mut self, centre: Vec3, radius_m: f32, bridge: Bridge) -> Course {
-        let centre = centre.with_y(centre.y.min(-10.0));
+        let centre = centre.with_y(centre.y.at_most(-10.0));
         let way = bridge.position() - centre;
-        let point = centre + direction(bearing_of(way) + 0.9, 0.0) * (radius_m * 0.7).max(12.0);
+        let point =
+            centre + direction(bearing_of(way) + 0.9, 0.0) * (radius_m * 0.7).at_least(12.0);
         self.sail_to(
             point,
             0.45 + 0.55 * ramp(way.length(), radius_m * 0.8, radius_m + 15.0),
@@ -299,12 +302,15 @@ impl Bot {
         let (lookout, own, at) = (bridge.lookout, bridge.lookout.own, bridge.position());
         let (tick, way) = (lookout.tick(), contact.position - at);
         let is_ship = matches!(contact.target, Target::Ship(_));
-        let height_m = contact.position.y.min(if is_ship { -10.0 } else { -5.0 });
+        let height_m = contact
+            .position
+            .y
+            .at_most(if is_ship { -10.0 } else { -5.0 });
         let range_m = way.length();
         if !contact.is_live || range_m > ENGAGE_M || !clear_line(bridge.place, at, contact.position)
         {
             self.intent.run_tick = tick;
-            let age_s = (tick.saturating_sub(contact.tick) as f32 * TICK_S).min(5.0);
+            let age_s = (tick.saturating_sub(contact.tick) as f32 * TICK_S).at_most(5.0);
             // Each boat of a team comes in on a line of its own.
             let flank_m = ((lookout.index % 4) as f32 - 1.5)
                 * 22.0
@@ -330,27 +336,31 @@ impl Bot {
         self.intent.is_aiming = true;
         let bearing_rad = self.gunner.bearing(at, contact);
         // It keeps pace with a target that runs, and takes its time over one that comes on.
-        let opening = contact.velocity.dot(way) / (range_m.max(1.0) * own.stats.speed_m_per_s);
+        let opening = contact.velocity.dot(way) / (range_m.at_least(1.0) * own.stats.speed_m_per_s);
         let gives_ground = self.skill.knack().gives_ground
             && !is_ship
             && bridge
                 .waters
-                .is_clear_between(at, at - way * (14.0 / range_m.max(1.0)));
+                .is_clear_between(at, at - way * (14.0 / range_m.at_least(1.0)));
         let keeping_off = if gives_ground {
-            opening.min(0.0) * 3.5 * ramp(range_m, 60.0, 45.0)
+            opening.at_most(0.0) * 3.5 * ramp(range_m, 60.0, 45.0)
         } else {
             0.0
         };
         let throttle =
-            0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.max(0.0) * 0.7 + keeping_off;
+            0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.at_least(0.0) * 0.7 + keeping_off;
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;
         // A boat that holds one depth is easy to hit.
         let weave_m = unit(cycle(tick.wrapping_add(lookout.index as u32 * 97), 420) * TAU).x
             * if self.skill.knack().is_wily { 5.0 } else { 0.0 };
         Course {
             bearing_rad,
-            height_m: (height_m + weave_m).min(-4.0),
-            throttle: if is_turning { 0.6 } else { throttle.min(1.0) },
+            height_m: (height_m + weave_m).at_most(-4.0),
+            throttle: if is_turning {
+                0.6
+            } else {
+                throttle.at_most(1.0)
+            },
         }
     }
 
@@ -359,7 +369,7 @@ impl Bot {
         let (own, at) = (bridge.lookout.own, bridge.position());
         let choices = [-1.5f32, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5].map(|turn_rad| {
             let level = at + direction(own.boat.bearing_rad + turn_rad, 0.0) * 75.0;
-            let end = level.with_y((at.y + self.dice.between(-12.0, 12.0)).min(-5.0));
+            let end = level.with_y((at.y + self.dice.between(-12.0, 12.0)).at_most(-5.0));
             let end = at.lerp(end, bridge.waters.clear_share(at, end));
             (
                 end,

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::maths::{bearing_of, direction, wrap_rad};
+use crate::maths::{Limit, bearing_of, direction, wrap_rad};
 use crate::sea::{Boat, Controls, Place};
 
 /// A stop counts as seen from this near.
@@ -38,10 +38,10 @@ impl Tourist {
             to_stop.with_y(0.0).normalize_or(ahead) * 4.0 + shy.reject_from_normalized(ahead);
         let off_course_rad = wrap_rad(bearing_of(wish) - boat.bearing_rad);
         // What lies dead ahead can't be steered round, so it is climbed over.
-        let blocked = (-shy.dot(ahead)).max(0.0);
+        let blocked = (-shy.dot(ahead)).at_least(0.0);
         let climb = (to_stop.y * 0.25).clamp(-0.5, 0.5) + shy.y * 0.6 + blocked * 0.3;
         Controls {
-            throttle: (0.7 - 0.25 * off_course_rad.abs() - 0.1 * blocked).max(0.15),
+            throttle: (0.7 - 0.25 * off_course_rad.abs() - 0.1 * blocked).at_least(0.15),
             rudder: (off_course_rad * 2.0 - boat.turn_rad_per_s).clamp(-1.0, 1.0),
             ballast: (climb - boat.velocity.y * 0.15).clamp(-1.0, 1.0),
             fire: tick % FIRE_EVERY_TICKS == FIRE_EVERY_TICKS / 2,

@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 
 use super::{letters, marks};
-use crate::maths::Digest;
+use crate::maths::{Digest, Limit};
 use crate::morse::UNKNOWN;
 
 /// More than the longest word has.
@@ -137,8 +137,8 @@ impl Fist {
     fn limits(&self, asked: &str) -> [f32; 2] {
         let presses = self.presses.iter().copied();
         let (least, most) = (
-            presses.clone().fold(f32::MAX, f32::min),
-            presses.fold(0.0, f32::max),
+            presses.clone().fold(f32::MAX, f32::at_most),
+            presses.fold(0.0, f32::at_least),
         );
         let is_mixed = marks(asked).any(|dash| dash) && marks(asked).any(|dash| !dash);
         match self.dot_ticks {

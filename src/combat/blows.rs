@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Battle, Happening, Target, ticks};
-use crate::maths::{Capsule, ramp, snap};
+use crate::maths::{Capsule, Limit, ramp, snap};
 use crate::sea::Place;
 
 /// A hit that leaves less than this share of the hull springs a leak.
@@ -20,7 +20,7 @@ impl Battle {
                     return;
                 }
                 sub.tally.damage_taken += damage;
-                if snap((sub.hull - damage).max(0.0)) == 0.0 {
+                if snap((sub.hull - damage).at_least(0.0)) == 0.0 {
                     sub.tally.losses = sub.tally.losses.saturating_add(1);
                     (sub.is_masked, sub.lock, sub.periscope, sub.leak_ticks) =
                         (false, None, None, 0);
@@ -32,7 +32,7 @@ impl Battle {
                 (&mut ship.hull, &mut ship.sunk_at, ship.position)
             }
         };
-        *hull = snap((*hull - damage).max(0.0));
+        *hull = snap((*hull - damage).at_least(0.0));
         if *hull == 0.0 && sunk_at.is_none() {
             *sunk_at = Some(self.tick);
             self.happenings.push(Happening::Sunk { target, by, at });
@@ -97,7 +97,7 @@ impl Battle {
                 };
                 let closing = (velocity - sub.boat.velocity)
                     .dot(push.normalize_or(Vec3::NEG_Y))
-                    .max(0.0);
+                    .at_least(0.0);
                 match other {
                     Target::Sub(other) => {
                         self.shove(index, push / 2.0, closing * 0.6, at, place);

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::Deserialize;
 
 use super::{Battle, Happening, ticks};
-use crate::maths::TICK_S;
+use crate::maths::{Limit, TICK_S};
 use crate::sea::Place;
 
 /// A hull this near to a mine's centre sets it off, masked or not, and so does a torpedo.
@@ -86,7 +86,7 @@ impl Battle {
             let Some((index, sub)) = near else { continue };
             match supply.supply {
                 Supply::Repair => {
-                    (sub.hull, sub.leak_ticks) = ((sub.hull + REPAIR).min(sub.stats.hull), 0)
+                    (sub.hull, sub.leak_ticks) = ((sub.hull + REPAIR).at_most(sub.stats.hull), 0)
                 }
                 Supply::Ammo => {
                     (sub.homing, sub.reload_ticks) = (

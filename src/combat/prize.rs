@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Battle, Happening, Sub, Target, ticks};
-use crate::maths::{Digest, snap};
+use crate::maths::{Digest, Limit, snap};
 use crate::sea::Place;
 
 /// A tug's screw gives this share of its speed.
@@ -56,7 +56,7 @@ impl Prize {
     fn trail(&mut self, tug: &Sub, place: &Place) {
         let stern = tug.capsule().a;
         let hitch = tug.hitch();
-        let hitch = hitch.with_y((hitch.y + LIFT_M).min(-SHALLOWEST_M));
+        let hitch = hitch.with_y((hitch.y + LIFT_M).at_most(-SHALLOWEST_M));
         let mut position = hitch + (self.position - hitch).clamp_length_max(LINE_M);
         // A step as short as this can't pass through anything.
         position = self.position + (position - self.position).clamp_length_max(RADIUS_M / 2.0);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Battle, ShipKind, Sub, Target, Team, ticks};
-use crate::maths::Capsule;
+use crate::maths::{Capsule, Limit};
 use crate::sea::Place;
 
 /// Each target is looked for once in this many ticks, and followed in between.
@@ -174,7 +174,7 @@ impl Battle {
                 let effort = sub.boat.velocity.length_squared()
                     / (sub.stats.speed_m_per_s * sub.stats.speed_m_per_s);
                 (
-                    FULL_SPEED_HEARD_M * effort.min(1.0),
+                    FULL_SPEED_HEARD_M * effort.at_most(1.0),
                     WATCH_M[usize::from(sub.is_surfaced() || sub.periscope.is_some())],
                 )
             }
@@ -189,7 +189,7 @@ impl Battle {
         };
         ships.any(|ship| {
             (ship.kind.hunts() || ship.kind == ShipKind::Relay)
-                && ship.position.distance(at) < heard_m.max(watched_m)
+                && ship.position.distance(at) < heard_m.at_least(watched_m)
         }) || boats.any(notices)
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
 use super::{Battle, Charge, Happening, Target, Team, ticks};
-use crate::maths::{Capsule, Digest, TICK_S, bearing_of, direction, ease, snap, wrap_rad};
+use crate::maths::{Capsule, Digest, Limit, TICK_S, bearing_of, direction, ease, snap, wrap_rad};
 use crate::sea::Place;
 
 /// An escort leaves its route for a contact this near and this fresh.
@@ -236,7 +236,7 @@ impl Battle {
                         let position = (ship.position + offset).with_y(-0.5);
                         self.charges.push(Charge {
                             position,
-                            set_for_m: at.y.min(-6.0) + offset.x * 0.3,
+                            set_for_m: at.y.at_most(-6.0) + offset.x * 0.3,
                         });
                     }
                     self.happenings.push(Happening::Splash(ship.position));
@@ -260,8 +260,8 @@ impl Battle {
                 ship.speed_m_per_s = ease(ship.speed_m_per_s, 0.0, 2.0);
                 let bottom = place.seabed.height(ship.position.x, ship.position.z) + 2.0;
                 ship.position.y = (ship.position.y
-                    - (0.7 - 0.12 * ship.position.y).min(3.0) * TICK_S)
-                    .max(bottom);
+                    - (0.7 - 0.12 * ship.position.y).at_most(3.0) * TICK_S)
+                    .at_least(bottom);
             }
             ship.position += ship.velocity() * TICK_S;
         }

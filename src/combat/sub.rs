@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::prize::TOWING_SHARE;
 use super::{Battle, Happening, Target, Team, ticks};
-use crate::maths::{Capsule, Digest, TICK_S, snap, wrap_rad};
+use crate::maths::{Capsule, Digest, Limit, TICK_S, snap, wrap_rad};
 use crate::sea::{Boat, Controls, Place, Stats};
 
 /// The periscope reaches the air from this depth.
@@ -148,7 +148,7 @@ impl Sub {
     /// How far each tube is loaded, from 0 to 1.
     pub fn tubes_loaded(&self) -> [f32; 2] {
         self.reload_ticks
-            .map(|left| 1.0 - (f32::from(left) * TICK_S / self.stats.reload_s).min(1.0))
+            .map(|left| 1.0 - (f32::from(left) * TICK_S / self.stats.reload_s).at_most(1.0))
     }
 
     /// Its hull, from stern to bow.
@@ -235,12 +235,12 @@ impl Battle {
             } else {
                 sub.leak_ticks - 1
             };
-            sub.hull = (sub.hull - LEAK_HULL_PER_S * TICK_S).max(sub.hull.min(1.0));
+            sub.hull = (sub.hull - LEAK_HULL_PER_S * TICK_S).at_least(sub.hull.at_most(1.0));
         }
         if sub.is_masked {
-            sub.air_s = snap((sub.air_s - TICK_S).max(0.0));
+            sub.air_s = snap((sub.air_s - TICK_S).at_least(0.0));
         } else if sub.is_surfaced() {
-            sub.air_s = (sub.air_s + sub.stats.air_s * TICK_S / REFILL_S).min(sub.stats.air_s);
+            sub.air_s = (sub.air_s + sub.stats.air_s * TICK_S / REFILL_S).at_most(sub.stats.air_s);
         }
         let pings = controls.ping && sub.sonar_ticks == 0;
         if pings {

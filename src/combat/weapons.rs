@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::torpedo::STRAIGHT_M_PER_S;
 use super::{Battle, Contact, Happening, Lock, MAX_TORPEDOES, Target, Torpedo, clear_line, ticks};
-use crate::maths::direction;
+use crate::maths::{Limit, direction};
 use crate::sea::Place;
 
 /// How long a lock must be held.
@@ -134,7 +134,7 @@ impl Battle {
             // Through the periscope a torpedo rises to the surface and runs along it.
             (Some(bearing_rad), _) => direction(bearing_rad, 0.3),
             (None, Some((_, aim))) => {
-                let rise = (aim.y - at.y) / aim.xz().distance(at.xz()).max(1.0);
+                let rise = (aim.y - at.y) / aim.xz().distance(at.xz()).at_least(1.0);
                 (direction(boat.bearing_rad, 0.0) + Vec3::Y * rise.clamp(-STEEPEST, STEEPEST))
                     .normalize()
             }

@@ -6,7 +6,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::maths::direction;
+use crate::maths::{Limit, direction};
 
 /// The top screen, in pixels.
 pub const TOP_SIZE: Vec2 = Vec2::new(400.0, 240.0);
@@ -129,7 +129,7 @@ impl Lens {
 
     /// The pixel at which an eye midway between the two would see a point ahead.
     pub fn pixel(&self, point: Vec3) -> Vec2 {
-        let scale = self.focal_px() / point.dot(self.forward).max(self.near_m);
+        let scale = self.focal_px() / point.dot(self.forward).at_least(self.near_m);
         TOP_SIZE / 2.0 + Vec2::new(point.dot(self.right), -point.dot(self.up)) * scale
     }
 

@@ -14,7 +14,7 @@ use super::{Image, Stock};
 use crate::content::Colour;
 use crate::content::model::Finish;
 use crate::content::paint::{Coat, Paint, Pattern};
-use crate::maths::{floor, ramp, scatter, smooth_ramp};
+use crate::maths::{Limit, floor, ramp, scatter, smooth_ramp};
 
 /// In texels, which are about square on a boat, and about a pixel in the chase view.
 const SIZE: Vec2 = Vec2::new(128.0, 64.0);
@@ -63,9 +63,9 @@ impl Livery {
             if finish == Finish::Hull {
                 let out = ((vertex.position - self.hull_centre) / self.hull_half).truncate();
                 // The pattern runs on over what stands out, or a tower would get only streaks.
-                let beyond = (out.length() - 1.0).max(0.0);
+                let beyond = (out.length() - 1.0).at_least(0.0);
                 let down = (libm::atan2f(out.x.abs(), out.y) + beyond * 0.8) / PI;
-                row = DECK_ROW + down.min(1.0) * SIDE.y;
+                row = DECK_ROW + down.at_most(1.0) * SIDE.y;
                 vertex.colour = Colour::WHITE;
             }
             vertex.sway_m = row / SIZE.y * self.length_m;
@@ -160,7 +160,7 @@ fn inside(pattern: Pattern, spot: Vec2, size: Vec2, pitch: f32) -> f32 {
         }
         Pattern::Oval => (0.5 - share.distance(Vec2::splat(0.5))) * size.min_element(),
         Pattern::Jaws => grin(),
-        Pattern::Teeth => (grin() - 1.0).min(1.0 + zigzag(cell.x) * pitch * 0.8 - grin()),
+        Pattern::Teeth => (grin() - 1.0).at_most(1.0 + zigzag(cell.x) * pitch * 0.8 - grin()),
     }
 }
 

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 use super::mesh::{Mesh, Vertex, grid_triangles};
 use crate::content::Colour;
 use crate::content::model::{Joint, Model, Part, Shape, point, ring};
-use crate::maths::{rotation, smooth_ramp, unit};
+use crate::maths::{Limit, rotation, smooth_ramp, unit};
 
 /// A skin over rings, each a centre, a radius and a colour, scaled in x by `width`.
 pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
@@ -179,7 +179,7 @@ pub fn part(part: &Part) -> Mesh {
             .colour
             .mix(belly, smooth_ramp(vertex.normal.y, -0.05, -0.45));
         vertex.glow = *part.glow;
-        vertex.sway_m = *part.sway * vertex.position.y.max(0.0);
+        vertex.sway_m = *part.sway * vertex.position.y.at_least(0.0);
     }
     if !part.at.is_empty() {
         let single = std::mem::take(&mut one);

@@ -10,7 +10,7 @@ use super::underwater::{Light, Pose, Vessel};
 use super::{Canvas, Corner, Eyes, Image, Lens, Quads, Skin, Stock, World, materials};
 use crate::content::model::{Model, point};
 use crate::content::{Colour, Mistake, Storage, Within, load};
-use crate::maths::{cycle, direction, rotation, smooth_ramp, unit};
+use crate::maths::{Limit, cycle, direction, rotation, smooth_ramp, unit};
 use crate::sea::map::Water;
 
 /// From the eye to the boat's middle, so that a bow which swings past stays behind the screen.
@@ -89,7 +89,7 @@ impl Stand {
         let eye = Vec3::Y * GAZE_HEIGHT_M - forward * EYE_M;
         let lens = &Lens::new(eye, forward, Vec3::X, VISIBILITY_M, slider);
         let turned = Affine3A::from_quat(rotation(Vec3::Y, turn_rad));
-        let scale = SHOWN_M / (10.0 * length_m.max(1.0)).sqrt();
+        let scale = SHOWN_M / (10.0 * length_m.at_least(1.0)).sqrt();
         let shown = turned * Affine3A::from_scale(Vec3::splat(scale));
         let under = shown * Affine3A::from_translation(Vec3::NEG_Y * boat.belly_m());
         let wag = |period_ticks| unit(cycle(tick, period_ticks) * TAU).y * 0.3;

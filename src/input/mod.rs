@@ -8,6 +8,8 @@ use arrayvec::ArrayString;
 use bitflags::bitflags;
 use glam::Vec2;
 
+use crate::maths::Limit;
+
 pub use backlog::Backlog;
 pub use bindings::{Bindings, Deed};
 pub use script::{Recorder, Script};
@@ -159,7 +161,7 @@ impl Input {
                 // A touch that began or moved in this very tick is kept until the next, so that it counts.
                 Action::Untouch if touched => self.touch_lifted = true,
                 Action::Untouch => self.touch = None,
-                Action::Slider(steps) => self.slider = share(steps).max(0.0),
+                Action::Slider(steps) => self.slider = share(steps).at_least(0.0),
                 Action::Gyro(tenths) => {
                     self.gyro_deg_per_s = glam::Vec3::from_array(tenths.map(f32::from)) / 10.0
                 }

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::maths::Limit;
+
 /// All points within `radius` of the segment from `a` to `b`, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capsule {
@@ -26,7 +28,7 @@ impl Capsule {
     /// The point of the axis that is nearest to `point`.
     pub fn nearest_on_axis(&self, point: Vec3) -> Vec3 {
         let axis = self.b - self.a;
-        let along = (point - self.a).dot(axis) / axis.length_squared().max(1e-6);
+        let along = (point - self.a).dot(axis) / axis.length_squared().at_least(1e-6);
         self.a + axis * along.clamp(0.0, 1.0)
     }
 
@@ -35,7 +37,7 @@ impl Capsule {
         let (axis, theirs) = (self.b - self.a, other.b - other.a);
         let across = axis.cross(theirs);
         let along =
-            (other.a - self.a).cross(theirs).dot(across) / across.length_squared().max(1e-6);
+            (other.a - self.a).cross(theirs).dot(across) / across.length_squared().at_least(1e-6);
         let there = other.nearest_on_axis(self.a + axis * along.clamp(0.0, 1.0));
         (self.nearest_on_axis(there), there)
     }

@@ -3,6 +3,7 @@
 mod capsule;
 mod dice;
 mod digest;
+mod limit;
 mod noise;
 
 use std::f32::consts::{PI, TAU};
@@ -12,6 +13,7 @@ use glam::{Quat, Vec2, Vec3};
 pub use capsule::Capsule;
 pub use dice::Dice;
 pub use digest::Digest;
+pub use limit::Limit;
 pub use noise::{Noise, scatter};
 
 /// Ticks of play in a second.
@@ -27,7 +29,7 @@ pub fn snap(value: f32) -> f32 {
 
 /// One tick's move of `value` towards `goal`, which closes about two thirds of the gap in `lag_s`.
 pub fn ease(value: f32, goal: f32, lag_s: f32) -> f32 {
-    snap(value + (goal - value) * (TICK_S / lag_s).min(1.0))
+    snap(value + (goal - value) * (TICK_S / lag_s).at_most(1.0))
 }
 
 /// 0 at `from`, 1 at `to`, a straight line between and level beyond.

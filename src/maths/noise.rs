@@ -64,6 +64,7 @@ fn layer(seed: u32, period: u32, point: Vec2) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::maths::Limit;
 
     #[test]
     fn noise_varies_and_has_no_seam() {
@@ -78,7 +79,7 @@ mod tests {
             let jump = |a, b| (noise.at(a) - noise.at(b)).abs();
             assert!(jump(Vec2::new(t, 0.9999), Vec2::new(t, 0.0001)) < 0.02);
             assert!(jump(Vec2::new(0.9999, t), Vec2::new(0.0001, t)) < 0.02);
-            widest = widest.max(jump(Vec2::new(t, 0.0), Vec2::new(t, 0.5)));
+            widest = widest.at_least(jump(Vec2::new(t, 0.0), Vec2::new(t, 0.5)));
         }
         assert!(widest > 0.5);
     }

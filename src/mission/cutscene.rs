@@ -10,7 +10,7 @@ use super::radio::reading_ticks;
 use super::script::{Stance, Take};
 use super::{Line, Shot};
 use crate::combat::{Battle, Target, Team, clear_line};
-use crate::maths::{Digest, direction, smooth_ramp};
+use crate::maths::{Digest, Limit, direction, smooth_ramp};
 use crate::sea::{Controls, Place};
 
 /// The camera keeps this far from rock, and from the waves on either side.
@@ -142,9 +142,11 @@ impl Cutscene {
             let eye = subject + direction(bow_rad + stance.x, 0.0) * stance.y + Vec3::Y * stance.z;
             let floor = place.seabed.height(eye.x, eye.z) + BERTH_M;
             eye.with_y(if is_aloft {
-                eye.y.max(BERTH_M)
+                eye.y.at_least(BERTH_M)
             } else {
-                eye.y.max(floor.min(subject.y + 6.0)).min(-BERTH_M)
+                eye.y
+                    .at_least(floor.at_most(subject.y + 6.0))
+                    .at_most(-BERTH_M)
             })
         };
         if self.age_ticks == 0 {

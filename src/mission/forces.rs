@@ -10,7 +10,7 @@ use crate::bots::{Bot, Chart, Order, Skill};
 use crate::combat::{Battle, Crate, Happening, Mine, Ship, Sub, Target, Team};
 use crate::content::{Mistake, Storage};
 use crate::fleet::Design;
-use crate::maths::{Dice, Digest, bearing_of};
+use crate::maths::{Dice, Digest, Limit, bearing_of};
 use crate::sea::{Controls, Place};
 
 /// The most mines in the water at once.
@@ -200,7 +200,7 @@ impl Forces {
                     ship.bearing_rad = force
                         .bearing_deg
                         .map_or(ship.bearing_rad, |degrees| degrees.to_radians());
-                    ship.hull *= force.hull.map_or(1.0, |share| share.min(1.0));
+                    ship.hull *= force.hull.map_or(1.0, |share| share.at_most(1.0));
                     battle.ships.push(ship);
                 }
                 Kind::Crates(supplies) => battle.crates.push(Crate {

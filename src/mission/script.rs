@@ -8,6 +8,7 @@ use super::words::{Speech, Words};
 use crate::audio::Tune;
 use crate::combat::{ShipKind, Supply, Team};
 use crate::content::{Count, Version, Within};
+use crate::maths::Limit;
 use crate::sea::{Place, Weather};
 
 /// Ships come from beyond the map.
@@ -49,7 +50,7 @@ impl Point {
         } else {
             0.0
         };
-        Vec3::new(x, (ground + level).min(-1.0), z)
+        Vec3::new(x, (ground + level).at_most(-1.0), z)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::combat::{Battle, Sub, Team};
 use crate::content::{Mistake, Storage};
 use crate::contest::{Contest, SEATS, Standing, TEAM_BOATS, call_sign};
 use crate::fleet::Catalogue;
-use crate::maths::{Dice, Digest, bearing_of};
+use crate::maths::{Dice, Digest, Limit, bearing_of};
 use crate::sea::{Controls, Place};
 use online::Online;
 
@@ -73,9 +73,9 @@ impl Sortie {
         let mut looks = vec![0];
         let mut battle = Battle::new(place);
         let play = if let Some(script) = &plan.script {
-            battle.sight_m = plan
-                .visibility_m
-                .map_or(battle.sight_m, |metres| battle.sight_m.min(metres * 0.8));
+            battle.sight_m = plan.visibility_m.map_or(battle.sight_m, |metres| {
+                battle.sight_m.at_most(metres * 0.8)
+            });
             let mut sub = Sub::new(
                 Team::Blue,
                 stats,

@@ -14,7 +14,7 @@ use super::{Orders, Outcome, PLAYER, Task};
 use crate::audio::Tune;
 use crate::combat::{Battle, Charge, Happening, Supply, Target};
 use crate::content::{Mistake, Storage};
-use crate::maths::{Digest, TICKS_PER_SECOND, unit};
+use crate::maths::{Digest, Limit, TICKS_PER_SECOND, unit};
 use crate::sea::Place;
 
 /// A beacon is reached from this near on the chart, and this near in depth.
@@ -209,9 +209,9 @@ impl Story {
             Action::Rouse(name, by) => {
                 for sub in &mut battle.subs[self.forces.subs(name)] {
                     // The limits are those of a boat's file.
-                    sub.stats.speed_m_per_s = (sub.stats.speed_m_per_s * **by).min(20.0);
-                    sub.stats.turn_deg_per_s = (sub.stats.turn_deg_per_s * **by).min(90.0);
-                    sub.stats.reload_s = (sub.stats.reload_s / **by).max(1.0);
+                    sub.stats.speed_m_per_s = (sub.stats.speed_m_per_s * **by).at_most(20.0);
+                    sub.stats.turn_deg_per_s = (sub.stats.turn_deg_per_s * **by).at_most(90.0);
+                    sub.stats.reload_s = (sub.stats.reload_s / **by).at_least(1.0);
                 }
             }
             Action::LayMine(name) => self.forces.lay_mines(name, battle, place),
@@ -223,7 +223,7 @@ impl Story {
                     let position = centre + Vec3::new(spoke.x, 0.0, spoke.y);
                     battle.charges.push(Charge {
                         position,
-                        set_for_m: boat.position.y.min(-10.0),
+                        set_for_m: boat.position.y.at_most(-10.0),
                     });
                 }
                 battle.happenings.push(Happening::Splash(centre));

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 use super::hand::{Hand, Length, STRANGERS, Span};
 use super::transcript::Transcript;
 use super::{MESSAGE_LETTERS, Pattern};
+use crate::maths::Limit;
 
 /// The readings that outlive a span, and how much more than the best any of them may cost.
 const KEPT: usize = 16;
@@ -171,7 +172,7 @@ impl Decoder {
             // Both sides are judged without the next letter, which one of them has yet to pay for.
             let ends = branch.span != Span::MarkGap;
             let cost = if ends { branch.cost } else { branch.outlook };
-            least[usize::from(ends)] = least[usize::from(ends)].min(cost);
+            least[usize::from(ends)] = least[usize::from(ends)].at_most(cost);
         }
         least[1] + SURE < least[0]
     }

@@ -1,7 +1,7 @@
 //! Made-up senders and messages, to score the decoder on. `docs/morse.md` describes them.
 
 use super::Pattern;
-use crate::maths::Dice;
+use crate::maths::{Dice, Limit};
 
 /// A sender's timing.
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +93,7 @@ impl Fist {
         let (mut time, mut edge) = (dice.between(0.0, 1.0), 0.0);
         let mut on_ticks = |span: &f32| {
             time += span.abs() * 0.06;
-            let ticks = (libm::floorf(time) - edge).max(1.0);
+            let ticks = (libm::floorf(time) - edge).at_least(1.0);
             edge += ticks;
             format!("{:.0} ", (ticks / 0.06).copysign(*span))
         };

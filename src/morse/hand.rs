@@ -5,6 +5,8 @@
 
 use std::array::from_fn;
 
+use crate::maths::Limit;
+
 /// A pad that is read 60 times a second is out by about this much.
 const CLOCK_ERROR_MS: f32 = 7.0;
 /// A hand's speed wanders by this share from one span to the next.
@@ -44,7 +46,7 @@ pub struct Length {
 
 impl Length {
     pub fn new(milliseconds: f32) -> Self {
-        let milliseconds = milliseconds.max(10.0);
+        let milliseconds = milliseconds.at_least(10.0);
         Self {
             ln_ms: libm::logf(milliseconds),
             blur: square(CLOCK_ERROR_MS / milliseconds),
@@ -190,9 +192,9 @@ impl Hand {
         }
         // The share of the error that scatter accounts for is how much it says about scatter.
         let share = self.scatter * weight;
-        self.spans = (self.spans + share).min(SCATTER_SPANS[1]);
+        self.spans = (self.spans + share).at_most(SCATTER_SPANS[1]);
         self.scatter *= 1.0 + share * (square(error) * weight - 1.0) / self.spans;
-        self.scatter = self.scatter.max(square(LEAST_SCATTER));
+        self.scatter = self.scatter.at_least(square(LEAST_SCATTER));
     }
 
     /// Whether the two would read what follows in much the same way.

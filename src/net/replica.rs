@@ -15,7 +15,7 @@ use crate::bots::{Bot, Chart, Skill};
 use crate::combat::{Battle, Happening, LOCK_TICKS, Lock, Sub, Target, Team};
 use crate::contest::{SEATS, Standing};
 use crate::fleet::Catalogue;
-use crate::maths::{TICK_S, ease, wrap_rad};
+use crate::maths::{Limit, TICK_S, ease, wrap_rad};
 use crate::sea::{Boat, Controls, Place};
 
 /// What is shown lags the slowest snapshots by this, so that one can be lost without a hitch.
@@ -158,7 +158,7 @@ impl Replica {
         let due = self.frame as f32 - lag - BEHIND_BEATS;
         self.shown_beat = match due - self.shown_beat {
             late if late.abs() > SECOND as f32 => due,
-            late => self.shown_beat + (0.9 + late * 0.1).max(0.25),
+            late => self.shown_beat + (0.9 + late * 0.1).at_least(0.25),
         };
         while self
             .snapshots
@@ -194,7 +194,7 @@ impl Replica {
             .snapshots
             .get(1)
             .filter(|next| next.act == last.act && next.picture.tick >= last.picture.tick);
-        let beats = (self.shown_beat - last.beat as f32).max(0.0);
+        let beats = (self.shown_beat - last.beat as f32).at_least(0.0);
         // How far it is from the one to the other, and how many of the battle's ticks that is.
         let (share, ticks) = match next {
             Some(next) => {
@@ -204,8 +204,8 @@ impl Replica {
                     share * (next.picture.tick - last.picture.tick) as f32,
                 )
             }
-            None if last.act == Act::Live => (0.0, beats.min(COAST_BEATS)),
-            None => (0.0, beats.min(COAST_BEATS) / 2.0),
+            None if last.act == Act::Live => (0.0, beats.at_most(COAST_BEATS)),
+            None => (0.0, beats.at_most(COAST_BEATS) / 2.0),
         };
         let (picture, ahead) = (&last.picture, &next.unwrap_or(last).picture);
         let is_replay = matches!(last.act, Act::Replay(..));

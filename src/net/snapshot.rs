@@ -10,7 +10,7 @@ use super::exact::Exact;
 use super::team_of;
 use crate::combat::{Battle, Happening, Prize, Sub, Supply, Target, Team, Torpedo};
 use crate::contest::{SEATS, Standing};
-use crate::maths::{floor, wrap_rad};
+use crate::maths::{Limit, floor, wrap_rad};
 use crate::sea::{Boat, Controls};
 
 /// The host sends one in this many beats.
@@ -127,7 +127,7 @@ impl Pose {
         let [port, starboard] = sub.reload_ticks;
         let [port, starboard, sonar] =
             [port, starboard, sub.sonar_ticks].map(|ticks| (ticks / 8) as u8);
-        let air = to_share(sub.air_s / sub.stats.air_s.max(1.0));
+        let air = to_share(sub.air_s / sub.stats.air_s.at_least(1.0));
         Self {
             at: Spot::of(boat.position),
             velocity: boat

@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use crate::maths::Limit;
+
 /// A rectangle that is square to the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -175,7 +177,7 @@ impl Slab {
             along > 0.0 && along < length && aside * aside < reach * length
         };
         crosses(a, b, self.half)
-            || self.gap_squared(a).min(self.gap_squared(b)) < reach
+            || self.gap_squared(a).at_most(self.gap_squared(b)) < reach
             || CORNERS.iter().any(grazes)
     }
 }

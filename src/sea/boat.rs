@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::Place;
-use crate::maths::{Capsule, Digest, TICK_S, direction, ease, rotation, snap, wrap_rad};
+use crate::maths::{Capsule, Digest, Limit, TICK_S, direction, ease, rotation, snap, wrap_rad};
 
 /// Astern, a screw gives this share of its thrust.
 const ASTERN_SHARE: f32 = 0.5;
@@ -104,7 +104,7 @@ impl Boat {
         let (throttle, ballast) = (lever(controls.throttle), lever(controls.ballast));
 
         let before = self.clone();
-        let way_on = (self.speed_m_per_s().abs() / stats.speed_m_per_s).min(1.0);
+        let way_on = (self.speed_m_per_s().abs() / stats.speed_m_per_s).at_most(1.0);
         let bite = STANDING_TURN_SHARE + (1.0 - STANDING_TURN_SHARE) * way_on;
         let turn = lever(controls.rudder) * stats.turn_deg_per_s.to_radians() * bite;
         self.turn_rad_per_s = ease(self.turn_rad_per_s, turn, TURN_LAG_S);
@@ -116,7 +116,7 @@ impl Boat {
             throttle * stats.speed_m_per_s * if throttle < 0.0 { ASTERN_SHARE } else { 1.0 };
         let afloat_m = place.surface.height(self.position.x, self.position.z, tick) * 0.5 - 0.7;
         // The sea's top is soft: the nearer to it, the slower a boat can rise.
-        let climb = (ballast * stats.climb_m_per_s).min((afloat_m - self.position.y) * 1.2);
+        let climb = (ballast * stats.climb_m_per_s).at_most((afloat_m - self.position.y) * 1.2);
         let velocity = ahead * ease(self.velocity.dot(ahead), thrust, stats.inertia_s)
             + abeam * ease(self.velocity.dot(abeam), 0.0, SLIP_LAG_S)
             + Vec3::Y
@@ -169,7 +169,7 @@ impl Boat {
             };
             self.position += escape;
             let normal = escape.normalize_or(Vec3::Y);
-            let closing = (-self.velocity.dot(normal)).max(0.0);
+            let closing = (-self.velocity.dot(normal)).at_least(0.0);
             self.velocity = (self.velocity + normal * closing * 1.2).map(snap);
             if hardest.is_none_or(|(_, speed)| closing > speed) {
                 hardest = Some((at - normal * stats.radius_m, closing));

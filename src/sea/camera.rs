@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Boat, Place};
-use crate::maths::{direction, ease, snap, wrap_rad};
+use crate::maths::{Limit, direction, ease, snap, wrap_rad};
 
 /// How far it is from the boat. The stereo is tuned so that the stern lies just behind the screen.
 const CHASE_M: f32 = 15.5;
@@ -61,23 +61,24 @@ impl Camera {
             .map(|step| liked + 0.1 * f32::from(step))
             .find(is_clear);
         let highest = libm::asinf(((-DEPTH_M - boat.position.y) / CHASE_M).clamp(-1.0, 1.0));
-        self.elevation_rad = ease(self.elevation_rad, clear.unwrap_or(liked), 0.45).min(highest);
+        self.elevation_rad =
+            ease(self.elevation_rad, clear.unwrap_or(liked), 0.45).at_most(highest);
         self.position = at(self.elevation_rad, CHASE_M);
         self.position.y = self
             .position
             .y
-            .max(place.seabed.height(self.position.x, self.position.z) + 1.0);
+            .at_least(place.seabed.height(self.position.x, self.position.z) + 1.0);
 
         self.shake_rad = snap(self.shake_rad * 0.92);
         // Under a boat that is afloat, looking over it would show nothing but the surface.
-        let look_over = LOOK_OVER_RAD + (self.elevation_rad - ELEVATION_RAD).min(0.0) * 0.8;
+        let look_over = LOOK_OVER_RAD + (self.elevation_rad - ELEVATION_RAD).at_most(0.0) * 0.8;
         self.bearing_rad = self.trailing_rad - lag_rad * 0.3;
         self.pitch_rad = look_over - self.elevation_rad;
     }
 
     /// Shakes the view, from 0 to 1.
     pub fn shake(&mut self, strength: f32) {
-        self.shake_rad = self.shake_rad.max(strength.min(1.0) * 0.03);
+        self.shake_rad = self.shake_rad.at_least(strength.at_most(1.0) * 0.03);
     }
 
     /// How far the shaking throws the view's bearing and pitch at a tick.

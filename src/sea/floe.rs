@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3};
 
 use super::map::{Map, Sheet};
-use crate::maths::{Capsule, Dice, unit};
+use crate::maths::{Capsule, Dice, Limit, unit};
 
 /// Near enough together that the grooves between logs are too shallow to hold a boat.
 const SPACING_M: f32 = 3.6;
@@ -44,7 +44,7 @@ impl Floe {
             let across = index as f32 * SPACING_M;
             let chord = (radius * radius - across * across).sqrt();
             let [a, b] = [(breaks[0], -1.0), (breaks[1], 1.0)].map(|((out, slant), way)| {
-                let reach = chord.min(out + slant * across) * dice.between(0.93, 1.0);
+                let reach = chord.at_most(out + slant * across) * dice.between(0.93, 1.0);
                 let spot = sheet.at.0 + along.perp() * across + along * reach * way;
                 Vec3::new(spot.x, Self::AXIS_M, spot.y)
             });

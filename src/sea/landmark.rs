@@ -9,7 +9,7 @@ use super::Seabed;
 use super::map::Map;
 use crate::content::model::{Model, Part, Shape, point, ring};
 use crate::content::{Colour, Mistake, Storage, load};
-use crate::maths::{Capsule, rotation};
+use crate::maths::{Capsule, Limit, rotation};
 
 /// A shorter stretch of a tube is only a step or a stripe in its skin.
 const SHORTEST_M: f32 = 0.5;
@@ -108,8 +108,8 @@ fn raft(from: Vec3, to: Vec3) -> Vec<Capsule> {
     let (middle, half) = (from.midpoint(to), (to - from).abs() / 2.0);
     let mut axes = Vec3::AXES;
     axes.sort_by(|a, b| a.dot(half).total_cmp(&b.dot(half)));
-    let radius = (axes[0].dot(half) * 1.1).max(SHORTEST_M);
-    let [_, across, along] = axes.map(|axis| axis * (axis.dot(half) - radius * 0.85).max(0.0));
+    let radius = (axes[0].dot(half) * 1.1).at_least(SHORTEST_M);
+    let [_, across, along] = axes.map(|axis| axis * (axis.dot(half) - radius * 0.85).at_least(0.0));
     let gaps = (across.length() / radius * 1.4 + 0.7) as usize;
     let log = |index: usize| {
         let centre = middle + across * ((2 * index) as f32 - gaps as f32) / gaps.max(1) as f32;

@@ -6,7 +6,7 @@ use super::map::{BLOCK_M, Map};
 use super::solids::Solids;
 use super::{Floe, Placement, Rock, Seabed, Surface};
 use crate::content::{Mistake, Storage, load};
-use crate::maths::{Capsule, floor};
+use crate::maths::{Capsule, Limit, floor};
 use crate::school::Habitat;
 
 /// All of a map that does not move, and its waves.
@@ -111,7 +111,7 @@ impl Place {
 
     /// A point over a spot, at a good depth for cruising.
     pub fn midwater(&self, spot: Vec2) -> Vec3 {
-        let height = (self.seabed.height(spot.x, spot.y) * 0.6).min(-6.0);
+        let height = (self.seabed.height(spot.x, spot.y) * 0.6).at_most(-6.0);
         Vec3::new(spot.x, height, spot.y)
     }
 
@@ -122,7 +122,7 @@ impl Place {
             .checked_rem(self.map.tour.len())
             .map(|index| self.map.tour[index]);
         let [x, z, height] = stop.map_or([middle, middle, 8.0], |stop| stop.map(|metres| *metres));
-        Vec3::new(x, (self.seabed.height(x, z) + height).min(-2.0), z)
+        Vec3::new(x, (self.seabed.height(x, z) + height).at_most(-2.0), z)
     }
 
     /// The reef.

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Seabed;
 use super::map::{Form, Map};
-use crate::maths::{Noise, floor, ramp, smooth_ramp};
+use crate::maths::{Limit, Noise, floor, ramp, smooth_ramp};
 
 /// The straight pieces between two spots of a path.
 const PIECES: u8 = 4;
@@ -51,7 +51,7 @@ pub fn cover(form: &Form, map: &Map, mut visit: impl FnMut(usize, f32, f32)) {
     for (index, &from) in course.iter().enumerate() {
         let to = *course.get(index + 1).unwrap_or(&from);
         let (low, high) = (from.min(to) - reach_m, from.max(to) + reach_m);
-        let per_m = (to - from) / from.distance_squared(to).max(1e-6);
+        let per_m = (to - from) / from.distance_squared(to).at_least(1e-6);
         for south in cell(low.y)..=cell(high.y) {
             for east in cell(low.x)..=cell(high.x) {
                 let here = spot(east, south);

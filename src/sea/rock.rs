@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::map::{Arch, Berg, Map, Spire, Spot};
 use super::{Seabed, solids::Solids};
-use crate::maths::{Capsule, Dice, unit};
+use crate::maths::{Capsule, Dice, Limit, unit};
 
 /// Boulders keep this far from the tour, which leaves lanes to sail down.
 const LANE_M: f32 = 4.0;
@@ -54,7 +54,7 @@ impl Rock {
                     rocks.push(Self::boulder(ground(spot), radius, &mut dice));
                 }
                 spot = heap + unit(dice.between(-PI, PI)) * radius * 1.3;
-                radius = (radius * dice.between(0.5, 0.8)).max(smallest);
+                radius = (radius * dice.between(0.5, 0.8)).at_least(smallest);
             }
         }
         rocks
@@ -108,7 +108,7 @@ impl Rock {
     fn berg(berg: &Berg, dice: &mut Dice) -> Self {
         const GIRTHS: [f32; 5] = [1.0, 0.95, 0.76, 0.56, 0.34];
         let lean = unit(dice.between(-PI, PI)) * *berg.radius_m * 0.3;
-        let drop_m = (*berg.depth_m - *berg.radius_m * GIRTHS[4]).max(4.0);
+        let drop_m = (*berg.depth_m - *berg.radius_m * GIRTHS[4]).at_least(4.0);
         let ball = |(step, girth): (u8, f32)| {
             let share = f32::from(step) / 4.0;
             let spot = berg.at.0 + lean * share * share;

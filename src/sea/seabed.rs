@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::map::{BLOCK_M, Form, Map};
 use super::relief;
-use crate::maths::{Noise, floor};
+use crate::maths::{Limit, Noise, floor};
 
 /// Heights are whole numbers of these, as in the mesh, so that the boat meets what is drawn.
 const STEPS_PER_M: f32 = 256.0;
@@ -54,7 +54,7 @@ impl Seabed {
                 }
             });
         }
-        let steps = |metres: &f32| (metres.min(-SHALLOWEST_M) * STEPS_PER_M) as i16;
+        let steps = |metres: &f32| (metres.at_most(-SHALLOWEST_M) * STEPS_PER_M) as i16;
         let heights: Vec<i16> = ground.iter().map(steps).collect();
         let metres = |steps: Option<&i16>| f32::from(*steps.unwrap_or(&0)) / STEPS_PER_M;
         let (lowest_m, highest_m) = (metres(heights.iter().min()), metres(heights.iter().max()));

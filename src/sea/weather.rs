@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Place;
 use crate::content::{Colour, Count, Mistake, Storage, Version, Within, parse, romfs_text};
-use crate::maths::direction;
+use crate::maths::{Limit, direction};
 
 /// What it is like above the surface.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -137,7 +137,7 @@ impl Weather {
     pub fn settle_on(self, place: &mut Place, storage: &dyn Storage) -> Result<(), Mistake> {
         let conditions = self.conditions(storage)?;
         let (water, swell) = (&mut place.map.water, &mut place.map.surface);
-        swell.height_m = Within(swell.height_m.max(*conditions.waves_m));
+        swell.height_m = Within(swell.height_m.at_least(*conditions.waves_m));
         place.surface.height_m = *swell.height_m;
         for colour in (water.colours.iter_mut()).chain([&mut swell.trough, &mut swell.peak]) {
             colour.0 *= conditions.murk_tint.0;

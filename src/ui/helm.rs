@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::shape::Shape;
 use crate::combat::Sub;
 use crate::input::{Buttons, Deed, Input};
-use crate::maths::{TICK_S, floor, wrap_rad};
+use crate::maths::{Limit, TICK_S, floor, wrap_rad};
 use crate::sea::Controls;
 use crate::settings::Settings;
 
@@ -127,7 +127,7 @@ impl Helm {
         self.read_deeds(input, settings, middle);
         let clicked = self.move_levers(input);
         for (axis, tilt) in input.pad.to_array().into_iter().enumerate() {
-            let beyond = (tilt.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE);
+            let beyond = (tilt.abs() - DEAD_ZONE).at_least(0.0) / (1.0 - DEAD_ZONE);
             let tilt = if axis == 1 && settings.invert_y && self.scope_rad.is_none() {
                 -tilt
             } else {

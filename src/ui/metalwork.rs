@@ -6,7 +6,7 @@ use super::INK;
 use super::shape::Shape;
 use crate::content::Colour;
 use crate::gfx::Image;
-use crate::maths::{ramp, scatter};
+use crate::maths::{Limit, ramp, scatter};
 
 /// The way to the light.
 pub const TO_LIGHT: Vec2 = Vec2::new(-0.5, -0.866);
@@ -66,7 +66,7 @@ pub fn shadow(image: &mut Image, shape: Shape) {
 pub fn rim(image: &mut Image, shape: Shape, width: f32) {
     image.paint(shape.centre, shape.half + width + 1.0, |offset| {
         let (distance, way) = shape.edge(offset);
-        let cover = 0.5 + distance.min(width - distance);
+        let cover = 0.5 + distance.at_most(width - distance);
         let slope = (distance / width * 2.0 - 1.0).clamp(-1.0, 1.0);
         (cover > 0.0).then(|| {
             (

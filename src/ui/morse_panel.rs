@@ -10,6 +10,7 @@ use crate::chat::Audience;
 use crate::content::Colour;
 use crate::gfx::Image;
 use crate::input::{Buttons, Input};
+use crate::maths::Limit;
 use crate::morse::{Composer, MESSAGE_LETTERS, Pattern, UNKNOWN};
 
 /// Where it lies on the touch screen, clear of the levers.
@@ -112,7 +113,7 @@ pub fn draw(sheet: &mut Sheet, glass: &Glass) {
     draw_letter_in_hand(sheet, glass);
     let fuse = |share: f32| Shape::rectangle(LEFT, 63.0, (RIGHT - LEFT) * share, 1.0);
     sheet.fill(fuse(1.0), PHOSPHOR.with_alpha(0.2));
-    sheet.fill(fuse(glass.silence.min(1.0)), AMBER.opaque());
+    sheet.fill(fuse(glass.silence.at_most(1.0)), AMBER.opaque());
     morse_chart::draw(sheet, glass.composer.letter_in_hand());
 
     for (edit, name) in BOSSES {

@@ -17,7 +17,7 @@ use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
 use crate::input::Deed;
-use crate::maths::unit;
+use crate::maths::{Limit, unit};
 use crate::sea::Place;
 
 const KNOTS_PER_M_PER_S: f32 = 1.944;
@@ -114,7 +114,7 @@ pub fn paint(kit: &Kit) -> Image {
     let graticule = PHOSPHOR.times(0.22);
     image.paint(GLASS.centre, GLASS.half * 0.7, |offset| {
         let off_ring = |third: f32| (offset.length() - GLASS.rounding * third / 3.0).abs();
-        Some((graticule, 1.0 - off_ring(1.0).min(off_ring(2.0))))
+        Some((graticule, 1.0 - off_ring(1.0).at_most(off_ring(2.0))))
     });
     for mark in 0..24u8 {
         let way = unit(f32::from(mark) / 24.0 * TAU);
@@ -250,7 +250,7 @@ impl Panel {
         let hull = own.hull / own.stats.hull;
         let levels = [
             (hull, if hull < 0.35 { ALARM } else { PHOSPHOR }),
-            (own.air_s / own.stats.air_s.max(1.0), AIR),
+            (own.air_s / own.stats.air_s.at_least(1.0), AIR),
         ];
         for (bar, (share, colour)) in BARS.into_iter().zip(levels) {
             let corner = bar.corner() + 1.0;

@@ -14,7 +14,7 @@ use crate::combat::Lookout;
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
-use crate::maths::{cycle, floor, ramp, unit};
+use crate::maths::{Limit, cycle, floor, ramp, unit};
 use crate::sea::{Place, Square};
 
 /// The scope's glass on the panel.
@@ -249,7 +249,7 @@ impl Scope {
                 start + square.share() * side + 0.5,
                 side / f32::from(SQUARES) / 2.0,
             );
-            let alpha = (6.0 * left).min(1.0);
+            let alpha = (6.0 * left).at_most(1.0);
             let pulse = 0.3 + 0.12 * unit(cycle(lookout.tick(), 50) * TAU).x;
             sheet.fill(
                 Shape::circle(centre.x, centre.y, half),

@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use crate::maths::Limit;
+
 /// A place on a screen, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
@@ -47,7 +49,7 @@ impl Shape {
     pub fn grown(self, margin: f32) -> Self {
         Self {
             half: self.half + margin,
-            rounding: (self.rounding + margin).max(0.0),
+            rounding: (self.rounding + margin).at_least(0.0),
             ..self
         }
     }

@@ -33,7 +33,7 @@ struct Options {
     program: PathBuf,
     /// Profile the spans of more than this many instructions.
     profile: Option<u64>,
-    /// Run just the trials that start with this.
+    /// Run just the listed trials that start with these words, or else the words as a trial.
     only: String,
     check: Option<PathBuf>,
     record: Option<PathBuf>,
@@ -67,15 +67,11 @@ fn measure(options: &Options) -> Outcome {
         .map_err(|error| format!("{}: {error}\n{USAGE}", options.program.display()))?;
     let image = &Image::parse(&bytes)?;
     let list = machine::run(image, "", None)?.text;
-    let trials: Vec<_> = (list.lines())
+    let mut trials: Vec<_> = (list.lines())
         .filter(|trial| trial.starts_with(&options.only))
         .collect();
     if trials.is_empty() {
-        return Err(format!(
-            "no trial starts with `{}`. There are:\n{list}",
-            options.only
-        )
-        .into());
+        trials.push(&options.only);
     }
     let mut figures = Figures::default();
     side_by_side(

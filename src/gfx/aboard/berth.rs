@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::content::{Mistake, Storage};
-use crate::maths::Capsule;
+use crate::maths::{Capsule, Limit};
 use crate::school::{School, Surroundings};
 use crate::sea::Place;
 use crate::sea::map::BLOCK_M;
@@ -36,7 +36,8 @@ impl Berth {
         let middles = (0..blocks * blocks).map(|block| {
             let spot =
                 (Vec2::new((block % blocks) as f32, (block / blocks) as f32) + 0.5) * BLOCK_M;
-            let height_m = (place.seabed.height(spot.x, spot.y) + CLEARANCE_M).min(SHALLOWEST_M);
+            let height_m =
+                (place.seabed.height(spot.x, spot.y) + CLEARANCE_M).at_most(SHALLOWEST_M);
             Vec3::new(spot.x, height_m, spot.y)
         });
         let mut middles: Vec<_> = middles.collect();

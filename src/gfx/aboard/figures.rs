@@ -15,7 +15,7 @@ use crate::content::Colour;
 use crate::gfx::canvas::Look;
 use crate::gfx::mesh::Uploaded;
 use crate::gfx::{Canvas, Lens, Stock};
-use crate::maths::{bearing_of, floor, ramp, rotation, unit};
+use crate::maths::{Limit, bearing_of, floor, ramp, rotation, unit};
 
 const POSES: usize = 16;
 /// How far a guard walks in two steps.
@@ -271,7 +271,7 @@ fn guard(trunk: &Sketch, phase: f32, inks: &mut Inks) -> Sketch {
     let mut it = shadow(Vec2::splat(0.2), Dot::new(Vec3::ZERO, Vec3::Y, black));
     it.append(trunk, Affine3A::from_translation(dip));
     for side in [-1.0f32, 1.0] {
-        let raised = (lift * side).max(0.0) * 0.05;
+        let raised = (lift * side).at_least(0.0) * 0.05;
         let foot = at(side * 0.1, raised, -side * swing * 0.28);
         let knee = at(foot.x, 0.46, foot.z * 0.6 - raised * 1.5);
         let hip = at(foot.x, 0.8, 0.0) + dip;

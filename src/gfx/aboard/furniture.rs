@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::atlas::Inks;
 use super::beam;
 use super::sketch::{Dot, Sketch};
-use crate::maths::ramp;
+use crate::maths::{Limit, ramp};
 use crate::salvage::{Prop, Role};
 
 /// The parts of a window that glow at least this much are its glass.
@@ -34,7 +34,7 @@ pub fn sketches(prop: &Prop, inks: &mut Inks) -> [Sketch; 3] {
         all[layer as usize].trace_part(part, inks);
     }
     let shape = &all[Layer::Beam as usize];
-    let length_m = (shape.dots.iter().map(|dot| dot.position.length())).fold(0.1, f32::max);
+    let length_m = (shape.dots.iter().map(|dot| dot.position.length())).fold(0.1, f32::at_least);
     all[Layer::Beam as usize] =
         beam::of(shape, |at| BEAM_DENSITY * ramp(at.length(), length_m, 0.0));
     all

@@ -8,7 +8,7 @@ use super::sketch::FULL_LIGHT;
 use crate::content::Colour;
 use crate::content::palette::Mood;
 use crate::gfx::Lens;
-use crate::maths::ramp;
+use crate::maths::{Limit, ramp};
 use crate::sea::map::Water;
 
 /// As many as `poster.v.pica` has.
@@ -151,8 +151,8 @@ pub fn indoors(mood: Mood, ink: Colour, light: Vec2) -> Colour {
     let ink = ink.mix(grey, drained[0] + (drained[1] - drained[0]) * light.y);
     let tint = Colour::hex(warm).mix(Colour::hex(cool), light.y);
     let level = light.x / FULL_LIGHT;
-    let glare = (level - 1.0).max(0.0) * 0.25;
-    let lit = (ink.0 * level * (1.3 - 0.3 * level.min(1.0)) + glare) * tint.0;
+    let glare = (level - 1.0).at_least(0.0) * 0.25;
+    let lit = (ink.0 * level * (1.3 - 0.3 * level.at_most(1.0)) + glare) * tint.0;
     Colour(lit + Colour::hex(shadow).0 * (1.0 - light.x))
 }
 

@@ -19,7 +19,7 @@ use crate::gfx::frame::{Filter, Format, Program, Sampled, Wrap};
 use crate::gfx::mesh::{Mesh, STEPS_PER_M, Uploaded};
 use crate::gfx::underwater::{FISH_SIGHT_M, Light, Shoals, Sower};
 use crate::gfx::{Canvas, Image, Lens, Stock, shapes};
-use crate::maths::{cycle, floor, rotation, unit};
+use crate::maths::{Limit, cycle, floor, rotation, unit};
 
 use crate::sea::map::BLOCK_M;
 
@@ -339,7 +339,7 @@ impl Outside {
             lens.far_m,
             0.0,
         );
-        aimed.right *= (2.0 * Lens::SPREAD.x / (strip.right - strip.left)).min(2.5);
+        aimed.right *= (2.0 * Lens::SPREAD.x / (strip.right - strip.left)).at_most(2.5);
         self.shoals.look(&berth.school, &aimed);
         let mut murk = [[0.0; 4]; 10];
         murk[0] = [0.0, 1.0 / FISH_SIGHT_M, 0.5, 0.0];

@@ -8,6 +8,7 @@ use crate::content::Colour;
 use crate::content::model::{Part, Shape};
 use crate::gfx::mesh::{Mesh, Uploaded};
 use crate::gfx::{Stock, shapes};
+use crate::maths::Limit;
 
 /// Positions indoors are whole numbers of these, which reach 16 m from a mesh's origin.
 pub const FINE_STEPS_PER_M: f32 = 2048.0;
@@ -122,7 +123,7 @@ impl Sketch {
         for triangle in mesh.triangles.iter().take(usize::from(u16::MAX) / 3) {
             let corners = triangle.map(usize::from);
             let sum: Vec3 = corners.iter().map(|&it| mesh.vertices[it].colour.0).sum();
-            let hue = (sum * (steps / sum.max_element().max(0.01)) + 0.5).as_ivec3();
+            let hue = (sum * (steps / sum.max_element().at_least(0.01)) + 0.5).as_ivec3();
             let known = last
                 .filter(|&(before, _)| before == hue)
                 .map(|(_, ink)| ink);
@@ -135,7 +136,7 @@ impl Sketch {
                     let shade = vertex.colour.0.max_element();
                     dots.push(Dot {
                         shade,
-                        glow: vertex.glow * shade.min(1.0),
+                        glow: vertex.glow * shade.at_most(1.0),
                         ..Dot::new(vertex.position - origin, vertex.normal, ink)
                     });
                     made[corner].insert((ink, dots.len() as u16 - 1)).1

@@ -6,6 +6,7 @@
 use glam::{Vec3, Vec4};
 
 use crate::gfx::Lens;
+use crate::maths::Limit;
 
 /// Each eye's picture lies within this of the one between them.
 const MARGIN_PX: f32 = 7.0;
@@ -44,7 +45,7 @@ impl Strip {
             (corner.dot(lens.right), corner.dot(lens.forward) - 0.1)
         });
         let (mut left, mut right) = (f32::MAX, f32::MIN);
-        let mut reach = |slope: f32| (left, right) = (left.min(slope), right.max(slope));
+        let mut reach = |slope: f32| (left, right) = (left.at_most(slope), right.at_least(slope));
         for (bits, &(across, ahead)) in corners.iter().enumerate().filter(|it| it.1.1 > 0.0) {
             reach(across / (ahead + 0.1));
             for (other, behind) in [1, 2, 4].map(|bit| corners[bits ^ bit]) {
@@ -55,15 +56,18 @@ impl Strip {
         }
         // The eyes stand a little apart, and see that much further round a near edge.
         let margin = MARGIN_PX / lens.focal_px();
-        let (left, right) = (self.left.max(left - margin), self.right.min(right + margin));
+        let (left, right) = (
+            self.left.at_least(left - margin),
+            self.right.at_most(right + margin),
+        );
         (left < right).then_some(Self { left, right })
     }
 
     /// The strip that holds both.
     pub fn with(self, other: Option<Self>) -> Self {
         other.map_or(self, |other| Self {
-            left: self.left.min(other.left),
-            right: self.right.max(other.right),
+            left: self.left.at_most(other.left),
+            right: self.right.at_least(other.right),
         })
     }
 

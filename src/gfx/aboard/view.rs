@@ -18,7 +18,7 @@ use crate::content::palette::Mood;
 use crate::gfx::canvas::Look;
 use crate::gfx::frame::Program;
 use crate::gfx::{Canvas, Lens};
-use crate::maths::{bearing_of, ramp, rotation};
+use crate::maths::{Limit, bearing_of, ramp, rotation};
 use crate::salvage::measures::{DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, MOST_ROOMS, WALL_M};
 use crate::salvage::{Dressing, Floor, Role};
 
@@ -280,7 +280,7 @@ impl Interior {
             let at = placed.to_world.transform_point3(prop.extent.centre());
             // Light comes from a little way into the room, or it would only graze what it is fixed to.
             let inner = space.grown(-0.45);
-            let at = level(at.xz().clamp(inner.min, inner.max)).with_y(at.y.min(LAMP_HEIGHT_M));
+            let at = level(at.xz().clamp(inner.min, inner.max)).with_y(at.y.at_most(LAMP_HEIGHT_M));
             let mut lamp = match prop.role {
                 Some(Role::Shaft) => Lamp::porthole(at),
                 _ => Lamp::bulb(at, mood),

@@ -10,7 +10,7 @@ use crate::gfx::canvas::Look;
 use crate::gfx::frame::{BufferId, Indices};
 use crate::gfx::mesh::{STEPS_PER_M, grid_triangles};
 use crate::gfx::{Canvas, Lens, Stock};
-use crate::maths::floor;
+use crate::maths::{Limit, floor};
 use crate::sea::Surface;
 
 const CORNERS: usize = Surface::CELLS + 1;
@@ -53,7 +53,7 @@ impl Waves {
                 let spot = Vec2::new(east as f32, south as f32)
                     * (Surface::TILE_M / Surface::CELLS as f32);
                 let position = Vec3::new(spot.x, rise * surface.height_m, spot.y);
-                let shade = (0.95 + 0.5 * rise).max(0.62);
+                let shade = (0.95 + 0.5 * rise).at_least(0.62);
                 *corner = Dot {
                     shade,
                     ..Dot::new(position, Vec3::Y, self.ink)

@@ -8,7 +8,7 @@ use super::stamps::Stamp;
 use super::{Topside, raised};
 use crate::content::Colour;
 use crate::gfx::{Corner, Lens, Quads};
-use crate::maths::{cycle, floor, ramp};
+use crate::maths::{Limit, cycle, floor, ramp};
 use crate::sea::Place;
 
 const MAX_WAKE_LENGTHS: usize = 28;
@@ -53,7 +53,7 @@ impl Topside {
         let per_length = 1.0 / lengths as f32;
         // The pattern lies still in the water as the head moves on.
         let tiles = to.dot(along) / FOAM_TILE_M;
-        let texels_per_m = (FOAM_TEXELS / FOAM_TILE_M).min(MAX_FOAM_TEXELS / (length_m + 1.0));
+        let texels_per_m = (FOAM_TEXELS / FOAM_TILE_M).at_most(MAX_FOAM_TEXELS / (length_m + 1.0));
         let first_texel = (tiles - floor(tiles) as f32) * FOAM_TEXELS;
         let spray = self.spray();
         let rib = |index: usize| {

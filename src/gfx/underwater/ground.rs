@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::rocks::mottle;
 use crate::content::Colour;
 use crate::gfx::mesh::{Mesh, Vertex, grid_triangles};
-use crate::maths::{Dice, ramp, smooth_ramp};
+use crate::maths::{Dice, Limit, ramp, smooth_ramp};
 use crate::sea::{Place, Seabed};
 
 /// Cells along the side of a quarter of a block.
@@ -52,7 +52,7 @@ fn corner(place: &Place, east: i32, south: i32) -> Vertex {
         let solids = place.solids_near(at, SHADE_M);
         let nearest_m = solids
             .map(|solid| solid.distance(at))
-            .fold(SHADE_M, f32::min);
+            .fold(SHADE_M, f32::at_most);
         let shade = 0.55 + 0.45 * smooth_ramp(nearest_m, -1.0, SHADE_M);
         colour = colour.times(shade * (1.0 + 0.16 * mottle(place.map.seed, at, 9.0)));
     }

@@ -12,7 +12,7 @@ use crate::content::Colour;
 use crate::gfx::canvas::Look;
 use crate::gfx::frame::{Filter, Format, Material, Program, Sampled, Wrap};
 use crate::gfx::{Image, Lens, Stock, materials};
-use crate::maths::{cycle, floor, ramp};
+use crate::maths::{Limit, cycle, floor, ramp};
 use crate::sea::map::Water;
 
 /// The eye sees the colour of the water this far along its line of sight.
@@ -112,7 +112,7 @@ impl Light {
 
     /// How bright the water overhead is, from 0 to 1 for a sunlit reef.
     pub fn daylight(&self) -> f32 {
-        (self.water.colours[0].0.element_sum() / 2.3).min(1.0)
+        (self.water.colours[0].0.element_sum() / 2.3).at_most(1.0)
     }
 
     /// How much of a thing shows through the murk at a distance.

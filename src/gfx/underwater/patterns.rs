@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::gfx::Image;
-use crate::maths::{Noise, floor, scatter, smooth_ramp, unit};
+use crate::maths::{Limit, Noise, floor, scatter, smooth_ramp, unit};
 
 const CAUSTIC_CELLS: i32 = 4;
 
@@ -33,10 +33,13 @@ pub fn caustics(phase: f32) -> Image {
                     y.rem_euclid(CAUSTIC_CELLS) * CAUSTIC_CELLS + x.rem_euclid(CAUSTIC_CELLS);
                 let distance =
                     spot.distance_squared(Vec2::new(x as f32, y as f32) + centres[cell as usize]);
-                (nearest, second) = (nearest.min(distance), second.min(nearest.max(distance)));
+                (nearest, second) = (
+                    nearest.at_most(distance),
+                    second.at_most(nearest.at_least(distance)),
+                );
             }
         }
-        let line = (1.0 - (second.sqrt() - nearest.sqrt()) / 0.42).max(0.0);
+        let line = (1.0 - (second.sqrt() - nearest.sqrt()) / 0.42).at_least(0.0);
         line * line * line * (0.08 + 0.42 * nearest)
     })
 }

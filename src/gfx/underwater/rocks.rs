@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::gfx::mesh::{Mesh, Vertex};
 use crate::gfx::shapes::tube;
-use crate::maths::{Noise, smooth_ramp};
+use crate::maths::{Limit, Noise, smooth_ramp};
 use crate::sea::{Place, Placement, Rock};
 
 /// Lumps stand out from the solid, and hollows sink into it, by at most this share of its radius.
@@ -13,7 +13,11 @@ const LUMPINESS: f32 = 0.3;
 /// A rock's mesh, in the world's space.
 pub fn mesh(rock: &Rock, place: &Place) -> Mesh {
     let look = &place.map.rocks;
-    let largest = rock.spine.iter().map(|ball| ball.1).fold(0.0, f32::max);
+    let largest = rock
+        .spine
+        .iter()
+        .map(|ball| ball.1)
+        .fold(0.0, f32::at_least);
     let mut balls = vec![rock.spine[0]];
     for pair in rock.spine.windows(2) {
         if pair[0].0.distance(pair[1].0) > 3.0 {
@@ -46,7 +50,7 @@ pub fn mesh(rock: &Rock, place: &Place) -> Mesh {
     let noise = |seed, at, size_m| mottle(place.map.seed ^ seed, at, size_m);
     for vertex in &mut mesh.vertices {
         let lump = noise(1, vertex.position, 2.6);
-        vertex.position += vertex.normal * lump * LUMPINESS * largest.min(4.0);
+        vertex.position += vertex.normal * lump * LUMPINESS * largest.at_most(4.0);
         vertex.colour = vertex.colour.times(1.0 + 0.5 * lump);
     }
     let mut mesh = mesh.smooth();

@@ -11,7 +11,7 @@ use crate::content::model::Model;
 use crate::content::{Colour, Mistake, Storage, load};
 use crate::gfx::mesh::Mesh;
 use crate::gfx::{Stock, shapes};
-use crate::maths::{Dice, rotation};
+use crate::maths::{Dice, Limit, rotation};
 use crate::sea::map::{BLOCK_M, Footing, Growth};
 use crate::sea::{Floe, Place};
 
@@ -87,7 +87,7 @@ impl Sower {
         for growth in &place.map.growth {
             let mesh = shapes::model(&load(storage, "models", &growth.model)?, None);
             let heights = mesh.vertices.iter().map(|vertex| vertex.position.y);
-            let height_m = heights.fold(0.01, f32::max);
+            let height_m = heights.fold(0.01, f32::at_least);
             sower.sow(growth, height_m, place);
             (sower.plants).push((mesh, height_m * *growth.scale[1] > LOW_M));
         }
@@ -117,7 +117,7 @@ impl Sower {
                 let mut root = Vec3::new(spot.x, Floe::KEEL_M, spot.y);
                 if !matches!(growth.on, Footing::Ice) {
                     root = foothold(place, spot);
-                    scale = scale.min((HIGHEST_TIP_M - root.y) / height_m);
+                    scale = scale.at_most((HIGHEST_TIP_M - root.y) / height_m);
                 }
                 let turn = rotation(Vec3::Y, dice.between(-PI, PI));
                 let plant = Thing::Plant {
@@ -237,5 +237,5 @@ fn foothold(place: &Place, spot: Vec2) -> Vec3 {
         (room > 0.0).then(|| centre.y + room.sqrt())
     });
     let tops = tops.filter(|&top| top < HIGHEST_ROOT_M);
-    ground.with_y(tops.fold(ground.y, f32::max) - 0.1)
+    ground.with_y(tops.fold(ground.y, f32::at_least) - 0.1)
 }

@@ -10,7 +10,7 @@ use crate::combat::effects::{Kind, Particle};
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Corner, Lens, Quads, Skin, Stock, TOP_SIZE, materials};
-use crate::maths::{cycle, floor, ramp, scatter, smooth_ramp};
+use crate::maths::{Limit, cycle, floor, ramp, scatter, smooth_ramp};
 use crate::sea::{Boat, Seabed};
 
 const SPECKS: i32 = 150;
@@ -120,7 +120,7 @@ impl Sprites {
             );
         }
         brush.fill_left_px =
-            brush.fill_left_px.max(0.0) + PARTICLE_FILL * TOP_SIZE.element_product();
+            brush.fill_left_px.at_least(0.0) + PARTICLE_FILL * TOP_SIZE.element_product();
         for particle in particles {
             let left = 1.0 - particle.age;
             let fire = Colour::hex(0xff7a20).mix(Colour::hex(0xfff6d8), left * left);
@@ -130,7 +130,7 @@ impl Sprites {
                     Stamp::Bubble,
                     1.0,
                     Colour::hex(0xc8f0ff),
-                    (left * 2.5).min(0.75),
+                    (left * 2.5).at_most(0.75),
                 ),
                 Kind::Spark => (Stamp::Glow, 1.0, fire, left * 3.0),
                 // Far over 1, so that a blast shines through the murk.
@@ -202,7 +202,7 @@ impl Sprites {
                 let alpha = 0.3
                     * brightness
                     * brightness
-                    * (light.clarity(distance_m) * 4.0).min(1.0)
+                    * (light.clarity(distance_m) * 4.0).at_most(1.0)
                     * (0.55 + 0.45 * shimmer)
                     * smooth_ramp(distance_m, 18.0, 28.0)
                     * smooth_ramp(distance_m, SHAFT_REACH_M, 36.0);
@@ -268,9 +268,9 @@ impl Brush<'_, '_, '_> {
             return;
         }
         // A large one is brought nearer, at the same size on screen, so the ground does not slice it.
-        let nearer = (1.0 - radius_m * 0.6 / ahead_m).max(0.75);
+        let nearer = (1.0 - radius_m * 0.6 / ahead_m).at_least(0.75);
         let alpha = alpha * self.lens.near_fade(at * nearer) * self.light.clarity(ahead_m);
-        let radius_m = radius_m.min(0.3 * ahead_m);
+        let radius_m = radius_m.at_most(0.3 * ahead_m);
         let side_px = 2.0 * radius_m * Lens::FOCAL_PX / ahead_m;
         if alpha > 0.01 && side_px * side_px < self.fill_left_px {
             self.fill_left_px -= side_px * side_px;

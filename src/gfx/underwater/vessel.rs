@@ -11,7 +11,7 @@ use crate::gfx::canvas::Look;
 use crate::gfx::livery::Livery;
 use crate::gfx::mesh::{Mesh, Uploaded};
 use crate::gfx::{Canvas, Lens, Stock, materials, shapes};
-use crate::maths::rotation;
+use crate::maths::{Limit, rotation};
 
 /// Farther than this from its nearest part, a vessel is one draw, with its joints still.
 const JOINTED_M: f32 = 26.0;
@@ -78,7 +78,7 @@ impl Vessel {
             for (shape, part) in all.filter(|(_, part)| part.joint == joint) {
                 let (centre, half) = shape.bounds();
                 (low, high) = (low.min(centre - half), high.max(centre + half));
-                radius_m = radius_m.max((centre.abs() + half).length());
+                radius_m = radius_m.at_least((centre.abs() + half).length());
                 if let Some(trim) = trim.filter(|_| part.paint == Finish::Trim) {
                     (shape.vertices.iter_mut()).for_each(|vertex| vertex.colour = trim);
                 }

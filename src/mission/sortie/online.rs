@@ -7,7 +7,7 @@ use crate::bots::{Bot, Chart};
 use crate::combat::{Battle, Team, clear_line};
 use crate::contest::Standing;
 use crate::fleet::Catalogue;
-use crate::maths::{Digest, bearing_of, direction};
+use crate::maths::{Digest, Limit, bearing_of, direction};
 use crate::mission::{Debrief, PLAYER, Shot};
 use crate::net::{Fixture, Replica, Results, team_of};
 use crate::sea::{Controls, Place};
@@ -95,7 +95,7 @@ impl Online {
         self.shot = replayed.map(|(sunk, by)| {
             let [subject, from] =
                 [sunk, by.unwrap_or(sunk)].map(|it| battle.subs[it].boat.position);
-            let under_water = |eye: Vec3| eye.with_y(eye.y.min(-3.2));
+            let under_water = |eye: Vec3| eye.with_y(eye.y.at_most(-3.2));
             let way = *self.camera.get_or_insert_with(|| {
                 let ways = REPLAY_ANGLES_RAD.map(|turn| {
                     direction(bearing_of(from - subject) + turn, REPLAY_ELEVATION_RAD) * REPLAY_M

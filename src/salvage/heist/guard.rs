@@ -6,7 +6,7 @@ use super::player::pace;
 use super::rounds::Beat;
 use super::steps::{Happening, Happenings};
 use super::{Doors, Player, bearing, heading, nooks, ticks};
-use crate::maths::{Digest, TICK_S, unit, wrap_rad};
+use crate::maths::{Digest, Limit, TICK_S, unit, wrap_rad};
 use crate::salvage::measures::{ALCOVE_M, BODY_M};
 use crate::salvage::{Floor, Ground, Route};
 
@@ -186,10 +186,10 @@ impl Guard {
             } else {
                 1.15 - 0.75 * range_m / senses.sight_m
             };
-            self.suspicion = (self.suspicion + nearness * TICK_S / senses.notice_s).min(1.0);
+            self.suspicion = (self.suspicion + nearness * TICK_S / senses.notice_s).at_most(1.0);
         }
         if hears && self.suspicion < MOST_BY_EAR {
-            self.suspicion = (self.suspicion + FOOTSTEP).min(MOST_BY_EAR);
+            self.suspicion = (self.suspicion + FOOTSTEP).at_most(MOST_BY_EAR);
         }
         let is_fresh = self.clue_ticks < FRESH_TICKS;
         if sees || hears || is_fresh && self.alert == Alert::Chasing && is_out {
@@ -198,7 +198,7 @@ impl Guard {
         }
         let has_looked = self.route_ticks > 0 && self.route.is_empty();
         if !is_fresh && (self.alert < Alert::Searching || has_looked) {
-            self.suspicion = (self.suspicion - FALL_PER_S * TICK_S).max(0.0);
+            self.suspicion = (self.suspicion - FALL_PER_S * TICK_S).at_least(0.0);
         }
         self.rouse(scene.happenings);
         let is_cornered = has_looked && self.is_balked && range_m < NOOK_M;

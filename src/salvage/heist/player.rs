@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::steps::{Happening, Happenings};
 use super::{Doors, Steps, bearing, heading};
-use crate::maths::{Digest, TICK_S, direction, ease, wrap_rad};
+use crate::maths::{Digest, Limit, TICK_S, direction, ease, wrap_rad};
 use crate::salvage::measures::{BODY_M, EYE_M};
 use crate::salvage::{Ground, Hide};
 
@@ -104,7 +104,7 @@ impl Player {
 
         let wish = Vec2::new(
             within(steps.sidle, 1.0),
-            within(steps.walk, 1.0).max(-Self::CREEP),
+            within(steps.walk, 1.0).at_least(-Self::CREEP),
         );
         let wish = wish.clamp_length_max(if steps.creep { Self::CREEP } else { 1.0 });
         self.way = Vec2::new(
@@ -167,7 +167,7 @@ impl Player {
 /// Takes a stride on by some way, and says whether a foot came down.
 pub(super) fn pace(stride: &mut f32, walked_m: f32) -> bool {
     let was_left = *stride < 0.5;
-    *stride += (walked_m * (0.5 / PACE_M)).min(0.25);
+    *stride += (walked_m * (0.5 / PACE_M)).at_most(0.25);
     if *stride >= 1.0 {
         *stride -= 1.0;
     }

@@ -6,7 +6,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Alert, Deck, Happening, Heist, Phase, Player, Prompt, Rest, heading, nooks};
-use crate::maths::Digest;
+use crate::maths::{Digest, Limit};
 use crate::salvage::{Bounds, Door, Hide, Route};
 
 /// The tangents of half the field of view, across and up. They are kept inside the screen's.
@@ -153,7 +153,7 @@ impl<'a> View<'a> {
             .filter_map(move |(room, object)| {
                 let (prop, placed) = (&deck.floor.objects[object].prop, &dressing.objects[object]);
                 let extent = prop.extent.moved(&placed.to_world);
-                let reach_m = extent.half().xz().length().min(1.1) + SHELF_M;
+                let reach_m = extent.half().xz().length().at_most(1.1) + SHELF_M;
                 let unnamed = Sighting {
                     room,
                     look: 0,
@@ -185,8 +185,9 @@ impl<'a> View<'a> {
         move |sighting| {
             let way = sighting.centre - eye;
             let off = Vec2::new(way.dot(right), way.dot(up)).abs();
-            let line =
-                || way.xz().normalize_or_zero() * (way.xz().length() - sighting.reach_m).max(0.0);
+            let line = || {
+                way.xz().normalize_or_zero() * (way.xz().length() - sighting.reach_m).at_least(0.0)
+            };
             room == Some(sighting.room)
                 && off.cmple(HALF_FIELD * way.dot(gaze)).all()
                 && deck.sees(eye.xz(), eye.xz() + line())

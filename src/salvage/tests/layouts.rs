@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::*;
+use crate::maths::Limit;
 use crate::salvage::Night;
 use crate::salvage::measures::{DOOR_WIDTH_M, WALL_M};
 
@@ -121,7 +122,7 @@ fn walls_close_every_room_and_the_passage_but_for_their_doorways() {
                     .doors
                     .iter()
                     .map(|door| door.at.distance(point))
-                    .fold(9.0, f32::min);
+                    .fold(9.0, f32::at_most);
                 let is_wall = floor.walls.iter().any(|wall| wall.holds(point));
                 let beyond_m = door_m - DOOR_WIDTH_M / 2.0;
                 assert!(

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::plan;
 use crate::audio::Mixer;
 use crate::input::{Buttons, Event, Input};
+use crate::maths::Limit;
 use crate::salvage::heist::{Code, Heist, Prompt, Steps};
 use crate::screens::Shack;
 use crate::settings::Settings;
@@ -44,7 +45,7 @@ pub struct Hands {
 }
 
 fn tilt(stick: Vec2) -> Vec2 {
-    stick.map(|tilt| ((tilt.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE)).copysign(tilt))
+    stick.map(|tilt| ((tilt.abs() - DEAD_ZONE).at_least(0.0) / (1.0 - DEAD_ZONE)).copysign(tilt))
 }
 
 impl Hands {

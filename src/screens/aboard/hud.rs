@@ -8,7 +8,7 @@ use super::Aboard;
 use super::hands::{ACT, REMEMBER, SLEEP};
 use crate::content::Colour;
 use crate::input::Buttons;
-use crate::maths::{TICK_S, ramp};
+use crate::maths::{Limit, TICK_S, ramp};
 use crate::morse::Pattern;
 use crate::salvage::heist::{Deck, Phase, Prompt, Rest};
 use crate::screens::classroom::marks;
@@ -23,7 +23,7 @@ fn label(sheet: &mut Sheet, top: f32, colour: Colour, alpha: f32, text: impl Dis
     let width = sheet.width(&text) + 8.0;
     sheet.fill(
         Shape::rectangle(MIDDLE - width / 2.0, top - 3.0, width, 14.0),
-        INK.with_alpha(0.7 * alpha.min(1.0)),
+        INK.with_alpha(0.7 * alpha.at_most(1.0)),
     );
     sheet.text(
         Vec2::new(MIDDLE, top),
@@ -163,7 +163,7 @@ fn suspicion(sheet: &mut Sheet, deck: &Deck) {
         .guards
         .iter()
         .map(|guard| guard.suspicion)
-        .fold(0.0, f32::max);
+        .fold(0.0, f32::at_least);
     for (edge, inner) in [(0.0, 30.0), (400.0, 370.0)]
         .into_iter()
         .filter(|_| most > 0.02)

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::Aboard;
 use crate::audio::{Mixer, Sound, Tune};
-use crate::maths::{TICK_S, ramp};
+use crate::maths::{Limit, TICK_S, ramp};
 use crate::salvage::heist::{Alert, Happening, Phase};
 
 /// Nothing is heard from further than this.
@@ -28,7 +28,7 @@ impl Aboard {
             (Phase::Opening | Phase::Inspection | Phase::Ending, _) => Some(Tune::Menu),
             _ => None,
         });
-        self.caption.1 = (self.caption.1 - TICK_S / CAPTION_S).max(0.0);
+        self.caption.1 = (self.caption.1 - TICK_S / CAPTION_S).at_least(0.0);
         let Some(deck) = deck else { return };
         if deck.pipes.is_down() {
             mixer.signal();

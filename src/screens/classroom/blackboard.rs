@@ -6,7 +6,7 @@ use super::Classroom;
 use super::fittings::{marks, span};
 use crate::classroom::{Fault, Skill, Step};
 use crate::content::Colour;
-use crate::maths::ramp;
+use crate::maths::{Limit, ramp};
 use crate::morse::Pattern;
 use crate::screens::Shack;
 use crate::screens::menus::{DIM, LINE, RED, ink};
@@ -117,7 +117,7 @@ impl Classroom {
     fn draw_card(&self, sheet: &mut Sheet, nudge: Vec2, read: &str) {
         let (drill, text) = (&self.drill, self.drill.text());
         let width = |letter, dot: f32| {
-            Pattern::of(letter).map_or(0.0, |marks| (span(marks) * dot).max(18.0)) + 4.0 * dot
+            Pattern::of(letter).map_or(0.0, |marks| (span(marks) * dot).at_least(18.0)) + 4.0 * dot
         };
         let whole = |dot| text.chars().map(|letter| width(letter, dot)).sum::<f32>();
         let dot = [7.0, 5.0, 4.0, 3.0]
@@ -164,7 +164,7 @@ impl Classroom {
             kit.font().wrap(advice, 340.0).map(spell)
         };
         let has_fault = matches!(drill.step, Step::Asking(Some(_)));
-        let width = lines().fold(0.0, |width, line| sheet.width(line).max(width));
+        let width = lines().fold(0.0, |width, line| sheet.width(line).at_least(width));
         let half = (width / 2.0) as i32 as f32 + 10.0;
         let height = (lines().count() + usize::from(has_fault)) as f32 * LINE + 9.0;
         let plate = Shape::rectangle(200.0 - half, 232.0 - height, 2.0 * half, height);

@@ -6,6 +6,7 @@ use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, ink, paragraph, rule}
 use super::page::{Act, Facts, Library, Page, Wish};
 use super::sorties::kind_of;
 use crate::input::Buttons;
+use crate::maths::Limit;
 use crate::mission::Scene;
 use crate::ui::menu::{Icon, Mark, Plate, Shape};
 use crate::ui::{AMBER, IVORY, PHOSPHOR};
@@ -40,7 +41,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, scene: Scene, index: usize) {
     };
     let (font, speech) = (facts.kit.font(), facts.spell(&line.text));
     layout.banner(facts, kind_of(scene), &plan.name);
-    let height = (font.wrap(&speech, 300.0).count() as f32 * LINE + 30.0).max(70.0);
+    let height = (font.wrap(&speech, 300.0).count() as f32 * LINE + 30.0).at_least(70.0);
     let top = 230.0 - height;
     layout.top.plate(Plate::Card, 10.0, top, 380.0, height);
     layout.top.plate(Plate::Lit, 19.0, top + 9.0, 52.0, 52.0);

@@ -9,6 +9,7 @@ use crate::chat::{Kin, Name};
 use crate::content::Colour;
 use crate::fleet::Outfit;
 use crate::input::Buttons;
+use crate::maths::Limit;
 use crate::mission::Medal;
 use crate::ui::menu::{Art, BRASS, Icon, Key, Mark, Placard, Plate, Role, Shape, Type};
 use crate::ui::{AMBER, INK, IVORY, PHOSPHOR, Sheet};
@@ -250,7 +251,7 @@ impl Layout {
         act: Act,
     ) {
         let [cap_width, verb_width] = [cap, verb].map(|text| facts.kit.font().width(text));
-        let width = (cap_width + verb_width + 29.0).max(76.0);
+        let width = (cap_width + verb_width + 29.0).at_least(76.0);
         let left = if is_right { 310.0 - width } else { 10.0 };
         let (plate, colour) = match act {
             Act::Refuse => (Plate::Steel, DIM),
@@ -289,7 +290,8 @@ impl Layout {
     /// Puts a name in large letters at the head of the top screen, under a small one.
     pub fn banner(&mut self, facts: &Facts, over: impl ToString, name: &str) {
         let over = over.to_string();
-        let width = (facts.kit.font().width(name) * 2.0).max(facts.kit.font().width(&over)) + 24.0;
+        let width =
+            (facts.kit.font().width(name) * 2.0).at_least(facts.kit.font().width(&over)) + 24.0;
         self.top.plate(Plate::Card, 10.0, 10.0, width, 46.0);
         self.top.text(22.0, 18.0, ink(AMBER), over);
         self.top.text(22.0, 31.0, ink(IVORY).large(), name);
@@ -299,7 +301,7 @@ impl Layout {
     pub fn caption(&mut self, facts: &Facts, text: &str) {
         let lines: Vec<_> = facts.kit.font().wrap(text, 356.0).collect();
         let width = lines.iter().fold(0.0f32, |width, line| {
-            width.max(facts.kit.font().width(line))
+            width.at_least(facts.kit.font().width(line))
         });
         let (half, height) = (
             (width / 2.0) as i32 as f32 + 12.0,

@@ -3,6 +3,7 @@
 use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink};
 use super::page::{Act, Facts, Page};
 use crate::input::{Bindings, Buttons, Deed};
+use crate::maths::Limit;
 use crate::profile::Profile;
 use crate::screens::aboard::CONTROLS;
 use crate::settings::{DASH_BUTTONS, LOUDEST, MOST_PALETTE_STEPS, Settings};
@@ -245,7 +246,7 @@ fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; C
     }
     for (index, dial) in dials.into_iter().enumerate() {
         for (left, arrow, step) in [(160.0, "←", -1), (276.0, "→", 1)] {
-            let reach = (row(index).half.y - 2.0).min(11.0);
+            let reach = (row(index).half.y - 2.0).at_most(11.0);
             let shape = Shape::rectangle(left, row(index).centre.y - reach, 28.0, 2.0 * reach);
             layout.bottom.add(Mark::Plate(Plate::Brass, shape));
             layout.label(shape, INK, arrow);

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::layout::{DIM, Layout, RED, UNDER_TABS, cell, ink, rule};
 use super::page::{Act, Facts, Library, Page};
 use crate::fleet::{BERTHS, BOATS, Outfit, Stat};
+use crate::maths::Limit;
 use crate::save::{Progress, Shelf};
 use crate::ui::menu::{BRASS, Icon, Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
@@ -321,22 +322,21 @@ fn describe(layout: &mut Layout, facts: &Facts, ware: Ware) {
                 13.0 + (index / 3) as f32 * 129.0,
                 193.0 + (index % 3) as f32 * 13.0,
             );
-            let best = catalogue
-                .boats
-                .iter()
-                .fold(f32::EPSILON, |best, boat| best.max(stat.of(&boat.stats())));
+            let best = catalogue.boats.iter().fold(f32::EPSILON, |best, boat| {
+                best.at_least(stat.of(&boat.stats()))
+            });
             let [old, new] = [&before, &after].map(|stats| stat.of(stats));
             let colour = if new > old { PHOSPHOR } else { RED };
             let mut bar = |figure: f32, colour| {
-                let width = (figure / best / BAR_HEADROOM).min(1.0) * BAR_WIDTH;
+                let width = (figure / best / BAR_HEADROOM).at_most(1.0) * BAR_WIDTH;
                 top.add(Mark::Fill(
                     Shape::rectangle(left + 42.0, row + 1.0, width, 6.0),
                     colour,
                 ));
             };
             bar(f32::MAX, INK.mix(DIM, 0.25).opaque());
-            bar(old.max(new), colour.opaque());
-            bar(old.min(new), AMBER.times(0.85).opaque());
+            bar(old.at_least(new), colour.opaque());
+            bar(old.at_most(new), AMBER.times(0.85).opaque());
             top.text(left, row, ink(IVORY), stat.name());
             let (change, unit) = if stat == Stat::Homing || old == 0.0 {
                 (new - old, "")

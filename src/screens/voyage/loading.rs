@@ -9,6 +9,7 @@ use crate::fleet::Catalogue;
 use crate::gfx::Stock;
 use crate::gfx::topside::Topside;
 use crate::gfx::underwater::{Backdrop, Light, Scenery, Shoals, Sower, Sprites, Waves};
+use crate::maths::Limit;
 use crate::mission::{Orders, Plan, Sortie};
 use crate::sea::Place;
 use crate::ui::Kit;
@@ -129,6 +130,6 @@ impl Loading {
 
     /// About how much is done, from 0 to 1.
     pub fn share(&self) -> f32 {
-        (f32::from(self.ticks) / EXPECTED_TICKS).min(1.0)
+        (f32::from(self.ticks) / EXPECTED_TICKS).at_most(1.0)
     }
 }

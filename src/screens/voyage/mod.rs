@@ -19,7 +19,7 @@ use crate::combat::effects::Effects;
 use crate::combat::{Happening, MAX_SUBS, PERISCOPE_DEPTH_M, Sub, Supply, Target, Team};
 use crate::contest::{SEATS, TEAM_BOATS};
 use crate::input::{Buttons, Deed, Event, Input};
-use crate::maths::{Capsule, TICK_S, ease, wrap_rad};
+use crate::maths::{Capsule, Limit, TICK_S, ease, wrap_rad};
 use crate::mission::{Orders, PLAYER, Plan, Sortie};
 use crate::net::Replica;
 use crate::school::{MAX_HULLS, MAX_THREATS, School, Surroundings};
@@ -297,7 +297,7 @@ impl Voyage {
         }
 
         (self.hurt, self.scored) = (ease(self.hurt, 0.0, 0.4), ease(self.scored, 0.0, 0.25));
-        self.notice.1 = (self.notice.1 - TICK_S / NOTICE_S).max(0.0);
+        self.notice.1 = (self.notice.1 - TICK_S / NOTICE_S).at_least(0.0);
         for happening in &battle.happenings {
             match *happening {
                 Happening::Hit {

@@ -9,6 +9,7 @@ use crate::contest::Mode;
 use crate::fleet::{Catalogue, Outfit};
 use crate::gfx::Stock;
 use crate::input::Action;
+use crate::maths::Limit;
 use crate::mission::Scene;
 use crate::net::Session;
 use crate::ui::Kit;
@@ -172,7 +173,7 @@ fn tapping_sos_on_y_brings_a_bot_to_help() {
             let ranges = lookout
                 .friends()
                 .map(|(_, sub)| sub.boat.position.distance(own));
-            ranges.fold(f32::MAX, f32::min)
+            ranges.fold(f32::MAX, f32::at_most)
         };
         (0..600).map(nearest_m).sum::<f32>() / 600.0
     };

@@ -11,7 +11,7 @@ use crate::gfx::frame::limits::BUDGET_TRIANGLES;
 use crate::gfx::topside::Topside;
 use crate::gfx::underwater::{Backdrop, Light, Scenery, Shoals, Sprites, Waves};
 use crate::gfx::{Canvas, Eyes, Lens, Quads, World};
-use crate::maths::TICK_S;
+use crate::maths::{Limit, TICK_S};
 use crate::screens::Shack;
 use crate::settings::Settings;
 use crate::ui::panel::Panel;
@@ -156,8 +156,8 @@ impl Voyage {
                 .iter()
                 .filter(|torpedo| torpedo.position.y > -2.0)
             {
-                let run_m =
-                    torpedo.speed_m_per_s * (f32::from(torpedo.age_ticks) * TICK_S).min(TRACK_S);
+                let run_m = torpedo.speed_m_per_s
+                    * (f32::from(torpedo.age_ticks) * TICK_S).at_most(TRACK_S);
                 topside.wake(
                     quads,
                     lens,

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::combat::Battle;
 use crate::gfx::Lens;
-use crate::maths::{Capsule, bearing_of, direction, ease};
+use crate::maths::{Capsule, Limit, bearing_of, direction, ease};
 use crate::mission::{PLAYER, Sortie};
 use crate::sea::{Camera, Place};
 
@@ -115,7 +115,7 @@ impl Viewpoint {
                     let eye = boat.position - boat.forward() * BOW_SET_BACK_M + Vec3::Y * 0.8;
                     (
                         Kind::Bow,
-                        eye.with_y(eye.y.min(-3.2)),
+                        eye.with_y(eye.y.at_most(-3.2)),
                         boat.bearing_rad,
                         boat.pitch_rad * 0.7,
                     )

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{MIDDLE, PLAIN, bar};
 use crate::combat::{Lookout, Sub};
 use crate::content::Colour;
-use crate::maths::{ramp, wrap_rad};
+use crate::maths::{Limit, ramp, wrap_rad};
 use crate::ui::shape::Shape;
 use crate::ui::sheet::Type;
 use crate::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Sheet, blips};
@@ -43,7 +43,7 @@ pub fn gauges(sheet: &mut Sheet, own: &Sub) {
     let hull = own.hull / own.stats.hull;
     let levels = [
         ("HULL", hull, if hull < 0.35 { ALARM } else { PHOSPHOR }),
-        ("AIR", own.air_s / own.stats.air_s.max(1.0), AIR),
+        ("AIR", own.air_s / own.stats.air_s.at_least(1.0), AIR),
     ];
     for (top, (name, share, colour)) in [214.0, 226.0].into_iter().zip(levels) {
         sheet.text(Vec2::new(6.0, top), PLAIN, name);

@@ -7,7 +7,7 @@ use crate::chat::Name;
 use crate::combat::{LOCK_TICKS, Lookout, Target};
 use crate::content::Colour;
 use crate::gfx::{Lens, TOP_SIZE};
-use crate::maths::ramp;
+use crate::maths::{Limit, ramp};
 use crate::sea::{Place, Square};
 use crate::ui::shape::Shape;
 use crate::ui::sheet::Type;
@@ -33,7 +33,7 @@ fn on_screen(lens: &Lens, at: Vec3) -> Option<Vec2> {
 /// Points from the screen's edge to something that is off it.
 fn point_to(sheet: &mut Sheet, lens: &Lens, at: Vec3, colour: [u8; 4]) {
     let offset = at - lens.position;
-    let behind = (-offset.dot(lens.forward)).max(0.0);
+    let behind = (-offset.dot(lens.forward)).at_least(0.0);
     let way = Vec2::new(offset.dot(lens.right), behind * 0.25 - offset.dot(lens.up))
         .normalize_or(Vec2::Y);
     let pixel = TOP_SIZE / 2.0 + way / (way.abs() / ARROWS_HALF).max_element();
@@ -194,7 +194,7 @@ pub fn names(
 /// Shows the way to a square that a message has marked, fading as `left` nears 0.
 pub fn square(sheet: &mut Sheet, lens: &Lens, square: Square, place: &Place, left: f32) {
     if let Some(pixel) = on_screen(lens, square.middle(place)) {
-        let colour = PHOSPHOR.with_alpha((6.0 * left).min(0.9));
+        let colour = PHOSPHOR.with_alpha((6.0 * left).at_most(0.9));
         blips::ring(sheet, pixel, 10.0, colour);
         sheet.text(
             pixel - Vec2::Y * 3.0,

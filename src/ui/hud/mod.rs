@@ -19,6 +19,7 @@ use super::sheet::Type;
 use super::{INK, IVORY, Sheet};
 use crate::content::Colour;
 use crate::gfx::TOP_SIZE;
+use crate::maths::Limit;
 
 const MIDDLE: f32 = TOP_SIZE.x / 2.0;
 /// Lettering that stands out from the sea.
@@ -29,7 +30,7 @@ fn bar(sheet: &mut Sheet, shape: Shape, share: f32, colour: Colour) {
     let (corner, size) = (shape.corner(), shape.half * 2.0);
     sheet.fill(shape.grown(1.0), INK.with_alpha(0.6));
     // Anything at all shows as a pixel.
-    let width = (size.x * share.min(1.0)).max(if share > 0.0 { 1.0 } else { 0.0 });
+    let width = (size.x * share.at_most(1.0)).at_least(if share > 0.0 { 1.0 } else { 0.0 });
     sheet.fill(
         Shape::rectangle(corner.x, corner.y, width, size.y),
         colour.opaque(),

@@ -9,7 +9,7 @@ use super::{logo, stroke};
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
-use crate::maths::unit;
+use crate::maths::{Limit, unit};
 use crate::ui::metalwork::{BRASS, boss, fill, key_cap, rim, shadow, steel, well};
 use crate::ui::shape::Shape;
 use crate::ui::{INK, Sheet};
@@ -198,7 +198,10 @@ fn paint_plates(image: &mut Image) {
     let halo = Plate::Halo.shape();
     image.paint(halo.centre, halo.half + 4.0, |offset| {
         let distance = (halo.edge(offset).0 + 0.3).abs();
-        Some((Colour::WHITE, (1.7 - distance).max(0.45 - distance * 0.12)))
+        Some((
+            Colour::WHITE,
+            (1.7 - distance).at_least(0.45 - distance * 0.12),
+        ))
     });
 }
 
@@ -213,10 +216,10 @@ fn paint_icons(image: &mut Image) {
     image.paint(Icon::Salvage.part().centre, Vec2::splat(7.0), |offset| {
         let out = flats
             .iter()
-            .fold(0.0f32, |out, flat| out.max(flat.dot(offset).abs()));
+            .fold(0.0f32, |out, flat| out.at_least(flat.dot(offset).abs()));
         Some((
             Colour::hex(0xf0c060).times(1.0 - offset.y * 0.05),
-            (5.2 - out).min(offset.length() - 1.6),
+            (5.2 - out).at_most(offset.length() - 1.6),
         ))
     });
     fill(image, round(Icon::Pip(0), 4.5), BRASS.times(0.5));
@@ -242,7 +245,7 @@ fn paint_icons(image: &mut Image) {
 
 fn paint_medal(image: &mut Image, centre: Vec2, metal: Colour) {
     image.paint(centre - Vec2::Y * 20.0, Vec2::new(14.0, 13.0), |offset| {
-        let (across, edge) = (offset.x.abs(), 13.0 - (offset.y - 2.0).max(0.0) * 0.6);
+        let (across, edge) = (offset.x.abs(), 13.0 - (offset.y - 2.0).at_least(0.0) * 0.6);
         let cloth = if (3.0..7.0).contains(&across) {
             0xf4ecd4
         } else if across < 3.0 {
@@ -265,7 +268,7 @@ fn paint_medal(image: &mut Image, centre: Vec2, metal: Colour) {
     ] {
         image.paint(disc.centre + shift, disc.half, |offset| {
             let off_line = (stroke::offset(anchor, offset / 1.25).length() * 1.25 - 0.4)
-                .min((offset.length() - 16.5).abs() + 0.6);
+                .at_most((offset.length() - 16.5).abs() + 0.6);
             Some((colour, 1.5 - off_line))
         });
     }

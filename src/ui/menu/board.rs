@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::input::{Buttons, Input};
+use crate::maths::Limit;
 use crate::ui::shape::Shape;
 
 /// A direction that is held repeats after this long, and then this often.
@@ -106,7 +107,7 @@ pub fn neighbour<A>(keys: &[Key<A>], from: usize, nudge: Nudge) -> Option<usize>
     let cost = |key: &Key<A>| {
         let offset = key.shape.centre - here.centre;
         let (along, aside) = (offset.dot(way), offset.perp_dot(way).abs());
-        let gap = (aside - (key.shape.half + here.half).dot(way.perp().abs())).max(0.0);
+        let gap = (aside - (key.shape.half + here.half).dot(way.perp().abs())).at_least(0.0);
         let is_in_reach =
             along.abs() > 1.0 && (way.x == 0.0 || gap == 0.0) && !matches!(key.role, Role::Touch);
         is_in_reach

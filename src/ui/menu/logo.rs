@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::stroke::{self, Stroke, Stroke::*};
 use crate::content::Colour;
 use crate::gfx::{Image, Skin};
-use crate::maths::{cycle, ramp, unit};
+use crate::maths::{Limit, cycle, ramp, unit};
 use crate::ui::metalwork::{self, TO_LIGHT, lit};
 use crate::ui::shape::Shape;
 use crate::ui::{INK, PHOSPHOR, Sheet};
@@ -70,7 +70,7 @@ pub fn paint_glass(image: &mut Image) {
     image.paint(SCOPE.centre, SCOPE.half, |offset| {
         let off_line = (offset.length() - 8.5)
             .abs()
-            .min(offset.abs().min_element());
+            .at_most(offset.abs().min_element());
         (offset.length() < SCOPE.rounding).then(|| (PHOSPHOR.times(0.35), 1.0 - off_line))
     });
 }
