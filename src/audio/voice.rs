@@ -118,19 +118,30 @@ impl Loop {
         }
         let [mut left, mut right] = ramps(was, self.gains);
         let (mut position, step, end) = (self.position, self.step, (clip.len() as u32) << FRACTION);
-        for sum in bus {
-            let index = (position >> FRACTION) as usize;
-            let (here, next) = match clip.get(index + 1) {
-                Some(&next) => (clip[index], next),
-                None => (clip[index], clip[0]),
+        let mut sums = bus.iter_mut();
+        while sums.len() > 0 {
+            // Up to the last sample, which is the only one whose next is the first.
+            let wrapped = [clip[clip.len() - 1], clip[0]];
+            let first = (position >> FRACTION) as usize;
+            let (stretch, origin) = match first + 1 < clip.len() {
+                true => (clip, 0),
+                false => (&wrapped[..], end - (1 << FRACTION)),
             };
-            let share = (position & ((1 << FRACTION) - 1)) as i32;
-            let level =
-                i32::from(here) + (((i32::from(next) - i32::from(here)) * share) >> FRACTION);
-            sum[0] += left.apply(level);
-            sum[1] += right.apply(level);
-            position += step;
-            if position >= end {
+            let mut place = position - origin;
+            while let Some(&[here, next]) = stretch
+                .get((place >> FRACTION) as usize..)
+                .and_then(<[_]>::first_chunk)
+                && let Some(sum) = sums.next()
+            {
+                let share = (place & ((1 << FRACTION) - 1)) as i32;
+                let level =
+                    i32::from(here) + (((i32::from(next) - i32::from(here)) * share) >> FRACTION);
+                sum[0] += left.apply(level);
+                sum[1] += right.apply(level);
+                place += step;
+            }
+            position = place + origin;
+            while position >= end {
                 position -= end;
             }
         }

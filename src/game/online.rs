@@ -47,7 +47,7 @@ impl Game {
                 (Mail::TooChatty, _) => self
                     .profile
                     .tell("That was not sent: one message a second is the most.".into()),
-                (Mail::Snapshot(snapshot), Some(replica)) => replica.receive(*snapshot),
+                (Mail::Snapshot(snapshot), Some(replica)) => replica.receive(snapshot),
                 (Mail::Reconnected, Some(replica)) => replica.reconnect(),
                 (_, None) => {}
             }

@@ -21,16 +21,22 @@ pub struct Canvas<'a> {
     frame: &'a mut Frame,
     /// In words, so that any vertex is aligned.
     stream: &'a mut [u32],
+    triangles: usize,
 }
 
 impl<'a> Canvas<'a> {
     /// Starts a frame afresh.
     pub fn new(frame: &'a mut Frame, stream: &'a mut [u32]) -> Self {
         frame.clear();
-        Self { frame, stream }
+        Self {
+            frame,
+            stream,
+            triangles: 0,
+        }
     }
 
     /// Lists a draw.
+    #[inline(never)]
     pub fn draw(
         &mut self,
         Look(program, material, textures): Look,
@@ -38,13 +44,15 @@ impl<'a> Canvas<'a> {
         geometry: Geometry,
     ) {
         let uniforms = self.uniforms(&[uniforms]);
-        self.frame.draws.push(Draw {
+        let draw = Draw {
             program,
             material,
             textures,
             uniforms,
             geometry,
-        });
+        };
+        self.triangles += draw.triangles();
+        self.frame.draws.push(draw);
     }
 
     /// The run of draws that `list` lists.
@@ -61,10 +69,11 @@ impl<'a> Canvas<'a> {
 
     /// The triangles of all the draws so far.
     pub fn triangles(&self) -> usize {
-        self.frame.draws.iter().map(Draw::triangles).sum()
+        self.triangles
     }
 
     /// Adds a pass, whose uniforms are these lists joined.
+    #[inline(never)]
     pub fn pass(&mut self, target: Target, uniforms: &[&[[f32; 4]]], draws: Range<usize>) {
         if !draws.is_empty() {
             let uniforms = self.uniforms(uniforms);
@@ -88,6 +97,15 @@ impl<'a> Canvas<'a> {
         let words = size_of::<T>() / 4;
         let usable = free.len() / words * words;
         bytemuck::cast_slice_mut(&mut free[..usable])
+    }
+
+    /// One place in the [`room`](Self::room), if it has so many.
+    #[inline(always)]
+    pub fn slot<T: Pod>(&mut self, index: usize) -> Option<&mut T> {
+        let words = size_of::<T>() / 4;
+        let first = self.frame.stream_bytes / 4 + index * words;
+        let free = self.stream.get_mut(first..)?.get_mut(..words)?;
+        bytemuck::cast_slice_mut(free).first_mut()
     }
 
     /// Keeps the first vertices of the [`room`](Self::room), as points.

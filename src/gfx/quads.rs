@@ -17,8 +17,9 @@ const STEPS_PER_TEXEL: f32 = 16.0;
 #[repr(C)]
 pub struct Corner {
     position: [f32; 3],
-    texel: [i16; 2],
-    colour: [u8; 4],
+    /// Two `i16`s and four bytes, as words so that each takes one store.
+    texel: u32,
+    colour: u32,
 }
 
 impl Corner {
@@ -26,15 +27,57 @@ impl Corner {
     pub const STEPS_PER_TEXEL: f32 = STEPS_PER_TEXEL;
 
     /// A corner at a position, a point of the texture in texels, and an RGBA colour.
+    #[inline(always)]
     pub fn new(position: Vec3, texel: Vec2, colour: [u8; 4]) -> Self {
-        let texel = (texel * STEPS_PER_TEXEL)
-            .to_array()
-            .map(|steps| steps as i16);
+        let steps = |texels: f32| (texels * STEPS_PER_TEXEL) as i16;
+        Self::exact(position, [steps(texel.x), steps(texel.y)], colour)
+    }
+
+    #[inline(always)]
+    fn exact(position: Vec3, [across, down]: [i16; 2], colour: [u8; 4]) -> Self {
         Self {
             position: position.to_array(),
-            texel,
-            colour,
+            texel: u32::from(across as u16) | u32::from(down as u16) << 16,
+            colour: u32::from_le_bytes(colour),
         }
+    }
+}
+
+/// A rectangle of a texture, by its first corner and its last.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Patch([i16; 2], [i16; 2]);
+
+impl Patch {
+    /// The one with a corner and a size, in texels.
+    #[inline(always)]
+    pub const fn new(corner: Vec2, size: Vec2) -> Self {
+        const fn steps(x: f32, y: f32) -> [i16; 2] {
+            [(x * STEPS_PER_TEXEL) as i16, (y * STEPS_PER_TEXEL) as i16]
+        }
+        Self(
+            steps(corner.x, corner.y),
+            steps(corner.x + size.x, corner.y + size.y),
+        )
+    }
+
+    /// The same, in whole texels.
+    #[inline(always)]
+    pub fn whole([x, y]: [u8; 2], [width, height]: [u8; 2]) -> Self {
+        let steps = |texels: u8| i16::from(texels) * STEPS_PER_TEXEL as i16;
+        let first = [steps(x), steps(y)];
+        Self(first, [first[0] + steps(width), first[1] + steps(height)])
+    }
+
+    /// A quad of one colour that shows it, with the first corner first, and then along the row.
+    #[inline(always)]
+    pub fn over(self, [a, b, c, d]: [Vec3; 4], colour: [u8; 4]) -> [Corner; 4] {
+        let Self([left, top], [right, bottom]) = self;
+        [
+            Corner::exact(a, [left, top], colour),
+            Corner::exact(b, [right, top], colour),
+            Corner::exact(c, [right, bottom], colour),
+            Corner::exact(d, [left, bottom], colour),
+        ]
     }
 }
 
@@ -90,19 +133,27 @@ impl<'c, 'f> Quads<'c, 'f> {
 
     /// Adds a quad, with its corners in order round it. One that the lent buffer has no room for is
     /// left out.
+    #[inline(always)]
     pub fn add(&mut self, skin: &Skin, corners: [Corner; 4]) {
+        if let Some(slot) = self.next(skin) {
+            *slot = corners;
+        }
+    }
+
+    #[inline(never)]
+    fn next(&mut self, skin: &Skin) -> Option<&mut [Corner; 4]> {
         let continues =
             |old: &Skin| std::ptr::eq(old.material, skin.material) && old.texture == skin.texture;
         if self.waiting == QUADS_PER_DRAW || !self.skin.as_ref().is_some_and(continues) {
             self.flush();
             self.skin = Some(*skin);
         }
-        if let Some(slot) = self.canvas.room().get_mut(self.waiting) {
-            *slot = corners;
-            self.waiting += 1;
-        }
+        let slot = self.canvas.slot(self.waiting)?;
+        self.waiting += 1;
+        Some(slot)
     }
 
+    #[inline(never)]
     fn flush(&mut self) {
         let count = std::mem::take(&mut self.waiting);
         let Some(skin) = self.skin.filter(|_| count > 0) else {

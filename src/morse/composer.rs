@@ -1,9 +1,11 @@
 //! The message that the player is keying.
 
+use arrayvec::ArrayString;
+
 use super::decoder::Decoder;
 use super::hand::Span;
 use super::transcript::Transcript;
-use super::{Keyer, Pattern};
+use super::{Keyer, MESSAGE_LETTERS, Pattern};
 
 /// A message goes by itself after this much silence.
 const SEND_AFTER_MS: f64 = 5000.0;
@@ -111,12 +113,12 @@ impl Composer {
     }
 
     /// Closes the message, and returns it unless it is empty.
-    pub fn send(&mut self, now_ms: f64) -> Option<String> {
+    pub fn send(&mut self, now_ms: f64) -> Option<ArrayString<{ 2 * MESSAGE_LETTERS }>> {
         self.key_up(now_ms);
         let settled = self.decoder.settle();
         let message = Some(settled.words())
             .filter(|words| !words.is_empty())
-            .map(String::from);
+            .and_then(|words| ArrayString::from(words).ok());
         settled.clear();
         self.end_letter(None);
         message

@@ -20,17 +20,28 @@ const FILM_PICTURES: usize = 45;
 const PICTURES_AFTER_HIT: u8 = 12;
 /// A cue stays in the pictures for this long.
 const CUE_TICKS: u8 = 3 * BEATS_PER_SNAPSHOT as u8;
+/// More than the fiercest fight has at once.
+const USUAL_CUES: usize = 64;
 
 /// The last few seconds, and the last sinking, with nothing hidden.
-#[derive(Default)]
 struct Film {
     recent: VecDeque<Picture>,
     /// A sinking that is still being filmed, and the pictures to go.
     rolling: Option<(Act, u8)>,
-    last: Option<(Act, Vec<Picture>)>,
+    last: Option<Act>,
+    kept: Vec<Picture>,
 }
 
 impl Film {
+    fn new() -> Self {
+        Self {
+            recent: VecDeque::with_capacity(FILM_PICTURES),
+            rolling: None,
+            last: None,
+            kept: Vec::with_capacity(FILM_PICTURES),
+        }
+    }
+
     fn add(&mut self, picture: Picture) {
         if self.recent.len() == FILM_PICTURES {
             self.recent.pop_front();
@@ -38,7 +49,9 @@ impl Film {
         self.recent.push_back(picture);
         self.rolling = self.rolling.map(|(act, to_go)| (act, to_go - 1));
         if let Some((act, _)) = self.rolling.take_if(|(_, to_go)| *to_go == 0) {
-            self.last = Some((act, self.recent.iter().cloned().collect()));
+            self.last = Some(act);
+            self.kept.clear();
+            self.kept.extend(self.recent.iter().cloned());
         }
     }
 }
@@ -70,9 +83,9 @@ impl Bout {
             beat: 0,
             has_started: false,
             decided_at: None,
-            cues: Vec::new(),
+            cues: Vec::with_capacity(USUAL_CUES),
             next_cue: 0,
-            film: Film::default(),
+            film: Film::new(),
         }
     }
 
@@ -144,9 +157,8 @@ impl Bout {
 
     /// The replay's picture for this beat. Each lasts two snapshots.
     fn replay(&self) -> Option<(Act, &Picture)> {
-        let (act, pictures) = self.film.last.as_ref()?;
         let index = self.replayed_beats()? / (2 * BEATS_PER_SNAPSHOT);
-        Some((*act, pictures.get(index as usize)?))
+        Some((self.film.last?, self.film.kept.get(index as usize)?))
     }
 
     /// Whether there is no more to show.
@@ -158,17 +170,14 @@ impl Bout {
         Picture::of(&self.battle, self.contest.standing, &self.cues, team)
     }
 
-    /// Hands each of these seats its snapshot, on the beats that have one.
+    /// Hands each of these seats its snapshot, on the beats that have one. Pairs of seats take turns,
+    /// so that no frame of a hosting player's has them all.
     pub fn show(&self, seats: impl Iterator<Item = usize>, mut send: impl FnMut(usize, Snapshot)) {
         let replay = self.replay();
-        if !self
-            .beat
-            .is_multiple_of(BEATS_PER_SNAPSHOT * if replay.is_some() { 2 } else { 1 })
-        {
-            return;
-        }
+        let beats = BEATS_PER_SNAPSHOT * if replay.is_some() { 2 } else { 1 };
+        let is_due = |seat: &usize| (self.beat + *seat as u32 / 2 + 1).is_multiple_of(beats);
         let mut pictures = [None, None];
-        for seat in seats {
+        for seat in seats.filter(is_due) {
             let (act, own, picture) = match replay {
                 Some((act, picture)) => {
                     let standing = self.contest.standing;

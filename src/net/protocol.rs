@@ -15,7 +15,7 @@ use super::lobby::{Choice, Roster};
 use super::snapshot::Snapshot;
 use crate::chat::{Message, Name};
 use crate::contest::{Mode, SEATS};
-use crate::wire::{Channel, Exchange, Line, MAX_MESSAGE};
+use crate::wire::{Channel, Exchange, Line, MAX_ADVERT, MAX_MESSAGE};
 
 /// Raised with any change to these messages, or to play or content that prediction depends on.
 pub const PROTOCOL: u16 = 1;
@@ -86,11 +86,11 @@ pub enum Down {
     Said(u8, Name, Message),
     /// The guest's last message was dropped.
     TooChatty,
-    Snapshot(Box<Snapshot>),
+    Snapshot(Snapshot),
     /// For the heir, with each roster.
     Tickets([Ticket; SEATS]),
     /// For the heir, once a second.
-    Legacy(Box<Legacy>),
+    Legacy(Legacy),
 }
 
 /// A room, as somebody outside sees it.
@@ -171,6 +171,8 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 }
 
 /// An advert's bytes.
-pub fn encode(advert: &Advert) -> Vec<u8> {
-    postcard::to_allocvec(advert).unwrap_or_default()
+pub fn encode(advert: &Advert) -> ArrayVec<u8, MAX_ADVERT> {
+    let mut buffer = [0; MAX_ADVERT];
+    let bytes = postcard::to_slice(advert, &mut buffer).unwrap_or_default();
+    bytes.iter().copied().collect()
 }

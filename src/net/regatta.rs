@@ -161,7 +161,7 @@ impl Sailor {
         while let Some(mail) = self.session.mail() {
             match (mail, &mut self.aboard) {
                 (Mail::Said(name, kin, message), _) => self.heard.push((name, kin, message)),
-                (Mail::Snapshot(snapshot), Some(aboard)) => aboard.replica.receive(*snapshot),
+                (Mail::Snapshot(snapshot), Some(aboard)) => aboard.replica.receive(snapshot),
                 (Mail::Reconnected, Some(aboard)) => aboard.replica.reconnect(),
                 _ => {}
             }

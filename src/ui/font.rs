@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use crate::content::{Colour, Mistake, TextFile, Version};
-use crate::gfx::Image;
+use crate::gfx::{Image, Patch};
 
 /// A glyph's rows: capitals take eight, and descenders two more.
 pub const GLYPH_ROWS: usize = 10;
@@ -17,31 +17,37 @@ const CELLS_ACROSS: usize = ATLAS_SIDE / CELL[0];
 const MAX_GLYPHS: usize = CELLS_ACROSS * (ATLAS_SIDE / CELL[1]);
 const SPACE_WIDTH: u8 = 3;
 
-/// One character's picture.
+/// The characters that are found without a search start with the space, and are this many.
+const ASCII: usize = 95;
+
+/// Where a character's picture is in the texture. It is small, since each frame reads many.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(4))]
 pub struct Glyph {
-    cell: u8,
+    corner: [u8; 2],
     /// In pixels, without the gap that follows.
     pub width: u8,
+    /// Whether there is anything to draw.
+    pub has_ink: bool,
+}
+
+impl Glyph {
+    /// Its part of the texture.
+    #[inline(always)]
+    pub fn patch(self) -> Patch {
+        Patch::whole(self.corner, [self.width, GLYPH_ROWS as u8])
+    }
+}
+
+/// One character's picture.
+#[derive(Clone, Copy, Debug, Default)]
+struct Picture {
+    glyph: Glyph,
     /// A bit for each pixel, the leftmost lowest.
     rows: [u8; GLYPH_ROWS],
 }
 
-impl Glyph {
-    /// Its top left corner in the texture.
-    pub fn texel(&self) -> Vec2 {
-        let cell = usize::from(self.cell);
-        Vec2::new(
-            (cell % CELLS_ACROSS * CELL[0]) as f32,
-            (cell / CELLS_ACROSS * CELL[1]) as f32,
-        )
-    }
-
-    /// Whether it has no ink.
-    pub fn is_blank(&self) -> bool {
-        self.rows == [0; GLYPH_ROWS]
-    }
-
+impl Picture {
     fn stamp(&self, image: &mut Image, corner: Vec2, pixel: [u8; 4]) {
         for (y, row) in self.rows.iter().enumerate() {
             for x in (0..8).filter(|x| row >> x & 1 == 1) {
@@ -51,9 +57,13 @@ impl Glyph {
     }
 }
 
-/// Every glyph, in the order of their characters.
+/// Every glyph.
 #[derive(Clone, Debug)]
-pub struct Font(Vec<(char, Glyph)>);
+pub struct Font {
+    ascii: [Glyph; ASCII],
+    /// In the order of their characters.
+    pictures: Vec<(char, Picture)>,
+}
 
 impl Font {
     /// A texel that is plain white, for shapes.
@@ -72,20 +82,15 @@ impl Font {
             .trim()
             .parse::<Version>()
             .map_err(|cause| file.mistake_at(0, cause))?;
-        let mut glyphs = vec![(
-            ' ',
-            Glyph {
-                width: SPACE_WIDTH,
-                ..Glyph::default()
-            },
-        )];
+        let mut glyphs = vec![(' ', Picture::default())];
+        glyphs[0].1.glyph.width = SPACE_WIDTH;
         while let Some((number, heading)) = lines.next() {
             let first = glyphs.len();
             glyphs.extend(
                 heading
                     .chars()
                     .filter(|letter| *letter != ' ')
-                    .map(|letter| (letter, Glyph::default())),
+                    .map(|letter| (letter, Picture::default())),
             );
             if glyphs.len() > MAX_GLYPHS {
                 return Err(Mistake::on_line(
@@ -107,9 +112,12 @@ impl Font {
                     return Err(Mistake::on_line(&file.name, number, cause));
                 }
                 for (cell, picture) in (first..).zip(pictures) {
-                    let glyph = &mut glyphs[cell].1;
-                    (glyph.cell, glyph.width) = (cell as u8, picture.len() as u8);
-                    glyph.rows[row] = picture
+                    let Picture { glyph, rows } = &mut glyphs[cell].1;
+                    let corner = [cell % CELLS_ACROSS * CELL[0], cell / CELLS_ACROSS * CELL[1]];
+                    glyph.corner = corner.map(|texels| texels as u8);
+                    glyph.width = picture.len() as u8;
+                    glyph.has_ink |= picture.contains('#');
+                    rows[row] = picture
                         .bytes()
                         .rev()
                         .fold(0, |bits, dot| bits << 1 | u8::from(dot == b'#'));
@@ -117,34 +125,34 @@ impl Font {
             }
         }
         glyphs.sort_by_key(|(letter, _)| *letter);
-        Ok(Self(glyphs))
+        let mut font = Self {
+            ascii: [Glyph::default(); ASCII],
+            pictures: glyphs,
+        };
+        font.ascii = std::array::from_fn(|index| font.picture((b' ' + index as u8).into()).glyph);
+        Ok(font)
     }
 
     /// A character's glyph, or a question mark's.
-    pub fn glyph(&self, letter: char) -> &Glyph {
-        // With all of ASCII present, a letter's place is known without a search.
-        let guess = self
-            .0
-            .get((letter as usize).wrapping_sub(' ' as usize))
-            .filter(|entry| entry.0 == letter);
-        let find = |letter| {
-            self.0
-                .binary_search_by_key(&letter, |entry| entry.0)
-                .ok()
-                .map(|index| &self.0[index])
-        };
-        &guess
-            .or_else(|| find(letter))
-            .or_else(|| find('?'))
-            .unwrap_or(&self.0[0])
-            .1
+    #[inline(always)]
+    pub fn glyph(&self, letter: char) -> Glyph {
+        match self.ascii.get((letter as usize).wrapping_sub(' ' as usize)) {
+            Some(&glyph) => glyph,
+            None => self.picture(letter).glyph,
+        }
+    }
+
+    #[cold]
+    fn picture(&self, letter: char) -> &Picture {
+        let find = |letter| (self.pictures).binary_search_by_key(&letter, |entry| entry.0);
+        &self.pictures[find(letter).or_else(|_| find('?')).unwrap_or(0)].1
     }
 
     /// The width of some text, with the gap after it.
+    #[inline(never)]
     pub fn width(&self, text: &str) -> f32 {
-        text.chars()
-            .map(|letter| f32::from(self.glyph(letter).width + 1))
-            .sum()
+        let step = |letter| u32::from(self.glyph(letter).width) + 1;
+        text.chars().map(step).sum::<u32>() as f32
     }
 
     /// Breaks text between words, into lines no wider than `width` unless one word is.
@@ -168,9 +176,10 @@ impl Font {
     /// The texture, in white.
     pub fn atlas(&self) -> Image {
         let mut image = Image::new(ATLAS_SIDE, ATLAS_SIDE);
-        self.0
-            .iter()
-            .for_each(|(_, glyph)| glyph.stamp(&mut image, glyph.texel(), [255; 4]));
+        for (_, picture) in &self.pictures {
+            let corner = Vec2::from_array(picture.glyph.corner.map(f32::from));
+            picture.stamp(&mut image, corner, [255; 4]);
+        }
         image.paint(Self::WHITE_TEXEL, Vec2::splat(2.0), |_| {
             Some((Colour::WHITE, 1.0))
         });
@@ -180,9 +189,9 @@ impl Font {
     /// Paints text on an image, with the middle of its capitals at `centre`.
     pub fn engrave(&self, image: &mut Image, centre: Vec2, colour: Colour, text: &str) {
         let mut corner = centre - Vec2::new(self.width(text) / 2.0 - 1.0, 4.0);
-        for glyph in text.chars().map(|letter| self.glyph(letter)) {
-            glyph.stamp(image, corner, colour.opaque());
-            corner.x += f32::from(glyph.width + 1);
+        for picture in text.chars().map(|letter| self.picture(letter)) {
+            picture.stamp(image, corner, colour.opaque());
+            corner.x += f32::from(picture.glyph.width + 1);
         }
     }
 }
@@ -195,13 +204,15 @@ mod tests {
     #[test]
     fn the_font_has_all_of_ascii_and_capitals_eight_pixels_high() {
         let font = Font::parse(&romfs_text(&Checkout, "font.txt").unwrap()).unwrap();
-        let unknown = font.glyph('☃').rows;
+        let unknown = font.picture('☃').rows;
         assert_eq!(
             ('!'..='~')
-                .filter(|&letter| font.glyph(letter).rows == unknown)
+                .filter(|&letter| font.picture(letter).rows == unknown)
                 .collect::<String>(),
             "?"
         );
-        assert!(('A'..='Z').all(|letter| font.glyph(letter).rows[..8].iter().all(|&row| row != 0)));
+        assert!(
+            ('A'..='Z').all(|letter| font.picture(letter).rows[..8].iter().all(|&row| row != 0))
+        );
     }
 }

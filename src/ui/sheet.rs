@@ -2,12 +2,19 @@
 
 use std::fmt::{self, Display, Write};
 
-use glam::Vec2;
+use arrayvec::ArrayString;
+use bytemuck::Zeroable;
+use glam::{Vec2, Vec3};
 
 use super::font::{Font, GLYPH_ROWS};
 use super::shape::Shape;
 use super::{INK, Kit};
-use crate::gfx::{Canvas, Corner, Quads, Skin};
+use crate::gfx::{Canvas, Corner, Patch, Quads, Skin};
+
+/// More than a line across the widest screen can hold.
+const LINE_BYTES: usize = 320;
+/// What shapes are covered with.
+const PLAIN: Patch = Patch::new(Font::WHITE_TEXEL, Vec2::ZERO);
 
 /// How text is set.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +83,7 @@ impl<F: FnMut(&str)> Write for Pieces<F> {
     }
 }
 
-fn in_pieces(text: &impl Display, take: impl FnMut(&str)) {
+fn in_pieces(text: &dyn Display, take: impl FnMut(&str)) {
     // `Pieces` never fails.
     let _ = write!(Pieces(take), "{text}");
 }
@@ -90,11 +97,13 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
     }
 
     /// Draws any quad: each corner's pixel, texel and colour.
+    #[inline(never)]
     pub fn quad(&mut self, skin: &Skin, corners: [(Vec2, Vec2, [u8; 4]); 4]) {
-        self.quads.add(
-            skin,
-            corners.map(|(pixel, texel, colour)| Corner::new(pixel.extend(0.0), texel, colour)),
-        );
+        let mut quad = [Corner::zeroed(); 4];
+        for (corner, (pixel, texel, colour)) in quad.iter_mut().zip(corners) {
+            *corner = Corner::new(pixel.extend(0.0), texel, colour);
+        }
+        self.quads.add(skin, quad);
     }
 
     /// Draws part of a texture, pixel for texel, with its middle at `centre` and its colours tinted.
@@ -110,24 +119,18 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
     }
 
     /// Fills a rectangle, snapped to whole pixels.
+    #[inline(never)]
     pub fn fill(&mut self, shape: Shape, colour: [u8; 4]) {
         let (corner, size) = (whole(shape.corner()), whole(shape.half * 2.0));
-        self.stretch(
-            &self.kit.lettering,
-            corner,
-            size,
-            Font::WHITE_TEXEL,
-            Vec2::ZERO,
-            colour,
-        );
+        let quad = PLAIN.over(rectangle(corner, corner + size), colour);
+        self.quads.add(&self.kit.lettering, quad);
     }
 
     /// Fills a polygon of four corners.
-    pub fn polygon(&mut self, corners: [Vec2; 4], colour: [u8; 4]) {
-        self.quad(
-            &self.kit.lettering,
-            corners.map(|pixel| (pixel, Font::WHITE_TEXEL, colour)),
-        );
+    #[inline(never)]
+    pub fn polygon(&mut self, [a, b, c, d]: [Vec2; 4], colour: [u8; 4]) {
+        let corners = [a.extend(0.0), b.extend(0.0), c.extend(0.0), d.extend(0.0)];
+        (self.quads).add(&self.kit.lettering, PLAIN.over(corners, colour));
     }
 
     /// Fills a polygon that has an alpha along its first two corners, and fades away to its last two.
@@ -147,47 +150,60 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
 
     /// The width of text at the usual size.
     pub fn width(&self, text: impl Display) -> f32 {
+        self.measure(&text)
+    }
+
+    #[inline(never)]
+    fn measure(&self, text: &dyn Display) -> f32 {
         let mut width = 0.0;
-        in_pieces(&text, |piece| width += self.kit.font.width(piece));
+        in_pieces(text, |piece| width += self.kit.font.width(piece));
         width
     }
 
     /// Writes a line, with the top of its capitals at the anchor.
+    #[inline(always)]
     pub fn text(&mut self, anchor: Vec2, style: Type, text: impl Display) {
+        self.write(anchor, style, &text);
+    }
+
+    /// One copy of this serves every kind of text, since the code cache is small.
+    #[inline(never)]
+    fn write(&mut self, anchor: Vec2, style: Type, text: &dyn Display) {
+        let mut line = ArrayString::<LINE_BYTES>::new();
+        in_pieces(text, |piece| {
+            line.push_str(&piece[..piece.floor_char_boundary(line.remaining_capacity())])
+        });
         let before = if style.align == 0.0 {
             0.0
         } else {
-            (self.width(&text) - 1.0) * style.scale * style.align
+            (self.kit.font.width(&line) - 1.0) * style.scale * style.align
         };
-        let start = whole(anchor - Vec2::X * before);
+        let start = whole(Vec2::new(anchor.x - before, anchor.y));
         if style.shadowed {
-            let shadow = INK.with_alpha(f32::from(style.colour[3]) / 320.0);
-            self.letters(start + 1.0, style.scale, shadow, &text);
+            let [red, green, blue, _] = const { INK.opaque() };
+            let alpha = (u32::from(style.colour[3]) * 51 + 32) / 64;
+            let shadow = [red, green, blue, alpha as u8];
+            self.letters(start + 1.0, style.scale, shadow, &line);
         }
-        self.letters(start, style.scale, style.colour, &text);
+        self.letters(start, style.scale, style.colour, &line);
     }
 
-    fn letters(&mut self, mut corner: Vec2, scale: f32, colour: [u8; 4], text: &impl Display) {
-        let kit = self.kit;
-        in_pieces(text, |piece| {
-            for glyph in piece.chars().map(|letter| kit.font.glyph(letter)) {
-                let size = Vec2::new(glyph.width.into(), GLYPH_ROWS as f32);
-                if !glyph.is_blank() {
-                    self.stretch(
-                        &kit.lettering,
-                        corner,
-                        size * scale,
-                        glyph.texel(),
-                        size,
-                        colour,
-                    );
-                }
-                corner.x += (size.x + 1.0) * scale;
+    #[inline(never)]
+    fn letters(&mut self, mut corner: Vec2, scale: f32, colour: [u8; 4], text: &str) {
+        let (kit, bottom) = (self.kit, corner.y + GLYPH_ROWS as f32 * scale);
+        for letter in text.chars() {
+            let glyph = kit.font.glyph(letter);
+            let right = corner.x + f32::from(glyph.width) * scale;
+            if glyph.has_ink {
+                let corners = rectangle(corner, Vec2::new(right, bottom));
+                (self.quads).add(&kit.lettering, glyph.patch().over(corners, colour));
             }
-        });
+            corner.x = right + scale;
+        }
     }
 
     /// Covers a rectangle of pixels with one of texels, each by its corner and size.
+    #[inline(never)]
     pub(super) fn stretch(
         &mut self,
         skin: &Skin,
@@ -197,15 +213,25 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
         texels: Vec2,
         colour: [u8; 4],
     ) {
-        self.quad(
-            skin,
-            [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
-                .map(|spot| (corner + spot * size, texel + spot * texels, colour)),
-        );
+        let corners = rectangle(corner, corner + size);
+        (self.quads).add(skin, Patch::new(texel, texels).over(corners, colour));
     }
 }
 
+#[inline(always)]
+fn rectangle(first: Vec2, last: Vec2) -> [Vec3; 4] {
+    [
+        Vec3::new(first.x, first.y, 0.0),
+        Vec3::new(last.x, first.y, 0.0),
+        Vec3::new(last.x, last.y, 0.0),
+        Vec3::new(first.x, last.y, 0.0),
+    ]
+}
+
 /// The nearest whole pixel, which keeps edges crisp.
+#[inline(always)]
 fn whole(pixel: Vec2) -> Vec2 {
-    pixel.map(|along| crate::maths::floor(along + 0.5) as f32)
+    // Past 2^23 a float has no fraction, so the sum rounds. The nudge sends a half upwards.
+    const WHOLE: f32 = 12_582_912.0;
+    pixel + 1.0 / 1024.0 + WHOLE - WHOLE
 }

@@ -39,7 +39,10 @@ impl Sender {
     }
 
     fn send(&mut self) -> String {
-        self.composer.send(self.now_ms).unwrap_or_default()
+        self.composer
+            .send(self.now_ms)
+            .unwrap_or_default()
+            .to_string()
     }
 }
 
@@ -182,7 +185,7 @@ fn a_paddle_never_mistakes_a_mark_however_long_it_is_held() {
                         held_ms.max(Keyer::mark_ms(is_dash)) + f64::from(dice.between(low, high));
                 }
             }
-            assert_eq!(composer.send(now_ms).unwrap(), text);
+            assert_eq!(composer.send(now_ms).unwrap().as_str(), text);
         }
     }
 }

@@ -111,14 +111,14 @@ impl Room {
         }
         let guest = |seat: usize| self.berths.get(seat)?.as_ref()?.guest;
         bout.show(seats(), |seat, snapshot| {
-            guest(seat)
-                .into_iter()
-                .for_each(|guest| post.send(guest, Down::Snapshot(Box::new(snapshot.clone()))));
+            if let Some(guest) = guest(seat) {
+                post.send(guest, Down::Snapshot(snapshot));
+            }
         });
         if let Some(heir) = self.roster.heir.and_then(|(seat, _)| guest(seat.into()))
             && let Some(legacy) = bout.legacy()
         {
-            post.send(heir, Down::Legacy(Box::new(legacy)));
+            post.send(heir, Down::Legacy(legacy));
         }
         if bout.contest.standing.verdict.is_some() && self.roster.results.is_none() {
             self.record(&bout, post);

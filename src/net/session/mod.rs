@@ -82,13 +82,17 @@ pub enum Status {
 
 /// What has come for the game.
 #[derive(Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a steady frame allocates nothing"
+)]
 pub enum Mail {
     /// Chat.
     Said(Name, Kin, Message),
     /// The host dropped the player's last message.
     TooChatty,
     /// For the match.
-    Snapshot(Box<Snapshot>),
+    Snapshot(Snapshot),
     /// The line is a new one, and perhaps the host.
     Reconnected,
 }
@@ -130,9 +134,11 @@ pub struct Session {
     room: Option<(usize, Roster)>,
     /// What an heir has been given.
     tickets: Option<[Ticket; SEATS]>,
-    legacy: Option<Box<Legacy>>,
+    legacy: Option<Legacy>,
     search: Option<Search>,
     mail: VecDeque<Mail>,
+    /// Room for what its own host has to tell it.
+    own: Vec<Down>,
     /// The bytes of exchanges that have closed.
     bytes: [u64; 2],
     ticks: u32,
@@ -163,6 +169,7 @@ impl Session {
             legacy: None,
             search: None,
             mail: VecDeque::new(),
+            own: Vec::new(),
             bytes: [0; 2],
             ticks: 0,
             revision: 0,
@@ -355,10 +362,10 @@ impl Session {
                 false => exchange.advertise(&encode(&room.advert())),
             }
         }
-        let mut own = Vec::new();
+        let mut own = std::mem::take(&mut self.own);
         host.deliver(exchange, |message| own.push(message));
-        own.into_iter()
-            .for_each(|message| self.take(message, filter));
+        own.drain(..).for_each(|message| self.take(message, filter));
+        self.own = own;
         Ok(())
     }
 

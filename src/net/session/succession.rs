@@ -256,7 +256,7 @@ impl Session {
                 .for_each(|seat| _ = seat.take_if(|captain| captain.is_host));
         }
         let (code, mut host) = (roster.code, self.new_host());
-        host.inherit(roster, tickets, self.legacy.take().as_deref(), storage)?;
+        host.inherit(roster, tickets, self.legacy.take().as_ref(), storage)?;
         host.take(Guest::Own, self.request(Want::Back(code, None)));
         self.host = Some(host);
         self.listen();

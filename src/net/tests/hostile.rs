@@ -223,7 +223,7 @@ impl FalseHost {
             (2, Some(bout)) => {
                 let round = room.roster.fixture.unwrap().round;
                 let legacy = exact::Legacy::of(round, &bout.battle, bout.contest.standing);
-                Down::Legacy(Box::new(legacy))
+                Down::Legacy(legacy)
             }
             _ => Down::Said(0, Name::new(), Message::new(Audience::Team, "SUB H8")),
         });
