@@ -146,6 +146,10 @@ impl Process {
                 }
                 self.heap_end as i32
             }
+            // getrandom, which gives zeroes so that runs repeat
+            384 => cpu
+                .mem_write(first.into(), &vec![0; buffer as usize])
+                .map(|()| buffer as i32)?,
             // close, mprotect, poll, rt_sigaction
             6 | 125 | 168 | 174 => 0,
             // set_tls
@@ -158,9 +162,13 @@ impl Process {
         Ok(None)
     }
 
+    /// Only a relative path is opened, which keeps out devices that never end.
     fn open<D>(&mut self, cpu: &Unicorn<D>, path: u32) -> Result<i32, uc_error> {
         let bytes = cpu.mem_read_as_vec(path.into(), PATH_BYTES)?;
         let path = String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or(&[]));
+        if path.starts_with('/') {
+            return Ok(NO_SUCH_FILE);
+        }
         Ok(std::fs::read(&*path).map_or(NO_SUCH_FILE, |bytes| {
             self.file = bytes.into();
             FILE as i32
