@@ -60,6 +60,7 @@ pub struct Game {
     /// Whether `--find` has yet to find one.
     joins_the_first_room: bool,
     samples: Box<[[i16; 2]; SAMPLES_PER_TICK]>,
+    is_muted: bool,
 }
 
 impl Game {
@@ -118,6 +119,7 @@ impl Game {
             tick: 0,
             has_ended: false,
             samples: Box::new([[0; 2]; SAMPLES_PER_TICK]),
+            is_muted: false,
             options,
             library,
             joins_the_first_room: false,
@@ -155,7 +157,9 @@ impl Game {
         self.profile.tick(&*self.storage);
         self.play()?;
         self.heed_settings();
-        self.mixer.mix(&mut self.samples);
+        if !self.is_muted {
+            self.mixer.mix(&mut self.samples);
+        }
         self.events.clear();
         self.tick = self.tick.saturating_add(1);
         Ok(())
@@ -271,6 +275,12 @@ impl Game {
     /// The sound of the last tick, left and right.
     pub fn samples(&self) -> &[[i16; 2]; SAMPLES_PER_TICK] {
         &self.samples
+    }
+
+    /// Mixes no more sound, for a shell that has nowhere to send it. Play is the same.
+    pub fn mute(&mut self) {
+        self.is_muted = true;
+        self.samples.fill([0; 2]);
     }
 
     /// Whether a scene is loading.

@@ -48,8 +48,11 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
 }
 
 fn run(options: Options) -> Outcome {
-    let draw_all = options.draw_all;
+    let (draw_all, is_heard) = (options.draw_all, options.out.is_some());
     let mut player = Player::new(options)?;
+    if !is_heard {
+        player.game.mute();
+    }
     // A desktop has no slider, so it is at the top unless a setting or a script moves it.
     player.tick(&[Event {
         moment: 0,

@@ -70,6 +70,16 @@ fn drawing_every_frame_changes_nothing() {
 }
 
 #[test]
+fn mixing_the_sound_for_out_changes_no_report() {
+    let folder = scratch("muted");
+    let battle = "run --scene battle-harbour --autopilot --ticks 3000 --set fish=0";
+    assert_eq!(
+        printed(&folder, battle),
+        printed(&folder, &format!("{battle} --out heard"))
+    );
+}
+
+#[test]
 fn a_recording_replays_to_the_same_report() {
     let folder = scratch("record");
     fs::copy(sample("input-v1.txt"), folder.join("dive.txt")).unwrap();
