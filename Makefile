@@ -2,7 +2,7 @@
 
 include arm.mk
 .DEFAULT_GOAL := run
-.PHONY: run test check bench-net 3dsx desktop-packages
+.PHONY: run test check bench-net bench-desktop 3dsx desktop-packages
 
 # The window loads these when it opens.
 X11_PACKAGES := libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
@@ -30,6 +30,10 @@ check: desktop-packages check-scripts check-meter
 # The network's figures. The server's part needs Linux.
 bench-net:
 	cargo run --release --locked --no-default-features --features cli --example net
+
+# The desktop player's figures. They are times, so run it on an idle machine.
+bench-desktop:
+	cargo run --release --locked --no-default-features --features cli --example desktop
 
 3dsx:
 	@tools/check-sdk.sh

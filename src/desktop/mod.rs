@@ -22,6 +22,9 @@ use std::process::ExitCode;
 use crate::shell::Mistake;
 use crate::wire::Sockets;
 
+/// What `make bench-desktop` measures.
+pub use player::Player;
+
 /// Whatever stops a command.
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 

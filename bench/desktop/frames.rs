@@ -1,0 +1,146 @@
+//! Times whole frames, one after another: a tick with its sound, the frame's building, and the GPU.
+
+use std::fs;
+use std::time::Instant;
+
+use halocline::desktop::Player;
+use halocline::shell::bench::TICKS_PER_SECOND as SECOND;
+use halocline::shell::{Action, Buttons, Event, FULL, Options};
+
+use crate::Outcome;
+
+/// Frames are timed in bursts with play between them, so as to take in many views.
+const BURSTS: usize = 15;
+const BURST_FRAMES: usize = 20;
+const TICKS_BETWEEN: u32 = 2 * SECOND;
+/// Aboard, each burst starts with a glimpse of the memory, since its cross-fade costs the most.
+const GLIMPSE_FRAMES: usize = 4;
+
+/// A scene under the autopilot.
+pub struct Scene {
+    pub name: &'static str,
+    /// Whether it is the Salvager's, whose day is passed over.
+    by_night: bool,
+}
+
+/// A costly scene of each kind.
+pub const SCENES: [Scene; 4] = [
+    Scene::at_sea("reef"),
+    Scene::at_sea("battle-harbour"),
+    Scene::at_sea("periscope-2"),
+    Scene {
+        name: "salvage-3",
+        by_night: true,
+    },
+];
+
+impl Scene {
+    const fn at_sea(name: &'static str) -> Self {
+        Self {
+            name,
+            by_night: false,
+        }
+    }
+
+    /// What the player does in a frame of a burst.
+    fn event(&self, frame: usize) -> Option<Event> {
+        let action = match frame {
+            0 if self.by_night => Action::Press(Buttons::L),
+            GLIMPSE_FRAMES if self.by_night => Action::Release(Buttons::L),
+            _ => return None,
+        };
+        Some(Event { moment: 0, action })
+    }
+}
+
+/// The times of a scene's frames in one view.
+#[derive(Default)]
+pub struct Times {
+    wall_s: Vec<f64>,
+    /// Of each burst, over all threads. Only Linux gives them.
+    cpu_s: Vec<f64>,
+}
+
+impl Times {
+    /// Frames a second, on average.
+    pub fn fps(&self) -> f64 {
+        self.wall_s.len() as f64 / self.wall_s.iter().sum::<f64>()
+    }
+
+    /// Frames a second, if all took as long as the 99th percentile.
+    pub fn fps_p99(&self) -> f64 {
+        let mut sorted = self.wall_s.clone();
+        sorted.sort_by(f64::total_cmp);
+        sorted[(sorted.len() * 99).div_ceil(100) - 1].recip()
+    }
+
+    /// The mean CPU time of a frame.
+    pub fn cpu_ms(&self) -> Option<f64> {
+        let sum_s: f64 = self.cpu_s.iter().sum();
+        (self.cpu_s.len() == BURSTS).then(|| sum_s * 1000.0 / self.wall_s.len() as f64)
+    }
+
+    fn add_burst(&mut self, scene: &Scene, player: &mut Player) -> Outcome {
+        // This takes the uploads of the ticks that were not drawn.
+        player.draw()?;
+        let before_s = cpu_so_far_s();
+        for frame in 0..BURST_FRAMES {
+            let start = Instant::now();
+            player.tick(scene.event(frame).as_slice())?;
+            player.draw()?;
+            self.wall_s.push(start.elapsed().as_secs_f64());
+        }
+        let span_s = cpu_so_far_s().zip(before_s);
+        self.cpu_s.extend(span_s.map(|(now, before)| now - before));
+        Ok(())
+    }
+}
+
+/// Plays a scene once, with bursts in mono and in stereo by turns.
+pub fn measure(scene: &Scene) -> Outcome<[Times; 2]> {
+    let options = Options::parse(["--scene", scene.name, "--seed", "1", "--autopilot"])?;
+    let mut player = Player::new(options)?;
+    load(&mut player)?;
+    // A report is slow to make aboard, and the night only ever begins with a load.
+    while scene.by_night && !is_night(&player)? {
+        while !player.game.is_loading() {
+            player.tick(&[])?;
+        }
+        load(&mut player)?;
+    }
+    let mut views = [Times::default(), Times::default()];
+    for _ in 0..BURSTS {
+        for (times, slider) in views.iter_mut().zip([0, FULL]) {
+            let action = Action::Slider(slider);
+            player.tick(&[Event { moment: 0, action }])?;
+            (0..TICKS_BETWEEN).try_for_each(|_| player.tick(&[]))?;
+            times.add_burst(scene, &mut player)?;
+        }
+    }
+    if player.game.is_in_menu() || scene.by_night && !is_night(&player)? {
+        return Err(format!("{} ended before its last frame", scene.name).into());
+    }
+    Ok(views)
+}
+
+fn load(player: &mut Player) -> Outcome {
+    while player.game.is_loading() {
+        player.tick(&[])?;
+    }
+    Ok(())
+}
+
+fn is_night(player: &Player) -> Outcome<bool> {
+    let report = serde_json::to_value(player.game.report(&player.frame.cost()))?;
+    Ok(report["salvage"]["phase"] == "night")
+}
+
+/// The time that this process's threads have had a core, by Linux's own accounts.
+fn cpu_so_far_s() -> Option<f64> {
+    let mut nanoseconds = 0.0;
+    for task in fs::read_dir("/proc/self/task").ok()? {
+        let counts = fs::read_to_string(task.ok()?.path().join("schedstat")).ok()?;
+        nanoseconds += counts.split_whitespace().next()?.parse::<f64>().ok()?;
+    }
+    Some(nanoseconds / 1e9)
+}
