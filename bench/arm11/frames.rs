@@ -6,7 +6,7 @@ use crate::meter::{self, Cost};
 use crate::shell::Shell;
 
 /// The network's libraries, and the network in memory that stands in for the console's.
-const NETWORK: [&str; 3] = ["renet::", "wire::channels", "wire::ether"];
+const NETWORK: [&str; 2] = ["renet", "wire::ether"];
 
 #[derive(Default)]
 pub struct Frames {

@@ -359,9 +359,12 @@ impl Picture {
             let chased = torpedo.target.and_then(Seat::of_target);
             is_friend(torpedo.by) || chased.is_some() || range_m(torpedo.position) < TORPEDO_M
         };
-        let mut heard: ArrayVec<_, 64> =
-            battle.torpedoes.iter().filter(is_heard).take(64).collect();
-        heard.sort_unstable_by_key(|torpedo| range_m(torpedo.position) as u32);
+        let mut heard = ArrayVec::<_, 64>::new();
+        for torpedo in battle.torpedoes.iter().filter(is_heard).take(64) {
+            let range_m = range_m(torpedo.position) as u32;
+            let place = heard.partition_point(|&(nearer_m, _)| nearer_m <= range_m);
+            heard.insert(place, (range_m, torpedo));
+        }
         let is_noticed = |(.., cue): &&Numbered| match *cue {
             Cue::Launch(by, at, _) => is_seen(by.index(0)) || range_m(at.point()) < TORPEDO_M,
             Cue::Blast(at) => range_m(at.point()) < BLAST_M,
@@ -381,7 +384,7 @@ impl Picture {
             tick: battle.tick,
             standing,
             boats,
-            tracks: heard.into_iter().map(Track::of).take(16).collect(),
+            tracks: heard.iter().take(16).map(|it| Track::of(it.1)).collect(),
             cues: cues.iter().filter(is_noticed).copied().take(12).collect(),
             crates: there.map(|(index, _)| 1 << index).sum(),
             prize: battle

@@ -1,8 +1,12 @@
-//! One line's two channels, on renet, as the bodies of datagrams.
+//! One line's two channels, as the bodies of datagrams.
 //!
 //! ```text
-//! delivered: u8   renet's packets, end to end
+//! delivered: u8   then, end to end, renet's packets and unreliable messages
+//! unreliable message:   1   length: u16   its bytes
 //! ```
+//!
+//! renet has the reliable channel, and is left alone while that is quiet. It would cost a hosting
+//! console a tenth of its frame, in cache misses, to pass the unreliable messages through it too.
 //!
 //! `delivered` is the low byte of how many reliable messages the sender has had, in order. A peer
 //! stays within a window of that, so what waits behind a lost message has a bound that an honest one
@@ -12,10 +16,11 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use arrayvec::ArrayVec;
-use renet::{Bytes, ChannelConfig, ConnectionConfig, RenetClient, SendType};
+use bytes::{Bytes, BytesMut};
+use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 
 use super::seal::MAX_BODY;
-use super::vet::{self, MAX_PACKETS, MAX_UNRELIABLE};
+use super::vet::{self, CHANNEL, MAX_PACKETS};
 use super::{TICKS_PER_SECOND, Tick};
 
 /// The longest message. renet would cut one of over 1,200 bytes into slices.
@@ -26,10 +31,15 @@ const WINDOW_BYTES: usize = 16 << 10;
 /// How many may be undelivered before the line is given up.
 const QUEUE: usize = 1024;
 const QUEUE_BYTES: usize = 64 << 10;
-/// Unreliable messages past this, between two flushes, are dropped.
+/// What an unreliable message starts with, which none of the packets that pass `vet` does.
+const UNRELIABLE: u8 = 1;
+/// Unreliable messages past either of these, between two flushes, are dropped. No datagram has more.
+const MAX_UNRELIABLE: usize = 32;
 const UNRELIABLE_BYTES: usize = 4 * MAX_MESSAGE;
-/// The most that one flush sends.
-const FLUSH_BYTES: usize = UNRELIABLE_BYTES + 2 * MAX_MESSAGE;
+/// The most reliable bytes that one flush sends.
+const FLUSH_BYTES: usize = 6 * MAX_MESSAGE;
+/// renet acknowledges even an acknowledgement. Only one in so many is answered, so that they die out.
+const ACKS_PER_ANSWER: usize = 8;
 /// Longer than a poor round trip with the wait for the peer's next flush.
 const RESEND: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND);
@@ -63,25 +73,26 @@ pub struct Channels {
     delivered: u8,
     /// How many reliable messages we have had.
     received: u64,
-    unreliable_waiting: u16,
+    /// Whether renet holds a message that has not been acknowledged.
+    is_busy: bool,
+    /// The acknowledgements that have come since renet last answered. A message counts for all.
+    unanswered: usize,
+    /// The unreliable messages that wait for a flush, as they are sent, and how many they are.
+    outbox: Vec<u8>,
+    waiting: usize,
+    /// Where those that come are kept. Its room is used again once they have all been dropped.
+    inbox: BytesMut,
 }
 
 impl Channels {
     pub fn new(now: Tick) -> Self {
-        let channels = vec![
-            ChannelConfig {
-                channel_id: Channel::Unreliable as u8,
-                max_memory_usage_bytes: UNRELIABLE_BYTES,
-                send_type: SendType::Unreliable,
+        let channels = vec![ChannelConfig {
+            channel_id: CHANNEL,
+            max_memory_usage_bytes: WINDOW_BYTES,
+            send_type: SendType::ReliableOrdered {
+                resend_time: RESEND,
             },
-            ChannelConfig {
-                channel_id: Channel::Reliable as u8,
-                max_memory_usage_bytes: WINDOW_BYTES,
-                send_type: SendType::ReliableOrdered {
-                    resend_time: RESEND,
-                },
-            },
-        ];
+        }];
         Self {
             renet: RenetClient::new(ConnectionConfig {
                 available_bytes_per_tick: FLUSH_BYTES as u64,
@@ -95,7 +106,11 @@ impl Channels {
             bytes_on_their_way: 0,
             delivered: 0,
             received: 0,
-            unreliable_waiting: 0,
+            is_busy: false,
+            unanswered: 0,
+            outbox: Vec::with_capacity(MAX_BODY),
+            waiting: 0,
+            inbox: BytesMut::with_capacity(MAX_BODY),
         }
     }
 
@@ -104,7 +119,7 @@ impl Channels {
         self.queue.get(self.on_their_way).is_some_and(|next| {
             self.on_their_way < WINDOW
                 && self.bytes_on_their_way + next.len() <= WINDOW_BYTES
-                && (self.renet).can_send_message(Channel::Reliable as u8, next.len())
+                && self.renet.can_send_message(CHANNEL, next.len())
         })
     }
 
@@ -115,50 +130,75 @@ impl Channels {
     pub fn send(&mut self, channel: Channel, message: &[u8]) -> Result<(), Overflow> {
         let fits = (1..=MAX_MESSAGE).contains(&message.len());
         debug_assert!(fits, "a message of {} bytes", message.len());
-        let message = Bytes::copy_from_slice(message);
         if channel == Channel::Reliable {
             if !fits || self.queue.len() >= QUEUE || self.queue_bytes + message.len() > QUEUE_BYTES
             {
                 return Err(Overflow);
             }
             self.queue_bytes += message.len();
-            self.queue.push_back(message);
-        } else if fits && self.unreliable_waiting < MAX_UNRELIABLE {
-            self.unreliable_waiting += 1;
-            self.renet.send_message(channel as u8, message);
+            self.queue.push_back(for_renet(message));
+        } else if fits
+            && self.waiting < MAX_UNRELIABLE
+            && self.outbox.len() + message.len() <= UNRELIABLE_BYTES + 3 * self.waiting
+        {
+            self.waiting += 1;
+            let [low, high] = (message.len() as u16).to_le_bytes();
+            self.outbox.extend([UNRELIABLE, low, high]);
+            self.outbox.extend_from_slice(message);
         }
         Ok(())
     }
 
     /// Hands `send` the bodies that carry all that is due: always one at least.
     pub fn flush(&mut self, now: Tick, mut send: impl FnMut(&[u8])) -> Result<(), Garbled> {
+        let is_due = self.is_busy || self.unanswered >= ACKS_PER_ANSWER || self.has_news();
+        let packets = match is_due {
+            true => self.packets_of_renet(now)?,
+            false => Vec::new(),
+        };
+        let mut body = ArrayVec::<u8, MAX_BODY>::new();
+        body.push(self.received as u8);
+        let mut packets_in_body = 0;
+        let mut add = |part: &[u8], packets: usize| {
+            if packets_in_body + packets > MAX_PACKETS || part.len() > body.remaining_capacity() {
+                send(&body);
+                body.truncate(1);
+                packets_in_body = 0;
+            }
+            packets_in_body += packets;
+            body.try_extend_from_slice(part).map_err(|_| Garbled)
+        };
+        let mut rest = &self.outbox[..];
+        while let Some((message, after)) = split_unreliable(rest) {
+            add(&rest[..3 + message.len()], 0)?;
+            rest = after;
+        }
+        packets.iter().try_for_each(|packet| add(packet, 1))?;
+        send(&body);
+        self.outbox.clear();
+        self.waiting = 0;
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn packets_of_renet(&mut self, now: Tick) -> Result<Vec<Vec<u8>>, Garbled> {
         self.renet.update(TICK * (now - self.updated) as u32);
         self.updated = now;
         while self.has_news() {
             let message = self.queue[self.on_their_way].clone();
             self.on_their_way += 1;
             self.bytes_on_their_way += message.len();
-            self.renet.send_message(Channel::Reliable as u8, message);
+            self.renet.send_message(CHANNEL, message);
         }
-        self.unreliable_waiting = 0;
         let packets = self.renet.get_packets_to_send();
         // renet's list of acks grows without limit for a peer who numbers its packets backwards.
         if self.renet.is_disconnected() || packets.iter().any(|packet| packet.len() >= MAX_BODY) {
             return Err(Garbled);
         }
-        let mut body = ArrayVec::<u8, MAX_BODY>::from_iter([self.received as u8]);
-        let mut count = 0;
-        for packet in &packets {
-            if count == MAX_PACKETS || packet.len() > body.remaining_capacity() {
-                send(&body);
-                body.truncate(1);
-                count = 0;
-            }
-            body.try_extend_from_slice(packet).map_err(|_| Garbled)?;
-            count += 1;
-        }
-        send(&body);
-        Ok(())
+        self.is_busy = self.renet.channel_available_memory(CHANNEL) < WINDOW_BYTES;
+        self.unanswered = 0;
+        Ok(packets)
     }
 
     /// Reads a body that is not a goodbye, and hands `take` the messages that are now due.
@@ -168,29 +208,52 @@ impl Channels {
         is_newest: bool,
         mut take: impl FnMut(Channel, Bytes),
     ) -> Result<(), Garbled> {
-        let (&delivered, mut packets) = body.split_first().ok_or(Garbled)?;
-        if is_newest {
+        let (&delivered, mut rest) = body.split_first().ok_or(Garbled)?;
+        if is_newest && delivered != self.delivered {
             self.note_delivered(delivered)?;
         }
-        for _ in 0..MAX_PACKETS {
-            if packets.is_empty() {
-                break;
+        let mut unreliable = ArrayVec::<_, MAX_UNRELIABLE>::new();
+        let mut packets = 0;
+        while !rest.is_empty() {
+            if let Some((message, after)) = split_unreliable(rest) {
+                unreliable.try_push(message).map_err(|_| Garbled)?;
+                rest = after;
+            } else if packets < MAX_PACKETS {
+                packets += 1;
+                rest = self.hand_to_renet(rest, &mut take)?;
+            } else {
+                return Err(Garbled);
             }
-            let id_limit = self.received + WINDOW as u64;
-            let length = vet::packet_length(packets, id_limit).ok_or(Garbled)?;
-            self.renet.process_packet(&packets[..length]);
-            packets = &packets[length..];
         }
-        if !packets.is_empty() || self.renet.is_disconnected() {
-            return Err(Garbled);
-        }
-        for channel in [Channel::Reliable, Channel::Unreliable] {
-            while let Some(message) = self.renet.receive_message(channel as u8) {
-                self.received += u64::from(channel == Channel::Reliable);
-                take(channel, message);
-            }
+        for message in &unreliable {
+            self.inbox.extend_from_slice(message);
+            take(Channel::Unreliable, self.inbox.split().freeze());
         }
         Ok(())
+    }
+
+    /// Reads the packet that some bytes start with, and returns the rest.
+    #[cold]
+    #[inline(never)]
+    fn hand_to_renet<'a>(
+        &mut self,
+        bytes: &'a [u8],
+        take: &mut dyn FnMut(Channel, Bytes),
+    ) -> Result<&'a [u8], Garbled> {
+        let length = vet::packet_length(bytes, self.received + WINDOW as u64).ok_or(Garbled)?;
+        self.renet.process_packet(&bytes[..length]);
+        self.unanswered += match bytes[0] {
+            vet::RELIABLE => ACKS_PER_ANSWER,
+            _ => 1,
+        };
+        while let Some(message) = self.renet.receive_message(CHANNEL) {
+            self.received += 1;
+            take(Channel::Reliable, message);
+        }
+        match self.renet.is_disconnected() {
+            true => Err(Garbled),
+            false => Ok(&bytes[length..]),
+        }
     }
 
     fn note_delivered(&mut self, delivered: u8) -> Result<(), Garbled> {
@@ -202,4 +265,20 @@ impl Channels {
         self.delivered = delivered;
         Ok(())
     }
+}
+
+/// A copy of a reliable message, which renet must own.
+#[cold]
+#[inline(never)]
+fn for_renet(message: &[u8]) -> Bytes {
+    Bytes::copy_from_slice(message)
+}
+
+/// The unreliable message that some bytes start with, and the rest.
+fn split_unreliable(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (&[UNRELIABLE, low, high], rest) = bytes.split_first_chunk()? else {
+        return None;
+    };
+    let length = usize::from(u16::from_le_bytes([low, high]));
+    (rest.split_at_checked(length)).filter(|_| (1..=MAX_MESSAGE).contains(&length))
 }

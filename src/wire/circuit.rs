@@ -1,6 +1,6 @@
 //! One line's life: its call, its messages, its silences and its goodbye.
 
-use renet::Bytes;
+use bytes::Bytes;
 
 use super::channels::{Channels, Garbled, Overflow};
 use super::door::Peer;

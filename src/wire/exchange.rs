@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use arrayvec::ArrayVec;
-use renet::Bytes;
+use bytes::Bytes;
 
 use super::circuit::{Circuit, Outlet, SILENCE_TICKS, Why};
 use super::door::{Door, Limits, Peer, Verdict};

@@ -9,7 +9,7 @@
 //! | `door` | Who may open a line: cookies and limits |
 //! | `notice` | The datagrams that pass before there is a line |
 //! | `seal` | The header of a line's datagrams: their tag, their order and the round trip |
-//! | `channels`, `vet` | renet's channels, and the check of what reaches them |
+//! | `channels`, `vet` | A line's two channels, and the check of what reaches renet |
 //! | `link`, `sockets`, `ether` | What a shell lends; that on `std::net`; and that in memory |
 
 mod channels;
@@ -25,13 +25,13 @@ mod sockets;
 mod tests;
 mod vet;
 
+pub use bytes::Bytes;
 pub use channels::{Channel, MAX_MESSAGE};
 pub use circuit::Why;
 pub use door::Limits;
 pub use ether::{Aerial, Ether, Traffic, Weather};
 pub use exchange::{Event, Exchange, Line};
 pub use link::{Address, Link, MAX_ADVERT, MAX_DATAGRAM, Network, Station};
-pub use renet::Bytes;
 pub use sockets::Sockets;
 
 /// A count of ticks since an exchange was made.

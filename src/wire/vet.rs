@@ -5,15 +5,15 @@
 
 use octets::Octets;
 
-use super::{Channel, MAX_MESSAGE};
+use super::MAX_MESSAGE;
 
 /// The most packets in a datagram, since each may add a range to renet's list of acks.
 pub const MAX_PACKETS: usize = 8;
-/// The most unreliable messages in a packet.
-pub const MAX_UNRELIABLE: u16 = 32;
+/// renet's only channel.
+pub const CHANNEL: u8 = 0;
 
-const RELIABLE: u8 = 0;
-const UNRELIABLE: u8 = 1;
+/// The first bytes of its packets.
+pub const RELIABLE: u8 = 0;
 const ACK: u8 = 4;
 
 /// The length of the packet that `bytes` starts with, if a peer like us could have sent it. Its
@@ -24,14 +24,9 @@ pub fn packet_length(bytes: &[u8], id_limit: u64) -> Option<usize> {
     let _sequence = packet.get_varint().ok()?;
     match kind {
         RELIABLE => {
-            for _ in 0..message_count(&mut packet, Channel::Reliable)? {
+            packet.get_u8().ok().filter(|&id| id == CHANNEL)?;
+            for _ in 0..packet.get_u16().ok()? {
                 packet.get_varint().ok().filter(|&id| id < id_limit)?;
-                skip_message(&mut packet)?;
-            }
-        }
-        UNRELIABLE => {
-            let count = message_count(&mut packet, Channel::Unreliable);
-            for _ in 0..count.filter(|&count| count <= MAX_UNRELIABLE)? {
                 skip_message(&mut packet)?;
             }
         }
@@ -45,11 +40,6 @@ pub fn packet_length(bytes: &[u8], id_limit: u64) -> Option<usize> {
         _ => return None,
     }
     Some(packet.off())
-}
-
-fn message_count(packet: &mut Octets, channel: Channel) -> Option<u16> {
-    packet.get_u8().ok().filter(|&id| id == channel as u8)?;
-    packet.get_u16().ok()
 }
 
 fn skip_message(packet: &mut Octets) -> Option<()> {

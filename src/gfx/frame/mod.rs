@@ -29,7 +29,7 @@ pub const STREAM_BYTES: usize = 256 * 1024;
 pub const TEXTURE_UNITS: usize = 3;
 
 /// One picture's work for the GPU. Refilling a frame reuses its memory.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Frame {
     /// Buffers and textures to create or retire, in order, before anything is drawn.
     pub uploads: Vec<Upload>,
@@ -122,6 +122,19 @@ pub struct Indices {
     pub first: usize,
     /// Three for each triangle.
     pub count: usize,
+}
+
+/// With room for any frame that keeps to the budget, so that none has to allocate.
+impl Default for Frame {
+    fn default() -> Self {
+        Self {
+            uploads: Vec::new(),
+            steps: Vec::with_capacity(2 * limits::BUDGET_DRAWS),
+            draws: Vec::with_capacity(2 * limits::BUDGET_DRAWS),
+            uniforms: Vec::with_capacity(limits::BUDGET_COMMAND_BYTES / size_of::<[f32; 4]>()),
+            stream_bytes: 0,
+        }
+    }
 }
 
 impl Frame {

@@ -133,7 +133,9 @@ pub fn keyed(
         .filter(|_| heist.prompt() == Some(Prompt::KeyCode))
     else {
         key.lift(mixer);
-        key.send();
+        if key.is_open() {
+            key.send();
+        }
         return None;
     };
     let is_touched = input

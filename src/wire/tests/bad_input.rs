@@ -91,18 +91,18 @@ fn reliable(sequence: u64, id: u64, length: usize) -> Vec<u8> {
     .concat()
 }
 
-fn unreliable(sequence: u64, count: usize) -> Vec<u8> {
-    [
-        numbers(&[1, sequence, 1, 0, count as u64]),
-        vec![1; 2 * count],
-    ]
-    .concat()
+fn unreliable(count: usize) -> Vec<u8> {
+    [1, 1, 0, 1].repeat(count)
+}
+
+fn ack(sequence: u64) -> Vec<u8> {
+    numbers(&[4, sequence, 0, 0, 0])
 }
 
 #[test]
 fn a_peer_who_sets_one_of_renets_traps_is_thrown_out() {
     let mut honest = Rogue::new();
-    honest.plant(&[reliable(0, 127, MAX_MESSAGE), unreliable(1, 32)].concat());
+    honest.plant(&[reliable(0, 127, MAX_MESSAGE), unreliable(32)].concat());
     honest.tick();
     assert_eq!(honest.host.messages(Channel::Unreliable).len(), 32);
 
@@ -114,13 +114,15 @@ fn a_peer_who_sets_one_of_renets_traps_is_thrown_out() {
         ("an id past the window", reliable(0, 128, 1)),
         (
             "a length over 32 bits",
-            numbers(&[1, 0, 1, 0, 1, 1 << 32 | 1, 1]),
+            numbers(&[0, 0, 0, 0, 1, 0, 1 << 32 | 1, 1]),
         ),
-        ("a third channel", numbers(&[1, 0, 2, 0, 0])),
+        ("a second channel", numbers(&[0, 0, 1, 0, 0])),
+        ("an empty unreliable message", vec![1, 0, 0]),
+        ("an unreliable message cut short", vec![1, 2, 0, 9]),
         ("acks below zero", numbers(&[4, 0, 1, 2, 0])),
         ("more acks than bytes", numbers(&[4, 0, 9, 0, 1 << 61])),
-        ("too many messages", unreliable(0, 33)),
-        ("too many packets", unreliable(0, 0).repeat(9)),
+        ("too many messages", unreliable(33)),
+        ("too many packets", ack(0).repeat(9)),
     ];
     for (trap, packets) in traps {
         let mut rogue = Rogue::new();
@@ -141,7 +143,7 @@ fn a_peer_who_owns_to_messages_that_were_never_sent_is_thrown_out() {
 #[test]
 fn a_peer_who_piles_up_messages_or_acks_is_thrown_out_before_they_take_much_memory() {
     let behind_a_gap = |n| reliable(n, n + 1, MAX_MESSAGE);
-    let backwards = |n| unreliable((1 << 40) - 2 * n, 0);
+    let backwards = |n| ack((1 << 40) - 2 * n);
     for packet in [&behind_a_gap as &dyn Fn(u64) -> Vec<u8>, &backwards] {
         let mut rogue = Rogue::new();
         let held = allocation_counter::measure(|| {
@@ -161,7 +163,7 @@ fn a_peer_who_floods_is_heard_only_up_to_its_allowance() {
     for (messages, heard) in [(1, 128 + 4 * 99), (32, 32 * 105)] {
         let mut rogue = Rogue::new();
         for _ in 0..100 {
-            (0..60).for_each(|_| rogue.plant(&unreliable(0, messages)));
+            (0..60).for_each(|_| rogue.plant(&unreliable(messages)));
             rogue.tick();
         }
         assert_eq!(rogue.host.events.len(), heard);
@@ -177,7 +179,7 @@ fn a_tick_reads_only_so_much_and_none_while_events_pile_up() {
 
     let mut rogue = Rogue::new();
     for _ in 0..600 {
-        rogue.plant(&unreliable(0, 16));
+        rogue.plant(&unreliable(16));
         rogue.host.exchange.tick();
     }
     assert_eq!(
@@ -293,7 +295,7 @@ fn packet() -> impl Strategy<Value = Vec<u8>> {
     let number = || prop_oneof![4 => 0..130_u64, 1 => (2..64_u32).prop_map(|n| u64::MAX >> n)];
     prop_oneof![
         8 => (number(), 0..128_u64, 1..99_usize).prop_map(|(n, id, size)| reliable(n, id, size)),
-        8 => (number(), 0..33_usize).prop_map(|(n, count)| unreliable(n, count)),
+        8 => (0..33_usize).prop_map(unreliable),
         8 => (number(), number(), number()).prop_map(|(n, a, b)| numbers(&[4, n, a.max(b), a.min(b), 0])),
         1 => (0..6_u64, vec(number(), 0..9)).prop_map(|(kind, rest)| numbers(&[vec![kind], rest].concat())),
     ]
