@@ -3,7 +3,7 @@
 ARM_LINUX := arm-unknown-linux-gnueabi
 ARM_PACKAGES := gcc-arm-linux-gnueabi libc6-dev-armel-cross
 METER_PACKAGES := libunicorn-dev pkg-config
-ARM_OPTIONS := --release --no-default-features --target-dir target/arm
+ARM_OPTIONS := --no-default-features --target-dir target/arm
 METER_OPTIONS := --release --locked --manifest-path bench/meter/Cargo.toml --target-dir target/meter
 
 .PHONY: test-arm bench check-scripts check-meter
@@ -13,15 +13,16 @@ test-arm:
 	tools/apt-install.sh $(ARM_PACKAGES) qemu-user
 	cargo build --no-default-features --features cli --target-dir target
 	HALOCLINE_ON_HOST="$(CURDIR)/target/debug/halocline" \
-		tools/cargo-arm.sh test --lib --target $(ARM_LINUX) $(ARM_OPTIONS)
-	tools/cargo-arm.sh build --lib --target armv6k-nintendo-3ds $(ARM_OPTIONS)
+		tools/cargo-arm.sh test --lib --release --target $(ARM_LINUX) $(ARM_OPTIONS)
+	tools/cargo-arm.sh build --lib --release --target armv6k-nintendo-3ds $(ARM_OPTIONS)
 
-# `make bench PROFILE=1` also shows the cost of each function.
+# Fails if a figure is more than 5% worse than its record. docs/performance.md has ONLY, PROFILE and RECORD.
 bench:
 	tools/apt-install.sh $(ARM_PACKAGES) $(METER_PACKAGES)
-	tools/cargo-arm.sh build --example arm11 --target $(ARM_LINUX) $(ARM_OPTIONS)
-	cargo run $(METER_OPTIONS) -- $(if $(PROFILE),--profile) \
-		target/arm/$(ARM_LINUX)/release/examples/arm11
+	tools/cargo-arm.sh build --example arm11 --profile console --target $(ARM_LINUX) $(ARM_OPTIONS)
+	cargo run $(METER_OPTIONS) -- $(if $(PROFILE),--profile $(PROFILE)) \
+		$(if $(ONLY),--only "$(ONLY)",$(if $(RECORD),--record,--check) bench/record.json) \
+		target/arm/$(ARM_LINUX)/console/examples/arm11
 
 check-scripts:
 	tools/apt-install.sh shellcheck

@@ -45,7 +45,7 @@ pub struct Newcomer {
 /// A room.
 pub struct Room {
     pub roster: Roster,
-    pub bout: Option<Bout>,
+    pub bout: Option<Box<Bout>>,
     berths: [Option<Berth>; SEATS],
     round: u8,
     countdown_ticks: Option<u32>,

@@ -36,7 +36,9 @@ impl Room {
             rules.skill,
             self.dice.bits().into(),
         );
-        let bout = self.bout.insert(Bout::new(fixture.round, arena, mustered));
+        let bout = self
+            .bout
+            .insert(Box::new(Bout::new(fixture.round, arena, mustered)));
         let standing = &mut bout.contest.standing;
         standing.limit_ticks = rules.match_ticks.unwrap_or(standing.limit_ticks);
         if let Some(legacy) =
