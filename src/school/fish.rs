@@ -14,6 +14,9 @@ pub const VELOCITY_UNITS_PER_M_PER_S: f32 = UNITS_PER_M * 256.0 / TICKS_PER_SECO
 /// bits of the height, so that the grid takes both at once.
 pub(super) const BREAKAWAY: u32 = 1 << 16;
 const SPECIES_SHIFT: u32 = 17;
+const FADE_SHIFT: u32 = 19;
+/// The fade of a fish that does not show at all, and the ticks that it takes to get there.
+pub(super) const FADED: u8 = 31;
 const QUIRK_SHIFT: u32 = 24;
 
 /// A fish. Its position is its place in the world modulo the box, so wrapping is overflow and
@@ -22,7 +25,7 @@ const QUIRK_SHIFT: u32 = 24;
 #[repr(C, align(16))]
 pub struct Fish {
     pub(super) xz: Pair,
-    /// The high lane holds [`BREAKAWAY`], the species and the quirk.
+    /// The high lane holds [`BREAKAWAY`], the species, the fade and the quirk.
     pub(super) y: Pair,
     pub(super) velocity_xz: Pair,
     /// The high lane holds how hard it is turning, which is too small to move `y`'s high lane.
@@ -50,6 +53,16 @@ impl Fish {
     #[inline]
     pub fn species(&self) -> u8 {
         (self.y.0 >> SPECIES_SHIFT) as u8 % super::SPECIES as u8
+    }
+
+    /// How far it has faded as it leaves or returns: 0 in full view, and 31 when it does not show.
+    #[inline]
+    pub fn fade(&self) -> u8 {
+        (self.y.0 >> FADE_SHIFT) as u8 & FADED
+    }
+
+    pub(super) fn set_fade(&mut self, fade: u8) {
+        self.y.0 ^= u32::from(self.fade() ^ fade.min(FADED)) << FADE_SHIFT;
     }
 
     /// A byte that it keeps for life, and that no other fish of its tribe has.

@@ -32,13 +32,13 @@ pub use self::fish::{Fish, VELOCITY_UNITS_PER_M_PER_S};
 #[cfg(target_arch = "arm")]
 use self::armv6::Armv6 as Fastest;
 use self::chart::Chart;
-use self::fish::{to_metres, to_units, units};
+use self::fish::{FADED, to_metres, to_units, units};
 use self::grid::Grid;
 #[cfg(not(target_arch = "arm"))]
 use self::lanes::Portable as Fastest;
 use self::lanes::{Lanes, Portable};
 use self::steering::{Moment, Steering};
-use self::tribe::Tribe;
+use self::tribe::{AWAY, Tribe};
 use self::water::Water;
 use crate::maths::{Capsule, Dice, Digest};
 
@@ -91,8 +91,11 @@ pub struct Surroundings<'a> {
 #[derive(Clone, Debug)]
 pub struct School {
     fish: Vec<Fish>,
-
     tribes: Vec<Tribe>,
+    /// How many of the first tribes are in the water. The others cost nothing.
+    swimming: usize,
+    /// How many fish are wanted.
+    live: usize,
     steering: Box<Steering>,
     chart: Chart,
     centre: IVec3,
@@ -103,22 +106,38 @@ pub struct School {
 impl School {
     /// A school of `count` fish, or of [`MAX_FISH`] if that is less, already in shoals.
     pub fn new(count: usize, seed: u64, surroundings: &Surroundings) -> Self {
-        let count = count.min(MAX_FISH);
-        let mut dice = Dice::new(seed, "school");
-        let tribes = Tribe::divide(count, || dice.bits());
+        Self::with_live(count, count, seed, surroundings)
+    }
 
+    /// A school with room for `count` fish, of which `live` are there from the start.
+    pub fn with_live(count: usize, live: usize, seed: u64, surroundings: &Surroundings) -> Self {
+        let count = count.min(MAX_FISH);
+        let mut tempers = Dice::new(seed, "tribes");
         let mut school = Self {
             fish: vec![Fish::default(); count],
-
-            tribes,
+            tribes: Tribe::divide(count, || tempers.bits()),
+            swimming: 0,
+            live: live.min(count),
             steering: Box::new(Steering::new()),
             chart: Chart::new(),
             centre: to_units(surroundings.centre),
             ticks: 0,
-            dice,
+            dice: Dice::new(seed, "school"),
         };
+        school.swimming = school.wanted_tribes();
         school.lay_out::<Fastest>(surroundings);
         school
+    }
+
+    /// Asks for `count` fish, or as many as the school has room for. Fish fade out or in over half
+    /// a second, in whole tribes of up to 128, and any count but 0 keeps a tribe of each species.
+    pub fn set_live(&mut self, count: usize) {
+        self.live = count.min(self.fish.len());
+    }
+
+    /// How many fish are wanted. [`fish`](Self::fish) has those that are there now.
+    pub fn live(&self) -> usize {
+        self.live
     }
 
     /// Moves every fish and steers half of them, with SIMD where the machine has it.
@@ -131,10 +150,11 @@ impl School {
         self.tick_with::<Portable>(surroundings);
     }
 
-    /// The fish, in an order that changes at every step.
+    /// The fish in the water, in an order that changes at every step.
     #[inline]
     pub fn fish(&self) -> &[Fish] {
-        &self.fish
+        let last = self.tribes[..self.swimming].last();
+        &self.fish[..last.map_or(0, |tribe| tribe.fish.end)]
     }
 
     /// The middle of the box, in metres: a whole number of units.
@@ -164,7 +184,7 @@ impl School {
         for units in self.centre.to_array() {
             digest.number(units as u32);
         }
-        for fish in &self.fish {
+        for fish in self.fish() {
             fish.digest(&mut digest);
         }
         digest.finish()
@@ -172,7 +192,8 @@ impl School {
 
     fn tick_with<L: Lanes>(&mut self, surroundings: &Surroundings) {
         let before = std::mem::replace(&mut self.centre, to_units(surroundings.centre));
-        if self.fish.is_empty() {
+        self.muster(surroundings.habitat);
+        if self.swimming == 0 {
             return;
         }
         if (self.centre - before).abs().max_element() > CUT {
@@ -182,12 +203,56 @@ impl School {
         }
     }
 
+    fn wanted_tribes(&self) -> usize {
+        match (self.tribes).partition_point(|tribe| tribe.fish.start < self.live) {
+            0 => 0,
+            _ if self.live == self.fish.len() => self.tribes.len(),
+            tribes => tribes.max(SPECIES),
+        }
+    }
+
+    /// Takes the school a tick nearer to the size that is wanted.
+    fn muster(&mut self, habitat: &dyn Habitat) {
+        let wanted = self.wanted_tribes();
+        // One tribe returns in a tick, since laying it out costs more than steering it.
+        if self.swimming < wanted {
+            let (tribe, centre) = (&mut self.tribes[self.swimming], self.centre);
+            tribe.absence = AWAY;
+            let (fish, step) = (
+                &mut self.fish[tribe.fish.clone()],
+                self.ticks / TICKS_PER_STEP,
+            );
+            spawn::scatter(
+                tribe,
+                fish,
+                &Water { habitat, centre },
+                step,
+                &mut self.dice,
+            );
+            self.swimming += 1;
+        }
+        // No tribe is fainter than one after it.
+        for (index, tribe) in self.tribes[..self.swimming].iter_mut().enumerate().rev() {
+            tribe.absence = match tribe.absence {
+                absence if index >= wanted => absence + 1,
+                0 => break,
+                absence => absence - 1,
+            };
+            if index >= wanted && tribe.absence >= FADED {
+                self.swimming = index;
+            }
+            for fish in &mut self.fish[tribe.fish.clone()] {
+                fish.set_fade(tribe.absence);
+            }
+        }
+    }
+
     fn lay_out<L: Lanes>(&mut self, surroundings: &Surroundings) {
         let water = Water {
             habitat: surroundings.habitat,
             centre: self.centre,
         };
-        for tribe in &self.tribes {
+        for tribe in &self.tribes[..self.swimming] {
             let fish = &mut self.fish[tribe.fish.clone()];
             let step = self.ticks / TICKS_PER_STEP;
             spawn::scatter(tribe, fish, &water, step, &mut self.dice);
@@ -213,17 +278,12 @@ impl School {
             chart: &self.chart,
             whims: tribe::whims(step),
         };
-        let (mut steering, mut coasting) = self.tribes.split_at(self.tribes.len() / 2);
-        if !self.ticks.is_multiple_of(TICKS_PER_STEP) {
-            std::mem::swap(&mut steering, &mut coasting);
-        }
-        for tribe in steering {
+        for (index, tribe) in (0..).zip(&self.tribes[..self.swimming]) {
             let fish = &mut self.fish[tribe.fish.clone()];
-
-            self.steering.step::<L>(tribe, fish, &moment);
-        }
-        for tribe in coasting {
-            flock::coast::<L>(&mut self.fish[tribe.fish.clone()]);
+            match index % TICKS_PER_STEP == self.ticks % TICKS_PER_STEP {
+                true => self.steering.step::<L>(tribe, fish, &moment),
+                false => flock::coast::<L>(fish),
+            }
         }
         self.ticks = self.ticks.wrapping_add(1);
     }

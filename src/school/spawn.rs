@@ -43,6 +43,7 @@ pub(super) fn scatter(
         for fish in shoal {
             quirk = quirk.wrapping_add(157);
             *fish = Fish::new(tribe.species, quirk, velocity);
+            fish.set_fade(tribe.absence);
             fish.displace(centre + to_units(spots.next() * half_size_m));
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::IVec3;
 
 use super::SPECIES;
-use super::fish::speed;
+use super::fish::{FADED, speed};
 use super::flock::WHIMS;
 use super::lanes::Pair;
 
@@ -14,6 +14,9 @@ use super::lanes::Pair;
 pub(super) const TRIBE_FISH: usize = 128;
 /// Steps between a tribe's reunions, when those who broke away are ready to merge again.
 const REUNION_STEPS: u32 = 512;
+/// A tribe starts its return from this absence, so it has four steps in which to leave whatever
+/// rock it was put in before it starts to show.
+pub(super) const AWAY: u8 = FADED + 8;
 /// A [`wave`], and so each inclination, is out of 2 to this power.
 pub(super) const WAVE_BITS: u32 = 14;
 
@@ -23,6 +26,8 @@ pub(super) struct Tribe {
     /// Its part of the school.
     pub fish: Range<usize>,
     pub species: u8,
+    /// Ticks of fading: 0 for a tribe in full view, up to [`AWAY`].
+    pub absence: u8,
     /// Where it is in the slow round from seabed to surface and back, out of 65,536.
     depth_phase: i32,
     /// Makes its wandering unlike that of other tribes and other seeds.
@@ -37,6 +42,8 @@ fn wave(phase: i32) -> i32 {
 
 impl Tribe {
     /// Shares `count` fish evenly among as few tribes as will hold them, as many of each species.
+    /// The species take turns and the depths go by the golden ratio, so the first few are a fair
+    /// sample of all.
     pub fn divide(count: usize, mut roll: impl FnMut() -> u32) -> Vec<Self> {
         let tribes = count.div_ceil(TRIBE_FISH).next_multiple_of(SPECIES);
         let first_phase = roll() as usize % 65536;
@@ -44,7 +51,8 @@ impl Tribe {
             .map(|index| Self {
                 fish: count * index / tribes..count * (index + 1) / tribes,
                 species: (index % SPECIES) as u8,
-                depth_phase: (first_phase + 65536 * index / tribes) as i32,
+                absence: 0,
+                depth_phase: (first_phase + 40503 * index) as i32,
                 temper: (roll() >> 8) as i32,
             })
             .collect()
@@ -60,7 +68,7 @@ impl Tribe {
         let time = i32::from(step as u16);
         Mood {
             cruise: CRUISE[usize::from(self.species)],
-            // The tribes are evenly spaced on this wave, which fills the water evenly at all times.
+            // The tribes are spread along this wave, which fills the water evenly at all times.
             height: (wave(self.depth_phase + time * 7) + (1 << WAVE_BITS)) / 2,
             swell_phase: self.temper + time * 23,
             turn_phases: [self.temper + time * 97, (self.temper >> 8) - time * 61],

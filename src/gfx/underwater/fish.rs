@@ -31,7 +31,7 @@ struct Point {
     offset: [i16; 3],
     turning: i16,
     velocity: [i16; 3],
-    species: u8,
+    marks: u8,
     quirk: u8,
 }
 
@@ -167,7 +167,7 @@ impl Shoals {
                 offset: school.offset(fish),
                 turning: fish.turning().into(),
                 velocity: fish.velocity(),
-                species: fish.species(),
+                marks: fish.fade() << 3 | fish.species() << 1,
                 quirk: fish.quirk(),
             };
             *slot += 1;

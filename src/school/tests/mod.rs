@@ -1,6 +1,8 @@
-//! Tests of the school as a whole: here its bookkeeping, and beside it how it shoals and dodges.
+//! Tests of the school as a whole: here its bookkeeping, and beside it how it shoals, dodges
+//! and changes size.
 
 mod dodging;
+mod shedding;
 mod shoaling;
 
 use glam::Vec3;
@@ -36,8 +38,8 @@ const MIDWATER: Vec3 = Vec3::new(0.0, -12.0, 0.0);
 
 /// The fish in an order that lasts, so that each can be followed from tick to tick.
 fn roll_call(school: &School) -> Vec<Fish> {
-    let mut fish = school.fish.clone();
-    for tribe in &school.tribes {
+    let mut fish = school.fish().to_vec();
+    for tribe in &school.tribes[..school.swimming] {
         fish[tribe.fish.clone()].sort_by_key(Fish::quirk);
     }
     fish
