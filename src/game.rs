@@ -3,6 +3,7 @@
 mod flow;
 mod lessons;
 mod online;
+mod pace;
 mod stage;
 
 use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK, Tune};
@@ -22,8 +23,9 @@ use crate::screens::{
     Classroom, Dock, Errand, Library, Menus, Page, Shack, Voyage, notice, waiting,
 };
 use crate::settings::{LOUDEST, Settings};
-use crate::ui::{Keycaps, Kit, Sheet};
+use crate::ui::{Keycaps, Kit, Sheet, hud};
 use crate::wire::Network;
+use pace::Pace;
 use stage::{Act, Stage};
 
 /// More events than this in one tick would make its list grow.
@@ -41,6 +43,7 @@ pub struct Game {
     shack: Shack,
     stage: Stage,
     splotch: Splotch,
+    pace: Pace,
     /// What is open over the scene, which then stands still, unless it is a backdrop and not paused.
     menus: Option<Menus>,
     /// What hides the scene while the shipyard is open.
@@ -99,10 +102,13 @@ impl Game {
             difficulty: profile.settings.difficulty,
             outfit: profile.progress.outfit.clone(),
         };
+        let mut pace = Pace::new(&options);
+        let fish = pace.school_size(&options, &profile.settings, scene);
         let mut game = Self {
             kit: Kit::load(&*storage, &mut stock)?,
             splotch: Splotch::new(&mut stock),
-            stage: Stage::new(orders, options.autopilot, profile.settings.fish),
+            stage: Stage::new(orders, options.autopilot, fish),
+            pace,
             shack: Shack::load(&*storage, &mut profile, session)?,
             menus: None,
             dock: None,
@@ -155,6 +161,7 @@ impl Game {
         self.pilot_lesson();
         self.input.tick(&self.events);
         self.profile.tick(&*self.storage);
+        self.thin();
         self.play()?;
         self.heed_settings();
         if !self.is_muted {
@@ -179,6 +186,7 @@ impl Game {
             &mut self.profile,
             &mut self.stock,
         )?;
+        self.pace_load();
         if !self.is_loading() && self.tick == 0 {
             self.go_online();
         }
@@ -208,18 +216,20 @@ impl Game {
     /// The shell must carry out every frame's uploads.
     pub fn draw(&mut self, frame: &mut Frame, stream: &mut [u32]) {
         let (canvas, is_loading) = (&mut Canvas::new(frame, stream), self.is_loading());
+        let (detail, timings, slider) = (self.detail(), self.timings(), self.slider());
+        canvas.detail = detail;
         self.splotch.capture(canvas, is_loading);
         let (kit, settings, art) = (&self.kit, &self.profile.settings, self.stage.art.as_ref());
-        let (menus, slider) = (
-            self.menus.as_ref().zip(art),
-            settings.slider.unwrap_or(self.input.slider),
-        );
+        let menus = self.menus.as_ref().zip(art);
         let (shack, classroom) = (&self.shack, self.classroom.as_ref().zip(art));
         let overlay = |sheet: &mut Sheet| {
             match (menus, classroom) {
                 (Some((menus, art)), _) => menus.draw_top(sheet, art, shack),
                 (None, Some((classroom, art))) => classroom.draw_top(sheet, art, shack),
                 (None, None) => {}
+            }
+            if let Some((reading, fish)) = timings {
+                hud::timings(sheet, reading, fish, &detail);
             }
             if let Some((text, art)) = self.profile.notice().zip(art) {
                 notice(sheet, art, text);
@@ -369,7 +379,8 @@ impl Game {
         let (profile, shack) = (&self.profile, &self.shack);
         if let Some(aboard) = self.stage.aboard() {
             let play = Play::aboard(aboard, &*self.storage);
-            return Some(Report::new(self.tick, screen, play, profile, shack, cost));
+            let report = Report::new(self.tick, screen, play, profile, shack, cost);
+            return Some(report.timed(self.figures(), None));
         }
         let voyage = self.voyage()?;
         let mut report = Report::new(
@@ -383,7 +394,7 @@ impl Game {
         if let Some(classroom) = &self.classroom {
             report.add_lesson(classroom, voyage, profile, &self.library.syllabus);
         }
-        Some(report)
+        Some(report.timed(self.figures(), self.pace.findings.clone()))
     }
 
     pub(crate) fn voyage(&self) -> Option<&Voyage> {
@@ -395,6 +406,8 @@ impl Game {
 mod lesson_tests;
 #[cfg(test)]
 mod menu_tests;
+#[cfg(test)]
+mod pace_tests;
 #[cfg(test)]
 mod room_tests;
 #[cfg(test)]

@@ -16,6 +16,7 @@
 //! | `game`, `report`, `options` | A run: what was asked for, its ticks, and what came of it |
 //! | `screens` | The menus, the voyage, the classroom and the heist aboard, which join all that follows |
 //! | `profile`, `save`, `servers` | When the player's files are written, and the progress and addresses that they keep |
+//! | `governor`, `bench`, `timing` | What a slow machine sheds, the route that measures one, and frame times |
 //! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
 //! | `classroom` | The morse school: its lessons, and how an answer is judged |
@@ -37,6 +38,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod audio;
+mod bench;
 mod bots;
 mod chat;
 mod classroom;
@@ -50,6 +52,7 @@ mod filter;
 mod fleet;
 mod game;
 mod gfx;
+mod governor;
 mod input;
 mod maths;
 mod mission;
@@ -69,5 +72,6 @@ mod settings;
 pub mod shell;
 #[cfg(test)]
 mod testing;
+mod timing;
 mod ui;
 mod wire;

@@ -10,6 +10,7 @@ use crate::content::{Mistake, TextFile};
 use crate::mission::Scene;
 use crate::net::{Code, Reach, code, split_address};
 use crate::settings::Settings;
+use crate::timing::Model;
 
 /// Without `--ticks`, `run` gives up on a scene after half an hour of play.
 const LONGEST_RUN_TICKS: u32 = 30 * 60 * crate::maths::TICKS_PER_SECOND;
@@ -51,6 +52,8 @@ pub struct Options {
     pub venue: Option<Venue>,
     /// `--room`
     pub room: Option<Code>,
+    /// No option: the console's shell says what it has found itself on.
+    pub model: Model,
 }
 
 /// Where to play with others.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::bench::Findings;
 use crate::classroom::{Skill, Syllabus};
 use crate::combat::Team;
 use crate::content::Storage;
@@ -15,6 +16,7 @@ use crate::salvage::{FloorReport, Stores};
 use crate::save::Shelf;
 use crate::school::{BODY_LENGTH_M, BOX_M, School};
 use crate::screens::{Aboard, Classroom, Shack, Voyage};
+use crate::timing::{Figures, Peaks};
 
 /// The report. `docs/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
@@ -37,6 +39,13 @@ pub struct Report {
     net: Option<NetReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     salvage: Option<SalvageReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bench: Option<Findings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timing: Option<Figures>,
+    /// Where a shell can measure it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<Peaks>,
 }
 
 /// What a frame cost. The counts are for the costlier eye, as the budget is.
@@ -225,6 +234,9 @@ impl Report {
                 box_m: [BOX_M; 3],
             },
             lesson: None,
+            bench: None,
+            timing: None,
+            memory: None,
             salvage: play.salvage,
             net: NetReport::of(&shack.session),
         }
@@ -252,6 +264,18 @@ impl Report {
             wpm: drill.grade.wpm(),
             passed: profile.progress.exercises_passed(syllabus),
         });
+    }
+
+    /// Adds what a shell has measured, and a bench that was flown to its end.
+    pub(crate) fn timed(mut self, timing: Option<Figures>, bench: Option<Findings>) -> Self {
+        if bench.is_some() {
+            self.outcome = "won";
+        }
+        Self {
+            timing,
+            bench,
+            ..self
+        }
     }
 
     /// As one line of JSON.

@@ -12,7 +12,7 @@ use crate::content::{Mistake, TextFile, Version, parse_table};
 use crate::contest::Mode;
 use crate::input::{Bindings, Buttons, Deed};
 use crate::net::tidy_name;
-use crate::school::{DEFAULT_FISH, MAX_FISH};
+use crate::school::MAX_FISH;
 
 /// With more than this between each pair, a palette no longer looks posterised.
 pub const MOST_PALETTE_STEPS: u8 = 7;
@@ -50,8 +50,12 @@ pub struct Settings {
     pub dof: bool,
     /// Whether the top screen has instruments.
     pub hud: bool,
-    /// The size of the school.
-    pub fish: usize,
+    /// The size of the school, unless that is left to the game.
+    pub fish: Option<usize>,
+    /// Whether detail is shed to keep frames on time.
+    pub governor: bool,
+    /// Whether frame times are shown in play.
+    pub timings: bool,
     /// From 1 to 3.
     pub difficulty: u8,
     /// What a battle is played for.
@@ -86,7 +90,9 @@ impl Default for Settings {
             palette_steps: DEFAULT_STEPS as u8,
             dof: true,
             hud: true,
-            fish: DEFAULT_FISH,
+            fish: None,
+            governor: true,
+            timings: false,
             difficulty: 2,
             mode: Mode::default(),
             view: View::Mono,
@@ -170,9 +176,13 @@ impl Settings {
             }
             "dof" => self.dof = switch()?,
             "hud" => self.hud = switch()?,
+            "governor" => self.governor = switch()?,
+            "timings" => self.timings = switch()?,
+            "fish" if word == "auto" => self.fish = None,
             "fish" => {
                 let count = word.parse().ok().filter(|&count| count <= MAX_FISH);
-                self.fish = count.ok_or_else(|| wrong(&format!("a count from 0 to {MAX_FISH}")))?;
+                let wanted = || wrong(&format!("auto, or a count from 0 to {MAX_FISH}"));
+                self.fish = Some(count.ok_or_else(wanted)?);
             }
             "difficulty" => {
                 let level = word.parse().ok().filter(|level| (1..=3).contains(level));
@@ -220,7 +230,12 @@ impl Settings {
                 ("sound", settings.sound.to_string()),
                 ("music", settings.music.to_string()),
                 ("dof", switch(settings.dof)),
-                ("fish", settings.fish.to_string()),
+                (
+                    "fish",
+                    (settings.fish).map_or("\"auto\"".into(), |fish| fish.to_string()),
+                ),
+                ("governor", switch(settings.governor)),
+                ("timings", switch(settings.timings)),
             ]
         };
         let changed = entries(self)
@@ -270,12 +285,20 @@ mod tests {
         assert_eq!(
             settings,
             Settings {
-                fish: 16384,
+                fish: Some(16384),
                 dof: false,
                 hud: false,
                 ..Settings::default()
             }
         );
+    }
+
+    #[test]
+    fn the_size_of_the_school_can_be_left_to_the_game_again() {
+        let chosen = parse("fish = 4096").unwrap();
+        let changes = Settings::default().changes_from(&chosen);
+        assert_eq!(changes, [("fish", "\"auto\"".to_string())]);
+        assert_eq!(parse("fish = \"auto\""), Ok(Settings::default()));
     }
 
     #[test]
@@ -297,7 +320,7 @@ mod tests {
         for (text, expected) in [
             (
                 "\nfish = 16385",
-                "test:2: `fish` must be a count from 0 to 16384, not `16385`",
+                "test:2: `fish` must be auto, or a count from 0 to 16384, not `16385`",
             ),
             (
                 "slider = nan",

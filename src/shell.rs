@@ -1,7 +1,8 @@
 //! The seam between the game and its shells. **Internal: it is free to change in any version.**
 //!
 //! A shell makes a [`Game`], and until it [is over](Game::is_over) hands it each tick's [`Event`]s,
-//! plays its [samples](Game::samples), and carries out the [`frame::Frame`] that it draws.
+//! plays its [samples](Game::samples), and carries out the [`frame::Frame`] that it draws. If it
+//! has a clock, it then [says what that took](Game::measure).
 
 pub use crate::audio::{SAMPLE_RATE, SAMPLES_PER_TICK};
 pub use crate::content::{Mistake, Storage, TextFile, optional_text};
@@ -10,6 +11,7 @@ pub use crate::input::{Action, Backlog, Buttons, Devices, Event, FULL};
 pub use crate::options::Options;
 pub use crate::report::Report;
 pub use crate::settings::View;
+pub use crate::timing::{Model, Peaks, SYSTEM_TICKS_PER_MS, Timing};
 pub use crate::ui::Keycaps;
 
 /// The frame as plain data.

@@ -53,6 +53,9 @@ pub struct Effects {
     particles: Vec<Particle>,
     /// Where each plume stands, and its age from 0 to 1.
     pub plumes: Vec<(Vec3, f32)>,
+    /// How many are made of those that are scattered, and the part of one that is owed.
+    pub share: f32,
+    owed: f32,
     dice: Dice,
 }
 
@@ -62,6 +65,8 @@ impl Effects {
         Self {
             particles: Vec::with_capacity(MAX_PARTICLES),
             plumes: Vec::with_capacity(MAX_PLUMES),
+            share: 1.0,
+            owed: 0.0,
             dice: Dice::new(seed, "effects"),
         }
     }
@@ -237,7 +242,9 @@ impl Effects {
         radius_m: f32,
         life_s: f32,
     ) {
-        for _ in 0..count {
+        let due = self.owed + count as f32 * self.share;
+        self.owed = due - due as usize as f32;
+        for _ in 0..due as usize {
             let (velocity, share) = (self.dice.in_ball() * speed, self.dice.between(0.55, 1.0));
             self.add(
                 kind,

@@ -23,6 +23,7 @@ impl Game {
         }
         let moves_on =
             |menus: &Menus| scene.is_backdrop() && !menus.is_pause() && self.dock.is_none();
+        let has_moved = self.menus.as_ref().is_none_or(moves_on) || self.stage.berth.is_some();
         let (settings, shack, mixer) = (&self.profile.settings, &mut self.shack, &mut self.mixer);
         let ending = match &mut self.stage.act {
             Act::Voyage(voyage) => {
@@ -44,11 +45,14 @@ impl Game {
             }
             _ => None,
         };
+        self.note_movement(has_moved);
         if self.menus.is_some() {
             let wish = self.at_desk(|menus, input, desk| menus.as_mut()?.tick(input, desk));
             wish.into_iter().for_each(|wish| self.grant(wish));
         } else if scene == Scene::MorseSchool {
             self.teach();
+        } else if scene == Scene::Bench {
+            self.tend_bench();
         } else if let Some((orders, debrief, rating)) = ending {
             self.mixer.stop_loops();
             self.shack.clear(&mut self.mixer);
@@ -86,6 +90,7 @@ impl Game {
             shack: &mut self.shack,
             drill: self.classroom.as_ref().map(|classroom| &classroom.drill),
             bout: self.stage.bout(),
+            findings: self.pace.findings.as_ref(),
             events: &self.events,
         };
         work(&mut self.menus, &self.input, &mut desk)
@@ -113,6 +118,7 @@ impl Game {
                 let scene = self.stage.scene;
                 let list = match scene {
                     _ if self.stage.bout().is_some() => Page::Multiplayer,
+                    Scene::Bench => Page::SPEED,
                     Scene::MorseSchool => Page::Lessons(self.next_exercise()),
                     _ => Page::Sorties(Summary::sequel(scene).filter(|_| is_won).unwrap_or(scene)),
                 };
@@ -163,12 +169,9 @@ impl Game {
             outfit: self.profile.progress.outfit.clone(),
         };
         self.sorties += u64::from(scene != Scene::Title);
-        self.stage.change(
-            orders,
-            self.options.autopilot,
-            self.profile.settings.fish,
-            &mut self.stock,
-        );
+        let fish = (self.pace).school_size(&self.options, &self.profile.settings, scene);
+        self.stage
+            .change(orders, self.options.autopilot, fish, &mut self.stock);
         self.stage.pages = pages;
     }
 

@@ -1,5 +1,6 @@
 //! The scene that is loaded, and the change from one to the next.
 
+use crate::bench;
 use crate::classroom::Exercise;
 use crate::content::{Mistake, Storage};
 use crate::gfx::{Level, Stock};
@@ -39,16 +40,17 @@ pub enum Act {
     Aboard(Box<Aboard>),
 }
 
-fn loading(orders: Orders, autopilot: bool, fish: usize) -> Act {
+fn loading(orders: Orders, autopilot: bool, fish: [usize; 2]) -> Act {
     match orders.scene {
         Scene::Salvage(_) => Act::Boarding(orders, autopilot),
+        Scene::Bench => Act::Loading(Box::new(Loading::new(bench::orders(), true, fish))),
         _ => Act::Loading(Box::new(Loading::new(orders, autopilot, fish))),
     }
 }
 
 impl Stage {
     /// Starts to load the first scene.
-    pub fn new(orders: Orders, autopilot: bool, fish: usize) -> Self {
+    pub fn new(orders: Orders, autopilot: bool, fish: [usize; 2]) -> Self {
         Self {
             art: None,
             painter: Some(Painter::default()),
@@ -66,7 +68,7 @@ impl Stage {
     }
 
     /// Retires the scene, and starts to load another.
-    pub fn change(&mut self, orders: Orders, autopilot: bool, fish: usize, stock: &mut Stock) {
+    pub fn change(&mut self, orders: Orders, autopilot: bool, fish: [usize; 2], stock: &mut Stock) {
         stock.retire_to(self.bare);
         (self.scene, self.berth) = (orders.scene, orders.berth);
         self.act = loading(orders, autopilot, fish);

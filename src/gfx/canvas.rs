@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
+use super::Detail;
 use super::frame::{
     Draw, Frame, Geometry, Material, Pass, Program, Sampled, Step, TEXTURE_UNITS, Target,
 };
@@ -22,6 +23,8 @@ pub struct Canvas<'a> {
     /// In words, so that any vertex is aligned.
     stream: &'a mut [u32],
     triangles: usize,
+    /// How much to draw of what is only for show.
+    pub detail: Detail,
 }
 
 impl<'a> Canvas<'a> {
@@ -32,6 +35,7 @@ impl<'a> Canvas<'a> {
             frame,
             stream,
             triangles: 0,
+            detail: Detail::FULL,
         }
     }
 

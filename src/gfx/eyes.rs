@@ -49,7 +49,7 @@ pub struct Eyes<'a> {
 impl Eyes<'_> {
     /// Adds the steps that show a world, and then a HUD in the screen's plane.
     pub fn show(&self, canvas: &mut Canvas, world: &World, hud: Range<usize>) {
-        let blur = self.depth_of_field.then(|| {
+        let blur = (self.depth_of_field && canvas.detail.depth_of_field).then(|| {
             let depth = Some((Sampled::SceneDepth, scene_size()));
             (
                 self.half_scene(canvas, &materials::BLEND_BY_DEPTH, depth),

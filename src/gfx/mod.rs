@@ -2,6 +2,7 @@
 
 pub mod aboard;
 mod canvas;
+mod detail;
 mod eyes;
 pub mod frame;
 mod image;
@@ -18,6 +19,7 @@ pub mod topside;
 pub mod underwater;
 
 pub use canvas::Canvas;
+pub use detail::Detail;
 #[cfg(test)]
 pub use eyes::FULL_BLUR_M;
 pub use eyes::{Eyes, World, distance_m};

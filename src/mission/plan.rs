@@ -46,6 +46,12 @@ impl Plan {
                 map: "reef".into(),
                 ..Self::default()
             },
+            Scene::Bench => Self {
+                name: "Bench".into(),
+                summary: "Times this machine over a fixed route.".into(),
+                map: "reef".into(),
+                ..Self::default()
+            },
             Scene::Battle(id) => {
                 let map: Map = load(storage, "maps", id)?;
                 Self {

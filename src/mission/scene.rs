@@ -22,6 +22,8 @@ pub enum Scene {
     MorseSchool,
     /// One of the Salvager's submarines, from 1, or [`Self::ENDLESS`].
     Salvage(u8),
+    /// A fixed route, whose frames are timed.
+    Bench,
 }
 
 impl Scene {
@@ -46,11 +48,17 @@ impl Scene {
             .chain(MAPS.map(Self::Battle))
             .chain([Self::MorseSchool])
             .chain((1..=Self::SUBMARINES + 1).map(Self::Salvage))
+            .chain([Self::Bench])
     }
 
     /// Whether its sea is only there to be looked at, with the autopilot at the helm.
     pub fn is_backdrop(self) -> bool {
         matches!(self, Self::Title | Self::MorseSchool)
+    }
+
+    /// Whether the player has no hand in it.
+    pub fn steers_itself(self) -> bool {
+        self.is_backdrop() || self == Self::Bench
     }
 
     /// The name in `romfs/decks/` of one of the Salvager's.
@@ -78,6 +86,7 @@ impl fmt::Display for Scene {
             Self::Salvage(_) if *self == Self::ENDLESS => write!(out, "salvage-endless"),
             Self::Salvage(number) => write!(out, "salvage-{number}"),
             Self::MorseSchool => write!(out, "morse-school"),
+            Self::Bench => write!(out, "bench"),
         }
     }
 }

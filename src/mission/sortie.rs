@@ -106,7 +106,7 @@ impl Sortie {
                 ));
             }
             Play::Online(Box::new(online))
-        } else if let Scene::Battle(_) = orders.scene {
+        } else if let Scene::Battle(_) | Scene::Bench = orders.scene {
             let mut dice = Dice::new(orders.seed, "fleet");
             let boats = std::array::from_fn(|index| {
                 let skill = BATTLE_SKILLS.at(orders.difficulty)[index / TEAM_BOATS];

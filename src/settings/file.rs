@@ -95,7 +95,7 @@ mod tests {
             for (steps, fish) in [(first, 2000), (second, 3000)] {
                 card.steps_left.set(Some(steps));
                 let is_written = set_fish(&card, fish).is_ok();
-                let now = read(&card, Path::new("")).unwrap().fish;
+                let now = read(&card, Path::new("")).unwrap().fish.unwrap();
                 assert!(
                     now == fish || now == before && !is_written,
                     "{first}, {second}: {now}"

@@ -42,7 +42,7 @@ fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
         "DOWN A B RIGHT A B",
         "DOWN A R DOWN B",
         "LEFT LEFT DOWN A RIGHT DOWN R DOWN R RIGHT B",
-        "RIGHT A R R A START B",
+        "RIGHT A R R A START R DOWN A B",
         "LEFT UP UP A DOWN A A A START B B",
     ] {
         assert_eq!(press(&mut player, pages).0, 0, "{pages}");

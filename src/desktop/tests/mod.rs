@@ -6,6 +6,7 @@ mod differences;
 mod maps;
 mod menus;
 mod posterised;
+mod shedding;
 mod sheets;
 mod shipyard;
 mod splotch;

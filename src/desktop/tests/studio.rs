@@ -7,7 +7,7 @@ use crate::content::{Checkout, Storage};
 use crate::desktop::pica::{Pica, Picture};
 use crate::gfx::aboard::{Berth, Figure, Interior, Outside, Stance, Watch};
 use crate::gfx::frame::{Frame, STREAM_BYTES, Target};
-use crate::gfx::{Canvas, Lens, Level, Stock};
+use crate::gfx::{Canvas, Detail, Lens, Level, Stock};
 use crate::maths::bearing_of;
 use crate::salvage::measures::EYE_M;
 use crate::salvage::{Boarding, Dressing, Floor, Plan, Stores};
@@ -22,6 +22,7 @@ pub struct Studio {
     pub palettes: Palettes,
     pub boarding: Boarding,
     pub berth: Berth,
+    pub detail: Detail,
     storage: &'static dyn Storage,
     stream: Vec<u32>,
     stock: Stock,
@@ -91,6 +92,7 @@ impl Studio {
             palettes,
             boarding,
             berth,
+            detail: Detail::FULL,
             storage,
             stream: vec![0; STREAM_BYTES / 4],
 
@@ -139,6 +141,7 @@ impl Studio {
             berth: &self.berth,
         };
         let mut canvas = Canvas::new(&mut self.frame, &mut self.stream);
+        canvas.detail = self.detail;
         let interior = self.interior.as_ref().unwrap();
         interior.show(&mut canvas, &watch, &mut self.outside, 0..0);
         self.develop()

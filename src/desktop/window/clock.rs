@@ -47,6 +47,11 @@ impl Clock {
         self.start_of(self.ticks + 1)
     }
 
+    /// Whether the tick after the next is due as well.
+    pub fn is_behind(&self, now: Instant) -> bool {
+        now >= self.start_of(self.ticks + 2)
+    }
+
     /// The events of the next tick, if it is due.
     pub fn tick(&mut self, now: Instant) -> Option<&[Event]> {
         if now.checked_duration_since(self.deadline())? > MAX_CATCH_UP {
@@ -112,6 +117,17 @@ mod tests {
         let ticks = due(&mut clock, start + ms(60_000));
         assert_eq!(ticks.len(), 30);
         assert_eq!(ticks[0], [(0, Action::Stall(900)), (0, RELEASE)]);
+    }
+
+    #[test]
+    fn of_the_ticks_that_are_due_only_the_last_is_not_behind() {
+        let start = Instant::now();
+        let (mut clock, now) = (Clock::new(start), start + ms(55));
+        let behind = std::iter::from_fn(|| {
+            let is_behind = clock.is_behind(now);
+            clock.tick(now).map(|_| is_behind)
+        });
+        assert_eq!(behind.collect::<Vec<_>>(), [true, true, false]);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use winit::window::Window;
 
@@ -12,8 +13,8 @@ use super::picture::{Picture, SURROUND};
 use super::ticker::Signal;
 use crate::desktop::Outcome;
 use crate::desktop::pica::Pica;
-use crate::shell::Game;
 use crate::shell::frame::{Frame, STREAM_BYTES};
+use crate::shell::{Game, Timing};
 
 /// The window's pixels.
 pub type Surface = softbuffer::Surface<Arc<Window>, Arc<Window>>;
@@ -23,11 +24,15 @@ pub type Surface = softbuffer::Surface<Arc<Window>, Arc<Window>>;
 pub struct Sketch {
     frame: Frame,
     stream: Vec<u32>,
+    /// How long the thread took to draw it, and to show the frame before.
+    took: Duration,
 }
 
 /// The ticker's end of the thread.
 pub struct Painter {
     idle: Option<Box<Sketch>>,
+    /// The ticks since the last frame.
+    timing: Timing,
     sketches: Sender<(Box<Sketch>, Layout)>,
     thread: JoinHandle<(Pica, Result<(), String>)>,
 }
@@ -42,29 +47,50 @@ impl Painter {
                 picture: Picture::default(),
                 shown: None,
             };
-            let outcome: Outcome = inbox.iter().try_for_each(|(sketch, layout)| {
+            let mut showing = Duration::ZERO;
+            let outcome: Outcome = inbox.iter().try_for_each(|(mut sketch, layout)| {
+                let start = Instant::now();
                 pica.run(&sketch.frame, bytemuck::cast_slice(&sketch.stream))?;
+                let drawing = start.elapsed();
+                sketch.took = drawing + showing;
                 // The next frame is made while this one is scaled.
                 let _ = ticker.send(Signal::Painted(sketch));
-                glass.show(&pica, layout)
+                glass.show(&pica, layout)?;
+                showing = start.elapsed() - drawing;
+                Ok(())
             });
             (pica, outcome.map_err(|error| error.to_string()))
         });
         let sketch = Sketch {
             frame: Frame::default(),
             stream: vec![0; STREAM_BYTES / 4],
+            took: Duration::ZERO,
         };
         Self {
             idle: Some(Box::new(sketch)),
+            timing: Timing::default(),
             sketches,
             thread,
         }
     }
 
+    /// Notes a tick that started then, and has just ended. Each stands for one refresh.
+    pub fn note_tick(&mut self, start: Instant) {
+        let timing = &mut self.timing;
+        timing.catch_up_ms += std::mem::replace(&mut timing.tick_ms, ms(start.elapsed()));
+        timing.refreshes = timing.refreshes.saturating_add(1);
+    }
+
     /// Has the game painted as it stands, and says so, unless the last frame is still being drawn.
     pub fn paint(&mut self, game: &mut Game, layout: Layout) -> bool {
         self.idle.take().is_some_and(|mut sketch| {
+            let start = Instant::now();
             game.draw(&mut sketch.frame, &mut sketch.stream);
+            game.measure(&Timing {
+                build_ms: ms(start.elapsed()),
+                gpu_ms: ms(sketch.took),
+                ..std::mem::take(&mut self.timing)
+            });
             self.sketches.send((sketch, layout)).is_ok()
         })
     }
@@ -86,6 +112,10 @@ impl Painter {
         *home = pica;
         Ok(outcome?)
     }
+}
+
+fn ms(span: Duration) -> f32 {
+    span.as_secs_f32() * 1000.0
 }
 
 /// The window, as the thread sees it.

@@ -132,12 +132,19 @@ fn keep_time(
         }
         if player.game.is_loading() {
             player.tick(&[])?;
+            painter.note_tick(now);
             clock.restart(Instant::now());
             bulletin.restart(Instant::now());
             is_stale = true;
         }
-        while let Some(events) = clock.tick(now).filter(|_| !player.game.is_over()) {
+        while let (is_behind, start) = (clock.is_behind(now), Instant::now())
+            && let Some(events) = clock.tick(now).filter(|_| !player.game.is_over())
+        {
+            if is_behind {
+                player.game.hurry();
+            }
             player.tick(events)?;
+            painter.note_tick(start);
             speaker = speaker.and_then(|speaker| speaker.play(player.game.samples()));
             bulletin.ticks += 1;
             is_stale = true;

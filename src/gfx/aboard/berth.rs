@@ -8,8 +8,6 @@ use crate::school::{School, Surroundings};
 use crate::sea::Place;
 use crate::sea::map::BLOCK_M;
 
-/// As many as fill the portholes, at half the usual cost.
-const FISH: usize = 2048;
 /// The boat lies this far above the seabed, if that leaves it under [`SHALLOWEST_M`].
 const CLEARANCE_M: f32 = 6.5;
 const SHALLOWEST_M: f32 = -7.0;
@@ -25,9 +23,13 @@ pub struct Berth {
     pub(super) tick: u32,
     /// The middle of the boat, in the map.
     pub(super) at: Vec3,
+    fish_rest: bool,
 }
 
 impl Berth {
+    /// As many as fill the portholes, at half the usual cost.
+    pub const FISH: usize = 2048;
+
     /// Reads a map, and anchors in clear water where both the surface and the seabed are in sight.
     pub fn load(storage: &dyn Storage, map: &str, seed: u64) -> Result<Self, Mistake> {
         let place = Place::load(storage, map)?;
@@ -48,12 +50,13 @@ impl Berth {
         });
         let is_clear = |at: &Vec3| place.escape_hull(&hull(*at)).is_none();
         let at = middles.into_iter().find(is_clear).unwrap_or(wanted);
-        let school = School::new(FISH, seed, &surroundings(&place, at, &[hull(at)]));
+        let school = School::new(Self::FISH, seed, &surroundings(&place, at, &[hull(at)]));
         Ok(Self {
             place,
             school,
             tick: 0,
             at,
+            fish_rest: false,
         })
     }
 
@@ -62,10 +65,18 @@ impl Berth {
         &self.school
     }
 
+    /// From the coming tick, has so many fish swim or rest.
+    pub fn thin(&mut self, fish: usize, fish_rest: bool) {
+        self.school.set_live(fish);
+        self.fish_rest = fish_rest;
+    }
+
     /// Moves the waves and the fish on.
     pub fn tick(&mut self) {
         self.tick = self.tick.wrapping_add(1);
-        (self.school).tick(&surroundings(&self.place, self.at, &[hull(self.at)]));
+        if !self.fish_rest {
+            (self.school).tick(&surroundings(&self.place, self.at, &[hull(self.at)]));
+        }
     }
 }
 

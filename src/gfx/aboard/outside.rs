@@ -250,6 +250,8 @@ impl Outside {
         } else {
             CUTSCENE_TRIANGLES
         };
+        let for_ground = (for_ground as f32 * canvas.detail.scenery) as usize;
+        let for_fish = canvas.detail.fish_allowance(for_fish);
         let lighting = Lighting {
             ambient: 0.54,
             slant: Light::SUNWARD * 0.28,

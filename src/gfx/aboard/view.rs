@@ -28,6 +28,8 @@ const MOST_CELLS: usize = MOST_ROOMS + MOST_ROOMS / 2;
 const THRIFT_TRIANGLES: [f32; 2] = [10_000.0, 15_000.0];
 /// Past this count it is left out whole. By then only slivers through far doors are left.
 const MOST_TRIANGLES: f32 = 16_500.0;
+/// With all detail shed, the farthest rooms leave out things, and beams, under so many pixels across.
+const SHED_PX: [f32; 2] = [40.0, 400.0];
 /// A lamp's light comes from no higher than this, or it would fall mostly on the ceiling.
 const LAMP_HEIGHT_M: f32 = 1.75;
 /// The most guards whose lamps light one cell.
@@ -151,6 +153,11 @@ impl Interior {
             )
         };
         let before = canvas.triangles();
+        // Nothing is shed from the room that the player is in, or from one that they stand outside.
+        let (detail, own_room) = (canvas.detail, watch.floor.room_at(lens.position.xz()));
+        let farness = |cell: &Cell| {
+            f32::from(cell.room != own_room) * ramp(gap_m(cell, lens.position.xz()), 1.5, 4.0)
+        };
 
         let panes = cells().filter_map(|(_, cell, strip)| cell.glazed(&scene, strip));
         if let Some(strip) = panes.reduce(|all, pane| all.with(Some(pane))) {
@@ -185,7 +192,9 @@ impl Interior {
         };
         for (index, cell, strip) in cells() {
             let spent = (canvas.triangles() - before) as f32;
-            let least_px = 2.0 + 60.0 * ramp(spent, THRIFT_TRIANGLES[0], THRIFT_TRIANGLES[1]);
+            let least_px = 2.0
+                + 60.0 * ramp(spent, THRIFT_TRIANGLES[0], THRIFT_TRIANGLES[1])
+                + SHED_PX[0] * (1.0 - detail.scenery) * farness(cell);
             painting.pass(canvas, strip, &uniforms[index], |canvas| {
                 if spent < MOST_TRIANGLES {
                     cell.draw(
@@ -217,7 +226,8 @@ impl Interior {
         let beams = beam::look(atlas, self.dither);
         for (index, cell, strip) in cells() {
             painting.pass(canvas, strip, &atlas.uniforms, |canvas| {
-                cell.draw(canvas, &scene, (strip, 0.0), (Layer::Beam, beams));
+                let least_px = SHED_PX[1] * (1.0 - detail.fill) * farness(cell);
+                cell.draw(canvas, &scene, (strip, least_px), (Layer::Beam, beams));
                 for guard in watch.guards.iter().filter(|it| shows_in(index, it, 2.0)) {
                     figures.draw_beam(canvas, lens, beams, guard);
                 }

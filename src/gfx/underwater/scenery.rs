@@ -155,6 +155,7 @@ impl Scenery {
             -((origin.xz() + BLOCK_M / 2.0).length_squared() as i32)
         });
 
+        let [tall_share, low_share] = canvas.detail.growth_reach();
         let mut draw = |look, origin, block: &Block, layer: &Layer, reach_m: Option<f32>| {
             let triangles = layer.in_sight(lens, origin, reach_m.unwrap_or(range_m));
             if let Some(geometry) = block.mesh.geometry(triangles) {
@@ -169,11 +170,17 @@ impl Scenery {
             draw(light.solid(tick), origin, block, layer, None);
         }
         let living = light.plain(Program::Solid, &materials::LIVING);
-        let tall_reach_m = light.visibility_m() * TALL_REACH;
+        let tall_reach_m = light.visibility_m() * TALL_REACH * tall_share;
         for &(origin, index, _) in in_sight.iter().filter(|(.., on_map)| *on_map) {
             let block = &self.0[index];
             draw(living, origin, block, &block.tall, Some(tall_reach_m));
-            draw(living, origin, block, &block.low, Some(LOW_REACH_M));
+            draw(
+                living,
+                origin,
+                block,
+                &block.low,
+                Some(LOW_REACH_M * low_share),
+            );
         }
     }
 }

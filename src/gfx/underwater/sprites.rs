@@ -10,7 +10,7 @@ use super::patterns::{self, STAMP_TEXELS, STAMPS, Stamp};
 use crate::combat::effects::{Kind, Particle};
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
-use crate::gfx::{Corner, Lens, Patch, Quads, Skin, Stock, TOP_SIZE, materials};
+use crate::gfx::{Corner, Detail, Lens, Patch, Quads, Skin, Stock, TOP_SIZE, materials};
 use crate::maths::{Limit, cycle, floor, ramp, scatter, smooth_ramp};
 use crate::sea::{Boat, Seabed};
 
@@ -106,12 +106,13 @@ impl Sprites {
         light: &Light,
         particles: &[Particle],
         tick: u32,
+        detail: &Detail,
     ) {
         let mut brush = Brush {
             quads,
             lens,
             light,
-            fill_left_px: PARTICLE_FILL * TOP_SIZE.element_product(),
+            fill_left_px: detail.fill * PARTICLE_FILL * TOP_SIZE.element_product(),
         };
         for cloud in particles
             .iter()
@@ -172,10 +173,10 @@ impl Sprites {
             );
         }
 
-        self.specks(&mut brush, tick);
+        self.specks(&mut brush, tick, detail.particle_share());
     }
 
-    fn specks(&self, brush: &mut Brush, tick: u32) {
+    fn specks(&self, brush: &mut Brush, tick: u32, share: f32) {
         // A place in the box is all 32 bits of a number, so that to wrap is to overflow.
         const M_PER_STEP: f32 = SPECK_BOX_M / 4_294_967_296.0;
         let lens = brush.lens;
@@ -184,7 +185,7 @@ impl Sprites {
             - (lens.position + centre) / SPECK_BOX_M;
         let steps = |share: f32| (floor((share + 0.5) * 65_536.0) as u32) << 16;
         let drift = [steps(drift.x), steps(drift.y), steps(drift.z)];
-        for speck in 0..SPECKS {
+        for speck in 0..(SPECKS as f32 * share) as i32 {
             let bits = scatter(3, speck, 0);
             let along = |axis: usize| {
                 let place = (bits >> (8 * axis) << 24).wrapping_add(drift[axis]);
@@ -204,8 +205,8 @@ impl Sprites {
         }
     }
 
-    /// Hangs shafts of sunlight from the surface.
-    pub fn shafts(&self, quads: &mut Quads, lens: &Lens, light: &Light, tick: u32) {
+    /// Hangs shafts of sunlight from the surface, with a share of their width and light.
+    pub fn shafts(&self, quads: &mut Quads, lens: &Lens, light: &Light, tick: u32, share: f32) {
         let brightness = light.daylight();
         let span = |metres: f32| {
             floor((metres - SHAFT_REACH_M) / SHAFT_GRID_M)
@@ -226,6 +227,7 @@ impl Sprites {
                 }
                 let shimmer = libm::sinf((cycle(tick, 260 + (girth * 200.0) as u32) + phase) * TAU);
                 let alpha = 0.3
+                    * (share * 3.0).at_most(1.0)
                     * brightness
                     * brightness
                     * (light.clarity(distance_m) * 4.0).at_most(1.0)
@@ -235,7 +237,8 @@ impl Sprites {
                 if alpha < 0.004 {
                     continue;
                 }
-                let across = middle.cross(down).normalize_or(lens.right) * (0.9 + 1.5 * girth);
+                let across =
+                    middle.cross(down).normalize_or(lens.right) * (0.9 + 1.5 * girth) * share;
                 // The glow's middle lies just under the surface, and its lower half is drawn out long.
                 let corner = |side: f32, (along, spot): (f32, f32)| {
                     let at = top + down * along + across * side * (1.0 + 0.7 * along);

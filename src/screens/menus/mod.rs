@@ -3,6 +3,7 @@
 //! A page is a function that fills a [`Layout`]. It is called again after every press, so it keeps
 //! no state, and a frame in which nothing was pressed only draws.
 
+mod bench;
 mod briefing;
 mod captains;
 mod dock;
@@ -26,6 +27,7 @@ pub use waiting::waiting;
 
 use super::Shack;
 use crate::audio::{Mixer, Sound};
+use crate::bench::Findings;
 use crate::classroom::Drill;
 use crate::content::{Colour, Storage};
 use crate::fleet::Outfit;
@@ -63,6 +65,8 @@ pub struct Desk<'a> {
     pub drill: Option<&'a Drill>,
     /// The scene behind them, if that is a match on the network.
     pub bout: Option<&'a Sortie>,
+    /// What came of the bench, if that is the scene.
+    pub findings: Option<&'a Findings>,
     /// This tick's, for the morse key.
     pub events: &'a [Event],
 }
@@ -160,6 +164,8 @@ impl Menus {
             shack: desk.shack,
             drill: desk.drill,
             bout: desk.bout,
+            findings: desk.findings,
+            is_pause: self.is_pause(),
             draft: &self.draft,
         };
         if let Some((page, cursor)) = self.pages.last_mut() {

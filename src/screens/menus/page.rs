@@ -5,7 +5,10 @@ use super::layout::Layout;
 use super::online::{self, Request};
 use super::settings::{Dial, Section};
 use super::shipyard::Ware;
-use super::{Summary, briefing, captains, lessons, results, settings, shipyard, sorties, title};
+use super::{
+    Summary, bench, briefing, captains, lessons, results, settings, shipyard, sorties, title,
+};
+use crate::bench::Findings;
 use crate::chat::Name;
 use crate::classroom::{Drill, Exercise, Syllabus};
 use crate::content::paint::{Paint, paints};
@@ -59,11 +62,16 @@ pub enum Page {
     Scores,
     /// Asks before a room is left.
     Parting,
+    /// Over the bench, once it is flown.
+    Bench,
 }
 
 impl Page {
     /// The pages that lead to a session's.
     pub const ONLINE: [Self; 3] = [Self::Title, Self::Multiplayer, Self::Online];
+
+    /// The settings that lead to the bench.
+    pub const SPEED: Self = Self::Settings(Section::Speed);
 
     /// What the report calls it.
     pub(super) fn name(self, is_in_room: bool) -> &'static str {
@@ -83,6 +91,7 @@ impl Page {
             Self::Captains => "captains",
             Self::Lessons(_) => "lessons",
             Self::Grade => "grade",
+            Self::Bench => "bench",
             Self::Online | Self::Parting if is_in_room => "lobby",
             Self::Online
             | Self::Parting
@@ -112,6 +121,10 @@ impl Page {
             Self::Online => online::lay_out(layout, facts),
             Self::Scores => online::scores::lay_out(layout, facts),
             Self::Parting => online::lobby::parting(layout, facts),
+            Self::Bench => facts
+                .findings
+                .into_iter()
+                .for_each(|findings| bench::lay_out(layout, facts, findings)),
             Self::Captains => captains::lay_out(layout, facts),
             Self::Lessons(exercise) => lessons::lay_out(layout, facts, exercise),
             Self::Grade => facts
@@ -180,6 +193,8 @@ pub(super) struct Facts<'a> {
     pub shack: &'a Shack,
     pub drill: Option<&'a Drill>,
     pub bout: Option<&'a Sortie>,
+    pub findings: Option<&'a Findings>,
+    pub is_pause: bool,
     pub draft: &'a Draft,
 }
 

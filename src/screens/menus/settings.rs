@@ -1,9 +1,10 @@
 //! The pages of settings, and the card that lists the controls.
 
 use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink};
-use super::page::{Act, Facts, Page};
+use super::page::{Act, Facts, Page, Wish};
 use crate::input::{Bindings, Buttons, Deed};
 use crate::maths::Limit;
+use crate::mission::Scene;
 use crate::profile::Profile;
 use crate::screens::aboard::CONTROLS;
 use crate::settings::{DASH_BUTTONS, LOUDEST, MOST_PALETTE_STEPS, Settings};
@@ -11,7 +12,9 @@ use crate::ui::menu::{Mark, Plate, Role, Shape};
 use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
 
 /// The sizes of school that the menu offers. The file may name any.
-const SCHOOLS: [usize; 8] = [0, 512, 1024, 2048, 4096, 6144, 8192, 16384];
+const SCHOOLS: [usize; 9] = [0, 512, 1024, 2048, 4096, 6144, 8192, 16384, AUTO];
+/// Stands for as many as there is room for.
+const AUTO: usize = usize::MAX;
 
 /// A tab of the settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +25,8 @@ pub enum Section {
     Senses,
     /// Which button does what.
     Buttons,
+    /// The governor, the overlay and the bench.
+    Speed,
 }
 
 /// A setting that is stepped through its values.
@@ -38,6 +43,8 @@ pub enum Dial {
     Dof,
     Fish,
     PaletteSteps,
+    Governor,
+    Timings,
 }
 
 impl Dial {
@@ -85,7 +92,17 @@ impl Dial {
             Self::Fish => [
                 "fish",
                 "Fish",
-                "How many swim round you, from your next dive. Fewer may run more smoothly.",
+                "The most that swim round you, from your next dive. Auto is 4096, or up to 16384 on a New 3DS.",
+            ],
+            Self::Governor => [
+                "governor",
+                "Keep up the pace",
+                "Thins the fish and the scenery when frames would be late. Play is never affected.",
+            ],
+            Self::Timings => [
+                "timings",
+                "Show frame times",
+                "The mean and worst milliseconds of the CPU and the GPU, and what has been thinned.",
             ],
         }
     }
@@ -111,14 +128,22 @@ impl Dial {
                 settings.palette_steps.into(),
                 (0..=MOST_PALETTE_STEPS.into()).collect(),
             ),
-            Self::Fish => (settings.fish, SCHOOLS.into()),
+            Self::Fish => (settings.fish.unwrap_or(AUTO), SCHOOLS.into()),
+            Self::Governor => switch(settings.governor),
+            Self::Timings => switch(settings.timings),
         }
     }
 
     fn is_switch(self) -> bool {
         matches!(
             self,
-            Self::InvertY | Self::Gyro | Self::Hud | Self::Paddle | Self::Dof
+            Self::InvertY
+                | Self::Gyro
+                | Self::Hud
+                | Self::Paddle
+                | Self::Dof
+                | Self::Governor
+                | Self::Timings
         )
     }
 
@@ -136,6 +161,8 @@ impl Dial {
                 ["off", "on"][value].into()
             } else if self == Self::DashButton {
                 Buttons::from_bits_truncate(value as u16).name().into()
+            } else if value == AUTO {
+                "auto".into()
             } else {
                 value.to_string()
             }
@@ -153,8 +180,9 @@ pub(super) fn restore_buttons(profile: &mut Profile) {
 pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
     let tabs = [
         ("Play", Section::Play),
-        ("Sound, view", Section::Senses),
+        ("Senses", Section::Senses),
         ("Buttons", Section::Buttons),
+        ("Speed", Section::Speed),
     ];
     layout.heading(facts, "SETTINGS");
     layout.tabs(
@@ -174,6 +202,7 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
                 Dial::Paddle,
                 Dial::DashButton,
             ],
+            None,
         ),
         Section::Senses => dials(
             layout,
@@ -185,17 +214,51 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
                 Dial::Fish,
                 Dial::PaletteSteps,
             ],
+            None,
         ),
         Section::Buttons => buttons(layout, facts),
+        Section::Speed => dials(
+            layout,
+            facts,
+            [Dial::Governor, Dial::Timings],
+            Some(bench(facts)),
+        ),
     }
     layout.foot(facts, Some(("Back", Act::Back)));
 }
 
-fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; COUNT]) {
-    let [_, name, purpose] = dials[layout.begin(0)].words();
+/// A button under the dials: its name, its purpose and what it does.
+type Extra = (&'static str, &'static str, Act);
+
+fn bench(facts: &Facts) -> Extra {
+    let (purpose, act) = match facts.is_pause {
+        true => (
+            "It would end this dive, so it starts only from the title's settings.",
+            Act::Refuse,
+        ),
+        false => (
+            "Flies a fixed route for 40 seconds, and shows and saves how long its frames took.",
+            Act::Wish(Wish::Play(Scene::Bench)),
+        ),
+    };
+    ("Run the bench", purpose, act)
+}
+
+fn dials<const COUNT: usize>(
+    layout: &mut Layout,
+    facts: &Facts,
+    dials: [Dial; COUNT],
+    extra: Option<Extra>,
+) {
+    let words = dials
+        .into_iter()
+        .map(Dial::words)
+        .map(|[_, name, purpose]| (name, purpose));
+    let mut words = words.chain(extra.map(|(name, purpose, _)| (name, purpose)));
+    let (name, purpose) = words.nth(layout.begin(0)).unwrap_or_default();
     layout.banner(facts, "SETTINGS", name);
     layout.caption(facts, &facts.spell(purpose));
-    let row = |index| cell(UNDER_TABS, [1, dials.len()], index);
+    let row = |index| cell(UNDER_TABS, [1, COUNT.max(5)], index);
     for (index, dial) in dials.into_iter().enumerate() {
         let colour = layout.key(
             row(index),
@@ -233,6 +296,7 @@ fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; C
                 continue;
             }
             Dial::Difficulty => (PHOSPHOR, DIFFICULTIES[value - 1].into()),
+            Dial::Fish if value == AUTO => (PHOSPHOR, "Auto".into()),
             Dial::Fish => (PHOSPHOR, value.to_string()),
             Dial::DashButton => {
                 let settings = &facts.profile.settings;
@@ -243,6 +307,14 @@ fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; C
             _ => (DIM, "Off".into()),
         };
         bottom.text(232.0, middle - 4.0, ink(colour).centred(), word);
+    }
+    if let Some((name, _, act)) = extra {
+        let colour = layout.key(row(COUNT), Role::Button, "Start", act);
+        layout.label(
+            row(COUNT),
+            if act == Act::Refuse { DIM } else { colour },
+            name,
+        );
     }
     for (index, dial) in dials.into_iter().enumerate() {
         for (left, arrow, step) in [(160.0, "←", -1), (276.0, "→", 1)] {

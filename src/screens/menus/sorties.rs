@@ -25,6 +25,7 @@ pub fn kind_of(scene: Scene) -> String {
         Scene::ENDLESS => "THE SALVAGER, WITHOUT END".into(),
         Scene::Salvage(number) => format!("THE SALVAGER, BOAT {number} OF {}", Scene::SUBMARINES),
         Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),
+        Scene::Bench => "HANDS OFF".into(),
     }
 }
 

@@ -26,7 +26,8 @@ const EXPECTED_TICKS: f32 = 34.0;
 pub struct Loading {
     pub(super) orders: Orders,
     pub(super) autopilot: bool,
-    pub(super) fish: usize,
+    /// The size of the school, and how many of it swim from the start.
+    pub(super) fish: [usize; 2],
     ticks: u8,
     made: Made,
 }
@@ -46,7 +47,7 @@ struct Made {
 
 impl Loading {
     /// Starts with nothing.
-    pub fn new(orders: Orders, autopilot: bool, fish: usize) -> Self {
+    pub fn new(orders: Orders, autopilot: bool, fish: [usize; 2]) -> Self {
         Self {
             orders,
             autopilot,

@@ -80,6 +80,7 @@ pub struct Voyage {
     scored: f32,
     hulls: Vec<Capsule>,
     threats: Vec<Capsule>,
+    fish_rest: bool,
 }
 
 impl Voyage {
@@ -93,7 +94,7 @@ impl Voyage {
             threats: &[],
         };
         Self {
-            school: School::new(loading.fish, orders.seed, &surroundings),
+            school: School::with_live(loading.fish[0], loading.fish[1], orders.seed, &surroundings),
             fish_drawn: 0,
             effects: Effects::new(orders.seed),
             looks: [Looks {
@@ -101,7 +102,7 @@ impl Voyage {
                 opacity: 1.0,
             }; MAX_SUBS],
             helm: Helm::default(),
-            has_autopilot: loading.autopilot || orders.scene.is_backdrop(),
+            has_autopilot: loading.autopilot || orders.scene.steers_itself(),
             pilot: Controls::default(),
             shows_map: false,
             notice: ("", 0.0),
@@ -109,6 +110,7 @@ impl Voyage {
             scored: 0.0,
             hulls: Vec::with_capacity(MAX_HULLS),
             threats: Vec::with_capacity(MAX_THREATS),
+            fish_rest: false,
             orders,
             plan,
             place,
@@ -119,7 +121,7 @@ impl Voyage {
     }
 
     /// Plays a tick, with its events and the input that has taken them in, unless a menu has those. A
-    /// backdrop takes none.
+    /// scene that steers itself takes none.
     pub fn tick(
         &mut self,
         hands: Option<(&Input, &[Event])>,
@@ -127,7 +129,7 @@ impl Voyage {
         shack: &mut Shack,
         mixer: &mut Mixer,
     ) {
-        match hands.filter(|_| !self.orders.scene.is_backdrop()) {
+        match hands.filter(|_| !self.orders.scene.steers_itself()) {
             None => _ = self.helm.tick(&Input::default(), settings, Middle::Scope),
             // A replay on the network is everybody's, and they can talk through it.
             Some((input, _))
@@ -153,6 +155,17 @@ impl Voyage {
         self.listen(shack, mixer);
         self.show();
         self.make_noises(before, mixer);
+    }
+
+    /// From the coming tick, has so many fish swim or rest, and makes a share of the particles.
+    pub fn thin(&mut self, fish: usize, particles: f32, fish_rest: bool) {
+        self.school.set_live(fish);
+        (self.effects.share, self.fish_rest) = (particles, fish_rest);
+    }
+
+    /// Whether the eye is above the water.
+    pub fn is_aloft(&self) -> bool {
+        self.viewpoint.is_aloft()
     }
 
     fn own(&self) -> &Sub {
@@ -318,7 +331,7 @@ impl Voyage {
             }
         }
 
-        if self.viewpoint.is_aloft() {
+        if self.viewpoint.is_aloft() || self.fish_rest {
             // Nobody sees the fish, and the sea from above needs their time.
             return;
         }

@@ -38,7 +38,7 @@ impl Seat {
             difficulty: 1,
             outfit: Outfit::default(),
         };
-        let (mut loading, mut stock) = (Loading::new(orders, false, fish), Stock::default());
+        let (mut loading, mut stock) = (Loading::new(orders, false, [fish; 2]), Stock::default());
         let (kit, catalogue) = (
             Kit::load(&Checkout, &mut stock).unwrap(),
             Catalogue::load(&Checkout).unwrap(),

@@ -103,7 +103,7 @@ impl Voyage {
         self.view.shoals.look(&self.school, lens);
         let (view, place, tick) = (&self.view, &self.place, self.sortie.battle.tick);
         let light = &view.light;
-        let mut fish = 0;
+        let (mut fish, detail) = (0, canvas.detail);
         let solid = canvas.layer(|canvas| {
             view.backdrop.draw(canvas, lens, light, place);
             view.waves.draw(canvas, lens, light, place, tick);
@@ -117,7 +117,7 @@ impl Voyage {
                 &self.school,
                 &place.map.fish,
                 tick,
-                allowance,
+                detail.fish_allowance(allowance),
             );
         });
         let translucent = canvas.layer(|canvas| {
@@ -130,8 +130,8 @@ impl Voyage {
                 &place.seabed,
             );
             view.sprites
-                .particles(quads, lens, light, self.effects.particles(), tick);
-            view.sprites.shafts(quads, lens, light, tick);
+                .particles(quads, lens, light, self.effects.particles(), tick, &detail);
+            view.sprites.shafts(quads, lens, light, tick, detail.fill);
         });
         self.fish_drawn = fish;
         (solid, translucent)

@@ -6,6 +6,7 @@ mod gauges;
 mod markers;
 mod score;
 mod story;
+mod timings;
 
 pub use chat::chat;
 pub use eyepiece::eyepiece;
@@ -13,6 +14,7 @@ pub use gauges::{compass, gauges, warnings};
 pub use markers::{markers, names, sight, square};
 pub use score::{rules, teams, wait};
 pub use story::{bulletin, letterbox, notice, radio, replay, task, welcome};
+pub use timings::timings;
 
 use super::shape::Shape;
 use super::sheet::Type;

@@ -1,0 +1,85 @@
+//! What the governor's shedding saves the GPU, and what it must leave in the picture.
+
+use glam::Vec3;
+
+use super::studio::{DECKS, Shot, Studio, kinds_of_room};
+use super::*;
+use crate::content::palette::Mood;
+use crate::gfx::Detail;
+use crate::salvage::Ground;
+use crate::timing::Timing;
+
+const LEAST: Detail = Detail {
+    fish: 0,
+    particles: 0.0,
+    fish_triangles: 0.0,
+    fill: 0.0,
+    scenery: 0.0,
+    depth_of_field: false,
+};
+
+#[test]
+fn a_slow_gpu_is_spared_fill_before_depth_of_field_goes_and_more_after() {
+    let fill = |slow_frames: u32| {
+        let mut player = played("--autopilot", 0);
+        for frames_left in (0..200).rev() {
+            wait(&mut player, 1);
+            player.game.measure(&Timing {
+                gpu_ms: if frames_left < slow_frames { 30.0 } else { 5.0 },
+                refreshes: 1,
+                ..Timing::default()
+            });
+        }
+        player.draw().unwrap();
+        player.fill()
+    };
+    let [whole, thinned, sharp] = [0, 40, 80].map(fill);
+    assert!(thinned < whole - 0.2, "{thinned} of {whole}");
+    assert!(sharp < thinned - 1.9, "{sharp} of {thinned}");
+}
+
+#[test]
+fn with_all_detail_shed_the_players_own_room_is_drawn_whole() {
+    let mut studio = Studio::new(DECKS[0]);
+    for kind in kinds_of_room() {
+        let floor = studio.lay_out_all(&kind);
+        studio.build(&floor, Mood::Night);
+        let ground = Ground::new(&floor, floor.dressing());
+        let spots: Vec<_> = ground.standing_spots(Some(0)).collect();
+        let ends = [spots[0], spots[spots.len() - 1]];
+        for [from, to] in [ends, [ends[1], ends[0]]] {
+            let shot = Shot::new(from, Vec3::new(to.x, 1.0, to.y));
+            let [whole, shed] = [Detail::FULL, LEAST].map(|detail| {
+                studio.detail = detail;
+                studio.shoot(&floor, floor.dressing(), &shot);
+                let draws = studio.frame.draws.iter().rev().map(|draw| draw.geometry);
+                draws.collect::<Vec<_>>()
+            });
+            // The doors are shut, so after the sea there is only the room's mesh.
+            let own = whole.iter().find_map(|it| it.buffer);
+            let [whole, shed] = [whole, shed].map(|mut draws| {
+                draws.retain(|it| it.buffer == own);
+                draws
+            });
+            assert!(!whole.is_empty() && whole == shed, "{kind}");
+        }
+    }
+}
+
+#[test]
+fn rooms_that_are_seen_down_the_passage_shed_their_small_things() {
+    let mut studio = Studio::new(DECKS[0]);
+    let floor = studio.lay_out_all("stores");
+    studio.build(&floor, Mood::Day);
+    let door = floor.doors[floor.doors.len() - 1].at;
+    let shot = Shot {
+        doors: vec![1.0; floor.doors.len()],
+        ..Shot::new(floor.ladder, Vec3::new(door.x, 1.2, door.y))
+    };
+    let [whole, shed] = [Detail::FULL, LEAST].map(|detail| {
+        studio.detail = detail;
+        studio.shoot(&floor, floor.dressing(), &shot);
+        studio.frame.cost().triangles[0]
+    });
+    assert!(shed < whole, "{shed} of {whole}");
+}

@@ -1,0 +1,67 @@
+//! The overlay of frame times and of what the governor has shed.
+
+use std::fmt;
+
+use glam::Vec2;
+
+use crate::gfx::Detail;
+use crate::timing::{REFRESH_MS, Reading};
+use crate::ui::shape::Shape;
+use crate::ui::sheet::Type;
+use crate::ui::{ALARM, AMBER, INK, IVORY, PHOSPHOR, Sheet};
+
+/// It stands on the right, above the tubes, and grows upwards.
+const LEFT: f32 = 300.0;
+const WIDTH: f32 = 97.0;
+const FOOT: f32 = 196.0;
+const ROW: f32 = 11.0;
+
+/// A time to a tenth, without the cost of formatting a float.
+struct Tenths(f32);
+
+impl fmt::Display for Tenths {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tenths = ((self.0 * 10.0 + 0.5) as u32).min(9999);
+        write!(out, "{}.{}", tenths / 10, tenths % 10)
+    }
+}
+
+/// Draws the mean and worst times, the frame rate and the fish, and a bar for each thing that is shed.
+pub fn timings(sheet: &mut Sheet, reading: Option<Reading>, fish: usize, detail: &Detail) {
+    let shares = [
+        ("Particles", detail.particles),
+        ("Fish detail", detail.fish_triangles),
+        ("Shafts", detail.fill),
+        ("Scenery", detail.scenery),
+        ("Blur", detail.depth_of_field.into()),
+    ];
+    let shed = shares.into_iter().filter(|&(_, share)| share < 1.0);
+    let height = (3 + shed.clone().count()) as f32 * ROW + 3.0;
+    let plate = Shape::rectangle(LEFT, FOOT - height, WIDTH, height);
+    sheet.fill(plate, INK.with_alpha(0.75));
+    let at = |x: f32, row: usize| plate.corner() + Vec2::new(3.0 + x, 3.0 + row as f32 * ROW);
+    let plain = Type::new(IVORY.opaque());
+    match reading {
+        Some(reading) => {
+            let times = [("CPU", reading.cpu_ms), ("GPU", reading.gpu_ms)];
+            for (row, (name, [mean, worst])) in times.into_iter().enumerate() {
+                let colour = if worst > REFRESH_MS { ALARM } else { PHOSPHOR };
+                let times = format_args!("{} / {}", Tenths(mean), Tenths(worst));
+                sheet.text(at(0.0, row), plain, name);
+                sheet.text(at(25.0, row), Type::new(colour.opaque()), times);
+            }
+            let rate = (reading.rate + 0.5) as u32;
+            sheet.text(at(0.0, 2), plain, format_args!("{rate} fps"));
+        }
+        None => sheet.text(at(0.0, 0), plain, "Not measured"),
+    }
+    sheet.text(at(37.0, 2), plain, format_args!("{fish} fish"));
+    for (row, (name, share)) in (3..).zip(shed) {
+        let corner = at(62.0, row);
+        sheet.text(at(0.0, row), Type::new(AMBER.opaque()), name);
+        for (width, alpha) in [(28.0, 0.25), (28.0 * share, 1.0)] {
+            let bar = Shape::rectangle(corner.x, corner.y + 1.0, width, 6.0);
+            sheet.fill(bar, AMBER.with_alpha(alpha));
+        }
+    }
+}
