@@ -17,13 +17,14 @@ use std::error::Error;
 use ctru::prelude::{Apt, Gfx, Hid};
 use ctru::services::ndsp::Ndsp;
 use halocline::shell::frame::Frame;
-use halocline::shell::{Game, Options};
+use halocline::shell::{Game, Options, Timing};
 
 use card::Card;
 use controls::Controls;
 use gpu::Gpu;
 use network::Radio;
 use speaker::Speaker;
+use system::Stopwatch;
 
 /// After a slow frame play catches up by this many ticks at most, so a long stall is only a pause.
 const MAX_TICKS_PER_FRAME: u32 = 4;
@@ -53,8 +54,10 @@ fn main() {
     }
 }
 
-fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
+fn play(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
+    let mut watch = Stopwatch::start();
     system::use_fast_clock();
+    options.model = system::model();
     let mut game = Game::new(
         options,
         Box::new(card),
@@ -67,31 +70,34 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
     let mut speaker = ndsp.as_ref().map(Speaker::new).transpose()?;
     let mut controls = Controls::new(hid, game.options().tick_limit().is_none())?;
     let mut frame = Frame::default();
+    // Starting up counts towards the first load.
+    let (mut start_ms, mut refreshes) = (watch.lap_ms(), 1);
 
     while !game.is_over() && controls.unwatched(|| keeps_running(apt, &mut game)) {
-        let (options, refreshes) = (game.options(), gpu.refreshes());
-        let is_alone = !game.is_online();
-        let ticks = match options.tick_limit() {
-            _ if game.is_loading() => 1,
-            Some(_) if is_alone && options.run && !options.draw_all => RUN_TICKS_PER_FRAME,
-            Some(_) if is_alone => 1,
-            _ => refreshes.clamp(1, MAX_TICKS_PER_FRAME),
+        let mut watch = Stopwatch::start();
+        let mut timing = Timing {
+            catch_up_ms: std::mem::take(&mut start_ms),
+            ..Timing::default()
         };
         controls.begin_frame();
-        for ticks_left in (0..ticks).rev() {
-            if !game.is_over() {
-                game.tick(controls.tick(ticks_left))?;
-                speaker
-                    .iter_mut()
-                    .for_each(|speaker| speaker.play(game.samples()));
+        for ticks_left in (0..ticks_due(&game, refreshes)).rev() {
+            if ticks_left > 0 {
+                game.hurry();
             }
-            // A load gets a frame for each of its ticks, so that HOME answers.
-            if game.is_loading() {
+            game.tick(controls.tick(ticks_left))?;
+            speaker
+                .iter_mut()
+                .for_each(|speaker| speaker.play(game.samples()));
+            timing.catch_up_ms += std::mem::replace(&mut timing.tick_ms, watch.lap_ms());
+            if game.is_over() || game.is_loading() {
                 break;
             }
         }
         game.draw(&mut frame, gpu.stream());
-        gpu.submit(&frame)?;
+        timing.build_ms = watch.lap_ms();
+        gpu.submit(&frame, &mut timing)?;
+        game.measure(&timing);
+        refreshes = timing.refreshes;
     }
 
     game.close();
@@ -106,12 +112,25 @@ fn play(options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Ou
         .filter(|_| game.options().tick_limit().is_some())
     {
         report.frame.command_bytes = gpu.command_bytes();
+        report.memory = Some(gpu.peaks());
         card::write(&card::path("report.json"), &(report.to_json() + "\n"))?;
     }
     if game.is_over() {
         gpu.let_last_frame_show();
     }
     Ok(())
+}
+
+/// How many ticks to play before the next frame, when the last took so many refreshes.
+fn ticks_due(game: &Game, refreshes: u32) -> u32 {
+    let (options, is_alone) = (game.options(), !game.is_online());
+    match options.tick_limit() {
+        // A load gets a frame for each of its ticks, so that HOME answers.
+        _ if game.is_loading() || game.is_benched() => 1,
+        Some(_) if is_alone && options.run && !options.draw_all => RUN_TICKS_PER_FRAME,
+        Some(_) if is_alone => 1,
+        _ => refreshes.clamp(1, MAX_TICKS_PER_FRAME),
+    }
 }
 
 /// Lets the system have its turn. A player who is back from HOME or a closed lid finds play paused.

@@ -1,6 +1,9 @@
 //! The few system calls that ctru-rs has no safe form of.
 
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use halocline::shell::{Model, SYSTEM_TICKS_PER_MS};
 
 /// The priority of the game's thread. Lower is more urgent, and the sound's is lower than both.
 const GAME_PRIORITY: i32 = 0x30;
@@ -48,9 +51,60 @@ pub fn urgently(work: impl FnOnce()) {
 
 /// The time since the console started, by the processor's own count.
 pub fn uptime() -> Duration {
+    Duration::from_secs_f64(system_ticks() as f64 / f64::from(ctru_sys::SYSCLOCK_ARM11))
+}
+
+fn system_ticks() -> u64 {
     // SAFETY: this only reads a counter.
-    let count = unsafe { ctru_sys::svcGetSystemTick() };
-    Duration::from_secs_f64(count as f64 / f64::from(ctru_sys::SYSCLOCK_ARM11))
+    unsafe { ctru_sys::svcGetSystemTick() }
+}
+
+/// Times one piece of work after another.
+pub struct Stopwatch(u64);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self(system_ticks())
+    }
+
+    /// The milliseconds since the start or the last lap.
+    pub fn lap_ms(&mut self) -> f32 {
+        let last = std::mem::replace(&mut self.0, system_ticks());
+        ((self.0 - last) as f64 / SYSTEM_TICKS_PER_MS) as f32
+    }
+}
+
+/// Which console this is. The applet service must be open.
+pub fn model() -> Model {
+    let mut is_new = false;
+    // SAFETY: the pointer is to a live value, which a failure leaves false.
+    _ = unsafe { ctru_sys::APT_CheckNew3DS(&mut is_new) };
+    if is_new { Model::New3ds } else { Model::Old3ds }
+}
+
+/// The most that the heap has ever spanned.
+pub fn heap_peak_bytes() -> usize {
+    unsafe extern "C" {
+        /// newlib's own mark. Its `mallinfo` has only the present size.
+        static mut __malloc_max_sbrked_mem: libc::c_ulong;
+    }
+    // SAFETY: newlib defines it as one word, and only the game's thread is at work.
+    unsafe { __malloc_max_sbrked_mem as usize }
+}
+
+/// How much of VRAM and of the linear heap is in use.
+pub fn vram_and_linear_bytes() -> [usize; 2] {
+    unsafe extern "C" {
+        static __ctru_linear_heap_size: u32;
+    }
+    // SAFETY: libctru set the size before `main`, and the calls only read its allocators' lists.
+    let used = unsafe {
+        [
+            ctru_sys::OS_VRAM_SIZE - ctru_sys::vramSpaceFree(),
+            __ctru_linear_heap_size - ctru_sys::linearSpaceFree(),
+        ]
+    };
+    used.map(|bytes| bytes as usize)
 }
 
 /// Runs a New 3DS at its faster clock. An Old one is unchanged.
@@ -73,10 +127,35 @@ pub fn log(text: &str) {
 
 /// Writes the CPU's cache back over `items`, so that the GPU or the DSP reads what was stored.
 pub fn flush<T>(items: &[T]) {
-    if !items.is_empty() {
-        // SAFETY: the range is that of a live slice, and flushing changes none of its values.
-        _ = unsafe {
-            ctru_sys::GSPGPU_FlushDataCache(items.as_ptr().cast(), size_of_val(items) as u32)
-        };
+    static MAY_ASK_THE_KERNEL: LazyLock<bool> = LazyLock::new(has_every_system_call);
+    if items.is_empty() {
+        return;
     }
+    let (start, bytes) = (items.as_ptr(), size_of_val(items) as u32);
+    // SAFETY: the range is that of a live slice, and writing it back changes none of its values.
+    unsafe {
+        // The graphics service makes the same call for us, but we wait for it on the other core.
+        let process = ctru_sys::CUR_PROCESS_HANDLE;
+        if !*MAY_ASK_THE_KERNEL
+            || ctru_sys::svcStoreProcessDataCache(process, start as u32, bytes) < 0
+        {
+            _ = ctru_sys::GSPGPU_FlushDataCache(start.cast(), bytes);
+        }
+    }
+}
+
+/// A system call that is not granted ends the program. Luma3DS grants a .3dsx all of them, and so
+/// does an emulator. Each answers a question that the console's own kernel does not.
+fn has_every_system_call() -> bool {
+    const LUMA_VERSION: u32 = 0x1_0000;
+    const EMULATOR_ID: u32 = 0x2_0000;
+    let answers = |question| {
+        let mut answer = 0;
+        // SAFETY: the pointer is to a live value.
+        let result = unsafe { ctru_sys::svcGetSystemInfo(&mut answer, question, 0) };
+        result >= 0 && answer != 0
+    };
+    // SAFETY: this reads a pointer that was set before `main`.
+    let is_3dsx = unsafe { ctru_sys::envIsHomebrew() };
+    is_3dsx && answers(LUMA_VERSION) || answers(EMULATOR_ID)
 }

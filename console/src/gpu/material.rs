@@ -7,7 +7,9 @@ use halocline::shell::frame::{
     Blend, Channel, Combine, Cull, DepthTest, Material, Operand, Operation, Scale, Source, Stage,
 };
 
-pub fn set(material: &Material) {
+/// Only the stages that this material or the last one uses are touched, since each is sent anew.
+pub fn set(material: &Material, stages_set: &mut usize) {
+    let stages = std::mem::replace(stages_set, material.stages.len()).max(material.stages.len());
     let (from_source, from_target) = match material.blend {
         Blend::Opaque => (gpu::GPU_ONE, gpu::GPU_ZERO),
         Blend::Alpha => (gpu::GPU_SRC_ALPHA, gpu::GPU_ONE_MINUS_SRC_ALPHA),
@@ -44,7 +46,7 @@ pub fn set(material: &Material) {
             writes,
         );
         c3d::C3D_CullFace(cull);
-        for number in 0..COMBINER_STAGES {
+        for number in 0..stages.min(COMBINER_STAGES) {
             let raw = &mut *c3d::C3D_GetTexEnv(number as i32);
             c3d::C3D_TexEnvInit(raw);
             if let Some(stage) = material.stages.get(number) {

@@ -3,8 +3,10 @@
 //! This goes through `citro3d-sys`. The safe crate has no depth map, viewport, blending or transfers,
 //! and its `Frame` flushes the whole linear heap each time that it is dropped.
 
+mod draws;
 mod material;
 mod memory;
+mod pacing;
 mod programs;
 mod targets;
 
@@ -14,9 +16,13 @@ use ctru::prelude::Gfx;
 use ctru::services::gfx::TopScreen3D;
 use halocline::shell::frame::limits::COMMAND_BUFFER_BYTES;
 use halocline::shell::frame::{Command, Draw, Frame, STREAM_BYTES, Sampled};
+use halocline::shell::{Peaks, Timing};
 
-use crate::{Outcome, system};
+use crate::Outcome;
+use crate::system::{self, Stopwatch};
+use draws::Draws;
 use memory::{Linear, Memory};
+use pacing::Pacer;
 use programs::Programs;
 use targets::Targets;
 
@@ -32,7 +38,12 @@ pub struct Gpu<'gfx> {
     memory: Memory,
     /// The game fills the first while the GPU reads the second.
     streams: [Linear<u32>; 2],
-    refresh_count: u32,
+    draws: Draws,
+    /// The combiner's stages that the last material set. The rest pass on what they are given.
+    stages_set: usize,
+    pacer: Pacer,
+    /// The most of VRAM and of the linear heap that has been in use.
+    peak_bytes: [usize; 2],
     _stereo: TopScreen3D<'gfx>,
 }
 
@@ -46,7 +57,10 @@ impl<'gfx> Gpu<'gfx> {
             targets: Targets::new(&instance)?,
             memory: Memory::new()?,
             streams: [stream()?, stream()?],
-            refresh_count: 0,
+            draws: Draws::new(),
+            stages_set: 0,
+            pacer: Pacer::new(),
+            peak_bytes: [0; 2],
             _stereo: TopScreen3D::from(&gfx.top_screen),
             _instance: instance,
         })
@@ -57,11 +71,13 @@ impl<'gfx> Gpu<'gfx> {
         &mut self.streams[0]
     }
 
-    /// How many times the screen has refreshed since the last call.
-    pub fn refreshes(&mut self) -> u32 {
-        // SAFETY: this reads a counter, and screen 0 exists.
-        let count = unsafe { c3d::C3D_FrameCounter(0) };
-        count.wrapping_sub(std::mem::replace(&mut self.refresh_count, count))
+    /// The most of each memory that has been in use.
+    pub fn peaks(&self) -> Peaks {
+        Peaks {
+            vram_bytes: self.peak_bytes[0],
+            linear_bytes: self.peak_bytes[1],
+            heap_bytes: system::heap_peak_bytes(),
+        }
     }
 
     /// How much of the command buffer the last frame filled.
@@ -70,21 +86,37 @@ impl<'gfx> Gpu<'gfx> {
         (unsafe { c3d::C3D_GetCmdBufUsage() } * COMMAND_BUFFER_BYTES as f32) as usize
     }
 
-    /// Waits for the screen and for the last frame, then starts the GPU on this one and returns.
-    pub fn submit(&mut self, frame: &Frame) -> Outcome {
+    /// Writes a frame's commands as soon as the GPU has finished the last, starts it on them when
+    /// the screen is ready, and returns while it draws. Notes what all that took, without the waits.
+    pub fn submit(&mut self, frame: &Frame, timing: &mut Timing) -> Outcome {
+        let mut watch = Stopwatch::start();
         system::flush(&self.streams[0][..frame.stream_bytes / 4]);
+        timing.submit_ms = watch.lap_ms();
         // SAFETY: citro3d is running, on this thread, and no frame is open.
-        unsafe { c3d::C3D_FrameBegin(c3d::C3D_FRAME_SYNCDRAW) };
+        timing.gpu_ms = unsafe {
+            c3d::C3D_FrameBegin(0);
+            c3d::C3D_GetDrawingTime()
+        };
+        let mut watch = Stopwatch::start();
         // The GPU is idle now, so what is retired can be freed.
         let uploaded = frame
             .uploads
             .iter()
             .try_for_each(|upload| self.memory.apply(upload));
         if uploaded.is_ok() {
+            self.draws.unsettle();
             frame.commands(|command| self.obey(command));
         }
-        // SAFETY: this closes the frame opened above.
+        if !frame.uploads.is_empty() {
+            let used = system::vram_and_linear_bytes();
+            self.peak_bytes = [0, 1].map(|memory| self.peak_bytes[memory].max(used[memory]));
+        }
+        timing.submit_ms += watch.lap_ms();
+        timing.refreshes = self.pacer.wait();
+        let mut watch = Stopwatch::start();
+        // SAFETY: this closes the frame opened above. Until now its work has only been queued.
         unsafe { c3d::C3D_FrameEnd(FLUSH_LIST) };
+        timing.submit_ms += watch.lap_ms();
         self.streams.swap(0, 1);
         uploaded
     }
@@ -98,6 +130,9 @@ impl<'gfx> Gpu<'gfx> {
     }
 
     fn obey(&mut self, command: Command) {
+        if !matches!(command, Command::Uniforms(..) | Command::Draw(_)) {
+            self.draws.unsettle();
+        }
         match command {
             // SAFETY: a frame is open.
             Command::Split => unsafe { c3d::C3D_FrameSplit(FLUSH_LIST) },
@@ -109,9 +144,9 @@ impl<'gfx> Gpu<'gfx> {
             // SAFETY: this only stores numbers. `false` selects the W buffer, which is linear.
             Command::DepthMap(depth_per_w) => unsafe { c3d::C3D_DepthMap(false, 0.0, depth_per_w) },
             Command::Program(program) => self.programs.bind(program),
-            Command::Material(wanted) => material::set(wanted),
+            Command::Material(wanted) => material::set(wanted, &mut self.stages_set),
             Command::Texture(unit, sampled) => self.bind(unit, sampled),
-            Command::Uniforms(first, vectors) => programs::set_uniforms(first, vectors),
+            Command::Uniforms(first, vectors) => self.draws.set_uniforms(first, vectors),
             Command::Draw(draw) => self.draw(draw),
         }
     }
@@ -138,36 +173,10 @@ impl<'gfx> Gpu<'gfx> {
                 self.memory.buffer(id)
             });
         let vertices = &buffer[geometry.offset..][..geometry.vertex_count * geometry.stride];
-        let attributes = draw.program.attributes().len() as i32;
+        let indices = (geometry.indices)
+            .map(|it| &self.memory.buffer(it.buffer)[it.first * 2..][..it.count * 2]);
         // SAFETY: the vertices and indices are in the linear heap and within their buffers, as the
         // slicing checks. Neither is written or freed until the GPU has finished this frame.
-        unsafe {
-            let buffers = c3d::C3D_GetBufInfo();
-            c3d::BufInfo_Init(buffers);
-            c3d::BufInfo_Add(
-                buffers,
-                vertices.as_ptr().cast(),
-                geometry.stride as isize,
-                attributes,
-                0xba98_7654_3210 & ((1 << (4 * attributes)) - 1),
-            );
-            match geometry.indices {
-                Some(indices) => {
-                    let bytes = &self.memory.buffer(indices.buffer)[indices.first * 2..]
-                        [..indices.count * 2];
-                    c3d::C3D_DrawElements(
-                        ctru_sys::GPU_TRIANGLES,
-                        indices.count as i32,
-                        c3d::C3D_UNSIGNED_SHORT.into(),
-                        bytes.as_ptr().cast(),
-                    );
-                }
-                None => c3d::C3D_DrawArrays(
-                    ctru_sys::GPU_GEOMETRY_PRIM,
-                    0,
-                    geometry.vertex_count as i32,
-                ),
-            }
-        }
+        unsafe { (self.draws).draw(draw.program, (vertices, geometry.stride), indices) };
     }
 }

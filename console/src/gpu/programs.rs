@@ -2,8 +2,7 @@
 
 use citro3d::macros::include_shader;
 use citro3d_sys as c3d;
-use ctru_sys::{DVLB_s, GPU_VERTEX_SHADER, shaderProgram_s};
-use halocline::shell::frame::limits::SHADER_UNIFORMS;
+use ctru_sys::{DVLB_s, shaderProgram_s};
 use halocline::shell::frame::{Attribute, Program, Scalar};
 
 use crate::Outcome;
@@ -109,18 +108,5 @@ impl Drop for Programs {
                 .iter()
                 .for_each(|&parsed| ctru_sys::DVLB_Free(parsed));
         }
-    }
-}
-
-/// Sets the vertex shader's uniforms, from a register on.
-pub fn set_uniforms(first: usize, vectors: &[[f32; 4]]) {
-    assert!(first + vectors.len() <= SHADER_UNIFORMS);
-    // SAFETY: the registers exist, as was just checked, and citro3d lends them until the next draw.
-    let registers = unsafe {
-        let start = c3d::C3D_FVUnifWritePtr(GPU_VERTEX_SHADER, first as i32, vectors.len() as i32);
-        std::slice::from_raw_parts_mut(start, vectors.len())
-    };
-    for (register, &[x, y, z, w]) in registers.iter_mut().zip(vectors) {
-        register.c = [w, z, y, x];
     }
 }
