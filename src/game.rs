@@ -1,5 +1,6 @@
 //! The whole game, as a shell sees it: events in; frames, samples and a report out.
 
+mod account;
 mod flow;
 mod lessons;
 mod online;
@@ -9,7 +10,7 @@ mod stage;
 use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK, Tune};
 use crate::bots::Skill;
 use crate::content::{Mistake, Storage, player_text};
-use crate::gfx::frame::{Cost, Frame};
+use crate::gfx::frame::Frame;
 use crate::gfx::splotch::Splotch;
 use crate::gfx::{Canvas, Stock};
 use crate::input::{Action, Buttons, Event, Input, Recorder, Script};
@@ -17,7 +18,6 @@ use crate::mission::{Orders, Scene};
 use crate::net::Session;
 use crate::options::Options;
 use crate::profile::Profile;
-use crate::report::{Play, Report};
 use crate::school::School;
 use crate::screens::{
     Classroom, Dock, Errand, Library, Menus, Page, Shack, Voyage, notice, waiting,
@@ -217,6 +217,7 @@ impl Game {
     pub fn draw(&mut self, frame: &mut Frame, stream: &mut [u32]) {
         let (canvas, is_loading) = (&mut Canvas::new(frame, stream), self.is_loading());
         let (detail, timings, slider) = (self.detail(), self.timings(), self.slider());
+        let dive_tick = self.voyage().map(|voyage| voyage.sortie.battle.tick);
         canvas.detail = detail;
         self.splotch.capture(canvas, is_loading);
         let (kit, settings, art) = (&self.kit, &self.profile.settings, self.stage.art.as_ref());
@@ -229,7 +230,7 @@ impl Game {
                 (None, None) => {}
             }
             if let Some((reading, fish)) = timings {
-                hud::timings(sheet, reading, fish, &detail);
+                hud::timings(sheet, reading, fish, &detail, dive_tick);
             }
             if let Some((text, art)) = self.profile.notice().zip(art) {
                 notice(sheet, art, text);
@@ -366,35 +367,6 @@ impl Game {
     pub fn school(&self) -> Option<&School> {
         let outside = self.stage.aboard().map(|aboard| aboard.berth.school());
         self.voyage().map(|voyage| &voyage.school).or(outside)
-    }
-
-    /// The report on the run so far, whose last frame cost this much. There is none while loading.
-    pub fn report(&self, cost: &Cost) -> Option<Report> {
-        let screen = match &self.menus {
-            Some(menus) => menus.name(&self.shack),
-            None if self.classroom.is_some() => "lesson",
-            None if self.stage.aboard().is_some() => "aboard",
-            None => "voyage",
-        };
-        let (profile, shack) = (&self.profile, &self.shack);
-        if let Some(aboard) = self.stage.aboard() {
-            let play = Play::aboard(aboard, &*self.storage);
-            let report = Report::new(self.tick, screen, play, profile, shack, cost);
-            return Some(report.timed(self.figures(), None));
-        }
-        let voyage = self.voyage()?;
-        let mut report = Report::new(
-            self.tick,
-            screen,
-            Play::at_sea(voyage),
-            profile,
-            shack,
-            cost,
-        );
-        if let Some(classroom) = &self.classroom {
-            report.add_lesson(classroom, voyage, profile, &self.library.syllabus);
-        }
-        Some(report.timed(self.figures(), self.pace.findings.clone()))
     }
 
     pub(crate) fn voyage(&self) -> Option<&Voyage> {

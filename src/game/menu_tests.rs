@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::gfx::frame::Cost;
 use crate::save::tests::{Card, save_with};
 
 pub(super) fn start(card: &Card, options: &str) -> Game {

@@ -10,6 +10,7 @@ use super::*;
 use crate::chat::Audience;
 use crate::content::Checkout;
 use crate::contest::Mode;
+use crate::gfx::frame::Cost;
 use crate::maths::TICKS_PER_SECOND as SECOND;
 use crate::net::{PORT, Roster, Rules, Server, Status};
 use crate::save::tests::{Card, save_with};

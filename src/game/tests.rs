@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::content::Checkout;
+use crate::gfx::frame::Cost;
 
 const DIVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/input-v1.txt");
 

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use crate::maths::Limit;
 use crate::shell::{SAMPLE_RATE, SAMPLES_PER_TICK};
 
 const fn samples_in(milliseconds: usize) -> usize {
@@ -132,7 +133,7 @@ impl Resampler {
                 self.queue.pop_front();
             }
         }
-        self.fade = (self.fade - self.fade_step).max(0.0);
+        self.fade = (self.fade - self.fade_step).at_least(0.0);
         self.last = [0, 1].map(|side| {
             (level[side] + (self.broken_at[side] - level[side]) * self.fade).clamp(-1.0, 1.0)
         });

@@ -11,6 +11,7 @@ use cpal::{
 use super::do_without;
 use super::resampler::Resampler;
 use crate::desktop::Outcome;
+use crate::maths::Limit;
 use crate::shell::SAMPLES_PER_TICK;
 
 /// The device's buffer: short enough for the morse key, and long enough for a busy machine.
@@ -126,7 +127,7 @@ fn hush_alsa() {
 /// Writes a stereo sample to however many channels there are.
 fn spread<T: SizedSample + FromSample<f32>>([left, right]: [f32; 2], out: &mut [T]) {
     // At exactly 1, a 24-bit sample would wrap round.
-    let sample = |level: f32| T::from_sample(level.min(1.0 - f32::EPSILON));
+    let sample = |level: f32| T::from_sample(level.at_most(1.0 - f32::EPSILON));
     match out {
         [] => {}
         [only] => *only = sample((left + right) / 2.0),

@@ -6,6 +6,7 @@
 mod bench;
 mod briefing;
 mod captains;
+mod controls;
 mod dock;
 mod keyboard;
 mod layout;
@@ -316,7 +317,7 @@ impl Menus {
                 Sound::Select
             }
             Act::Unbind => {
-                settings::restore_buttons(profile);
+                controls::restore_buttons(profile);
                 Sound::Select
             }
             Act::Buy(ware) => {

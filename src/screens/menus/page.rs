@@ -6,7 +6,8 @@ use super::online::{self, Request};
 use super::settings::{Dial, Section};
 use super::shipyard::Ware;
 use super::{
-    Summary, bench, briefing, captains, lessons, results, settings, shipyard, sorties, title,
+    Summary, bench, briefing, captains, controls, lessons, results, settings, shipyard, sorties,
+    title,
 };
 use crate::bench::Findings;
 use crate::chat::Name;
@@ -109,7 +110,7 @@ impl Page {
             Self::Shipyard(shelf) => shipyard::lay_out(layout, facts, shelf),
             Self::Purchase(ware) => shipyard::confirm(layout, facts, ware),
             Self::Settings(section) => settings::lay_out(layout, facts, section),
-            Self::Binding(deed) => settings::ask_for_button(layout, facts, deed),
+            Self::Binding(deed) => controls::ask_for_button(layout, facts, deed),
             Self::Pause(scene) => title::pause(layout, facts, scene),
             Self::Results => facts
                 .summary

@@ -1,15 +1,15 @@
-//! The pages of settings, and the card that lists the controls.
+//! The pages of settings.
 
-use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink};
+use super::controls::buttons;
+use super::layout::{DIFFICULTIES, DIM, Layout, UNDER_TABS, cell, ink};
 use super::page::{Act, Facts, Page, Wish};
-use crate::input::{Bindings, Buttons, Deed};
+use crate::input::Buttons;
 use crate::maths::Limit;
 use crate::mission::Scene;
 use crate::profile::Profile;
-use crate::screens::aboard::CONTROLS;
 use crate::settings::{DASH_BUTTONS, LOUDEST, MOST_PALETTE_STEPS, Settings};
 use crate::ui::menu::{Mark, Plate, Role, Shape};
-use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
+use crate::ui::{INK, PHOSPHOR};
 
 /// The sizes of school that the menu offers. The file may name any.
 const SCHOOLS: [usize; 9] = [0, 512, 1024, 2048, 4096, 6144, 8192, 16384, AUTO];
@@ -171,12 +171,6 @@ impl Dial {
     }
 }
 
-pub(super) fn restore_buttons(profile: &mut Profile) {
-    for deed in Deed::ALL {
-        profile.choose(deed.key(), Bindings::default().of(deed).name());
-    }
-}
-
 pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
     let tabs = [
         ("Play", Section::Play),
@@ -324,121 +318,5 @@ fn dials<const COUNT: usize>(
             layout.label(shape, INK, arrow);
             layout.touch(shape.grown(3.0), Act::Step(dial, step));
         }
-    }
-}
-
-fn buttons(layout: &mut Layout, facts: &Facts) {
-    layout.begin(0);
-    for (index, deed) in Deed::ALL.into_iter().enumerate() {
-        let shape = cell(UNDER_TABS, [2, 5], index);
-        let colour = layout.key(
-            shape,
-            Role::Button,
-            "Change",
-            Act::Open(Page::Binding(deed)),
-        );
-        let (top, button) = (
-            shape.centre.y - 4.0,
-            facts.profile.settings.bindings.of(deed),
-        );
-        layout
-            .bottom
-            .text(shape.corner().x + 9.0, top, ink(colour), deed.name());
-        layout.bottom.text(
-            shape.centre.x + shape.half.x - 9.0,
-            top,
-            ink(PHOSPHOR).to_the_left(),
-            facts.kit.keycaps.of(button),
-        );
-    }
-    layout.button(
-        cell(UNDER_TABS, [2, 5], Deed::ALL.len()),
-        "Restore all",
-        Act::Unbind,
-    );
-    layout.banner(facts, "SETTINGS", "Buttons");
-    controls_card(layout, facts, false);
-}
-
-pub(super) fn ask_for_button(layout: &mut Layout, facts: &Facts, deed: Deed) {
-    let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
-    layout.heading(facts, "SETTINGS");
-    layout.bottom.plate(Plate::Glass, 10.0, 33.0, 300.0, 72.0);
-    layout.bottom.text(
-        160.0,
-        42.0,
-        ink(DIM).centred(),
-        "Press or touch a button for",
-    );
-    layout
-        .bottom
-        .text(160.0, 57.0, ink(IVORY).large().centred(), deed.name());
-    layout.bottom.text(
-        160.0,
-        86.0,
-        ink(DIM).centred(),
-        "One that is in use changes places.",
-    );
-    let free: Vec<_> = Buttons::all()
-        .iter()
-        .filter(|&button| Bindings::allows(button))
-        .collect();
-    layout.begin(
-        free.iter()
-            .position(|&button| button == bindings.of(deed))
-            .unwrap_or(0),
-    );
-    for (index, button) in free.into_iter().enumerate() {
-        let area = Shape::rectangle(10.0, 110.0, BODY.half.x * 2.0, 92.0);
-        layout.button(
-            cell(area, [4, 3], index),
-            keycaps.of(button),
-            Act::Bind(deed, button),
-        );
-    }
-    layout.foot_key(
-        facts,
-        false,
-        keycaps.of(Buttons::START),
-        "Cancel",
-        Act::Back,
-    );
-    layout.banner(facts, "SETTINGS", deed.name());
-    layout.caption(
-        facts,
-        &facts.spell("{morse} is always the morse key, and {pause} always pauses."),
-    );
-}
-
-/// Lists every control on the top screen.
-pub(super) fn controls_card(layout: &mut Layout, facts: &Facts, is_aboard: bool) {
-    let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
-    let bound = Deed::ALL.map(|deed| (deed.name(), keycaps.of(bindings.of(deed))));
-    let fixed = [
-        ("Morse key", keycaps.of(Buttons::Y)),
-        ("Pause", keycaps.of(Buttons::START)),
-    ];
-    layout.top.plate(Plate::Card, 30.0, 98.0, 340.0, 104.0);
-    let mut rows = vec![(
-        if is_aboard {
-            "Walk, turn"
-        } else {
-            "Steer, dive"
-        },
-        keycaps.steer,
-    )];
-    match is_aboard {
-        true => rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button)))),
-        false => rows.extend(bound),
-    }
-    for (index, (name, cap)) in rows.into_iter().chain(fixed).enumerate() {
-        let (left, top) = (
-            44.0 + (index / 6) as f32 * 168.0,
-            109.0 + (index % 6) as f32 * (LINE + 2.0),
-        );
-        layout.top.text(left, top, ink(IVORY), name);
-        layout
-            .top
-            .text(left + 144.0, top, ink(AMBER).to_the_left(), cap);
     }
 }

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
+use super::controls::controls_card;
 use super::layout::{BODY, DIM, Layout, cell, ink};
 use super::page::{Act, Facts, Page, Wish};
-use super::settings::{Section, controls_card};
+use super::settings::Section;
 use crate::input::Buttons;
 use crate::mission::Scene;
 use crate::save::Shelf;

@@ -10,6 +10,8 @@ use crate::ui::sheet::Type;
 use crate::ui::{ALARM, AMBER, INK, IVORY, PHOSPHOR, Sheet};
 
 const RADIO_WIDTH_PX: f32 = 376.0;
+/// How long a dive opens with a list of the controls.
+pub(super) const WELCOME_S: f32 = 8.0;
 const LETTERS_PER_TICK: usize = 2;
 const LETTERBOX_PX: f32 = 22.0;
 
@@ -166,8 +168,8 @@ pub fn welcome(sheet: &mut Sheet, name: &str, tick: u32, lists_controls: bool) {
             name,
         );
     }
-    if seconds < 8.0 && lists_controls {
-        let (kit, alpha) = (sheet.kit, ramp(seconds, 8.0, 7.0));
+    if seconds < WELCOME_S && lists_controls {
+        let (kit, alpha) = (sheet.kit, ramp(seconds, WELCOME_S, WELCOME_S - 1.0));
         let columns = [
             (
                 66.0,

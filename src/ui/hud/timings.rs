@@ -4,16 +4,18 @@ use std::fmt;
 
 use glam::Vec2;
 
+use super::story::WELCOME_S;
 use crate::gfx::Detail;
+use crate::maths::TICK_S;
 use crate::timing::{REFRESH_MS, Reading};
 use crate::ui::shape::Shape;
 use crate::ui::sheet::Type;
 use crate::ui::{ALARM, AMBER, INK, IVORY, PHOSPHOR, Sheet};
 
-/// It stands on the right, above the tubes, and grows upwards.
+/// It stands on the right, above the tubes or at first the list of controls, and grows upwards.
 const LEFT: f32 = 300.0;
 const WIDTH: f32 = 97.0;
-const FOOT: f32 = 196.0;
+const FEET: [f32; 2] = [193.0, 141.0];
 const ROW: f32 = 11.0;
 
 /// A time to a tenth, without the cost of formatting a float.
@@ -27,7 +29,15 @@ impl fmt::Display for Tenths {
 }
 
 /// Draws the mean and worst times, the frame rate and the fish, and a bar for each thing that is shed.
-pub fn timings(sheet: &mut Sheet, reading: Option<Reading>, fish: usize, detail: &Detail) {
+/// At sea, it is told the dive's tick.
+pub fn timings(
+    sheet: &mut Sheet,
+    reading: Option<Reading>,
+    fish: usize,
+    detail: &Detail,
+    tick: Option<u32>,
+) {
+    let is_welcoming = tick.is_some_and(|tick| tick as f32 * TICK_S < WELCOME_S);
     let shares = [
         ("Particles", detail.particles),
         ("Fish detail", detail.fish_triangles),
@@ -37,7 +47,12 @@ pub fn timings(sheet: &mut Sheet, reading: Option<Reading>, fish: usize, detail:
     ];
     let shed = shares.into_iter().filter(|&(_, share)| share < 1.0);
     let height = (3 + shed.clone().count()) as f32 * ROW + 3.0;
-    let plate = Shape::rectangle(LEFT, FOOT - height, WIDTH, height);
+    let plate = Shape::rectangle(
+        LEFT,
+        FEET[usize::from(is_welcoming)] - height,
+        WIDTH,
+        height,
+    );
     sheet.fill(plate, INK.with_alpha(0.75));
     let at = |x: f32, row: usize| plate.corner() + Vec2::new(3.0 + x, 3.0 + row as f32 * ROW);
     let plain = Type::new(IVORY.opaque());
