@@ -1,17 +1,20 @@
-//! The pages of settings, and the card that lists the controls.
+//! The pages of settings.
 
-use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink};
-use super::page::{Act, Facts, Page};
-use crate::input::{Bindings, Buttons, Deed};
+use super::controls::buttons;
+use super::layout::{DIFFICULTIES, DIM, Layout, UNDER_TABS, cell, ink};
+use super::page::{Act, Facts, Page, Wish};
+use crate::input::Buttons;
 use crate::maths::Limit;
+use crate::mission::Scene;
 use crate::profile::Profile;
-use crate::screens::aboard::CONTROLS;
 use crate::settings::{DASH_BUTTONS, LOUDEST, MOST_PALETTE_STEPS, Settings};
 use crate::ui::menu::{Mark, Plate, Role, Shape};
-use crate::ui::{AMBER, INK, IVORY, PHOSPHOR};
+use crate::ui::{INK, PHOSPHOR};
 
 /// The sizes of school that the menu offers. The file may name any.
-const SCHOOLS: [usize; 8] = [0, 512, 1024, 2048, 4096, 6144, 8192, 16384];
+const SCHOOLS: [usize; 9] = [0, 512, 1024, 2048, 4096, 6144, 8192, 16384, AUTO];
+/// Stands for as many as there is room for.
+const AUTO: usize = usize::MAX;
 
 /// A tab of the settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +25,8 @@ pub enum Section {
     Senses,
     /// Which button does what.
     Buttons,
+    /// The governor, the overlay and the bench.
+    Speed,
 }
 
 /// A setting that is stepped through its values.
@@ -38,6 +43,8 @@ pub enum Dial {
     Dof,
     Fish,
     PaletteSteps,
+    Governor,
+    Timings,
 }
 
 impl Dial {
@@ -85,7 +92,17 @@ impl Dial {
             Self::Fish => [
                 "fish",
                 "Fish",
-                "How many swim round you, from your next dive. Fewer may run more smoothly.",
+                "The most that swim round you, from your next dive. Auto is 4096, or up to 16384 on a New 3DS.",
+            ],
+            Self::Governor => [
+                "governor",
+                "Keep up the pace",
+                "Thins the fish and the scenery when frames would be late. Play is never affected.",
+            ],
+            Self::Timings => [
+                "timings",
+                "Show frame times",
+                "The mean and worst milliseconds of the CPU and the GPU, and what has been thinned.",
             ],
         }
     }
@@ -111,14 +128,22 @@ impl Dial {
                 settings.palette_steps.into(),
                 (0..=MOST_PALETTE_STEPS.into()).collect(),
             ),
-            Self::Fish => (settings.fish, SCHOOLS.into()),
+            Self::Fish => (settings.fish.unwrap_or(AUTO), SCHOOLS.into()),
+            Self::Governor => switch(settings.governor),
+            Self::Timings => switch(settings.timings),
         }
     }
 
     fn is_switch(self) -> bool {
         matches!(
             self,
-            Self::InvertY | Self::Gyro | Self::Hud | Self::Paddle | Self::Dof
+            Self::InvertY
+                | Self::Gyro
+                | Self::Hud
+                | Self::Paddle
+                | Self::Dof
+                | Self::Governor
+                | Self::Timings
         )
     }
 
@@ -136,6 +161,8 @@ impl Dial {
                 ["off", "on"][value].into()
             } else if self == Self::DashButton {
                 Buttons::from_bits_truncate(value as u16).name().into()
+            } else if value == AUTO {
+                "auto".into()
             } else {
                 value.to_string()
             }
@@ -144,17 +171,12 @@ impl Dial {
     }
 }
 
-pub(super) fn restore_buttons(profile: &mut Profile) {
-    for deed in Deed::ALL {
-        profile.choose(deed.key(), Bindings::default().of(deed).name());
-    }
-}
-
 pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
     let tabs = [
         ("Play", Section::Play),
-        ("Sound, view", Section::Senses),
+        ("Senses", Section::Senses),
         ("Buttons", Section::Buttons),
+        ("Speed", Section::Speed),
     ];
     layout.heading(facts, "SETTINGS");
     layout.tabs(
@@ -174,6 +196,7 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
                 Dial::Paddle,
                 Dial::DashButton,
             ],
+            None,
         ),
         Section::Senses => dials(
             layout,
@@ -185,17 +208,51 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
                 Dial::Fish,
                 Dial::PaletteSteps,
             ],
+            None,
         ),
         Section::Buttons => buttons(layout, facts),
+        Section::Speed => dials(
+            layout,
+            facts,
+            [Dial::Governor, Dial::Timings],
+            Some(bench(facts)),
+        ),
     }
     layout.foot(facts, Some(("Back", Act::Back)));
 }
 
-fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; COUNT]) {
-    let [_, name, purpose] = dials[layout.begin(0)].words();
+/// A button under the dials: its name, its purpose and what it does.
+type Extra = (&'static str, &'static str, Act);
+
+fn bench(facts: &Facts) -> Extra {
+    let (purpose, act) = match facts.is_pause {
+        true => (
+            "It would end this dive, so it starts only from the title's settings.",
+            Act::Refuse,
+        ),
+        false => (
+            "Flies a fixed route for 40 seconds, and shows and saves how long its frames took.",
+            Act::Wish(Wish::Play(Scene::Bench)),
+        ),
+    };
+    ("Run the bench", purpose, act)
+}
+
+fn dials<const COUNT: usize>(
+    layout: &mut Layout,
+    facts: &Facts,
+    dials: [Dial; COUNT],
+    extra: Option<Extra>,
+) {
+    let words = dials
+        .into_iter()
+        .map(Dial::words)
+        .map(|[_, name, purpose]| (name, purpose));
+    let mut words = words.chain(extra.map(|(name, purpose, _)| (name, purpose)));
+    let (name, purpose) = words.nth(layout.begin(0)).unwrap_or_default();
     layout.banner(facts, "SETTINGS", name);
     layout.caption(facts, &facts.spell(purpose));
-    let row = |index| cell(UNDER_TABS, [1, dials.len()], index);
+    let row = |index| cell(UNDER_TABS, [1, COUNT.max(5)], index);
     for (index, dial) in dials.into_iter().enumerate() {
         let colour = layout.key(
             row(index),
@@ -233,6 +290,7 @@ fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; C
                 continue;
             }
             Dial::Difficulty => (PHOSPHOR, DIFFICULTIES[value - 1].into()),
+            Dial::Fish if value == AUTO => (PHOSPHOR, "Auto".into()),
             Dial::Fish => (PHOSPHOR, value.to_string()),
             Dial::DashButton => {
                 let settings = &facts.profile.settings;
@@ -244,6 +302,14 @@ fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; C
         };
         bottom.text(232.0, middle - 4.0, ink(colour).centred(), word);
     }
+    if let Some((name, _, act)) = extra {
+        let colour = layout.key(row(COUNT), Role::Button, "Start", act);
+        layout.label(
+            row(COUNT),
+            if act == Act::Refuse { DIM } else { colour },
+            name,
+        );
+    }
     for (index, dial) in dials.into_iter().enumerate() {
         for (left, arrow, step) in [(160.0, "←", -1), (276.0, "→", 1)] {
             let reach = (row(index).half.y - 2.0).at_most(11.0);
@@ -252,121 +318,5 @@ fn dials<const COUNT: usize>(layout: &mut Layout, facts: &Facts, dials: [Dial; C
             layout.label(shape, INK, arrow);
             layout.touch(shape.grown(3.0), Act::Step(dial, step));
         }
-    }
-}
-
-fn buttons(layout: &mut Layout, facts: &Facts) {
-    layout.begin(0);
-    for (index, deed) in Deed::ALL.into_iter().enumerate() {
-        let shape = cell(UNDER_TABS, [2, 5], index);
-        let colour = layout.key(
-            shape,
-            Role::Button,
-            "Change",
-            Act::Open(Page::Binding(deed)),
-        );
-        let (top, button) = (
-            shape.centre.y - 4.0,
-            facts.profile.settings.bindings.of(deed),
-        );
-        layout
-            .bottom
-            .text(shape.corner().x + 9.0, top, ink(colour), deed.name());
-        layout.bottom.text(
-            shape.centre.x + shape.half.x - 9.0,
-            top,
-            ink(PHOSPHOR).to_the_left(),
-            facts.kit.keycaps.of(button),
-        );
-    }
-    layout.button(
-        cell(UNDER_TABS, [2, 5], Deed::ALL.len()),
-        "Restore all",
-        Act::Unbind,
-    );
-    layout.banner(facts, "SETTINGS", "Buttons");
-    controls_card(layout, facts, false);
-}
-
-pub(super) fn ask_for_button(layout: &mut Layout, facts: &Facts, deed: Deed) {
-    let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
-    layout.heading(facts, "SETTINGS");
-    layout.bottom.plate(Plate::Glass, 10.0, 33.0, 300.0, 72.0);
-    layout.bottom.text(
-        160.0,
-        42.0,
-        ink(DIM).centred(),
-        "Press or touch a button for",
-    );
-    layout
-        .bottom
-        .text(160.0, 57.0, ink(IVORY).large().centred(), deed.name());
-    layout.bottom.text(
-        160.0,
-        86.0,
-        ink(DIM).centred(),
-        "One that is in use changes places.",
-    );
-    let free: Vec<_> = Buttons::all()
-        .iter()
-        .filter(|&button| Bindings::allows(button))
-        .collect();
-    layout.begin(
-        free.iter()
-            .position(|&button| button == bindings.of(deed))
-            .unwrap_or(0),
-    );
-    for (index, button) in free.into_iter().enumerate() {
-        let area = Shape::rectangle(10.0, 110.0, BODY.half.x * 2.0, 92.0);
-        layout.button(
-            cell(area, [4, 3], index),
-            keycaps.of(button),
-            Act::Bind(deed, button),
-        );
-    }
-    layout.foot_key(
-        facts,
-        false,
-        keycaps.of(Buttons::START),
-        "Cancel",
-        Act::Back,
-    );
-    layout.banner(facts, "SETTINGS", deed.name());
-    layout.caption(
-        facts,
-        &facts.spell("{morse} is always the morse key, and {pause} always pauses."),
-    );
-}
-
-/// Lists every control on the top screen.
-pub(super) fn controls_card(layout: &mut Layout, facts: &Facts, is_aboard: bool) {
-    let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
-    let bound = Deed::ALL.map(|deed| (deed.name(), keycaps.of(bindings.of(deed))));
-    let fixed = [
-        ("Morse key", keycaps.of(Buttons::Y)),
-        ("Pause", keycaps.of(Buttons::START)),
-    ];
-    layout.top.plate(Plate::Card, 30.0, 98.0, 340.0, 104.0);
-    let mut rows = vec![(
-        if is_aboard {
-            "Walk, turn"
-        } else {
-            "Steer, dive"
-        },
-        keycaps.steer,
-    )];
-    match is_aboard {
-        true => rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button)))),
-        false => rows.extend(bound),
-    }
-    for (index, (name, cap)) in rows.into_iter().chain(fixed).enumerate() {
-        let (left, top) = (
-            44.0 + (index / 6) as f32 * 168.0,
-            109.0 + (index % 6) as f32 * (LINE + 2.0),
-        );
-        layout.top.text(left, top, ink(IVORY), name);
-        layout
-            .top
-            .text(left + 144.0, top, ink(AMBER).to_the_left(), cap);
     }
 }
