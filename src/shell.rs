@@ -38,7 +38,7 @@ pub mod bench {
     pub use crate::maths::{Dice, TICK_S, TICKS_PER_SECOND};
     pub use crate::mission::Scene;
     pub use crate::morse::Pattern;
-    pub use crate::school::{BOX_M, DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, tank};
+    pub use crate::school::{BOX_M, DEFAULT_FISH, MAX_FISH, School, Sight, TICKS_PER_STEP, tank};
     pub use crate::sea::{Controls, map::MAPS};
     pub use crate::settings::Settings;
     pub use crate::ui::{Key, Kit};

@@ -1,7 +1,7 @@
-//! What the school costs for each fish and steering step.
+//! What the school costs for each fish and steering step, and to get ready for drawing.
 
 use halocline::shell::bench::tank::{self, Cruise, Tank};
-use halocline::shell::bench::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP};
+use halocline::shell::bench::{DEFAULT_FISH, MAX_FISH, School, Sight, TICKS_PER_STEP};
 
 use crate::Figures;
 use crate::baseline::Baseline;
@@ -81,6 +81,27 @@ impl Trial {
         let fish_steps = self.school.fish().len() * (ticks / TICKS_PER_STEP) as usize;
         (report(title, total, fish_steps), dearest)
     }
+
+    /// What it costs to find the fish in view and to copy them out for the GPU, in a mean frame.
+    fn measure_sight(&mut self, tank: &Tank) -> PerFish {
+        let (mut sight, mut room) = (Sight::default(), vec![[0; 4]; MAX_FISH]);
+        let (mut total, mut frames, mut seen) = (Cost::default(), 0, 0);
+        for tick in WARM_UP_TICKS..WARM_UP_TICKS + MEASURED_TICKS {
+            let cruise = (self.script)(tick, SPEED_M_PER_S);
+            self.school.tick(&cruise.surroundings(tank));
+            if tick % 5 == 0 {
+                let frustum = cruise.frustum();
+                total += meter::measure(|| {
+                    sight.look(&self.school, &frustum);
+                    let (counts, _) = sight.copy(&self.school, &mut room[..sight.most()]);
+                    seen += counts.iter().sum::<usize>();
+                });
+                frames += 1;
+            }
+        }
+        let title = format!("A frame's {} fish in view, all told", seen / frames);
+        report(&title, total, frames)
+    }
 }
 
 impl Trials {
@@ -97,6 +118,7 @@ impl Trials {
     pub fn measure(mut self, figures: &mut Figures) {
         let (tank, ticks) = (&self.tank, MEASURED_TICKS);
         let mut twin = self.battle.clone();
+        let mut watched = self.battle.clone();
         let mut textbook = Baseline::like(&self.battle.school);
         let mut ball = self
             .calm
@@ -113,7 +135,7 @@ impl Trials {
 
         let (calm, _) = self.calm.measure("4,096 with one boat", tank, ticks, true);
         let (ball, _) = ball.measure("4,096 with one boat, in one ball", tank, BRIEF_TICKS, true);
-        blasted.measure(
+        let (blasted, _) = blasted.measure(
             "4,096 in battle, in one ball under fire",
             tank,
             BRIEF_TICKS,
@@ -129,6 +151,7 @@ impl Trials {
         assert_eq!(twin.school.hash(), self.battle.school.hash());
         let cost = meter::measure(|| textbook.step());
         let baseline = report("4,096 textbook boids, no obstacles", cost, DEFAULT_FISH);
+        let sight = watched.measure_sight(tank);
 
         let over_simd = |other: PerFish| other.instructions / simd.instructions;
         figures.extend([
@@ -141,6 +164,9 @@ impl Trials {
                 "school_growth_in_a_ball",
                 ball.instructions / calm.instructions,
             ),
+            ("school_growth_under_fire", over_simd(blasted)),
+            ("school_sight_instructions", sight.instructions),
+            ("school_sight_misses", sight.misses),
             ("school_calm_instructions_per_fish", calm.instructions),
             ("school_dearest_tick_instructions", dearest as f64),
         ]);

@@ -1,9 +1,8 @@
-//! All the hazards in and around the box, and which of them are near a cell.
+//! All the hazards in and around the box, and which of them are near a flock.
 
 use glam::IVec3;
 
 use super::fish::{to_metres, units};
-use super::grid::{Cell, Grid, SLABS};
 use super::hazard::{Hazard, Kind};
 use super::{BOX_M, Habitat, MAX_HULLS, MAX_ROCKS, MAX_THREATS, Surroundings, UNITS_PER_M};
 use crate::maths::Capsule;
@@ -14,121 +13,162 @@ const HEEDED: i32 = units(BOX_M / 2.0 + 2.0);
 const SURVEY_SLACK: i32 = units(3.0);
 /// How far the wash of a boat reaches beyond each end of its hull.
 const WASH_M: f32 = 4.0;
-const CAPACITY: usize = MAX_ROCKS + 2 * MAX_HULLS + MAX_THREATS;
 /// Hazards whose bits share a word.
 const BANK: usize = u32::BITS as usize;
+pub(super) const MOVER_BANKS: usize = (2 * MAX_HULLS + MAX_THREATS).div_ceil(BANK);
+const ROCK_BANKS: usize = MAX_ROCKS.div_ceil(BANK);
+/// The box is cut into slabs 2 m thick along each axis. The outermost go on for ever.
+const SLAB_BITS: u32 = 11;
+const SLABS: usize = 1 << (16 - SLAB_BITS);
 
-/// Each hazard has a bit in every slab of the grid that it reaches, along each axis. Those near a
-/// cell are the bits that its three slabs have in common.
+/// What fish avoid.
 #[derive(Clone, Debug)]
 pub(super) struct Chart {
-    /// The rocks first, then what moves.
-    hazards: Vec<Hazard>,
-    /// The corners of the space in which each matters.
-    bounds: Vec<[IVec3; 2]>,
-    banks: Vec<[[u32; SLABS]; 3]>,
-    rock_count: usize,
-    /// Where the box was when the rocks were listed.
-    surveyed_from: Option<IVec3>,
+    pub rocks: Hazards<ROCK_BANKS>,
+    /// Hulls, their wash, and threats, listed afresh at each tick.
+    pub movers: Hazards<MOVER_BANKS>,
+    is_surveyed: bool,
+}
+
+/// Some hazards, filed so that six words say which of them reach into any box.
+#[derive(Clone, Debug)]
+pub(super) struct Hazards<const BANKS: usize> {
+    all: Box<[[Hazard; BANK]; BANKS]>,
+    banks: Box<[Bank; BANKS]>,
+    count: usize,
+    /// The middle of the slabs.
+    pub centre: IVec3,
+}
+
+/// By axis and slab, a bit for each hazard.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+struct Bank {
+    /// It starts in this slab or an earlier one.
+    begun: [[u32; SLABS]; 3],
+    /// It ends in this slab or a later one.
+    lasting: [[u32; SLABS]; 3],
 }
 
 impl Chart {
     pub fn new() -> Self {
         Self {
-            hazards: Vec::with_capacity(CAPACITY),
-            bounds: Vec::with_capacity(CAPACITY),
-            banks: Vec::with_capacity(CAPACITY.div_ceil(BANK)),
-            rock_count: 0,
-            surveyed_from: None,
+            rocks: Hazards::new(),
+            movers: Hazards::new(),
+            is_surveyed: false,
         }
     }
 
     /// Brings the chart up to date for a box at `centre`.
-    pub fn update(&mut self, surroundings: &Surroundings, centre: IVec3, grid: Grid) {
-        let is_near = |then: IVec3| (centre - then).abs().max_element() <= SURVEY_SLACK;
-        if !self.surveyed_from.is_some_and(is_near) {
+    pub fn update(&mut self, surroundings: &Surroundings, centre: IVec3) {
+        if !self.is_surveyed || (centre - self.rocks.centre).abs().max_element() > SURVEY_SLACK {
             self.survey(surroundings.habitat, centre);
         }
-        self.truncate(self.rock_count);
+        let movers = &mut self.movers;
+        movers.clear(centre);
         for hull in surroundings.hulls.iter().take(MAX_HULLS) {
             let axis = hull.b - hull.a;
             let beyond = axis * (WASH_M / (axis.length_squared() + 0.01).sqrt());
             let (a, b) = (hull.a - beyond, hull.b + beyond);
-            self.add(&Capsule { a, b, ..*hull }, Kind::Wash, centre, HEEDED);
-            self.add(hull, Kind::Solid, centre, HEEDED);
+            movers.add(&Capsule { a, b, ..*hull }, Kind::Wash, HEEDED);
+            movers.add(hull, Kind::Solid, HEEDED);
         }
         for threat in surroundings.threats.iter().take(MAX_THREATS) {
-            self.add(threat, Kind::Threat, centre, HEEDED);
+            movers.add(threat, Kind::Threat, HEEDED);
         }
-        self.file(grid);
-    }
-
-    /// Visits the hazards that may matter to a fish in `cell`: threats, then hulls, then rocks.
-    #[inline(always)]
-    pub fn near(&self, cell: Cell, mut visit: impl FnMut(usize, &Hazard)) {
-        let [x, y, z] = cell.slabs();
-        let mut first = self.banks.len() * BANK;
-        for bank in self.banks.iter().rev() {
-            first -= BANK;
-            let mut bits = bank[0][x] & bank[1][y] & bank[2][z];
-            while let Some(bit) = bits.checked_ilog2() {
-                bits ^= 1 << bit;
-                let index = first + bit as usize;
-                visit(index, self.hazard(index));
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn hazard(&self, index: usize) -> &Hazard {
-        &self.hazards[index]
+        movers.close();
     }
 
     fn survey(&mut self, habitat: &dyn Habitat, centre: IVec3) {
         const HALF_EXTENT: i32 = HEEDED + SURVEY_SLACK;
-        self.truncate(0);
+        self.rocks.clear(centre);
         let half_extent_m = HALF_EXTENT as f32 / UNITS_PER_M;
         habitat.rocks_near(to_metres(centre), half_extent_m, &mut |rock| {
-            if self.hazards.len() < MAX_ROCKS {
-                self.add(rock, Kind::Solid, centre, HALF_EXTENT);
+            if self.rocks.count < MAX_ROCKS {
+                self.rocks.add(rock, Kind::Solid, HALF_EXTENT);
             }
         });
-        self.rock_count = self.hazards.len();
-        self.surveyed_from = Some(centre);
+        self.rocks.close();
+        self.is_surveyed = true;
     }
+}
 
-    fn truncate(&mut self, count: usize) {
-        self.hazards.truncate(count);
-        self.bounds.truncate(count);
-    }
-
-    /// Adds a hazard, unless it is more than `half_extent` from `centre` along some axis.
-    fn add(&mut self, capsule: &Capsule, kind: Kind, centre: IVec3, half_extent: i32) {
-        let (hazard, [low, high]) = Hazard::new(capsule, kind);
-        let (low, high) = (
-            low.max(centre - half_extent),
-            high.min(centre + half_extent),
-        );
-        if low.cmple(high).all() {
-            self.hazards.push(hazard);
-            self.bounds.push([low, high]);
+impl<const BANKS: usize> Hazards<BANKS> {
+    fn new() -> Self {
+        Self {
+            all: Box::new([[Hazard::default(); _]; _]),
+            banks: Box::new([Bank::default(); _]),
+            count: 0,
+            centre: IVec3::ZERO,
         }
     }
 
-    #[inline(never)]
-    fn file(&mut self, grid: Grid) {
-        self.banks.clear();
-        for bounds in self.bounds.chunks(BANK) {
-            let mut bank = [[0; SLABS]; 3];
-            for (bit, &[low, high]) in bounds.iter().enumerate() {
-                let (low, high) = (grid.slabs(low), grid.slabs(high));
-                for (axis, slabs) in bank.iter_mut().enumerate() {
-                    for slab in low[axis]..high[axis] + 1 {
-                        slabs[slab as usize % SLABS] |= 1 << bit;
-                    }
-                }
+    /// A bit for each hazard that may reach within `radius` of a place, given from the centre.
+    #[inline(always)]
+    pub fn near(&self, offset: IVec3, radius: i32) -> [u32; BANKS] {
+        let (low, high) = (slabs(offset - radius), slabs(offset + radius));
+        let mut bits = [0; _];
+        for (index, (bits, bank)) in bits.iter_mut().zip(&*self.banks).enumerate() {
+            let along = |axis: usize| bank.begun[axis][high[axis]] & bank.lasting[axis][low[axis]];
+            if index > 0 && index * BANK >= self.count {
+                break;
             }
-            self.banks.push(bank);
+            *bits = along(0) & along(1) & along(2);
+        }
+        bits
+    }
+
+    /// Visits the hazards whose bits are set.
+    #[inline(always)]
+    pub fn visit<'a>(&'a self, bits: [u32; BANKS], mut visit: impl FnMut(&'a Hazard)) {
+        for (mut bits, hazards) in bits.into_iter().zip(&*self.all) {
+            while let Some(bit) = bits.checked_ilog2() {
+                bits ^= 1 << bit;
+                visit(&hazards[bit as usize]);
+            }
         }
     }
+
+    fn clear(&mut self, centre: IVec3) {
+        self.banks[..self.count.div_ceil(BANK)].fill(Bank::default());
+        (self.count, self.centre) = (0, centre);
+    }
+
+    /// Adds a hazard, unless it is more than `half_extent` from the centre along some axis.
+    fn add(&mut self, capsule: &Capsule, kind: Kind, half_extent: i32) {
+        let (hazard, corners) = Hazard::new(capsule, kind);
+        let [low, high] = corners.map(|corner| corner - self.centre);
+        if low.max_element() > half_extent || high.min_element() < -half_extent {
+            return;
+        }
+        let index = self.count;
+        self.count += 1;
+        self.all[index / BANK][index % BANK] = hazard;
+        let (bank, low, high) = (&mut self.banks[index / BANK], slabs(low), slabs(high));
+        for axis in 0..3 {
+            bank.begun[axis][low[axis]] |= 1 << (index % BANK);
+            bank.lasting[axis][high[axis]] |= 1 << (index % BANK);
+        }
+    }
+
+    /// Carries each bit from the slab that it was set in to the edge of the box.
+    fn close(&mut self) {
+        let carry = |bits: u32, slab: &mut u32| {
+            *slab |= bits;
+            *slab
+        };
+        for bank in &mut self.banks[..self.count.div_ceil(BANK)] {
+            for (begun, lasting) in bank.begun.iter_mut().zip(&mut bank.lasting) {
+                begun.iter_mut().fold(0, carry);
+                lasting.iter_mut().rfold(0, carry);
+            }
+        }
+    }
+}
+
+/// The slabs along x, y and z that hold a point, given from their middle.
+#[inline(always)]
+fn slabs(offset: IVec3) -> [usize; 3] {
+    let slab = |units: i32| ((units + 0x8000) >> SLAB_BITS).clamp(0, SLABS as i32 - 1) as usize;
+    [slab(offset.x), slab(offset.y), slab(offset.z)]
 }

@@ -1,5 +1,6 @@
 //! One fish: 16 bytes of fixed point, two to a cache line.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
 use super::UNITS_PER_M;
@@ -20,8 +21,8 @@ pub(super) const FADED: u8 = 31;
 const QUIRK_SHIFT: u32 = 24;
 
 /// A fish. Its position is its place in the world modulo the box, so wrapping is overflow and
-/// moving the box costs nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// moving the box costs nothing. These same bytes are a vertex of `fish.v.pica`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub struct Fish {
     pub(super) xz: Pair,
@@ -107,8 +108,8 @@ impl Fish {
 
     /// Sets its vertical speed, held to 3.75 m/s so that even a bursting fish stays fairly level.
     #[inline(always)]
-    pub(super) fn set_climb(&mut self, climb: i32, turning: u8) {
-        self.velocity_y = Pair::new(climb.clamp(-0x4000, 0x3fff), turning.into());
+    pub(super) fn set_climb(&mut self, climb: i32) {
+        self.velocity_y = Pair::new(climb.clamp(-0x4000, 0x3fff), self.velocity_y.high());
     }
 
     pub(super) fn digest(&self, digest: &mut Digest) {

@@ -1,144 +1,120 @@
-//! The inner loops: separation, alignment and cohesion.
+//! What is kept of a flock from one step to the next: where it is, and where it is going.
 
 use glam::IVec3;
 
-use super::fish::{BREAKAWAY, Fish, speed};
-use super::lanes::{Lanes, Pair, Triple};
+use super::fish::Fish;
+use super::lanes::{Lanes, Pair, Triple, root, saturate};
 
-/// A fish keeps clear of this many before it in its tribe's order, and as many after.
-const NEIGHBOURS: usize = 3;
-/// Fish repel each other within a metre: 2^20 square units.
-const ELBOW_ROOM_BITS: u32 = 20;
-const REPULSION_STEP_BITS: u32 = 14;
-/// What two fish that touch add to each other's speed in a step.
-const TOUCHING_PUSH: i32 = speed(0.12);
-/// How many different whims the fish have at one time.
-pub(super) const WHIMS: usize = 16;
+/// Radii are kept in eighths of a metre.
+const RADIUS_BITS: u32 = 7;
+/// A course's climb is kept in a byte, which holds 1.9 m/s.
+const CLIMB_BITS: u32 = 6;
+/// No place is in this octant.
+const NOWHERE: u8 = u8::MAX;
 
-/// By squared distance: what turns the offset between two fish into a push, out of 65,536. The
-/// push falls in a straight line to nothing at a metre.
-static REPULSION: [i32; 1 << (ELBOW_ROOM_BITS - REPULSION_STEP_BITS)] = {
-    let mut table = [0; _];
-    let room = 1 << (ELBOW_ROOM_BITS / 2);
-    let mut index = 0;
-    while index < table.len() {
-        let distance = ((2 * index as i32 + 1) << (REPULSION_STEP_BITS - 1)).isqrt();
-        table[index] = TOUCHING_PUSH * (65536 / room) * (room - distance) / distance;
-        index += 1;
-    }
-    table
-};
-
-/// Moves fish on by a tick without steering.
-#[inline(never)]
-pub(super) fn coast<L: Lanes>(tribe: &mut [Fish]) {
-    // Four at a time, since the loop would otherwise cost as much as the work.
-    let (fours, rest) = tribe.as_chunks_mut::<4>();
-    for four in fours {
-        four.iter_mut().for_each(Fish::swim::<L>);
-    }
-    rest.iter_mut().for_each(Fish::swim::<L>);
+/// A run of a tribe's fish that were of one party and in one cell when it last regrouped.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
+pub(super) struct Flock {
+    xz: Pair,
+    y: i16,
+    pub count: u8,
+    /// No fish is farther from its centre.
+    pub radius: Radius,
+    course_xz: Pair,
+    climb: i8,
+    /// The eighth of the box in which it set its course. A flock that wraps lands in another.
+    octant: u8,
+    /// A flock smaller than this is clear of rock until it next sets a course.
+    pub rock_room: Radius,
+    /// The same for the seabed and the surface.
+    pub water_room: Radius,
 }
 
-/// Separation, over a whole sorted tribe. Each pair is measured once and pushed both ways.
-#[inline(never)]
-pub(super) fn separate<L: Lanes>(tribe: &mut [Fish]) {
-    for last in 1..tribe.len().min(NEIGHBOURS) {
-        push_apart::<L>(&mut tribe[..=last]);
+/// Up to 32 m, in a byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Radius(u8);
+
+impl Radius {
+    #[inline(always)]
+    pub fn at_most(units: i32) -> Self {
+        Self((units >> RADIUS_BITS).clamp(0, 255) as u8)
     }
-    let mut rest = tribe;
-    while let Some(window) = rest.first_chunk_mut::<{ NEIGHBOURS + 1 }>() {
-        push_apart::<L>(window);
-        rest = &mut rest[1..];
+
+    #[inline(always)]
+    pub fn over(units: i32) -> Self {
+        Self::at_most(units + (1 << RADIUS_BITS))
+    }
+
+    #[inline(always)]
+    pub fn units(self) -> i32 {
+        i32::from(self.0) << RADIUS_BITS
     }
 }
 
-/// Separates the last fish from each of the others.
 #[inline(always)]
-fn push_apart<L: Lanes>(fish: &mut [Fish]) {
-    let [others @ .., last] = fish else { return };
-    let mut own = *last;
-    for other in others {
-        let away = own.place().minus::<L>(other.place());
-        let step = away.length_squared::<L>() >> REPULSION_STEP_BITS;
-        if let Some(&repulsion) = REPULSION.get(step as usize) {
-            let xz = L::scale(away.xz, repulsion);
-            let y = Pair::new((i32::from(away.y) * repulsion) >> 16, 0);
-            own.velocity_xz = L::saturating_add(own.velocity_xz, xz);
-            own.velocity_y = L::saturating_add(own.velocity_y, y);
-            other.velocity_xz = L::saturating_sub(other.velocity_xz, xz);
-            other.velocity_y = L::saturating_sub(other.velocity_y, y);
-        }
-    }
-    (last.velocity_xz, last.velocity_y) = (own.velocity_xz, own.velocity_y);
+fn octant(offset: Triple) -> u8 {
+    let signs = offset.xz.0 & 0x8000_8000 | (offset.y as u32 & 0x8000) << 1;
+    (signs >> 15 | signs >> 29) as u8
 }
 
-/// What a flock has in common.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mean {
+impl Flock {
+    /// A flock that has yet to find its centre and set a course.
+    #[inline(always)]
+    pub fn of(count: u8) -> Self {
+        Self {
+            count,
+            octant: NOWHERE,
+            ..Self::default()
+        }
+    }
+
     /// Modulo the box.
-    pub place: IVec3,
-    /// Level: a flock chooses its climb afresh at each step.
-    pub velocity: Pair,
-}
-
-/// The mean of a flock of one fish or more.
-#[inline(never)]
-pub(super) fn mean<L: Lanes>(flock: &[Fish]) -> Mean {
-    let (first, others) = (&flock[0], &flock[1..]);
-    let mut offset = IVec3::ZERO;
-    let (mut x, mut z) = (first.velocity_xz.low(), first.velocity_xz.high());
-    for fish in others {
-        offset += fish.place().minus::<L>(first.place()).widen();
-        x += fish.velocity_xz.low();
-        z += fish.velocity_xz.high();
+    #[inline(always)]
+    pub fn centre(&self) -> Triple {
+        let Self { xz, y, .. } = *self;
+        Triple { xz, y }
     }
-    // The ARM11 can divide floats, but not integers. The share falls a shade short, so that a mean
-    // never rounds past the fastest fish and out of 16 bits.
-    let share = i64::from((1_073_741_000.0 / flock.len() as f32) as i32);
-    let divide = |sum: i32| ((i64::from(sum << 2) * share) >> 32) as i32;
-    Mean {
-        place: first.place().widen() + offset.map(divide),
-        velocity: Pair::new(divide(x), divide(z)),
-    }
-}
 
-/// Moves the fish on one side of a flock to the other party.
-#[inline(never)]
-pub(super) fn split(flock: &mut [Fish], mean: &Mean) {
-    for fish in flock {
-        let offset = fish.offset_from(mean.place);
-        if offset.z * mean.velocity.low() > offset.x * mean.velocity.high() {
-            fish.y.0 ^= BREAKAWAY;
+    /// The velocity that its fish align with.
+    #[inline(always)]
+    pub fn course(&self) -> Triple {
+        Triple {
+            xz: self.course_xz,
+            y: i16::from(self.climb) << CLIMB_BITS,
         }
     }
-}
 
-/// Alignment with `course`, whose y must fit in 15 bits, and cohesion towards `centre`. Gives the
-/// squared distance from the centre to the farthest fish.
-#[inline(never)]
-pub(super) fn steer<L: Lanes>(
-    flock: &mut [Fish],
-    whims: &[Pair; WHIMS],
-    centre: Triple,
-    course: Triple,
-) -> u32 {
-    // Each fish goes a sixteenth of the way to what it wants. Headings are drawn as they are, so
-    // more would show as jitter.
-    let ease = |now, wanted| (0..4).fold(wanted, |blend, _| L::half_sum(now, blend));
-    let mut farthest = 0;
-    for fish in flock {
-        let inward = centre.minus::<L>(fish.place());
-        farthest = farthest.max(inward.length_squared::<L>());
-
-        // As a velocity, each metre from where it wants to be is worth 0.23 m/s.
-        let whim = whims[usize::from(fish.quirk()) * WHIMS / 256];
-        let wanted = L::saturating_add(course.xz, L::saturating_add(inward.xz, whim));
-        let swerve = L::half_difference(wanted, fish.velocity_xz);
-        let effort = (L::add_dot(0, swerve, swerve) >> 16).clamp(0, 255);
-        let climb = i32::from(course.y) + i32::from(inward.y);
-        fish.velocity_xz = ease(fish.velocity_xz, wanted);
-        fish.velocity_y = ease(fish.velocity_y, Pair::new(climb, effort));
+    /// Whether it has set a course, and can't have wrapped since, in a box about `middle`.
+    #[inline(always)]
+    pub fn has_course<L: Lanes>(&self, middle: Triple) -> bool {
+        self.octant == octant(self.centre().minus::<L>(middle))
     }
-    farthest
+
+    /// Puts its centre at a place about which it knows nothing yet, in a box about `middle`.
+    #[inline(always)]
+    pub fn start_from<L: Lanes>(&mut self, place: Triple, middle: Triple) {
+        (self.xz, self.y) = (place.xz, place.y);
+        self.octant = octant(place.minus::<L>(middle));
+        self.rock_room = Radius::default();
+    }
+
+    #[inline(always)]
+    pub fn set_course(&mut self, course: IVec3) {
+        self.course_xz = Pair::new(saturate(course.x), saturate(course.z));
+        self.climb = (course.y >> CLIMB_BITS).clamp(-128, 127) as i8;
+    }
+
+    /// Finds its radius again, after some of its fish have been moved.
+    #[inline(never)]
+    pub fn enclose<L: Lanes>(&mut self, fish: &[Fish]) {
+        let squared = |fish: &Fish| self.centre().minus::<L>(fish.place()).length_squared::<L>();
+        self.radius = Radius::over(root(fish.iter().map(squared).fold(0, u32::max)));
+    }
+
+    /// Moves its centre along its course by a step, level: it climbs too little to matter.
+    #[inline(always)]
+    pub fn sail<L: Lanes>(&mut self) {
+        self.xz = L::add_high_bytes(L::add_high_bytes(self.xz, self.course_xz), self.course_xz);
+    }
 }

@@ -1,9 +1,10 @@
 //! Arithmetic on two 16-bit numbers at once: what the inner loops need, and its portable form.
 
+use bytemuck::{Pod, Zeroable};
 use glam::IVec3;
 
 /// Two signed 16-bit lanes in one word. Positions and velocities keep x low and z high.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Pair(pub u32);
 
@@ -56,6 +57,15 @@ impl Triple {
         }
     }
 
+    /// Times `factor`, out of 65,536.
+    #[inline(always)]
+    pub fn scaled<L: Lanes>(self, factor: i32) -> Self {
+        Self {
+            xz: L::scale(self.xz, factor),
+            y: scale(self.y, factor) as i16,
+        }
+    }
+
     #[inline(always)]
     pub fn dot<L: Lanes>(self, other: Self) -> i32 {
         L::add_dot(i32::from(self.y) * i32::from(other.y), self.xz, other.xz)
@@ -65,6 +75,12 @@ impl Triple {
     pub fn length_squared<L: Lanes>(self) -> u32 {
         self.dot::<L>(self) as u32
     }
+}
+
+/// `lane * factor / 65536`, rounded down, in the form that the ARM11 has one instruction for.
+#[inline(always)]
+pub(super) fn scale(lane: i16, factor: i32) -> i32 {
+    ((i64::from(factor) * i64::from(lane)) >> 16) as i32
 }
 
 /// The nearest number that fits in a lane.

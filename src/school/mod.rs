@@ -1,9 +1,10 @@
 //! The school: thousands of boids in a box that travels with the camera and wraps.
 //!
 //! The fish are divided into *tribes*, each of one species and small enough for the data cache.
-//! Every tick all fish move, and half of the tribes steer. A steering tribe is sorted into the cells
-//! of a shifting grid; its fish in one cell are a *flock*, which aligns, coheres and avoids things
-//! together. A *shoal* is what the player sees, and is stored nowhere. `docs/school.md` has more.
+//! Every tick all fish move, and half of the tribes steer. Now and then a tribe is sorted into the
+//! cells of a shifting grid; its fish in one cell are a *flock*, which aligns, coheres and avoids
+//! things together. A *shoal* is what the player sees, and is stored nowhere. `docs/school.md` has
+//! more.
 
 #[cfg(target_arch = "arm")]
 mod armv6;
@@ -15,6 +16,9 @@ mod hazard;
 mod lanes;
 #[cfg(test)]
 pub(crate) mod measures;
+mod pilot;
+mod rules;
+mod sight;
 mod spawn;
 mod steering;
 pub mod tank;
@@ -28,16 +32,18 @@ use glam::{IVec3, Vec3};
 #[cfg(all(test, target_arch = "arm"))]
 pub(crate) use self::armv6::flush_to_zero;
 pub use self::fish::{Fish, VELOCITY_UNITS_PER_M_PER_S};
+pub use self::sight::{Frustum, Sight};
 
 #[cfg(target_arch = "arm")]
 use self::armv6::Armv6 as Fastest;
 use self::chart::Chart;
 use self::fish::{FADED, to_metres, to_units, units};
+use self::flock::Flock;
 use self::grid::Grid;
 #[cfg(not(target_arch = "arm"))]
 use self::lanes::Portable as Fastest;
-use self::lanes::{Lanes, Portable};
-use self::steering::{Moment, Steering};
+use self::lanes::{Lanes, Portable, Triple};
+use self::steering::{Moment, STEPS_PER_ROUND, Steering};
 use self::tribe::{AWAY, Tribe};
 use self::water::Water;
 use crate::maths::{Capsule, Dice, Digest};
@@ -91,6 +97,8 @@ pub struct Surroundings<'a> {
 #[derive(Clone, Debug)]
 pub struct School {
     fish: Vec<Fish>,
+    /// A tribe's flocks start at the same index as its fish.
+    flocks: Vec<Flock>,
     tribes: Vec<Tribe>,
     /// How many of the first tribes are in the water. The others cost nothing.
     swimming: usize,
@@ -115,6 +123,7 @@ impl School {
         let mut tempers = Dice::new(seed, "tribes");
         let mut school = Self {
             fish: vec![Fish::default(); count],
+            flocks: vec![Flock::default(); count],
             tribes: Tribe::divide(count, || tempers.bits()),
             swimming: 0,
             live: live.min(count),
@@ -162,15 +171,29 @@ impl School {
         to_metres(self.centre)
     }
 
-    /// Where a fish is from the middle of the box, in [`UNITS_PER_M`].
+    /// The ticks since the fish of a species last steered. They have swum straight on since, which
+    /// is worked out wherever they are looked at, so that a tick need not touch their memory.
     #[inline]
+    pub fn ticks_coasted(&self, species: u8) -> u32 {
+        const { assert!((SPECIES as u32).is_multiple_of(TICKS_PER_STEP)) };
+        self.ticks.wrapping_sub(1 + u32::from(species)) % TICKS_PER_STEP
+    }
+
+    /// Where a fish is from the middle of the box, in [`UNITS_PER_M`].
     pub fn offset(&self, fish: &Fish) -> [i16; 3] {
+        let mut fish = *fish;
+        (0..self.ticks_coasted(fish.species())).for_each(|_| fish.swim::<Fastest>());
         fish.offset_from(self.centre).as_i16vec3().to_array()
+    }
+
+    /// The middle of the box as a [`Fish`] would hold it: in [`UNITS_PER_M`], modulo the box.
+    pub fn wrapped_centre(&self) -> [i16; 3] {
+        self.centre.as_i16vec3().to_array()
     }
 
     /// Where a fish is in the world.
     pub fn position_m(&self, fish: &Fish) -> Vec3 {
-        to_metres(self.centre + fish.offset_from(self.centre))
+        to_metres(self.centre + IVec3::from_array(self.offset(fish).map(i32::from)))
     }
 
     /// How a fish is moving.
@@ -252,7 +275,7 @@ impl School {
             habitat: surroundings.habitat,
             centre: self.centre,
         };
-        for tribe in &self.tribes[..self.swimming] {
+        for tribe in &mut self.tribes[..self.swimming] {
             let fish = &mut self.fish[tribe.fish.clone()];
             let step = self.ticks / TICKS_PER_STEP;
             spawn::scatter(tribe, fish, &water, step, &mut self.dice);
@@ -266,11 +289,13 @@ impl School {
 
     fn advance<L: Lanes>(&mut self, surroundings: &Surroundings) {
         let step = self.ticks / TICKS_PER_STEP;
-        let grid = Grid::for_step(step);
-        self.chart.update(surroundings, self.centre, grid);
+        let round = step / STEPS_PER_ROUND;
+        self.chart.update(surroundings, self.centre);
         let moment = Moment {
             step,
-            grid,
+            round,
+            middle: Triple::new(self.centre),
+            grid: Grid::for_round(round),
             water: Water {
                 habitat: surroundings.habitat,
                 centre: self.centre,
@@ -278,12 +303,12 @@ impl School {
             chart: &self.chart,
             whims: tribe::whims(step),
         };
-        for (index, tribe) in (0..).zip(&self.tribes[..self.swimming]) {
+        let tribes = self.tribes[..self.swimming].iter_mut();
+        let first = (self.ticks % TICKS_PER_STEP) as usize;
+        for tribe in tribes.skip(first).step_by(TICKS_PER_STEP as usize) {
             let fish = &mut self.fish[tribe.fish.clone()];
-            match index % TICKS_PER_STEP == self.ticks % TICKS_PER_STEP {
-                true => self.steering.step::<L>(tribe, fish, &moment),
-                false => flock::coast::<L>(fish),
-            }
+            let flocks = &mut self.flocks[tribe.fish.clone()];
+            self.steering.step::<L>(tribe, fish, flocks, &moment);
         }
         self.ticks = self.ticks.wrapping_add(1);
     }

@@ -16,12 +16,13 @@ const ROOM_M3: f32 = 0.6;
 
 /// Places every fish of a tribe anew.
 pub(super) fn scatter(
-    tribe: &Tribe,
+    tribe: &mut Tribe,
     mut fish: &mut [Fish],
     water: &Water,
     step: u32,
     dice: &mut Dice,
 ) {
+    tribe.flocks = 0;
     let mood = tribe.mood(step);
     // An odd stride gives each fish a quirk of its own, and spreads them evenly.
     let mut quirk = dice.bits() as u8;

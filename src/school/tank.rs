@@ -5,7 +5,7 @@ use glam::{IVec3, Vec3};
 
 use super::fish::to_units;
 use super::lanes::Pair;
-use super::{Habitat, MAX_HULLS, School, Surroundings};
+use super::{Frustum, Habitat, MAX_HULLS, School, Surroundings};
 use crate::maths::{Capsule, Dice, TICK_S};
 
 /// The sea repeats after this many metres.
@@ -134,6 +134,19 @@ impl Cruise {
         self.camera + self.forward * 24.0
     }
 
+    /// What the camera sees, through a lens like the game's.
+    pub fn frustum(&self) -> Frustum {
+        Frustum {
+            eye: self.camera,
+            forward: self.forward,
+            right: self.forward.cross(Vec3::Y) / 0.8,
+            up: Vec3::Y / 0.467,
+            near_m: 6.4,
+            faded_in_m: 7.8,
+            far_m: 42.0,
+        }
+    }
+
     /// What the school is told in this tick.
     pub fn surroundings<'a>(&'a self, habitat: &'a dyn Habitat) -> Surroundings<'a> {
         Surroundings {
@@ -151,6 +164,7 @@ pub fn pack_into_a_ball(school: &mut School, radius_m: f32) {
         let offset = fish.offset_from(school.centre);
         fish.displace(to_units(school.dice.in_ball() * radius_m) - offset);
     }
+    school.tribes.iter_mut().for_each(|tribe| tribe.flocks = 0);
 }
 
 /// Strews the fish across the box, heading every way: the worst case for work done once a flock.
@@ -160,6 +174,7 @@ pub fn strew(school: &mut School) {
         fish.displace(IVec3::new(roll(), 0, roll()));
         fish.velocity_xz = Pair::new(roll() / 2, roll() / 2);
     }
+    school.tribes.iter_mut().for_each(|tribe| tribe.flocks = 0);
 }
 
 /// A boat 9 m long.

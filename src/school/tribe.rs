@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use glam::IVec3;
 
-use super::SPECIES;
 use super::fish::{FADED, speed};
-use super::flock::WHIMS;
 use super::lanes::Pair;
+use super::rules::WHIMS;
+use super::steering::STEPS_PER_ROUND;
+use super::{SPECIES, TICKS_PER_STEP};
 
 /// The most fish in a tribe, and so in a flock. They take an eighth of the ARM11's data cache, so
 /// every pass over a tribe but the first finds it there, beside the tables.
@@ -25,9 +26,13 @@ pub(super) const WAVE_BITS: u32 = 14;
 pub(super) struct Tribe {
     /// Its part of the school.
     pub fish: Range<usize>,
+    /// How many flocks it is in. With none, it regroups at its next step.
+    pub flocks: u8,
     pub species: u8,
     /// Ticks of fading: 0 for a tribe in full view, up to [`AWAY`].
     pub absence: u8,
+    /// The step of each round in which it regroups.
+    turn: u8,
     /// Where it is in the slow round from seabed to surface and back, out of 65,536.
     depth_phase: i32,
     /// Makes its wandering unlike that of other tribes and other seeds.
@@ -51,11 +56,17 @@ impl Tribe {
             .map(|index| Self {
                 fish: count * index / tribes..count * (index + 1) / tribes,
                 species: (index % SPECIES) as u8,
+                flocks: 0,
                 absence: 0,
+                turn: (index as u32 / TICKS_PER_STEP % STEPS_PER_ROUND) as u8,
                 depth_phase: (first_phase + 40503 * index) as i32,
                 temper: (roll() >> 8) as i32,
             })
             .collect()
+    }
+
+    pub fn regroups(&self, step: u32) -> bool {
+        self.flocks == 0 || step % STEPS_PER_ROUND == self.turn.into()
     }
 
     pub fn reunites(&self, step: u32) -> bool {

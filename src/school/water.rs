@@ -3,6 +3,8 @@
 use glam::IVec3;
 
 use super::fish::{Fish, to_metres, units};
+use super::flock::Flock;
+use super::lanes::Lanes;
 use super::tribe::WAVE_BITS;
 use super::{BOX_M, Habitat};
 
@@ -39,6 +41,13 @@ impl Column {
     #[inline(always)]
     pub fn at(&self, share: i32) -> i32 {
         (self.low + (((self.high - self.low).clamp(0, 0xffff) * share) >> WAVE_BITS)).min(self.high)
+    }
+
+    /// The radius of the largest flock at `height` that need not be [confined](Water::confine).
+    #[inline(always)]
+    pub fn room_at(&self, height: i32) -> i32 {
+        let below = (height - self.floor - FLOOR_SKIN - CUSHION).min(HALF_BOX);
+        (below - (below >> 2) - (below >> 3)).min(CEILING - CUSHION - height)
     }
 }
 
@@ -81,49 +90,59 @@ impl Water<'_> {
         Some(rescued.min(CEILING - CLEARANCE))
     }
 
-    /// Keeps each fish of a flock between seabed and surface. Most flocks are far from both.
-    #[inline(always)]
-    pub fn confine(&self, flock: &mut [Fish], centre: &IVec3, radius: i32, column: &Column) {
+    /// Keeps each fish of a flock between seabed and surface.
+    #[inline(never)]
+    pub fn confine<L: Lanes>(&self, fish: &mut [Fish], flock: &mut Flock) {
+        let (centre, radius) = (self.unwrap(flock.centre().widen()), flock.radius.units());
         // A ball clears any slope up to 45 degrees if it is 1.5 radii above the spot beneath it.
-        let clear_height = column.floor + FLOOR_SKIN + CUSHION;
-        if centre.y - radius - radius / 2 < clear_height {
-            self.keep_off_seabed(flock, centre, clear_height);
-        }
-        if centre.y + radius > CEILING - CUSHION {
-            keep_under_surface(flock, centre.y);
+        let clear_height = self.floor_under(centre) + FLOOR_SKIN + CUSHION;
+        let is_low = centre.y - radius - radius / 2 < clear_height;
+        let is_high = centre.y + radius > CEILING - CUSHION;
+        if (is_low && self.keep_off_seabed(fish, &centre, clear_height))
+            | (is_high && keep_under_surface(fish, centre.y))
+        {
+            flock.enclose::<L>(fish);
         }
     }
 
+    /// Says whether any fish was moved.
     #[inline(never)]
-    fn keep_off_seabed(&self, flock: &mut [Fish], centre: &IVec3, clear_height: i32) {
+    fn keep_off_seabed(&self, flock: &mut [Fish], centre: &IVec3, clear_height: i32) -> bool {
+        let mut is_moved = false;
         for fish in flock {
             let offset = fish.offset_from(*centre);
             let (x, z) = (offset.x.abs(), offset.z.abs());
             // Asking for the seabed is dear, and needless above the highest that it can be.
             if centre.y + offset.y < clear_height + x.max(z) + x.min(z) / 2 {
                 let place = *centre + offset;
-                fend_off(fish, place.y - self.floor_under(place) - FLOOR_SKIN, 1);
+                is_moved |= fend_off(fish, place.y - self.floor_under(place) - FLOOR_SKIN, 1);
             }
         }
+        is_moved
     }
 }
 
 #[inline(never)]
-fn keep_under_surface(flock: &mut [Fish], middle: i32) {
+fn keep_under_surface(flock: &mut [Fish], middle: i32) -> bool {
+    let mut is_moved = false;
     for fish in flock {
         let height = middle + fish.offset_from(IVec3::Y * middle).y;
-        fend_off(fish, CEILING - height, -1);
+        is_moved |= fend_off(fish, CEILING - height, -1);
     }
+    is_moved
 }
 
-/// Turns a fish that is `gap` from a level limit back towards `sign`, and stops it at the limit.
+/// Turns a fish that is `gap` from a level limit back towards `sign`, and says whether it had to be
+/// put back at the limit.
 #[inline(always)]
-fn fend_off(fish: &mut Fish, gap: i32, sign: i32) {
-    if gap < CUSHION {
-        let depth = CUSHION - gap.max(0);
-        let leaving = sign * fish.velocity_y.low();
-        let braking = ((-leaving).max(0) * depth) >> 10;
-        fish.set_climb(sign * (leaving + braking + depth / 2), fish.turning());
-        fish.displace(IVec3::Y * (sign * (-gap).max(0)));
+fn fend_off(fish: &mut Fish, gap: i32, sign: i32) -> bool {
+    if gap >= CUSHION {
+        return false;
     }
+    let depth = CUSHION - gap.max(0);
+    let leaving = sign * fish.velocity_y.low();
+    let braking = ((-leaving).max(0) * depth) >> 10;
+    fish.set_climb(sign * (leaving + braking + depth / 2));
+    fish.displace(IVec3::Y * (sign * (-gap).max(0)));
+    gap < 0
 }

@@ -69,7 +69,7 @@ impl Program {
             }
             Self::Surface => &[Attribute(I16, 4)],
             Self::NearFish | Self::FarFish => {
-                &[Attribute(I16, 4), Attribute(I16, 3), Attribute(U8, 2)]
+                &[Attribute(I16, 3), Attribute(U8, 2), Attribute(I16, 4)]
             }
         }
     }

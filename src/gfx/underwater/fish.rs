@@ -1,94 +1,51 @@
 //! Draws the school. Each fish in sight is one vertex, and a geometry shader builds its body.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 
 use super::{Light, fade_out_by};
 use crate::gfx::canvas::Look;
 use crate::gfx::frame::{Material, Program, Sampled, TEXTURE_UNITS};
 use crate::gfx::{Canvas, Lens, materials};
-use crate::maths::cycle;
-use crate::school::{BODY_LENGTH_M, MAX_FISH, SPECIES, School, UNITS_PER_M};
+use crate::maths::{TICK_S, cycle};
+use crate::school::{
+    BODY_LENGTH_M, BOX_M, Frustum, SPECIES, School, Sight, VELOCITY_UNITS_PER_M_PER_S,
+};
 use crate::sea::map::Species;
 
 /// Fish have faded away by here, while they are still over 4 pixels long and inside the box.
 pub const FISH_SIGHT_M: f32 = 42.0;
-/// Within this a fish has a whole body. Depth of field starts to hide the difference about here.
-const NEAR_M: usize = 22;
+/// A flock that comes within this has whole bodies. Beyond it, depth of field hides the difference.
+const NEAR_M: usize = 23;
 /// By species: its length as a share of the usual, and the ticks of a beat of its tail.
 const BUILDS: [(f32, u32); SPECIES] = [(1.0, 17), (0.9, 14), (1.1, 22), (1.0, 19)];
-/// Directions are whole numbers of these, which keeps a dot product with an offset within 32 bits.
-const AXIS_STEPS: f32 = 4096.0;
-const BANDS: usize = FISH_SIGHT_M as usize + 1;
+const _: () = assert!(FISH_SIGHT_M < Sight::BANDS as f32);
 
 /// What a fish is drawn with.
 type Coat = (&'static Material, [Option<Sampled>; TEXTURE_UNITS]);
 
-/// A vertex of `fish.v.pica`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Point {
-    offset: [i16; 3],
-    turning: i16,
-    velocity: [i16; 3],
-    marks: u8,
-    quirk: u8,
-}
-
-/// A fish in sight, and how many whole metres ahead it is.
-#[derive(Clone, Copy, Debug)]
-struct Sighting {
-    index: u16,
-    band: u8,
-}
+/// A vertex of `fish.v.pica`: a fish's own 16 bytes.
+type Point = [u32; 4];
 
 /// What drawing the school needs from frame to frame.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Shoals {
-    sightings: Vec<Sighting>,
-}
-
-impl Default for Shoals {
-    fn default() -> Self {
-        Self {
-            sightings: Vec::with_capacity(MAX_FISH),
-        }
-    }
+    sight: Sight,
 }
 
 impl Shoals {
-    /// Finds the fish that either eye can see. In whole numbers, since it looks at every fish.
+    /// Finds the flocks that either eye can see.
     pub fn look(&mut self, school: &School, lens: &Lens) {
-        let axis = |way: Vec3| (way * AXIS_STEPS).as_ivec3();
-        let (forward, right, up) = (
-            axis(lens.forward),
-            axis(lens.right / Lens::SPREAD.x),
-            axis(lens.up / Lens::SPREAD.y),
-        );
-        let eye = ((lens.position - school.centre()) * UNITS_PER_M).as_ivec3();
-        let steps = |metres: f32| (metres * UNITS_PER_M * AXIS_STEPS) as i32;
-        let (nearest, farthest, margin) = (
-            steps(Lens::NEAR_M),
-            steps(FISH_SIGHT_M),
-            steps(BODY_LENGTH_M * 1.2),
-        );
-        // Offsets are squared in sixteenths, for the same reason.
-        let sight = (FISH_SIGHT_M * UNITS_PER_M) as i32 >> 4;
-        self.sightings.clear();
-        for (index, fish) in school.fish().iter().enumerate() {
-            let offset = IVec3::from_array(school.offset(fish).map(i32::from)) - eye;
-            let ahead = offset.dot(forward);
-            if (nearest..farthest).contains(&ahead)
-                && offset.dot(right).abs() < ahead + margin
-                && offset.dot(up).abs() < ahead + margin
-                && (offset >> 4i32).length_squared() < sight * sight
-            {
-                self.sightings.push(Sighting {
-                    index: index as u16,
-                    band: (ahead / steps(1.0)) as u8,
-                });
-            }
-        }
+        let [per_m, at_the_eye] = Lens::NEAR_FADE;
+        let frustum = Frustum {
+            eye: lens.position,
+            forward: lens.forward,
+            right: lens.right / Lens::SPREAD.x,
+            up: lens.up / Lens::SPREAD.y,
+            near_m: Lens::NEAR_M,
+            faded_in_m: (1.0 - at_the_eye) / per_m,
+            far_m: FISH_SIGHT_M,
+        };
+        self.sight.look(school, &frustum);
     }
 
     /// Draws the fish that [`look`](Self::look) found, within an allowance of triangles, and returns
@@ -131,61 +88,44 @@ impl Shoals {
         tick: u32,
         allowance: usize,
     ) -> usize {
-        let mut counts = [0; BANDS];
-        self.sightings
-            .iter()
-            .for_each(|sighting| counts[usize::from(sighting.band)] += 1);
         let (body, outline) = (
             Program::NearFish.triangles_per_point(),
             Program::FarFish.triangles_per_point(),
         );
-        let (bands, drawn) = nearest_that_fit(
-            &counts,
-            (allowance / outline).min(canvas.room::<Point>().len()),
-        );
+        let (room, most) = (canvas.room::<Point>(), allowance / outline);
+        // The last flock that fits needs room even for those of its fish that are out of sight.
+        let slots = self
+            .sight
+            .most()
+            .min(most + Sight::PATCH_FISH)
+            .min(room.len());
+        let (counts, bands) = self.sight.copy(school, &mut room[..slots]);
+        let (bands, drawn) = nearest_that_fit(&counts[..bands], most);
         let (_, near) = nearest_that_fit(
             &counts[..bands.min(NEAR_M)],
             (allowance - drawn * outline) / (body - outline),
         );
 
-        // Far to near, so that a fading fish never hides one behind it.
-        let mut next = [0; BANDS];
-        for band in (1..bands).rev() {
-            next[band - 1] = next[band] + counts[band];
-        }
-        let room = canvas.room();
-        for sighting in self
-            .sightings
-            .iter()
-            .filter(|sighting| usize::from(sighting.band) < bands)
-        {
-            let (fish, slot) = (
-                &school.fish()[usize::from(sighting.index)],
-                &mut next[usize::from(sighting.band)],
-            );
-            room[*slot] = Point {
-                offset: school.offset(fish),
-                turning: fish.turning().into(),
-                velocity: fish.velocity(),
-                marks: fish.fade() << 3 | fish.species() << 1,
-                quirk: fish.quirk(),
-            };
-            *slot += 1;
-        }
+        // The fish lie at the end of the room, from far to near, so a fading one hides no other.
+        canvas.keep::<Point>(slots - drawn);
 
-        let mut uniforms = [[0.0; 4]; 2 + 3 * SPECIES];
-        uniforms[0] = (school.centre() - eye).extend(1.0 / UNITS_PER_M).into();
-        uniforms[1] = fade_out_by((bands as f32).clamp(1.0, FISH_SIGHT_M));
+        let mut uniforms = [[0.0; 4]; 3 + 3 * SPECIES];
+        let centre = Vec3::from_array(school.wrapped_centre().map(f32::from));
+        uniforms[0] = (0.5 - centre / 65536.0).extend(1.0 / 65536.0).into();
+        uniforms[1] = (school.centre() - eye - BOX_M / 2.0).extend(BOX_M).into();
+        uniforms[2] = fade_out_by((bands as f32).clamp(1.0, FISH_SIGHT_M));
         for (kind, (look, (length, beat_ticks))) in species.iter().zip(BUILDS).enumerate() {
             let half = length * BODY_LENGTH_M / 2.0;
-            uniforms[2 + kind] = [
+            uniforms[3 + kind] = [
                 half,
                 half * *look.height,
                 half * 0.17,
                 cycle(tick, beat_ticks),
             ];
-            uniforms[2 + SPECIES + kind] = (look.back.0 * daylight).extend(0.0).into();
-            uniforms[2 + 2 * SPECIES + kind] = (look.flank.0 * daylight).extend(0.0).into();
+            let coasted_s = school.ticks_coasted(kind as u8) as f32 * TICK_S;
+            let coasting = coasted_s / VELOCITY_UNITS_PER_M_PER_S;
+            uniforms[3 + SPECIES + kind] = (look.back.0 * daylight).extend(coasting).into();
+            uniforms[3 + 2 * SPECIES + kind] = (look.flank.0 * daylight).extend(0.0).into();
         }
         for (program, count) in [(Program::FarFish, drawn - near), (Program::NearFish, near)] {
             if count > 0 {

@@ -4,6 +4,7 @@
 mod dodging;
 mod shedding;
 mod shoaling;
+mod sight;
 
 use glam::Vec3;
 
@@ -89,11 +90,13 @@ fn a_school_of_any_size_keeps_every_fish_and_moves_each_in_every_tick() {
         let mut school = School::new(count, 1, &surroundings);
         for _ in 0..6 {
             let before = roll_call(&school);
+            let places: Vec<Vec3> = before.iter().map(|it| school.position_m(it)).collect();
             school.tick(&surroundings);
             assert_eq!(school.fish().len(), count);
-            for (then, now) in before.iter().zip(roll_call(&school)) {
+            for ((then, place), now) in before.iter().zip(places).zip(roll_call(&school)) {
                 assert_eq!((then.quirk(), then.species()), (now.quirk(), now.species()));
-                let moved_m = to_metres(now.offset_from(then.place().widen()));
+                let moved_m = school.position_m(&now) - place;
+                let moved_m = moved_m - (moved_m / BOX_M).round() * BOX_M;
                 let swum_m = School::velocity_m_per_s(then) * TICK_S;
                 assert!(moved_m.length() > 0.01, "{count} fish");
                 assert!(moved_m.distance(swum_m) < 0.002, "{count} fish");

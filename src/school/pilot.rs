@@ -1,0 +1,117 @@
+//! Sets a flock's course through open water.
+
+use glam::IVec3;
+
+use super::fish::{BREAKAWAY, Fish, speed};
+use super::flock::{Flock, Radius};
+use super::grid::{CELLS, SLABS};
+use super::lanes::{Lanes, Pair, Triple};
+use super::rules;
+use super::steering::{LEEWAY, Moment};
+use super::tribe::{Mood, WAVE_BITS};
+use super::water::Column;
+
+/// A flock of more fish than this splits in two, which is what stops shoals from growing for ever.
+const CROWD: usize = 44;
+/// How far to the side a wheeling flock aims, in sixteenths of the way ahead.
+const WHEEL: i32 = 5;
+/// A flock makes way for another whose middle is nearer than this, in quarters of a metre.
+const STRANGER_QUARTERS: i32 = 20;
+
+/// Sets the course of one flock at a time.
+#[derive(Clone, Debug)]
+pub(super) struct Pilot {
+    /// The last flock that set a course in each cell: the high bytes of its middle, then its round.
+    /// Cells half a box apart in height share an entry, since the water is seldom that deep.
+    sightings: [u32; CELLS / 2],
+}
+
+impl Pilot {
+    pub fn new() -> Self {
+        Self {
+            sightings: [u32::MAX; _],
+        }
+    }
+
+    /// Finds a flock's centre and sets its course from there.
+    #[inline(never)]
+    pub fn set_course<L: Lanes>(
+        &mut self,
+        flock: &mut Flock,
+        fish: &mut [Fish],
+        mood: &Mood,
+        moment: &Moment,
+    ) {
+        let has_broken_away = fish[0].y.0 & BREAKAWAY != 0;
+        let mean = rules::mean::<L>(fish);
+        if fish.len() > CROWD {
+            rules::split(fish, &mean);
+        }
+        let mut centre = moment.water.unwrap(mean.place);
+        let column = moment.water.column(centre);
+        if let Some(height) = moment.water.rescue(centre.y, &column) {
+            let lift = IVec3::Y * (height - centre.y);
+            fish.iter_mut().for_each(|fish| fish.displace(lift));
+            centre += lift;
+        }
+        let wheel = if has_broken_away { -WHEEL } else { WHEEL };
+        // Making way bends a flock's heading, and adds little to its pace.
+        let way = self.make_way(centre, moment);
+        let velocity = L::saturating_add(mean.velocity, Pair::new(way.x, way.z));
+        let course = wander::<L>(velocity, centre, wheel, &column, mood);
+        flock.start_from::<L>(Triple::new(centre), moment.middle);
+        flock.set_course(course + IVec3::Y * way.y);
+        flock.water_room = Radius::at_most(column.room_at(centre.y) - LEEWAY);
+    }
+
+    /// The velocity that takes a flock clear of the last one in its cell in this round, which is
+    /// of another tribe or party.
+    #[inline(always)]
+    fn make_way(&mut self, centre: IVec3, moment: &Moment) -> IVec3 {
+        let cell = moment.grid.slabs(centre).to_array();
+        let [x, y, z] = cell.map(|slab| slab as usize % SLABS);
+        let quarters = (centre >> 8_u32).as_u8vec3();
+        let own = u32::from_le_bytes([quarters.x, quarters.y, quarters.z, moment.round as u8]);
+        let entry = ((y * SLABS + z) * SLABS + x) % self.sightings.len();
+        let other = std::mem::replace(&mut self.sightings[entry], own);
+        if (own ^ other) >> 24 != 0 {
+            return IVec3::ZERO;
+        }
+        let apart = |shift: u32| i32::from((own >> shift).wrapping_sub(other >> shift) as i8);
+        let away = IVec3::new(apart(0), apart(8), apart(16));
+        // Strongest, at 1.4 m/s, a little over half way in.
+        away * (2 * (STRANGER_QUARTERS.pow(2) - away.length_squared()).max(0))
+    }
+}
+
+/// The velocity that a flock would like in open water.
+#[inline(always)]
+fn wander<L: Lanes>(
+    velocity: Pair,
+    centre: IVec3,
+    wheel: i32,
+    column: &Column,
+    mood: &Mood,
+) -> IVec3 {
+    // An odd number is never zero, so even a flock at a standstill has a heading.
+    let velocity = Pair(velocity.0 | 1);
+    let pace = (L::add_dot(0, velocity, velocity) as u32 as f32).sqrt();
+    // It wants to keep half of a burst's extra speed, so a fright spreads and then dies away.
+    let wanted_pace = ((pace as i32).max(mood.cruise) + mood.cruise) << 11;
+    let stretch = (wanted_pace as f32 / pace) as i32;
+    let (x, z) = (
+        (velocity.low() * stretch) >> 12,
+        (velocity.high() * stretch) >> 12,
+    );
+    let aside = (mood.wanted_turn(centre) * wheel) >> 4;
+
+    let gentle = speed(0.47);
+    let drift = ((column.at(mood.wanted_height(centre)) - centre.y) >> 1).clamp(-gentle, gentle);
+    // A rising seabed needs a steeper climb than a whim does.
+    let too_low = (column.low - centre.y).clamp(0, 2047);
+    IVec3::new(
+        x - ((z * aside) >> WAVE_BITS),
+        drift + 4 * too_low,
+        z + ((x * aside) >> WAVE_BITS),
+    )
+}
