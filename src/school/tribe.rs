@@ -66,7 +66,7 @@ impl Tribe {
     }
 
     pub fn regroups(&self, step: u32) -> bool {
-        self.flocks == 0 || step % STEPS_PER_ROUND == self.turn.into()
+        self.flocks == 0 || step % STEPS_PER_ROUND == u32::from(self.turn)
     }
 
     pub fn reunites(&self, step: u32) -> bool {
