@@ -2,8 +2,9 @@
 
 use glam::IVec3;
 
-use super::fish::{to_metres, units};
+use super::fish::{to_metres, to_units, units};
 use super::hazard::{Hazard, Kind};
+use super::lanes::{Lanes, Pair, Triple, saturate};
 use super::{BOX_M, Habitat, MAX_HULLS, MAX_ROCKS, MAX_THREATS, Surroundings, UNITS_PER_M};
 use crate::maths::Capsule;
 
@@ -27,6 +28,8 @@ pub(super) struct Chart {
     pub rocks: Hazards<ROCK_BANKS>,
     /// Hulls, their wash, and threats, listed afresh at each tick.
     pub movers: Hazards<MOVER_BANKS>,
+    /// Where the box is from the middle of the rocks' slabs.
+    pub drift: Triple,
     is_surveyed: bool,
 }
 
@@ -34,10 +37,12 @@ pub(super) struct Chart {
 #[derive(Clone, Debug)]
 pub(super) struct Hazards<const BANKS: usize> {
     all: Box<[[Hazard; BANK]; BANKS]>,
+    /// The ends of those that are long.
+    ends: Box<[[[IVec3; 2]; BANK]; BANKS]>,
     banks: Box<[Bank; BANKS]>,
     count: usize,
     /// The middle of the slabs.
-    pub centre: IVec3,
+    centre: IVec3,
 }
 
 /// By axis and slab, a bit for each hazard.
@@ -55,6 +60,7 @@ impl Chart {
         Self {
             rocks: Hazards::new(),
             movers: Hazards::new(),
+            drift: Triple::default(),
             is_surveyed: false,
         }
     }
@@ -64,6 +70,7 @@ impl Chart {
         if !self.is_surveyed || (centre - self.rocks.centre).abs().max_element() > SURVEY_SLACK {
             self.survey(surroundings.habitat, centre);
         }
+        self.drift = Triple::new(centre - self.rocks.centre);
         let movers = &mut self.movers;
         movers.clear(centre);
         for hull in surroundings.hulls.iter().take(MAX_HULLS) {
@@ -97,6 +104,7 @@ impl<const BANKS: usize> Hazards<BANKS> {
     fn new() -> Self {
         Self {
             all: Box::new([[Hazard::default(); _]; _]),
+            ends: Box::new([[[IVec3::ZERO; 2]; _]; _]),
             banks: Box::new([Bank::default(); _]),
             count: 0,
             centre: IVec3::ZERO,
@@ -105,8 +113,16 @@ impl<const BANKS: usize> Hazards<BANKS> {
 
     /// A bit for each hazard that may reach within `radius` of a place, given from the centre.
     #[inline(always)]
-    pub fn near(&self, offset: IVec3, radius: i32) -> [u32; BANKS] {
-        let (low, high) = (slabs(offset - radius), slabs(offset + radius));
+    pub fn near<L: Lanes>(&self, offset: Triple, radius: i32) -> [u32; BANKS] {
+        let (both, y) = (Pair(radius as u32 * 0x1_0001), Pair(offset.y as u32));
+        let low = slabs(
+            L::saturating_sub(offset.xz, both),
+            L::saturating_sub(y, both),
+        );
+        let high = slabs(
+            L::saturating_add(offset.xz, both),
+            L::saturating_add(y, both),
+        );
         let mut bits = [0; _];
         for (index, (bits, bank)) in bits.iter_mut().zip(&*self.banks).enumerate() {
             let along = |axis: usize| bank.begun[axis][high[axis]] & bank.lasting[axis][low[axis]];
@@ -118,13 +134,23 @@ impl<const BANKS: usize> Hazards<BANKS> {
         bits
     }
 
-    /// Visits the hazards whose bits are set.
+    /// Visits the hazards whose bits are set: of a long one, the part nearest to `place`.
     #[inline(always)]
-    pub fn visit<'a>(&'a self, bits: [u32; BANKS], mut visit: impl FnMut(&'a Hazard)) {
-        for (mut bits, hazards) in bits.into_iter().zip(&*self.all) {
+    pub fn visit(
+        &self,
+        bits: [u32; BANKS],
+        place: impl Fn() -> IVec3,
+        mut visit: impl FnMut(&Hazard),
+    ) {
+        for (bank, mut bits) in bits.into_iter().enumerate().take(self.count.div_ceil(BANK)) {
             while let Some(bit) = bits.checked_ilog2() {
                 bits ^= 1 << bit;
-                visit(&hazards[bit as usize]);
+                let (mut hazard, section) = (&self.all[bank][bit as usize], &mut None);
+                if hazard.is_long {
+                    std::hint::cold_path();
+                    hazard = section.insert(hazard.section(self.ends[bank][bit as usize], place()));
+                }
+                visit(hazard);
             }
         }
     }
@@ -136,7 +162,8 @@ impl<const BANKS: usize> Hazards<BANKS> {
 
     /// Adds a hazard, unless it is more than `half_extent` from the centre along some axis.
     fn add(&mut self, capsule: &Capsule, kind: Kind, half_extent: i32) {
-        let (hazard, corners) = Hazard::new(capsule, kind);
+        let ends = [capsule.a, capsule.b].map(to_units);
+        let (hazard, corners) = Hazard::new(ends, capsule.radius, kind);
         let [low, high] = corners.map(|corner| corner - self.centre);
         if low.max_element() > half_extent || high.min_element() < -half_extent {
             return;
@@ -144,7 +171,14 @@ impl<const BANKS: usize> Hazards<BANKS> {
         let index = self.count;
         self.count += 1;
         self.all[index / BANK][index % BANK] = hazard;
-        let (bank, low, high) = (&mut self.banks[index / BANK], slabs(low), slabs(high));
+        if hazard.is_long {
+            self.ends[index / BANK][index % BANK] = ends;
+        }
+        let [low, high] = [low, high].map(|corner| {
+            let Triple { xz, y } = Triple::new(corner.map(saturate));
+            slabs(xz, Pair(y as u32))
+        });
+        let bank = &mut self.banks[index / BANK];
         for axis in 0..3 {
             bank.begun[axis][low[axis]] |= 1 << (index % BANK);
             bank.lasting[axis][high[axis]] |= 1 << (index % BANK);
@@ -159,16 +193,20 @@ impl<const BANKS: usize> Hazards<BANKS> {
         };
         for bank in &mut self.banks[..self.count.div_ceil(BANK)] {
             for (begun, lasting) in bank.begun.iter_mut().zip(&mut bank.lasting) {
-                begun.iter_mut().fold(0, carry);
-                lasting.iter_mut().rfold(0, carry);
+                let ((after, before), (later, earlier)) = (
+                    begun.split_at_mut(SLABS / 2),
+                    lasting.split_at_mut(SLABS / 2),
+                );
+                before.iter_mut().chain(after).fold(0, carry);
+                earlier.iter_mut().chain(later).rfold(0, carry);
             }
         }
     }
 }
 
-/// The slabs along x, y and z that hold a point, given from their middle.
+/// The slabs along x, y and z that hold a point, given from their middle. As in two's complement,
+/// those before the middle come last.
 #[inline(always)]
-fn slabs(offset: IVec3) -> [usize; 3] {
-    let slab = |units: i32| ((units + 0x8000) >> SLAB_BITS).clamp(0, SLABS as i32 - 1) as usize;
-    [slab(offset.x), slab(offset.y), slab(offset.z)]
+fn slabs(xz: Pair, y: Pair) -> [usize; 3] {
+    [xz.0, y.0, xz.0 >> 16].map(|lane| usize::from(lane as u16 >> SLAB_BITS))
 }

@@ -8,7 +8,7 @@ use super::lanes::{Lanes, Pair, Triple, root, saturate};
 /// Radii are kept in eighths of a metre.
 const RADIUS_BITS: u32 = 7;
 /// A course's climb is kept in a byte, which holds 1.9 m/s.
-const CLIMB_BITS: u32 = 6;
+pub(super) const CLIMB_BITS: u32 = 6;
 /// No place is in this octant.
 const NOWHERE: u8 = u8::MAX;
 
@@ -16,13 +16,13 @@ const NOWHERE: u8 = u8::MAX;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(16))]
 pub(super) struct Flock {
-    xz: Pair,
-    y: i16,
+    pub xz: Pair,
+    pub y: i16,
     pub count: u8,
     /// No fish is farther from its centre.
     pub radius: Radius,
-    course_xz: Pair,
-    climb: i8,
+    pub course_xz: Pair,
+    pub climb: i8,
     /// The eighth of the box in which it set its course. A flock that wraps lands in another.
     octant: u8,
     /// A flock smaller than this is clear of rock until it next sets a course.

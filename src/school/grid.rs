@@ -8,7 +8,7 @@ use glam::IVec3;
 
 use super::fish::{BREAKAWAY, Fish};
 use super::flock::Flock;
-use super::lanes::{Lanes, Pair};
+use super::lanes::{Lanes, Pair, Triple};
 use super::tribe::TRIBE_FISH;
 
 /// A cell is 8 m wide.
@@ -38,7 +38,7 @@ const TOUR: [u8; NOOKS] = {
     }
     tour
 };
-/// Ends a list of fish.
+/// Ends a list of fish, and marks a cell that has no flock.
 const NOBODY: u8 = u8::MAX;
 const _: () = assert!(TRIBE_FISH <= NOBODY as usize);
 
@@ -91,81 +91,93 @@ fn nook(xz: Pair, y: Pair) -> usize {
     ((spread | spread >> 12) >> 11) as usize % NOOKS
 }
 
-/// Sorts through a list for each nook, and then one for each occupied cell. Lists cost nothing for empty cells, which are most.
+/// Counts the fish of each occupied cell, and deals them out from a list for each nook. Empty
+/// cells, which are most, cost nothing.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct Sorter {
-    first: [u8; 2 * CELLS],
-    first_in_nook: [u8; NOOKS],
-    next: [u8; TRIBE_FISH],
-    occupied: [Cell; TRIBE_FISH],
+    /// By cell: its flock.
+    flocks: [u8; 2 * CELLS],
+    /// By fish: its flock, and the next in its nook.
+    tags: [[u8; 2]; TRIBE_FISH],
+    /// By flock: first its size, and then where its next fish goes.
+    places: [u8; 256],
+    /// By nook: its first fish.
+    first: [u8; NOOKS],
+    /// By flock.
+    cells: [Cell; TRIBE_FISH],
     unsorted: [Fish; TRIBE_FISH],
 }
 
 impl Sorter {
     pub fn new() -> Self {
         Self {
+            flocks: [NOBODY; _],
+            tags: [[NOBODY; 2]; _],
+            places: [0; _],
             first: [NOBODY; _],
-            first_in_nook: [NOBODY; _],
-            next: [NOBODY; _],
-            occupied: [Cell::default(); _],
+            cells: [Cell::default(); _],
             unsorted: [Fish::default(); _],
         }
     }
 
     /// Sorts a tribe into flocks, for which there must be as much room as for its fish, and gives
     /// their number.
-    #[inline]
+    #[inline(never)]
     pub fn sort<L: Lanes>(&mut self, tribe: &mut [Fish], flocks: &mut [Flock], grid: Grid) -> u8 {
-        let origin = [
-            Pair::new(grid.origin.x, grid.origin.z),
-            Pair::new(grid.origin.y, 0),
-        ];
-        let occupied = self.file::<L>(tribe, origin);
-        self.collect(tribe, &mut flocks[..occupied]);
-        occupied as u8
-    }
-
-    #[inline(never)]
-    fn file<L: Lanes>(&mut self, tribe: &[Fish], [origin_xz, origin_y]: [Pair; 2]) -> usize {
+        let origin = Triple::new(grid.origin);
+        let count = self.file::<L>(tribe, origin.xz, Pair::new(origin.y.into(), 0));
+        let mut start = 0;
+        for ((flock, place), cell) in flocks[..count]
+            .iter_mut()
+            .zip(&mut self.places)
+            .zip(&self.cells)
+        {
+            self.flocks[cell.bucket()] = NOBODY;
+            *flock = Flock::of(std::mem::replace(place, start));
+            start += flock.count;
+        }
         self.unsorted[..tribe.len()].copy_from_slice(tribe);
-        let from_origin = |fish: &Fish| (L::sub(fish.xz, origin_xz), L::sub(fish.y, origin_y));
-        for (index, (fish, next)) in tribe.iter().zip(&mut self.next).enumerate() {
-            let (xz, y) = from_origin(fish);
-            *next = std::mem::replace(&mut self.first_in_nook[nook(xz, y)], index as u8);
-        }
-        let mut occupied = 0;
-        for nook in TOUR {
-            let mut index =
-                std::mem::replace(&mut self.first_in_nook[usize::from(nook) % NOOKS], NOBODY);
-            while let Some(fish) = self.unsorted.get(usize::from(index)) {
-                let (xz, y) = from_origin(fish);
-                let cell = Cell::holding(xz, y);
-                let before = std::mem::replace(&mut self.first[cell.bucket()], index);
-                index = std::mem::replace(&mut self.next[usize::from(index)], before);
-                if before == NOBODY {
-                    std::hint::cold_path();
-                    self.occupied[occupied % TRIBE_FISH] = cell;
-                    occupied += 1;
-                }
-            }
-        }
-        occupied
+        self.deal(tribe);
+        count as u8
     }
 
     #[inline(never)]
-    fn collect(&mut self, tribe: &mut [Fish], flocks: &mut [Flock]) {
-        let mut slots = tribe.iter_mut();
-        for (flock, cell) in flocks.iter_mut().zip(&self.occupied) {
-            let room = slots.len();
-            let mut index = std::mem::replace(&mut self.first[cell.bucket()], NOBODY);
-            while let Some(fish) = self.unsorted.get(usize::from(index))
-                && let Some(slot) = slots.next()
-            {
-                *slot = *fish;
-                index = self.next[usize::from(index)];
+    fn file<L: Lanes>(&mut self, tribe: &[Fish], origin_xz: Pair, origin_y: Pair) -> usize {
+        let mut count = 0;
+        for (index, (fish, tag)) in tribe.iter().zip(&mut self.tags).enumerate() {
+            let (xz, y) = (L::sub(fish.xz, origin_xz), L::sub(fish.y, origin_y));
+            let cell = Cell::holding(xz, y);
+            let flock = &mut self.flocks[cell.bucket()];
+            if *flock == NOBODY {
+                std::hint::cold_path();
+                *flock = count as u8;
+                (
+                    self.cells[count % TRIBE_FISH],
+                    self.places[count % TRIBE_FISH],
+                ) = (cell, 0);
+                count += 1;
             }
-            *flock = Flock::of((room - slots.len()) as u8);
+            self.places[usize::from(*flock)] += 1;
+            *tag = [
+                *flock,
+                std::mem::replace(&mut self.first[nook(xz, y)], index as u8),
+            ];
         }
+        count
+    }
+
+    #[inline(never)]
+    fn deal(&mut self, tribe: &mut [Fish]) {
+        for &nook in &TOUR {
+            let mut index = usize::from(self.first[usize::from(nook)]);
+            while let Some(&[flock, next]) = self.tags.get(index) {
+                let place = &mut self.places[usize::from(flock)];
+                tribe[usize::from(*place)] = self.unsorted[index];
+                *place += 1;
+                index = next.into();
+            }
+        }
+        self.first = [NOBODY; _];
     }
 }

@@ -2,10 +2,9 @@
 
 use glam::IVec3;
 
-use super::fish::{Fish, speed, to_units, units};
+use super::fish::{Fish, speed, units};
 use super::flock::Flock;
-use super::lanes::{Lanes, Pair, Triple, root, saturate, scale};
-use crate::maths::Capsule;
+use super::lanes::{Lanes, Pair, Triple, root, scale};
 
 /// A flock starts to turn this far from something solid.
 const LOOKOUT: i32 = units(3.5);
@@ -20,8 +19,14 @@ const SKIN: i32 = units(0.45);
 const RAMP: i32 = units(1.0);
 /// A larger radius would overflow the 16-bit offsets of the fish around it.
 const MAX_RADIUS: i32 = units(16.0);
-/// Directions are out of 2 to this power, which leaves room for a capsule 400 m long.
+/// Directions are out of 2 to this power.
 const UNIT_BITS: u32 = 12;
+/// The most that an axis runs each way from its middle, so that what is in reach is within 32 m.
+const MAX_HALF_LENGTH: i32 = units(14.0);
+/// A shorter half axis counts as none.
+const MIN_HALF_LENGTH: f32 = 260.0;
+/// A dot product with [`Hazard::gauge`] is out of 2 to this power, at the axis's end.
+const GAUGE_BITS: u32 = 23;
 
 /// Squared distances from a hazard's axis are counted in rings, of which this many are in reach.
 const RINGS: usize = 256;
@@ -59,27 +64,30 @@ impl Kind {
     }
 }
 
-/// A capsule in whole units, made ready for many questions. Its first cache line says how near it
-/// is, and the second how it pushes.
+/// A capsule in 16 bits, made ready for many questions.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(super) struct Hazard {
-    start: IVec3,
-    length: i32,
-    /// Nothing for a sphere.
-    direction: Triple,
+    /// Modulo the box.
+    middle: Triple,
+    /// From there to one end.
+    half: Triple,
+    /// Along the axis, and the shorter the longer that is.
+    gauge: Triple,
     radius: u16,
     /// How far from the axis a fish is pushed.
     reach: u16,
     kind: Kind,
+    /// Too long for 16 bits, so that a flock meets only a [`section`](Self::section).
+    pub is_long: bool,
+    /// A fish within this many rings may have to be moved out.
+    skin_rings: u16,
     /// Rings in a square unit, out of 2^32.
     rings: u32,
     /// How fast the push grows with each ring inwards, out of 65,536.
     ramp: i32,
     /// Turns the share of a push, times an inverse root, into a factor.
     gain: u32,
-    /// A fish within this many rings may have to be moved out.
-    skin_rings: u32,
 }
 
 /// Where a point is from a hazard's axis.
@@ -87,28 +95,6 @@ pub(super) struct Hazard {
 pub(super) struct Bearing {
     away: Triple,
     distance: i32,
-    /// How far along the axis the nearest point is.
-    along: i32,
-}
-
-/// A hazard's axis in 16 bits, as one flock meets it.
-struct Axis {
-    /// The point that is nearest the flock, modulo the box.
-    foot: Triple,
-    direction: Triple,
-    /// What to scale the direction by, to get from there to each end.
-    ends: [i32; 2],
-}
-
-impl Axis {
-    /// Where a fish is from the nearest point.
-    #[inline(always)]
-    fn way_to<L: Lanes>(&self, fish: &Fish) -> Triple {
-        let offset = fish.place().minus::<L>(self.foot);
-        let along = offset.dot::<L>(self.direction) >> (2 * UNIT_BITS - 16);
-        let along = along.max(self.ends[0]).min(self.ends[1]);
-        offset.minus::<L>(self.direction.scaled::<L>(along))
-    }
 }
 
 /// What turns a vector of this length into a direction, out of 2^12.
@@ -118,21 +104,15 @@ fn inverse(length: i32) -> i32 {
 }
 
 impl Hazard {
-    /// The hazard, and the corners of the space in which it pushes fish.
-    pub fn new(capsule: &Capsule, kind: Kind) -> (Self, [IVec3; 2]) {
-        let (a, b) = (to_units(capsule.a), to_units(capsule.b));
-        let radius = units(capsule.radius).clamp(0, MAX_RADIUS);
+    /// The hazard with an axis from `a` to `b`, and the corners of the space in which it pushes fish.
+    #[inline(always)]
+    pub fn new([a, b]: [IVec3; 2], radius_m: f32, kind: Kind) -> (Self, [IVec3; 2]) {
+        let radius = units(radius_m).clamp(0, MAX_RADIUS);
         let (beyond, strength) = kind.push();
         let reach = radius + beyond;
         let [skin, span] = [radius + SKIN, reach].map(|units| units as f32);
         let rings = RINGS as f32 / (span * span);
-        let axis = (b - a).as_vec3();
-        let length = axis.length_squared().sqrt();
-        let direction = (axis * ((1 << UNIT_BITS) as f32 / (length + 0.5))).as_ivec3();
-        let hazard = Self {
-            start: a,
-            length: length as i32,
-            direction: Triple::new(direction),
+        let mut hazard = Self {
             radius: radius as u16,
             reach: reach as u16,
             kind,
@@ -140,28 +120,55 @@ impl Hazard {
             ramp: (64.0 / (rings * (2 * reach - RAMP).max(RAMP) as f32)) as i32,
             gain: ((strength << 12) as f32 / span) as u32,
             skin_rings: match kind {
-                Kind::Solid => (skin * skin * rings) as u32 + 1,
+                Kind::Solid => (skin * skin * rings) as u16 + 1,
                 Kind::Wash | Kind::Threat => 0,
             },
+            ..Self::default()
         };
+        hazard.lay(a, b);
         (hazard, [a.min(b) - reach, a.max(b) + reach])
     }
 
-    /// Good within 32 m of the axis; beyond that the distance is 32 m or more.
+    /// The part of a long hazard that is nearest to a place, given its `ends`.
+    #[inline(never)]
+    pub fn section(&self, ends: [IVec3; 2], place: IVec3) -> Self {
+        let [start, axis] = [ends[0] - place, ends[1] - ends[0]].map(|it| it.as_vec3());
+        let length = axis.length();
+        let half = (MAX_HALF_LENGTH - 16) as f32;
+        let along = (-start.dot(axis) / length).max(half).min(length - half);
+        let end = |along: f32| ends[0] + (axis * (along / length)).as_ivec3();
+        let mut section = *self;
+        section.lay(end(along - half), end(along + half));
+        section
+    }
+
     #[inline(always)]
-    pub fn bearing<L: Lanes>(&self, point: IVec3) -> Bearing {
-        let from_start = point - self.start;
-        let direction = self.direction.widen();
-        let IVec3 { x, y, z } = from_start.wrapping_mul(direction);
-        let along = (x.wrapping_add(y).wrapping_add(z) >> UNIT_BITS)
-            .max(0)
-            .min(self.length);
-        let nearest = direction.wrapping_mul(IVec3::splat(along)) >> UNIT_BITS;
-        let away = Triple::new((from_start - nearest).map(saturate));
+    fn lay(&mut self, a: IVec3, b: IVec3) {
+        let half = (b - a) >> 1_u32;
+        let squared = half.as_vec3().length_squared();
+        let gauge = match squared < MIN_HALF_LENGTH * MIN_HALF_LENGTH {
+            true => IVec3::ZERO,
+            false => (half.as_vec3() * ((1 << GAUGE_BITS) as f32 / squared)).as_ivec3(),
+        };
+        (self.middle, self.half, self.gauge) =
+            (Triple::new(a + half), Triple::new(half), Triple::new(gauge));
+        self.is_long = squared > MAX_HALF_LENGTH.pow(2) as f32;
+    }
+
+    /// Where a point is from the axis, given where it is from the middle.
+    #[inline(always)]
+    fn way_to<L: Lanes>(&self, offset: Triple) -> Triple {
+        let along = (offset.dot::<L>(self.gauge) >> (GAUGE_BITS - 16)).clamp(-0x10000, 0xffff);
+        offset.minus::<L>(self.half.scaled::<L>(along))
+    }
+
+    /// Where a flock is from the axis.
+    #[inline(always)]
+    pub fn bearing<L: Lanes>(&self, flock: &Flock) -> Bearing {
+        let away = self.way_to::<L>(flock.centre().minus::<L>(self.middle));
         Bearing {
             away,
             distance: root(away.length_squared::<L>()),
-            along,
         }
     }
 
@@ -172,7 +179,7 @@ impl Hazard {
     }
 
     /// Bends a flock's course along the skin of something solid, the more the closer it is.
-    #[inline(always)]
+    #[inline(never)]
     pub fn deflect(&self, bearing: &Bearing, flock: &mut Flock) {
         let urgency = i32::from(self.radius) + LOOKOUT - bearing.distance;
         if urgency > 0 && self.kind == Kind::Solid {
@@ -192,44 +199,34 @@ impl Hazard {
     /// Pushes each fish of a flock that is within reach away from rock, a hull or its wash.
     #[inline(never)]
     pub fn repel<L: Lanes>(&self, fish: &mut [Fish], flock: &mut Flock, bearing: &Bearing) {
-        let axis = self.axis::<L>(flock, bearing);
-        let limit = i32::from(self.reach) * bearing.distance;
+        let (centre, away) = (flock.centre(), bearing.away);
+        let limit = -self.gap(bearing).wrapping_mul(bearing.distance);
         let mut is_touching = false;
         for fish in fish.iter_mut() {
             // The capsule lies behind the plane that touches it nearest the flock, so one dot
             // product clears most fish.
-            if fish.place().minus::<L>(axis.foot).dot::<L>(bearing.away) <= limit {
-                is_touching |= self.push::<L>(fish, &axis, 0) < self.skin_rings;
+            if fish.place().minus::<L>(centre).dot::<L>(away) <= limit {
+                std::hint::cold_path();
+                is_touching |= self.push::<L>(fish, 0) < self.skin_rings.into();
             }
         }
         if is_touching {
-            self.eject_all::<L>(fish, flock, bearing);
+            self.eject_all::<L>(fish, flock);
         }
     }
 
     /// Sends each fish of a flock that is within reach of a threat flying.
     #[inline(never)]
-    pub fn frighten<L: Lanes>(&self, fish: &mut [Fish], flock: &Flock, bearing: &Bearing) {
-        let axis = self.axis::<L>(flock, bearing);
+    pub fn frighten<L: Lanes>(&self, fish: &mut [Fish]) {
         for fish in fish {
-            self.push::<L>(fish, &axis, u8::MAX);
-        }
-    }
-
-    #[inline(always)]
-    fn axis<L: Lanes>(&self, flock: &Flock, bearing: &Bearing) -> Axis {
-        let ends = [-bearing.along, self.length - bearing.along];
-        Axis {
-            foot: flock.centre().minus::<L>(bearing.away),
-            direction: self.direction,
-            ends: ends.map(|end| saturate(end) << (16 - UNIT_BITS)),
+            self.push::<L>(fish, u8::MAX);
         }
     }
 
     /// Pushes a fish if it is within reach, and gives its ring. `fright` is how much that shows.
     #[inline(always)]
-    fn push<L: Lanes>(&self, fish: &mut Fish, axis: &Axis, fright: u8) -> u32 {
-        let away = axis.way_to::<L>(fish);
+    fn push<L: Lanes>(&self, fish: &mut Fish, fright: u8) -> u32 {
+        let away = self.way_to::<L>(fish.place().minus::<L>(self.middle));
         let ring = ((u64::from(away.length_squared::<L>()) * u64::from(self.rings)) >> 32) as u32;
         if let Some(&inverse) = INVERSE_ROOTS.get(ring as usize) {
             let share = (((RINGS as u32 - ring) as i32 * self.ramp) >> 8).clamp(0, 255) as u32;
@@ -243,10 +240,9 @@ impl Hazard {
     }
 
     #[inline(never)]
-    fn eject_all<L: Lanes>(&self, fish: &mut [Fish], flock: &mut Flock, bearing: &Bearing) {
-        let axis = self.axis::<L>(flock, bearing);
+    fn eject_all<L: Lanes>(&self, fish: &mut [Fish], flock: &mut Flock) {
         for fish in fish.iter_mut() {
-            let away = axis.way_to::<L>(fish);
+            let away = self.way_to::<L>(fish.place().minus::<L>(self.middle));
             if away.length_squared::<L>() < (u32::from(self.radius) + SKIN as u32).pow(2) {
                 self.eject(fish, away, root(away.length_squared::<L>()));
             }
@@ -264,8 +260,8 @@ impl Hazard {
         }
         if distance < SKIN / 4 {
             // On the axis, any way is as good as another, save along it.
-            let IVec3 { x, z, .. } = self.direction.widen();
-            way_out.xz = Pair::new(z >> 2 | 1, -x >> 2);
+            let IVec3 { x, z, .. } = self.half.widen();
+            way_out.xz = Pair::new(z >> 1 | 1, -x >> 1);
         }
         let way_out = way_out.widen();
         let length = root(way_out.length_squared() as u32);

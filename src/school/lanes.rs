@@ -3,6 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::IVec3;
 
+use super::fish::Fish;
+use super::flock::Flock;
+use super::rules::{self, WHIMS};
+
 /// Two signed 16-bit lanes in one word. Positions and velocities keep x low and z high.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -57,6 +61,15 @@ impl Triple {
         }
     }
 
+    /// Held within 16 bits.
+    #[inline(always)]
+    pub fn saturating_plus<L: Lanes>(self, other: Self) -> Self {
+        Self {
+            xz: L::saturating_add(self.xz, other.xz),
+            y: self.y.saturating_add(other.y),
+        }
+    }
+
     /// Times `factor`, out of 65,536.
     #[inline(always)]
     pub fn scaled<L: Lanes>(self, factor: i32) -> Self {
@@ -96,7 +109,7 @@ pub(super) fn root(number: u32) -> i32 {
 }
 
 /// The operations of the inner loops. Every implementation gives the same bits.
-pub(super) trait Lanes {
+pub(super) trait Lanes: Sized {
     /// `a - b`, wrapping: the short way round the box.
     fn sub(a: Pair, b: Pair) -> Pair;
     /// `a + b`, held within 16 bits.
@@ -113,6 +126,18 @@ pub(super) trait Lanes {
     fn scale(a: Pair, factor: i32) -> Pair;
     /// `sum` plus the dot product of `a` and `b`, wrapping.
     fn add_dot(sum: i32, a: Pair, b: Pair) -> i32;
+
+    /// [`rules::swim_and_separate`], which a machine may have a faster loop for.
+    #[inline(always)]
+    fn swim_and_separate(tribe: &mut [Fish]) {
+        rules::swim_and_separate::<Self>(tribe);
+    }
+
+    /// [`rules::steer`], likewise.
+    #[inline(always)]
+    fn steer(fish: &mut [Fish], flock: &Flock, whims: &[Pair; WHIMS]) -> u32 {
+        rules::steer::<Self>(fish, flock, whims)
+    }
 }
 
 /// Plain Rust, a lane at a time.

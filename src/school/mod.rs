@@ -270,6 +270,18 @@ impl School {
         }
     }
 
+    /// Sorts every tribe into flocks, after its fish have been put somewhere else.
+    fn regroup(&mut self) {
+        let grid = Grid::for_round(self.ticks / TICKS_PER_STEP / STEPS_PER_ROUND);
+        for tribe in &mut self.tribes[..self.swimming] {
+            let (fish, flocks) = (
+                &mut self.fish[tribe.fish.clone()],
+                &mut self.flocks[tribe.fish.clone()],
+            );
+            tribe.flocks = self.steering.sorter.sort::<Fastest>(fish, flocks, grid);
+        }
+    }
+
     fn lay_out<L: Lanes>(&mut self, surroundings: &Surroundings) {
         let water = Water {
             habitat: surroundings.habitat,

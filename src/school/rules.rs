@@ -5,13 +5,13 @@ use glam::IVec3;
 use super::TICKS_PER_STEP;
 use super::fish::{BREAKAWAY, Fish, speed};
 use super::flock::Flock;
-use super::lanes::{Lanes, Pair, Triple};
+use super::lanes::{Lanes, Pair};
 
 /// A fish keeps clear of this many before it in its tribe's order, and as many after.
-const NEIGHBOURS: usize = 2;
+pub(super) const NEIGHBOURS: usize = 2;
 /// Fish repel each other within a metre: 2^20 square units.
-const ELBOW_ROOM_BITS: u32 = 20;
-const REPULSION_STEP_BITS: u32 = 14;
+pub(super) const ELBOW_ROOM_BITS: u32 = 20;
+pub(super) const REPULSION_STEP_BITS: u32 = 14;
 /// What two fish that touch add to each other's speed in a step.
 const TOUCHING_PUSH: i32 = speed(0.16);
 /// How many different whims the fish have at one time.
@@ -19,7 +19,7 @@ pub(super) const WHIMS: usize = 16;
 
 /// By squared distance: what turns the offset between two fish into a push, out of 65,536. The
 /// push falls in a straight line to nothing at a metre.
-static REPULSION: [i32; 1 << (ELBOW_ROOM_BITS - REPULSION_STEP_BITS)] = {
+pub(super) static REPULSION: [i32; 1 << (ELBOW_ROOM_BITS - REPULSION_STEP_BITS)] = {
     let mut table = [0; _];
     let room = 1 << (ELBOW_ROOM_BITS / 2);
     let mut index = 0;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{IVec3, Vec3};
 
-use super::fish::{FADED, Fish, to_units, units};
+use super::fish::{FADED, to_units, units};
 use super::lanes::{Lanes, Pair, Triple, root, saturate};
 use super::tribe::TRIBE_FISH;
 use super::{BODY_LENGTH_M, BOX_M, Fastest, MAX_FISH, School};

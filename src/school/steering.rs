@@ -7,7 +7,7 @@ use super::grid::{Grid, Sorter};
 use super::hazard::{Bearing, Hazard, LOOKOUT_BEYOND_REACH};
 use super::lanes::{Lanes, Pair, Triple, root};
 use super::pilot::Pilot;
-use super::rules::{self, WHIMS};
+use super::rules::WHIMS;
 use super::tribe::Tribe;
 use super::water::Water;
 
@@ -34,7 +34,7 @@ pub(super) struct Moment<'a> {
 /// The working memory of steering, which every tribe reuses so that it stays in the cache.
 #[derive(Clone, Debug)]
 pub(super) struct Steering {
-    sorter: Sorter,
+    pub sorter: Sorter,
     pilot: Pilot,
 }
 
@@ -58,7 +58,7 @@ impl Steering {
         if tribe.reunites(moment.step) {
             fish.iter_mut().for_each(|fish| fish.y.0 &= !BREAKAWAY);
         }
-        rules::swim_and_separate::<L>(fish);
+        L::swim_and_separate(fish);
         if tribe.regroups(moment.step) {
             tribe.flocks = self.sorter.sort::<L>(fish, flocks, moment.grid);
         }
@@ -71,10 +71,10 @@ impl Steering {
             if is_fresh {
                 self.pilot.set_course::<L>(flock, own, &mood, moment);
             }
-            flock.radius = Radius::over(root(rules::steer::<L>(own, flock, &moment.whims)));
+            flock.radius = Radius::over(root(L::steer(own, flock, &moment.whims)));
 
-            let offset = flock.centre().minus::<L>(moment.middle).widen();
-            let movers = moment.chart.movers.near(offset, flock.radius.units());
+            let offset = flock.centre().minus::<L>(moment.middle);
+            let movers = moment.chart.movers.near::<L>(offset, flock.radius.units());
             if movers != [0; _] {
                 avoid_movers::<L>(own, flock, moment, (movers, is_fresh));
             }
@@ -97,36 +97,47 @@ fn avoid_movers<L: Lanes>(
     moment: &Moment,
     (movers, is_fresh): ([u32; MOVER_BANKS], bool),
 ) {
-    let centre = moment.water.unwrap(flock.centre().widen());
-    let (mut worst, mut worst_gap) = (None::<(&Hazard, Bearing)>, flock.radius.units());
+    let centre = flock.centre();
+    let (mut worst, mut worst_gap) = (None, flock.radius.units());
     let mut left = NEAR_HAZARDS;
-    moment.chart.movers.visit(movers, |hazard| {
-        let bearing = hazard.bearing::<L>(centre);
-        if !hazard.is_threat() {
-            meet::<L>(fish, flock, (hazard, &bearing), is_fresh, &mut left);
-        } else if hazard.gap(&bearing) < worst_gap {
-            (worst, worst_gap) = (Some((hazard, bearing)), hazard.gap(&bearing));
-        }
-    });
-    if let Some((threat, bearing)) = worst {
-        threat.frighten::<L>(fish, flock, &bearing);
+    moment.chart.movers.visit(
+        movers,
+        || moment.water.unwrap(centre.widen()),
+        |hazard| {
+            let bearing = hazard.bearing::<L>(flock);
+            if !hazard.is_threat() {
+                meet::<L>(fish, flock, (hazard, &bearing), is_fresh, &mut left);
+            } else if hazard.gap(&bearing) < worst_gap {
+                (worst, worst_gap) = (Some(*hazard), hazard.gap(&bearing));
+            }
+        },
+    );
+    if let Some(threat) = &worst {
+        threat.frighten::<L>(fish);
     }
 }
 
 #[inline(never)]
 fn avoid_rocks<L: Lanes>(fish: &mut [Fish], flock: &mut Flock, moment: &Moment, is_fresh: bool) {
-    let (centre, rocks) = (
-        moment.water.unwrap(flock.centre().widen()),
-        &moment.chart.rocks,
-    );
+    let (centre, Chart { rocks, drift, .. }) = (flock.centre(), moment.chart);
+    let offset = centre
+        .minus::<L>(moment.middle)
+        .saturating_plus::<L>(*drift);
     // Far enough that the flock can swell a little before it has to look again.
-    let mut room = (flock.radius.units() + 2 * LEEWAY).max(LOOKOUT_BEYOND_REACH);
-    let mut left = NEAR_HAZARDS;
-    rocks.visit(rocks.near(centre - rocks.centre, room), |rock| {
-        let bearing = rock.bearing::<L>(centre);
-        room = room.min(rock.gap(&bearing));
-        meet::<L>(fish, flock, (rock, &bearing), is_fresh, &mut left);
-    });
+    let mut room = (flock.radius.units() + 2 * LEEWAY).clamp(LOOKOUT_BEYOND_REACH, 0x7fff);
+    let near = rocks.near::<L>(offset, room);
+    if near.iter().any(|&bits| bits != 0) {
+        let mut left = NEAR_HAZARDS;
+        rocks.visit(
+            near,
+            || moment.water.unwrap(centre.widen()),
+            |rock| {
+                let bearing = rock.bearing::<L>(flock);
+                room = room.min(rock.gap(&bearing));
+                meet::<L>(fish, flock, (rock, &bearing), is_fresh, &mut left);
+            },
+        );
+    }
     flock.rock_room = Radius::at_most(room - LEEWAY);
 }
 
@@ -138,7 +149,7 @@ fn meet<L: Lanes>(
     is_fresh: bool,
     left: &mut u32,
 ) {
-    if is_fresh {
+    if is_fresh && hazard.gap(bearing) < LOOKOUT_BEYOND_REACH {
         hazard.deflect(bearing, flock);
     }
     if hazard.gap(bearing) < flock.radius.units() && *left > 0 {

@@ -164,7 +164,7 @@ pub fn pack_into_a_ball(school: &mut School, radius_m: f32) {
         let offset = fish.offset_from(school.centre);
         fish.displace(to_units(school.dice.in_ball() * radius_m) - offset);
     }
-    school.tribes.iter_mut().for_each(|tribe| tribe.flocks = 0);
+    school.regroup();
 }
 
 /// Strews the fish across the box, heading every way: the worst case for work done once a flock.
@@ -174,7 +174,7 @@ pub fn strew(school: &mut School) {
         fish.displace(IVec3::new(roll(), 0, roll()));
         fish.velocity_xz = Pair::new(roll() / 2, roll() / 2);
     }
-    school.tribes.iter_mut().for_each(|tribe| tribe.flocks = 0);
+    school.regroup();
 }
 
 /// A boat 9 m long.
