@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::fish::{to_metres, to_units, units};
-use super::hazard::{Hazard, Kind};
+use super::hazard::{Hazard, Kind, MAX_LENGTH};
 use super::lanes::{Lanes, Pair, Triple, saturate};
 use super::{BOX_M, Habitat, MAX_HULLS, MAX_ROCKS, MAX_THREATS, Surroundings, UNITS_PER_M};
 use crate::maths::Capsule;
@@ -16,8 +16,10 @@ const SURVEY_SLACK: i32 = units(3.0);
 const WASH_M: f32 = 4.0;
 /// Hazards whose bits share a word.
 const BANK: usize = u32::BITS as usize;
-pub(super) const MOVER_BANKS: usize = (2 * MAX_HULLS + MAX_THREATS).div_ceil(BANK);
+const MOVER_BANKS: usize = (2 * MAX_HULLS + MAX_THREATS).div_ceil(BANK);
 const ROCK_BANKS: usize = MAX_ROCKS.div_ceil(BANK);
+/// A long capsule is cut into as many hazards as it takes, up to this.
+const MAX_PIECES: i32 = 16;
 /// The box is cut into slabs 2 m thick along each axis. The outermost go on for ever.
 const SLAB_BITS: u32 = 11;
 const SLABS: usize = 1 << (16 - SLAB_BITS);
@@ -37,8 +39,6 @@ pub(super) struct Chart {
 #[derive(Clone, Debug)]
 pub(super) struct Hazards<const BANKS: usize> {
     all: Box<[[Hazard; BANK]; BANKS]>,
-    /// The ends of those that are long.
-    ends: Box<[[[IVec3; 2]; BANK]; BANKS]>,
     banks: Box<[Bank; BANKS]>,
     count: usize,
     /// The middle of the slabs.
@@ -91,9 +91,7 @@ impl Chart {
         self.rocks.clear(centre);
         let half_extent_m = HALF_EXTENT as f32 / UNITS_PER_M;
         habitat.rocks_near(to_metres(centre), half_extent_m, &mut |rock| {
-            if self.rocks.count < MAX_ROCKS {
-                self.rocks.add(rock, Kind::Solid, HALF_EXTENT);
-            }
+            self.rocks.add(rock, Kind::Solid, HALF_EXTENT);
         });
         self.rocks.close();
         self.is_surveyed = true;
@@ -103,17 +101,17 @@ impl Chart {
 impl<const BANKS: usize> Hazards<BANKS> {
     fn new() -> Self {
         Self {
-            all: Box::new([[Hazard::default(); _]; _]),
-            ends: Box::new([[[IVec3::ZERO; 2]; _]; _]),
+            all: Box::new([[Hazard::new([IVec3::ZERO; 2], 0.0, Kind::Solid).0; _]; _]),
             banks: Box::new([Bank::default(); _]),
             count: 0,
             centre: IVec3::ZERO,
         }
     }
 
-    /// A bit for each hazard that may reach within `radius` of a place, given from the centre.
+    /// A bit for each hazard of a bank that may reach within `radius` of a place, which is given
+    /// from the centre.
     #[inline(always)]
-    pub fn near<L: Lanes>(&self, offset: Triple, radius: i32) -> [u32; BANKS] {
+    pub fn near<L: Lanes>(&self, bank: usize, offset: Triple, radius: i32) -> u32 {
         let (both, y) = (Pair(radius as u32 * 0x1_0001), Pair(offset.y as u32));
         let low = slabs(
             L::saturating_sub(offset.xz, both),
@@ -123,36 +121,23 @@ impl<const BANKS: usize> Hazards<BANKS> {
             L::saturating_add(offset.xz, both),
             L::saturating_add(y, both),
         );
-        let mut bits = [0; _];
-        for (index, (bits, bank)) in bits.iter_mut().zip(&*self.banks).enumerate() {
-            let along = |axis: usize| bank.begun[axis][high[axis]] & bank.lasting[axis][low[axis]];
-            if index > 0 && index * BANK >= self.count {
-                break;
-            }
-            *bits = along(0) & along(1) & along(2);
-        }
-        bits
+        let bank = &self.banks[bank % BANKS];
+        let along = |axis: usize| bank.begun[axis][high[axis]] & bank.lasting[axis][low[axis]];
+        along(0) & along(1) & along(2)
     }
 
-    /// Visits the hazards whose bits are set: of a long one, the part nearest to `place`.
+    /// How many banks are in use.
     #[inline(always)]
-    pub fn visit(
-        &self,
-        bits: [u32; BANKS],
-        place: impl Fn() -> IVec3,
-        mut visit: impl FnMut(&Hazard),
-    ) {
-        for (bank, mut bits) in bits.into_iter().enumerate().take(self.count.div_ceil(BANK)) {
-            while let Some(bit) = bits.checked_ilog2() {
-                bits ^= 1 << bit;
-                let (mut hazard, section) = (&self.all[bank][bit as usize], &mut None);
-                if hazard.is_long {
-                    std::hint::cold_path();
-                    hazard = section.insert(hazard.section(self.ends[bank][bit as usize], place()));
-                }
-                visit(hazard);
-            }
-        }
+    pub fn banks(&self) -> usize {
+        self.count.div_ceil(BANK)
+    }
+
+    /// Takes one hazard out of a bank's `bits`.
+    #[inline(always)]
+    pub fn take(&self, bank: usize, bits: &mut u32) -> Option<&Hazard> {
+        let bit = bits.checked_ilog2()?;
+        *bits ^= 1 << bit;
+        Some(&self.all[bank % BANKS][bit as usize])
     }
 
     fn clear(&mut self, centre: IVec3) {
@@ -160,20 +145,31 @@ impl<const BANKS: usize> Hazards<BANKS> {
         (self.count, self.centre) = (0, centre);
     }
 
-    /// Adds a hazard, unless it is more than `half_extent` from the centre along some axis.
+    /// Adds what fits of a capsule, and is within `half_extent` of the centre along every axis.
     fn add(&mut self, capsule: &Capsule, kind: Kind, half_extent: i32) {
-        let ends = [capsule.a, capsule.b].map(to_units);
-        let (hazard, corners) = Hazard::new(ends, capsule.radius, kind);
+        let [a, b] = [capsule.a, capsule.b].map(to_units);
+        let axis = (b - a).as_vec3();
+        let lengths = axis.length() * (1.0 / MAX_LENGTH as f32);
+        if lengths < 1.0 {
+            return self.add_piece([a, b], capsule.radius, kind, half_extent);
+        }
+        let (pieces, stride) = (lengths as i32 + 1, axis / (lengths as i32 + 1) as f32);
+        for piece in 0..pieces.min(MAX_PIECES) {
+            let ends = [piece, piece + 1].map(|joint| a + (stride * joint as f32).as_ivec3());
+            self.add_piece(ends, capsule.radius, kind, half_extent);
+        }
+    }
+
+    fn add_piece(&mut self, ends: [IVec3; 2], radius_m: f32, kind: Kind, half_extent: i32) {
+        let (hazard, corners) = Hazard::new(ends, radius_m, kind);
         let [low, high] = corners.map(|corner| corner - self.centre);
-        if low.max_element() > half_extent || high.min_element() < -half_extent {
+        let is_outside = low.max_element() > half_extent || high.min_element() < -half_extent;
+        if is_outside || self.count >= BANKS * BANK {
             return;
         }
         let index = self.count;
         self.count += 1;
         self.all[index / BANK][index % BANK] = hazard;
-        if hazard.is_long {
-            self.ends[index / BANK][index % BANK] = ends;
-        }
         let [low, high] = [low, high].map(|corner| {
             let Triple { xz, y } = Triple::new(corner.map(saturate));
             slabs(xz, Pair(y as u32))

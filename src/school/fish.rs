@@ -20,8 +20,8 @@ const FADE_SHIFT: u32 = 19;
 pub(super) const FADED: u8 = 31;
 const QUIRK_SHIFT: u32 = 24;
 
-/// A fish. Its position is its place in the world modulo the box, so wrapping is overflow and
-/// moving the box costs nothing. These same bytes are a vertex of `fish.v.pica`.
+/// A fish, as it was when it last steered. Its position is its place in the world modulo the box, so
+/// wrapping is overflow and moving the box costs nothing. These bytes are a vertex of `fish.v.pica`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub struct Fish {

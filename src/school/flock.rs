@@ -85,6 +85,12 @@ impl Flock {
         }
     }
 
+    /// Whether it has yet to set its first course.
+    #[inline(always)]
+    pub fn is_new(&self) -> bool {
+        self.octant == NOWHERE
+    }
+
     /// Whether it has set a course, and can't have wrapped since, in a box about `middle`.
     #[inline(always)]
     pub fn has_course<L: Lanes>(&self, middle: Triple) -> bool {

@@ -5,6 +5,7 @@ use glam::IVec3;
 
 use super::fish::Fish;
 use super::flock::Flock;
+use super::push::{Push, Screen};
 use super::rules::{self, WHIMS};
 
 /// Two signed 16-bit lanes in one word. Positions and velocities keep x low and z high.
@@ -32,6 +33,7 @@ impl Pair {
 
 /// A vector of 16-bit numbers.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(super) struct Triple {
     pub xz: Pair,
     pub y: i16,
@@ -129,8 +131,14 @@ pub(super) trait Lanes: Sized {
 
     /// [`rules::swim_and_separate`], which a machine may have a faster loop for.
     #[inline(always)]
-    fn swim_and_separate(tribe: &mut [Fish]) {
-        rules::swim_and_separate::<Self>(tribe);
+    fn swim_and_separate<const FAR: usize>(tribe: &mut [Fish]) {
+        rules::swim_and_separate::<Self, FAR>(tribe);
+    }
+
+    /// [`Push::apply`], likewise.
+    #[inline(always)]
+    fn push(fish: &mut [Fish], push: &Push, screen: &Screen) -> bool {
+        push.apply::<Self>(fish, screen)
     }
 
     /// [`rules::steer`], likewise.

@@ -17,6 +17,7 @@ mod lanes;
 #[cfg(test)]
 pub(crate) mod measures;
 mod pilot;
+mod push;
 mod rules;
 mod sight;
 mod spawn;
@@ -305,7 +306,6 @@ impl School {
         self.chart.update(surroundings, self.centre);
         let moment = Moment {
             step,
-            round,
             middle: Triple::new(self.centre),
             grid: Grid::for_round(round),
             water: Water {

@@ -7,7 +7,7 @@ use super::flock::{Flock, Radius};
 use super::grid::{CELLS, SLABS};
 use super::lanes::{Lanes, Pair, Triple};
 use super::rules;
-use super::steering::{LEEWAY, Moment};
+use super::steering::{LEEWAY, Moment, STEPS_PER_COURSE};
 use super::tribe::{Mood, WAVE_BITS};
 use super::water::Column;
 
@@ -21,7 +21,7 @@ const STRANGER_QUARTERS: i32 = 20;
 /// Sets the course of one flock at a time.
 #[derive(Clone, Debug)]
 pub(super) struct Pilot {
-    /// The last flock that set a course in each cell: the high bytes of its middle, then its round.
+    /// The last flock that set a course in each cell: the high bytes of its middle, then when.
     /// Cells half a box apart in height share an entry, since the water is seldom that deep.
     sightings: [u32; CELLS / 2],
 }
@@ -42,9 +42,8 @@ impl Pilot {
         mood: &Mood,
         moment: &Moment,
     ) {
-        let has_broken_away = fish[0].y.0 & BREAKAWAY != 0;
         let mean = rules::mean::<L>(fish);
-        if fish.len() > CROWD {
+        if fish.len() > CROWD && flock.is_new() {
             rules::split(fish, &mean);
         }
         let mut centre = moment.water.unwrap(mean.place);
@@ -54,7 +53,11 @@ impl Pilot {
             fish.iter_mut().for_each(|fish| fish.displace(lift));
             centre += lift;
         }
-        let wheel = if has_broken_away { -WHEEL } else { WHEEL };
+        let wheel = if fish[0].y.0 & BREAKAWAY != 0 {
+            -WHEEL
+        } else {
+            WHEEL
+        };
         // Making way bends a flock's heading, and adds little to its pace.
         let way = self.make_way(centre, moment);
         let velocity = L::saturating_add(mean.velocity, Pair::new(way.x, way.z));
@@ -64,14 +67,19 @@ impl Pilot {
         flock.water_room = Radius::at_most(column.room_at(centre.y) - LEEWAY);
     }
 
-    /// The velocity that takes a flock clear of the last one in its cell in this round, which is
+    /// The velocity that takes a flock clear of the last one to set a course in its cell, which is
     /// of another tribe or party.
     #[inline(always)]
     fn make_way(&mut self, centre: IVec3, moment: &Moment) -> IVec3 {
         let cell = moment.grid.slabs(centre).to_array();
         let [x, y, z] = cell.map(|slab| slab as usize % SLABS);
         let quarters = (centre >> 8_u32).as_u8vec3();
-        let own = u32::from_le_bytes([quarters.x, quarters.y, quarters.z, moment.round as u8]);
+        let own = u32::from_le_bytes([
+            quarters.x,
+            quarters.y,
+            quarters.z,
+            (moment.step / STEPS_PER_COURSE) as u8,
+        ]);
         let entry = ((y * SLABS + z) * SLABS + x) % self.sightings.len();
         let other = std::mem::replace(&mut self.sightings[entry], own);
         if (own ^ other) >> 24 != 0 {

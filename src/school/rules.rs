@@ -7,8 +7,6 @@ use super::fish::{BREAKAWAY, Fish, speed};
 use super::flock::Flock;
 use super::lanes::{Lanes, Pair};
 
-/// A fish keeps clear of this many before it in its tribe's order, and as many after.
-pub(super) const NEIGHBOURS: usize = 2;
 /// Fish repel each other within a metre: 2^20 square units.
 pub(super) const ELBOW_ROOM_BITS: u32 = 20;
 pub(super) const REPULSION_STEP_BITS: u32 = 14;
@@ -31,23 +29,26 @@ pub(super) static REPULSION: [i32; 1 << (ELBOW_ROOM_BITS - REPULSION_STEP_BITS)]
     table
 };
 
-/// Moves a whole tribe on by a step, and separates it. Each pair is measured once and pushed both
-/// ways.
+/// Moves a whole tribe on by a step, and separates each fish from those next to it in the order and
+/// those `FAR` places away. Each pair is measured once and pushed both ways.
 #[inline(never)]
-pub(super) fn swim_and_separate<L: Lanes>(tribe: &mut [Fish]) {
-    for last in 0..tribe.len().min(NEIGHBOURS) {
-        swim_clear::<L>(&mut tribe[..=last]);
+pub(super) fn swim_and_separate<L: Lanes, const FAR: usize>(tribe: &mut [Fish]) {
+    for last in 0..tribe.len().min(FAR) {
+        match &mut tribe[..=last] {
+            [.., before, own] => swim_clear::<L, 1>(own, [before]),
+            alone => swim_clear::<L, 0>(&mut alone[0], []),
+        }
     }
-    for last in NEIGHBOURS..tribe.len() {
-        swim_clear::<L>(&mut tribe[last - NEIGHBOURS..last + 1]);
+    for last in FAR..tribe.len() {
+        if let [far, .., before, own] = &mut tribe[last - FAR..last + 1] {
+            swim_clear::<L, 2>(own, [far, before]);
+        }
     }
 }
 
-/// Moves the last fish on, and separates it from each of the others.
 #[inline(always)]
-fn swim_clear<L: Lanes>(fish: &mut [Fish]) {
-    let [others @ .., last] = fish else { return };
-    let mut own = *last;
+fn swim_clear<L: Lanes, const OTHERS: usize>(fish: &mut Fish, others: [&mut Fish; OTHERS]) {
+    let mut own = *fish;
     (0..TICKS_PER_STEP).for_each(|_| own.swim::<L>());
     for other in others {
         let away = own.place().minus::<L>(other.place());
@@ -61,7 +62,7 @@ fn swim_clear<L: Lanes>(fish: &mut [Fish]) {
             other.velocity_y = L::saturating_sub(other.velocity_y, y);
         }
     }
-    *last = own;
+    *fish = own;
 }
 
 /// What a flock has in common.

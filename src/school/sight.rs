@@ -251,7 +251,7 @@ impl Sight {
                 let Some((nearest, cuts)) = seen else {
                     continue;
                 };
-                // No place in view is half as far again as it is ahead.
+                // Even in a corner of the view, a place is less than half as far again as ahead.
                 if nearest < faded_in + faded_in / 2 {
                     self.add_singly(school, first..end);
                 } else {

@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::fish::{FADED, speed};
 use super::lanes::Pair;
 use super::rules::WHIMS;
-use super::steering::STEPS_PER_ROUND;
+use super::steering::{STEPS_PER_COURSE, STEPS_PER_ROUND};
 use super::{SPECIES, TICKS_PER_STEP};
 
 /// The most fish in a tribe, and so in a flock. They take an eighth of the ARM11's data cache, so
@@ -67,6 +67,10 @@ impl Tribe {
 
     pub fn regroups(&self, step: u32) -> bool {
         self.flocks == 0 || step % STEPS_PER_ROUND == u32::from(self.turn)
+    }
+
+    pub fn sets_courses(&self, step: u32) -> bool {
+        step % STEPS_PER_COURSE == u32::from(self.turn) % STEPS_PER_COURSE
     }
 
     pub fn reunites(&self, step: u32) -> bool {

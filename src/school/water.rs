@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use super::fish::{Fish, to_metres, units};
 use super::flock::Flock;
-use super::lanes::Lanes;
+use super::lanes::{Lanes, Triple, saturate};
 use super::tribe::WAVE_BITS;
 use super::{BOX_M, Habitat};
 
@@ -98,7 +98,7 @@ impl Water<'_> {
         let clear_height = self.floor_under(centre) + FLOOR_SKIN + CUSHION;
         let is_low = centre.y - radius - radius / 2 < clear_height;
         let is_high = centre.y + radius > CEILING - CUSHION;
-        if (is_low && self.keep_off_seabed(fish, &centre, clear_height))
+        if (is_low && self.keep_off_seabed::<L>(fish, &centre, clear_height))
             | (is_high && keep_under_surface(fish, centre.y))
         {
             flock.enclose::<L>(fish);
@@ -107,14 +107,20 @@ impl Water<'_> {
 
     /// Says whether any fish was moved.
     #[inline(never)]
-    fn keep_off_seabed(&self, flock: &mut [Fish], centre: &IVec3, clear_height: i32) -> bool {
+    fn keep_off_seabed<L: Lanes>(
+        &self,
+        flock: &mut [Fish],
+        centre: &IVec3,
+        clear_height: i32,
+    ) -> bool {
+        let (middle, clearance) = (Triple::new(*centre), saturate(centre.y - clear_height));
         let mut is_moved = false;
         for fish in flock {
-            let offset = fish.offset_from(*centre);
-            let (x, z) = (offset.x.abs(), offset.z.abs());
+            let offset = fish.place().minus::<L>(middle);
+            let above = clearance + i32::from(offset.y);
             // Asking for the seabed is dear, and needless above the highest that it can be.
-            if centre.y + offset.y < clear_height + x.max(z) + x.min(z) / 2 {
-                let place = *centre + offset;
+            if above < 0 || (above as u32).pow(2) < L::add_dot(0, offset.xz, offset.xz) as u32 {
+                let place = *centre + offset.widen();
                 is_moved |= fend_off(fish, place.y - self.floor_under(place) - FLOOR_SKIN, 1);
             }
         }

@@ -88,8 +88,8 @@ impl Program {
             Self::Flat => (16, 12, 2),
             Self::Solid => (72, 48, 4),
             Self::Surface => (40, 28, 2),
-            Self::NearFish => (192, 72, 6),
-            Self::FarFish => (160, 72, 6),
+            Self::NearFish => (176, 72, 6),
+            Self::FarFish => (144, 72, 6),
             Self::Poster => (100, 64, 3),
             Self::Beam => (40, 32, 4),
         };

@@ -195,6 +195,23 @@ fn a_blast_sends_fish_flying_outward_and_then_they_calm_down() {
 }
 
 #[test]
+fn a_beam_far_longer_than_the_box_is_heeded_all_along() {
+    let beam = Capsule {
+        a: MIDWATER - Vec3::new(190.0, 0.0, 40.0),
+        b: MIDWATER + Vec3::new(190.0, 0.0, 40.0),
+        radius: 4.0,
+    };
+    let [heeding, free] = [vec![beam], Vec::new()].map(|rocks| {
+        let plain = Plain(-30.0, rocks);
+        let mut school = School::new(DEFAULT_FISH, 1, &undisturbed(&plain, MIDWATER));
+        (0..150).for_each(|_| school.tick(&undisturbed(&plain, MIDWATER)));
+        let is_inside = |place: &&Vec3| beam.distance(**place) < 0.0 && place.x.abs() < 28.0;
+        snapshot(&school).0.iter().filter(is_inside).count()
+    });
+    assert!(heeding == 0 && free > 30, "{heeding} {free}");
+}
+
+#[test]
 fn the_last_rock_hull_and_threat_that_fit_are_heeded() {
     let elsewhere = Capsule::sphere(MIDWATER + Vec3::Y * 25.0, 1.0);
     let [rock, boat, blast] =

@@ -1,16 +1,16 @@
 //! The ARMv6 instructions that Rust has no stable name for. The library's only `unsafe` is here.
-//!
-//! The two loops that every fish goes through are written out whole, since the compiler runs out of
-//! registers in them. `rules.rs` says what they do, and a test holds them to its bits.
 #![allow(unsafe_code)]
 
-use std::arch::{asm, naked_asm};
-use std::mem::offset_of;
+mod loops;
 
+use std::arch::asm;
+
+use self::loops::{push_loop, separate_loop, steer_loop};
 use super::fish::Fish;
-use super::flock::{CLIMB_BITS, Flock};
+use super::flock::Flock;
 use super::lanes::{Lanes, Pair};
-use super::rules::{self, ELBOW_ROOM_BITS, NEIGHBOURS, REPULSION, REPULSION_STEP_BITS, WHIMS};
+use super::push::{Push, Screen};
+use super::rules::{self, REPULSION, WHIMS};
 
 /// The ARM11's SIMD instructions on 16-bit pairs.
 pub(super) struct Armv6;
@@ -72,14 +72,22 @@ impl Lanes for Armv6 {
     }
 
     #[inline(always)]
-    fn swim_and_separate(tribe: &mut [Fish]) {
-        let leaders = tribe.len().min(NEIGHBOURS);
-        rules::swim_and_separate::<Self>(&mut tribe[..leaders]);
-        if tribe.len() > NEIGHBOURS {
+    fn swim_and_separate<const FAR: usize>(tribe: &mut [Fish]) {
+        const { assert!(FAR >= 2) };
+        let leaders = tribe.len().min(FAR);
+        rules::swim_and_separate::<Self, FAR>(&mut tribe[..leaders]);
+        if tribe.len() > FAR {
             let fish = tribe.as_mut_ptr_range();
-            // SAFETY: the tribe is ours alone, and has a fish beyond the first `NEIGHBOURS`.
-            unsafe { separate_loop(fish.start.add(NEIGHBOURS), fish.end, &REPULSION) }
+            // SAFETY: the tribe is ours alone, and has a fish beyond the first `FAR`.
+            unsafe { separate_loop::<FAR>(fish.start.add(FAR), fish.end, &REPULSION) }
         }
+    }
+
+    #[inline(always)]
+    fn push(fish: &mut [Fish], push: &Push, screen: &Screen) -> bool {
+        let fish = fish.as_mut_ptr_range();
+        // SAFETY: the fish are ours alone, and there is at least one.
+        !fish.is_empty() && unsafe { push_loop(fish.start, fish.end, push, screen) != 0 }
     }
 
     #[inline(always)]
@@ -91,113 +99,6 @@ impl Lanes for Armv6 {
         // SAFETY: the fish are ours alone, and there is at least one.
         unsafe { steer_loop(fish.start, fish.end, flock, whims) }
     }
-}
-
-const _: () = assert!(offset_of!(Flock, y) == 4 && offset_of!(Flock, course_xz) == 8);
-const _: () = assert!(size_of::<Fish>() == 16 && NEIGHBOURS == 2 && super::TICKS_PER_STEP == 2);
-
-/// # Safety
-///
-/// The fish from two before `first` up to `end` must be the caller's to change, and `first < end`.
-// SAFETY: the body keeps the C convention. It touches only those fish, and the table below its length.
-#[unsafe(naked)]
-unsafe extern "C" fn separate_loop(
-    first: *mut Fish,
-    end: *mut Fish,
-    repulsion: &[i32; 1 << (ELBOW_ROOM_BITS - REPULSION_STEP_BITS)],
-) {
-    naked_asm!(
-        ".arch armv6k",
-        "push {{r4-r11}}",
-        // r4 to r7 are the fish, and r8 and r9 the way to it from a neighbour.
-        "2: ldm r0, {{r4-r7}}",
-        ".rept 2",
-        "sxtab16 r4, r4, r6, ror #8",
-        "sxtab16 r5, r5, r7, ror #8",
-        ".endr",
-        ".irp other, -32, -16",
-        r"ldrd r8, r9, [r0, #\other]",
-        "ssub16 r8, r4, r8",
-        "sub r9, r5, r9",
-        "smulbb r3, r9, r9",
-        "smlad r3, r8, r8, r3",
-        "cmp r3, #1 << {room}",
-        "bhs 3f",
-        "lsr r3, r3, #{step}",
-        "ldr r3, [r2, r3, lsl #2]",
-        r"ldrd r10, r11, [r0, #\other + 8]",
-        "smulwt r12, r3, r8",
-        "smulwb r8, r3, r8",
-        "smulwb r9, r3, r9",
-        "pkhbt r8, r8, r12, lsl #16",
-        "uxth r9, r9",
-        "qsub16 r10, r10, r8",
-        "qsub16 r11, r11, r9",
-        "qadd16 r6, r6, r8",
-        "qadd16 r7, r7, r9",
-        r"strd r10, r11, [r0, #\other + 8]",
-        "3:",
-        ".endr",
-        "stm r0!, {{r4-r7}}",
-        "cmp r0, r1",
-        "bne 2b",
-        "pop {{r4-r11}}",
-        "bx lr",
-        room = const ELBOW_ROOM_BITS,
-        step = const REPULSION_STEP_BITS,
-    )
-}
-
-/// # Safety
-///
-/// The fish from `first` up to `end` must be the caller's to change, and `first < end`.
-// SAFETY: the body keeps the C convention. It writes only those fish, and a quirk's top bits index
-// the whims.
-#[unsafe(naked)]
-unsafe extern "C" fn steer_loop(
-    first: *mut Fish,
-    end: *mut Fish,
-    flock: &Flock,
-    whims: &[Pair; WHIMS],
-) -> u32 {
-    naked_asm!(
-        ".arch armv6k",
-        "push {{r4-r11, lr}}",
-        // r8 and r9 are the centre, r10 and r11 the course, and lr the farthest so far.
-        "ldm r2, {{r8-r10}}",
-        "ldrsb r11, [r2, #{climb}]",
-        "mov lr, #0",
-        "2: ldm r0!, {{r4-r7}}",
-        "lsr r2, r5, #32 - {whim_bits}",
-        "ssub16 r4, r8, r4",
-        "sub r5, r9, r5",
-        "ldr r2, [r3, r2, lsl #2]",
-        "smulbb r12, r5, r5",
-        "smlad r12, r4, r4, r12",
-        "qadd16 r2, r4, r2",
-        "add r5, r5, r11, lsl #{climb_bits}",
-        "qadd16 r2, r10, r2",
-        "cmp r12, lr",
-        "shsub16 r4, r2, r6",
-        "movhi lr, r12",
-        "smuad r4, r4, r4",
-        "usat r4, #8, r4, asr #16",
-        "pkhbt r5, r5, r4, lsl #16",
-        ".rept 3",
-        "shadd16 r2, r6, r2",
-        "shadd16 r5, r7, r5",
-        ".endr",
-        "shadd16 r6, r6, r2",
-        "shadd16 r7, r7, r5",
-        "strd r6, r7, [r0, #-8]",
-        "cmp r0, r1",
-        "bne 2b",
-        "mov r0, lr",
-        "pop {{r4-r11, pc}}",
-        climb = const offset_of!(Flock, climb),
-        climb_bits = const CLIMB_BITS,
-        whim_bits = const WHIMS.ilog2(),
-    )
 }
 
 /// Gives the calling thread the console's floats: denormals flushed to zero, the default NaN, and
@@ -218,9 +119,11 @@ pub(crate) fn flush_to_zero() {
 mod tests {
     use std::hint::black_box;
 
+    use glam::IVec3;
+
     use super::*;
     use crate::maths::Dice;
-    use crate::school::lanes::Portable;
+    use crate::school::lanes::{Portable, Triple};
 
     fn results<L: Lanes>(a: Pair, b: Pair, number: i32) -> [u32; 8] {
         [
@@ -252,6 +155,43 @@ mod tests {
                 results::<Portable>(a, b, number),
                 "{a:x?} {b:x?} {number:x}"
             );
+        }
+    }
+
+    /// Sends fish of any speed through each loop. They lie within 2 to the power `bits` of a point.
+    fn after_the_loops<L: Lanes>(seed: u64, bits: u32) -> (Vec<Fish>, u32, bool) {
+        let mut dice = Dice::new(seed, "loops");
+        let mut fish = vec![Fish::default(); dice.below(12)];
+        let mut roll = |bits: u32| dice.bits() as i32 >> (32 - bits);
+        let point = IVec3::new(roll(16), roll(16), roll(16));
+        for fish in &mut fish {
+            *fish = Fish::new(0, roll(8) as u8, Pair(roll(32) as u32));
+            fish.velocity_y = Pair::new(roll(15), roll(8) & 255);
+            fish.displace(point + IVec3::new(roll(bits), roll(bits), roll(bits)));
+        }
+        L::swim_and_separate::<2>(&mut fish);
+        L::swim_and_separate::<3>(&mut fish);
+        let mut flock = Flock::of(fish.len() as u8);
+        flock.start_from::<L>(Triple::new(point), Triple::default());
+        flock.set_course(IVec3::new(roll(17), roll(15), roll(17)));
+        let whims = [(); WHIMS].map(|()| Pair(roll(32) as u32));
+        let farthest = L::steer(&mut fish, &flock, &whims);
+        let ends = [(); 2].map(|()| point + IVec3::new(roll(bits), roll(bits), roll(bits)) / 4);
+        let reach = 800 + roll(15).abs();
+        let screen = Screen {
+            normal: Triple::new(IVec3::new(roll(14), roll(14), roll(14))),
+            limit: roll(24),
+        };
+        let push = Push::new(ends, [reach / 2, reach], 6000, roll(8) < 0);
+        let is_touching = L::push(&mut fish, &push, &screen);
+        (fish, farthest, is_touching)
+    }
+
+    #[test]
+    fn each_written_out_loop_matches_its_portable_twin() {
+        for (seed, bits) in (0..6000).zip([8, 11, 13, 16].into_iter().cycle()) {
+            let simd = after_the_loops::<Armv6>(seed, bits);
+            assert_eq!(simd, after_the_loops::<Portable>(seed, bits), "{seed}");
         }
     }
 
