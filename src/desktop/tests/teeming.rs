@@ -61,6 +61,30 @@ fn the_sea_teems_in_nine_frames_of_ten_of_the_tour() {
 }
 
 #[test]
+fn near_fish_are_drawn_where_the_school_says_they_are() {
+    let mut player = played("--set fish=16384", 60);
+    for _ in 0..2 {
+        wait(&mut player, 1);
+        player.draw().unwrap();
+        let (lens, depths) = (reef(&player).lens(0.0), player.pica.left_depths());
+        let (mut found, mut missing) = (0, 0);
+        for position in snapshot(&reef(&player).school).0 {
+            let at = position - lens.position;
+            let (pixel, ahead_m) = (lens.pixel(at), at.dot(lens.forward));
+            let on_screen = pixel.cmpge(Vec2::ZERO).all() && pixel.cmplt(TOP_SIZE).all();
+            if on_screen && (8.0..16.0).contains(&ahead_m) {
+                match distance_m(depths[pixel.y as usize * 400 + pixel.x as usize]) {
+                    Some(m) if m < ahead_m - 0.5 => {}
+                    Some(m) if m < ahead_m + 0.5 => found += 1,
+                    _ => missing += 1,
+                }
+            }
+        }
+        assert!(found > 30 && missing * 5 < found, "{found} and {missing}");
+    }
+}
+
+#[test]
 fn after_half_a_minute_on_the_reef_the_fish_are_a_school() {
     for options in ["", "--autopilot", "--seed 2", "--seed 3 --autopilot"] {
         let player = played(options, 1800);

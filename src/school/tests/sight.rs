@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::maths::Limit;
 
 /// A battle seen from several places, some of which have the edge of the box in view.
 fn for_each_view(check: impl Fn(&School, &Frustum, &Sight)) {
@@ -39,10 +40,13 @@ fn from_eye(school: &School, frustum: &Frustum, fish: &Fish) -> Vec3 {
 /// How far inside the view and its margin a point is.
 fn depth_in_view_m(frustum: &Frustum, at: Vec3) -> f32 {
     let ahead_m = at.dot(frustum.forward);
-    let aside_m = at.dot(frustum.right).abs().max(at.dot(frustum.up).abs());
+    let aside_m = at
+        .dot(frustum.right)
+        .abs()
+        .at_least(at.dot(frustum.up).abs());
     (ahead_m + 0.96 - aside_m)
-        .min(ahead_m - frustum.near_m)
-        .min(frustum.far_m - at.length())
+        .at_most(ahead_m - frustum.near_m)
+        .at_most(frustum.far_m - at.length())
 }
 
 #[test]
