@@ -7,7 +7,7 @@ mod online;
 mod pace;
 mod stage;
 
-use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK, Tune};
+use crate::audio::{Clips, Foundry, Mixer, SAMPLES_PER_TICK, Tune};
 use crate::bots::Skill;
 use crate::content::{Mistake, Storage, player_text};
 use crate::gfx::frame::Frame;
@@ -38,6 +38,8 @@ pub struct Game {
     profile: Profile,
     library: Library,
     mixer: Mixer,
+    /// The mixer's clips, until they are made, which is the first of the loading.
+    foundry: Option<Foundry>,
     stock: Stock,
     kit: Kit,
     shack: Shack,
@@ -129,7 +131,8 @@ impl Game {
             options,
             library,
             joins_the_first_room: false,
-            mixer: Mixer::new(Clips::load(&*storage)?),
+            mixer: Mixer::new(Clips::default()),
+            foundry: Some(Foundry::load(&*storage)?),
             profile,
             storage,
             stock,
@@ -179,6 +182,13 @@ impl Game {
                 .retain(|event| !matches!(event.action, Action::Press(_) | Action::Touch(_)));
         }
         self.events.iter_mut().for_each(|event| event.moment = 0);
+        if let Some(foundry) = &mut self.foundry {
+            if let Some(clips) = foundry.tick() {
+                (self.mixer, self.foundry) = (Mixer::new(clips), None);
+                self.heed_settings();
+            }
+            return Ok(());
+        }
         self.stage.load(
             &*self.storage,
             &self.kit,

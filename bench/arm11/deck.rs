@@ -18,7 +18,7 @@ const FRAMES: usize = 200;
 const LOADS: usize = 4;
 
 /// The last submarine with only its last floor, which has the most rooms and guards.
-struct Vault;
+pub struct Vault;
 
 impl Storage for Vault {
     fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {

@@ -28,7 +28,7 @@ fn main() {
         }
         ["battle", map, guests] => battle::measure(map, guests.parse().expect("a number")),
         ["deck"] => deck::measure(),
-        ["load", scene] => loads::measure(scene),
+        ["load", ref what @ ..] => loads::measure(what),
         ["sound"] => sound::measure(),
         ["morse"] => morse::measure(),
         ["filter"] => filter::measure(),
@@ -47,5 +47,6 @@ fn list() {
     }
     println!("deck");
     Scene::all().for_each(|scene| println!("load {scene}"));
+    (loads::OTHERS.iter()).for_each(|other| println!("load {other}"));
     println!("sound\nmorse\nfilter");
 }

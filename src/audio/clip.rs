@@ -14,6 +14,8 @@ use crate::maths::Dice;
 
 /// A loop's end fades into its start over this many samples.
 const LOOP_JOIN: usize = 512;
+/// A tick of loading stops once its layers have taken this many samples, at about 25 instructions each.
+const SAMPLES_MADE_PER_TICK: usize = 300_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,32 +35,69 @@ pub struct Clips {
     pub(super) scores: Vec<Score>,
 }
 
-impl Clips {
-    /// Makes every sound and reads every tune.
+/// Clips in the making. They are made a few in each tick, so that the console's HOME button answers.
+pub struct Foundry {
+    waiting: Description,
+    made: Clips,
+}
+
+impl Foundry {
+    /// Reads every sound's description, and every tune.
     pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
-        let mut clips = Self::parse(&romfs_text(storage, "sounds.toml")?)?;
+        let mut foundry = Self::parse(&romfs_text(storage, "sounds.toml")?)?;
         for name in Tune::FILES {
-            clips
-                .scores
-                .push(Score::parse(&romfs_text(storage, name)?)?);
+            let score = Score::parse(&romfs_text(storage, name)?)?;
+            foundry.made.scores.push(score);
         }
-        Ok(clips)
+        Ok(foundry)
+    }
+
+    fn parse(file: &TextFile) -> Result<Self, Mistake> {
+        Ok(Self {
+            waiting: parse(file)?,
+            made: Clips::default(),
+        })
+    }
+
+    /// Makes some more, and returns them all once they are made.
+    pub fn tick(&mut self) -> Option<Clips> {
+        let mut samples = 0;
+        while samples < SAMPLES_MADE_PER_TICK {
+            let layers = if let Some((sound, layers)) = self.waiting.sounds.pop_first() {
+                let loops = Sound::LOOPS.contains(&sound);
+                let dice = Dice::new(sound as u64, "sound");
+                self.made.sounds.insert(sound, render(&layers, loops, dice));
+                layers
+            } else if let Some((drum, layers)) = self.waiting.drums.pop_first() {
+                let dice = Dice::new(drum as u64, "drum");
+                self.made.drums.insert(drum, render(&layers, false, dice));
+                layers
+            } else {
+                return Some(std::mem::take(&mut self.made));
+            };
+            samples += layers.iter().map(Layer::work).sum::<usize>();
+        }
+        None
+    }
+
+    fn finish(mut self) -> Clips {
+        loop {
+            if let Some(clips) = self.tick() {
+                return clips;
+            }
+        }
+    }
+}
+
+impl Clips {
+    /// Makes every sound and reads every tune, all at once.
+    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
+        Foundry::load(storage).map(Foundry::finish)
     }
 
     /// Makes the sounds of a description, with no tunes.
     pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
-        let description: Description = parse(file)?;
-        let mut clips = Self::default();
-        for (sound, layers) in description.sounds {
-            let loops = Sound::LOOPS.contains(&sound);
-            let dice = Dice::new(sound as u64, "sound");
-            clips.sounds.insert(sound, render(&layers, loops, dice));
-        }
-        for (drum, layers) in description.drums {
-            let dice = Dice::new(drum as u64, "drum");
-            clips.drums.insert(drum, render(&layers, false, dice));
-        }
-        Ok(clips)
+        Foundry::parse(file).map(Foundry::finish)
     }
 
     /// A sound's samples: none if it was not described.

@@ -80,6 +80,11 @@ impl Layer {
         self.start(self.semitones.0.len() - 1) + samples(*self.seconds)
     }
 
+    /// How many samples are worked out to make it.
+    pub fn work(&self) -> usize {
+        self.semitones.0.len() * samples(*self.seconds)
+    }
+
     fn start(&self, repeat: usize) -> usize {
         samples(*self.delay_s) + repeat * samples(*self.every_s)
     }

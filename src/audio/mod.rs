@@ -18,7 +18,7 @@ mod tests;
 mod tone;
 mod voice;
 
-pub use clip::Clips;
+pub use clip::{Clips, Foundry};
 pub use mixer::Mixer;
 pub use score::Score;
 pub use sound::{Sound, Tune};

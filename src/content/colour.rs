@@ -23,9 +23,12 @@ impl Colour {
     }
 
     /// As RGBA bytes. Anything out of range is clamped.
+    #[inline(always)]
     pub const fn with_alpha(self, alpha: f32) -> [u8; 4] {
         const fn byte(level: f32) -> u8 {
-            (level * 255.0 + 0.5) as u8
+            // The ARM11 has an instruction for this cast, and needs a dozen for one straight to a byte.
+            let whole = (level * 255.0 + 0.5) as u32;
+            if whole > 255 { 255 } else { whole as u8 }
         }
         [byte(self.0.x), byte(self.0.y), byte(self.0.z), byte(alpha)]
     }

@@ -1,16 +1,22 @@
 //! A picture in main memory, to paint on and turn into a texture.
 
-use glam::Vec2;
+use std::ops::Range;
+
+use glam::{Vec2, Vec3};
 
 use super::frame::{Filter, Format, Texture, Wrap, texel_index};
 use crate::content::Colour;
 
-/// RGBA pixels, row by row.
+/// The side of the tiles that the GPU stores a texture in.
+const TILE: usize = 8;
+
+/// Pixels, row by row.
 #[derive(Clone, Debug)]
 pub struct Image {
     width: usize,
     height: usize,
-    pixels: Vec<[u8; 4]>,
+    /// Each is `0xRRGGBBAA`, which moves in one instruction where four bytes would take four.
+    pixels: Vec<u32>,
 }
 
 impl Image {
@@ -19,31 +25,53 @@ impl Image {
         Self {
             width,
             height,
-            pixels: vec![[0; 4]; width * height],
+            pixels: vec![0; width * height],
         }
+    }
+
+    /// An image with the RGBA that `shade` gives for each column and row.
+    pub fn plotted(width: usize, height: usize, shade: impl Fn(usize, usize) -> [u8; 4]) -> Self {
+        Self::of_words(width, height, |x, y| u32::from_be_bytes(shade(x, y)))
+    }
+
+    /// Like [`plotted`](Self::plotted), in grey.
+    pub fn plotted_grey(width: usize, height: usize, level: impl Fn(usize, usize) -> f32) -> Self {
+        let byte = |level: f32| ((level * 255.0 + 0.5) as u32).min(255);
+        Self::of_words(width, height, |x, y| byte(level(x, y)) * 0x0101_0101)
     }
 
     /// An image with `shade` of each pixel's centre, as a share of the width and height.
     pub fn shaded(width: usize, height: usize, shade: impl Fn(Vec2) -> [u8; 4]) -> Self {
         let per_pixel = 1.0 / Vec2::new(width as f32, height as f32);
-        let centres =
-            (0..height).flat_map(|y| (0..width).map(move |x| Vec2::new(x as f32, y as f32) + 0.5));
-        Self {
-            width,
-            height,
-            pixels: centres.map(|centre| shade(centre * per_pixel)).collect(),
-        }
+        Self::plotted(width, height, |x, y| shade(Self::centre(x, y) * per_pixel))
     }
 
     /// Like [`shaded`](Self::shaded), in grey.
     pub fn grey(width: usize, height: usize, level: impl Fn(Vec2) -> f32) -> Self {
-        Self::shaded(width, height, |spot| [(level(spot) * 255.0 + 0.5) as u8; 4])
+        let per_pixel = 1.0 / Vec2::new(width as f32, height as f32);
+        Self::plotted_grey(width, height, |x, y| level(Self::centre(x, y) * per_pixel))
+    }
+
+    fn of_words(width: usize, height: usize, word: impl Fn(usize, usize) -> u32) -> Self {
+        let mut image = Self::new(width, height);
+        for (y, row) in image.pixels.chunks_exact_mut(width).enumerate() {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                *pixel = word(x, y);
+            }
+        }
+        image
+    }
+
+    /// The middle of a pixel.
+    #[inline(always)]
+    pub fn centre(x: usize, y: usize) -> Vec2 {
+        Vec2::new(x as f32, y as f32) + 0.5
     }
 
     /// Sets a pixel, if it is on the image.
     pub fn set(&mut self, x: usize, y: usize, pixel: [u8; 4]) {
         if x < self.width && y < self.height {
-            self.pixels[y * self.width + x] = pixel;
+            self.pixels[y * self.width + x] = u32::from_be_bytes(pixel);
         }
     }
 
@@ -55,48 +83,155 @@ impl Image {
         half: Vec2,
         brush: impl Fn(Vec2) -> Option<(Colour, f32)>,
     ) {
-        let (low, high) = (centre - half, centre + half + 1.0);
-        for y in low.y as usize..(high.y as usize).min(self.height) {
-            for x in low.x as usize..(high.x as usize).min(self.width) {
-                let Some((colour, cover)) = brush(Vec2::new(x as f32, y as f32) + 0.5 - centre)
-                else {
-                    continue;
-                };
-                let pixel = &mut self.pixels[y * self.width + x];
-                let cover = cover.clamp(0.0, 1.0);
-                let under = f32::from(pixel[3]) / 255.0 * (1.0 - cover);
-                if cover > 0.0 {
-                    let old = Colour::hex(u32::from_be_bytes(*pixel) >> 8);
-                    *pixel = old
-                        .mix(colour, cover / (cover + under))
-                        .with_alpha(cover + under);
+        self.paint_round(centre, half, |_| -1.0, brush);
+    }
+
+    /// Like [`paint`](Self::paint), but leaves out a hollow. `hollow` gives how far that reaches to
+    /// each side of the centre, in a row that lies so far below it.
+    pub fn paint_round(
+        &mut self,
+        centre: Vec2,
+        half: Vec2,
+        hollow: impl Fn(f32) -> f32,
+        brush: impl Fn(Vec2) -> Option<(Colour, f32)>,
+    ) {
+        let (columns, rows) = self.spans(centre, half);
+        for y in rows {
+            let down = y as f32 + 0.5 - centre.y;
+            let gap = within(centre.x, hollow(down), &columns);
+            for run in [columns.start..gap.start, gap.end..columns.end] {
+                let mut across = run.start as f32 + 0.5;
+                for pixel in &mut self.pixels[y * self.width..][run] {
+                    match brush(Vec2::new(across - centre.x, down)) {
+                        Some((colour, 1.0..)) => *pixel = u32::from_be_bytes(colour.opaque()),
+                        Some((colour, cover)) if cover > 0.0 => {
+                            *pixel = over(*pixel, colour, cover)
+                        }
+                        _ => {}
+                    }
+                    across += 1.0;
                 }
             }
         }
     }
 
-    /// As the GPU stores it. Luminance is taken from red.
-    pub fn texture(&self, format: Format, filter: Filter, wrap: Wrap) -> Texture {
-        let (width, height) = (self.width, self.height);
-        let mut bytes = vec![0; width * height * format.bytes()];
-        for (y, row) in self.pixels.chunks(width).enumerate() {
-            for (x, &[red, green, blue, alpha]) in row.iter().enumerate() {
-                let index = texel_index(x, y, width, height);
-                match format {
-                    Format::Rgba8 => {
-                        bytes[index * 4..][..4].copy_from_slice(&[alpha, blue, green, red])
-                    }
-                    Format::Luminance8 => bytes[index] = red,
-                }
+    /// Covers what [`paint_round`](Self::paint_round) leaves out with one colour, at a brightness
+    /// that may vary.
+    pub fn paint_hollow(
+        &mut self,
+        centre: Vec2,
+        half: Vec2,
+        hollow: impl Fn(f32) -> f32,
+        colour: Colour,
+        brightness: impl Fn(Vec2) -> f32,
+    ) {
+        let (columns, rows) = self.spans(centre, half);
+        for y in rows {
+            let down = y as f32 + 0.5 - centre.y;
+            let gap = within(centre.x, hollow(down), &columns);
+            let mut across = gap.start as f32 + 0.5;
+            for pixel in &mut self.pixels[y * self.width..][gap] {
+                let brightness = brightness(Vec2::new(across - centre.x, down));
+                *pixel = u32::from_be_bytes(colour.times(brightness).opaque());
+                across += 1.0;
             }
         }
+    }
+
+    /// The columns and the rows that a box touches.
+    fn spans(&self, centre: Vec2, half: Vec2) -> (Range<usize>, Range<usize>) {
+        let (low, high) = (centre - half, centre + half + 1.0);
+        let span = |low: f32, high: f32, size: usize| {
+            let end = (high as usize).min(size);
+            (low as usize).min(end)..end
+        };
+        (
+            span(low.x, high.x, self.width),
+            span(low.y, high.y, self.height),
+        )
+    }
+
+    /// As the GPU stores it. Luminance is taken from red.
+    pub fn texture(&self, format: Format, filter: Filter, wrap: Wrap) -> Texture {
+        let bytes = match format {
+            Format::Rgba8 => bytemuck::cast_slice(&self.tiled(u32::to_le)).to_vec(),
+            Format::Luminance8 => self.tiled(|pixel| (pixel >> 24) as u8),
+        };
         Texture {
-            width,
-            height,
+            width: self.width,
+            height: self.height,
             format,
             filter,
             wrap,
             bytes,
+        }
+    }
+
+    fn tiled<T: Copy>(&self, texel: impl Fn(u32) -> T) -> Vec<T> {
+        let mut texels = vec![texel(0); self.pixels.len()];
+        // Where a pixel is in its tile, from the first of its row.
+        let step = |x| texel_index(x, TILE - 1, TILE, TILE);
+        for (y, row) in self.pixels.chunks_exact(self.width).enumerate() {
+            let tiles =
+                texels[texel_index(0, y, self.width, self.height)..].chunks_mut(TILE * TILE);
+            for (pixels, tile) in row.as_chunks::<TILE>().0.iter().zip(tiles) {
+                let tile = &mut tile[..step(TILE - 1) + 1];
+                for x in 0..TILE {
+                    tile[step(x)] = texel(pixels[x]);
+                }
+            }
+        }
+        texels
+    }
+}
+
+/// Those of some columns whose middles are within `reach` of `centre`.
+fn within(centre: f32, reach: f32, columns: &Range<usize>) -> Range<usize> {
+    let column = |edge: f32| ((edge + 0.5) as usize).max(columns.start).min(columns.end);
+    let end = column(centre + reach);
+    column(centre - reach).min(end)..end
+}
+
+/// A pixel with a colour over a share of it.
+#[inline(always)]
+fn over(pixel: u32, colour: Colour, cover: f32) -> u32 {
+    let [red, green, blue, alpha] = pixel.to_be_bytes();
+    let old = Colour(Vec3::new(red.into(), green.into(), blue.into()) / 255.0);
+    let whole = cover + f32::from(alpha) / 255.0 * (1.0 - cover);
+    u32::from_be_bytes(old.mix(colour, cover / whole).with_alpha(whole))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pixel_goes_where_the_gpu_looks_for_it() {
+        let image = Image::plotted(32, 16, |x, y| [(x + 8 * y) as u8, x as u8, y as u8, 9]);
+        let [rgba, grey] = [Format::Rgba8, Format::Luminance8]
+            .map(|format| image.texture(format, Filter::Nearest, Wrap::Clamp).bytes);
+        for (x, y) in (0..32 * 16).map(|pixel| (pixel % 32, pixel / 32)) {
+            let (index, red) = (texel_index(x, y, 32, 16), (x + 8 * y) as u8);
+            assert_eq!(rgba[index * 4..][..4], [9, y as u8, x as u8, red]);
+            assert_eq!(grey[index], red);
+        }
+    }
+
+    #[test]
+    fn a_hollow_and_what_is_round_it_make_the_whole_even_off_the_edge() {
+        let hollow = |down: f32| 4.3 - down.abs();
+        for centre in [
+            Vec2::splat(8.2),
+            Vec2::new(-2.0, 3.5),
+            Vec2::new(40.0, 15.0),
+        ] {
+            let [mut whole, mut parts] = [(); 2].map(|()| Image::new(16, 16));
+            let (half, white) = (Vec2::splat(6.0), |_| Some((Colour::WHITE, 1.0)));
+            whole.paint(centre, half, white);
+            parts.paint_round(centre, half, hollow, white);
+            assert_eq!(parts.pixels == whole.pixels, centre.x > 20.0);
+            parts.paint_hollow(centre, half, hollow, Colour::WHITE, |_| 1.0);
+            assert_eq!(parts.pixels, whole.pixels);
         }
     }
 }

@@ -36,19 +36,21 @@ pub struct Livery {
 }
 
 impl Livery {
-    /// Fits a paint to a hull with these bounds, unless it has no pattern.
-    pub fn new(paint: &Paint, (centre, half): (Vec3, Vec3), stock: &mut Stock) -> Option<Self> {
-        (!paint.coats.is_empty()).then(|| Self {
-            texture: stock.texture(picture(&paint.coats).texture(
-                Format::Rgba8,
-                Filter::Linear,
-                Wrap::Repeat,
-            )),
+    /// Makes a paint's texture, unless it has no pattern. Any number of boats can share it.
+    pub fn texture(paint: &Paint, stock: &mut Stock) -> Option<Sampled> {
+        let image = (!paint.coats.is_empty()).then(|| picture(&paint.coats))?;
+        Some(stock.texture(image.texture(Format::Rgba8, Filter::Linear, Wrap::Repeat)))
+    }
+
+    /// Fits that to a hull with these bounds.
+    pub fn new(texture: Sampled, (centre, half): (Vec3, Vec3)) -> Self {
+        Self {
+            texture,
             // A margin keeps the bow's colour from bleeding round to the stern.
             length_m: (centre.z.abs() + half.z) * 2.04 + 0.01,
             hull_centre: centre,
             hull_half: half.max(Vec3::splat(0.01)),
-        })
+        }
     }
 
     /// What turns a packed position into texture coordinates.
@@ -74,35 +76,42 @@ impl Livery {
 }
 
 fn picture(coats: &[Coat]) -> Image {
-    Image::shaded(SIZE.x as usize, SIZE.y as usize, |share| {
-        let row = share.y * SIZE.y;
-        if row < WHITE_ROWS {
-            return [255; 4];
-        }
+    const WIDTH: usize = SIZE.x as usize;
+    let mut rows = vec![[Colour::WHITE; WIDTH]; SIZE.y as usize];
+    for coat in coats {
+        let (along, down) = (coat.along.map(|end| *end), coat.down.map(|end| *end));
+        let low = Vec2::new(along[0], down[0]) * SIDE;
+        let size = Vec2::new(along[1], down[1]) * SIDE - low;
+        let pitch = SIDE.x / *coat.repeats as f32;
         // The model's origin is at the texture's edge, and the bow half way across.
-        let spot = Vec2::new(fraction(share.x + 0.5) * SIZE.x, row - DECK_ROW);
-        let lay = |under: Colour, coat: &Coat| under.mix(coat.colour, cover(coat, spot));
-        coats.iter().fold(Colour::WHITE, lay).opaque()
-    })
+        let column = |column: usize| {
+            let x = ((column + WIDTH / 2) % WIDTH) as f32 + 0.5;
+            let window = within(along, x, SIDE.x);
+            (window > 0.0).then_some((column, x, window))
+        };
+        let columns: Vec<_> = (0..WIDTH).filter_map(column).collect();
+        for (row, colours) in rows.iter_mut().enumerate().skip(WHITE_ROWS as usize) {
+            let y = row as f32 + 0.5 - DECK_ROW;
+            let in_rows = within(down, y, SIDE.y);
+            if in_rows == 0.0 {
+                continue;
+            }
+            for &(column, x, in_columns) in &columns {
+                let depth = inside(coat.pattern, Vec2::new(x, y) - low, size, pitch);
+                let cover = in_columns * in_rows * (depth + 0.5).clamp(0.0, 1.0);
+                colours[column] = colours[column].mix(coat.colour, cover);
+            }
+        }
+    }
+    Image::plotted(WIDTH, rows.len(), |x, y| rows[y][x].opaque())
 }
 
-/// How much of a texel a coat covers.
-fn cover(coat: &Coat, spot: Vec2) -> f32 {
-    // A stretch that reaches an edge runs on past it, so that no seam shows on the deck or keel.
-    let within = |[from, to]: [f32; 2], at: f32, size: f32| {
-        let after = if from > 0.0 { at - from * size } else { 1.0 };
-        let before = if to < 1.0 { to * size - at } else { 1.0 };
-        (after + 0.5).clamp(0.0, 1.0) * (before + 0.5).clamp(0.0, 1.0)
-    };
-    let (along, down) = (coat.along.map(|end| *end), coat.down.map(|end| *end));
-    let window = within(along, spot.x, SIDE.x) * within(down, spot.y, SIDE.y);
-    if window == 0.0 {
-        return 0.0;
-    }
-    let low = Vec2::new(along[0], down[0]) * SIDE;
-    let size = Vec2::new(along[1], down[1]) * SIDE - low;
-    let pitch = SIDE.x / *coat.repeats as f32;
-    window * (inside(coat.pattern, spot - low, size, pitch) + 0.5).clamp(0.0, 1.0)
+/// How much of a texel is in a stretch. One that reaches an edge runs on past it, so that no seam
+/// shows on the deck or keel.
+fn within([from, to]: [f32; 2], at: f32, size: f32) -> f32 {
+    let after = if from > 0.0 { at - from * size } else { 1.0 };
+    let before = if to < 1.0 { to * size - at } else { 1.0 };
+    (after + 0.5).clamp(0.0, 1.0) * (before + 0.5).clamp(0.0, 1.0)
 }
 
 /// Roughly how many texels inside a pattern a spot is, in a stretch of this size.

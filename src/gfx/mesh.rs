@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use glam::{Affine3A, Vec3};
 
 use super::Stock;
 use super::frame::{BufferId, Geometry, Indices};
+use super::packer::Packer;
 use crate::content::Colour;
 
 /// Positions are packed as whole numbers of these, which reach 128 m from a mesh's origin.
 pub const STEPS_PER_M: f32 = 256.0;
 /// All that 16-bit indices can name.
-const MAX_VERTICES: usize = 1 << 16;
+pub(super) const MAX_VERTICES: usize = 1 << 16;
 
 /// A vertex in the making.
 #[derive(Clone, Copy, Debug)]
@@ -40,14 +41,18 @@ impl Vertex {
             sway_m: 0.0,
         }
     }
-}
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Packed {
-    position_and_sway: [i16; 4],
-    normal: [i8; 4],
-    colour_and_glow: [u8; 4],
+    /// The same, moved and tinted. `scale` is that of the move.
+    #[inline(always)]
+    pub fn placed(&self, to_here: &Affine3A, scale: f32, tint: Colour) -> Self {
+        Self {
+            position: to_here.transform_point3(self.position),
+            normal: to_here.transform_vector3(self.normal),
+            colour: Colour(self.colour.0 * tint.0),
+            sway_m: self.sway_m * scale,
+            ..*self
+        }
+    }
 }
 
 /// Triangles in the making. They wind anticlockwise, seen from outside.
@@ -61,8 +66,9 @@ pub struct Mesh {
 
 impl Mesh {
     /// Adds a triangle.
-    pub fn join(&mut self, corners: [usize; 3]) {
-        self.triangles.push(corners.map(|corner| corner as u16));
+    #[inline]
+    pub fn join(&mut self, [a, b, c]: [usize; 3]) {
+        self.triangles.push([a as u16, b as u16, c as u16]);
     }
 
     /// Gives each vertex the mean normal of its triangles.
@@ -70,12 +76,14 @@ impl Mesh {
         self.vertices
             .iter_mut()
             .for_each(|vertex| vertex.normal = Vec3::ZERO);
-        for triangle in &self.triangles {
-            let [a, b, c] = triangle.map(|corner| self.vertices[usize::from(corner)].position);
-            let normal = (b - a).cross(c - a);
-            triangle
-                .iter()
-                .for_each(|&corner| self.vertices[usize::from(corner)].normal += normal);
+        let vertices = &mut self.vertices[..];
+        for &[a, b, c] in &self.triangles {
+            let (a, b, c) = (usize::from(a), usize::from(b), usize::from(c));
+            let from = vertices[a].position;
+            let normal = (vertices[b].position - from).cross(vertices[c].position - from);
+            vertices[a].normal += normal;
+            vertices[b].normal += normal;
+            vertices[c].normal += normal;
         }
         self.vertices
             .iter_mut()
@@ -102,26 +110,19 @@ impl Mesh {
             return;
         }
         let scale = to_here.matrix3.y_axis.length();
-        self.vertices
-            .extend(other.vertices.iter().map(|vertex| Vertex {
-                position: to_here.transform_point3(vertex.position),
-                normal: to_here.transform_vector3(vertex.normal),
-                colour: Colour(vertex.colour.0 * tint.0),
-                sway_m: vertex.sway_m * scale,
-                ..*vertex
-            }));
+        let placed = |vertex: &Vertex| vertex.placed(&to_here, scale, tint);
+        self.vertices.extend(other.vertices.iter().map(placed));
         let mirrored = to_here.matrix3.determinant() < 0.0;
-        self.triangles
-            .extend(other.triangles.iter().map(|&[a, b, c]| {
-                (if mirrored { [a, c, b] } else { [a, b, c] }).map(|corner| corner + first as u16)
-            }));
+        renumber(&mut self.triangles, &other.triangles, first, mirrored);
     }
 
-    /// Adds another mesh as it is, and returns where its triangles now are.
-    pub fn add(&mut self, other: &Self) -> Range<usize> {
-        let first = self.triangles.len();
-        self.append(other, Affine3A::IDENTITY, Colour::WHITE);
-        first..self.triangles.len()
+    /// Adds another mesh as it is, unless there would be too many vertices.
+    pub fn add(&mut self, other: &Self) {
+        let first = self.vertices.len();
+        if first + other.vertices.len() < MAX_VERTICES {
+            self.vertices.extend_from_slice(&other.vertices);
+            renumber(&mut self.triangles, &other.triangles, first, false);
+        }
     }
 
     /// The centre and half the size of the box that holds it, however it sways.
@@ -144,23 +145,18 @@ impl Mesh {
 
     /// Hands it to the GPU.
     pub fn upload(&self, stock: &mut Stock) -> Uploaded {
-        let pack = |vertex: &Vertex| Packed {
-            position_and_sway: vertex
-                .position
-                .extend(vertex.sway_m)
-                .to_array()
-                .map(|m| (m * STEPS_PER_M) as i16),
-            normal: (vertex.normal.normalize_or(Vec3::Y) * 127.0)
-                .extend(0.0)
-                .to_array()
-                .map(|part| part as i8),
-            colour_and_glow: vertex.colour.with_alpha(vertex.glow),
-        };
-        Uploaded::new(
-            stock,
-            &self.vertices.iter().map(pack).collect::<Vec<_>>(),
-            &self.triangles,
-        )
+        let mut packer = Packer::new(Vec3::ZERO);
+        packer.add(self);
+        packer.upload(stock)
+    }
+}
+
+/// Adds triangles whose vertices now start at `first`, turning them over if those were mirrored.
+pub(super) fn renumber(all: &mut Vec<[u16; 3]>, more: &[[u16; 3]], first: usize, mirrored: bool) {
+    let (first, more) = (first as u16, more.iter());
+    match mirrored {
+        true => all.extend(more.map(|&[a, b, c]| [a + first, c + first, b + first])),
+        false => all.extend(more.map(|&[a, b, c]| [a + first, b + first, c + first])),
     }
 }
 

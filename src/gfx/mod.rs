@@ -10,6 +10,7 @@ mod lens;
 mod livery;
 pub mod materials;
 mod mesh;
+mod packer;
 mod quads;
 pub mod shapes;
 pub mod splotch;

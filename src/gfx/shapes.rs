@@ -11,7 +11,13 @@ use crate::maths::{Limit, rotation, smooth_ramp, unit};
 
 /// A skin over rings, each a centre, a radius and a colour, scaled in x by `width`.
 pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
-    let mut mesh = Mesh::default();
+    let mut mesh = Mesh {
+        vertices: Vec::with_capacity(rings.len() * sides),
+        triangles: Vec::with_capacity(rings.len() * sides * 2),
+    };
+    let circle: Vec<_> = (0..sides)
+        .map(|side| unit(side as f32 / sides as f32 * TAU))
+        .collect();
     let mut across = Vec3::X;
     let mut last: Option<(usize, usize)> = None;
     let axis = straight_axis(rings);
@@ -25,18 +31,21 @@ pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
             .reject_from_normalized(along)
             .normalize_or(along.any_orthonormal_vector());
         let (first, corners) = (mesh.vertices.len(), if radius > 0.0 { sides } else { 1 });
-        for corner in 0..corners {
-            let turn = unit(corner as f32 / sides as f32 * TAU) * radius;
-            let offset = across * turn.x + along.cross(across) * turn.y;
-            mesh.vertices.push(Vertex::new(
-                centre + offset * Vec3::new(width, 1.0, 1.0),
-                colour,
-            ));
-        }
+        let up = along.cross(across);
+        mesh.vertices.extend(circle[..corners].iter().map(|&way| {
+            let turn = way * radius;
+            let offset = across * turn.x + up * turn.y;
+            Vertex::new(centre + offset * Vec3::new(width, 1.0, 1.0), colour)
+        }));
         if let Some((before, corners_before)) = last.replace((first, corners)) {
             for side in 0..sides {
-                let [a, b] = [side, side + 1].map(|side| before + side % corners_before);
-                let [c, d] = [side, side + 1].map(|side| first + side % corners);
+                // A ring has a corner for each side, or else just one.
+                let wrap = |side: usize, corners: usize| if side < corners { side } else { 0 };
+                let (a, b) = (
+                    before + wrap(side, corners_before),
+                    before + wrap(side + 1, corners_before),
+                );
+                let (c, d) = (first + wrap(side, corners), first + wrap(side + 1, corners));
                 if a != b {
                     mesh.join([a, b, d]);
                 }

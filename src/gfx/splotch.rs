@@ -55,8 +55,10 @@ impl Splotch {
     /// Makes the mask.
     pub fn new(stock: &mut Stock) -> Self {
         // Never 0 or full, so that the first frame has all of the old picture and the last none.
-        let level = |spot| (0.5 + 0.75 * NOISE.at(spot)).clamp(0.01, 0.99);
-        let mask = Image::grey(MASK_TEXELS, MASK_TEXELS, level);
+        let noise = NOISE.texels(MASK_TEXELS);
+        let level =
+            |x: usize, y: usize| (0.5 + 0.75 * noise[y * MASK_TEXELS + x]).clamp(0.01, 0.99);
+        let mask = Image::plotted_grey(MASK_TEXELS, MASK_TEXELS, level);
         Self {
             mask: stock.texture(mask.texture(Format::Luminance8, Filter::Linear, Wrap::Repeat)),
             eyes_shown: 0,

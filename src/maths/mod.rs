@@ -14,7 +14,7 @@ pub use capsule::Capsule;
 pub use dice::Dice;
 pub use digest::Digest;
 pub use limit::Limit;
-pub use noise::{Noise, scatter};
+pub use noise::{Noise, Octave, scatter};
 
 /// Ticks of play in a second.
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -72,6 +72,13 @@ pub fn unit(angle_rad: f32) -> Vec2 {
     Vec2::new(cosine, sine)
 }
 
+/// The sine of a share of a turn, to about a thousandth: enough for a pattern, at a tenth of the cost.
+pub fn rough_sine(turns: f32) -> f32 {
+    let turns = turns - floor(turns + 0.5) as f32;
+    let arch = 16.0 * turns * (0.5 - turns.abs());
+    arch * (0.775 + 0.225 * arch.abs())
+}
+
 /// A right-handed rotation about a unit axis.
 pub fn rotation(axis: Vec3, angle_rad: f32) -> Quat {
     let half = unit(angle_rad / 2.0);
@@ -103,6 +110,13 @@ mod tests {
             [-1.5, -1.0, -0.1, 0.0, 0.9, 2.0].map(floor),
             [-2, -1, -1, 0, 0, 2]
         );
+    }
+
+    #[test]
+    fn a_rough_sine_is_near_the_true_one() {
+        for turns in (-300..300).map(|step| step as f32 / 97.0) {
+            assert!((rough_sine(turns) - unit(turns * TAU).y).abs() < 0.0012);
+        }
     }
 
     #[test]

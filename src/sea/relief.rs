@@ -37,9 +37,22 @@ impl Form {
     }
 }
 
+/// How far the banks wander at each corner of the grid, from -1 to 1.
+pub fn roughness(map: &Map) -> Vec<f32> {
+    let noise = Noise {
+        seed: map.seed.wrapping_add(50),
+        bumps: *map.blocks as u32,
+        octaves: 2,
+    };
+    let cells = *map.blocks * Seabed::CELLS_PER_BLOCK;
+    noise.grid(cells, |corner| {
+        corner as f32 * Seabed::CELL_M / map.size_m()
+    })
+}
+
 /// Visits each corner of the grid that a form reaches, with its index, the form's share in it
 /// from 0 to 1, and the height that the form would give it.
-pub fn cover(form: &Form, map: &Map, mut visit: impl FnMut(usize, f32, f32)) {
+pub fn cover(form: &Form, map: &Map, roughness: &[f32], mut visit: impl FnMut(usize, f32, f32)) {
     let cells = *map.blocks * Seabed::CELLS_PER_BLOCK;
     let (half_m, bank_m) = (*form.width_m / 2.0, *form.bank_m);
     let reach_m = half_m + bank_m * (1.0 + RAGGEDNESS);
@@ -64,15 +77,11 @@ pub fn cover(form: &Form, map: &Map, mut visit: impl FnMut(usize, f32, f32)) {
         }
     }
 
-    let noise = Noise {
-        seed: map.seed.wrapping_add(50),
-        bumps: *map.blocks as u32,
-        octaves: 2,
-    };
-    for (index, &squared) in nearest_m2.iter().enumerate() {
-        if squared < reach_m * reach_m {
-            let here = spot(index % cells, index / cells);
-            let rough = noise.at(here / map.size_m());
+    for (south, row) in nearest_m2.chunks(cells).enumerate() {
+        let reached = |(_, squared): &(usize, &f32)| **squared < reach_m * reach_m;
+        for (east, squared) in row.iter().enumerate().filter(reached) {
+            let (index, here) = (south * cells + east, spot(east, south));
+            let rough = roughness[index];
             let up_bank = (squared.sqrt() - half_m) / bank_m + rough * RAGGEDNESS;
             // Half straight, so that the steepest part is little steeper than the whole.
             let share = ramp(up_bank, 1.0, 0.0).midpoint(smooth_ramp(up_bank, 1.0, 0.0));

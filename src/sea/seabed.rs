@@ -36,15 +36,14 @@ impl Seabed {
             bumps: *map.seabed.hills as u32,
             octaves: 4,
         };
-        let hill = |index: usize| {
-            let spot = Vec2::new((index % cells) as f32, (index / cells) as f32) / cells as f32;
-            noise.at(spot) * *map.seabed.relief_m - *map.seabed.depth_m
-        };
-        let mut ground: Vec<f32> = (0..cells * cells).map(hill).collect();
+        let mut ground = noise.grid(cells, |corner| corner as f32 / cells as f32);
+        (ground.iter_mut())
+            .for_each(|hill| *hill = *hill * *map.seabed.relief_m - *map.seabed.depth_m);
+        let roughness = std::cell::LazyCell::new(|| relief::roughness(map));
         let mut stains = vec![(0, 0); ground.len()];
         for (number, form) in (0..=u8::MAX).zip(map.ridges.iter().chain(&map.channels)) {
             let is_ridge = usize::from(number) < map.ridges.len();
-            relief::cover(form, map, |index, share, level_m| {
+            relief::cover(form, map, &roughness, |index, share, level_m| {
                 if (level_m > ground[index]) == is_ridge {
                     ground[index] += (level_m - ground[index]) * share;
                 }
@@ -54,7 +53,9 @@ impl Seabed {
                 }
             });
         }
-        let steps = |metres: &f32| (metres.at_most(-SHALLOWEST_M) * STEPS_PER_M) as i16;
+        let steps = |metres: &f32| {
+            ((metres.at_most(-SHALLOWEST_M) * STEPS_PER_M) as i32).max(i16::MIN.into()) as i16
+        };
         let heights: Vec<i16> = ground.iter().map(steps).collect();
         let metres = |steps: Option<&i16>| f32::from(*steps.unwrap_or(&0)) / STEPS_PER_M;
         let (lowest_m, highest_m) = (metres(heights.iter().min()), metres(heights.iter().max()));
@@ -73,14 +74,18 @@ impl Seabed {
     }
 
     /// The height of a corner of the grid.
+    #[inline]
     pub fn corner(&self, east: i32, south: i32) -> f32 {
         f32::from(self.heights[self.wrap(south) * self.cells + self.wrap(east)]) / STEPS_PER_M
     }
 
     /// The ridge or channel that colours a corner of the grid, and how much, from 0 to 1.
+    #[inline]
     pub fn stain<'a>(&self, map: &'a Map, east: i32, south: i32) -> Option<(&'a Form, f32)> {
         let (number, share) = self.stains[self.wrap(south) * self.cells + self.wrap(east)];
-        let form = map.ridges.iter().chain(&map.channels).nth(number.into())?;
+        let number = usize::from(number);
+        let channel = || map.channels.get(number - map.ridges.len());
+        let form = map.ridges.get(number).or_else(channel)?;
         Some((form, f32::from(share) / 255.0))
     }
 
@@ -99,20 +104,43 @@ impl Seabed {
     }
 
     /// The height under a point, and how much its triangle rises over a cell east and south.
-    fn facet(&self, x: f32, z: f32) -> (f32, Vec2) {
+    #[inline]
+    pub fn facet(&self, x: f32, z: f32) -> (f32, Vec2) {
         let grid = Vec2::new(x, z) * (1.0 / Self::CELL_M);
         let (east, south) = (floor(grid.x), floor(grid.y));
         let within = grid - Vec2::new(east as f32, south as f32);
-        let (north_east, south_west) = (self.corner(east + 1, south), self.corner(east, south + 1));
+        let [north_west, north_east, south_west, south_east] = self.cell(east, south);
         if within.x + within.y <= 1.0 {
-            let corner = self.corner(east, south);
-            let rise = Vec2::new(north_east - corner, south_west - corner);
-            (corner + rise.dot(within), rise)
+            let rise = Vec2::new(north_east - north_west, south_west - north_west);
+            (north_west + rise.dot(within), rise)
         } else {
-            let corner = self.corner(east + 1, south + 1);
-            let rise = Vec2::new(corner - south_west, corner - north_east);
-            (corner + rise.dot(within - 1.0), rise)
+            let rise = Vec2::new(south_east - south_west, south_east - north_east);
+            (south_east + rise.dot(within - 1.0), rise)
         }
+    }
+
+    /// The heights of a cell's corners, row by row.
+    #[inline(always)]
+    fn cell(&self, east: i32, south: i32) -> [f32; 4] {
+        let last = self.cells - 1;
+        if east as usize >= last || south as usize >= last {
+            return self.cell_at_rim(east, south);
+        }
+        let rest = &self.heights[south as usize * self.cells + east as usize..];
+        let (far, metres) = (&rest[self.cells..][..2], |steps| {
+            f32::from(steps) / STEPS_PER_M
+        });
+        [
+            metres(rest[0]),
+            metres(rest[1]),
+            metres(far[0]),
+            metres(far[1]),
+        ]
+    }
+
+    #[cold]
+    fn cell_at_rim(&self, east: i32, south: i32) -> [f32; 4] {
+        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dz)| self.corner(east + dx, south + dz))
     }
 
     fn wrap(&self, index: i32) -> usize {

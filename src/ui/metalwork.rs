@@ -21,72 +21,110 @@ pub fn lit(colour: Colour, facing: f32) -> Colour {
     }
 }
 
-/// Paints within a shape. The brush gets a pixel's offset, its depth inside, and the way out.
-fn inside(image: &mut Image, shape: Shape, brush: impl Fn(Vec2, f32, Vec2) -> Option<Colour>) {
-    image.paint(shape.centre, shape.half + 1.0, |offset| {
-        let (distance, way) = shape.edge(offset);
-        (distance < 0.5)
-            .then(|| brush(offset, -distance, way).map(|colour| (colour, 0.5 - distance)))
-            .flatten()
-    });
+/// The part of a shape that lies more than a depth inside it, as a hollow.
+fn core(shape: Shape, depth: f32) -> impl Fn(f32) -> f32 {
+    let core = shape.grown(-depth);
+    move |down| core.half_width(down)
 }
 
-/// Flat colour.
-pub fn fill(image: &mut Image, shape: Shape, colour: Colour) {
-    inside(image, shape, |_, _, _| Some(colour));
-}
-
-/// Brushed, painted steel.
-pub fn steel(image: &mut Image, shape: Shape) {
-    inside(image, shape, |offset, depth, _| {
-        let brushing = (scatter(1, (offset.x + 400.0) as i32 / 24, (offset.y + 400.0) as i32) & 255)
-            as f32
-            / 255.0;
-        let sheen = 1.0 - 0.22 * (offset / shape.half).dot(-TO_LIGHT);
-        Some(
-            Colour::hex(0x1d3942)
-                .times(sheen * (0.96 + 0.08 * brushing) * (0.6 + 0.4 * ramp(depth, 0.0, 12.0))),
-        )
-    });
-}
-
-/// The shadow that a raised shape casts.
-pub fn shadow(image: &mut Image, shape: Shape) {
-    image.paint(
-        shape.centre + Vec2::new(0.7, 1.5),
-        shape.half + 3.0,
+/// Paints within a shape, to a depth. The brush gets a pixel's offset, its depth, and the way out.
+fn border(image: &mut Image, shape: Shape, depth: f32, brush: impl Fn(Vec2, f32, Vec2) -> Colour) {
+    image.paint_round(
+        shape.centre,
+        shape.half + 1.0,
+        core(shape, depth),
         |offset| {
-            let distance = shape.edge(offset).0;
-            (distance > -4.0).then(|| (INK, 0.65 * ramp(distance, 2.5, -1.0)))
+            let (distance, way) = shape.edge(offset);
+            (distance < 0.5).then(|| (brush(offset, -distance, way), 0.5 - distance))
         },
     );
 }
 
+/// Paints all that [`border`] leaves.
+fn middle(
+    image: &mut Image,
+    shape: Shape,
+    depth: f32,
+    colour: Colour,
+    brightness: impl Fn(Vec2) -> f32,
+) {
+    image.paint_hollow(
+        shape.centre,
+        shape.half + 1.0,
+        core(shape, depth),
+        colour,
+        brightness,
+    );
+}
+
+/// Paints a whole shape with a brush like [`border`]'s.
+fn inside(image: &mut Image, shape: Shape, brush: impl Fn(Vec2, f32, Vec2) -> Colour) {
+    border(image, shape, shape.half.y + 1.0, brush);
+}
+
+/// Flat colour.
+pub fn fill(image: &mut Image, shape: Shape, colour: Colour) {
+    border(image, shape, 1.0, |_, _, _| colour);
+    middle(image, shape, 1.0, colour, |_| 1.0);
+}
+
+/// Brushed, painted steel.
+pub fn steel(image: &mut Image, shape: Shape) {
+    const PAINT: Colour = Colour::hex(0x1d3942);
+    const SHADED_PX: f32 = 12.0;
+    let sheen_per_px = 0.22 * TO_LIGHT / shape.half;
+    let brightness = |offset: Vec2| {
+        let stroke = (offset.x + 400.0) as u32 / 24;
+        let brushing = scatter(1, stroke as i32, (offset.y + 400.0) as i32) & 255;
+        (1.0 + offset.dot(sheen_per_px)) * (0.96 + 0.08 / 255.0 * brushing as f32)
+    };
+    border(image, shape, SHADED_PX, |offset, depth, _| {
+        PAINT.times(brightness(offset) * (0.6 + 0.4 * ramp(depth, 0.0, SHADED_PX)))
+    });
+    middle(image, shape, SHADED_PX, PAINT, brightness);
+}
+
+/// The shadow that a raised shape casts.
+pub fn shadow(image: &mut Image, shape: Shape) {
+    let centre = shape.centre + Vec2::new(0.7, 1.5);
+    image.paint_round(centre, shape.half + 3.0, core(shape, 4.5), |offset| {
+        let distance = shape.edge(offset).0;
+        (distance > -4.0).then(|| (INK, 0.65 * ramp(distance, 2.5, -1.0)))
+    });
+}
+
 /// A half-round brass rim, just outside a shape.
 pub fn rim(image: &mut Image, shape: Shape, width: f32) {
-    image.paint(shape.centre, shape.half + width + 1.0, |offset| {
-        let (distance, way) = shape.edge(offset);
-        let cover = 0.5 + distance.at_most(width - distance);
-        let slope = (distance / width * 2.0 - 1.0).clamp(-1.0, 1.0);
-        (cover > 0.0).then(|| {
-            (
-                lit(
-                    BRASS,
-                    slope * way.dot(TO_LIGHT) + 0.25 - 0.45 * slope * slope,
-                ),
-                cover,
-            )
-        })
-    });
+    image.paint_round(
+        shape.centre,
+        shape.half + width + 1.0,
+        core(shape, 1.0),
+        |offset| {
+            let (distance, way) = shape.edge(offset);
+            let cover = 0.5 + distance.at_most(width - distance);
+            let slope = (distance / width * 2.0 - 1.0).clamp(-1.0, 1.0);
+            (cover > 0.0).then(|| {
+                (
+                    lit(
+                        BRASS,
+                        slope * way.dot(TO_LIGHT) + 0.25 - 0.45 * slope * slope,
+                    ),
+                    cover,
+                )
+            })
+        },
+    );
 }
 
 /// A recess of a colour, in a brass rim.
 pub fn well(image: &mut Image, shape: Shape, colour: Colour, rim_width: f32) {
+    const SHADED_PX: f32 = 6.5;
     shadow(image, shape.grown(rim_width));
-    inside(image, shape.grown(1.0), |_, depth, way| {
+    border(image, shape.grown(1.0), SHADED_PX, |_, depth, way| {
         let shade_px = 3.0 + 2.5 * way.dot(TO_LIGHT);
-        Some(colour.times(0.45 + 0.55 * ramp(depth, 0.0, 1.0 + shade_px)))
+        colour.times(0.45 + 0.55 * ramp(depth, 0.0, 1.0 + shade_px))
     });
+    middle(image, shape.grown(1.0), SHADED_PX, colour, |_| 1.0);
     rim(image, shape, rim_width);
 }
 
@@ -95,10 +133,10 @@ pub fn boss(image: &mut Image, shape: Shape, colour: Colour) {
     shadow(image, shape);
     inside(image, shape, |offset, depth, way| {
         let dome = (offset / shape.half).dot(TO_LIGHT) * 0.22;
-        Some(lit(
+        lit(
             colour,
             (dome + ramp(depth, 2.6, 0.6) * way.dot(TO_LIGHT) * 0.75).clamp(-1.0, 1.0),
-        ))
+        )
     });
 }
 
@@ -107,7 +145,7 @@ pub fn key_cap(image: &mut Image, shape: Shape, colour: Colour) {
     shadow(image, shape);
     inside(image, shape, |offset, depth, way| {
         let bevel = ramp(depth, 2.2, 0.6) * way.dot(TO_LIGHT) * 0.6;
-        Some(lit(colour, bevel - offset.y / shape.half.y * 0.16))
+        lit(colour, bevel - offset.y / shape.half.y * 0.16)
     });
 }
 

@@ -7,8 +7,8 @@ use glam::Vec2;
 pub use super::helm::MORSE_KEY;
 use super::helm::{FIRE_BUTTON, Lever, SWITCHES};
 use super::metalwork::{BRASS, boss, fill, line, rim, steel, well};
-use super::scope::{GLASS, Scope};
-pub use super::scope::{Plot, SWEEP_TICKS};
+use super::scope::GLASS;
+pub use super::scope::{Plot, SWEEP_TICKS, Scope};
 use super::shape::Shape;
 use super::sheet::Type;
 use super::{AIR, ALARM};
@@ -18,7 +18,6 @@ use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
 use crate::input::Deed;
 use crate::maths::{Limit, unit};
-use crate::sea::Place;
 
 const KNOTS_PER_M_PER_S: f32 = 1.944;
 
@@ -58,7 +57,7 @@ pub struct Panel {
     scope: Scope,
 }
 
-/// Paints the panel's texture.
+/// Paints the panel's texture, but for the morse panel's face.
 pub fn paint(kit: &Kit) -> Image {
     let mut image = Image::new(TEXTURE_SIZE[0], TEXTURE_SIZE[1]);
     let label = |image: &mut Image, x: f32, y: f32, colour: Colour, text: &str| {
@@ -173,7 +172,6 @@ pub fn paint(kit: &Kit) -> Image {
             Colour::hex(0x501810),
         );
     }
-    morse_panel::paint(&mut image, MORSE_FACE.corner() - morse_panel::FACE.corner());
     image
 }
 
@@ -183,13 +181,14 @@ fn dial_way(share: f32) -> Vec2 {
 }
 
 impl Panel {
-    /// Uploads what [`paint`] made, and a chart of the place.
-    pub fn new(art: &Image, place: &Place, stock: &mut Stock) -> Self {
+    /// Finishes what [`paint`] began, and uploads it.
+    pub fn new(mut art: Image, scope: Scope, stock: &mut Stock) -> Self {
+        morse_panel::paint(&mut art, MORSE_FACE.corner() - morse_panel::FACE.corner());
         let texture = stock.texture(art.texture(Format::Rgba8, Filter::Nearest, Wrap::Clamp));
         let size = Vec2::from_array(TEXTURE_SIZE.map(|texels| texels as f32));
         Self {
             art: Skin::new(&materials::OVERLAY, texture, size),
-            scope: Scope::new(place, stock),
+            scope,
         }
     }
 

@@ -15,7 +15,7 @@ use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
 use crate::maths::{Limit, cycle, floor, ramp, unit};
-use crate::sea::{Place, Square};
+use crate::sea::{Place, Seabed, Square};
 
 /// The scope's glass on the panel.
 pub const GLASS: Shape = Shape::circle(160.0, 80.0, 66.0);
@@ -54,11 +54,11 @@ impl Scope {
     pub fn new(place: &Place, stock: &mut Stock) -> Self {
         let side_m = place.map.size_m() + 2.0 * MARGIN_M;
         let texels_per_m = CHART_TEXELS as f32 / side_m;
-        let (lowest, highest) = place.seabed.range_m();
+        let (middle_m, (lowest, highest)) = (place.map.size_m() / 2.0, place.seabed.range_m());
         let mut image = Image::grey(CHART_TEXELS, CHART_TEXELS, |share| {
             let spot = share * side_m - MARGIN_M;
-            let outside_m = place.way_back(spot.xxy()).length();
-            if outside_m > 0.0 {
+            if (spot - middle_m).abs().max_element() > middle_m {
+                let outside_m = place.way_back(spot.xxy()).length();
                 // Hatched, as a chart marks foul ground.
                 return if outside_m < 6.0 && floor(spot.element_sum() / 4.0) % 2 == 0 {
                     0.6
@@ -66,15 +66,13 @@ impl Scope {
                     0.0
                 };
             }
-            let (height, normal) = place.seabed.height_and_normal(spot.x, spot.y);
+            let (height, rise) = place.seabed.facet(spot.x, spot.y);
+            let rise_m2 = rise.length_squared();
+            let steepness = (rise_m2 / (rise_m2 + Seabed::CELL_M * Seabed::CELL_M)).sqrt();
             let off_contour_m =
                 (height / CONTOUR_M - floor(height / CONTOUR_M + 0.5) as f32).abs() * CONTOUR_M;
-            let contour = ramp(
-                off_contour_m * texels_per_m,
-                normal.xz().length() + 0.01,
-                0.0,
-            );
-            0.08 + 0.24 * ramp(height, lowest - 0.01, highest) + 0.22 * contour
+            let contour = (1.0 - off_contour_m * texels_per_m / (steepness + 0.01)).at_least(0.0);
+            0.08 + (height - lowest + 0.01) * (0.24 / (highest - lowest + 0.01)) + 0.22 * contour
         });
         for solid in place.solids_near(Vec3::ZERO, 2.0 * side_m) {
             let flat = crate::maths::Capsule {

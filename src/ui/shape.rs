@@ -60,17 +60,27 @@ impl Shape {
     }
 
     /// How far outside it a point is, negative inside, and the way out. The point is from its centre.
+    #[inline(always)]
     pub fn edge(&self, offset: Vec2) -> (f32, Vec2) {
         let past = offset.abs() - self.half + self.rounding;
         let (distance, way) = if past.min_element() > 0.0 {
-            (past.length(), past.normalize_or(Vec2::X))
+            (past.length(), past / past.length())
         } else {
             (
                 past.max_element(),
                 if past.x > past.y { Vec2::X } else { Vec2::Y },
             )
         };
-        (distance - self.rounding, way * offset.signum())
+        (distance - self.rounding, way.copysign(offset))
+    }
+
+    /// How far it reaches to each side of its centre, so far below that. Past its ends it is negative.
+    pub fn half_width(&self, down: f32) -> f32 {
+        let past = (down.abs() - self.half.y + self.rounding).at_least(0.0);
+        if past > self.rounding {
+            return -1.0;
+        }
+        self.half.x - self.rounding + (self.rounding * self.rounding - past * past).sqrt()
     }
 
     /// Whether a point is in it.

@@ -162,16 +162,17 @@ impl Outside {
             );
             let middle = (Vec2::new(block[0] as f32, block[1] as f32) + 0.5) * BLOCK_M;
             let is_far = (middle - berth.at.xz()).abs().max_element() > 1.5 * BLOCK_M;
-            for mut quarter in sower.quarters(&berth.place, within.map(|it| it as usize)) {
+            for [ground, rock, tall, mut low] in
+                sower.quarters(&berth.place, within.map(|it| it as usize))
+            {
                 if is_far {
-                    quarter.low = Mesh::default();
+                    low = Mesh::default();
                 }
                 let (mut sketch, origin) = (Sketch::default(), berth.at - shift * BLOCK_M);
-                let [_, ends @ ..] =
-                    [quarter.ground, quarter.rock, quarter.tall, quarter.low].map(|mesh| {
-                        sketch.trace_blended(&mesh, origin, 6.0, &mut self.inks);
-                        sketch.triangles.len()
-                    });
+                let [_, ends @ ..] = [ground, rock, tall, low].map(|mesh| {
+                    sketch.trace_blended(&mesh, origin, 6.0, &mut self.inks);
+                    sketch.triangles.len()
+                });
                 let (centre, half) = sketch.bounds_from(0);
                 let mesh = sketch.upload(STEPS_PER_M, stock);
                 self.patches.push(Patch {

@@ -53,12 +53,24 @@ impl Dot {
         }
         .extend(self.shade * 64.0);
         let Ink([column, row]) = self.ink;
+        // The ARM11 has an instruction only for casts to 32 bits.
+        let steps = |it: f32| ((it + 0.5f32.copysign(it)) as i32).clamp(-0x8000, 0x7fff) as i16;
+        let byte = |it: f32| (it as i32).clamp(-0x80, 0x7f) as i8;
+        let glow = ((self.glow * FULL_LIGHT * 255.0) as u32).min(255) as u8;
         Packed {
-            position_and_density: position
-                .to_array()
-                .map(|it| (it + 0.5f32.copysign(it)) as i16),
-            normal_and_shade: normal.to_array().map(|it| it as i8),
-            ink_and_glow: [column, row, (self.glow * FULL_LIGHT * 255.0) as u8, 0],
+            position_and_density: [
+                steps(position.x),
+                steps(position.y),
+                steps(position.z),
+                steps(position.w),
+            ],
+            normal_and_shade: [
+                byte(normal.x),
+                byte(normal.y),
+                byte(normal.z),
+                byte(normal.w),
+            ],
+            ink_and_glow: [column, row, glow, 0],
         }
     }
 }

@@ -172,18 +172,18 @@ fn held_off(lens: &Lens, point: Vec3) -> Vec3 {
 
 /// Sharp-ridged ripples about a neutral grey. Alpha is low where foam and glitter show first.
 fn ripples() -> Image {
-    Image::shaded(RIPPLE_TEXELS, RIPPLE_TEXELS, |spot| {
-        let [broad, fine] = [(21, 9), (22, 29)].map(|(seed, bumps)| {
-            Noise {
-                seed,
-                bumps,
-                octaves: 1,
-            }
-            .at(spot)
-        });
-        let texel = spot * RIPPLE_TEXELS as f32;
-        let speck = (scatter(23, texel.x as i32, texel.y as i32) >> 24) as f32 / 255.0;
-        let ridge = 0.3 - broad.abs() + 0.55 * fine;
+    let [broad, fine] = [(21, 9), (22, 29)].map(|(seed, bumps)| {
+        Noise {
+            seed,
+            bumps,
+            octaves: 1,
+        }
+        .texels(RIPPLE_TEXELS)
+    });
+    Image::plotted(RIPPLE_TEXELS, RIPPLE_TEXELS, |x, y| {
+        let texel = y * RIPPLE_TEXELS + x;
+        let speck = (scatter(23, x as i32, y as i32) >> 24) as f32 / 255.0;
+        let ridge = 0.3 - broad[texel].abs() + 0.55 * fine[texel];
         Colour(0.48 + Vec3::new(0.22, 0.16, 0.12) * (ridge + 0.9 * ridge * ridge))
             .with_alpha((0.3 - 0.5 * ridge + 0.25 * speck).clamp(0.03, 1.0))
     })

@@ -140,9 +140,10 @@ fn clouds(clouds: &Clouds, seed: u32) -> Image {
         seed,
         bumps: 4,
         octaves: 4,
-    };
-    Image::shaded(CLOUD_TEXELS, CLOUD_TEXELS, |spot| {
-        let thickness = noise.at(spot) + (*clouds.cover - 0.5) * 1.6;
+    }
+    .texels(CLOUD_TEXELS);
+    Image::plotted(CLOUD_TEXELS, CLOUD_TEXELS, |x, y| {
+        let thickness = noise[y * CLOUD_TEXELS + x] + (*clouds.cover - 0.5) * 1.6;
         (clouds.edge)
             .mix(clouds.heart, ramp(thickness, 0.1, 0.3 + *clouds.cover))
             .with_alpha(smooth_ramp(thickness, 0.0, 0.3))

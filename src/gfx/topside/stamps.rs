@@ -43,10 +43,28 @@ pub struct Stamps {
 impl Stamps {
     /// Makes the texture.
     pub fn new(stock: &mut Stock) -> Self {
-        let image = Image::grey(TEXELS * ALL.len(), TEXELS, |spot| {
-            let along = spot.x * ALL.len() as f32;
-            let index = along as usize;
-            shade(ALL[index], Vec2::new(along - index as f32, spot.y))
+        let [puff, moon] = [(31, 5), (32, 3)].map(|(seed, bumps)| {
+            Noise {
+                seed,
+                bumps,
+                octaves: 3,
+            }
+            .texels(TEXELS)
+        });
+        let image = Image::plotted_grey(TEXELS * ALL.len(), TEXELS, |x, y| {
+            let (stamp, x) = (ALL[x / TEXELS], x % TEXELS);
+            let radius = (Image::centre(x, y) * (2.0 / TEXELS as f32) - 1.0).length();
+            let (soft, hard) = (
+                smooth_ramp(radius, 0.97, 0.0),
+                smooth_ramp(radius, 0.96, 0.88),
+            );
+            let texel = y * TEXELS + x;
+            match stamp {
+                Stamp::Glow => soft * (0.4 + 0.6 * soft),
+                Stamp::Puff => smooth_ramp(soft * (1.0 + 0.9 * puff[texel]), 0.03, 0.7),
+                Stamp::Disc => hard,
+                Stamp::Moon => hard * (1.0 - 0.3 * smooth_ramp(moon[texel], -0.1, 0.35)),
+            }
         });
         let texture = stock.texture(image.texture(Format::Luminance8, Filter::Linear, Wrap::Clamp));
         let size = Vec2::new((TEXELS * ALL.len()) as f32, TEXELS as f32);
@@ -136,26 +154,4 @@ impl Stamps {
 /// The texel at a spot of a stamp, from -1 to 1 each way.
 fn texel(stamp: Stamp, spot: Vec2) -> Vec2 {
     (spot / 2.0 + Vec2::new(f32::from(stamp as u8) + 0.5, 0.5)) * TEXELS as f32
-}
-
-fn shade(stamp: Stamp, within: Vec2) -> f32 {
-    let radius = (within * 2.0 - 1.0).length();
-    let (soft, hard) = (
-        smooth_ramp(radius, 0.97, 0.0),
-        smooth_ramp(radius, 0.96, 0.88),
-    );
-    let lumps = |seed, bumps| {
-        Noise {
-            seed,
-            bumps,
-            octaves: 3,
-        }
-        .at(within)
-    };
-    match stamp {
-        Stamp::Glow => soft * (0.4 + 0.6 * soft),
-        Stamp::Puff => smooth_ramp(soft * (1.0 + 0.9 * lumps(31, 5)), 0.03, 0.7),
-        Stamp::Disc => hard,
-        Stamp::Moon => hard * (1.0 - 0.3 * smooth_ramp(lumps(32, 3), -0.1, 0.35)),
-    }
 }

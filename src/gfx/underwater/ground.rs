@@ -1,60 +1,151 @@
 //! Makes the meshes of the seabed, and of the molten cracks in it.
 
+use std::f32::consts::TAU;
+
 use glam::{Vec2, Vec3};
 
-use super::rocks::mottle;
+use super::rocks::Mottles;
 use crate::content::Colour;
 use crate::gfx::mesh::{Mesh, Vertex, grid_triangles};
-use crate::maths::{Dice, Limit, ramp, smooth_ramp};
+use crate::maths::{Dice, Limit, ramp, rough_sine, smooth_ramp};
+use crate::sea::map::BLOCK_M;
 use crate::sea::{Place, Seabed};
 
-/// Cells along the side of a quarter of a block.
-const CELLS: usize = Seabed::CELLS_PER_BLOCK / 2;
+/// Cells along the side of a block and of a quarter of one, and corners along a block's.
+const CELLS: usize = Seabed::CELLS_PER_BLOCK;
+const HALF: usize = CELLS / 2;
+const CORNERS: usize = CELLS + 1;
 /// A solid darkens the ground this far from it.
 const SHADE_M: f32 = 4.0;
 /// How often the layers of a cliff repeat, in radians for each metre of height.
 const STRATA_RAD_PER_M: f32 = 0.62;
+/// They show where the ground's normal rises less than this.
+const CLIFF_NORMAL: f32 = 0.94;
 /// A crack changes its way this often, and lies this far above the ground so as not to dip under.
 const CRACK_STEP_M: f32 = 2.2;
 const CRACK_LIFT_M: f32 = 0.25;
 
-/// A quarter of a block, counted in quarters, in the world's space. It has the very corners and
-/// diagonals that [`Seabed::height`] uses.
-pub fn quarter(place: &Place, east: usize, south: usize) -> Mesh {
-    let row = |row| (0..=CELLS).map(move |column| (east * CELLS + column, south * CELLS + row));
-    let corners = (0..=CELLS).flat_map(row);
-    Mesh {
-        vertices: (corners.map(|(east, south)| corner(place, east as i32, south as i32))).collect(),
-        triangles: grid_triangles(CELLS + 1, CELLS + 1),
+/// A block's corners, row by row, in the world's space. They are the very ones that
+/// [`Seabed::height`] uses.
+pub fn corners(place: &Place, [east, south]: [usize; 2], mottles: &Mottles) -> Vec<Vertex> {
+    let (west, north) = ((east * CELLS) as i32, (south * CELLS) as i32);
+    // With one more all round, for the normals.
+    let mut heights = [[0.0; CORNERS + 2]; CORNERS + 2];
+    for (south, row) in (north - 1..).zip(&mut heights) {
+        for (east, height) in (west - 1..).zip(row) {
+            *height = place.seabed.corner(east, south);
+        }
     }
+    let origin = Vec2::new(west as f32, north as f32) * Seabed::CELL_M;
+    let position = |x: usize, z: usize| {
+        let spot = origin + Vec2::new(x as f32, z as f32) * Seabed::CELL_M;
+        Vec3::new(spot.x, heights[z + 1][x + 1], spot.y)
+    };
+    let nearest_m = nearest_solids(place, position);
+    let mut vertices = Vec::with_capacity(CORNERS * CORNERS);
+    for (z, nearest_m) in nearest_m.iter().enumerate() {
+        for (x, &nearest_m) in nearest_m.iter().enumerate() {
+            let normal = Vec3::new(
+                heights[z + 1][x] - heights[z + 1][x + 2],
+                2.0 * Seabed::CELL_M,
+                heights[z][x + 1] - heights[z + 2][x + 1],
+            );
+            let at = position(x, z);
+            let mut vertex = corner(
+                place,
+                [west + x as i32, north + z as i32],
+                at,
+                normal.normalize(),
+            );
+            // The map's rim is left plain, since it must meet its own far side.
+            let (column, row, last) = (
+                east * CELLS + x,
+                south * CELLS + z,
+                *place.map.blocks * CELLS,
+            );
+            if (1..last).contains(&column) && (1..last).contains(&row) {
+                let shade = 0.55 + 0.45 * smooth_ramp(nearest_m, -1.0, SHADE_M);
+                vertex.colour = vertex
+                    .colour
+                    .times(shade * (1.0 + 0.16 * mottles.at(0, at, 9.0)));
+            }
+            vertices.push(vertex);
+        }
+    }
+    vertices
 }
 
-fn corner(place: &Place, east: i32, south: i32) -> Vertex {
+/// How far each corner of a block is from any solid, up to [`SHADE_M`].
+fn nearest_solids(
+    place: &Place,
+    position: impl Fn(usize, usize) -> Vec3,
+) -> [[f32; CORNERS]; CORNERS] {
+    let mut nearest_m = [[SHADE_M; CORNERS]; CORNERS];
+    let origin = position(0, 0);
+    for solid in place.solids_near(position(HALF, HALF), BLOCK_M / 2.0 + SHADE_M) {
+        let reach_m = solid.radius + SHADE_M;
+        let (low, high) = (
+            solid.a.min(solid.b) - reach_m,
+            solid.a.max(solid.b) + reach_m,
+        );
+        let after = |metres: f32| ((metres / Seabed::CELL_M + 1.0) as usize).min(CORNERS);
+        for z in after(low.z - origin.z)..after(high.z - origin.z) {
+            for x in after(low.x - origin.x)..after(high.x - origin.x) {
+                let at = position(x, z);
+                if at.y > low.y {
+                    nearest_m[z][x] = nearest_m[z][x].at_most(solid.distance(at));
+                }
+            }
+        }
+    }
+    nearest_m
+}
+
+/// The triangles of a quarter of a block, over its [`corners`], with the diagonals that
+/// [`Seabed::height`] uses.
+pub fn triangles([right, down]: [usize; 2]) -> Vec<[u16; 3]> {
+    let first = (down * CORNERS + right) * HALF;
+    let widened = |corner: u16| {
+        let (row, column) = (
+            usize::from(corner) / (HALF + 1),
+            usize::from(corner) % (HALF + 1),
+        );
+        (first + row * CORNERS + column) as u16
+    };
+    let triangles = grid_triangles(HALF + 1, HALF + 1).into_iter();
+    triangles.map(|triangle| triangle.map(widened)).collect()
+}
+
+/// The lowest and highest corners of the box that holds a quarter of a block's [`corners`].
+pub fn extent(corners: &[Vertex], [right, down]: [usize; 2]) -> (Vec3, Vec3) {
+    let corners = &corners[(down * CORNERS + right) * HALF..][..HALF * CORNERS + HALF + 1];
+    let (mut low, mut high) = (corners[0].position, corners[corners.len() - 1].position);
+    for row in corners.chunks(CORNERS) {
+        for corner in &row[..HALF + 1] {
+            low.y = low.y.at_most(corner.position.y);
+            high.y = high.y.at_least(corner.position.y);
+        }
+    }
+    (low, high)
+}
+
+/// A corner of the grid in its own colour, before any shade.
+#[inline(always)]
+fn corner(place: &Place, [east, south]: [i32; 2], at: Vec3, normal: Vec3) -> Vertex {
     let (seabed, look) = (&place.seabed, &place.map.seabed);
     let (lowest, highest) = seabed.range_m();
-    let spot = Vec2::new(east as f32, south as f32) * Seabed::CELL_M;
-    let at = Vec3::new(spot.x, seabed.corner(east, south), spot.y);
-    let fall = |dx, dz| seabed.corner(east - dx, south - dz) - seabed.corner(east + dx, south + dz);
-    let normal = Vec3::new(fall(1, 0), 2.0 * Seabed::CELL_M, fall(0, 1)).normalize();
-
     let mut colour = (look.trough).mix(look.peak, ramp(at.y, lowest - 0.01, highest));
-    if let Some([dark, light]) = look.strata {
-        let layer = smooth_ramp(libm::sinf(at.y * STRATA_RAD_PER_M), -0.6, 0.6);
-        colour = colour.mix(dark.mix(light, layer), smooth_ramp(normal.y, 0.94, 0.8));
+    if let Some([dark, light]) = look.strata.filter(|_| normal.y < CLIFF_NORMAL) {
+        let layer = smooth_ramp(rough_sine(at.y * (STRATA_RAD_PER_M / TAU)), -0.6, 0.6);
+        colour = colour.mix(
+            dark.mix(light, layer),
+            smooth_ramp(normal.y, CLIFF_NORMAL, 0.8),
+        );
     }
     let mut glow = 0.0;
     if let Some((form, share)) = seabed.stain(&place.map, east, south) {
         colour = colour.mix(form.colour.unwrap_or(colour), share);
         glow = form.lava.map_or(0.0, |_| share);
-    }
-    // The map's rim is left plain, since it must meet its own far side.
-    if spot.min(place.map.size_m() - spot).min_element() > 0.0 {
-        let solids = place.solids_near(at, SHADE_M);
-        let nearest_m = solids
-            .map(|solid| solid.distance(at))
-            .fold(SHADE_M, f32::at_most);
-        let shade = 0.55 + 0.45 * smooth_ramp(nearest_m, -1.0, SHADE_M);
-        colour = colour.times(shade * (1.0 + 0.16 * mottle(place.map.seed, at, 9.0)));
     }
     Vertex {
         normal,
@@ -117,7 +208,11 @@ mod tests {
     #[test]
     fn the_seabed_that_is_drawn_is_the_one_that_is_collided_with() {
         let place = Place::reef();
-        let mesh = quarter(&place, 6, 22);
+        let mesh = Mesh {
+            vertices: corners(&place, [3, 11], &Mottles::new(1)),
+            triangles: triangles([1, 1]),
+        };
+        let (low, high) = extent(&mesh.vertices, [1, 1]);
         let mut dice = Dice::new(1, "points");
         for triangle in &mesh.triangles {
             let [a, b, c] = triangle.map(|corner| mesh.vertices[usize::from(corner)].position);
@@ -126,6 +221,7 @@ mod tests {
                 .lerp(c, dice.between(0.0, 1.0));
             let height = place.seabed.height(point.x, point.z);
             assert!((height - point.y).abs() < 0.001);
+            assert!(point.abs_diff_eq(point.clamp(low, high), 0.001));
         }
     }
 }

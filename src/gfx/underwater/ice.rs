@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::rocks::{creased, mottle};
+use super::rocks::{Mottles, creased};
 use crate::gfx::mesh::{Mesh, Vertex, grid_triangles};
 use crate::gfx::shapes::tube;
 use crate::maths::{ramp, scatter, smooth_ramp};
@@ -15,7 +15,7 @@ const ROUGHNESS_M: f32 = 1.1;
 const FREEBOARD_M: f32 = 1.5;
 
 /// A floe's mesh, in the world's space.
-pub fn floe(floe: &Floe, look: &Ice) -> Mesh {
+pub fn floe(floe: &Floe, look: &Ice, mottles: &Mottles) -> Mesh {
     let forth = floe.logs.iter().map(|log| log.a);
     let mut outline: Vec<_> = (forth.chain(floe.logs.iter().rev().map(|log| log.b))).collect();
     outline.extend(outline.first().copied());
@@ -33,7 +33,7 @@ pub fn floe(floe: &Floe, look: &Ice) -> Mesh {
             let out = end.xz() - floe.at;
             let spot = floe.at + out * share + out.normalize_or_zero() * more_m;
             let at = Vec3::new(spot.x, height, spot.y);
-            let lump = mottle(1, at, 4.0);
+            let lump = mottles.at(1, at, 4.0);
             let thickness = smooth_ramp(1.0 - share + lump * 0.7 - more_m * 0.2, -0.6, 1.0);
             Vertex::new(
                 at + Vec3::Y * lump * 0.6,
@@ -51,7 +51,7 @@ pub fn floe(floe: &Floe, look: &Ice) -> Mesh {
 }
 
 /// A berg's mesh, in the world's space.
-pub fn berg(berg: &Rock, look: &Ice) -> Mesh {
+pub fn berg(berg: &Rock, look: &Ice, mottles: &Mottles) -> Mesh {
     let (&[(top, girth), ..], &[.., (tip, radius)]) = (&berg.spine[..], &berg.spine[..]) else {
         return Mesh::default();
     };
@@ -73,7 +73,7 @@ pub fn berg(berg: &Rock, look: &Ice) -> Mesh {
     let rings: Vec<_> = balls.iter().map(ring).collect();
     let mut mesh = tube(&rings, if girth > 7.0 { 11 } else { 7 }, 1.0);
     for vertex in &mut mesh.vertices {
-        let [out, up] = [2, 3].map(|seed| mottle(seed, vertex.position, 2.3));
+        let [out, up] = [2, 3].map(|which| mottles.at(which, vertex.position, 2.3));
         vertex.position += (vertex.normal * out + Vec3::Y * up * 1.5) * ROUGHNESS_M;
     }
     faceted(mesh)

@@ -22,6 +22,7 @@ const BRIGHTEST_M: f32 = 22.0;
 const DARKEST_M: f32 = -66.0;
 /// The depth at which a map gives what is left of white light.
 const ABSORPTION_DEPTH_M: f32 = 40.0;
+const MURK_TEXELS: [usize; 2] = [128, 64];
 const CAUSTIC_PICTURES: usize = 32;
 const TICKS_PER_CAUSTIC_PICTURE: u32 = 4;
 const CAUSTIC_TILE_M: f32 = 11.0;
@@ -47,9 +48,16 @@ impl Light {
 
     /// Makes the murk and the grain. The caustics follow, through [`grow`](Self::grow).
     pub fn new(water: &Water, stock: &mut Stock) -> Self {
+        let [across, along] = MURK_TEXELS;
+        let share = |texel: usize, texels: usize| (texel as f32 + 0.5) / texels as f32;
+        let colour = |x| water_colour(water, share(x, across)).opaque();
+        let colours: Vec<_> = (0..across).map(colour).collect();
         let mut murk = |thickness: fn(f32) -> f32| {
-            let image = Image::shaded(128, 64, |spot| {
-                water_colour(water, spot.x).with_alpha(thickness(spot.y))
+            let alpha = |y| Colour::WHITE.with_alpha(thickness(share(y, along)))[3];
+            let alphas: Vec<_> = (0..along).map(alpha).collect();
+            let image = Image::plotted(across, along, |x, y| {
+                let [red, green, blue, _] = colours[x];
+                [red, green, blue, alphas[y]]
             });
             stock.texture(image.texture(Format::Rgba8, Filter::Linear, Wrap::Clamp))
         };
@@ -104,6 +112,9 @@ impl Light {
     pub fn is_grown(&self) -> bool {
         self.caustics.len() == CAUSTIC_PICTURES
     }
+
+    /// How many times it must [`grow`](Self::grow).
+    pub const GROWTHS: usize = CAUSTIC_PICTURES;
 
     /// Where the murk hides everything.
     pub fn visibility_m(&self) -> f32 {

@@ -18,7 +18,7 @@ pub use light::Light;
 pub use scenery::Scenery;
 pub use sower::Sower;
 pub use sprites::Sprites;
-pub use vessel::{Pose, Vessel};
+pub use vessel::{Paintwork, Pose, Vessel};
 pub use {backdrop::Backdrop, waves::Waves};
 
 use glam::{Affine3A, Mat4, Vec3};

@@ -4,14 +4,14 @@ use glam::{Vec2, Vec3};
 
 use crate::gfx::mesh::{Mesh, Vertex};
 use crate::gfx::shapes::tube;
-use crate::maths::{Limit, Noise, smooth_ramp};
+use crate::maths::{Limit, Octave, smooth_ramp};
 use crate::sea::{Place, Placement, Rock};
 
 /// Lumps stand out from the solid, and hollows sink into it, by at most this share of its radius.
 const LUMPINESS: f32 = 0.3;
 
 /// A rock's mesh, in the world's space.
-pub fn mesh(rock: &Rock, place: &Place) -> Mesh {
+pub fn mesh(rock: &Rock, place: &Place, mottles: &Mottles) -> Mesh {
     let look = &place.map.rocks;
     let largest = rock
         .spine
@@ -47,17 +47,19 @@ pub fn mesh(rock: &Rock, place: &Place) -> Mesh {
         .map(|&(centre, radius)| (centre, radius, look.colour))
         .collect();
     let mut mesh = tube(&rings, if largest > 3.0 { 10 } else { 7 }, 1.0);
-    let noise = |seed, at, size_m| mottle(place.map.seed ^ seed, at, size_m);
     for vertex in &mut mesh.vertices {
-        let lump = noise(1, vertex.position, 2.6);
+        let lump = mottles.at(1, vertex.position, 2.6);
         vertex.position += vertex.normal * lump * LUMPINESS * largest.at_most(4.0);
         vertex.colour = vertex.colour.times(1.0 + 0.5 * lump);
     }
     let mut mesh = mesh.smooth();
     for vertex in &mut mesh.vertices {
         let at = vertex.position;
-        let crust = look.crust[0].mix(look.crust[1], smooth_ramp(noise(2, at, 6.0), -0.15, 0.15));
-        let crusted = smooth_ramp(vertex.normal.y + 1.3 * noise(3, at, 3.0), 0.1, 0.8);
+        let crust = look.crust[0].mix(
+            look.crust[1],
+            smooth_ramp(mottles.at(2, at, 6.0), -0.15, 0.15),
+        );
+        let crusted = smooth_ramp(vertex.normal.y + 1.3 * mottles.at(3, at, 3.0), 0.1, 0.8);
         let open = smooth_ramp(at.y - place.seabed.height(at.x, at.z), -1.0, 3.0);
         vertex.colour = vertex
             .colour
@@ -68,12 +70,12 @@ pub fn mesh(rock: &Rock, place: &Place) -> Mesh {
 }
 
 /// A landmark's mesh, in the world's space, from its model's. Time has stained and crusted it.
-pub fn landmark(model: &Mesh, placement: &Placement, place: &Place) -> Mesh {
+pub fn landmark(model: &Mesh, placement: &Placement, place: &Place, mottles: &Mottles) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.append(model, placement.to_world, placement.tint);
     for vertex in mesh.vertices.iter_mut().filter(|vertex| vertex.glow == 0.0) {
         let at = vertex.position;
-        let stain = mottle(place.map.seed, at, 3.0);
+        let stain = mottles.at(0, at, 3.0);
         let crusted = smooth_ramp(vertex.normal.normalize_or_zero().y + stain, 0.5, 1.4);
         let open = smooth_ramp(at.y - place.seabed.height(at.x, at.z), -1.0, 3.0);
         vertex.colour = (vertex.colour.mix(place.map.rocks.crust[1], crusted * 0.45))
@@ -82,21 +84,31 @@ pub fn landmark(model: &Mesh, placement: &Placement, place: &Place) -> Mesh {
     mesh
 }
 
-/// Noise through space, from -1 to 1, in blotches of about a size.
-pub fn mottle(seed: u32, at: Vec3, size_m: f32) -> f32 {
-    let spot = Vec2::new(at.x + 0.7 * at.y, at.z - 0.6 * at.y) / (size_m * 16.0);
-    Noise {
-        seed,
-        bumps: 16,
-        octaves: 1,
+/// Four noises through space.
+#[derive(Debug)]
+pub struct Mottles([Octave; 4]);
+
+impl Mottles {
+    const BUMPS: u32 = 16;
+
+    /// Those of a seed.
+    pub fn new(seed: u32) -> Self {
+        Self([0, 1, 2, 3].map(|which| Octave::new(seed ^ which, Self::BUMPS)))
     }
-    .at(spot)
+
+    /// One of them, from -1 to 1, in blotches of about a size.
+    #[inline(always)]
+    pub fn at(&self, which: usize, at: Vec3, size_m: f32) -> f32 {
+        let spot = Vec2::new(at.x + 0.7 * at.y, at.z - 0.6 * at.y);
+        self.0[which].at(spot / (size_m * Self::BUMPS as f32))
+    }
 }
 
 /// Gives a corner its triangle's own normal where the cosine between the two is below `crease`,
 /// which makes edges sharp.
 pub fn creased(mut mesh: Mesh, crease: f32) -> Mesh {
     let smooth = std::mem::take(&mut mesh.vertices);
+    mesh.vertices.reserve(smooth.len() * 2);
     let mut shared = vec![None; smooth.len()];
     for triangle in &mut mesh.triangles {
         let [a, b, c] = triangle.map(|corner| smooth[usize::from(corner)].position);

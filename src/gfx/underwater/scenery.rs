@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
-use super::{Light, solid_uniforms};
-use crate::content::Colour;
+use super::sower::{Crop, Part, Quarter};
+use super::{Light, ground, solid_uniforms};
 use crate::gfx::frame::Program;
-use crate::gfx::mesh::{Mesh, Uploaded};
+use crate::gfx::mesh::Uploaded;
+use crate::gfx::packer::Packer;
 use crate::gfx::{Canvas, Lens, Stock, materials};
 use crate::maths::{cycle, floor};
 use crate::sea::Place;
@@ -25,19 +26,6 @@ const SWAY_TICKS: u32 = 290;
 /// The most blocks that can be in sight, with those whose rock overhangs.
 const MAX_IN_SIGHT: usize = 48;
 
-/// What lies in a quarter of a block, in the world's space.
-#[derive(Debug, Default)]
-pub struct Quarter {
-    /// The seabed.
-    pub ground: Mesh,
-    /// Rock, ice and landmarks.
-    pub rock: Mesh,
-    /// Growth that is seen from afar.
-    pub tall: Mesh,
-    /// Growth that fades out early.
-    pub low: Mesh,
-}
-
 /// Some of a block's triangles, and the box that holds them.
 #[derive(Clone, Debug)]
 struct Piece {
@@ -47,7 +35,7 @@ struct Piece {
 }
 
 /// Pieces that lie one after another in a block's mesh, and take one draw.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Layer(Vec<Piece>);
 
 #[derive(Clone, Debug)]
@@ -67,23 +55,30 @@ struct Block {
 pub struct Scenery(Vec<Block>);
 
 impl Layer {
-    /// Adds parts to the mesh of the block at `origin`.
-    fn new<'a>(mesh: &mut Mesh, origin: Vec3, parts: impl Iterator<Item = &'a Mesh>) -> Self {
-        let piece = |part: &Mesh| {
-            let (first, (centre, half)) = (mesh.triangles.len(), part.bounds());
-            mesh.append(part, Affine3A::from_translation(-origin), Colour::WHITE);
-            Piece {
-                triangles: first..mesh.triangles.len(),
-                centre: centre - origin,
-                half,
+    /// Adds a piece, by the lowest and highest corners of its box, unless it has no triangles.
+    fn push(&mut self, triangles: Range<usize>, (low, high): (Vec3, Vec3)) {
+        if !triangles.is_empty() {
+            self.0.push(Piece {
+                triangles,
+                centre: low.midpoint(high),
+                half: (high - low) / 2.0,
+            });
+        }
+    }
+
+    /// Packs some parts as one piece.
+    fn pack(&mut self, parts: &[Part], packer: &mut Packer) {
+        let (first, first_vertex) = (packer.triangles.len(), packer.vertex_count());
+        for part in parts {
+            match part {
+                Part::Own(mesh) => packer.add(mesh),
+                Part::Copy(mesh, to_world, tint) => packer.place(mesh, **to_world, *tint),
             }
-        };
-        Self(
-            parts
-                .filter(|part| !part.triangles.is_empty())
-                .map(piece)
-                .collect(),
-        )
+        }
+        self.push(
+            first..packer.triangles.len(),
+            packer.extent_from(first_vertex),
+        );
     }
 
     /// The triangles from the first piece in sight to the last.
@@ -108,20 +103,42 @@ impl Scenery {
     }
 
     /// Uploads the next block, whose north-west corner is at `origin`.
-    pub(super) fn add(&mut self, origin: Vec3, quarters: &[Quarter; 4], stock: &mut Stock) {
-        let mut mesh = Mesh::default();
-        let each = || quarters.iter();
-        let bare = Layer::new(&mut mesh, origin, each().map(|it| &it.ground));
-        let solid = Layer::new(
-            &mut mesh,
-            origin,
-            each().flat_map(|it| [&it.ground, &it.rock]),
+    pub(super) fn add(&mut self, origin: Vec3, crop: &Crop, stock: &mut Stock) {
+        let (mut packer, (vertices, triangles)) = (Packer::new(origin), crop.size());
+        packer.reserve(
+            vertices,
+            triangles + crop.quarters.len() * crop.quarters[0].ground.len(),
         );
-        let tall = Layer::new(&mut mesh, origin, each().map(|it| &it.tall));
-        let low = Layer::new(&mut mesh, origin, each().map(|it| &it.low));
+        // The ground's corners come first, so that its triangles name them as they are.
+        packer.add(&crop.ground);
+        let extents = QUARTERS.map(|quarter| {
+            let (low, high) = ground::extent(&crop.ground.vertices, quarter);
+            (low - origin, high - origin)
+        });
+        let lay = |layer: &mut Layer, packer: &mut Packer, quarter: &Quarter, extent| {
+            let first = packer.triangles.len();
+            packer.triangles.extend_from_slice(quarter.ground);
+            layer.push(first..packer.triangles.len(), extent);
+        };
+        let [mut bare, mut solid, mut tall, mut low] = <[Layer; 4]>::default();
+        let each = || crop.quarters.iter();
+        for (quarter, extent) in each().zip(extents) {
+            lay(&mut bare, &mut packer, quarter, extent);
+        }
+        for (quarter, extent) in each().zip(extents) {
+            lay(&mut solid, &mut packer, quarter, extent);
+            solid.pack(&quarter.rock, &mut packer);
+        }
+        each().for_each(|quarter| tall.pack(&quarter.tall, &mut packer));
+        each().for_each(|quarter| low.pack(&quarter.low, &mut packer));
+        let (mut least, mut most) = extents[0];
+        for piece in solid.0.iter().chain(&tall.0).chain(&low.0) {
+            least = least.min(piece.centre - piece.half);
+            most = most.max(piece.centre + piece.half);
+        }
         self.0.push(Block {
-            mesh: mesh.upload(stock),
-            bounds: mesh.bounds(),
+            mesh: packer.upload(stock),
+            bounds: (least.midpoint(most), (most - least) / 2.0),
             bare,
             solid,
             tall,

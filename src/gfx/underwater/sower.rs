@@ -1,11 +1,13 @@
 //! Decides what grows where, and bakes all that is fixed in place into the scenery's blocks.
 
+use std::borrow::Cow;
 use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::scenery::{QUARTERS, Quarter, Scenery};
+use super::rocks::Mottles;
+use super::scenery::{QUARTERS, Scenery};
 use super::{ground, ice, rocks};
 use crate::content::model::Model;
 use crate::content::{Colour, Mistake, Storage, load};
@@ -40,6 +42,51 @@ enum Thing {
     },
 }
 
+/// A mesh in the world's space, or a copy of one that is moved there and tinted.
+pub(super) enum Part<'a> {
+    Own(Cow<'a, Mesh>),
+    Copy(&'a Mesh, &'a Affine3A, Colour),
+}
+
+/// What lies in a quarter of a block.
+#[derive(Default)]
+pub(super) struct Quarter<'a> {
+    /// The seabed's triangles.
+    pub ground: &'a [[u16; 3]],
+    /// Rock, ice and landmarks.
+    pub rock: Vec<Part<'a>>,
+    /// Growth that is seen from afar.
+    pub tall: Vec<Part<'a>>,
+    /// Growth that fades out early.
+    pub low: Vec<Part<'a>>,
+}
+
+/// All that is in a block.
+pub(super) struct Crop<'a> {
+    /// The seabed's vertices, whose triangles the quarters have.
+    pub ground: Mesh,
+    pub quarters: [Quarter<'a>; 4],
+}
+
+impl Crop<'_> {
+    /// How many vertices and triangles it has.
+    pub fn size(&self) -> (usize, usize) {
+        let (mut vertices, mut triangles) = (self.ground.vertices.len(), 0);
+        for quarter in &self.quarters {
+            triangles += quarter.ground.len();
+            for part in quarter.rock.iter().chain(&quarter.tall).chain(&quarter.low) {
+                let mesh: &Mesh = match part {
+                    Part::Own(mesh) => mesh,
+                    Part::Copy(mesh, ..) => mesh,
+                };
+                vertices += mesh.vertices.len();
+                triangles += mesh.triangles.len();
+            }
+        }
+        (vertices, triangles)
+    }
+}
+
 /// Builds the scenery a block at a time.
 #[derive(Debug)]
 pub struct Sower {
@@ -48,6 +95,11 @@ pub struct Sower {
     /// Each kind of landmark.
     landmarks: Vec<(Arc<Model>, Mesh)>,
     cracks: Vec<Mesh>,
+    /// The seabed's triangles in each quarter of any block.
+    grounds: [Vec<[u16; 3]>; 4],
+    /// For the map's stone, and for ice, which is the same everywhere.
+    stone: Mottles,
+    frost: Mottles,
     /// By block, with where each is.
     things: Vec<Vec<(Vec2, Thing)>>,
 }
@@ -60,6 +112,9 @@ impl Sower {
             plants: Vec::new(),
             landmarks: Vec::new(),
             cracks: ground::cracks(place),
+            grounds: QUARTERS.map(ground::triangles),
+            stone: Mottles::new(place.map.seed),
+            frost: Mottles::new(0),
             things: vec![Vec::new(); blocks * blocks],
         };
         for (number, rock) in place.rocks.iter().enumerate() {
@@ -142,61 +197,95 @@ impl Sower {
         let (index, blocks) = (scenery.blocks(), *place.map.blocks);
         let (east, south) = (index % blocks, index / blocks);
         let corner = Vec2::new(east as f32, south as f32) * BLOCK_M;
-        let quarters = self.quarters(place, [east, south]);
-        scenery.add(Vec3::new(corner.x, 0.0, corner.y), &quarters, stock);
+        let crop = self.reap(place, [east, south]);
+        scenery.add(Vec3::new(corner.x, 0.0, corner.y), &crop, stock);
     }
 
-    /// Bakes all that is in a block.
-    pub fn quarters(&self, place: &Place, [east, south]: [usize; 2]) -> [Quarter; 4] {
-        let index = south * *place.map.blocks + east;
-        let corner = Vec2::new(east as f32, south as f32) * BLOCK_M;
-        QUARTERS.map(|[right, down]| {
-            let mut quarter = Quarter {
-                ground: ground::quarter(place, east * 2 + right, south * 2 + down),
-                ..Quarter::default()
-            };
-            for (spot, thing) in &self.things[index] {
-                let half = (*spot - corner)
-                    .to_array()
-                    .map(|metres| metres > BLOCK_M / 2.0);
-                if half.map(usize::from) == [right, down] {
-                    self.bake(thing, place, &mut quarter);
+    /// For each quarter of a block, the meshes of its ground, its rock, its tall growth and its low,
+    /// in the world's space.
+    pub fn quarters(&self, place: &Place, block: [usize; 2]) -> [[Mesh; 4]; 4] {
+        let merged = |parts: &[Part]| {
+            let mut whole = Mesh::default();
+            for part in parts {
+                match part {
+                    Part::Own(mesh) => whole.add(mesh),
+                    Part::Copy(mesh, to_world, tint) => whole.append(mesh, **to_world, *tint),
                 }
             }
-            quarter
+            whole
+        };
+        let Crop { ground, quarters } = self.reap(place, block);
+        quarters.map(|quarter| {
+            let ground = Mesh {
+                vertices: ground.vertices.clone(),
+                triangles: quarter.ground.to_vec(),
+            };
+            [
+                ground,
+                merged(&quarter.rock),
+                merged(&quarter.tall),
+                merged(&quarter.low),
+            ]
         })
     }
 
-    fn bake(&self, thing: &Thing, place: &Place, quarter: &mut Quarter) {
+    fn reap(&self, place: &Place, [east, south]: [usize; 2]) -> Crop<'_> {
+        let mut quarters = self.grounds.each_ref().map(|ground| Quarter {
+            ground,
+            ..Quarter::default()
+        });
+        let corner = Vec2::new(east as f32, south as f32) * BLOCK_M;
+        for (spot, thing) in &self.things[south * *place.map.blocks + east] {
+            let (within, half) = (*spot - corner, |metres| usize::from(metres > BLOCK_M / 2.0));
+            let is_here =
+                |&[right, down]: &[usize; 2]| right == half(within.x) && down == half(within.y);
+            let quarter = QUARTERS.iter().position(is_here).unwrap_or(0);
+            self.bake(thing, place, &mut quarters[quarter]);
+        }
+        let ground = Mesh {
+            vertices: ground::corners(place, [east, south], &self.stone),
+            triangles: Vec::new(),
+        };
+        Crop { ground, quarters }
+    }
+
+    fn bake<'a>(&'a self, thing: &'a Thing, place: &Place, quarter: &mut Quarter<'a>) {
         let solid = match (thing, &place.map.ice) {
             (&Thing::Rock(number), Some(look)) if place.rocks[number].is_ice => {
-                ice::berg(&place.rocks[number], look)
+                ice::berg(&place.rocks[number], look, &self.frost)
             }
-            (&Thing::Rock(number), _) => rocks::mesh(&place.rocks[number], place),
-            (&Thing::Floe(number), Some(look)) => ice::floe(&place.floes[number], look),
+            (&Thing::Rock(number), _) => rocks::mesh(&place.rocks[number], place, &self.stone),
+            (&Thing::Floe(number), Some(look)) => {
+                ice::floe(&place.floes[number], look, &self.frost)
+            }
             (Thing::Floe(_), None) => return,
             (&Thing::Landmark { number, model }, _) => {
-                rocks::landmark(&self.landmarks[model].1, &place.landmarks[number], place)
+                let (model, placement) = (&self.landmarks[model].1, &place.landmarks[number]);
+                rocks::landmark(model, placement, place, &self.stone)
             }
             (&Thing::Crack(number), _) => {
-                quarter.tall.add(&self.cracks[number]);
-                return;
+                return quarter
+                    .tall
+                    .push(Part::Own(Cow::Borrowed(&self.cracks[number])));
             }
             (
-                &Thing::Plant {
+                Thing::Plant {
                     model,
                     to_world,
                     tint,
                 },
                 _,
             ) => {
-                return match &self.plants[model] {
-                    (mesh, true) => quarter.tall.append(mesh, to_world, tint),
-                    (mesh, false) => quarter.low.append(mesh, to_world, tint),
+                let (mesh, is_tall) = &self.plants[*model];
+                let layer = if *is_tall {
+                    &mut quarter.tall
+                } else {
+                    &mut quarter.low
                 };
+                return layer.push(Part::Copy(mesh, to_world, *tint));
             }
         };
-        quarter.rock.add(&solid);
+        quarter.rock.push(Part::Own(Cow::Owned(solid)));
     }
 }
 

@@ -5,9 +5,11 @@ use std::ops::Range;
 use glam::{Affine3A, Vec3};
 
 use super::{Light, solid_uniforms};
+use crate::content::Colour;
 use crate::content::model::{Finish, Joint, Model};
 use crate::content::paint::Paint;
 use crate::gfx::canvas::Look;
+use crate::gfx::frame::Sampled;
 use crate::gfx::livery::Livery;
 use crate::gfx::mesh::{Mesh, Uploaded};
 use crate::gfx::{Canvas, Lens, Stock, materials, shapes};
@@ -45,6 +47,23 @@ struct Limb {
     axis: Vec3,
 }
 
+/// A paint that is ready to go on. By default, it leaves a model its own colours.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Paintwork {
+    pattern: Option<Sampled>,
+    trim: Option<Colour>,
+}
+
+impl Paintwork {
+    /// Makes its texture, if it has a pattern.
+    pub fn new(paint: &Paint, stock: &mut Stock) -> Self {
+        Self {
+            pattern: Livery::texture(paint, stock),
+            trim: paint.trim,
+        }
+    }
+}
+
 /// A model whose joints move.
 #[derive(Clone, Debug)]
 pub struct Vessel {
@@ -59,10 +78,16 @@ pub struct Vessel {
 impl Vessel {
     /// Makes a model's mesh, in a paint or in its own colours.
     pub fn new(model: &Model, paint: Option<&Paint>, stock: &mut Stock) -> Self {
+        let paintwork = paint.map(|paint| Paintwork::new(paint, stock));
+        Self::in_paintwork(model, paintwork.unwrap_or_default(), stock)
+    }
+
+    /// The same, in paintwork that others may share.
+    pub fn in_paintwork(model: &Model, paintwork: Paintwork, stock: &mut Stock) -> Self {
         let mut parts: Vec<_> = model.parts.iter().map(shapes::part).collect();
         let hull = parts.first().map(Mesh::bounds).unwrap_or_default();
-        let livery = paint.and_then(|paint| Livery::new(paint, hull, stock));
-        let trim = paint.and_then(|paint| paint.trim);
+        let Paintwork { pattern, trim } = paintwork;
+        let livery = pattern.map(|pattern| Livery::new(pattern, hull));
         let mut mesh = Mesh::default();
         let mut radius_m = 0.0f32;
         let joints = [

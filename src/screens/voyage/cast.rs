@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Voyage;
+use super::slipway::Slipway;
 use super::viewpoint::Kind;
 use crate::combat::{Battle, Ship, ShipKind, Supply, Team};
-use crate::content::paint::Paint;
-use crate::content::{Mistake, Storage, load};
+use crate::content::{Mistake, Storage};
 use crate::gfx::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::gfx::underwater::{Light, Pose, Vessel};
 use crate::gfx::{Canvas, Lens, Stock};
@@ -63,16 +63,21 @@ const PLAYERS_BOAT: usize = FIRST_SHIP + ShipKind::ALL.len();
 pub struct Cast(Vec<Vessel>);
 
 impl Cast {
-    /// Whether it has all that a sortie may show.
+    /// How many meshes a sortie may show.
+    pub fn size(sortie: &Sortie) -> usize {
+        PLAYERS_BOAT + 1 + 2 * sortie.models.len()
+    }
+
+    /// Whether it has them all.
     pub fn is_whole(&self, sortie: &Sortie) -> bool {
-        self.0.len() == PLAYERS_BOAT + 1 + 2 * sortie.models.len()
+        self.0.len() == Self::size(sortie)
     }
 
     /// Makes the next mesh, if any is missing.
     pub fn grow(
         &mut self,
         sortie: &Sortie,
-        paints: &[Paint],
+        slipway: &mut Slipway,
         own_paint: &str,
         storage: &dyn Storage,
         stock: &mut Stock,
@@ -97,9 +102,7 @@ impl Cast {
                 )
             }
         };
-        let paint = paints.iter().find(|known| known.id == paint);
-        self.0
-            .push(Vessel::new(&load(storage, "models", model)?, paint, stock));
+        self.0.push(slipway.launch(model, paint, storage, stock)?);
         Ok(())
     }
 }

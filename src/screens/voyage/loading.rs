@@ -2,25 +2,25 @@
 
 use super::Voyage;
 use super::cast::Cast;
+use super::slipway::Slipway;
 use super::view::View;
-use crate::content::paint::{Paint, paints};
 use crate::content::{Mistake, Storage, Within};
 use crate::fleet::Catalogue;
-use crate::gfx::Stock;
 use crate::gfx::topside::Topside;
 use crate::gfx::underwater::{Backdrop, Light, Scenery, Shoals, Sower, Sprites, Waves};
-use crate::maths::Limit;
+use crate::gfx::{Image, Stock};
 use crate::mission::{Orders, Plan, Sortie};
 use crate::sea::Place;
 use crate::ui::Kit;
-use crate::ui::panel::{self, Panel};
+use crate::ui::panel::{self, Panel, Scope};
 
 /// Pictures of the caustics, blocks of scenery, and meshes of boats, that one tick makes.
-const PICTURES_PER_TICK: usize = 4;
-const BLOCKS_PER_TICK: usize = 12;
-const MESHES_PER_TICK: usize = 4;
-/// About how many ticks a load takes, for the progress bar.
-const EXPECTED_TICKS: f32 = 34.0;
+const PICTURES_PER_TICK: usize = 16;
+const BLOCKS_PER_TICK: usize = 16;
+const MESHES_PER_TICK: usize = 6;
+/// The ticks that each make one thing: the place, the sortie, the light, the panel's art, the scope,
+/// the panel, the world above, the sower, and the voyage.
+const SINGLE_TICKS: usize = 9;
 
 /// A voyage on its way.
 pub struct Loading {
@@ -28,7 +28,7 @@ pub struct Loading {
     pub(super) autopilot: bool,
     /// The size of the school, and how many of it swim from the start.
     pub(super) fish: [usize; 2],
-    ticks: u8,
+    ticks: usize,
     made: Made,
 }
 
@@ -36,8 +36,10 @@ pub struct Loading {
 #[derive(Default)]
 struct Made {
     setting: Option<(Plan, Place)>,
-    sortie: Option<(Sortie, Vec<Paint>)>,
+    sortie: Option<(Sortie, Slipway)>,
     light: Option<Light>,
+    art: Option<Image>,
+    scope: Option<Scope>,
     panel: Option<Panel>,
     topside: Option<Topside>,
     sower: Option<Sower>,
@@ -65,7 +67,7 @@ impl Loading {
         catalogue: &Catalogue,
         stock: &mut Stock,
     ) -> Result<Option<Voyage>, Mistake> {
-        self.ticks = self.ticks.saturating_add(1);
+        self.ticks += 1;
         let made = &mut self.made;
         let Some((plan, place)) = &made.setting else {
             let plan = Plan::load(storage, self.orders.scene)?;
@@ -74,28 +76,33 @@ impl Loading {
             made.setting = Some((plan, place));
             return Ok(None);
         };
-        let Some((sortie, paints)) = &made.sortie else {
+        let Some((sortie, slipway)) = &mut made.sortie else {
             made.sortie = Some((
                 Sortie::new(plan, place, catalogue, &self.orders, storage)?,
-                paints(storage)?,
+                Slipway::new(storage)?,
             ));
             return Ok(None);
         };
-        let light = made.light.get_or_insert_with(|| {
+        let Some(light) = &mut made.light else {
             let mut water = place.map.water.clone();
             water.visibility_m = plan.visibility_m.map_or(water.visibility_m, Within);
-            Light::new(&water, stock)
-        });
+            made.light = Some(Light::new(&water, stock));
+            return Ok(None);
+        };
         if !light.is_grown() {
             (0..PICTURES_PER_TICK).for_each(|_| light.grow(stock));
         } else if made.panel.is_none() {
-            made.panel = Some(Panel::new(&panel::paint(kit), place, stock));
+            match (made.art.take(), made.scope.take()) {
+                (None, _) => made.art = Some(panel::paint(kit)),
+                (art, None) => (made.art, made.scope) = (art, Some(Scope::new(place, stock))),
+                (Some(art), Some(scope)) => made.panel = Some(Panel::new(art, scope, stock)),
+            }
         } else if made.topside.is_none() {
             made.topside = Some(Topside::new(storage, place, plan.weather, stock)?);
         } else if !made.cast.is_whole(sortie) {
             (0..MESHES_PER_TICK).try_for_each(|_| {
                 made.cast
-                    .grow(sortie, paints, &self.orders.outfit.paint, storage, stock)
+                    .grow(sortie, slipway, &self.orders.outfit.paint, storage, stock)
             })?;
         } else if made.sower.is_none() {
             made.sower = Some(Sower::new(place, storage)?);
@@ -129,8 +136,46 @@ impl Loading {
         Ok(None)
     }
 
-    /// About how much is done, from 0 to 1.
+    /// The share of its ticks that are done. It is 0 until their number is known.
     pub fn share(&self) -> f32 {
-        (f32::from(self.ticks) / EXPECTED_TICKS).at_most(1.0)
+        let (Some((_, place)), Some((sortie, _))) = (&self.made.setting, &self.made.sortie) else {
+            return 0.0;
+        };
+        let all = SINGLE_TICKS
+            + Light::GROWTHS.div_ceil(PICTURES_PER_TICK)
+            + Cast::size(sortie).div_ceil(MESHES_PER_TICK)
+            + place.map.blocks.pow(2).div_ceil(BLOCKS_PER_TICK);
+        // The last tick shows the voyage, so the one before it shows a full bar.
+        self.ticks as f32 / (all - 1) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::Checkout;
+    use crate::mission::Scene;
+
+    #[test]
+    fn the_progress_bar_fills_just_as_the_load_ends() {
+        for scene in [Scene::Title, Scene::Periscope(1), Scene::Battle("ice")] {
+            let orders = Orders {
+                berth: None,
+                mode: Default::default(),
+                scene,
+                seed: 1,
+                difficulty: 1,
+                outfit: Default::default(),
+            };
+            let (mut loading, stock) = (Loading::new(orders, false, [0; 2]), &mut Stock::default());
+            let kit = Kit::load(&Checkout, stock).unwrap();
+            let catalogue = Catalogue::load(&Checkout).unwrap();
+            let mut shares = Vec::new();
+            while (loading.tick(&Checkout, &kit, &catalogue, stock).unwrap()).is_none() {
+                shares.push(loading.share());
+            }
+            assert!(shares.is_sorted_by(|a, b| a < b), "{shares:?}");
+            assert_eq!(shares.last(), Some(&1.0));
+        }
     }
 }

@@ -5,6 +5,7 @@ mod instruments;
 mod loading;
 mod news;
 mod noises;
+mod slipway;
 #[cfg(test)]
 mod tests;
 mod view;

@@ -267,6 +267,9 @@ fn paint_medal(image: &mut Image, centre: Vec2, metal: Colour) {
         (0.0, metal.times(0.42)),
     ] {
         image.paint(disc.centre + shift, disc.half, |offset| {
+            if offset.length() > 18.0 {
+                return None;
+            }
             let off_line = (stroke::offset(anchor, offset / 1.25).length() * 1.25 - 0.4)
                 .at_most((offset.length() - 16.5).abs() + 0.6);
             Some((colour, 1.5 - off_line))

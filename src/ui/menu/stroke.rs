@@ -15,6 +15,7 @@ pub enum Stroke {
     Arc(f32, f32, f32, Vec2, f32),
 }
 
+#[inline(always)]
 fn shortest(offsets: impl Iterator<Item = Vec2>) -> Vec2 {
     offsets.fold(Vec2::splat(1000.0), |best, offset| {
         if offset.length_squared() < best.length_squared() {
@@ -26,6 +27,7 @@ fn shortest(offsets: impl Iterator<Item = Vec2>) -> Vec2 {
 }
 
 impl Stroke {
+    #[inline(always)]
     fn offset(self, point: Vec2) -> Vec2 {
         let past = |from_centre: Vec2, radius: f32| {
             from_centre - from_centre.normalize_or(Vec2::X) * radius
