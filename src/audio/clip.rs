@@ -14,7 +14,7 @@ use crate::maths::Dice;
 
 /// A loop's end fades into its start over this many samples.
 const LOOP_JOIN: usize = 512;
-/// A tick of loading stops once its layers have taken this many samples, at about 25 instructions each.
+/// A tick of loading stops once its layers have taken this many samples.
 const SAMPLES_MADE_PER_TICK: usize = 300_000;
 
 #[derive(Deserialize)]

@@ -72,7 +72,7 @@ pub fn unit(angle_rad: f32) -> Vec2 {
     Vec2::new(cosine, sine)
 }
 
-/// The sine of a share of a turn, to about a thousandth: enough for a pattern, at a tenth of the cost.
+/// The sine of a share of a turn, to about a thousandth: cheap, and enough for a pattern.
 pub fn rough_sine(turns: f32) -> f32 {
     let turns = turns - floor(turns + 0.5) as f32;
     let arch = 16.0 * turns * (0.5 - turns.abs());

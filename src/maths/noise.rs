@@ -38,7 +38,7 @@ impl Noise {
         sum.clamp(-1.0, 1.0)
     }
 
-    /// The very same values over a square grid, row by row, for a sixth of the work. `along` says
+    /// The very same values over a square grid, row by row, for a fifth of the work. `along` says
     /// where a column or a row lies.
     pub fn grid(&self, side: usize, along: impl Fn(usize) -> f32) -> Vec<f32> {
         self.sum_over(&(0..side).map(along).collect::<Vec<_>>())

@@ -14,7 +14,7 @@ use crate::combat::Lookout;
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
-use crate::maths::{Limit, cycle, floor, ramp, unit};
+use crate::maths::{Limit, cycle, floor, unit};
 use crate::sea::{Place, Seabed, Square};
 
 /// The scope's glass on the panel.

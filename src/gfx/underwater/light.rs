@@ -45,6 +45,8 @@ pub struct Light {
 impl Light {
     /// The way to the sun.
     pub const SUNWARD: Vec3 = Vec3::new(0.36, 0.912, 0.197);
+    /// How many times it must [`grow`](Self::grow).
+    pub const GROWTHS: usize = CAUSTIC_PICTURES;
 
     /// Makes the murk and the grain. The caustics follow, through [`grow`](Self::grow).
     pub fn new(water: &Water, stock: &mut Stock) -> Self {
@@ -112,9 +114,6 @@ impl Light {
     pub fn is_grown(&self) -> bool {
         self.caustics.len() == CAUSTIC_PICTURES
     }
-
-    /// How many times it must [`grow`](Self::grow).
-    pub const GROWTHS: usize = CAUSTIC_PICTURES;
 
     /// Where the murk hides everything.
     pub fn visibility_m(&self) -> f32 {

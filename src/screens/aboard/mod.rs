@@ -33,6 +33,8 @@ use set::Set;
 /// Salvage for each floor cleared, and more for each of a medal's terms.
 const FLOOR_SALVAGE: u32 = 60;
 const TERM_SALVAGE: u32 = 75;
+/// The first floor reads every prop and every kind of room, which are many and small.
+const FILES_PER_TICK: usize = 8;
 
 /// A heist being played.
 pub struct Aboard {
@@ -112,7 +114,11 @@ impl Aboard {
             stock.retire_to(self.bare);
             (self.set, self.is_set_ready) = (None, false);
             (self.film, self.caption) = Default::default();
-            self.heist.load(storage)?;
+            for _ in 0..FILES_PER_TICK {
+                if self.heist.is_changing_scene() {
+                    self.heist.load(storage)?;
+                }
+            }
         } else if let Some(set) = &mut self.set {
             self.is_set_ready = set.grow(&self.heist, &self.berth, stock);
         } else {

@@ -15,12 +15,12 @@ use crate::ui::Kit;
 use crate::ui::panel::{self, Panel, Scope};
 
 /// Pictures of the caustics, blocks of scenery, and meshes of boats, that one tick makes.
-const PICTURES_PER_TICK: usize = 16;
-const BLOCKS_PER_TICK: usize = 16;
+const PICTURES_PER_TICK: usize = 11;
+const BLOCKS_PER_TICK: usize = 12;
 const MESHES_PER_TICK: usize = 6;
-/// The ticks that each make one thing: the place, the sortie, the light, the panel's art, the scope,
-/// the panel, the world above, the sower, and the voyage.
-const SINGLE_TICKS: usize = 9;
+/// The ticks that each make one thing: the plan, the place, the sortie, the light, the panel's art,
+/// the scope, the panel, the world above, the sower, and the voyage.
+const SINGLE_TICKS: usize = 10;
 
 /// A voyage on its way.
 pub struct Loading {
@@ -35,6 +35,7 @@ pub struct Loading {
 /// What has been made so far. Each tick makes the first thing that is missing.
 #[derive(Default)]
 struct Made {
+    plan: Option<Plan>,
     setting: Option<(Plan, Place)>,
     sortie: Option<(Sortie, Slipway)>,
     light: Option<Light>,
@@ -70,7 +71,11 @@ impl Loading {
         self.ticks += 1;
         let made = &mut self.made;
         let Some((plan, place)) = &made.setting else {
-            let plan = Plan::load(storage, self.orders.scene)?;
+            // The first tick does little, since a host makes its arena in the same one.
+            let Some(plan) = made.plan.take() else {
+                made.plan = Some(Plan::load(storage, self.orders.scene)?);
+                return Ok(None);
+            };
             let mut place = Place::load(storage, &plan.map)?;
             plan.weather.settle_on(&mut place, storage)?;
             made.setting = Some((plan, place));
@@ -174,7 +179,7 @@ mod tests {
             while (loading.tick(&Checkout, &kit, &catalogue, stock).unwrap()).is_none() {
                 shares.push(loading.share());
             }
-            assert!(shares.is_sorted_by(|a, b| a < b), "{shares:?}");
+            assert!(shares.is_sorted_by(|a, b| a < b || *b == 0.0), "{shares:?}");
             assert_eq!(shares.last(), Some(&1.0));
         }
     }
