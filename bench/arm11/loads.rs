@@ -6,8 +6,8 @@ use crate::deck::Vault;
 use crate::meter;
 use crate::shell::{Checkout, Shell};
 
-/// The trials that are not scenes.
-pub const OTHERS: [&str; 4] = ["vault", "shipyard", "hosting canyon", "hosting ice"];
+/// The trials that are not scenes. The map that is hosted is the largest.
+pub const OTHERS: [&str; 3] = ["vault", "shipyard", "hosting roads"];
 
 /// The instructions of each frame of a load.
 #[derive(Default)]

@@ -89,11 +89,13 @@ fn nearest_solids(
             solid.a.max(solid.b) + reach_m,
         );
         let after = |metres: f32| ((metres / Seabed::CELL_M + 1.0) as usize).min(CORNERS);
-        for z in after(low.z - origin.z)..after(high.z - origin.z) {
-            for x in after(low.x - origin.x)..after(high.x - origin.x) {
+        let rows = after(low.z - origin.z)..after(high.z - origin.z);
+        let columns = after(low.x - origin.x)..after(high.x - origin.x);
+        for (z, row) in rows.clone().zip(&mut nearest_m[rows]) {
+            for (x, nearest_m) in columns.clone().zip(&mut row[columns.clone()]) {
                 let at = position(x, z);
                 if at.y > low.y {
-                    nearest_m[z][x] = nearest_m[z][x].at_most(solid.distance(at));
+                    *nearest_m = nearest_m.at_most(solid.distance(at));
                 }
             }
         }
