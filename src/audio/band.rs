@@ -50,8 +50,8 @@ impl Band {
         }
     }
 
-    /// Adds a tick of music.
-    pub fn add(&mut self, clips: &Clips, volume: f32, bus: &mut Bus) {
+    /// Lays a tick of music on a silent bus.
+    pub fn lay(&mut self, clips: &Clips, volume: f32, bus: &mut Bus) {
         let full = gain(volume);
         if self.gain == 0 && self.playing != self.wanted {
             self.start();
@@ -117,22 +117,12 @@ impl Band {
     }
 
     fn play(&mut self, score: &Score, clips: &Clips, ramp: Ramp, bus: &mut Bus) {
-        let [mut dry, mut wet] = [[0; MIX_PER_TICK]; 2];
-        self.notes.retain_mut(|note| {
-            let instrument = &score.instruments[note.instrument];
-            note.add(
-                instrument,
-                if instrument.echoes {
-                    &mut wet
-                } else {
-                    &mut dry
-                },
-            )
-        });
+        // Until the end, the bus holds what is dry and what echoes, and not left and right.
+        (self.notes).retain_mut(|note| note.add(&score.instruments[note.instrument], bus));
         self.drums.retain_mut(|(drum, played)| {
             let rest = &clips.drum(*drum)[*played..];
-            for (sum, &level) in dry.iter_mut().zip(rest) {
-                *sum += i32::from(level);
+            for ([dry, _], &level) in bus.iter_mut().zip(rest) {
+                *dry += i32::from(level);
             }
             *played += MIX_PER_TICK;
             rest.len() > MIX_PER_TICK
@@ -144,10 +134,12 @@ impl Band {
         let (first, second) = (&mut first[self.oldest], &mut second[self.oldest]);
         let [mut left, mut right] = [ramp; 2];
         for (index, sum) in bus.iter_mut().enumerate() {
-            let (middle, echoes) = (dry[index] + wet[index], [first[index], second[index]]);
-            sum[0] += left.apply(middle + echoes[0]);
-            sum[1] += right.apply(middle + echoes[1]);
-            first[index] = ((wet[index] + echoes[1]) * 5) >> 4;
+            let ([dry, wet], echoes) = (*sum, [first[index], second[index]]);
+            *sum = [
+                left.apply(dry + wet + echoes[0]),
+                right.apply(dry + wet + echoes[1]),
+            ];
+            first[index] = ((wet + echoes[1]) * 5) >> 4;
             second[index] = echoes[0] - (echoes[0] >> 2);
         }
         self.oldest = if self.oldest + 1 == ticks {

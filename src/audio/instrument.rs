@@ -1,6 +1,6 @@
 //! A tune's instruments: how a score describes one, and how one of its notes sounds.
 
-use super::signal::{MIX_PER_TICK, Ramp, gain, pitch, sine};
+use super::signal::{Bus, MIX_PER_TICK, Ramp, gain, pitch, sine};
 use crate::maths::TICK_S;
 
 /// Entries in a turn of a wave, as a power of two. Several waves must share a 16 KiB cache.
@@ -128,8 +128,9 @@ impl Note {
         }
     }
 
-    /// Adds a tick of it, and says whether there is more.
-    pub fn add(&mut self, instrument: &Instrument, bus: &mut [i32; MIX_PER_TICK]) -> bool {
+    /// Adds a tick of it to the first of each pair, or if it echoes to the second, and says whether
+    /// there is more.
+    pub fn add(&mut self, instrument: &Instrument, bus: &mut Bus) -> bool {
         let depth = self.age_ticks.min(VIBRATO_TICKS) as f32 * instrument.vibrato_cents;
         let waver = sine(self.age_ticks.wrapping_mul(VIBRATO_STEP)) as f32 * depth;
         let step = pitch(self.hertz * (1.0 + waver * (CENT / 32767.0 / VIBRATO_TICKS as f32)));
@@ -157,7 +158,12 @@ impl Note {
         self.age_ticks += 1;
     }
 
-    fn sound<const SAMPLES: usize>(&mut self, instrument: &Instrument, step: u32, bus: &mut [i32]) {
+    fn sound<const SAMPLES: usize>(
+        &mut self,
+        instrument: &Instrument,
+        step: u32,
+        bus: &mut [[i32; 2]],
+    ) {
         let level = instrument.gain * self.swell * self.level;
         let gains = [gain(level), gain(level * self.strike)];
         let [mut tone, mut strike] =
@@ -167,10 +173,13 @@ impl Note {
             phase = phase.wrapping_add(step);
             instrument.wave[(phase >> (32 - WAVE_BITS)) as usize].map(i32::from)
         };
+        let sums = bus
+            .iter_mut()
+            .map(|pair| &mut pair[usize::from(instrument.echoes)]);
         if self.gains[1] == 0 && gains[1] == 0 {
-            bus.iter_mut().for_each(|sum| *sum += tone.apply(next()[0]));
+            sums.for_each(|sum| *sum += tone.apply(next()[0]));
         } else {
-            for sum in bus {
+            for sum in sums {
                 let levels = next();
                 *sum += tone.apply(levels[0]) + strike.apply(levels[1]);
             }

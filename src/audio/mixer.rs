@@ -139,7 +139,7 @@ impl Mixer {
         let fanfare = volume > 0.0 && self.shots.iter().any(|shot| FANFARES.contains(&shot.sound));
         let room = if fanfare { UNDER_FANFARE } else { 1.0 };
         self.band
-            .add(clips, MUSIC_LEVEL * self.music_volume * room, &mut bus);
+            .lay(clips, MUSIC_LEVEL * self.music_volume * room, &mut bus);
         for (voice, sound) in self.loops.iter_mut().zip(Sound::LOOPS) {
             voice.add(clips.sound(sound), volume, &mut bus);
         }

@@ -34,24 +34,19 @@ impl Output {
 
     /// Turns a tick's mix into samples for a shell.
     pub fn finish(&mut self, bus: &Bus, out: &mut [[i16; 2]; SAMPLES_PER_TICK]) {
-        let mut line = [[0; 2]; TAPS - 1 + MIX_PER_TICK];
-        line[..TAPS - 1].copy_from_slice(&self.recent);
-        let limited = line[TAPS - 1..].as_chunks_mut().0;
-        for (coming, limited) in bus.as_chunks().0.iter().zip(limited) {
-            self.limit(coming, limited);
-        }
-        self.recent.copy_from_slice(&line[MIX_PER_TICK..]);
-        for (pair, near) in out
-            .as_chunks_mut::<2>()
-            .0
-            .iter_mut()
-            .zip(line.windows(TAPS))
-        {
-            for side in 0..2 {
-                let both = |tap: usize| near[tap][side] + near[TAPS - 1 - tap][side];
-                let between = (150 * both(2) - 25 * both(1) + 3 * both(0)) >> 8;
-                pair[0][side] = near[2][side] as i16;
-                pair[1][side] = between.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        let mut line = [[0; 2]; TAPS - 1 + BLOCK];
+        let outs = out.as_chunks_mut::<2>().0.as_chunks_mut::<BLOCK>().0;
+        for (coming, out) in bus.as_chunks().0.iter().zip(outs) {
+            line[..TAPS - 1].copy_from_slice(&self.recent);
+            self.limit(coming, &mut line[TAPS - 1..].as_chunks_mut().0[0]);
+            self.recent.copy_from_slice(&line[BLOCK..]);
+            for (pair, near) in out.iter_mut().zip(line.windows(TAPS)) {
+                for side in 0..2 {
+                    let both = |tap: usize| near[tap][side] + near[TAPS - 1 - tap][side];
+                    let between = (150 * both(2) - 25 * both(1) + 3 * both(0)) >> 8;
+                    pair[0][side] = near[2][side] as i16;
+                    pair[1][side] = between.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+                }
             }
         }
     }

@@ -218,7 +218,7 @@ fn every_tune_is_long_leaves_headroom_and_loses_no_note() {
         band.wanted = Some(tune);
         for _ in 0..ticks + 60 {
             let mut bus = [[0; 2]; MIX_PER_TICK];
-            band.add(&clips, 1.0, &mut bus);
+            band.lay(&clips, 1.0, &mut bus);
             loudest = bus
                 .iter()
                 .fold(loudest, |most, levels| levels[0].abs().max(most));

@@ -3,10 +3,12 @@
 use glam::Vec3;
 
 use super::{Battle, Happening, Sub, Target};
-use crate::maths::{Capsule, Dice, TICK_S, snap};
+use crate::maths::{Capsule, Dice, TICK_S};
 
 /// With this many alive, no more are made.
 const MAX_PARTICLES: usize = 320;
+/// A particle's size and speed are whole numbers of these.
+const STEPS_PER_M: f32 = 512.0;
 /// How far from a blast fish take fright.
 const FRIGHT_M: f32 = 13.0;
 
@@ -32,19 +34,50 @@ pub enum Kind {
     Spark,
 }
 
-/// One particle.
+/// One particle. It is small, since every frame reads each of them twice.
 #[derive(Clone, Copy, Debug)]
 pub struct Particle {
     /// What it is.
     pub kind: Kind,
     /// Where.
     pub position: Vec3,
+    /// These two are in [`STEPS_PER_M`].
+    velocity: [i16; 3],
+    radius: u16,
+    ticks: u8,
+    life_ticks: u8,
+}
+
+impl Particle {
     /// At its largest.
-    pub radius_m: f32,
+    pub fn radius_m(&self) -> f32 {
+        f32::from(self.radius) / STEPS_PER_M
+    }
+
     /// From 0 at birth to 1 at death.
-    pub age: f32,
-    velocity: Vec3,
-    age_per_tick: f32,
+    pub fn age(&self) -> f32 {
+        f32::from(self.ticks) / f32::from(self.life_ticks)
+    }
+
+    /// Moves it on by a tick, and says whether it lives.
+    fn drift(&mut self) -> bool {
+        let steps = |metres: f32| (metres * STEPS_PER_M) as i32;
+        let rise = match self.kind {
+            Kind::Bubble => steps(1.2) + 6 * i32::from(self.radius),
+            Kind::Cloud => steps(0.4),
+            Kind::Flash | Kind::Ring => 0,
+            Kind::Spark => steps(-2.0),
+        };
+        for (axis, goal) in [0, rise, 0].into_iter().enumerate() {
+            // The water takes a twentieth of the difference.
+            let speed = i32::from(self.velocity[axis]);
+            let speed = speed + (((goal - speed) * 13 + 128) >> 8);
+            self.velocity[axis] = speed as i16;
+            self.position[axis] += speed as f32 * (TICK_S / STEPS_PER_M);
+        }
+        self.ticks += 1;
+        self.ticks < self.life_ticks && (self.kind != Kind::Bubble || self.position.y < 0.0)
+    }
 }
 
 /// All the particles.
@@ -163,18 +196,7 @@ impl Effects {
     }
 
     fn age(&mut self) {
-        self.particles.retain_mut(|particle| {
-            let drift = match particle.kind {
-                Kind::Bubble => 1.2 + particle.radius_m * 6.0,
-                Kind::Cloud => 0.4,
-                Kind::Flash | Kind::Ring => 0.0,
-                Kind::Spark => -2.0,
-            };
-            particle.velocity = particle.velocity.lerp(Vec3::Y * drift, 0.05).map(snap);
-            particle.position += particle.velocity * TICK_S;
-            particle.age += particle.age_per_tick;
-            particle.age < 1.0 && (particle.kind != Kind::Bubble || particle.position.y < 0.0)
-        });
+        self.particles.retain_mut(Particle::drift);
         self.plumes
             .iter_mut()
             .for_each(|(_, age)| *age += TICK_S / PLUME_S);
@@ -258,14 +280,13 @@ impl Effects {
 
     fn add(&mut self, kind: Kind, position: Vec3, velocity: Vec3, radius_m: f32, life_s: f32) {
         if self.particles.len() < MAX_PARTICLES {
-            let age_per_tick = TICK_S / life_s;
             self.particles.push(Particle {
                 kind,
                 position,
-                radius_m,
-                age: 0.0,
-                velocity,
-                age_per_tick,
+                velocity: (velocity * STEPS_PER_M).as_i16vec3().to_array(),
+                radius: (radius_m * STEPS_PER_M + 0.5) as u16,
+                ticks: 0,
+                life_ticks: ((life_s / TICK_S + 0.5) as u8).max(1),
             });
         }
     }

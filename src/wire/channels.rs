@@ -225,6 +225,7 @@ impl Channels {
                 return Err(Garbled);
             }
         }
+        _ = self.inbox.try_reclaim(MAX_BODY);
         for message in &unreliable {
             self.inbox.extend_from_slice(message);
             take(Channel::Unreliable, self.inbox.split().freeze());

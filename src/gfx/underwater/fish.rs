@@ -155,10 +155,11 @@ fn nearest_that_fit(counts: &[usize], most: usize) -> (usize, usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::maths::Limit;
 
     #[test]
     fn the_smallest_fish_has_faded_away_before_it_is_three_pixels_long() {
-        let shortest_m = BUILDS.iter().map(|build| build.0).fold(1.0, f32::min) * BODY_LENGTH_M;
+        let shortest_m = BUILDS.iter().map(|build| build.0).fold(1.0, f32::at_most) * BODY_LENGTH_M;
         assert!(shortest_m * Lens::FOCAL_PX / FISH_SIGHT_M > 3.0);
         let [per_m, at_the_eye, ..] = fade_out_by(FISH_SIGHT_M);
         assert!(FISH_SIGHT_M * per_m + at_the_eye < 1.0 / 512.0);

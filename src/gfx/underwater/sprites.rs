@@ -121,12 +121,12 @@ impl Sprites {
             let colour = light
                 .colour(cloud.position.y, 0.0)
                 .mix(Colour::hex(0x9a947c), 0.55);
-            let alpha = 0.7 * ramp(cloud.age, 0.0, 0.08) * (1.0 - cloud.age);
+            let alpha = 0.7 * ramp(cloud.age(), 0.0, 0.08) * (1.0 - cloud.age());
             brush.dab(
                 &self.cloud,
                 Stamp::Cloud,
                 cloud.position - lens.position,
-                cloud.radius_m * (0.45 + 0.55 * cloud.age),
+                cloud.radius_m() * (0.45 + 0.55 * cloud.age()),
                 colour.opaque(),
                 alpha,
             );
@@ -134,7 +134,7 @@ impl Sprites {
         brush.fill_left_px =
             brush.fill_left_px.at_least(0.0) + PARTICLE_FILL * TOP_SIZE.element_product();
         for particle in particles {
-            let left = 1.0 - particle.age;
+            let left = 1.0 - particle.age();
             let fire = || {
                 Colour::hex(0xff7a20)
                     .mix(Colour::hex(0xfff6d8), left * left)
@@ -167,7 +167,7 @@ impl Sprites {
                 &self.glow,
                 stamp,
                 particle.position - lens.position,
-                particle.radius_m * scale,
+                particle.radius_m() * scale,
                 colour,
                 alpha,
             );
@@ -222,7 +222,10 @@ impl Sprites {
                     - lens.position;
                 let middle = top + down / 2.0;
                 let distance_m = middle.with_y(0.0).length();
-                if distance_m < 18.0 || !lens.sees(middle, down.abs() / 2.0 + 3.0, SHAFT_REACH_M) {
+                if !(18.0..SHAFT_REACH_M).contains(&distance_m)
+                    || middle.dot(lens.forward) < -SHAFT_LENGTH_M / 2.0
+                    || !lens.sees(middle, down.abs() / 2.0 + 3.0, SHAFT_REACH_M)
+                {
                     continue;
                 }
                 let shimmer = libm::sinf((cycle(tick, 260 + (girth * 200.0) as u32) + phase) * TAU);

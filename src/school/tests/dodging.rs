@@ -25,7 +25,7 @@ fn assert_seen_fish_are_in_water(seed: u64, script: impl Fn(u32) -> Cruise) {
                 let gap_m = rocks
                     .iter()
                     .map(|rock| rock.distance(place))
-                    .fold(f32::MAX, f32::min);
+                    .fold(f32::MAX, f32::at_most);
                 assert!(gap_m > 0.0, "{gap_m} m from rock at tick {tick}");
                 assert!(
                     place.y > tank.floor_height(place.x, place.z),

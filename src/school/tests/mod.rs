@@ -11,7 +11,7 @@ use glam::Vec3;
 use super::measures::snapshot;
 use super::tank::{Cruise, Tank, pack_into_a_ball, strew};
 use super::*;
-use crate::maths::TICK_S;
+use crate::maths::{Limit, TICK_S};
 
 /// A level seabed at this height, with these rocks.
 struct Plain(f32, Vec<Capsule>);

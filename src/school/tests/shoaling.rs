@@ -82,8 +82,8 @@ fn fish_school_on_every_seed() {
     for (name, ticks, script) in cruises {
         let logs: Vec<Log> = (1..=12).map(|seed| sail(seed, ticks, script)).collect();
         let range = |title: &str, measure: fn(&Log) -> f32| {
-            let low = logs.iter().map(measure).fold(f32::MAX, f32::min);
-            let high = logs.iter().map(measure).fold(f32::MIN, f32::max);
+            let low = logs.iter().map(measure).fold(f32::MAX, f32::at_most);
+            let high = logs.iter().map(measure).fold(f32::MIN, f32::at_least);
             println!("{name:<12}{title:<18}{low:.3} to {high:.3}");
         };
         range("local alignment", |log| log.schooling.local_alignment);
@@ -172,7 +172,8 @@ fn fish_cruise_level_and_wheel_without_jitter() {
     let jitter_rad =
         mean(&|i| (a[i].normalize() + c[i].normalize() - 2.0 * b[i].normalize()).length());
     assert!(jitter_rad.to_degrees() < 1.0, "{jitter_rad}");
-    let wheeled_rad = mean(&|i| libm::acosf(a[i].normalize().dot(later[i].normalize()).min(1.0)));
+    let wheeled_rad =
+        mean(&|i| libm::acosf(a[i].normalize().dot(later[i].normalize()).at_most(1.0)));
     assert!(wheeled_rad.to_degrees() > 20.0, "{wheeled_rad}");
 }
 
