@@ -187,6 +187,7 @@ impl Game {
                 (self.mixer, self.foundry) = (Mixer::new(clips), None);
                 self.heed_settings();
             }
+            self.pace_load();
             return Ok(());
         }
         self.stage.load(

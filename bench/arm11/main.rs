@@ -42,9 +42,9 @@ fn main() {
 
 fn list() {
     println!("school");
-    for map in MAPS {
-        println!("battle {map} 0\nbattle {map} 7");
-    }
+    MAPS.iter().for_each(|map| println!("battle {map} 7"));
+    // Guests cost more than bots on every map. This is the one where bots cost most.
+    println!("battle canyon 0");
     println!("deck");
     Scene::all().for_each(|scene| println!("load {scene}"));
     (loads::OTHERS.iter()).for_each(|other| println!("load {other}"));

@@ -6,6 +6,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::Pin;
 use crate::maths::{Limit, direction};
 
 /// The top screen, in pixels.
@@ -151,8 +152,9 @@ impl Lens {
     }
 }
 
-/// The rows of the matrix from the pixels of a screen, y down, to clip space.
+/// The rows of the matrix from a [`Pin`]'s place on a screen, y down, to clip space.
 pub fn screen_to_clip(size: Vec2) -> [[f32; 4]; 4] {
+    let size = size * Pin::STEPS_PER_PIXEL;
     [
         [0.0, -2.0 / size.y, 0.0, 1.0],
         [-2.0 / size.x, 0.0, 0.0, 1.0],

@@ -26,6 +26,6 @@ pub use eyes::FULL_BLUR_M;
 pub use eyes::{Eyes, World, distance_m};
 pub use image::Image;
 pub use lens::{Lens, TOP_SIZE, screen_to_clip};
-pub use quads::{Corner, Patch, Quads, Skin};
+pub use quads::{Corner, Patch, Pin, Quads, Skin};
 pub use stand::Stand;
 pub use stock::{Level, Stock};

@@ -1,5 +1,7 @@
 //! Batches unlit, textured quads into as few draws as their skins allow.
 
+use std::marker::PhantomData;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
@@ -29,55 +31,102 @@ impl Corner {
     /// A corner at a position, a point of the texture in texels, and an RGBA colour.
     #[inline(always)]
     pub fn new(position: Vec3, texel: Vec2, colour: [u8; 4]) -> Self {
-        let steps = |texels: f32| (texels * STEPS_PER_TEXEL) as i16;
-        Self::exact(position, [steps(texel.x), steps(texel.y)], colour)
-    }
-
-    #[inline(always)]
-    fn exact(position: Vec3, [across, down]: [i16; 2], colour: [u8; 4]) -> Self {
         Self {
             position: position.to_array(),
-            texel: u32::from(across as u16) | u32::from(down as u16) << 16,
+            texel: steps(texel * STEPS_PER_TEXEL),
             colour: u32::from_le_bytes(colour),
         }
     }
 }
 
+/// A corner in a screen's plane. A frame has thousands, and their size is most of what they cost.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Pin {
+    position: u32,
+    texel: u32,
+    colour: u32,
+}
+
+impl Pin {
+    /// Its place is a whole number of these, which are as fine as the rasteriser's.
+    pub const STEPS_PER_PIXEL: f32 = 16.0;
+
+    /// One at a pixel, a point of the texture in texels, and an RGBA colour.
+    #[inline(always)]
+    pub fn new(pixel: Vec2, texel: Vec2, colour: [u8; 4]) -> Self {
+        Self {
+            position: Self::place(pixel),
+            texel: steps(texel * STEPS_PER_TEXEL),
+            colour: u32::from_le_bytes(colour),
+        }
+    }
+
+    #[inline(always)]
+    fn place(pixel: Vec2) -> u32 {
+        steps(pixel * Self::STEPS_PER_PIXEL)
+    }
+}
+
+/// What quads can be made of.
+pub trait Vertex: Pod {
+    /// The program that takes it.
+    const PROGRAM: Program;
+}
+
+impl Vertex for Corner {
+    const PROGRAM: Program = Program::Flat;
+}
+
+impl Vertex for Pin {
+    const PROGRAM: Program = Program::Sheet;
+}
+
+/// Two `i16`s in a word.
+#[inline(always)]
+const fn steps(point: Vec2) -> u32 {
+    point.x as i16 as u16 as u32 | (point.y as i16 as u16 as u32) << 16
+}
+
+/// The four corners of a rectangle, from its first and its last.
+#[inline(always)]
+fn round(first: u32, last: u32) -> [u32; 4] {
+    const X: u32 = 0xffff;
+    [first, last & X | first & !X, last, first & X | last & !X]
+}
+
 /// A rectangle of a texture, by its first corner and its last.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Patch([i16; 2], [i16; 2]);
+pub struct Patch(u32, u32);
 
 impl Patch {
     /// The one with a corner and a size, in texels.
     #[inline(always)]
-    pub const fn new(corner: Vec2, size: Vec2) -> Self {
-        const fn steps(x: f32, y: f32) -> [i16; 2] {
-            [(x * STEPS_PER_TEXEL) as i16, (y * STEPS_PER_TEXEL) as i16]
-        }
+    pub fn new(corner: Vec2, size: Vec2) -> Self {
         Self(
-            steps(corner.x, corner.y),
-            steps(corner.x + size.x, corner.y + size.y),
+            steps(corner * STEPS_PER_TEXEL),
+            steps((corner + size) * STEPS_PER_TEXEL),
         )
     }
 
     /// The same, in whole texels.
     #[inline(always)]
-    pub fn whole([x, y]: [u8; 2], [width, height]: [u8; 2]) -> Self {
-        let steps = |texels: u8| i16::from(texels) * STEPS_PER_TEXEL as i16;
-        let first = [steps(x), steps(y)];
-        Self(first, [first[0] + steps(width), first[1] + steps(height)])
+    pub fn whole(corner: [u8; 2], size: [u8; 2]) -> Self {
+        let steps = |[x, y]: [u8; 2]| (u32::from(x) | u32::from(y) << 16) * STEPS_PER_TEXEL as u32;
+        Self(steps(corner), steps(corner) + steps(size))
     }
 
-    /// A quad of one colour that shows it, with the first corner first, and then along the row.
+    /// A quad of one colour that shows it between two pixels.
     #[inline(always)]
-    pub fn over(self, [a, b, c, d]: [Vec3; 4], colour: [u8; 4]) -> [Corner; 4] {
-        let Self([left, top], [right, bottom]) = self;
-        [
-            Corner::exact(a, [left, top], colour),
-            Corner::exact(b, [right, top], colour),
-            Corner::exact(c, [right, bottom], colour),
-            Corner::exact(d, [left, bottom], colour),
-        ]
+    pub fn over(self, first: Vec2, last: Vec2, colour: [u8; 4]) -> [Pin; 4] {
+        let places = round(Pin::place(first), Pin::place(last));
+        let (texels, colour) = (round(self.0, self.1), u32::from_le_bytes(colour));
+        let pin = |index: usize| Pin {
+            position: places[index],
+            texel: texels[index],
+            colour,
+        };
+        [pin(0), pin(1), pin(2), pin(3)]
     }
 }
 
@@ -107,20 +156,23 @@ impl Skin {
 }
 
 /// Quads on their way into a canvas. Dropping it lists the last draw.
-pub struct Quads<'c, 'f> {
+pub struct Quads<'c, 'f, V: Vertex = Corner> {
     canvas: &'c mut Canvas<'f>,
     indices: BufferId,
     skin: Option<Skin>,
     waiting: usize,
+    vertex: PhantomData<V>,
 }
 
-impl<'c, 'f> Quads<'c, 'f> {
+impl Quads<'_, '_> {
     /// Creates the indices that all quads share.
     pub fn indices(stock: &mut Stock) -> BufferId {
         let quad = |quad: u16| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner);
         stock.buffer(&(0..QUADS_PER_DRAW as u16).map(quad).collect::<Vec<_>>())
     }
+}
 
+impl<'c, 'f, V: Vertex> Quads<'c, 'f, V> {
     /// Starts with none.
     pub fn new(canvas: &'c mut Canvas<'f>, indices: BufferId) -> Self {
         Self {
@@ -128,20 +180,21 @@ impl<'c, 'f> Quads<'c, 'f> {
             indices,
             skin: None,
             waiting: 0,
+            vertex: PhantomData,
         }
     }
 
     /// Adds a quad, with its corners in order round it. One that the lent buffer has no room for is
     /// left out.
     #[inline(always)]
-    pub fn add(&mut self, skin: &Skin, corners: [Corner; 4]) {
+    pub fn add(&mut self, skin: &Skin, corners: [V; 4]) {
         if let Some(slot) = self.next(skin) {
             *slot = corners;
         }
     }
 
     #[inline(never)]
-    fn next(&mut self, skin: &Skin) -> Option<&mut [Corner; 4]> {
+    fn next(&mut self, skin: &Skin) -> Option<&mut [V; 4]> {
         let continues =
             |old: &Skin| std::ptr::eq(old.material, skin.material) && old.texture == skin.texture;
         if self.waiting == QUADS_PER_DRAW || !self.skin.as_ref().is_some_and(continues) {
@@ -159,7 +212,7 @@ impl<'c, 'f> Quads<'c, 'f> {
         let Some(skin) = self.skin.filter(|_| count > 0) else {
             return;
         };
-        let mut geometry = self.canvas.keep::<Corner>(count * 4);
+        let mut geometry = self.canvas.keep::<V>(count * 4);
         geometry.indices = Some(Indices {
             buffer: self.indices,
             first: 0,
@@ -173,14 +226,14 @@ impl<'c, 'f> Quads<'c, 'f> {
             None,
         ];
         self.canvas.draw(
-            Look(Program::Flat, skin.material, textures),
+            Look(V::PROGRAM, skin.material, textures),
             &[[over.x, over.y, under.x, under.y]],
             geometry,
         );
     }
 }
 
-impl Drop for Quads<'_, '_> {
+impl<V: Vertex> Drop for Quads<'_, '_, V> {
     fn drop(&mut self) {
         self.flush();
     }

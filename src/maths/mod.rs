@@ -59,16 +59,37 @@ pub fn cycle(tick: u32, period_ticks: u32) -> f32 {
     (tick % period_ticks) as f32 / period_ticks as f32
 }
 
+/// The sine and the cosine, to within 2 parts in ten million for angles of a few turns. `libm` works
+/// in doubles, and its code is four times the size, in a cache that a frame empties many times over.
+#[inline(never)]
+fn sin_cos(angle_rad: f32) -> (f32, f32) {
+    // A right angle in two parts, the first of which is short enough for its multiples to be exact.
+    const RIGHT_ANGLE: [f32; 2] = [1.570_312_5, 4.838_268e-4];
+    let quarters = floor(angle_rad * (2.0 / PI) + 0.5);
+    let x = angle_rad - quarters as f32 * RIGHT_ANGLE[0] - quarters as f32 * RIGHT_ANGLE[1];
+    // Snapped, or the square of a tiny angle would be a denormal.
+    let square = snap(x) * x;
+    let series = |terms: [f32; 4]| terms.iter().fold(0.0, |sum, term| (sum + term) * square);
+    let sine = x + x * series([1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0]);
+    let cosine = 1.0 + series([1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5]);
+    match quarters & 3 {
+        0 => (sine, cosine),
+        1 => (cosine, -sine),
+        2 => (-sine, -cosine),
+        _ => (-cosine, sine),
+    }
+}
+
 /// The unit vector of a compass bearing and a pitch above level. North is -z, east +x and up +y.
 pub fn direction(bearing_rad: f32, pitch_rad: f32) -> Vec3 {
-    let (east, north) = libm::sincosf(bearing_rad);
-    let (up, level) = libm::sincosf(pitch_rad);
+    let (east, north) = sin_cos(bearing_rad);
+    let (up, level) = sin_cos(pitch_rad);
     Vec3::new(east * level, up, -north * level)
 }
 
 /// The unit vector at an angle from +x towards +y.
 pub fn unit(angle_rad: f32) -> Vec2 {
-    let (sine, cosine) = libm::sincosf(angle_rad);
+    let (sine, cosine) = sin_cos(angle_rad);
     Vec2::new(cosine, sine)
 }
 
@@ -102,6 +123,16 @@ mod tests {
             assert!(!value.is_subnormal());
         }
         assert_eq!(value, 0.0);
+    }
+
+    #[test]
+    fn sines_and_cosines_are_as_good_as_a_float_allows() {
+        for angle_rad in (-20_000..20_000).map(|step| step as f32 / 997.0) {
+            let (ours, exact) = (sin_cos(angle_rad), libm::sincos(angle_rad.into()));
+            assert!((f64::from(ours.0) - exact.0).abs() < 2e-7, "{angle_rad}");
+            assert!((f64::from(ours.1) - exact.1).abs() < 2e-7, "{angle_rad}");
+        }
+        assert_eq!(sin_cos(0.0), (0.0, 1.0));
     }
 
     #[test]

@@ -197,12 +197,11 @@ impl Roster {
 /// As much of a text as makes a name: letters, digits, spaces and `-_.*`.
 pub fn tidy_name(text: &str) -> Name {
     let is_allowed = |letter: &char| letter.is_ascii_alphanumeric() || " -_.*".contains(*letter);
-    let kept: String = text
-        .trim()
-        .chars()
-        .filter(is_allowed)
+    let mut kept = Name::new();
+    let letters = text.trim().chars().filter(is_allowed);
+    letters
         .take(NAME_LETTERS)
-        .collect();
+        .for_each(|letter| kept.push(letter));
     let name = Some(kept.trim()).filter(|name| !name.is_empty());
     Name::from(name.unwrap_or("CAPTAIN")).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Boat, Place};
-use crate::maths::{Limit, direction, ease, snap, wrap_rad};
+use crate::maths::{Limit, direction, ease, snap, unit, wrap_rad};
 
 /// How far it is from the boat. The stereo is tuned so that the stern lies just behind the screen.
 const CHASE_M: f32 = 15.5;
@@ -83,6 +83,6 @@ impl Camera {
 
     /// How far the shaking throws the view's bearing and pitch at a tick.
     pub fn jolt_rad(&self, tick: u32) -> [f32; 2] {
-        [1.1, 1.7].map(|rate| libm::sinf((tick % 1024) as f32 * rate) * self.shake_rad)
+        [1.1, 1.7].map(|rate| unit((tick % 1024) as f32 * rate).y * self.shake_rad)
     }
 }

@@ -4,17 +4,15 @@ use std::fmt::{self, Display, Write};
 
 use arrayvec::ArrayString;
 use bytemuck::Zeroable;
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::font::{Font, GLYPH_ROWS};
 use super::shape::Shape;
 use super::{INK, Kit};
-use crate::gfx::{Canvas, Corner, Patch, Quads, Skin};
+use crate::gfx::{Canvas, Patch, Pin, Quads, Skin};
 
 /// More than a line across the widest screen can hold.
 const LINE_BYTES: usize = 320;
-/// What shapes are covered with.
-const PLAIN: Patch = Patch::new(Font::WHITE_TEXEL, Vec2::ZERO);
 
 /// How text is set.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +66,7 @@ impl Type {
 
 /// A screen being drawn on.
 pub struct Sheet<'a, 'c, 'f> {
-    quads: Quads<'c, 'f>,
+    quads: Quads<'c, 'f, Pin>,
     /// The font and the names of the controls.
     pub kit: &'a Kit,
 }
@@ -99,9 +97,9 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
     /// Draws any quad: each corner's pixel, texel and colour.
     #[inline(never)]
     pub fn quad(&mut self, skin: &Skin, corners: [(Vec2, Vec2, [u8; 4]); 4]) {
-        let mut quad = [Corner::zeroed(); 4];
+        let mut quad = [Pin::zeroed(); 4];
         for (corner, (pixel, texel, colour)) in quad.iter_mut().zip(corners) {
-            *corner = Corner::new(pixel.extend(0.0), texel, colour);
+            *corner = Pin::new(pixel, texel, colour);
         }
         self.quads.add(skin, quad);
     }
@@ -122,15 +120,15 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
     #[inline(never)]
     pub fn fill(&mut self, shape: Shape, colour: [u8; 4]) {
         let (corner, size) = (whole(shape.corner()), whole(shape.half * 2.0));
-        let quad = PLAIN.over(rectangle(corner, corner + size), colour);
+        let quad = Patch::new(Font::WHITE_TEXEL, Vec2::ZERO).over(corner, corner + size, colour);
         self.quads.add(&self.kit.lettering, quad);
     }
 
     /// Fills a polygon of four corners.
     #[inline(never)]
     pub fn polygon(&mut self, [a, b, c, d]: [Vec2; 4], colour: [u8; 4]) {
-        let corners = [a.extend(0.0), b.extend(0.0), c.extend(0.0), d.extend(0.0)];
-        (self.quads).add(&self.kit.lettering, PLAIN.over(corners, colour));
+        let pin = |pixel| Pin::new(pixel, Font::WHITE_TEXEL, colour);
+        (self.quads).add(&self.kit.lettering, [pin(a), pin(b), pin(c), pin(d)]);
     }
 
     /// Fills a polygon that has an alpha along its first two corners, and fades away to its last two.
@@ -195,8 +193,8 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
             let glyph = kit.font.glyph(letter);
             let right = corner.x + f32::from(glyph.width) * scale;
             if glyph.has_ink {
-                let corners = rectangle(corner, Vec2::new(right, bottom));
-                (self.quads).add(&kit.lettering, glyph.patch().over(corners, colour));
+                let quad = (glyph.patch()).over(corner, Vec2::new(right, bottom), colour);
+                self.quads.add(&kit.lettering, quad);
             }
             corner.x = right + scale;
         }
@@ -213,19 +211,9 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
         texels: Vec2,
         colour: [u8; 4],
     ) {
-        let corners = rectangle(corner, corner + size);
-        (self.quads).add(skin, Patch::new(texel, texels).over(corners, colour));
+        let quad = Patch::new(texel, texels).over(corner, corner + size, colour);
+        self.quads.add(skin, quad);
     }
-}
-
-#[inline(always)]
-fn rectangle(first: Vec2, last: Vec2) -> [Vec3; 4] {
-    [
-        Vec3::new(first.x, first.y, 0.0),
-        Vec3::new(last.x, first.y, 0.0),
-        Vec3::new(last.x, last.y, 0.0),
-        Vec3::new(first.x, last.y, 0.0),
-    ]
 }
 
 /// The nearest whole pixel, which keeps edges crisp.

@@ -54,6 +54,8 @@ pub struct Exchange {
     last_line: Line,
     events: VecDeque<Event>,
     bytes_in: u64,
+    /// What datagrams are read into.
+    buffer: Vec<u8>,
 }
 
 impl Exchange {
@@ -75,6 +77,8 @@ impl Exchange {
             last_line: Line(PROBE_SERIAL),
             events: VecDeque::new(),
             bytes_in: 0,
+            // One byte more, to tell a datagram that was cut short.
+            buffer: vec![0; MAX_DATAGRAM + 1],
         }
     }
 
@@ -111,8 +115,7 @@ impl Exchange {
     /// Lets 1/60 s pass: reads the links, closes silent lines and keeps the others alive.
     pub fn tick(&mut self) {
         self.outlet.now += 1;
-        // One byte more, to tell a datagram that was cut short.
-        let mut buffer = [0; MAX_DATAGRAM + 1];
+        let mut buffer = std::mem::take(&mut self.buffer);
         for link in 0..self.outlet.links.len() as u8 {
             for _ in 0..READS + READS_PER_LINE * self.circuits.len() {
                 if self.events.len() >= MAX_EVENTS {
@@ -128,6 +131,7 @@ impl Exchange {
                 }
             }
         }
+        self.buffer = buffer;
         let ended: Vec<_> = (self.circuits.iter_mut())
             .filter_map(|(&line, circuit)| Some((line, circuit.tick(&mut self.outlet).err()?)))
             .collect();

@@ -11,7 +11,11 @@ use crate::Outcome;
 fn binaries(program: Program) -> (&'static [u8], Option<&'static [u8]>) {
     static FISH: &[u8] = include_shader!("../../../shaders/fish.v.pica");
     match program {
-        Program::Flat => (include_shader!("../../../shaders/flat.v.pica"), None),
+        Program::Flat | Program::Sheet => (include_shader!("../../../shaders/flat.v.pica"), None),
+        Program::Sprite => (
+            include_shader!("../../../shaders/sprite.v.pica"),
+            Some(include_shader!("../../../shaders/sprite.g.pica")),
+        ),
         Program::Solid => (include_shader!("../../../shaders/solid.v.pica"), None),
         Program::Surface => (include_shader!("../../../shaders/surface.v.pica"), None),
         Program::Poster => (include_shader!("../../../shaders/poster.v.pica"), None),

@@ -85,7 +85,8 @@ impl Program {
     /// A bound on the size of this program, which a test holds against the assembler.
     pub const fn code_size(self) -> CodeSize {
         let (instructions, descriptors, constants) = match self {
-            Self::Flat => (16, 12, 2),
+            Self::Flat | Self::Sheet => (16, 12, 2),
+            Self::Sprite => (48, 24, 3),
             Self::Solid => (72, 48, 4),
             Self::Surface => (40, 28, 2),
             Self::NearFish => (176, 72, 6),

@@ -17,6 +17,10 @@ pub enum Program {
     Poster,
     /// `beam.v.pica`: dithered light among them.
     Beam,
+    /// `flat.v.pica` again, with the smaller vertices of what lies in a screen's plane.
+    Sheet,
+    /// `sprite.v.pica` and `sprite.g.pica`: a square that faces the eye from each vertex.
+    Sprite,
 }
 
 /// One input register's worth of a vertex. Missing components read as (0, 0, 0, 1).
@@ -49,7 +53,7 @@ impl Scalar {
 
 impl Program {
     /// Every program, in the order of their discriminants.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Flat,
         Self::Solid,
         Self::Surface,
@@ -57,13 +61,16 @@ impl Program {
         Self::FarFish,
         Self::Poster,
         Self::Beam,
+        Self::Sheet,
+        Self::Sprite,
     ];
 
     /// The parts of a vertex, in memory order, which go to `v0`, `v1` and so on.
     pub const fn attributes(self) -> &'static [Attribute] {
         use Scalar::{F32, I8, I16, U8};
         match self {
-            Self::Flat => &[Attribute(F32, 3), Attribute(I16, 2), Attribute(U8, 4)],
+            Self::Flat | Self::Sprite => &[Attribute(F32, 3), Attribute(I16, 2), Attribute(U8, 4)],
+            Self::Sheet => &[Attribute(I16, 2), Attribute(I16, 2), Attribute(U8, 4)],
             Self::Solid | Self::Poster | Self::Beam => {
                 &[Attribute(I16, 4), Attribute(I8, 4), Attribute(U8, 4)]
             }
@@ -78,7 +85,7 @@ impl Program {
     /// can share a pass with what is lit.
     pub fn view(self, uniforms: &[[f32; 4]]) -> &[[f32; 4]] {
         match self {
-            Self::Flat => uniforms.get(..4).unwrap_or(uniforms),
+            Self::Flat | Self::Sheet | Self::Sprite => uniforms.get(..4).unwrap_or(uniforms),
             _ => uniforms,
         }
     }
@@ -88,6 +95,7 @@ impl Program {
         match self {
             Self::NearFish => 10,
             Self::FarFish => 4,
+            Self::Sprite => 2,
             _ => 0,
         }
     }
@@ -96,6 +104,7 @@ impl Program {
     pub const fn geometry_inputs(self) -> usize {
         match self {
             Self::NearFish | Self::FarFish => 7,
+            Self::Sprite => 5,
             _ => 0,
         }
     }

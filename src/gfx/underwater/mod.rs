@@ -5,6 +5,7 @@ mod fish;
 mod ground;
 mod ice;
 mod light;
+mod motes;
 mod patterns;
 mod rocks;
 mod scenery;

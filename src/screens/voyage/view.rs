@@ -121,17 +121,19 @@ impl Voyage {
             );
         });
         let translucent = canvas.layer(|canvas| {
-            let quads = &mut Quads::new(canvas, kit.quad_indices);
+            let mut quads = Quads::new(canvas, kit.quad_indices);
             view.sprites.shadow(
-                quads,
+                &mut quads,
                 lens,
                 light,
                 &self.sortie.battle.subs[self.viewpoint.watched].boat,
                 &place.seabed,
             );
             view.sprites
-                .particles(quads, lens, light, self.effects.particles(), tick, &detail);
-            view.sprites.shafts(quads, lens, light, tick, detail.fill);
+                .shafts(&mut quads, lens, light, tick, detail.fill);
+            drop(quads);
+            view.sprites
+                .particles(canvas, lens, light, self.effects.particles(), tick, &detail);
         });
         self.fish_drawn = fish;
         (solid, translucent)

@@ -33,7 +33,8 @@ macro_rules! embed {
 /// The vertex shader of `program`, and its geometry shader.
 fn files(program: Program) -> (File, Option<File>) {
     match program {
-        Program::Flat => (embed!("flat.v.pica"), None),
+        Program::Flat | Program::Sheet => (embed!("flat.v.pica"), None),
+        Program::Sprite => (embed!("sprite.v.pica"), Some(embed!("sprite.g.pica"))),
         Program::Solid => (embed!("solid.v.pica"), None),
         Program::Surface => (embed!("surface.v.pica"), None),
         Program::Poster => (embed!("poster.v.pica"), None),

@@ -1,0 +1,215 @@
+//! Draws particles and drifting specks. Each is one vertex, and a geometry shader makes its square.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+use super::patterns::{STAMPS, Stamp};
+use super::{Light, Sprites};
+use crate::combat::effects::{Kind, Particle};
+use crate::content::Colour;
+use crate::gfx::canvas::Look;
+use crate::gfx::frame::Program;
+use crate::gfx::{Canvas, Detail, Lens, Skin, TOP_SIZE};
+use crate::maths::{Limit, cycle, floor, ramp, scatter};
+
+const SPECKS: i32 = 150;
+/// Specks repeat in a box of this size, which lies ahead of the camera.
+const SPECK_BOX_M: f32 = 20.0;
+/// Clouds may cover this share of the screen, and glows as much again. Fill is scarce, and a near blast is large.
+const PARTICLE_FILL: f32 = 0.3;
+/// A radius is a whole number of these.
+const STEPS_PER_M: f32 = 1024.0;
+const _: () = assert!(STAMPS == 4, "the sprite shaders count on it");
+
+/// A vertex of `sprite.v.pica`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Mote {
+    position: [f32; 3],
+    radius: i16,
+    stamp: i16,
+    colour: [u8; 4],
+}
+
+/// Motes being drawn for one view.
+struct Brush<'a, 'f> {
+    canvas: &'a mut Canvas<'f>,
+    /// Those that are in the lent buffer, and not yet in a draw.
+    waiting: usize,
+    lens: &'a Lens,
+    light: &'a Light,
+    fill_left_px: f32,
+}
+
+impl Sprites {
+    /// Draws the particles, and the specks that hang in the water.
+    pub fn particles(
+        &self,
+        canvas: &mut Canvas,
+        lens: &Lens,
+        light: &Light,
+        particles: &[Particle],
+        tick: u32,
+        detail: &Detail,
+    ) {
+        let mut brush = Brush {
+            canvas,
+            waiting: 0,
+            lens,
+            light,
+            fill_left_px: detail.fill * PARTICLE_FILL * TOP_SIZE.element_product(),
+        };
+        for cloud in particles
+            .iter()
+            .filter(|particle| particle.kind == Kind::Cloud)
+        {
+            let colour = light
+                .colour(cloud.position.y, 0.0)
+                .mix(Colour::hex(0x9a947c), 0.55);
+            let alpha = 0.7 * ramp(cloud.age(), 0.0, 0.08) * (1.0 - cloud.age());
+            brush.dab(
+                Stamp::Cloud,
+                cloud.position - lens.position,
+                cloud.radius_m() * (0.45 + 0.55 * cloud.age()),
+                colour.opaque(),
+                alpha,
+            );
+        }
+        brush.flush(&self.cloud);
+        brush.fill_left_px =
+            brush.fill_left_px.at_least(0.0) + PARTICLE_FILL * TOP_SIZE.element_product();
+        for particle in particles {
+            let left = 1.0 - particle.age();
+            let fire = || {
+                Colour::hex(0xff7a20)
+                    .mix(Colour::hex(0xfff6d8), left * left)
+                    .opaque()
+            };
+            let (stamp, scale, colour, alpha) = match particle.kind {
+                Kind::Cloud => continue,
+                Kind::Bubble => (
+                    Stamp::Bubble,
+                    1.0,
+                    const { Colour::hex(0xc8f0ff).opaque() },
+                    (left * 2.5).at_most(0.75),
+                ),
+                Kind::Spark => (Stamp::Glow, 1.0, fire(), left * 3.0),
+                // Far over 1, so that a blast shines through the murk.
+                Kind::Flash => (
+                    Stamp::Glow,
+                    1.0 - 0.6 * left * left * left,
+                    fire(),
+                    left * left * 14.0,
+                ),
+                Kind::Ring => (
+                    Stamp::Ring,
+                    1.0 - left * left,
+                    const { Colour::hex(0xd8f6ff).opaque() },
+                    left * 2.5,
+                ),
+            };
+            brush.dab(
+                stamp,
+                particle.position - lens.position,
+                particle.radius_m() * scale,
+                colour,
+                alpha,
+            );
+        }
+
+        specks(&mut brush, tick, detail.particle_share());
+        brush.flush(&self.glow);
+    }
+}
+
+fn specks(brush: &mut Brush, tick: u32, share: f32) {
+    // A place in the box is all 32 bits of a number, so that to wrap is to overflow.
+    const M_PER_STEP: f32 = SPECK_BOX_M / 4_294_967_296.0;
+    let lens = brush.lens;
+    let centre = lens.forward * (Lens::NEAR_M + SPECK_BOX_M * 0.3);
+    let drift = Vec3::new(cycle(tick, 9000), -cycle(tick, 14_000), 0.0)
+        - (lens.position + centre) / SPECK_BOX_M;
+    let steps = |share: f32| (floor((share + 0.5) * 65_536.0) as u32) << 16;
+    let drift = [steps(drift.x), steps(drift.y), steps(drift.z)];
+    for speck in 0..(SPECKS as f32 * share) as i32 {
+        let bits = scatter(3, speck, 0);
+        let along = |axis: usize| {
+            let place = (bits >> (8 * axis) << 24).wrapping_add(drift[axis]);
+            place as i32 as f32 * M_PER_STEP
+        };
+        let within = Vec3::new(along(0), along(1), along(2));
+        let (at, radius_m) = (centre + within, 0.05 + 0.05 / 256.0 * (bits >> 24) as f32);
+        if let Some(ahead_m) = brush.ahead_m(at, radius_m) {
+            let edge_m = within.abs().max_element();
+            let alpha = 0.8
+                * ramp(edge_m, 0.5 * SPECK_BOX_M, 0.38 * SPECK_BOX_M)
+                * ramp(at.y + lens.position.y, -0.5, -2.0);
+            let colour = const { Colour::hex(0xd0f0e8).opaque() };
+            brush.stamp((Stamp::Glow, colour), at, ahead_m, radius_m, alpha);
+        }
+    }
+}
+
+impl Brush<'_, '_> {
+    /// Draws a stamp that faces the eyes, at a point from them, if it is in sight.
+    #[inline(always)]
+    fn dab(&mut self, stamp: Stamp, at: Vec3, radius_m: f32, colour: [u8; 4], alpha: f32) {
+        if let Some(ahead_m) = self.ahead_m(at, radius_m) {
+            self.stamp((stamp, colour), at, ahead_m, radius_m, alpha);
+        }
+    }
+
+    /// How far ahead a ball is, if it is in sight.
+    #[inline(always)]
+    fn ahead_m(&self, at: Vec3, radius_m: f32) -> Option<f32> {
+        let ahead_m = at.dot(self.lens.forward);
+        let reach = Lens::SPREAD * ahead_m + radius_m;
+        let is_seen = ahead_m >= Lens::NEAR_M
+            && at.dot(self.lens.up).abs() <= reach.y
+            && at.dot(self.lens.right).abs() <= reach.x;
+        is_seen.then_some(ahead_m)
+    }
+
+    #[inline(never)]
+    fn stamp(
+        &mut self,
+        (stamp, [red, green, blue, _]): (Stamp, [u8; 4]),
+        at: Vec3,
+        ahead_m: f32,
+        radius_m: f32,
+        alpha: f32,
+    ) {
+        // A large one is brought nearer, at the same size on screen, so the ground does not slice it.
+        let per_m = 1.0 / ahead_m;
+        let nearer = (1.0 - radius_m * 0.6 * per_m).at_least(0.75);
+        let near_fade = ahead_m * nearer * Lens::NEAR_FADE[0] + Lens::NEAR_FADE[1];
+        let alpha = alpha * near_fade.at_most(1.0) * self.light.clarity(ahead_m);
+        let radius_m = radius_m.at_most(0.3 * ahead_m);
+        let side_px = 2.0 * Lens::FOCAL_PX * radius_m * per_m;
+        if alpha > 0.01
+            && side_px * side_px < self.fill_left_px
+            && let Some(slot) = self.canvas.slot(self.waiting)
+        {
+            self.fill_left_px -= side_px * side_px;
+            self.waiting += 1;
+            *slot = Mote {
+                position: (at * nearer).to_array(),
+                radius: (radius_m * nearer * STEPS_PER_M) as i16,
+                stamp: stamp as i16,
+                colour: [red, green, blue, (alpha * 255.0 + 0.5) as u8],
+            };
+        }
+    }
+
+    /// Lists the stamps so far, in a skin.
+    fn flush(&mut self, skin: &Skin) {
+        if self.waiting > 0 {
+            let points = self.canvas.keep::<Mote>(std::mem::take(&mut self.waiting));
+            let axis = |way: Vec3| (way / STEPS_PER_M).extend(0.0).to_array();
+            let textures = [Some(skin.texture), None, None];
+            let look = Look(Program::Sprite, skin.material, textures);
+            let axes = [axis(self.lens.right), axis(self.lens.up)];
+            self.canvas.draw(look, &axes, points);
+        }
+    }
+}
