@@ -250,8 +250,10 @@ impl Game {
         let fixed = self.stage.berth.map(|(fixture, _)| fixture.mode);
         let mode =
             matches!(self.stage.scene, Scene::Battle(_)).then(|| fixed.unwrap_or(settings.mode));
-        let plan = self.library.plan(self.stage.scene);
-        let plan = plan.filter(|_| self.stage.scene != Scene::Title);
+        let is_named = is_loading && self.stage.scene != Scene::Title;
+        let plan = is_named
+            .then(|| self.library.plan(self.stage.scene))
+            .flatten();
         match &mut self.stage.act {
             Act::Loading(loading) => waiting(canvas, kit, art, plan, mode, loading.share()),
             Act::Aboard(aboard) if !aboard.is_loading() => {

@@ -84,8 +84,10 @@ impl Vertex for Pin {
 
 /// Two `i16`s in a word.
 #[inline(always)]
-const fn steps(point: Vec2) -> u32 {
-    point.x as i16 as u16 as u32 | (point.y as i16 as u16 as u32) << 16
+fn steps(point: Vec2) -> u32 {
+    // The ARM11 has an instruction for each of these two steps, and none for a cast straight to 16 bits.
+    let half = |along: f32| (along as i32).clamp(i16::MIN.into(), i16::MAX.into()) as u32;
+    half(point.x) & 0xffff | half(point.y) << 16
 }
 
 /// The four corners of a rectangle, from its first and its last.

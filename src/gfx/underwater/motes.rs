@@ -194,9 +194,14 @@ impl Brush<'_, '_> {
             self.waiting += 1;
             *slot = Mote {
                 position: (at * nearer).to_array(),
-                radius: (radius_m * nearer * STEPS_PER_M) as i16,
+                radius: ((radius_m * nearer * STEPS_PER_M) as u32).min(0x7fff) as i16,
                 stamp: stamp as i16,
-                colour: [red, green, blue, (alpha * 255.0 + 0.5) as u8],
+                colour: [
+                    red,
+                    green,
+                    blue,
+                    ((alpha * 255.0 + 0.5) as u32).min(255) as u8,
+                ],
             };
         }
     }

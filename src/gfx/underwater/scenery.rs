@@ -41,8 +41,6 @@ struct Layer(Vec<Piece>);
 #[derive(Clone, Debug)]
 struct Block {
     mesh: Uploaded,
-    /// The box that holds it all.
-    bounds: (Vec3, Vec3),
     /// The ground alone, for where it repeats beyond the map.
     bare: Layer,
     solid: Layer,
@@ -52,7 +50,11 @@ struct Block {
 
 /// The blocks, row by row from the north-west.
 #[derive(Clone, Debug, Default)]
-pub struct Scenery(Vec<Block>);
+pub struct Scenery {
+    blocks: Vec<Block>,
+    /// The box that holds each. They are kept apart, since a frame reads many and draws few.
+    boxes: Vec<(Vec3, Vec3)>,
+}
 
 impl Layer {
     /// Adds a piece, by the lowest and highest corners of its box, unless it has no triangles.
@@ -94,12 +96,12 @@ impl Layer {
 impl Scenery {
     /// Whether it has every block of a place, which it needs to be drawn.
     pub fn covers(&self, place: &Place) -> bool {
-        self.0.len() == *place.map.blocks * *place.map.blocks
+        self.blocks.len() == *place.map.blocks * *place.map.blocks
     }
 
     /// How many blocks it has so far.
     pub(super) fn blocks(&self) -> usize {
-        self.0.len()
+        self.blocks.len()
     }
 
     /// Uploads the next block, whose north-west corner is at `origin`.
@@ -136,9 +138,9 @@ impl Scenery {
             least = least.min(piece.centre - piece.half);
             most = most.max(piece.centre + piece.half);
         }
-        self.0.push(Block {
+        (self.boxes).push((least.midpoint(most), (most - least) / 2.0));
+        self.blocks.push(Block {
             mesh: packer.upload(stock),
-            bounds: (least.midpoint(most), (most - least) / 2.0),
             bare,
             solid,
             tall,
@@ -158,8 +160,12 @@ impl Scenery {
             for east in span(lens.position.x) {
                 let origin = Vec3::new(east as f32, 0.0, south as f32) * BLOCK_M - lens.position;
                 let on_map = (0..blocks).contains(&east) && (0..blocks).contains(&south);
-                let index = (south.rem_euclid(blocks) * blocks + east.rem_euclid(blocks)) as usize;
-                let (centre, half) = self.0[index].bounds;
+                // The ARM11 has no divide.
+                let index = match on_map {
+                    true => south * blocks + east,
+                    false => south.rem_euclid(blocks) * blocks + east.rem_euclid(blocks),
+                } as usize;
+                let (centre, half) = self.boxes[index];
                 if lens.sees(origin + centre, half, range_m) && count < MAX_IN_SIGHT {
                     in_sight[count] = (origin, index, on_map);
                     count += 1;
@@ -182,14 +188,14 @@ impl Scenery {
             }
         };
         for &(origin, index, on_map) in &*in_sight {
-            let block = &self.0[index];
+            let block = &self.blocks[index];
             let layer = if on_map { &block.solid } else { &block.bare };
             draw(light.solid(tick), origin, block, layer, None);
         }
         let living = light.plain(Program::Solid, &materials::LIVING);
         let tall_reach_m = light.visibility_m() * TALL_REACH * tall_share;
         for &(origin, index, _) in in_sight.iter().filter(|(.., on_map)| *on_map) {
-            let block = &self.0[index];
+            let block = &self.blocks[index];
             draw(living, origin, block, &block.tall, Some(tall_reach_m));
             draw(
                 living,
