@@ -64,7 +64,9 @@ pub fn run(image: &Image, words: &str, profile: Option<u64>) -> Outcome<Findings
             input: Vec::new(),
             findings: Findings::default(),
         };
-        Ok((machine.run()?, machine.findings))
+        let status = machine.run()?;
+        release(&mut machine.cpu)?;
+        Ok((status, machine.findings))
     };
     match run().map_err(|error: uc_error| format!("the emulator stopped: {error:?}"))? {
         (0, findings) => Ok(findings),
@@ -80,6 +82,13 @@ fn processor<'a>(image: &'a Image) -> Result<Cpu<'a>, uc_error> {
         cpu.emu_stop().expect("a running processor can stop");
     })?;
     Ok(cpu)
+}
+
+/// A processor's hooks keep it from being dropped, so its memory is given back by hand.
+fn release(cpu: &mut Cpu) -> Result<(), uc_error> {
+    (cpu.mem_regions()?.iter()).try_for_each(|region| {
+        cpu.mem_unmap(region.begin, (region.end + 1 - region.begin) as usize)
+    })
 }
 
 impl Machine<'_> {
@@ -177,7 +186,6 @@ impl Machine<'_> {
                 true
             })?;
         }
-        self.cpu = cpu;
-        Ok(())
+        release(&mut std::mem::replace(&mut self.cpu, cpu))
     }
 }
