@@ -2,8 +2,10 @@
 
 include arm.mk
 .DEFAULT_GOAL := run
-.PHONY: run test check bench-net bench-desktop 3dsx desktop-packages
+.PHONY: run test check bench-net bench-desktop 3dsx cia send desktop-packages
 
+# What `cargo 3ds` leaves, without its extension.
+BUILT := $${CARGO_TARGET_DIR:-console/target}/armv6k-nintendo-3ds/release/halocline
 # The window loads these when it opens.
 X11_PACKAGES := libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
 
@@ -39,7 +41,20 @@ bench-desktop:
 	@tools/check-sdk.sh
 	cd console && cargo 3ds build --release --locked
 	mkdir -p dist
-	cp "$${CARGO_TARGET_DIR:-console/target}/armv6k-nintendo-3ds/release/halocline.3dsx" dist/
+	cp "$(BUILT).3dsx" dist/
+
+cia:
+	@tools/check-sdk.sh makerom
+	$(MAKE) 3dsx
+	tools/check-calls.sh "$(BUILT).elf" console/cia.rsf
+	makerom -f cia -target t -exefslogo -rsf console/cia.rsf -DROMFS=romfs \
+		-elf "$(BUILT).elf" -icon "$(BUILT).smdh" -o dist/halocline.cia
+
+# To a console in the Homebrew Launcher, after Y. Without `make send TO=ADDRESS` it is looked for.
+send:
+	@tools/check-sdk.sh 3dslink
+	$(MAKE) 3dsx
+	3dslink $(if $(TO),--address "$(TO)") dist/halocline.3dsx
 
 # Only Linux needs any: for sound and gamepads.
 desktop-packages:

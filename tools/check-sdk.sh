@@ -1,5 +1,6 @@
 #!/bin/sh
 # Names each thing that the console build needs and this machine lacks, and how to get it.
+# Its arguments are any more tools that are needed: makerom or 3dslink.
 set -u
 
 status=0
@@ -24,4 +25,11 @@ command -v rustup >/dev/null || lacks rustup 'see https://rustup.rs'
 command -v cargo-3ds >/dev/null || lacks cargo-3ds 'run "cargo install --locked cargo-3ds"'
 command -v clang >/dev/null || [ -n "${LIBCLANG_PATH:-}" ] ||
     lacks 'clang, which makes the bindings' 'install your system'\''s clang and libclang packages'
+for tool; do
+    case $tool in
+    makerom) how='put it on PATH, from https://github.com/3DSGuy/Project_CTR/releases' ;;
+    *) how="it is in devkitPro's 3ds-dev group; add its tools/bin to PATH" ;;
+    esac
+    command -v "$tool" >/dev/null || lacks "$tool" "$how"
+done
 exit $status
