@@ -349,6 +349,13 @@ impl Game {
         }
     }
 
+    /// Shows the player a notice for a few seconds, unless it would hide one about their files.
+    pub fn mention(&mut self, notice: &str) {
+        if self.profile.notice().is_none() {
+            self.profile.tell(notice.into());
+        }
+    }
+
     /// Writes whatever of the player's is not yet written. A shell calls it however play ends.
     pub fn close(&mut self) {
         self.profile.close(&*self.storage);

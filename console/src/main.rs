@@ -33,6 +33,10 @@ const RUN_TICKS_PER_FRAME: u32 = 60;
 /// The system has had the screens if it kept the game waiting this long.
 const AWAY_MS: u64 = 250;
 
+/// Play goes on without sound.
+const NO_SOUND: &str = "There is no sound without /3ds/dspfirm.cdc. To make it, press L, Down and \
+    SELECT, and choose Miscellaneous options, then Dump DSP firmware.";
+
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 fn main() {
@@ -44,7 +48,7 @@ fn main() {
     let outcome = Card::mount().and_then(|card| {
         let options = card::options(&card)?;
         is_attended = options.tick_limit().is_none();
-        play(options, card, &apt, &gfx, &mut hid)
+        failure::surviving_panics(|| play(options, card, &apt, &gfx, &mut hid))
     });
     if let Err(error) = outcome {
         failure::record(&error);
@@ -65,8 +69,10 @@ fn play(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -
         system::time_ms(),
     )?;
     let mut gpu = Gpu::new(gfx)?;
-    // Without the player's dspfirm.cdc there is no sound, and play goes on.
     let ndsp = Ndsp::new().ok();
+    if ndsp.is_none() && game.options().tick_limit().is_none() {
+        game.mention(NO_SOUND);
+    }
     let mut speaker = ndsp.as_ref().map(Speaker::new).transpose()?;
     let mut controls = Controls::new(hid, game.options().tick_limit().is_none())?;
     let mut frame = Frame::default();
