@@ -1,6 +1,8 @@
 //! Arithmetic that gives the same bits on every machine.
 
 mod capsule;
+#[allow(dead_code)]
+mod cast;
 mod dice;
 mod digest;
 mod limit;
@@ -11,6 +13,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{Quat, Vec2, Vec3};
 
 pub use capsule::Capsule;
+#[allow(unused_imports)]
+pub use cast::{to_i8, to_i16, to_u8};
 pub use dice::Dice;
 pub use digest::Digest;
 pub use limit::Limit;
