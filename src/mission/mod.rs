@@ -6,6 +6,7 @@
 mod cutscene;
 mod forces;
 mod logbook;
+mod own;
 mod pilot;
 mod plan;
 mod radio;

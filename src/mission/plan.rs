@@ -52,17 +52,17 @@ impl Plan {
                 map: "reef".into(),
                 ..Self::default()
             },
-            Scene::Battle(id) => {
-                let map: Map = load(storage, "maps", id)?;
+            Scene::Battle(_) | Scene::Own(_) if scene.is_battle() => {
+                let map: Map = load(storage, "maps", &scene.file())?;
                 Self {
                     name: map.name,
                     summary: map.blurb,
-                    map: id.into(),
+                    map: scene.file(),
                     ..Self::default()
                 }
             }
-            Scene::Salvage(_) => {
-                let boarding = Boarding::load(storage, &scene.deck_file())?;
+            Scene::Salvage(_) | Scene::Own(_) if scene.is_heist() => {
+                let boarding = Boarding::load(storage, &scene.file())?;
                 let terms = ["Never be caught", "Beat the clock, on half your memory"];
                 Self {
                     medal_terms: terms
@@ -73,8 +73,9 @@ impl Plan {
                     ..Self::default()
                 }
             }
-            Scene::Mission(_) | Scene::Periscope(_) => {
-                review::read(&romfs_text(storage, &format!("missions/{scene}.toml"))?)?.into()
+            _ => {
+                let name = format!("missions/{}.toml", scene.file());
+                review::read(&romfs_text(storage, &name)?)?.into()
             }
         })
     }

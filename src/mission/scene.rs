@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::own::{Genre, Own};
 use crate::sea::map::MAPS;
 
 /// Something to play.
@@ -24,6 +25,8 @@ pub enum Scene {
     Salvage(u8),
     /// A fixed route, whose frames are timed.
     Bench,
+    /// A mission, a map or a deck file of the player's.
+    Own(Own),
 }
 
 impl Scene {
@@ -37,7 +40,7 @@ impl Scene {
     /// Its endless mode.
     pub const ENDLESS: Self = Self::Salvage(Self::SUBMARINES + 1);
 
-    /// Every scene.
+    /// Every scene of the game's own.
     pub fn all() -> impl Iterator<Item = Self> {
         let numbered = (1..=Self::MISSIONS)
             .map(Self::Mission)
@@ -61,17 +64,42 @@ impl Scene {
         self.is_backdrop() || self == Self::Bench
     }
 
-    /// The name in `romfs/decks/` of one of the Salvager's.
-    pub fn deck_file(self) -> String {
+    /// The list that it is in, if the player can add to that list.
+    pub fn genre(self) -> Option<Genre> {
+        match self {
+            Self::Mission(_) => Some(Genre::Mission),
+            Self::Battle(_) => Some(Genre::Battle),
+            Self::Salvage(_) => Some(Genre::Heist),
+            Self::Own(own) => Some(own.genre),
+            _ => None,
+        }
+    }
+
+    /// Whether it is four against four.
+    pub fn is_battle(self) -> bool {
+        self.genre() == Some(Genre::Battle)
+    }
+
+    /// Whether it is one of the Salvager's.
+    pub fn is_heist(self) -> bool {
+        self.genre() == Some(Genre::Heist)
+    }
+
+    /// The name of its mission, map or deck file, without folder or ending.
+    pub fn file(self) -> String {
         match self {
             Self::ENDLESS => "endless".into(),
+            Self::Battle(map) => map.into(),
+            Self::Own(own) => own.name().into(),
             _ => self.to_string(),
         }
     }
 
     /// The scene that `--scene` calls this, in any case.
     pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|scene| scene.to_string().eq_ignore_ascii_case(name))
+        let mut all = Self::all();
+        all.find(|scene| scene.to_string().eq_ignore_ascii_case(name))
+            .or(Own::named(name).map(Self::Own))
     }
 }
 
@@ -87,6 +115,7 @@ impl fmt::Display for Scene {
             Self::Salvage(number) => write!(out, "salvage-{number}"),
             Self::MorseSchool => write!(out, "morse-school"),
             Self::Bench => write!(out, "bench"),
+            Self::Own(own) => own.fmt(out),
         }
     }
 }

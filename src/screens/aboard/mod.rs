@@ -66,7 +66,7 @@ impl Aboard {
         profile: &mut Profile,
         stock: &mut Stock,
     ) -> Result<Self, Mistake> {
-        let boarding = Boarding::load(storage, &orders.scene.deck_file())?;
+        let boarding = Boarding::load(storage, &orders.scene.file())?;
         let mut palettes = Palettes::load(
             storage,
             profile.folder(),

@@ -26,6 +26,7 @@ pub fn kind_of(scene: Scene) -> String {
         Scene::Salvage(number) => format!("THE SALVAGER, BOAT {number} OF {}", Scene::SUBMARINES),
         Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),
         Scene::Bench => "HANDS OFF".into(),
+        Scene::Own(own) => format!("YOUR OWN: {own}.toml"),
     }
 }
 
