@@ -62,6 +62,8 @@ pub struct Game {
     /// The ticks so far, in menus or at sea, but not loading: the time of input scripts.
     tick: u32,
     has_ended: bool,
+    /// Whether a shell has asked for a pause that is not yet made.
+    is_to_pause: bool,
     /// Whether `--find` has yet to find one.
     joins_the_first_room: bool,
     samples: Box<[[i16; 2]; SAMPLES_PER_TICK]>,
@@ -126,6 +128,7 @@ impl Game {
             input: Input::default(),
             tick: 0,
             has_ended: false,
+            is_to_pause: false,
             samples: Box::new([[0; 2]; SAMPLES_PER_TICK]),
             is_muted: false,
             options,
@@ -153,6 +156,14 @@ impl Game {
         self.splotch.tick(self.is_loading());
         if self.is_loading() {
             return self.load();
+        }
+        if std::mem::take(&mut self.is_to_pause) && self.menus.is_none() {
+            // As a press of START, so that a recording has it. The button may be down already.
+            let tap = [Action::Release, Action::Press, Action::Release];
+            (self.events).extend(tap.map(|action| Event {
+                moment: 0,
+                action: action(Buttons::START),
+            }));
         }
         self.events.extend(self.script.due(self.tick));
         self.events.sort_by_key(|event| event.moment);
@@ -340,20 +351,16 @@ impl Game {
                     .is_some_and(|ticks| self.tick >= ticks)
     }
 
-    /// Presses START in the coming tick, if the player is at sea: for a shell that has been away.
+    /// For a shell that is about to be away, and may never be back: writes whatever of the player's
+    /// is not yet written, and has the next tick of play start paused, even if a load comes first.
     pub fn pause(&mut self) {
-        if self.menus.is_none() && !self.is_loading() {
-            let tap = [Action::Press, Action::Release].map(|action| action(Buttons::START));
-            self.events
-                .extend(tap.map(|action| Event { moment: 0, action }));
-        }
+        self.is_to_pause = true;
+        self.close();
     }
 
-    /// Shows the player a notice for a few seconds, unless it would hide one about their files.
+    /// Shows the player a notice, after any that are waiting.
     pub fn mention(&mut self, notice: &str) {
-        if self.profile.notice().is_none() {
-            self.profile.tell(notice.into());
-        }
+        self.profile.tell(notice.into());
     }
 
     /// Writes whatever of the player's is not yet written. A shell calls it however play ends.
@@ -395,11 +402,15 @@ impl Game {
 }
 
 #[cfg(test)]
+mod away_tests;
+#[cfg(test)]
 mod lesson_tests;
 #[cfg(test)]
 mod menu_tests;
 #[cfg(test)]
 mod pace_tests;
+#[cfg(test)]
+mod probe;
 #[cfg(test)]
 mod room_tests;
 #[cfg(test)]

@@ -1,0 +1,1 @@
+//! The game when a shell goes away.

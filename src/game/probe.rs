@@ -1,0 +1,1 @@
+//! What the soak needs to see of the game.
