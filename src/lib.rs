@@ -7,21 +7,23 @@
 //! times a second, and takes back samples, and a `Frame` of plain data for a PICA200 to draw. One
 //! shell is `console/`, on citro3d; the other is `desktop`, on a software model of that GPU.
 //!
-//! Each module uses only those below it:
+//! Each module uses only those that follow it:
 //!
 //! | Module | Holds |
 //! |---|---|
 //! | `desktop` | The desktop program: its commands, its window and its model of the GPU |
 //! | `shell` | All that a shell may use |
-//! | `game`, `report`, `options` | A run: what was asked for, its ticks, and what came of it |
+//! | `game`, `report` | A run: its ticks, and what came of it |
 //! | `screens` | The menus, the voyage, the classroom and the heist aboard, which join all that follows |
 //! | `profile`, `save`, `servers` | When the player's files are written, and the progress and addresses that they keep |
-//! | `governor`, `bench`, `timing` | What a slow machine sheds, the route that measures one, and frame times |
-//! | `ui`, `settings` | The HUD, the instrument panel, text, and the player's choices |
+//! | `options` | What the command line asks of a run |
+//! | `governor`, `bench` | What a slow machine sheds, and the route that measures one |
+//! | `ui` | The HUD, the instrument panel and text |
 //! | `gfx` | The frame, stereo, depth of field, and the drawing of the sea |
+//! | `settings`, `timing` | The player's choices, and frame times |
 //! | `classroom` | The morse school: its lessons, and how an answer is judged |
-//! | `salvage` | The Salvager: floors, what changes in them by night, and the theft |
 //! | `mission` | Scenes, their objectives and their story: a sortie is all the state of play |
+//! | `salvage` | The Salvager: floors, what changes in them by night, and the theft |
 //! | `net` | Rooms, hosts, and a guest's copy of a match |
 //! | `contest` | Four against four: its modes, who has each seat, and the bots' wireless |
 //! | `bots` | Captains who use a player's controls, and know what a player could |
