@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Place;
 use crate::content::{Colour, Count, Mistake, Storage, Version, Within, parse, romfs_text};
-use crate::maths::{Limit, direction};
+use crate::maths::{Limit, direction, ramp};
 
 /// What it is like above the surface.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -139,8 +139,11 @@ impl Weather {
         let (water, swell) = (&mut place.map.water, &mut place.map.surface);
         swell.height_m = Within(swell.height_m.at_least(*conditions.waves_m));
         place.surface.height_m = *swell.height_m;
+        // In the dark the eye loses colour, or a warm sea by night would be mud and not blue.
+        let drained = 0.85 * ramp(conditions.murk_tint.0.y, 0.65, 0.45);
         for colour in (water.colours.iter_mut()).chain([&mut swell.trough, &mut swell.peak]) {
-            colour.0 *= conditions.murk_tint.0;
+            let grey = Colour(Vec3::splat(colour.0.dot(Vec3::new(0.3, 0.59, 0.11))));
+            *colour = Colour(colour.mix(grey, drained).0 * conditions.murk_tint.0);
         }
         for colour in [&mut water.sun, &mut water.sky] {
             colour.0 *= conditions.light_tint.0;
