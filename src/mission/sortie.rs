@@ -1,35 +1,22 @@
 //! One playing of a scene: all the state of play, which the report's `hash` covers.
 
 mod online;
+mod opening;
+mod verdict;
 
-use super::script::Graded;
 use super::story::Story;
-use super::{
-    Debrief, Line, Medal, Orders, Outcome, PLAYER, Plan, Scene, Shot, Task, pilot, umpire,
-};
+use super::{Debrief, Line, Outcome, PLAYER, Shot, Task, pilot, umpire};
 use crate::audio::Tune;
-use crate::bots::{Bot, Chart, Skill, Tourist};
+use crate::bots::{Bot, Chart, Tourist};
 use crate::chat::{Audience, Message, Name};
 use crate::combat::{Battle, Sub, Team};
-use crate::content::{Mistake, Storage};
-use crate::contest::{Contest, SEATS, Standing, TEAM_BOATS, call_sign};
-use crate::fleet::Catalogue;
-use crate::maths::{Dice, Digest, Limit, bearing_of};
+use crate::contest::{Contest, SEATS, Standing, call_sign};
+use crate::maths::Digest;
 use crate::sea::{Controls, Place};
 use online::Online;
 
 /// The deciding blow is watched for this long before anything else is shown.
 const AFTERMATH_TICKS: u32 = 150;
-/// Salvage, as a percentage of a scene's own figure: by difficulty, and more for each term met.
-const PAY_PERCENT: Graded<u32> = Graded([100, 125, 150]);
-const TERM_PERCENT: u32 = 15;
-const LOSS_PERCENT: u32 = 10;
-/// In a battle, the skill of the player's friends and of their enemies.
-const BATTLE_SKILLS: Graded<[Skill; 2]> = Graded([
-    [Skill::Able, Skill::Green],
-    [Skill::Able, Skill::Able],
-    [Skill::Ace, Skill::Ace],
-]);
 
 #[derive(Clone, Debug)]
 enum Play {
@@ -60,97 +47,6 @@ pub struct Sortie {
 }
 
 impl Sortie {
-    /// Sets the scene.
-    pub fn new(
-        plan: &Plan,
-        place: &Place,
-        catalogue: &Catalogue,
-        orders: &Orders,
-        storage: &dyn Storage,
-    ) -> Result<Self, Mistake> {
-        let stats = catalogue.stats(&orders.outfit);
-        let mut models = vec![catalogue.design(&orders.outfit).model.clone()];
-        let mut looks = vec![0];
-        let mut battle = Battle::new(place);
-        let play = if let Some(script) = &plan.script {
-            battle.sight_m = plan.visibility_m.map_or(battle.sight_m, |metres| {
-                battle.sight_m.at_most(metres * 0.8)
-            });
-            let mut sub = Sub::new(
-                Team::Blue,
-                stats,
-                script.start.get_ref().within(place),
-                script.bearing_deg.to_radians(),
-            );
-            sub.boat.collide(&sub.boat.clone(), &sub.stats, place);
-            sub.periscope = script.periscope_only.then_some(sub.boat.bearing_rad);
-            battle.subs.push(sub);
-            let story = Story::new(script.clone(), orders, storage, &mut battle, place)?;
-            models.extend(
-                story
-                    .forces
-                    .designs
-                    .iter()
-                    .map(|(_, design)| design.model.clone()),
-            );
-            looks.extend(story.forces.looks.iter().map(|look| look + 1));
-            Play::Mission(Chart::new(place), Box::new(story))
-        } else if let Some((fixture, seat)) = orders.berth {
-            let online;
-            (online, battle) = Online::new(fixture, seat, place, catalogue);
-            (models, looks) = Default::default();
-            for rig in (0..SEATS).map(|index| fixture.rigs[index ^ seat]) {
-                looks.push(look_of(
-                    &catalogue.design(&rig.outfit(catalogue)).model,
-                    &mut models,
-                ));
-            }
-            Play::Online(Box::new(online))
-        } else if let Scene::Battle(_) | Scene::Bench = orders.scene {
-            let mut dice = Dice::new(orders.seed, "fleet");
-            let boats = std::array::from_fn(|index| {
-                let skill = BATTLE_SKILLS.at(orders.difficulty)[index / TEAM_BOATS];
-                if index == PLAYER {
-                    return (stats.clone(), skill);
-                }
-                let design = &catalogue.boats[dice.below(catalogue.boats.len())];
-                looks.push(look_of(&design.model, &mut models));
-                (design.stats(), skill)
-            });
-            let contest;
-            (battle, contest) = Contest::muster(place, orders.mode, boats, orders.seed);
-            Play::Skirmish(Chart::new(place), Box::new(contest))
-        } else {
-            let position = place.tour_stop(0) + Dice::new(orders.seed, "start").in_ball();
-            let sub = Sub::new(
-                Team::Blue,
-                stats,
-                position,
-                bearing_of(place.tour_stop(1) - position),
-            );
-            battle.subs.push(Sub {
-                is_unsinkable: true,
-                ..sub
-            });
-            Play::Dive(Tourist::default())
-        };
-        let autopilot = Bot::new(
-            Skill::Ace,
-            Dice::new(orders.seed, "autopilot").bits().into(),
-        );
-        Ok(Self {
-            battle,
-            models,
-            looks,
-            said: None,
-            play,
-            autopilot,
-            difficulty: orders.difficulty,
-            ticks: 0,
-            debrief: None,
-        })
-    }
-
     fn story(&self) -> Option<&Story> {
         match &self.play {
             Play::Mission(_, story) => Some(story),
@@ -255,44 +151,6 @@ impl Sortie {
         }
     }
 
-    /// What has come of it, if that is decided.
-    fn judge(&self) -> Option<Debrief> {
-        let tally = self.battle.subs[PLAYER].tally;
-        let mut percent = PAY_PERCENT.at(self.difficulty);
-        let (mut medal, mut terms_met) = (None, [false; 2]);
-        let (outcome, reason, salvage) = match self.standing() {
-            Some(standing) => umpire::result(standing, tally.sinkings)?,
-            None => {
-                let story = self.story()?;
-                let (outcome, reason) = story.verdict.clone()?;
-                if outcome == Outcome::Won {
-                    terms_met = story
-                        .script
-                        .medals
-                        .each_ref()
-                        .map(|term| story.holds(&term.when, &self.battle));
-                    let met = terms_met.iter().filter(|&&is_met| is_met).count();
-                    medal = Some([Medal::Bronze, Medal::Silver, Medal::Gold][met]);
-                    percent += met as u32 * TERM_PERCENT;
-                } else {
-                    percent = LOSS_PERCENT;
-                }
-                (outcome, reason, *story.script.salvage as u32)
-            }
-        };
-        let salvage = (salvage * percent).div_ceil(500) * 5;
-        Some(Debrief {
-            outcome,
-            reason,
-            ticks: self.ticks,
-            medal,
-            terms_met,
-            score: self.score(),
-            salvage,
-            tally,
-        })
-    }
-
     /// Takes a message that the player has sent in morse.
     pub fn hear(&mut self, place: &Place, message: &Message) {
         match &mut self.play {
@@ -381,17 +239,6 @@ impl Sortie {
             .for_each(|debrief| digest.number(debrief.ticks));
         digest.finish()
     }
-}
-
-/// A model's place in a list, to which it is added if need be.
-fn look_of(model: &String, models: &mut Vec<String>) -> usize {
-    models
-        .iter()
-        .position(|known| known == model)
-        .unwrap_or_else(|| {
-            models.push(model.clone());
-            models.len() - 1
-        })
 }
 
 /// Holds a boat still at a height with its periscope up, and leaves the player only that and the tubes.

@@ -1,4 +1,7 @@
-//! A mission being played: its stages, its triggers and what they do.
+//! A mission being played: its stages in turn, and the triggers that fire in them.
+
+mod actions;
+mod conditions;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,12 +12,12 @@ use super::cutscene::Cutscene;
 use super::forces::{Forces, MAX_MINES};
 use super::logbook::Logbook;
 use super::radio::Radio;
-use super::script::{Action, Condition, Name, Script, Stage, Take, Trigger};
-use super::{Orders, Outcome, PLAYER, Task};
+use super::script::{Action, Condition, Script, Stage, Take, Trigger};
+use super::{Orders, Outcome, PLAYER};
 use crate::audio::Tune;
-use crate::combat::{Battle, Charge, Happening, Supply, Target};
+use crate::combat::{Battle, Target};
 use crate::content::{Mistake, Storage};
-use crate::maths::{Digest, Limit, TICKS_PER_SECOND, unit};
+use crate::maths::{Digest, TICKS_PER_SECOND};
 use crate::sea::Place;
 
 /// A beacon is reached from this near on the chart, and this near in depth.
@@ -196,129 +199,6 @@ impl Story {
         };
     }
 
-    fn act(&mut self, action: &Action, battle: &mut Battle, place: &Place) {
-        match action {
-            Action::Say(speech) => self.radio.say(speech),
-            Action::Spawn(name) => self.forces.spawn(name, &self.script, battle, place),
-            Action::Shot(take) => self.call_for(take, battle),
-            Action::Order(name, duty) => self.forces.order(name, duty),
-            Action::Shield(name, is_up) => self
-                .forces
-                .subs(name)
-                .for_each(|index| battle.subs[index].is_unsinkable = *is_up),
-            Action::Rouse(name, by) => {
-                for sub in &mut battle.subs[self.forces.subs(name)] {
-                    // The limits are those of a boat's file.
-                    sub.stats.speed_m_per_s = (sub.stats.speed_m_per_s * **by).at_most(20.0);
-                    sub.stats.turn_deg_per_s = (sub.stats.turn_deg_per_s * **by).at_most(90.0);
-                    sub.stats.reload_s = (sub.stats.reload_s / **by).at_least(1.0);
-                }
-            }
-            Action::LayMine(name) => self.forces.lay_mines(name, battle, place),
-            Action::DropCharges => {
-                // A ring over where the boat is heading: a turn, or a stop, gets clear of it.
-                let boat = &battle.subs[PLAYER].boat;
-                let centre = (boat.position + boat.velocity * 3.0).with_y(-0.5);
-                for spoke in [0.0, 2.1, 4.2].map(|angle_rad| unit(angle_rad) * 9.0) {
-                    let position = centre + Vec3::new(spoke.x, 0.0, spoke.y);
-                    battle.charges.push(Charge {
-                        position,
-                        set_for_m: boat.position.y.at_most(-10.0),
-                    });
-                }
-                battle.happenings.push(Happening::Splash(centre));
-            }
-            Action::Strike(name) => self.forces.strike(name),
-            Action::Resupply => {
-                let own = &mut battle.subs[PLAYER];
-                (own.hull, own.leak_ticks, own.air_s) = (own.stats.hull, 0, own.stats.air_s);
-                own.homing = own.homing.max(own.stats.homing).max(1);
-                battle
-                    .happenings
-                    .push(Happening::Supplied(PLAYER, Supply::Repair));
-            }
-            Action::Music(tune) => self.music = Some(*tune),
-            Action::Lose(reason) => self.verdict = Some((Outcome::Lost, reason.to_string())),
-        }
-    }
-
-    fn call_for(&mut self, take: &Take, battle: &Battle) {
-        let afloat = self
-            .forces
-            .members(&take.on)
-            .find(|&target| battle.afloat(target).is_some());
-        let subject = afloat.or(self.forces.members(&take.on).last());
-        self.takes
-            .push_back((take.clone(), subject.unwrap_or(Target::Sub(PLAYER))));
-    }
-
-    /// A cutscene waits for the tick's other actions, which would otherwise fall on its copy.
-    fn roll_camera(&mut self, battle: &mut Battle, place: &Place) {
-        if !self.takes.is_empty() {
-            self.cutscene = Some(Cutscene::start(
-                std::mem::take(&mut self.takes),
-                battle,
-                place,
-            ));
-        }
-    }
-
-    /// Starts the closing cutscene, if there is one.
-    pub fn play_ending(&mut self, battle: &mut Battle, place: &Place) {
-        self.radio.hush();
-        Arc::clone(&self.script)
-            .ending
-            .iter()
-            .for_each(|take| self.call_for(take, battle));
-        self.roll_camera(battle, place);
-    }
-
-    fn sunk(&self, name: &Name, battle: &Battle) -> usize {
-        self.forces
-            .members(name)
-            .filter(|&target| battle.afloat(target).is_none())
-            .count()
-    }
-
-    /// Whether a condition is met now.
-    pub fn holds(&self, condition: &Condition, battle: &Battle) -> bool {
-        let (own, forces) = (&battle.subs[PLAYER], &self.forces);
-        match condition {
-            Condition::Reach(_) => self.beacon.is_none(),
-            Condition::Sunk(name) => {
-                forces.is_spawned(name) && self.sunk(name, battle) == forces.members(name).count()
-            }
-            Condition::SunkOf(name, count) => self.sunk(name, battle) >= **count,
-            Condition::Arrived(name) => forces
-                .members(name)
-                .any(|target| forces.has_arrived(name, target, battle)),
-            Condition::Gone(name) => {
-                let is_gone = |target| {
-                    battle.afloat(target).is_none() || forces.has_arrived(name, target, battle)
-                };
-                forces.is_spawned(name) && forces.members(name).all(is_gone)
-            }
-            Condition::Near(name, range_m) => {
-                let nearest = forces.nearest(name, own.boat.position, battle);
-                nearest.is_some_and(|(_, at)| at.distance(own.boat.position) < **range_m)
-            }
-            Condition::HullBelow(name, share) => forces.soundness(name, battle) < **share,
-            Condition::Did(deed) => self.logbook.has_done(*deed),
-            Condition::Doing(deed) => self.logbook.is_doing(*deed),
-            Condition::AtMost(deed, count) => self.logbook.count(*deed) <= **count,
-            Condition::Morse(word) => self.logbook.has_sent(word.get_ref()),
-            Condition::AfterS(seconds) => self.stage_ticks() >= ticks(**seconds),
-            Condition::WithinS(seconds) => self.ticks <= ticks(**seconds),
-            Condition::DamageUnder(damage) => own.tally.damage_taken < **damage,
-            Condition::Accuracy(share) => {
-                own.tally.hits > 0 && own.tally.hits as f32 >= own.tally.shots as f32 * **share
-            }
-            Condition::Score(score) => self.logbook.score as usize >= **score,
-            Condition::Not(inner) => !self.holds(inner, battle),
-            Condition::All(parts) => parts.iter().all(|part| self.holds(part, battle)),
-        }
-    }
-
     /// The score that a win needs, in a mission that keeps one.
     pub fn score_to_win(&self) -> Option<u32> {
         self.script
@@ -330,57 +210,6 @@ impl Story {
         self.stage()
             .limit_s
             .map(|limit| ticks(*limit.at(self.difficulty)).saturating_sub(self.stage_ticks()))
-    }
-
-    /// The boat or ship that the objective's marker is on, and where it is.
-    pub fn marked(&self, battle: &Battle) -> Option<(Target, Vec3)> {
-        let nearest = self.subject(&self.stage().until, battle);
-        // A marker would undo a masker.
-        nearest.filter(|(target, _)| {
-            !self.stage().unmarked
-                && !matches!(*target, Target::Sub(index) if battle.subs[index].is_masked)
-        })
-    }
-
-    /// The nearest boat or ship afloat that a condition is about.
-    fn subject(&self, condition: &Condition, battle: &Battle) -> Option<(Target, Vec3)> {
-        match condition {
-            Condition::Sunk(name)
-            | Condition::SunkOf(name, _)
-            | Condition::Arrived(name)
-            | Condition::Near(name, _)
-            | Condition::HullBelow(name, _) => {
-                self.forces
-                    .nearest(name, battle.subs[PLAYER].boat.position, battle)
-            }
-            Condition::All(parts) => parts.iter().find_map(|part| self.subject(part, battle)),
-            _ => None,
-        }
-    }
-
-    /// What the player should be doing.
-    pub fn task(&self, battle: &Battle) -> Task<'_> {
-        let stage = self.stage();
-        let progress = match (&stage.until, self.score_to_win()) {
-            (_, Some(needed)) => (self.logbook.score.min(needed) as usize, needed as usize),
-            (Condition::Reach(points), _) => (self.beacons_reached, points.get_ref().len()),
-            (Condition::Sunk(name), _) => {
-                (self.sunk(name, battle), self.forces.members(name).count())
-            }
-            (Condition::SunkOf(name, count), _) => (self.sunk(name, battle), **count),
-            _ => (0, 0),
-        };
-        Task {
-            text: &stage.task,
-            progress: (progress.1 > 1).then_some((progress.0 as u16, progress.1 as u16)),
-            marker: self.beacon.or(self.marked(battle).map(|(_, at)| at)),
-            has_beacon: self.beacon.is_some(),
-            ticks_left: self.ticks_left(),
-            gauge: stage
-                .gauge
-                .as_ref()
-                .map(|(label, name)| (&**label, self.forces.soundness(name, battle))),
-        }
     }
 
     /// Adds all of its state to a hash.

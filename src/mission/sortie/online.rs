@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Play, Sortie};
 use crate::bots::{Bot, Chart};
-use crate::combat::{Battle, Team, clear_line};
+use crate::combat::{Battle, clear_line};
 use crate::contest::Standing;
 use crate::fleet::Catalogue;
 use crate::maths::{Digest, Limit, bearing_of, direction};
@@ -40,17 +40,14 @@ impl Online {
         catalogue: &Catalogue,
     ) -> (Self, Battle) {
         let (replica, battle) = Replica::new(fixture, seat, place, catalogue);
-        (
-            Self {
-                replica,
-
-                chart: None,
-                camera: None,
-                shot: None,
-                results: None,
-            },
-            battle,
-        )
+        let online = Self {
+            replica,
+            chart: None,
+            camera: None,
+            shot: None,
+            results: None,
+        };
+        (online, battle)
     }
 
     /// What a bot would do in the player's seat.
@@ -67,11 +64,10 @@ impl Online {
 
     /// How it stands, with the player's team as blue.
     pub fn standing(&self) -> Standing {
-        match (self.results, team_of(self.replica.seat)) {
-            (Some(results), Team::Blue) => results.standing,
-            (Some(results), Team::Red) => results.standing.mirrored(),
-            (None, _) => self.replica.standing,
-        }
+        let team = team_of(self.replica.seat);
+        self.results.map_or(self.replica.standing, |results| {
+            results.standing.seen_by(team)
+        })
     }
 
     /// A hash of the results, which is the same for every player.
