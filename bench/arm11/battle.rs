@@ -67,9 +67,7 @@ pub fn measure(map: &str, guest_count: usize) {
     let ether = Ether::new(1, Weather::default());
     let options = format!("--scene battle-{map} --host lan --autopilot --set mode=timed");
     let mut host = Shell::new(&options, Box::new(Checkout), Box::new(ether.station()));
-    while host.game.is_loading() {
-        host.play(&[]);
-    }
+    host.finish_loading();
     let mut guests = Guests::call(ether, guest_count);
     // Through the lobby, which stands over a scene of its own, and the match's load.
     for is_loading in [false, true] {

@@ -34,13 +34,10 @@ impl Storage for Vault {
 
 pub fn measure() {
     let mut shell = Shell::alone("--scene salvage-3 --autopilot", Box::new(Vault));
-    for load in 0..LOADS {
-        while load > 0 && !shell.game.is_loading() {
-            shell.tick(&[]);
-        }
-        while shell.game.is_loading() {
-            shell.play(&[]);
-        }
+    shell.finish_loading();
+    for _ in 1..LOADS {
+        shell.await_a_load();
+        shell.finish_loading();
     }
     (0..TICKS_BETWEEN).for_each(|_| shell.play(&[]));
     meter::watch_data();

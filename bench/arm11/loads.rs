@@ -66,21 +66,13 @@ pub fn measure(words: &[&str]) {
     }
 }
 
-fn loaded(mut shell: Shell) -> Shell {
-    while shell.game.is_loading() {
-        shell.play(&[]);
-    }
-    shell
-}
-
 /// The scenes of the Salvager's largest floor, after the opening.
 fn vault() {
     let options = "--scene salvage-3 --autopilot";
-    let mut shell = loaded(Shell::alone(options, Box::new(Vault)));
+    let mut shell = Shell::alone(options, Box::new(Vault));
+    shell.finish_loading();
     for title in ["vault by day", "vault at dusk", "vault by night"] {
-        while !shell.game.is_loading() {
-            shell.tick(&[]);
-        }
+        shell.await_a_load();
         meter::watch_code();
         let mut load = Load::default();
         load.finish(&mut shell);
@@ -90,7 +82,8 @@ fn vault() {
 
 /// From the title, which stays in memory. It is one frame.
 fn shipyard() {
-    let mut shell = loaded(Shell::alone("--scene title", Box::new(Checkout)));
+    let mut shell = Shell::alone("--scene title", Box::new(Checkout));
+    shell.finish_loading();
     let tap = |button| {
         [Action::Press(button), Action::Release(button)].map(|action| Event { moment: 0, action })
     };
@@ -109,7 +102,8 @@ fn shipyard() {
 /// A match against bots, from the host's lobby. Its arena may be made before its scene starts to load.
 fn hosting(map: &str) {
     let options = format!("--scene battle-{map} --host lan --autopilot");
-    let mut shell = loaded(Shell::alone(&options, Box::new(Checkout)));
+    let mut shell = Shell::alone(&options, Box::new(Checkout));
+    shell.finish_loading();
     meter::watch_code();
     let mut load = Load::default();
     while !shell.game.is_loading() {

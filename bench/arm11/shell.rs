@@ -72,6 +72,20 @@ impl Shell {
         cost
     }
 
+    /// Plays until nothing is loading.
+    pub fn finish_loading(&mut self) {
+        while self.game.is_loading() {
+            self.play(&[]);
+        }
+    }
+
+    /// Ticks until something is.
+    pub fn await_a_load(&mut self) {
+        while !self.game.is_loading() {
+            self.tick(&[]);
+        }
+    }
+
     fn work(&mut self, events: &[Event]) {
         self.tick(events);
         self.streams.swap(0, 1);

@@ -17,9 +17,9 @@ const MINE_BERTH_M: f32 = 9.0;
 const CHARGE_BERTH_M: f32 = 14.0;
 const HULL_BERTH_M: f32 = 6.0;
 /// Less peril than this is not worth a change of course.
-const SLIGHT: f32 = 0.4;
+const SLIGHT_PERIL: f32 = 0.4;
 /// The peril of each step that is spent off the chart's clear water.
-const SHOAL: f32 = 0.7;
+const SHOAL_PERIL: f32 = 0.7;
 const TURNS_RAD: [f32; 5] = [0.0, 0.45, -0.45, 1.2, -1.2];
 
 #[derive(Clone, Copy, Debug)]
@@ -99,7 +99,7 @@ impl Dangers {
             return None;
         }
         let peril = self.peril(&track(wish, own), wish.height_m, own, None, f32::MAX);
-        if peril < SLIGHT {
+        if peril < SLIGHT_PERIL {
             return None;
         }
         let mut best = (peril, None);
@@ -185,7 +185,7 @@ impl Dangers {
             peril += if waters.is_none_or(|waters| waters.is_clear(point)) {
                 0.0
             } else {
-                SHOAL
+                SHOAL_PERIL
             };
         }
         peril

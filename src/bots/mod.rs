@@ -5,7 +5,6 @@
 
 mod chart;
 mod dangers;
-mod errands;
 mod evasion;
 mod gunner;
 mod pilot;

@@ -18,10 +18,10 @@ const MAX_MARKS: usize = 96;
 /// The columns of the largest map, 600 m square.
 const MAX_COLUMNS: usize = 120 * 120;
 /// The costs of a step along the grid, across it, up or down a level, and close by something solid.
-const STRAIGHT: i32 = 5;
-const DIAGONAL: i32 = 7;
-const CLIMB: i32 = 4;
-const TIGHT: i32 = 5;
+const STRAIGHT_COST: i32 = 5;
+const DIAGONAL_COST: i32 = 7;
+const CLIMB_COST: i32 = 4;
+const TIGHT_COST: i32 = 5;
 /// A boat steers for the furthest of this many marks that it has a clear run to.
 const MARKS_AHEAD: usize = 7;
 /// A route still serves while its end is within this share of the way to the goal.
@@ -150,10 +150,10 @@ impl Route {
         ];
         for way in ways.map(IVec2::from) {
             let mut shared = here & waters.levels(cell + way);
-            let mut cost = i32::from(node.cost) + STRAIGHT;
+            let mut cost = i32::from(node.cost) + STRAIGHT_COST;
             if way.x != 0 && way.y != 0 {
                 shared &= waters.levels(cell + way.with_x(0)) & waters.levels(cell + way.with_y(0));
-                cost += DIAGONAL - STRAIGHT;
+                cost += DIAGONAL_COST - STRAIGHT_COST;
             }
             while let Some(nearest) = nearest_level(shared, wish) {
                 let (top, bottom) = stretch(shared, nearest);
@@ -167,9 +167,9 @@ impl Route {
                 let tight = if waters.is_open(cell + way, next) {
                     0
                 } else {
-                    TIGHT
+                    TIGHT_COST
                 };
-                let climb = ((next - level).abs() - 1).max(0) * CLIMB;
+                let climb = ((next - level).abs() - 1).max(0) * CLIMB_COST;
                 self.reach(cell + way, next, index, cost + tight + climb, waters);
             }
         }
@@ -190,8 +190,8 @@ impl Route {
         }
         *reached |= bit;
         let (way, goal_level) = ((cell_of(self.goal) - cell).abs(), level_of(self.goal.y));
-        let left = way.max_element() * STRAIGHT
-            + way.min_element() * (DIAGONAL - STRAIGHT)
+        let left = way.max_element() * STRAIGHT_COST
+            + way.min_element() * (DIAGONAL_COST - STRAIGHT_COST)
             + (goal_level - goal_level.clamp(top, bottom)).abs();
         let index = self.nodes.len();
         self.nearest = self.nearest.min((left, index));

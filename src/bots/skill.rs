@@ -42,6 +42,15 @@ pub struct Knack {
 }
 
 impl Skill {
+    /// The skill that goes with a difficulty from 1 to 3.
+    pub fn at_difficulty(difficulty: u8) -> Self {
+        match difficulty {
+            ..=1 => Self::Green,
+            2 => Self::Able,
+            3.. => Self::Ace,
+        }
+    }
+
     pub(super) fn knack(self) -> &'static Knack {
         match self {
             Self::Green => &Knack {

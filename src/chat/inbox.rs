@@ -11,6 +11,8 @@ use crate::sea::Square;
 
 /// The log keeps this many messages, and then forgets the oldest.
 const LOG_MESSAGES: usize = 256;
+/// No more than a screen's worth is ever looked at, so a long chat costs no more than a short one.
+const RECENT_MESSAGES: usize = 16;
 /// 24 words a minute, and 36 while another message waits.
 const PACES: [Pace; 2] = [Pace::even(3), Pace::even(2)];
 /// With more than this many to be keyed, the oldest appears at once, so that news is never stale.
@@ -171,9 +173,8 @@ impl Inbox {
         self.playback = Playback::default();
     }
 
-    /// No more than a screen's worth is ever looked at, so a long chat costs no more than a short one.
     fn first_recent(&self) -> usize {
-        self.log.len() - self.fresh.min(self.log.len()).min(16)
+        self.log.len() - self.fresh.min(self.log.len()).min(RECENT_MESSAGES)
     }
 
     fn recent(&self) -> impl Iterator<Item = &Entry> + Clone {

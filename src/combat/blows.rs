@@ -7,7 +7,7 @@ use crate::maths::{Capsule, Limit, ramp, snap};
 use crate::sea::Place;
 
 /// A hit that leaves less than this share of the hull springs a leak.
-const LEAKS_BELOW: f32 = 0.5;
+const LEAKING_SHARE: f32 = 0.5;
 const LEAK_TICKS: u16 = ticks(10.0);
 
 impl Battle {
@@ -50,7 +50,7 @@ impl Battle {
         if let Target::Sub(index) = target {
             self.set_mask(index, false);
             let sub = &mut self.subs[index];
-            if sub.is_afloat() && sub.hull < LEAKS_BELOW * sub.stats.hull {
+            if sub.is_afloat() && sub.hull < LEAKING_SHARE * sub.stats.hull {
                 sub.leak_ticks = LEAK_TICKS;
             }
         }
@@ -72,18 +72,9 @@ impl Battle {
     pub(super) fn part_hulls(&mut self, place: &Place) {
         for index in 0..self.subs.len() {
             for other in self.targets().skip(index + 1) {
-                let (centre, reach_m) = match other {
-                    Target::Sub(other) => (
-                        self.subs[other].boat.position,
-                        self.subs[other].stats.length_m,
-                    ),
-                    Target::Ship(other) => (
-                        self.ships[other].position,
-                        self.ships[other].kind.length_m(),
-                    ),
-                };
+                let (centre, length_m) = self.extent(other);
                 let sub = &self.subs[index];
-                let apart_m = (reach_m + sub.stats.length_m) / 2.0 + 2.0;
+                let apart_m = (length_m + sub.stats.length_m) / 2.0 + 2.0;
                 if centre.distance_squared(sub.boat.position) > apart_m * apart_m
                     || !sub.is_afloat()
                 {
@@ -109,14 +100,15 @@ impl Battle {
         }
     }
 
-    fn shove(&mut self, index: usize, push: Vec3, speed: f32, at: Vec3, place: &Place) {
+    fn shove(&mut self, index: usize, push: Vec3, speed_m_per_s: f32, at: Vec3, place: &Place) {
         let sub = &mut self.subs[index];
         let before = sub.boat.clone();
         sub.boat.position += push;
-        sub.boat.velocity = (sub.boat.velocity + push.normalize_or_zero() * speed).map(snap);
+        sub.boat.velocity =
+            (sub.boat.velocity + push.normalize_or_zero() * speed_m_per_s).map(snap);
         // Rock has the last word.
         sub.boat.collide(&before, &sub.stats, place);
-        self.bump(index, at, speed);
+        self.bump(index, at, speed_m_per_s);
     }
 }
 

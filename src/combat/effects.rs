@@ -260,14 +260,17 @@ impl Effects {
         count: usize,
         kind: Kind,
         at: Vec3,
-        speed: f32,
+        speed_m_per_s: f32,
         radius_m: f32,
         life_s: f32,
     ) {
         let due = self.owed + count as f32 * self.share;
         self.owed = due - due as usize as f32;
         for _ in 0..due as usize {
-            let (velocity, share) = (self.dice.in_ball() * speed, self.dice.between(0.55, 1.0));
+            let (velocity, share) = (
+                self.dice.in_ball() * speed_m_per_s,
+                self.dice.between(0.55, 1.0),
+            );
             self.add(
                 kind,
                 at + velocity * 0.06,

@@ -17,8 +17,8 @@ const CHARGE_DAMAGE: f32 = 18.0;
 /// A hull this near to a crate takes it.
 const CRATE_REACH_M: f32 = 3.5;
 const CRATE_RETURN_TICKS: u16 = ticks(60.0);
-const REPAIR: f32 = 35.0;
-const AMMO: u8 = 2;
+const REPAIRED_HULL: f32 = 35.0;
+const CRATED_HOMING: u8 = 2;
 
 /// A moored mine. It harms either side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,11 +86,14 @@ impl Battle {
             let Some((index, sub)) = near else { continue };
             match supply.supply {
                 Supply::Repair => {
-                    (sub.hull, sub.leak_ticks) = ((sub.hull + REPAIR).at_most(sub.stats.hull), 0)
+                    (sub.hull, sub.leak_ticks) =
+                        ((sub.hull + REPAIRED_HULL).at_most(sub.stats.hull), 0)
                 }
                 Supply::Ammo => {
                     (sub.homing, sub.reload_ticks) = (
-                        sub.homing.saturating_add(AMMO).min(sub.stats.homing + AMMO),
+                        sub.homing
+                            .saturating_add(CRATED_HOMING)
+                            .min(sub.stats.homing + CRATED_HOMING),
                         [0; 2],
                     )
                 }

@@ -2,8 +2,6 @@
 
 mod blows;
 pub mod effects;
-#[cfg(test)]
-mod handling;
 mod hazards;
 mod lookout;
 mod prize;
@@ -34,6 +32,8 @@ use crate::sea::{Controls, Place};
 pub const MAX_SUBS: usize = 24;
 /// The most ships and seabed stations, likewise.
 pub const MAX_SHIPS: usize = 24;
+/// Beyond this share of the water's visibility, a hull is lost in the murk.
+pub const SIGHT_SHARE: f32 = 0.8;
 /// With this many running, tubes hold their fire.
 const MAX_TORPEDOES: usize = 64;
 
@@ -140,8 +140,7 @@ impl Battle {
             prize: None,
             homes: None,
             happenings: Vec::with_capacity(MAX_TORPEDOES),
-            // Beyond this a hull is lost in the murk.
-            sight_m: *place.map.water.visibility_m * 0.8,
+            sight_m: *place.map.water.visibility_m * SIGHT_SHARE,
             contacts: [(); 2].map(|()| Vec::with_capacity(MAX_SUBS + MAX_SHIPS)),
         }
     }
@@ -196,6 +195,21 @@ impl Battle {
                 .get(index)
                 .filter(|ship| ship.is_afloat())
                 .map(|ship| (ship.team, ship.capsule(), ship.velocity())),
+        }
+    }
+
+    /// A target's middle and its length in metres, for a rough test before its hull is worked out.
+    #[inline(always)]
+    fn extent(&self, target: Target) -> (Vec3, f32) {
+        match target {
+            Target::Sub(index) => {
+                let sub = &self.subs[index];
+                (sub.boat.position, sub.stats.length_m)
+            }
+            Target::Ship(index) => {
+                let ship = &self.ships[index];
+                (ship.position, ship.kind.length_m())
+            }
         }
     }
 

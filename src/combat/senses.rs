@@ -82,7 +82,7 @@ impl Battle {
                 target: Target::Sub(index),
                 position: sub.boat.position,
                 velocity: sub.boat.velocity,
-                soundness: sub.hull / sub.stats.hull,
+                soundness: sub.soundness(),
                 tick,
                 is_live: true,
             };
@@ -106,7 +106,7 @@ impl Battle {
                         sub.team,
                         sub.boat.position,
                         sub.boat.velocity,
-                        sub.hull / sub.stats.hull,
+                        sub.soundness(),
                     )
                 }
                 Target::Ship(index) => {

@@ -24,8 +24,9 @@ const BUMP_M_PER_S: f32 = 0.8;
 /// A harder one than this does damage: so much for each metre a second more.
 const HARMLESS_M_PER_S: f32 = 3.5;
 const DAMAGE_PER_M_PER_S: f32 = 1.5;
-/// Drag and the weight of a wreck.
+/// How fast a wreck goes down. After this long it has settled, and need cost nothing.
 const SINK_M_PER_S: f32 = 2.2;
+const SETTLED_TICKS: u16 = ticks(30.0);
 
 /// A lock in the making.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,6 +124,12 @@ impl Sub {
         self.sunk_at.is_none()
     }
 
+    /// The share of its hull that is left.
+    #[inline(always)]
+    pub fn soundness(&self) -> f32 {
+        self.hull / self.stats.hull
+    }
+
     /// Whether it is on the surface, where it takes in air.
     pub fn is_surfaced(&self) -> bool {
         self.boat.position.y > -SURFACED_M
@@ -208,10 +215,9 @@ impl Battle {
                 ballast: -SINK_M_PER_S / sub.stats.climb_m_per_s,
                 ..Controls::default()
             };
-            // A wreck has long since settled, and need cost nothing.
             if sub
                 .sunk_at
-                .is_some_and(|tick| self.tick.wrapping_sub(tick) < ticks(30.0).into())
+                .is_some_and(|tick| self.tick.wrapping_sub(tick) < SETTLED_TICKS.into())
             {
                 sub.boat.step(&sub.stats, sinking, place, self.tick);
             }

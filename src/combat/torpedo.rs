@@ -10,7 +10,7 @@ pub(super) const STRAIGHT_M_PER_S: f32 = 28.0;
 const HOMING_M_PER_S: f32 = 18.0;
 const HOMING_TURN_RAD_PER_S: f32 = 1.1;
 /// A homing torpedo is scarce, so it does this much more damage.
-const HOMING_DAMAGE: f32 = 1.4;
+const HOMING_POWER: f32 = 1.4;
 const STRAIGHT_RUN_TICKS: u16 = ticks(3.6);
 const HOMING_RUN_TICKS: u16 = ticks(9.0);
 const SURFACE_RUN_TICKS: u16 = ticks(13.0);
@@ -54,7 +54,7 @@ impl Torpedo {
         target: Option<Target>,
     ) -> Self {
         let (run_ticks, power) = match (target, sub.periscope) {
-            (Some(_), _) => (HOMING_RUN_TICKS, HOMING_DAMAGE),
+            (Some(_), _) => (HOMING_RUN_TICKS, HOMING_POWER),
             (None, Some(_)) => (SURFACE_RUN_TICKS, 1.0),
             (None, None) => (STRAIGHT_RUN_TICKS, 1.0),
         };
@@ -138,16 +138,7 @@ impl Battle {
     }
 
     fn is_struck(&self, target: Target, torpedo: &Torpedo) -> bool {
-        let (centre, length_m) = match target {
-            Target::Sub(index) => (
-                self.subs[index].boat.position,
-                self.subs[index].stats.length_m,
-            ),
-            Target::Ship(index) => (
-                self.ships[index].position,
-                self.ships[index].kind.length_m(),
-            ),
-        };
+        let (centre, length_m) = self.extent(target);
         centre.distance_squared(torpedo.position) < length_m * length_m
             && self.afloat(target).is_some_and(|(team, hull, _)| {
                 team != torpedo.team && hull.distance(torpedo.position) < FUSE_M

@@ -1,8 +1,6 @@
 //! Four against four: the captains of a battle, whether players or bots, and what passes between them.
 
 mod muster;
-#[cfg(test)]
-mod rule_tests;
 mod signals;
 mod standing;
 #[cfg(test)]
@@ -14,7 +12,7 @@ pub use standing::{Mode, PRIZES_TO_WIN, Standing};
 
 use crate::bots::{Bot, Chart};
 use crate::chat::{Message, Name};
-use crate::combat::{Battle, Happening, Prize, Target};
+use crate::combat::{Battle, Happening, Prize, Target, Team};
 use crate::content::{Mistake, Storage};
 use crate::maths::Digest;
 use crate::sea::{Controls, Place};
@@ -31,6 +29,15 @@ pub const HOME_M: f32 = 14.0;
 const CALL_SIGNS: [&str; SEATS] = [
     "ALDER", "BRINE", "CORAL", "DRIFT", "EBB", "FATHOM", "GALE", "HAWSER",
 ];
+
+/// The side that a seat is on.
+pub fn team_of(seat: usize) -> Team {
+    if seat < TEAM_BOATS {
+        Team::Blue
+    } else {
+        Team::Red
+    }
+}
 
 /// The name of the bot in a seat.
 pub fn call_sign(seat: usize) -> Name {

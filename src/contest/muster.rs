@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Contest, Mode, SEATS, Signals, Standing, TEAM_BOATS};
+use super::{Contest, Mode, SEATS, Signals, Standing, TEAM_BOATS, team_of};
 use crate::bots::{Bot, Skill};
 use crate::combat::{Battle, Crate, Prize, Sub, Supply, Team};
 use crate::maths::{Dice, bearing_of};
@@ -32,7 +32,7 @@ impl Contest {
             base.with_y(base.y * 0.55)
         });
         for (seat, (stats, skill)) in seats.into_iter().enumerate() {
-            let team = Team::BOTH[seat / TEAM_BOATS];
+            let team = team_of(seat);
             let sub = launch(&battle, place, homes, (seat, team, stats), &mut dice);
             battle.subs.push(sub);
             bots.push(Bot::new(skill, dice.bits().into()));

@@ -12,10 +12,9 @@ use super::SEATS;
 use crate::bots::Order;
 use crate::chat::{Audience, Gist, Message, Text, Verb};
 use crate::combat::{Battle, Target};
-use crate::maths::{Digest, TICKS_PER_SECOND};
+use crate::maths::{Digest, TICKS_PER_SECOND as SECOND};
 use crate::sea::{Place, Square};
 
-const SECOND: u32 = TICKS_PER_SECOND;
 /// How long a bot takes to answer.
 const ANSWER_TICKS: u32 = SECOND / 2;
 /// How long an order holds.

@@ -94,6 +94,14 @@ impl Standing {
         }
     }
 
+    /// As a team sees it, which is with itself in blue.
+    pub fn seen_by(self, team: Team) -> Self {
+        match team {
+            Team::Blue => self,
+            Team::Red => self.mirrored(),
+        }
+    }
+
     /// How long until a sunk boat's captain has a new one, if they will have.
     pub fn return_ticks(&self, sub: &Sub, tick: u32) -> Option<u32> {
         let comes_back = self.mode != Mode::LastAfloat && self.verdict.is_none();
@@ -171,7 +179,7 @@ fn leader([blue, red]: [f32; 2], margin: f32) -> Option<Team> {
 
 /// The mean share of their hulls that a team's boats have left.
 fn soundness(battle: &Battle, team: Team) -> f32 {
-    let shares = battle.boats_of(team).map(|sub| sub.hull / sub.stats.hull);
+    let shares = battle.boats_of(team).map(Sub::soundness);
     shares.sum::<f32>() / battle.boats_of(team).count().max(1) as f32
 }
 

@@ -61,8 +61,7 @@ impl Flags {
                     rules.match_ticks = Some(seconds as u32 * TICKS_PER_SECOND);
                 }
                 Long("difficulty") => {
-                    let skills = [Skill::Green, Skill::Able, Skill::Ace];
-                    rules.skill = skills[whole("--difficulty", 1..=3, parser)? - 1];
+                    rules.skill = Skill::at_difficulty(whole("--difficulty", 1..=3, parser)? as u8);
                 }
                 _ => return Err(argument.unexpected().into()),
             }

@@ -9,14 +9,12 @@ mod tests;
 
 use crate::gfx::Detail;
 use crate::maths::{Limit, ramp};
-use crate::school::DEFAULT_FISH;
+use crate::school::{DEFAULT_FISH, TRIBE_FISH};
 use crate::timing::{REFRESH_MS, Timing};
 use gauge::Gauge;
 
 /// The share of the usual school that is never shed.
 const FEWEST_FISH: f32 = 0.125;
-/// The school comes and goes in tribes, so it may stay this much over what is asked for.
-const TRIBE_FISH: usize = 128;
 /// About how much of the CPU's time goes on the fish.
 const FISH_LOAD: f32 = 0.5;
 /// Depth of field goes once the GPU has been this loaded for so many frames, with all else shed.
@@ -27,7 +25,7 @@ const BLUR_FITS: f32 = 0.92;
 /// What it is taken to cost at the least and the most, whatever was seen when it went.
 const BLUR_COST: [f32; 2] = [0.1, 0.5];
 /// The frames that it first stays away for, and the most that doubling that can come to.
-const BLUR_PATIENCE: [u32; 2] = [300, 7200];
+const BLUR_PATIENCE_FRAMES: [u32; 2] = [300, 7200];
 
 /// Depth of field is all or nothing, so it has a memory of its own.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +63,7 @@ impl Default for Governor {
             cpu_level: 1.0,
             gpu_level: 1.0,
             blur: Blur::On(0),
-            patience_frames: BLUR_PATIENCE[0],
+            patience_frames: BLUR_PATIENCE_FRAMES[0],
             most_fish: 0,
         }
     }
@@ -101,6 +99,7 @@ impl Governor {
         self.gpu.add(gpu_ms / REFRESH_MS, are_late);
 
         // Fish that are shed still cost their time while they fade, and must not be shed for twice.
+        // They go by whole tribes, so that many may stay for good.
         let fading =
             fish.saturating_sub(self.detail().fish + TRIBE_FISH) as f32 / fish.max(1) as f32;
         let (cpu_step, gpu_step) = (self.cpu.step(FISH_LOAD * fading), self.gpu.step(0.0));
@@ -155,7 +154,7 @@ impl Governor {
             }
             Blur::Going(before) => {
                 let wait = self.patience_frames;
-                self.patience_frames = (wait * 2).min(BLUR_PATIENCE[1]);
+                self.patience_frames = (wait * 2).min(BLUR_PATIENCE_FRAMES[1]);
                 Blur::Off((before - load).clamp(BLUR_COST[0], BLUR_COST[1]), wait)
             }
             Blur::Off(cost, 0) if self.gpu_level == 1.0 && load + cost < BLUR_FITS => Blur::On(0),

@@ -2,13 +2,9 @@
 
 use std::rc::Rc;
 
-use super::lobby::Fixture;
-use crate::bots::Skill;
-use crate::combat::Battle;
 use crate::content::{Mistake, Storage};
-use crate::contest::{Arena, Contest};
+use crate::contest::Arena;
 use crate::fleet::Catalogue;
-use crate::sea::Place;
 use crate::sea::map::MAPS;
 
 /// Every room on a map shares one copy of it.
@@ -50,21 +46,5 @@ impl Atlas {
         let arena = Rc::new(Arena::load(storage, map)?);
         self.arenas.push((map, arena.clone()));
         Ok(arena)
-    }
-}
-
-impl Fixture {
-    /// Its start, with bots of a skill.
-    pub fn muster(
-        &self,
-        place: &Place,
-        catalogue: &Catalogue,
-        skill: Skill,
-        seed: u64,
-    ) -> (Battle, Contest) {
-        let seats = self
-            .rigs
-            .map(|rig| (catalogue.stats(&rig.outfit(catalogue)), skill));
-        Contest::muster(place, self.mode, seats, seed)
     }
 }

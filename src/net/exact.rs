@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::snapshot::{Angle, MAX_TICK, Seat, Spot, Track};
-use crate::combat::{Battle, LOCK_TICKS, Lock, Prize, Sub, Tally, Target};
+use super::snapshot::{Angle, MAX_TICK, Seat, Tow, Track};
+use crate::combat::{Battle, LOCK_TICKS, Lock, Sub, Tally, Target};
 use crate::contest::{SEATS, Standing};
 use crate::maths::{snap, wrap_rad};
 use crate::sea::Boat;
@@ -114,7 +114,7 @@ pub struct Legacy {
     /// Each with the ticks of its whole run.
     torpedoes: ArrayVec<(Track, u16), 12>,
     crate_waits: ArrayVec<u16, 12>,
-    prize: Option<(Spot, Option<Seat>)>,
+    prize: Option<Tow>,
 }
 
 impl Legacy {
@@ -136,9 +136,7 @@ impl Legacy {
                 .map(|it| it.wait_ticks)
                 .take(12)
                 .collect(),
-            prize: battle
-                .prize
-                .map(|prize| (Spot::of(prize.position), prize.tug.map(Seat::of))),
+            prize: battle.prize.map(Tow::of),
         }
     }
 
@@ -165,8 +163,8 @@ impl Legacy {
         for (supply, wait_ticks) in battle.crates.iter_mut().zip(&self.crate_waits) {
             supply.wait_ticks = *wait_ticks;
         }
-        if let Some((prize, (at, tug))) = battle.prize.as_mut().zip(self.prize) {
-            *prize = Prize::new(at.point(), tug.map(|seat| seat.index(0)));
+        if let Some((prize, tow)) = battle.prize.as_mut().zip(self.prize) {
+            *prize = tow.prize(0);
         }
     }
 }

@@ -1,85 +1,23 @@
 //! The authority: whoever calls, and the rooms that they are put in.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use super::SECOND;
 use super::atlas::Atlas;
 use super::exact::Legacy;
 use super::lobby::Roster;
-use super::protocol::{Advert, Code, Down, LISTED_ROOMS, Refusal, Ticket, Up, Want, code};
-use super::room::{Newcomer, Room};
-use crate::bots::Skill;
+use super::post::{Allowance, Guest, Post};
+use super::protocol::{Advert, Code, Down, LISTED_ROOMS, Refusal, Ticket, Up, Want, code, decode};
+use super::room::{Newcomer, Room, Rules};
 use crate::content::{Mistake, Storage};
 use crate::contest::SEATS;
 use crate::maths::Dice;
-use crate::wire::{Address, Exchange, Line};
+use crate::wire::{Address, Event, Exchange, Why};
 
 /// A caller who joins no room is hung up on this long after they last asked for the list.
 const IDLE_TICKS: u32 = 10 * SECOND;
-/// A guest may say this many things at once, and then one a second.
-const BURST: u32 = 5;
 /// With no vowels, a code spells nothing.
 const CODE_LETTERS: &[u8] = b"BCDGHJLMNPQRSVWXZ";
-
-/// Who is on a line, or in the host's own game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Guest {
-    Own,
-    Far(Line),
-}
-
-/// How a host runs its rooms.
-#[derive(Clone, Copy, Debug)]
-pub struct Rules {
-    /// The most that it keeps at once.
-    pub rooms: usize,
-    /// The longest that a match lasts, in place of its mode's own limit.
-    pub match_ticks: Option<u32>,
-    /// Its bots'.
-    pub skill: Skill,
-}
-
-/// How much a guest has said lately, in ticks of silence owed.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Allowance(u32);
-
-impl Allowance {
-    pub fn tick(&mut self) {
-        self.0 = self.0.saturating_sub(1);
-    }
-
-    /// Says whether there is enough for one more.
-    pub fn spend(&mut self) -> bool {
-        let has_enough = self.0 <= (BURST - 1) * SECOND;
-        self.0 += if has_enough { SECOND } else { 0 };
-        has_enough
-    }
-}
-
-/// What a host has to send, and to log.
-#[derive(Default)]
-pub struct Post {
-    pub letters: Vec<(Guest, Down)>,
-    /// Kept only by a host that has one.
-    pub log: Option<Vec<String>>,
-}
-
-impl Post {
-    pub fn send(&mut self, to: Guest, message: Down) {
-        self.letters.push((to, message));
-    }
-
-    pub fn refuse(&mut self, guest: Guest, refusal: Refusal) {
-        self.send(guest, Down::Refused(refusal));
-    }
-
-    pub fn log(&mut self, news: fmt::Arguments) {
-        self.log
-            .iter_mut()
-            .for_each(|log| log.push(news.to_string()));
-    }
-}
 
 /// Somebody who has called.
 struct Caller {
@@ -125,6 +63,20 @@ impl Host {
         room.start(legacy, &self.rules, &mut self.atlas, storage)?;
         self.rooms.insert(room.roster.code, room);
         Ok(())
+    }
+
+    /// Takes an event of its exchange.
+    pub fn attend(&mut self, event: Event) {
+        match event {
+            Event::Caller(line, address) => self.answer(Guest::Far(line), Some(address)),
+            Event::Message(line, _, bytes) => {
+                decode(&bytes)
+                    .into_iter()
+                    .for_each(|message| self.take(Guest::Far(line), message));
+            }
+            Event::Closed(line, why) => self.part(Guest::Far(line), why == Why::HungUp),
+            Event::Answered(_) | Event::Found(..) => {}
+        }
     }
 
     /// Notes a caller.

@@ -6,10 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::protocol::Code;
 use super::team_of;
+use crate::bots::Skill;
 use crate::chat::{NAME_LETTERS, Name};
-use crate::combat::{Tally, Team};
-use crate::contest::{Mode, SEATS, Standing, call_sign};
+use crate::combat::{Battle, Tally, Team};
+use crate::contest::{Contest, Mode, SEATS, Standing, call_sign};
 use crate::fleet::{BERTHS, BOATS, Catalogue, Outfit};
+use crate::sea::Place;
 use crate::sea::map::MAPS;
 use crate::wire::Address;
 
@@ -111,6 +113,20 @@ impl Fixture {
     /// Its map's name.
     pub fn map_name(&self) -> &'static str {
         MAPS[usize::from(self.map) % MAPS.len()]
+    }
+
+    /// Its start, with bots of a skill.
+    pub fn muster(
+        &self,
+        place: &Place,
+        catalogue: &Catalogue,
+        skill: Skill,
+        seed: u64,
+    ) -> (Battle, Contest) {
+        let seats = self
+            .rigs
+            .map(|rig| (catalogue.stats(&rig.outfit(catalogue)), skill));
+        Contest::muster(place, self.mode, seats, seed)
     }
 }
 

@@ -13,6 +13,7 @@ mod exact;
 mod helm;
 mod host;
 mod lobby;
+mod post;
 mod prediction;
 mod protocol;
 pub mod regatta;
@@ -25,23 +26,13 @@ mod snapshot;
 mod tests;
 
 pub use deckhand::Deckhand;
-pub use host::Rules;
 pub use lobby::{Choice, Fixture, Results, Rig, Roster, tidy_name};
 pub use protocol::{Advert, Code, PORT, Want, code};
 pub use replica::Replica;
+pub use room::Rules;
 pub use server::Server;
 pub use session::{Door, Listing, Mail, Reach, Session, Status, split_address};
 pub use snapshot::Act;
 
-use crate::combat::Team;
-use crate::contest::SEATS;
+pub use crate::contest::team_of;
 use crate::maths::TICKS_PER_SECOND as SECOND;
-
-/// The side that a seat is on.
-pub fn team_of(seat: usize) -> Team {
-    if seat < SEATS / 2 {
-        Team::Blue
-    } else {
-        Team::Red
-    }
-}

@@ -4,13 +4,14 @@ mod fixtures;
 
 use super::atlas::Atlas;
 use super::bout::Bout;
-use super::host::{Allowance, Guest, Post, Rules};
 use super::lobby::{Captain, Choice, Roster, tidy_name};
+use super::post::{Allowance, Guest, Post};
 use super::protocol::{Advert, Down, Refusal, Ticket, Up};
 use super::{SECOND, team_of};
+use crate::bots::Skill;
 use crate::chat::{Audience, Message, Name};
 use crate::content::{Mistake, Storage};
-use crate::contest::SEATS;
+use crate::contest::{SEATS, call_sign};
 use crate::maths::Dice;
 use crate::wire::Address;
 
@@ -18,6 +19,17 @@ use crate::wire::Address;
 pub const KEPT_TICKS: u32 = 60 * SECOND;
 /// The roster goes out no more often than this in the lobby, and this in a match.
 const ROSTER_TICKS: [u32; 2] = [10, 45];
+
+/// How a host runs its rooms.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// The most that it keeps at once.
+    pub rooms: usize,
+    /// The longest that a match lasts, in place of its mode's own limit.
+    pub match_ticks: Option<u32>,
+    /// Its bots'.
+    pub skill: Skill,
+}
 
 /// What only the host knows of a player.
 #[derive(Clone, Debug)]
@@ -259,10 +271,7 @@ impl Room {
     }
 
     fn relay(&self, from: usize, sender: Option<Guest>, message: Message, post: &mut Post) {
-        let name = sender.map_or_else(
-            || crate::contest::call_sign(from),
-            |_| self.roster.name(from),
-        );
+        let name = sender.map_or_else(|| call_sign(from), |_| self.roster.name(from));
         for (seat, guest) in self.guests().filter(|(_, guest)| Some(*guest) != sender) {
             if message.audience == Audience::Everybody || team_of(seat) == team_of(from) {
                 post.send(guest, Down::Said(from as u8, name, message));

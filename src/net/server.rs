@@ -2,12 +2,13 @@
 
 use super::SECOND;
 use super::atlas::Atlas;
-use super::host::{Guest, Host, Rules};
-use super::protocol::{Advert, PROTOCOL, decode, encode};
+use super::host::Host;
+use super::protocol::{Advert, PROTOCOL, encode};
+use super::room::Rules;
 use crate::chat::Name;
 use crate::content::{Mistake, Storage};
 use crate::contest::SEATS;
-use crate::wire::{Event, Exchange, Limits, Link, Why};
+use crate::wire::{Exchange, Limits, Link};
 
 /// A server.
 pub struct Server {
@@ -82,21 +83,5 @@ impl Server {
     pub fn close(&mut self) {
         self.exchange.listen(None);
         self.host.close();
-    }
-}
-
-impl Host {
-    /// Takes an event of its exchange.
-    pub fn attend(&mut self, event: Event) {
-        match event {
-            Event::Caller(line, address) => self.answer(Guest::Far(line), Some(address)),
-            Event::Message(line, _, bytes) => {
-                decode(&bytes)
-                    .into_iter()
-                    .for_each(|message| self.take(Guest::Far(line), message));
-            }
-            Event::Closed(line, why) => self.part(Guest::Far(line), why == Why::HungUp),
-            Event::Answered(_) | Event::Found(..) => {}
-        }
     }
 }

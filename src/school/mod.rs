@@ -34,6 +34,7 @@ use glam::{IVec3, Vec3};
 pub(crate) use self::armv6::flush_to_zero;
 pub use self::fish::{Fish, VELOCITY_UNITS_PER_M_PER_S};
 pub use self::sight::{Frustum, Sight};
+pub use self::tribe::TRIBE_FISH;
 
 #[cfg(target_arch = "arm")]
 use self::armv6::Armv6 as Fastest;
@@ -70,6 +71,8 @@ pub const MAX_HULLS: usize = 8;
 /// The most threats that fish heed.
 pub const MAX_THREATS: usize = 24;
 
+/// From the middle of the box to a side.
+const HALF_BOX: i32 = units(BOX_M / 2.0);
 /// A box that moves this far in a tick has cut to another scene.
 const CUT: i32 = units(16.0);
 

@@ -10,7 +10,7 @@ use glam::{IVec3, Vec3};
 use super::fish::{FADED, to_units, units};
 use super::lanes::{Lanes, Pair, Triple, root, saturate};
 use super::tribe::TRIBE_FISH;
-use super::{BODY_LENGTH_M, BOX_M, Fastest, MAX_FISH, School};
+use super::{BODY_LENGTH_M, Fastest, HALF_BOX, MAX_FISH, School};
 
 /// Directions are out of 2 to this power, which keeps a dot product with an offset within 32 bits.
 const AXIS_BITS: u32 = 13;
@@ -24,7 +24,6 @@ const ALL_WALLS: u8 = (2 << FAR) - 1;
 const MARGIN: i32 = units(BODY_LENGTH_M * 1.2);
 /// A fading tribe is drawn as if it were this much nearer, after any flock that it mingles with.
 const FADING_LEAD: i32 = units(4.0);
-const HALF_BOX: i32 = units(BOX_M / 2.0);
 /// Ends a list of patches.
 const NONE: u16 = u16::MAX;
 

@@ -12,7 +12,7 @@ use super::{SPECIES, TICKS_PER_STEP};
 
 /// The most fish in a tribe, and so in a flock. They take an eighth of the ARM11's data cache, so
 /// every pass over a tribe but the first finds it there, beside the tables.
-pub(super) const TRIBE_FISH: usize = 128;
+pub const TRIBE_FISH: usize = 128;
 /// Steps between a tribe's reunions, when those who broke away are ready to merge again.
 const REUNION_STEPS: u32 = 512;
 /// A tribe starts its return from this absence, so it has four steps in which to leave whatever

@@ -6,7 +6,7 @@ use super::fish::{Fish, to_metres, units};
 use super::flock::Flock;
 use super::lanes::{Lanes, Triple, saturate};
 use super::tribe::WAVE_BITS;
-use super::{BOX_M, Habitat};
+use super::{HALF_BOX, Habitat};
 
 /// No fish is left above this. The troughs of the waves reach -1 m.
 const CEILING: i32 = units(-1.6);
@@ -16,7 +16,6 @@ const FLOOR_SKIN: i32 = units(0.4);
 const CUSHION: i32 = units(0.6);
 /// How far the middle of a flock likes to be from either limit.
 const CLEARANCE: i32 = units(2.4);
-const HALF_BOX: i32 = units(BOX_M / 2.0);
 /// How far above or below the box's centre a flock likes to be, at most.
 const HALF_COLUMN: i32 = units(22.0);
 

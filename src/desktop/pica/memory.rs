@@ -41,6 +41,12 @@ impl Memory {
         }
     }
 
+    /// The bytes that are in use, with those that the last frame retired.
+    #[cfg(test)]
+    pub fn used_bytes(&self) -> usize {
+        self.used_bytes
+    }
+
     /// Applies a frame's uploads, as far as the first that is at fault.
     pub fn upload(&mut self, uploads: &[Upload]) -> Result<(), Fault> {
         self.used_bytes -= std::mem::take(&mut self.retired_bytes);

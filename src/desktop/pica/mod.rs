@@ -120,4 +120,10 @@ impl Pica {
     pub fn fill(&self) -> [usize; 3] {
         self.pipeline.fill.screens()
     }
+
+    /// How much of the linear heap is in use.
+    #[cfg(test)]
+    pub fn linear_bytes(&self) -> usize {
+        self.memory.used_bytes()
+    }
 }

@@ -48,7 +48,7 @@ impl Arena {
         let mut bout = Bout::default();
         bout.winner = loop {
             contest.step(&mut battle, [None; SEATS], &self.place, &self.chart);
-            let is_unmet = [Team::Blue, Team::Red]
+            let is_unmet = Team::BOTH
                 .iter()
                 .all(|&team| battle.contacts(team).is_empty());
             if is_unmet && bout.contact_tick + 1 == battle.tick {

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::Fixture;
 use super::bout::{Bout, seconds};
-use super::{Fixture, Row, percent};
+use super::figures::{Row, percent};
 use crate::bots::Skill;
 use crate::combat::Team;
 use crate::contest::Mode;

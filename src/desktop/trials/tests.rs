@@ -1,24 +1,16 @@
 //! The quick part of the trials.
 
+use std::collections::BTreeMap;
+
+use super::figures::wins_percent;
 use super::*;
+use crate::combat::Team;
 use crate::content::Checkout;
 
 #[test]
 fn on_every_map_aces_sink_green_captains_and_no_boat_is_stuck_or_aground() {
-    let boats = Catalogue::load(&Checkout).unwrap().boats;
-    let arenas = MAPS.map(|map| Arena::load(&Checkout, map).unwrap());
-    let fight = |fixture: Fixture| {
-        let stats = boats[fixture.teams[0].0].stats();
-        let teams = fixture.teams.map(|(_, skill)| (&stats, skill));
-        (
-            fixture,
-            arenas[fixture.map].fight(fixture.mode, teams, fixture.seed),
-        )
-    };
-    let results: Vec<_> = skills_fixtures(4 * MAPS.len())
-        .into_par_iter()
-        .map(fight)
-        .collect();
+    let grounds = Grounds::load(&Checkout).unwrap();
+    let results = grounds.fight(skills_fixtures(4 * MAPS.len()));
     let figures = Figures::of(&results, &results, BTreeMap::new());
     assert!(figures.ace_beats_green_percent >= 85.0, "{figures:?}");
     assert!(
@@ -70,24 +62,11 @@ fn a_boat_that_always_wins_is_a_missed_figure() {
 
 #[test]
 fn each_skill_beats_the_one_below() {
-    let stats = Catalogue::load(&Checkout).unwrap().boats[0].stats();
-    let arenas = MAPS.map(|map| Arena::load(&Checkout, map).unwrap());
-    let series = |skills: [Skill; 2]| -> Vec<_> {
-        let fight = |fixture: Fixture| {
-            let teams = fixture.teams.map(|(_, skill)| (&stats, skill));
-            (
-                fixture,
-                arenas[fixture.map].fight(fixture.mode, teams, fixture.seed),
-            )
-        };
-        let turns = (0..MAPS.len()).into_par_iter();
-        turns
-            .flat_map(|turn| both_ways(skills.map(|skill| (0, skill)), turn))
-            .map(fight)
-            .collect()
-    };
+    let grounds = Grounds::load(&Checkout).unwrap();
     for [better, worse] in [[Skill::Ace, Skill::Able], [Skill::Able, Skill::Green]] {
-        let results = series([better, worse]);
+        let teams = [better, worse].map(|skill| (0, skill));
+        let fixtures = (0..MAPS.len()).flat_map(|turn| both_ways(teams, turn));
+        let results = grounds.fight(fixtures.collect());
         let wins = wins_percent(&results, |(_, skill)| skill == better);
         assert!(wins > 70.0, "{better:?}: {wins}");
     }

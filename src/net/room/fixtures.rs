@@ -1,6 +1,6 @@
 //! A room's turn from the lobby to a match and back: the countdown, the votes and the results.
 
-use super::Room;
+use super::{Room, Rules};
 use crate::combat::Team;
 use crate::content::{Mistake, Storage};
 use crate::contest::Mode;
@@ -9,8 +9,8 @@ use crate::net::SECOND;
 use crate::net::atlas::Atlas;
 use crate::net::bout::Bout;
 use crate::net::exact::Legacy;
-use crate::net::host::{Post, Rules};
 use crate::net::lobby::{Choice, Fixture, Results, Rig, Row};
+use crate::net::post::Post;
 use crate::net::protocol::Down;
 use crate::sea::map::MAPS;
 

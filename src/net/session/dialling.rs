@@ -1,25 +1,17 @@
-//! How a session finds rooms, gets into one, or sets one up.
+//! How a session reaches a host: the look-up, the call, and what comes of it.
 
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::task::Poll;
 
-use super::{Door, Listing, Reach, Session, Step, clean};
-use crate::chat::Name;
-use crate::contest::SEATS;
+use super::{Door, Session, Step};
 use crate::filter::Filter;
 use crate::net::SECOND;
-use crate::net::host::Guest;
-use crate::net::protocol::{
-    Advert, Code, LISTED_ROOMS, PORT, PROTOCOL, Up, Want, code, decode, encode,
-};
-use crate::wire::{Address, Exchange, Limits, Line, Link, Why};
+use crate::net::protocol::{PORT, PROTOCOL, Up, Want, decode, encode};
+use crate::wire::{Address, Exchange, Line, Link, Why};
 
-/// A room that has not answered for this long is dropped from the list.
-const LISTED_TICKS: u32 = 4 * SECOND;
-/// The lines that a hosting player takes: their guests', and as many again for those coming back.
-const HOST_LINES: usize = 2 * SEATS;
 /// A wireless network's host.
 pub(super) const FIRST_NODE: Address = Address::Node(1);
+pub(super) const ANY_PORT: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);
 
 /// The host and the port in what a player has typed.
 pub fn split_address(text: &str) -> Result<(&str, u16), String> {
@@ -39,39 +31,13 @@ pub fn split_address(text: &str) -> Result<(&str, u16), String> {
 }
 
 impl Session {
-    /// Looks for rooms nearby.
-    pub fn browse(&mut self, reach: Reach) {
-        self.start(None, reach == Reach::Wireless);
-        match reach {
-            Reach::Wireless => self.step = Step::Scanning,
-            Reach::Lan(_) if self.open_socket(ANY_PORT) => self.step = Step::Probing,
-            Reach::Lan(_) => {}
-        }
-    }
-
     /// Calls a host, for a room or, with no want, for its list of rooms.
     pub fn call(&mut self, door: Door, want: Option<Want>) {
         self.start(want, matches!(door, Door::Station(_)));
         self.step = Step::Reaching(door);
     }
 
-    /// Makes a room in the player's own game.
-    pub fn host(&mut self, reach: Reach, code: Option<Code>) {
-        self.start(None, reach == Reach::Wireless);
-        let mut host = self.new_host();
-        host.take(
-            Guest::Own,
-            self.request(code.map_or(Want::Quick, Want::RoomOrNew)),
-        );
-        self.host = Some(host);
-        match reach {
-            Reach::Wireless => self.step = Step::Founding,
-            Reach::Lan(address) if self.open_socket(address) => self.listen(),
-            Reach::Lan(_) => {}
-        }
-    }
-
-    fn start(&mut self, want: Option<Want>, is_wireless: bool) {
+    pub(super) fn start(&mut self, want: Option<Want>, is_wireless: bool) {
         let is_ready = self.choice.is_ready && self.room.is_none();
         self.leave();
         (self.want, self.is_wireless, self.choice.is_ready) = (want, is_wireless, is_ready);
@@ -79,22 +45,12 @@ impl Session {
         self.ticket = (u128::from_le_bytes(self.network.entropy()) as u64).to_le_bytes();
     }
 
-    pub(super) fn listen(&mut self) {
-        let limits = Limits {
-            lines: HOST_LINES,
-            per_address: HOST_LINES,
-        };
-        self.exchange
-            .iter_mut()
-            .for_each(|exchange| exchange.listen(Some(limits)));
-    }
-
     pub(super) fn take_link(&mut self, link: Box<dyn Link>) {
         self.exchange = Some(Exchange::new(link, PROTOCOL, self.network.entropy()));
     }
 
     /// Says whether it could. If not, the session has failed.
-    fn open_socket(&mut self, address: SocketAddrV4) -> bool {
+    pub(super) fn open_socket(&mut self, address: SocketAddrV4) -> bool {
         match self.network.udp(address) {
             Ok((link, bound)) => {
                 self.take_link(link);
@@ -182,70 +138,6 @@ impl Session {
         })
     }
 
-    fn probe(&mut self) {
-        if let Some(exchange) = self
-            .exchange
-            .as_mut()
-            .filter(|_| self.ticks.is_multiple_of(SECOND / 2))
-        {
-            for neighbour in self.network.neighbours() {
-                exchange.probe(Address::Ip(SocketAddrV4::new(neighbour, PORT)));
-            }
-            let (count, ticks) = (self.listings.len(), self.ticks);
-            self.listings
-                .retain(|listing| ticks.wrapping_sub(listing.heard_at) < LISTED_TICKS);
-            if self.listings.len() != count {
-                self.revise();
-            }
-        }
-    }
-
-    /// Adds to the list. An advert that can't be read is another version's, which a call will tell.
-    pub(super) fn list(&mut self, door: Door, advert: Option<Advert>, filter: &Filter) {
-        let name = Name::from("Unknown").unwrap_or_default();
-        let mut advert = advert.unwrap_or(Advert {
-            name,
-            ..Advert::default()
-        });
-        (advert.code, advert.name) = (
-            code(&advert.code).unwrap_or_default(),
-            clean(&advert.name, filter),
-        );
-        advert
-            .playing
-            .take_if(|(map, _)| usize::from(*map) >= crate::sea::map::MAPS.len());
-        // One host may answer by two of its addresses.
-        let is_same = |it: &Listing| {
-            it.advert.code == advert.code
-                && (it.door == door || !advert.code.is_empty() && !self.is_wireless)
-        };
-        match self.listings.iter().position(is_same) {
-            Some(index) => {
-                self.listings[index].heard_at = self.ticks;
-                if std::mem::replace(&mut self.listings[index].advert, advert) == advert {
-                    return;
-                }
-            }
-            None if self.listings.len() < LISTED_ROOMS => self.listings.push(Listing {
-                door,
-                advert,
-                heard_at: self.ticks,
-            }),
-            None => return,
-        }
-        self.revise();
-    }
-
-    pub(super) fn list_rooms(&mut self, rooms: &[Advert], filter: &Filter) {
-        if let Some((_, Address::Ip(address))) = self.line {
-            self.listings.clear();
-            rooms
-                .iter()
-                .for_each(|advert| self.list(Door::At(address), Some(*advert), filter));
-            self.revise();
-        }
-    }
-
     pub(super) fn answered(&mut self, line: Line) {
         let back = self
             .room()
@@ -277,16 +169,3 @@ impl Session {
         }
     }
 }
-
-impl Listing {
-    /// What to ask its host for.
-    pub fn want(&self) -> Want {
-        if self.advert.code.is_empty() {
-            Want::Quick
-        } else {
-            Want::Room(self.advert.code)
-        }
-    }
-}
-
-const ANY_PORT: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);

@@ -1,31 +1,34 @@
-//! A player's side of network play: finding a room, being in it, and hosting one.
+//! A player's side of network play: how it stands, and what they can ask of it.
+//!
+//! A session finds rooms (`listings`), gets into one (`dialling`) or makes one (`hosting`), takes what
+//! it is told there (`hearing`), and outlives the room's host (`succession`).
 
 mod dialling;
+mod hearing;
+mod hosting;
+mod listings;
 mod succession;
 
 use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddrV4};
 
-use super::atlas::Atlas;
-use super::exact::{self, Legacy};
+use super::exact::Legacy;
 use super::helm::Orders;
-use super::host::{Guest, Host, Rules};
+use super::host::Host;
 use super::lobby::{Choice, Roster, tidy_name};
-use super::protocol::{Advert, Down, PORT, Ticket, Up, Want, code, decode, encode};
-use super::snapshot::Snapshot;
-use super::{SECOND, team_of};
+use super::post::Guest;
+use super::protocol::{Down, PORT, Ticket, Up, Want};
 use crate::bots::Skill;
-use crate::chat::{Kin, Message, Name};
+use crate::chat::{Message, Name};
 use crate::content::{Mistake, Storage};
 use crate::contest::SEATS;
 use crate::filter::Filter;
 use crate::fleet::Catalogue;
-use crate::wire::{Address, Event, Exchange, Line, Network, Station};
+use crate::wire::{Address, Exchange, Line, Network, Station};
 pub use dialling::split_address;
+pub use hearing::Mail;
+pub use listings::Listing;
 use succession::Search;
-
-/// A host that sends more than this between two ticks is not heard.
-const MAX_MAIL: usize = 64;
 
 /// Where a host is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,17 +55,6 @@ impl Reach {
     pub const LAN: Self = Self::Lan(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, PORT));
 }
 
-/// A room that has been found, or a server on the LAN.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listing {
-    /// Where it is.
-    pub door: Door,
-    /// What it says of itself.
-    pub advert: Advert,
-    /// The tick at which it last did.
-    heard_at: u32,
-}
-
 /// How a session stands, for the player.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -78,23 +70,6 @@ pub enum Status {
     Reconnecting,
     /// It has given up, and this is why.
     Failed(String),
-}
-
-/// What has come for the game.
-#[derive(Debug)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a steady frame allocates nothing"
-)]
-pub enum Mail {
-    /// Chat.
-    Said(Name, Kin, Message),
-    /// The host dropped the player's last message.
-    TooChatty,
-    /// For the match.
-    Snapshot(Snapshot),
-    /// The line is a new one, and perhaps the host.
-    Reconnected,
 }
 
 /// What a session is waiting for.
@@ -218,19 +193,6 @@ impl Session {
         self.room.as_ref().map(|(seat, roster)| (*seat, roster))
     }
 
-    /// The address on which the player is hosting.
-    pub fn hosted_at(&self) -> Option<SocketAddrV4> {
-        let bound = self.bound.filter(|_| self.host.is_some())?;
-        let own = bound
-            .ip()
-            .is_unspecified()
-            .then(|| self.network.own_address());
-        Some(SocketAddrV4::new(
-            own.flatten().unwrap_or(*bound.ip()),
-            bound.port(),
-        ))
-    }
-
     /// The bytes received and sent since it was made.
     pub fn bytes(&self) -> [u64; 2] {
         let now = self.exchange.as_ref().map_or([0; 2], Exchange::bytes);
@@ -319,19 +281,6 @@ impl Session {
         }
     }
 
-    /// A host with no room yet, who knows the player.
-    fn new_host(&mut self) -> Host {
-        let rules = Rules {
-            rooms: 1,
-            match_ticks: None,
-            skill: self.skill,
-        };
-        let seed = u128::from_le_bytes(self.network.entropy()) as u64;
-        let mut host = Host::new(rules, Atlas::new(self.catalogue.clone(), false), seed);
-        host.answer(Guest::Own, None);
-        host
-    }
-
     /// Moves on by a tick. It must have one in every tick of the game, loading or not.
     pub fn tick(&mut self, storage: &dyn Storage, filter: &Filter) -> Result<(), Mistake> {
         self.ticks = self.ticks.wrapping_add(1);
@@ -347,123 +296,7 @@ impl Session {
             }
         }
         self.mind_the_host(storage)?;
-        let Some((host, exchange)) = self.host.as_mut().zip(self.exchange.as_mut()) else {
-            return Ok(());
-        };
-        host.tick(storage)?;
-        if let Some(room) = host
-            .rooms
-            .values()
-            .next()
-            .filter(|_| self.ticks.is_multiple_of(SECOND / 2))
-        {
-            match self.is_wireless {
-                true => self.network.advertise_wireless(&encode(&room.advert())),
-                false => exchange.advertise(&encode(&room.advert())),
-            }
-        }
-        let mut own = std::mem::take(&mut self.own);
-        host.deliver(exchange, |message| own.push(message));
-        own.drain(..).for_each(|message| self.take(message, filter));
-        self.own = own;
-        Ok(())
-    }
-
-    fn attend(&mut self, event: Event, filter: &Filter) {
-        let is_ours = |line: &Line| {
-            self.calls
-                .iter()
-                .chain(&self.line)
-                .any(|(it, _)| it == line)
-        };
-        match event {
-            Event::Answered(line) => self.answered(line),
-            Event::Found(Address::Ip(address), advert) if self.step == Step::Probing => {
-                self.list(Door::At(address), decode(&advert), filter);
-            }
-            Event::Closed(line, why) if is_ours(&line) => self.closed(line, why),
-            Event::Message(line, _, bytes) if is_ours(&line) => {
-                if let Some(message) = decode(&bytes).filter(|message| self.heeds(line, message)) {
-                    self.take(message, filter);
-                }
-            }
-            event => self
-                .host
-                .iter_mut()
-                .zip([event])
-                .for_each(|(host, event)| host.attend(event)),
-        }
-    }
-
-    /// Takes a message from the player's host.
-    fn take(&mut self, message: Down, filter: &Filter) {
-        let mail = match message {
-            Down::Rooms(rooms) => return self.list_rooms(&rooms, filter),
-            Down::Refused(refusal) => return self.fail(refusal),
-            Down::Roster(seat, roster) => {
-                return self.enter(usize::from(seat) % SEATS, *roster, filter);
-            }
-            Down::Tickets(tickets) => return self.tickets = Some(tickets),
-            Down::Legacy(legacy) => {
-                let is_newer = self
-                    .legacy
-                    .as_ref()
-                    .is_none_or(|it| it.round != legacy.round || it.tick <= legacy.tick);
-                if legacy.is_sound() && is_newer {
-                    self.legacy = Some(legacy);
-                }
-                return;
-            }
-            Down::Said(seat, name, message) => {
-                let is_friend = self
-                    .room()
-                    .is_some_and(|(own, _)| team_of(own) == team_of(seat.into()));
-                Mail::Said(
-                    clean(&name, filter),
-                    if is_friend { Kin::Friend } else { Kin::Foe },
-                    message,
-                )
-            }
-            Down::TooChatty => Mail::TooChatty,
-            Down::Snapshot(snapshot) => Mail::Snapshot(snapshot),
-        };
-        if self.mail.len() < MAX_MAIL {
-            self.mail.push_back(mail);
-        }
-    }
-
-    /// Takes a roster, in which nothing is trusted.
-    fn enter(&mut self, seat: usize, mut roster: Roster, filter: &Filter) {
-        roster.code = code(&roster.code).unwrap_or_default();
-        for captain in roster.seats.iter_mut().flatten() {
-            (captain.name, captain.choice) = (clean(&captain.name, filter), captain.choice.tidy());
-        }
-        roster
-            .results
-            .take_if(|it| !it.rows.iter().all(|row| exact::is_sound(&row.tally)));
-        for row in roster
-            .results
-            .iter_mut()
-            .flat_map(|results| &mut results.rows)
-        {
-            row.player = row.player.map(|name| clean(&name, filter));
-        }
-        if roster
-            .heir
-            .is_none_or(|(heir, _)| usize::from(heir) != seat)
-        {
-            (self.tickets, self.legacy) = (None, None);
-        }
-        let has_ended =
-            roster.fixture.is_none() && self.room().is_some_and(|(_, it)| it.fixture.is_some());
-        self.room = Some((seat, roster));
-        self.revise();
-        if has_ended {
-            self.choose(Choice {
-                is_ready: false,
-                ..self.choice
-            });
-        }
+        self.run_the_room(storage, filter)
     }
 }
 
@@ -471,11 +304,4 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.leave();
     }
-}
-
-/// A name from the network, made fit to show.
-fn clean(name: &str, filter: &Filter) -> Name {
-    let mut clean = Name::new();
-    _ = filter.hide(&tidy_name(name), &mut clean);
-    clean
 }

@@ -10,7 +10,8 @@ use super::dialling::FIRST_NODE;
 use super::{Mail, Session, Step};
 use crate::content::{Mistake, Storage};
 use crate::net::SECOND;
-use crate::net::host::{Guest, Host};
+use crate::net::host::Host;
+use crate::net::post::Guest;
 use crate::net::protocol::{Down, PORT, Refusal, Want};
 use crate::net::room::KEPT_TICKS;
 use crate::wire::{Address, Exchange, Line};
@@ -47,13 +48,6 @@ impl Session {
     fn abdicate(&mut self) {
         self.stop_hosting();
         self.lose(self.heir().unwrap_or(FIRST_NODE), false);
-    }
-
-    fn stop_hosting(&mut self) {
-        self.host = None;
-        self.exchange
-            .iter_mut()
-            .for_each(|exchange| exchange.listen(None));
     }
 
     /// Where to call the heir, unless that is the player.

@@ -6,7 +6,6 @@ use super::*;
 use crate::combat::{Happening, Target};
 use crate::contest::Mode;
 use crate::net::snapshot::{Picture, Sighting};
-use crate::sea::Controls;
 
 #[test]
 fn eight_on_a_bad_network_finish_a_match_agree_on_it_and_get_every_message_once_and_in_order() {
@@ -76,12 +75,7 @@ fn a_press_of_one_tick_is_never_lost_or_doubled_on_a_bad_network() {
         sea.truth().subs[4..]
             .iter_mut()
             .for_each(|foe| foe.homing = 0);
-        sea.sailors[0].hands = Some(Controls {
-            toggle_mask: true,
-            ..Controls::default()
-        });
-        sea.tick().unwrap();
-        sea.sailors[0].hands = Some(Controls::default());
+        sea.toggle_mask(0);
         sea.play(1);
         assert_eq!(
             sea.truth().subs[0].is_masked,

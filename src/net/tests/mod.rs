@@ -12,7 +12,10 @@ use super::regatta::{Aboard, Regatta, Sailor};
 use super::*;
 use crate::bots::Skill;
 use crate::chat::{Audience, Message};
+use crate::combat::{Battle, Team};
 use crate::content::Checkout;
+use crate::contest::SEATS;
+use crate::sea::Controls;
 use crate::wire::Weather;
 
 const READY: Choice = Choice {
@@ -103,8 +106,18 @@ impl Regatta<'_> {
         self.within(8, |it| it.all(Sailor::is_playing));
     }
 
+    /// Has a player work the masker's switch for one tick, and then let go of everything.
+    fn toggle_mask(&mut self, sailor: usize) {
+        self.sailors[sailor].hands = Some(Controls {
+            toggle_mask: true,
+            ..Controls::default()
+        });
+        self.tick().unwrap();
+        self.sailors[sailor].hands = Some(Controls::default());
+    }
+
     /// The battle as the server has it.
-    fn truth(&mut self) -> &mut crate::combat::Battle {
+    fn truth(&mut self) -> &mut Battle {
         let room = self.server.as_mut().unwrap().host.rooms.values_mut().next();
         &mut room.unwrap().bout.as_mut().unwrap().battle
     }

@@ -135,3 +135,18 @@ fn a_target_must_fit_within_one_bank_of_vram() {
         Err(Fault::Vram { bytes: 2 * MIB })
     );
 }
+
+#[test]
+fn what_is_retired_holds_its_memory_until_the_next_frame() {
+    let mut pica = Pica::new().unwrap();
+    let frames = [
+        vec![blank(32, 32, 1024)],
+        vec![Upload::RetireTexture(PATTERN)],
+        Vec::new(),
+    ];
+    let used = frames.map(|uploads| {
+        pica.memory.upload(&uploads).unwrap();
+        pica.linear_bytes() - RESERVED_BYTES
+    });
+    assert_eq!(used, [1024, 1024, 0]);
+}

@@ -244,18 +244,21 @@ fn a_combiner_reads_only_bound_units_and_what_the_shader_outputs() {
     );
 }
 
+/// One that only tests it, and one that only writes it.
+const USING_DEPTH: [Material; 2] = [
+    Material {
+        depth_write: false,
+        ..DEEP
+    },
+    Material {
+        depth_write: true,
+        ..PLAIN
+    },
+];
+
 #[test]
 fn a_screen_has_no_depth_to_test_or_write() {
-    for material in [
-        Material {
-            depth_write: false,
-            ..DEEP
-        },
-        Material {
-            depth_write: true,
-            ..PLAIN
-        },
-    ] {
+    for material in USING_DEPTH {
         let fault = spoiled(|rig| _ = rig.square(Target::Bottom, material));
         assert_eq!(fault, Some(DrawFault::NoDepthBuffer(Target::Bottom)));
     }
@@ -287,16 +290,7 @@ fn a_draw_binds_neither_the_colour_that_it_writes_nor_the_depth_that_it_uses() {
         Some(DrawFault::Feedback(Sampled::Scene))
     );
     assert_eq!(binding(Sampled::SceneDepth, PLAIN), None);
-    for material in [
-        Material {
-            depth_write: false,
-            ..DEEP
-        },
-        Material {
-            depth_write: true,
-            ..PLAIN
-        },
-    ] {
+    for material in USING_DEPTH {
         assert_eq!(
             binding(Sampled::SceneDepth, material),
             Some(DrawFault::Feedback(Sampled::SceneDepth))

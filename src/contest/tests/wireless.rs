@@ -1,61 +1,28 @@
 //! What bots do when a player keys to them.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
 use super::*;
-use crate::bots::{Order, Skill};
 use crate::chat::{Audience, Gist};
-use crate::combat::Target;
-use crate::content::Checkout;
-use crate::fleet::{Catalogue, Outfit};
-use crate::maths::TICKS_PER_SECOND;
 use crate::sea::Square;
 
 const FRIENDS: [usize; 3] = [1, 2, 3];
 
-/// A battle on the reef, with a player in the first seat.
-struct Sea {
-    place: Place,
-    chart: Chart,
-    battle: Battle,
-    contest: Contest,
-    helm: Controls,
-    said: Vec<(usize, Message)>,
-}
-
-impl Sea {
-    fn new(seed: u64) -> Self {
-        let place = Place::reef();
-        let stats = Catalogue::load(&Checkout)
-            .unwrap()
-            .stats(&Outfit::default());
-        let seats = std::array::from_fn(|_| (stats.clone(), Skill::Able));
-        let (mut battle, contest) = Contest::muster(&place, Mode::LastAfloat, seats, seed);
-        battle.subs[0].is_unsinkable = true;
-        Self {
-            chart: Chart::new(&place),
-            place,
-            battle,
-            contest,
-            helm: Controls::default(),
-            said: Vec::new(),
-        }
-    }
-
-    fn play(&mut self, seconds: u32) {
-        for _ in 0..seconds * TICKS_PER_SECOND {
-            let players = std::array::from_fn(|seat| (seat == 0).then_some(self.helm));
-            let said = self
-                .contest
-                .step(&mut self.battle, players, &self.place, &self.chart);
-            self.said.extend(said);
-        }
+impl Match {
+    /// A battle on the reef, with a player in the first seat and bots in the rest.
+    fn with_a_player(seed: u64) -> Self {
+        let arena = Arena::load(&Checkout, "reef").unwrap();
+        let mut sea = Self::on(arena, Mode::LastAfloat, "dabchick", seed);
+        sea.helms[1..].fill(None);
+        sea.battle.subs[0].is_unsinkable = true;
+        sea
     }
 
     /// Keys a message, and returns the answer.
     fn key(&mut self, audience: Audience, text: &str) -> Option<(usize, String)> {
         let message = Message::new(audience, text);
-        self.contest.hear(&self.battle, &self.place, 0, &message);
+        self.contest
+            .hear(&self.battle, &self.arena.place, 0, &message);
         self.said.clear();
         self.play(1);
         let is_heard = |(seat, message): &&(usize, Message)| {
@@ -88,7 +55,7 @@ impl Sea {
 #[test]
 fn sos_brings_the_two_nearest_bots_back_and_silence_brings_none() {
     for (text, answer, helpers) in [("SOS", "OMW", 2), ("S O S", "OMW", 2), ("HELLO", "", 0)] {
-        let mut sea = Sea::new(1);
+        let mut sea = Match::with_a_player(1);
         sea.play(14);
         assert_eq!(sea.friends_within(50.0, sea.position(0)), 0);
         assert_eq!(sea.answer(text), answer);
@@ -103,19 +70,23 @@ fn sos_brings_the_two_nearest_bots_back_and_silence_brings_none() {
 
 #[test]
 fn bots_who_are_told_to_follow_keep_up_with_a_boat_that_goes_its_own_way() {
-    let mut sea = Sea::new(2).at_peace();
+    let mut sea = Match::with_a_player(2).at_peace();
     sea.play(1);
     assert_eq!(sea.answer("FLW"), "R FLW");
-    (sea.helm.throttle, sea.helm.rudder) = (0.5, 0.25);
+    sea.helms[0] = Some(Controls {
+        throttle: 0.5,
+        rudder: 0.25,
+        ..Controls::default()
+    });
     sea.play(60);
     assert_eq!(sea.friends_within(45.0, sea.position(0)), 3);
 }
 
 #[test]
 fn two_bots_defend_a_square_until_the_order_lapses() {
-    let mut sea = Sea::new(3).at_peace();
+    let mut sea = Match::with_a_player(3).at_peace();
     sea.play(1);
-    let post = Square::named(b'B', b'5').unwrap().middle(&sea.place);
+    let post = Square::named(b'B', b'5').unwrap().middle(&sea.arena.place);
     assert_eq!(sea.answer("DEF B5"), "R DEF B5");
     sea.play(80);
     assert_eq!(sea.friends_within(35.0, post), 2);
@@ -126,7 +97,7 @@ fn two_bots_defend_a_square_until_the_order_lapses() {
 #[test]
 fn a_square_alone_sends_one_bot_and_an_attack_on_it_sends_all() {
     for (text, answer, sent) in [("G2", "R G2", 1), ("ATK G2", "R ATK G2", 3)] {
-        let mut sea = Sea::new(4).at_peace();
+        let mut sea = Match::with_a_player(4).at_peace();
         sea.play(1);
         assert_eq!(sea.answer(text), answer);
         let is_sent = |seat: &usize| sea.contest.bots[*seat].order != Order::Fight;
@@ -134,7 +105,7 @@ fn a_square_alone_sends_one_bot_and_an_attack_on_it_sends_all() {
         assert_eq!(on_the_way.len(), sent);
         for _ in 0..90 {
             sea.play(1);
-            let goal = Square::named(b'G', b'2').unwrap().middle(&sea.place);
+            let goal = Square::named(b'G', b'2').unwrap().middle(&sea.arena.place);
             on_the_way.retain(|&seat| sea.position(seat).xz().distance(goal.xz()) > 32.0);
         }
         assert_eq!(on_the_way, [0usize; 0], "{text}");
@@ -143,7 +114,7 @@ fn a_square_alone_sends_one_bot_and_an_attack_on_it_sends_all() {
 
 #[test]
 fn bots_call_out_a_contact_by_its_square_and_all_attack_it_when_told() {
-    let mut sea = Sea::new(5);
+    let mut sea = Match::with_a_player(5);
     while !sea.said.iter().any(|(seat, _)| FRIENDS.contains(seat)) {
         assert!(sea.battle.tick < 120 * TICKS_PER_SECOND);
         sea.play(1);
@@ -153,8 +124,11 @@ fn bots_call_out_a_contact_by_its_square_and_all_attack_it_when_told() {
         .iter()
         .find(|(seat, _)| FRIENDS.contains(seat))
         .unwrap();
-    let called = Gist::of(&call.text).square.unwrap().middle(&sea.place);
-    let reach_m = sea.place.map.size_m() / f32::from(Square::ACROSS);
+    let called = Gist::of(&call.text)
+        .square
+        .unwrap()
+        .middle(&sea.arena.place);
+    let reach_m = sea.arena.place.map.size_m() / f32::from(Square::ACROSS);
     assert!(call.text.starts_with("SUB ") && call.audience == Audience::Team);
     assert!((4..SEATS).any(|foe| sea.position(foe).xz().distance(called.xz()) < reach_m));
 
@@ -166,7 +140,7 @@ fn bots_call_out_a_contact_by_its_square_and_all_attack_it_when_told() {
 
 #[test]
 fn a_garbled_message_is_asked_for_again_and_a_foe_returns_a_compliment() {
-    let mut sea = Sea::new(6);
+    let mut sea = Match::with_a_player(6);
     sea.play(1);
     assert_eq!(sea.answer("S#S"), "AGN?");
     assert_eq!(sea.key(Audience::Everybody, "GG"), Some((4, "GG".into())));

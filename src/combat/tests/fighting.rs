@@ -3,8 +3,6 @@
 use glam::Vec2;
 
 use super::*;
-use crate::content::Checkout;
-use crate::fleet::Design;
 
 const BLUE: usize = 0;
 const RED: usize = 1;
@@ -47,7 +45,7 @@ struct Duel {
 impl Duel {
     fn new(red_from_blue: Vec3) -> Self {
         let place = Place::load(&OpenWater, "").unwrap();
-        let stats = Design::load(&Checkout, "dabchick").unwrap().stats();
+        let stats = dabchick();
         let mut battle = Battle::new(&place);
         battle
             .subs
@@ -76,6 +74,11 @@ impl Duel {
         set(&mut self.battle.subs[sub].controls);
         self.wait(seconds);
         self.battle.command(sub, Controls::default());
+    }
+
+    fn add_ship(&mut self, kind: ShipKind, route: [Vec2; 2], speed_m_per_s: f32) {
+        let ship = Ship::new(kind, Team::Red, route.into(), speed_m_per_s, &self.place);
+        self.battle.ships.push(ship);
     }
 
     fn damage(&self, sub: usize) -> f32 {
@@ -261,14 +264,11 @@ fn a_destroyer_depth_charges_a_boat_that_it_finds_and_misses_one_that_is_masked(
     for is_masked in [false, true] {
         let mut duel = Duel::new(Vec3::X * 250.0);
         duel.hold(BLUE, 0.0, |controls| controls.toggle_mask = is_masked);
-        let route = vec![Vec2::new(250.0, 320.0), Vec2::new(500.0, 320.0)];
-        duel.battle.ships.push(Ship::new(
+        duel.add_ship(
             ShipKind::Destroyer,
-            Team::Red,
-            route,
+            [Vec2::new(250.0, 320.0), Vec2::new(500.0, 320.0)],
             6.0,
-            &duel.place,
-        ));
+        );
         duel.wait(18.0);
         assert_eq!(duel.damage(BLUE) > 0.0, !is_masked);
     }
@@ -280,14 +280,11 @@ fn led_shots_from_the_periscope_sink_a_distant_ship() {
     duel.hold(BLUE, 0.0, |controls| controls.periscope = Some(0.0));
     assert_eq!(duel.battle.subs[BLUE].periscope, None, "too deep");
     duel.battle.subs[BLUE].boat.position.y = -5.0;
-    let route = vec![Vec2::new(200.0, 120.0), Vec2::new(590.0, 120.0)];
-    duel.battle.ships.push(Ship::new(
+    duel.add_ship(
         ShipKind::Freighter,
-        Team::Red,
-        route,
+        [Vec2::new(200.0, 120.0), Vec2::new(590.0, 120.0)],
         5.0,
-        &duel.place,
-    ));
+    );
     for _ in 0..50 {
         let ship = &duel.battle.ships[0];
         let bearing = crate::maths::bearing_of(lead(START, ship.position, ship.velocity()) - START);

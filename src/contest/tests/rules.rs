@@ -1,38 +1,14 @@
 //! The rules of each mode, and what a client and an heir rely on.
 
-use glam::Vec3;
-
 use super::*;
-use crate::bots::{Order, Skill};
-use crate::combat::{Sub, Team, Torpedo};
-use crate::content::Checkout;
-use crate::fleet::{BOATS, Design};
-use crate::maths::{Dice, TICKS_PER_SECOND, bearing_of};
+use crate::combat::{Sub, Torpedo};
+use crate::fleet::BOATS;
+use crate::maths::{Dice, bearing_of};
 use crate::sea::map::MAPS;
 
 const RED: usize = TEAM_BOATS;
 
-/// A match in which every boat lies still until it is given a helm, or a bot.
-struct Match {
-    arena: Arena,
-    battle: Battle,
-    contest: Contest,
-    helms: [Option<Controls>; SEATS],
-}
-
 impl Match {
-    fn on(arena: Arena, mode: Mode, boat: &str, seed: u64) -> Self {
-        let stats = Design::load(&Checkout, boat).unwrap().stats();
-        let seats = std::array::from_fn(|_| (stats.clone(), Skill::Able));
-        let (battle, contest) = Contest::muster(&arena.place, mode, seats, seed);
-        Self {
-            arena,
-            battle,
-            contest,
-            helms: [Some(Controls::default()); SEATS],
-        }
-    }
-
     fn new(mode: Mode) -> Self {
         Self::on(
             Arena::load(&Checkout, "roads").unwrap(),
@@ -40,24 +16,6 @@ impl Match {
             "dabchick",
             1,
         )
-    }
-
-    fn step(&mut self) {
-        let Arena { place, chart } = &self.arena;
-        self.contest
-            .step(&mut self.battle, self.helms, place, chart);
-    }
-
-    fn play(&mut self, seconds: u32) {
-        (0..seconds * TICKS_PER_SECOND).for_each(|_| self.step());
-    }
-
-    /// Plays until something is so, and says whether it was in time.
-    fn comes_to(&mut self, seconds: u32, is_so: impl Fn(&Self) -> bool) -> bool {
-        (0..seconds * TICKS_PER_SECOND).any(|_| {
-            self.step();
-            is_so(self)
-        })
     }
 
     fn prize(&self) -> Prize {

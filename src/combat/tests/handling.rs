@@ -1,8 +1,6 @@
 //! How a boat handles.
 
 use super::*;
-use crate::content::Checkout;
-use crate::fleet::Design;
 use crate::maths::Dice;
 
 fn full_ahead() -> Controls {
@@ -16,12 +14,7 @@ fn full_ahead() -> Controls {
 fn start(seed: u64) -> (Place, Battle) {
     let place = Place::reef();
     let position = place.tour_stop(0) + Dice::new(seed, "start").in_ball();
-    let sub = Sub::new(
-        Team::Blue,
-        Design::load(&Checkout, "dabchick").unwrap().stats(),
-        position,
-        0.0,
-    );
+    let sub = Sub::new(Team::Blue, dabchick(), position, 0.0);
     let mut battle = Battle::new(&place);
     battle.subs.push(Sub {
         is_unsinkable: true,

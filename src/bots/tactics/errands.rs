@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::pilot::Course;
-use super::tactics::Bridge;
-use super::{Bot, Order};
+use super::Bridge;
+use crate::bots::pilot::Course;
+use crate::bots::{Bot, Order};
 use crate::combat::{Lookout, Supply, Target};
 
 /// With no boat of the other team this near, there is time for air and ammunition.
@@ -39,7 +39,7 @@ impl Bot {
 
     fn fetch_crate(&mut self, bridge: Bridge) -> Option<Course> {
         let (lookout, own, knack) = (bridge.lookout, bridge.lookout.own, self.skill.knack());
-        let (soundness, is_safe) = (own.hull / own.stats.hull, !is_boat_within(lookout, SAFE_M));
+        let (soundness, is_safe) = (own.soundness(), !is_boat_within(lookout, SAFE_M));
         let is_hurt = soundness < knack.mends_below;
         let worth_m = |supply| match supply {
             Supply::Repair if is_hurt && self.order == Order::Fight => REPAIR_M,
@@ -50,7 +50,7 @@ impl Bot {
         let is_anothers = |point: Vec3, range_m: f32| {
             let mut friends = lookout.friends().map(|(_, friend)| friend);
             friends.any(|friend| {
-                friend.hull / friend.stats.hull < soundness
+                friend.soundness() < soundness
                     && friend.boat.position.distance(point) < range_m + 20.0
             })
         };
