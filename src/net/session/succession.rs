@@ -4,9 +4,9 @@
 //! and stays with the first to take them in. The heir runs the room meanwhile, but goes on calling
 //! the old host until it has company; a host who has lost all its guests calls its heir likewise.
 
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::SocketAddrV4;
 
-use super::dialling::FIRST_NODE;
+use super::dialling::{ANY_PORT, FIRST_NODE};
 use super::{Mail, Session, Step};
 use crate::content::{Mistake, Storage};
 use crate::net::SECOND;
@@ -133,7 +133,16 @@ impl Session {
         if self.room.is_none() {
             return Ok(());
         }
-        let is_broken = self.exchange.as_ref().is_some_and(Exchange::is_broken);
+        // A host first lets its guests' lines fall silent, since a new exchange would know nothing of them.
+        let is_alone = self.host.as_ref().is_some_and(|host| !host.has_company());
+        if is_alone
+            && !self.is_wireless
+            && self.ticks.is_multiple_of(REDIAL_TICKS)
+            && self.is_broken()
+        {
+            self.reopen();
+        }
+        let is_broken = self.is_broken();
         match (&self.host, self.line.zip(self.exchange.as_ref())) {
             (Some(host), _) if is_broken && self.is_wireless && host.has_company() => {
                 self.abdicate()
@@ -203,21 +212,25 @@ impl Session {
         Ok(())
     }
 
-    /// A console's socket does not outlive its Wi-Fi.
+    /// A console's socket does not outlive its Wi-Fi. A broken one holds its port until it is dropped,
+    /// so a host goes back to its own by way of another.
     fn reopen(&mut self) {
-        let address = self
-            .bound
-            .filter(|_| self.host.is_some())
-            .unwrap_or(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0));
-        let Ok((link, bound)) = self.network.udp(address) else {
-            return;
-        };
-        self.drop_link();
-        self.take_link(link);
-        self.bound = Some(bound);
-        if self.host.is_some() {
-            self.listen();
+        let hosted_on = self.bound.filter(|_| self.host.is_some());
+        for address in [ANY_PORT].into_iter().chain(hosted_on) {
+            let Ok((link, bound)) = self.network.udp(address) else {
+                return;
+            };
+            self.drop_link();
+            self.take_link(link);
+            self.bound = Some(bound);
+            if self.host.is_some() {
+                self.listen();
+            }
         }
+    }
+
+    fn is_broken(&self) -> bool {
+        self.exchange.as_ref().is_some_and(Exchange::is_broken)
     }
 
     /// After a scan: joins the room if it is on the air, and if not, the heir puts it there.

@@ -1,7 +1,6 @@
 //! A match goes on when its host does not, and a player who drops gets their boat back.
 
 use super::*;
-use crate::sea::Controls;
 
 /// Checks that these players are all in one match with one host, and that their controls reach it.
 fn assert_all_sail(sea: &mut Regatta, players: &[usize]) {
@@ -83,12 +82,7 @@ fn an_heir_inherits_what_its_own_team_could_not_see() {
         ..Controls::default()
     });
     sea.play(2);
-    sea.sailors[2].hands = Some(Controls {
-        toggle_mask: true,
-        ..Controls::default()
-    });
-    sea.tick().unwrap();
-    sea.sailors[2].hands = Some(Controls::default());
+    sea.toggle_mask(2);
     sea.play(2);
     assert_ne!(
         team_of(sea.sailors[1].seat()),
@@ -204,4 +198,29 @@ fn two_who_lose_each_other_come_together_again_under_the_first_host() {
     sea.within(3, |it| it.all(|sailor| sailor.players() == 2));
     assert_all_sail(&mut sea, &[0, 1]);
     assert_eq!(sea.sailors[1].roster().handovers, 0);
+}
+
+#[test]
+fn whoever_loses_their_socket_opens_another_and_comes_back_be_they_guest_heir_or_host() {
+    for loser in [2, 1, 0] {
+        let mut sea = regatta(weather(10, 0.0));
+        sea.match_with_a_host(3, Reach::LAN);
+        sea.play(1);
+        sea.ether.break_links(sea.sailors[loser].ip);
+        sea.play(6);
+        sea.within(4, |it| it.all(|sailor| sailor.players() == 3));
+        assert_all_sail(&mut sea, &[0, 1, 2]);
+    }
+}
+
+#[test]
+fn a_host_who_loses_their_socket_while_alone_can_still_be_joined() {
+    let mut sea = regatta(weather(10, 0.0));
+    let host = sea.add(IDLE);
+    host.session.host(Reach::LAN, None);
+    let address = SocketAddrV4::new(host.ip, PORT);
+    sea.play(1);
+    sea.ether.break_links(*address.ip());
+    sea.join(&Door::At(address), Want::Quick, IDLE);
+    sea.within(3, |it| it.all(|sailor| sailor.players() == 2));
 }

@@ -47,7 +47,7 @@ impl Aerial {
             place,
             Socket {
                 owner,
-                is_left: false,
+                is_broken: false,
                 waiting,
             },
         );
@@ -63,7 +63,7 @@ impl Aerial {
         let air = &mut *self.ether.0.borrow_mut();
         air.networks.retain(|_, (host, _)| *host != self.ip);
         for (&(network, _), socket) in &mut air.sockets {
-            socket.is_left |= network != 0 && socket.owner == self.ip;
+            socket.is_broken |= network != 0 && socket.owner == self.ip;
         }
         let now = air.now;
         if now < *self.busy_until.get_or_insert(now + WIRELESS_TICKS) {
@@ -177,7 +177,7 @@ impl Link for Plug {
 
     fn is_broken(&self) -> bool {
         let (air, (network, _)) = (self.ether.0.borrow(), self.place);
-        network != 0 && (!air.networks.contains_key(&network) || air.sockets[&self.place].is_left)
+        air.sockets[&self.place].is_broken || network != 0 && !air.networks.contains_key(&network)
     }
 }
 

@@ -69,8 +69,8 @@ struct Air {
 
 struct Socket {
     owner: Ipv4Addr,
-    /// Whether its owner has turned to another wireless job.
-    is_left: bool,
+    /// Whether it carries no more, as when its owner has turned to another wireless job.
+    is_broken: bool,
     waiting: VecDeque<(Address, Vec<u8>)>,
 }
 
@@ -108,7 +108,7 @@ impl Ether {
             let (to, from, datagram) = next.remove();
             if let Some(socket) = air.sockets.get_mut(&to)
                 && !air.stations[&socket.owner].1
-                && !socket.is_left
+                && !socket.is_broken
                 && socket.waiting.len() < MAX_WAITING
             {
                 socket.waiting.push_back((from, datagram));
@@ -116,14 +116,17 @@ impl Ether {
         }
     }
 
-    /// Changes the weather for what is sent from now on.
-    pub fn set_weather(&self, weather: Weather) {
-        self.0.borrow_mut().weather = weather;
-    }
-
     /// Cuts a station off, both ways, or brings it back. Its wireless network is not seen meanwhile.
     pub fn cut_off(&self, station: Ipv4Addr, is_cut_off: bool) {
         self.0.borrow_mut().stations.entry(station).or_default().1 = is_cut_off;
+    }
+
+    /// Breaks every link that a station has, as the loss of a console's Wi-Fi does. Each keeps its
+    /// address until it is dropped.
+    pub fn break_links(&self, station: Ipv4Addr) {
+        for socket in self.0.borrow_mut().sockets.values_mut() {
+            socket.is_broken |= socket.owner == station;
+        }
     }
 
     /// What a station has sent and been sent so far.
