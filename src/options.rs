@@ -1,12 +1,14 @@
 //! The options of a run, from the desktop's command line or the console's `args.txt`.
 
+mod file;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use lexopt::prelude::*;
 
-use crate::content::{Mistake, TextFile};
+use crate::content::Mistake;
 use crate::mission::Scene;
 use crate::net::{Code, Reach, code, split_address};
 use crate::settings::Settings;
@@ -16,7 +18,7 @@ use crate::timing::Model;
 const LONGEST_RUN_TICKS: u32 = 30 * 60 * crate::maths::TICKS_PER_SECOND;
 
 fn scene(name: &str) -> Result<Scene, Mistake> {
-    Scene::named(name).ok_or_else(|| {
+    Scene::named(name.trim()).ok_or_else(|| {
         Mistake::new(format!(
             "there is no scene `{name}`: `halocline scenes` lists them"
         ))
@@ -103,56 +105,41 @@ impl Options {
     pub fn parse(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Self, Mistake> {
         let mut options = Self::default();
         let mut parser = lexopt::Parser::from_args(words);
-        while let Some(argument) = parser.next()? {
-            match argument {
-                Value(word) if word == "run" && !options.run => options.run = true,
-                Long("scene") => options.scene = scene(&parser.value()?.string()?)?,
-                Long("seed") => options.seed = Some(whole("--seed", u64::MAX, &mut parser)?),
-                Long("ticks") => options.ticks = Some(whole("--ticks", u32::MAX, &mut parser)?),
-                Long("draw-all") => options.draw_all = true,
-                Long("input") => options.input = Some(parser.value()?.into()),
-                Long("record") => options.record = Some(parser.value()?.into()),
-                Long("autopilot") => options.autopilot = true,
-                Long("set") => options.set.push(setting(&parser.value()?.string()?)?),
-                Long("data") => options.data = Some(parser.value()?.into()),
-                Long("out") => options.out = Some(parser.value()?.into()),
-                Long(option @ ("join" | "host" | "find")) => {
-                    let option = option.to_owned();
-                    let venue = Venue::parse(&option, &parser.value()?.string()?)?;
-                    if options.venue.replace(venue).is_some() {
-                        return Err(Mistake::new("give only one of --join, --host and --find"));
-                    }
-                }
-                Long("room") => {
-                    let wrong = |cause| Mistake::new(format!("--room: {cause}"));
-                    options.room = Some(code(&parser.value()?.string()?).map_err(wrong)?);
-                }
-                _ => return Err(argument.unexpected().into()),
-            }
-        }
+        while options.take(&mut parser)? {}
         Ok(options)
     }
 
-    /// Parses a file of words. `#` starts a comment, and double quotes hold a word with spaces.
-    pub fn parse_file(file: &TextFile) -> Result<Self, Mistake> {
-        let mut words = Vec::new();
-        for (line, statement) in file.statements() {
-            if statement.matches('"').count() % 2 == 1 {
-                return Err(Mistake::on_line(&file.name, line, "a quote is not closed"));
+    /// Takes in the next option, if there is one.
+    fn take(&mut self, parser: &mut lexopt::Parser) -> Result<bool, Mistake> {
+        let Some(argument) = parser.next()? else {
+            return Ok(false);
+        };
+        match argument {
+            Value(word) if word.eq_ignore_ascii_case("run") && !self.run => self.run = true,
+            Long("scene") => self.scene = scene(&parser.value()?.string()?)?,
+            Long("seed") => self.seed = Some(whole("--seed", u64::MAX, parser)?),
+            Long("ticks") => self.ticks = Some(whole("--ticks", u32::MAX, parser)?),
+            Long("draw-all") => self.draw_all = true,
+            Long("input") => self.input = Some(parser.value()?.into()),
+            Long("record") => self.record = Some(parser.value()?.into()),
+            Long("autopilot") => self.autopilot = true,
+            Long("set") => self.set.push(setting(&parser.value()?.string()?)?),
+            Long("data") => self.data = Some(parser.value()?.into()),
+            Long("out") => self.out = Some(parser.value()?.into()),
+            Long(option @ ("join" | "host" | "find")) => {
+                let option = option.to_owned();
+                let venue = Venue::parse(&option, parser.value()?.string()?.trim())?;
+                if self.venue.replace(venue).is_some() {
+                    return Err(Mistake::new("give only one of --join, --host and --find"));
+                }
             }
-            let mut quoted = false;
-            let pieces = statement.split(|letter: char| {
-                quoted ^= letter == '"';
-                letter.is_whitespace() && !quoted
-            });
-            words.extend(
-                pieces
-                    .filter(|word| !word.is_empty())
-                    .map(|word| word.replace('"', "")),
-            );
+            Long("room") => {
+                let wrong = |cause| Mistake::new(format!("--room: {cause}"));
+                self.room = Some(code(&parser.value()?.string()?).map_err(wrong)?);
+            }
+            _ => return Err(argument.unexpected().into()),
         }
-        let pasted_name = usize::from(words.first().is_some_and(|word| word == "halocline"));
-        Self::parse(&words[pasted_name..]).map_err(|cause| Mistake::in_file(&file.name, cause))
+        Ok(true)
     }
 
     /// Refuses options that do not go together, and a run that would never end.
@@ -164,6 +151,10 @@ impl Options {
             Scene::Title | Scene::Reef | Scene::Battle(_) if self.venue.is_some() => Ok(()),
             scene if self.venue.is_some() => Err(Mistake::new(format!(
                 "the scene `{scene}` is for one player: on a network, name a battle to vote for, or no scene"
+            ))),
+            Scene::Own(_) if self.run && self.data.is_none() => Err(Mistake::new(format!(
+                "the scene `{}` needs --data, to say which folder it is in",
+                self.scene
             ))),
             Scene::Title | Scene::Reef if self.run && self.ticks.is_none() => {
                 Err(Mistake::new(format!(
@@ -185,7 +176,7 @@ impl Options {
     pub fn tick_limit(&self) -> Option<u32> {
         let longest = match self.scene {
             // It studies every room twice, and waits for the guards.
-            Scene::Salvage(_) if self.autopilot => 4 * LONGEST_RUN_TICKS,
+            scene if scene.is_heist() && self.autopilot => 4 * LONGEST_RUN_TICKS,
             _ => LONGEST_RUN_TICKS,
         };
         self.ticks.or(self.run.then_some(longest))
@@ -207,7 +198,7 @@ where
     T: FromStr + std::fmt::Display,
 {
     let word = parser.value()?.string()?;
-    word.parse().map_err(|_| {
+    word.trim().parse().map_err(|_| {
         Mistake::new(format!(
             "{option} must be a whole number from 0 to {most}, not `{word}`"
         ))
@@ -221,38 +212,4 @@ fn setting(pair: &str) -> Result<(String, String), Mistake> {
         .ok_or_else(|| wrong(format!("`{pair}` is not KEY=VALUE")))?;
     Settings::default().set(key, value).map_err(wrong)?;
     Ok((key.into(), value.into()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_of_options_reads_like_the_command_line() {
-        let file =
-            "halocline run --scene Reef # a dive\n--ticks=90\n--input \"my dive.txt\" --set fish=8";
-        let words = [
-            "run",
-            "--scene=reef",
-            "--ticks",
-            "90",
-            "--input",
-            "my dive.txt",
-            "--set",
-            "fish=8",
-        ];
-        let options = Options::parse_file(&TextFile::saying(file)).unwrap();
-        assert_eq!(options, Options::parse(words).unwrap());
-        assert_eq!((options.run, options.ticks), (true, Some(90)));
-    }
-
-    #[test]
-    fn a_mistake_in_a_file_of_options_names_the_file() {
-        let mistake = Options::parse_file(&TextFile::saying("--ticks soon")).unwrap_err();
-        assert!(
-            mistake
-                .to_string()
-                .starts_with("test: --ticks must be a whole number")
-        );
-    }
 }

@@ -1,5 +1,7 @@
 //! What is the player's own, their settings, progress and servers, and when each is written.
 
+mod notices;
+
 use std::path::{Path, PathBuf};
 
 use crate::content::{Mistake, Storage};
@@ -7,11 +9,14 @@ use crate::options::Options;
 use crate::save::{Progress, Slots};
 use crate::servers::{self, MAX_SERVERS};
 use crate::settings::{self, Settings};
+use notices::Noticeboard;
 
 /// Settings are written once they have rested this long, so that a held button is one write.
 const REST_TICKS: u32 = 45;
-/// How long a notice is shown.
-const NOTICE_TICKS: u32 = 12 * 60;
+/// The most notices that are kept for the report.
+const MAX_NOTICES: usize = 256;
+/// The screen shows this many of a file's mistakes, and then says that there are more.
+const SHOWN_OF_A_FILE: usize = 4;
 
 /// The player's settings and progress.
 pub struct Profile {
@@ -21,9 +26,9 @@ pub struct Profile {
     pub progress: Progress,
     /// The addresses that they have typed. Change them through [`Self::remember`] and [`Self::forget`].
     pub servers: Vec<String>,
-    /// All that the player has been told about their files, the latest last.
+    /// What the player has been told about their files, the latest last.
     pub notices: Vec<String>,
-    notice_ticks: u32,
+    board: Noticeboard,
     folder: Option<PathBuf>,
     /// The settings without `--set`: as the file has them, and as it should.
     written: Settings,
@@ -34,19 +39,19 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Reads the files of `--data`. Without it, nothing is read or ever written.
+    /// Reads the files of `--data`. Without it, nothing is read or ever written. What is wrong
+    /// with them is a notice, since a console that would not start could not be told to mend them.
     pub fn open(storage: &dyn Storage, options: &Options) -> Result<Self, Mistake> {
         let folder = options.data.as_deref();
-        let written = folder
+        let (written, mistake) = folder
             .map(|folder| settings::file::read(storage, folder))
-            .transpose()?
             .unwrap_or_default();
         let mut profile = Self {
             settings: written.clone(),
             progress: Progress::default(),
             servers: Vec::new(),
             notices: Vec::new(),
-            notice_ticks: 0,
+            board: Noticeboard::default(),
             folder: options.data.clone(),
             chosen: written.clone(),
             written,
@@ -64,11 +69,10 @@ impl Profile {
                 .into_iter()
                 .for_each(|notice| profile.tell(notice));
         }
+        mistake.iter().for_each(|mistake| profile.tell_of(mistake));
         if let Some((known, mistake)) = folder.map(|folder| servers::read(storage, folder)) {
             profile.servers = known;
-            mistake
-                .into_iter()
-                .for_each(|mistake| profile.tell(mistake.to_string()));
+            mistake.iter().for_each(|mistake| profile.tell_of(mistake));
         }
         Ok(profile)
     }
@@ -121,7 +125,7 @@ impl Profile {
 
     /// Lets a tick pass.
     pub fn tick(&mut self, storage: &dyn Storage) {
-        self.notice_ticks = self.notice_ticks.saturating_sub(1);
+        self.board.tick();
         if self.ticks_to_write == Some(0) {
             self.write_settings(storage);
         }
@@ -143,10 +147,7 @@ impl Profile {
 
     /// The notice to show now.
     pub fn notice(&self) -> Option<&str> {
-        self.notices
-            .last()
-            .filter(|_| self.notice_ticks > 0)
-            .map(String::as_str)
+        self.board.shown()
     }
 
     fn write_settings(&mut self, storage: &dyn Storage) {
@@ -162,10 +163,96 @@ impl Profile {
         }
     }
 
-    /// Shows the player a notice.
+    /// Shows the player a notice, after any that are waiting.
     pub fn tell(&mut self, notice: String) {
+        self.board.pin(&notice);
+        self.record(notice);
+    }
+
+    /// Tells the player what is wrong with a file, which is named from within their folder.
+    pub fn tell_of(&mut self, mistake: &Mistake) {
+        let folder = self.folder().map(|it| it.join("").display().to_string());
+        for (index, mistake) in mistake.all().map(|it| it.to_string()).enumerate() {
+            let notice = folder.as_ref().and_then(|it| mistake.strip_prefix(it));
+            let notice = notice.unwrap_or(&mistake);
+            if index < SHOWN_OF_A_FILE {
+                self.board.pin(notice);
+            } else if index == SHOWN_OF_A_FILE {
+                let file = notice.split(':').next().unwrap_or(notice);
+                self.board.pin(&format!(
+                    "{file} has more mistakes. Mend these to see the next, or run `halocline check` on it."
+                ));
+            }
+            self.record(notice.into());
+        }
+    }
+
+    fn record(&mut self, notice: String) {
         self.notices.retain(|earlier| *earlier != notice);
+        if self.notices.len() == MAX_NOTICES {
+            self.notices.remove(0);
+        }
         self.notices.push(notice);
-        self.notice_ticks = NOTICE_TICKS;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::save::tests::Card;
+
+    fn open(card: &Card) -> Profile {
+        let options = Options::parse(["--data", "far/away"]).unwrap();
+        Profile::open(card, &options).unwrap()
+    }
+
+    /// Every notice that comes to the screen.
+    fn shown(profile: &mut Profile, card: &Card) -> Vec<String> {
+        let mut shown = Vec::new();
+        while let Some(notice) = profile.notice() {
+            shown.push(notice.to_owned());
+            shown.dedup();
+            profile.tick(card);
+        }
+        shown
+    }
+
+    #[test]
+    fn ten_thousand_bad_lines_neither_flood_the_screen_nor_hide_other_news() {
+        let text = format!("{}fish = 8", "wrong\n".repeat(10_000));
+        let card = Card::holding(&[
+            ("far/away/settings.toml", text.as_bytes()),
+            ("far/away/SERVERS.TXT", b"sea.example\nnot one"),
+        ]);
+        let mut profile = open(&card);
+        profile.tell("There is no sound.".into());
+        assert_eq!((profile.settings.fish, profile.servers.len()), (Some(8), 1));
+        assert_eq!(profile.notices[100], "settings.toml: and 9900 more");
+        let starts: Vec<String> = (shown(&mut profile, &card).iter())
+            .map(|notice| notice[..16].into())
+            .collect();
+        assert_eq!(
+            starts,
+            [
+                "settings.toml:1:",
+                "settings.toml:2:",
+                "settings.toml:3:",
+                "settings.toml:4:",
+                "settings.toml ha",
+                "SERVERS.TXT:2: `",
+                "There is no soun"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_choice_is_saved_beside_bad_lines_and_is_there_at_the_next_start() {
+        let card = Card::holding(&[("far/away/settings.toml", b"# mine\nmusic = loud\n= = [")]);
+        let mut profile = open(&card);
+        assert!(profile.choose("music", "3"));
+        profile.close(&card);
+        let text = card.bytes("far/away/settings.toml").unwrap();
+        assert_eq!(text, b"# mine\nmusic = loud\n= = [\nmusic = 3\n");
+        assert_eq!(open(&card).settings.music, 3);
     }
 }

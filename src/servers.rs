@@ -8,48 +8,40 @@
 
 use std::path::Path;
 
-use crate::content::{Mistake, Storage, TextFile, Version, rewrite, rewritten_text};
+use crate::content::{Mistake, Mistakes, Storage, TextFile, rewrite, rewritten_text};
 use crate::net::split_address;
 
 /// The most that are kept.
 pub const MAX_SERVERS: usize = 16;
 const NAME: &str = "servers.txt";
 
-/// The addresses in a file, and what is wrong with its first line that is not one.
+/// The addresses in a file, and what is wrong with its other lines.
 pub fn parse(file: &TextFile) -> (Vec<String>, Option<Mistake>) {
-    let (mut servers, mut mistake) = (Vec::<String>::new(), None);
-    let heading = match version_line(file) {
-        Ok(heading) => heading,
-        Err(mistake) => return (servers, Some(mistake)),
+    let (mut servers, mut mistakes) = (Vec::<String>::new(), Mistakes::of(file));
+    let statements = match file.body(&mut mistakes) {
+        Ok(statements) => statements,
+        Err(later) => return (servers, Some(later)),
     };
-    for (line, address) in file.statements().skip(heading.into()) {
-        let cause = match split_address(address) {
-            Err(cause) => cause,
-            Ok(_) if servers.iter().any(|known| is_same(known, address)) => continue,
-            Ok(_) if servers.len() == MAX_SERVERS => format!("{MAX_SERVERS} servers are the most"),
-            Ok(_) => {
-                servers.push(address.into());
-                continue;
+    for (line, statement) in statements {
+        let address = address(statement);
+        match split_address(&address) {
+            Err(cause) => mistakes.on_line(line, cause),
+            Ok(_) if servers.iter().any(|known| is_same(known, &address)) => {}
+            Ok(_) if servers.len() == MAX_SERVERS => {
+                mistakes.on_line(line, format_args!("{MAX_SERVERS} servers are the most"));
             }
-        };
-        mistake.get_or_insert_with(|| Mistake::on_line(&file.name, line, cause));
+            Ok(_) => servers.push(address),
+        }
     }
-    (servers, mistake)
+    (servers, mistakes.finish().err())
 }
 
-/// Whether a file opens with its version, which must be one that this game reads.
-fn version_line(file: &TextFile) -> Result<bool, Mistake> {
-    let first = file.statements().next().and_then(|(line, statement)| {
-        let (word, number) = statement.split_once(char::is_whitespace)?;
-        word.eq_ignore_ascii_case("version")
-            .then_some((line, number))
-    });
-    first.map_or(Ok(false), |(line, number)| {
-        let version = number.trim().parse::<Version>();
-        version
-            .map(|_| true)
-            .map_err(|cause| Mistake::on_line(&file.name, line, cause))
-    })
+/// A statement with no spaces round its colon.
+fn address(statement: &str) -> String {
+    match statement.split_once(':') {
+        Some((host, port)) => format!("{}:{}", host.trim_end(), port.trim_start()),
+        None => statement.into(),
+    }
 }
 
 /// Whether two addresses name one host and port.
@@ -62,13 +54,13 @@ pub fn is_same(one: &str, other: &str) -> bool {
 
 /// As [`parse`], for the file in a folder, if it has one.
 pub fn read(storage: &dyn Storage, folder: &Path) -> (Vec<String>, Option<Mistake>) {
-    match rewritten_text(storage, &folder.join(NAME)) {
+    match rewritten_text(storage, folder, NAME) {
         Ok(file) => file.as_ref().map(parse).unwrap_or_default(),
         Err(mistake) => (Vec::new(), Some(mistake)),
     }
 }
 
-/// Puts an address at the end of the file, or takes it out. Every other line stays as it is.
+/// Puts an address at the end of the file, or takes it out. All else stays, even its comment.
 pub fn write(
     storage: &dyn Storage,
     folder: &Path,
@@ -76,9 +68,13 @@ pub fn write(
     is_kept: bool,
 ) -> Result<(), Mistake> {
     rewrite(storage, folder, NAME, "version 1\n", |file| {
-        version_line(file)?;
-        let is_another = |line: &&str| !is_same(line.split('#').next().unwrap_or(""), address);
-        let lines = file.text.lines().filter(is_another);
+        file.body(&mut Mistakes::of(file)).map(drop)?;
+        let lines = file.text.lines().filter_map(|line| {
+            match is_same(&self::address(TextFile::statement(line)), address) {
+                true => line.find('#').map(|comment| &line[comment..]),
+                false => Some(line),
+            }
+        });
         file.text = (lines.chain(is_kept.then_some(address)))
             .flat_map(|line| [line, "\n"])
             .collect();
@@ -108,8 +104,8 @@ mod tests {
 
     #[test]
     fn a_bad_line_is_named_and_costs_no_other() {
-        let (servers, mistake) = parsed("one.example\nudp://two.example\nthree.example");
-        assert_eq!(servers, ["one.example", "three.example"]);
+        let (servers, mistake) = parsed("one.example\nudp://two.example\nthree.example : 7");
+        assert_eq!(servers, ["one.example", "three.example:7"]);
         assert!(mistake.starts_with("test:2: `udp://two.example` is not a name"));
         let many: String = (0..40).map(|host| format!("192.0.2.{host}\n")).collect();
         let (servers, mistake) = parsed(&many);
@@ -125,7 +121,7 @@ mod tests {
         write(&card, Path::new(""), "new.example", true).unwrap();
         assert_eq!(
             card.bytes(NAME).unwrap(),
-            b"# mine\r\nnot one\r\nkept.example\r\nnew.example\r\n"
+            b"\xef\xbb\xbf# mine\r\n# gone\r\nnot one\r\nkept.example\r\nnew.example\r\n"
         );
     }
 

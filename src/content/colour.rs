@@ -3,6 +3,9 @@
 use glam::Vec3;
 use serde::Deserialize;
 
+use super::is_blank;
+use crate::maths::to_u8;
+
 /// Red, green and blue, from 0 to 1. A file writes it as `"rrggbb"`, with or without a `#`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -26,9 +29,7 @@ impl Colour {
     #[inline(always)]
     pub const fn with_alpha(self, alpha: f32) -> [u8; 4] {
         const fn byte(level: f32) -> u8 {
-            // The ARM11 has an instruction for this cast, and needs a dozen for one straight to a byte.
-            let whole = (level * 255.0 + 0.5) as u32;
-            if whole > 255 { 255 } else { whole as u8 }
+            to_u8(level * 255.0 + 0.5)
         }
         [byte(self.0.x), byte(self.0.y), byte(self.0.z), byte(alpha)]
     }
@@ -53,7 +54,8 @@ impl TryFrom<String> for Colour {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.strip_prefix('#').unwrap_or(&text);
+        let digits = text.trim_matches(is_blank);
+        let digits = digits.strip_prefix('#').unwrap_or(digits);
         let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
         let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
         rgb.map(Self::hex)

@@ -1,32 +1,60 @@
-//! What is wrong with an argument or a file, in one line.
+//! What is wrong with an argument or a file, in one line for each thing.
 
 use std::fmt::{self, Write};
 
-/// A cause, and the file and line where it lies.
+use super::TextFile;
+
+/// A file that is nothing but mistakes should not fill the memory with complaints.
+const MAX_NAMED: usize = 100;
+/// Enough of the player's text to find it by.
+const MAX_QUOTED_LETTERS: usize = 60;
+/// Room for a list of all the keys that a table may have.
+const MAX_CAUSE_LETTERS: usize = 400;
+
+/// A cause, and the file and line where it lies. It shows as one line, but [carries](Self::all) any
+/// others that were found in the same file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mistake(String);
+pub struct Mistake(Vec<String>);
 
 impl Mistake {
     /// A mistake that is in no file.
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self(cause.to_string())
+        Self(vec![cause.to_string()])
     }
 
     /// A mistake in a file as a whole.
     pub fn in_file(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Self(format!("{file}: {cause}"))
+        Self(vec![format!("{file}: {}", brief(cause))])
     }
 
     /// A mistake on a line, counted from 1.
     pub fn on_line(file: &str, line: usize, cause: impl fmt::Display) -> Self {
-        Self(format!("{file}:{line}: {cause}"))
+        Self(vec![format!("{file}:{line}: {}", brief(cause))])
     }
+
+    /// This one, and then the others of its file.
+    pub fn all(&self) -> impl Iterator<Item = Self> {
+        self.0.iter().map(Self::new)
+    }
+}
+
+/// A cause, with whatever it quotes cut short.
+fn brief(cause: impl fmt::Display) -> String {
+    let cut = |text: &str, most: usize| match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    };
+    let limits = [MAX_CAUSE_LETTERS, MAX_QUOTED_LETTERS].into_iter().cycle();
+    let cause = cause.to_string();
+    let parts = cause.split('`').zip(limits).take(MAX_CAUSE_LETTERS);
+    let parts: Vec<String> = parts.map(|(part, most)| cut(part, most)).collect();
+    cut(&parts.join("`"), MAX_CAUSE_LETTERS)
 }
 
 impl fmt::Display for Mistake {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A cause quotes the player's text, which must not break the line or steer a terminal.
-        self.0
+        self.0[0]
             .chars()
             .try_for_each(|letter| match letter.is_control() {
                 true => write!(out, "{}", letter.escape_default()),
@@ -36,3 +64,47 @@ impl fmt::Display for Mistake {
 }
 
 impl std::error::Error for Mistake {}
+
+/// Gathers the mistakes of a file whose reading goes on past them.
+pub struct Mistakes<'a> {
+    file: &'a TextFile,
+    named: Vec<(usize, Mistake)>,
+    unnamed: usize,
+}
+
+impl<'a> Mistakes<'a> {
+    /// None so far.
+    pub fn of(file: &'a TextFile) -> Self {
+        Self {
+            file,
+            named: Vec::new(),
+            unnamed: 0,
+        }
+    }
+
+    /// Notes one on a line, counted from 1.
+    pub fn on_line(&mut self, line: usize, cause: impl fmt::Display) {
+        match self.named.len() < MAX_NAMED {
+            true => (self.named).push((line, Mistake::on_line(&self.file.name, line, cause))),
+            false => self.unnamed += 1,
+        }
+    }
+
+    /// Notes one on the line that holds a byte of the text.
+    pub fn at(&mut self, byte: usize, cause: impl fmt::Display) {
+        self.on_line(self.file.line_at(byte), cause);
+    }
+
+    /// All of them, from the top of the file down.
+    pub fn finish(mut self) -> Result<(), Mistake> {
+        self.named.sort_by_key(|(line, _)| *line);
+        let rest = (self.unnamed > 0)
+            .then(|| Mistake::in_file(&self.file.name, format!("and {} more", self.unnamed)));
+        let all = self.named.into_iter().map(|(_, it)| it).chain(rest);
+        let lines: Vec<String> = all.flat_map(|mistake| mistake.0).collect();
+        match lines.is_empty() {
+            true => Ok(()),
+            false => Err(Mistake(lines)),
+        }
+    }
+}

@@ -1,9 +1,15 @@
 //! The description of a model, as in `romfs/models/`. `docs/content.md` has the format.
 
 use glam::Vec3;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
-use super::{Colour, Count, Version, Within};
+use super::{Colour, Count, Version, Within, at_most};
+
+/// A model is built within one tick of a load.
+const MOST_TRIANGLES: usize = 4000;
+/// The points of a shape, and the places of a part.
+const MOST_POINTS: usize = 64;
 
 type Metres = Within<-60, 60>;
 
@@ -14,8 +20,29 @@ pub struct Model {
     #[serde(rename = "version")]
     _version: Version,
     /// What it is made of.
-    #[serde(rename = "part")]
+    #[serde(rename = "part", deserialize_with = "parts")]
     pub parts: Vec<Part>,
+}
+
+impl Model {
+    /// How many triangles it makes.
+    pub fn triangles(&self) -> usize {
+        triangles(&self.parts)
+    }
+}
+
+fn triangles(parts: &[Part]) -> usize {
+    (parts.iter().map(Part::triangles)).fold(0, usize::saturating_add)
+}
+
+fn parts<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Part>, D::Error> {
+    let parts = Vec::deserialize(source)?;
+    match triangles(&parts) {
+        1..=MOST_TRIANGLES => Ok(parts),
+        count => Err(Error::custom(format!(
+            "a model has from 1 to {MOST_TRIANGLES} triangles, not {count}"
+        ))),
+    }
 }
 
 /// One piece of a model.
@@ -23,6 +50,7 @@ pub struct Model {
 #[serde(deny_unknown_fields)]
 pub struct Part {
     /// Its form.
+    #[serde(deserialize_with = "shape")]
     pub shape: Shape,
     /// Its colour at each point of the shape. The last serves for all the rest.
     pub colours: Vec<Colour>,
@@ -53,8 +81,45 @@ pub struct Part {
     #[serde(default)]
     pub faceted: bool,
     /// Where it stands, once for each, before it is copied or mirrored. With none, it stays put.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, MOST_POINTS>")]
     pub at: Vec<[Metres; 3]>,
+}
+
+impl Part {
+    /// How many triangles it makes, with all its copies.
+    pub fn triangles(&self) -> usize {
+        let one = match &self.shape {
+            Shape::Block { .. } => 12,
+            Shape::Plate { outline, thickness } if **thickness > 0.0 => 2 * outline.len(),
+            Shape::Plate { outline, .. } => outline.len().saturating_sub(2),
+            Shape::Ribbon { rungs } => 2 * rungs.len().saturating_sub(1),
+            Shape::Tube { rings, sides, .. } => {
+                let ends = rings.windows(2).flatten();
+                // Rings that are closed make no triangles, but take room all the same.
+                (**sides * ends.filter(|numbers| ring(numbers).1 > 0.0).count()).max(rings.len())
+            }
+        };
+        one * self.at.len().max(1) * *self.copies * (1 + usize::from(self.mirror))
+    }
+}
+
+fn shape<'de, D: Deserializer<'de>>(source: D) -> Result<Shape, D::Error> {
+    let shape = Shape::deserialize(source)?;
+    let (what, count, fewest) = match &shape {
+        Shape::Block { .. } => return Ok(shape),
+        Shape::Tube { rings, .. } if rings.iter().all(|numbers| ring(numbers).1 == 0.0) => {
+            return Err(Error::custom("a tube needs a ring with a radius"));
+        }
+        Shape::Tube { rings, .. } => ("rings", rings.len(), 2),
+        Shape::Plate { outline, .. } => ("corners", outline.len(), 3),
+        Shape::Ribbon { rungs } => ("rungs", rungs.len(), 2),
+    };
+    match (fewest..=MOST_POINTS).contains(&count) {
+        true => Ok(shape),
+        false => Err(Error::custom(format!(
+            "this shape has from {fewest} to {MOST_POINTS} {what}, not {count}"
+        ))),
+    }
 }
 
 /// What a paint does to a part.

@@ -5,13 +5,17 @@
 //! | `.hex` | `rrggbb` on each line, with or without a `#` |
 //! | `.gpl` | `GIMP Palette`, headers such as `Name:`, `#` comments, then `red green blue [name]` on each line |
 //! | `.pal` | `JASC-PAL`, `0100`, the number of colours, then `red green blue` on each line |
+//!
+//! In any of them, `#` and a space start a comment.
 
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-use super::{Colour, Mistake, Storage, TextFile, optional_text, romfs_text};
+use super::{
+    Colour, Mistake, Mistakes, Storage, TextFile, find, is_blank, optional_text, romfs_text,
+};
 
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
@@ -52,44 +56,23 @@ impl Mood {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Palette(Vec<Rgb>);
 
-/// A line that is not blank, after its number.
-type Line<'a> = (usize, &'a str);
+/// What a `.gpl` file says besides its colours.
+const GIMP_HEADERS: [&str; 3] = ["name", "columns", "channels"];
 
 impl Palette {
-    /// Reads one. Its first line tells its kind, whatever the file is called.
+    /// Reads one that has no mistakes.
     pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
-        let lines = (1..).zip(file.text.lines().map(str::trim));
-        let lines: Vec<Line> = lines.filter(|(_, line)| !line.is_empty()).collect();
-        let wrong = |number, cause: &str| Mistake::on_line(&file.name, number, cause);
-        let (entries, read): (Vec<Line>, fn(&str) -> _) = match lines.as_slice() {
-            [(_, "GIMP Palette"), rest @ ..] => {
-                let asides = ["#", "Name:", "Columns:", "Channels:"];
-                let is_entry = |line: &Line| !asides.iter().any(|it| line.1.starts_with(it));
-                (rest.iter().copied().filter(is_entry).collect(), decimal)
-            }
-            [(_, "JASC-PAL"), (_, "0100"), (number, count), rest @ ..] => {
-                if count.parse() != Ok(rest.len()) {
-                    let cause = format!("this says `{count}` colours, but {} follow", rest.len());
-                    return Err(wrong(*number, &cause));
-                }
-                (rest.to_vec(), decimal)
-            }
-            [(number, "JASC-PAL"), ..] => {
-                let cause = "`JASC-PAL` is followed by `0100` and the number of colours";
-                return Err(wrong(number + 1, cause));
-            }
-            _ => (lines.clone(), hexadecimal),
-        };
-        let colours = entries
-            .iter()
-            .map(|&(number, line)| read(line).map_err(|cause: String| wrong(number, &cause)))
-            .collect::<Result<Vec<_>, _>>()?;
-        if !(2..=MOST_WRITTEN).contains(&colours.len()) {
-            let last = entries.get(MOST_WRITTEN).or(lines.last());
-            let cause = format!("a palette has from 2 to {MOST_WRITTEN} colours");
-            return Err(wrong(last.map_or(1, |line| line.0), &cause));
-        }
-        Ok(Self(colours))
+        let mut mistakes = Mistakes::of(file);
+        let colours = colours(file, &mut mistakes);
+        mistakes.finish().map(|()| Self(colours))
+    }
+
+    /// Reads the good lines of one, if they make a palette, and names the others.
+    fn salvage(file: &TextFile, notices: &mut Vec<Mistake>) -> Option<Self> {
+        let mut mistakes = Mistakes::of(file);
+        let colours = colours(file, &mut mistakes);
+        notices.extend(mistakes.finish().err());
+        (!colours.is_empty()).then_some(Self(colours))
     }
 
     /// The same, with `steps` even blends between each colour and the next, or as many as fit.
@@ -112,6 +95,66 @@ impl Palette {
     }
 }
 
+/// A file's colours, or none if it has too few or too many. Its first line tells its kind, whatever
+/// it is called.
+fn colours(file: &TextFile, mistakes: &mut Mistakes) -> Vec<Rgb> {
+    let lines = (1..).zip(file.text.lines().map(uncommented));
+    let mut lines = lines.filter(|(_, line)| !line.is_empty()).peekable();
+    let mut heading = |wanted: &str| {
+        let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+        lines.next_if(|(_, line)| words(line).eq_ignore_ascii_case(wanted))
+    };
+    let is_gimp = heading("GIMP Palette").is_some();
+    let jasc = heading("JASC-PAL").map(|(number, _)| (number, heading("0100").is_some()));
+    let count = jasc.and_then(|_| lines.next_if(|(_, line)| line.parse::<usize>().is_ok()));
+    if let Some((number, has_version)) = jasc
+        && !(has_version && count.is_some())
+    {
+        let cause = "`JASC-PAL` is followed by `0100` and the number of colours";
+        mistakes.on_line(number + 1, cause);
+    }
+    let is_header = |line: &str| {
+        let word = line.split(':').next().unwrap_or("").trim_end();
+        line.starts_with('#') || GIMP_HEADERS.iter().any(|it| it.eq_ignore_ascii_case(word))
+    };
+    let (mut colours, mut entries, mut last) = (Vec::new(), 0, 1);
+    for (number, line) in lines.filter(|(_, line)| !(is_gimp && is_header(line))) {
+        (entries, last) = (entries + 1, number);
+        let colour = match is_gimp || jasc.is_some() {
+            true => decimal(line),
+            false => hexadecimal(line),
+        };
+        match colour {
+            Ok(colour) => colours.push(colour),
+            Err(cause) => mistakes.on_line(number, cause),
+        }
+        if colours.len() > MOST_WRITTEN {
+            break;
+        }
+    }
+    if !(2..=MOST_WRITTEN).contains(&colours.len()) {
+        mistakes.on_line(
+            last,
+            format!("a palette has from 2 to {MOST_WRITTEN} colours"),
+        );
+        return Vec::new();
+    }
+    if let Some((number, count)) = count.filter(|(_, count)| count.parse() != Ok(entries)) {
+        mistakes.on_line(
+            number,
+            format!("this says `{count}` colours, but {entries} follow"),
+        );
+    }
+    colours
+}
+
+/// A colour may start with `#`, so a comment's is followed by a space, or by nothing.
+fn uncommented(line: &str) -> &str {
+    let is_comment = |&place: &usize| line[place + 1..].chars().next().is_none_or(is_blank);
+    let mut hashes = line.match_indices('#').map(|(place, _)| place);
+    line[..hashes.find(is_comment).unwrap_or(line.len())].trim_matches(is_blank)
+}
+
 fn hexadecimal(line: &str) -> Result<Rgb, String> {
     let [red, green, blue, _] = Colour::try_from(line.to_owned())?.opaque();
     Ok([red, green, blue])
@@ -130,7 +173,7 @@ fn decimal(line: &str) -> Result<Rgb, String> {
 #[derive(Clone, Debug)]
 pub struct Palettes {
     by_mood: Vec<Palette>,
-    /// What is wrong with those of the player's that could not be used.
+    /// What is wrong with the player's.
     pub notices: Vec<Mistake>,
 }
 
@@ -140,10 +183,9 @@ impl Palettes {
         let (mut by_mood, mut notices) = (Vec::new(), Vec::new());
         for name in Mood::ALL.map(Mood::name) {
             let theirs = ENDINGS.iter().find_map(|ending| {
-                let path = data?.join(format!("palettes/{name}.{ending}"));
-                let file = optional_text(storage, &path).transpose()?;
-                let palette = file.and_then(|file| Palette::parse(&file));
-                palette.map_err(|mistake| notices.push(mistake)).ok()
+                let path = find(storage, data?, &format!("palettes/{name}.{ending}"));
+                let file = optional_text(storage, &path).map_err(|mistake| notices.push(mistake));
+                Palette::salvage(&file.ok()??, &mut notices)
             });
             let palette = match theirs {
                 Some(palette) => palette,

@@ -1,8 +1,9 @@
-//! Turns a file's bytes into text, however an editor saved it.
+//! A file as text, and its lines.
 
 use std::{fmt, io};
 
-use super::Mistake;
+use super::encoding::Encoding;
+use super::{Mistake, Mistakes, Version};
 
 /// A file's text, with `\n` for every line end, and its name for messages.
 #[derive(Clone, Debug)]
@@ -13,49 +14,114 @@ pub struct TextFile {
     pub text: String,
 }
 
-impl TextFile {
-    /// The largest file that is read: an hour's recording of a pad that never rests fits.
-    pub const MAX_BYTES: usize = 8 << 20;
+/// Whether a character shows as nothing. Pasted text brings some that are not white space.
+pub fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')
+}
 
-    /// Decodes UTF-8, with or without a byte-order mark, or UTF-16 with one.
+/// Whether a character is `"`, or what a word processor makes of one.
+pub fn is_double_quote(letter: char) -> bool {
+    matches!(letter, '"' | '“' | '”' | '„')
+}
+
+/// Whether a character is `'`, or what a word processor makes of one.
+pub fn is_single_quote(letter: char) -> bool {
+    matches!(letter, '\'' | '‘' | '’')
+}
+
+impl TextFile {
+    /// The largest file that is read, but for recordings.
+    pub const MAX_BYTES: usize = 256 << 10;
+    /// The largest recording. On the desktop an hour of a pad that never rests fits. The console must
+    /// keep its events in what a battle leaves of the heap.
+    pub const MAX_LONG_BYTES: usize = match cfg!(target_os = "horizon") {
+        true => 1 << 20,
+        false => 8 << 20,
+    };
+
+    /// Decodes UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
     pub fn new(name: String, bytes: io::Result<Vec<u8>>) -> Result<Self, Mistake> {
+        Self::with_encoding(name, bytes).map(|(file, _)| file)
+    }
+
+    pub(super) fn with_encoding(
+        name: String,
+        bytes: io::Result<Vec<u8>>,
+    ) -> Result<(Self, Encoding), Mistake> {
         let bytes = bytes.map_err(|error| Mistake::in_file(&name, error))?;
-        if bytes.len() > Self::MAX_BYTES {
-            let cause = format!("is larger than {} MiB", Self::MAX_BYTES >> 20);
-            return Err(Mistake::in_file(&name, cause));
+        if bytes.len() > Self::MAX_LONG_BYTES {
+            return Err(Mistake::in_file(&name, Self::excess(Self::MAX_LONG_BYTES)));
         }
-        let text = match bytes.as_slice() {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => Some(String::from_utf8_lossy(rest).into()),
-        };
-        match text {
-            Some(text) if !text.contains('\0') => Ok(Self {
-                name,
-                text: text.replace("\r\n", "\n").replace('\r', "\n"),
-            }),
-            _ => Err(Mistake::in_file(&name, "is not text: save it as UTF-8")),
+        match Encoding::decode(bytes) {
+            Some((text, encoding)) => Ok((Self { name, text }, encoding)),
+            None => Err(Mistake::in_file(&name, "is not text: save it as UTF-8")),
+        }
+    }
+
+    /// What is said of a file that is over a limit.
+    pub(super) fn excess(most_bytes: usize) -> String {
+        match most_bytes >> 20 {
+            0 => format!("is larger than {} KiB", most_bytes >> 10),
+            mib => format!("is larger than {mib} MiB"),
         }
     }
 
     /// The lines that say something, with their numbers, less what follows a `#`.
     pub fn statements(&self) -> impl Iterator<Item = (usize, &str)> {
-        let lines = self
-            .text
-            .lines()
-            .map(|line| line.split('#').next().unwrap_or("").trim());
+        let lines = self.text.lines().map(Self::statement);
         (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+    }
+
+    /// What a line says before any `#`.
+    pub fn statement(line: &str) -> &str {
+        (line.split('#').next().unwrap_or("")).trim_matches(is_blank)
+    }
+
+    /// The statements after a first `version 1`, which may be left out. A mistyped version is noted,
+    /// and a later one is refused, since its lines may mean other things.
+    pub fn body(
+        &self,
+        mistakes: &mut Mistakes,
+    ) -> Result<impl Iterator<Item = (usize, &str)> + use<'_>, Mistake> {
+        let heading = self.statements().next().and_then(|(line, statement)| {
+            let (word, number) = statement.split_once(char::is_whitespace)?;
+            (word.eq_ignore_ascii_case("version")).then_some((line, number.trim()))
+        });
+        if let Some((line, number)) = heading
+            && let Err(cause) = number.parse::<Version>()
+        {
+            match Version::is_later(number) {
+                true => return Err(Mistake::on_line(&self.name, line, cause)),
+                false => mistakes.on_line(line, cause),
+            }
+        }
+        Ok(self.statements().skip(heading.is_some().into()))
+    }
+
+    /// The line that holds a byte of the text, counted from 1.
+    pub(super) fn line_at(&self, byte: usize) -> usize {
+        let before = self.text.bytes().take(byte);
+        1 + before.filter(|&byte| byte == b'\n').count()
     }
 
     /// A mistake on the line that holds a byte of the text.
     pub fn mistake_at(&self, byte: usize, cause: impl fmt::Display) -> Mistake {
-        let line = 1 + self
-            .text
-            .bytes()
-            .take(byte)
-            .filter(|&byte| byte == b'\n')
-            .count();
-        Mistake::on_line(&self.name, line, cause)
+        Mistake::on_line(&self.name, self.line_at(byte), cause)
+    }
+
+    /// Where the text first has a name as a whole word outside a comment, in any case, or else 0.
+    pub fn place_of(&self, name: &str) -> usize {
+        let text = self.text.to_ascii_lowercase();
+        let is_inner = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
+        let is_value = |&place: &usize| {
+            let before = text[..place].rsplit('\n').next().unwrap_or("");
+            let after = text[place + name.len()..].trim_start_matches([' ', '\t']);
+            !before.contains('#')
+                && !before.trim_end().ends_with(is_inner)
+                && !after.starts_with(|letter| is_inner(letter) || letter == '=')
+        };
+        let mut places = text.match_indices(name).map(|(place, _)| place);
+        places.find(is_value).unwrap_or(0)
     }
 
     /// A file that says `text`.
@@ -65,42 +131,5 @@ impl TextFile {
             name: "test".into(),
             text: text.into(),
         }
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>();
-    text.ok().filter(|_| odd.is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(bytes: Vec<u8>) -> Result<String, String> {
-        TextFile::new("f".into(), Ok(bytes))
-            .map(|file| file.text)
-            .map_err(|m| m.to_string())
-    }
-
-    #[test]
-    fn text_reads_the_same_however_it_was_saved() {
-        let windows = "\u{feff}é\r\nb\r\n";
-        let little = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [windows.into(), little, big, "é\rb\r".into()] {
-            assert_eq!(read(bytes).unwrap(), "é\nb\n");
-        }
-    }
-
-    #[test]
-    fn a_binary_or_huge_file_is_refused_by_name() {
-        assert_eq!(
-            read(vec![1, 0, 2]).unwrap_err(),
-            "f: is not text: save it as UTF-8"
-        );
-        let huge = vec![b' '; TextFile::MAX_BYTES + 1];
-        assert_eq!(read(huge).unwrap_err(), "f: is larger than 8 MiB");
     }
 }

@@ -46,8 +46,8 @@ fn load(data: Option<&Path>) -> Result<Filter, Mistake> {
         None => Ok(filter),
         Some(folder) if !folder.is_dir() => Err(Mistake::in_file(folder.display(), "is no folder")),
         Some(folder) => {
-            let mistakes = filter.add_players_words(&Files, folder);
-            mistakes.into_iter().next().map_or(Ok(filter), Err)
+            let mistake = filter.add_players_words(&Files, folder);
+            mistake.map_or(Ok(filter), Err)
         }
     }
 }

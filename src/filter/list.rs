@@ -13,31 +13,18 @@
 
 use super::glyph::{Glyph, Kind, Reading};
 use super::trie::{Roles, SPACE, Symbol, Trie, Voice};
-use crate::content::{Mistake, TextFile};
+use crate::content::{Mistake, Mistakes, TextFile};
 
 /// No longer word fits in a message.
 const MAX_SYMBOLS: usize = 32;
-/// A file that is no list at all should not fill the memory with complaints.
-const MAX_MISTAKES: usize = 20;
 
-/// Adds a file's words to the tree, and names the lines that are wrong.
-pub fn read(file: &TextFile, voice: Voice, words: &mut Trie) -> Vec<Mistake> {
-    let mut mistakes = Vec::new();
-    for (index, (number, line)) in file.statements().enumerate() {
+/// Adds the words of a file's good lines to the tree, and names the others.
+pub fn read(file: &TextFile, voice: Voice, words: &mut Trie) -> Result<(), Mistake> {
+    let mut mistakes = Mistakes::of(file);
+    for (number, line) in file.body(&mut mistakes)? {
         let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let mut complain = |cause: String| {
-            if mistakes.len() < MAX_MISTAKES {
-                mistakes.push(Mistake::on_line(&file.name, number, cause));
-            }
-        };
+        let mut complain = |cause: String| mistakes.on_line(number, cause);
         let verb = verb.to_ascii_lowercase();
-        if verb == "version" && index == 0 {
-            if rest.trim() != "1" {
-                complain(format!("this game reads version 1, not `{}`", brief(rest)));
-                break;
-            }
-            continue;
-        }
         let Some(roles) = roles_of(&verb, voice) else {
             complain(format!(
                 "`{}` is not hide, exact, allow, joins or ending: write `hide WORD`",
@@ -55,14 +42,13 @@ pub fn read(file: &TextFile, voice: Voice, words: &mut Trie) -> Vec<Mistake> {
                 Ok(()) => {}
                 Err(Refusal::Bad(cause)) => complain(format!("`{}` {cause}", brief(entry))),
                 Err(Refusal::Full) => {
-                    let cause = format!("the filter is full from `{}` on", brief(entry));
-                    mistakes.push(Mistake::on_line(&file.name, number, cause));
-                    return mistakes;
+                    complain(format!("the filter is full from `{}` on", brief(entry)));
+                    return mistakes.finish();
                 }
             }
         }
     }
-    mistakes
+    mistakes.finish()
 }
 
 /// Enough of the player's text to find it by.

@@ -17,7 +17,7 @@ mod trie;
 use std::fmt;
 use std::path::Path;
 
-use crate::content::{Mistake, Storage, TextFile, optional_text, romfs_text};
+use crate::content::{Mistake, Storage, TextFile, find, optional_text, romfs_text};
 use glyph::Glyph;
 use trie::{Trie, Voice};
 
@@ -50,23 +50,19 @@ impl Filter {
     pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
         let mut words = Trie::new();
         for name in LISTS {
-            let mistakes = list::read(&romfs_text(storage, name)?, Voice::Game, &mut words);
-            mistakes.into_iter().next().map_or(Ok(()), Err)?;
+            list::read(&romfs_text(storage, name)?, Voice::Game, &mut words)?;
         }
         Ok(Self { words })
     }
 
     /// Adds `words.txt`, if the data folder has one. All but its bad lines take effect.
-    pub fn add_players_words(&mut self, storage: &dyn Storage, folder: &Path) -> Vec<Mistake> {
-        match optional_text(storage, &folder.join(PLAYERS_LIST)) {
-            Ok(Some(file)) => self.add_list(&file),
-            Ok(None) => Vec::new(),
-            Err(mistake) => vec![mistake],
-        }
+    pub fn add_players_words(&mut self, storage: &dyn Storage, folder: &Path) -> Option<Mistake> {
+        let file = optional_text(storage, &find(storage, folder, PLAYERS_LIST));
+        (file.and_then(|file| file.map_or(Ok(()), |file| self.add_list(&file)))).err()
     }
 
-    /// Adds a list of the player's, which overrules the game's.
-    pub fn add_list(&mut self, file: &TextFile) -> Vec<Mistake> {
+    /// Adds the good lines of a list of the player's, which overrules the game's.
+    pub fn add_list(&mut self, file: &TextFile) -> Result<(), Mistake> {
         list::read(file, Voice::Player, &mut self.words)
     }
 

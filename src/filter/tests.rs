@@ -36,8 +36,9 @@ fn assert_left(texts: &str) {
 
 fn with_players(list: &str) -> (Filter, Vec<String>) {
     let mut filter = game();
-    let mistakes = filter.add_list(&TextFile::saying(list));
-    (filter, mistakes.iter().map(Mistake::to_string).collect())
+    let mistake = filter.add_list(&TextFile::saying(list)).err();
+    let mistakes = mistake.iter().flat_map(Mistake::all);
+    (filter, mistakes.map(|it| it.to_string()).collect())
 }
 
 #[test]
@@ -179,7 +180,10 @@ fn a_bad_line_is_named_and_the_rest_take_effect() {
         ]
     );
     let (filter, mistakes) = with_players("version 2\nhide kelp");
-    assert_eq!(mistakes, ["test:1: this game reads version 1, not `2`"]);
+    assert_eq!(
+        mistakes,
+        ["test:1: this game reads version 1 of the format, not version 2"]
+    );
     assert_eq!(shown(&filter, "kelp"), "kelp");
 }
 

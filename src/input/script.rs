@@ -14,12 +14,21 @@
 //! ```
 
 use std::fmt::Write;
+use std::path::Path;
 
 use super::{Action, Buttons, Event, FULL, TOUCH_SIZE};
-use crate::content::{Mistake, TextFile, Version};
+use crate::content::{Mistake, Mistakes, Storage, TextFile, long_text};
 
 const GYRO_STEPS_PER_DEGREE: f64 = 10.0;
 const GYRO_LIMIT_DEGREES: f64 = 3000.0;
+/// The words of the longest line, `0 gyro X Y Z`.
+const MAX_WORDS: usize = 5;
+/// The console's heap can't hold a longer recording, and it would not replay one.
+const MAX_RECORDED_BYTES: Option<usize> = match cfg!(target_os = "horizon") {
+    true => Some(TextFile::MAX_LONG_BYTES - 256),
+    false => None,
+};
+const FULL_COMMENT: &str = "# the recording is full, and stops here\n";
 
 /// Events to replay.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,22 +38,28 @@ pub struct Script {
 }
 
 impl Script {
+    /// Reads a script's file.
+    pub fn read(storage: &dyn Storage, path: &Path) -> Result<Self, Mistake> {
+        Self::parse(&long_text(storage, path)?)
+    }
+
     /// Parses a script. Its lines may stand in any order of time.
     pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
-        let mut events = Vec::new();
-        for (index, (line, statement)) in file.statements().enumerate() {
+        let (mut events, mut mistakes) = (Vec::new(), Mistakes::of(file));
+        for (line, statement) in file.body(&mut mistakes)? {
             let lower = statement.to_ascii_lowercase();
-            let words: Vec<&str> = lower.split_whitespace().collect();
+            let words: Vec<&str> = lower.split_whitespace().take(MAX_WORDS + 1).collect();
             let parsed = match words.as_slice() {
-                ["version", version] if index == 0 => version.parse::<Version>().map(drop),
                 ["version", ..] => Err("`version` and its number must be the first line".into()),
                 [time, action @ ..] => {
                     timed_event(time, action, statement).map(|event| events.push(event))
                 }
                 [] => Ok(()),
             };
-            parsed.map_err(|cause| Mistake::on_line(&file.name, line, cause))?;
+            parsed.unwrap_or_else(|cause| mistakes.on_line(line, cause));
         }
+        mistakes.finish()?;
+        events.shrink_to_fit();
         events.sort_by_key(|(tick, event)| (*tick, event.moment));
         Ok(Self { events, next: 0 })
     }
@@ -98,6 +113,8 @@ fn action(words: &[&str], statement: &str) -> Result<Action, String> {
             .filter(|_| word.len() == 1)
             .and_then(Action::typing)
             .ok_or_else(|| format!("`{word}` is not `space` or one letter of ASCII"))?,
+        ["+", name] => Action::Press(button(name)?),
+        ["-", name] => Action::Release(button(name)?),
         [word] if word.starts_with('+') => Action::Press(button(&word[1..])?),
         [word] if word.starts_with('-') => Action::Release(button(&word[1..])?),
         [] => return Err("an event must follow the time".into()),
@@ -142,6 +159,12 @@ impl Recorder {
         let share = |steps: i16| f64::from(steps) / f64::from(FULL);
         let degrees = |steps: i16| f64::from(steps) / GYRO_STEPS_PER_DEGREE;
         let out = &mut self.0;
+        if MAX_RECORDED_BYTES.is_some_and(|most| out.len() >= most) {
+            if !out.ends_with(FULL_COMMENT) {
+                out.push_str(FULL_COMMENT);
+            }
+            return;
+        }
         // Writing to a `String` cannot fail.
         let _ = match event.moment {
             0 => write!(out, "{tick} "),
@@ -183,7 +206,7 @@ mod tests {
 
     #[test]
     fn events_come_due_in_order_of_time_whatever_their_case() {
-        let mut script = parse("Version 1\n\n 6.25 -y # up\n6\t+Y\n2 PAD 0 -1").unwrap();
+        let mut script = parse("Version 1\n\n 6.25 -y # up\n6\t+ Y\n2 PAD 0 -1").unwrap();
         assert_eq!(script.due(1).count(), 0);
         assert_eq!(
             script.due(2).next().unwrap().action,

@@ -3,12 +3,12 @@
 //! The pair is `save-1a.bin` and `save-1b.bin`. If neither is sound, or either is a newer game's,
 //! both are left alone for good, and `save-2a.bin` and `save-2b.bin` serve instead, and so on.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Progress;
 use super::envelope::{self, Opened};
-use crate::content::Storage;
+use crate::content::{Storage, find, is_missing};
 
 /// The pairs that are looked for.
 const PAIRS: u8 = 9;
@@ -50,10 +50,7 @@ struct Pair {
 impl Pair {
     fn read(storage: &dyn Storage, folder: &Path, pair: u8) -> Self {
         let mut found = Self::default();
-        let files = [0, 1].map(|side| storage.file(&folder.join(name(pair, side))));
-        let is_missing = |error: &io::Error| {
-            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-        };
+        let files = [0, 1].map(|side| storage.file(&find(storage, folder, &name(pair, side))));
         // A full card leaves this of a first save, and there is nothing in it to keep.
         if matches!(&files, [Ok(first), Err(second)] if first.is_empty() && is_missing(second)) {
             return found;
@@ -76,11 +73,8 @@ impl Pair {
                 Ok(Opened::Newer) => found.newer = Some(name(pair, side)),
                 Err(error) if is_missing(&error) => {}
                 Err(error) => {
-                    found.unreadable = Some(format!(
-                        "{} can't be read ({})",
-                        name(pair, side),
-                        error.kind()
-                    ))
+                    found.unreadable =
+                        Some(format!("{} can't be read ({})", name(pair, side), error))
                 }
             }
         }
@@ -178,7 +172,8 @@ impl Slots {
     pub fn save(&mut self, storage: &dyn Storage, progress: &Progress) -> io::Result<()> {
         let serial = self.serial.saturating_add(1);
         let bytes = envelope::seal(envelope::VERSION, serial, progress);
-        storage.write(&self.folder.join(name(self.pair, self.side)), &bytes)?;
+        let path = find(storage, &self.folder, &name(self.pair, self.side));
+        storage.write(&path, &bytes)?;
         (self.side, self.serial) = (1 - self.side, serial);
         Ok(())
     }

@@ -64,6 +64,21 @@ impl Storage for Card {
             .ok_or(io::ErrorKind::NotFound.into())
     }
 
+    fn file_within(&self, path: &Path, _: usize) -> io::Result<Vec<u8>> {
+        self.file(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let files = self.files.borrow();
+        let within = files
+            .keys()
+            .filter_map(|path| path.strip_prefix(folder).ok());
+        let names = within.filter_map(|path| path.iter().next()?.to_str());
+        let mut names: Vec<String> = names.map(String::from).collect();
+        names.dedup();
+        Ok(names)
+    }
+
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let mut files = self.files.borrow_mut();
         let file = files.entry(path.into()).or_default();

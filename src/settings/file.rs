@@ -3,14 +3,17 @@
 use std::path::Path;
 
 use super::Settings;
-use crate::content::{Mistake, Storage, TextFile, parse_table, rewrite, rewritten_text};
+use super::reading::Contents;
+use crate::content::{Mistake, Storage, TextFile, rewrite, rewritten_text};
 
 const NAME: &str = "settings.toml";
 
-/// The settings in a folder, or the defaults if it has none.
-pub fn read(storage: &dyn Storage, folder: &Path) -> Result<Settings, Mistake> {
-    let file = rewritten_text(storage, &folder.join(NAME))?;
-    file.map_or(Ok(Settings::default()), |file| Settings::parse(&file))
+/// The settings in a folder, or the defaults where it has none that are good, and what is wrong.
+pub fn read(storage: &dyn Storage, folder: &Path) -> (Settings, Option<Mistake>) {
+    match rewritten_text(storage, folder, NAME) {
+        Ok(file) => file.as_ref().map(Settings::parse).unwrap_or_default(),
+        Err(mistake) => (Settings::default(), Some(mistake)),
+    }
 }
 
 /// Gives keys new values, each written as TOML.
@@ -24,31 +27,18 @@ pub fn write(
     })
 }
 
+/// Changes the line that counts, or adds one. A bad line is the player's to mend.
 fn edit(file: &mut TextFile, key: &str, value: &str) -> Result<(), Mistake> {
-    let table = parse_table(file)?;
-    // Keys may differ only in case, and then the last is the one that counts.
-    let named = table
-        .iter()
-        .filter(|(name, _)| name.get_ref().trim().eq_ignore_ascii_case(key));
-    let old = named
-        .map(|(_, value)| value.span())
-        .max_by_key(|span| span.start);
-    drop(table);
-    let text = &mut file.text;
-    if let Some(span) = old {
-        text.replace_range(span, value);
-        return Ok(());
+    let contents = Contents::of(file);
+    contents.later.map_or(Ok(()), Err)?;
+    let (text, end) = (&mut file.text, contents.end);
+    match contents.entries.into_iter().find(|entry| entry.key == key) {
+        Some(entry) => text.replace_range(entry.span, value),
+        None if end == 0 || text[..end].ends_with('\n') => {
+            text.insert_str(end, &format!("{key} = {value}\n"));
+        }
+        None => text.insert_str(end, &format!("\n{key} = {value}\n")),
     }
-    if !text.is_empty() && !text.ends_with('\n') {
-        text.push('\n');
-    }
-    let before_tables = text
-        .split_inclusive('\n')
-        .take_while(|line| !line.trim_start().starts_with('['));
-    text.insert_str(
-        before_tables.map(str::len).sum(),
-        &format!("{key} = {value}\n"),
-    );
     Ok(())
 }
 
@@ -75,15 +65,47 @@ mod tests {
         let text = String::from_utf8(card.bytes(NAME).unwrap()).unwrap();
         assert_eq!(
             text,
-            "# mine\r\n  Fish  = 512 # few\r\nlater = 3\r\ndof = \"off\"\r\n[mod]\r\nfish = 2\r\n"
+            "# mine\r\n  Fish  = 512 # few\r\nlater = 3\r\ndof = \"off\"\r\n[mod]\r\nfish = 2"
         );
     }
 
     #[test]
-    fn a_file_that_no_longer_parses_is_left_alone() {
-        let card = Card::holding(&[(NAME, b"fish = = 3")]);
-        assert!(set_fish(&card, 512).is_err());
-        assert_eq!(card.bytes(NAME).unwrap(), b"fish = = 3");
+    fn bad_lines_are_left_as_they_are_and_the_change_still_counts() {
+        let card = Card::holding(&[(NAME, b"dof = on\nDof = 'on'\ndof = dim\nfish = = 3")]);
+        set_fish(&card, 512).unwrap();
+        assert_eq!(
+            card.bytes(NAME).unwrap(),
+            b"dof = on\nDof = \"off\"\ndof = dim\nfish = = 3\nfish = 512\n"
+        );
+        let (settings, _) = read(&card, Path::new(""));
+        assert_eq!((settings.fish, settings.dof), (Some(512), false));
+    }
+
+    #[test]
+    fn a_change_goes_to_the_file_that_is_there_in_the_encoding_that_it_has() {
+        fn utf16(text: &str) -> Vec<u8> {
+            let text = format!("\u{feff}# 海\r{text}");
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }
+        fn ansi(text: &str) -> Vec<u8> {
+            [b"# \x93caf\xe9\x94\r", text.as_bytes()].concat()
+        }
+        for save in [utf16, ansi] {
+            let card = Card::holding(&[("Settings.TOML", &save("fish = 1\r"))]);
+            set_fish(&card, 512).unwrap();
+            let wanted = save("fish = 512\rdof = \"off\"\r");
+            assert_eq!(card.bytes("Settings.TOML").unwrap(), wanted);
+            assert_eq!(card.list(Path::new("")).unwrap(), ["Settings.TOML"]);
+        }
+    }
+
+    #[test]
+    fn a_later_games_file_or_one_that_is_not_text_is_never_overwritten() {
+        for bytes in [&b"fish = 3\n Version = 2"[..], b"fish\0"] {
+            let card = Card::holding(&[(NAME, bytes)]);
+            assert!(set_fish(&card, 512).is_err());
+            assert_eq!(card.bytes(NAME).unwrap(), bytes);
+        }
     }
 
     #[test]
@@ -95,7 +117,7 @@ mod tests {
             for (steps, fish) in [(first, 2000), (second, 3000)] {
                 card.steps_left.set(Some(steps));
                 let is_written = set_fish(&card, fish).is_ok();
-                let now = read(&card, Path::new("")).unwrap().fish.unwrap();
+                let now = read(&card, Path::new("")).0.fish.unwrap();
                 assert!(
                     now == fish || now == before && !is_written,
                     "{first}, {second}: {now}"

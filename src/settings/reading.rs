@@ -1,28 +1,143 @@
-//! Turns the text of `settings.toml` into settings.
+//! Turns the text of `settings.toml` into settings, a line at a time, so that a bad line costs no other.
+
+use std::ops::Range;
 
 use toml::de::DeValue;
 
 use super::Settings;
-use crate::content::{Mistake, TextFile, Version, parse_table};
+use crate::content::{
+    Mistake, Mistakes, TextFile, Version, is_blank, is_double_quote, is_single_quote,
+};
+
+/// A line that gives a key a value.
+pub(super) struct Entry {
+    /// Counted from 1.
+    pub line: usize,
+    /// In small letters.
+    pub key: String,
+    value: String,
+    /// Where the value is in the text, with its quotes.
+    pub span: Range<usize>,
+}
+
+/// What a settings file holds.
+pub(super) struct Contents {
+    /// The lines that count: for each key, the last that is good.
+    pub entries: Vec<Entry>,
+    /// Where the first `[table]` starts, or else the end. Nothing after it is a setting.
+    pub end: usize,
+    /// Why the file is not to be changed, if a later game wrote it.
+    pub later: Option<Mistake>,
+    mistake: Option<Mistake>,
+}
+
+impl Contents {
+    pub fn of(file: &TextFile) -> Self {
+        let (mut entries, mut mistakes) = (Vec::<Entry>::new(), Mistakes::of(file));
+        let (mut later, mut end) = (None, 0);
+        for (number, line) in (1..).zip(file.text.split_inclusive('\n')) {
+            if let Some(name) = heading(line) {
+                let cause = format!("nothing under `{name}` is used: take this line out");
+                mistakes.on_line(number, cause);
+                break;
+            }
+            let read = Entry::read(line, number, end);
+            end += line.len();
+            let entry = match read {
+                Ok(Some(entry)) => entry,
+                Ok(None) => continue,
+                Err(cause) => {
+                    mistakes.on_line(number, cause);
+                    continue;
+                }
+            };
+            if let Err(cause) = entry.apply(&mut Settings::default()) {
+                if entry.key == "version" && Version::is_later(&entry.value) {
+                    later = Some(Mistake::on_line(&file.name, number, &cause));
+                }
+                mistakes.on_line(number, cause);
+                continue;
+            }
+            if let Some(index) = entries.iter().position(|other| other.key == entry.key) {
+                let Entry { line, key, .. } = entries.remove(index);
+                let cause = format!("`{key}` is set again on line {number}, and that one counts");
+                mistakes.on_line(line, cause);
+            }
+            entries.push(entry);
+        }
+        Self {
+            entries,
+            end,
+            // Its other lines may be right for the game that wrote them.
+            mistake: later.clone().or(mistakes.finish().err()),
+            later,
+        }
+    }
+}
+
+/// The name of the table that a line opens, with its brackets.
+fn heading(line: &str) -> Option<&str> {
+    let statement = TextFile::statement(line);
+    let name = statement.strip_prefix('[')?.strip_suffix(']')?;
+    (!name.contains([',', '='])).then_some(statement)
+}
+
+impl Entry {
+    /// Reads a line that starts at a byte of the text, unless it says nothing.
+    fn read(text: &str, line: usize, start: usize) -> Result<Option<Self>, String> {
+        let statement = TextFile::statement(text);
+        if statement.is_empty() {
+            return Ok(None);
+        }
+        let (key, rest) = (text.split_once('='))
+            .filter(|_| statement.contains('='))
+            .ok_or_else(|| format!("`{statement}` is not KEY = VALUE"))?;
+        let rest = rest.trim_start_matches(is_blank);
+        // No setting's value has a `#` in it.
+        let written = TextFile::statement(rest);
+        let from = start + text.len() - rest.len();
+        let key = key.trim_matches(|letter| is_blank(letter) || is_quote(letter));
+        let value = match DeValue::parse(written).map(|value| value.into_inner()) {
+            Ok(DeValue::String(value)) => value.into(),
+            Ok(DeValue::Integer(_) | DeValue::Float(_)) => written.replace('_', ""),
+            _ if written.is_empty() => return Err(format!("`{key}` has no value")),
+            _ => {
+                let inner = written.strip_prefix(is_quote);
+                let inner = inner.and_then(|inner| inner.strip_suffix(is_quote));
+                // One that is not closed is refused along with its quote.
+                inner.unwrap_or(written).into()
+            }
+        };
+        Ok(Some(Self {
+            line,
+            key: key.to_ascii_lowercase(),
+            value,
+            span: from..from + written.len(),
+        }))
+    }
+
+    fn apply(&self, settings: &mut Settings) -> Result<(), String> {
+        match self.key.as_str() {
+            "version" => self.value.parse::<Version>().map(drop),
+            key => settings.set(key, self.value.trim_matches(is_blank)),
+        }
+    }
+}
+
+fn is_quote(letter: char) -> bool {
+    is_double_quote(letter) || is_single_quote(letter)
+}
 
 impl Settings {
-    /// Reads a settings file. What it leaves out keeps its default.
-    pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
-        let mut settings = Self::default();
-        let mut entries: Vec<_> = parse_table(file)?.into_iter().collect();
-        entries.sort_by_key(|(key, _)| key.span().start);
-        for (key, value) in entries {
-            let text = match value.get_ref() {
-                DeValue::String(text) => text.to_string(),
-                _ => file.text[value.span()].replace('_', ""),
-            };
-            let outcome = match key.get_ref().eq_ignore_ascii_case("version") {
-                true => text.parse::<Version>().map(drop),
-                false => settings.set(key.get_ref(), &text),
-            };
-            outcome.map_err(|cause| file.mistake_at(key.span().start, cause))?;
+    /// Reads the good lines of a settings file, and names the others. What they leave out keeps its
+    /// default.
+    pub fn parse(file: &TextFile) -> (Self, Option<Mistake>) {
+        let (contents, mut settings) = (Contents::of(file), Self::default());
+        for entry in &contents.entries {
+            // Each has been tried already.
+            let _ = entry.apply(&mut settings);
         }
-        Ok(settings)
+        (settings, contents.mistake)
     }
 }
 
@@ -31,8 +146,57 @@ mod tests {
     use super::*;
     use crate::input::Deed;
 
+    fn read(text: &str) -> (Settings, Vec<String>) {
+        let (settings, mistake) = Settings::parse(&TextFile::saying(text));
+        let all = mistake.iter().flat_map(Mistake::all);
+        (settings, all.map(|it| it.to_string()).collect())
+    }
+
     fn parse(text: &str) -> Result<Settings, String> {
-        Settings::parse(&TextFile::saying(text)).map_err(|mistake| mistake.to_string())
+        let (settings, mistakes) = read(text);
+        mistakes.into_iter().next().map_or(Ok(settings), Err)
+    }
+
+    #[test]
+    fn case_spaces_and_any_kind_of_quotes_or_none_mean_the_same() {
+        let wanted = parse("dof = \"off\"\nname = \"Sea_Dog 2\"\nfish = 64").unwrap();
+        assert!(!wanted.dof && wanted.name.as_str() == "Sea_Dog 2");
+        for text in [
+            "\n  DOF=OFF  \n\n\tName =  Sea_Dog 2  # me\nFISH = \" 64 \"",
+            "\" Dof \" = ' Off '\nname = “Sea_Dog 2”\nfish\u{a0}=\u{a0}6_4\u{a0}",
+            "dof = False\n\u{feff}name = ‘Sea_Dog 2’\nfish = +64#few",
+        ] {
+            assert_eq!(parse(text), Ok(wanted.clone()), "{text}");
+        }
+    }
+
+    #[test]
+    fn every_good_line_counts_and_every_bad_one_is_named() {
+        let (settings, mistakes) = read(
+            "fish = 8\nfsh = 1\nhud: off\ndof = off\nname = \"Pip\nFish = 9\nfish = lots\n\
+             [oops\nmusic = 1\n[mod]\nsound = 1",
+        );
+        assert_eq!(Ok(settings), parse("fish = 9\ndof = off\nmusic = 1"));
+        let wanted = [
+            "test:1: `fish` is set again on line 6",
+            "test:2: `fsh` is not a setting",
+            "test:3: `hud: off` is not KEY = VALUE",
+            "test:5: `name` must be",
+            "test:7: `fish` must be",
+            "test:8: `[oops` is not",
+            "test:10: nothing under `[mod]` is used",
+        ];
+        assert_eq!(mistakes.len(), wanted.len(), "{mistakes:?}");
+        for (mistake, start) in mistakes.iter().zip(wanted) {
+            assert!(mistake.starts_with(start), "{mistake}");
+        }
+    }
+
+    #[test]
+    fn a_later_games_file_gives_the_settings_that_this_one_knows() {
+        let (settings, mistakes) = read("new = 1\nversion = 2\nfish = 8");
+        assert_eq!(settings.fish, Some(8));
+        assert!(matches!(&mistakes[..], [one] if one.starts_with("test:2: this game reads")));
     }
 
     #[test]

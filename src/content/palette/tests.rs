@@ -28,11 +28,13 @@ fn the_three_kinds_of_file_give_the_same_colours() {
 }
 
 #[test]
-fn hashes_blank_lines_and_opacities_are_let_pass() {
+fn comments_case_blank_lines_and_opacities_are_let_pass() {
     for text in [
         "\n#000000\n\n  FF8000  \n",
         "GIMP Palette\nChannels: RGBA\n#\n0 0 0 255\tBlack\n255 128 0 255\tUntitled",
-        "JASC-PAL\n0100\n2\n0 0 0 255\n255 128 0 255\n\n",
+        "# mine\n000000 # ink\n#\n\u{a0}#ff8000",
+        " gimp  PALETTE \nNAME : Ember\n0 0 0\n255 128 0",
+        "jasc-pal\n0100\n2\n0 0 0 255\n255 128 0 255\n\n",
     ] {
         assert_eq!(parse(text).unwrap().colours(), [[0; 3], [255, 128, 0]]);
     }
@@ -92,7 +94,7 @@ fn steps_lie_evenly_between_neighbours() {
     );
 }
 
-/// The checkout, and a data folder with a good palette for the day and a bad one for the night.
+/// The checkout, and a data folder with a good palette, a useless one, and one with a bad line.
 struct Card;
 
 impl Storage for Card {
@@ -104,25 +106,30 @@ impl Storage for Card {
         match path.to_str() {
             Some("data/palettes/day.gpl") => sample("gpl"),
             Some("data/palettes/night.hex") => Ok("101020\nblue\n".into()),
+            Some("data/palettes/cutscene.hex") => Ok("000000\nred\nffffff".into()),
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }
 }
 
 #[test]
-fn a_players_palette_replaces_ours_and_a_bad_one_leaves_ours_with_a_notice() {
+fn a_players_palette_replaces_ours_with_its_good_lines_if_it_has_two() {
     let ours = Palettes::load(&Card, None, 0).unwrap();
     let theirs = Palettes::load(&Card, Some(Path::new("data")), 0).unwrap();
     assert_eq!(theirs.of(Mood::Day).colours(), EMBER);
+    assert_eq!(theirs.of(Mood::Cutscene).colours(), [[0; 3], [255; 3]]);
     assert!(
-        Mood::ALL[1..]
+        Mood::ALL[1..3]
             .iter()
             .all(|&mood| theirs.of(mood) == ours.of(mood))
     );
     let notices: Vec<_> = theirs.notices.iter().map(Mistake::to_string).collect();
     assert_eq!(
         notices,
-        ["data/palettes/night.hex:2: `blue` is not a colour such as \"20a0c0\""]
+        [
+            "data/palettes/night.hex:2: `blue` is not a colour such as \"20a0c0\"",
+            "data/palettes/cutscene.hex:2: `red` is not a colour such as \"20a0c0\""
+        ]
     );
     assert!(ours.notices.is_empty());
 }

@@ -1,0 +1,95 @@
+//! Finds what is in the player's data folder, in whatever letter case it is named.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::id::{fold, is_plain_name};
+use super::{Mistake, Storage, is_missing};
+
+/// The folders of `romfs/` that a player may add to.
+const OPEN_FOLDERS: [&str; 6] = ["missions", "maps", "decks", "models", "rooms", "props"];
+
+/// The path of a name such as `palettes/night.hex` within a folder, spelt as it is on the disk. Of
+/// several spellings the exact one wins, and then the first. What is missing is spelt as asked.
+pub fn find(storage: &dyn Storage, folder: &Path, name: &str) -> PathBuf {
+    // A memory card ignores case itself.
+    if cfg!(target_os = "horizon") {
+        return folder.join(name);
+    }
+    name.split('/').fold(folder.into(), |path, wanted| {
+        let (names, folded) = (storage.list(&path).unwrap_or_default(), fold(wanted));
+        let spellings = names.iter().filter(|name| fold(name) == folded);
+        let found = spellings.min_by_key(|&name| (name != wanted, name));
+        path.join(found.map_or(wanted, String::as_str))
+    })
+}
+
+/// What is in one of the data folder's folders, in order, or nothing if there is no such folder.
+/// Hidden files, such as those that macOS leaves on a card, are left out.
+pub fn listed(storage: &dyn Storage, data: &Path, folder: &str) -> Result<Vec<PathBuf>, Mistake> {
+    let folder = find(storage, data, folder);
+    let mut names = match storage.list(&folder) {
+        Err(error) if is_missing(&error) => Vec::new(),
+        names => names.map_err(|error| Mistake::in_file(folder.display(), error))?,
+    };
+    names.retain(|name| !name.starts_with('.'));
+    names.sort_by_cached_key(|name| (fold(name), name.clone()));
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
+/// The game's content, with the player's own taking its place or adding to it.
+pub struct Overlay<'a> {
+    under: &'a dyn Storage,
+    data: &'a Path,
+}
+
+impl<'a> Overlay<'a> {
+    /// Lays a data folder over the game's files.
+    pub fn new(under: &'a dyn Storage, data: &'a Path) -> Self {
+        Self { under, data }
+    }
+
+    /// The player's file of this name, if they have one.
+    fn own(&self, name: &str) -> Option<(PathBuf, io::Result<Vec<u8>>)> {
+        let (folder, file) = name.split_once('/')?;
+        if !OPEN_FOLDERS.contains(&folder) || !is_plain_name(file) {
+            return None;
+        }
+        let path = find(self.under, self.data, name);
+        let bytes = self.under.file(&path);
+        (!bytes.as_ref().is_err_and(is_missing)).then_some((path, bytes))
+    }
+}
+
+impl Storage for Overlay<'_> {
+    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        (self.own(name)).map_or_else(|| self.under.romfs(name), |(_, bytes)| bytes)
+    }
+
+    fn romfs_title(&self, name: &str) -> String {
+        match self.own(name) {
+            Some((path, _)) => path.display().to_string(),
+            None => self.under.romfs_title(name),
+        }
+    }
+
+    fn file(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.under.file(path)
+    }
+
+    fn file_within(&self, path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
+        self.under.file_within(path, most_bytes)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        self.under.list(folder)
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.under.write(path, bytes)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.under.rename(from, to)
+    }
+}
