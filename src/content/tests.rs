@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::encoding::Encoding;
 use super::model::Model;
-use super::tidy::{MAX_BYTES, MAX_DEPTH, MAX_TABLES, Tidied};
+use super::tidy::{MAX_BYTES, MAX_DEPTH, MAX_TABLES, MAX_VALUES, Tidied};
 use super::*;
 use crate::save::tests::Card;
 
@@ -151,6 +151,10 @@ fn every_wrong_value_is_named_with_its_line_and_nothing_that_only_follows_from_i
 #[test]
 fn what_would_cost_too_much_is_refused_before_it_is_parsed() {
     for (text, said) in [
+        (
+            format!("a = [{}]", "1,".repeat(MAX_VALUES)),
+            "at most 8000 values",
+        ),
         ("#".repeat(MAX_BYTES + 1), "test: is larger than 64 KiB"),
         (
             format!("a = {}", "[".repeat(MAX_DEPTH + 1)),
@@ -176,10 +180,8 @@ fn what_would_cost_too_much_is_refused_before_it_is_parsed() {
 #[test]
 fn the_dearest_file_within_the_limits_fits_in_4_mib_of_the_consoles_heap() {
     let tables = format!("a = [{}", "{a=1},".repeat(MAX_TABLES - 1));
-    let text = format!(
-        "{tables}{}]",
-        "1,".repeat((MAX_BYTES - tables.len() - 1) / 2)
-    );
+    let values = format!("{tables}{}]", "1,".repeat(MAX_VALUES - 2 * MAX_TABLES));
+    let text = format!("{values}{}", "\n".repeat(MAX_BYTES - values.len()));
     let cost =
         allocation_counter::measure(|| assert!(chart(&text).unwrap_err()[0].contains("`a`")));
     println!("{} bytes", cost.bytes_max);

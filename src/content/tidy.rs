@@ -12,10 +12,12 @@ use toml::Spanned;
 use super::id::fold;
 use super::{Mistake, TextFile, is_blank, is_double_quote, is_single_quote};
 
-/// With [`MAX_TABLES`], this keeps a parse within 4 MiB of the console's heap.
+/// With the limits below, this keeps a parse within 4 MiB of the console's heap.
 pub const MAX_BYTES: usize = 64 << 10;
 /// Lists count too, and so does each part of a dotted key. A table takes about 600 bytes.
 pub const MAX_TABLES: usize = 3000;
+/// As counted by each `=` and `,`.
+pub const MAX_VALUES: usize = 8000;
 /// Parsing recurses.
 pub const MAX_DEPTH: usize = 16;
 
@@ -82,6 +84,7 @@ struct Scan<'a> {
     is_key: bool,
     dots: usize,
     tables: usize,
+    values: usize,
 }
 
 impl Scan<'_> {
@@ -97,8 +100,13 @@ impl Scan<'_> {
                 }
                 b'\n' if self.open.is_empty() => (self.is_key, self.dots) = (true, 0),
                 b'\n' => {}
-                b',' => self.is_key = self.open.last() == Some(&b'{'),
-                b'=' => (self.is_key, self.dots) = (false, 0),
+                b',' | b'=' => {
+                    self.is_key = byte == b',' && self.open.last() == Some(&b'{');
+                    (self.dots, self.values) = (0, self.values + 1);
+                    if self.values > MAX_VALUES {
+                        return Err(format!("a file has at most {MAX_VALUES} values"));
+                    }
+                }
                 b'[' | b']' if self.is_key && self.open.is_empty() => self.heading(byte)?,
                 b'[' | b'{' => {
                     self.open.push(byte);
