@@ -6,7 +6,7 @@ use super::Replica;
 use crate::combat::{Battle, Sub, Team};
 use crate::contest::{SEATS, team_of};
 use crate::maths::{Limit, TICK_S, bearing_of, ease, wrap_rad};
-use crate::net::snapshot::{Act, Sighting};
+use crate::net::snapshot::{Act, Picture, Sighting};
 use crate::sea::Boat;
 
 /// With no snapshot to go on to, things hold their course for this long.
@@ -16,6 +16,18 @@ const LEAP_M: f32 = 20.0;
 /// A boat that the team has lost fades for this long, and is then put here, where nothing heeds it.
 pub const FADE_TICKS: u8 = 30;
 pub const NOWHERE: Vec3 = Vec3::new(0.0, -1000.0, 0.0);
+
+/// A time between two pictures, or past the last.
+struct Moment<'a> {
+    picture: &'a Picture,
+    /// The next, or if it has none, the same again.
+    ahead: &'a Picture,
+    has_next: bool,
+    /// How far it is from the one to the other, and how many of the battle's ticks that is.
+    share: f32,
+    ticks: f32,
+    is_replay: bool,
+}
 
 impl Replica {
     pub(super) fn show_others(&mut self, battle: &mut Battle) {
@@ -27,7 +39,6 @@ impl Replica {
             .get(1)
             .filter(|next| next.act == last.act && next.picture.tick >= last.picture.tick);
         let beats = (self.shown_beat - last.beat as f32).at_least(0.0);
-        // How far it is from the one to the other, and how many of the battle's ticks that is.
         let (share, ticks) = match next {
             Some(next) => {
                 let share = beats / (next.beat - last.beat) as f32;
@@ -55,20 +66,36 @@ impl Replica {
         self.act = last.act;
         self.standing = picture.standing.seen_by(team_of(self.seat));
 
+        let moment = Moment {
+            picture,
+            ahead,
+            has_next: next.is_some(),
+            share,
+            ticks,
+            is_replay,
+        };
+        moment.show_boats(battle, self.seat, &mut self.lost_ticks);
+        moment.show_torpedoes(battle, self.seat);
+        moment.show_crates_and_prize(battle, self.seat);
+    }
+}
+
+impl Moment<'_> {
+    fn show_boats(&self, battle: &mut Battle, own: usize, lost_ticks: &mut [u8; SEATS]) {
         let mut is_seen = [false; SEATS];
         for (index, sub) in battle.subs.iter_mut().enumerate() {
-            let (seat, lost_ticks) = (index ^ self.seat, &mut self.lost_ticks[index]);
-            match (picture.boats[seat], ahead.boats[seat]) {
+            let (seat, lost_ticks) = (index ^ own, &mut lost_ticks[index]);
+            match (self.picture.boats[seat], self.ahead.boats[seat]) {
                 (Sighting::Seen(pose), later) => {
                     (is_seen[index], *lost_ticks) = (true, 0);
                     sub.boat = match later {
-                        Sighting::Seen(later) if next.is_some() => {
-                            between(pose.boat(), later.boat(), share)
+                        Sighting::Seen(later) if self.has_next => {
+                            between(pose.boat(), later.boat(), self.share)
                         }
-                        _ => coasted(pose.boat(), ticks),
+                        _ => coasted(pose.boat(), self.ticks),
                     };
                     // The player's own state comes sooner, and whole.
-                    if index != 0 || is_replay {
+                    if index != 0 || self.is_replay {
                         pose.dress(sub, battle.tick);
                     }
                 }
@@ -87,12 +114,14 @@ impl Replica {
             }
         }
         battle.set_contacts(Team::Blue, |index| is_seen[index]);
+    }
 
-        // A torpedo is run back from the later picture, so that it leaves its tube on time.
-        let run_ticks = picture.tick as f32 + ticks - ahead.tick as f32;
+    /// Each is run back from the later picture, so that it leaves its tube on time.
+    fn show_torpedoes(&self, battle: &mut Battle, own: usize) {
+        let run_ticks = self.picture.tick as f32 + self.ticks - self.ahead.tick as f32;
         battle.torpedoes.clear();
-        for track in &ahead.tracks {
-            let mut torpedo = track.torpedo(&battle.subs, self.seat);
+        for track in &self.ahead.tracks {
+            let mut torpedo = track.torpedo(&battle.subs, own);
             let age_ticks = f32::from(torpedo.age_ticks) + run_ticks;
             torpedo.position += torpedo.heading * torpedo.speed_m_per_s * run_ticks * TICK_S;
             torpedo.age_ticks = age_ticks as u16;
@@ -100,15 +129,18 @@ impl Replica {
                 .torpedoes
                 .extend((age_ticks >= 0.0).then_some(torpedo));
         }
+    }
+
+    fn show_crates_and_prize(&self, battle: &mut Battle, own: usize) {
         for (bit, supply) in (0..u32::BITS).zip(&mut battle.crates) {
-            supply.wait_ticks = (picture.crates >> bit & 1 == 0).into();
+            supply.wait_ticks = (self.picture.crates >> bit & 1 == 0).into();
         }
         if let Some(prize) = &mut battle.prize
-            && let Some((now, later)) = picture.prize.zip(ahead.prize)
+            && let Some((now, later)) = self.picture.prize.zip(self.ahead.prize)
         {
-            let [mut now, later] = [now, later].map(|tow| tow.prize(self.seat));
+            let [mut now, later] = [now, later].map(|tow| tow.prize(own));
             if now.position.distance(later.position) < LEAP_M {
-                now.position = now.position.lerp(later.position, share);
+                now.position = now.position.lerp(later.position, self.share);
             }
             *prize = now;
         }
