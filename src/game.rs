@@ -5,28 +5,26 @@ mod flow;
 mod lessons;
 mod online;
 mod pace;
+mod picture;
 mod stage;
 
 use crate::audio::{Clips, Foundry, Mixer, SAMPLES_PER_TICK, Tune};
 use crate::bots::Skill;
-use crate::content::{Mistake, Storage, player_text};
-use crate::gfx::frame::Frame;
+use crate::content::{Mistake, Storage};
+use crate::gfx::Stock;
 use crate::gfx::splotch::Splotch;
-use crate::gfx::{Canvas, Stock};
 use crate::input::{Action, Buttons, Event, Input, Recorder, Script};
 use crate::mission::{Orders, Scene};
 use crate::net::Session;
 use crate::options::Options;
 use crate::profile::Profile;
 use crate::school::School;
-use crate::screens::{
-    Classroom, Dock, Errand, Library, Menus, Page, Shack, Voyage, notice, waiting,
-};
+use crate::screens::{Classroom, Dock, Errand, Library, Menus, Page, Shack, Voyage};
 use crate::settings::{LOUDEST, Settings};
-use crate::ui::{Keycaps, Kit, Sheet, hud};
+use crate::ui::{Keycaps, Kit};
 use crate::wire::Network;
 use pace::Pace;
-use stage::{Act, Stage};
+use stage::Stage;
 
 /// More events than this in one tick would make its list grow.
 const EVENTS_PER_TICK: usize = 64;
@@ -84,7 +82,7 @@ impl Game {
         let script = options
             .input
             .as_ref()
-            .map(|path| Script::parse(&player_text(&*storage, path)?));
+            .map(|path| Script::read(&*storage, path));
         let seed = options.seed.unwrap_or(if options.is_repeatable() {
             1
         } else {
@@ -201,13 +199,14 @@ impl Game {
             self.pace_load();
             return Ok(());
         }
-        self.stage.load(
+        let loaded = self.stage.load(
             &*self.storage,
             &self.kit,
             &mut self.library,
             &mut self.profile,
             &mut self.stock,
-        )?;
+        );
+        loaded.or_else(|mistake| self.give_up(mistake))?;
         self.pace_load();
         if !self.is_loading() && self.tick == 0 {
             self.go_online();
@@ -230,81 +229,8 @@ impl Game {
             [settings.sound, settings.music].map(|level| f32::from(level) / f32::from(LOUDEST));
         self.mixer.set_volumes(sound, music);
         self.kit.bindings = settings.bindings;
-        let skill = [Skill::Green, Skill::Able, Skill::Ace][usize::from(settings.difficulty) - 1];
+        let skill = Skill::at_difficulty(settings.difficulty);
         self.shack.session.introduce(settings.name, skill);
-    }
-
-    /// Fills a frame, and the buffer of [`STREAM_BYTES`](crate::gfx::frame::STREAM_BYTES) lent with it.
-    /// The shell must carry out every frame's uploads.
-    pub fn draw(&mut self, frame: &mut Frame, stream: &mut [u32]) {
-        let (canvas, is_loading) = (&mut Canvas::new(frame, stream), self.is_loading());
-        let (detail, timings, slider) = (self.detail(), self.timings(), self.slider());
-        let dive_tick = self.voyage().map(|voyage| voyage.sortie.battle.tick);
-        canvas.detail = detail;
-        self.splotch.capture(canvas, is_loading);
-        let (kit, settings, art) = (&self.kit, &self.profile.settings, self.stage.art.as_ref());
-        let menus = self.menus.as_ref().zip(art);
-        let (shack, classroom) = (&self.shack, self.classroom.as_ref().zip(art));
-        let overlay = |sheet: &mut Sheet| {
-            match (menus, classroom) {
-                (Some((menus, art)), _) => menus.draw_top(sheet, art, shack),
-                (None, Some((classroom, art))) => classroom.draw_top(sheet, art, shack),
-                (None, None) => {}
-            }
-            if let Some((reading, fish)) = timings {
-                hud::timings(sheet, reading, fish, &detail, dive_tick);
-            }
-            if let Some((text, art)) = self.profile.notice().zip(art) {
-                notice(sheet, art, text);
-            }
-        };
-        let fixed = self.stage.berth.map(|(fixture, _)| fixture.mode);
-        let mode =
-            matches!(self.stage.scene, Scene::Battle(_)).then(|| fixed.unwrap_or(settings.mode));
-        let is_named = is_loading && self.stage.scene != Scene::Title;
-        let plan = is_named
-            .then(|| self.library.plan(self.stage.scene))
-            .flatten();
-        match &mut self.stage.act {
-            Act::Loading(loading) => waiting(canvas, kit, art, plan, mode, loading.share()),
-            Act::Aboard(aboard) if !aboard.is_loading() => {
-                let has_hud = menus.is_none() && settings.hud;
-                aboard.draw_top(canvas, kit, slider, has_hud, overlay);
-                kit.show_below(canvas, |sheet| match (menus, art) {
-                    (Some((menus, art)), _) => menus.draw_bottom(sheet, art, shack),
-                    (None, Some(art)) => aboard.draw_bottom(sheet, art, shack),
-                    (None, None) => {}
-                });
-            }
-            Act::Boarding(..) => waiting(canvas, kit, art, plan, None, 0.0),
-            Act::Aboard(aboard) => waiting(canvas, kit, art, plan, None, aboard.share()),
-            Act::Voyage(voyage) => {
-                match &self.dock {
-                    Some(dock) => dock.draw(canvas, kit, slider, overlay),
-                    None => voyage.draw_top(
-                        canvas,
-                        kit,
-                        settings,
-                        slider,
-                        (menus.is_none() && classroom.is_none()).then_some(shack),
-                        overlay,
-                    ),
-                }
-                match (menus, classroom) {
-                    (Some((menus, art)), _) => {
-                        kit.show_below(canvas, |sheet| menus.draw_bottom(sheet, art, shack))
-                    }
-                    (None, Some((classroom, art))) => {
-                        kit.show_below(canvas, |sheet| classroom.draw_bottom(sheet, art, shack))
-                    }
-                    (None, None) => voyage.draw_bottom(canvas, kit, shack),
-                }
-            }
-        }
-        let eyes = 1 + usize::from(slider > 0.0);
-        self.splotch
-            .cover(canvas, kit.quad_indices, eyes, is_loading);
-        self.stock.deliver(frame);
     }
 
     /// The sound of the last tick, left and right.
@@ -407,6 +333,8 @@ mod away_tests;
 mod lesson_tests;
 #[cfg(test)]
 mod menu_tests;
+#[cfg(test)]
+mod own_tests;
 #[cfg(test)]
 mod pace_tests;
 #[cfg(test)]

@@ -15,7 +15,8 @@ impl Game {
         };
         let (profile, shack) = (&self.profile, &self.shack);
         if let Some(aboard) = self.stage.aboard() {
-            let play = Play::aboard(aboard, &*self.storage);
+            let overlay = self.stage.overlay(&*self.storage, profile.folder());
+            let play = Play::aboard(aboard, overlay.as_ref().map_or(&*self.storage, |it| it));
             let report = Report::new(self.tick, screen, play, profile, shack, cost);
             return Some(report.timed(self.figures(), None));
         }

@@ -21,13 +21,12 @@ impl Game {
             self.open(&[Page::Pause(scene)], None);
             return Ok(());
         }
-        let moves_on =
-            |menus: &Menus| scene.is_backdrop() && !menus.is_pause() && self.dock.is_none();
-        let has_moved = self.menus.as_ref().is_none_or(moves_on) || self.stage.berth.is_some();
+        let is_running = (self.menus.as_ref())
+            .is_none_or(|menus| scene.is_backdrop() && !menus.is_pause() && self.dock.is_none());
         let (settings, shack, mixer) = (&self.profile.settings, &mut self.shack, &mut self.mixer);
         let ending = match &mut self.stage.act {
             Act::Voyage(voyage) => {
-                if self.menus.as_ref().is_none_or(moves_on) {
+                if is_running {
                     voyage.tick(Some((&self.input, &self.events)), settings, shack, mixer);
                 } else if voyage.sortie.replica().is_some() {
                     // The others can't be paused.
@@ -45,7 +44,7 @@ impl Game {
             }
             _ => None,
         };
-        self.note_movement(has_moved);
+        self.note_movement(is_running || self.stage.berth.is_some());
         if self.menus.is_some() {
             let wish = self.at_desk(|menus, input, desk| menus.as_mut()?.tick(input, desk));
             wish.into_iter().for_each(|wish| self.grant(wish));
@@ -131,6 +130,18 @@ impl Game {
                 );
             }
         }
+    }
+
+    /// Goes back to the menus from a scene of the player's that won't load. Any other mistake ends
+    /// the run, as does one in the scene that it was started for.
+    pub(super) fn give_up(&mut self, mistake: Mistake) -> Result<(), Mistake> {
+        let scene = self.stage.scene;
+        if !matches!(scene, Scene::Own(_)) || self.tick == 0 || self.options.stops_at_outcome() {
+            return Err(mistake);
+        }
+        self.profile.tell_of(&mistake);
+        self.change_scene(Scene::Title, vec![Page::Title, Page::Sorties(scene)]);
+        Ok(())
     }
 
     /// The press that closed them must not go on to fire a torpedo.

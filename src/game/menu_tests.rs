@@ -240,3 +240,19 @@ fn the_mode_that_is_chosen_on_the_battle_page_is_played_and_kept() {
     game.close();
     assert_eq!(mode(&start(&card, "--scene battle-ice")), "salvage");
 }
+
+#[test]
+fn a_sortie_is_left_or_started_again_only_once_that_is_confirmed() {
+    let mut game = start(&Card::default(), "--scene battle-reef");
+    let tick = |game: &Game| game.voyage().unwrap().sortie.battle.tick;
+    (0..9).for_each(|_| act(&mut game, &[]));
+    let report = work(&mut game, "START UP A B DOWN DOWN A LEFT A");
+    assert_eq!(
+        [&report["scene"], &report["screen"]],
+        ["battle-reef", "pause"]
+    );
+    assert!(tick(&game) >= 9);
+    assert_eq!(work(&mut game, "A A")["screen"], "voyage");
+    assert!(tick(&game) < 9);
+    assert_eq!(work(&mut game, "START UP A A")["screen"], "battle");
+}

@@ -69,7 +69,7 @@ impl Pace {
         let is_governed = governs(options, settings, scene);
         let may_grow = is_governed && options.model == Model::New3ds;
         self.fish = match scene {
-            Scene::Salvage(_) => Berth::FISH,
+            _ if scene.is_heist() => Berth::FISH,
             _ => (settings.fish).unwrap_or(if may_grow { MAX_FISH } else { DEFAULT_FISH }),
         };
         (self.governor).begin(self.fish, options.model == Model::Desktop);

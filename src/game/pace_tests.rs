@@ -7,7 +7,7 @@ use super::*;
 use crate::bench::ROUTE_TICKS;
 use crate::combat::Happening;
 use crate::gfx::Detail;
-use crate::gfx::frame::STREAM_BYTES;
+use crate::gfx::frame::{Frame, STREAM_BYTES};
 use crate::save::tests::Card;
 use crate::timing::{Model, Timing};
 

@@ -387,7 +387,7 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     );
 
     // One leaves from the pause, and the other from the results.
-    club.work(ben, "START UP A");
+    club.work(ben, "START UP A A");
     club.until(|club| club.screen(ada) == "results");
     club.wait(SECOND);
     club.work(ada, "LEFT A A");

@@ -1,10 +1,12 @@
 //! The scene that is loaded, and the change from one to the next.
 
+use std::path::Path;
+
 use crate::bench;
 use crate::classroom::Exercise;
-use crate::content::{Mistake, Storage};
+use crate::content::{Mistake, Overlay, Storage};
 use crate::gfx::{Level, Stock};
-use crate::mission::{Orders, Scene, Sortie};
+use crate::mission::{Orders, Scene, Sortie, Vetting};
 use crate::net::Fixture;
 use crate::profile::Profile;
 use crate::screens::{Aboard, Library, Loading, Page, Summary, Voyage};
@@ -22,7 +24,11 @@ pub struct Stage {
     pub scene: Scene,
     /// The player's place in a match on the network, while that is on.
     pub berth: Option<(Fixture, usize)>,
-    /// How far that has got.
+    /// Whether the library has yet to be brought up to date for it.
+    is_new: bool,
+    /// The check that comes first, if it is one of the player's.
+    vetting: Option<Vetting>,
+    /// How far its loading has got.
     pub act: Act,
     /// The pages to open over it once it is loaded.
     pub pages: Vec<Page>,
@@ -42,7 +48,7 @@ pub enum Act {
 
 fn loading(orders: Orders, autopilot: bool, fish: [usize; 2]) -> Act {
     match orders.scene {
-        Scene::Salvage(_) => Act::Boarding(orders, autopilot),
+        scene if scene.is_heist() => Act::Boarding(orders, autopilot),
         Scene::Bench => Act::Loading(Box::new(Loading::new(bench::orders(), true, fish))),
         _ => Act::Loading(Box::new(Loading::new(orders, autopilot, fish))),
     }
@@ -57,6 +63,8 @@ impl Stage {
             bare: Level::default(),
             scene: orders.scene,
             berth: None,
+            is_new: true,
+            vetting: None,
             pages: if orders.scene == Scene::Title {
                 vec![Page::Title]
             } else {
@@ -71,6 +79,7 @@ impl Stage {
     pub fn change(&mut self, orders: Orders, autopilot: bool, fish: [usize; 2], stock: &mut Stock) {
         stock.retire_to(self.bare);
         (self.scene, self.berth) = (orders.scene, orders.berth);
+        (self.is_new, self.vetting) = (true, None);
         self.act = loading(orders, autopilot, fish);
     }
 
@@ -89,12 +98,16 @@ impl Stage {
             self.painter.take_if(|_| self.art.is_some());
             return Ok(());
         }
-        // The title's pages list every scene. Any other's name only it and its sequel.
-        let own = self.scene;
-        let named = Scene::all().filter(|&scene| {
-            own == Scene::Title || scene == own || Summary::sequel(own) == Some(scene)
-        });
-        if !library.study(storage, named)? {
+        if !self.study(storage, library, profile)? {
+            return Ok(());
+        }
+        let folder = profile.folder().map(Path::to_owned);
+        let overlay = self.overlay(storage, folder.as_deref());
+        let storage = overlay.as_ref().map_or(storage, |overlay| overlay);
+        if let Some(vetting) = &mut self.vetting {
+            if vetting.step(storage)? {
+                self.vetting = None;
+            }
             return Ok(());
         }
         match &mut self.act {
@@ -111,6 +124,47 @@ impl Stage {
             Act::Voyage(_) => {}
         }
         Ok(())
+    }
+
+    /// Reads one more plan that the menus over this scene need, and says whether all were read already.
+    fn study(
+        &mut self,
+        storage: &dyn Storage,
+        library: &mut Library,
+        profile: &mut Profile,
+    ) -> Result<bool, Mistake> {
+        let here = self.scene;
+        if std::mem::take(&mut self.is_new) {
+            match here {
+                Scene::Title => library.browse(storage, profile),
+                Scene::Own(_) if profile.folder().is_none() => {
+                    return Err(Mistake::new(format!("the scene `{here}` needs --data")));
+                }
+                Scene::Own(own) => {
+                    self.vetting = Some(Vetting::Unread(own));
+                    return library.study(storage, profile, here).map(|()| false);
+                }
+                _ => {}
+            }
+        }
+        // The title's pages list every scene. Any other's name only it and its sequel.
+        let is_named =
+            |scene| here == Scene::Title || scene == here || Summary::sequel(here) == Some(scene);
+        let unread = (library.scenes()).find(|&scene| is_named(scene) && !library.knows(scene));
+        unread.map_or(Ok(true), |scene| {
+            library.study(storage, profile, scene).map(|()| false)
+        })
+    }
+
+    /// The files that the scene is made of, if it is the player's. The game's own scenes never see
+    /// theirs, so a record or a match means the same everywhere.
+    pub fn overlay<'a>(
+        &self,
+        storage: &'a dyn Storage,
+        folder: Option<&'a Path>,
+    ) -> Option<Overlay<'a>> {
+        let folder = folder.filter(|_| matches!(self.scene, Scene::Own(_)))?;
+        Some(Overlay::new(storage, folder))
     }
 
     /// The match on the network that is loaded, whether it is still on or not.

@@ -12,7 +12,7 @@ use super::script::{Duty, Name, PLAYER_NAME, Script};
 use super::{Orders, PLAYER};
 use crate::bots::Bot;
 use crate::combat::{Battle, Target};
-use crate::content::{Mistake, Storage};
+use crate::content::{Id, Mistake, Storage};
 use crate::fleet::Design;
 use crate::maths::{Dice, Digest};
 
@@ -63,7 +63,7 @@ struct Captain {
 #[derive(Clone, Debug)]
 pub struct Forces {
     /// Each kind of boat that may appear, by its id.
-    pub designs: Vec<(String, Design)>,
+    pub designs: Vec<(Id, Design)>,
     /// For each boat but the player's, its place in `designs`.
     pub looks: Vec<usize>,
     musters: Vec<(String, Option<Muster>)>,
@@ -76,7 +76,7 @@ pub struct Forces {
 impl Forces {
     /// Reads their boats. None is in the water yet.
     pub fn new(script: &Script, orders: &Orders, storage: &dyn Storage) -> Result<Self, Mistake> {
-        let mut designs: Vec<(String, Design)> = Vec::new();
+        let mut designs: Vec<(Id, Design)> = Vec::new();
         for id in script.boats().map(Name::get_ref) {
             if designs.iter().all(|(known, _)| known != id) {
                 designs.push((id.clone(), Design::load(storage, id)?));
@@ -85,7 +85,7 @@ impl Forces {
         let forces = script
             .forces
             .iter()
-            .map(|force| (force.name.get_ref().clone(), None));
+            .map(|force| (force.name.to_string(), None));
         let player = Muster {
             subs: PLAYER..PLAYER + 1,
             ..Muster::default()
@@ -103,7 +103,7 @@ impl Forces {
     fn index(&self, name: &Name) -> Option<usize> {
         self.musters
             .iter()
-            .position(|(known, _)| known == name.get_ref())
+            .position(|(known, _)| name.get_ref() == known)
     }
 
     fn muster(&self, name: &Name) -> Option<&Muster> {

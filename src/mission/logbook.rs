@@ -146,12 +146,16 @@ impl Logbook {
     /// missing or extra, or has the right dots and dashes with the gaps in the wrong places.
     pub fn has_sent(&self, word: &str) -> bool {
         let (sent, meant) = (self.message.as_bytes(), word.as_bytes());
-        let head = sent.iter().zip(meant).take_while(|(a, b)| a == b).count();
+        let head = sent
+            .iter()
+            .zip(meant)
+            .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
+            .count();
         let tail = sent[head..]
             .iter()
             .rev()
             .zip(meant[head..].iter().rev())
-            .take_while(|(a, b)| a == b)
+            .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
             .count();
         let is_one_off = sent.len().max(meant.len()) - head - tail <= 1;
         self.message.contains(word) || is_one_off || marks(&self.message).eq(marks(word))

@@ -18,12 +18,15 @@ mod story;
 #[cfg(test)]
 mod tests;
 mod umpire;
+mod vetting;
 mod words;
 
+pub use own::{Genre, NAME_BYTES, Own};
 pub use plan::Plan;
 pub use review::check;
 pub use scene::Scene;
 pub use sortie::Sortie;
+pub use vetting::Vetting;
 
 use glam::Vec3;
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use arrayvec::ArrayString;
 
+use crate::content::Id;
+
 /// The longest name of a file, without its ending. A scene's name is copied about, so it has a fixed size.
 pub const NAME_BYTES: usize = 40;
 
@@ -43,9 +45,8 @@ pub struct Own {
 impl Own {
     /// The file with this name, in any case, unless that is too long or is a path.
     pub fn new(genre: Genre, name: &str) -> Option<Self> {
-        let name = ArrayString::from(&name.to_lowercase()).ok()?;
-        let is_plain = !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\']);
-        is_plain.then_some(Self { genre, name })
+        let name = ArrayString::from(&name.parse::<Id>().ok()?).ok()?;
+        Some(Self { genre, name })
     }
 
     /// The file at a path from the data folder, with or without its ending.

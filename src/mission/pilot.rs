@@ -81,7 +81,7 @@ pub fn message(story: &Story) -> Option<String> {
         Condition::Morse(word)
             if story.stage_ticks() == KEYING_TICKS && story.cutscene.is_none() =>
         {
-            Some(word.get_ref().to_string())
+            Some(word.get_ref().to_ascii_uppercase())
         }
         _ => None,
     }

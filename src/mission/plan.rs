@@ -27,6 +27,10 @@ pub struct Plan {
     pub visibility_m: Option<f32>,
     /// Whether the boat lies still with its periscope up throughout.
     pub is_periscope_only: bool,
+    /// Whether it has a table of high scores.
+    pub keeps_score: bool,
+    /// A battle's map, to draw a chart from.
+    pub waters: Option<Arc<Map>>,
     pub(super) script: Option<Arc<Script>>,
 }
 
@@ -55,8 +59,9 @@ impl Plan {
             Scene::Battle(_) | Scene::Own(_) if scene.is_battle() => {
                 let map: Map = load(storage, "maps", &scene.file())?;
                 Self {
-                    name: map.name,
-                    summary: map.blurb,
+                    name: map.name.clone(),
+                    summary: map.blurb.clone(),
+                    waters: Some(Arc::new(map)),
                     map: scene.file(),
                     ..Self::default()
                 }
@@ -67,9 +72,10 @@ impl Plan {
                 Self {
                     medal_terms: terms
                         .map(|term| if boarding.is_endless() { "" } else { term }.into()),
+                    keeps_score: boarding.is_endless(),
                     name: boarding.name,
                     summary: boarding.summary,
-                    map: boarding.map,
+                    map: boarding.map.into(),
                     ..Self::default()
                 }
             }
@@ -78,6 +84,19 @@ impl Plan {
                 review::read(&romfs_text(storage, &name)?)?.into()
             }
         })
+    }
+
+    /// Whether a win earns one.
+    pub fn has_medals(&self) -> bool {
+        self.medal_terms.iter().any(|term| !term.is_empty())
+    }
+
+    /// The same without what only play needs, which is most of its size.
+    pub fn for_menus(self) -> Self {
+        Self {
+            script: None,
+            ..self
+        }
     }
 }
 
@@ -92,10 +111,12 @@ impl From<Script> for Plan {
                 .map(|speech| Line::clone(&speech.0))
                 .collect(),
             medal_terms: script.medals.each_ref().map(|term| term.text.to_string()),
-            map: script.map.get_ref().clone(),
+            map: script.map.to_string(),
             weather: script.weather,
             visibility_m: script.visibility_m.map(|metres| *metres),
             is_periscope_only: script.periscope_only,
+            keeps_score: script.score_to_win.is_some(),
+            waters: None,
             script: Some(Arc::new(script)),
         }
     }

@@ -9,15 +9,14 @@ use super::script::{
     Action, Condition, Duty, Force, Kind, Name, PLAYER_NAME, Point, Script, Trigger,
 };
 use crate::combat::{MAX_SHIPS, MAX_SUBS, ShipKind};
-use crate::content::{Mistake, Storage, TextFile, parse};
+use crate::content::{Mistake, Storage, TextFile, parse, referred};
 use crate::fleet::Design;
-use crate::morse::Pattern;
 use crate::sea::Place;
-use crate::sea::map::MAPS;
 
 /// Anything that starts or is sent somewhere has this much water round it.
 const BERTH_M: f32 = 2.5;
 const MAX_CRATES: usize = 16;
+const MAX_STAGES: usize = 32;
 
 /// Reads a mission, with every check that needs no other file.
 pub fn read(file: &TextFile) -> Result<Script, Mistake> {
@@ -34,16 +33,14 @@ pub fn read(file: &TextFile) -> Result<Script, Mistake> {
 /// Checks a mission in full, against its map and its boats.
 pub fn check(file: &TextFile, storage: &dyn Storage) -> Result<(), Mistake> {
     let script = read(file)?;
-    let place = Place::load(storage, script.map.get_ref())?;
+    let place = crate::sea::review::map(&referred(storage, "map", &script.map, file)?, storage)?;
     let review = Review {
         file,
         script: &script,
         place: Some(&place),
     };
     for id in script.boats() {
-        let is_there = storage.romfs(&format!("boats/{id}.toml")).is_ok();
-        review.demand(is_there, id, format_args!("there is no boat `{id}`"))?;
-        Design::load(storage, id.get_ref())?;
+        parse::<Design>(&referred(storage, "boat", id, file)?)?;
     }
     review.all()
 }
@@ -89,16 +86,11 @@ impl Review<'_> {
     }
 
     fn all(&self) -> Finding {
-        let (script, map) = (self.script, &self.script.map);
+        let script = self.script;
         self.demand(
-            MAPS.contains(&map.get_ref().as_str()),
-            map,
-            format_args!("there is no map `{map}`"),
-        )?;
-        self.demand(
-            !script.stages.get_ref().is_empty(),
+            (1..=MAX_STAGES).contains(&script.stages.get_ref().len()),
             &script.stages,
-            "a mission needs a stage",
+            format_args!("a mission has from 1 to {MAX_STAGES} stages"),
         )?;
         self.water(&script.start)?;
         for stage in script.stages.get_ref() {
@@ -235,13 +227,11 @@ impl Review<'_> {
             }
             Condition::Morse(word) => {
                 let letters: &str = word.get_ref();
-                let is_keyable = letters
-                    .chars()
-                    .all(|letter| letter.is_ascii_uppercase() && Pattern::of(letter).is_some());
+                let is_keyable = letters.chars().all(|letter| letter.is_ascii_alphabetic());
                 self.demand(
                     is_keyable && letters.len() > 2,
                     word,
-                    "a `morse` word is three to eight capital letters",
+                    "a `morse` word is three to eight letters",
                 )
             }
             Condition::SunkOf(name, count) => {

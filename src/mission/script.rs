@@ -6,8 +6,9 @@ use toml::Spanned;
 
 use super::words::{Speech, Words};
 use crate::audio::Tune;
+use crate::bots::Skill;
 use crate::combat::{ShipKind, Supply, Team};
-use crate::content::{Count, Version, Within};
+use crate::content::{Count, Id, Version, Within, at_most};
 use crate::maths::Limit;
 use crate::sea::{Place, Weather};
 
@@ -17,7 +18,7 @@ type Share = Within<0, 1>;
 type Seconds = Within<1, 900>;
 type Degrees = Within<-360, 360>;
 /// The name of a force, with its place in the file.
-pub type Name = Spanned<String>;
+pub type Name = Spanned<Id>;
 
 /// A value for each difficulty.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -74,18 +75,19 @@ pub struct Script {
     pub salvage: Count<0, 2000>,
     pub start: Spanned<Point>,
     pub bearing_deg: Degrees,
+    #[serde(deserialize_with = "at_most::<_, _, 16>")]
     pub briefing: Vec<Speech>,
     pub victory: Words<60>,
     #[serde(rename = "medal")]
     pub medals: [Term; 2],
-    #[serde(default, rename = "force")]
+    #[serde(default, rename = "force", deserialize_with = "at_most::<_, _, 32>")]
     pub forces: Vec<Force>,
     #[serde(rename = "stage")]
     pub stages: Spanned<Vec<Stage>>,
-    #[serde(default, rename = "trigger")]
+    #[serde(default, rename = "trigger", deserialize_with = "at_most::<_, _, 16>")]
     pub triggers: Vec<Trigger>,
     /// The cutscene after a win.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 8>")]
     pub ending: Vec<Take>,
 }
 
@@ -105,19 +107,20 @@ pub struct Force {
     pub of: Kind,
     pub team: Option<Team>,
     /// Where each starts.
+    #[serde(deserialize_with = "at_most::<_, _, 64>")]
     pub at: Vec<Spanned<Point>>,
     /// How many of those places are used.
     pub count: Option<Graded<Count<0, 64>>>,
     /// Without one, they face their route or the player.
     pub bearing_deg: Option<Degrees>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 32>")]
     pub route: Vec<Spanned<Point>>,
     #[serde(default)]
     pub then: RouteEnd,
     pub speed_m_per_s: Option<Within<0, 12>>,
     #[serde(default)]
     pub duty: Duty,
-    pub skill: Option<Graded<Grade>>,
+    pub skill: Option<Graded<Skill>>,
     /// Times the hull of its kind.
     pub hull: Option<Within<0, 10>>,
 }
@@ -161,21 +164,12 @@ pub enum Duty {
     Attack(Name),
 }
 
-/// A bot's skill, as a file names it.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Grade {
-    Green,
-    Able,
-    Ace,
-}
-
 /// One objective. They are played in order, and the last wins the mission.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Stage {
     pub task: Words<40>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
     pub begin: Vec<Action>,
     pub until: Condition,
     /// Whether the player must find the objective without a marker.
@@ -187,7 +181,7 @@ pub struct Stage {
     /// Why running out of time loses. Without it, the stage just ends.
     pub too_late: Option<Words<60>>,
     pub music: Option<Tune>,
-    #[serde(default, rename = "trigger")]
+    #[serde(default, rename = "trigger", deserialize_with = "at_most::<_, _, 16>")]
     pub triggers: Vec<Trigger>,
 }
 
@@ -196,6 +190,7 @@ pub struct Stage {
 #[serde(deny_unknown_fields)]
 pub struct Trigger {
     pub when: Condition,
+    #[serde(deserialize_with = "at_most::<_, _, 16>")]
     pub then: Vec<Action>,
     /// It may happen again after this long.
     pub again_s: Option<Graded<Seconds>>,

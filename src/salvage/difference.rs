@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::content::{Count, Within};
+use crate::content::{Count, Id, Within};
 use crate::maths::rotation;
 
 /// A change that a room may buy.
@@ -118,9 +118,9 @@ pub(super) struct WrittenEffect {
     offset: Option<Metres>,
     rotate: Option<Degrees>,
     scale: Option<Stretch>,
-    enable: Option<String>,
-    disable: Option<String>,
-    on: Option<String>,
+    enable: Option<Id>,
+    disable: Option<Id>,
+    on: Option<Id>,
 }
 
 impl WrittenEffect {

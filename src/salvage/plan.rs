@@ -5,11 +5,15 @@ use toml::Spanned;
 
 use super::measures::MOST_ROOMS;
 use super::room::PASSAGE;
-use crate::content::{Count, Mistake, Storage, TextFile, Version, parse, romfs_text};
+use crate::content::{
+    Count, Id, Mistake, Storage, TextFile, Version, at_most, parse, romfs_text, short,
+};
 use crate::maths::{Dice, Digest};
 
 const FEWEST_ROOMS: usize = 4;
 const MOST_FLOORS: usize = 32;
+const SPEAKER_LETTERS: usize = 12;
+const LINE_LETTERS: usize = 110;
 
 /// A submarine, its story and its floors.
 #[derive(Clone, Debug, Deserialize)]
@@ -18,30 +22,32 @@ pub struct Boarding {
     #[serde(rename = "version")]
     _version: Version,
     /// What the player sees it called.
+    #[serde(deserialize_with = "short::<_, 22>")]
     pub name: String,
     /// A line about the job.
+    #[serde(deserialize_with = "short::<_, 60>")]
     pub summary: String,
     /// Its model, seen from outside.
-    pub boat: String,
+    pub boat: Id,
     /// The sea outside.
-    pub map: String,
+    pub map: Id,
     /// The prop in its strongbox.
-    pub prize: String,
+    pub prize: Id,
     /// What is said before the inspection.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
     pub opening: Vec<Line>,
     /// What is said between the inspection and the night.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
     pub dusk: Vec<Line>,
     /// What is said once the prize is taken.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
     pub ending: Vec<Line>,
     /// What picks the layouts, unless it is endless.
     #[serde(default)]
     seed: u32,
     /// The kinds of room that an endless one's floors pick from.
-    #[serde(default)]
-    pub(super) pool: Vec<Spanned<String>>,
+    #[serde(default, deserialize_with = "at_most::<_, _, 32>")]
+    pub(super) pool: Vec<Spanned<Id>>,
     #[serde(rename = "floor")]
     pub(super) floors: Vec<WrittenFloor>,
 }
@@ -57,12 +63,17 @@ pub struct Line {
 }
 
 impl TryFrom<String> for Line {
-    type Error = &'static str;
+    type Error = String;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let (speaker, words) = text
             .split_once(": ")
             .ok_or("write a line as \"Speaker: words\"")?;
+        if speaker.chars().count() > SPEAKER_LETTERS || words.chars().count() > LINE_LETTERS {
+            return Err(format!(
+                "there is room for {SPEAKER_LETTERS} characters of a speaker, and {LINE_LETTERS} of words"
+            ));
+        }
         Ok(Self {
             speaker: speaker.into(),
             words: words.into(),
@@ -73,9 +84,10 @@ impl TryFrom<String> for Line {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct WrittenFloor {
-    name: Option<String>,
+    #[serde(default, deserialize_with = "short::<_, 22>")]
+    name: String,
     #[serde(default)]
-    pub rooms: Vec<Spanned<String>>,
+    pub rooms: Vec<Spanned<Id>>,
     pick: Option<Count<FEWEST_ROOMS, MOST_ROOMS>>,
     pub budget: Spanned<Count<1, 1000>>,
     pub dearest: Count<1, 100>,
@@ -117,7 +129,7 @@ pub struct Plan {
     /// How fast they walk their rounds.
     pub pace_m_per_s: f32,
     /// The prop in its strongbox, on a last floor. Any other has a hatch.
-    pub prize: Option<String>,
+    pub prize: Option<Id>,
     /// What its nights follow from. It is another for each floor and each game's seed.
     pub seed: u64,
     /// What its layout follows from.
@@ -197,11 +209,12 @@ impl Boarding {
             shuffle(&mut rooms, &mut Dice::new(mix(seed), "rooms"));
             rooms.truncate(*pick);
         }
-        let name = written.name.clone().filter(|_| depth < self.floors.len());
+        let name =
+            Some(written.name.clone()).filter(|name| !name.is_empty() && depth < self.floors.len());
         Some(Plan {
             name: name.unwrap_or_else(|| format!("Deck {}", depth + 1)),
             depth,
-            rooms: rooms.iter().map(|kind| kind.get_ref().clone()).collect(),
+            rooms: rooms.iter().map(|kind| kind.to_string()).collect(),
             budget: written.budget.get_ref().0 as u32,
             dearest: *written.dearest as u32,
             guards: *written.guards,

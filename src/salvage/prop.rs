@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::Slab;
 use crate::content::model::{Part, Shape, point, ring};
-use crate::content::{Mistake, TextFile, Version, Within, parse};
+use crate::content::{Mistake, TextFile, Version, Within, parse, short};
 use crate::maths::rotation;
 
 const MOST_TRIANGLES: usize = 400;
@@ -53,6 +53,7 @@ pub enum Role {
 struct Written {
     #[serde(rename = "version")]
     _version: Version,
+    #[serde(deserialize_with = "short::<_, 30>")]
     name: String,
     part: Spanned<Vec<Part>>,
     solid: Option<[Within<0, 3>; 2]>,
@@ -74,7 +75,10 @@ impl Prop {
         let (tall, hides) = (flag("tall", &written.tall)?, flag("hides", &written.hides)?);
         let (place, parts) = (written.part.span().start, written.part.into_inner());
         let extent = parts.iter().filter_map(Extent::of).reduce(Extent::with);
-        let triangles = parts.iter().map(triangles).fold(0, usize::saturating_add);
+        let triangles = parts
+            .iter()
+            .map(Part::triangles)
+            .fold(0, usize::saturating_add);
         let Some(extent) = extent.filter(|_| (1..=MOST_TRIANGLES).contains(&triangles)) else {
             let cause = format!("a prop has from 1 to {MOST_TRIANGLES} triangles, not {triangles}");
             return Err(file.mistake_at(place, cause));
@@ -111,22 +115,6 @@ impl Prop {
             Vec2::new(reach(axis), reach(axis.perp())),
         ))
     }
-}
-
-fn triangles(part: &Part) -> usize {
-    let one = match &part.shape {
-        Shape::Block { .. } => 12,
-        Shape::Plate { outline, thickness } if **thickness > 0.0 => 2 * outline.len(),
-        Shape::Plate { outline, .. } => outline.len().saturating_sub(2),
-        Shape::Ribbon { rungs } => 2 * rungs.len().saturating_sub(1),
-        Shape::Tube { rings, sides, .. } => {
-            let ends = rings.windows(2).flatten();
-            **sides * ends.filter(|numbers| ring(numbers).1 > 0.0).count()
-        }
-    };
-    let copies = *part.copies * (1 + usize::from(part.mirror));
-    one.saturating_mul(part.at.len().max(1))
-        .saturating_mul(copies)
 }
 
 /// A box that is square to the axes.

@@ -1,12 +1,16 @@
-//! What `halocline check` asks of a room or a deck file, beyond what reading it does.
+//! What a room or a deck file must be, beyond well written.
 
 use glam::Vec3Swizzles;
+use serde::Deserialize;
+use toml::Spanned;
 
 use super::fairness::{judge, obstruction};
 use super::measures::{BAY_M, HEADROOM_M, PASSAGE_HALF_M, ROOM_HALF_M, WALL_M};
 use super::room::PASSAGE;
-use super::{Boarding, Bounds, Floor, Night, RoomKind, Stores};
-use crate::content::{Mistake, Storage, TextFile, romfs_text};
+use super::stores::FITTINGS;
+use super::{Boarding, Bounds, Floor, Night, Prop, RoomKind, Stores};
+use crate::content::model::Model;
+use crate::content::{Id, Mistake, Storage, TextFile, parse, referred, romfs_text};
 
 /// How many games of a deck file are tried.
 const SEEDS: u64 = 20;
@@ -53,44 +57,82 @@ fn fault(kind: &RoomKind, taken: u64) -> Option<(Option<usize>, String)> {
     obstruction(kind, taken).map(|it| (it.object, it.cause))
 }
 
-/// Reads a deck file and all that it names, and judges some nights of each floor.
-pub fn deck(file: &TextFile, storage: &dyn Storage) -> Result<(), Mistake> {
-    let boarding = Boarding::parse(file)?;
-    let find =
-        |what: &str, id: &str, place: usize| match storage.romfs(&format!("{what}s/{id}.toml")) {
-            Ok(_) => Ok(()),
-            Err(_) => Err(file.mistake_at(place, format!("there is no {what} `{id}`"))),
-        };
-    for (what, id) in [
-        ("model", &boarding.boat),
-        ("map", &boarding.map),
-        ("prop", &boarding.prize),
-    ] {
-        find(what, id, file.text.find(&format!("\"{id}\"")).unwrap_or(0))?;
-    }
-    let mut stores = Stores::default();
-    let read = |stores: &mut Stores, id: &str| {
-        let room = romfs_text(storage, &format!("rooms/{id}.toml"))?;
-        examine(&*stores.read_room(storage, id, &room)?, &room)
-    };
-    read(&mut stores, PASSAGE)?;
-    for (depth, written) in boarding.floors.iter().enumerate() {
-        let most = (*written.dearest).min(written.budget.get_ref().0) as u32;
-        for kind in written.rooms.iter().chain(&boarding.pool) {
-            let (id, place) = (kind.get_ref(), kind.span().start);
-            if stores.room(id).is_err() {
-                find("room", id, place)?;
-                read(&mut stores, id)?;
-            }
-            stores
-                .room(id)?
-                .can_spend(most)
-                .map_err(|cause| file.mistake_at(place, cause))?;
+/// The files that a deck file names at its head, with where it does.
+#[derive(Deserialize)]
+struct Named {
+    boat: Spanned<Id>,
+    map: Spanned<Id>,
+    prize: Spanned<Id>,
+}
+
+/// A deck file, and as many of its rooms as have been examined.
+pub struct Survey {
+    file: TextFile,
+    boarding: Boarding,
+    stores: Stores,
+}
+
+impl Survey {
+    /// Reads a deck file, and all that it names but its rooms.
+    pub fn new(file: TextFile, storage: &dyn Storage) -> Result<Self, Mistake> {
+        let boarding = Boarding::parse(&file)?;
+        let Named { boat, map, prize } = parse(&file)?;
+        parse::<Model>(&referred(storage, "model", &boat, &file)?)?;
+        crate::sea::review::map(&referred(storage, "map", &map, &file)?, storage)?;
+        Prop::parse(
+            &referred(storage, "prop", &prize, &file)?,
+            &boarding.prize,
+            0,
+        )?;
+        for id in FITTINGS {
+            Prop::parse(&romfs_text(storage, &format!("props/{id}.toml"))?, id, 0)?;
         }
+        Ok(Self {
+            file,
+            boarding,
+            stores: Stores::default(),
+        })
+    }
+
+    /// Examines one more kind of room, and says whether all were sound already.
+    pub fn step(&mut self, storage: &dyn Storage) -> Result<bool, Mistake> {
+        let Self {
+            file,
+            boarding,
+            stores,
+        } = self;
+        let read = |stores: &mut Stores, id: &str, room: TextFile| {
+            examine(&*stores.read_room(storage, id, &room)?, &room).map(|()| false)
+        };
+        if stores.room(PASSAGE).is_err() {
+            let passage = romfs_text(storage, &format!("rooms/{PASSAGE}.toml"))?;
+            return read(stores, PASSAGE, passage);
+        }
+        for written in &boarding.floors {
+            let most = (*written.dearest).min(written.budget.get_ref().0) as u32;
+            for id in written.rooms.iter().chain(&boarding.pool) {
+                let Ok(kind) = stores.room(id.get_ref()) else {
+                    return read(stores, id.get_ref(), referred(storage, "room", id, file)?);
+                };
+                (kind.can_spend(most)).map_err(|cause| file.mistake_at(id.span().start, cause))?;
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Surveys a deck file, and judges some nights of each floor.
+pub fn deck(file: &TextFile, storage: &dyn Storage) -> Result<(), Mistake> {
+    let mut survey = Survey::new(file.clone(), storage)?;
+    while !survey.step(storage)? {}
+    let Survey {
+        boarding, stores, ..
+    } = &mut survey;
+    for (depth, written) in boarding.floors.iter().enumerate() {
         for (seed, plan) in (0..SEEDS).filter_map(|seed| Some((seed, boarding.plan(depth, seed)?)))
         {
             stores.read_all(storage, &plan)?;
-            let floor = Floor::lay_out(&stores, &plan)?;
+            let floor = Floor::lay_out(stores, &plan)?;
             judge(&floor, &Night::draw(&floor)).map_err(|cause| {
                 file.mistake_at(
                     written.budget.span().start,

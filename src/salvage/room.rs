@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::clash::compare_differences;
 use super::difference::{Degrees, Metres, Pose, Stretch, WrittenDifference, turn, vector};
 use super::{Difference, Effect, Placed, Prop, Slab};
-use crate::content::{Colour, Mistake, TextFile, Version, parse};
+use crate::content::{Colour, Id, Mistake, TextFile, Version, parse, short};
 
 /// The room that is one bay of the passage.
 pub const PASSAGE: &str = "passage";
@@ -60,6 +60,7 @@ pub(super) struct Furniture {
 pub(super) struct WrittenRoom {
     #[serde(rename = "version")]
     _version: Version,
+    #[serde(deserialize_with = "short::<_, 22>")]
     name: String,
     walls: Colour,
     dado: Colour,
@@ -72,19 +73,19 @@ pub(super) struct WrittenRoom {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct WrittenObject {
-    name: Option<Spanned<String>>,
-    prop: Spanned<String>,
+    name: Option<Spanned<Id>>,
+    prop: Spanned<Id>,
     at: Metres,
     turn: Option<Degrees>,
     scale: Option<Stretch>,
     enabled: Option<bool>,
-    on: Option<Spanned<String>>,
+    on: Option<Spanned<Id>>,
     #[serde(default)]
     difference: Vec<WrittenDifference>,
 }
 
 impl WrittenObject {
-    fn name(&self) -> &Spanned<String> {
+    fn name(&self) -> &Spanned<Id> {
         self.name.as_ref().unwrap_or(&self.prop)
     }
 }
@@ -100,7 +101,7 @@ impl WrittenRoom {
     }
 
     /// The prop of each object.
-    pub fn props(&self) -> impl Iterator<Item = &Spanned<String>> {
+    pub fn props(&self) -> impl Iterator<Item = &Spanned<Id>> {
         self.object.iter().map(|object| &object.prop)
     }
 
@@ -170,7 +171,7 @@ impl WrittenRoom {
                 .as_ref()
                 .map(|on| self.find(file, on.get_ref(), on.span().start));
             all.push(Furniture {
-                name: name.clone(),
+                name: name.to_string(),
                 prop,
                 place,
                 pose: Pose {

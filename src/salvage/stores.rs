@@ -1,14 +1,16 @@
 //! The props and kinds of room that have been read, and the reading of more, a file at a time.
 
-use std::io::ErrorKind;
 use std::sync::Arc;
 
 use super::room::{PASSAGE, WrittenRoom};
 use super::{Plan, Prop, RoomKind};
-use crate::content::{Mistake, Storage, TextFile, romfs_text};
+use crate::content::{Mistake, Storage, TextFile, referred, romfs_text};
 
 /// The props that a floor has outside its rooms.
-const FITTINGS: [&str; 5] = ["door", "doorframe", "ladder", "hatch", "strongbox"];
+pub(super) const FITTINGS: [&str; 5] = ["door", "doorframe", "ladder", "hatch", "strongbox"];
+/// All that is read stays in memory for the heist. The passage is not counted.
+const MOST_KINDS: usize = 32;
+const MOST_PROPS: usize = 400;
 
 /// What has been read. Each file is read once.
 #[derive(Default)]
@@ -81,12 +83,20 @@ impl Stores {
     }
 
     fn add_prop(&mut self, id: &str, file: &TextFile) -> Result<(), Mistake> {
+        if self.props.len() == MOST_PROPS {
+            let cause = format!("a submarine has at most {MOST_PROPS} kinds of prop");
+            return Err(Mistake::in_file(&file.name, cause));
+        }
         self.props
             .push(Arc::new(Prop::parse(file, id, self.props.len())?));
         Ok(())
     }
 
     fn begin(&mut self, id: &str, file: TextFile) -> Result<(), Mistake> {
+        if self.rooms.len() > MOST_KINDS {
+            let cause = format!("a submarine has at most {MOST_KINDS} kinds of room");
+            return Err(Mistake::in_file(&file.name, cause));
+        }
         let written = WrittenRoom::parse(&file)?;
         self.unfurnished = Some(Unfurnished {
             id: id.into(),
@@ -112,19 +122,7 @@ impl Stores {
                 Ok(Some(kind))
             }
             Err(id) => {
-                let name = format!("props/{id}.toml");
-                let bytes = storage.romfs(&name);
-                if bytes
-                    .as_ref()
-                    .is_err_and(|error| error.kind() == ErrorKind::NotFound)
-                {
-                    let cause = format!("there is no prop `{id}`");
-                    return Err(room.file.mistake_at(id.span().start, cause));
-                }
-                self.add_prop(
-                    id.get_ref(),
-                    &TextFile::new(format!("romfs/{name}"), bytes)?,
-                )?;
+                self.add_prop(id.get_ref(), &referred(storage, "prop", &id, &room.file)?)?;
                 self.unfurnished = Some(room);
                 Ok(None)
             }

@@ -23,6 +23,8 @@ pub struct Placement {
     pub to_world: Affine3A,
     /// The model's colours are multiplied by this.
     pub tint: Colour,
+    /// Which of its map's landmarks it is, or is a copy of.
+    pub(super) row: usize,
 }
 
 impl Placement {
@@ -30,8 +32,11 @@ impl Placement {
     pub fn all(map: &Map, seabed: &Seabed, storage: &dyn Storage) -> Result<Vec<Self>, Mistake> {
         let mut models: Vec<(&str, Arc<Model>)> = Vec::new();
         let mut all = Vec::new();
-        for landmark in &map.landmarks {
-            let model = match models.iter().find(|(name, _)| *name == landmark.model) {
+        for (row, landmark) in map.landmarks.iter().enumerate() {
+            let model = match models
+                .iter()
+                .find(|(name, _)| *name == landmark.model.as_str())
+            {
                 Some((_, model)) => model.clone(),
                 None => Arc::new(load(storage, "models", &landmark.model)?),
             };
@@ -40,9 +45,7 @@ impl Placement {
                 * rotation(Vec3::X, landmark.trim_deg.to_radians())
                 * rotation(Vec3::Z, -landmark.list_deg.to_radians());
             let scale = Vec3::splat(landmark.scale.map_or(1.0, |scale| *scale));
-            let (to, count) = (landmark.row).map_or((landmark.at, 1), |row| (row.to, *row.count));
-            for copy in 0..count {
-                let spot = (landmark.at.0).lerp(to.0, copy as f32 / (count - 1).max(1) as f32);
+            for spot in landmark.spots() {
                 let height = match landmark.afloat {
                     true => 0.0,
                     false => seabed.height(spot.x, spot.y),
@@ -52,6 +55,7 @@ impl Placement {
                     model: model.clone(),
                     to_world: Affine3A::from_scale_rotation_translation(scale, turn, origin),
                     tint: landmark.tint.unwrap_or(Colour::WHITE),
+                    row,
                 });
             }
         }

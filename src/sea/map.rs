@@ -5,12 +5,11 @@ mod features;
 mod tests;
 
 use glam::Vec2;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 pub use features::*;
 
-use crate::content::{Colour, Count, Version, Within};
+use crate::content::{Colour, Count, Version, Within, at_most, short};
 
 /// The side of the squares that a map is cut into, to find and draw only what is near.
 pub const BLOCK_M: f32 = 30.0;
@@ -24,9 +23,6 @@ pub const MAPS: [&str; 7] = [
     "graveyard",
     "roads",
 ];
-
-/// What fits on a line of the menu.
-const BLURB_CHARACTERS: usize = 44;
 
 type Metres = Within<0, 960>;
 type Degrees = Within<-360, 360>;
@@ -49,19 +45,22 @@ pub struct Map {
     #[serde(rename = "version")]
     _version: Version,
     /// What the player calls it.
+    #[serde(deserialize_with = "short::<_, 22>")]
     pub name: String,
     /// One line about it, for the menu.
-    #[serde(deserialize_with = "blurb")]
+    #[serde(deserialize_with = "short::<_, 44>")]
     pub blurb: String,
     /// Picks its hills and where things grow.
     pub seed: u32,
     /// Its side, in blocks.
     pub blocks: Count<6, 20>,
     /// The autopilot's round: east, south, and height above the seabed. A dive starts at the first.
+    #[serde(deserialize_with = "at_most::<_, _, 64>")]
     pub tour: Vec<[Metres; 3]>,
     /// Where the two teams start, in clear water.
     pub bases: [Spot; 2],
     /// Where supply crates appear, about 5 m above the seabed.
+    #[serde(deserialize_with = "at_most::<_, _, 16>")]
     pub crates: Vec<Spot>,
     /// Its light.
     pub water: Water,
@@ -70,26 +69,30 @@ pub struct Map {
     /// Its floor.
     pub seabed: Ground,
     /// Where the seabed is raised.
-    #[serde(default, rename = "ridge")]
+    #[serde(default, rename = "ridge", deserialize_with = "at_most::<_, _, 32>")]
     pub ridges: Vec<Form>,
     /// Where it is then cut away.
-    #[serde(default, rename = "channel")]
+    #[serde(default, rename = "channel", deserialize_with = "at_most::<_, _, 32>")]
     pub channels: Vec<Form>,
     /// What hangs from its surface.
     pub ice: Option<Ice>,
     /// Its boulders.
     pub rocks: Rocks,
     /// Rock that one can sail through.
-    #[serde(default, rename = "arch")]
+    #[serde(default, rename = "arch", deserialize_with = "at_most::<_, _, 32>")]
     pub arches: Vec<Arch>,
     /// Rock that stands tall.
-    #[serde(default, rename = "spire")]
+    #[serde(default, rename = "spire", deserialize_with = "at_most::<_, _, 64>")]
     pub spires: Vec<Spire>,
     /// Models to steer by.
-    #[serde(default, rename = "landmark")]
+    #[serde(
+        default,
+        rename = "landmark",
+        deserialize_with = "at_most::<_, _, 128>"
+    )]
     pub landmarks: Vec<Landmark>,
     /// What grows.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
     pub growth: Vec<Growth>,
     /// The looks of its fish.
     pub fish: [Species; crate::school::SPECIES],
@@ -100,16 +103,6 @@ impl Map {
     pub fn size_m(&self) -> f32 {
         *self.blocks as f32 * BLOCK_M
     }
-}
-
-fn blurb<'de, D: Deserializer<'de>>(source: D) -> Result<String, D::Error> {
-    let blurb = String::deserialize(source)?;
-    if blurb.chars().count() > BLURB_CHARACTERS {
-        return Err(D::Error::custom(format!(
-            "a blurb has at most {BLURB_CHARACTERS} characters"
-        )));
-    }
-    Ok(blurb)
 }
 
 /// The light in the water.

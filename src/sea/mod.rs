@@ -7,6 +7,7 @@ mod landmark;
 pub mod map;
 mod place;
 mod relief;
+pub mod review;
 mod rock;
 mod seabed;
 mod solids;

@@ -33,13 +33,18 @@ impl Place {
         let map: Map = load(storage, "maps", name)?;
         let seabed = Seabed::new(&map);
         let landmarks = Placement::all(&map, &seabed, storage)?;
+        Ok(Self::build(map, seabed, landmarks))
+    }
+
+    /// Adds a map's rock and ice.
+    pub(super) fn build(map: Map, seabed: Seabed, landmarks: Vec<Placement>) -> Self {
         let mut solids = Solids::new(map.size_m());
         solids.extend(landmarks.iter().flat_map(Placement::capsules));
         let rocks = Rock::all(&map, &seabed, &solids);
         solids.extend(rocks.iter().flat_map(Rock::capsules));
         let floes = Floe::all(&map);
         solids.extend(floes.iter().flat_map(|floe| floe.logs.iter().copied()));
-        Ok(Self {
+        Self {
             surface: Surface::new(&map),
             map,
             seabed,
@@ -47,7 +52,7 @@ impl Place {
             landmarks,
             floes,
             solids,
-        })
+        }
     }
 
     /// The block that holds a point, or the nearest, counted row by row from the north-west.

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use super::Seabed;
 use super::map::{Form, Map};
 use crate::maths::{Limit, Noise, floor, ramp, smooth_ramp};
 
@@ -37,27 +36,31 @@ impl Form {
     }
 }
 
-/// How far the banks wander at each corner of the grid, from -1 to 1.
-pub fn roughness(map: &Map) -> Vec<f32> {
+/// How far the banks wander at each corner of a grid with so many cells to a side, from -1 to 1.
+pub fn roughness(map: &Map, cells: usize) -> Vec<f32> {
     let noise = Noise {
         seed: map.seed.wrapping_add(50),
         bumps: *map.blocks as u32,
         octaves: 2,
     };
-    let cells = *map.blocks * Seabed::CELLS_PER_BLOCK;
-    noise.grid(cells, |corner| {
-        corner as f32 * Seabed::CELL_M / map.size_m()
-    })
+    let cell_m = map.size_m() / cells as f32;
+    noise.grid(cells, |corner| corner as f32 * cell_m / map.size_m())
 }
 
 /// Visits each corner of the grid that a form reaches, with its index, the form's share in it
 /// from 0 to 1, and the height that the form would give it.
-pub fn cover(form: &Form, map: &Map, roughness: &[f32], mut visit: impl FnMut(usize, f32, f32)) {
-    let cells = *map.blocks * Seabed::CELLS_PER_BLOCK;
+pub fn cover(
+    form: &Form,
+    map: &Map,
+    cells: usize,
+    roughness: &[f32],
+    mut visit: impl FnMut(usize, f32, f32),
+) {
+    let cell_m = map.size_m() / cells as f32;
     let (half_m, bank_m) = (*form.width_m / 2.0, *form.bank_m);
     let reach_m = half_m + bank_m * (1.0 + RAGGEDNESS);
-    let cell = |metres: f32| floor(metres / Seabed::CELL_M).clamp(0, cells as i32 - 1) as usize;
-    let spot = |east: usize, south: usize| Vec2::new(east as f32, south as f32) * Seabed::CELL_M;
+    let cell = |metres: f32| floor(metres / cell_m).clamp(0, cells as i32 - 1) as usize;
+    let spot = |east: usize, south: usize| Vec2::new(east as f32, south as f32) * cell_m;
 
     let course = form.course();
     let mut nearest_m2 = vec![f32::MAX; cells * cells];

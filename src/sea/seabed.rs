@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::map::{BLOCK_M, Form, Map};
 use super::relief;
-use crate::maths::{Limit, Noise, floor};
+use crate::maths::{Limit, Noise, floor, to_i16};
 
 /// Heights are whole numbers of these, as in the mesh, so that the boat meets what is drawn.
 const STEPS_PER_M: f32 = 256.0;
@@ -31,31 +31,14 @@ impl Seabed {
     /// Raises a map's hills and ridges, and cuts its channels.
     pub fn new(map: &Map) -> Self {
         let cells = *map.blocks * Self::CELLS_PER_BLOCK;
-        let noise = Noise {
-            seed: map.seed,
-            bumps: *map.seabed.hills as u32,
-            octaves: 4,
-        };
-        let mut ground = noise.grid(cells, |corner| corner as f32 / cells as f32);
-        (ground.iter_mut())
-            .for_each(|hill| *hill = *hill * *map.seabed.relief_m - *map.seabed.depth_m);
-        let roughness = std::cell::LazyCell::new(|| relief::roughness(map));
-        let mut stains = vec![(0, 0); ground.len()];
-        for (number, form) in (0..=u8::MAX).zip(map.ridges.iter().chain(&map.channels)) {
-            let is_ridge = usize::from(number) < map.ridges.len();
-            relief::cover(form, map, &roughness, |index, share, level_m| {
-                if (level_m > ground[index]) == is_ridge {
-                    ground[index] += (level_m - ground[index]) * share;
-                }
-                let stain = (share * share * 255.0) as u8;
-                if form.colour.is_some() && stain >= stains[index].1 {
-                    stains[index] = (number, stain);
-                }
-            });
-        }
-        let steps = |metres: &f32| {
-            ((metres.at_most(-SHALLOWEST_M) * STEPS_PER_M) as i32).max(i16::MIN.into()) as i16
-        };
+        let mut stains = vec![(0, 0); cells * cells];
+        let ground = Self::shape(map, cells, |index, number, share| {
+            let stain = (share * share * 255.0) as u8;
+            if stain >= stains[index].1 {
+                stains[index] = (number, stain);
+            }
+        });
+        let steps = |metres: &f32| to_i16(metres.at_most(-SHALLOWEST_M) * STEPS_PER_M);
         let heights: Vec<i16> = ground.iter().map(steps).collect();
         let metres = |steps: Option<&i16>| f32::from(*steps.unwrap_or(&0)) / STEPS_PER_M;
         let (lowest_m, highest_m) = (metres(heights.iter().min()), metres(heights.iter().max()));
@@ -66,6 +49,37 @@ impl Seabed {
             lowest_m,
             highest_m,
         }
+    }
+
+    /// A map's heights on a coarser grid, row by row from the north-west.
+    pub fn sketch(map: &Map, cells: usize) -> Vec<f32> {
+        Self::shape(map, cells, |_, _, _| ())
+    }
+
+    /// The heights at a grid's corners. `stain` is told of each that a coloured form reaches, with
+    /// the form's number and its share.
+    fn shape(map: &Map, cells: usize, mut stain: impl FnMut(usize, u8, f32)) -> Vec<f32> {
+        let noise = Noise {
+            seed: map.seed,
+            bumps: *map.seabed.hills as u32,
+            octaves: 4,
+        };
+        let mut ground = noise.grid(cells, |corner| corner as f32 / cells as f32);
+        (ground.iter_mut())
+            .for_each(|hill| *hill = *hill * *map.seabed.relief_m - *map.seabed.depth_m);
+        let roughness = std::cell::LazyCell::new(|| relief::roughness(map, cells));
+        for (number, form) in (0..=u8::MAX).zip(map.ridges.iter().chain(&map.channels)) {
+            let is_ridge = usize::from(number) < map.ridges.len();
+            relief::cover(form, map, cells, &roughness, |index, share, level_m| {
+                if (level_m > ground[index]) == is_ridge {
+                    ground[index] += (level_m - ground[index]) * share;
+                }
+                if form.colour.is_some() {
+                    stain(index, number, share);
+                }
+            });
+        }
+        ground
     }
 
     /// The heights of the lowest ground and the highest.

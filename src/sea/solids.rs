@@ -37,8 +37,7 @@ impl Solids {
     /// Files more solids.
     pub fn extend(&mut self, solids: impl Iterator<Item = Capsule>) {
         for solid in solids {
-            let low = solid.a.min(solid.b) - solid.radius;
-            let high = solid.a.max(solid.b) + solid.radius;
+            let (low, high) = corners(&solid);
             let ([west, north], [east, south]) = (self.cell(low.xz()), self.cell(high.xz()));
             for row in north..=south {
                 for column in west..=east {
@@ -51,6 +50,13 @@ impl Solids {
                 }
             }
         }
+    }
+
+    /// How many cells a solid would be filed in.
+    pub fn cells_under(&self, solid: &Capsule) -> usize {
+        let (low, high) = corners(solid);
+        let ([west, north], [east, south]) = (self.cell(low.xz()), self.cell(high.xz()));
+        (east + 1 - west) * (south + 1 - north)
     }
 
     /// Each solid whose box comes within `range_m` of a spot, at any depth.
@@ -85,6 +91,14 @@ impl Solids {
     fn cell(&self, spot: Vec2) -> [usize; 2] {
         [spot.x, spot.y].map(|metres| ((metres / CELL_M) as usize).min(self.side - 1))
     }
+}
+
+/// The least and the greatest of the box that holds a solid.
+fn corners(solid: &Capsule) -> (Vec3, Vec3) {
+    (
+        solid.a.min(solid.b) - solid.radius,
+        solid.a.max(solid.b) + solid.radius,
+    )
 }
 
 #[cfg(test)]

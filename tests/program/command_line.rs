@@ -139,7 +139,6 @@ fn a_bad_argument_or_file_gives_one_line_that_names_it_and_status_2() {
             "run --ticks 1 --input bad.txt",
             "bad.txt:2: `\\u{1b}[2jleap` is not an event",
         ),
-        ("run --ticks 1 --data .", "settings.toml:2: `fish`"),
         ("run --ticks 1 --data good.txt", "needs a folder"),
         ("run --ticks 1 --out good.txt", "good.txt: "),
         ("run --ticks 1 --record none/r.txt", "none/r.txt: "),

@@ -7,7 +7,7 @@ use crate::bots::{Bot, Skill};
 use crate::combat::{Battle, Crate, Mine, Ship, ShipKind, Sub, Team};
 use crate::maths::{Limit, bearing_of};
 use crate::mission::PLAYER;
-use crate::mission::script::{Force, Grade, Graded, Kind, Name, RouteEnd, Script};
+use crate::mission::script::{Force, Graded, Kind, Name, RouteEnd, Script};
 use crate::sea::Place;
 
 /// What an enemy boat keeps of its hull, of its torpedoes' damage and of its rate of fire.
@@ -102,12 +102,8 @@ impl Forces {
         let mut sub = Sub::new(team, stats, post, bearing_rad);
         sub.boat.collide(&sub.boat.clone(), &sub.stats, place);
         battle.subs.push(sub);
-        let skill = match force.skill.map(|grades| grades.at(self.difficulty)) {
-            Some(Grade::Green) => Skill::Green,
-            Some(Grade::Able) => Skill::Able,
-            Some(Grade::Ace) => Skill::Ace,
-            None => Skill::at_difficulty(self.difficulty),
-        };
+        let named = force.skill.map(|skills| skills.at(self.difficulty));
+        let skill = named.unwrap_or(Skill::at_difficulty(self.difficulty));
         let bot = Bot::new(skill, self.dice.bits().into());
         self.captains.push(Captain {
             bot,

@@ -43,7 +43,7 @@ fn every_kind_of_room_can_be_walked_out_of_from_wherever_one_gets_to() {
     );
     for kind in &endless.pool {
         let plan = Plan {
-            rooms: vec![kind.get_ref().clone(); 4],
+            rooms: vec![kind.to_string(); 4],
             ..endless.plan(0, 0).unwrap()
         };
         stores.read_all(&Checkout, &plan).unwrap();

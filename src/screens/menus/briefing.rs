@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::layout::{BODY, DIFFICULTIES, DIM, LINE, Layout, ink, paragraph, rule};
-use super::page::{Act, Facts, Library, Page, Wish};
+use super::library::Library;
+use super::page::{Act, Facts, Page, Wish};
 use super::sorties::kind_of;
 use crate::input::Buttons;
 use crate::maths::Limit;
@@ -79,7 +80,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, scene: Scene, index: usize) {
         PHOSPHOR,
         &facts.spell(&plan.summary),
     );
-    if plan.medal_terms.iter().all(|term| !term.is_empty()) {
+    if plan.has_medals() {
         rule(bottom, 22.0, top + 2.0, 276.0);
         bottom.text(22.0, top + 11.0, ink(AMBER), "MEDAL TERMS");
         top += 11.0 + LINE;
@@ -135,9 +136,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, scene: Scene, index: usize) {
         Act::Wish(Wish::Play(scene)),
     );
     layout.touch(BODY, next);
-    layout
-        .shortcuts
-        .extend([(Buttons::A, next), (Buttons::START, dive)]);
+    layout.shortcuts.push((Buttons::A, next));
     layout.foot_key(
         facts,
         true,
@@ -150,15 +149,5 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, scene: Scene, index: usize) {
         next,
     );
     layout.foot(facts, Some(("Back", Act::Back)));
-    let skip = Shape::rectangle(132.0, 208.0, 80.0, 24.0).at(Vec2::new(
-        if keycaps.menu[1].len() > 3 {
-            170.0
-        } else {
-            160.0
-        },
-        220.0,
-    ));
-    layout.bottom.add(Mark::Plate(Plate::Steel, skip));
-    layout.label(skip, IVORY, format!("{}: Skip", keycaps.of(Buttons::START)));
-    layout.touch(skip, dive);
+    layout.middle_key(facts, Buttons::START, "Skip", dive);
 }

@@ -11,8 +11,8 @@ use crate::fleet::Outfit;
 use crate::input::Buttons;
 use crate::maths::Limit;
 use crate::mission::Medal;
-use crate::ui::menu::{Art, BRASS, Icon, Key, Mark, Placard, Plate, Role, Shape, Type};
-use crate::ui::{AMBER, INK, IVORY, PHOSPHOR, Sheet};
+use crate::ui::menu::{BRASS, Icon, Key, Mark, Placard, Plate, Role, Shape, Type};
+use crate::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR};
 
 /// What is lost, refused or out of reach.
 pub const RED: Colour = Colour::hex(0xff7860);
@@ -287,6 +287,42 @@ impl Layout {
         }
     }
 
+    /// Fills the touch screen with a question and what hangs on it, over keys to go back or go ahead.
+    pub(super) fn question(
+        &mut self,
+        facts: &Facts,
+        [question, cost]: [&str; 2],
+        (verb, act): (&str, Act),
+    ) {
+        let bottom = &mut self.bottom;
+        bottom.plate(Plate::Glass, 10.0, 34.0, 300.0, 124.0);
+        bottom.text(160.0, 76.0, ink(IVORY).large().centred(), question);
+        bottom.text(160.0, 104.0, ink(DIM).centred(), cost);
+        self.begin(0);
+        let row = Shape::rectangle(10.0, 164.0, 300.0, 38.0);
+        self.button(cell(row, [2, 1], 1), verb, act);
+        self.button(cell(row, [2, 1], 0), "Stay", Act::Back);
+        self.foot(facts, Some(("Stay", Act::Back)));
+    }
+
+    /// Adds a key in the middle of the foot, with the button that does the same.
+    pub(super) fn middle_key(&mut self, facts: &Facts, button: Buttons, verb: &str, act: Act) {
+        let middle = if facts.kit.keycaps.menu[1].len() > 3 {
+            170.0
+        } else {
+            160.0
+        };
+        let shape = Shape::rectangle(middle - 44.0, 208.0, 88.0, 24.0);
+        self.bottom.add(Mark::Plate(Plate::Steel, shape));
+        self.label(
+            shape,
+            IVORY,
+            format!("{}: {verb}", facts.kit.keycaps.of(button)),
+        );
+        self.touch(shape, act);
+        self.shortcuts.insert(0, (button, act));
+    }
+
     /// Puts a name in large letters at the head of the top screen, under a small one.
     pub fn banner(&mut self, facts: &Facts, over: impl ToString, name: &str) {
         let over = over.to_string();
@@ -344,25 +380,21 @@ pub(super) fn paragraph(
         })
 }
 
+/// Adds a side's badge, which differs by shape too, and returns its colour.
+pub fn badge(placard: &mut Placard, centre: Vec2, is_foe: bool, alpha: f32) -> Colour {
+    let colour = if is_foe { ALARM } else { AIR };
+    let tint = colour.with_alpha(alpha);
+    placard.add(match is_foe {
+        true => Mark::Diamond(centre, tint),
+        false => Mark::Fill(Shape::circle(centre.x, centre.y, 4.0), tint),
+    });
+    colour
+}
+
 /// Rules a line across a card.
 pub fn rule(placard: &mut Placard, left: f32, top: f32, width: f32) {
     placard.add(Mark::Fill(
         Shape::rectangle(left, top, width, 1.0),
         BRASS.with_alpha(0.5),
     ));
-}
-
-/// Tells the player something about their files, over whatever is on the top screen.
-pub fn notice(sheet: &mut Sheet, art: &Art, text: &str) {
-    let lines = || sheet.kit.font().wrap(text, 350.0);
-    let (count, lines) = (lines().count() as f32, lines());
-    let card = Shape::rectangle(10.0, 92.0, 380.0, count * LINE + 13.0);
-    art.plate(sheet, Plate::Glass, card, [255; 4]);
-    sheet.fill(
-        Shape::rectangle(17.0, 99.0, 3.0, count * LINE - 1.0),
-        RED.opaque(),
-    );
-    for (row, line) in lines.enumerate() {
-        sheet.text(Vec2::new(27.0, 101.0 + row as f32 * LINE), ink(AMBER), line);
-    }
 }

@@ -6,13 +6,18 @@
 mod bench;
 mod briefing;
 mod captains;
+mod chart;
 mod controls;
 mod dock;
 mod keyboard;
 mod layout;
 mod lessons;
+mod library;
+mod notice;
 mod online;
 mod page;
+mod pause;
+mod perform;
 mod results;
 mod settings;
 mod shipyard;
@@ -21,8 +26,10 @@ mod title;
 mod waiting;
 
 pub use dock::Dock;
-pub use layout::{DIM, LINE, RED, ink, notice};
-pub use page::{Library, Page, Wish};
+pub use layout::{DIM, LINE, RED, ink};
+pub use library::Library;
+pub use notice::notice;
+pub use page::{Page, Wish};
 pub use results::Summary;
 pub use waiting::waiting;
 
@@ -36,9 +43,9 @@ use crate::input::{Bindings, Buttons, Event, Input};
 use crate::maths::{cycle, ramp, unit};
 use crate::mission::Sortie;
 use crate::profile::Profile;
-use crate::ui::menu::{Art, LETTERS_PER_TICK, Nudge, Plate, Role, Thumb, neighbour};
+use crate::ui::menu::{Art, Nudge, Plate, Role, Thumb, neighbour};
 use crate::ui::{Kit, PHOSPHOR, Sheet};
-use keyboard::{Draft, Field, Stroke};
+use keyboard::Draft;
 use layout::{Cursor, Layout};
 use online::{Watch, scores};
 use page::{Act, Facts};
@@ -257,101 +264,6 @@ impl Menus {
                 Act::Look
             }
         })
-    }
-
-    fn perform(&mut self, act: Act, desk: &mut Desk) -> (Sound, Option<Wish>) {
-        let profile = &mut *desk.profile;
-        let sound = match act {
-            Act::Look => Sound::Move,
-            Act::Refuse => Sound::Refuse,
-            Act::Wish(wish @ (Wish::Resume | Wish::Leave | Wish::Quit)) => {
-                return (Sound::Back, Some(wish));
-            }
-            Act::Wish(wish) => return (Sound::Select, Some(wish)),
-            Act::Open(page) => {
-                if let Page::Keyboard(field) = page {
-                    self.draft = field.draft(desk);
-                }
-                self.pages.push((page, Cursor::default()));
-                self.age = 0;
-                Sound::Select
-            }
-            Act::Turn(page) => {
-                self.pages.pop();
-                return self.perform(Act::Open(page), desk);
-            }
-            Act::Hurry(..) if self.age as usize * LETTERS_PER_TICK < self.layout.letters => {
-                self.settle();
-                Sound::Move
-            }
-            Act::Hurry(scene, line) => {
-                return self.perform(briefing::after(scene, line, desk.library), desk);
-            }
-            Act::Back => {
-                self.close_page();
-                Sound::Back
-            }
-            Act::Difficulty(level) => {
-                profile.choose("difficulty", &level.to_string());
-                self.pages
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|(_, cursor)| cursor.focus = cursor.item);
-                Sound::Select
-            }
-            Act::Mode(mode) => {
-                profile.choose("mode", mode.key());
-                Sound::Select
-            }
-            Act::Step(dial, step) => {
-                let has_moved = dial.turn(step, profile);
-                if has_moved {
-                    Sound::Click
-                } else {
-                    Sound::Refuse
-                }
-            }
-            Act::Bind(deed, button) => {
-                profile.choose(deed.key(), button.name());
-                self.close_page();
-                Sound::Select
-            }
-            Act::Unbind => {
-                controls::restore_buttons(profile);
-                Sound::Select
-            }
-            Act::Buy(ware) => {
-                self.close_page();
-                let is_sold = ware.buy(&mut profile.progress, desk.library);
-                profile.save(desk.storage);
-                if is_sold { Sound::Buy } else { Sound::Refuse }
-            }
-            Act::Mute(name) => {
-                desk.shack.inbox.toggle_mute(name);
-                Sound::Click
-            }
-            Act::Leaf(leaf) => {
-                self.cursor().leaf = leaf;
-                Sound::Move
-            }
-            Act::Strike(Stroke::Done)
-                if self.page() == Page::Keyboard(Field::Seed)
-                    && let Some(seed) = self.draft.seed() =>
-            {
-                return (Sound::Select, Some(Wish::Delve(seed)));
-            }
-            Act::Strike(stroke) => match self.page() {
-                Page::Keyboard(field) => self.strike(field, stroke, desk),
-                _ => Sound::Refuse,
-            },
-            Act::Request(request) => return self.request(request, desk),
-            Act::Fit(ware) => {
-                ware.fit(&mut profile.progress.outfit, desk.library);
-                profile.save(desk.storage);
-                Sound::Select
-            }
-        };
-        (sound, None)
     }
 
     fn close_page(&mut self) {

@@ -2,22 +2,20 @@
 
 use super::keyboard::{self, Draft, Field, Stroke};
 use super::layout::Layout;
+use super::library::Library;
 use super::online::{self, Request};
 use super::settings::{Dial, Section};
 use super::shipyard::Ware;
 use super::{
-    Summary, bench, briefing, captains, controls, lessons, results, settings, shipyard, sorties,
-    title,
+    Summary, bench, briefing, captains, controls, lessons, pause, results, settings, shipyard,
+    sorties, title,
 };
 use crate::bench::Findings;
 use crate::chat::Name;
-use crate::classroom::{Drill, Exercise, Syllabus};
-use crate::content::paint::{Paint, paints};
-use crate::content::{Mistake, Storage};
+use crate::classroom::{Drill, Exercise};
 use crate::contest::Mode;
-use crate::fleet::Catalogue;
 use crate::input::{Buttons, Deed};
-use crate::mission::{Plan, Scene, Sortie};
+use crate::mission::{Scene, Sortie};
 use crate::profile::Profile;
 use crate::save::Shelf;
 use crate::screens::Shack;
@@ -28,8 +26,8 @@ use crate::ui::Kit;
 pub enum Page {
     /// The first.
     Title,
-    /// The list that a scene is in: the campaign, the battles or the rounds at the periscope. It
-    /// opens at that scene.
+    /// The list that a scene is in: the campaign, the battles, the Salvager's or the rounds at the
+    /// periscope. It opens at that scene.
     Sorties(Scene),
     /// A line of a scene's briefing.
     Briefing(Scene, usize),
@@ -43,6 +41,8 @@ pub enum Page {
     Binding(Deed),
     /// Over a scene that has been stopped.
     Pause(Scene),
+    /// Asks before it is left, or if this is false, started again.
+    Abandon(Scene, bool),
     /// Over one that has ended.
     Results,
     /// The other captains, to mute or to hear.
@@ -78,16 +78,17 @@ impl Page {
     pub(super) fn name(self, is_in_room: bool) -> &'static str {
         match self {
             Self::Title => "title",
-            Self::Sorties(Scene::Battle(_)) => "battle",
+            Self::Sorties(scene) if scene.is_battle() => "battle",
             Self::Sorties(Scene::Periscope(_)) => "periscope",
-            Self::Sorties(Scene::Salvage(_)) | Self::Keyboard(Field::Seed) => "salvager",
+            Self::Sorties(scene) if scene.is_heist() => "salvager",
+            Self::Keyboard(Field::Seed) => "salvager",
             Self::Sorties(_) => "campaign",
             Self::Briefing(..) => "briefing",
             Self::Shipyard(_) => "shipyard",
             Self::Purchase(_) => "purchase",
             Self::Settings(_) => "settings",
             Self::Binding(_) => "binding",
-            Self::Pause(_) => "pause",
+            Self::Pause(_) | Self::Abandon(..) => "pause",
             Self::Results | Self::Scores => "results",
             Self::Captains => "captains",
             Self::Lessons(_) => "lessons",
@@ -111,7 +112,8 @@ impl Page {
             Self::Purchase(ware) => shipyard::confirm(layout, facts, ware),
             Self::Settings(section) => settings::lay_out(layout, facts, section),
             Self::Binding(deed) => controls::ask_for_button(layout, facts, deed),
-            Self::Pause(scene) => title::pause(layout, facts, scene),
+            Self::Pause(scene) => pause::lay_out(layout, facts, scene),
+            Self::Abandon(scene, is_leaving) => pause::abandon(layout, facts, scene, is_leaving),
             Self::Results => facts
                 .summary
                 .into_iter()
@@ -206,48 +208,5 @@ impl Facts<'_> {
             .keycaps
             .spell(text, &self.profile.settings.bindings)
             .to_string()
-    }
-}
-
-/// All that there is to play and to buy.
-pub struct Library {
-    /// The boats and the crew.
-    pub catalogue: Catalogue,
-    /// The morse school's lessons.
-    pub syllabus: Syllabus,
-    pub(super) paints: Vec<Paint>,
-    plans: Vec<(Scene, Plan)>,
-}
-
-impl Library {
-    /// Reads what is on sale, and what is taught.
-    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
-        Ok(Self {
-            catalogue: Catalogue::load(storage)?,
-            syllabus: Syllabus::load(storage)?,
-            paints: paints(storage)?,
-            plans: Vec::new(),
-        })
-    }
-
-    /// Reads the plan of one more of these scenes, and says whether all were read already.
-    pub fn study(
-        &mut self,
-        storage: &dyn Storage,
-        mut scenes: impl Iterator<Item = Scene>,
-    ) -> Result<bool, Mistake> {
-        let Some(scene) = scenes.find(|&scene| self.plan(scene).is_none()) else {
-            return Ok(true);
-        };
-        self.plans.push((scene, Plan::load(storage, scene)?));
-        Ok(false)
-    }
-
-    /// A plan that has been read.
-    pub fn plan(&self, scene: Scene) -> Option<&Plan> {
-        self.plans
-            .iter()
-            .find(|(studied, _)| *studied == scene)
-            .map(|(_, plan)| plan)
     }
 }

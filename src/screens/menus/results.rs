@@ -123,8 +123,7 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, summary: &Summary) {
         ("Menu", Act::Wish(Wish::Leave)),
     ])
     .collect();
-    let is_done =
-        sequel.is_none() && debrief.outcome == Outcome::Won && matches!(scene, Scene::Salvage(_));
+    let is_done = sequel.is_none() && debrief.outcome == Outcome::Won && scene.is_heist();
     layout.begin(if is_done { choices.len() - 1 } else { 0 });
     for (index, &(name, act)) in choices.iter().enumerate() {
         layout.button(
@@ -186,10 +185,8 @@ fn announce(
         top.text(200.0, 70.0 + row as f32 * LINE, ink(IVORY).centred(), line);
     }
 
-    let has_table = matches!(scene, Scene::Periscope(_) | Scene::ENDLESS);
-    let terms = plan
-        .map(|plan| &plan.medal_terms)
-        .filter(|terms| terms.iter().all(|term| !term.is_empty()));
+    let has_table = plan.is_some_and(|plan| plan.keeps_score);
+    let terms = (plan.filter(|plan| plan.has_medals())).map(|plan| &plan.medal_terms);
     if has_table {
         high_scores(
             top,

@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::layout::{DIM, Layout, RED, UNDER_TABS, cell, ink, rule};
-use super::page::{Act, Facts, Library, Page};
+use super::library::Library;
+use super::page::{Act, Facts, Page};
 use crate::fleet::{BERTHS, BOATS, Outfit, Stat};
 use crate::maths::Limit;
 use crate::save::{Progress, Shelf};

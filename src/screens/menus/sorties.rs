@@ -1,171 +1,181 @@
-//! The lists of things to play: the campaign's missions, the battles, and the rounds at the periscope.
-
-use std::mem::discriminant;
+//! The lists of things to play: missions, battles, the Salvager's boats and the rounds at the periscope.
+//!
+//! A list's first leaf is the game's own. The player's follow, on as many more as they fill.
 
 use glam::Vec2;
 
 use super::briefing;
+use super::chart::chart;
 use super::keyboard::Field;
 use super::layout::{
-    DIFFICULTIES, DIM, LINE, Layout, UNDER_TABS, cell, ink, paragraph, rank, rule,
+    DIFFICULTIES, DIM, LINE, Layout, RED, UNDER_TABS, cell, fit, ink, paragraph, rank, rule,
 };
 use super::page::{Act, Facts, Page};
+use crate::content::{Colour, Mistake};
 use crate::contest::Mode;
-use crate::mission::Scene;
+use crate::input::Buttons;
+use crate::mission::{Genre, Scene};
 use crate::save::HIGH_SCORES;
-use crate::ui::menu::{Icon, Mark, Placard, Plate, Role};
+use crate::ui::menu::{Icon, Mark, Placard, Plate, Role, Shape};
 use crate::ui::{AMBER, IVORY, PHOSPHOR};
+
+/// About six lines.
+const FAULT_PIXELS: f32 = 1800.0;
+const BATTLE: &str = "BATTLE, FOUR AGAINST FOUR";
 
 /// What goes over a scene's name.
 pub fn kind_of(scene: Scene) -> String {
     match scene {
         Scene::Mission(number) => format!("MISSION {number} OF {}", Scene::MISSIONS),
         Scene::Periscope(number) => format!("PERISCOPE, ROUND {number}"),
-        Scene::Battle(_) => "BATTLE, FOUR AGAINST FOUR".into(),
+        Scene::Battle(_) => BATTLE.into(),
         Scene::ENDLESS => "THE SALVAGER, WITHOUT END".into(),
         Scene::Salvage(number) => format!("THE SALVAGER, BOAT {number} OF {}", Scene::SUBMARINES),
         Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),
         Scene::Bench => "HANDS OFF".into(),
-        Scene::Own(own) => format!("YOUR OWN: {own}.toml"),
+        Scene::Own(own) => format!("{own}.toml"),
     }
 }
 
-pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
-    let (progress, difficulty) = (&facts.profile.progress, facts.profile.settings.difficulty);
-    let scenes: Vec<_> = Scene::all()
-        .filter(|scene| discriminant(scene) == discriminant(&first))
-        .collect();
-    let (name, columns) = match first {
-        Scene::Battle(_) => ("BATTLE", 2),
-        Scene::Periscope(_) => ("PERISCOPE", 1),
-        Scene::Salvage(_) => ("THE SALVAGER", 1),
-        _ => ("CAMPAIGN", 2),
+/// The leaves of the list that a scene is in, each of at most so many.
+fn leaves(facts: &Facts, scene: Scene, per_leaf: usize) -> Vec<Vec<Scene>> {
+    let genre = scene.genre();
+    let is_listed = |other: &Scene| match genre {
+        Some(_) => other.genre() == genre,
+        None => matches!(other, Scene::Periscope(_)),
     };
-    layout.heading(facts, name);
+    let own: Vec<_> = (genre.into_iter())
+        .flat_map(|genre| facts.library.own_scenes(genre))
+        .collect();
+    let first = [Scene::all().filter(is_listed).collect()];
+    (first.into_iter().chain(own.chunks(per_leaf).map(Vec::from))).collect()
+}
+
+pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
+    // The last cell of a battle's or a heist's list is for a key.
+    let (name, grid, per_leaf) = match first.genre() {
+        Some(Genre::Mission) => ("CAMPAIGN", [2, 6], 12),
+        Some(Genre::Battle) => ("BATTLE", [2, 4], 7),
+        Some(Genre::Heist) => ("THE SALVAGER", [1, 5], 5),
+        None => ("PERISCOPE", [1, 3], 3),
+    };
+    let leaves = leaves(facts, first, per_leaf);
+    let leaf = (leaves.iter().position(|leaf| leaf.contains(&first))).unwrap_or(0);
+    let (scenes, settings) = (&leaves[leaf], &facts.profile.settings);
+    layout.heading(
+        facts,
+        match first.genre() {
+            Some(Genre::Mission) if leaf > 0 => "YOUR MISSIONS",
+            Some(Genre::Battle) if leaf > 0 => "YOUR MAPS",
+            Some(Genre::Heist) if leaf > 0 => "YOUR DECKS",
+            _ => name,
+        },
+    );
     let tabs =
         [1, 2, 3].map(|level| (DIFFICULTIES[usize::from(level) - 1], Act::Difficulty(level)));
-    layout.tabs(facts, tabs, usize::from(difficulty) - 1);
+    layout.tabs(facts, tabs, usize::from(settings.difficulty) - 1);
     let shown = layout.begin(scenes.iter().position(|&scene| scene == first).unwrap_or(0));
-    // The list of the Salvager has a key under it.
-    let cells = scenes.len() + usize::from(matches!(first, Scene::Salvage(_)));
-    let grid = [columns, cells.div_ceil(columns)];
     for (index, &scene) in scenes.iter().enumerate() {
-        let shape = cell(UNDER_TABS, grid, index);
-        let (left, right, middle) = (
-            shape.corner().x,
-            shape.centre.x + shape.half.x,
-            shape.centre.y,
-        );
-        let (name, record) = (
-            facts.library.plan(scene).map_or("", |plan| &plan.name),
-            progress.record(scene),
-        );
-        if matches!(scene, Scene::Mission(number) if !progress.is_open(number)) {
-            layout.key(shape, Role::Item, "Locked", Act::Refuse);
-            layout.bottom.text(
-                left + 18.0,
-                middle - 4.0,
-                ink(DIM.times(0.7)).to_the_left(),
-                index + 1,
-            );
-            layout
-                .bottom
-                .add(Mark::Icon(Icon::Lock, shape.centre, DIM.times(0.6)));
-            continue;
-        }
-        let colour = layout.key(
-            shape,
-            Role::Item,
-            if matches!(scene, Scene::Salvage(_)) {
-                "Board"
-            } else {
-                "Dive"
-            },
-            briefing::start(scene, facts.library),
-        );
-        let bottom = &mut layout.bottom;
-        match scene {
-            Scene::Battle(_) => {
-                bottom.text(left + 10.0, middle - 10.0, ink(colour), name);
-                match record.played {
-                    0 => bottom.text(left + 10.0, middle + 2.0, ink(DIM), "Not fought yet"),
-                    played => bottom.text(
-                        left + 10.0,
-                        middle + 2.0,
-                        ink(PHOSPHOR),
-                        format!("Won {} of {played}", record.won),
-                    ),
-                }
-                continue;
-            }
-            Scene::Periscope(_) => {
-                bottom.text(left + 12.0, middle - 15.0, ink(colour).large(), name);
-                match record.scores.first() {
-                    None => bottom.text(left + 12.0, middle + 7.0, ink(DIM), "No score yet"),
-                    Some((best, _)) => bottom.text(
-                        left + 12.0,
-                        middle + 7.0,
-                        ink(PHOSPHOR),
-                        format!("Best {best}"),
-                    ),
-                }
-            }
-            Scene::ENDLESS => {
-                bottom.text(left + 23.0, middle - 4.0, ink(colour), name);
-                if let Some((best, _)) = record.scores.first() {
-                    bottom.text(
-                        right - 10.0,
-                        middle - 4.0,
-                        ink(PHOSPHOR).to_the_left(),
-                        format!("Best {best}"),
-                    );
-                }
-                continue;
-            }
-            _ => {
-                bottom.text(
-                    left + 18.0,
-                    middle - 4.0,
-                    ink(AMBER).to_the_left(),
-                    index + 1,
-                );
-                bottom.text(left + 23.0, middle - 4.0, ink(colour), name);
-            }
-        }
-        bottom.icon(
-            Icon::Pip(rank(record.medal(difficulty))),
-            right - 11.0,
-            middle,
+        entry(
+            layout,
+            facts,
+            cell(UNDER_TABS, grid, index),
+            scene,
+            index + 1,
         );
     }
-    let mode = facts.profile.settings.mode;
-    if let Scene::Battle(_) = first {
-        mode_key(layout, mode, grid, scenes.len());
-    } else if let Scene::Salvage(_) = first {
+    if first.is_battle() {
+        mode_key(layout, settings.mode, cell(UNDER_TABS, grid, per_leaf));
+    } else if first.is_heist() && leaf == 0 {
+        let shape = cell(UNDER_TABS, grid, scenes.len());
         let act = Act::Open(Page::Keyboard(Field::Seed));
-        layout.button(
-            cell(UNDER_TABS, grid, scenes.len()),
-            "Endless, from a friend's seed",
-            act,
-        );
+        layout.button(shape, "Endless, from a friend's seed", act);
     }
     layout.foot(facts, Some(("Back", Act::Back)));
+    if leaves.len() > 1 {
+        let next = (leaf + 1) % leaves.len();
+        let verb = ["Ours", "Yours", "More"][next.min(2)];
+        layout.middle_key(
+            facts,
+            Buttons::X,
+            verb,
+            Act::Turn(Page::Sorties(leaves[next][0])),
+        );
+    }
     match scenes.get(shown) {
         Some(&scene) => describe(layout, facts, scene),
-        None if matches!(first, Scene::Salvage(_)) => {
+        None if first.is_heist() => {
             layout.banner(facts, kind_of(Scene::ENDLESS), "A shared seed");
             layout.caption(facts, "The same seed gives the same floors and the same nights. The deck plan shows yours.");
         }
         None => {
-            layout.banner(facts, kind_of(first), mode.name());
-            layout.caption(facts, mode.blurb());
+            layout.banner(facts, BATTLE, settings.mode.name());
+            layout.caption(facts, settings.mode.blurb());
         }
     }
 }
 
+/// Adds a scene's key, which says how the player has done in it.
+fn entry(layout: &mut Layout, facts: &Facts, shape: Shape, scene: Scene, number: usize) {
+    let (left, right) = (shape.corner().x, shape.centre.x + shape.half.x);
+    let (middle, progress) = (shape.centre.y, &facts.profile.progress);
+    let numeral = |layout: &mut Layout, colour: Colour| {
+        (layout.bottom).text(left + 18.0, middle - 4.0, ink(colour).to_the_left(), number)
+    };
+    if matches!(scene, Scene::Mission(number) if !progress.is_open(number)) {
+        layout.key(shape, Role::Item, "Locked", Act::Refuse);
+        numeral(layout, DIM.times(0.7));
+        return (layout.bottom).add(Mark::Icon(Icon::Lock, shape.centre, DIM.times(0.6)));
+    }
+    let Some(plan) = facts.library.plan(scene) else {
+        layout.key(shape, Role::Item, "Faulty", Act::Refuse);
+        let name = fit(
+            facts,
+            &format!("{}.toml", scene.file()),
+            right - left - 20.0,
+        );
+        return layout
+            .bottom
+            .text(left + 10.0, middle - 4.0, ink(RED), name);
+    };
+    let verb = if scene.is_heist() { "Board" } else { "Dive" };
+    let colour = layout.key(
+        shape,
+        Role::Item,
+        verb,
+        briefing::start(scene, facts.library),
+    );
+    let record = progress.record(scene);
+    let best = (record.scores.first()).map(|(best, _)| format!("Best {best}"));
+    if scene.is_battle() {
+        let (colour_under, under) = match record.played {
+            0 => (DIM, "Not fought yet".into()),
+            played => (PHOSPHOR, format!("Won {} of {played}", record.won)),
+        };
+        let name = fit(facts, &plan.name, right - left - 16.0);
+        (layout.bottom).text(left + 10.0, middle - 10.0, ink(colour), name);
+        return (layout.bottom).text(left + 10.0, middle + 2.0, ink(colour_under), under);
+    }
+    if let Scene::Periscope(_) = scene {
+        let (colour_under, under) = best.map_or((DIM, "No score yet".into()), |it| (PHOSPHOR, it));
+        (layout.bottom).text(left + 12.0, middle - 15.0, ink(colour).large(), &plan.name);
+        (layout.bottom).text(left + 12.0, middle + 7.0, ink(colour_under), under);
+    } else {
+        let name = fit(facts, &plan.name, right - left - 40.0);
+        (layout.bottom).text(left + 23.0, middle - 4.0, ink(colour), name);
+        if !plan.has_medals() {
+            let ink = ink(PHOSPHOR).to_the_left();
+            return (layout.bottom).text(right - 10.0, middle - 4.0, ink, best.unwrap_or_default());
+        }
+        numeral(layout, AMBER);
+    }
+    let medal = rank(record.medal(facts.profile.settings.difficulty));
+    layout.bottom.icon(Icon::Pip(medal), right - 11.0, middle);
+}
+
 /// Adds the key that goes on to the next mode, in the cell that the maps leave over.
-fn mode_key(layout: &mut Layout, mode: Mode, grid: [usize; 2], index: usize) {
-    let (shape, place) = (cell(UNDER_TABS, grid, index), mode as usize + 1);
+fn mode_key(layout: &mut Layout, mode: Mode, shape: Shape) {
+    let place = mode as usize + 1;
     let next = Mode::ALL[place % Mode::ALL.len()];
     let colour = layout.key(shape, Role::Button, "Change", Act::Mode(next));
     let (left, middle) = (shape.corner().x + 10.0, shape.centre.y);
@@ -185,14 +195,20 @@ fn describe(layout: &mut Layout, facts: &Facts, scene: Scene) {
         return layout.caption(facts, &format!("Win mission {} to open them.", number - 1));
     }
     let Some(plan) = facts.library.plan(scene) else {
-        return;
+        let fault = facts.library.fault(scene);
+        return fault
+            .into_iter()
+            .for_each(|fault| explain(layout, facts, scene, fault));
     };
     layout.banner(facts, kind_of(scene), &plan.name);
     let summary = facts.spell(&plan.summary);
-    if scene == Scene::ENDLESS {
+    if let Some(map) = &plan.waters {
+        chart(&mut layout.top, map, Vec2::new(264.0, 68.0));
+    }
+    if plan.keeps_score {
         high_scores(&mut layout.top, facts, scene, Vec2::new(240.0, 64.0), None);
     }
-    if matches!(scene, Scene::Battle(_) | Scene::ENDLESS) {
+    if !plan.has_medals() {
         return layout.caption(facts, &summary);
     }
     let top = 193.0 - facts.kit.font().wrap(&summary, 356.0).count() as f32 * LINE;
@@ -227,9 +243,17 @@ fn describe(layout: &mut Layout, facts: &Facts, scene: Scene) {
             ),
         );
     }
-    if matches!(scene, Scene::Periscope(_)) {
-        high_scores(&mut layout.top, facts, scene, Vec2::new(240.0, 64.0), None);
-    }
+}
+
+/// Says what is wrong with a file of the player's.
+fn explain(layout: &mut Layout, facts: &Facts, scene: Scene, fault: &Mistake) {
+    layout.banner(facts, kind_of(scene), "Needs mending");
+    let folder = (facts.profile.folder()).map(|it| it.join("").display().to_string());
+    let fault = fault.to_string();
+    let brief = folder
+        .and_then(|it| fault.strip_prefix(&it))
+        .unwrap_or(&fault);
+    layout.caption(facts, &fit(facts, brief, FAULT_PIXELS));
 }
 
 /// Adds the card of a scene's high scores, with one of them marked as new.

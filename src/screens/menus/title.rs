@@ -1,16 +1,14 @@
-//! The two pages that others open from: the title, and the pause.
+//! The first page, which leads to all the others.
 
 use glam::Vec2;
 
-use super::controls::controls_card;
-use super::layout::{BODY, DIM, Layout, cell, ink};
+use super::layout::{DIM, Layout, cell, ink};
 use super::page::{Act, Facts, Page, Wish};
 use super::settings::Section;
-use crate::input::Buttons;
 use crate::mission::Scene;
 use crate::save::Shelf;
 use crate::sea::map::MAPS;
-use crate::ui::menu::{Icon, Mark, Plate, Role, Shape};
+use crate::ui::menu::{Icon, Mark, Role, Shape};
 use crate::ui::{AMBER, PHOSPHOR};
 
 /// The title's keys under the campaign's lie in three rows, of up to three each.
@@ -150,57 +148,4 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
 
     layout.top.add(Mark::Logo(Vec2::new(200.0, 52.0)));
     layout.caption(facts, choices[shown].2);
-}
-
-pub fn pause(layout: &mut Layout, facts: &Facts, scene: Scene) {
-    let restart = facts
-        .drill
-        .map_or(Wish::Play(scene), |drill| Wish::Study(drill.exercise));
-    let mut choices = vec![
-        ("Resume", Act::Wish(Wish::Resume)),
-        ("Restart", Act::Wish(restart)),
-        ("Settings", Act::Open(Page::Settings(Section::Play))),
-        ("Controls", Act::Open(Page::Settings(Section::Buttons))),
-        ("Leave", Act::Wish(Wish::Leave)),
-    ];
-    if !facts.shack.company.is_empty() {
-        choices.insert(2, ("Captains", Act::Open(Page::Captains)));
-    }
-    let is_online = facts.bout.is_some();
-    choices.retain(|&(_, act)| !is_online || act != Act::Wish(restart));
-    layout.heading(facts, if is_online { "STILL AT SEA" } else { "PAUSED" });
-    layout.begin(0);
-    let column = Shape {
-        half: Vec2::new(100.0, BODY.half.y - 2.0),
-        ..BODY
-    };
-    for (index, &(name, act)) in choices.iter().enumerate() {
-        layout.button(cell(column, [1, choices.len()], index), name, act);
-    }
-    layout.foot(facts, Some(("Resume", Act::Wish(Wish::Resume))));
-    layout
-        .shortcuts
-        .push((Buttons::SELECT, Act::Wish(Wish::Quit)));
-
-    if let Some(drill) = facts.drill {
-        layout.banner(
-            facts,
-            super::lessons::kind_of(drill.exercise),
-            &drill.lesson.name,
-        );
-    } else if let Some(plan) = facts.library.plan(scene) {
-        let over = match is_online {
-            true => "THE MATCH GOES ON MEANWHILE".into(),
-            false => super::sorties::kind_of(scene),
-        };
-        layout.banner(facts, over, &plan.name);
-        controls_card(layout, facts, matches!(scene, Scene::Salvage(_)));
-    }
-    layout.top.plate(Plate::Card, 110.0, 208.0, 180.0, 22.0);
-    layout.top.text(
-        200.0,
-        215.0,
-        ink(DIM).centred(),
-        format!("{} quits the game", facts.kit.keycaps.of(Buttons::SELECT)),
-    );
 }

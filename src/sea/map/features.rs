@@ -1,15 +1,17 @@
 //! What a map places on its chart: ridges and channels, ice, rock, landmarks and growth.
 
+use glam::Vec2;
 use serde::Deserialize;
 
 use super::{Degrees, Metres, Spot};
-use crate::content::{Colour, Count, Within};
+use crate::content::{Colour, Count, Id, Within, at_most};
 
 /// A ridge or a channel: a level strip of seabed, with a bank on each side.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Form {
     /// Its middle curves through these. A single spot makes a mound or a pit.
+    #[serde(deserialize_with = "at_most::<_, _, 16>")]
     pub path: Vec<Spot>,
     /// Of the level strip.
     pub depth_m: Within<10, 80>,
@@ -32,10 +34,10 @@ pub struct Ice {
     /// The colour where it is thick.
     pub thick: Colour,
     /// Flat ice.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 64>")]
     pub floes: Vec<Sheet>,
     /// Ice that hangs deep: spires, upside down.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "at_most::<_, _, 64>")]
     pub bergs: Vec<Berg>,
 }
 
@@ -90,7 +92,7 @@ pub struct Spire {
 #[serde(deny_unknown_fields)]
 pub struct Landmark {
     /// Its name in `romfs/models/`.
-    pub model: String,
+    pub model: Id,
     /// Where it lies.
     pub at: Spot,
     /// Which way it faces.
@@ -113,6 +115,18 @@ pub struct Landmark {
     pub row: Option<Row>,
 }
 
+impl Landmark {
+    /// Where it lies, and each copy in its row.
+    pub fn spots(&self) -> impl ExactSizeIterator<Item = Vec2> {
+        let (to, count) = self.row.map_or((self.at, 1), |row| (row.to, *row.count));
+        (0..count).map(move |copy| {
+            self.at
+                .0
+                .lerp(to.0, copy as f32 / (count - 1).max(1) as f32)
+        })
+    }
+}
+
 /// Copies of a landmark, evenly spaced.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -128,7 +142,7 @@ pub struct Row {
 #[serde(deny_unknown_fields)]
 pub struct Growth {
     /// Its name in `romfs/models/`.
-    pub model: String,
+    pub model: Id,
     /// How many clumps there are.
     pub clumps: Count<0, 2000>,
     /// How many copies make a clump.
@@ -136,6 +150,7 @@ pub struct Growth {
     /// The smallest and largest scale.
     pub scale: [Within<0, 8>; 2],
     /// The model's colours are multiplied by one of these.
+    #[serde(deserialize_with = "at_most::<_, _, 16>")]
     pub tints: Vec<Colour>,
     /// Where it takes root.
     pub on: Footing,

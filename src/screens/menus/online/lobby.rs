@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use glam::Vec2;
 
-use super::super::layout::{DIM, Layout, cell, fit, ink, rule};
+use super::super::layout::{DIM, Layout, badge, cell, fit, ink, rule};
 use super::super::page::{Act, Facts, Page};
 use super::Request;
 use crate::chat::Inbox;
@@ -30,17 +30,6 @@ pub fn map_name<'a>(facts: &Facts<'a>, map: u8) -> &'a str {
     let scene = MAPS.get(usize::from(map)).map(|map| Scene::Battle(map));
     let plan = scene.and_then(|scene| facts.library.plan(scene));
     plan.map_or("", |plan| &plan.name)
-}
-
-/// Adds a side's badge, which differs by shape too, and returns its colour.
-pub fn badge(placard: &mut Placard, centre: Vec2, is_foe: bool, alpha: f32) -> Colour {
-    let colour = if is_foe { ALARM } else { AIR };
-    let tint = colour.with_alpha(alpha);
-    placard.add(match is_foe {
-        true => Mark::Diamond(centre, tint),
-        false => Mark::Fill(Shape::circle(centre.x, centre.y, 4.0), tint),
-    });
-    colour
 }
 
 /// Draws what has been said in the room.
@@ -122,19 +111,8 @@ pub fn parting(layout: &mut Layout, facts: &Facts) {
         _ => "A bot will take your seat.",
     };
     layout.heading(facts, "LOBBY");
-    let bottom = &mut layout.bottom;
-    bottom.plate(Plate::Glass, 10.0, 34.0, 300.0, 124.0);
-    bottom.text(160.0, 76.0, ink(IVORY).large().centred(), "Leave the room?");
-    bottom.text(160.0, 104.0, ink(DIM).centred(), line);
-    layout.begin(0);
-    let row = Shape::rectangle(10.0, 164.0, 300.0, 38.0);
-    layout.button(
-        cell(row, [2, 1], 1),
-        "Leave",
-        Act::Request(Request::Retreat),
-    );
-    layout.button(cell(row, [2, 1], 0), "Stay", Act::Back);
-    layout.foot(facts, Some(("Stay", Act::Back)));
+    let leave = ("Leave", Act::Request(Request::Retreat));
+    layout.question(facts, ["Leave the room?", line], leave);
 }
 
 /// One of the player's choices.

@@ -2,11 +2,10 @@
 
 use glam::Vec2;
 
-use super::super::layout::{DIM, Layout, cell, ink, rule};
+use super::super::layout::{DIM, Layout, badge, cell, ink, rule};
 use super::super::page::{Act, Facts, Page};
 use super::super::results::verdict;
 use super::Request;
-use super::lobby::badge;
 use crate::contest::{SEATS, call_sign};
 use crate::maths::TICKS_PER_SECOND;
 use crate::mission::{Debrief, Sortie};

@@ -1,0 +1,198 @@
+//! Missions, maps and decks that a player has dropped into their folder.
+
+use serde_json::{Value, json};
+
+use super::menu_tests::{act, start, work};
+use super::*;
+use crate::content::{Checkout, romfs_text};
+use crate::save::tests::Card;
+
+/// One of the game's files, with some of its text changed.
+fn edited(name: &str, changes: &[(&str, &str)]) -> String {
+    let text = romfs_text(&Checkout, name).unwrap().text;
+    changes.iter().fold(text, |text, (old, new)| {
+        assert!(text.contains(old), "{name} has no {old}");
+        text.replacen(old, new, 1)
+    })
+}
+
+fn card(files: &[(&str, &str)]) -> Card {
+    let files: Vec<_> = files
+        .iter()
+        .map(|(name, text)| (*name, text.as_bytes()))
+        .collect();
+    Card::holding(&files)
+}
+
+fn words(game: &Game) -> String {
+    game.menus.as_ref().unwrap().words()
+}
+
+fn after(game: &mut Game, ticks: u32) -> Value {
+    (0..ticks).for_each(|_| act(game, &[]));
+    work(game, "")
+}
+
+/// A mission that is won by waiting for a second.
+const PICNIC: &str = r#"version = 1
+name = "Picnic"
+summary = "Wait."
+map = "Bay"
+salvage = 10
+start = [60, 60, -4]
+bearing_deg = 0
+briefing = []
+victory = "Done."
+medal = [{ text = "Be quick", when = { within_s = 9 } }, { text = "Be quicker", when = { within_s = 5 } }]
+
+[[stage]]
+task = "Wait"
+until = { after_s = 1 }
+"#;
+
+fn bay() -> String {
+    edited(
+        "maps/reef.toml",
+        &[("Lantern Reef", "My Bay"), ("blocks = 12", "blocks = 13")],
+    )
+}
+
+#[test]
+fn a_map_that_is_dropped_in_is_listed_and_fought_on() {
+    let mut game = start(&card(&[("d/Maps/Bay (2).TOML", &bay())]), "");
+    work(&mut game, "DOWN A");
+    assert!(words(&game).contains("Yours") && !words(&game).contains("My Bay"));
+    work(&mut game, "160,220");
+    assert!(words(&game).contains("My Bay"), "{}", words(&game));
+    assert_eq!(work(&mut game, "A")["scene"], "maps/bay (2)");
+    let voyage = game.voyage().unwrap();
+    assert_eq!(
+        (*voyage.place.map.blocks, voyage.sortie.battle.subs.len()),
+        (13, 8)
+    );
+    work(&mut game, "START UP A A");
+    assert!(words(&game).contains("YOUR MAPS"), "{}", words(&game));
+}
+
+#[test]
+fn a_players_mission_is_played_on_their_map_and_its_medal_is_kept_apart_from_the_campaigns() {
+    let card = card(&[
+        ("d/missions/mission-1.toml", PICNIC),
+        ("d/maps/bay.toml", &bay()),
+    ]);
+    let mut game = start(&card, "");
+    work(&mut game, "A X A");
+    assert_eq!(game.voyage().unwrap().place.map.name, "My Bay");
+    let report = after(&mut game, 400);
+    assert_eq!(
+        [
+            &report["scene"],
+            &report["outcome"],
+            &report["progress"]["missions_won"]
+        ],
+        [&json!("missions/mission-1"), &json!("won"), &json!(0)]
+    );
+    let mut game = start(&card, "");
+    work(&mut game, "A X");
+    assert!(words(&game).contains("Normal: gold"), "{}", words(&game));
+}
+
+#[test]
+fn a_players_deck_has_their_rooms_and_the_games_scenes_never_do() {
+    let deck = edited("decks/salvage-1.toml", &[("The Walrus", "My Boat")]);
+    let galley = edited(
+        "rooms/galley.toml",
+        &[("name = \"Galley\"", "name = \"My Galley\"")],
+    );
+    let reef = bay();
+    let card = card(&[
+        ("d/decks/mine.toml", &deck),
+        ("d/rooms/galley.toml", &galley),
+        ("d/maps/reef.toml", &reef),
+    ]);
+    let has_my_galley = |scene: &str| {
+        let mut game = start(&card, &format!("--autopilot --scene {scene}"));
+        while game.stage.aboard().unwrap().heist.deck().is_none() {
+            work(&mut game, "A");
+        }
+        assert_eq!(
+            work(&mut game, "")["salvage"]["floors"]
+                .as_array()
+                .unwrap()
+                .len(),
+            3
+        );
+        let floor = &game.stage.aboard().unwrap().heist.deck().unwrap().floor;
+        floor.rooms.iter().any(|room| room.kind.name == "My Galley")
+    };
+    assert!(has_my_galley("decks/mine") && !has_my_galley("salvage-1"));
+    let game = start(&card, "--scene battle-reef");
+    assert_eq!(game.voyage().unwrap().place.map.name, "Lantern Reef");
+}
+
+#[test]
+fn a_faulty_file_is_named_with_its_line_once_and_the_others_still_play() {
+    let faulty = PICNIC.replace("salvage = 10", "salvage = 'lots'");
+    let files = [
+        ("d/missions/a.toml", &*faulty),
+        ("d/missions/b.toml", PICNIC),
+        ("d/maps/bay.toml", &bay()),
+    ];
+    let mut game = start(&card(&files), "");
+    let notices = work(&mut game, "A X A")["notices"].clone();
+    assert!(
+        notices[0].as_str().unwrap().contains("missions/a.toml:5: "),
+        "{notices}"
+    );
+    assert!(
+        words(&game).contains("missions/a.toml:5: "),
+        "{}",
+        words(&game)
+    );
+    assert_eq!(work(&mut game, "RIGHT A")["scene"], "missions/b");
+    while game.profile.notice().is_some() {
+        work(&mut game, "");
+        game.profile.tick(&*game.storage);
+    }
+    assert_eq!(work(&mut game, "START UP A A")["screen"], "campaign");
+    assert_eq!(game.profile.notice(), None);
+}
+
+#[test]
+fn a_scene_that_will_not_load_leads_back_to_its_list_and_plays_once_it_is_mended() {
+    let card = card(&[("d/missions/a.toml", PICNIC)]);
+    let mut game = start(&card, "");
+    assert_eq!(work(&mut game, "A X A")["screen"], "campaign");
+    let notice = game.profile.notice().unwrap();
+    assert!(
+        notice.contains("missions/a.toml:4: there is no map `bay`"),
+        "{notice}"
+    );
+    card.write("d/maps/bay.toml".as_ref(), bay().as_bytes())
+        .unwrap();
+    assert_eq!(work(&mut game, "A")["scene"], "missions/a");
+}
+
+#[test]
+fn a_long_list_has_leaves_and_a_limit() {
+    let names: Vec<_> = (0..62)
+        .map(|number| format!("d/missions/{number:02}.toml"))
+        .collect();
+    let files: Vec<_> = names.iter().map(|name| (name.as_str(), PICNIC)).collect();
+    let mut game = start(&card(&files), "");
+    let notices = work(&mut game, "A X X X X X")["notices"].clone();
+    assert!(
+        notices[0]
+            .as_str()
+            .unwrap()
+            .contains("60.toml: it and those after it are left out"),
+        "{notices}"
+    );
+    assert!(
+        words(&game).contains("missions/48.toml"),
+        "{}",
+        words(&game)
+    );
+    work(&mut game, "X");
+    assert!(words(&game).contains("CAMPAIGN"));
+}

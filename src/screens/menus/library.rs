@@ -1,0 +1,138 @@
+//! What the menus have to offer: the game's scenes and wares, and the scenes in the player's folder.
+
+use crate::classroom::Syllabus;
+use crate::content::paint::{Paint, paints};
+use crate::content::{Mistake, Overlay, Storage, listed};
+use crate::fleet::Catalogue;
+use crate::mission::{Genre, NAME_BYTES, Own, Plan, Scene};
+use crate::profile::Profile;
+
+/// Of each genre. Each is read again whenever the title loads, in a tick of its own.
+pub const MOST_OWN_SCENES: usize = 60;
+
+/// All that there is to play and to buy.
+pub struct Library {
+    /// The boats and the crew.
+    pub catalogue: Catalogue,
+    /// The morse school's lessons.
+    pub syllabus: Syllabus,
+    pub(super) paints: Vec<Paint>,
+    own: Vec<Own>,
+    /// Only a scene of the player's has a mistake in place of its plan.
+    plans: Vec<(Scene, Result<Plan, Mistake>)>,
+    /// What was wrong when the folder was last read, and what has been since. Each is told once.
+    faults: [Vec<Mistake>; 2],
+}
+
+impl Library {
+    /// Reads what is on sale, and what is taught.
+    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
+        Ok(Self {
+            catalogue: Catalogue::load(storage)?,
+            syllabus: Syllabus::load(storage)?,
+            paints: paints(storage)?,
+            own: Vec::new(),
+            plans: Vec::new(),
+            faults: Default::default(),
+        })
+    }
+
+    /// Lists the player's scenes afresh, since they may be at work on them. Their plans are to be read again.
+    pub fn browse(&mut self, storage: &dyn Storage, profile: &mut Profile) {
+        self.own.clear();
+        (self.plans).retain(|(scene, _)| !matches!(scene, Scene::Own(_)));
+        self.faults = [std::mem::take(&mut self.faults[1]), Vec::new()];
+        let Some(folder) = profile.folder().map(std::path::Path::to_owned) else {
+            return;
+        };
+        for genre in Genre::ALL {
+            let paths = listed(storage, &folder, genre.folder()).unwrap_or_else(|mistake| {
+                self.complain(mistake, profile);
+                Vec::new()
+            });
+            let is_toml = |path: &&std::path::PathBuf| {
+                (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+            };
+            for path in paths.iter().filter(is_toml) {
+                let name = path.file_stem().and_then(|name| name.to_str());
+                let is_full = self.own_scenes(genre).count() == MOST_OWN_SCENES;
+                let cause = match name.and_then(|name| Own::new(genre, name)) {
+                    None => format!("give it a plain name of at most {NAME_BYTES} letters"),
+                    Some(own) if self.own.contains(&own) => {
+                        "another file has the same name, in other capitals".into()
+                    }
+                    Some(_) if is_full => {
+                        format!(
+                            "it and those after it are left out: a list holds {MOST_OWN_SCENES}"
+                        )
+                    }
+                    Some(own) => {
+                        self.own.push(own);
+                        continue;
+                    }
+                };
+                self.complain(Mistake::in_file(path.display(), cause), profile);
+                if is_full {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn complain(&mut self, mistake: Mistake, profile: &mut Profile) {
+        if !self.faults[0].contains(&mistake) {
+            profile.tell_of(&mistake);
+        }
+        self.faults[1].push(mistake);
+    }
+
+    /// The player's scenes of a genre, in the order of their names.
+    pub fn own_scenes(&self, genre: Genre) -> impl Iterator<Item = Scene> {
+        let own = self.own.iter().filter(move |own| own.genre == genre);
+        own.map(|&own| Scene::Own(own))
+    }
+
+    /// Every scene that the title's pages list.
+    pub fn scenes(&self) -> impl Iterator<Item = Scene> {
+        Scene::all().chain(self.own.iter().map(|&own| Scene::Own(own)))
+    }
+
+    /// Whether a scene has been read, well or ill.
+    pub fn knows(&self, scene: Scene) -> bool {
+        self.entry(scene).is_some()
+    }
+
+    /// Reads a scene's plan. A mistake in one of the player's is kept for the menu, and is no failure.
+    pub fn study(
+        &mut self,
+        storage: &dyn Storage,
+        profile: &mut Profile,
+        scene: Scene,
+    ) -> Result<(), Mistake> {
+        let plan = match (scene, profile.folder()) {
+            (Scene::Own(_), Some(folder)) => Plan::load(&Overlay::new(storage, folder), scene),
+            _ => Ok(Plan::load(storage, scene)?),
+        };
+        if let Err(mistake) = &plan {
+            self.complain(mistake.clone(), profile);
+        }
+        self.plans.retain(|(known, _)| *known != scene);
+        self.plans.push((scene, plan.map(Plan::for_menus)));
+        Ok(())
+    }
+
+    /// A plan that has been read.
+    pub fn plan(&self, scene: Scene) -> Option<&Plan> {
+        self.entry(scene)?.as_ref().ok()
+    }
+
+    /// Why a scene has none.
+    pub fn fault(&self, scene: Scene) -> Option<&Mistake> {
+        self.entry(scene)?.as_ref().err()
+    }
+
+    fn entry(&self, scene: Scene) -> Option<&Result<Plan, Mistake>> {
+        let entry = self.plans.iter().find(|(known, _)| *known == scene);
+        entry.map(|(_, plan)| plan)
+    }
+}

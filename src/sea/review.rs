@@ -1,0 +1,201 @@
+//! What a player's map must be, beyond well written: small enough for the console, and fit for a battle.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::solids::Solids;
+use super::{Map, Place, Placement, Seabed};
+use crate::content::model::Model;
+use crate::content::{Id, Mistake, Storage, TextFile, parse, referred};
+
+/// Growth is packed straight into the linear heap, at up to 54 bytes a triangle.
+const MOST_GROWTH_TRIANGLES: usize = 300_000;
+/// Each copy is listed on the heap while the map loads.
+const MOST_GROWTH_COPIES: usize = 20_000;
+/// A landmark is shaded on the heap first, at up to 140 bytes a triangle.
+const MOST_LANDMARK_TRIANGLES: usize = 50_000;
+/// A solid is filed once for each cell of the chart that it reaches.
+const MOST_SOLID_CELLS: usize = 20_000;
+/// Any nearer, and the teams would start among each other.
+const LEAST_BASE_GAP_M: f32 = 60.0;
+const BASE_BERTH_M: f32 = 4.0;
+
+/// Where in its file a map says what is judged here.
+#[derive(Deserialize)]
+struct Lines {
+    bases: Spanned<IgnoredAny>,
+    crates: Vec<Spanned<IgnoredAny>>,
+    #[serde(default)]
+    landmark: Vec<Modelled>,
+    #[serde(default)]
+    growth: Vec<Modelled>,
+}
+
+#[derive(Deserialize)]
+struct Modelled {
+    model: Spanned<Id>,
+}
+
+/// Reads and builds a map, with every check.
+pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<Place, Mistake> {
+    let (map, lines): (Map, Lines) = (parse(file)?, parse(file)?);
+    let rows = (map.landmarks.iter()).map(|landmark| landmark.spots().len());
+    let landmarks = lines.landmark.iter().zip(rows);
+    weigh(
+        file,
+        storage,
+        "landmarks",
+        landmarks,
+        [usize::MAX, MOST_LANDMARK_TRIANGLES],
+    )?;
+    let copies = map
+        .growth
+        .iter()
+        .map(|growth| *growth.clumps * *growth.each);
+    let most = [MOST_GROWTH_COPIES, MOST_GROWTH_TRIANGLES];
+    weigh(
+        file,
+        storage,
+        "growth",
+        lines.growth.iter().zip(copies),
+        most,
+    )?;
+
+    let seabed = Seabed::new(&map);
+    let placements = Placement::all(&map, &seabed, storage)?;
+    let (chart, mut cells) = (Solids::new(map.size_m()), 0);
+    for placement in &placements {
+        cells += (placement.capsules())
+            .map(|solid| chart.cells_under(&solid))
+            .sum::<usize>();
+        if cells > MOST_SOLID_CELLS {
+            let cause = "this landmark brings too many solid parts, or too large: make fewer of them `solid`";
+            return Err(file.mistake_at(lines.landmark[placement.row].model.span().start, cause));
+        }
+    }
+    let place = Place::build(map, seabed, placements);
+    match unfit(&place, &lines) {
+        Some((byte, cause)) => Err(file.mistake_at(byte, cause)),
+        None => Ok(place),
+    }
+}
+
+/// Adds up copies of models and their triangles, as far as the line that passes the most of either.
+fn weigh<'a>(
+    file: &TextFile,
+    storage: &dyn Storage,
+    what: &str,
+    lots: impl Iterator<Item = (&'a Modelled, usize)>,
+    [most_copies, most_triangles]: [usize; 2],
+) -> Result<(), Mistake> {
+    let mut known: Vec<(&Id, usize)> = Vec::new();
+    let (mut all_copies, mut all_triangles) = (0, 0);
+    for (Modelled { model }, copies) in lots {
+        let triangles = match known.iter().find(|(id, _)| *id == model.get_ref()) {
+            Some(&(_, triangles)) => triangles,
+            None => parse::<Model>(&referred(storage, "model", model, file)?)?.triangles(),
+        };
+        known.push((model.get_ref(), triangles));
+        all_copies += copies;
+        all_triangles += copies * triangles;
+        for (count, most, unit) in [
+            (all_copies, most_copies, "copies"),
+            (all_triangles, most_triangles, "triangles"),
+        ] {
+            if count > most {
+                let cause = format!(
+                    "this takes the {what} to {count} {unit}, and there is room for {most}"
+                );
+                return Err(file.mistake_at(model.span().start, cause));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Why no battle could be fought there, and the byte of the file to mend.
+fn unfit(place: &Place, lines: &Lines) -> Option<(usize, String)> {
+    let [one, other] = place.map.bases.map(|base| base.0);
+    let bases = [one, other].map(|spot| (spot, &lines.bases));
+    let crates = place
+        .map
+        .crates
+        .iter()
+        .map(|spot| spot.0)
+        .zip(&lines.crates);
+    let size_m = place.map.size_m();
+    let mut spots = bases.into_iter().chain(crates);
+    if let Some((spot, line)) = spots.find(|(spot, _)| spot.max_element() > size_m) {
+        let cause = format!("{spot} is off the map, whose side is {size_m} m");
+        return Some((line.span().start, cause));
+    }
+    let is_foul = |base: &glam::Vec2| place.escape(place.midwater(*base), BASE_BERTH_M).is_some();
+    let cause = match [one, other].into_iter().find(is_foul) {
+        Some(base) => format!("the base at {base} is inside something solid, or too near"),
+        None if one.distance(other) < LEAST_BASE_GAP_M => {
+            format!("the bases must be at least {LEAST_BASE_GAP_M} m apart")
+        }
+        None => return None,
+    };
+    Some((lines.bases.span().start, cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Checkout, romfs_text};
+    use crate::sea::map::MAPS;
+
+    #[test]
+    fn a_player_can_start_from_any_of_the_games_maps() {
+        for name in MAPS {
+            let file = romfs_text(&Checkout, &format!("maps/{name}.toml")).unwrap();
+            map(&file, &Checkout).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_map_that_is_too_heavy_or_unfit_for_a_battle_is_refused_at_its_line() {
+        let reef = romfs_text(&Checkout, "maps/reef.toml").unwrap().text;
+        let refusal = |text: &str| {
+            map(&TextFile::saying(text), &Checkout)
+                .unwrap_err()
+                .to_string()
+        };
+        let bases = reef
+            .lines()
+            .position(|line| line.starts_with("bases"))
+            .unwrap();
+        for (spots, cause) in [
+            ("[[90, 90], [100, 90]]", "at least 60 m apart"),
+            ("[[90, 90], [900, 90]]", "off the map"),
+        ] {
+            let old = reef.lines().nth(bases).unwrap();
+            let refusal = refusal(&reef.replace(old, &format!("bases = {spots}")));
+            let is_placed = refusal.starts_with(&format!("test:{}: ", bases + 1));
+            assert!(is_placed && refusal.contains(cause), "{refusal}");
+        }
+        let growth = "clumps = 2000\neach = 16\nscale = [1, 1]\ntints = []\non = 'seabed'";
+        let row = "at = [0, 0]\nrow = { to = [300, 300], count = 40 }";
+        let (kelp, liner) = (
+            format!("[[growth]]\nmodel = 'kelp'\n{growth}"),
+            format!("[[landmark]]\nmodel = 'liner'\n{row}\n"),
+        );
+        for (more, cause) in [
+            (&*kelp, "copies, and there is room for 20000"),
+            (&*liner.repeat(9), "takes the landmarks to"),
+            (
+                "[[landmark]]\nmodel = 'moon'\nat = [0, 0]",
+                "there is no model `moon`",
+            ),
+        ] {
+            let refusal = refusal(&format!("{reef}\n{more}"));
+            let line: usize = refusal.split(':').nth(1).unwrap().parse().unwrap();
+            assert!(
+                line > reef.lines().count() && refusal.contains(cause),
+                "{refusal}"
+            );
+        }
+    }
+}
