@@ -16,6 +16,8 @@ use crate::school::MAX_FISH;
 pub const MOST_PALETTE_STEPS: u8 = 7;
 /// The top of each volume's scale.
 pub const LOUDEST: u8 = 10;
+/// The top of the scale of stereo strength.
+pub const DEEPEST: u8 = 10;
 /// What the paddle's dash can be put on: all that neither pauses, keys nor edits a message.
 pub const DASH_BUTTONS: [Buttons; 8] = [
     Buttons::A,
@@ -44,6 +46,10 @@ pub enum View {
 pub struct Settings {
     /// Holds the 3D slider at this position, from 0 to 1, whatever the real one says.
     pub slider: Option<f32>,
+    /// How much depth the slider gives, up to [`DEEPEST`].
+    pub stereo: u8,
+    /// Whether blasts and blows shake the view.
+    pub shake: bool,
     /// Whether distant things blur.
     pub dof: bool,
     /// Whether the top screen has instruments.
@@ -68,12 +74,10 @@ pub struct Settings {
     pub sound: u8,
     /// The music's.
     pub music: u8,
+    /// Whether the sounds that matter are also written.
+    pub captions: bool,
     /// Which button does what.
     pub bindings: Bindings,
-    /// Whether morse is keyed on two buttons, one for dots and one for dashes.
-    pub paddle: bool,
-    /// The one for dashes. It may have a deed too, which it does while no message is open.
-    pub button_dash: Buttons,
     /// How many colours are put between neighbours in the Salvager's palettes.
     pub palette_steps: u8,
     /// What other players see.
@@ -85,6 +89,8 @@ impl Default for Settings {
         Self {
             name: tidy_name(""),
             slider: None,
+            stereo: DEEPEST,
+            shake: true,
             palette_steps: DEFAULT_STEPS as u8,
             dof: true,
             hud: true,
@@ -98,17 +104,21 @@ impl Default for Settings {
             gyro: true,
             sound: LOUDEST,
             music: 8,
+            captions: false,
             bindings: Bindings::default(),
-            paddle: false,
-            button_dash: Buttons::R,
         }
     }
 }
 
 impl Settings {
-    /// The paddle's button for a dash, if the paddle is on.
-    pub fn dash_button(&self) -> Option<Buttons> {
-        self.paddle.then_some(self.button_dash)
+    /// How far apart the eyes are, from 0 to 1, with the real 3D slider at a position.
+    pub fn stereo_depth(&self, real_slider: f32) -> f32 {
+        self.slider.unwrap_or(real_slider) * (f32::from(self.stereo) / f32::from(DEEPEST))
+    }
+
+    /// What pushing a stick up comes to: 1 for up, or -1 for down.
+    pub fn up(&self) -> f32 {
+        if self.invert_y { -1.0 } else { 1.0 }
     }
 
     /// Changes one setting, or says why not.
@@ -121,11 +131,11 @@ impl Settings {
             "off" | "false" => Ok(false),
             _ => Err(wrong("on or off")),
         };
-        let volume = || {
+        let up_to = |most: u8| {
             word.parse()
                 .ok()
-                .filter(|&level| level <= LOUDEST)
-                .ok_or_else(|| wrong(&format!("a whole number from 0 to {LOUDEST}")))
+                .filter(|&level| level <= most)
+                .ok_or_else(|| wrong(&format!("a whole number from 0 to {most}")))
         };
         if let Some(deed) = Deed::ALL.into_iter().find(|deed| deed.key() == key) {
             let button = Buttons::from_name(&word.to_ascii_uppercase())
@@ -141,12 +151,13 @@ impl Settings {
         match key.as_str() {
             "invert_y" => self.invert_y = switch()?,
             "gyro" => self.gyro = switch()?,
-            "paddle" => self.paddle = switch()?,
+            "paddle" => self.bindings.has_paddle = switch()?,
             "button_dash" => {
                 let button = DASH_BUTTONS
                     .into_iter()
                     .find(|button| button.name().eq_ignore_ascii_case(&word));
-                self.button_dash = button.ok_or_else(|| wrong("A, B, X, L, R, ZL, ZR or DOWN"))?;
+                self.bindings.dash =
+                    button.ok_or_else(|| wrong("A, B, X, L, R, ZL, ZR or DOWN"))?;
             }
             "name" if tidy_name(value).as_str() == value.trim() => self.name = tidy_name(value),
             "name" => {
@@ -154,17 +165,12 @@ impl Settings {
                     "1 to {NAME_LETTERS} letters, digits, spaces, - _ or ."
                 )));
             }
-            "palette_steps" => {
-                let steps = word
-                    .parse()
-                    .ok()
-                    .filter(|&steps| steps <= MOST_PALETTE_STEPS);
-                self.palette_steps = steps.ok_or_else(|| {
-                    wrong(&format!("a whole number from 0 to {MOST_PALETTE_STEPS}"))
-                })?;
-            }
-            "sound" => self.sound = volume()?,
-            "music" => self.music = volume()?,
+            "palette_steps" => self.palette_steps = up_to(MOST_PALETTE_STEPS)?,
+            "sound" => self.sound = up_to(LOUDEST)?,
+            "music" => self.music = up_to(LOUDEST)?,
+            "captions" => self.captions = switch()?,
+            "stereo" => self.stereo = up_to(DEEPEST)?,
+            "shake" => self.shake = switch()?,
             "slider" => {
                 let position = word
                     .parse()
@@ -218,15 +224,18 @@ impl Settings {
                 ("invert_y", switch(settings.invert_y)),
                 ("gyro", switch(settings.gyro)),
                 ("hud", switch(settings.hud)),
-                ("paddle", switch(settings.paddle)),
+                ("paddle", switch(settings.bindings.has_paddle)),
                 (
                     "button_dash",
-                    format!("\"{}\"", settings.button_dash.name()),
+                    format!("\"{}\"", settings.bindings.dash.name()),
                 ),
                 ("name", format!("\"{}\"", settings.name)),
                 ("palette_steps", settings.palette_steps.to_string()),
                 ("sound", settings.sound.to_string()),
                 ("music", settings.music.to_string()),
+                ("captions", switch(settings.captions)),
+                ("stereo", settings.stereo.to_string()),
+                ("shake", switch(settings.shake)),
                 ("dof", switch(settings.dof)),
                 (
                     "fish",
@@ -241,11 +250,53 @@ impl Settings {
             .zip(entries(old))
             .filter(|(new, old)| new != old);
         // Each binding swaps two buttons, so only the whole set reads the same in any order.
-        let deeds = Deed::ALL
-            .into_iter()
-            .filter(|_| self.bindings != old.bindings);
+        let is_rebound = self.bindings.deeds() != old.bindings.deeds();
+        let deeds = Deed::ALL.into_iter().filter(|_| is_rebound);
         let bound =
             deeds.map(|deed| (deed.key(), format!("\"{}\"", self.bindings.of(deed).name())));
         changed.map(|(new, _)| new).chain(bound).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(pairs: &[(&str, &str)]) -> Settings {
+        let mut settings = Settings::default();
+        for (key, value) in pairs {
+            settings.set(key, value).unwrap();
+        }
+        settings
+    }
+
+    #[test]
+    fn stereo_strength_scales_the_real_slider_and_a_held_one() {
+        assert_eq!(with(&[]).stereo_depth(0.7), 0.7);
+        assert_eq!(with(&[("stereo", "5")]).stereo_depth(0.5), 0.25);
+        assert_eq!(with(&[("stereo", "0")]).stereo_depth(1.0), 0.0);
+        assert_eq!(
+            with(&[("stereo", "5"), ("slider", "1")]).stereo_depth(0.0),
+            0.5
+        );
+        assert_eq!(
+            with(&[]).set("stereo", "11").unwrap_err(),
+            "`stereo` must be a whole number from 0 to 10, not `11`"
+        );
+    }
+
+    #[test]
+    fn only_what_was_changed_is_written() {
+        let chosen = [
+            ("paddle", "on"),
+            ("captions", "on"),
+            ("stereo", "4"),
+            ("shake", "off"),
+        ];
+        let changes = with(&chosen).changes_from(&Settings::default());
+        let written = changes
+            .iter()
+            .map(|(key, value)| (*key, value.trim_matches('"')));
+        assert_eq!(written.collect::<Vec<_>>(), chosen);
     }
 }

@@ -75,7 +75,7 @@ impl Mixer {
             {
                 least.stopped = true;
             }
-            self.drop_unheard();
+            self.shots.retain(|shot| !(shot.stopped && shot.is_new()));
         }
     }
 
@@ -92,23 +92,11 @@ impl Mixer {
         }
     }
 
-    /// Fades out every sound, loop and the sidetone, for a change of scene. The music plays on.
-    pub fn stop_all(&mut self) {
-        self.shots.iter_mut().for_each(|shot| shot.stopped = true);
-        self.drop_unheard();
-        self.stop_loops();
-        self.key(false, 0.0);
-    }
-
     /// Fades out every loop, for a pause or for good.
     pub fn stop_loops(&mut self) {
         self.loops
             .iter_mut()
             .for_each(|voice| voice.levels = [0.0; 2]);
-    }
-
-    fn drop_unheard(&mut self) {
-        self.shots.retain(|shot| !(shot.stopped && shot.is_new()));
     }
 
     /// Sets the player's two volumes, each from 0 to 1.

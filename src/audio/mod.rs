@@ -22,6 +22,7 @@ pub use clip::{Clips, Foundry};
 pub use mixer::Mixer;
 pub use score::Score;
 pub use sound::{Sound, Tune};
+pub use voice::carried;
 
 /// Samples in a tick, chosen to come near the console's native rate.
 pub const SAMPLES_PER_TICK: usize = 546;

@@ -104,7 +104,7 @@ fn a_blast_is_quieter_and_duller_the_further_off_it_is() {
 }
 
 #[test]
-fn loops_volumes_and_stops_do_not_click() {
+fn loops_and_volumes_do_not_click() {
     let mut mixer = humming();
     let changes: [fn(&mut Mixer); 7] = [
         |mixer| mixer.set_loop(Sound::Engine, 1.0, 1.0),
@@ -113,7 +113,7 @@ fn loops_volumes_and_stops_do_not_click() {
         |mixer| mixer.play(Sound::Blast),
         |mixer| mixer.set_volumes(0.3, 1.0),
         |mixer| mixer.set_volumes(1.0, 1.0),
-        Mixer::stop_all,
+        |mixer| mixer.set_volumes(0.0, 1.0),
     ];
     let mut heard = Heard::new();
     for (change, ticks) in changes.into_iter().zip([130, 100, 10, 10, 10, 11, 2]) {
@@ -194,7 +194,7 @@ fn one_tune_fades_out_before_the_next_and_asking_again_changes_nothing() {
     let mut heard = Heard::new();
     for _ in 0..20 {
         mixer.set_music(Some(Tune::Menu));
-        mixer.stop_all();
+        mixer.stop_loops();
         heard.extend(listen(&mut mixer, 1));
     }
     assert!(heard == listen(&mut asked_once, 20));

@@ -18,6 +18,11 @@ pub fn place(volume: f32, pan: f32) -> [f32; 2] {
     [-pan, pan].map(|side| volume.clamp(0.0, 1.0) * (1.0 + side * 0.8).clamp(0.2, 1.0))
 }
 
+/// The share of a sound's level that the water carries so far.
+pub fn carried(distance_m: f32) -> f32 {
+    HALF_LEVEL_M / (HALF_LEVEL_M + distance_m)
+}
+
 fn ramps(from: [i32; 2], to: [i32; 2]) -> [Ramp; 2] {
     [0, 1].map(|side| Ramp::over::<MIX_PER_TICK>(from[side], to[side]))
 }
@@ -43,7 +48,7 @@ impl Shot {
         let (near, pass) = if distance_m > 0.0 {
             let cut_off_hertz = 350.0 + 9000.0 / (1.0 + distance_m / 15.0);
             let pass = 1.0 - libm::expf(cut_off_hertz * (-TAU / MIX_RATE));
-            (HALF_LEVEL_M / (HALF_LEVEL_M + distance_m), gain(pass))
+            (carried(distance_m), gain(pass))
         } else {
             (1.0, ONE)
         };

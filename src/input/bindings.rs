@@ -70,23 +70,33 @@ impl Deed {
     }
 }
 
-/// A button for each deed.
+/// A button for each deed, and those of the morse paddle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bindings([Buttons; Deed::ALL.len()]);
+pub struct Bindings {
+    deeds: [Buttons; Deed::ALL.len()],
+    /// Whether morse is keyed on two buttons, one for dots and one for dashes.
+    pub has_paddle: bool,
+    /// The one for dashes. It may have a deed too, which it does while no message is open.
+    pub dash: Buttons,
+}
 
 impl Default for Bindings {
     fn default() -> Self {
-        Self([
-            Buttons::X,
-            Buttons::B,
-            Buttons::A,
-            Buttons::R,
-            Buttons::L,
-            Buttons::DOWN,
-            Buttons::UP,
-            Buttons::LEFT,
-            Buttons::RIGHT,
-        ])
+        Self {
+            deeds: [
+                Buttons::X,
+                Buttons::B,
+                Buttons::A,
+                Buttons::R,
+                Buttons::L,
+                Buttons::DOWN,
+                Buttons::UP,
+                Buttons::LEFT,
+                Buttons::RIGHT,
+            ],
+            has_paddle: false,
+            dash: Buttons::R,
+        }
     }
 }
 
@@ -98,19 +108,46 @@ impl Bindings {
 
     /// Gives a deed a button. A deed that had it takes this one's old button.
     pub fn bind(&mut self, deed: Deed, button: Buttons) {
-        match self.0.iter().position(|&used| used == button) {
-            Some(other) => self.0.swap(deed as usize, other),
-            None => self.0[deed as usize] = button,
+        match self.deeds.iter().position(|&used| used == button) {
+            Some(other) => self.deeds.swap(deed as usize, other),
+            None => self.deeds[deed as usize] = button,
         }
     }
 
-    /// The buttons that do no deed.
+    /// Each deed's button, in the order of [`Deed::ALL`].
+    pub fn deeds(&self) -> &[Buttons] {
+        &self.deeds
+    }
+
+    /// The buttons that have been given no deed.
     pub fn unused(&self) -> Buttons {
-        !self.0.into_iter().collect::<Buttons>()
+        !self.deeds.into_iter().collect::<Buttons>()
+    }
+
+    /// Those that do nothing at sea: they have no deed, and neither pause, key nor open a message.
+    pub fn jobless(&self) -> Buttons {
+        let spares = self.spare(Deed::Faster) | self.spare(Deed::Slower);
+        let keys = Buttons::Y | Buttons::SELECT | self.paddle_dash().unwrap_or_default();
+        self.unused() - spares - keys - Buttons::START
     }
 
     /// The button that does a deed.
     pub fn of(&self, deed: Deed) -> Buttons {
-        self.0[deed as usize]
+        self.deeds[deed as usize]
+    }
+
+    /// Another that does it, if there is one: ZR and ZL work the throttle until they have other jobs.
+    pub fn spare(&self, deed: Deed) -> Buttons {
+        let trigger = match deed {
+            Deed::Faster => Buttons::ZR,
+            Deed::Slower => Buttons::ZL,
+            _ => return Buttons::empty(),
+        };
+        (trigger & self.unused()) - self.paddle_dash().unwrap_or_default()
+    }
+
+    /// The paddle's button for a dash, if the paddle is on.
+    pub fn paddle_dash(&self) -> Option<Buttons> {
+        self.has_paddle.then_some(self.dash)
     }
 }

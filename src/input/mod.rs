@@ -19,6 +19,13 @@ pub use script::{Recorder, Script};
 pub const FULL: i16 = 1000;
 /// The touch screen, in pixels.
 pub const TOUCH_SIZE: [u16; 2] = [320, 240];
+/// A worn stick does not come quite back to the middle.
+const DEAD_ZONE: f32 = 0.12;
+
+/// How far a stick is meant to be tilted: nothing near the middle of an axis, and ±1 at its ends.
+pub fn tilt(stick: Vec2) -> Vec2 {
+    stick.map(|tilt| ((tilt.abs() - DEAD_ZONE).at_least(0.0) / (1.0 - DEAD_ZONE)).copysign(tilt))
+}
 
 bitflags! {
     /// The console's buttons.
@@ -112,7 +119,9 @@ pub struct Input {
     pub pressed: Buttons,
     /// The Circle Pad: right and up, to ±1.
     pub pad: Vec2,
-    /// The C-stick, likewise.
+    /// The furthest that it was moved to in this tick, even if it is back again.
+    pub pad_reach: Vec2,
+    /// The C-stick: right and up, to ±1.
     pub c_stick: Vec2,
     /// Where the touch screen is pressed, or was within this tick.
     pub touch: Option<Vec2>,
@@ -134,6 +143,7 @@ impl Input {
     pub fn tick(&mut self, events: &[Event]) {
         self.pressed = Buttons::empty();
         self.tap = None;
+        self.pad_reach = Vec2::ZERO;
         self.typed.clear();
         if std::mem::take(&mut self.touch_lifted) {
             self.touch = None;
@@ -147,7 +157,12 @@ impl Input {
                     self.held |= button;
                 }
                 Action::Release(button) => self.held -= button,
-                Action::Pad(axes) => self.pad = Vec2::from_array(axes.map(share)),
+                Action::Pad(axes) => {
+                    self.pad = Vec2::from_array(axes.map(share));
+                    if self.pad.length_squared() > self.pad_reach.length_squared() {
+                        self.pad_reach = self.pad;
+                    }
+                }
                 Action::Touch(_) if self.touch_is_spent => {}
                 Action::Untouch if self.touch_is_spent => self.touch_is_spent = false,
                 Action::Touch(pixel) => {

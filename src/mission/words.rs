@@ -12,7 +12,7 @@ use super::Line;
 const SPEAKER_LETTERS: usize = 12;
 const LINE_LETTERS: usize = 110;
 /// What may stand between braces, for the name of the player's button.
-const CONTROLS: [&str; 11] = [
+const CONTROLS: [&str; 14] = [
     "fire",
     "steer",
     "throttle",
@@ -23,6 +23,9 @@ const CONTROLS: [&str; 11] = [
     "view",
     "map",
     "morse",
+    "dot",
+    "dash",
+    "message",
     "send",
 ];
 
@@ -44,9 +47,17 @@ fn vet(text: &str, letters: usize) -> Result<String, String> {
             text.len()
         ));
     }
-    for rest in text.split('{').skip(1) {
+    let mut parts = text.split('{');
+    let mut tidy = String::from(parts.next().unwrap_or(""));
+    for rest in parts {
         match rest.split_once('}') {
-            Some((control, _)) if CONTROLS.contains(&control) => {}
+            Some((control, after))
+                if let Some(known) = CONTROLS
+                    .iter()
+                    .find(|known| known.eq_ignore_ascii_case(control.trim())) =>
+            {
+                tidy.extend(["{", known, "}", after])
+            }
             Some((control, _)) => {
                 return Err(format!(
                     "`{control}` is not one of the controls: {}",
@@ -56,7 +67,7 @@ fn vet(text: &str, letters: usize) -> Result<String, String> {
             None => return Err("a `{` is never closed".into()),
         }
     }
-    Ok(text.into())
+    Ok(tidy)
 }
 
 /// Reads a string with a function. A mistake that a visitor finds gets the string's own line.
@@ -97,5 +108,19 @@ impl<const LETTERS: usize> Deref for Words<LETTERS> {
 
     fn deref(&self) -> &str {
         &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_control_may_be_written_in_any_case_and_with_stray_spaces() {
+        assert_eq!(
+            vet("Go: {Fire}, { DOT }.", 40).unwrap(),
+            "Go: {fire}, {dot}."
+        );
+        assert!(vet("{fier}", 40).unwrap_err().starts_with("`fier` is not"));
     }
 }

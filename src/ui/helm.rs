@@ -4,15 +4,13 @@ use glam::Vec2;
 
 use super::shape::Shape;
 use crate::combat::Sub;
-use crate::input::{Buttons, Deed, Input};
-use crate::maths::{Limit, TICK_S, floor, wrap_rad};
+use crate::input::{Buttons, Deed, Input, tilt};
+use crate::maths::{TICK_S, floor, wrap_rad};
 use crate::sea::Controls;
 use crate::settings::Settings;
 
 /// A held button runs the throttle from stop to full in this long.
 const THROTTLE_TRAVEL_S: f32 = 0.8;
-/// A worn Circle Pad does not come quite back to the middle.
-const DEAD_ZONE: f32 = 0.12;
 /// A lever within this of its middle drops into the notch there.
 const DETENT: f32 = 0.1;
 
@@ -110,7 +108,7 @@ pub struct Helm {
     /// By [`Deed`]: whether it is asked for, and whether that began in this tick.
     asked: [(bool, bool); Deed::ALL.len()],
     /// The periscope's bearing, while the player has it up. The rudder and depth levers then turn
-    /// and zoom it.
+    /// and zoom it, as does the C-stick.
     scope_rad: Option<f32>,
     /// The periscope's magnification, less 1.
     zoom: f32,
@@ -126,24 +124,21 @@ impl Helm {
         }
         self.read_deeds(input, settings, middle);
         let clicked = self.move_levers(input);
-        for (axis, tilt) in input.pad.to_array().into_iter().enumerate() {
-            let beyond = (tilt.abs() - DEAD_ZONE).at_least(0.0) / (1.0 - DEAD_ZONE);
-            let tilt = if axis == 1 && settings.invert_y && self.scope_rad.is_none() {
-                -tilt
-            } else {
-                tilt
-            };
-            if std::mem::replace(&mut self.on_pad[axis], beyond > 0.0) || beyond > 0.0 {
-                self.positions[1 + axis] = if beyond > 0.0 {
-                    beyond.copysign(tilt)
-                } else {
-                    0.0
-                };
+        for (axis, push) in tilt(input.pad).to_array().into_iter().enumerate() {
+            let is_inverted = axis == 1 && settings.invert_y && self.scope_rad.is_none();
+            if push != 0.0 {
+                self.positions[1 + axis] = if is_inverted { -push } else { push };
+            } else if self.on_pad[axis] {
+                self.positions[1 + axis] = 0.0;
             }
+            self.on_pad[axis] = push != 0.0;
         }
         let zoom = self.zoom();
         if let Some(bearing_rad) = &mut self.scope_rad {
-            let [_, turn, closer] = self.positions;
+            let levers = Vec2::from_slice(&self.positions[1..]);
+            let [turn, closer] = (levers + tilt(input.c_stick))
+                .to_array()
+                .map(|push| push.clamp(-1.0, 1.0));
             let gyro = Some(input.gyro_deg_per_s.y)
                 .filter(|rate| settings.gyro && rate.abs() > GYRO_DRIFT_DEG_PER_S);
             // Squaring the tilt makes small moves fine.
@@ -171,7 +166,7 @@ impl Helm {
                 (_, Middle::Scope) => switch,
                 _ => None,
             };
-            let button = settings.bindings.of(deed) - taken;
+            let button = (settings.bindings.of(deed) | settings.bindings.spare(deed)) - taken;
             let is_touched = shape.is_some_and(|shape| self.is_touching(input, shape));
             self.asked[deed as usize] = (
                 input.is_down(button) || is_touched,

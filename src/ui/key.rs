@@ -36,7 +36,10 @@ impl Key {
     /// The buttons that an open message takes from the boat.
     pub fn buttons(settings: &Settings) -> Buttons {
         let edits = Edit::ALL.map(Edit::button);
-        edits.into_iter().chain(settings.dash_button()).collect()
+        edits
+            .into_iter()
+            .chain(settings.bindings.paddle_dash())
+            .collect()
     }
 
     /// Takes a tick's input, and returns a message if one is sent.
@@ -155,7 +158,7 @@ impl Key {
         free: Buttons,
         mixer: &mut Mixer,
     ) {
-        self.dash_button = settings.dash_button();
+        self.dash_button = settings.bindings.paddle_dash();
         let (key, paddles) = match self.dash_button {
             Some(dash) => (Buttons::empty(), Buttons::Y | dash & free),
             None => (Buttons::Y, Buttons::empty()),

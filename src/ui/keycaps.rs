@@ -9,6 +9,8 @@ use crate::input::{Bindings, Buttons, Deed};
 pub struct Keycaps {
     /// The Circle Pad.
     pub steer: &'static str,
+    /// The C-stick, on a device that has one. That has ZL and ZR too.
+    pub look: Option<&'static str>,
     /// A, B, X and Y; L, R, ZL and ZR; START and SELECT; up, down, left and right.
     pub buttons: [&'static str; 14],
     /// What chooses in a menu, and what goes back.
@@ -19,10 +21,17 @@ impl Keycaps {
     /// The console's own.
     pub const CONSOLE: Self = Self {
         steer: "Circle Pad",
+        look: None,
         menu: ["A", "B"],
         buttons: [
             "A", "B", "X", "Y", "L", "R", "ZL", "ZR", "START", "SELECT", "↑", "↓", "←", "→",
         ],
+    };
+
+    /// A New 3DS's.
+    pub const NEW_3DS: Self = Self {
+        look: Some("C-stick"),
+        ..Self::CONSOLE
     };
 
     /// The name of one button.
@@ -32,34 +41,90 @@ impl Keycaps {
             .unwrap_or(&"?")
     }
 
+    /// The same, in five letters at most, to go on a switch.
+    pub fn short(&self, button: Buttons) -> &'static str {
+        match self.of(button) {
+            "Full stop" => ".",
+            "Slash" => "/",
+            "Backspace" => "Bksp",
+            long if long.len() > 5 => &long[..long.floor_char_boundary(3)],
+            short => short,
+        }
+    }
+
     /// Text with `{fire}`, `{steer}` and the like replaced by the names of those controls.
     pub fn spell<'a>(&'a self, text: &'a str, bindings: &'a Bindings) -> impl Display + 'a {
         fmt::from_fn(move |out| {
-            let bound = |deed| self.of(bindings.of(deed));
-            let mut rest = text;
-            while let Some((before, (name, after))) = rest
-                .split_once('{')
-                .and_then(|(before, tail)| Some((before, tail.split_once('}')?)))
-            {
-                out.write_str(before)?;
-                match name {
-                    "throttle" => write!(out, "{} / {}", bound(Deed::Faster), bound(Deed::Slower)),
-                    "steer" => out.write_str(self.steer),
-                    "fire" => out.write_str(bound(Deed::Fire)),
-                    "homing" => out.write_str(bound(Deed::Homing)),
-                    "masker" => out.write_str(bound(Deed::Masker)),
-                    "sonar" => out.write_str(bound(Deed::Sonar)),
-                    "periscope" => out.write_str(bound(Deed::Periscope)),
-                    "view" => out.write_str(bound(Deed::View)),
-                    "map" => out.write_str(bound(Deed::Map)),
-                    "morse" => out.write_str(self.of(Buttons::Y)),
-                    "send" => out.write_str(self.of(Buttons::UP)),
-                    "pause" => out.write_str(self.of(Buttons::START)),
-                    _ => write!(out, "{{{name}}}"),
-                }?;
-                rest = after;
-            }
-            out.write_str(rest)
+            let mut pieces = self.pieces(text, bindings);
+            pieces.try_for_each(|(piece, _)| out.write_str(piece))
         })
+    }
+
+    /// The same text in pieces, each with whether it names a control.
+    pub fn pieces<'a>(
+        &'a self,
+        text: &'a str,
+        bindings: &'a Bindings,
+    ) -> impl Iterator<Item = (&'a str, bool)> {
+        let (mut rest, mut names) = (text, [""; 3].into_iter());
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(name) = names.find(|name| !name.is_empty()) {
+                    return Some((name, true));
+                }
+                let control = rest.strip_prefix('{').and_then(|tail| tail.split_once('}'));
+                if let Some((found, after)) =
+                    control.and_then(|(name, after)| Some((self.control(name, bindings)?, after)))
+                {
+                    (names, rest) = (found.into_iter(), after);
+                    continue;
+                }
+                let brace = rest.bytes().skip(1).position(|byte| byte == b'{');
+                let (plain, after) = rest.split_at(brace.map_or(rest.len(), |before| before + 1));
+                rest = after;
+                return (!plain.is_empty()).then_some((plain, false));
+            }
+        })
+    }
+
+    /// What stands for a word between braces, in as many as three parts.
+    fn control(&self, name: &str, bindings: &Bindings) -> Option<[&'static str; 3]> {
+        let (bound, key) = (|deed| self.of(bindings.of(deed)), self.of(Buttons::Y));
+        let alone = match name {
+            "throttle" => return Some([bound(Deed::Faster), " / ", bound(Deed::Slower)]),
+            "dot" => return Some(["tap ", key, ""]),
+            "dash" if bindings.has_paddle => return Some(["tap ", self.of(bindings.dash), ""]),
+            "dash" => return Some(["hold ", key, ""]),
+            "steer" => self.steer,
+            "fire" => bound(Deed::Fire),
+            "homing" => bound(Deed::Homing),
+            "masker" => bound(Deed::Masker),
+            "sonar" => bound(Deed::Sonar),
+            "periscope" => bound(Deed::Periscope),
+            "view" => bound(Deed::View),
+            "map" => bound(Deed::Map),
+            "morse" => key,
+            "message" => self.of(Buttons::SELECT),
+            "send" => self.of(Buttons::UP),
+            "pause" => self.of(Buttons::START),
+            _ => return None,
+        };
+        Some([alone, "", ""])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hints_name_the_buttons_in_use_and_other_braces_stay_text() {
+        let mut bindings = Bindings::default();
+        let text = "{throttle}: {dot}, {dash}. É{{fire} {é} {";
+        let spelt = |bindings| Keycaps::CONSOLE.spell(text, &bindings).to_string();
+        assert_eq!(spelt(bindings), "X / B: tap Y, hold Y. É{A {é} {");
+        bindings.bind(Deed::Fire, Buttons::X);
+        bindings.has_paddle = true;
+        assert_eq!(spelt(bindings), "A / B: tap Y, tap R. É{X {é} {");
     }
 }

@@ -46,6 +46,11 @@ impl Kit {
         &self.font
     }
 
+    /// See [`Keycaps::spell`].
+    pub fn spell<'a>(&'a self, text: &'a str) -> impl std::fmt::Display + 'a {
+        self.keycaps.spell(text, &self.bindings)
+    }
+
     /// Lists what `draw` puts on a sheet, for a pass in a screen's pixels.
     pub fn layer(
         &self,

@@ -16,7 +16,7 @@ use super::{AMBER, INK, IVORY, Kit, PHOSPHOR, Sheet, morse_panel};
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Image, Skin, Stock, materials};
-use crate::input::Deed;
+use crate::input::{Buttons, Deed};
 use crate::maths::{Limit, unit};
 
 const KNOTS_PER_M_PER_S: f32 = 1.944;
@@ -36,6 +36,9 @@ const MORSE_CAP: Shape = MORSE_KEY.at(Vec2::new(470.0, 222.0));
 /// Hides the switches, which reach out past the map and the morse panel.
 const COVER: Shape = Shape::rectangle(54.0, 4.0, 213.0, 188.0);
 const COVER_COLOUR: Colour = Colour::hex(0x11232a);
+
+/// Where the buttons for ahead and astern are named, at the ends of the throttle.
+const THROTTLE_KEYCAPS: [Vec2; 2] = [Vec2::new(31.0, 32.0), Vec2::new(31.0, 165.0)];
 
 /// Speed and depth.
 const DIALS: [Shape; 2] = [
@@ -175,6 +178,12 @@ pub fn paint(kit: &Kit) -> Image {
     image
 }
 
+/// Names the button that does the same as a part of the panel, about its top middle.
+fn keycap(sheet: &mut Sheet, anchor: Vec2, button: Buttons) {
+    let style = Type::new(PHOSPHOR.opaque()).centred().bedded();
+    sheet.text(anchor, style, sheet.kit.keycaps.short(button));
+}
+
 /// The way a dial's needle points at a share of its range.
 fn dial_way(share: f32) -> Vec2 {
     unit((share.clamp(0.0, 1.0) - 0.5) * 3.9).rotate(Vec2::NEG_Y)
@@ -211,9 +220,12 @@ impl Panel {
                 [255; 4],
             );
         }
-        for (button, cap, is_down) in [
-            (FIRE_BUTTON, FIRE_CAP, fires),
-            (MORSE_KEY, MORSE_CAP, key_is_down),
+        let bindings = &sheet.kit.bindings;
+        keycap(sheet, THROTTLE_KEYCAPS[0], bindings.of(Deed::Faster));
+        keycap(sheet, THROTTLE_KEYCAPS[1], bindings.of(Deed::Slower));
+        for (button, cap, is_down, twin) in [
+            (FIRE_BUTTON, FIRE_CAP, fires, bindings.of(Deed::Fire)),
+            (MORSE_KEY, MORSE_CAP, key_is_down, Buttons::Y),
         ] {
             let (sunk, light) = if is_down { (1.0, 0.6) } else { (0.0, 1.0) };
             sheet.picture(
@@ -222,6 +234,7 @@ impl Panel {
                 button.centre + Vec2::Y * sunk,
                 Colour::WHITE.times(light).opaque(),
             );
+            keycap(sheet, button.centre + Vec2::Y * 11.0, twin);
         }
     }
 
@@ -258,7 +271,7 @@ impl Panel {
                 colour.opaque(),
             );
         }
-        for (deed, switch, _) in SWITCHES {
+        for (deed, switch, name) in SWITCHES {
             let (is_on, is_ready) = match deed {
                 Deed::Masker => (own.is_masked, own.is_masked || own.can_mask()),
                 Deed::Periscope => (own.periscope.is_some(), own.can_raise_periscope()),
@@ -276,6 +289,18 @@ impl Panel {
                     },
                 );
             }
+            if is_on {
+                sheet.text(
+                    switch.centre - Vec2::Y * 4.0,
+                    Type::new(INK.opaque()).centred(),
+                    name,
+                );
+            }
+            keycap(
+                sheet,
+                switch.centre + Vec2::Y * 9.0,
+                sheet.kit.bindings.of(deed),
+            );
         }
     }
 
@@ -283,6 +308,12 @@ impl Panel {
     pub fn draw_map(&self, sheet: &mut Sheet, plot: Plot) {
         sheet.fill(COVER, COVER_COLOUR.opaque());
         self.scope.draw_map(sheet, plot);
+        let (kit, style) = (
+            sheet.kit,
+            Type::new(PHOSPHOR.opaque()).to_the_left().bedded(),
+        );
+        let cap = kit.keycaps.short(kit.bindings.of(Deed::Map));
+        sheet.text(Vec2::new(253.0, 193.0), style, format_args!("{cap} close"));
     }
 
     /// Draws the empty morse panel, in the place of the scope and the gauges.

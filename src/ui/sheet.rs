@@ -14,6 +14,9 @@ use crate::gfx::{Canvas, Patch, Pin, Quads, Skin};
 /// More than a line across the widest screen can hold.
 const LINE_BYTES: usize = 320;
 
+/// How dark the bed under text is.
+pub const BED_ALPHA: f32 = 0.68;
+
 /// How text is set.
 #[derive(Clone, Copy, Debug)]
 pub struct Type {
@@ -22,6 +25,7 @@ pub struct Type {
     /// How much of the text lies left of its anchor.
     align: f32,
     shadowed: bool,
+    bedded: bool,
 }
 
 impl Type {
@@ -32,6 +36,7 @@ impl Type {
             scale: 1.0,
             align: 0.0,
             shadowed: false,
+            bedded: false,
         }
     }
 
@@ -59,6 +64,14 @@ impl Type {
     pub const fn shadowed(self) -> Self {
         Self {
             shadowed: true,
+            ..self
+        }
+    }
+
+    /// On a dark bed, to stand out from anything.
+    pub const fn bedded(self) -> Self {
+        Self {
+            bedded: true,
             ..self
         }
     }
@@ -171,12 +184,18 @@ impl<'a, 'c, 'f> Sheet<'a, 'c, 'f> {
         in_pieces(text, |piece| {
             line.push_str(&piece[..piece.floor_char_boundary(line.remaining_capacity())])
         });
-        let before = if style.align == 0.0 {
-            0.0
-        } else {
-            (self.kit.font.width(&line) - 1.0) * style.scale * style.align
+        let width = match style.align != 0.0 || style.bedded {
+            true => (self.kit.font.width(&line) - 1.0) * style.scale,
+            false => 0.0,
         };
-        let start = whole(Vec2::new(anchor.x - before, anchor.y));
+        let start = whole(Vec2::new(anchor.x - width * style.align, anchor.y));
+        if style.bedded {
+            let (corner, scale) = (start - Vec2::new(3.0, 2.0) * style.scale, style.scale);
+            self.fill(
+                Shape::rectangle(corner.x, corner.y, width + 6.0 * scale, 13.0 * scale),
+                INK.with_alpha(f32::from(style.colour[3]) * (BED_ALPHA / 255.0)),
+            );
+        }
         if style.shadowed {
             let [red, green, blue, _] = const { INK.opaque() };
             let alpha = (u32::from(style.colour[3]) * 51 + 32) / 64;

@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
-use winit::event::{ElementState, KeyEvent, MouseButton, Touch, TouchPhase, WindowEvent};
+use winit::event::{ElementState, KeyEvent, MouseButton, TouchPhase, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::keyboard::{self, Keyboard, Role};
 use super::layout::{Layout, opening_size};
+use super::nub::Nub;
 use super::painter::Surface;
 use super::stylus::{Pointer, Stylus};
 use super::ticker::{Signal, Ticker};
@@ -58,6 +59,7 @@ pub struct Desk {
     keyboard: Keyboard,
     gamepads: Grip,
     stylus: Stylus,
+    nub: Nub,
     mouse: [f64; 2],
     slider_notch: i8,
     /// The setting that overrules the slider.
@@ -83,6 +85,7 @@ impl Desk {
             keyboard: Keyboard::default(),
             gamepads: Grip::default(),
             stylus: Stylus::default(),
+            nub: Nub::default(),
             mouse: [0.0; 2],
             slider_notch: SLIDER_NOTCHES,
             fixed_slider: settings.slider,
@@ -123,7 +126,7 @@ impl Desk {
         let window = Arc::new(event_loop.create_window(attributes)?);
         let surface = Surface::new(&softbuffer::Context::new(window.clone())?, window.clone())?;
         self.tell(Signal::Opened(Box::new(surface), self.proxy.clone()));
-        self.tell(Signal::Keycaps(keyboard::KEYCAPS));
+        self.tell(Signal::Keycaps(keyboard::KEYCAPS.into()));
         self.lay_out(window.inner_size().into(), self.layout.view);
         self.window = Some(window);
         self.retitle();
@@ -164,7 +167,7 @@ impl Desk {
     fn report(&mut self, at: Instant) {
         // Gamepads go on reporting to a window that has lost the focus.
         let Grip { held, pad, c_stick } = match self.has_focus {
-            true => self.keyboard.grip().and(self.gamepads),
+            true => self.keyboard.grip().and(self.gamepads).and(self.nub.grip()),
             false => Grip::default(),
         };
         let now = Devices {
@@ -182,21 +185,23 @@ impl Desk {
     fn press(&mut self, key: &KeyEvent, at: Instant) {
         let text = key.text.as_deref().filter(|_| self.is_typing);
         if let Some(text) = text.filter(|text| !text.contains(char::is_control)) {
-            self.tell(Signal::Keycaps(keyboard::KEYCAPS));
+            self.tell(Signal::Keycaps(keyboard::KEYCAPS.into()));
             let letters = text.chars().filter_map(Action::typing);
             return letters.for_each(|action| self.tell(Signal::Acted(at, action)));
         }
         let Some(role) = Role::of(key.physical_key, key.logical_key.to_text()) else {
             return;
         };
-        self.tell(Signal::Keycaps(keyboard::KEYCAPS));
+        self.tell(Signal::Keycaps(keyboard::KEYCAPS.into()));
         let role = if self.is_in_menu {
             role.in_menu()
         } else {
             role
         };
         match role {
-            Role::Button(_) | Role::Tilt(_) => return self.keyboard.press(key.physical_key, role),
+            Role::Button(_) | Role::Tilt(_) | Role::Look(_) => {
+                return self.keyboard.press(key.physical_key, role);
+            }
             Role::Slide(_) if self.layout.view == View::Mono => {}
             Role::Slide(notches) => {
                 self.slider_notch = (self.slider_notch + notches).clamp(0, SLIDER_NOTCHES);
@@ -219,12 +224,20 @@ impl Desk {
         self.retitle();
     }
 
-    fn touch(&mut self, touch: Touch) {
-        let (finger, point) = (Pointer::Finger(touch.id), touch.location.into());
-        match touch.phase {
-            TouchPhase::Started => self.stylus.press(finger, point, &self.layout),
-            TouchPhase::Moved => self.stylus.slide(finger, point, &self.layout),
-            TouchPhase::Ended | TouchPhase::Cancelled => self.stylus.lift(finger),
+    fn point(&mut self, pointer: Pointer, phase: TouchPhase, point: [f64; 2]) {
+        match phase {
+            TouchPhase::Started => {
+                self.stylus.press(pointer, point, &self.layout);
+                self.nub.press(pointer, point, &self.layout);
+            }
+            TouchPhase::Moved => {
+                self.stylus.slide(pointer, point, &self.layout);
+                self.nub.slide(pointer, point, &self.layout);
+            }
+            TouchPhase::Ended | TouchPhase::Cancelled => {
+                self.stylus.lift(pointer);
+                self.nub.lift(pointer);
+            }
         }
     }
 }
@@ -251,7 +264,7 @@ impl ApplicationHandler<News> for Desk {
             }
             WindowEvent::Focused(true) => self.has_focus = true,
             WindowEvent::Focused(false) => {
-                (self.has_focus, self.keyboard, self.stylus) = Default::default();
+                (self.has_focus, self.keyboard, self.stylus, self.nub) = Default::default();
             }
             WindowEvent::KeyboardInput {
                 event,
@@ -265,7 +278,7 @@ impl ApplicationHandler<News> for Desk {
             },
             WindowEvent::CursorMoved { position, .. } => {
                 self.mouse = position.into();
-                self.stylus.slide(Pointer::Mouse, self.mouse, &self.layout);
+                self.point(Pointer::Mouse, TouchPhase::Moved, self.mouse);
             }
             WindowEvent::MouseInput {
                 button: MouseButton::Left,
@@ -273,11 +286,15 @@ impl ApplicationHandler<News> for Desk {
                 ..
             } => match state {
                 ElementState::Pressed => {
-                    self.stylus.press(Pointer::Mouse, self.mouse, &self.layout)
+                    self.point(Pointer::Mouse, TouchPhase::Started, self.mouse)
                 }
-                ElementState::Released => self.stylus.lift(Pointer::Mouse),
+                ElementState::Released => self.point(Pointer::Mouse, TouchPhase::Ended, self.mouse),
             },
-            WindowEvent::Touch(touch) => self.touch(touch),
+            WindowEvent::Touch(touch) => self.point(
+                Pointer::Finger(touch.id),
+                touch.phase,
+                touch.location.into(),
+            ),
             _ => return,
         }
         self.report(at);
@@ -288,7 +305,7 @@ impl ApplicationHandler<News> for Desk {
             News::Gamepads { at, grip, keycaps } => {
                 self.gamepads = grip;
                 if let Some(keycaps) = keycaps.filter(|_| self.has_focus) {
-                    self.tell(Signal::Keycaps(*keycaps));
+                    self.tell(Signal::Keycaps(keycaps));
                 }
                 self.report(at);
             }

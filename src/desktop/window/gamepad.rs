@@ -45,9 +45,11 @@ pub fn watch(desk: EventLoopProxy<News>) {
             };
             let is_deliberate = match event.event {
                 EventType::ButtonPressed(..) => true,
-                EventType::AxisChanged(Axis::LeftStickX | Axis::LeftStickY, tilt, _) => {
-                    tilt.abs() > DELIBERATE_TILT
-                }
+                EventType::AxisChanged(
+                    Axis::LeftStickX | Axis::LeftStickY | Axis::RightStickX | Axis::RightStickY,
+                    tilt,
+                    _,
+                ) => tilt.abs() > DELIBERATE_TILT,
                 _ => false,
             };
             let grips = gilrs.gamepads().map(|(_, gamepad)| grip(&gamepad));
@@ -86,6 +88,7 @@ fn keycaps(vendor: Option<u16>) -> Keycaps {
     buttons[..named.len()].copy_from_slice(&named);
     Keycaps {
         steer: "Left stick",
+        look: Some("Right stick"),
         buttons,
         menu: [buttons[0], buttons[1]],
     }

@@ -8,6 +8,7 @@ use crate::shell::{Buttons, Keycaps};
 /// What the game calls the keys.
 pub const KEYCAPS: Keycaps = Keycaps {
     steer: "Arrow keys",
+    look: Some("I J K L"),
     menu: ["Enter", "Bksp"],
     buttons: [
         "Space",
@@ -34,6 +35,8 @@ pub enum Role {
     Button(Buttons),
     /// Tilts the Circle Pad right and up.
     Tilt([f32; 2]),
+    /// Tilts the C-stick, likewise.
+    Look([f32; 2]),
     /// Moves the 3D slider by this many notches.
     Slide(i8),
     /// Goes to the next view.
@@ -83,6 +86,10 @@ impl Role {
             KeyCode::ArrowRight => Self::Tilt([1.0, 0.0]),
             KeyCode::ArrowUp => Self::Tilt([0.0, 1.0]),
             KeyCode::ArrowDown => Self::Tilt([0.0, -1.0]),
+            KeyCode::KeyJ => Self::Look([-1.0, 0.0]),
+            KeyCode::KeyL => Self::Look([1.0, 0.0]),
+            KeyCode::KeyI => Self::Look([0.0, 1.0]),
+            KeyCode::KeyK => Self::Look([0.0, -1.0]),
             KeyCode::KeyW => Self::Button(Buttons::X),
             KeyCode::KeyS => Self::Button(Buttons::B),
             KeyCode::Space => Self::Button(Buttons::A),
@@ -125,6 +132,7 @@ impl Keyboard {
         self.0.iter().fold(idle, |grip, &(_, role)| match role {
             Role::Button(held) => grip.and(Grip { held, ..idle }),
             Role::Tilt(pad) => grip.and(Grip { pad, ..idle }),
+            Role::Look(c_stick) => grip.and(Grip { c_stick, ..idle }),
             Role::Slide(_) | Role::NextView | Role::FullScreen => grip,
         })
     }
@@ -160,6 +168,12 @@ mod tests {
         assert_eq!(keyboard.grip().held, Buttons::Y);
         keyboard.release(KeyCode::KeyY.into());
         assert_eq!(keyboard.grip(), Grip::default());
+    }
+
+    #[test]
+    fn i_j_k_and_l_are_the_c_stick() {
+        let grip = holding(&[KeyCode::KeyJ, KeyCode::KeyI]).grip();
+        assert_eq!((grip.c_stick, grip.pad), ([-1.0, 1.0], [0.0; 2]));
     }
 
     #[test]

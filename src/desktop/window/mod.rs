@@ -2,7 +2,7 @@
 //!
 //! Each job that must not wait for another has a thread:
 //!
-//! - `desk`, on the main one, stamps what `keyboard`, `stylus` and `gamepad` do as it arrives.
+//! - `desk`, on the main one, stamps what `keyboard`, `stylus`, `nub` and `gamepad` do.
 //! - `ticker` owns the game, and moves it on by the `clock`.
 //! - `painter` runs the software GPU, and shows its screens through `layout` and `picture`.
 //! - `speaker` feeds the sound device through `resampler`.
@@ -12,6 +12,7 @@ mod desk;
 mod gamepad;
 mod keyboard;
 mod layout;
+mod nub;
 mod painter;
 mod picture;
 mod resampler;

@@ -28,7 +28,7 @@ pub enum Signal {
     /// The player did this, then.
     Acted(Instant, Action),
     /// The device in the player's hands has these names.
-    Keycaps(Keycaps),
+    Keycaps(Box<Keycaps>),
     /// Where the screens are to be shown, unless the window is hidden.
     Layout(Option<Layout>),
     /// The painter can take another frame.
@@ -123,7 +123,7 @@ fn keep_time(
         for signal in first.into_iter().chain(inbox.try_iter()) {
             match signal {
                 Signal::Acted(at, action) => clock.note(at, action),
-                Signal::Keycaps(keycaps) => player.game.set_keycaps(keycaps),
+                Signal::Keycaps(keycaps) => player.game.set_keycaps(*keycaps),
                 Signal::Layout(new) => layout = new,
                 Signal::Painted(sketch) => painter.take_back(sketch),
                 Signal::Opened(..) => {}

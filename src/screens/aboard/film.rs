@@ -19,6 +19,9 @@ const SHOTS: [[f32; 4]; 4] = [
 ];
 const LETTERS_PER_TICK: usize = 2;
 const TEXT_WIDTH_PX: f32 = 372.0;
+/// The twins of B and A on the touch screen. A touch anywhere else goes on too.
+pub const SKIP_KEY: Shape = Shape::rectangle(10.0, 200.0, 110.0, 26.0);
+pub const NEXT_KEY: Shape = Shape::rectangle(200.0, 200.0, 110.0, 26.0);
 
 /// How far a cutscene has got.
 #[derive(Default)]
@@ -37,14 +40,26 @@ impl Film {
             mixer.play(Sound::Radio);
         }
         self.ticks += 1;
+        if input.pressed.contains(Buttons::B) || input.tap.is_some_and(|tap| SKIP_KEY.holds(tap)) {
+            mixer.play(Sound::Back);
+            return false;
+        }
+        let is_asked = input.pressed.contains(Buttons::A) || input.tap.is_some();
+        if is_asked || !input.pressed.is_empty() {
+            mixer.play(if is_asked {
+                Sound::Click
+            } else {
+                Sound::Refuse
+            });
+        }
         let is_read = self.ticks as usize > 110 + 3 * line.words.len();
-        let moves_on = is_read || input.pressed.contains(Buttons::A) || input.tap.is_some();
+        let moves_on = is_read || is_asked;
         let is_last = self.line + 1 == lines.len();
         if moves_on && !is_last {
             (self.line, self.ticks) = (self.line + 1, 0);
             return true;
         }
-        !(moves_on || input.pressed.contains(Buttons::B))
+        !moves_on
     }
 
     /// Where the camera is, from the middle of the boat.

@@ -4,48 +4,53 @@ use glam::Vec2;
 
 use super::plan;
 use crate::audio::Mixer;
-use crate::input::{Buttons, Event, Input};
-use crate::maths::Limit;
+use crate::input::{Buttons, Event, Input, tilt};
 use crate::salvage::heist::{Code, Heist, Prompt, Steps};
 use crate::screens::Shack;
 use crate::settings::Settings;
 use crate::ui::panel::MORSE_KEY;
 
-/// Opens, hides and climbs; sleeps; remembers; creeps; and makes the Circle Pad look.
+/// Opens, hides and climbs; sleeps; remembers; creeps; makes the Circle Pad look; and marks a room.
 pub const ACT: Buttons = Buttons::A;
 pub const SLEEP: Buttons = Buttons::X;
 pub const REMEMBER: Buttons = Buttons::L;
 pub const CREEP: Buttons = Buttons::B;
 pub const LOOK: Buttons = Buttons::R;
+pub const MARK: Buttons = Buttons::SELECT;
 
 /// Each button's job, for the card of controls.
-pub const CONTROLS: [(&str, Buttons); 7] = [
+pub const CONTROLS: [(&str, Buttons); 8] = [
     ("Open, hide, climb", ACT),
     ("Sleep (hold)", SLEEP),
     ("Remember (hold)", REMEMBER),
     ("Creep (hold)", CREEP),
-    ("Look about (hold)", LOOK),
+    ("Head only (hold)", LOOK),
+    ("Mark this room", MARK),
     ("Step left", Buttons::LEFT),
     ("Step right", Buttons::RIGHT),
 ];
 
-const DEAD_ZONE: f32 = 0.12;
 /// How far a stick at full tilt turns the head in a tick, and a pixel of a drag.
-const LOOK_RAD: f32 = 0.035;
+const LOOK_RAD: Vec2 = Vec2::new(0.04, 0.028);
 const DRAG_RAD_PER_PX: f32 = 0.008;
+/// A turn starts at this share of its speed, and has it all after so many ticks. A key is either up
+/// or down, and a tap on it must be able to make a small turn.
+const FIRST_SHARE: f32 = 0.3;
+const GATHERING_TICKS: u8 = 14;
 /// A touch that moves no further than this is a tap.
 const TAP_PX: f32 = 6.0;
 /// While the player walks with no hand on the view, it levels out by this share a tick.
 const LEVELLING: f32 = 0.03;
 
-/// The touch that is down: where it was last, and where it began if it may yet be a tap.
+/// What the hands have been doing.
 #[derive(Default)]
 pub struct Hands {
+    /// The touch that is down: where it was last, and where it began if it may yet be a tap.
     touch: Option<(Vec2, Option<Vec2>)>,
-}
-
-fn tilt(stick: Vec2) -> Vec2 {
-    stick.map(|tilt| ((tilt.abs() - DEAD_ZONE).at_least(0.0) / (1.0 - DEAD_ZONE)).copysign(tilt))
+    /// How long the view has been turning, sideways and up or down.
+    turning_ticks: [u8; 2],
+    /// The buttons that are down.
+    pub held: Buttons,
 }
 
 impl Hands {
@@ -69,19 +74,30 @@ impl Hands {
         };
         let (pad, looks) = (tilt(input.pad), input.is_down(LOOK));
         let mut stick = tilt(input.c_stick) + if looks { pad } else { Vec2::ZERO };
-        stick.y = stick.y * if settings.invert_y { -1.0 } else { 1.0 }
-            + axis(Buttons::DOWN, Buttons::UP) * 0.6;
+        stick.y = stick.y * settings.up() + axis(Buttons::DOWN, Buttons::UP) * 0.6;
         let (drag, tap) = self.follow(input.touch.filter(|_| !is_keying));
-        let mut look = stick * LOOK_RAD + drag * Vec2::new(DRAG_RAD_PER_PX, -DRAG_RAD_PER_PX);
         let pad = if looks { Vec2::ZERO } else { pad };
+        let shares = self.gather([stick.x != 0.0 || pad.x != 0.0, stick.y != 0.0]);
+        let mut look =
+            stick * LOOK_RAD * shares + drag * Vec2::new(DRAG_RAD_PER_PX, -DRAG_RAD_PER_PX);
+        let triggers =
+            f32::from(input.is_down(Buttons::ZR)) - f32::from(input.is_down(Buttons::ZL));
+        let own_room = deck.room().filter(|_| input.pressed.contains(MARK));
+        self.held = input.held;
         if look == Vec2::ZERO && self.touch.is_none() {
             look.y = -deck.player.pitch_rad * LEVELLING * pad.y.abs();
         }
         let or = |own: f32, pilots: f32| if own == 0.0 { pilots } else { own };
         Steps {
             walk: or(pad.y, pilot.walk),
-            sidle: or(axis(Buttons::LEFT, Buttons::RIGHT), pilot.sidle),
-            turn: or(pad.x, pilot.turn),
+            sidle: or(
+                or(
+                    axis(Buttons::LEFT, Buttons::RIGHT),
+                    triggers * f32::from(!is_keying),
+                ),
+                pilot.sidle,
+            ),
+            turn: or(pad.x * shares.x, pilot.turn),
             look: look + pilot.look,
             creep: input.is_down(CREEP) || pilot.creep,
             act: input.pressed.contains(ACT) || pilot.act,
@@ -89,9 +105,23 @@ impl Hands {
             remember: input.is_down(REMEMBER) || pilot.remember,
             mark: tap
                 .and_then(|pixel| plan::room_at(&deck.floor, pixel))
+                .or(own_room)
                 .or(pilot.mark),
             keyed: pilot.keyed,
         }
+    }
+
+    /// The share of its full speed that each axis of the view has come to, given whether it is turning.
+    fn gather(&mut self, are_turning: [bool; 2]) -> Vec2 {
+        Vec2::from_array([0, 1].map(|axis| {
+            let ticks = &mut self.turning_ticks[axis];
+            *ticks = if are_turning[axis] {
+                GATHERING_TICKS.min(*ticks + 1)
+            } else {
+                0
+            };
+            FIRST_SHARE + (1.0 - FIRST_SHARE) * f32::from(*ticks) / f32::from(GATHERING_TICKS)
+        }))
     }
 
     /// How far the stylus has been dragged in this tick, and where a tap has just ended.

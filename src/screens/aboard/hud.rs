@@ -1,11 +1,11 @@
-//! What lies over the top screen aboard: the task, the prompts, the memory's gauge and the captions.
+//! What lies over the top screen aboard: the task, the prompts, the memory's gauge and the notices.
 
 use std::fmt::Display;
 
 use glam::Vec2;
 
 use super::Aboard;
-use super::hands::{ACT, REMEMBER, SLEEP};
+use super::hands::{ACT, CREEP, LOOK, REMEMBER, SLEEP};
 use crate::content::Colour;
 use crate::input::Buttons;
 use crate::maths::{Limit, TICK_S, ramp};
@@ -14,27 +14,23 @@ use crate::salvage::heist::{Deck, Phase, Prompt, Rest};
 use crate::screens::classroom::marks;
 use crate::screens::menus::ink;
 use crate::ui::menu::{Shape, Type};
-use crate::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Sheet};
+use crate::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Sheet, hud};
 
 const MIDDLE: f32 = 200.0;
 
-/// A line of text on a dark bed, about its top middle.
-fn label(sheet: &mut Sheet, top: f32, colour: Colour, alpha: f32, text: impl Display) {
-    let width = sheet.width(&text) + 8.0;
-    sheet.fill(
-        Shape::rectangle(MIDDLE - width / 2.0, top - 3.0, width, 14.0),
-        INK.with_alpha(0.7 * alpha.at_most(1.0)),
-    );
-    sheet.text(
-        Vec2::new(MIDDLE, top),
-        Type::new(colour.with_alpha(alpha)).centred(),
-        text,
-    );
-}
+/// The captions' top right: under the headlines, and over the taps.
+const CAPTION_CORNER: Vec2 = Vec2::new(394.0, 92.0);
 
 impl Aboard {
-    /// Draws it.
+    /// Draws it, or only the captions if the HUD is off.
     pub(super) fn draw_hud(&self, sheet: &mut Sheet) {
+        if self.has_hud {
+            self.draw_words(sheet);
+        }
+        self.captions.draw(sheet, CAPTION_CORNER);
+    }
+
+    fn draw_words(&self, sheet: &mut Sheet) {
         let Some(deck) = self.heist.deck() else {
             return self
                 .heist
@@ -58,7 +54,7 @@ impl Aboard {
             let style = Type::new(colour.with_alpha(alpha))
                 .large()
                 .centred()
-                .shadowed();
+                .bedded();
             sheet.text(Vec2::new(MIDDLE, 60.0), style, text);
         };
         let seconds = self.heist.phase_ticks() as f32 * TICK_S;
@@ -70,61 +66,53 @@ impl Aboard {
             }
             _ => {}
         }
-        let task = task(deck);
-        sheet.fill(
-            Shape::rectangle(3.0, 3.0, sheet.width(task) + 6.0, 13.0),
-            INK.with_alpha(0.65),
-        );
-        sheet.text(Vec2::new(6.0, 5.0), ink(AMBER), task);
+        sheet.text(Vec2::new(6.0, 5.0), ink(AMBER).bedded(), task(deck));
         if deck.is_night() {
-            let name = sheet.kit.keycaps.of(REMEMBER);
-            sheet.fill(
-                Shape::rectangle(314.0, 3.0, 83.0, 21.0),
-                INK.with_alpha(0.65),
-            );
-            sheet.text(Vec2::new(318.0, 5.0), ink(IVORY), "MEMORY");
-            sheet.text(Vec2::new(394.0, 5.0), ink(AMBER).to_the_left(), name);
-            sheet.fill(
-                Shape::rectangle(318.0, 16.0, 75.0, 5.0),
-                AIR.with_alpha(0.2),
-            );
-            sheet.fill(
-                Shape::rectangle(318.0, 16.0, 75.0 * deck.memory.left(), 5.0),
-                AIR.opaque(),
-            );
-            suspicion(sheet, deck);
+            let suspicions = deck.guards.iter().map(|guard| guard.suspicion);
+            let most = suspicions.fold(0.0, f32::at_least);
+            hud::redden(sheet, AMBER.mix(ALARM, most), most);
+            memory(sheet, deck);
         }
-        if self.caption.1 > 0.0 {
-            label(sheet, 36.0, IVORY, 4.0 * self.caption.1, self.caption.0);
+        if self.notice.1 > 0.0 {
+            let (kit, style) = (sheet.kit, Type::new(IVORY.with_alpha(4.0 * self.notice.1)));
+            sheet.text(
+                Vec2::new(MIDDLE, 36.0),
+                style.centred().bedded(),
+                kit.spell(self.notice.0),
+            );
         }
         self.draw_prompts(sheet, deck);
     }
 
     fn draw_prompts(&self, sheet: &mut Sheet, deck: &Deck) {
-        let keycaps = sheet.kit.keycaps;
-        let act = keycaps.of(ACT);
-        let mut say = |top, text: std::fmt::Arguments| label(sheet, top, IVORY, 1.0, text);
+        let (keycaps, anchor) = (sheet.kit.keycaps, Vec2::new(MIDDLE, 206.0));
+        let mut offer =
+            |button, deed: &dyn Display| hud::prompt(sheet, anchor, 0.5, keycaps.of(button), deed);
         match self.heist.prompt() {
-            Some(Prompt::Open(_)) => say(206.0, format_args!("{act}: open")),
-            Some(Prompt::Shut(_)) => say(206.0, format_args!("{act}: shut")),
-            Some(Prompt::Hide(object)) => say(
-                206.0,
-                format_args!("{act}: hide ({})", deck.floor.objects[object].prop.name),
+            Some(Prompt::Open(_)) => offer(ACT, &"open"),
+            Some(Prompt::Shut(_)) => offer(ACT, &"shut"),
+            Some(Prompt::Hide(object)) => offer(
+                ACT,
+                &format_args!("hide ({})", deck.floor.objects[object].prop.name),
             ),
-            Some(Prompt::ComeOut) => say(206.0, format_args!("{act}: come out")),
-            Some(Prompt::ClimbUp) => say(206.0, format_args!("{act}: climb up")),
-            Some(Prompt::ClimbDown) => say(206.0, format_args!("{act}: climb down")),
-            Some(Prompt::Locked) => say(206.0, format_args!("Locked. It wants a code")),
-            Some(Prompt::KeyCode) => say(
-                206.0,
-                format_args!(
-                    "Key {} in morse on {}",
-                    deck.pipes.told(),
-                    keycaps.of(Buttons::Y)
-                ),
+            Some(Prompt::ComeOut) => offer(ACT, &"come out"),
+            Some(Prompt::ClimbUp) => offer(ACT, &"climb up"),
+            Some(Prompt::ClimbDown) => offer(ACT, &"climb down"),
+            Some(Prompt::TakePrize) => offer(ACT, &"take it"),
+            Some(Prompt::KeyCode) => offer(
+                Buttons::Y,
+                &format_args!("key {} in morse", deck.pipes.told()),
             ),
-            Some(Prompt::TakePrize) => say(206.0, format_args!("{act}: take it")),
+            Some(Prompt::Locked) => sheet.text(
+                anchor,
+                ink(IVORY).centred().bedded(),
+                "Locked. It wants a code",
+            ),
             None => {}
+        }
+        let gaits = [(LOOK, "Looking about"), (CREEP, "Creeping")];
+        if let Some((_, gait)) = gaits.iter().find(|gait| self.hands.held.contains(gait.0)) {
+            sheet.text(Vec2::new(6.0, 226.0), ink(AIR).bedded(), gait);
         }
         let deed = match self.heist.rest() {
             Some(Rest::WaitForNight) => "wait for night",
@@ -132,13 +120,22 @@ impl Aboard {
             Some(Rest::Listen) => "hear the code again",
             None => return,
         };
-        let text = format_args!("Hold {}: {deed}", keycaps.of(SLEEP));
-        sheet.text(
-            Vec2::new(395.0, 227.0),
-            Type::new(IVORY.with_alpha(0.85)).to_the_left().shadowed(),
-            text,
-        );
+        let control = format_args!("Hold {}", keycaps.of(SLEEP));
+        hud::prompt(sheet, Vec2::new(395.0, 226.0), 1.0, control, deed);
     }
+}
+
+/// The gauge of the memory that is left.
+fn memory(sheet: &mut Sheet, deck: &Deck) {
+    let control = format_args!("Hold {}", sheet.kit.keycaps.of(REMEMBER));
+    let width = sheet.width(control) + sheet.width("remember") + 8.0;
+    hud::prompt(sheet, Vec2::new(395.0, 5.0), 1.0, control, "remember");
+    hud::bar(
+        sheet,
+        Shape::rectangle(396.0 - width, 17.0, width, 4.0),
+        deck.memory.left(),
+        AIR,
+    );
 }
 
 fn task(deck: &Deck) -> &'static str {
@@ -157,28 +154,7 @@ fn task(deck: &Deck) -> &'static str {
     }
 }
 
-/// Reddens the screen's edges as the most suspicious guard comes near to giving chase.
-fn suspicion(sheet: &mut Sheet, deck: &Deck) {
-    let most = deck
-        .guards
-        .iter()
-        .map(|guard| guard.suspicion)
-        .fold(0.0, f32::at_least);
-    for (edge, inner) in [(0.0, 30.0), (400.0, 370.0)]
-        .into_iter()
-        .filter(|_| most > 0.02)
-    {
-        let [outer, inner] = [[(edge, 0.0), (edge, 240.0)], [(inner, 240.0), (inner, 0.0)]];
-        sheet.fade(
-            outer.map(Vec2::from),
-            inner.map(Vec2::from),
-            AMBER.mix(ALARM, most),
-            0.7 * most,
-        );
-    }
-}
-
-/// Captions the taps: a lamp, and each letter with its marks once it has been tapped.
+/// Spells out the taps: a lamp, and each letter with its marks once it has been tapped.
 fn taps(sheet: &mut Sheet, deck: &Deck) {
     let count = deck.pipes.letters();
     let (width, top) = (count as f32 * 56.0 + 16.0, 140.0);

@@ -1,5 +1,6 @@
 //! The Salvager's screen: a heist, with its pictures, its sounds and the player's hands about it.
 
+mod answers;
 mod film;
 mod hands;
 mod hud;
@@ -11,7 +12,7 @@ mod tests;
 
 use super::Shack;
 use super::classroom::Fittings;
-use crate::audio::{Mixer, Sound};
+use crate::audio::Mixer;
 use crate::content::palette::Palettes;
 use crate::content::{Mistake, Storage};
 use crate::gfx::aboard::Berth;
@@ -23,11 +24,11 @@ use crate::profile::Profile;
 use crate::salvage::heist::{Autopilot, Heist, Phase};
 use crate::salvage::{Boarding, Stores};
 use crate::settings::Settings;
+use crate::ui::hud::Captions;
 
 use film::Film;
 pub(super) use hands::CONTROLS;
 use hands::Hands;
-use noises::Caption;
 use set::Set;
 
 /// Salvage for each floor cleared, and more for each of a medal's terms.
@@ -54,7 +55,11 @@ pub struct Aboard {
     autopilot: Option<Box<Autopilot>>,
     hands: Hands,
     film: Film,
-    caption: Caption,
+    /// News, and how much of its time is left, from 1 to 0.
+    notice: (&'static str, f32),
+    captions: Captions,
+    /// The setting of that name, as it was in the last tick.
+    has_hud: bool,
 }
 
 impl Aboard {
@@ -89,7 +94,9 @@ impl Aboard {
             autopilot: autopilot.then(Box::default),
             hands: Hands::default(),
             film: Film::default(),
-            caption: Caption::default(),
+            notice: ("", 0.0),
+            captions: Captions::default(),
+            has_hud: profile.settings.hud,
         })
     }
 
@@ -113,7 +120,7 @@ impl Aboard {
         if self.heist.is_changing_scene() {
             stock.retire_to(self.bare);
             (self.set, self.is_set_ready) = (None, false);
-            (self.film, self.caption) = Default::default();
+            (self.film, self.notice, self.captions) = Default::default();
             for _ in 0..FILES_PER_TICK {
                 if self.heist.is_changing_scene() {
                     self.heist.load(storage)?;
@@ -154,12 +161,11 @@ impl Aboard {
         let mut steps = self.hands.steps(&self.heist, input, settings, piloted);
         steps.keyed =
             hands::keyed(&self.heist, input, events, settings, shack, mixer).or(steps.keyed);
-        if steps.mark.is_some() {
-            mixer.play(Sound::Click);
-        }
+        self.answer(input, &steps, settings, mixer);
         self.heist.tick(&steps);
+        self.has_hud = settings.hud;
         self.berth.tick();
-        self.make_noises(mixer);
+        self.make_noises(settings, mixer);
     }
 
     /// What came of it, once it is over.

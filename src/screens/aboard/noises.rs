@@ -1,4 +1,4 @@
-//! What the player hears aboard, and the captions for what matters of it.
+//! What the player hears aboard, its captions, and the notices that say what it means.
 
 use glam::{Vec2, Vec3Swizzles};
 
@@ -6,17 +6,14 @@ use super::Aboard;
 use crate::audio::{Mixer, Sound, Tune};
 use crate::maths::{Limit, TICK_S, ramp};
 use crate::salvage::heist::{Alert, Happening, Phase};
+use crate::settings::Settings;
 
 /// Nothing is heard from further than this.
 const EARSHOT_M: f32 = 13.0;
-const CAPTION_S: f32 = 2.5;
-
-/// Words for a sound, and how much of their time is left, from 1 to 0.
-#[derive(Default)]
-pub struct Caption(pub &'static str, pub f32);
+const NOTICE_S: f32 = 2.5;
 
 impl Aboard {
-    pub(super) fn make_noises(&mut self, mixer: &mut Mixer) {
+    pub(super) fn make_noises(&mut self, settings: &Settings, mixer: &mut Mixer) {
         let deck = self.heist.deck();
         mixer.set_loop(Sound::Sea, if deck.is_some() { 0.35 } else { 1.0 }, 1.0);
         mixer.set_loop(Sound::Engine, if deck.is_some() { 0.18 } else { 0.0 }, 0.55);
@@ -28,7 +25,8 @@ impl Aboard {
             (Phase::Opening | Phase::Inspection | Phase::Ending, _) => Some(Tune::Menu),
             _ => None,
         });
-        self.caption.1 = (self.caption.1 - TICK_S / CAPTION_S).at_least(0.0);
+        self.notice.1 = (self.notice.1 - TICK_S / NOTICE_S).at_least(0.0);
+        self.captions.tick(settings.captions);
         let Some(deck) = deck else { return };
         if deck.pipes.is_down() {
             mixer.signal();
@@ -37,6 +35,8 @@ impl Aboard {
             deck.player.at,
             deck.player.gaze().xz().normalize_or(Vec2::NEG_Y),
         );
+        // A guard's voice carries, wherever he is.
+        let towards = |guard: Vec2| here + (guard - here).normalize_or_zero() * 0.01;
         for happening in self.heist.happenings() {
             let (sound, volume, at, words) = match *happening {
                 Happening::Footstep { is_loud: true } => (Sound::Step, 0.7, here, ""),
@@ -51,12 +51,14 @@ impl Aboard {
                     "The bell: the guards are about to change rooms",
                 ),
                 Happening::Alerted(_, Alert::Calm) => continue,
-                Happening::Alerted(_, Alert::Suspicious) => (Sound::Query, 0.8, here, "\"Eh?\""),
-                Happening::Alerted(_, Alert::Searching) => {
-                    (Sound::Query, 1.0, here, "\"Who's there?\"")
+                Happening::Alerted(at, Alert::Suspicious) => {
+                    (Sound::Query, 0.8, towards(at), "\"Eh?\"")
                 }
-                Happening::Alerted(_, Alert::Chasing) => {
-                    (Sound::Whistle, 1.0, here, "A whistle! Run, and hide")
+                Happening::Alerted(at, Alert::Searching) => {
+                    (Sound::Query, 1.0, towards(at), "\"Who's there?\"")
+                }
+                Happening::Alerted(at, Alert::Chasing) => {
+                    (Sound::Whistle, 1.0, towards(at), "A whistle! Run, and hide")
                 }
                 Happening::Hid | Happening::CameOut => (Sound::Latch, 0.6, here, ""),
                 Happening::Climbed => (Sound::Periscope, 1.0, here, ""),
@@ -84,11 +86,16 @@ impl Aboard {
             let way = at - here;
             let muffled = if deck.sees(here, at) { 1.0 } else { 0.5 };
             let volume = volume * muffled * ramp(way.length(), EARSHOT_M, 1.0);
+            let pan = way.normalize_or_zero().dot(ahead.perp());
             if volume > 0.02 {
-                mixer.play_at(sound, volume, way.normalize_or_zero().dot(ahead.perp()));
+                mixer.play_at(sound, volume, pan);
+            }
+            // The player needs no telling of their own locker.
+            if !matches!(happening, Happening::Hid | Happening::CameOut) {
+                self.captions.hear(sound, volume, pan);
             }
             if !words.is_empty() {
-                self.caption = Caption(words, 1.0);
+                self.notice = (words, 1.0);
             }
         }
     }

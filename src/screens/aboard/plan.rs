@@ -1,9 +1,11 @@
 //! The touch screen aboard: a deck plan with the bow to the right, or at a lock, the morse key.
 
+use std::fmt::Display;
+
 use glam::{Vec2, Vec3Swizzles};
 
-use super::Aboard;
-use super::hands::{CREEP, LOOK};
+use super::hands::{CREEP, LOOK, MARK};
+use super::{Aboard, film};
 use crate::content::Colour;
 use crate::input::Buttons;
 use crate::maths::direction;
@@ -46,7 +48,7 @@ impl Aboard {
     /// Covers the touch screen.
     pub fn draw_bottom(&self, sheet: &mut Sheet, art: &Art, shack: &Shack) {
         art.face(sheet);
-        let (keycaps, boarding) = (sheet.kit.keycaps, self.heist.boarding());
+        let boarding = self.heist.boarding();
         let Some(deck) = self.heist.deck() else {
             art.plate(sheet, Plate::Glass, GLASS, [255; 4]);
             sheet.text(Vec2::new(160.0, 62.0), ink(AMBER).centred(), "THE SALVAGER");
@@ -62,12 +64,8 @@ impl Aboard {
                     line,
                 );
             }
-            let [next, skip] = [Buttons::A, Buttons::B].map(|button| keycaps.of(button));
-            return sheet.text(
-                Vec2::new(160.0, 216.0),
-                ink(DIM).centred(),
-                format_args!("{next}: go on     {skip}: skip"),
-            );
+            art.foot_key(sheet, film::SKIP_KEY, Buttons::B, "Skip");
+            return art.foot_key(sheet, film::NEXT_KEY, Buttons::A, "Go on");
         };
         if self.heist.prompt() == Some(Prompt::KeyCode) {
             self.fittings.panel(sheet, shack.key.is_down());
@@ -109,17 +107,34 @@ impl Aboard {
             let text = format_args!("The guards change rooms in {} s", seconds as u32 + 1);
             sheet.text(Vec2::new(160.0, 187.0), ink(AMBER).centred(), text);
         }
-        let [look, creep] = [LOOK, CREEP].map(|button| keycaps.of(button));
-        let style = ink(DIM).centred();
-        sheet.text(
-            Vec2::new(160.0, 208.0),
-            style,
-            format_args!(
-                "{}: walk    {creep}: creep    {look} or drag: look",
-                keycaps.steer
-            ),
+        hints(sheet);
+    }
+}
+
+/// Names the controls that no prompt does.
+fn hints(sheet: &mut Sheet) {
+    let keycaps = sheet.kit.keycaps;
+    let [look, creep, mark] = [LOOK, CREEP, MARK].map(|button| keycaps.of(button));
+    let hints: [(&dyn Display, _); 4] = [
+        (&keycaps.steer, "walk, turn"),
+        (
+            &format_args!("{} or drag", keycaps.look.unwrap_or(look)),
+            "look",
+        ),
+        (&format_args!("Hold {creep}"), "creep"),
+        (&format_args!("{mark} or tap"), "mark a room"),
+    ];
+    for (index, (control, deed)) in (0u8..).zip(hints) {
+        let corner = Vec2::new(
+            18.0 + f32::from(index % 2) * 142.0,
+            205.0 + f32::from(index / 2) * LINE,
         );
-        sheet.text(Vec2::new(160.0, 221.0), style, "Tap a room to mark it");
+        sheet.text(corner, ink(AMBER), control);
+        sheet.text(
+            corner + Vec2::X * (sheet.width(control) + 5.0),
+            ink(IVORY),
+            deed,
+        );
     }
 }
 

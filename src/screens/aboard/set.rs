@@ -87,17 +87,17 @@ impl Aboard {
         self.set.as_ref().map_or(0, |set| set.outside.fish_drawn)
     }
 
-    /// Draws the top screen. With `has_hud`, that goes over the world, and then an overlay.
+    /// Draws the top screen. While it `is_in_hand`, its words go over the world; and then an overlay.
     pub fn draw_top(
         &mut self,
         canvas: &mut Canvas,
         kit: &Kit,
         slider: f32,
-        has_hud: bool,
+        is_in_hand: bool,
         overlay: impl FnOnce(&mut Sheet),
     ) {
         let hud = kit.layer(canvas, |sheet| {
-            if has_hud {
+            if is_in_hand {
                 self.draw_hud(sheet);
             }
             overlay(sheet);

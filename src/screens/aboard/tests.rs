@@ -16,6 +16,7 @@ struct Inspector {
     input: Input,
     shack: Shack,
     mixer: Mixer,
+    settings: Settings,
 }
 
 impl Inspector {
@@ -59,6 +60,7 @@ impl Inspector {
             input: Input::default(),
             shack: Shack::load(&Checkout, &mut profile, session).unwrap(),
             mixer: Mixer::new(Clips::default()),
+            settings: Settings::default(),
         }
     }
 
@@ -71,7 +73,7 @@ impl Inspector {
         self.aboard.tick(
             &self.input,
             &events,
-            &Settings::default(),
+            &self.settings,
             &mut self.shack,
             &mut self.mixer,
         );
@@ -133,7 +135,68 @@ fn a_tap_marks_a_room_and_a_drag_or_r_with_the_pad_only_looks_about() {
 
     let at = inspector.deck().player.at;
     inspector.tick(&[Action::Press(Buttons::R), Action::Pad([0, 1000])]);
-    (0..15).for_each(|_| inspector.tick(&[]));
+    (0..20).for_each(|_| inspector.tick(&[]));
     let player = &inspector.deck().player;
     assert!(player.pitch_rad > 0.3 && player.at.distance(at) < 0.1);
+}
+
+#[test]
+fn a_tap_on_a_key_turns_the_view_a_little_and_a_hold_turns_it_fast() {
+    for push in [Action::Pad, Action::CStick] {
+        let mut inspector = Inspector::when(|heist| heist.deck().is_some());
+        let mut turned_deg = |ticks| {
+            let before_rad = inspector.deck().player.bearing_rad;
+            (0..ticks).for_each(|_| inspector.tick(&[push([1000, 0])]));
+            inspector.tick(&[push([0, 0])]);
+            (inspector.deck().player.bearing_rad - before_rad).to_degrees()
+        };
+        let [tap, hold] = [5, 45].map(&mut turned_deg);
+        assert!((2.0..6.0).contains(&tap) && hold > 90.0, "{tap} {hold}");
+    }
+}
+
+#[test]
+fn zr_steps_to_the_right_and_select_marks_the_room_that_one_is_in() {
+    let mut inspector = Inspector::when(|heist| heist.deck().is_some());
+    let player = inspector.deck().player.clone();
+    (0..10).for_each(|_| inspector.tick(&[Action::Press(Buttons::ZR)]));
+    let right = glam::Vec2::new(-player.gaze().z, player.gaze().x);
+    assert!((inspector.deck().player.at - player.at).dot(right) > 0.1);
+
+    let mut inspector = Inspector::when(|heist| heist.deck().is_some_and(|it| it.room().is_some()));
+    let room = inspector.deck().room().unwrap();
+    inspector.tick(&[Action::Press(Buttons::SELECT)]);
+    assert_eq!(inspector.deck().marks[room], Mark::Unchanged);
+}
+
+#[test]
+fn a_press_that_can_do_nothing_aboard_is_told_why() {
+    let mut inspector = Inspector::when(|heist| heist.deck().is_some());
+    for (button, why) in [
+        (Buttons::A, "Face a door"),
+        (Buttons::L, "By night"),
+        (Buttons::Y, "Morse is"),
+        (Buttons::SELECT, "Go into a room"),
+    ] {
+        inspector.tick(&[Action::Press(button), Action::Release(button)]);
+        assert!(inspector.aboard.notice.0.starts_with(why), "{why}");
+    }
+}
+
+#[test]
+fn the_guards_footsteps_are_captioned_only_if_captions_are_on() {
+    for captions in [false, true] {
+        let mut inspector = Inspector::when(|heist| heist.deck().is_some());
+        inspector.settings.captions = captions;
+        let is_told = (0..3000).any(|_| {
+            inspector.tick(&[]);
+            inspector
+                .aboard
+                .captions
+                .lines()
+                .concat()
+                .contains("Footsteps")
+        });
+        assert_eq!(is_told, captions);
+    }
 }

@@ -23,10 +23,11 @@ const HEAD_Y: f32 = 18.0;
 /// How long the board shines or shakes after an answer.
 const FLASH_TICKS: f32 = 24.0;
 
-fn hint(fault: Fault) -> &'static str {
+fn hint(fault: Fault, has_paddle: bool) -> &'static str {
     match fault {
         Fault::TooFew => "Some marks are missing. Watch the lamp, and send them all.",
         Fault::TooMany => "That was too many marks. Watch the lamp, and try again.",
+        Fault::ShortDash | Fault::LongDot if has_paddle => "For a dot, {dot}. For a dash, {dash}.",
         Fault::ShortDash => "Hold longer for a dash: three times as long as a dot.",
         Fault::LongDot => "Let go sooner for a dot: it is only a quick tap.",
         Fault::Muddled => "Dots and dashes changed places. Follow the marks from the left.",
@@ -149,7 +150,7 @@ impl Classroom {
     fn draw_advice(&self, sheet: &mut Sheet, art: &Art) {
         let (drill, kit, card) = (&self.drill, sheet.kit, self.drill.card());
         let advice = match (drill.step, card.note.as_deref()) {
-            (Step::Asking(Some(fault)), _) => hint(fault),
+            (Step::Asking(Some(fault)), _) => hint(fault, kit.bindings.has_paddle),
             (Step::Meeting(_), _) => "Listen to each new letter, or watch the lamp.",
             _ if self.is_secret() => {
                 "What is the lamp sending? Touch the answer, or push towards it."
@@ -157,10 +158,10 @@ impl Classroom {
             (_, Some(note)) => note,
             (Step::Wrong(_), _) => "Not that one. Here it is once more.",
             _ if card.is_word() || drill.exercise.skill == Skill::Listen => &drill.lesson.about,
-            _ => "A new letter. Watch the lamp, then send it with {morse}.",
+            _ => "A new letter. Watch the lamp, then send it: {dot} for a dot, {dash} for a dash.",
         };
         let lines = || {
-            let spell = |line| kit.keycaps.spell(line, &kit.bindings);
+            let spell = |line| kit.spell(line);
             kit.font().wrap(advice, 340.0).map(spell)
         };
         let has_fault = matches!(drill.step, Step::Asking(Some(_)));
@@ -169,6 +170,9 @@ impl Classroom {
         let height = (lines().count() + usize::from(has_fault)) as f32 * LINE + 9.0;
         let plate = Shape::rectangle(200.0 - half, 232.0 - height, 2.0 * half, height);
         art.plate(sheet, Plate::Card, plate, [255; 4]);
+        if self.rebuffed > 0.02 {
+            art.plate(sheet, Plate::Halo, plate, AMBER.with_alpha(self.rebuffed));
+        }
         let mut anchor = Vec2::new(200.0, 239.0 - height);
         if has_fault {
             sheet.text(

@@ -5,7 +5,6 @@ use glam::Vec2;
 use super::{Classroom, HEAR, SKIP};
 use crate::classroom::{Skill, Step};
 use crate::content::Colour;
-use crate::input::Buttons;
 use crate::screens::Shack;
 use crate::screens::menus::{DIM, RED, ink};
 use crate::ui::menu::{Art, Icon, Nudge, Plate, Shape};
@@ -55,9 +54,9 @@ impl Classroom {
             (Step::Asking(_), Skill::Listen) => "Repeat",
             _ => "Go on",
         };
-        foot_key(sheet, art, HEAR_KEY, HEAR, verb);
+        art.foot_key(sheet, HEAR_KEY, HEAR, verb);
         if drill.can_skip() {
-            foot_key(sheet, art, SKIP_KEY, SKIP, "Skip");
+            art.foot_key(sheet, SKIP_KEY, SKIP, "Skip");
         }
     }
 
@@ -102,21 +101,4 @@ fn readout(sheet: &mut Sheet, art: &Art, shape: Shape, name: &str, value: Option
         None => sheet.text(anchor, ink(DIM).large().centred(), '-'),
     }
     sheet.text(shape.centre + Vec2::Y * 7.0, ink(AMBER).centred(), name);
-}
-
-/// A key like those at the foot of a menu, with the name of the button that does the same.
-fn foot_key(sheet: &mut Sheet, art: &Art, shape: Shape, button: Buttons, verb: &str) {
-    let (cap, corner) = (sheet.kit.keycaps.of(button), shape.corner());
-    let width = sheet.width(cap) + 7.0;
-    art.plate(sheet, Plate::Brass, shape, [255; 4]);
-    sheet.fill(
-        Shape::rectangle(corner.x + 6.0, corner.y + 5.0, width, 14.0),
-        INK.with_alpha(0.9),
-    );
-    sheet.text(corner + Vec2::new(10.0, 8.0), ink(PHOSPHOR), cap);
-    sheet.text(
-        shape.centre + Vec2::new(width / 2.0 + 2.0, -4.0),
-        ink(INK).centred(),
-        verb,
-    );
 }

@@ -11,7 +11,7 @@ use crate::chat::{Kin, Message, Name, Text};
 use crate::classroom::{Drill, Exercise, Skill, Step, Syllabus};
 use crate::gfx::Stock;
 use crate::input::{Buttons, Event, Input};
-use crate::maths::{Dice, Digest};
+use crate::maths::{Dice, Digest, ease};
 use crate::settings::Settings;
 use crate::ui::Key;
 use crate::ui::menu::{Shape, Thumb};
@@ -39,6 +39,8 @@ pub struct Classroom {
     thumb: Thumb,
     /// Whether the touch that is down began on the key.
     is_touching_key: bool,
+    /// 1 when a button with no job here is pressed, which lights the advice. It fades.
+    rebuffed: f32,
     /// The autopilot.
     pupil: Option<Pupil>,
 }
@@ -62,6 +64,7 @@ impl Classroom {
             read: Text::new(),
             thumb: Thumb::STALE,
             is_touching_key: false,
+            rebuffed: 0.0,
             pupil: autopilot.then(Pupil::default),
         }
     }
@@ -93,7 +96,7 @@ impl Classroom {
     ) {
         self.drill.tick();
         let is_sender = self.drill.exercise.skill == Skill::Send;
-        let paddle = settings.dash_button().filter(|_| is_sender);
+        let paddle = settings.bindings.paddle_dash().filter(|_| is_sender);
         let pressed = input.pressed - paddle.unwrap_or_default();
         let asks = |button, shape: Shape| {
             pressed.contains(button) || input.tap.is_some_and(|tap| shape.holds(tap))
@@ -108,7 +111,12 @@ impl Classroom {
             mixer.play(Sound::Back);
             shack.key.send();
             self.drill.skip();
+        } else if !(pressed - self.buttons(&shack.key)).is_empty() {
+            // Softly, or it would sound like a wrong answer.
+            mixer.play_at(Sound::Refuse, 0.4, 0.0);
+            self.rebuffed = 1.0;
         }
+        self.rebuffed = ease(self.rebuffed, 0.0, 0.3);
         let verdict = match self.drill.exercise.skill {
             Skill::Send => self.take_keying(input, events, settings, shack, mixer),
             Skill::Listen => self.take_choice(input),
@@ -134,6 +142,16 @@ impl Classroom {
         digest.bytes(&of_the_sea.to_le_bytes());
         self.drill.digest(&mut digest);
         digest.finish()
+    }
+
+    /// The buttons that give an answer, or mend one.
+    fn buttons(&self, key: &Key) -> Buttons {
+        let edits = Buttons::UP | Buttons::LEFT | Buttons::RIGHT;
+        match self.drill.exercise.skill {
+            Skill::Listen => edits | Buttons::DOWN,
+            Skill::Send if key.is_open() => edits | Buttons::Y,
+            Skill::Send => Buttons::Y,
+        }
     }
 
     /// Whether the card is for the pupil to find out.

@@ -100,28 +100,34 @@ pub(super) fn ask_for_button(layout: &mut Layout, facts: &Facts, deed: Deed) {
 /// Lists every control on the top screen.
 pub(super) fn controls_card(layout: &mut Layout, facts: &Facts, is_aboard: bool) {
     let (keycaps, bindings) = (&facts.kit.keycaps, &facts.profile.settings.bindings);
-    let bound = Deed::ALL.map(|deed| (deed.name(), keycaps.of(bindings.of(deed))));
-    let fixed = [
-        ("Morse key", keycaps.of(Buttons::Y)),
-        ("Pause", keycaps.of(Buttons::START)),
-    ];
-    layout.top.plate(Plate::Card, 30.0, 98.0, 340.0, 104.0);
-    let mut rows = vec![(
-        if is_aboard {
-            "Walk, turn"
-        } else {
-            "Steer, dive"
-        },
-        keycaps.steer,
-    )];
+    let steer = if is_aboard {
+        "Walk, turn"
+    } else {
+        "Steer, dive"
+    };
+    let mut rows = vec![(steer, keycaps.steer.to_string())];
+    rows.extend(keycaps.look.map(|stick| ("Look about", stick.into())));
     match is_aboard {
-        true => rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button)))),
-        false => rows.extend(bound),
+        true => rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button).into()))),
+        false => rows.extend(Deed::ALL.map(|deed| {
+            let (cap, spare) = (keycaps.of(bindings.of(deed)), bindings.spare(deed));
+            match keycaps.look.is_some() && !spare.is_empty() {
+                true => (deed.name(), format!("{cap} or {}", keycaps.of(spare))),
+                false => (deed.name(), cap.into()),
+            }
+        })),
     }
-    for (index, (name, cap)) in rows.into_iter().chain(fixed).enumerate() {
+    let fixed = [("Morse key", Buttons::Y), ("Pause", Buttons::START)];
+    rows.extend(fixed.map(|(name, button)| (name, keycaps.of(button).into())));
+    let (per_column, pitch) = (rows.len().div_ceil(2), LINE + 2.0);
+    let height = per_column as f32 * pitch + 14.0;
+    layout
+        .top
+        .plate(Plate::Card, 30.0, 202.0 - height, 340.0, height);
+    for (index, (name, cap)) in rows.into_iter().enumerate() {
         let (left, top) = (
-            44.0 + (index / 6) as f32 * 168.0,
-            109.0 + (index % 6) as f32 * (LINE + 2.0),
+            44.0 + (index / per_column) as f32 * 168.0,
+            213.0 - height + (index % per_column) as f32 * pitch,
         );
         layout.top.text(left, top, ink(IVORY), name);
         layout

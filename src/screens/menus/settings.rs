@@ -7,7 +7,7 @@ use crate::input::Buttons;
 use crate::maths::Limit;
 use crate::mission::Scene;
 use crate::profile::Profile;
-use crate::settings::{DASH_BUTTONS, LOUDEST, MOST_PALETTE_STEPS, Settings};
+use crate::settings::{DASH_BUTTONS, DEEPEST, LOUDEST, MOST_PALETTE_STEPS, Settings};
 use crate::ui::menu::{Mark, Plate, Role, Shape};
 use crate::ui::{INK, PHOSPHOR};
 
@@ -21,10 +21,12 @@ const AUTO: usize = usize::MAX;
 pub enum Section {
     /// Those that change how it plays.
     Play,
-    /// Sound and picture.
-    Senses,
+    /// Volumes and captions.
+    Sound,
     /// Which button does what.
     Buttons,
+    /// The picture.
+    Screen,
     /// The governor, the overlay and the bench.
     Speed,
 }
@@ -40,6 +42,9 @@ pub enum Dial {
     DashButton,
     Sound,
     Music,
+    Captions,
+    Stereo,
+    Shake,
     Dof,
     Fish,
     PaletteSteps,
@@ -83,6 +88,17 @@ impl Dial {
             ],
             Self::Sound => ["sound", "Sound", "The sea, the boats, and the morse key."],
             Self::Music => ["music", "Music", "The tunes of the menus and the fights."],
+            Self::Captions => [
+                "captions",
+                "Captions",
+                "Writes the sounds that matter, with an arrow to the side that each comes from.",
+            ],
+            Self::Stereo => [
+                "stereo",
+                "3D strength",
+                "How much depth the 3D slider gives. Less is easier on the eyes.",
+            ],
+            Self::Shake => ["shake", "Screen shake", "Blasts and blows shake the view."],
             Self::PaletteSteps => [
                 "palette_steps",
                 "Palette steps",
@@ -110,24 +126,24 @@ impl Dial {
     /// Its value, and all that it can have, in order. A switch is 0 or 1, and a button its bits.
     fn values(self, settings: &Settings) -> (usize, Vec<usize>) {
         let switch = |is_on: bool| (is_on.into(), vec![0, 1]);
-        let volume = |level: u8| (level.into(), (0..=LOUDEST.into()).collect());
+        let up_to = |level: u8, most: u8| (level.into(), (0..=most.into()).collect());
         match self {
             Self::Difficulty => (settings.difficulty.into(), vec![1, 2, 3]),
             Self::InvertY => switch(settings.invert_y),
             Self::Gyro => switch(settings.gyro),
             Self::Hud => switch(settings.hud),
-            Self::Paddle => switch(settings.paddle),
+            Self::Paddle => switch(settings.bindings.has_paddle),
             Self::DashButton => {
                 let bits = |button: Buttons| usize::from(button.bits());
-                (bits(settings.button_dash), DASH_BUTTONS.map(bits).into())
+                (bits(settings.bindings.dash), DASH_BUTTONS.map(bits).into())
             }
             Self::Dof => switch(settings.dof),
-            Self::Sound => volume(settings.sound),
-            Self::Music => volume(settings.music),
-            Self::PaletteSteps => (
-                settings.palette_steps.into(),
-                (0..=MOST_PALETTE_STEPS.into()).collect(),
-            ),
+            Self::Sound => up_to(settings.sound, LOUDEST),
+            Self::Music => up_to(settings.music, LOUDEST),
+            Self::Captions => switch(settings.captions),
+            Self::Stereo => up_to(settings.stereo, DEEPEST),
+            Self::Shake => switch(settings.shake),
+            Self::PaletteSteps => up_to(settings.palette_steps, MOST_PALETTE_STEPS),
             Self::Fish => (settings.fish.unwrap_or(AUTO), SCHOOLS.into()),
             Self::Governor => switch(settings.governor),
             Self::Timings => switch(settings.timings),
@@ -141,6 +157,8 @@ impl Dial {
                 | Self::Gyro
                 | Self::Hud
                 | Self::Paddle
+                | Self::Captions
+                | Self::Shake
                 | Self::Dof
                 | Self::Governor
                 | Self::Timings
@@ -174,8 +192,9 @@ impl Dial {
 pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
     let tabs = [
         ("Play", Section::Play),
-        ("Senses", Section::Senses),
+        ("Sound", Section::Sound),
         ("Buttons", Section::Buttons),
+        ("Screen", Section::Screen),
         ("Speed", Section::Speed),
     ];
     layout.heading(facts, "SETTINGS");
@@ -198,12 +217,18 @@ pub(super) fn lay_out(layout: &mut Layout, facts: &Facts, section: Section) {
             ],
             None,
         ),
-        Section::Senses => dials(
+        Section::Sound => dials(
+            layout,
+            facts,
+            [Dial::Sound, Dial::Music, Dial::Captions],
+            None,
+        ),
+        Section::Screen => dials(
             layout,
             facts,
             [
-                Dial::Sound,
-                Dial::Music,
+                Dial::Stereo,
+                Dial::Shake,
                 Dial::Dof,
                 Dial::Fish,
                 Dial::PaletteSteps,
@@ -260,15 +285,15 @@ fn dials<const COUNT: usize>(
             "Change",
             Act::Step(dial, 0),
         );
-        let (bottom, middle, (value, _)) = (
+        let (bottom, middle, (value, values)) = (
             &mut layout.bottom,
             row(index).centre.y,
             dial.values(&facts.profile.settings),
         );
         bottom.text(22.0, middle - 4.0, ink(colour), dial.words()[1]);
         let (colour, word) = match dial {
-            Dial::Sound | Dial::Music => {
-                for notch in 0..usize::from(LOUDEST) {
+            Dial::Sound | Dial::Music | Dial::Stereo => {
+                for notch in 0..values.len() - 1 {
                     let (height, colour) = (
                         5.0 + notch as f32,
                         if notch < value {
@@ -291,11 +316,14 @@ fn dials<const COUNT: usize>(
             }
             Dial::Difficulty => (PHOSPHOR, DIFFICULTIES[value - 1].into()),
             Dial::Fish if value == AUTO => (PHOSPHOR, "Auto".into()),
-            Dial::Fish => (PHOSPHOR, value.to_string()),
+            Dial::Fish | Dial::PaletteSteps => (PHOSPHOR, value.to_string()),
             Dial::DashButton => {
-                let settings = &facts.profile.settings;
-                let keycap = facts.kit.keycaps.of(settings.button_dash);
-                (if settings.paddle { PHOSPHOR } else { DIM }, keycap.into())
+                let bindings = &facts.profile.settings.bindings;
+                let keycap = facts.kit.keycaps.of(bindings.dash);
+                (
+                    if bindings.has_paddle { PHOSPHOR } else { DIM },
+                    keycap.into(),
+                )
             }
             _ if value == 1 => (PHOSPHOR, "On".into()),
             _ => (DIM, "Off".into()),

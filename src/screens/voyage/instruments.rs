@@ -5,25 +5,42 @@ use glam::{Vec2, Vec3};
 use super::Voyage;
 use super::viewpoint::Kind;
 use crate::gfx::{Canvas, Lens};
+use crate::input::Deed;
 use crate::mission::{PLAYER, Scene};
 use crate::net::{Act, Status};
 use crate::screens::Shack;
+use crate::settings::Settings;
 use crate::ui::panel::Plot;
-use crate::ui::{Kit, Middle, Sheet, hud};
+use crate::ui::{ALARM, Kit, Middle, Sheet, hud};
 
 /// Where the radio's box starts: under the task, or in a cutscene over the lower bar.
 const RADIO_TOPS: [f32; 2] = [37.0, 186.0];
 const CHAT_CORNER: Vec2 = Vec2::new(4.0, 84.0);
 const CHAT_LINES: usize = 4;
+/// The captions' top right: between the chat and the tubes; in a cutscene, under the upper bar; and
+/// in the middle while the right has the frame times or a list of controls.
+const CAPTION_CORNERS: [Vec2; 3] = [
+    Vec2::new(394.0, 156.0),
+    Vec2::new(394.0, 28.0),
+    Vec2::new(257.0, 156.0),
+];
+/// A periscope's controls are named for this long after it goes up.
+const PERISCOPE_HINT_TICKS: u32 = 420;
 
 impl Voyage {
-    /// Draws the HUD. Without `gauges` there are only the story's words and the periscope.
-    pub(super) fn draw_hud(&self, sheet: &mut Sheet, lens: &Lens, shack: &Shack, gauges: bool) {
+    /// Draws the HUD. With the setting off there are only the story's words, the captions and the periscope.
+    pub(super) fn draw_hud(
+        &self,
+        sheet: &mut Sheet,
+        lens: &Lens,
+        shack: &Shack,
+        settings: &Settings,
+    ) {
         let (sortie, kind, scene) = (&self.sortie, self.viewpoint.kind, self.orders.scene);
-        let (battle, task) = (&sortie.battle, sortie.task());
+        let battle = &sortie.battle;
         let lookout = battle.lookout(self.viewpoint.watched);
         match kind {
-            Kind::Cutscene => hud::letterbox(sheet, sortie.replica().is_none()),
+            Kind::Cutscene => hud::letterbox(sheet, sortie.replica().is_none(), self.rebuffed),
             Kind::Periscope => hud::eyepiece(
                 sheet,
                 lookout,
@@ -33,63 +50,26 @@ impl Voyage {
             ),
             Kind::Chase | Kind::Bow => {}
         }
-        if gauges && kind != Kind::Cutscene {
-            hud::markers(
-                sheet,
-                lookout,
-                lens,
-                task.as_ref().and_then(|task| task.marker),
-            );
-            if let Some((square, left)) = shack.inbox.marks().last() {
-                hud::square(sheet, lens, square, &self.place, left);
-            }
-            hud::names(sheet, lookout, lens, |index| self.name(shack, index));
-            if self.own().is_afloat() {
-                if kind != Kind::Periscope {
-                    hud::sight(sheet, lookout, lens, self.scored);
-                }
-                hud::warnings(
-                    sheet,
-                    lookout,
-                    self.place.way_back(lookout.own.boat.position) != Vec3::ZERO,
-                    self.hurt,
-                );
-            } else {
-                let is_watching = self.viewpoint.watched != PLAYER;
-                hud::wait(
-                    sheet,
-                    self.own(),
-                    battle.tick,
-                    sortie.standing(),
-                    is_watching,
-                );
-            }
-            hud::compass(
-                sheet,
-                lookout
-                    .own
-                    .periscope
-                    .unwrap_or(lookout.own.boat.bearing_rad),
-            );
-            hud::gauges(sheet, lookout.own);
-            if let Some(standing) = sortie.standing() {
-                hud::teams(sheet, battle, standing);
-                hud::rules(sheet, standing.mode, battle.tick);
-            }
-            hud::task(sheet, task.as_ref(), sortie.score());
+        let mut captions = match kind {
+            Kind::Cutscene => CAPTION_CORNERS[1],
+            _ if settings.timings => CAPTION_CORNERS[2],
+            _ => CAPTION_CORNERS[0],
+        };
+        if settings.hud && kind != Kind::Cutscene {
+            self.draw_marks(sheet, lens, shack);
+            self.draw_gauges(sheet);
+            let is_unscripted = scene == Scene::Reef || scene.is_battle();
             if self.notice.1 > 0.0 {
                 hud::notice(sheet, self.notice.0, self.notice.1);
+            } else if is_unscripted {
+                hud::name_place(sheet, &self.place.map.name, battle.tick);
             }
-            if matches!(scene, Scene::Reef | Scene::Battle(_)) {
-                hud::welcome(
-                    sheet,
-                    &self.place.map.name,
-                    battle.tick,
-                    kind != Kind::Periscope,
-                );
+            if is_unscripted && kind != Kind::Periscope && hud::list_controls(sheet, battle.tick) {
+                captions = CAPTION_CORNERS[2];
             }
             hud::chat(sheet, &shack.inbox, CHAT_CORNER, CHAT_LINES, true);
         }
+        self.captions.draw(sheet, captions);
         self.draw_link(sheet, shack);
         if let Some((line, age_ticks)) = sortie.radio() {
             hud::radio(
@@ -99,6 +79,62 @@ impl Voyage {
                 RADIO_TOPS[usize::from(kind == Kind::Cutscene)],
             );
         }
+    }
+
+    /// Draws what is laid over things in the world.
+    fn draw_marks(&self, sheet: &mut Sheet, lens: &Lens, shack: &Shack) {
+        let lookout = self.sortie.battle.lookout(self.viewpoint.watched);
+        let marker = self.sortie.task().and_then(|task| task.marker);
+        hud::markers(sheet, lookout, lens, marker, |index| {
+            self.name(shack, index)
+        });
+        if let Some((square, left)) = shack.inbox.marks().last() {
+            hud::square(sheet, lens, square, &self.place, left);
+        }
+        if self.own().is_afloat() && self.viewpoint.kind != Kind::Periscope {
+            hud::sight(sheet, lookout, lens, self.scored);
+        }
+    }
+
+    /// Draws what lies round the screen's edges.
+    fn draw_gauges(&self, sheet: &mut Sheet) {
+        let (sortie, battle) = (&self.sortie, &self.sortie.battle);
+        let lookout = battle.lookout(self.viewpoint.watched);
+        let (watched, standing) = (lookout.own, sortie.standing());
+        hud::redden(sheet, ALARM, self.hurt);
+        let ahead_rad = watched.boat.bearing_rad + self.viewpoint.glance.rad.x;
+        hud::compass(sheet, watched.periscope.unwrap_or(ahead_rad));
+        hud::gauges(sheet, watched);
+        if self.own().is_afloat() {
+            let is_off_the_map = self.place.way_back(watched.boat.position) != Vec3::ZERO;
+            hud::warnings(sheet, lookout, is_off_the_map, self.hint());
+        } else {
+            hud::wait(
+                sheet,
+                self.own(),
+                battle.tick,
+                standing,
+                lookout.index != PLAYER,
+            );
+        }
+        if let Some(standing) = standing {
+            hud::teams(sheet, battle, standing);
+            hud::rules(sheet, standing.mode, battle.tick);
+        }
+        hud::task(sheet, sortie.task().as_ref(), sortie.score());
+    }
+
+    /// What the player may be wondering about the control in their hand.
+    pub(super) fn hint(&self) -> Option<&'static str> {
+        let own = self.own();
+        Some(match self.periscope_ticks {
+            _ if self.helm.asks(Deed::Homing) && own.homing > 0 && own.lock.is_none() => {
+                "Face a contact to lock on"
+            }
+            0 | PERISCOPE_HINT_TICKS.. => return None,
+            _ if self.plan.is_periscope_only => "{steer}: turn, zoom    {fire}: fire",
+            _ => "{steer}: turn, zoom   {periscope}: lower",
+        })
     }
 
     /// On the network: says what the match is waiting for, or whose hit is being replayed.

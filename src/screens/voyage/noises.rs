@@ -1,12 +1,13 @@
-//! What the player hears of a battle, and how it shakes the view.
+//! What the player hears of a battle, its captions, and how it shakes the view.
 
 use glam::Vec3;
 
 use super::{Voyage, news};
-use crate::audio::{Mixer, Sound};
+use crate::audio::{Mixer, Sound, carried};
 use crate::combat::{Happening, Supply, Target};
 use crate::maths::ramp;
 use crate::mission::{PLAYER, Scene};
+use crate::settings::Settings;
 use crate::ui::panel::SWEEP_TICKS;
 
 /// Another vessel's screws are heard from this far.
@@ -42,7 +43,8 @@ impl Voyage {
         }
     }
 
-    pub(super) fn make_noises(&mut self, before: Noted, mixer: &mut Mixer) {
+    pub(super) fn make_noises(&mut self, before: Noted, settings: &Settings, mixer: &mut Mixer) {
+        self.captions.tick(settings.captions);
         mixer.set_loop(
             Sound::Sea,
             if self.viewpoint.is_aloft() { 0.3 } else { 1.0 },
@@ -52,7 +54,7 @@ impl Voyage {
             return;
         }
         mixer.set_music(self.sortie.music());
-        self.sound_happenings(mixer);
+        self.sound_happenings(settings.shake, mixer);
         self.sound_machinery(mixer);
 
         let (now, lookout) = (self.noted(), self.sortie.battle.lookout(PLAYER));
@@ -90,9 +92,10 @@ impl Voyage {
                 self.orders.scene == Scene::Reef && every(2 * SWEEP_TICKS),
             ),
         ];
-        cues.into_iter()
-            .filter(|(_, is_due)| *is_due)
-            .for_each(|(sound, _)| mixer.play(sound));
+        for (sound, _) in cues.into_iter().filter(|(_, is_due)| *is_due) {
+            mixer.play(sound);
+            self.captions.hear(sound, 1.0, 0.0);
+        }
         let states = now.contest.zip(before.contest);
         if let Some((text, sound)) = states.and_then(|(now, before)| now.news(before)) {
             mixer.play(sound);
@@ -112,7 +115,7 @@ impl Voyage {
         )
     }
 
-    fn sound_happenings(&mut self, mixer: &mut Mixer) {
+    fn sound_happenings(&mut self, shakes: bool, mixer: &mut Mixer) {
         let battle = &self.sortie.battle;
         let boat = |index: usize| battle.subs[index].boat.position;
         for happening in &battle.happenings {
@@ -172,13 +175,19 @@ impl Voyage {
             };
             let (pan, distance_m) = self.place_of(at);
             mixer.play_from(sound, volume, pan, distance_m);
-            self.viewpoint
-                .camera
-                .shake(shake * ramp(distance_m, SHAKEN_M, 10.0));
+            // The player needs no telling of their own shot.
+            if !matches!(happening, Happening::Launch { by: PLAYER, .. }) {
+                self.captions.hear(sound, volume * carried(distance_m), pan);
+            }
+            if shakes {
+                self.viewpoint
+                    .camera
+                    .shake(shake * ramp(distance_m, SHAKEN_M, 10.0));
+            }
         }
     }
 
-    fn sound_machinery(&self, mixer: &mut Mixer) {
+    fn sound_machinery(&mut self, mixer: &mut Mixer) {
         let (battle, watched) = (&self.sortie.battle, self.viewpoint.watched);
         let (sub, planes_rad) = (&battle.subs[watched], self.looks[watched].joints_rad[2]);
         let effort = (sub.controls.throttle.abs()
@@ -214,5 +223,8 @@ impl Voyage {
             });
         let (volume, pan) = heard.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         mixer.set_loop_at(Sound::Screws, volume, 1.0, pan);
+        self.captions.hear(Sound::Screws, volume, pan);
+        self.captions
+            .hear(Sound::Leak, f32::from(sub.leak_ticks > 0), 0.0);
     }
 }

@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::*;
 use crate::audio::Clips;
+use crate::combat::{Happening, PERISCOPE_DEPTH_M, Target};
 use crate::content::Checkout;
 use crate::contest::Mode;
 use crate::fleet::{Catalogue, Outfit};
 use crate::gfx::Stock;
-use crate::input::Action;
+use crate::input::{Action, Buttons};
 use crate::maths::Limit;
 use crate::mission::Scene;
 use crate::net::Session;
@@ -22,6 +23,7 @@ struct Seat {
     input: Input,
     shack: Shack,
     mixer: Mixer,
+    settings: Settings,
 }
 
 impl Seat {
@@ -59,6 +61,7 @@ impl Seat {
             )
             .unwrap(),
             mixer: Mixer::new(Clips::default()),
+            settings: Settings::default(),
         }
     }
 
@@ -70,10 +73,19 @@ impl Seat {
         self.input.tick(&events);
         self.voyage.tick(
             Some((&self.input, &events)),
-            &Settings::default(),
+            &self.settings,
             &mut self.shack,
             &mut self.mixer,
         );
+    }
+
+    /// Has the player hear something that happens so far to the right of the eye.
+    fn hear(&mut self, happening: fn(Vec3) -> Happening, right_m: f32) {
+        let voyage = &mut self.voyage;
+        let at = voyage.viewpoint.position + voyage.viewpoint.right() * right_m;
+        voyage.sortie.battle.happenings.clear();
+        voyage.sortie.battle.happenings.push(happening(at));
+        voyage.make_noises(voyage.noted(), &self.settings, &mut self.mixer);
     }
 
     fn tap(&mut self, button: Buttons) {
@@ -192,4 +204,78 @@ fn the_view_goes_to_a_friend_and_comes_back_with_the_players_new_boat() {
     assert!(own.is_afloat() && viewpoint.watched == PLAYER);
     assert!(viewpoint.position.distance(own.boat.position) < 20.0);
     assert_eq!(seat.voyage.notice.0, "A new boat");
+}
+
+#[test]
+fn the_c_stick_looks_round_the_boat_and_comes_home_and_play_is_the_same() {
+    let [mut looking, mut still] = [(); 2].map(|()| Seat::in_battle(0));
+    let mut play = |stick, ticks| {
+        looking.tick(&[Action::Press(Buttons::X), Action::CStick(stick)]);
+        still.tick(&[Action::Press(Buttons::X)]);
+        for _ in 0..ticks {
+            looking.tick(&[]);
+            still.tick(&[]);
+        }
+        assert_eq!(looking.voyage.sortie.hash(), still.voyage.sortie.hash());
+        let [lens, usual] = [&looking, &still].map(|seat| seat.voyage.lens(0.0));
+        let boat = looking.voyage.own().boat.position - lens.position;
+        assert!(
+            boat.normalize().dot(lens.forward) > 0.9,
+            "the boat is in view"
+        );
+        lens.forward.dot(usual.right)
+    };
+    assert!(play([1000, 0], 35) > 0.9);
+    assert!(play([0, 0], 200).abs() < 0.001);
+}
+
+#[test]
+fn captions_when_they_are_on_tell_the_side_of_a_sound_but_not_the_players_own_shot() {
+    let mut seat = Seat::in_battle(0);
+    seat.hear(Happening::Blast, 20.0);
+    assert!(seat.voyage.captions.lines().is_empty());
+    seat.settings.captions = true;
+    seat.hear(
+        |at| Happening::Launch {
+            by: PLAYER,
+            at,
+            homing: false,
+        },
+        5.0,
+    );
+    seat.hear(Happening::Splash, -20.0);
+    seat.hear(Happening::Blast, 200.0);
+    assert_eq!(
+        seat.voyage.captions.lines(),
+        ["← Depth charges", "Explosion, faint →"]
+    );
+}
+
+#[test]
+fn a_blast_shakes_the_view_unless_shake_is_off() {
+    let is_shaken = |shake| {
+        let mut seat = Seat::in_battle(0);
+        seat.settings.shake = shake;
+        seat.hear(Happening::Blast, 5.0);
+        seat.voyage.viewpoint.camera.jolt_rad(1) != [0.0; 2]
+    };
+    assert!(is_shaken(true) && !is_shaken(false));
+}
+
+#[test]
+fn a_press_that_can_do_nothing_is_told_why() {
+    let mut seat = Seat::in_battle(0);
+    seat.settings.set("button_map", "ZL").unwrap();
+    seat.tick(&[Action::Press(Buttons::R)]);
+    assert_eq!(seat.voyage.hint(), Some("Face a contact to lock on"));
+    let mut told = |button| {
+        seat.tap(button);
+        seat.voyage.notice.0
+    };
+    assert_eq!([Buttons::ZR, Buttons::A].map(&mut told), [""; 2]);
+    assert_eq!(told(Buttons::A), "The tubes are loading");
+    assert_eq!(told(Buttons::RIGHT), "That button has no job");
+    (seat.voyage.sortie.battle).harm(Target::Sub(PLAYER), f32::MAX, None);
+    seat.tap(Buttons::DOWN);
+    assert_eq!(seat.voyage.notice.0, "You are sunk");
 }

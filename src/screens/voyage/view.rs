@@ -65,7 +65,7 @@ impl Voyage {
         };
         let hud = kit.layer(canvas, |sheet| {
             if let Some(shack) = instruments {
-                self.draw_hud(sheet, lens, shack, settings.hud);
+                self.draw_hud(sheet, lens, shack, settings);
             }
             overlay(sheet);
         });

@@ -1,7 +1,8 @@
 //! Where the player looks from: behind a boat, its bow, its periscope, or a cutscene's camera.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
+use super::glance::Glance;
 use crate::combat::Battle;
 use crate::gfx::Lens;
 use crate::maths::{Capsule, Limit, bearing_of, direction, ease};
@@ -37,6 +38,7 @@ pub struct Viewpoint {
     pub bearing_rad: f32,
     pub zoom: f32,
     pitch_rad: f32,
+    pub glance: Glance,
     /// Whether the boat that is followed was sunk, a tick ago.
     saw_a_wreck: bool,
 }
@@ -52,6 +54,7 @@ impl Viewpoint {
             camera,
             bearing_rad: 0.0,
             pitch_rad: 0.0,
+            glance: Glance::default(),
             zoom: 1.0,
             saw_a_wreck: false,
         };
@@ -67,6 +70,14 @@ impl Viewpoint {
             round.find(|&index| subs[index].is_afloat() && subs[index].team == subs[PLAYER].team)
         {
             (self.watched, self.camera) = (next, Camera::behind(&subs[next].boat, place));
+        }
+    }
+
+    /// Takes a tick of the C-stick, which looks about from behind the boat or from its bow.
+    pub fn look(&mut self, stick: Vec2) {
+        match self.kind {
+            Kind::Chase | Kind::Bow => self.glance.tick(stick),
+            Kind::Periscope | Kind::Cutscene => self.glance = Glance::default(),
         }
     }
 
@@ -88,6 +99,7 @@ impl Viewpoint {
         let sub = &sortie.battle.subs[self.watched];
         self.saw_a_wreck = !sub.is_afloat();
         let (boat, camera) = (&sub.boat, &mut self.camera);
+        let glance = self.glance;
         camera.follow(boat, place);
         (self.kind, self.position, self.bearing_rad, self.pitch_rad) =
             match (sortie.cutscene(), sub.periscope) {
@@ -116,15 +128,15 @@ impl Viewpoint {
                     (
                         Kind::Bow,
                         eye.with_y(eye.y.at_most(-3.2)),
-                        boat.bearing_rad,
-                        boat.pitch_rad * 0.7,
+                        boat.bearing_rad + glance.rad.x,
+                        boat.pitch_rad * 0.7 + glance.rad.y,
                     )
                 }
                 _ => (
                     Kind::Chase,
-                    camera.position,
-                    camera.bearing_rad,
-                    camera.pitch_rad,
+                    glance.swing(camera.position, boat.position, place),
+                    camera.bearing_rad + glance.rad.x,
+                    camera.pitch_rad + glance.rad.y,
                 ),
             };
         self.zoom = if self.kind == Kind::Periscope {

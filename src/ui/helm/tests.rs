@@ -30,6 +30,25 @@ fn a_held_button_stops_the_throttle_in_the_middle_notch() {
 }
 
 #[test]
+fn zr_and_zl_work_the_throttle_until_they_have_other_jobs() {
+    let throttle = |settings: &[(&str, &str)], button| {
+        let mut hands = Hands::default();
+        for (key, value) in settings {
+            hands.2.set(key, value).unwrap();
+        }
+        hands.act(Action::Press(button), 90)[0]
+    };
+    assert_eq!(throttle(&[], Buttons::ZR), 1.0);
+    assert_eq!(throttle(&[], Buttons::ZL), -1.0);
+    assert_eq!(throttle(&[("button_fire", "ZR")], Buttons::ZR), 0.0);
+    assert_eq!(throttle(&[("button_dash", "ZL")], Buttons::ZL), -1.0);
+    assert_eq!(
+        throttle(&[("button_dash", "ZL"), ("paddle", "on")], Buttons::ZL),
+        0.0
+    );
+}
+
+#[test]
 fn a_touched_lever_follows_the_stylus_and_stays_where_it_is_left() {
     let mut hands = Hands::default();
     assert_eq!(hands.act(Action::Touch([191, 220]), 1), [0.0, 0.5, 0.0]);
@@ -78,7 +97,7 @@ fn each_switch_answers_a_touch_and_its_button_once() {
 }
 
 #[test]
-fn with_the_periscope_up_the_pad_and_the_gyroscope_turn_it_and_not_the_boat() {
+fn with_the_periscope_up_the_sticks_and_the_gyroscope_turn_it_and_not_the_boat() {
     let stats = crate::fleet::Design::load(&crate::content::Checkout, "dabchick")
         .unwrap()
         .stats();
@@ -100,6 +119,10 @@ fn with_the_periscope_up_the_pad_and_the_gyroscope_turn_it_and_not_the_boat() {
     assert!((bearing(&hands).unwrap() - 0.5).abs() < 0.01);
     hands.act(Action::Gyro([0, 300, 0]), 60);
     assert!((bearing(&hands).unwrap() - 0.5 + 30f32.to_radians()).abs() < 0.01);
+    hands.act(Action::Gyro([0; 3]), 1);
+    let before = bearing(&hands).unwrap();
+    assert_eq!(hands.act(Action::CStick([-1000, 0]), 30), [0.0; 3]);
+    assert!((bearing(&hands).unwrap() - before + 0.5).abs() < 0.01);
     hands.act(Action::Pad([0, 1000]), 200);
     assert_eq!(hands.0.zoom(), MAX_ZOOM);
 }

@@ -1,10 +1,12 @@
 //! Marks laid over things in the world: the sight, contacts, friends and where to go.
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
 use super::bar;
+use super::labels::Labels;
 use crate::chat::Name;
-use crate::combat::{LOCK_TICKS, Lookout, Target};
+use crate::combat::{LOCK_TICKS, Lookout, MAX_SUBS, Target};
 use crate::content::Colour;
 use crate::gfx::{Lens, TOP_SIZE};
 use crate::maths::{Limit, ramp};
@@ -63,7 +65,9 @@ pub fn sight(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, scored: f32) {
             blips::ring(sheet, pixel, 3.0, AMBER.opaque());
         }
     }
-    let pixel = lens.pixel(aim - lens.position);
+    let Some(pixel) = on_screen(lens, aim) else {
+        return;
+    };
     for (left, top, width, height) in [
         (-14.0, 0.0, 7.0, 1.0),
         (8.0, 0.0, 7.0, 1.0),
@@ -95,16 +99,39 @@ pub fn sight(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, scored: f32) {
     }
 }
 
-/// Marks friends, contacts, the lock and the place to go.
-pub fn markers(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, marker: Option<Vec3>) {
-    let own = lookout.own;
-    let is_aloft = lens.position.y > 0.0;
-    for (_, friend) in lookout.friends().filter(|_| !is_aloft) {
-        if let Some(pixel) = on_screen(lens, friend.boat.position + Vec3::Y * 3.8) {
+/// Marks contacts, the lock, the place to go, and friends, whose names give way to all the rest.
+pub fn markers(
+    sheet: &mut Sheet,
+    lookout: Lookout,
+    lens: &Lens,
+    marker: Option<Vec3>,
+    name: impl Fn(usize) -> Option<Name>,
+) {
+    let labels = &mut Labels::default();
+    let mut named = ArrayVec::<_, MAX_SUBS>::new();
+    for (seat, friend) in lookout.friends().filter(|_| lens.position.y <= 0.0) {
+        let at = friend.boat.position + Vec3::Y * 3.8;
+        if let Some(pixel) = on_screen(lens, at) {
             sheet.fill(Shape::circle(pixel.x, pixel.y, 3.5), INK.with_alpha(0.6));
             sheet.fill(Shape::circle(pixel.x, pixel.y, 2.5), AIR.opaque());
+            labels.keep_clear(Shape::circle(pixel.x, pixel.y, 3.5));
+            let alpha = ramp(at.distance(lens.position), NAME_SHOWN_M, NAME_SHOWN_M * 0.8);
+            named.extend((alpha > 0.0).then_some((seat, pixel, alpha)));
         }
     }
+    contacts(sheet, lookout, lens, labels);
+    if let Some(at) = marker {
+        goal(sheet, lookout, lens, at, labels);
+    }
+    for (seat, pixel, alpha) in named {
+        if let Some(name) = name(seat) {
+            labels.write(sheet, pixel - Vec2::Y * 13.0, IVORY.with_alpha(alpha), name);
+        }
+    }
+}
+
+fn contacts(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, labels: &mut Labels) {
+    let (own, is_aloft) = (lookout.own, lens.position.y > 0.0);
     for contact in lookout.contacts().iter().filter(|contact| contact.is_live) {
         let (is_ship, distance_m) = (
             matches!(contact.target, Target::Ship(_)),
@@ -128,13 +155,13 @@ pub fn markers(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, marker: Option<
                     Vec2::splat(4.0),
                     ALARM.opaque(),
                 );
-                if contact.soundness < 1.0 && (is_aloft || distance_m < HULL_SHOWN_M) {
-                    bar(
-                        sheet,
-                        Shape::rectangle(pixel.x - 10.0, pixel.y - 13.0, 20.0, 2.0),
-                        contact.soundness,
-                        ALARM,
-                    );
+                labels.keep_clear(Shape::circle(pixel.x, pixel.y - 3.0, 5.0));
+                let hull = Shape::rectangle(pixel.x - 11.0, pixel.y - 14.0, 22.0, 4.0);
+                if contact.soundness < 1.0
+                    && (is_aloft || distance_m < HULL_SHOWN_M)
+                    && let Some(hull) = labels.place(hull)
+                {
+                    bar(sheet, hull.grown(-1.0), contact.soundness, ALARM);
                 }
             }
             None if distance_m < HULL_SHOWN_M || is_aloft => {
@@ -154,40 +181,26 @@ pub fn markers(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, marker: Option<
             );
         }
     }
-    let Some(at) = marker else { return };
+}
+
+fn goal(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, at: Vec3, labels: &mut Labels) {
     match on_screen(lens, at) {
         Some(pixel) => {
-            let label = Type::new(AMBER.opaque()).centred().shadowed();
+            labels.keep_clear(Shape::circle(pixel.x, pixel.y - 16.0, 5.0));
             blips::pointer(sheet, pixel - Vec2::Y * 16.0, Vec2::Y, AMBER.opaque());
             let name = match lookout.prize() {
                 Some(prize) if prize.position == at => "PRIZE ",
                 Some(_) => "HOME ",
                 None => "",
             };
-            sheet.text(
+            labels.write(
+                sheet,
                 pixel - Vec2::Y * 32.0,
-                label,
-                format_args!("{name}{} m", at.distance(own.boat.position) as u32),
+                AMBER.opaque(),
+                format_args!("{name}{} m", at.distance(lookout.own.boat.position) as u32),
             );
         }
         None => point_to(sheet, lens, at, AMBER.opaque()),
-    }
-}
-
-/// Names the friends who are in sight.
-pub fn names(
-    sheet: &mut Sheet,
-    lookout: Lookout,
-    lens: &Lens,
-    name: impl Fn(usize) -> Option<Name>,
-) {
-    for (seat, friend) in lookout.friends().filter(|_| lens.position.y <= 0.0) {
-        let at = friend.boat.position + Vec3::Y * 3.8;
-        let alpha = ramp(at.distance(lens.position), NAME_SHOWN_M, NAME_SHOWN_M * 0.8);
-        if let Some((pixel, name)) = on_screen(lens, at).filter(|_| alpha > 0.0).zip(name(seat)) {
-            let style = Type::new(IVORY.with_alpha(alpha)).centred().shadowed();
-            sheet.text(pixel - Vec2::Y * 13.0, style, name);
-        }
     }
 }
 

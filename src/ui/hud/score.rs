@@ -99,6 +99,6 @@ pub fn wait(
     }
     if is_watching {
         let text = "You are sunk. {fire} watches another boat";
-        super::gauges::banner(sheet, text, IVORY);
+        super::warnings::banner(sheet, text, IVORY);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec2;
 
-use super::story::WELCOME_S;
+use super::welcome::LISTED_S;
 use crate::gfx::Detail;
 use crate::maths::TICK_S;
 use crate::timing::{REFRESH_MS, Reading};
@@ -15,7 +15,7 @@ use crate::ui::{ALARM, AMBER, INK, IVORY, PHOSPHOR, Sheet};
 /// It stands on the right, above the tubes or at first the list of controls, and grows upwards.
 const LEFT: f32 = 300.0;
 const WIDTH: f32 = 97.0;
-const FEET: [f32; 2] = [193.0, 141.0];
+const FEET: [f32; 2] = [193.0, 129.0];
 const ROW: f32 = 11.0;
 
 /// A time to a tenth, without the cost of formatting a float.
@@ -37,7 +37,7 @@ pub fn timings(
     detail: &Detail,
     tick: Option<u32>,
 ) {
-    let is_welcoming = tick.is_some_and(|tick| tick as f32 * TICK_S < WELCOME_S);
+    let is_welcoming = tick.is_some_and(|tick| tick as f32 * TICK_S < LISTED_S);
     let shares = [
         ("Particles", detail.particles),
         ("Fish detail", detail.fish_triangles),

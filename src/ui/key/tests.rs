@@ -72,7 +72,7 @@ fn select_opens_nothing_once_it_has_been_given_a_deed() {
 #[test]
 fn a_paddle_sounds_at_once_with_whole_marks_and_no_click() {
     let mut desk = Desk::new();
-    desk.settings.paddle = true;
+    desk.settings.bindings.has_paddle = true;
     for button in [Buttons::Y, Buttons::R, Buttons::Y] {
         desk.tap(button);
     }

@@ -64,6 +64,8 @@ pub enum Icon {
     Hatch,
     /// A padlock.
     Lock,
+    /// An old door key.
+    Key,
     /// A tick.
     Tick,
     /// A cross.

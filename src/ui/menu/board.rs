@@ -84,9 +84,14 @@ impl Thumb {
             let (_, button, way) = NUDGES[nudge as usize];
             input.held.contains(button) || pad.dot(way) > TILTS[1]
         });
-        let tilted = NUDGES.iter().find(|(.., way)| {
-            pad.dot(*way) > TILTS[0] && pad.dot(*way) >= pad.perp_dot(*way).abs()
-        });
+        let leaning = |pad: Vec2| {
+            NUDGES.iter().find(|(.., way)| {
+                pad.dot(*way) > TILTS[0] && pad.dot(*way) >= pad.perp_dot(*way).abs()
+            })
+        };
+        // A key can go down and up within a tick. A pad on its way back from a nudge makes no other.
+        let flicked = leaning(input.pad_reach * Vec2::new(1.0, -1.0)).filter(|_| before.is_none());
+        let tilted = leaning(pad).or(flicked);
         self.is_stale &= tilted.is_some() && pressed.is_none();
         self.held = (pressed.map(|&(nudge, ..)| (nudge, 0)))
             .or(kept.map(|(nudge, ticks)| (nudge, ticks.saturating_add(1))))
@@ -120,4 +125,29 @@ pub fn neighbour<A>(keys: &[Key<A>], from: usize, nudge: Nudge) -> Option<usize>
     costs
         .min_by(|one, other| one.1.total_cmp(&other.1))
         .map(|(index, _)| index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::{Action, Event};
+
+    #[test]
+    fn a_tilt_shorter_than_a_tick_nudges_once_and_a_pad_that_springs_back_does_not() {
+        let (mut input, mut thumb) = (Input::default(), Thumb::default());
+        let mut tick = |ups: &[i16]| {
+            let tilts = ups.iter().map(|&up| Action::Pad([0, up]));
+            input.tick(
+                &tilts
+                    .map(|action| Event { moment: 0, action })
+                    .collect::<Vec<_>>(),
+            );
+            thumb.tick(&input)
+        };
+        assert_eq!([tick(&[1000, 0]), tick(&[])], [Some(Nudge::Up), None]);
+        assert_eq!(
+            [tick(&[-1000]), tick(&[-900, 0])],
+            [Some(Nudge::Down), None]
+        );
+    }
 }

@@ -3,6 +3,7 @@
 mod art;
 mod board;
 mod figures;
+mod foot_key;
 mod logo;
 mod placard;
 mod stroke;
