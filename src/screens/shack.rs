@@ -31,11 +31,11 @@ impl Shack {
         session: Session,
     ) -> Result<Self, Mistake> {
         let mut filter = Filter::load(storage)?;
-        let mistakes = profile
+        if let Some(mistake) = profile
             .folder()
-            .map(|folder| filter.add_players_words(storage, folder));
-        for mistake in mistakes.into_iter().flatten() {
-            profile.tell(mistake.to_string());
+            .and_then(|folder| filter.add_players_words(storage, folder))
+        {
+            profile.tell_of(&mistake);
         }
         Ok(Self {
             key: Key::default(),

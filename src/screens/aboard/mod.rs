@@ -80,7 +80,7 @@ impl Aboard {
         palettes
             .notices
             .drain(..)
-            .for_each(|notice| profile.tell(notice.to_string()));
+            .for_each(|notice| profile.tell_of(&notice));
         Ok(Self {
             berth: Berth::load(storage, &boarding.map, orders.seed)?,
             heist: Heist::new(boarding, Stores::default(), orders.seed, orders.difficulty),
