@@ -144,7 +144,7 @@ pub fn indoors(mood: Mood, ink: Colour, light: Vec2) -> Colour {
     let grey = Colour(Vec3::splat(ink.0.dot(Vec3::new(0.3, 0.59, 0.11))));
     // The lamps' tint, the sea's, what the deepest shade tends to, and the colour that each light drains.
     let (warm, cool, shadow, drained) = match mood {
-        Mood::Night => (0xffe0b0, 0xa0c0ff, 0x080a1c, [0.0, 0.3]),
+        Mood::Night => (0xffd8a0, 0x98b8ff, 0x080a1c, [0.0, 0.3]),
         Mood::Memory => (0xffe8c0, 0xe8f0d8, 0x382420, [0.5, 0.6]),
         Mood::Day | Mood::Cutscene => (0xfff2d8, 0xc8ecf8, 0x140e20, [0.0, 0.1]),
     };
