@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::frame::{Filter, Format, Texture, Wrap, texel_index};
 use crate::content::Colour;
+use crate::maths::to_u8;
 
 /// The side of the tiles that the GPU stores a texture in.
 const TILE: usize = 8;
@@ -36,7 +37,7 @@ impl Image {
 
     /// Like [`plotted`](Self::plotted), in grey.
     pub fn plotted_grey(width: usize, height: usize, level: impl Fn(usize, usize) -> f32) -> Self {
-        let byte = |level: f32| ((level * 255.0 + 0.5) as u32).min(255);
+        let byte = |level: f32| u32::from(to_u8(level * 255.0 + 0.5));
         Self::of_words(width, height, |x, y| byte(level(x, y)) * 0x0101_0101)
     }
 

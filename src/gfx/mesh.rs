@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat4, Vec3};
 
 use super::Stock;
 use super::frame::{BufferId, Geometry, Indices};
@@ -103,6 +103,53 @@ impl Mesh {
         mesh.smooth()
     }
 
+    /// Gives a corner its triangle's own normal where the cosine between the two is below `crease`,
+    /// which makes edges sharp.
+    pub fn creased(mut self, crease: f32) -> Self {
+        let smooth = std::mem::take(&mut self.vertices);
+        self.vertices.reserve(smooth.len() * 2);
+        let mut shared = vec![None; smooth.len()];
+        for triangle in &mut self.triangles {
+            let [a, b, c] = triangle.map(|corner| smooth[usize::from(corner)].position);
+            let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+            for corner in triangle {
+                let vertex = smooth[usize::from(*corner)];
+                let mut add = |vertex| {
+                    self.vertices.push(vertex);
+                    (self.vertices.len() - 1) as u16
+                };
+                *corner = if vertex.normal.dot(normal) < crease {
+                    add(Vertex { normal, ..vertex })
+                } else {
+                    *shared[usize::from(*corner)].get_or_insert_with(|| add(vertex))
+                };
+            }
+        }
+        self
+    }
+
+    /// Leaves only the triangles that have a corner at a wanted position, and their vertices.
+    pub fn keep_where(&mut self, is_wanted: impl Fn(Vec3) -> bool) {
+        if self
+            .vertices
+            .iter()
+            .all(|vertex| is_wanted(vertex.position))
+        {
+            return;
+        }
+        let all = std::mem::take(&mut self.vertices);
+        let vertex = |corner: u16| all[usize::from(corner)];
+        (self.triangles)
+            .retain(|triangle| triangle.iter().any(|&it| is_wanted(vertex(it).position)));
+        let mut kept = vec![None; all.len()];
+        for corner in self.triangles.as_flattened_mut() {
+            *corner = *kept[usize::from(*corner)].get_or_insert_with(|| {
+                self.vertices.push(vertex(*corner));
+                (self.vertices.len() - 1) as u16
+            });
+        }
+    }
+
     /// Adds a moved and tinted copy of another mesh, unless there would be too many vertices.
     pub fn append(&mut self, other: &Self, to_here: Affine3A, tint: Colour) {
         let first = self.vertices.len();
@@ -158,6 +205,14 @@ pub(super) fn renumber(all: &mut Vec<[u16; 3]>, more: &[[u16; 3]], first: usize,
         true => all.extend(more.map(|&[a, b, c]| [a + first, c + first, b + first])),
         false => all.extend(more.map(|&[a, b, c]| [a + first, b + first, c + first])),
     }
+}
+
+/// The rows of the matrix that places a packed mesh relative to the camera.
+#[inline(always)]
+pub fn placing(to_world: Affine3A, steps_per_m: f32) -> [[f32; 4]; 3] {
+    let unpacked = to_world * Affine3A::from_scale(Vec3::splat(1.0 / steps_per_m));
+    let [x, y, z, _] = Mat4::from(unpacked).transpose().to_cols_array_2d();
+    [x, y, z]
 }
 
 /// Triangles that the GPU holds.

@@ -6,6 +6,7 @@ use glam::{Affine3A, IVec3, Vec3};
 use super::Stock;
 use super::mesh::{MAX_VERTICES, Mesh, STEPS_PER_M, Uploaded, Vertex, renumber};
 use crate::content::Colour;
+use crate::maths::to_i16;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -16,10 +17,9 @@ struct Packed {
 }
 
 impl Packed {
-    /// Each cast is to 32 bits first, which is the only one that the ARM11 has an instruction for.
     #[inline(always)]
     fn new(vertex: Vertex) -> Self {
-        let steps = |metres: f32| ((metres * STEPS_PER_M) as i32).clamp(-0x8000, 0x7fff) as i16;
+        let steps = |metres: f32| to_i16(metres * STEPS_PER_M);
         let (at, length) = (vertex.position, vertex.normal.length());
         let normal = match length > 0.0 {
             true => (vertex.normal / length * 127.0).as_ivec3(),

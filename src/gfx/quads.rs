@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3};
 use super::canvas::Look;
 use super::frame::{BufferId, Indices, Material, Program, Sampled};
 use super::{Canvas, Stock};
+use crate::maths::to_i16;
 
 /// The most quads in one draw, which is the length of the shared index buffer.
 const QUADS_PER_DRAW: usize = 512;
@@ -85,9 +86,7 @@ impl Vertex for Pin {
 /// Two `i16`s in a word.
 #[inline(always)]
 fn steps(point: Vec2) -> u32 {
-    // The ARM11 has an instruction for each of these two steps, and none for a cast straight to 16 bits.
-    let half = |along: f32| (along as i32).clamp(i16::MIN.into(), i16::MAX.into()) as u32;
-    half(point.x) & 0xffff | half(point.y) << 16
+    to_i16(point.x) as u32 & 0xffff | (to_i16(point.y) as u32) << 16
 }
 
 /// The four corners of a rectangle, from its first and its last.
@@ -154,6 +153,12 @@ impl Skin {
             size,
             under: None,
         }
+    }
+
+    /// Where its texture is a row of squares, the texel at a spot of one, from -1 to 1 each way.
+    #[inline(always)]
+    pub fn texel(&self, square: u8, spot: Vec2) -> Vec2 {
+        (spot / 2.0 + Vec2::new(f32::from(square) + 0.5, 0.5)) * self.size.y
     }
 }
 

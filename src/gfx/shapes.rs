@@ -216,16 +216,10 @@ pub fn part(part: &Part) -> Mesh {
     all
 }
 
-/// The parts of a model that one joint moves, or all of them.
-pub fn model(model: &Model, joint: Option<Joint>) -> Mesh {
+/// All the parts of a model.
+pub fn model(model: &Model) -> Mesh {
     let mut mesh = Mesh::default();
-    for wanted in model
-        .parts
-        .iter()
-        .filter(|part| joint.is_none_or(|joint| part.joint == joint))
-    {
-        mesh.add(&part(wanted));
-    }
+    model.parts.iter().for_each(|it| mesh.add(&part(it)));
     mesh
 }
 

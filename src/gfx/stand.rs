@@ -152,11 +152,11 @@ impl Stand {
         [across, along]: [Vec3; 2],
         colour: [u8; 4],
     ) {
-        let size = Vec2::splat(BLOT_TEXELS as f32);
+        let skin = Skin::new(material, self.blot, Vec2::splat(BLOT_TEXELS as f32));
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| {
-            let texel = (Vec2::new(x, y) + 1.0) * size / 2.0;
+            let texel = skin.texel(0, Vec2::new(x, y));
             Corner::new(centre + across * x + along * y, texel, colour)
         });
-        quads.add(&Skin::new(material, self.blot, size), corners);
+        quads.add(&skin, corners);
     }
 }

@@ -1,15 +1,19 @@
-//! Contact sheets of the Salvager, for looking at. `docs/content.md` says how to make them.
+//! Contact sheets of the Salvager, the boats and the sea from above, for looking at. `docs/content.md` says how to make them.
 
 use std::path::PathBuf;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::differences::best_view;
+use super::shipyard::{BOATS, BOSSES, Yard};
 use super::studio::{DECKS, Shot, kinds_of_room, studio_for_content};
+use super::topside::{Lookout, WEATHERS};
 use crate::content::palette::Mood;
 use crate::desktop::pica::Picture;
 use crate::gfx::aboard::{Figure, Stance};
+use crate::maths::bearing_of;
 use crate::salvage::Ground;
+use crate::sea::map::MAPS;
 
 /// Writes pictures in rows, to the folder that `SHEETS` names.
 fn write(name: &str, columns: usize, pictures: &[Picture]) {
@@ -49,10 +53,13 @@ fn sheets_of_rooms() {
             ([-1.3, 0.0, 0.0], [2.4, 1.1, 0.0]),
         ];
         let mut pictures = Vec::new();
-        for mood in [Mood::Day, Mood::Night] {
+        for (mood, memory) in [(Mood::Day, 0.0), (Mood::Night, 0.0), (Mood::Night, 1.0)] {
             studio.build(&floor, mood);
             for (eye, target) in views {
-                let shot = Shot::new(place(eye).xz(), place(target));
+                let shot = Shot {
+                    memory,
+                    ..Shot::new(place(eye).xz(), place(target))
+                };
                 pictures.push(studio.shoot(&floor, floor.dressing(), &shot));
             }
         }
@@ -161,4 +168,32 @@ fn sheets_of_submarines() {
         pictures.push(studio.shoot_boat(Vec3::new(12.0, -2.0, 7.0), Mood::Cutscene));
         write(deck, 3, &pictures);
     }
+}
+
+#[test]
+#[ignore = "writes pictures to the folder that SHEETS names"]
+fn sheets_of_boats() {
+    let (mut yard, mut on_stand, mut at_sea) = (Yard::new(), Vec::new(), Vec::new());
+    for (name, length_m, _) in BOATS.into_iter().chain(BOSSES) {
+        let boat = yard.vessel(name, None);
+        on_stand.push(yard.on_stand(&boat, length_m, 2.1));
+        at_sea.push(yard.at_sea(&boat, 8.0 + length_m * 0.85, 0.5, 1.0));
+    }
+    write("boats-on-the-stand", 4, &on_stand[..BOATS.len()]);
+    write("boats-at-sea", 4, &at_sea);
+}
+
+#[test]
+#[ignore = "writes pictures to the folder that SHEETS names"]
+fn sheets_of_skylines() {
+    let mut pictures = Vec::new();
+    for map in MAPS {
+        for (weather, off_rad) in WEATHERS.into_iter().zip([0.0, -0.7, 0.6, 0.1]) {
+            let mut lookout = Lookout::new(map, weather);
+            let [from, to] = lookout.place.map.bases.map(|base| base.0);
+            let bearing_rad = bearing_of(Vec3::new(to.x - from.x, 0.0, to.y - from.y));
+            pictures.push(lookout.look(bearing_rad + off_rad, 1.0, 0, &[]));
+        }
+    }
+    write("skylines", WEATHERS.len(), &pictures);
 }

@@ -17,7 +17,7 @@ use crate::maths::{direction, rotation};
 use crate::sea::Map;
 
 /// Each one's model, length and hull radius.
-const BOATS: [(&str, f32, f32); 12] = [
+pub const BOATS: [(&str, f32, f32); 12] = [
     ("dabchick", 9.0, 1.3),
     ("sprat", 7.0, 1.0),
     ("garfish", 10.0, 1.0),
@@ -31,14 +31,14 @@ const BOATS: [(&str, f32, f32); 12] = [
     ("angler", 8.0, 1.5),
     ("walrus", 10.0, 1.7),
 ];
-const BOSSES: [(&str, f32, f32); 2] = [("dredger", 22.0, 3.5), ("leviathan", 28.0, 4.0)];
+pub const BOSSES: [(&str, f32, f32); 2] = [("dredger", 22.0, 3.5), ("leviathan", 28.0, 4.0)];
 
 fn model(name: &str) -> Model {
     load(&Checkout, "models", name).unwrap()
 }
 
 /// A GPU, with what it takes to show a vessel in open water or on the stand.
-struct Studio {
+pub struct Yard {
     pica: Pica,
     frame: Frame,
     stock: Stock,
@@ -47,8 +47,8 @@ struct Studio {
     quad_indices: BufferId,
 }
 
-impl Studio {
-    fn new() -> Self {
+impl Yard {
+    pub fn new() -> Self {
         let mut stock = Stock::default();
         let reef: Map = load(&Checkout, "maps", "reef").unwrap();
         let mut light = Light::new(&reef.water, &mut stock);
@@ -63,7 +63,7 @@ impl Studio {
         }
     }
 
-    fn vessel(&mut self, name: &str, paint: Option<&Paint>) -> Vessel {
+    pub fn vessel(&mut self, name: &str, paint: Option<&Paint>) -> Vessel {
         Vessel::new(&model(name), paint, &mut self.stock)
     }
 
@@ -77,7 +77,13 @@ impl Studio {
     }
 
     /// In open water, from as high as the chase view, and turned from showing its stern.
-    fn at_sea(&mut self, vessel: &Vessel, range_m: f32, turn_rad: f32, opacity: f32) -> Picture {
+    pub fn at_sea(
+        &mut self,
+        vessel: &Vessel,
+        range_m: f32,
+        turn_rad: f32,
+        opacity: f32,
+    ) -> Picture {
         let (forward, spot) = (direction(0.0, -0.3), Vec3::NEG_Y * 12.0);
         let lens = &Lens::new(spot - forward * range_m, forward, Vec3::X, 90.0, 0.0);
         let pose = Pose {
@@ -85,26 +91,26 @@ impl Studio {
             joints_rad: [0.3, 0.1, 0.1],
             opacity,
         };
-        self.shoot(|canvas, studio| {
+        self.shoot(|canvas, yard| {
             let world = World {
                 clear: [18, 128, 176],
-                light: &studio.light.uniforms(lens, 0),
-                solid: canvas.layer(|canvas| vessel.draw(canvas, lens, &studio.light, 0, &pose)),
+                light: &yard.light.uniforms(lens, 0),
+                solid: canvas.layer(|canvas| vessel.draw(canvas, lens, &yard.light, 0, &pose)),
                 translucent: 0..0,
             };
             let eyes = Eyes {
                 lens,
                 depth_of_field: false,
-                quad_indices: studio.quad_indices,
+                quad_indices: yard.quad_indices,
             };
             eyes.show(canvas, &world, 0..0);
         })
     }
 
-    fn on_stand(&mut self, boat: &Vessel, length_m: f32, turn_rad: f32) -> Picture {
-        self.shoot(|canvas, studio| {
-            let indices = studio.quad_indices;
-            (studio.stand).draw(canvas, indices, boat, length_m, turn_rad, 40, 1.0, 0..0);
+    pub fn on_stand(&mut self, boat: &Vessel, length_m: f32, turn_rad: f32) -> Picture {
+        self.shoot(|canvas, yard| {
+            let indices = yard.quad_indices;
+            (yard.stand).draw(canvas, indices, boat, length_m, turn_rad, 40, 1.0, 0..0);
         })
     }
 }
@@ -119,7 +125,7 @@ fn each_boat_is_within_its_triangles_and_its_size_and_has_all_its_joints() {
     for (fleet, most_triangles, most_height_m) in [(&BOATS[..], 520, 3.05), (&BOSSES, 1400, 11.0)] {
         for &(name, length_m, radius_m) in fleet {
             let model = model(name);
-            let mesh = shapes::model(&model, None);
+            let mesh = shapes::model(&model);
             let (centre, half) = mesh.bounds();
             assert!(mesh.triangles.len() <= most_triangles, "{name}");
             assert!((half.z * 2.0 / length_m - 1.0).abs() < 0.06, "{name}");
@@ -139,13 +145,13 @@ fn each_boat_is_within_its_triangles_and_its_size_and_has_all_its_joints() {
 
 #[test]
 fn no_two_boats_have_the_same_silhouette_from_astern_or_abeam() {
-    let mut studio = Studio::new();
-    let boats = BOATS.map(|(name, ..)| (name, studio.vessel(name, None)));
+    let mut yard = Yard::new();
+    let boats = BOATS.map(|(name, ..)| (name, yard.vessel(name, None)));
     for turn_rad in [0.0, FRAC_PI_2] {
         let mut seen: Vec<(&str, Vec<bool>)> = Vec::new();
         for (name, boat) in &boats {
-            studio.at_sea(boat, 15.5, turn_rad, 1.0);
-            let depths = studio.pica.left_depths().into_iter();
+            yard.at_sea(boat, 15.5, turn_rad, 1.0);
+            let depths = yard.pica.left_depths().into_iter();
             let shape: Vec<_> = depths.map(|depth| distance_m(depth).is_some()).collect();
             for (other, its) in &seen {
                 let pairs = || shape.iter().zip(its);
@@ -162,11 +168,11 @@ fn no_two_boats_have_the_same_silhouette_from_astern_or_abeam() {
 fn works_is_the_boats_own_colours_and_every_other_paint_differs_from_all_the_rest() {
     let paints = paints(&Checkout).unwrap();
     assert_eq!((paints.len(), paints[0].id.as_str()), (12, "works"));
-    let mut studio = Studio::new();
+    let mut yard = Yard::new();
     for (name, ..) in BOATS {
         let mut picture = |paint| {
-            let boat = studio.vessel(name, paint);
-            studio.at_sea(&boat, 15.5, 1.0, 1.0)
+            let boat = yard.vessel(name, paint);
+            yard.at_sea(&boat, 15.5, 1.0, 1.0)
         };
         let mut seen = vec![picture(None)];
         assert!(picture(paints.first()).rgb == seen[0].rgb);
@@ -183,11 +189,11 @@ fn works_is_the_boats_own_colours_and_every_other_paint_differs_from_all_the_res
 
 #[test]
 fn a_distant_boat_is_one_draw_of_all_its_triangles() {
-    let mut studio = Studio::new();
-    let boat = studio.vessel("dabchick", None);
+    let mut yard = Yard::new();
+    let boat = yard.vessel("dabchick", None);
     let [near, far] = [15.0, 50.0].map(|range_m| {
-        studio.at_sea(&boat, range_m, 1.0, 1.0);
-        let draws = &studio.frame.draws;
+        yard.at_sea(&boat, range_m, 1.0, 1.0);
+        let draws = &yard.frame.draws;
         let triangles: usize = draws.iter().map(|draw| draw.triangles()).sum();
         (draws.len(), triangles)
     });
@@ -196,25 +202,25 @@ fn a_distant_boat_is_one_draw_of_all_its_triangles() {
 
 #[test]
 fn a_ghost_is_fainter_than_the_boat() {
-    let mut studio = Studio::new();
-    let boat = studio.vessel("dabchick", None);
-    let [none, ghost, solid] = [0.01, 0.3, 1.0].map(|share| studio.at_sea(&boat, 15.0, 1.0, share));
+    let mut yard = Yard::new();
+    let boat = yard.vessel("dabchick", None);
+    let [none, ghost, solid] = [0.01, 0.3, 1.0].map(|share| yard.at_sea(&boat, 15.0, 1.0, share));
     let [ghost, solid] = [ghost, solid].map(|picture| differences(&picture, &none).sum::<u32>());
     assert!((solid / 5..solid / 2).contains(&ghost));
 }
 
 #[test]
 fn the_stand_shows_each_boat_behind_the_screen_and_within_the_budget() {
-    let mut studio = Studio::new();
+    let mut yard = Yard::new();
     for (name, length_m, _) in BOATS {
-        let boat = studio.vessel(name, None);
-        let picture = studio.on_stand(&boat, length_m, 0.0);
-        assert!(picture.rgb != studio.pica.picture(Target::Right).rgb);
-        let depths = studio.pica.left_depths().into_iter();
+        let boat = yard.vessel(name, None);
+        let picture = yard.on_stand(&boat, length_m, 0.0);
+        assert!(picture.rgb != yard.pica.picture(Target::Right).rgb);
+        let depths = yard.pica.left_depths().into_iter();
         let mut distances = depths.filter_map(distance_m);
         assert!(distances.all(|metres| metres > 9.0), "{name}");
-        let triangles = studio.frame.draws.iter().map(|draw| draw.triangles());
+        let triangles = yard.frame.draws.iter().map(|draw| draw.triangles());
         assert!(triangles.sum::<usize>() < BUDGET_TRIANGLES / 4);
-        assert!((studio.pica.fill()[0] as f32) < 5.0 * TOP_SIZE.element_product());
+        assert!((yard.pica.fill()[0] as f32) < 5.0 * TOP_SIZE.element_product());
     }
 }

@@ -12,14 +12,15 @@ use crate::gfx::topside::Topside;
 use crate::gfx::underwater::{Light, Pose, Vessel};
 use crate::gfx::{Canvas, Eyes, Lens, Quads, Stock, World, distance_m};
 use crate::maths::{direction, rotation};
+use crate::sea::map::MAPS;
 use crate::sea::{Place, Weather};
 
-const WEATHERS: [Weather; 4] = [Weather::Day, Weather::Dusk, Weather::Storm, Weather::Night];
+pub const WEATHERS: [Weather; 4] = [Weather::Day, Weather::Dusk, Weather::Storm, Weather::Night];
 const SHIPS: [&str; 5] = ["freighter", "tanker", "destroyer", "corvette", "tender"];
 
-/// A periscope in one weather, and the GPU that draws for it.
-struct Lookout {
-    place: Place,
+/// A periscope at a map's first base in one weather, and the GPU that draws for it.
+pub struct Lookout {
+    pub place: Place,
     topside: Topside,
     ships: [Vessel; SHIPS.len()],
     quad_indices: BufferId,
@@ -30,15 +31,15 @@ struct Lookout {
 
 /// A ship, broadside on, by its bearing off the line of sight and its range.
 #[derive(Clone, Copy)]
-struct Sighting {
+pub struct Sighting {
     off_rad: f32,
     range_m: f32,
     is_hit: bool,
 }
 
 impl Lookout {
-    fn new(weather: Weather) -> Self {
-        let (mut place, mut stock) = (Place::reef(), Stock::default());
+    pub fn new(map: &str, weather: Weather) -> Self {
+        let (mut place, mut stock) = (Place::load(&Checkout, map).unwrap(), Stock::default());
         weather.settle_on(&mut place, &Checkout).unwrap();
         let model = |name| load::<Model>(&Checkout, "models", name).unwrap();
         Self {
@@ -52,10 +53,17 @@ impl Lookout {
         }
     }
 
-    fn look(&mut self, bearing_rad: f32, zoom: f32, tick: u32, sightings: &[Sighting]) -> Picture {
+    pub fn look(
+        &mut self,
+        bearing_rad: f32,
+        zoom: f32,
+        tick: u32,
+        sightings: &[Sighting],
+    ) -> Picture {
         let (topside, place) = (&self.topside, &self.place);
         let afloat = |at: Vec3| at.with_y(place.surface.height(at.x, at.z, tick));
-        let eye = afloat(Vec3::new(180.0, 0.0, 180.0)) + Vec3::Y * 2.5;
+        let base = place.map.bases[0].0;
+        let eye = afloat(Vec3::new(base.x, 0.0, base.y)) + Vec3::Y * 2.5;
         let forward = direction(bearing_rad, 0.0);
         let right = forward.cross(Vec3::Y);
         let lens = &Lens::new(eye, forward, right, topside.far_m(), 1.0).zoomed(zoom);
@@ -114,7 +122,7 @@ fn every_weather_fits_the_budget_with_eight_ships_one_behind_another_and_four_hi
         is_hit: ship % 2 == 0,
     });
     for weather in WEATHERS {
-        let mut lookout = Lookout::new(weather);
+        let mut lookout = Lookout::new("roads", weather);
         for (zoom, tick) in [1.0, 2.0, 4.0].into_iter().zip([20, 130, 225]) {
             lookout.look(0.2, zoom, tick, &convoy);
             let (cost, [fill, ..]) = (lookout.frame.cost(), lookout.pica.fill());
@@ -128,7 +136,7 @@ fn every_weather_fits_the_budget_with_eight_ships_one_behind_another_and_four_hi
 
 #[test]
 fn the_sea_has_no_gap_below_the_horizon_whichever_way_one_looks() {
-    let mut lookout = Lookout::new(Weather::Storm);
+    let mut lookout = Lookout::new("roads", Weather::Storm);
     for step in 0..12u8 {
         let zoom = [1.0, 2.19, 2.2, 4.0][usize::from(step % 4)];
         lookout.look(f32::from(step) * 0.53, zoom, u32::from(step) * 97, &[]);
@@ -146,13 +154,42 @@ fn a_ship_300_m_off_stands_out_in_every_weather_away_from_the_sun_and_moon() {
         is_hit: false,
     };
     for weather in WEATHERS {
-        let mut lookout = Lookout::new(weather);
+        let mut lookout = Lookout::new("roads", weather);
         let [empty, sighted] = [&[][..], &[ship]].map(|ships| lookout.look(3.5, 4.0, 0, ships));
         let pixels = (0..240).flat_map(|y| (0..400).map(move |x| (x, y)));
         let plain = pixels
             .filter(|&(x, y)| difference(pixel(&empty, x, y), pixel(&sighted, x, y)) > 45)
             .count();
         assert!(plain > 800, "{weather:?}: {plain} pixels");
+    }
+}
+
+#[test]
+fn a_berg_and_a_mole_stand_out_of_the_water_where_a_boat_would_strike_them() {
+    // A berg stands 46 m north of the one base, and a mole 51 m east of the other.
+    for (map, bearing_rad, range_m) in [("ice", 0.0, 44.0..50.0), ("harbour", 1.57, 50.0..54.0)] {
+        let mut lookout = Lookout::new(map, Weather::Day);
+        lookout.look(bearing_rad, 1.0, 0, &[]);
+        let over_the_horizon = distance_m(lookout.pica.left_depths()[118 * 400 + 205]);
+        assert!(
+            over_the_horizon.is_some_and(|metres| range_m.contains(&metres)),
+            "{map}: {over_the_horizon:?}"
+        );
+    }
+}
+
+#[test]
+fn every_skyline_leaves_room_for_a_battle() {
+    for map in MAPS {
+        let mut lookout = Lookout::new(map, Weather::Day);
+        for step in 0..6u8 {
+            lookout.look(f32::from(step) * 1.05, 1.0, 0, &[]);
+            let (cost, [fill, ..]) = (lookout.frame.cost(), lookout.pica.fill());
+            let when = format!("{map}: {cost:?}, {fill} fragments");
+            assert!(cost.draws[0] <= BUDGET_DRAWS / 4, "{when}");
+            assert!(cost.triangles[0] <= BUDGET_TRIANGLES * 3 / 5, "{when}");
+            assert!(fill <= BUDGET_FILL * 2 / 3, "{when}");
+        }
     }
 }
 

@@ -10,10 +10,10 @@ use super::atlas::Inks;
 use super::beam;
 use super::furniture::{level, shadow};
 use super::lighting::Lamp;
-use super::sketch::{Dot, FINE_STEPS_PER_M, Sketch, placing};
+use super::sketch::{Dot, FINE_STEPS_PER_M, Sketch};
 use crate::content::Colour;
 use crate::gfx::canvas::Look;
-use crate::gfx::mesh::Uploaded;
+use crate::gfx::mesh::{Uploaded, placing};
 use crate::gfx::{Canvas, Lens, Stock};
 use crate::maths::{Limit, bearing_of, floor, ramp, rotation, unit};
 

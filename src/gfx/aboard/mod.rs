@@ -7,6 +7,7 @@
 mod atlas;
 mod beam;
 mod berth;
+mod bottom;
 mod cell;
 mod figures;
 mod furniture;

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::atlas::{Atlas, Inks, Press, Swatches};
+use super::bottom::Bottom;
 use super::lighting::{self, Lighting};
 use super::painter::Painting;
-use super::sketch::{Sketch, placing};
+use super::sketch::Sketch;
 use super::strip::Strip;
 use super::waves::Waves;
 use super::{Berth, GLINT, LEAFY};
@@ -16,38 +17,21 @@ use crate::content::palette::{Mood, Palettes, Rgb};
 use crate::content::{Colour, Mistake, Storage, load};
 use crate::gfx::canvas::Look;
 use crate::gfx::frame::{Filter, Format, Program, Sampled, Wrap};
-use crate::gfx::mesh::{Mesh, STEPS_PER_M, Uploaded};
-use crate::gfx::underwater::{FISH_SIGHT_M, Light, Shoals, Sower};
+use crate::gfx::mesh::{STEPS_PER_M, Uploaded, placing};
+use crate::gfx::underwater::{FISH_SIGHT_M, Light, Shoals};
 use crate::gfx::{Canvas, Image, Lens, Stock, shapes};
-use crate::maths::{Limit, cycle, floor, rotation, unit};
-
-use crate::sea::map::BLOCK_M;
+use crate::maths::{Limit, cycle, rotation, unit};
 
 /// Levels of light across a tile, and of fog up it.
 const TILE: [usize; 2] = [8, 16];
-/// The blocks of the map that are built, each way from the berth's.
-const BLOCKS_ABOUT: i32 = 2;
 /// Where the fog hides all else.
 const FOG_M: f32 = 54.0;
-/// Low growth is drawn within this.
-const LOW_GROWTH_M: f32 = 34.0;
 /// The triangles that the ground and its growth may have, and the fish, through portholes.
 const PORTHOLE_TRIANGLES: [usize; 2] = [2000, 600];
 /// The same for a cutscene.
 const CUTSCENE_TRIANGLES: [usize; 2] = [9000, 2400];
 /// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.
 const BEYOND: f32 = 100.0;
-
-/// What lies in a quarter of a block: ground and rock, then tall growth, then low.
-#[derive(Clone, Debug)]
-struct Patch {
-    mesh: Uploaded,
-    /// Where each of the three ends.
-    ends: [usize; 3],
-    /// Its box, from the berth.
-    centre: Vec3,
-    half: Vec3,
-}
 
 /// The sea's colours in a mood.
 #[derive(Debug)]
@@ -66,9 +50,7 @@ struct Tones {
 pub struct Outside {
     /// The fish in the last view of it.
     pub fish_drawn: usize,
-    /// What builds the ground, and the blocks that wait for it.
-    sowing: Option<(Sower, Vec<[i32; 2]>)>,
-    patches: Vec<Patch>,
+    bottom: Bottom,
     boat: Uploaded,
     /// The triangles of its hull, and of its screw.
     limbs: [Range<usize>; 2],
@@ -125,15 +107,9 @@ impl Outside {
             }
         };
         let tones = moods.iter().map(tones).collect();
-        let about = |metres: f32| {
-            (-BLOCKS_ABOUT..=BLOCKS_ABOUT).map(move |it| it + floor(metres / BLOCK_M))
-        };
-        let blocks =
-            about(berth.at.x).flat_map(|east| about(berth.at.z).map(move |south| [east, south]));
         Ok(Self {
             fish_drawn: 0,
-            sowing: Some((Sower::new(&berth.place, storage)?, blocks.collect())),
-            patches: Vec::new(),
+            bottom: Bottom::new(storage, berth)?,
             boat: sketch.upload(STEPS_PER_M, stock),
             limbs,
             waves: Waves::new(
@@ -148,40 +124,8 @@ impl Outside {
 
     /// Does one tick's share of the building. It is true once all is done, and it can be shown.
     pub fn grow(&mut self, berth: &Berth, stock: &mut Stock) -> bool {
-        if let Some((sower, waiting)) = &mut self.sowing {
-            let Some(block) = waiting.pop() else {
-                self.sowing = None;
-                return false;
-            };
-            // Beyond the map's edge, its far side repeats.
-            let within = block.map(|it| it.rem_euclid(*berth.place.map.blocks as i32));
-            let shift = Vec3::new(
-                (block[0] - within[0]) as f32,
-                0.0,
-                (block[1] - within[1]) as f32,
-            );
-            let middle = (Vec2::new(block[0] as f32, block[1] as f32) + 0.5) * BLOCK_M;
-            let is_far = (middle - berth.at.xz()).abs().max_element() > 1.5 * BLOCK_M;
-            for [ground, rock, tall, mut low] in
-                sower.quarters(&berth.place, within.map(|it| it as usize))
-            {
-                if is_far {
-                    low = Mesh::default();
-                }
-                let (mut sketch, origin) = (Sketch::default(), berth.at - shift * BLOCK_M);
-                let [_, ends @ ..] = [ground, rock, tall, low].map(|mesh| {
-                    sketch.trace_blended(&mesh, origin, 6.0, &mut self.inks);
-                    sketch.triangles.len()
-                });
-                let (centre, half) = sketch.bounds_from(0);
-                let mesh = sketch.upload(STEPS_PER_M, stock);
-                self.patches.push(Patch {
-                    mesh,
-                    ends,
-                    centre,
-                    half,
-                });
-            }
+        if !self.bottom.is_grown() {
+            self.bottom.grow(berth, &mut self.inks, stock);
         } else if let Some(tones) = self.tones.iter_mut().find(|it| it.atlas.is_none()) {
             let press =
                 (tones.press).get_or_insert_with(|| Press::new(&self.inks, &tones.swatches, TILE));
@@ -261,43 +205,13 @@ impl Outside {
         };
         let look = Look(Program::Poster, &LEAFY, [Some(atlas.texture), None, None]);
         let from_eye = Affine3A::from_translation(-lens.position);
-        let gap_m = |patch: &Patch| {
-            ((patch.centre - lens.position).abs() - patch.half)
-                .max(Vec3::ZERO)
-                .length()
-        };
-        self.patches.sort_unstable_by_key(|patch| {
-            let centre = patch.centre.xz();
-            (
-                centre.distance_squared(lens.position.xz()) as i32,
-                centre.x as i32,
-                centre.y as i32,
-            )
-        });
         painting.pass(
             canvas,
             strip,
             &lighting.uniforms(None, lens, &atlas),
             |canvas| {
-                let seen = self.patches.iter().filter(|patch| {
-                    gap_m(patch) < FOG_M * 0.85
-                        && strip.shows(lens, patch.centre - lens.position, patch.half)
-                });
-                // All the ground is drawn, and the nearest growth with the triangles that it leaves.
-                let mut spare = for_ground.saturating_sub(seen.clone().map(|it| it.ends[0]).sum());
-                for patch in seen {
-                    let has_low = gap_m(patch) < LOW_GROWTH_M;
-                    let ends = patch.ends[..2 + usize::from(has_low)].iter();
-                    let end = ends
-                        .copied()
-                        .rfind(|end| end - patch.ends[0] <= spare)
-                        .unwrap_or(0);
-                    spare -= end - patch.ends[0];
-                    if let Some(geometry) = patch.mesh.geometry(0..end) {
-                        canvas.draw(look, &placing(from_eye, STEPS_PER_M), geometry);
-                    }
-                }
-
+                self.bottom
+                    .draw(canvas, (lens, strip, FOG_M * 0.85), look, for_ground);
                 let sway = unit(cycle(berth.tick, 420) * std::f32::consts::TAU);
                 let hull = from_eye
                     * Affine3A::from_rotation_translation(

@@ -1,19 +1,17 @@
 //! Triangles in flat inks: built in metres, then packed for `poster.v.pica` and uploaded.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, Vec3};
 
 use super::atlas::{Ink, Inks};
 use crate::content::Colour;
 use crate::content::model::{Part, Shape};
-use crate::gfx::mesh::{Mesh, Uploaded};
+use crate::gfx::mesh::{MAX_VERTICES, Mesh, Uploaded};
 use crate::gfx::{Stock, shapes};
-use crate::maths::Limit;
+use crate::maths::{Limit, to_i8, to_i16, to_u8};
 
 /// Positions indoors are whole numbers of these, which reach 16 m from a mesh's origin.
 pub const FINE_STEPS_PER_M: f32 = 2048.0;
-/// All that 16-bit indices can name.
-const MAX_VERTICES: usize = 1 << 16;
 /// The light, as the atlas counts it, in which an ink shows as it is.
 pub const FULL_LIGHT: f32 = 0.8;
 
@@ -53,10 +51,8 @@ impl Dot {
         }
         .extend(self.shade * 64.0);
         let Ink([column, row]) = self.ink;
-        // The ARM11 has an instruction only for casts to 32 bits.
-        let steps = |it: f32| ((it + 0.5f32.copysign(it)) as i32).clamp(-0x8000, 0x7fff) as i16;
-        let byte = |it: f32| (it as i32).clamp(-0x80, 0x7f) as i8;
-        let glow = ((self.glow * FULL_LIGHT * 255.0) as u32).min(255) as u8;
+        let steps = |it: f32| to_i16(it + 0.5f32.copysign(it));
+        let glow = to_u8(self.glow * FULL_LIGHT * 255.0);
         Packed {
             position_and_density: [
                 steps(position.x),
@@ -65,10 +61,10 @@ impl Dot {
                 steps(position.w),
             ],
             normal_and_shade: [
-                byte(normal.x),
-                byte(normal.y),
-                byte(normal.z),
-                byte(normal.w),
+                to_i8(normal.x),
+                to_i8(normal.y),
+                to_i8(normal.z),
+                to_i8(normal.w),
             ],
             ink_and_glow: [column, row, glow, 0],
         }
@@ -82,13 +78,6 @@ pub struct Packed {
     position_and_density: [i16; 4],
     normal_and_shade: [i8; 4],
     ink_and_glow: [u8; 4],
-}
-
-/// A draw's uniforms, for a mesh that is placed relative to the camera.
-pub fn placing(to_world: Affine3A, steps_per_m: f32) -> [[f32; 4]; 3] {
-    let unpacked = to_world * Affine3A::from_scale(Vec3::splat(1.0 / steps_per_m));
-    let [x, y, z, _] = Mat4::from(unpacked).transpose().to_cols_array_2d();
-    [x, y, z]
 }
 
 /// Triangles in the making. They wind anticlockwise, seen from outside.

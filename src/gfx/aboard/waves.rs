@@ -4,11 +4,11 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::Berth;
 use super::atlas::Ink;
-use super::sketch::{Dot, Packed, placing};
+use super::sketch::{Dot, Packed};
 use super::strip::Strip;
 use crate::gfx::canvas::Look;
 use crate::gfx::frame::{BufferId, Indices};
-use crate::gfx::mesh::{STEPS_PER_M, grid_triangles};
+use crate::gfx::mesh::{STEPS_PER_M, grid_triangles, placing};
 use crate::gfx::{Canvas, Lens, Stock};
 use crate::maths::{Limit, floor};
 use crate::sea::Surface;

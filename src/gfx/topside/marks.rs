@@ -103,8 +103,7 @@ impl Topside {
             let half = within_fill(lens, at, Vec2::new(radius_m, radius_m * (1.0 + lift)));
             let colour = self.spray().times(0.8 + 0.2 * shade);
             let colour = self.hazed(lens, at, colour, ramp(left, 0.0, 0.55) * 0.9);
-            self.stamps
-                .cover(quads, lens, Stamp::Puff, at, half, colour);
+            self.stamps.add(quads, lens, Stamp::Puff, at, half, colour);
         }
         let heat = ramp(age, 0.45, 0.0);
         // Large, cool balls first, and small, hot ones over them.
@@ -122,13 +121,12 @@ impl Topside {
                 .mix(FLAME, ramp(core + heat, 0.3, 0.9))
                 .mix(WHITE_HEAT, ramp(core + heat, 0.8, 1.4));
             let colour = colour.with_alpha(heat * 3.0 * lens.near_fade(at));
-            self.stamps
-                .cover(quads, lens, Stamp::Puff, at, half, colour);
+            self.stamps.add(quads, lens, Stamp::Puff, at, half, colour);
         }
         let at = foot + Vec3::Y * 3.0;
         let flash = FLAME.mix(WHITE_HEAT, heat).with_alpha(heat * heat);
         let half = within_fill(lens, at, Vec2::splat(10.0)) * 2.0;
-        self.stamps.shine(quads, lens, Stamp::Glow, at, half, flash);
+        self.stamps.add(quads, lens, Stamp::Glow, at, half, flash);
     }
 
     /// Draws smoke that rises from a point and leans with the wind: a funnel's, or a fire's.
@@ -155,8 +153,7 @@ impl Topside {
             let half = within_fill(lens, at, Vec2::splat(radius_m));
             let alpha = thickness * ramp(age, 0.0, 0.05) * ramp(age, 1.0, 0.3);
             let colour = self.hazed(lens, at, soot, alpha);
-            self.stamps
-                .cover(quads, lens, Stamp::Puff, at, half, colour);
+            self.stamps.add(quads, lens, Stamp::Puff, at, half, colour);
         }
         if burning {
             let source = source - source.with_y(0.0).normalize_or_zero() * 3.0;
@@ -170,8 +167,7 @@ impl Topside {
                 let colour = WHITE_HEAT
                     .mix(FLAME, ramp(age, -0.2, 0.5))
                     .with_alpha(alpha);
-                self.stamps
-                    .cover(quads, lens, Stamp::Puff, at, half, colour);
+                self.stamps.add(quads, lens, Stamp::Puff, at, half, colour);
             }
         }
     }

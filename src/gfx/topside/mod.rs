@@ -3,10 +3,13 @@
 //! The solid layer is [`Topside::draw`] and then the ships, in [`Topside::light`]. The translucent
 //! layer is the marks of play, and last [`Topside::draw_weather`].
 
+mod coast;
 mod fan;
 mod marks;
+mod pack_ice;
 mod rollers;
 mod sky;
+mod skyline;
 mod squall;
 mod stamps;
 
@@ -17,9 +20,11 @@ use super::{Canvas, Lens, Quads, Stock};
 use crate::content::{Colour, Mistake, Storage, Within};
 use crate::sea::weather::Conditions;
 use crate::sea::{Place, Weather};
+use coast::Coast;
 use fan::Fan;
 use rollers::Rollers;
 use sky::Sky;
+use skyline::Skyline;
 use stamps::Stamps;
 
 /// Where the haze hides a ship wholly.
@@ -27,13 +32,15 @@ const VISIBILITY_M: f32 = 480.0;
 /// Where the sky is drawn, and the sea meets it.
 const HORIZON_M: f32 = 900.0;
 
-/// The sky and the sea in one weather.
+/// The sky, the sea and what stands in it, in one weather.
 #[derive(Clone, Debug)]
 pub struct Topside {
     conditions: Conditions,
     light: Light,
     fan: Fan,
     sky: Sky,
+    coast: Coast,
+    skyline: Skyline,
     rollers: Rollers,
     stamps: Stamps,
 }
@@ -55,6 +62,8 @@ impl Topside {
             light: Light::in_air(air, conditions.orb.way(), stock),
             fan: Fan::new(stock),
             sky: Sky::new(&conditions, place.map.seed, stock),
+            coast: Coast::new(&place.map, &conditions, stock),
+            skyline: Skyline::new(place, stock),
             rollers: Rollers::new(&conditions, stock),
             stamps: Stamps::new(stock),
             conditions,
@@ -77,12 +86,13 @@ impl Topside {
         clear
     }
 
-    /// Draws the sky and the sea, for an eye above the water that looks within 20 degrees of level.
+    /// Draws all that is fixed, for an eye above the water that looks within 20 degrees of level.
     pub fn draw(&self, canvas: &mut Canvas, lens: &Lens, place: &Place, tick: u32) {
         self.stamps.refill();
         let spokes = self.fan.spokes(lens);
         self.sky
             .draw(canvas, lens, &spokes, &self.stamps, &self.conditions, tick);
+        self.coast.draw(canvas);
         self.rollers.draw(
             canvas,
             lens,
@@ -91,6 +101,7 @@ impl Topside {
             &self.conditions,
             tick,
         );
+        self.skyline.draw(canvas, lens, &self.light, tick);
     }
 
     /// Draws the rain and the lightning, if there are any.

@@ -100,14 +100,14 @@ impl Sky {
         let half = Vec2::splat(1.5 * HORIZON_M / lens.focal_px());
         for &(way, brightness) in &self.stars {
             let colour = Colour::hex(0xe0ecff).with_alpha(brightness);
-            stamps.shine(quads, lens, Stamp::Glow, way * HORIZON_M, half, colour);
+            stamps.add(quads, lens, Stamp::Glow, way * HORIZON_M, half, colour);
         }
         let (orb, at) = (&conditions.orb, self.orb_way * HORIZON_M);
         if *orb.radius_deg > 0.0 {
             let half = Vec2::splat(orb.radius_deg.to_radians() * HORIZON_M);
             let face = if orb.moon { Stamp::Moon } else { Stamp::Disc };
-            stamps.shine(quads, lens, Stamp::Glow, at, half * 2.8, orb.halo.opaque());
-            stamps.cover(quads, lens, face, at, half, orb.colour.opaque());
+            stamps.add(quads, lens, Stamp::Glow, at, half * 2.8, orb.halo.opaque());
+            stamps.add(quads, lens, face, at, half, orb.colour.opaque());
         }
     }
 }

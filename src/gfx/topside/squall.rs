@@ -62,7 +62,7 @@ pub fn lightning(quads: &mut Quads, lens: &Lens, stamps: &Stamps, tick: u32) {
         }
         let cloud = foot + Vec3::Y * BOLT_HEIGHT_M * 0.8;
         let halo = glare.with_alpha(0.8 * left);
-        stamps.shine(
+        stamps.add(
             quads,
             lens,
             Stamp::Glow,

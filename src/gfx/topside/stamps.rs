@@ -19,7 +19,7 @@ const SQUARE: [Vec2; 4] = [
     Vec2::new(-1.0, 1.0),
 ];
 
-/// A shape, by its place in the row.
+/// A shape, by its place in the row. A glow adds its light, and the others hide what is behind.
 #[derive(Clone, Copy, Debug)]
 pub enum Stamp {
     /// Bright in the middle.
@@ -81,77 +81,52 @@ impl Stamps {
             .set(FILL_SCREENS * TOP_SIZE.element_product());
     }
 
-    /// Adds a stamp's light, facing the eyes, at a point relative to them.
-    pub fn shine(
-        &self,
-        quads: &mut Quads,
-        lens: &Lens,
-        stamp: Stamp,
-        at: Vec3,
-        half_m: Vec2,
-        colour: [u8; 4],
-    ) {
-        if let Some(corners) = self.facing(lens, stamp, at, half_m, colour) {
-            quads.add(&self.glow, corners);
-        }
-    }
-
-    /// Like [`shine`](Self::shine), but hides what is behind.
-    pub fn cover(
-        &self,
-        quads: &mut Quads,
-        lens: &Lens,
-        stamp: Stamp,
-        at: Vec3,
-        half_m: Vec2,
-        colour: [u8; 4],
-    ) {
-        if let Some(corners) = self.facing(lens, stamp, at, half_m, colour) {
-            quads.add(&self.cloud, corners);
-        }
-    }
-
     /// Adds a line of light, which fades away to `across` on either side.
     pub fn streak(&self, quads: &mut Quads, ends: [Vec3; 2], across: Vec3, colour: [u8; 4]) {
         let corner = |spot: Vec2| {
             let at = ends[usize::from(spot.y > 0.0)] + across * spot.x;
-            Corner::new(at, texel(Stamp::Glow, spot.with_y(0.0)), colour)
+            Corner::new(
+                at,
+                self.glow.texel(Stamp::Glow as u8, spot.with_y(0.0)),
+                colour,
+            )
         };
         quads.add(&self.glow, SQUARE.map(corner));
     }
 
-    fn facing(
+    /// Adds a stamp that faces the eyes, at a point relative to them, if the allowance has room.
+    pub fn add(
         &self,
+        quads: &mut Quads,
         lens: &Lens,
         stamp: Stamp,
         at: Vec3,
         half_m: Vec2,
         colour: [u8; 4],
-    ) -> Option<[Corner; 4]> {
+    ) {
         let ahead_m = at.dot(lens.forward);
         if ahead_m < Lens::NEAR_M || colour[3] < 2 {
-            return None;
+            return;
         }
         let reach = lens.spread() * ahead_m + half_m;
         let is_seen = at.dot(lens.right).abs() < reach.x && at.dot(lens.up).abs() < reach.y;
         if !is_seen {
-            return None;
+            return;
         }
         let size_px = (half_m * (2.0 * lens.focal_px() / ahead_m)).min(TOP_SIZE);
         let left_px = self.fill_left_px.get() - size_px.element_product();
         if left_px < 0.0 {
-            return None;
+            return;
         }
         self.fill_left_px.set(left_px);
         let corner = |spot: Vec2| {
             let offset = lens.right * (half_m.x * spot.x) + lens.up * (half_m.y * spot.y);
-            Corner::new(at + offset, texel(stamp, spot), colour)
+            Corner::new(at + offset, self.glow.texel(stamp as u8, spot), colour)
         };
-        Some(SQUARE.map(corner))
+        let skin = match stamp {
+            Stamp::Glow => &self.glow,
+            Stamp::Puff | Stamp::Disc | Stamp::Moon => &self.cloud,
+        };
+        quads.add(skin, SQUARE.map(corner));
     }
-}
-
-/// The texel at a spot of a stamp, from -1 to 1 each way.
-fn texel(stamp: Stamp, spot: Vec2) -> Vec2 {
-    (spot / 2.0 + Vec2::new(f32::from(stamp as u8) + 0.5, 0.5)) * TEXELS as f32
 }

@@ -66,7 +66,7 @@ impl Shoals {
     ) -> usize {
         let Look(_, material, textures) = light.plain(Program::NearFish, &materials::LIVING);
         // Silver catches what light there is, so fish dim less than the water does.
-        let looks = (&[(material, textures)][..], 0.45 + 0.55 * light.daylight());
+        let looks = (&[(material, textures)][..], 0.65 + 0.35 * light.daylight());
         self.draw_in(
             canvas,
             lens.position,

@@ -1,13 +1,12 @@
-//! Makes the meshes of the seabed, and of the molten cracks in it.
+//! Makes the meshes of the seabed.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use super::rocks::Mottles;
-use crate::content::Colour;
-use crate::gfx::mesh::{Mesh, Vertex, grid_triangles};
-use crate::maths::{Dice, Limit, ramp, rough_sine, smooth_ramp};
+use super::Mottles;
+use crate::gfx::mesh::{Vertex, grid_triangles};
+use crate::maths::{Limit, ramp, rough_sine, smooth_ramp};
 use crate::sea::map::BLOCK_M;
 use crate::sea::{Place, Seabed};
 
@@ -21,9 +20,6 @@ const SHADE_M: f32 = 4.0;
 const STRATA_RAD_PER_M: f32 = 0.62;
 /// They show where the ground's normal rises less than this.
 const CLIFF_NORMAL: f32 = 0.94;
-/// A crack changes its way this often, and lies this far above the ground so as not to dip under.
-const CRACK_STEP_M: f32 = 2.2;
-const CRACK_LIFT_M: f32 = 0.25;
 
 /// A block's corners, row by row, in the world's space. They are the very ones that
 /// [`Seabed::height`] uses.
@@ -156,56 +152,11 @@ fn corner(place: &Place, [east, south]: [i32; 2], at: Vec3, normal: Vec3) -> Ver
     }
 }
 
-/// Every molten crack, as short lengths in the world's space.
-pub fn cracks(place: &Place) -> Vec<Mesh> {
-    let mut dice = Dice::new(place.map.seed.into(), "cracks");
-    let mut lengths = Vec::new();
-    for form in place.map.ridges.iter().chain(&place.map.channels) {
-        let Some(lava) = form.lava else { continue };
-        let (course, rim) = (form.course(), form.colour.unwrap_or(lava));
-        // Across the crack, from rim to rim.
-        let rung = |middle: Vec2, half: Vec2| {
-            [(-1.0, rim), (0.0, lava), (1.0, rim)].map(|(side, colour): (f32, Colour)| {
-                let spot = middle + half * side;
-                let height = place.seabed.height(spot.x, spot.y) + CRACK_LIFT_M;
-                Vertex {
-                    glow: 1.0,
-                    ..Vertex::new(Vec3::new(spot.x, height, spot.y), colour)
-                }
-            })
-        };
-        let mut last = None;
-        for leg in course.windows(2) {
-            let way = (leg[1] - leg[0]).normalize_or(Vec2::X);
-            let steps = (leg[0].distance(leg[1]) / CRACK_STEP_M) as usize + 1;
-            for step in 0..steps {
-                let middle = leg[0].lerp(leg[1], step as f32 / steps as f32)
-                    + way.perp() * dice.between(-0.9, 0.9);
-                let next = rung(middle, way.perp() * -dice.between(0.4, 1.5));
-                lengths.extend(last.replace(next).map(|last| join(last, next)));
-                if dice.below(3) == 0 {
-                    let out =
-                        way.perp() * [-1.0, 1.0][dice.below(2)] + way * dice.between(-0.8, 0.8);
-                    let bend = rung(middle + out * 2.2 + way * 0.6, out.perp() * -0.4);
-                    lengths.push(join(rung(middle, out.perp() * -0.6), bend));
-                    lengths.push(join(bend, rung(middle + out * 4.5, Vec2::ZERO)));
-                }
-            }
-        }
-    }
-    lengths
-}
-
-fn join(from: [Vertex; 3], to: [Vertex; 3]) -> Mesh {
-    Mesh {
-        vertices: [from, to].concat(),
-        triangles: grid_triangles(3, 2),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::gfx::mesh::Mesh;
+    use crate::maths::Dice;
 
     #[test]
     fn the_seabed_that_is_drawn_is_the_one_that_is_collided_with() {

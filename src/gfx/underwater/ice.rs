@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::rocks::{Mottles, creased};
+use super::Mottles;
 use crate::gfx::mesh::{Mesh, Vertex, grid_triangles};
 use crate::gfx::shapes::tube;
 use crate::maths::{ramp, scatter, smooth_ramp};
@@ -14,11 +14,17 @@ const ROUGHNESS_M: f32 = 1.1;
 /// Ice reaches this high, above any wave.
 const FREEBOARD_M: f32 = 1.5;
 
-/// A floe's mesh, in the world's space.
-pub fn floe(floe: &Floe, look: &Ice, mottles: &Mottles) -> Mesh {
+/// The ends of a floe's logs, in order round it and back to the first.
+pub fn floe_outline(floe: &Floe) -> Vec<Vec3> {
     let forth = floe.logs.iter().map(|log| log.a);
     let mut outline: Vec<_> = (forth.chain(floe.logs.iter().rev().map(|log| log.b))).collect();
     outline.extend(outline.first().copied());
+    outline
+}
+
+/// A floe's mesh, in the world's space.
+pub fn floe(floe: &Floe, look: &Ice, mottles: &Mottles) -> Mesh {
+    let outline = floe_outline(floe);
     // From the top of the edge round to the middle: a share of the way out, metres more, a height.
     let rings = [
         (1.0, Floe::RADIUS_M * 0.8, FREEBOARD_M),
@@ -81,7 +87,7 @@ pub fn berg(berg: &Rock, look: &Ice, mottles: &Mottles) -> Mesh {
 
 /// Daylight comes through ice, so a facet that the sun misses still shines, each a little differently.
 fn faceted(mesh: Mesh) -> Mesh {
-    let mut mesh = creased(mesh, f32::MAX);
+    let mut mesh = mesh.creased(f32::MAX);
     for vertex in &mut mesh.vertices {
         vertex.glow = 0.92 + 0.08 * vertex.normal.dot(Vec3::new(0.9, 0.0, 0.44));
     }

@@ -68,7 +68,7 @@ impl Light {
             sunward: Self::SUNWARD,
             murkiness,
             murk: murk(murkiness),
-            thin_murk: murk(|share| 0.5 * murkiness(share) + 0.5 * ramp(share, 0.8, 0.97)),
+            thin_murk: murk(|share| 0.58 * murkiness(share) + 0.42 * ramp(share, 0.8, 0.97)),
             grain: pattern(&patterns::grain(), stock),
             no_grain: pattern(&Image::grey(8, 8, |_| 0.47), stock),
             caustics: Vec::new(),
@@ -241,6 +241,6 @@ fn haziness(share: f32) -> f32 {
 
 /// How much the water hides at a share of the visibility. It is whole a little before the end.
 fn murkiness(share: f32) -> f32 {
-    let clear = 1.0 - ramp(share, 0.1, 0.97);
-    1.0 - clear * (0.45 + 0.55 * clear)
+    let clear = 1.0 - ramp(share, 0.12, 0.97);
+    1.0 - clear * (0.9 + 0.1 * clear)
 }

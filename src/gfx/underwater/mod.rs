@@ -1,36 +1,46 @@
 //! Draws the sea from under its surface.
 
 mod backdrop;
+mod cracks;
 mod fish;
 mod ground;
+mod growth;
 mod ice;
 mod light;
 mod motes;
+mod mottles;
 mod patterns;
 mod rocks;
 mod scenery;
 mod sower;
 mod sprites;
+mod stamps;
 mod vessel;
 mod waves;
 
 pub use fish::{FISH_SIGHT_M, Shoals};
+pub(super) use ice::floe_outline;
 pub use light::Light;
+pub(super) use mottles::Mottles;
+pub(super) use rocks::mesh as rock_mesh;
 pub use scenery::Scenery;
 pub use sower::Sower;
 pub use sprites::Sprites;
 pub use vessel::{Paintwork, Pose, Vessel};
 pub use {backdrop::Backdrop, waves::Waves};
 
-use glam::{Affine3A, Mat4, Vec3};
+use glam::Affine3A;
 
-use super::mesh::STEPS_PER_M;
+use super::mesh::{STEPS_PER_M, placing};
 
 /// The uniforms of a draw with `solid.v.pica`: a mesh placed relative to the camera, at a phase of
 /// the swell, and faded out by `reach_m` if it has one.
-fn solid_uniforms(to_world: Affine3A, sway_phase: f32, reach_m: Option<f32>) -> [[f32; 4]; 5] {
-    let unpacked = to_world * Affine3A::from_scale(Vec3::splat(1.0 / STEPS_PER_M));
-    let [x, y, z, _] = Mat4::from(unpacked).transpose().to_cols_array_2d();
+pub(super) fn solid_uniforms(
+    to_world: Affine3A,
+    sway_phase: f32,
+    reach_m: Option<f32>,
+) -> [[f32; 4]; 5] {
+    let [x, y, z] = placing(to_world, STEPS_PER_M);
     // The shader's wave peaks at a quarter.
     [
         x,

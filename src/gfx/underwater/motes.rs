@@ -3,23 +3,30 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::patterns::{STAMPS, Stamp};
+use super::stamps::{Blot, Gleam};
 use super::{Light, Sprites};
 use crate::combat::effects::{Kind, Particle};
 use crate::content::Colour;
 use crate::gfx::canvas::Look;
 use crate::gfx::frame::Program;
 use crate::gfx::{Canvas, Detail, Lens, Skin, TOP_SIZE};
-use crate::maths::{Limit, cycle, floor, ramp, scatter};
+use crate::maths::{Limit, cycle, floor, ramp, scatter, to_i16, to_u8};
 
 const SPECKS: i32 = 150;
 /// Specks repeat in a box of this size, which lies ahead of the camera.
 const SPECK_BOX_M: f32 = 20.0;
-/// Clouds may cover this share of the screen, and glows as much again. Fill is scarce, and a near blast is large.
-const PARTICLE_FILL: f32 = 0.3;
+/// Fill is scarce, and a near blast is large. Each of these in turn may cover so much of the screen,
+/// and what the one before has left.
+const CLOUD_FILL: f32 = 0.16;
+const FIRE_FILL: f32 = 0.18;
+const GLEAM_FILL: f32 = 0.3;
+/// A fireball's radius is at most this share of its distance, at which it fits its allowance.
+const LARGEST_FIREBALL: f32 = 0.21;
 /// A radius is a whole number of these.
 const STEPS_PER_M: f32 = 1024.0;
-const _: () = assert!(STAMPS == 4, "the sprite shaders count on it");
+const SOOT: Colour = Colour::hex(0x18141c);
+const EMBER: Colour = Colour::hex(0xf04c10);
+const FLAME: Colour = Colour::hex(0xffb830);
 
 /// A vertex of `sprite.v.pica`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,68 +64,113 @@ impl Sprites {
             waiting: 0,
             lens,
             light,
-            fill_left_px: detail.fill * PARTICLE_FILL * TOP_SIZE.element_product(),
+            fill_left_px: 0.0,
         };
-        for cloud in particles
-            .iter()
-            .filter(|particle| particle.kind == Kind::Cloud)
-        {
-            let colour = light
-                .colour(cloud.position.y, 0.0)
-                .mix(Colour::hex(0x9a947c), 0.55);
-            let alpha = 0.7 * ramp(cloud.age(), 0.0, 0.08) * (1.0 - cloud.age());
-            brush.dab(
-                Stamp::Cloud,
-                cloud.position - lens.position,
-                cloud.radius_m() * (0.45 + 0.55 * cloud.age()),
-                colour.opaque(),
-                alpha,
-            );
-        }
-        brush.flush(&self.cloud);
-        brush.fill_left_px =
-            brush.fill_left_px.at_least(0.0) + PARTICLE_FILL * TOP_SIZE.element_product();
-        for particle in particles {
-            let left = 1.0 - particle.age();
-            let fire = || {
-                Colour::hex(0xff7a20)
-                    .mix(Colour::hex(0xfff6d8), left * left)
-                    .opaque()
-            };
-            let (stamp, scale, colour, alpha) = match particle.kind {
-                Kind::Cloud => continue,
-                Kind::Bubble => (
-                    Stamp::Bubble,
-                    1.0,
-                    const { Colour::hex(0xc8f0ff).opaque() },
-                    (left * 2.5).at_most(0.75),
-                ),
-                Kind::Spark => (Stamp::Glow, 1.0, fire(), left * 3.0),
-                // Far over 1, so that a blast shines through the murk.
-                Kind::Flash => (
-                    Stamp::Glow,
-                    1.0 - 0.6 * left * left * left,
-                    fire(),
-                    left * left * 14.0,
-                ),
-                Kind::Ring => (
-                    Stamp::Ring,
-                    1.0 - left * left,
-                    const { Colour::hex(0xd8f6ff).opaque() },
-                    left * 2.5,
-                ),
-            };
-            brush.dab(
-                stamp,
-                particle.position - lens.position,
-                particle.radius_m() * scale,
-                colour,
-                alpha,
-            );
-        }
-
+        brush.refill(detail.fill * CLOUD_FILL);
+        clouds(&mut brush, particles);
+        brush.refill(FIRE_FILL);
+        fire_and_wreckage(&mut brush, particles);
+        brush.flush(&self.blots);
+        brush.refill(GLEAM_FILL);
+        gleams(&mut brush, particles);
         specks(&mut brush, tick, detail.particle_share());
-        brush.flush(&self.glow);
+        brush.flush(&self.gleams);
+    }
+}
+
+/// Silt, and the smoke that a blast leaves.
+fn clouds(brush: &mut Brush, particles: &[Particle]) {
+    for cloud in particles {
+        let (stuff, share, thickness) = match cloud.kind {
+            Kind::Cloud => (Colour::hex(0x9a947c), 0.55, 0.7),
+            _ => continue,
+        };
+        let (age, water) = (cloud.age(), brush.light.colour(cloud.position.y, 0.0));
+        brush.dab(
+            Blot::Cloud as i16,
+            cloud.position - brush.lens.position,
+            cloud.radius_m() * (0.55 + 0.65 * age),
+            water.mix(stuff, share).opaque(),
+            thickness * ramp(age, 0.0, 0.08) * (1.0 - age),
+        );
+    }
+}
+
+/// A fireball hides the water, since light that was added to blue would come out white.
+fn fire_and_wreckage(brush: &mut Brush, particles: &[Particle]) {
+    for particle in particles {
+        let at = particle.position - brush.lens.position;
+        match particle.kind {
+            Kind::Flash => {
+                let left = 1.0 - particle.age();
+                let largest_m = LARGEST_FIREBALL * at.dot(brush.lens.forward);
+                let radius_m =
+                    particle.radius_m().at_most(largest_m) * (0.95 - 0.6 * left * left * left);
+                let rim = SOOT.mix(EMBER, ramp(left, 0.15, 0.6));
+                let heart = EMBER.mix(FLAME, ramp(left, 0.2, 0.75));
+                // Far over 1, so that a blast shows through the murk.
+                for (share, colour) in [(1.0, rim), (0.3 + 0.55 * left, heart)] {
+                    brush.dab(
+                        Blot::Billow as i16,
+                        at,
+                        radius_m * share,
+                        colour.opaque(),
+                        left * 5.0,
+                    );
+                }
+            }
+            // A fragment tumbles as it cools.
+            Kind::Spark => {
+                let age = particle.age();
+                let turns = (age * 7.0 + particle.radius_m() * 50.0) as i32;
+                let face = [Blot::Shard, Blot::Splinter][turns as usize & 1];
+                let colour = const { SOOT.opaque() };
+                brush.dab(
+                    face as i16,
+                    at,
+                    particle.radius_m() * 2.2,
+                    colour,
+                    (1.0 - age) * 6.0,
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Bubbles, and the light of a blast.
+fn gleams(brush: &mut Brush, particles: &[Particle]) {
+    for particle in particles {
+        let left = 1.0 - particle.age();
+        let (gleam, scale, colour, alpha) = match particle.kind {
+            Kind::Bubble => (
+                Gleam::Bubble,
+                1.0,
+                const { Colour::hex(0xc8f0ff).opaque() },
+                (left * 2.5).at_most(0.75),
+            ),
+            Kind::Spark => (
+                Gleam::Glow,
+                2.0 * left,
+                const { FLAME.opaque() },
+                left * 6.0 - 2.4,
+            ),
+            Kind::Flash => (
+                Gleam::Flare,
+                2.0 * left * left,
+                const { Colour::hex(0xfff0c0).opaque() },
+                left * 10.0 - 3.0,
+            ),
+            Kind::Ring => (
+                Gleam::Ring,
+                1.15 - 0.85 * left * left,
+                const { Colour::hex(0xd8f6ff).opaque() },
+                left * 1.8,
+            ),
+            _ => continue,
+        };
+        let at = particle.position - brush.lens.position;
+        brush.dab(gleam as i16, at, particle.radius_m() * scale, colour, alpha);
     }
 }
 
@@ -145,15 +197,20 @@ fn specks(brush: &mut Brush, tick: u32, share: f32) {
                 * ramp(edge_m, 0.5 * SPECK_BOX_M, 0.38 * SPECK_BOX_M)
                 * ramp(at.y + lens.position.y, -0.5, -2.0);
             let colour = const { Colour::hex(0xd0f0e8).opaque() };
-            brush.stamp((Stamp::Glow, colour), at, ahead_m, radius_m, alpha);
+            brush.stamp((Gleam::Glow as i16, colour), at, ahead_m, radius_m, alpha);
         }
     }
 }
 
 impl Brush<'_, '_> {
+    /// Lets it cover a share of the screen more.
+    fn refill(&mut self, share: f32) {
+        self.fill_left_px += share * TOP_SIZE.element_product();
+    }
+
     /// Draws a stamp that faces the eyes, at a point from them, if it is in sight.
     #[inline(always)]
-    fn dab(&mut self, stamp: Stamp, at: Vec3, radius_m: f32, colour: [u8; 4], alpha: f32) {
+    fn dab(&mut self, stamp: i16, at: Vec3, radius_m: f32, colour: [u8; 4], alpha: f32) {
         if let Some(ahead_m) = self.ahead_m(at, radius_m) {
             self.stamp((stamp, colour), at, ahead_m, radius_m, alpha);
         }
@@ -173,7 +230,7 @@ impl Brush<'_, '_> {
     #[inline(never)]
     fn stamp(
         &mut self,
-        (stamp, [red, green, blue, _]): (Stamp, [u8; 4]),
+        (stamp, [red, green, blue, _]): (i16, [u8; 4]),
         at: Vec3,
         ahead_m: f32,
         radius_m: f32,
@@ -194,14 +251,9 @@ impl Brush<'_, '_> {
             self.waiting += 1;
             *slot = Mote {
                 position: (at * nearer).to_array(),
-                radius: ((radius_m * nearer * STEPS_PER_M) as u32).min(0x7fff) as i16,
-                stamp: stamp as i16,
-                colour: [
-                    red,
-                    green,
-                    blue,
-                    ((alpha * 255.0 + 0.5) as u32).min(255) as u8,
-                ],
+                radius: to_i16(radius_m * nearer * STEPS_PER_M),
+                stamp,
+                colour: [red, green, blue, to_u8(alpha * 255.0 + 0.5)],
             };
         }
     }

@@ -1,11 +1,11 @@
-//! The small grey textures of the sea: caustics, grain, and the shapes of sprites.
+//! The small grey textures of the sea: caustics and grain.
 
 use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2};
 
 use crate::gfx::Image;
-use crate::maths::{Limit, Noise, rough_sine, scatter, smooth_ramp, unit};
+use crate::maths::{Limit, Noise, rough_sine, scatter, unit};
 
 const CAUSTIC_TEXELS: usize = 64;
 const CAUSTIC_CELLS: usize = 4;
@@ -89,56 +89,5 @@ pub fn grain() -> Image {
         );
         let ripples = rough_sine(spot.y * 11.0 + spot.x * 2.0 + warp[texel] * 1.3);
         0.45 + 0.03 * ripples + 0.06 * broad[texel] + 0.04 * fine[texel]
-    })
-}
-
-/// A shape in [`sprites`], by its place in the row.
-#[derive(Clone, Copy, Debug)]
-pub enum Stamp {
-    /// Bright in the middle.
-    Glow,
-    /// A rim and a highlight.
-    Bubble,
-    /// A lumpy blob.
-    Cloud,
-    /// A thin circle.
-    Ring,
-}
-
-/// The side of a stamp, in texels.
-pub const STAMP_TEXELS: usize = 64;
-/// How many there are.
-pub const STAMPS: usize = 4;
-
-/// Every [`Stamp`], in a row.
-pub fn sprites() -> Image {
-    let lumps = Noise {
-        seed: 9,
-        bumps: 4,
-        octaves: 3,
-    }
-    .texels(STAMP_TEXELS);
-    Image::plotted_grey(STAMP_TEXELS * STAMPS, STAMP_TEXELS, |x, y| {
-        let (stamp, x) = (x / STAMP_TEXELS, x % STAMP_TEXELS);
-        let within = Image::centre(x, y) / STAMP_TEXELS as f32;
-        let point = within * 2.0 - 1.0;
-        let radius = point.length();
-        let inside = smooth_ramp(radius, 0.97, 0.0);
-        match [Stamp::Glow, Stamp::Bubble, Stamp::Cloud, Stamp::Ring][stamp] {
-            Stamp::Glow => inside * (0.4 + 0.6 * inside),
-            Stamp::Bubble => {
-                let rim =
-                    (0.2 + 0.65 * smooth_ramp(radius, 0.4, 0.8)) * smooth_ramp(radius, 0.97, 0.8);
-                rim + smooth_ramp(point.distance(Vec2::new(-0.3, 0.35)), 0.35, 0.1)
-            }
-            Stamp::Cloud => {
-                let lumps = lumps[y * STAMP_TEXELS + x];
-                smooth_ramp(inside * (1.0 + 0.9 * lumps), 0.0, 0.8)
-            }
-            Stamp::Ring => {
-                smooth_ramp(radius, 0.97, 0.9)
-                    * (0.25 * smooth_ramp(radius, 0.4, 0.9) + 0.75 * smooth_ramp(radius, 0.8, 0.9))
-            }
-        }
     })
 }

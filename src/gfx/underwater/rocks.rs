@@ -1,10 +1,11 @@
 //! Makes the meshes of rock and landmarks: crusted skins over what boats collide with.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use crate::gfx::mesh::{Mesh, Vertex};
+use super::Mottles;
+use crate::gfx::mesh::Mesh;
 use crate::gfx::shapes::tube;
-use crate::maths::{Limit, Octave, smooth_ramp};
+use crate::maths::{Limit, smooth_ramp};
 use crate::sea::{Place, Placement, Rock};
 
 /// Lumps stand out from the solid, and hollows sink into it, by at most this share of its radius.
@@ -59,7 +60,7 @@ pub fn mesh(rock: &Rock, place: &Place, mottles: &Mottles) -> Mesh {
             look.crust[1],
             smooth_ramp(mottles.at(2, at, 6.0), -0.15, 0.15),
         );
-        let crusted = smooth_ramp(vertex.normal.y + 1.3 * mottles.at(3, at, 3.0), 0.1, 0.8);
+        let crusted = smooth_ramp(vertex.normal.y + 1.3 * mottles.at(3, at, 3.0), -0.15, 0.65);
         let open = smooth_ramp(at.y - place.seabed.height(at.x, at.z), -1.0, 3.0);
         vertex.colour = vertex
             .colour
@@ -73,6 +74,8 @@ pub fn mesh(rock: &Rock, place: &Place, mottles: &Mottles) -> Mesh {
 pub fn landmark(model: &Mesh, placement: &Placement, place: &Place, mottles: &Mottles) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.append(model, placement.to_world, placement.tint);
+    // The surface hides the rest.
+    mesh.keep_where(|at| at.y < place.surface.height_m);
     for vertex in mesh.vertices.iter_mut().filter(|vertex| vertex.glow == 0.0) {
         let at = vertex.position;
         let stain = mottles.at(0, at, 3.0);
@@ -80,51 +83,6 @@ pub fn landmark(model: &Mesh, placement: &Placement, place: &Place, mottles: &Mo
         let open = smooth_ramp(at.y - place.seabed.height(at.x, at.z), -1.0, 3.0);
         vertex.colour = (vertex.colour.mix(place.map.rocks.crust[1], crusted * 0.45))
             .times((0.7 + 0.3 * open) * (1.0 + 0.25 * stain));
-    }
-    mesh
-}
-
-/// Four noises through space.
-#[derive(Debug)]
-pub struct Mottles([Octave; 4]);
-
-impl Mottles {
-    const BUMPS: u32 = 16;
-
-    /// Those of a seed.
-    pub fn new(seed: u32) -> Self {
-        Self([0, 1, 2, 3].map(|which| Octave::new(seed ^ which, Self::BUMPS)))
-    }
-
-    /// One of them, from -1 to 1, in blotches of about a size.
-    #[inline(always)]
-    pub fn at(&self, which: usize, at: Vec3, size_m: f32) -> f32 {
-        let spot = Vec2::new(at.x + 0.7 * at.y, at.z - 0.6 * at.y);
-        self.0[which].at(spot / (size_m * Self::BUMPS as f32))
-    }
-}
-
-/// Gives a corner its triangle's own normal where the cosine between the two is below `crease`,
-/// which makes edges sharp.
-pub fn creased(mut mesh: Mesh, crease: f32) -> Mesh {
-    let smooth = std::mem::take(&mut mesh.vertices);
-    mesh.vertices.reserve(smooth.len() * 2);
-    let mut shared = vec![None; smooth.len()];
-    for triangle in &mut mesh.triangles {
-        let [a, b, c] = triangle.map(|corner| smooth[usize::from(corner)].position);
-        let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        for corner in triangle {
-            let vertex = smooth[usize::from(*corner)];
-            let mut add = |vertex| {
-                mesh.vertices.push(vertex);
-                (mesh.vertices.len() - 1) as u16
-            };
-            *corner = if vertex.normal.dot(normal) < crease {
-                add(Vertex { normal, ..vertex })
-            } else {
-                *shared[usize::from(*corner)].get_or_insert_with(|| add(vertex))
-            };
-        }
     }
     mesh
 }

@@ -130,6 +130,7 @@ impl Scenery {
         for (quarter, extent) in each().zip(extents) {
             lay(&mut solid, &mut packer, quarter, extent);
             solid.pack(&quarter.rock, &mut packer);
+            solid.pack(&quarter.adrift, &mut packer);
         }
         each().for_each(|quarter| tall.pack(&quarter.tall, &mut packer));
         each().for_each(|quarter| low.pack(&quarter.low, &mut packer));

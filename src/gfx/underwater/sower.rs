@@ -1,27 +1,20 @@
-//! Decides what grows where, and bakes all that is fixed in place into the scenery's blocks.
+//! Bakes all that is fixed in place into the scenery's blocks.
 
 use std::borrow::Cow;
-use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::rocks::Mottles;
+use super::growth::{self, Habit};
 use super::scenery::{QUARTERS, Scenery};
-use super::{ground, ice, rocks};
+use super::{Mottles, cracks, ground, ice, rocks};
 use crate::content::model::Model;
 use crate::content::{Colour, Mistake, Storage, load};
 use crate::gfx::mesh::Mesh;
 use crate::gfx::{Stock, shapes};
-use crate::maths::{Dice, Limit, rotation};
-use crate::sea::map::{BLOCK_M, Footing, Growth};
-use crate::sea::{Floe, Place};
+use crate::sea::Place;
+use crate::sea::map::BLOCK_M;
 
-/// Growth lower than this fades out early, which is what lets there be so much of it.
-const LOW_M: f32 = 5.0;
-/// Nothing takes root, or grows up, nearer to the surface than these.
-const HIGHEST_ROOT_M: f32 = -5.0;
-const HIGHEST_TIP_M: f32 = -1.5;
 /// A landmark's edges are sharp where its faces turn more than 40 degrees from their mean.
 const CREASE: f32 = 0.76;
 
@@ -55,6 +48,8 @@ pub(super) struct Quarter<'a> {
     pub ground: &'a [[u16; 3]],
     /// Rock, ice and landmarks.
     pub rock: Vec<Part<'a>>,
+    /// Growth in mid-water, which shares their draw.
+    pub adrift: Vec<Part<'a>>,
     /// Growth that is seen from afar.
     pub tall: Vec<Part<'a>>,
     /// Growth that fades out early.
@@ -74,7 +69,10 @@ impl Crop<'_> {
         let (mut vertices, mut triangles) = (self.ground.vertices.len(), 0);
         for quarter in &self.quarters {
             triangles += quarter.ground.len();
-            for part in quarter.rock.iter().chain(&quarter.tall).chain(&quarter.low) {
+            for part in [&quarter.rock, &quarter.adrift, &quarter.tall, &quarter.low]
+                .into_iter()
+                .flatten()
+            {
                 let mesh: &Mesh = match part {
                     Part::Own(mesh) => mesh,
                     Part::Copy(mesh, ..) => mesh,
@@ -90,8 +88,8 @@ impl Crop<'_> {
 /// Builds the scenery a block at a time.
 #[derive(Debug)]
 pub struct Sower {
-    /// Each kind of growth, and whether it is tall.
-    plants: Vec<(Mesh, bool)>,
+    /// Each kind of growth, and how it is drawn.
+    plants: Vec<(Mesh, Habit)>,
     /// Each kind of landmark.
     landmarks: Vec<(Arc<Model>, Mesh)>,
     cracks: Vec<Mesh>,
@@ -111,7 +109,7 @@ impl Sower {
         let mut sower = Self {
             plants: Vec::new(),
             landmarks: Vec::new(),
-            cracks: ground::cracks(place),
+            cracks: cracks::cracks(place),
             grounds: QUARTERS.map(ground::triangles),
             stone: Mottles::new(place.map.seed),
             frost: Mottles::new(0),
@@ -132,61 +130,31 @@ impl Sower {
             let mut known = sower.landmarks.iter();
             let known = known.position(|(model, _)| Arc::ptr_eq(model, &landmark.model));
             let model = known.unwrap_or_else(|| {
-                let mesh = rocks::creased(shapes::model(&landmark.model, None), CREASE);
+                let mesh = shapes::model(&landmark.model).creased(CREASE);
                 sower.landmarks.push((landmark.model.clone(), mesh));
                 sower.landmarks.len() - 1
             });
             let spot = landmark.to_world.translation.xz();
             sower.put(place, spot, Thing::Landmark { number, model });
         }
-        for growth in &place.map.growth {
-            let mesh = shapes::model(&load(storage, "models", &growth.model)?, None);
-            let heights = mesh.vertices.iter().map(|vertex| vertex.position.y);
-            let height_m = heights.fold(0.01, f32::at_least);
-            sower.sow(growth, height_m, place);
-            (sower.plants).push((mesh, height_m * *growth.scale[1] > LOW_M));
+        for (model, kind) in place.map.growth.iter().enumerate() {
+            let mesh = shapes::model(&load(storage, "models", &kind.model)?);
+            growth::sow(model, &mesh, place, |to_world, tint| {
+                let plant = Thing::Plant {
+                    model,
+                    to_world,
+                    tint,
+                };
+                sower.put(place, to_world.translation.xz(), plant);
+            });
+            let habit = Habit::of(kind, &mesh);
+            sower.plants.push((mesh, habit));
         }
         Ok(sower)
     }
 
     fn put(&mut self, place: &Place, spot: Vec2, thing: Thing) {
         self.things[place.block_at(spot)].push((spot, thing));
-    }
-
-    fn sow(&mut self, growth: &Growth, height_m: f32, place: &Place) {
-        let model = self.plants.len();
-        let mut dice = Dice::new(u64::from(place.map.seed) + model as u64, "growth");
-        let beds = beds(growth.on, place);
-        for _ in 0..*growth.clumps {
-            let clump = match beds.get(dice.below(beds.len())) {
-                Some(&(middle, radius)) => middle + dice.in_ball().xz() * radius,
-                None => {
-                    Vec2::new(dice.between(0.0, 1.0), dice.between(0.0, 1.0)) * place.map.size_m()
-                }
-            };
-            let tint =
-                *(growth.tints.get(dice.below(growth.tints.len()))).unwrap_or(&Colour::WHITE);
-            for _ in 0..*growth.each {
-                let spot = clump + dice.in_ball().xz() * (1.0 + 0.6 * *growth.each as f32);
-                let mut scale = dice.between(*growth.scale[0], *growth.scale[1]);
-                let mut root = Vec3::new(spot.x, Floe::KEEL_M, spot.y);
-                if !matches!(growth.on, Footing::Ice) {
-                    root = foothold(place, spot);
-                    scale = scale.at_most((HIGHEST_TIP_M - root.y) / height_m);
-                }
-                let turn = rotation(Vec3::Y, dice.between(-PI, PI));
-                let plant = Thing::Plant {
-                    model,
-                    to_world: Affine3A::from_scale_rotation_translation(
-                        Vec3::splat(scale),
-                        turn,
-                        root,
-                    ),
-                    tint: tint.times(dice.between(0.8, 1.1)),
-                };
-                self.put(place, spot, plant);
-            }
-        }
     }
 
     /// Bakes the next block, if any is missing.
@@ -202,7 +170,7 @@ impl Sower {
     }
 
     /// For each quarter of a block, the meshes of its ground, its rock, its tall growth and its low,
-    /// in the world's space.
+    /// in the world's space. What is adrift is left out.
     pub fn quarters(&self, place: &Place, block: [usize; 2]) -> [[Mesh; 4]; 4] {
         let merged = |parts: &[Part]| {
             let mut whole = Mesh::default();
@@ -276,55 +244,15 @@ impl Sower {
                 },
                 _,
             ) => {
-                let (mesh, is_tall) = &self.plants[*model];
-                let layer = if *is_tall {
-                    &mut quarter.tall
-                } else {
-                    &mut quarter.low
+                let (mesh, habit) = &self.plants[*model];
+                let layer = match habit {
+                    Habit::Low => &mut quarter.low,
+                    Habit::Tall => &mut quarter.tall,
+                    Habit::Adrift => &mut quarter.adrift,
                 };
                 return layer.push(Part::Copy(mesh, to_world, *tint));
             }
         };
         quarter.rock.push(Part::Own(Cow::Owned(solid)));
     }
-}
-
-/// The circles in which clumps may grow. With none, they grow anywhere.
-fn beds(footing: Footing, place: &Place) -> Vec<(Vec2, f32)> {
-    match footing {
-        Footing::Seabed => Vec::new(),
-        Footing::Patch { at, radius_m } => vec![(at.0, *radius_m)],
-        Footing::Rock => (place.rocks.iter().filter(|rock| !rock.is_ice))
-            .flat_map(|rock| rock.spine.iter().step_by(2))
-            .map(|(centre, radius)| (centre.xz(), radius + 3.5))
-            .collect(),
-        Footing::Landmark => (place.landmarks.iter())
-            .map(|landmark| (landmark.to_world.translation.xz(), 11.0))
-            .collect(),
-        Footing::Channel => (place.map.channels.iter())
-            .flat_map(|form| {
-                let radius = *form.width_m / 2.0 + *form.bank_m;
-                form.course().into_iter().map(move |spot| (spot, radius))
-            })
-            .collect(),
-        Footing::Ice => (place.floes.iter())
-            .flat_map(|floe| floe.logs.iter().skip(1).rev().skip(1))
-            .flat_map(|log| [0.15, 0.3, 0.5, 0.7, 0.85].map(|along| log.a.lerp(log.b, along)))
-            .map(|point| (point.xz(), 1.0))
-            .collect(),
-    }
-}
-
-/// The top of whatever is at a spot, sunk a little so that nothing floats over a hollow.
-fn foothold(place: &Place, spot: Vec2) -> Vec3 {
-    let ground = Vec3::new(spot.x, place.seabed.height(spot.x, spot.y), spot.y);
-    let balls = place
-        .solids_near(ground, 0.0)
-        .flat_map(|solid| [(solid.a, solid.radius), (solid.b, solid.radius)]);
-    let tops = balls.filter_map(|(centre, radius)| {
-        let room = radius * radius * 0.75 - centre.xz().distance_squared(spot);
-        (room > 0.0).then(|| centre.y + room.sqrt())
-    });
-    let tops = tops.filter(|&top| top < HIGHEST_ROOT_M);
-    ground.with_y(tops.fold(ground.y, f32::at_least) - 0.1)
 }

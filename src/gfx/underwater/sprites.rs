@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use glam::{Vec2, Vec3};
 
 use super::Light;
-use super::patterns::{self, STAMP_TEXELS, STAMPS, Stamp};
+use super::stamps::{self, Gleam, ROW_TEXELS};
 use crate::content::Colour;
 use crate::gfx::frame::{Filter, Format, Wrap};
 use crate::gfx::{Corner, Lens, Quads, Skin, Stock, materials};
@@ -16,25 +16,24 @@ const SHAFT_GRID_M: f32 = 17.0;
 const SHAFT_REACH_M: f32 = 62.0;
 const SHAFT_LENGTH_M: f32 = 27.0;
 
-/// The sprites' texture, under each of its materials.
+/// The sprites' textures, under their materials.
 #[derive(Clone, Debug)]
 pub struct Sprites {
-    pub(super) glow: Skin,
-    pub(super) cloud: Skin,
+    pub(super) gleams: Skin,
+    pub(super) blots: Skin,
+    /// The gleams, but hiding what is behind.
+    shade: Skin,
 }
 
 impl Sprites {
-    /// Makes the texture.
+    /// Makes the textures.
     pub fn new(stock: &mut Stock) -> Self {
-        let texture = stock.texture(patterns::sprites().texture(
-            Format::Luminance8,
-            Filter::Linear,
-            Wrap::Clamp,
-        ));
-        let size = Vec2::new((STAMP_TEXELS * STAMPS) as f32, STAMP_TEXELS as f32);
+        let [gleams, blots] = [stamps::gleams(), stamps::blots()]
+            .map(|row| stock.texture(row.texture(Format::Luminance8, Filter::Linear, Wrap::Clamp)));
         Self {
-            glow: Skin::new(&materials::GLOW, texture, size),
-            cloud: Skin::new(&materials::CLOUD, texture, size),
+            gleams: Skin::new(&materials::GLOW, gleams, ROW_TEXELS),
+            blots: Skin::new(&materials::CLOUD, blots, ROW_TEXELS),
+            shade: Skin::new(&materials::CLOUD, gleams, ROW_TEXELS),
         }
     }
 
@@ -60,7 +59,7 @@ impl Sprites {
             let alpha = darkness * lens.near_fade(at) * light.clarity(at.length());
             Corner::new(
                 at,
-                texel(Stamp::Glow, spot),
+                self.shade.texel(Gleam::Glow as u8, spot),
                 Colour::hex(0x02141f).with_alpha(alpha),
             )
         };
@@ -76,7 +75,7 @@ impl Sprites {
             let fore = row(f32::from(step) * 0.5 - 1.0);
             for side in (0..2).filter(|_| step > 0) {
                 let corners = [aft[side], aft[side + 1], fore[side + 1], fore[side]];
-                quads.add(&self.cloud, corners);
+                quads.add(&self.shade, corners);
             }
             aft = fore;
         }
@@ -124,7 +123,7 @@ impl Sprites {
                     let at = top + down * along + across * side * (1.0 + 0.7 * along);
                     Corner::new(
                         at,
-                        texel(Stamp::Glow, Vec2::new(side, spot)),
+                        self.gleams.texel(Gleam::Glow as u8, Vec2::new(side, spot)),
                         Colour::hex(0xd6fff0).with_alpha(alpha * lens.near_fade(at)),
                     )
                 };
@@ -135,14 +134,9 @@ impl Sprites {
                 }
                 for upper in [0, 2] {
                     let quad = [upper, upper + 1, upper + 3, upper + 2];
-                    quads.add(&self.glow, quad.map(|index| corners[index]));
+                    quads.add(&self.gleams, quad.map(|index| corners[index]));
                 }
             }
         }
     }
-}
-
-/// The texel at a spot of a stamp, from -1 to 1 each way.
-fn texel(stamp: Stamp, spot: Vec2) -> Vec2 {
-    (spot / 2.0 + Vec2::new(stamp as u8 as f32 + 0.5, 0.5)) * STAMP_TEXELS as f32
 }
