@@ -28,7 +28,8 @@ pub struct Report {
     outcome: &'static str,
     score: Option<u32>,
     progress: ProgressReport,
-    notices: Vec<String>,
+    /// What the player has been told about their files.
+    pub notices: Vec<String>,
     chat: Vec<String>,
     /// What the last frame cost.
     pub frame: FrameReport,

@@ -199,7 +199,7 @@ impl Game {
     }
 
     pub(super) fn slider(&self) -> f32 {
-        self.profile.settings.slider.unwrap_or(self.input.slider)
+        self.profile.settings.stereo_depth(self.input.slider)
     }
 
     fn fish_swimming(&self) -> usize {

@@ -66,7 +66,7 @@ impl Game {
                 voyage.draw_top(canvas, kit, settings, slider, shack, overlay);
             }
             (Act::Aboard(aboard), _) => {
-                aboard.draw_top(canvas, kit, slider, is_clear && settings.hud, overlay);
+                aboard.draw_top(canvas, kit, slider, is_clear, overlay);
             }
             (Act::Loading(_) | Act::Boarding(..), _) => {}
         }

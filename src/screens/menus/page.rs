@@ -204,9 +204,6 @@ pub(super) struct Facts<'a> {
 impl Facts<'_> {
     /// Text with its controls named for the device in hand.
     pub fn spell(&self, text: &str) -> String {
-        self.kit
-            .keycaps
-            .spell(text, &self.profile.settings.bindings)
-            .to_string()
+        self.kit.spell(text).to_string()
     }
 }

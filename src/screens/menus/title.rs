@@ -54,7 +54,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts) {
             open(Page::Sorties(Scene::Battle(MAPS[0]))),
         ),
         (
-            Icon::Lock,
+            Icon::Key,
             "Salvager",
             "Board a submarine, learn it by day, and by night spot what has changed.",
             open(Page::Sorties(Scene::Salvage(1))),
