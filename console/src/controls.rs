@@ -11,6 +11,8 @@ use std::time::Duration;
 use ctru::prelude::{Hid, KeyPad};
 use halocline::shell::{Backlog, Buttons, Devices, Event};
 
+use crate::applet::Turn;
+use crate::system::Pad;
 use crate::{Outcome, system};
 
 /// The system reads the pad about this often.
@@ -18,8 +20,9 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(4);
 /// A tick: the screen refreshes 59.83 times a second.
 const REFRESH: Duration = Duration::from_micros(16_714);
 const STACK_BYTES: usize = 32 * 1024;
-/// About what a Circle Pad reads at its rim.
+/// About what the Circle Pad and the C-stick read at their rims.
 const PAD_REACH: f32 = 150.0;
+const C_STICK_REACH: f32 = 145.0;
 /// What the gyroscope reads at one degree a second.
 const GYRO_STEPS: f32 = 14.375;
 /// A turn slower than this, in degrees a second, is the gyroscope's own drift or a hand's tremor.
@@ -49,6 +52,8 @@ struct Samples {
     newest: Devices,
     told: Devices,
     backlog: Backlog,
+    /// What may have been down since the HOME menu had the controls. It counts once it is let go.
+    stale: u32,
     is_over: bool,
 }
 
@@ -88,11 +93,15 @@ impl<'hid> Controls<'hid> {
         })
     }
 
-    /// Does something with the thread held still, so that what is pressed in the HOME menu is not
-    /// taken for play.
-    pub fn unwatched<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _held = lock(&self.samples);
-        work()
+    /// Has the system take its turn with the thread held still, so that what is pressed in the HOME
+    /// menu is not taken for play, even if it is still down afterwards.
+    pub fn unwatched(&self, give_turn: impl FnOnce() -> Turn) -> Turn {
+        let mut samples = lock(&self.samples);
+        let turn = give_turn();
+        if turn == Turn::Back {
+            samples.stale = u32::MAX;
+        }
+        turn
     }
 
     /// Starts a frame, whose last tick ends now. What moves smoothly is read only here.
@@ -132,7 +141,10 @@ fn watch(samples: &Mutex<Samples>, has_gyroscope: bool) {
             if samples.is_over {
                 return;
             }
-            let (newest, told) = (read(has_gyroscope), samples.told);
+            let mut pad = system::scan_pad();
+            samples.stale &= pad.keys;
+            pad.keys &= !samples.stale;
+            let (newest, told) = (read(&pad, has_gyroscope), samples.told);
             let edges = Devices {
                 held: newest.held,
                 touch: newest.touch.and(told.touch.or(newest.touch)),
@@ -147,18 +159,13 @@ fn watch(samples: &Mutex<Samples>, has_gyroscope: bool) {
     }
 }
 
-fn read(has_gyroscope: bool) -> Devices {
-    let pad = system::scan_pad();
+fn read(pad: &Pad, has_gyroscope: bool) -> Devices {
     let keys = KeyPad::from_bits_truncate(pad.keys);
     let held = BUTTONS.iter().filter(|(key, _)| keys.contains(*key));
     Devices {
         held: held.map(|(_, button)| *button).collect(),
         pad: pad.circle.map(|axis| f32::from(axis) / PAD_REACH),
-        c_stick: [
-            (KeyPad::CSTICK_LEFT, KeyPad::CSTICK_RIGHT),
-            (KeyPad::CSTICK_DOWN, KeyPad::CSTICK_UP),
-        ]
-        .map(|(less, more)| f32::from(keys.contains(more)) - f32::from(keys.contains(less))),
+        c_stick: pad.c_stick.map(|axis| f32::from(axis) / C_STICK_REACH),
         touch: keys.contains(KeyPad::TOUCH).then_some(pad.touch),
         slider: ctru::os::current_3d_slider_state(),
         gyro_deg_per_s: if has_gyroscope {

@@ -8,14 +8,17 @@ use ctru::prelude::{Apt, Console, Gfx, Hid, KeyPad};
 
 use crate::{Outcome, card, system};
 
-/// The letters across the top screen.
-const COLUMNS: usize = 50;
+/// The letters across the top screen, within a margin, and the lines that it has for a cause.
+const COLUMNS: usize = 48;
+const ROWS: usize = 21;
 
 /// What the first panic said, and where. Any others followed from it.
 static PANIC: OnceLock<String> = OnceLock::new();
 
 /// Has a panic recorded at once, in case the game can't be wound up after it.
 pub fn record_panics() {
+    // By itself, this would end the program without a word.
+    std::alloc::set_alloc_error_hook(|wanted| panic!("no memory for {} bytes", wanted.size()));
     panic::set_hook(Box::new(|panic| {
         let what = panic.payload_as_str().unwrap_or("a panic");
         let place = panic.location().map(ToString::to_string);
@@ -28,10 +31,17 @@ pub fn record_panics() {
 }
 
 /// Does `work`, and turns a panic into an error once all that it held has been let go.
-pub fn surviving_panics(work: impl FnOnce() -> Outcome) -> Outcome {
-    // Nothing that it was changing is used again.
+pub fn surviving_panics<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    // Of what it was changing, only the player's settings, progress and recording are used again.
     panic::catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(PANIC.get().cloned().unwrap_or_default().into()))
+}
+
+/// Fails if a thread has panicked, since the game would go on with no controls or no wireless.
+pub fn of_other_threads() -> Outcome {
+    PANIC
+        .get()
+        .map_or(Ok(()), |cause| Err(cause.clone().into()))
 }
 
 /// Writes the cause to the card, and to a debugger or an emulator's log.
@@ -44,20 +54,39 @@ pub fn record(cause: &dyn Display) {
 
 /// Shows the cause until START is pressed.
 pub fn show(cause: &dyn Display, apt: &Apt, gfx: &Gfx, hid: &mut Hid) {
+    // Or the touch screen would keep a picture of controls that do nothing.
+    let _blank = Console::new(gfx.bottom_screen.borrow_mut());
     let _console = Console::new(gfx.top_screen.borrow_mut());
     println!("\n Halocline has stopped.\n");
-    let mut used = 0;
-    for word in cause.to_string().split_whitespace() {
-        if used > 0 && used + 1 + word.len() >= COLUMNS {
-            println!();
-            used = 0;
-        }
-        print!(" {word}");
-        used += 1 + word.len();
+    for line in wrapped(&cause.to_string()).iter().take(ROWS) {
+        println!(" {line}");
     }
-    println!("\n\n This is in /3ds/halocline/error.txt too.\n\n Press START to leave.");
-    while apt.main_loop() && !hid.keys_down().contains(KeyPad::START) {
+    println!("\n This is in /3ds/halocline/error.txt too.\n\n Press START to leave.");
+    // A press from before it was shown must not send it away.
+    hid.scan_input();
+    while apt.main_loop() {
         gfx.wait_for_vblank();
         hid.scan_input();
+        if hid.keys_down().contains(KeyPad::START) {
+            break;
+        }
     }
+}
+
+/// Text in lines that fit, with `?` for what the screen's font lacks or would obey.
+fn wrapped(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        let shown = |letter: char| Some(letter).filter(char::is_ascii_graphic).unwrap_or('?');
+        for piece in word.chars().map(shown).collect::<Vec<_>>().chunks(COLUMNS) {
+            match lines.last_mut() {
+                Some(line) if line.len() + 1 + piece.len() <= COLUMNS => {
+                    line.push(' ');
+                    line.extend(piece);
+                }
+                _ => lines.push(piece.iter().collect()),
+            }
+        }
+    }
+    lines
 }

@@ -1,7 +1,9 @@
 //! Halocline on the Nintendo 3DS: the shell that joins the game to ctru-rs and citro3d.
 
-#![feature(allocator_api)]
+#![feature(alloc_error_hook, allocator_api)]
 
+#[allow(unsafe_code)]
+mod applet;
 mod card;
 mod controls;
 mod failure;
@@ -19,6 +21,7 @@ use ctru::services::ndsp::Ndsp;
 use halocline::shell::frame::Frame;
 use halocline::shell::{Game, Options, Timing};
 
+use applet::Turn;
 use card::Card;
 use controls::Controls;
 use gpu::Gpu;
@@ -30,8 +33,6 @@ use system::Stopwatch;
 const MAX_TICKS_PER_FRAME: u32 = 4;
 /// Under `run`, a frame is still drawn this often, so that HOME answers.
 const RUN_TICKS_PER_FRAME: u32 = 60;
-/// The system has had the screens if it kept the game waiting this long.
-const AWAY_MS: u64 = 250;
 
 /// Play goes on without sound.
 const NO_SOUND: &str = "There is no sound without /3ds/dspfirm.cdc. To make it, press L, Down and \
@@ -45,48 +46,90 @@ fn main() {
     let gfx = Gfx::new().expect("the screens should start");
     let mut hid = Hid::new().expect("the input service should start");
     let mut is_attended = true;
-    let outcome = Card::mount().and_then(|card| {
+    let outcome = failure::surviving_panics(|| {
+        let card = Card::mount()?;
         let options = card::options(&card)?;
         is_attended = options.tick_limit().is_none();
-        failure::surviving_panics(|| play(options, card, &apt, &gfx, &mut hid))
+        run(options, card, &apt, &gfx, &mut hid)
     });
     if let Err(error) = outcome {
         failure::record(&error);
-        if is_attended {
+        if is_attended && !applet::is_closing() {
             failure::show(&error, &apt, &gfx, &mut hid);
         }
     }
 }
 
-fn play(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
+/// Starts the game, plays it, and writes its files.
+fn run(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
     let mut watch = Stopwatch::start();
     system::use_fast_clock();
     options.model = system::model();
-    let mut game = Game::new(
-        options,
-        Box::new(card),
-        Box::<Radio>::default(),
-        system::time_ms(),
-    )?;
+    let is_attended = options.tick_limit().is_none();
+    let radio = Box::<Radio>::default();
+    let mut game = Game::new(options, Box::new(card), radio, system::time_ms())?;
     let mut gpu = Gpu::new(gfx)?;
     let ndsp = Ndsp::new().ok();
-    if ndsp.is_none() && game.options().tick_limit().is_none() {
+    let wants_sound = game.settings().sound > 0 || game.settings().music > 0;
+    if ndsp.is_none() && is_attended && wants_sound {
         game.mention(NO_SOUND);
     }
-    let mut speaker = ndsp.as_ref().map(Speaker::new).transpose()?;
-    let mut controls = Controls::new(hid, game.options().tick_limit().is_none())?;
-    let mut frame = Frame::default();
-    // Starting up counts towards the first load.
-    let (mut start_ms, mut refreshes) = (watch.lap_ms(), 1);
+    let speaker = ndsp.as_ref().map(Speaker::new).transpose()?;
+    let controls = Controls::new(hid, is_attended)?;
+    let start_ms = watch.lap_ms();
 
-    while !game.is_over() && controls.unwatched(|| keeps_running(apt, &mut game)) {
+    let played =
+        failure::surviving_panics(|| play(&mut game, &mut gpu, speaker, controls, apt, start_ms));
+    // A failure loses nothing of the player's, and its recording is the one most worth having.
+    game.close();
+    let recording = game.options().record.as_ref().zip(game.recording());
+    let recorded = recording.map_or(Ok(()), |(path, script)| card::write(path, script));
+    let frame = played?;
+    recorded?;
+    if let Some(why) = game.failure() {
+        return Err(why.into());
+    }
+    if !is_attended && let Some(mut report) = game.report(&frame.cost()) {
+        report.frame.command_bytes = gpu.command_bytes();
+        report.memory = Some(gpu.peaks());
+        card::write(&card::path("report.json"), &(report.to_json() + "\n"))?;
+    }
+    if !applet::is_closing() {
+        gpu.let_last_frame_show();
+    }
+    Ok(())
+}
+
+/// The main loop, which returns its last frame. Starting up counts towards the first load.
+fn play(
+    game: &mut Game,
+    gpu: &mut Gpu,
+    mut speaker: Option<Speaker>,
+    mut controls: Controls,
+    apt: &Apt,
+    mut start_ms: f32,
+) -> Outcome<Frame> {
+    let (mut frame, mut refreshes, mut last_ms) = (Frame::default(), 1, system::time_ms());
+    while !game.is_over() {
+        let pause = || match game.options().tick_limit() {
+            None => game.pause(),
+            // A pause would change the report.
+            Some(_) => game.close(),
+        };
+        if controls.unwatched(|| applet::give_turn(apt, pause)) == Turn::Closing {
+            break;
+        }
+        let now_ms = system::time_ms();
+        game.wake(now_ms.saturating_sub(std::mem::replace(&mut last_ms, now_ms)));
+        failure::of_other_threads()?;
+
         let mut watch = Stopwatch::start();
         let mut timing = Timing {
             catch_up_ms: std::mem::take(&mut start_ms),
             ..Timing::default()
         };
         controls.begin_frame();
-        for ticks_left in (0..ticks_due(&game, refreshes)).rev() {
+        for ticks_left in (0..ticks_due(game, refreshes)).rev() {
             if ticks_left > 0 {
                 game.hurry();
             }
@@ -105,26 +148,7 @@ fn play(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -
         game.measure(&timing);
         refreshes = timing.refreshes;
     }
-
-    game.close();
-    if let Some((path, script)) = game.options().record.as_ref().zip(game.recording()) {
-        card::write(path, script)?;
-    }
-    if let Some(why) = game.failure() {
-        return Err(why.into());
-    }
-    if let Some(mut report) = game
-        .report(&frame.cost())
-        .filter(|_| game.options().tick_limit().is_some())
-    {
-        report.frame.command_bytes = gpu.command_bytes();
-        report.memory = Some(gpu.peaks());
-        card::write(&card::path("report.json"), &(report.to_json() + "\n"))?;
-    }
-    if game.is_over() {
-        gpu.let_last_frame_show();
-    }
-    Ok(())
+    Ok(frame)
 }
 
 /// How many ticks to play before the next frame, when the last took so many refreshes.
@@ -137,16 +161,4 @@ fn ticks_due(game: &Game, refreshes: u32) -> u32 {
         Some(_) if is_alone => 1,
         _ => refreshes.clamp(1, MAX_TICKS_PER_FRAME),
     }
-}
-
-/// Lets the system have its turn. A player who is back from HOME or a closed lid finds play paused.
-fn keeps_running(apt: &Apt, game: &mut Game) -> bool {
-    let before_ms = system::time_ms();
-    let is_running = apt.main_loop();
-    let away_ms = system::time_ms().saturating_sub(before_ms);
-    game.wake(away_ms);
-    if away_ms > AWAY_MS && game.options().tick_limit().is_none() {
-        game.pause();
-    }
-    is_running
 }

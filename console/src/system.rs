@@ -13,6 +13,8 @@ const URGENT_PRIORITY: i32 = 0x28;
 pub struct Pad {
     pub keys: u32,
     pub circle: [i16; 2],
+    /// At rest on a console that has none.
+    pub c_stick: [i16; 2],
     pub touch: [u16; 2],
     /// Roll, pitch and yaw.
     pub gyro: [i16; 3],
@@ -20,12 +22,13 @@ pub struct Pad {
 
 /// Reads the controls, from any one thread, while the input service is open.
 pub fn scan_pad() -> Pad {
-    let (mut circle, mut touch, mut gyro) = Default::default();
+    let (mut circle, mut c_stick, mut touch, mut gyro) = Default::default();
     // SAFETY: these copy from the service's shared page to live values. `Controls` keeps the service
     // open, and keeps every other thread from it.
     let keys = unsafe {
         ctru_sys::hidScanInput();
         ctru_sys::hidCircleRead(&mut circle);
+        ctru_sys::irrstCstickRead(&mut c_stick);
         ctru_sys::hidTouchRead(&mut touch);
         ctru_sys::hidGyroRead(&mut gyro);
         ctru_sys::hidKeysHeld()
@@ -33,6 +36,7 @@ pub fn scan_pad() -> Pad {
     Pad {
         keys,
         circle: [circle.dx, circle.dy],
+        c_stick: [c_stick.dx, c_stick.dy],
         touch: [touch.px, touch.py],
         gyro: [gyro.x, gyro.y, gyro.z],
     }

@@ -16,6 +16,8 @@ use super::uds::{Failure, Membership, Service};
 const NAP: Duration = Duration::from_millis(30);
 /// After this many naps an outcome that nobody came for is dropped, and an idle thread stops.
 const PATIENCE_NAPS: u32 = 64;
+/// At exit the thread is given this many. One that the service still holds is left for the system to end.
+const EXIT_NAPS: u32 = 300;
 /// Time for the last goodbyes to leave before their network ends.
 const PARTING: Duration = Duration::from_millis(100);
 /// A scan may miss a beacon, so a join looks this many times.
@@ -126,7 +128,13 @@ impl Wireless {
 impl Drop for Wireless {
     fn drop(&mut self) {
         lock(&self.desk).is_closing = true;
-        _ = self.thread.take().map(JoinHandle::join);
+        for _ in 0..EXIT_NAPS {
+            if self.thread.as_ref().is_none_or(JoinHandle::is_finished) {
+                _ = self.thread.take().map(JoinHandle::join);
+                return;
+            }
+            thread::sleep(NAP);
+        }
     }
 }
 

@@ -1,0 +1,49 @@
+//! The system's turn in each frame: HOME, the lid and the power button.
+
+use std::ffi::c_void;
+
+use ctru::prelude::Apt;
+use ctru_sys::{APT_HookType, APTHOOK_ONSLEEP, APTHOOK_ONSUSPEND, aptHookCookie};
+
+/// What came of a turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    /// The system wanted nothing.
+    Passed,
+    /// The game is back from the HOME menu, or from sleep.
+    Back,
+    /// It is to end, and may have lost the screens already.
+    Closing,
+}
+
+/// Gives the system its turn. If that takes the game away, `before_leaving` is done first: a console
+/// that sleeps may never wake. Only a hook can know in time, since nothing else tells of a sleep.
+pub fn give_turn(apt: &Apt, mut before_leaving: impl FnMut()) -> Turn {
+    unsafe extern "C" fn hook(event: APT_HookType, leave: *mut c_void) {
+        if event == APTHOOK_ONSUSPEND || event == APTHOOK_ONSLEEP {
+            // SAFETY: this is the pointer that is given below, and nothing else uses it meanwhile.
+            unsafe { (*leave.cast::<&mut dyn FnMut()>())() }
+        }
+    }
+    let mut turn = Turn::Passed;
+    let mut leave: &mut dyn FnMut() = &mut || {
+        turn = Turn::Back;
+        before_leaving();
+    };
+    let mut cookie = aptHookCookie::default();
+    // SAFETY: the cookie and the closure stay where they are until the hook is taken off. libctru
+    // calls hooks only on this thread, from within `main_loop`.
+    let is_running = unsafe {
+        ctru_sys::aptHook(&raw mut cookie, Some(hook), (&raw mut leave).cast());
+        let is_running = apt.main_loop();
+        ctru_sys::aptUnhook(&raw mut cookie);
+        is_running
+    };
+    if is_running { turn } else { Turn::Closing }
+}
+
+/// Whether the system has told the game to end. To wait for the screens might then be for ever.
+pub fn is_closing() -> bool {
+    // SAFETY: this only reads a flag.
+    unsafe { ctru_sys::aptShouldClose() }
+}
