@@ -8,7 +8,7 @@ use super::files::Files;
 use super::metronome::Metronome;
 use super::player::Player;
 use super::{Outcome, check, filter, serve, trials};
-use crate::content::player_text;
+use crate::content::long_text;
 use crate::mission::Scene;
 use crate::morse::decode_line;
 use crate::shell::{Action, Event, FULL, Mistake, Options, TextFile};
@@ -50,6 +50,8 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
 fn run(options: Options) -> Outcome {
     let (draw_all, is_heard) = (options.draw_all, options.out.is_some());
     let mut player = Player::new(options)?;
+    let signals = player.signals.clone();
+    signals.catch()?;
     if !is_heard {
         player.game.mute();
     }
@@ -59,7 +61,7 @@ fn run(options: Options) -> Outcome {
         action: Action::Slider(FULL),
     }])?;
     let mut metronome = None;
-    while !player.game.is_over() {
+    while !player.is_over() {
         if player.game.is_online()
             && let Some(stall) = metronome.get_or_insert_with(Metronome::start).wait()
         {
@@ -73,7 +75,10 @@ fn run(options: Options) -> Outcome {
     if !draw_all {
         player.draw()?;
     }
-    if let Some(report) = player.finish()? {
+    let report = player.finish()?;
+    // A run that was cut short has its files, but no report that a script could take for the whole.
+    signals.pass_on()?;
+    if let Some(report) = report {
         writeln!(io::stdout(), "{}", report.to_json())?;
     }
     Ok(())
@@ -94,11 +99,11 @@ fn decode(path: &Path) -> Outcome {
     let file = if path == Path::new("-") {
         let mut bytes = Vec::new();
         let read = io::stdin()
-            .take(TextFile::MAX_BYTES as u64 + 1)
+            .take(TextFile::MAX_LONG_BYTES as u64 + 1)
             .read_to_end(&mut bytes);
         TextFile::new("standard input".into(), read.map(|_| bytes))?
     } else {
-        player_text(&Files, path)?
+        long_text(&Files, path)?
     };
     let mut texts = String::new();
     for (number, line) in (1..).zip(file.text.lines()) {

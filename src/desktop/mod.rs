@@ -9,6 +9,7 @@ mod outputs;
 mod pica;
 mod player;
 mod serve;
+mod signals;
 #[cfg(test)]
 mod tests;
 mod trials;

@@ -7,6 +7,7 @@ use super::Outcome;
 use super::files::Files;
 use super::outputs::Outputs;
 use super::pica::Pica;
+use super::signals::Signals;
 use crate::gfx::TOP_SIZE;
 use crate::shell::frame::{Frame, STREAM_BYTES};
 use crate::shell::{Event, Game, Mistake, Options, Report};
@@ -19,6 +20,8 @@ pub struct Player {
     pub pica: Pica,
     /// That frame.
     pub frame: Frame,
+    /// What may end the run early, once they are caught.
+    pub(super) signals: Signals,
     stream: Vec<u32>,
     outputs: Option<Outputs>,
 }
@@ -63,9 +66,15 @@ impl Player {
             game,
             pica: Pica::new()?,
             frame: Frame::default(),
+            signals: Signals::default(),
             stream: vec![0; STREAM_BYTES / 4],
             outputs,
         })
+    }
+
+    /// Whether the game is over, or a signal has asked for that.
+    pub fn is_over(&self) -> bool {
+        self.game.is_over() || self.signals.have_come()
     }
 
     /// Moves the game on by a tick.

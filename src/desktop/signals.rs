@@ -1,0 +1,38 @@
+//! Ctrl-C and SIGTERM, which ask a run to end once it has written its files.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+/// The number of the signal that has come, or 0. Its clones are the same.
+#[derive(Clone, Default)]
+pub struct Signals(Arc<AtomicUsize>);
+
+impl Signals {
+    /// From now on they are only noted. A second Ctrl-C still ends the program, in case it is stuck.
+    pub fn catch(&self) -> io::Result<()> {
+        let was_interrupted = Arc::default();
+        flag::register_conditional_default(SIGINT, Arc::clone(&was_interrupted))?;
+        flag::register(SIGINT, was_interrupted)?;
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_usize(signal, Arc::clone(&self.0), signal as usize)?;
+        }
+        Ok(())
+    }
+
+    /// Whether one has come.
+    pub fn have_come(&self) -> bool {
+        self.0.load(Ordering::Relaxed) != 0
+    }
+
+    /// Lets one that has come end the program, so that whoever started it can tell.
+    pub fn pass_on(&self) -> io::Result<()> {
+        match self.0.load(Ordering::Relaxed) {
+            0 => Ok(()),
+            signal => low_level::emulate_default_handler(signal as i32),
+        }
+    }
+}
