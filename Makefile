@@ -2,7 +2,7 @@
 
 include arm.mk
 .DEFAULT_GOAL := run
-.PHONY: run test check bench-net bench-desktop 3dsx cia send desktop-packages
+.PHONY: run test check soak bench-net bench-desktop 3dsx cia send desktop-packages
 
 # What `cargo 3ds` leaves, without its extension.
 BUILT := $${CARGO_TARGET_DIR:-console/target}/armv6k-nintendo-3ds/release/halocline
@@ -28,6 +28,12 @@ check: desktop-packages check-scripts check-meter
 	if [ -n "$$DEVKITARM" ] && command -v cargo-3ds >/dev/null; then \
 		cd console && cargo 3ds clippy --release --locked -- -D warnings; \
 	fi
+
+# Random input for an hour of game time on each scene. `make soak ONLY="reef battle" SEED=2 MINUTES=5`
+# narrows it.
+soak:
+	SOAK_ONLY="$(ONLY)" SOAK_SEED="$(SEED)" SOAK_MINUTES="$(MINUTES)" cargo test --locked \
+		--no-default-features --features cli --lib desktop::soak -- --ignored --nocapture
 
 # The network's figures. The server's part needs Linux.
 bench-net:

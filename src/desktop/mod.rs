@@ -11,6 +11,8 @@ mod player;
 mod serve;
 mod signals;
 #[cfg(test)]
+mod soak;
+#[cfg(test)]
 mod tests;
 mod trials;
 #[cfg(feature = "window")]

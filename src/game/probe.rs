@@ -1,1 +1,64 @@
-//! What the soak needs to see of the game.
+//! What the soak may see of a game, and do to it, beyond what a shell can.
+
+use super::Game;
+use crate::mission::Scene;
+use crate::options::Venue;
+use crate::profile::Profile;
+use crate::salvage::heist::Phase;
+use crate::screens::{Errand, Page};
+
+impl Game {
+    /// The scene that is loaded, or is being.
+    pub(crate) fn probe_scene(&self) -> Scene {
+        self.stage.scene
+    }
+
+    /// What the player is looking at, with a menu's page named as in the report.
+    pub(crate) fn probe_screen(&self) -> &'static str {
+        let phase = self.stage.aboard().map(|aboard| aboard.heist.phase());
+        match (&self.menus, phase) {
+            _ if self.is_loading() => "loading",
+            (Some(menus), _) => menus.name(&self.shack),
+            (None, Some(Phase::Inspection)) => "day",
+            (None, Some(Phase::Night)) => "night",
+            (None, Some(_)) => "aboard",
+            (None, None) if self.classroom.is_some() => "lesson",
+            (None, None) => "voyage",
+        }
+    }
+
+    /// Whether a page is open over the scene.
+    pub(crate) fn has_menus(&self) -> bool {
+        self.menus.is_some()
+    }
+
+    /// Whether the shipyard has a scene of its own loaded.
+    pub(crate) fn is_docked(&self) -> bool {
+        self.dock.is_some()
+    }
+
+    /// The player's settings and progress.
+    pub(crate) fn profile_mut(&mut self) -> &mut Profile {
+        &mut self.profile
+    }
+
+    /// Goes on as if the player had not quit, and says whether they had.
+    pub(crate) fn refuse_to_end(&mut self) -> bool {
+        std::mem::take(&mut self.has_ended)
+    }
+
+    /// Changes to a scene from wherever it is, as the menus would.
+    pub(crate) fn send_to(&mut self, scene: Scene, autopilot: bool) {
+        self.options.autopilot = autopilot;
+        let pages = (scene == Scene::Title).then_some(Page::Title);
+        self.change_scene(scene, pages.into_iter().collect());
+    }
+
+    /// Sets out for a room, with the autopilot to say that the player is ready.
+    pub(crate) fn send_online(&mut self, venue: Venue) {
+        (self.options.autopilot, self.options.venue) = (true, Some(venue));
+        self.change_scene(Scene::Title, Page::ONLINE.into());
+        self.shack.errands = Errand::of(&self.options).into_iter().collect();
+        self.go_online();
+    }
+}

@@ -1,0 +1,229 @@
+//! A game in a stand-in for the console's shell, which fails at a panic, a bad frame or a leak.
+
+use std::net::{Ipv4Addr, SocketAddrV4};
+use std::panic::{self, AssertUnwindSafe};
+
+use crate::bots::Skill;
+use crate::content::Checkout;
+use crate::desktop::Outcome;
+use crate::desktop::pica::Pica;
+use crate::maths::TICKS_PER_SECOND as SECOND;
+use crate::net::{PORT, Rules, Server};
+use crate::save::tests::{Card, save_with};
+use crate::shell::frame::{Frame, STREAM_BYTES};
+use crate::shell::{Game, Model, Options};
+use crate::wire::{Aerial, Ether, Network, Weather};
+
+/// The heap may gain this much, since lists such as that of the uploads keep the most room that they
+/// have ever needed. The linear heap may gain nothing.
+const HEAP_SLACK_BYTES: i64 = 256 << 10;
+/// A load that takes more ticks than this will never end.
+const LONGEST_LOAD_TICKS: u32 = 30 * SECOND;
+const WEATHER: Weather = Weather {
+    loss: 0.05,
+    delay_ms: 50,
+    jitter_ms: 20,
+    duplicate: 0.01,
+    reorder: 0.01,
+};
+
+/// All that counts towards the heap.
+pub struct World {
+    pub game: Game,
+    pub frame: Frame,
+    pub card: Card,
+    stream: Vec<u32>,
+    ether: Ether,
+    /// The game's address.
+    own: Ipv4Addr,
+    /// Another machine, and the server that it may be running.
+    host: Aerial,
+    server: Option<Server>,
+}
+
+impl World {
+    /// Starts a server afresh, and returns its address.
+    pub fn serve(&mut self) -> Outcome<String> {
+        self.server = None;
+        let (link, _) = (self.host).udp(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, PORT))?;
+        let rules = Rules {
+            rooms: 4,
+            match_ticks: None,
+            skill: Skill::Able,
+        };
+        self.server = Some(Server::new(link, rules, 8, [[1; 16], [2; 16]], &Checkout)?);
+        Ok(self.host.ip().to_string())
+    }
+
+    pub fn stop_serving(&mut self) {
+        self.server = None;
+    }
+
+    /// Lets a tick pass on the network.
+    pub fn tick_network(&mut self) -> Outcome {
+        self.ether.tick();
+        if let Some(server) = &mut self.server {
+            server.tick(&Checkout)?;
+        }
+        Ok(())
+    }
+
+    /// Shuts the lid for a while, as the network goes on.
+    pub fn sleep(&mut self, ticks: u32) -> Outcome {
+        self.game.pause();
+        self.ether.cut_off(self.own, true);
+        (0..ticks).try_for_each(|_| self.tick_network())?;
+        self.ether.cut_off(self.own, false);
+        self.game.wake((ticks * 1000 / SECOND).into());
+        Ok(())
+    }
+}
+
+/// The bytes in use: of the heap since the game was made, and of the linear heap. VRAM holds only the
+/// targets, which are made once.
+#[derive(Clone, Copy)]
+struct Memory {
+    heap: i64,
+    linear: usize,
+}
+
+/// The game, and what watches it.
+pub struct Rig {
+    world: World,
+    pica: Pica,
+    heap: i64,
+    /// Memory as it was when the scene had just loaded, and each time that the game was moored.
+    loaded: Option<Memory>,
+    moorings: Vec<Memory>,
+    load_frames: u32,
+    /// The most that the heap has gained within a scene.
+    scene_gain: i64,
+    /// Done after each frame is built, to show that the checks can fail.
+    pub sabotage: fn(&mut World),
+}
+
+impl Rig {
+    /// A game that is loading its title, with salvage to spend.
+    pub fn new(seed: u64, model: Model) -> Outcome<Self> {
+        let ether = Ether::new(seed, WEATHER);
+        let (host, aerial) = (ether.station(), ether.station());
+        let card = Card::holding(&[("d/save-1a.bin", &save_with(20_000))]);
+        let options = Options {
+            seed: Some(seed),
+            data: Some("d".into()),
+            model,
+            ..Options::default()
+        };
+        Ok(Self {
+            world: World {
+                own: aerial.ip(),
+                game: Game::new(options, Box::new(card.clone()), Box::new(aerial), seed)?,
+                frame: Frame::default(),
+                stream: vec![0; STREAM_BYTES / 4],
+                server: None,
+                card,
+                ether,
+                host,
+            },
+            pica: Pica::new()?,
+            heap: 0,
+            loaded: None,
+            moorings: Vec::new(),
+            load_frames: 0,
+            scene_gain: 0,
+            sabotage: |_| {},
+        })
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.world.game
+    }
+
+    /// Does something to the game, counts what that leaves on the heap, and makes an error of a panic.
+    pub fn with<T>(&mut self, work: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
+        let mut done = None;
+        let counted = allocation_counter::measure(|| {
+            let work = AssertUnwindSafe(|| work(&mut self.world));
+            done = Some(panic::catch_unwind(work));
+        });
+        self.heap += counted.bytes_current;
+        done.ok_or("nothing was done")?.unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied());
+            Err(format!("a panic: {}", text.unwrap_or_default()).into())
+        })
+    }
+
+    /// Builds a frame and has the GPU check it. Then memory must be as it was when the scene was loaded.
+    pub fn draw(&mut self) -> Outcome {
+        let sabotage = self.sabotage;
+        self.with(|world| {
+            world.game.draw(&mut world.frame, &mut world.stream);
+            sabotage(world);
+            Ok(())
+        })?;
+        let World { frame, stream, .. } = &self.world;
+        (self.pica.check(frame, bytemuck::cast_slice(stream)))
+            .map_err(|fault| format!("an invalid frame: {fault}"))?;
+        if self.game().is_loading() {
+            (self.loaded, self.load_frames) = (None, self.load_frames + 1);
+        } else {
+            self.load_frames = 0;
+        }
+        if self.load_frames > LONGEST_LOAD_TICKS {
+            return Err("a load that never ends".into());
+        }
+        if self.is_steady() {
+            let now = self.memory();
+            let gain = gain(*self.loaded.get_or_insert(now), now, "the scene was loaded")?;
+            self.scene_gain = self.scene_gain.max(gain);
+        }
+        Ok(())
+    }
+
+    /// Whether nothing is on its way in or out, and nothing is loaded beside the scene: neither the
+    /// shipyard, nor a room that was reached from the title.
+    pub fn is_steady(&self) -> bool {
+        let game = self.game();
+        !(game.is_loading()
+            || !self.world.frame.uploads.is_empty()
+            || game.is_docked()
+            || game.is_online() && game.probe_scene().is_backdrop())
+    }
+
+    /// With the game in the same state as at each earlier call, memory must be as it was at the first.
+    pub fn compare_moorings(&mut self) -> Outcome {
+        let now = self.memory();
+        self.moorings.push(now);
+        gain(self.moorings[0], now, "the game was first at the title").map(drop)
+    }
+
+    /// The most that the heap has gained within a scene, over the first half of the moorings, and over
+    /// the rest. A list that has found its size shows only in the second, and a leak in the third too.
+    pub fn gains(&self) -> [i64; 3] {
+        let most = |count| self.moorings.iter().take(count).map(|it| it.heap).max();
+        let all = self.moorings.len();
+        let [first, half, all] = [1, all / 2 + 1, all].map(|count| most(count).unwrap_or(0));
+        [self.scene_gain, half - first, all - half]
+    }
+
+    fn memory(&self) -> Memory {
+        Memory {
+            heap: self.heap,
+            linear: self.pica.linear_bytes(),
+        }
+    }
+}
+
+/// What the heap has gained, unless either has gained too much.
+fn gain(then: Memory, now: Memory, since: &str) -> Outcome<i64> {
+    match (now.heap - then.heap, now.linear.saturating_sub(then.linear)) {
+        (_, bytes @ 1..) => {
+            Err(format!("the linear heap has grown by {bytes} bytes since {since}").into())
+        }
+        (bytes, _) if bytes > HEAP_SLACK_BYTES => {
+            Err(format!("the heap has grown by {bytes} bytes since {since}").into())
+        }
+        (bytes, _) => Ok(bytes),
+    }
+}
