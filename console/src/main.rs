@@ -19,7 +19,7 @@ use std::error::Error;
 use ctru::prelude::{Apt, Gfx, Hid};
 use ctru::services::ndsp::Ndsp;
 use halocline::shell::frame::Frame;
-use halocline::shell::{Game, Options, Timing};
+use halocline::shell::{Game, Keycaps, Model, Options, Timing};
 
 use applet::Turn;
 use card::Card;
@@ -36,7 +36,7 @@ const RUN_TICKS_PER_FRAME: u32 = 60;
 
 /// Play goes on without sound.
 const NO_SOUND: &str = "There is no sound without /3ds/dspfirm.cdc. To make it, press L, Down and \
-    SELECT, and choose Miscellaneous options, then Dump DSP firmware.";
+    SELECT, and choose Miscellaneous options, then Dump DSP firmware. Settings has captions.";
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -68,6 +68,9 @@ fn run(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) ->
     let is_attended = options.tick_limit().is_none();
     let radio = Box::<Radio>::default();
     let mut game = Game::new(options, Box::new(card), radio, system::time_ms())?;
+    if game.options().model == Model::New3ds {
+        game.set_keycaps(Keycaps::NEW_3DS);
+    }
     let mut gpu = Gpu::new(gfx)?;
     let ndsp = Ndsp::new().ok();
     let wants_sound = game.settings().sound > 0 || game.settings().music > 0;
