@@ -7,7 +7,7 @@ use super::id::{fold, is_plain_name};
 use super::{Mistake, Storage, is_missing};
 
 /// The folders of `romfs/` that a player may add to.
-const OPEN_FOLDERS: [&str; 6] = ["missions", "maps", "decks", "models", "rooms", "props"];
+pub const OPEN_FOLDERS: [&str; 6] = ["missions", "maps", "decks", "models", "rooms", "props"];
 
 /// The path of a name such as `palettes/night.hex` within a folder, spelt as it is on the disk. Of
 /// several spellings the exact one wins, and then the first. What is missing is spelt as asked.

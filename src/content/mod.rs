@@ -25,7 +25,7 @@ mod values;
 pub use bounds::{Count, Version, Within, at_most, short};
 pub use colour::Colour;
 pub use document::{keys, load, parse};
-pub use folder::{Overlay, find, listed};
+pub use folder::{OPEN_FOLDERS, Overlay, find, listed};
 pub use id::Id;
 pub use mistake::{Mistake, Mistakes};
 pub use rewrite::{rewrite, rewritten_text};

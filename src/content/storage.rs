@@ -11,6 +11,7 @@ use super::{Id, Mistake, TextFile};
 
 /// A folder with more entries than this is refused, since the console lists them slowly.
 pub const MAX_ENTRIES: usize = 1024;
+const BROKEN_LINK: &str = "is a link to nothing";
 
 /// Where a shell gets bytes from. Both shells have `std::fs`, so they need only supply `romfs`.
 pub trait Storage {
@@ -45,6 +46,9 @@ pub trait Storage {
     /// The names in a folder of the player's, in no order, unless there are over [`MAX_ENTRIES`].
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         let here = folder.as_os_str().is_empty().then_some(Path::new("."));
+        if is_link(folder) && !folder.exists() {
+            return Err(io::Error::new(ErrorKind::InvalidInput, BROKEN_LINK));
+        }
         let mut names = Vec::new();
         for (count, entry) in fs::read_dir(here.unwrap_or(folder))?.enumerate() {
             if count == MAX_ENTRIES {
@@ -84,9 +88,7 @@ fn plain_length(path: &Path) -> io::Result<u64> {
         Ok(found) if found.is_dir() => refuse("is a folder, not a file"),
         Ok(found) if found.is_file() || is_piped => Ok(found.len()),
         Ok(_) => refuse("is a pipe or a device, not a file"),
-        Err(error) if error.kind() == ErrorKind::NotFound && is_link(path) => {
-            refuse("is a link to nothing")
-        }
+        Err(error) if error.kind() == ErrorKind::NotFound && is_link(path) => refuse(BROKEN_LINK),
         Err(error) => Err(error),
     }
 }

@@ -109,21 +109,6 @@ impl TextFile {
         Mistake::on_line(&self.name, self.line_at(byte), cause)
     }
 
-    /// Where the text first has a name as a whole word outside a comment, in any case, or else 0.
-    pub fn place_of(&self, name: &str) -> usize {
-        let text = self.text.to_ascii_lowercase();
-        let is_inner = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
-        let is_value = |&place: &usize| {
-            let before = text[..place].rsplit('\n').next().unwrap_or("");
-            let after = text[place + name.len()..].trim_start_matches([' ', '\t']);
-            !before.contains('#')
-                && !before.trim_end().ends_with(is_inner)
-                && !after.starts_with(|letter| is_inner(letter) || letter == '=')
-        };
-        let mut places = text.match_indices(name).map(|(place, _)| place);
-        places.find(is_value).unwrap_or(0)
-    }
-
     /// A file that says `text`.
     #[cfg(test)]
     pub fn saying(text: &str) -> Self {

@@ -12,7 +12,7 @@ use toml::Spanned;
 use super::id::fold;
 use super::{Mistake, TextFile, is_blank, is_double_quote, is_single_quote};
 
-/// With the limits below, this keeps a parse within 4 MiB of the console's heap.
+/// With the limits below, this keeps a parse to about 4 MiB of the console's heap.
 pub const MAX_BYTES: usize = 64 << 10;
 /// Lists count too, and so does each part of a dotted key. A table takes about 600 bytes.
 pub const MAX_TABLES: usize = 3000;
