@@ -1,9 +1,13 @@
 //! `halocline check`: reads files as the game would, and says what is wrong with them.
 
+#[cfg(test)]
+mod fuzz;
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
 use toml::Spanned;
 
 use super::Outcome;
@@ -13,14 +17,14 @@ use crate::content::model::Model;
 use crate::content::paint::parse_paints;
 use crate::content::palette::{ENDINGS, Palette};
 use crate::content::{
-    Mistake, Overlay, Storage, TextFile, keys, long_text, parse, player_text, referred,
+    Id, Mistake, OPEN_FOLDERS, Overlay, Storage, TextFile, keys, long_text, parse, player_text,
+    referred,
 };
 use crate::filter::Filter;
 use crate::fleet::{Design, Roster};
 use crate::input::Script;
 use crate::options::Options;
 use crate::salvage::{Prop, review};
-use crate::sea::Map;
 use crate::sea::weather::Almanac;
 use crate::settings::Settings;
 use crate::ui::Font;
@@ -55,10 +59,7 @@ fn examine(storage: &dyn Storage, path: &Path) -> Result<&'static str, Mistake> 
         _ if name.ends_with("words.txt") => {
             (Filter::load(storage)?.add_list(&file()?)).map(|()| "a word list")
         }
-        (_, "toml") => {
-            let id = name.trim_end_matches(".toml");
-            content(&file()?, id, &Overlay::new(storage, &data_folder(path)))
-        }
+        (_, "toml") => content(storage, path, name.trim_end_matches(".toml")),
         (_, "tune") => Score::parse(&file()?).map(|_| "a tune"),
         (_, ending) if ENDINGS.contains(&ending) => Palette::parse(&file()?).map(|_| "a palette"),
         _ => Script::parse(&long_text(storage, path)?).map(|_| "an input script"),
@@ -77,48 +78,65 @@ fn settings(file: &TextFile) -> Result<&'static str, Mistake> {
     Settings::parse(file).1.map_or(Ok("settings"), Err)
 }
 
-/// Tells a TOML file's kind by its keys, and reads it as that.
-fn content(file: &TextFile, id: &str, storage: &dyn Storage) -> Result<&'static str, Mistake> {
+/// The kinds of content, each with keys that no later kind has. Those that have a folder in `romfs/`
+/// go by its name.
+const KINDS: [(&str, &[&str]); 12] = [
+    ("maps", &["seabed", "water", "tour"]),
+    ("decks", &["prize", "pool", "opening"]),
+    ("rooms", &["walls", "dado", "object"]),
+    ("missions", &["stage", "briefing", "force"]),
+    ("boats", &["model", "length_m"]),
+    ("lessons", &["lesson"]),
+    ("crew", &["crew"]),
+    ("paints", &["paint"]),
+    ("props", &["solid", "role"]),
+    ("models", &["part"]),
+    ("weather", &["dusk", "storm"]),
+    ("sounds", &["sounds"]),
+];
+
+/// Tells a TOML file's kind by its folder, as the game does, or else by its keys.
+fn kind(file: &TextFile, path: &Path) -> Result<Option<&'static str>, Mistake> {
+    let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
+    if let Some(kind) = (OPEN_FOLDERS.into_iter()).find(|it| folder.eq_ignore_ascii_case(it)) {
+        return Ok(Some(kind));
+    }
     let keys = keys(file)?;
     let has = |wanted: &[&str]| keys.iter().any(|key| wanted.contains(&key.as_str()));
-    if has(&["seabed", "water", "tour"]) {
-        let map: Map = parse(file)?;
-        let landmarks = map.landmarks.iter().map(|landmark| &landmark.model);
-        let mut models = landmarks.chain(map.growth.iter().map(|growth| &growth.model));
-        models
-            .try_for_each(|model| find_model(file, model, storage))
-            .map(|()| "a map")
-    } else if has(&["prize", "pool", "opening"]) {
-        review::deck(file, storage).map(|()| "a deck file")
-    } else if has(&["walls", "dado", "object"]) {
-        review::room(file, id, storage).map(|()| "a room")
-    } else if has(&["stage", "briefing", "force"]) {
-        crate::mission::check(file, storage).map(|()| "a mission")
-    } else if has(&["model", "length_m"]) {
-        find_model(file, &parse::<Design>(file)?.model, storage).map(|()| "a boat")
-    } else if has(&["lesson"]) {
-        crate::classroom::Syllabus::parse(file).map(|_| "lessons")
-    } else if has(&["crew"]) {
-        parse::<Roster>(file).map(|_| "the crew")
-    } else if has(&["paint"]) {
-        parse_paints(file).map(|_| "paints")
-    } else if has(&["part"]) && has(&["name", "solid", "role"]) {
-        Prop::parse(file, id, 0).map(|_| "a prop")
-    } else if has(&["part"]) {
-        parse::<Model>(file).map(|_| "a model")
-    } else if has(&["dusk", "storm"]) {
-        parse::<Almanac>(file).map(|_| "weather")
-    } else if has(&["sounds"]) {
-        Clips::parse(file).map(|_| "sounds")
-    } else {
-        settings(file)
+    let found = KINDS.into_iter().find(|(_, keys)| has(keys));
+    Ok(found.map(|(kind, _)| match kind {
+        "models" if has(&["name"]) => "props",
+        _ => kind,
+    }))
+}
+
+/// Reads a TOML file, and whatever it names.
+fn content(storage: &dyn Storage, path: &Path, id: &str) -> Result<&'static str, Mistake> {
+    let (file, data) = (&player_text(storage, path)?, data_folder(path));
+    let storage = &Overlay::new(storage, &data);
+    match kind(file, path)? {
+        Some("maps") => crate::sea::review::map(file, storage).map(|_| "a map"),
+        Some("decks") => review::deck(file, storage).map(|()| "a deck file"),
+        Some("rooms") => review::room(file, id, storage).map(|()| "a room"),
+        Some("missions") => crate::mission::check(file, storage).map(|()| "a mission"),
+        Some("boats") => boat(file, storage).map(|()| "a boat"),
+        Some("lessons") => crate::classroom::Syllabus::parse(file).map(|_| "lessons"),
+        Some("crew") => parse::<Roster>(file).map(|_| "the crew"),
+        Some("paints") => parse_paints(file).map(|_| "paints"),
+        Some("props") => Prop::parse(file, id, 0).map(|_| "a prop"),
+        Some("models") => parse::<Model>(file).map(|_| "a model"),
+        Some("weather") => parse::<Almanac>(file).map(|_| "weather"),
+        Some("sounds") => Clips::parse(file).map(|_| "sounds"),
+        _ => settings(file),
     }
 }
 
-fn find_model(file: &TextFile, model: &str, storage: &dyn Storage) -> Result<(), Mistake> {
-    let place = file.place_of(model);
-    let id = model
-        .parse()
-        .map_err(|cause| file.mistake_at(place, cause))?;
-    referred(storage, "model", &Spanned::new(place..place, id), file).map(drop)
+fn boat(file: &TextFile, storage: &dyn Storage) -> Result<(), Mistake> {
+    #[derive(Deserialize)]
+    struct Looks {
+        model: Spanned<Id>,
+    }
+
+    parse::<Design>(file)?;
+    referred(storage, "model", &parse::<Looks>(file)?.model, file).map(drop)
 }
