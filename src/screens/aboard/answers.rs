@@ -47,8 +47,9 @@ impl Aboard {
             (SLEEP, _) if deck.alert() != Alert::Calm => "No sleep while a guard is roused",
             (SLEEP, _) => "To sleep, go well inside a room",
             (REMEMBER, _) if !deck.is_night() => "By night, this shows what you see now",
+            (MARK, Some(Prompt::Locked)) => "First find the room that has changed",
             (MARK, _) if deck.room().is_none() => "Go into a room to mark it",
-            (Buttons::Y, _) => "Morse is for the lock, once you have its code",
+            (Buttons::SELECT, _) => "That button has no job",
             _ => return None,
         })
     }

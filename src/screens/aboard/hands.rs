@@ -16,7 +16,7 @@ pub const SLEEP: Buttons = Buttons::X;
 pub const REMEMBER: Buttons = Buttons::L;
 pub const CREEP: Buttons = Buttons::B;
 pub const LOOK: Buttons = Buttons::R;
-pub const MARK: Buttons = Buttons::SELECT;
+pub const MARK: Buttons = Buttons::Y;
 
 /// Each button's job, for the card of controls.
 pub const CONTROLS: [(&str, Buttons); 8] = [
@@ -24,7 +24,7 @@ pub const CONTROLS: [(&str, Buttons); 8] = [
     ("Sleep (hold)", SLEEP),
     ("Remember (hold)", REMEMBER),
     ("Creep (hold)", CREEP),
-    ("Head only (hold)", LOOK),
+    ("Look, not walk (hold)", LOOK),
     ("Mark this room", MARK),
     ("Step left", Buttons::LEFT),
     ("Step right", Buttons::RIGHT),

@@ -10,6 +10,7 @@ use crate::content::Colour;
 use crate::input::Buttons;
 use crate::maths::{Limit, TICK_S, ramp};
 use crate::morse::Pattern;
+use crate::salvage::Boarding;
 use crate::salvage::heist::{Deck, Phase, Prompt, Rest};
 use crate::screens::classroom::marks;
 use crate::screens::menus::ink;
@@ -66,7 +67,11 @@ impl Aboard {
             }
             _ => {}
         }
-        sheet.text(Vec2::new(6.0, 5.0), ink(AMBER).bedded(), task(deck));
+        sheet.text(
+            Vec2::new(6.0, 5.0),
+            ink(AMBER).bedded(),
+            task(deck, self.heist.boarding()),
+        );
         if deck.is_night() {
             let suspicions = deck.guards.iter().map(|guard| guard.suspicion);
             let most = suspicions.fold(0.0, f32::at_least);
@@ -138,17 +143,20 @@ fn memory(sheet: &mut Sheet, deck: &Deck) {
     );
 }
 
-fn task(deck: &Deck) -> &'static str {
+fn task(deck: &Deck, boarding: &Boarding) -> &'static str {
     let has_prize = deck.floor.plan.prize.is_some();
     match (
         deck.is_night(),
         deck.pipes.told().is_empty(),
         deck.is_unlocked,
     ) {
-        (false, ..) => "Inspect: learn every room by heart",
+        (false, ..) if has_prize || boarding.is_endless() => {
+            "Learn every room by heart, then wait for night"
+        }
+        (false, ..) => "Learn every room by heart, then take the hatch",
         (true, _, true) if has_prize => "Take the prize",
         (true, _, true) => "Go down the hatch",
-        (true, true, _) => "Find the room that has changed, and sleep there",
+        (true, true, _) => "Find the changed room, and sleep there",
         (true, false, _) if has_prize => "Key the code at the strongbox, forward",
         (true, false, _) => "Key the code at the hatch, forward",
     }

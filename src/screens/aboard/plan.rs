@@ -190,11 +190,17 @@ fn rooms(sheet: &mut Sheet, art: &Art, deck: &Deck) {
             Mark::Suspect => art.icon(sheet, Icon::Star, centre, AMBER.opaque()),
         }
     }
-    let goal = if floor.plan.prize.is_some() {
-        Icon::Salvage
-    } else {
-        Icon::Wheel
+    let (goal, name) = match floor.plan.prize {
+        Some(_) => (Icon::Salvage, "Prize"),
+        None => (Icon::Wheel, "Hatch"),
     };
+    let corner = pixel(floor, floor.hatch) + Vec2::new(-6.0, 18.0);
+    if GLASS
+        .grown(-3.0)
+        .holds(corner + Vec2::X * sheet.width(name))
+    {
+        sheet.text(corner, ink(AMBER), name);
+    }
     art.icon(
         sheet,
         goal,

@@ -156,7 +156,7 @@ fn a_tap_on_a_key_turns_the_view_a_little_and_a_hold_turns_it_fast() {
 }
 
 #[test]
-fn zr_steps_to_the_right_and_select_marks_the_room_that_one_is_in() {
+fn zr_steps_to_the_right_and_y_marks_the_room_that_one_is_in() {
     let mut inspector = Inspector::when(|heist| heist.deck().is_some());
     let player = inspector.deck().player.clone();
     (0..10).for_each(|_| inspector.tick(&[Action::Press(Buttons::ZR)]));
@@ -165,7 +165,7 @@ fn zr_steps_to_the_right_and_select_marks_the_room_that_one_is_in() {
 
     let mut inspector = Inspector::when(|heist| heist.deck().is_some_and(|it| it.room().is_some()));
     let room = inspector.deck().room().unwrap();
-    inspector.tick(&[Action::Press(Buttons::SELECT)]);
+    inspector.tick(&[Action::Press(Buttons::Y)]);
     assert_eq!(inspector.deck().marks[room], Mark::Unchanged);
 }
 
@@ -175,8 +175,8 @@ fn a_press_that_can_do_nothing_aboard_is_told_why() {
     for (button, why) in [
         (Buttons::A, "Face a door"),
         (Buttons::L, "By night"),
-        (Buttons::Y, "Morse is"),
-        (Buttons::SELECT, "Go into a room"),
+        (Buttons::Y, "Go into a room"),
+        (Buttons::SELECT, "That button"),
     ] {
         inspector.tick(&[Action::Press(button), Action::Release(button)]);
         assert!(inspector.aboard.notice.0.starts_with(why), "{why}");

@@ -44,8 +44,8 @@ pub fn compass(sheet: &mut Sheet, bearing_rad: f32) {
 
 /// Draws the hull, the air and the depth on the left, and the tubes on the right.
 pub fn gauges(sheet: &mut Sheet, own: &Sub) {
-    for (edge, inner) in [(0.0, 104.0), (400.0, 296.0)] {
-        let [edge, inner] = [edge, inner].map(|x| [197.0, 240.0].map(|y| Vec2::new(x, y)));
+    for (edge, inner) in [(0.0, 56.0), (400.0, 316.0)] {
+        let [edge, inner] = [edge, inner].map(|x| [198.0, 237.0].map(|y| Vec2::new(x, y)));
         sheet.fade(edge, [inner[1], inner[0]], INK, 0.72);
     }
     let hull = own.hull / own.stats.hull;
