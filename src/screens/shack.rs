@@ -46,6 +46,16 @@ impl Shack {
         })
     }
 
+    /// One for a player with no files.
+    #[cfg(test)]
+    pub fn bare() -> Self {
+        use crate::{content::Checkout, fleet::Catalogue, wire::Sockets};
+        let mut profile = Profile::open(&Checkout, &Default::default()).unwrap();
+        let catalogue = Catalogue::load(&Checkout).unwrap();
+        let session = Session::new(Box::new(Sockets::loopback_only()), catalogue);
+        Self::load(&Checkout, &mut profile, session).unwrap()
+    }
+
     /// Shows a message of the player's and sends it to their room. Returns it as it was filtered.
     pub fn say(&mut self, message: Message, mixer: &mut Mixer) -> Option<Message> {
         mixer.play(Sound::Sent);

@@ -24,7 +24,7 @@ pub const CONTROLS: [(&str, Buttons); 8] = [
     ("Sleep (hold)", SLEEP),
     ("Remember (hold)", REMEMBER),
     ("Creep (hold)", CREEP),
-    ("Look, not walk (hold)", LOOK),
+    ("Stand, look (hold)", LOOK),
     ("Mark this room", MARK),
     ("Step left", Buttons::LEFT),
     ("Step right", Buttons::RIGHT),

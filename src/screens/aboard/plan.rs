@@ -194,7 +194,7 @@ fn rooms(sheet: &mut Sheet, art: &Art, deck: &Deck) {
         Some(_) => (Icon::Salvage, "Prize"),
         None => (Icon::Wheel, "Hatch"),
     };
-    let corner = pixel(floor, floor.hatch) + Vec2::new(-6.0, 18.0);
+    let corner = pixel(floor, floor.hatch) + Vec2::new(1.0, 18.0);
     if GLASS
         .grown(-3.0)
         .holds(corner + Vec2::X * sheet.width(name))

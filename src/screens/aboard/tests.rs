@@ -3,13 +3,11 @@
 use super::*;
 use crate::audio::Clips;
 use crate::content::Checkout;
-use crate::fleet::{Catalogue, Outfit};
+use crate::fleet::Outfit;
 use crate::input::{Action, Buttons};
 use crate::mission::Scene;
 use crate::morse::{Pace, Playback};
-use crate::net::Session;
 use crate::salvage::heist::{Deck, Mark, Prompt, Steps};
-use crate::wire::Sockets;
 
 struct Inspector {
     aboard: Aboard,
@@ -51,25 +49,17 @@ impl Inspector {
             is_so(heist)
         });
         assert!(is_there);
-        let session = Session::new(
-            Box::new(Sockets::loopback_only()),
-            Catalogue::load(&Checkout).unwrap(),
-        );
         Self {
             aboard,
             input: Input::default(),
-            shack: Shack::load(&Checkout, &mut profile, session).unwrap(),
+            shack: Shack::bare(),
             mixer: Mixer::new(Clips::default()),
             settings: Settings::default(),
         }
     }
 
     fn tick(&mut self, actions: &[Action]) {
-        let events: Vec<_> = actions
-            .iter()
-            .map(|&action| Event { moment: 0, action })
-            .collect();
-        self.input.tick(&events);
+        let events = self.input.act(actions);
         self.aboard.tick(
             &self.input,
             &events,

@@ -207,3 +207,35 @@ impl Classroom {
         self.drill.choose(choice)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audio::Clips;
+    use crate::content::Checkout;
+    use crate::input::Action;
+
+    #[test]
+    fn only_a_button_with_no_job_in_a_lesson_lights_the_advice() {
+        let (syllabus, mut shack) = (Syllabus::load(&Checkout).unwrap(), Shack::bare());
+        let exercise = Exercise {
+            lesson: 0,
+            skill: Skill::Send,
+        };
+        let is_lit = |button| {
+            let mut room = Classroom::new(&syllabus, exercise, 1, false, &mut Stock::default());
+            let (mut input, mut mixer) = (Input::default(), Mixer::new(Clips::default()));
+            let events = input.act(&[Action::Press(button)]);
+            room.tick(
+                &input,
+                &events,
+                &Settings::default(),
+                &mut shack,
+                &mut mixer,
+            );
+            room.rebuffed > 0.5
+        };
+        let buttons = [Buttons::X, Buttons::UP, HEAR, Buttons::Y];
+        assert_eq!(buttons.map(is_lit), [true, true, false, false]);
+    }
+}

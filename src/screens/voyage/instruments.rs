@@ -84,16 +84,16 @@ impl Voyage {
     /// Draws what is laid over things in the world.
     fn draw_marks(&self, sheet: &mut Sheet, lens: &Lens, shack: &Shack) {
         let lookout = self.sortie.battle.lookout(self.viewpoint.watched);
-        let marker = self.sortie.task().and_then(|task| task.marker);
-        hud::markers(sheet, lookout, lens, marker, |index| {
-            self.name(shack, index)
-        });
+        let labels = &mut hud::Labels::default();
         if let Some((square, left)) = shack.inbox.marks().last() {
-            hud::square(sheet, lens, square, &self.place, left);
+            hud::square(sheet, lens, square, &self.place, left, labels);
         }
         if self.own().is_afloat() && self.viewpoint.kind != Kind::Periscope {
-            hud::sight(sheet, lookout, lens, self.scored);
+            hud::sight(sheet, lookout, lens, self.scored, labels);
         }
+        let marker = self.sortie.task().and_then(|task| task.marker);
+        let name = |index| self.name(shack, index);
+        hud::markers(sheet, lookout, lens, marker, name, labels);
     }
 
     /// Draws what lies round the screen's edges.

@@ -12,9 +12,7 @@ use crate::gfx::Stock;
 use crate::input::{Action, Buttons};
 use crate::maths::Limit;
 use crate::mission::Scene;
-use crate::net::Session;
 use crate::ui::Kit;
-use crate::wire::Sockets;
 
 const ENEMY: usize = 4;
 
@@ -50,27 +48,17 @@ impl Seat {
                 .tick(&Checkout, &kit, &catalogue, &mut stock)
                 .unwrap()
         });
-        let mut profile = crate::profile::Profile::open(&Checkout, &Default::default()).unwrap();
         Self {
             voyage: loaded.flatten().next().unwrap(),
             input: Input::default(),
-            shack: Shack::load(
-                &Checkout,
-                &mut profile,
-                Session::new(Box::new(Sockets::loopback_only()), catalogue.clone()),
-            )
-            .unwrap(),
+            shack: Shack::bare(),
             mixer: Mixer::new(Clips::default()),
             settings: Settings::default(),
         }
     }
 
     fn tick(&mut self, actions: &[Action]) {
-        let events: Vec<_> = actions
-            .iter()
-            .map(|&action| Event { moment: 0, action })
-            .collect();
-        self.input.tick(&events);
+        let events = self.input.act(actions);
         self.voyage.tick(
             Some((&self.input, &events)),
             &self.settings,

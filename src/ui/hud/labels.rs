@@ -5,6 +5,8 @@ use std::fmt::Display;
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
+use crate::gfx::TOP_SIZE;
+use crate::maths::Limit;
 use crate::ui::Sheet;
 use crate::ui::shape::Shape;
 use crate::ui::sheet::Type;
@@ -41,10 +43,13 @@ impl Labels {
         Some(shape)
     }
 
-    /// Writes a line about its top middle, or as little above that as need be.
+    /// Writes a line about its top middle, or as near to that as is free and on the screen.
     pub fn write(&mut self, sheet: &mut Sheet, anchor: Vec2, colour: [u8; 4], text: impl Display) {
         let width = sheet.width(&text) + 2.0;
-        let wanted = Shape::rectangle(anchor.x - width / 2.0, anchor.y - 1.0, width, 10.0);
+        let left = (anchor.x - width / 2.0)
+            .at_most(TOP_SIZE.x - width)
+            .at_least(0.0);
+        let wanted = Shape::rectangle(left, anchor.y - 1.0, width, 10.0);
         if let Some(shape) = self.place(wanted) {
             let style = Type::new(colour).centred().shadowed();
             sheet.text(shape.centre - Vec2::Y * 4.0, style, text);

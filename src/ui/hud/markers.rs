@@ -45,7 +45,7 @@ fn point_to(sheet: &mut Sheet, lens: &Lens, at: Vec3, colour: [u8; 4]) {
 
 /// Draws the sight, and a ring where a contact will be when a torpedo gets there: one on the other
 /// is a hit. `scored` is 1 at the moment of a hit, and fades.
-pub fn sight(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, scored: f32) {
+pub fn sight(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, scored: f32, labels: &mut Labels) {
     let boat = &lookout.own.boat;
     let mut aim = boat.position + boat.forward() * SIGHT_M;
     let mut colour = if lookout.own.reload_ticks.contains(&0) {
@@ -68,6 +68,7 @@ pub fn sight(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, scored: f32) {
     let Some(pixel) = on_screen(lens, aim) else {
         return;
     };
+    labels.keep_clear(Shape::rectangle(pixel.x - 15.0, pixel.y - 12.0, 31.0, 15.0));
     for (left, top, width, height) in [
         (-14.0, 0.0, 7.0, 1.0),
         (8.0, 0.0, 7.0, 1.0),
@@ -106,8 +107,8 @@ pub fn markers(
     lens: &Lens,
     marker: Option<Vec3>,
     name: impl Fn(usize) -> Option<Name>,
+    labels: &mut Labels,
 ) {
-    let labels = &mut Labels::default();
     let mut named = ArrayVec::<_, MAX_SUBS>::new();
     for (seat, friend) in lookout.friends().filter(|_| lens.position.y <= 0.0) {
         let at = friend.boat.position + Vec3::Y * 3.8;
@@ -205,10 +206,18 @@ fn goal(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, at: Vec3, labels: &mut
 }
 
 /// Shows the way to a square that a message has marked, fading as `left` nears 0.
-pub fn square(sheet: &mut Sheet, lens: &Lens, square: Square, place: &Place, left: f32) {
+pub fn square(
+    sheet: &mut Sheet,
+    lens: &Lens,
+    square: Square,
+    place: &Place,
+    left: f32,
+    labels: &mut Labels,
+) {
     if let Some(pixel) = on_screen(lens, square.middle(place)) {
         let colour = PHOSPHOR.with_alpha((6.0 * left).at_most(0.9));
         blips::ring(sheet, pixel, 10.0, colour);
+        labels.keep_clear(Shape::circle(pixel.x, pixel.y, 11.0));
         sheet.text(
             pixel - Vec2::Y * 3.0,
             Type::new(colour).centred().shadowed(),

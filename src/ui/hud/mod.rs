@@ -17,6 +17,7 @@ pub use captions::Captions;
 pub use chat::chat;
 pub use eyepiece::eyepiece;
 pub use gauges::{compass, gauges};
+pub use labels::Labels;
 pub use markers::{markers, sight, square};
 pub use radio::radio;
 pub use score::{rules, teams, wait};

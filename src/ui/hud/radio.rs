@@ -77,3 +77,25 @@ pub fn radio(sheet: &mut Sheet, line: &Line, age_ticks: u32, top: f32) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::Checkout;
+    use crate::gfx::Stock;
+
+    #[test]
+    fn the_speaker_and_the_controls_of_a_line_have_colours_of_their_own() {
+        let kit = Kit::load(&Checkout, &mut Stock::default()).unwrap();
+        let line = Line {
+            speaker: "Pip".into(),
+            text: "Use {throttle}.".into(),
+        };
+        let Spelt { text, runs } = Spelt::of(&line, &kit);
+        assert_eq!(&text, "Pip  Use X / B.");
+        assert_eq!(
+            runs[..],
+            [(5, PHOSPHOR), (9, IVORY), (14, AMBER), (15, IVORY)]
+        );
+    }
+}

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{BED_ALPHA, MIDDLE};
-use crate::maths::{TICK_S, ramp};
+use crate::maths::{Limit, TICK_S, ramp};
 use crate::ui::shape::Shape;
 use crate::ui::sheet::Type;
 use crate::ui::{AMBER, INK, IVORY, Sheet};
@@ -53,12 +53,18 @@ pub fn list_controls(sheet: &mut Sheet, tick: u32) -> bool {
         return false;
     }
     let looks = [None, kit.keycaps.look.map(|stick| (stick, "look about"))];
-    for ((edge, rows), look) in COLUMNS.into_iter().zip(looks) {
+    // Some gamepads have long names for the throttle's two buttons.
+    let spills = [
+        (sheet.width(kit.spell("{throttle}")) - 56.0).at_least(0.0),
+        0.0,
+    ];
+    for (((edge, rows), look), spill) in COLUMNS.into_iter().zip(looks).zip(spills) {
         let mut top = LIST_TOP - if look.is_some() { 12.0 } else { 0.0 };
         sheet.fill(
-            Shape::rectangle(edge - 60.0, top, 134.0, LIST_TOP + 53.0 - top),
+            Shape::rectangle(edge - 60.0, top, 134.0 + spill, LIST_TOP + 53.0 - top),
             INK.with_alpha(BED_ALPHA * alpha),
         );
+        let edge = edge + spill;
         for (control, deed) in look.into_iter().chain(rows) {
             let style = Type::new(AMBER.with_alpha(alpha)).to_the_left();
             sheet.text(Vec2::new(edge, top + 4.0), style, kit.spell(control));

@@ -130,16 +130,15 @@ pub fn neighbour<A>(keys: &[Key<A>], from: usize, nudge: Nudge) -> Option<usize>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::{Action, Event};
+    use crate::input::Action;
 
     #[test]
     fn a_tilt_shorter_than_a_tick_nudges_once_and_a_pad_that_springs_back_does_not() {
         let (mut input, mut thumb) = (Input::default(), Thumb::default());
         let mut tick = |ups: &[i16]| {
-            let tilts = ups.iter().map(|&up| Action::Pad([0, up]));
-            input.tick(
-                &tilts
-                    .map(|action| Event { moment: 0, action })
+            input.act(
+                &ups.iter()
+                    .map(|&up| Action::Pad([0, up]))
                     .collect::<Vec<_>>(),
             );
             thumb.tick(&input)
