@@ -24,8 +24,10 @@ const MAX_PLUMES: usize = 8;
 pub enum Kind {
     /// Air, on its way up.
     Bubble,
-    /// A cloud of sand or smoke.
+    /// A cloud of silt.
     Cloud,
+    /// What a blast leaves in the water.
+    Smoke,
     /// The fireball of a blast.
     Flash,
     /// Its shock wave.
@@ -64,7 +66,7 @@ impl Particle {
         let steps = |metres: f32| (metres * STEPS_PER_M) as i32;
         let rise = match self.kind {
             Kind::Bubble => steps(1.2) + 6 * i32::from(self.radius),
-            Kind::Cloud => steps(0.4),
+            Kind::Cloud | Kind::Smoke => steps(0.4),
             Kind::Flash | Kind::Ring => 0,
             Kind::Spark => steps(-2.0),
         };
@@ -242,7 +244,7 @@ impl Effects {
     fn blast(&mut self, at: Vec3, size: f32) {
         self.add(Kind::Ring, at, Vec3::ZERO, 9.0 * size, 0.5 * size);
         self.add(Kind::Flash, at, Vec3::ZERO, 6.5 * size, 0.5 * size);
-        self.scatter(3, Kind::Cloud, at, 8.0, 3.2 * size, 2.2);
+        self.scatter(3, Kind::Smoke, at, 8.0, 3.2 * size, 2.2);
         self.scatter(
             (14.0 * size) as usize,
             Kind::Spark,
