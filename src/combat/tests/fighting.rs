@@ -44,7 +44,7 @@ struct Duel {
 
 impl Duel {
     fn new(red_from_blue: Vec3) -> Self {
-        let place = Place::load(&OpenWater, "").unwrap();
+        let place = Place::load(&OpenWater, "reef").unwrap();
         let stats = dabchick();
         let mut battle = Battle::new(&place);
         battle
