@@ -1,7 +1,6 @@
 //! Arithmetic that gives the same bits on every machine.
 
 mod capsule;
-#[allow(dead_code)]
 mod cast;
 mod dice;
 mod digest;
@@ -13,7 +12,6 @@ use std::f32::consts::{PI, TAU};
 use glam::{Quat, Vec2, Vec3};
 
 pub use capsule::Capsule;
-#[allow(unused_imports)]
 pub use cast::{to_i8, to_i16, to_u8};
 pub use dice::Dice;
 pub use digest::Digest;
