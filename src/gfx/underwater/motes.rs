@@ -83,6 +83,7 @@ fn clouds(brush: &mut Brush, particles: &[Particle]) {
     for cloud in particles {
         let (stuff, share, thickness) = match cloud.kind {
             Kind::Cloud => (Colour::hex(0x9a947c), 0.55, 0.7),
+            Kind::Smoke => (SOOT, 0.8, 1.5),
             _ => continue,
         };
         let (age, water) = (cloud.age(), brush.light.colour(cloud.position.y, 0.0));
@@ -167,7 +168,7 @@ fn gleams(brush: &mut Brush, particles: &[Particle]) {
                 const { Colour::hex(0xd8f6ff).opaque() },
                 left * 1.8,
             ),
-            _ => continue,
+            Kind::Cloud | Kind::Smoke => continue,
         };
         let at = particle.position - brush.lens.position;
         brush.dab(gleam as i16, at, particle.radius_m() * scale, colour, alpha);
