@@ -88,6 +88,7 @@ fn play(
     let Signal::Opened(surface, desk) = inbox.recv()? else {
         return Ok(None);
     };
+    player.signals.catch()?;
     let mut bulletin = Bulletin::new(desk);
     // The painter borrows the GPU for the whole of play, and a blank one keeps its place.
     let pica = std::mem::replace(&mut player.pica, Pica::new()?);
@@ -110,7 +111,7 @@ fn keep_time(
     let mut speaker = Speaker::open();
     let mut clock = Clock::new(Instant::now());
     let (mut layout, mut is_stale) = (None, true);
-    while !player.game.is_over() && !painter.has_failed() {
+    while !player.is_over() && !painter.has_failed() {
         let wait = match player.game.is_loading() {
             true => Duration::ZERO,
             false => clock.deadline().saturating_duration_since(Instant::now()),

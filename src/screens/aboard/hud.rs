@@ -154,6 +154,7 @@ fn task(deck: &Deck, boarding: &Boarding) -> &'static str {
             "Learn every room by heart, then wait for night"
         }
         (false, ..) => "Learn every room by heart, then take the hatch",
+        _ if deck.pipes.is_tapping() => "Listen to the code",
         (true, _, true) if has_prize => "Take the prize",
         (true, _, true) => "Go down the hatch",
         (true, true, _) => "Find the changed room, and sleep there",
@@ -171,9 +172,9 @@ fn taps(sheet: &mut Sheet, deck: &Deck) {
         INK.with_alpha(0.85),
     );
     let colour = if deck.pipes.is_down() {
-        AMBER
+        Colour::WHITE
     } else {
-        AMBER.times(0.45)
+        AMBER.times(0.75)
     };
     sheet.text(
         Vec2::new(MIDDLE, top + 5.0),

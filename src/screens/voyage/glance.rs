@@ -42,6 +42,17 @@ impl Glance {
         }
     }
 
+    /// How far up an eye at a point looks. Close under the surface or over the seabed it turns less
+    /// towards that, which the near plane would cut.
+    pub fn pitch_rad(&self, eye: Vec3, place: &Place) -> f32 {
+        let room_m = match self.rad.y {
+            0.0 => return 0.0,
+            0.0.. => -eye.y,
+            _ => eye.y - place.seabed.height(eye.x, eye.z),
+        };
+        self.rad.y * ramp(room_m, CLEARANCE_M, 2.5 * CLEARANCE_M)
+    }
+
     /// Where an eye that chases a boat is swung to.
     pub fn swing(&self, eye: Vec3, boat: Vec3, place: &Place) -> Vec3 {
         if self.rad.x == 0.0 {

@@ -267,3 +267,17 @@ fn a_press_that_can_do_nothing_is_told_why() {
     seat.tap(Buttons::DOWN);
     assert_eq!(seat.voyage.notice.0, "You are sunk");
 }
+
+#[test]
+fn the_c_stick_looks_up_from_the_deep_but_not_into_a_surface_that_is_close() {
+    let rise = |depth_m: f32| {
+        let [up, level] = [1000, 0].map(|tilt| {
+            let mut seat = Seat::in_battle(0);
+            seat.voyage.sortie.battle.subs[PLAYER].boat.position.y = -depth_m;
+            (0..60).for_each(|_| seat.tick(&[Action::CStick([0, tilt])]));
+            seat.voyage.lens(0.0).forward.y
+        });
+        up - level
+    };
+    assert!(rise(14.0) > 0.3 && rise(1.0) < 0.05);
+}

@@ -129,16 +129,19 @@ impl Viewpoint {
                         Kind::Bow,
                         eye.with_y(eye.y.at_most(-3.2)),
                         boat.bearing_rad + glance.rad.x,
-                        boat.pitch_rad * 0.7 + glance.rad.y,
+                        boat.pitch_rad * 0.7,
                     )
                 }
                 _ => (
                     Kind::Chase,
                     glance.swing(camera.position, boat.position, place),
                     camera.bearing_rad + glance.rad.x,
-                    camera.pitch_rad + glance.rad.y,
+                    camera.pitch_rad,
                 ),
             };
+        if matches!(self.kind, Kind::Chase | Kind::Bow) {
+            self.pitch_rad += glance.pitch_rad(self.position, place);
+        }
         self.zoom = if self.kind == Kind::Periscope {
             ease(self.zoom, zoom, 0.1)
         } else {
