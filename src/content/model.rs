@@ -8,6 +8,9 @@ use super::{Colour, Count, Version, Within, at_most};
 
 /// A model is built within one tick of a load.
 const MOST_TRIANGLES: usize = 4000;
+/// These two keep the many models that a map may name within the console's heap.
+const MOST_PARTS: usize = 64;
+const MOST_COLOURS: usize = 32;
 /// The points of a shape, and the places of a part.
 const MOST_POINTS: usize = 64;
 
@@ -36,7 +39,7 @@ fn triangles(parts: &[Part]) -> usize {
 }
 
 fn parts<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Part>, D::Error> {
-    let parts = Vec::deserialize(source)?;
+    let parts = at_most::<_, _, MOST_PARTS>(source)?;
     match triangles(&parts) {
         1..=MOST_TRIANGLES => Ok(parts),
         count => Err(Error::custom(format!(
@@ -53,6 +56,7 @@ pub struct Part {
     #[serde(deserialize_with = "shape")]
     pub shape: Shape,
     /// Its colour at each point of the shape. The last serves for all the rest.
+    #[serde(deserialize_with = "at_most::<_, _, MOST_COLOURS>")]
     pub colours: Vec<Colour>,
     /// Another colour for what faces down.
     pub belly: Option<Colour>,

@@ -134,11 +134,11 @@ impl Trial {
     }
 
     /// Plays a scene on the autopilot, with every frame of its loads and some of the rest held to what
-    /// the GPU can draw. Returns what the player was told.
+    /// the GPU can draw. Returns the report.
     fn play(&self, scene: &str, ticks: u32) -> serde_json::Value {
         let (seed, difficulty) = (self.round, 1 + self.round % 3);
         let words = format!(
-            "--data d --scene {scene} --autopilot --ticks {ticks} --seed {seed} \
+            "--data d --scene {scene} --autopilot --seed {seed} \
              --set fish=64 --set difficulty={difficulty} --set slider=1"
         );
         let options = Options::parse(words.split_whitespace()).unwrap();
@@ -149,17 +149,21 @@ impl Trial {
             let mut game = Game::new(options, Box::new(card), Box::new(network), 0).unwrap();
             let mut frame = Frame::default();
             game.mute();
-            for tick in 0.. {
+            let (mut loaded, mut played) = (0, 0);
+            // Play goes on past any outcome, into the ending and the results.
+            while played < ticks || game.is_loading() {
                 game.tick(&[]).unwrap();
-                if game.is_loading() || game.is_over() || tick % 60 == 0 {
+                *(if game.is_loading() {
+                    &mut loaded
+                } else {
+                    &mut played
+                }) += 1;
+                if game.is_loading() || played % 30 == 0 {
                     game.draw(&mut frame, &mut stream);
                     let stream = bytemuck::cast_slice(&stream);
                     allocation_counter::opt_out(|| pica.check(&frame, stream).unwrap());
                 }
-                if game.is_over() {
-                    break;
-                }
-                assert!(tick < ticks + 5000, "the load never ends");
+                assert!(loaded < 5000, "the load never ends");
             }
             report = game.report(&frame.cost());
         });
