@@ -48,6 +48,7 @@ impl Skyline {
             });
             packers[index].1.add(&mesh);
         });
+        packers.retain(|(_, packer)| !packer.triangles.is_empty());
         let district = |(origin, packer): &(Vec3, Packer)| {
             let (low, high) = packer.extent_from(0);
             District {

@@ -17,6 +17,8 @@ use crate::sea::map::BLOCK_M;
 
 /// A landmark's edges are sharp where its faces turn more than 40 degrees from their mean.
 const CREASE: f32 = 0.76;
+/// A block is baked in one tick, so it takes no more growth than this, however a map piles it up.
+const MOST_GROWTH_TRIANGLES: usize = 10_000;
 
 /// Something to bake. A number is its place in the list of its kind.
 #[derive(Clone, Debug)]
@@ -137,6 +139,7 @@ impl Sower {
             let spot = landmark.to_world.translation.xz();
             sower.put(place, spot, Thing::Landmark { number, model });
         }
+        let mut sown = vec![0; blocks * blocks];
         for (model, kind) in place.map.growth.iter().enumerate() {
             let mesh = shapes::model(&load(storage, "models", &kind.model)?);
             growth::sow(model, &mesh, place, |to_world, tint| {
@@ -145,7 +148,12 @@ impl Sower {
                     to_world,
                     tint,
                 };
-                sower.put(place, to_world.translation.xz(), plant);
+                let spot = to_world.translation.xz();
+                let triangles = &mut sown[place.block_at(spot)];
+                if *triangles + mesh.triangles.len() <= MOST_GROWTH_TRIANGLES {
+                    *triangles += mesh.triangles.len();
+                    sower.put(place, spot, plant);
+                }
             });
             let habit = Habit::of(kind, &mesh);
             sower.plants.push((mesh, habit));
@@ -254,5 +262,28 @@ impl Sower {
             }
         };
         quarter.rock.push(Part::Own(Cow::Owned(solid)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Checkout, Within};
+    use crate::sea::map::{Footing, Spot};
+
+    #[test]
+    fn a_block_takes_only_so_much_of_the_growth_that_is_piled_on_it() {
+        let mut place = Place::reef();
+        for growth in &mut place.map.growth {
+            growth.on = Footing::Patch {
+                at: Spot(Vec2::splat(BLOCK_M / 2.0)),
+                radius_m: Within(3.0),
+            };
+        }
+        let sower = Sower::new(&place, &Checkout).unwrap();
+        let quarters = sower.quarters(&place, [0, 0]);
+        let grown = quarters.iter().flat_map(|[_, _, growth @ ..]| growth);
+        let triangles: usize = grown.map(|mesh| mesh.triangles.len()).sum();
+        assert!((MOST_GROWTH_TRIANGLES - 100..=MOST_GROWTH_TRIANGLES).contains(&triangles));
     }
 }
