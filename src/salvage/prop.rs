@@ -10,6 +10,8 @@ use crate::content::{Mistake, TextFile, Version, Within, parse, short};
 use crate::maths::rotation;
 
 const MOST_TRIANGLES: usize = 400;
+/// The parts of every prop that a heist has read stay in memory.
+const MOST_PARTS: usize = 24;
 
 /// A kind of thing. Its front is -z, and its origin is on the deck or at its fixing.
 #[derive(Debug)]
@@ -74,6 +76,9 @@ impl Prop {
         };
         let (tall, hides) = (flag("tall", &written.tall)?, flag("hides", &written.hides)?);
         let (place, parts) = (written.part.span().start, written.part.into_inner());
+        if parts.len() > MOST_PARTS {
+            return Err(file.mistake_at(place, format!("a prop has at most {MOST_PARTS} parts")));
+        }
         let extent = parts.iter().filter_map(Extent::of).reduce(Extent::with);
         let triangles = parts
             .iter()

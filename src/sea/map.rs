@@ -10,6 +10,7 @@ use serde::Deserialize;
 pub use features::*;
 
 use crate::content::{Colour, Count, Version, Within, at_most, short};
+use crate::maths::floor;
 
 /// The side of the squares that a map is cut into, to find and draw only what is near.
 pub const BLOCK_M: f32 = 30.0;
@@ -102,6 +103,13 @@ impl Map {
     /// Its side.
     pub fn size_m(&self) -> f32 {
         *self.blocks as f32 * BLOCK_M
+    }
+
+    /// The block that holds a point, or the nearest, counted row by row from the north-west.
+    pub fn block_at(&self, spot: Vec2) -> usize {
+        let along =
+            |metres: f32| floor(metres / BLOCK_M).clamp(0, *self.blocks as i32 - 1) as usize;
+        along(spot.y) * *self.blocks + along(spot.x)
     }
 }
 

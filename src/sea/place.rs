@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::map::{BLOCK_M, Map};
+use super::map::Map;
 use super::solids::Solids;
 use super::{Floe, Placement, Rock, Seabed, Surface};
 use crate::content::{Mistake, Storage, load};
-use crate::maths::{Capsule, Limit, floor};
+use crate::maths::{Capsule, Limit};
 use crate::school::Habitat;
 
 /// All of a map that does not move, and its waves.
@@ -57,11 +57,7 @@ impl Place {
 
     /// The block that holds a point, or the nearest, counted row by row from the north-west.
     pub fn block_at(&self, spot: Vec2) -> usize {
-        self.block_along(spot.y) * *self.map.blocks + self.block_along(spot.x)
-    }
-
-    fn block_along(&self, metres: f32) -> usize {
-        floor(metres / BLOCK_M).clamp(0, *self.map.blocks as i32 - 1) as usize
+        self.map.block_at(spot)
     }
 
     /// Every solid that may come within `range_m` of a point, east-west and north-south.

@@ -1,5 +1,6 @@
 //! What a player's map must be, beyond well written: small enough for the console, and fit for a battle.
 
+use glam::{Vec2, Vec3Swizzles};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
@@ -15,6 +16,10 @@ const MOST_GROWTH_TRIANGLES: usize = 300_000;
 const MOST_GROWTH_COPIES: usize = 20_000;
 /// A landmark is shaded on the heap first, at up to 140 bytes a triangle.
 const MOST_LANDMARK_TRIANGLES: usize = 50_000;
+/// Those of one block are all shaded in one tick.
+const MOST_BLOCK_TRIANGLES: usize = 12_000;
+/// A crack is a mesh, and all of them are on the heap while the map loads.
+const MOST_LAVA_M: f32 = 4000.0;
 /// A solid is filed once for each cell of the chart that it reaches.
 const MOST_SOLID_CELLS: usize = 20_000;
 /// Any nearer, and the teams would start among each other.
@@ -30,6 +35,10 @@ struct Lines {
     landmark: Vec<Modelled>,
     #[serde(default)]
     growth: Vec<Modelled>,
+    #[serde(default)]
+    ridge: Vec<Spanned<IgnoredAny>>,
+    #[serde(default)]
+    channel: Vec<Spanned<IgnoredAny>>,
 }
 
 #[derive(Deserialize)]
@@ -64,15 +73,8 @@ pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<Place, Mistake> {
 
     let seabed = Seabed::new(&map);
     let placements = Placement::all(&map, &seabed, storage)?;
-    let (chart, mut cells) = (Solids::new(map.size_m()), 0);
-    for placement in &placements {
-        cells += (placement.capsules())
-            .map(|solid| chart.cells_under(&solid))
-            .sum::<usize>();
-        if cells > MOST_SOLID_CELLS {
-            let cause = "this landmark brings too many solid parts, or too large: make fewer of them `solid`";
-            return Err(file.mistake_at(lines.landmark[placement.row].model.span().start, cause));
-        }
+    if let Some((byte, cause)) = molten(&map, &lines).or(crowded(&map, &placements, &lines)) {
+        return Err(file.mistake_at(byte, cause));
     }
     let place = Place::build(map, seabed, placements);
     match unfit(&place, &lines) {
@@ -114,6 +116,50 @@ fn weigh<'a>(
     Ok(())
 }
 
+/// Says so if there is too much lava, with the byte of the file to mend.
+fn molten(map: &Map, lines: &Lines) -> Option<(usize, String)> {
+    let forms =
+        (map.ridges.iter().zip(&lines.ridge)).chain(map.channels.iter().zip(&lines.channel));
+    let mut lava_m = 0.0;
+    for (form, line) in forms.filter(|(form, _)| form.lava.is_some()) {
+        lava_m += (form.course().windows(2))
+            .map(|leg| leg[0].distance(leg[1]))
+            .sum::<f32>();
+        if lava_m > MOST_LAVA_M {
+            let cause = format!(
+                "this takes the lava to {lava_m:.0} m, and there is room for {MOST_LAVA_M}"
+            );
+            return Some((line.span().start, cause));
+        }
+    }
+    None
+}
+
+/// The same, if the landmarks are too thick in one place, or too solid.
+fn crowded(map: &Map, placements: &[Placement], lines: &Lines) -> Option<(usize, String)> {
+    let (chart, mut cells) = (Solids::new(map.size_m()), 0);
+    let mut blocks = vec![0; map.blocks.pow(2)];
+    for placement in placements {
+        let triangles = &mut blocks[map.block_at(placement.to_world.translation.xz())];
+        *triangles += placement.model.triangles();
+        cells += (placement.capsules())
+            .map(|solid| chart.cells_under(&solid))
+            .sum::<usize>();
+        let cause = if *triangles > MOST_BLOCK_TRIANGLES {
+            format!(
+                "this takes one block's landmarks past {MOST_BLOCK_TRIANGLES} triangles: spread them out"
+            )
+        } else if cells > MOST_SOLID_CELLS {
+            "this landmark brings too many solid parts, or too large: make fewer of them `solid`"
+                .into()
+        } else {
+            continue;
+        };
+        return Some((lines.landmark[placement.row].model.span().start, cause));
+    }
+    None
+}
+
 /// Why no battle could be fought there, and the byte of the file to mend.
 fn unfit(place: &Place, lines: &Lines) -> Option<(usize, String)> {
     let [one, other] = place.map.bases.map(|base| base.0);
@@ -130,7 +176,7 @@ fn unfit(place: &Place, lines: &Lines) -> Option<(usize, String)> {
         let cause = format!("{spot} is off the map, whose side is {size_m} m");
         return Some((line.span().start, cause));
     }
-    let is_foul = |base: &glam::Vec2| place.escape(place.midwater(*base), BASE_BERTH_M).is_some();
+    let is_foul = |base: &Vec2| place.escape(place.midwater(*base), BASE_BERTH_M).is_some();
     let cause = match [one, other].into_iter().find(is_foul) {
         Some(base) => format!("the base at {base} is inside something solid, or too near"),
         None if one.distance(other) < LEAST_BASE_GAP_M => {

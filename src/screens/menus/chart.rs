@@ -51,7 +51,7 @@ pub fn chart(placard: &mut Placard, map: &Map, corner: Vec2) {
     for (base, is_foe) in map.bases.iter().zip([false, true]) {
         let centre = corner + pixel(base.0);
         placard.add(Mark::Fill(
-            Shape::circle(centre.x, centre.y, 7.0),
+            Shape::circle(centre.x, centre.y, 5.0),
             INK.opaque(),
         ));
         badge(placard, centre, is_foe, 1.0);

@@ -94,7 +94,7 @@ pub fn lay_out(layout: &mut Layout, facts: &Facts, first: Scene) {
     layout.foot(facts, Some(("Back", Act::Back)));
     if leaves.len() > 1 {
         let next = (leaf + 1) % leaves.len();
-        let verb = ["Ours", "Yours", "More"][next.min(2)];
+        let verb = ["Built in", "Yours", "More"][next.min(2)];
         layout.middle_key(
             facts,
             Buttons::X,
@@ -167,7 +167,9 @@ fn entry(layout: &mut Layout, facts: &Facts, shape: Shape, scene: Scene, number:
             let ink = ink(PHOSPHOR).to_the_left();
             return (layout.bottom).text(right - 10.0, middle - 4.0, ink, best.unwrap_or_default());
         }
-        numeral(layout, AMBER);
+        if !matches!(scene, Scene::Own(_)) {
+            numeral(layout, AMBER);
+        }
     }
     let medal = rank(record.medal(facts.profile.settings.difficulty));
     layout.bottom.icon(Icon::Pip(medal), right - 11.0, middle);
