@@ -9,7 +9,7 @@ mod walking;
 use std::io;
 
 use super::{Boarding, Floor, Plan, Stores};
-use crate::content::{Mistake, Storage};
+use crate::content::{Checkout, Mistake, Storage};
 
 /// Files that are not on any disk: the boxes, an empty passage, the room `test` and the deck `test`.
 struct Yard {
@@ -52,7 +52,9 @@ impl Storage for Yard {
             ("rooms", "passage") => ROOM.into(),
             ("rooms", id) if id.starts_with("test") => self.room.clone(),
             ("decks", "test") => self.deck.clone(),
-            ("models", "boat") | ("maps", "sea") => String::new(),
+            ("models", "boat") => return Checkout.romfs("models/walrus.toml"),
+            ("maps", "sea") => return Checkout.romfs("maps/reef.toml"),
+            ("models", _) => return Checkout.romfs(name),
             _ => return Err(io::ErrorKind::NotFound.into()),
         };
         Ok(text.into())
