@@ -17,11 +17,13 @@ const SPECKS: i32 = 150;
 const SPECK_BOX_M: f32 = 20.0;
 /// Fill is scarce, and a near blast is large. Each of these in turn may cover so much of the screen,
 /// and what the one before has left.
-const CLOUD_FILL: f32 = 0.16;
-const FIRE_FILL: f32 = 0.18;
-const GLEAM_FILL: f32 = 0.3;
-/// A fireball's radius is at most this share of its distance, at which it fits its allowance.
-const LARGEST_FIREBALL: f32 = 0.21;
+const CLOUD_FILL: f32 = 0.12;
+const FIRE_FILL: f32 = 0.12;
+const GLEAM_FILL: f32 = 0.27;
+/// So that a whole blast fits those, the radius of any stamp is at most this share of its distance,
+/// and that of a cloud, a fireball or a flare at most this.
+const LARGEST_STAMP: f32 = 0.25;
+const LARGEST_BURST: f32 = 0.16;
 /// A radius is a whole number of these.
 const STEPS_PER_M: f32 = 1024.0;
 const SOOT: Colour = Colour::hex(0x18141c);
@@ -90,7 +92,7 @@ fn clouds(brush: &mut Brush, particles: &[Particle]) {
         brush.dab(
             Blot::Cloud as i16,
             cloud.position - brush.lens.position,
-            cloud.radius_m() * (0.55 + 0.65 * age),
+            brush.burst_m(cloud, 1.0) * (0.55 + 0.6 * age),
             water.mix(stuff, share).opaque(),
             thickness * ramp(age, 0.0, 0.08) * (1.0 - age),
         );
@@ -104,9 +106,7 @@ fn fire_and_wreckage(brush: &mut Brush, particles: &[Particle]) {
         match particle.kind {
             Kind::Flash => {
                 let left = 1.0 - particle.age();
-                let largest_m = LARGEST_FIREBALL * at.dot(brush.lens.forward);
-                let radius_m =
-                    particle.radius_m().at_most(largest_m) * (0.95 - 0.6 * left * left * left);
+                let radius_m = brush.burst_m(particle, 1.0) * (0.95 - 0.6 * left * left * left);
                 let rim = SOOT.mix(EMBER, ramp(left, 0.15, 0.6));
                 let heart = EMBER.mix(FLAME, ramp(left, 0.2, 0.75));
                 // Far over 1, so that a blast shows through the murk.
@@ -143,35 +143,35 @@ fn fire_and_wreckage(brush: &mut Brush, particles: &[Particle]) {
 fn gleams(brush: &mut Brush, particles: &[Particle]) {
     for particle in particles {
         let left = 1.0 - particle.age();
-        let (gleam, scale, colour, alpha) = match particle.kind {
+        let (gleam, radius_m, colour, alpha) = match particle.kind {
             Kind::Bubble => (
                 Gleam::Bubble,
-                1.0,
+                particle.radius_m(),
                 const { Colour::hex(0xc8f0ff).opaque() },
                 (left * 2.5).at_most(0.75),
             ),
             Kind::Spark => (
                 Gleam::Glow,
-                2.0 * left,
+                particle.radius_m() * 2.0 * left,
                 const { FLAME.opaque() },
                 left * 6.0 - 2.4,
             ),
             Kind::Flash => (
                 Gleam::Flare,
-                2.0 * left * left,
+                brush.burst_m(particle, 1.6) * 1.3 * left * left,
                 const { Colour::hex(0xfff0c0).opaque() },
                 left * 10.0 - 3.0,
             ),
             Kind::Ring => (
                 Gleam::Ring,
-                1.15 - 0.85 * left * left,
+                particle.radius_m() * (1.15 - 0.85 * left * left),
                 const { Colour::hex(0xd8f6ff).opaque() },
                 left * 1.8,
             ),
             Kind::Cloud | Kind::Smoke => continue,
         };
         let at = particle.position - brush.lens.position;
-        brush.dab(gleam as i16, at, particle.radius_m() * scale, colour, alpha);
+        brush.dab(gleam as i16, at, radius_m, colour, alpha);
     }
 }
 
@@ -209,10 +209,17 @@ impl Brush<'_, '_> {
         self.fill_left_px += share * TOP_SIZE.element_product();
     }
 
+    /// So many times a large particle's radius, held down when it is near.
+    fn burst_m(&self, particle: &Particle, scale: f32) -> f32 {
+        let ahead_m = (particle.position - self.lens.position).dot(self.lens.forward);
+        (particle.radius_m() * scale).at_most(LARGEST_BURST * ahead_m)
+    }
+
     /// Draws a stamp that faces the eyes, at a point from them, if it is in sight.
     #[inline(always)]
     fn dab(&mut self, stamp: i16, at: Vec3, radius_m: f32, colour: [u8; 4], alpha: f32) {
         if let Some(ahead_m) = self.ahead_m(at, radius_m) {
+            let radius_m = radius_m.at_most(LARGEST_STAMP * ahead_m);
             self.stamp((stamp, colour), at, ahead_m, radius_m, alpha);
         }
     }
@@ -242,7 +249,6 @@ impl Brush<'_, '_> {
         let nearer = (1.0 - radius_m * 0.6 * per_m).at_least(0.75);
         let near_fade = ahead_m * nearer * Lens::NEAR_FADE[0] + Lens::NEAR_FADE[1];
         let alpha = alpha * near_fade.at_most(1.0) * self.light.clarity(ahead_m);
-        let radius_m = radius_m.at_most(0.3 * ahead_m);
         let side_px = 2.0 * Lens::FOCAL_PX * radius_m * per_m;
         if alpha > 0.01
             && side_px * side_px < self.fill_left_px
