@@ -3,6 +3,7 @@
 //! `HALOCLINE_FUZZ=N` makes N rounds in place of one, and `HALOCLINE_FUZZ=A..B` those rounds. A round's
 //! number is its seed.
 
+mod extremes;
 mod mutate;
 
 use std::ops::Range;

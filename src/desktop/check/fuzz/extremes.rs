@@ -1,0 +1,141 @@
+//! Content that is at many of its limits at once, which chance changes would never make.
+
+use super::*;
+
+fn many(count: usize, one: impl Fn(usize) -> String) -> String {
+    (0..count).map(one).collect()
+}
+
+/// A sample, as far as some text of it, with some of its keys given other values.
+fn sample_until(name: &str, end: &str, changes: &[(&str, &str)]) -> String {
+    let whole = String::from_utf8(sample(&format!("tests/samples/own-v1/{name}.toml"))).unwrap();
+    let line = |line: &str| match (changes.iter()).find(|it| line.split(' ').next() == Some(it.0)) {
+        Some((key, value)) => format!("{key} = {value}\n"),
+        None => format!("{line}\n"),
+    };
+    whole.split(end).next().unwrap().lines().map(line).collect()
+}
+
+/// Plays a scene with these files, and returns the report, or else what its check said.
+fn outcome(scene: &str, files: &[(&str, &str)]) -> Result<serde_json::Value, String> {
+    let trial = Trial::new("", 0);
+    for (name, text) in files {
+        let path = format!("d/{name}.toml");
+        trial.card.write(Path::new(&path), text.as_bytes()).unwrap();
+    }
+    examine(&trial.card, Path::new(&format!("d/{scene}.toml"))).map_err(|it| it.to_string())?;
+    Ok(trial.play(scene, 900))
+}
+
+/// Ten triangles that share no vertex.
+const SHARDS: &str = "version = 1\n[[part]]\ncolours = []\nfaceted = true\ncopies = 10\n\
+    shape.plate.outline = [[0, 0, 0], [2, 2, 0], [0, 2, 2]]";
+
+fn map(more: &str) -> Result<serde_json::Value, String> {
+    let changes = [("blocks", "20"), ("heaps", "400"), ("radius_m", "[8, 8]")];
+    let bare = sample_until("maps/cove", "[ice]", &changes);
+    let (text, double) = (bare + more, format!("{SHARDS}\nmirror = true"));
+    let models = [("models/ten", SHARDS), ("models/twenty", &double)];
+    outcome("maps/cove", &[("maps/cove", &text), models[0], models[1]])
+}
+
+fn spot(index: usize) -> String {
+    format!("[{}, {}]", 60 + index * 67 % 520, 220 + index * 131 % 360)
+}
+
+fn landmarks(spot: impl Fn(usize) -> String) -> String {
+    many(125, |index| {
+        let (from, to) = (spot(index), spot(index + 1));
+        format!("[[landmark]]\nmodel = ten\nat = {from}\nrow = {{ to = {to}, count = 40 }}\n")
+    })
+}
+
+fn growth(footing: &str) -> String {
+    many(15, |index| {
+        let model = ["ten", "twenty"][index % 2];
+        format!(
+            "[[growth]]\nmodel = {model}\nclumps = 1333\neach = 1\nscale = [8, 8]\ntints = []\non = {footing}\n"
+        )
+    })
+}
+
+fn ridges(more: &str) -> String {
+    many(32, |index| {
+        let path = many(16, |step| spot(index + 5 * step) + ",");
+        format!("[[ridge]]\npath = [{path}]\ndepth_m = 30\nwidth_m = 20\nbank_m = 20\n{more}\n")
+    })
+}
+
+#[test]
+fn a_map_with_all_of_everything_fits_the_console() {
+    let rock = many(32, |index| {
+        let (one, other, size) = (spot(index), spot(index + 31), "height_m = 60\nradius_m = 5");
+        format!("[[arch]]\nfeet = [{one}, {other}]\n{size}\n[[spire]]\nat = {one}\n{size}\n")
+    });
+    map(&[rock, ridges(""), landmarks(spot), growth("seabed")].concat()).unwrap();
+}
+
+#[test]
+fn what_is_piled_in_one_place_or_runs_for_miles_is_thinned_or_refused() {
+    map(&growth("{ patch = { at = [315, 315], radius_m = 3 } }")).unwrap();
+    let piled = map(&landmarks(|_| "[315, 315]".into())).unwrap_err();
+    assert!(piled.contains("triangles"), "{piled}");
+    let molten = map(&ridges("lava = ff0000")).unwrap_err();
+    assert!(molten.contains("lava"), "{molten}");
+}
+
+#[test]
+fn a_mission_that_fills_the_sea_and_does_everything_every_second_plays_on() {
+    let force = |name: &str, of: &str, count: usize| {
+        let at = "[70, 120, 14],".repeat(count);
+        format!("[[force]]\nname = {name}\nof = {of}\nat = [{at}]\n")
+    };
+    let trigger = "[[trigger]]\nwhen = { all = [] }\nagain_s = [1, 1, 1]\nthen = [\
+        { spawn = boats }, { spawn = ships }, { spawn = crates }, { spawn = mines }, \
+        { lay_mine = boats }, { rouse = [boats, 3] }, drop_charges, resupply, { say = 'A: B' }]\n";
+    let text = [
+        sample_until("missions/errand", "[[force]]", &[]),
+        force("boats", "{ boats = [leviathan, sprat] }", 23),
+        force("ships", "{ ships = [destroyer, freighter] }", 24),
+        force("crates", "{ crates = [ammo] }", 16),
+        force("mines", "mines", 64),
+        "[[stage]]\ntask = Wait\nuntil = { after_s = 900 }\n".into(),
+        trigger.repeat(16),
+    ];
+    let report = outcome("missions/errand", &[("missions/errand", &text.concat())]).unwrap();
+    assert_eq!(report["scene"], "missions/errand");
+}
+
+#[test]
+fn a_floor_of_the_fullest_rooms_fits_the_console_and_a_prop_of_too_many_parts_is_refused() {
+    let floor = format!(
+        "[[floor]]\nrooms = [{}]\nbudget = 1000\ndearest = 100\nguards = 8\npace_m_per_s = 3",
+        "pantry,".repeat(8)
+    );
+    let deck = sample_until("decks/ferry", "[[floor]]", &[("opening", "[]")]) + &floor;
+    let objects = many(96, |index| {
+        let at = [index % 10, 10, index / 10].map(|step| step as f32 * 0.3 - 1.5);
+        let gone = "[[object.difference]]\ncost = 1\neffects = [{ disable = self }]\n";
+        let gone = gone.repeat((index < 64).into());
+        format!("[[object]]\nprop = chip\nname = o{index}\nat = {at:?}\n{gone}")
+    });
+    let room = sample_until("rooms/pantry", "[[object]]", &[]) + &objects;
+    let heist = |role: &str, parts: usize| {
+        let part = "[[part]]\ncolours = []\nmirror = true\n\
+            shape.plate.outline = [[0, 0, 0], [0.1, 0, 0], [0, 0.1, 0]]\n";
+        let prop = format!(
+            "version = 1\nname = Chip\nrole = {role}\n{}",
+            part.repeat(parts)
+        );
+        let files = [
+            ("decks/ferry", &*deck),
+            ("rooms/pantry", &room),
+            ("props/chip", &prop),
+        ];
+        outcome("decks/ferry", &files)
+    };
+    for role in ["lamp", "window", "shaft"] {
+        assert_eq!(heist(role, 20).unwrap()["salvage"]["phase"], "day");
+    }
+    assert!(heist("lamp", 150).unwrap_err().contains("parts"));
+}
