@@ -1,6 +1,7 @@
 //! The game joined to the software GPU, and to the files that a run writes.
 
 use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::Outcome;
@@ -101,8 +102,8 @@ impl Player {
         left.max(right) as f32 / TOP_SIZE.element_product()
     }
 
-    /// Writes the player's files, and what `--record` and `--out` ask for, from the last frame drawn, and returns the
-    /// report, unless the game was still loading.
+    /// Writes the player's files, and what `--record` and `--out` ask for, from the last frame drawn.
+    /// Unless the game was still loading, it prints the notices and returns the report.
     pub fn finish(mut self) -> Outcome<Option<Report>> {
         self.game.close();
         if let Some((path, script)) = self
@@ -123,6 +124,10 @@ impl Player {
         let mut report = self.game.report(&self.frame.cost());
         if let Some(report) = &mut report {
             report.frame.fill = Some((self.fill() * 100.0).ceil() / 100.0);
+            // Nobody sees the screen of a `run`.
+            for notice in &report.notices {
+                let _ = writeln!(io::stderr(), "halocline: {notice}");
+            }
         }
         Ok(report)
     }
