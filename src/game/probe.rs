@@ -27,6 +27,11 @@ impl Game {
         }
     }
 
+    /// The boats at sea, sunk or not. A mission adds some as it goes.
+    pub(crate) fn probe_boats(&self) -> usize {
+        self.voyage().map_or(0, |it| it.sortie.battle.subs.len())
+    }
+
     /// Whether a page is open over the scene.
     pub(crate) fn has_menus(&self) -> bool {
         self.menus.is_some()

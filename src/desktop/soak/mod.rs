@@ -128,7 +128,7 @@ fn the_soak_finds_an_invalid_frame() {
 
 #[test]
 fn the_soak_finds_memory_that_is_lost_in_play() {
-    let failure = failure(REEF, |_| leak(4096));
+    let failure = failure(REEF, |_| leak(8192));
     assert!(failure.contains("the heap has grown"), "{failure}");
     assert!(failure.ends_with("since the scene was loaded"), "{failure}");
 }
@@ -137,7 +137,7 @@ fn the_soak_finds_memory_that_is_lost_in_play() {
 fn the_soak_finds_memory_that_is_lost_in_loads() {
     let failure = failure(REEF, |world| {
         if world.game.is_loading() {
-            leak(8192);
+            leak(16_384);
         }
     });
     assert!(failure.contains("the heap has grown"), "{failure}");

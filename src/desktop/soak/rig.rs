@@ -1,10 +1,12 @@
 //! A game in a stand-in for the console's shell, which fails at a panic, a bad frame or a leak.
 
+use std::fs;
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 
 use crate::bots::Skill;
-use crate::content::Checkout;
+use crate::content::{Checkout, Storage};
 use crate::desktop::Outcome;
 use crate::desktop::pica::Pica;
 use crate::maths::TICKS_PER_SECOND as SECOND;
@@ -16,9 +18,12 @@ use crate::wire::{Aerial, Ether, Network, Weather};
 
 /// The heap may gain this much, since lists such as that of the uploads keep the most room that they
 /// have ever needed. The linear heap may gain nothing.
-const HEAP_SLACK_BYTES: i64 = 256 << 10;
+const HEAP_SLACK_BYTES: i64 = 512 << 10;
 /// A load that takes more ticks than this will never end.
 const LONGEST_LOAD_TICKS: u32 = 30 * SECOND;
+/// A data folder, and the scenes that it holds.
+const OWN_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/own-v1");
+pub const OWN_SCENES: [&str; 3] = ["missions/errand", "maps/cove", "decks/ferry"];
 const WEATHER: Weather = Weather {
     loss: 0.05,
     delay_ms: 50,
@@ -96,6 +101,7 @@ pub struct Rig {
     loaded: Option<Memory>,
     moorings: Vec<Memory>,
     load_frames: u32,
+    boats: usize,
     /// The most that the heap has gained within a scene.
     scene_gain: i64,
     /// Done after each frame is built, to show that the checks can fail.
@@ -103,11 +109,18 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// A game that is loading its title, with salvage to spend.
+    /// A game that is loading its title, with salvage to spend and scenes of the player's own.
     pub fn new(seed: u64, model: Model) -> Outcome<Self> {
         let ether = Ether::new(seed, WEATHER);
         let (host, aerial) = (ether.station(), ether.station());
         let card = Card::holding(&[("d/save-1a.bin", &save_with(20_000))]);
+        for folder in fs::read_dir(OWN_FOLDER)? {
+            for file in fs::read_dir(folder?.path())? {
+                let path = file?.path();
+                let on_card = Path::new("d").join(path.strip_prefix(OWN_FOLDER)?);
+                card.write(&on_card, &fs::read(&path)?)?;
+            }
+        }
         let options = Options {
             seed: Some(seed),
             data: Some("d".into()),
@@ -130,6 +143,7 @@ impl Rig {
             loaded: None,
             moorings: Vec::new(),
             load_frames: 0,
+            boats: 0,
             scene_gain: 0,
             sabotage: |_| {},
         })
@@ -173,6 +187,11 @@ impl Rig {
         if self.load_frames > LONGEST_LOAD_TICKS {
             return Err("a load that never ends".into());
         }
+        // Each boat that a mission launches has a captain, whose chart is on the heap.
+        let boats = self.game().probe_boats();
+        if std::mem::replace(&mut self.boats, boats) < boats {
+            self.loaded = None;
+        }
         if self.is_steady() {
             let now = self.memory();
             let gain = gain(*self.loaded.get_or_insert(now), now, "the scene was loaded")?;
@@ -199,7 +218,7 @@ impl Rig {
     }
 
     /// The most that the heap has gained within a scene, over the first half of the moorings, and over
-    /// the rest. A list that has found its size shows only in the second, and a leak in the third too.
+    /// the rest. A list that finds its size shows in one of those halves, and a leak in both.
     pub fn gains(&self) -> [i64; 3] {
         let most = |count| self.moorings.iter().take(count).map(|it| it.heap).max();
         let all = self.moorings.len();

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::hand::Hand;
 use super::log::Log;
-use super::rig::{Rig, World};
+use super::rig::{OWN_SCENES, Rig, World};
 use crate::contest::Mode;
 use crate::desktop::Outcome;
 use crate::fleet::{BOATS, Outfit};
@@ -36,10 +36,14 @@ pub enum Part {
     Changes,
 }
 
+fn scenes() -> impl Iterator<Item = Scene> {
+    Scene::all().chain(OWN_SCENES.map(|name| Scene::named(name).unwrap()))
+}
+
 impl Part {
     pub fn all() -> impl Iterator<Item = Self> {
         let others = [Self::Guest, Self::Host, Self::Changes];
-        Scene::all().map(Self::Scene).chain(others)
+        scenes().map(Self::Scene).chain(others)
     }
 }
 
@@ -136,7 +140,7 @@ impl Watch {
     /// One change in five comes before the last has finished loading, and is not counted.
     fn change_scenes(&mut self, changes: u32) -> Outcome {
         self.settle()?;
-        let scenes: Vec<_> = Scene::all().collect();
+        let scenes: Vec<_> = scenes().collect();
         while self.log.changes < changes {
             let (scene, is_piloted) = (scenes[self.dice.below(scenes.len())], self.one_in(2));
             self.set_out(Part::Scene(scene), is_piloted)?;
@@ -244,10 +248,11 @@ impl Watch {
     fn tick(&mut self, is_hurried: bool) -> Outcome {
         let game = self.rig.game();
         let (scene, screen) = (game.probe_scene(), game.probe_screen());
-        let events = self.hand.tick(screen, game.has_menus());
+        let had_menus = game.has_menus();
+        let events = self.hand.tick(screen, had_menus);
         self.log.all_ticks += 1;
         if self.is_there() {
-            self.log.note_tick(game.has_menus());
+            self.log.note_tick(had_menus);
         }
         let has_quit = self.rig.with(|world| {
             if is_hurried {
@@ -263,7 +268,7 @@ impl Watch {
             self.log.note("quit");
         }
         match (screen, game.probe_screen()) {
-            ("pause" | "results", "loading") if game.probe_scene() == scene => {
+            (_, "loading") if had_menus && game.probe_scene() == scene && scene != Scene::Title => {
                 self.log.note("restart")
             }
             ("voyage" | "aboard", "results") => {
