@@ -37,9 +37,9 @@ impl Coast {
             ),
         };
         let (mut corners, mut triangles) = (Vec::new(), Vec::new());
-        for (seed, (share, haze)) in (map.seed..).step_by(8).zip(RANGES) {
+        for (range, (share, haze)) in (0..).zip(RANGES) {
             let hills = Noise {
-                seed,
+                seed: map.seed.wrapping_add(8 * range),
                 bumps: 9,
                 octaves: 4,
             };

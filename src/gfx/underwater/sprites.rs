@@ -113,11 +113,13 @@ impl Sprites {
                     * (0.55 + 0.45 * shimmer)
                     * smooth_ramp(distance_m, 18.0, 28.0)
                     * smooth_ramp(distance_m, SHAFT_REACH_M, 36.0);
-                if alpha < 0.004 {
+                if alpha < 0.01 {
                     continue;
                 }
-                let across =
-                    middle.cross(down).normalize_or(lens.right) * (0.9 + 1.5 * girth) * share;
+                let across = middle.cross(down).normalize_or(lens.right)
+                    * (0.9 + 1.5 * girth)
+                    * share
+                    * brightness;
                 // The glow's middle lies just under the surface, and its lower half is drawn out long.
                 let corner = |side: f32, (along, spot): (f32, f32)| {
                     let at = top + down * along + across * side * (1.0 + 0.7 * along);
