@@ -21,6 +21,18 @@ pub const MAX_VALUES: usize = 8000;
 /// Parsing recurses.
 pub const MAX_DEPTH: usize = 16;
 
+/// What needs no attention in a key, and in a value.
+static KEY_BYTES: [bool; 256] = set(b" \t\rabcdefghijklmnopqrstuvwxyz0123456789_-");
+static NUMBER_BYTES: [bool; 256] = set(b" \t\r0123456789_+-.:");
+
+const fn set(mut bytes: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [first, rest @ ..] = bytes {
+        (set[*first as usize], bytes) = (true, rest);
+    }
+    set
+}
+
 /// A file's text as strict TOML.
 pub struct Tidied<'a> {
     /// What to parse.
@@ -90,12 +102,27 @@ struct Scan<'a> {
 impl Scan<'_> {
     fn run(&mut self) -> Result<(), String> {
         let bytes = self.written.as_bytes();
-        while let Some(&byte) = bytes.get(self.at) {
+        loop {
+            // Most of a file is passed in this one tight loop.
+            let dull = if self.is_key {
+                &KEY_BYTES
+            } else {
+                &NUMBER_BYTES
+            };
+            self.at = self.end_of(|byte| dull[usize::from(byte)]);
+            let Some(&byte) = bytes.get(self.at) else {
+                return Ok(());
+            };
             match byte {
-                b' ' | b'\t' | b'\r' => {}
-                b'0'..=b'9' | b'-' | b'+' if !self.is_key => {
-                    self.at =
-                        self.end_of(|byte| matches!(byte, b'+' | b'-'..=b':') || is_bare(byte));
+                b'A'..=b'Z' if self.is_key => {
+                    let (start, end) = (self.at, self.end_of(is_bare));
+                    self.replace(start..end, &self.written[start..end].to_ascii_lowercase());
+                    self.at = end;
+                    continue;
+                }
+                // The letters of a number, as in `1e3`.
+                b'A'..=b'Z' | b'a'..=b'z' if is_bare(bytes[self.at - 1]) => {
+                    self.at = self.end_of(is_bare);
                     continue;
                 }
                 b'\n' if self.open.is_empty() => (self.is_key, self.dots) = (true, 0),
@@ -122,7 +149,8 @@ impl Scan<'_> {
                     self.count_table()?;
                 }
                 b'#' => {
-                    self.at = self.line_end();
+                    let comment = &self.written[self.at..];
+                    self.at += comment.find('\n').unwrap_or(comment.len());
                     continue;
                 }
                 _ => {
@@ -132,16 +160,11 @@ impl Scan<'_> {
             }
             self.at += 1;
         }
-        Ok(())
     }
 
     fn end_of(&self, goes_on: impl Fn(u8) -> bool) -> usize {
         let rest = self.written.as_bytes()[self.at..].iter();
         self.at + rest.take_while(|&&byte| goes_on(byte)).count()
-    }
-
-    fn line_end(&self) -> usize {
-        self.end_of(|byte| byte != b'\n')
     }
 
     fn replace(&mut self, span: Range<usize>, text: &str) {
@@ -176,19 +199,12 @@ impl Scan<'_> {
         }
     }
 
-    /// Passes a key, a string or a bare word, and returns its end.
+    /// Passes a string or a bare word, and returns its end.
     fn word(&mut self) -> Result<usize, String> {
         let (written, start) = (self.written, self.at);
         let first = written[start..].chars().next().unwrap_or(' ');
         let after_first = start + first.len_utf8();
-        if self.is_key && first.is_ascii() && is_bare(first as u8) {
-            let end = self.end_of(is_bare);
-            let key = &written[start..end];
-            if key.bytes().any(|byte| byte.is_ascii_uppercase()) {
-                self.replace(start..end, &key.to_ascii_lowercase());
-            }
-            Ok(end)
-        } else if is_double_quote(first) || is_single_quote(first) {
+        if is_double_quote(first) || is_single_quote(first) {
             self.string(first)
         } else if is_blank(first) {
             self.replace(start..after_first, " ");
