@@ -179,6 +179,8 @@ impl Drop for Service {
 pub struct Membership {
     binding: udsBindContext,
     pub is_host: bool,
+    /// How often the thread has napped since the game last asked for a datagram.
+    pub unread_naps: u32,
     frame: Box<[u32; FRAME_WORDS]>,
 }
 
@@ -187,6 +189,7 @@ impl Membership {
         Self {
             binding: udsBindContext::default(),
             is_host,
+            unread_naps: 0,
             frame: Box::new([0; _]),
         }
     }
@@ -207,6 +210,7 @@ impl Membership {
 
     /// The next datagram, and the node that sent it.
     pub fn receive(&mut self) -> Option<(u16, &[u8])> {
+        self.unread_naps = 0;
         let frame: &mut [u8] = bytemuck::cast_slice_mut(&mut self.frame[..]);
         let (start, room) = (frame.as_mut_ptr().cast(), frame.len());
         let (mut length, mut node) = (0, 0);

@@ -171,7 +171,7 @@ impl Operator {
                     (desk.job, desk.done) = (None, Some((job, outcome)));
                 }
                 naps = 0;
-            } else if is_seated && self.has_lost_its_network() {
+            } else if is_seated && (self.is_unattended() || self.has_lost_its_network()) {
                 self.leave();
                 naps = 0;
             } else {
@@ -180,6 +180,15 @@ impl Operator {
                 naps = naps.saturating_add(1);
             }
         }
+    }
+
+    /// Counts a nap, and says whether the game has left its own network unread for long. A host in the
+    /// HOME menu must go off the air, or its guests would keep calling it and none would take over.
+    fn is_unattended(&self) -> bool {
+        lock(&self.seat).as_mut().is_some_and(|ours| {
+            ours.unread_naps = ours.unread_naps.saturating_add(1);
+            ours.is_host && ours.unread_naps > PATIENCE_NAPS
+        })
     }
 
     fn has_lost_its_network(&self) -> bool {
