@@ -260,6 +260,19 @@ fn a_ninth_player_is_refused_and_the_eight_are_told_when_the_server_is_stopped()
 }
 
 #[test]
+fn a_run_that_is_told_to_stop_writes_its_recording_and_prints_no_report() {
+    let folder = scratch("net-stopped");
+    let mut server = Server::start(&folder, "", usize::MAX);
+    let mut player = server.player(&folder, "--record kept.txt");
+    server.logs(1, "joined");
+    player.signal("TERM");
+    assert_eq!(player.end(), (None, String::new()));
+    assert_eq!(all_of(player.0.stdout.take()), "");
+    let kept = fs::read_to_string(folder.join("kept.txt")).unwrap();
+    assert!(kept.starts_with("version 1"), "{kept}");
+}
+
+#[test]
 fn a_server_whose_log_is_closed_serves_on_until_it_is_interrupted() {
     let folder = scratch("net-no-log");
     let mut server = Server::start(&folder, "", 1);
