@@ -175,6 +175,7 @@ impl Game {
         self.profile.tick(&*self.storage);
         self.thin();
         self.play()?;
+        self.tend_notices();
         self.heed_settings();
         if !self.is_muted {
             self.mixer.mix(&mut self.samples);
@@ -219,8 +220,15 @@ impl Game {
         if !self.is_loading() && self.stage.scene == Scene::MorseSchool {
             self.open_classroom();
         }
+        self.tend_notices();
         self.samples.fill([0; 2]);
         Ok(())
+    }
+
+    /// Notices wait for a menu, or for a cutscene aboard, where the palettes are first seen.
+    fn tend_notices(&mut self) {
+        let is_watching = (self.stage.aboard()).is_some_and(|it| it.heist.lines().is_some());
+        (self.profile).hold_notices(self.menus.is_none() && !is_watching);
     }
 
     fn heed_settings(&mut self) {

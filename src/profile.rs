@@ -28,7 +28,10 @@ pub struct Profile {
     pub servers: Vec<String>,
     /// What the player has been told about their files, the latest last.
     pub notices: Vec<String>,
+    /// Those that wait for a menu, whether they are waiting, and those that can't.
     board: Noticeboard,
+    is_board_held: bool,
+    urgent: Noticeboard,
     folder: Option<PathBuf>,
     /// The settings without `--set`: as the file has them, and as it should.
     written: Settings,
@@ -52,6 +55,8 @@ impl Profile {
             servers: Vec::new(),
             notices: Vec::new(),
             board: Noticeboard::default(),
+            is_board_held: false,
+            urgent: Noticeboard::default(),
             folder: options.data.clone(),
             chosen: written.clone(),
             written,
@@ -125,7 +130,11 @@ impl Profile {
 
     /// Lets a tick pass.
     pub fn tick(&mut self, storage: &dyn Storage) {
-        self.board.tick();
+        if self.urgent.shown().is_some() {
+            self.urgent.tick();
+        } else if !self.is_board_held {
+            self.board.tick();
+        }
         if self.ticks_to_write == Some(0) {
             self.write_settings(storage);
         }
@@ -147,7 +156,12 @@ impl Profile {
 
     /// The notice to show now.
     pub fn notice(&self) -> Option<&str> {
-        self.board.shown()
+        (self.urgent.shown()).or(self.board.shown().filter(|_| !self.is_board_held))
+    }
+
+    /// Has notices wait, or lets them be shown. In play they would cover the sight.
+    pub fn hold_notices(&mut self, is_held: bool) {
+        self.is_board_held = is_held;
     }
 
     fn write_settings(&mut self, storage: &dyn Storage) {
@@ -169,12 +183,23 @@ impl Profile {
         self.record(notice);
     }
 
-    /// Tells the player what is wrong with a file, which is named from within their folder.
-    pub fn tell_of(&mut self, mistake: &Mistake) {
+    /// Shows one at once, even in play, since it answers what they have just done.
+    pub fn interject(&mut self, notice: String) {
+        self.urgent.pin(&notice);
+        self.record(notice);
+    }
+
+    /// The first thing wrong with a file, which is named from within the player's folder.
+    pub fn brief(&self, mistake: &Mistake) -> String {
         let folder = self.folder().map(|it| it.join("").display().to_string());
-        for (index, mistake) in mistake.all().map(|it| it.to_string()).enumerate() {
-            let notice = folder.as_ref().and_then(|it| mistake.strip_prefix(it));
-            let notice = notice.unwrap_or(&mistake);
+        let whole = mistake.to_string();
+        (folder.and_then(|it| whole.strip_prefix(&it).map(Into::into))).unwrap_or(whole)
+    }
+
+    /// Tells the player all that is wrong with a file.
+    pub fn tell_of(&mut self, mistake: &Mistake) {
+        for (index, mistake) in mistake.all().enumerate() {
+            let notice = &self.brief(&mistake);
             if index < SHOWN_OF_A_FILE {
                 self.board.pin(notice);
             } else if index == SHOWN_OF_A_FILE {

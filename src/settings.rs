@@ -189,8 +189,12 @@ impl Settings {
                 self.fish = Some(count.ok_or_else(wanted)?);
             }
             "difficulty" => {
-                let level = word.parse().ok().filter(|level| (1..=3).contains(level));
-                self.difficulty = level.ok_or_else(|| wrong("1, 2 or 3"))?;
+                self.difficulty = match word.as_str() {
+                    "1" | "easy" => 1,
+                    "2" | "normal" => 2,
+                    "3" | "hard" => 3,
+                    _ => return Err(wrong("1, 2 or 3")),
+                }
             }
             "mode" => {
                 let mode = Mode::ALL.into_iter().find(|mode| mode.key() == word);

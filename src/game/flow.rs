@@ -139,7 +139,7 @@ impl Game {
         if !matches!(scene, Scene::Own(_)) || self.tick == 0 || self.options.stops_at_outcome() {
             return Err(mistake);
         }
-        self.profile.tell_of(&mistake);
+        self.profile.interject(self.profile.brief(&mistake));
         self.change_scene(Scene::Title, vec![Page::Title, Page::Sorties(scene)]);
         Ok(())
     }

@@ -256,3 +256,21 @@ fn a_sortie_is_left_or_started_again_only_once_that_is_confirmed() {
     assert!(tick(&game) < 9);
     assert_eq!(work(&mut game, "START UP A A")["screen"], "battle");
 }
+
+#[test]
+fn a_notice_about_a_file_keeps_off_the_sight_and_waits_for_a_menu() {
+    let card = Card::holding(&[("d/settings.toml", b"music = loud\ndifficulty = Easy")]);
+    let mut game = start(&card, "--scene reef");
+    assert_eq!(game.settings().difficulty, 1);
+    for _ in 0..1000 {
+        assert_eq!(game.profile.notice(), None);
+        act(&mut game, &[]);
+    }
+    work(&mut game, "START");
+    assert!(
+        game.profile
+            .notice()
+            .unwrap()
+            .starts_with("settings.toml:1:")
+    );
+}

@@ -46,7 +46,7 @@ impl Game {
                 (Mail::Said(name, kin, message), _) => _ = shack.inbox.receive(name, kin, message),
                 (Mail::TooChatty, _) => self
                     .profile
-                    .tell("That was not sent: one message a second is the most.".into()),
+                    .interject("That was not sent: one message a second is the most.".into()),
                 (Mail::Snapshot(snapshot), Some(replica)) => replica.receive(snapshot),
                 (Mail::Reconnected, Some(replica)) => replica.reconnect(),
                 (_, None) => {}

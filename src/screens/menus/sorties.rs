@@ -250,12 +250,10 @@ fn describe(layout: &mut Layout, facts: &Facts, scene: Scene) {
 /// Says what is wrong with a file of the player's.
 fn explain(layout: &mut Layout, facts: &Facts, scene: Scene, fault: &Mistake) {
     layout.banner(facts, kind_of(scene), "Needs mending");
-    let folder = (facts.profile.folder()).map(|it| it.join("").display().to_string());
-    let fault = fault.to_string();
-    let brief = folder
-        .and_then(|it| fault.strip_prefix(&it))
-        .unwrap_or(&fault);
-    layout.caption(facts, &fit(facts, brief, FAULT_PIXELS));
+    layout.caption(
+        facts,
+        &fit(facts, &facts.profile.brief(fault), FAULT_PIXELS),
+    );
 }
 
 /// Adds the card of a scene's high scores, with one of them marked as new.
