@@ -136,9 +136,18 @@ where
     source.deserialize_seq(List(MOST, PhantomData))
 }
 
+/// Refuses text that the font can't draw.
+pub fn vet_letters(text: &str) -> Result<(), String> {
+    let odd = text.chars().find(|letter| !matches!(letter, ' '..='~'));
+    odd.map_or(Ok(()), |letter| {
+        Err(format!("`{letter}` is not printable ASCII"))
+    })
+}
+
 /// Reads text of at most `MOST` characters: `#[serde(deserialize_with = "short::<_, 22>")]`.
 pub fn short<'de, D: Deserializer<'de>, const MOST: usize>(source: D) -> Result<String, D::Error> {
     let text = String::deserialize(source)?;
+    vet_letters(&text).map_err(Error::custom)?;
     match text.chars().count() {
         count if count <= MOST => Ok(text),
         count => Err(Error::custom(format!(

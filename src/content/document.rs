@@ -40,8 +40,20 @@ pub fn keys(file: &TextFile) -> Result<Vec<String>, Mistake> {
 fn table<'a>(file: &TextFile, tidied: &'a Tidied) -> Result<Spanned<DeTable<'a>>, Mistake> {
     DeTable::parse(&tidied.text).map_err(|error| {
         let place = error.span().map_or(0, |span| span.start);
-        file.mistake_at(tidied.place_as_written(place), error.message())
+        file.mistake_at(tidied.place_as_written(place), plainly(error.message()))
     })
+}
+
+/// The parser's complaint, in plainer words for the commonest slips.
+fn plainly(complaint: &str) -> &str {
+    match complaint.split(',').next().unwrap_or("") {
+        "invalid mantissa" => "a number needs a digit before its point, as in 0.3",
+        "string values must be quoted" => "this is neither a plain number nor text in quotes",
+        "duplicate key" => {
+            "duplicate key: it is given twice, or a list's heading lacks its two brackets"
+        }
+        _ => complaint,
+    }
 }
 
 /// Makes passes over a file until one succeeds, each without the value that stopped the last.

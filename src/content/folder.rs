@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::id::{fold, is_plain_name};
+use super::palette::ENDINGS;
 use super::{Mistake, Storage, is_missing};
 
 /// The folders of `romfs/` that a player may add to.
@@ -35,6 +36,25 @@ pub fn listed(storage: &dyn Storage, data: &Path, folder: &str) -> Result<Vec<Pa
     names.retain(|name| !name.starts_with('.'));
     names.sort_by_cached_key(|name| (fold(name), name.clone()));
     Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
+/// Fails for a file whose name Notepad has added `.txt` to, which Windows then hides.
+pub fn vet_ending(path: &Path) -> Result<(), Mistake> {
+    let name = fold(&path.file_name().unwrap_or_default().to_string_lossy());
+    let meant = name.strip_suffix(".txt").and_then(|it| it.rsplit_once('.'));
+    match meant {
+        Some((_, ending)) if ["toml", "txt"].contains(&ending) || ENDINGS.contains(&ending) => Err(
+            Mistake::in_file(path.display(), "take the last `.txt` off its name"),
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// The files of the data folder, and of its folders, that go unread for that reason.
+pub fn misnamed(storage: &dyn Storage, data: &Path) -> Vec<Mistake> {
+    let folders = OPEN_FOLDERS.into_iter().chain(["palettes", ""]);
+    let paths = folders.flat_map(|folder| listed(storage, data, folder).unwrap_or_default());
+    paths.filter_map(|path| vet_ending(&path).err()).collect()
 }
 
 /// The game's content, with the player's own taking its place or adding to it.

@@ -22,10 +22,10 @@ mod text;
 mod tidy;
 mod values;
 
-pub use bounds::{Count, Version, Within, at_most, short};
+pub use bounds::{Count, Version, Within, at_most, short, vet_letters};
 pub use colour::Colour;
 pub use document::{keys, load, parse};
-pub use folder::{OPEN_FOLDERS, Overlay, find, listed};
+pub use folder::{OPEN_FOLDERS, Overlay, find, listed, misnamed, vet_ending};
 pub use id::Id;
 pub use mistake::{Mistake, Mistakes};
 pub use rewrite::{rewrite, rewritten_text};

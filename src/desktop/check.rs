@@ -18,7 +18,7 @@ use crate::content::paint::parse_paints;
 use crate::content::palette::{ENDINGS, Palette};
 use crate::content::{
     Id, Mistake, OPEN_FOLDERS, Overlay, Storage, TextFile, keys, long_text, parse, player_text,
-    referred,
+    referred, vet_ending,
 };
 use crate::filter::Filter;
 use crate::fleet::{Design, Roster};
@@ -48,6 +48,7 @@ pub fn files(paths: &[OsString]) -> Outcome {
 
 /// Tells a file's kind by its name, and reads it as that.
 fn examine(storage: &dyn Storage, path: &Path) -> Result<&'static str, Mistake> {
+    vet_ending(path)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = name.trim().to_lowercase();
     let file = || player_text(storage, path);

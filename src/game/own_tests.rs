@@ -196,3 +196,34 @@ fn a_long_list_has_leaves_and_a_limit() {
     work(&mut game, "X");
     assert!(words(&game).contains("CAMPAIGN"));
 }
+
+#[test]
+fn a_file_that_notepad_has_renamed_is_pointed_out() {
+    let names = [
+        "d/settings.toml.txt",
+        "d/missions/a.TOML.txt",
+        "d/palettes/day.hex.txt",
+    ];
+    let files = names.map(|name| (name, ""));
+    let card = card(&[&files[..], &[("d/notes.v2.txt", "")]].concat());
+    let notices = work(&mut start(&card, ""), "")["notices"].to_string();
+    assert_eq!(
+        notices.matches("take the last `.txt` off").count(),
+        3,
+        "{notices}"
+    );
+    assert!(
+        names.iter().all(|name| notices.contains(&name[2..])),
+        "{notices}"
+    );
+}
+
+#[test]
+fn a_name_that_the_font_cannot_draw_is_refused_at_its_line() {
+    let bay = bay().replace("My Bay", "Baie Sacrée");
+    let report = work(&mut start(&card(&[("d/maps/bay.toml", &bay)]), ""), "");
+    assert_eq!(
+        report["notices"],
+        json!(["maps/bay.toml:2: `é` is not printable ASCII"])
+    );
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::bench;
 use crate::classroom::Exercise;
-use crate::content::{Mistake, Overlay, Storage};
+use crate::content::{Mistake, Overlay, Storage, find, player_text};
 use crate::gfx::{Level, Stock};
 use crate::mission::{Orders, Scene, Sortie, Vetting};
 use crate::net::Fixture;
@@ -137,10 +137,11 @@ impl Stage {
         if std::mem::take(&mut self.is_new) {
             match here {
                 Scene::Title => library.browse(storage, profile),
-                Scene::Own(_) if profile.folder().is_none() => {
-                    return Err(Mistake::new(format!("the scene `{here}` needs --data")));
-                }
                 Scene::Own(own) => {
+                    let folder = (profile.folder())
+                        .ok_or_else(|| Mistake::new(format!("the scene `{own}` needs --data")))?;
+                    // Or the game's file of that name would stand in for one that is missing.
+                    player_text(storage, &find(storage, folder, &format!("{own}.toml")))?;
                     self.vetting = Some(Vetting::Unread(own));
                     return library.study(storage, profile, here).map(|()| false);
                 }

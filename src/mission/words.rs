@@ -8,6 +8,7 @@ use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::Line;
+use crate::content::vet_letters;
 
 const SPEAKER_LETTERS: usize = 12;
 const LINE_LETTERS: usize = 110;
@@ -38,9 +39,7 @@ pub struct Words<const LETTERS: usize>(String);
 pub struct Speech(pub Arc<Line>);
 
 fn vet(text: &str, letters: usize) -> Result<String, String> {
-    if let Some(letter) = text.chars().find(|letter| !matches!(letter, ' '..='~')) {
-        return Err(format!("`{letter}` is not printable ASCII"));
-    }
+    vet_letters(text)?;
     if text.len() > letters {
         return Err(format!(
             "`{text}` has {} characters, and there is room for {letters}",

@@ -6,7 +6,7 @@ use toml::Spanned;
 use super::measures::MOST_ROOMS;
 use super::room::PASSAGE;
 use crate::content::{
-    Count, Id, Mistake, Storage, TextFile, Version, at_most, parse, romfs_text, short,
+    Count, Id, Mistake, Storage, TextFile, Version, at_most, parse, romfs_text, short, vet_letters,
 };
 use crate::maths::{Dice, Digest};
 
@@ -66,6 +66,7 @@ impl TryFrom<String> for Line {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
+        vet_letters(&text)?;
         let (speaker, words) = text
             .split_once(": ")
             .ok_or("write a line as \"Speaker: words\"")?;

@@ -49,7 +49,9 @@ impl Shack {
     /// One for a player with no files.
     #[cfg(test)]
     pub fn bare() -> Self {
-        use crate::{content::Checkout, fleet::Catalogue, wire::Sockets};
+        use crate::content::Checkout;
+        use crate::fleet::Catalogue;
+        use crate::wire::Sockets;
         let mut profile = Profile::open(&Checkout, &Default::default()).unwrap();
         let catalogue = Catalogue::load(&Checkout).unwrap();
         let session = Session::new(Box::new(Sockets::loopback_only()), catalogue);

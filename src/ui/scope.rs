@@ -183,11 +183,11 @@ impl Scope {
                 .then(|| GLASS.centre + pixel.clamp_length_max(rim_px))
         });
         let north = GLASS.centre + to_glass.rotate(Vec2::NEG_Y) * (GLASS.rounding - 8.0);
-        sheet.text(
-            north - Vec2::Y * 4.0,
-            Type::new(IVORY.opaque()).centred().shadowed(),
-            'N',
-        );
+        // At the foot of the glass it would run into the name of the square.
+        if north.y < GLASS.centre.y || (north.x - GLASS.centre.x).abs() > 12.0 {
+            let style = Type::new(IVORY.opaque()).centred().shadowed();
+            sheet.text(north - Vec2::Y * 4.0, style, 'N');
+        }
         blips::arrow(
             sheet,
             GLASS.centre,

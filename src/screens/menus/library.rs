@@ -2,7 +2,7 @@
 
 use crate::classroom::Syllabus;
 use crate::content::paint::{Paint, paints};
-use crate::content::{Mistake, Overlay, Storage, listed};
+use crate::content::{Mistake, Overlay, Storage, listed, misnamed};
 use crate::fleet::Catalogue;
 use crate::mission::{Genre, NAME_BYTES, Own, Plan, Scene};
 use crate::profile::Profile;
@@ -45,6 +45,9 @@ impl Library {
         let Some(folder) = profile.folder().map(std::path::Path::to_owned) else {
             return;
         };
+        for mistake in misnamed(storage, &folder) {
+            self.complain(mistake, profile);
+        }
         for genre in Genre::ALL {
             let paths = listed(storage, &folder, genre.folder()).unwrap_or_else(|mistake| {
                 self.complain(mistake, profile);

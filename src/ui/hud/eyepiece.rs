@@ -46,7 +46,7 @@ pub fn eyepiece(sheet: &mut Sheet, lookout: Lookout, lens: &Lens, zoom: f32, sho
     }
     let tenths = (zoom * 10.0 + 0.5) as u32;
     sheet.text(
-        Vec2::new(318.0, 162.0),
+        Vec2::new(260.0, 162.0),
         PLAIN.to_the_left(),
         format_args!("x{}.{}", tenths / 10, tenths % 10),
     );
