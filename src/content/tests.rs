@@ -137,7 +137,10 @@ fn every_wrong_value_is_named_with_its_line_and_nothing_that_only_follows_from_i
             "11: there may be at most 3 of these",
         ),
         ("title = a\n\n[[buoy]]\nmodel = a", "3: missing field `at`"),
-        ("title = a\n\nTitle = b", "3: duplicate key"),
+        (
+            "title = a\n\nTitle = b",
+            "3: duplicate key: it is given twice, or a list's heading lacks its two brackets",
+        ),
         ("\ntitle = “a\nb = 1", "2: a quote is not closed"),
         (
             "new = 1\nversion = 2",

@@ -149,11 +149,10 @@ fn a_faulty_file_is_named_with_its_line_once_and_the_others_still_play() {
         "{}",
         words(&game)
     );
-    assert_eq!(work(&mut game, "RIGHT A")["scene"], "missions/b");
     while game.profile.notice().is_some() {
-        work(&mut game, "");
-        game.profile.tick(&*game.storage);
+        act(&mut game, &[]);
     }
+    assert_eq!(work(&mut game, "RIGHT A")["scene"], "missions/b");
     assert_eq!(work(&mut game, "START UP A A")["screen"], "campaign");
     assert_eq!(game.profile.notice(), None);
 }
