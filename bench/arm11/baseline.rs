@@ -2,12 +2,12 @@
 //! neighbour in range. They avoid no obstacles, which only makes them cheaper.
 
 use glam::{IVec3, Vec3};
-use halocline::shell::bench::TICK_S;
-use halocline::shell::bench::{BOX_M, School, TICKS_PER_STEP};
+use halocline::front_end::bench::TICK_S;
+use halocline::front_end::bench::{BOX_M, School, TICKS_PER_STEP};
 
 /// A ball of this radius holds as much water as one of the school's cells.
 const RANGE_M: f32 = 5.0;
-const ELBOW_ROOM_M: f32 = 1.0;
+const SEPARATION_M: f32 = 1.0;
 const CRUISE_M_PER_S: f32 = 2.5;
 /// Cells along a side of the box: the most that are still as wide as the range.
 const SIDE: i32 = (BOX_M / RANGE_M) as i32;
@@ -42,7 +42,7 @@ fn locate(cell: IVec3) -> (usize, Vec3) {
 
 impl Baseline {
     /// Boids placed and moving as the school's fish are now.
-    pub fn like(school: &School) -> Self {
+    pub fn from_school(school: &School) -> Self {
         let boid = |fish| Boid {
             position: school.position_m(fish) - school.centre() + BOX_M / 2.0,
             velocity: School::velocity_m_per_s(fish),
@@ -101,7 +101,7 @@ impl Baseline {
                             neighbours += 1;
                             alignment += other.velocity;
                             cohesion += offset;
-                            if squared < ELBOW_ROOM_M * ELBOW_ROOM_M {
+                            if squared < SEPARATION_M * SEPARATION_M {
                                 separation -= offset * (1.0 / squared);
                             }
                         }

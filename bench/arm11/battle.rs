@@ -2,14 +2,16 @@
 
 use std::net::{Ipv4Addr, SocketAddrV4};
 
-use halocline::shell::bench::net::{Choice, Deckhand, Door, PORT, Session, Want};
-use halocline::shell::bench::{Catalogue, Filter, TICKS_PER_SECOND as SECOND};
-use halocline::shell::wire::{Ether, Weather};
-use halocline::shell::{Action, Buttons, Event};
+use halocline::front_end::bench::net::{
+    DEFAULT_PORT, HostAddress, JoinRequest, LoadTestClient, LobbyChoice, NetSession,
+};
+use halocline::front_end::bench::{Catalogue, TICKS_PER_SECOND as SECOND, WordFilter};
+use halocline::front_end::wire::{LinkConditions, SimNetwork};
+use halocline::front_end::{Buttons, Event, EventKind};
 
-use crate::frames::Frames;
+use crate::frames::FrameCosts;
+use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};
 use crate::meter;
-use crate::shell::{Checkout, Shell};
 
 /// The ether's first station.
 const HOST: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);
@@ -19,56 +21,65 @@ const MEASURED_TICKS: u32 = 10 * SECOND;
 
 /// The other players.
 struct Guests {
-    ether: Ether,
-    players: Vec<Deckhand>,
-    filter: Filter,
+    network: SimNetwork,
+    players: Vec<LoadTestClient>,
+    filter: WordFilter,
 }
 
 impl Guests {
-    fn call(ether: Ether, count: usize) -> Self {
-        let catalogue = Catalogue::load(&Checkout).expect("the boats load");
+    fn connect(network: SimNetwork, count: usize) -> Self {
+        let catalogue = Catalogue::load(&RelativeRomfs).expect("the boats load");
         let guest = |_| {
-            let mut session = Session::new(Box::new(ether.station()), catalogue.clone());
-            session.choose(Choice {
+            let mut session = NetSession::new(Box::new(network.add_machine()), catalogue.clone());
+            session.choose(LobbyChoice {
                 is_ready: true,
-                ..Choice::default()
+                ..LobbyChoice::default()
             });
-            session.call(Door::At(SocketAddrV4::new(HOST, PORT)), Some(Want::Quick));
-            Deckhand::new(session)
+            session.connect(
+                HostAddress::Ip(SocketAddrV4::new(HOST, DEFAULT_PORT)),
+                Some(JoinRequest::Quick),
+            );
+            LoadTestClient::new(session)
         };
         Self {
             players: (0..count).map(guest).collect(),
-            filter: Filter::load(&Checkout).expect("the lists load"),
-            ether,
+            filter: WordFilter::load(&RelativeRomfs).expect("the lists load"),
+            network,
         }
     }
 
     fn tick(&mut self) {
-        self.ether.tick();
+        self.network.tick();
         for player in &mut self.players {
-            player.tick(&Checkout, &self.filter).expect("a guest plays");
+            player
+                .tick(&RelativeRomfs, &self.filter)
+                .expect("a guest plays");
         }
     }
 }
 
 /// The host keys a message in the second half of every ten seconds, with the morse panel open.
-fn keying(tick: u32) -> Option<Event> {
+fn morse_key_event(tick: u32) -> Option<Event> {
     // Where the key goes down and up in a letter C and the gap after it.
     const EDGES: [u32; 8] = [0, 12, 16, 20, 24, 36, 40, 44];
     const LETTER_TICKS: u32 = 60;
     let edge = EDGES.iter().position(|&at| at == tick % LETTER_TICKS);
     let edge = edge.filter(|_| tick / (5 * SECOND) % 2 == 1)?;
-    let action = [Action::Press, Action::Release][edge % 2](Buttons::Y);
-    Some(Event { moment: 0, action })
+    let kind = [EventKind::Press, EventKind::Release][edge % 2](Buttons::Y);
+    Some(Event { moment: 0, kind })
 }
 
 /// Bots have the seats that the guests leave.
 pub fn measure(map: &str, guest_count: usize) {
-    let ether = Ether::new(1, Weather::default());
+    let network = SimNetwork::new(1, LinkConditions::default());
     let options = format!("--scene battle-{map} --host lan --autopilot --set mode=timed");
-    let mut host = Shell::new(&options, Box::new(Checkout), Box::new(ether.station()));
+    let mut host = HeadlessFrontEnd::new(
+        &options,
+        Box::new(RelativeRomfs),
+        Box::new(network.add_machine()),
+    );
     host.finish_loading();
-    let mut guests = Guests::call(ether, guest_count);
+    let mut guests = Guests::connect(network, guest_count);
     // Through the lobby, which stands over a scene of its own, and the match's load.
     for is_loading in [false, true] {
         while host.game.is_loading() == is_loading {
@@ -81,16 +92,17 @@ pub fn measure(map: &str, guest_count: usize) {
         // Lists grow to their size in the first frames.
         match tick < WARM_UP_TICKS - SECOND {
             true => host.tick(&[]),
-            false => host.play(&[]),
+            false => host.tick_and_draw(&[]),
         }
     }
     meter::watch_data();
-    let mut frames = Frames::default();
+    let mut frames = FrameCosts::default();
     for tick in 0..MEASURED_TICKS {
         guests.tick();
-        frames.add(&mut host, keying(tick).as_slice());
+        frames.add(&mut host, morse_key_event(tick).as_slice());
     }
-    let is_playing = |guest: &Deckhand| guest.beat > WARM_UP_TICKS + MEASURED_TICKS - SECOND;
+    let is_playing =
+        |guest: &LoadTestClient| guest.host_tick > WARM_UP_TICKS + MEASURED_TICKS - SECOND;
     assert!(guests.players.iter().all(is_playing), "a guest is missing");
     let title = format!("Hosting in {map}, with {guest_count} guests and bots for the rest");
     frames.report(&title, "battle", &host);

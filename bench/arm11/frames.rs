@@ -1,28 +1,28 @@
 //! What a run of whole frames cost.
 
-use halocline::shell::Event;
+use halocline::front_end::Event;
 
-use crate::meter::{self, Cost};
-use crate::shell::Shell;
+use crate::front_end::HeadlessFrontEnd;
+use crate::meter::{self, CpuCost};
 
 /// The network's libraries, and the network in memory that stands in for the console's.
 const NETWORK: [&str; 2] = ["renet", "wire::ether"];
 
 #[derive(Default)]
-pub struct Frames {
-    costs: Vec<Cost>,
+pub struct FrameCosts {
+    costs: Vec<CpuCost>,
     /// The most draws and triangles for an eye, and bytes of commands.
-    most: [usize; 3],
+    peaks: [usize; 3],
 }
 
-impl Frames {
+impl FrameCosts {
     /// Measures the next one.
-    pub fn add(&mut self, shell: &mut Shell, events: &[Event]) {
-        self.costs.push(shell.measure(events));
-        assert!(!shell.game.is_loading(), "the frames should be steady");
-        let cost = shell.frame.cost();
+    pub fn add(&mut self, front_end: &mut HeadlessFrontEnd, events: &[Event]) {
+        self.costs.push(front_end.measure(events));
+        assert!(!front_end.game.is_loading(), "the frames should be steady");
+        let cost = front_end.frame.cost();
         let counts = [cost.draws[0], cost.triangles[0], cost.command_bytes];
-        self.most = [0, 1, 2].map(|index| self.most[index].max(counts[index]));
+        self.peaks = [0, 1, 2].map(|index| self.peaks[index].max(counts[index]));
     }
 
     pub fn count(&self) -> usize {
@@ -30,7 +30,7 @@ impl Frames {
     }
 
     /// The mean, the 99th percentile and the worst.
-    fn spread(&self, of: fn(&Cost) -> u64) -> [u64; 3] {
+    fn mean_p99_worst(&self, of: fn(&CpuCost) -> u64) -> [u64; 3] {
         let mut values: Vec<_> = self.costs.iter().map(of).collect();
         values.sort_unstable();
         let count = values.len();
@@ -43,12 +43,12 @@ impl Frames {
     }
 
     /// Prints them, and gives their figures under a name and under `frame`.
-    pub fn report(&self, title: &str, name: &str, shell: &Shell) {
-        let instructions = self.spread(|cost| cost.instructions);
-        let cycles = self.spread(|cost| cost.cycles);
-        let [data, ..] = self.spread(|cost| cost.data_misses);
-        let [code, ..] = self.spread(|cost| cost.code_misses);
-        let [draws, triangles, command_bytes] = self.most;
+    pub fn report(&self, title: &str, name: &str, front_end: &HeadlessFrontEnd) {
+        let instructions = self.mean_p99_worst(|cost| cost.instructions);
+        let cycles = self.mean_p99_worst(|cost| cost.cycles);
+        let [data, ..] = self.mean_p99_worst(|cost| cost.data_misses);
+        let [code, ..] = self.mean_p99_worst(|cost| cost.code_misses);
+        let [draws, triangles, command_bytes] = self.peaks;
         println!(
             "{title}: {} frames (mean, 99th percentile, worst)",
             self.count()
@@ -66,7 +66,7 @@ impl Frames {
         meter::figure("frame_triangles", triangles as f64);
         meter::figure("frame_command_bytes", command_bytes as f64);
         meter::figure("frame_allocations", meter::allocations(&NETWORK) as f64);
-        shell.weigh();
+        front_end.report_memory();
         meter::profile(1.0);
     }
 }

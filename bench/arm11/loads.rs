@@ -1,52 +1,53 @@
 //! What it costs to start the game and to load each thing in it, and the memory that each takes.
 
-use halocline::shell::{Action, Buttons, Event};
+use halocline::front_end::{Buttons, Event, EventKind};
 
-use crate::deck::Vault;
+use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};
+use crate::heist::VaultStorage;
 use crate::meter;
-use crate::shell::{Checkout, Shell};
 
 /// The trials that are not scenes. The map that is hosted is the largest.
-pub const OTHERS: [&str; 3] = ["vault", "shipyard", "hosting roads"];
+pub const OTHER_LOADS: [&str; 3] = ["vault", "shipyard", "hosting roads"];
 
 /// The instructions of each frame of a load.
 #[derive(Default)]
-struct Load(Vec<u64>);
+struct LoadCosts(Vec<u64>);
 
-impl Load {
+impl LoadCosts {
     /// Starts the game in a scene. All that comes before the first frame counts as one.
-    fn start(options: &str) -> (Self, Shell) {
-        let mut shell = None;
-        let start = || shell = Some(Shell::alone(options, Box::new(Checkout)));
+    fn start(options: &str) -> (Self, HeadlessFrontEnd) {
+        let mut front_end = None;
+        let start =
+            || front_end = Some(HeadlessFrontEnd::offline(options, Box::new(RelativeRomfs)));
         let mut load = Self(vec![meter::measure(start).instructions]);
-        let mut shell = shell.expect("it has started");
-        load.finish(&mut shell);
-        (load, shell)
+        let mut front_end = front_end.expect("it has started");
+        load.finish(&mut front_end);
+        (load, front_end)
     }
 
-    fn frame(&mut self, shell: &mut Shell, events: &[Event]) {
-        self.0.push(shell.measure(events).instructions);
+    fn frame(&mut self, front_end: &mut HeadlessFrontEnd, events: &[Event]) {
+        self.0.push(front_end.measure(events).instructions);
     }
 
-    fn finish(&mut self, shell: &mut Shell) {
-        while shell.game.is_loading() {
-            self.frame(shell, &[]);
+    fn finish(&mut self, front_end: &mut HeadlessFrontEnd) {
+        while front_end.game.is_loading() {
+            self.frame(front_end, &[]);
         }
     }
 
-    fn report(&self, title: &str, shell: &Shell) {
+    fn report(&self, title: &str, front_end: &HeadlessFrontEnd) {
         let (total, frames) = (self.0.iter().sum::<u64>(), self.0.len());
-        let dearest = self.0.iter().copied().max().unwrap_or(0);
-        let [linear, heap] = shell.weigh();
+        let worst = self.0.iter().copied().max().unwrap_or(0);
+        let [linear, heap] = front_end.report_memory();
         println!(
             "{title:<18}{:4} M instructions, in {frames:2} frames of at most {:2} M. \
              Linear heap {linear:.1} MiB, heap {heap:.1} MiB",
             total / 1_000_000,
-            dearest / 1_000_000,
+            worst / 1_000_000,
         );
         let name = if title == "title" { "start" } else { "load" };
         meter::figure(&format!("{name}_instructions"), total as f64);
-        meter::figure("load_frame_instructions", dearest as f64);
+        meter::figure("load_frame_instructions", worst as f64);
         meter::profile(1e6 / frames as f64);
     }
 }
@@ -59,8 +60,8 @@ pub fn measure(words: &[&str]) {
         [scene] => {
             meter::watch_code();
             // With the start, which is more than the scene takes alone.
-            let (load, shell) = Load::start(&format!("--scene {scene}"));
-            load.report(scene, &shell);
+            let (load, front_end) = LoadCosts::start(&format!("--scene {scene}"));
+            load.report(scene, &front_end);
         }
         _ => panic!("there is no load {words:?}"),
     }
@@ -69,46 +70,46 @@ pub fn measure(words: &[&str]) {
 /// The scenes of the Salvager's largest floor, after the opening.
 fn vault() {
     let options = "--scene salvage-3 --autopilot";
-    let mut shell = Shell::alone(options, Box::new(Vault));
-    shell.finish_loading();
+    let mut front_end = HeadlessFrontEnd::offline(options, Box::new(VaultStorage));
+    front_end.finish_loading();
     for title in ["vault by day", "vault at dusk", "vault by night"] {
-        shell.await_a_load();
+        front_end.tick_until_loading();
         meter::watch_code();
-        let mut load = Load::default();
-        load.finish(&mut shell);
-        load.report(title, &shell);
+        let mut load = LoadCosts::default();
+        load.finish(&mut front_end);
+        load.report(title, &front_end);
     }
 }
 
 /// From the title, which stays in memory. It is one frame.
 fn shipyard() {
-    let mut shell = Shell::alone("--scene title", Box::new(Checkout));
-    shell.finish_loading();
+    let mut front_end = HeadlessFrontEnd::offline("--scene title", Box::new(RelativeRomfs));
+    front_end.finish_loading();
     let tap = |button| {
-        [Action::Press(button), Action::Release(button)].map(|action| Event { moment: 0, action })
+        [EventKind::Press(button), EventKind::Release(button)].map(|kind| Event { moment: 0, kind })
     };
     for button in [Buttons::UP, Buttons::LEFT] {
-        shell.play(&tap(button));
+        front_end.tick_and_draw(&tap(button));
     }
     meter::watch_code();
-    let mut load = Load::default();
-    load.frame(&mut shell, &tap(Buttons::A));
-    let report = shell.game.report(&Default::default());
+    let mut load = LoadCosts::default();
+    load.frame(&mut front_end, &tap(Buttons::A));
+    let report = front_end.game.report(&Default::default());
     let report = serde_json::to_value(report).expect("a report is JSON");
     assert_eq!(report["screen"], "shipyard");
-    load.report("shipyard", &shell);
+    load.report("shipyard", &front_end);
 }
 
 /// A match against bots, from the host's lobby. Its arena may be made before its scene starts to load.
 fn hosting(map: &str) {
     let options = format!("--scene battle-{map} --host lan --autopilot");
-    let mut shell = Shell::alone(&options, Box::new(Checkout));
-    shell.finish_loading();
+    let mut front_end = HeadlessFrontEnd::offline(&options, Box::new(RelativeRomfs));
+    front_end.finish_loading();
     meter::watch_code();
-    let mut load = Load::default();
-    while !shell.game.is_loading() {
-        load.0 = vec![meter::measure(|| shell.tick(&[])).instructions];
+    let mut load = LoadCosts::default();
+    while !front_end.game.is_loading() {
+        load.0 = vec![meter::measure(|| front_end.tick(&[])).instructions];
     }
-    load.finish(&mut shell);
-    load.report(&format!("hosting {map}"), &shell);
+    load.finish(&mut front_end);
+    load.report(&format!("hosting {map}"), &front_end);
 }

@@ -2,17 +2,17 @@
 
 mod baseline;
 mod battle;
-mod deck;
-mod filter;
 mod frames;
+mod front_end;
+mod heist;
 mod loads;
 mod meter;
 mod morse;
 mod school;
-mod shell;
 mod sound;
+mod word_filter;
 
-use halocline::shell::bench::{MAPS, Scene};
+use halocline::front_end::bench::{MAPS, Scene};
 
 /// Names and values for the last line.
 type Figures = Vec<(&'static str, f64)>;
@@ -27,11 +27,11 @@ fn main() {
             trials.measure(&mut figures);
         }
         ["battle", map, guests] => battle::measure(map, guests.parse().expect("a number")),
-        ["deck"] => deck::measure(),
+        ["deck"] => heist::measure(),
         ["load", ref what @ ..] => loads::measure(what),
         ["sound"] => sound::measure(),
         ["morse"] => morse::measure(),
-        ["filter"] => filter::measure(),
+        ["filter"] => word_filter::measure(),
         [] => list(),
         _ => panic!("there is no trial {words:?}"),
     }
@@ -47,6 +47,6 @@ fn list() {
     println!("battle canyon 0");
     println!("deck");
     Scene::all().for_each(|scene| println!("load {scene}"));
-    (loads::OTHERS.iter()).for_each(|other| println!("load {other}"));
+    (loads::OTHER_LOADS.iter()).for_each(|other| println!("load {other}"));
     println!("sound\nmorse\nfilter");
 }

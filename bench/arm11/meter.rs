@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 /// What some work cost, starting from cold caches.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
+pub struct CpuCost {
     pub instructions: u64,
     pub data_misses: u64,
     pub code_misses: u64,
@@ -12,7 +12,7 @@ pub struct Cost {
     pub cycles: u64,
 }
 
-impl AddAssign for Cost {
+impl AddAssign for CpuCost {
     fn add_assign(&mut self, other: Self) {
         self.instructions += other.instructions;
         self.data_misses += other.data_misses;
@@ -31,7 +31,7 @@ pub fn watch_data() {
     println!("@watch data");
 }
 
-fn answer<const N: usize>() -> [u64; N] {
+fn read_reply<const N: usize>() -> [u64; N] {
     let mut reply = String::new();
     std::io::stdin().read_line(&mut reply).expect("no meter");
     let mut counts = reply.split_whitespace().flat_map(str::parse);
@@ -39,13 +39,13 @@ fn answer<const N: usize>() -> [u64; N] {
 }
 
 /// Does `work` and gives its cost, with the few hundred instructions of asking.
-pub fn measure(work: impl FnOnce()) -> Cost {
+pub fn measure(work: impl FnOnce()) -> CpuCost {
     println!("@start");
     std::hint::black_box(work)();
     println!("@stop");
-    let [instructions, data_misses, code_misses, cycles] = answer();
+    let [instructions, data_misses, code_misses, cycles] = read_reply();
     assert!(instructions > 0, "the meter is not watching");
-    Cost {
+    CpuCost {
         instructions,
         data_misses,
         code_misses,
@@ -57,13 +57,13 @@ pub fn measure(work: impl FnOnce()) -> Cost {
 /// with one of these words in its name. The meter lists them.
 pub fn allocations(excused: &[&str]) -> u64 {
     println!("@allocations {}", excused.join(" "));
-    answer::<1>()[0]
+    read_reply::<1>()[0]
 }
 
 /// The most bytes that the heap has spanned.
 pub fn heap_peak() -> u64 {
     println!("@heap");
-    answer::<1>()[0]
+    read_reply::<1>()[0]
 }
 
 /// Has the meter list the functions measured since the last call, if it was asked for profiles,

@@ -2,12 +2,14 @@
 
 use std::hint::black_box;
 
-use halocline::shell::bench::{Canvas, Clips, Input, Key, Kit, Mixer, Pattern, Settings, Stock};
-use halocline::shell::frame::{Frame, STREAM_BYTES};
-use halocline::shell::{Action, Buttons, Event};
+use halocline::front_end::bench::{
+    Clips, FrameBuilder, GpuResources, Input, Mixer, MorseKey, MorsePattern, Settings, UiResources,
+};
+use halocline::front_end::frame::{Frame, STREAM_BYTES};
+use halocline::front_end::{Buttons, Event, EventKind};
 
+use crate::front_end::RelativeRomfs;
 use crate::meter;
-use crate::shell::Checkout;
 
 /// Each fills a message.
 const TEXTS: [&str; 2] = [
@@ -16,7 +18,7 @@ const TEXTS: [&str; 2] = [
 ];
 /// The ticks of a dot, a dash and the three gaps, and how far each may be out. The last hand is no
 /// morse at all, which leaves the decoder with the most readings to weigh.
-const HANDS: [([f32; 5], f32); 3] = [
+const SENDER_TIMINGS: [([f32; 5], f32); 3] = [
     ([4.0, 12.0, 4.0, 12.0, 28.0], 0.15),
     ([6.0, 21.0, 9.0, 60.0, 140.0], 0.45),
     ([9.0, 12.0, 12.0, 18.0, 30.0], 0.8),
@@ -24,11 +26,11 @@ const HANDS: [([f32; 5], f32); 3] = [
 
 /// A key, and all that it needs.
 struct Trial {
-    key: Key,
+    key: MorseKey,
     input: Input,
     settings: Settings,
     mixer: Mixer,
-    kit: Kit,
+    ui: UiResources,
 }
 
 pub fn measure() {
@@ -40,31 +42,33 @@ pub fn measure() {
 impl Trial {
     fn new() -> Self {
         Self {
-            key: Key::default(),
+            key: MorseKey::default(),
             input: Input::default(),
             settings: Settings::default(),
-            mixer: Mixer::new(Clips::load(&Checkout).expect("the sounds load")),
-            kit: Kit::load(&Checkout, &mut Stock::default()).expect("the font loads"),
+            mixer: Mixer::new(Clips::load(&RelativeRomfs).expect("the sounds load")),
+            ui: UiResources::load(&RelativeRomfs, &mut GpuResources::default())
+                .expect("the font loads"),
         }
     }
 
     fn measure(mut self) {
         let (mut edges, mut worst_between, mut worst_panel) = (Vec::new(), 0, 0);
         let mut seed = 1u32;
-        for (usual, spread) in HANDS {
+        for (usual, spread) in SENDER_TIMINGS {
             for text in TEXTS {
                 for (index, span) in spans(text).into_iter().enumerate() {
                     seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
                     let error = spread * (seed as f32 / 2_147_483_648.0 - 1.0);
-                    let action = [Action::Press, Action::Release][index % 2](Buttons::Y);
-                    edges.push(self.cost_of_tick(&[Event { moment: 0, action }]));
+                    let kind = [EventKind::Press, EventKind::Release][index % 2](Buttons::Y);
+                    edges.push(self.cost_of_tick(&[Event { moment: 0, kind }]));
                     for _ in 1..(usual[span] * (1.0 + error)) as u32 {
                         worst_between = worst_between.max(self.cost_of_tick(&[]));
                     }
                 }
                 // A space ends the letter, which brings back the whole chart.
-                for action in [Action::Press, Action::Release].map(|edge| edge(Buttons::RIGHT)) {
-                    self.cost_of_tick(&[Event { moment: 0, action }]);
+                for kind in [EventKind::Press, EventKind::Release].map(|edge| edge(Buttons::RIGHT))
+                {
+                    self.cost_of_tick(&[Event { moment: 0, kind }]);
                 }
                 worst_panel = worst_panel.max(self.cost_of_panel());
                 self.key.send();
@@ -89,16 +93,16 @@ impl Trial {
 
     fn cost_of_panel(&self) -> u64 {
         let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
-        let canvas = &mut Canvas::new(&mut frame, &mut stream);
-        meter::measure(|| _ = self.kit.layer(canvas, |sheet| self.key.draw(sheet))).instructions
+        let builder = &mut FrameBuilder::new(&mut frame, &mut stream);
+        meter::measure(|| _ = self.ui.layer(builder, |sheet| self.key.draw(sheet))).instructions
     }
 }
 
 /// Each mark and gap of a text, as a place in a hand's lengths.
 fn spans(text: &str) -> Vec<usize> {
     let mut spans = Vec::new();
-    for pattern in text.chars().map(Pattern::of) {
-        let marks = pattern.into_iter().flat_map(Pattern::marks);
+    for pattern in text.chars().map(MorsePattern::for_letter) {
+        let marks = pattern.into_iter().flat_map(MorsePattern::marks);
         spans.extend(marks.flat_map(|is_dash| [usize::from(is_dash), 2]));
         spans.pop();
         spans.push(if pattern.is_some() { 3 } else { 4 });

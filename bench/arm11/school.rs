@@ -1,11 +1,11 @@
 //! What the school costs for each fish and steering step, and to get ready for drawing.
 
-use halocline::shell::bench::tank::{self, Cruise, Tank};
-use halocline::shell::bench::{DEFAULT_FISH, MAX_FISH, School, Sight, TICKS_PER_STEP};
+use halocline::front_end::bench::test_sea::{self, CruiseTick, TestSea};
+use halocline::front_end::bench::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, VisibleSet};
 
 use crate::Figures;
 use crate::baseline::Baseline;
-use crate::meter::{self, Cost};
+use crate::meter::{self, CpuCost};
 
 const SEED: u64 = 1;
 const SPEED_M_PER_S: f32 = 6.0;
@@ -16,7 +16,7 @@ const MEASURED_TICKS: u32 = 240;
 /// An arrangement that is forced on the fish lasts only a few ticks.
 const BRIEF_TICKS: u32 = 8;
 
-type Script = fn(u32, f32) -> Cruise;
+type Script = fn(u32, f32) -> CruiseTick;
 
 /// A school part of the way through a cruise.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ struct Trial {
 
 /// Schools that are ready to be measured.
 pub struct Trials {
-    tank: Tank,
+    sea: TestSea,
     battle: Trial,
     large: Trial,
     calm: Trial,
@@ -39,7 +39,7 @@ struct PerFish {
     misses: f64,
 }
 
-fn report(title: &str, cost: Cost, fish_steps: usize) -> PerFish {
+fn report(title: &str, cost: CpuCost, fish_steps: usize) -> PerFish {
     let instructions = cost.instructions as f64 / fish_steps as f64;
     let misses = cost.data_misses as f64 / fish_steps as f64;
     println!("{title:<44}{instructions:>13.1}{misses:>9.2}");
@@ -51,10 +51,10 @@ fn report(title: &str, cost: Cost, fish_steps: usize) -> PerFish {
 }
 
 impl Trial {
-    fn warmed_up(count: usize, script: Script, tank: &Tank) -> Self {
-        let mut school = School::new(count, SEED, &script(0, SPEED_M_PER_S).surroundings(tank));
+    fn warmed_up(count: usize, script: Script, sea: &TestSea) -> Self {
+        let mut school = School::new(count, SEED, &script(0, SPEED_M_PER_S).surroundings(sea));
         for tick in 0..WARM_UP_TICKS {
-            school.tick(&script(tick, SPEED_M_PER_S).surroundings(tank));
+            school.tick(&script(tick, SPEED_M_PER_S).surroundings(sea));
         }
         Self { school, script }
     }
@@ -66,34 +66,34 @@ impl Trial {
     }
 
     /// Gives the mean cost, and the instructions of the dearest tick.
-    fn measure(&mut self, title: &str, tank: &Tank, ticks: u32, simd: bool) -> (PerFish, u64) {
-        let (mut total, mut dearest) = (Cost::default(), 0);
+    fn measure(&mut self, title: &str, sea: &TestSea, ticks: u32, simd: bool) -> (PerFish, u64) {
+        let (mut total, mut worst) = (CpuCost::default(), 0);
         for tick in WARM_UP_TICKS..WARM_UP_TICKS + ticks {
             let cruise = (self.script)(tick, SPEED_M_PER_S);
-            let surroundings = cruise.surroundings(tank);
+            let surroundings = cruise.surroundings(sea);
             let cost = match simd {
                 true => meter::measure(|| self.school.tick(&surroundings)),
                 false => meter::measure(|| self.school.tick_portably(&surroundings)),
             };
             total += cost;
-            dearest = dearest.max(cost.instructions);
+            worst = worst.max(cost.instructions);
         }
         let fish_steps = self.school.fish().len() * (ticks / TICKS_PER_STEP) as usize;
-        (report(title, total, fish_steps), dearest)
+        (report(title, total, fish_steps), worst)
     }
 
     /// What it costs to find the fish in view and to copy them out for the GPU, in a mean frame.
-    fn measure_sight(&mut self, tank: &Tank) -> PerFish {
-        let (mut sight, mut room) = (Sight::default(), vec![[0; 4]; MAX_FISH]);
-        let (mut total, mut frames, mut seen) = (Cost::default(), 0, 0);
+    fn measure_culling(&mut self, sea: &TestSea) -> PerFish {
+        let (mut visible, mut buffer) = (VisibleSet::default(), vec![[0; 4]; MAX_FISH]);
+        let (mut total, mut frames, mut seen) = (CpuCost::default(), 0, 0);
         for tick in WARM_UP_TICKS..WARM_UP_TICKS + MEASURED_TICKS {
             let cruise = (self.script)(tick, SPEED_M_PER_S);
-            self.school.tick(&cruise.surroundings(tank));
+            self.school.tick(&cruise.surroundings(sea));
             if tick % 5 == 0 {
                 let frustum = cruise.frustum();
                 total += meter::measure(|| {
-                    sight.look(&self.school, &frustum);
-                    let (counts, _) = sight.copy(&self.school, &mut room[..sight.most()]);
+                    visible.cull(&self.school, &frustum);
+                    let (counts, _) = visible.copy(&self.school, &mut buffer[..visible.max_fish()]);
                     seen += counts.iter().sum::<usize>();
                 });
                 frames += 1;
@@ -106,52 +106,47 @@ impl Trial {
 
 impl Trials {
     pub fn warmed_up() -> Self {
-        let tank = Tank::new(SEED);
+        let sea = TestSea::new(SEED);
         Self {
-            battle: Trial::warmed_up(DEFAULT_FISH, Cruise::in_battle, &tank),
-            large: Trial::warmed_up(MAX_FISH, Cruise::in_battle, &tank),
-            calm: Trial::warmed_up(DEFAULT_FISH, Cruise::alone, &tank),
-            tank,
+            battle: Trial::warmed_up(DEFAULT_FISH, CruiseTick::in_battle, &sea),
+            large: Trial::warmed_up(MAX_FISH, CruiseTick::in_battle, &sea),
+            calm: Trial::warmed_up(DEFAULT_FISH, CruiseTick::alone, &sea),
+            sea,
         }
     }
 
     pub fn measure(mut self, figures: &mut Figures) {
-        let (tank, ticks) = (&self.tank, MEASURED_TICKS);
+        let (sea, ticks) = (&self.sea, MEASURED_TICKS);
         let mut twin = self.battle.clone();
         let mut watched = self.battle.clone();
-        let mut textbook = Baseline::like(&self.battle.school);
+        let mut textbook = Baseline::from_school(&self.battle.school);
         let mut ball = self
             .calm
-            .rearranged(|school| tank::pack_into_a_ball(school, 3.0));
+            .rearranged(|school| test_sea::pack_into_a_ball(school, 3.0));
         let mut blasted = self
             .battle
-            .rearranged(|school| tank::pack_into_a_ball(school, 3.0));
-        let mut strewn = self.calm.rearranged(tank::strew);
+            .rearranged(|school| test_sea::pack_into_a_ball(school, 3.0));
+        let mut strewn = self.calm.rearranged(test_sea::strew);
 
         let heading = "The school, for each fish and steering step";
         println!("{heading:<44}{:>13}{:>9}", "instructions", "misses");
-        let (simd, dearest) = self.battle.measure("4,096 in battle", tank, ticks, true);
-        let (large, _) = self.large.measure("16,384 in battle", tank, ticks, true);
+        let (simd, worst) = self.battle.measure("4,096 in battle", sea, ticks, true);
+        let (large, _) = self.large.measure("16,384 in battle", sea, ticks, true);
 
-        let (calm, _) = self.calm.measure("4,096 with one boat", tank, ticks, true);
-        let (ball, _) = ball.measure("4,096 with one boat, in one ball", tank, BRIEF_TICKS, true);
+        let (calm, _) = self.calm.measure("4,096 with one boat", sea, ticks, true);
+        let (ball, _) = ball.measure("4,096 with one boat, in one ball", sea, BRIEF_TICKS, true);
         let (blasted, _) = blasted.measure(
             "4,096 in battle, in one ball under fire",
-            tank,
+            sea,
             BRIEF_TICKS,
             true,
         );
-        strewn.measure(
-            "4,096 with one boat, strewn singly",
-            tank,
-            BRIEF_TICKS,
-            true,
-        );
-        let (portable, _) = twin.measure("4,096 in battle, without SIMD", tank, ticks, false);
+        strewn.measure("4,096 with one boat, strewn singly", sea, BRIEF_TICKS, true);
+        let (portable, _) = twin.measure("4,096 in battle, without SIMD", sea, ticks, false);
         assert_eq!(twin.school.hash(), self.battle.school.hash());
         let cost = meter::measure(|| textbook.step());
         let baseline = report("4,096 textbook boids, no obstacles", cost, DEFAULT_FISH);
-        let sight = watched.measure_sight(tank);
+        let sight = watched.measure_culling(sea);
 
         let over_simd = |other: PerFish| other.instructions / simd.instructions;
         figures.extend([
@@ -168,7 +163,7 @@ impl Trials {
             ("school_sight_instructions", sight.instructions),
             ("school_sight_misses", sight.misses),
             ("school_calm_instructions_per_fish", calm.instructions),
-            ("school_dearest_tick_instructions", dearest as f64),
+            ("school_dearest_tick_instructions", worst as f64),
         ]);
     }
 }

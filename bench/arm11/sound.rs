@@ -2,11 +2,11 @@
 
 use std::hint::black_box;
 
-use halocline::shell::SAMPLES_PER_TICK;
-use halocline::shell::bench::{Clips, Mixer, Sound, Tune};
+use halocline::front_end::SAMPLES_PER_TICK;
+use halocline::front_end::bench::{Clips, Mixer, Sound, Tune};
 
+use crate::front_end::RelativeRomfs;
 use crate::meter;
-use crate::shell::Checkout;
 
 /// Where the battle tune is at its thickest.
 const WARM_UP_TICKS: usize = 1200;
@@ -14,7 +14,7 @@ const WARM_UP_TICKS: usize = 1200;
 const TICKS: u64 = 100;
 
 fn load() -> Clips {
-    Clips::load(&Checkout).expect("the sounds load")
+    Clips::load(&RelativeRomfs).expect("the sounds load")
 }
 
 /// A mixer that plays music, two loops, two near sounds and two muffled ones.

@@ -3,9 +3,9 @@
 use std::fs;
 use std::time::Instant;
 
-use halocline::desktop::Player;
-use halocline::shell::bench::TICKS_PER_SECOND as SECOND;
-use halocline::shell::{Action, Buttons, Event, FULL, Options};
+use halocline::desktop::Runner;
+use halocline::platform::bench::TICKS_PER_SECOND as SECOND;
+use halocline::platform::{Buttons, Event, EventKind, FULL, Options};
 
 use crate::Outcome;
 
@@ -17,24 +17,24 @@ const TICKS_BETWEEN: u32 = 2 * SECOND;
 const GLIMPSE_FRAMES: usize = 4;
 
 /// A scene under the autopilot.
-pub struct Scene {
+pub struct BenchScene {
     pub name: &'static str,
     /// Whether it is the Salvager's, whose day is passed over.
     by_night: bool,
 }
 
 /// A costly scene of each kind.
-pub const SCENES: [Scene; 4] = [
-    Scene::at_sea("reef"),
-    Scene::at_sea("battle-harbour"),
-    Scene::at_sea("periscope-2"),
-    Scene {
+pub const SCENES: [BenchScene; 4] = [
+    BenchScene::at_sea("reef"),
+    BenchScene::at_sea("battle-harbour"),
+    BenchScene::at_sea("periscope-2"),
+    BenchScene {
         name: "salvage-3",
         by_night: true,
     },
 ];
 
-impl Scene {
+impl BenchScene {
     const fn at_sea(name: &'static str) -> Self {
         Self {
             name,
@@ -44,24 +44,24 @@ impl Scene {
 
     /// What the player does in a frame of a burst.
     fn event(&self, frame: usize) -> Option<Event> {
-        let action = match frame {
-            0 if self.by_night => Action::Press(Buttons::L),
-            GLIMPSE_FRAMES if self.by_night => Action::Release(Buttons::L),
+        let kind = match frame {
+            0 if self.by_night => EventKind::Press(Buttons::L),
+            GLIMPSE_FRAMES if self.by_night => EventKind::Release(Buttons::L),
             _ => return None,
         };
-        Some(Event { moment: 0, action })
+        Some(Event { moment: 0, kind })
     }
 }
 
 /// The times of a scene's frames in one view.
 #[derive(Default)]
-pub struct Times {
+pub struct FrameTimes {
     wall_s: Vec<f64>,
     /// Of each burst, over all threads. Only Linux gives them.
     cpu_s: Vec<f64>,
 }
 
-impl Times {
+impl FrameTimes {
     /// Frames a second, on average.
     pub fn fps(&self) -> f64 {
         self.wall_s.len() as f64 / self.wall_s.iter().sum::<f64>()
@@ -80,14 +80,14 @@ impl Times {
         (self.cpu_s.len() == BURSTS).then(|| sum_s * 1000.0 / self.wall_s.len() as f64)
     }
 
-    fn add_burst(&mut self, scene: &Scene, player: &mut Player) -> Outcome {
+    fn add_burst(&mut self, scene: &BenchScene, runner: &mut Runner) -> Outcome {
         // This takes the uploads of the ticks that were not drawn.
-        player.draw()?;
+        runner.draw()?;
         let before_s = cpu_so_far_s();
         for frame in 0..BURST_FRAMES {
             let start = Instant::now();
-            player.tick(scene.event(frame).as_slice())?;
-            player.draw()?;
+            runner.tick(scene.event(frame).as_slice())?;
+            runner.draw()?;
             self.wall_s.push(start.elapsed().as_secs_f64());
         }
         let span_s = cpu_so_far_s().zip(before_s);
@@ -97,41 +97,41 @@ impl Times {
 }
 
 /// Plays a scene once, with bursts in mono and in stereo by turns.
-pub fn measure(scene: &Scene) -> Outcome<[Times; 2]> {
+pub fn measure(scene: &BenchScene) -> Outcome<[FrameTimes; 2]> {
     let options = Options::parse(["--scene", scene.name, "--seed", "1", "--autopilot"])?;
-    let mut player = Player::new(options)?;
-    load(&mut player)?;
+    let mut runner = Runner::new(options)?;
+    load(&mut runner)?;
     // A report is slow to make aboard, and the night only ever begins with a load.
-    while scene.by_night && !is_night(&player)? {
-        while !player.game.is_loading() {
-            player.tick(&[])?;
+    while scene.by_night && !is_night(&runner)? {
+        while !runner.game.is_loading() {
+            runner.tick(&[])?;
         }
-        load(&mut player)?;
+        load(&mut runner)?;
     }
-    let mut views = [Times::default(), Times::default()];
+    let mut views = [FrameTimes::default(), FrameTimes::default()];
     for _ in 0..BURSTS {
         for (times, slider) in views.iter_mut().zip([0, FULL]) {
-            let action = Action::Slider(slider);
-            player.tick(&[Event { moment: 0, action }])?;
-            (0..TICKS_BETWEEN).try_for_each(|_| player.tick(&[]))?;
-            times.add_burst(scene, &mut player)?;
+            let kind = EventKind::Slider(slider);
+            runner.tick(&[Event { moment: 0, kind }])?;
+            (0..TICKS_BETWEEN).try_for_each(|_| runner.tick(&[]))?;
+            times.add_burst(scene, &mut runner)?;
         }
     }
-    if player.game.is_in_menu() || scene.by_night && !is_night(&player)? {
+    if runner.game.is_in_menu() || scene.by_night && !is_night(&runner)? {
         return Err(format!("{} ended before its last frame", scene.name).into());
     }
     Ok(views)
 }
 
-fn load(player: &mut Player) -> Outcome {
-    while player.game.is_loading() {
-        player.tick(&[])?;
+fn load(runner: &mut Runner) -> Outcome {
+    while runner.game.is_loading() {
+        runner.tick(&[])?;
     }
     Ok(())
 }
 
-fn is_night(player: &Player) -> Outcome<bool> {
-    let report = serde_json::to_value(player.game.report(&player.frame.cost()))?;
+fn is_night(runner: &Runner) -> Outcome<bool> {
+    let report = serde_json::to_value(runner.game.report(&runner.frame.cost()))?;
     Ok(report["salvage"]["phase"] == "night")
 }
 

@@ -21,12 +21,12 @@ const GOAL_RUN_SPEED: f64 = 200.0;
 
 /// The figures so far, and the keys of those that fall short.
 #[derive(Default)]
-struct Figures {
+struct ResultTable {
     all: Map<String, Value>,
     missed: Vec<String>,
 }
 
-impl Figures {
+impl ResultTable {
     /// Adds a figure, with the least that it may be, and returns its cell of the table.
     fn add(&mut self, key: String, value: Option<f64>, least: Option<f64>) -> String {
         let is_missed = value.zip(least).is_some_and(|(value, least)| value < least);
@@ -43,7 +43,7 @@ fn main() -> Outcome<ExitCode> {
     if env::args().nth(1).as_deref() == Some("run") {
         return Ok(halocline::desktop::main());
     }
-    let mut figures = Figures::default();
+    let mut figures = ResultTable::default();
     let cores = thread::available_parallelism()?.get();
     figures.all.insert("cores".into(), cores.into());
 

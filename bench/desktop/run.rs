@@ -4,7 +4,7 @@ use std::env;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use halocline::shell::bench::TICKS_PER_SECOND;
+use halocline::platform::bench::TICKS_PER_SECOND;
 use serde_json::Value;
 
 use crate::Outcome;

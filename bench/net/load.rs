@@ -5,24 +5,29 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use halocline::shell::bench::net::{Choice, Deckhand, Door, Session, Status, Want, code};
-use halocline::shell::bench::{Catalogue, Filter, MAPS, Mode, SEATS, TICKS_PER_SECOND as SECOND};
-use halocline::shell::wire::Sockets;
+use halocline::platform::bench::net::{
+    HostAddress, JoinRequest, LoadTestClient, LobbyChoice, NetSession, SessionStatus,
+    parse_room_code,
+};
+use halocline::platform::bench::{
+    Catalogue, MAPS, MatchMode, SEATS, TICKS_PER_SECOND as SECOND, WordFilter,
+};
+use halocline::platform::wire::Sockets;
 
-use crate::{Checkout, Outcome, Table};
+use crate::{Outcome, RepoStorage, Table};
 
 const ROOMS: usize = 100;
 /// The measure starts when every match is this old, with the boats in range, and lasts this long.
-const WARM_BEATS: u32 = 20 * SECOND;
-const MEASURED_BEATS: u32 = 30 * SECOND;
+const WARM_UP_TICKS: u32 = 20 * SECOND;
+const MEASURED_TICKS: u32 = 30 * SECOND;
 const IDLE_TIME: Duration = Duration::from_secs(5);
 
 /// A `halocline serve`, which ends when this does.
-struct Server(Child);
+struct ServerProcess(Child);
 
-impl Server {
+impl ServerProcess {
     /// Starts one, and says where it listens.
-    fn start() -> Outcome<(Self, Door)> {
+    fn start() -> Outcome<(Self, HostAddress)> {
         let child = Command::new(env::current_exe()?)
             .args(["serve", "--bind", "127.0.0.1:0", "--per-address", "1000"])
             .args(["--rooms", &ROOMS.to_string()])
@@ -34,7 +39,7 @@ impl Server {
         let mut line = String::new();
         log.read_line(&mut line)?;
         let address = line.split_whitespace().last();
-        let door = Door::At(address.ok_or("the server did not start")?.parse()?);
+        let door = HostAddress::Ip(address.ok_or("the server did not start")?.parse()?);
         thread::spawn(move || io::copy(&mut log, &mut io::sink()));
         Ok((server, door))
     }
@@ -55,7 +60,7 @@ impl Server {
     }
 }
 
-impl Drop for Server {
+impl Drop for ServerProcess {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
@@ -67,38 +72,49 @@ fn first_number(text: &str) -> Outcome<f64> {
 }
 
 /// All the players.
-struct Crowd {
-    players: Vec<Deckhand>,
-    filter: Filter,
+struct LoadClients {
+    clients: Vec<LoadTestClient>,
+    filter: WordFilter,
 }
 
-impl Crowd {
+impl LoadClients {
     /// So many to each room, all ready for a timed match, in which nobody stays sunk.
-    fn call(door: &Door, per_room: usize) -> Outcome<Self> {
-        let (catalogue, filter) = (Catalogue::load(&Checkout)?, Filter::load(&Checkout)?);
+    fn connect(address: &HostAddress, per_room: usize) -> Outcome<Self> {
+        let (catalogue, filter) = (
+            Catalogue::load(&RepoStorage)?,
+            WordFilter::load(&RepoStorage)?,
+        );
         let mut players = Vec::new();
         for room in (0..ROOMS * per_room).map(|player| player / per_room) {
-            let mut session = Session::new(Box::new(Sockets::loopback_only()), catalogue.clone());
-            session.choose(Choice {
+            let mut session =
+                NetSession::new(Box::new(Sockets::loopback_only()), catalogue.clone());
+            session.choose(LobbyChoice {
                 map: Some((room % MAPS.len()) as u8),
-                mode: Some(Mode::Timed),
+                mode: Some(MatchMode::Timed),
                 is_ready: true,
-                ..Choice::default()
+                ..LobbyChoice::default()
             });
-            let want = Want::RoomOrNew(code(&room.to_string())?);
-            session.call(door.clone(), Some(want));
-            players.push(Deckhand::new(session));
+            let request = JoinRequest::RoomOrNew(parse_room_code(&room.to_string())?);
+            session.connect(address.clone(), Some(request));
+            players.push(LoadTestClient::new(session));
         }
-        Ok(Self { players, filter })
+        Ok(Self {
+            clients: players,
+            filter,
+        })
     }
 
     /// Plays until every match has come to a beat.
-    fn play_to(&mut self, beat: u32) -> Outcome {
-        while self.players.iter().any(|player| player.beat < beat) {
+    fn play_to(&mut self, host_tick: u32) -> Outcome {
+        while self
+            .clients
+            .iter()
+            .any(|player| player.host_tick < host_tick)
+        {
             let due = Instant::now() + Duration::from_secs(1) / SECOND;
-            for player in &mut self.players {
-                player.tick(&Checkout, &self.filter)?;
-                if let Status::Failed(why) = player.session.status() {
+            for player in &mut self.clients {
+                player.tick(&RepoStorage, &self.filter)?;
+                if let SessionStatus::Failed(why) = player.session.status() {
                     return Err(why.into());
                 }
             }
@@ -110,20 +126,20 @@ impl Crowd {
     /// For the mean player so far: seconds of the server's clock, snapshots, messages of controls,
     /// and bytes received.
     fn counts(&self) -> [f64; 4] {
-        let mean = |count: fn(&Deckhand) -> f64| {
-            self.players.iter().map(count).sum::<f64>() / self.players.len() as f64
+        let mean = |count: fn(&LoadTestClient) -> f64| {
+            self.clients.iter().map(count).sum::<f64>() / self.clients.len() as f64
         };
         [
-            mean(|it| it.beat.into()) / f64::from(SECOND),
+            mean(|it| it.host_tick.into()) / f64::from(SECOND),
             mean(|it| it.snapshots.into()),
-            mean(|it| it.orders.into()),
+            mean(|it| it.input_packets.into()),
             mean(|it| it.session.bytes()[0] as f64),
         ]
     }
 }
 
 pub fn measure(table: &mut Table) -> Outcome {
-    let (server, _) = Server::start()?;
+    let (server, _) = ServerProcess::start()?;
     let before = server.cpu_s()?;
     thread::sleep(IDLE_TIME);
     let cores = (server.cpu_s()? - before) / IDLE_TIME.as_secs_f64();
@@ -132,11 +148,11 @@ pub fn measure(table: &mut Table) -> Outcome {
     drop(server);
 
     for (name, per_room) in [("full_rooms", SEATS), ("bot_rooms", 1)] {
-        let (server, door) = Server::start()?;
-        let mut crowd = Crowd::call(&door, per_room)?;
-        crowd.play_to(WARM_BEATS)?;
+        let (server, address) = ServerProcess::start()?;
+        let mut crowd = LoadClients::connect(&address, per_room)?;
+        crowd.play_to(WARM_UP_TICKS)?;
         let (cpu_s, before) = (server.cpu_s()?, crowd.counts());
-        crowd.play_to(WARM_BEATS + MEASURED_BEATS)?;
+        crowd.play_to(WARM_UP_TICKS + MEASURED_TICKS)?;
         let (cpu_s, after) = (server.cpu_s()? - cpu_s, crowd.counts());
         let rate = |index: usize| (after[index] - before[index]) / (after[0] - before[0]);
         let cores = cpu_s / (after[0] - before[0]);

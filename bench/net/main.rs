@@ -9,16 +9,16 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-use halocline::shell::Storage;
+use halocline::platform::Storage;
 use serde_json::{Map, Value};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// The checkout's `romfs/`.
-struct Checkout;
+struct RepoStorage;
 
-impl Storage for Checkout {
-    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+impl Storage for RepoStorage {
+    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
         let romfs = Path::new(env!("CARGO_MANIFEST_DIR")).join("romfs");
         fs::read(romfs.join(name))
     }

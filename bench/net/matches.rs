@@ -2,17 +2,18 @@
 
 use std::net::SocketAddrV4;
 
-use halocline::shell::bench::net::regatta::{Regatta, Sailor};
-use halocline::shell::bench::net::{
-    Choice, Door, PORT, Reach, Results, Rig, Rules, Status, Want, team_of,
+use halocline::platform::bench::net::harness::{NetHarness, TestClient};
+use halocline::platform::bench::net::{
+    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LoadoutIds, LobbyChoice, MatchResults,
+    NetworkKind, SessionStatus, team_of,
 };
-use halocline::shell::bench::{
-    Audience, BOATS, Controls, Dice, MAPS, Message, Mode, SEATS, Skill, TICKS_PER_SECOND as SECOND,
-    Team,
+use halocline::platform::bench::{
+    Audience, BOATS, ChatMessage, Controls, MAPS, MatchMode, Rng, SEATS, Skill,
+    TICKS_PER_SECOND as SECOND, Team,
 };
-use halocline::shell::wire::{MAX_DATAGRAM, Weather};
+use halocline::platform::wire::{LinkConditions, MAX_DATAGRAM_BYTES};
 
-use crate::{Checkout, Outcome, Table};
+use crate::{Outcome, RepoStorage, Table};
 
 /// IPv4's and UDP's, on each datagram.
 const HEADER_BYTES: u64 = 28;
@@ -68,7 +69,7 @@ const TRIALS: [Trial; 4] = [
 
 /// What a trial's matches came to.
 #[derive(Default)]
-struct Findings {
+struct TrialStats {
     ticks: u32,
     /// Players with no result, or another than the first player's, or who were shown another.
     disagreements: usize,
@@ -84,25 +85,25 @@ struct Findings {
 
 pub fn measure(table: &mut Table) -> Outcome {
     for (number, trial) in TRIALS.iter().enumerate() {
-        let mut found = Findings::default();
-        for (turn, mode) in (number * Mode::ALL.len()..).zip(Mode::ALL) {
-            trial.play(mode, turn, &mut found)?;
+        let mut stats = TrialStats::default();
+        for (turn, mode) in (number * MatchMode::ALL.len()..).zip(MatchMode::ALL) {
+            trial.play(mode, turn, &mut stats)?;
         }
         let mut add =
             |key: &str, value, most| table.add(&format!("{}_{key}", trial.name), value, most);
-        add("seconds", (found.ticks / SECOND).into(), None);
-        add("disagreements", found.disagreements as f64, Some(0.0));
-        add("chat_deliveries", found.messages as f64, None);
-        add("chat_faults", found.chat_faults as f64, Some(0.0));
-        found.corrections.sort_by(f32::total_cmp);
-        add("corrections", found.corrections.len() as f64, None);
+        add("seconds", (stats.ticks / SECOND).into(), None);
+        add("disagreements", stats.disagreements as f64, Some(0.0));
+        add("chat_deliveries", stats.messages as f64, None);
+        add("chat_faults", stats.chat_faults as f64, Some(0.0));
+        stats.corrections.sort_by(f32::total_cmp);
+        add("corrections", stats.corrections.len() as f64, None);
         for (key, share, most) in [
             ("p99", 0.99, trial.most_correction),
             ("p999", 0.999, None),
             ("worst", 1.0, None),
         ] {
-            let place = (found.corrections.len() as f64 - 1.0) * share;
-            let lengths = found.corrections.get(place as usize).unwrap_or(&f32::NAN);
+            let place = (stats.corrections.len() as f64 - 1.0) * share;
+            let lengths = stats.corrections.get(place as usize).unwrap_or(&f32::NAN);
             add(
                 &format!("correction_{key}_lengths"),
                 (*lengths).into(),
@@ -110,130 +111,134 @@ pub fn measure(table: &mut Table) -> Outcome {
             );
         }
         for (index, way) in ["down", "up"].into_iter().enumerate() {
-            let (mean, worst) = (found.mean_bytes[index], found.worst_bytes[index]);
+            let (mean, worst) = (stats.mean_bytes[index], stats.worst_bytes[index]);
             let most = Some(MOST_BYTES[index]);
             add(&format!("{way}_mean_bytes_per_s"), mean.round(), most);
             add(&format!("{way}_worst_bytes_per_s"), worst as f64, most);
         }
-        let most = Some(MAX_DATAGRAM as f64);
-        add("largest_datagram", found.largest_datagram as f64, most);
+        let most = Some(MAX_DATAGRAM_BYTES as f64);
+        add("largest_datagram", stats.largest_datagram as f64, most);
     }
     Ok(())
 }
 
 impl Trial {
     /// Eight players in a room, on the map and in the boats that `turn` comes to.
-    fn gather(&self, mode: Mode, turn: usize) -> Outcome<Regatta<'static>> {
-        let weather = Weather {
+    fn start_match(&self, mode: MatchMode, turn: usize) -> Outcome<NetHarness<'static>> {
+        let conditions = LinkConditions {
             loss: self.loss,
             delay_ms: self.round_trip_ms / 2,
             jitter_ms: self.jitter_ms,
-            ..Weather::default()
+            ..LinkConditions::default()
         };
-        let mut sea = Regatta::new(turn as u64, weather, &Checkout)?;
-        let choice = |player: usize| Choice {
-            rig: Rig {
+        let mut harness = NetHarness::new(turn as u64, conditions, &RepoStorage)?;
+        let choice = |player: usize| LobbyChoice {
+            loadout: LoadoutIds {
                 boat: ((turn + player) % BOATS.len()) as u8,
-                ..Rig::default()
+                ..LoadoutIds::default()
             },
             map: Some((turn % MAPS.len()) as u8),
             mode: Some(mode),
             is_ready: true,
         };
-        let door = if self.is_hosted {
-            let host = sea.add(choice(0));
-            host.session.host(Reach::LAN, None);
-            Door::At(SocketAddrV4::new(host.ip, PORT))
+        let address = if self.is_hosted {
+            let host = harness.add(choice(0));
+            host.session.host(NetworkKind::LAN, None);
+            HostAddress::Ip(SocketAddrV4::new(host.ip, DEFAULT_PORT))
         } else {
-            sea.serve(Rules {
+            harness.serve(HostRules {
                 rooms: 1,
                 match_ticks: None,
                 skill: Skill::Able,
             })?
         };
-        (sea.sailors.len()..SEATS).for_each(|player| sea.join(&door, Want::Quick, choice(player)));
+        (harness.clients.len()..SEATS)
+            .for_each(|player| harness.join(&address, JoinRequest::Quick, choice(player)));
         for _ in 0..SPARE_TICKS {
-            sea.tick()?;
-            if sea.sailors.iter().all(|it| it.aboard.is_some()) {
-                return Ok(sea);
+            harness.tick()?;
+            if harness.clients.iter().all(|it| it.in_match.is_some()) {
+                return Ok(harness);
             }
         }
         Err(format!("a {} match did not start", self.name).into())
     }
 
-    fn play(&self, mode: Mode, turn: usize, found: &mut Findings) -> Outcome {
-        let mut sea = self.gather(mode, turn)?;
-        let team = |sailor: &Sailor| sailor.session.room().map(|(seat, _)| team_of(seat));
-        let teams: Vec<_> = sea.sailors.iter().map(team).collect();
-        let mut dice = Dice::new(turn as u64, "hands");
+    fn play(&self, mode: MatchMode, turn: usize, stats: &mut TrialStats) -> Outcome {
+        let mut harness = self.start_match(mode, turn)?;
+        let team = |client: &TestClient| client.session.room().map(|(seat, _)| team_of(seat));
+        let teams: Vec<_> = harness.clients.iter().map(team).collect();
+        let mut rng = Rng::new(turn as u64, "hands");
         let mut said = vec![Vec::new(); SEATS];
         let mut shown = [None; SEATS];
         let mut bytes = vec![Vec::new(); SEATS];
         for tick in 0..mode.limit_ticks() + SPARE_TICKS {
-            for (player, sailor) in sea.sailors.iter_mut().enumerate() {
+            for (player, client) in harness.clients.iter_mut().enumerate() {
                 if self.is_jerky {
-                    sailor.hands = Some(jerk(sailor.hands.unwrap_or_default(), &mut dice));
+                    client.forced_controls = Some(jerky_controls(
+                        client.forced_controls.unwrap_or_default(),
+                        &mut rng,
+                    ));
                 }
-                if sailor.results.is_empty()
-                    && dice.below(2) == 0
-                    && tick.is_multiple_of(CHAT_TICKS)
+                if client.results.is_empty() && rng.below(2) == 0 && tick.is_multiple_of(CHAT_TICKS)
                 {
-                    let audience = [Audience::Team, Audience::Everybody][dice.below(2)];
-                    let message = Message::new(audience, &format!("SIGNAL {tick}"));
-                    sailor.session.say(message);
+                    let audience = [Audience::Team, Audience::Everybody][rng.below(2)];
+                    let message = ChatMessage::new(audience, &format!("SIGNAL {tick}"));
+                    client.session.send_chat(message);
                     said[player].push(message);
                 }
-                if let Some(aboard) = &sailor.aboard {
-                    shown[player] = Some(aboard.replica.standing);
+                if let Some(in_match) = &client.in_match {
+                    shown[player] = Some(in_match.replica.scoreboard);
                 }
-                let traffic = sea.ether.traffic(sailor.ip);
+                let traffic = harness.network.traffic(client.ip);
                 bytes[player].push([
                     traffic.bytes_in + HEADER_BYTES * traffic.datagrams_in,
                     traffic.bytes_out + HEADER_BYTES * traffic.datagrams_out,
                 ]);
             }
-            sea.tick()?;
-            found.ticks += 1;
-            if sea.sailors.iter().all(|it| it.aboard.is_none()) {
+            harness.tick()?;
+            stats.ticks += 1;
+            if harness.clients.iter().all(|it| it.in_match.is_none()) {
                 break;
             }
         }
-        (0..5 * SECOND).try_for_each(|_| sea.tick())?;
+        (0..5 * SECOND).try_for_each(|_| harness.tick())?;
 
-        for (player, sailor) in sea.sailors.iter().enumerate() {
-            let as_shown = |results: &Results| match teams[player] {
+        for (player, client) in harness.clients.iter().enumerate() {
+            let as_shown = |results: &MatchResults| match teams[player] {
                 Some(Team::Red) => results.standing.mirrored(),
                 _ => results.standing,
             };
-            let agrees = sailor.session.status() == Status::InRoom
-                && sailor.results.len() == 1
-                && sailor.results == sea.sailors[0].results
-                && sailor.results.first().map(as_shown) == shown[player];
-            found.disagreements += usize::from(!agrees);
+            let agrees = client.session.status() == SessionStatus::InRoom
+                && client.results.len() == 1
+                && client.results == harness.clients[0].results
+                && client.results.first().map(as_shown) == shown[player];
+            stats.disagreements += usize::from(!agrees);
             for sender in (0..SEATS).filter(|&sender| sender != player) {
                 let is_friend = teams[sender] == teams[player];
                 let meant = (said[sender].iter())
                     .filter(|message| is_friend || message.audience == Audience::Everybody);
-                let heard = (sailor.heard.iter())
+                let heard = (client.chat_log.iter())
                     .filter(|(name, ..)| **name == format!("P{sender}"))
                     .map(|(.., message)| message);
-                found.messages += meant.clone().count();
-                found.chat_faults += usize::from(!heard.eq(meant));
+                stats.messages += meant.clone().count();
+                stats.chat_faults += usize::from(!heard.eq(meant));
             }
             // A hosting player is no client.
             if !self.is_hosted || player > 0 {
-                found.corrections.extend(&sailor.corrections);
-                found.weigh(&bytes[player]);
+                stats.corrections.extend(&client.corrections);
+                stats.add_traffic(&bytes[player]);
             }
         }
-        found.largest_datagram = found.largest_datagram.max(sea.ether.largest_datagram());
+        stats.largest_datagram = stats
+            .largest_datagram
+            .max(harness.network.largest_datagram());
         Ok(())
     }
 }
 
-impl Findings {
+impl TrialStats {
     /// Takes a player's running totals, one for each tick.
-    fn weigh(&mut self, totals: &[[u64; 2]]) {
+    fn add_traffic(&mut self, totals: &[[u64; 2]]) {
         for way in 0..2 {
             let over = |span: &[[u64; 2]]| span[span.len() - 1][way] - span[0][way];
             let mean = over(totals) as f64 * f64::from(SECOND) / totals.len() as f64;
@@ -245,22 +250,22 @@ impl Findings {
 }
 
 /// The next tick of a hand that throws the pad about four times a second, and stabs at the buttons.
-fn jerk(last: Controls, dice: &mut Dice) -> Controls {
-    let mut lever = |position, ticks| match dice.below(ticks) {
-        0 => dice.between(-2.0, 2.0).clamp(-1.0, 1.0),
+fn jerky_controls(last: Controls, rng: &mut Rng) -> Controls {
+    let mut lever = |position, ticks| match rng.below(ticks) {
+        0 => rng.between(-2.0, 2.0).clamp(-1.0, 1.0),
         _ => position,
     };
     Controls {
         rudder: lever(last.rudder, 15),
         ballast: lever(last.ballast, 15),
-        throttle: match dice.below(90) {
-            0 => [-1.0, 0.5, 1.0, 1.0][dice.below(4)],
+        throttle: match rng.below(90) {
+            0 => [-1.0, 0.5, 1.0, 1.0][rng.below(4)],
             _ => last.throttle,
         },
-        fire: dice.below(40) == 0,
-        lock: last.lock ^ (dice.below(120) == 0),
-        toggle_mask: dice.below(300) == 0,
-        ping: dice.below(300) == 0,
+        fire: rng.below(40) == 0,
+        lock: last.lock ^ (rng.below(120) == 0),
+        toggle_mask: rng.below(300) == 0,
+        ping: rng.below(300) == 0,
         periscope: None,
     }
 }

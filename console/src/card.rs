@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use ctru::services::romfs::RomFS;
-use halocline::shell::{Mistake, Options, Storage, optional_text};
+use halocline::platform::{Mistake, Options, Storage, optional_text};
 
 use crate::Outcome;
 

@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use ctru::prelude::{Hid, KeyPad};
-use halocline::shell::{Backlog, Buttons, Devices, Event, GyroBias};
+use halocline::platform::{Backlog, Buttons, Devices, Event, GyroBias};
 
 use crate::applet::Turn;
 use crate::system::Pad;

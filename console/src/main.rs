@@ -18,8 +18,8 @@ use std::error::Error;
 
 use ctru::prelude::{Apt, Gfx, Hid};
 use ctru::services::ndsp::Ndsp;
-use halocline::shell::frame::Frame;
-use halocline::shell::{Game, Keycaps, Model, NO_DSP_FIRMWARE, Options, Timing};
+use halocline::platform::frame::Frame;
+use halocline::platform::{Game, Keycaps, Model, NO_DSP_FIRMWARE, Options, Timing};
 
 use applet::Turn;
 use card::Card;

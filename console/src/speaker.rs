@@ -3,7 +3,7 @@
 use ctru::linear::LinearAllocator;
 use ctru::services::ndsp::wave::{Status, Wave};
 use ctru::services::ndsp::{AudioFormat, Channel, InterpolationType, Ndsp};
-use halocline::shell::SAMPLES_PER_TICK;
+use halocline::platform::SAMPLES_PER_TICK;
 
 use crate::{Outcome, system};
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use halocline::shell::{Model, SYSTEM_TICKS_PER_MS};
+use halocline::platform::{Model, SYSTEM_TICKS_PER_MS};
 
 /// The priority of the game's thread. Lower is more urgent, and the sound's is lower than both.
 const GAME_PRIORITY: i32 = 0x30;

@@ -5,27 +5,29 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::layer::Layer;
-use super::signal::{ONE, Ramp, gain, scale};
+use super::dsp::{Ramp, UNITY_GAIN, gain, scale};
+use super::layer::SoundLayer;
 use super::sound::Drum;
-use super::{Score, Sound, Tune};
-use crate::content::{Mistake, Storage, TextFile, Version, parse, romfs_text};
-use crate::maths::Dice;
+use super::{MusicScore, Sound, Tune};
+use crate::base::assets::{
+    Diagnostic, FormatVersion, Storage, TextFile, parse_toml, read_romfs_text,
+};
+use crate::base::maths::Rng;
 
 /// A loop's end fades into its start over this many samples.
-const LOOP_JOIN: usize = 512;
+const LOOP_CROSSFADE_SAMPLES: usize = 512;
 /// A tick of loading stops once its layers have taken this many samples.
 const SAMPLES_MADE_PER_TICK: usize = 300_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Description {
+struct SoundsDef {
     #[serde(rename = "version")]
-    _version: Option<Version>,
+    _version: Option<FormatVersion>,
     #[serde(default)]
-    sounds: BTreeMap<Sound, Vec<Layer>>,
+    sounds: BTreeMap<Sound, Vec<SoundLayer>>,
     #[serde(default)]
-    drums: BTreeMap<Drum, Vec<Layer>>,
+    drums: BTreeMap<Drum, Vec<SoundLayer>>,
 }
 
 /// The samples of every sound, and the score of every tune.
@@ -33,30 +35,30 @@ struct Description {
 pub struct Clips {
     pub(super) sounds: BTreeMap<Sound, Vec<i16>>,
     pub(super) drums: BTreeMap<Drum, Vec<i16>>,
-    pub(super) scores: Vec<Score>,
+    pub(super) scores: Vec<MusicScore>,
 }
 
 /// Clips in the making. They are made a few in each tick, so that the console's HOME button answers.
-pub struct Foundry {
-    waiting: Description,
-    made: Clips,
+pub struct ClipSynthesizer {
+    pending: SoundsDef,
+    finished: Clips,
 }
 
-impl Foundry {
+impl ClipSynthesizer {
     /// Reads every sound's description, and every tune.
-    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
-        let mut foundry = Self::parse(&romfs_text(storage, "sounds.toml")?)?;
+    pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
+        let mut synthesizer = Self::parse(&read_romfs_text(storage, "sounds.toml")?)?;
         for name in Tune::FILES {
-            let score = Score::parse(&romfs_text(storage, name)?)?;
-            foundry.made.scores.push(score);
+            let score = MusicScore::parse(&read_romfs_text(storage, name)?)?;
+            synthesizer.finished.scores.push(score);
         }
-        Ok(foundry)
+        Ok(synthesizer)
     }
 
-    fn parse(file: &TextFile) -> Result<Self, Mistake> {
+    fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
         Ok(Self {
-            waiting: parse(file)?,
-            made: Clips::default(),
+            pending: parse_toml(file)?,
+            finished: Clips::default(),
         })
     }
 
@@ -64,19 +66,23 @@ impl Foundry {
     pub fn tick(&mut self) -> Option<Clips> {
         let mut samples = 0;
         while samples < SAMPLES_MADE_PER_TICK {
-            let layers = if let Some((sound, layers)) = self.waiting.sounds.pop_first() {
+            let layers = if let Some((sound, layers)) = self.pending.sounds.pop_first() {
                 let loops = Sound::LOOPS.contains(&sound);
-                let dice = Dice::new(sound as u64, "sound");
-                self.made.sounds.insert(sound, render(&layers, loops, dice));
+                let rng = Rng::new(sound as u64, "sound");
+                self.finished
+                    .sounds
+                    .insert(sound, render(&layers, loops, rng));
                 layers
-            } else if let Some((drum, layers)) = self.waiting.drums.pop_first() {
-                let dice = Dice::new(drum as u64, "drum");
-                self.made.drums.insert(drum, render(&layers, false, dice));
+            } else if let Some((drum, layers)) = self.pending.drums.pop_first() {
+                let rng = Rng::new(drum as u64, "drum");
+                self.finished
+                    .drums
+                    .insert(drum, render(&layers, false, rng));
                 layers
             } else {
-                return Some(std::mem::take(&mut self.made));
+                return Some(std::mem::take(&mut self.finished));
             };
-            samples += layers.iter().map(Layer::work).sum::<usize>();
+            samples += layers.iter().map(SoundLayer::cost_samples).sum::<usize>();
         }
         None
     }
@@ -92,13 +98,13 @@ impl Foundry {
 
 impl Clips {
     /// Makes every sound and reads every tune, all at once.
-    pub fn load(storage: &dyn Storage) -> Result<Self, Mistake> {
-        Foundry::load(storage).map(Foundry::finish)
+    pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
+        ClipSynthesizer::load(storage).map(ClipSynthesizer::finish)
     }
 
     /// Makes the sounds of a description, with no tunes.
-    pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
-        Foundry::parse(file).map(Foundry::finish)
+    pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
+        ClipSynthesizer::parse(file).map(ClipSynthesizer::finish)
     }
 
     /// A sound's samples: none if it was not described.
@@ -112,25 +118,34 @@ impl Clips {
     }
 }
 
-fn render(layers: &[Layer], loops: bool, mut dice: Dice) -> Vec<i16> {
+fn render(layers: &[SoundLayer], loops: bool, mut rng: Rng) -> Vec<i16> {
     // A loop's layers take a moment to swell and may stop a moment early, so the join keeps clear
     // of both of their ends.
-    let (join, margin) = if loops { (LOOP_JOIN, 64) } else { (0, 0) };
-    let length = layers.iter().map(Layer::end).max().unwrap_or(0).max(join);
+    let (join, margin) = if loops {
+        (LOOP_CROSSFADE_SAMPLES, 64)
+    } else {
+        (0, 0)
+    };
+    let length = layers
+        .iter()
+        .map(SoundLayer::end_sample)
+        .max()
+        .unwrap_or(0)
+        .max(join);
     let mut mix = vec![0; length + join + 2 * margin];
     for layer in layers {
-        layer.add_to(&mut mix, join + 2 * margin, &mut dice);
+        layer.add_to(&mut mix, join + 2 * margin, &mut rng);
     }
     let (mix, overrun) = mix[margin..].split_at_mut(length);
-    let mut fade = Ramp::over::<LOOP_JOIN>(ONE, 0);
+    let mut fade = Ramp::over::<LOOP_CROSSFADE_SAMPLES>(UNITY_GAIN, 0);
     for (start, end) in mix.iter_mut().zip(&overrun[..join]) {
         *start = start.wrapping_add(fade.apply(end.wrapping_sub(*start)));
     }
-    narrow(mix)
+    to_i16_samples(mix)
 }
 
 /// Layers that add up to too much are all turned down, since clipping them would crackle.
-fn narrow(mix: &[i32]) -> Vec<i16> {
+fn to_i16_samples(mix: &[i32]) -> Vec<i16> {
     // Nearly every sound fits, which one cheap pass can tell.
     let mut spill = 0;
     let cut = |&level: &i32| {

@@ -1,15 +1,15 @@
 //! A tune's instruments: how a score describes one, and how one of its notes sounds.
 
-use super::signal::{Bus, MIX_PER_TICK, Ramp, gain, pitch, sine};
-use crate::maths::TICK_S;
+use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, Ramp, gain, phase_step, sine};
+use crate::base::maths::TICK_S;
 
 /// Entries in a turn of a wave, as a power of two. Several waves must share a 16 KiB cache.
 const WAVE_BITS: u32 = 9;
 const MAX_HARMONICS: usize = 12;
 /// A note's first level is reached in this many samples, which is 2 ms.
-const ONSET: usize = 32;
+const ONSET_SAMPLES: usize = 32;
 /// A note this faint is over.
-const FAINT: f32 = 0.03;
+const SILENCE_LEVEL: f32 = 0.03;
 /// How far vibrato turns in a tick: 5.3 times a second.
 const VIBRATO_STEP: u32 = (5.3 * TICK_S * 4_294_967_296.0) as u32;
 /// Vibrato grows over this many ticks, so that short notes are plain.
@@ -23,10 +23,10 @@ pub struct Instrument {
     /// A turn of the lasting tone, and of the strike that brightens its start.
     wave: Box<[[i16; 2]; 1 << WAVE_BITS]>,
     gain: f32,
-    swell_per_tick: f32,
-    kept_held: f32,
-    kept_released: f32,
-    kept_strike: f32,
+    attack_per_tick: f32,
+    held_decay: f32,
+    release_decay: f32,
+    strike_decay: f32,
     vibrato_cents: f32,
     /// Whether it feeds the echo.
     pub echoes: bool,
@@ -38,26 +38,30 @@ impl Instrument {
         let mut made = Self {
             wave: Box::new([[0; 2]; 1 << WAVE_BITS]),
             gain: 0.1,
-            swell_per_tick: 1.0,
-            kept_held: 1.0,
-            kept_released: kept(0.1),
-            kept_strike: kept(0.3),
+            attack_per_tick: 1.0,
+            held_decay: 1.0,
+            release_decay: decay_per_tick(0.1),
+            strike_decay: decay_per_tick(0.3),
             vibrato_cents: 0.0,
             echoes: false,
         };
         let mut harmonics = [vec![1.0], Vec::new()];
         for word in words {
             match word.split_once('=').unwrap_or((word, "")) {
-                ("tone", list) => harmonics[0] = levels(list)?,
-                ("strike", list) => harmonics[1] = levels(list)?,
-                ("gain", value) => made.gain = number(value, 1.0)?,
+                ("tone", list) => harmonics[0] = parse_harmonics(list)?,
+                ("strike", list) => harmonics[1] = parse_harmonics(list)?,
+                ("gain", value) => made.gain = parse_number(value, 1.0)?,
                 ("attack_s", value) => {
-                    made.swell_per_tick = TICK_S / number(value, 10.0)?.clamp(TICK_S, 10.0);
+                    made.attack_per_tick = TICK_S / parse_number(value, 10.0)?.clamp(TICK_S, 10.0);
                 }
-                ("decay_s", value) => made.kept_held = kept(number(value, 60.0)?),
-                ("release_s", value) => made.kept_released = kept(number(value, 10.0)?),
-                ("strike_s", value) => made.kept_strike = kept(number(value, 60.0)?),
-                ("vibrato_cents", value) => made.vibrato_cents = number(value, 100.0)?,
+                ("decay_s", value) => made.held_decay = decay_per_tick(parse_number(value, 60.0)?),
+                ("release_s", value) => {
+                    made.release_decay = decay_per_tick(parse_number(value, 10.0)?)
+                }
+                ("strike_s", value) => {
+                    made.strike_decay = decay_per_tick(parse_number(value, 60.0)?)
+                }
+                ("vibrato_cents", value) => made.vibrato_cents = parse_number(value, 100.0)?,
                 ("echo", "") => made.echoes = true,
                 _ => return Err(format!("`{word}` is not a setting of an instrument")),
             }
@@ -77,12 +81,12 @@ impl Instrument {
     }
 }
 
-/// What a tick keeps of a level that takes `seconds` to grow [`FAINT`].
-fn kept(seconds: f32) -> f32 {
-    libm::powf(FAINT, TICK_S / seconds.clamp(TICK_S, 60.0))
+/// What a tick keeps of a level that takes `seconds` to grow [`SILENCE_LEVEL`].
+fn decay_per_tick(seconds: f32) -> f32 {
+    libm::powf(SILENCE_LEVEL, TICK_S / seconds.clamp(TICK_S, 60.0))
 }
 
-fn number(word: &str, most: f32) -> Result<f32, String> {
+fn parse_number(word: &str, most: f32) -> Result<f32, String> {
     let number = word
         .parse()
         .ok()
@@ -90,11 +94,13 @@ fn number(word: &str, most: f32) -> Result<f32, String> {
     number.ok_or_else(|| format!("`{word}` is not a number from 0 to {most}"))
 }
 
-fn levels(list: &str) -> Result<Vec<f32>, String> {
+fn parse_harmonics(list: &str) -> Result<Vec<f32>, String> {
     if list.split(',').count() > MAX_HARMONICS {
         return Err(format!("a wave has at most {MAX_HARMONICS} harmonics"));
     }
-    list.split(',').map(|word| number(word, 1.0)).collect()
+    list.split(',')
+        .map(|word| parse_number(word, 1.0))
+        .collect()
 }
 
 /// A note that is sounding.
@@ -105,7 +111,7 @@ pub struct Note {
     hertz: f32,
     held_ticks: u32,
     age_ticks: u32,
-    swell: f32,
+    attack: f32,
     level: f32,
     strike: f32,
     phase: u32,
@@ -120,7 +126,7 @@ impl Note {
             hertz,
             held_ticks,
             age_ticks: 0,
-            swell: 0.0,
+            attack: 0.0,
             level: 1.0,
             strike: 1.0,
             phase: 0,
@@ -130,41 +136,47 @@ impl Note {
 
     /// Adds a tick of it to the first of each pair, or if it echoes to the second, and says whether
     /// there is more.
-    pub fn add(&mut self, instrument: &Instrument, bus: &mut Bus) -> bool {
+    pub fn mix(&mut self, instrument: &Instrument, bus: &mut Bus) -> bool {
         let depth = self.age_ticks.min(VIBRATO_TICKS) as f32 * instrument.vibrato_cents;
         let waver = sine(self.age_ticks.wrapping_mul(VIBRATO_STEP)) as f32 * depth;
-        let step = pitch(self.hertz * (1.0 + waver * (CENT / 32767.0 / VIBRATO_TICKS as f32)));
-        self.swell = (self.swell + instrument.swell_per_tick).clamp(0.0, 1.0);
-        if self.age_ticks == 0 && self.swell == 1.0 {
-            let (onset, rest) = bus.split_at_mut(ONSET);
-            self.sound::<ONSET>(instrument, step, onset);
-            self.die_away(instrument);
-            self.sound::<{ MIX_PER_TICK - ONSET }>(instrument, step, rest);
+        let step = phase_step(self.hertz * (1.0 + waver * (CENT / 32767.0 / VIBRATO_TICKS as f32)));
+        self.attack = (self.attack + instrument.attack_per_tick).clamp(0.0, 1.0);
+        if self.age_ticks == 0 && self.attack == 1.0 {
+            let (onset, rest) = bus.split_at_mut(ONSET_SAMPLES);
+            self.mix_samples::<ONSET_SAMPLES>(instrument, step, onset);
+            self.decay(instrument);
+            self.mix_samples::<{ MIX_SAMPLES_PER_TICK - ONSET_SAMPLES }>(instrument, step, rest);
         } else {
-            self.die_away(instrument);
-            self.sound::<MIX_PER_TICK>(instrument, step, bus);
+            self.decay(instrument);
+            self.mix_samples::<MIX_SAMPLES_PER_TICK>(instrument, step, bus);
         }
         self.level > 0.0
     }
 
-    fn die_away(&mut self, instrument: &Instrument) {
+    fn decay(&mut self, instrument: &Instrument) {
         let kept = match self.age_ticks < self.held_ticks {
-            true => instrument.kept_held,
-            false => instrument.kept_released,
+            true => instrument.held_decay,
+            false => instrument.release_decay,
         };
-        let fade = |level: f32, kept| if level < FAINT { 0.0 } else { level * kept };
+        let fade = |level: f32, kept| {
+            if level < SILENCE_LEVEL {
+                0.0
+            } else {
+                level * kept
+            }
+        };
         self.level = fade(self.level, kept);
-        self.strike = fade(self.strike, instrument.kept_strike);
+        self.strike = fade(self.strike, instrument.strike_decay);
         self.age_ticks += 1;
     }
 
-    fn sound<const SAMPLES: usize>(
+    fn mix_samples<const SAMPLES: usize>(
         &mut self,
         instrument: &Instrument,
         step: u32,
         bus: &mut [[i32; 2]],
     ) {
-        let level = instrument.gain * self.swell * self.level;
+        let level = instrument.gain * self.attack * self.level;
         let gains = [gain(level), gain(level * self.strike)];
         let [mut tone, mut strike] =
             [0, 1].map(|part| Ramp::over::<SAMPLES>(self.gains[part], gains[part]));

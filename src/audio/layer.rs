@@ -4,61 +4,61 @@ use std::f32::consts::TAU;
 
 use serde::Deserialize;
 
-use super::signal::{LowPass, MIX_RATE, Ramp, gain, interval, pitch, samples, scale, sine};
-use crate::content::Within;
-use crate::maths::Dice;
+use super::dsp::{LowPass, MIX_RATE, Ramp, gain, phase_step, pitch_ratio, samples, scale, sine};
+use crate::base::assets::BoundedF32;
+use crate::base::maths::Rng;
 
 /// Pitch and loudness are worked out once in this many samples, which is 2 ms.
-const BLOCK: usize = 32;
+const BLOCK_SAMPLES: usize = 32;
 
 /// A layer, as `docs/content.md` describes it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Layer {
+pub struct SoundLayer {
     wave: Wave,
     /// At the start and the end: a tone's pitch, or where noise is filtered.
-    hertz: [Within<1, 8000>; 2],
-    seconds: Within<0, 5>,
+    hertz: [BoundedF32<1, 8000>; 2],
+    seconds: BoundedF32<0, 5>,
     #[serde(default = "full_gain")]
-    gain: Within<0, 1>,
+    gain: BoundedF32<0, 1>,
     #[serde(default)]
-    delay_s: Within<0, 5>,
+    delay_s: BoundedF32<0, 5>,
     #[serde(default)]
-    attack_s: Within<0, 5>,
+    attack_s: BoundedF32<0, 5>,
     /// How long it stays at its loudest before it dies away.
     #[serde(default)]
-    hold_s: Within<0, 5>,
+    hold_s: BoundedF32<0, 5>,
     /// How often its loudness throbs.
     #[serde(default)]
-    throb_hertz: Within<0, 100>,
+    throb_hertz: BoundedF32<0, 100>,
     #[serde(default)]
     semitones: Repeats,
     #[serde(default)]
-    every_s: Within<0, 1>,
+    every_s: BoundedF32<0, 1>,
     /// The share of its level that each repeat loses.
     #[serde(default)]
-    fade: Within<0, 1>,
+    fade: BoundedF32<0, 1>,
 }
 
-fn full_gain() -> Within<0, 1> {
-    Within(1.0)
+fn full_gain() -> BoundedF32<0, 1> {
+    BoundedF32(1.0)
 }
 
 /// How far above `hertz` the layer sounds, each time that it does.
 #[derive(Deserialize)]
-#[serde(try_from = "Vec<Within<-36, 36>>")]
-struct Repeats(Vec<Within<-36, 36>>);
+#[serde(try_from = "Vec<BoundedF32<-36, 36>>")]
+struct Repeats(Vec<BoundedF32<-36, 36>>);
 
 impl Default for Repeats {
     fn default() -> Self {
-        Self(vec![Within(0.0)])
+        Self(vec![BoundedF32(0.0)])
     }
 }
 
-impl TryFrom<Vec<Within<-36, 36>>> for Repeats {
+impl TryFrom<Vec<BoundedF32<-36, 36>>> for Repeats {
     type Error = &'static str;
 
-    fn try_from(semitones: Vec<Within<-36, 36>>) -> Result<Self, Self::Error> {
+    fn try_from(semitones: Vec<BoundedF32<-36, 36>>) -> Result<Self, Self::Error> {
         match semitones.len() {
             1..=16 => Ok(Self(semitones)),
             _ => Err("`semitones` holds from 1 to 16 numbers"),
@@ -79,43 +79,45 @@ enum Wave {
     Hiss,
 }
 
-impl Layer {
+impl SoundLayer {
     /// The sample after its last.
-    pub fn end(&self) -> usize {
-        self.start(self.semitones.0.len() - 1) + samples(*self.seconds)
+    pub fn end_sample(&self) -> usize {
+        self.start_sample(self.semitones.0.len() - 1) + samples(*self.seconds)
     }
 
     /// How many samples are worked out to make it.
-    pub fn work(&self) -> usize {
+    pub fn cost_samples(&self) -> usize {
         self.semitones.0.len() * samples(*self.seconds)
     }
 
-    fn start(&self, repeat: usize) -> usize {
+    fn start_sample(&self, repeat: usize) -> usize {
         samples(*self.delay_s) + repeat * samples(*self.every_s)
     }
 
     /// Adds it to a sound. In a loop it does not die away, and runs on for `join` samples.
-    pub fn add_to(&self, mix: &mut [i32], join: usize, dice: &mut Dice) {
+    pub fn add_to(&self, mix: &mut [i32], join: usize, rng: &mut Rng) {
         let mut level = *self.gain;
         for (repeat, semitones) in self.semitones.0.iter().enumerate() {
-            let span = &mut mix[self.start(repeat)..][..samples(*self.seconds) + join];
-            self.sound_once(span, interval(**semitones), level, join > 0, dice);
+            let span = &mut mix[self.start_sample(repeat)..][..samples(*self.seconds) + join];
+            self.render_repeat(span, pitch_ratio(**semitones), level, join > 0, rng);
             level *= 1.0 - *self.fade;
         }
     }
 
-    fn sound_once(&self, mix: &mut [i32], ratio: f32, level: f32, loops: bool, dice: &mut Dice) {
-        let blocks = mix.as_chunks_mut::<BLOCK>().0;
+    fn render_repeat(&self, mix: &mut [i32], ratio: f32, level: f32, loops: bool, rng: &mut Rng) {
+        let blocks = mix.as_chunks_mut::<BLOCK_SAMPLES>().0;
         let count = blocks.len().max(1);
         let glide = libm::powf(*self.hertz[1] / *self.hertz[0], 1.0 / count as f32);
-        let attack = (samples(*self.attack_s) / BLOCK).max(1);
-        let decay = count.saturating_sub(samples(*self.hold_s) / BLOCK).max(1);
+        let attack = (samples(*self.attack_s) / BLOCK_SAMPLES).max(1);
+        let decay = count
+            .saturating_sub(samples(*self.hold_s) / BLOCK_SAMPLES)
+            .max(1);
         let (per_attack, per_decay) = (1.0 / attack as f32, 1.0 / decay as f32);
-        let throb_step = pitch(*self.throb_hertz).wrapping_mul(BLOCK as u32);
+        let throb_step = phase_step(*self.throb_hertz).wrapping_mul(BLOCK_SAMPLES as u32);
         let (mut hertz, mut throb) = (*self.hertz[0] * ratio, 1_u32 << 30);
-        let mut source = Source {
-            noise: dice.bits(),
-            ..Source::default()
+        let mut oscillator = Oscillator {
+            noise: rng.next_u32(),
+            ..Oscillator::default()
         };
         for (done, block) in (1..).zip(blocks) {
             let (swell, left) = match loops {
@@ -131,14 +133,14 @@ impl Layer {
             // Like a struck or blown thing, a tone grows duller as it dies.
             let bright = 0.25 + 0.75 * left;
             match self.wave {
-                Wave::Sine => source.tone(block, hertz, level),
-                Wave::Brass => source.rich_tone(block, hertz, level, 1.0, 2.4 * bright),
-                Wave::Reed => source.rich_tone(block, hertz, level, 2.0, 0.9 * bright),
-                Wave::Bell => source.rich_tone(block, hertz, level, 3.0, 0.5 * left * left),
-                Wave::Metal => source.rich_tone(block, hertz, level, 1.41, 3.0 * bright),
-                Wave::Bubbles => source.bubbles(block, hertz, level, dice),
-                Wave::Noise => source.noise(block, hertz, level),
-                Wave::Hiss => source.hiss(block, hertz, level),
+                Wave::Sine => oscillator.tone(block, hertz, level),
+                Wave::Brass => oscillator.fm_tone(block, hertz, level, 1.0, 2.4 * bright),
+                Wave::Reed => oscillator.fm_tone(block, hertz, level, 2.0, 0.9 * bright),
+                Wave::Bell => oscillator.fm_tone(block, hertz, level, 3.0, 0.5 * left * left),
+                Wave::Metal => oscillator.fm_tone(block, hertz, level, 1.41, 3.0 * bright),
+                Wave::Bubbles => oscillator.bubbles(block, hertz, level, rng),
+                Wave::Noise => oscillator.noise(block, hertz, level),
+                Wave::Hiss => oscillator.hiss(block, hertz, level),
             }
             hertz *= glide;
         }
@@ -147,7 +149,7 @@ impl Layer {
 
 /// What a wave carries from one block to the next.
 #[derive(Default)]
-struct Source {
+struct Oscillator {
     gain: i32,
     phases: [u32; 2],
     noise: u32,
@@ -157,38 +159,38 @@ struct Source {
     bubble_level: f32,
 }
 
-type Block = [i32; BLOCK];
+type Block = [i32; BLOCK_SAMPLES];
 
 /// Adds a wave to a block, while its gain moves from where it was to `level`.
-fn pour(block: &mut Block, was: &mut i32, level: f32, mut wave: impl FnMut() -> i32) {
-    let mut ramp = Ramp::over::<BLOCK>(*was, gain(level));
+fn add_wave(block: &mut Block, was: &mut i32, level: f32, mut wave: impl FnMut() -> i32) {
+    let mut ramp = Ramp::over::<BLOCK_SAMPLES>(*was, gain(level));
     *was = gain(level);
     for sum in block {
         *sum = sum.wrapping_add(ramp.apply(wave()));
     }
 }
 
-/// White noise of 16 bits, at a tenth of the cost of [`Dice`].
-fn white(state: &mut u32) -> i32 {
+/// White noise of 16 bits, at a tenth of the cost of [`Rng`].
+fn white_noise(state: &mut u32) -> i32 {
     *state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
     *state as i32 >> 16
 }
 
-impl Source {
+impl Oscillator {
     fn tone(&mut self, block: &mut Block, hertz: f32, level: f32) {
-        let (phase, step) = (&mut self.phases[0], pitch(hertz));
-        pour(block, &mut self.gain, level, || {
+        let (phase, step) = (&mut self.phases[0], phase_step(hertz));
+        add_wave(block, &mut self.gain, level, || {
             *phase = phase.wrapping_add(step);
             sine(*phase)
         });
     }
 
     /// A sine whose phase is bent by another at `ratio` times its pitch.
-    fn rich_tone(&mut self, block: &mut Block, hertz: f32, level: f32, ratio: f32, bend_rad: f32) {
-        let steps = [pitch(hertz), pitch(hertz * ratio)];
+    fn fm_tone(&mut self, block: &mut Block, hertz: f32, level: f32, ratio: f32, bend_rad: f32) {
+        let steps = [phase_step(hertz), phase_step(hertz * ratio)];
         let bend = (bend_rad * (131_072.0 / TAU)) as i32;
         let [phase, bender] = &mut self.phases;
-        pour(block, &mut self.gain, level, || {
+        add_wave(block, &mut self.gain, level, || {
             *phase = phase.wrapping_add(steps[0]);
             *bender = bender.wrapping_add(steps[1]);
             sine(phase.wrapping_add_signed(sine(*bender).wrapping_mul(bend)))
@@ -196,12 +198,12 @@ impl Source {
     }
 
     /// One bubble after another, each a blip that rises as it dies.
-    fn bubbles(&mut self, block: &mut Block, hertz: f32, level: f32, dice: &mut Dice) {
+    fn bubbles(&mut self, block: &mut Block, hertz: f32, level: f32, rng: &mut Rng) {
         self.bubble_pitch *= 1.014;
         self.bubble_level *= 0.88;
         if self.bubble_level < 0.03 {
-            self.bubble_pitch = dice.between(0.6, 1.5);
-            self.bubble_level = 0.1 + dice.between(0.0, 0.9) * dice.between(0.4, 1.0);
+            self.bubble_pitch = rng.between(0.6, 1.5);
+            self.bubble_level = 0.1 + rng.between(0.0, 0.9) * rng.between(0.4, 1.0);
         }
         self.tone(block, hertz * self.bubble_pitch, level * self.bubble_level);
     }
@@ -213,8 +215,8 @@ impl Source {
         let pass = pass.clamp(0.001, 1.0);
         let level = level * (1.2 - 0.6 * pass) / pass.sqrt();
         let pass = gain(pass);
-        pour(block, &mut self.gain, level, || {
-            self.low_pass.filter(white(&mut self.noise), pass)
+        add_wave(block, &mut self.gain, level, || {
+            self.low_pass.filter(white_noise(&mut self.noise), pass)
         });
     }
 
@@ -224,9 +226,9 @@ impl Source {
         let turn = (hertz * (TAU / MIX_RATE)).clamp(0.001, 1.5);
         let level = level * 0.42 * (1.0 - 0.25 * turn) / turn.sqrt();
         let (turn, [low, band]) = (gain(turn), &mut self.resonance);
-        pour(block, &mut self.gain, level, || {
+        add_wave(block, &mut self.gain, level, || {
             *low += scale(*band, turn);
-            *band += scale(white(&mut self.noise) - *low - (*band >> 2), turn);
+            *band += scale(white_noise(&mut self.noise) - *low - (*band >> 2), turn);
             *band
         });
     }

@@ -1,35 +1,35 @@
 //! Mixes loops, one-shot sounds, music and the morse sidetone into a tick of stereo samples.
 
-use super::band::Band;
-use super::output::Output;
-use super::signal::MIX_PER_TICK;
-use super::tone::Tone;
-use super::voice::{Loop, Shot, place};
+use super::dsp::MIX_SAMPLES_PER_TICK;
+use super::music::MusicPlayer;
+use super::output::OutputStage;
+use super::tone::MorseTone;
+use super::voice::{LoopVoice, OneShot, stereo_levels};
 use super::{Clips, SAMPLES_PER_TICK, Sound, Tune};
 
 /// One-shot sounds that can play at once. One more stops the one with least left to hear.
-const VOICES: usize = 10;
+const MAX_ONE_SHOTS: usize = 10;
 /// The player's own key, and anybody else's, which is higher so that both can be followed at once.
-const SIDETONE: Tone = Tone::new(700.0, 0.21);
-const SIGNAL: Tone = Tone::new(935.0, 0.13);
+const SIDETONE: MorseTone = MorseTone::new(700.0, 0.21);
+const REMOTE_TONE: MorseTone = MorseTone::new(935.0, 0.13);
 /// The music's level at full volume, which keeps it under the effects.
 const MUSIC_LEVEL: f32 = 0.55;
-/// These have keys of their own, so the music sinks to [`UNDER_FANFARE`] while they play.
+/// These have keys of their own, so the music sinks to [`MUSIC_UNDER_FANFARE`] while they play.
 const FANFARES: [Sound; 3] = [Sound::Victory, Sound::Defeat, Sound::Medal];
-const UNDER_FANFARE: f32 = 0.1;
+const MUSIC_UNDER_FANFARE: f32 = 0.1;
 
 /// All that is sounding.
 #[derive(Clone, Debug)]
 pub struct Mixer {
     clips: Clips,
-    loops: [Loop; Sound::LOOPS.len()],
-    shots: Vec<Shot>,
-    band: Band,
+    loops: [LoopVoice; Sound::LOOPS.len()],
+    one_shots: Vec<OneShot>,
+    music: MusicPlayer,
     sound_volume: f32,
     music_volume: f32,
-    sidetone: Tone,
-    signal: Tone,
-    output: Output,
+    sidetone: MorseTone,
+    remote_tone: MorseTone,
+    output: OutputStage,
 }
 
 impl Mixer {
@@ -39,13 +39,13 @@ impl Mixer {
             clips,
             loops: Default::default(),
             // Each may have taken the place of one that is fading.
-            shots: Vec::with_capacity(2 * VOICES),
-            band: Band::new(),
+            one_shots: Vec::with_capacity(2 * MAX_ONE_SHOTS),
+            music: MusicPlayer::new(),
             sound_volume: 1.0,
             music_volume: 1.0,
             sidetone: SIDETONE,
-            signal: SIGNAL,
-            output: Output::SILENT,
+            remote_tone: REMOTE_TONE,
+            output: OutputStage::SILENT,
         }
     }
 
@@ -61,21 +61,23 @@ impl Mixer {
 
     /// Plays a sound from some way off, which makes it quieter and duller.
     pub fn play_from(&mut self, sound: Sound, volume: f32, pan: f32, distance_m: f32) {
-        self.shots
-            .push(Shot::new(sound, place(volume, pan), distance_m));
-        if self.shots.iter().filter(|shot| !shot.stopped).count() > VOICES {
+        self.one_shots
+            .push(OneShot::new(sound, stereo_levels(volume, pan), distance_m));
+        if self.one_shots.iter().filter(|shot| !shot.stopped).count() > MAX_ONE_SHOTS {
             // The newcomer is spared, or a short alarm would never be heard in a battle.
             let older = self
-                .shots
+                .one_shots
                 .iter_mut()
                 .rev()
                 .skip(1)
                 .filter(|shot| !shot.stopped);
-            if let Some(least) = older.min_by_key(|shot| shot.weight(self.clips.sound(shot.sound)))
+            if let Some(least) =
+                older.min_by_key(|shot| shot.remaining_energy(self.clips.sound(shot.sound)))
             {
                 least.stopped = true;
             }
-            self.shots.retain(|shot| !(shot.stopped && shot.is_new()));
+            self.one_shots
+                .retain(|shot| !(shot.stopped && shot.is_new()));
         }
     }
 
@@ -87,7 +89,7 @@ impl Mixer {
     /// Sets a loop's volume and speed, and places it from the left (-1) to the right (1).
     pub fn set_loop_at(&mut self, sound: Sound, volume: f32, speed: f32, pan: f32) {
         if let Some(voice) = self.loops.get_mut(sound as usize) {
-            voice.levels = place(volume, pan);
+            voice.levels = stereo_levels(volume, pan);
             voice.set_speed(speed);
         }
     }
@@ -107,7 +109,7 @@ impl Mixer {
 
     /// Fades out what plays, and starts a tune or none. Asking for the one that plays changes nothing.
     pub fn set_music(&mut self, tune: Option<Tune>) {
-        self.band.wanted = tune;
+        self.music.wanted = tune;
     }
 
     /// Starts or stops the sidetone, a share of the way through the coming tick.
@@ -116,26 +118,30 @@ impl Mixer {
     }
 
     /// Sounds somebody else's key for the coming tick.
-    pub fn signal(&mut self) {
-        self.signal.key(true, 0.0);
+    pub fn remote_tone(&mut self) {
+        self.remote_tone.key(true, 0.0);
     }
 
     /// Fills a tick with left and right samples.
     pub fn mix(&mut self, out: &mut [[i16; 2]; SAMPLES_PER_TICK]) {
-        let mut bus = [[0; 2]; MIX_PER_TICK];
+        let mut bus = [[0; 2]; MIX_SAMPLES_PER_TICK];
         let (clips, volume) = (&self.clips, self.sound_volume);
-        let fanfare = volume > 0.0 && self.shots.iter().any(|shot| FANFARES.contains(&shot.sound));
-        let room = if fanfare { UNDER_FANFARE } else { 1.0 };
-        self.band
-            .lay(clips, MUSIC_LEVEL * self.music_volume * room, &mut bus);
+        let fanfare = volume > 0.0
+            && self
+                .one_shots
+                .iter()
+                .any(|shot| FANFARES.contains(&shot.sound));
+        let room = if fanfare { MUSIC_UNDER_FANFARE } else { 1.0 };
+        self.music
+            .mix(clips, MUSIC_LEVEL * self.music_volume * room, &mut bus);
         for (voice, sound) in self.loops.iter_mut().zip(Sound::LOOPS) {
-            voice.add(clips.sound(sound), volume, &mut bus);
+            voice.mix(clips.sound(sound), volume, &mut bus);
         }
-        self.shots
-            .retain_mut(|shot| shot.add(clips.sound(shot.sound), volume, &mut bus));
-        self.sidetone.add(volume, &mut bus);
-        self.signal.add(volume, &mut bus);
-        self.signal.key(false, 0.0);
+        self.one_shots
+            .retain_mut(|shot| shot.mix(clips.sound(shot.sound), volume, &mut bus));
+        self.sidetone.mix(volume, &mut bus);
+        self.remote_tone.mix(volume, &mut bus);
+        self.remote_tone.key(false, 0.0);
         self.output.finish(&bus, out);
     }
 }

@@ -1,45 +1,49 @@
 //! The end of the mix: a limiter that keeps a din from clipping, and the step up to the shells' rate.
 
 use super::SAMPLES_PER_TICK;
-use super::signal::{Bus, MIX_PER_TICK, ONE, Ramp, gain};
+use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, Ramp, UNITY_GAIN, gain};
 
 /// The limiter looks this far ahead, which is 1.3 ms, so it has turned down before a peak comes.
-const BLOCK: usize = 21;
-const _: () = assert!(MIX_PER_TICK.is_multiple_of(BLOCK));
+const BLOCK_SAMPLES: usize = 21;
+const _: () = assert!(MIX_SAMPLES_PER_TICK.is_multiple_of(BLOCK_SAMPLES));
 /// The greatest level that it lets by. The curve between two samples may rise above both.
 const CEILING: u32 = 28_000;
 /// What its gain wins back in a block: from half to whole in a third of a second.
-const RECOVERY: i32 = ONE / 512;
+const RECOVERY_PER_BLOCK: i32 = UNITY_GAIN / 512;
 /// A sample between two others is drawn from those and four more.
 const TAPS: usize = 6;
 
 /// What one tick's end leaves for the next.
 #[derive(Clone, Debug)]
-pub struct Output {
+pub struct OutputStage {
     /// The block that has been looked at but not yet played, and the gain that it can bear.
-    waiting: [[i32; 2]; BLOCK],
-    bearable: i32,
+    delayed: [[i32; 2]; BLOCK_SAMPLES],
+    delayed_max_gain: i32,
     gain: i32,
     recent: [[i32; 2]; TAPS - 1],
 }
 
-impl Output {
+impl OutputStage {
     /// After silence.
     pub const SILENT: Self = Self {
-        waiting: [[0; 2]; BLOCK],
-        bearable: ONE,
-        gain: ONE,
+        delayed: [[0; 2]; BLOCK_SAMPLES],
+        delayed_max_gain: UNITY_GAIN,
+        gain: UNITY_GAIN,
         recent: [[0; 2]; TAPS - 1],
     };
 
     /// Turns a tick's mix into samples for a shell.
     pub fn finish(&mut self, bus: &Bus, out: &mut [[i16; 2]; SAMPLES_PER_TICK]) {
-        let mut line = [[0; 2]; TAPS - 1 + BLOCK];
-        let outs = out.as_chunks_mut::<2>().0.as_chunks_mut::<BLOCK>().0;
+        let mut line = [[0; 2]; TAPS - 1 + BLOCK_SAMPLES];
+        let outs = out
+            .as_chunks_mut::<2>()
+            .0
+            .as_chunks_mut::<BLOCK_SAMPLES>()
+            .0;
         for (coming, out) in bus.as_chunks().0.iter().zip(outs) {
             line[..TAPS - 1].copy_from_slice(&self.recent);
             self.limit(coming, &mut line[TAPS - 1..].as_chunks_mut().0[0]);
-            self.recent.copy_from_slice(&line[BLOCK..]);
+            self.recent.copy_from_slice(&line[BLOCK_SAMPLES..]);
             for (pair, near) in out.iter_mut().zip(line.windows(TAPS)) {
                 for side in 0..2 {
                     let both = |tap: usize| near[tap][side] + near[TAPS - 1 - tap][side];
@@ -51,18 +55,24 @@ impl Output {
         }
     }
 
-    fn limit(&mut self, coming: &[[i32; 2]; BLOCK], limited: &mut [[i32; 2]; BLOCK]) {
+    fn limit(
+        &mut self,
+        coming: &[[i32; 2]; BLOCK_SAMPLES],
+        limited: &mut [[i32; 2]; BLOCK_SAMPLES],
+    ) {
         let levels = coming.as_flattened().iter();
         let peak = levels.fold(CEILING, |peak, level| peak.max(level.unsigned_abs()));
-        let bearable = gain(CEILING as f32 / peak as f32);
-        let next = (self.gain + RECOVERY).min(self.bearable).min(bearable);
-        *limited = self.waiting;
-        if [self.gain, next] != [ONE; 2] {
-            let [mut left, mut right] = [Ramp::over::<BLOCK>(self.gain, next); 2];
+        let max_gain = gain(CEILING as f32 / peak as f32);
+        let next = (self.gain + RECOVERY_PER_BLOCK)
+            .min(self.delayed_max_gain)
+            .min(max_gain);
+        *limited = self.delayed;
+        if [self.gain, next] != [UNITY_GAIN; 2] {
+            let [mut left, mut right] = [Ramp::over::<BLOCK_SAMPLES>(self.gain, next); 2];
             for levels in limited {
                 *levels = [left.apply(levels[0]), right.apply(levels[1])];
             }
         }
-        (self.waiting, self.bearable, self.gain) = (*coming, bearable, next);
+        (self.delayed, self.delayed_max_gain, self.gain) = (*coming, max_gain, next);
     }
 }

@@ -8,7 +8,7 @@ use serde::de::value::{Error, StrDeserializer};
 
 use super::instrument::Instrument;
 use super::sound::Drum;
-use crate::content::{Mistake, TextFile, Version};
+use crate::base::assets::{Diagnostic, FormatVersion, TextFile};
 
 /// The longest echo, for which the band keeps room.
 pub const MAX_ECHO_TICKS: usize = 45;
@@ -32,32 +32,32 @@ const STATEMENTS: [&str; 8] = [
 
 /// A tune, ready to play.
 #[derive(Clone, Debug)]
-pub struct Score {
+pub struct MusicScore {
     pub(super) step_ticks: u32,
     pub(super) echo_ticks: usize,
     pub(super) instruments: Vec<Instrument>,
-    pub(super) sections: Vec<Section>,
+    pub(super) sections: Vec<ScoreSection>,
     /// Places in `sections`, each with the semitones that it is moved by. Never empty.
     pub(super) order: Vec<(usize, i8)>,
 }
 
 /// Some bars of every part, with their events in order of time.
 #[derive(Clone, Debug)]
-pub(super) struct Section {
+pub(super) struct ScoreSection {
     pub steps: u32,
-    pub events: Vec<Event>,
+    pub events: Vec<ScoreEvent>,
 }
 
 /// Something that starts at a step, and is held for so many.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Event {
+pub(super) struct ScoreEvent {
     pub step: u32,
     pub steps: u32,
-    pub stroke: Stroke,
+    pub sound: ScoreSound,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Stroke {
+pub(super) enum ScoreSound {
     /// Middle C is key 60.
     Note {
         instrument: u8,
@@ -66,74 +66,74 @@ pub(super) enum Stroke {
     Drum(Drum),
 }
 
-impl Score {
+impl MusicScore {
     /// Reads a `.tune` file.
-    pub fn parse(file: &TextFile) -> Result<Self, Mistake> {
-        let on = |line, cause| Mistake::on_line(&file.name, line, cause);
+    pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
+        let on = |line, cause| Diagnostic::on_line(&file.name, line, cause);
         let mut statements = file.statements();
         let (mut last, first) = statements.next().unwrap_or((1, ""));
         let version = first.strip_prefix("version");
         let version = version.ok_or_else(|| on(last, "a tune starts with `version 1`".into()))?;
         version
             .trim()
-            .parse::<Version>()
+            .parse::<FormatVersion>()
             .map_err(|cause| on(last, cause))?;
-        let mut reader = Reader::new();
+        let mut parser = ScoreParser::new();
         for (line, statement) in statements {
-            reader
-                .read(line, statement)
+            parser
+                .parse_statement(line, statement)
                 .map_err(|cause| on(line, cause))?;
             last = line;
         }
-        for draft in &reader.drafts {
-            let section = draft.finish(reader.bar_steps);
-            reader
+        for draft in &parser.drafts {
+            let section = draft.finish(parser.bar_steps);
+            parser
                 .score
                 .sections
                 .push(section.map_err(|(line, cause)| on(line, cause))?);
         }
-        match reader.score.order.is_empty() {
+        match parser.score.order.is_empty() {
             true => Err(on(
                 last,
                 "a tune ends with the `order` of its sections".into(),
             )),
-            false => Ok(reader.score),
+            false => Ok(parser.score),
         }
     }
 }
 
 /// A score that is being read.
-struct Reader<'a> {
-    score: Score,
+struct ScoreParser<'a> {
+    score: MusicScore,
     bar_steps: u32,
     instruments: Vec<&'a str>,
-    drafts: Vec<Draft<'a>>,
+    drafts: Vec<SectionDraft<'a>>,
 }
 
 /// A section that is being read.
-struct Draft<'a> {
+struct SectionDraft<'a> {
     name: &'a str,
     line: usize,
-    parts: Vec<Part<'a>>,
+    parts: Vec<PartDraft<'a>>,
 }
 
 /// What one instrument plays in a section.
 #[derive(Clone, Default)]
-struct Part<'a> {
+struct PartDraft<'a> {
     name: &'a str,
     /// Where it was last added to, which may be in a section that this one is like.
     line: usize,
     steps: u32,
-    events: Vec<Event>,
+    events: Vec<ScoreEvent>,
     /// How many of the last events a `-` would hold.
     sounding: usize,
     last_bar: &'a str,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ScoreParser<'a> {
     fn new() -> Self {
         Self {
-            score: Score {
+            score: MusicScore {
                 step_ticks: 15,
                 echo_ticks: 30,
                 instruments: Vec::new(),
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read(&mut self, line: usize, statement: &'a str) -> Result<(), String> {
+    fn parse_statement(&mut self, line: usize, statement: &'a str) -> Result<(), String> {
         let (first, rest) = statement
             .split_once(char::is_whitespace)
             .unwrap_or((statement, ""));
@@ -154,27 +154,28 @@ impl<'a> Reader<'a> {
             "step_ticks" | "bar_steps" | "echo_ticks" if !self.drafts.is_empty() => {
                 return Err(format!("`{first}` comes before the first section"));
             }
-            "step_ticks" => self.score.step_ticks = whole(rest, 2..=120)? as u32,
-            "bar_steps" => self.bar_steps = whole(rest, 1..=32)? as u32,
+            "step_ticks" => self.score.step_ticks = parse_integer(rest, 2..=120)? as u32,
+            "bar_steps" => self.bar_steps = parse_integer(rest, 1..=32)? as u32,
             "echo_ticks" => {
-                self.score.echo_ticks = whole(rest, 1..=MAX_ECHO_TICKS as i32)? as usize
+                self.score.echo_ticks = parse_integer(rest, 1..=MAX_ECHO_TICKS as i32)? as usize
             }
-            "instrument" => self.instrument(rest.split_whitespace())?,
-            "section" => self.section(line, rest)?,
+            "instrument" => self.parse_instrument(rest.split_whitespace())?,
+            "section" => self.parse_section(line, rest)?,
             "order" => {
                 for word in rest.split_whitespace() {
                     let (name, shift) = word.split_once(':').unwrap_or((word, "0"));
-                    self.score
-                        .order
-                        .push((self.find(name)?, whole(shift, -12..=12)? as i8));
+                    self.score.order.push((
+                        self.find_section(name)?,
+                        parse_integer(shift, -12..=12)? as i8,
+                    ));
                 }
             }
-            _ => self.bars(line, first, rest)?,
+            _ => self.parse_bars(line, first, rest)?,
         }
         Ok(())
     }
 
-    fn instrument(&mut self, mut words: SplitWhitespace<'a>) -> Result<(), String> {
+    fn parse_instrument(&mut self, mut words: SplitWhitespace<'a>) -> Result<(), String> {
         let name = words.next().ok_or("an instrument needs a name")?;
         if STATEMENTS.contains(&name) || self.instruments.contains(&name) {
             return Err(format!("the name `{name}` is taken"));
@@ -187,28 +188,28 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn section(&mut self, line: usize, rest: &'a str) -> Result<(), String> {
+    fn parse_section(&mut self, line: usize, rest: &'a str) -> Result<(), String> {
         let (name, parts) = match rest.split_whitespace().collect::<Vec<_>>()[..] {
             [name] => (name, Vec::new()),
-            [name, "like", other] => (name, self.drafts[self.find(other)?].parts.clone()),
+            [name, "like", other] => (name, self.drafts[self.find_section(other)?].parts.clone()),
             _ => return Err("write `section NAME` or `section NAME like OTHER`".into()),
         };
-        if self.find(name).is_ok() {
+        if self.find_section(name).is_ok() {
             return Err(format!("the name `{name}` is taken"));
         }
         if self.drafts.len() == MAX_SECTIONS {
             return Err(format!("a tune has at most {MAX_SECTIONS} sections"));
         }
-        self.drafts.push(Draft { name, line, parts });
+        self.drafts.push(SectionDraft { name, line, parts });
         Ok(())
     }
 
-    fn find(&self, name: &str) -> Result<usize, String> {
+    fn find_section(&self, name: &str) -> Result<usize, String> {
         let place = self.drafts.iter().position(|draft| draft.name == name);
         place.ok_or_else(|| format!("there is no section `{name}` above"))
     }
 
-    fn bars(&mut self, line: usize, name: &'a str, bars: &'a str) -> Result<(), String> {
+    fn parse_bars(&mut self, line: usize, name: &'a str, bars: &'a str) -> Result<(), String> {
         let instrument = self.instruments.iter().position(|known| *known == name);
         if instrument.is_none() && name != DRUMS {
             return Err(format!("there is no instrument `{name}` above"));
@@ -245,10 +246,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Part<'_> {
+impl PartDraft<'_> {
     fn add(&mut self, word: &str, instrument: Option<usize>) -> Result<(), String> {
         let (chord, steps) = match word.split_once(':') {
-            Some((chord, steps)) => (chord, whole(steps, 1..=32)? as u32),
+            Some((chord, steps)) => (chord, parse_integer(steps, 1..=32)? as u32),
             None => (word, 1),
         };
         match chord {
@@ -261,11 +262,11 @@ impl Part<'_> {
             _ => {
                 self.sounding = 0;
                 for name in chord.split('+') {
-                    let (step, stroke) = (self.steps, stroke(name, instrument)?);
-                    self.events.push(Event {
+                    let (step, stroke) = (self.steps, parse_sound(name, instrument)?);
+                    self.events.push(ScoreEvent {
                         step,
                         steps,
-                        stroke,
+                        sound: stroke,
                     });
                     self.sounding += 1;
                 }
@@ -279,9 +280,9 @@ impl Part<'_> {
     }
 }
 
-impl Draft<'_> {
+impl SectionDraft<'_> {
     /// Repeats each part to the length of the longest, or gives the line and cause of a mistake.
-    fn finish(&self, bar_steps: u32) -> Result<Section, (usize, String)> {
+    fn finish(&self, bar_steps: u32) -> Result<ScoreSection, (usize, String)> {
         let longest = self.parts.iter().map(|part| part.steps).max();
         let steps = longest.ok_or_else(|| (self.line, format!("`{}` has no bars", self.name)))?;
         let mut events = Vec::new();
@@ -292,34 +293,37 @@ impl Draft<'_> {
                 return Err((part.line.max(self.line), cause));
             }
             for start in (0..steps).step_by(part.steps as usize) {
-                events.extend(part.events.iter().map(|&event| Event {
+                events.extend(part.events.iter().map(|&event| ScoreEvent {
                     step: start + event.step,
                     ..event
                 }));
             }
         }
         events.sort_by_key(|event| event.step);
-        Ok(Section { steps, events })
+        Ok(ScoreSection { steps, events })
     }
 }
 
-fn whole(word: &str, range: RangeInclusive<i32>) -> Result<i32, String> {
+fn parse_integer(word: &str, range: RangeInclusive<i32>) -> Result<i32, String> {
     let (word, low, high) = (word.trim(), range.start(), range.end());
     let number = word.parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| format!("`{word}` is not a whole number from {low} to {high}"))
 }
 
-fn stroke(name: &str, instrument: Option<usize>) -> Result<Stroke, String> {
+fn parse_sound(name: &str, instrument: Option<usize>) -> Result<ScoreSound, String> {
     let Some(instrument) = instrument else {
         let drum = Drum::deserialize(StrDeserializer::<Error>::new(name));
-        return drum.map(Stroke::Drum).map_err(|error| error.to_string());
+        return drum
+            .map(ScoreSound::Drum)
+            .map_err(|error| error.to_string());
     };
-    let key = key(name).ok_or_else(|| format!("`{name}` is not a note such as c4, fs5 or bb2"))?;
+    let key =
+        parse_key(name).ok_or_else(|| format!("`{name}` is not a note such as c4, fs5 or bb2"))?;
     let instrument = instrument as u8;
-    Ok(Stroke::Note { instrument, key })
+    Ok(ScoreSound::Note { instrument, key })
 }
 
-fn key(name: &str) -> Option<u8> {
+fn parse_key(name: &str) -> Option<u8> {
     let [letter @ b'a'..=b'g', sign @ .., octave @ b'1'..=b'7'] = name.as_bytes() else {
         return None;
     };

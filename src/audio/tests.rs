@@ -1,20 +1,20 @@
 //! Listens to the mixer.
 
-use super::band::{Band, MAX_NOTES};
-use super::signal::MIX_PER_TICK;
+use super::dsp::MIX_SAMPLES_PER_TICK;
+use super::music::{MAX_NOTES, MusicPlayer};
 use super::*;
-use crate::content::{Checkout, TextFile};
+use crate::base::assets::{RepoStorage, TextFile};
 
-type Heard = Vec<[i16; 2]>;
+type Samples = Vec<[i16; 2]>;
 
 const TUNES: [Tune; 3] = [Tune::Menu, Tune::Battle, Tune::Stealth];
 const HEAD: &str = "version 1\nstep_ticks 60\nbar_steps 2\ninstrument pipe gain=0.5\n";
 
 fn mixer() -> Mixer {
-    Mixer::new(Clips::load(&Checkout).unwrap())
+    Mixer::new(Clips::load(&RepoStorage).unwrap())
 }
 
-fn listen(mixer: &mut Mixer, ticks: usize) -> Heard {
+fn mix_ticks(mixer: &mut Mixer, ticks: usize) -> Samples {
     let mut out = [[0; 2]; SAMPLES_PER_TICK];
     let tick = |_| {
         mixer.mix(&mut out);
@@ -49,15 +49,15 @@ fn cycles(heard: &[[i16; 2]]) -> usize {
 }
 
 /// A mixer whose engine and blast are one low tone, against which any click stands out.
-fn humming() -> Mixer {
+fn hum_mixer() -> Mixer {
     let hum = "[{ wave = 'sine', hertz = [100, 100], seconds = 1, gain = 0.5, hold_s = 0.9, attack_s = 0.02 }]";
     let text = format!("version = 1\n[sounds]\nengine = {hum}\nblast = {hum}");
-    Mixer::new(Clips::parse(&TextFile::saying(&text)).unwrap())
+    Mixer::new(Clips::parse(&TextFile::from_text(&text)).unwrap())
 }
 
 /// A mixer whose tunes are these sections and orders.
-fn piping(tunes: &[&str]) -> Mixer {
-    let score = |tune| Score::parse(&TextFile::saying(&format!("{HEAD}{tune}"))).unwrap();
+fn mixer_with_tunes(tunes: &[&str]) -> Mixer {
+    let score = |tune| MusicScore::parse(&TextFile::from_text(&format!("{HEAD}{tune}"))).unwrap();
     Mixer::new(Clips {
         scores: tunes.iter().map(score).collect(),
         ..Clips::default()
@@ -66,7 +66,7 @@ fn piping(tunes: &[&str]) -> Mixer {
 
 #[test]
 fn every_sound_is_heard_and_all_fit_the_memory_set_aside() {
-    let clips = Clips::load(&Checkout).unwrap();
+    let clips = Clips::load(&RepoStorage).unwrap();
     assert_eq!(clips.sounds.len(), Sound::Medal as usize + 1);
     for (sound, clip) in &clips.sounds {
         assert!(clip.iter().any(|&level| level > 1500), "{sound:?}");
@@ -81,11 +81,11 @@ fn every_sound_is_heard_and_all_fit_the_memory_set_aside() {
 fn a_sound_on_the_right_is_louder_there_and_ends() {
     let mut mixer = mixer();
     mixer.play_at(Sound::Blast, 1.0, 1.0);
-    let heard = listen(&mut mixer, 300);
+    let heard = mix_ticks(&mut mixer, 300);
     assert!(peak(&heard, 1) > 10_000 && peak(&heard, 0) < peak(&heard, 1) / 3);
-    assert_eq!(peak(&listen(&mut mixer, 1), 1), 0);
+    assert_eq!(peak(&mix_ticks(&mut mixer, 1), 1), 0);
     mixer.set_loop_at(Sound::Screws, 1.0, 1.0, -1.0);
-    let heard = listen(&mut mixer, 60);
+    let heard = mix_ticks(&mut mixer, 60);
     assert!(peak(&heard, 1) < peak(&heard, 0) / 3);
 }
 
@@ -94,7 +94,7 @@ fn a_blast_is_quieter_and_duller_the_further_off_it_is() {
     let mut mixer = mixer();
     let heard = [0.0, 60.0, 300.0].map(|distance_m| {
         mixer.play_from(Sound::Blast, 0.8, 0.0, distance_m);
-        listen(&mut mixer, 150)
+        mix_ticks(&mut mixer, 150)
     });
     for pair in heard.windows(2) {
         assert!(peak(&pair[1], 0) < peak(&pair[0], 0) / 3 * 2);
@@ -105,7 +105,7 @@ fn a_blast_is_quieter_and_duller_the_further_off_it_is() {
 
 #[test]
 fn loops_and_volumes_do_not_click() {
-    let mut mixer = humming();
+    let mut mixer = hum_mixer();
     let changes: [fn(&mut Mixer); 7] = [
         |mixer| mixer.set_loop(Sound::Engine, 1.0, 1.0),
         |mixer| mixer.set_loop_at(Sound::Engine, 1.0, 0.7, 1.0),
@@ -115,28 +115,28 @@ fn loops_and_volumes_do_not_click() {
         |mixer| mixer.set_volumes(1.0, 1.0),
         |mixer| mixer.set_volumes(0.0, 1.0),
     ];
-    let mut heard = Heard::new();
+    let mut heard = Samples::new();
     for (change, ticks) in changes.into_iter().zip([130, 100, 10, 10, 10, 11, 2]) {
         change(&mut mixer);
-        heard.extend(listen(&mut mixer, ticks));
+        heard.extend(mix_ticks(&mut mixer, ticks));
     }
     // The tone's own steepest slope is 314 a sample.
     assert!((300..450).contains(&slopes(&heard).max().unwrap()));
-    assert_eq!(peak(&listen(&mut mixer, 1), 0), 0);
+    assert_eq!(peak(&mix_ticks(&mut mixer, 1), 0), 0);
 }
 
 #[test]
-fn a_din_is_turned_down_and_not_clipped() {
-    let mut mixer = humming();
+fn a_loud_mix_is_limited_and_not_clipped() {
+    let mut mixer = hum_mixer();
     (0..40).for_each(|_| mixer.play(Sound::Blast));
-    let heard = listen(&mut mixer, 40);
+    let heard = mix_ticks(&mut mixer, 40);
     let steady = &heard[10 * SAMPLES_PER_TICK..];
     assert!((26_000..29_000).contains(&peak(&heard, 0)));
     // Clipped, it would be a square wave, with sides several times as steep.
     assert!(slopes(steady).all(|slope| slope < 750));
-    listen(&mut mixer, 70);
+    mix_ticks(&mut mixer, 70);
     mixer.play(Sound::Blast);
-    assert!(peak(&listen(&mut mixer, 10), 0) > 16_000);
+    assert!(peak(&mix_ticks(&mut mixer, 10), 0) > 16_000);
 }
 
 #[test]
@@ -147,20 +147,20 @@ fn numbers_that_make_no_sense_do_no_harm() {
         mixer.set_volumes(odd, odd);
         mixer.play_from(Sound::Hit, odd, odd, odd);
         mixer.set_loop_at(Sound::Wind, odd, odd, odd);
-        listen(&mut mixer, 20);
+        mix_ticks(&mut mixer, 20);
     }
     mixer.set_volumes(0.0, 0.0);
-    listen(&mut mixer, 30);
-    assert_eq!(peak(&listen(&mut mixer, 5), 0), 0);
+    mix_ticks(&mut mixer, 30);
+    assert_eq!(peak(&mix_ticks(&mut mixer, 5), 0), 0);
 }
 
 #[test]
 fn the_sidetone_starts_with_its_edge_and_does_not_click() {
-    let mut mixer = humming();
+    let mut mixer = hum_mixer();
     mixer.key(true, 0.5);
-    let mut heard = listen(&mut mixer, 5);
+    let mut heard = mix_ticks(&mut mixer, 5);
     mixer.key(false, 0.3);
-    heard.extend(listen(&mut mixer, 2));
+    heard.extend(mix_ticks(&mut mixer, 2));
     let first = heard.iter().position(|sample| sample[0] != 0).unwrap();
     // The limiter holds everything back by 42 samples.
     assert!((40..50).contains(&(first - SAMPLES_PER_TICK / 2)));
@@ -171,15 +171,15 @@ fn the_sidetone_starts_with_its_edge_and_does_not_click() {
 
 #[test]
 fn notes_are_in_tune_and_in_order_and_the_order_repeats() {
-    let mut mixer = piping(&["section a\npipe a4 cs6\nsection b like a\norder a b:-12"]);
+    let mut mixer = mixer_with_tunes(&["section a\npipe a4 cs6\nsection b like a\norder a b:-12"]);
     mixer.set_music(Some(Tune::Menu));
     for hertz in [440, 1109, 220, 554, 440] {
-        listen(&mut mixer, 15);
+        mix_ticks(&mut mixer, 15);
         assert!(
-            cycles(&listen(&mut mixer, 40)).abs_diff(hertz * 2 / 3) <= 1,
+            cycles(&mix_ticks(&mut mixer, 40)).abs_diff(hertz * 2 / 3) <= 1,
             "{hertz}"
         );
-        listen(&mut mixer, 5);
+        mix_ticks(&mut mixer, 5);
     }
 }
 
@@ -189,49 +189,49 @@ fn one_tune_fades_out_before_the_next_and_asking_again_changes_nothing() {
         "section a\npipe a2:2\norder a",
         "section a\npipe a3:2\norder a",
     ];
-    let [mut mixer, mut asked_once] = [(); 2].map(|()| piping(&tunes));
+    let [mut mixer, mut asked_once] = [(); 2].map(|()| mixer_with_tunes(&tunes));
     asked_once.set_music(Some(Tune::Menu));
-    let mut heard = Heard::new();
+    let mut heard = Samples::new();
     for _ in 0..20 {
         mixer.set_music(Some(Tune::Menu));
         mixer.stop_loops();
-        heard.extend(listen(&mut mixer, 1));
+        heard.extend(mix_ticks(&mut mixer, 1));
     }
-    assert!(heard == listen(&mut asked_once, 20));
+    assert!(heard == mix_ticks(&mut asked_once, 20));
     mixer.set_music(Some(Tune::Battle));
-    heard.extend(listen(&mut mixer, 30));
+    heard.extend(mix_ticks(&mut mixer, 30));
     assert!(slopes(&heard).all(|slope| slope < 450));
-    assert!(cycles(&listen(&mut mixer, 60)).abs_diff(220) <= 1);
+    assert!(cycles(&mix_ticks(&mut mixer, 60)).abs_diff(220) <= 1);
     mixer.set_music(None);
-    assert!(peak(&listen(&mut mixer, 30), 0) > 5000);
-    assert_eq!(peak(&listen(&mut mixer, 1), 0), 0);
+    assert!(peak(&mix_ticks(&mut mixer, 30), 0) > 5000);
+    assert_eq!(peak(&mix_ticks(&mut mixer, 1), 0), 0);
 }
 
 #[test]
 fn every_tune_is_long_leaves_headroom_and_loses_no_note() {
-    let clips = Clips::load(&Checkout).unwrap();
+    let clips = Clips::load(&RepoStorage).unwrap();
     for (tune, score) in TUNES.into_iter().zip(&clips.scores) {
         let steps = score.order.iter().map(|turn| score.sections[turn.0].steps);
         let ticks = steps.sum::<u32>() * score.step_ticks;
         assert!(ticks > 45 * 60, "{tune:?}");
-        let (mut band, mut loudest) = (Band::new(), 0);
-        band.wanted = Some(tune);
+        let (mut music, mut loudest) = (MusicPlayer::new(), 0);
+        music.wanted = Some(tune);
         for _ in 0..ticks + 60 {
-            let mut bus = [[0; 2]; MIX_PER_TICK];
-            band.lay(&clips, 1.0, &mut bus);
+            let mut bus = [[0; 2]; MIX_SAMPLES_PER_TICK];
+            music.mix(&clips, 1.0, &mut bus);
             loudest = bus
                 .iter()
                 .fold(loudest, |most, levels| levels[0].abs().max(most));
-            assert!(band.notes.len() < MAX_NOTES, "{tune:?}");
+            assert!(music.notes.len() < MAX_NOTES, "{tune:?}");
         }
         assert!((8000..24_000).contains(&loudest), "{tune:?} {loudest}");
     }
 }
 
 #[test]
-fn a_mistake_in_a_tune_is_named_by_its_line() {
+fn an_error_in_a_tune_is_named_by_its_line() {
     let refusal = |text: &str| {
-        Score::parse(&TextFile::saying(text))
+        MusicScore::parse(&TextFile::from_text(text))
             .unwrap_err()
             .to_string()
     };
@@ -274,7 +274,7 @@ fn a_mistake_in_a_tune_is_named_by_its_line() {
 fn layers_that_add_up_to_too_much_are_turned_down_together() {
     let hum = "{ wave = 'sine', hertz = [100, 100], seconds = 1, gain = 1 }";
     let text = format!("version = 1\n[sounds]\nhit = [{hum}, {hum}, {hum}]");
-    let clips = Clips::parse(&TextFile::saying(&text)).unwrap();
+    let clips = Clips::parse(&TextFile::from_text(&text)).unwrap();
     let clip = clips.sound(Sound::Hit);
     assert!(clip.iter().any(|&level| level > 32_000));
     assert!(clip.windows(2).all(|pair| pair[0].abs_diff(pair[1]) < 2000));
@@ -284,14 +284,14 @@ fn layers_that_add_up_to_too_much_are_turned_down_together() {
 fn the_wildest_layers_are_made_or_refused_by_line() {
     let parse = |layer: &str| {
         let text = format!("version = 1\n[sounds]\nsea = [{layer}]\nhit = [{layer}]");
-        Clips::parse(&TextFile::saying(&text))
+        Clips::parse(&TextFile::from_text(&text))
     };
     for wave in ["sine", "metal", "bubbles", "noise", "hiss"] {
         for seconds in [0.0, 0.001, 0.5] {
             let keys = "hertz = [1, 8000], gain = 1, semitones = [-36, 36], throb_hertz = 100";
             let layer = format!("{{ wave = '{wave}', seconds = {seconds}, {keys} }}");
             let length = parse(&layer).unwrap().sound(Sound::Hit).len();
-            assert_eq!(length, signal::samples(seconds));
+            assert_eq!(length, dsp::samples(seconds));
         }
     }
     let never = "{ wave = 'sine', hertz = [1, 1], seconds = 1, gain = 1, semitones = [] }";

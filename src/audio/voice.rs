@@ -3,33 +3,33 @@
 use std::f32::consts::TAU;
 
 use super::Sound;
-use super::signal::{Bus, LowPass, MIX_PER_TICK, MIX_RATE, ONE, Ramp, approach, gain};
+use super::dsp::{Bus, LowPass, MIX_RATE, MIX_SAMPLES_PER_TICK, Ramp, UNITY_GAIN, approach, gain};
 
 /// A sound from this far off has half its level.
 const HALF_LEVEL_M: f32 = 90.0;
 /// A loop takes this many ticks to go from silence to its loudest.
 const LOOP_RAMP_TICKS: i32 = 8;
 /// A place in a loop counts samples in this many bits after the point.
-const FRACTION: u32 = 12;
+const FRACTION_BITS: u32 = 12;
 
 /// The left and right levels of a volume from 0 to 1, placed from the left (-1) to the right (1).
-pub fn place(volume: f32, pan: f32) -> [f32; 2] {
+pub fn stereo_levels(volume: f32, pan: f32) -> [f32; 2] {
     let pan = if pan.is_nan() { 0.0 } else { pan };
     [-pan, pan].map(|side| volume.clamp(0.0, 1.0) * (1.0 + side * 0.8).clamp(0.2, 1.0))
 }
 
 /// The share of a sound's level that the water carries so far.
-pub fn carried(distance_m: f32) -> f32 {
+pub fn distance_attenuation(distance_m: f32) -> f32 {
     HALF_LEVEL_M / (HALF_LEVEL_M + distance_m)
 }
 
 fn ramps(from: [i32; 2], to: [i32; 2]) -> [Ramp; 2] {
-    [0, 1].map(|side| Ramp::over::<MIX_PER_TICK>(from[side], to[side]))
+    [0, 1].map(|side| Ramp::over::<MIX_SAMPLES_PER_TICK>(from[side], to[side]))
 }
 
 /// A sound that plays once.
 #[derive(Clone, Debug)]
-pub struct Shot {
+pub struct OneShot {
     /// Which.
     pub sound: Sound,
     /// Whether the coming tick fades it out and is its last.
@@ -39,18 +39,18 @@ pub struct Shot {
     /// As the last tick left them.
     gains: Option<[i32; 2]>,
     pass: i32,
-    muffler: LowPass,
+    low_pass: LowPass,
 }
 
-impl Shot {
+impl OneShot {
     /// The water takes its level as it travels, and its high notes first.
     pub fn new(sound: Sound, levels: [f32; 2], distance_m: f32) -> Self {
         let (near, pass) = if distance_m > 0.0 {
             let cut_off_hertz = 350.0 + 9000.0 / (1.0 + distance_m / 15.0);
             let pass = 1.0 - libm::expf(cut_off_hertz * (-TAU / MIX_RATE));
-            (carried(distance_m), gain(pass))
+            (distance_attenuation(distance_m), gain(pass))
         } else {
-            (1.0, ONE)
+            (1.0, UNITY_GAIN)
         };
         Self {
             sound,
@@ -59,7 +59,7 @@ impl Shot {
             levels: levels.map(|level| level * near),
             gains: None,
             pass,
-            muffler: LowPass::default(),
+            low_pass: LowPass::default(),
         }
     }
 
@@ -69,12 +69,12 @@ impl Shot {
     }
 
     /// A measure of how much of it is still to be heard.
-    pub fn weight(&self, clip: &[i16]) -> u32 {
+    pub fn remaining_energy(&self, clip: &[i16]) -> u32 {
         ((self.levels[0] + self.levels[1]) * (clip.len() - self.position) as f32) as u32
     }
 
     /// Adds a tick of it, and says whether there is more.
-    pub fn add(&mut self, clip: &[i16], volume: f32, bus: &mut Bus) -> bool {
+    pub fn mix(&mut self, clip: &[i16], volume: f32, bus: &mut Bus) -> bool {
         let volume = if self.stopped { 0.0 } else { volume };
         let gains = self.levels.map(|level| gain(level * volume));
         let [mut left, mut right] = ramps(self.gains.replace(gains).unwrap_or(gains), gains);
@@ -84,12 +84,12 @@ impl Shot {
         };
         let pairs = bus.iter_mut().zip(&clip[self.position..]);
         self.position += pairs.len();
-        if self.pass == ONE {
+        if self.pass == UNITY_GAIN {
             pairs.for_each(|(sum, &level)| put(sum, level.into()));
         } else {
-            let (mut muffler, pass) = (self.muffler, self.pass);
+            let (mut muffler, pass) = (self.low_pass, self.pass);
             pairs.for_each(|(sum, &level)| put(sum, muffler.filter(level.into(), pass)));
-            self.muffler = muffler;
+            self.low_pass = muffler;
         }
         !self.stopped && self.position < clip.len()
     }
@@ -97,7 +97,7 @@ impl Shot {
 
 /// A sound that plays for ever.
 #[derive(Clone, Debug, Default)]
-pub struct Loop {
+pub struct LoopVoice {
     /// Where its left and right levels are heading.
     pub levels: [f32; 2],
     gains: [i32; 2],
@@ -105,42 +105,47 @@ pub struct Loop {
     step: u32,
 }
 
-impl Loop {
+impl LoopVoice {
     /// Sets its speed, where 1 is as made. It never stands still, or its level would stick.
     pub fn set_speed(&mut self, speed: f32) {
-        self.step = ((speed * (1 << FRACTION) as f32) as u32).clamp(1 << 9, 4 << FRACTION);
+        self.step =
+            ((speed * (1 << FRACTION_BITS) as f32) as u32).clamp(1 << 9, 4 << FRACTION_BITS);
     }
 
     /// Adds a tick of it.
-    pub fn add(&mut self, clip: &[i16], volume: f32, bus: &mut Bus) {
+    pub fn mix(&mut self, clip: &[i16], volume: f32, bus: &mut Bus) {
         let was = self.gains;
         self.gains = [0, 1].map(|side| {
             let wanted = gain(self.levels[side] * volume);
-            approach(was[side], wanted, ONE / LOOP_RAMP_TICKS)
+            approach(was[side], wanted, UNITY_GAIN / LOOP_RAMP_TICKS)
         });
         if clip.is_empty() || [was, self.gains] == [[0; 2]; 2] {
             return;
         }
         let [mut left, mut right] = ramps(was, self.gains);
-        let (mut position, step, end) = (self.position, self.step, (clip.len() as u32) << FRACTION);
+        let (mut position, step, end) = (
+            self.position,
+            self.step,
+            (clip.len() as u32) << FRACTION_BITS,
+        );
         let mut sums = bus.iter_mut();
         while sums.len() > 0 {
             // Up to the last sample, which is the only one whose next is the first.
             let wrapped = [clip[clip.len() - 1], clip[0]];
-            let first = (position >> FRACTION) as usize;
+            let first = (position >> FRACTION_BITS) as usize;
             let (stretch, origin) = match first + 1 < clip.len() {
                 true => (clip, 0),
-                false => (&wrapped[..], end - (1 << FRACTION)),
+                false => (&wrapped[..], end - (1 << FRACTION_BITS)),
             };
             let mut place = position - origin;
             while let Some(&[here, next]) = stretch
-                .get((place >> FRACTION) as usize..)
+                .get((place >> FRACTION_BITS) as usize..)
                 .and_then(<[_]>::first_chunk)
                 && let Some(sum) = sums.next()
             {
-                let share = (place & ((1 << FRACTION) - 1)) as i32;
-                let level =
-                    i32::from(here) + (((i32::from(next) - i32::from(here)) * share) >> FRACTION);
+                let share = (place & ((1 << FRACTION_BITS) - 1)) as i32;
+                let level = i32::from(here)
+                    + (((i32::from(next) - i32::from(here)) * share) >> FRACTION_BITS);
                 sum[0] += left.apply(level);
                 sum[1] += right.apply(level);
                 place += step;

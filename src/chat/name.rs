@@ -2,30 +2,30 @@
 
 use arrayvec::ArrayString;
 
-use crate::unicode::{composed, describe, is_letter_or_digit, straightened};
+use crate::base::unicode::{composed, describe_char, is_letter_or_digit, straightened};
 
 /// The longest name.
-pub const NAME_LETTERS: usize = 12;
+pub const MAX_NAME_CHARS: usize = 12;
 /// What a name may hold besides letters and digits. `*` is what the word filter leaves.
-const SIGNS: &str = " -_.'!?¡¿«»*";
+const PUNCTUATION: &str = " -_.'!?¡¿«»*";
 
 /// What a captain is called. None of its characters takes over two bytes.
-pub type Name = ArrayString<{ 2 * NAME_LETTERS }>;
+pub type PlayerName = ArrayString<{ 2 * MAX_NAME_CHARS }>;
 
 /// Whether a name may hold a character.
-pub fn is_name_letter(letter: char) -> bool {
-    is_letter_or_digit(letter) || SIGNS.contains(letter)
+pub fn is_name_char(letter: char) -> bool {
+    is_letter_or_digit(letter) || PUNCTUATION.contains(letter)
 }
 
 /// The name that a player has written, whole, or why it is not one.
-pub fn parse_name(written: &str) -> Result<Name, String> {
+pub fn parse_name(written: &str) -> Result<PlayerName, String> {
     let text = straightened(&composed(written.trim()));
-    if let Some(letter) = text.chars().find(|&letter| !is_name_letter(letter)) {
-        return Err(format!("a name can't hold {}", describe(letter)));
+    if let Some(letter) = text.chars().find(|&letter| !is_name_char(letter)) {
+        return Err(format!("a name can't hold {}", describe_char(letter)));
     }
     let count = text.chars().count();
-    let name = Name::from(&text).ok();
-    name.filter(|_| (1..=NAME_LETTERS).contains(&count))
+    let name = PlayerName::from(&text).ok();
+    name.filter(|_| (1..=MAX_NAME_CHARS).contains(&count))
         .ok_or_else(|| format!("it has {count} characters"))
 }
 

@@ -2,22 +2,26 @@
 
 use super::*;
 use crate::audio::{Clips, Mixer, SAMPLES_PER_TICK};
-use crate::content::Checkout;
-use crate::filter::Filter;
+use crate::base::assets::RepoStorage;
+use crate::chat::word_filter::WordFilter;
 
 fn inbox() -> Inbox {
-    Inbox::new(Filter::load(&Checkout).unwrap())
+    Inbox::new(WordFilter::load(&RepoStorage).unwrap())
 }
 
-fn send(inbox: &mut Inbox, name: &str, kin: Kin, audience: Audience, text: &str) {
-    inbox.receive(Name::from(name).unwrap(), kin, Message::new(audience, text));
+fn send(inbox: &mut Inbox, name: &str, relation: SenderRelation, audience: Audience, text: &str) {
+    inbox.receive(
+        PlayerName::from(name).unwrap(),
+        relation,
+        ChatMessage::new(audience, text),
+    );
 }
 
 /// Whether each of so many ticks has a tone in it.
 fn listen(inbox: &mut Inbox, ticks: usize) -> Vec<bool> {
     let (mut mixer, mut samples) = (Mixer::new(Clips::default()), [[0; 2]; SAMPLES_PER_TICK]);
     let hear = |_| {
-        inbox.tick(&mut mixer);
+        inbox.update(&mut mixer);
         mixer.mix(&mut samples);
         samples[SAMPLES_PER_TICK / 2..]
             .iter()
@@ -33,7 +37,13 @@ fn shown(inbox: &Inbox) -> Vec<&str> {
 #[test]
 fn a_message_is_heard_as_morse_while_its_letters_appear() {
     let mut inbox = inbox();
-    send(&mut inbox, "EBB", Kin::Friend, Audience::Team, "ET");
+    send(
+        &mut inbox,
+        "EBB",
+        SenderRelation::Friend,
+        Audience::Team,
+        "ET",
+    );
     assert_eq!(
         listen(&mut inbox, 12),
         [[true; 3], [false; 3], [false; 3], [false; 3]].concat()
@@ -52,32 +62,53 @@ fn a_rude_word_from_a_modified_client_is_neither_seen_nor_heard() {
     send(
         &mut rude,
         "Sh1thead",
-        Kin::Foe,
+        SenderRelation::Enemy,
         Audience::Everybody,
         "oh shit\n",
     );
     send(
         &mut hidden,
         "EBB",
-        Kin::Foe,
+        SenderRelation::Enemy,
         Audience::Everybody,
         "OH ****#",
     );
     assert_eq!(listen(&mut rude, 300), listen(&mut hidden, 300));
     assert_eq!(shown(&rude), ["OH ****#"]);
-    assert_eq!(rude.shown().next().unwrap().0.name.as_str(), "********");
+    assert_eq!(
+        rude.shown().next().unwrap().0.display_name.as_str(),
+        "********"
+    );
 }
 
 #[test]
 fn a_muted_captain_is_not_heard_until_the_player_relents() {
     let mut inbox = inbox();
-    let pest = Name::from("Pest").unwrap();
-    send(&mut inbox, "Pest", Kin::Foe, Audience::Everybody, "ONE");
+    let pest = PlayerName::from("Pest").unwrap();
+    send(
+        &mut inbox,
+        "Pest",
+        SenderRelation::Enemy,
+        Audience::Everybody,
+        "ONE",
+    );
     inbox.toggle_mute(pest);
-    send(&mut inbox, "PEST", Kin::Foe, Audience::Everybody, "TWO");
+    send(
+        &mut inbox,
+        "PEST",
+        SenderRelation::Enemy,
+        Audience::Everybody,
+        "TWO",
+    );
     assert!(!listen(&mut inbox, 60).contains(&true));
     inbox.toggle_mute(pest);
-    send(&mut inbox, "Pest", Kin::Foe, Audience::Everybody, "THREE");
+    send(
+        &mut inbox,
+        "Pest",
+        SenderRelation::Enemy,
+        Audience::Everybody,
+        "THREE",
+    );
     assert!(inbox.texts().eq(["THREE"]));
 }
 
@@ -88,7 +119,7 @@ fn a_flood_of_messages_never_puts_the_news_far_behind() {
         send(
             &mut inbox,
             "EBB",
-            Kin::Friend,
+            SenderRelation::Friend,
             Audience::Team,
             &format!("NR {number}"),
         );
@@ -101,16 +132,28 @@ fn a_flood_of_messages_never_puts_the_news_far_behind() {
 #[test]
 fn only_a_square_that_the_team_is_told_marks_the_map_and_not_for_ever() {
     let mut inbox = inbox();
-    send(&mut inbox, "EBB", Kin::Foe, Audience::Everybody, "A1");
-    send(&mut inbox, "GALE", Kin::Friend, Audience::Team, "SUB B4");
-    assert_eq!(inbox.marks().count(), 0);
+    send(
+        &mut inbox,
+        "EBB",
+        SenderRelation::Enemy,
+        Audience::Everybody,
+        "A1",
+    );
+    send(
+        &mut inbox,
+        "GALE",
+        SenderRelation::Friend,
+        Audience::Team,
+        "SUB B4",
+    );
+    assert_eq!(inbox.marked_squares().count(), 0);
     listen(&mut inbox, 6 * 60);
     assert!(
         inbox
-            .marks()
+            .marked_squares()
             .map(|(square, _)| square.to_string())
             .eq(["B4"])
     );
     listen(&mut inbox, 30 * 60);
-    assert_eq!(inbox.marks().count(), 0);
+    assert_eq!(inbox.marked_squares().count(), 0);
 }

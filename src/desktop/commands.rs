@@ -4,23 +4,23 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use super::files::Files;
-use super::metronome::Metronome;
-use super::player::Player;
-use super::{Outcome, check, filter, serve, trials};
-use crate::content::long_text;
-use crate::mission::Scene;
-use crate::morse::decode_line;
-use crate::shell::{Action, Event, FULL, Mistake, Options, TextFile};
+use super::files::DesktopStorage;
+use super::runner::Runner;
+use super::tick_timer::TickTimer;
+use super::{Outcome, balance, check, filter, serve};
+use crate::app::platform::{Diagnostic, Event, EventKind, FULL, Options, TextFile};
+use crate::base::assets::read_long_text;
+use crate::chat::morse::decode_line;
+use crate::sim::mission::Scene;
 
 /// Carries out the words after the program's name.
-pub fn obey(words: Vec<OsString>) -> Outcome {
+pub fn execute(words: Vec<OsString>) -> Outcome {
     let mut out = io::stdout();
     let text: Vec<&str> = words
         .iter()
         .map(|word| word.to_str().unwrap_or("?"))
         .collect();
-    let usage = |usage: &str| Err(Mistake::new(format!("usage: halocline {usage}")).into());
+    let usage = |usage: &str| Err(Diagnostic::new(format!("usage: halocline {usage}")).into());
     match text[..] {
         _ if text.iter().any(|word| matches!(*word, "--help" | "-h")) => {
             Ok(write!(out, "{}", include_str!("help.txt"))?)
@@ -30,16 +30,16 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
         ["scenes"] => Ok(Scene::all().try_for_each(|scene| writeln!(out, "{scene}"))?),
         ["scenes", ..] => usage("scenes"),
         ["morse", "decode", _] => decode(Path::new(&words[2])),
-        ["morse", "filter"] => filter::lines(None),
-        ["morse", "filter", "--data", _] => filter::lines(Some(Path::new(&words[3]))),
+        ["morse", "filter"] => filter::filter_stdin(None),
+        ["morse", "filter", "--data", _] => filter::filter_stdin(Some(Path::new(&words[3]))),
         ["morse", "filter", ..] => usage("morse filter [--data DIR]"),
         ["morse", ..] => usage("morse decode FILE, or halocline morse filter [--data DIR]"),
         ["serve", ..] => serve::run(&words[1..]),
-        ["trials"] => trials::run(trials::BATTLES),
-        ["trials", "--battles", battles] => trials::run(battles),
+        ["trials"] => balance::run(balance::DEFAULT_BATTLES),
+        ["trials", "--battles", battles] => balance::run(battles),
         ["trials", ..] => usage("trials [--battles N]"),
         ["check"] => usage("check FILE..."),
-        ["check", ..] => check::files(&words[1..]),
+        ["check", ..] => check::check_files(&words[1..]),
         _ => match Options::parse(words)? {
             options if options.run => run(options),
             options => play(options),
@@ -48,36 +48,36 @@ pub fn obey(words: Vec<OsString>) -> Outcome {
 }
 
 fn run(options: Options) -> Outcome {
-    let (draw_all, is_heard) = (options.draw_all, options.out.is_some());
-    let mut player = Player::new(options)?;
-    let signals = player.signals.clone();
-    signals.catch()?;
-    if !is_heard {
-        player.game.mute();
+    let (draw_all, records_audio) = (options.draw_all, options.out.is_some());
+    let mut runner = Runner::new(options)?;
+    let signals = runner.signals.clone();
+    signals.install()?;
+    if !records_audio {
+        runner.game.mute();
     }
     // A desktop has no slider, so it is at the top unless a setting or a script moves it.
-    player.tick(&[Event {
+    runner.tick(&[Event {
         moment: 0,
-        action: Action::Slider(FULL),
+        kind: EventKind::Slider(FULL),
     }])?;
-    let mut metronome = None;
-    while !player.is_over() {
-        if player.game.is_online()
-            && let Some(stall) = metronome.get_or_insert_with(Metronome::start).wait()
+    let mut timer = None;
+    while !runner.is_over() {
+        if runner.game.is_online()
+            && let Some(stall) = timer.get_or_insert_with(TickTimer::start).wait()
         {
-            player.game.wake(stall.as_millis() as u64);
+            runner.game.wake(stall.as_millis() as u64);
         }
-        player.tick(&[])?;
+        runner.tick(&[])?;
         if draw_all {
-            player.draw()?;
+            runner.draw()?;
         }
     }
     if !draw_all {
-        player.draw()?;
+        runner.draw()?;
     }
-    let report = player.finish()?;
+    let report = runner.finish()?;
     // A run that was cut short has its files, but no report that a script could take for the whole.
-    signals.pass_on()?;
+    signals.reraise()?;
     if let Some(report) = report {
         writeln!(io::stdout(), "{}", report.to_json())?;
     }
@@ -89,7 +89,7 @@ use super::window::play;
 
 #[cfg(not(feature = "window"))]
 fn play(_: Options) -> Outcome {
-    Err(Mistake::new(
+    Err(Diagnostic::new(
         "this build has no window: use `halocline run`, or build with the feature `window`",
     )
     .into())
@@ -103,11 +103,12 @@ fn decode(path: &Path) -> Outcome {
             .read_to_end(&mut bytes);
         TextFile::new("standard input".into(), read.map(|_| bytes))?
     } else {
-        long_text(&Files, path)?
+        read_long_text(&DesktopStorage, path)?
     };
     let mut texts = String::new();
     for (number, line) in (1..).zip(file.text.lines()) {
-        texts += &decode_line(line).map_err(|cause| Mistake::on_line(&file.name, number, cause))?;
+        texts +=
+            &decode_line(line).map_err(|cause| Diagnostic::on_line(&file.name, number, cause))?;
         texts.push('\n');
     }
     Ok(io::stdout().write_all(texts.as_bytes())?)

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::content::{Lock, Storage};
+use crate::base::assets::{FileLock, Storage};
 
 const ROMFS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/romfs.rs"));
 
 const LOCK_RETRY: Duration = Duration::from_millis(2);
 
 /// The desktop's storage.
-pub struct Files;
+pub struct DesktopStorage;
 
-impl Storage for Files {
-    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+impl Storage for DesktopStorage {
+    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
         if let Some(folder) = std::env::var_os("HALOCLINE_ROMFS") {
             return fs::read(Path::new(&folder).join(name));
         }
@@ -50,7 +50,7 @@ impl Storage for Files {
         fs::set_permissions(to, wanted.permissions())
     }
 
-    fn lock(&self, path: &Path, wait: Duration) -> io::Result<Lock> {
+    fn lock(&self, path: &Path, wait: Duration) -> io::Result<FileLock> {
         if !path.exists() {
             _ = path.parent().map(fs::create_dir_all);
             _ = File::create_new(path);

@@ -6,33 +6,35 @@ use std::io::{self, BufRead, BufWriter, Write};
 use std::path::Path;
 
 use super::Outcome;
-use super::files::Files;
-use crate::content::Mistake;
-use crate::filter::{Filter, Stream};
+use super::files::DesktopStorage;
+use crate::base::assets::Diagnostic;
+use crate::chat::word_filter::{FilterStream, WordFilter};
 
 /// Filters each line as it comes. No input is refused: what is not text becomes U+FFFD.
-pub fn lines(data: Option<&Path>) -> Outcome {
+pub fn filter_stdin(data: Option<&Path>) -> Outcome {
     let filter = load(data)?;
     Ok(copy(&filter, io::stdin().lock(), io::stdout().lock())?)
 }
 
-fn load(data: Option<&Path>) -> Result<Filter, Mistake> {
-    let mut filter = Filter::load(&Files)?;
+fn load(data: Option<&Path>) -> Result<WordFilter, Diagnostic> {
+    let mut filter = WordFilter::load(&DesktopStorage)?;
     match data {
         None => Ok(filter),
-        Some(folder) if !folder.is_dir() => Err(Mistake::in_file(folder.display(), "is no folder")),
+        Some(folder) if !folder.is_dir() => {
+            Err(Diagnostic::in_file(folder.display(), "is no folder"))
+        }
         Some(folder) => {
-            let mistake = filter.add_players_words(&Files, folder);
-            mistake.map_or(Ok(filter), Err)
+            let diagnostic = filter.add_custom_words(&DesktopStorage, folder);
+            diagnostic.map_or(Ok(filter), Err)
         }
     }
 }
 
 /// Holds one buffer of input and the stream's window, however long a line is.
-fn copy(filter: &Filter, mut input: impl BufRead, out: impl Write) -> io::Result<()> {
+fn copy(filter: &WordFilter, mut input: impl BufRead, out: impl Write) -> io::Result<()> {
     let mut decoder = Decoder::default();
-    let mut lines = Lines {
-        stream: Stream::new(filter),
+    let mut lines = LineFilter {
+        stream: FilterStream::new(filter),
         out: TextWriter {
             bytes: BufWriter::new(out),
             error: None,
@@ -59,8 +61,8 @@ fn copy(filter: &Filter, mut input: impl BufRead, out: impl Write) -> io::Result
 }
 
 /// Filters each line by itself, and ends it with `\n`.
-struct Lines<'a, W> {
-    stream: Stream<'a>,
+struct LineFilter<'a, W> {
+    stream: FilterStream<'a>,
     out: W,
     /// Whether anything has come since the last `\n`.
     is_begun: bool,
@@ -68,7 +70,7 @@ struct Lines<'a, W> {
     after_return: bool,
 }
 
-impl<W: fmt::Write> Lines<'_, W> {
+impl<W: fmt::Write> LineFilter<'_, W> {
     fn push(&mut self, letter: char) -> fmt::Result {
         if self.after_return && letter != '\n' {
             self.out.write_char('\r')?;

@@ -1,20 +1,19 @@
 //! The desktop program. **Internal: only its command line is kept from version to version.**
 
+mod balance;
 mod check;
 mod commands;
 mod files;
 mod filter;
-mod metronome;
 mod outputs;
-mod pica;
-mod player;
+mod runner;
 mod serve;
 mod signals;
 #[cfg(test)]
 mod soak;
 #[cfg(test)]
 mod tests;
-mod trials;
+mod tick_timer;
 #[cfg(feature = "window")]
 mod window;
 
@@ -23,11 +22,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::shell::Mistake;
-use crate::wire::Sockets;
+use crate::app::platform::Diagnostic;
+use crate::net::transport::Sockets;
 
 /// What `make bench-desktop` measures.
-pub use player::Player;
+pub use runner::Runner;
 
 /// Whatever stops a command.
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -42,12 +41,12 @@ fn sockets() -> Sockets {
 
 /// Prints a line on standard error. It may quote a file, and must not steer the terminal.
 fn print_error(line: impl Display) {
-    let _ = writeln!(io::stderr(), "halocline: {}", Mistake::escape(line));
+    let _ = writeln!(io::stderr(), "halocline: {}", Diagnostic::escape(line));
 }
 
 /// Runs the command line. A bad argument or file gives status 2, and any other failure 1.
 pub fn main() -> ExitCode {
-    let Err(error) = commands::obey(std::env::args_os().skip(1).collect()) else {
+    let Err(error) = commands::execute(std::env::args_os().skip(1).collect()) else {
         return ExitCode::SUCCESS;
     };
     // A reader such as `head` that has had enough is no failure.
@@ -58,5 +57,5 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     print_error(&error);
-    ExitCode::from(if error.is::<Mistake>() { 2 } else { 1 })
+    ExitCode::from(if error.is::<Diagnostic>() { 2 } else { 1 })
 }

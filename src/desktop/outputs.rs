@@ -9,37 +9,37 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use png::{BitDepth, ColorType};
 
 use super::Outcome;
-use super::pica::Pica;
-use crate::content::refuse_read_only;
-use crate::gfx::distance_m;
-use crate::school::School;
-use crate::shell::frame::Target;
-use crate::shell::{Mistake, SAMPLE_RATE};
+use crate::app::platform::{Diagnostic, SAMPLE_RATE};
+use crate::base::assets::refuse_read_only;
+use crate::gpu::frame::RenderTarget;
+use crate::gpu::pica::Pica;
+use crate::render::boids::School;
+use crate::render::distance_m;
 
 const SOUND_FILE: &str = "audio.wav";
 const DISTANCE_FILE: &str = "distance.png";
 const FISH_FILE: &str = "fish.csv";
-const SCREENS: [(&str, Target); 3] = [
-    ("left.png", Target::Left),
-    ("right.png", Target::Right),
-    ("bottom.png", Target::Bottom),
+const SCREENS: [(&str, RenderTarget); 3] = [
+    ("left.png", RenderTarget::Left),
+    ("right.png", RenderTarget::Right),
+    ("bottom.png", RenderTarget::Bottom),
 ];
 /// A WAV file counts its bytes in 32 bits, so the sound stops after about eight hours.
 const MAX_SAMPLES: u32 = 2_000_000_000;
 
 /// A folder being filled.
-pub struct Outputs {
+pub struct OutputFolder {
     folder: PathBuf,
     sound: WavWriter<BufWriter<File>>,
 }
 
-fn in_file<T>(path: &Path, result: Result<T, impl Display>) -> Result<T, Mistake> {
-    result.map_err(|error| Mistake::in_file(path.display(), error))
+fn in_file<T>(path: &Path, result: Result<T, impl Display>) -> Result<T, Diagnostic> {
+    result.map_err(|error| Diagnostic::in_file(path.display(), error))
 }
 
-impl Outputs {
+impl OutputFolder {
     /// Makes the folder if it is missing, and starts the sound's file.
-    pub fn open(folder: &Path) -> Result<Self, Mistake> {
+    pub fn open(folder: &Path) -> Result<Self, Diagnostic> {
         in_file(folder, fs::create_dir_all(folder))?;
         for name in [SOUND_FILE, DISTANCE_FILE, FISH_FILE]
             .into_iter()
@@ -62,7 +62,7 @@ impl Outputs {
     }
 
     /// Adds a tick's sound.
-    pub fn add_sound(&mut self, samples: &[[i16; 2]]) -> Result<(), Mistake> {
+    pub fn add_sound(&mut self, samples: &[[i16; 2]]) -> Result<(), Diagnostic> {
         let room = MAX_SAMPLES.saturating_sub(self.sound.len()) as usize;
         let written = samples
             .as_flattened()
@@ -73,7 +73,7 @@ impl Outputs {
     }
 
     /// Writes the rest.
-    pub fn finish(self, pica: &Pica, school: Option<&School>) -> Result<(), Mistake> {
+    pub fn finish(self, pica: &Pica, school: Option<&School>) -> Result<(), Diagnostic> {
         let write = |name: &str, bytes: Outcome<Vec<u8>>| {
             let path = self.folder.join(name);
             in_file(&path, bytes.and_then(|bytes| Ok(fs::write(&path, bytes)?)))
@@ -81,11 +81,11 @@ impl Outputs {
         for (name, screen) in SCREENS {
             write(
                 name,
-                png(
+                encode_png(
                     screen,
                     ColorType::Rgb,
                     BitDepth::Eight,
-                    &pica.picture(screen).rgb,
+                    &pica.screenshot(screen).rgb,
                 ),
             )?;
         }
@@ -98,19 +98,24 @@ impl Outputs {
             .collect();
         write(
             DISTANCE_FILE,
-            png(
-                Target::Left,
+            encode_png(
+                RenderTarget::Left,
                 ColorType::Grayscale,
                 BitDepth::Sixteen,
                 &distances,
             ),
         )?;
-        write(FISH_FILE, Ok(fish_table(school).into()))?;
+        write(FISH_FILE, Ok(fish_csv(school).into()))?;
         in_file(&self.folder.join(SOUND_FILE), self.sound.finalize())
     }
 }
 
-fn png(screen: Target, colour: ColorType, depth: BitDepth, pixels: &[u8]) -> Outcome<Vec<u8>> {
+fn encode_png(
+    screen: RenderTarget,
+    colour: ColorType,
+    depth: BitDepth,
+    pixels: &[u8],
+) -> Outcome<Vec<u8>> {
     let [height, width] = screen.viewport();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
@@ -122,7 +127,7 @@ fn png(screen: Target, colour: ColorType, depth: BitDepth, pixels: &[u8]) -> Out
     Ok(bytes)
 }
 
-fn fish_table(school: Option<&School>) -> String {
+fn fish_csv(school: Option<&School>) -> String {
     let rows = school.into_iter().flat_map(|school| {
         school.fish().iter().map(|fish| {
             let ([x, y, z], [vx, vy, vz]) = (

@@ -14,29 +14,29 @@ use lexopt::prelude::*;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Outcome;
-use super::files::Files;
-use super::metronome::Metronome;
-use crate::bots::Skill;
-use crate::content::Mistake;
-use crate::maths::TICKS_PER_SECOND;
-use crate::net::{PORT, Rules, Server};
-use crate::wire::Network;
+use super::files::DesktopStorage;
+use super::tick_timer::TickTimer;
+use crate::base::assets::Diagnostic;
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::net::transport::Network;
+use crate::net::{DEFAULT_PORT, HostRules, Server};
+use crate::sim::bots::Skill;
 
 /// So many lines of the log may wait for a slow reader.
-const WAITING_LINES: usize = 4096;
+const MAX_QUEUED_LINES: usize = 4096;
 
 /// What was asked for. `docs/server.md` describes each flag.
-struct Flags {
+struct ServeFlags {
     bind: SocketAddrV4,
-    rules: Rules,
+    rules: HostRules,
     per_address: usize,
 }
 
-impl Flags {
-    fn parse(words: &[OsString]) -> Result<Self, Mistake> {
+impl ServeFlags {
+    fn parse(words: &[OsString]) -> Result<Self, Diagnostic> {
         let mut flags = Self {
-            bind: SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, PORT),
-            rules: Rules {
+            bind: SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT),
+            rules: HostRules {
                 rooms: 100,
                 match_ticks: None,
                 skill: Skill::Able,
@@ -50,18 +50,19 @@ impl Flags {
                     let word = parser.value()?.string()?;
                     let wrong =
                         format!("--bind: `{}` is not an IPv4 ADDR:PORT", word.escape_debug());
-                    flags.bind = word.parse().map_err(|_| Mistake::new(wrong))?;
+                    flags.bind = word.parse().map_err(|_| Diagnostic::new(wrong))?;
                 }
-                Long("rooms") => rules.rooms = whole("--rooms", 1..=1000, parser)?,
+                Long("rooms") => rules.rooms = parse_integer("--rooms", 1..=1000, parser)?,
                 Long("per-address") => {
-                    flags.per_address = whole("--per-address", 1..=10_000, parser)?;
+                    flags.per_address = parse_integer("--per-address", 1..=10_000, parser)?;
                 }
                 Long("match-seconds") => {
-                    let seconds = whole("--match-seconds", 1..=3600, parser)?;
+                    let seconds = parse_integer("--match-seconds", 1..=3600, parser)?;
                     rules.match_ticks = Some(seconds as u32 * TICKS_PER_SECOND);
                 }
                 Long("difficulty") => {
-                    rules.skill = Skill::at_difficulty(whole("--difficulty", 1..=3, parser)? as u8);
+                    rules.skill =
+                        Skill::at_difficulty(parse_integer("--difficulty", 1..=3, parser)? as u8);
                 }
                 _ => return Err(argument.unexpected().into()),
             }
@@ -70,16 +71,16 @@ impl Flags {
     }
 }
 
-fn whole(
+fn parse_integer(
     flag: &str,
     range: RangeInclusive<usize>,
     parser: &mut lexopt::Parser,
-) -> Result<usize, Mistake> {
+) -> Result<usize, Diagnostic> {
     let word = parser.value()?.string()?;
     let number = word.parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| {
         let (least, most, word) = (range.start(), range.end(), word.escape_debug());
-        Mistake::new(format!(
+        Diagnostic::new(format!(
             "{flag} must be a whole number from {least} to {most}, not `{word}`"
         ))
     })
@@ -87,26 +88,32 @@ fn whole(
 
 /// Serves until a signal comes.
 pub fn run(words: &[OsString]) -> Outcome {
-    let flags = Flags::parse(words)?;
+    let flags = ServeFlags::parse(words)?;
     let is_stopping = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, is_stopping.clone())?;
     }
     let mut network = super::sockets();
     let (link, bound) =
-        (network.udp(flags.bind)).map_err(|cause| Mistake::new(format!("--bind: {cause}")))?;
+        (network.udp(flags.bind)).map_err(|cause| Diagnostic::new(format!("--bind: {cause}")))?;
     let secret = [network.entropy(), network.entropy()];
-    let mut server = Server::new(link, flags.rules, flags.per_address, secret, &Files)?;
+    let mut server = Server::new(
+        link,
+        flags.rules,
+        flags.per_address,
+        secret,
+        &DesktopStorage,
+    )?;
 
-    let mut log = Log::open(io::stdout());
+    let mut log = ServerLog::open(io::stdout());
     log.write(&format!("listening on {bound}"));
-    let mut metronome = Metronome::start();
-    let mut tick = |server: &mut Server, log: &mut Log| {
-        if let Some(stall) = metronome.wait() {
+    let mut timer = TickTimer::start();
+    let mut tick = |server: &mut Server, log: &mut ServerLog| {
+        if let Some(stall) = timer.wait() {
             log.write(&format!("fell {} ms behind", stall.as_millis()));
         }
-        let outcome = server.tick(&Files);
-        server.news().for_each(|news| log.write(&news));
+        let outcome = server.tick(&DesktopStorage);
+        server.drain_log().for_each(|message| log.write(&message));
         outcome
     };
     while !is_stopping.load(Ordering::Relaxed) {
@@ -121,7 +128,7 @@ pub fn run(words: &[OsString]) -> Outcome {
 }
 
 /// The log. A thread of its own writes it, so that a reader who stalls or goes stops no match.
-struct Log {
+struct ServerLog {
     lines: Option<SyncSender<String>>,
     /// Hangs up when the thread has finished.
     writer: Receiver<()>,
@@ -129,9 +136,9 @@ struct Log {
     lost: usize,
 }
 
-impl Log {
+impl ServerLog {
     fn open(mut out: impl Write + Send + 'static) -> Self {
-        let (lines, waiting) = mpsc::sync_channel::<String>(WAITING_LINES);
+        let (lines, waiting) = mpsc::sync_channel::<String>(MAX_QUEUED_LINES);
         let (is_writing, writer) = mpsc::channel();
         thread::spawn(move || {
             for line in waiting {
@@ -146,18 +153,18 @@ impl Log {
         }
     }
 
-    fn write(&mut self, news: &str) {
+    fn write(&mut self, message: &str) {
         let time = humantime::format_rfc3339_seconds(SystemTime::now());
         let line = match self.lost {
-            0 => format!("{time} {news}\n"),
-            lost => format!("{time} {lost} lines of the log were lost\n{time} {news}\n"),
+            0 => format!("{time} {message}\n"),
+            lost => format!("{time} {lost} lines of the log were lost\n{time} {message}\n"),
         };
         let is_taken = (self.lines.as_ref()).is_some_and(|lines| lines.try_send(line).is_ok());
         self.lost = if is_taken { 0 } else { self.lost + 1 };
     }
 }
 
-impl Drop for Log {
+impl Drop for ServerLog {
     /// Gives the reader a little time for the last lines.
     fn drop(&mut self) {
         self.lines = None;
@@ -172,9 +179,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_log_that_nobody_reads_holds_nothing_up_and_owns_to_what_it_lost() {
+    fn a_log_that_nobody_reads_never_blocks_and_reports_lost_lines() {
         let (reader, writer) = io::pipe().unwrap();
-        let mut log = Log::open(writer);
+        let mut log = ServerLog::open(writer);
         let mut written = 0;
         while log.lost < 100 {
             log.write("news");

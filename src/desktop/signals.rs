@@ -9,11 +9,11 @@ use signal_hook::{flag, low_level};
 
 /// The number of the signal that has come, or 0. Its clones are the same.
 #[derive(Clone, Default)]
-pub struct Signals(Arc<AtomicUsize>);
+pub struct StopSignals(Arc<AtomicUsize>);
 
-impl Signals {
+impl StopSignals {
     /// From now on they are only noted. A second Ctrl-C still ends the program, in case it is stuck.
-    pub fn catch(&self) -> io::Result<()> {
+    pub fn install(&self) -> io::Result<()> {
         let was_interrupted = Arc::default();
         flag::register_conditional_default(SIGINT, Arc::clone(&was_interrupted))?;
         flag::register(SIGINT, was_interrupted)?;
@@ -24,12 +24,12 @@ impl Signals {
     }
 
     /// Whether one has come.
-    pub fn have_come(&self) -> bool {
+    pub fn was_received(&self) -> bool {
         self.0.load(Ordering::Relaxed) != 0
     }
 
     /// Lets one that has come end the program, so that whoever started it can tell.
-    pub fn pass_on(&self) -> io::Result<()> {
+    pub fn reraise(&self) -> io::Result<()> {
         match self.0.load(Ordering::Relaxed) {
             0 => Ok(()),
             signal => low_level::emulate_default_handler(signal as i32),

@@ -1,24 +1,28 @@
 //! How a guest follows the host's clock. A console's own runs 0.3% slow, and an emulator's anyhow.
 
-use crate::maths::Limit;
+use crate::base::maths::FastMinMax;
 
 /// How far a reading pulls the estimate when it shows more delay, and at least when it shows less.
-const WORSE_PULL: f32 = 0.5;
-const BETTER_PULL: f32 = 0.02;
+const RISE_WEIGHT: f32 = 0.5;
+const FALL_WEIGHT: f32 = 0.02;
 /// A reading that is this many ticks better is believed at once.
-const BELIEVED_TICKS: f32 = 120.0;
+const SNAP_TICKS: f32 = 120.0;
 
 /// Follows a delay that jitters, and keeps near the worst of it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Delay(Option<f32>);
+pub struct DelayEstimator(Option<f32>);
 
-impl Delay {
+impl DelayEstimator {
     /// Takes a reading, in ticks.
-    pub fn read(&mut self, ticks: f32) {
+    pub fn add_sample(&mut self, ticks: f32) {
         let estimate = self.0.get_or_insert(ticks);
         let error = ticks - *estimate;
-        let pull = if error > 0.0 { WORSE_PULL } else { BETTER_PULL };
-        *estimate += error * (pull + error.abs() / BELIEVED_TICKS).at_most(1.0);
+        let weight = if error > 0.0 {
+            RISE_WEIGHT
+        } else {
+            FALL_WEIGHT
+        };
+        *estimate += error * (weight + error.abs() / SNAP_TICKS).at_most(1.0);
     }
 
     /// The estimate, once there has been a reading.

@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::SECOND;
-use super::atlas::Atlas;
-use super::exact::Legacy;
-use super::lobby::Roster;
-use super::post::{Allowance, Guest, Post};
-use super::protocol::{Advert, Code, Down, LISTED_ROOMS, Refusal, Ticket, Up, Want, code, decode};
-use super::room::{Newcomer, Room, Rules};
-use crate::content::{Mistake, Storage};
-use crate::contest::SEATS;
-use crate::maths::Dice;
-use crate::wire::{Address, Event, Exchange, Why};
+use super::full_state::MigrationState;
+use super::lobby::RoomState;
+use super::map_cache::MapCache;
+use super::outbox::{ClientId, Outbox, RateLimiter};
+use super::protocol::{
+    ClientMessage, JoinRequest, MAX_LISTED_ROOMS, ReconnectToken, Refusal, RoomCode, RoomInfo,
+    ServerMessage, decode, parse_room_code,
+};
+use super::room::{HostRules, HostedRoom, JoiningPlayer};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::base::maths::Rng;
+use crate::net::transport::{DisconnectReason, Endpoint, NetAddress, TransportEvent};
+use crate::sim::match_rules::SEATS;
 
 /// A caller who joins no room is hung up on this long after they last asked for the list.
 const IDLE_TICKS: u32 = 10 * SECOND;
@@ -20,140 +23,158 @@ const IDLE_TICKS: u32 = 10 * SECOND;
 const CODE_LETTERS: &[u8] = b"BCDGHJLMNPQRSVWXZ";
 
 /// Somebody who has called.
-struct Caller {
-    address: Option<Address>,
-    room: Option<Code>,
+struct Client {
+    address: Option<NetAddress>,
+    room: Option<RoomCode>,
     idle_ticks: u32,
-    lists: Allowance,
+    list_limiter: RateLimiter,
 }
 
 /// A server's rooms, or a player's one.
 pub struct Host {
-    pub rooms: BTreeMap<Code, Room>,
-    pub post: Post,
-    rules: Rules,
-    atlas: Atlas,
-    callers: BTreeMap<Guest, Caller>,
-    dice: Dice,
+    pub rooms: BTreeMap<RoomCode, HostedRoom>,
+    pub outbox: Outbox,
+    rules: HostRules,
+    maps: MapCache,
+    clients: BTreeMap<ClientId, Client>,
+    rng: Rng,
 }
 
 impl Host {
     /// One with no rooms. The seed must be secret, since codes follow from it.
-    pub fn new(rules: Rules, atlas: Atlas, seed: u64) -> Self {
+    pub fn new(rules: HostRules, maps: MapCache, seed: u64) -> Self {
         Self {
             rooms: BTreeMap::new(),
-            post: Post::default(),
+            outbox: Outbox::default(),
             rules,
-            atlas,
-            callers: BTreeMap::new(),
-            dice: Dice::new(seed, "host"),
+            maps,
+            clients: BTreeMap::new(),
+            rng: Rng::new(seed, "host"),
         }
     }
 
     /// Takes over another host's room, and waits for its players.
-    pub fn inherit(
+    pub fn take_over_room(
         &mut self,
-        mut roster: Roster,
-        tickets: [Ticket; SEATS],
-        legacy: Option<&Legacy>,
+        mut room_state: RoomState,
+        tokens: [ReconnectToken; SEATS],
+        migration: Option<&MigrationState>,
         storage: &dyn Storage,
-    ) -> Result<(), Mistake> {
-        (roster.handovers, roster.heir) = (roster.handovers.saturating_add(1), None);
-        let mut room = Room::new(roster, tickets, Dice::new(self.dice.bits().into(), "room"));
-        room.start(legacy, &self.rules, &mut self.atlas, storage)?;
-        self.rooms.insert(room.roster.code, room);
+    ) -> Result<(), Diagnostic> {
+        (room_state.migrations, room_state.backup_host) =
+            (room_state.migrations.saturating_add(1), None);
+        let mut room = HostedRoom::new(
+            room_state,
+            tokens,
+            Rng::new(self.rng.next_u32().into(), "room"),
+        );
+        room.start_match(migration, &self.rules, &mut self.maps, storage)?;
+        self.rooms.insert(room.room_state.code, room);
         Ok(())
     }
 
     /// Takes an event of its exchange.
-    pub fn attend(&mut self, event: Event) {
+    pub fn handle_event(&mut self, event: TransportEvent) {
         match event {
-            Event::Caller(line, address) => self.answer(Guest::Far(line), Some(address)),
-            Event::Message(line, _, bytes) => {
+            TransportEvent::Accepted(line, address) => {
+                self.add_client(ClientId::Remote(line), Some(address))
+            }
+            TransportEvent::Message(line, _, bytes) => {
                 decode(&bytes)
                     .into_iter()
-                    .for_each(|message| self.take(Guest::Far(line), message));
+                    .for_each(|message| self.receive(ClientId::Remote(line), message));
             }
-            Event::Closed(line, why) => self.part(Guest::Far(line), why == Why::HungUp),
-            Event::Answered(_) | Event::Found(..) => {}
+            TransportEvent::Disconnected(line, reason) => self.remove_client(
+                ClientId::Remote(line),
+                reason == DisconnectReason::ClosedByPeer,
+            ),
+            TransportEvent::Connected(_) | TransportEvent::Discovered(..) => {}
         }
     }
 
     /// Notes a caller.
-    pub fn answer(&mut self, guest: Guest, address: Option<Address>) {
-        let caller = Caller {
+    pub fn add_client(&mut self, client_id: ClientId, address: Option<NetAddress>) {
+        let client = Client {
             address,
             room: None,
             idle_ticks: 0,
-            lists: Allowance::default(),
+            list_limiter: RateLimiter::default(),
         };
-        self.callers.insert(guest, caller);
+        self.clients.insert(client_id, client);
     }
 
     /// Forgets a caller, and keeps their seat unless they have gone for good.
-    pub fn part(&mut self, guest: Guest, is_for_good: bool) {
-        let code = self.callers.remove(&guest).and_then(|caller| caller.room);
+    pub fn remove_client(&mut self, client_id: ClientId, is_for_good: bool) {
+        let code = self
+            .clients
+            .remove(&client_id)
+            .and_then(|client| client.room);
         if let Some(room) = code.and_then(|code| self.rooms.get_mut(&code)) {
-            room.part(guest, is_for_good, &mut self.post);
+            room.remove_client(client_id, is_for_good, &mut self.outbox);
         }
     }
 
     /// Whether anybody but its own player is in a room.
-    pub fn has_company(&self) -> bool {
-        self.callers
+    pub fn has_remote_players(&self) -> bool {
+        self.clients
             .iter()
-            .any(|(guest, caller)| *guest != Guest::Own && caller.room.is_some())
+            .any(|(client_id, client)| *client_id != ClientId::Local && client.room.is_some())
     }
 
     /// Whether a seat is being kept for anybody.
-    pub fn awaits_anybody(&self) -> bool {
+    pub fn has_reserved_seats(&self) -> bool {
         self.rooms
             .values()
-            .flat_map(|room| room.roster.seats.iter().flatten())
+            .flat_map(|room| room.room_state.seats.iter().flatten())
             .any(|it| it.is_away)
     }
 
     /// Takes a caller's message.
-    pub fn take(&mut self, guest: Guest, message: Up) {
-        let Some(caller) = self.callers.get_mut(&guest) else {
+    pub fn receive(&mut self, client_id: ClientId, message: ClientMessage) {
+        let Some(client) = self.clients.get_mut(&client_id) else {
             return;
         };
-        match (message, caller.room) {
+        match (message, client.room) {
             (message, Some(code)) => {
                 if let Some(room) = self.rooms.get_mut(&code) {
-                    room.take(guest, &message, &mut self.post);
+                    room.receive(client_id, &message, &mut self.outbox);
                 }
             }
-            (Up::List, None) if caller.lists.spend() => {
-                caller.idle_ticks = 0;
-                let rooms = self.open_rooms().into_iter().take(LISTED_ROOMS).collect();
-                self.post.send(guest, Down::Rooms(Box::new(rooms)));
+            (ClientMessage::ListRooms, None) if client.list_limiter.try_spend() => {
+                client.idle_ticks = 0;
+                let rooms = self
+                    .public_rooms()
+                    .into_iter()
+                    .take(MAX_LISTED_ROOMS)
+                    .collect();
+                self.outbox
+                    .send(client_id, ServerMessage::Rooms(Box::new(rooms)));
             }
             (
-                Up::Join {
-                    want,
-                    ticket,
+                ClientMessage::Join {
+                    request,
+                    token: ticket,
                     name,
                     choice,
                 },
                 None,
             ) => {
-                let address = caller.address;
-                if let Err(refusal) = self.seat(
-                    want,
-                    &Newcomer {
-                        guest,
+                let address = client.address;
+                if let Err(refusal) = self.join_room(
+                    request,
+                    &JoiningPlayer {
+                        client_id,
                         address,
-                        ticket,
+                        token: ticket,
                         name,
                         choice,
                     },
                 ) {
-                    address
-                        .into_iter()
-                        .for_each(|from| self.post.log(format_args!("{from} refused: {refusal}")));
-                    self.post.refuse(guest, refusal);
-                    self.callers.remove(&guest);
+                    address.into_iter().for_each(|from| {
+                        self.outbox.log(format_args!("{from} refused: {refusal}"))
+                    });
+                    self.outbox.refuse(client_id, refusal);
+                    self.clients.remove(&client_id);
                 }
             }
             _ => {}
@@ -161,104 +182,108 @@ impl Host {
     }
 
     /// The public rooms: those with a seat first, then those between matches, then the fullest.
-    fn open_rooms(&self) -> Vec<Advert> {
-        let public = self.rooms.values().filter(|room| !room.roster.is_private);
-        let mut adverts: Vec<_> = public.map(Room::advert).collect();
-        adverts.sort_by_key(|it| {
+    fn public_rooms(&self) -> Vec<RoomInfo> {
+        let public = self
+            .rooms
+            .values()
+            .filter(|room| !room.room_state.is_private);
+        let mut infos: Vec<_> = public.map(HostedRoom::info).collect();
+        infos.sort_by_key(|it| {
             (
                 usize::from(it.players) == SEATS,
                 it.playing.is_some(),
                 !it.players,
             )
         });
-        adverts
+        infos
     }
 
-    fn seat(&mut self, want: Want, newcomer: &Newcomer) -> Result<(), Refusal> {
+    fn join_room(&mut self, request: JoinRequest, joiner: &JoiningPlayer) -> Result<(), Refusal> {
         let only = self
             .rooms
             .keys()
             .next()
             .copied()
-            .filter(|_| self.callers.contains_key(&Guest::Own));
-        let code = match (want, only) {
-            (Want::Back(code, Some(handovers)), _) => {
+            .filter(|_| self.clients.contains_key(&ClientId::Local));
+        let code = match (request, only) {
+            (JoinRequest::Rejoin(code, Some(handovers)), _) => {
                 // Of two who each run the room, the one without company gives way, or else the later.
-                let is_elder = self
+                let is_older = self
                     .rooms
                     .get(&code)
-                    .is_some_and(|it| it.roster.handovers < handovers);
+                    .is_some_and(|it| it.room_state.migrations < handovers);
                 Some(code)
-                    .filter(|_| is_elder || self.has_company())
+                    .filter(|_| is_older || self.has_remote_players())
                     .ok_or(Refusal::NoSuchRoom)?
             }
-            (Want::Room(code) | Want::Back(code, None), _) | (_, Some(code)) => code,
-            (Want::RoomOrNew(code), None) if self.rooms.contains_key(&code) => code,
-            (Want::RoomOrNew(wanted), None) => {
-                let code = code(&wanted).map_err(|_| Refusal::NoSuchRoom)?;
+            (JoinRequest::Room(code) | JoinRequest::Rejoin(code, None), _) | (_, Some(code)) => {
+                code
+            }
+            (JoinRequest::RoomOrNew(code), None) if self.rooms.contains_key(&code) => code,
+            (JoinRequest::RoomOrNew(wanted), None) => {
+                let code = parse_room_code(&wanted).map_err(|_| Refusal::NoSuchRoom)?;
                 if !self.rooms.contains_key(&code) {
-                    self.open(Some(code), newcomer.guest != Guest::Own)?;
+                    self.open_room(Some(code), joiner.client_id != ClientId::Local)?;
                 }
                 code
             }
-            (Want::New { is_private }, None) => self.open(None, is_private)?,
-            (Want::Quick, None) => match self.open_rooms().first() {
+            (JoinRequest::New { is_private }, None) => self.open_room(None, is_private)?,
+            (JoinRequest::Quick, None) => match self.public_rooms().first() {
                 Some(room) if usize::from(room.players) < SEATS => room.code,
-                _ => self.open(None, false)?,
+                _ => self.open_room(None, false)?,
             },
         };
         let room = self.rooms.get_mut(&code).ok_or(Refusal::NoSuchRoom)?;
-        room.admit(newcomer, &mut self.post)?;
-        self.callers
-            .entry(newcomer.guest)
-            .and_modify(|caller| caller.room = Some(code));
+        room.admit(joiner, &mut self.outbox)?;
+        self.clients
+            .entry(joiner.client_id)
+            .and_modify(|client| client.room = Some(code));
         Ok(())
     }
 
-    fn open(&mut self, code: Option<Code>, is_private: bool) -> Result<Code, Refusal> {
+    fn open_room(&mut self, code: Option<RoomCode>, is_private: bool) -> Result<RoomCode, Refusal> {
         if self.rooms.len() >= self.rules.rooms {
             // Or one machine could fill a server, by opening rooms and falling silent.
-            let empty = self.rooms.values().filter(|it| it.guests().count() == 0);
-            let spare = empty.min_by_key(|room| room.bout.is_some());
-            let spare = spare.ok_or(Refusal::NoMoreRooms)?.roster.code;
+            let empty = self.rooms.values().filter(|it| it.clients().count() == 0);
+            let spare = empty.min_by_key(|room| room.hosted_match.is_some());
+            let spare = spare.ok_or(Refusal::NoMoreRooms)?.room_state.code;
             self.rooms.remove(&spare);
-            self.post.log(format_args!("room {spare}: closed"));
+            self.outbox.log(format_args!("room {spare}: closed"));
         }
         let mut code = code.unwrap_or_default();
         while code.is_empty() || self.rooms.contains_key(&code) {
             code.clear();
-            (0..5)
-                .for_each(|_| code.push(CODE_LETTERS[self.dice.below(CODE_LETTERS.len())].into()));
+            (0..5).for_each(|_| code.push(CODE_LETTERS[self.rng.below(CODE_LETTERS.len())].into()));
         }
-        let roster = Roster {
+        let room_state = RoomState {
             code,
             is_private,
-            ..Roster::default()
+            ..RoomState::default()
         };
-        let dice = Dice::new(self.dice.bits().into(), "room");
+        let rng = Rng::new(self.rng.next_u32().into(), "room");
         self.rooms
-            .insert(code, Room::new(roster, Default::default(), dice));
-        self.post.log(format_args!("room {code}: opened"));
+            .insert(code, HostedRoom::new(room_state, Default::default(), rng));
+        self.outbox.log(format_args!("room {code}: opened"));
         Ok(code)
     }
 
     /// Moves every room on by a tick.
-    pub fn tick(&mut self, storage: &dyn Storage) -> Result<(), Mistake> {
-        let post = &mut self.post;
-        self.callers.retain(|guest, caller| {
-            caller.lists.tick();
-            caller.idle_ticks += u32::from(caller.room.is_none());
-            if caller.idle_ticks > IDLE_TICKS {
-                post.refuse(*guest, Refusal::Idle);
+    pub fn tick(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
+        let outbox = &mut self.outbox;
+        self.clients.retain(|client_id, client| {
+            client.list_limiter.tick();
+            client.idle_ticks += u32::from(client.room.is_none());
+            if client.idle_ticks > IDLE_TICKS {
+                outbox.refuse(*client_id, Refusal::Idle);
             }
-            caller.idle_ticks <= IDLE_TICKS
+            client.idle_ticks <= IDLE_TICKS
         });
         for room in self.rooms.values_mut() {
-            room.tick(&self.rules, &mut self.atlas, storage, post)?;
+            room.tick(&self.rules, &mut self.maps, storage, outbox)?;
         }
         self.rooms.retain(|code, room| {
             if room.is_deserted() {
-                post.log(format_args!("room {code}: closed"));
+                outbox.log(format_args!("room {code}: closed"));
             }
             !room.is_deserted()
         });
@@ -267,21 +292,21 @@ impl Host {
 
     /// Tells every caller that it is the end.
     pub fn close(&mut self) {
-        for guest in std::mem::take(&mut self.callers).into_keys() {
-            self.post.refuse(guest, Refusal::Closing);
+        for client_id in std::mem::take(&mut self.clients).into_keys() {
+            self.outbox.refuse(client_id, Refusal::Closing);
         }
     }
 
     /// Sends its letters, and hands over those for its own player.
-    pub fn deliver(&mut self, exchange: &mut Exchange, mut own: impl FnMut(Down)) {
-        for (guest, message) in self.post.letters.drain(..) {
-            match guest {
-                Guest::Own => own(message),
-                Guest::Far(line) => {
-                    message.send(exchange, line);
-                    if matches!(message, Down::Refused(_)) {
-                        exchange.hang_up(line);
-                        self.callers.remove(&guest);
+    pub fn flush(&mut self, endpoint: &mut Endpoint, mut send_local: impl FnMut(ServerMessage)) {
+        for (client_id, message) in self.outbox.messages.drain(..) {
+            match client_id {
+                ClientId::Local => send_local(message),
+                ClientId::Remote(line) => {
+                    message.send(endpoint, line);
+                    if matches!(message, ServerMessage::Refused(_)) {
+                        endpoint.disconnect(line);
+                        self.clients.remove(&client_id);
                     }
                 }
             }

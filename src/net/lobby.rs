@@ -4,47 +4,47 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::protocol::Code;
+use super::protocol::RoomCode;
 use super::team_of;
-use crate::bots::Skill;
-use crate::chat::{NAME_LETTERS, Name, is_name_letter};
-use crate::combat::{Battle, Tally, Team};
-use crate::contest::{Contest, Mode, SEATS, Standing, call_sign};
-use crate::fleet::{BERTHS, BOATS, Catalogue, Outfit};
-use crate::sea::Place;
-use crate::sea::map::MAPS;
-use crate::unicode::{eq_ignore_case, first_letters};
-use crate::wire::Address;
+use crate::base::unicode::{eq_ignore_case, first_chars};
+use crate::chat::{MAX_NAME_CHARS, PlayerName, is_name_char};
+use crate::net::transport::NetAddress;
+use crate::sim::bots::Skill;
+use crate::sim::combat::{Battle, CombatStats, Team};
+use crate::sim::loadout::{BOATS, CREW_SLOTS, Catalogue, Loadout};
+use crate::sim::match_rules::{MatchMode, MatchState, SEATS, Scoreboard, call_sign};
+use crate::sim::sea::World;
+use crate::sim::sea::map::MAPS;
 
 /// A boat and its crew, by their places in the catalogue. Whatever is out of range is left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rig {
+pub struct LoadoutIds {
     /// One of [`BOATS`].
     pub boat: u8,
     /// Each hand's place, plus 1.
-    pub crew: [u8; BERTHS],
+    pub crew: [u8; CREW_SLOTS],
 }
 
-impl Rig {
+impl LoadoutIds {
     /// An outfit's.
-    pub fn of(outfit: &Outfit, catalogue: &Catalogue) -> Self {
-        let hand = |id: &String| catalogue.crew.iter().position(|hand| hand.id == *id);
+    pub fn of(loadout: &Loadout, catalogue: &Catalogue) -> Self {
+        let member = |id: &String| catalogue.crew.iter().position(|member| member.id == *id);
         Self {
-            boat: BOATS.iter().position(|id| *id == outfit.boat).unwrap_or(0) as u8,
+            boat: BOATS.iter().position(|id| *id == loadout.boat).unwrap_or(0) as u8,
             crew: std::array::from_fn(|berth| {
-                outfit
+                loadout
                     .crew
                     .get(berth)
-                    .and_then(hand)
+                    .and_then(member)
                     .map_or(0, |place| place as u8 + 1)
             }),
         }
     }
 
     /// As an outfit, in the works' paint.
-    pub fn outfit(self, catalogue: &Catalogue) -> Outfit {
-        let hand = |place: &u8| catalogue.crew.get(usize::from(*place).checked_sub(1)?);
-        Outfit {
+    pub fn to_loadout(self, catalogue: &Catalogue) -> Loadout {
+        let member = |place: &u8| catalogue.crew.get(usize::from(*place).checked_sub(1)?);
+        Loadout {
             boat: BOATS
                 .get(usize::from(self.boat))
                 .unwrap_or(&BOATS[0])
@@ -52,33 +52,33 @@ impl Rig {
             crew: self
                 .crew
                 .iter()
-                .filter_map(hand)
-                .map(|hand| hand.id.clone())
+                .filter_map(member)
+                .map(|member| member.id.clone())
                 .collect(),
-            ..Outfit::default()
+            ..Loadout::default()
         }
     }
 }
 
 /// All that a player chooses in the lobby.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Choice {
+pub struct LobbyChoice {
     /// What they will sail.
-    pub rig: Rig,
+    pub loadout: LoadoutIds,
     /// Their vote among [`MAPS`].
     pub map: Option<u8>,
     /// Their vote for the mode.
-    pub mode: Option<Mode>,
+    pub mode: Option<MatchMode>,
     /// Whether they are ready for the next match.
     pub is_ready: bool,
 }
 
-impl Choice {
+impl LobbyChoice {
     /// With nothing out of range.
-    pub(super) fn tidy(mut self) -> Self {
+    pub(super) fn sanitized(mut self) -> Self {
         self.map = self.map.filter(|&map| usize::from(map) < MAPS.len());
-        if usize::from(self.rig.boat) >= BOATS.len() {
-            self.rig.boat = 0;
+        if usize::from(self.loadout.boat) >= BOATS.len() {
+            self.loadout.boat = 0;
         }
         self
     }
@@ -86,11 +86,11 @@ impl Choice {
 
 /// A player in a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Captain {
+pub struct RoomPlayer {
     /// No other in the room has it.
-    pub name: Name,
+    pub name: PlayerName,
     /// What they have chosen.
-    pub choice: Choice,
+    pub choice: LobbyChoice,
     /// Whether they have dropped, and their seat is being kept.
     pub is_away: bool,
     /// Whether the room is in their game.
@@ -99,90 +99,90 @@ pub struct Captain {
 
 /// A match: all that is needed to load it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fixture {
+pub struct MatchSetup {
     /// One more than the room's last.
     pub round: u8,
     /// One of [`MAPS`].
     pub map: u8,
     /// Its rules.
-    pub mode: Mode,
+    pub mode: MatchMode,
     /// The boat in each seat.
-    pub rigs: [Rig; SEATS],
+    pub loadouts: [LoadoutIds; SEATS],
 }
 
-impl Fixture {
+impl MatchSetup {
     /// Its map's name.
     pub fn map_name(&self) -> &'static str {
         MAPS[usize::from(self.map) % MAPS.len()]
     }
 
     /// Its start, with bots of a skill.
-    pub fn muster(
+    pub fn spawn(
         &self,
-        place: &Place,
+        world: &World,
         catalogue: &Catalogue,
         skill: Skill,
         seed: u64,
-    ) -> (Battle, Contest) {
+    ) -> (Battle, MatchState) {
         let seats = self
-            .rigs
-            .map(|rig| (catalogue.stats(&rig.outfit(catalogue)), skill));
-        Contest::muster(place, self.mode, seats, seed)
+            .loadouts
+            .map(|loadout| (catalogue.stats(&loadout.to_loadout(catalogue)), skill));
+        MatchState::spawn(world, self.mode, seats, seed)
     }
 }
 
 /// A seat's line in the results.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Row {
+pub struct ResultRow {
     /// Who had it at the end, unless a bot did.
-    pub player: Option<Name>,
+    pub player: Option<PlayerName>,
     /// Its boat's record.
-    pub tally: Tally,
+    pub tally: CombatStats,
 }
 
 /// What came of a match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Results {
+pub struct MatchResults {
     /// Which it was.
     pub round: u8,
     /// Its points and its verdict.
-    pub standing: Standing,
+    pub standing: Scoreboard,
     /// How long it took.
     pub ticks: u32,
     /// By seat.
-    pub rows: [Row; SEATS],
+    pub rows: [ResultRow; SEATS],
 }
 
 /// A room, as its host tells it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Roster {
+pub struct RoomState {
     /// What it is called.
-    pub code: Code,
+    pub code: RoomCode,
     /// Whether only those who know the code can find it.
     pub is_private: bool,
     /// How often it has changed hands.
-    pub handovers: u8,
+    pub migrations: u8,
     /// The players. The first four seats are blue, and bots take the empty ones.
-    pub seats: [Option<Captain>; SEATS],
+    pub seats: [Option<RoomPlayer>; SEATS],
     /// The seconds until the next match, once they are counting.
     pub starts_in_s: Option<u8>,
     /// The match that is on.
-    pub fixture: Option<Fixture>,
+    pub setup: Option<MatchSetup>,
     /// The last one's, from its verdict until the next starts.
-    pub results: Option<Results>,
+    pub results: Option<MatchResults>,
     /// The seat that takes over if a hosting player leaves, and where to call it.
-    pub heir: Option<(u8, Address)>,
+    pub backup_host: Option<(u8, NetAddress)>,
 }
 
-impl Roster {
+impl RoomState {
     /// The players who have not dropped, with their seats.
-    pub fn present(&self) -> impl Iterator<Item = (usize, &Captain)> + Clone {
+    pub fn present(&self) -> impl Iterator<Item = (usize, &RoomPlayer)> + Clone {
         let seats = self.seats.iter().enumerate();
-        seats.filter_map(|(seat, captain)| Some((seat, captain.as_ref().filter(|it| !it.is_away)?)))
+        seats.filter_map(|(seat, player)| Some((seat, player.as_ref().filter(|it| !it.is_away)?)))
     }
 
     /// Who is sailing a seat's boat: its player, or its bot.
-    pub fn name(&self, seat: usize) -> Name {
+    pub fn name(&self, seat: usize) -> PlayerName {
         let player = self.seats[seat].filter(|captain| !captain.is_away);
         player.map_or_else(|| call_sign(seat), |captain| captain.name)
     }
@@ -193,16 +193,16 @@ impl Roster {
     }
 
     /// A name, with a number on its end if a player or a bot here has it.
-    pub(super) fn unique(&self, wanted: Name) -> Name {
-        let players = self.seats.iter().flatten().map(|captain| captain.name);
+    pub(super) fn unique_name(&self, wanted: PlayerName) -> PlayerName {
+        let players = self.seats.iter().flatten().map(|player| player.name);
         let taken = players.chain((0..SEATS).map(call_sign));
         let numbered = (2..=SEATS + 1).map(|number| {
             let mut name = wanted;
-            name.truncate(first_letters(&wanted, NAME_LETTERS - 2).len());
+            name.truncate(first_chars(&wanted, MAX_NAME_CHARS - 2).len());
             _ = write!(name, " {number}");
             name
         });
-        let is_free = |name: &Name| !taken.clone().any(|other| eq_ignore_case(&other, name));
+        let is_free = |name: &PlayerName| !taken.clone().any(|other| eq_ignore_case(&other, name));
         [wanted]
             .into_iter()
             .chain(numbered)
@@ -212,13 +212,13 @@ impl Roster {
 }
 
 /// Any text as a name, with `?` for each character that a name can't hold. Only a changed game sends those.
-pub fn tidy_name(text: &str) -> Name {
-    let shown = |letter| if is_name_letter(letter) { letter } else { '?' };
-    let mut kept = Name::new();
+pub fn sanitize_name(text: &str) -> PlayerName {
+    let shown = |letter| if is_name_char(letter) { letter } else { '?' };
+    let mut kept = PlayerName::new();
     let letters = text.trim().chars().map(shown);
     letters
-        .take(NAME_LETTERS)
+        .take(MAX_NAME_CHARS)
         .for_each(|letter| kept.push(letter));
     let name = Some(kept.trim()).filter(|name| !name.is_empty());
-    Name::from(name.unwrap_or("CAPTAIN")).unwrap_or_default()
+    PlayerName::from(name.unwrap_or("CAPTAIN")).unwrap_or_default()
 }

@@ -1,22 +1,22 @@
 //! Network play: rooms, and a match that one host runs and its guests see.
 //!
 //! A [`Host`] keeps rooms, on a [`Server`] or in a player's own game. Each room has a `lobby`, and
-//! at times a `bout`, of which each guest gets `snapshot`s. A player's [`Session`] finds a room and
+//! at times a `bout`, of which each guest gets `snapshot`s. A player's [`NetSession`] finds a room and
 //! stays in it whatever becomes of its host, and their [`Replica`] turns snapshots into a battle to
 //! draw. `protocol` has all that is said, and `docs/protocol.md` the reasons.
 
-mod atlas;
-mod bout;
 mod clock;
-mod deckhand;
-mod exact;
-mod helm;
+mod full_state;
+pub mod harness;
 mod host;
+mod hosted_match;
+mod input;
+mod load_client;
 mod lobby;
-mod post;
+mod map_cache;
+mod outbox;
 mod prediction;
 mod protocol;
-pub mod regatta;
 mod replica;
 mod room;
 mod server;
@@ -24,15 +24,18 @@ mod session;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+pub mod transport;
 
-pub use deckhand::Deckhand;
-pub use lobby::{Choice, Fixture, Results, Rig, Roster, tidy_name};
-pub use protocol::{Advert, Code, PORT, Want, code};
+pub use load_client::LoadTestClient;
+pub use lobby::{LoadoutIds, LobbyChoice, MatchResults, MatchSetup, RoomState, sanitize_name};
+pub use protocol::{DEFAULT_PORT, JoinRequest, RoomCode, RoomInfo, parse_room_code};
 pub use replica::Replica;
-pub use room::Rules;
+pub use room::HostRules;
 pub use server::Server;
-pub use session::{Door, Listing, Mail, Reach, Session, Status, split_address};
-pub use snapshot::Act;
+pub use session::{
+    HostAddress, NetSession, NetworkKind, RoomListing, SessionEvent, SessionStatus, split_address,
+};
+pub use snapshot::MatchPhase;
 
-pub use crate::contest::team_of;
-use crate::maths::TICKS_PER_SECOND as SECOND;
+use crate::base::maths::TICKS_PER_SECOND as SECOND;
+pub use crate::sim::match_rules::team_of;

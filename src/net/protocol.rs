@@ -1,7 +1,7 @@
 //! All that a guest and a host say to each other, in postcard's wire format.
 //!
 //! Every list and text has a fixed capacity, so no message can ask for memory. A message that does
-//! not decode is dropped. The protocol holds within one [`PROTOCOL`].
+//! not decode is dropped. The protocol holds within one [`PROTOCOL_VERSION`].
 
 use std::fmt;
 
@@ -9,39 +9,39 @@ use arrayvec::{ArrayString, ArrayVec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::exact::Legacy;
-use super::helm::Orders;
-use super::lobby::{Choice, Roster};
+use super::full_state::MigrationState;
+use super::input::InputPacket;
+use super::lobby::{LobbyChoice, RoomState};
 use super::snapshot::Snapshot;
-use crate::chat::{Message, Name};
-use crate::contest::{Mode, SEATS};
-use crate::wire::{Channel, Exchange, Line, MAX_ADVERT, MAX_MESSAGE};
+use crate::chat::{ChatMessage, PlayerName};
+use crate::net::transport::{ConnectionId, Endpoint, MAX_ADVERT_BYTES, MAX_MESSAGE, NetChannel};
+use crate::sim::match_rules::{MatchMode, SEATS};
 
 /// Raised with any change to these messages, or to play or content that prediction depends on.
-pub const PROTOCOL: u16 = 2;
+pub const PROTOCOL_VERSION: u16 = 2;
 /// The UDP port of a host that names none.
-pub const PORT: u16 = 47_311;
+pub const DEFAULT_PORT: u16 = 47_311;
 /// The most rooms in a list.
-pub const LISTED_ROOMS: usize = 20;
-const CODE_LETTERS: usize = 16;
+pub const MAX_LISTED_ROOMS: usize = 20;
+const MAX_CODE_LETTERS: usize = 16;
 
 /// A room's name.
-pub type Code = ArrayString<CODE_LETTERS>;
+pub type RoomCode = ArrayString<MAX_CODE_LETTERS>;
 /// What a player is known by when they come back. They make it up, and tell only the host.
-pub type Ticket = [u8; 8];
+pub type ReconnectToken = [u8; 8];
 
 /// The code that somebody has typed, or what is wrong with it.
-pub fn code(text: &str) -> Result<Code, String> {
+pub fn parse_room_code(text: &str) -> Result<RoomCode, String> {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
-    Code::from(&text.trim().to_ascii_uppercase())
+    RoomCode::from(&text.trim().to_ascii_uppercase())
         .ok()
         .filter(|code| !code.is_empty() && code.chars().all(is_allowed))
-        .ok_or_else(|| format!("a room's code is 1 to {CODE_LETTERS} letters, digits, - or _"))
+        .ok_or_else(|| format!("a room's code is 1 to {MAX_CODE_LETTERS} letters, digits, - or _"))
 }
 
 /// Which room a player wants. A hosting player has only one, which answers to all but a wrong code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Want {
+pub enum JoinRequest {
     /// The public one that is nearest to starting, or a new one.
     Quick,
     /// A new one.
@@ -50,60 +50,60 @@ pub enum Want {
         is_private: bool,
     },
     /// One that must exist.
-    Room(Code),
+    Room(RoomCode),
     /// One that is made, private, if it is missing.
-    RoomOrNew(Code),
+    RoomOrNew(RoomCode),
     /// The one that they were in. If they are running it themselves for want of its host, this says
     /// how often theirs has changed hands.
-    Back(Code, Option<u8>),
+    Rejoin(RoomCode, Option<u8>),
 }
 
 /// From a guest. To leave for good, they hang up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Up {
-    List,
+pub enum ClientMessage {
+    ListRooms,
     Join {
-        want: Want,
-        ticket: Ticket,
-        name: Name,
-        choice: Choice,
+        request: JoinRequest,
+        token: ReconnectToken,
+        name: PlayerName,
+        choice: LobbyChoice,
     },
-    Choose(Choice),
+    Choose(LobbyChoice),
     ChangeTeam,
-    Say(Message),
-    Orders(Orders),
+    Chat(ChatMessage),
+    Input(InputPacket),
 }
 
 /// From a host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Down {
-    Rooms(Box<ArrayVec<Advert, LISTED_ROOMS>>),
+pub enum ServerMessage {
+    Rooms(Box<ArrayVec<RoomInfo, MAX_LISTED_ROOMS>>),
     /// The line is about to close.
     Refused(Refusal),
     /// The guest's seat, and the room.
-    Roster(u8, Box<Roster>),
+    RoomState(u8, Box<RoomState>),
     /// A message, with its sender's seat and name.
-    Said(u8, Name, Message),
+    Chat(u8, PlayerName, ChatMessage),
     /// The guest's last message was dropped.
-    TooChatty,
+    ChatRateLimited,
     Snapshot(Snapshot),
     /// For the heir, with each roster.
-    Tickets([Ticket; SEATS]),
+    ReconnectTokens([ReconnectToken; SEATS]),
     /// For the heir, once a second.
-    Legacy(Legacy),
+    Migration(MigrationState),
 }
 
 /// A room, as somebody outside sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Advert {
+pub struct RoomInfo {
     /// Empty for a server, which has many.
-    pub code: Code,
+    pub code: RoomCode,
     /// Its host, or on a server its first player.
-    pub name: Name,
+    pub name: PlayerName,
     /// How many seats are taken.
     pub players: u8,
     /// The map and the mode, while a match is on.
-    pub playing: Option<(u8, Mode)>,
+    pub playing: Option<(u8, MatchMode)>,
 }
 
 /// Why a host will not have somebody.
@@ -130,36 +130,46 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl Up {
+impl ClientMessage {
     /// Queues it on a line.
-    pub fn send(&self, exchange: &mut Exchange, line: Line) {
-        post(self, matches!(self, Self::Orders(_)), exchange, line);
+    pub fn send(&self, endpoint: &mut Endpoint, connection_id: ConnectionId) {
+        send_message(
+            self,
+            matches!(self, Self::Input(_)),
+            endpoint,
+            connection_id,
+        );
     }
 }
 
-impl Down {
+impl ServerMessage {
     /// Queues it on a line.
-    pub fn send(&self, exchange: &mut Exchange, line: Line) {
-        post(
+    pub fn send(&self, endpoint: &mut Endpoint, connection_id: ConnectionId) {
+        send_message(
             self,
-            matches!(self, Self::Snapshot(_) | Self::Legacy(_)),
-            exchange,
-            line,
+            matches!(self, Self::Snapshot(_) | Self::Migration(_)),
+            endpoint,
+            connection_id,
         );
     }
 }
 
 /// What is perishable goes at once, and is not sent again.
-fn post(message: &impl Serialize, is_perishable: bool, exchange: &mut Exchange, line: Line) {
+fn send_message(
+    message: &impl Serialize,
+    is_unreliable: bool,
+    endpoint: &mut Endpoint,
+    connection_id: ConnectionId,
+) {
     let mut buffer = [0; MAX_MESSAGE];
     let bytes = postcard::to_slice(message, &mut buffer);
     debug_assert!(bytes.is_ok(), "every message's capacity fits a datagram");
     match bytes {
-        Ok(bytes) if is_perishable => {
-            exchange.send(line, Channel::Unreliable, bytes);
-            exchange.flush(line);
+        Ok(bytes) if is_unreliable => {
+            endpoint.send(connection_id, NetChannel::Unreliable, bytes);
+            endpoint.flush(connection_id);
         }
-        Ok(bytes) => exchange.send(line, Channel::Reliable, bytes),
+        Ok(bytes) => endpoint.send(connection_id, NetChannel::Reliable, bytes),
         Err(_) => {}
     }
 }
@@ -171,27 +181,27 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 }
 
 /// An advert's bytes.
-pub fn encode(advert: &Advert) -> ArrayVec<u8, MAX_ADVERT> {
-    let mut buffer = [0; MAX_ADVERT];
-    let bytes = postcard::to_slice(advert, &mut buffer).unwrap_or_default();
+pub fn encode_room_info(info: &RoomInfo) -> ArrayVec<u8, MAX_ADVERT_BYTES> {
+    let mut buffer = [0; MAX_ADVERT_BYTES];
+    let bytes = postcard::to_slice(info, &mut buffer).unwrap_or_default();
     bytes.iter().copied().collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chat::NAME_LETTERS;
+    use crate::chat::MAX_NAME_CHARS;
 
     #[test]
     fn a_full_list_of_rooms_with_the_longest_names_fits_a_message() {
-        let advert = Advert {
-            code: code(&"W".repeat(CODE_LETTERS)).unwrap(),
-            name: Name::from(&"É".repeat(NAME_LETTERS)).unwrap(),
+        let info = RoomInfo {
+            code: parse_room_code(&"W".repeat(MAX_CODE_LETTERS)).unwrap(),
+            name: PlayerName::from(&"É".repeat(MAX_NAME_CHARS)).unwrap(),
             players: 8,
-            playing: Some((1, Mode::default())),
+            playing: Some((1, MatchMode::default())),
         };
-        assert_eq!(decode(&encode(&advert)), Some(advert));
-        let rooms = Down::Rooms(Box::new([advert; LISTED_ROOMS].into()));
+        assert_eq!(decode(&encode_room_info(&info)), Some(info));
+        let rooms = ServerMessage::Rooms(Box::new([info; MAX_LISTED_ROOMS].into()));
         assert!(postcard::to_slice(&rooms, &mut [0; MAX_MESSAGE]).is_ok());
     }
 }

@@ -1,19 +1,19 @@
 //! A host with many rooms and no player of its own.
 
 use super::SECOND;
-use super::atlas::Atlas;
 use super::host::Host;
-use super::protocol::{Advert, PROTOCOL, encode};
-use super::room::Rules;
-use crate::chat::Name;
-use crate::content::{Mistake, Storage};
-use crate::contest::SEATS;
-use crate::wire::{Exchange, Limits, Link};
+use super::map_cache::MapCache;
+use super::protocol::{PROTOCOL_VERSION, RoomInfo, encode_room_info};
+use super::room::HostRules;
+use crate::base::assets::{Diagnostic, Storage};
+use crate::chat::PlayerName;
+use crate::net::transport::{ConnectionLimits, Endpoint, Link};
+use crate::sim::match_rules::SEATS;
 
 /// A server.
 pub struct Server {
     pub(super) host: Host,
-    exchange: Exchange,
+    endpoint: Endpoint,
     ticks: u32,
 }
 
@@ -21,45 +21,45 @@ impl Server {
     /// Listens on a link. `secret` must be random; `per_address` is the most lines from one machine.
     pub fn new(
         link: Box<dyn Link>,
-        rules: Rules,
+        rules: HostRules,
         per_address: usize,
         secret: [[u8; 16]; 2],
         storage: &dyn Storage,
-    ) -> Result<Self, Mistake> {
-        let mut exchange = Exchange::new(link, PROTOCOL, secret[0]);
+    ) -> Result<Self, Diagnostic> {
+        let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, secret[0]);
         // Some more than the seats, for those who are looking at the list or coming back.
-        exchange.listen(Some(Limits {
-            lines: rules.rooms * SEATS * 5 / 4 + 16,
+        endpoint.listen(Some(ConnectionLimits {
+            total: rules.rooms * SEATS * 5 / 4 + 16,
             per_address,
         }));
         let mut host = Host::new(
             rules,
-            Atlas::whole(storage)?,
+            MapCache::preloaded(storage)?,
             u128::from_le_bytes(secret[1]) as u64,
         );
-        host.post.log = Some(Vec::new());
+        host.outbox.log = Some(Vec::new());
         Ok(Self {
             host,
-            exchange,
+            endpoint,
             ticks: 0,
         })
     }
 
     /// Moves on by a sixtieth of a second.
-    pub fn tick(&mut self, storage: &dyn Storage) -> Result<(), Mistake> {
-        self.exchange.tick();
-        while let Some(event) = self.exchange.event() {
-            self.host.attend(event);
+    pub fn tick(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
+        self.endpoint.tick();
+        while let Some(event) = self.endpoint.next_event() {
+            self.host.handle_event(event);
         }
         self.host.tick(storage)?;
-        self.host.deliver(&mut self.exchange, drop);
+        self.host.flush(&mut self.endpoint, drop);
         if self.ticks.is_multiple_of(SECOND) {
-            let advert = Advert {
-                name: Name::from("Server").unwrap_or_default(),
+            let info = RoomInfo {
+                name: PlayerName::from("Server").unwrap_or_default(),
                 players: self.players().min(u8::MAX.into()) as u8,
-                ..Advert::default()
+                ..RoomInfo::default()
             };
-            self.exchange.advertise(&encode(&advert));
+            self.endpoint.advertise(&encode_room_info(&info));
         }
         self.ticks = self.ticks.wrapping_add(1);
         Ok(())
@@ -70,18 +70,22 @@ impl Server {
         self.host
             .rooms
             .values()
-            .map(|room| room.guests().count())
+            .map(|room| room.clients().count())
             .sum()
     }
 
     /// Takes what it has logged: a line of plain text for each piece of news.
-    pub fn news(&mut self) -> impl Iterator<Item = String> {
-        self.host.post.log.iter_mut().flat_map(|log| log.drain(..))
+    pub fn drain_log(&mut self) -> impl Iterator<Item = String> {
+        self.host
+            .outbox
+            .log
+            .iter_mut()
+            .flat_map(|log| log.drain(..))
     }
 
     /// Takes no more callers, and tells those that it has. A second's ticks will get that to them.
     pub fn close(&mut self) {
-        self.exchange.listen(None);
+        self.endpoint.listen(None);
         self.host.close();
     }
 }

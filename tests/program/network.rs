@@ -7,8 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use halocline::shell::bench::net::Advert;
-use halocline::shell::wire::{Address, Event, Exchange, Network, Sockets};
+use halocline::platform::bench::net::RoomInfo;
+use halocline::platform::wire::{Endpoint, NetAddress, Network, Sockets, TransportEvent};
 
 use super::*;
 
@@ -140,16 +140,16 @@ impl Server {
 
 /// What a host tells those who look for a game, once it is as wanted.
 #[track_caller]
-fn advertises(host: &str, is_wanted: impl Fn(Advert) -> bool) {
+fn advertises(host: &str, is_wanted: impl Fn(RoomInfo) -> bool) {
     let (link, _) = Sockets::loopback_only()
         .udp(ANY_PORT.parse().unwrap())
         .unwrap();
-    let mut exchange = Exchange::new(link, 0, [0; 16]);
+    let mut endpoint = Endpoint::new(link, 0, [0; 16]);
     wait_for(|| {
-        exchange.probe(Address::Ip(host.parse::<SocketAddrV4>().unwrap()));
-        exchange.tick();
-        std::iter::from_fn(|| exchange.event()).find(|event| {
-            matches!(event, Event::Found(_, bytes) if is_wanted(postcard::from_bytes(bytes).unwrap()))
+        endpoint.probe(NetAddress::Ip(host.parse::<SocketAddrV4>().unwrap()));
+        endpoint.tick();
+        std::iter::from_fn(|| endpoint.next_event()).find(|event| {
+            matches!(event, TransportEvent::Discovered(_, bytes) if is_wanted(postcard::from_bytes(bytes).unwrap()))
         })
     });
 }

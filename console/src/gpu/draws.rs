@@ -6,8 +6,8 @@
 
 use citro3d_sys as c3d;
 use ctru_sys as gpu;
-use halocline::shell::frame::limits::SHADER_UNIFORMS;
-use halocline::shell::frame::{GeometryStage, Program};
+use halocline::platform::frame::limits::SHADER_UNIFORMS;
+use halocline::platform::frame::{GeometryStage, Program};
 
 /// A command holds 256 values at most.
 const VECTORS_PER_COMMAND: usize = 64;

@@ -2,8 +2,8 @@
 
 use citro3d_sys as c3d;
 use ctru_sys as gpu;
-use halocline::shell::frame::limits::COMBINER_STAGES;
-use halocline::shell::frame::{
+use halocline::platform::frame::limits::COMBINER_STAGES;
+use halocline::platform::frame::{
     Blend, Channel, Combine, Cull, DepthTest, Material, Operand, Operation, Scale, Source, Stage,
 };
 

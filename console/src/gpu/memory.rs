@@ -2,7 +2,7 @@
 
 use citro3d_sys as c3d;
 use ctru::linear::LinearAllocator;
-use halocline::shell::frame::{BufferId, Filter, Format, Texture, TextureId, Upload, Wrap};
+use halocline::platform::frame::{BufferId, Filter, Format, Texture, TextureId, Upload, Wrap};
 
 use crate::{Outcome, system};
 

@@ -14,9 +14,9 @@ use citro3d::Instance;
 use citro3d_sys as c3d;
 use ctru::prelude::Gfx;
 use ctru::services::gfx::TopScreen3D;
-use halocline::shell::frame::limits::COMMAND_BUFFER_BYTES;
-use halocline::shell::frame::{Command, Draw, Frame, STREAM_BYTES, Sampled, Target};
-use halocline::shell::{Peaks, Timing};
+use halocline::platform::frame::limits::COMMAND_BUFFER_BYTES;
+use halocline::platform::frame::{Command, Draw, Frame, STREAM_BYTES, Sampled, Target};
+use halocline::platform::{Peaks, Timing};
 
 use crate::Outcome;
 use crate::system::{self, Stopwatch};

@@ -3,7 +3,7 @@
 use citro3d::macros::include_shader;
 use citro3d_sys as c3d;
 use ctru_sys::{DVLB_s, shaderProgram_s};
-use halocline::shell::frame::{Attribute, GeometryStage, PASS_THROUGH_INPUTS, Program, Scalar};
+use halocline::platform::frame::{Attribute, GeometryStage, PASS_THROUGH_INPUTS, Program, Scalar};
 
 use crate::Outcome;
 

@@ -5,7 +5,7 @@
 use citro3d::Instance;
 use citro3d_sys as c3d;
 use ctru_sys::{GX_TRANSFER_FMT_RGB8, GX_TRANSFER_FMT_RGBA8, GX_TRANSFER_SCALE_XY};
-use halocline::shell::frame::{Filter, Target};
+use halocline::platform::frame::{Filter, Target};
 
 use super::memory::Tex;
 use crate::Outcome;

@@ -7,7 +7,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use ctru::services::soc::Soc;
-use halocline::shell::wire::{Address, Link, Network, Sockets};
+use halocline::platform::wire::{Address, Link, Network, Sockets};
 
 /// The service's memory, which is ours to give. The usual 1 MiB is for many TCP streams.
 const BUFFER_BYTES: usize = 384 << 10;

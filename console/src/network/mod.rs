@@ -8,7 +8,7 @@ mod wireless;
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::task::Poll;
 
-use halocline::shell::wire::{Link, Network, Sockets, Station};
+use halocline::platform::wire::{Link, Network, Sockets, Station};
 
 use internet::Internet;
 use wireless::Wireless;

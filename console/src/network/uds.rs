@@ -6,7 +6,7 @@
 use std::{mem, ptr, slice};
 
 use ctru_sys::{udsBindContext, udsConnectionStatus, udsNetworkScanInfo, udsNetworkStruct};
-use halocline::shell::wire::{MAX_ADVERT, Station};
+use halocline::platform::wire::{MAX_ADVERT, Station};
 
 /// What a scan looks for. It stays the same in every version, so that a mismatch can be told.
 const GAME_ID: u32 = 0x484c_4310;

@@ -8,7 +8,7 @@ use std::task::Poll;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use halocline::shell::wire::{Address, Link, MAX_ADVERT, Station};
+use halocline::platform::wire::{Address, Link, MAX_ADVERT, Station};
 
 use super::uds::{Failure, Membership, Service};
 

@@ -2,37 +2,39 @@
 
 use std::path::Path;
 
-use crate::content::{Mistake, Storage, TextFile};
-use crate::filter::Filter;
-use crate::input::Script;
-use crate::options::Options;
-use crate::save;
+use crate::app::input::InputScript;
+use crate::app::options::Options;
+use crate::app::save;
+use crate::base::assets::{Diagnostic, Storage, TextFile};
+use crate::chat::word_filter::WordFilter;
 
 /// The kinds of text file that the game finds by name, and that a player may keep under another.
 #[derive(Clone, Copy)]
-pub enum List {
+pub enum ListKind {
     Args,
     Servers,
     Words,
 }
 
-impl List {
+impl ListKind {
     /// Reads a file as this, and says what it is.
-    pub fn examine(self, storage: &dyn Storage, file: &TextFile) -> Result<&'static str, Mistake> {
+    pub fn check(self, storage: &dyn Storage, file: &TextFile) -> Result<&'static str, Diagnostic> {
         match self {
             Self::Args => Options::parse_file(file).map(|_| "console options"),
-            Self::Servers => crate::servers::parse(file).1.map_or(Ok("servers"), Err),
-            Self::Words => (Filter::load(storage)?.add_list(file)).map(|()| "a word list"),
+            Self::Servers => crate::app::servers::parse(file)
+                .1
+                .map_or(Ok("servers"), Err),
+            Self::Words => (WordFilter::load(storage)?.add_list(file)).map(|()| "a word list"),
         }
     }
 
     /// Tells a file by the first word that it says, or failing that by a word of its name.
-    fn of(file: &TextFile, name: &str) -> Option<Self> {
+    fn detect(file: &TextFile, name: &str) -> Option<Self> {
         let words = (file.statements()).filter_map(|(_, line)| line.split_whitespace().next());
         let first = words.map(str::to_lowercase).find(|word| word != "version");
         match first.as_deref().unwrap_or("") {
             time if time.parse::<f64>().is_ok() => None,
-            verb if Filter::is_verb(verb) => Some(Self::Words),
+            verb if WordFilter::is_verb(verb) => Some(Self::Words),
             "halocline" | "run" => Some(Self::Args),
             option if option.starts_with("--") => Some(Self::Args),
             _ => name
@@ -48,9 +50,13 @@ impl List {
 }
 
 /// Reads a file once, since it may be a pipe, and says what it is. `name` is in small letters.
-pub fn examine(storage: &dyn Storage, path: &Path, name: &str) -> Result<&'static str, Mistake> {
-    let bytes = storage.file_within(path, TextFile::MAX_LONG_BYTES);
-    let refuse = |cause: &str| Mistake::in_file(path.display(), cause);
+pub fn check_unnamed(
+    storage: &dyn Storage,
+    path: &Path,
+    name: &str,
+) -> Result<&'static str, Diagnostic> {
+    let bytes = storage.read_at_most(path, TextFile::MAX_LONG_BYTES);
+    let refuse = |cause: &str| Diagnostic::in_file(path.display(), cause);
     let is_named_as_save = name.starts_with("save") && name.ends_with(".bin");
     if let Ok(bytes) = &bytes
         && (is_named_as_save || save::is_save(bytes))
@@ -59,9 +65,9 @@ pub fn examine(storage: &dyn Storage, path: &Path, name: &str) -> Result<&'stati
     }
     let is_long = (bytes.as_ref()).is_ok_and(|it| it.len() > TextFile::MAX_BYTES);
     let file = TextFile::new(path.display().to_string(), bytes)?;
-    match List::of(&file, name) {
-        Some(_) if is_long => Err(refuse(&TextFile::excess(TextFile::MAX_BYTES))),
-        Some(list) => list.examine(storage, &file),
-        None => Script::parse(&file).map(|_| "an input script"),
+    match ListKind::detect(&file, name) {
+        Some(_) if is_long => Err(refuse(&TextFile::too_large_message(TextFile::MAX_BYTES))),
+        Some(list) => list.check(storage, &file),
+        None => InputScript::parse(&file).map(|_| "an input script"),
     }
 }

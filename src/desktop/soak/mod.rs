@@ -3,35 +3,35 @@
 //! `hand` is the player, and `rig` the game with its checks. `watch` sends the one through the other,
 //! and `log` counts where they have been. `make soak` runs the long one.
 
-mod hand;
-mod log;
+mod coverage;
+mod driver;
+mod random_player;
 mod rig;
-mod watch;
 
 use std::env;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use crate::maths::TICKS_PER_SECOND as SECOND;
-use crate::mission::Scene;
-use crate::shell::frame::{BufferId, Upload};
-use log::Log;
-use rig::World;
-use watch::{Length, Part, soak};
+use crate::base::maths::TICKS_PER_SECOND as SECOND;
+use crate::gpu::frame::{BufferId, Upload};
+use crate::sim::mission::Scene;
+use coverage::Coverage;
+use driver::{SoakLength, SoakPart, soak};
+use rig::SoakWorld;
 
-const SHORT: Length = Length {
+const SHORT_SOAK: SoakLength = SoakLength {
     ticks: 10 * SECOND,
     changes: 40,
 };
 
 /// Soaks every part, whatever became of the last, and returns the sum of their logs.
-fn soak_all(parts: impl Iterator<Item = Part>, seed: u64, length: Length) -> Log {
-    let (mut sum, mut failures) = (Log::default(), Vec::new());
-    println!("\n{:17}{}", format!("seed {seed}"), Log::heading());
+fn soak_all(parts: impl Iterator<Item = SoakPart>, seed: u64, length: SoakLength) -> Coverage {
+    let (mut sum, mut failures) = (Coverage::default(), Vec::new());
+    println!("\n{:17}{}", format!("seed {seed}"), Coverage::heading());
     for part in parts {
         match soak(part, seed, length, |_| {}) {
-            Ok(log) => {
-                println!("{:17}{log}", part.to_string());
-                sum.add(&log);
+            Ok(coverage) => {
+                println!("{:17}{coverage}", part.to_string());
+                sum.add(&coverage);
             }
             Err(failure) => {
                 println!("{failure}");
@@ -58,22 +58,22 @@ fn an_hour_of_random_input_on_every_scene_and_a_thousand_changes_break_nothing()
         None => usual,
     };
     let (seed, minutes) = (number("SOAK_SEED", 1), number("SOAK_MINUTES", 60));
-    let length = Length {
+    let length = SoakLength {
         ticks: minutes * 60 * SECOND,
         changes: minutes * 1000 / 60,
     };
     let only = given("SOAK_ONLY");
-    let is_wanted = |part: &Part| {
+    let is_wanted = |part: &SoakPart| {
         let is_named = |word| format!("{part}-").starts_with(&format!("{word}-"));
         (only.as_ref()).is_none_or(|words| words.split_whitespace().any(is_named))
     };
-    let sum = soak_all(Part::all().filter(is_wanted), seed.into(), length);
+    let sum = soak_all(SoakPart::all().filter(is_wanted), seed.into(), length);
     assert!(sum.frames > 0, "no part of the soak is called {only:?}");
 }
 
 #[test]
 fn a_little_random_input_on_every_scene_breaks_nothing() {
-    let sum = soak_all(Part::all(), 1, SHORT);
+    let sum = soak_all(SoakPart::all(), 1, SHORT_SOAK);
     for what in [
         "voyage",
         "day",
@@ -88,13 +88,15 @@ fn a_little_random_input_on_every_scene_breaks_nothing() {
     assert!(2 * sum.ticks_at_play > sum.ticks, "it sat in the menus");
 }
 
-fn failure(part: Part, sabotage: fn(&mut World)) -> String {
-    let failure = soak(part, 7, SHORT, sabotage).err().expect("it passed");
+fn failure(part: SoakPart, sabotage: fn(&mut SoakWorld)) -> String {
+    let failure = soak(part, 7, SHORT_SOAK, sabotage)
+        .err()
+        .expect("it passed");
     assert!(failure.starts_with(&format!("{part}, seed 7, tick ")));
     failure
 }
 
-fn is_at_sea(world: &World) -> bool {
+fn is_at_sea(world: &SoakWorld) -> bool {
     world.game.probe_screen() == "voyage"
 }
 
@@ -102,7 +104,7 @@ fn leak(bytes: usize) {
     std::hint::black_box(vec![0_u8; bytes].leak());
 }
 
-const REEF: Part = Part::Scene(Scene::Reef);
+const REEF: SoakPart = SoakPart::Scene(Scene::Reef);
 
 #[test]
 fn the_soak_finds_a_panic() {

@@ -5,16 +5,16 @@ use std::net::{Ipv4Addr, SocketAddrV4};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
-use crate::bots::Skill;
-use crate::content::{Checkout, Storage};
+use crate::app::platform::{Game, HardwareModel, Options};
+use crate::app::save::tests::{FakeSdCard, save_with};
+use crate::base::assets::{RepoStorage, Storage};
+use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::desktop::Outcome;
-use crate::desktop::pica::Pica;
-use crate::maths::TICKS_PER_SECOND as SECOND;
-use crate::net::{PORT, Rules, Server};
-use crate::save::tests::{Card, save_with};
-use crate::shell::frame::{Frame, STREAM_BYTES};
-use crate::shell::{Game, Model, Options};
-use crate::wire::{Aerial, Ether, Network, Weather};
+use crate::gpu::frame::{Frame, STREAM_BYTES};
+use crate::gpu::pica::Pica;
+use crate::net::transport::{LinkConditions, Network, SimHost, SimNetwork};
+use crate::net::{DEFAULT_PORT, HostRules, Server};
+use crate::sim::bots::Skill;
 
 /// The heap may gain this much, since lists such as that of the uploads keep the most room that they
 /// have ever needed. The linear heap may gain nothing.
@@ -22,9 +22,9 @@ const HEAP_SLACK_BYTES: i64 = 512 << 10;
 /// A load that takes more ticks than this will never end.
 const LONGEST_LOAD_TICKS: u32 = 30 * SECOND;
 /// A data folder, and the scenes that it holds.
-const OWN_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/own-v1");
-pub const OWN_SCENES: [&str; 3] = ["missions/errand", "maps/cove", "decks/ferry"];
-const WEATHER: Weather = Weather {
+const CUSTOM_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/own-v1");
+pub const CUSTOM_SCENES: [&str; 3] = ["missions/errand", "maps/cove", "decks/ferry"];
+const LINK_CONDITIONS: LinkConditions = LinkConditions {
     loss: 0.05,
     delay_ms: 50,
     jitter_ms: 20,
@@ -33,42 +33,48 @@ const WEATHER: Weather = Weather {
 };
 
 /// All that counts towards the heap.
-pub struct World {
+pub struct SoakWorld {
     pub game: Game,
     pub frame: Frame,
-    pub card: Card,
+    pub card: FakeSdCard,
     stream: Vec<u32>,
-    ether: Ether,
+    network: SimNetwork,
     /// The game's address.
-    own: Ipv4Addr,
+    game_ip: Ipv4Addr,
     /// Another machine, and the server that it may be running.
-    host: Aerial,
+    host: SimHost,
     server: Option<Server>,
 }
 
-impl World {
+impl SoakWorld {
     /// Starts a server afresh, and returns its address.
-    pub fn serve(&mut self) -> Outcome<String> {
+    pub fn start_server(&mut self) -> Outcome<String> {
         self.server = None;
-        let (link, _) = (self.host).udp(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, PORT))?;
-        let rules = Rules {
+        let (link, _) = (self.host).udp(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT))?;
+        let rules = HostRules {
             rooms: 4,
             match_ticks: None,
             skill: Skill::Able,
         };
-        self.server = Some(Server::new(link, rules, 8, [[1; 16], [2; 16]], &Checkout)?);
+        self.server = Some(Server::new(
+            link,
+            rules,
+            8,
+            [[1; 16], [2; 16]],
+            &RepoStorage,
+        )?);
         Ok(self.host.ip().to_string())
     }
 
-    pub fn stop_serving(&mut self) {
+    pub fn stop_server(&mut self) {
         self.server = None;
     }
 
     /// Lets a tick pass on the network.
     pub fn tick_network(&mut self) -> Outcome {
-        self.ether.tick();
+        self.network.tick();
         if let Some(server) = &mut self.server {
-            server.tick(&Checkout)?;
+            server.tick(&RepoStorage)?;
         }
         Ok(())
     }
@@ -76,9 +82,9 @@ impl World {
     /// Shuts the lid for a while, as the network goes on.
     pub fn sleep(&mut self, ticks: u32) -> Outcome {
         self.game.pause();
-        self.ether.cut_off(self.own, true);
+        self.network.cut_off(self.game_ip, true);
         (0..ticks).try_for_each(|_| self.tick_network())?;
-        self.ether.cut_off(self.own, false);
+        self.network.cut_off(self.game_ip, false);
         self.game.wake((ticks * 1000 / SECOND).into());
         Ok(())
     }
@@ -87,37 +93,37 @@ impl World {
 /// The bytes in use: of the heap since the game was made, and of the linear heap. VRAM holds only the
 /// targets, which are made once.
 #[derive(Clone, Copy)]
-struct Memory {
+struct MemoryUse {
     heap: i64,
     linear: usize,
 }
 
 /// The game, and what watches it.
-pub struct Rig {
-    world: World,
+pub struct SoakRig {
+    world: SoakWorld,
     pica: Pica,
     heap: i64,
     /// Memory as it was when the scene had just loaded, and each time that the game was moored.
-    loaded: Option<Memory>,
-    moorings: Vec<Memory>,
+    memory_at_load: Option<MemoryUse>,
+    title_checkpoints: Vec<MemoryUse>,
     load_frames: u32,
     boats: usize,
     /// The most that the heap has gained within a scene.
     scene_gain: i64,
     /// Done after each frame is built, to show that the checks can fail.
-    pub sabotage: fn(&mut World),
+    pub sabotage: fn(&mut SoakWorld),
 }
 
-impl Rig {
+impl SoakRig {
     /// A game that is loading its title, with salvage to spend and scenes of the player's own.
-    pub fn new(seed: u64, model: Model) -> Outcome<Self> {
-        let ether = Ether::new(seed, WEATHER);
-        let (host, aerial) = (ether.station(), ether.station());
-        let card = Card::holding(&[("d/save-1a.bin", &save_with(20_000))]);
-        for folder in fs::read_dir(OWN_FOLDER)? {
+    pub fn new(seed: u64, model: HardwareModel) -> Outcome<Self> {
+        let network = SimNetwork::new(seed, LINK_CONDITIONS);
+        let (host, machine) = (network.add_machine(), network.add_machine());
+        let card = FakeSdCard::with_files(&[("d/save-1a.bin", &save_with(20_000))]);
+        for folder in fs::read_dir(CUSTOM_FOLDER)? {
             for file in fs::read_dir(folder?.path())? {
                 let path = file?.path();
-                let on_card = Path::new("d").join(path.strip_prefix(OWN_FOLDER)?);
+                let on_card = Path::new("d").join(path.strip_prefix(CUSTOM_FOLDER)?);
                 card.write(&on_card, &fs::read(&path)?)?;
             }
         }
@@ -128,20 +134,20 @@ impl Rig {
             ..Options::default()
         };
         Ok(Self {
-            world: World {
-                own: aerial.ip(),
-                game: Game::new(options, Box::new(card.clone()), Box::new(aerial), seed)?,
+            world: SoakWorld {
+                game_ip: machine.ip(),
+                game: Game::new(options, Box::new(card.clone()), Box::new(machine), seed)?,
                 frame: Frame::default(),
                 stream: vec![0; STREAM_BYTES / 4],
                 server: None,
                 card,
-                ether,
+                network,
                 host,
             },
             pica: Pica::new()?,
             heap: 0,
-            loaded: None,
-            moorings: Vec::new(),
+            memory_at_load: None,
+            title_checkpoints: Vec::new(),
             load_frames: 0,
             boats: 0,
             scene_gain: 0,
@@ -154,7 +160,7 @@ impl Rig {
     }
 
     /// Does something to the game, counts what that leaves on the heap, and makes an error of a panic.
-    pub fn with<T>(&mut self, work: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
+    pub fn with<T>(&mut self, work: impl FnOnce(&mut SoakWorld) -> Outcome<T>) -> Outcome<T> {
         let mut done = None;
         let counted = allocation_counter::measure(|| {
             let work = AssertUnwindSafe(|| work(&mut self.world));
@@ -176,11 +182,11 @@ impl Rig {
             sabotage(world);
             Ok(())
         })?;
-        let World { frame, stream, .. } = &self.world;
-        (self.pica.check(frame, bytemuck::cast_slice(stream)))
+        let SoakWorld { frame, stream, .. } = &self.world;
+        (self.pica.validate(frame, bytemuck::cast_slice(stream)))
             .map_err(|fault| format!("an invalid frame: {fault}"))?;
         if self.game().is_loading() {
-            (self.loaded, self.load_frames) = (None, self.load_frames + 1);
+            (self.memory_at_load, self.load_frames) = (None, self.load_frames + 1);
         } else {
             self.load_frames = 0;
         }
@@ -190,11 +196,15 @@ impl Rig {
         // Each boat that a mission launches has a captain, whose chart is on the heap.
         let boats = self.game().probe_boats();
         if std::mem::replace(&mut self.boats, boats) < boats {
-            self.loaded = None;
+            self.memory_at_load = None;
         }
         if self.is_steady() {
             let now = self.memory();
-            let gain = gain(*self.loaded.get_or_insert(now), now, "the scene was loaded")?;
+            let gain = heap_gain(
+                *self.memory_at_load.get_or_insert(now),
+                now,
+                "the scene was loaded",
+            )?;
             self.scene_gain = self.scene_gain.max(gain);
         }
         Ok(())
@@ -206,28 +216,39 @@ impl Rig {
         let game = self.game();
         !(game.is_loading()
             || !self.world.frame.uploads.is_empty()
-            || game.is_docked()
+            || game.is_in_shipyard()
             || game.is_online() && game.probe_scene().is_backdrop())
     }
 
     /// With the game in the same state as at each earlier call, memory must be as it was at the first.
-    pub fn compare_moorings(&mut self) -> Outcome {
+    pub fn check_memory_at_title(&mut self) -> Outcome {
         let now = self.memory();
-        self.moorings.push(now);
-        gain(self.moorings[0], now, "the game was first at the title").map(drop)
+        self.title_checkpoints.push(now);
+        heap_gain(
+            self.title_checkpoints[0],
+            now,
+            "the game was first at the title",
+        )
+        .map(drop)
     }
 
     /// The most that the heap has gained within a scene, over the first half of the moorings, and over
     /// the rest. A list that finds its size shows in one of those halves, and a leak in both.
-    pub fn gains(&self) -> [i64; 3] {
-        let most = |count| self.moorings.iter().take(count).map(|it| it.heap).max();
-        let all = self.moorings.len();
+    pub fn heap_gains(&self) -> [i64; 3] {
+        let most = |count| {
+            self.title_checkpoints
+                .iter()
+                .take(count)
+                .map(|it| it.heap)
+                .max()
+        };
+        let all = self.title_checkpoints.len();
         let [first, half, all] = [1, all / 2 + 1, all].map(|count| most(count).unwrap_or(0));
         [self.scene_gain, half - first, all - half]
     }
 
-    fn memory(&self) -> Memory {
-        Memory {
+    fn memory(&self) -> MemoryUse {
+        MemoryUse {
             heap: self.heap,
             linear: self.pica.linear_bytes(),
         }
@@ -235,7 +256,7 @@ impl Rig {
 }
 
 /// What the heap has gained, unless either has gained too much.
-fn gain(then: Memory, now: Memory, since: &str) -> Outcome<i64> {
+fn heap_gain(then: MemoryUse, now: MemoryUse, since: &str) -> Outcome<i64> {
     match (now.heap - then.heap, now.linear.saturating_sub(then.linear)) {
         (_, bytes @ 1..) => {
             Err(format!("the linear heap has grown by {bytes} bytes since {since}").into())

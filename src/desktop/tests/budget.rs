@@ -1,16 +1,16 @@
 //! Every scene fits the frame's budget, and the GPU accepts every frame.
 
 use super::*;
-use crate::gfx::frame::limits::*;
-use crate::input::{Buttons, FULL};
-use crate::maths::Dice;
-use crate::mission::Scene;
+use crate::app::input::{Buttons, FULL};
+use crate::base::maths::Rng;
+use crate::gpu::frame::limits::*;
+use crate::sim::mission::Scene;
 
-pub fn assert_fits(player: &mut Player, when: &str) {
-    player
+pub fn assert_fits(runner: &mut Runner, when: &str) {
+    runner
         .draw()
         .unwrap_or_else(|fault| panic!("{when}: {fault}"));
-    let (cost, fill) = (player.frame.cost(), player.pica.fill());
+    let (cost, fill) = (runner.frame.cost(), runner.pica.fill());
     assert!(
         cost.draws[..2]
             .iter()
@@ -42,59 +42,59 @@ fn every_scene_fits_the_budget_under_the_autopilot() {
             4096
         };
         let options = format!("--scene {scene} --autopilot --set slider=1 --set fish={fish}");
-        let mut player = played(&options, 0);
+        let mut runner = played(&options, 0);
         for tick in (0..7200).step_by(97) {
-            assert_fits(&mut player, &format!("{scene}, tick {tick}"));
-            wait(&mut player, 97);
+            assert_fits(&mut runner, &format!("{scene}, tick {tick}"));
+            wait(&mut runner, 97);
         }
     }
 }
 
 #[test]
 fn a_salvage_race_in_the_busiest_map_fits_the_budget() {
-    let mut player = played(
+    let mut runner = played(
         "--scene battle-harbour --autopilot --set slider=1 --set mode=salvage",
         0,
     );
     for tick in (0..7200).step_by(97) {
-        assert_fits(&mut player, &format!("tick {tick}"));
-        wait(&mut player, 97);
+        assert_fits(&mut runner, &format!("tick {tick}"));
+        wait(&mut runner, 97);
     }
 }
 
 #[test]
 fn scraping_the_seabed_and_firing_at_it_fits_the_budget() {
-    let mut player = played("--set slider=1", 0);
-    let mut dice = Dice::new(1, "helm");
+    let mut runner = played("--set slider=1", 0);
+    let mut rng = Rng::new(1, "helm");
     for button in [Buttons::X, Buttons::A, Buttons::Y] {
-        act(&mut player, Action::Press(button));
+        act(&mut runner, EventKind::Press(button));
     }
     for step in 0..240 {
         if step % 8 == 0 {
             let pad = [
-                dice.between(-0.7, 0.7),
-                dice.between(-1.0, if step < 200 { 0.0 } else { 4.0 }),
+                rng.between(-0.7, 0.7),
+                rng.between(-1.0, if step < 200 { 0.0 } else { 4.0 }),
             ];
             act(
-                &mut player,
-                Action::Pad(pad.map(|axis| (axis * f32::from(FULL)) as i16)),
+                &mut runner,
+                EventKind::Pad(pad.map(|axis| (axis * f32::from(FULL)) as i16)),
             );
         }
-        wait(&mut player, 25);
-        assert_fits(&mut player, &format!("step {step}"));
+        wait(&mut runner, 25);
+        assert_fits(&mut runner, &format!("step {step}"));
     }
 }
 
 #[test]
 fn the_gpu_accepts_every_frame_of_loading_and_a_sea_with_no_fish() {
-    let mut player = Player::new(Options::parse(["--set", "fish=0"]).unwrap()).unwrap();
+    let mut runner = Runner::new(Options::parse(["--set", "fish=0"]).unwrap()).unwrap();
     let mut frames = 0;
-    while player.game.is_loading() {
-        player.draw().unwrap();
-        player.tick(&[]).unwrap();
+    while runner.game.is_loading() {
+        runner.draw().unwrap();
+        runner.tick(&[]).unwrap();
         frames += 1;
     }
-    player.draw().unwrap();
+    runner.draw().unwrap();
     assert!(frames > 10, "the load should be spread over ticks");
 }
 
@@ -117,10 +117,10 @@ fn growth_too_thick_for_the_gpu_to_fill_is_thinned() {
             "--data {} --scene maps/thicket --autopilot --set slider=1",
             folder.display()
         );
-        let mut player = played(&options, 0);
+        let mut runner = played(&options, 0);
         for tick in (0..900).step_by(100) {
-            assert_fits(&mut player, &format!("{model}, tick {tick}"));
-            wait(&mut player, 100);
+            assert_fits(&mut runner, &format!("{model}, tick {tick}"));
+            wait(&mut runner, 100);
         }
     }
     std::fs::remove_dir_all(folder).unwrap();

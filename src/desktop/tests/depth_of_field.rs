@@ -3,11 +3,13 @@
 use glam::{Vec2, Vec3};
 
 use super::*;
-use crate::desktop::pica::Pica;
-use crate::gfx::frame::{Filter, Format, Frame, Material, STREAM_BYTES, Target, Wrap};
-use crate::gfx::{
-    Canvas, Corner, Eyes, FULL_BLUR_M, Image, Lens, Quads, Skin, Stock, World, distance_m,
-    materials,
+use crate::gpu::frame::{
+    Frame, Material, RenderTarget, STREAM_BYTES, TextureFilter, TextureFormat, Wrap,
+};
+use crate::gpu::pica::Pica;
+use crate::render::{
+    FULL_BLUR_M, FlatVertex, FrameBuilder, GpuResources, Image, QuadBatch, QuadMaterial,
+    StereoCamera, StereoPass, WorldDraws, distance_m, materials,
 };
 
 static WALL: Material = Material {
@@ -16,48 +18,53 @@ static WALL: Material = Material {
 };
 
 /// Both eyes' pictures of a wall that fills the view, striped black and white a pixel at a time.
-fn wall_at(metres: f32) -> [Picture; 2] {
-    let (mut frame, mut stream, mut stock) = (
+fn wall_at(metres: f32) -> [Screenshot; 2] {
+    let (mut frame, mut stream, mut resources) = (
         Frame::default(),
         vec![0; STREAM_BYTES / 4],
-        Stock::default(),
+        GpuResources::default(),
     );
-    let stripes = Image::grey(8, 8, |spot| ((spot.y * 8.0) as u8 % 2).into());
-    let skin = Skin::new(
+    let stripes = Image::grey_from_uv(8, 8, |spot| ((spot.y * 8.0) as u8 % 2).into());
+    let quad_material = QuadMaterial::new(
         &WALL,
-        stock.texture(stripes.texture(Format::Luminance8, Filter::Nearest, Wrap::Repeat)),
+        resources.create_texture(stripes.to_texture(
+            TextureFormat::Luminance8,
+            TextureFilter::Nearest,
+            Wrap::Repeat,
+        )),
         Vec2::splat(8.0),
     );
-    let quad_indices = Quads::indices(&mut stock);
-    let canvas = &mut Canvas::new(&mut frame, &mut stream);
+    let quad_indices = QuadBatch::create_indices(&mut resources);
+    let builder = &mut FrameBuilder::new(&mut frame, &mut stream);
     let corner = |(x, y): (f32, f32)| {
         let pixel = Vec2::new(x, y) * 256.0;
-        Corner::new(
-            (pixel / Lens::FOCAL_PX).extend(-1.0) * metres,
+        FlatVertex::new(
+            (pixel / StereoCamera::FOCAL_PX).extend(-1.0) * metres,
             pixel,
             [255; 4],
         )
     };
     let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
-    let solid = canvas.layer(|canvas| Quads::new(canvas, quad_indices).add(&skin, corners));
-    let lens = &Lens::new(Vec3::ZERO, Vec3::NEG_Z, Vec3::X, 500.0, 1.0);
+    let solid = builder
+        .record(|builder| QuadBatch::new(builder, quad_indices).add(&quad_material, corners));
+    let camera = &StereoCamera::new(Vec3::ZERO, Vec3::NEG_Z, Vec3::X, 500.0, 1.0);
     // Red lies beside the viewport, where a careless filter would find it.
-    let world = World {
-        clear: [255, 0, 0],
+    let world = WorldDraws {
+        clear_colour: [255, 0, 0],
         light: &[],
         solid,
         translucent: 0..0,
     };
-    Eyes {
-        lens,
+    StereoPass {
+        camera,
         depth_of_field: true,
         quad_indices,
     }
-    .show(canvas, &world, 0..0);
-    stock.deliver(&mut frame);
+    .submit(builder, &world, 0..0);
+    resources.flush_uploads(&mut frame);
     let mut pica = Pica::new().unwrap();
     pica.run(&frame, bytemuck::cast_slice(&stream)).unwrap();
-    [Target::Left, Target::Right].map(|eye| pica.picture(eye))
+    [RenderTarget::Left, RenderTarget::Right].map(|eye| pica.screenshot(eye))
 }
 
 /// The contrast of the stripes in each eye, from 0 to 255.
@@ -101,13 +108,14 @@ fn the_blur_has_no_fringe_at_the_edges() {
 fn on_the_reef_near_pixels_and_the_hud_are_untouched_and_far_ones_are_not() {
     let [blurred, sharp] = ["on", "off"].map(|dof| drawn(&format!("--set dof={dof}"), 60));
     let depths = blurred.pica.left_depths();
-    let [blurred, sharp] = [blurred, sharp].map(|player| player.pica.picture(Target::Left));
+    let [blurred, sharp] =
+        [blurred, sharp].map(|runner| runner.pica.screenshot(RenderTarget::Left));
     let (mut near, mut far_changed, mut lettering) = (0, 0, 0);
     for (index, &depth) in depths.iter().enumerate() {
         let [with, without] =
             [&blurred, &sharp].map(|picture| pixel(picture, index % 400, index / 400));
         let is_near = distance_m(depth).is_some_and(|metres| metres < 0.49 * FULL_BLUR_M);
-        let is_lettering = without[..] == crate::ui::IVORY.opaque()[..3];
+        let is_lettering = without[..] == crate::app::ui::IVORY.opaque()[..3];
         assert!(
             with == without || !(is_near || is_lettering),
             "pixel {index}"

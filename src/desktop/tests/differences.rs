@@ -3,35 +3,35 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::studio::{DECKS, Shot, Studio, kinds_of_room, studio_for_content};
-use crate::content::palette::{DEFAULT_STEPS, Mood, Palettes};
-use crate::content::{Checkout, Storage};
-use crate::desktop::pica::Picture;
-use crate::gfx::aboard::VisibilityCheck;
-use crate::maths::Dice;
-use crate::salvage::{Floor, Ground};
+use super::interior_rig::{DECKS, InteriorRig, InteriorShot, kinds_of_room, rig_for_content};
+use crate::base::assets::palette::{DEFAULT_STEPS, PaletteKind, Palettes};
+use crate::base::assets::{RepoStorage, Storage};
+use crate::base::maths::Rng;
+use crate::gpu::pica::Screenshot;
+use crate::render::interior::VisibilityCheck;
+use crate::sim::heist::{Floor, NavMap};
 
 /// The fewest pixels that a change may alter.
-const FEWEST_PIXELS: usize = 40;
+const MIN_PIXELS: usize = 40;
 /// A pixel counts only if its red, green and blue move this far between them, which is more than
 /// one step of the palette.
-const FAINTEST: u32 = 24;
+const MIN_COLOUR_CHANGE: u32 = 24;
 /// A change is looked at from no nearer than this, so that it is not found only with the nose.
-const ARM_M: f32 = 1.0;
+const MIN_VIEW_DISTANCE_M: f32 = 1.0;
 /// The most places that it is looked at from.
 const TRIES: usize = 12;
 
-fn altered(before: &Picture, after: &Picture) -> usize {
+fn altered(before: &Screenshot, after: &Screenshot) -> usize {
     let pairs = before.rgb.as_chunks().0.iter().zip(after.rgb.as_chunks().0);
     pairs
-        .filter(|(a, b)| a != b && super::difference(**a, **b) >= FAINTEST)
+        .filter(|(a, b)| a != b && super::difference(**a, **b) >= MIN_COLOUR_CHANGE)
         .count()
 }
 
 /// The first view found in which a difference of the first room alters enough pixels, or failing
 /// that the best, after its count. The floor must be built by night.
-pub fn best_view(studio: &mut Studio, floor: &Floor, index: usize) -> (usize, Shot) {
-    let (before, after) = (floor.dressing(), floor.dressing_with(0, 1 << index));
+pub fn best_view(rig: &mut InteriorRig, floor: &Floor, index: usize) -> (usize, InteriorShot) {
+    let (before, after) = (floor.day_layout(), floor.layout_with(0, 1 << index));
     let changed = (floor.rooms[0].objects.clone())
         .filter(|&it| before.objects[it].differs_from(&after.objects[it]));
     let middles = changed.map(|object| {
@@ -41,30 +41,31 @@ pub fn best_view(studio: &mut Studio, floor: &Floor, index: usize) -> (usize, Sh
         placed
             .unwrap()
             .to_world
-            .transform_point3(floor.objects[object].prop.extent.centre())
+            .transform_point3(floor.objects[object].prop.bounds.centre())
     });
     let middles: Vec<Vec3> = middles.collect();
-    let ground = Ground::new(floor, &after);
+    let nav = NavMap::new(floor, &after);
     let mut tried: Vec<Vec2> = Vec::new();
-    let mut best = (0, Shot::default());
+    let mut best = (0, InteriorShot::default());
     for &target in middles.iter().cycle().take(TRIES) {
-        let spots = ground.standing_spots(Some(0)).filter(|spot| {
-            spot.distance(target.xz()) >= ARM_M && tried.iter().all(|it| it.distance(*spot) > 0.6)
+        let spots = nav.standing_spots(Some(0)).filter(|spot| {
+            spot.distance(target.xz()) >= MIN_VIEW_DISTANCE_M
+                && tried.iter().all(|it| it.distance(*spot) > 0.6)
         });
         let Some(spot) = spots.min_by_key(|spot| (spot.distance(target.xz()) * 100.0) as i32)
         else {
             break;
         };
         tried.push(spot);
-        let shot = Shot::new(spot, target);
+        let shot = InteriorShot::new(spot, target);
         let count = altered(
-            &studio.shoot(floor, before, &shot),
-            &studio.shoot(floor, &after, &shot),
+            &rig.render(floor, before, &shot),
+            &rig.render(floor, &after, &shot),
         );
         if count >= best.0 {
             best = (count, shot);
         }
-        if count >= FEWEST_PIXELS {
+        if count >= MIN_PIXELS {
             break;
         }
     }
@@ -73,10 +74,10 @@ pub fn best_view(studio: &mut Studio, floor: &Floor, index: usize) -> (usize, Sh
 
 #[test]
 fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand() {
-    let (mut studio, mut faint) = (studio_for_content(DECKS[0]), Vec::new());
+    let (mut rig, mut faint) = (rig_for_content(DECKS[0]), Vec::new());
     for kind in kinds_of_room() {
-        let floor = studio.lay_out_all(&kind);
-        studio.build(&floor, Mood::Night);
+        let floor = rig.lay_out_all(&kind);
+        rig.build(&floor, PaletteKind::Night);
         let room = &floor.rooms[0];
         assert!(
             !room.kind.differences.is_empty(),
@@ -88,11 +89,11 @@ fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand()
             false
         }) {}
         for (index, difference) in room.kind.differences.iter().enumerate() {
-            let (count, _) = best_view(&mut studio, &floor, index);
+            let (count, _) = best_view(&mut rig, &floor, index);
             let owner = &floor.objects[room.objects.start + difference.owner].name;
             let verdict = format!("{kind}: {owner}, cost {}: {count} pixels", difference.cost);
             println!("{verdict}");
-            faint.extend((count < FEWEST_PIXELS).then_some(verdict));
+            faint.extend((count < MIN_PIXELS).then_some(verdict));
         }
     }
     assert!(faint.is_empty(), "too faint:\n{}", faint.join("\n"));
@@ -102,10 +103,10 @@ fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand()
 struct WithRoom(String);
 
 impl Storage for WithRoom {
-    fn romfs(&self, name: &str) -> std::io::Result<Vec<u8>> {
+    fn read_romfs(&self, name: &str) -> std::io::Result<Vec<u8>> {
         match name {
             "rooms/test.toml" => Ok(self.0.clone().into()),
-            _ => Checkout.romfs(name),
+            _ => RepoStorage.read_romfs(name),
         }
     }
 }
@@ -115,12 +116,12 @@ impl Storage for WithRoom {
 fn both_verdicts(objects: &str) -> Vec<(usize, Option<String>)> {
     let room = format!("name = Test\nobject = [{{ prop = lamp, at = [0, 2.5, 0] }},\n{objects}]");
     let storage = Box::leak(Box::new(WithRoom(room)));
-    let palettes = Palettes::load(&Checkout, None, DEFAULT_STEPS).unwrap();
-    let mut studio = Studio::with(storage, DECKS[0], palettes);
-    let floor = studio.lay_out_all("test");
-    studio.build(&floor, Mood::Night);
+    let palettes = Palettes::load(&RepoStorage, None, DEFAULT_STEPS).unwrap();
+    let mut rig = InteriorRig::with(storage, DECKS[0], palettes);
+    let floor = rig.lay_out_all("test");
+    rig.build(&floor, PaletteKind::Night);
     let kind = &floor.rooms[0].kind;
-    let pixels = (0..kind.differences.len()).map(|index| best_view(&mut studio, &floor, index).0);
+    let pixels = (0..kind.differences.len()).map(|index| best_view(&mut rig, &floor, index).0);
     let mut verdicts: Vec<_> = pixels.map(|pixels| (pixels, None)).collect();
     let mut check = VisibilityCheck::new(kind.clone());
     loop {
@@ -203,7 +204,7 @@ fn a_difference_that_is_hidden_tiny_or_like_what_it_replaces_is_found_without_a_
     for (case, (pixels, cause)) in cases.iter().zip(both_verdicts(&(objects + twin))) {
         let is_right = match (case.3, &cause) {
             (Some(wanted), Some(cause)) => cause.contains(wanted),
-            (wanted, cause) => wanted.is_none() && cause.is_none() && pixels >= FEWEST_PIXELS,
+            (wanted, cause) => wanted.is_none() && cause.is_none() && pixels >= MIN_PIXELS,
         };
         assert!(is_right, "{case:?}: {pixels} pixels, {cause:?}");
     }
@@ -211,25 +212,25 @@ fn a_difference_that_is_hidden_tiny_or_like_what_it_replaces_is_found_without_a_
 
 #[test]
 fn the_check_without_a_gpu_passes_what_alters_forty_pixels_and_refuses_what_alters_next_to_none() {
-    let (mut dice, mut objects) = (Dice::new(1, "differences"), String::new());
+    let (mut rng, mut objects) = (Rng::new(1, "differences"), String::new());
     let props = [
         "mug", "cheese", "book", "spanner", "duck", "clock", "sock", "bottle",
     ];
     for index in 0..48 {
         let at = [
-            dice.between(-2.4, 2.4),
-            dice.between(-0.05, 2.2),
-            dice.between(-2.8, 2.8),
+            rng.between(-2.4, 2.4),
+            rng.between(-0.05, 2.2),
+            rng.between(-2.8, 2.8),
         ];
-        let size = dice.between(0.23, 0.6);
+        let size = rng.between(0.23, 0.6);
         let effect = [
             "disable = self".into(),
-            format!("offset = [0, 0, {}]", dice.between(0.01, 0.06)),
-            format!("rotate = [0, {}, 0]", dice.between(20.0, 180.0)),
+            format!("offset = [0, 0, {}]", rng.between(0.01, 0.06)),
+            format!("rotate = [0, {}, 0]", rng.between(20.0, 180.0)),
         ];
         objects += &format!(
             "{{ name = o{index}, prop = {}, at = {at:?}, scale = {:?}, difference = [{{ effects = [{{ {} }}] }}] }},\n",
-            props[dice.below(props.len())],
+            props[rng.below(props.len())],
             [size * size; 3],
             effect[index % 3]
         );
@@ -238,7 +239,7 @@ fn the_check_without_a_gpu_passes_what_alters_forty_pixels_and_refuses_what_alte
     for ((pixels, cause), object) in verdicts.iter().zip(objects.lines()) {
         println!("{pixels} {cause:?}");
         let allowed = if cause.is_some() {
-            0..FEWEST_PIXELS
+            0..MIN_PIXELS
         } else {
             10..usize::MAX
         };

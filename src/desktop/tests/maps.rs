@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
-use crate::content::Checkout;
-use crate::gfx::frame::{Frame, Upload};
-use crate::gfx::underwater::{Light, Scenery, Sower, Waves};
-use crate::gfx::{Canvas, Lens, Stock};
-use crate::maths::{Dice, direction};
-use crate::sea::Place;
-use crate::sea::map::MAPS;
+use crate::base::assets::RepoStorage;
+use crate::base::maths::{Rng, direction};
+use crate::gpu::frame::{Frame, Upload};
+use crate::render::underwater::{Scenery, SceneryBaker, SeaLight, Waves};
+use crate::render::{FrameBuilder, GpuResources, StereoCamera};
+use crate::sim::sea::World;
+use crate::sim::sea::map::MAPS;
 
 const TRIANGLES: usize = 11_500;
 const DRAWS: usize = 45;
@@ -18,16 +18,19 @@ const UPLOAD_BYTES: usize = 9 << 20;
 fn every_map_leaves_room_for_a_battle_from_any_view() {
     let mut over = Vec::new();
     for name in MAPS {
-        let place = Place::load(&Checkout, name).unwrap();
-        let (stock, frame) = (&mut Stock::default(), &mut Frame::default());
-        let mut light = Light::new(&place.map.water, stock);
-        let (sower, mut scenery) = (Sower::new(&place, &Checkout).unwrap(), Scenery::default());
-        while !(light.is_grown() && scenery.covers(&place)) {
-            light.grow(stock);
-            sower.grow(&mut scenery, &place, stock);
+        let world = World::load(&RepoStorage, name).unwrap();
+        let (resources, frame) = (&mut GpuResources::default(), &mut Frame::default());
+        let mut light = SeaLight::new(&world.map.water, resources);
+        let (baker, mut scenery) = (
+            SceneryBaker::new(&world, &RepoStorage).unwrap(),
+            Scenery::default(),
+        );
+        while !(light.is_loaded() && scenery.is_loaded(&world)) {
+            light.load_step(resources);
+            baker.load_step(&mut scenery, &world, resources);
         }
-        let waves = Waves::new(&place.surface, stock);
-        stock.deliver(frame);
+        let waves = Waves::new(&world.surface, resources);
+        resources.flush_uploads(frame);
         let size = |upload: &Upload| match upload {
             Upload::Buffer(_, bytes) => bytes.len(),
             Upload::Texture(_, texture) => texture.bytes.len(),
@@ -35,18 +38,18 @@ fn every_map_leaves_room_for_a_battle_from_any_view() {
         };
         let bytes: usize = frame.uploads.iter().map(size).sum();
 
-        let (mut dice, mut triangles, mut draws) = (Dice::new(1, "views"), 0, 0);
+        let (mut rng, mut triangles, mut draws) = (Rng::new(1, "views"), 0, 0);
         for _ in 0..3000 {
-            let [x, z] = [(); 2].map(|()| dice.between(0.0, place.map.size_m()));
-            let eye = Vec3::new(x, dice.between(place.seabed.height(x, z) + 2.0, -3.0), z);
-            let bearing = dice.between(-3.2, 3.2);
-            let forward = direction(bearing, dice.between(-0.5, 0.2));
+            let [x, z] = [(); 2].map(|()| rng.between(0.0, world.map.size_m()));
+            let eye = Vec3::new(x, rng.between(world.seabed.height(x, z) + 2.0, -3.0), z);
+            let bearing = rng.between(-3.2, 3.2);
+            let forward = direction(bearing, rng.between(-0.5, 0.2));
             let right = direction(bearing, 0.0).cross(Vec3::Y);
-            let lens = Lens::new(eye, forward, right, light.visibility_m(), 1.0);
-            let canvas = &mut Canvas::new(frame, &mut []);
-            waves.draw(canvas, &lens, &light, &place, 0);
-            scenery.draw(canvas, &lens, &light, &place, 0);
-            triangles = triangles.max(canvas.triangles());
+            let camera = StereoCamera::new(eye, forward, right, light.visibility_m(), 1.0);
+            let builder = &mut FrameBuilder::new(frame, &mut []);
+            waves.draw(builder, &camera, &light, &world, 0);
+            scenery.draw(builder, &camera, &light, &world, 0);
+            triangles = triangles.max(builder.triangle_count());
             draws = draws.max(frame.draws.len());
         }
         let cost = format!("{name}: {triangles} triangles, {draws} draws, {bytes} bytes");

@@ -2,26 +2,26 @@
 
 use super::budget::assert_fits;
 use super::*;
-use crate::gfx::frame::{Target, Upload};
-use crate::input::Buttons;
+use crate::app::input::Buttons;
+use crate::gpu::frame::{RenderTarget, Upload};
 
 /// Presses buttons in turn, drawing every frame, and returns how many buffers and textures that
 /// left with the GPU, and the highest id that it gave one.
-fn press(player: &mut Player, buttons: &str) -> (isize, u16) {
+fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
     let (mut held, mut highest) = (0, 0);
     for button in buttons
         .split(' ')
         .map(|name| Buttons::from_name(name).unwrap())
     {
-        let mut events = &[Action::Press(button), Action::Release(button)]
-            .map(|action| Event { moment: 0, action })[..];
-        while !events.is_empty() || player.game.is_loading() {
-            player.tick(std::mem::take(&mut events)).unwrap();
-            match player.game.is_loading() {
-                true => player.draw().unwrap(),
-                false => assert_fits(player, &format!("{} in {buttons}", button.name())),
+        let mut events = &[EventKind::Press(button), EventKind::Release(button)]
+            .map(|kind| Event { moment: 0, kind })[..];
+        while !events.is_empty() || runner.game.is_loading() {
+            runner.tick(std::mem::take(&mut events)).unwrap();
+            match runner.game.is_loading() {
+                true => runner.draw().unwrap(),
+                false => assert_fits(runner, &format!("{} in {buttons}", button.name())),
             }
-            for upload in &player.frame.uploads {
+            for upload in &runner.frame.uploads {
                 let (change, id) = match upload {
                     Upload::Buffer(id, _) => (1, id.0),
                     Upload::Texture(id, _) => (1, id.0),
@@ -36,7 +36,7 @@ fn press(player: &mut Player, buttons: &str) -> (isize, u16) {
 
 #[test]
 fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
-    let mut player = drawn("--scene title --set slider=1", 1);
+    let mut runner = drawn("--scene title --set slider=1", 1);
     for pages in [
         "A A B B",
         "DOWN A B RIGHT A B",
@@ -45,17 +45,17 @@ fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
         "RIGHT A R R A START R DOWN A B",
         "LEFT UP UP A DOWN A A A START B B",
     ] {
-        assert_eq!(press(&mut player, pages).0, 0, "{pages}");
+        assert_eq!(press(&mut runner, pages).0, 0, "{pages}");
     }
 }
 
 #[test]
 fn changing_scene_again_and_again_holds_no_more_and_reuses_ids() {
-    let mut player = drawn("--scene reef --set slider=1 --set fish=64", 1);
+    let mut runner = drawn("--scene reef --set slider=1 --set fish=64", 1);
     // Restart, leave for the title, look into the shipyard, and dive again.
     let rounds = [(); 4].map(|()| {
         press(
-            &mut player,
+            &mut runner,
             "START DOWN A START UP A UP LEFT A B UP RIGHT A",
         )
     });
@@ -72,14 +72,14 @@ fn the_notice_about_sound_covers_neither_a_chart_nor_the_controls() {
         ("reef", "START DOWN DOWN DOWN A"),
     ] {
         let [plain, told] = [false, true].map(|is_told| {
-            let mut player = played(&format!("--scene {scene} --set fish=0 --set slider=1"), 1);
-            press(&mut player, buttons);
+            let mut runner = played(&format!("--scene {scene} --set fish=0 --set slider=1"), 1);
+            press(&mut runner, buttons);
             if is_told {
-                player.game.mention(crate::shell::NO_DSP_FIRMWARE);
+                runner.game.notify(crate::app::platform::NO_DSP_FIRMWARE);
             }
-            wait(&mut player, 30);
-            player.draw().unwrap();
-            player.pica.picture(Target::Left).rgb
+            wait(&mut runner, 30);
+            runner.draw().unwrap();
+            runner.pica.screenshot(RenderTarget::Left).rgb
         });
         let row = CHART_TOP * 400 * 3;
         assert!(plain[..row] != told[..row], "{buttons}: it is shown");

@@ -1,57 +1,57 @@
 //! Tests of the game's pictures, as the software GPU draws them.
 
+mod above_water;
 mod budget;
 mod depth_of_field;
 mod differences;
+mod fish;
+mod interior_rig;
 mod maps;
 mod menus;
 mod posterised;
-mod shedding;
+mod reduced_detail;
 mod sheets;
 mod shipyard;
-mod splotch;
 mod stereo;
-mod studio;
-mod teeming;
-mod topside;
+mod transition;
 
-use super::pica::Picture;
-use super::player::Player;
-use crate::input::{Action, Event};
-use crate::options::Options;
+use super::runner::Runner;
+use crate::app::input::{Event, EventKind};
+use crate::app::options::Options;
+use crate::gpu::pica::Screenshot;
 
 /// A run with these options, played for `ticks`.
-fn played(options: &str, ticks: u32) -> Player {
+fn played(options: &str, ticks: u32) -> Runner {
     let options = Options::parse(
         ["--scene", "reef", "--seed", "1"]
             .into_iter()
             .chain(options.split_whitespace()),
     )
     .unwrap();
-    let mut player = Player::new(options).unwrap();
-    while player.game.is_loading() {
-        player.tick(&[]).unwrap();
+    let mut runner = Runner::new(options).unwrap();
+    while runner.game.is_loading() {
+        runner.tick(&[]).unwrap();
     }
-    wait(&mut player, ticks);
-    player
+    wait(&mut runner, ticks);
+    runner
 }
 
 /// The same, with its last frame drawn.
-fn drawn(options: &str, ticks: u32) -> Player {
-    let mut player = played(options, ticks);
-    player.draw().unwrap();
-    player
+fn drawn(options: &str, ticks: u32) -> Runner {
+    let mut runner = played(options, ticks);
+    runner.draw().unwrap();
+    runner
 }
 
-fn wait(player: &mut Player, ticks: u32) {
-    (0..ticks).for_each(|_| player.tick(&[]).unwrap());
+fn wait(runner: &mut Runner, ticks: u32) {
+    (0..ticks).for_each(|_| runner.tick(&[]).unwrap());
 }
 
-fn act(player: &mut Player, action: Action) {
-    player.tick(&[Event { moment: 0, action }]).unwrap();
+fn act(runner: &mut Runner, kind: EventKind) {
+    runner.tick(&[Event { moment: 0, kind }]).unwrap();
 }
 
-fn pixel(picture: &Picture, x: usize, y: usize) -> [u8; 3] {
+fn pixel(picture: &Screenshot, x: usize, y: usize) -> [u8; 3] {
     picture.rgb.as_chunks().0[y * picture.width + x]
 }
 

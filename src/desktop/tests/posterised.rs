@@ -5,89 +5,97 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::studio::{DECKS, Shot, Studio};
-use crate::content::Checkout;
-use crate::content::palette::{Mood, Palettes};
-use crate::desktop::pica::Picture;
-use crate::gfx::aboard::{Figure, Stance};
-use crate::gfx::frame::limits::*;
-use crate::gfx::frame::{Program, Target};
-use crate::maths::{Dice, direction};
-use crate::salvage::{Dressing, Floor, Ground, Night, Role};
+use super::interior_rig::{DECKS, InteriorRig, InteriorShot};
+use crate::base::assets::RepoStorage;
+use crate::base::assets::palette::{PaletteKind, Palettes};
+use crate::base::maths::{Rng, direction};
+use crate::gpu::frame::limits::*;
+use crate::gpu::frame::{Program, RenderTarget};
+use crate::gpu::pica::Screenshot;
+use crate::render::interior::{GuardFigure, PlayerStance};
+use crate::sim::heist::{Floor, LightRole, NavMap, Night, PropLayout};
 
-fn colours(picture: &Picture) -> BTreeSet<[u8; 3]> {
+fn colours(picture: &Screenshot) -> BTreeSet<[u8; 3]> {
     picture.rgb.as_chunks().0.iter().copied().collect()
 }
 
-fn altered(a: &Picture, b: &Picture) -> usize {
+fn altered(a: &Screenshot, b: &Screenshot) -> usize {
     let pairs = a.rgb.as_chunks::<3>().0.iter().zip(b.rgb.as_chunks().0);
     pairs.filter(|(a, b)| a != b).count()
 }
 
 /// The floor with all its objects of a role taken away.
-fn without(floor: &Floor, role: Role) -> Dressing {
-    let mut dressing = floor.dressing().clone();
-    for (placed, object) in dressing.objects.iter_mut().zip(&floor.objects) {
+fn without(floor: &Floor, role: LightRole) -> PropLayout {
+    let mut layout = floor.day_layout().clone();
+    for (placed, object) in layout.objects.iter_mut().zip(&floor.objects) {
         placed.enabled &= object.prop.role != Some(role);
     }
-    dressing
+    layout
 }
 
 /// In stereo from the first room's door, across it to the hull, with a suspicious guard in the way.
-fn across_a_room(floor: &Floor) -> Shot {
+fn across_a_room(floor: &Floor) -> InteriorShot {
     let place = |x, y, z| floor.rooms[0].to_world.transform_point3(Vec3::new(x, y, z));
-    Shot {
+    InteriorShot {
         slider: 1.0,
-        guards: vec![Figure {
-            at: place(0.0, 0.0, 0.9).xz(),
+        guards: vec![GuardFigure {
+            position: place(0.0, 0.0, 0.9).xz(),
             bearing_rad: 0.3,
             walked_m: 0.2,
             suspicion: 0.6,
         }],
-        ..Shot::new(place(2.0, 0.0, 0.0).xz(), place(-2.4, 1.3, 0.0))
+        ..InteriorShot::new(place(2.0, 0.0, 0.0).xz(), place(-2.4, 1.3, 0.0))
     }
 }
 
-fn first_floor(studio: &mut Studio) -> Floor {
-    studio.lay_out(&studio.boarding.plan(0, 1).unwrap())
+fn first_floor(rig: &mut InteriorRig) -> Floor {
+    rig.lay_out(&rig.def.floor_plan(0, 1).unwrap())
 }
 
-fn assert_keeps_to(studio: &Studio, mood: Mood, fewest: usize) {
-    let [left, right] = [Target::Left, Target::Right].map(|eye| studio.pica.picture(eye));
-    assert!(altered(&left, &right) > 1000, "{mood:?} is flat");
+fn assert_keeps_to(rig: &InteriorRig, kind: PaletteKind, fewest: usize) {
+    let [left, right] =
+        [RenderTarget::Left, RenderTarget::Right].map(|eye| rig.pica.screenshot(eye));
+    assert!(altered(&left, &right) > 1000, "{kind:?} is flat");
     for used in [colours(&left), colours(&right)] {
-        let palette = studio.palettes.of(mood).colours();
+        let palette = rig.palettes.get(kind).colours();
         let strays: Vec<_> = used.iter().filter(|it| !palette.contains(it)).collect();
-        assert!(strays.is_empty(), "{mood:?} has {strays:?}");
-        assert!(used.len() >= fewest, "{mood:?} has {} colours", used.len());
+        assert!(strays.is_empty(), "{kind:?} has {strays:?}");
+        assert!(used.len() >= fewest, "{kind:?} has {} colours", used.len());
     }
 }
 
 #[test]
 fn every_pixel_of_both_eyes_is_a_colour_of_the_moods_palette_with_steps_or_without() {
     for (steps, fewest) in [(3, 33), (0, 8)] {
-        let palettes = Palettes::load(&Checkout, None, steps).unwrap();
-        let mut studio = Studio::with(&Checkout, DECKS[0], palettes);
-        let floor = first_floor(&mut studio);
-        for (mood, memory) in [(Mood::Day, 0.0), (Mood::Night, 0.0), (Mood::Memory, 1.0)] {
-            if mood != Mood::Memory {
-                studio.build(&floor, mood);
+        let palettes = Palettes::load(&RepoStorage, None, steps).unwrap();
+        let mut rig = InteriorRig::with(&RepoStorage, DECKS[0], palettes);
+        let floor = first_floor(&mut rig);
+        for (kind, memory) in [
+            (PaletteKind::Day, 0.0),
+            (PaletteKind::Night, 0.0),
+            (PaletteKind::Memory, 1.0),
+        ] {
+            if kind != PaletteKind::Memory {
+                rig.build(&floor, kind);
             }
-            for stance in [Stance::Upright, Stance::Hiding(0), Stance::Lying] {
-                let shot = Shot {
+            for stance in [
+                PlayerStance::Upright,
+                PlayerStance::Hiding(0),
+                PlayerStance::Lying,
+            ] {
+                let shot = InteriorShot {
                     memory,
                     stance,
                     ..across_a_room(&floor)
                 };
-                studio.shoot(&floor, floor.dressing(), &shot);
-                assert_keeps_to(&studio, mood, fewest);
+                rig.render(&floor, floor.day_layout(), &shot);
+                assert_keeps_to(&rig, kind, fewest);
             }
         }
-        studio.shoot_boat(Vec3::new(-10.0, 2.0, -9.0), Mood::Cutscene);
-        assert_keeps_to(&studio, Mood::Cutscene, fewest);
+        rig.render_boat(Vec3::new(-10.0, 2.0, -9.0), PaletteKind::Cutscene);
+        assert_keeps_to(&rig, PaletteKind::Cutscene, fewest);
         assert!(
-            studio
-                .frame
+            rig.frame
                 .draws
                 .iter()
                 .any(|it| it.program == Program::FarFish)
@@ -97,39 +105,39 @@ fn every_pixel_of_both_eyes_is_a_colour_of_the_moods_palette_with_steps_or_witho
 
 #[test]
 fn that_view_has_portholes_beams_lamps_and_a_guard_in_it() {
-    let mut studio = Studio::new(DECKS[0]);
-    let floor = first_floor(&mut studio);
-    studio.build(&floor, Mood::Night);
+    let mut rig = InteriorRig::new(DECKS[0]);
+    let floor = first_floor(&mut rig);
+    rig.build(&floor, PaletteKind::Night);
     let shot = across_a_room(&floor);
-    let whole = studio.shoot(&floor, floor.dressing(), &shot);
-    let alone = Shot {
+    let whole = rig.render(&floor, floor.day_layout(), &shot);
+    let alone = InteriorShot {
         guards: Vec::new(),
         ..shot.clone()
     };
-    assert!(altered(&whole, &studio.shoot(&floor, floor.dressing(), &alone)) > 2000);
+    assert!(altered(&whole, &rig.render(&floor, floor.day_layout(), &alone)) > 2000);
     for (role, fewest) in [
-        (Role::Window, 200),
-        (Role::Shaft, 500),
-        (Role::Lamp, 20_000),
+        (LightRole::Window, 200),
+        (LightRole::Shaft, 500),
+        (LightRole::Lamp, 20_000),
     ] {
-        let lacking = studio.shoot(&floor, &without(&floor, role), &shot);
+        let lacking = rig.render(&floor, &without(&floor, role), &shot);
         assert!(altered(&whole, &lacking) > fewest, "{role:?}");
     }
 }
 
 #[test]
 fn the_sea_moves_in_the_portholes_and_nowhere_else() {
-    let mut studio = Studio::new(DECKS[0]);
-    let floor = first_floor(&mut studio);
-    studio.build(&floor, Mood::Day);
-    let is_window = |&it: &usize| floor.objects[it].prop.role == Some(Role::Window);
+    let mut rig = InteriorRig::new(DECKS[0]);
+    let floor = first_floor(&mut rig);
+    rig.build(&floor, PaletteKind::Day);
+    let is_window = |&it: &usize| floor.objects[it].prop.role == Some(LightRole::Window);
     let window = (0..floor.objects.len()).find(is_window).unwrap();
-    let glass = Vec3::from(floor.dressing().objects[window].to_world.translation);
-    let shot = Shot::new(glass.xz() - Vec2::X * glass.x.signum() * 0.6, glass);
-    let before = studio.shoot(&floor, floor.dressing(), &shot);
-    let wall = studio.shoot(&floor, &without(&floor, Role::Window), &shot);
-    (0..90).for_each(|_| studio.berth.tick());
-    let after = studio.shoot(&floor, floor.dressing(), &shot);
+    let glass = Vec3::from(floor.day_layout().objects[window].to_world.translation);
+    let shot = InteriorShot::new(glass.xz() - Vec2::X * glass.x.signum() * 0.6, glass);
+    let before = rig.render(&floor, floor.day_layout(), &shot);
+    let wall = rig.render(&floor, &without(&floor, LightRole::Window), &shot);
+    (0..90).for_each(|_| rig.anchorage.tick());
+    let after = rig.render(&floor, floor.day_layout(), &shot);
     assert!(altered(&before, &after) > 20);
     let [before, after, wall] = [&before, &after, &wall].map(|it| it.rgb.as_chunks::<3>().0);
     let walled = (0..wall.len()).filter(|&it| before[it] == wall[it]);
@@ -138,27 +146,27 @@ fn the_sea_moves_in_the_portholes_and_nowhere_else() {
 
 #[test]
 fn the_memory_is_the_inspection_with_no_guards_and_is_drawn_only_while_it_shows() {
-    let mut studio = Studio::new(DECKS[0]);
-    let floor = first_floor(&mut studio);
-    studio.build(&floor, Mood::Night);
-    let (shot, dark) = (across_a_room(&floor), without(&floor, Role::Lamp));
+    let mut rig = InteriorRig::new(DECKS[0]);
+    let floor = first_floor(&mut rig);
+    rig.build(&floor, PaletteKind::Night);
+    let (shot, dark) = (across_a_room(&floor), without(&floor, LightRole::Lamp));
     let [night, half, memory] = [0.0, 0.5, 1.0].map(|memory| {
-        let picture = studio.shoot(
+        let picture = rig.render(
             &floor,
             &dark,
-            &Shot {
+            &InteriorShot {
                 memory,
                 ..shot.clone()
             },
         );
-        (picture.rgb, studio.frame.cost().triangles[0])
+        (picture.rgb, rig.frame.cost().triangles[0])
     });
-    let empty = Shot {
+    let empty = InteriorShot {
         guards: Vec::new(),
         memory: 1.0,
         ..shot
     };
-    assert!(studio.shoot(&floor, floor.dressing(), &empty).rgb == memory.0);
+    assert!(rig.render(&floor, floor.day_layout(), &empty).rgb == memory.0);
     // The sea, the beams and the guard are only near to the mean of the two.
     let blends = night.0.iter().zip(&memory.0).map(|(a, b)| a.midpoint(*b));
     let mixed = blends
@@ -170,22 +178,22 @@ fn the_memory_is_the_inspection_with_no_guards_and_is_drawn_only_while_it_shows(
 
 #[test]
 fn a_room_is_drawn_only_through_an_open_door_by_night_and_in_the_memory() {
-    let mut studio = Studio::new(DECKS[0]);
-    let floor = first_floor(&mut studio);
-    studio.build(&floor, Mood::Night);
+    let mut rig = InteriorRig::new(DECKS[0]);
+    let floor = first_floor(&mut rig);
+    rig.build(&floor, PaletteKind::Night);
     let door = floor.doors[0];
     for memory in [0.0, 1.0] {
         let [shut, open] = [0.0, 1.0].map(|open| {
-            let shot = Shot {
+            let shot = InteriorShot {
                 memory,
                 doors: vec![open],
-                ..Shot::new(
+                ..InteriorShot::new(
                     door.at - door.across * 1.6,
                     Vec3::new(door.at.x, 1.3, door.at.y),
                 )
             };
-            let picture = studio.shoot(&floor, floor.dressing(), &shot);
-            (picture, studio.frame.cost().triangles[0])
+            let picture = rig.render(&floor, floor.day_layout(), &shot);
+            (picture, rig.frame.cost().triangles[0])
         });
         assert!(altered(&shut.0, &open.0) > 20_000 && open.1 > shut.1 + 1000);
     }
@@ -196,8 +204,8 @@ const SPARE_DRAWS: usize = 8;
 const SPARE_TRIANGLES: usize = 600;
 const SPARE_COMMAND_BYTES: usize = 12 * 1024;
 
-fn assert_fits(studio: &Studio, when: &str) {
-    let (cost, fill) = (studio.frame.cost(), studio.pica.fill());
+fn assert_fits(rig: &InteriorRig, when: &str) {
+    let (cost, fill) = (rig.frame.cost(), rig.pica.fill());
 
     assert!(
         cost.draws[0] + SPARE_DRAWS <= BUDGET_DRAWS
@@ -210,18 +218,16 @@ fn assert_fits(studio: &Studio, when: &str) {
 
 #[test]
 fn the_deepest_floors_fit_the_budget_while_the_memory_fades_in_with_every_door_open() {
-    let mut dice = Dice::new(1, "views");
+    let mut rng = Rng::new(1, "views");
     for deck in &DECKS[..3] {
-        let mut studio = Studio::new(deck);
-        let depth = studio.boarding.floor_count() - 1;
-        let floor = studio.lay_out(&studio.boarding.plan(depth, 1).unwrap());
-        let night = Night::draw(&floor);
-        let ground = Ground::new(&floor, &night.dressing);
-        studio.build(&floor, Mood::Night);
+        let mut rig = InteriorRig::new(deck);
+        let depth = rig.def.floor_count() - 1;
+        let floor = rig.lay_out(&rig.def.floor_plan(depth, 1).unwrap());
+        let night = Night::first(&floor);
+        let nav = NavMap::new(&floor, &night.layout);
+        rig.build(&floor, PaletteKind::Night);
         let spaces = (0..floor.rooms.len()).map(Some).chain([None]);
-        let spots: Vec<_> = spaces
-            .flat_map(|room| ground.standing_spots(room))
-            .collect();
+        let spots: Vec<_> = spaces.flat_map(|room| nav.standing_spots(room)).collect();
         let level = |spot: Vec2| Vec3::new(spot.x, 1.4, spot.y);
         // The length of the passage each way, through some doors each way, and at random.
         let mut views = vec![
@@ -232,33 +238,33 @@ fn the_deepest_floors_fit_the_budget_while_the_memory_fades_in_with_every_door_o
             views.extend([-0.7, 0.7].map(|back| (door.at + door.across * back, level(door.at))));
         }
         for _ in 0..8 {
-            let spot = spots[dice.below(spots.len())];
+            let spot = spots[rng.below(spots.len())];
             views.push((
                 spot,
-                level(spot) + direction(dice.between(0.0, TAU), dice.between(-0.4, 0.3)),
+                level(spot) + direction(rng.between(0.0, TAU), rng.between(-0.4, 0.3)),
             ));
         }
         for (spot, target) in views {
-            let guard = |index: usize| Figure {
-                at: spot.lerp(target.xz(), 0.2)
+            let guard = |index: usize| GuardFigure {
+                position: spot.lerp(target.xz(), 0.2)
                     + (target.xz() - spot).normalize() * (1.5 + 2.0 * index as f32),
                 bearing_rad: index as f32,
                 walked_m: 0.0,
                 suspicion: 1.0,
             };
-            let shot = Shot {
+            let shot = InteriorShot {
                 slider: 1.0,
                 memory: 0.4,
                 doors: vec![1.0; floor.doors.len()],
                 guards: (0..floor.plan.guards).map(guard).collect(),
-                ..Shot::new(spot, target)
+                ..InteriorShot::new(spot, target)
             };
-            studio.shoot(&floor, &night.dressing, &shot);
-            assert_fits(&studio, &format!("{deck}, from {spot} to {target}"));
+            rig.render(&floor, &night.layout, &shot);
+            assert_fits(&rig, &format!("{deck}, from {spot} to {target}"));
         }
         for side in [0, 2, 4] {
-            studio.shoot_boat(direction(side as f32, 0.2) * 18.0, Mood::Cutscene);
-            assert_fits(&studio, &format!("{deck}, outside"));
+            rig.render_boat(direction(side as f32, 0.2) * 18.0, PaletteKind::Cutscene);
+            assert_fits(&rig, &format!("{deck}, outside"));
         }
     }
 }

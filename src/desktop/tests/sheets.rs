@@ -4,19 +4,19 @@ use std::path::PathBuf;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::above_water::{PeriscopeRig, WEATHERS};
 use super::differences::best_view;
-use super::shipyard::{BOATS, BOSSES, Yard};
-use super::studio::{DECKS, Shot, kinds_of_room, studio_for_content};
-use super::topside::{Lookout, WEATHERS};
-use crate::content::palette::Mood;
-use crate::desktop::pica::Picture;
-use crate::gfx::aboard::{Figure, Stance};
-use crate::maths::bearing_of;
-use crate::salvage::Ground;
-use crate::sea::map::MAPS;
+use super::interior_rig::{DECKS, InteriorShot, kinds_of_room, rig_for_content};
+use super::shipyard::{BOATS, BOSSES, BoatRig};
+use crate::base::assets::palette::PaletteKind;
+use crate::base::maths::bearing_of;
+use crate::gpu::pica::Screenshot;
+use crate::render::interior::{GuardFigure, PlayerStance};
+use crate::sim::heist::NavMap;
+use crate::sim::sea::map::MAPS;
 
 /// Writes pictures in rows, to the folder that `SHEETS` names.
-fn write(name: &str, columns: usize, pictures: &[Picture]) {
+fn write(name: &str, columns: usize, pictures: &[Screenshot]) {
     let folder = PathBuf::from(std::env::var_os("SHEETS").expect("SHEETS names a folder"));
     std::fs::create_dir_all(&folder).unwrap();
     let (width, height) = (400 * columns, 240 * pictures.len().div_ceil(columns).max(1));
@@ -41,9 +41,9 @@ fn write(name: &str, columns: usize, pictures: &[Picture]) {
 #[test]
 #[ignore = "writes pictures to the folder that SHEETS names"]
 fn sheets_of_rooms() {
-    let mut studio = studio_for_content(DECKS[0]);
+    let mut rig = rig_for_content(DECKS[0]);
     for kind in kinds_of_room() {
-        let floor = studio.lay_out_all(&kind);
+        let floor = rig.lay_out_all(&kind);
         let place = |at: [f32; 3]| floor.rooms[0].to_world.transform_point3(at.into());
         // From each door spot, and back towards the passage.
         let views = [
@@ -53,14 +53,18 @@ fn sheets_of_rooms() {
             ([-1.3, 0.0, 0.0], [2.4, 1.1, 0.0]),
         ];
         let mut pictures = Vec::new();
-        for (mood, memory) in [(Mood::Day, 0.0), (Mood::Night, 0.0), (Mood::Night, 1.0)] {
-            studio.build(&floor, mood);
+        for (mood, memory) in [
+            (PaletteKind::Day, 0.0),
+            (PaletteKind::Night, 0.0),
+            (PaletteKind::Night, 1.0),
+        ] {
+            rig.build(&floor, mood);
             for (eye, target) in views {
-                let shot = Shot {
+                let shot = InteriorShot {
                     memory,
-                    ..Shot::new(place(eye).xz(), place(target))
+                    ..InteriorShot::new(place(eye).xz(), place(target))
                 };
-                pictures.push(studio.shoot(&floor, floor.dressing(), &shot));
+                pictures.push(rig.render(&floor, floor.day_layout(), &shot));
             }
         }
         write(&kind, 4, &pictures);
@@ -70,15 +74,15 @@ fn sheets_of_rooms() {
 #[test]
 #[ignore = "writes pictures to the folder that SHEETS names"]
 fn sheets_of_differences() {
-    let mut studio = studio_for_content(DECKS[0]);
+    let mut rig = rig_for_content(DECKS[0]);
     for kind in kinds_of_room() {
-        let floor = studio.lay_out_all(&kind);
-        studio.build(&floor, Mood::Night);
+        let floor = rig.lay_out_all(&kind);
+        rig.build(&floor, PaletteKind::Night);
         let mut pictures = Vec::new();
         for index in 0..floor.rooms[0].kind.differences.len() {
-            let (_, shot) = best_view(&mut studio, &floor, index);
-            pictures.push(studio.shoot(&floor, floor.dressing(), &shot));
-            pictures.push(studio.shoot(&floor, &floor.dressing_with(0, 1 << index), &shot));
+            let (_, shot) = best_view(&mut rig, &floor, index);
+            pictures.push(rig.render(&floor, floor.day_layout(), &shot));
+            pictures.push(rig.render(&floor, &floor.layout_with(0, 1 << index), &shot));
         }
         write(&format!("{kind}-differences"), 4, &pictures);
     }
@@ -88,84 +92,81 @@ fn sheets_of_differences() {
 #[ignore = "writes pictures to the folder that SHEETS names"]
 fn sheets_of_submarines() {
     for deck in &DECKS[..3] {
-        let mut studio = studio_for_content(deck);
-        (0..200).for_each(|_| studio.berth.tick());
-        let plan = studio
-            .boarding
-            .plan(studio.boarding.floor_count() - 1, 1)
-            .unwrap();
-        let floor = studio.lay_out(&plan);
+        let mut rig = rig_for_content(deck);
+        (0..200).for_each(|_| rig.anchorage.tick());
+        let plan = rig.def.floor_plan(rig.def.floor_count() - 1, 1).unwrap();
+        let floor = rig.lay_out(&plan);
         let (room, level) = (floor.rooms[0].bounds.centre(), |spot: Vec2, y| {
             Vec3::new(spot.x, y, spot.y)
         });
-        let guard = |at: Vec2, bearing_rad, suspicion| Figure {
-            at,
+        let guard = |at: Vec2, bearing_rad, suspicion| GuardFigure {
+            position: at,
             bearing_rad,
             walked_m: 0.3,
             suspicion,
         };
-        let passage = Shot {
+        let passage = InteriorShot {
             doors: (0..floor.doors.len())
                 .map(|door| [1.0, 0.5, 0.0][door % 3])
                 .collect(),
-            ..Shot::new(floor.ladder, Vec3::new(-0.5, 1.2, -6.0))
+            ..InteriorShot::new(floor.ladder, Vec3::new(-0.5, 1.2, -6.0))
         };
-        let patrolled = Shot {
+        let patrolled = InteriorShot {
             guards: vec![
                 guard(Vec2::new(0.4, -2.0), 3.6, 0.7),
                 guard(Vec2::new(-0.3, -7.0), 0.0, 0.0),
             ],
             ..passage.clone()
         };
-        let in_room = Shot {
+        let in_room = InteriorShot {
             guards: vec![guard(room + Vec2::new(-0.4, -0.5), 2.2, 1.0)],
-            ..Shot::new(room + Vec2::X * 2.0, level(room, 1.35))
+            ..InteriorShot::new(room + Vec2::X * 2.0, level(room, 1.35))
         };
         let is_window =
-            |&it: &usize| floor.objects[it].prop.role == Some(crate::salvage::Role::Window);
+            |&it: &usize| floor.objects[it].prop.role == Some(crate::sim::heist::LightRole::Window);
         let window = (0..floor.objects.len()).find(is_window).unwrap();
-        let glass = Vec3::from(floor.dressing().objects[window].to_world.translation);
-        let porthole = Shot::new(glass.xz() - Vec2::X * glass.x.signum() * 0.7, glass);
-        let strongbox = Shot {
+        let glass = Vec3::from(floor.day_layout().objects[window].to_world.translation);
+        let porthole = InteriorShot::new(glass.xz() - Vec2::X * glass.x.signum() * 0.7, glass);
+        let strongbox = InteriorShot {
             prize: 1.0,
-            ..Shot::new(
+            ..InteriorShot::new(
                 floor.hatch + Vec2::Y * 0.6,
                 level(floor.hatch - Vec2::Y, 1.0),
             )
         };
-        studio.build(&floor, Mood::Day);
+        rig.build(&floor, PaletteKind::Day);
         let mut pictures = Vec::from(
-            [&passage, &porthole, &strongbox].map(|it| studio.shoot(&floor, floor.dressing(), it)),
+            [&passage, &porthole, &strongbox].map(|it| rig.render(&floor, floor.day_layout(), it)),
         );
-        studio.build(&floor, Mood::Night);
-        let hide = Ground::new(&floor, floor.dressing()).hides[0];
-        let locker = floor.dressing().objects[hide.object]
+        rig.build(&floor, PaletteKind::Night);
+        let hide = NavMap::new(&floor, floor.day_layout()).hiding_places[0];
+        let locker = floor.day_layout().objects[hide.object]
             .to_world
             .translation
             .xz();
         let ahead = (hide.entry - locker).normalize();
-        let hiding = Shot {
-            stance: Stance::Hiding(hide.object),
+        let hiding = InteriorShot {
+            stance: PlayerStance::Hiding(hide.object),
             guards: vec![guard(locker + ahead * 2.2, 0.5, 0.3)],
-            ..Shot::new(locker, level(locker + ahead, 1.5))
+            ..InteriorShot::new(locker, level(locker + ahead, 1.5))
         };
-        let lying = Shot {
-            stance: Stance::Lying,
+        let lying = InteriorShot {
+            stance: PlayerStance::Lying,
             eye: level(room + Vec2::X, 0.4),
             target: level(room, 0.5),
-            ..Shot::default()
+            ..InteriorShot::default()
         };
-        let [fading, remembered] = [0.5, 1.0].map(|memory| Shot {
+        let [fading, remembered] = [0.5, 1.0].map(|memory| InteriorShot {
             memory,
             ..in_room.clone()
         });
         for shot in [
             patrolled, porthole, hiding, in_room, fading, remembered, lying,
         ] {
-            pictures.push(studio.shoot(&floor, floor.dressing(), &shot));
+            pictures.push(rig.render(&floor, floor.day_layout(), &shot));
         }
-        pictures.push(studio.shoot_boat(Vec3::new(-10.0, 2.0, -9.0), Mood::Cutscene));
-        pictures.push(studio.shoot_boat(Vec3::new(12.0, -2.0, 7.0), Mood::Cutscene));
+        pictures.push(rig.render_boat(Vec3::new(-10.0, 2.0, -9.0), PaletteKind::Cutscene));
+        pictures.push(rig.render_boat(Vec3::new(12.0, -2.0, 7.0), PaletteKind::Cutscene));
         write(deck, 3, &pictures);
     }
 }
@@ -173,11 +174,11 @@ fn sheets_of_submarines() {
 #[test]
 #[ignore = "writes pictures to the folder that SHEETS names"]
 fn sheets_of_boats() {
-    let (mut yard, mut on_stand, mut at_sea) = (Yard::new(), Vec::new(), Vec::new());
+    let (mut rig, mut on_stand, mut at_sea) = (BoatRig::new(), Vec::new(), Vec::new());
     for (name, length_m, _) in BOATS.into_iter().chain(BOSSES) {
-        let boat = yard.vessel(name, None);
-        on_stand.push(yard.on_stand(&boat, length_m, 2.1));
-        at_sea.push(yard.at_sea(&boat, 8.0 + length_m * 0.85, 0.5, 1.0));
+        let boat = rig.vessel(name, None);
+        on_stand.push(rig.on_turntable(&boat, length_m, 2.1));
+        at_sea.push(rig.at_sea(&boat, 8.0 + length_m * 0.85, 0.5, 1.0));
     }
     write("boats-on-the-stand", 4, &on_stand[..BOATS.len()]);
     write("boats-at-sea", 4, &at_sea);
@@ -189,10 +190,10 @@ fn sheets_of_skylines() {
     let mut pictures = Vec::new();
     for map in MAPS {
         for (weather, off_rad) in WEATHERS.into_iter().zip([0.0, -0.7, 0.6, 0.1]) {
-            let mut lookout = Lookout::new(map, weather);
-            let [from, to] = lookout.place.map.bases.map(|base| base.0);
+            let mut rig = PeriscopeRig::new(map, weather);
+            let [from, to] = rig.world.map.bases.map(|base| base.0);
             let bearing_rad = bearing_of(Vec3::new(to.x - from.x, 0.0, to.y - from.y));
-            pictures.push(lookout.look(bearing_rad + off_rad, 1.0, 0, &[]));
+            pictures.push(rig.render(bearing_rad + off_rad, 1.0, 0, &[]));
         }
     }
     write("skylines", WEATHERS.len(), &pictures);

@@ -3,17 +3,17 @@
 use std::ops::Range;
 
 use super::*;
-use crate::gfx::distance_m;
-use crate::gfx::frame::Target;
-use crate::input::FULL;
+use crate::app::input::FULL;
+use crate::gpu::frame::RenderTarget;
+use crate::render::distance_m;
 
-fn eyes(player: &Player) -> [Picture; 2] {
-    [Target::Left, Target::Right].map(|eye| player.pica.picture(eye))
+fn eyes(runner: &Runner) -> [Screenshot; 2] {
+    [RenderTarget::Left, RenderTarget::Right].map(|eye| runner.pica.screenshot(eye))
 }
 
 /// How far right and down the right eye sees what the left sees between two distances.
-fn disparity(player: &Player, metres: Range<f32>) -> (isize, isize) {
-    let ([left, right], depths) = (eyes(player), player.pica.left_depths());
+fn disparity(runner: &Runner, metres: Range<f32>) -> (isize, isize) {
+    let ([left, right], depths) = (eyes(runner), runner.pica.left_depths());
     let is_chosen = |&(x, y): &(usize, usize)| {
         distance_m(depths[y * 400 + x]).is_some_and(|m| metres.contains(&m))
     };
@@ -39,10 +39,10 @@ fn disparity(player: &Player, metres: Range<f32>) -> (isize, isize) {
 
 #[test]
 fn the_boat_lies_just_behind_the_screen_and_the_reef_behind_the_boat() {
-    let player = drawn("--autopilot --set slider=1 --set hud=off", 240);
+    let runner = drawn("--autopilot --set slider=1 --set hud=off", 240);
     let (boat, reef) = (
-        disparity(&player, 11.0..14.0),
-        disparity(&player, 40.0..70.0),
+        disparity(&runner, 11.0..14.0),
+        disparity(&runner, 40.0..70.0),
     );
     assert!(
         (1..=4).contains(&boat.0) && (8..=11).contains(&reef.0),
@@ -54,18 +54,18 @@ fn the_boat_lies_just_behind_the_screen_and_the_reef_behind_the_boat() {
 #[test]
 fn depth_follows_the_slider() {
     let at = |slider: f32| {
-        let player = drawn(
+        let runner = drawn(
             &format!("--autopilot --set slider={slider} --set hud=off"),
             240,
         );
-        disparity(&player, 26.0..34.0).0
+        disparity(&runner, 26.0..34.0).0
     };
     assert_eq!([0.25, 0.5, 1.0].map(at), [2, 4, 8]);
 }
 
 #[test]
 fn the_hud_lies_in_the_screens_plane() {
-    let ivory = crate::ui::IVORY.opaque();
+    let ivory = crate::app::ui::IVORY.opaque();
     let [left, right] = eyes(&drawn("--set slider=1", 60)).map(|picture| {
         picture
             .rgb
@@ -78,19 +78,19 @@ fn the_hud_lies_in_the_screens_plane() {
 
 #[test]
 fn at_slider_zero_the_right_eye_costs_nothing_and_is_never_stale() {
-    let mut player = played("--autopilot", 0);
-    act(&mut player, Action::Slider(FULL));
-    player.draw().unwrap();
-    let [left, right] = eyes(&player);
+    let mut runner = played("--autopilot", 0);
+    act(&mut runner, EventKind::Slider(FULL));
+    runner.draw().unwrap();
+    let [left, right] = eyes(&runner);
     assert_ne!(left, right);
 
-    act(&mut player, Action::Slider(0));
-    wait(&mut player, 30);
-    player.draw().unwrap();
-    let [left, right] = eyes(&player);
+    act(&mut runner, EventKind::Slider(0));
+    wait(&mut runner, 30);
+    runner.draw().unwrap();
+    let [left, right] = eyes(&runner);
     assert_eq!(left, right);
     assert_eq!(
-        (player.frame.cost().draws[1], player.pica.fill()[1]),
+        (runner.frame.cost().draws[1], runner.pica.fill()[1]),
         (0, 0)
     );
 }

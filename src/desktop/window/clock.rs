@@ -4,8 +4,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::maths::TICKS_PER_SECOND;
-use crate::shell::{Action, Backlog, Event};
+use crate::app::platform::{Event, EventKind, EventQueue};
+use crate::base::maths::TICKS_PER_SECOND;
 
 /// After a longer stall, such as a closed lid, the time before this is never played.
 const MAX_CATCH_UP: Duration = Duration::from_millis(500);
@@ -16,8 +16,8 @@ pub struct Clock {
     origin: Instant,
     ticks: u64,
     /// The backlog's times are counted from here.
-    birth: Instant,
-    backlog: Backlog,
+    epoch: Instant,
+    queue: EventQueue,
 }
 
 impl Clock {
@@ -26,8 +26,8 @@ impl Clock {
         Self {
             origin: now,
             ticks: 0,
-            birth: now,
-            backlog: Backlog::default(),
+            epoch: now,
+            queue: EventQueue::default(),
         }
     }
 
@@ -37,9 +37,9 @@ impl Clock {
     }
 
     /// Keeps an action for the tick that it arrived in.
-    pub fn note(&mut self, at: Instant, action: Action) {
-        self.backlog
-            .note(at.saturating_duration_since(self.birth), action);
+    pub fn push(&mut self, at: Instant, kind: EventKind) {
+        self.queue
+            .push(at.saturating_duration_since(self.epoch), kind);
     }
 
     /// When the next tick is due.
@@ -59,14 +59,14 @@ impl Clock {
         }
         let (start, end) = (self.start_of(self.ticks), self.deadline());
         self.ticks += 1;
-        Some(self.backlog.tick(start - self.birth..end - self.birth))
+        Some(self.queue.tick(start - self.epoch..end - self.epoch))
     }
 
     /// All that is waiting, for a tick of loading, which keeps to no clock.
     pub fn flush(&mut self, now: Instant) -> &[Event] {
-        let end = now.saturating_duration_since(self.birth) + Duration::from_nanos(1);
+        let end = now.saturating_duration_since(self.epoch) + Duration::from_nanos(1);
         let length = Duration::from_secs(1) / TICKS_PER_SECOND;
-        self.backlog.tick(end.saturating_sub(length)..end)
+        self.queue.tick(end.saturating_sub(length)..end)
     }
 
     fn start_of(&self, tick: u64) -> Instant {
@@ -77,10 +77,10 @@ impl Clock {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::Buttons;
+    use crate::app::platform::Buttons;
 
-    const PRESS: Action = Action::Press(Buttons::Y);
-    const RELEASE: Action = Action::Release(Buttons::Y);
+    const PRESS: EventKind = EventKind::Press(Buttons::Y);
+    const RELEASE: EventKind = EventKind::Release(Buttons::Y);
 
     fn ms(count: u64) -> Duration {
         Duration::from_millis(count)
@@ -90,16 +90,16 @@ mod tests {
     fn a_press_during_a_load_goes_to_the_load_and_not_to_the_first_tick_after_it() {
         let start = Instant::now();
         let mut clock = Clock::new(start);
-        clock.note(start + ms(40), PRESS);
+        clock.push(start + ms(40), PRESS);
         let last = clock.flush(start + ms(41)).last();
-        assert_eq!(last.map(|event| event.action), Some(PRESS));
+        assert_eq!(last.map(|event| event.kind), Some(PRESS));
         clock.restart(start + ms(50));
         assert_eq!(clock.tick(start + ms(70)), Some(&[][..]));
     }
 
     /// The events of each tick that is due.
-    fn due(clock: &mut Clock, now: Instant) -> Vec<Vec<(i16, Action)>> {
-        let pair = |event: &Event| (event.moment, event.action);
+    fn due(clock: &mut Clock, now: Instant) -> Vec<Vec<(i16, EventKind)>> {
+        let pair = |event: &Event| (event.moment, event.kind);
         std::iter::from_fn(|| Some(clock.tick(now)?.iter().map(pair).collect())).collect()
     }
 
@@ -119,9 +119,9 @@ mod tests {
     fn a_mark_keeps_its_length_when_its_ticks_are_played_late() {
         let start = Instant::now();
         let mut clock = Clock::new(start);
-        clock.note(start + ms(21), PRESS);
-        clock.note(start + ms(62), RELEASE);
-        clock.note(start + ms(70), PRESS);
+        clock.push(start + ms(21), PRESS);
+        clock.push(start + ms(62), RELEASE);
+        clock.push(start + ms(70), PRESS);
         let expected = [vec![], vec![(260, PRESS)], vec![], vec![(720, RELEASE)]];
         assert_eq!(due(&mut clock, start + ms(80)), expected);
         assert_eq!(due(&mut clock, start + ms(84)), [[(200, PRESS)]]);
@@ -131,10 +131,10 @@ mod tests {
     fn a_long_stall_is_cut_short_and_loses_no_action() {
         let start = Instant::now();
         let mut clock = Clock::new(start);
-        clock.note(start + ms(900), RELEASE);
+        clock.push(start + ms(900), RELEASE);
         let ticks = due(&mut clock, start + ms(60_000));
         assert_eq!(ticks.len(), 30);
-        assert_eq!(ticks[0], [(0, Action::Stall(900)), (0, RELEASE)]);
+        assert_eq!(ticks[0], [(0, EventKind::Stall(900)), (0, RELEASE)]);
     }
 
     #[test]
@@ -152,8 +152,8 @@ mod tests {
     fn a_release_never_overtakes_its_press() {
         let start = Instant::now();
         let mut clock = Clock::new(start);
-        clock.note(start + ms(11), PRESS);
-        clock.note(start + ms(9), RELEASE);
+        clock.push(start + ms(11), PRESS);
+        clock.push(start + ms(9), RELEASE);
         let ticks = due(&mut clock, start + ms(17));
         assert_eq!(ticks, [[(660, PRESS), (660, RELEASE)]]);
     }

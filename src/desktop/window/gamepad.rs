@@ -7,9 +7,9 @@ use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::{Axis, Button, EventType, Filter, Gamepad, GilrsBuilder};
 use winit::event_loop::EventLoopProxy;
 
-use super::desk::News;
-use super::{Grip, do_without};
-use crate::shell::{Buttons, Keycaps};
+use super::event_loop::UserEvent;
+use super::{PadState, warn_missing};
+use crate::app::platform::{Buttons, Keycaps};
 
 const BUTTONS: [(Button, Buttons); 14] = [
     (Button::East, Buttons::A),
@@ -34,13 +34,13 @@ const NINTENDO: u16 = 0x057e;
 const SONY: u16 = 0x054c;
 
 /// Reports on every gamepad, present or plugged in later, for as long as the desk listens.
-pub fn watch(desk: EventLoopProxy<News>) {
+pub fn spawn_watcher(proxy: EventLoopProxy<UserEvent>) {
     thread::spawn(move || {
         // Its default filters have a dead zone, which would come on top of the game's.
         let builder = GilrsBuilder::new().with_default_filters(false);
         let mut gilrs = match builder.set_update_state(false).build() {
             Ok(gilrs) => gilrs,
-            Err(error) => return do_without("gamepads", error),
+            Err(error) => return warn_missing("gamepads", error),
         };
         loop {
             let event = gilrs.next_event_blocking(None);
@@ -57,24 +57,24 @@ pub fn watch(desk: EventLoopProxy<News>) {
                 ) => tilt.abs() > DELIBERATE_TILT,
                 _ => false,
             };
-            let grips = gilrs.gamepads().map(|(_, gamepad)| grip(&gamepad));
-            let news = News::Gamepads {
+            let states = gilrs.gamepads().map(|(_, gamepad)| pad_state(&gamepad));
+            let user_event = UserEvent::Gamepads {
                 at: Instant::now(),
-                grip: grips.fold(Grip::default(), Grip::and),
+                pad_state: states.fold(PadState::default(), PadState::merge),
                 is_one_lost: event.event == EventType::Disconnected,
                 keycaps: is_deliberate
                     .then(|| Box::new(keycaps(gilrs.gamepad(event.id).vendor_id()))),
             };
-            if desk.send_event(news).is_err() {
+            if proxy.send_event(user_event).is_err() {
                 return;
             }
         }
     });
 }
 
-fn grip(gamepad: &Gamepad) -> Grip {
+fn pad_state(gamepad: &Gamepad) -> PadState {
     let pressed = BUTTONS.iter().filter(|(own, _)| gamepad.is_pressed(*own));
-    Grip {
+    PadState {
         held: pressed.map(|&(_, button)| button).collect(),
         pad: [Axis::LeftStickX, Axis::LeftStickY].map(|axis| gamepad.value(axis)),
         c_stick: [Axis::RightStickX, Axis::RightStickY].map(|axis| gamepad.value(axis)),

@@ -1,8 +1,8 @@
 //! Where the screens lie in the window, and which pixel of the touch screen a pointer is on.
 
-use crate::gfx::TOP_SIZE;
-use crate::input::TOUCH_SIZE;
-use crate::shell::View;
+use crate::app::input::TOUCH_SIZE;
+use crate::app::platform::WindowView;
+use crate::render::TOP_SIZE;
 
 /// The top screen's width and height.
 pub const TOP: [usize; 2] = [TOP_SIZE.x as usize, TOP_SIZE.y as usize];
@@ -15,7 +15,7 @@ const MONITOR_SHARE: f64 = 0.9;
 
 /// A rectangle of the window's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Area {
+pub struct PixelRect {
     /// Its left and top.
     pub corner: [usize; 2],
     /// Its width and height.
@@ -24,27 +24,27 @@ pub struct Area {
 
 /// The screens in a window: top over bottom, centred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct WindowLayout {
     /// The window's width and height.
     pub window: [u32; 2],
     /// How the top screen is shown.
-    pub view: View,
+    pub view: WindowView,
     /// The top screen, or both its eyes if they are side by side.
-    pub top: Area,
+    pub top: PixelRect,
     /// The touch screen.
-    pub bottom: Area,
+    pub bottom: PixelRect,
 }
 
-impl Layout {
+impl WindowLayout {
     /// Fits the screens to a window of any size.
-    pub fn new(window: [u32; 2], view: View) -> Self {
+    pub fn new(window: [u32; 2], view: WindowView) -> Self {
         let scale = scale_within(window.map(f64::from), view);
         let [width, height] = window.map(|side| side as usize);
         // The small addition keeps a side that should fill the window from falling a pixel short.
         let scaled = |size: [usize; 2]| size.map(|side| (side as f64 * scale + 1e-6) as usize);
         let (top, bottom) = (scaled(top_size(view)), scaled(BOTTOM));
         let margin = (height - top[1] - bottom[1]) / 2;
-        let centred = |size: [usize; 2], y| Area {
+        let centred = |size: [usize; 2], y| PixelRect {
             corner: [(width - size[0]) / 2, y],
             size,
         };
@@ -58,7 +58,7 @@ impl Layout {
 
     /// The pixel of the touch screen that is nearest to a point, and whether the point is on it.
     pub fn touch_pixel(&self, point: [f64; 2]) -> ([u16; 2], bool) {
-        let Area { corner, size } = self.bottom;
+        let PixelRect { corner, size } = self.bottom;
         let shares = [0, 1].map(|axis| (point[axis] - corner[axis] as f64) / size[axis] as f64);
         let pixel = [0, 1].map(|axis| {
             ((shares[axis] * BOTTOM[axis] as f64 + 1e-6) as u16).min(TOUCH_SIZE[axis] - 1)
@@ -68,13 +68,13 @@ impl Layout {
 }
 
 /// The size of the picture that a view makes of the top screen.
-pub fn top_size(view: View) -> [usize; 2] {
-    let eyes = if view == View::SideBySide { 2 } else { 1 };
+pub fn top_size(view: WindowView) -> [usize; 2] {
+    let eyes = if view == WindowView::SideBySide { 2 } else { 1 };
     [TOP[0] * eyes, TOP[1]]
 }
 
 /// A new window's size in real pixels: twice the console's, if the monitor has the room.
-pub fn opening_size(view: View, monitor: Option<[u32; 2]>, density: f64) -> [f64; 2] {
+pub fn opening_size(view: WindowView, monitor: Option<[u32; 2]>, density: f64) -> [f64; 2] {
     let room = monitor
         .filter(|size| !size.contains(&0))
         .map(|size| scale_within(size.map(|side| f64::from(side) * MONITOR_SHARE), view));
@@ -82,11 +82,11 @@ pub fn opening_size(view: View, monitor: Option<[u32; 2]>, density: f64) -> [f64
     whole_size(view).map(|side| (side * scale).round())
 }
 
-fn whole_size(view: View) -> [f64; 2] {
+fn whole_size(view: WindowView) -> [f64; 2] {
     [top_size(view)[0], TOP[1] + BOTTOM[1]].map(|side| side as f64)
 }
 
-fn scale_within([width, height]: [f64; 2], view: View) -> f64 {
+fn scale_within([width, height]: [f64; 2], view: WindowView) -> f64 {
     let whole = whole_size(view);
     let most = (width / whole[0]).min(height / whole[1]);
     if most.floor() >= most * WHOLE_SCALE_SHARE {
@@ -102,15 +102,20 @@ mod tests {
 
     #[test]
     fn a_whole_scale_is_taken_only_where_it_wastes_little() {
-        let full_hd = Layout::new([1920, 1080], View::Mono);
+        let full_hd = WindowLayout::new([1920, 1080], WindowView::Mono);
         assert_eq!(
             (full_hd.top.corner, full_hd.top.size),
             ([560, 60], [800, 480])
         );
         assert_eq!(full_hd.bottom.corner, [640, 540]);
-        assert_eq!(Layout::new([1280, 720], View::Mono).top.size, [600, 360]);
         assert_eq!(
-            Layout::new([800, 960], View::SideBySide).top.size,
+            WindowLayout::new([1280, 720], WindowView::Mono).top.size,
+            [600, 360]
+        );
+        assert_eq!(
+            WindowLayout::new([800, 960], WindowView::SideBySide)
+                .top
+                .size,
             [800, 240]
         );
     }
@@ -119,9 +124,9 @@ mod tests {
     fn the_screens_stay_inside_a_window_of_any_size() {
         let sides = || (0..12).chain((12..4000).step_by(37));
         for window in sides().flat_map(|width| sides().map(move |height| [width, height])) {
-            for view in [View::Mono, View::SideBySide] {
-                let layout = Layout::new(window, view);
-                for Area { corner, size } in [layout.top, layout.bottom] {
+            for view in [WindowView::Mono, WindowView::SideBySide] {
+                let layout = WindowLayout::new(window, view);
+                for PixelRect { corner, size } in [layout.top, layout.bottom] {
                     assert!((0..2).all(|axis| corner[axis] + size[axis] <= window[axis] as usize));
                 }
             }
@@ -130,16 +135,20 @@ mod tests {
 
     #[test]
     fn a_point_maps_to_the_nearest_pixel_of_the_touch_screen() {
-        let layout = Layout::new([800, 960], View::Mono);
+        let layout = WindowLayout::new([800, 960], WindowView::Mono);
         assert_eq!(layout.touch_pixel([80.0, 480.0]), ([0, 0], true));
         assert_eq!(layout.touch_pixel([719.0, 959.0]), ([319, 239], true));
         assert_eq!(layout.touch_pixel([720.0, 100.0]), ([319, 0], false));
-        assert!(!Layout::new([0, 0], View::Mono).touch_pixel([0.0; 2]).1);
+        assert!(
+            !WindowLayout::new([0, 0], WindowView::Mono)
+                .touch_pixel([0.0; 2])
+                .1
+        );
     }
 
     #[test]
     fn a_window_opens_at_double_size_if_the_monitor_has_the_room() {
-        let size = |monitor, density| opening_size(View::Mono, monitor, density);
+        let size = |monitor, density| opening_size(WindowView::Mono, monitor, density);
         assert_eq!(size(Some([1920, 1080]), 1.0), [800.0, 960.0]);
         assert_eq!(size(None, 1.0), [800.0, 960.0]);
         assert_eq!(size(Some([3840, 2160]), 2.0), [1600.0, 1920.0]);

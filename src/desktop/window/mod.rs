@@ -8,19 +8,19 @@
 //! - `speaker` feeds the sound device through `resampler`, and `reconnect` waits for one that is missing.
 
 mod clock;
-mod desk;
+mod compositor;
+mod event_loop;
 mod focus;
+mod game_thread;
 mod gamepad;
 mod keyboard;
 mod layout;
-mod nub;
-mod painter;
-mod picture;
+mod mouse_c_stick;
 mod reconnect;
+mod render_thread;
 mod resampler;
 mod speaker;
 mod stylus;
-mod ticker;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -30,13 +30,13 @@ use directories::ProjectDirs;
 use winit::event_loop::EventLoop;
 
 use super::Outcome;
-use crate::shell::{Buttons, Options};
-use desk::Desk;
-use ticker::Ticker;
+use crate::app::platform::{Buttons, Options};
+use event_loop::WindowApp;
+use game_thread::GameThread;
 
 /// What a keyboard or a gamepad holds, as the console's controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Grip {
+struct PadState {
     held: Buttons,
     /// The Circle Pad: right and up, to ±1.
     pad: [f32; 2],
@@ -44,10 +44,10 @@ struct Grip {
     c_stick: [f32; 2],
 }
 
-impl Grip {
+impl PadState {
     /// Both at once. Each axis follows whichever tilts it further, so that a stick which rests off
     /// centre neither adds to another nor takes from it.
-    fn and(self, other: Self) -> Self {
+    fn merge(self, other: Self) -> Self {
         let further = |a: [f32; 2], b: [f32; 2]| {
             [0, 1].map(|axis| {
                 if a[axis].abs() < b[axis].abs() {
@@ -70,14 +70,14 @@ pub fn play(mut options: Options) -> Outcome {
     options.data = options.data.or_else(data_folder);
     let wants_report = options.ticks.is_some();
     // The game comes first, so that a bad file is named whether or not there is a display.
-    let (ticker, settings) = Ticker::start(options)?;
+    let (game_thread, settings) = GameThread::start(options)?;
     let Ok(event_loop) = EventLoop::with_user_event().build() else {
-        ticker.stop()?;
+        game_thread.stop()?;
         return Err("there is no display for a window: `halocline run` plays without one".into());
     };
-    let mut desk = Desk::new(ticker, &settings, event_loop.create_proxy());
-    let ran = event_loop.run_app(&mut desk);
-    let report = desk.outcome();
+    let mut app = WindowApp::new(game_thread, &settings, event_loop.create_proxy());
+    let ran = event_loop.run_app(&mut app);
+    let report = app.outcome();
     ran?;
     if let Some(report) = report?.filter(|_| wants_report) {
         writeln!(io::stdout(), "{}", report.to_json())?;
@@ -91,7 +91,7 @@ fn data_folder() -> Option<PathBuf> {
 }
 
 /// Says that play goes on without something.
-fn do_without(what: &str, cause: impl Display) {
+fn warn_missing(what: &str, cause: impl Display) {
     let _ = writeln!(io::stderr(), "halocline: playing without {what}: {cause}");
 }
 
@@ -101,12 +101,12 @@ mod tests {
 
     #[test]
     fn resting_sticks_neither_add_up_nor_weaken_an_arrow_key() {
-        let tilted = |pad| Grip {
+        let tilted = |pad| PadState {
             pad,
-            ..Grip::default()
+            ..PadState::default()
         };
         let resting = tilted([0.2, 0.2]);
-        let together = resting.and(resting).and(tilted([-1.0, 0.0]));
+        let together = resting.merge(resting).merge(tilted([-1.0, 0.0]));
         assert_eq!(together.pad, [-1.0, 0.2]);
     }
 }

@@ -5,22 +5,22 @@
 
 use std::collections::VecDeque;
 
-use crate::maths::Limit;
-use crate::shell::{SAMPLE_RATE, SAMPLES_PER_TICK};
+use crate::app::platform::{SAMPLE_RATE, SAMPLES_PER_TICK};
+use crate::base::maths::FastMinMax;
 
 const fn samples_in(milliseconds: usize) -> usize {
     SAMPLE_RATE as usize * milliseconds / 1000
 }
 
 /// How late a tick may come unheard. Each underrun adds the least again, up to the most.
-const LEAST_CUSHION: usize = samples_in(6);
-const MOST_CUSHION: usize = samples_in(48);
+const MIN_CUSHION: usize = samples_in(6);
+const MAX_CUSHION: usize = samples_in(48);
 /// What each review takes off the cushion, so that one bad moment does not slow the key for good.
 const CUSHION_DECAY: usize = 4;
 /// The delay is reviewed after this much sound.
-const REVIEW: usize = samples_in(250);
+const REVIEW_SAMPLES: usize = samples_in(250);
 /// An error in the delay is trimmed away over about this much.
-const SETTLING: usize = samples_in(2000);
+const SETTLING_SAMPLES: usize = samples_in(2000);
 /// Under nine cents, and far more than two clocks drift.
 const MAX_TRIM: f64 = 0.005;
 /// More needless delay than this, as after a stall, is skipped.
@@ -60,7 +60,7 @@ impl Resampler {
             trim: 0.0,
             phase: 0.0,
             is_playing: false,
-            cushion: LEAST_CUSHION,
+            cushion: MIN_CUSHION,
             least_left: usize::MAX,
             played: 0,
             last: [0.0; 2],
@@ -82,7 +82,7 @@ impl Resampler {
     pub fn pull(&mut self, count: usize) -> impl Iterator<Item = [f32; 2]> {
         let needed = (count as f64 * self.step) as usize + TAPS;
         if self.is_playing {
-            self.review(needed);
+            self.adjust_delay(needed);
         } else if let Some(excess) =
             (self.queue.len()).checked_sub(needed + self.cushion + SAMPLES_PER_TICK)
         {
@@ -92,19 +92,19 @@ impl Resampler {
         (0..count).map(|_| self.next())
     }
 
-    fn review(&mut self, needed: usize) {
+    fn adjust_delay(&mut self, needed: usize) {
         self.least_left = self.least_left.min(self.queue.len().saturating_sub(needed));
         self.played += needed;
-        if self.played < REVIEW {
+        if self.played < REVIEW_SAMPLES {
             return;
         }
         let excess = self.least_left as f64 - self.cushion as f64;
         if excess > MAX_EXCESS as f64 {
             self.skip(excess as usize);
         } else {
-            self.trim = (excess / SETTLING as f64).clamp(-MAX_TRIM, MAX_TRIM);
+            self.trim = (excess / SETTLING_SAMPLES as f64).clamp(-MAX_TRIM, MAX_TRIM);
         }
-        self.cushion = (self.cushion - CUSHION_DECAY).max(LEAST_CUSHION);
+        self.cushion = (self.cushion - CUSHION_DECAY).max(MIN_CUSHION);
         (self.least_left, self.played) = (usize::MAX, 0);
     }
 
@@ -118,7 +118,7 @@ impl Resampler {
     fn next(&mut self) -> [f32; 2] {
         if self.is_playing && self.queue.len() < TAPS {
             self.is_playing = false;
-            self.cushion = (self.cushion + LEAST_CUSHION).min(MOST_CUSHION);
+            self.cushion = (self.cushion + MIN_CUSHION).min(MAX_CUSHION);
             self.skip(0);
         }
         let mut level = [0.0; 2];

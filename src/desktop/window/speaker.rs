@@ -10,12 +10,12 @@ use cpal::{
     SupportedBufferSize,
 };
 
-use super::do_without;
 use super::reconnect::Reconnect;
 use super::resampler::Resampler;
+use super::warn_missing;
+use crate::app::platform::SAMPLES_PER_TICK;
+use crate::base::maths::FastMinMax;
 use crate::desktop::Outcome;
-use crate::maths::Limit;
-use crate::shell::SAMPLES_PER_TICK;
 
 /// The device's buffer: short enough for the morse key, and long enough for a busy machine.
 const BUFFER_MS: u32 = 8;
@@ -28,28 +28,28 @@ const REFUSED_TICKS: u32 = 300;
 /// A device that is missing is looked for this often.
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
-type Tick = [[i16; 2]; SAMPLES_PER_TICK];
+type TickSamples = [[i16; 2]; SAMPLES_PER_TICK];
 
 /// Where the sound goes.
 pub enum Speaker {
     /// To a device.
-    Connected(Output),
+    Connected(AudioDevice),
     /// Nowhere, until a device is found.
-    Searching(Reconnect<Output>),
+    Searching(Reconnect<AudioDevice>),
 }
 
 impl Speaker {
     /// Opens the default device, or says why play is silent for now.
     pub fn open() -> Self {
-        Output::on_default_device().map_or_else(Self::without, Self::Connected)
+        AudioDevice::on_default_device().map_or_else(Self::disconnected, Self::Connected)
     }
 
     /// Queues a tick's sound. A device that has failed is closed, or cpal would retry without rest.
-    pub fn play(&mut self, samples: &Tick) {
+    pub fn play(&mut self, samples: &TickSamples) {
         match self {
             Self::Connected(output) => {
                 if let Err(cause) = output.play(samples) {
-                    *self = Self::without(cause);
+                    *self = Self::disconnected(cause);
                 }
             }
             Self::Searching(search) => {
@@ -60,25 +60,25 @@ impl Speaker {
         }
     }
 
-    fn without(cause: impl std::fmt::Display) -> Self {
+    fn disconnected(cause: impl std::fmt::Display) -> Self {
         // A device that comes and goes must not fill the terminal.
         static SAID: Once = Once::new();
-        SAID.call_once(|| do_without("sound", cause));
-        let open = || Output::on_default_device().ok();
+        SAID.call_once(|| warn_missing("sound", cause));
+        let open = || AudioDevice::on_default_device().ok();
         Self::Searching(Reconnect::start(RETRY_EVERY, open))
     }
 }
 
 /// An open sound device.
-pub struct Output {
-    ticks: SyncSender<Tick>,
+pub struct AudioDevice {
+    ticks: SyncSender<TickSamples>,
     errors: Receiver<cpal::Error>,
     refused_ticks: u32,
     _stream: Stream,
 }
 
-impl Output {
-    fn play(&mut self, samples: &Tick) -> Outcome {
+impl AudioDevice {
+    fn play(&mut self, samples: &TickSamples) -> Outcome {
         for (count, error) in (1..).zip(self.errors.try_iter()) {
             let is_final = matches!(
                 error.kind(),
@@ -100,7 +100,7 @@ impl Output {
     }
 
     fn on_default_device() -> Outcome<Self> {
-        hush_alsa();
+        silence_alsa_errors();
         let device = cpal::default_host()
             .default_output_device()
             .ok_or("there is no device")?;
@@ -142,13 +142,13 @@ impl Output {
             arrived.try_iter().for_each(|tick| resampler.push(&tick));
             let levels = resampler.pull(out.len() / channels);
             for (out, level) in out.chunks_exact_mut(channels).zip(levels) {
-                spread(level, out);
+                write_channels(level, out);
             }
         };
         let (complaints, errors) = mpsc::sync_channel(ERRORS_PER_TICK);
         let complain = move |error: cpal::Error| {
             if error.kind() != ErrorKind::Xrun {
-                hush_alsa();
+                silence_alsa_errors();
                 let _ = complaints.try_send(error);
             }
         };
@@ -164,13 +164,13 @@ impl Output {
 }
 
 /// Left to itself, ALSA prints pages about a missing or broken card. This stops it on one thread.
-fn hush_alsa() {
+fn silence_alsa_errors() {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
 }
 
 /// Writes a stereo sample to however many channels there are.
-fn spread<T: SizedSample + FromSample<f32>>([left, right]: [f32; 2], out: &mut [T]) {
+fn write_channels<T: SizedSample + FromSample<f32>>([left, right]: [f32; 2], out: &mut [T]) {
     // At exactly 1, a 24-bit sample would wrap round.
     let sample = |level: f32| T::from_sample(level.at_most(1.0 - f32::EPSILON));
     match out {
@@ -190,8 +190,8 @@ mod tests {
     #[test]
     fn one_channel_hears_both_sides_and_those_past_two_are_silent() {
         let (mut mono, mut quad) = ([0i16], [0u8; 4]);
-        spread([0.5, 0.0], &mut mono);
-        spread([1.0, -1.0], &mut quad);
+        write_channels([0.5, 0.0], &mut mono);
+        write_channels([1.0, -1.0], &mut quad);
         assert_eq!((mono, quad), ([8192], [255, 0, 128, 128]));
     }
 }

@@ -1,6 +1,6 @@
 //! The mouse, or one finger, as the stylus.
 
-use super::layout::Layout;
+use super::layout::WindowLayout;
 
 /// Something that can press the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,21 +17,21 @@ pub struct Stylus(Option<(Pointer, [u16; 2])>);
 
 impl Stylus {
     /// A pointer goes down, at a point of the window.
-    pub fn press(&mut self, pointer: Pointer, point: [f64; 2], layout: &Layout) {
+    pub fn press(&mut self, pointer: Pointer, point: [f64; 2], layout: &WindowLayout) {
         if let (pixel, true) = layout.touch_pixel(point) {
             self.0.get_or_insert((pointer, pixel));
         }
     }
 
     /// A pointer moves. A drag that leaves the screen runs along its edge.
-    pub fn slide(&mut self, pointer: Pointer, point: [f64; 2], layout: &Layout) {
+    pub fn drag(&mut self, pointer: Pointer, point: [f64; 2], layout: &WindowLayout) {
         if let Some((_, pixel)) = self.0.as_mut().filter(|(owner, _)| *owner == pointer) {
             *pixel = layout.touch_pixel(point).0;
         }
     }
 
     /// A pointer comes up.
-    pub fn lift(&mut self, pointer: Pointer) {
+    pub fn release(&mut self, pointer: Pointer) {
         self.0.take_if(|(owner, _)| *owner == pointer);
     }
 
@@ -44,28 +44,34 @@ impl Stylus {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::View;
+    use crate::app::platform::WindowView;
 
     #[test]
     fn a_drag_must_start_on_the_touch_screen_and_is_then_kept_on_it() {
-        let (layout, mut stylus) = (&Layout::new([400, 480], View::Mono), Stylus::default());
+        let (layout, mut stylus) = (
+            &WindowLayout::new([400, 480], WindowView::Mono),
+            Stylus::default(),
+        );
         stylus.press(Pointer::Mouse, [200.0, 100.0], layout);
-        stylus.slide(Pointer::Mouse, [200.0, 300.0], layout);
+        stylus.drag(Pointer::Mouse, [200.0, 300.0], layout);
         assert_eq!(stylus.pixel(), None);
         stylus.press(Pointer::Mouse, [200.0, 300.0], layout);
-        stylus.slide(Pointer::Mouse, [-50.0, 9000.0], layout);
+        stylus.drag(Pointer::Mouse, [-50.0, 9000.0], layout);
         assert_eq!(stylus.pixel(), Some([0, 239]));
     }
 
     #[test]
     fn a_second_finger_neither_moves_nor_lifts_the_first() {
-        let (layout, mut stylus) = (&Layout::new([400, 480], View::Mono), Stylus::default());
+        let (layout, mut stylus) = (
+            &WindowLayout::new([400, 480], WindowView::Mono),
+            Stylus::default(),
+        );
         stylus.press(Pointer::Finger(1), [50.0, 250.0], layout);
         stylus.press(Pointer::Finger(2), [200.0, 300.0], layout);
-        stylus.slide(Pointer::Finger(2), [210.0, 300.0], layout);
-        stylus.lift(Pointer::Finger(2));
+        stylus.drag(Pointer::Finger(2), [210.0, 300.0], layout);
+        stylus.release(Pointer::Finger(2));
         assert_eq!(stylus.pixel(), Some([10, 10]));
-        stylus.lift(Pointer::Finger(1));
+        stylus.release(Pointer::Finger(1));
         assert_eq!(stylus.pixel(), None);
     }
 }

@@ -2,35 +2,35 @@
 
 use std::net::SocketAddrV4;
 
-use super::{Reach, Session, Step};
-use crate::content::{Mistake, Storage};
-use crate::contest::SEATS;
-use crate::filter::Filter;
+use super::{NetSession, NetworkKind, PendingStep};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
-use crate::net::atlas::Atlas;
 use crate::net::host::Host;
-use crate::net::post::Guest;
-use crate::net::protocol::{Code, Want, encode};
-use crate::net::room::Rules;
-use crate::wire::Limits;
+use crate::net::map_cache::MapCache;
+use crate::net::outbox::ClientId;
+use crate::net::protocol::{JoinRequest, RoomCode, encode_room_info};
+use crate::net::room::HostRules;
+use crate::net::transport::ConnectionLimits;
+use crate::sim::match_rules::SEATS;
 
 /// The lines that a hosting player takes: their guests', and as many again for those coming back.
-const HOST_LINES: usize = 2 * SEATS;
+const MAX_HOST_CONNECTIONS: usize = 2 * SEATS;
 
-impl Session {
+impl NetSession {
     /// Makes a room in the player's own game.
-    pub fn host(&mut self, reach: Reach, code: Option<Code>) {
-        self.start(None, reach == Reach::Wireless);
+    pub fn host(&mut self, kind: NetworkKind, code: Option<RoomCode>) {
+        self.reset(None, kind == NetworkKind::Wireless);
         let mut host = self.new_host();
-        host.take(
-            Guest::Own,
-            self.request(code.map_or(Want::Quick, Want::RoomOrNew)),
+        host.receive(
+            ClientId::Local,
+            self.join_message(code.map_or(JoinRequest::Quick, JoinRequest::RoomOrNew)),
         );
         self.host = Some(host);
-        match reach {
-            Reach::Wireless => self.step = Step::Founding,
-            Reach::Lan(address) if self.open_socket(address) => self.listen(),
-            Reach::Lan(_) => {}
+        match kind {
+            NetworkKind::Wireless => self.step = PendingStep::HostingWireless,
+            NetworkKind::Lan(address) if self.open_socket(address) => self.listen(),
+            NetworkKind::Lan(_) => {}
         }
     }
 
@@ -49,41 +49,41 @@ impl Session {
 
     /// A host with no room yet, who knows the player.
     pub(super) fn new_host(&mut self) -> Host {
-        let rules = Rules {
+        let rules = HostRules {
             rooms: 1,
             match_ticks: None,
             skill: self.skill,
         };
         let seed = u128::from_le_bytes(self.network.entropy()) as u64;
-        let mut host = Host::new(rules, Atlas::new(self.catalogue.clone(), false), seed);
-        host.answer(Guest::Own, None);
+        let mut host = Host::new(rules, MapCache::new(self.catalogue.clone(), false), seed);
+        host.add_client(ClientId::Local, None);
         host
     }
 
     pub(super) fn listen(&mut self) {
-        let limits = Limits {
-            lines: HOST_LINES,
-            per_address: HOST_LINES,
+        let limits = ConnectionLimits {
+            total: MAX_HOST_CONNECTIONS,
+            per_address: MAX_HOST_CONNECTIONS,
         };
-        self.exchange
+        self.endpoint
             .iter_mut()
-            .for_each(|exchange| exchange.listen(Some(limits)));
+            .for_each(|endpoint| endpoint.listen(Some(limits)));
     }
 
     pub(super) fn stop_hosting(&mut self) {
         self.host = None;
-        self.exchange
+        self.endpoint
             .iter_mut()
-            .for_each(|exchange| exchange.listen(None));
+            .for_each(|endpoint| endpoint.listen(None));
     }
 
     /// Gives its host, if it is one, a tick, and hears what that has to tell the player.
-    pub(super) fn run_the_room(
+    pub(super) fn tick_host(
         &mut self,
         storage: &dyn Storage,
-        filter: &Filter,
-    ) -> Result<(), Mistake> {
-        let Some((host, exchange)) = self.host.as_mut().zip(self.exchange.as_mut()) else {
+        filter: &WordFilter,
+    ) -> Result<(), Diagnostic> {
+        let Some((host, endpoint)) = self.host.as_mut().zip(self.endpoint.as_mut()) else {
             return Ok(());
         };
         host.tick(storage)?;
@@ -94,14 +94,17 @@ impl Session {
             .filter(|_| self.ticks.is_multiple_of(SECOND / 2))
         {
             match self.is_wireless {
-                true => self.network.advertise_wireless(&encode(&room.advert())),
-                false => exchange.advertise(&encode(&room.advert())),
+                true => self
+                    .network
+                    .advertise_wireless(&encode_room_info(&room.info())),
+                false => endpoint.advertise(&encode_room_info(&room.info())),
             }
         }
-        let mut own = std::mem::take(&mut self.own);
-        host.deliver(exchange, |message| own.push(message));
-        own.drain(..).for_each(|message| self.take(message, filter));
-        self.own = own;
+        let mut own = std::mem::take(&mut self.local_messages);
+        host.flush(endpoint, |message| own.push(message));
+        own.drain(..)
+            .for_each(|message| self.receive(message, filter));
+        self.local_messages = own;
         Ok(())
     }
 }

@@ -2,113 +2,119 @@
 
 use std::net::SocketAddrV4;
 
-use super::dialling::ANY_PORT;
-use super::hearing::clean;
-use super::{Door, Reach, Session, Step};
-use crate::chat::Name;
-use crate::filter::Filter;
+use super::connect::ANY_PORT;
+use super::receive::displayable_name;
+use super::{HostAddress, NetSession, NetworkKind, PendingStep};
+use crate::chat::PlayerName;
+use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
-use crate::net::protocol::{Advert, LISTED_ROOMS, PORT, Want, code};
-use crate::sea::map::MAPS;
-use crate::wire::Address;
+use crate::net::protocol::{
+    DEFAULT_PORT, JoinRequest, MAX_LISTED_ROOMS, RoomInfo, parse_room_code,
+};
+use crate::net::transport::NetAddress;
+use crate::sim::sea::map::MAPS;
 
 /// A room that has not answered for this long is dropped from the list.
-const LISTED_TICKS: u32 = 4 * SECOND;
+const LISTING_TIMEOUT_TICKS: u32 = 4 * SECOND;
 
 /// A room that has been found, or a server on the LAN.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listing {
+pub struct RoomListing {
     /// Where it is.
-    pub door: Door,
+    pub address: HostAddress,
     /// What it says of itself.
-    pub advert: Advert,
+    pub info: RoomInfo,
     /// The tick at which it last did.
     heard_at: u32,
 }
 
-impl Listing {
+impl RoomListing {
     /// What to ask its host for.
-    pub fn want(&self) -> Want {
-        if self.advert.code.is_empty() {
-            Want::Quick
+    pub fn join_request(&self) -> JoinRequest {
+        if self.info.code.is_empty() {
+            JoinRequest::Quick
         } else {
-            Want::Room(self.advert.code)
+            JoinRequest::Room(self.info.code)
         }
     }
 }
 
-impl Session {
+impl NetSession {
     /// Looks for rooms nearby.
-    pub fn browse(&mut self, reach: Reach) {
-        self.start(None, reach == Reach::Wireless);
-        match reach {
-            Reach::Wireless => self.step = Step::Scanning,
-            Reach::Lan(_) if self.open_socket(ANY_PORT) => self.step = Step::Probing,
-            Reach::Lan(_) => {}
+    pub fn browse(&mut self, kind: NetworkKind) {
+        self.reset(None, kind == NetworkKind::Wireless);
+        match kind {
+            NetworkKind::Wireless => self.step = PendingStep::Scanning,
+            NetworkKind::Lan(_) if self.open_socket(ANY_PORT) => self.step = PendingStep::Probing,
+            NetworkKind::Lan(_) => {}
         }
     }
 
     pub(super) fn probe(&mut self) {
-        if let Some(exchange) = self
-            .exchange
+        if let Some(endpoint) = self
+            .endpoint
             .as_mut()
             .filter(|_| self.ticks.is_multiple_of(SECOND / 2))
         {
             for neighbour in self.network.neighbours() {
-                exchange.probe(Address::Ip(SocketAddrV4::new(neighbour, PORT)));
+                endpoint.probe(NetAddress::Ip(SocketAddrV4::new(neighbour, DEFAULT_PORT)));
             }
             let (count, ticks) = (self.listings.len(), self.ticks);
             self.listings
-                .retain(|listing| ticks.wrapping_sub(listing.heard_at) < LISTED_TICKS);
+                .retain(|listing| ticks.wrapping_sub(listing.heard_at) < LISTING_TIMEOUT_TICKS);
             if self.listings.len() != count {
-                self.revise();
+                self.bump_revision();
             }
         }
     }
 
     /// Adds to the list. An advert that can't be read is another version's, which a call will tell.
-    pub(super) fn list(&mut self, door: Door, advert: Option<Advert>, filter: &Filter) {
-        let name = Name::from("Unknown").unwrap_or_default();
-        let mut advert = advert.unwrap_or(Advert {
+    pub(super) fn add_listing(
+        &mut self,
+        address: HostAddress,
+        info: Option<RoomInfo>,
+        filter: &WordFilter,
+    ) {
+        let name = PlayerName::from("Unknown").unwrap_or_default();
+        let mut info = info.unwrap_or(RoomInfo {
             name,
-            ..Advert::default()
+            ..RoomInfo::default()
         });
-        (advert.code, advert.name) = (
-            code(&advert.code).unwrap_or_default(),
-            clean(&advert.name, filter),
+        (info.code, info.name) = (
+            parse_room_code(&info.code).unwrap_or_default(),
+            displayable_name(&info.name, filter),
         );
-        advert
-            .playing
+        info.playing
             .take_if(|(map, _)| usize::from(*map) >= MAPS.len());
         // One host may answer by two of its addresses.
-        let is_same = |it: &Listing| {
-            it.advert.code == advert.code
-                && (it.door == door || !advert.code.is_empty() && !self.is_wireless)
+        let is_same = |it: &RoomListing| {
+            it.info.code == info.code
+                && (it.address == address || !info.code.is_empty() && !self.is_wireless)
         };
         match self.listings.iter().position(is_same) {
             Some(index) => {
                 self.listings[index].heard_at = self.ticks;
-                if std::mem::replace(&mut self.listings[index].advert, advert) == advert {
+                if std::mem::replace(&mut self.listings[index].info, info) == info {
                     return;
                 }
             }
-            None if self.listings.len() < LISTED_ROOMS => self.listings.push(Listing {
-                door,
-                advert,
+            None if self.listings.len() < MAX_LISTED_ROOMS => self.listings.push(RoomListing {
+                address,
+                info,
                 heard_at: self.ticks,
             }),
             None => return,
         }
-        self.revise();
+        self.bump_revision();
     }
 
-    pub(super) fn list_rooms(&mut self, rooms: &[Advert], filter: &Filter) {
-        if let Some((_, Address::Ip(address))) = self.line {
+    pub(super) fn receive_room_list(&mut self, rooms: &[RoomInfo], filter: &WordFilter) {
+        if let Some((_, NetAddress::Ip(address))) = self.connection_id {
             self.listings.clear();
             rooms
                 .iter()
-                .for_each(|advert| self.list(Door::At(address), Some(*advert), filter));
-            self.revise();
+                .for_each(|info| self.add_listing(HostAddress::Ip(address), Some(*info), filter));
+            self.bump_revision();
         }
     }
 }

@@ -3,61 +3,61 @@
 //! A session finds rooms (`listings`), gets into one (`dialling`) or makes one (`hosting`), takes what
 //! it is told there (`hearing`), and outlives the room's host (`succession`).
 
-mod dialling;
-mod hearing;
+mod connect;
+mod host_migration;
 mod hosting;
 mod listings;
-mod succession;
+mod receive;
 
 use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddrV4};
 
-use super::exact::Legacy;
-use super::helm::Orders;
+use super::full_state::MigrationState;
 use super::host::Host;
-use super::lobby::{Choice, Roster, tidy_name};
-use super::post::Guest;
-use super::protocol::{Down, PORT, Ticket, Up, Want};
-use crate::bots::Skill;
-use crate::chat::{Message, Name};
-use crate::content::{Mistake, Storage};
-use crate::contest::SEATS;
-use crate::filter::Filter;
-use crate::fleet::Catalogue;
-use crate::wire::{Address, Exchange, Line, Network, Station};
-pub use dialling::split_address;
-pub use hearing::Mail;
-pub use listings::Listing;
-use succession::Search;
+use super::input::InputPacket;
+use super::lobby::{LobbyChoice, RoomState, sanitize_name};
+use super::outbox::ClientId;
+use super::protocol::{ClientMessage, DEFAULT_PORT, JoinRequest, ReconnectToken, ServerMessage};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::chat::word_filter::WordFilter;
+use crate::chat::{ChatMessage, PlayerName};
+use crate::net::transport::{ConnectionId, Endpoint, NetAddress, Network, WirelessHost};
+use crate::sim::bots::Skill;
+use crate::sim::loadout::Catalogue;
+use crate::sim::match_rules::SEATS;
+pub use connect::split_address;
+use host_migration::HostSearch;
+pub use listings::RoomListing;
+pub use receive::SessionEvent;
 
 /// Where a host is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Door {
+pub enum HostAddress {
     /// As a player typed it: a name or an address, with or without a port.
     Named(String),
     /// On a network.
-    At(SocketAddrV4),
+    Ip(SocketAddrV4),
     /// On local wireless.
-    Station(Station),
+    Wireless(WirelessHost),
 }
 
 /// Where to look for rooms, or to host one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum NetworkKind {
     /// Over UDP. A host binds this address.
     Lan(SocketAddrV4),
     /// Between consoles.
     Wireless,
 }
 
-impl Reach {
+impl NetworkKind {
     /// On the usual port, of all this machine's addresses.
-    pub const LAN: Self = Self::Lan(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, PORT));
+    pub const LAN: Self = Self::Lan(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT));
 }
 
 /// How a session stands, for the player.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum SessionStatus {
     /// It is doing nothing.
     Offline,
     /// It is calling a host, or setting up as one.
@@ -74,77 +74,77 @@ pub enum Status {
 
 /// What a session is waiting for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Step {
+enum PendingStep {
     Nothing,
     /// A name to be looked up, or a wireless network to let it in.
-    Reaching(Door),
+    Connecting(HostAddress),
     /// Its own wireless network.
-    Founding,
+    HostingWireless,
     Probing,
     Scanning,
     Failed(String),
 }
 
 /// A player's connection, and the room that they run if they are its host.
-pub struct Session {
-    name: Name,
+pub struct NetSession {
+    name: PlayerName,
     /// That of the bots in a room that the player hosts.
     skill: Skill,
     network: Box<dyn Network>,
     catalogue: Catalogue,
-    ticket: Ticket,
-    choice: Choice,
-    step: Step,
+    token: ReconnectToken,
+    choice: LobbyChoice,
+    step: PendingStep,
     is_wireless: bool,
     /// What it asks for when a call is answered. With nothing, the list of rooms.
-    want: Option<Want>,
-    exchange: Option<Exchange>,
+    request: Option<JoinRequest>,
+    endpoint: Option<Endpoint>,
     /// The calls that are out, and the one on which a host has taken the player in.
-    calls: Vec<(Line, Address)>,
-    line: Option<(Line, Address)>,
+    attempts: Vec<(ConnectionId, NetAddress)>,
+    connection_id: Option<(ConnectionId, NetAddress)>,
     host: Option<Host>,
     /// The address that it hosts on.
     bound: Option<SocketAddrV4>,
-    listings: Vec<Listing>,
-    room: Option<(usize, Roster)>,
+    listings: Vec<RoomListing>,
+    room: Option<(usize, RoomState)>,
     /// What an heir has been given.
-    tickets: Option<[Ticket; SEATS]>,
-    legacy: Option<Legacy>,
-    search: Option<Search>,
-    mail: VecDeque<Mail>,
+    tokens: Option<[ReconnectToken; SEATS]>,
+    migration: Option<MigrationState>,
+    search: Option<HostSearch>,
+    mail: VecDeque<SessionEvent>,
     /// Room for what its own host has to tell it.
-    own: Vec<Down>,
+    local_messages: Vec<ServerMessage>,
     /// The bytes of exchanges that have closed.
     bytes: [u64; 2],
     ticks: u32,
     revision: u32,
 }
 
-impl Session {
+impl NetSession {
     /// One that is offline. It touches the network only when it is asked to.
     pub fn new(network: Box<dyn Network>, catalogue: Catalogue) -> Self {
         Self {
-            name: tidy_name(""),
+            name: sanitize_name(""),
             skill: Skill::Able,
             network,
             catalogue,
-            ticket: Ticket::default(),
-            choice: Choice::default(),
-            step: Step::Nothing,
+            token: ReconnectToken::default(),
+            choice: LobbyChoice::default(),
+            step: PendingStep::Nothing,
             is_wireless: false,
-            want: None,
-            exchange: None,
-            calls: Vec::new(),
-            line: None,
+            request: None,
+            endpoint: None,
+            attempts: Vec::new(),
+            connection_id: None,
             host: None,
             bound: None,
             listings: Vec::new(),
             room: None,
-            tickets: None,
-            legacy: None,
+            tokens: None,
+            migration: None,
             search: None,
             mail: VecDeque::new(),
-            own: Vec::new(),
+            local_messages: Vec::new(),
             bytes: [0; 2],
             ticks: 0,
             revision: 0,
@@ -152,21 +152,22 @@ impl Session {
     }
 
     /// How it stands.
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> SessionStatus {
         match &self.step {
-            Step::Failed(why) => Status::Failed(why.clone()),
-            _ if self.is_reconnecting() => Status::Reconnecting,
-            _ if self.room.is_some() => Status::InRoom,
-            Step::Probing | Step::Scanning => Status::Browsing,
-            Step::Nothing if self.line.is_some() => Status::Browsing,
-            _ if self.is_idle() => Status::Offline,
-            _ => Status::Connecting,
+            PendingStep::Failed(why) => SessionStatus::Failed(why.clone()),
+            _ if self.is_reconnecting() => SessionStatus::Reconnecting,
+            _ if self.room.is_some() => SessionStatus::InRoom,
+            PendingStep::Probing | PendingStep::Scanning => SessionStatus::Browsing,
+            PendingStep::Nothing if self.connection_id.is_some() => SessionStatus::Browsing,
+            _ if self.is_idle() => SessionStatus::Offline,
+            _ => SessionStatus::Connecting,
         }
     }
 
     /// Whether it is offline, or has given up.
     pub fn is_idle(&self) -> bool {
-        matches!(self.step, Step::Nothing | Step::Failed(_)) && self.exchange.is_none()
+        matches!(self.step, PendingStep::Nothing | PendingStep::Failed(_))
+            && self.endpoint.is_none()
     }
 
     fn is_reconnecting(&self) -> bool {
@@ -184,123 +185,133 @@ impl Session {
     }
 
     /// The rooms that it has found.
-    pub fn listings(&self) -> &[Listing] {
+    pub fn listings(&self) -> &[RoomListing] {
         &self.listings
     }
 
     /// The player's seat and their room, with its names filtered.
-    pub fn room(&self) -> Option<(usize, &Roster)> {
-        self.room.as_ref().map(|(seat, roster)| (*seat, roster))
+    pub fn room(&self) -> Option<(usize, &RoomState)> {
+        self.room
+            .as_ref()
+            .map(|(seat, room_state)| (*seat, room_state))
     }
 
     /// The bytes received and sent since it was made.
     pub fn bytes(&self) -> [u64; 2] {
-        let now = self.exchange.as_ref().map_or([0; 2], Exchange::bytes);
+        let now = self.endpoint.as_ref().map_or([0; 2], Endpoint::bytes);
         [self.bytes[0] + now[0], self.bytes[1] + now[1]]
     }
 
     /// Takes what the player asks to be called in the next room, and how hard their own room's bots are.
-    pub fn introduce(&mut self, name: Name, skill: Skill) {
+    pub fn set_identity(&mut self, name: PlayerName, skill: Skill) {
         (self.name, self.skill) = (name, skill);
     }
 
     /// What the player has chosen.
-    pub fn choice(&self) -> Choice {
+    pub fn choice(&self) -> LobbyChoice {
         self.choice
     }
 
     /// Changes that, here and in any room.
-    pub fn choose(&mut self, choice: Choice) {
+    pub fn choose(&mut self, choice: LobbyChoice) {
         if std::mem::replace(&mut self.choice, choice) != choice {
-            self.tell(Up::Choose(choice));
-            self.revise();
+            self.send(ClientMessage::Choose(choice));
+            self.bump_revision();
         }
     }
 
     /// Asks for a seat on the other team.
     pub fn change_team(&mut self) {
-        self.tell(Up::ChangeTeam);
+        self.send(ClientMessage::ChangeTeam);
     }
 
     /// Sends a message, which has been filtered.
-    pub fn say(&mut self, message: Message) {
-        self.tell(Up::Say(message));
+    pub fn send_chat(&mut self, message: ChatMessage) {
+        self.send(ClientMessage::Chat(message));
     }
 
     /// Sends the player's controls.
-    pub fn steer(&mut self, orders: Orders) {
-        self.tell(Up::Orders(orders));
+    pub fn send_input(&mut self, packet: InputPacket) {
+        self.send(ClientMessage::Input(packet));
     }
 
     /// The next thing that has come.
-    pub fn mail(&mut self) -> Option<Mail> {
+    pub fn mail(&mut self) -> Option<SessionEvent> {
         self.mail.pop_front()
     }
 
     /// Leaves whatever it is in, at once. A room that the player hosts goes to its heir.
     pub fn leave(&mut self) {
-        self.exchange.iter_mut().for_each(Exchange::close);
+        self.endpoint.iter_mut().for_each(Endpoint::close);
         self.drop_link();
-        (self.host, self.room, self.search, self.tickets, self.legacy) = Default::default();
-        (self.step, self.choice.is_ready) = (Step::Nothing, false);
+        (
+            self.host,
+            self.room,
+            self.search,
+            self.tokens,
+            self.migration,
+        ) = Default::default();
+        (self.step, self.choice.is_ready) = (PendingStep::Nothing, false);
         self.listings.clear();
         self.mail.clear();
-        self.revise();
+        self.bump_revision();
     }
 
     /// Says no goodbye, which would give up the player's seat.
     fn drop_link(&mut self) {
         self.bytes = self.bytes();
-        (self.exchange, self.line, self.bound) = (None, None, None);
-        self.calls.clear();
+        (self.endpoint, self.connection_id, self.bound) = (None, None, None);
+        self.attempts.clear();
     }
 
     fn fail(&mut self, why: impl ToString) {
         self.leave();
-        self.step = Step::Failed(why.to_string());
+        self.step = PendingStep::Failed(why.to_string());
     }
 
-    fn revise(&mut self) {
+    fn bump_revision(&mut self) {
         self.revision = self.revision.wrapping_add(1);
     }
 
-    fn tell(&mut self, message: Up) {
+    fn send(&mut self, message: ClientMessage) {
         if let Some(host) = &mut self.host {
-            host.take(Guest::Own, message);
-        } else if let Some(((line, _), exchange)) = self.line.zip(self.exchange.as_mut()) {
-            message.send(exchange, line);
+            host.receive(ClientId::Local, message);
+        } else if let Some(((connection_id, _), endpoint)) =
+            self.connection_id.zip(self.endpoint.as_mut())
+        {
+            message.send(endpoint, connection_id);
         }
     }
 
-    fn request(&self, want: Want) -> Up {
-        Up::Join {
-            want,
-            ticket: self.ticket,
+    fn join_message(&self, request: JoinRequest) -> ClientMessage {
+        ClientMessage::Join {
+            request,
+            token: self.token,
             name: self.name,
             choice: self.choice,
         }
     }
 
     /// Moves on by a tick. It must have one in every tick of the game, loading or not.
-    pub fn tick(&mut self, storage: &dyn Storage, filter: &Filter) -> Result<(), Mistake> {
+    pub fn tick(&mut self, storage: &dyn Storage, filter: &WordFilter) -> Result<(), Diagnostic> {
         self.ticks = self.ticks.wrapping_add(1);
-        self.dial(filter);
-        self.exchange.iter_mut().for_each(Exchange::tick);
-        let is_in_a_match = |it: &Self| it.room().is_some_and(|(_, room)| room.fixture.is_some());
+        self.poll_pending(filter);
+        self.endpoint.iter_mut().for_each(Endpoint::tick);
+        let is_in_a_match = |it: &Self| it.room().is_some_and(|(_, room)| room.setup.is_some());
         let was_in_a_match = is_in_a_match(self);
-        while let Some(event) = self.exchange.as_mut().and_then(Exchange::event) {
-            self.attend(event, filter);
+        while let Some(event) = self.endpoint.as_mut().and_then(Endpoint::next_event) {
+            self.handle_event(event, filter);
             // However late it is, the game gets a tick with the room as the match left it.
             if was_in_a_match && !is_in_a_match(self) {
                 break;
             }
         }
-        self.mind_the_host(storage)?;
-        self.run_the_room(storage, filter)
+        self.tick_migration(storage)?;
+        self.tick_host(storage, filter)
     }
 }
 
-impl Drop for Session {
+impl Drop for NetSession {
     fn drop(&mut self) {
         self.leave();
     }

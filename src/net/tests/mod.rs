@@ -1,25 +1,25 @@
 //! Hosts and their guests, on a network in memory.
 
-mod hostile;
-mod lies;
+mod corrupt;
+mod host_migration;
+mod malformed;
 mod matches;
 mod rooms;
-mod succession;
 
 use std::net::SocketAddrV4;
 
-use super::regatta::{Aboard, Regatta, Sailor};
+use super::harness::{ClientMatch, NetHarness, TestClient};
 use super::*;
-use crate::bots::Skill;
-use crate::chat::{Audience, Message};
-use crate::combat::{Battle, Team};
-use crate::content::Checkout;
-use crate::contest::SEATS;
-use crate::sea::Controls;
-use crate::wire::Weather;
+use crate::base::assets::RepoStorage;
+use crate::chat::{Audience, ChatMessage};
+use crate::net::transport::LinkConditions;
+use crate::sim::bots::Skill;
+use crate::sim::combat::{Battle, Team};
+use crate::sim::match_rules::SEATS;
+use crate::sim::sea::Controls;
 
-const READY: Choice = Choice {
-    rig: Rig {
+const READY: LobbyChoice = LobbyChoice {
+    loadout: LoadoutIds {
         boat: 0,
         crew: [0; 3],
     },
@@ -27,14 +27,14 @@ const READY: Choice = Choice {
     mode: None,
     is_ready: true,
 };
-const IDLE: Choice = Choice {
+const IDLE: LobbyChoice = LobbyChoice {
     is_ready: false,
     ..READY
 };
 
 /// A network with this round trip, which varies by 40%, and this share of its packets lost.
-fn weather(round_trip_ms: u32, loss: f32) -> Weather {
-    Weather {
+fn conditions(round_trip_ms: u32, loss: f32) -> LinkConditions {
+    LinkConditions {
         loss,
         delay_ms: round_trip_ms / 2,
         jitter_ms: round_trip_ms / 5,
@@ -43,19 +43,19 @@ fn weather(round_trip_ms: u32, loss: f32) -> Weather {
     }
 }
 
-fn regatta(weather: Weather) -> Regatta<'static> {
-    Regatta::new(1, weather, &Checkout).unwrap()
+fn new_harness(conditions: LinkConditions) -> NetHarness<'static> {
+    NetHarness::new(1, conditions, &RepoStorage).unwrap()
 }
 
-fn rules(match_s: u32) -> Rules {
-    Rules {
+fn rules(match_s: u32) -> HostRules {
+    HostRules {
         rooms: 2,
         match_ticks: Some(match_s * SECOND),
         skill: Skill::Able,
     }
 }
 
-impl Regatta<'_> {
+impl NetHarness<'_> {
     fn play(&mut self, seconds: u32) {
         (0..seconds * SECOND).for_each(|_| self.tick().unwrap());
     }
@@ -69,78 +69,83 @@ impl Regatta<'_> {
             }
             self.tick().unwrap();
         }
-        let statuses: Vec<_> = self.sailors.iter().map(|it| it.session.status()).collect();
+        let statuses: Vec<_> = self.clients.iter().map(|it| it.session.status()).collect();
         panic!("not after {seconds} s: {statuses:?}");
     }
 
-    fn all(&self, is_so: impl Fn(&Sailor) -> bool) -> bool {
-        self.sailors.iter().all(is_so)
+    fn all(&self, is_so: impl Fn(&TestClient) -> bool) -> bool {
+        self.clients.iter().all(is_so)
     }
 
     /// Puts so many in a room of a new server, one after another, and starts their match.
-    fn match_on_a_server(&mut self, players: usize, rules: Rules, choice: Choice) -> Door {
-        let door = self.serve(rules).unwrap();
-        self.fill(&door, players, choice);
-        door
+    fn match_on_a_server(
+        &mut self,
+        players: usize,
+        rules: HostRules,
+        choice: LobbyChoice,
+    ) -> HostAddress {
+        let address = self.serve(rules).unwrap();
+        self.fill(&address, players, choice);
+        address
     }
 
     /// The same, with the first player as host.
-    fn match_with_a_host(&mut self, players: usize, reach: Reach) -> Door {
+    fn match_with_a_host(&mut self, players: usize, kind: NetworkKind) -> HostAddress {
         let host = self.add(READY);
-        host.session.host(reach, None);
-        let mut door = Door::At(SocketAddrV4::new(host.ip, PORT));
-        if reach == Reach::Wireless {
-            self.add(IDLE).session.browse(reach);
-            self.within(5, |it| !it.sailors[1].session.listings().is_empty());
-            door = self.sailors.remove(1).session.listings()[0].door.clone();
+        host.session.host(kind, None);
+        let mut address = HostAddress::Ip(SocketAddrV4::new(host.ip, DEFAULT_PORT));
+        if kind == NetworkKind::Wireless {
+            self.add(IDLE).session.browse(kind);
+            self.within(5, |it| !it.clients[1].session.listings().is_empty());
+            address = self.clients.remove(1).session.listings()[0].address.clone();
         }
-        self.fill(&door, players, READY);
-        door
+        self.fill(&address, players, READY);
+        address
     }
 
-    fn fill(&mut self, door: &Door, players: usize, choice: Choice) {
-        while self.sailors.len() < players {
-            self.join(door, Want::Quick, choice);
-            self.within(5, |it| it.all(Sailor::is_in_room));
+    fn fill(&mut self, address: &HostAddress, players: usize, choice: LobbyChoice) {
+        while self.clients.len() < players {
+            self.join(address, JoinRequest::Quick, choice);
+            self.within(5, |it| it.all(TestClient::is_in_room));
         }
-        self.within(8, |it| it.all(Sailor::is_playing));
+        self.within(8, |it| it.all(TestClient::is_playing));
     }
 
     /// Has a player work the masker's switch for one tick, and then let go of everything.
-    fn toggle_mask(&mut self, sailor: usize) {
-        self.sailors[sailor].hands = Some(Controls {
+    fn toggle_mask(&mut self, client: usize) {
+        self.clients[client].forced_controls = Some(Controls {
             toggle_mask: true,
             ..Controls::default()
         });
         self.tick().unwrap();
-        self.sailors[sailor].hands = Some(Controls::default());
+        self.clients[client].forced_controls = Some(Controls::default());
     }
 
     /// The battle as the server has it.
-    fn truth(&mut self) -> &mut Battle {
+    fn server_battle(&mut self) -> &mut Battle {
         let room = self.server.as_mut().unwrap().host.rooms.values_mut().next();
-        &mut room.unwrap().bout.as_mut().unwrap().battle
+        &mut room.unwrap().hosted_match.as_mut().unwrap().battle
     }
 }
 
-impl Sailor {
+impl TestClient {
     fn is_in_room(&self) -> bool {
-        self.session.status() == Status::InRoom
+        self.session.status() == SessionStatus::InRoom
     }
 
     fn is_playing(&self) -> bool {
         self.is_in_room()
             && self
-                .aboard
+                .in_match
                 .as_ref()
-                .is_some_and(|it| it.replica.act == Act::Live)
+                .is_some_and(|it| it.replica.phase == MatchPhase::Live)
     }
 
     fn seat(&self) -> usize {
         self.session.room().unwrap().0
     }
 
-    fn roster(&self) -> &Roster {
+    fn room_state(&self) -> &RoomState {
         self.session.room().unwrap().1
     }
 
@@ -150,17 +155,20 @@ impl Sailor {
             .map_or(0, |(_, room)| room.present().count())
     }
 
-    fn view(&self) -> &Aboard {
-        self.aboard.as_ref().unwrap()
+    fn view(&self) -> &ClientMatch {
+        self.in_match.as_ref().unwrap()
     }
 
     fn say(&mut self, audience: Audience, text: &str) {
-        self.session.say(Message::new(audience, text));
+        self.session.send_chat(ChatMessage::new(audience, text));
     }
 
     /// What players have said to them.
     fn chat(&self) -> Vec<&str> {
-        let from_players = self.heard.iter().filter(|(name, ..)| name.starts_with('P'));
+        let from_players = self
+            .chat_log
+            .iter()
+            .filter(|(name, ..)| name.starts_with('P'));
         from_players
             .map(|(.., message)| message.text.as_str())
             .collect()
@@ -168,7 +176,7 @@ impl Sailor {
 
     fn failure(&self) -> String {
         match self.session.status() {
-            Status::Failed(why) => why,
+            SessionStatus::Failed(why) => why,
             status => panic!("{status:?}"),
         }
     }

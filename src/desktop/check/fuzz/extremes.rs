@@ -18,13 +18,13 @@ fn sample_until(name: &str, end: &str, changes: &[(&str, &str)]) -> String {
 
 /// Plays a scene with these files, and returns the report, or else what its check said.
 fn outcome(scene: &str, files: &[(&str, &str)]) -> Result<serde_json::Value, String> {
-    let trial = Trial::new("", 0);
+    let case = FuzzCase::new("", 0);
     for (name, text) in files {
         let path = format!("d/{name}.toml");
-        trial.card.write(Path::new(&path), text.as_bytes()).unwrap();
+        case.card.write(Path::new(&path), text.as_bytes()).unwrap();
     }
-    examine(&trial.card, Path::new(&format!("d/{scene}.toml"))).map_err(|it| it.to_string())?;
-    Ok(trial.play(scene, 900))
+    check_file(&case.card, Path::new(&format!("d/{scene}.toml"))).map_err(|it| it.to_string())?;
+    Ok(case.play(scene, 900))
 }
 
 /// Ten triangles that share no vertex.

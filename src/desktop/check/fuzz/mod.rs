@@ -10,19 +10,19 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::examine;
-use crate::content::{Mistake, Storage, TextFile};
-use crate::desktop::pica::Pica;
-use crate::gfx::frame::limits::{BUDGET_COMMAND_BYTES, BUDGET_DRAWS, BUDGET_TRIANGLES};
-use crate::maths::Dice;
-use crate::save::tests::Card;
-use crate::settings::{self, Settings};
-use crate::shell::frame::{Frame, STREAM_BYTES};
-use crate::shell::{Game, Options};
-use crate::wire::Sockets;
+use super::check_file;
+use crate::app::platform::{Game, Options};
+use crate::app::save::tests::FakeSdCard;
+use crate::app::settings::{self, Settings};
+use crate::base::assets::{Diagnostic, Storage, TextFile};
+use crate::base::maths::Rng;
+use crate::gpu::frame::limits::{BUDGET_COMMAND_BYTES, BUDGET_DRAWS, BUDGET_TRIANGLES};
+use crate::gpu::frame::{Frame, STREAM_BYTES};
+use crate::gpu::pica::Pica;
+use crate::net::transport::Sockets;
 
 /// The player's content in `tests/samples/own-v1/`, and a scene that uses each.
-const OWN: [(&str, &str); 6] = [
+const CUSTOM_FILES: [(&str, &str); 6] = [
     ("maps/cove.toml", "maps/cove"),
     ("models/beacon.toml", "maps/cove"),
     ("missions/errand.toml", "missions/errand"),
@@ -31,7 +31,7 @@ const OWN: [(&str, &str); 6] = [
     ("props/hamper.toml", "decks/ferry"),
 ];
 /// Other files by their names, and a sample of each.
-const OTHERS: [(&str, &str); 13] = [
+const OTHER_FILES: [(&str, &str); 13] = [
     ("settings.toml", "tests/samples/settings-v1.toml"),
     ("words.txt", "tests/samples/words-v1.txt"),
     ("servers.txt", "tests/samples/servers-v1.txt"),
@@ -61,16 +61,16 @@ fn sample(name: &str) -> Vec<u8> {
 }
 
 /// A data folder, `d`, in which one file is being changed.
-struct Trial {
-    card: Card,
+struct FuzzCase {
+    card: FakeSdCard,
     name: &'static str,
     round: u64,
 }
 
-impl Trial {
+impl FuzzCase {
     fn new(name: &'static str, round: u64) -> Self {
-        let card = Card::default();
-        for (own, _) in OWN {
+        let card = FakeSdCard::default();
+        for (own, _) in CUSTOM_FILES {
             let bytes = sample(&format!("tests/samples/own-v1/{own}"));
             card.write(&Path::new("d").join(own), &bytes).unwrap();
         }
@@ -86,12 +86,12 @@ impl Trial {
     }
 
     /// Does something with the file. If that panics, the file is kept, and named in `failures`.
-    fn guard<T>(&self, failures: &mut Vec<String>, deed: impl FnOnce() -> T) -> Option<T> {
-        let outcome = catch_unwind(AssertUnwindSafe(deed)).ok();
+    fn guard<T>(&self, failures: &mut Vec<String>, action: impl FnOnce() -> T) -> Option<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(action)).ok();
         if outcome.is_none() {
             let folder = format!("halocline-fuzz/{}-{}", self.round, failures.len());
             let path = std::env::temp_dir().join(folder).join(self.name);
-            crate::content::Checkout
+            crate::base::assets::RepoStorage
                 .write(&path, &self.bytes())
                 .unwrap();
             println!("the panic above came of {}", path.display());
@@ -101,10 +101,10 @@ impl Trial {
     }
 
     /// Checks the file. Each mistake must be one short line that names a file.
-    fn check(&self, bytes: &[u8]) -> Result<(), Mistake> {
+    fn check(&self, bytes: &[u8]) -> Result<(), Diagnostic> {
         self.put(bytes);
-        let verdict = examine(&self.card, &Path::new("d").join(self.name));
-        for said in (verdict.as_ref().err().into_iter()).flat_map(Mistake::all) {
+        let verdict = check_file(&self.card, &Path::new("d").join(self.name));
+        for said in (verdict.as_ref().err().into_iter()).flat_map(Diagnostic::all) {
             let said = said.to_string();
             let is_named = said.starts_with("d/") || said.starts_with("romfs/");
             assert!(
@@ -115,16 +115,16 @@ impl Trial {
         verdict.map(drop)
     }
 
-    fn complaint(&self, text: &str) -> String {
+    fn first_diagnostic(&self, text: &str) -> String {
         (self.check(text.as_bytes()).err()).map_or(String::new(), |it| it.to_string())
     }
 
     /// Makes so many changes, and keeps those that pass the check, so that the file drifts to its limits.
-    fn drift(&self, dice: &mut Dice, changes: usize, failures: &mut Vec<String>) -> usize {
+    fn drift(&self, rng: &mut Rng, changes: usize, failures: &mut Vec<String>) -> usize {
         let (mut text, mut kept) = (String::from_utf8(self.bytes()).unwrap(), 0);
         for _ in 0..changes {
             let changed = self.guard(failures, || {
-                let changed = mutate::change(dice, &text, &|text| self.complaint(text))?;
+                let changed = mutate::change(rng, &text, &|text| self.first_diagnostic(text))?;
                 self.check(changed.as_bytes()).ok().map(|()| changed)
             });
             if let Some(changed) = changed.flatten() {
@@ -163,7 +163,7 @@ impl Trial {
                 if game.is_loading() || played % 30 == 0 {
                     game.draw(&mut frame, &mut stream);
                     let stream = bytemuck::cast_slice(&stream);
-                    allocation_counter::opt_out(|| pica.check(&frame, stream).unwrap());
+                    allocation_counter::opt_out(|| pica.validate(&frame, stream).unwrap());
                     let cost = frame.cost();
                     assert!(
                         cost.draws.iter().all(|&it| it <= BUDGET_DRAWS)
@@ -188,20 +188,24 @@ impl Trial {
 #[test]
 fn a_damaged_file_of_any_kind_is_read_or_refused_by_name() {
     let (mut failures, mut verdicts) = (Vec::new(), [0; 2]);
-    let own = OWN.map(|(name, _)| (name, format!("tests/samples/own-v1/{name}")));
-    let files = [&own[..], &OTHERS.map(|(name, from)| (name, from.into()))].concat();
+    let own = CUSTOM_FILES.map(|(name, _)| (name, format!("tests/samples/own-v1/{name}")));
+    let files = [
+        &own[..],
+        &OTHER_FILES.map(|(name, from)| (name, from.into())),
+    ]
+    .concat();
     for (round, (name, from)) in rounds().flat_map(|round| files.iter().map(move |it| (round, it)))
     {
-        let (trial, mut dice) = (Trial::new(name, round), Dice::new(round, name));
+        let (case, mut rng) = (FuzzCase::new(name, round), Rng::new(round, name));
         let whole = TextFile::new(from.clone(), Ok(sample(from))).unwrap().text;
-        assert_eq!(trial.complaint(&whole), "");
+        assert_eq!(case.first_diagnostic(&whole), "");
         for _ in 0..40 {
-            let verdict = trial.guard(&mut failures, || {
+            let verdict = case.guard(&mut failures, || {
                 let mut text = whole.clone();
-                for _ in 0..dice.below(4) {
-                    text = mutate::change(&mut dice, &text, &|_| String::new()).unwrap_or(text);
+                for _ in 0..rng.below(4) {
+                    text = mutate::change(&mut rng, &text, &|_| String::new()).unwrap_or(text);
                 }
-                trial.check(&mutate::save(&mut dice, &text)).is_ok()
+                case.check(&mutate::save(&mut rng, &text)).is_ok()
             });
             verdicts[usize::from(verdict == Some(true))] += 1;
         }
@@ -216,31 +220,30 @@ fn a_change_to_damaged_settings_takes_effect_and_touches_one_line_at_most() {
     let whole = String::from_utf8(sample("tests/samples/settings-v1.toml")).unwrap();
     let (mut failures, mut written) = (Vec::new(), 0);
     for round in rounds() {
-        let (trial, mut dice) = (Trial::new("settings.toml", round), Dice::new(round, "edit"));
-        let lines = || {
-            TextFile::new(String::new(), Ok(trial.bytes()))
-                .unwrap()
-                .text
-        };
+        let (case, mut rng) = (
+            FuzzCase::new("settings.toml", round),
+            Rng::new(round, "edit"),
+        );
+        let lines = || TextFile::new(String::new(), Ok(case.bytes())).unwrap().text;
         for _ in 0..500 {
             let mut text = whole.clone();
-            for _ in 0..dice.below(6) {
-                text = mutate::change(&mut dice, &text, &|_| String::new()).unwrap_or(text);
+            for _ in 0..rng.below(6) {
+                text = mutate::change(&mut rng, &text, &|_| String::new()).unwrap_or(text);
             }
-            let bytes = mutate::save(&mut dice, &text);
-            trial.put(&bytes);
-            trial.guard(&mut failures, || {
-                let (card, folder) = (&trial.card, Path::new("d"));
+            let bytes = mutate::save(&mut rng, &text);
+            case.put(&bytes);
+            case.guard(&mut failures, || {
+                let (card, folder) = (&case.card, Path::new("d"));
                 let before = settings::file::read(card, folder).0;
                 if settings::file::write(card, folder, &[("fish", "77".into())]).is_err() {
-                    return assert_eq!(trial.bytes(), bytes);
+                    return assert_eq!(case.bytes(), bytes);
                 }
                 let (fish, after) = (Some(77), lines());
                 assert_eq!(
                     settings::file::read(card, folder).0,
                     Settings { fish, ..before }
                 );
-                trial.put(&bytes);
+                case.put(&bytes);
                 let is_lost = |line: &&str| !after.lines().any(|kept| kept == *line);
                 let before = lines();
                 let lost: Vec<&str> = before.lines().filter(is_lost).collect();
@@ -257,14 +260,14 @@ fn a_change_to_damaged_settings_takes_effect_and_touches_one_line_at_most() {
 #[test]
 fn content_that_passes_its_check_loads_and_plays_within_the_consoles_limits() {
     let (mut failures, mut kept, mut played) = (Vec::new(), 0, 0);
-    for (round, (name, scene)) in rounds().flat_map(|round| OWN.map(|own| (round, own))) {
-        let (trial, mut dice) = (Trial::new(name, round), Dice::new(round, name));
-        kept += trial.drift(&mut dice, 20 + 20 * (round as usize % 8), &mut failures);
+    for (round, (name, scene)) in rounds().flat_map(|round| CUSTOM_FILES.map(|own| (round, own))) {
+        let (case, mut rng) = (FuzzCase::new(name, round), Rng::new(round, name));
+        kept += case.drift(&mut rng, 20 + 20 * (round as usize % 8), &mut failures);
         // A model, a room or a prop that is sound in itself may not suit what uses it.
         let scene_file = format!("d/{scene}.toml");
-        trial.guard(&mut failures, || {
-            if examine(&trial.card, Path::new(&scene_file)).is_ok() {
-                let report = trial.play(scene, 900);
+        case.guard(&mut failures, || {
+            if check_file(&case.card, Path::new(&scene_file)).is_ok() {
+                let report = case.play(scene, 900);
                 assert_eq!(report["scene"], scene, "{}", report["notices"]);
                 played += 1;
             }
@@ -280,26 +283,26 @@ fn a_save_with_a_good_checksum_and_anything_in_it_starts_a_game() {
     const HEAD: usize = 24;
     let (whole, mut failures) = (sample("tests/samples/save-v1.bin"), Vec::new());
     for round in rounds() {
-        let (trial, mut dice) = (Trial::new("save-1a.bin", round), Dice::new(round, "save"));
+        let (case, mut rng) = (FuzzCase::new("save-1a.bin", round), Rng::new(round, "save"));
         let (mut contents, mut kept) = (whole[HEAD..whole.len() - 4].to_vec(), 0);
         let seal = |contents: &[u8]| {
             let length = (contents.len() as u32).to_le_bytes();
             let bytes = [&whole[..HEAD - 4], &length, contents].concat();
-            trial.put(&[&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat());
+            case.put(&[&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat());
         };
         for _ in 0..200 {
             let mut changed = contents.clone();
-            mutate::damage(&mut dice, &mut changed);
+            mutate::damage(&mut rng, &mut changed);
             seal(&changed);
-            let open = || crate::save::Slots::open(&trial.card, Path::new("d")).notice;
-            if trial.guard(&mut failures, open) == Some(None) {
+            let open = || crate::app::save::SaveSlots::open(&case.card, Path::new("d")).notice;
+            if case.guard(&mut failures, open) == Some(None) {
                 (contents, kept) = (changed, kept + 1);
             }
         }
         assert!(kept > 0);
         seal(&contents);
         let scene = ["title", "mission-2", "morse-school"][round as usize % 3];
-        trial.guard(&mut failures, || trial.play(scene, 60));
+        case.guard(&mut failures, || case.play(scene, 60));
     }
     assert_eq!(failures, [""; 0]);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::maths::Dice;
+use crate::base::maths::Rng;
 
 const NUMBERS: [&str; 16] = [
     "0",
@@ -64,8 +64,8 @@ const NAMES: [&str; 9] = [
     "leviathan",
 ];
 
-fn pick<'a, T>(dice: &mut Dice, things: &'a [T]) -> Option<&'a T> {
-    things.get(dice.below(things.len().max(1)))
+fn pick<'a, T>(rng: &mut Rng, things: &'a [T]) -> Option<&'a T> {
+    things.get(rng.below(things.len().max(1)))
 }
 
 /// The longest runs of characters of some kind.
@@ -117,10 +117,10 @@ fn stretches(text: &str, end: &str) -> Vec<Range<usize>> {
 }
 
 /// Makes one change. `ask` gives what is wrong with a text, which tells a number's range.
-pub fn change(dice: &mut Dice, text: &str, ask: &dyn Fn(&str) -> String) -> Option<String> {
+pub fn change(rng: &mut Rng, text: &str, ask: &dyn Fn(&str) -> String) -> Option<String> {
     let with =
         |span: &Range<usize>, new: &str| [&text[..span.start], new, &text[span.end..]].concat();
-    let kind = dice.below(16);
+    let kind = rng.below(16);
     let spans = match kind {
         0..=6 => numbers(text),
         7..=8 => strings(text),
@@ -129,49 +129,49 @@ pub fn change(dice: &mut Dice, text: &str, ask: &dyn Fn(&str) -> String) -> Opti
         12..=13 => stretches(text, "\n"),
         _ => stretches(text, "\n\n"),
     };
-    let (span, other) = (pick(dice, &spans)?, pick(dice, &spans)?);
+    let (span, other) = (pick(rng, &spans)?, pick(rng, &spans)?);
     let (old, other) = (&text[span.clone()], &text[other.clone()]);
-    let copies = [0, 0, 2, 2, 5, 40][dice.below(6)];
+    let copies = [0, 0, 2, 2, 5, 40][rng.below(6)];
     let new = match kind {
         0..=2 => {
             let said = ask(&with(span, "-99999"));
             let (low, high) = said.split_once(" from ")?.1.split_once(" to ")?;
-            [low, high.split([' ', ',']).next()?][dice.below(2)].into()
+            [low, high.split([' ', ',']).next()?][rng.below(2)].into()
         }
-        3..=4 => pick(dice, &NUMBERS)?.to_string(),
-        5 => (old.parse::<f64>().ok()? * pick(dice, &[-1.0, 0.5, 2.0, 10.0])?).to_string(),
-        8 if copies == 0 => pick(dice, &NAMES)?.to_string(),
+        3..=4 => pick(rng, &NUMBERS)?.to_string(),
+        5 => (old.parse::<f64>().ok()? * pick(rng, &[-1.0, 0.5, 2.0, 10.0])?).to_string(),
+        8 if copies == 0 => pick(rng, &NAMES)?.to_string(),
         8 => old.repeat(copies),
         11 => vec![old; copies].join(", "),
         13 | 14 => old.repeat(copies),
         15 if copies == 0 => old.to_uppercase(),
-        15 => format!("{}{old}{}", pick(dice, &SCRAPS)?, pick(dice, &SCRAPS)?),
+        15 => format!("{}{old}{}", pick(rng, &SCRAPS)?, pick(rng, &SCRAPS)?),
         _ => other.into(),
     };
     Some(with(span, &new))
 }
 
 /// Saves some text in any encoding, and perhaps damages the bytes.
-pub fn save(dice: &mut Dice, text: &str) -> Vec<u8> {
+pub fn save(rng: &mut Rng, text: &str) -> Vec<u8> {
     let marked = || format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let mut bytes = match dice.below(4) {
+    let mut bytes = match rng.below(4) {
         0 => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
         1 => marked().into_bytes(),
         _ => text.into(),
     };
-    for _ in 0..dice.below(4) {
-        damage(dice, &mut bytes);
+    for _ in 0..rng.below(4) {
+        damage(rng, &mut bytes);
     }
     bytes
 }
 
 /// Changes, drops or adds a few bytes, or cuts the file short.
-pub fn damage(dice: &mut Dice, bytes: &mut Vec<u8>) {
-    let at = dice.below(bytes.len() + 1);
-    let span = at..bytes.len().min(at + dice.below(3));
-    match dice.below(8) {
+pub fn damage(rng: &mut Rng, bytes: &mut Vec<u8>) {
+    let at = rng.below(bytes.len() + 1);
+    let span = at..bytes.len().min(at + rng.below(3));
+    match rng.below(8) {
         0 => bytes.truncate(at),
-        1..=3 => drop(bytes.splice(span, SCRAPS[dice.below(SCRAPS.len())].bytes())),
-        _ => drop(bytes.splice(span, [dice.below(256) as u8])),
+        1..=3 => drop(bytes.splice(span, SCRAPS[rng.below(SCRAPS.len())].bytes())),
+        _ => drop(bytes.splice(span, [rng.below(256) as u8])),
     }
 }

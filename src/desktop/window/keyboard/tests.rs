@@ -27,20 +27,20 @@ const LAYOUTS: [&str; 9] = [
     "12 /'קראטוןםפ][ שדגכעיחלךף, זסבהנמצתץ.",
 ];
 
-fn role(place: KeyCode, typed: char) -> Option<Role> {
-    Role::of(place.into(), &Key::Character(typed.to_string().into()))
+fn role(place: KeyCode, typed: char) -> Option<KeyRole> {
+    KeyRole::of(place.into(), &Key::Character(typed.to_string().into()))
 }
 
 /// The role of the key that a player finds by its label: the layout's own, or else the US one.
-fn role_of_label(layout: &str, label: char) -> Option<Role> {
+fn role_of_label(layout: &str, label: char) -> Option<KeyRole> {
     let keys = |layout: &str| layout.replace(' ', "").chars().collect::<Vec<_>>();
     let find = |layout| keys(layout).iter().position(|&typed| typed == label);
     let index = find(layout).or_else(|| find(US))?;
     role(PLACES[index], keys(layout)[index])
 }
 
-fn named(name: NamedKey) -> Option<Role> {
-    Role::of(CapsLock.into(), &Key::Named(name))
+fn named(name: NamedKey) -> Option<KeyRole> {
+    KeyRole::of(CapsLock.into(), &Key::Named(name))
 }
 
 #[test]
@@ -56,17 +56,21 @@ fn on_every_layout_a_hint_names_a_key_that_does_its_job() {
         };
         for button in Buttons::all() {
             let hint = KEYCAPS.of(button);
-            assert_eq!(hinted(hint), Some(Role::Button(button)), "{hint}: {layout}");
+            assert_eq!(
+                hinted(hint),
+                Some(KeyRole::Button(button)),
+                "{hint}: {layout}"
+            );
         }
         let looks = [[0.0, 1.0], [-1.0, 0.0], [0.0, -1.0], [1.0, 0.0]];
         let hints = KEYCAPS.look.unwrap().split(' ');
-        let expected = looks.map(|tilt| Some(Role::Look(tilt)));
+        let expected = looks.map(|tilt| Some(KeyRole::Look(tilt)));
         assert!(hints.map(hinted).eq(expected), "{layout}");
         assert_eq!(
-            KEYCAPS.menu.map(|hint| hinted(hint).map(Role::in_menu)),
-            [Buttons::A, Buttons::B].map(|button| Some(Role::Button(button)))
+            KEYCAPS.menu.map(|hint| hinted(hint).map(KeyRole::in_menu)),
+            [Buttons::A, Buttons::B].map(|button| Some(KeyRole::Button(button)))
         );
-        assert_eq!(hinted("V"), Some(Role::NextView), "{layout}");
+        assert_eq!(hinted("V"), Some(KeyRole::NextView), "{layout}");
     }
 }
 
@@ -75,22 +79,22 @@ fn the_full_stop_pings_and_the_slash_shows_the_map_wherever_they_lie() {
     for layout in [US, DVORAK] {
         assert_eq!(
             ['.', '/'].map(|label| role_of_label(layout, label)),
-            [Buttons::DOWN, Buttons::RIGHT].map(|button| Some(Role::Button(button)))
+            [Buttons::DOWN, Buttons::RIGHT].map(|button| Some(KeyRole::Button(button)))
         );
     }
 }
 
 #[test]
 fn the_morse_key_follows_its_letter_and_the_throttle_stays_in_place() {
-    let morse = Some(Role::Button(Buttons::Y));
+    let morse = Some(KeyRole::Button(Buttons::Y));
     assert_eq!(role(KeyZ, 'y'), morse);
     assert_eq!(role(KeyY, 'Y'), morse);
     assert_eq!(role(KeyY, 'z'), None);
     assert_eq!(role(KeyM, 'ь'), morse);
-    assert_eq!(role(KeyW, 'z'), Some(Role::Button(Buttons::X)));
+    assert_eq!(role(KeyW, 'z'), Some(KeyRole::Button(Buttons::X)));
 }
 
-fn holding(keys: &[(KeyCode, Option<Role>)]) -> Keyboard {
+fn holding(keys: &[(KeyCode, Option<KeyRole>)]) -> Keyboard {
     let mut keyboard = Keyboard::default();
     for &(place, role) in keys {
         keyboard.press(place.into(), role.unwrap());
@@ -102,15 +106,15 @@ fn holding(keys: &[(KeyCode, Option<Role>)]) -> Keyboard {
 fn a_button_is_held_until_both_its_keys_are_up() {
     let mut keyboard = holding(&[(KeyM, role(KeyM, 'm')), (KeyY, role(KeyY, 'y'))]);
     keyboard.release(KeyM.into());
-    assert_eq!(keyboard.grip().held, Buttons::Y);
+    assert_eq!(keyboard.pad_state().held, Buttons::Y);
     keyboard.release(KeyY.into());
-    assert_eq!(keyboard.grip(), Grip::default());
+    assert_eq!(keyboard.pad_state(), PadState::default());
 }
 
 #[test]
 fn i_j_k_and_l_are_the_c_stick() {
-    let grip = holding(&[(KeyJ, role(KeyJ, 'j')), (KeyI, role(KeyI, 'i'))]).grip();
-    assert_eq!((grip.c_stick, grip.pad), ([-1.0, 1.0], [0.0; 2]));
+    let pad_state = holding(&[(KeyJ, role(KeyJ, 'j')), (KeyI, role(KeyI, 'i'))]).pad_state();
+    assert_eq!((pad_state.c_stick, pad_state.pad), ([-1.0, 1.0], [0.0; 2]));
 }
 
 #[test]
@@ -120,5 +124,5 @@ fn opposite_arrows_cancel() {
         (ArrowUp, named(NamedKey::ArrowUp)),
         (ArrowRight, named(NamedKey::ArrowRight)),
     ]);
-    assert_eq!(keyboard.grip().pad, [0.0, 1.0]);
+    assert_eq!(keyboard.pad_state().pad, [0.0, 1.0]);
 }

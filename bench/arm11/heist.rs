@@ -1,0 +1,63 @@
+//! Whole frames of the Salvager's largest floor by night, while the player remembers.
+
+use std::io;
+
+use halocline::front_end::{Buttons, Event, EventKind, Storage};
+
+use crate::frames::FrameCosts;
+use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};
+use crate::meter;
+
+/// A night has 150 ticks of memory. They are spent in glimpses, so as to take in many views: each is
+/// held for this long, and takes as long to fade.
+const GLIMPSES: u32 = 50;
+const HELD_TICKS: u32 = 3;
+const TICKS_BETWEEN: u32 = 60;
+const FRAMES: usize = 200;
+/// The opening, the inspection, dusk and the night.
+const LOADS: usize = 4;
+
+/// The last submarine with only its last floor, which has the most rooms and guards.
+pub struct VaultStorage;
+
+impl Storage for VaultStorage {
+    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        let bytes = RelativeRomfs.read_romfs(name)?;
+        if name != "decks/salvage-3.toml" {
+            return Ok(bytes);
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        let parts: Vec<_> = text.split("[[floor]]").collect();
+        Ok([parts[0], parts[parts.len() - 1]].join("[[floor]]").into())
+    }
+}
+
+pub fn measure() {
+    let mut front_end =
+        HeadlessFrontEnd::offline("--scene salvage-3 --autopilot", Box::new(VaultStorage));
+    front_end.finish_loading();
+    for _ in 1..LOADS {
+        front_end.tick_until_loading();
+        front_end.finish_loading();
+    }
+    (0..TICKS_BETWEEN).for_each(|_| front_end.tick_and_draw(&[]));
+    meter::watch_data();
+    let mut frames = FrameCosts::default();
+    for tick in 0..GLIMPSES * TICKS_BETWEEN {
+        let kind = match tick % TICKS_BETWEEN {
+            0 => Some(EventKind::Press(Buttons::L)),
+            HELD_TICKS => Some(EventKind::Release(Buttons::L)),
+            _ => None,
+        };
+        let event = kind.map(|kind| Event { moment: 0, kind });
+        match front_end.game.is_showing_memory() {
+            true => frames.add(&mut front_end, event.as_slice()),
+            false => front_end.tick(event.as_slice()),
+        }
+        if frames.count() == FRAMES {
+            break;
+        }
+    }
+    assert_eq!(frames.count(), FRAMES, "the memory should have shown");
+    frames.report("The vault deck, remembering", "deck", &front_end);
+}

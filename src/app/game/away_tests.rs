@@ -1,0 +1,107 @@
+//! The game as a shell leaves it for HOME or for sleep, and comes back.
+
+use super::menu_tests::{press, start, step};
+use super::*;
+use crate::app::save::tests::FakeSdCard;
+
+#[test]
+fn unwritten_changes_are_saved_before_the_front_end_suspends() {
+    let card = FakeSdCard::default();
+    let mut game = start(&card, "");
+    card.steps_left.set(Some(0));
+    game.profile.progress.salvage = 123;
+    game.profile.save(&card);
+    card.steps_left.set(None);
+    game.profile.change_setting("difficulty", "3");
+    let kept = || {
+        let profile = start(&card, "").profile;
+        (profile.progress.salvage, profile.settings.difficulty)
+    };
+    assert_eq!(kept(), (0, 2));
+    game.pause();
+    assert_eq!(kept(), (123, 3));
+}
+
+#[test]
+fn a_load_that_was_interrupted_comes_up_paused_before_any_play() {
+    for scene in ["battle-reef", "salvage-1", "morse-school"] {
+        let mut game = start(&FakeSdCard::default(), "");
+        game.change_scene(Scene::from_name(scene).unwrap(), Vec::new());
+        game.tick(&[]).unwrap();
+        assert!(game.is_loading());
+        game.pause();
+        step(&mut game, &[]);
+        let loaded = press(&mut game, "");
+        step(&mut game, &[]);
+        let after = press(&mut game, "");
+        assert_eq!(after["screen"], "pause", "{scene}");
+        assert_eq!(after["hash"], loaded["hash"], "{scene}");
+    }
+}
+
+#[test]
+fn a_front_end_pauses_play_even_if_start_is_down() {
+    let mut game = start(&FakeSdCard::default(), "--scene reef");
+    game.input.held = Buttons::START;
+    game.pause();
+    step(&mut game, &[]);
+    assert_eq!(press(&mut game, "")["screen"], "pause");
+}
+
+fn wait(game: &mut Game, ticks: u32) {
+    (0..ticks).for_each(|_| step(game, &[]));
+}
+
+/// Keys marks of so many ticks, and leaves the key down in one more.
+fn key_and_hold(game: &mut Game, marks_and_gaps: &[[u32; 2]]) {
+    for &[mark, gap] in marks_and_gaps {
+        step(game, &[EventKind::Press(Buttons::Y)]);
+        wait(game, mark - 1);
+        step(game, &[EventKind::Release(Buttons::Y)]);
+        wait(game, gap - 1);
+    }
+    step(game, &[EventKind::Press(Buttons::Y)]);
+    wait(game, 3);
+}
+
+#[test]
+fn a_key_that_is_down_when_the_controls_are_lost_sends_nothing() {
+    let release = EventKind::Release(Buttons::Y);
+    // An unplugged gamepad lets go of its buttons just before it is missed.
+    let ways: [[&[EventKind]; 2]; 3] = [
+        [&[], &[EventKind::Suspend, release]],
+        [&[release], &[EventKind::Suspend]],
+        [&[], &[EventKind::Press(Buttons::START), release]],
+    ];
+    for way in ways {
+        let mut game = start(&FakeSdCard::default(), "--scene reef");
+        key_and_hold(&mut game, &[]);
+        way.iter().for_each(|kinds| step(&mut game, kinds));
+        assert_eq!(press(&mut game, "")["screen"], "pause");
+        assert!(!game.comms.key.is_down() && !game.comms.key.is_open());
+        press(&mut game, "A");
+        wait(&mut game, 400);
+        assert_eq!(game.comms.inbox.texts().count(), 0);
+    }
+}
+
+#[test]
+fn a_message_that_home_interrupts_keeps_its_whole_letters_and_waits_to_be_sent() {
+    let mut game = start(&FakeSdCard::default(), "--scene reef");
+    // A, N, and a dash and a half of G.
+    key_and_hold(&mut game, &[[6, 6], [18, 18], [18, 6], [6, 18], [18, 6]]);
+    game.pause();
+    step(&mut game, &[EventKind::Release(Buttons::Y)]);
+    press(&mut game, "A");
+    wait(&mut game, 400);
+    assert_eq!(game.comms.inbox.texts().count(), 0);
+    assert_eq!(press(&mut game, "UP")["chat"], serde_json::json!(["AN"]));
+}
+
+#[test]
+fn a_recording_holds_the_loss_of_the_controls() {
+    let mut game = start(&FakeSdCard::default(), "--scene reef --record r");
+    game.pause();
+    step(&mut game, &[]);
+    assert!(game.recording().unwrap().ends_with("0 suspend\n"));
+}

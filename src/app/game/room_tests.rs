@@ -1,0 +1,525 @@
+//! The pages of network play as players work them, with their games on a network in memory.
+
+use std::net::{Ipv4Addr, SocketAddrV4};
+use std::task::Poll;
+
+use serde_json::json;
+
+use super::menu_tests::{press, step};
+use super::*;
+use crate::app::save::tests::{FakeSdCard, save_with};
+use crate::base::assets::RepoStorage;
+use crate::base::maths::TICKS_PER_SECOND as SECOND;
+use crate::chat::Audience;
+use crate::gpu::frame::FrameCost;
+use crate::net::transport::{Link, LinkConditions, SimNetwork, WirelessHost};
+use crate::net::{DEFAULT_PORT, HostRules, RoomState, Server, SessionStatus};
+use crate::sim::match_rules::MatchMode;
+
+const TO_MULTIPLAYER: &str = "DOWN LEFT A";
+/// The ether's first station.
+const SERVER: &str = "10.0.0.1";
+
+/// A server, and players' games.
+struct OnlineRig {
+    network: SimNetwork,
+    server: Server,
+    games: Vec<Game>,
+}
+
+impl OnlineRig {
+    fn new() -> Self {
+        let network = SimNetwork::new(1, LinkConditions::default());
+        let address = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT);
+        let (link, _) = network.add_machine().udp(address).unwrap();
+        let rules = HostRules {
+            rooms: 4,
+            match_ticks: Some(2 * SECOND),
+            skill: Skill::Green,
+        };
+        Self {
+            server: Server::new(link, rules, 8, [[1; 16], [2; 16]], &RepoStorage).unwrap(),
+            network,
+            games: Vec::new(),
+        }
+    }
+
+    fn add_player_on(
+        &mut self,
+        network: Box<dyn Network>,
+        card: &FakeSdCard,
+        options: &str,
+    ) -> usize {
+        let words = format!("--seed 1 --set fish=0 --data d {options}");
+        let options = Options::parse(words.split_whitespace()).unwrap();
+        let mut game = Game::new(options, Box::new(card.clone()), network, 0).unwrap();
+        step(&mut game, &[]);
+        self.games.push(game);
+        self.games.len() - 1
+    }
+
+    fn add_player(&mut self, card: &FakeSdCard, options: &str) -> usize {
+        self.add_player_on(Box::new(self.network.add_machine()), card, options)
+    }
+
+    /// A player who is in the server's public room.
+    fn add_member(&mut self, name: &str) -> usize {
+        let who = self.add_player(
+            &FakeSdCard::default(),
+            &format!("--join {SERVER} --set name={name}"),
+        );
+        self.until(|rig| rig.screen(who) == "lobby");
+        who
+    }
+
+    fn wait(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.network.tick();
+            self.server.tick(&RepoStorage).unwrap();
+            self.games
+                .iter_mut()
+                .for_each(|game| game.tick(&[]).unwrap());
+        }
+    }
+
+    #[track_caller]
+    fn until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        for _ in 0..30 * SECOND {
+            if is_so(self) {
+                return;
+            }
+            self.wait(1);
+        }
+        panic!("it never came about: {:?}", self.status(0));
+    }
+
+    /// Works a player's controls, and gives the network time to answer.
+    fn press(&mut self, who: usize, moves: &str) {
+        press(&mut self.games[who], moves);
+        self.wait(SECOND / 3);
+    }
+
+    /// Types on a real keyboard, and presses Enter.
+    fn enter(&mut self, who: usize, text: &str) {
+        assert!(self.games[who].is_typing());
+        let letters: Vec<_> = text.chars().filter_map(EventKind::typing).collect();
+        step(&mut self.games[who], &letters);
+        self.press(who, "A");
+    }
+
+    fn page(&self, who: usize) -> Page {
+        self.games[who].menus.as_ref().unwrap().page()
+    }
+
+    fn screen(&self, who: usize) -> String {
+        let report = serde_json::to_value(self.games[who].report(&FrameCost::default())).unwrap();
+        report["screen"].as_str().unwrap_or("").into()
+    }
+
+    fn status(&self, who: usize) -> SessionStatus {
+        self.games[who].comms.session.status()
+    }
+
+    fn roster(&self, who: usize) -> &RoomState {
+        self.games[who].comms.session.room().unwrap().1
+    }
+
+    /// Whether a player's screens have these words on them.
+    fn shows(&self, who: usize, words: &str) -> bool {
+        let menus = self.games[who].menus.as_ref();
+        menus.is_some_and(|menus| menus.text().contains(words))
+    }
+}
+
+fn card_with_server() -> FakeSdCard {
+    FakeSdCard::with_files(&[("d/servers.txt", SERVER.as_bytes())])
+}
+
+#[test]
+fn an_address_that_is_typed_by_touch_is_called_remembered_and_forgotten() {
+    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let who = rig.add_player(&card, "");
+    rig.press(who, "58,104 160,180 160,46");
+    // A colon too many is refused and erased.
+    rig.press(
+        who,
+        "25,78 295,78 235,162 295,78 235,162 295,78 235,162 25,78 295,162 260,190",
+    );
+    assert!(rig.shows(who, "That is no address."));
+    rig.press(who, "B 260,190");
+    assert_eq!(rig.status(who), SessionStatus::Browsing);
+    assert_eq!(
+        card.bytes("d/servers.txt").unwrap(),
+        b"version 1\n10.0.0.1\n"
+    );
+
+    let who = rig.add_player(&card, "");
+    rig.press(who, &format!("{TO_MULTIPLAYER} DOWN DOWN A A"));
+    assert_eq!(rig.screen(who), "multiplayer");
+    rig.press(who, "A");
+    assert_eq!(rig.screen(who), "lobby");
+    rig.press(who, "B A B");
+    assert_eq!(
+        (rig.page(who), rig.status(who)),
+        (Page::Servers, SessionStatus::Offline)
+    );
+    rig.press(who, "RIGHT A");
+    assert_eq!(card.bytes("d/servers.txt").unwrap(), b"version 1\n");
+}
+
+#[test]
+fn a_full_list_of_servers_has_pages_and_takes_no_more_until_one_is_forgotten() {
+    let list: String = (1..=16)
+        .map(|number| format!("sea-{number}.example\n"))
+        .collect();
+    let mut rig = OnlineRig::new();
+    let who = rig.add_player(
+        &FakeSdCard::with_files(&[("d/servers.txt", list.as_bytes())]),
+        "",
+    );
+    rig.press(who, &format!("{TO_MULTIPLAYER} DOWN DOWN A UP A L"));
+    assert!(rig.shows(who, "16 are the most") && rig.shows(who, "sea-16.example"));
+    // A first touch only shows what the key would do.
+    rig.press(who, "280,184");
+    assert!(rig.shows(who, "Take sea-16.example off the list."));
+    rig.press(who, "280,184 190,220 100,80");
+    assert!(rig.shows(who, "No address was found for sea-1.example."));
+    rig.press(who, "B UP A");
+    assert!(rig.games[who].is_typing());
+}
+
+#[test]
+fn a_name_is_kept_unless_the_filter_would_hide_it() {
+    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let who = rig.add_player(&card, "");
+    rig.press(who, &format!("{TO_MULTIPLAYER} UP A B B B B B B B B B"));
+    rig.enter(who, "Sh1thead");
+    assert!(rig.shows(who, "Others would see that as ********."));
+    rig.press(who, "100,190");
+    rig.enter(who, "Nemo the 2nd");
+    assert_eq!(rig.page(who), Page::Multiplayer);
+    rig.wait(SECOND);
+    let who = rig.add_player(&card, "");
+    assert_eq!(rig.games[who].settings().name.as_str(), "Nemo the 2nd");
+}
+
+/// A player at the keyboard for their name, which is cleared.
+fn renaming(rig: &mut OnlineRig, card: &FakeSdCard) -> usize {
+    let who = rig.add_player(card, "");
+    rig.press(who, &format!("{TO_MULTIPLAYER} UP A 100,190"));
+    who
+}
+
+fn saved_name(rig: &mut OnlineRig, card: &FakeSdCard) -> String {
+    rig.wait(SECOND);
+    let who = rig.add_player(card, "");
+    rig.games[who].settings().name.to_string()
+}
+
+#[test]
+fn a_name_with_accents_is_typed_with_the_stylus_the_buttons_or_a_real_keyboard() {
+    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let who = renaming(&mut rig, &card);
+    // J, small letters, accents, ö, plain letters, r, g and Done.
+    rig.press(
+        who,
+        "205,134 160,190 160,220 145,134 160,220 115,106 145,134 280,190",
+    );
+    assert_eq!(saved_name(&mut rig, &card), "Jörg");
+
+    let who = renaming(&mut rig, &card);
+    rig.press(who, "L UP UP UP A UP A UP LEFT LEFT A");
+    assert_eq!(saved_name(&mut rig, &card), "ÊÂ");
+
+    let who = renaming(&mut rig, &card);
+    rig.enter(who, "Zoe\u{308} d’Åsæøœe\u{301}");
+    assert_eq!(saved_name(&mut rig, &card), "Zoë d'Åsæøœé");
+}
+
+#[test]
+fn a_typed_letter_that_a_name_cannot_hold_is_named_until_it_is_erased() {
+    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let who = renaming(&mut rig, &card);
+    rig.enter(who, "Miłosz");
+    assert!(rig.games[who].is_typing());
+    rig.press(who, "B B B");
+    assert!(rig.shows(who, "A name can have no `ł` (U+0142)."));
+    rig.press(who, "B");
+    assert!(!rig.shows(who, "U+0142"));
+    step(&mut rig.games[who], &[EventKind::Type('é'); 11]);
+    assert!(rig.shows(who, "There is room for 12 characters."));
+    rig.press(who, "A");
+    assert_eq!(saved_name(&mut rig, &card), "Miéééééééééé");
+}
+
+#[test]
+fn names_with_accents_cross_the_network_whole_and_are_told_apart_whatever_their_case() {
+    let mut rig = OnlineRig::new();
+    let names = [
+        "Jörg",
+        "JÖRG",
+        "Jorg",
+        "aéééééééééé",
+        "AÉÉÉÉÉÉÉÉÉÉ",
+        "ÞþŒœŠšŽžŸÿßÆ",
+    ];
+    let last = names.map(|name| rig.add_member(name))[names.len() - 1];
+    for name in [
+        "Jörg",
+        "JÖRG 2",
+        "Jorg",
+        "aéééééééééé",
+        "AÉÉÉÉÉÉÉÉÉ 2",
+        "ÞþŒœŠšŽžŸÿßÆ",
+    ] {
+        let mut captains = rig.roster(last).present();
+        assert!(captains.any(|(_, it)| it.name.as_str() == name), "{name}");
+        assert!(rig.shows(last, name), "{name}");
+    }
+}
+
+#[test]
+fn a_private_room_is_reached_by_its_code_and_a_wrong_code_leads_back() {
+    let mut rig = OnlineRig::new();
+    let [host, guest] = [(); 2].map(|()| rig.add_player(&card_with_server(), ""));
+    for who in [host, guest] {
+        rig.press(who, &format!("{TO_MULTIPLAYER} DOWN DOWN A A"));
+    }
+    rig.press(host, "DOWN RIGHT A");
+    let code = rig.roster(host).code;
+    assert!(rig.shows(host, &code) && rig.roster(host).is_private);
+    rig.wait(2 * SECOND);
+    assert!(rig.shows(guest, "No public room is open."));
+    rig.press(guest, "RIGHT A");
+    rig.enter(guest, "aeiou");
+    assert!(rig.shows(guest, "There is no room with that code."));
+    rig.press(guest, "B");
+    rig.press(guest, "RIGHT A");
+    rig.enter(guest, &code.to_ascii_lowercase());
+    assert_eq!(rig.roster(guest).code, code);
+    assert!(rig.shows(host, "CAPTAIN 2"));
+}
+
+#[test]
+fn a_host_that_does_not_answer_gets_a_message_and_another_try() {
+    let mut rig = OnlineRig::new();
+    rig.network.cut_off(SERVER.parse().unwrap(), true);
+    let who = rig.add_player(&FakeSdCard::default(), &format!("--join {SERVER}"));
+    rig.press(who, "A");
+    assert_eq!(rig.status(who), SessionStatus::Connecting);
+    rig.until(|rig| rig.shows(who, "Nobody answered."));
+    rig.network.cut_off(SERVER.parse().unwrap(), false);
+    rig.press(who, "A");
+    assert_eq!(rig.screen(who), "lobby");
+
+    rig.network.cut_off(SERVER.parse().unwrap(), true);
+    rig.until(|rig| rig.shows(who, "RECONNECTING"));
+    rig.press(who, "B");
+    assert_eq!(
+        (rig.page(who), rig.status(who)),
+        (Page::Multiplayer, SessionStatus::Offline)
+    );
+}
+
+/// A console whose wireless switch is off.
+struct SwitchedOff;
+
+const OFF: &str = "Wireless is switched off.";
+
+impl Network for SwitchedOff {
+    fn udp(&mut self, _: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
+        Err(OFF.into())
+    }
+
+    fn resolve(&mut self, _: &str, _: u16) -> Poll<Result<SocketAddrV4, String>> {
+        Poll::Ready(Err(OFF.into()))
+    }
+
+    fn neighbours(&mut self) -> Vec<Ipv4Addr> {
+        Vec::new()
+    }
+
+    fn host_wireless(&mut self, _: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
+        Poll::Ready(Err(OFF.into()))
+    }
+
+    fn advertise_wireless(&mut self, _: &[u8]) {}
+
+    fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
+        Poll::Ready(Err(OFF.into()))
+    }
+
+    fn join_wireless(&mut self, _: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
+        Poll::Ready(Err(OFF.into()))
+    }
+
+    fn has_wireless(&self) -> bool {
+        true
+    }
+
+    fn entropy(&mut self) -> [u8; 16] {
+        [1; 16]
+    }
+}
+
+#[test]
+fn wireless_that_is_off_or_missing_says_so_and_leads_back() {
+    let mut rig = OnlineRig::new();
+    let console = rig.add_player_on(Box::new(SwitchedOff), &FakeSdCard::default(), "");
+    rig.press(console, TO_MULTIPLAYER);
+    for way in ["A", "DOWN A"] {
+        rig.press(console, way);
+        assert!(rig.shows(console, OFF));
+        let idle = allocation_counter::measure(|| rig.games[console].tick(&[]).unwrap());
+        assert_eq!(idle.count_total, 0);
+        rig.press(console, "B");
+        assert_eq!(rig.page(console), Page::Multiplayer);
+    }
+    let sockets = Box::new(crate::net::transport::Sockets::loopback_only());
+    let desktop = rig.add_player_on(sockets, &FakeSdCard::default(), "");
+    rig.press(desktop, &format!("{TO_MULTIPLAYER} UP A"));
+    assert!(rig.shows(desktop, "Needs a 3DS"));
+}
+
+#[test]
+fn a_room_is_hosted_and_found_over_local_wireless_and_on_a_lan() {
+    for way in ["A", "DOWN A"] {
+        let mut rig = OnlineRig::new();
+        rig.network.cut_off(SERVER.parse().unwrap(), true);
+        let [host, guest] = ["Ada", "Ben"]
+            .map(|name| rig.add_player(&FakeSdCard::default(), &format!("--set name={name}")));
+        rig.press(host, &format!("{TO_MULTIPLAYER} {way} A"));
+        rig.press(guest, &format!("{TO_MULTIPLAYER} {way}"));
+        rig.until(|rig| rig.shows(guest, "Ada"));
+        rig.press(guest, "DOWN A");
+        rig.until(|rig| rig.shows(host, "Ben") && rig.screen(guest) == "lobby");
+        assert_eq!(rig.shows(host, "10.0.0.2:47311"), way != "A");
+        rig.press(guest, "B A");
+        assert_eq!(rig.status(guest), SessionStatus::Browsing);
+        rig.until(|rig| !rig.shows(host, "Ben"));
+    }
+}
+
+#[test]
+fn morse_in_the_lobby_reaches_the_other_side_until_it_is_muted() {
+    let mut rig = OnlineRig::new();
+    let [ada, ben] = ["Ada", "Ben"].map(|name| rig.add_member(name));
+    let chat = |rig: &mut OnlineRig| press(&mut rig.games[ben], "")["chat"].clone();
+    rig.press(ada, "Y");
+    assert!(!rig.games[ada].is_in_menu());
+    // While the panel is open, the page under it takes nothing.
+    rig.press(ada, "A B UP");
+    assert!(rig.page(ada) == Page::Online && !rig.games[ada].comms.session.choice().is_ready);
+    assert_eq!(chat(&mut rig), json!(["E"]));
+    rig.press(ada, "160,220");
+    rig.press(ada, "160,178");
+    assert_eq!(chat(&mut rig), json!(["E", "E"]));
+
+    rig.press(ben, "LEFT A RIGHT A");
+    assert!(rig.games[ben].comms.inbox.is_muted("Ada"));
+    rig.press(ada, "Y");
+    rig.press(ada, "UP");
+    assert_eq!(chat(&mut rig), json!([]));
+}
+
+#[test]
+fn a_key_that_is_down_in_the_lobby_when_the_window_is_left_sends_nothing() {
+    let mut rig = OnlineRig::new();
+    let [ada, ben] = ["Ada", "Ben"].map(|name| rig.add_member(name));
+    step(&mut rig.games[ada], &[EventKind::Press(Buttons::Y)]);
+    rig.wait(5);
+    step(
+        &mut rig.games[ada],
+        &[EventKind::Suspend, EventKind::Release(Buttons::Y)],
+    );
+    rig.wait(6 * SECOND);
+    assert_eq!(rig.screen(ada), "lobby");
+    assert_eq!(press(&mut rig.games[ben], "")["chat"], json!([]));
+}
+
+#[test]
+fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
+    let mut rig = OnlineRig::new();
+    let card = FakeSdCard::with_files(&[("d/save-1a.bin", &save_with(5000))]);
+    let ada = rig.add_player(&card, "--set name=Ada");
+    rig.press(ada, "UP LEFT A RIGHT A A B");
+    rig.until(|rig| rig.screen(ada) == "title");
+    rig.press(ada, &format!("{TO_MULTIPLAYER} DOWN DOWN A A"));
+    rig.enter(ada, SERVER);
+    rig.press(ada, "A");
+    assert!(rig.shows(ada, "Sprat"));
+    let ben = rig.add_member("Ben");
+    // Of her two boats the other, the second map, the second mode, and Ben's side.
+    rig.press(
+        ada,
+        "UP RIGHT RIGHT UP RIGHT RIGHT UP RIGHT RIGHT RIGHT 40,180",
+    );
+    assert!(rig.shows(ben, "Serpent Gorge: 1") && rig.shows(ben, "Timed match: 1"));
+    assert!(rig.roster(ben).seats[..4].iter().all(Option::is_none));
+    rig.press(ada, "240,180");
+    rig.press(ben, "A");
+    assert!(rig.shows(ben, "DIVING IN"));
+    rig.until(|rig| rig.screen(ada) == "voyage");
+    let fixture = rig.roster(ada).setup.unwrap();
+    assert_eq!(
+        (fixture.map, fixture.mode, fixture.loadouts[5].boat),
+        (1, MatchMode::Timed, 0)
+    );
+    assert_eq!(rig.games[ada].comms.key.audience, Audience::Team);
+    rig.press(ada, "START");
+    assert!(rig.shows(ada, "THE MATCH GOES ON") && !rig.shows(ada, "Restart"));
+
+    rig.until(|rig| [ada, ben].map(|who| rig.screen(who)) == ["results"; 2]);
+    rig.press(ada, "A");
+    assert!(rig.shows(ada, "DRAW") && rig.shows(ada, "Ben") && rig.shows(ada, "ALDER (bot)"));
+    rig.wait(SECOND);
+    assert!(rig.shows(ben, "0 of 2 for a rematch"));
+    rig.press(ada, "A");
+    assert_eq!(rig.screen(ada), "lobby");
+    assert!(rig.shows(ben, "Next match in"));
+    rig.press(ben, "A");
+    rig.until(|rig| rig.screen(ben) == "voyage");
+    assert_eq!(
+        rig.roster(ben).setup.unwrap().round,
+        fixture.round.wrapping_add(1)
+    );
+
+    // One leaves from the pause, and the other from the results.
+    rig.press(ben, "START UP A A");
+    rig.until(|rig| rig.screen(ada) == "results");
+    rig.wait(SECOND);
+    rig.press(ada, "LEFT A A");
+    for who in [ada, ben] {
+        assert_eq!(
+            (rig.page(who), rig.games[who].loader.scene),
+            (Page::Multiplayer, Scene::Title)
+        );
+    }
+    assert_eq!(rig.server.players(), 0);
+}
+
+#[test]
+fn a_match_is_on_the_card_before_its_replay_and_counts_once() {
+    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let who = rig.add_player(&card, &format!("--join {SERVER} --scene battle-reef"));
+    let played = || {
+        let found = crate::app::save::SaveSlots::open(&card, "d".as_ref());
+        found.progress.record(Scene::Battle("reef")).played
+    };
+    rig.until(|rig| rig.screen(who) == "lobby");
+    let session = &mut rig.games[who].comms.session;
+    session.choose(crate::net::LobbyChoice {
+        is_ready: true,
+        ..session.choice()
+    });
+    rig.until(|rig| rig.roster(who).results.is_some());
+    assert_eq!((played(), rig.screen(who).as_str()), (1, "voyage"));
+    let report = press(&mut rig.games[who], "");
+    assert_eq!(report["outcome"], "playing");
+    rig.until(|rig| rig.screen(who) == "results");
+    assert_eq!(played(), 1);
+    assert_eq!(
+        press(&mut rig.games[who], "")["progress"],
+        report["progress"]
+    );
+}

@@ -1,0 +1,255 @@
+//! Input. All of it, from a device or a script, is one queue of events, so any run can be replayed.
+
+mod bindings;
+mod dead_zone;
+mod debounce;
+mod devices;
+mod event_queue;
+mod gyro;
+mod script;
+mod skip_guard;
+
+use arrayvec::ArrayString;
+use bitflags::bitflags;
+use glam::Vec2;
+
+use crate::base::assets::is_blank;
+use crate::base::maths::FastMinMax;
+
+pub use bindings::{Bindings, InputAction};
+pub use dead_zone::apply_dead_zone;
+pub use debounce::{BOUNCE_MS, Debouncer};
+pub use devices::Devices;
+pub use event_queue::EventQueue;
+pub use gyro::GyroBias;
+pub use script::{InputRecorder, InputScript};
+pub use skip_guard::SkipGuard;
+
+/// An axis at full tilt, a slider at the top, and the steps in a tick. Events hold whole numbers so
+/// that a recording replays exactly.
+pub const FULL: i16 = 1000;
+/// The touch screen, in pixels.
+pub const TOUCH_SIZE: [u16; 2] = [320, 240];
+
+bitflags! {
+    /// The console's buttons.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Buttons: u16 {
+        /// A
+        const A = 1;
+        /// B
+        const B = 1 << 1;
+        /// X
+        const X = 1 << 2;
+        /// Y, the morse key
+        const Y = 1 << 3;
+        /// L
+        const L = 1 << 4;
+        /// R
+        const R = 1 << 5;
+        /// ZL
+        const ZL = 1 << 6;
+        /// ZR
+        const ZR = 1 << 7;
+        /// START
+        const START = 1 << 8;
+        /// SELECT
+        const SELECT = 1 << 9;
+        /// Up on the +Control Pad
+        const UP = 1 << 10;
+        /// Down on the +Control Pad
+        const DOWN = 1 << 11;
+        /// Left on the +Control Pad
+        const LEFT = 1 << 12;
+        /// Right on the +Control Pad
+        const RIGHT = 1 << 13;
+    }
+}
+
+impl Buttons {
+    /// What scripts and settings call one button.
+    pub fn name(self) -> &'static str {
+        self.iter_names().next().map_or("", |(name, _)| name)
+    }
+}
+
+/// Something that the player did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventKind {
+    /// One button went down.
+    Press(Buttons),
+    /// One button came up.
+    Release(Buttons),
+    /// The Circle Pad moved: right and up, to ±[`FULL`].
+    Pad([i16; 2]),
+    /// The C-stick moved, likewise.
+    CStick([i16; 2]),
+    /// The touch screen is pressed at this pixel.
+    Touch([u16; 2]),
+    /// It was let go.
+    Untouch,
+    /// The 3D slider moved, from 0 to [`FULL`].
+    Slider(i16),
+    /// The console turns about x, y and z, in tenths of a degree a second.
+    Gyro([i16; 3]),
+    /// This many milliseconds passed that were never played. Only the morse key counts them.
+    Stall(u16),
+    /// The player has lost the controls: to HOME, the lid, another window or a flat gamepad.
+    Suspend,
+    /// The player has asked to close the window. It suspends play too.
+    Quit,
+    /// A real keyboard typed this, which [`Self::typing`] has let through.
+    Type(char),
+}
+
+impl EventKind {
+    /// The typing of any character but a control code. Every blank one is a space.
+    pub fn typing(letter: char) -> Option<Self> {
+        let letter = Some(letter).filter(|it| !it.is_control())?;
+        Some(Self::Type(if is_blank(letter) { ' ' } else { letter }))
+    }
+}
+
+/// An action, and when in its tick it came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// From 0 up to [`FULL`].
+    pub moment: i16,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// The controls as the events so far have left them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    /// The buttons that are down.
+    pub held: Buttons,
+    /// Those that went down in this tick, even if they are up again.
+    pub pressed: Buttons,
+    /// The Circle Pad, less its dead zone: right and up, to ±1.
+    pub pad: Vec2,
+    /// The furthest that it was moved to in this tick, even if it is back again.
+    pub pad_reach: Vec2,
+    /// The C-stick, likewise.
+    pub c_stick: Vec2,
+    /// Where the touch screen is pressed, or was within this tick.
+    pub touch: Option<Vec2>,
+    /// Where a touch began in this tick.
+    pub tap: Option<Vec2>,
+    /// The 3D slider, from 0 to 1.
+    pub slider: f32,
+    /// How fast the console turns about x, y and z. Turning it to the left is positive y.
+    pub gyro_deg_per_s: glam::Vec3,
+    /// What was typed in this tick. It has room for more than any field does.
+    pub typed: ArrayString<256>,
+    /// Whether the player lost the controls in this tick.
+    pub is_suspended: bool,
+    /// Whether they asked to close the window in it.
+    pub wants_to_quit: bool,
+    debouncer: Debouncer,
+    /// The buttons that are ignored until they are pressed anew.
+    consumed: Buttons,
+    /// Whether the touch has lifted, and is only kept so that it counts or because it may bounce.
+    touch_lifted: bool,
+    /// Whether the touch that is down is to be ignored until it lifts.
+    is_touch_consumed: bool,
+}
+
+impl Input {
+    /// Takes in one tick's events.
+    pub fn tick(&mut self, events: &[Event]) {
+        self.pressed = Buttons::empty();
+        self.tap = None;
+        self.pad_reach = Vec2::ZERO;
+        self.typed.clear();
+        self.is_suspended = false;
+        self.wants_to_quit = false;
+        let share = |steps: i16| f32::from(steps.clamp(-FULL, FULL)) / f32::from(FULL);
+        let tilt = |axes: [i16; 2]| Vec2::from_array(axes.map(share).map(apply_dead_zone));
+        let mut touched = false;
+        for &event in events {
+            let is_bounce = self.debouncer.is_bounce(event);
+            match event.kind {
+                EventKind::Press(button) if is_bounce => self.held |= button - self.consumed,
+                EventKind::Press(button) => {
+                    self.consumed -= button;
+                    self.pressed |= button - self.held;
+                    self.held |= button;
+                }
+                EventKind::Release(button) => self.held -= button,
+                EventKind::Pad(axes) => {
+                    self.pad = tilt(axes);
+                    if self.pad.length_squared() > self.pad_reach.length_squared() {
+                        self.pad_reach = self.pad;
+                    }
+                }
+                EventKind::Touch(_) if self.is_touch_consumed => {}
+                EventKind::Untouch if self.is_touch_consumed => self.is_touch_consumed = false,
+                EventKind::Touch(_) if is_bounce && self.touch.is_none() => {
+                    self.is_touch_consumed = true
+                }
+                EventKind::Touch(pixel) => {
+                    let place = Vec2::from_array(pixel.map(f32::from));
+                    if std::mem::take(&mut self.touch_lifted) && !is_bounce || self.touch.is_none()
+                    {
+                        self.tap = Some(place);
+                    }
+                    self.touch = Some(place);
+                    touched = true;
+                }
+                EventKind::Untouch => self.touch_lifted = true,
+                EventKind::Slider(steps) => self.slider = share(steps).at_least(0.0),
+                EventKind::Gyro(tenths) => {
+                    self.gyro_deg_per_s = glam::Vec3::from_array(tenths.map(f32::from)) / 10.0
+                }
+                EventKind::Type(letter) => _ = self.typed.try_push(letter),
+                EventKind::CStick(axes) => self.c_stick = tilt(axes),
+                EventKind::Stall(_) => {}
+                EventKind::Suspend | EventKind::Quit => {
+                    self.consume_all();
+                    self.is_suspended = true;
+                    self.wants_to_quit |= event.kind == EventKind::Quit;
+                }
+            }
+        }
+        self.debouncer.end_tick();
+        // A touch that began or moved in this very tick is kept until the next, so that it counts.
+        if self.touch_lifted && !touched && !self.debouncer.is_touch_settling() {
+            self.touch = None;
+            self.touch_lifted = false;
+        }
+    }
+
+    /// Takes in a tick whose actions all come at its start, and returns them as events.
+    #[cfg(test)]
+    pub fn tick_with(&mut self, kinds: &[EventKind]) -> Vec<Event> {
+        let events: Vec<_> = kinds
+            .iter()
+            .map(|&kind| Event { moment: 0, kind })
+            .collect();
+        self.tick(&events);
+        events
+    }
+
+    /// Ignores the buttons and the touch that are down, until each is pressed again.
+    pub fn consume_all(&mut self) {
+        self.consume(Buttons::all());
+    }
+
+    /// Like [`Self::consume_all`], for the touch and only some of the buttons.
+    pub fn consume(&mut self, buttons: Buttons) {
+        self.held -= buttons;
+        self.pressed -= buttons;
+        self.consumed |= buttons;
+        self.tap = None;
+        self.is_touch_consumed |= self.touch.take().is_some() && !self.touch_lifted;
+    }
+
+    /// Whether any of these buttons is down, or was within this tick.
+    pub fn is_down(&self, buttons: Buttons) -> bool {
+        (self.held | self.pressed).intersects(buttons)
+    }
+}
+
+#[cfg(test)]
+mod tests;

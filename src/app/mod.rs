@@ -1,0 +1,18 @@
+//! The game as a player meets it. [`game::Game`] is the top, and [`platform`] is what a front end
+//! sees of it.
+
+pub mod bench;
+pub mod game;
+pub mod input;
+pub mod options;
+pub mod platform;
+pub mod profile;
+pub mod quality_governor;
+pub mod report;
+pub mod save;
+pub mod screens;
+pub mod servers;
+pub mod settings;
+pub mod timing;
+pub mod ui;
+pub mod unused_files;

@@ -1,0 +1,345 @@
+//! What is the player's own, their settings, progress and servers, and when each is written.
+
+mod notices;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::app::options::Options;
+use crate::app::save::{Progress, SaveSlots};
+use crate::app::servers::{self, MAX_SERVERS};
+use crate::app::settings::{self, Settings};
+use crate::base::assets::{Diagnostic, FileLock, Storage, help_text};
+use notices::NoticeQueue;
+
+/// Settings are written once they have rested this long, so that a held button is one write.
+const WRITE_DELAY_TICKS: u32 = 45;
+/// The most notices that are kept for the report.
+const MAX_NOTICES: usize = 256;
+/// The screen shows this many of a file's mistakes, and then says that there are more.
+const SHOWN_ERRORS_PER_FILE: usize = 4;
+/// The first game in a data folder locks this file for as long as it runs, so that a second knows.
+const GAME_LOCK: &str = ".game.lock";
+/// Every game locks this one while it reads and rewrites a file, and waits so long for its turn.
+const WRITE_LOCK: &str = ".write.lock";
+const WRITE_WAIT: Duration = Duration::from_secs(2);
+const SHARED_FOLDER_NOTICE: &str = "Another game is using this data folder. The progress of both is kept: \
+    each takes in the other's when it saves.";
+
+/// The player's settings and progress.
+pub struct Profile {
+    /// Those in force. Change them through [`Self::change_setting`].
+    pub settings: Settings,
+    /// Call [`Self::save`] after a change.
+    pub progress: Progress,
+    /// The addresses that they have typed. Change them through [`Self::add_server`] and [`Self::remove_server`].
+    pub servers: Vec<String>,
+    /// What the player has been told about their files, the latest last.
+    pub notices: Vec<String>,
+    /// Those that wait for a menu, whether they are waiting, and those that can't.
+    queued: NoticeQueue,
+    is_queue_held: bool,
+    urgent: NoticeQueue,
+    folder: Option<PathBuf>,
+    /// The settings without `--set`: as the file has them, and as it should.
+    written: Settings,
+    chosen: Settings,
+    ticks_to_write: Option<u32>,
+    slots: Option<SaveSlots>,
+    is_unsaved: bool,
+    _lock: FileLock,
+}
+
+impl Profile {
+    /// Reads the files of `--data`. Without it, nothing is read or ever written. What is wrong
+    /// with them is a notice, since a console that would not start could not be told to mend them.
+    pub fn open(storage: &dyn Storage, options: &Options) -> Result<Self, Diagnostic> {
+        let folder = options.data.as_deref();
+        let (written, diagnostic) = folder
+            .map(|folder| settings::file::read(storage, folder))
+            .unwrap_or_default();
+        let lock = folder.map(|folder| storage.lock(&folder.join(GAME_LOCK), Duration::ZERO));
+        let is_shared = matches!(lock, Some(Err(_)));
+        let mut profile = Self {
+            settings: written.clone(),
+            progress: Progress::default(),
+            servers: Vec::new(),
+            notices: Vec::new(),
+            queued: NoticeQueue::default(),
+            is_queue_held: false,
+            urgent: NoticeQueue::default(),
+            folder: options.data.clone(),
+            chosen: written.clone(),
+            written,
+            ticks_to_write: None,
+            slots: None,
+            is_unsaved: false,
+            _lock: lock.and_then(Result::ok).flatten(),
+        };
+        if is_shared {
+            profile.notify(SHARED_FOLDER_NOTICE.into());
+        }
+        for (key, value) in &options.set {
+            profile.settings.set(key, value).map_err(Diagnostic::new)?;
+        }
+        if let Some(folder) = folder {
+            // Or a save that another game is writing would look damaged.
+            let _turn = write_lock(storage, folder);
+            let found = SaveSlots::open(storage, folder);
+            (profile.progress, profile.slots) = (found.progress, found.slots);
+            found
+                .notice
+                .into_iter()
+                .for_each(|notice| profile.notify(notice));
+        }
+        diagnostic
+            .iter()
+            .for_each(|diagnostic| profile.notify_errors(diagnostic));
+        if let Some((known, diagnostic)) = folder.map(|folder| servers::read(storage, folder)) {
+            profile.servers = known;
+            diagnostic
+                .iter()
+                .for_each(|diagnostic| profile.notify_errors(diagnostic));
+        }
+        Ok(profile)
+    }
+
+    /// Adds a server's address, unless it is known or the list is full.
+    pub fn add_server(&mut self, storage: &dyn Storage, address: &str) {
+        let is_known = self.servers.iter().any(|it| servers::is_same(it, address));
+        if !is_known && self.servers.len() < MAX_SERVERS {
+            self.servers.push(address.into());
+            self.write_server(storage, address, true);
+        }
+    }
+
+    /// Takes one off the list.
+    pub fn remove_server(&mut self, storage: &dyn Storage, index: usize) {
+        let address = self.servers.remove(index);
+        self.write_server(storage, &address, false);
+    }
+
+    fn write_server(&mut self, storage: &dyn Storage, address: &str, is_kept: bool) {
+        let written = self.folder().map(|folder| {
+            let _turn = write_lock(storage, folder)?;
+            servers::write(storage, folder, address, is_kept)
+        });
+        if let Some(Err(cause)) = written {
+            self.notify(format!(
+                "Your servers could not be saved ({cause}). The list holds until you quit."
+            ));
+        }
+    }
+
+    /// Changes a setting for good, and says whether it took the value.
+    pub fn change_setting(&mut self, key: &str, value: &str) -> bool {
+        self.ticks_to_write = Some(WRITE_DELAY_TICKS);
+        self.settings
+            .set(key, value)
+            .and(self.chosen.set(key, value))
+            .is_ok()
+    }
+
+    /// Saves the progress, or says why it can't.
+    pub fn save(&mut self, storage: &dyn Storage) {
+        let Some((folder, slots)) = self.folder.as_ref().zip(self.slots.as_mut()) else {
+            return;
+        };
+        let saved =
+            write_lock(storage, folder).and_then(|_turn| slots.save(storage, &mut self.progress));
+        self.is_unsaved = saved.is_err();
+        if let Err(cause) = saved {
+            self.notify(format!(
+                "Progress could not be saved ({cause}). You can play on, and the game will try again."
+            ));
+        }
+    }
+
+    /// Whether all progress is on the card.
+    pub fn is_saved(&self) -> bool {
+        self.slots.is_some() && !self.is_unsaved
+    }
+
+    /// Lets a tick pass.
+    pub fn tick(&mut self, storage: &dyn Storage) {
+        if self.urgent.shown().is_some() {
+            self.urgent.tick();
+        } else if !self.is_queue_held {
+            self.queued.tick();
+        }
+        if self.ticks_to_write == Some(0) {
+            self.write_settings(storage);
+        }
+        self.ticks_to_write = self.ticks_to_write.and_then(|ticks| ticks.checked_sub(1));
+    }
+
+    /// Writes whatever is not yet written.
+    pub fn close(&mut self, storage: &dyn Storage) {
+        self.write_settings(storage);
+        if self.is_unsaved {
+            self.save(storage);
+        }
+    }
+
+    /// Where the player's files are, if they have any.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// The notice to show now.
+    pub fn notice(&self) -> Option<&str> {
+        (self.urgent.shown()).or(self.queued.shown().filter(|_| !self.is_queue_held))
+    }
+
+    /// Has notices wait, or lets them be shown. In play they would cover the sight.
+    pub fn hold_notices(&mut self, is_held: bool) {
+        self.is_queue_held = is_held;
+    }
+
+    fn write_settings(&mut self, storage: &dyn Storage) {
+        let changes = self.chosen.changes_from(&self.written);
+        let Some(folder) = self.folder.as_ref().filter(|_| !changes.is_empty()) else {
+            return;
+        };
+        let written = write_lock(storage, folder)
+            .and_then(|_turn| settings::file::write(storage, folder, &changes));
+        match written {
+            Ok(()) => self.written = self.chosen.clone(),
+            Err(cause) => self.notify(format!(
+                "Settings could not be saved ({cause}). They hold until you quit."
+            )),
+        }
+    }
+
+    /// Shows the player a notice, after any that are waiting.
+    pub fn notify(&mut self, notice: String) {
+        self.queued.push(&notice);
+        self.record(notice);
+    }
+
+    /// Shows one at once, even in play, since it answers what they have just done.
+    pub fn notify_now(&mut self, notice: String) {
+        self.urgent.push(&notice);
+        self.record(notice);
+    }
+
+    /// The first thing wrong with a file, which is named from within the player's folder.
+    pub fn describe_error(&self, diagnostic: &Diagnostic) -> String {
+        let folder = self.folder().map(|it| it.join("").display().to_string());
+        let whole = diagnostic.to_string();
+        (folder.and_then(|it| whole.strip_prefix(&it).map(Into::into))).unwrap_or(whole)
+    }
+
+    /// Tells the player all that is wrong with a file.
+    pub fn notify_errors(&mut self, diagnostic: &Diagnostic) {
+        for (index, diagnostic) in diagnostic.all().enumerate() {
+            let notice = &self.describe_error(&diagnostic);
+            if index < SHOWN_ERRORS_PER_FILE {
+                self.queued.push(notice);
+            } else if index == SHOWN_ERRORS_PER_FILE {
+                let file = notice.split(':').next().unwrap_or(notice);
+                self.queued.push(&format!(
+                    "{file} has more mistakes. {}",
+                    help_text::MORE_DIAGNOSTICS
+                ));
+            }
+            self.record(notice.into());
+        }
+    }
+
+    fn record(&mut self, notice: String) {
+        self.notices.retain(|earlier| *earlier != notice);
+        if self.notices.len() == MAX_NOTICES {
+            self.notices.remove(0);
+        }
+        self.notices.push(notice);
+    }
+}
+
+fn write_lock(storage: &dyn Storage, folder: &Path) -> Result<FileLock, Diagnostic> {
+    (storage.lock(&folder.join(WRITE_LOCK), WRITE_WAIT)).map_err(Diagnostic::new)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::save::tests::FakeSdCard;
+
+    fn open(card: &FakeSdCard) -> Profile {
+        let options = Options::parse(["--data", "far/away"]).unwrap();
+        Profile::open(card, &options).unwrap()
+    }
+
+    /// Every notice that comes to the screen.
+    fn shown(profile: &mut Profile, card: &FakeSdCard) -> Vec<String> {
+        let mut shown = Vec::new();
+        while let Some(notice) = profile.notice() {
+            shown.push(notice.to_owned());
+            shown.dedup();
+            profile.tick(card);
+        }
+        shown
+    }
+
+    #[test]
+    fn ten_thousand_bad_lines_neither_flood_the_screen_nor_hide_other_news() {
+        let text = format!("{}fish = 8", "wrong\n".repeat(10_000));
+        let card = FakeSdCard::with_files(&[
+            ("far/away/settings.toml", text.as_bytes()),
+            ("far/away/SERVERS.TXT", b"sea.example\nnot one"),
+        ]);
+        let mut profile = open(&card);
+        profile.notify("There is no sound.".into());
+        assert_eq!((profile.settings.fish, profile.servers.len()), (Some(8), 1));
+        assert_eq!(profile.notices[100], "settings.toml: and 9900 more");
+        let starts: Vec<String> = (shown(&mut profile, &card).iter())
+            .map(|notice| notice[..16].into())
+            .collect();
+        assert_eq!(
+            starts,
+            [
+                "settings.toml:1:",
+                "settings.toml:2:",
+                "settings.toml:3:",
+                "settings.toml:4:",
+                "settings.toml ha",
+                "SERVERS.TXT:2: `",
+                "There is no soun"
+            ]
+        );
+    }
+
+    #[test]
+    fn settings_and_servers_that_change_at_every_start_are_kept_on_a_new_card() {
+        let card = FakeSdCard::default();
+        // What version 1 left on a console, where its renames failed.
+        for stale in ["far/away/settings.new", "far/away/settings.part"] {
+            for music in 1..=3 {
+                let mut profile = open(&card);
+                profile.change_setting("music", &music.to_string());
+                profile.add_server(&card, &format!("sea{music}.example"));
+                profile.close(&card);
+                let again = open(&card);
+                assert_eq!(
+                    (again.settings.music, again.servers),
+                    (music, profile.servers)
+                );
+                assert_eq!([profile.notices, again.notices].concat(), [""; 0]);
+            }
+            card.write(Path::new(stale), b"music = 9").unwrap();
+        }
+        assert_eq!(open(&card).settings.music, 3);
+    }
+
+    #[test]
+    fn a_choice_is_saved_beside_bad_lines_and_is_there_at_the_next_start() {
+        let card =
+            FakeSdCard::with_files(&[("far/away/settings.toml", b"# mine\nmusic = loud\n= = [")]);
+        let mut profile = open(&card);
+        assert!(profile.change_setting("music", "3"));
+        profile.close(&card);
+        let text = card.bytes("far/away/settings.toml").unwrap();
+        assert_eq!(text, b"# mine\nmusic = loud\n= = [\nmusic = 3\n");
+        assert_eq!(open(&card).settings.music, 3);
+    }
+}

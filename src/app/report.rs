@@ -1,0 +1,306 @@
+//! The JSON report of a run. Outside scripts read it, so a key is never renamed or removed.
+
+use serde::Serialize;
+
+use crate::app::bench::BenchResult;
+use crate::app::profile::Profile;
+use crate::app::save::ItemKind;
+use crate::app::screens::{Comms, HeistScreen, LessonScreen, SeaScreen};
+use crate::app::timing::{MemoryPeaks, TimingReport};
+use crate::base::assets::Storage;
+use crate::gpu::frame::{FrameCost, VRAM_BYTES};
+use crate::net::{NetSession, team_of};
+use crate::render::boids::{BODY_LENGTH_M, BOX_M, School};
+use crate::sim::combat::Team;
+use crate::sim::heist::play::HeistPhase;
+use crate::sim::heist::{AssetCache, FloorReport};
+use crate::sim::lessons::{LessonSkill, Syllabus};
+use crate::sim::loadout::{BOATS, Loadout};
+use crate::sim::mission::{Outcome, Scene};
+
+/// The report. `docs/command-line.md` describes each key.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    tick: u32,
+    hash: String,
+    scene: String,
+    screen: &'static str,
+    outcome: &'static str,
+    score: Option<u32>,
+    progress: ProgressReport,
+    /// What the player has been told about their files.
+    pub notices: Vec<String>,
+    chat: Vec<String>,
+    /// What the last frame cost.
+    pub frame: FrameReport,
+    school: SchoolReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lesson: Option<LessonReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    net: Option<NetReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    salvage: Option<HeistReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bench: Option<BenchResult>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timing: Option<TimingReport>,
+    /// Where a shell can measure it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<MemoryPeaks>,
+}
+
+/// What a frame cost. The counts are for the costlier eye, as the budget is.
+#[derive(Clone, Debug, Serialize)]
+pub struct FrameReport {
+    eyes: usize,
+    draws: usize,
+    triangles: usize,
+    /// Screens of fill, where a shell can count them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill: Option<f32>,
+    /// The model's figure, unless a shell can measure it.
+    pub command_bytes: usize,
+    vram_bytes: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct ProgressReport {
+    salvage: u32,
+    missions_won: usize,
+    boats_owned: usize,
+    outfit: Loadout,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct LessonReport {
+    number: usize,
+    skill: LessonSkill,
+    asked: String,
+    right: u32,
+    wrong: u32,
+    wpm: Option<u32>,
+    passed: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct SchoolReport {
+    count: usize,
+    drawn: usize,
+    hash: String,
+    body_length: f32,
+    #[serde(rename = "box")]
+    box_m: [f32; 3],
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct NetReport {
+    players: usize,
+    bytes_in: u64,
+    bytes_out: u64,
+    room: Option<String>,
+    team: Option<Team>,
+    is_host: bool,
+}
+
+impl NetReport {
+    fn of(session: &NetSession) -> Option<Self> {
+        let ([bytes_in, bytes_out], room) = (session.bytes(), session.room());
+        (!session.is_idle() || bytes_out > 0).then(|| Self {
+            players: room.map_or(0, |(_, room)| room.present().count()),
+            bytes_in,
+            bytes_out,
+            room: room.map(|(_, room)| room.code.to_string()),
+            team: room.map(|(seat, _)| team_of(seat)),
+            is_host: room
+                .and_then(|(seat, room)| room.seats[seat])
+                .is_some_and(|own| own.is_host),
+        })
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct HeistReport {
+    palette: Vec<String>,
+    floors: Vec<FloorReport>,
+    phase: &'static str,
+    floor: Option<usize>,
+    caught: u32,
+}
+
+/// What a report says of the scene that is played.
+pub(crate) struct SceneReport<'a> {
+    scene: Scene,
+    hash: u64,
+    outcome: Option<Outcome>,
+    score: Option<u32>,
+    school: &'a School,
+    fish_drawn: usize,
+    salvage: Option<HeistReport>,
+}
+
+impl<'a> SceneReport<'a> {
+    pub fn at_sea(sea_screen: &'a SeaScreen) -> Self {
+        let debrief = sea_screen.session.debrief();
+        Self {
+            scene: sea_screen.params.scene,
+            hash: sea_screen.session.hash(),
+            outcome: debrief.map(|debrief| debrief.outcome),
+            score: debrief.map_or(sea_screen.session.score(), |debrief| debrief.score),
+            school: &sea_screen.school,
+            fish_drawn: sea_screen.fish_drawn,
+            salvage: None,
+        }
+    }
+
+    /// It reads every floor's files. Floors that can't be read are left out: play would name them.
+    pub fn in_heist(heist_screen: &'a HeistScreen, storage: &dyn Storage) -> Self {
+        let (heist, hex) = (&heist_screen.heist, |[r, g, b]: &[u8; 3]| {
+            format!("{r:02x}{g:02x}{b:02x}")
+        });
+        let floors = FloorReport::all(
+            heist.def(),
+            heist_screen.params.seed,
+            &mut AssetCache::default(),
+            storage,
+        );
+        let salvage = HeistReport {
+            palette: heist_screen.palette().iter().map(hex).collect(),
+            floors: floors.unwrap_or_default(),
+            phase: match heist.phase() {
+                HeistPhase::Opening | HeistPhase::Dusk | HeistPhase::Ending | HeistPhase::Over => {
+                    "cutscene"
+                }
+                HeistPhase::Inspection => "day",
+                HeistPhase::Night | HeistPhase::Asleep | HeistPhase::Caught | HeistPhase::Prize => {
+                    "night"
+                }
+            },
+            floor: heist
+                .floor_state()
+                .map(|floor_state| floor_state.floor.plan.depth),
+            caught: heist.rating().caught,
+        };
+        Self {
+            scene: heist_screen.params.scene,
+            hash: heist_screen.hash(),
+            outcome: heist_screen.debrief().map(|debrief| debrief.outcome),
+            score: heist_screen.score(),
+            school: heist_screen.anchorage.school(),
+            fish_drawn: heist_screen.fish_drawn(),
+            salvage: Some(salvage),
+        }
+    }
+}
+
+impl Report {
+    pub(crate) fn new(
+        tick: u32,
+        screen: &'static str,
+        play: SceneReport,
+        profile: &Profile,
+        comms: &Comms,
+        cost: &FrameCost,
+    ) -> Self {
+        let progress = &profile.progress;
+        let bought = BOATS[1..]
+            .iter()
+            .filter(|id| progress.has_bought(ItemKind::Boats, id));
+        Self {
+            tick,
+            hash: format!("{:016x}", play.hash),
+            scene: play.scene.to_string(),
+            screen,
+            outcome: match play.outcome {
+                None => "playing",
+                Some(Outcome::Won) => "won",
+                Some(Outcome::Lost) => "lost",
+                Some(Outcome::Draw) => "draw",
+            },
+            score: play.score,
+            progress: ProgressReport {
+                salvage: progress.salvage,
+                missions_won: progress.missions_won(),
+                boats_owned: 1 + bought.count(),
+                outfit: progress.outfit.clone(),
+            },
+            notices: profile.notices.clone(),
+            chat: comms.inbox.texts().map(String::from).collect(),
+            frame: FrameReport {
+                eyes: cost.draws[..2].iter().filter(|&&draws| draws > 0).count(),
+                draws: cost.draws[0].max(cost.draws[1]),
+                triangles: cost.triangles[0].max(cost.triangles[1]),
+                fill: None,
+                command_bytes: cost.command_bytes,
+                vram_bytes: VRAM_BYTES,
+            },
+            school: SchoolReport {
+                count: play.school.fish().len(),
+                drawn: play.fish_drawn,
+                hash: format!("{:016x}", play.school.hash()),
+                body_length: BODY_LENGTH_M,
+                box_m: [BOX_M; 3],
+            },
+            lesson: None,
+            bench: None,
+            timing: None,
+            memory: None,
+            salvage: play.salvage,
+            net: NetReport::of(&comms.session),
+        }
+    }
+
+    /// Adds the morse school, which is then the state of play, with the sea only behind it.
+    pub(crate) fn add_lesson(
+        &mut self,
+        lesson_screen: &LessonScreen,
+        sea_screen: &SeaScreen,
+        profile: &Profile,
+        syllabus: &Syllabus,
+    ) {
+        let run = &lesson_screen.run;
+        self.hash = format!("{:016x}", lesson_screen.hash(sea_screen.session.hash()));
+        if lesson_screen.has_graduated {
+            self.outcome = "won";
+        }
+        self.lesson = Some(LessonReport {
+            number: run.exercise.lesson + 1,
+            skill: run.exercise.skill,
+            asked: run.text().into(),
+            right: run.grade.right,
+            wrong: run.grade.wrong,
+            wpm: run.grade.wpm(),
+            passed: profile.progress.exercises_passed(syllabus),
+        });
+    }
+
+    /// Adds what a shell has measured, and a bench that was flown to its end.
+    pub(crate) fn with_timing(
+        mut self,
+        timing: Option<TimingReport>,
+        bench: Option<BenchResult>,
+    ) -> Self {
+        if bench.is_some() {
+            self.outcome = "won";
+        }
+        Self {
+            timing,
+            bench,
+            ..self
+        }
+    }
+
+    /// As one line of JSON.
+    pub fn to_json(&self) -> String {
+        let json = serde_json::to_string(self).expect("a report has only string keys");
+        // JSON lets some control characters stand as they are, but a terminal may obey them.
+        let mut escaped = String::with_capacity(json.len());
+        for letter in json.chars() {
+            if crate::base::assets::Diagnostic::is_control(letter) {
+                escaped += &format!("\\u{:04x}", u32::from(letter));
+            } else {
+                escaped.push(letter);
+            }
+        }
+        escaped
+    }
+}

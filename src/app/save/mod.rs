@@ -1,0 +1,27 @@
+//! The player's progress, and the files that keep it through a loss of power.
+
+#[cfg(test)]
+mod card;
+mod envelope;
+mod merge;
+mod progress;
+mod slots;
+#[cfg(test)]
+pub mod tests;
+
+pub use progress::{HIGH_SCORES, ItemKind, Progress, SAVED_HEISTS};
+pub use slots::SaveSlots;
+
+/// Whether some bytes start as a save does.
+pub fn is_save(bytes: &[u8]) -> bool {
+    bytes.starts_with(envelope::MAGIC)
+}
+
+/// Says why the game could not use some bytes as a save, if it couldn't.
+pub fn validate(bytes: &[u8]) -> Result<(), &'static str> {
+    match envelope::decode(bytes) {
+        envelope::DecodedSave::Valid(..) => Ok(()),
+        envelope::DecodedSave::Newer => Err("is a save of a later version of the game"),
+        envelope::DecodedSave::Damaged => Err("is damaged, or is not a save"),
+    }
+}

@@ -1,0 +1,225 @@
+//! What the player has won and bought. Things go by name, so one that this game does not know is kept.
+//!
+//! The fields here, in their order, are the contents of a save: a change to them is a new version.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::base::unicode::composed;
+use crate::sim::heist::play::Checkpoint;
+use crate::sim::lessons::{Exercise, Grade, Syllabus};
+use crate::sim::loadout::Loadout;
+use crate::sim::mission::{Debrief, Medal, Outcome, Scene, SceneParams};
+
+/// The length of a table of high scores.
+pub const HIGH_SCORES: usize = 5;
+/// The unfinished heists that are kept of one scene.
+pub const SAVED_HEISTS: usize = 4;
+
+/// A kind of thing on sale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemKind {
+    /// Boats.
+    Boats,
+    /// Hands.
+    Crew,
+    /// Paints.
+    Paints,
+}
+
+/// All that is saved.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// What there is to spend.
+    pub salvage: u32,
+    /// What the player puts to sea in.
+    pub outfit: Loadout,
+    /// The ids on each [`ItemKind`] that are paid for.
+    pub(super) bought: [BTreeSet<String>; 3],
+    /// By the name of the scene, or of the morse school's exercise.
+    #[serde(deserialize_with = "with_composed_names")]
+    pub(super) records: BTreeMap<String, Record>,
+    /// The heists that were left unfinished, each with its scene's name. The latest is last.
+    pub(super) heists: Vec<(String, Checkpoint)>,
+}
+
+/// Version 1 kept the accents of a file's name as the disk had them, and a scene's name composes them.
+fn with_composed_names<'de, D: Deserializer<'de>>(
+    source: D,
+) -> Result<BTreeMap<String, Record>, D::Error> {
+    let records = BTreeMap::<String, Record>::deserialize(source)?.into_iter();
+    Ok(records
+        .map(|(name, it)| (composed(&name).into(), it))
+        .collect())
+}
+
+/// How the player has done in a scene or an exercise.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// How often it was played to its end.
+    pub played: u32,
+    /// How often it was won.
+    pub won: u32,
+    /// The best at each difficulty, from 0 for none to 3 for gold. An exercise uses the first.
+    pub(super) medals: [u8; 3],
+    /// The best first, each with its difficulty. An exercise has one: the words a minute of its
+    /// best grade, with the percentage of right answers.
+    pub scores: Vec<(u32, u8)>,
+}
+
+impl Record {
+    /// The best medal at a difficulty from 1 to 3.
+    pub fn medal(&self, difficulty: u8) -> Option<Medal> {
+        let rank = self.medals.get(usize::from(difficulty).checked_sub(1)?)?;
+        [Medal::Bronze, Medal::Silver, Medal::Gold]
+            .get(usize::from(*rank).checked_sub(1)?)
+            .copied()
+    }
+
+    /// The best medal in an exercise.
+    pub fn lesson_medal(&self) -> Option<Medal> {
+        self.medal(1)
+    }
+
+    /// Of an exercise's grades the more accurate is the better, then the faster.
+    pub(super) fn keep_best_grade(&mut self) {
+        (self.scores).sort_by_key(|&(wpm, percent)| std::cmp::Reverse((percent, wpm)));
+        self.scores.truncate(1);
+    }
+
+    fn count(&mut self, is_won: bool, medal: Option<Medal>, difficulty: u8) {
+        self.played = self.played.saturating_add(1);
+        self.won = self.won.saturating_add(is_won.into());
+        let best = &mut self.medals[usize::from(difficulty.clamp(1, 3)) - 1];
+        *best = medal.map_or(0, |medal| medal as u8 + 1).max(*best);
+    }
+}
+
+impl Progress {
+    /// How the player has done in a scene.
+    pub fn record(&self, scene: Scene) -> Record {
+        self.records
+            .get(&scene.to_string())
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn has_won(&self, mission: u8) -> bool {
+        self.record(Scene::Mission(mission)).won > 0
+    }
+
+    /// How many of the campaign's missions are won.
+    pub fn missions_won(&self) -> usize {
+        (1..=Scene::MISSIONS)
+            .filter(|&mission| self.has_won(mission))
+            .count()
+    }
+
+    /// The first mission that is not won.
+    pub fn next_mission(&self) -> Option<u8> {
+        (1..=Scene::MISSIONS).find(|&mission| !self.has_won(mission))
+    }
+
+    /// Whether the campaign has reached a mission.
+    pub fn is_unlocked(&self, mission: u8) -> bool {
+        mission <= 1 || self.has_won(mission - 1) || self.has_won(mission)
+    }
+
+    /// Whether a thing is the player's. What is free is theirs from the start.
+    pub fn owns(&self, kind: ItemKind, id: &str, price: u32) -> bool {
+        price == 0 || self.has_bought(kind, id)
+    }
+
+    /// Whether a thing has been paid for.
+    pub fn has_bought(&self, kind: ItemKind, id: &str) -> bool {
+        self.bought[kind as usize].contains(id)
+    }
+
+    /// Buys a thing, unless it is owned or too dear, and says whether it did.
+    pub fn buy(&mut self, kind: ItemKind, id: &str, price: u32) -> bool {
+        let is_sold = price <= self.salvage && !self.owns(kind, id, price);
+        if is_sold {
+            self.salvage -= price;
+            self.bought[kind as usize].insert(id.into());
+        }
+        is_sold
+    }
+
+    /// How the player has done in an exercise.
+    pub fn lesson_record(&self, syllabus: &Syllabus, exercise: Exercise) -> Record {
+        let record = self.records.get(&syllabus.record_name(exercise));
+        record.cloned().unwrap_or_default()
+    }
+
+    /// How many of the morse school's exercises are passed.
+    pub fn exercises_passed(&self, syllabus: &Syllabus) -> usize {
+        let is_passed = |&exercise: &Exercise| self.lesson_record(syllabus, exercise).won > 0;
+        syllabus.exercises().filter(is_passed).count()
+    }
+
+    /// The first that is not.
+    pub fn next_exercise(&self, syllabus: &Syllabus) -> Option<Exercise> {
+        syllabus
+            .exercises()
+            .find(|&exercise| self.lesson_record(syllabus, exercise).won == 0)
+    }
+
+    /// Takes in a finished exercise.
+    pub fn record_exercise(&mut self, syllabus: &Syllabus, exercise: Exercise, grade: &Grade) {
+        let record = self
+            .records
+            .entry(syllabus.record_name(exercise))
+            .or_default();
+        record.count(grade.medal().is_some(), grade.medal(), 1);
+        record
+            .scores
+            .push((grade.wpm().unwrap_or(0), grade.percent().unwrap_or(0) as u8));
+        record.keep_best_grade();
+    }
+
+    /// A scene's unfinished heists, the latest first.
+    pub fn saved_heists(&self, scene: Scene) -> Vec<Checkpoint> {
+        let name = scene.to_string();
+        let of_scene = self.heists.iter().rev().filter(|it| it.0 == name);
+        of_scene.map(|it| it.1).collect()
+    }
+
+    /// Keeps a heist. If its scene has too many, the other that has cleared fewest floors goes.
+    pub fn keep_heist(&mut self, scene: Scene, checkpoint: Checkpoint) {
+        self.drop_heist(scene, checkpoint);
+        let others = self.saved_heists(scene);
+        let least = others.iter().rev().min_by_key(|it| it.rating.floors);
+        if let Some(&least) = least.filter(|_| others.len() >= SAVED_HEISTS) {
+            self.drop_heist(scene, least);
+        }
+        self.heists.push((scene.to_string(), checkpoint));
+    }
+
+    /// Forgets one.
+    pub fn drop_heist(&mut self, scene: Scene, checkpoint: Checkpoint) {
+        let heist = (scene.to_string(), checkpoint);
+        self.heists.retain(|it| *it != heist);
+    }
+
+    /// Takes in a finished sortie, and returns its place among the high scores, from 0, if it has one.
+    pub fn record_result(&mut self, params: &SceneParams, debrief: &Debrief) -> Option<usize> {
+        self.salvage = self.salvage.saturating_add(debrief.salvage);
+        let record = self.records.entry(params.scene.to_string()).or_default();
+        record.count(
+            debrief.outcome == Outcome::Won,
+            debrief.medal,
+            params.difficulty,
+        );
+
+        let score = debrief.score.filter(|&score| score > 0)?;
+        let place = record
+            .scores
+            .iter()
+            .take_while(|(other, _)| *other >= score)
+            .count();
+        record.scores.insert(place, (score, params.difficulty));
+        record.scores.truncate(HIGH_SCORES);
+        (place < HIGH_SCORES).then_some(place)
+    }
+}

@@ -1,0 +1,112 @@
+//! A cutscene: its lines in turn, each with a shot of the submarine from outside.
+
+use glam::{Vec2, Vec3};
+
+use crate::app::input::{Buttons, Input, SkipGuard};
+use crate::app::screens::menus::{LINE, text_style};
+use crate::app::ui::menu::Shape;
+use crate::app::ui::{INK, IVORY, PHOSPHOR, Painter2d};
+use crate::audio::{Mixer, Sound};
+use crate::base::maths::{TICK_S, direction};
+use crate::base::unicode::first_chars;
+use crate::sim::heist::HeistLine;
+
+/// Each shot's bearing from the boat, how fast that drifts, its elevation and its distance.
+const SHOTS: [[f32; 4]; 4] = [
+    [0.8, 0.05, 0.1, 16.0],
+    [-1.9, 0.04, 0.3, 15.0],
+    [2.3, -0.05, -0.05, 15.5],
+    [-0.5, -0.06, 0.2, 17.5],
+];
+const LETTERS_PER_TICK: usize = 2;
+const TEXT_WIDTH_PX: f32 = 372.0;
+/// The twins of B and A on the touch screen. A touch anywhere else goes on too.
+pub const SKIP_BUTTON: Shape = Shape::rectangle(10.0, 200.0, 110.0, 26.0);
+pub const NEXT_BUTTON: Shape = Shape::rectangle(200.0, 200.0, 110.0, 26.0);
+
+/// How far a cutscene has got.
+#[derive(Default)]
+pub struct CutscenePlayer {
+    line: usize,
+    ticks: u32,
+    skip_guard: SkipGuard,
+}
+
+impl CutscenePlayer {
+    /// The buttons that go on, and that skip.
+    pub const BUTTONS: Buttons = Buttons::A.union(Buttons::B);
+
+    /// One that has interrupted play, and so ignores the first presses.
+    pub fn after_play() -> Self {
+        Self {
+            skip_guard: SkipGuard::UP,
+            ..Self::default()
+        }
+    }
+
+    /// Moves on by a tick, and says whether there is more. A goes on to the next line, and B to the end.
+    pub fn tick(&mut self, lines: &[HeistLine], input: &Input, mixer: &mut Mixer) -> bool {
+        let Some(line) = lines.get(self.line) else {
+            return false;
+        };
+        if self.ticks == 0 {
+            mixer.play(Sound::Radio);
+        }
+        self.ticks += 1;
+        let (pressed, tap) = if self.skip_guard.blocks(input) {
+            (Buttons::empty(), None)
+        } else {
+            (input.pressed, input.tap)
+        };
+        if pressed.contains(Buttons::B) || tap.is_some_and(|tap| SKIP_BUTTON.contains(tap)) {
+            mixer.play(Sound::Back);
+            return false;
+        }
+        let is_asked = pressed.contains(Buttons::A) || tap.is_some();
+        if is_asked || !pressed.is_empty() {
+            mixer.play(if is_asked {
+                Sound::Click
+            } else {
+                Sound::Refuse
+            });
+        }
+        let is_read = self.ticks as usize > 110 + 3 * line.words.chars().count();
+        let moves_on = is_read || is_asked;
+        let is_last = self.line + 1 == lines.len();
+        if moves_on && !is_last {
+            (self.line, self.ticks) = (self.line + 1, 0);
+            return true;
+        }
+        !moves_on
+    }
+
+    /// Where the camera is, from the middle of the boat.
+    pub fn eye(&self) -> Vec3 {
+        let [bearing_rad, drift, elevation_rad, metres] = SHOTS[self.line % SHOTS.len()];
+        direction(
+            bearing_rad + drift * self.ticks as f32 * TICK_S,
+            elevation_rad,
+        ) * metres
+    }
+
+    /// Types out the line, under the picture.
+    pub fn draw(&self, painter: &mut Painter2d, lines: &[HeistLine]) {
+        let Some(line) = lines.get(self.line) else {
+            return;
+        };
+        let rows = || painter.ui.font().wrap(&line.words, TEXT_WIDTH_PX);
+        let (height, rows) = (rows().count().max(2) as f32 * LINE + 22.0, rows());
+        let mut corner = Vec2::new(14.0, 240.0 - height + 5.0);
+        painter.fill(
+            Shape::rectangle(0.0, 240.0 - height, 400.0, height),
+            INK.opaque(),
+        );
+        painter.text(corner, text_style(PHOSPHOR), &line.speaker);
+        let mut letters = self.ticks as usize * LETTERS_PER_TICK;
+        for row in rows {
+            corner.y += LINE;
+            painter.text(corner, text_style(IVORY), first_chars(row, letters));
+            letters = letters.saturating_sub(row.chars().count());
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! The touch screen aboard: a deck plan with the bow to the right, or at a lock, the morse key.
+
+use std::fmt::Display;
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::input::{CREEP, LOOK, MARK};
+use super::{HeistScreen, cutscene};
+use crate::app::input::Buttons;
+use crate::app::screens::Comms;
+use crate::app::screens::lesson_screen::draw_marks;
+use crate::app::screens::menus::{DIM, LINE, text_style};
+use crate::app::ui::blips;
+use crate::app::ui::menu::{Icon, MenuArt, NinePatch, Shape};
+use crate::app::ui::panel::MORSE_KEY;
+use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Painter2d};
+use crate::base::assets::Colour;
+use crate::base::maths::direction;
+use crate::chat::morse::MorsePattern;
+use crate::sim::heist::play::{Alert, FloorState, Prompt, RoomMark};
+use crate::sim::heist::{Aabb2, Floor};
+
+const GLASS: Shape = Shape::rectangle(8.0, 30.0, 304.0, 150.0);
+const PX_PER_M: f32 = 10.6;
+
+/// The pixel of a point of the deck.
+fn pixel(floor: &Floor, spot: Vec2) -> Vec2 {
+    GLASS.centre + (spot - floor.passage.centre()).perp() * PX_PER_M
+}
+
+fn shape(floor: &Floor, bounds: Aabb2) -> Shape {
+    Shape {
+        centre: pixel(floor, bounds.centre()),
+        half: bounds.half_size().perp().abs() * PX_PER_M,
+        rounding: 0.0,
+    }
+}
+
+/// The room under a pixel.
+pub fn room_at(floor: &Floor, touched: Vec2) -> Option<usize> {
+    floor
+        .rooms
+        .iter()
+        .position(|room| shape(floor, room.bounds).contains(touched))
+}
+
+impl HeistScreen {
+    /// Covers the touch screen.
+    pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
+        art.draw_background(painter);
+        let def = self.heist.def();
+        let Some(floor_state) = self.heist.floor_state() else {
+            art.draw_plate(painter, NinePatch::Glass, GLASS, [255; 4]);
+            painter.text(
+                Vec2::new(160.0, 62.0),
+                text_style(AMBER).centred(),
+                "THE SALVAGER",
+            );
+            painter.text(
+                Vec2::new(160.0, 80.0),
+                text_style(IVORY).large().centred(),
+                &def.name,
+            );
+            for (row, line) in (0u8..).zip(painter.ui.font().wrap(&def.summary, 270.0)) {
+                painter.text(
+                    Vec2::new(160.0, 112.0 + f32::from(row) * LINE),
+                    text_style(PHOSPHOR).centred(),
+                    line,
+                );
+            }
+            art.draw_footer_button(painter, cutscene::SKIP_BUTTON, Buttons::B, "Skip");
+            return art.draw_footer_button(painter, cutscene::NEXT_BUTTON, Buttons::A, "Go on");
+        };
+        if self.heist.prompt() == Some(Prompt::KeyCode) {
+            self.morse_widgets.draw_panel(painter, comms.key.is_down());
+            comms.key.draw_practice(painter);
+            painter.text(
+                MORSE_KEY.centre - Vec2::Y * 4.0,
+                text_style(INK).centred(),
+                "KEY",
+            );
+            return draw_code(painter, art, floor_state, Vec2::new(160.0, 214.0));
+        }
+        let (depth, time) = (
+            floor_state.floor.plan.depth + 1,
+            if floor_state.is_night() {
+                "NIGHT"
+            } else {
+                "DAY"
+            },
+        );
+        art.draw_plate(
+            painter,
+            NinePatch::Glass,
+            Shape::rectangle(8.0, 6.0, 304.0, 21.0),
+            [255; 4],
+        );
+        painter.text(
+            Vec2::new(17.0, 13.0),
+            text_style(IVORY),
+            &floor_state.floor.plan.name,
+        );
+        let (corner, style) = (Vec2::new(303.0, 13.0), text_style(AMBER).right_aligned());
+        match self.heist.lives() {
+            Some(lives) => painter.text(
+                corner,
+                style,
+                format_args!("{time} {depth}, SEED {}, TRIES {lives}", self.params.seed),
+            ),
+            None => painter.text(
+                corner,
+                style,
+                format_args!("{time}, FLOOR {depth} OF {}", def.floor_count()),
+            ),
+        }
+        art.draw_plate(painter, NinePatch::Glass, GLASS, [255; 4]);
+        draw_rooms(painter, art, floor_state);
+        draw_people(painter, floor_state);
+        if !floor_state.tapper.revealed().is_empty() {
+            return draw_code(painter, art, floor_state, Vec2::new(160.0, 212.0));
+        }
+        if let Some(seconds) = floor_state.lull_s().filter(|_| floor_state.is_night()) {
+            let text = format_args!("The guards change rooms in {} s", seconds as u32 + 1);
+            painter.text(Vec2::new(160.0, 187.0), text_style(AMBER).centred(), text);
+        }
+        draw_hints(painter);
+    }
+}
+
+/// Names the controls that no prompt does.
+fn draw_hints(painter: &mut Painter2d) {
+    let keycaps = painter.ui.keycaps;
+    let [look, creep, mark] = [LOOK, CREEP, MARK].map(|button| keycaps.of(button));
+    let hints: [(&dyn Display, _); 4] = [
+        (&keycaps.steer, "walk, turn"),
+        (
+            &format_args!("{} or drag", keycaps.look.unwrap_or(look)),
+            "look",
+        ),
+        (&format_args!("Hold {creep}"), "creep"),
+        (&format_args!("{mark} or tap"), "mark a room"),
+    ];
+    for (index, (control, verb)) in (0u8..).zip(hints) {
+        let corner = Vec2::new(
+            18.0 + f32::from(index % 2) * 142.0,
+            205.0 + f32::from(index / 2) * LINE,
+        );
+        painter.text(corner, text_style(AMBER), control);
+        painter.text(
+            corner + Vec2::X * (painter.width(control) + 5.0),
+            text_style(IVORY),
+            verb,
+        );
+    }
+}
+
+fn draw_rooms(painter: &mut Painter2d, art: &MenuArt, floor_state: &FloorState) {
+    let floor = &floor_state.floor;
+    painter.fill(shape(floor, floor.passage), PHOSPHOR.with_alpha(0.1));
+    for (index, (room, mark)) in floor.rooms.iter().zip(floor_state.marks).enumerate() {
+        let inside = shape(floor, room.bounds);
+        let colour = if mark == RoomMark::Suspect {
+            AMBER
+        } else {
+            PHOSPHOR
+        };
+        painter.fill(
+            inside,
+            colour.with_alpha(if floor_state.room() == Some(index) {
+                0.28
+            } else {
+                0.12
+            }),
+        );
+        let style = text_style(if mark == RoomMark::Unchanged {
+            DIM
+        } else {
+            IVORY
+        })
+        .centred();
+        for (row, line) in (0u8..2).zip(
+            painter
+                .ui
+                .font()
+                .wrap(&room.kind.name, 2.0 * inside.half.x - 2.0),
+        ) {
+            painter.text(
+                inside.centre + Vec2::Y * (f32::from(row) * 10.0 - 21.0),
+                style,
+                line,
+            );
+        }
+    }
+    floor
+        .walls
+        .iter()
+        .for_each(|wall| painter.fill(shape(floor, *wall), PHOSPHOR.with_alpha(0.8)));
+    for (index, door) in floor.doors.iter().enumerate() {
+        let half = door.across.abs() * 0.1 + door.across.perp().abs() * 0.65;
+        let shut = 1.0 - floor_state.doors.openness(index);
+        painter.fill(
+            shape(floor, Aabb2::around(door.at, half)),
+            AIR.with_alpha(0.45 * shut),
+        );
+    }
+    for (room, mark) in floor.rooms.iter().zip(floor_state.marks) {
+        let centre = pixel(floor, room.bounds.centre()) + Vec2::Y * 11.0;
+        match mark {
+            RoomMark::Blank => {}
+            RoomMark::Unchanged => art.draw_icon(painter, Icon::Cross, centre, DIM.opaque()),
+            RoomMark::Suspect => art.draw_icon(painter, Icon::Star, centre, AMBER.opaque()),
+        }
+    }
+    let (goal, name) = match floor.plan.prize {
+        Some(_) => (Icon::Salvage, "Prize"),
+        None => (Icon::Wheel, "Hatch"),
+    };
+    let corner = pixel(floor, floor.hatch) + Vec2::new(1.0, 18.0);
+    if GLASS
+        .grown(-3.0)
+        .contains(corner + Vec2::X * painter.width(name))
+    {
+        painter.text(corner, text_style(AMBER), name);
+    }
+    art.draw_icon(
+        painter,
+        goal,
+        pixel(floor, floor.hatch) + Vec2::X * 3.0,
+        AMBER.opaque(),
+    );
+    for rung in -1..=1i8 {
+        let at = pixel(floor, floor.ladder) + Vec2::X * (f32::from(rung) * 4.0 - 3.0);
+        painter.fill(Shape::rectangle(at.x, at.y - 5.0, 1.0, 10.0), DIM.opaque());
+    }
+}
+
+/// The guards who are near, each with the way that he faces, and the player.
+fn draw_people(painter: &mut Painter2d, floor_state: &FloorState) {
+    let way = |bearing_rad: f32| direction(bearing_rad, 0.0).xz().perp();
+    for guard in floor_state.guards_on_plan() {
+        let at = pixel(&floor_state.floor, guard.at);
+        let colour: Colour = match guard.alert {
+            _ if guard.is_friend || !floor_state.is_night() => AIR,
+            Alert::Calm => ALARM.mix(IVORY, 0.35),
+            _ => ALARM,
+        };
+        if floor_state.is_night() && !guard.is_friend {
+            let [left, right] = [-1.0, 1.0]
+                .map(|side| way(guard.bearing_rad + side * floor_state.senses.half_cone_rad));
+            painter.fade([at, at], [at + left * 26.0, at + right * 26.0], colour, 0.7);
+        }
+        blips::diamond(painter, at, Vec2::splat(5.0), INK.opaque());
+        blips::diamond(painter, at, Vec2::splat(3.5), colour.opaque());
+    }
+    let colour = if floor_state.player.hiding.is_some() {
+        DIM
+    } else {
+        AMBER
+    };
+    blips::pointer(
+        painter,
+        pixel(&floor_state.floor, floor_state.player.at),
+        way(floor_state.player.bearing_rad),
+        colour.opaque(),
+    );
+}
+
+/// The code as far as it has been told, with each letter's marks, about a middle.
+fn draw_code(painter: &mut Painter2d, art: &MenuArt, floor_state: &FloorState, middle: Vec2) {
+    let count = floor_state.tapper.code_len() as f32;
+    let glass = Shape {
+        centre: middle,
+        half: Vec2::new(count * 22.0 + 6.0, 19.0),
+        rounding: 0.0,
+    };
+    art.draw_plate(painter, NinePatch::Glass, glass, [255; 4]);
+    for (slot, letter) in (0u8..).zip(floor_state.tapper.revealed().chars()) {
+        let top = middle + Vec2::new((f32::from(slot) - (count - 1.0) / 2.0) * 44.0, -13.0);
+        painter.text(top, text_style(PHOSPHOR).large().centred(), letter);
+        MorsePattern::for_letter(letter)
+            .into_iter()
+            .for_each(|pattern| {
+                draw_marks(painter, top + Vec2::Y * 20.0, 3.0, pattern, AMBER.opaque())
+            });
+    }
+}

@@ -1,0 +1,220 @@
+//! What lies over the top screen aboard: the task, the prompts, the memory's gauge and the notices.
+
+use std::fmt::Display;
+
+use glam::Vec2;
+
+use super::HeistScreen;
+use super::input::{ACT, CREEP, LOOK, REMEMBER, SLEEP};
+use crate::app::input::Buttons;
+use crate::app::screens::lesson_screen::draw_marks;
+use crate::app::screens::menus::text_style;
+use crate::app::ui::menu::{Shape, TextStyle};
+use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Painter2d, hud};
+use crate::base::assets::Colour;
+use crate::base::maths::{FastMinMax, TICK_S, ramp};
+use crate::chat::morse::MorsePattern;
+use crate::sim::heist::HeistDef;
+use crate::sim::heist::play::{FloorState, HeistPhase, Prompt, SleepAction};
+
+const MIDDLE: f32 = 200.0;
+
+/// The captions' top right: under the headlines, and over the taps.
+const CAPTION_CORNER: Vec2 = Vec2::new(394.0, 92.0);
+
+impl HeistScreen {
+    /// Draws it, or only the captions if the HUD is off.
+    pub(super) fn draw_hud(&self, painter: &mut Painter2d) {
+        if self.has_hud {
+            self.draw_overlay(painter);
+        }
+        self.captions.draw(painter, CAPTION_CORNER);
+    }
+
+    fn draw_overlay(&self, painter: &mut Painter2d) {
+        let Some(floor_state) = self.heist.floor_state() else {
+            return self
+                .heist
+                .lines()
+                .into_iter()
+                .for_each(|lines| self.cutscene.draw(painter, lines));
+        };
+        for top in [0.0, 240.0 - 120.0 * floor_state.eyelids()]
+            .into_iter()
+            .filter(|_| floor_state.eyelids() > 0.0)
+        {
+            painter.fill(
+                Shape::rectangle(0.0, top, 400.0, 120.0 * floor_state.eyelids()),
+                INK.opaque(),
+            );
+        }
+        if floor_state.tapper.is_tapping() {
+            draw_taps(painter, floor_state);
+        }
+        let headline = |painter: &mut Painter2d, colour: Colour, alpha: f32, text: &str| {
+            let style = TextStyle::new(colour.with_alpha(alpha))
+                .large()
+                .centred()
+                .with_backing();
+            painter.text(Vec2::new(MIDDLE, 60.0), style, text);
+        };
+        let seconds = self.heist.phase_ticks() as f32 * TICK_S;
+        match self.heist.phase() {
+            HeistPhase::Caught => return headline(painter, ALARM, 1.0, "CAUGHT!"),
+            HeistPhase::Prize => return headline(painter, AMBER, 1.0, "THE PRIZE IS YOURS"),
+            HeistPhase::Inspection | HeistPhase::Night
+                if seconds < 2.5 && floor_state.tapper.revealed().is_empty() =>
+            {
+                headline(
+                    painter,
+                    IVORY,
+                    ramp(seconds, 2.5, 1.8),
+                    &floor_state.floor.plan.name,
+                )
+            }
+            _ => {}
+        }
+        painter.text(
+            Vec2::new(6.0, 5.0),
+            text_style(AMBER).with_backing(),
+            task_text(floor_state, self.heist.def()),
+        );
+        if floor_state.is_night() {
+            let suspicions = floor_state.guards.iter().map(|guard| guard.suspicion);
+            let most = suspicions.fold(0.0, f32::at_least);
+            hud::draw_edge_glow(painter, AMBER.mix(ALARM, most), most);
+            draw_memory_gauge(painter, floor_state);
+        }
+        if self.notice.1 > 0.0 {
+            let (ui, style) = (
+                painter.ui,
+                TextStyle::new(IVORY.with_alpha(4.0 * self.notice.1)),
+            );
+            painter.text(
+                Vec2::new(MIDDLE, 36.0),
+                style.centred().with_backing(),
+                ui.name_controls(self.notice.0),
+            );
+        }
+        self.draw_prompts(painter, floor_state);
+    }
+
+    fn draw_prompts(&self, painter: &mut Painter2d, floor_state: &FloorState) {
+        let (keycaps, anchor) = (painter.ui.keycaps, Vec2::new(MIDDLE, 206.0));
+        let mut offer = |button, verb: &dyn Display| {
+            hud::draw_prompt(painter, anchor, 0.5, keycaps.of(button), verb)
+        };
+        match self.heist.prompt() {
+            Some(Prompt::Open(_)) => offer(ACT, &"open"),
+            Some(Prompt::Shut(_)) => offer(ACT, &"shut"),
+            Some(Prompt::Hide(object)) => offer(
+                ACT,
+                &format_args!("hide ({})", floor_state.floor.objects[object].prop.name),
+            ),
+            Some(Prompt::ComeOut) => offer(ACT, &"come out"),
+            Some(Prompt::ClimbUp) => offer(ACT, &"climb up"),
+            Some(Prompt::ClimbDown) => offer(ACT, &"climb down"),
+            Some(Prompt::TakePrize) => offer(ACT, &"take it"),
+            Some(Prompt::KeyCode) => offer(
+                Buttons::Y,
+                &format_args!("key {} in morse", floor_state.tapper.revealed()),
+            ),
+            Some(Prompt::Locked) => painter.text(
+                anchor,
+                text_style(IVORY).centred().with_backing(),
+                "Locked. It wants a code",
+            ),
+            None => {}
+        }
+        let gaits = [(LOOK, "Looking about"), (CREEP, "Creeping")];
+        if let Some((_, gait)) = gaits
+            .iter()
+            .find(|gait| self.input_mapper.held.contains(gait.0))
+        {
+            painter.text(Vec2::new(6.0, 226.0), text_style(AIR).with_backing(), gait);
+        }
+        let verb = match self.heist.sleep_action() {
+            Some(SleepAction::WaitForNight) => "wait for night",
+            Some(SleepAction::Sleep(_)) => "sleep here",
+            Some(SleepAction::Listen) => "hear the code again",
+            None => return,
+        };
+        let control = format_args!("Hold {}", keycaps.of(SLEEP));
+        hud::draw_prompt(painter, Vec2::new(395.0, 226.0), 1.0, control, verb);
+    }
+}
+
+/// The gauge of the memory that is left.
+fn draw_memory_gauge(painter: &mut Painter2d, floor_state: &FloorState) {
+    let control = format_args!("Hold {}", painter.ui.keycaps.of(REMEMBER));
+    let width = painter.width(control) + painter.width("remember") + 8.0;
+    hud::draw_prompt(painter, Vec2::new(395.0, 5.0), 1.0, control, "remember");
+    hud::draw_bar(
+        painter,
+        Shape::rectangle(396.0 - width, 17.0, width, 4.0),
+        floor_state.memory.left(),
+        AIR,
+    );
+}
+
+fn task_text(floor_state: &FloorState, def: &HeistDef) -> &'static str {
+    let has_prize = floor_state.floor.plan.prize.is_some();
+    match (
+        floor_state.is_night(),
+        floor_state.tapper.revealed().is_empty(),
+        floor_state.is_unlocked,
+    ) {
+        (false, ..) if has_prize || def.is_endless() => {
+            "Learn every room by heart, then wait for night"
+        }
+        (false, ..) => "Learn every room by heart, then take the hatch",
+        _ if floor_state.tapper.is_tapping() => "Listen to the code",
+        (true, _, true) if has_prize => "Take the prize",
+        (true, _, true) => "Go down the hatch",
+        (true, true, _) => "Find the changed room, and sleep there",
+        (true, false, _) if has_prize => "Key the code at the strongbox, forward",
+        (true, false, _) => "Key the code at the hatch, forward",
+    }
+}
+
+/// Spells out the taps: a lamp, and each letter with its marks once it has been tapped.
+fn draw_taps(painter: &mut Painter2d, floor_state: &FloorState) {
+    let count = floor_state.tapper.code_len();
+    let (width, top) = (count as f32 * 56.0 + 16.0, 140.0);
+    painter.fill(
+        Shape::rectangle(MIDDLE - width / 2.0, top, width, 56.0),
+        INK.with_alpha(0.85),
+    );
+    let colour = if floor_state.tapper.is_down() {
+        Colour::WHITE
+    } else {
+        AMBER.scaled(0.75)
+    };
+    painter.text(
+        Vec2::new(MIDDLE, top + 5.0),
+        text_style(colour).centred(),
+        "TAPPING ON THE PIPES",
+    );
+    let mut told = floor_state.tapper.revealed().chars();
+    for slot in 0..count {
+        let middle = Vec2::new(
+            MIDDLE + (slot as f32 - (count - 1) as f32 / 2.0) * 56.0,
+            top + 21.0,
+        );
+        let letter = told.next();
+        painter.text(
+            middle,
+            text_style(PHOSPHOR).large().centred(),
+            letter.unwrap_or('?'),
+        );
+        if let Some(pattern) = letter.and_then(MorsePattern::for_letter) {
+            draw_marks(
+                painter,
+                middle + Vec2::Y * 23.0,
+                4.0,
+                pattern,
+                AMBER.opaque(),
+            );
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Turns the player's buttons, pad and stylus into steps.
+
+use glam::Vec2;
+
+use super::deck_plan;
+use crate::app::input::{Buttons, Event, Input};
+use crate::app::screens::Comms;
+use crate::app::settings::Settings;
+use crate::app::ui::panel::MORSE_KEY;
+use crate::audio::Mixer;
+use crate::sim::heist::play::{AccessCode, Heist, HeistInput, Prompt};
+
+/// Opens, hides and climbs; sleeps; remembers; creeps; makes the Circle Pad look; and marks a room.
+pub const ACT: Buttons = Buttons::A;
+pub const SLEEP: Buttons = Buttons::X;
+pub const REMEMBER: Buttons = Buttons::L;
+pub const CREEP: Buttons = Buttons::B;
+pub const LOOK: Buttons = Buttons::R;
+pub const MARK: Buttons = Buttons::Y;
+
+/// Each button's job, for the card of controls.
+pub const CONTROLS: [(&str, Buttons); 8] = [
+    ("Open, hide, climb", ACT),
+    ("Sleep (hold)", SLEEP),
+    ("Remember (hold)", REMEMBER),
+    ("Creep (hold)", CREEP),
+    ("Stand, look (hold)", LOOK),
+    ("Mark this room", MARK),
+    ("Step left", Buttons::LEFT),
+    ("Step right", Buttons::RIGHT),
+];
+
+/// How far a stick at full tilt turns the head in a tick, and a pixel of a drag.
+const LOOK_RAD: Vec2 = Vec2::new(0.04, 0.028);
+const DRAG_RAD_PER_PX: f32 = 0.008;
+/// A turn starts at this share of its speed, and has it all after so many ticks. A key is either up
+/// or down, and a tap on it must be able to make a small turn.
+const INITIAL_TURN_SHARE: f32 = 0.3;
+const ACCELERATION_TICKS: u8 = 14;
+/// A touch that moves no further than this is a tap.
+const TAP_PX: f32 = 6.0;
+/// While the player walks with no hand on the view, it levels out by this share a tick.
+const LEVELLING: f32 = 0.03;
+
+/// What the hands have been doing.
+#[derive(Default)]
+pub struct InputMapper {
+    /// The touch that is down: where it was last, and where it began if it may yet be a tap.
+    touch: Option<(Vec2, Option<Vec2>)>,
+    /// How long the view has been turning, sideways and up or down.
+    turning_ticks: [u8; 2],
+    /// The buttons that are down.
+    pub held: Buttons,
+}
+
+impl InputMapper {
+    /// What the player does in a tick, laid over what an autopilot would.
+    pub fn map(
+        &mut self,
+        heist: &Heist,
+        input: &Input,
+        settings: &Settings,
+        pilot: Option<HeistInput>,
+    ) -> HeistInput {
+        let pilot = pilot.unwrap_or_default();
+        let Some(floor_state) = heist.floor_state() else {
+            // A touch from before a cutscene must not end as a tap after it.
+            self.touch = None;
+            return pilot;
+        };
+        // At a lock the +Control Pad and the touch screen belong to the morse key.
+        let is_keying = heist.prompt() == Some(Prompt::KeyCode);
+        let axis = |less, more| {
+            f32::from(!is_keying)
+                * (f32::from(input.is_down(more)) - f32::from(input.is_down(less)))
+        };
+        let (pad, looks) = (input.pad, input.is_down(LOOK));
+        let mut stick = input.c_stick + if looks { pad } else { Vec2::ZERO };
+        stick.y = stick.y * settings.y_sign() + axis(Buttons::DOWN, Buttons::UP) * 0.6;
+        let (drag, tap) = self.track_touch(input.touch.filter(|_| !is_keying));
+        let pad = if looks { Vec2::ZERO } else { pad };
+        let shares = self.accelerate_turn([stick.x != 0.0 || pad.x != 0.0, stick.y != 0.0]);
+        let mut look =
+            stick * LOOK_RAD * shares + drag * Vec2::new(DRAG_RAD_PER_PX, -DRAG_RAD_PER_PX);
+        let triggers =
+            f32::from(input.is_down(Buttons::ZR)) - f32::from(input.is_down(Buttons::ZL));
+        let own_room = floor_state.room().filter(|_| input.pressed.contains(MARK));
+        self.held = input.held;
+        if look == Vec2::ZERO && self.touch.is_none() {
+            look.y = -floor_state.player.pitch_rad * LEVELLING * pad.y.abs();
+        }
+        let or = |own: f32, pilots: f32| if own == 0.0 { pilots } else { own };
+        HeistInput {
+            walk: or(pad.y, pilot.walk),
+            strafe: or(
+                or(
+                    axis(Buttons::LEFT, Buttons::RIGHT),
+                    triggers * f32::from(!is_keying),
+                ),
+                pilot.strafe,
+            ),
+            turn: or(pad.x * shares.x, pilot.turn),
+            look: look + pilot.look,
+            creep: input.is_down(CREEP) || pilot.creep,
+            interact: input.pressed.contains(ACT) || pilot.interact,
+            sleep: input.is_down(SLEEP) || pilot.sleep,
+            remember: input.is_down(REMEMBER) || pilot.remember,
+            mark: tap
+                .and_then(|pixel| deck_plan::room_at(&floor_state.floor, pixel))
+                .or(own_room)
+                .or(pilot.mark),
+            keyed: pilot.keyed,
+        }
+    }
+
+    /// The share of its full speed that each axis of the view has come to, given whether it is turning.
+    fn accelerate_turn(&mut self, are_turning: [bool; 2]) -> Vec2 {
+        Vec2::from_array([0, 1].map(|axis| {
+            let ticks = &mut self.turning_ticks[axis];
+            *ticks = if are_turning[axis] {
+                ACCELERATION_TICKS.min(*ticks + 1)
+            } else {
+                0
+            };
+            INITIAL_TURN_SHARE
+                + (1.0 - INITIAL_TURN_SHARE) * f32::from(*ticks) / f32::from(ACCELERATION_TICKS)
+        }))
+    }
+
+    /// How far the stylus has been dragged in this tick, and where a tap has just ended.
+    fn track_touch(&mut self, touch: Option<Vec2>) -> (Vec2, Option<Vec2>) {
+        match (self.touch.take(), touch) {
+            (Some((last, start)), Some(now)) => {
+                let start = start.filter(|start| start.distance(now) <= TAP_PX);
+                self.touch = Some((now, start));
+                (
+                    if start.is_some() {
+                        Vec2::ZERO
+                    } else {
+                        now - last
+                    },
+                    None,
+                )
+            }
+            (Some((_, start)), None) => (Vec2::ZERO, start),
+            (None, now) => {
+                self.touch = now.map(|now| (now, Some(now)));
+                (Vec2::ZERO, None)
+            }
+        }
+    }
+}
+
+/// Works the morse key at a lock, and returns a code as soon as it has all its letters.
+pub fn key_code(
+    heist: &Heist,
+    input: &Input,
+    events: &[Event],
+    settings: &Settings,
+    comms: &mut Comms,
+    mixer: &mut Mixer,
+) -> Option<AccessCode> {
+    let key = &mut comms.key;
+    let Some(floor_state) = heist
+        .floor_state()
+        .filter(|_| heist.prompt() == Some(Prompt::KeyCode))
+    else {
+        key.release(mixer);
+        if key.is_open() {
+            key.send();
+        }
+        return None;
+    };
+    let is_touched = input
+        .touch
+        .is_some_and(|pixel| MORSE_KEY.grown(6.0).contains(pixel));
+    let sent = key.tick_practice(input, events, is_touched, settings, mixer);
+    let letters = key.text().chars().filter(|letter| *letter != ' ').count();
+    let is_whole = letters >= floor_state.tapper.code_len() && key.is_letter_finished();
+    sent.or_else(|| is_whole.then(|| key.send()).flatten())
+        .map(|message| AccessCode::from_keyed(&message.text))
+}

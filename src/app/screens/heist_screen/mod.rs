@@ -1,0 +1,226 @@
+//! The Salvager's screen: a heist, with its pictures, its sounds and the player's hands about it.
+
+mod cutscene;
+mod deck_plan;
+mod feedback;
+mod hud;
+mod input;
+mod scene;
+mod sfx;
+#[cfg(test)]
+mod tests;
+
+use super::Comms;
+use super::lesson_screen::LessonWidgets;
+use crate::app::input::{Buttons, Event, Input};
+use crate::app::profile::Profile;
+use crate::app::settings::Settings;
+use crate::app::ui::hud::Captions;
+use crate::audio::Mixer;
+use crate::base::assets::palette::Palettes;
+use crate::base::assets::{Diagnostic, Storage};
+use crate::base::maths::StateHasher;
+use crate::render::interior::Anchorage;
+use crate::render::{GpuResources, ResourceMark};
+use crate::sim::heist::play::{Heist, HeistAutopilot, HeistPhase};
+use crate::sim::heist::{AssetCache, HeistDef};
+use crate::sim::mission::{Debrief, Medal, Outcome, SceneParams};
+
+use cutscene::CutscenePlayer;
+pub(super) use input::CONTROLS;
+use input::InputMapper;
+use scene::LoadedFloor;
+
+/// Salvage for each floor cleared, and more for each of a medal's terms.
+const FLOOR_SALVAGE: u32 = 60;
+const GOAL_SALVAGE: u32 = 75;
+/// The first floor reads every prop and every kind of room, which are many and small.
+const FILES_PER_TICK: usize = 8;
+
+/// A heist being played.
+pub struct HeistScreen {
+    /// What is played.
+    pub params: SceneParams,
+    /// The state of play.
+    pub heist: Heist,
+    /// The sea outside, which stays from scene to scene.
+    pub anchorage: Anchorage,
+    palettes: Palettes,
+    morse_widgets: LessonWidgets,
+    /// The stock with none of the heist's scenes in it, and the one scene that lies over that.
+    empty_mark: ResourceMark,
+    scene: Option<LoadedFloor>,
+    is_scene_ready: bool,
+    load_ticks: u32,
+    autopilot: Option<Box<HeistAutopilot>>,
+    input_mapper: InputMapper,
+    cutscene: CutscenePlayer,
+    /// News, and how much of its time is left, from 1 to 0.
+    notice: (&'static str, f32),
+    captions: Captions,
+    /// The setting of that name, as it was in the last tick.
+    has_hud: bool,
+}
+
+impl HeistScreen {
+    /// Reads what lasts for the whole heist. Its first scene follows through [`Self::load`].
+    pub fn new(
+        params: SceneParams,
+        autopilot: bool,
+        storage: &dyn Storage,
+        profile: &mut Profile,
+        resources: &mut GpuResources,
+    ) -> Result<Self, Diagnostic> {
+        let def = HeistDef::load(storage, &params.scene.file_stem())?;
+        let mut palettes = Palettes::load(
+            storage,
+            profile.folder(),
+            profile.settings.palette_steps.into(),
+        )?;
+        palettes
+            .notices
+            .drain(..)
+            .for_each(|notice| profile.notify_errors(&notice));
+        Ok(Self {
+            anchorage: Anchorage::load(storage, &def.map, params.seed)?,
+            heist: Heist::new(def, AssetCache::default(), params.seed, params.difficulty),
+            params,
+            palettes,
+            morse_widgets: LessonWidgets::new(resources),
+            empty_mark: resources.mark(),
+            scene: None,
+            is_scene_ready: false,
+            load_ticks: 0,
+            autopilot: autopilot.then(Box::default),
+            input_mapper: InputMapper::default(),
+            cutscene: CutscenePlayer::default(),
+            notice: ("", 0.0),
+            captions: Captions::default(),
+            has_hud: profile.settings.hud,
+        })
+    }
+
+    /// Whether it is between two of its scenes.
+    pub fn is_loading(&self) -> bool {
+        self.heist.is_changing_scene() || !self.is_scene_ready
+    }
+
+    /// About how much of a load is done, from 0 to 1.
+    pub fn load_progress(&self) -> f32 {
+        f32::from(!self.is_scene_ready) * self.load_ticks as f32 / (self.load_ticks as f32 + 25.0)
+    }
+
+    /// Does a tick's loading. The old scene goes before anything of the new one is read.
+    pub fn load(
+        &mut self,
+        storage: &dyn Storage,
+        resources: &mut GpuResources,
+    ) -> Result<(), Diagnostic> {
+        self.load_ticks = if self.is_scene_ready {
+            0
+        } else {
+            self.load_ticks + 1
+        };
+        if self.heist.is_changing_scene() {
+            resources.release_to(self.empty_mark);
+            (self.scene, self.is_scene_ready) = (None, false);
+            (self.notice, self.captions) = Default::default();
+            for _ in 0..FILES_PER_TICK {
+                if self.heist.is_changing_scene() {
+                    self.heist.load(storage)?;
+                }
+            }
+            self.cutscene = match self.heist.phase() {
+                HeistPhase::Opening => CutscenePlayer::default(),
+                _ => CutscenePlayer::after_play(),
+            };
+        } else if let Some(set) = &mut self.scene {
+            self.is_scene_ready = set.build_step(&self.heist, &self.anchorage, resources);
+        } else {
+            self.scene = Some(LoadedFloor::new(
+                &self.heist,
+                &self.anchorage,
+                &self.palettes,
+                storage,
+                resources,
+            )?);
+        }
+        Ok(())
+    }
+
+    /// Plays a tick, whose events `input` has taken in.
+    pub fn tick(
+        &mut self,
+        input: &Input,
+        events: &[Event],
+        settings: &Settings,
+        comms: &mut Comms,
+        mixer: &mut Mixer,
+    ) {
+        if let Some(lines) = self.heist.lines()
+            && !self.cutscene.tick(lines, input, mixer)
+        {
+            self.heist.end_cutscene();
+        }
+        let piloted = self
+            .autopilot
+            .as_mut()
+            .map(|pilot| pilot.input(&self.heist));
+        let mut steps = self.input_mapper.map(&self.heist, input, settings, piloted);
+        steps.keyed =
+            input::key_code(&self.heist, input, events, settings, comms, mixer).or(steps.keyed);
+        self.give_feedback(input, &steps, settings, mixer);
+        self.heist.tick(&steps);
+        self.has_hud = settings.hud;
+        self.anchorage.tick();
+        self.play_sounds(settings, mixer);
+    }
+
+    /// The buttons that hurry or skip the cutscene, while one plays.
+    pub fn skip_buttons(&self) -> Option<Buttons> {
+        self.heist.lines().map(|_| CutscenePlayer::BUTTONS)
+    }
+
+    /// What came of it, once it is over.
+    pub fn debrief(&self) -> Option<Debrief> {
+        (self.heist.phase() == HeistPhase::Over).then(|| self.result_so_far())?
+    }
+
+    /// What came of it, from the moment of the prize or of the last capture.
+    pub fn result_so_far(&self) -> Option<Debrief> {
+        let is_won = self.heist.result()?;
+        let rating = self.heist.rating();
+        let terms_met = [rating.is_unseen(), rating.is_swift() && rating.is_sharp()]
+            .map(|is_met| is_met && is_won);
+        let met = terms_met.iter().filter(|&&is_met| is_met).count();
+        Some(Debrief {
+            outcome: if is_won { Outcome::Won } else { Outcome::Lost },
+            reason: match is_won {
+                true => format!("The trade will know you as a {}.", rating.title()),
+                false => format!(
+                    "Caught for the last time, on floor {} of seed {}.",
+                    rating.floors + 1,
+                    self.params.seed
+                ),
+            },
+            ticks: rating.night_ticks,
+            medal: is_won.then(|| [Medal::Bronze, Medal::Silver, Medal::Gold][met]),
+            goals_met: terms_met,
+            score: self.score(),
+            salvage: rating.floors * FLOOR_SALVAGE + met as u32 * GOAL_SALVAGE,
+            combat_stats: Default::default(),
+        })
+    }
+
+    /// The floors cleared, in endless mode.
+    pub fn score(&self) -> Option<u32> {
+        self.heist.lives().map(|_| self.heist.rating().floors)
+    }
+
+    /// The hash of the state of play.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = StateHasher::default();
+        self.heist.hash_into(&mut hasher);
+        hasher.finish()
+    }
+}

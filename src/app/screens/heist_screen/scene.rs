@@ -1,0 +1,185 @@
+//! The one scene of a heist that is in memory, and its picture.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use super::HeistScreen;
+use crate::app::ui::{Painter2d, UiResources};
+use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::base::maths::{TICK_S, ramp};
+use crate::render::interior::{
+    Anchorage, ExteriorRenderer, GuardFigure, InteriorRenderer, InteriorView, PlayerStance,
+};
+use crate::render::{FrameBuilder, GpuResources, StereoCamera};
+use crate::sim::heist::dimensions::MAX_ROOMS;
+use crate::sim::heist::play::{Alert, FloorState, Heist, HeistPhase};
+
+/// How far a cutscene's camera sees.
+const CUTSCENE_FAR_M: f32 = 90.0;
+/// How far a guard walks in a pair of paces.
+const STRIDE_M: f32 = 1.4;
+
+/// A floor by day or by night, or with no interior, the boat from outside.
+pub struct LoadedFloor {
+    interior: Option<InteriorRenderer>,
+    exterior: ExteriorRenderer,
+}
+
+fn palette_kind(heist: &Heist) -> PaletteKind {
+    match heist.floor_state().map(FloorState::is_night) {
+        None => PaletteKind::Cutscene,
+        Some(false) => PaletteKind::Day,
+        Some(true) => PaletteKind::Night,
+    }
+}
+
+impl LoadedFloor {
+    /// Starts on the scene that a heist has loaded.
+    pub fn new(
+        heist: &Heist,
+        anchorage: &Anchorage,
+        palettes: &Palettes,
+        storage: &dyn Storage,
+        resources: &mut GpuResources,
+    ) -> Result<Self, Diagnostic> {
+        let kinds = [palette_kind(heist), PaletteKind::Memory];
+        let kinds = &kinds[..if kinds[0] == PaletteKind::Night { 2 } else { 1 }];
+        let interior = |floor_state: &FloorState| {
+            InteriorRenderer::new(
+                &floor_state.floor,
+                heist.assets(),
+                palettes,
+                kinds[0],
+                resources,
+            )
+        };
+        Ok(Self {
+            interior: heist.floor_state().map(interior).transpose()?,
+            exterior: ExteriorRenderer::new(
+                storage,
+                anchorage,
+                &heist.def().boat,
+                palettes,
+                kinds,
+                resources,
+            )?,
+        })
+    }
+
+    /// Does a tick's building, and says whether that was the last.
+    pub fn build_step(
+        &mut self,
+        heist: &Heist,
+        anchorage: &Anchorage,
+        resources: &mut GpuResources,
+    ) -> bool {
+        let mut inside = self.interior.iter_mut().zip(heist.floor_state());
+        inside.all(|(interior, floor_state)| interior.load_step(&floor_state.floor, resources))
+            && self.exterior.load_step(anchorage, resources)
+    }
+}
+
+impl HeistScreen {
+    /// The colours that the world is drawn in now, the steps between them included.
+    pub fn palette(&self) -> &[Rgb] {
+        let is_remembering = self
+            .heist
+            .floor_state()
+            .is_some_and(|floor_state| floor_state.memory.fade() >= 1.0);
+        self.palettes
+            .get(if is_remembering {
+                PaletteKind::Memory
+            } else {
+                palette_kind(&self.heist)
+            })
+            .colours()
+    }
+
+    /// The fish in the last frame, hidden or not.
+    pub fn fish_drawn(&self) -> usize {
+        self.scene.as_ref().map_or(0, |set| set.exterior.fish_drawn)
+    }
+
+    /// Draws the top screen. While it `has_focus`, its words go over the world; and then an overlay.
+    pub fn draw_top(
+        &mut self,
+        builder: &mut FrameBuilder,
+        ui: &UiResources,
+        slider: f32,
+        has_focus: bool,
+        overlay: impl FnOnce(&mut Painter2d),
+    ) {
+        let hud = ui.layer(builder, |painter| {
+            if has_focus {
+                self.draw_hud(painter);
+            }
+            overlay(painter);
+        });
+        let Some(LoadedFloor { interior, exterior }) = &mut self.scene else {
+            return;
+        };
+        exterior.fish_drawn = 0;
+        let Some((interior, floor_state)) = interior.as_ref().zip(self.heist.floor_state()) else {
+            // A little low, to lift the boat clear of the words.
+            let (eye, subject) = (self.cutscene.eye(), Vec3::NEG_Y * 1.5);
+            let forward = (subject - eye).normalize();
+            let camera = StereoCamera::new(
+                eye,
+                forward,
+                forward.cross(Vec3::Y).normalize(),
+                CUTSCENE_FAR_M,
+                slider,
+            );
+            return exterior.draw(
+                builder,
+                &self.anchorage,
+                &camera,
+                PaletteKind::Cutscene,
+                hud,
+            );
+        };
+        let player = &floor_state.player;
+        let doors: ArrayVec<_, { 2 * MAX_ROOMS }> = (0..floor_state.floor.doors.len())
+            .map(|door| floor_state.doors.openness(door))
+            .collect();
+        let guards = floor_state
+            .guards
+            .iter()
+            .take(2 * MAX_ROOMS)
+            .map(|guard| GuardFigure {
+                position: guard.at,
+                bearing_rad: guard.bearing_rad,
+                walked_m: guard.stride * STRIDE_M,
+                suspicion: if guard.alert == Alert::Chasing {
+                    1.0
+                } else {
+                    guard.suspicion
+                },
+            });
+        let guards: ArrayVec<_, { 2 * MAX_ROOMS }> = guards.collect();
+        let phase = self.heist.phase();
+        let view = InteriorView {
+            camera: &StereoCamera::indoors(
+                player.eye(),
+                player.bearing_rad,
+                player.pitch_rad,
+                slider,
+            ),
+            floor: &floor_state.floor,
+            layout: floor_state.layout(),
+            doors: &doors,
+            guards: &guards,
+            stance: match player.hiding {
+                Some(hide) => PlayerStance::Hiding(hide.object),
+                None if phase == HeistPhase::Asleep => PlayerStance::Lying,
+                None => PlayerStance::Upright,
+            },
+            memory: floor_state.memory.fade(),
+            prize: f32::from(phase == HeistPhase::Prize)
+                * ramp(self.heist.phase_ticks() as f32 * TICK_S, 0.0, 1.2),
+            anchorage: &self.anchorage,
+        };
+        interior.draw(builder, &view, exterior, hud);
+    }
+}

@@ -1,0 +1,205 @@
+//! The top screen of a lesson: what is asked, the teacher's lamp, and what the teacher has to say.
+
+use glam::Vec2;
+
+use super::LessonScreen;
+use super::widgets::{draw_marks, marks_width};
+use crate::app::screens::Comms;
+use crate::app::screens::menus::{DIM, LINE, RED, text_style};
+use crate::app::ui::menu::{Icon, MenuArt, NinePatch, Shape};
+use crate::app::ui::{AMBER, INK, IVORY, PHOSPHOR, Painter2d};
+use crate::base::assets::Colour;
+use crate::base::maths::{FastMinMax, ramp};
+use crate::chat::morse::MorsePattern;
+use crate::sim::lessons::{CardState, KeyingFault, LessonSkill};
+
+/// It leaves the boat in sight below it. The reef takes most of a frame's fill, so it is kept small.
+const BOARD: Shape = Shape::rectangle(35.0, 30.0, 330.0, 80.0);
+/// Where on the board the card is written.
+const SLATE: Shape = Shape::rectangle(107.0, 41.0, 248.0, 42.0);
+const LAMP: Vec2 = Vec2::new(71.0, 62.0);
+/// The middle of the line over the board.
+const HEADER_Y: f32 = 18.0;
+/// How long the board shines or shakes after an answer.
+const FLASH_TICKS: f32 = 24.0;
+
+fn hint(fault: KeyingFault, has_paddle: bool) -> &'static str {
+    match fault {
+        KeyingFault::TooFew => "Some marks are missing. Watch the lamp, and send them all.",
+        KeyingFault::TooMany => "That was too many marks. Watch the lamp, and try again.",
+        KeyingFault::ShortDash | KeyingFault::LongDot if has_paddle => {
+            "For a dot, {dot}. For a dash, {dash}."
+        }
+        KeyingFault::ShortDash => "Hold longer for a dash: three times as long as a dot.",
+        KeyingFault::LongDot => "Let go sooner for a dot: it is only a quick tap.",
+        KeyingFault::Muddled => "Dots and dashes changed places. Follow the marks from the left.",
+        KeyingFault::RanTogether => "The marks were right. Now pause between letters.",
+        KeyingFault::BrokenUp => "The marks were right. Keep those of one letter closer together.",
+        KeyingFault::Uneven => "Nearly. Keep an even beat in a letter, and pause between letters.",
+    }
+}
+
+impl LessonScreen {
+    /// Draws over the top screen.
+    pub fn draw_top(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
+        let run = &self.run;
+        let flash = ramp(run.state_ticks as f32, FLASH_TICKS, 0.0);
+        let verdict = match run.state {
+            CardState::Right => Some(PHOSPHOR),
+            CardState::Wrong(_) | CardState::Asking(Some(_)) => Some(RED),
+            _ => None,
+        };
+        art.draw_plate(painter, NinePatch::Card, BOARD, [255; 4]);
+        if let Some(colour) = verdict.filter(|_| flash > 0.0) {
+            art.draw_plate(
+                painter,
+                NinePatch::Halo,
+                BOARD.grown(4.0 * (1.0 - flash)),
+                colour.with_alpha(flash),
+            );
+        }
+        self.draw_header(painter, art);
+        let light = (run.is_lamp_lit.then_some(AMBER)).or(comms.key.is_down().then_some(PHOSPHOR));
+        self.widgets.draw_lamp(painter, LAMP, light);
+
+        let (order, colour) = match (run.state, run.exercise.skill) {
+            (CardState::Introducing(_), _) => ("NEW", AMBER),
+            (CardState::Right, _) => ("RIGHT", PHOSPHOR),
+            (CardState::Wrong(_), _) => ("IT WAS", RED),
+            (CardState::Asking(Some(_)), _) => ("AGAIN", RED),
+            (_, LessonSkill::Send) => ("SEND", AMBER),
+            (_, LessonSkill::Listen) => ("LISTEN", AMBER),
+        };
+        painter.text(Vec2::new(LAMP.x, 94.0), text_style(colour).centred(), order);
+        let nudge = match verdict {
+            Some(RED) if flash > 0.5 => Vec2::X * ((run.state_ticks & 2) as f32 * 2.0 - 2.0),
+            Some(PHOSPHOR) => Vec2::Y * -16.0 * flash * (1.0 - flash),
+            _ => Vec2::ZERO,
+        };
+        if self.is_answer_hidden() {
+            let middle = Vec2::new(SLATE.centre.x, BOARD.centre.y - 12.0);
+            painter.text(middle, text_style(DIM).huge().centred(), '?');
+        } else {
+            self.draw_card(painter, nudge, comms.key.text());
+            self.tape.draw(painter, Vec2::new(SLATE.corner().x, 88.0));
+        }
+        self.draw_advice(painter, art);
+    }
+
+    /// The lesson's name, and a pip for each card.
+    fn draw_header(&self, painter: &mut Painter2d, art: &MenuArt) {
+        let (run, number) = (&self.run, self.run.exercise.lesson + 1);
+        painter.fill(
+            Shape::rectangle(39.0, HEADER_Y - 8.0, 322.0, 17.0),
+            INK.with_alpha(0.7),
+        );
+        painter.text(
+            Vec2::new(45.0, HEADER_Y - 4.0),
+            text_style(AMBER),
+            format_args!("LESSON {number}"),
+        );
+        painter.text(
+            Vec2::new(107.0, HEADER_Y - 4.0),
+            text_style(IVORY),
+            &run.lesson.name,
+        );
+        for (index, card) in run.cards.iter().enumerate() {
+            let centre = Vec2::new(364.0 - 13.0 * (run.cards.len() - index) as f32, HEADER_Y);
+            let (icon, tint) = match (card.is_right, card.misses) {
+                (true, 0) => (Icon::Tick, PHOSPHOR),
+                (true, _) => (Icon::Tick, AMBER),
+                (false, 1..) if index < run.card_index => (Icon::Cross, RED),
+                _ if index == run.card_index => (Icon::Pip(1), Colour::WHITE),
+                _ => (Icon::Pip(0), Colour::WHITE),
+            };
+            art.draw_icon(painter, icon, centre, tint.opaque());
+        }
+    }
+
+    /// Writes the card over its marks, with as much of it lit as the key has read.
+    fn draw_card(&self, painter: &mut Painter2d, nudge: Vec2, read: &str) {
+        let (run, text) = (&self.run, self.run.text());
+        let width = |letter, dot: f32| {
+            MorsePattern::for_letter(letter)
+                .map_or(0.0, |marks| (marks_width(marks) * dot).at_least(18.0))
+                + 4.0 * dot
+        };
+        let whole = |dot| text.chars().map(|letter| width(letter, dot)).sum::<f32>();
+        let dot = [7.0, 5.0, 4.0, 3.0]
+            .into_iter()
+            .find(|&dot| whole(dot) <= 2.0 * SLATE.half.x)
+            .unwrap_or(2.0);
+        // Letters of earlier lessons are sent from memory, until the pupil needs help.
+        let shows_all = run.state != CardState::Asking(None) || run.was_helped;
+        let (mut read, mut is_sent) = (read.chars().filter(|&letter| letter != ' '), true);
+        let mut corner = Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y) + nudge;
+        for letter in text.chars() {
+            let middle = corner + Vec2::X * width(letter, dot) / 2.0;
+            corner.x += width(letter, dot);
+            let Some(pattern) = MorsePattern::for_letter(letter) else {
+                continue;
+            };
+            is_sent &= read.next() == Some(letter);
+            let [face, under] = match is_sent || run.state == CardState::Right {
+                true => [PHOSPHOR; 2],
+                false => [IVORY, AMBER],
+            };
+            painter.text(middle, text_style(face).huge().centred(), letter);
+            if shows_all || run.lesson.letters.contains(letter) {
+                draw_marks(
+                    painter,
+                    middle + Vec2::Y * 32.0,
+                    dot,
+                    pattern,
+                    under.opaque(),
+                );
+            }
+        }
+    }
+
+    fn draw_advice(&self, painter: &mut Painter2d, art: &MenuArt) {
+        let (run, ui, card) = (&self.run, painter.ui, self.run.card());
+        let advice = match (run.state, card.note.as_deref()) {
+            (CardState::Asking(Some(fault)), _) => hint(fault, ui.bindings.has_paddle),
+            (CardState::Introducing(_), _) => "Listen to each new letter, or watch the lamp.",
+            _ if self.is_answer_hidden() => {
+                "What is the lamp sending? Touch the answer, or push towards it."
+            }
+            (_, Some(note)) => note,
+            (CardState::Wrong(_), _) => "Not that one. Here it is once more.",
+            _ if card.is_word() || run.exercise.skill == LessonSkill::Listen => &run.lesson.about,
+            _ => "A new letter. Watch the lamp, then send it: {dot} for a dot, {dash} for a dash.",
+        };
+        let lines = || {
+            let spell = |line| ui.name_controls(line);
+            ui.font().wrap(advice, 340.0).map(spell)
+        };
+        let has_fault = matches!(run.state, CardState::Asking(Some(_)));
+        let width = lines().fold(0.0, |width, line| painter.width(line).at_least(width));
+        let half = (width / 2.0) as i32 as f32 + 10.0;
+        let height = (lines().count() + usize::from(has_fault)) as f32 * LINE + 9.0;
+        let plate = Shape::rectangle(200.0 - half, 232.0 - height, 2.0 * half, height);
+        art.draw_plate(painter, NinePatch::Card, plate, [255; 4]);
+        if self.refusal_glow > 0.02 {
+            art.draw_plate(
+                painter,
+                NinePatch::Halo,
+                plate,
+                AMBER.with_alpha(self.refusal_glow),
+            );
+        }
+        let mut anchor = Vec2::new(200.0, 239.0 - height);
+        if has_fault {
+            painter.text(
+                anchor,
+                text_style(RED).centred(),
+                format_args!("The key read: {}", self.last_decoded),
+            );
+            anchor.y += LINE;
+        }
+        for line in lines() {
+            painter.text(anchor, text_style(IVORY).centred(), line);
+            anchor.y += LINE;
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! The morse school's screen: an exercise, worked with the game's own key, over a tour of the reef.
+
+mod autopilot;
+mod blackboard;
+mod touch_screen;
+mod widgets;
+
+use super::Comms;
+use crate::app::input::{Buttons, Event, Input};
+use crate::app::settings::Settings;
+use crate::app::ui::MorseKey;
+use crate::app::ui::menu::{FocusNavigator, Shape};
+use crate::app::ui::panel::MORSE_KEY;
+use crate::audio::{Mixer, Sound};
+use crate::base::maths::{Rng, StateHasher, ease};
+use crate::chat::{ChatMessage, MessageText, PlayerName, SenderRelation};
+use crate::render::GpuResources;
+use crate::sim::lessons::{CardState, Exercise, ExerciseRun, LessonSkill, Syllabus};
+use autopilot::LessonAutopilot;
+use widgets::Tape;
+pub(super) use widgets::{LessonWidgets, draw_marks};
+
+/// Has the teacher key the card, or goes on from what is only shown.
+const HEAR: Buttons = Buttons::A;
+/// Gives up on a card.
+const SKIP: Buttons = Buttons::L;
+
+/// The school, while it is the scene.
+pub struct LessonScreen {
+    /// The exercise in hand.
+    pub run: ExerciseRun,
+    /// Whether one that was passed here left none unpassed.
+    pub has_graduated: bool,
+    rng: Rng,
+    widgets: LessonWidgets,
+    tape: Tape,
+    /// What the key made of the last answer.
+    last_decoded: MessageText,
+    navigator: FocusNavigator,
+    /// Whether the touch that is down began on the key.
+    is_touching_key: bool,
+    /// 1 when a button with no job here is pressed, which lights the advice. It fades.
+    refusal_glow: f32,
+    /// The autopilot.
+    autopilot: Option<LessonAutopilot>,
+}
+
+impl LessonScreen {
+    /// Opens it at an exercise.
+    pub fn new(
+        syllabus: &Syllabus,
+        exercise: Exercise,
+        seed: u64,
+        autopilot: bool,
+        resources: &mut GpuResources,
+    ) -> Self {
+        let mut rng = Rng::new(seed, "classroom");
+        Self {
+            run: ExerciseRun::new(syllabus, exercise, &mut rng),
+            has_graduated: false,
+            rng,
+            widgets: LessonWidgets::new(resources),
+            tape: Tape::default(),
+            last_decoded: MessageText::new(),
+            navigator: FocusNavigator::IGNORING_HELD,
+            is_touching_key: false,
+            refusal_glow: 0.0,
+            autopilot: autopilot.then(LessonAutopilot::default),
+        }
+    }
+
+    /// Starts another exercise.
+    pub fn start_exercise(&mut self, syllabus: &Syllabus, exercise: Exercise) {
+        self.run = ExerciseRun::new(syllabus, exercise, &mut self.rng);
+        (self.tape, self.navigator) = (Tape::default(), FocusNavigator::IGNORING_HELD);
+        self.autopilot = self.autopilot.as_ref().map(|_| LessonAutopilot::default());
+    }
+
+    /// Adds what the autopilot does in the coming tick, if there is one, to the player's events.
+    pub fn add_autopilot_events(&mut self, events: &mut Vec<Event>) {
+        if let Some(pupil) = self.autopilot.as_mut().filter(|_| !self.has_graduated) {
+            pupil.tick(&self.run, |kind| events.push(Event { moment: 0, kind }));
+        }
+    }
+
+    /// Plays a tick, whose events `input` has already taken in.
+    pub fn tick(
+        &mut self,
+        input: &Input,
+        events: &[Event],
+        settings: &Settings,
+        comms: &mut Comms,
+        mixer: &mut Mixer,
+    ) {
+        self.run.update();
+        let is_sender = self.run.exercise.skill == LessonSkill::Send;
+        let paddle = settings.bindings.paddle_dash().filter(|_| is_sender);
+        let pressed = input.pressed - paddle.unwrap_or_default();
+        let asks = |button, shape: Shape| {
+            pressed.contains(button) || input.tap.is_some_and(|tap| shape.contains(tap))
+        };
+        if asks(HEAR, touch_screen::HEAR_BUTTON) {
+            mixer.play(Sound::Click);
+            match self.run.state {
+                CardState::Asking(_) => self.run.replay(),
+                _ => self.run.advance(),
+            }
+        } else if asks(SKIP, touch_screen::SKIP_BUTTON) && self.run.can_skip() {
+            mixer.play(Sound::Back);
+            comms.key.send();
+            self.run.skip();
+        } else if !(pressed - self.answer_buttons(&comms.key)).is_empty() {
+            // Softly, or it would sound like a wrong answer.
+            mixer.play_at(Sound::Refuse, 0.4, 0.0);
+            self.refusal_glow = 1.0;
+        }
+        self.refusal_glow = ease(self.refusal_glow, 0.0, 0.3);
+        let verdict = match self.run.exercise.skill {
+            LessonSkill::Send => self.read_keying(input, events, settings, comms, mixer),
+            LessonSkill::Listen => self.read_choice(input),
+        };
+        match verdict {
+            Some(true) if self.run.card().is_word() => mixer.play(Sound::Objective),
+            Some(true) => mixer.play(Sound::Select),
+            Some(false) => mixer.play(Sound::Refuse),
+            None => {}
+        }
+        if self.run.is_lamp_lit {
+            mixer.remote_tone();
+        }
+        // A listener who could read the tape would have nothing to learn.
+        let is_secret = self.is_answer_hidden();
+        self.tape
+            .advance(comms.key.is_down(), self.run.is_lamp_lit && !is_secret);
+    }
+
+    /// The state of play, which takes in that of the sea behind it.
+    pub fn hash(&self, sea_hash: u64) -> u64 {
+        let mut hasher = StateHasher::default();
+        hasher.write_bytes(&sea_hash.to_le_bytes());
+        self.run.hash_into(&mut hasher);
+        hasher.finish()
+    }
+
+    /// The buttons that give an answer, or mend one.
+    fn answer_buttons(&self, key: &MorseKey) -> Buttons {
+        let edits = Buttons::UP | Buttons::LEFT | Buttons::RIGHT;
+        match self.run.exercise.skill {
+            LessonSkill::Listen => edits | Buttons::DOWN,
+            LessonSkill::Send if key.is_open() => edits | Buttons::Y,
+            LessonSkill::Send => Buttons::Y,
+        }
+    }
+
+    /// Whether the card is for the pupil to find out.
+    fn is_answer_hidden(&self) -> bool {
+        self.run.exercise.skill == LessonSkill::Listen
+            && matches!(self.run.state, CardState::Asking(_))
+    }
+
+    fn read_keying(
+        &mut self,
+        input: &Input,
+        events: &[Event],
+        settings: &Settings,
+        comms: &mut Comms,
+        mixer: &mut Mixer,
+    ) -> Option<bool> {
+        self.is_touching_key = match input.tap {
+            Some(tap) => MORSE_KEY.grown(6.0).contains(tap),
+            None => self.is_touching_key && input.touch.is_some(),
+        };
+        let key = &mut comms.key;
+        let sent = key.tick_practice(input, events, self.is_touching_key, settings, mixer);
+        let mut message = sent.or_else(|| {
+            let is_finished =
+                self.run
+                    .observe_key(key.is_down(), key.text(), key.is_letter_finished());
+            is_finished.then(|| key.send()).flatten()
+        })?;
+        if !matches!(self.run.state, CardState::Asking(_)) {
+            return None;
+        }
+        let is_right = self.run.submit_keyed(&message.text, key.words_per_minute());
+        if is_right {
+            let was_misread = !self.run.card().is_word() && message.text != *self.run.text();
+            if was_misread && self.run.exercise.lesson == 0 {
+                // The key has taken a new hand for a quicker or a slower one, and would keep to that.
+                *key = MorseKey::default();
+                key.audience = message.audience;
+            }
+            message = ChatMessage::new(message.audience, self.run.text());
+        }
+        let shown = comms
+            .inbox
+            .receive(PlayerName::new(), SenderRelation::Own, message);
+        self.last_decoded = shown.map_or(MessageText::new(), |shown| shown.text);
+        Some(is_right)
+    }
+
+    fn read_choice(&mut self, input: &Input) -> Option<bool> {
+        let direction = self.navigator.tick(input);
+        let choice = touch_screen::CHOICES.iter().position(|&(way, _, shape)| {
+            direction == Some(way) || input.tap.is_some_and(|tap| shape.contains(tap))
+        })?;
+        // A direction that is held must not answer the next card too.
+        self.navigator = FocusNavigator::IGNORING_HELD;
+        self.run.submit_choice(choice)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::input::EventKind;
+    use crate::audio::Clips;
+    use crate::base::assets::RepoStorage;
+
+    #[test]
+    fn only_a_button_with_no_job_in_a_lesson_lights_the_advice() {
+        let (syllabus, mut comms) = (Syllabus::load(&RepoStorage).unwrap(), Comms::for_tests());
+        let exercise = Exercise {
+            lesson: 0,
+            skill: LessonSkill::Send,
+        };
+        let is_lit = |button| {
+            let mut room =
+                LessonScreen::new(&syllabus, exercise, 1, false, &mut GpuResources::default());
+            let (mut input, mut mixer) = (Input::default(), Mixer::new(Clips::default()));
+            let events = input.tick_with(&[EventKind::Press(button)]);
+            room.tick(
+                &input,
+                &events,
+                &Settings::default(),
+                &mut comms,
+                &mut mixer,
+            );
+            room.refusal_glow > 0.5
+        };
+        let buttons = [Buttons::X, Buttons::UP, HEAR, Buttons::Y];
+        assert_eq!(buttons.map(is_lit), [true, true, false, false]);
+    }
+}

@@ -1,0 +1,184 @@
+//! The school's own instruments: the signal lamp, the key, the morse panel's face and a paper tape.
+
+use glam::Vec2;
+
+use crate::app::ui::menu::Shape;
+use crate::app::ui::metalwork::{BRASS, boss, well};
+use crate::app::ui::panel::MORSE_KEY;
+use crate::app::ui::{AMBER, INK, PHOSPHOR, Painter2d, morse_panel};
+use crate::base::assets::Colour;
+use crate::base::maths::ramp;
+use crate::chat::morse::MorsePattern;
+use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
+use crate::render::{GpuResources, Image, QuadMaterial, materials};
+
+/// Where each piece is in the texture. The panel's face is at its top left.
+const TEXTURE_SIDE: usize = 256;
+const SOCKET: Shape = Shape::circle(28.0, 226.0, 28.0);
+const CAP: Shape = Shape::circle(86.0, 226.0, 28.0);
+const GLOW: Shape = Shape::circle(224.0, 224.0, 31.0);
+const LAMPS: [Shape; 2] = [
+    Shape::circle(144.0, 226.0, 26.0),
+    Shape::circle(226.0, 30.0, 26.0),
+];
+const LENS_RADIUS: f32 = 18.0;
+/// The ticks that the tape shows, at a pixel each.
+const TAPE_TICKS: usize = 246;
+
+/// What is painted.
+pub struct LessonWidgets(QuadMaterial);
+
+impl LessonWidgets {
+    /// Paints them.
+    pub fn new(resources: &mut GpuResources) -> Self {
+        let mut image = Image::new(TEXTURE_SIDE, TEXTURE_SIDE);
+        morse_panel::paint(&mut image, -morse_panel::FACE.corner());
+        well(&mut image, MORSE_KEY.at(SOCKET.centre), INK, 2.5);
+        boss(&mut image, MORSE_KEY.at(CAP.centre).grown(-1.5), BRASS);
+        for (lamp, colours) in LAMPS
+            .into_iter()
+            .zip([[0x3c2a10, 0x1c1208], [0xfffff0, 0xffb428]])
+        {
+            let [middle, edge] = colours.map(Colour::hex);
+            well(&mut image, lamp.grown(LENS_RADIUS - lamp.half.x), edge, 4.0);
+            image.paint(lamp.centre, Vec2::splat(LENS_RADIUS), |offset| {
+                // The rings of a lighthouse lens, and a glint.
+                let out = offset.length();
+                let ring = 1.0 - 0.16 * ramp(((out + 2.0) % 4.5 - 2.25).abs(), 1.0, 0.3);
+                let glint = 0.4 * ramp(offset.distance(Vec2::new(-6.0, -8.0)), 5.0, 1.0);
+                let colour = middle.mix(edge, ramp(out, 3.0, LENS_RADIUS)).scaled(ring);
+                Some((colour.mix(Colour::WHITE, glint), LENS_RADIUS - out))
+            });
+        }
+        image.paint(GLOW.centre, GLOW.half, |offset| {
+            let strength = ramp(offset.length(), GLOW.half.x, 0.0);
+            Some((Colour::WHITE, strength * strength))
+        });
+        let texture = resources.create_texture(image.to_texture(
+            TextureFormat::Rgba8,
+            TextureFilter::Nearest,
+            Wrap::Clamp,
+        ));
+        Self(QuadMaterial::new(
+            &materials::OVERLAY,
+            texture,
+            Vec2::splat(TEXTURE_SIDE as f32),
+        ))
+    }
+
+    /// Draws the morse panel's face, and the key, where they are at sea.
+    pub fn draw_panel(&self, painter: &mut Painter2d, key_is_down: bool) {
+        let face = morse_panel::FACE;
+        painter.sprite(&self.0, face.at(face.half), face.centre, [255; 4]);
+        painter.sprite(&self.0, SOCKET, MORSE_KEY.centre, [255; 4]);
+        let (sunk, tint) = if key_is_down {
+            (1.0, PHOSPHOR)
+        } else {
+            (0.0, Colour::WHITE)
+        };
+        painter.sprite(
+            &self.0,
+            CAP,
+            MORSE_KEY.centre + Vec2::Y * sunk,
+            tint.opaque(),
+        );
+    }
+
+    /// Draws the lamp, lit in a colour or not at all.
+    pub fn draw_lamp(&self, painter: &mut Painter2d, centre: Vec2, light: Option<Colour>) {
+        painter.sprite(
+            &self.0,
+            LAMPS[usize::from(light.is_some())],
+            centre,
+            [255; 4],
+        );
+        if let Some(colour) = light {
+            let corners = [
+                Vec2::NEG_ONE,
+                Vec2::new(1.0, -1.0),
+                Vec2::ONE,
+                Vec2::new(-1.0, 1.0),
+            ];
+            let corner = |way: Vec2| {
+                (
+                    centre + way * 40.0,
+                    GLOW.centre + way * GLOW.half,
+                    colour.opaque(),
+                )
+            };
+            painter.quad(&self.0, corners.map(corner));
+        }
+    }
+}
+
+/// The last few seconds of the teacher's key and the pupil's, so that one can be held to the other.
+pub struct Tape {
+    /// Whether each of the two was down, the oldest first.
+    ticks: [[bool; TAPE_TICKS]; 2],
+}
+
+impl Default for Tape {
+    fn default() -> Self {
+        Self {
+            ticks: [[false; TAPE_TICKS]; 2],
+        }
+    }
+}
+
+impl Tape {
+    /// Moves on by a tick.
+    pub fn advance(&mut self, pupil_is_down: bool, teacher_is_down: bool) {
+        for (track, is_down) in self.ticks.iter_mut().zip([teacher_is_down, pupil_is_down]) {
+            track.copy_within(1.., 0);
+            track[TAPE_TICKS - 1] = is_down;
+        }
+    }
+
+    /// Draws it from a top left corner.
+    pub fn draw(&self, painter: &mut Painter2d, corner: Vec2) {
+        let length = TAPE_TICKS as f32;
+        painter.fill(
+            Shape::rectangle(corner.x, corner.y, length, 15.0),
+            Colour::hex(0x04201a).opaque(),
+        );
+        for (track, (top, colour)) in self.ticks.iter().zip([(2.0, AMBER), (9.0, PHOSPHOR)]) {
+            let mut left = corner.x;
+            for run in track.chunk_by(|one, next| one == next) {
+                if run[0] {
+                    let mark = Shape::rectangle(left, corner.y + top, run.len() as f32, 4.0);
+                    painter.fill(mark, colour.opaque());
+                }
+                left += run.len() as f32;
+            }
+        }
+        painter.fill(
+            Shape::rectangle(corner.x + length, corner.y - 1.0, 2.0, 17.0),
+            BRASS.opaque(),
+        );
+    }
+}
+
+/// The width of a letter's marks, in dots.
+pub fn marks_width(pattern: MorsePattern) -> f32 {
+    pattern
+        .marks()
+        .map(|dash| if dash { 4.0 } else { 2.0 })
+        .sum::<f32>()
+        - 1.0
+}
+
+/// Draws a letter's marks about their top middle, with dots of a size.
+pub fn draw_marks(
+    painter: &mut Painter2d,
+    middle: Vec2,
+    dot: f32,
+    pattern: MorsePattern,
+    colour: [u8; 4],
+) {
+    let mut left = middle.x - marks_width(pattern) * dot / 2.0;
+    for dash in pattern.marks() {
+        let length = if dash { 3.0 * dot } else { dot };
+        painter.fill(Shape::rectangle(left, middle.y, length, dot), colour);
+        left += length + dot;
+    }
+}

@@ -1,0 +1,164 @@
+//! The page at the end of the bench: its figures above, and its graph and file below.
+
+use glam::Vec2;
+
+use super::layout::{DIM, LINE, PageLayout, RED, grid_cell, paragraph, rule, text_style};
+use super::page::{GameRequest, MenuAction, MenuView};
+use crate::app::bench::{BenchResult, COLUMNS};
+use crate::app::timing::{REFRESH_MS, TimingReport};
+use crate::app::ui::menu::{DrawItem, NinePatch, Shape};
+use crate::app::ui::{AIR, AMBER, IVORY, PHOSPHOR};
+use crate::base::maths::FastMinMax;
+use crate::base::unicode::composed;
+use crate::sim::mission::Scene;
+
+/// The graph's bottom left corner, its height, and a column's width.
+const ORIGIN: Vec2 = Vec2::new(62.0, 112.0);
+const HEIGHT: f32 = 72.0;
+const COLUMN: f32 = 3.0;
+/// A path has no spaces to break at, so it is cut into lines of this many letters.
+const LETTERS: usize = 46;
+const PATH_LINES: usize = 3;
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView, bench_result: &BenchResult) {
+    layout.heading(view, "BENCH");
+    let over = format!("HALOCLINE {}", bench_result.game);
+    layout.banner(view, over, bench_result.model.name());
+    layout.top.plate(NinePatch::Card, 40.0, 68.0, 320.0, 146.0);
+    layout
+        .bottom
+        .plate(NinePatch::Glass, 10.0, 33.0, 300.0, 92.0);
+    match &bench_result.timing {
+        Some(figures) => {
+            add_table(layout, figures);
+            add_graph(layout, bench_result);
+        }
+        None => {
+            let why = "Nothing was measured, because this run has no clock. Run the bench in a window or on a console.";
+            let corner = Vec2::new(56.0, 84.0);
+            paragraph(&mut layout.top, view, corner, 288.0, AMBER, why);
+            (layout.bottom).text(160.0, 75.0, text_style(DIM).centred(), "No times to draw");
+        }
+    }
+    rule(&mut layout.top, 56.0, 174.0, 288.0);
+    for (top, line) in [182.0, 182.0 + LINE]
+        .into_iter()
+        .zip(conditions(bench_result))
+    {
+        layout.top.text(56.0, top, text_style(IVORY), line);
+    }
+    file(layout, bench_result);
+
+    let (again, leave) = (
+        MenuAction::Game(GameRequest::Play(Scene::Bench)),
+        MenuAction::Game(GameRequest::Leave),
+    );
+    let row = Shape::rectangle(10.0, 181.0, 300.0, 22.0);
+    layout.begin_buttons(0);
+    layout.button(grid_cell(row, [2, 1], 0), "Leave", leave);
+    layout.button(grid_cell(row, [2, 1], 1), "Run again", again);
+    layout.footer(view, Some(("Leave", leave)));
+}
+
+fn add_table(layout: &mut PageLayout, figures: &TimingReport) {
+    let (top, rights) = (&mut layout.top, [190.0, 267.0, 344.0]);
+    top.text(56.0, 80.0, text_style(DIM), "Milliseconds");
+    for (right, name) in rights.into_iter().zip(["Mean", "99th pct.", "Worst"]) {
+        top.text(right, 80.0, text_style(DIM).right_aligned(), name);
+    }
+    rule(top, 56.0, 93.0, 288.0);
+    let rows = [
+        (102.0, "Frame", IVORY, figures.frame_ms),
+        (119.0, "CPU", PHOSPHOR, figures.cpu_ms),
+        (136.0, "GPU", AIR, figures.gpu_ms),
+    ];
+    for (y, name, colour, times) in rows {
+        top.text(56.0, y, text_style(colour), name);
+        for (right, ms) in rights.into_iter().zip([times.mean, times.p99, times.worst]) {
+            let colour = if ms > REFRESH_MS + 0.01 { RED } else { colour };
+            top.text(
+                right,
+                y,
+                text_style(colour).right_aligned(),
+                format!("{ms:.2}"),
+            );
+        }
+    }
+    let late = format!("{} of {}", figures.late_frames, figures.frames);
+    let colour = if figures.late_frames > 0 { RED } else { IVORY };
+    top.text(56.0, 157.0, text_style(IVORY), "Late frames");
+    top.text(rights[2], 157.0, text_style(colour).right_aligned(), late);
+}
+
+/// What must be alike for two machines' figures to compare.
+fn conditions(bench_result: &BenchResult) -> [String; 2] {
+    let (stereo, slider) = (bench_result.stereo_frames, bench_result.slider * 100.0);
+    let frames = bench_result
+        .timing
+        .as_ref()
+        .map_or(0, |timing| timing.frames);
+    let blur = if bench_result.dof { "on" } else { "off" };
+    [
+        format!("{} fish, depth of field {blur}", bench_result.fish),
+        match stereo {
+            _ if stereo > 0 && stereo < frames => format!("3D was on for {stereo} of the frames"),
+            _ if slider > 0.0 => format!("3D slider at {slider:.0}%"),
+            _ => "3D off".into(),
+        },
+    ]
+}
+
+/// Each half second's worst. It is one and a half refreshes high, or more for a slow machine.
+fn add_graph(layout: &mut PageLayout, bench_result: &BenchResult) {
+    let (bottom, columns) = (&mut layout.bottom, &bench_result.graph);
+    let total_ms: f32 = columns.iter().map(|it| it.cpu_ms.at_least(it.gpu_ms)).sum();
+    let top_ms = 1.5 * REFRESH_MS.at_least(total_ms / COLUMNS as f32);
+    let rise = |ms: f32| ((ms / top_ms).at_most(1.0) * HEIGHT).round();
+    let mut fill = |left, top, width, height, colour| {
+        let shape = Shape::rectangle(left, top, width, height);
+        bottom.add(DrawItem::Fill(shape, colour));
+    };
+    let (width, limit) = (COLUMNS as f32 * COLUMN, ORIGIN.y - rise(REFRESH_MS));
+    fill(ORIGIN.x, ORIGIN.y, width, 1.0, DIM.opaque());
+    fill(ORIGIN.x, limit, width, 1.0, AMBER.with_alpha(0.8));
+    for (index, column) in columns.iter().enumerate() {
+        let (left, cpu) = (ORIGIN.x + index as f32 * COLUMN, rise(column.cpu_ms));
+        let gpu_top = ORIGIN.y - rise(column.gpu_ms) - 1.0;
+        fill(left, ORIGIN.y - cpu, 2.0, cpu, PHOSPHOR.with_alpha(0.6));
+        fill(left, gpu_top, COLUMN, 2.0, AIR.opaque());
+        if column.is_late {
+            fill(left, ORIGIN.y + 3.0, COLUMN, 3.0, RED.opaque());
+        }
+    }
+    let label_top = (limit - 4.0).at_most(68.0);
+    bottom.text(18.0, label_top, text_style(AMBER), "16.7 ms");
+    for (top, name, colour) in [
+        (84.0, "CPU", PHOSPHOR),
+        (96.0, "GPU", AIR),
+        (110.0, "Late", RED),
+    ] {
+        bottom.text(18.0, top, text_style(colour), name);
+    }
+}
+
+fn file(layout: &mut PageLayout, bench_result: &BenchResult) {
+    let (colour, text) = match &bench_result.saved {
+        Ok(path) => (IVORY, format!("Saved as {path}")),
+        Err(why) => (RED, format!("Not saved: {why}")),
+    };
+    let mut letters: Vec<char> = composed(&text).chars().collect();
+    if let Some(extra) = letters.len().checked_sub(LETTERS * PATH_LINES) {
+        letters.splice(12..15 + extra, ['.'; 3]);
+    }
+    layout
+        .bottom
+        .plate(NinePatch::Glass, 10.0, 129.0, 300.0, 48.0);
+    let lines = letters.chunks(LETTERS);
+    let first = 149.0 - (lines.len() - 1) as f32 * 6.0;
+    for (row, line) in lines.enumerate() {
+        let (top, line) = (first + row as f32 * 12.0, String::from_iter(line));
+        layout
+            .bottom
+            .text(160.0, top, text_style(colour).centred(), line);
+    }
+}

@@ -1,0 +1,151 @@
+//! What is said before a scene, a line at a time, over its orders and the terms of its medals.
+
+use glam::Vec2;
+
+use super::content_index::ContentIndex;
+use super::layout::{BODY, DIFFICULTIES, DIM, LINE, PageLayout, paragraph, rule, text_style};
+use super::level_select::overline;
+use super::page::{GameRequest, MenuAction, MenuView, Page};
+use crate::app::input::Buttons;
+use crate::app::ui::menu::{DrawItem, Icon, NinePatch, Shape};
+use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+use crate::base::maths::FastMinMax;
+use crate::base::unicode::to_capitals;
+use crate::sim::mission::Scene;
+
+fn line_count(scene: Scene, content: &ContentIndex) -> usize {
+    content.info(scene).map_or(0, |plan| plan.briefing.len())
+}
+
+/// What starts a scene: its briefing, if it has one.
+pub fn start_action(scene: Scene, content: &ContentIndex) -> MenuAction {
+    match line_count(scene, content) {
+        0 => MenuAction::Game(GameRequest::Play(scene)),
+        _ => MenuAction::Open(Page::Briefing(scene, 0)),
+    }
+}
+
+/// What follows a line.
+pub fn next_action(scene: Scene, line: usize, content: &ContentIndex) -> MenuAction {
+    match line + 1 < line_count(scene, content) {
+        true => MenuAction::Replace(Page::Briefing(scene, line + 1)),
+        false => MenuAction::Game(GameRequest::Play(scene)),
+    }
+}
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: usize) {
+    let Some((plan, line)) = view
+        .content
+        .info(scene)
+        .and_then(|plan| Some((plan, plan.briefing.get(index)?)))
+    else {
+        return;
+    };
+    let (font, speech) = (view.ui.font(), view.name_controls(&line.text));
+    layout.banner(view, overline(scene), &plan.name);
+    let height = (font.wrap(&speech, 300.0).count() as f32 * LINE + 30.0).at_least(70.0);
+    let top = 230.0 - height;
+    layout.top.plate(NinePatch::Card, 10.0, top, 380.0, height);
+    layout
+        .top
+        .plate(NinePatch::Lit, 19.0, top + 9.0, 52.0, 52.0);
+    layout.top.text(
+        80.0,
+        top + 10.0,
+        text_style(AMBER),
+        to_capitals(&line.speaker),
+    );
+    layout.top.text(
+        380.0,
+        top + 10.0,
+        text_style(DIM).right_aligned(),
+        format!("{} / {}", index + 1, plan.briefing.len()),
+    );
+    for (row, text) in font.wrap(&speech, 300.0).enumerate() {
+        layout.top.add(DrawItem::Speech(
+            Vec2::new(80.0, top + 25.0 + row as f32 * LINE),
+            text_style(IVORY),
+            text.into(),
+            layout.speech_letters,
+        ));
+        layout.speech_letters += text.chars().count();
+    }
+    layout.top.add(DrawItem::Waveform(
+        Shape::rectangle(23.0, top + 16.0, 44.0, 38.0),
+        layout.speech_letters,
+    ));
+
+    layout.heading(view, "ORDERS");
+    let (bottom, settings) = (&mut layout.bottom, &view.profile.settings);
+    bottom.add(DrawItem::Plate(NinePatch::Glass, BODY));
+    let mut top = paragraph(
+        bottom,
+        view,
+        Vec2::new(22.0, 43.0),
+        276.0,
+        PHOSPHOR,
+        &view.name_controls(&plan.summary),
+    );
+    if plan.has_medals() {
+        rule(bottom, 22.0, top + 2.0, 276.0);
+        bottom.text(22.0, top + 11.0, text_style(AMBER), "MEDAL TERMS");
+        top += 11.0 + LINE;
+        for term in &plan.medal_goals {
+            bottom.add(DrawItem::Fill(
+                Shape::rectangle(26.0, top + 5.0, 3.0, 3.0),
+                AMBER.opaque(),
+            ));
+            top = paragraph(bottom, view, Vec2::new(40.0, top + 2.0), 258.0, IVORY, term);
+        }
+        top += 10.0;
+        for (rank, terms) in (1..).zip([
+            "Bronze for a win",
+            "Silver with one term met",
+            "Gold with both",
+        ]) {
+            bottom.icon(Icon::Pip(rank), 28.0, top + 4.0);
+            bottom.text(40.0, top, text_style(DIM), terms);
+            top += LINE + 2.0;
+        }
+    }
+    rule(bottom, 22.0, 179.0, 276.0);
+    bottom.text(
+        22.0,
+        186.0,
+        text_style(DIM),
+        format!(
+            "Boat: {}",
+            view.content
+                .catalogue
+                .class(&view.profile.progress.outfit)
+                .name
+        ),
+    );
+    bottom.text(
+        298.0,
+        186.0,
+        text_style(DIM).right_aligned(),
+        DIFFICULTIES[usize::from(settings.difficulty) - 1],
+    );
+
+    let (keycaps, next, dive) = (
+        &view.ui.keycaps,
+        MenuAction::AdvanceBriefing(scene, index),
+        MenuAction::Game(GameRequest::Play(scene)),
+    );
+    layout.touch_area(BODY, next);
+    layout.shortcuts.push((Buttons::A, next));
+    layout.footer_button(
+        view,
+        true,
+        keycaps.menu[0],
+        if index + 1 < plan.briefing.len() {
+            "Next"
+        } else {
+            "Dive"
+        },
+        next,
+    );
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+    layout.middle_button(view, Buttons::START, "Skip", dive);
+}

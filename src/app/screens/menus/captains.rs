@@ -1,0 +1,92 @@
+//! The other captains, each with a switch that mutes them, under what has been said.
+
+use glam::Vec2;
+
+use super::layout::{DIM, PageLayout, RED, grid_cell, text_style};
+use super::page::{MenuAction, MenuView};
+use crate::app::ui::menu::{ButtonRole, DrawItem, NinePatch, Shape};
+use crate::app::ui::{AIR, ALARM, AMBER, INK, PHOSPHOR, Painter2d, hud};
+use crate::chat::{Inbox, SenderRelation};
+
+const LIST: Shape = Shape::rectangle(10.0, 50.0, 300.0, 152.0);
+/// A side's usual strength.
+const ROWS: usize = 4;
+const LOG: Shape = Shape::rectangle(10.0, 64.0, 380.0, 166.0);
+const LOG_LINES: usize = 11;
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
+    let (captains, inbox) = (&view.comms.captains, &view.comms.inbox);
+    let side = |is_foe| {
+        captains
+            .iter()
+            .filter(move |(_, relation)| (*relation == SenderRelation::Enemy) == is_foe)
+    };
+    let sides: Vec<_> = [(false, "YOUR SIDE", AIR), (true, "THE OTHER SIDE", ALARM)]
+        .into_iter()
+        .filter(|&(is_foe, ..)| side(is_foe).next().is_some())
+        .collect();
+    let rows = side(false).count().max(side(true).count()).max(ROWS);
+    layout.heading(view, "CAPTAINS");
+    layout.captains.clone_from(captains);
+    // Captains come and go while the page is open.
+    layout.cursor.focus = layout.cursor.focus.filter(|&focus| focus < captains.len());
+    if !captains.is_empty() {
+        layout.begin_buttons(0);
+    }
+    for (column, &(is_foe, title, tint)) in sides.iter().enumerate() {
+        let place = |row| grid_cell(LIST, [sides.len(), rows], row * sides.len() + column);
+        layout.bottom.text(
+            place(0).corner().x + 4.0,
+            37.0,
+            text_style(tint).shadowed(),
+            title,
+        );
+        for (row, &(name, _)) in side(is_foe).enumerate() {
+            let (shape, is_muted) = (place(row), inbox.is_muted(&name));
+            let verb = if is_muted { "Unmute" } else { "Mute" };
+            let colour =
+                layout.blank_button(shape, ButtonRole::Plain, verb, MenuAction::ToggleMute(name));
+            let (bottom, middle) = (&mut layout.bottom, shape.centre.y);
+            let [left, right] = [-1.0, 1.0].map(|way| shape.centre.x + way * shape.half.x);
+            bottom.add(match is_foe {
+                true => DrawItem::Diamond(Vec2::new(left + 12.0, middle), tint.opaque()),
+                false => DrawItem::Fill(Shape::circle(left + 12.0, middle, 4.0), tint.opaque()),
+            });
+            bottom.text(
+                left + 22.0,
+                middle - 4.0,
+                text_style(if is_muted { DIM } else { colour }),
+                name,
+            );
+            let (word, ground, letters) = match is_muted {
+                true => ("MUTED", RED, INK),
+                false => ("HEARD", INK, PHOSPHOR),
+            };
+            bottom.add(DrawItem::Fill(
+                Shape::rectangle(right - 42.0, middle - 7.0, 36.0, 14.0),
+                ground.opaque(),
+            ));
+            bottom.text(
+                right - 24.0,
+                middle - 4.0,
+                text_style(letters).centred(),
+                word,
+            );
+        }
+    }
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+    layout.banner(view, "MUTED CAPTAINS ARE LEFT OUT", "Signal log");
+    layout.top.add(DrawItem::Plate(NinePatch::Card, LOG));
+}
+
+/// Draws the latest messages, which may arrive while the page is open.
+pub fn draw_log(painter: &mut Painter2d, inbox: &Inbox) {
+    if inbox.shown().next().is_none() {
+        painter.text(
+            LOG.centre - Vec2::Y * 4.0,
+            text_style(AMBER).centred(),
+            "Nothing has been said.",
+        );
+    }
+    hud::draw_chat(painter, inbox, LOG.corner() + 6.0, LOG_LINES, false);
+}

@@ -1,0 +1,145 @@
+//! The pages that choose which button does what, and the card that lists the controls.
+
+use super::layout::{BODY, DIM, LINE, PageLayout, UNDER_TABS, grid_cell, text_style};
+use super::page::{MenuAction, MenuView, Page};
+use crate::app::input::{Bindings, Buttons, InputAction};
+use crate::app::profile::Profile;
+use crate::app::screens::heist_screen::CONTROLS;
+use crate::app::ui::menu::{ButtonRole, NinePatch, Shape};
+use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+
+pub(super) fn restore_buttons(profile: &mut Profile) {
+    for action in InputAction::ALL {
+        profile.change_setting(action.key(), Bindings::default().of(action).name());
+    }
+}
+
+pub(super) fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
+    layout.begin_buttons(0);
+    for (index, action) in InputAction::ALL.into_iter().enumerate() {
+        let shape = grid_cell(UNDER_TABS, [2, 5], index);
+        let colour = layout.blank_button(
+            shape,
+            ButtonRole::Plain,
+            "Change",
+            MenuAction::Open(Page::Binding(action)),
+        );
+        let (top, button) = (
+            shape.centre.y - 4.0,
+            view.profile.settings.bindings.of(action),
+        );
+        layout.bottom.text(
+            shape.corner().x + 9.0,
+            top,
+            text_style(colour),
+            action.label(),
+        );
+        layout.bottom.text(
+            shape.centre.x + shape.half.x - 9.0,
+            top,
+            text_style(PHOSPHOR).right_aligned(),
+            view.ui.keycaps.of(button),
+        );
+    }
+    layout.button(
+        grid_cell(UNDER_TABS, [2, 5], InputAction::ALL.len()),
+        "Restore all",
+        MenuAction::ResetBindings,
+    );
+    layout.banner(view, "SETTINGS", "Buttons");
+    controls_card(layout, view, false);
+}
+
+pub(super) fn binding_page(layout: &mut PageLayout, view: &MenuView, action: InputAction) {
+    let (keycaps, bindings) = (&view.ui.keycaps, &view.profile.settings.bindings);
+    layout.heading(view, "SETTINGS");
+    layout
+        .bottom
+        .plate(NinePatch::Glass, 10.0, 33.0, 300.0, 72.0);
+    layout.bottom.text(
+        160.0,
+        42.0,
+        text_style(DIM).centred(),
+        "Press or touch a button for",
+    );
+    layout.bottom.text(
+        160.0,
+        57.0,
+        text_style(IVORY).large().centred(),
+        action.label(),
+    );
+    layout.bottom.text(
+        160.0,
+        86.0,
+        text_style(DIM).centred(),
+        "One that is in use changes places.",
+    );
+    let free: Vec<_> = Buttons::all()
+        .iter()
+        .filter(|&button| Bindings::allows(button))
+        .collect();
+    layout.begin_buttons(
+        free.iter()
+            .position(|&button| button == bindings.of(action))
+            .unwrap_or(0),
+    );
+    for (index, button) in free.into_iter().enumerate() {
+        let area = Shape::rectangle(10.0, 110.0, BODY.half.x * 2.0, 92.0);
+        layout.button(
+            grid_cell(area, [4, 3], index),
+            keycaps.of(button),
+            MenuAction::Bind(action, button),
+        );
+    }
+    layout.footer_button(
+        view,
+        false,
+        keycaps.of(Buttons::START),
+        "Cancel",
+        MenuAction::Back,
+    );
+    layout.banner(view, "SETTINGS", action.label());
+    layout.caption(
+        view,
+        &view.name_controls("{morse} is always the morse key, and {pause} always pauses."),
+    );
+}
+
+/// Lists every control on the top screen.
+pub(super) fn controls_card(layout: &mut PageLayout, view: &MenuView, is_aboard: bool) {
+    let (keycaps, bindings) = (&view.ui.keycaps, &view.profile.settings.bindings);
+    let steer = if is_aboard {
+        "Walk, turn"
+    } else {
+        "Steer, dive"
+    };
+    let mut rows = vec![(steer, keycaps.steer.to_string())];
+    rows.extend(keycaps.look.map(|stick| ("Look about", stick.into())));
+    match is_aboard {
+        true => rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button).into()))),
+        false => rows.extend(InputAction::ALL.map(|action| {
+            let (cap, spare) = (keycaps.of(bindings.of(action)), bindings.spare(action));
+            match keycaps.look.is_some() && !spare.is_empty() {
+                true => (action.label(), format!("{cap} or {}", keycaps.of(spare))),
+                false => (action.label(), cap.into()),
+            }
+        })),
+    }
+    let fixed = [("Morse key", Buttons::Y), ("Pause", Buttons::START)];
+    rows.extend(fixed.map(|(name, button)| (name, keycaps.of(button).into())));
+    let (per_column, pitch) = (rows.len().div_ceil(2), LINE + 2.0);
+    let height = per_column as f32 * pitch + 14.0;
+    layout
+        .top
+        .plate(NinePatch::Card, 30.0, 202.0 - height, 340.0, height);
+    for (index, (name, cap)) in rows.into_iter().enumerate() {
+        let (left, top) = (
+            44.0 + (index / per_column) as f32 * 168.0,
+            213.0 - height + (index % per_column) as f32 * pitch,
+        );
+        layout.top.text(left, top, text_style(IVORY), name);
+        layout
+            .top
+            .text(left + 144.0, top, text_style(AMBER).right_aligned(), cap);
+    }
+}

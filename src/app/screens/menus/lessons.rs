@@ -1,0 +1,253 @@
+//! The morse school's two pages: the list of lessons, and the grade that ends one.
+
+use glam::Vec2;
+
+use super::layout::{
+    DIM, LINE, PageLayout, RED, UNDER_TABS, grid_cell, medal_rank, paragraph, rule, text_style,
+};
+use super::page::{GameRequest, MenuAction, MenuView, Page};
+use super::results::MEDAL_TICK;
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch, Shape};
+use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+use crate::audio::Sound;
+use crate::sim::lessons::{Exercise, ExerciseRun, GOLD, LessonSkill, PASS_PERCENT, SILVER_PERCENT};
+
+const SKILLS: [(LessonSkill, &str); 2] = [
+    (LessonSkill::Send, "Sending"),
+    (LessonSkill::Listen, "Listening"),
+];
+
+/// What goes over a lesson's name.
+pub fn overline(exercise: Exercise) -> String {
+    let skill = SKILLS[exercise.skill as usize].1.to_uppercase();
+    format!("LESSON {}, {skill}", exercise.lesson + 1)
+}
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Exercise) {
+    let (syllabus, progress) = (&view.content.syllabus, &view.profile.progress);
+    let record = |lesson, skill| progress.lesson_record(syllabus, Exercise { lesson, skill });
+    let (lessons, skill) = (&syllabus.lessons, first.skill);
+    layout.heading(view, "MORSE SCHOOL");
+    let shown = layout
+        .cursor
+        .focus
+        .and_then(|focus| focus.checked_sub(SKILLS.len()));
+    let lesson = shown
+        .or(layout.cursor.item.map(|item| item - SKILLS.len()))
+        .unwrap_or(first.lesson);
+    let tabs = SKILLS.map(|(skill, name)| {
+        (
+            name,
+            MenuAction::Replace(Page::Lessons(Exercise { lesson, skill })),
+        )
+    });
+    layout.tabs(view, tabs, skill as usize);
+    layout.begin_buttons(first.lesson);
+    for (lesson, listed) in lessons.iter().enumerate() {
+        let shape = grid_cell(UNDER_TABS, [2, lessons.len().div_ceil(2)], lesson);
+        let action = MenuAction::Game(GameRequest::StartExercise(Exercise { lesson, skill }));
+        let colour = layout.blank_button(shape, ButtonRole::Item, "Begin", action);
+        let (bottom, left, middle) = (&mut layout.bottom, shape.corner().x, shape.centre.y);
+        bottom.text(
+            left + 18.0,
+            middle - 4.0,
+            text_style(AMBER).right_aligned(),
+            lesson + 1,
+        );
+        bottom.text(left + 23.0, middle - 4.0, text_style(colour), &listed.name);
+        let pip = Icon::Pip(medal_rank(record(lesson, skill).lesson_medal()));
+        bottom.icon(pip, shape.centre.x + shape.half.x - 11.0, middle);
+    }
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+
+    let shown = &lessons[lesson];
+    layout.banner(view, overline(Exercise { lesson, skill }), &shown.name);
+    let top = &mut layout.top;
+    top.plate(NinePatch::Card, 10.0, 138.0, 380.0, 92.0);
+    let letters: String = shown
+        .letters
+        .chars()
+        .flat_map(|letter| [letter, ' '])
+        .collect();
+    top.text(22.0, 148.0, text_style(PHOSPHOR).large(), letters);
+    top.text(
+        378.0,
+        152.0,
+        text_style(AMBER).right_aligned(),
+        shown.words.join("   "),
+    );
+    paragraph(
+        top,
+        view,
+        Vec2::new(22.0, 174.0),
+        356.0,
+        IVORY,
+        &view.name_controls(&shown.about),
+    );
+    rule(top, 22.0, 205.0, 356.0);
+    for ((listed, name), left) in SKILLS.into_iter().zip([28.0, 208.0]) {
+        let record = record(lesson, listed);
+        let best = record
+            .scores
+            .first()
+            .map_or("not tried".into(), |(wpm, percent)| {
+                format!("{percent}%, {wpm} wpm")
+            });
+        top.icon(Icon::Pip(medal_rank(record.lesson_medal())), left, 217.0);
+        top.text(
+            left + 10.0,
+            213.0,
+            text_style(if listed == skill { PHOSPHOR } else { DIM }),
+            format!("{name}: {best}"),
+        );
+    }
+}
+
+/// The sound of the grade's page at an age.
+pub fn sound_at(run: &ExerciseRun, age: u32) -> Option<Sound> {
+    match (age, run.grade.medal()) {
+        (1, Some(_)) => Some(Sound::Objective),
+        (1, None) => Some(Sound::Back),
+        (MEDAL_TICK, Some(_)) => Some(Sound::Medal),
+        _ => None,
+    }
+}
+
+pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun) {
+    let (syllabus, grade) = (&view.content.syllabus, &run.grade);
+    let (passed, all) = (
+        view.profile.progress.exercises_passed(syllabus),
+        syllabus.exercises().count(),
+    );
+    add_verdict(layout, run, passed == all);
+    layout.heading(view, "GRADE");
+    let missed: Vec<_> = run
+        .cards
+        .iter()
+        .filter(|card| card.misses > 0)
+        .map(|card| card.text.as_str())
+        .take(4)
+        .collect();
+    let rows = [
+        (
+            "Accuracy",
+            format!(
+                "{} of {}, {}%",
+                grade.right,
+                grade.right + grade.wrong,
+                grade.percent().unwrap_or(0)
+            ),
+        ),
+        (
+            "Speed",
+            grade.wpm().map_or("No word came right".into(), |wpm| {
+                format!("{wpm} words a minute")
+            }),
+        ),
+        (
+            "To practise",
+            if missed.is_empty() {
+                "Nothing".into()
+            } else {
+                missed.join("   ")
+            },
+        ),
+    ];
+    let bottom = &mut layout.bottom;
+    bottom.plate(NinePatch::Glass, 10.0, 33.0, 300.0, 124.0);
+    for ((name, value), top) in rows.into_iter().zip([46.0, 67.0, 88.0]) {
+        bottom.text(24.0, top, text_style(IVORY), name);
+        bottom.text(296.0, top, text_style(PHOSPHOR).right_aligned(), value);
+    }
+    rule(bottom, 24.0, 108.0, 272.0);
+    bottom.text(24.0, 118.0, text_style(AMBER), "Exercises passed");
+    bottom.text(
+        296.0,
+        118.0,
+        text_style(AMBER).right_aligned(),
+        format!("{passed} / {all}"),
+    );
+    for (share, alpha) in [(1.0, 0.2), (passed as f32 / all as f32, 1.0)] {
+        bottom.add(DrawItem::Fill(
+            Shape::rectangle(24.0, 135.0, 272.0 * share, 8.0),
+            PHOSPHOR.with_alpha(alpha),
+        ));
+    }
+
+    let study = |exercise| MenuAction::Game(GameRequest::StartExercise(exercise));
+    let next = syllabus
+        .next_exercise(run.exercise)
+        .or(view.profile.progress.next_exercise(syllabus));
+    let choices: Vec<_> = (next
+        .filter(|_| grade.medal().is_some())
+        .map(|next| ("Next", study(next)))
+        .into_iter())
+    .chain([
+        ("Again", study(run.exercise)),
+        ("Lessons", MenuAction::Open(Page::Lessons(run.exercise))),
+    ])
+    .collect();
+    layout.begin_buttons(0);
+    for (index, &(name, action)) in choices.iter().enumerate() {
+        let row = Shape::rectangle(10.0, 163.0, 300.0, 38.0);
+        layout.button(grid_cell(row, [choices.len(), 1], index), name, action);
+    }
+    layout.footer(view, Some(("Menu", MenuAction::Game(GameRequest::Leave))));
+}
+
+fn add_verdict(layout: &mut PageLayout, run: &ExerciseRun, is_last: bool) {
+    let (top, medal) = (&mut layout.top, medal_rank(run.grade.medal()));
+    let (word, colour) = match medal {
+        0 => ("NOT YET", RED),
+        _ if is_last => ("GRADUATE", PHOSPHOR),
+        _ => ("PASSED", PHOSPHOR),
+    };
+    top.plate(NinePatch::Card, 30.0, 14.0, 340.0, 74.0);
+    top.text(
+        200.0,
+        23.0,
+        text_style(AMBER).centred(),
+        overline(run.exercise),
+    );
+    top.text(200.0, 38.0, text_style(colour).huge().centred(), word);
+    top.text(200.0, 70.0, text_style(IVORY).centred(), &run.lesson.name);
+    top.plate(NinePatch::Card, 30.0, 138.0, 340.0, 92.0);
+    let left = if medal > 0 { 100.0 } else { 46.0 };
+    if medal > 0 {
+        top.add(DrawItem::DroppingIcon(
+            Icon::Medal(medal),
+            Vec2::new(66.0, 184.0),
+            MEDAL_TICK,
+        ));
+    }
+    let name = ["NO MEDAL", "BRONZE MEDAL", "SILVER MEDAL", "GOLD MEDAL"][usize::from(medal)];
+    top.text(
+        left,
+        149.0,
+        text_style(if medal > 0 { AMBER } else { DIM }),
+        name,
+    );
+    let terms = [
+        format!("Get {PASS_PERCENT}% of the letters and words"),
+        format!("Be right {SILVER_PERCENT}% of the time"),
+        format!("Be right {}%, at {} words a minute", GOLD.0, GOLD.1),
+    ];
+    let mut row = 169.0;
+    for (term, is_met) in terms.into_iter().zip(run.grade.goals_met()) {
+        match is_met {
+            true => top.add(DrawItem::Icon(
+                Icon::Tick,
+                Vec2::new(left + 5.0, row + 4.0),
+                PHOSPHOR,
+            )),
+            false => top.icon(Icon::Pip(0), left + 5.0, row + 4.0),
+        }
+        top.text(
+            left + 16.0,
+            row,
+            text_style(if is_met { IVORY } else { DIM }),
+            term,
+        );
+        row += LINE + 4.0;
+    }
+}

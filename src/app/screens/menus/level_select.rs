@@ -1,0 +1,345 @@
+//! The lists of things to play: missions, battles, the Salvager's boats and the rounds at the periscope.
+//!
+//! A list's first leaf is the game's own. The player's follow, on as many more as they fill.
+
+use glam::Vec2;
+
+use super::briefing;
+use super::chart::add_chart;
+use super::keyboard::TextField;
+use super::layout::{
+    DIFFICULTIES, DIM, LINE, PageLayout, RED, UNDER_TABS, ellipsize, grid_cell, medal_rank,
+    paragraph, rule, text_style,
+};
+use super::page::{MenuAction, MenuView, Page};
+use crate::app::input::Buttons;
+use crate::app::save::HIGH_SCORES;
+use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch, Shape};
+use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+use crate::base::assets::{Colour, Diagnostic};
+use crate::sim::match_rules::MatchMode;
+use crate::sim::mission::{CustomKind, Scene};
+
+/// About six lines.
+const DIAGNOSTIC_WIDTH_PX: f32 = 1800.0;
+const BATTLE: &str = "BATTLE, FOUR AGAINST FOUR";
+
+/// What goes over a scene's name.
+pub fn overline(scene: Scene) -> String {
+    match scene {
+        Scene::Mission(number) => format!("MISSION {number} OF {}", Scene::MISSIONS),
+        Scene::Periscope(number) => format!("PERISCOPE, ROUND {number}"),
+        Scene::Battle(_) => BATTLE.into(),
+        Scene::ENDLESS => "THE SALVAGER, WITHOUT END".into(),
+        Scene::Salvage(number) => format!("THE SALVAGER, BOAT {number} OF {}", Scene::HEISTS),
+        Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),
+        Scene::Bench => "HANDS OFF".into(),
+        Scene::Own(custom) => format!("{custom}.toml"),
+    }
+}
+
+/// The leaves of the list that a scene is in, each of at most so many.
+fn list_pages(view: &MenuView, scene: Scene, per_page: usize) -> Vec<Vec<Scene>> {
+    let kind = scene.custom_kind();
+    let is_listed = |other: &Scene| match kind {
+        Some(_) => other.custom_kind() == kind,
+        None => matches!(other, Scene::Periscope(_)),
+    };
+    let own: Vec<_> = (kind.into_iter())
+        .flat_map(|kind| view.content.custom_scenes(kind))
+        .collect();
+    let first = [Scene::all().filter(is_listed).collect()];
+    (first.into_iter().chain(own.chunks(per_page).map(Vec::from))).collect()
+}
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
+    // The last cell of a battle's or a heist's list is for a key.
+    let (name, grid, per_page) = match first.custom_kind() {
+        Some(CustomKind::Mission) => ("CAMPAIGN", [2, 6], 12),
+        Some(CustomKind::Battle) => ("BATTLE", [2, 4], 7),
+        Some(CustomKind::Heist) => ("THE SALVAGER", [1, 5], 5),
+        None => ("PERISCOPE", [1, 3], 3),
+    };
+    let pages = list_pages(view, first, per_page);
+    let page = (pages.iter().position(|page| page.contains(&first))).unwrap_or(0);
+    let (scenes, settings) = (&pages[page], &view.profile.settings);
+    layout.heading(
+        view,
+        match first.custom_kind() {
+            Some(CustomKind::Mission) if page > 0 => "YOUR MISSIONS",
+            Some(CustomKind::Battle) if page > 0 => "YOUR MAPS",
+            Some(CustomKind::Heist) if page > 0 => "YOUR DECKS",
+            _ => name,
+        },
+    );
+    let tabs = [1, 2, 3].map(|level| {
+        (
+            DIFFICULTIES[usize::from(level) - 1],
+            MenuAction::SetDifficulty(level),
+        )
+    });
+    layout.tabs(view, tabs, usize::from(settings.difficulty) - 1);
+    let shown = layout.begin_buttons(scenes.iter().position(|&scene| scene == first).unwrap_or(0));
+    for (index, &scene) in scenes.iter().enumerate() {
+        add_scene_button(
+            layout,
+            view,
+            grid_cell(UNDER_TABS, grid, index),
+            scene,
+            index + 1,
+        );
+    }
+    if first.is_battle() {
+        add_mode_button(layout, settings.mode, grid_cell(UNDER_TABS, grid, per_page));
+    } else if first.is_heist() && page == 0 {
+        let shape = grid_cell(UNDER_TABS, grid, scenes.len());
+        let action = MenuAction::Open(Page::Keyboard(TextField::Seed));
+        layout.button(shape, "Endless, from a friend's seed", action);
+    }
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+    if pages.len() > 1 {
+        let next = (page + 1) % pages.len();
+        let verb = ["Built in", "Yours", "More"][next.min(2)];
+        layout.middle_button(
+            view,
+            Buttons::X,
+            verb,
+            MenuAction::Replace(Page::LevelSelect(pages[next][0])),
+        );
+    }
+    match scenes.get(shown) {
+        Some(&scene) => describe(layout, view, scene),
+        None if first.is_heist() => {
+            layout.banner(view, overline(Scene::ENDLESS), "A shared seed");
+            layout.caption(view, "The same seed gives the same floors and the same nights. The deck plan shows yours.");
+        }
+        None => {
+            layout.banner(view, BATTLE, settings.mode.name());
+            layout.caption(view, settings.mode.blurb());
+        }
+    }
+}
+
+/// Adds a scene's key, which says how the player has done in it.
+fn add_scene_button(
+    layout: &mut PageLayout,
+    view: &MenuView,
+    shape: Shape,
+    scene: Scene,
+    number: usize,
+) {
+    let (left, right) = (shape.corner().x, shape.centre.x + shape.half.x);
+    let (middle, progress) = (shape.centre.y, &view.profile.progress);
+    let numeral = |layout: &mut PageLayout, colour: Colour| {
+        (layout.bottom).text(
+            left + 18.0,
+            middle - 4.0,
+            text_style(colour).right_aligned(),
+            number,
+        )
+    };
+    if matches!(scene, Scene::Mission(number) if !progress.is_unlocked(number)) {
+        layout.blank_button(shape, ButtonRole::Item, "Locked", MenuAction::Refuse);
+        numeral(layout, DIM.scaled(0.7));
+        return (layout.bottom).add(DrawItem::Icon(Icon::Lock, shape.centre, DIM.scaled(0.6)));
+    }
+    let Some(plan) = view.content.info(scene) else {
+        layout.blank_button(shape, ButtonRole::Item, "Faulty", MenuAction::Refuse);
+        let name = ellipsize(
+            view,
+            &format!("{}.toml", scene.file_stem()),
+            right - left - 20.0,
+        );
+        return layout
+            .bottom
+            .text(left + 10.0, middle - 4.0, text_style(RED), name);
+    };
+    let verb = if scene.is_heist() { "Board" } else { "Dive" };
+    let is_saved = !progress.saved_heists(scene).is_empty();
+    let action = if is_saved {
+        MenuAction::Open(Page::SavedHeists(scene))
+    } else {
+        briefing::start_action(scene, view.content)
+    };
+    let colour = layout.blank_button(shape, ButtonRole::Item, verb, action);
+    let record = progress.record(scene);
+    let best = (record.scores.first()).map(|(best, _)| format!("Best {best}"));
+    if scene.is_battle() {
+        let (colour_under, under) = match record.played {
+            0 => (DIM, "Not fought yet".into()),
+            played => (PHOSPHOR, format!("Won {} of {played}", record.won)),
+        };
+        let name = ellipsize(view, &plan.name, right - left - 16.0);
+        (layout.bottom).text(left + 10.0, middle - 10.0, text_style(colour), name);
+        return (layout.bottom).text(left + 10.0, middle + 2.0, text_style(colour_under), under);
+    }
+    if let Scene::Periscope(_) = scene {
+        let (colour_under, under) = best.map_or((DIM, "No score yet".into()), |it| (PHOSPHOR, it));
+        (layout.bottom).text(
+            left + 12.0,
+            middle - 15.0,
+            text_style(colour).large(),
+            &plan.name,
+        );
+        (layout.bottom).text(left + 12.0, middle + 7.0, text_style(colour_under), under);
+    } else {
+        let name_end = right - if is_saved { 125.0 } else { 17.0 };
+        let name = ellipsize(view, &plan.name, name_end - left - 23.0);
+        (layout.bottom).text(left + 23.0, middle - 4.0, text_style(colour), name);
+        if is_saved {
+            (layout.bottom).text(
+                name_end + 6.0,
+                middle - 4.0,
+                text_style(AMBER),
+                "Unfinished",
+            );
+        }
+        if !plan.has_medals() {
+            let ink = text_style(PHOSPHOR).right_aligned();
+            return (layout.bottom).text(right - 10.0, middle - 4.0, ink, best.unwrap_or_default());
+        }
+        if !matches!(scene, Scene::Own(_)) {
+            numeral(layout, AMBER);
+        }
+    }
+    let medal = medal_rank(record.medal(view.profile.settings.difficulty));
+    layout.bottom.icon(Icon::Pip(medal), right - 11.0, middle);
+}
+
+/// Adds the key that goes on to the next mode, in the cell that the maps leave over.
+fn add_mode_button(layout: &mut PageLayout, mode: MatchMode, shape: Shape) {
+    let place = mode as usize + 1;
+    let next = MatchMode::ALL[place % MatchMode::ALL.len()];
+    let colour = layout.blank_button(
+        shape,
+        ButtonRole::Plain,
+        "Change",
+        MenuAction::SetMode(next),
+    );
+    let (left, middle) = (shape.corner().x + 10.0, shape.centre.y);
+    let over = format!("MODE {place} OF {}", MatchMode::ALL.len());
+    layout
+        .bottom
+        .text(left, middle - 10.0, text_style(AMBER), over);
+    layout
+        .bottom
+        .text(left, middle + 2.0, text_style(colour), mode.name());
+}
+
+fn describe(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
+    let progress = &view.profile.progress;
+    if let Scene::Mission(number) = scene
+        && !progress.is_unlocked(number)
+    {
+        layout.banner(view, overline(scene), "Sealed orders");
+        return layout.caption(view, &format!("Win mission {} to open them.", number - 1));
+    }
+    let Some(plan) = view.content.info(scene) else {
+        let diagnostic = view.content.diagnostic(scene);
+        return diagnostic
+            .into_iter()
+            .for_each(|diagnostic| describe_diagnostic(layout, view, scene, diagnostic));
+    };
+    layout.banner(view, overline(scene), &plan.name);
+    let summary = view.name_controls(&plan.summary);
+    if let Some(map) = &plan.battle_map {
+        add_chart(&mut layout.top, map, Vec2::new(264.0, 68.0));
+    }
+    if plan.keeps_score {
+        add_high_scores(&mut layout.top, view, scene, Vec2::new(240.0, 64.0), None);
+    }
+    if !plan.has_medals() {
+        return layout.caption(view, &summary);
+    }
+    let top = 193.0 - view.ui.font().wrap(&summary, 356.0).count() as f32 * LINE;
+    layout
+        .top
+        .plate(NinePatch::Card, 10.0, top, 380.0, 230.0 - top);
+    paragraph(
+        &mut layout.top,
+        view,
+        Vec2::new(22.0, top + 9.0),
+        356.0,
+        IVORY,
+        &summary,
+    );
+    rule(&mut layout.top, 22.0, 205.0, 356.0);
+    for (level, name) in (1..).zip(DIFFICULTIES) {
+        let (left, medal) = (
+            f32::from(level) * 120.0 - 92.0,
+            medal_rank(progress.record(scene).medal(level)),
+        );
+        let colour = if level == view.profile.settings.difficulty {
+            PHOSPHOR
+        } else {
+            DIM
+        };
+        layout.top.icon(Icon::Pip(medal), left, 217.0);
+        layout.top.text(
+            left + 10.0,
+            213.0,
+            text_style(colour),
+            format!(
+                "{name}: {}",
+                ["no medal", "bronze", "silver", "gold"][usize::from(medal)]
+            ),
+        );
+    }
+}
+
+/// Says what is wrong with a file of the player's.
+fn describe_diagnostic(
+    layout: &mut PageLayout,
+    view: &MenuView,
+    scene: Scene,
+    diagnostic: &Diagnostic,
+) {
+    layout.banner(view, overline(scene), "Needs mending");
+    layout.caption(
+        view,
+        &ellipsize(
+            view,
+            &view.profile.describe_error(diagnostic),
+            DIAGNOSTIC_WIDTH_PX,
+        ),
+    );
+}
+
+/// Adds the card of a scene's high scores, with one of them marked as new.
+pub fn add_high_scores(
+    list: &mut DisplayList,
+    view: &MenuView,
+    scene: Scene,
+    corner: Vec2,
+    new: Option<usize>,
+) {
+    let scores = view.profile.progress.record(scene).scores;
+    list.plate(NinePatch::Card, corner.x, corner.y, 150.0, 92.0);
+    list.text(
+        corner.x + 75.0,
+        corner.y + 8.0,
+        text_style(AMBER).centred(),
+        "HIGH SCORES",
+    );
+    for place in 0..HIGH_SCORES {
+        let top = corner.y + 24.0 + place as f32 * LINE;
+        let colour = if new == Some(place) { PHOSPHOR } else { IVORY };
+        list.text(corner.x + 12.0, top, text_style(DIM), place + 1);
+        let Some(&(score, difficulty)) = scores.get(place) else {
+            list.text(corner.x + 80.0, top, text_style(DIM).right_aligned(), "-");
+            continue;
+        };
+        list.text(
+            corner.x + 80.0,
+            top,
+            text_style(colour).right_aligned(),
+            score,
+        );
+        list.text(
+            corner.x + 94.0,
+            top,
+            text_style(colour.scaled(0.8)),
+            DIFFICULTIES[usize::from(difficulty.clamp(1, 3)) - 1],
+        );
+    }
+}

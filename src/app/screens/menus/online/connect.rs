@@ -1,0 +1,142 @@
+//! The three ways to other players, and the servers that the player has typed.
+
+use glam::Vec2;
+
+use super::super::keyboard::TextField;
+use super::super::layout::{DIM, PageLayout, RED, ellipsize, grid_cell, text_style};
+use super::super::page::{MenuAction, MenuView, Page};
+use super::OnlineAction;
+use crate::app::servers::MAX_SERVERS;
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, Shape};
+use crate::app::ui::{AMBER, PHOSPHOR};
+use crate::net::NetworkKind;
+
+const NAME_BUTTON: Shape = Shape::rectangle(10.0, 34.0, 300.0, 26.0);
+const WAYS: Shape = Shape::rectangle(10.0, 64.0, 300.0, 138.0);
+const SERVERS_SHOWN: usize = 4;
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
+    let has_wireless = view.comms.session.has_wireless();
+    let ways = [
+        match has_wireless {
+            true => (
+                Icon::Wireless,
+                "Local wireless",
+                "Consoles in the same room",
+                "Host a room or join one, with no router between you.",
+                MenuAction::Online(OnlineAction::Browse(NetworkKind::Wireless)),
+            ),
+            false => (
+                Icon::Wireless,
+                "Local wireless",
+                "Needs a 3DS",
+                "To play with a console from here, use a LAN or a server.",
+                MenuAction::Refuse,
+            ),
+        },
+        (
+            Icon::Lan,
+            "LAN",
+            "Consoles and computers on your network",
+            "Host a room on your network, or join one that is there.",
+            MenuAction::Online(OnlineAction::Browse(NetworkKind::LAN)),
+        ),
+        (
+            Icon::Globe,
+            "Server",
+            "Or a direct address, anywhere",
+            "Type the address of a server, or of a player who is hosting.",
+            MenuAction::Open(Page::Servers),
+        ),
+    ];
+    layout.heading(view, "MULTIPLAYER");
+    let shown = layout.begin_buttons(usize::from(!has_wireless));
+    for (index, (icon, name, line, _, action)) in ways.into_iter().enumerate() {
+        let shape = grid_cell(WAYS, [1, ways.len()], index);
+        let colour = layout.blank_button(shape, ButtonRole::Plain, "Choose", action);
+        let [tint, colour, small] = match action {
+            MenuAction::Refuse => [DIM, DIM, RED],
+            _ if index == shown => [PHOSPHOR, colour, PHOSPHOR],
+            _ => [AMBER, colour, DIM],
+        };
+        let (bottom, middle) = (&mut layout.bottom, shape.centre.y);
+        bottom.add(DrawItem::Icon(icon, Vec2::new(32.0, middle), tint));
+        bottom.text(52.0, middle - 15.0, text_style(colour).large(), name);
+        bottom.text(52.0, middle + 6.0, text_style(small), line);
+    }
+    let rename = MenuAction::Open(Page::Keyboard(TextField::Name));
+    let colour = layout.blank_button(NAME_BUTTON, ButtonRole::Plain, "Change", rename);
+    let name = view.comms.inbox.clean_name(&view.profile.settings.name);
+    let top = NAME_BUTTON.centre.y - 4.0;
+    layout
+        .bottom
+        .text(22.0, top, text_style(colour), "Your name");
+    layout
+        .bottom
+        .text(298.0, top, text_style(AMBER).right_aligned(), name);
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+
+    let (title, help) = match ways.get(shown) {
+        Some(&(_, name, _, help, _)) => (name, help),
+        None => ("Your name", "What the other captains see."),
+    };
+    layout.banner(
+        view,
+        "FOUR AGAINST FOUR, WITH BOTS IN THE EMPTY SEATS",
+        title,
+    );
+    layout.caption(view, help);
+}
+
+pub fn lay_out_servers(layout: &mut PageLayout, view: &MenuView) {
+    let servers = &view.profile.servers;
+    let visible = layout.visible_range(servers.len(), SERVERS_SHOWN);
+    layout.heading(view, "SERVERS");
+    let shown =
+        layout.begin_changing_buttons(1 + 2 * visible.len(), usize::from(!servers.is_empty()));
+    let is_full = servers.len() >= MAX_SERVERS;
+    let add = match is_full {
+        true => MenuAction::Refuse,
+        false => MenuAction::Open(Page::Keyboard(TextField::Address)),
+    };
+    layout.button(NAME_BUTTON, "Add an address", add);
+    let mut help = match servers.len() {
+        _ if is_full => format!("{MAX_SERVERS} are the most. Forget one to add another."),
+        0 => "The game comes with no server. Anybody can run one on a computer, and give you its address.".into(),
+        _ => "Type another server's address. The game remembers it.".into(),
+    };
+    for (row, index) in visible.enumerate() {
+        let (top, address) = (64.0 + 35.0 * row as f32, &servers[index]);
+        let call = MenuAction::Online(OnlineAction::ConnectToServer(index));
+        let shape = Shape::rectangle(10.0, top, 240.0, 31.0);
+        let colour = layout.blank_button(shape, ButtonRole::Plain, "Call", call);
+        let middle = Vec2::new(28.0, shape.centre.y);
+        layout
+            .bottom
+            .add(DrawItem::Icon(Icon::Globe, middle, AMBER));
+        let address = ellipsize(view, address, 196.0);
+        layout
+            .bottom
+            .text(45.0, middle.y - 4.0, text_style(colour), &address);
+        let shape = Shape::rectangle(254.0, top, 56.0, 31.0);
+        layout.blank_button(
+            shape,
+            ButtonRole::Item,
+            "Forget",
+            MenuAction::Online(OnlineAction::ForgetServer(index)),
+        );
+        layout.label(shape, RED, "Forget");
+        match shown.checked_sub(1 + 2 * row) {
+            Some(0) => help = format!("Call {address}, and see its rooms."),
+            Some(1) => help = format!("Take {address} off the list."),
+            _ => {}
+        }
+    }
+    if servers.is_empty() {
+        layout.label(WAYS, DIM, "You have typed none yet.");
+    }
+    layout.pager(view, servers.len(), SERVERS_SHOWN);
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+    layout.banner(view, "MULTIPLAYER", "Server or direct address");
+    layout.caption(view, &help);
+}

@@ -1,0 +1,312 @@
+//! The lobby: the room and its seats on the top screen, and the player's choices under it.
+
+use std::cmp::Reverse;
+
+use glam::Vec2;
+
+use super::super::layout::{DIM, PageLayout, badge, ellipsize, grid_cell, rule, text_style};
+use super::super::page::{MenuAction, MenuView, Page};
+use super::OnlineAction;
+use crate::app::save::ItemKind;
+use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch, Shape};
+use crate::app::ui::{AIR, ALARM, AMBER, IVORY, PHOSPHOR, Painter2d, hud};
+use crate::base::assets::Colour;
+use crate::chat::Inbox;
+use crate::net::{LobbyChoice, RoomState, team_of};
+use crate::sim::combat::Team;
+use crate::sim::loadout::BOATS;
+use crate::sim::match_rules::{MatchMode, SEATS, TEAM_BOATS};
+use crate::sim::mission::Scene;
+use crate::sim::sea::map::MAPS;
+
+const ROWS: Shape = Shape::rectangle(10.0, 34.0, 300.0, 168.0);
+const TEAMS: Shape = Shape::rectangle(6.0, 54.0, 388.0, 96.0);
+const SEAT_PITCH: f32 = 17.0;
+const LOG_CORNER: Vec2 = Vec2::new(6.0, 166.0);
+const LOG_LINES: usize = 5;
+
+/// What one of [`MAPS`] is called.
+pub fn map_name<'a>(view: &MenuView<'a>, map: u8) -> &'a str {
+    let scene = MAPS.get(usize::from(map)).map(|map| Scene::Battle(map));
+    let plan = scene.and_then(|scene| view.content.info(scene));
+    plan.map_or("", |plan| &plan.name)
+}
+
+/// Draws what has been said in the room.
+pub fn draw_log(painter: &mut Painter2d, inbox: &Inbox) {
+    hud::draw_chat(painter, inbox, LOG_CORNER, LOG_LINES, false);
+}
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
+    let Some((own, room)) = add_room(layout, view) else {
+        return;
+    };
+    let choice = view.comms.session.choice();
+    let choose = |choice| MenuAction::Online(OnlineAction::Choose(choice));
+    let dials = choice_rows(view, &room, choice);
+    layout.heading(view, "LOBBY");
+    layout.begin_buttons(dials.len());
+    let row = |index| grid_cell(ROWS, [1, 4], index);
+    for (index, dial) in dials.iter().enumerate() {
+        let [before, after] = dial.neighbours.map(choose);
+        let colour = layout.blank_button(
+            row(index),
+            ButtonRole::Stepper(before, after),
+            "Change",
+            after,
+        );
+        let (bottom, top) = (&mut layout.bottom, row(index).corner().y);
+        bottom.text(22.0, top + 8.0, text_style(colour), dial.name);
+        bottom.text(206.0, top + 8.0, text_style(PHOSPHOR).centred(), dial.value);
+        bottom.text(128.0, top + 8.0, text_style(AMBER).centred(), "←");
+        bottom.text(284.0, top + 8.0, text_style(AMBER).centred(), "→");
+        bottom.text(
+            22.0,
+            top + 23.0,
+            text_style(DIM),
+            ellipsize(view, &dial.note, 280.0),
+        );
+    }
+
+    let [others, ready] = [0, 1].map(|half| grid_cell(row(3), [2, 1], half));
+    let is_ready = !choice.is_ready;
+    let verb = if is_ready { "Ready" } else { "Wait" };
+    let colour = layout.blank_button(
+        ready,
+        ButtonRole::Plain,
+        verb,
+        choose(LobbyChoice { is_ready, ..choice }),
+    );
+    let (box_centre, bottom) = (ready.centre - Vec2::X * 46.0, &mut layout.bottom);
+    bottom.plate(
+        NinePatch::Steel,
+        box_centre.x - 9.0,
+        box_centre.y - 9.0,
+        18.0,
+        18.0,
+    );
+    if choice.is_ready {
+        bottom.add(DrawItem::Icon(Icon::Tick, box_centre, PHOSPHOR));
+    }
+    let style = text_style(if choice.is_ready { PHOSPHOR } else { colour }).large();
+    bottom.text(box_centre.x + 20.0, box_centre.y - 8.0, style, "READY");
+    let change = match room.vacancies(team_of(own).other()).next() {
+        Some(_) => MenuAction::Online(OnlineAction::ChangeTeam),
+        None => MenuAction::Refuse,
+    };
+    layout.button(grid_cell(others, [2, 1], 0), "Change side", change);
+    layout.button(
+        grid_cell(others, [2, 1], 1),
+        "Captains",
+        MenuAction::Open(Page::Captains),
+    );
+    for (index, dial) in dials.iter().enumerate() {
+        let top = row(index).corner().y;
+        let back = Shape::rectangle(100.0, top, 70.0, row(index).half.y * 2.0);
+        layout.touch_area(back, choose(dial.neighbours[0]));
+    }
+    layout.has_morse_key = true;
+    layout.footer(
+        view,
+        Some(("Leave", MenuAction::Open(Page::ConfirmLeaveRoom))),
+    );
+}
+
+/// Asks before the player leaves.
+pub fn confirm_leave(layout: &mut PageLayout, view: &MenuView) {
+    let Some((own, room)) = add_room(layout, view) else {
+        return;
+    };
+    let is_host = room.seats[own].is_some_and(|captain| captain.is_host);
+    let line = match room.present().count() {
+        ..=1 => "Nobody else is in it.",
+        _ if is_host => "Another player will take it over.",
+        _ => "A bot will take your seat.",
+    };
+    layout.heading(view, "LOBBY");
+    let leave = ("Leave", MenuAction::Online(OnlineAction::Cancel));
+    layout.confirmation(view, ["Leave the room?", line], leave);
+}
+
+/// One of the player's choices.
+struct ChoiceRow<'a> {
+    name: &'static str,
+    value: &'a str,
+    note: String,
+    /// All their choices, with this one a step back and a step on.
+    neighbours: [LobbyChoice; 2],
+}
+
+fn choice_rows<'a>(
+    view: &MenuView<'a>,
+    room: &RoomState,
+    choice: LobbyChoice,
+) -> [ChoiceRow<'a>; 3] {
+    let (boats, progress) = (&view.content.catalogue.boats, &view.profile.progress);
+    let owned = (0..).zip(boats).filter(|&(boat, class)| {
+        boat == choice.loadout.boat
+            || progress.owns(ItemKind::Boats, BOATS[usize::from(boat)], class.price)
+    });
+    let class = boats.get(usize::from(choice.loadout.boat));
+    let maps = (0..MAPS.len() as u8).map(Some);
+    let modes = MatchMode::ALL.map(Some);
+    let votes = |is_for: &dyn Fn(LobbyChoice) -> bool| {
+        room.present().filter(|(_, it)| is_for(it.choice)).count()
+    };
+    let map_votes =
+        (0..MAPS.len() as u8).map(|map| (map_name(view, map), votes(&|it| it.map == Some(map))));
+    let mode_votes = MatchMode::ALL.map(|mode| (mode.name(), votes(&|it| it.mode == Some(mode))));
+    [
+        ChoiceRow {
+            name: "Your boat",
+            value: class.map_or("", |class| &class.name),
+            note: class.map_or(String::new(), |class| class.blurb.clone()),
+            neighbours: neighbours(owned.map(|(boat, _)| boat), choice.loadout.boat).map(|boat| {
+                let mut choice = choice;
+                choice.loadout.boat = boat;
+                choice
+            }),
+        },
+        ChoiceRow {
+            name: "Map vote",
+            value: choice.map.map_or("Any", |map| map_name(view, map)),
+            note: vote_summary(map_votes).unwrap_or("With no votes, it is drawn by lot.".into()),
+            neighbours: neighbours([None].into_iter().chain(maps), choice.map)
+                .map(|map| LobbyChoice { map, ..choice }),
+        },
+        ChoiceRow {
+            name: "Mode vote",
+            value: choice.mode.map_or("Any", MatchMode::name),
+            note: vote_summary(mode_votes).unwrap_or_else(|| {
+                format!("With no votes, it is {}.", MatchMode::default().name())
+            }),
+            neighbours: neighbours([None].into_iter().chain(modes), choice.mode)
+                .map(|mode| LobbyChoice { mode, ..choice }),
+        },
+    ]
+}
+
+/// The values on each side of one that is in a ring of them.
+fn neighbours<T: Copy + PartialEq>(ring: impl Iterator<Item = T>, now: T) -> [T; 2] {
+    let ring: Vec<_> = ring.collect();
+    match ring.iter().position(|&value| value == now) {
+        Some(place) => [ring.len() - 1, 1].map(|step| ring[(place + step) % ring.len()]),
+        None => [now; 2],
+    }
+}
+
+/// What has votes and how many, the most first, if anything has.
+fn vote_summary<'a>(votes: impl IntoIterator<Item = (&'a str, usize)>) -> Option<String> {
+    let mut votes: Vec<_> = votes.into_iter().filter(|&(_, count)| count > 0).collect();
+    votes.sort_by_key(|&(_, count)| Reverse(count));
+    let words = votes.iter().map(|(name, count)| format!("{name}: {count}"));
+    words.reduce(|line, more| format!("{line},  {more}"))
+}
+
+/// Fills the top screen. Returns the player's seat and the room, with their own choices in it
+/// before the host has echoed them.
+fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(usize, RoomState)> {
+    let session = &view.comms.session;
+    let (own, mut room) = session.room().map(|(own, room)| (own, room.clone()))?;
+    if let Some(captain) = &mut room.seats[own] {
+        captain.choice = session.choice();
+    }
+    let kind = match session.hosted_at() {
+        Some(at) if at.ip().is_unspecified() => format!("YOUR ROOM, ON PORT {}", at.port()),
+        Some(at) => format!("YOUR ROOM, AT {at}"),
+        None if room.is_private => "PRIVATE ROOM: GIVE FRIENDS THIS CODE".into(),
+        None => "ROOM".into(),
+    };
+    let top = &mut layout.top;
+    top.plate(NinePatch::Card, 6.0, 6.0, 388.0, 44.0);
+    top.text(16.0, 13.0, text_style(AMBER), kind);
+    let colour = if room.is_private { PHOSPHOR } else { IVORY };
+    top.text(16.0, 26.0, text_style(colour).large(), room.code);
+    let all = room.present().count();
+    let ready = room.present().filter(|(_, it)| it.choice.is_ready).count();
+    let (over, figure, colour) = match room.starts_in_s {
+        Some(seconds) => ("DIVING IN", seconds.to_string(), AMBER),
+        None => ("READY", format!("{ready} of {all}"), IVORY),
+    };
+    top.text(384.0, 13.0, text_style(AMBER).right_aligned(), over);
+    top.text(
+        384.0,
+        26.0,
+        text_style(colour).large().right_aligned(),
+        figure,
+    );
+
+    for team in Team::BOTH {
+        let card = grid_cell(TEAMS, [2, 1], team as usize);
+        let (corner, is_foe) = (card.corner(), team != team_of(own));
+        let (title, colour) = match is_foe {
+            true => ("THE OTHER SIDE", ALARM),
+            false => ("YOUR SIDE", AIR),
+        };
+        top.add(DrawItem::Plate(NinePatch::Card, card));
+        top.text(corner.x + 10.0, corner.y + 8.0, text_style(colour), title);
+        rule(top, corner.x + 8.0, corner.y + 20.0, 176.0);
+        for seat in (0..SEATS).filter(|&seat| team_of(seat) == team) {
+            let down = 23.0 + SEAT_PITCH * (seat % TEAM_BOATS) as f32;
+            let line = Shape::rectangle(corner.x + 5.0, corner.y + down, 182.0, SEAT_PITCH - 1.0);
+            add_seat(top, view, line, &room, [seat, own]);
+        }
+    }
+    layout.has_room_log = true;
+    Some((own, room))
+}
+
+fn add_seat(
+    top: &mut DisplayList,
+    view: &MenuView,
+    line: Shape,
+    room: &RoomState,
+    [seat, own]: [usize; 2],
+) {
+    let at = |across: f32| Vec2::new(line.corner().x + across, line.centre.y);
+    let mut write = |across: f32, style, text: &str| {
+        top.text(at(across).x, line.centre.y - 4.0, style, text);
+    };
+    let captain = room.seats[seat];
+    let is_here = captain.is_some_and(|captain| !captain.is_away);
+    let colour = match is_here {
+        true if seat == own => AMBER,
+        true => IVORY,
+        false => DIM.scaled(0.85),
+    };
+    let name = captain.map_or_else(|| room.name(seat), |captain| captain.name);
+    write(19.0, text_style(colour), &name);
+    let boat = |choice: LobbyChoice| {
+        view.content
+            .catalogue
+            .boats
+            .get(usize::from(choice.loadout.boat))
+    };
+    let word = match captain {
+        None => "bot",
+        Some(captain) if captain.is_away => "away",
+        Some(captain) => boat(captain.choice).map_or("", |class| &class.name),
+    };
+    let after = 26.0 + view.ui.font().width(&name);
+    let word = ellipsize(view, word, 159.0 - after);
+    write(
+        165.0,
+        text_style(if is_here { DIM } else { colour }).right_aligned(),
+        &word,
+    );
+    if seat == own {
+        top.add(DrawItem::Fill(line, AMBER.with_alpha(0.14)));
+    }
+    let is_foe = team_of(seat) != team_of(own);
+    badge(top, at(9.0), is_foe, if is_here { 1.0 } else { 0.35 });
+    let Some(captain) = captain.filter(|_| is_here) else {
+        return;
+    };
+    if captain.is_host {
+        top.add(DrawItem::Icon(Icon::Star, at(after), AMBER));
+    }
+    top.add(match captain.choice.is_ready {
+        true => DrawItem::Icon(Icon::Tick, at(174.0), PHOSPHOR),
+        false => DrawItem::Icon(Icon::Pip(0), at(174.0), Colour::WHITE),
+    });
+}

@@ -1,0 +1,83 @@
+//! The morse key in a room: its place at the foot of a page, and its panel over that page.
+
+use glam::Vec2;
+
+use super::super::layout::text_style;
+use super::super::{MenuContext, Menus};
+use crate::app::input::{Buttons, Input};
+use crate::app::screens::Comms;
+use crate::app::ui::menu::{FocusNavigator, MenuArt, NinePatch, Shape};
+use crate::app::ui::morse_panel::{Edit, GLASS};
+use crate::app::ui::{INK, MorseKey, PHOSPHOR, Painter2d};
+use crate::base::assets::Colour;
+
+const KEY: Shape = Shape::rectangle(120.0, 208.0, 80.0, 24.0);
+
+impl Menus {
+    /// Whether the key's panel covers the touch screen.
+    pub fn is_keying(&self, comms: &Comms) -> bool {
+        self.layout.has_morse_key && comms.key.is_open()
+    }
+
+    /// Gives the key its tick, on a page that has one, and says whether the input was the key's.
+    pub(in super::super) fn update_morse_key(
+        &mut self,
+        input: &Input,
+        context: &mut MenuContext,
+    ) -> bool {
+        if !self.layout.has_morse_key {
+            return false;
+        }
+        let (comms, settings) = (&mut *context.comms, &context.profile.settings);
+        let was_open = comms.key.is_open();
+        let is_touched = input.touch.is_some_and(|at| KEY.grown(3.0).contains(at));
+        if let Some(message) =
+            (comms.key).tick(input, context.events, is_touched, settings, context.mixer)
+        {
+            comms.send_chat(message, context.mixer);
+        }
+        let is_keying = was_open || comms.key.is_open();
+        if is_keying {
+            self.navigator = FocusNavigator::IGNORING_HELD;
+        }
+        is_keying
+    }
+}
+
+/// Draws the key's panel, on the menus' face.
+pub fn draw_panel(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
+    art.draw_plate(painter, NinePatch::Glass, GLASS.grown(2.0), [255; 4]);
+    for edit in [Edit::Erase, Edit::Send, Edit::Space] {
+        let tint = match edit {
+            Edit::Send => Colour::hex(0x80ffff),
+            _ => Colour::WHITE,
+        };
+        art.draw_plate(painter, NinePatch::Brass, edit.shape(), tint.opaque());
+    }
+    key.draw(painter);
+}
+
+/// Draws the key itself.
+pub fn draw(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
+    let (sunk, light) = if key.is_down() {
+        (1.0, 0.6)
+    } else {
+        (0.0, 1.0)
+    };
+    let shape = KEY.at(KEY.centre + Vec2::Y * sunk);
+    art.draw_plate(
+        painter,
+        NinePatch::Brass,
+        shape,
+        Colour::WHITE.scaled(light).opaque(),
+    );
+    let (cap, corner) = (painter.ui.keycaps.of(Buttons::Y), shape.corner());
+    let width = painter.width(cap);
+    painter.fill(
+        Shape::rectangle(corner.x + 6.0, corner.y + 5.0, width + 7.0, 14.0),
+        INK.with_alpha(0.9),
+    );
+    painter.text(corner + Vec2::new(10.0, 8.0), text_style(PHOSPHOR), cap);
+    let middle = Vec2::new(shape.centre.x + (width + 11.0) / 2.0, corner.y + 8.0);
+    painter.text(middle, text_style(INK).centred(), "Morse");
+}

@@ -1,0 +1,145 @@
+//! What came of a match on the network, for all eight boats.
+
+use glam::Vec2;
+
+use super::super::layout::{DIM, PageLayout, badge, grid_cell, rule, text_style};
+use super::super::page::{MenuAction, MenuView, Page};
+use super::super::results::verdict;
+use super::OnlineAction;
+use crate::app::ui::menu::{DrawItem, Icon, NinePatch, Shape};
+use crate::app::ui::{AIR, ALARM, AMBER, IVORY, PHOSPHOR};
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::net::{MatchResults, NetSession, team_of};
+use crate::sim::match_rules::{SEATS, call_sign};
+use crate::sim::mission::{Debrief, PlaySession};
+
+/// Where each column of figures ends.
+const COLUMNS: [f32; 3] = [190.0, 228.0, 298.0];
+const ROW_PITCH: f32 = 14.0;
+
+/// The match that the player has just finished: their seat in it, their own account and the host's.
+pub fn finished_match<'a>(
+    online_match: Option<&'a PlaySession>,
+    session: &NetSession,
+) -> Option<(usize, &'a Debrief, MatchResults)> {
+    let (online_match, (_, room)) = (online_match?, session.room()?);
+    Some((
+        online_match.replica()?.seat,
+        online_match.debrief()?,
+        room.results?,
+    ))
+}
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
+    layout.heading(view, "RESULTS");
+    if let Some((own, debrief, results)) = finished_match(view.online_match, &view.comms.session) {
+        add_verdict(layout, view, own, debrief, &results);
+        add_table(layout, own, &results);
+    }
+    let choices = [
+        ("Rematch", MenuAction::Online(OnlineAction::Rematch)),
+        ("Lobby", MenuAction::Back),
+        ("Leave", MenuAction::Open(Page::ConfirmLeaveRoom)),
+    ];
+    layout.begin_buttons(0);
+    let row = Shape::rectangle(10.0, 175.0, 300.0, 28.0);
+    for (index, (name, action)) in choices.into_iter().enumerate() {
+        layout.button(grid_cell(row, [choices.len(), 1], index), name, action);
+    }
+    (layout.has_morse_key, layout.has_room_log) = (true, true);
+    layout.footer(view, Some(("Lobby", MenuAction::Back)));
+}
+
+fn add_verdict(
+    layout: &mut PageLayout,
+    view: &MenuView,
+    own: usize,
+    debrief: &Debrief,
+    results: &MatchResults,
+) {
+    let (top, (word, colour)) = (&mut layout.top, verdict(debrief.outcome));
+    let seconds = results.ticks / TICKS_PER_SECOND;
+    let mode = results.standing.mode.name();
+    top.plate(NinePatch::Card, 30.0, 10.0, 340.0, 112.0);
+    let over = format!("{mode}, {}:{:02}", seconds / 60, seconds % 60);
+    top.text(200.0, 19.0, text_style(AMBER).centred(), over);
+    top.text(200.0, 34.0, text_style(colour).huge().centred(), word);
+    top.text(200.0, 67.0, text_style(IVORY).centred(), &debrief.reason);
+    rule(top, 46.0, 83.0, 308.0);
+    let team = team_of(own);
+    let [ours, theirs] = [team, team.other()].map(|team| results.standing.points[team as usize]);
+    top.text(186.0, 94.0, text_style(AIR).large().right_aligned(), ours);
+    top.text(200.0, 94.0, text_style(DIM).large().centred(), "-");
+    top.text(214.0, 94.0, text_style(ALARM).large(), theirs);
+    badge(top, Vec2::new(56.0, 102.0), false, 1.0);
+    top.text(66.0, 98.0, text_style(AIR), "YOUR SIDE");
+    badge(top, Vec2::new(344.0, 102.0), true, 1.0);
+    top.text(
+        333.0,
+        98.0,
+        text_style(ALARM).right_aligned(),
+        "THE OTHER SIDE",
+    );
+
+    let room = view.comms.session.room().map(|(_, room)| room);
+    let next = match room.and_then(|room| room.starts_in_s) {
+        Some(seconds) => format!("Next match in {seconds}"),
+        None => {
+            let present = room.into_iter().flat_map(|room| room.present());
+            let ready = present.clone().filter(|(_, it)| it.choice.is_ready).count();
+            format!("{ready} of {} for a rematch", present.count())
+        }
+    };
+    top.plate(NinePatch::Card, 30.0, 127.0, 340.0, 26.0);
+    top.icon(Icon::Salvage, 50.0, 140.0);
+    top.text(
+        61.0,
+        136.0,
+        text_style(AMBER),
+        format!("Salvage earned: +{}", debrief.salvage),
+    );
+    top.text(354.0, 136.0, text_style(PHOSPHOR).right_aligned(), next);
+}
+
+/// The player's side first, and on each the best first.
+fn add_table(layout: &mut PageLayout, own: usize, results: &MatchResults) {
+    let bottom = &mut layout.bottom;
+    bottom.plate(NinePatch::Glass, 10.0, 32.0, 300.0, 139.0);
+    bottom.text(34.0, 39.0, text_style(AMBER), "Captain");
+    for (right, title) in COLUMNS.into_iter().zip(["Sinkings", "Lost", "Hits"]) {
+        bottom.text(right, 39.0, text_style(AMBER).right_aligned(), title);
+    }
+    rule(bottom, 18.0, 51.0, 284.0);
+    let is_foe = |seat| team_of(seat) != team_of(own);
+    let mut seats: [usize; SEATS] = std::array::from_fn(|seat| seat);
+    seats.sort_by_key(|&seat| {
+        let tally = results.rows[seat].tally;
+        (is_foe(seat), !tally.sinkings, !tally.hits, tally.losses)
+    });
+    for (place, seat) in seats.into_iter().enumerate() {
+        let (row, top) = (results.rows[seat], 56.0 + ROW_PITCH * place as f32);
+        let colour = match row.player {
+            _ if seat == own => AMBER,
+            Some(_) => IVORY,
+            None => DIM,
+        };
+        if seat == own {
+            let line = Shape::rectangle(16.0, top - 3.0, 288.0, ROW_PITCH);
+            bottom.add(DrawItem::Fill(line, AMBER.with_alpha(0.18)));
+        }
+        badge(bottom, Vec2::new(24.0, top + 4.0), is_foe(seat), 1.0);
+        let name = match row.player {
+            Some(name) => name.to_string(),
+            None => format!("{} (bot)", call_sign(seat)),
+        };
+        bottom.text(34.0, top, text_style(colour), name);
+        let figures = [
+            row.tally.sinkings.to_string(),
+            row.tally.losses.to_string(),
+            format!("{} of {}", row.tally.hits, row.tally.shots),
+        ];
+        for (right, figure) in COLUMNS.into_iter().zip(figures) {
+            bottom.text(right, top, text_style(colour).right_aligned(), figure);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The pause, and the question that it asks before a sortie is thrown away.
+
+use glam::Vec2;
+
+use super::controls::controls_card;
+use super::layout::{BODY, DIM, PageLayout, grid_cell, text_style};
+use super::page::{GameRequest, MenuAction, MenuView, Page};
+use super::settings::SettingsTab;
+use crate::app::input::Buttons;
+use crate::app::ui::menu::{NinePatch, Shape};
+use crate::sim::mission::Scene;
+
+/// What the player would lose by leaving the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnsavedProgress {
+    /// It has no result, or that is saved.
+    Nothing,
+    /// All of a sortie.
+    Session,
+    /// The answers so far in the morse school.
+    Exercise,
+    /// What was done on this floor of a heist.
+    Floor,
+    /// Their place in a match on the network.
+    Seat,
+}
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
+    let is_online = view.online_match.is_some();
+    let restart = view.run.map_or(GameRequest::Play(scene), |run| {
+        GameRequest::StartExercise(run.exercise)
+    });
+    let [restart, leave, quit] =
+        [restart, GameRequest::Leave, GameRequest::Quit].map(|request| match view.unsaved {
+            UnsavedProgress::Nothing => MenuAction::Game(request),
+            UnsavedProgress::Exercise if request != GameRequest::Quit => MenuAction::Game(request),
+            _ => MenuAction::Open(Page::ConfirmAbandon(scene, request)),
+        });
+    let has_captains = !view.comms.captains.is_empty();
+    let choices: Vec<_> = [
+        Some(("Resume", MenuAction::Game(GameRequest::Resume))),
+        (!is_online).then_some(("Restart", restart)),
+        has_captains.then_some(("Captains", MenuAction::Open(Page::Captains))),
+        Some((
+            "Settings",
+            MenuAction::Open(Page::Settings(SettingsTab::Play)),
+        )),
+        Some((
+            "Controls",
+            MenuAction::Open(Page::Settings(SettingsTab::Buttons)),
+        )),
+        Some(("Leave", leave)),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+    heading(layout, view, scene);
+    layout.begin_buttons(0);
+    let column = Shape {
+        half: Vec2::new(100.0, BODY.half.y - 2.0),
+        ..BODY
+    };
+    for (index, &(name, action)) in choices.iter().enumerate() {
+        layout.button(grid_cell(column, [1, choices.len()], index), name, action);
+    }
+    layout.footer(
+        view,
+        Some(("Resume", MenuAction::Game(GameRequest::Resume))),
+    );
+    layout.shortcuts.push((Buttons::SELECT, quit));
+
+    if view.run.is_none() {
+        controls_card(layout, view, scene.is_heist());
+    }
+    layout.top.plate(NinePatch::Card, 110.0, 208.0, 180.0, 22.0);
+    layout.top.text(
+        200.0,
+        215.0,
+        text_style(DIM).centred(),
+        format!("{} quits the game", view.ui.keycaps.of(Buttons::SELECT)),
+    );
+}
+
+/// Asks before a scene is left, started again or quit.
+pub fn confirm_abandon(
+    layout: &mut PageLayout,
+    view: &MenuView,
+    scene: Scene,
+    request: GameRequest,
+) {
+    heading(layout, view, scene);
+    let cost = match (view.unsaved, request) {
+        (UnsavedProgress::Nothing, _) => "The result is saved.",
+        (UnsavedProgress::Seat, _) => "A bot will take your seat.",
+        (UnsavedProgress::Exercise, _) => "Nothing of this exercise is kept.",
+        (UnsavedProgress::Floor, GameRequest::Leave | GameRequest::Quit) => {
+            "You can continue from the start of this floor."
+        }
+        (UnsavedProgress::Floor | UnsavedProgress::Session, _) => "Nothing of this sortie is kept.",
+    };
+    let (question, verb) = match request {
+        GameRequest::Quit => ("Quit the game?", "Quit"),
+        GameRequest::Leave => ("Leave?", "Leave"),
+        _ => ("Start again?", "Restart"),
+    };
+    layout.confirmation(view, [question, cost], (verb, MenuAction::Game(request)));
+}
+
+fn heading(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
+    let is_online = view.online_match.is_some();
+    layout.heading(view, if is_online { "STILL AT SEA" } else { "PAUSED" });
+    if let Some(run) = view.run {
+        let over = super::lessons::overline(run.exercise);
+        layout.banner(view, over, &run.lesson.name);
+    } else if let Some(plan) = view.content.info(scene) {
+        let over = match is_online {
+            true => "THE MATCH GOES ON MEANWHILE".into(),
+            false => super::level_select::overline(scene),
+        };
+        layout.banner(view, over, &plan.name);
+    }
+}

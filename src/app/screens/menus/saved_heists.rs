@@ -1,0 +1,85 @@
+//! Offers to continue the heists that were left unfinished on a boat.
+
+use super::briefing;
+use super::layout::{BODY, DIFFICULTIES, DIM, PageLayout, grid_cell, text_style};
+use super::level_select::overline;
+use super::page::{GameRequest, MenuAction, MenuView, Page};
+use crate::app::input::Buttons;
+use crate::app::save::SAVED_HEISTS;
+use crate::app::ui::menu::ButtonRole;
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::sim::heist::play::Checkpoint;
+use crate::sim::mission::Scene;
+
+/// Where a heist was left, in a few words.
+fn describe_checkpoint(checkpoint: &Checkpoint) -> String {
+    let time = if checkpoint.is_night { "night" } else { "day" };
+    format!("Floor {}, by {time}", u32::from(checkpoint.depth) + 1)
+}
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
+    let mut saved = view.profile.progress.saved_heists(scene);
+    saved.truncate(SAVED_HEISTS);
+    heading(layout, view, scene);
+    let shown = layout.begin_changing_buttons(saved.len() + 1, 0);
+    let row = |index| grid_cell(BODY, [1, SAVED_HEISTS + 1], index);
+    for (index, checkpoint) in saved.iter().enumerate() {
+        let (shape, action) = (
+            row(index),
+            MenuAction::Game(GameRequest::ContinueHeist(scene, *checkpoint)),
+        );
+        let colour = layout.blank_button(shape, ButtonRole::Item, "Continue", action);
+        let top = shape.centre.y - 4.0;
+        let difficulty = DIFFICULTIES[usize::from(checkpoint.difficulty.clamp(1, 3)) - 1];
+        let name = format!("Continue: {}", describe_checkpoint(checkpoint));
+        layout.bottom.text(22.0, top, text_style(colour), name);
+        (layout.bottom).text(298.0, top, text_style(DIM).right_aligned(), difficulty);
+    }
+    let afresh = briefing::start_action(scene, view.content);
+    let colour = layout.blank_button(row(saved.len()), ButtonRole::Item, "Board", afresh);
+    let top = row(saved.len()).centre.y - 4.0;
+    (layout.bottom).text(22.0, top, text_style(colour), "Start a new heist");
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+
+    let Some(&checkpoint) = saved.get(shown) else {
+        return layout.caption(
+            view,
+            "From the inspection. Any heist that is saved is kept.",
+        );
+    };
+    let discard = MenuAction::Open(Page::ConfirmDiscardHeist(scene, checkpoint));
+    layout.middle_button(view, Buttons::X, "Delete", discard);
+    let rating = checkpoint.rating;
+    let seconds = rating.night_ticks / TICKS_PER_SECOND;
+    let so_far = format!(
+        "Floors cleared: {}. Times caught: {}. Time by night: {}:{:02}.",
+        rating.floors,
+        rating.caught,
+        seconds / 60,
+        seconds % 60
+    );
+    layout.caption(view, &so_far);
+}
+
+/// Asks before one is deleted.
+pub fn confirm_discard(
+    layout: &mut PageLayout,
+    view: &MenuView,
+    scene: Scene,
+    checkpoint: Checkpoint,
+) {
+    heading(layout, view, scene);
+    let action = MenuAction::DiscardHeist(scene, checkpoint);
+    layout.confirmation(
+        view,
+        ["Delete this heist?", &describe_checkpoint(&checkpoint)],
+        ("Delete", action),
+    );
+}
+
+fn heading(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
+    layout.heading(view, "SAVED HEISTS");
+    if let Some(plan) = view.content.info(scene) {
+        layout.banner(view, overline(scene), &plan.name);
+    }
+}

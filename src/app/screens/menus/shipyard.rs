@@ -1,0 +1,366 @@
+//! The shipyard, where each boat, hand and paint is bought once and kept for good.
+
+use glam::Vec2;
+
+use super::content_index::ContentIndex;
+use super::layout::{DIM, PageLayout, RED, UNDER_TABS, grid_cell, rule, text_style};
+use super::page::{MenuAction, MenuView, Page};
+use crate::app::save::{ItemKind, Progress};
+use crate::app::ui::menu::{BRASS, ButtonRole, DrawItem, Icon, NinePatch, Shape};
+use crate::app::ui::{AMBER, INK, IVORY, PHOSPHOR};
+use crate::base::maths::FastMinMax;
+use crate::sim::loadout::{BOATS, CREW_SLOTS, Loadout, Stat};
+
+const TABS: [(ItemKind, &str); 3] = [
+    (ItemKind::Boats, "Boats"),
+    (ItemKind::Crew, "Crew"),
+    (ItemKind::Paints, "Paint"),
+];
+const BAR_WIDTH: f32 = 44.0;
+/// A bar is full at this much of the best boat's figure, which leaves room for a crew.
+const BAR_HEADROOM: f32 = 1.1;
+
+/// Something on sale, by its place on its shelf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShopItem(ItemKind, usize);
+
+/// What the shipyard says of a ware.
+struct Label<'a> {
+    id: &'a str,
+    name: &'a str,
+    blurb: &'a str,
+    price: u32,
+}
+
+impl ShopItem {
+    fn all(kind: ItemKind, content: &ContentIndex) -> impl Iterator<Item = Self> {
+        let counts = [
+            BOATS.len(),
+            content.catalogue.crew.len(),
+            content.paints.len(),
+        ];
+        (0..counts[kind as usize]).map(move |index| Self(kind, index))
+    }
+
+    fn label(self, content: &ContentIndex) -> Label<'_> {
+        let Self(kind, index) = self;
+        match kind {
+            ItemKind::Boats => {
+                let boat = &content.catalogue.boats[index];
+                Label {
+                    id: BOATS[index],
+                    name: &boat.name,
+                    blurb: &boat.blurb,
+                    price: boat.price,
+                }
+            }
+            ItemKind::Crew => {
+                let member = &content.catalogue.crew[index];
+                Label {
+                    id: &member.id,
+                    name: &member.name,
+                    blurb: &member.blurb,
+                    price: member.price,
+                }
+            }
+            ItemKind::Paints => {
+                let paint = &content.paints[index];
+                Label {
+                    id: &paint.id,
+                    name: &paint.name,
+                    blurb: "Suits every boat, and changes only its looks.",
+                    price: paint.price,
+                }
+            }
+        }
+    }
+
+    fn is_equipped(self, loadout: &Loadout, content: &ContentIndex) -> bool {
+        let id = self.label(content).id;
+        match self.0 {
+            ItemKind::Boats => loadout.boat == id,
+            ItemKind::Crew => loadout.crew.iter().any(|member| member == id),
+            ItemKind::Paints => loadout.paint == id,
+        }
+    }
+
+    /// Puts it to use. A hand who is aboard goes ashore, and one who has no berth stays there.
+    pub(super) fn equip(self, loadout: &mut Loadout, content: &ContentIndex) {
+        let id = self.label(content).id;
+        match self.0 {
+            ItemKind::Boats => loadout.boat = id.into(),
+            ItemKind::Paints => loadout.paint = id.into(),
+            ItemKind::Crew if self.is_equipped(loadout, content) => {
+                loadout.crew.retain(|member| member != id)
+            }
+            ItemKind::Crew if aboard(loadout, content).count() < CREW_SLOTS => {
+                loadout.crew.push(id.into())
+            }
+            ItemKind::Crew => {}
+        }
+    }
+
+    /// Buys it and puts it to use, and says whether it could.
+    pub(super) fn buy(self, progress: &mut Progress, content: &ContentIndex) -> bool {
+        let Label { id, price, .. } = self.label(content);
+        let is_sold = progress.buy(self.0, id, price);
+        if is_sold && !self.is_equipped(&progress.outfit, content) {
+            self.equip(&mut progress.outfit, content);
+        }
+        is_sold
+    }
+
+    /// What A does with it: in a word, in a line, and in deed.
+    fn offer(self, view: &MenuView) -> (&'static str, String, MenuAction) {
+        let (progress, Label { id, price, .. }) =
+            (&view.profile.progress, self.label(view.content));
+        let (is_equipped, equip) = (
+            self.is_equipped(&progress.outfit, view.content),
+            MenuAction::Equip(self),
+        );
+        if !progress.owns(self.0, id, price) {
+            return match price.checked_sub(progress.salvage) {
+                Some(short @ 1..) => (
+                    "Buy",
+                    format!("Costs {price}: you need {short} more"),
+                    MenuAction::Refuse,
+                ),
+                _ => (
+                    "Buy",
+                    format!("Costs {price}"),
+                    MenuAction::Open(Page::ConfirmPurchase(self)),
+                ),
+            };
+        }
+        let (verb, line, action) = match self.0 {
+            ItemKind::Crew if is_equipped => ("Put ashore", "Aboard", equip),
+            ItemKind::Crew if aboard(&progress.outfit, view.content).count() >= CREW_SLOTS => {
+                ("No berth", "Put somebody ashore first", MenuAction::Refuse)
+            }
+            ItemKind::Crew => ("Take aboard", "Hired, and ashore", equip),
+            _ if is_equipped => ("In use", "In use", MenuAction::Refuse),
+            _ => ("Use", "Yours", equip),
+        };
+        (verb, line.into(), action)
+    }
+}
+
+/// The hands aboard, less any that this game does not know.
+fn aboard<'a>(loadout: &'a Loadout, content: &'a ContentIndex) -> impl Iterator<Item = ShopItem> {
+    ShopItem::all(ItemKind::Crew, content).filter(|item| item.is_equipped(loadout, content))
+}
+
+pub(super) fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
+    let (progress, content) = (&view.profile.progress, view.content);
+    let items: Vec<_> = ShopItem::all(kind, content).collect();
+    layout.heading(view, "SHIPYARD");
+    layout.tabs(
+        view,
+        TABS.map(|(kind, name)| (name, MenuAction::Replace(Page::Shipyard(kind)))),
+        kind as usize,
+    );
+    let shown = layout.begin_buttons(
+        items
+            .iter()
+            .position(|item| item.is_equipped(&progress.outfit, content))
+            .unwrap_or(0),
+    );
+    let columns = if kind == ItemKind::Crew { 4 } else { 3 };
+    for (index, item) in items.iter().enumerate() {
+        let shape = grid_cell(UNDER_TABS, [columns, items.len().div_ceil(columns)], index);
+        let (
+            (verb, _, action),
+            Label {
+                id, name, price, ..
+            },
+        ) = (item.offer(view), item.label(content));
+        let colour = layout.blank_button(shape, ButtonRole::Item, verb, action);
+        let (bottom, Vec2 { x, y }) = (&mut layout.bottom, shape.centre);
+        bottom.text(x, y - 11.0, text_style(colour).centred(), name);
+        let (icon, colour, word) = match (
+            item.is_equipped(&progress.outfit, content),
+            progress.owns(kind, id, price),
+        ) {
+            (true, _) => (
+                Some((Icon::Tick, PHOSPHOR)),
+                PHOSPHOR,
+                if kind == ItemKind::Crew {
+                    "Aboard"
+                } else {
+                    "In use"
+                }
+                .into(),
+            ),
+            (_, true) => (None, DIM, "Yours".into()),
+            _ => (
+                Some((Icon::Salvage, IVORY)),
+                if price <= progress.salvage {
+                    AMBER
+                } else {
+                    RED.scaled(0.85)
+                },
+                price.to_string(),
+            ),
+        };
+        if let Some((icon, tint)) = icon {
+            bottom.add(DrawItem::Icon(
+                icon,
+                Vec2::new(x - view.ui.font().width(&word) / 2.0 - 2.0, y + 6.0),
+                tint,
+            ));
+        }
+        bottom.text(
+            x + if icon.is_some() { 7.0 } else { 0.0 },
+            y + 2.0,
+            text_style(colour).centred(),
+            word,
+        );
+    }
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+    items
+        .get(shown)
+        .into_iter()
+        .for_each(|&item| describe(layout, view, item));
+}
+
+pub(super) fn confirm_purchase(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
+    let (Label { name, price, .. }, salvage) =
+        (item.label(view.content), view.profile.progress.salvage);
+    let verb = if item.0 == ItemKind::Crew {
+        "Hire"
+    } else {
+        "Buy"
+    };
+    layout.heading(view, "SHIPYARD");
+    let bottom = &mut layout.bottom;
+    bottom.plate(NinePatch::Glass, 10.0, 33.0, 300.0, 124.0);
+    bottom.text(
+        160.0,
+        46.0,
+        text_style(IVORY).large().centred(),
+        format!("{verb} {name}?"),
+    );
+    bottom.text(
+        160.0,
+        70.0,
+        text_style(DIM).centred(),
+        "You pay once, and it is for good.",
+    );
+    for (top, words, sum, colour) in [
+        (94.0, "You have", salvage, IVORY),
+        (110.0, "The price", price, AMBER),
+        (
+            134.0,
+            "That leaves",
+            salvage.saturating_sub(price),
+            PHOSPHOR,
+        ),
+    ] {
+        bottom.text(84.0, top, text_style(colour), words);
+        bottom.text(222.0, top, text_style(colour).right_aligned(), sum);
+        bottom.icon(Icon::Salvage, 232.0, top + 4.0);
+    }
+    rule(bottom, 84.0, 126.0, 154.0);
+    layout.begin_buttons(1);
+    for (index, (name, action)) in [("Not now", MenuAction::Back), (verb, MenuAction::Buy(item))]
+        .into_iter()
+        .enumerate()
+    {
+        layout.button(
+            grid_cell(Shape::rectangle(10.0, 163.0, 300.0, 38.0), [2, 1], index),
+            name,
+            action,
+        );
+    }
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+    describe(layout, view, item);
+}
+
+/// Shows the boat as it would be with a ware, and how it would differ.
+fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
+    let (content, own) = (view.content, &view.profile.progress.outfit);
+    let (
+        catalogue,
+        Label {
+            id, name, blurb, ..
+        },
+    ) = (&content.catalogue, item.label(content));
+    let (mut without, mut with) = (own.clone(), own.clone());
+    if item.0 == ItemKind::Crew {
+        // A hand is measured beside as many of the others as leave a berth.
+        let others = aboard(own, content)
+            .filter(|&other| other != item)
+            .take(CREW_SLOTS - 1);
+        without.crew = others.map(|other| other.label(content).id.into()).collect();
+        with.crew = [&without.crew[..], &[id.into()]].concat();
+    } else {
+        item.equip(&mut with, content);
+    }
+    let (top, (_, offer, action)) = (&mut layout.top, item.offer(view));
+    let is_short = action == MenuAction::Refuse && !item.is_equipped(own, content);
+    top.plate(NinePatch::Card, 6.0, 6.0, 388.0, 44.0);
+    top.text(16.0, 13.0, text_style(IVORY).large(), name);
+    top.text(
+        384.0,
+        17.0,
+        text_style(if is_short { RED } else { AMBER }).right_aligned(),
+        offer,
+    );
+    top.text(16.0, 35.0, text_style(DIM.mix(IVORY, 0.4)), blurb);
+    if item.0 == ItemKind::Crew {
+        let mut crew = aboard(own, content);
+        for left in (0..CREW_SLOTS).map(|berth| 6.0 + berth as f32 * 131.0) {
+            top.plate(NinePatch::Card, left, 54.0, 126.0, 18.0);
+            let (colour, name) = crew.next().map_or((DIM, "Empty berth"), |member| {
+                (PHOSPHOR, member.label(content).name)
+            });
+            top.text(left + 63.0, 59.0, text_style(colour).centred(), name);
+        }
+    }
+    if item.0 != ItemKind::Paints {
+        top.plate(NinePatch::Card, 6.0, 186.0, 388.0, 48.0);
+        for left in [135.0, 264.0] {
+            top.add(DrawItem::Fill(
+                Shape::rectangle(left, 191.0, 1.0, 38.0),
+                BRASS.with_alpha(0.5),
+            ));
+        }
+        let [before, after] = [&without, &with].map(|loadout| catalogue.stats(loadout));
+        for (index, stat) in Stat::ALL.into_iter().enumerate() {
+            let (left, row) = (
+                13.0 + (index / 3) as f32 * 129.0,
+                193.0 + (index % 3) as f32 * 13.0,
+            );
+            let best = catalogue.boats.iter().fold(f32::EPSILON, |best, boat| {
+                best.at_least(stat.of(&boat.stats()))
+            });
+            let [old, new] = [&before, &after].map(|stats| stat.of(stats));
+            let colour = if new > old { PHOSPHOR } else { RED };
+            let mut bar = |figure: f32, colour| {
+                let width = (figure / best / BAR_HEADROOM).at_most(1.0) * BAR_WIDTH;
+                top.add(DrawItem::Fill(
+                    Shape::rectangle(left + 42.0, row + 1.0, width, 6.0),
+                    colour,
+                ));
+            };
+            bar(f32::MAX, INK.mix(DIM, 0.25).opaque());
+            bar(old.at_least(new), colour.opaque());
+            bar(old.at_most(new), AMBER.scaled(0.85).opaque());
+            top.text(left, row, text_style(IVORY), stat.name());
+            let (change, unit) = if stat == Stat::Homing || old == 0.0 {
+                (new - old, "")
+            } else {
+                ((new / old - 1.0) * 100.0, "%")
+            };
+            if change.abs() >= 0.5 {
+                top.text(
+                    left + 45.0 + BAR_WIDTH,
+                    row,
+                    text_style(colour),
+                    format!("{change:+.0}{unit}"),
+                );
+            }
+        }
+    }
+    layout.previewed_loadout = Some(with);
+}

@@ -1,0 +1,98 @@
+//! The shipyard's top screen, which holds one boat at a time.
+
+use std::f32::consts::TAU;
+
+use super::ContentIndex;
+use crate::app::ui::{Painter2d, UiResources};
+use crate::base::assets::{Diagnostic, Storage, load_toml};
+use crate::base::maths::cycle_phase;
+use crate::render::underwater::VesselMesh;
+use crate::render::{FrameBuilder, GpuResources, ResourceMark, Turntable};
+use crate::sim::loadout::Loadout;
+
+const TURN_TICKS: u32 = 900;
+/// A boat is first seen from off its bow.
+const FIRST_TURN_RAD: f32 = 1.2;
+
+/// The stand, and what is on it.
+pub struct ShipyardPreview {
+    turntable: Turntable,
+    /// The stock without the stand, and with it.
+    marks: [ResourceMark; 2],
+    /// The boat's ids, its meshes and its length.
+    boat: Option<([String; 2], VesselMesh, f32)>,
+    tick: u32,
+}
+
+impl ShipyardPreview {
+    /// An empty one.
+    pub fn new(storage: &dyn Storage, resources: &mut GpuResources) -> Result<Self, Diagnostic> {
+        let before = resources.mark();
+        Ok(Self {
+            turntable: Turntable::new(storage, resources)?,
+            marks: [before, resources.mark()],
+            boat: None,
+            tick: 0,
+        })
+    }
+
+    /// Turns the stand, with this boat on it.
+    pub fn tick(
+        &mut self,
+        loadout: &Loadout,
+        content: &ContentIndex,
+        storage: &dyn Storage,
+        resources: &mut GpuResources,
+    ) -> Result<(), Diagnostic> {
+        self.tick = self.tick.wrapping_add(1);
+        if self
+            .boat
+            .as_ref()
+            .is_some_and(|([boat, paint], ..)| *boat == loadout.boat && *paint == loadout.paint)
+        {
+            return Ok(());
+        }
+        let class = content.catalogue.class(loadout);
+        let model = load_toml(storage, "models", &class.model)?;
+        let paint = content
+            .paints
+            .iter()
+            .find(|paint| paint.id == loadout.paint);
+        resources.release_to(self.marks[1]);
+        self.boat = Some((
+            [loadout.boat.clone(), loadout.paint.clone()],
+            VesselMesh::new(&model, paint, resources),
+            class.stats().length_m,
+        ));
+        Ok(())
+    }
+
+    /// Retires all that it made.
+    pub fn close(self, resources: &mut GpuResources) {
+        resources.release_to(self.marks[0]);
+    }
+
+    /// Draws the top screen, and then an overlay.
+    pub fn draw(
+        &self,
+        builder: &mut FrameBuilder,
+        ui: &UiResources,
+        slider: f32,
+        overlay: impl FnOnce(&mut Painter2d),
+    ) {
+        if let Some((_, vessel, length_m)) = &self.boat {
+            let hud = ui.layer(builder, overlay);
+            let turn_rad = FIRST_TURN_RAD + cycle_phase(self.tick, TURN_TICKS) * TAU;
+            self.turntable.draw(
+                builder,
+                ui.quad_indices,
+                vessel,
+                *length_m,
+                turn_rad,
+                self.tick,
+                slider,
+                hud,
+            );
+        }
+    }
+}

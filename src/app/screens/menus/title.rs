@@ -1,0 +1,151 @@
+//! The first page, which leads to all the others.
+
+use glam::Vec2;
+
+use super::layout::{DIM, PageLayout, grid_cell, text_style};
+use super::page::{GameRequest, MenuAction, MenuView, Page};
+use super::settings::SettingsTab;
+use crate::app::save::ItemKind;
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, Shape};
+use crate::app::ui::{AMBER, PHOSPHOR};
+use crate::sim::mission::Scene;
+use crate::sim::sea::map::MAPS;
+
+/// The title's keys under the campaign's lie in three rows, of up to three each.
+const ROWS: [usize; 3] = [3, 3, 3];
+
+/// Where a key of the title is, counted from the campaign's.
+fn button_shape(mut index: usize) -> Shape {
+    for (row, keys) in ROWS.into_iter().enumerate() {
+        if (1..=keys).contains(&index) {
+            let row = grid_cell(
+                Shape::rectangle(10.0, 86.0, 300.0, 116.0),
+                [1, ROWS.len()],
+                row,
+            );
+            return grid_cell(row, [keys, 1], index - 1);
+        }
+        index = index.saturating_sub(keys);
+    }
+    Shape::rectangle(10.0, 34.0, 300.0, 48.0)
+}
+
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
+    let progress = &view.profile.progress;
+    let next = Scene::Mission(progress.next_mission().unwrap_or(Scene::MISSIONS));
+    let open = |page| MenuAction::Open(page);
+    let choices = [
+        (
+            Icon::Flag,
+            "Campaign",
+            "Twelve missions. The first will teach you the boat.",
+            open(Page::LevelSelect(next)),
+        ),
+        (
+            Icon::Aerial,
+            "Multiplayer",
+            "Four against four with other people: local wireless, LAN or a server.",
+            open(Page::Multiplayer),
+        ),
+        (
+            Icon::Battle,
+            "Battle",
+            "You and three bots against four, in any waters.",
+            open(Page::LevelSelect(Scene::Battle(MAPS[0]))),
+        ),
+        (
+            Icon::Key,
+            "Salvager",
+            "Board a submarine, learn it by day, and by night spot what has changed.",
+            open(Page::LevelSelect(Scene::Salvage(1))),
+        ),
+        (
+            Icon::Periscope,
+            "Periscope",
+            "Sink ships from periscope depth, for a high score.",
+            open(Page::LevelSelect(Scene::Periscope(1))),
+        ),
+        (
+            Icon::Fish,
+            "Free dive",
+            "The reef, the fish, and nobody shooting.",
+            MenuAction::Game(GameRequest::Play(Scene::Reef)),
+        ),
+        (
+            Icon::Morse,
+            "Morse",
+            "Morse school: learn to send and to listen, a few letters at a time.",
+            open(Page::Lessons(
+                progress
+                    .next_exercise(&view.content.syllabus)
+                    .unwrap_or_default(),
+            )),
+        ),
+        (
+            Icon::Anchor,
+            "Shipyard",
+            "Spend your salvage on boats, crew and paint.",
+            open(Page::Shipyard(ItemKind::Boats)),
+        ),
+        (
+            Icon::Wheel,
+            "Settings",
+            "Controls, sound and picture.",
+            open(Page::Settings(SettingsTab::Play)),
+        ),
+        (
+            Icon::Hatch,
+            "Quit",
+            "Leave the game.",
+            MenuAction::Game(GameRequest::Quit),
+        ),
+    ];
+    layout.heading(view, "ALL ABOARD");
+    let shown = layout.begin_buttons(0);
+    for (index, (icon, name, _, action)) in choices.into_iter().enumerate() {
+        let shape = button_shape(index);
+        let colour = layout.blank_button(shape, ButtonRole::Plain, "Choose", action);
+        let (left, middle) = (shape.corner().x, shape.centre.y);
+        layout.bottom.add(DrawItem::Icon(
+            icon,
+            Vec2::new(left + if index == 0 { 22.0 } else { 17.0 }, middle),
+            if index == shown { PHOSPHOR } else { AMBER },
+        ));
+        match index {
+            0 => layout
+                .bottom
+                .text(left + 42.0, middle - 16.0, text_style(colour).large(), name),
+            _ => layout
+                .bottom
+                .text(left + 32.0, middle - 4.0, text_style(colour), name),
+        }
+    }
+    let ahead = view
+        .content
+        .info(next)
+        .filter(|_| progress.next_mission().is_some());
+    layout.bottom.text(
+        52.0,
+        66.0,
+        text_style(PHOSPHOR),
+        ahead.map_or("Every mission is won".into(), |plan| {
+            format!("Next: {}", plan.name)
+        }),
+    );
+    layout.bottom.text(
+        300.0,
+        46.0,
+        text_style(AMBER).right_aligned(),
+        format!("{} / {}", progress.missions_won(), Scene::MISSIONS),
+    );
+    layout.bottom.text(
+        14.0,
+        216.0,
+        text_style(DIM),
+        format!("{} or touch", view.ui.keycaps.steer),
+    );
+    layout.footer(view, None);
+
+    layout.top.add(DrawItem::Logo(Vec2::new(200.0, 52.0)));
+    layout.caption(view, choices[shown].2);
+}

@@ -1,0 +1,20 @@
+//! The screens of the game, which join play, show and instruments.
+
+mod comms;
+mod connect_request;
+mod heist_screen;
+mod lesson_screen;
+mod menus;
+mod sea_screen;
+mod validate;
+
+pub use comms::Comms;
+pub use connect_request::ConnectRequest;
+pub use heist_screen::HeistScreen;
+pub use lesson_screen::LessonScreen;
+pub use menus::{
+    ContentIndex, GameRequest, MenuContext, Menus, Page, SceneResult, ShipyardPreview,
+    UnsavedProgress, draw_loading_screen, draw_notice,
+};
+pub use sea_screen::{SeaScreen, SeaScreenLoader};
+pub use validate::SceneValidator;

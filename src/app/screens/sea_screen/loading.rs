@@ -1,0 +1,209 @@
+//! Loads a voyage a little in each tick, so that the console's HOME button always answers.
+
+use super::SeaScreen;
+use super::draw::SeaAssets;
+use super::entity_meshes::EntityMeshes;
+use super::vessel_builder::VesselBuilder;
+use crate::app::ui::UiResources;
+use crate::app::ui::panel::{self, Panel, Scope};
+use crate::base::assets::{BoundedF32, Diagnostic, Storage};
+use crate::render::above_water::AboveWater;
+use crate::render::underwater::{
+    Backdrop, FishRenderer, Scenery, SceneryBaker, SeaLight, Sprites, Waves,
+};
+use crate::render::{GpuResources, Image};
+use crate::sim::loadout::Catalogue;
+use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
+use crate::sim::sea::World;
+
+/// Pictures of the caustics, blocks of scenery, and meshes of boats, that one tick makes.
+const PICTURES_PER_TICK: usize = 11;
+const BLOCKS_PER_TICK: usize = 12;
+const MESHES_PER_TICK: usize = 6;
+/// The ticks that each make one thing: the plan, the place, the sortie, the light, the panel's art,
+/// the scope, the panel, the world above, the sower, and the voyage.
+const SINGLE_TICKS: usize = 10;
+
+/// A voyage on its way.
+pub struct SeaScreenLoader {
+    pub(super) params: SceneParams,
+    pub(super) autopilot: bool,
+    /// The size of the school, and how many of it swim from the start.
+    pub(super) fish: [usize; 2],
+    ticks: usize,
+    parts: Parts,
+}
+
+/// What has been made so far. Each tick makes the first thing that is missing.
+#[derive(Default)]
+struct Parts {
+    info: Option<SceneInfo>,
+    setting: Option<(SceneInfo, World)>,
+    session: Option<(PlaySession, VesselBuilder)>,
+    light: Option<SeaLight>,
+    art: Option<Image>,
+    scope: Option<Scope>,
+    panel: Option<Panel>,
+    above_water: Option<AboveWater>,
+    baker: Option<SceneryBaker>,
+    scenery: Scenery,
+    meshes: EntityMeshes,
+}
+
+impl SeaScreenLoader {
+    /// Starts with nothing.
+    pub fn new(params: SceneParams, autopilot: bool, fish: [usize; 2]) -> Self {
+        Self {
+            params,
+            autopilot,
+            fish,
+            ticks: 0,
+            parts: Parts::default(),
+        }
+    }
+
+    /// Does a tick's work, and returns the voyage once all of it is there.
+    pub fn tick(
+        &mut self,
+        storage: &dyn Storage,
+        ui: &UiResources,
+        catalogue: &Catalogue,
+        resources: &mut GpuResources,
+    ) -> Result<Option<SeaScreen>, Diagnostic> {
+        self.ticks += 1;
+        let parts = &mut self.parts;
+        let Some((info, world)) = &parts.setting else {
+            // The first tick does little, since a host makes its arena in the same one.
+            let Some(info) = parts.info.take() else {
+                parts.info = Some(SceneInfo::load(storage, self.params.scene)?);
+                return Ok(None);
+            };
+            let mut world = World::load(storage, &info.map)?;
+            info.weather.apply_to(&mut world, storage)?;
+            parts.setting = Some((info, world));
+            return Ok(None);
+        };
+        let Some((session, builder)) = &mut parts.session else {
+            parts.session = Some((
+                PlaySession::new(info, world, catalogue, &self.params, storage)?,
+                VesselBuilder::new(storage)?,
+            ));
+            return Ok(None);
+        };
+        let Some(light) = &mut parts.light else {
+            let mut water = world.map.water.clone();
+            water.visibility_m = info.visibility_m.map_or(water.visibility_m, BoundedF32);
+            parts.light = Some(SeaLight::new(&water, resources));
+            return Ok(None);
+        };
+        if !light.is_loaded() {
+            (0..PICTURES_PER_TICK).for_each(|_| light.load_step(resources));
+        } else if parts.panel.is_none() {
+            match (parts.art.take(), parts.scope.take()) {
+                (None, _) => parts.art = Some(panel::paint(ui)),
+                (art, None) => (parts.art, parts.scope) = (art, Some(Scope::new(world, resources))),
+                (Some(art), Some(scope)) => parts.panel = Some(Panel::new(art, scope, resources)),
+            }
+        } else if parts.above_water.is_none() {
+            parts.above_water = Some(AboveWater::new(storage, world, info.weather, resources)?);
+        } else if !parts.meshes.is_complete(session) {
+            (0..MESHES_PER_TICK).try_for_each(|_| {
+                parts.meshes.build_next(
+                    session,
+                    builder,
+                    &self.params.loadout.paint,
+                    storage,
+                    resources,
+                )
+            })?;
+        } else if parts.baker.is_none() {
+            parts.baker = Some(SceneryBaker::new(world, storage)?);
+        } else if let Some(baker) = parts
+            .baker
+            .as_ref()
+            .filter(|_| !parts.scenery.is_loaded(world))
+        {
+            (0..BLOCKS_PER_TICK)
+                .for_each(|_| baker.load_step(&mut parts.scenery, world, resources));
+        } else if let Parts {
+            setting: Some((info, world)),
+            session: Some((session, _)),
+            light: Some(light),
+            panel: Some(panel),
+            above_water: Some(above_water),
+            scenery,
+            meshes,
+            ..
+        } = std::mem::take(parts)
+        {
+            let (backdrop, waves) = (
+                Backdrop::new(resources),
+                Waves::new(&world.surface, resources),
+            );
+            let assets = SeaAssets {
+                light,
+                backdrop,
+                waves,
+                scenery,
+                above_water,
+                meshes,
+                fish_renderer: FishRenderer::default(),
+                sprites: Sprites::new(resources),
+                panel,
+            };
+            return Ok(Some(SeaScreen::new(self, info, world, session, assets)));
+        }
+        Ok(None)
+    }
+
+    /// The share of its ticks that are done. It is 0 until their number is known.
+    pub fn progress(&self) -> f32 {
+        let (Some((_, world)), Some((session, _))) = (&self.parts.setting, &self.parts.session)
+        else {
+            return 0.0;
+        };
+        let all = SINGLE_TICKS
+            + SeaLight::LOAD_STEPS.div_ceil(PICTURES_PER_TICK)
+            + EntityMeshes::count(session).div_ceil(MESHES_PER_TICK)
+            + world.map.blocks.pow(2).div_ceil(BLOCKS_PER_TICK);
+        // The last tick shows the voyage, so the one before it shows a full bar.
+        self.ticks as f32 / (all - 1) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::RepoStorage;
+    use crate::sim::mission::Scene;
+
+    #[test]
+    fn the_progress_bar_fills_just_as_the_load_ends() {
+        for scene in [Scene::Title, Scene::Periscope(1), Scene::Battle("ice")] {
+            let params = SceneParams {
+                online_seat: None,
+                mode: Default::default(),
+                scene,
+                seed: 1,
+                difficulty: 1,
+                loadout: Default::default(),
+            };
+            let (mut loader, resources) = (
+                SeaScreenLoader::new(params, false, [0; 2]),
+                &mut GpuResources::default(),
+            );
+            let ui = UiResources::load(&RepoStorage, resources).unwrap();
+            let catalogue = Catalogue::load(&RepoStorage).unwrap();
+            let mut shares = Vec::new();
+            while (loader
+                .tick(&RepoStorage, &ui, &catalogue, resources)
+                .unwrap())
+            .is_none()
+            {
+                shares.push(loader.progress());
+            }
+            assert!(shares.is_sorted_by(|a, b| a < b || *b == 0.0), "{shares:?}");
+            assert_eq!(shares.last(), Some(&1.0));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Builds a voyage's vessels, reading each model and making each paint's texture only once.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use crate::base::assets::model::Model;
+use crate::base::assets::paint::{Paint, load_paints};
+use crate::base::assets::{Diagnostic, Storage, load_toml};
+use crate::render::GpuResources;
+use crate::render::underwater::{Paintwork, VesselMesh};
+
+/// What has been read and made so far.
+pub struct VesselBuilder {
+    paints: Vec<(Paint, Option<Paintwork>)>,
+    models: BTreeMap<String, Model>,
+}
+
+impl VesselBuilder {
+    /// Reads the paints.
+    pub fn new(storage: &dyn Storage) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            paints: load_paints(storage)?
+                .into_iter()
+                .map(|paint| (paint, None))
+                .collect(),
+            models: BTreeMap::new(),
+        })
+    }
+
+    /// Builds a model in a paint, or in its own colours if no paint has that id.
+    pub fn build(
+        &mut self,
+        model: &str,
+        paint: &str,
+        storage: &dyn Storage,
+        resources: &mut GpuResources,
+    ) -> Result<VesselMesh, Diagnostic> {
+        let model = match self.models.entry(model.into()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(load_toml(storage, "models", model)?),
+        };
+        let paint = self.paints.iter_mut().find(|(known, _)| known.id == paint);
+        let paintwork = paint
+            .map(|(paint, made)| *made.get_or_insert_with(|| Paintwork::new(paint, resources)));
+        Ok(VesselMesh::with_paintwork(
+            model,
+            paintwork.unwrap_or_default(),
+            resources,
+        ))
+    }
+}

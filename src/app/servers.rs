@@ -1,0 +1,149 @@
+//! The addresses that the player has typed: `servers.txt`, version 1.
+//!
+//! ```text
+//! version 1             # may be left out
+//! sea.example           # a name or an IPv4 address on each line
+//! 192.0.2.7:5000        # with its port, if that is not the usual one
+//! ```
+
+use std::path::Path;
+
+use crate::base::assets::{
+    Diagnostic, Diagnostics, Storage, TextFile, edit_text_file, read_edited_text,
+};
+use crate::base::unicode::composed;
+use crate::net::split_address;
+
+/// The most that are kept.
+pub const MAX_SERVERS: usize = 16;
+const NAME: &str = "servers.txt";
+
+/// The addresses in a file, and what is wrong with its other lines.
+pub fn parse(file: &TextFile) -> (Vec<String>, Option<Diagnostic>) {
+    let (mut servers, mut diagnostics) = (Vec::<String>::new(), Diagnostics::new(file));
+    let statements = match file.versioned_statements(&mut diagnostics) {
+        Ok(statements) => statements,
+        Err(later) => return (servers, Some(later)),
+    };
+    for (line, statement) in statements {
+        let address = address(statement);
+        match split_address(&address) {
+            Err(cause) => diagnostics.add_on_line(line, cause),
+            Ok(_) if servers.iter().any(|known| is_same(known, &address)) => {}
+            Ok(_) if servers.len() == MAX_SERVERS => {
+                diagnostics.add_on_line(line, format_args!("{MAX_SERVERS} servers are the most"));
+            }
+            Ok(_) => servers.push(address),
+        }
+    }
+    (servers, diagnostics.finish().err())
+}
+
+/// A statement with its accents composed, and no spaces round its colon.
+fn address(statement: &str) -> String {
+    let statement = composed(statement);
+    match statement.split_once(':') {
+        Some((host, port)) => format!("{}:{}", host.trim_end(), port.trim_start()),
+        None => statement.into(),
+    }
+}
+
+/// Whether two addresses name one host and port.
+pub fn is_same(one: &str, other: &str) -> bool {
+    match (split_address(one), split_address(other)) {
+        (Ok(one), Ok(other)) => one.0.to_lowercase() == other.0.to_lowercase() && one.1 == other.1,
+        _ => false,
+    }
+}
+
+/// As [`parse`], for the file in a folder, if it has one.
+pub fn read(storage: &dyn Storage, folder: &Path) -> (Vec<String>, Option<Diagnostic>) {
+    match read_edited_text(storage, folder, NAME) {
+        Ok(file) => file.as_ref().map(parse).unwrap_or_default(),
+        Err(diagnostic) => (Vec::new(), Some(diagnostic)),
+    }
+}
+
+/// Puts an address at the end of the file, or takes it out. All else stays, even its comment.
+pub fn write(
+    storage: &dyn Storage,
+    folder: &Path,
+    address: &str,
+    is_kept: bool,
+) -> Result<(), Diagnostic> {
+    edit_text_file(storage, folder, NAME, "version 1\n", |file| {
+        file.versioned_statements(&mut Diagnostics::new(file))
+            .map(drop)?;
+        let lines = file.text.lines().filter_map(|line| {
+            match is_same(&self::address(TextFile::statement(line)), address) {
+                true => line.find('#').map(|comment| &line[comment..]),
+                false => Some(line),
+            }
+        });
+        file.text = (lines.chain(is_kept.then_some(address)))
+            .flat_map(|line| [line, "\n"])
+            .collect();
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::save::tests::FakeSdCard;
+
+    fn parsed(text: &str) -> (Vec<String>, String) {
+        let (servers, diagnostic) = parse(&TextFile::from_text(text));
+        (
+            servers,
+            diagnostic.map(|it| it.to_string()).unwrap_or_default(),
+        )
+    }
+
+    #[test]
+    fn the_version_1_sample_lists_each_server_once() {
+        let (servers, mistake) = parsed(include_str!("../../tests/samples/servers-v1.txt"));
+        assert_eq!(servers, ["sea.example", "192.0.2.7:5000", "localhost"]);
+        assert_eq!(mistake, "");
+    }
+
+    #[test]
+    fn a_bad_line_is_named_and_costs_no_other() {
+        let (servers, mistake) = parsed("one.example\nudp://two.example\nthree.example : 7");
+        assert_eq!(servers, ["one.example", "three.example:7"]);
+        assert!(mistake.starts_with("test:2: `udp://two.example` is not a name"));
+        let many: String = (0..40).map(|host| format!("192.0.2.{host}\n")).collect();
+        let (servers, mistake) = parsed(&many);
+        assert_eq!(servers.len(), MAX_SERVERS);
+        assert_eq!(mistake, "test:17: 16 servers are the most");
+    }
+
+    #[test]
+    fn an_address_may_have_accents_and_another_letter_is_named() {
+        let (servers, mistake) = parsed("ko\u{308}ln.example\nKÖLN.example\nłódź.example");
+        assert_eq!(servers, ["köln.example"]);
+        assert_eq!(mistake, "test:3: an address can't hold `ł` (U+0142)");
+    }
+
+    #[test]
+    fn a_change_keeps_the_players_other_lines_and_their_line_ends() {
+        let text = b"\xef\xbb\xbf# mine\r\nOld.example:47311 # gone\r\nnot one\r\nkept.example";
+        let card = FakeSdCard::with_files(&[(NAME, text)]);
+        write(&card, Path::new(""), "old.example", false).unwrap();
+        write(&card, Path::new(""), "new.example", true).unwrap();
+        assert_eq!(
+            card.bytes(NAME).unwrap(),
+            b"\xef\xbb\xbf# mine\r\n# gone\r\nnot one\r\nkept.example\r\nnew.example\r\n"
+        );
+    }
+
+    #[test]
+    fn a_later_versions_file_is_neither_read_nor_written() {
+        let text = b"version 2\nsea.example";
+        let card = FakeSdCard::with_files(&[(NAME, text)]);
+        let (servers, diagnostic) = read(&card, Path::new(""));
+        assert!(servers.is_empty() && diagnostic.unwrap().to_string().contains("not version 2"));
+        assert!(write(&card, Path::new(""), "new.example", true).is_err());
+        assert_eq!(card.bytes(NAME).unwrap(), text);
+    }
+}

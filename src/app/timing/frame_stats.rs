@@ -1,0 +1,83 @@
+//! The account of a run's frames, for the report and the bench.
+
+use serde::Serialize;
+
+use super::histogram::Histogram;
+use super::{FrameTiming, HardwareModel, SYSTEM_TICKS_PER_MS, TimeSummary};
+
+/// Every frame so far. Adding one allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct FrameStats {
+    frames: u32,
+    late_frames: u32,
+    /// In the order of [`TimingReport`].
+    histograms: [Histogram; 5],
+}
+
+/// What a ledger comes to. `docs/command-line.md` describes each key.
+#[derive(Clone, Debug, Serialize)]
+pub struct TimingReport {
+    /// How many were measured.
+    pub frames: u32,
+    /// See [`FrameTiming::is_late`].
+    pub late_frames: u32,
+    /// From one to the next.
+    pub frame_ms: TimeSummary<f32>,
+    /// See [`FrameTiming::cpu_ms`].
+    pub cpu_ms: TimeSummary<f32>,
+    /// The GPU's time.
+    pub gpu_ms: TimeSummary<f32>,
+    game_ms: TimeSummary<f32>,
+    submit_ms: TimeSummary<f32>,
+    load_ms: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    system_ticks: Option<SystemTicks>,
+}
+
+/// The last three of those, as the console counted them.
+#[derive(Clone, Debug, Serialize)]
+struct SystemTicks {
+    game: TimeSummary<u64>,
+    submit: TimeSummary<u64>,
+    load: u64,
+}
+
+impl FrameStats {
+    /// Adds a frame.
+    pub fn add(&mut self, timing: &FrameTiming) {
+        self.frames = self.frames.saturating_add(1);
+        self.late_frames = self.late_frames.saturating_add(timing.is_late().into());
+        let times = [
+            timing.frame_ms(),
+            timing.cpu_ms(),
+            timing.gpu_ms,
+            timing.tick_ms + timing.build_ms,
+            timing.submit_ms,
+        ];
+        for (histogram, ms) in self.histograms.iter_mut().zip(times) {
+            histogram.add(ms);
+        }
+    }
+
+    /// Its figures, after a load that took so long, unless nothing was measured.
+    pub fn report(&self, model: HardwareModel, load_ms: f32) -> Option<TimingReport> {
+        let [frame, cpu, gpu, game, submit] = self.histograms.each_ref().map(Histogram::summary);
+        let rounded = |ms: f32| (ms * 1000.0).round() / 1000.0;
+        let ticks = |ms: f32| (f64::from(ms) * SYSTEM_TICKS_PER_MS).round() as u64;
+        Some(TimingReport {
+            frames: self.frames,
+            late_frames: self.late_frames,
+            frame_ms: frame?.map(rounded),
+            cpu_ms: cpu?.map(rounded),
+            gpu_ms: gpu?.map(rounded),
+            game_ms: game?.map(rounded),
+            submit_ms: submit?.map(rounded),
+            load_ms: rounded(load_ms),
+            system_ticks: (model != HardwareModel::Desktop).then_some(SystemTicks {
+                game: game?.map(ticks),
+                submit: submit?.map(ticks),
+                load: ticks(load_ms),
+            }),
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! What a shell measures of each frame, and the figures that are made of that. No clock is read here.
+
+mod frame_stats;
+mod histogram;
+mod meter;
+
+use serde::Serialize;
+
+pub use frame_stats::{FrameStats, TimingReport};
+pub use histogram::TimeSummary;
+pub use meter::{FrameMeter, MeterReading};
+
+/// The console's screens refresh 59.83 times a second. A window's sixtieth is near enough the same.
+pub const REFRESH_MS: f32 = 16.714;
+/// What `svcGetSystemTick` counts in a millisecond, on every model: an Old 3DS's cycles.
+pub const SYSTEM_TICKS_PER_MS: f64 = 268_111.856;
+
+/// What the game is running on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum HardwareModel {
+    /// No console.
+    #[default]
+    #[serde(rename = "desktop")]
+    Desktop,
+    /// A 3DS, 3DS XL or 2DS, or an emulator of one.
+    #[serde(rename = "old-3ds")]
+    Old3ds,
+    /// One with three times the clock, and the same GPU.
+    #[serde(rename = "new-3ds")]
+    New3ds,
+}
+
+impl HardwareModel {
+    /// What the player calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Desktop => "Desktop",
+            Self::Old3ds => "Old 3DS",
+            Self::New3ds => "New 3DS",
+        }
+    }
+}
+
+/// What a frame took, with every wait left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct FrameTiming {
+    /// The tick that it shows.
+    pub tick_ms: f32,
+    /// Any ticks before that one, which made up for a late frame.
+    pub catch_up_ms: f32,
+    /// Filling the frame.
+    pub build_ms: f32,
+    /// Writing its commands, which can't start until the GPU has finished the frame before.
+    pub submit_ms: f32,
+    /// The GPU's time for the last frame that it has finished.
+    pub gpu_ms: f32,
+    /// The screen's refreshes since the frame before. With more than one it was late.
+    pub refreshes: u32,
+}
+
+impl FrameTiming {
+    /// The CPU's time, as it would be for a frame that had nothing to make up.
+    pub fn cpu_ms(&self) -> f32 {
+        self.tick_ms + self.build_ms + self.submit_ms
+    }
+
+    /// The time from the frame before.
+    pub fn frame_ms(&self) -> f32 {
+        self.refreshes as f32 * REFRESH_MS
+    }
+
+    /// Whether a picture stayed on the screen for a second refresh.
+    pub fn is_late(&self) -> bool {
+        self.refreshes > 1
+    }
+
+    /// Whether it took far longer than its work did, as after HOME or behind a hidden window.
+    pub fn is_interrupted(&self) -> bool {
+        self.frame_ms() > 250.0 + self.cpu_ms() + self.catch_up_ms + self.gpu_ms
+    }
+}
+
+/// The most of each of the console's memories that was in use at once.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct MemoryPeaks {
+    /// Render targets.
+    pub vram_bytes: usize,
+    /// What the GPU and the DSP read.
+    pub linear_bytes: usize,
+    /// All else, with the gaps between.
+    pub heap_bytes: usize,
+}

@@ -1,0 +1,309 @@
+//! The levers and switches, and how buttons and touches work them.
+
+use glam::Vec2;
+
+use super::shape::Shape;
+use crate::app::input::{Buttons, Input, InputAction};
+use crate::app::settings::Settings;
+use crate::base::maths::{TICK_S, floor, wrap_rad};
+use crate::sim::combat::Sub;
+use crate::sim::sea::Controls;
+
+/// A held button runs the throttle from stop to full in this long.
+const THROTTLE_TRAVEL_S: f32 = 0.8;
+/// A lever within this of its middle drops into the notch there.
+const DETENT: f32 = 0.1;
+/// To take a lever from the stylus, the Circle Pad's tilt must change by more than the first of
+/// these, or be past the second. One so worn that it rests outside the dead zone does neither.
+const TAKEOVER_CHANGE: f32 = 0.1;
+const TAKEOVER_TILT: f32 = 0.4;
+
+/// At full tilt and no zoom, the periscope turns this fast.
+const SCOPE_RAD_PER_S: f32 = 1.0;
+const MAX_ZOOM: f32 = 4.0;
+/// A console at rest seems to turn by up to this much.
+const GYRO_DRIFT_DEG_PER_S: f32 = 1.5;
+
+/// The switches round the scope, and what each is marked.
+pub const SWITCHES: [(InputAction, Shape, &str); 6] = [
+    (InputAction::Masker, switch(58.0, 10.0), "MASK"),
+    (InputAction::View, switch(55.0, 61.0), "VIEW"),
+    (InputAction::Periscope, switch(58.0, 112.0), "PERI"),
+    (InputAction::Homing, switch(230.0, 10.0), "LOCK"),
+    (InputAction::Map, switch(233.0, 61.0), "MAP"),
+    (InputAction::Sonar, switch(230.0, 112.0), "PING"),
+];
+
+const fn switch(left: f32, top: f32) -> Shape {
+    Shape::rectangle(left, top, 32.0, 22.0).rounded(4.0)
+}
+
+/// What lies in the middle of the panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PanelMode {
+    /// The scope and its switches.
+    Scope,
+    /// The whole map.
+    Map,
+    /// The morse panel, which also takes [a few buttons](super::Key::buttons).
+    Morse,
+}
+
+/// The torpedo button on the panel.
+pub const FIRE_BUTTON: Shape = Shape::circle(289.0, 213.0, 18.0);
+/// The morse key on the panel.
+pub const MORSE_KEY: Shape = Shape::circle(31.0, 213.0, 18.0);
+
+/// A lever on the panel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lever {
+    /// The handle's pixel at 0.
+    pub middle: Vec2,
+    /// From there to its pixel at 1.
+    pub travel: Vec2,
+}
+
+impl Lever {
+    /// The throttle, the rudder and the ballast.
+    pub const ALL: [Self; 3] = [
+        Self {
+            middle: Vec2::new(31.0, 103.0),
+            travel: Vec2::new(0.0, -56.0),
+        },
+        Self {
+            middle: Vec2::new(160.0, 217.0),
+            travel: Vec2::new(62.0, 0.0),
+        },
+        Self {
+            middle: Vec2::new(289.0, 103.0),
+            travel: Vec2::new(0.0, -56.0),
+        },
+    ];
+
+    /// The line that its handle runs along.
+    pub fn slot(&self) -> Shape {
+        Shape {
+            centre: self.middle,
+            half: self.travel.abs(),
+            rounding: 0.0,
+        }
+    }
+
+    fn position_at(&self, pixel: Vec2) -> f32 {
+        let position = (pixel - self.middle).dot(self.travel) / self.travel.length_squared();
+        if position.abs() < DETENT {
+            0.0
+        } else {
+            position.clamp(-1.0, 1.0)
+        }
+    }
+}
+
+/// Who works a lever that the Circle Pad can.
+#[derive(Clone, Copy, Debug, Default)]
+enum Owner {
+    #[default]
+    Nobody,
+    Pad,
+    /// The stylus, which set it while the pad had this tilt.
+    Stylus(f32),
+}
+
+/// Where the player has left the levers. One that was touched stays put, so that a single stylus
+/// can work all three; the Circle Pad takes a lever over, and returns it to the middle.
+#[derive(Clone, Debug, Default)]
+pub struct ControlState {
+    /// In the order of [`Lever::ALL`].
+    positions: [f32; 3],
+    gripped: Option<usize>,
+    /// Who last worked the rudder, and the depth lever.
+    owners: [Owner; 2],
+    /// A held button stops the throttle in the middle notch, until it is pressed anew.
+    in_notch: bool,
+    /// By [`InputAction`]: whether it is asked for, and whether that began in this tick.
+    actions: [(bool, bool); InputAction::ALL.len()],
+    /// The periscope's bearing, while the player has it up. The rudder and depth levers then turn
+    /// and zoom it, as does the C-stick.
+    scope_rad: Option<f32>,
+    /// The periscope's magnification, less 1.
+    zoom: f32,
+}
+
+impl ControlState {
+    /// Takes a tick's input, and says whether a lever clicked.
+    pub fn tick(&mut self, input: &Input, settings: &Settings, panel_mode: PanelMode) -> bool {
+        if let Some(tap) = input.tap {
+            self.gripped = Lever::ALL
+                .iter()
+                .position(|lever| lever.slot().grown(22.0).contains(tap));
+        }
+        self.read_actions(input, settings, panel_mode);
+        let clicked = self.move_levers(input);
+        self.follow_pad(input, settings);
+        let zoom = self.zoom();
+        if let Some(bearing_rad) = &mut self.scope_rad {
+            let levers = Vec2::from_slice(&self.positions[1..]);
+            let [turn, closer] = (levers + input.c_stick)
+                .to_array()
+                .map(|push| push.clamp(-1.0, 1.0));
+            let gyro = Some(input.gyro_deg_per_s.y)
+                .filter(|rate| settings.gyro && rate.abs() > GYRO_DRIFT_DEG_PER_S);
+            // Squaring the tilt makes small moves fine.
+            let rate = turn * turn.abs() * SCOPE_RAD_PER_S - gyro.unwrap_or(0.0).to_radians();
+            *bearing_rad = wrap_rad(*bearing_rad + rate / zoom.sqrt() * TICK_S);
+            self.zoom = (zoom * (1.0 + 1.4 * closer * TICK_S)).clamp(1.0, MAX_ZOOM) - 1.0;
+        }
+        clicked
+    }
+
+    /// Lets go of every button and switch, for a time in which the player has no control.
+    pub fn release(&mut self) {
+        self.actions = Default::default();
+    }
+
+    fn follow_pad(&mut self, input: &Input, settings: &Settings) {
+        for (axis, push) in input.pad.to_array().into_iter().enumerate() {
+            let (lever, owner) = (1 + axis, &mut self.owners[axis]);
+            if self.gripped == Some(lever) && input.touch.is_some() {
+                *owner = Owner::Stylus(push);
+            }
+            let is_at_rest =
+                |rest: f32| push.abs() < TAKEOVER_TILT && (push - rest).abs() < TAKEOVER_CHANGE;
+            match *owner {
+                Owner::Stylus(rest) if is_at_rest(rest) => {}
+                _ if push != 0.0 => {
+                    let is_inverted = axis == 1 && settings.invert_y && self.scope_rad.is_none();
+                    self.positions[lever] = if is_inverted { -push } else { push };
+                    *owner = Owner::Pad;
+                }
+                Owner::Pad => {
+                    self.positions[lever] = 0.0;
+                    *owner = Owner::Nobody;
+                }
+                Owner::Stylus(_) | Owner::Nobody => {}
+            }
+        }
+    }
+
+    fn read_actions(&mut self, input: &Input, settings: &Settings, panel_mode: PanelMode) {
+        let taken = if panel_mode == PanelMode::Morse {
+            super::MorseKey::buttons(settings)
+        } else {
+            Buttons::empty()
+        };
+        for action in InputAction::ALL {
+            let switch = SWITCHES
+                .iter()
+                .find(|switch| switch.0 == action)
+                .map(|switch| switch.1.grown(-4.0));
+            let shape = match (action, panel_mode) {
+                (InputAction::Fire, _) => Some(FIRE_BUTTON),
+                (InputAction::Map, PanelMode::Map) => Some(super::morse_panel::FACE.grown(-6.0)),
+                (_, PanelMode::Scope) => switch,
+                _ => None,
+            };
+            let button = (settings.bindings.of(action) | settings.bindings.spare(action)) - taken;
+            let is_touched = shape.is_some_and(|shape| self.is_touching(input, shape));
+            self.actions[action as usize] = (
+                input.is_down(button) || is_touched,
+                input.pressed.intersects(button) || is_touched && input.tap.is_some(),
+            );
+        }
+    }
+
+    fn move_levers(&mut self, input: &Input) -> bool {
+        let notches = |positions: [f32; 3]| {
+            positions.map(|position| floor(position.abs() * 2.0) + i32::from(position != 0.0))
+        };
+        let before = notches(self.positions);
+        let pressed =
+            self.was_pressed(InputAction::Faster) || self.was_pressed(InputAction::Slower);
+        self.in_notch &= !pressed;
+        let push = f32::from(self.is_held(InputAction::Faster))
+            - f32::from(self.is_held(InputAction::Slower));
+        if !self.in_notch {
+            let (old, step) = (self.positions[0], push * TICK_S / THROTTLE_TRAVEL_S);
+            self.in_notch = old * step < 0.0 && old.abs() < step.abs() * 1.5;
+            self.positions[0] = if self.in_notch {
+                0.0
+            } else {
+                (old + step).clamp(-1.0, 1.0)
+            };
+        }
+        if let Some((lever, pixel)) = self.gripped.zip(input.touch) {
+            self.positions[lever] = Lever::ALL[lever].position_at(pixel);
+        }
+        pressed || notches(self.positions) != before
+    }
+
+    /// Whether the player is asking for something.
+    pub fn is_held(&self, action: InputAction) -> bool {
+        self.actions[action as usize].0
+    }
+
+    /// Whether they began to in this tick.
+    pub fn was_pressed(&self, action: InputAction) -> bool {
+        self.actions[action as usize].1
+    }
+
+    /// Raises or lowers the periscope if the player asked, and lowers it if the boat is too deep. In
+    /// a scene that `holds_it_up` it is always raised.
+    pub fn update_periscope(&mut self, own: &Sub, holds_it_up: bool) {
+        let is_wanted =
+            holds_it_up || self.scope_rad.is_some() != self.was_pressed(InputAction::Periscope);
+        if self.scope_rad.is_some() != (is_wanted && own.can_raise_periscope()) {
+            self.scope_rad = self
+                .scope_rad
+                .xor(Some(own.periscope.unwrap_or(own.boat.bearing_rad)));
+            self.positions[1..].fill(0.0);
+        }
+    }
+
+    /// The periscope's magnification.
+    pub fn zoom(&self) -> f32 {
+        1.0 + self.zoom
+    }
+
+    /// Where the levers stand: the player's, or `pilot`'s for one that is in the middle.
+    pub fn levers(&self, pilot: Controls) -> [f32; 3] {
+        let pilots = [pilot.throttle, pilot.rudder, pilot.ballast];
+        std::array::from_fn(|lever| {
+            if self.positions[lever] == 0.0 {
+                pilots[lever]
+            } else {
+                self.positions[lever]
+            }
+        })
+    }
+
+    /// What the player asks of the boat, laid over what `pilot` does.
+    pub fn controls(&self, pilot: Controls) -> Controls {
+        let [throttle, rudder, ballast] = self.levers(pilot);
+        let (rudder, ballast) = if self.scope_rad.is_some() {
+            (pilot.rudder, pilot.ballast)
+        } else {
+            (rudder, ballast)
+        };
+        Controls {
+            throttle,
+            rudder,
+            ballast,
+            fire: pilot.fire || self.is_held(InputAction::Fire),
+            lock: pilot.lock || self.is_held(InputAction::Homing),
+            toggle_mask: pilot.toggle_mask || self.was_pressed(InputAction::Masker),
+            ping: pilot.ping || self.was_pressed(InputAction::Sonar),
+            periscope: self.scope_rad.or(pilot.periscope),
+        }
+    }
+
+    /// Whether a touch that did not start on a lever is on a button or its rim.
+    pub fn is_touching(&self, input: &Input, button: Shape) -> bool {
+        self.gripped.is_none()
+            && input
+                .touch
+                .is_some_and(|pixel| button.grown(6.0).contains(pixel))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,199 @@
+//! Captions: the sounds that matter, in words. They are made from a sound, its level and its place
+//! between the ears, so they tell no more than it does.
+
+use arrayvec::ArrayVec;
+use glam::Vec2;
+
+use crate::app::ui::painter::TextStyle;
+use crate::app::ui::{AMBER, IVORY, Painter2d};
+use crate::audio::Sound;
+
+const ROWS: usize = 3;
+const ROW_PX: f32 = 14.0;
+const SHOWN_TICKS: u8 = 130;
+const FADE_TICKS: f32 = 20.0;
+/// An arrow outlasts its sound by this much, once the same is heard from elsewhere.
+const MOVED_TICKS: u8 = 40;
+/// A sound below the first level is lost among the others, and one below the second is faint.
+const LEVELS: [f32; 2] = [0.12, 0.4];
+/// A sound that is placed nearer to the middle than this has no side.
+const ASIDE: f32 = 0.3;
+
+/// What a sound is called, and whether it warns of danger.
+fn caption_text(sound: Sound) -> Option<(&'static str, bool)> {
+    Some(match sound {
+        Sound::Launch => ("Torpedo fired", true),
+        Sound::Homing => ("Homing torpedo", true),
+        Sound::LockAlarm => ("Lock warning", true),
+        Sound::Incoming => ("Torpedo alarm", true),
+        Sound::Splash => ("Depth charges", true),
+        Sound::LowAir => ("Air alarm", true),
+        Sound::Hit => ("Hull hit", true),
+        Sound::Pinged => ("Sonar ping", false),
+        Sound::Blast => ("Explosion", false),
+        Sound::Sunk => ("Hull groans", false),
+        Sound::Bump => ("Collision", false),
+        Sound::Leak => ("Water leaks in", false),
+        Sound::Screws => ("Propellers", false),
+        Sound::Whistle => ("Whistle", true),
+        Sound::Query => ("Guard calls", true),
+        Sound::Bell => ("Ship's bell", false),
+        Sound::Boot => ("Footsteps", false),
+        Sound::Door => ("Door opens", false),
+        Sound::Latch => ("Door shuts", false),
+        Sound::Tap => ("Pipes tap", false),
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Caption {
+    text: &'static str,
+    is_warning: bool,
+    sound: Sound,
+    /// How long it has left, and its arrows to the left and to the right.
+    ticks: u8,
+    arrow_ticks: [u8; 2],
+    /// How long until it counts as faint.
+    loud_ticks: u8,
+}
+
+impl std::fmt::Display for Caption {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let parts = [
+            (self.arrow_ticks[0] > 0, "← "),
+            (true, self.text),
+            (self.loud_ticks == 0, ", faint"),
+            (self.arrow_ticks[1] > 0, " →"),
+        ];
+        let mut shown = parts.into_iter().filter(|(is_shown, _)| *is_shown);
+        shown.try_for_each(|(_, part)| out.write_str(part))
+    }
+}
+
+/// Those that are showing, the oldest first.
+#[derive(Clone, Debug, Default)]
+pub struct Captions {
+    is_on: bool,
+    rows: ArrayVec<Caption, ROWS>,
+}
+
+impl Captions {
+    /// Lets a tick pass. Unless they are on, there are none.
+    pub fn tick(&mut self, is_on: bool) {
+        self.is_on = is_on;
+        self.rows.retain(|row| {
+            let [left, right] = &mut row.arrow_ticks;
+            for ticks in [&mut row.ticks, &mut row.loud_ticks, left, right] {
+                *ticks = ticks.saturating_sub(1);
+            }
+            is_on && row.ticks > 0
+        });
+    }
+
+    /// Takes a sound at a level from 0 to 1, from the left (-1) to the right (1). One that is heard
+    /// again keeps its row, and a warning loses its row only to another.
+    pub fn hear(&mut self, sound: Sound, level: f32, pan: f32) {
+        let Some((words, is_warning)) =
+            caption_text(sound).filter(|_| self.is_on && level >= LEVELS[0])
+        else {
+            return;
+        };
+        if self.rows.iter().all(|row| row.sound != sound) {
+            let least = (self.rows.iter().enumerate())
+                .filter(|(_, row)| self.rows.is_full() && is_warning >= row.is_warning)
+                .min_by_key(|(_, row)| (row.is_warning, row.ticks));
+            if let Some((index, _)) = least {
+                self.rows.remove(index);
+            }
+            _ = self.rows.try_push(Caption {
+                text: words,
+                is_warning,
+                sound,
+                ticks: 0,
+                arrow_ticks: [0; 2],
+                loud_ticks: 0,
+            });
+        }
+        let Some(row) = self.rows.iter_mut().find(|row| row.sound == sound) else {
+            return;
+        };
+        let renew = |ticks: &mut u8, is_so: bool| {
+            *ticks = if is_so {
+                SHOWN_TICKS
+            } else {
+                MOVED_TICKS.min(*ticks)
+            }
+        };
+        row.ticks = SHOWN_TICKS;
+        renew(&mut row.loud_ticks, level >= LEVELS[1]);
+        renew(&mut row.arrow_ticks[0], pan < -ASIDE);
+        renew(&mut row.arrow_ticks[1], pan > ASIDE);
+    }
+
+    /// Writes them down from their top right corner.
+    pub fn draw(&self, painter: &mut Painter2d, mut corner: Vec2) {
+        for row in &self.rows {
+            let colour = if row.is_warning { AMBER } else { IVORY };
+            let style = TextStyle::new(colour.with_alpha(f32::from(row.ticks) / FADE_TICKS));
+            painter.text(corner, style.right_aligned().with_backing(), row);
+            corner.y += ROW_PX;
+        }
+    }
+
+    /// What they say.
+    #[cfg(test)]
+    pub fn lines(&self) -> Vec<String> {
+        self.rows.iter().map(Caption::to_string).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hearing(sounds: &[(Sound, f32, f32)]) -> Captions {
+        let mut captions = Captions::default();
+        for &(sound, level, pan) in sounds {
+            captions.tick(true);
+            captions.hear(sound, level, pan);
+        }
+        captions
+    }
+
+    #[test]
+    fn a_caption_has_the_side_and_the_level_of_its_sound_and_none_is_made_for_one_unheard() {
+        let captions = hearing(&[
+            (Sound::Blast, 0.2, -0.9),
+            (Sound::Pinged, 0.05, 0.0),
+            (Sound::Click, 1.0, 0.0),
+            (Sound::Launch, 0.8, 0.5),
+            (Sound::LockAlarm, 1.0, 0.0),
+        ]);
+        assert_eq!(
+            captions.lines(),
+            ["← Explosion, faint", "Torpedo fired →", "Lock warning"]
+        );
+    }
+
+    #[test]
+    fn footsteps_that_cross_keep_one_row_whose_arrow_follows_them_and_then_goes() {
+        let mut captions = hearing(&[(Sound::Boot, 1.0, -1.0), (Sound::Boot, 1.0, 1.0)]);
+        assert_eq!(captions.lines(), ["← Footsteps →"]);
+        (0..MOVED_TICKS).for_each(|_| captions.tick(true));
+        assert_eq!(captions.lines(), ["Footsteps →"]);
+        (0..SHOWN_TICKS).for_each(|_| captions.tick(true));
+        assert!(captions.lines().is_empty());
+    }
+
+    #[test]
+    fn a_din_does_not_crowd_out_the_warnings() {
+        use Sound::*;
+        let din = [Incoming, Blast, Sunk, Splash, Bump, Launch, Screws];
+        let captions = hearing(&din.map(|sound| (sound, 1.0, 0.0)));
+        assert_eq!(
+            captions.lines(),
+            ["Torpedo alarm", "Depth charges", "Torpedo fired"]
+        );
+    }
+}

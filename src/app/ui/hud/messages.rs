@@ -1,0 +1,133 @@
+//! Words on the HUD: the task, notices, prompts and the frame of a cutscene.
+
+use std::fmt::Display;
+
+use glam::Vec2;
+
+use super::{BACKING_ALPHA, MIDDLE, PLAIN, draw_bar};
+use crate::app::ui::painter::TextStyle;
+use crate::app::ui::shape::Shape;
+use crate::app::ui::{ALARM, AMBER, INK, IVORY, Painter2d};
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::sim::mission::ObjectiveView;
+
+const LETTERBOX_PX: f32 = 22.0;
+
+/// Shows what to do, at the top left, and a score or a gauge at the top right.
+pub fn draw_task(painter: &mut Painter2d, task: Option<&ObjectiveView>, score: Option<u32>) {
+    if let Some(score) = score {
+        painter.text(Vec2::new(394.0, 5.0), PLAIN.large().right_aligned(), score);
+    }
+    let Some(task) = task else { return };
+    let ui = painter.ui;
+    let text = ui.name_controls(task.text);
+    let mut corner = Vec2::new(6.0, 5.0);
+    if let Some(ticks) = task.ticks_left {
+        let seconds = ticks.div_ceil(TICKS_PER_SECOND);
+        let colour = if seconds <= 20 { ALARM } else { IVORY };
+        painter.text(
+            corner,
+            TextStyle::new(colour.opaque()).with_backing(),
+            format_args!("{}:{:02}", seconds / 60, seconds % 60),
+        );
+        corner.x += 34.0;
+    }
+    if let Some((done, all)) = task.progress {
+        painter.text(
+            corner,
+            TextStyle::new(IVORY.opaque()).with_backing(),
+            format_args!("{done} of {all}"),
+        );
+    }
+    // Beside the compass there is room for a short task only.
+    let is_short =
+        painter.width(&text) < 132.0 && task.ticks_left.is_none() && task.progress.is_none();
+    let top = if is_short { 5.0 } else { 22.0 };
+    painter.text(
+        Vec2::new(6.0, top),
+        TextStyle::new(AMBER.opaque()).with_backing(),
+        text,
+    );
+    if let Some((name, share)) = task.gauge {
+        painter.text(
+            Vec2::new(394.0, 5.0),
+            TextStyle::new(IVORY.opaque())
+                .right_aligned()
+                .with_backing(),
+            name,
+        );
+        draw_bar(
+            painter,
+            Shape::rectangle(294.0, 17.0, 100.0, 5.0),
+            share,
+            AMBER,
+        );
+    }
+}
+
+/// Shows a short piece of news under the sight, fading as `left` falls from 1 to 0.
+pub fn draw_notice(painter: &mut Painter2d, text: &str, left: f32) {
+    let (ui, style) = (painter.ui, TextStyle::new(IVORY.with_alpha(4.0 * left)));
+    painter.text(
+        Vec2::new(MIDDLE, 70.0),
+        style.centred().with_backing(),
+        ui.name_controls(text),
+    );
+}
+
+/// Says what play is held up by, across the middle of the screen.
+pub fn draw_status(painter: &mut Painter2d, text: &str) {
+    let style = TextStyle::new(AMBER.opaque()).centred().with_backing();
+    painter.text(Vec2::new(MIDDLE, 52.0), style, text);
+}
+
+/// Names a control, and then what it would do. `align` is how much of that lies left of the anchor.
+pub fn draw_prompt(
+    painter: &mut Painter2d,
+    anchor: Vec2,
+    align: f32,
+    control: impl Display,
+    verb: impl Display,
+) {
+    let indent = painter.width(&control) + 5.0;
+    let width = indent + painter.width(&verb);
+    let start = anchor - Vec2::X * width * align;
+    let bed = Shape::rectangle(start.x - 3.0, start.y - 2.0, width + 5.0, 13.0);
+    painter.fill(bed, INK.with_alpha(BACKING_ALPHA));
+    painter.text(start, TextStyle::new(AMBER.opaque()), control);
+    painter.text(
+        start + Vec2::X * indent,
+        TextStyle::new(IVORY.opaque()),
+        verb,
+    );
+}
+
+/// Captions a replay, on the bars of its letterbox.
+pub fn draw_replay_caption(painter: &mut Painter2d, caption: impl Display) {
+    painter.fill(Shape::circle(12.0, 11.0, 3.0), ALARM.opaque());
+    painter.text(Vec2::new(20.0, 8.0), PLAIN, "REPLAY: THE FINAL HIT");
+    painter.text(
+        Vec2::new(MIDDLE, 225.0),
+        TextStyle::new(AMBER.opaque()).centred(),
+        caption,
+    );
+}
+
+/// Frames a cutscene, and says how to skip it if it `can_skip`, more brightly by `emphasis`, from 0 to 1.
+pub fn draw_letterbox(painter: &mut Painter2d, can_skip: bool, emphasis: f32) {
+    for top in [0.0, 240.0 - LETTERBOX_PX] {
+        painter.fill(
+            Shape::rectangle(0.0, top, 400.0, LETTERBOX_PX),
+            INK.opaque(),
+        );
+    }
+    if !can_skip {
+        return;
+    }
+    let skip = painter.ui.keycaps.of(crate::app::input::Buttons::A);
+    painter.text(
+        Vec2::new(392.0, 225.0),
+        TextStyle::new(IVORY.mix(AMBER, emphasis).with_alpha(0.6 + emphasis)).right_aligned(),
+        format_args!("{skip}: skip"),
+    );
+}

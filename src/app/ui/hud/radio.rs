@@ -1,0 +1,102 @@
+//! The radio's box: who speaks, and their line as it is typed out, with the controls in amber.
+
+use arrayvec::{ArrayString, ArrayVec};
+use glam::Vec2;
+
+use crate::app::ui::painter::TextStyle;
+use crate::app::ui::shape::Shape;
+use crate::app::ui::{AMBER, INK, IVORY, PHOSPHOR, Painter2d, UiResources};
+use crate::base::assets::Colour;
+use crate::base::unicode::first_chars;
+use crate::sim::mission::DialogueLine;
+
+const WIDTH_PX: f32 = 376.0;
+const ROW_PX: f32 = 12.0;
+const LETTERS_PER_TICK: usize = 2;
+/// Room for a mission's longest line, though it were all controls with long names.
+const MAX_BYTES: usize = 400;
+const MAX_RUNS: usize = 48;
+const MAX_ROWS: usize = 8;
+
+/// A line with its controls named, and where each run of one colour ends in it.
+#[derive(Default)]
+struct RichText {
+    text: ArrayString<MAX_BYTES>,
+    runs: ArrayVec<(usize, Colour), MAX_RUNS>,
+}
+
+impl RichText {
+    fn of(line: &DialogueLine, ui: &UiResources) -> Self {
+        let mut rich_text = Self::default();
+        rich_text.add(&line.speaker, PHOSPHOR);
+        rich_text.add("  ", PHOSPHOR);
+        for (piece, is_control) in ui.keycaps.pieces(&line.text, &ui.bindings) {
+            rich_text.add(piece, if is_control { AMBER } else { IVORY });
+        }
+        rich_text
+    }
+
+    fn add(&mut self, piece: &str, colour: Colour) {
+        _ = self.text.try_push_str(piece);
+        if self.runs.last().is_some_and(|run| run.1 == colour) {
+            self.runs.pop();
+        }
+        _ = self.runs.try_push((self.text.len(), colour));
+    }
+}
+
+/// Types out a line that began `age_ticks` ago, in a box whose top is at `top`.
+pub fn draw_radio(painter: &mut Painter2d, line: &DialogueLine, age_ticks: u32, top: f32) {
+    let (font, RichText { text, runs }) = (painter.ui.font(), &RichText::of(line, painter.ui));
+    let rows: ArrayVec<_, MAX_ROWS> = font.wrap(text, WIDTH_PX).take(MAX_ROWS).collect();
+    let height = rows.len() as f32 * ROW_PX + 5.0;
+    painter.fill(
+        Shape::rectangle(6.0, top, WIDTH_PX + 12.0, height),
+        INK.with_alpha(0.72),
+    );
+    painter.fill(Shape::rectangle(6.0, top, 2.0, height), PHOSPHOR.opaque());
+
+    let letters = line.speaker.chars().count() + age_ticks as usize * LETTERS_PER_TICK;
+    let typed = first_chars(text, letters).len();
+    for (number, row) in (0u8..).zip(rows) {
+        let mut pen = Vec2::new(13.0, top + 4.0 + f32::from(number) * ROW_PX);
+        let mut start = row.as_ptr().addr() - text.as_ptr().addr();
+        let row_end = typed.min(start + row.len());
+        for &(end, colour) in runs {
+            if let Some(piece) = text
+                .get(start..end.min(row_end))
+                .filter(|it| !it.is_empty())
+            {
+                painter.text(pen, TextStyle::new(colour.opaque()), piece);
+                start += piece.len();
+                pen.x += if start < row_end {
+                    font.width(piece)
+                } else {
+                    0.0
+                };
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::RepoStorage;
+    use crate::render::GpuResources;
+
+    #[test]
+    fn the_speaker_and_the_controls_of_a_line_have_colours_of_their_own() {
+        let ui = UiResources::load(&RepoStorage, &mut GpuResources::default()).unwrap();
+        let line = DialogueLine {
+            speaker: "Pip".into(),
+            text: "Use {throttle}.".into(),
+        };
+        let RichText { text, runs } = RichText::of(&line, &ui);
+        assert_eq!(&text, "Pip  Use X / B.");
+        assert_eq!(
+            runs[..],
+            [(5, PHOSPHOR), (9, IVORY), (14, AMBER), (15, IVORY)]
+        );
+    }
+}

@@ -1,0 +1,110 @@
+//! The HUD's account of a match: its rules, the score, and the wait for a new boat.
+
+use glam::Vec2;
+
+use super::{MIDDLE, PLAIN};
+use crate::app::ui::painter::TextStyle;
+use crate::app::ui::shape::Shape;
+use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, Painter2d, blips};
+use crate::base::maths::{TICK_S, TICKS_PER_SECOND, ramp};
+use crate::sim::combat::{Battle, Sub, Team};
+use crate::sim::match_rules::{MatchMode, PRIZES_TO_WIN, Scoreboard};
+
+/// The rules are shown for this long at the start.
+const RULES_S: f32 = 6.0;
+/// Where each team's row is, and where its marks end.
+const ROWS: [f32; 2] = [9.0, 21.0];
+const POINTS_RIGHT: f32 = 343.0;
+
+/// Draws a row for each team: its points, and a mark for each of its boats, dark while it is sunk.
+pub fn draw_teams(painter: &mut Painter2d, battle: &Battle, scoreboard: Scoreboard) {
+    for (team, y) in Team::BOTH.into_iter().zip(ROWS) {
+        let colour = [AIR, ALARM][team as usize];
+        for (slot, sub) in (0u8..).zip(battle.boats_of(team)) {
+            let centre = Vec2::new(390.0 - 12.0 * f32::from(slot), y);
+            let layers = [(5.0, INK), (3.5, colour)];
+            for &(half, colour) in &layers[..1 + usize::from(sub.is_afloat())] {
+                let colour = colour.with_alpha(0.9);
+                match team {
+                    Team::Blue => {
+                        painter.fill(Shape::circle(centre.x, centre.y, half - 0.5), colour)
+                    }
+                    Team::Red => blips::diamond(painter, centre, Vec2::splat(half + 1.0), colour),
+                }
+            }
+        }
+        let points = scoreboard.points[team as usize];
+        let left = match scoreboard.mode {
+            MatchMode::LastAfloat => continue,
+            MatchMode::Timed => POINTS_RIGHT - 16.0,
+            MatchMode::Salvage => POINTS_RIGHT - 11.0 * f32::from(PRIZES_TO_WIN),
+        } - 32.0;
+        painter.fill(
+            Shape::rectangle(left - 3.0, y - 6.0, POINTS_RIGHT - left + 6.0, 12.0),
+            INK.with_alpha(0.65),
+        );
+        let name = ["US", "THEM"][team as usize];
+        painter.text(
+            Vec2::new(left, y - 4.0),
+            TextStyle::new(colour.opaque()),
+            name,
+        );
+        if scoreboard.mode == MatchMode::Timed {
+            painter.text(
+                Vec2::new(POINTS_RIGHT, y - 4.0),
+                PLAIN.right_aligned(),
+                points,
+            );
+            continue;
+        }
+        for slot in 0..PRIZES_TO_WIN {
+            let centre = Vec2::new(left + 38.0 + 11.0 * f32::from(slot), y);
+            let is_home = slot < points;
+            let colour = if is_home {
+                AMBER.opaque()
+            } else {
+                IVORY.with_alpha(0.25)
+            };
+            blips::chest(painter, centre, colour);
+        }
+    }
+}
+
+/// Gives a mode's name and rules in the first seconds of a match.
+pub fn draw_rules(painter: &mut Painter2d, mode: MatchMode, tick: u32) {
+    let alpha = ramp(tick as f32 * TICK_S, RULES_S, RULES_S - 0.8);
+    if alpha == 0.0 {
+        return;
+    }
+    let width = painter.width(mode.blurb()) + 12.0;
+    painter.fill(
+        Shape::rectangle(MIDDLE - width / 2.0, 40.0, width, 27.0),
+        INK.with_alpha(0.65 * alpha),
+    );
+    for (top, colour, text) in [(44.0, AMBER, mode.name()), (56.0, IVORY, mode.blurb())] {
+        let style = TextStyle::new(colour.with_alpha(alpha)).centred();
+        painter.text(Vec2::new(MIDDLE, top), style, text);
+    }
+}
+
+/// Tells a captain who is sunk what they can do, and counts down to their new boat.
+pub fn draw_respawn_wait(
+    painter: &mut Painter2d,
+    own: &Sub,
+    tick: u32,
+    scoreboard: Option<Scoreboard>,
+    is_watching: bool,
+) {
+    if let Some(ticks) = scoreboard.and_then(|scoreboard| scoreboard.respawn_ticks(own, tick)) {
+        let seconds = ticks.div_ceil(TICKS_PER_SECOND).max(1);
+        painter.text(
+            Vec2::new(MIDDLE, 46.0),
+            PLAIN.large().centred(),
+            format_args!("New boat in {seconds}"),
+        );
+    }
+    if is_watching {
+        let text = "You are sunk. {fire} watches another boat";
+        super::warnings::draw_banner(painter, text, IVORY);
+    }
+}

@@ -1,0 +1,80 @@
+//! What a scene opens with: the name of the place, and a list of the controls.
+
+use glam::Vec2;
+
+use super::{BACKING_ALPHA, MIDDLE};
+use crate::app::ui::painter::TextStyle;
+use crate::app::ui::shape::Shape;
+use crate::app::ui::{AMBER, INK, IVORY, Painter2d};
+use crate::base::maths::{FastMinMax, TICK_S, ramp};
+
+const NAMED_S: f32 = 3.5;
+/// How long a dive opens with the list.
+pub(super) const LISTED_S: f32 = 8.0;
+const LIST_TOP: f32 = 142.0;
+/// Where the controls of each column end, and its rows. The boat shows between the two.
+const COLUMNS: [(f32, [(&str, &str); 4]); 2] = [
+    (
+        63.0,
+        [
+            ("{throttle}", "throttle"),
+            ("{steer}", "steer, depth"),
+            ("{fire}", "torpedo"),
+            ("{morse}", "morse key"),
+        ],
+    ),
+    (
+        323.0,
+        [
+            ("{homing}", "hold to lock"),
+            ("{masker}", "masker"),
+            ("{sonar}", "sonar"),
+            ("{pause}", "pause"),
+        ],
+    ),
+];
+
+/// Names a place, in the first ticks there.
+pub fn draw_place_name(painter: &mut Painter2d, name: &str, tick: u32) {
+    let alpha = ramp(tick as f32 * TICK_S, NAMED_S, NAMED_S - 0.8);
+    if alpha > 0.0 {
+        let style = TextStyle::new(IVORY.with_alpha(alpha)).large().centred();
+        painter.text(Vec2::new(MIDDLE, 76.0), style.shadowed(), name);
+    }
+}
+
+/// Lists the controls in the first ticks of a dive, and says whether it did.
+pub fn draw_controls_list(painter: &mut Painter2d, tick: u32) -> bool {
+    let (ui, alpha) = (
+        painter.ui,
+        ramp(tick as f32 * TICK_S, LISTED_S, LISTED_S - 1.0),
+    );
+    if alpha == 0.0 {
+        return false;
+    }
+    let looks = [None, ui.keycaps.look.map(|stick| (stick, "look about"))];
+    // Some gamepads have long names for the throttle's two buttons.
+    let spills = [
+        (painter.width(ui.name_controls("{throttle}")) - 56.0).at_least(0.0),
+        0.0,
+    ];
+    for (((edge, rows), look), spill) in COLUMNS.into_iter().zip(looks).zip(spills) {
+        let mut top = LIST_TOP - if look.is_some() { 12.0 } else { 0.0 };
+        painter.fill(
+            Shape::rectangle(edge - 60.0, top, 134.0 + spill, LIST_TOP + 53.0 - top),
+            INK.with_alpha(BACKING_ALPHA * alpha),
+        );
+        let edge = edge + spill;
+        for (control, verb) in look.into_iter().chain(rows) {
+            let style = TextStyle::new(AMBER.with_alpha(alpha)).right_aligned();
+            painter.text(Vec2::new(edge, top + 4.0), style, ui.name_controls(control));
+            painter.text(
+                Vec2::new(edge + 7.0, top + 4.0),
+                TextStyle::new(IVORY.with_alpha(alpha)),
+                verb,
+            );
+            top += 12.0;
+        }
+    }
+    true
+}

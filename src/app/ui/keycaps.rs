@@ -1,0 +1,134 @@
+//! What the controls are called on the device in the player's hands.
+
+use std::fmt::{self, Display};
+
+use crate::app::input::{Bindings, Buttons, InputAction};
+
+/// The names to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Keycaps {
+    /// The Circle Pad.
+    pub steer: &'static str,
+    /// The C-stick, on a device that has one. That has ZL and ZR too.
+    pub look: Option<&'static str>,
+    /// A, B, X and Y; L, R, ZL and ZR; START and SELECT; up, down, left and right.
+    pub buttons: [&'static str; 14],
+    /// What chooses in a menu, and what goes back.
+    pub menu: [&'static str; 2],
+}
+
+impl Keycaps {
+    /// The console's own.
+    pub const CONSOLE: Self = Self {
+        steer: "Circle Pad",
+        look: None,
+        menu: ["A", "B"],
+        buttons: [
+            "A", "B", "X", "Y", "L", "R", "ZL", "ZR", "START", "SELECT", "↑", "↓", "←", "→",
+        ],
+    };
+
+    /// A New 3DS's.
+    pub const NEW_3DS: Self = Self {
+        look: Some("C-stick"),
+        ..Self::CONSOLE
+    };
+
+    /// The name of one button.
+    pub fn of(&self, button: Buttons) -> &'static str {
+        self.buttons
+            .get(button.bits().trailing_zeros() as usize)
+            .unwrap_or(&"?")
+    }
+
+    /// The same, in five letters at most, to go on a switch.
+    pub fn short(&self, button: Buttons) -> &'static str {
+        match self.of(button) {
+            "Backspace" => "Bksp",
+            long if long.len() > 5 => &long[..long.floor_char_boundary(3)],
+            short => short,
+        }
+    }
+
+    /// Text with `{fire}`, `{steer}` and the like replaced by the names of those controls.
+    pub fn expand<'a>(&'a self, text: &'a str, bindings: &'a Bindings) -> impl Display + 'a {
+        fmt::from_fn(move |out| {
+            let mut pieces = self.pieces(text, bindings);
+            pieces.try_for_each(|(piece, _)| out.write_str(piece))
+        })
+    }
+
+    /// The same text in pieces, each with whether it names a control.
+    pub fn pieces<'a>(
+        &'a self,
+        text: &'a str,
+        bindings: &'a Bindings,
+    ) -> impl Iterator<Item = (&'a str, bool)> {
+        let (mut rest, mut names) = (text, [""; 3].into_iter());
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(name) = names.find(|name| !name.is_empty()) {
+                    return Some((name, true));
+                }
+                let control = rest.strip_prefix('{').and_then(|tail| tail.split_once('}'));
+                if let Some((found, after)) = control
+                    .and_then(|(name, after)| Some((self.placeholder(name, bindings)?, after)))
+                {
+                    (names, rest) = (found.into_iter(), after);
+                    continue;
+                }
+                let brace = rest.bytes().skip(1).position(|byte| byte == b'{');
+                let (plain, after) = rest.split_at(brace.map_or(rest.len(), |before| before + 1));
+                rest = after;
+                return (!plain.is_empty()).then_some((plain, false));
+            }
+        })
+    }
+
+    /// What stands for a word between braces, in as many as three parts.
+    fn placeholder(&self, name: &str, bindings: &Bindings) -> Option<[&'static str; 3]> {
+        let (bound, key) = (|action| self.of(bindings.of(action)), self.of(Buttons::Y));
+        let alone = match name {
+            "throttle" => {
+                return Some([
+                    bound(InputAction::Faster),
+                    " / ",
+                    bound(InputAction::Slower),
+                ]);
+            }
+            "dot" => return Some(["tap ", key, ""]),
+            "dash" if bindings.has_paddle => return Some(["tap ", self.of(bindings.dash), ""]),
+            "dash" => return Some(["hold ", key, ""]),
+            "steer" => self.steer,
+            "fire" => bound(InputAction::Fire),
+            "homing" => bound(InputAction::Homing),
+            "masker" => bound(InputAction::Masker),
+            "sonar" => bound(InputAction::Sonar),
+            "periscope" => bound(InputAction::Periscope),
+            "view" => bound(InputAction::View),
+            "map" => bound(InputAction::Map),
+            "morse" => key,
+            "message" => self.of(Buttons::SELECT),
+            "send" => self.of(Buttons::UP),
+            "pause" => self.of(Buttons::START),
+            _ => return None,
+        };
+        Some([alone, "", ""])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hints_name_the_buttons_in_use_and_other_braces_stay_text() {
+        let mut bindings = Bindings::default();
+        let text = "{throttle}: {dot}, {dash}. É{{fire} {é} {";
+        let spelt = |bindings| Keycaps::CONSOLE.expand(text, &bindings).to_string();
+        assert_eq!(spelt(bindings), "X / B: tap Y, hold Y. É{A {é} {");
+        bindings.bind(InputAction::Fire, Buttons::X);
+        bindings.has_paddle = true;
+        assert_eq!(spelt(bindings), "A / B: tap Y, tap R. É{X {é} {");
+    }
+}

@@ -1,0 +1,44 @@
+//! The instruments: the panel on the touch screen, the HUD on the top one, and their text.
+
+pub mod blips;
+mod control_state;
+mod font;
+pub mod hud;
+mod keycaps;
+pub mod menu;
+pub mod metalwork;
+mod morse_chart;
+mod morse_key;
+pub mod morse_panel;
+mod painter;
+pub mod panel;
+mod resources;
+mod scope;
+mod shape;
+
+pub use control_state::{ControlState, PanelMode};
+pub use font::Font;
+pub use keycaps::Keycaps;
+pub use morse_key::MorseKey;
+pub use painter::Painter2d;
+pub use resources::UiResources;
+
+use glam::Vec2;
+
+use crate::base::assets::Colour;
+
+/// The touch screen, in pixels.
+pub const BOTTOM_SIZE: Vec2 = Vec2::new(320.0, 240.0);
+
+/// The glow of a screen.
+pub const PHOSPHOR: Colour = Colour::hex(0x7dffb0);
+/// What asks for attention.
+pub const AMBER: Colour = Colour::hex(0xffc850);
+/// The other team, and danger.
+pub const ALARM: Colour = Colour::hex(0xff5c48);
+/// Air.
+pub const AIR: Colour = Colour::hex(0x8fdcff);
+/// Lettering and dial faces.
+pub const IVORY: Colour = Colour::hex(0xf4ecd4);
+/// Shadows and backgrounds.
+pub const INK: Colour = Colour::hex(0x04121a);

@@ -1,0 +1,344 @@
+//! The instrument panel on the touch screen: painted once, with its moving parts drawn over it.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+pub use super::control_state::MORSE_KEY;
+use super::control_state::{FIRE_BUTTON, Lever, SWITCHES};
+use super::metalwork::{BRASS, boss, fill, line, rim, steel, well};
+use super::painter::TextStyle;
+use super::scope::GLASS;
+pub use super::scope::{Plot, SWEEP_TICKS, Scope};
+use super::shape::Shape;
+use super::{AIR, ALARM};
+use super::{AMBER, INK, IVORY, PHOSPHOR, Painter2d, UiResources, morse_panel};
+use crate::app::input::{Buttons, InputAction};
+use crate::base::assets::Colour;
+use crate::base::maths::{FastMinMax, unit_vector};
+use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
+use crate::render::{GpuResources, Image, QuadMaterial, materials};
+
+const KNOTS_PER_M_PER_S: f32 = 1.944;
+
+/// Where each piece is in the texture. The face's own pixels are the screen's.
+const TEXTURE_SIZE: [usize; 2] = [512, 256];
+const FACE: Shape = Shape::rectangle(0.0, 0.0, 320.0, 240.0);
+const MORSE_FACE: Shape = morse_panel::FACE.at(Vec2::new(416.0, 96.0));
+const HANDLES: [Shape; 3] = [
+    Shape::rectangle(327.0, 204.0, 36.0, 16.0).rounded(5.0),
+    Shape::rectangle(374.0, 204.0, 16.0, 28.0).rounded(5.0),
+    Shape::rectangle(327.0, 230.0, 36.0, 16.0).rounded(5.0),
+];
+const FIRE_CAP: Shape = FIRE_BUTTON.at(Vec2::new(420.0, 222.0));
+const MORSE_CAP: Shape = MORSE_KEY.at(Vec2::new(470.0, 222.0));
+
+/// Hides the switches, which reach out past the map and the morse panel.
+const COVER: Shape = Shape::rectangle(54.0, 4.0, 213.0, 188.0);
+const COVER_COLOUR: Colour = Colour::hex(0x11232a);
+
+/// Where the buttons for ahead and astern are named, at the ends of the throttle.
+const THROTTLE_KEYCAPS: [Vec2; 2] = [Vec2::new(31.0, 32.0), Vec2::new(31.0, 165.0)];
+
+/// Speed and depth.
+const DIALS: [Shape; 2] = [
+    Shape::circle(90.0, 166.0, 22.0),
+    Shape::circle(230.0, 166.0, 22.0),
+];
+/// What each dial reads at its end: knots, and metres.
+const DIAL_ENDS: [f32; 2] = [24.0, 56.0];
+/// The hull's and the air's.
+const BARS: [Shape; 2] = [
+    Shape::rectangle(149.0, 162.0, 48.0, 7.0).rounded(1.0),
+    Shape::rectangle(149.0, 177.0, 48.0, 7.0).rounded(1.0),
+];
+
+/// The panel's textures.
+#[derive(Clone, Debug)]
+pub struct Panel {
+    art: QuadMaterial,
+    scope: Scope,
+}
+
+/// Paints the panel's texture, but for the morse panel's face.
+pub fn paint(ui: &UiResources) -> Image {
+    let mut image = Image::new(TEXTURE_SIZE[0], TEXTURE_SIZE[1]);
+    let label = |image: &mut Image, x: f32, y: f32, colour: Colour, text: &str| {
+        ui.font.engrave(image, Vec2::new(x, y), colour, text)
+    };
+    steel(&mut image, FACE.grown(0.5));
+    rim(&mut image, FACE.grown(-3.0).rounded(5.0), 3.0);
+
+    for lever in Lever::ALL {
+        let way = lever.travel.normalize();
+        let plate = Shape {
+            half: lever.slot().half
+                + way.abs() * 10.0
+                + way.perp().abs() * if way.x == 0.0 { 20.0 } else { 11.0 },
+            ..lever.slot()
+        };
+        well(&mut image, plate.rounded(6.0), Colour::hex(0x10222a), 2.5);
+        for notch in -4..=4i8 {
+            let (at, length) = (
+                lever.middle + lever.travel * f32::from(notch) / 4.0 + 0.5,
+                plate.half.min_element() - 3.0,
+            );
+            let (reach, colour) = match notch {
+                0 => (length, AMBER),
+                _ => (
+                    length * if notch % 2 == 0 { 0.85 } else { 0.55 },
+                    IVORY.scaled(0.55),
+                ),
+            };
+            line(
+                &mut image,
+                at - way.perp() * reach,
+                at + way.perp() * reach,
+                colour,
+            );
+        }
+        fill(&mut image, lever.slot().grown(3.0), Colour::hex(0x020608));
+    }
+    for (x, y, text) in [
+        (31.0, 24.0, "AHEAD"),
+        (31.0, 181.0, "ASTERN"),
+        (289.0, 24.0, "RISE"),
+        (289.0, 181.0, "DIVE"),
+        (160.0, 196.0, "RUDDER"),
+        (74.0, 217.0, "←"),
+        (246.0, 217.0, "→"),
+    ] {
+        label(&mut image, x, y + 1.0, INK, text);
+        label(&mut image, x, y, IVORY, text);
+    }
+
+    well(&mut image, GLASS, Colour::hex(0x04201a), 6.0);
+    let graticule = PHOSPHOR.scaled(0.22);
+    image.paint(GLASS.centre, GLASS.half * 0.7, |offset| {
+        let off_ring = |third: f32| (offset.length() - GLASS.rounding * third / 3.0).abs();
+        Some((graticule, 1.0 - off_ring(1.0).at_most(off_ring(2.0))))
+    });
+    for mark in 0..24u8 {
+        let way = unit_vector(f32::from(mark) / 24.0 * TAU);
+        let inner = if mark % 6 == 0 {
+            10.0
+        } else {
+            GLASS.rounding - 5.0
+        };
+        line(
+            &mut image,
+            GLASS.centre + way * inner,
+            GLASS.centre + way * (GLASS.rounding - 1.5),
+            graticule,
+        );
+    }
+
+    for dial in DIALS {
+        well(&mut image, dial, IVORY, 3.5);
+        for mark in 0..=8u8 {
+            let way = needle_direction(f32::from(mark) / 8.0);
+            let colour = if mark > 6 { Colour::hex(0xc03020) } else { INK };
+            line(
+                &mut image,
+                dial.centre + way * if mark % 2 == 0 { 14.5 } else { 17.5 },
+                dial.centre + way * 19.5,
+                colour,
+            );
+        }
+    }
+    for (bar, text) in BARS.into_iter().zip(["HULL", "AIR"]) {
+        well(&mut image, bar, INK, 2.0);
+        label(&mut image, 132.0, bar.centre.y, IVORY, text);
+    }
+    for (_, switch, text) in SWITCHES {
+        boss(&mut image, switch, BRASS);
+        label(&mut image, switch.centre.x, switch.centre.y, INK, text);
+    }
+    for (button, cap, colour, ink, text) in [
+        (FIRE_BUTTON, FIRE_CAP, Colour::hex(0xc83424), IVORY, "FIRE"),
+        (MORSE_KEY, MORSE_CAP, BRASS, INK, "KEY"),
+    ] {
+        well(&mut image, button, INK, 3.0);
+        boss(&mut image, cap.grown(-1.5), colour);
+        label(&mut image, cap.centre.x, cap.centre.y, ink, text);
+    }
+    for (handle, lever) in HANDLES.into_iter().zip(Lever::ALL) {
+        boss(&mut image, handle, BRASS);
+        let across = lever.travel.perp().normalize().abs() * (handle.half.max_element() - 5.0);
+        fill(
+            &mut image,
+            Shape {
+                half: across + 1.0,
+                rounding: 0.0,
+                ..handle
+            },
+            Colour::hex(0x501810),
+        );
+    }
+    image
+}
+
+/// Names the button that does the same as a part of the panel, about its top middle.
+fn draw_keycap(painter: &mut Painter2d, anchor: Vec2, button: Buttons) {
+    let style = TextStyle::new(PHOSPHOR.opaque()).centred().with_backing();
+    painter.text(anchor, style, painter.ui.keycaps.short(button));
+}
+
+/// The way a dial's needle points at a share of its range.
+fn needle_direction(share: f32) -> Vec2 {
+    unit_vector((share.clamp(0.0, 1.0) - 0.5) * 3.9).rotate(Vec2::NEG_Y)
+}
+
+impl Panel {
+    /// Finishes what [`paint`] began, and uploads it.
+    pub fn new(mut art: Image, scope: Scope, resources: &mut GpuResources) -> Self {
+        morse_panel::paint(&mut art, MORSE_FACE.corner() - morse_panel::FACE.corner());
+        let texture = resources.create_texture(art.to_texture(
+            TextureFormat::Rgba8,
+            TextureFilter::Nearest,
+            Wrap::Clamp,
+        ));
+        let size = Vec2::from_array(TEXTURE_SIZE.map(|texels| texels as f32));
+        Self {
+            art: QuadMaterial::new(&materials::OVERLAY, texture, size),
+            scope,
+        }
+    }
+
+    /// Draws the face, with the levers and buttons as they are.
+    pub fn draw(
+        &self,
+        painter: &mut Painter2d,
+        positions: [f32; 3],
+        fires: bool,
+        key_is_down: bool,
+    ) {
+        painter.sprite(
+            &QuadMaterial {
+                material: &materials::COPY,
+                ..self.art
+            },
+            FACE,
+            FACE.centre,
+            [255; 4],
+        );
+        for ((lever, handle), position) in Lever::ALL.into_iter().zip(HANDLES).zip(positions) {
+            painter.sprite(
+                &self.art,
+                handle.grown(4.0),
+                lever.middle + lever.travel * position,
+                [255; 4],
+            );
+        }
+        let bindings = &painter.ui.bindings;
+        draw_keycap(
+            painter,
+            THROTTLE_KEYCAPS[0],
+            bindings.of(InputAction::Faster),
+        );
+        draw_keycap(
+            painter,
+            THROTTLE_KEYCAPS[1],
+            bindings.of(InputAction::Slower),
+        );
+        for (button, cap, is_down, twin) in [
+            (FIRE_BUTTON, FIRE_CAP, fires, bindings.of(InputAction::Fire)),
+            (MORSE_KEY, MORSE_CAP, key_is_down, Buttons::Y),
+        ] {
+            let (sunk, light) = if is_down { (1.0, 0.6) } else { (0.0, 1.0) };
+            painter.sprite(
+                &self.art,
+                cap.grown(3.0),
+                button.centre + Vec2::Y * sunk,
+                Colour::WHITE.scaled(light).opaque(),
+            );
+            draw_keycap(painter, button.centre + Vec2::Y * 11.0, twin);
+        }
+    }
+
+    /// Draws the scope, the gauges and the lamps of the switches.
+    pub fn draw_instruments(&self, painter: &mut Painter2d, plot: Plot, is_bow_view: bool) {
+        self.scope.draw(painter, plot);
+        let own = plot.perception.own;
+        let readings = [
+            (own.boat.speed_m_per_s().abs() * KNOTS_PER_M_PER_S, "kn"),
+            (-own.boat.position.y, "m"),
+        ];
+        for ((dial, end), (reading, suffix)) in DIALS.into_iter().zip(DIAL_ENDS).zip(readings) {
+            painter.text(
+                dial.centre + Vec2::Y * 8.0,
+                TextStyle::new(INK.opaque()).centred(),
+                format_args!("{}{suffix}", (reading + 0.5) as u32),
+            );
+            let way = needle_direction(reading / end);
+            let needle = [way * 19.0, way.perp() * 2.2, way * -5.0, way.perp() * -2.2];
+            painter.polygon(
+                needle.map(|pixel| dial.centre + pixel),
+                Colour::hex(0xb02818).opaque(),
+            );
+        }
+        let hull = own.hull / own.stats.hull;
+        let levels = [
+            (hull, if hull < 0.35 { ALARM } else { PHOSPHOR }),
+            (own.air_s / own.stats.air_s.at_least(1.0), AIR),
+        ];
+        for (bar, (share, colour)) in BARS.into_iter().zip(levels) {
+            let corner = bar.corner() + 1.0;
+            painter.fill(
+                Shape::rectangle(corner.x, corner.y, 46.0 * share, 5.0),
+                colour.opaque(),
+            );
+        }
+        for (action, switch, name) in SWITCHES {
+            let (is_on, is_ready) = match action {
+                InputAction::Masker => (own.is_masked, own.is_masked || own.can_mask()),
+                InputAction::Periscope => (own.periscope.is_some(), own.can_raise_periscope()),
+                InputAction::Homing => (own.controls.lock, own.homing > 0),
+                InputAction::Sonar => (own.ping_age_ticks().is_some(), own.sonar_ticks == 0),
+                _ => (action == InputAction::View && is_bow_view, true),
+            };
+            if is_on || !is_ready {
+                painter.fill(
+                    switch.grown(-1.0),
+                    if is_on {
+                        PHOSPHOR.with_alpha(0.5)
+                    } else {
+                        INK.with_alpha(0.55)
+                    },
+                );
+            }
+            if is_on {
+                painter.text(
+                    switch.centre - Vec2::Y * 4.0,
+                    TextStyle::new(INK.opaque()).centred(),
+                    name,
+                );
+            }
+            draw_keycap(
+                painter,
+                switch.centre + Vec2::Y * 9.0,
+                painter.ui.bindings.of(action),
+            );
+        }
+    }
+
+    /// Draws the whole map, in the place of the scope and the gauges.
+    pub fn draw_map(&self, painter: &mut Painter2d, plot: Plot) {
+        painter.fill(COVER, COVER_COLOUR.opaque());
+        self.scope.draw_map(painter, plot);
+        let (ui, style) = (
+            painter.ui,
+            TextStyle::new(PHOSPHOR.opaque())
+                .right_aligned()
+                .with_backing(),
+        );
+        let cap = ui.keycaps.short(ui.bindings.of(InputAction::Map));
+        painter.text(Vec2::new(253.0, 193.0), style, format_args!("{cap} close"));
+    }
+
+    /// Draws the empty morse panel, in the place of the scope and the gauges.
+    pub fn draw_morse_face(&self, painter: &mut Painter2d) {
+        painter.fill(COVER, COVER_COLOUR.opaque());
+        painter.sprite(&self.art, MORSE_FACE, morse_panel::FACE.centre, [255; 4]);
+    }
+}

@@ -1,0 +1,75 @@
+//! What every screen draws its text and shapes with.
+
+use glam::Vec2;
+
+use super::font::{ATLAS_SIDE, Font};
+use super::{BOTTOM_SIZE, Keycaps, Painter2d};
+use crate::app::input::Bindings;
+use crate::base::assets::{Diagnostic, Storage, read_romfs_text};
+use crate::gpu::frame::{BufferId, TextureFilter, TextureFormat, Wrap};
+use crate::render::{
+    FrameBuilder, GpuResources, QuadBatch, QuadMaterial, materials, screen_to_clip,
+};
+
+/// The font, and the indices that quads share.
+#[derive(Clone, Debug)]
+pub struct UiResources {
+    pub(super) font: Font,
+    pub(super) font_material: QuadMaterial,
+    /// See [`QuadBatch::create_indices`].
+    pub quad_indices: BufferId,
+    /// What to call the controls.
+    pub keycaps: Keycaps,
+    /// Which button does what: a copy of the settings', for hints.
+    pub bindings: Bindings,
+}
+
+impl UiResources {
+    /// Loads it.
+    pub fn load(storage: &dyn Storage, resources: &mut GpuResources) -> Result<Self, Diagnostic> {
+        let font = Font::parse(&read_romfs_text(storage, "font.txt")?)?;
+        let texture = resources.create_texture(font.atlas().to_texture(
+            TextureFormat::Rgba8,
+            TextureFilter::Nearest,
+            Wrap::Clamp,
+        ));
+        let lettering =
+            QuadMaterial::new(&materials::OVERLAY, texture, Vec2::splat(ATLAS_SIDE as f32));
+        Ok(Self {
+            font,
+            font_material: lettering,
+            quad_indices: QuadBatch::create_indices(resources),
+            keycaps: Keycaps::CONSOLE,
+            bindings: Bindings::default(),
+        })
+    }
+
+    /// The font, to measure text with.
+    pub fn font(&self) -> &Font {
+        &self.font
+    }
+
+    /// See [`Keycaps::spell`].
+    pub fn name_controls<'a>(&'a self, text: &'a str) -> impl std::fmt::Display + 'a {
+        self.keycaps.expand(text, &self.bindings)
+    }
+
+    /// Lists what `draw` puts on a sheet, for a pass in a screen's pixels.
+    pub fn layer(
+        &self,
+        builder: &mut FrameBuilder,
+        draw: impl FnOnce(&mut Painter2d),
+    ) -> std::ops::Range<usize> {
+        builder.record(|builder| draw(&mut Painter2d::new(builder, self)))
+    }
+
+    /// Shows what `draw` puts on a sheet on the touch screen, all of which it must cover.
+    pub fn draw_bottom_screen(
+        &self,
+        builder: &mut FrameBuilder,
+        draw: impl FnOnce(&mut Painter2d),
+    ) {
+        let draws = self.layer(builder, draw);
+        builder.bottom_pass(&[&screen_to_clip(BOTTOM_SIZE)], draws);
+    }
+}

@@ -1,0 +1,100 @@
+//! The arithmetic of samples: gains, ramps and a sine, in integers.
+
+use super::{SAMPLE_RATE, SAMPLES_PER_TICK};
+
+/// Samples that are mixed in a tick.
+pub const MIX_SAMPLES_PER_TICK: usize = SAMPLES_PER_TICK / 2;
+/// Samples that are mixed in a second, and that a second of a clip holds.
+pub const MIX_RATE: f32 = (SAMPLE_RATE / 2) as f32;
+/// A gain that changes nothing.
+pub const UNITY_GAIN: i32 = 1 << 24;
+
+/// A tick of left and right levels, in the units of an `i16` but with room to exceed one.
+pub type Bus = [[i32; 2]; MIX_SAMPLES_PER_TICK];
+
+/// One turn of a sine.
+static SINE: [i16; 1024] = {
+    let mut table = [0; 1024];
+    let mut index = 0;
+    while index < 512 {
+        // A half turn is a cosine about its middle, where this series is good to the last bit.
+        let angle = (index as f64 - 256.0) * (std::f64::consts::PI / 512.0);
+        let x = angle * angle;
+        let cosine = 1.0 - x / 2.0 * (1.0 - x / 12.0 * (1.0 - x / 30.0 * (1.0 - x / 56.0)));
+        table[index] = (cosine * 32767.0) as i16;
+        table[index + 512] = -table[index];
+        index += 1;
+    }
+    table
+};
+
+/// The sine of a phase whose whole range is one turn.
+pub fn sine(phase: u32) -> i32 {
+    SINE[(phase >> 22) as usize].into()
+}
+
+/// How far a phase moves in a sample.
+pub fn phase_step(hertz: f32) -> u32 {
+    (hertz * (4_294_967_296.0 / MIX_RATE)) as u32
+}
+
+/// The ratio of two pitches so far apart.
+pub fn pitch_ratio(semitones: f32) -> f32 {
+    libm::exp2f(semitones * (1.0 / 12.0))
+}
+
+/// How many samples a time takes.
+pub fn samples(seconds: f32) -> usize {
+    (seconds * MIX_RATE) as usize
+}
+
+/// A factor as a gain.
+pub fn gain(factor: f32) -> i32 {
+    (factor * UNITY_GAIN as f32) as i32
+}
+
+/// A level of up to 24 bits, times a gain. The ARM11 has an instruction for a product's top half.
+pub fn scale(level: i32, gain: i32) -> i32 {
+    ((i64::from(level << 8) * i64::from(gain)) >> 32) as i32
+}
+
+/// A gain that moves in a straight line, since a sudden change would click.
+#[derive(Clone, Copy, Debug)]
+pub struct Ramp {
+    gain: i32,
+    slope: i32,
+}
+
+impl Ramp {
+    /// From one gain to another over `SAMPLES`, which is constant so that no divide is needed.
+    pub fn over<const SAMPLES: usize>(from: i32, to: i32) -> Self {
+        Self {
+            gain: from,
+            slope: (to - from) / SAMPLES as i32,
+        }
+    }
+
+    /// Scales the next sample.
+    pub fn apply(&mut self, level: i32) -> i32 {
+        self.gain += self.slope;
+        scale(level, self.gain)
+    }
+}
+
+/// Moves a gain towards another by no more than `most`.
+pub fn approach(from: i32, to: i32, most: i32) -> i32 {
+    from + (to - from).clamp(-most, most)
+}
+
+/// Two low-pass poles.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LowPass([i32; 2]);
+
+impl LowPass {
+    /// Filters a level of up to 22 bits. At a `pass` of [`UNITY_GAIN`], all of it comes through.
+    pub fn filter(&mut self, level: i32, pass: i32) -> i32 {
+        self.0[0] += scale(level - self.0[0], pass);
+        self.0[1] += scale(self.0[0] - self.0[1], pass);
+        self.0[1]
+    }
+}

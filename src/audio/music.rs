@@ -1,0 +1,158 @@
+//! Plays a score as the ticks go by, and fades from one tune to the next.
+
+use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, Ramp, UNITY_GAIN, approach, gain, pitch_ratio};
+use super::instrument::Note;
+use super::score::{MAX_ECHO_TICKS, ScoreSound};
+use super::sound::Drum;
+use super::{Clips, MusicScore, Tune};
+
+/// Notes and drums that can sound at once. Any more are left out.
+pub const MAX_NOTES: usize = 16;
+const MAX_DRUMS: usize = 6;
+/// A gain of one fades out in this many ticks.
+const FADE_TICKS: i32 = 48;
+/// The key of the A at 440 Hz.
+const CONCERT_A: i32 = 69;
+
+/// The music.
+#[derive(Clone, Debug)]
+pub struct MusicPlayer {
+    /// What should be playing.
+    pub wanted: Option<Tune>,
+    playing: Option<Tune>,
+    gain: i32,
+    /// The place in the score's order, the tick of that section, and its next event.
+    order_index: usize,
+    tick: u32,
+    next_event: usize,
+    pub(super) notes: Vec<Note>,
+    /// Each with how many of its samples have been played.
+    drums: Vec<(Drum, usize)>,
+    /// A ring of the last ticks' echoes, and the place in it of the oldest.
+    echoes: Vec<[i32; MIX_SAMPLES_PER_TICK]>,
+    oldest_echo: usize,
+}
+
+impl MusicPlayer {
+    /// One that is silent.
+    pub fn new() -> Self {
+        Self {
+            wanted: None,
+            playing: None,
+            gain: 0,
+            order_index: 0,
+            tick: 0,
+            next_event: 0,
+            notes: Vec::with_capacity(MAX_NOTES),
+            drums: Vec::with_capacity(MAX_DRUMS),
+            echoes: Vec::with_capacity(2 * MAX_ECHO_TICKS),
+            oldest_echo: 0,
+        }
+    }
+
+    /// Lays a tick of music on a silent bus.
+    pub fn mix(&mut self, clips: &Clips, volume: f32, bus: &mut Bus) {
+        let full = gain(volume);
+        if self.gain == 0 && self.playing != self.wanted {
+            self.start();
+            // A tune's first note starts from silence, so it needs no fade.
+            self.gain = if self.playing.is_some() { full } else { 0 };
+        }
+        let wanted = if self.playing == self.wanted { full } else { 0 };
+        let was = self.gain;
+        let Some(score) = self
+            .playing
+            .and_then(|tune| clips.scores.get(tune as usize))
+        else {
+            self.gain = 0;
+            return;
+        };
+        self.gain = approach(was, wanted, UNITY_GAIN / FADE_TICKS);
+        if [was, self.gain] != [0; 2] {
+            self.start_due_notes(score);
+            self.mix_voices(
+                score,
+                clips,
+                Ramp::over::<MIX_SAMPLES_PER_TICK>(was, self.gain),
+                bus,
+            );
+        }
+    }
+
+    fn start(&mut self) {
+        self.playing = self.wanted;
+        (
+            self.order_index,
+            self.tick,
+            self.next_event,
+            self.oldest_echo,
+        ) = (0, 0, 0, 0);
+        self.notes.clear();
+        self.drums.clear();
+        self.echoes.clear();
+    }
+
+    /// Starts what the score has for this tick.
+    fn start_due_notes(&mut self, score: &MusicScore) {
+        let (section, semitones) = score.order[self.order_index];
+        let section = &score.sections[section];
+        let due = section.events[self.next_event..].iter();
+        for event in due.take_while(|event| event.step * score.step_ticks == self.tick) {
+            self.next_event += 1;
+            match event.sound {
+                ScoreSound::Note { instrument, key } if self.notes.len() < MAX_NOTES => {
+                    let above_a = i32::from(key) + i32::from(semitones) - CONCERT_A;
+                    let hertz = 440.0 * pitch_ratio(above_a as f32);
+                    // Letting go a tick early parts a note from the next at the same pitch.
+                    let held_ticks = event.steps * score.step_ticks - 1;
+                    self.notes
+                        .push(Note::new(instrument.into(), hertz, held_ticks));
+                }
+                ScoreSound::Drum(drum) if self.drums.len() < MAX_DRUMS => {
+                    self.drums.push((drum, 0))
+                }
+                _ => {}
+            }
+        }
+        self.tick += 1;
+        if self.tick == section.steps * score.step_ticks {
+            (self.order_index, self.tick, self.next_event) = (self.order_index + 1, 0, 0);
+            if self.order_index == score.order.len() {
+                self.order_index = 0;
+            }
+        }
+    }
+
+    fn mix_voices(&mut self, score: &MusicScore, clips: &Clips, ramp: Ramp, bus: &mut Bus) {
+        // Until the end, the bus holds what is dry and what echoes, and not left and right.
+        (self.notes).retain_mut(|note| note.mix(&score.instruments[note.instrument], bus));
+        self.drums.retain_mut(|(drum, played)| {
+            let rest = &clips.drum(*drum)[*played..];
+            for ([dry, _], &level) in bus.iter_mut().zip(rest) {
+                *dry += i32::from(level);
+            }
+            *played += MIX_SAMPLES_PER_TICK;
+            rest.len() > MIX_SAMPLES_PER_TICK
+        });
+        // The echo comes from the left, then from the right, and so on: all the music's width.
+        let ticks = score.echo_ticks;
+        self.echoes.resize(2 * ticks, [0; MIX_SAMPLES_PER_TICK]);
+        let (first, second) = self.echoes.split_at_mut(ticks);
+        let (first, second) = (&mut first[self.oldest_echo], &mut second[self.oldest_echo]);
+        let [mut left, mut right] = [ramp; 2];
+        for (index, sum) in bus.iter_mut().enumerate() {
+            let ([dry, wet], echoes) = (*sum, [first[index], second[index]]);
+            *sum = [
+                left.apply(dry + wet + echoes[0]),
+                right.apply(dry + wet + echoes[1]),
+            ];
+            first[index] = ((wet + echoes[1]) * 5) >> 4;
+            second[index] = echoes[0] - (echoes[0] >> 2);
+        }
+        self.oldest_echo = if self.oldest_echo + 1 == ticks {
+            0
+        } else {
+            self.oldest_echo + 1
+        };
+    }
+}

@@ -1,0 +1,82 @@
+//! Changes a text file of the player's so that a loss of power leaves the old text or the new.
+//!
+//! The console can't rename over a file, so that is deleted first. The new text of `settings.toml`,
+//! say, is written as `settings.partial`, renamed `settings.new` once it is whole, and then renamed
+//! `settings.toml`; and while there is no `settings.toml`, `settings.new` stands in for it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{Diagnostic, Storage, TextFile, is_missing, read_optional_text, resolve_path};
+
+/// A file, its stand-in and its draft, as they are spelt on the disk.
+fn paths(storage: &dyn Storage, folder: &Path, name: &str) -> [PathBuf; 3] {
+    let stem = name.split('.').next().unwrap_or(name);
+    [name, &format!("{stem}.new"), &format!("{stem}.part")]
+        .map(|name| resolve_path(storage, folder, name))
+}
+
+/// Reads a file that [`edit_text_file`] keeps, if there is one.
+pub fn read_edited_text(
+    storage: &dyn Storage,
+    folder: &Path,
+    name: &str,
+) -> Result<Option<TextFile>, Diagnostic> {
+    let [path, complete, _] = paths(storage, folder, name);
+    match read_optional_text(storage, &path)? {
+        None => read_optional_text(storage, &complete),
+        file => Ok(file),
+    }
+}
+
+/// Edits a file as it is now, or `blank` if there is none, and keeps its encoding and line ends.
+pub fn edit_text_file(
+    storage: &dyn Storage,
+    folder: &Path,
+    name: &str,
+    blank: &str,
+    edit: impl FnOnce(&mut TextFile) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let [path, complete, partial] = paths(storage, folder, name);
+    let bytes = match storage.read(&path) {
+        Err(error) if is_missing(&error) => match storage.read(&complete) {
+            Ok(bytes) => storage.rename(&complete, &path).map(|()| bytes),
+            Err(_) => Ok(blank.into()),
+        },
+        bytes => bytes,
+    };
+    let (mut file, encoding) = TextFile::with_encoding(name.into(), bytes)?;
+    edit(&mut file)?;
+    let bytes = encoding.encode(&file.text);
+    if bytes.len() > TextFile::MAX_BYTES {
+        return Err(Diagnostic::in_file(name, "has no room for more"));
+    }
+    replace(storage, [&path, &complete, &partial], &bytes)
+        .map_err(|error| Diagnostic::in_file(name, error))
+}
+
+/// Replaces a file, or the one that it is a link to, with one of the same permissions.
+fn replace(
+    storage: &dyn Storage,
+    [path, complete, partial]: [&Path; 3],
+    bytes: &[u8],
+) -> io::Result<()> {
+    storage.check_writable(path)?;
+    let path = storage.follow_link(path)?;
+    // A rename can't cross to another disk, where a link may lead.
+    let [complete, partial] =
+        [complete, partial].map(|it| path.with_file_name(it.file_name().unwrap_or_default()));
+    storage.write(&partial, bytes)?;
+    storage.copy_permissions(&path, &partial)?;
+    rename_over(storage, &partial, &complete)?;
+    rename_over(storage, &complete, &path)
+}
+
+/// A desktop does this in one step. libctru reports the console's refusal as a missing file, so the
+/// kind of error says nothing.
+fn rename_over(storage: &dyn Storage, from: &Path, to: &Path) -> io::Result<()> {
+    storage.rename(from, to).or_else(|refusal| {
+        storage.remove(to).map_err(|_| refusal)?;
+        storage.rename(from, to)
+    })
+}

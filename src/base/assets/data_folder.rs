@@ -1,0 +1,108 @@
+//! Finds what is in the player's data folder, in whatever letter case it is named.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::id::{fold_case, is_plain_name};
+use super::palette::EXTENSIONS;
+use super::{Diagnostic, Storage, is_missing};
+
+/// The folders of `romfs/` that a player may add to.
+pub const CUSTOM_FOLDERS: [&str; 6] = ["missions", "maps", "decks", "models", "rooms", "props"];
+
+/// The path of a name such as `palettes/night.hex` within a folder, spelt as it is on the disk. Of
+/// several spellings the exact one wins, and then the first. What is missing is spelt as asked.
+pub fn resolve_path(storage: &dyn Storage, folder: &Path, name: &str) -> PathBuf {
+    name.split('/').fold(folder.into(), |path, wanted| {
+        let found = storage.actual_name(&path, wanted);
+        path.join(found.as_deref().unwrap_or(wanted))
+    })
+}
+
+/// What is in one of the data folder's folders, in order, or nothing if there is no such folder.
+/// Hidden files, such as those that macOS leaves on a card, are left out.
+pub fn list_folder(
+    storage: &dyn Storage,
+    data: &Path,
+    folder: &str,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let folder = resolve_path(storage, data, folder);
+    let mut names = match storage.list(&folder) {
+        Err(error) if is_missing(&error) => Vec::new(),
+        names => names.map_err(|error| Diagnostic::in_file(folder.display(), error))?,
+    };
+    names.retain(|name| !name.starts_with('.'));
+    names.sort_by_cached_key(|name| (fold_case(name), name.clone()));
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
+/// Fails for a file whose name Notepad has added `.txt` to, which Windows then hides.
+pub fn validate_extension(path: &Path) -> Result<(), Diagnostic> {
+    let name = fold_case(&path.file_name().unwrap_or_default().to_string_lossy());
+    let meant = name.strip_suffix(".txt").and_then(|it| it.rsplit_once('.'));
+    match meant {
+        Some((_, ending)) if ["toml", "txt"].contains(&ending) || EXTENSIONS.contains(&ending) => {
+            Err(Diagnostic::in_file(
+                path.display(),
+                "take the last `.txt` off its name",
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The game's content, with the player's own taking its place or adding to it. It is only read from.
+pub struct OverlayStorage<'a> {
+    base: &'a dyn Storage,
+    data_folder: &'a Path,
+}
+
+impl<'a> OverlayStorage<'a> {
+    /// Lays a data folder over the game's files.
+    pub fn new(under: &'a dyn Storage, data: &'a Path) -> Self {
+        Self {
+            base: under,
+            data_folder: data,
+        }
+    }
+
+    /// The player's file of this name, if they have one.
+    fn custom_file(&self, name: &str) -> Option<(PathBuf, io::Result<Vec<u8>>)> {
+        let (folder, file) = name.split_once('/')?;
+        if !CUSTOM_FOLDERS.contains(&folder) || !is_plain_name(file) {
+            return None;
+        }
+        let path = resolve_path(self.base, self.data_folder, name);
+        let bytes = self.base.read(&path);
+        (!bytes.as_ref().is_err_and(is_missing)).then_some((path, bytes))
+    }
+}
+
+impl Storage for OverlayStorage<'_> {
+    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        (self.custom_file(name)).map_or_else(|| self.base.read_romfs(name), |(_, bytes)| bytes)
+    }
+
+    fn romfs_display_name(&self, name: &str) -> String {
+        match self.custom_file(name) {
+            Some((path, _)) => path.display().to_string(),
+            None => self.base.romfs_display_name(name),
+        }
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.base.read(path)
+    }
+
+    fn read_at_most(&self, path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
+        self.base.read_at_most(path, most_bytes)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        self.base.list(folder)
+    }
+
+    fn actual_name(&self, folder: &Path, name: &str) -> Option<String> {
+        self.base.actual_name(folder, name)
+    }
+}

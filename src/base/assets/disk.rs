@@ -1,0 +1,123 @@
+//! The calls of `std::fs` behind [`Storage`](super::Storage), with errors that mean the same on a
+//! desktop and on the console.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use super::{TextFile, is_missing};
+
+const BROKEN_LINK: &str = "is a link to nothing";
+
+/// Names a result of the console's file service. libctru turns six of them into an `errno`, and
+/// passes the rest on as numbers. These are from 3dbrew's "Filesystem services PXI".
+pub fn translate_console_error(error: io::Error) -> io::Error {
+    let (kind, cause) = match error.raw_os_error().map(i32::cast_unsigned) {
+        Some(0xC880_4471 | 0xC880_4478) => (ErrorKind::NotFound, "is not on the card"),
+        Some(0xC820_44BE) => (ErrorKind::AlreadyExists, "is on the card already"),
+        Some(0xC860_44D2) => (ErrorKind::StorageFull, "the card is full"),
+        Some(0xC920_44E6 | 0xC920_44E7) => (ErrorKind::ResourceBusy, "is locked or in use"),
+        Some(code @ 0xC000_0000..) => {
+            return io::Error::other(format!("the card gave error {code:08X}"));
+        }
+        _ => return error,
+    };
+    io::Error::new(kind, cause)
+}
+
+/// A file's bytes, unless it has more than so many.
+pub fn read(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
+    let too_large = || {
+        io::Error::new(
+            ErrorKind::FileTooLarge,
+            TextFile::too_large_message(most_bytes),
+        )
+    };
+    let length = regular_file_length(path)?;
+    if length > most_bytes as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    (File::open(path)?.take(most_bytes as u64 + 1)).read_to_end(&mut bytes)?;
+    if bytes.len() > most_bytes {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+/// The names in a folder, however many there are. One that is not Unicode comes as `None`.
+pub fn list_names(folder: &Path) -> io::Result<impl Iterator<Item = io::Result<Option<String>>>> {
+    if is_link(folder) && !folder.exists() {
+        return Err(io::Error::new(ErrorKind::InvalidInput, BROKEN_LINK));
+    }
+    let here = folder.as_os_str().is_empty().then_some(Path::new("."));
+    let entries = fs::read_dir(here.unwrap_or(folder))?;
+    Ok(entries.map(|entry| Ok(entry?.file_name().into_string().ok())))
+}
+
+/// Writes over a file in place, which follows a link and keeps the file's mode.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match regular_file_length(path) {
+        Ok(_) => refuse_read_only(path)?,
+        Err(error) if error.kind() == ErrorKind::InvalidInput => return Err(error),
+        Err(_) => path.parent().map_or(Ok(()), create_folder)?,
+    }
+    let mut file = File::create(path)?;
+    file.write_all(bytes)?;
+    file.sync_all()
+}
+
+/// Fails if a file is marked read-only, even for a superuser, whom the system would let write it.
+pub fn refuse_read_only(path: &Path) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "is read-only"));
+    }
+    Ok(())
+}
+
+/// Fails unless a file is missing, or may be written. It changes nothing.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    refuse_read_only(path)?;
+    // libctru reports every file as writable, so on the console only this can tell.
+    match File::options()
+        .write(true)
+        .open(path)
+        .map_err(translate_console_error)
+    {
+        Err(error) if !is_missing(&error) => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// `create_dir_all` does not know the console's error for a missing parent.
+fn create_folder(folder: &Path) -> io::Result<()> {
+    let made = fs::create_dir_all(folder).map_err(translate_console_error);
+    match (made, folder.parent()) {
+        (Err(error), Some(parent)) if error.kind() == ErrorKind::NotFound => {
+            create_folder(parent)?;
+            fs::create_dir(folder)
+        }
+        (made, _) => made,
+    }
+}
+
+/// A file's length, if it is one that can be opened without waiting for ever.
+fn regular_file_length(path: &Path) -> io::Result<u64> {
+    let refuse = |cause| Err(io::Error::new(ErrorKind::InvalidInput, cause));
+    // A shell names its pipes `/dev/stdin`, `/dev/fd/63` or `/proc/self/fd/11`, and feeds them.
+    let is_piped = path.starts_with("/dev/fd")
+        || path.starts_with("/proc/self/fd")
+        || ["/dev/stdin", "/dev/null"].map(Path::new).contains(&path);
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => refuse("is a folder, not a file"),
+        Ok(found) if found.is_file() || is_piped => Ok(found.len()),
+        Ok(_) => refuse("is a pipe or a device, not a file"),
+        Err(error) if error.kind() == ErrorKind::NotFound && is_link(path) => refuse(BROKEN_LINK),
+        Err(error) => Err(error),
+    }
+}
+
+/// A memory card has no links.
+fn is_link(path: &Path) -> bool {
+    !cfg!(target_os = "horizon") && path.is_symlink()
+}

@@ -1,0 +1,123 @@
+//! A file as text, and its lines.
+
+use std::{fmt, io};
+
+use super::encoding::Encoding;
+use super::{Diagnostic, Diagnostics, FormatVersion};
+
+/// A file's text, with `\n` for every line end, and its name for messages.
+#[derive(Clone, Debug)]
+pub struct TextFile {
+    /// What messages call it.
+    pub name: String,
+    /// What it says.
+    pub text: String,
+}
+
+/// Whether a character shows as nothing. Pasted text brings some that are not white space.
+pub fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')
+}
+
+/// Whether a character is `"`, or what a word processor makes of one.
+pub fn is_double_quote(letter: char) -> bool {
+    matches!(letter, '"' | '“' | '”' | '„')
+}
+
+/// Whether a character is `'`, or what a word processor makes of one.
+pub fn is_single_quote(letter: char) -> bool {
+    matches!(letter, '\'' | '‘' | '’')
+}
+
+impl TextFile {
+    /// The largest file that is read, but for recordings.
+    pub const MAX_BYTES: usize = 256 << 10;
+    /// The largest recording. On the desktop an hour of a pad that never rests fits. The console must
+    /// keep its events in what a battle leaves of the heap.
+    pub const MAX_LONG_BYTES: usize = match cfg!(target_os = "horizon") {
+        true => 1 << 20,
+        false => 8 << 20,
+    };
+
+    /// Decodes UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+    pub fn new(name: String, bytes: io::Result<Vec<u8>>) -> Result<Self, Diagnostic> {
+        Self::with_encoding(name, bytes).map(|(file, _)| file)
+    }
+
+    pub(super) fn with_encoding(
+        name: String,
+        bytes: io::Result<Vec<u8>>,
+    ) -> Result<(Self, Encoding), Diagnostic> {
+        let bytes = bytes.map_err(|error| Diagnostic::in_file(&name, error))?;
+        if bytes.len() > Self::MAX_LONG_BYTES {
+            return Err(Diagnostic::in_file(
+                &name,
+                Self::too_large_message(Self::MAX_LONG_BYTES),
+            ));
+        }
+        match Encoding::decode(bytes) {
+            Some((text, encoding)) => Ok((Self { name, text }, encoding)),
+            None => Err(Diagnostic::in_file(&name, "is not text: save it as UTF-8")),
+        }
+    }
+
+    /// What is said of a file that is over a limit.
+    pub fn too_large_message(most_bytes: usize) -> String {
+        match most_bytes >> 20 {
+            0 => format!("is larger than {} KiB", most_bytes >> 10),
+            mib => format!("is larger than {mib} MiB"),
+        }
+    }
+
+    /// The lines that say something, with their numbers, less what follows a `#`.
+    pub fn statements(&self) -> impl Iterator<Item = (usize, &str)> {
+        let lines = self.text.lines().map(Self::statement);
+        (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+    }
+
+    /// What a line says before any `#`.
+    pub fn statement(line: &str) -> &str {
+        (line.split('#').next().unwrap_or("")).trim_matches(is_blank)
+    }
+
+    /// The statements after a first `version 1`, which may be left out. A mistyped version is noted,
+    /// and a later one is refused, since its lines may mean other things.
+    pub fn versioned_statements(
+        &self,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<impl Iterator<Item = (usize, &str)> + use<'_>, Diagnostic> {
+        let heading = self.statements().next().and_then(|(line, statement)| {
+            let (word, number) = statement.split_once(char::is_whitespace)?;
+            (word.eq_ignore_ascii_case("version")).then_some((line, number.trim()))
+        });
+        if let Some((line, number)) = heading
+            && let Err(cause) = number.parse::<FormatVersion>()
+        {
+            match FormatVersion::is_later(number) {
+                true => return Err(Diagnostic::on_line(&self.name, line, cause)),
+                false => diagnostics.add_on_line(line, cause),
+            }
+        }
+        Ok(self.statements().skip(heading.is_some().into()))
+    }
+
+    /// The line that holds a byte of the text, counted from 1.
+    pub(super) fn line_at(&self, byte: usize) -> usize {
+        let before = self.text.bytes().take(byte);
+        1 + before.filter(|&byte| byte == b'\n').count()
+    }
+
+    /// A mistake on the line that holds a byte of the text.
+    pub fn diagnostic_at(&self, byte: usize, cause: impl fmt::Display) -> Diagnostic {
+        Diagnostic::on_line(&self.name, self.line_at(byte), cause)
+    }
+
+    /// A file that says `text`.
+    #[cfg(test)]
+    pub fn from_text(text: &str) -> Self {
+        Self {
+            name: "test".into(),
+            text: text.into(),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! What is known of a sender's timing: a Kalman filter over the lengths of their marks and gaps.
+//!
+//! Lengths are held as logarithms, because a hand errs in proportion. A cost is the negative
+//! logarithm of a likelihood.
+
+use std::array::from_fn;
+
+use crate::base::maths::FastMinMax;
+
+/// A pad that is read 60 times a second is out by about this much.
+const CLOCK_ERROR_MS: f32 = 7.0;
+/// A hand's speed wanders by this share from one span to the next.
+const DRIFT: f32 = 0.012;
+/// Between messages its speed may change by this share, and each length alone by that.
+const RESTED_DRIFT: [f32; 2] = [0.15, 0.06];
+/// The scatter that a hand starts with counts for this many spans, and what it has shown for at
+/// most that many.
+const JITTER_SAMPLES: [f32; 2] = [14.0, 60.0];
+/// No hand is trusted to scatter less, so that one slip after many exact marks is still read.
+const MIN_JITTER: f32 = 0.07;
+/// A span further out than this many deviations teaches no more than one that far out.
+const OUTLIER: f32 = 2.5;
+
+/// What a stretch of time is meant as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Element {
+    Dot,
+    Dash,
+    /// The gap between the marks of a letter.
+    MarkGap,
+    LetterGap,
+    WordGap,
+}
+
+const ELEMENTS: usize = 5;
+/// See [`TimingModel::priors`].
+pub const PRIORS: usize = 6;
+
+/// How long a stretch of time was.
+#[derive(Clone, Copy, Debug)]
+pub struct LogDuration {
+    ln_ms: f32,
+    /// The variance that the clock adds.
+    clock_variance: f32,
+}
+
+impl LogDuration {
+    pub fn new(milliseconds: f32) -> Self {
+        let milliseconds = milliseconds.at_least(10.0);
+        Self {
+            ln_ms: libm::logf(milliseconds),
+            clock_variance: square(CLOCK_ERROR_MS / milliseconds),
+        }
+    }
+}
+
+/// A belief about one sender.
+#[derive(Clone, Copy, Debug)]
+pub struct TimingModel {
+    /// By [`Element`]: their usual length.
+    mean_ln_ms: [f32; ELEMENTS],
+    /// The covariance of those.
+    covariance: [[f32; ELEMENTS]; ELEMENTS],
+    /// The variance of one span about its usual length, and how many spans that rests on.
+    jitter: f32,
+    jitter_samples: f32,
+}
+
+fn square(x: f32) -> f32 {
+    x * x
+}
+
+impl TimingModel {
+    /// The kinds of sender that a stranger may be, each with its cost.
+    pub fn priors() -> [(f32, Self); PRIORS] {
+        const ALL: [u8; ELEMENTS] = [1; ELEMENTS];
+        const IN_LETTERS: [u8; ELEMENTS] = [1, 1, 1, 0, 0];
+        const PAUSES: [u8; ELEMENTS] = [0, 0, 0, 1, 1];
+        // One who keeps to the standard, at any speed.
+        let exact = |dot_ms: f32, deviation| {
+            let usual_ms = [1.0, 3.0, 1.0, 3.0, 7.0].map(|dots| dots * dot_ms);
+            Self::new(usual_ms, 0.08, [0.03; ELEMENTS]).with_shared_variance(deviation, ALL)
+        };
+        // One who does so within letters, and leaves about a second between them.
+        let spaced = Self::new(
+            [100.0, 300.0, 100.0, 1000.0, 2350.0],
+            0.08,
+            [0.03, 0.03, 0.03, 0.03, 0.2],
+        )
+        .with_shared_variance(0.5, IN_LETTERS)
+        .with_shared_variance(0.25, PAUSES);
+        // One with a swing of their own.
+        let swung = Self::new(
+            [90.0, 285.0, 90.0, 330.0, 760.0],
+            0.17,
+            [0.06, 0.11, 0.12, 0.11, 0.11],
+        )
+        .with_shared_variance(0.45, ALL)
+        .with_shared_variance(0.08, PAUSES);
+        // A beginner, who stops to find each letter, however fast they key it.
+        let halting = Self::new(
+            [108.0, 380.0, 160.0, 980.0, 2330.0],
+            0.22,
+            [0.08, 0.13, 0.27, 0.08, 0.1],
+        )
+        .with_shared_variance(0.25, IN_LETTERS)
+        .with_shared_variance(0.25, PAUSES);
+        // Anybody else.
+        let odd = Self::new(
+            [110.0, 330.0, 115.0, 650.0, 1500.0],
+            0.16,
+            [0.15, 0.15, 0.35, 0.1, 0.15],
+        )
+        .with_shared_variance(0.5, IN_LETTERS)
+        .with_shared_variance(0.55, PAUSES);
+        [
+            (0.0, halting),
+            (0.5, swung),
+            (0.9, exact(65.0, 0.3)),
+            (1.0, exact(145.0, 0.3)),
+            (1.7, spaced),
+            (2.0, odd),
+        ]
+    }
+
+    fn new(usual_ms: [f32; ELEMENTS], jitter: f32, deviations: [f32; ELEMENTS]) -> Self {
+        let mut covariance = [[0.0; ELEMENTS]; ELEMENTS];
+        (0..ELEMENTS).for_each(|span| covariance[span][span] = square(deviations[span]));
+        Self {
+            mean_ln_ms: usual_ms.map(libm::logf),
+            covariance,
+            jitter: square(jitter),
+            jitter_samples: JITTER_SAMPLES[0],
+        }
+    }
+
+    /// With more doubt, of a kind that moves these lengths together.
+    fn with_shared_variance(mut self, deviation: f32, together: [u8; ELEMENTS]) -> Self {
+        for (row, of_row) in self.covariance.iter_mut().zip(together) {
+            for (covariance, of_column) in row.iter_mut().zip(together) {
+                *covariance += square(deviation) * f32::from(of_row * of_column);
+            }
+        }
+        self
+    }
+
+    /// The same sender, some time later.
+    pub fn after_rest(mut self) -> Self {
+        let [speed, each] = RESTED_DRIFT;
+        (0..ELEMENTS).for_each(|span| self.covariance[span][span] += square(each));
+        self.jitter_samples = JITTER_SAMPLES[0];
+        self.with_shared_variance(speed, [1; ELEMENTS])
+    }
+
+    /// How far a length is from the usual one, and the variance to expect of that.
+    fn error(&self, span: Element, length: LogDuration) -> (f32, f32) {
+        let span = span as usize;
+        (
+            length.ln_ms - self.mean_ln_ms[span],
+            self.covariance[span][span] + self.jitter + length.clock_variance,
+        )
+    }
+
+    /// The cost of this hand giving a span this length.
+    pub fn cost(&self, span: Element, length: LogDuration) -> f32 {
+        let (error, variance) = self.error(span, length);
+        // People lean on a dash, stop to think, and clip a dot, by any amount: a length that is too
+        // far out to be anything else must not count much against its reading.
+        let is_outward = match span {
+            Element::Dot | Element::MarkGap => error < 0.0,
+            Element::Dash | Element::WordGap => error > 0.0,
+            Element::LetterGap => false,
+        };
+        let mut misfit = square(error) / variance;
+        if is_outward && misfit > square(OUTLIER) {
+            misfit = square(OUTLIER) * (1.0 + libm::logf(misfit / square(OUTLIER)));
+        }
+        0.5 * (misfit + libm::logf(variance))
+    }
+
+    /// Learns that this hand gave a span this length.
+    pub fn learn(&mut self, span: Element, length: LogDuration) {
+        let (error, variance) = self.error(span, length);
+        let (limit, weight) = (OUTLIER * variance.sqrt(), 1.0 / variance);
+        let error = error.clamp(-limit, limit);
+        let shared = self.covariance[span as usize];
+        for row in 0..ELEMENTS {
+            let gain = shared[row] * weight;
+            self.mean_ln_ms[row] += gain * error;
+            self.covariance[row] = from_fn(|column| {
+                self.covariance[row][column] - gain * shared[column] + square(DRIFT)
+            });
+        }
+        // The share of the error that scatter accounts for is how much it says about scatter.
+        let share = self.jitter * weight;
+        self.jitter_samples = (self.jitter_samples + share).at_most(JITTER_SAMPLES[1]);
+        self.jitter *= 1.0 + share * (square(error) * weight - 1.0) / self.jitter_samples;
+        self.jitter = self.jitter.at_least(square(MIN_JITTER));
+    }
+
+    /// Whether the two would read what follows in much the same way.
+    pub fn is_similar(&self, other: &Self) -> bool {
+        (0..ELEMENTS).all(|span| (self.mean_ln_ms[span] - other.mean_ln_ms[span]).abs() < 0.08)
+            && (self.jitter - other.jitter).abs() < 0.4 * self.jitter
+    }
+
+    /// How often this hand would send PARIS in a minute.
+    pub fn words_per_minute(&self) -> f32 {
+        const IN_PARIS: [f32; ELEMENTS] = [10.0, 4.0, 9.0, 4.0, 1.0];
+        let spans_ms = (0..ELEMENTS).map(|span| IN_PARIS[span] * libm::expf(self.mean_ln_ms[span]));
+        60_000.0 / spans_ms.sum::<f32>()
+    }
+}

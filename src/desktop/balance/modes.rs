@@ -1,0 +1,83 @@
+//! The trials of the modes in which the sunk come back: whether they are lively, and fair to both sides.
+
+use serde::Serialize;
+
+use super::Matchup;
+use super::report::{BalanceCheck, percent};
+use super::trial::{TrialResult, seconds};
+use crate::sim::bots::Skill;
+use crate::sim::combat::Team;
+use crate::sim::loadout::BOATS;
+use crate::sim::match_rules::MatchMode;
+use crate::sim::sea::map::MAPS;
+
+/// The modes that the other series leave out.
+pub const MODES: [MatchMode; 2] = [MatchMode::Timed, MatchMode::Salvage];
+
+/// What a mode's series found. `docs/bots.md` describes each.
+#[derive(Debug, Serialize)]
+pub struct ModeReport {
+    battles: usize,
+    median_length_s: f32,
+    mean_points: f32,
+    both_scored_percent: f32,
+    drawn_percent: f32,
+    blue_wins_percent: f32,
+    longest_stuck_s: f32,
+    aground: usize,
+}
+
+/// Able captains all in the same boat, through all the maps and boats.
+pub fn matchups(mode: MatchMode, battles: usize) -> Vec<Matchup> {
+    let matchup = |turn: usize| Matchup {
+        mode,
+        teams: [(turn % BOATS.len(), Skill::Able); 2],
+        map: turn % MAPS.len(),
+        seed: turn as u64,
+    };
+    (0..battles).map(matchup).collect()
+}
+
+impl ModeReport {
+    /// Sums up one battle or more.
+    pub fn of(results: &[(Matchup, TrialResult)]) -> Self {
+        let all = || results.iter().map(|(_, result)| result);
+        let count =
+            |condition: fn(&TrialResult) -> bool| all().filter(|result| condition(result)).count();
+        let mut lengths: Vec<u32> = all().map(|result| result.ticks).collect();
+        lengths.sort_unstable();
+        let points: usize = all()
+            .flat_map(|result| result.points)
+            .map(usize::from)
+            .sum();
+        let (battles, drawn) = (results.len(), count(|result| result.winner.is_none()));
+        Self {
+            battles,
+            median_length_s: seconds(lengths[battles / 2]),
+            mean_points: (points * 10 / battles) as f32 / 10.0,
+            both_scored_percent: percent(count(|result| !result.points.contains(&0)), battles),
+            drawn_percent: percent(drawn, battles),
+            blue_wins_percent: percent(
+                count(|result| result.winner == Some(Team::Blue)),
+                battles - drawn,
+            ),
+            longest_stuck_s: seconds(all().map(|result| result.stuck_ticks).max().unwrap_or(0)),
+            aground: count(|result| result.was_aground),
+        }
+    }
+
+    /// The figures that have a range to keep to.
+    pub fn checks(&self, mode: &str) -> [BalanceCheck; 4] {
+        [
+            ("both score (%)", self.both_scored_percent, [50.0, 100.0]),
+            ("blue wins (%)", self.blue_wins_percent, [35.0, 65.0]),
+            ("longest stuck (s)", self.longest_stuck_s, [0.0, 19.9]),
+            ("battles in terrain", self.aground as f32, [0.0, 0.0]),
+        ]
+        .map(|(name, value, wanted)| BalanceCheck {
+            name: format!("{mode}: {name}"),
+            value,
+            wanted,
+        })
+    }
+}

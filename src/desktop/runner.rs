@@ -1,0 +1,132 @@
+//! The game joined to the software GPU, and to the files that a run writes.
+
+use std::fs::{self, OpenOptions};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::Outcome;
+use super::files::DesktopStorage;
+use super::outputs::OutputFolder;
+use super::signals::StopSignals;
+use crate::app::platform::{Diagnostic, Event, Game, Options, Report};
+use crate::base::assets::refuse_read_only;
+use crate::gpu::frame::{Frame, STREAM_BYTES};
+use crate::gpu::pica::Pica;
+use crate::render::TOP_SIZE;
+
+/// A run on the desktop, with or without a window.
+pub struct Runner {
+    /// The game.
+    pub game: Game,
+    /// The GPU, whose screens hold the last frame drawn.
+    pub pica: Pica,
+    /// That frame.
+    pub frame: Frame,
+    /// What may end the run early, once they are caught.
+    pub(super) signals: StopSignals,
+    stream: Vec<u32>,
+    outputs: Option<OutputFolder>,
+}
+
+impl Runner {
+    /// Starts a run. Files that it could not write at its end are refused now, before any play is lost.
+    pub fn new(options: Options) -> Outcome<Self> {
+        if let Some(folder) = options.data.as_ref().filter(|folder| folder.is_file()) {
+            return Err(Diagnostic::in_file(
+                folder.display(),
+                "is a file, and --data needs a folder",
+            )
+            .into());
+        }
+        let fresh_seed = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .map_or(1, |time| time.as_secs());
+        let game = Game::new(
+            options,
+            Box::new(DesktopStorage),
+            Box::new(super::sockets()),
+            fresh_seed,
+        )?;
+        let options = game.options();
+        let outputs = options.out.as_deref().map(OutputFolder::open).transpose()?;
+        if let Some(path) = &options.record {
+            let wrong = |cause: &dyn std::fmt::Display| Diagnostic::in_file(path.display(), cause);
+            refuse_read_only(path)
+                .and_then(|()| OpenOptions::new().create(true).append(true).open(path))
+                .map_err(|error| wrong(&error))?;
+            if options
+                .input
+                .as_ref()
+                .is_some_and(|input| input.canonicalize().ok() == path.canonicalize().ok())
+            {
+                return Err(
+                    wrong(&"--record would overwrite the script that --input reads").into(),
+                );
+            }
+        }
+        Ok(Self {
+            game,
+            pica: Pica::new()?,
+            frame: Frame::default(),
+            signals: StopSignals::default(),
+            stream: vec![0; STREAM_BYTES / 4],
+            outputs,
+        })
+    }
+
+    /// Whether the game is over, or a signal has asked for that.
+    pub fn is_over(&self) -> bool {
+        self.game.is_over() || self.signals.was_received()
+    }
+
+    /// Moves the game on by a tick.
+    pub fn tick(&mut self, events: &[Event]) -> Outcome {
+        let plays = !self.game.is_loading();
+        self.game.tick(events)?;
+        if let Some(outputs) = self.outputs.as_mut().filter(|_| plays) {
+            outputs.add_sound(self.game.samples())?;
+        }
+        Ok(())
+    }
+
+    /// Draws the game as it stands.
+    pub fn draw(&mut self) -> Outcome {
+        self.game.draw(&mut self.frame, &mut self.stream);
+        Ok(self
+            .pica
+            .run(&self.frame, bytemuck::cast_slice(&self.stream))?)
+    }
+
+    /// The screens of fill of the last frame's costlier eye.
+    pub fn fill_screens(&self) -> f32 {
+        let [left, right, _] = self.pica.fill();
+        left.max(right) as f32 / TOP_SIZE.element_product()
+    }
+
+    /// Writes the player's files, and what `--record` and `--out` ask for, from the last frame drawn.
+    /// Unless the game was still loading, it prints the notices and returns the report.
+    pub fn finish(mut self) -> Outcome<Option<Report>> {
+        self.game.close();
+        if let Some((path, script)) = self
+            .game
+            .options()
+            .record
+            .as_ref()
+            .zip(self.game.recording())
+        {
+            fs::write(path, script).map_err(|error| Diagnostic::in_file(path.display(), error))?;
+        }
+        if let Some(outputs) = self.outputs.take() {
+            outputs.finish(&self.pica, self.game.school())?;
+        }
+        if let Some(why) = self.game.failure() {
+            return Err(why.into());
+        }
+        let mut report = self.game.report(&self.frame.cost());
+        if let Some(report) = &mut report {
+            report.frame.fill = Some((self.fill_screens() * 100.0).ceil() / 100.0);
+            // Nobody sees the screen of a `run`.
+            report.notices.iter().for_each(super::print_error);
+        }
+        Ok(report)
+    }
+}

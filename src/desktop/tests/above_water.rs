@@ -1,0 +1,228 @@
+//! The world above the surface fits the budget, and can be played by sight, in every weather.
+
+use glam::{Affine3A, Vec3};
+
+use super::{difference, pixel};
+use crate::base::assets::model::Model;
+use crate::base::assets::{RepoStorage, load_toml};
+use crate::base::maths::{direction, rotation};
+use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_FILL, BUDGET_TRIANGLES};
+use crate::gpu::frame::{BufferId, Frame, RenderTarget, STREAM_BYTES};
+use crate::gpu::pica::{Pica, Screenshot};
+use crate::render::above_water::AboveWater;
+use crate::render::underwater::{SeaLight, VesselMesh, VesselPose};
+use crate::render::{
+    FrameBuilder, GpuResources, QuadBatch, StereoCamera, StereoPass, WorldDraws, distance_m,
+};
+use crate::sim::sea::map::MAPS;
+use crate::sim::sea::{Weather, World};
+
+pub const WEATHERS: [Weather; 4] = [Weather::Day, Weather::Dusk, Weather::Storm, Weather::Night];
+const SHIPS: [&str; 5] = ["freighter", "tanker", "destroyer", "corvette", "tender"];
+
+/// A periscope at a map's first base in one weather, and the GPU that draws for it.
+pub struct PeriscopeRig {
+    pub world: World,
+    above_water: AboveWater,
+    ships: [VesselMesh; SHIPS.len()],
+    quad_indices: BufferId,
+    resources: GpuResources,
+    pica: Pica,
+    frame: Frame,
+}
+
+/// A ship, broadside on, by its bearing off the line of sight and its range.
+#[derive(Clone, Copy)]
+pub struct ShipPlacement {
+    off_rad: f32,
+    range_m: f32,
+    is_hit: bool,
+}
+
+impl PeriscopeRig {
+    pub fn new(map: &str, weather: Weather) -> Self {
+        let (mut world, mut resources) = (
+            World::load(&RepoStorage, map).unwrap(),
+            GpuResources::default(),
+        );
+        weather.apply_to(&mut world, &RepoStorage).unwrap();
+        let model = |name| load_toml::<Model>(&RepoStorage, "models", name).unwrap();
+        Self {
+            above_water: AboveWater::new(&RepoStorage, &world, weather, &mut resources).unwrap(),
+            ships: SHIPS.map(|name| VesselMesh::new(&model(name), None, &mut resources)),
+            quad_indices: QuadBatch::create_indices(&mut resources),
+            pica: Pica::new().unwrap(),
+            frame: Frame::default(),
+            world,
+            resources,
+        }
+    }
+
+    pub fn render(
+        &mut self,
+        bearing_rad: f32,
+        zoom: f32,
+        tick: u32,
+        placements: &[ShipPlacement],
+    ) -> Screenshot {
+        let (above_water, place) = (&self.above_water, &self.world);
+        let afloat = |at: Vec3| at.with_y(place.surface.height(at.x, at.z, tick));
+        let base = place.map.bases[0].0;
+        let eye = afloat(Vec3::new(base.x, 0.0, base.y)) + Vec3::Y * 2.5;
+        let forward = direction(bearing_rad, 0.0);
+        let right = forward.cross(Vec3::Y);
+        let camera = &StereoCamera::new(eye, forward, right, above_water.far_m(), 1.0).zoomed(zoom);
+        let spot = |ship: &ShipPlacement| {
+            afloat(eye + direction(bearing_rad + ship.off_rad, 0.0) * ship.range_m)
+        };
+        let course_rad = bearing_rad + 1.3;
+
+        let mut stream = vec![0; STREAM_BYTES / 4];
+        let builder = &mut FrameBuilder::new(&mut self.frame, &mut stream);
+        let solid = builder.record(|builder| {
+            above_water.draw(builder, camera, place, tick);
+            for (ship, vessel) in placements.iter().zip(self.ships.iter().cycle()) {
+                let turn = rotation(Vec3::Y, -course_rad);
+                let pose = VesselPose::still(Affine3A::from_rotation_translation(turn, spot(ship)));
+                vessel.draw(builder, camera, above_water.light(), tick, &pose);
+            }
+        });
+        let translucent = builder.record(|builder| {
+            let quads = &mut QuadBatch::new(builder, self.quad_indices);
+            for ship in placements {
+                let (at, astern) = (spot(ship), -direction(course_rad, 0.0));
+                let (stern, end) = (at + astern * 16.0, at + astern * 70.0);
+                above_water.draw_wake(quads, camera, place, tick, end, stern, 6.0);
+                above_water.draw_smoke(quads, camera, at + Vec3::Y * 8.0, tick, ship.is_hit);
+                if ship.is_hit {
+                    above_water.draw_wake(quads, camera, place, tick, eye, at, 1.2);
+                    above_water.draw_plume(
+                        quads,
+                        camera,
+                        at - astern * 9.0,
+                        (tick % 100) as f32 / 100.0,
+                    );
+                }
+            }
+            above_water.draw_weather(quads, camera, tick);
+        });
+        let world = WorldDraws {
+            clear_colour: above_water.clear_colour(),
+            light: &above_water.light().uniforms(camera, tick),
+            solid,
+            translucent,
+        };
+        let eyes = StereoPass {
+            camera,
+            depth_of_field: false,
+            quad_indices: self.quad_indices,
+        };
+        eyes.submit(builder, &world, 0..0);
+        self.resources.flush_uploads(&mut self.frame);
+        (self.pica.run(&self.frame, bytemuck::cast_slice(&stream))).unwrap();
+        self.pica.screenshot(RenderTarget::Left)
+    }
+}
+
+#[test]
+fn every_weather_fits_the_budget_with_eight_ships_one_behind_another_and_four_hits() {
+    let convoy: [_; 8] = std::array::from_fn(|ship| ShipPlacement {
+        off_rad: (ship as f32 - 3.5) * 0.04,
+        range_m: 60.0 + 30.0 * ship as f32,
+        is_hit: ship % 2 == 0,
+    });
+    for weather in WEATHERS {
+        let mut rig = PeriscopeRig::new("roads", weather);
+        for (zoom, tick) in [1.0, 2.0, 4.0].into_iter().zip([20, 130, 225]) {
+            rig.render(0.2, zoom, tick, &convoy);
+            let (cost, [fill, ..]) = (rig.frame.cost(), rig.pica.fill());
+            let when = format!("{weather:?} at {zoom}: {cost:?}, {fill} fragments");
+            assert!(cost.draws[0] <= BUDGET_DRAWS * 2 / 3, "{when}");
+            assert!(cost.triangles[0] <= BUDGET_TRIANGLES * 2 / 3, "{when}");
+            assert!(fill <= BUDGET_FILL, "{when}");
+        }
+    }
+}
+
+#[test]
+fn the_sea_has_no_gap_below_the_horizon_whichever_way_one_looks() {
+    let mut rig = PeriscopeRig::new("roads", Weather::Storm);
+    for step in 0..12u8 {
+        let zoom = [1.0, 2.19, 2.2, 4.0][usize::from(step % 4)];
+        rig.render(f32::from(step) * 0.53, zoom, u32::from(step) * 97, &[]);
+        let depths = rig.pica.left_depths();
+        let below = &depths[121 * 400..];
+        assert!(below.iter().all(|&depth| distance_m(depth).is_some()));
+    }
+}
+
+#[test]
+fn a_ship_300_m_off_stands_out_in_every_weather_away_from_the_sun_and_moon() {
+    let ship = ShipPlacement {
+        off_rad: 0.0,
+        range_m: 300.0,
+        is_hit: false,
+    };
+    for weather in WEATHERS {
+        let mut rig = PeriscopeRig::new("roads", weather);
+        let [empty, sighted] = [&[][..], &[ship]].map(|ships| rig.render(3.5, 4.0, 0, ships));
+        let pixels = (0..240).flat_map(|y| (0..400).map(move |x| (x, y)));
+        let plain = pixels
+            .filter(|&(x, y)| difference(pixel(&empty, x, y), pixel(&sighted, x, y)) > 45)
+            .count();
+        assert!(plain > 800, "{weather:?}: {plain} pixels");
+    }
+}
+
+#[test]
+fn a_berg_and_a_mole_stand_out_of_the_water_where_a_boat_would_strike_them() {
+    // A berg stands 46 m north of the one base, and a mole 51 m east of the other.
+    for (map, bearing_rad, range_m) in [("ice", 0.0, 44.0..50.0), ("harbour", 1.57, 50.0..54.0)] {
+        let mut rig = PeriscopeRig::new(map, Weather::Day);
+        rig.render(bearing_rad, 1.0, 0, &[]);
+        let over_the_horizon = distance_m(rig.pica.left_depths()[118 * 400 + 205]);
+        assert!(
+            over_the_horizon.is_some_and(|metres| range_m.contains(&metres)),
+            "{map}: {over_the_horizon:?}"
+        );
+    }
+}
+
+#[test]
+fn every_skyline_leaves_room_for_a_battle() {
+    for map in MAPS {
+        let mut rig = PeriscopeRig::new(map, Weather::Day);
+        for step in 0..6u8 {
+            rig.render(f32::from(step) * 1.05, 1.0, 0, &[]);
+            let (cost, [fill, ..]) = (rig.frame.cost(), rig.pica.fill());
+            let when = format!("{map}: {cost:?}, {fill} fragments");
+            assert!(cost.draws[0] <= BUDGET_DRAWS / 4, "{when}");
+            assert!(cost.triangles[0] <= BUDGET_TRIANGLES * 3 / 5, "{when}");
+            assert!(fill <= BUDGET_FILL * 2 / 3, "{when}");
+        }
+    }
+}
+
+#[test]
+fn ships_and_props_keep_within_their_triangles() {
+    let props = [
+        "mine",
+        "charge",
+        "crate-repair",
+        "crate-ammo",
+        "homing",
+        "beacon",
+    ];
+    for (names, most) in [(&SHIPS[..], 450), (&props, 120), (&["relay"], 250)] {
+        for name in names {
+            let (mut resources, mut frame) = (GpuResources::default(), Frame::default());
+            let model = load_toml::<Model>(&RepoStorage, "models", name).unwrap();
+            let light = SeaLight::in_air(World::reef().map.water, Vec3::Y, &mut resources);
+            let camera = StereoCamera::new(Vec3::Z * 40.0, Vec3::NEG_Z, Vec3::X, 90.0, 0.0);
+            let builder = &mut FrameBuilder::new(&mut frame, &mut []);
+            let pose = VesselPose::still(Affine3A::IDENTITY);
+            VesselMesh::new(&model, None, &mut resources).draw(builder, &camera, &light, 0, &pose);
+            assert!((1..most).contains(&builder.triangle_count()), "{name}");
+        }
+    }
+}

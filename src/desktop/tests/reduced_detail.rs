@@ -1,0 +1,120 @@
+//! What the governor's shedding saves the GPU, and what it must leave in the picture.
+
+use glam::Vec3;
+
+use super::interior_rig::{DECKS, InteriorRig, InteriorShot, kinds_of_room};
+use super::*;
+use crate::app::input::FULL;
+use crate::app::timing::FrameTiming;
+use crate::base::assets::palette::PaletteKind;
+use crate::gpu::frame::{Command, FrameStep, GeometryStage, STREAM_BYTES};
+use crate::render::Detail;
+use crate::sim::heist::NavMap;
+use crate::sim::mission::Scene;
+
+const MIN_DETAIL: Detail = Detail {
+    fish: 0,
+    particles: 0.0,
+    fish_triangles: 0.0,
+    fill: 0.0,
+    scenery: 0.0,
+    depth_of_field: false,
+};
+
+#[test]
+fn a_slow_gpu_is_spared_fill_before_depth_of_field_goes_and_more_after() {
+    let fill = |slow_frames: u32| {
+        let mut runner = played("--autopilot", 0);
+        for frames_left in (0..200).rev() {
+            wait(&mut runner, 1);
+            runner.game.record_timing(&FrameTiming {
+                gpu_ms: if frames_left < slow_frames { 30.0 } else { 5.0 },
+                refreshes: 1,
+                ..FrameTiming::default()
+            });
+        }
+        runner.draw().unwrap();
+        runner.fill_screens()
+    };
+    let [whole, thinned, sharp] = [0, 40, 80].map(fill);
+    assert!(thinned < whole - 0.2, "{thinned} of {whole}");
+    assert!(sharp < thinned - 1.9, "{sharp} of {thinned}");
+}
+
+#[test]
+fn with_all_detail_shed_the_players_own_room_is_drawn_whole() {
+    let mut rig = InteriorRig::new(DECKS[0]);
+    for kind in kinds_of_room() {
+        let floor = rig.lay_out_all(&kind);
+        rig.build(&floor, PaletteKind::Night);
+        let nav = NavMap::new(&floor, floor.day_layout());
+        let spots: Vec<_> = nav.standing_spots(Some(0)).collect();
+        let ends = [spots[0], spots[spots.len() - 1]];
+        for [from, to] in [ends, [ends[1], ends[0]]] {
+            let shot = InteriorShot::new(from, Vec3::new(to.x, 1.0, to.y));
+            let [whole, shed] = [Detail::FULL, MIN_DETAIL].map(|detail| {
+                rig.detail = detail;
+                rig.render(&floor, floor.day_layout(), &shot);
+                let draws = rig.frame.draws.iter().rev().map(|draw| draw.geometry);
+                draws.collect::<Vec<_>>()
+            });
+            // The doors are shut, so after the sea there is only the room's mesh.
+            let own = whole.iter().find_map(|it| it.buffer);
+            let [whole, shed] = [whole, shed].map(|mut draws| {
+                draws.retain(|it| it.buffer == own);
+                draws
+            });
+            assert!(!whole.is_empty() && whole == shed, "{kind}");
+        }
+    }
+}
+
+#[test]
+fn rooms_that_are_seen_down_the_passage_shed_their_small_things() {
+    let mut rig = InteriorRig::new(DECKS[0]);
+    let floor = rig.lay_out_all("stores");
+    rig.build(&floor, PaletteKind::Day);
+    let door = floor.doors[floor.doors.len() - 1].at;
+    let shot = InteriorShot {
+        doors: vec![1.0; floor.doors.len()],
+        ..InteriorShot::new(floor.ladder, Vec3::new(door.x, 1.2, door.y))
+    };
+    let [whole, shed] = [Detail::FULL, MIN_DETAIL].map(|detail| {
+        rig.detail = detail;
+        rig.render(&floor, floor.day_layout(), &shot);
+        rig.frame.cost().triangles[0]
+    });
+    assert!(shed < whole, "{shed} of {whole}");
+}
+
+#[test]
+fn the_gpu_accepts_every_scene_at_every_level_of_detail_with_one_eye_or_two() {
+    let mut stream = vec![0; STREAM_BYTES / 4];
+    // Whether frames with fish or sprites were seen: aboard, at sea unblurred, and at sea blurred.
+    let mut seen = [false; 3];
+    for scene in Scene::all() {
+        let mut runner = played(&format!("--scene {scene} --autopilot"), 0);
+        runner.game.mute();
+        wait(&mut runner, if scene.is_heist() { 2400 } else { 60 });
+        // A GPU this slow takes the governor through all its levels.
+        for frame in 0..160 {
+            act(&mut runner, EventKind::Slider(FULL * (frame % 2)));
+            runner.game.draw(&mut runner.frame, &mut stream);
+            (runner
+                .pica
+                .validate(&runner.frame, bytemuck::cast_slice(&stream)))
+            .unwrap_or_else(|fault| panic!("{scene}, frame {frame}: {fault}"));
+            runner.game.record_timing(&FrameTiming {
+                gpu_ms: 30.0,
+                refreshes: 1,
+                ..FrameTiming::default()
+            });
+            let is_blurred = runner.frame.steps.contains(&FrameStep::Downscale);
+            runner.frame.commands(|command| {
+                seen[usize::from(!scene.is_heist()) + usize::from(is_blurred)] |=
+                    matches!(command, Command::Program(_, GeometryStage::Points));
+            });
+        }
+    }
+    assert_eq!(seen, [true; 3]);
+}

@@ -1,0 +1,63 @@
+//! A drag anywhere but on the touch screen, as the C-stick.
+
+use super::PadState;
+use super::layout::WindowLayout;
+use super::stylus::Pointer;
+
+/// A drag of this share of the top screen's height is a full tilt.
+const FULL_TILT_SHARE: f64 = 0.3;
+
+/// What is dragging, where it went down, and the tilt that it has made since.
+#[derive(Default)]
+pub struct MouseCStick(Option<(Pointer, [f64; 2], [f32; 2])>);
+
+impl MouseCStick {
+    /// A pointer goes down, at a point of the window.
+    pub fn press(&mut self, pointer: Pointer, point: [f64; 2], layout: &WindowLayout) {
+        if !layout.touch_pixel(point).1 {
+            self.0.get_or_insert((pointer, point, [0.0; 2]));
+        }
+    }
+
+    /// A pointer moves.
+    pub fn drag(&mut self, pointer: Pointer, [x, y]: [f64; 2], layout: &WindowLayout) {
+        if let Some((_, start, tilt)) = self.0.as_mut().filter(|(owner, ..)| *owner == pointer) {
+            let reach = layout.top.size[1].max(1) as f64 * FULL_TILT_SHARE;
+            *tilt = [x - start[0], start[1] - y].map(|way| (way / reach).clamp(-1.0, 1.0) as f32);
+        }
+    }
+
+    /// A pointer comes up.
+    pub fn release(&mut self, pointer: Pointer) {
+        self.0.take_if(|(owner, ..)| *owner == pointer);
+    }
+
+    /// What it holds.
+    pub fn pad_state(&self) -> PadState {
+        PadState {
+            c_stick: self.0.map_or([0.0; 2], |(.., tilt)| tilt),
+            ..PadState::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::platform::WindowView;
+
+    #[test]
+    fn a_drag_on_the_top_screen_tilts_the_c_stick_and_one_on_the_touch_screen_does_not() {
+        let (layout, mut mouse_c_stick) = (
+            &WindowLayout::new([400, 480], WindowView::Mono),
+            MouseCStick::default(),
+        );
+        for (y, tilt) in [(100.0, [0.5, 1.0]), (400.0, [0.0; 2])] {
+            mouse_c_stick.press(Pointer::Mouse, [200.0, y], layout);
+            mouse_c_stick.drag(Pointer::Mouse, [236.0, y - 90.0], layout);
+            assert_eq!(mouse_c_stick.pad_state().c_stick, tilt);
+            mouse_c_stick.release(Pointer::Mouse);
+            assert_eq!(mouse_c_stick.pad_state(), PadState::default());
+        }
+    }
+}

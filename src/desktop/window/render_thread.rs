@@ -1,0 +1,146 @@
+//! The thread that runs the software GPU and shows what it drew, however long that takes.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use winit::window::Window;
+
+use super::compositor::{BORDER_COLOUR, Compositor};
+use super::game_thread::GameMessage;
+use super::layout::WindowLayout;
+use crate::app::platform::{FrameTiming, Game};
+use crate::desktop::Outcome;
+use crate::gpu::frame::{Frame, STREAM_BYTES};
+use crate::gpu::pica::Pica;
+
+/// The window's pixels.
+pub type PixelSurface = softbuffer::Surface<Arc<Window>, Arc<Window>>;
+
+/// A frame with its buffer. There is only one, which goes to the thread and back, so frames never
+/// queue up and none of their uploads is lost.
+pub struct FramePacket {
+    frame: Frame,
+    stream: Vec<u32>,
+    /// How long the thread took to draw it, and to show the frame before.
+    took: Duration,
+}
+
+/// The ticker's end of the thread.
+pub struct RenderThread {
+    idle: Option<Box<FramePacket>>,
+    /// The ticks since the last frame.
+    timing: FrameTiming,
+    packets: Sender<(Box<FramePacket>, WindowLayout)>,
+    thread: JoinHandle<(Pica, Result<(), String>)>,
+}
+
+impl RenderThread {
+    /// Starts the thread, which answers each frame with [`GameMessage::FrameDrawn`].
+    pub fn start(mut pica: Pica, surface: PixelSurface, ticker: Sender<GameMessage>) -> Self {
+        let (sketches, inbox) = mpsc::channel::<(Box<FramePacket>, WindowLayout)>();
+        let thread = thread::spawn(move || {
+            let mut window = WindowSurface {
+                surface,
+                compositor: Compositor::default(),
+                shown: None,
+            };
+            let mut showing = Duration::ZERO;
+            let outcome: Outcome = inbox.iter().try_for_each(|(mut packet, layout)| {
+                let start = Instant::now();
+                pica.run(&packet.frame, bytemuck::cast_slice(&packet.stream))?;
+                let drawing = start.elapsed();
+                packet.took = drawing + showing;
+                // The next frame is made while this one is scaled.
+                let _ = ticker.send(GameMessage::FrameDrawn(packet));
+                window.present(&pica, layout)?;
+                showing = start.elapsed() - drawing;
+                Ok(())
+            });
+            (pica, outcome.map_err(|error| error.to_string()))
+        });
+        let packet = FramePacket {
+            frame: Frame::default(),
+            stream: vec![0; STREAM_BYTES / 4],
+            took: Duration::ZERO,
+        };
+        Self {
+            idle: Some(Box::new(packet)),
+            timing: FrameTiming::default(),
+            packets: sketches,
+            thread,
+        }
+    }
+
+    /// Notes a tick that started then, and has just ended. Each stands for one refresh.
+    pub fn record_tick(&mut self, start: Instant) {
+        let timing = &mut self.timing;
+        timing.catch_up_ms += std::mem::replace(&mut timing.tick_ms, ms(start.elapsed()));
+        timing.refreshes = timing.refreshes.saturating_add(1);
+    }
+
+    /// Has the game painted as it stands, and says so, unless the last frame is still being drawn.
+    pub fn submit(&mut self, game: &mut Game, layout: WindowLayout) -> bool {
+        self.idle.take().is_some_and(|mut packet| {
+            let start = Instant::now();
+            game.draw(&mut packet.frame, &mut packet.stream);
+            game.record_timing(&FrameTiming {
+                build_ms: ms(start.elapsed()),
+                gpu_ms: ms(packet.took),
+                ..std::mem::take(&mut self.timing)
+            });
+            self.packets.send((packet, layout)).is_ok()
+        })
+    }
+
+    /// Takes back what [`GameMessage::FrameDrawn`] brought.
+    pub fn recycle(&mut self, packet: Box<FramePacket>) {
+        self.idle = Some(packet);
+    }
+
+    /// Whether the thread has ended early. [`Self::stop`] says why.
+    pub fn has_failed(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    /// Waits for the frame in hand, and puts the GPU, with all that was uploaded to it, in `home`.
+    pub fn stop(self, home: &mut Pica) -> Outcome {
+        drop(self.packets);
+        let (pica, outcome) = self.thread.join().or(Err("the picture failed"))?;
+        *home = pica;
+        Ok(outcome?)
+    }
+}
+
+fn ms(span: Duration) -> f32 {
+    span.as_secs_f32() * 1000.0
+}
+
+/// The window, as the thread sees it.
+struct WindowSurface {
+    surface: PixelSurface,
+    compositor: Compositor,
+    /// The layout of the last frame, and how many in a row have had it.
+    shown: Option<(WindowLayout, u8)>,
+}
+
+impl WindowSurface {
+    fn present(&mut self, pica: &Pica, layout: WindowLayout) -> Outcome {
+        let [Some(width), Some(height)] = layout.window.map(NonZeroU32::new) else {
+            return Ok(());
+        };
+        self.surface.resize(width, height)?;
+        let mut pixels = self.surface.buffer_mut()?;
+        let alike = self.shown.filter(|&(last, _)| last == layout);
+        let frames = alike.map_or(0, |(_, frames)| frames);
+        // A full screen is mostly surround, which a buffer last used with this layout still has.
+        if !(1..=frames).contains(&pixels.age()) {
+            pixels.fill(BORDER_COLOUR);
+        }
+        self.shown = Some((layout, frames.saturating_add(1)));
+        self.compositor.draw(pica, &layout, &mut pixels);
+        Ok(pixels.present()?)
+    }
+}

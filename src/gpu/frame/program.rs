@@ -1,0 +1,141 @@
+//! The shader programs in `shaders/`, and the vertices that each takes.
+
+/// A vertex shader, with a geometry shader behind it for some.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Program {
+    /// `flat.v.pica`: unlit, textured triangles, on the screen or in the world.
+    Flat,
+    /// `solid.v.pica`: lit things in the murk.
+    Solid,
+    /// `surface.v.pica`: the sea's surface.
+    Surface,
+    /// `fish.v.pica` and `fish_near.g.pica`: a whole fish from each vertex.
+    NearFish,
+    /// `fish.v.pica` and `fish_far.g.pica`: a fish's outline from each vertex.
+    FarFish,
+    /// `poster.v.pica`: things whose every pixel is a palette's colour.
+    Poster,
+    /// `beam.v.pica`: dithered light among them.
+    Beam,
+    /// `flat.v.pica` again, with the smaller vertices of what lies in a screen's plane.
+    Flat2d,
+    /// `sprite.v.pica` and `sprite.g.pica`: a square that faces the eye from each vertex.
+    Sprite,
+}
+
+/// What the GPU's geometry stage does in a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GeometryStage {
+    /// Nothing, and all four shader units work on vertices.
+    Off,
+    /// The program's own geometry shader makes triangles of each vertex.
+    Points,
+    /// `pass_through.g.pica` passes each triangle on.
+    PassThrough,
+}
+
+/// The registers that `pass_through.g.pica` takes: four outputs for each corner of a triangle.
+pub const PASS_THROUGH_INPUTS: usize = 12;
+
+/// One input register's worth of a vertex. Missing components read as (0, 0, 0, 1).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attribute(pub Scalar, pub usize);
+
+/// The type of an attribute's components. Whole numbers are converted, not normalised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    /// `i8`
+    I8,
+    /// `u8`
+    U8,
+    /// `i16`
+    I16,
+    /// `f32`
+    F32,
+}
+
+impl Scalar {
+    /// The size of a component, which is also its alignment.
+    pub const fn bytes(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 => 2,
+            Self::F32 => 4,
+        }
+    }
+}
+
+impl Program {
+    /// Every program, in the order of their discriminants.
+    pub const ALL: [Self; 9] = [
+        Self::Flat,
+        Self::Solid,
+        Self::Surface,
+        Self::NearFish,
+        Self::FarFish,
+        Self::Poster,
+        Self::Beam,
+        Self::Flat2d,
+        Self::Sprite,
+    ];
+
+    /// The parts of a vertex, in memory order, which go to `v0`, `v1` and so on.
+    pub const fn attributes(self) -> &'static [Attribute] {
+        use Scalar::{F32, I8, I16, U8};
+        match self {
+            Self::Flat | Self::Sprite => &[Attribute(F32, 3), Attribute(I16, 2), Attribute(U8, 4)],
+            Self::Flat2d => &[Attribute(I16, 2), Attribute(I16, 2), Attribute(U8, 4)],
+            Self::Solid | Self::Poster | Self::Beam => {
+                &[Attribute(I16, 4), Attribute(I8, 4), Attribute(U8, 4)]
+            }
+            Self::Surface => &[Attribute(I16, 4)],
+            Self::NearFish | Self::FarFish => {
+                &[Attribute(I16, 3), Attribute(U8, 2), Attribute(I16, 4)]
+            }
+        }
+    }
+
+    /// As much of a pass's uniforms as it takes. What is unlit takes the projection alone, and so
+    /// can share a pass with what is lit.
+    pub fn view_uniforms(self, uniforms: &[[f32; 4]]) -> &[[f32; 4]] {
+        match self {
+            Self::Flat | Self::Flat2d | Self::Sprite => uniforms.get(..4).unwrap_or(uniforms),
+            _ => uniforms,
+        }
+    }
+
+    /// Whether its outputs are those that `pass_through.g.pica` takes.
+    pub const fn has_pass_through(self) -> bool {
+        matches!(self, Self::Flat | Self::Flat2d | Self::Poster | Self::Beam)
+    }
+
+    /// Its use of the geometry stage, before or after [`Step::PassThrough`](super::Step::PassThrough).
+    pub const fn geometry_stage(self, is_after: bool) -> GeometryStage {
+        if self.geometry_inputs() > 0 {
+            GeometryStage::Points
+        } else if is_after && self.has_pass_through() {
+            GeometryStage::PassThrough
+        } else {
+            GeometryStage::Off
+        }
+    }
+
+    /// The triangles that the geometry shader makes of a vertex; 0 where there is none.
+    pub const fn triangles_per_point(self) -> usize {
+        match self {
+            Self::NearFish => 10,
+            Self::FarFish => 4,
+            Self::Sprite => 2,
+            _ => 0,
+        }
+    }
+
+    /// The registers that the vertex shader hands to the geometry shader; 0 where there is none.
+    pub const fn geometry_inputs(self) -> usize {
+        match self {
+            Self::NearFish | Self::FarFish => 7,
+            Self::Sprite => 5,
+            _ => 0,
+        }
+    }
+}

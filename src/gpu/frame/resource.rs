@@ -1,0 +1,140 @@
+//! What lives in the GPU's memory: buffers, textures and render targets.
+
+/// A buffer of vertices or indices. Ids are small, so a shell can keep its buffers in a `Vec`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BufferId(pub u16);
+
+/// A texture. Ids are small, so a shell can keep its textures in a `Vec`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextureId(pub u16);
+
+/// A change to the set of buffers and textures.
+///
+/// A retired id may be used again at once. The shell frees the memory when the GPU is done with it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Upload {
+    /// Creates a buffer.
+    Buffer(BufferId, Vec<u8>),
+    /// Creates a texture.
+    Texture(TextureId, Texture),
+    /// Retires a buffer.
+    RetireBuffer(BufferId),
+    /// Retires a texture.
+    RetireTexture(TextureId),
+}
+
+/// A texture as the GPU stores it, in main memory.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    /// A power of two from 8 to 1024.
+    pub width: usize,
+    /// A power of two from 8 to 1024.
+    pub height: usize,
+    /// What a texel holds.
+    pub format: TextureFormat,
+    /// How it is read between texels.
+    pub filter: TextureFilter,
+    /// How it is read past its edges.
+    pub wrap: Wrap,
+    /// The texels, in the order of [`texel_index`].
+    pub bytes: Vec<u8>,
+}
+
+/// What a texel holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureFormat {
+    /// Four bytes, stored as alpha, blue, green, red.
+    Rgba8,
+    /// One byte, read as red, green and blue, with full alpha.
+    Luminance8,
+}
+
+impl TextureFormat {
+    /// The size of a texel.
+    pub const fn bytes(self) -> usize {
+        match self {
+            Self::Rgba8 => 4,
+            Self::Luminance8 => 1,
+        }
+    }
+}
+
+/// How a texture is read between texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureFilter {
+    /// The nearest texel.
+    Nearest,
+    /// A blend of the nearest four.
+    Linear,
+}
+
+/// How a texture is read past its edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrap {
+    /// The edge's texel.
+    Clamp,
+    /// The texture again.
+    Repeat,
+}
+
+/// Where the texel at (`x`, `y`) is stored: rows run from the highest `y` down, in tiles of 8x8
+/// that are each in Morton order.
+pub fn texel_index(x: usize, y: usize, width: usize, height: usize) -> usize {
+    let spread = |n: usize| (n & 1) | (n & 2) << 1 | (n & 4) << 2;
+    let row = height - 1 - y;
+    (row & !7) * width + (x & !7) * 8 + (spread(x) | spread(row) << 1)
+}
+
+/// Something to draw into. All are RGBA8, in VRAM.
+///
+/// The screens are mounted on their side: a target's x runs up the screen, and its y from the
+/// screen's right edge to its left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RenderTarget {
+    /// The top screen, for the left eye, or for both.
+    Left,
+    /// The top screen, for the right eye.
+    Right,
+    /// The touch screen.
+    Bottom,
+    /// An eye's view of the world, on its way to the screen. Each eye has its own, which
+    /// [`Step::SelectScene`](super::Step::SelectScene) chooses. Only these have depth (D24S8).
+    Scene,
+}
+
+impl RenderTarget {
+    /// Every target, in the order of their discriminants.
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Bottom, Self::Scene];
+
+    /// The part that is drawn, from the origin.
+    pub const fn viewport(self) -> [usize; 2] {
+        match self {
+            Self::Bottom => [240, 320],
+            _ => [240, 400],
+        }
+    }
+
+    /// The size in memory. The scene is also a texture, so its sides are powers of two.
+    pub const fn size(self) -> [usize; 2] {
+        match self {
+            Self::Scene => [256, 512],
+            _ => self.viewport(),
+        }
+    }
+}
+
+/// Something that a texture unit can read. Those in VRAM are clamped at their edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampled {
+    /// An uploaded texture.
+    Texture(TextureId),
+    /// The colour of [`RenderTarget::Scene`], unfiltered.
+    Scene,
+    /// The depth buffer of [`RenderTarget::Scene`], read as RGBA8, unfiltered: red is the stencil, green
+    /// depth bits 23-16, blue bits 15-8 and alpha bits 7-0.
+    SceneDepth,
+    /// The result of the last downscale, half the scene's size each way, filtered.
+    HalfScene,
+    /// An eye's captured picture, which lies in it as the viewport does in the scene, unfiltered.
+    Capture(RenderTarget),
+}

@@ -1,0 +1,5 @@
+//! The console's GPU: a frame as plain data, and a software PICA200 that draws and checks one.
+
+pub mod frame;
+#[cfg(feature = "cli")]
+pub mod pica;

@@ -1,0 +1,140 @@
+//! The combiner's stages, run over a batch of fragments.
+
+use fearless_simd::prelude::*;
+
+use super::pixel::{ALPHA, add, broadcast, interpolate, modulate, subtract};
+use super::simd::{BATCH, store, vectors, words};
+use crate::gpu::frame::{
+    Combine, CombinerStage, Operand, OperandChannel, Operation, Scale, Source, TEXTURE_UNITS,
+};
+
+/// The source that reads each texture unit.
+pub const UNITS: [Source; TEXTURE_UNITS] = [Source::Texture0, Source::Texture1, Source::Texture2];
+
+/// The operands that an operation reads.
+#[inline(always)]
+pub fn operands(combine: &Combine) -> &[Operand] {
+    &combine.operands[..match combine.operation {
+        Operation::Replace => 1,
+        Operation::Modulate | Operation::Add | Operation::Subtract => 2,
+        Operation::Interpolate | Operation::MultiplyAdd => 3,
+    }]
+}
+
+/// Whether any of `stages` reads `source`.
+pub fn reads(stages: &[CombinerStage], source: Source) -> bool {
+    let halves = stages
+        .iter()
+        .flat_map(|stage| [&stage.colour, &stage.alpha]);
+    halves.flat_map(operands).any(|operand| operand.0 == source)
+}
+
+/// The combiner's inputs and working memory.
+#[repr(align(32))]
+pub struct Combiner {
+    /// The pixels of each [`Source`], then a stage's operands whose channel had to be moved, then
+    /// its colour while its alpha is made.
+    batches: [[u32; BATCH]; COLOUR + 1],
+}
+
+const PREVIOUS: usize = Source::Previous as usize;
+const MOVED: usize = PREVIOUS + 1;
+const COLOUR: usize = MOVED + 3;
+
+impl Default for Combiner {
+    fn default() -> Self {
+        Self {
+            batches: [[0; BATCH]; COLOUR + 1],
+        }
+    }
+}
+
+impl Combiner {
+    /// The pixels of a source. After a run, [`Source::Previous`] is the result.
+    #[inline(always)]
+    pub fn source(&mut self, source: Source) -> &mut [u32; BATCH] {
+        &mut self.batches[source as usize]
+    }
+
+    /// Runs `stages` for the first `count` fragments.
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, stages: &[CombinerStage], count: usize) {
+        for stage in stages {
+            let halves = [operands(&stage.colour), operands(&stage.alpha)];
+            if halves
+                .iter()
+                .any(|half| half.iter().any(|operand| operand.0 == Source::Constant))
+            {
+                self.source(Source::Constant)
+                    .fill(u32::from_be_bytes(stage.constant));
+            }
+            let colour = self.compute(simd, &stage.colour, OperandChannel::Colour, COLOUR, count);
+            let alpha = self.compute(simd, &stage.alpha, OperandChannel::Alpha, MOVED, count);
+            for number in vectors(count) {
+                let colour = words(simd, &self.batches[colour], number) & !ALPHA;
+                let alpha = words(simd, &self.batches[alpha], number) & ALPHA;
+                store(&mut self.batches[PREVIOUS], number, colour | alpha);
+            }
+        }
+    }
+
+    /// Computes whole pixels, of which only the channel `kept` matters, and says which batch holds
+    /// them: `out`, or a source that needed no work.
+    #[inline(always)]
+    fn compute<S: Simd>(
+        &mut self,
+        simd: S,
+        combine: &Combine,
+        kept: OperandChannel,
+        out: usize,
+        count: usize,
+    ) -> usize {
+        let mut inputs = [0; 3];
+        for (at, &Operand(source, channel)) in operands(combine).iter().enumerate() {
+            inputs[at] = if channel == kept {
+                source as usize
+            } else {
+                MOVED + at
+            };
+            if channel != kept {
+                let shift = if channel == OperandChannel::Blue {
+                    8
+                } else {
+                    0
+                };
+                for number in vectors(count) {
+                    let moved =
+                        broadcast(words(simd, &self.batches[source as usize], number) >> shift);
+                    store(&mut self.batches[MOVED + at], number, moved);
+                }
+            }
+        }
+        if (combine.operation, combine.scale, combine.operands[0].1)
+            == (Operation::Replace, Scale::One, kept)
+        {
+            return inputs[0];
+        }
+        let doubles = combine.scale == Scale::Two;
+        // A loop for each operation keeps the choice between them out of it.
+        macro_rules! each {
+            ($($operand:ident),+ => $result:expr) => {
+                for number in vectors(count) {
+                    let [$($operand,)+ ..] = inputs;
+                    $(let $operand = words(simd, &self.batches[$operand], number);)+
+                    let result = $result;
+                    let scaled = if doubles { add(result, result) } else { result };
+                    store(&mut self.batches[out], number, scaled);
+                }
+            };
+        }
+        match combine.operation {
+            Operation::Replace => each!(a => a),
+            Operation::Add => each!(a, b => add(a, b)),
+            Operation::Subtract => each!(a, b => subtract(a, b)),
+            Operation::Modulate => each!(a, b => modulate(a, b)),
+            Operation::Interpolate => each!(a, b, c => interpolate(a, b, c)),
+            Operation::MultiplyAdd => each!(a, b, c => add(modulate(a, b), c)),
+        }
+        out
+    }
+}

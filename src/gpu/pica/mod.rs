@@ -1,0 +1,129 @@
+//! A software model of the PICA200, which draws a [`Frame`] or says why the real one could not.
+//!
+//! `check` and `memory` refuse what would hang or overflow the GPU. `pipeline` runs the rest:
+//! `shader` and `vertex` make corners, `clip` and `triangle` make triangles of them, and `fragment`
+//! fills those through `texture` and `combiner` into `target`. `docs/gpu-model.md` has the rules.
+
+mod clip;
+mod combiner;
+mod fault;
+mod float;
+mod fragment;
+mod memory;
+mod pipeline;
+mod pixel;
+mod shader;
+mod simd;
+mod target;
+#[cfg(test)]
+mod tests;
+mod texture;
+mod triangle;
+mod validate;
+mod vertex;
+
+pub use fault::{DrawFault, GpuFault, ResourceHandle, ShaderFault};
+pub use target::Screenshot;
+
+use crate::gpu::frame::{Frame, Program, RenderTarget, STREAM_BYTES, VRAM_BUFFERS};
+use memory::LinearHeap;
+use pipeline::Pipeline;
+use shader::LinkedProgram;
+use target::upright;
+use validate::DrawInputs;
+
+/// The GPU, with its memory and its screens.
+pub struct Pica {
+    programs: Vec<LinkedProgram>,
+    memory: LinearHeap,
+    pipeline: Pipeline,
+}
+
+impl Pica {
+    /// Assembles the embedded shaders, and starts with black screens.
+    pub fn new() -> Result<Self, GpuFault> {
+        memory::validate_vram(&VRAM_BUFFERS)?;
+        Ok(Self {
+            programs: Program::ALL
+                .into_iter()
+                .map(LinkedProgram::new)
+                .collect::<Result<_, _>>()?,
+            memory: LinearHeap::new(),
+            pipeline: Pipeline::new(),
+        })
+    }
+
+    /// Applies the uploads of `frame` and checks the rest. `stream` is the buffer that was lent to
+    /// it.
+    pub fn validate(&mut self, frame: &Frame, stream: &[u8]) -> Result<(), GpuFault> {
+        self.memory.upload(&frame.uploads)?;
+        let (written, lent) = (frame.stream_bytes, stream.len().min(STREAM_BYTES));
+        let stream = stream[..lent]
+            .get(..written)
+            .ok_or(GpuFault::StreamOverflow { written, lent })?;
+        validate::validate(
+            frame,
+            DrawInputs {
+                programs: &self.programs,
+                memory: &self.memory,
+                stream,
+            },
+        )
+    }
+
+    /// Does what [`Self::validate`] does, and draws the frame unless it is at fault.
+    pub fn run(&mut self, frame: &Frame, stream: &[u8]) -> Result<(), GpuFault> {
+        self.validate(frame, stream)?;
+        let inputs = DrawInputs {
+            programs: &self.programs,
+            memory: &self.memory,
+            stream,
+        };
+        // Work that is shared out from inside the pool does not put this thread to sleep each time.
+        rayon::scope(|_| self.pipeline.run(frame, inputs));
+        Ok(())
+    }
+
+    /// The rows of a screen from the top, each as its pixels from the left, as `0x00RRGGBB`.
+    ///
+    /// After a frame that drew nothing into [`RenderTarget::Right`], that eye sees the left's picture.
+    pub fn rows(&self, target: RenderTarget) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+        let shown = match target {
+            RenderTarget::Right if !self.pipeline.is_drawn[target as usize] => RenderTarget::Left,
+            _ => target,
+        };
+        upright(&self.pipeline.vram.colours[shown as usize], shown)
+            .map(|row| row.map(|pixel| pixel >> 8))
+    }
+
+    /// What [`Self::rows`] gives, as bytes.
+    pub fn screenshot(&self, target: RenderTarget) -> Screenshot {
+        let [height, width] = target.viewport();
+        let bytes = |pixel: u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
+        Screenshot {
+            width,
+            height,
+            rgb: self.rows(target).flatten().flat_map(bytes).collect(),
+        }
+    }
+
+    /// The scene's depths when [`RenderTarget::Left`] was first drawn in the last frame, in the order of
+    /// that screen's pixels. Where nothing was drawn they are 0xFFFFFF.
+    pub fn left_depths(&self) -> Vec<u32> {
+        upright(&self.pipeline.left_depth, RenderTarget::Scene)
+            .flatten()
+            .collect()
+    }
+
+    /// The last frame's fragments, before any test, for the left eye, the right eye and the bottom
+    /// screen. Those of the scene count for the screen that is drawn next.
+    pub fn fill(&self) -> [usize; 3] {
+        self.pipeline.fill.screens()
+    }
+
+    /// How much of the linear heap is in use.
+    #[cfg(test)]
+    pub fn linear_bytes(&self) -> usize {
+        self.memory.used_bytes()
+    }
+}

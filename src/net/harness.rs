@@ -1,0 +1,205 @@
+//! A server and players on a network in memory, each player a bot at a real session's controls. The
+//! tests and the benchmark both play on it.
+
+use std::net::{Ipv4Addr, SocketAddrV4};
+use std::rc::Rc;
+
+use super::map_cache::MapCache;
+use super::{
+    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LobbyChoice, MatchResults, NetSession,
+    Replica, Server, SessionEvent, sanitize_name,
+};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::chat::word_filter::WordFilter;
+use crate::chat::{ChatMessage, PlayerName, SenderRelation};
+use crate::net::transport::{LinkConditions, Network, SimHost, SimNetwork};
+use crate::sim::bots::{Bot, Skill};
+use crate::sim::combat::Battle;
+use crate::sim::match_rules::Arena;
+use crate::sim::sea::Controls;
+
+/// A player's copy of a match, and the bot who sails for them.
+pub struct ClientMatch {
+    /// What makes the copy.
+    pub replica: Replica,
+    /// The copy.
+    pub battle: Battle,
+    arena: Rc<Arena>,
+    bot: Bot,
+}
+
+/// A player.
+pub struct TestClient {
+    /// Their connection.
+    pub session: NetSession,
+    /// Their machine.
+    pub ip: Ipv4Addr,
+    /// While they are in a match.
+    pub in_match: Option<ClientMatch>,
+    /// Controls to use in place of the bot's.
+    pub forced_controls: Option<Controls>,
+    /// While this is set, their game stands still.
+    pub is_frozen: bool,
+    /// All the chat that has come.
+    pub chat_log: Vec<(PlayerName, SenderRelation, ChatMessage)>,
+    /// The results of each match.
+    pub results: Vec<MatchResults>,
+    /// The corrections to their own boat, as shares of its length.
+    pub corrections: Vec<f32>,
+}
+
+/// The network, and all who are on it.
+pub struct NetHarness<'a> {
+    /// The network.
+    pub network: SimNetwork,
+    /// Once it is started.
+    pub server: Option<Server>,
+    /// The players.
+    pub clients: Vec<TestClient>,
+    storage: &'a dyn Storage,
+    maps: MapCache,
+    filter: WordFilter,
+}
+
+impl<'a> NetHarness<'a> {
+    /// One with nobody on it.
+    pub fn new(
+        seed: u64,
+        conditions: LinkConditions,
+        storage: &'a dyn Storage,
+    ) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            network: SimNetwork::new(seed, conditions),
+            server: None,
+            clients: Vec::new(),
+            storage,
+            maps: MapCache::new(crate::sim::loadout::Catalogue::load(storage)?, true),
+            filter: WordFilter::load(storage)?,
+        })
+    }
+
+    /// Starts a server on a machine of its own.
+    pub fn serve(&mut self, rules: HostRules) -> Result<HostAddress, Diagnostic> {
+        let mut machine = self.network.add_machine();
+        let address = SocketAddrV4::new(machine.ip(), DEFAULT_PORT);
+        let (link, _) = machine.udp(address).map_err(Diagnostic::new)?;
+        let secret = [machine.entropy(), machine.entropy()];
+        self.server = Some(Server::new(link, rules, 16, secret, self.storage)?);
+        Ok(HostAddress::Ip(address))
+    }
+
+    /// Adds a player who is offline, on a machine of their own.
+    pub fn add(&mut self, choice: LobbyChoice) -> &mut TestClient {
+        let machine = self.network.add_machine();
+        self.add_on(machine, &format!("P{}", self.clients.len()), choice)
+    }
+
+    /// Adds one on a given machine.
+    pub fn add_on(&mut self, machine: SimHost, name: &str, choice: LobbyChoice) -> &mut TestClient {
+        let ip = machine.ip();
+        let mut session = NetSession::new(Box::new(machine), self.maps.catalogue.clone());
+        session.set_identity(sanitize_name(name), Skill::Able);
+        session.choose(choice);
+        self.clients.push_mut(TestClient {
+            session,
+            ip,
+            in_match: None,
+            forced_controls: None,
+            is_frozen: false,
+            chat_log: Vec::new(),
+            results: Vec::new(),
+            corrections: Vec::new(),
+        })
+    }
+
+    /// Adds a player who calls a host.
+    pub fn join(&mut self, address: &HostAddress, request: JoinRequest, choice: LobbyChoice) {
+        self.add(choice)
+            .session
+            .connect(address.clone(), Some(request));
+    }
+
+    /// Gives the network and every player a tick, but not the server.
+    pub fn tick_clients(&mut self) -> Result<(), Diagnostic> {
+        self.network.tick();
+        let mut awake = self.clients.iter_mut().filter(|client| !client.is_frozen);
+        awake.try_for_each(|client| client.tick(&mut self.maps, self.storage, &self.filter))
+    }
+
+    /// Gives everything a tick.
+    pub fn tick(&mut self) -> Result<(), Diagnostic> {
+        self.tick_clients()?;
+        self.server
+            .iter_mut()
+            .try_for_each(|server| server.tick(self.storage))
+    }
+}
+
+impl TestClient {
+    /// Does as `Game` does with a session, with loading that takes no time.
+    fn tick(
+        &mut self,
+        maps: &mut MapCache,
+        storage: &dyn Storage,
+        filter: &WordFilter,
+    ) -> Result<(), Diagnostic> {
+        self.session.tick(storage, filter)?;
+        let room = self.session.room();
+        if let Some(results) = room.and_then(|(_, room)| room.results)
+            && self
+                .results
+                .last()
+                .is_none_or(|last| last.round != results.round)
+        {
+            self.results.push(results);
+        }
+        let seating = room.and_then(|(seat, room)| Some((room.setup?, seat)));
+        self.in_match
+            .take_if(|it| Some((it.replica.setup, it.replica.seat)) != seating);
+        if let Some((setup, seat)) = seating.filter(|_| self.in_match.is_none()) {
+            let arena = maps.arena(setup.map_name(), storage)?;
+            let (replica, battle) = Replica::new(setup, seat, &arena.world, &maps.catalogue);
+            let bot = Bot::new(Skill::Ace, self.ip.to_bits().into());
+            self.in_match = Some(ClientMatch {
+                replica,
+                battle,
+                arena,
+                bot,
+            });
+        }
+        while let Some(event) = self.session.mail() {
+            match (event, &mut self.in_match) {
+                (SessionEvent::Chat(name, relation, message), _) => {
+                    self.chat_log.push((name, relation, message))
+                }
+                (SessionEvent::Snapshot(snapshot), Some(in_match)) => {
+                    in_match.replica.receive(snapshot)
+                }
+                (SessionEvent::Reconnected, Some(in_match)) => in_match.replica.reconnect(),
+                _ => {}
+            }
+        }
+        if let Some(ClientMatch {
+            replica,
+            battle,
+            arena,
+            bot,
+        }) = &mut self.in_match
+        {
+            let controls = self.forced_controls.unwrap_or_else(|| {
+                replica.bot_controls(bot, battle, &arena.world, &arena.nav_grid)
+            });
+            replica.step(controls, battle, &arena.world);
+            self.corrections.extend(
+                replica
+                    .correction_m()
+                    .map(|metres| metres / battle.subs[0].stats.length_m),
+            );
+            replica
+                .input_packet()
+                .into_iter()
+                .for_each(|packet| self.session.send_input(packet));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,247 @@
+//! A match as its host runs it: the wait for all to load, the battle, and the replay of its last sinking.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::full_state::{FullBoatState, MigrationState};
+use super::input::{InputBuffer, InputPacket};
+use super::snapshot::{
+    MatchPhase, NetEvent, NumberedEvent, Snapshot, TICKS_PER_SNAPSHOT, WorldSnapshot,
+};
+use super::{SECOND, team_of};
+use crate::chat::ChatMessage;
+use crate::sim::combat::{Battle, Team};
+use crate::sim::match_rules::{Arena, MatchState, SEATS};
+
+/// The start waits this long for a player who is loading.
+const MAX_LOADING_TICKS: u32 = 20 * SECOND;
+/// The deciding blow is watched for this long before the replay.
+const AFTERMATH_TICKS: u32 = 5 * SECOND / 2;
+/// The replay has this many pictures, of which this many follow the hit. It plays at half speed.
+const KILL_CAM_FRAMES: usize = 45;
+const FRAMES_AFTER_HIT: u8 = 12;
+/// A cue stays in the pictures for this long.
+const EVENT_REPEAT_TICKS: u8 = 3 * TICKS_PER_SNAPSHOT as u8;
+/// More than the fiercest fight has at once.
+const EVENT_CAPACITY: usize = 64;
+
+/// The last few seconds, and the last sinking, with nothing hidden.
+struct KillCamBuffer {
+    recent: VecDeque<WorldSnapshot>,
+    /// A sinking that is still being filmed, and the pictures to go.
+    recording: Option<(MatchPhase, u8)>,
+    phase: Option<MatchPhase>,
+    frames: Vec<WorldSnapshot>,
+}
+
+impl KillCamBuffer {
+    fn new() -> Self {
+        Self {
+            recent: VecDeque::with_capacity(KILL_CAM_FRAMES),
+            recording: None,
+            phase: None,
+            frames: Vec::with_capacity(KILL_CAM_FRAMES),
+        }
+    }
+
+    fn add(&mut self, world: WorldSnapshot) {
+        if self.recent.len() == KILL_CAM_FRAMES {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(world);
+        self.recording = self.recording.map(|(phase, to_go)| (phase, to_go - 1));
+        if let Some((phase, _)) = self.recording.take_if(|(_, to_go)| *to_go == 0) {
+            self.phase = Some(phase);
+            self.frames.clear();
+            self.frames.extend(self.recent.iter().cloned());
+        }
+    }
+}
+
+/// A match.
+pub struct HostedMatch {
+    pub battle: Battle,
+    pub match_state: MatchState,
+    round: u8,
+    arena: Rc<Arena>,
+    inputs: [InputBuffer; SEATS],
+    host_tick: u32,
+    has_started: bool,
+    /// The beat of the verdict.
+    decided_at: Option<u32>,
+    events: Vec<NumberedEvent>,
+    next_event_id: u8,
+    kill_cam: KillCamBuffer,
+}
+
+impl HostedMatch {
+    pub fn new(round: u8, arena: Rc<Arena>, (battle, match_state): (Battle, MatchState)) -> Self {
+        Self {
+            battle,
+            match_state,
+            round,
+            arena,
+            inputs: Default::default(),
+            host_tick: 0,
+            has_started: false,
+            decided_at: None,
+            events: Vec::with_capacity(EVENT_CAPACITY),
+            next_event_id: 0,
+            kill_cam: KillCamBuffer::new(),
+        }
+    }
+
+    /// Goes on from where another host had got to.
+    pub fn restore(&mut self, migration: &MigrationState) {
+        migration.restore(&mut self.battle);
+        self.match_state.scoreboard = migration.standing;
+        self.has_started = migration.tick > 0;
+    }
+
+    /// All of it, for the heir, when that is due. The verdict comes to it in the roster.
+    pub fn migration_state(&self) -> Option<MigrationState> {
+        (self.host_tick % SECOND == 1 && self.decided_at.is_none())
+            .then(|| MigrationState::of(self.round, &self.battle, self.match_state.scoreboard))
+    }
+
+    /// Takes a seat's controls.
+    pub fn receive_input(&mut self, seat: usize, packet: &InputPacket) {
+        if packet.round == self.round {
+            self.inputs[seat].receive(packet, self.host_tick);
+        }
+    }
+
+    /// Gives a seat to its bot, until its next player steers.
+    pub fn vacate(&mut self, seat: usize) {
+        self.inputs[seat] = InputBuffer::default();
+    }
+
+    /// Lets the bots hear a player.
+    pub fn receive_chat(&mut self, seat: usize, message: &ChatMessage) {
+        self.match_state
+            .receive_chat(&self.battle, &self.arena.world, seat, message);
+    }
+
+    /// Plays a beat, with players in these seats. Returns what a bot says in it, and its seat.
+    pub fn step(
+        &mut self,
+        mut players: impl Iterator<Item = usize>,
+    ) -> Option<(usize, ChatMessage)> {
+        let controls = self
+            .inputs
+            .each_mut()
+            .map(|input| input.controls(self.host_tick));
+        self.host_tick += 1;
+        self.has_started |=
+            self.host_tick > MAX_LOADING_TICKS || players.all(|seat| controls[seat].is_some());
+        if !self.has_started || self.replayed_ticks().is_some() {
+            return None;
+        }
+        let Arena {
+            world: place,
+            nav_grid: chart,
+        } = &*self.arena;
+        let said = self
+            .match_state
+            .step(&mut self.battle, controls, place, chart);
+        if self.match_state.scoreboard.verdict.is_some() {
+            self.decided_at.get_or_insert(self.host_tick);
+        }
+        self.events.retain_mut(|(_, age, _)| {
+            *age += 1;
+            *age < EVENT_REPEAT_TICKS
+        });
+        for event in self.battle.events.iter().copied().filter_map(NetEvent::of) {
+            self.events.push((self.next_event_id, 0, event));
+            self.next_event_id = self.next_event_id.wrapping_add(1);
+            if let NetEvent::Sunk(seat, by, _) = event {
+                self.kill_cam.recording = Some((MatchPhase::Replay(seat, by), FRAMES_AFTER_HIT));
+            }
+        }
+        if self.host_tick.is_multiple_of(TICKS_PER_SNAPSHOT) {
+            self.kill_cam.add(self.world_snapshot(None));
+        }
+        said
+    }
+
+    /// How long the replay has run.
+    fn replayed_ticks(&self) -> Option<u32> {
+        (self.host_tick - self.decided_at?).checked_sub(AFTERMATH_TICKS)
+    }
+
+    /// The replay's picture for this beat. Each lasts two snapshots.
+    fn replay_frame(&self) -> Option<(MatchPhase, &WorldSnapshot)> {
+        let index = self.replayed_ticks()? / (2 * TICKS_PER_SNAPSHOT);
+        Some((
+            self.kill_cam.phase?,
+            self.kill_cam.frames.get(index as usize)?,
+        ))
+    }
+
+    /// Whether there is no more to show.
+    pub fn is_over(&self) -> bool {
+        self.replayed_ticks().is_some() && self.replay_frame().is_none()
+    }
+
+    fn world_snapshot(&self, team: Option<Team>) -> WorldSnapshot {
+        WorldSnapshot::of(
+            &self.battle,
+            self.match_state.scoreboard,
+            &self.events,
+            team,
+        )
+    }
+
+    /// Hands each of these seats its snapshot, on the beats that have one. Pairs of seats take turns,
+    /// so that no frame of a hosting player's has them all.
+    pub fn send_snapshots(
+        &self,
+        seats: impl Iterator<Item = usize>,
+        mut send: impl FnMut(usize, Snapshot),
+    ) {
+        let replay = self.replay_frame();
+        let interval = TICKS_PER_SNAPSHOT * if replay.is_some() { 2 } else { 1 };
+        let is_due =
+            |seat: &usize| (self.host_tick + *seat as u32 / 2 + 1).is_multiple_of(interval);
+        let mut worlds = [None, None];
+        for seat in seats.filter(is_due) {
+            let (phase, own, world) = match replay {
+                Some((phase, world)) => {
+                    let standing = self.match_state.scoreboard;
+                    (
+                        phase,
+                        None,
+                        WorldSnapshot {
+                            standing,
+                            ..world.clone()
+                        },
+                    )
+                }
+                None => {
+                    let team = team_of(seat);
+                    let world = worlds[team as usize]
+                        .get_or_insert_with(|| self.world_snapshot(Some(team)));
+                    let is_locked_on = self.battle.perception(seat).is_being_locked();
+                    let own = (FullBoatState::of(&self.battle.subs[seat]), is_locked_on);
+                    let phase = if self.has_started {
+                        MatchPhase::Live
+                    } else {
+                        MatchPhase::Waiting
+                    };
+                    (phase, Some(own), world.clone())
+                }
+            };
+            let (round, host_tick, echo) = (self.round, self.host_tick, self.inputs[seat].echo);
+            let mut snapshot = Snapshot {
+                round,
+                host_tick,
+                phase,
+                echo,
+                own,
+                world,
+            };
+            snapshot.trim();
+            send(seat, snapshot);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A player's controls on their way to the host, and in its hands.
+//!
+//! Each is meant for one beat of the host's clock. A guest runs far enough ahead for them to be there
+//! in time, and says each four times over, so the host nearly always plays what the guest predicted.
+
+use std::collections::VecDeque;
+
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
+
+use super::SECOND;
+use super::snapshot::{QuantizedAngle, dequantize_axis, quantize_axis};
+use crate::sim::sea::Controls;
+
+/// How many beats' controls one message holds.
+pub const INPUTS_PER_PACKET: usize = 12;
+/// The host keeps none that are meant for further ahead than this.
+pub const MAX_LEAD_TICKS: u32 = 2 * SECOND;
+/// After this long with none, the seat's bot sails the boat until more come.
+const INPUT_TIMEOUT_TICKS: u32 = 2 * SECOND;
+
+const FIRE: u8 = 1;
+const LOCK: u8 = 2;
+const MASK: u8 = 4;
+const PING: u8 = 8;
+
+/// One beat's controls, without the periscope. No value of it is out of range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackedInput {
+    axes: [i8; 3],
+    buttons: u8,
+}
+
+impl PackedInput {
+    pub fn of(controls: Controls) -> Self {
+        let buttons = [
+            (controls.fire, FIRE),
+            (controls.lock, LOCK),
+            (controls.toggle_mask, MASK),
+            (controls.ping, PING),
+        ];
+        Self {
+            axes: [controls.throttle, controls.rudder, controls.ballast].map(quantize_axis),
+            buttons: buttons.iter().filter(|it| it.0).map(|it| it.1).sum(),
+        }
+    }
+
+    pub fn controls(self) -> Controls {
+        let [throttle, rudder, ballast] = self.axes.map(dequantize_axis);
+        Controls {
+            throttle,
+            rudder,
+            ballast,
+            fire: self.buttons & FIRE != 0,
+            lock: self.buttons & LOCK != 0,
+            toggle_mask: self.buttons & MASK != 0,
+            ping: self.buttons & PING != 0,
+            periscope: None,
+        }
+    }
+
+    /// With the presses of an earlier one that never had a beat of its own, so that none is lost.
+    pub fn with_presses_of(mut self, earlier: Self) -> Self {
+        self.buttons |= earlier.buttons & (FIRE | PING);
+        self.buttons ^= earlier.buttons & MASK;
+        self
+    }
+
+    /// What is left of it once it has had its beat.
+    pub fn without_presses(mut self) -> Self {
+        self.buttons &= LOCK;
+        self
+    }
+}
+
+/// A guest's latest controls.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InputPacket {
+    /// The match that they are for. Sending any says that it is loaded.
+    pub round: u8,
+    /// The guest's own count of ticks, for the host to echo.
+    pub client_stamp: u16,
+    /// The beat after the last of `levers`.
+    pub end_tick: u32,
+    pub inputs: ArrayVec<PackedInput, INPUTS_PER_PACKET>,
+    pub periscope: Option<QuantizedAngle>,
+}
+
+/// The controls that the host holds for one seat.
+#[derive(Clone, Debug, Default)]
+pub struct InputBuffer {
+    queue: VecDeque<(u32, PackedInput)>,
+    /// The beat after the last that was queued.
+    end_tick: u32,
+    held: PackedInput,
+    periscope: Option<QuantizedAngle>,
+    /// The newest message's stamp, and the beat at which it came.
+    pub echo: Option<(u16, u32)>,
+}
+
+impl InputBuffer {
+    /// Takes in a message at a beat.
+    pub fn receive(&mut self, packet: &InputPacket, host_tick: u32) {
+        if packet.end_tick < self.end_tick {
+            return;
+        }
+        self.echo = Some((packet.client_stamp, host_tick));
+        if packet.end_tick > host_tick + MAX_LEAD_TICKS {
+            return;
+        }
+        self.periscope = packet.periscope;
+        let new_count = (packet.inputs.len() as u32).min(packet.end_tick - self.end_tick);
+        let input = &packet.inputs[packet.inputs.len() - new_count as usize..];
+        self.queue
+            .extend((packet.end_tick - new_count..).zip(input.iter().copied()));
+        self.end_tick = packet.end_tick;
+    }
+
+    /// The controls for a beat, unless the player has fallen silent. Where its own are missing, the
+    /// levers stay where they were.
+    pub fn controls(&mut self, host_tick: u32) -> Option<Controls> {
+        self.held = self.held.without_presses();
+        while let Some((_, input)) = self.queue.pop_front_if(|(due, _)| *due <= host_tick) {
+            self.held = input.with_presses_of(self.held);
+        }
+        let (_, heard_at) = self.echo?;
+        (host_tick - heard_at < INPUT_TIMEOUT_TICKS).then(|| Controls {
+            periscope: self.periscope.map(QuantizedAngle::radians),
+            ..self.held.controls()
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! A player so light that the benchmark can run a full server's worth. It keeps no copy of the match,
+//! and charges at whatever it is shown, firing.
+
+use glam::Vec3;
+
+use super::input::{INPUTS_PER_PACKET, InputPacket, PackedInput};
+use super::prediction::TICKS_PER_PACKET;
+use super::snapshot::{MatchPhase, NetSighting, Snapshot};
+use super::{NetSession, SECOND, SessionEvent, team_of};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::base::maths::{bearing_of, wrap_rad};
+use crate::chat::word_filter::WordFilter;
+use crate::sim::match_rules::SEATS;
+use crate::sim::sea::Controls;
+
+/// A session, and the little that it needs to steer.
+pub struct LoadTestClient {
+    /// Its connection.
+    pub session: NetSession,
+    /// The host's clock, by the newest snapshot of a match under way.
+    pub host_tick: u32,
+    /// How many snapshots have come.
+    pub snapshots: u32,
+    /// How many messages of controls have gone.
+    pub input_packets: u32,
+    /// The beat after the last for which it has sent controls.
+    sent_until: u32,
+}
+
+impl LoadTestClient {
+    /// One who sails whatever match a session comes to.
+    pub fn new(session: NetSession) -> Self {
+        Self {
+            session,
+            host_tick: 0,
+            snapshots: 0,
+            input_packets: 0,
+            sent_until: 0,
+        }
+    }
+
+    /// Moves on by a tick.
+    pub fn tick(&mut self, storage: &dyn Storage, filter: &WordFilter) -> Result<(), Diagnostic> {
+        self.session.tick(storage, filter)?;
+        while let Some(mail) = self.session.mail() {
+            if let (SessionEvent::Snapshot(snapshot), Some((seat, _))) = (mail, self.session.room())
+            {
+                self.send_inputs(&snapshot, seat);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends as many messages as a real player would in that much of the host's time, however slowly
+    /// this machine runs.
+    fn send_inputs(&mut self, snapshot: &Snapshot, seat: usize) {
+        self.snapshots += 1;
+        if snapshot.phase == MatchPhase::Live {
+            self.host_tick = snapshot.host_tick;
+        }
+        let input = PackedInput::of(charge(snapshot, seat).unwrap_or_default());
+        self.sent_until = self.sent_until.max(snapshot.host_tick);
+        while self.sent_until < snapshot.host_tick + INPUTS_PER_PACKET as u32 {
+            self.sent_until += TICKS_PER_PACKET;
+            self.input_packets += 1;
+            self.session.send_input(InputPacket {
+                round: snapshot.round,
+                client_stamp: 0,
+                end_tick: self.sent_until,
+                inputs: [input; INPUTS_PER_PACKET].into(),
+                periscope: None,
+            });
+        }
+    }
+}
+
+/// Full ahead for the nearest enemy in sight, or with none, straight on.
+fn charge(snapshot: &Snapshot, seat: usize) -> Option<Controls> {
+    let boat = |seat: usize| match snapshot.world.boats[seat] {
+        NetSighting::Seen(net_boat) => Some(net_boat.boat()),
+        _ => None,
+    };
+    let own = boat(seat)?;
+    let enemies = (0..SEATS).filter(|&other| team_of(other) != team_of(seat));
+    let offset: Vec3 = (enemies.filter_map(boat))
+        .map(|enemy| enemy.position - own.position)
+        .min_by_key(|offset| offset.length() as u32)
+        .unwrap_or(own.forward());
+    Some(Controls {
+        throttle: 1.0,
+        rudder: 2.0 * wrap_rad(bearing_of(offset) - own.bearing_rad),
+        ballast: offset.y / 4.0,
+        fire: true,
+        ping: snapshot.host_tick.is_multiple_of(SECOND),
+        ..Controls::default()
+    })
+}

@@ -1,0 +1,189 @@
+//! Shows all but the player's own boat, a little in the past, between two snapshots.
+
+use glam::Vec3;
+
+use super::Replica;
+use crate::base::maths::{FastMinMax, TICK_S, bearing_of, ease, wrap_rad};
+use crate::net::snapshot::{MatchPhase, NetSighting, WorldSnapshot};
+use crate::sim::combat::{Battle, Sub, Team};
+use crate::sim::match_rules::{SEATS, team_of};
+use crate::sim::sea::Boat;
+
+/// With no snapshot to go on to, things hold their course for this long.
+const MAX_EXTRAPOLATION_TICKS: f32 = 20.0;
+/// A boat that moves further than this between snapshots has been put there.
+const TELEPORT_M: f32 = 20.0;
+/// A boat that the team has lost fades for this long, and is then put here, where nothing heeds it.
+pub const FADE_TICKS: u8 = 30;
+pub const HIDDEN_POSITION: Vec3 = Vec3::new(0.0, -1000.0, 0.0);
+
+/// A time between two pictures, or past the last.
+struct Interpolation<'a> {
+    earlier: &'a WorldSnapshot,
+    /// The next, or if it has none, the same again.
+    later: &'a WorldSnapshot,
+    has_next: bool,
+    /// How far it is from the one to the other, and how many of the battle's ticks that is.
+    fraction: f32,
+    ticks: f32,
+    is_replay: bool,
+}
+
+impl Replica {
+    pub(super) fn interpolate(&mut self, battle: &mut Battle) {
+        let Some(last) = self.snapshots.front() else {
+            return;
+        };
+        let next = self
+            .snapshots
+            .get(1)
+            .filter(|next| next.phase == last.phase && next.world.tick >= last.world.tick);
+        let host_ticks = (self.shown_host_tick - last.host_tick as f32).at_least(0.0);
+        let (fraction, ticks) = match next {
+            Some(next) => {
+                let fraction = host_ticks / (next.host_tick - last.host_tick) as f32;
+                (
+                    fraction,
+                    fraction * (next.world.tick - last.world.tick) as f32,
+                )
+            }
+            None if last.phase == MatchPhase::Live => {
+                (0.0, host_ticks.at_most(MAX_EXTRAPOLATION_TICKS))
+            }
+            None => (0.0, host_ticks.at_most(MAX_EXTRAPOLATION_TICKS) / 2.0),
+        };
+        let (world, ahead) = (&last.world, &next.unwrap_or(last).world);
+        let is_replay = matches!(last.phase, MatchPhase::Replay(..));
+        let tick = world.tick
+            + if last.phase == MatchPhase::Waiting {
+                0
+            } else {
+                ticks as u32
+            };
+        battle.tick = if is_replay {
+            tick
+        } else {
+            tick.max(battle.tick)
+        };
+        self.phase = last.phase;
+        self.scoreboard = world.standing.seen_by(team_of(self.seat));
+
+        let interpolation = Interpolation {
+            earlier: world,
+            later: ahead,
+            has_next: next.is_some(),
+            fraction,
+            ticks,
+            is_replay,
+        };
+        interpolation.apply_boats(battle, self.seat, &mut self.lost_ticks);
+        interpolation.apply_torpedoes(battle, self.seat);
+        interpolation.apply_crates_and_prize(battle, self.seat);
+    }
+}
+
+impl Interpolation<'_> {
+    fn apply_boats(&self, battle: &mut Battle, own: usize, lost_ticks: &mut [u8; SEATS]) {
+        let mut is_seen = [false; SEATS];
+        for (index, sub) in battle.subs.iter_mut().enumerate() {
+            let (seat, lost_ticks) = (index ^ own, &mut lost_ticks[index]);
+            match (self.earlier.boats[seat], self.later.boats[seat]) {
+                (NetSighting::Seen(net_boat), later) => {
+                    (is_seen[index], *lost_ticks) = (true, 0);
+                    sub.boat = match later {
+                        NetSighting::Seen(later) if self.has_next => {
+                            interpolate_boat(net_boat.boat(), later.boat(), self.fraction)
+                        }
+                        _ => extrapolate_boat(net_boat.boat(), self.ticks),
+                    };
+                    // The player's own state comes sooner, and whole.
+                    if index != 0 || self.is_replay {
+                        net_boat.apply_status(sub, battle.tick);
+                    }
+                }
+                (NetSighting::Wake(position), _) => {
+                    *lost_ticks = 0;
+                    follow_wake(sub, position.point());
+                }
+                (NetSighting::None, _) => {
+                    (sub.is_masked, sub.sunk_at, sub.lock) = (true, None, None);
+                    *lost_ticks = FADE_TICKS.min(*lost_ticks + 1);
+                    sub.boat = extrapolate_boat(sub.boat.clone(), 1.0);
+                    if *lost_ticks == FADE_TICKS {
+                        sub.boat.position = HIDDEN_POSITION;
+                    }
+                }
+            }
+        }
+        battle.set_contacts(Team::Blue, |index| is_seen[index]);
+    }
+
+    /// Each is run back from the later picture, so that it leaves its tube on time.
+    fn apply_torpedoes(&self, battle: &mut Battle, own: usize) {
+        let run_ticks = self.earlier.tick as f32 + self.ticks - self.later.tick as f32;
+        battle.torpedoes.clear();
+        for net_torpedo in &self.later.torpedoes {
+            let mut torpedo = net_torpedo.torpedo(&battle.subs, own);
+            let age_ticks = f32::from(torpedo.age_ticks) + run_ticks;
+            torpedo.position += torpedo.heading * torpedo.speed_m_per_s * run_ticks * TICK_S;
+            torpedo.age_ticks = age_ticks as u16;
+            battle
+                .torpedoes
+                .extend((age_ticks >= 0.0).then_some(torpedo));
+        }
+    }
+
+    fn apply_crates_and_prize(&self, battle: &mut Battle, own: usize) {
+        for (bit, supply) in (0..u32::BITS).zip(&mut battle.crates) {
+            supply.respawn_ticks = (self.earlier.crates >> bit & 1 == 0).into();
+        }
+        if let Some(prize) = &mut battle.prize
+            && let Some((now, later)) = self.earlier.prize.zip(self.later.prize)
+        {
+            let [mut now, later] = [now, later].map(|net_prize| net_prize.prize(own));
+            if now.position.distance(later.position) < TELEPORT_M {
+                now.position = now.position.lerp(later.position, self.fraction);
+            }
+            *prize = now;
+        }
+    }
+}
+
+fn interpolate_boat(from: Boat, to: Boat, fraction: f32) -> Boat {
+    if from.position.distance(to.position) > TELEPORT_M {
+        return from;
+    }
+    let mix = |from: f32, to: f32| from + (to - from) * fraction;
+    Boat {
+        position: from.position.lerp(to.position, fraction),
+        velocity: from.velocity.lerp(to.velocity, fraction),
+        bearing_rad: wrap_rad(
+            from.bearing_rad + wrap_rad(to.bearing_rad - from.bearing_rad) * fraction,
+        ),
+        turn_rad_per_s: mix(from.turn_rad_per_s, to.turn_rad_per_s),
+        pitch_rad: mix(from.pitch_rad, to.pitch_rad),
+    }
+}
+
+fn extrapolate_boat(boat: Boat, ticks: f32) -> Boat {
+    Boat {
+        position: boat.position + boat.velocity * ticks * TICK_S,
+        ..boat
+    }
+}
+
+/// Keeps a masked boat about where its wake is, heading the way that the wake moves.
+fn follow_wake(sub: &mut Sub, wake: Vec3) {
+    (sub.is_masked, sub.sunk_at, sub.lock) = (true, None, None);
+    let (offset, boat) = (wake - sub.boat.position, &mut sub.boat);
+    if offset.length() > TELEPORT_M {
+        (boat.position, boat.velocity) = (wake, Vec3::ZERO);
+        return;
+    }
+    boat.velocity =
+        Vec3::from_array([0, 1, 2].map(|axis| ease(boat.velocity[axis], offset[axis] * 2.5, 0.15)));
+    boat.position += boat.velocity * TICK_S;
+    if boat.velocity.length() > 2.0 {
+        boat.bearing_rad = bearing_of(boat.velocity);
+    }
+}

@@ -1,0 +1,269 @@
+//! A guest's copy of a match. Their own boat is predicted; all else is shown a little in the past,
+//! between two snapshots.
+
+mod interpolation;
+
+use std::collections::VecDeque;
+
+use super::SECOND;
+use super::clock::DelayEstimator;
+use super::input::InputPacket;
+use super::lobby::MatchSetup;
+use super::prediction::Prediction;
+use super::snapshot::{MatchPhase, NetEvent, Snapshot, TICKS_PER_SNAPSHOT};
+use crate::base::maths::FastMinMax;
+use crate::sim::bots::{Bot, NavGrid, Skill};
+use crate::sim::combat::{Battle, BattleEvent, HomingLock, LOCK_TICKS, Target};
+use crate::sim::loadout::Catalogue;
+use crate::sim::match_rules::{SEATS, Scoreboard};
+use crate::sim::sea::{Controls, World};
+use interpolation::{FADE_TICKS, HIDDEN_POSITION};
+
+/// What is shown lags the slowest snapshots by this, so that one can be lost without a hitch.
+const INTERPOLATION_DELAY_TICKS: f32 = 2.0 * TICKS_PER_SNAPSHOT as f32;
+const MAX_SNAPSHOTS: usize = 32;
+const MAX_EVENTS: usize = 48;
+/// The player's own shot is heard at once. The next is not, until the host has had time to tell of it.
+const PREDICTED_LAUNCH_GAP_TICKS: u32 = SECOND / 2;
+
+/// What turns snapshots into a [`Battle`], in which the player's boat is first and their team blue.
+#[derive(Clone, Debug)]
+pub struct Replica {
+    /// The match.
+    pub setup: MatchSetup,
+    /// The player's seat in the room.
+    pub seat: usize,
+    /// As it is shown.
+    pub scoreboard: Scoreboard,
+    /// What is shown.
+    pub phase: MatchPhase,
+    /// From then on the battle's clock may run backwards, which no bot expects.
+    is_decided: bool,
+    prediction: Prediction,
+    /// In order of their beats, from the last that has been shown.
+    snapshots: VecDeque<Snapshot>,
+    /// Whether the newest has yet to be checked against the prediction.
+    needs_reconcile: bool,
+    /// Each with its beat; and the numbers of the latest.
+    events: VecDeque<(u32, NetEvent)>,
+    seen_event_ids: VecDeque<u8>,
+    /// The player's own count of ticks.
+    frame: u32,
+    /// From a snapshot's beat to the frame at which it comes.
+    lag: DelayEstimator,
+    shown_host_tick: f32,
+    lost_ticks: [u8; SEATS],
+    next_launch_frame: u32,
+}
+
+impl Replica {
+    /// A match at its start, for a seat.
+    pub fn new(
+        setup: MatchSetup,
+        seat: usize,
+        world: &World,
+        catalogue: &Catalogue,
+    ) -> (Self, Battle) {
+        let (mut battle, match_state) = setup.spawn(world, catalogue, Skill::Able, 0);
+        battle.mirror(seat);
+        for sub in &mut battle.subs[SEATS / 2..] {
+            (sub.is_masked, sub.boat.position) = (true, HIDDEN_POSITION);
+        }
+        let replica = Self {
+            setup,
+            seat,
+            scoreboard: match_state.scoreboard,
+            phase: MatchPhase::Waiting,
+            is_decided: false,
+            prediction: Prediction::new(battle.subs[0].boat.clone()),
+            snapshots: VecDeque::with_capacity(MAX_SNAPSHOTS),
+            needs_reconcile: false,
+            events: VecDeque::with_capacity(MAX_EVENTS),
+            seen_event_ids: VecDeque::with_capacity(MAX_EVENTS),
+            frame: 0,
+            lag: DelayEstimator::default(),
+            shown_host_tick: 0.0,
+            lost_ticks: [FADE_TICKS; SEATS],
+            next_launch_frame: 0,
+        };
+        (replica, battle)
+    }
+
+    /// Forgets the host's clock, for a new line or a new host.
+    pub fn reconnect(&mut self) {
+        self.prediction = Prediction::new(self.prediction.boat().unwrap_or_default());
+        (self.lag, self.needs_reconcile) = Default::default();
+        self.snapshots.clear();
+        self.events.clear();
+        self.seen_event_ids.clear();
+    }
+
+    /// Takes a snapshot, in whatever order they come.
+    pub fn receive(&mut self, snapshot: Snapshot) {
+        let place = self
+            .snapshots
+            .partition_point(|held| held.host_tick < snapshot.host_tick);
+        let is_stale = self
+            .snapshots
+            .get(place)
+            .is_some_and(|it| place == 0 || it.host_tick == snapshot.host_tick);
+        if snapshot.round != self.setup.round || !snapshot.is_valid() || is_stale {
+            return;
+        }
+        self.lag
+            .add_sample(self.frame as f32 - snapshot.host_tick as f32);
+        self.needs_reconcile |= place == self.snapshots.len();
+        if place == self.snapshots.len()
+            && self
+                .snapshots
+                .back()
+                .is_some_and(|it| it.phase != snapshot.phase)
+        {
+            self.seen_event_ids.clear();
+        }
+        let slowdown = if matches!(snapshot.phase, MatchPhase::Replay(..)) {
+            2
+        } else {
+            1
+        };
+        for &(id, age_ticks, event) in &snapshot.world.events {
+            if !self.seen_event_ids.contains(&id) && self.events.len() < MAX_EVENTS {
+                self.seen_event_ids.truncate(MAX_EVENTS - 1);
+                self.seen_event_ids.push_front(id);
+                self.events.push_back((
+                    snapshot
+                        .host_tick
+                        .saturating_sub(u32::from(age_ticks) * slowdown),
+                    event,
+                ));
+            }
+        }
+        self.snapshots.insert(place, snapshot);
+        if self.snapshots.len() == MAX_SNAPSHOTS {
+            self.snapshots.pop_front();
+        }
+    }
+
+    /// Moves the battle on by a tick, with the player's controls.
+    pub fn step(&mut self, controls: Controls, battle: &mut Battle, world: &World) {
+        self.frame += 1;
+        battle.events.clear();
+        self.prediction.correction_m = None;
+        let Some(lag) = self.lag.ticks() else { return };
+        let due = self.frame as f32 - lag - INTERPOLATION_DELAY_TICKS;
+        self.shown_host_tick = match due - self.shown_host_tick {
+            late if late.abs() > SECOND as f32 => due,
+            late => self.shown_host_tick + (0.9 + late * 0.1).at_least(0.25),
+        };
+        while self
+            .snapshots
+            .get(1)
+            .is_some_and(|next| next.host_tick as f32 <= self.shown_host_tick)
+        {
+            self.snapshots.pop_front();
+        }
+        self.interpolate(battle);
+        self.update_own_boat(controls, battle, world);
+        self.is_decided |= self.scoreboard.verdict.is_some() || self.replayed().is_some();
+        let (seat, is_live) = (self.seat, self.phase == MatchPhase::Live);
+        self.events.retain(|&(host_tick, event)| {
+            let is_due = host_tick as f32 <= self.shown_host_tick;
+            match event.to_battle_event(seat) {
+                BattleEvent::Launch {
+                    by: 0,
+                    homing: false,
+                    ..
+                } if is_live => {}
+                happening if is_due => battle.events.push(happening),
+                _ => {}
+            }
+            !is_due
+        });
+    }
+
+    fn update_own_boat(&mut self, controls: Controls, battle: &mut Battle, world: &World) {
+        let shown = battle.subs[0].boat.clone();
+        let newest = self.snapshots.back();
+        let state = newest.and_then(|newest| newest.own);
+        if state.is_none() {
+            self.prediction.stop();
+        }
+        let own = &mut battle.subs[0];
+        if let Some((newest, (full_state, _))) = newest
+            .zip(state)
+            .filter(|_| std::mem::take(&mut self.needs_reconcile))
+        {
+            full_state.restore(own, battle.tick, self.seat);
+            self.prediction.reconcile(newest, self.frame, battle, world);
+        } else {
+            own.reload_ticks = own
+                .reload_ticks
+                .map(|left| left.saturating_sub((left > 1).into()));
+            own.sonar_ticks = own.sonar_ticks.saturating_sub((own.sonar_ticks > 1).into());
+            own.lock
+                .iter_mut()
+                .for_each(|lock| lock.ticks = LOCK_TICKS.min(lock.ticks + 1));
+        }
+        self.prediction.advance(controls, self.frame, battle, world);
+        let (own, predicted) = (&mut battle.subs[0], self.prediction.boat());
+        let is_under_way = predicted.is_some();
+        own.boat = predicted.unwrap_or(shown);
+        if !is_under_way {
+            return;
+        }
+        own.controls = controls;
+        own.periscope = controls.periscope.filter(|_| own.can_raise_periscope());
+        if controls.fire && own.reload_ticks.contains(&0) && self.frame >= self.next_launch_frame {
+            self.next_launch_frame = self.frame + PREDICTED_LAUNCH_GAP_TICKS;
+            let at = own.boat.position + own.boat.forward() * own.stats.length_m * 0.3;
+            battle.events.push(BattleEvent::Launch {
+                by: 0,
+                at,
+                homing: false,
+            });
+        }
+        // The crew hear a lock but not whose it is, so any enemy may stand for its maker.
+        let lock = HomingLock {
+            target: Target::Sub(0),
+            ticks: 0,
+        };
+        battle.subs[SEATS - 1].lock = state
+            .is_some_and(|(_, is_locked_on)| is_locked_on)
+            .then_some(lock);
+    }
+
+    /// What a bot would do in the player's seat.
+    pub fn bot_controls(
+        &self,
+        bot: &mut Bot,
+        battle: &Battle,
+        world: &World,
+        nav_grid: &NavGrid,
+    ) -> Controls {
+        if self.is_decided || self.phase == MatchPhase::Waiting {
+            return Controls::default();
+        }
+        bot.order = self.scoreboard.bot_order(battle.perception(0));
+        bot.think(battle.perception(0), world, nav_grid)
+    }
+
+    /// The controls to send to the host, when that is due.
+    pub fn input_packet(&mut self) -> Option<InputPacket> {
+        self.prediction.input_packet(self.setup.round, self.frame)
+    }
+
+    /// How far this tick's snapshot moved the player's boat, if one came while it was under way.
+    pub fn correction_m(&self) -> Option<f32> {
+        self.prediction.correction_m
+    }
+
+    /// In a replay, the boat that is sunk and the one that sinks it.
+    pub fn replayed(&self) -> Option<(usize, Option<usize>)> {
+        match self.phase {
+            MatchPhase::Replay(sunk, by) => {
+                Some((sunk.index(self.seat), by.map(|by| by.index(self.seat))))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! A room's turn from the lobby to a match and back: the countdown, the votes and the results.
+
+use super::{HostRules, HostedRoom};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::net::SECOND;
+use crate::net::full_state::MigrationState;
+use crate::net::hosted_match::HostedMatch;
+use crate::net::lobby::{LoadoutIds, LobbyChoice, MatchResults, MatchSetup, ResultRow};
+use crate::net::map_cache::MapCache;
+use crate::net::outbox::Outbox;
+use crate::net::protocol::ServerMessage;
+use crate::sim::combat::Team;
+use crate::sim::loadout::BOATS;
+use crate::sim::match_rules::MatchMode;
+use crate::sim::sea::map::MAPS;
+
+/// A match starts this long after all are ready, or this long after half are.
+const COUNTDOWN_TICKS: [u32; 2] = [4 * SECOND, 30 * SECOND];
+
+impl HostedRoom {
+    /// Starts the roster's match, if it has one, or goes on with it from a legacy.
+    pub fn start_match(
+        &mut self,
+        migration: Option<&MigrationState>,
+        rules: &HostRules,
+        maps: &mut MapCache,
+        storage: &dyn Storage,
+    ) -> Result<(), Diagnostic> {
+        let Some(setup) = self.room_state.setup else {
+            return Ok(());
+        };
+        let arena = maps.arena(setup.map_name(), storage)?;
+        let spawned = setup.spawn(
+            &arena.world,
+            &maps.catalogue,
+            rules.skill,
+            self.rng.next_u32().into(),
+        );
+        let hosted_match =
+            self.hosted_match
+                .insert(Box::new(HostedMatch::new(setup.round, arena, spawned)));
+        let standing = &mut hosted_match.match_state.scoreboard;
+        standing.limit_ticks = rules.match_ticks.unwrap_or(standing.limit_ticks);
+        if let Some(migration) =
+            migration.filter(|it| (it.round, it.standing.mode) == (setup.round, setup.mode))
+        {
+            hosted_match.restore(migration);
+        }
+        // A verdict that the players have been told stands, even if it never reached the heir's legacy.
+        if let Some(results) = self.room_state.results {
+            hosted_match.match_state.scoreboard = results.standing;
+        }
+        (self.is_dirty, self.publish_cooldown_ticks) = (true, 0);
+        Ok(())
+    }
+
+    /// Counts towards the next match, and says whether it is time.
+    pub(super) fn count_down(&mut self) -> bool {
+        let present = self.room_state.present();
+        let (all, ready) = (
+            present.clone().count(),
+            present.filter(|(_, it)| it.choice.is_ready).count(),
+        );
+        let is_counting = ready > 0 && 2 * ready >= all;
+        let wait = COUNTDOWN_TICKS[usize::from(ready < all)];
+        let ticks = self
+            .countdown_ticks
+            .map_or(wait, |ticks| wait.min(ticks - 1));
+        self.countdown_ticks = Some(ticks).filter(|&ticks| is_counting && ticks > 0);
+        let seconds = self
+            .countdown_ticks
+            .map(|ticks| ticks.div_ceil(SECOND) as u8);
+        self.is_dirty |= std::mem::replace(&mut self.room_state.starts_in_s, seconds) != seconds;
+        is_counting && ticks == 0
+    }
+
+    /// Counts the votes, with a tie settled by lot, and finds boats for the bots.
+    pub(super) fn choose_setup(&mut self) -> MatchSetup {
+        let (room_state, rng) = (&self.room_state, &mut self.rng);
+        let votes = |is_for: &dyn Fn(LobbyChoice) -> bool| {
+            room_state
+                .present()
+                .filter(|(_, it)| is_for(it.choice))
+                .count()
+        };
+        let map = (0..MAPS.len() as u8)
+            .max_by_key(|&map| (votes(&|it| it.map == Some(map)), rng.next_u32()));
+        let modes = MatchMode::ALL
+            .into_iter()
+            .map(|mode| (votes(&|it| it.mode == Some(mode)), mode));
+        let mode = modes
+            .filter(|(votes, _)| *votes > 0)
+            .max_by_key(|(votes, _)| (*votes, rng.next_u32()));
+        let mut bots = || LoadoutIds {
+            boat: rng.below(BOATS.len()) as u8,
+            ..LoadoutIds::default()
+        };
+        self.round = self.round.wrapping_add(1);
+        MatchSetup {
+            round: self.round,
+            map: map.unwrap_or(0),
+            mode: mode.map_or(MatchMode::default(), |(_, mode)| mode),
+            loadouts: room_state
+                .seats
+                .map(|seat| seat.map_or_else(&mut bots, |player| player.choice.loadout)),
+        }
+    }
+
+    pub(super) fn tick_match(&mut self, outbox: &mut Outbox) {
+        let Some(mut hosted_match) = self.hosted_match.take() else {
+            return;
+        };
+        let seats = || self.clients().map(|(seat, _)| seat);
+        if let Some((seat, message)) = hosted_match.step(seats()) {
+            self.relay_chat(seat, None, message, outbox);
+        }
+        let client_id = |seat: usize| self.slots.get(seat)?.as_ref()?.client_id;
+        hosted_match.send_snapshots(seats(), |seat, snapshot| {
+            if let Some(client_id) = client_id(seat) {
+                outbox.send(client_id, ServerMessage::Snapshot(snapshot));
+            }
+        });
+        if let Some(backup_host) = self
+            .room_state
+            .backup_host
+            .and_then(|(seat, _)| client_id(seat.into()))
+            && let Some(migration) = hosted_match.migration_state()
+        {
+            outbox.send(backup_host, ServerMessage::Migration(migration));
+        }
+        if hosted_match.match_state.scoreboard.verdict.is_some()
+            && self.room_state.results.is_none()
+        {
+            self.record_results(&hosted_match, outbox);
+        }
+        if hosted_match.is_over() {
+            (self.room_state.setup, self.is_dirty) = (None, true);
+            self.room_state
+                .seats
+                .iter_mut()
+                .flatten()
+                .for_each(|player| player.choice.is_ready = false);
+        } else {
+            self.hosted_match = Some(hosted_match);
+        }
+    }
+
+    fn record_results(&mut self, hosted_match: &HostedMatch, outbox: &mut Outbox) {
+        let standing = hosted_match.match_state.scoreboard;
+        let rows = std::array::from_fn(|seat| ResultRow {
+            player: self.room_state.seats[seat].map(|player| player.name),
+            tally: hosted_match.battle.subs[seat].combat_stats,
+        });
+        self.room_state.results = Some(MatchResults {
+            round: self.round,
+            standing,
+            ticks: hosted_match.battle.tick,
+            rows,
+        });
+        self.is_dirty = true;
+        let verdict = match standing.verdict.flatten() {
+            Some(Team::Blue) => "blue won",
+            Some(Team::Red) => "red won",
+            None => "a draw",
+        };
+        let ([blue, red], seconds) = (standing.points, hosted_match.battle.tick / SECOND);
+        self.log(
+            outbox,
+            format_args!("result: {verdict}, {blue} to {red}, after {seconds} s"),
+        );
+    }
+}

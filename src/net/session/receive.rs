@@ -1,0 +1,152 @@
+//! What a session makes of all that comes to it, none of which is trusted.
+
+use super::{HostAddress, NetSession, PendingStep};
+use crate::chat::word_filter::WordFilter;
+use crate::chat::{ChatMessage, PlayerName, SenderRelation};
+use crate::net::full_state;
+use crate::net::lobby::{LobbyChoice, RoomState, sanitize_name};
+use crate::net::protocol::{ServerMessage, decode, parse_room_code};
+use crate::net::snapshot::Snapshot;
+use crate::net::transport::{ConnectionId, NetAddress, TransportEvent};
+use crate::sim::match_rules::{SEATS, team_of};
+
+/// A host that sends more than this between two ticks is not heard.
+const MAX_EVENTS: usize = 64;
+
+/// What has come for the game.
+#[derive(Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a steady frame allocates nothing"
+)]
+pub enum SessionEvent {
+    /// Chat.
+    Chat(PlayerName, SenderRelation, ChatMessage),
+    /// The host dropped the player's last message.
+    ChatRateLimited,
+    /// For the match.
+    Snapshot(Snapshot),
+    /// The line is a new one, and perhaps the host.
+    Reconnected,
+}
+
+impl NetSession {
+    pub(super) fn handle_event(&mut self, event: TransportEvent, filter: &WordFilter) {
+        let is_ours = |connection_id: &ConnectionId| {
+            self.attempts
+                .iter()
+                .chain(&self.connection_id)
+                .any(|(it, _)| it == connection_id)
+        };
+        match event {
+            TransportEvent::Connected(connection_id) => self.on_connected(connection_id),
+            TransportEvent::Discovered(NetAddress::Ip(address), advert)
+                if self.step == PendingStep::Probing =>
+            {
+                self.add_listing(HostAddress::Ip(address), decode(&advert), filter);
+            }
+            TransportEvent::Disconnected(connection_id, reason) if is_ours(&connection_id) => {
+                self.on_disconnected(connection_id, reason)
+            }
+            TransportEvent::Message(connection_id, _, bytes) if is_ours(&connection_id) => {
+                if let Some(message) =
+                    decode(&bytes).filter(|message| self.accept_message(connection_id, message))
+                {
+                    self.receive(message, filter);
+                }
+            }
+            event => self
+                .host
+                .iter_mut()
+                .zip([event])
+                .for_each(|(host, event)| host.handle_event(event)),
+        }
+    }
+
+    /// Takes a message from the player's host.
+    pub(super) fn receive(&mut self, message: ServerMessage, filter: &WordFilter) {
+        let event = match message {
+            ServerMessage::Rooms(rooms) => return self.receive_room_list(&rooms, filter),
+            ServerMessage::Refused(refusal) => return self.fail(refusal),
+            ServerMessage::RoomState(seat, room_state) => {
+                return self.receive_room_state(usize::from(seat) % SEATS, *room_state, filter);
+            }
+            ServerMessage::ReconnectTokens(tokens) => return self.tokens = Some(tokens),
+            ServerMessage::Migration(migration) => {
+                let is_newer = self
+                    .migration
+                    .as_ref()
+                    .is_none_or(|it| it.round != migration.round || it.tick <= migration.tick);
+                if migration.is_valid() && is_newer {
+                    self.migration = Some(migration);
+                }
+                return;
+            }
+            ServerMessage::Chat(seat, name, message) => {
+                let is_friend = self
+                    .room()
+                    .is_some_and(|(own, _)| team_of(own) == team_of(seat.into()));
+                SessionEvent::Chat(
+                    displayable_name(&name, filter),
+                    if is_friend {
+                        SenderRelation::Friend
+                    } else {
+                        SenderRelation::Enemy
+                    },
+                    message,
+                )
+            }
+            ServerMessage::ChatRateLimited => SessionEvent::ChatRateLimited,
+            ServerMessage::Snapshot(snapshot) => SessionEvent::Snapshot(snapshot),
+        };
+        if self.mail.len() < MAX_EVENTS {
+            self.mail.push_back(event);
+        }
+    }
+
+    /// Takes a roster, in which nothing is trusted.
+    fn receive_room_state(&mut self, seat: usize, mut room_state: RoomState, filter: &WordFilter) {
+        room_state.code = parse_room_code(&room_state.code).unwrap_or_default();
+        for player in room_state.seats.iter_mut().flatten() {
+            (player.name, player.choice) = (
+                displayable_name(&player.name, filter),
+                player.choice.sanitized(),
+            );
+        }
+        room_state.results.take_if(|it| {
+            !it.rows
+                .iter()
+                .all(|row| full_state::are_stats_valid(&row.tally))
+        });
+        for row in room_state
+            .results
+            .iter_mut()
+            .flat_map(|results| &mut results.rows)
+        {
+            row.player = row.player.map(|name| displayable_name(&name, filter));
+        }
+        if room_state
+            .backup_host
+            .is_none_or(|(backup_host, _)| usize::from(backup_host) != seat)
+        {
+            (self.tokens, self.migration) = (None, None);
+        }
+        let has_ended =
+            room_state.setup.is_none() && self.room().is_some_and(|(_, it)| it.setup.is_some());
+        self.room = Some((seat, room_state));
+        self.bump_revision();
+        if has_ended {
+            self.choose(LobbyChoice {
+                is_ready: false,
+                ..self.choice
+            });
+        }
+    }
+}
+
+/// A name from the network, made fit to show.
+pub fn displayable_name(name: &str, filter: &WordFilter) -> PlayerName {
+    let mut clean = PlayerName::new();
+    _ = filter.censor(&sanitize_name(name), &mut clean);
+    clean
+}

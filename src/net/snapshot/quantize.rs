@@ -1,0 +1,86 @@
+//! Levers, shares, places, bearings and seats as small whole numbers, of which any value is a sound one.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::base::maths::{floor, to_u8, wrap_rad};
+use crate::sim::combat::Target;
+use crate::sim::match_rules::SEATS;
+
+const STEPS_PER_M: f32 = 32.0;
+
+pub fn round(value: f32) -> i32 {
+    floor(value + 0.5)
+}
+
+/// From -1 to 1, in a byte.
+pub fn quantize_axis(position: f32) -> i8 {
+    round(position.clamp(-1.0, 1.0) * 127.0) as i8
+}
+
+pub fn dequantize_axis(steps: i8) -> f32 {
+    f32::from(steps.max(-127)) / 127.0
+}
+
+/// From 0 to 1, in a byte that is 0 only for 0.
+pub fn quantize_fraction(share: f32) -> u8 {
+    to_u8(share * 254.0 + 0.999)
+}
+
+pub fn dequantize_fraction(steps: u8) -> f32 {
+    f32::from(steps.min(254)) / 254.0
+}
+
+/// A point, to 3 cm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct QuantizedPos([[u8; 2]; 3]);
+
+impl QuantizedPos {
+    pub fn of(point: Vec3) -> Self {
+        let steps = |metres| round(metres * STEPS_PER_M).clamp(-32_767, 32_767) as i16;
+        Self(point.to_array().map(|metres| steps(metres).to_le_bytes()))
+    }
+
+    pub fn point(self) -> Vec3 {
+        Vec3::from_array(self.0.map(|bytes| f32::from(i16::from_le_bytes(bytes)))) / STEPS_PER_M
+    }
+}
+
+/// A bearing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct QuantizedAngle([u8; 2]);
+
+impl QuantizedAngle {
+    pub fn of(radians: f32) -> Self {
+        Self((round(wrap_rad(radians) / TAU * 65_536.0) as i16).to_le_bytes())
+    }
+
+    pub fn radians(self) -> f32 {
+        f32::from(i16::from_le_bytes(self.0)) / 65_536.0 * TAU
+    }
+}
+
+/// One of the eight seats. Any byte names one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NetSeat(u8);
+
+impl NetSeat {
+    pub fn of(seat: usize) -> Self {
+        Self(seat as u8)
+    }
+
+    /// Its place in the battle of whoever has seat `own`. That puts their boat first and their team
+    /// in blue, so that all else in the game can take them to be so. The host's `own` is 0.
+    pub fn index(self, own: usize) -> usize {
+        (usize::from(self.0) % SEATS) ^ own
+    }
+
+    pub fn of_target(target: Target) -> Option<Self> {
+        match target {
+            Target::Sub(seat) => Some(Self::of(seat)),
+            Target::Ship(_) => None,
+        }
+    }
+}

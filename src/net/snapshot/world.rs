@@ -1,0 +1,125 @@
+//! A battle at one tick, with only what one team can detect.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::entities::{NetBoat, NetPrize, NetTorpedo};
+use super::event::{NetEvent, NumberedEvent};
+use super::quantize::{NetSeat, QuantizedPos, round};
+use crate::sim::combat::{Battle, Target, Team, Torpedo};
+use crate::sim::match_rules::{SEATS, Scoreboard, team_of};
+
+/// A team is sent the torpedoes this near to one of its boats, and the blasts this near.
+const TORPEDO_RANGE_M: f32 = 70.0;
+const BLAST_RANGE_M: f32 = 160.0;
+/// A masked boat this near to one of the team's may be among its fish, and comes as a wake that is
+/// true only to this many metres.
+const WAKE_RANGE_M: f32 = 70.0;
+const WAKE_PRECISION_M: f32 = 4.0;
+
+/// What a team knows of a boat.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NetSighting {
+    /// Only that it is afloat.
+    None,
+    /// Roughly where it parts the fish.
+    Wake(QuantizedPos),
+    Seen(NetBoat),
+}
+
+/// A battle at one tick.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorldSnapshot {
+    pub tick: u32,
+    pub standing: Scoreboard,
+    pub boats: [NetSighting; SEATS],
+    /// The nearest to the team first.
+    pub torpedoes: ArrayVec<NetTorpedo, 16>,
+    /// Each is in three pictures running, so that a lost one loses no blast.
+    pub events: ArrayVec<NumberedEvent, 12>,
+    /// A bit for each crate that is there.
+    pub crates: u32,
+    pub prize: Option<NetPrize>,
+}
+
+impl WorldSnapshot {
+    /// What a team can detect, or with none, everything.
+    pub fn of(
+        battle: &Battle,
+        scoreboard: Scoreboard,
+        events: &[NumberedEvent],
+        team: Option<Team>,
+    ) -> Self {
+        let is_friend = |seat: usize| team.is_none_or(|team| team_of(seat) == team);
+        let range_m = |point: Vec3| {
+            let friends =
+                (0..SEATS).filter(|&seat| is_friend(seat) && battle.subs[seat].is_afloat());
+            let ranges = friends.map(|seat| battle.subs[seat].boat.position.distance(point) as u32);
+            team.map_or(0.0, |_| {
+                ranges.min().map_or(f32::MAX, |metres| metres as f32)
+            })
+        };
+        let is_seen = |seat: usize| {
+            let mut contacts = team.map_or(&[][..], |team| battle.contacts(team)).iter();
+            is_friend(seat)
+                || !battle.subs[seat].is_afloat()
+                || contacts.any(|contact| contact.is_live && contact.target == Target::Sub(seat))
+        };
+        let boats = std::array::from_fn(|seat| match &battle.subs[seat] {
+            sub if is_seen(seat) => {
+                NetSighting::Seen(NetBoat::of(sub, team.is_some() && is_friend(seat)))
+            }
+            sub if sub.is_masked && range_m(sub.boat.position) < WAKE_RANGE_M => {
+                let coarse = sub
+                    .boat
+                    .position
+                    .map(|metres| round(metres / WAKE_PRECISION_M) as f32 * WAKE_PRECISION_M);
+                NetSighting::Wake(QuantizedPos::of(coarse))
+            }
+            _ => NetSighting::None,
+        });
+        let is_heard = |torpedo: &&Torpedo| {
+            let chased = torpedo.target.and_then(NetSeat::of_target);
+            is_friend(torpedo.by) || chased.is_some() || range_m(torpedo.position) < TORPEDO_RANGE_M
+        };
+        let mut heard = ArrayVec::<_, 64>::new();
+        for torpedo in battle.torpedoes.iter().filter(is_heard).take(64) {
+            let range_m = range_m(torpedo.position) as u32;
+            let place = heard.partition_point(|&(nearer_m, _)| nearer_m <= range_m);
+            heard.insert(place, (range_m, torpedo));
+        }
+        let is_noticed = |(.., event): &&NumberedEvent| match *event {
+            NetEvent::Launch(by, at, _) => {
+                is_seen(by.index(0)) || range_m(at.point()) < TORPEDO_RANGE_M
+            }
+            NetEvent::Blast(at) => range_m(at.point()) < BLAST_RANGE_M,
+            NetEvent::Bump(by, ..) | NetEvent::Mask(by, _) | NetEvent::Supplied(by, _) => {
+                is_seen(by.index(0))
+            }
+            NetEvent::Hit(seat, by, _) => {
+                is_seen(seat.index(0)) || by.is_some_and(|by| is_friend(by.index(0)))
+            }
+            NetEvent::Sunk(..) | NetEvent::Ping(_) => true,
+        };
+        let there = battle
+            .crates
+            .iter()
+            .take(32)
+            .enumerate()
+            .filter(|(_, it)| it.respawn_ticks == 0);
+        Self {
+            tick: battle.tick,
+            standing: scoreboard,
+            boats,
+            torpedoes: heard
+                .iter()
+                .take(16)
+                .map(|it| NetTorpedo::of(it.1))
+                .collect(),
+            events: events.iter().filter(is_noticed).copied().take(12).collect(),
+            crates: there.map(|(index, _)| 1 << index).sum(),
+            prize: battle.prize.map(NetPrize::of),
+        }
+    }
+}

@@ -1,0 +1,428 @@
+//! Guests and hosts who have opened a line properly, and then lie.
+
+use std::net::Ipv4Addr;
+
+use super::corrupt::corrupt;
+use super::*;
+use crate::base::maths::Rng;
+use crate::base::unicode::is_printable;
+use crate::chat::PlayerName;
+use crate::net::host::Host;
+use crate::net::input::{INPUTS_PER_PACKET, InputBuffer, InputPacket, PackedInput};
+use crate::net::map_cache::MapCache;
+use crate::net::outbox::ClientId;
+use crate::net::protocol::{ClientMessage, PROTOCOL_VERSION, ServerMessage, decode};
+use crate::net::snapshot::QuantizedAngle;
+use crate::net::transport::{
+    ConnectionId, ConnectionLimits, Endpoint, NetAddress, NetChannel, Network, SimNetwork,
+    TransportEvent,
+};
+use crate::sim::loadout::Catalogue;
+use crate::sim::match_rules::MatchMode;
+use crate::sim::sea::Controls;
+
+const WILD: Controls = Controls {
+    throttle: 1.0,
+    rudder: -1.0,
+    ballast: -1.0,
+    fire: true,
+    lock: true,
+    toggle_mask: true,
+    ping: true,
+    periscope: None,
+};
+
+fn new_endpoint(network: &SimNetwork, port: u16) -> (Endpoint, SocketAddrV4) {
+    let mut machine = network.add_machine();
+    let (link, bound) = machine
+        .udp(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, port))
+        .unwrap();
+    (
+        Endpoint::new(link, PROTOCOL_VERSION, machine.entropy()),
+        bound,
+    )
+}
+
+fn join(request: JoinRequest, rng: &mut Rng) -> ClientMessage {
+    ClientMessage::Join {
+        request,
+        token: u64::from(rng.next_u32()).to_le_bytes(),
+        name: sanitize_name("ROGUE"),
+        choice: READY,
+    }
+}
+
+fn wild_input(round: u8, until: u32) -> InputPacket {
+    InputPacket {
+        round,
+        client_stamp: 0,
+        end_tick: until,
+        inputs: [PackedInput::of(WILD); INPUTS_PER_PACKET].into(),
+        periscope: Some(QuantizedAngle::of(1.0)),
+    }
+}
+
+#[track_caller]
+fn assert_plain(text: &str) {
+    assert!(text.chars().all(is_printable), "{text:?}");
+}
+
+/// A guest who says true things and false, four to a tick.
+struct MalformedClient {
+    endpoint: Endpoint,
+    connection_id: Option<ConnectionId>,
+    /// The round and the beat of its last snapshot.
+    clock: (u8, u32),
+    snapshots: usize,
+}
+
+impl MalformedClient {
+    fn tick(&mut self, server: NetAddress, room: RoomCode, rng: &mut Rng) {
+        let endpoint = &mut self.endpoint;
+        endpoint.tick();
+        while let Some(event) = endpoint.next_event() {
+            match event {
+                TransportEvent::Disconnected(..) => self.connection_id = None,
+                TransportEvent::Message(_, _, bytes) => {
+                    if let ServerMessage::Snapshot(snapshot) = decode(&bytes).unwrap() {
+                        self.clock = (snapshot.round, snapshot.host_tick);
+                        self.snapshots += 1;
+                    }
+                }
+                _ => {}
+            }
+        }
+        if let Some(connection_id) = self.connection_id.take_if(|_| rng.below(150) == 0) {
+            return endpoint.disconnect(connection_id);
+        }
+        let connection_id = *self
+            .connection_id
+            .get_or_insert_with(|| endpoint.connect(server));
+        for _ in 0..4 {
+            let message = match rng.below(12) {
+                0 => ClientMessage::ListRooms,
+                1 => ClientMessage::ChangeTeam,
+                2 => ClientMessage::Choose(READY),
+                3 | 4 => ClientMessage::Chat(ChatMessage::new(Audience::Everybody, "GO H8")),
+                5 => join(JoinRequest::RoomOrNew(room), rng),
+                6 => join(JoinRequest::Rejoin(room, Some(1)), rng),
+                _ => ClientMessage::Input(wild_input(
+                    self.clock.0,
+                    self.clock.1 + rng.below(130) as u32,
+                )),
+            };
+            endpoint.send(
+                connection_id,
+                NetChannel::Unreliable,
+                &corrupt(&message, rng),
+            );
+        }
+        endpoint.flush(connection_id);
+    }
+}
+
+#[test]
+fn malformed_messages_steer_no_other_boat_stop_no_match_and_put_only_text_in_the_log() {
+    let mut harness = new_harness(LinkConditions::default());
+    let timed = LobbyChoice {
+        mode: Some(MatchMode::Timed),
+        ..READY
+    };
+    let HostAddress::Ip(server) = harness.match_on_a_server(1, rules(30), timed) else {
+        unreachable!()
+    };
+    let calm = Controls {
+        throttle: -1.0,
+        rudder: 1.0,
+        ..Controls::default()
+    };
+    harness.clients[0].forced_controls = Some(calm);
+    harness.play(1);
+    let (room, rng) = (
+        harness.clients[0].room_state().code,
+        &mut Rng::new(1, "rogues"),
+    );
+    let mut clients = [(); 6].map(|()| MalformedClient {
+        endpoint: new_endpoint(&harness.network, 0).0,
+        connection_id: None,
+        clock: (0, 0),
+        snapshots: 0,
+    });
+    let mut wild_ticks = 0;
+    for _ in 0..45 * SECOND {
+        for client in &mut clients {
+            client.tick(NetAddress::Ip(server), room, rng);
+        }
+        harness.tick().unwrap();
+        let server = harness.server.as_mut().unwrap();
+        server.drain_log().for_each(|line| assert_plain(&line));
+        assert!(server.host.rooms.len() <= 2);
+        let hosted_match = server.host.rooms[&room].hosted_match.as_ref();
+        let subs = hosted_match
+            .iter()
+            .flat_map(|hosted_match| &hosted_match.battle.subs);
+        for (seat, sub) in subs.enumerate().filter(|(_, sub)| sub.is_afloat()) {
+            let Controls {
+                throttle,
+                rudder,
+                ballast,
+                ..
+            } = sub.controls;
+            assert!([throttle, rudder, ballast].iter().all(|it| it.abs() <= 1.0));
+            assert!(sub.boat.position.is_finite());
+            let is_wild = [throttle, rudder, ballast] == [1.0, -1.0, -1.0];
+            assert!(seat != 0 || !is_wild && sub.combat_stats.shots == 0);
+            wild_ticks += usize::from(is_wild);
+        }
+    }
+    assert!(wild_ticks > 1000 && clients.iter().all(|client| client.snapshots > 50));
+    let honest = &harness.clients[0];
+    assert!(honest.is_in_room() && !honest.results.is_empty() && honest.chat_log.len() > 50);
+    for (name, _, message) in &honest.chat_log {
+        assert_plain(&format!("{name} {}", message.text));
+    }
+}
+
+#[test]
+fn a_flood_of_controls_takes_no_more_of_the_hosts_memory_than_two_seconds_of_them() {
+    let (mut helm, rng) = (InputBuffer::default(), &mut Rng::new(1, "flood"));
+    let held = allocation_counter::measure(|| {
+        for beat in 0..200 {
+            for _ in 0..20 {
+                let packet = wild_input(0, beat + rng.below(400) as u32);
+                helm.receive(&decode(&corrupt(&packet, rng)).unwrap_or(packet), beat);
+            }
+            helm.controls(beat);
+        }
+    });
+    assert!((500..=2048).contains(&held.bytes_current), "{held:?}");
+}
+
+/// A player's game that hosts a match, and tampers with what it sends.
+struct MalformedHost {
+    host: Host,
+    endpoint: Endpoint,
+    address: SocketAddrV4,
+    /// Whether its rosters may lie about which match is on, which makes a guest load another.
+    corrupts_setup: bool,
+}
+
+impl MalformedHost {
+    fn new(network: &SimNetwork, mode: MatchMode, seed: u64) -> Self {
+        let (mut endpoint, address) = new_endpoint(network, DEFAULT_PORT);
+        endpoint.listen(Some(ConnectionLimits {
+            total: 8,
+            per_address: 8,
+        }));
+        let maps = MapCache::new(Catalogue::load(&RepoStorage).unwrap(), false);
+        let mut host = Host::new(rules(60), maps, seed);
+        host.add_client(ClientId::Local, None);
+        host.receive(
+            ClientId::Local,
+            join(JoinRequest::Quick, &mut Rng::new(seed, "own")),
+        );
+        let mode = Some(mode);
+        host.receive(
+            ClientId::Local,
+            ClientMessage::Choose(LobbyChoice { mode, ..READY }),
+        );
+        Self {
+            host,
+            endpoint,
+            address,
+            corrupts_setup: true,
+        }
+    }
+
+    /// With dice, it lies, and says more than a host should.
+    fn tick(&mut self, mut rng: Option<&mut Rng>) {
+        self.endpoint.tick();
+        while let Some(event) = self.endpoint.next_event() {
+            self.host.handle_event(event);
+        }
+        let room = self.host.rooms.values_mut().next().unwrap();
+        if let Some(hosted_match) = &mut room.hosted_match {
+            hosted_match.receive_input(0, &wild_input(room.room_state.setup.unwrap().round, 0));
+        }
+        let more = rng
+            .as_mut()
+            .map(|rng| match (rng.below(6), &room.hosted_match) {
+                (0, _) => ServerMessage::RoomState(4, Box::new(room.room_state.clone())),
+                (1, _) => ServerMessage::Rooms(Box::new([room.info(); 20].into())),
+                (2, Some(hosted_match)) => {
+                    let round = room.room_state.setup.unwrap().round;
+                    let migration = full_state::MigrationState::of(
+                        round,
+                        &hosted_match.battle,
+                        hosted_match.match_state.scoreboard,
+                    );
+                    ServerMessage::Migration(migration)
+                }
+                _ => ServerMessage::Chat(
+                    0,
+                    PlayerName::new(),
+                    ChatMessage::new(Audience::Team, "SUB H8"),
+                ),
+            });
+        let (setup, clients) = (room.room_state.setup, Vec::from_iter(room.clients()));
+        for ((_, client_id), message) in clients.into_iter().zip(std::iter::repeat(more)) {
+            message
+                .into_iter()
+                .for_each(|it| self.host.outbox.send(client_id, it));
+        }
+        self.host.tick(&RepoStorage).unwrap();
+        let Some(rng) = rng else {
+            return self.host.flush(&mut self.endpoint, drop);
+        };
+        for (client_id, truth) in self.host.outbox.messages.drain(..) {
+            let ClientId::Remote(connection_id) = client_id else {
+                continue;
+            };
+            let bytes = corrupt(&truth, rng);
+            match decode(&bytes) {
+                // Those end a session, and with it the test.
+                Some(ServerMessage::Refused(_)) => {}
+                Some(ServerMessage::RoomState(seat, room_state))
+                    if !self.corrupts_setup && (seat, room_state.setup) != (4, setup) => {}
+                _ => self
+                    .endpoint
+                    .send(connection_id, NetChannel::Unreliable, &bytes),
+            }
+            self.endpoint.flush(connection_id);
+        }
+    }
+}
+
+#[test]
+fn a_client_survives_malformed_messages_and_takes_over_if_it_is_the_backup_host() {
+    let (mut harness, mut heirs) = (new_harness(LinkConditions::default()), 0);
+    for seed in 0..12 {
+        let mut host =
+            MalformedHost::new(&harness.network, MatchMode::ALL[seed as usize % 3], seed);
+        harness.clients.clear();
+        harness.join(&HostAddress::Ip(host.address), JoinRequest::Quick, READY);
+        let rng = &mut Rng::new(seed, "lies");
+        host.corrupts_setup = seed % 4 == 0;
+        while !harness.all(TestClient::is_playing) {
+            host.tick(None);
+            harness.tick().unwrap();
+        }
+        for _ in 0..4 * SECOND {
+            host.tick(Some(rng));
+            harness.tick().unwrap();
+            assert_valid(&harness.clients[0]);
+        }
+        host.endpoint.close();
+        for _ in 0..3 * SECOND {
+            harness.tick().unwrap();
+            assert_valid(&harness.clients[0]);
+        }
+        heirs += u64::from(harness.clients[0].session.hosted_at().is_some());
+    }
+    // In about half, the last lie has named another heir, or none.
+    assert!(heirs >= 3, "{heirs}");
+}
+
+#[track_caller]
+fn assert_valid(client: &TestClient) {
+    let battle = client.in_match.iter().map(|in_match| &in_match.battle);
+    for sub in battle.flat_map(|battle| &battle.subs) {
+        let boat = &sub.boat;
+        assert!(
+            boat.position.is_finite() && boat.velocity.is_finite(),
+            "{boat:?}"
+        );
+        assert!((boat.bearing_rad + boat.pitch_rad + sub.hull + sub.air_s).is_finite());
+    }
+    if let Some((_, room)) = client.session.room() {
+        assert_plain(&room.code);
+        (0..SEATS).for_each(|seat| assert_plain(&room.name(seat)));
+    }
+    for listing in client.session.listings() {
+        assert_plain(&format!("{} {}", listing.info.code, listing.info.name));
+    }
+    client
+        .chat_log
+        .last()
+        .iter()
+        .for_each(|(name, ..)| assert_plain(name));
+}
+
+#[test]
+fn a_flood_of_snapshots_from_the_future_takes_no_more_of_a_clients_memory() {
+    let mut harness = new_harness(LinkConditions::default());
+    harness.match_on_a_server(1, rules(60), READY);
+    let room = harness.server.as_ref().unwrap().host.rooms.values().next();
+    let hosted_match = room.unwrap().hosted_match.as_ref().unwrap();
+    let (round, battle) = (
+        harness.clients[0].room_state().setup.unwrap().round,
+        &hosted_match.battle,
+    );
+    let event = snapshot::NetEvent::Ping(snapshot::NetSeat::of(4));
+    let replica = &mut harness.clients[0].in_match.as_mut().unwrap().replica;
+    let held = allocation_counter::measure(|| {
+        for beat in 1000..3000 {
+            let events = [(beat as u8, 0, event)];
+            replica.receive(snapshot::Snapshot {
+                round,
+                host_tick: beat,
+                phase: MatchPhase::Live,
+                echo: None,
+                own: None,
+                world: snapshot::WorldSnapshot::of(
+                    battle,
+                    hosted_match.match_state.scoreboard,
+                    &events,
+                    None,
+                ),
+            });
+        }
+    });
+    assert_eq!(held.bytes_current, 0);
+}
+
+#[test]
+fn no_malformed_message_puts_a_number_in_a_frame_that_would_hang_the_gpu() {
+    use crate::app::platform::{Game, Options};
+    use crate::gpu::frame::{Frame, STREAM_BYTES};
+
+    for seed in 0..3 {
+        let ether = SimNetwork::new(seed, LinkConditions::default());
+        let mut host = MalformedHost::new(&ether, MatchMode::ALL[seed as usize % 3], seed);
+        host.corrupts_setup = false;
+        let words = format!("--join {} --autopilot --set fish=64", host.address);
+        let (options, network) = (
+            Options::parse(words.split(' ')),
+            Box::new(ether.add_machine()),
+        );
+        let mut game = Game::new(options.unwrap(), Box::new(RepoStorage), network, seed).unwrap();
+        let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
+        let (rng, mut ticks_at_sea) = (&mut Rng::new(seed, "lies"), 0);
+        for _ in 0..20 * SECOND {
+            let is_at_sea = game
+                .sea_screen()
+                .is_some_and(|it| it.session.replica().is_some());
+            ticks_at_sea += u32::from(is_at_sea);
+            host.tick(is_at_sea.then_some(&mut *rng));
+            ether.tick();
+            game.tick(&[]).unwrap();
+            if is_at_sea {
+                game.draw(&mut frame, &mut stream);
+                // The GPU's floats have 24 bits, and reach about 1.8e19.
+                assert!(
+                    frame
+                        .uniforms
+                        .as_flattened()
+                        .iter()
+                        .all(|it| it.abs() < 1e19)
+                );
+            }
+        }
+        assert!(ticks_at_sea > 5 * SECOND, "{ticks_at_sea}");
+        let report = serde_json::to_value(game.report(&frame.cost())).unwrap();
+        let chat = report["chat"].as_array().unwrap();
+        assert!(!chat.is_empty());
+        chat.iter()
+            .for_each(|text| assert_plain(text.as_str().unwrap()));
+    }
+}

@@ -1,0 +1,375 @@
+//! Every line on a link: it makes calls, takes them, and sorts what arrives.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use arrayvec::ArrayVec;
+use bytes::Bytes;
+
+use super::auth::ConnectionSide;
+use super::connection::{Connection, DisconnectReason, SendContext, TIMEOUT_TICKS};
+use super::gate::{ClaimVerdict, ConnectionLimits, HandshakeGate, Peer};
+use super::handshake::{Cookie, HandshakeBody, HandshakePacket};
+use super::{
+    Link, MAX_ADVERT_BYTES, MAX_DATAGRAM_BYTES, NetAddress, NetChannel, TICKS_PER_SECOND, Tick,
+};
+
+/// A tick reads this many datagrams from a link, and some more for each line.
+const READS_PER_TICK: usize = 64;
+const READS_PER_CONNECTION: usize = 8;
+/// While this many events wait for the owner, nothing is read.
+const MAX_EVENTS: usize = 8192;
+/// Adverts are taken for this long after a probe.
+const PROBE_TICKS: Tick = 5 * TICKS_PER_SECOND;
+/// The serial number of our probes' nonce, which no line has.
+const PROBE_SERIAL: u64 = 0;
+
+/// A connection. No exchange uses the same twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ConnectionId(u64);
+
+/// What an exchange has to tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TransportEvent {
+    /// Our call is open.
+    Connected(ConnectionId),
+    /// Somebody has opened a line to us.
+    Accepted(ConnectionId, NetAddress),
+    /// A message has come.
+    Message(ConnectionId, NetChannel, Bytes),
+    /// The last event of a line, unless it was we who hung up.
+    Disconnected(ConnectionId, DisconnectReason),
+    /// A host has answered a probe with its advert. It may speak another protocol.
+    Discovered(NetAddress, Vec<u8>),
+}
+
+/// One link with calls both ways, since a client may become the host on the same socket. A line that
+/// has closed may still be named: nothing comes of it.
+pub struct Endpoint {
+    context: SendContext,
+    gate: HandshakeGate,
+    limits: Option<ConnectionLimits>,
+    advert: ArrayVec<u8, MAX_ADVERT_BYTES>,
+    probing_until: Tick,
+    connections: BTreeMap<ConnectionId, Connection>,
+    /// The same lines by their far end. Two share one when each end has called the other.
+    by_peer: BTreeSet<(Peer, ConnectionId)>,
+    last_id: ConnectionId,
+    events: VecDeque<TransportEvent>,
+    bytes_in: u64,
+    /// What datagrams are read into.
+    buffer: Vec<u8>,
+}
+
+impl Endpoint {
+    /// An exchange that does not listen yet. Nobody else may know `secret`.
+    pub fn new(link: Box<dyn Link>, protocol: u16, secret: [u8; 16]) -> Self {
+        Self {
+            context: SendContext {
+                links: vec![link],
+                protocol,
+                now: 0,
+                bytes_out: 0,
+            },
+            gate: HandshakeGate::new(secret),
+            limits: None,
+            advert: ArrayVec::new(),
+            probing_until: 0,
+            connections: BTreeMap::new(),
+            by_peer: BTreeSet::new(),
+            last_id: ConnectionId(PROBE_SERIAL),
+            events: VecDeque::new(),
+            bytes_in: 0,
+            // One byte more, to tell a datagram that was cut short.
+            buffer: vec![0; MAX_DATAGRAM_BYTES + 1],
+        }
+    }
+
+    /// Takes calls and answers probes; or with `None`, meets both with silence. Open lines stay.
+    pub fn listen(&mut self, limits: Option<ConnectionLimits>) {
+        self.limits = limits;
+    }
+
+    /// Listens on a second link too, in place of any second link before it.
+    pub fn also_listen_on(&mut self, link: Box<dyn Link>) {
+        self.context.links.truncate(1);
+        self.context.links.push(link);
+    }
+
+    /// Sets the answer to a probe, cut to [`MAX_ADVERT_BYTES`] bytes. An empty one is not sent.
+    pub fn advertise(&mut self, advert: &[u8]) {
+        self.advert = advert.iter().copied().take(MAX_ADVERT_BYTES).collect();
+    }
+
+    /// Asks once for the advert of whoever listens at `to`, which may be a broadcast address.
+    pub fn probe(&mut self, to: NetAddress) {
+        self.probing_until = self.context.now + PROBE_TICKS;
+        let nonce = self.gate.nonce(PROBE_SERIAL);
+        self.context
+            .send_handshake(on_first_link(to), nonce, HandshakeBody::Probe);
+    }
+
+    /// Starts a call. What is sent on it waits for the answer.
+    pub fn connect(&mut self, to: NetAddress) -> ConnectionId {
+        let nonce = self.gate.nonce(self.last_id.0 + 1);
+        let connection = Connection::connect(on_first_link(to), nonce, &mut self.context);
+        self.add(connection)
+    }
+
+    /// Lets 1/60 s pass: reads the links, closes silent lines and keeps the others alive.
+    pub fn tick(&mut self) {
+        self.context.now += 1;
+        let mut buffer = std::mem::take(&mut self.buffer);
+        for link in 0..self.context.links.len() as u8 {
+            for _ in 0..READS_PER_TICK + READS_PER_CONNECTION * self.connections.len() {
+                if self.events.len() >= MAX_EVENTS {
+                    break;
+                }
+                let source = &mut self.context.links[usize::from(link)];
+                let Some((address, length)) = source.receive(&mut buffer) else {
+                    break;
+                };
+                self.bytes_in += length as u64;
+                if length <= MAX_DATAGRAM_BYTES && is_one_machine(address) {
+                    self.dispatch(Peer { address, link }, &buffer[..length]);
+                }
+            }
+        }
+        self.buffer = buffer;
+        let ended: Vec<_> = (self.connections.iter_mut())
+            .filter_map(|(&connection_id, connection)| {
+                Some((connection_id, connection.tick(&mut self.context).err()?))
+            })
+            .collect();
+        for (connection_id, reason) in ended {
+            self.remove(connection_id, reason);
+        }
+    }
+
+    /// The oldest event that has not been taken.
+    pub fn next_event(&mut self) -> Option<TransportEvent> {
+        self.events.pop_front()
+    }
+
+    /// Queues a message of 1 to [`MAX_MESSAGE`](super::MAX_MESSAGE) bytes. A line whose reliable
+    /// queue overflows is closed.
+    pub fn send(&mut self, connection_id: ConnectionId, channel: NetChannel, message: &[u8]) {
+        self.with_connection(connection_id, |connection, _| {
+            connection.send(channel, message)
+        });
+    }
+
+    /// Sends what is queued now. For the next 6 ticks the line leaves flushing to its owner.
+    pub fn flush(&mut self, connection_id: ConnectionId) {
+        self.with_connection(connection_id, Connection::flush);
+    }
+
+    /// How long ago the peer was heard. A closed line has been silent for 4 s.
+    pub fn silence_ticks(&self, connection_id: ConnectionId) -> u32 {
+        let silence = |connection: &Connection| connection.silence_ticks(self.context.now);
+        self.connections
+            .get(&connection_id)
+            .map_or(TIMEOUT_TICKS, silence) as u32
+    }
+
+    /// The smoothed round trip, without the peer's wait for its next flush. It is 0 until measured.
+    pub fn round_trip_ms(&self, connection_id: ConnectionId) -> u16 {
+        self.connections
+            .get(&connection_id)
+            .map_or(0, Connection::round_trip_ms)
+    }
+
+    /// Takes up to a second to deliver what is reliable, and says goodbye. The line has no more events.
+    pub fn disconnect(&mut self, connection_id: ConnectionId) {
+        self.flush(connection_id);
+        match self.connections.get_mut(&connection_id) {
+            Some(connection) if connection.is_connecting() => {
+                self.remove(connection_id, DisconnectReason::ClosedByPeer)
+            }
+            Some(connection) if !connection.is_lingering() => connection.linger(self.context.now),
+            _ => {}
+        }
+        self.events.retain(|event| match *event {
+            TransportEvent::Connected(of)
+            | TransportEvent::Accepted(of, _)
+            | TransportEvent::Message(of, ..)
+            | TransportEvent::Disconnected(of, _) => of != connection_id,
+            TransportEvent::Discovered(..) => true,
+        });
+    }
+
+    /// Sends what is queued once, says goodbye on every line now, and stops listening.
+    pub fn close(&mut self) {
+        for mut connection in std::mem::take(&mut self.connections).into_values() {
+            _ = connection.flush(&mut self.context);
+            connection.send_disconnect(&mut self.context);
+        }
+        self.by_peer.clear();
+        self.events.clear();
+        self.limits = None;
+    }
+
+    /// Whether the first link will carry no more.
+    pub fn is_broken(&self) -> bool {
+        self.context.links[0].is_broken()
+    }
+
+    /// The bytes of all datagrams in and out, without UDP's and IP's headers.
+    pub fn bytes(&self) -> [u64; 2] {
+        [self.bytes_in, self.context.bytes_out]
+    }
+
+    fn add(&mut self, connection: Connection) -> ConnectionId {
+        self.last_id.0 += 1;
+        self.by_peer.insert((connection.peer, self.last_id));
+        self.connections.insert(self.last_id, connection);
+        self.last_id
+    }
+
+    fn remove(&mut self, connection_id: ConnectionId, reason: DisconnectReason) {
+        if let Some(mut connection) = self.connections.remove(&connection_id) {
+            self.by_peer.remove(&(connection.peer, connection_id));
+            // A peer takes a goodbye as meant, and would not call back after a mere silence.
+            if connection.is_lingering()
+                || matches!(
+                    reason,
+                    DisconnectReason::ClosedByPeer | DisconnectReason::ProtocolViolation
+                )
+            {
+                connection.send_disconnect(&mut self.context);
+            }
+            if !connection.is_lingering() {
+                self.events
+                    .push_back(TransportEvent::Disconnected(connection_id, reason));
+            }
+        }
+    }
+
+    /// Does something to a line that we have not hung up, and ends it if that fails.
+    fn with_connection(
+        &mut self,
+        connection_id: ConnectionId,
+        job: impl FnOnce(&mut Connection, &mut SendContext) -> Result<(), DisconnectReason>,
+    ) {
+        if let Some(connection) = self.connections.get_mut(&connection_id)
+            && !connection.is_lingering()
+            && let Err(reason) = job(connection, &mut self.context)
+        {
+            self.remove(connection_id, reason);
+        }
+    }
+
+    /// The line to `peer` that comes next after `connection_id`.
+    fn next_connection(&self, peer: Peer, connection_id: ConnectionId) -> Option<ConnectionId> {
+        let next = self
+            .by_peer
+            .range((peer, ConnectionId(connection_id.0 + 1))..)
+            .next();
+        next.filter(|next| next.0 == peer).map(|next| next.1)
+    }
+
+    fn dispatch(&mut self, peer: Peer, datagram: &[u8]) {
+        let packet = HandshakePacket::parse(datagram, self.context.protocol);
+        if packet.is_some_and(|packet| self.handle_connectionless(peer, packet)) {
+            return;
+        }
+        let mut connection_id = ConnectionId(0);
+        while let Some(next) = self.next_connection(peer, connection_id) {
+            connection_id = next;
+            match packet {
+                Some(packet) => self.with_connection(connection_id, |call, context| {
+                    call.receive_handshake(packet, context)
+                }),
+                None => self.offer_datagram(connection_id, datagram),
+            }
+        }
+    }
+
+    /// Deals with a notice that belongs to no line, and says whether it was one.
+    fn handle_connectionless(&mut self, peer: Peer, packet: HandshakePacket) -> bool {
+        let (now, nonce) = (self.context.now, packet.nonce);
+        match (packet.body, self.limits) {
+            (HandshakeBody::Hello, Some(_)) if packet.protocol != self.context.protocol => {
+                self.context
+                    .send_handshake(peer, nonce, HandshakeBody::WrongVersion);
+            }
+            (HandshakeBody::Hello, Some(_)) => {
+                let cookie = self.gate.cookie(peer, nonce, now);
+                self.context
+                    .send_handshake(peer, nonce, HandshakeBody::Challenge(cookie));
+            }
+            (HandshakeBody::Claim(cookie), Some(limits)) => self.admit(peer, nonce, cookie, limits),
+            (HandshakeBody::Probe, Some(_)) if !self.advert.is_empty() => {
+                self.context
+                    .send_handshake(peer, nonce, HandshakeBody::Advert(&self.advert));
+            }
+            (HandshakeBody::Advert(advert), _)
+                if now < self.probing_until && nonce == self.gate.nonce(PROBE_SERIAL) =>
+            {
+                (self.events).push_back(TransportEvent::Discovered(peer.address, advert.to_vec()));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn admit(&mut self, peer: Peer, nonce: u64, cookie: Cookie, limits: ConnectionLimits) {
+        let now = self.context.now;
+        let accepted = (self.connections.iter())
+            .filter(|(_, connection)| connection.side == ConnectionSide::Host);
+        let peers = accepted.clone().map(|(_, connection)| connection.peer);
+        match self
+            .gate
+            .check_claim((peer, nonce, cookie), limits, peers, now)
+        {
+            ClaimVerdict::Ignore => {}
+            ClaimVerdict::Busy => self
+                .context
+                .send_handshake(peer, nonce, HandshakeBody::Busy),
+            ClaimVerdict::Admit => {
+                if let Some((&old, _)) =
+                    { accepted }.find(|(_, connection)| connection.peer == peer)
+                {
+                    self.remove(old, DisconnectReason::Replaced);
+                }
+                let connection_id = self.add(Connection::accept(peer, cookie, now));
+                self.events
+                    .push_back(TransportEvent::Accepted(connection_id, peer.address));
+            }
+        }
+    }
+
+    /// Gives a line a datagram, which it takes if it bears that line's seal.
+    fn offer_datagram(&mut self, connection_id: ConnectionId, datagram: &[u8]) {
+        let Some(connection) = self.connections.get_mut(&connection_id) else {
+            return;
+        };
+        let (was_connecting, is_wanted) = (connection.is_connecting(), !connection.is_lingering());
+        let Some(verified) = connection.verify(datagram, self.context.now) else {
+            return;
+        };
+        if was_connecting {
+            self.events
+                .push_back(TransportEvent::Connected(connection_id));
+        }
+        let outcome = connection.receive(verified, |channel, message| {
+            if is_wanted {
+                (self.events).push_back(TransportEvent::Message(connection_id, channel, message));
+            }
+        });
+        if let Err(reason) = outcome {
+            self.remove(connection_id, reason);
+        }
+    }
+}
+
+fn on_first_link(address: NetAddress) -> Peer {
+    Peer { address, link: 0 }
+}
+
+/// A datagram that claims to be from many would have us answer them all.
+fn is_one_machine(address: NetAddress) -> bool {
+    match address {
+        NetAddress::Ip(socket) => !socket.ip().is_broadcast() && !socket.ip().is_multicast(),
+        NetAddress::Node(node) => node != u16::MAX,
+    }
+}

@@ -1,0 +1,86 @@
+//! What a shell lends the game so that it can reach others.
+
+use std::fmt;
+use std::net::{Ipv4Addr, SocketAddrV4};
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize};
+
+/// The longest datagram. With its headers it fits an Ethernet frame, and a local-wireless one.
+pub const MAX_DATAGRAM_BYTES: usize = 1400;
+/// The most bytes that a host may show to those who look for a game.
+pub const MAX_ADVERT_BYTES: usize = 64;
+
+/// Where a datagram goes, or came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum NetAddress {
+    /// A UDP socket.
+    Ip(SocketAddrV4),
+    /// A local-wireless node. 1 is the host.
+    Node(u16),
+}
+
+impl fmt::Display for NetAddress {
+    fn fmt(&self, to: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Ip(socket) => socket.fmt(to),
+            Self::Node(node) => write!(to, "node {node}"),
+        }
+    }
+}
+
+/// A console that hosts over local wireless, by its hardware address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WirelessHost(pub [u8; 6]);
+
+/// Carries datagrams, or loses them. It never blocks.
+pub trait Link {
+    /// Sends one datagram.
+    fn send(&mut self, to: NetAddress, bytes: &[u8]);
+
+    /// The sender and length of the next datagram, which is cut short if `buffer` is too small.
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)>;
+
+    /// Whether it will carry no more, as when a wireless network has ended.
+    fn is_broken(&self) -> bool {
+        false
+    }
+}
+
+/// Makes links. An error is a plain sentence for the player. What gives a [`Poll`] is called each
+/// tick until it is ready, and the call after that starts afresh. To host, scan or join first ends our
+/// part in any wireless network, whose link is then broken.
+pub trait Network {
+    /// A UDP socket, with the address that it got.
+    fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String>;
+
+    /// The address of a host. A literal is ready at once.
+    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>>;
+
+    /// Where a probe for games nearby goes.
+    fn neighbours(&mut self) -> Vec<Ipv4Addr>;
+
+    /// The address by which neighbours reach this machine, if it can tell.
+    fn own_address(&self) -> Option<Ipv4Addr> {
+        None
+    }
+
+    /// Starts a local-wireless network, which lasts until the link is dropped.
+    fn host_wireless(&mut self, advert: &[u8]) -> Poll<Result<Box<dyn Link>, String>>;
+
+    /// Changes what a scan shows of the network that we host.
+    fn advertise_wireless(&mut self, advert: &[u8]);
+
+    /// This game's networks in range, each with its advert.
+    #[expect(clippy::type_complexity)]
+    fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>>;
+
+    /// Joins a network that a scan found, until the link is dropped.
+    fn join_wireless(&mut self, station: WirelessHost) -> Poll<Result<Box<dyn Link>, String>>;
+
+    /// Whether this machine has local wireless, switched on or not.
+    fn has_wireless(&self) -> bool;
+
+    /// Bytes that nobody else can guess.
+    fn entropy(&mut self) -> [u8; 16];
+}

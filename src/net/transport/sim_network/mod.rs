@@ -1,0 +1,187 @@
+//! A network in memory, for tests and benchmarks: seeded, stepped by ticks, and as bad as is asked.
+
+mod machine;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::net::Ipv4Addr;
+use std::rc::Rc;
+
+use rand_core::Rng;
+use rand_pcg::Pcg32;
+
+use super::{NetAddress, TICKS_PER_SECOND, Tick, WirelessHost};
+pub use machine::SimHost;
+
+const FIRST_IP: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);
+/// A link that is not read keeps this many datagrams.
+const MAX_WAITING: usize = 4096;
+
+/// What befalls each datagram on its way. The default is a perfect network.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LinkConditions {
+    /// The chance that it is lost.
+    pub loss: f32,
+    /// The mean delay, one way. It arrives at the first tick after that.
+    pub delay_ms: u32,
+    /// The delay varies evenly by this much either way, which also reorders.
+    pub jitter_ms: u32,
+    /// The chance that it comes twice.
+    pub duplicate: f32,
+    /// The chance that it is held for up to 100 ms more.
+    pub reorder: f32,
+}
+
+/// What one station has sent and been sent, lost or not, without UDP's and IP's headers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traffic {
+    /// The bytes that were sent to it.
+    pub bytes_in: u64,
+    /// The bytes that it sent.
+    pub bytes_out: u64,
+    /// The datagrams that were sent to it.
+    pub datagrams_in: u64,
+    /// The datagrams that it sent.
+    pub datagrams_out: u64,
+}
+
+/// The air between stations. A clone is the same air.
+#[derive(Clone)]
+pub struct SimNetwork(Rc<RefCell<SimState>>);
+
+/// Where a link is: an address, on the internet (0) or on a numbered wireless network.
+type SimAddress = (u64, NetAddress);
+
+struct SimState {
+    dice: Pcg32,
+    conditions: LinkConditions,
+    now: Tick,
+    /// Each station's traffic, and whether it is cut off.
+    machines: BTreeMap<Ipv4Addr, (Traffic, bool)>,
+    sockets: BTreeMap<SimAddress, SocketState>,
+    /// The advert of each wireless network, and its host.
+    wireless_networks: BTreeMap<u64, (Ipv4Addr, Vec<u8>)>,
+    /// By when it arrives, in thousandths of a tick, and then by a serial number.
+    in_flight: BTreeMap<(u64, u64), (SimAddress, NetAddress, Vec<u8>)>,
+    serial: u64,
+    largest: usize,
+}
+
+struct SocketState {
+    owner: Ipv4Addr,
+    /// Whether it carries no more, as when its owner has turned to another wireless job.
+    is_broken: bool,
+    waiting: VecDeque<(NetAddress, Vec<u8>)>,
+}
+
+impl SimNetwork {
+    /// Air with no stations yet.
+    pub fn new(seed: u64, conditions: LinkConditions) -> Self {
+        Self(Rc::new(RefCell::new(SimState {
+            dice: Pcg32::new(seed, 0),
+            conditions,
+            now: 0,
+            machines: BTreeMap::new(),
+            sockets: BTreeMap::new(),
+            wireless_networks: BTreeMap::new(),
+            in_flight: BTreeMap::new(),
+            serial: 0,
+            largest: 0,
+        })))
+    }
+
+    /// A new machine. The first is 10.0.0.1, the next 10.0.0.2, and all are neighbours.
+    pub fn add_machine(&self) -> SimHost {
+        let stations = &mut self.0.borrow_mut().machines;
+        let ip = Ipv4Addr::from_bits(FIRST_IP.to_bits() + stations.len() as u32);
+        stations.insert(ip, Default::default());
+        SimHost::new(self.clone(), ip)
+    }
+
+    /// Lets 1/60 s pass, and delivers what is due.
+    pub fn tick(&self) {
+        let state = &mut *self.0.borrow_mut();
+        state.now += 1;
+        while let Some(next) = state.in_flight.first_entry()
+            && next.key().0 <= state.now * 1000
+        {
+            let (to, from, datagram) = next.remove();
+            if let Some(socket) = state.sockets.get_mut(&to)
+                && !state.machines[&socket.owner].1
+                && !socket.is_broken
+                && socket.waiting.len() < MAX_WAITING
+            {
+                socket.waiting.push_back((from, datagram));
+            }
+        }
+    }
+
+    /// Cuts a station off, both ways, or brings it back. Its wireless network is not seen meanwhile.
+    pub fn cut_off(&self, machine: Ipv4Addr, is_cut_off: bool) {
+        self.0.borrow_mut().machines.entry(machine).or_default().1 = is_cut_off;
+    }
+
+    /// Breaks every link that a station has, as the loss of a console's Wi-Fi does. Each keeps its
+    /// address until it is dropped.
+    pub fn break_links(&self, machine: Ipv4Addr) {
+        for socket in self.0.borrow_mut().sockets.values_mut() {
+            socket.is_broken |= socket.owner == machine;
+        }
+    }
+
+    /// What a station has sent and been sent so far.
+    pub fn traffic(&self, machine: Ipv4Addr) -> Traffic {
+        self.0.borrow().machines[&machine].0
+    }
+
+    /// The length of the longest datagram so far.
+    pub fn largest_datagram(&self) -> usize {
+        self.0.borrow().largest
+    }
+}
+
+impl SimState {
+    fn happens(&mut self, chance: f32) -> bool {
+        ((self.dice.next_u32() >> 8) as f32) < chance * (1 << 24) as f32
+    }
+
+    fn up_to(&mut self, most: u32) -> u64 {
+        (u64::from(self.dice.next_u32()) * (u64::from(most) + 1)) >> 32
+    }
+
+    /// The wireless networks that `station` can hear.
+    fn in_range(&self, machine: Ipv4Addr) -> impl Iterator<Item = (u64, WirelessHost, &[u8])> {
+        (self.wireless_networks.iter())
+            .filter(move |(_, (host, _))| !self.machines[host].1 && !self.machines[&machine].1)
+            .map(|(&number, (host, advert))| {
+                let [a, b, c, d] = host.octets();
+                (number, WirelessHost([2, 0, a, b, c, d]), &advert[..])
+            })
+    }
+
+    fn send(&mut self, from: NetAddress, to: SimAddress, bytes: &[u8]) {
+        let Some(socket) = self.sockets.get(&to) else {
+            return;
+        };
+        let traffic = &mut self.machines.entry(socket.owner).or_default().0;
+        traffic.bytes_in += bytes.len() as u64;
+        traffic.datagrams_in += 1;
+        let conditions = self.conditions;
+        if self.happens(conditions.loss) {
+            return;
+        }
+        for _ in 0..=u8::from(self.happens(conditions.duplicate)) {
+            let held_ms = if self.happens(conditions.reorder) {
+                100
+            } else {
+                0
+            };
+            let delay_ms = u64::from(conditions.delay_ms) + self.up_to(2 * conditions.jitter_ms);
+            let delay_ms =
+                delay_ms.saturating_sub(conditions.jitter_ms.into()) + self.up_to(held_ms);
+            self.serial += 1;
+            let due = (self.now * 1000 + delay_ms * TICKS_PER_SECOND, self.serial);
+            self.in_flight.insert(due, (to, from, bytes.to_vec()));
+        }
+    }
+}

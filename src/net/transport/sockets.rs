@@ -1,0 +1,226 @@
+//! A [`Network`] on `std::net`, with no local wireless.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, ToSocketAddrs, UdpSocket};
+use std::task::Poll;
+use std::thread::{self, JoinHandle};
+
+use super::{Link, NetAddress, Network, WirelessHost};
+
+const NO_WIRELESS: &str = "Local wireless needs a 3DS.";
+/// A read may fail on account of one earlier datagram, so it is tried this often.
+const READ_ATTEMPTS: u32 = 4;
+/// A socket whose reads have failed for a second on end is broken.
+const MAX_FAILURES: u32 = 60 * READ_ATTEMPTS;
+
+/// The machine's UDP sockets and its look-up of names.
+#[derive(Default)]
+pub struct Sockets {
+    is_loopback_only: bool,
+    /// The name that is being looked up, and the thread that waits for it.
+    look_up: Option<(String, JoinHandle<Option<Ipv4Addr>>)>,
+}
+
+impl Sockets {
+    /// Sockets that reach wherever the machine does.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sockets that never bind or send beyond 127.0.0.0/8, and look up no name.
+    pub fn loopback_only() -> Self {
+        Self {
+            is_loopback_only: true,
+            look_up: None,
+        }
+    }
+
+    /// Whether a thread still waits for a name, and so uses the system's sockets.
+    pub fn is_looking_up(&self) -> bool {
+        (self.look_up.as_ref()).is_some_and(|(_, thread)| !thread.is_finished())
+    }
+
+    fn permit(&self, ip: Ipv4Addr) -> Result<Ipv4Addr, String> {
+        if self.is_loopback_only && !ip.is_loopback() {
+            return Err(format!("{ip} is out of reach: only loopback is allowed."));
+        }
+        Ok(ip)
+    }
+
+    /// One thread at a time, so a look-up that was given up is waited for before the next.
+    fn look_up(&mut self, host: &str) -> Poll<Option<Ipv4Addr>> {
+        if self.is_looking_up() {
+            return Poll::Pending;
+        }
+        if let Some((_, thread)) = self.look_up.take().filter(|(name, _)| name == host) {
+            return Poll::Ready(thread.join().ok().flatten());
+        }
+        let name = host.to_owned();
+        let find = move || (name, 0).to_socket_addrs().ok()?.find_map(as_ipv4);
+        let thread = thread::Builder::new().stack_size(256 << 10);
+        match thread.spawn(move || find().map(|found| *found.ip())) {
+            Ok(thread) => self.look_up = Some((host.to_owned(), thread)),
+            Err(_) => return Poll::Ready(None),
+        }
+        Poll::Pending
+    }
+}
+
+impl Network for Sockets {
+    fn udp(&mut self, mut bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
+        if self.is_loopback_only && bind.ip().is_unspecified() {
+            bind.set_ip(Ipv4Addr::LOCALHOST);
+        }
+        self.permit(*bind.ip())?;
+        let socket = open(bind).map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => format!("Port {} is already in use.", bind.port()),
+            ErrorKind::AddrNotAvailable => format!("{} is not this machine's.", bind.ip()),
+            _ => format!("{bind} can't be opened: {error}."),
+        })?;
+        // Without this a probe reaches only loopback, and all else still works.
+        _ = socket.set_broadcast(!self.is_loopback_only);
+        let bound = socket.local_addr().ok().and_then(as_ipv4);
+        let link = UdpLink {
+            socket,
+            is_loopback_only: self.is_loopback_only,
+            failures: 0,
+        };
+        Ok((Box::new(link), bound.unwrap_or(bind)))
+    }
+
+    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>> {
+        let ip = match host.parse() {
+            Ok(ip) => Some(ip),
+            Err(_) if host.eq_ignore_ascii_case("localhost") => Some(Ipv4Addr::LOCALHOST),
+            Err(_) if self.is_loopback_only => None,
+            Err(_) => std::task::ready!(self.look_up(&dns_name(host))),
+        };
+        let ip = ip.ok_or_else(|| format!("No address was found for {host}."))?;
+        Poll::Ready(Ok(SocketAddrV4::new(self.permit(ip)?, port)))
+    }
+
+    fn neighbours(&mut self) -> Vec<Ipv4Addr> {
+        [Ipv4Addr::BROADCAST, Ipv4Addr::LOCALHOST]
+            .into_iter()
+            .filter(|&ip| self.permit(ip).is_ok())
+            .collect()
+    }
+
+    /// Asks which address a probe would leave by. Nothing is sent.
+    fn own_address(&self) -> Option<Ipv4Addr> {
+        if self.is_loopback_only {
+            return Some(Ipv4Addr::LOCALHOST);
+        }
+        let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+        socket.set_broadcast(true).ok()?;
+        socket.connect((Ipv4Addr::BROADCAST, 1)).ok()?;
+        socket
+            .local_addr()
+            .ok()
+            .and_then(as_ipv4)
+            .map(|address| *address.ip())
+    }
+
+    fn host_wireless(&mut self, _: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
+        Poll::Ready(Err(NO_WIRELESS.into()))
+    }
+
+    fn advertise_wireless(&mut self, _: &[u8]) {}
+
+    fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
+        Poll::Ready(Err(NO_WIRELESS.into()))
+    }
+
+    fn join_wireless(&mut self, _: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
+        Poll::Ready(Err(NO_WIRELESS.into()))
+    }
+
+    fn has_wireless(&self) -> bool {
+        false
+    }
+
+    fn entropy(&mut self) -> [u8; 16] {
+        // std keys this from the system's random source, and differently each time.
+        let hasher = RandomState::new();
+        bytemuck::cast([hasher.hash_one(0), hasher.hash_one(1)])
+    }
+}
+
+fn open(bind: SocketAddrV4) -> io::Result<UdpSocket> {
+    let socket = UdpSocket::bind(bind)?;
+    socket.set_nonblocking(true)?;
+    // Linux's usual buffer holds under 300 small datagrams, which a full server gets in one tick.
+    #[cfg(not(target_os = "horizon"))]
+    let _ = socket2::SockRef::from(&socket).set_recv_buffer_size(4 << 20);
+    Ok(socket)
+}
+
+fn as_ipv4(address: SocketAddr) -> Option<SocketAddrV4> {
+    match address {
+        SocketAddr::V4(address) => Some(address),
+        SocketAddr::V6(_) => None,
+    }
+}
+
+struct UdpLink {
+    socket: UdpSocket,
+    is_loopback_only: bool,
+    failures: u32,
+}
+
+impl Link for UdpLink {
+    fn send(&mut self, to: NetAddress, bytes: &[u8]) {
+        if let NetAddress::Ip(to) = to
+            && (!self.is_loopback_only || to.ip().is_loopback())
+        {
+            // A datagram that can't be sent is one more that was lost.
+            _ = self.socket.send_to(bytes, to);
+        }
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)> {
+        for _ in 0..READ_ATTEMPTS {
+            match self.socket.recv_from(buffer) {
+                Ok((length, from)) => {
+                    self.failures = 0;
+                    return Some((NetAddress::Ip(as_ipv4(from)?), length));
+                }
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    self.failures = 0;
+                    break;
+                }
+                Err(_) => self.failures = self.failures.saturating_add(1),
+            }
+        }
+        None
+    }
+
+    fn is_broken(&self) -> bool {
+        self.failures >= MAX_FAILURES
+    }
+}
+
+/// A host's name as DNS knows it, with each part that has accents in Punycode.
+fn dns_name(host: &str) -> String {
+    let label = |label: &str| match punycode::encode(label) {
+        Ok(encoded) if !label.is_ascii() => format!("xn--{encoded}"),
+        _ => label.to_owned(),
+    };
+    let labels: Vec<_> = host.to_lowercase().split('.').map(label).collect();
+    labels.join(".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_with_accents_is_looked_up_in_punycode() {
+        assert_eq!(
+            dns_name("Sea.MÜNCHEN.example"),
+            "sea.xn--mnchen-3ya.example"
+        );
+        assert_eq!(dns_name("sea-1.example."), "sea-1.example.");
+    }
+}

@@ -1,0 +1,170 @@
+//! Exchanges on an [`SimNetwork`], with every datagram and event kept for a test to look at.
+
+mod bad_input;
+mod connections;
+mod networks;
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::net::{Ipv4Addr, SocketAddrV4};
+use std::rc::Rc;
+
+use super::*;
+
+const PROTOCOL: u16 = 7;
+const LIMITS: ConnectionLimits = ConnectionLimits {
+    total: 4,
+    per_address: 2,
+};
+const BAD_NETWORK: LinkConditions = LinkConditions {
+    loss: 0.2,
+    delay_ms: 100,
+    jitter_ms: 40,
+    duplicate: 0.05,
+    reorder: 0.05,
+};
+
+/// What a link has sent, and what it is to receive before anything that the ether brings.
+#[derive(Default)]
+struct Recording {
+    sent: Vec<(NetAddress, Vec<u8>)>,
+    injected: VecDeque<(NetAddress, Vec<u8>)>,
+}
+
+struct RecordingLink(Box<dyn Link>, Rc<RefCell<Recording>>);
+
+impl Link for RecordingLink {
+    fn send(&mut self, to: NetAddress, bytes: &[u8]) {
+        self.1.borrow_mut().sent.push((to, bytes.to_vec()));
+        self.0.send(to, bytes);
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)> {
+        let Some((from, bytes)) = self.1.borrow_mut().injected.pop_front() else {
+            return self.0.receive(buffer);
+        };
+        let length = bytes.len().min(buffer.len());
+        buffer[..length].copy_from_slice(&bytes[..length]);
+        Some((from, length))
+    }
+}
+
+struct TestEndpoint {
+    endpoint: Endpoint,
+    machine: SimHost,
+    address: NetAddress,
+    recording: Rc<RefCell<Recording>>,
+    events: Vec<TransportEvent>,
+}
+
+impl TestEndpoint {
+    fn new(network: &SimNetwork) -> Self {
+        Self::on(network.add_machine(), 0, PROTOCOL)
+    }
+
+    fn host(network: &SimNetwork) -> Self {
+        let mut host = Self::new(network);
+        host.endpoint.listen(Some(LIMITS));
+        host
+    }
+
+    fn on(mut machine: SimHost, port: u16, protocol: u16) -> Self {
+        let (link, bound) = machine.udp(any_address(port)).unwrap();
+        let recording = Rc::default();
+        let link = Box::new(RecordingLink(link, Rc::clone(&recording)));
+        Self {
+            endpoint: Endpoint::new(link, protocol, machine.entropy()),
+            machine,
+            address: NetAddress::Ip(bound),
+            recording,
+            events: Vec::new(),
+        }
+    }
+
+    fn tick(&mut self) {
+        self.endpoint.tick();
+        (self.events).extend(std::iter::from_fn(|| self.endpoint.next_event()));
+    }
+
+    fn inject(&mut self, from: NetAddress, datagram: &[u8]) {
+        (self.recording.borrow_mut().injected).push_back((from, datagram.to_vec()));
+    }
+
+    /// The datagrams that it has sent since this was last asked.
+    fn take_sent(&mut self) -> Vec<(NetAddress, Vec<u8>)> {
+        std::mem::take(&mut self.recording.borrow_mut().sent)
+    }
+
+    /// The lines that callers have opened, oldest first.
+    fn accepted(&self) -> Vec<ConnectionId> {
+        let connection_id = |event: &TransportEvent| match *event {
+            TransportEvent::Accepted(connection_id, _) => Some(connection_id),
+            _ => None,
+        };
+        self.events.iter().filter_map(connection_id).collect()
+    }
+
+    fn messages(&self, wanted: NetChannel) -> Vec<Vec<u8>> {
+        let message = |event: &TransportEvent| match event {
+            TransportEvent::Message(_, channel, message) if *channel == wanted => {
+                Some(message.to_vec())
+            }
+            _ => None,
+        };
+        self.events.iter().filter_map(message).collect()
+    }
+}
+
+fn any_address(port: u16) -> SocketAddrV4 {
+    SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, port)
+}
+
+fn run(network: &SimNetwork, ticks: u32, ends: &mut [&mut TestEndpoint]) {
+    for _ in 0..ticks {
+        network.tick();
+        ends.iter_mut().for_each(|end| end.tick());
+    }
+}
+
+/// A host and a guest, with the line between them as each knows it.
+struct Pair {
+    network: SimNetwork,
+    host: TestEndpoint,
+    guest: TestEndpoint,
+    to_guest: ConnectionId,
+    to_host: ConnectionId,
+}
+
+impl Pair {
+    fn new(seed: u64, conditions: LinkConditions) -> Self {
+        let network = SimNetwork::new(seed, conditions);
+        let (mut host, mut guest) = (TestEndpoint::host(&network), TestEndpoint::new(&network));
+        let to_host = guest.endpoint.connect(host.address);
+        while guest.events.is_empty() {
+            run(&network, 1, &mut [&mut host, &mut guest]);
+        }
+        assert_eq!(guest.events, [TransportEvent::Connected(to_host)]);
+        let to_guest = host.accepted()[0];
+        assert_eq!(
+            host.events,
+            [TransportEvent::Accepted(to_guest, guest.address)]
+        );
+        host.events.clear();
+        guest.events.clear();
+        Self {
+            network,
+            host,
+            guest,
+            to_guest,
+            to_host,
+        }
+    }
+
+    fn perfect() -> Self {
+        Self::new(1, LinkConditions::default())
+    }
+
+    fn run(&mut self, ticks: u32) {
+        run(&self.network, ticks, &mut [&mut self.host, &mut self.guest]);
+    }
+}

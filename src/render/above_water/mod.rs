@@ -1,0 +1,131 @@
+//! Draws the world above the surface, as the periscope sees it.
+//!
+//! The solid layer is [`AboveWater::draw`] and then the ships, in [`AboveWater::light`]. The translucent
+//! layer is the marks of play, and last [`AboveWater::draw_weather`].
+
+mod billboards;
+mod coast;
+mod effects;
+mod ocean;
+mod pack_ice;
+mod radial_grid;
+mod sky;
+mod skyline;
+mod storm;
+
+use glam::{Vec2, Vec3};
+
+use super::underwater::SeaLight;
+use super::{FrameBuilder, GpuResources, QuadBatch, StereoCamera};
+use crate::base::assets::{BoundedF32, Colour, Diagnostic, Storage};
+use crate::sim::sea::weather::Conditions;
+use crate::sim::sea::{Weather, World};
+use billboards::Billboards;
+use coast::Coast;
+use ocean::OceanSurface;
+use radial_grid::RadialGrid;
+use sky::Sky;
+use skyline::Skyline;
+
+/// Where the haze hides a ship wholly.
+const VISIBILITY_M: f32 = 480.0;
+/// Where the sky is drawn, and the sea meets it.
+const HORIZON_M: f32 = 900.0;
+
+/// The sky, the sea and what stands in it, in one weather.
+#[derive(Clone, Debug)]
+pub struct AboveWater {
+    conditions: Conditions,
+    light: SeaLight,
+    grid: RadialGrid,
+    sky: Sky,
+    coast: Coast,
+    skyline: Skyline,
+    ocean: OceanSurface,
+    billboards: Billboards,
+}
+
+impl AboveWater {
+    /// Makes its textures and meshes.
+    pub fn new(
+        storage: &dyn Storage,
+        world: &World,
+        weather: Weather,
+        resources: &mut GpuResources,
+    ) -> Result<Self, Diagnostic> {
+        let conditions = weather.conditions(storage)?;
+        let mut air = world.map.water.clone();
+        air.colours.fill(conditions.sky[0]);
+        air.visibility_m = BoundedF32(VISIBILITY_M);
+        (air.sun, air.sky, air.at_depth) = (conditions.direct, conditions.ambient, Colour::WHITE);
+        Ok(Self {
+            light: SeaLight::in_air(air, conditions.orb.direction(), resources),
+            grid: RadialGrid::new(resources),
+            sky: Sky::new(&conditions, world.map.seed, resources),
+            coast: Coast::new(&world.map, &conditions, resources),
+            skyline: Skyline::new(world, resources),
+            ocean: OceanSurface::new(&conditions, resources),
+            billboards: Billboards::new(resources),
+            conditions,
+        })
+    }
+
+    /// The light and haze that ships are drawn in.
+    pub fn light(&self) -> &SeaLight {
+        &self.light
+    }
+
+    /// How far the lens must reach.
+    pub fn far_m(&self) -> f32 {
+        HORIZON_M * 1.1
+    }
+
+    /// The colour behind everything.
+    pub fn clear_colour(&self) -> [u8; 3] {
+        let [clear @ .., _] = self.conditions.sky[0].opaque();
+        clear
+    }
+
+    /// Draws all that is fixed, for an eye above the water that looks within 20 degrees of level.
+    pub fn draw(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        world: &World,
+        tick: u32,
+    ) {
+        self.billboards.reset_fill_budget();
+        let spokes = self.grid.spokes(camera);
+        self.sky.draw(
+            builder,
+            camera,
+            &spokes,
+            &self.billboards,
+            &self.conditions,
+            tick,
+        );
+        self.coast.draw(builder);
+        self.ocean.draw(
+            builder,
+            camera,
+            &spokes,
+            &world.surface,
+            &self.conditions,
+            tick,
+        );
+        self.skyline.draw(builder, camera, &self.light, tick);
+    }
+
+    /// Draws the rain and the lightning, if there are any.
+    pub fn draw_weather(&self, quads: &mut QuadBatch, camera: &StereoCamera, tick: u32) {
+        if self.conditions.lightning {
+            storm::draw_lightning(quads, camera, &self.billboards, tick);
+        }
+        storm::draw_rain(quads, camera, &self.billboards, *self.conditions.rain, tick);
+    }
+}
+
+/// A compass direction and a height, as a point.
+fn at_height(level: Vec2, height: f32) -> Vec3 {
+    Vec3::new(level.x, height, level.y)
+}

@@ -1,0 +1,320 @@
+//! Finds the fish in a view, a flock at a time, and copies them out from far to near.
+//!
+//! Fish out of sight are never touched, and those in sight are read once. Only the fish of a flock
+//! that a wall of the view cuts are tested one by one, and only against that wall.
+
+use std::ops::Range;
+
+use glam::{IVec3, Vec3};
+
+use super::chunk::CHUNK_FISH;
+use super::fish::{FADED, to_units, units};
+use super::lanes::{Pair, SimdOps, Triple, saturate, sqrt};
+use super::{BODY_LENGTH_M, Fastest, HALF_BOX, MAX_FISH, School};
+
+/// Directions are out of 2 to this power, which keeps a dot product with an offset within 32 bits.
+const AXIS_BITS: u32 = 13;
+/// Squared distances are counted in 2 to this power of square units, for the same reason.
+const COARSE_BITS: u32 = 4;
+/// The view's flat walls are right, left, top, bottom and near. Then comes the far one, a ball.
+const NEAR: usize = 4;
+const FAR: usize = 5;
+const ALL_PLANES: u8 = (2 << FAR) - 1;
+/// A fish whose middle is this far outside the view may still show.
+const MARGIN: i32 = units(BODY_LENGTH_M * 1.2);
+/// A fading tribe is drawn as if it were this much nearer, after any flock that it mingles with.
+const FADING_LEAD: i32 = units(4.0);
+/// Ends a list of patches.
+const NONE: u16 = u16::MAX;
+
+/// What a camera sees.
+#[derive(Clone, Copy, Debug)]
+pub struct Frustum {
+    /// Where it is.
+    pub eye: Vec3,
+    /// The way it looks.
+    pub forward: Vec3,
+    /// Scaled so that at the view's edge a point is as far to the right as it is ahead.
+    pub right: Vec3,
+    /// Likewise.
+    pub up: Vec3,
+    /// How far ahead fish start to show.
+    pub near_m: f32,
+    /// How far ahead they show in full.
+    pub faded_in_m: f32,
+    /// How far away they no longer show: less than [`VisibleSet::BANDS`] metres.
+    pub far_m: f32,
+}
+
+/// A dot product with a place in the box, plus a constant.
+#[derive(Clone, Copy, Debug, Default)]
+struct LinearForm(Triple, i32);
+
+/// A frustum in whole numbers, about the middle of the box.
+#[derive(Clone, Copy, Debug, Default)]
+struct FixedFrustum {
+    middle: Triple,
+    /// How far inside each flat wall a place is.
+    planes: [LinearForm; FAR],
+    /// With a place's own square, gives that of its distance from the eye.
+    eye: LinearForm,
+    near: i32,
+    far: i32,
+}
+
+/// Fish that are side by side in memory, and next to be drawn.
+#[derive(Clone, Copy, Debug)]
+struct FishRun {
+    first: u16,
+    count: u8,
+    /// A bit for each wall that some of them may be beyond.
+    cut_planes: u8,
+    next: u16,
+}
+
+/// The fish in a view, in bands a metre deep. No fish is nearer the eye than its band.
+#[derive(Clone, Debug)]
+pub struct VisibleSet {
+    bounds: FixedFrustum,
+    runs: Vec<FishRun>,
+    bands: [u16; Self::BANDS],
+    max_fish: usize,
+}
+
+impl LinearForm {
+    #[inline(always)]
+    fn evaluate(self, offset: Triple) -> i32 {
+        let vertical = self.1 + i32::from(offset.y) * i32::from(self.0.y);
+        Fastest::add_dot(vertical, offset.xz, self.0.xz)
+    }
+}
+
+impl FixedFrustum {
+    fn new(frustum: &Frustum, centre: IVec3) -> Self {
+        let Frustum {
+            forward, right, up, ..
+        } = *frustum;
+        // From farther than this nothing in the box can be seen.
+        let limit = IVec3::splat(HALF_BOX + units(VisibleSet::BANDS as f32));
+        let eye = (to_units(frustum.eye) - centre).clamp(-limit, limit);
+        let plane = |inward: Vec3, at_the_eye: i32| {
+            let scale = (1 << AXIS_BITS) as f32 / inward.length();
+            let inward = (inward * scale).as_ivec3();
+            LinearForm(
+                Triple::new(inward),
+                (at_the_eye as f32 * scale) as i32 - inward.dot(eye),
+            )
+        };
+        let (near, eighth) = (units(frustum.near_m), eye >> (COARSE_BITS - 1));
+        let [a, b, c, d] = [right, -right, up, -up].map(|side| plane(forward - side, MARGIN));
+        Self {
+            middle: Triple::new(centre),
+            planes: [a, b, c, d, plane(forward, -near)],
+            eye: LinearForm(Triple::new(-eighth), 4 * eighth.length_squared()),
+            near,
+            far: units(frustum.far_m),
+        }
+    }
+
+    #[inline(always)]
+    fn offset(&self, place: Triple) -> Triple {
+        place.minus::<Fastest>(self.middle)
+    }
+
+    #[inline(always)]
+    fn ahead(&self, offset: Triple) -> i32 {
+        (self.planes[NEAR].evaluate(offset) >> AXIS_BITS) + self.near
+    }
+
+    #[inline(always)]
+    fn coarse_distance_squared(&self, offset: Triple) -> i32 {
+        (offset.length_squared::<Fastest>() >> COARSE_BITS) as i32 + self.eye.evaluate(offset)
+    }
+
+    /// For a ball that is in view: how near the eye it comes, and the walls that cut it.
+    #[inline(always)]
+    fn sees(&self, offset: Triple, radius: i32) -> Option<(i32, u8)> {
+        let squared = self.coarse_distance_squared(offset);
+        if squared >= ((self.far + radius) >> (COARSE_BITS / 2)).pow(2) {
+            return None;
+        }
+        let mut cut_planes = 0;
+        for (index, plane) in self.planes.iter().enumerate() {
+            let inside = plane.evaluate(offset) >> AXIS_BITS;
+            if inside < radius {
+                if inside < -radius {
+                    return None;
+                }
+                cut_planes |= 1 << index;
+            }
+        }
+        let distance = sqrt(squared.max(0) as u32) << (COARSE_BITS / 2);
+        Some((
+            distance - radius,
+            cut_planes | u8::from(distance + radius >= self.far) << FAR,
+        ))
+    }
+
+    /// The same for a ball that hangs over the box's edge, and so shows on its other side too.
+    #[inline(never)]
+    fn sees_wrapping(&self, offset: Triple, radius: i32) -> Option<(i32, u8)> {
+        let mut places = [offset.widen(); 8];
+        let mut count = 1;
+        for (axis, at) in offset.widen().to_array().into_iter().enumerate() {
+            if at.abs() + radius >= HALF_BOX {
+                for index in 0..count {
+                    places[count + index] = places[index];
+                    places[count + index][axis] = saturate(-at.signum() * HALF_BOX);
+                }
+                count *= 2;
+            }
+        }
+        let seen = places[..count]
+            .iter()
+            .filter_map(|&place| self.sees(Triple::new(place), radius));
+        seen.map(|(nearest, _)| (nearest, ALL_PLANES)).min()
+    }
+
+    /// Moves the fish that are inside some walls to the end of `slots`, and gives where they start.
+    #[inline(never)]
+    fn cull_fish(&self, slots: &mut [[u32; 4]], mut cut_planes: u8) -> usize {
+        let mut start = 0;
+        while let Some(plane) = cut_planes.checked_ilog2() {
+            cut_planes ^= 1 << plane;
+            let far = (self.far >> (COARSE_BITS / 2)).pow(2);
+            start += match self.planes.get(plane as usize) {
+                Some(plane) => self.retain(&mut slots[start..], |at| plane.evaluate(at) >= 0),
+                None => self.retain(&mut slots[start..], |at| {
+                    self.coarse_distance_squared(at) < far
+                }),
+            };
+        }
+        start
+    }
+
+    /// The order within a flock doesn't matter, so the first fish fills each gap.
+    #[inline(always)]
+    fn retain(&self, slots: &mut [[u32; 4]], is_inside: impl Fn(Triple) -> bool) -> usize {
+        let mut start = 0;
+        for index in 0..slots.len() {
+            let (xz, y) = (Pair(slots[index][0]), slots[index][1] as i16);
+            if !is_inside(self.offset(Triple { xz, y })) {
+                slots[index] = slots[start];
+                start += 1;
+            }
+        }
+        start
+    }
+}
+
+impl Default for VisibleSet {
+    fn default() -> Self {
+        Self {
+            bounds: FixedFrustum::default(),
+            runs: Vec::with_capacity(MAX_FISH),
+            bands: [NONE; _],
+            max_fish: 0,
+        }
+    }
+}
+
+impl VisibleSet {
+    /// How many bands there are.
+    pub const BANDS: usize = 43;
+
+    /// The most fish that are copied together.
+    pub const MAX_RUN_FISH: usize = CHUNK_FISH;
+
+    /// Finds the flocks that are in view.
+    pub fn cull(&mut self, school: &School, frustum: &Frustum) {
+        let bounds = FixedFrustum::new(frustum, school.centre);
+        (self.bounds, self.bands, self.max_fish) = (bounds, [NONE; _], 0);
+        self.runs.clear();
+        // The bands before this hold only single fish.
+        let faded_in = (units(frustum.faded_in_m) | (units(1.0) - 1)) + 1;
+        let chunks = school.chunks[..school.active_chunks].iter();
+        for chunk in chunks.filter(|chunk| chunk.fade < FADED) {
+            let lead = if chunk.fade > 0 { FADING_LEAD } else { 0 };
+            let mut end = chunk.fish.start;
+            for cluster in &school.clusters[end..][..chunk.cluster_count.into()] {
+                let first = end;
+                end += usize::from(cluster.count);
+                let radius = cluster.radius.units();
+                let offset = bounds.offset(cluster.centre());
+                let is_inside =
+                    |at: i32| ((at + HALF_BOX - radius) as u32) < 2 * (HALF_BOX - radius) as u32;
+                let seen = match offset.widen().to_array().into_iter().all(is_inside) {
+                    true => bounds.sees(offset, radius),
+                    false => bounds.sees_wrapping(offset, radius),
+                };
+                let Some((nearest, cut_planes)) = seen else {
+                    continue;
+                };
+                // Even in a corner of the view, a place is less than half as far again as ahead.
+                if nearest < faded_in + faded_in / 2 {
+                    self.add_singly(school, first..end);
+                } else {
+                    self.add(
+                        first,
+                        cluster.count,
+                        cut_planes,
+                        (nearest - lead).max(faded_in),
+                    );
+                }
+            }
+        }
+    }
+
+    /// At least as many fish as are in view.
+    pub fn max_fish(&self) -> usize {
+        self.max_fish
+    }
+
+    /// Fills `buffer` from its end with the fish in view, the nearest band last. Gives how many are
+    /// in each band, and the number of bands for which there was room.
+    pub fn copy(&self, school: &School, buffer: &mut [[u32; 4]]) -> ([usize; Self::BANDS], usize) {
+        let (mut counts, mut free) = ([0; _], buffer.len());
+        for (band, &head) in self.bands.iter().enumerate() {
+            let (before, mut next) = (free, head);
+            while let Some(run) = self.runs.get(usize::from(next)) {
+                let fish = &school.fish[run.first.into()..][..run.count.into()];
+                let Some(start) = free.checked_sub(fish.len()) else {
+                    return (counts, band);
+                };
+                let slots = &mut buffer[start..free];
+                slots.copy_from_slice(bytemuck::cast_slice(fish));
+                free = start;
+                if run.cut_planes != 0 {
+                    free += self.bounds.cull_fish(slots, run.cut_planes);
+                }
+                next = run.next;
+            }
+            counts[band] = before - free;
+        }
+        (counts, Self::BANDS)
+    }
+
+    /// Close to the eye a fainter fish is in front of a plainer one, so each gets its own place.
+    #[inline(never)]
+    fn add_singly(&mut self, school: &School, fish: Range<usize>) {
+        for index in fish {
+            let offset = self.bounds.offset(school.fish[index].position());
+            if self.bounds.sees(offset, 0).is_some() {
+                self.add(index, 1, 0, self.bounds.ahead(offset));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, first: usize, count: u8, cut_planes: u8, nearest: i32) {
+        let band = ((nearest / units(1.0)) as usize).min(Self::BANDS - 1);
+        let next = std::mem::replace(&mut self.bands[band], self.runs.len() as u16);
+        self.runs.push(FishRun {
+            first: first as u16,
+            count,
+            cut_planes,
+            next,
+        });
+        self.max_fish += usize::from(count);
+    }
+}

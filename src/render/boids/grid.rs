@@ -1,0 +1,193 @@
+//! Sorts a tribe by the cells of a grid that lies somewhere else at every regrouping.
+//!
+//! Shifting the grid lets fish on either side of a wall meet the next time, so nobody looks into a
+//! neighbouring cell. Within a cell the fish are put in order by *nook*, a cube of 2 m, so near fish
+//! lie side by side.
+
+use glam::IVec3;
+
+use super::chunk::CHUNK_FISH;
+use super::cluster::Cluster;
+use super::fish::{BREAKAWAY, Fish};
+use super::lanes::{Pair, SimdOps, Triple};
+
+/// A cell is 8 m wide.
+const CELL_BITS: u32 = 13;
+/// Cells along a side of the box.
+pub(super) const SLABS: usize = 8;
+pub(super) const CELLS: usize = SLABS * SLABS * SLABS;
+const SUBCELLS: usize = 64;
+/// The nooks of a cell, each next to the one before: two bits each of x, y and z, from the lowest.
+const SUBCELL_ORDER: [u8; SUBCELLS] = {
+    let mut tour = [0; _];
+    let mut index = 0;
+    while index < SUBCELLS {
+        let (column, row) = (index / 4, index / 16);
+        let y = if column % 2 == 0 {
+            index % 4
+        } else {
+            3 - index % 4
+        };
+        let x = if row % 2 == 0 {
+            column % 4
+        } else {
+            3 - column % 4
+        };
+        tour[index] = (x | y << 2 | row << 4) as u8;
+        index += 1;
+    }
+    tour
+};
+/// Ends a list of fish, and marks a cell that has no flock.
+const NONE: u8 = u8::MAX;
+const _: () = assert!(CHUNK_FISH <= NONE as usize);
+
+/// Where the grid lies while each tribe regroups once.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ShiftingGrid {
+    origin: IVec3,
+}
+
+impl ShiftingGrid {
+    pub fn for_round(round: u32) -> Self {
+        // The R3 sequence: walls fall evenly everywhere, and never twice running in one place.
+        let strides = [0xd1b5_4a33_u32, 0xabc9_8389, 0x8cb9_2ba7];
+        let origin = strides.map(|stride| (stride.wrapping_mul(round) >> (32 - CELL_BITS)) as i32);
+        Self {
+            origin: IVec3::from_array(origin),
+        }
+    }
+
+    /// The slabs along x, y and z that hold a point, counted without wrapping.
+    #[inline]
+    pub fn slabs(&self, units: IVec3) -> IVec3 {
+        (units - self.origin) >> CELL_BITS
+    }
+}
+
+/// A cell as one party sees it. From the lowest: three bits of x, three of y, whether the party has
+/// broken away, and three of z.
+#[derive(Clone, Copy, Debug, Default)]
+struct GridCell(u16);
+
+impl GridCell {
+    /// `xz` and `y` are a fish's, from the grid's origin.
+    #[inline(always)]
+    fn containing(xz: Pair, y: Pair) -> Self {
+        let spread = (xz.0 & 0xe000_e000) >> 13 | (y.0 & (BREAKAWAY | 0xe000)) >> 10;
+        Self((spread | spread >> 9) as u16)
+    }
+
+    #[inline(always)]
+    fn bucket(self) -> usize {
+        usize::from(self.0) % (2 * CELLS)
+    }
+}
+
+/// `xz` and `y` are a fish's, from the grid's origin.
+#[inline(always)]
+fn subcell(xz: Pair, y: Pair) -> usize {
+    let spread = xz.0 & 0x1800_1800 | (y.0 & 0x1800) << 2;
+    ((spread | spread >> 12) >> 11) as usize % SUBCELLS
+}
+
+/// Counts the fish of each occupied cell, and deals them out from a list for each nook. Empty
+/// cells, which are most, cost nothing.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(super) struct CellSorter {
+    /// By cell: its flock.
+    clusters: [u8; 2 * CELLS],
+    /// By fish: its flock, and the next in its nook.
+    tags: [[u8; 2]; CHUNK_FISH],
+    /// By flock: first its size, and then where its next fish goes.
+    cursors: [u8; 256],
+    /// By nook: its first fish.
+    first: [u8; SUBCELLS],
+    /// By flock.
+    cells: [GridCell; CHUNK_FISH],
+    unsorted: [Fish; CHUNK_FISH],
+}
+
+impl CellSorter {
+    pub fn new() -> Self {
+        Self {
+            clusters: [NONE; _],
+            tags: [[NONE; 2]; _],
+            cursors: [0; _],
+            first: [NONE; _],
+            cells: [GridCell::default(); _],
+            unsorted: [Fish::default(); _],
+        }
+    }
+
+    /// Sorts a tribe into flocks, for which there must be as much room as for its fish, and gives
+    /// their number.
+    #[inline(never)]
+    pub fn sort<L: SimdOps>(
+        &mut self,
+        chunk: &mut [Fish],
+        clusters: &mut [Cluster],
+        grid: ShiftingGrid,
+    ) -> u8 {
+        let origin = Triple::new(grid.origin);
+        let count = self.count_cells::<L>(chunk, origin.xz, Pair::new(origin.y.into(), 0));
+        let mut start = 0;
+        for ((cluster, cursor), cell) in clusters[..count]
+            .iter_mut()
+            .zip(&mut self.cursors)
+            .zip(&self.cells)
+        {
+            self.clusters[cell.bucket()] = NONE;
+            *cluster = Cluster::new(std::mem::replace(cursor, start));
+            start += cluster.count;
+        }
+        self.unsorted[..chunk.len()].copy_from_slice(chunk);
+        self.distribute(chunk);
+        count as u8
+    }
+
+    #[inline(never)]
+    fn count_cells<L: SimdOps>(
+        &mut self,
+        chunk: &[Fish],
+        origin_xz: Pair,
+        origin_y: Pair,
+    ) -> usize {
+        let mut count = 0;
+        for (index, (fish, tag)) in chunk.iter().zip(&mut self.tags).enumerate() {
+            let (xz, y) = (L::sub(fish.xz, origin_xz), L::sub(fish.y, origin_y));
+            let cell = GridCell::containing(xz, y);
+            let cluster = &mut self.clusters[cell.bucket()];
+            if *cluster == NONE {
+                std::hint::cold_path();
+                *cluster = count as u8;
+                (
+                    self.cells[count % CHUNK_FISH],
+                    self.cursors[count % CHUNK_FISH],
+                ) = (cell, 0);
+                count += 1;
+            }
+            self.cursors[usize::from(*cluster)] += 1;
+            *tag = [
+                *cluster,
+                std::mem::replace(&mut self.first[subcell(xz, y)], index as u8),
+            ];
+        }
+        count
+    }
+
+    #[inline(never)]
+    fn distribute(&mut self, chunk: &mut [Fish]) {
+        for &subcell in &SUBCELL_ORDER {
+            let mut index = usize::from(self.first[usize::from(subcell)]);
+            while let Some(&[cluster, next]) = self.tags.get(index) {
+                let cursor = &mut self.cursors[usize::from(cluster)];
+                chunk[usize::from(*cursor)] = self.unsorted[index];
+                *cursor += 1;
+                index = next.into();
+            }
+        }
+        self.first = [NONE; _];
+    }
+}

@@ -1,0 +1,142 @@
+//! How a capsule pushes single fish: in 16 bits, by table, and with no root or division.
+
+use glam::IVec3;
+
+use super::fish::{Fish, units};
+use super::lanes::{Pair, SimdOps, Triple, scale};
+
+/// Squared distances from the axis are counted in rings, of which this many are within reach.
+pub(super) const RINGS: usize = 64;
+/// A dot product with [`Repulsion::projection_xz`] is 2 to this power at the axis's end.
+pub(super) const PROJECTION_BITS: u32 = 23;
+/// A shorter half axis would overflow the gauge, and counts as none.
+const MIN_HALF_LENGTH: f32 = 260.0;
+/// A profile's low lanes are out of 2 to this power.
+const PROFILE_BITS: u32 = 11;
+
+/// By ring. The low lane is the share of a full push over the share of the reach, and the high one
+/// is how hard a fish there seems to turn.
+type Profile = [Pair; RINGS];
+
+/// Calm and frightening pushes, which grow to the full over a half, a quarter and an eighth of the
+/// reach.
+static PROFILES: [[Profile; 3]; 2] = [
+    [profile(2, 0), profile(4, 0), profile(8, 0)],
+    [profile(2, 255), profile(4, 255), profile(8, 255)],
+];
+
+const fn profile(steepness: i32, fright: i32) -> Profile {
+    const ONE: i32 = 1 << PROFILE_BITS;
+    let mut profile = [Pair(0); _];
+    let mut ring = 0;
+    while ring < RINGS {
+        let distance = ((2 * ring as i32 + 1) * (ONE * ONE / 2 / RINGS as i32)).isqrt();
+        let share = (ONE - distance) * steepness;
+        let share = if share < ONE { share } else { ONE };
+        profile[ring] = Pair::new(share * ONE / distance, share * fright / ONE);
+        ring += 1;
+    }
+    profile
+}
+
+/// A capsule's axis and what it does to the fish around it. The ARM loop reads it by its layout.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(super) struct Repulsion {
+    /// Along the axis, and the shorter the longer that is.
+    projection_xz: Pair,
+    projection_y: i16,
+    /// From the middle to one end.
+    half_y: i16,
+    half_xz: Pair,
+    /// Rings in a square unit, out of 2^32.
+    pub rings: u32,
+    pub profile: &'static Profile,
+    /// Turns the profile into what to scale the way from the axis by.
+    pub gain: i32,
+    /// A fish within this many rings may be touching it.
+    pub skin_rings: u32,
+    /// Modulo the box.
+    pub middle: Triple,
+}
+
+/// A plane that has all of a push's reach behind it, so that one dot product clears most fish.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(super) struct RejectPlane {
+    pub normal: Triple,
+    /// The normal's dot product with the way to the plane from the push's middle.
+    pub limit: i32,
+}
+
+impl Repulsion {
+    /// A push that adds up to `strength` to a fish's velocity in a step, within `reach` of the axis
+    /// from `a` to `b`. It notices any fish within `skin`.
+    #[inline(always)]
+    pub fn new(
+        [a, b]: [IVec3; 2],
+        [skin, reach]: [i32; 2],
+        strength: i32,
+        frightens: bool,
+    ) -> Self {
+        let half = (b - a) >> 1_u32;
+        let squared = half.as_vec3().length_squared();
+        let projection = match squared < MIN_HALF_LENGTH * MIN_HALF_LENGTH {
+            true => IVec3::ZERO,
+            false => (half.as_vec3() * ((1 << PROJECTION_BITS) as f32 / squared)).as_ivec3(),
+        };
+        let per_reach = 1.0 / reach as f32;
+        let rings = RINGS as f32 * per_reach * per_reach;
+        // So that it grows over about a metre.
+        let steepness = usize::from(reach > units(3.0)) + usize::from(reach > units(6.0));
+        Self {
+            projection_xz: Pair::new(projection.x, projection.z),
+            projection_y: projection.y as i16,
+            half_y: half.y as i16,
+            half_xz: Pair::new(half.x, half.z),
+            rings: (rings * (1_u64 << 32) as f32) as u32,
+            profile: &PROFILES[usize::from(frightens)][steepness],
+            gain: (strength as f32 * (1 << (32 - PROFILE_BITS)) as f32 * per_reach) as i32,
+            skin_rings: ((skin * skin) as f32 * rings) as u32 + u32::from(skin > 0),
+            middle: Triple::new(a + half),
+        }
+    }
+
+    /// From the middle of the axis to one end.
+    #[inline(always)]
+    pub fn half(&self) -> Triple {
+        let (xz, y) = (self.half_xz, self.half_y);
+        Triple { xz, y }
+    }
+
+    /// Where a point is from the axis, given where it is from the middle.
+    #[inline(always)]
+    pub fn offset_from_axis<L: SimdOps>(&self, offset: Triple) -> Triple {
+        let (xz, y) = (self.projection_xz, self.projection_y);
+        let along = offset.dot::<L>(Triple { xz, y }) >> (PROJECTION_BITS - 16);
+        offset.minus::<L>(self.half().scaled::<L>(along.clamp(-0x10000, 0xffff)))
+    }
+
+    /// Pushes the fish that are within reach, and says whether any may be touching.
+    #[inline(never)]
+    pub fn apply<L: SimdOps>(&self, fish: &mut [Fish], plane: &RejectPlane) -> bool {
+        let mut is_touching = false;
+        for fish in fish {
+            let offset = fish.position().minus::<L>(self.middle);
+            if offset.dot::<L>(plane.normal) > plane.limit {
+                continue;
+            }
+            let away = self.offset_from_axis::<L>(offset);
+            let ring = (u64::from(away.length_squared::<L>()) * u64::from(self.rings)) >> 32;
+            if let Some(&entry) = self.profile.get(ring as usize) {
+                is_touching |= ring < self.skin_rings.into();
+                let factor = scale(entry.0 as i16, self.gain);
+                fish.velocity_xz = L::saturating_add(fish.velocity_xz, L::scale(away.xz, factor));
+                let climb = fish.velocity_y.low() + scale(away.y, factor);
+                fish.velocity_y.0 |= entry.0;
+                fish.set_climb(climb);
+            }
+        }
+        is_touching
+    }
+}

@@ -1,0 +1,50 @@
+//! How much there is to be of all that is only for show.
+
+/// The governor's word on it. Each share runs from 0, the least that still looks right, to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Detail {
+    /// The most fish that swim.
+    pub fish: usize,
+    /// Bubbles, sparks, silt and specks. Never a blast's flash or ring.
+    pub particles: f32,
+    /// The fish's triangles: bodies give way to outlines, and then the farthest fade sooner.
+    pub fish_triangles: f32,
+    /// The pixels of clouds, shafts of light, and the beams of far rooms.
+    pub fill: f32,
+    /// How far off growth is drawn, and the small things of far rooms.
+    pub scenery: f32,
+    /// Whether distant things may blur.
+    pub depth_of_field: bool,
+}
+
+impl Detail {
+    /// With nothing shed.
+    pub const FULL: Self = Self {
+        fish: usize::MAX,
+        particles: 1.0,
+        fish_triangles: 1.0,
+        fill: 1.0,
+        scenery: 1.0,
+        depth_of_field: true,
+    };
+
+    /// What is kept of the particles that would be made.
+    pub fn particle_share(&self) -> f32 {
+        lerp_to_one(0.3, self.particles)
+    }
+
+    /// What the fish get of an allowance of triangles.
+    pub fn fish_budget(&self, triangles: usize) -> usize {
+        (triangles as f32 * lerp_to_one(0.15, self.fish_triangles)) as usize
+    }
+
+    /// What the reaches of tall growth and of low are multiplied by.
+    pub fn growth_reach(&self) -> [f32; 2] {
+        [0.7, 0.5].map(|least| lerp_to_one(least, self.scenery))
+    }
+}
+
+/// Runs from `least` to exactly 1 as a share does from 0 to 1.
+fn lerp_to_one(least: f32, share: f32) -> f32 {
+    1.0 - (1.0 - least) * (1.0 - share)
+}

@@ -1,0 +1,319 @@
+//! Bubbles, silt, flashes and debris. They are for show: play never depends on them.
+
+use glam::Vec3;
+
+use crate::base::maths::{Capsule, Rng, TICK_S};
+use crate::sim::combat::{Battle, BattleEvent, Sub, Target};
+
+/// With this many alive, no more are made.
+const MAX_PARTICLES: usize = 320;
+/// A particle's size and speed are whole numbers of these.
+const STEPS_PER_M: f32 = 512.0;
+/// How far from a blast fish take fright.
+const FRIGHT_M: f32 = 13.0;
+
+/// Nothing farther from the eye than this is stirred up.
+const IN_SIGHT_M: f32 = 90.0;
+/// A blast above this depth throws up a plume, which lasts this long.
+const PLUME_DEPTH_M: f32 = 7.0;
+const PLUME_S: f32 = 2.6;
+const MAX_PLUMES: usize = 8;
+
+/// What a particle is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParticleKind {
+    /// Air, on its way up.
+    Bubble,
+    /// A cloud of silt.
+    Cloud,
+    /// What a blast leaves in the water.
+    Smoke,
+    /// The fireball of a blast.
+    Flash,
+    /// Its shock wave.
+    Ring,
+    /// A hot fragment.
+    Spark,
+}
+
+/// One particle. It is small, since every frame reads each of them twice.
+#[derive(Clone, Copy, Debug)]
+pub struct Particle {
+    /// What it is.
+    pub kind: ParticleKind,
+    /// Where.
+    pub position: Vec3,
+    /// These two are in [`STEPS_PER_M`].
+    velocity: [i16; 3],
+    radius: u16,
+    ticks: u8,
+    life_ticks: u8,
+}
+
+impl Particle {
+    /// At its largest.
+    pub fn radius_m(&self) -> f32 {
+        f32::from(self.radius) / STEPS_PER_M
+    }
+
+    /// From 0 at birth to 1 at death.
+    pub fn age(&self) -> f32 {
+        f32::from(self.ticks) / f32::from(self.life_ticks)
+    }
+
+    /// Moves it on by a tick, and says whether it lives.
+    fn update(&mut self) -> bool {
+        let steps = |metres: f32| (metres * STEPS_PER_M) as i32;
+        let rise = match self.kind {
+            ParticleKind::Bubble => steps(1.2) + 6 * i32::from(self.radius),
+            ParticleKind::Cloud | ParticleKind::Smoke => steps(0.4),
+            ParticleKind::Flash | ParticleKind::Ring => 0,
+            ParticleKind::Spark => steps(-2.0),
+        };
+        for (axis, goal) in [0, rise, 0].into_iter().enumerate() {
+            // The water takes a twentieth of the difference.
+            let speed = i32::from(self.velocity[axis]);
+            let speed = speed + (((goal - speed) * 13 + 128) >> 8);
+            self.velocity[axis] = speed as i16;
+            self.position[axis] += speed as f32 * (TICK_S / STEPS_PER_M);
+        }
+        self.ticks += 1;
+        self.ticks < self.life_ticks && (self.kind != ParticleKind::Bubble || self.position.y < 0.0)
+    }
+}
+
+/// All the particles.
+#[derive(Clone, Debug)]
+pub struct Effects {
+    particles: Vec<Particle>,
+    /// Where each plume stands, and its age from 0 to 1.
+    pub plumes: Vec<(Vec3, f32)>,
+    /// How many are made of those that are scattered, and the part of one that is owed.
+    pub density: f32,
+    fractional_count: f32,
+    rng: Rng,
+}
+
+impl Effects {
+    /// None yet.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            particles: Vec::with_capacity(MAX_PARTICLES),
+            plumes: Vec::with_capacity(MAX_PLUMES),
+            density: 1.0,
+            fractional_count: 0.0,
+            rng: Rng::new(seed, "effects"),
+        }
+    }
+
+    /// Those alive, oldest first.
+    pub fn particles(&self) -> &[Particle] {
+        &self.particles
+    }
+
+    /// The water that blasts are shaking.
+    pub fn shock_waves(&self) -> impl Iterator<Item = Capsule> {
+        let rings = self
+            .particles
+            .iter()
+            .filter(|particle| particle.kind == ParticleKind::Ring);
+        rings.map(|ring| Capsule::sphere(ring.position, FRIGHT_M))
+    }
+
+    /// Moves on by a tick, and adds what a battle stirs up within sight of `eye`.
+    pub fn update(&mut self, battle: &Battle, eye: Vec3) {
+        self.update_particles();
+        let is_near = |at: Vec3| at.distance_squared(eye) < IN_SIGHT_M * IN_SIGHT_M;
+        for event in &battle.events {
+            match *event {
+                BattleEvent::Blast(at)
+                    if at.y > -PLUME_DEPTH_M && self.plumes.len() < MAX_PLUMES =>
+                {
+                    self.plumes.push((at, 0.0))
+                }
+                _ => {}
+            }
+            match *event {
+                BattleEvent::Launch { at, .. } if is_near(at) => {
+                    self.spawn_burst(10, ParticleKind::Bubble, at, 4.0, 0.22, 1.1)
+                }
+                BattleEvent::Bump { at, speed, .. } if is_near(at) => self.spawn_burst(
+                    2 + speed as usize / 2,
+                    ParticleKind::Cloud,
+                    at,
+                    3.0,
+                    1.6,
+                    1.8,
+                ),
+                BattleEvent::Blast(at) if is_near(at) => self.spawn_blast(at, 1.0),
+                BattleEvent::Sunk { at, .. } if is_near(at) => self.spawn_blast(at, 1.6),
+                BattleEvent::Splash(at) if is_near(at) => {
+                    self.spawn_burst(24, ParticleKind::Bubble, at.with_y(-3.0), 14.0, 0.4, 1.5)
+                }
+                BattleEvent::Mask(sub, _) | BattleEvent::Supplied(sub, _)
+                    if is_near(battle.subs[sub].boat.position) =>
+                {
+                    self.spawn_burst(
+                        30,
+                        ParticleKind::Bubble,
+                        battle.subs[sub].boat.position,
+                        13.0,
+                        0.3,
+                        1.0,
+                    );
+                }
+                _ => {}
+            }
+        }
+        // Trails leave room for the next blast.
+        if self.particles.len() < MAX_PARTICLES * 2 / 3 {
+            for torpedo in battle
+                .torpedoes
+                .iter()
+                .filter(|torpedo| is_near(torpedo.position))
+            {
+                if (battle.tick ^ u32::from(torpedo.is_homing)).is_multiple_of(2) {
+                    self.spawn_burst(
+                        1,
+                        ParticleKind::Bubble,
+                        torpedo.position - torpedo.heading,
+                        0.8,
+                        0.28,
+                        0.9,
+                    );
+                }
+            }
+            for sub in battle
+                .subs
+                .iter()
+                .filter(|sub| !sub.is_masked && is_near(sub.boat.position))
+            {
+                self.spawn_trail(sub, battle.tick);
+            }
+            for ship in battle
+                .targets()
+                .filter(|target| matches!(target, Target::Ship(_)))
+            {
+                let Some((_, hull, velocity)) = battle.afloat(ship) else {
+                    continue;
+                };
+                if is_near(hull.a) && self.rng.between(0.0, 20.0) < velocity.length() {
+                    self.spawn_burst(1, ParticleKind::Bubble, hull.a.with_y(-2.5), 5.0, 0.45, 1.4);
+                }
+            }
+        }
+    }
+
+    fn update_particles(&mut self) {
+        self.particles.retain_mut(Particle::update);
+        self.plumes
+            .iter_mut()
+            .for_each(|(_, age)| *age += TICK_S / PLUME_S);
+        self.plumes.retain(|(_, age)| *age < 1.0);
+    }
+
+    /// The bubbles of a boat's screw, its vents, and its leaks.
+    fn spawn_trail(&mut self, sub: &Sub, tick: u32) {
+        let (at, forward) = (sub.boat.position, sub.boat.forward());
+        let (screw, vents) = match sub.sunk_at {
+            Some(sunk) => (
+                0.0,
+                if tick.wrapping_sub(sunk) < 600 {
+                    0.6
+                } else {
+                    0.03
+                },
+            ),
+            None if sub.leak_ticks > 0 => (0.4 * sub.controls.throttle.abs(), 0.7),
+            None => (
+                0.03 + 0.4 * sub.controls.throttle.abs(),
+                -0.3 * sub.controls.ballast,
+            ),
+        };
+        if self.rng.between(0.0, 1.0) < screw {
+            self.spawn_burst(
+                1,
+                ParticleKind::Bubble,
+                at - forward * sub.stats.length_m * 0.5,
+                2.2,
+                0.09 * sub.stats.radius_m,
+                1.2,
+            );
+        }
+        if self.rng.between(0.0, 1.0) < vents {
+            let vent = at
+                + forward * self.rng.between(-0.3, 0.3) * sub.stats.length_m
+                + Vec3::Y * sub.stats.radius_m;
+            self.spawn_burst(1, ParticleKind::Bubble, vent, 2.0, 0.1 + 0.25 * vents, 1.5);
+        }
+    }
+
+    fn spawn_blast(&mut self, at: Vec3, size: f32) {
+        self.spawn(ParticleKind::Ring, at, Vec3::ZERO, 9.0 * size, 0.5 * size);
+        self.spawn(ParticleKind::Flash, at, Vec3::ZERO, 6.5 * size, 0.5 * size);
+        self.spawn_burst(3, ParticleKind::Smoke, at, 8.0, 3.2 * size, 2.2);
+        self.spawn_burst(
+            (14.0 * size) as usize,
+            ParticleKind::Spark,
+            at,
+            26.0,
+            0.4 * size,
+            1.0,
+        );
+        self.spawn_burst(
+            (14.0 * size) as usize,
+            ParticleKind::Bubble,
+            at,
+            13.0,
+            0.45,
+            1.8,
+        );
+    }
+
+    /// Throws particles every way, each with up to this speed, radius and life.
+    fn spawn_burst(
+        &mut self,
+        count: usize,
+        kind: ParticleKind,
+        at: Vec3,
+        speed_m_per_s: f32,
+        radius_m: f32,
+        life_s: f32,
+    ) {
+        let due = self.fractional_count + count as f32 * self.density;
+        self.fractional_count = due - due as usize as f32;
+        for _ in 0..due as usize {
+            let (velocity, share) = (
+                self.rng.in_ball() * speed_m_per_s,
+                self.rng.between(0.55, 1.0),
+            );
+            self.spawn(
+                kind,
+                at + velocity * 0.06,
+                velocity,
+                radius_m * share,
+                life_s * share,
+            );
+        }
+    }
+
+    fn spawn(
+        &mut self,
+        kind: ParticleKind,
+        position: Vec3,
+        velocity: Vec3,
+        radius_m: f32,
+        life_s: f32,
+    ) {
+        if self.particles.len() < MAX_PARTICLES {
+            self.particles.push(Particle {
+                kind,
+                position,
+                velocity: (velocity * STEPS_PER_M).as_i16vec3().to_array(),
+                radius: (radius_m * STEPS_PER_M + 0.5) as u16,
+                ticks: 0,
+                life_ticks: ((life_s / TICK_S + 0.5) as u8).max(1),
+            });
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Fills a frame, and the buffer that the shell lends with it.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use super::Detail;
+use crate::gpu::frame::{
+    Draw, Frame, FrameStep, Geometry, Material, Pass, Program, RenderTarget, Sampled, TEXTURE_UNITS,
+};
+
+/// What a draw looks like: its shaders, its state and its textures.
+#[derive(Clone, Copy, Debug)]
+pub struct DrawState(
+    pub Program,
+    pub &'static Material,
+    pub [Option<Sampled>; TEXTURE_UNITS],
+);
+
+/// A frame in the making. Draws are listed first; passes then refer to runs of them.
+pub struct FrameBuilder<'a> {
+    frame: &'a mut Frame,
+    /// In words, so that any vertex is aligned.
+    stream: &'a mut [u32],
+    triangle_count: usize,
+    /// How much to draw of what is only for show.
+    pub detail: Detail,
+}
+
+impl<'a> FrameBuilder<'a> {
+    /// Starts a frame afresh.
+    pub fn new(frame: &'a mut Frame, stream: &'a mut [u32]) -> Self {
+        frame.clear();
+        Self {
+            frame,
+            stream,
+            triangle_count: 0,
+            detail: Detail::FULL,
+        }
+    }
+
+    /// Lists a draw.
+    #[inline(never)]
+    pub fn draw(
+        &mut self,
+        DrawState(program, material, textures): DrawState,
+        uniforms: &[[f32; 4]],
+        geometry: Geometry,
+    ) {
+        let uniforms = self.uniforms(&[uniforms]);
+        let draw = Draw {
+            program,
+            material,
+            textures,
+            uniforms,
+            geometry,
+        };
+        self.triangle_count += draw.triangles();
+        self.frame.draws.push(draw);
+    }
+
+    /// The run of draws that `list` lists.
+    pub fn record(&mut self, list: impl FnOnce(&mut Self)) -> Range<usize> {
+        let first = self.frame.draws.len();
+        list(self);
+        first..self.frame.draws.len()
+    }
+
+    /// The draws so far.
+    pub fn draw_count(&self) -> usize {
+        self.frame.draws.len()
+    }
+
+    /// The triangles of all the draws so far.
+    pub fn triangle_count(&self) -> usize {
+        self.triangle_count
+    }
+
+    /// Adds a pass, whose uniforms are these lists joined.
+    #[inline(never)]
+    pub fn pass(&mut self, target: RenderTarget, uniforms: &[&[[f32; 4]]], draws: Range<usize>) {
+        if !draws.is_empty() {
+            let uniforms = self.uniforms(uniforms);
+            self.step(FrameStep::Pass(Pass {
+                target,
+                depth_per_w: super::stereo_pass::DEPTH_PER_M,
+                uniforms,
+                draws,
+            }));
+        }
+    }
+
+    /// Adds the touch screen's pass ahead of all others, where it needs no pass-through shader.
+    pub fn bottom_pass(&mut self, uniforms: &[&[[f32; 4]]], draws: Range<usize>) {
+        let first = (self.frame.steps.iter()).position(|step| matches!(step, FrameStep::Pass(_)));
+        let count = self.frame.steps.len();
+        self.pass(RenderTarget::Bottom, uniforms, draws);
+        if let Some(first) = first.filter(|_| self.frame.steps.len() > count) {
+            self.frame.steps[first..].rotate_right(1);
+        }
+    }
+
+    /// The first of some draws that has a geometry shader.
+    pub fn first_geometry_shader(&self, mut draws: Range<usize>) -> Option<usize> {
+        draws.find(|&draw| self.frame.draws[draw].program.geometry_inputs() > 0)
+    }
+
+    /// Adds a step.
+    pub fn step(&mut self, step: FrameStep) {
+        self.frame.steps.push(step);
+    }
+
+    /// The unused part of the lent buffer, to write vertices into.
+    pub fn free_vertices<T: Pod>(&mut self) -> &mut [T] {
+        let free = &mut self.stream[self.frame.stream_bytes / 4..];
+        let words = size_of::<T>() / 4;
+        let usable = free.len() / words * words;
+        bytemuck::cast_slice_mut(&mut free[..usable])
+    }
+
+    /// One place in the [`free_vertices`](Self::room), if it has so many.
+    #[inline(always)]
+    pub fn free_vertex<T: Pod>(&mut self, index: usize) -> Option<&mut T> {
+        let words = size_of::<T>() / 4;
+        let first = self.frame.stream_bytes / 4 + index * words;
+        let free = self.stream.get_mut(first..)?.get_mut(..words)?;
+        bytemuck::cast_slice_mut(free).first_mut()
+    }
+
+    /// Keeps the first vertices of the [`free_vertices`](Self::room), as points.
+    pub fn commit_vertices<T: Pod>(&mut self, vertex_count: usize) -> Geometry {
+        let (offset, stride) = (self.frame.stream_bytes, size_of::<T>());
+        self.frame.stream_bytes += vertex_count * stride;
+        Geometry {
+            buffer: None,
+            offset,
+            stride,
+            vertex_count,
+            indices: None,
+        }
+    }
+
+    fn uniforms(&mut self, lists: &[&[[f32; 4]]]) -> Range<usize> {
+        let first = self.frame.uniforms.len();
+        lists
+            .iter()
+            .for_each(|list| self.frame.uniforms.extend_from_slice(list));
+        first..self.frame.uniforms.len()
+    }
+}

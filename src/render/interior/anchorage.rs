@@ -1,0 +1,103 @@
+//! Where a submarine lies at anchor while it is robbed, and the fish that school round it.
+
+use glam::{Vec2, Vec3};
+
+use crate::base::assets::{Diagnostic, Storage};
+use crate::base::maths::{Capsule, FastMinMax};
+use crate::render::boids::{School, Surroundings};
+use crate::sim::sea::World;
+use crate::sim::sea::map::BLOCK_M;
+
+/// The boat lies this far above the seabed, if that leaves it under [`SHALLOWEST_M`].
+const CLEARANCE_M: f32 = 6.5;
+const SHALLOWEST_M: f32 = -7.0;
+/// The hull, as the fish and the rocks must leave room for it.
+const HALF_LENGTH_M: f32 = 7.0;
+const RADIUS_M: f32 = 4.0;
+
+/// The sea round a submarine. The bow points north. None of it affects play.
+#[derive(Clone, Debug)]
+pub struct Anchorage {
+    pub(super) world: World,
+    pub(super) school: School,
+    pub(super) tick: u32,
+    /// The middle of the boat, in the map.
+    pub(super) position: Vec3,
+    fish_paused: bool,
+}
+
+impl Anchorage {
+    /// As many as fill the portholes, at half the usual cost.
+    pub const FISH: usize = 2048;
+
+    /// Reads a map, and anchors in clear water where both the surface and the seabed are in sight.
+    pub fn load(storage: &dyn Storage, map: &str, seed: u64) -> Result<Self, Diagnostic> {
+        let world = World::load(storage, map)?;
+        let blocks = *world.map.blocks;
+        let wanted = world.tour_stop(1);
+        let middles = (0..blocks * blocks).map(|block| {
+            let spot =
+                (Vec2::new((block % blocks) as f32, (block / blocks) as f32) + 0.5) * BLOCK_M;
+            let height_m =
+                (world.seabed.height(spot.x, spot.y) + CLEARANCE_M).at_most(SHALLOWEST_M);
+            Vec3::new(spot.x, height_m, spot.y)
+        });
+        let mut middles: Vec<_> = middles.collect();
+        // The tour keeps to what is worth seeing.
+        middles.sort_by_key(|at| {
+            let (clearance_m, depth_m) = (at.y - world.seabed.height(at.x, at.z), -at.y);
+            (at.distance(wanted) + 12.0 * (depth_m + 2.0 * (CLEARANCE_M - clearance_m))) as i32
+        });
+        let is_clear = |at: &Vec3| world.capsule_push_out(&hull(*at)).is_none();
+        let at = middles.into_iter().find(is_clear).unwrap_or(wanted);
+        let school = School::new(Self::FISH, seed, &surroundings(&world, at, &[hull(at)]));
+        Ok(Self {
+            world,
+            school,
+            tick: 0,
+            position: at,
+            fish_paused: false,
+        })
+    }
+
+    /// Its fish.
+    pub fn school(&self) -> &School {
+        &self.school
+    }
+
+    /// From the coming tick, has so many fish swim or rest.
+    pub fn apply_lod(&mut self, fish: usize, fish_paused: bool) {
+        self.school.set_target_count(fish);
+        self.fish_paused = fish_paused;
+    }
+
+    /// Moves the waves and the fish on.
+    pub fn tick(&mut self) {
+        self.tick = self.tick.wrapping_add(1);
+        if !self.fish_paused {
+            (self.school).tick(&surroundings(
+                &self.world,
+                self.position,
+                &[hull(self.position)],
+            ));
+        }
+    }
+}
+
+fn hull(at: Vec3) -> Capsule {
+    let half = Vec3::Z * HALF_LENGTH_M;
+    Capsule {
+        a: at - half,
+        b: at + half,
+        radius: RADIUS_M,
+    }
+}
+
+fn surroundings<'a>(world: &'a World, centre: Vec3, hulls: &'a [Capsule]) -> Surroundings<'a> {
+    Surroundings {
+        centre,
+        habitat: world,
+        hulls,
+        threats: &[],
+    }
+}

@@ -1,0 +1,54 @@
+//! Beams of light. A blend would leave the palette, so each pixel of one is wholly there or not.
+
+use glam::Vec3;
+
+use super::atlas::PaletteAtlas;
+use super::palette_mesh::{PaletteMesh, PaletteVertex};
+use crate::gpu::frame::{Program, Sampled, TextureFilter, TextureFormat, Wrap};
+use crate::render::frame_builder::DrawState;
+use crate::render::{GpuResources, Image};
+
+/// Makes the thresholds of an ordered dither, which `beam.v.pica` lays on the screen's pixels.
+pub fn dither_texture(resources: &mut GpuResources) -> Sampled {
+    let mut image = Image::new(8, 8);
+    for (x, y) in (0..64).map(|index| (index % 8, index / 8)) {
+        let digit = |bit: usize| ((x ^ y) >> bit & 1) << 1 | y >> bit & 1;
+        let rank = digit(0) << 4 | digit(1) << 2 | digit(2);
+        image.set(x, y, [rank as u8 * 4 + 2; 4]);
+    }
+    resources.create_texture(image.to_texture(
+        TextureFormat::Luminance8,
+        TextureFilter::Nearest,
+        Wrap::Repeat,
+    ))
+}
+
+/// What a beam is drawn with. Its pass's uniforms are the atlas's.
+pub fn draw_state(atlas: &PaletteAtlas, dither: Sampled) -> DrawState {
+    DrawState(
+        Program::Beam,
+        &super::BEAM,
+        [Some(atlas.texture), Some(dither), None],
+    )
+}
+
+/// A shape as a beam, with the share of pixels that it covers at each point. Each of its triangles
+/// will have one depth, so they are cut in four, and share no corners.
+pub fn from_shape(shape: &PaletteMesh, density: impl Fn(Vec3) -> f32) -> PaletteMesh {
+    let mut beam = PaletteMesh::default();
+    for triangle in &shape.triangles {
+        let corners = triangle.map(|corner| shape.vertices[usize::from(corner)]);
+        let [a, b, c] = corners.map(|vertex| vertex.position);
+        let [ab, bc, ca] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];
+        for quarter in [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]] {
+            let middle = quarter.iter().sum::<Vec3>() / 3.0;
+            let vertices = quarter.map(|position| PaletteVertex {
+                glow: 1.0,
+                density: Some(density(position)),
+                ..PaletteVertex::new(position, middle - position, corners[0].tile)
+            });
+            beam.add(vertices, [[0, 1, 2]]);
+        }
+    }
+    beam
+}

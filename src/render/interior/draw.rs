@@ -1,0 +1,423 @@
+//! A floor from inside: which cells show through which doorways, their light, and the memory.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
+
+use super::cell::{Cell, CellContext, PieceFilter};
+use super::figures::{FigureKind, GuardFigure};
+use super::furniture::{CellLayer, on_deck};
+use super::lighting::{Lamp, Lighting};
+use super::pass_list::PassList;
+use super::portal::PortalBounds;
+use super::renderer::AtlasState;
+use super::{
+    Anchorage, ExteriorRenderer, FADE_SHARED, FADE_UNSHARED, GLASS, InteriorRenderer, POSTERISED,
+    beam,
+};
+use crate::base::assets::Colour;
+use crate::base::assets::palette::PaletteKind;
+use crate::base::maths::{bearing_of, ramp, rotation};
+use crate::gpu::frame::Program;
+use crate::render::frame_builder::DrawState;
+use crate::render::{FrameBuilder, StereoCamera};
+use crate::sim::heist::dimensions::{DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, MAX_ROOMS, WALL_M};
+use crate::sim::heist::{Floor, PropLayout};
+
+/// The rooms, and a bay for each pair.
+const MAX_CELLS: usize = MAX_ROOMS + MAX_ROOMS / 2;
+/// Between these counts of triangles so far, a cell leaves out more and more of its smaller things.
+const LOD_TRIANGLES: [f32; 2] = [10_000.0, 15_000.0];
+/// Past this count it is left out whole. By then only slivers through far doors are left.
+const MAX_TRIANGLES: f32 = 16_500.0;
+/// With all detail shed, the farthest rooms leave out things, and beams, under so many pixels across.
+const LOD_CUTOFF_PX: [f32; 2] = [40.0, 400.0];
+/// The most guards whose lamps light one cell.
+const MAX_GUARD_LAMPS: usize = 2;
+
+/// What the player is doing, which shows at the edges of the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PlayerStance {
+    /// Standing.
+    #[default]
+    Upright,
+    /// Looking out through the slats of one of the floor's objects.
+    Hiding(usize),
+    /// Lying on the deck under a blanket, with the feet ahead.
+    Lying,
+}
+
+/// A moment aboard, as it is to be drawn.
+#[derive(Clone, Copy)]
+pub struct InteriorView<'a> {
+    /// The view, in the floor's frame: see [`StereoCamera::indoors`].
+    pub camera: &'a StereoCamera,
+    /// The floor that the interior was built for.
+    pub floor: &'a Floor,
+    /// How its objects stand now.
+    pub layout: &'a PropLayout,
+    /// How far open each door is, from 0 to 1.
+    pub doors: &'a [f32],
+    /// Who patrols.
+    pub guards: &'a [GuardFigure],
+    /// What the player is doing.
+    pub stance: PlayerStance,
+    /// How much of the picture is the memory, from 0 to 1. By day there is none.
+    pub memory: f32,
+    /// How far the prize has risen from its strongbox, from 0 to 1.
+    pub prize: f32,
+    /// The sea outside.
+    pub anchorage: &'a Anchorage,
+}
+
+/// The present or the memory.
+type FadeSide<'a> = (&'a InteriorView<'a>, &'a AtlasState);
+
+impl<'a> InteriorView<'a> {
+    fn cell_context(&self, filter: PieceFilter<'a>) -> CellContext<'a> {
+        CellContext {
+            camera: self.camera,
+            floor: self.floor,
+            layout: self.layout,
+            doors: self.doors,
+            inside: match self.stance {
+                PlayerStance::Hiding(object) => Some(object),
+                _ => None,
+            },
+            filter,
+        }
+    }
+}
+
+impl InteriorRenderer {
+    /// Adds the steps that show a moment on the top screen, and then a HUD that is listed already.
+    /// `exterior` must have the same moods.
+    pub fn draw(
+        &self,
+        builder: &mut FrameBuilder,
+        view: &InteriorView,
+        exterior: &mut ExteriorRenderer,
+        hud: Range<usize>,
+    ) {
+        let remembered = InteriorView {
+            layout: view.floor.day_layout(),
+            guards: &[],
+            prize: 0.0,
+            ..*view
+        };
+        let (present, share) = ((view, &self.atlases[0]), view.memory);
+        let (first, second) = match self
+            .atlases
+            .get(1)
+            .map(|atlas_state| (&remembered, atlas_state))
+        {
+            Some(memory) if share >= 1.0 => (memory, None),
+            Some(memory) if share > 0.5 => (memory, Some((present, 1.0 - share))),
+            Some(memory) if share > 0.0 => (present, Some((memory, share))),
+            _ => (present, None),
+        };
+        let mut passes = PassList::default();
+        self.list_passes(builder, &mut passes, first, second, exterior);
+        passes.submit(builder, view.camera, hud);
+    }
+
+    /// Lists a picture, mixed with up to a half of a second. The sea and the beams are the first's.
+    fn list_passes(
+        &self,
+        builder: &mut FrameBuilder,
+        passes: &mut PassList,
+        (view, atlas_state): FadeSide,
+        second: Option<(FadeSide, f32)>,
+        exterior: &mut ExteriorRenderer,
+    ) {
+        let (Some(atlas), Some(figures)) = (&atlas_state.atlas, &self.figures) else {
+            return;
+        };
+        passes.clear_colour = atlas_state.palette.nearest(Colour::hex(0));
+        let (camera, context, seen) = (
+            view.camera,
+            view.cell_context(PieceFilter::All),
+            self.visible_cells(view),
+        );
+        let uniforms = |cell| {
+            let other = second.map(|((view, atlas_state), share)| {
+                (self.lighting(cell, view, atlas_state.kind), share)
+            });
+            let other = other.as_ref().map(|(lighting, share)| (lighting, *share));
+            self.lighting(cell, view, atlas_state.kind)
+                .uniforms(other, camera, atlas)
+        };
+        let uniforms: ArrayVec<_, MAX_CELLS> = seen.iter().map(|it| uniforms(it.0)).collect();
+        let cells = || {
+            seen.iter()
+                .enumerate()
+                .map(|(index, &(cell, portal))| (index, cell, portal))
+        };
+        let other_atlas = second.and_then(|((_, atlas_state), _)| Some(atlas_state.atlas?.texture));
+        let draw_state = |material| {
+            DrawState(
+                Program::Poster,
+                material,
+                [Some(atlas.texture), other_atlas, None],
+            )
+        };
+        let before = builder.triangle_count();
+        // Nothing is shed from the room that the player is in, or from one that they stand outside.
+        let (detail, own_room) = (builder.detail, view.floor.room_at(camera.position.xz()));
+        let farness = |cell: &Cell| {
+            f32::from(cell.room != own_room) * ramp(gap_m(cell, camera.position.xz()), 1.5, 4.0)
+        };
+
+        let panes = cells().filter_map(|(_, cell, portal)| cell.window_bounds(&context, portal));
+        if let Some(portal) = panes.reduce(|all, pane| all.union(Some(pane))) {
+            exterior.list_through_portholes(
+                builder,
+                passes,
+                view.anchorage,
+                (camera, portal),
+                atlas_state.kind,
+            );
+            for (index, cell, portal) in cells() {
+                passes.add(builder, portal, &uniforms[index], |builder| {
+                    cell.draw(
+                        builder,
+                        &context,
+                        (portal, 0.0),
+                        (CellLayer::Glass, draw_state(&GLASS)),
+                    );
+                });
+            }
+        }
+
+        // A guard is drawn with the cell that he is in. In a doorway, that is the nearer that shows.
+        let shows_in = |index: usize, guard: &GuardFigure, reach_m: f32| {
+            let home = seen.iter().position(|it| gap_m(it.0, guard.position) < 0.6);
+            let (centre, half) = (
+                on_deck(guard.position).with_y(1.2),
+                Vec3::new(reach_m, 1.2, reach_m),
+            );
+            home == Some(index) && seen[index].1.sees(camera, centre - camera.position, half)
+        };
+        let people = |builder: &mut FrameBuilder, index: usize, view: &InteriorView, draw_state| {
+            for guard in view.guards.iter().filter(|it| shows_in(index, it, 0.6)) {
+                figures.draw_guard(builder, camera, draw_state, guard);
+            }
+            if view.prize > 0.0 && seen[index].0.bounds.contains(view.floor.hatch) {
+                figures.draw(
+                    builder,
+                    camera,
+                    draw_state,
+                    FigureKind::Prize,
+                    prize_transform(view),
+                );
+            }
+        };
+        let (solid, filter) = match second {
+            Some(((other, _), _)) => (draw_state(&FADE_SHARED), PieceFilter::Shared(other.layout)),
+            None => (draw_state(&POSTERISED), PieceFilter::All),
+        };
+        for (index, cell, portal) in cells() {
+            let spent = (builder.triangle_count() - before) as f32;
+            let least_px = 2.0
+                + 60.0 * ramp(spent, LOD_TRIANGLES[0], LOD_TRIANGLES[1])
+                + LOD_CUTOFF_PX[0] * (1.0 - detail.scenery) * farness(cell);
+            passes.add(builder, portal, &uniforms[index], |builder| {
+                if spent < MAX_TRIANGLES {
+                    cell.draw(
+                        builder,
+                        &view.cell_context(filter),
+                        (portal, least_px),
+                        (CellLayer::Solid, solid),
+                    );
+                }
+                if second.is_none() {
+                    people(builder, index, view, solid);
+                }
+            });
+        }
+        if let Some(((other, _), _)) = second {
+            for (index, cell, portal) in cells().rev() {
+                passes.add(builder, portal, &uniforms[index], |builder| {
+                    for ([one, other], material) in [[view, other], [other, view]]
+                        .into_iter()
+                        .zip(&FADE_UNSHARED)
+                    {
+                        let own = one.cell_context(PieceFilter::Unshared(other.layout));
+                        cell.draw(
+                            builder,
+                            &own,
+                            (portal, 0.0),
+                            (CellLayer::Solid, draw_state(material)),
+                        );
+                        people(builder, index, one, draw_state(material));
+                    }
+                });
+            }
+        }
+
+        let beams = beam::draw_state(atlas, self.dither);
+        for (index, cell, portal) in cells() {
+            passes.add(builder, portal, &atlas.uniforms, |builder| {
+                let least_px = LOD_CUTOFF_PX[1] * (1.0 - detail.fill) * farness(cell);
+                cell.draw(
+                    builder,
+                    &context,
+                    (portal, least_px),
+                    (CellLayer::Beam, beams),
+                );
+                for guard in view.guards.iter().filter(|it| shows_in(index, it, 2.0)) {
+                    figures.draw_beam(builder, camera, beams, guard);
+                }
+            });
+        }
+        if let (Some((kind, to_world)), Some(uniforms)) = (stance_figure(view), uniforms.first()) {
+            passes.add(
+                builder,
+                PortalBounds::full_view(camera),
+                uniforms,
+                |builder| {
+                    figures.draw(builder, camera, solid, kind, to_world);
+                },
+            );
+        }
+    }
+
+    /// The cells that show, nearest first, and where.
+    fn visible_cells(&self, view: &InteriorView) -> ArrayVec<(&Cell, PortalBounds), MAX_CELLS> {
+        let (camera, portals) = (view.camera, room_portals(view));
+        let seen = self.cells.iter().filter_map(|cell| {
+            let portal = portals[cell.room.unwrap_or(MAX_ROOMS)]?;
+            let half = on_deck(cell.bounds.half_size() + WALL_M).with_y(HEADROOM_M / 2.0);
+            let centre = on_deck(cell.bounds.centre()).with_y(half.y) - camera.position;
+            portal.sees(camera, centre, half).then_some((cell, portal))
+        });
+        let mut seen: ArrayVec<_, MAX_CELLS> = seen.collect();
+        seen.sort_unstable_by_key(|(cell, _)| (gap_m(cell, camera.position.xz()) * 100.0) as i32);
+        seen
+    }
+
+    fn lighting(&self, cell: &Cell, view: &InteriorView, kind: PaletteKind) -> Lighting {
+        let mut lighting = Lighting::indoors(kind);
+        // The bays are one space, and must agree about the light where they meet.
+        let space = cell.room.map_or(view.floor.passage, |_| cell.bounds);
+        let lanterns = view.guards.iter().filter_map(|guard| {
+            let outside_m = (guard.position - guard.position.clamp(space.min, space.max)).length();
+            let share = ramp(outside_m, 0.7, 0.0);
+            (share > 0.0 && gap_m(cell, guard.position) < 4.0).then(|| guard.lamp(share))
+        });
+        lanterns
+            .take(MAX_GUARD_LAMPS)
+            .for_each(|lamp| lighting.add_lamp(lamp));
+        for alcove in [view.floor.ladder, view.floor.hatch] {
+            // Each has a pilot light, which marks it from the far end of the passage.
+            if cell.bounds.contains(alcove) {
+                lighting.add_lamp(Lamp {
+                    power: if kind == PaletteKind::Night {
+                        0.22
+                    } else {
+                        0.3
+                    },
+                    reach_m: 2.8,
+                    ..Lamp::bulb(on_deck(alcove).with_y(1.5), kind)
+                });
+            }
+        }
+        let neighbours = (self.cells.iter())
+            .filter(|other| other.room == cell.room && !std::ptr::eq(*other, cell));
+        for &object in [cell]
+            .into_iter()
+            .chain(neighbours)
+            .flat_map(|it| &it.lights)
+        {
+            let (prop, placed) = (
+                &view.floor.objects[object].prop,
+                view.layout.objects[object],
+            );
+            let mut lamp = Lamp::from_prop(prop, &placed, space, kind);
+            // The passage's walls are close, and its lamps many.
+            lamp.power *= match (cell.room, kind) {
+                (Some(_), _) => 1.0,
+                (None, PaletteKind::Night) => 0.36,
+                (None, _) => 0.6,
+            };
+            if placed.enabled && gap_m(cell, lamp.position.xz()) <= lamp.reach_m {
+                lighting.add_lamp(lamp);
+            }
+        }
+        lighting
+    }
+}
+
+/// Where each room shows, and last the passage.
+type RoomPortals = [Option<PortalBounds>; MAX_ROOMS + 1];
+
+/// Follows the view through the doors that are open.
+fn room_portals(view: &InteriorView) -> RoomPortals {
+    let (camera, floor) = (view.camera, view.floor);
+    let mut portals = [None; MAX_ROOMS + 1];
+    let space = |room: Option<usize>| room.unwrap_or(MAX_ROOMS);
+    portals[space(floor.room_at(camera.position.xz()))] = Some(PortalBounds::full_view(camera));
+    // A line of sight passes through each door away from the eye, so the nearer doors come first.
+    let mut open: ArrayVec<_, { 2 * MAX_ROOMS }> = (floor.doors.iter().zip(view.doors))
+        .filter_map(|(door, &open)| (open > 0.0).then_some(door))
+        .collect();
+    open.sort_unstable_by_key(|door| {
+        (door.at.distance_squared(camera.position.xz()) * 100.0) as i32
+    });
+    for door in open {
+        let offset = door.at - camera.position.xz();
+        let [mut near, mut far] = door.rooms.map(space);
+        if offset.dot(door.across) < 0.0 {
+            (near, far) = (far, near);
+        }
+        if portals[near].is_none() && offset.dot(door.across).abs() < 0.01 {
+            (near, far) = (far, near);
+        }
+        let half = door.across.perp().abs() * DOOR_WIDTH_M / 2.0;
+        let half = on_deck(half).with_y(DOOR_HEIGHT_M / 2.0);
+        let centre = on_deck(door.at).with_y(half.y) - camera.position;
+        if let Some(portal) =
+            portals[near].and_then(|it: PortalBounds| it.narrowed_to(camera, centre, half))
+        {
+            portals[far] = Some(portal.union(portals[far]));
+        }
+    }
+    portals
+}
+
+/// How far a point of the deck is from a cell.
+fn gap_m(cell: &Cell, spot: Vec2) -> f32 {
+    spot.distance(spot.clamp(cell.bounds.min, cell.bounds.max))
+}
+
+/// What the player sees of their own stance, and where.
+fn stance_figure(view: &InteriorView) -> Option<(FigureKind, Affine3A)> {
+    let camera = view.camera;
+    match view.stance {
+        PlayerStance::Upright => None,
+        PlayerStance::Hiding(_) => {
+            let axes = Mat3::from_cols(camera.right, camera.up, -camera.forward);
+            Some((
+                FigureKind::Slats,
+                Affine3A::from_mat3_translation(axes, camera.position),
+            ))
+        }
+        PlayerStance::Lying => {
+            let turn = rotation(Vec3::Y, -bearing_of(camera.forward));
+            Some((
+                FigureKind::Sleeper,
+                Affine3A::from_rotation_translation(turn, camera.position.with_y(0.0)),
+            ))
+        }
+    }
+}
+
+/// The prize rises out of the strongbox, turning once.
+fn prize_transform(view: &InteriorView) -> Affine3A {
+    let strongbox = view.floor.objects.len() - 1;
+    let top_m = view.floor.objects[strongbox].prop.bounds.max.y;
+    let turn = rotation(Vec3::Y, view.prize * std::f32::consts::TAU);
+    let rise = Vec3::Y * (top_m - 0.3 + 0.55 * view.prize);
+    view.layout.objects[strongbox].to_world * Affine3A::from_rotation_translation(turn, rise)
+}

@@ -1,0 +1,304 @@
+//! The sea round a berth, in a palette: through the portholes, and with the boat for the cutscenes.
+
+use std::ops::Range;
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::atlas::{AtlasBuilder, PaletteAtlas, SortedPalette, TileColours};
+use super::lighting::{self, Lighting};
+use super::palette_mesh::PaletteMesh;
+use super::pass_list::PassList;
+use super::portal::PortalBounds;
+use super::seabed::PaletteSeabed;
+use super::waves::PaletteWaves;
+use super::{Anchorage, GLINT, TWO_SIDED};
+use crate::base::assets::model::{Joint, Model};
+use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
+use crate::base::assets::{Colour, Diagnostic, Storage, load_toml};
+use crate::base::maths::{FastMinMax, cycle_phase, rotation, unit_vector};
+use crate::gpu::frame::{Program, Sampled, TextureFilter, TextureFormat, Wrap};
+use crate::render::frame_builder::DrawState;
+use crate::render::mesh::{GpuMesh, STEPS_PER_M, model_matrix};
+use crate::render::underwater::{FISH_SIGHT_M, FishRenderer, SeaLight};
+use crate::render::{FrameBuilder, GpuResources, Image, StereoCamera, shapes};
+
+/// Levels of light across a tile, and of fog up it.
+const TILE_SIZE: [usize; 2] = [8, 16];
+/// Where the fog hides all else.
+const FOG_M: f32 = 54.0;
+/// The triangles that the ground and its growth may have, and the fish, through portholes.
+const PORTHOLE_TRIANGLES: [usize; 2] = [2000, 600];
+/// The same for a cutscene.
+const CUTSCENE_TRIANGLES: [usize; 2] = [9000, 2400];
+/// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.
+const PORTHOLE_DEPTH_SCALE: f32 = 100.0;
+
+/// The sea's colours in a mood.
+#[derive(Debug)]
+struct SeaAtlasState {
+    kind: PaletteKind,
+    palette: SortedPalette,
+    atlas_builder: Option<AtlasBuilder>,
+    atlas: Option<PaletteAtlas>,
+    fog: Rgb,
+    /// A fish's glint and its body, by distance.
+    fish: [Sampled; 2],
+}
+
+/// The meshes and atlases of the sea round a berth.
+#[derive(Debug)]
+pub struct ExteriorRenderer {
+    /// The fish in the last view of it.
+    pub fish_drawn: usize,
+    seabed: PaletteSeabed,
+    boat: GpuMesh,
+    /// The triangles of its hull, and of its screw.
+    boat_parts: [Range<usize>; 2],
+    tiles: TileColours,
+    waves: PaletteWaves,
+    atlases: Vec<SeaAtlasState>,
+    fish_renderer: FishRenderer,
+}
+
+impl ExteriorRenderer {
+    /// How far a lens need see: the bright surface shows through the fog to here.
+    pub const SIGHT_M: f32 = 110.0;
+
+    /// Starts on a berth with a boat's model in it, for some moods. The rest follows through
+    /// [`load_step`](Self::grow).
+    pub fn new(
+        storage: &dyn Storage,
+        anchorage: &Anchorage,
+        boat: &str,
+        palettes: &Palettes,
+        kinds: &[PaletteKind],
+        resources: &mut GpuResources,
+    ) -> Result<Self, Diagnostic> {
+        let (map, mut tiles) = (&anchorage.world.map, TileColours::default());
+        let model: Model = load_toml(storage, "models", boat)?;
+        let mut mesh = PaletteMesh::default();
+        let boat_parts = [false, true].map(|spins| {
+            let first = mesh.triangles.len();
+            for part in model
+                .parts
+                .iter()
+                .filter(|it| (it.joint == Joint::Screw) == spins)
+            {
+                mesh.add_blended(&shapes::part(part), Vec3::ZERO, 8.0, &mut tiles);
+            }
+            first..mesh.triangles.len()
+        });
+        let atlas_state = |&kind: &PaletteKind| {
+            let palette = SortedPalette::new(palettes.get(kind));
+            let shade = |ink, spot| lighting::sea_colour(kind, &map.water, ink, spot);
+            let fish = [map.fish[0].flank, map.fish[0].back].map(|colour| {
+                let image = Image::from_uv(8, 32, |spot| {
+                    palette.texel(shade(colour, Vec2::new(0.8, spot.y * spot.y)))
+                });
+                resources.create_texture(image.to_texture(
+                    TextureFormat::Rgba8,
+                    TextureFilter::Nearest,
+                    Wrap::Clamp,
+                ))
+            });
+            SeaAtlasState {
+                kind,
+                fog: palette.nearest(shade(Colour::WHITE, Vec2::ONE)),
+                palette,
+                atlas_builder: None,
+                atlas: None,
+                fish,
+            }
+        };
+        let atlas_state = kinds.iter().map(atlas_state).collect();
+        Ok(Self {
+            fish_drawn: 0,
+            seabed: PaletteSeabed::new(storage, anchorage)?,
+            boat: mesh.upload(STEPS_PER_M, resources),
+            boat_parts,
+            waves: PaletteWaves::new(
+                tiles.tile_for(map.surface.peak.mix(map.surface.trough, 0.2)),
+                resources,
+            ),
+            tiles,
+            atlases: atlas_state,
+            fish_renderer: FishRenderer::default(),
+        })
+    }
+
+    /// Does one tick's share of the building. It is true once all is done, and it can be shown.
+    pub fn load_step(&mut self, anchorage: &Anchorage, resources: &mut GpuResources) -> bool {
+        if !self.seabed.is_loaded() {
+            self.seabed.load_step(anchorage, &mut self.tiles, resources);
+        } else if let Some(atlas_state) = self.atlases.iter_mut().find(|it| it.atlas.is_none()) {
+            let atlas_builder = (atlas_state.atlas_builder).get_or_insert_with(|| {
+                AtlasBuilder::new(&self.tiles, &atlas_state.palette, TILE_SIZE)
+            });
+            let shade = |ink, spot| {
+                lighting::sea_colour(atlas_state.kind, &anchorage.world.map.water, ink, spot)
+            };
+            atlas_state.atlas =
+                atlas_builder.build_step(&self.tiles, &atlas_state.palette, shade, resources);
+            atlas_state
+                .atlas_builder
+                .take_if(|_| atlas_state.atlas.is_some());
+        }
+        self.atlases.iter().all(|it| it.atlas.is_some())
+    }
+
+    /// Adds the steps that show the boat on the top screen, and then a HUD that is listed already.
+    /// The lens is one for the sea, placed from the middle of the boat, whose bow is towards -z.
+    /// The water is clear for 4 m round the hull.
+    pub fn draw(
+        &mut self,
+        builder: &mut FrameBuilder,
+        anchorage: &Anchorage,
+        camera: &StereoCamera,
+        kind: PaletteKind,
+        hud: Range<usize>,
+    ) {
+        let mut passes = PassList::default();
+        self.list_passes(
+            builder,
+            &mut passes,
+            anchorage,
+            (camera, PortalBounds::full_view(camera)),
+            kind,
+            false,
+        );
+        passes.submit(builder, camera, hud);
+    }
+
+    /// Lists the sea as a lens on a floor sees it, in a strip.
+    pub(super) fn list_through_portholes(
+        &mut self,
+        builder: &mut FrameBuilder,
+        passes: &mut PassList,
+        anchorage: &Anchorage,
+        (camera, portal): (&StereoCamera, PortalBounds),
+        kind: PaletteKind,
+    ) {
+        // A floor is larger than the boat that it is in.
+        let mut within = camera.clone();
+        within.position = camera.position * 0.3 + Vec3::Z * 3.0;
+        passes.depth_scale = PORTHOLE_DEPTH_SCALE;
+        self.list_passes(builder, passes, anchorage, (&within, portal), kind, true);
+        passes.depth_scale = 1.0;
+    }
+
+    fn list_passes(
+        &mut self,
+        builder: &mut FrameBuilder,
+        passes: &mut PassList,
+        anchorage: &Anchorage,
+        (camera, portal): (&StereoCamera, PortalBounds),
+        kind: PaletteKind,
+        is_aboard: bool,
+    ) {
+        let atlas_state = self.atlases.iter().find(|it| it.kind == kind);
+        let Some((atlas_state, atlas)) = atlas_state.and_then(|it| Some((it, it.atlas?))) else {
+            return;
+        };
+        passes.clear_colour = atlas_state.fog;
+        let [for_ground, for_fish] = if is_aboard {
+            PORTHOLE_TRIANGLES
+        } else {
+            CUTSCENE_TRIANGLES
+        };
+        let for_ground = (for_ground as f32 * builder.detail.scenery) as usize;
+        let for_fish = builder.detail.fish_budget(for_fish);
+        let lighting = Lighting {
+            ambient: 0.54,
+            directional: SeaLight::TO_SUN * 0.28,
+            fog_per_m: 1.0 / FOG_M,
+            ..Lighting::default()
+        };
+        let draw_state = DrawState(
+            Program::Poster,
+            &TWO_SIDED,
+            [Some(atlas.texture), None, None],
+        );
+        let from_eye = Affine3A::from_translation(-camera.position);
+        passes.add(
+            builder,
+            portal,
+            &lighting.uniforms(None, camera, &atlas),
+            |builder| {
+                self.seabed.draw(
+                    builder,
+                    (camera, portal, FOG_M * 0.85),
+                    draw_state,
+                    for_ground,
+                );
+                let sway = unit_vector(cycle_phase(anchorage.tick, 420) * std::f32::consts::TAU);
+                let hull = from_eye
+                    * Affine3A::from_rotation_translation(
+                        rotation(Vec3::Z, sway.x * 0.03),
+                        Vec3::Y * sway.y * 0.12,
+                    );
+                let spin = rotation(
+                    Vec3::Z,
+                    cycle_phase(anchorage.tick, 150) * std::f32::consts::TAU,
+                );
+                for (part, to_world) in self
+                    .boat_parts
+                    .iter()
+                    .zip([hull, hull * Affine3A::from_quat(spin)])
+                {
+                    if let Some(geometry) = self.boat.geometry(part.clone()).filter(|_| !is_aboard)
+                    {
+                        builder.draw(draw_state, &model_matrix(to_world, STEPS_PER_M), geometry);
+                    }
+                }
+            },
+        );
+
+        let sight_m = if is_aboard { FOG_M } else { Self::SIGHT_M };
+        let overhead = Lighting {
+            fog_per_m: 1.0 / sight_m,
+            ..lighting
+        };
+        passes.add(
+            builder,
+            portal,
+            &overhead.uniforms(None, camera, &atlas),
+            |builder| {
+                self.waves.draw(
+                    builder,
+                    anchorage,
+                    (camera, portal, sight_m * 0.85),
+                    draw_state,
+                );
+            },
+        );
+
+        // The school is searched through a lens that is aimed along the strip.
+        let forward =
+            (camera.forward + camera.right * portal.left.midpoint(portal.right)).normalize();
+        let mut aimed = StereoCamera::new(
+            anchorage.position + camera.position,
+            forward,
+            forward.cross(camera.up),
+            camera.far_m,
+            0.0,
+        );
+        aimed.right *= (2.0 * StereoCamera::SPREAD.x / (portal.right - portal.left)).at_most(2.5);
+        self.fish_renderer.cull(&anchorage.school, &aimed);
+        let mut murk = [[0.0; 4]; 10];
+        murk[0] = [0.0, 1.0 / FISH_SIGHT_M, 0.5, 0.0];
+        passes.add(builder, portal, &murk, |builder| {
+            let [glint, body] = atlas_state.fish;
+            let materials = [(&GLINT, glint), (&TWO_SIDED, body)]
+                .map(|(material, it)| (material, [Some(it), None, None]));
+            let school = (&anchorage.school, &anchorage.world.map.fish);
+            self.fish_drawn = self.fish_renderer.draw_with(
+                builder,
+                aimed.position,
+                school,
+                (&materials, 1.0),
+                anchorage.tick,
+                for_fish,
+            );
+        });
+    }
+}

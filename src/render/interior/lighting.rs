@@ -1,0 +1,207 @@
+//! The light in one part of a floor or in the sea, and what each mood makes of an ink in it.
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::atlas::PaletteAtlas;
+use super::furniture::on_deck;
+use super::palette_mesh::{FULL_LIGHT, PaletteVertex};
+use crate::base::assets::Colour;
+use crate::base::assets::palette::PaletteKind;
+use crate::base::maths::{FastMinMax, ramp};
+use crate::render::StereoCamera;
+use crate::sim::heist::{Aabb2, LightRole, Prop, PropPlacement};
+use crate::sim::sea::map::WaterDef;
+
+/// As many as `poster.v.pica` has.
+pub const MAX_LAMPS: usize = 8;
+/// How many uniforms it takes after the projection.
+pub const UNIFORM_COUNT: usize = 23;
+/// A lamp's light comes from no higher than this, or it would fall mostly on the ceiling.
+const LAMP_HEIGHT_M: f32 = 1.75;
+
+/// A source of light.
+#[derive(Clone, Copy, Debug)]
+pub struct Lamp {
+    pub position: Vec3,
+    pub power: f32,
+    /// Where it gives out.
+    pub reach_m: f32,
+    /// 0 for a bulb, and 1 for the sea.
+    pub coolness: f32,
+}
+
+/// The light of one pass.
+#[derive(Clone, Debug, Default)]
+pub struct Lighting {
+    pub lamps: ArrayVec<Lamp, MAX_LAMPS>,
+    /// The light from all round.
+    pub ambient: f32,
+    /// What a normal adds to that.
+    pub directional: Vec3,
+    /// How cool it is.
+    pub coolness: f32,
+    /// The share of all light that is lost in a metre.
+    pub falloff_per_m: f32,
+    /// How much of the way up a tile a metre goes.
+    pub fog_per_m: f32,
+}
+
+impl Lighting {
+    /// The light of a mood indoors, before any lamp is lit.
+    pub fn indoors(kind: PaletteKind) -> Self {
+        let (ambient, coolness, falloff_per_m) = match kind {
+            PaletteKind::Night => (0.31, 1.0, 0.02),
+            PaletteKind::Memory => (0.45, 0.1, 0.0),
+            PaletteKind::Day | PaletteKind::Cutscene => (0.34, 0.15, 0.015),
+        };
+        Self {
+            ambient,
+            directional: Vec3::new(0.13, 0.14, 0.06) * ambient,
+            coolness,
+            falloff_per_m,
+            ..Self::default()
+        }
+    }
+
+    /// Lights a lamp, if there is room for it.
+    pub fn add_lamp(&mut self, lamp: Lamp) {
+        _ = self.lamps.try_push(lamp);
+    }
+
+    /// How bright (x) and how cool (y) the light on a point is, as `poster.v.pica` works it out for
+    /// an eye close by. Its normal is a unit vector.
+    pub fn light_at(&self, vertex: &PaletteVertex) -> Vec2 {
+        let ambient = self.ambient + self.directional.dot(vertex.normal);
+        let mut sum = Vec2::new(1.0, self.coolness) * ambient;
+        for lamp in &self.lamps {
+            let way = lamp.position - vertex.position;
+            let nearness = 1.0 / (way.length_squared() + 0.5).sqrt();
+            let facing = (way.dot(vertex.normal) * nearness + 0.45).at_least(0.0);
+            let left = (1.0 - way.length_squared() / (lamp.reach_m * lamp.reach_m)).at_least(0.0);
+            sum += Vec2::new(1.0, lamp.coolness) * (lamp.power * facing * left * nearness);
+        }
+        let glow = vertex.glow * FULL_LIGHT;
+        let coolness = sum.y / sum.x.at_least(0.001) * (1.0 - glow);
+        Vec2::new((sum.x * vertex.shade).at_least(glow), coolness).clamp(Vec2::ZERO, Vec2::ONE)
+    }
+
+    /// The uniforms that follow the projection. A second picture comes with its share, and a lamp
+    /// that both have takes one place.
+    pub fn uniforms(
+        &self,
+        second: Option<(&Self, f32)>,
+        camera: &StereoCamera,
+        atlas: &PaletteAtlas,
+    ) -> [[f32; 4]; UNIFORM_COUNT] {
+        let mut all = [[0.0; 4]; UNIFORM_COUNT];
+        let mut places = ArrayVec::<Vec3, MAX_LAMPS>::new();
+        let lamps = self.lamps.iter().map(|lamp| (lamp, 4));
+        let others = second
+            .iter()
+            .flat_map(|it| &it.0.lamps)
+            .map(|lamp| (lamp, 6));
+        for (lamp, power_row) in lamps.chain(others) {
+            let known = places.iter().position(|&at| at == lamp.position);
+            let Some(index) = known.or_else(|| {
+                places
+                    .try_push(lamp.position)
+                    .ok()
+                    .map(|()| places.len() - 1)
+            }) else {
+                continue;
+            };
+            let place =
+                (lamp.position - camera.position).extend(1.0 / (lamp.reach_m * lamp.reach_m));
+            let powers = (power_row..).zip([lamp.power, lamp.power * lamp.coolness]);
+            for (row, term) in (0..).zip(place.to_array()).chain(powers) {
+                all[2 * row + index / 4][index % 4] = term;
+            }
+        }
+        let (other, share) = second.unwrap_or((self, 0.0));
+        all[16..].copy_from_slice(&[
+            self.directional.extend(self.ambient).into(),
+            other.directional.extend(other.ambient).into(),
+            [
+                self.falloff_per_m,
+                self.fog_per_m,
+                other.falloff_per_m,
+                other.fog_per_m,
+            ],
+            [1.0, self.coolness, 1.0, other.coolness],
+            [0.0, 0.0, 1.0 - share, share],
+            atlas.uniforms[0],
+            atlas.uniforms[1],
+        ]);
+        all
+    }
+}
+
+impl Lamp {
+    /// The light that a lamp or a shaft gives to the room or the passage that it stands in.
+    pub fn from_prop(prop: &Prop, placed: &PropPlacement, space: Aabb2, kind: PaletteKind) -> Self {
+        let at = placed.to_world.transform_point3(prop.bounds.centre());
+        // Light comes from a little way into the room, or it would only graze what it is fixed to.
+        let inner = space.grown(-0.45);
+        let at = on_deck(at.xz().clamp(inner.min, inner.max)).with_y(at.y.at_most(LAMP_HEIGHT_M));
+        match prop.role {
+            Some(LightRole::Shaft) => Self::porthole(at),
+            _ => Self::bulb(at, kind),
+        }
+    }
+
+    /// A lamp of a room's. By night it is turned down. Night and memory share its reach.
+    pub fn bulb(at: Vec3, kind: PaletteKind) -> Self {
+        let (power, reach_m) = match kind {
+            PaletteKind::Night => (0.5, 3.7),
+            PaletteKind::Memory => (0.56, 3.7),
+            _ => (0.58, 4.8),
+        };
+        Self {
+            position: at,
+            power,
+            reach_m,
+            coolness: 0.0,
+        }
+    }
+
+    /// The light that the sea gives through a porthole.
+    pub fn porthole(at: Vec3) -> Self {
+        Self {
+            position: at,
+            power: 0.26,
+            reach_m: 2.6,
+            coolness: 1.0,
+        }
+    }
+}
+
+/// The true colour of an ink indoors, by how bright the light is (x) and how cool (y).
+pub fn indoor_colour(kind: PaletteKind, colour: Colour, light: Vec2) -> Colour {
+    let grey = Colour(Vec3::splat(colour.0.dot(Vec3::new(0.3, 0.59, 0.11))));
+    // The lamps' tint, the sea's, what the deepest shade tends to, and the colour that each light drains.
+    let (warm, cool, shadow, drained) = match kind {
+        PaletteKind::Night => (0xffd8a0, 0x98b8ff, 0x080a1c, [0.0, 0.3]),
+        PaletteKind::Memory => (0xffe8c0, 0xe8f0d8, 0x382420, [0.5, 0.6]),
+        PaletteKind::Day | PaletteKind::Cutscene => (0xfff2d8, 0xc8ecf8, 0x140e20, [0.0, 0.1]),
+    };
+    let colour = colour.mix(grey, drained[0] + (drained[1] - drained[0]) * light.y);
+    let tint = Colour::hex(warm).mix(Colour::hex(cool), light.y);
+    let level = light.x / FULL_LIGHT;
+    let glare = (level - 1.0).at_least(0.0) * 0.25;
+    let lit = (colour.0 * level * (1.3 - 0.3 * level.at_most(1.0)) + glare) * tint.0;
+    Colour(lit + Colour::hex(shadow).0 * (1.0 - light.x))
+}
+
+/// The true colour of an ink in the sea, by how bright the light is (x) and how far away it is (y).
+pub fn sea_colour(kind: PaletteKind, water: &WaterDef, colour: Colour, spot: Vec2) -> Colour {
+    let fog = water.colours[1].mix(water.colours[2], 0.7);
+    let lit = colour.0 * (spot.x / FULL_LIGHT) + fog.0 * 0.25 * (1.0 - spot.x);
+    let clear = 1.0 - ramp(spot.y, 0.24, 0.9);
+    let seen = fog.mix(Colour(lit), clear * (0.5 + 0.5 * clear));
+    match kind {
+        PaletteKind::Night => Colour(seen.0 * Vec3::new(0.5, 0.62, 0.72)),
+        PaletteKind::Memory => seen.mix(Colour::hex(0xa8c4b4), 0.45),
+        PaletteKind::Day | PaletteKind::Cutscene => seen,
+    }
+}

@@ -1,0 +1,127 @@
+//! Draws the Salvager: a submarine's floors and the sea outside, every pixel a palette's colour.
+//!
+//! Nothing is lit or blended on the way to the screen. `poster.v.pica` works out how a vertex is
+//! lit, and looks that up in an unfiltered atlas whose texels are palette colours already.
+//! `docs/architecture.md` has the method.
+
+mod anchorage;
+mod atlas;
+mod beam;
+mod cell;
+mod draw;
+mod exterior;
+mod figures;
+mod furniture;
+mod lighting;
+mod palette_mesh;
+mod pass_list;
+mod portal;
+mod renderer;
+mod room_geometry;
+mod seabed;
+mod visibility;
+mod waves;
+
+pub use anchorage::Anchorage;
+pub use draw::{InteriorView, PlayerStance};
+pub use exterior::ExteriorRenderer;
+pub use figures::GuardFigure;
+pub use renderer::InteriorRenderer;
+pub use visibility::VisibilityCheck;
+
+use crate::gpu::frame::Operation::{Interpolate, Subtract};
+use crate::gpu::frame::Source::{Constant, Texture0, Texture1, Vertex};
+use crate::gpu::frame::{
+    Blend, Combine, CombinerStage, Cull, DepthTest, Material, Operand, OperandChannel,
+};
+
+const ATLAS_COLOUR: Combine = Combine::replace(Texture0.colour());
+
+/// The atlas's texel, as it is.
+static POSTERISED: Material = Material {
+    stages: &[CombinerStage::new(
+        ATLAS_COLOUR,
+        Combine::replace(Texture0.alpha()),
+    )],
+    alpha_above: None,
+    depth_test: DepthTest::Less,
+    depth_write: true,
+    blend: Blend::Opaque,
+    cull: Cull::Back,
+};
+
+/// The same from both sides, for what is thin.
+static TWO_SIDED: Material = Material {
+    cull: Cull::Off,
+    ..POSTERISED
+};
+
+/// In a cross-fade, what both pictures have: the two atlases, mixed.
+static FADE_SHARED: Material = Material {
+    stages: &[CombinerStage::new(
+        Combine::of_three(
+            Interpolate,
+            Texture1.colour(),
+            Texture0.colour(),
+            Vertex.alpha(),
+        ),
+        Combine::replace(Texture0.alpha()),
+    )],
+    ..POSTERISED
+};
+
+/// What only the first picture has, and what only the second has, each at its share.
+static FADE_UNSHARED: [Material; 2] = [
+    Material {
+        stages: &[CombinerStage::new(
+            ATLAS_COLOUR,
+            Combine::replace(Operand(Vertex, OperandChannel::Blue)),
+        )],
+        blend: Blend::Alpha,
+        ..POSTERISED
+    },
+    Material {
+        stages: &[CombinerStage::new(
+            Combine::replace(Texture1.colour()),
+            Combine::replace(Vertex.alpha()),
+        )],
+        blend: Blend::Alpha,
+        ..POSTERISED
+    },
+];
+
+/// A beam of light: there, wholly, where it is denser than the dither on unit 1.
+static BEAM: Material = Material {
+    stages: &[CombinerStage::new(
+        ATLAS_COLOUR,
+        Combine::of_two(
+            Subtract,
+            Vertex.alpha(),
+            Operand(Texture1, OperandChannel::Blue),
+        ),
+    )],
+    alpha_above: Some(0),
+    depth_write: false,
+    ..POSTERISED
+};
+
+/// A porthole's glass. It adds nothing to the sea that is drawn already, and its depth keeps the
+/// wall behind it from being drawn.
+static GLASS: Material = Material {
+    stages: &[CombinerStage::new(
+        Combine::replace(Constant.colour()),
+        Combine::replace(Constant.alpha()),
+    )],
+    blend: Blend::Add,
+    ..TWO_SIDED
+};
+
+/// The part of a fish that catches the light.
+static GLINT: Material = Material {
+    stages: &[CombinerStage::new(
+        ATLAS_COLOUR,
+        Combine::replace(Operand(Vertex, OperandChannel::Blue)),
+    )],
+    alpha_above: Some(120),
+    ..TWO_SIDED
+};

@@ -1,0 +1,97 @@
+//! Lists one picture's passes, and submits them for each eye.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+
+use super::lighting::UNIFORM_COUNT;
+use super::portal::PortalBounds;
+use crate::base::assets::palette::Rgb;
+use crate::gpu::frame::{FrameStep, RenderTarget};
+use crate::render::stereo_pass::begin_eyes;
+use crate::render::{FrameBuilder, StereoCamera, TOP_SIZE, screen_to_clip};
+
+/// Three for the sea; for each of twelve cells, its glass, what is solid, what is fading and its beams;
+/// and one for the player.
+const MAX_PASSES: usize = 3 + 4 * 12 + 1;
+
+/// Draws that share a view and a light.
+#[derive(Clone, Debug)]
+struct ListedPass {
+    portal: PortalBounds,
+    depth_scale: f32,
+    uniforms: ArrayVec<[f32; 4], UNIFORM_COUNT>,
+    draws: Range<usize>,
+}
+
+/// A picture of the world, listed once for both eyes.
+#[derive(Clone, Debug)]
+pub struct PassList {
+    /// The colour behind everything.
+    pub clear_colour: Rgb,
+    /// What the depths of the next passes are multiplied by.
+    pub depth_scale: f32,
+    passes: ArrayVec<ListedPass, MAX_PASSES>,
+}
+
+impl Default for PassList {
+    fn default() -> Self {
+        Self {
+            clear_colour: [0; 3],
+            depth_scale: 1.0,
+            passes: ArrayVec::new(),
+        }
+    }
+}
+
+impl PassList {
+    /// Adds a pass of the draws that `list` lists.
+    pub fn add(
+        &mut self,
+        builder: &mut FrameBuilder,
+        portal: PortalBounds,
+        uniforms: &[[f32; 4]],
+        list: impl FnOnce(&mut FrameBuilder),
+    ) {
+        let draws = builder.record(list);
+        if !draws.is_empty() {
+            self.passes.push(ListedPass {
+                portal,
+                depth_scale: self.depth_scale,
+                uniforms: uniforms.iter().copied().collect(),
+                draws,
+            });
+        }
+    }
+
+    /// Adds the steps that show it, and then a HUD.
+    pub fn submit(&self, builder: &mut FrameBuilder, camera: &StereoCamera, hud: Range<usize>) {
+        let add = |builder: &mut FrameBuilder, side, passes: &[ListedPass]| {
+            for pass in passes {
+                let to_clip = pass.portal.to_clip(camera, side);
+                let to_clip = to_clip.map(|row| row.map(|term| term * pass.depth_scale));
+                builder.pass(
+                    RenderTarget::Scene,
+                    &[&to_clip, &pass.uniforms],
+                    pass.draws.clone(),
+                );
+            }
+        };
+        let has_fish =
+            |pass: &ListedPass| builder.first_geometry_shader(pass.draws.clone()).is_some();
+        let cut = self.passes.iter().position(has_fish);
+        let (before, from_fish) = self.passes.split_at(cut.unwrap_or(self.passes.len()));
+        let eyes = begin_eyes(builder, camera, self.clear_colour, |builder, side| {
+            add(builder, side, before)
+        });
+        if cut.is_some() {
+            builder.step(FrameStep::PassThrough);
+        }
+        for &(screen, side) in eyes {
+            builder.step(FrameStep::SelectScene(screen));
+            add(builder, side, from_fish);
+            builder.step(FrameStep::Present(screen));
+            builder.pass(screen, &[&screen_to_clip(TOP_SIZE)], hud.clone());
+        }
+    }
+}

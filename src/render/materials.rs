@@ -1,0 +1,206 @@
+//! Every material that the game draws with.
+
+use crate::gpu::frame::Operation::{Add, Interpolate, Modulate, MultiplyAdd, Subtract};
+use crate::gpu::frame::Source::{Constant, Previous, Texture0, Texture1, Texture2, Vertex};
+use crate::gpu::frame::{
+    Blend, Combine, CombinerStage, Cull, DepthTest, Material, Operand, OperandChannel,
+};
+
+const VERTEX_ALPHA: Combine = Combine::replace(Vertex.alpha());
+/// Texture 0 is the murk: its colour is the water's, and its alpha how much of it is in the way.
+const fn in_fog(colour: Operand) -> CombinerStage {
+    CombinerStage::new(
+        Combine::of_three(Interpolate, Texture0.colour(), colour, Texture0.alpha()),
+        VERTEX_ALPHA,
+    )
+}
+
+/// Texture 0, as it is, over whatever is there.
+pub static COPY: Material = Material {
+    stages: &[CombinerStage::new(
+        Combine::replace(Texture0.colour()),
+        VERTEX_ALPHA,
+    )],
+    alpha_above: None,
+    depth_test: DepthTest::Off,
+    depth_write: false,
+    blend: Blend::Opaque,
+    cull: Cull::Off,
+};
+
+/// Like [`COPY`], but only over what is farther.
+pub static COPY_OVER_FARTHER: Material = Material {
+    depth_test: DepthTest::Less,
+    ..COPY
+};
+
+/// Texture 0, blended in by the depth buffer on unit 1: not at all for the nearer half of the
+/// wrapping byte's range, and wholly at its end.
+pub static BLEND_BY_DEPTH: Material = Material {
+    stages: &[CombinerStage {
+        colour: Combine::replace(Texture0.colour()),
+        alpha: Combine::of_two(
+            Subtract,
+            Operand(Texture1, OperandChannel::Blue),
+            Constant.alpha(),
+        )
+        .doubled(),
+        constant: [0, 0, 0, 127],
+    }],
+    blend: Blend::Alpha,
+    ..COPY
+};
+
+/// A closed, lit thing. Textures 1 and 2 add up to a pattern of light, in which a half is neutral.
+pub static SOLID: Material = Material {
+    stages: &[
+        CombinerStage::new(
+            Combine::of_two(Add, Texture1.colour(), Texture2.colour()),
+            VERTEX_ALPHA,
+        ),
+        CombinerStage::new(
+            Combine::of_two(Modulate, Previous.colour(), Vertex.colour()).doubled(),
+            VERTEX_ALPHA,
+        ),
+        in_fog(Previous.colour()),
+    ],
+    // What has faded away must leave no depth either.
+    alpha_above: Some(0),
+    depth_test: DepthTest::Less,
+    depth_write: true,
+    blend: Blend::Alpha,
+    cull: Cull::Back,
+};
+
+/// Like [`SOLID`], but texture 2 is a boat's paint, and a constant stands in for the grain.
+pub static LIVERIED: Material = Material {
+    stages: &[
+        CombinerStage {
+            colour: Combine::of_two(Add, Texture1.colour(), Constant.colour()),
+            alpha: VERTEX_ALPHA,
+            constant: [120; 4],
+        },
+        CombinerStage::new(
+            Combine::of_two(Modulate, Previous.colour(), Texture2.colour()),
+            VERTEX_ALPHA,
+        ),
+        CombinerStage::new(
+            Combine::of_two(Modulate, Previous.colour(), Vertex.colour()).doubled(),
+            VERTEX_ALPHA,
+        ),
+        in_fog(Previous.colour()),
+    ],
+    ..SOLID
+};
+
+/// The sea's surface: its own colour, plus glints from textures 1 and 2.
+pub static SURFACE: Material = Material {
+    stages: &[
+        CombinerStage::new(
+            Combine::of_two(Add, Texture1.colour(), Texture2.colour()),
+            VERTEX_ALPHA,
+        ),
+        CombinerStage::new(
+            Combine::of_three(
+                MultiplyAdd,
+                Previous.colour(),
+                Vertex.colour(),
+                Vertex.colour(),
+            ),
+            VERTEX_ALPHA,
+        ),
+        in_fog(Previous.colour()),
+    ],
+    cull: Cull::Off,
+    ..SOLID
+};
+
+/// The sea from above. Texture 0's colour is ripples, in which a half is neutral. Where the
+/// vertices' alpha is over its own, there is foam or glitter, in the colour of texture 1.
+pub static OPEN_SEA: Material = Material {
+    stages: &[
+        CombinerStage::new(
+            Combine::of_two(Modulate, Texture0.colour(), Vertex.colour()).doubled(),
+            Combine::of_two(Subtract, Vertex.alpha(), Texture0.alpha()).doubled(),
+        ),
+        CombinerStage::new(
+            Combine::replace(Previous.colour()),
+            Combine::replace(Previous.alpha()).doubled(),
+        ),
+        CombinerStage::new(
+            Combine::of_three(
+                Interpolate,
+                Texture1.colour(),
+                Previous.colour(),
+                Previous.alpha(),
+            ),
+            VERTEX_ALPHA,
+        ),
+    ],
+    depth_write: true,
+    ..COPY_OVER_FARTHER
+};
+
+/// Foam over the sea, in the vertices' colour, where their alpha is over that of texture 0.
+pub static FOAM: Material = Material {
+    stages: &[CombinerStage::new(
+        Combine::replace(Vertex.colour()),
+        Combine::of_two(Subtract, Vertex.alpha(), Texture0.alpha()).doubled(),
+    )],
+    blend: Blend::Alpha,
+    ..COPY_OVER_FARTHER
+};
+
+/// Something small or thin, in its vertices' colours, seen from both sides.
+pub static THIN: Material = Material {
+    stages: &[in_fog(Vertex.colour())],
+    cull: Cull::Off,
+    ..SOLID
+};
+
+const MASKED: &[CombinerStage] = &[CombinerStage::new(
+    Combine::replace(Vertex.colour()),
+    Combine::of_two(
+        Modulate,
+        Operand(Texture0, OperandChannel::Blue),
+        Vertex.alpha(),
+    ),
+)];
+
+/// Light in the water, shaped by the brightness of texture 0.
+pub static GLOW: Material = Material {
+    stages: MASKED,
+    blend: Blend::Add,
+    ..COPY_OVER_FARTHER
+};
+
+/// A cloud or a shadow in the water, shaped by the brightness of texture 0.
+pub static CLOUD: Material = Material {
+    blend: Blend::Alpha,
+    ..GLOW
+};
+
+/// Texture 0 times the vertices' colour, blended over the screen.
+pub static OVERLAY: Material = Material {
+    stages: &[CombinerStage::new(
+        Combine::of_two(Modulate, Texture0.colour(), Vertex.colour()),
+        Combine::of_two(Modulate, Texture0.alpha(), Vertex.alpha()),
+    )],
+    blend: Blend::Alpha,
+    ..COPY
+};
+
+/// Like [`OVERLAY`], but added as light.
+pub static PHOSPHOR: Material = Material {
+    blend: Blend::Add,
+    ..OVERLAY
+};
+
+/// The vertices' colour, over whatever is there.
+pub static PLAIN: Material = Material {
+    stages: &[CombinerStage::new(
+        Combine::replace(Vertex.colour()),
+        VERTEX_ALPHA,
+    )],
+    ..COPY
+};

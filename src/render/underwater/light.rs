@@ -1,0 +1,266 @@
+//! The light under water: the murk, the sun, and the patterns that play on things.
+//!
+//! The depth buffer's range leaves the GPU's fog table no use, so the murk is a small texture that
+//! each vertex finds its place in. Across it runs the water's colour, by how steeply the eye looks
+//! up from its depth; along it runs how much that hides, by distance. The backdrop reads the same
+//! texture, so a distant thing fades into exactly the colour behind it.
+
+use glam::{Vec2, Vec3};
+
+use super::patterns;
+use crate::base::assets::Colour;
+use crate::base::maths::{FastMinMax, cycle_phase, floor, ramp};
+use crate::gpu::frame::{Material, Program, Sampled, TextureFilter, TextureFormat, Wrap};
+use crate::render::frame_builder::DrawState;
+use crate::render::{GpuResources, Image, StereoCamera, materials};
+use crate::sim::sea::map::WaterDef;
+
+/// The eye sees the colour of the water this far along its line of sight.
+const GAZE_M: f32 = 60.0;
+/// The heights that the first and last of a map's water colours stand for.
+const BRIGHTEST_M: f32 = 22.0;
+const DARKEST_M: f32 = -66.0;
+/// The depth at which a map gives what is left of white light.
+const ABSORPTION_DEPTH_M: f32 = 40.0;
+const FOG_TEXELS: [usize; 2] = [128, 64];
+const CAUSTIC_FRAMES: usize = 32;
+const TICKS_PER_CAUSTIC_FRAME: u32 = 4;
+const CAUSTIC_TILE_M: f32 = 11.0;
+const GRAIN_TILE_M: f32 = 14.0;
+
+/// A map's light, and its textures.
+#[derive(Clone, Debug)]
+pub struct SeaLight {
+    water: WaterDef,
+    to_sun: Vec3,
+    fog_curve: fn(f32) -> f32,
+    fog: Sampled,
+    /// A murk that closes in later but as wholly, so that a hull shows at the range of a fight.
+    hull_fog: Sampled,
+    grain: Sampled,
+    no_grain: Sampled,
+    caustics: Vec<Sampled>,
+}
+
+impl SeaLight {
+    /// The way to the sun.
+    pub const TO_SUN: Vec3 = Vec3::new(0.36, 0.912, 0.197);
+    /// How many times it must [`load_step`](Self::grow).
+    pub const LOAD_STEPS: usize = CAUSTIC_FRAMES;
+
+    /// Makes the murk and the grain. The caustics follow, through [`load_step`](Self::grow).
+    pub fn new(water: &WaterDef, resources: &mut GpuResources) -> Self {
+        let [across, along] = FOG_TEXELS;
+        let share = |texel: usize, texels: usize| (texel as f32 + 0.5) / texels as f32;
+        let colour = |x| water_colour(water, share(x, across)).opaque();
+        let colours: Vec<_> = (0..across).map(colour).collect();
+        let mut fog = |thickness: fn(f32) -> f32| {
+            let alpha = |y| Colour::WHITE.with_alpha(thickness(share(y, along)))[3];
+            let alphas: Vec<_> = (0..along).map(alpha).collect();
+            let image = Image::from_fn(across, along, |x, y| {
+                let [red, green, blue, _] = colours[x];
+                [red, green, blue, alphas[y]]
+            });
+            resources.create_texture(image.to_texture(
+                TextureFormat::Rgba8,
+                TextureFilter::Linear,
+                Wrap::Clamp,
+            ))
+        };
+        Self {
+            water: water.clone(),
+            to_sun: Self::TO_SUN,
+            fog_curve: water_fog,
+            fog: fog(water_fog),
+            hull_fog: fog(|share| 0.58 * water_fog(share) + 0.42 * ramp(share, 0.8, 0.97)),
+            grain: repeating_texture(&patterns::grain(), resources),
+            no_grain: repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.47), resources),
+            caustics: Vec::new(),
+        }
+    }
+
+    /// The light above the surface, where `air` stands for the water: a thin haze of its first
+    /// colour, and no caustics. It is grown already.
+    pub fn in_air(air: WaterDef, to_sun: Vec3, resources: &mut GpuResources) -> Self {
+        let haze = Image::from_uv(8, 64, |spot| air.colours[0].with_alpha(air_fog(spot.y)));
+        let fog = resources.create_texture(haze.to_texture(
+            TextureFormat::Rgba8,
+            TextureFilter::Linear,
+            Wrap::Clamp,
+        ));
+        let no_grain = repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.5), resources);
+        Self {
+            water: air,
+            to_sun,
+            fog_curve: air_fog,
+            fog,
+            hull_fog: fog,
+            grain: no_grain,
+            no_grain,
+            caustics: vec![
+                repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.0), resources);
+                CAUSTIC_FRAMES
+            ],
+        }
+    }
+
+    /// The same light with one picture of the caustics, which drifts: ripple enough for a dock.
+    pub fn rippled(&self, resources: &mut GpuResources) -> Self {
+        Self {
+            caustics: vec![repeating_texture(&patterns::caustics(0.0), resources); CAUSTIC_FRAMES],
+            ..self.clone()
+        }
+    }
+
+    /// Makes one more picture of the caustics, if any is missing.
+    pub fn load_step(&mut self, resources: &mut GpuResources) {
+        if !self.is_loaded() {
+            let phase = self.caustics.len() as f32 / CAUSTIC_FRAMES as f32;
+            self.caustics
+                .push(repeating_texture(&patterns::caustics(phase), resources));
+        }
+    }
+
+    /// Whether it has all its pictures, which it needs to be drawn with.
+    pub fn is_loaded(&self) -> bool {
+        self.caustics.len() == CAUSTIC_FRAMES
+    }
+
+    /// Where the murk hides everything.
+    pub fn visibility_m(&self) -> f32 {
+        *self.water.visibility_m
+    }
+
+    /// How bright the water overhead is, from 0 to 1 for a sunlit reef.
+    pub fn daylight(&self) -> f32 {
+        (self.water.colours[0].0.element_sum() / 2.3).at_most(1.0)
+    }
+
+    /// How much of a thing shows through the murk at a distance.
+    pub fn clarity(&self, distance_m: f32) -> f32 {
+        1.0 - (self.fog_curve)(distance_m / self.visibility_m())
+    }
+
+    /// The colour of the water seen from a height, looking up at an angle with this sine.
+    pub fn colour(&self, height_m: f32, rise: f32) -> Colour {
+        water_colour(
+            &self.water,
+            ramp(height_m + rise * GAZE_M, BRIGHTEST_M, DARKEST_M),
+        )
+    }
+
+    /// A look with the murk alone.
+    pub fn fog_state(&self, program: Program, material: &'static Material) -> DrawState {
+        DrawState(program, material, [Some(self.fog), None, None])
+    }
+
+    /// The look of seabed and rock.
+    pub fn scenery_state(&self, tick: u32) -> DrawState {
+        DrawState(
+            Program::Solid,
+            &materials::SOLID,
+            [self.fog, self.caustics(tick), self.grain].map(Some),
+        )
+    }
+
+    /// The look of what moves, over which the grain would slide.
+    pub fn vessel_state(&self, tick: u32) -> DrawState {
+        DrawState(
+            Program::Solid,
+            &materials::SOLID,
+            [self.hull_fog, self.caustics(tick), self.no_grain].map(Some),
+        )
+    }
+
+    /// The look of the surface.
+    pub fn surface_state(&self, tick: u32) -> DrawState {
+        DrawState(
+            Program::Surface,
+            &materials::SURFACE,
+            [self.fog, self.caustics(tick), self.caustics(tick + 50)].map(Some),
+        )
+    }
+
+    fn caustics(&self, tick: u32) -> Sampled {
+        self.caustics[(tick / TICKS_PER_CAUSTIC_FRAME) as usize % CAUSTIC_FRAMES]
+    }
+
+    /// The uniforms that follow the projection in every shader of the sea.
+    pub fn uniforms(&self, camera: &StereoCamera, tick: u32) -> [[f32; 4]; 10] {
+        let per_m = 1.0 / (DARKEST_M - BRIGHTEST_M);
+        let fog = [
+            GAZE_M * per_m,
+            1.0 / self.visibility_m(),
+            (camera.position.y - BRIGHTEST_M) * per_m,
+            0.0,
+        ];
+        let absorption =
+            ((1.0 - self.water.at_depth.0) / ABSORPTION_DEPTH_M).extend(camera.position.y);
+        // Only the fraction of a repeating coordinate matters, and the GPU's floats are short.
+        let row = |way: Vec3, tile_m: f32, drift: f32| {
+            let start = camera.position.dot(way) / tile_m + drift;
+            (way / tile_m)
+                .extend(start - floor(start) as f32)
+                .to_array()
+        };
+        let slant = Vec2::new(Self::TO_SUN.x, Self::TO_SUN.z) / -Self::TO_SUN.y;
+        [
+            fog,
+            [
+                StereoCamera::NEAR_FADE[0],
+                StereoCamera::NEAR_FADE[1],
+                0.0,
+                0.0,
+            ],
+            self.to_sun.extend(0.0).into(),
+            self.water.sun.0.extend(0.0).into(),
+            self.water.sky.0.extend(0.0).into(),
+            absorption.into(),
+            row(
+                Vec3::new(1.0, slant.x, 0.0),
+                CAUSTIC_TILE_M,
+                -cycle_phase(tick, 1300),
+            ),
+            row(
+                Vec3::new(0.0, slant.y - 0.3, 1.0),
+                CAUSTIC_TILE_M,
+                -cycle_phase(tick, 2900),
+            ),
+            // Leaning the grain keeps it from being drawn out into streaks on a cliff.
+            row(Vec3::new(1.0, 0.3, 0.0), GRAIN_TILE_M, 0.0),
+            row(Vec3::new(0.0, 1.1, 1.0), GRAIN_TILE_M, 0.0),
+        ]
+    }
+}
+
+fn repeating_texture(image: &Image, resources: &mut GpuResources) -> Sampled {
+    resources.create_texture(image.to_texture(
+        TextureFormat::Luminance8,
+        TextureFilter::Linear,
+        Wrap::Repeat,
+    ))
+}
+
+/// A smooth curve by way of the map's colours, from the brightest at 0 to the darkest at 1.
+fn water_colour(water: &WaterDef, share: f32) -> Colour {
+    let last = water.colours.len() - 1;
+    let along = share * last as f32;
+    let nearest = (along + 0.5) as usize;
+    let [before, here, after] = [nearest.saturating_sub(1), nearest, (nearest + 1).min(last)]
+        .map(|stop| water.colours[stop]);
+    let t = along + 0.5 - nearest as f32;
+    before
+        .mix(here, 0.5 + t / 2.0)
+        .mix(here.mix(after, t / 2.0), t)
+}
+
+/// How much the air hides at a share of the visibility: little, until near the end.
+fn air_fog(share: f32) -> f32 {
+    0.55 * ramp(share, 0.08, 0.97) + 0.45 * ramp(share, 0.82, 0.97)
+}
+
+/// How much the water hides at a share of the visibility. It is whole a little before the end.
+fn water_fog(share: f32) -> f32 {
+    let clear = 1.0 - ramp(share, 0.12, 0.97);
+    1.0 - clear * (0.9 + 0.1 * clear)
+}

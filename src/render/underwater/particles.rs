@@ -1,0 +1,288 @@
+//! Draws particles and drifting specks. Each is one vertex, and a geometry shader makes its square.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+use super::sprite_sheets::{AdditiveSprite, AlphaSprite};
+use super::{SeaLight, Sprites};
+use crate::base::assets::Colour;
+use crate::base::maths::{FastMinMax, cycle_phase, floor, hash_cell, ramp, to_i16, to_u8};
+use crate::gpu::frame::Program;
+use crate::render::effects::{Particle, ParticleKind};
+use crate::render::frame_builder::DrawState;
+use crate::render::{Detail, FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
+
+const SPECKS: i32 = 150;
+/// Specks repeat in a box of this size, which lies ahead of the camera.
+const SPECK_BOX_M: f32 = 20.0;
+/// Fill is scarce, and a near blast is large. Each of these in turn may cover so much of the screen,
+/// and what the one before has left.
+const CLOUD_FILL: f32 = 0.12;
+const FIRE_FILL: f32 = 0.12;
+const ADDITIVE_FILL: f32 = 0.27;
+/// So that a whole blast fits those, the radius of any stamp is at most this share of its distance,
+/// and that of a cloud, a fireball or a flare at most this.
+const LARGEST_SPRITE: f32 = 0.25;
+const LARGEST_BURST: f32 = 0.16;
+/// A radius is a whole number of these.
+const STEPS_PER_M: f32 = 1024.0;
+const SOOT: Colour = Colour::hex(0x18141c);
+const EMBER: Colour = Colour::hex(0xf04c10);
+const FLAME: Colour = Colour::hex(0xffb830);
+
+/// A vertex of `sprite.v.pica`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ParticleVertex {
+    position: [f32; 3],
+    radius: i16,
+    sprite: i16,
+    colour: [u8; 4],
+}
+
+/// Motes being drawn for one view.
+struct ParticleBatch<'a, 'f> {
+    builder: &'a mut FrameBuilder<'f>,
+    /// Those that are in the lent buffer, and not yet in a draw.
+    pending: usize,
+    camera: &'a StereoCamera,
+    light: &'a SeaLight,
+    fill_left_px: f32,
+}
+
+impl Sprites {
+    /// Draws the particles, and the specks that hang in the water.
+    pub fn draw_particles(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        light: &SeaLight,
+        particles: &[Particle],
+        tick: u32,
+        detail: &Detail,
+    ) {
+        let mut batch = ParticleBatch {
+            builder,
+            pending: 0,
+            camera,
+            light,
+            fill_left_px: 0.0,
+        };
+        batch.add_fill_budget(detail.fill * CLOUD_FILL);
+        add_clouds(&mut batch, particles);
+        batch.add_fill_budget(FIRE_FILL);
+        add_fire_and_wreckage(&mut batch, particles);
+        batch.flush(&self.blended);
+        batch.add_fill_budget(ADDITIVE_FILL);
+        add_bubbles_and_flashes(&mut batch, particles);
+        add_specks(&mut batch, tick, detail.particle_share());
+        batch.flush(&self.additive);
+    }
+}
+
+/// Silt, and the smoke that a blast leaves.
+fn add_clouds(batch: &mut ParticleBatch, particles: &[Particle]) {
+    for cloud in particles {
+        let (stuff, share, thickness) = match cloud.kind {
+            ParticleKind::Cloud => (Colour::hex(0x9a947c), 0.55, 0.7),
+            ParticleKind::Smoke => (SOOT, 0.8, 1.5),
+            _ => continue,
+        };
+        let (age, water) = (cloud.age(), batch.light.colour(cloud.position.y, 0.0));
+        batch.add(
+            AlphaSprite::Cloud as i16,
+            cloud.position - batch.camera.position,
+            batch.burst_radius_m(cloud, 1.0) * (0.55 + 0.6 * age),
+            water.mix(stuff, share).opaque(),
+            thickness * ramp(age, 0.0, 0.08) * (1.0 - age),
+        );
+    }
+}
+
+/// A fireball hides the water, since light that was added to blue would come out white.
+fn add_fire_and_wreckage(batch: &mut ParticleBatch, particles: &[Particle]) {
+    for particle in particles {
+        let at = particle.position - batch.camera.position;
+        match particle.kind {
+            ParticleKind::Flash => {
+                let left = 1.0 - particle.age();
+                let radius_m =
+                    batch.burst_radius_m(particle, 1.0) * (0.95 - 0.6 * left * left * left);
+                let rim = SOOT.mix(EMBER, ramp(left, 0.15, 0.6));
+                let heart = EMBER.mix(FLAME, ramp(left, 0.2, 0.75));
+                // Far over 1, so that a blast shows through the murk.
+                for (share, colour) in [(1.0, rim), (0.3 + 0.55 * left, heart)] {
+                    batch.add(
+                        AlphaSprite::Billow as i16,
+                        at,
+                        radius_m * share,
+                        colour.opaque(),
+                        left * 5.0,
+                    );
+                }
+            }
+            // A fragment tumbles as it cools.
+            ParticleKind::Spark => {
+                let age = particle.age();
+                let turns = (age * 7.0 + particle.radius_m() * 50.0) as i32;
+                let face = [AlphaSprite::Shard, AlphaSprite::Splinter][turns as usize & 1];
+                let colour = const { SOOT.opaque() };
+                batch.add(
+                    face as i16,
+                    at,
+                    particle.radius_m() * 2.2,
+                    colour,
+                    (1.0 - age) * 6.0,
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Bubbles, and the light of a blast.
+fn add_bubbles_and_flashes(batch: &mut ParticleBatch, particles: &[Particle]) {
+    for particle in particles {
+        let left = 1.0 - particle.age();
+        let (sprite, radius_m, colour, alpha) = match particle.kind {
+            ParticleKind::Bubble => (
+                AdditiveSprite::Bubble,
+                particle.radius_m(),
+                const { Colour::hex(0xc8f0ff).opaque() },
+                (left * 2.5).at_most(0.75),
+            ),
+            ParticleKind::Spark => (
+                AdditiveSprite::Glow,
+                particle.radius_m() * 2.0 * left,
+                const { FLAME.opaque() },
+                left * 6.0 - 2.4,
+            ),
+            ParticleKind::Flash => (
+                AdditiveSprite::Flare,
+                batch.burst_radius_m(particle, 1.6) * 1.3 * left * left,
+                const { Colour::hex(0xfff0c0).opaque() },
+                left * 10.0 - 3.0,
+            ),
+            ParticleKind::Ring => (
+                AdditiveSprite::Ring,
+                particle.radius_m() * (1.15 - 0.85 * left * left),
+                const { Colour::hex(0xd8f6ff).opaque() },
+                left * 1.8,
+            ),
+            ParticleKind::Cloud | ParticleKind::Smoke => continue,
+        };
+        let at = particle.position - batch.camera.position;
+        batch.add(sprite as i16, at, radius_m, colour, alpha);
+    }
+}
+
+fn add_specks(batch: &mut ParticleBatch, tick: u32, share: f32) {
+    // A place in the box is all 32 bits of a number, so that to wrap is to overflow.
+    const M_PER_STEP: f32 = SPECK_BOX_M / 4_294_967_296.0;
+    let camera = batch.camera;
+    let centre = camera.forward * (StereoCamera::NEAR_M + SPECK_BOX_M * 0.3);
+    let drift = Vec3::new(cycle_phase(tick, 9000), -cycle_phase(tick, 14_000), 0.0)
+        - (camera.position + centre) / SPECK_BOX_M;
+    let steps = |share: f32| (floor((share + 0.5) * 65_536.0) as u32) << 16;
+    let drift = [steps(drift.x), steps(drift.y), steps(drift.z)];
+    for speck in 0..(SPECKS as f32 * share) as i32 {
+        let bits = hash_cell(3, speck, 0);
+        let along = |axis: usize| {
+            let place = (bits >> (8 * axis) << 24).wrapping_add(drift[axis]);
+            place as i32 as f32 * M_PER_STEP
+        };
+        let within = Vec3::new(along(0), along(1), along(2));
+        let (at, radius_m) = (centre + within, 0.05 + 0.05 / 256.0 * (bits >> 24) as f32);
+        if let Some(ahead_m) = batch.ahead_m(at, radius_m) {
+            let edge_m = within.abs().max_element();
+            let alpha = 0.8
+                * ramp(edge_m, 0.5 * SPECK_BOX_M, 0.38 * SPECK_BOX_M)
+                * ramp(at.y + camera.position.y, -0.5, -2.0);
+            let colour = const { Colour::hex(0xd0f0e8).opaque() };
+            batch.add_visible(
+                (AdditiveSprite::Glow as i16, colour),
+                at,
+                ahead_m,
+                radius_m,
+                alpha,
+            );
+        }
+    }
+}
+
+impl ParticleBatch<'_, '_> {
+    /// Lets it cover a share of the screen more.
+    fn add_fill_budget(&mut self, share: f32) {
+        self.fill_left_px += share * TOP_SIZE.element_product();
+    }
+
+    /// So many times a large particle's radius, held down when it is near.
+    fn burst_radius_m(&self, particle: &Particle, scale: f32) -> f32 {
+        let ahead_m = (particle.position - self.camera.position).dot(self.camera.forward);
+        (particle.radius_m() * scale).at_most(LARGEST_BURST * ahead_m)
+    }
+
+    /// Draws a stamp that faces the eyes, at a point from them, if it is in sight.
+    #[inline(always)]
+    fn add(&mut self, sprite: i16, at: Vec3, radius_m: f32, colour: [u8; 4], alpha: f32) {
+        if let Some(ahead_m) = self.ahead_m(at, radius_m) {
+            let radius_m = radius_m.at_most(LARGEST_SPRITE * ahead_m);
+            self.add_visible((sprite, colour), at, ahead_m, radius_m, alpha);
+        }
+    }
+
+    /// How far ahead a ball is, if it is in sight.
+    #[inline(always)]
+    fn ahead_m(&self, at: Vec3, radius_m: f32) -> Option<f32> {
+        let ahead_m = at.dot(self.camera.forward);
+        let reach = StereoCamera::SPREAD * ahead_m + radius_m;
+        let is_seen = ahead_m >= StereoCamera::NEAR_M
+            && at.dot(self.camera.up).abs() <= reach.y
+            && at.dot(self.camera.right).abs() <= reach.x;
+        is_seen.then_some(ahead_m)
+    }
+
+    #[inline(never)]
+    fn add_visible(
+        &mut self,
+        (sprite, [red, green, blue, _]): (i16, [u8; 4]),
+        at: Vec3,
+        ahead_m: f32,
+        radius_m: f32,
+        alpha: f32,
+    ) {
+        // A large one is brought nearer, at the same size on screen, so the ground does not slice it.
+        let per_m = 1.0 / ahead_m;
+        let nearer = (1.0 - radius_m * 0.6 * per_m).at_least(0.75);
+        let near_fade = ahead_m * nearer * StereoCamera::NEAR_FADE[0] + StereoCamera::NEAR_FADE[1];
+        let alpha = alpha * near_fade.at_most(1.0) * self.light.clarity(ahead_m);
+        let side_px = 2.0 * StereoCamera::FOCAL_PX * radius_m * per_m;
+        if alpha > 0.01
+            && side_px * side_px < self.fill_left_px
+            && let Some(slot) = self.builder.free_vertex(self.pending)
+        {
+            self.fill_left_px -= side_px * side_px;
+            self.pending += 1;
+            *slot = ParticleVertex {
+                position: (at * nearer).to_array(),
+                radius: to_i16(radius_m * nearer * STEPS_PER_M),
+                sprite,
+                colour: [red, green, blue, to_u8(alpha * 255.0 + 0.5)],
+            };
+        }
+    }
+
+    /// Lists the stamps so far, in a skin.
+    fn flush(&mut self, quad_material: &QuadMaterial) {
+        if self.pending > 0 {
+            let points = self
+                .builder
+                .commit_vertices::<ParticleVertex>(std::mem::take(&mut self.pending));
+            let axis = |way: Vec3| (way / STEPS_PER_M).extend(0.0).to_array();
+            let textures = [Some(quad_material.texture), None, None];
+            let draw_state = DrawState(Program::Sprite, quad_material.material, textures);
+            let axes = [axis(self.camera.right), axis(self.camera.up)];
+            self.builder.draw(draw_state, &axes, points);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Keeps the scenery within its share of the frame, however much a player's map puts in view.
+//!
+//! The ground comes first, then rock and landmarks, then growth, each from near to far. None of the
+//! game's own maps reaches these limits.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::{BlockLayer, SceneryBlock};
+use crate::render::StereoCamera;
+
+/// What is left of the budget is for a battle's hulls and torpedoes, the fish and the HUD.
+const MAX_TRIANGLES: usize = 12_000;
+const MAX_DRAWS: usize = 60;
+/// Growth that doesn't fit fades out sooner: by this share of its reach, up to so many times.
+const SHORTER: f32 = 0.85;
+const SHORTENINGS: usize = 6;
+
+/// The triangles to draw of a block that is in sight.
+pub(super) struct VisibleBlock<'a> {
+    pub block: &'a SceneryBlock,
+    /// Its corner, from the camera.
+    pub origin: Vec3,
+    on_map: bool,
+    pub ground: Range<usize>,
+    pub solid: Range<usize>,
+    pub tall: Range<usize>,
+    pub low: Range<usize>,
+}
+
+impl<'a> VisibleBlock<'a> {
+    /// All of a block that is in sight, but its growth.
+    pub fn new(
+        block: &'a SceneryBlock,
+        origin: Vec3,
+        on_map: bool,
+        camera: &StereoCamera,
+        range_m: f32,
+    ) -> Self {
+        let layer = if on_map { &block.solid } else { &block.ground };
+        Self {
+            block,
+            origin,
+            on_map,
+            ground: 0..0,
+            solid: layer.visible_range(camera, origin, range_m),
+            tall: 0..0,
+            low: 0..0,
+        }
+    }
+
+    fn select_growth(&mut self, camera: &StereoCamera, [tall_m, low_m]: [f32; 2]) {
+        if self.on_map {
+            self.tall = self.block.tall.visible_range(camera, self.origin, tall_m);
+            self.low = self.block.low.visible_range(camera, self.origin, low_m);
+        }
+    }
+}
+
+/// The triangles and the draws of some runs.
+fn cost(blocks: &[VisibleBlock]) -> (usize, usize) {
+    let (mut triangles, mut draws) = (0, 0);
+    for it in blocks {
+        for run in [&it.ground, &it.solid, &it.tall, &it.low] {
+            triangles += run.len();
+            draws += usize::from(!run.is_empty());
+        }
+    }
+    (triangles, draws)
+}
+
+fn fits(blocks: &[VisibleBlock]) -> bool {
+    let (triangles, draws) = cost(blocks);
+    triangles <= MAX_TRIANGLES && draws <= MAX_DRAWS
+}
+
+/// Adds growth to the blocks, which are in order from far to near, and leaves out whatever doesn't
+/// fit. Returns how far tall growth and low now reach.
+pub(super) fn fit(
+    blocks: &mut [VisibleBlock],
+    camera: &StereoCamera,
+    range_m: f32,
+    growth_m: [f32; 2],
+) -> [f32; 2] {
+    if !fits(blocks) {
+        trim_solids(blocks, camera, range_m);
+    }
+    let (mut triangles, mut draws) = cost(blocks);
+    let mut growth_m = growth_m;
+    for shortenings in 0..=SHORTENINGS {
+        if shortenings > 0 {
+            growth_m = growth_m.map(|reach_m| reach_m * SHORTER);
+        }
+        blocks
+            .iter_mut()
+            .for_each(|it| it.select_growth(camera, growth_m));
+        if fits(blocks) {
+            return growth_m;
+        }
+    }
+    for run in (blocks.iter_mut().rev()).flat_map(|it| [&mut it.tall, &mut it.low]) {
+        let spare = MAX_TRIANGLES.saturating_sub(triangles) * usize::from(draws < MAX_DRAWS);
+        run.end = run.end.min(run.start + spare);
+        triangles += run.len();
+        draws += usize::from(run.start < run.end);
+    }
+    growth_m
+}
+
+/// Gives every block its ground, the nearer ones their rock, and the nearest what is adrift too.
+fn trim_solids(blocks: &mut [VisibleBlock], camera: &StereoCamera, range_m: f32) {
+    let seen = |layer: &BlockLayer, origin| layer.visible_range(camera, origin, range_m);
+    for it in blocks.iter_mut() {
+        it.ground = seen(&it.block.ground, it.origin);
+        it.solid = 0..0;
+    }
+    let mut spare = MAX_TRIANGLES.saturating_sub(cost(blocks).0);
+    for it in blocks.iter_mut().rev().filter(|it| it.on_map) {
+        let ground_and_rock = seen(&it.block.ground_and_rock, it.origin);
+        let Some(left) = (spare + it.ground.len()).checked_sub(ground_and_rock.len()) else {
+            // A run that is cut short may lack some of the ground, so the bare one stays.
+            it.solid = ground_and_rock.start..ground_and_rock.start + spare;
+            return;
+        };
+        spare = left;
+        it.solid = ground_and_rock;
+        it.ground = 0..0;
+    }
+    for it in blocks.iter_mut().rev().filter(|it| it.on_map) {
+        let whole = seen(&it.block.solid, it.origin);
+        if let Some(left) = (spare + it.solid.len()).checked_sub(whole.len()) {
+            spare = left;
+            it.solid = whole;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Draws the sea's surface: one tile, repeated, that the vertex shader sets rolling.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::SeaLight;
+use crate::base::maths::{cycle_phase, floor};
+use crate::render::mesh::{GpuMesh, STEPS_PER_M, grid_triangles};
+use crate::render::{FrameBuilder, GpuResources, StereoCamera};
+use crate::sim::sea::{SeaSurface, World};
+
+const CORNERS: usize = SeaSurface::CELLS + 1;
+/// How many times each of the two ripple textures repeats over a tile: whole, so there is no seam.
+const RIPPLES_PER_TILE: [f32; 2] = [2.0, 3.0];
+
+/// The surface's tile.
+#[derive(Clone, Debug)]
+pub struct Waves(GpuMesh);
+
+impl Waves {
+    /// Makes it.
+    pub fn new(surface: &SeaSurface, resources: &mut GpuResources) -> Self {
+        let steps = |corner: usize| {
+            (corner as f32 * SeaSurface::TILE_M / SeaSurface::CELLS as f32 * STEPS_PER_M) as i16
+        };
+        let vertex = |index: usize| {
+            let (east, south) = (index % CORNERS, index / CORNERS);
+            let [first, second] = surface.corner(east as i32, south as i32);
+            [steps(east), steps(south), first, second]
+        };
+        let vertices: Vec<_> = (0..CORNERS * CORNERS).map(vertex).collect();
+        Self(GpuMesh::new(
+            resources,
+            &vertices,
+            &grid_triangles(CORNERS, CORNERS),
+        ))
+    }
+
+    /// Draws the tiles that are in sight.
+    pub fn draw(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        light: &SeaLight,
+        world: &World,
+        tick: u32,
+    ) {
+        let Some(tile) = self
+            .0
+            .geometry(0..SeaSurface::CELLS * SeaSurface::CELLS * 2)
+        else {
+            return;
+        };
+        let (swell, weights) = (&world.map.surface, SeaSurface::weights(tick));
+        let level = swell.trough.mix(swell.peak, 0.5).0;
+        let ripples = RIPPLES_PER_TILE.map(|repeats| repeats / SeaSurface::TILE_M);
+        let half = Vec3::new(
+            SeaSurface::TILE_M / 2.0,
+            *swell.height_m * 1.5,
+            SeaSurface::TILE_M / 2.0,
+        );
+        let start = SeaSurface::scroll_m(tick) - camera.position.xz();
+        let span = |start: f32| {
+            let tile = |metres: f32| floor((metres - start) / SeaSurface::TILE_M);
+            tile(-light.visibility_m())..=tile(light.visibility_m())
+        };
+        for south in span(start.y) {
+            for east in span(start.x) {
+                let corner = start + Vec2::new(east as f32, south as f32) * SeaSurface::TILE_M;
+                let origin = Vec3::new(corner.x, -camera.position.y, corner.y);
+                if camera.sees(origin + half.with_y(0.0), half, light.visibility_m()) {
+                    let uniforms = [
+                        origin.extend(1.0 / STEPS_PER_M).into(),
+                        [weights.x, weights.y, *swell.height_m, 0.0],
+                        level.extend(0.0).into(),
+                        (swell.peak.0 - level).extend(0.0).into(),
+                        [
+                            ripples[0],
+                            ripples[1],
+                            cycle_phase(tick, 1900),
+                            cycle_phase(tick, 3100),
+                        ],
+                    ];
+                    builder.draw(light.surface_state(tick), &uniforms, tile);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Staying afloat: getting out of a torpedo's way, and shaking off one that homes.
+
+use glam::Vec3;
+
+use super::pilot::Course;
+use super::skill::SkillParams;
+use crate::base::maths::{FastMinMax, Rng, StateHasher, TICKS_PER_SECOND};
+use crate::sim::combat::{Perception, Torpedo};
+
+/// A torpedo that would pass this near to the hull is dodged.
+const NEAR_MISS_M: f32 = 2.6;
+/// A homing torpedo is shaken off from this near, which leaves time to get out of its line.
+const SHAKE_OFF_M: f32 = 42.0;
+const SHAKE_OFF_TICKS: u32 = 40;
+/// A captain who is given a masked boat keeps it so for this long.
+const SPAWN_MASK_TICKS: u32 = 4 * TICKS_PER_SECOND;
+/// A dodge needs this much water above or below.
+const ROOM_M: f32 = 3.5;
+
+/// A boat's dodging.
+#[derive(Clone, Debug)]
+pub struct Evasion {
+    /// Picks the torpedoes that this captain overlooks.
+    seed: u32,
+    /// The dodge goes on until this tick, rising or diving.
+    dodge_until: u32,
+    rises: bool,
+    mask_until: u32,
+}
+
+impl Evasion {
+    /// With nothing to dodge.
+    pub fn new(rng: &mut Rng) -> Self {
+        Self {
+            seed: rng.next_u32(),
+            dodge_until: 0,
+            rises: false,
+            mask_until: 0,
+        }
+    }
+
+    /// Looks out for torpedoes, given the highest and lowest that the boat can go.
+    pub fn update(
+        &mut self,
+        perception: Perception,
+        params: &SkillParams,
+        [roof_m, floor_m]: [f32; 2],
+    ) {
+        let (own, tick) = (perception.own, perception.tick());
+        let (at, seed) = (own.boat.position, self.seed);
+        let is_noticed = |torpedo: &&Torpedo| {
+            // The roll follows from the launch, so it is the same each time that it is looked at.
+            let launch_tick = tick.wrapping_sub(torpedo.age_ticks.into());
+            let roll = Rng::new(u64::from(seed ^ launch_tick) << 8 | torpedo.by as u64, "")
+                .between(0.0, 1.0);
+            torpedo.age_ticks >= params.reaction_ticks && roll < params.alertness
+        };
+        if perception
+            .chasing_torpedo()
+            .filter(is_noticed)
+            .is_some_and(|torpedo| torpedo.position.distance(at) < SHAKE_OFF_M)
+        {
+            self.mask_until = tick.saturating_add(SHAKE_OFF_TICKS);
+        }
+        if tick < self.dodge_until {
+            return;
+        }
+        let threat = |torpedo: &Torpedo| {
+            let (offset, closing) = (
+                at - torpedo.position,
+                torpedo.heading * torpedo.speed_m_per_s - own.boat.velocity,
+            );
+            let meeting_s = offset.dot(closing) / closing.length_squared().at_least(1.0);
+            let miss: Vec3 = offset - closing * meeting_s;
+            let reach_m = own.stats.radius_m + NEAR_MISS_M;
+            let is_near =
+                miss.y.abs() < reach_m && miss.length() < reach_m + own.stats.length_m / 2.0;
+            (meeting_s > 0.0 && is_near).then_some((
+                (meeting_s.at_most(3.0) * TICKS_PER_SECOND as f32) as u32,
+                miss.y,
+            ))
+        };
+        let hostile = perception
+            .torpedoes()
+            .filter(|torpedo| torpedo.team != own.team)
+            .filter(is_noticed);
+        if let Some((ticks, above_m)) = hostile.filter_map(threat).min_by_key(|(ticks, _)| *ticks) {
+            // A boat that is already climbing or diving leaves the line soonest by stopping.
+            let prefers_up = above_m - own.boat.velocity.y * 0.8 > 0.0;
+            let (has_headroom, has_depth) = (roof_m - at.y > ROOM_M, at.y - floor_m > ROOM_M);
+            self.rises = if has_headroom == has_depth {
+                prefers_up
+            } else {
+                has_headroom
+            };
+            self.dodge_until = tick.saturating_add(ticks + 6);
+        }
+    }
+
+    /// Bends a course out of a torpedo's way.
+    pub fn dodge(&self, course: &mut Course, tick: u32, [roof_m, floor_m]: [f32; 2]) {
+        if tick < self.dodge_until {
+            course.height_m = if self.rises { roof_m } else { floor_m };
+        }
+    }
+
+    /// Keeps the masker on while the boat gathers way.
+    pub fn keep_masked(&mut self, tick: u32) {
+        self.mask_until = tick.saturating_add(SPAWN_MASK_TICKS);
+    }
+
+    /// Whether the masker is needed, against a homing torpedo or an ambush.
+    pub fn needs_mask(&self, tick: u32) -> bool {
+        tick < self.mask_until
+    }
+
+    /// Adds its plans to a hash.
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        [self.dodge_until, self.rises.into(), self.mask_until]
+            .into_iter()
+            .for_each(|number| hasher.write_u32(number));
+    }
+}

@@ -1,0 +1,268 @@
+//! The helm: turns a wish to be somewhere into levers, clear of rock, mines and other hulls.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::avoidance::Avoidance;
+use super::nav_grid::{LEVEL_M, NavLayer, cell_of, clear_span, height_of, level_of, nearest_level};
+use super::route::Route;
+use crate::base::maths::{FastMinMax, Rng, StateHasher, bearing_of, direction, wrap_rad};
+use crate::sim::combat::{Perception, Sub, Target};
+use crate::sim::sea::Controls;
+
+/// Within this range of a ship, a boat stays under its keel.
+const SHIP_NEAR_M: f32 = 50.0;
+const UNDER_KEEL_M: f32 = 7.0;
+/// A boat that means to move, and has not made this far in this long, backs off.
+const PROGRESS_M: f32 = 5.0;
+const PROGRESS_TICKS: u32 = 240;
+const BACKING_TICKS: u32 = 220;
+
+/// A way to sail.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Course {
+    /// Clockwise from north.
+    pub bearing_rad: f32,
+    /// The height to make for.
+    pub height_m: f32,
+    /// The lever's position.
+    pub throttle: f32,
+}
+
+/// A boat's pilot.
+#[derive(Clone, Debug)]
+pub struct Pilot {
+    /// The way round what lies between the boat and its goal.
+    pub route: Route,
+    /// The course to hold until the next thought.
+    pub course: Course,
+    /// Whether that is not the course that was asked for, because something is in the way.
+    pub is_giving_way: bool,
+    /// The highest and lowest that the boat can safely go from here.
+    pub height_limits_m: [f32; 2],
+    avoidance: Avoidance,
+    /// Where it last was when it had made headway, and when.
+    progress: (Vec3, u32),
+    /// Where it was the time before.
+    previous_progress: Vec3,
+    /// Whether it has had to back off since then.
+    is_stuck: bool,
+    /// Until when it backs off, and on what course.
+    backing: (u32, Course),
+}
+
+impl Pilot {
+    /// One with nowhere to go.
+    pub fn new() -> Self {
+        Self {
+            route: Route::new(),
+            course: Course::default(),
+            is_giving_way: false,
+            height_limits_m: [0.0; 2],
+            avoidance: Avoidance::new(),
+            progress: (Vec3::ZERO, 0),
+            previous_progress: Vec3::ZERO,
+            is_stuck: false,
+            backing: (0, Course::default()),
+        }
+    }
+
+    /// The course that leads to a point, round whatever is in the way.
+    pub fn course_for(&mut self, goal: Vec3, throttle: f32, own: &Sub, nav: NavLayer) -> Course {
+        let from = own.boat.position;
+        let clear_goal = nav.nearest_clear_point(goal).unwrap_or(goal);
+        let waypoint = self.route.next_waypoint(from, clear_goal, nav);
+        // A crate or a mark may lie closer to rock than the chart allows, so the last of the way is by eye.
+        let is_by_eye = from.distance(clear_goal) < 8.0 && clear_goal.distance(goal) < 6.0;
+        let to = if is_by_eye {
+            goal
+        } else {
+            waypoint.unwrap_or(clear_goal)
+        };
+        let (way, stats) = (to - from, &own.stats);
+        let (bearing_rad, run_m) = (bearing_of(way), way.xz().length());
+        let off_rad = wrap_rad(bearing_rad - own.boat.bearing_rad).abs();
+        // Slow enough to make the depth, and for the turn to fit, before it gets there.
+        let climb_s = (way.y.abs() - 1.5) / stats.climb_m_per_s;
+        let turn_s = (off_rad - 0.2) / stats.turn_deg_per_s.to_radians() * 1.3;
+        let limit = run_m / (climb_s.at_least(turn_s).at_least(0.1) * stats.speed_m_per_s);
+        // It goes astern if it has too much way on for that.
+        let excess = own.boat.speed_m_per_s() / stats.speed_m_per_s - limit;
+        Course {
+            bearing_rad,
+            height_m: to.y,
+            throttle: throttle.at_most(limit - excess.at_least(0.0) * 2.0),
+        }
+    }
+
+    /// Takes up a course, or the nearest to it that is safe.
+    pub fn set_course(
+        &mut self,
+        desired: Course,
+        perception: Perception,
+        nav: NavLayer,
+        rng: &mut Rng,
+    ) {
+        let (own, tick) = (perception.own, perception.tick());
+        let from = own.boat.position;
+        if desired.throttle == 0.0 && (desired.height_m - from.y).abs() < PROGRESS_M
+            || from.distance(self.progress.0) > PROGRESS_M
+        {
+            (self.previous_progress, self.is_stuck) = (self.progress.0, false);
+            self.progress = (from, tick);
+        } else if tick < self.backing.0
+            && self.is_stuck
+            && own.boat.speed_m_per_s() * self.backing.1.throttle > 1.0
+        {
+            // It is coming free, so it keeps on until it has.
+            self.backing.0 = self.backing.0.max(tick.saturating_add(60));
+        } else if tick >= self.backing.0 && tick.wrapping_sub(self.progress.1) > PROGRESS_TICKS {
+            self.progress = (from, tick);
+            self.back_off(perception, nav, rng);
+        }
+        self.avoidance.update(perception);
+        let detour = if tick < self.backing.0 {
+            Some(self.backing.1)
+        } else {
+            self.avoidance.detour(desired, self.course, own, nav)
+        };
+        (self.course, self.is_giving_way) = (detour.unwrap_or(desired), detour.is_some());
+        if tick >= self.backing.0 {
+            self.limit_to_terrain(perception, nav);
+        }
+    }
+
+    /// Goes back the way that it came, and if that has been tried, some other way.
+    fn back_off(&mut self, perception: Perception, nav: NavLayer, rng: &mut Rng) {
+        let boat = &perception.own.boat;
+        let ahead = direction(boat.bearing_rad, 0.0);
+        let is_first_try = !std::mem::replace(&mut self.is_stuck, true);
+        let room = |way: Vec3| {
+            nav.clear_fraction(
+                boat.position,
+                boat.position + way * (perception.own.stats.length_m + 6.0),
+            )
+        };
+        let is_astern = match is_first_try {
+            true => (self.previous_progress - boat.position).dot(ahead) < 0.0,
+            false => room(-ahead) + rng.between(-0.6, 0.6) > room(ahead),
+        };
+        let course = Course {
+            bearing_rad: boat.bearing_rad
+                + if is_first_try {
+                    0.0
+                } else {
+                    rng.between(-0.7, 0.7)
+                },
+            height_m: if is_first_try {
+                self.previous_progress.y
+            } else {
+                boat.position.y + rng.between(-6.0, 10.0)
+            },
+            throttle: if is_astern { -1.0 } else { 0.8 },
+        };
+        self.backing = (perception.tick().saturating_add(BACKING_TICKS), course);
+        self.route.clear();
+    }
+
+    /// Keeps the course's depth in the water that lies ahead, and its speed to what can be stopped in it.
+    fn limit_to_terrain(&mut self, perception: Perception, nav: NavLayer) {
+        let (boat, stats) = (&perception.own.boat, &perception.own.stats);
+        let speed = boat.velocity.xz().length();
+        let turn_rad = wrap_rad(self.course.bearing_rad - boat.bearing_rad);
+        let ahead = direction(
+            boat.bearing_rad + (boat.turn_rad_per_s * 0.6).clamp(-turn_rad.abs(), turn_rad.abs()),
+            0.0,
+        );
+        let reach_m = stats.length_m / 2.0 + speed * stats.inertia_s * 0.75;
+        let [level, desired] = [boat.position.y, self.course.height_m].map(level_of);
+        let mut room = (0, level_of(f32::MIN));
+        for step in 0..(reach_m / 3.5) as i32 + 2 {
+            let run_m = step as f32 * 3.5;
+            let levels = nav.levels(cell_of(boat.position + ahead * run_m));
+            let climb_m = LEVEL_M + stats.climb_m_per_s * run_m / (speed + 2.0) * 0.7;
+            let joins = |next: &(i32, i32)| next.0 <= room.1 && next.1 >= room.0;
+            // Given the choice of over and under, it takes the one that it was making for.
+            let wished = (step > 0 && levels >> desired & 1 == 1)
+                .then(|| clear_span(levels, desired))
+                .filter(joins);
+            let next = wished.or_else(|| {
+                nearest_level(levels, level)
+                    .map(|near| clear_span(levels, near))
+                    .filter(joins)
+            });
+            match next.filter(|next| {
+                (level.clamp(next.0, next.1) - level).abs() as f32 * LEVEL_M <= climb_m
+            }) {
+                Some((top, bottom)) => room = (room.0.max(top), room.1.min(bottom)),
+                None if step == 0 => {}
+                None => {
+                    let safe_m_per_s = 2.2 + (run_m - stats.length_m / 2.0).at_least(0.0) * 0.45;
+                    let limit = (safe_m_per_s + (safe_m_per_s - speed) * 3.0) / stats.speed_m_per_s;
+                    self.course.throttle = self
+                        .course
+                        .throttle
+                        .at_most(limit)
+                        .at_most(safe_m_per_s / stats.speed_m_per_s);
+                    break;
+                }
+            }
+        }
+        let ships = perception
+            .contacts()
+            .iter()
+            .filter(|contact| matches!(contact.target, Target::Ship(_)))
+            .map(|contact| contact.position);
+        let mut ships = ships.chain(perception.friendly_ships().map(|(_, ship)| ship.position));
+        let is_ship_near = ships.any(|at| {
+            at.y > -3.0 && at.distance_squared(boat.position) < SHIP_NEAR_M * SHIP_NEAR_M
+        });
+        let roof_m = if room.0 == 0 { 0.0 } else { height_of(room.0) };
+        let keel_m = if is_ship_near {
+            -UNDER_KEEL_M - stats.radius_m
+        } else {
+            0.0
+        };
+        let floor_m = height_of(room.1);
+        self.height_limits_m = [roof_m.at_most(keel_m).at_least(floor_m), floor_m];
+        self.course.height_m = self
+            .course
+            .height_m
+            .at_most(self.height_limits_m[0])
+            .at_least(floor_m);
+    }
+
+    /// Adds its plans to a hash.
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        hasher.write_f32s(&[
+            self.course.bearing_rad,
+            self.course.height_m,
+            self.course.throttle,
+        ]);
+        hasher.write_u32(self.progress.1);
+        hasher.write_u32(self.backing.0);
+    }
+}
+
+impl Course {
+    /// Lying still.
+    pub fn stopped(own: &Sub) -> Self {
+        Self {
+            bearing_rad: own.boat.bearing_rad,
+            height_m: own.boat.position.y,
+            throttle: 0.0,
+        }
+    }
+
+    /// The levers that bring a boat on to it.
+    pub fn controls(self, own: &Sub) -> Controls {
+        let boat = &own.boat;
+        let off_rad = wrap_rad(self.bearing_rad - boat.bearing_rad);
+        Controls {
+            throttle: self.throttle.clamp(-1.0, 1.0),
+            rudder: (off_rad * 9.0 - boat.turn_rad_per_s * 3.0).clamp(-1.0, 1.0),
+            ballast: ((self.height_m - boat.position.y) * 0.5 - boat.velocity.y * 0.3)
+                .clamp(-1.0, 1.0),
+            ..Controls::default()
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What sets a green captain apart from an ace.
+
+use serde::Deserialize;
+
+/// How good a captain is. All three have the same boats, controls and knowledge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Skill {
+    /// Slow, wild and careless: a match for a newcomer.
+    Green,
+    /// Sound.
+    Able,
+    /// Quick, exact and sly.
+    Ace,
+}
+
+/// A skill in figures.
+#[derive(Debug)]
+pub struct SkillParams {
+    /// From a torpedo's launch to doing something about it.
+    pub reaction_ticks: u16,
+    /// The share of torpedoes that it does anything about.
+    pub alertness: f32,
+    /// The most that a shot is off.
+    pub aim_error_rad: f32,
+    /// The least and most of a target's speed that it allows for.
+    pub lead_factor: [f32; 2],
+    /// The least time between its shots, as a share of the time that a tube takes to load.
+    pub shot_cooldown_share: f32,
+    /// The least time between its homing shots.
+    pub homing_cooldown_ticks: u32,
+    /// It holds its fire beyond this.
+    pub range_m: f32,
+    /// How fast it turns the periscope.
+    pub scope_rad_per_s: f32,
+    /// It makes for a repair crate with less than this share of its hull.
+    pub repairs_below: f32,
+    /// Whether it picks targets with its team, and slips away masked when it is under fire.
+    pub is_tactical: bool,
+    /// Whether it goes astern from a boat that comes on, to keep the range at which it can dodge.
+    pub keeps_range: bool,
+}
+
+impl Skill {
+    /// The skill that goes with a difficulty from 1 to 3.
+    pub fn at_difficulty(difficulty: u8) -> Self {
+        match difficulty {
+            ..=1 => Self::Green,
+            2 => Self::Able,
+            3.. => Self::Ace,
+        }
+    }
+
+    pub(super) fn params(self) -> &'static SkillParams {
+        match self {
+            Self::Green => &SkillParams {
+                reaction_ticks: 55,
+                alertness: 0.3,
+                aim_error_rad: 0.13,
+                lead_factor: [0.2, 1.0],
+                shot_cooldown_share: 1.2,
+                homing_cooldown_ticks: 2700,
+                range_m: 60.0,
+                scope_rad_per_s: 0.35,
+                repairs_below: 0.25,
+                keeps_range: false,
+                is_tactical: false,
+            },
+            Self::Able => &SkillParams {
+                reaction_ticks: 26,
+                alertness: 0.75,
+                aim_error_rad: 0.07,
+                lead_factor: [0.7, 1.1],
+                shot_cooldown_share: 0.5,
+                homing_cooldown_ticks: 1200,
+                range_m: 70.0,
+                scope_rad_per_s: 0.55,
+                repairs_below: 0.5,
+                keeps_range: false,
+                is_tactical: true,
+            },
+            Self::Ace => &SkillParams {
+                reaction_ticks: 14,
+                alertness: 0.95,
+                aim_error_rad: 0.025,
+                lead_factor: [0.9, 1.05],
+                shot_cooldown_share: 0.22,
+                homing_cooldown_ticks: 700,
+                range_m: 70.0,
+                scope_rad_per_s: 0.75,
+                repairs_below: 0.6,
+                keeps_range: true,
+                is_tactical: true,
+            },
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! All that one captain can know. The player's instruments and the bots both read only this.
+
+use glam::Vec3;
+
+use super::{Battle, Contact, Crate, DepthCharge, Mine, Prize, Ship, Sub, Target, Team, Torpedo};
+
+/// A running torpedo is heard from this far.
+const TORPEDO_HEARD_M: f32 = 70.0;
+
+/// One captain's view of a battle.
+#[derive(Clone, Copy, Debug)]
+pub struct Perception<'a> {
+    battle: &'a Battle,
+    /// Their boat's place in the battle.
+    pub index: usize,
+    /// Their boat.
+    pub own: &'a Sub,
+}
+
+impl Battle {
+    /// What a boat's captain can know.
+    pub fn perception(&self, index: usize) -> Perception<'_> {
+        Perception {
+            battle: self,
+            index,
+            own: &self.subs[index],
+        }
+    }
+}
+
+impl<'a> Perception<'a> {
+    /// The ticks played.
+    pub fn tick(self) -> u32 {
+        self.battle.tick
+    }
+
+    /// The team's other boats that are afloat, with their places.
+    pub fn friends(self) -> impl Iterator<Item = (usize, &'a Sub)> {
+        let subs = self.battle.subs.iter().enumerate();
+        subs.filter(move |(index, sub)| {
+            *index != self.index && sub.team == self.own.team && sub.is_afloat()
+        })
+    }
+
+    /// The team's ships that are afloat, with their places.
+    pub fn friendly_ships(self) -> impl Iterator<Item = (usize, &'a Ship)> {
+        self.battle
+            .ships
+            .iter()
+            .enumerate()
+            .filter(move |(_, ship)| ship.team == self.own.team && ship.is_afloat())
+    }
+
+    /// What the team knows of the other.
+    pub fn contacts(self) -> &'a [Contact] {
+        self.battle.contacts(self.own.team)
+    }
+
+    /// The contact that the next torpedo's depth would be set for, and where to aim at it.
+    pub fn firing_solution(self) -> Option<(Target, Vec3)> {
+        self.battle.firing_solution(self.index)
+    }
+
+    /// Either side's torpedoes that can be heard.
+    pub fn torpedoes(self) -> impl Iterator<Item = &'a Torpedo> {
+        self.battle.torpedoes.iter().filter(move |torpedo| {
+            torpedo.by == self.index || self.is_within(torpedo.position, TORPEDO_HEARD_M)
+        })
+    }
+
+    /// The mines that can be seen, or that a ping shows.
+    pub fn mines(self) -> impl Iterator<Item = &'a Mine> {
+        let range_m = if self.own.ping_age_ticks().is_some() {
+            self.own.stats.sonar_m
+        } else {
+            self.battle.sight_m
+        };
+        self.battle
+            .mines
+            .iter()
+            .filter(move |mine| self.is_within(mine.position, range_m))
+    }
+
+    /// The depth charges that can be seen.
+    pub fn charges(self) -> impl Iterator<Item = &'a DepthCharge> {
+        self.battle
+            .charges
+            .iter()
+            .filter(move |charge| self.is_within(charge.position, self.battle.sight_m))
+    }
+
+    /// The crates that are there to take. They are marked on every chart.
+    pub fn crates(self) -> impl Iterator<Item = &'a Crate> {
+        self.battle
+            .crates
+            .iter()
+            .filter(|supply| supply.respawn_ticks == 0)
+    }
+
+    /// The prize of a salvage race. It is marked on every chart.
+    pub fn prize(self) -> Option<Prize> {
+        self.battle.prize
+    }
+
+    /// The boat that has the prize in tow, and its team.
+    pub fn tug(self) -> Option<(usize, Team)> {
+        self.battle.tug().map(|(index, tug)| (index, tug.team))
+    }
+
+    /// In a match, the team's home and the other's.
+    pub fn homes(self) -> Option<[Vec3; 2]> {
+        let homes = self.battle.homes?;
+        Some([self.own.team, self.own.team.other()].map(|team| homes[team as usize]))
+    }
+
+    /// The team's home, in a match.
+    pub fn home(self) -> Option<Vec3> {
+        self.homes().map(|[own, _]| own)
+    }
+
+    /// Whether somebody is making a lock on this boat, which its crew hear.
+    pub fn is_being_locked(self) -> bool {
+        self.battle.subs.iter().any(|sub| {
+            sub.lock
+                .is_some_and(|lock| lock.target == Target::Sub(self.index))
+        })
+    }
+
+    /// The homing torpedo that is chasing this boat, if one is.
+    pub fn chasing_torpedo(self) -> Option<&'a Torpedo> {
+        self.battle
+            .torpedoes
+            .iter()
+            .find(|torpedo| torpedo.target == Some(Target::Sub(self.index)))
+    }
+
+    fn is_within(self, point: Vec3, range_m: f32) -> bool {
+        self.own.boat.position.distance_squared(point) < range_m * range_m
+    }
+}

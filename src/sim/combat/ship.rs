@@ -1,0 +1,274 @@
+//! Surface ships, which follow routes and hunt with depth charges, and stations on the seabed.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::Deserialize;
+
+use super::{Battle, BattleEvent, DepthCharge, Target, Team, ticks};
+use crate::base::maths::{
+    Capsule, FastMinMax, StateHasher, TICK_S, bearing_of, direction, ease, snap_to_zero, wrap_rad,
+};
+use crate::sim::sea::World;
+
+/// An escort leaves its route for a contact this near and this fresh.
+const HUNT_M: f32 = 130.0;
+const HUNT_TICKS: u32 = ticks(12.0) as u32;
+/// It drops its charges when it is this near to being over the contact.
+const DROP_M: f32 = 12.0;
+const DROP_COOLDOWN_TICKS: u16 = ticks(7.0);
+
+/// A kind of ship.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ShipKind {
+    /// Unarmed.
+    Freighter,
+    /// Unarmed, and long.
+    Tanker,
+    /// Hunts with depth charges.
+    Destroyer,
+    /// Likewise, and small.
+    Corvette,
+    /// A salvage ship.
+    Tender,
+    /// A listening station, which stands on the seabed.
+    Relay,
+}
+
+impl ShipKind {
+    /// Every kind, in the order of their discriminants.
+    pub const ALL: [Self; 6] = [
+        Self::Freighter,
+        Self::Tanker,
+        Self::Destroyer,
+        Self::Corvette,
+        Self::Tender,
+        Self::Relay,
+    ];
+
+    /// Its model, length, half its beam, and the damage that sinks it.
+    const fn spec(self) -> (&'static str, f32, f32, f32) {
+        match self {
+            Self::Freighter => ("freighter", 44.0, 4.0, 26.0),
+            Self::Tanker => ("tanker", 56.0, 5.0, 40.0),
+            Self::Destroyer => ("destroyer", 36.0, 3.0, 40.0),
+            Self::Corvette => ("corvette", 24.0, 2.4, 14.0),
+            Self::Tender => ("tender", 30.0, 3.5, 240.0),
+            Self::Relay => ("relay", 7.0, 3.0, 40.0),
+        }
+    }
+
+    /// Its name in `romfs/models/`.
+    pub const fn model(self) -> &'static str {
+        self.spec().0
+    }
+
+    /// From bow to stern.
+    pub const fn length_m(self) -> f32 {
+        self.spec().1
+    }
+
+    /// The damage that sinks it.
+    pub const fn hull(self) -> f32 {
+        self.spec().3
+    }
+
+    /// Whether it carries depth charges.
+    pub const fn hunts(self) -> bool {
+        matches!(self, Self::Destroyer | Self::Corvette)
+    }
+}
+
+/// A ship or a station.
+#[derive(Clone, Debug)]
+pub struct Ship {
+    /// What it is.
+    pub kind: ShipKind,
+    /// Its side.
+    pub team: Team,
+    /// The middle of its waterline, or of a station.
+    pub position: Vec3,
+    /// Clockwise from north.
+    pub bearing_rad: f32,
+    /// How fast it is going.
+    pub speed_m_per_s: f32,
+    /// How fast it follows its route.
+    pub cruise_m_per_s: f32,
+    /// The spots that it passes, in turn.
+    pub route: Vec<Vec2>,
+    /// How many of them it has passed.
+    pub next_waypoint: usize,
+    /// Whether it starts again at the route's end. Otherwise it stops there.
+    pub patrols: bool,
+    /// The damage that it can still take.
+    pub hull: f32,
+    /// The tick at which it was sunk.
+    pub sunk_at: Option<u32>,
+    drop_cooldown_ticks: u16,
+}
+
+impl Ship {
+    /// An escort's speed while it hunts.
+    pub const HUNT_M_PER_S: f32 = 9.0;
+    /// It has passed a spot of its route once it is this near.
+    pub const WAYPOINT_M: f32 = 18.0;
+
+    /// One that is under way from the first spot of its route.
+    pub fn new(
+        kind: ShipKind,
+        team: Team,
+        route: Vec<Vec2>,
+        cruise_m_per_s: f32,
+        world: &World,
+    ) -> Self {
+        let start = route.first().copied().unwrap_or_default();
+        let offset = route.get(1).map_or(Vec2::NEG_Y, |next| next - start);
+        let height = if kind == ShipKind::Relay {
+            world.seabed.height(start.x, start.y) + 3.0
+        } else {
+            0.0
+        };
+        Self {
+            kind,
+            team,
+            position: Vec3::new(start.x, height, start.y),
+            bearing_rad: bearing_of(Vec3::new(offset.x, 0.0, offset.y)),
+            speed_m_per_s: if route.len() > 1 { cruise_m_per_s } else { 0.0 },
+            cruise_m_per_s,
+            route,
+            next_waypoint: 1,
+            patrols: false,
+            hull: kind.hull(),
+            sunk_at: None,
+            drop_cooldown_ticks: 0,
+        }
+    }
+
+    /// Whether it has not been sunk.
+    pub fn is_afloat(&self) -> bool {
+        self.sunk_at.is_none()
+    }
+
+    /// Whether it has come to the end of a route that it does not patrol.
+    pub fn has_arrived(&self) -> bool {
+        self.is_afloat() && !self.patrols && self.next_waypoint >= self.route.len()
+    }
+
+    /// In metres a second.
+    pub fn velocity(&self) -> Vec3 {
+        direction(self.bearing_rad, 0.0) * self.speed_m_per_s
+    }
+
+    /// Its hull, from stern to bow.
+    pub fn capsule(&self) -> Capsule {
+        let (_, length_m, radius, _) = self.kind.spec();
+        let half = direction(self.bearing_rad, 0.0) * (length_m / 2.0 - radius);
+        Capsule {
+            a: self.position - half,
+            b: self.position + half,
+            radius,
+        }
+    }
+
+    /// Steers for a spot at a speed, or stops.
+    fn steer(&mut self, goal: Option<(Vec2, f32)>, world: &World) {
+        let ahead = direction(self.bearing_rad, 0.0);
+        let (mut turn, mut speed) = goal.map_or((0.0, 0.0), |(spot, speed)| {
+            let offset = spot - self.position.xz();
+            (
+                wrap_rad(bearing_of(Vec3::new(offset.x, 0.0, offset.y)) - self.bearing_rad)
+                    .clamp(-0.5, 0.5)
+                    * 2.0,
+                speed,
+            )
+        });
+        if let Some(away) = world.sphere_push_out(
+            self.position + ahead * (self.kind.length_m() / 2.0 + 8.0),
+            3.0,
+        ) {
+            (turn, speed) = (away.dot(ahead.cross(Vec3::Y)).signum(), speed * 0.15);
+        }
+        self.bearing_rad = snap_to_zero(wrap_rad(
+            self.bearing_rad + turn * 14.0 / self.kind.length_m() * TICK_S,
+        ));
+        self.speed_m_per_s = ease(self.speed_m_per_s, speed, 3.0);
+    }
+
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        hasher.write_f32s(&self.position.to_array());
+        hasher.write_f32s(&[self.bearing_rad, self.speed_m_per_s, self.hull]);
+        hasher.write_u32(self.drop_cooldown_ticks.into());
+    }
+}
+
+impl Battle {
+    pub(super) fn step_ships(&mut self, world: &World) {
+        for ship in self
+            .ships
+            .iter_mut()
+            .filter(|ship| ship.kind != ShipKind::Relay)
+        {
+            if ship.is_afloat() {
+                let distance_m = |at: Vec3| at.xz().distance(ship.position.xz());
+                let quarry = self.contacts[ship.team as usize]
+                    .iter()
+                    .filter(|contact| ship.kind.hunts() && matches!(contact.target, Target::Sub(_)))
+                    .filter(|contact| {
+                        self.tick.wrapping_sub(contact.tick) < HUNT_TICKS
+                            && distance_m(contact.position) < HUNT_M
+                    })
+                    .map(|contact| contact.position + contact.velocity.with_y(0.0) * 1.5)
+                    .min_by(|a, b| distance_m(*a).total_cmp(&distance_m(*b)));
+                let is_over = quarry.filter(|&at| distance_m(at) < DROP_M);
+                if ship
+                    .route
+                    .get(ship.next_waypoint)
+                    .is_some_and(|spot| spot.distance(ship.position.xz()) < Ship::WAYPOINT_M)
+                {
+                    ship.next_waypoint += 1;
+                }
+                if ship.patrols && ship.next_waypoint >= ship.route.len() {
+                    ship.next_waypoint = 0;
+                }
+                ship.drop_cooldown_ticks = ship.drop_cooldown_ticks.saturating_sub(1);
+                if let Some(at) = is_over.filter(|_| ship.drop_cooldown_ticks == 0) {
+                    ship.drop_cooldown_ticks = DROP_COOLDOWN_TICKS;
+                    let ahead = direction(ship.bearing_rad, 0.0);
+                    for offset in [
+                        ahead * 7.0,
+                        ahead.cross(Vec3::Y) * 7.0 - ahead * 3.0,
+                        ahead.cross(Vec3::Y) * -7.0 - ahead * 3.0,
+                    ] {
+                        let position = (ship.position + offset).with_y(-0.5);
+                        self.charges.push(DepthCharge {
+                            position,
+                            fuse_height_m: at.y.at_most(-6.0) + offset.x * 0.3,
+                        });
+                    }
+                    self.events.push(BattleEvent::Splash(ship.position));
+                }
+                // Having dropped, it runs on before it turns back, which gives a boat its chance.
+                let runs_on = (ship.drop_cooldown_ticks > DROP_COOLDOWN_TICKS / 2)
+                    .then(|| ship.position + ship.velocity() * 9.0);
+                let hunt = runs_on.or(quarry).map(|at| (at.xz(), Ship::HUNT_M_PER_S));
+                ship.steer(
+                    hunt.or(ship
+                        .route
+                        .get(ship.next_waypoint)
+                        .map(|&spot| (spot, ship.cruise_m_per_s))),
+                    world,
+                );
+                ship.position.y = world
+                    .surface
+                    .height(ship.position.x, ship.position.z, self.tick)
+                    * 0.4;
+            } else {
+                ship.speed_m_per_s = ease(ship.speed_m_per_s, 0.0, 2.0);
+                let bottom = world.seabed.height(ship.position.x, ship.position.z) + 2.0;
+                ship.position.y = (ship.position.y
+                    - (0.7 - 0.12 * ship.position.y).at_most(3.0) * TICK_S)
+                    .at_least(bottom);
+            }
+            ship.position += ship.velocity() * TICK_S;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The props and kinds of room that have been read, and the reading of more, a file at a time.
+
+use std::sync::Arc;
+
+use super::room::{PASSAGE, RoomDef};
+use super::{FloorPlan, Prop, RoomKind};
+use crate::base::assets::{Diagnostic, Storage, TextFile, read_referenced, read_romfs_text};
+
+/// The props that a floor has outside its rooms.
+pub(super) const FITTINGS: [&str; 5] = ["door", "doorframe", "ladder", "hatch", "strongbox"];
+/// All that is read stays in memory for the heist. The passage is not counted.
+const MAX_ROOM_KINDS: usize = 32;
+const MAX_PROPS: usize = 400;
+
+/// What has been read. Each file is read once.
+#[derive(Default)]
+pub struct AssetCache {
+    props: Vec<Arc<Prop>>,
+    rooms: Vec<Arc<RoomKind>>,
+    /// A room that waits for its props.
+    pending_room: Option<PendingRoom>,
+}
+
+struct PendingRoom {
+    id: String,
+    file: TextFile,
+    written: RoomDef,
+}
+
+impl AssetCache {
+    /// Reads the next file that a floor needs. It is true once there are no more.
+    pub fn load_next(
+        &mut self,
+        storage: &dyn Storage,
+        plan: &FloorPlan,
+    ) -> Result<bool, Diagnostic> {
+        let mut rooms = plan.rooms.iter().map(String::as_str).chain([PASSAGE]);
+        let mut props = FITTINGS.into_iter().chain(plan.prize.as_deref());
+        if self.pending_room.is_some() {
+            self.continue_room(storage)?;
+        } else if let Some(id) = rooms.find(|id| self.room(id).is_err()) {
+            self.begin_room(id, read_romfs_text(storage, &format!("rooms/{id}.toml"))?)?;
+        } else if let Some(id) = props.find(|id| self.prop(id).is_err()) {
+            self.add_prop(id, &read_romfs_text(storage, &format!("props/{id}.toml"))?)?;
+        } else {
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Reads all that a floor needs.
+    pub fn load_all(&mut self, storage: &dyn Storage, plan: &FloorPlan) -> Result<(), Diagnostic> {
+        while !self.load_next(storage, plan)? {}
+        Ok(())
+    }
+
+    /// Reads a room from a file that is at hand, and its props from `storage`.
+    pub fn load_room(
+        &mut self,
+        storage: &dyn Storage,
+        id: &str,
+        file: &TextFile,
+    ) -> Result<Arc<RoomKind>, Diagnostic> {
+        self.begin_room(id, file.clone())?;
+        loop {
+            if let Some(kind) = self.continue_room(storage)? {
+                return Ok(kind);
+            }
+        }
+    }
+
+    /// Every prop so far, in the order of [`Prop::index`].
+    pub fn props(&self) -> &[Arc<Prop>] {
+        &self.props
+    }
+
+    /// A prop that has been read.
+    pub fn prop(&self, id: &str) -> Result<&Arc<Prop>, Diagnostic> {
+        let found = self.props.iter().find(|prop| prop.id == id);
+        found.ok_or_else(|| Diagnostic::new(format_args!("the prop `{id}` has not been read")))
+    }
+
+    /// A kind of room that has been read.
+    pub fn room(&self, id: &str) -> Result<&Arc<RoomKind>, Diagnostic> {
+        let found = self.rooms.iter().find(|kind| kind.id == id);
+        found.ok_or_else(|| Diagnostic::new(format_args!("the room `{id}` has not been read")))
+    }
+
+    fn add_prop(&mut self, id: &str, file: &TextFile) -> Result<(), Diagnostic> {
+        if self.props.len() == MAX_PROPS {
+            let cause = format!("a submarine has at most {MAX_PROPS} kinds of prop");
+            return Err(Diagnostic::in_file(&file.name, cause));
+        }
+        self.props
+            .push(Arc::new(Prop::parse(file, id, self.props.len())?));
+        Ok(())
+    }
+
+    fn begin_room(&mut self, id: &str, file: TextFile) -> Result<(), Diagnostic> {
+        if self.rooms.len() > MAX_ROOM_KINDS {
+            let cause = format!("a submarine has at most {MAX_ROOM_KINDS} kinds of room");
+            return Err(Diagnostic::in_file(&file.name, cause));
+        }
+        let written = RoomDef::parse(&file)?;
+        self.pending_room = Some(PendingRoom {
+            id: id.into(),
+            file,
+            written,
+        });
+        Ok(())
+    }
+
+    /// Reads one prop that the waiting room lacks, or finishes it.
+    fn continue_room(
+        &mut self,
+        storage: &dyn Storage,
+    ) -> Result<Option<Arc<RoomKind>>, Diagnostic> {
+        let Some(room) = self.pending_room.take() else {
+            return Ok(None);
+        };
+        let props = room
+            .written
+            .props()
+            .map(|id| self.prop(id.get_ref()).cloned().or(Err(id.clone())));
+        match props.collect() {
+            Ok(props) => {
+                let kind = Arc::new(room.written.build(&room.file, &room.id, props)?);
+                self.rooms.push(kind.clone());
+                Ok(Some(kind))
+            }
+            Err(id) => {
+                self.add_prop(
+                    id.get_ref(),
+                    &read_referenced(storage, "prop", &id, &room.file)?,
+                )?;
+                self.pending_room = Some(room);
+                Ok(None)
+            }
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! A submarine to be robbed, as in `romfs/decks/`, and the plan of each of its floors.
+
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use super::dimensions::MAX_ROOMS;
+use super::room::PASSAGE;
+use crate::base::assets::{
+    AssetId, BoundedUsize, Diagnostic, FormatVersion, Storage, TextFile, at_most, parse_toml,
+    read_romfs_text, short, validate_printable,
+};
+use crate::base::maths::{Rng, StateHasher};
+
+const MIN_ROOMS: usize = 4;
+const MAX_FLOORS: usize = 32;
+const SPEAKER_LETTERS: usize = 12;
+const LINE_LETTERS: usize = 110;
+
+/// A submarine, its story and its floors.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HeistDef {
+    #[serde(rename = "version")]
+    _version: Option<FormatVersion>,
+    /// What the player sees it called.
+    #[serde(deserialize_with = "short::<_, 22>")]
+    pub name: String,
+    /// A line about the job.
+    #[serde(default, deserialize_with = "short::<_, 60>")]
+    pub summary: String,
+    /// Its model, seen from outside.
+    #[serde(default = "default_boat")]
+    pub boat: AssetId,
+    /// The sea outside.
+    #[serde(default = "default_map")]
+    pub map: AssetId,
+    /// The prop in its strongbox.
+    #[serde(default = "default_prize")]
+    pub prize: AssetId,
+    /// What is said before the inspection.
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
+    pub opening: Vec<HeistLine>,
+    /// What is said between the inspection and the night.
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
+    pub dusk: Vec<HeistLine>,
+    /// What is said once the prize is taken.
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
+    pub ending: Vec<HeistLine>,
+    /// What picks the layouts, unless it is endless.
+    #[serde(default)]
+    seed: u32,
+    /// The kinds of room that an endless one's floors pick from.
+    #[serde(default, deserialize_with = "at_most::<_, _, 32>")]
+    pub(super) pool: Vec<Spanned<AssetId>>,
+    #[serde(rename = "floor", deserialize_with = "floors")]
+    pub(super) floors: Vec<FloorDef>,
+}
+
+/// Something said. A file writes it as `"Speaker: words"`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct HeistLine {
+    /// Who says it.
+    pub speaker: String,
+    /// What they say.
+    pub words: String,
+}
+
+impl TryFrom<String> for HeistLine {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        validate_printable(&text)?;
+        let (speaker, words) = text
+            .split_once(": ")
+            .ok_or("write a line as \"Speaker: words\"")?;
+        if speaker.chars().count() > SPEAKER_LETTERS || words.chars().count() > LINE_LETTERS {
+            return Err(format!(
+                "there is room for {SPEAKER_LETTERS} characters of a speaker, and {LINE_LETTERS} of words"
+            ));
+        }
+        Ok(Self {
+            speaker: speaker.into(),
+            words: words.into(),
+        })
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct FloorDef {
+    #[serde(deserialize_with = "short::<_, 22>")]
+    name: String,
+    pub rooms: Vec<Spanned<AssetId>>,
+    pick: Option<BoundedUsize<MIN_ROOMS, MAX_ROOMS>>,
+    pub budget: BoundedUsize<1, 1000>,
+    pub dearest: BoundedUsize<1, 100>,
+    guards: BoundedUsize<1, MAX_ROOMS>,
+    pace_m_per_s: GuardPace,
+    /// The byte of its file where it starts.
+    #[serde(skip)]
+    pub source_offset: usize,
+}
+
+impl Default for FloorDef {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            rooms: Vec::new(),
+            pick: None,
+            budget: BoundedUsize(60),
+            dearest: BoundedUsize(100),
+            guards: BoundedUsize(2),
+            pace_m_per_s: GuardPace(1.0),
+            source_offset: 0,
+        }
+    }
+}
+
+fn floors<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<FloorDef>, D::Error> {
+    let placed = |floor: Spanned<FloorDef>| FloorDef {
+        source_offset: floor.span().start,
+        ..floor.into_inner()
+    };
+    Ok(Vec::deserialize(source)?.into_iter().map(placed).collect())
+}
+
+fn default_id(name: &str) -> AssetId {
+    name.parse().expect("a default is a plain name")
+}
+
+fn default_boat() -> AssetId {
+    default_id("walrus")
+}
+
+fn default_map() -> AssetId {
+    default_id("reef")
+}
+
+fn default_prize() -> AssetId {
+    default_id("gold")
+}
+
+/// A guard's pace. One who all but stood still could block a door for ever.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f32")]
+struct GuardPace(f32);
+
+impl TryFrom<f32> for GuardPace {
+    type Error = String;
+
+    fn try_from(pace: f32) -> Result<Self, String> {
+        match (0.3..=3.0).contains(&pace) {
+            true => Ok(Self(pace)),
+            false => Err(format!("{pace} is not from 0.3 to 3")),
+        }
+    }
+}
+
+/// What one floor is to be, in one game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FloorPlan {
+    /// What the player sees it called.
+    pub name: String,
+    /// How many floors are above it.
+    pub depth: usize,
+    /// The kind of each room, in no order.
+    pub rooms: Vec<String>,
+    /// What its marked room has to spend.
+    pub budget: u32,
+    /// No difference that costs more is used.
+    pub max_cost: u32,
+    /// How many guards patrol it.
+    pub guards: usize,
+    /// How fast they walk their rounds.
+    pub pace_m_per_s: f32,
+    /// The prop in its strongbox, on a last floor. Any other has a hatch.
+    pub prize: Option<AssetId>,
+    /// What its nights follow from. It is another for each floor and each game's seed.
+    pub seed: u64,
+    /// What its layout follows from.
+    pub(super) layout_seed: u64,
+}
+
+impl HeistDef {
+    /// Reads `romfs/decks/NAME.toml`.
+    pub fn load(storage: &dyn Storage, name: &str) -> Result<Self, Diagnostic> {
+        Self::parse(&read_romfs_text(storage, &format!("decks/{name}.toml"))?)
+    }
+
+    /// Reads a deck file.
+    pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
+        let mut def: Self = parse_toml(file)?;
+        if !(1..=MAX_FLOORS).contains(&def.floors.len()) {
+            let source_offset = def.floors.get(MAX_FLOORS).map_or(0, |it| it.source_offset);
+            let cause = format!("a deck file has from 1 to {MAX_FLOORS} floors");
+            return Err(file.diagnostic_at(source_offset, cause));
+        }
+        for floor in &mut def.floors {
+            let pool = def.pool.len();
+            if pool > 0 && floor.rooms.is_empty() {
+                floor.pick.get_or_insert_default();
+            }
+            let cause = match (floor.pick, floor.rooms.len()) {
+                (None, MIN_ROOMS..=MAX_ROOMS) if pool == 0 => continue,
+                (Some(pick), 0) if *pick <= pool => continue,
+                (Some(pick), 0) => format!("a `pool` of {pool} is too few to pick {} from", *pick),
+                _ if pool > 0 => "with a `pool`, a floor has `pick` and no `rooms`".into(),
+                _ => format!("a floor has from {MIN_ROOMS} to {MAX_ROOMS} `rooms`, and no `pick`"),
+            };
+            let source_offset =
+                (floor.rooms.first()).map_or(floor.source_offset, |it| it.span().start);
+            return Err(file.diagnostic_at(source_offset, cause));
+        }
+        let kinds = def.floors.iter().flat_map(|floor| &floor.rooms);
+        if let Some(kind) = kinds
+            .chain(&def.pool)
+            .find(|kind| kind.get_ref() == PASSAGE)
+        {
+            return Err(file.diagnostic_at(kind.span().start, "the passage is not a room"));
+        }
+        Ok(def)
+    }
+
+    /// Whether its floors go on for ever, laid out from the game's seed.
+    pub fn is_endless(&self) -> bool {
+        !self.pool.is_empty()
+    }
+
+    /// How many floors its file lists. An endless one goes on with more like the last.
+    pub fn floor_count(&self) -> usize {
+        self.floors.len()
+    }
+
+    /// The plan of the floor that has `depth` others above it, in the game with this seed.
+    pub fn floor_plan(&self, depth: usize, seed: u64) -> Option<FloorPlan> {
+        let endless = self.is_endless();
+        let floor_def = self
+            .floors
+            .get(depth)
+            .or(self.floors.last().filter(|_| endless))?;
+        let mix = |seed: u64| {
+            let mut hasher = StateHasher::default();
+            hasher.write_bytes(&seed.to_le_bytes());
+            hasher.write_u32(self.seed);
+            hasher.write_u32(depth as u32);
+            hasher.finish()
+        };
+        let mut rooms: Vec<_> = floor_def.rooms.iter().chain(&self.pool).collect();
+        if let Some(pick) = floor_def.pick {
+            shuffle(&mut rooms, &mut Rng::new(mix(seed), "rooms"));
+            rooms.truncate(*pick);
+        }
+        let name = Some(floor_def.name.clone())
+            .filter(|name| !name.is_empty() && depth < self.floors.len());
+        Some(FloorPlan {
+            name: name.unwrap_or_else(|| format!("Deck {}", depth + 1)),
+            depth,
+            rooms: rooms.iter().map(|kind| kind.to_string()).collect(),
+            budget: *floor_def.budget as u32,
+            max_cost: *floor_def.dearest as u32,
+            guards: *floor_def.guards,
+            pace_m_per_s: floor_def.pace_m_per_s.0,
+            prize: (!endless && depth + 1 == self.floors.len()).then(|| self.prize.clone()),
+            seed: mix(seed),
+            layout_seed: mix(if endless { seed } else { 0 }),
+        })
+    }
+}
+
+/// Puts things in any order, each as likely as another.
+pub(super) fn shuffle<T>(things: &mut [T], rng: &mut Rng) {
+    for last in (1..things.len()).rev() {
+        things.swap(last, rng.below(last + 1));
+    }
+}

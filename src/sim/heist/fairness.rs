@@ -1,0 +1,166 @@
+//! The rules that keep every puzzle fair, for a room as it is written and for a night as it is drawn.
+
+use glam::Vec2;
+
+use super::dimensions::{ALCOVE_M, BAY_M, PASSAGE_HALF_M, ROOM_HALF_M, WALL_M};
+use super::nav_map::{CLEARANCE_M, spots_in};
+use super::room::PASSAGE;
+use super::visibility_graph::{THRESHOLD_M, VisibilityGraph};
+use super::{Aabb2, Floor, NavMap, Night, Obb2, PropPlacement, RoomKind};
+
+/// Half the width of the way that must join a room's door spots.
+const PATH_HALF_WIDTH_M: f32 = 0.5;
+/// How deep a door spot is, and how wide, less a hair so that furniture may stand at its very edge.
+const DOOR_SPOT_M: Vec2 = Vec2::new(1.09, 1.49);
+
+/// A place where a door may be: the way out through it, and what messages call it.
+type DoorSpot = (Vec2, &'static str);
+const ROOM_SPOTS: [DoorSpot; 3] = [(Vec2::X, "+x"), (Vec2::NEG_Y, "-z"), (Vec2::Y, "+z")];
+const BAY_SPOTS: [DoorSpot; 2] = [(Vec2::X, "+x"), (Vec2::NEG_X, "-x")];
+
+/// Something in the way.
+pub(super) struct Obstruction {
+    /// The object to blame, if it is any one.
+    pub object: Option<usize>,
+    pub cause: String,
+}
+
+/// Where one stands on coming into a room by each of its door spots.
+pub(super) fn thresholds() -> [Vec2; 3] {
+    ROOM_SPOTS.map(|(out, _)| threshold(out, ROOM_HALF_M))
+}
+
+fn threshold(out: Vec2, half: Vec2) -> Vec2 {
+    out * (half + WALL_M / 2.0 - THRESHOLD_M)
+}
+
+impl RoomKind {
+    /// Places all over it that the player can walk to, with its objects standing so.
+    pub fn standing_spots(&self, placed: &[PropPlacement]) -> Vec<Vec2> {
+        let (mut graph, inside) = (
+            VisibilityGraph::default(),
+            Aabb2::around(Vec2::ZERO, ROOM_HALF_M),
+        );
+        let solids = self.footprints(placed).map(|(_, solid)| solid).collect();
+        let region = graph.add_region(inside, solids, &thresholds(), CLEARANCE_M);
+        graph.flood_from(0);
+        spots_in(&region)
+            .filter(|&it| graph.reaches(&region, it))
+            .collect()
+    }
+}
+
+/// What is in the way in a room that has the differences whose bits are set in `taken`.
+pub(super) fn find_obstruction(kind: &RoomKind, taken: u64) -> Option<Obstruction> {
+    let placed = kind.placements(taken);
+    let solids: Vec<_> = kind.footprints(&placed).collect();
+    let name = |object: usize| &kind.furniture[object].name;
+    let (spots, half) = match kind.id.as_str() {
+        PASSAGE => (&BAY_SPOTS[..], Vec2::new(PASSAGE_HALF_M, BAY_M / 2.0)),
+        _ => (&ROOM_SPOTS[..], ROOM_HALF_M),
+    };
+    for &(out, side) in spots {
+        let spot = Obb2::new(out * (half - DOOR_SPOT_M.x / 2.0), out, DOOR_SPOT_M / 2.0);
+        if let Some(&(object, _)) = solids.iter().find(|(_, solid)| solid.overlaps(&spot)) {
+            let cause = format!("`{}` blocks the door spot at {side}", name(object));
+            return Some(Obstruction {
+                object: Some(object),
+                cause,
+            });
+        }
+    }
+
+    let mut goals: Vec<_> = spots
+        .iter()
+        .map(|&(out, side)| (threshold(out, half), side))
+        .collect();
+    let mut obbs: Vec<_> = solids.iter().map(|&(_, solid)| solid).collect();
+    let mut inside = Aabb2::around(Vec2::ZERO, half);
+    if kind.id == PASSAGE {
+        // The way must lead on through the next bay, and out at both ends.
+        let next = |obb: &Obb2| Obb2::new(obb.centre + Vec2::Y * BAY_M, obb.axis, obb.half_size);
+        obbs.extend(solids.iter().map(|(_, solid)| next(solid)));
+        inside.min.y -= ALCOVE_M;
+        inside.max.y += BAY_M + ALCOVE_M;
+        goals.push((Vec2::Y * (inside.min.y + THRESHOLD_M), "-z"));
+        goals.push((Vec2::Y * (inside.max.y - THRESHOLD_M), "+z"));
+    }
+    let mut graph = VisibilityGraph::default();
+    let places: Vec<_> = goals.iter().map(|goal| goal.0).collect();
+    let region = graph.add_region(inside, obbs, &places, PATH_HALF_WIDTH_M);
+    graph.flood_from(0);
+    if let Some(goal) = (1..goals.len()).find(|&goal| !graph.is_reached(goal)) {
+        let (wide_m, side) = (2.0 * PATH_HALF_WIDTH_M, goals[goal].1);
+        let cause = format!("no way {wide_m} m wide leads from the door spot at +x to {side}");
+        return Some(Obstruction {
+            object: None,
+            cause,
+        });
+    }
+    let shut = solids.iter().map(|it| it.0).find(|&object| {
+        let prop = &kind.furniture[object].prop;
+        prop.hides
+            && graph
+                .hiding_entry(&region, prop, &placed[object].to_world)
+                .is_none()
+    })?;
+    let cause = format!("nobody can get to `{}` to hide", name(shut));
+    Some(Obstruction {
+        object: Some(shut),
+        cause,
+    })
+}
+
+/// Says how a night is unfair, if it is. It goes by where things stand, not by how they were chosen.
+pub fn validate_night(floor: &Floor, night: &Night) -> Result<(), String> {
+    validate_changes(floor, night)?;
+    let nav = NavMap::new(floor, &night.layout);
+    if !nav.is_free(floor.ladder) {
+        return Err("the player starts inside something".into());
+    }
+    let reaches = |goal: Vec2| nav.is_free(goal) && nav.route(floor.ladder, goal).is_some();
+    if !reaches(floor.hatch) {
+        return Err("the hatch can't be reached".into());
+    }
+    for door in &floor.doors {
+        let [near, far] = [-THRESHOLD_M, THRESHOLD_M].map(|way_m| door.at + door.across * way_m);
+        if !nav.is_walkable(near, far) || !reaches(near) {
+            let kind = door.rooms[1].map_or(PASSAGE, |room| &floor.rooms[room].kind.id);
+            return Err(format!("a door of `{kind}` is blocked"));
+        }
+    }
+    for (index, object) in floor.objects.iter().enumerate() {
+        let has_entry = || {
+            nav.hiding_places
+                .iter()
+                .any(|it| it.object == index && nav.is_free(it.entry))
+        };
+        if object.prop.hides && night.layout.objects[index].enabled && !has_entry() {
+            return Err(format!("nobody can get to `{}` to hide", object.name));
+        }
+    }
+    Ok(())
+}
+
+fn validate_changes(floor: &Floor, night: &Night) -> Result<(), String> {
+    let (day, dark) = (&floor.day_layout().objects, &night.layout.objects);
+    let changed = || (0..day.len()).filter(|&object| day[object].differs_from(&dark[object]));
+    let marked = &floor.rooms[night.marked_room];
+    if let Some(stray) = changed().find(|object| !marked.objects.contains(object)) {
+        return Err(format!(
+            "`{}` has changed outside the marked room",
+            floor.objects[stray].name
+        ));
+    }
+    if changed().next().is_none() {
+        return Err(format!("nothing has changed in `{}`", marked.kind.id));
+    }
+    let costs = || night.changes.iter().map(|change| change.cost);
+    if costs().sum::<u32>() > floor.plan.budget || costs().any(|cost| cost > floor.plan.max_cost) {
+        return Err(format!(
+            "`{}` has bought what it can't afford",
+            marked.kind.id
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,197 @@
+//! Rectangles on the deck: the outline of a room or a wall, and the footprint of a solid thing.
+
+use glam::Vec2;
+
+use crate::base::maths::FastMinMax;
+
+/// A rectangle that is square to the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb2 {
+    /// Its corner to port and forward.
+    pub min: Vec2,
+    /// Its corner to starboard and aft.
+    pub max: Vec2,
+}
+
+impl Aabb2 {
+    /// The one that reaches `half` each way from `centre`.
+    pub fn around(centre: Vec2, half: Vec2) -> Self {
+        Self {
+            min: centre - half,
+            max: centre + half,
+        }
+    }
+
+    /// The one with these opposite corners.
+    pub fn from_corners(a: Vec2, b: Vec2) -> Self {
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
+    }
+
+    /// Its middle.
+    pub fn centre(&self) -> Vec2 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Half of its size.
+    pub fn half_size(&self) -> Vec2 {
+        (self.max - self.min) * 0.5
+    }
+
+    /// The same, with every side moved out by `margin_m`.
+    pub fn grown(&self, margin_m: f32) -> Self {
+        Self {
+            min: self.min - margin_m,
+            max: self.max + margin_m,
+        }
+    }
+
+    /// Whether a point is in it, or on its edge.
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.overlaps(&Self {
+            min: point,
+            max: point,
+        })
+    }
+
+    /// Whether they share any point.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.min.y <= other.max.y
+            && other.min.y <= self.max.y
+            && self.min.x <= other.max.x
+            && other.min.x <= self.max.x
+    }
+}
+
+/// A rectangle at any angle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Obb2 {
+    /// Its middle.
+    pub centre: Vec2,
+    /// The unit vector along its first side.
+    pub axis: Vec2,
+    /// Half of its size, along `axis` and square to it.
+    pub half_size: Vec2,
+    /// What it fits in, for telling quickly that it is nowhere near.
+    aabb: Aabb2,
+}
+
+impl From<Aabb2> for Obb2 {
+    fn from(bounds: Aabb2) -> Self {
+        Self::new(bounds.centre(), Vec2::X, bounds.half_size())
+    }
+}
+
+const CORNERS: [Vec2; 4] = [
+    Vec2::ONE,
+    Vec2::new(-1.0, 1.0),
+    Vec2::NEG_ONE,
+    Vec2::new(1.0, -1.0),
+];
+
+impl Obb2 {
+    /// One that reaches `half.x` each way along the unit vector `axis`, and `half.y` square to it.
+    pub fn new(centre: Vec2, axis: Vec2, half: Vec2) -> Self {
+        let reach = axis.abs() * half.x + axis.perp().abs() * half.y;
+        Self {
+            centre,
+            axis,
+            half_size: half,
+            aabb: Aabb2::around(centre, reach),
+        }
+    }
+
+    fn to_local(&self, point: Vec2) -> Vec2 {
+        let way = point - self.centre;
+        Vec2::new(way.dot(self.axis), self.axis.perp_dot(way))
+    }
+
+    fn to_world(&self, local: Vec2) -> Vec2 {
+        self.centre + self.axis.rotate(local)
+    }
+
+    /// Its corners, with every side moved out by `margin_m`.
+    pub fn corners(&self, margin_m: f32) -> [Vec2; 4] {
+        CORNERS.map(|corner| self.to_world(corner * (self.half_size + margin_m)))
+    }
+
+    /// Whether a circle overlaps it.
+    pub fn overlaps_circle(&self, centre: Vec2, radius_m: f32) -> bool {
+        self.aabb.grown(radius_m).contains(centre)
+            && self.distance_squared(self.to_local(centre)) <= radius_m * radius_m
+    }
+
+    fn distance_squared(&self, local: Vec2) -> f32 {
+        (local.abs() - self.half_size)
+            .max(Vec2::ZERO)
+            .length_squared()
+    }
+
+    /// Whether it overlaps another.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let corners = self.corners(0.0);
+        self.overlaps_circle(other.centre, 0.0)
+            || (0..4).any(|side| other.intersects_segment(corners[side], corners[(side + 1) % 4]))
+    }
+
+    /// The nearest place to `centre` where a circle is clear of it.
+    pub fn push_out(&self, centre: Vec2, radius_m: f32) -> Vec2 {
+        if !self.overlaps_circle(centre, radius_m) {
+            return centre;
+        }
+        let local = self.to_local(centre);
+        let nearest = local.clamp(-self.half_size, self.half_size);
+        let gap_m = local.distance(nearest);
+        if gap_m > 1e-4 {
+            return self.to_world(nearest + (local - nearest) * (radius_m / gap_m));
+        }
+        let (depth, outside) = (
+            self.half_size - local.abs(),
+            (self.half_size + radius_m).copysign(local),
+        );
+        self.to_world(match depth.x < depth.y {
+            true => local.with_x(outside.x),
+            false => local.with_y(outside.y),
+        })
+    }
+
+    /// Whether the line from `a` to `b` passes through it.
+    pub fn intersects_segment(&self, a: Vec2, b: Vec2) -> bool {
+        self.aabb.overlaps(&Aabb2::from_corners(a, b))
+            && segment_crosses_box(self.to_local(a), self.to_local(b), self.half_size)
+    }
+
+    /// Whether a circle would touch it on the way from `a` to `b`.
+    pub fn blocks_swept_circle(&self, a: Vec2, b: Vec2, radius_m: f32) -> bool {
+        if !self
+            .aabb
+            .grown(radius_m)
+            .overlaps(&Aabb2::from_corners(a, b))
+        {
+            return false;
+        }
+        let (a, b) = (self.to_local(a), self.to_local(b));
+        if !segment_crosses_box(a, b, self.half_size + radius_m) {
+            return false;
+        }
+        let (way, reach) = (b - a, radius_m * radius_m);
+        let grazes = |corner: &Vec2| {
+            let to = *corner * self.half_size - a;
+            let (along, aside, length) = (to.dot(way), way.perp_dot(to), way.length_squared());
+            along > 0.0 && along < length && aside * aside < reach * length
+        };
+        segment_crosses_box(a, b, self.half_size)
+            || self.distance_squared(a).at_most(self.distance_squared(b)) < reach
+            || CORNERS.iter().any(grazes)
+    }
+}
+
+/// Whether a line meets a rectangle about the origin: no axis parts them. It takes no division.
+fn segment_crosses_box(a: Vec2, b: Vec2, half: Vec2) -> bool {
+    let (middle, reach) = ((a + b) * 0.5, (b - a) * 0.5);
+    middle.x.abs() <= half.x + reach.x.abs()
+        && middle.y.abs() <= half.y + reach.y.abs()
+        && reach.perp_dot(middle).abs() <= half.x * reach.y.abs() + half.y * reach.x.abs()
+}

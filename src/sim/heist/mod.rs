@@ -1,0 +1,40 @@
+//! The Salvager: a submarine's floors, what changes in them by night, and the theft.
+//!
+//! A [`HeistDef`] gives each floor's [`FloorPlan`]. The [`AssetCache`] read its rooms and props, and a
+//! [`Floor`] is laid out from them. The floor never changes: a [`PropLayout`] says where its objects
+//! stand, as inspected or as a [`Night`] has them, and a [`NavMap`] is that dressing underfoot.
+//!
+//! Lengths are in metres: x to starboard, y up from the deck and z aft. A `Vec2` is x and z.
+//! `docs/decks.md` has the formats.
+
+mod asset_cache;
+mod clash;
+mod def;
+mod difference;
+pub mod dimensions;
+mod fairness;
+mod floor;
+mod geometry;
+mod nav_map;
+mod night;
+pub mod play;
+mod prop;
+mod prop_layout;
+mod room;
+#[cfg(test)]
+mod tests;
+pub mod validate;
+
+mod visibility_graph;
+
+pub use asset_cache::AssetCache;
+pub use def::{FloorPlan, HeistDef, HeistLine};
+pub use difference::{Difference, Effect, EffectKind};
+pub use floor::{Door, Floor, Room};
+pub use geometry::{Aabb2, Obb2};
+pub use nav_map::{HidingPlace, NavMap};
+pub use night::{FloorReport, Night};
+pub use prop::{Aabb3, LightRole, Prop};
+pub use prop_layout::{PropLayout, PropPlacement};
+pub use room::RoomKind;
+pub use visibility_graph::WalkRoute;

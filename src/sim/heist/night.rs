@@ -1,0 +1,166 @@
+//! A night on a floor: which room is marked, and what it spends its budget on.
+
+use serde::Serialize;
+
+use super::def::shuffle;
+use super::fairness::find_obstruction;
+use super::{
+    AssetCache, Difference, Effect, EffectKind, Floor, FloorPlan, HeistDef, PropLayout, RoomKind,
+};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::base::maths::Rng;
+
+/// One night on a floor.
+#[derive(Clone, Debug)]
+pub struct Night {
+    /// The room where things have changed.
+    pub marked_room: usize,
+    /// What it had to spend.
+    pub budget: u32,
+    /// What it bought.
+    pub changes: Vec<NightChange>,
+    /// The floor with those changes.
+    pub layout: PropLayout,
+    rng: Rng,
+}
+
+/// A difference that was bought.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NightChange {
+    /// Its room.
+    pub room: usize,
+    /// The object that it belongs to, among the floor's.
+    pub object: usize,
+    /// What it cost.
+    pub cost: u32,
+    /// What it did. Their targets are among the floor's objects.
+    pub effects: Vec<Effect>,
+}
+
+impl Night {
+    /// A floor's first night.
+    pub fn first(floor: &Floor) -> Self {
+        let mut rng = Rng::new(floor.plan.seed, "nights");
+        Self::with_marked_room(floor, rng.below(floor.rooms.len()), rng)
+    }
+
+    /// The night after being caught in this one. Another room is marked.
+    pub fn next(&self, floor: &Floor) -> Self {
+        let mut rng = self.rng.clone();
+        let other = rng.below(floor.rooms.len() - 1);
+        Self::with_marked_room(floor, other + usize::from(other >= self.marked_room), rng)
+    }
+
+    fn with_marked_room(floor: &Floor, marked_room: usize, mut rng: Rng) -> Self {
+        let room = &floor.rooms[marked_room];
+        let taken = buy_differences(&room.kind, &floor.plan, &mut rng);
+        let first = room.objects.start;
+        let change = |(_, difference): (usize, &Difference)| NightChange {
+            room: marked_room,
+            object: first + difference.owner,
+            cost: difference.cost,
+            effects: difference
+                .effects
+                .iter()
+                .map(|&it| Effect {
+                    target: first + it.target,
+                    ..it
+                })
+                .collect(),
+        };
+        let differences = room.kind.differences.iter().enumerate();
+        Self {
+            marked_room,
+            budget: floor.plan.budget,
+            changes: differences
+                .filter(|(index, _)| taken >> index & 1 == 1)
+                .map(change)
+                .collect(),
+            layout: floor.layout_with(marked_room, taken),
+            rng,
+        }
+    }
+}
+
+/// Buys differences in any order until none is left that the room can afford, and sets a bit for each.
+fn buy_differences(kind: &RoomKind, plan: &FloorPlan, rng: &mut Rng) -> u64 {
+    let mut offers: Vec<_> = kind.differences.iter().enumerate().collect();
+    shuffle(&mut offers, rng);
+    let (mut taken, mut left) = (0, plan.budget);
+    // One that would block a way is asked again after each purchase, which may have made room for it.
+    while let Some(&(index, difference)) = offers.iter().find(|(index, difference)| {
+        difference.cost <= left.min(plan.max_cost)
+            && difference.clashes & taken == 0
+            && !(difference.moves_solids && find_obstruction(kind, taken | 1 << index).is_some())
+    }) {
+        (taken, left) = (taken | 1 << index, left - difference.cost);
+    }
+    taken
+}
+
+/// A floor's first night, as the report gives it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FloorReport {
+    rooms: usize,
+    marked_room: usize,
+    budget: u32,
+    changes: Vec<ChangeReport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct ChangeReport {
+    room: usize,
+    object: String,
+    cost: u32,
+    effects: Vec<serde_json::Value>,
+}
+
+impl FloorReport {
+    /// One for each floor that a deck file lists, in the game with this seed. It reads what the stores lack.
+    pub fn all(
+        def: &HeistDef,
+        seed: u64,
+        assets: &mut AssetCache,
+        storage: &dyn Storage,
+    ) -> Result<Vec<Self>, Diagnostic> {
+        let plans = (0..def.floor_count()).filter_map(|depth| def.floor_plan(depth, seed));
+        plans
+            .map(|plan| {
+                assets.load_all(storage, &plan)?;
+                Ok(Self::of(&Floor::generate(assets, &plan)?))
+            })
+            .collect()
+    }
+
+    /// One floor's.
+    pub fn of(floor: &Floor) -> Self {
+        let night = Night::first(floor);
+        // As a room's file writes it. By way of text, 0.1 stays 0.1 as an `f64`.
+        let written = |effect: &Effect| {
+            let name = &floor.objects[effect.target].name;
+            let (key, by) = match effect.action {
+                EffectKind::Enable => return serde_json::json!({ "enable": name }),
+                EffectKind::Disable => return serde_json::json!({ "disable": name }),
+                EffectKind::Offset(by) => ("offset", by),
+                EffectKind::Rotate(by) => ("rotate", by),
+                EffectKind::Scale(by) => ("scale", by),
+            };
+            let by = by
+                .to_array()
+                .map(|number| number.to_string().parse::<f64>().ok());
+            serde_json::json!({ key: by, "on": name })
+        };
+        let change = |change: &NightChange| ChangeReport {
+            room: change.room,
+            object: floor.objects[change.object].name.clone(),
+            cost: change.cost,
+            effects: change.effects.iter().map(written).collect(),
+        };
+        Self {
+            rooms: floor.rooms.len(),
+            marked_room: night.marked_room,
+            budget: night.budget,
+            changes: night.changes.iter().map(change).collect(),
+        }
+    }
+}

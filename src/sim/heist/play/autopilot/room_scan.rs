@@ -1,0 +1,71 @@
+//! The autopilot's study of a room: it stands in a few places, and turns right round in each.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::path_follower::{PathFollower, face};
+use crate::base::maths::unit_vector;
+use crate::sim::heist::play::perception::HeistPerception;
+use crate::sim::heist::play::player::TURN_RAD_PER_S;
+use crate::sim::heist::play::{HeistInput, heading, ticks};
+
+/// How far above level it looks from each place.
+const PITCHES_RAD: [f32; 3] = [-0.35, 0.15, -0.2];
+const TURN_TICKS: u32 = ticks(TAU / TURN_RAD_PER_S);
+/// How far from the room's middle it would stand.
+const RING_M: f32 = 1.5;
+
+/// How far one room's study has got. It can be left, and taken up again.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RoomScan {
+    spots_done: usize,
+    spot: Option<Vec2>,
+    turned_ticks: u32,
+}
+
+impl RoomScan {
+    /// How many times the room has been gone over. Each time is from other places.
+    pub fn passes(&self) -> usize {
+        self.spots_done / PITCHES_RAD.len()
+    }
+
+    /// It was called away, and must turn round from the start.
+    pub fn interrupt(&mut self) {
+        self.turned_ticks = 0;
+    }
+
+    /// The next steps, in the room that the player is in, whose middle is given.
+    pub fn input(
+        &mut self,
+        view: &HeistPerception,
+        centre: Vec2,
+        follower: &mut PathFollower,
+    ) -> HeistInput {
+        if self.turned_ticks == 0 {
+            // It starts on the side of the door to the passage.
+            let angle_rad = self.spots_done as f32 * (TAU / 3.0) + self.passes() as f32;
+            let wish = centre - unit_vector(angle_rad) * RING_M.copysign(centre.x);
+            let place = *self.spot.get_or_insert_with(|| {
+                let spots = view
+                    .standing_spots()
+                    .map(|spot| (spot.distance(wish), spot));
+                spots
+                    .min_by(|a, b| a.0.total_cmp(&b.0))
+                    .map_or(centre, |best| best.1)
+            });
+            if let Some(input) = follower.go_to(view, place) {
+                return input;
+            }
+        }
+        let pitch_rad = PITCHES_RAD[(self.spots_done + self.passes()) % PITCHES_RAD.len()];
+        self.turned_ticks += 1;
+        if self.turned_ticks == TURN_TICKS {
+            *self = Self {
+                spots_done: self.spots_done + 1,
+                ..Self::default()
+            };
+        }
+        face(view, heading(view.player().bearing_rad).perp(), pitch_rad)
+    }
+}

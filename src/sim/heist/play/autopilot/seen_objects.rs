@@ -1,0 +1,53 @@
+//! The autopilot's notes of a floor by day, and their comparison with what it sees by night.
+
+use arrayvec::ArrayVec;
+
+use crate::sim::heist::dimensions::MAX_ROOMS;
+use crate::sim::heist::play::perception::{HeistPerception, SeenObject};
+use crate::sim::heist::room::MAX_OBJECTS;
+
+/// Every object that was seen on one floor.
+#[derive(Clone, Debug)]
+pub struct SeenObjects(Vec<SeenObject>);
+
+/// What comes of comparing the screen with the notes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Discrepancy {
+    /// Something noted is not where it was.
+    Gone,
+    /// This is not in the notes. It is new, or was overlooked.
+    New(SeenObject),
+}
+
+impl Default for SeenObjects {
+    fn default() -> Self {
+        Self(Vec::with_capacity(MAX_ROOMS * MAX_OBJECTS))
+    }
+}
+
+impl SeenObjects {
+    /// Notes all that is on the screen.
+    pub fn record(&mut self, view: &HeistPerception) {
+        for sighting in view.visible_objects() {
+            if !self.0.contains(&sighting) {
+                self.0.push(sighting);
+            }
+        }
+    }
+
+    /// Compares them with the screen.
+    pub fn compare(&self, view: &HeistPerception) -> Option<Discrepancy> {
+        let seen: ArrayVec<_, MAX_OBJECTS> = view.visible_objects().collect();
+        let is_on_screen = view.on_screen_test();
+        if self
+            .0
+            .iter()
+            .any(|note| is_on_screen(note) && !seen.contains(note))
+        {
+            return Some(Discrepancy::Gone);
+        }
+        seen.into_iter()
+            .find(|sighting| !self.0.contains(sighting))
+            .map(Discrepancy::New)
+    }
+}

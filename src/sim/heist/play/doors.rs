@@ -1,0 +1,126 @@
+//! How far open each door is. There is one state, which both copies of a floor show.
+
+use glam::Vec2;
+
+use super::input::{HeistEvent, HeistEvents};
+use super::ticks;
+use crate::base::maths::StateHasher;
+use crate::sim::heist::dimensions::BODY_M;
+use crate::sim::heist::{Floor, Obb2};
+
+const SWING_TICKS: u32 = 20;
+/// How far a door must have swung to be walked through, and to be seen through.
+const PASSABLE_TICKS: u32 = 13;
+const AJAR_TICKS: u32 = 5;
+/// How long a door stays open once it is let go.
+const LINGER_TICKS: u32 = ticks(2.0);
+/// From when it is let go until it is shut.
+pub(super) const CLOSING_TICKS: u32 = LINGER_TICKS + SWING_TICKS;
+
+/// The doors of a floor, in the order of [`Floor::doors`].
+#[derive(Clone, Debug)]
+pub struct DoorStates(Vec<DoorState>);
+
+#[derive(Clone, Debug)]
+struct DoorState {
+    gap: Obb2,
+    swung_ticks: u32,
+    linger_ticks: u32,
+}
+
+impl DoorStates {
+    pub(super) fn new(floor: &Floor) -> Self {
+        let gaps = floor.doors.iter().map(|door| door.gap());
+        Self(
+            gaps.map(|gap| DoorState {
+                gap,
+                swung_ticks: 0,
+                linger_ticks: 0,
+            })
+            .collect(),
+        )
+    }
+
+    /// How far open one is, from 0 to 1.
+    pub fn openness(&self, door: usize) -> f32 {
+        self.0[door].swung_ticks as f32 / SWING_TICKS as f32
+    }
+
+    /// Whether one is open or opening, and not yet on its way shut.
+    pub(super) fn is_open(&self, door: usize) -> bool {
+        self.0[door].linger_ticks > 0
+    }
+
+    /// Whether a body at a point would keep one from shutting.
+    pub(super) fn is_in_the_way(&self, door: usize, body: Vec2) -> bool {
+        self.0[door].gap.overlaps_circle(body, BODY_M)
+    }
+
+    pub(super) fn open(&mut self, door: usize) {
+        self.0[door].linger_ticks = LINGER_TICKS;
+    }
+
+    pub(super) fn shut(&mut self, door: usize) {
+        self.0[door].linger_ticks = 0;
+    }
+
+    /// Opens any that is within reach of a point.
+    pub(super) fn open_at(&mut self, point: Vec2, reach_m: f32) {
+        for leaf in self
+            .0
+            .iter_mut()
+            .filter(|leaf| leaf.gap.overlaps_circle(point, reach_m))
+        {
+            leaf.linger_ticks = LINGER_TICKS;
+        }
+    }
+
+    /// Where a body at a point is once the shut doors have pushed it back. It holds the others open.
+    pub(super) fn collide(&mut self, mut body: Vec2) -> Vec2 {
+        for leaf in &mut self.0 {
+            if leaf.swung_ticks < PASSABLE_TICKS {
+                body = leaf.gap.push_out(body, BODY_M);
+            } else if leaf.gap.overlaps_circle(body, BODY_M) {
+                leaf.linger_ticks = LINGER_TICKS;
+            }
+        }
+        body
+    }
+
+    /// Whether a shut door stands between two points.
+    pub(super) fn blocks_sight(&self, from: Vec2, to: Vec2) -> bool {
+        self.0
+            .iter()
+            .any(|leaf| leaf.swung_ticks < AJAR_TICKS && leaf.gap.intersects_segment(from, to))
+    }
+
+    pub(super) fn update(&mut self, events: &mut HeistEvents) {
+        for leaf in &mut self.0 {
+            if leaf.linger_ticks > 0 {
+                if leaf.swung_ticks == 0 {
+                    events.push(HeistEvent::DoorOpened(leaf.gap.centre));
+                }
+                leaf.linger_ticks -= 1;
+                leaf.swung_ticks = (leaf.swung_ticks + 1).min(SWING_TICKS);
+            } else if leaf.swung_ticks > 0 {
+                leaf.swung_ticks -= 1;
+                if leaf.swung_ticks == 0 {
+                    events.push(HeistEvent::DoorShut(leaf.gap.centre));
+                }
+            }
+        }
+    }
+
+    /// Shuts them all at once, as when time has passed.
+    pub(super) fn shut_all(&mut self) {
+        for leaf in &mut self.0 {
+            (leaf.swung_ticks, leaf.linger_ticks) = (0, 0);
+        }
+    }
+
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        for leaf in &self.0 {
+            hasher.write_bytes(&[leaf.swung_ticks as u8, leaf.linger_ticks as u8]);
+        }
+    }
+}

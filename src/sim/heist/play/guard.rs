@@ -1,0 +1,335 @@
+//! A guard: what he sees and hears, and how he leaves his round for it and goes back.
+
+use glam::Vec2;
+
+use super::input::{HeistEvent, HeistEvents};
+use super::patrols::Patrol;
+use super::player::advance_stride;
+use super::{DoorStates, Salvager, bearing, heading, nooks, ticks};
+use crate::base::maths::{FastMinMax, StateHasher, TICK_S, unit_vector, wrap_rad};
+use crate::sim::heist::dimensions::{ALCOVE_M, BODY_M};
+use crate::sim::heist::{Floor, NavMap, WalkRoute};
+
+/// The suspicion at which he stops to stare, and at which he goes to look. At 1 he gives chase.
+const SUSPICION_TO_STARE: f32 = 0.15;
+const SUSPICION_TO_SEARCH: f32 = 0.55;
+/// What a footstep adds, and the most that footsteps alone can bring it to.
+const SUSPICION_PER_FOOTSTEP: f32 = 0.14;
+const MAX_SUSPICION_BY_EAR: f32 = 0.75;
+const SUSPICION_DECAY_PER_S: f32 = 0.14;
+/// How long after a sight or a sound his suspicion holds, and a chaser still knows where to run.
+const FRESH_TICKS: u32 = ticks(0.8);
+/// Within this he can lay a hand on the player, and knows of them whichever way he faces.
+const REACH_M: f32 = 2.0 * BODY_M + 0.05;
+/// Within this he has cornered a player whom he can't get at.
+const CORNERED_M: f32 = 2.5;
+/// How far ahead of himself he opens a door.
+const DOOR_LEAD_M: f32 = 1.0;
+const TURN_RAD_PER_S: f32 = 3.0;
+/// A route is good for this long.
+const ROUTE_TICKS: u32 = 20;
+
+/// What the difficulty makes of the guards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GuardParams {
+    /// How far they see, which is how far their lamps should seem to reach.
+    pub sight_m: f32,
+    /// How far to either side.
+    pub half_cone_rad: f32,
+    /// How far off they hear a hurried step. A wall or a shut door halves it.
+    pub hearing_m: f32,
+    /// How near they must be to show on the deck plan.
+    pub shown_on_plan_m: f32,
+    /// How long they take from calm to a chase, with the player close in front.
+    pub(super) notice_s: f32,
+    /// Their pace, as a share of the floor's.
+    pub(super) pace_scale: f32,
+    chase_m_per_s: f32,
+}
+
+impl GuardParams {
+    pub(super) fn for_difficulty(difficulty: u8) -> Self {
+        let pick = |values: [f32; 3]| values[usize::from(difficulty.clamp(1, 3)) - 1];
+        Self {
+            sight_m: pick([5.0, 6.5, 8.0]),
+            half_cone_rad: pick([0.6, 0.75, 0.9]),
+            hearing_m: pick([3.5, 5.0, 6.5]),
+            shown_on_plan_m: pick([14.0, 10.0, 8.0]),
+            notice_s: pick([2.0, 1.3, 0.8]),
+            pace_scale: pick([0.9, 1.0, 1.2]),
+            chase_m_per_s: pick([1.6, 2.0, 2.35]),
+        }
+    }
+}
+
+/// How alert a guard is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Alert {
+    /// He is on his round, or going back to it.
+    Calm,
+    /// He has stopped, and stares towards something.
+    Suspicious,
+    /// He has gone to look.
+    Searching,
+    /// He is after the player.
+    Chasing,
+}
+
+/// A guard by night, or one of the crew by day. Nothing in him says that he is the plant until he has tapped.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    /// Where he is.
+    pub at: Vec2,
+    /// Which way he and his lamp face.
+    pub bearing_rad: f32,
+    /// As [`Salvager::stride`].
+    pub stride: f32,
+    /// Whether he moved in the last tick.
+    pub is_walking: bool,
+    /// From 0 to 1, at which he gives chase.
+    pub suspicion: f32,
+    /// What he is doing about it.
+    pub alert: Alert,
+    /// Whether he has shown himself to be the plant. He then pays the player no heed.
+    pub is_friend: bool,
+    is_on_patrol: bool,
+    /// Where he last saw or heard the player, and how long ago.
+    last_known: Vec2,
+    last_known_age_ticks: u32,
+    sees_player: bool,
+    saw_player_hide: bool,
+    /// What is left of his way, and how much longer it is good for.
+    route: WalkRoute,
+    route_ticks: u32,
+    /// Whether it ends short of his goal, at the mouth of a nook.
+    is_route_blocked: bool,
+}
+
+/// What a guard goes by in a tick.
+pub(super) struct GuardContext<'a> {
+    pub floor: &'a Floor,
+    pub nav: &'a NavMap,
+    pub doors: &'a mut DoorStates,
+    pub senses: &'a GuardParams,
+    pub events: &'a mut HeistEvents,
+    /// The time on the rounds.
+    pub patrol_tick: u32,
+}
+
+impl GuardContext<'_> {
+    fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
+        !self.doors.blocks_sight(from, to) && self.nav.has_line_of_sight(from, to)
+    }
+
+    fn pace_m_per_s(&self) -> f32 {
+        self.floor.plan.pace_m_per_s * self.senses.pace_scale
+    }
+}
+
+impl Guard {
+    /// One who is where his beat has him.
+    pub(super) fn on_patrol(patrol: &Patrol, patrol_tick: u32) -> Self {
+        let (at, bearing_rad) = patrol.pose_at(patrol_tick);
+        Self {
+            at,
+            bearing_rad,
+            stride: 0.0,
+            is_walking: false,
+            suspicion: 0.0,
+            alert: Alert::Calm,
+            is_friend: false,
+            is_on_patrol: true,
+            last_known: at,
+            last_known_age_ticks: FRESH_TICKS,
+            sees_player: false,
+            saw_player_hide: false,
+            route: WalkRoute::new(),
+            route_ticks: 0,
+            is_route_blocked: false,
+        }
+    }
+
+    /// Puts him somewhere off his round, facing a point.
+    pub(super) fn place_at(&mut self, at: Vec2, towards: Vec2) {
+        (self.at, self.bearing_rad, self.is_on_patrol) = (at, bearing(towards - at), false);
+    }
+
+    /// Looks and listens, and says whether he has caught the player.
+    pub(super) fn update_senses(
+        &mut self,
+        player: &Salvager,
+        made_a_noise: bool,
+        context: &mut GuardContext,
+    ) -> bool {
+        let (senses, way) = (context.senses, player.at - self.at);
+        let (range_m, is_out) = (way.length(), player.hiding.is_none());
+        // The alcoves are dark and out of bounds.
+        let is_exposed = is_out && !context.floor.in_alcove(player.at);
+        let is_in_cone =
+            || way.dot(heading(self.bearing_rad)) >= range_m * unit_vector(senses.half_cone_rad).x;
+        let sees = is_exposed
+            && range_m < senses.sight_m
+            && (range_m < REACH_M || self.alert == Alert::Chasing || is_in_cone())
+            && context.has_line_of_sight(self.at, player.at);
+        let is_near = || {
+            let is_open = context.floor.room_at(self.at) == context.floor.room_at(player.at)
+                || context.has_line_of_sight(self.at, player.at);
+            range_m < senses.hearing_m * if is_open { 1.0 } else { 0.5 }
+        };
+        let hears = is_exposed && made_a_noise && is_near();
+
+        self.sees_player = sees;
+        self.saw_player_hide &= !is_out;
+        self.last_known_age_ticks = if sees || hears || self.saw_player_hide {
+            0
+        } else {
+            (self.last_known_age_ticks + 1).min(FRESH_TICKS)
+        };
+        if sees {
+            let nearness = if range_m < REACH_M {
+                3.0
+            } else {
+                1.15 - 0.75 * range_m / senses.sight_m
+            };
+            self.suspicion = (self.suspicion + nearness * TICK_S / senses.notice_s).at_most(1.0);
+        }
+        if hears && self.suspicion < MAX_SUSPICION_BY_EAR {
+            self.suspicion =
+                (self.suspicion + SUSPICION_PER_FOOTSTEP).at_most(MAX_SUSPICION_BY_EAR);
+        }
+        let is_fresh = self.last_known_age_ticks < FRESH_TICKS;
+        if sees || hears || is_fresh && self.alert == Alert::Chasing && is_out {
+            let foremost = context.floor.passage.min.y + ALCOVE_M + BODY_M;
+            self.last_known = player.at.with_y(player.at.y.clamp(foremost, -BODY_M));
+        }
+        let has_looked = self.route_ticks > 0 && self.route.is_empty();
+        if !is_fresh && (self.alert < Alert::Searching || has_looked) {
+            self.suspicion = (self.suspicion - SUSPICION_DECAY_PER_S * TICK_S).at_least(0.0);
+        }
+        self.update_alert(context.events);
+        let is_cornered = has_looked && self.is_route_blocked && range_m < CORNERED_M;
+        self.alert == Alert::Chasing
+            && (range_m < REACH_M || is_cornered)
+            && (sees || self.saw_player_hide)
+    }
+
+    /// The player is getting into a hiding place. If he has them in sight, he comes to open it.
+    pub(super) fn notice_hiding(&mut self, entry: Vec2) {
+        if self.sees_player && self.alert > Alert::Calm {
+            (self.saw_player_hide, self.suspicion, self.last_known) = (true, 1.0, entry);
+        }
+    }
+
+    fn update_alert(&mut self, events: &mut HeistEvents) {
+        let alert = match self.suspicion {
+            1.0.. => Alert::Chasing,
+            SUSPICION_TO_SEARCH.. => Alert::Searching,
+            SUSPICION_TO_STARE.. => self.alert.clamp(Alert::Suspicious, Alert::Searching),
+            _ => Alert::Calm,
+        };
+        if alert != self.alert {
+            if alert > self.alert || alert == Alert::Calm {
+                events.push(HeistEvent::Alerted(self.at, alert));
+                self.route_ticks = 0;
+            }
+            (self.alert, self.is_on_patrol) = (alert, false);
+        }
+    }
+
+    /// Walks his round, or wherever his suspicion takes him.
+    pub(super) fn update_movement(&mut self, patrol: &Patrol, context: &mut GuardContext) {
+        let (from, pace_m_per_s) = (self.at, context.pace_m_per_s());
+        let (due_at, due_bearing_rad) = patrol.pose_at(context.patrol_tick);
+        let wanted_rad = match self.alert {
+            Alert::Calm if self.is_on_patrol => {
+                self.at = due_at;
+                context.doors.open_at(
+                    patrol
+                        .pose_at(context.patrol_tick + ticks(DOOR_LEAD_M / pace_m_per_s))
+                        .0,
+                    0.15,
+                );
+                Some(due_bearing_rad)
+            }
+            Alert::Calm => {
+                // The round has gone on without him, so he must outpace it.
+                if self.route.is_empty() {
+                    self.route_ticks = 0;
+                }
+                let wanted_rad = self.move_towards(due_at, 1.5 * pace_m_per_s, context);
+                self.is_on_patrol = self.at.distance(due_at) < 0.03;
+                wanted_rad
+            }
+            Alert::Suspicious => Some(bearing(self.last_known - self.at)),
+            Alert::Searching => {
+                let sweep_rad = self.bearing_rad + 1.3 * TICK_S;
+                self.move_towards(self.last_known, 1.2 * pace_m_per_s, context)
+                    .or(Some(sweep_rad))
+            }
+            Alert::Chasing => {
+                self.move_towards(self.last_known, context.senses.chase_m_per_s, context)
+            }
+        };
+        let max_rad = TURN_RAD_PER_S * TICK_S;
+        let turn_rad = wanted_rad.map_or(0.0, |wanted_rad| wrap_rad(wanted_rad - self.bearing_rad));
+        self.bearing_rad = wrap_rad(self.bearing_rad + turn_rad.clamp(-max_rad, max_rad));
+
+        context.doors.open_at(self.at, BODY_M - 0.05);
+        self.is_walking = self.at != from;
+        if advance_stride(&mut self.stride, from.distance(self.at)) {
+            context.events.push(HeistEvent::GuardStep(self.at));
+        }
+    }
+
+    /// Takes a step towards a goal, and gives its bearing, unless he is there or can't get there.
+    fn move_towards(
+        &mut self,
+        goal: Vec2,
+        speed_m_per_s: f32,
+        context: &mut GuardContext,
+    ) -> Option<f32> {
+        self.route_ticks = self.route_ticks.saturating_sub(1);
+        if self.route_ticks == 0 {
+            self.route = nooks::route(context.floor, context.nav, self.at, goal);
+            self.route_ticks = ROUTE_TICKS;
+            self.is_route_blocked = self.route.last().is_none_or(|end| end.distance(goal) > 0.1);
+        }
+        let way = *self.route.first()? - self.at;
+        context
+            .doors
+            .open_at(advance_along(self.at, &self.route, DOOR_LEAD_M).0, 0.15);
+        let (at, passed) = advance_along(self.at, &self.route, speed_m_per_s * TICK_S);
+        self.at = at;
+        self.route.drain(..passed);
+        (way != Vec2::ZERO).then(|| bearing(way))
+    }
+
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        hasher.write_f32s(&[
+            self.at.x,
+            self.at.y,
+            self.bearing_rad,
+            self.suspicion,
+            self.last_known.x,
+            self.last_known.y,
+        ]);
+        hasher.write_bytes(&[
+            self.alert as u8,
+            self.is_friend.into(),
+            self.is_on_patrol.into(),
+            self.saw_player_hide.into(),
+        ]);
+    }
+}
+
+/// The point so far along a route, and how many of its corners that passes.
+fn advance_along(mut at: Vec2, route: &[Vec2], mut left_m: f32) -> (Vec2, usize) {
+    for (passed, &corner) in route.iter().enumerate() {
+        let leg_m = at.distance(corner);
+        if leg_m > left_m {
+            return (at + (corner - at) * (left_m / leg_m), passed);
+        }
+        (at, left_m) = (corner, left_m - leg_m);
+    }
+    (at, route.len())
+}

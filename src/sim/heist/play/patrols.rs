@@ -1,0 +1,289 @@
+//! The guards' timetable, which is built so that there is always a way through.
+//!
+//! The night is a run of watches. In the first part of each, every guard is in a room behind shut
+//! doors, for long enough that the whole passage can be crept. Then a bell rings, and they move on.
+//! Each has a beat of rooms of his own, and leaves each alone for at least two watches running. So a
+//! player can creep from an alcove to a room in one watch, study it, and creep on in the next.
+
+use glam::Vec2;
+
+use super::doors::CLOSING_TICKS;
+use super::player::CREEP_M_PER_S;
+use super::{bearing, ticks};
+use crate::base::maths::Rng;
+use crate::sim::heist::{Door, Floor, NavMap, WalkRoute};
+
+/// How long before the first guard may move the bell rings.
+pub(super) const WARNING_TICKS: u32 = ticks(3.0);
+/// What a lull allows for doors and corners, beyond the length of the passage.
+const SPARE_TICKS: u32 = ticks(4.0);
+/// A guard stands this far from any door, so that nobody opens one into his arms.
+const POST_TO_DOOR_M: f32 = 1.7;
+
+/// Where every guard is at every moment, if nothing disturbs him.
+#[derive(Clone, Debug)]
+pub(super) struct PatrolSchedule {
+    /// The first part of a watch, when the passage is empty.
+    pub lull_ticks: u32,
+    /// A whole watch.
+    pub watch_ticks: u32,
+    pub patrols: Vec<Patrol>,
+}
+
+/// One guard's part, which repeats.
+#[derive(Clone, Debug)]
+pub(super) struct Patrol {
+    /// His room in each lull.
+    pub rooms: Vec<usize>,
+    period_ticks: u32,
+    /// In order of time, from 0 to the period.
+    keyframes: Vec<Keyframe>,
+}
+
+/// A place to be at a time, and the way to face while getting there.
+#[derive(Clone, Copy, Debug)]
+struct Keyframe {
+    tick: u32,
+    at: Vec2,
+    bearing_rad: f32,
+}
+
+impl PatrolSchedule {
+    /// Draws up a night's. It is told nothing of which room is marked.
+    pub fn new(floor: &Floor, nav: &NavMap, pace_m_per_s: f32, rng: &mut Rng) -> Self {
+        let count = floor.rooms.len();
+        let posts: Vec<_> = (0..count).map(|room| posts(floor, nav, room)).collect();
+        let guards = floor.plan.guards.clamp(1, count / 2);
+        let patrols: Vec<_> = (0..guards)
+            .map(|guard| {
+                room_order(
+                    floor,
+                    guard * count / guards..(guard + 1) * count / guards,
+                    rng,
+                )
+            })
+            .collect();
+
+        // The walk from each watch's room to the next one's, and how long it takes.
+        let walk = |from: usize, to: usize| {
+            let route = route_between_rooms(floor, nav, (from, posts[from][0]), (to, posts[to][0]));
+            (walk_ticks(posts[from][0], &route, pace_m_per_s), route)
+        };
+        let walks_of = |rooms: &Vec<usize>| -> Vec<_> {
+            let next = rooms.iter().cycle().skip(1);
+            rooms
+                .iter()
+                .zip(next)
+                .map(|(&from, &to)| walk(from, to))
+                .collect()
+        };
+        let walks: Vec<_> = patrols.iter().map(walks_of).collect();
+        let longest_ticks = walks.iter().flatten().map(|walk| walk.0).max().unwrap_or(0);
+        let lull_ticks = ticks(floor.ladder.distance(floor.hatch) / CREEP_M_PER_S) + SPARE_TICKS;
+        let watch_ticks = lull_ticks + longest_ticks + CLOSING_TICKS;
+
+        let patrols = patrols.into_iter().zip(walks).map(|(rooms, walks)| {
+            let first = Keyframe {
+                tick: 0,
+                at: posts[rooms[0]][0],
+                bearing_rad: 0.0,
+            };
+            let mut builder = PatrolBuilder {
+                keyframes: vec![first],
+                last: first,
+                pace_m_per_s,
+            };
+            let period_ticks = rooms.len() as u32 * watch_ticks;
+            for (watch, (&room, (walk_ticks, route))) in rooms.iter().zip(walks).enumerate() {
+                let delay_ticks = rng.below((longest_ticks - walk_ticks) as usize + 1) as u32;
+                let leave_tick = watch as u32 * watch_ticks + lull_ticks + delay_ticks;
+                builder.search_room(floor, nav, &posts[room], leave_tick, rng);
+                builder.walk(&route);
+            }
+            builder.search_room(floor, nav, &posts[rooms[0]], period_ticks, rng);
+            Patrol {
+                rooms,
+                period_ticks,
+                keyframes: builder.keyframes,
+            }
+        });
+        Self {
+            lull_ticks,
+            watch_ticks,
+            patrols: patrols.collect(),
+        }
+    }
+
+    /// Whether the bell rings in a tick.
+    pub fn bell_rings(&self, tick: u32) -> bool {
+        tick % self.watch_ticks == self.lull_ticks - WARNING_TICKS
+    }
+
+    /// Whose beat a room is on, and the start of the next watch that he spends in it.
+    pub fn next_visit(&self, room: usize, tick: u32) -> Option<(usize, u32)> {
+        let guard = self
+            .patrols
+            .iter()
+            .position(|patrol| patrol.rooms.contains(&room))?;
+        let rooms = &self.patrols[guard].rooms;
+        let watch = (tick / self.watch_ticks + 1..)
+            .find(|&watch| rooms[watch as usize % rooms.len()] == room)?;
+        Some((guard, watch * self.watch_ticks))
+    }
+}
+
+impl Patrol {
+    /// Where its guard is in a tick, and which way he would face.
+    pub fn pose_at(&self, tick: u32) -> (Vec2, f32) {
+        let tick = tick % self.period_ticks;
+        let next = self.keyframes.partition_point(|stop| stop.tick <= tick);
+        let (from, to) = (self.keyframes[next - 1], self.keyframes[next]);
+        let share = (tick - from.tick) as f32 / (to.tick - from.tick) as f32;
+        (from.at + (to.at - from.at) * share, to.bearing_rad)
+    }
+}
+
+/// The places in a room where a guard may stand, with the one nearest its middle first.
+fn posts(floor: &Floor, nav: &NavMap, room: usize) -> Vec<Vec2> {
+    let centre = floor.rooms[room].bounds.centre();
+    let is_by_a_door = |spot: Vec2| {
+        floor
+            .doors
+            .iter()
+            .any(|door| door.at.distance(spot) < POST_TO_DOOR_M)
+    };
+    let mut posts: Vec<_> = nav
+        .standing_spots(Some(room))
+        .filter(|&spot| !is_by_a_door(spot))
+        .collect();
+    posts.sort_by(|a, b| {
+        a.distance_squared(centre)
+            .total_cmp(&b.distance_squared(centre))
+    });
+    if posts.is_empty() {
+        posts.push(floor.doors[room].at + floor.doors[room].across * 0.7);
+    }
+    posts
+}
+
+/// A beat's rooms, watch by watch: up one side and down the other, either way, from any start.
+fn room_order(floor: &Floor, rooms: std::ops::Range<usize>, rng: &mut Rng) -> Vec<usize> {
+    let is_port = |room: &usize| floor.rooms[*room].bounds.centre().x < 0.0;
+    let starboard = rooms.clone().rev().filter(|room| !is_port(room));
+    let mut order: Vec<_> = rooms.filter(is_port).chain(starboard).collect();
+    if let [one, other] = order[..] {
+        order = vec![one, one, other, other];
+    }
+    if rng.below(2) == 0 {
+        order.reverse();
+    }
+    let start = rng.below(order.len());
+    order.rotate_left(start);
+    order
+}
+
+/// The way from a place in one room to a place in another. The shortest might cut through a third,
+/// which is owed its peace, so it is by the middle of the passage unless a door joins them.
+fn route_between_rooms(
+    floor: &Floor,
+    nav: &NavMap,
+    from: (usize, Vec2),
+    to: (usize, Vec2),
+) -> Vec<Vec2> {
+    let joins =
+        |door: &&Door| door.rooms.contains(&Some(from.0)) && door.rooms.contains(&Some(to.0));
+    let by = match floor.doors.iter().find(joins) {
+        _ if from.0 == to.0 => vec![],
+        Some(door) => vec![door.at],
+        None => [from.0, to.0]
+            .map(|room| floor.doors[room].at.with_x(0.0))
+            .into(),
+    };
+    let mut way = Vec::new();
+    for goal in by.into_iter().chain([to.1]) {
+        let start = way.last().copied().unwrap_or(from.1);
+        way.extend(
+            nav.route(start, goal)
+                .unwrap_or_else(|| [goal].into_iter().collect()),
+        );
+    }
+    way
+}
+
+fn leg_ticks(from: Vec2, to: Vec2, pace_m_per_s: f32) -> u32 {
+    ticks(from.distance(to) / pace_m_per_s)
+}
+
+fn walk_ticks(from: Vec2, route: &[Vec2], pace_m_per_s: f32) -> u32 {
+    let starts = [from].into_iter().chain(route.iter().copied());
+    starts
+        .zip(route)
+        .map(|(from, &to)| leg_ticks(from, to, pace_m_per_s))
+        .sum()
+}
+
+/// Writes a beat's stops.
+struct PatrolBuilder {
+    keyframes: Vec<Keyframe>,
+    last: Keyframe,
+    pace_m_per_s: f32,
+}
+
+impl PatrolBuilder {
+    fn add(&mut self, ticks: u32, at: Vec2, bearing_rad: f32) {
+        self.last = Keyframe {
+            tick: self.last.tick + ticks,
+            at,
+            bearing_rad,
+        };
+        self.keyframes.push(self.last);
+    }
+
+    fn walk(&mut self, route: &[Vec2]) {
+        for &to in route {
+            let from = self.last.at;
+            self.add(
+                leg_ticks(from, to, self.pace_m_per_s),
+                to,
+                bearing(to - from),
+            );
+        }
+    }
+
+    /// Plays his lamp over the room, strolling about it while there is time, and ends at its first post.
+    fn search_room(
+        &mut self,
+        floor: &Floor,
+        nav: &NavMap,
+        posts: &[Vec2],
+        end_tick: u32,
+        rng: &mut Rng,
+    ) {
+        const LOOK_TICKS: u32 = ticks(1.8);
+        let (home, room) = (posts[0], floor.room_at(posts[0]));
+        let look = |builder: &mut Self, ticks: u32, rng: &mut Rng| {
+            let way = posts[rng.below(posts.len())] - builder.last.at;
+            builder.add(ticks, builder.last.at, bearing(way));
+        };
+        while self.last.tick < end_tick {
+            look(self, LOOK_TICKS.min(end_tick - self.last.tick), rng);
+            let stays_in = |route: &WalkRoute| route.iter().all(|&at| floor.room_at(at) == room);
+            let Some(mut route) = nav
+                .route(home, posts[rng.below(posts.len())])
+                .filter(stays_in)
+            else {
+                continue;
+            };
+            let stroll_ticks = 2 * (walk_ticks(home, &route, self.pace_m_per_s) + LOOK_TICKS);
+            if self.last.tick + stroll_ticks <= end_tick {
+                self.walk(&route);
+                look(self, LOOK_TICKS, rng);
+                look(self, LOOK_TICKS, rng);
+                route.pop();
+                route.reverse();
+                route.push(home);
+                self.walk(&route);
+            }
+        }
+    }
+}

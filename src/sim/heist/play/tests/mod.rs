@@ -1,0 +1,129 @@
+//! Tests of the heist, on the game's own submarines, and what they share.
+
+mod autopilot;
+mod checkpoints;
+mod guards;
+mod phases;
+mod way_through;
+
+use super::*;
+use crate::base::assets::RepoStorage;
+
+const SUBMARINES: [&str; 3] = ["salvage-1", "salvage-2", "salvage-3"];
+
+fn heist(name: &str, seed: u64, difficulty: u8) -> Heist {
+    Heist::new(
+        HeistDef::load(&RepoStorage, name).unwrap(),
+        AssetCache::default(),
+        seed,
+        difficulty,
+    )
+}
+
+fn load(heist: &mut Heist) {
+    while !heist.load(&RepoStorage).unwrap() {}
+}
+
+/// A tick as a screen would play it, but with no time for loads and cutscenes.
+fn step_autopilot(heist: &mut Heist, autopilot: &mut HeistAutopilot) {
+    heist.end_cutscene();
+    load(heist);
+    heist.tick(&autopilot.input(heist));
+}
+
+/// A heist at the start of a floor's first night.
+fn night(name: &str, depth: usize, seed: u64, difficulty: u8) -> Heist {
+    let mut heist = heist(name, seed, difficulty);
+    heist.skip_to(depth, true);
+    load(&mut heist);
+    heist
+}
+
+fn floor_state(heist: &mut Heist) -> &mut FloorState {
+    heist.floor_state.as_mut().unwrap()
+}
+
+fn marked_room(heist: &Heist) -> usize {
+    heist
+        .floor_state()
+        .unwrap()
+        .night
+        .as_ref()
+        .unwrap()
+        .marked_room
+}
+
+const STILL: HeistInput = HeistInput {
+    walk: 0.0,
+    strafe: 0.0,
+    turn: 0.0,
+    look: Vec2::ZERO,
+    creep: false,
+    interact: false,
+    sleep: false,
+    remember: false,
+    mark: None,
+    keyed: None,
+};
+const ACT: HeistInput = HeistInput {
+    interact: true,
+    ..STILL
+};
+const WALK: HeistInput = HeistInput { walk: 1.0, ..STILL };
+const SLEEP: HeistInput = HeistInput {
+    sleep: true,
+    ..STILL
+};
+
+/// Holds some steps for a while, and gives all that happened.
+fn hold(heist: &mut Heist, input: HeistInput, seconds: f32) -> Vec<HeistEvent> {
+    let mut events = Vec::new();
+    for _ in 0..ticks(seconds) {
+        heist.tick(&input);
+        events.extend(heist.events());
+    }
+    events
+}
+
+/// Puts the player somewhere, facing along a way.
+fn place_player(heist: &mut Heist, at: Vec2, way: Vec2) {
+    floor_state(heist).player = Salvager::new(at, bearing(way));
+}
+
+/// Lets the rounds go on until no guard is in a room or about to come, and puts the player just inside it.
+fn slip_into(heist: &mut Heist, room: usize) {
+    let floor_state = floor_state(heist);
+    let (guard, visit) = floor_state.schedule.next_visit(room, 0).unwrap();
+    let is_in = |clock: &u32| {
+        floor_state
+            .floor
+            .room_at(floor_state.schedule.patrols[guard].pose_at(*clock).0)
+            == Some(room)
+    };
+    let clock = (visit..)
+        .step_by(floor_state.schedule.watch_ticks as usize)
+        .find(|clock| !is_in(clock));
+    floor_state.skip_patrols_to(clock.unwrap());
+    let door = floor_state.floor.doors[room];
+    place_player(heist, door.at + door.across * 0.7, door.across);
+}
+
+/// Sleeps in a room until something comes of it, and gives all that happened.
+fn sleep_in(heist: &mut Heist, room: usize) -> Vec<HeistEvent> {
+    slip_into(heist, room);
+    heist.tick(&STILL);
+    assert_eq!(heist.sleep_action(), Some(SleepAction::Sleep(room)));
+    let mut events = hold(heist, SLEEP, 1.0);
+    assert_eq!(heist.phase(), HeistPhase::Asleep);
+    while heist.phase() == HeistPhase::Asleep {
+        heist.tick(&STILL);
+        events.extend(heist.events());
+    }
+    events
+}
+
+fn hash(heist: &Heist) -> u64 {
+    let mut hasher = StateHasher::default();
+    heist.hash_into(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,223 @@
+//! A kind of thing that stands in a room, as in `romfs/props/`.
+
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Obb2;
+use crate::base::assets::model::{ModelPart, PartShape, point, ring};
+use crate::base::assets::{BoundedF32, Diagnostic, FormatVersion, TextFile, parse_toml, short};
+use crate::base::maths::rotation;
+
+const MAX_TRIANGLES: usize = 400;
+/// The parts of every prop that a heist has read stay in memory.
+const MAX_PARTS: usize = 24;
+
+/// A kind of thing. Its front is -z, and its origin is on the deck or at its fixing.
+#[derive(Debug)]
+pub struct Prop {
+    /// Its place among the props of its [`super::AssetCache`], counted from 0: a key for its mesh.
+    pub index: usize,
+    /// Its file's name, less `.toml`.
+    pub id: String,
+    /// What a player would call it.
+    pub name: String,
+    /// What it is made of.
+    pub parts: Vec<ModelPart>,
+    /// Half the size of the footprint that blocks walking, in x and z.
+    pub solid: Option<Vec2>,
+    /// Whether that footprint blocks sight too.
+    pub tall: bool,
+    /// Whether the player can hide in it.
+    pub hides: bool,
+    /// What it has to do with light.
+    pub role: Option<LightRole>,
+    /// The box that its parts fit in.
+    pub bounds: Aabb3,
+    /// How many triangles its parts make.
+    pub(super) triangles: usize,
+}
+
+/// What a prop has to do with light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LightRole {
+    /// Its glass shows the sea.
+    Window,
+    /// It is a beam of light.
+    Shaft,
+    /// It gives light.
+    Lamp,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PropDef {
+    #[serde(rename = "version")]
+    _version: Option<FormatVersion>,
+    #[serde(deserialize_with = "short::<_, 30>")]
+    name: String,
+    part: Spanned<Vec<ModelPart>>,
+    solid: Option<[BoundedF32<0, 3>; 2]>,
+    tall: Option<Spanned<bool>>,
+    hides: Option<Spanned<bool>>,
+    role: Option<LightRole>,
+}
+
+impl Prop {
+    /// Reads one.
+    pub fn parse(file: &TextFile, id: &str, index: usize) -> Result<Self, Diagnostic> {
+        let def: PropDef = parse_toml(file)?;
+        let flag = |key: &str, flag: &Option<Spanned<bool>>| match flag {
+            Some(flag) if *flag.get_ref() && def.solid.is_none() => {
+                Err(file.diagnostic_at(flag.span().start, format!("`{key}` needs `solid`")))
+            }
+            _ => Ok(flag.as_ref().is_some_and(|flag| *flag.get_ref())),
+        };
+        let (tall, hides) = (flag("tall", &def.tall)?, flag("hides", &def.hides)?);
+        let (source_offset, parts) = (def.part.span().start, def.part.into_inner());
+        if parts.len() > MAX_PARTS {
+            return Err(file.diagnostic_at(
+                source_offset,
+                format!("a prop has at most {MAX_PARTS} parts"),
+            ));
+        }
+        let extent = parts.iter().filter_map(Aabb3::of_part).reduce(Aabb3::union);
+        let triangles = parts
+            .iter()
+            .map(ModelPart::triangles)
+            .fold(0, usize::saturating_add);
+        let Some(extent) = extent.filter(|_| (1..=MAX_TRIANGLES).contains(&triangles)) else {
+            let cause = format!("a prop has from 1 to {MAX_TRIANGLES} triangles, not {triangles}");
+            return Err(file.diagnostic_at(source_offset, cause));
+        };
+        Ok(Self {
+            index,
+            id: id.into(),
+            name: def.name,
+            parts,
+            solid: def.solid.map(|[x, z]| Vec2::new(*x, *z)),
+            tall,
+            hides,
+            role: def.role,
+            bounds: extent,
+            triangles,
+        })
+    }
+
+    /// What it covers of the deck, if it is solid. One that is tipped over covers its length.
+    pub fn footprint(&self, to_world: &Affine3A) -> Option<Obb2> {
+        let (solid, height) = (self.solid?, self.bounds.half_size().y);
+        let [x, y, z] =
+            [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| to_world.transform_vector3(axis).xz());
+        let axis = match x.length_squared() >= z.length_squared() {
+            true => x.normalize_or(Vec2::X),
+            false => z.normalize_or(Vec2::X),
+        };
+        let sides = [x * solid.x, y * height, z * solid.y];
+        let reach = |way: Vec2| sides.iter().map(|side| side.dot(way).abs()).sum();
+        let centre = to_world.transform_point3(Vec3::Y * self.bounds.centre().y);
+        Some(Obb2::new(
+            centre.xz(),
+            axis,
+            Vec2::new(reach(axis), reach(axis.perp())),
+        ))
+    }
+}
+
+/// A box that is square to the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb3 {
+    /// Its least corner.
+    pub min: Vec3,
+    /// Its greatest.
+    pub max: Vec3,
+}
+
+impl Aabb3 {
+    fn around(centre: Vec3, half: Vec3) -> Self {
+        Self {
+            min: centre - half,
+            max: centre + half,
+        }
+    }
+
+    fn of_part(part: &ModelPart) -> Option<Self> {
+        let dot = |at| Self::around(point(at), Vec3::ZERO);
+        let mut all = match &part.shape {
+            PartShape::Block { from, to } => dot(from).union(dot(to)),
+            PartShape::Plate { outline, .. } => outline.iter().map(dot).reduce(Self::union)?,
+            PartShape::Ribbon { rungs } => {
+                let rungs = rungs.iter().map(ring);
+                rungs
+                    .map(|(at, half)| Self::around(at, Vec3::X * half))
+                    .reduce(Self::union)?
+            }
+            PartShape::Tube { rings, width, .. } => {
+                // A ring is flat along any axis that the whole tube follows.
+                let centres = rings
+                    .iter()
+                    .map(|numbers| Self::around(ring(numbers).0, Vec3::ZERO));
+                let along = centres.reduce(Self::union)?.half_size().normalize_or_zero();
+                let across = (1.0 - along * along).max(Vec3::ZERO).map(f32::sqrt);
+                let across = across * Vec3::new(**width, 1.0, 1.0);
+                let rings = rings.iter().map(ring);
+                rings
+                    .map(|(at, radius)| Self::around(at, across * radius))
+                    .reduce(Self::union)?
+            }
+        };
+        let places = part
+            .at
+            .iter()
+            .map(|at| Self::around(all.centre() + point(at), all.half_size()));
+        all = places.reduce(Self::union).unwrap_or(all);
+        let step_rad = std::f32::consts::TAU / *part.copies as f32;
+        let turns = (1..*part.copies).map(|copy| rotation(Vec3::Y, step_rad * copy as f32));
+        let one = all;
+        all = turns
+            .map(|turn| one.transformed(&Affine3A::from_quat(turn)))
+            .fold(all, Self::union);
+        if part.mirror {
+            all = all.union(all.transformed(&Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))));
+        }
+        Some(all)
+    }
+
+    /// Its middle.
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Half of its size.
+    pub fn half_size(&self) -> Vec3 {
+        (self.max - self.min) * 0.5
+    }
+
+    /// The box that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    /// Whether the line from `a` to `b` passes through it: no axis parts them.
+    pub fn intersects_segment(&self, a: Vec3, b: Vec3) -> bool {
+        let (middle, reach, half) = (
+            (a + b) * 0.5 - self.centre(),
+            (b - a) * 0.5,
+            self.half_size(),
+        );
+        let slack = half.yzx() * reach.abs().zxy() + half.zxy() * reach.abs().yzx();
+        middle.abs().cmple(half + reach.abs()).all() && middle.cross(reach).abs().cmple(slack).all()
+    }
+
+    /// The box that holds it once it is moved.
+    pub fn transformed(&self, by: &Affine3A) -> Self {
+        Self::around(
+            by.transform_point3(self.centre()),
+            by.matrix3.abs() * self.half_size(),
+        )
+    }
+}

@@ -1,0 +1,27 @@
+//! One copy of a floor: where each of its objects stands, and whether it is there.
+
+use glam::Affine3A;
+
+/// How one object stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PropPlacement {
+    /// From its prop's frame to the floor's.
+    pub to_world: Affine3A,
+    /// Whether it is there at all.
+    pub enabled: bool,
+}
+
+impl PropPlacement {
+    /// Whether it has come, gone or moved.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.enabled != other.enabled
+            || self.enabled && !self.to_world.abs_diff_eq(other.to_world, 1e-4)
+    }
+}
+
+/// How all of a floor's objects stand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PropLayout {
+    /// One for each of [`super::Floor::objects`].
+    pub objects: Vec<PropPlacement>,
+}

@@ -1,0 +1,330 @@
+//! A kind of room, as in `romfs/rooms/`: its objects and their differences, in its own frame.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::clash::find_clashes;
+use super::difference::{
+    Degrees, DifferenceDef, LocalPose, Metres, ScaleDef, euler_rotation, vector,
+};
+use super::{Difference, Effect, Obb2, Prop, PropPlacement};
+use crate::base::assets::{
+    AssetId, Colour, Diagnostic, FormatVersion, TextFile, parse_toml, short,
+};
+
+/// The room that is one bay of the passage.
+pub const PASSAGE: &str = "passage";
+pub(super) const MAX_OBJECTS: usize = 96;
+/// A set of a room's differences is the bits of a `u64`.
+const MAX_DIFFERENCES: usize = 64;
+const MAX_EFFECTS: usize = 12;
+/// These two bound the corners that a route may turn at, which are searched on the stack.
+pub(super) const MAX_SOLIDS: usize = 20;
+pub(super) const MAX_SOLIDS_PER_BAY: usize = 5;
+/// The night draws a room twice for each eye while the memory shows.
+const MAX_TRIANGLES: usize = 4000;
+
+/// A kind of room. Its origin is the middle of its deck, with the hull towards -x.
+#[derive(Debug)]
+pub struct RoomKind {
+    /// Its file's name, less `.toml`.
+    pub id: String,
+    /// What a player would call it.
+    pub name: String,
+    /// The colour of its walls.
+    pub walls: Colour,
+    /// The colour of their lower part.
+    pub dado: Colour,
+    /// The colour of its deck.
+    pub floor: Colour,
+    /// The colour of its ceiling.
+    pub ceiling: Colour,
+    /// What may change in it.
+    pub differences: Vec<Difference>,
+    pub(super) furniture: Vec<Furniture>,
+}
+
+/// An object of a kind of room.
+#[derive(Debug)]
+pub(super) struct Furniture {
+    pub name: String,
+    pub prop: Arc<Prop>,
+    /// The byte of its file where it is written.
+    pub source_offset: usize,
+    pose: LocalPose,
+    parent: Option<usize>,
+}
+
+/// A room's file, whose props may not have been read yet.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RoomDef {
+    #[serde(rename = "version")]
+    _version: Option<FormatVersion>,
+    #[serde(deserialize_with = "short::<_, 22>")]
+    name: String,
+    #[serde(default = "colour::<0xc8b890>")]
+    walls: Colour,
+    #[serde(default = "colour::<0x486078>")]
+    dado: Colour,
+    #[serde(default = "colour::<0x785030>")]
+    floor: Colour,
+    #[serde(default = "colour::<0xd8d0b8>")]
+    ceiling: Colour,
+    #[serde(default)]
+    object: Vec<ObjectDef>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ObjectDef {
+    name: Option<Spanned<AssetId>>,
+    prop: Spanned<AssetId>,
+    #[serde(default)]
+    at: Metres,
+    turn: Option<Degrees>,
+    scale: Option<ScaleDef>,
+    enabled: Option<bool>,
+    on: Option<Spanned<AssetId>>,
+    #[serde(default)]
+    difference: Vec<DifferenceDef>,
+}
+
+fn colour<const RGB: u32>() -> Colour {
+    Colour::hex(RGB)
+}
+
+impl ObjectDef {
+    fn name(&self) -> &Spanned<AssetId> {
+        self.name.as_ref().unwrap_or(&self.prop)
+    }
+}
+
+impl RoomDef {
+    pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
+        let room: Self = parse_toml(file)?;
+        if let Some(extra) = room.object.get(MAX_OBJECTS) {
+            let cause = format!("a room has at most {MAX_OBJECTS} objects");
+            return Err(file.diagnostic_at(extra.prop.span().start, cause));
+        }
+        Ok(room)
+    }
+
+    /// The prop of each object.
+    pub fn props(&self) -> impl Iterator<Item = &Spanned<AssetId>> {
+        self.object.iter().map(|object| &object.prop)
+    }
+
+    /// Joins it to `props`, which has one for each object.
+    pub fn build(
+        self,
+        file: &TextFile,
+        id: &str,
+        props: Vec<Arc<Prop>>,
+    ) -> Result<RoomKind, Diagnostic> {
+        let mut kind = RoomKind {
+            furniture: self.furniture(file, props)?,
+            differences: self.differences(file)?,
+            id: id.into(),
+            name: self.name,
+            walls: self.walls,
+            dado: self.dado,
+            floor: self.floor,
+            ceiling: self.ceiling,
+        };
+        let (what, most) = match id {
+            PASSAGE => ("the passage", MAX_SOLIDS_PER_BAY),
+            _ => ("a room", MAX_SOLIDS),
+        };
+        if let Some(extra) = kind
+            .furniture
+            .iter()
+            .filter(|it| it.prop.solid.is_some())
+            .nth(most)
+        {
+            let cause = format!("{what} has at most {most} solid objects");
+            return Err(file.diagnostic_at(extra.source_offset, cause));
+        }
+        if let (PASSAGE, Some(first)) = (id, kind.differences.first()) {
+            return Err(file.diagnostic_at(first.source_offset, "nothing changes in the passage"));
+        }
+        let mut triangles = 0;
+        for object in &kind.furniture {
+            triangles += object.prop.triangles;
+            if triangles > MAX_TRIANGLES {
+                let cause = format!("this takes the room past {MAX_TRIANGLES} triangles");
+                return Err(file.diagnostic_at(object.source_offset, cause));
+            }
+        }
+        find_clashes(&mut kind, file)?;
+        Ok(kind)
+    }
+
+    fn find(&self, file: &TextFile, name: &str, place: usize) -> Result<usize, Diagnostic> {
+        let found = self
+            .object
+            .iter()
+            .position(|object| object.name().get_ref() == name);
+        found.ok_or_else(|| file.diagnostic_at(place, format!("this room has no object `{name}`")))
+    }
+
+    fn furniture(
+        &self,
+        file: &TextFile,
+        props: Vec<Arc<Prop>>,
+    ) -> Result<Vec<Furniture>, Diagnostic> {
+        let mut all = Vec::with_capacity(props.len());
+        for (object, prop) in self.object.iter().zip(props) {
+            let (name, place) = (object.name().get_ref(), object.name().span().start);
+            if name == "self" || self.find(file, name, place)? < all.len() {
+                let cause = format!("`{name}` is taken: give this object a `name` of its own");
+                return Err(file.diagnostic_at(place, cause));
+            }
+            let on = object
+                .on
+                .as_ref()
+                .map(|on| self.find(file, on.get_ref(), on.span().start));
+            all.push(Furniture {
+                name: name.to_string(),
+                prop,
+                source_offset: place,
+                pose: LocalPose {
+                    position: vector(object.at),
+                    rotation: object
+                        .turn
+                        .map_or(Quat::IDENTITY, |degrees| euler_rotation(vector(degrees))),
+                    scale: object.scale.map_or(Vec3::ONE, |stretch| stretch.0),
+                    enabled: object.enabled.unwrap_or(true),
+                },
+                parent: on.transpose()?,
+            });
+        }
+        for (index, object) in self.object.iter().enumerate() {
+            if let Some(on) = &object.on
+                && ancestors(&all, index)
+                    .take(all.len())
+                    .any(|ancestor| ancestor == index)
+            {
+                let cause = format!("`{}` is on itself, by way of `{on}`", all[index].name);
+                return Err(file.diagnostic_at(on.span().start, cause));
+            }
+        }
+        Ok(all)
+    }
+
+    fn differences(&self, file: &TextFile) -> Result<Vec<Difference>, Diagnostic> {
+        let mut all = Vec::new();
+        for (owner, object) in self.object.iter().enumerate() {
+            for written in &object.difference {
+                let place = written.source_offset();
+                if all.len() == MAX_DIFFERENCES {
+                    let cause = format!("a room has at most {MAX_DIFFERENCES} differences");
+                    return Err(file.diagnostic_at(place, cause));
+                }
+                if !(1..=MAX_EFFECTS).contains(&written.effects.get_ref().len()) {
+                    let cause = format!("a difference has from 1 to {MAX_EFFECTS} effects");
+                    return Err(file.diagnostic_at(place, cause));
+                }
+                let effects = written.effects.get_ref().iter().map(|effect| {
+                    let place = effect.span().start;
+                    let meaning = effect.get_ref().resolve();
+                    let (action, name) =
+                        meaning.map_err(|cause| file.diagnostic_at(place, cause))?;
+                    let target = match name {
+                        "self" => owner,
+                        _ => self.find(file, name, place)?,
+                    };
+                    Ok(Effect { target, action })
+                });
+                all.push(Difference {
+                    owner,
+                    cost: written.cost(),
+                    effects: effects.collect::<Result<_, Diagnostic>>()?,
+                    clashes: 0,
+                    moves_solids: false,
+                    source_offset: place,
+                });
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// What an object is on, what that is on, and so on down.
+pub(super) fn ancestors(furniture: &[Furniture], object: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(furniture[object].parent, |&ancestor| {
+        furniture[ancestor].parent
+    })
+}
+
+impl RoomKind {
+    /// The prop of each of its objects.
+    pub fn props(&self) -> impl Iterator<Item = &Arc<Prop>> {
+        self.furniture.iter().map(|it| &it.prop)
+    }
+
+    /// A mistake in one of its differences, at that difference's line of its file.
+    pub fn diagnostic_for(&self, difference: usize, file: &TextFile, cause: &str) -> Diagnostic {
+        let Difference {
+            owner,
+            source_offset: place,
+            ..
+        } = self.differences[difference];
+        let name = &self.furniture[owner].name;
+        file.diagnostic_at(place, format!("this difference of `{name}` {cause}"))
+    }
+
+    /// How its objects stand in its frame, with the differences whose bits are set in `taken`.
+    pub fn placements(&self, taken: u64) -> Vec<PropPlacement> {
+        let mut poses: Vec<LocalPose> = self.furniture.iter().map(|it| it.pose).collect();
+        for (index, difference) in self.differences.iter().enumerate() {
+            if taken >> index & 1 == 1 {
+                for effect in &difference.effects {
+                    poses[effect.target].apply(effect.action);
+                }
+            }
+        }
+        let place = |(index, pose): (usize, &LocalPose)| {
+            let own = PropPlacement {
+                to_world: pose.matrix(),
+                enabled: pose.enabled,
+            };
+            ancestors(&self.furniture, index).fold(own, |placed, ancestor| PropPlacement {
+                to_world: poses[ancestor].matrix() * placed.to_world,
+                enabled: poses[ancestor].enabled && placed.enabled,
+            })
+        };
+        poses.iter().enumerate().map(place).collect()
+    }
+
+    /// The footprint of each solid object that is there, after its index.
+    pub(super) fn footprints(
+        &self,
+        placed: &[PropPlacement],
+    ) -> impl Iterator<Item = (usize, Obb2)> {
+        let there = placed
+            .iter()
+            .enumerate()
+            .filter(|(_, placed)| placed.enabled);
+        there.filter_map(|(index, placed)| {
+            Some((
+                index,
+                self.furniture[index].prop.footprint(&placed.to_world)?,
+            ))
+        })
+    }
+
+    /// Makes sure that something could change in it, where no difference may cost more than `most`.
+    pub(super) fn check_affordable(&self, most: u32) -> Result<(), String> {
+        match self.differences.iter().any(|it| it.cost <= most) {
+            true => Ok(()),
+            false => Err(format!(
+                "`{}` has no difference that costs {most} or less",
+                self.id
+            )),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Watches the pupil's presses, to say why the key read something other than what was asked for.
+//!
+//! The key's own reading decides whether a word is right, as it will in battle. But one letter of
+//! equal marks could be dots or dashes to a key that does not know the hand yet. The teacher knows
+//! what was meant, and gives the benefit of the doubt.
+
+use arrayvec::ArrayVec;
+
+use super::{letters, marks};
+use crate::base::maths::{FastMinMax, StateHasher};
+use crate::chat::morse::UNKNOWN_LETTER;
+
+/// More than the longest word has.
+const MAX_PRESSES: usize = 48;
+/// Before the pupil has sent a dot, one may last this long, and a dash as little as this.
+const FIRST_DOT_TICKS: f32 = 24.0;
+const FIRST_DASH_TICKS: f32 = 12.0;
+/// After that, the same in their own dots.
+const MAX_DOT_RATIO: f32 = 2.2;
+const MIN_DASH_RATIO: f32 = 1.7;
+
+/// What went wrong with an answer at the key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyingFault {
+    /// Marks are missing.
+    TooFew,
+    /// There are marks to spare.
+    TooMany,
+    /// A dash was as short as a dot.
+    ShortDash,
+    /// A dot was as long as a dash.
+    LongDot,
+    /// Both of those.
+    Muddled,
+    /// The marks were right, but letters ran into each other.
+    RanTogether,
+    /// The marks were right, but a letter fell apart.
+    BrokenUp,
+    /// The marks were right, but their beat was not.
+    Uneven,
+}
+
+/// The presses of the answer in hand.
+#[derive(Clone, Debug, Default)]
+pub struct KeyingDiagnosis {
+    /// The ticks of each.
+    press_ticks: ArrayVec<f32, MAX_PRESSES>,
+    was_down: bool,
+    /// The length of the key's reading at the last tick.
+    read_bytes: usize,
+    /// The ticks since the pupil last did anything.
+    pub rest_ticks: u32,
+    /// Their dot, in the last right answer that had one.
+    dot_ticks: Option<f32>,
+}
+
+impl KeyingDiagnosis {
+    /// Takes in a tick of the key, and what it reads so far.
+    pub fn observe_key(&mut self, is_down: bool, read: &str) {
+        if is_down && !self.was_down {
+            _ = self.press_ticks.try_push(0.0);
+        }
+        if let Some(ticks) = self.press_ticks.last_mut().filter(|_| is_down) {
+            *ticks += 1.0;
+        }
+        let is_idle = !is_down && !self.was_down;
+        if is_idle && !read.contains(UNKNOWN_LETTER) {
+            // Whatever has been erased is forgotten.
+            self.press_ticks.truncate(marks(read).count());
+        }
+        self.rest_ticks = match is_idle && read.len() == self.read_bytes {
+            true => self.rest_ticks.saturating_add(1),
+            false => 0,
+        };
+        (self.was_down, self.read_bytes) = (is_down, read.len());
+    }
+
+    /// Whether there have been as many presses as a text needs.
+    pub fn has_enough_for(&self, asked: &str) -> bool {
+        self.press_ticks.len() >= marks(asked).count()
+    }
+
+    /// What is wrong with an answer, if anything.
+    pub fn fault(&self, asked: &str, read: &str) -> Option<KeyingFault> {
+        if letters(read).eq(letters(asked)) {
+            return None;
+        } else if !self.has_enough_for(asked) {
+            return Some(KeyingFault::TooFew);
+        } else if self.press_ticks.len() > marks(asked).count() {
+            return Some(KeyingFault::TooMany);
+        }
+        let [longest_dot, shortest_dash] = self.limits(asked);
+        let has_short_dash = self
+            .presses_meant_as(asked, true)
+            .any(|ticks| ticks < shortest_dash);
+        let has_long_dot = self
+            .presses_meant_as(asked, false)
+            .any(|ticks| ticks > longest_dot);
+        let [wanted, made] = [asked, read].map(|text| letters(text).count());
+        Some(match (has_short_dash, has_long_dot) {
+            (true, true) => KeyingFault::Muddled,
+            (true, false) => KeyingFault::ShortDash,
+            (false, true) => KeyingFault::LongDot,
+            _ if made < wanted => KeyingFault::RanTogether,
+            _ if made > wanted => KeyingFault::BrokenUp,
+            _ if wanted == 1 => return None,
+            _ => KeyingFault::Uneven,
+        })
+    }
+
+    /// Learns the pupil's dot from a right answer.
+    pub fn learn_dot_length(&mut self, asked: &str) {
+        let dots = self.presses_meant_as(asked, false).count();
+        if dots > 0 {
+            self.dot_ticks = Some(self.presses_meant_as(asked, false).sum::<f32>() / dots as f32);
+        }
+    }
+
+    /// Gets ready for another answer.
+    pub fn reset(&mut self) {
+        *self = Self {
+            dot_ticks: self.dot_ticks,
+            ..Self::default()
+        };
+    }
+
+    /// Adds it to a hash.
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        hasher.write_f32s(&self.press_ticks);
+        hasher.write_f32s(self.dot_ticks.as_slice());
+        hasher.write_u32(self.rest_ticks);
+    }
+
+    /// The presses that were meant for dashes, or for dots.
+    fn presses_meant_as(&self, asked: &str, dash: bool) -> impl Iterator<Item = f32> {
+        let pairs = marks(asked).zip(&self.press_ticks);
+        pairs.filter_map(move |(mark, &ticks)| (mark == dash).then_some(ticks))
+    }
+
+    /// The longest dot and the shortest dash that will do.
+    fn limits(&self, asked: &str) -> [f32; 2] {
+        let presses = self.press_ticks.iter().copied();
+        let (least, most) = (
+            presses.clone().fold(f32::MAX, f32::at_most),
+            presses.fold(0.0, f32::at_least),
+        );
+        let is_mixed = marks(asked).any(|dash| dash) && marks(asked).any(|dash| !dash);
+        match self.dot_ticks {
+            _ if is_mixed && most >= 2.0 * least => [(least * most).sqrt(); 2],
+            Some(dot) if is_mixed => [MIN_DASH_RATIO * dot; 2],
+            None if is_mixed => [FIRST_DASH_TICKS; 2],
+            Some(dot) => [MAX_DOT_RATIO * dot, MIN_DASH_RATIO * dot],
+            None => [FIRST_DOT_TICKS, FIRST_DASH_TICKS],
+        }
+    }
+}

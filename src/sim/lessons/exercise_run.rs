@@ -1,0 +1,368 @@
+//! An exercise under way: its cards in turn, the teacher's lamp, and the pupil's answers.
+
+use super::diagnosis::KeyingDiagnosis;
+use super::syllabus::DOT_TICKS_AT_1_WPM;
+use super::{Exercise, Grade, KeyingFault, Lesson, LessonSkill, Syllabus, letters, marks};
+use crate::base::maths::{Rng, StateHasher};
+use crate::chat::morse::MorsePlayback;
+
+/// The answers that a listener chooses among.
+const CHOICE_COUNT: usize = 4;
+/// The teacher waits this long before keying, and longer after a mistake, for the hint to be read.
+const PLAYBACK_DELAY_TICKS: [u32; 2] = [30, 70];
+/// The rests at the key after which an answer is taken: a right one, one with all its marks, part
+/// of a letter, and part of a word, in which the pupil may be looking up the next letter.
+const REST_TICKS: [u32; 4] = [24, 75, 130, 240];
+/// How long a right answer is shown, and one that has something to read with it.
+const SHOWN_TICKS: [u32; 2] = [45, 200];
+/// A card may be skipped after this many mistakes.
+const MISSES_TO_SKIP: u32 = 2;
+
+/// One thing that is asked.
+#[derive(Clone, Debug)]
+pub struct Flashcard {
+    /// A letter or a word.
+    pub text: String,
+    /// How to send it, or what it does in battle.
+    pub note: Option<String>,
+    /// For a listener: it, and others like it.
+    pub choices: Vec<String>,
+    /// The wrong answers to it.
+    pub misses: u32,
+    /// Whether it has come right.
+    pub is_right: bool,
+}
+
+impl Flashcard {
+    /// Whether it is more than a letter.
+    pub fn is_word(&self) -> bool {
+        self.text.chars().nth(1).is_some()
+    }
+}
+
+/// Where an exercise has got to with a card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CardState {
+    /// Before a listener is asked anything, this one of the lesson's letters is shown and played.
+    Introducing(usize),
+    /// It waits for an answer, after this fault in the last one.
+    Asking(Option<KeyingFault>),
+    /// The answer was right.
+    Right,
+    /// A listener took this choice, which was wrong.
+    Wrong(usize),
+    /// There are no more cards.
+    Done,
+}
+
+/// An exercise under way.
+#[derive(Clone, Debug)]
+pub struct ExerciseRun {
+    /// Which it is.
+    pub exercise: Exercise,
+    /// Its lesson.
+    pub lesson: Lesson,
+    /// All that it asks, of which there is at least one.
+    pub cards: Vec<Flashcard>,
+    /// The place of the card in hand.
+    pub card_index: usize,
+    /// How far that has got.
+    pub state: CardState,
+    /// The ticks since the step began.
+    pub state_ticks: u32,
+    /// The answers so far.
+    pub grade: Grade,
+    /// Whether the teacher's key is down.
+    pub is_lamp_lit: bool,
+    /// Whether the pupil has asked to hear the card.
+    pub was_helped: bool,
+    /// What the teacher is keying, and from which age.
+    playback: Option<(MorsePlayback, u32)>,
+    diagnosis: KeyingDiagnosis,
+}
+
+fn shuffle<T>(things: &mut [T], rng: &mut Rng) {
+    (1..things.len()).for_each(|last| things.swap(last, rng.below(last + 1)));
+}
+
+/// An answer among others that have been taught: those of its own length, and the latest, first.
+fn choices(answer: &str, lessons: &[Lesson], rng: &mut Rng) -> Vec<String> {
+    let mut known = Vec::new();
+    for lesson in lessons.iter().rev() {
+        let first = known.len();
+        known.extend(lesson.letters.chars().map(String::from));
+        known.extend(lesson.words.iter().chain(&lesson.decoys).cloned());
+        shuffle(&mut known[first..], rng);
+    }
+    known.sort_by_key(|other| other.len().abs_diff(answer.len()));
+    let mut choices = vec![answer.to_string()];
+    for other in known {
+        if choices.len() < CHOICE_COUNT && !choices.contains(&other) {
+            choices.push(other);
+        }
+    }
+    shuffle(&mut choices, rng);
+    choices
+}
+
+impl ExerciseRun {
+    /// Deals an exercise's cards: the new letters, then the words. A listener's are shuffled.
+    pub fn new(syllabus: &Syllabus, exercise: Exercise, rng: &mut Rng) -> Self {
+        let (lesson, is_listening) = (
+            &syllabus.lessons[exercise.lesson],
+            exercise.skill == LessonSkill::Listen,
+        );
+        let mut texts = [
+            lesson.letters.chars().map(String::from).collect(),
+            lesson.words.clone(),
+        ];
+        if is_listening {
+            texts.iter_mut().for_each(|texts| shuffle(texts, rng));
+        }
+        let make_card = |text: String| Flashcard {
+            note: (syllabus.tips.get(&text).filter(|_| !is_listening))
+                .or(syllabus.meanings.get(&text))
+                .cloned(),
+            choices: match is_listening {
+                true => choices(&text, &syllabus.lessons[..=exercise.lesson], rng),
+                false => Vec::new(),
+            },
+            text,
+            misses: 0,
+            is_right: false,
+        };
+        let cards: Vec<_> = texts.into_iter().flatten().map(make_card).collect();
+        let mut run = Self {
+            exercise,
+            lesson: lesson.clone(),
+            grade: Grade::new(cards.len()),
+            cards,
+            card_index: 0,
+            state: CardState::Done,
+            state_ticks: 0,
+            is_lamp_lit: false,
+            was_helped: false,
+            playback: None,
+            diagnosis: KeyingDiagnosis::default(),
+        };
+        run.enter(run.introduction(0));
+        run
+    }
+
+    /// The card in hand.
+    pub fn card(&self) -> &Flashcard {
+        &self.cards[self.card_index]
+    }
+
+    /// What the lesson is about just now: the card's text, or the letter being met.
+    pub fn text(&self) -> &str {
+        match self.state {
+            CardState::Introducing(index) => self
+                .lesson
+                .letters
+                .matches(|_| true)
+                .nth(index)
+                .unwrap_or(""),
+            _ => &self.card().text,
+        }
+    }
+
+    /// Whether the teacher is keying, or about to.
+    pub fn is_playing(&self) -> bool {
+        self.playback.is_some()
+    }
+
+    /// Whether the last card is answered for good, so that the grade can't change.
+    pub fn is_grade_final(&self) -> bool {
+        let is_answered = matches!(
+            self.state,
+            CardState::Right | CardState::Wrong(_) | CardState::Done
+        );
+        is_answered && self.card_index + 1 == self.cards.len()
+    }
+
+    /// Whether the card has been missed so often that it may be skipped.
+    pub fn can_skip(&self) -> bool {
+        matches!(self.state, CardState::Asking(_)) && self.card().misses >= MISSES_TO_SKIP
+    }
+
+    /// Lets a tick pass.
+    pub fn update(&mut self) {
+        self.state_ticks = self.state_ticks.saturating_add(1);
+        self.is_lamp_lit = false;
+        if let Some((mut playback, from)) =
+            self.playback.filter(|&(_, from)| self.state_ticks >= from)
+        {
+            let is_down = playback.tick(self.text(), self.lesson.speed());
+            self.is_lamp_lit = is_down == Some(true);
+            self.playback = is_down.map(|_| (playback, from));
+        }
+        let has_note = self.exercise.skill == LessonSkill::Listen && self.card().note.is_some();
+        let shown_ticks = match self.state {
+            CardState::Introducing(_) => 2 * SHOWN_TICKS[0],
+            CardState::Right => SHOWN_TICKS[usize::from(has_note)],
+            _ => SHOWN_TICKS[1],
+        };
+        if self.state_ticks >= shown_ticks && !self.is_playing() {
+            self.advance();
+        }
+    }
+
+    /// Goes on from whatever is only being shown.
+    pub fn advance(&mut self) {
+        match self.state {
+            CardState::Introducing(index) => self.enter(self.introduction(index + 1)),
+            CardState::Right | CardState::Wrong(_) => self.next_card(),
+            CardState::Asking(_) | CardState::Done => {}
+        }
+    }
+
+    /// Has the teacher key the card, from its start.
+    pub fn replay(&mut self) {
+        self.was_helped = true;
+        self.playback = Some((
+            MorsePlayback::default(),
+            self.state_ticks + PLAYBACK_DELAY_TICKS[0] / 2,
+        ));
+    }
+
+    /// Gives up on the card, if it [may](Self::can_skip) be.
+    pub fn skip(&mut self) {
+        if self.can_skip() {
+            self.next_card();
+        }
+    }
+
+    /// Takes in a tick of the pupil's key and what it reads, and says whether they have finished an
+    /// answer. A press cuts short whatever else is going on, so that none is lost.
+    pub fn observe_key(&mut self, is_down: bool, read: &str, is_letter_finished: bool) -> bool {
+        if is_down {
+            self.advance();
+            (self.playback, self.is_lamp_lit) = (None, false);
+        }
+        self.diagnosis.observe_key(is_down, read);
+        let (card, rest_ticks) = (self.card(), self.diagnosis.rest_ticks);
+        if read.is_empty() || rest_ticks < REST_TICKS[0] {
+            return false;
+        }
+        is_letter_finished && self.diagnosis.fault(&card.text, read).is_none()
+            || rest_ticks
+                >= match self.diagnosis.has_enough_for(&card.text) {
+                    true => REST_TICKS[1],
+                    false => REST_TICKS[2 + usize::from(card.is_word())],
+                }
+    }
+
+    /// Judges what the key read, at this speed, and says whether it was right.
+    pub fn submit_keyed(&mut self, read: &str, wpm: f32) -> bool {
+        let asked = &self.cards[self.card_index].text;
+        let fault = self.diagnosis.fault(asked, read);
+        if fault.is_none() {
+            self.diagnosis.learn_dot_length(asked);
+        }
+        self.diagnosis.reset();
+        self.record_answer(fault.map(|fault| CardState::Asking(Some(fault))), wpm)
+    }
+
+    /// Judges a listener's choice and says whether it was right, if there is such a choice to make.
+    pub fn submit_choice(&mut self, choice: usize) -> Option<bool> {
+        let card = self.card();
+        let is_open =
+            self.state == CardState::Asking(None) && self.state_ticks > PLAYBACK_DELAY_TICKS[0];
+        let is_right = *card.choices.get(choice).filter(|_| is_open)? == card.text;
+        // The word's length in dots, with the standard's gaps, against all the time that it took.
+        let gaps = 2 * letters(&card.text).count() + 4 * card.text.matches(' ').count();
+        let dots = gaps
+            + marks(&card.text)
+                .map(|dash| if dash { 4 } else { 2 })
+                .sum::<usize>();
+        let ticks = (self.state_ticks - PLAYBACK_DELAY_TICKS[0]) as usize;
+        // One who guesses before the end is no faster than the teacher.
+        let least_ticks = dots * usize::from(self.lesson.speed().dot_ticks);
+        let wpm = (dots * DOT_TICKS_AT_1_WPM) as f32 / ticks.max(least_ticks) as f32;
+        Some(self.record_answer((!is_right).then_some(CardState::Wrong(choice)), wpm))
+    }
+
+    /// Adds it to a hash.
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        let step = match self.state {
+            CardState::Introducing(index) => [0, index],
+            CardState::Asking(fault) => [1, fault.map_or(0, |fault| fault as usize + 1)],
+            CardState::Right => [2, 0],
+            CardState::Wrong(choice) => [3, choice],
+            CardState::Done => [4, 0],
+        };
+        let place = [
+            self.exercise.lesson,
+            self.exercise.skill as usize,
+            self.card_index,
+        ];
+        let flags = [self.is_lamp_lit, self.was_helped, self.is_playing()].map(usize::from);
+        for number in step.into_iter().chain(place).chain(flags) {
+            hasher.write_u32(number as u32);
+        }
+        hasher.write_u32(self.state_ticks);
+        hasher.write_u32(self.grade.wpm().unwrap_or(0));
+        for card in &self.cards {
+            hasher.write_bytes(card.text.as_bytes());
+            card.choices
+                .iter()
+                .for_each(|choice| hasher.write_bytes(choice.as_bytes()));
+            hasher.write_u32(2 * card.misses + u32::from(card.is_right));
+        }
+        self.diagnosis.hash_into(hasher);
+    }
+
+    /// Counts an answer, which was wrong if there is a step for that.
+    fn record_answer(&mut self, if_wrong: Option<CardState>, wpm: f32) -> bool {
+        let card = &mut self.cards[self.card_index];
+        card.is_right = if_wrong.is_none();
+        if card.is_right {
+            self.grade.right += 1;
+            if card.is_word() {
+                self.grade.record_word_speed(wpm);
+            }
+        } else {
+            self.grade.wrong += 1;
+            card.misses += 1;
+        }
+        self.enter(if_wrong.unwrap_or(CardState::Right));
+        if_wrong.is_none()
+    }
+
+    /// The step that meets one of the lesson's letters, or else the first card's.
+    fn introduction(&self, index: usize) -> CardState {
+        match self.exercise.skill == LessonSkill::Listen
+            && index < self.lesson.letters.chars().count()
+        {
+            true => CardState::Introducing(index),
+            false => CardState::Asking(None),
+        }
+    }
+
+    fn next_card(&mut self) {
+        self.was_helped = false;
+        self.diagnosis.reset();
+        if self.card_index + 1 < self.cards.len() {
+            self.card_index += 1;
+            self.enter(CardState::Asking(None));
+        } else {
+            self.enter(CardState::Done);
+        }
+    }
+
+    fn enter(&mut self, step: CardState) {
+        (self.state, self.state_ticks, self.is_lamp_lit) = (step, 0, false);
+        // A sender is shown each new letter, and the first word of all; other words only on asking.
+        let is_own_work = self.exercise.skill == LessonSkill::Send
+            && self.exercise.lesson > 0
+            && self.card().is_word();
+        let from = match step {
+            CardState::Right | CardState::Done => None,
+            CardState::Asking(None) if is_own_work => None,
+            CardState::Introducing(_) | CardState::Asking(None) => Some(PLAYBACK_DELAY_TICKS[0]),
+            CardState::Asking(Some(_)) | CardState::Wrong(_) => Some(PLAYBACK_DELAY_TICKS[1]),
+        };
+        self.playback = from.map(|from| (MorsePlayback::default(), from));
+    }
+}

@@ -1,0 +1,177 @@
+//! The lessons, from `romfs/lessons.toml`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use super::letters;
+use crate::base::assets::{
+    BoundedUsize, Diagnostic, FormatVersion, Storage, TextFile, parse_toml, read_romfs_text,
+};
+use crate::chat::morse::{KeyingSpeed, MorsePattern};
+
+/// As many as the list of them has room for.
+const MAX_LESSONS: usize = 12;
+/// As many as the top screen has room for, with their marks.
+const MAX_WORD_LETTERS: usize = 6;
+/// The letters and words of one lesson, each of which has a pip on the top screen.
+const MAX_CARDS: usize = 12;
+/// A dot lasts 1.2 seconds at one word a minute.
+pub(super) const DOT_TICKS_AT_1_WPM: usize = 72;
+
+/// Which end of the wire the pupil is at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LessonSkill {
+    /// At the key.
+    #[default]
+    Send,
+    /// At the lamp.
+    Listen,
+}
+
+/// Half of a lesson.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Exercise {
+    /// The lesson's place in the syllabus, from 0.
+    pub lesson: usize,
+    /// Which half.
+    pub skill: LessonSkill,
+}
+
+/// A few new letters, and words to use them in.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lesson {
+    id: Spanned<String>,
+    /// What the player calls it.
+    pub name: String,
+    /// A sentence or two on it.
+    #[serde(default)]
+    pub about: String,
+    /// Those that it adds.
+    pub letters: String,
+    /// What is asked for after them.
+    pub words: Vec<String>,
+    /// Further wrong answers for listening.
+    #[serde(default)]
+    pub(super) decoys: Vec<String>,
+    wpm: BoundedUsize<5, 24>,
+}
+
+impl Lesson {
+    /// How the teacher keys: letters at the lesson's speed, with time to think between them.
+    pub fn speed(&self) -> KeyingSpeed {
+        let dot_ticks = (DOT_TICKS_AT_1_WPM / *self.wpm) as u8;
+        KeyingSpeed {
+            dot_ticks,
+            letter_gap_ticks: 5 * dot_ticks,
+        }
+    }
+
+    /// What is wrong with it, if these are all the letters taught by its end.
+    fn find_error(&self, taught: &str) -> Option<String> {
+        let mut words = self.words.iter().chain(&self.decoys);
+        let is_unfit =
+            |word: &&String| word.trim().is_empty() || word.chars().count() > MAX_WORD_LETTERS;
+        if let Some(letter) = self
+            .letters
+            .chars()
+            .find(|&l| MorsePattern::for_letter(l).is_none())
+        {
+            Some(format!("`{letter}` has no morse"))
+        } else if self.words.is_empty()
+            || self.words.len() + self.letters.chars().count() > MAX_CARDS
+        {
+            Some(format!(
+                "a lesson needs a word, and holds {MAX_CARDS} letters and words in all"
+            ))
+        } else if let Some(word) = words.clone().find(is_unfit) {
+            Some(format!(
+                "`{word}` is not from 1 to {MAX_WORD_LETTERS} characters long"
+            ))
+        } else {
+            words.find_map(|word| {
+                let letter = letters(word).find(|&letter| !taught.contains(letter))?;
+                Some(format!(
+                    "`{word}` needs `{letter}`, which has not been taught"
+                ))
+            })
+        }
+    }
+}
+
+/// All that the school teaches.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Syllabus {
+    #[serde(rename = "version")]
+    _version: Option<FormatVersion>,
+    /// In order. There is at least one.
+    #[serde(rename = "lesson")]
+    pub lessons: Vec<Lesson>,
+    #[serde(default)]
+    pub(super) tips: BTreeMap<String, String>,
+    #[serde(default)]
+    pub(super) meanings: BTreeMap<String, String>,
+}
+
+impl Syllabus {
+    /// Reads the game's own.
+    pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
+        Self::parse(&read_romfs_text(storage, "lessons.toml")?)
+    }
+
+    /// Reads a file of lessons.
+    pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
+        let syllabus: Self = parse_toml(file)?;
+        if !(1..=MAX_LESSONS).contains(&syllabus.lessons.len()) {
+            return Err(
+                file.diagnostic_at(0, format!("there must be from 1 to {MAX_LESSONS} lessons"))
+            );
+        }
+        let mut taught = String::new();
+        for (index, lesson) in syllabus.lessons.iter().enumerate() {
+            taught += &lesson.letters;
+            let duplicate = syllabus.lessons[..index]
+                .iter()
+                .find(|earlier| earlier.id == lesson.id)
+                .map(|earlier| format!("`{}` has the same id", earlier.name));
+            if let Some(cause) = duplicate.or_else(|| lesson.find_error(&taught)) {
+                return Err(file.diagnostic_at(lesson.id.span().start, cause));
+            }
+        }
+        Ok(syllabus)
+    }
+
+    /// Every exercise, in the order in which they are best taken.
+    pub fn exercises(&self) -> impl Iterator<Item = Exercise> + use<> {
+        (0..self.lessons.len()).flat_map(|lesson| {
+            [LessonSkill::Send, LessonSkill::Listen].map(|skill| Exercise { lesson, skill })
+        })
+    }
+
+    /// The one after another.
+    pub fn next_exercise(&self, exercise: Exercise) -> Option<Exercise> {
+        self.exercises()
+            .skip_while(|&other| other != exercise)
+            .nth(1)
+    }
+
+    /// How the name of an exercise starts in a save.
+    pub const RECORD_PREFIX: &str = "morse-school/";
+
+    /// What a save calls one.
+    pub fn record_name(&self, exercise: Exercise) -> String {
+        let skill = match exercise.skill {
+            LessonSkill::Send => "send",
+            LessonSkill::Listen => "listen",
+        };
+        format!(
+            "{}{}/{skill}",
+            Self::RECORD_PREFIX,
+            self.lessons[exercise.lesson].id.get_ref()
+        )
+    }
+}

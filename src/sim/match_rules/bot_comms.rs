@@ -1,0 +1,252 @@
+//! The bots' wireless: the orders that they take from players, their answers, and their calls.
+//!
+//! They take no orders from each other, so a battle with no player's message in it is fought as if
+//! there were no wireless.
+
+use std::fmt::{self, Write};
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use super::SEATS;
+use crate::base::maths::{StateHasher, TICKS_PER_SECOND as SECOND};
+use crate::chat::{Audience, ChatMessage, CommandVerb, MessageText, ParsedCommand};
+use crate::sim::bots::Order;
+use crate::sim::combat::{Battle, Target};
+use crate::sim::sea::{Square, World};
+
+/// How long a bot takes to answer.
+const ANSWER_TICKS: u32 = SECOND / 2;
+/// How long an order holds.
+const HELP_TICKS: u32 = 45 * SECOND;
+const ORDER_TICKS: u32 = 90 * SECOND;
+/// An escort keeps this near, a guard this, and this near to a square a bot has arrived.
+const ESCORT_M: f32 = 14.0;
+const GUARD_M: f32 = 25.0;
+const ARRIVED_M: f32 = 25.0;
+/// An escort that is further off than this drops everything to get there.
+const HURRY_M: f32 = 45.0;
+/// A team's bots leave the air free this long after any message, and call the same boat no more
+/// often than this.
+const QUIET_TICKS: u32 = 14 * SECOND;
+const CALLOUT_COOLDOWN_TICKS: u32 = 45 * SECOND;
+/// A bot with less than this share of its hull calls for help, once.
+const DISTRESS_SHARE: f32 = 0.3;
+
+/// What a bot has been told to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Assignment {
+    /// Stay with a boat.
+    Escort(usize),
+    Guard(Vec3),
+    /// Go there, and then fight as it sees fit.
+    Scout(Vec3),
+    Sink(Target, Vec3),
+}
+
+/// All that the bots have been told, and have yet to say.
+#[derive(Clone, Debug, Default)]
+pub struct BotComms {
+    /// By seat, each with the tick at which it lapses.
+    assignments: [Option<(Assignment, u32)>; SEATS],
+    /// Each with its tick and its speaker.
+    answers: ArrayVec<(u32, usize, ChatMessage), SEATS>,
+    /// By team.
+    quiet_until: [u32; 2],
+    /// By seat: when the other team may next call it out, and whether it has called for help.
+    next_callout_tick: [u32; SEATS],
+    has_sent_sos: [bool; SEATS],
+}
+
+/// The battle, and which of its boats bots command.
+#[derive(Clone, Copy)]
+pub struct CommsContext<'a> {
+    pub battle: &'a Battle,
+    pub world: &'a World,
+    pub is_bot: [bool; SEATS],
+}
+
+impl CommsContext<'_> {
+    /// The bots of a boat's team that are afloat, the nearest to a point first.
+    fn friendly_bots(self, of: usize, near: Vec3) -> ArrayVec<usize, SEATS> {
+        let friends = self.battle.perception(of).friends().map(|(seat, _)| seat);
+        let mut bots: ArrayVec<_, SEATS> = friends.filter(|&seat| self.is_bot[seat]).collect();
+        bots.sort_unstable_by_key(|&seat| (self.position(seat).distance(near) as u32, seat));
+        bots
+    }
+
+    fn position(self, seat: usize) -> Vec3 {
+        self.battle.subs[seat].boat.position
+    }
+}
+
+fn message(audience: Audience, words: fmt::Arguments) -> ChatMessage {
+    let mut text = MessageText::new();
+    _ = text.write_fmt(words);
+    ChatMessage { audience, text }
+}
+
+impl BotComms {
+    /// Takes a player's message.
+    pub fn receive(&mut self, context: CommsContext, from: usize, received: &ChatMessage) {
+        let (command, sender, tick) = (
+            ParsedCommand::parse(&received.text),
+            &context.battle.subs[from],
+            context.battle.tick,
+        );
+        self.quiet_until[sender.team as usize] = tick.saturating_add(QUIET_TICKS);
+        let point = command.square.map(|square| square.centre(context.world));
+        let bots = context.friendly_bots(from, point.unwrap_or(sender.boat.position));
+        let mut answer = |seat: Option<&usize>, audience, words: fmt::Arguments| {
+            if let Some(&seat) = seat {
+                _ = self.answers.try_push((
+                    tick.saturating_add(ANSWER_TICKS),
+                    seat,
+                    message(audience, words),
+                ));
+            }
+        };
+        if command.verb == Some(CommandVerb::Compliment) {
+            let enemies: ArrayVec<_, SEATS> = (0..SEATS)
+                .filter(|&seat| {
+                    context.is_bot[seat] && context.battle.subs[seat].team != sender.team
+                })
+                .collect();
+            let seat = match received.audience {
+                Audience::Team => bots.first(),
+                Audience::Everybody => enemies.first().or(bots.first()),
+            };
+            return answer(seat, received.audience, format_args!("GG"));
+        }
+        let here = sender.is_afloat().then_some(from);
+        let quarry = || {
+            let lookout = context.battle.perception(from);
+            let aimed_at = lookout.firing_solution().map(|(target, _)| target);
+            let contact = lookout.contacts().iter().min_by_key(|contact| {
+                let range_m = contact.position.distance(sender.boat.position) as u32;
+                (Some(contact.target) != aimed_at, !contact.is_live, range_m)
+            });
+            contact.map(|contact| Assignment::Sink(contact.target, contact.position))
+        };
+        let (assignment, bot_count, word) = match (command.verb, point, here) {
+            (Some(CommandVerb::Help), _, Some(seat)) => (Some(Assignment::Escort(seat)), 2, "OMW"),
+            (Some(CommandVerb::Follow), _, Some(seat)) => {
+                (Some(Assignment::Escort(seat)), SEATS, "R FLW")
+            }
+            (Some(CommandVerb::Attack), _, _) => {
+                (point.map(Assignment::Scout).or_else(quarry), SEATS, "R ATK")
+            }
+            (Some(CommandVerb::Defend), Some(point), _) => {
+                (Some(Assignment::Guard(point)), 2, "R DEF")
+            }
+            (Some(CommandVerb::Defend), None, Some(seat)) => {
+                (Some(Assignment::Guard(context.position(seat))), 2, "R DEF")
+            }
+            (_, Some(point), _) => (Some(Assignment::Scout(point)), 1, "R"),
+            _ if command.verb.is_some() || command.is_garbled => {
+                return answer(bots.first(), Audience::Team, format_args!("AGN?"));
+            }
+            _ => return,
+        };
+        match command
+            .square
+            .filter(|_| !matches!(assignment, Some(Assignment::Escort(_))))
+        {
+            Some(square) => answer(
+                bots.first(),
+                Audience::Team,
+                format_args!("{word} {square}"),
+            ),
+            None => answer(bots.first(), Audience::Team, format_args!("{word}")),
+        }
+        let ticks = if command.verb == Some(CommandVerb::Help) {
+            HELP_TICKS
+        } else {
+            ORDER_TICKS
+        };
+        for &seat in bots.iter().take(bot_count) {
+            self.assignments[seat] =
+                assignment.map(|assignment| (assignment, tick.saturating_add(ticks)));
+        }
+    }
+
+    /// What a bot has been told to do, while that holds.
+    pub fn order(&mut self, context: CommsContext, seat: usize) -> Option<Order> {
+        let holds = |&(assignment, until): &(Assignment, u32)| {
+            context.battle.tick < until
+                && context.battle.subs[seat].is_afloat()
+                && match assignment {
+                    Assignment::Escort(other) => context.battle.subs[other].is_afloat(),
+                    Assignment::Guard(_) => true,
+                    Assignment::Scout(point) => {
+                        (point - context.position(seat)).with_y(0.0).length() > ARRIVED_M
+                    }
+                    Assignment::Sink(target, _) => context.battle.afloat(target).is_some(),
+                }
+        };
+        self.assignments[seat] = self.assignments[seat].filter(holds);
+        let guard = |point, radius_m| Order::Guard { point, radius_m };
+        Some(match self.assignments[seat]?.0 {
+            Assignment::Escort(other)
+                if context.position(other).distance(context.position(seat)) > HURRY_M =>
+            {
+                Order::Race(context.position(other))
+            }
+            Assignment::Escort(other) => guard(context.position(other), ESCORT_M),
+            Assignment::Guard(point) => guard(point, GUARD_M),
+            Assignment::Scout(point) => guard(point, ARRIVED_M / 2.0),
+            Assignment::Sink(target, point) => Order::Attack(target, point),
+        })
+    }
+
+    /// What a bot says in this tick, and its seat. One seat has its turn to call in each tick.
+    pub fn next_message(&mut self, context: CommsContext) -> Option<(usize, ChatMessage)> {
+        let tick = context.battle.tick;
+        if let Some(index) = self.answers.iter().position(|answer| answer.0 <= tick) {
+            let (_, seat, message) = self.answers.remove(index);
+            return context.is_bot[seat].then_some((seat, message));
+        }
+        let seat = tick as usize % SEATS;
+        let lookout = context.battle.perception(seat);
+        let (own, team) = (lookout.own, lookout.own.team as usize);
+        let is_hurt = own.hull < DISTRESS_SHARE * own.stats.hull;
+        self.has_sent_sos[seat] &= is_hurt;
+        if !context.is_bot[seat] || !own.is_afloat() || tick < self.quiet_until[team] {
+            return None;
+        }
+        let (word, at) = if is_hurt && !self.has_sent_sos[seat] {
+            self.has_sent_sos[seat] = true;
+            ("SOS", own.boat.position)
+        } else {
+            let (enemy, at) = lookout.contacts().iter().find_map(|contact| {
+                let Target::Sub(enemy) = contact.target else {
+                    return None;
+                };
+                let range = |from: Vec3| from.distance_squared(contact.position);
+                let is_nearest = || {
+                    let mut bots = lookout
+                        .friends()
+                        .filter(|(friend, _)| context.is_bot[*friend]);
+                    bots.all(|(_, bot)| range(bot.boat.position) >= range(own.boat.position))
+                };
+                (contact.is_live && tick >= self.next_callout_tick[enemy] && is_nearest())
+                    .then_some((enemy, contact.position))
+            })?;
+            self.next_callout_tick[enemy] = tick.saturating_add(CALLOUT_COOLDOWN_TICKS);
+            ("SUB", at)
+        };
+        self.quiet_until[team] = tick.saturating_add(QUIET_TICKS);
+        let square = Square::at(at, context.world);
+        Some((
+            seat,
+            message(Audience::Team, format_args!("{word} {square}")),
+        ))
+    }
+
+    /// Adds the orders to a hash.
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        for assignment in self.assignments {
+            hasher.write_u32(assignment.map_or(0, |(_, until)| until));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Where things start: the boats at their homes, the crates and the prize, and a boat that comes back.
+
+use glam::{Vec2, Vec3};
+
+use super::{BotComms, MatchMode, MatchState, SEATS, Scoreboard, TEAM_BOATS, team_of};
+use crate::base::maths::{Rng, bearing_of};
+use crate::sim::bots::{Bot, Skill};
+use crate::sim::combat::{Battle, Crate, Prize, Sub, Supply, Team};
+use crate::sim::sea::{BoatStats, World};
+
+/// Where a team's boats lie, to starboard of its home and ahead of it.
+const SPAWN_OFFSETS_M: [(f32, f32); TEAM_BOATS] =
+    [(0.0, 0.0), (-14.0, 6.0), (14.0, 6.0), (28.0, 0.0)];
+const CRATE_HEIGHT_M: f32 = 5.0;
+/// The prize is put out with this much clear water all round it.
+const PRIZE_CLEARANCE_M: f32 = 8.0;
+/// A boat comes back masked if an enemy is this near.
+const AMBUSH_M: f32 = 110.0;
+
+impl MatchState {
+    /// Puts the teams at a map's bases and the crates out, and gives each boat a captain.
+    pub fn spawn(
+        world: &World,
+        mode: MatchMode,
+        seats: [(BoatStats, Skill); SEATS],
+        seed: u64,
+    ) -> (Battle, Self) {
+        let mut rng = Rng::new(seed, "muster");
+        let mut battle = Battle::new(world);
+        let mut bots = Vec::with_capacity(SEATS);
+        let homes = [0, 1].map(|side| {
+            let base = on_the_seabed(world, world.map.bases[side].0);
+            base.with_y(base.y * 0.55)
+        });
+        for (seat, (stats, skill)) in seats.into_iter().enumerate() {
+            let team = team_of(seat);
+            let sub = spawn_sub(&battle, world, homes, (seat, team, stats), &mut rng);
+            battle.subs.push(sub);
+            bots.push(Bot::new(skill, rng.next_u32().into()));
+        }
+        battle.homes = Some(homes);
+        battle.crates.extend(crates(world));
+        battle.prize =
+            (mode == MatchMode::Salvage).then(|| Prize::new(prize_spawn_point(world), None));
+        let match_state = Self {
+            scoreboard: Scoreboard::new(mode),
+            bots,
+            is_bot: [true; SEATS],
+            comms: BotComms::default(),
+        };
+        (battle, match_state)
+    }
+}
+
+fn on_the_seabed(world: &World, spot: Vec2) -> Vec3 {
+    Vec3::new(spot.x, world.seabed.height(spot.x, spot.y), spot.y)
+}
+
+/// A sound boat at its seat's station, facing the other team's home.
+fn spawn_sub(
+    battle: &Battle,
+    world: &World,
+    homes: [Vec3; 2],
+    (seat, team, stats): (usize, Team, BoatStats),
+    rng: &mut Rng,
+) -> Sub {
+    let [home, other] = [team, team.other()].map(|team| homes[team as usize]);
+    let ahead = (other - home).with_y(0.0).normalize_or(Vec3::X);
+    let (abeam_m, ahead_m) = SPAWN_OFFSETS_M[seat % TEAM_BOATS];
+    let station = home + ahead.cross(Vec3::Y) * abeam_m + ahead * ahead_m;
+    // Where a station is foul, ever further spots are tried.
+    let is_free = |point: &Vec3| {
+        point.y < -4.0
+            && world.offset_to_bounds(*point) == Vec3::ZERO
+            && world
+                .sphere_push_out(*point, stats.length_m / 2.0 + 1.0)
+                .is_none()
+            && (battle.subs.iter().filter(|sub| sub.is_afloat()))
+                .all(|sub| sub.boat.position.distance(*point) > stats.length_m + 1.0)
+    };
+    let position = (0..200u8)
+        .map(|tries| station + rng.in_ball() * (2.0 + f32::from(tries) * 0.3))
+        .find(is_free);
+    Sub::new(team, stats, position.unwrap_or(station), bearing_of(ahead))
+}
+
+/// Gives a sunk captain a new boat at home. They keep their record.
+pub fn respawn(battle: &mut Battle, seat: usize, world: &World) {
+    let Some(homes) = battle.homes else { return };
+    let wreck = &battle.subs[seat];
+    let mut rng = Rng::new(battle.tick.into(), "relaunch");
+    let boat = (seat, wreck.team, wreck.stats.clone());
+    let sub = spawn_sub(battle, world, homes, boat, &mut rng);
+    let is_masked = battle.subs.iter().any(|enemy| {
+        enemy.team != sub.team
+            && enemy.is_afloat()
+            && enemy.boat.position.distance(sub.boat.position) < AMBUSH_M
+    });
+    battle.subs[seat] = Sub {
+        is_masked,
+        combat_stats: wreck.combat_stats,
+        ..sub
+    };
+}
+
+/// The two that are furthest from the middle hold repairs, so mending means leaving the fight.
+fn crates(world: &World) -> impl Iterator<Item = Crate> {
+    let map = &world.map;
+    let middle = map.bases[0].0.midpoint(map.bases[1].0);
+    map.crates.iter().map(move |spot| {
+        let further =
+            (map.crates.iter()).filter(|other| other.0.distance(middle) > spot.0.distance(middle));
+        Crate {
+            position: on_the_seabed(world, spot.0) + Vec3::Y * CRATE_HEIGHT_M,
+            supply: if further.count() < 2 {
+                Supply::Repair
+            } else {
+                Supply::Ammo
+            },
+            respawn_ticks: 0,
+        }
+    })
+}
+
+/// Where the prize is put out: the open water nearest to the middle that is as far from either home.
+pub fn prize_spawn_point(world: &World) -> Vec3 {
+    let [one, other] = [0, 1].map(|side| world.map.bases[side].0);
+    let (middle, across) = (
+        one.midpoint(other),
+        (other - one).perp().normalize_or_zero(),
+    );
+    let spots = (0..24u8)
+        .flat_map(|step| [1.0, -1.0].map(|side| middle + across * side * 5.0 * f32::from(step)));
+    spots
+        .flat_map(|spot| [0.0, 4.0, -4.0, 8.0].map(|up_m| world.midwater(spot) + Vec3::Y * up_m))
+        .find(|point| {
+            point.y < -PRIZE_CLEARANCE_M
+                && world.sphere_push_out(*point, PRIZE_CLEARANCE_M).is_none()
+        })
+        .unwrap_or_else(|| world.midwater(middle))
+}

@@ -1,0 +1,152 @@
+//! What bots do when a player keys to them.
+
+use glam::Vec3Swizzles;
+
+use super::*;
+use crate::chat::{Audience, ParsedCommand};
+use crate::sim::sea::Square;
+
+const FRIENDS: [usize; 3] = [1, 2, 3];
+
+impl TestMatch {
+    /// A battle on the reef, with a player in the first seat and bots in the rest.
+    fn with_a_player(seed: u64) -> Self {
+        let arena = Arena::load(&RepoStorage, "reef").unwrap();
+        let mut sea = Self::on(arena, MatchMode::LastAfloat, "dabchick", seed);
+        sea.players[1..].fill(None);
+        sea.battle.subs[0].is_unsinkable = true;
+        sea
+    }
+
+    /// Keys a message, and returns the answer.
+    fn key(&mut self, audience: Audience, text: &str) -> Option<(usize, String)> {
+        let message = ChatMessage::new(audience, text);
+        self.match_state
+            .receive_chat(&self.battle, &self.arena.world, 0, &message);
+        self.messages.clear();
+        self.play(1);
+        let is_heard = |(seat, message): &&(usize, ChatMessage)| {
+            FRIENDS.contains(seat) || message.audience == Audience::Everybody
+        };
+        let (seat, message) = self.messages.iter().find(is_heard)?;
+        Some((*seat, message.text.to_string()))
+    }
+
+    fn answer(&mut self, text: &str) -> String {
+        self.key(Audience::Team, text).unwrap_or_default().1
+    }
+
+    fn position(&self, seat: usize) -> Vec3 {
+        self.battle.subs[seat].boat.position
+    }
+
+    fn friends_within(&self, range_m: f32, point: Vec3) -> usize {
+        let is_near = |seat: &&usize| self.position(**seat).xz().distance(point.xz()) < range_m;
+        FRIENDS.iter().filter(is_near).count()
+    }
+
+    /// Takes the other team out of the way.
+    fn at_peace(mut self) -> Self {
+        (4..SEATS).for_each(|seat| self.battle.damage(Target::Sub(seat), f32::MAX, None));
+        self
+    }
+}
+
+#[test]
+fn sos_brings_the_two_nearest_bots_back_and_silence_brings_none() {
+    for (text, answer, helpers) in [("SOS", "OMW", 2), ("S O S", "OMW", 2), ("HELLO", "", 0)] {
+        let mut sea = TestMatch::with_a_player(1);
+        sea.play(14);
+        assert_eq!(sea.friends_within(50.0, sea.position(0)), 0);
+        assert_eq!(sea.answer(text), answer);
+        // A helper who has arrived may go off again after a foe.
+        let near = (0..35).map(|_| {
+            sea.play(1);
+            sea.friends_within(40.0, sea.position(0))
+        });
+        assert_eq!(near.max(), Some(helpers), "{text}");
+    }
+}
+
+#[test]
+fn bots_who_are_told_to_follow_keep_up_with_a_boat_that_goes_its_own_way() {
+    let mut sea = TestMatch::with_a_player(2).at_peace();
+    sea.play(1);
+    assert_eq!(sea.answer("FLW"), "R FLW");
+    sea.players[0] = Some(Controls {
+        throttle: 0.5,
+        rudder: 0.25,
+        ..Controls::default()
+    });
+    sea.play(60);
+    assert_eq!(sea.friends_within(45.0, sea.position(0)), 3);
+}
+
+#[test]
+fn two_bots_defend_a_square_until_the_order_lapses() {
+    let mut sea = TestMatch::with_a_player(3).at_peace();
+    sea.play(1);
+    let post = Square::named(b'B', b'5').unwrap().centre(&sea.arena.world);
+    assert_eq!(sea.answer("DEF B5"), "R DEF B5");
+    sea.play(80);
+    assert_eq!(sea.friends_within(35.0, post), 2);
+    sea.play(10);
+    assert!(
+        sea.match_state
+            .bots
+            .iter()
+            .all(|bot| bot.order == Order::Fight)
+    );
+}
+
+#[test]
+fn a_square_alone_sends_one_bot_and_an_attack_on_it_sends_all() {
+    for (text, answer, sent) in [("G2", "R G2", 1), ("ATK G2", "R ATK G2", 3)] {
+        let mut sea = TestMatch::with_a_player(4).at_peace();
+        sea.play(1);
+        assert_eq!(sea.answer(text), answer);
+        let is_sent = |seat: &usize| sea.match_state.bots[*seat].order != Order::Fight;
+        let mut on_the_way: Vec<_> = FRIENDS.into_iter().filter(is_sent).collect();
+        assert_eq!(on_the_way.len(), sent);
+        for _ in 0..90 {
+            sea.play(1);
+            let goal = Square::named(b'G', b'2').unwrap().centre(&sea.arena.world);
+            on_the_way.retain(|&seat| sea.position(seat).xz().distance(goal.xz()) > 32.0);
+        }
+        assert_eq!(on_the_way, [0usize; 0], "{text}");
+    }
+}
+
+#[test]
+fn bots_call_out_a_contact_by_its_square_and_all_attack_it_when_told() {
+    let mut sea = TestMatch::with_a_player(5);
+    while !sea.messages.iter().any(|(seat, _)| FRIENDS.contains(seat)) {
+        assert!(sea.battle.tick < 120 * TICKS_PER_SECOND);
+        sea.play(1);
+    }
+    let (_, call) = sea
+        .messages
+        .iter()
+        .find(|(seat, _)| FRIENDS.contains(seat))
+        .unwrap();
+    let called = ParsedCommand::parse(&call.text)
+        .square
+        .unwrap()
+        .centre(&sea.arena.world);
+    let reach_m = sea.arena.world.map.size_m() / f32::from(Square::ACROSS);
+    assert!(call.text.starts_with("SUB ") && call.audience == Audience::Team);
+    assert!((4..SEATS).any(|enemy| sea.position(enemy).xz().distance(called.xz()) < reach_m));
+
+    assert_eq!(sea.answer("ATK"), "R ATK");
+    let orders = FRIENDS.map(|seat| sea.match_state.bots[seat].order);
+    assert!(matches!(orders[0], Order::Attack(Target::Sub(4..), _)));
+    assert_eq!(orders, [orders[0]; 3]);
+}
+
+#[test]
+fn a_garbled_message_is_asked_for_again_and_a_foe_returns_a_compliment() {
+    let mut sea = TestMatch::with_a_player(6);
+    sea.play(1);
+    assert_eq!(sea.answer("S#S"), "AGN?");
+    assert_eq!(sea.key(Audience::Everybody, "GG"), Some((4, "GG".into())));
+}

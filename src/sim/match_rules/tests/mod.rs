@@ -1,0 +1,60 @@
+//! Matches in which the test says who has each seat.
+
+mod bot_comms;
+mod rules;
+
+use glam::Vec3;
+
+use super::*;
+use crate::base::assets::RepoStorage;
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::sim::bots::{Order, Skill};
+use crate::sim::loadout::BoatClass;
+
+/// A match in which every boat lies still until it is given a helm, or a bot.
+struct TestMatch {
+    arena: Arena,
+    battle: Battle,
+    match_state: MatchState,
+    players: [Option<Controls>; SEATS],
+    /// All that the bots have said.
+    messages: Vec<(usize, ChatMessage)>,
+}
+
+impl TestMatch {
+    fn on(arena: Arena, mode: MatchMode, boat: &str, seed: u64) -> Self {
+        let stats = BoatClass::load(&RepoStorage, boat).unwrap().stats();
+        let seats = std::array::from_fn(|_| (stats.clone(), Skill::Able));
+        let (battle, match_state) = MatchState::spawn(&arena.world, mode, seats, seed);
+        Self {
+            arena,
+            battle,
+            match_state,
+            players: [Some(Controls::default()); SEATS],
+            messages: Vec::new(),
+        }
+    }
+
+    fn step(&mut self) {
+        let Arena {
+            world: place,
+            nav_grid: chart,
+        } = &self.arena;
+        let said = self
+            .match_state
+            .step(&mut self.battle, self.players, place, chart);
+        self.messages.extend(said);
+    }
+
+    fn play(&mut self, seconds: u32) {
+        (0..seconds * TICKS_PER_SECOND).for_each(|_| self.step());
+    }
+
+    /// Plays until something is so, and says whether it was in time.
+    fn run_until(&mut self, seconds: u32, condition: impl Fn(&Self) -> bool) -> bool {
+        (0..seconds * TICKS_PER_SECOND).any(|_| {
+            self.step();
+            condition(self)
+        })
+    }
+}

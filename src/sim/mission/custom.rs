@@ -1,0 +1,94 @@
+//! The names of the player's own scenes, which are those of their files: `maps/lagoon`.
+
+use std::fmt;
+
+use arrayvec::ArrayString;
+
+use crate::base::assets::AssetId;
+
+/// The longest name of a file, without its ending.
+pub const MAX_NAME_LETTERS: usize = 40;
+/// A scene's name is copied about, so it has a fixed size.
+const NAME_BYTES: usize = MAX_NAME_LETTERS * char::MAX.len_utf8();
+
+/// What a player can make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CustomKind {
+    /// A mission.
+    Mission,
+    /// A map, to fight on.
+    Battle,
+    /// A submarine, to rob.
+    Heist,
+}
+
+impl CustomKind {
+    /// Every one.
+    pub const ALL: [Self; 3] = [Self::Mission, Self::Battle, Self::Heist];
+
+    /// Where its files lie, in `romfs/` and in the data folder.
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Mission => "missions",
+            Self::Battle => "maps",
+            Self::Heist => "decks",
+        }
+    }
+}
+
+/// A file of the player's that can be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CustomScene {
+    /// What it holds.
+    pub kind: CustomKind,
+    name: ArrayString<NAME_BYTES>,
+}
+
+impl CustomScene {
+    /// The file with this name, in any case, unless that is too long or is a path.
+    pub fn new(kind: CustomKind, name: &str) -> Option<Self> {
+        let name = ArrayString::from(&name.parse::<AssetId>().ok()?).ok()?;
+        (name.chars().count() <= MAX_NAME_LETTERS).then_some(Self { kind, name })
+    }
+
+    /// The file at a path from the data folder, with or without its ending.
+    pub fn from_path(path: &str) -> Option<Self> {
+        let path = path.to_lowercase();
+        let (folder, name) = path.split_once(['/', '\\'])?;
+        let kind = CustomKind::ALL
+            .into_iter()
+            .find(|it| it.folder() == folder)?;
+        Self::new(kind, name.strip_suffix(".toml").unwrap_or(name))
+    }
+
+    /// Its name, in lower case and without its ending.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl fmt::Display for CustomScene {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.kind.folder(), self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scene_of_the_players_is_named_as_its_file_is_and_never_leads_elsewhere() {
+        let name = |path| CustomScene::from_path(path).map(|custom| custom.to_string());
+        for path in ["maps/my bay", "Maps\\My Bay.TOML"] {
+            assert_eq!(name(path).as_deref(), Some("maps/my bay"));
+        }
+        let longest = format!("maps/{}", "é".repeat(MAX_NAME_LETTERS));
+        let decomposed = longest.replace('é', "E\u{301}");
+        assert_eq!(name(&decomposed).as_ref(), Some(&longest));
+        let long = format!("maps/{}", "x".repeat(MAX_NAME_LETTERS + 1));
+        for path in ["maps/../x", "maps/a/b", "maps/", "boats/x", "x", &long] {
+            assert_eq!(name(path), None, "{path}");
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! A mission's forces: which boats and ships belong to each, and how they fare.
+
+mod duties;
+mod spawn;
+mod strike;
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3};
+
+use super::script::{Duty, ForceName, MissionScript, PLAYER_NAME};
+use super::{PLAYER, SceneParams};
+use crate::base::assets::{AssetId, Diagnostic, Storage};
+use crate::base::maths::{Rng, StateHasher};
+use crate::sim::bots::Bot;
+use crate::sim::combat::{Battle, Target};
+use crate::sim::loadout::BoatClass;
+pub use strike::STRIKE_TICKS;
+
+/// The most mines in the water at once.
+pub const MAX_MINES: usize = 64;
+
+/// Where something is, sunk or not, and its bearing.
+pub fn pose(battle: &Battle, target: Target) -> (Vec3, f32) {
+    match target {
+        Target::Sub(index) => (
+            battle.subs[index].boat.position,
+            battle.subs[index].boat.bearing_rad,
+        ),
+        Target::Ship(index) => (
+            battle.ships[index].position,
+            battle.ships[index].bearing_rad,
+        ),
+    }
+}
+
+/// A force that is in the water.
+#[derive(Clone, Debug, Default)]
+struct SpawnedGroup {
+    subs: Range<usize>,
+    ships: Range<usize>,
+    /// For a ship that leaves, the leg at which it has got away.
+    escaped_at_leg: Option<usize>,
+    is_struck: bool,
+}
+
+impl SpawnedGroup {
+    fn members(&self) -> impl Iterator<Item = Target> + use<> {
+        let subs = self.subs.clone().map(Target::Sub);
+        subs.chain(self.ships.clone().map(Target::Ship))
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Captain {
+    bot: Bot,
+    force: usize,
+    duty: Duty,
+    post: Vec3,
+    leg: usize,
+}
+
+/// Every force of a mission, spawned or not.
+#[derive(Clone, Debug)]
+pub struct Forces {
+    /// Each kind of boat that may appear, by its id.
+    pub boat_classes: Vec<(AssetId, BoatClass)>,
+    /// For each boat but the player's, its place in `designs`.
+    pub class_indices: Vec<usize>,
+    groups: Vec<(String, Option<SpawnedGroup>)>,
+    /// For each boat but the player's.
+    captains: Vec<Captain>,
+    difficulty: u8,
+    rng: Rng,
+}
+
+impl Forces {
+    /// Reads their boats. None is in the water yet.
+    pub fn new(
+        script: &MissionScript,
+        params: &SceneParams,
+        storage: &dyn Storage,
+    ) -> Result<Self, Diagnostic> {
+        let mut designs: Vec<(AssetId, BoatClass)> = Vec::new();
+        for id in script.boats().map(ForceName::get_ref) {
+            if designs.iter().all(|(known, _)| known != id) {
+                designs.push((id.clone(), BoatClass::load(storage, id)?));
+            }
+        }
+        let forces = script
+            .forces
+            .iter()
+            .map(|force| (force.name.to_string(), None));
+        let player = SpawnedGroup {
+            subs: PLAYER..PLAYER + 1,
+            ..SpawnedGroup::default()
+        };
+        Ok(Self {
+            boat_classes: designs,
+            class_indices: Vec::new(),
+            groups: forces.chain([(PLAYER_NAME.into(), Some(player))]).collect(),
+            captains: Vec::new(),
+            difficulty: params.difficulty,
+            rng: Rng::new(params.seed, "forces"),
+        })
+    }
+
+    fn index(&self, name: &ForceName) -> Option<usize> {
+        self.groups
+            .iter()
+            .position(|(known, _)| name.get_ref() == known)
+    }
+
+    fn group(&self, name: &ForceName) -> Option<&SpawnedGroup> {
+        self.groups[self.index(name)?].1.as_ref()
+    }
+
+    /// Whether a force has appeared.
+    pub fn is_spawned(&self, name: &ForceName) -> bool {
+        self.group(name).is_some()
+    }
+
+    /// The places of a force's boats in the battle.
+    pub fn subs(&self, name: &ForceName) -> Range<usize> {
+        self.group(name).map_or(0..0, |group| group.subs.clone())
+    }
+
+    /// A force's boats and ships, sunk or not.
+    pub fn members(&self, name: &ForceName) -> impl Iterator<Item = Target> + use<> {
+        self.group(name).cloned().unwrap_or_default().members()
+    }
+
+    /// Whether one of a force is a ship that has come to the end of its route.
+    pub fn has_arrived(&self, name: &ForceName, target: Target, battle: &Battle) -> bool {
+        let Target::Ship(index) = target else {
+            return false;
+        };
+        let ship = &battle.ships[index];
+        match self.group(name).and_then(|group| group.escaped_at_leg) {
+            Some(leg) => ship.is_afloat() && ship.next_waypoint >= leg,
+            None => ship.route.len() > 1 && ship.has_arrived(),
+        }
+    }
+
+    /// Which of a force is afloat and nearest to a point, and where it is.
+    pub fn nearest(&self, name: &ForceName, to: Vec3, battle: &Battle) -> Option<(Target, Vec3)> {
+        let afloat = self
+            .members(name)
+            .filter(|&target| battle.afloat(target).is_some());
+        let placed = afloat.map(|target| (target, pose(battle, target).0));
+        placed.min_by(|a, b| {
+            a.1.distance_squared(to)
+                .total_cmp(&b.1.distance_squared(to))
+        })
+    }
+
+    /// The share that is left of all of a force's hulls.
+    pub fn hull_fraction(&self, name: &ForceName, battle: &Battle) -> f32 {
+        let hulls = self.members(name).map(|target| match target {
+            Target::Sub(index) => Vec2::new(battle.subs[index].hull, battle.subs[index].stats.hull),
+            Target::Ship(index) => {
+                Vec2::new(battle.ships[index].hull, battle.ships[index].kind.hull())
+            }
+        });
+        let Vec2 { x: left, y: whole } = hulls.sum();
+        if whole > 0.0 { left / whole } else { 1.0 }
+    }
+
+    /// Adds all of its state to a hash.
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        hasher.write_u32(self.rng.clone().next_u32());
+        for (_, group) in &self.groups {
+            hasher.write_u32(
+                group
+                    .as_ref()
+                    .map_or(0, |group| 1 + u32::from(group.is_struck)),
+            );
+        }
+        for captain in &self.captains {
+            captain.bot.hash_into(hasher);
+            hasher.write_u32(captain.leg as u32);
+        }
+    }
+}

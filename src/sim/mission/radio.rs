@@ -1,0 +1,63 @@
+//! The radio, which says one line at a time.
+
+use std::collections::VecDeque;
+
+use super::DialogueLine;
+use super::text::SharedLine;
+
+/// With this many lines waiting, more are dropped.
+const MAX_QUEUED: usize = 8;
+
+/// How long a line takes to read while steering: about 20 characters a second.
+pub fn reading_ticks(line: &DialogueLine) -> u32 {
+    80 + line.text.chars().count() as u32 * 3
+}
+
+/// The line that is being said, and those that wait.
+#[derive(Clone, Debug)]
+pub struct Radio {
+    lines: VecDeque<SharedLine>,
+    age_ticks: u32,
+}
+
+impl Radio {
+    /// A silent one.
+    pub fn new() -> Self {
+        Self {
+            lines: VecDeque::with_capacity(MAX_QUEUED),
+            age_ticks: 0,
+        }
+    }
+
+    /// Says a line after the others.
+    pub fn say(&mut self, speech: &SharedLine) {
+        if self.lines.len() < MAX_QUEUED {
+            self.lines.push_back(speech.clone());
+        }
+    }
+
+    /// Drops all that was still to be said, which a new objective makes stale.
+    pub fn clear(&mut self) {
+        self.lines.clear();
+        self.age_ticks = 0;
+    }
+
+    /// Moves on by a tick.
+    pub fn update(&mut self) {
+        let Some(speech) = self.lines.front() else {
+            return;
+        };
+        self.age_ticks += 1;
+        if self.age_ticks >= reading_ticks(&speech.0) {
+            self.lines.pop_front();
+            self.age_ticks = 0;
+        }
+    }
+
+    /// What is being said, and for how many ticks it has been.
+    pub fn line(&self) -> Option<(&DialogueLine, u32)> {
+        self.lines
+            .front()
+            .map(|speech| (&*speech.0, self.age_ticks))
+    }
+}

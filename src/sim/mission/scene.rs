@@ -1,0 +1,121 @@
+//! The names of all that can be played.
+
+use std::fmt;
+
+use super::custom::{CustomKind, CustomScene};
+use crate::sim::sea::map::MAPS;
+
+/// Something to play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scene {
+    /// The title screen, over a tour of the reef.
+    #[default]
+    Title,
+    /// A free dive.
+    Reef,
+    /// A mission of the campaign, from 1.
+    Mission(u8),
+    /// A round at the periscope, from 1.
+    Periscope(u8),
+    /// Four against four, on one of [`MAPS`].
+    Battle(&'static str),
+    /// Lessons in morse, over a tour of the reef.
+    MorseSchool,
+    /// One of the Salvager's submarines, from 1, or [`Self::ENDLESS`].
+    Salvage(u8),
+    /// A fixed route, whose frames are timed.
+    Bench,
+    /// A mission, a map or a deck file of the player's.
+    Own(CustomScene),
+}
+
+impl Scene {
+    /// The campaign's length.
+    pub const MISSIONS: u8 = 12;
+    /// The rounds at the periscope.
+    pub const PERISCOPES: u8 = 3;
+
+    /// The Salvager's submarines.
+    pub const HEISTS: u8 = 3;
+    /// Its endless mode.
+    pub const ENDLESS: Self = Self::Salvage(Self::HEISTS + 1);
+
+    /// Every scene of the game's own.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let numbered = (1..=Self::MISSIONS)
+            .map(Self::Mission)
+            .chain((1..=Self::PERISCOPES).map(Self::Periscope));
+        [Self::Title, Self::Reef]
+            .into_iter()
+            .chain(numbered)
+            .chain(MAPS.map(Self::Battle))
+            .chain([Self::MorseSchool])
+            .chain((1..=Self::HEISTS + 1).map(Self::Salvage))
+            .chain([Self::Bench])
+    }
+
+    /// Whether its sea is only there to be looked at, with the autopilot at the helm.
+    pub fn is_backdrop(self) -> bool {
+        matches!(self, Self::Title | Self::MorseSchool)
+    }
+
+    /// Whether the player has no hand in it.
+    pub fn steers_itself(self) -> bool {
+        self.is_backdrop() || self == Self::Bench
+    }
+
+    /// The list that it is in, if the player can add to that list.
+    pub fn custom_kind(self) -> Option<CustomKind> {
+        match self {
+            Self::Mission(_) => Some(CustomKind::Mission),
+            Self::Battle(_) => Some(CustomKind::Battle),
+            Self::Salvage(_) => Some(CustomKind::Heist),
+            Self::Own(custom) => Some(custom.kind),
+            _ => None,
+        }
+    }
+
+    /// Whether it is four against four.
+    pub fn is_battle(self) -> bool {
+        self.custom_kind() == Some(CustomKind::Battle)
+    }
+
+    /// Whether it is one of the Salvager's.
+    pub fn is_heist(self) -> bool {
+        self.custom_kind() == Some(CustomKind::Heist)
+    }
+
+    /// The name of its mission, map or deck file, without folder or ending.
+    pub fn file_stem(self) -> String {
+        match self {
+            Self::ENDLESS => "endless".into(),
+            Self::Battle(map) => map.into(),
+            Self::Own(custom) => custom.name().into(),
+            _ => self.to_string(),
+        }
+    }
+
+    /// The scene that `--scene` calls this, in any case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let mut all = Self::all();
+        all.find(|scene| scene.to_string().eq_ignore_ascii_case(name))
+            .or(CustomScene::from_path(name).map(Self::Own))
+    }
+}
+
+impl fmt::Display for Scene {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Title => write!(out, "title"),
+            Self::Reef => write!(out, "reef"),
+            Self::Mission(number) => write!(out, "mission-{number}"),
+            Self::Periscope(number) => write!(out, "periscope-{number}"),
+            Self::Battle(map) => write!(out, "battle-{map}"),
+            Self::Salvage(_) if *self == Self::ENDLESS => write!(out, "salvage-endless"),
+            Self::Salvage(number) => write!(out, "salvage-{number}"),
+            Self::MorseSchool => write!(out, "morse-school"),
+            Self::Bench => write!(out, "bench"),
+            Self::Own(custom) => custom.fmt(out),
+        }
+    }
+}

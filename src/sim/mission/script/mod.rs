@@ -1,0 +1,366 @@
+//! A mission, as in `romfs/missions/`. `docs/missions.md` has the format.
+
+mod defaults;
+
+use glam::{Vec2, Vec3};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::text::{BoundedText, SharedLine};
+use crate::audio::Tune;
+use crate::base::assets::{AssetId, BoundedF32, BoundedUsize, FormatVersion, at_most};
+use crate::base::maths::FastMinMax;
+use crate::sim::bots::Skill;
+use crate::sim::combat::{ShipKind, Supply, Team};
+use crate::sim::sea::{Weather, World};
+
+/// Ships come from beyond the map.
+type Metres = BoundedF32<-600, 1500>;
+type Share = BoundedF32<0, 1>;
+type Seconds = BoundedF32<1, 900>;
+type Degrees = BoundedF32<-360, 360>;
+/// The name of a force, with its place in the file.
+pub type ForceName = Spanned<AssetId>;
+
+/// A value for each difficulty.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+pub struct PerDifficulty<T>(pub [T; 3]);
+
+impl<T: Copy> PerDifficulty<T> {
+    /// The value at a difficulty from 1 to 3.
+    pub fn at(&self, difficulty: u8) -> T {
+        self.0[usize::from(difficulty.clamp(1, 3) - 1)]
+    }
+}
+
+/// East, south, and a height above the seabed or, if negative, a depth below the surface.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+pub struct MapPoint([Metres; 3]);
+
+impl MapPoint {
+    /// Where it is on the chart.
+    pub fn xz(self) -> Vec2 {
+        Vec2::new(*self.0[0], *self.0[1])
+    }
+
+    /// Where it is in the water.
+    pub fn position(self, world: &World) -> Vec3 {
+        let [x, z, level] = self.0.map(|metres| *metres);
+        let ground = if level > 0.0 {
+            world.seabed.height(x, z)
+        } else {
+            0.0
+        };
+        Vec3::new(x, (ground + level).at_most(-1.0), z)
+    }
+}
+
+/// A mission.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MissionScript {
+    #[serde(rename = "version")]
+    _version: Option<FormatVersion>,
+    pub name: BoundedText<22>,
+    #[serde(default)]
+    pub summary: BoundedText<44>,
+    pub map: ForceName,
+    #[serde(default)]
+    pub weather: Weather,
+    pub visibility_m: Option<BoundedF32<20, 90>>,
+    #[serde(default)]
+    pub periscope_only: bool,
+    /// A mission that has one keeps a score.
+    pub score_to_win: Option<PerDifficulty<BoundedUsize<1, 60000>>>,
+    /// For a bronze at difficulty 1.
+    #[serde(default = "defaults::salvage")]
+    pub salvage: BoundedUsize<0, 2000>,
+    pub start: Spanned<MapPoint>,
+    #[serde(default)]
+    pub bearing_deg: Degrees,
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
+    pub briefing: Vec<SharedLine>,
+    #[serde(default = "defaults::victory")]
+    pub victory: BoundedText<60>,
+    #[serde(default = "defaults::medals", rename = "medal")]
+    pub medals: [MedalGoal; 2],
+    #[serde(default, rename = "force", deserialize_with = "at_most::<_, _, 32>")]
+    pub forces: Vec<Force>,
+    #[serde(rename = "stage")]
+    pub objectives: Spanned<Vec<Objective>>,
+    #[serde(default, rename = "trigger", deserialize_with = "at_most::<_, _, 16>")]
+    pub triggers: Vec<Trigger>,
+    /// The cutscene after a win.
+    #[serde(default, deserialize_with = "at_most::<_, _, 8>")]
+    pub ending: Vec<CameraShot>,
+}
+
+/// What earns a better medal.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MedalGoal {
+    pub text: BoundedText<30>,
+    pub when: Condition,
+}
+
+/// Things of one kind that appear together.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Force {
+    pub name: ForceName,
+    pub of: ForceKind,
+    team: Option<Team>,
+    /// Where each starts.
+    #[serde(deserialize_with = "at_most::<_, _, 64>")]
+    pub at: Vec<Spanned<MapPoint>>,
+    /// How many of those places are used.
+    pub count: Option<PerDifficulty<BoundedUsize<0, 64>>>,
+    /// Without one, they face their route or the player.
+    pub bearing_deg: Option<Degrees>,
+    #[serde(default, deserialize_with = "at_most::<_, _, 32>")]
+    pub route: Vec<Spanned<MapPoint>>,
+    #[serde(default)]
+    pub then: RouteEnd,
+    speed_m_per_s: Option<BoundedF32<0, 12>>,
+    #[serde(default)]
+    pub duty: Duty,
+    pub skill: Option<PerDifficulty<Skill>>,
+    /// Times the hull of its kind.
+    pub hull: Option<BoundedF32<0, 10>>,
+}
+
+/// What a force is made of. Lists are used in turn, round and round.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum ForceKind {
+    Boats(Vec<ForceName>),
+    Ships(Vec<ShipKind>),
+    Crates(Vec<Supply>),
+    Mines,
+    /// So many mines, scattered this far east, south and up of each place, and as far the other way.
+    Minefield {
+        each: PerDifficulty<BoundedUsize<0, 64>>,
+        #[serde(default = "defaults::spread_m")]
+        spread_m: [BoundedF32<0, 200>; 3],
+    },
+}
+
+/// What ships do at the end of their route.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RouteEnd {
+    #[default]
+    Stop,
+    Loop,
+    Leave,
+}
+
+/// What boats are there to do.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Duty {
+    #[default]
+    Fight,
+    Hold,
+    /// Stay within so far of where they start.
+    Guard(BoundedF32<10, 200>),
+    /// Go quietly round the force's route.
+    Patrol,
+    Attack(ForceName),
+}
+
+/// One objective. They are played in order, and the last wins the mission.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Objective {
+    pub task: BoundedText<40>,
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
+    pub begin: Vec<MissionAction>,
+    pub until: Condition,
+    /// Whether the player must find the objective without a marker.
+    #[serde(default)]
+    pub unmarked: bool,
+    /// A label, and the force whose hull it shows.
+    pub gauge: Option<(BoundedText<22>, ForceName)>,
+    pub limit_s: Option<PerDifficulty<Seconds>>,
+    /// Why running out of time loses. Without it, the stage just ends.
+    pub too_late: Option<BoundedText<60>>,
+    pub music: Option<Tune>,
+    #[serde(default, rename = "trigger", deserialize_with = "at_most::<_, _, 16>")]
+    pub triggers: Vec<Trigger>,
+}
+
+/// Something that happens once a condition is met.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trigger {
+    pub when: Condition,
+    #[serde(deserialize_with = "at_most::<_, _, 16>")]
+    pub then: Vec<MissionAction>,
+    /// It may happen again after this long.
+    pub again_s: Option<PerDifficulty<Seconds>>,
+}
+
+/// Something that may be true of a mission.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    Reach(Spanned<Vec<Spanned<MapPoint>>>),
+    Sunk(ForceName),
+    SunkOf(ForceName, BoundedUsize<1, 24>),
+    Arrived(ForceName),
+    Gone(ForceName),
+    Near(ForceName, BoundedF32<5, 400>),
+    HullBelow(ForceName, Share),
+    Did(StatKind),
+    Doing(StatKind),
+    AtMost(StatKind, BoundedUsize<0, 99>),
+    Morse(Spanned<BoundedText<8>>),
+    AfterS(Seconds),
+    WithinS(Seconds),
+    DamageUnder(BoundedF32<0, 1000>),
+    Accuracy(Share),
+    Score(BoundedUsize<1, 60000>),
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+}
+
+/// Something that the player does, or has done to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StatKind {
+    Ahead,
+    Fire,
+    Homing,
+    Ping,
+    Mask,
+    Surface,
+    Periscope,
+    Supplied,
+    Hurt,
+    Found,
+    Message,
+}
+
+impl StatKind {
+    /// Every deed, in the order of their discriminants.
+    pub const ALL: [Self; 11] = [
+        Self::Ahead,
+        Self::Fire,
+        Self::Homing,
+        Self::Ping,
+        Self::Mask,
+        Self::Surface,
+        Self::Periscope,
+        Self::Supplied,
+        Self::Hurt,
+        Self::Found,
+        Self::Message,
+    ];
+}
+
+/// Something that a mission does.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum MissionAction {
+    Say(SharedLine),
+    Spawn(ForceName),
+    Shot(CameraShot),
+    Order(ForceName, Duty),
+    Shield(ForceName, bool),
+    /// Multiplies boats' speed, turn and rate of fire.
+    Rouse(ForceName, BoundedF32<1, 3>),
+    LayMine(ForceName),
+    DropCharges,
+    Strike(ForceName),
+    Resupply,
+    Music(Tune),
+    Lose(BoundedText<60>),
+}
+
+/// One shot of a cutscene.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CameraShot {
+    /// A force, or the player.
+    #[serde(default = "defaults::player")]
+    pub on: ForceName,
+    #[serde(default = "defaults::camera_pose")]
+    pub from: CameraPose,
+    /// Without one, the camera stays at `from`.
+    pub to: Option<CameraPose>,
+    /// The shot lasts as long as this takes to read.
+    pub say: SharedLine,
+}
+
+/// Where a camera stands: degrees clockwise from its subject's bow, how far off, and how far above.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct CameraPose(
+    pub Degrees,
+    pub BoundedF32<14, 200>,
+    pub BoundedF32<-40, 60>,
+);
+
+/// The name by which a file speaks of the player's boat.
+pub const PLAYER_NAME: &str = "player";
+
+impl Condition {
+    /// What a file calls it.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Reach(_) => "reach",
+            Self::Sunk(_) => "sunk",
+            Self::SunkOf(..) => "sunk_of",
+            Self::Arrived(_) => "arrived",
+            Self::Gone(_) => "gone",
+            Self::Near(..) => "near",
+            Self::HullBelow(..) => "hull_below",
+            Self::Did(_) => "did",
+            Self::Doing(_) => "doing",
+            Self::AtMost(..) => "at_most",
+            Self::Morse(_) => "morse",
+            Self::AfterS(_) => "after_s",
+            Self::WithinS(_) => "within_s",
+            Self::DamageUnder(_) => "damage_under",
+            Self::Accuracy(_) => "accuracy",
+            Self::Score(_) => "score",
+            Self::Not(_) => "not",
+            Self::All(_) => "all",
+        }
+    }
+
+    /// The force that it tests, if it tests one itself.
+    pub fn force(&self) -> Option<&ForceName> {
+        match self {
+            Self::Sunk(name)
+            | Self::SunkOf(name, _)
+            | Self::Arrived(name)
+            | Self::Gone(name)
+            | Self::Near(name, _)
+            | Self::HullBelow(name, _) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl Force {
+    /// Its side.
+    pub fn team(&self) -> Team {
+        self.team.unwrap_or(Team::Red)
+    }
+
+    /// How fast its ships follow their route.
+    pub fn speed_m_per_s(&self) -> f32 {
+        self.speed_m_per_s.map_or(4.0, |speed| *speed)
+    }
+
+    /// The places that are used at a difficulty.
+    pub fn start_points(&self, difficulty: u8) -> impl Iterator<Item = MapPoint> {
+        let count = self
+            .count
+            .map_or(self.at.len(), |count| *count.at(difficulty));
+        self.at.iter().take(count).map(|point| *point.get_ref())
+    }
+}

@@ -1,0 +1,273 @@
+//! One playing of a scene: all the state of play, which the report's `hash` covers.
+
+mod debrief;
+mod online;
+mod setup;
+
+use super::runner::MissionRunner;
+use super::{
+    CutsceneCamera, Debrief, DialogueLine, ObjectiveView, Outcome, PLAYER, autopilot, match_text,
+};
+use crate::audio::Tune;
+use crate::base::maths::StateHasher;
+use crate::chat::{Audience, ChatMessage, PlayerName};
+use crate::sim::bots::{Bot, NavGrid, TourPilot};
+use crate::sim::combat::{Battle, Sub, Team};
+use crate::sim::match_rules::{MatchState, SEATS, Scoreboard, call_sign};
+use crate::sim::sea::{Controls, World};
+use online::OnlineMatch;
+
+/// The deciding blow is watched for this long before anything else is shown.
+const AFTERMATH_TICKS: u32 = 150;
+
+#[derive(Clone, Debug)]
+enum SessionKind {
+    FreeDive(TourPilot),
+    Match(NavGrid, Box<MatchState>),
+    Mission(NavGrid, Box<MissionRunner>),
+    Online(Box<OnlineMatch>),
+}
+
+/// A battle, its captains and its story.
+#[derive(Clone, Debug)]
+pub struct PlaySession {
+    /// All that moves.
+    pub battle: Battle,
+    /// The model of every kind of boat that may appear, the player's first.
+    pub models: Vec<String>,
+    /// For each of the battle's boats, its place in `models`.
+    pub model_indices: Vec<usize>,
+    /// What a bot keyed in the last tick that the player may hear, and its seat.
+    pub bot_message: Option<(usize, ChatMessage)>,
+    kind: SessionKind,
+    autopilot: Bot,
+    difficulty: u8,
+    /// The ticks of play, without cutscenes.
+    ticks: u32,
+    /// What came of it, from the deciding blow on.
+    debrief: Option<Debrief>,
+}
+
+impl PlaySession {
+    fn runner(&self) -> Option<&MissionRunner> {
+        match &self.kind {
+            SessionKind::Mission(_, runner) => Some(runner),
+            _ => None,
+        }
+    }
+
+    /// How the match stands, in a scene that is one.
+    pub fn scoreboard(&self) -> Option<Scoreboard> {
+        match &self.kind {
+            SessionKind::Match(_, match_state) => Some(match_state.scoreboard),
+            SessionKind::Online(online) => Some(online.scoreboard()),
+            _ => None,
+        }
+    }
+
+    /// What a bot would do in the player's seat in the coming tick.
+    pub fn autopilot_controls(&mut self, world: &World) -> Controls {
+        let battle = &self.battle;
+        if let Some(scoreboard) = self.scoreboard() {
+            self.autopilot.order = scoreboard.bot_order(battle.perception(PLAYER));
+        }
+        match &mut self.kind {
+            SessionKind::FreeDive(tour_pilot) => {
+                tour_pilot.steer(&battle.subs[PLAYER].boat, world, battle.tick)
+            }
+            SessionKind::Match(nav_grid, _) => {
+                self.autopilot
+                    .think(battle.perception(PLAYER), world, nav_grid)
+            }
+            SessionKind::Online(online) => {
+                online.autopilot_controls(&mut self.autopilot, battle, world)
+            }
+            _ if !battle.subs[PLAYER].is_afloat() => Controls::default(),
+            SessionKind::Mission(_, runner) if runner.cutscene.is_some() => Controls::default(),
+            SessionKind::Mission(nav_grid, runner) => {
+                autopilot::steer(&mut self.autopilot, runner, battle, world, nav_grid)
+            }
+        }
+    }
+
+    /// A message that the bot in the player's seat sends in the coming tick.
+    pub fn autopilot_message(&mut self) -> Option<String> {
+        self.runner()
+            .filter(|runner| runner.outcome.is_none())
+            .and_then(autopilot::message)
+    }
+
+    /// Plays a tick.
+    pub fn step(&mut self, world: &World, player: Controls) {
+        let battle = &mut self.battle;
+        let decided_at = self.debrief.as_ref().map(|debrief| debrief.ticks);
+        match &mut self.kind {
+            SessionKind::FreeDive(_) => {
+                battle.set_controls(PLAYER, player);
+                battle.step(world);
+            }
+            SessionKind::Online(online) => return online.step(player, battle, world),
+            SessionKind::Match(nav_grid, match_state) => {
+                let players = std::array::from_fn(|seat| (seat == PLAYER).then_some(player));
+                let said = match_state.step(battle, players, world, nav_grid);
+                self.bot_message = said.filter(|(seat, message)| {
+                    message.audience == Audience::Everybody || battle.subs[*seat].team == Team::Blue
+                });
+            }
+            SessionKind::Mission(nav_grid, runner) => {
+                if let Some(cutscene) = &mut runner.cutscene {
+                    if !cutscene.step(battle, world) {
+                        self.skip_cutscene();
+                    }
+                    return;
+                }
+                let script = &runner.script;
+                let controls = if script.periscope_only {
+                    periscope_only_controls(
+                        &battle.subs[PLAYER],
+                        script.start.get_ref().position(world).y,
+                        player,
+                    )
+                } else {
+                    player
+                };
+                battle.set_controls(PLAYER, controls);
+                runner
+                    .forces
+                    .update_bots(script, decided_at.is_some(), battle, world, nav_grid);
+                battle.step(world);
+                runner.update(battle, world);
+                self.model_indices.extend(
+                    runner.forces.class_indices[self.model_indices.len() - 1..]
+                        .iter()
+                        .map(|look| look + 1),
+                );
+                if decided_at == Some((self.ticks + 1).wrapping_sub(AFTERMATH_TICKS))
+                    && matches!(runner.outcome, Some((Outcome::Won, _)))
+                {
+                    runner.play_ending(battle, world);
+                }
+            }
+        }
+        self.ticks = self.ticks.saturating_add(1);
+        if self.debrief.is_none() {
+            self.debrief = self.decide();
+            // Nothing that is still in the water can change the result.
+            self.battle
+                .subs
+                .iter_mut()
+                .for_each(|sub| sub.is_unsinkable |= self.debrief.is_some());
+        }
+    }
+
+    /// Takes a message that the player has sent in morse.
+    pub fn receive_message(&mut self, world: &World, message: &ChatMessage) {
+        match &mut self.kind {
+            SessionKind::FreeDive(_) | SessionKind::Online(_) => {}
+            SessionKind::Match(_, match_state) => {
+                match_state.receive_chat(&self.battle, world, PLAYER, message)
+            }
+            SessionKind::Mission(_, runner) => runner.stats.record_message(&message.text),
+        }
+    }
+
+    /// What the captain of another boat is called, in a scene where they have names.
+    pub fn captain_name(&self, seat: usize) -> Option<PlayerName> {
+        let is_named =
+            matches!(self.kind, SessionKind::Match(..)) && seat != PLAYER && seat < SEATS;
+        is_named.then(|| call_sign(seat))
+    }
+
+    /// What the player should be doing.
+    pub fn objective(&self) -> Option<ObjectiveView<'_>> {
+        match self.scoreboard() {
+            _ if self.debrief.is_some() || self.cutscene().is_some() => None,
+            Some(scoreboard) => Some(match_text::objective(scoreboard, &self.battle)),
+            None => Some(self.runner()?.objective_view(&self.battle)),
+        }
+    }
+
+    /// What is being said, and for how many ticks it has been.
+    pub fn radio(&self) -> Option<(&DialogueLine, u32)> {
+        let runner = self.runner()?;
+        runner
+            .cutscene
+            .as_ref()
+            .map_or(runner.radio.line(), |cutscene| cutscene.line())
+    }
+
+    /// The camera, while a cutscene plays and the player has no control.
+    pub fn cutscene(&self) -> Option<CutsceneCamera> {
+        match &self.kind {
+            SessionKind::Online(online) => online.camera,
+            _ => Some(self.runner()?.cutscene.as_ref()?.camera),
+        }
+    }
+
+    /// Ends the cutscene that is playing.
+    pub fn skip_cutscene(&mut self) {
+        if let SessionKind::Mission(_, runner) = &mut self.kind
+            && let Some(cutscene) = runner.cutscene.take()
+        {
+            cutscene.end(&mut self.battle);
+        }
+    }
+
+    /// The music that suits the moment.
+    pub fn music(&self) -> Option<Tune> {
+        match self.scoreboard() {
+            Some(_) => Some(Tune::Battle),
+            None => self.runner()?.music,
+        }
+    }
+
+    /// The score so far, in a scene that keeps one.
+    pub fn score(&self) -> Option<u32> {
+        let runner = self.runner()?;
+        runner.score_to_win().map(|_| runner.stats.score)
+    }
+
+    /// What came of it, from the deciding blow on.
+    pub fn result(&self) -> Option<&Debrief> {
+        self.debrief.as_ref()
+    }
+
+    /// What came of it, once it is over and any closing scene has played.
+    pub fn debrief(&self) -> Option<&Debrief> {
+        let has_settled = |debrief: &&Debrief| {
+            self.replica().is_some()
+                || self.ticks - debrief.ticks >= AFTERMATH_TICKS && self.cutscene().is_none()
+        };
+        self.debrief.as_ref().filter(has_settled)
+    }
+
+    /// The hash of the state of play. The autopilot is left out: it is input, as a player is.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = StateHasher::default();
+        self.battle.hash_into(&mut hasher);
+        match &self.kind {
+            SessionKind::FreeDive(_) => {}
+            SessionKind::Match(_, match_state) => match_state.hash_into(&mut hasher),
+            SessionKind::Online(online) => return online.results_hash().unwrap_or(hasher.finish()),
+            SessionKind::Mission(_, runner) => runner.hash_into(&mut hasher),
+        }
+        self.debrief
+            .iter()
+            .for_each(|debrief| hasher.write_u32(debrief.ticks));
+        hasher.finish()
+    }
+}
+
+/// Holds a boat still at a height with its periscope up, and leaves the player only that and the tubes.
+fn periscope_only_controls(own: &Sub, height_m: f32, player: Controls) -> Controls {
+    let bearing_rad = player
+        .periscope
+        .filter(|bearing| bearing.is_finite())
+        .or(own.periscope);
+    Controls {
+        ballast: height_m - own.boat.position.y - own.boat.velocity.y,
+        fire: player.fire,
+        periscope: bearing_rad.or(Some(own.boat.bearing_rad)),
+        ..Controls::default()
+    }
+}

@@ -1,0 +1,187 @@
+//! How each kind of sortie starts: who is in the water, in what boat, and who commands them.
+
+use std::sync::Arc;
+
+use super::online::OnlineMatch;
+use super::{PlaySession, SessionKind};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::base::maths::{FastMinMax, Rng, bearing_of};
+use crate::net::MatchSetup;
+use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
+use crate::sim::combat::{Battle, SIGHT_SHARE, Sub, Team};
+use crate::sim::loadout::Catalogue;
+use crate::sim::match_rules::{MatchState, SEATS, TEAM_BOATS};
+use crate::sim::mission::runner::MissionRunner;
+use crate::sim::mission::script::{MissionScript, PerDifficulty};
+use crate::sim::mission::{PLAYER, Scene, SceneInfo, SceneParams};
+use crate::sim::sea::{BoatStats, World};
+
+/// In a battle, the skill of the player's friends and of their enemies.
+const BATTLE_SKILLS: PerDifficulty<[Skill; 2]> = PerDifficulty([
+    [Skill::Able, Skill::Green],
+    [Skill::Able, Skill::Able],
+    [Skill::Ace, Skill::Ace],
+]);
+
+/// What is to be drawn: see [`PlaySession::models`] and [`PlaySession::looks`].
+#[derive(Default)]
+struct BoatModels {
+    models: Vec<String>,
+    model_indices: Vec<usize>,
+}
+
+impl BoatModels {
+    /// Adds a boat, and its model if no other has that.
+    fn add(&mut self, model: &String) {
+        let known = self.models.iter().position(|known| known == model);
+        self.model_indices.push(known.unwrap_or(self.models.len()));
+        if known.is_none() {
+            self.models.push(model.clone());
+        }
+    }
+}
+
+/// All that any start is made from.
+#[derive(Clone, Copy)]
+struct SessionSetup<'a> {
+    world: &'a World,
+    catalogue: &'a Catalogue,
+    params: &'a SceneParams,
+}
+
+impl PlaySession {
+    /// Sets the scene.
+    pub fn new(
+        info: &SceneInfo,
+        world: &World,
+        catalogue: &Catalogue,
+        params: &SceneParams,
+        storage: &dyn Storage,
+    ) -> Result<Self, Diagnostic> {
+        let setup = SessionSetup {
+            world,
+            catalogue,
+            params,
+        };
+        let mut boat_models = BoatModels::default();
+        let (play, battle) = match (&info.script, params.online_seat, params.scene) {
+            (Some(script), ..) => {
+                setup.mission(script, info.visibility_m, storage, &mut boat_models)?
+            }
+            (_, Some((fixture, seat)), _) => setup.online(fixture, seat, &mut boat_models),
+            (.., scene) if scene.is_battle() || scene == Scene::Bench => {
+                setup.local_match(&mut boat_models)
+            }
+            _ => setup.free_dive(&mut boat_models),
+        };
+        let seed = Rng::new(params.seed, "autopilot").next_u32();
+        Ok(Self {
+            battle,
+            models: boat_models.models,
+            model_indices: boat_models.model_indices,
+            bot_message: None,
+            kind: play,
+            autopilot: Bot::new(Skill::Ace, seed.into()),
+            difficulty: params.difficulty,
+            ticks: 0,
+            debrief: None,
+        })
+    }
+}
+
+impl SessionSetup<'_> {
+    /// Casts the player's own boat, and says what it can do.
+    fn player_boat(self, boat_models: &mut BoatModels) -> BoatStats {
+        boat_models.add(&self.catalogue.class(&self.params.loadout).model);
+        self.catalogue.stats(&self.params.loadout)
+    }
+
+    fn mission(
+        self,
+        script: &Arc<MissionScript>,
+        visibility_m: Option<f32>,
+        storage: &dyn Storage,
+        boat_models: &mut BoatModels,
+    ) -> Result<(SessionKind, Battle), Diagnostic> {
+        let world = self.world;
+        let mut battle = Battle::new(world);
+        if let Some(metres) = visibility_m {
+            battle.sight_m = battle.sight_m.at_most(metres * SIGHT_SHARE);
+        }
+        let (start, bearing_rad) = (
+            script.start.get_ref().position(world),
+            script.bearing_deg.to_radians(),
+        );
+        let mut sub = Sub::new(
+            Team::Blue,
+            self.player_boat(boat_models),
+            start,
+            bearing_rad,
+        );
+        sub.boat.collide(&sub.boat.clone(), &sub.stats, world);
+        sub.periscope = script.periscope_only.then_some(sub.boat.bearing_rad);
+        battle.subs.push(sub);
+        let runner = MissionRunner::new(script.clone(), self.params, storage, &mut battle, world)?;
+        let designs = runner.forces.boat_classes.iter();
+        boat_models
+            .models
+            .extend(designs.map(|(_, class)| class.model.clone()));
+        boat_models
+            .model_indices
+            .extend(runner.forces.class_indices.iter().map(|look| look + 1));
+        Ok((
+            SessionKind::Mission(NavGrid::new(world), Box::new(runner)),
+            battle,
+        ))
+    }
+
+    fn online(
+        self,
+        setup: MatchSetup,
+        seat: usize,
+        boat_models: &mut BoatModels,
+    ) -> (SessionKind, Battle) {
+        let catalogue = self.catalogue;
+        for rig in (0..SEATS).map(|index| setup.loadouts[index ^ seat]) {
+            boat_models.add(&catalogue.class(&rig.to_loadout(catalogue)).model);
+        }
+        let (online, battle) = OnlineMatch::new(setup, seat, self.world, catalogue);
+        (SessionKind::Online(Box::new(online)), battle)
+    }
+
+    fn local_match(self, boat_models: &mut BoatModels) -> (SessionKind, Battle) {
+        let (params, designs) = (self.params, &self.catalogue.boats);
+        let mut rng = Rng::new(params.seed, "fleet");
+        let boats = std::array::from_fn(|seat| {
+            let skill = BATTLE_SKILLS.at(params.difficulty)[seat / TEAM_BOATS];
+            if seat == PLAYER {
+                return (self.player_boat(boat_models), skill);
+            }
+            let class = &designs[rng.below(designs.len())];
+            boat_models.add(&class.model);
+            (class.stats(), skill)
+        });
+        let (battle, match_state) = MatchState::spawn(self.world, params.mode, boats, params.seed);
+        (
+            SessionKind::Match(NavGrid::new(self.world), Box::new(match_state)),
+            battle,
+        )
+    }
+
+    fn free_dive(self, boat_models: &mut BoatModels) -> (SessionKind, Battle) {
+        let world = self.world;
+        let position = world.tour_stop(0) + Rng::new(self.params.seed, "start").in_ball();
+        let bearing_rad = bearing_of(world.tour_stop(1) - position);
+        let mut battle = Battle::new(world);
+        battle.subs.push(Sub {
+            is_unsinkable: true,
+            ..Sub::new(
+                Team::Blue,
+                self.player_boat(boat_models),
+                position,
+                bearing_rad,
+            )
+        });
+        (SessionKind::FreeDive(TourPilot::default()), battle)
+    }
+}

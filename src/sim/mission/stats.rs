@@ -1,0 +1,205 @@
+//! What the player has done in a mission: their deeds, their last message and their score.
+
+use glam::Vec3Swizzles;
+
+use super::PLAYER;
+use super::script::StatKind;
+use crate::base::maths::StateHasher;
+use crate::chat::morse::MorsePattern;
+use crate::sim::combat::{Battle, BattleEvent, ShipKind, Target, Team};
+
+/// Hits in a row multiply what a hit scores, up to this.
+const MAX_STREAK: u32 = 4;
+/// What a hit scores for each metre of range.
+const POINTS_PER_M: f32 = 0.25;
+
+/// The record of a mission so far.
+#[derive(Clone, Debug, Default)]
+pub struct MissionStats {
+    /// For tonnage, range and accuracy.
+    pub score: u32,
+    /// The last message sent in this stage, in capitals and without spaces.
+    message: String,
+    has_new_message: bool,
+    /// A bit for each deed: those of this tick, and those of this stage.
+    doing: u16,
+    done: u16,
+    /// How many times each deed has been begun.
+    counts: [u16; StatKind::ALL.len()],
+    streak: u32,
+    misses: u32,
+}
+
+impl MissionStats {
+    /// Notes what the tick just played has brought.
+    pub fn update(&mut self, battle: &Battle) {
+        let before = std::mem::take(&mut self.doing);
+        for stat in StatKind::ALL {
+            if self.is_happening(stat, battle) {
+                self.doing |= 1 << stat as u16;
+                let count = &mut self.counts[stat as usize];
+                *count = count.saturating_add(u16::from(before & 1 << stat as u16 == 0));
+            }
+        }
+        self.done |= self.doing;
+        self.has_new_message = false;
+        self.update_score(battle);
+    }
+
+    fn is_happening(&self, stat: StatKind, battle: &Battle) -> bool {
+        let (own, mut events) = (&battle.subs[PLAYER], battle.events.iter());
+        let me = Target::Sub(PLAYER);
+        match stat {
+            StatKind::Ahead => own.boat.speed_m_per_s() > own.stats.speed_m_per_s * 0.4,
+            StatKind::Fire => {
+                events.any(|event| matches!(event, BattleEvent::Launch { by: PLAYER, .. }))
+            }
+            StatKind::Homing => events.any(|event| {
+                matches!(
+                    event,
+                    BattleEvent::Launch {
+                        by: PLAYER,
+                        homing: true,
+                        ..
+                    }
+                )
+            }),
+            StatKind::Ping => events.any(|event| *event == BattleEvent::Ping(PLAYER)),
+            StatKind::Mask => own.is_masked,
+            StatKind::Surface => own.is_surfaced(),
+            StatKind::Periscope => own.periscope.is_some(),
+            StatKind::Supplied => {
+                events.any(|event| matches!(event, BattleEvent::Supplied(PLAYER, _)))
+            }
+            StatKind::Hurt => events
+                .any(|event| matches!(event, BattleEvent::Hit { target, .. } if *target == me)),
+            StatKind::Found => battle
+                .contacts(Team::Red)
+                .iter()
+                .any(|contact| contact.target == me && contact.is_live),
+            StatKind::Message => self.has_new_message,
+        }
+    }
+
+    fn update_score(&mut self, battle: &Battle) {
+        let own = &battle.subs[PLAYER];
+        for event in &battle.events {
+            match *event {
+                BattleEvent::Hit {
+                    by: Some(PLAYER),
+                    from,
+                    ..
+                } => {
+                    self.streak = (self.streak + 1).min(MAX_STREAK);
+                    self.score += (from.xz().distance(own.boat.position.xz()) * POINTS_PER_M)
+                        as u32
+                        * self.streak;
+                }
+                BattleEvent::Sunk {
+                    by: Some(PLAYER),
+                    target: Target::Ship(index),
+                    ..
+                } => self.score += bounty(battle.ships[index].kind),
+                _ => {}
+            }
+        }
+        let running = battle
+            .torpedoes
+            .iter()
+            .filter(|torpedo| torpedo.by == PLAYER)
+            .count() as u32;
+        let misses = own
+            .combat_stats
+            .shots
+            .saturating_sub(own.combat_stats.hits + running);
+        if std::mem::replace(&mut self.misses, misses) < misses {
+            self.streak = 0;
+        }
+    }
+
+    /// Starts a stage's page.
+    pub fn reset_objective(&mut self) {
+        self.done = 0;
+        self.message.clear();
+    }
+
+    /// Takes a message that the player has sent.
+    pub fn record_message(&mut self, message: &str) {
+        self.message.clear();
+        self.message.extend(
+            message
+                .chars()
+                .filter(|letter| *letter != ' ')
+                .map(|letter| letter.to_ascii_uppercase()),
+        );
+        self.has_new_message = true;
+    }
+
+    /// Whether a deed is being done now.
+    pub fn is_doing(&self, stat: StatKind) -> bool {
+        self.doing & 1 << stat as u16 != 0
+    }
+
+    /// Whether a deed has been done in this stage.
+    pub fn has_done(&self, stat: StatKind) -> bool {
+        self.done & 1 << stat as u16 != 0
+    }
+
+    /// How many times a deed has been begun in the whole mission.
+    pub fn count(&self, stat: StatKind) -> usize {
+        self.counts[stat as usize].into()
+    }
+
+    /// Whether the last message will pass for a word: it holds the word, or has one letter wrong,
+    /// missing or extra, or has the right dots and dashes with the gaps in the wrong places.
+    pub fn has_sent(&self, word: &str) -> bool {
+        let (sent, meant) = (self.message.as_bytes(), word.as_bytes());
+        let head = sent
+            .iter()
+            .zip(meant)
+            .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
+            .count();
+        let tail = sent[head..]
+            .iter()
+            .rev()
+            .zip(meant[head..].iter().rev())
+            .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
+            .count();
+        let is_one_off = sent.len().max(meant.len()) - head - tail <= 1;
+        self.message.contains(word) || is_one_off || marks(&self.message).eq(marks(word))
+    }
+
+    /// Adds all of its state to a hash.
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        hasher.write_bytes(self.message.as_bytes());
+        let flags = [self.doing, self.done, self.has_new_message.into()]
+            .into_iter()
+            .chain(self.counts);
+        flags
+            .map(u32::from)
+            .chain([self.score, self.streak, self.misses])
+            .for_each(|number| hasher.write_u32(number));
+    }
+}
+
+fn marks(text: &str) -> impl Iterator<Item = bool> {
+    text.chars()
+        .filter_map(MorsePattern::for_letter)
+        .flat_map(MorsePattern::marks)
+}
+
+/// The most that so many hits can score from a range, with the sinking of a ship if it is one.
+pub fn max_score(hits: u32, range_m: f32, ship: Option<ShipKind>) -> u32 {
+    hits * (range_m * POINTS_PER_M) as u32 * MAX_STREAK + ship.map_or(0, bounty)
+}
+
+/// What sinking a ship scores: a point for ten tons.
+const fn bounty(kind: ShipKind) -> u32 {
+    match kind {
+        ShipKind::Tanker => 600,
+        ShipKind::Destroyer => 400,
+        ShipKind::Freighter | ShipKind::Tender => 300,
+        ShipKind::Corvette => 150,
+        ShipKind::Relay => 50,
+    }
+}

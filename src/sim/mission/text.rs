@@ -1,0 +1,142 @@
+//! The text of a mission's file, held to what the font can draw and the screens have room for.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde::de::{Error, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::DialogueLine;
+use crate::base::assets::validate_printable;
+
+const SPEAKER_LETTERS: usize = 12;
+const LINE_LETTERS: usize = 110;
+/// What may stand between braces, for the name of the player's button.
+const CONTROLS: [&str; 14] = [
+    "fire",
+    "steer",
+    "throttle",
+    "homing",
+    "masker",
+    "sonar",
+    "periscope",
+    "view",
+    "map",
+    "morse",
+    "dot",
+    "dash",
+    "message",
+    "send",
+];
+
+/// Text of at most `LETTERS` characters.
+#[derive(Clone, Debug, Default)]
+pub struct BoundedText<const LETTERS: usize>(String);
+
+/// A line that is written `"Speaker: text"`. It is shared, so that saying it allocates nothing.
+#[derive(Clone, Debug)]
+pub struct SharedLine(pub Arc<DialogueLine>);
+
+fn validate_text(text: &str, letters: usize) -> Result<String, String> {
+    validate_printable(text)?;
+    let count = text.chars().count();
+    if count > letters {
+        return Err(format!(
+            "`{text}` has {count} characters, and there is room for {letters}"
+        ));
+    }
+    let mut parts = text.split('{');
+    let mut tidy = String::from(parts.next().unwrap_or(""));
+    for rest in parts {
+        match rest.split_once('}') {
+            Some((control, after))
+                if let Some(known) = CONTROLS
+                    .iter()
+                    .find(|known| known.eq_ignore_ascii_case(control.trim())) =>
+            {
+                tidy.extend(["{", known, "}", after])
+            }
+            Some((control, _)) => {
+                return Err(format!(
+                    "`{control}` is not one of the controls: {}",
+                    CONTROLS.join(", ")
+                ));
+            }
+            None => return Err("a `{` is never closed".into()),
+        }
+    }
+    Ok(tidy)
+}
+
+/// Reads a string with a function. A mistake that a visitor finds gets the string's own line.
+struct StrVisitor<T>(fn(&str) -> Result<T, String>);
+
+impl<T> Visitor<'_> for StrVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("text")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+        self.0(text).map_err(E::custom)
+    }
+}
+
+impl<'de, const LETTERS: usize> Deserialize<'de> for BoundedText<LETTERS> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_str(StrVisitor(|text| validate_text(text, LETTERS).map(Self)))
+    }
+}
+
+impl<'de> Deserialize<'de> for SharedLine {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_str(StrVisitor(|line| {
+            let (speaker, text) = line
+                .split_once(": ")
+                .ok_or("a line is written \"Speaker: text\"")?;
+            let (speaker, text) = (
+                validate_text(speaker, SPEAKER_LETTERS)?,
+                validate_text(text, LINE_LETTERS)?,
+            );
+            Ok(Self(Arc::new(DialogueLine { speaker, text })))
+        }))
+    }
+}
+
+impl<const LETTERS: usize> Deref for BoundedText<LETTERS> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_control_may_be_written_in_any_case_and_with_stray_spaces() {
+        assert_eq!(
+            validate_text("Go: {Fire}, { DOT }.", 40).unwrap(),
+            "Go: {fire}, {dot}."
+        );
+        assert!(
+            validate_text("{fier}", 40)
+                .unwrap_err()
+                .starts_with("`fier` is not")
+        );
+    }
+
+    #[test]
+    fn room_is_counted_in_letters() {
+        assert_eq!(validate_text("«Été…»", 6).unwrap(), "«Été…»");
+        assert!(
+            validate_text("«Été…»", 5)
+                .unwrap_err()
+                .contains("has 6 characters")
+        );
+    }
+}

@@ -1,0 +1,280 @@
+//! Turns a mission's conditions into intervals of the quantities that they test, to find those that
+//! can't hold. It mirrors `MissionRunner::holds`.
+
+use super::possibilities::Possibilities;
+use crate::base::maths::FastMinMax;
+use crate::sim::mission::runner::ticks;
+use crate::sim::mission::script::{Condition, ForceName, MissionAction, StatKind, Trigger};
+
+const CONTRADICTED: &str = "it goes against the rest of the condition";
+
+/// A quantity that conditions test. A yes or no is 1 or 0, and a `usize` is a force's index.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variable {
+    ObjectiveTicks,
+    MissionTicks,
+    Damage,
+    Score,
+    /// Hits over shots, or -1 before the first hit.
+    Accuracy,
+    Doing(StatKind),
+    Did(StatKind),
+    Count(StatKind),
+    /// How many are sunk, or -1 before they are spawned.
+    Sunk(usize),
+    /// The share of their hulls that is left.
+    Hull(usize),
+    /// From the player to the nearest that is afloat. With none it is infinite.
+    Distance(usize),
+    Arrived(usize),
+    Gone(usize),
+}
+
+/// One end of an interval, and why nothing lies beyond it.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound {
+    pub value: f32,
+    pub why: &'static str,
+}
+
+impl Bound {
+    pub const NONE: Self = Self::new(f32::INFINITY, "");
+
+    pub const fn new(value: f32, why: &'static str) -> Self {
+        Self { value, why }
+    }
+}
+
+/// The values that a variable may have, with both ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Interval {
+    pub low: Bound,
+    pub high: Bound,
+}
+
+/// A condition that can't hold, or can't fail to.
+pub struct Conflict<'a> {
+    pub condition: &'a Condition,
+    pub holds: bool,
+    pub why: &'static str,
+}
+
+/// Fails with the reason why a variable can't have the values asked of it.
+type Narrowed = Result<(), &'static str>;
+
+/// What is known of one tick of a stage, beyond what is known of them all.
+#[derive(Clone)]
+pub struct Constraints<'a> {
+    possible: &'a Possibilities<'a>,
+    narrowed: Vec<(Variable, Interval)>,
+    /// A bit for each force whose conditions are taken to go either way.
+    ignored: u64,
+}
+
+impl<'a> Constraints<'a> {
+    /// Any tick of the outlook's stage.
+    pub fn new(possible: &'a Possibilities<'a>) -> Self {
+        Self {
+            possible,
+            narrowed: Vec::new(),
+            ignored: 0,
+        }
+    }
+
+    pub fn interval(&self, variable: Variable) -> Interval {
+        let found = self.narrowed.iter().find(|(known, _)| *known == variable);
+        found.map_or_else(|| self.possible.interval(variable), |(_, it)| *it)
+    }
+
+    /// The last tick of the stage that this can be.
+    pub fn latest_tick(&self) -> f32 {
+        let [stage, mission] = [Variable::ObjectiveTicks, Variable::MissionTicks]
+            .map(|variable| self.interval(variable).high.value);
+        stage.at_most(mission - self.possible.earliest_start())
+    }
+
+    /// The variables narrowed so far that never fall during a mission.
+    pub fn running_totals(&self) -> impl Iterator<Item = Variable> {
+        use Variable::{Count, Damage, Gone, MissionTicks, Score, Sunk};
+        let variables = self.narrowed.iter().map(|(variable, _)| *variable);
+        (variables.filter(|it| matches!(it, Damage | Score | Count(_) | Sunk(_) | Gone(_))))
+            .chain([MissionTicks])
+    }
+
+    /// Conditions are tested in turn within a tick, and triggers act between them. So the next
+    /// condition may find a force changed by one of these.
+    pub fn ignore_what_is_changed_by<'b>(
+        &mut self,
+        earlier: impl IntoIterator<Item = &'b Trigger>,
+    ) {
+        for action in earlier.into_iter().flat_map(|trigger| &trigger.then) {
+            match action {
+                MissionAction::Spawn(name) => self.ignored |= 1 << self.possible.index(name),
+                MissionAction::Resupply => self.ignored |= 1 << self.possible.player(),
+                _ => {}
+            }
+        }
+    }
+
+    /// Keeps only the ticks at which a condition holds, or at which it doesn't.
+    pub fn require<'c>(
+        &mut self,
+        condition: &'c Condition,
+        holds: bool,
+    ) -> Result<(), Conflict<'c>> {
+        match condition {
+            Condition::Not(inner) => self.require(inner, !holds),
+            Condition::All(parts) if holds => {
+                parts.iter().try_for_each(|it| self.require(it, true))
+            }
+            Condition::All(parts) => {
+                let mut conflict = Conflict {
+                    condition,
+                    holds,
+                    why: "all of its parts always hold",
+                };
+                let mut ways = parts.iter().filter_map(|part| {
+                    let mut way = self.clone();
+                    match way.require(part, false) {
+                        Ok(()) => return Some(way),
+                        Err(its) if parts.len() == 1 => conflict = its,
+                        Err(_) => {}
+                    }
+                    None
+                });
+                match (ways.next(), ways.next()) {
+                    (None, _) => return Err(conflict),
+                    (Some(only), None) => *self = only,
+                    (Some(_), Some(_)) => {}
+                }
+                Ok(())
+            }
+            _ => self
+                .require_simple(condition, holds)
+                .map_err(|why| Conflict {
+                    condition,
+                    holds,
+                    why,
+                }),
+        }
+    }
+
+    fn require_simple(&mut self, condition: &Condition, holds: bool) -> Narrowed {
+        use Variable::*;
+        let possible = self.possible;
+        let index = |name: &ForceName| possible.index(name);
+        if (condition.force()).is_some_and(|name| self.ignored >> index(name) & 1 == 1) {
+            return Ok(());
+        }
+        // Each is a variable, a threshold, and whether it holds from there up or only below.
+        let (variable, threshold, holds_above) = match condition {
+            Condition::Sunk(name) => (Sunk(index(name)), possible.size(index(name)), true),
+            Condition::SunkOf(name, count) => (Sunk(index(name)), **count as f32, true),
+            Condition::Arrived(name) => (Arrived(index(name)), 1.0, true),
+            Condition::Gone(name) => (Gone(index(name)), 1.0, true),
+            Condition::Near(name, metres) => (Distance(index(name)), **metres, false),
+            Condition::HullBelow(name, share) => (Hull(index(name)), **share, false),
+            Condition::Did(stat) => (Did(*stat), 1.0, true),
+            Condition::Doing(stat) => (Doing(*stat), 1.0, true),
+            Condition::AtMost(stat, count) => (Count(*stat), **count as f32 + 1.0, false),
+            Condition::AfterS(seconds) => (ObjectiveTicks, ticks(**seconds) as f32, true),
+            Condition::WithinS(seconds) => (MissionTicks, ticks(**seconds) as f32 + 1.0, false),
+            Condition::DamageUnder(damage) => (Damage, **damage, false),
+            Condition::Accuracy(share) => (Accuracy, **share, true),
+            Condition::Score(score) => (Score, **score as f32, true),
+            Condition::Morse(_) | Condition::Reach(_) | Condition::Not(_) | Condition::All(_) => {
+                return Ok(());
+            }
+        };
+        if holds == holds_above {
+            return self.at_least(variable, threshold);
+        }
+        // The console has no numbers between 0 and the least normal one.
+        let below = match variable {
+            Damage | Accuracy | Hull(_) | Distance(_) => {
+                threshold.next_down().at_most(threshold - f32::MIN_POSITIVE)
+            }
+            _ => threshold - 1.0,
+        };
+        self.at_most(variable, below)?;
+        match variable {
+            Distance(force) => self.require_afloat(force),
+            _ => Ok(()),
+        }
+    }
+
+    fn require_afloat(&mut self, force: usize) -> Narrowed {
+        self.at_least(Variable::Sunk(force), 0.0)?;
+        self.at_most(Variable::Sunk(force), self.possible.size(force) - 1.0)
+    }
+
+    fn set(&mut self, variable: Variable, interval: Interval) {
+        self.narrowed.retain(|(known, _)| *known != variable);
+        self.narrowed.push((variable, interval));
+    }
+
+    /// Lowers the top of a variable's interval.
+    pub fn at_most(&mut self, variable: Variable, value: f32) -> Narrowed {
+        let Interval { low, high } = self.interval(variable);
+        if value < low.value {
+            return Err(low.why);
+        }
+        if value < high.value {
+            let high = Bound::new(value, CONTRADICTED);
+            self.set(variable, Interval { low, high });
+        }
+        Ok(())
+    }
+
+    /// Raises the bottom of a variable's interval, and narrows those that follow from it.
+    pub fn at_least(&mut self, variable: Variable, value: f32) -> Narrowed {
+        use Variable::*;
+        let Interval { low, high } = self.interval(variable);
+        if value > high.value {
+            return Err(high.why);
+        }
+        if value <= low.value {
+            return Ok(());
+        }
+        let low = Bound::new(value, CONTRADICTED);
+        self.set(variable, Interval { low, high });
+        let possible = self.possible;
+        match variable {
+            ObjectiveTicks => {
+                self.at_least(MissionTicks, possible.earliest_start() + value.floor())
+            }
+            MissionTicks => self.at_least(ObjectiveTicks, value - possible.latest_start),
+            Doing(stat) => {
+                match stat {
+                    StatKind::Homing => self.at_least(Doing(StatKind::Fire), 1.0)?,
+                    StatKind::Fire | StatKind::Ping => self.at_most(Doing(StatKind::Mask), 0.0)?,
+                    _ => {}
+                }
+                self.at_least(Did(stat), 1.0)
+            }
+            Did(StatKind::Homing) => {
+                self.at_least(Count(StatKind::Homing), 1.0)?;
+                self.at_least(Did(StatKind::Fire), 1.0)
+            }
+            Did(stat) => self.at_least(Count(stat), 1.0),
+            Score | Accuracy | Count(StatKind::Homing) => self.at_least(Count(StatKind::Fire), 1.0),
+            Sunk(force) if value >= possible.size(force) => self.at_least(Gone(force), 1.0),
+            Arrived(force) => {
+                self.require_afloat(force)?;
+                self.at_least(ObjectiveTicks, possible.earliest_arrival_ticks(force))
+            }
+            Gone(force) => {
+                self.at_least(Sunk(force), 0.0)?;
+                let size = possible.size(force);
+                if possible.interval(Arrived(force)).high.value < 1.0 {
+                    self.at_least(Sunk(force), size)
+                } else if possible.interval(Sunk(force)).high.value < size {
+                    self.at_least(ObjectiveTicks, possible.earliest_arrival_ticks(force))
+                } else {
+                    Ok(())
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The rules of the game. The same seed and input give the same state on every machine.
+//!
+//! Nothing here knows of drawing, sound, the network or the player's devices.
+
+pub mod bots;
+pub mod combat;
+pub mod heist;
+pub mod lessons;
+pub mod loadout;
+pub mod match_rules;
+pub mod mission;
+pub mod sea;

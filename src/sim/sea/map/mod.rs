@@ -1,0 +1,194 @@
+//! The description of a map, as in `romfs/maps/`. `docs/content.md` has the format.
+
+mod defaults;
+mod features;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec2;
+use serde::Deserialize;
+
+pub use features::*;
+
+use crate::base::assets::{BoundedF32, BoundedUsize, Colour, FormatVersion, at_most, short};
+use crate::base::maths::floor;
+
+/// The side of the squares that a map is cut into, to find and draw only what is near.
+pub const BLOCK_M: f32 = 30.0;
+/// Every map of `romfs/maps/`, in the menu's order. The last is open sea, for convoys.
+pub const MAPS: [&str; 7] = [
+    "reef",
+    "canyon",
+    "ice",
+    "vents",
+    "harbour",
+    "graveyard",
+    "roads",
+];
+
+type Metres = BoundedF32<0, 960>;
+type Degrees = BoundedF32<-360, 360>;
+
+/// A point on the chart: metres east and south of the north-west corner.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(from = "[Metres; 2]")]
+pub struct MapSpot(pub Vec2);
+
+impl From<[Metres; 2]> for MapSpot {
+    fn from([east, south]: [Metres; 2]) -> Self {
+        Self(Vec2::new(*east, *south))
+    }
+}
+
+/// A map.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Map {
+    #[serde(rename = "version")]
+    _version: Option<FormatVersion>,
+    /// What the player calls it.
+    #[serde(deserialize_with = "short::<_, 22>")]
+    pub name: String,
+    /// One line about it, for the menu.
+    #[serde(default, deserialize_with = "short::<_, 44>")]
+    pub blurb: String,
+    /// Picks its hills and where things grow.
+    #[serde(default)]
+    pub seed: u32,
+    /// Its side, in blocks.
+    #[serde(default = "defaults::count::<12, _, _>")]
+    pub blocks: BoundedUsize<6, 20>,
+    /// The autopilot's round: east, south, and height above the seabed. A dive starts at the first.
+    #[serde(default, deserialize_with = "at_most::<_, _, 64>")]
+    pub tour: Vec<[Metres; 3]>,
+    /// Where the two teams start, in clear water.
+    pub bases: [MapSpot; 2],
+    /// Where supply crates appear, about 5 m above the seabed.
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
+    pub crates: Vec<MapSpot>,
+    /// Its light.
+    #[serde(default)]
+    pub water: WaterDef,
+    /// Its ceiling.
+    #[serde(default)]
+    pub surface: SurfaceDef,
+    /// Its floor.
+    #[serde(default)]
+    pub seabed: SeabedDef,
+    /// Where the seabed is raised.
+    #[serde(default, rename = "ridge", deserialize_with = "at_most::<_, _, 32>")]
+    pub ridges: Vec<Landform>,
+    /// Where it is then cut away.
+    #[serde(default, rename = "channel", deserialize_with = "at_most::<_, _, 32>")]
+    pub channels: Vec<Landform>,
+    /// What hangs from its surface.
+    pub ice: Option<Ice>,
+    /// Its boulders.
+    #[serde(default)]
+    pub rocks: RocksDef,
+    /// Rock that one can sail through.
+    #[serde(default, rename = "arch", deserialize_with = "at_most::<_, _, 32>")]
+    pub arches: Vec<Arch>,
+    /// Rock that stands tall.
+    #[serde(default, rename = "spire", deserialize_with = "at_most::<_, _, 64>")]
+    pub spires: Vec<Spire>,
+    /// Models to steer by.
+    #[serde(
+        default,
+        rename = "landmark",
+        deserialize_with = "at_most::<_, _, 128>"
+    )]
+    pub landmarks: Vec<Landmark>,
+    /// What grows.
+    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
+    pub growth: Vec<Growth>,
+    /// The looks of its fish.
+    #[serde(default = "defaults::fish", deserialize_with = "defaults::some_fish")]
+    pub fish: [Species; crate::render::boids::SPECIES],
+}
+
+impl Map {
+    /// Its side.
+    pub fn size_m(&self) -> f32 {
+        *self.blocks as f32 * BLOCK_M
+    }
+
+    /// The block that holds a point, or the nearest, counted row by row from the north-west.
+    pub fn block_at(&self, spot: Vec2) -> usize {
+        let along =
+            |metres: f32| floor(metres / BLOCK_M).clamp(0, *self.blocks as i32 - 1) as usize;
+        along(spot.y) * *self.blocks + along(spot.x)
+    }
+}
+
+/// The light in the water.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WaterDef {
+    /// The murk, from looking up at the surface to looking down into the deep.
+    pub colours: [Colour; 5],
+    /// Where the murk hides everything.
+    pub visibility_m: BoundedF32<50, 90>,
+    /// Direct light.
+    pub sun: Colour,
+    /// Light from all round.
+    pub sky: Colour,
+    /// What is left of white light 40 m down.
+    pub at_depth: Colour,
+}
+
+/// The waves.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SurfaceDef {
+    /// From level to the highest peak.
+    pub height_m: BoundedF32<0, 3>,
+    /// The colour of the lowest water.
+    pub trough: Colour,
+    /// The colour of the highest.
+    pub peak: Colour,
+}
+
+/// The seabed.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SeabedDef {
+    /// Its mean depth.
+    pub depth_m: BoundedF32<15, 80>,
+    /// From there to the highest hill.
+    pub relief_m: BoundedF32<0, 40>,
+    /// How many of the largest hills fit across the map.
+    pub hills: BoundedUsize<1, 32>,
+    /// The colour of the lowest ground.
+    pub trough: Colour,
+    /// The colour of the highest.
+    pub peak: Colour,
+    /// The colours of the layers that show where it is steep.
+    pub strata: Option<[Colour; 2]>,
+}
+
+/// Heaps of boulders, and the colours of all rock.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RocksDef {
+    /// How many heaps are scattered.
+    pub heaps: BoundedUsize<0, 400>,
+    /// The smallest and largest boulder.
+    pub radius_m: [BoundedF32<1, 8>; 2],
+    /// Bare rock.
+    pub colour: Colour,
+    /// The two things that crust it.
+    pub crust: [Colour; 2],
+}
+
+/// The look of one kind of fish.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Species {
+    /// Its height, as a share of its length.
+    pub height: BoundedF32<0, 1>,
+    /// The colour on top.
+    pub back: Colour,
+    /// The colour that flashes.
+    pub flank: Colour,
+}

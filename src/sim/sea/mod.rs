@@ -1,0 +1,26 @@
+//! The sea and what moves in it. Nothing here knows how it is drawn.
+
+mod boat;
+mod collision_grid;
+mod floe;
+mod landmark;
+pub mod map;
+mod relief;
+mod rock;
+mod seabed;
+mod square;
+mod surface;
+pub mod validate;
+pub mod weather;
+mod world;
+
+pub use boat::{Boat, BoatStats, Controls};
+pub use floe::Floe;
+pub use landmark::Placement;
+pub use map::Map;
+pub use rock::Rock;
+pub use seabed::Seabed;
+pub use square::Square;
+pub use surface::SeaSurface;
+pub use weather::Weather;
+pub use world::World;

@@ -1,0 +1,266 @@
+//! What a player's map must be, beyond well written: small enough for the console, and fit for a battle.
+
+use glam::{Vec2, Vec3Swizzles};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::collision_grid::CollisionGrid;
+use super::{Map, Placement, Seabed, World};
+use crate::base::assets::model::Model;
+use crate::base::assets::{AssetId, Diagnostic, Storage, TextFile, parse_toml, read_referenced};
+
+/// Growth is packed straight into the linear heap, at up to 54 bytes a triangle.
+const MAX_GROWTH_TRIANGLES: usize = 300_000;
+/// Each copy is listed on the heap while the map loads.
+const MAX_GROWTH_COPIES: usize = 20_000;
+/// A landmark is shaded on the heap first, at up to 140 bytes a triangle.
+const MAX_LANDMARK_TRIANGLES: usize = 50_000;
+/// Those of one block are all shaded in one tick.
+const MAX_BLOCK_TRIANGLES: usize = 12_000;
+/// A crack is a mesh, and all of them are on the heap while the map loads.
+const MAX_LAVA_M: f32 = 4000.0;
+/// A solid is filed once for each cell of the chart that it reaches.
+const MAX_SOLID_CELLS: usize = 20_000;
+/// Any nearer, and the teams would start among each other.
+const MIN_BASE_GAP_M: f32 = 60.0;
+const BASE_CLEARANCE_M: f32 = 4.0;
+
+/// Where in its file a map says what is judged here.
+#[derive(Deserialize)]
+struct MapSpans {
+    bases: Spanned<IgnoredAny>,
+    #[serde(default)]
+    crates: Vec<Spanned<IgnoredAny>>,
+    #[serde(default)]
+    landmark: Vec<ModelSpan>,
+    #[serde(default)]
+    growth: Vec<ModelSpan>,
+    #[serde(default)]
+    ridge: Vec<Spanned<IgnoredAny>>,
+    #[serde(default)]
+    channel: Vec<Spanned<IgnoredAny>>,
+}
+
+#[derive(Deserialize)]
+struct ModelSpan {
+    model: Spanned<AssetId>,
+}
+
+/// Reads and builds a map, with every check.
+pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<World, Diagnostic> {
+    let (map, spans): (Map, MapSpans) = (parse_toml(file)?, parse_toml(file)?);
+    let rows = (map.landmarks.iter()).map(|landmark| landmark.positions().len());
+    let landmarks = spans.landmark.iter().zip(rows);
+    check_model_budget(
+        file,
+        storage,
+        "landmarks",
+        landmarks,
+        [usize::MAX, MAX_LANDMARK_TRIANGLES],
+    )?;
+    let copies = map
+        .growth
+        .iter()
+        .map(|growth| *growth.clumps * *growth.each);
+    let most = [MAX_GROWTH_COPIES, MAX_GROWTH_TRIANGLES];
+    check_model_budget(
+        file,
+        storage,
+        "growth",
+        spans.growth.iter().zip(copies),
+        most,
+    )?;
+
+    let seabed = Seabed::new(&map);
+    let placements = Placement::all(&map, &seabed, storage)?;
+    if let Some((byte, cause)) =
+        lava_problem(&map, &spans).or(landmark_problem(&map, &placements, &spans))
+    {
+        return Err(file.diagnostic_at(byte, cause));
+    }
+    let world = World::build(map, seabed, placements);
+    match layout_problem(&world, &spans) {
+        Some((byte, cause)) => Err(file.diagnostic_at(byte, cause)),
+        None => Ok(world),
+    }
+}
+
+/// Adds up copies of models and their triangles, as far as the line that passes the most of either.
+fn check_model_budget<'a>(
+    file: &TextFile,
+    storage: &dyn Storage,
+    what: &str,
+    lots: impl Iterator<Item = (&'a ModelSpan, usize)>,
+    [most_copies, most_triangles]: [usize; 2],
+) -> Result<(), Diagnostic> {
+    let mut known: Vec<(&AssetId, usize)> = Vec::new();
+    let (mut all_copies, mut all_triangles) = (0, 0);
+    for (ModelSpan { model }, copies) in lots {
+        let triangles = match known.iter().find(|(id, _)| *id == model.get_ref()) {
+            Some(&(_, triangles)) => triangles,
+            None => {
+                parse_toml::<Model>(&read_referenced(storage, "model", model, file)?)?.triangles()
+            }
+        };
+        known.push((model.get_ref(), triangles));
+        all_copies += copies;
+        all_triangles += copies * triangles;
+        for (count, most, unit) in [
+            (all_copies, most_copies, "copies"),
+            (all_triangles, most_triangles, "triangles"),
+        ] {
+            if count > most {
+                let cause = format!(
+                    "this takes the {what} to {count} {unit}, and there is room for {most}"
+                );
+                return Err(file.diagnostic_at(model.span().start, cause));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Says so if there is too much lava, with the byte of the file to mend.
+fn lava_problem(map: &Map, spans: &MapSpans) -> Option<(usize, String)> {
+    let forms =
+        (map.ridges.iter().zip(&spans.ridge)).chain(map.channels.iter().zip(&spans.channel));
+    let mut lava_m = 0.0;
+    for (form, line) in forms.filter(|(form, _)| form.lava.is_some()) {
+        lava_m += (form.centre_line().windows(2))
+            .map(|leg| leg[0].distance(leg[1]))
+            .sum::<f32>();
+        if lava_m > MAX_LAVA_M {
+            let cause =
+                format!("this takes the lava to {lava_m:.0} m, and there is room for {MAX_LAVA_M}");
+            return Some((line.span().start, cause));
+        }
+    }
+    None
+}
+
+/// The same, if the landmarks are too thick in one place, or too solid.
+fn landmark_problem(
+    map: &Map,
+    placements: &[Placement],
+    spans: &MapSpans,
+) -> Option<(usize, String)> {
+    let (grid, mut cells) = (CollisionGrid::new(map.size_m()), 0);
+    let mut blocks = vec![0; map.blocks.pow(2)];
+    for placement in placements {
+        let triangles = &mut blocks[map.block_at(placement.to_world.translation.xz())];
+        *triangles += placement.model.triangles();
+        cells += (placement.capsules())
+            .map(|solid| grid.cells_under(&solid))
+            .sum::<usize>();
+        let cause = if *triangles > MAX_BLOCK_TRIANGLES {
+            format!(
+                "this takes one block's landmarks past {MAX_BLOCK_TRIANGLES} triangles: spread them out"
+            )
+        } else if cells > MAX_SOLID_CELLS {
+            "this landmark brings too many solid parts, or too large: make fewer of them `solid`"
+                .into()
+        } else {
+            continue;
+        };
+        return Some((
+            spans.landmark[placement.landmark_index].model.span().start,
+            cause,
+        ));
+    }
+    None
+}
+
+/// Why no battle could be fought there, and the byte of the file to mend.
+fn layout_problem(world: &World, spans: &MapSpans) -> Option<(usize, String)> {
+    let [one, other] = world.map.bases.map(|base| base.0);
+    let bases = [one, other].map(|spot| (spot, &spans.bases, "bases"));
+    let crates = world
+        .map
+        .crates
+        .iter()
+        .zip(&spans.crates)
+        .map(|(spot, line)| (spot.0, line, "crates"));
+    let size_m = world.map.size_m();
+    let mut spots = bases.into_iter().chain(crates);
+    if let Some((spot, line, key)) = spots.find(|(spot, ..)| spot.max_element() > size_m) {
+        let cause = format!("{spot} is off the map, whose side is {size_m} m (in `{key}`)");
+        return Some((line.span().start, cause));
+    }
+    let is_foul = |base: &Vec2| {
+        world
+            .sphere_push_out(world.midwater(*base), BASE_CLEARANCE_M)
+            .is_some()
+    };
+    let cause = match [one, other].into_iter().find(is_foul) {
+        Some(base) => {
+            format!("the base at {base} is inside something solid, or too near (in `bases`)")
+        }
+        None if one.distance(other) < MIN_BASE_GAP_M => {
+            format!("the bases must be at least {MIN_BASE_GAP_M} m apart")
+        }
+        None => return None,
+    };
+    Some((spans.bases.span().start, cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::{RepoStorage, read_romfs_text};
+    use crate::sim::sea::map::MAPS;
+
+    #[test]
+    fn a_player_can_start_from_any_of_the_games_maps() {
+        for name in MAPS {
+            let file = read_romfs_text(&RepoStorage, &format!("maps/{name}.toml")).unwrap();
+            map(&file, &RepoStorage).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_map_that_is_too_heavy_or_unfit_for_a_battle_is_refused_at_its_line() {
+        let reef = read_romfs_text(&RepoStorage, "maps/reef.toml")
+            .unwrap()
+            .text;
+        let refusal = |text: &str| {
+            map(&TextFile::from_text(text), &RepoStorage)
+                .unwrap_err()
+                .to_string()
+        };
+        let bases = reef
+            .lines()
+            .position(|line| line.starts_with("bases"))
+            .unwrap();
+        for (spots, cause) in [
+            ("[[90, 90], [100, 90]]", "at least 60 m apart"),
+            ("[[90, 90], [900, 90]]", "off the map"),
+        ] {
+            let old = reef.lines().nth(bases).unwrap();
+            let refusal = refusal(&reef.replace(old, &format!("bases = {spots}")));
+            let is_placed = refusal.starts_with(&format!("test:{}: ", bases + 1));
+            assert!(is_placed && refusal.contains(cause), "{refusal}");
+        }
+        let growth = "clumps = 2000\neach = 16\nscale = [1, 1]\ntints = []\non = 'seabed'";
+        let row = "at = [0, 0]\nrow = { to = [300, 300], count = 40 }";
+        let (kelp, liner) = (
+            format!("[[growth]]\nmodel = 'kelp'\n{growth}"),
+            format!("[[landmark]]\nmodel = 'liner'\n{row}\n"),
+        );
+        for (more, cause) in [
+            (&*kelp, "copies, and there is room for 20000"),
+            (&*liner.repeat(9), "takes the landmarks to"),
+            (
+                "[[landmark]]\nmodel = 'moon'\nat = [0, 0]",
+                "there is no model `moon`",
+            ),
+        ] {
+            let refusal = refusal(&format!("{reef}\n{more}"));
+            let line: usize = refusal.split(':').nth(1).unwrap().parse().unwrap();
+            assert!(
+                line > reef.lines().count() && refusal.contains(cause),
+                "{refusal}"
+            );
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! A map made solid: its seabed, waves, rock, ice and landmarks, and what is near any point.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::collision_grid::CollisionGrid;
+use super::map::Map;
+use super::{Floe, Placement, Rock, SeaSurface, Seabed};
+use crate::base::assets::{Diagnostic, Storage, load_toml};
+use crate::base::maths::{Capsule, FastMinMax};
+use crate::render::boids::Habitat;
+
+/// All of a map that does not move, and its waves.
+#[derive(Clone, Debug)]
+pub struct World {
+    /// Its description.
+    pub map: Map,
+    /// Its floor.
+    pub seabed: Seabed,
+    /// Its ceiling.
+    pub surface: SeaSurface,
+    /// Its rock.
+    pub rocks: Vec<Rock>,
+    /// Its landmarks.
+    pub landmarks: Vec<Placement>,
+    /// Its flat ice.
+    pub floes: Vec<Floe>,
+    solids: CollisionGrid,
+}
+
+impl World {
+    /// Reads and builds a map of `romfs/maps/`.
+    pub fn load(storage: &dyn Storage, name: &str) -> Result<Self, Diagnostic> {
+        let map: Map = load_toml(storage, "maps", name)?;
+        let seabed = Seabed::new(&map);
+        let landmarks = Placement::all(&map, &seabed, storage)?;
+        Ok(Self::build(map, seabed, landmarks))
+    }
+
+    /// Adds a map's rock and ice.
+    pub(super) fn build(map: Map, seabed: Seabed, landmarks: Vec<Placement>) -> Self {
+        let mut solids = CollisionGrid::new(map.size_m());
+        solids.extend(landmarks.iter().flat_map(Placement::capsules));
+        let rocks = Rock::all(&map, &seabed, &solids);
+        solids.extend(rocks.iter().flat_map(Rock::capsules));
+        let floes = Floe::all(&map);
+        solids.extend(floes.iter().flat_map(|floe| floe.capsules.iter().copied()));
+        Self {
+            surface: SeaSurface::new(&map),
+            map,
+            seabed,
+            rocks,
+            landmarks,
+            floes,
+            solids,
+        }
+    }
+
+    /// The block that holds a point, or the nearest, counted row by row from the north-west.
+    pub fn block_at(&self, spot: Vec2) -> usize {
+        self.map.block_at(spot)
+    }
+
+    /// Every solid that may come within `range_m` of a point, east-west and north-south.
+    pub fn solids_near(&self, centre: Vec3, range_m: f32) -> impl Iterator<Item = &Capsule> {
+        self.solids.near(centre.xz(), range_m)
+    }
+
+    /// The move that takes a ball out of whatever it is deepest in, if it is in anything.
+    pub fn sphere_push_out(&self, centre: Vec3, radius: f32) -> Option<Vec3> {
+        let (ground, normal) = self.seabed.height_and_normal(centre.x, centre.z);
+        let mut deepest = (radius - (centre.y - ground) * normal.y, normal);
+        self.solids.touching(centre, radius).for_each(|solid| {
+            let away = centre - solid.nearest_on_axis(centre);
+            let overlap = solid.radius + radius - away.length();
+            if overlap > deepest.0 {
+                deepest = (overlap, away.normalize_or(Vec3::Y));
+            }
+        });
+        (deepest.0 > 0.0).then(|| deepest.1 * deepest.0)
+    }
+
+    /// Where on its axis a hull is deepest in anything, and the move that takes it out of that.
+    pub fn capsule_push_out(&self, hull: &Capsule) -> Option<(Vec3, Vec3)> {
+        let mut deepest = (0.0, hull.a, Vec3::Y);
+        for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
+            let at = hull.a.lerp(hull.b, share);
+            let (ground, normal) = self.seabed.height_and_normal(at.x, at.z);
+            let overlap = hull.radius - (at.y - ground) * normal.y;
+            if overlap > deepest.0 {
+                deepest = (overlap, at, normal);
+            }
+        }
+        // Against solids it is smooth from end to end, or a thin one could hold it as a pawl does.
+        let reach_m = (hull.b - hull.a).abs().max_element() / 2.0 + hull.radius;
+        self.solids
+            .touching(hull.a.midpoint(hull.b), reach_m)
+            .for_each(|solid| {
+                let (at, on_solid) = hull.nearest_points(solid);
+                let overlap = solid.radius + hull.radius - at.distance(on_solid);
+                if overlap > deepest.0 {
+                    deepest = (overlap, at, (at - on_solid).normalize_or(Vec3::Y));
+                }
+            });
+        (deepest.0 > 0.0).then(|| (deepest.1, deepest.2 * deepest.0))
+    }
+
+    /// The way back from a point that is off the map, as long as the distance.
+    pub fn offset_to_bounds(&self, point: Vec3) -> Vec3 {
+        let inside = point.xz().clamp(Vec2::ZERO, Vec2::splat(self.map.size_m()));
+        Vec3::new(inside.x - point.x, 0.0, inside.y - point.z)
+    }
+
+    /// A point over a spot, at a good depth for cruising.
+    pub fn midwater(&self, spot: Vec2) -> Vec3 {
+        let height = (self.seabed.height(spot.x, spot.y) * 0.6).at_most(-6.0);
+        Vec3::new(spot.x, height, spot.y)
+    }
+
+    /// A stop of the tour, counting on round and round; the middle of a map that has none.
+    pub fn tour_stop(&self, index: usize) -> Vec3 {
+        let middle = self.map.size_m() / 2.0;
+        let stop = index
+            .checked_rem(self.map.tour.len())
+            .map(|index| self.map.tour[index]);
+        let [x, z, height] = stop.map_or([middle, middle, 8.0], |stop| stop.map(|metres| *metres));
+        Vec3::new(x, (self.seabed.height(x, z) + height).at_most(-2.0), z)
+    }
+
+    /// The reef.
+    #[cfg(test)]
+    pub fn reef() -> Self {
+        Self::load(&crate::base::assets::RepoStorage, "reef").unwrap()
+    }
+}
+
+impl Habitat for World {
+    fn floor_height(&self, x: f32, z: f32) -> f32 {
+        self.seabed.height(x, z)
+    }
+
+    fn rocks_near(&self, centre: Vec3, half_extent: f32, visit: &mut dyn FnMut(&Capsule)) {
+        self.solids_near(centre, half_extent).for_each(visit);
+    }
+}
