@@ -15,7 +15,7 @@ const LOOK_OVER_RAD: f32 = 0.23;
 const DEPTH_M: f32 = 3.2;
 const CLEARANCE_M: f32 = 2.6;
 
-/// Where the player looks from.
+/// The camera that follows the player's boat.
 #[derive(Clone, Debug)]
 pub struct ChaseCamera {
     /// The point between the eyes.
@@ -44,7 +44,7 @@ impl ChaseCamera {
         camera
     }
 
-    /// Moves on by a tick. It lags in a turn, which shows the boat's flank.
+    /// Advances one tick. It lags in a turn, which shows the boat's flank.
     pub fn follow(&mut self, boat: &Boat, world: &World) {
         let lag_rad = ease(wrap_rad(self.trailing_rad - boat.bearing_rad), 0.0, 0.75);
         self.trailing_rad = boat.bearing_rad + lag_rad;

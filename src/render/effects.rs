@@ -1,28 +1,26 @@
-//! Bubbles, silt, flashes and debris. They are for show: play never depends on them.
+//! Particles: bubbles, silt, flashes and debris. They are for show: play never depends on them.
 
 use glam::Vec3;
 
 use crate::base::maths::{Capsule, Rng, TICK_S};
 use crate::sim::combat::{Battle, BattleEvent, Sub, Target};
 
-/// With this many alive, no more are made.
+/// With this many alive, no more are spawned.
 const MAX_PARTICLES: usize = 320;
-/// A particle's size and speed are whole numbers of these.
+/// A particle's radius and velocity are fixed-point numbers, with this many steps to a metre.
 const STEPS_PER_M: f32 = 512.0;
 /// How far from a blast fish take fright.
 const FRIGHT_M: f32 = 13.0;
 
-/// Nothing farther from the eye than this is stirred up.
+/// Nothing farther from the eye than this spawns particles.
 const IN_SIGHT_M: f32 = 90.0;
 /// A blast above this depth throws up a plume, which lasts this long.
 const PLUME_DEPTH_M: f32 = 7.0;
 const PLUME_S: f32 = 2.6;
 const MAX_PLUMES: usize = 8;
 
-/// What a particle is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParticleKind {
-    /// Air, on its way up.
     Bubble,
     /// A cloud of silt.
     Cloud,
@@ -30,7 +28,7 @@ pub enum ParticleKind {
     Smoke,
     /// The fireball of a blast.
     Flash,
-    /// Its shock wave.
+    /// A blast's shock wave.
     Ring,
     /// A hot fragment.
     Spark,
@@ -39,11 +37,9 @@ pub enum ParticleKind {
 /// One particle. It is small, since every frame reads each of them twice.
 #[derive(Clone, Copy, Debug)]
 pub struct Particle {
-    /// What it is.
     pub kind: ParticleKind,
-    /// Where.
     pub position: Vec3,
-    /// These two are in [`STEPS_PER_M`].
+    /// The velocity and radius are fixed-point: see [`STEPS_PER_M`].
     velocity: [i16; 3],
     radius: u16,
     ticks: u8,
@@ -51,7 +47,7 @@ pub struct Particle {
 }
 
 impl Particle {
-    /// At its largest.
+    /// The radius at its largest.
     pub fn radius_m(&self) -> f32 {
         f32::from(self.radius) / STEPS_PER_M
     }
@@ -61,7 +57,7 @@ impl Particle {
         f32::from(self.ticks) / f32::from(self.life_ticks)
     }
 
-    /// Moves it on by a tick, and says whether it lives.
+    /// Advances one tick, and returns whether the particle is still alive.
     fn update(&mut self) -> bool {
         let steps = |metres: f32| (metres * STEPS_PER_M) as i32;
         let rise = match self.kind {
@@ -71,7 +67,7 @@ impl Particle {
             ParticleKind::Spark => steps(-2.0),
         };
         for (axis, goal) in [0, rise, 0].into_iter().enumerate() {
-            // The water takes a twentieth of the difference.
+            // Drag: the speed moves a twentieth of the way to the goal.
             let speed = i32::from(self.velocity[axis]);
             let speed = speed + (((goal - speed) * 13 + 128) >> 8);
             self.velocity[axis] = speed as i16;
@@ -82,20 +78,20 @@ impl Particle {
     }
 }
 
-/// All the particles.
+/// All live particles and plumes.
 #[derive(Clone, Debug)]
 pub struct Effects {
     particles: Vec<Particle>,
     /// Where each plume stands, and its age from 0 to 1.
     pub plumes: Vec<(Vec3, f32)>,
-    /// How many are made of those that are scattered, and the part of one that is owed.
+    /// The share of each burst's particles that is spawned. `fractional_count` carries the
+    /// remainder to the next burst.
     pub density: f32,
     fractional_count: f32,
     rng: Rng,
 }
 
 impl Effects {
-    /// None yet.
     pub fn new(seed: u64) -> Self {
         Self {
             particles: Vec::with_capacity(MAX_PARTICLES),
@@ -106,12 +102,12 @@ impl Effects {
         }
     }
 
-    /// Those alive, oldest first.
+    /// Oldest first.
     pub fn particles(&self) -> &[Particle] {
         &self.particles
     }
 
-    /// The water that blasts are shaking.
+    /// The water round recent blasts, which fish flee from.
     pub fn shock_waves(&self) -> impl Iterator<Item = Capsule> {
         let rings = self
             .particles
@@ -120,7 +116,7 @@ impl Effects {
         rings.map(|ring| Capsule::sphere(ring.position, FRIGHT_M))
     }
 
-    /// Moves on by a tick, and adds what a battle stirs up within sight of `eye`.
+    /// Advances one tick, and spawns particles for what happened within sight of `eye`.
     pub fn update(&mut self, battle: &Battle, eye: Vec3) {
         self.update_particles();
         let is_near = |at: Vec3| at.distance_squared(eye) < IN_SIGHT_M * IN_SIGHT_M;
@@ -270,7 +266,7 @@ impl Effects {
         );
     }
 
-    /// Throws particles every way, each with up to this speed, radius and life.
+    /// Spawns particles in all directions, each with up to this speed, radius and life.
     fn spawn_burst(
         &mut self,
         count: usize,

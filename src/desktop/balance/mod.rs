@@ -22,11 +22,11 @@ use modes::{MODES, ModeReport};
 use report::BalanceReport;
 use trial::TrialResult;
 
-/// The battles that each boat fights, unless told.
+/// The battles that each boat fights, unless `--battles` is given.
 pub const DEFAULT_BATTLES: &str = "200";
 const MAX_BATTLES: usize = 10_000;
 
-/// A battle to fight: the two teams' boats and skills, blue first.
+/// One match to play. `teams` has each team's index into [`BOATS`] and skill, blue first.
 #[derive(Clone, Copy, Debug)]
 struct Matchup {
     mode: MatchMode,
@@ -51,7 +51,7 @@ impl TrialAssets {
         })
     }
 
-    /// Fights battles on all cores.
+    /// Plays matches on all cores.
     fn run(&self, matchups: Vec<Matchup>) -> Vec<(Matchup, TrialResult)> {
         let fight = |matchup: Matchup| {
             let teams = matchup

@@ -14,7 +14,7 @@ use crate::sim::sea::map::MAPS;
 /// The modes that the other series leave out.
 pub const MODES: [MatchMode; 2] = [MatchMode::Timed, MatchMode::Salvage];
 
-/// What a mode's series found. `docs/bots.md` describes each.
+/// What the trials of one mode found, as printed in JSON.
 #[derive(Debug, Serialize)]
 pub struct ModeReport {
     battles: usize,
@@ -39,7 +39,7 @@ pub fn matchups(mode: MatchMode, battles: usize) -> Vec<Matchup> {
 }
 
 impl ModeReport {
-    /// Sums up one battle or more.
+    /// `results` must not be empty.
     pub fn of(results: &[(Matchup, TrialResult)]) -> Self {
         let all = || results.iter().map(|(_, result)| result);
         let count =

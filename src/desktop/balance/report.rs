@@ -1,4 +1,4 @@
-//! What the trials found, beside what is wanted.
+//! The balance trials' figures, and the range that each should lie in.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -14,7 +14,7 @@ use crate::sim::combat::Team;
 use crate::sim::loadout::BOATS;
 use crate::sim::match_rules::MatchMode;
 
-/// What the trials found. `docs/bots.md` describes each.
+/// What the trials found, as printed in JSON.
 #[derive(Debug, Serialize)]
 pub struct BalanceReport {
     pub battles: usize,

@@ -1,4 +1,4 @@
-//! One battle between bots, watched for all that the trials measure.
+//! One match between bots, watched for all that the balance trials measure.
 
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::bots::Skill;
@@ -11,14 +11,12 @@ const STUCK_M: f32 = 5.0;
 /// A hull may be pressed this far into the skin of a rock. Any further is inside it.
 const PRESSED_M: f32 = 0.25;
 
-/// What came of a battle.
+/// What was measured in one match.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TrialResult {
     /// Who won, unless it was a draw.
     pub winner: Option<Team>,
-    /// Each team's points.
     pub points: [u8; 2],
-    /// How long it took.
     pub ticks: u32,
     /// When a team first had a contact.
     pub contact_tick: u32,
@@ -30,7 +28,7 @@ pub struct TrialResult {
     pub was_aground: bool,
     /// Torpedoes launched.
     pub shots: u32,
-    /// Those that hit.
+    /// Torpedoes that hit.
     pub hits: u32,
 }
 
@@ -97,7 +95,7 @@ impl Arena {
     }
 }
 
-/// So many ticks, in seconds.
+/// Ticks as seconds, rounded down to a tenth.
 pub fn seconds(ticks: u32) -> f32 {
     (ticks * 10 / TICKS_PER_SECOND) as f32 / 10.0
 }

@@ -1,4 +1,4 @@
-//! What is not on the chart: mines, depth charges and other hulls, and the course that misses them.
+//! Steering round what the navigation grid does not hold: mines, depth charges and other hulls.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -7,18 +7,18 @@ use super::pilot::Course;
 use crate::base::maths::{FastMinMax, direction, wrap_rad};
 use crate::sim::combat::{Perception, Sub};
 
-/// Only the nearest so many are steered round.
+/// Only this many of the nearest obstacles are avoided.
 const MAX_OBSTACLES: usize = 8;
-/// A course is tried out for so many steps of this long.
+/// A candidate course is simulated for `STEPS` steps of `STEP_S` each.
 const STEPS: u8 = 6;
 const STEP_S: f32 = 0.65;
-/// The water to keep between a boat's middle and a mine, a charge's blast and another's middle.
+/// The distance to keep from a mine, from a depth charge's blast and from another boat's centre.
 const MINE_CLEARANCE_M: f32 = 9.0;
 const CHARGE_CLEARANCE_M: f32 = 14.0;
 const HULL_CLEARANCE_M: f32 = 6.0;
-/// Less peril than this is not worth a change of course.
+/// A lower risk than this is not worth a change of course.
 const NEGLIGIBLE_RISK: f32 = 0.4;
-/// The peril of each step that is spent off the chart's clear water.
+/// The risk added for each step that is spent in a blocked cell of the navigation grid.
 const TERRAIN_RISK: f32 = 0.7;
 const TURNS_RAD: [f32; 5] = [0.0, 0.45, -0.45, 1.2, -1.2];
 
@@ -27,24 +27,23 @@ struct Obstacle {
     position: Vec3,
     velocity: Vec3,
     clearance_m: f32,
-    /// The peril of a step that is spent at its very middle.
+    /// The risk added for a step that is spent at the obstacle's centre.
     risk: f32,
 }
 
-/// The dangers that are near a boat.
+/// The obstacles near a boat, nearest first.
 #[derive(Clone, Debug)]
 pub struct Avoidance(Vec<Obstacle>);
 
-/// Where a boat would be on the chart after each step of a course.
+/// A boat's predicted position, seen from above, after each step of a course.
 type Track = [Vec2; STEPS as usize];
 
 impl Avoidance {
-    /// None yet, and room for all.
     pub fn new() -> Self {
         Self(Vec::with_capacity(MAX_OBSTACLES + 1))
     }
 
-    /// Looks round for them.
+    /// Collects the nearest obstacles that the boat knows of.
     pub fn update(&mut self, perception: Perception) {
         let own = perception.own;
         // A larger boat than the usual keeps further off.
@@ -94,7 +93,8 @@ impl Avoidance {
         }
     }
 
-    /// A better course than the wish, if that leads into danger. Of two as good, it keeps to `current`.
+    /// A safer course than `desired`, if that one is risky. Of two equally good ones, it prefers
+    /// the one nearer to `current`.
     pub fn detour(
         &self,
         desired: Course,
@@ -165,7 +165,8 @@ impl Avoidance {
         best.1
     }
 
-    /// How deep into dangers a track leads while the boat makes for a height, counted up to `enough`.
+    /// The risk of following a track while climbing or diving to `height_m`. Counting stops at
+    /// `enough`.
     fn risk(
         &self,
         track: &Track,
@@ -206,7 +207,7 @@ impl Avoidance {
     }
 }
 
-/// A rough model of the boat's handling.
+/// Predicts where a course leads, with a rough model of the boat's handling.
 fn predict_track(course: Course, own: &Sub) -> Track {
     let (boat, stats) = (&own.boat, &own.stats);
     let (mut spot, mut ahead) = (boat.position.xz(), direction(boat.bearing_rad, 0.0).xz());

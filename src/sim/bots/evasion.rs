@@ -1,4 +1,4 @@
-//! Staying afloat: getting out of a torpedo's way, and shaking off one that homes.
+//! Dodging torpedoes, and masking to shake off one that homes.
 
 use glam::Vec3;
 
@@ -12,15 +12,14 @@ const NEAR_MISS_M: f32 = 2.6;
 /// A homing torpedo is shaken off from this near, which leaves time to get out of its line.
 const SHAKE_OFF_M: f32 = 42.0;
 const SHAKE_OFF_TICKS: u32 = 40;
-/// A captain who is given a masked boat keeps it so for this long.
+/// A bot that takes over a masked boat keeps it masked for this long.
 const SPAWN_MASK_TICKS: u32 = 4 * TICKS_PER_SECOND;
 /// A dodge needs this much water above or below.
 const ROOM_M: f32 = 3.5;
 
-/// A boat's dodging.
 #[derive(Clone, Debug)]
 pub struct Evasion {
-    /// Picks the torpedoes that this captain overlooks.
+    /// Decides which torpedoes this bot overlooks.
     seed: u32,
     /// The dodge goes on until this tick, rising or diving.
     dodge_until: u32,
@@ -29,7 +28,6 @@ pub struct Evasion {
 }
 
 impl Evasion {
-    /// With nothing to dodge.
     pub fn new(rng: &mut Rng) -> Self {
         Self {
             seed: rng.next_u32(),
@@ -39,7 +37,8 @@ impl Evasion {
         }
     }
 
-    /// Looks out for torpedoes, given the highest and lowest that the boat can go.
+    /// Starts a dodge or a mask if a torpedo threatens. `roof_m` and `floor_m` are the highest and
+    /// lowest that the boat can go.
     pub fn update(
         &mut self,
         perception: Perception,
@@ -49,7 +48,7 @@ impl Evasion {
         let (own, tick) = (perception.own, perception.tick());
         let (at, seed) = (own.boat.position, self.seed);
         let is_noticed = |torpedo: &&Torpedo| {
-            // The roll follows from the launch, so it is the same each time that it is looked at.
+            // Seeded by the launch, so a torpedo gets the same roll each time that it is checked.
             let launch_tick = tick.wrapping_sub(torpedo.age_ticks.into());
             let roll = Rng::new(u64::from(seed ^ launch_tick) << 8 | torpedo.by as u64, "")
                 .between(0.0, 1.0);
@@ -97,7 +96,7 @@ impl Evasion {
         }
     }
 
-    /// Bends a course out of a torpedo's way.
+    /// Changes a course's height while a dodge lasts.
     pub fn dodge(&self, course: &mut Course, tick: u32, [roof_m, floor_m]: [f32; 2]) {
         if tick < self.dodge_until {
             course.height_m = if self.rises { roof_m } else { floor_m };
@@ -114,7 +113,6 @@ impl Evasion {
         tick < self.mask_until
     }
 
-    /// Adds its plans to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         [self.dodge_until, self.rises.into(), self.mask_until]
             .into_iter()

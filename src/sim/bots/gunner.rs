@@ -7,7 +7,7 @@ use crate::base::maths::{Rng, StateHasher, TICK_S, bearing_of, wrap_rad};
 use crate::sim::combat::{Contact, MAX_SHIPS, Perception, Target, intercept_point};
 use crate::sim::sea::Controls;
 
-/// It fires when its line passes this near to where it thinks a boat will be, or a ship.
+/// The aiming error that is accepted against a boat, and against a ship.
 const TOLERANCE_M: [f32; 2] = [1.6, 4.0];
 /// A homing torpedo needs room to turn, and gives too much warning from afar.
 const HOMING_RANGE_M: std::ops::Range<f32> = 22.0..68.0;
@@ -17,13 +17,12 @@ const SCOPE_RANGE_M: f32 = 300.0;
 /// Through the periscope, each ship gets this many torpedoes before the next has its turn.
 const SALVO: u8 = 2;
 
-/// A boat's gunner.
 #[derive(Clone, Debug, Default)]
 pub struct Gunner {
-    /// How far off the next shot will be, and the share of its target's speed that it allows for.
+    /// The next shot's aiming error, and the share of its target's speed that it allows for.
     error_rad: f32,
     lead_factor: f32,
-    /// The boat's count of shots when those were rolled.
+    /// The boat's count of shots when the aiming error was last rolled.
     shots: Option<u32>,
     next_shot_tick: u32,
     next_homing_tick: u32,
@@ -34,7 +33,7 @@ pub struct Gunner {
 }
 
 impl Gunner {
-    /// Notes what has been fired, and takes fresh aim after it.
+    /// After each shot, rolls a new aiming error and sets the wait before the next.
     pub fn update_aim(&mut self, perception: Perception, params: &SkillParams, rng: &mut Rng) {
         let (own, tick) = (perception.own, perception.tick());
         if self.shots == Some(own.combat_stats.shots) {
@@ -53,7 +52,7 @@ impl Gunner {
         self.lead_factor = rng.between(params.lead_factor[0], params.lead_factor[1]);
     }
 
-    /// The bearing on which it believes that a torpedo would hit.
+    /// The bearing that the bot believes would hit, its aiming error included.
     pub fn aim_bearing_rad(&self, from: Vec3, contact: &Contact) -> f32 {
         bearing_of(
             intercept_point(from, contact.position, contact.velocity * self.lead_factor) - from,
@@ -82,7 +81,7 @@ impl Gunner {
         controls.fire = self.has_shot(contact, perception, params);
     }
 
-    /// Whether a tube is ready, and the boat bears on a contact.
+    /// Whether a tube is ready, and the boat points at a contact in range.
     pub fn has_shot(
         &self,
         contact: &Contact,
@@ -114,7 +113,7 @@ impl Gunner {
             && perception.firing_solution().is_none()
     }
 
-    /// The ship to turn the periscope on: near, near its line, and with no salvo on its way.
+    /// The ship to turn the periscope on: near, close to its bearing, and with no salvo on its way.
     pub fn pick_ship(&self, perception: Perception) -> Option<Target> {
         let from = perception.own.boat.position;
         let scope_rad = self.scope_rad.unwrap_or(perception.own.boat.bearing_rad);
@@ -184,7 +183,6 @@ impl Gunner {
         }
     }
 
-    /// Adds its plans to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_f32s(&[
             self.error_rad,

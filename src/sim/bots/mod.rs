@@ -29,18 +29,17 @@ use gunner::Gunner;
 use pilot::Pilot;
 use tactics::{BotContext, Intent};
 
-/// Each boat has its own tick in this many to think in, so that no frame pays for them all.
+/// Each bot plans once in this many ticks, staggered so that no frame pays for them all.
 const THINK_EVERY_TICKS: u32 = 12;
 const EVADE_EVERY_TICKS: u32 = 4;
 
-/// What a captain is told to do. It may be changed in any tick.
+/// A bot's goal. It may be changed in any tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
     /// Seek and destroy, as a team.
     Fight,
     /// Reach a point, and fight only what is in the way.
     GoTo {
-        /// Where.
         point: Vec3,
         /// Go slowly, mask past watchers, and neither ping nor shoot.
         quietly: bool,
@@ -49,9 +48,7 @@ pub enum Order {
     Race(Vec3),
     /// Circle a point, and fight what comes near it.
     Guard {
-        /// Where.
         point: Vec3,
-        /// The size of the beat.
         radius_m: f32,
     },
     /// Sink one thing, which is said to be at a point until it is a contact.
@@ -62,10 +59,10 @@ pub enum Order {
     Periscope,
 }
 
-/// A captain. All the memory that it will use is taken when it is made.
+/// A computer captain. It allocates only when it is made.
 #[derive(Clone, Debug)]
 pub struct Bot {
-    /// What it is to do: [`Order::Fight`] at first.
+    /// [`Order::Fight`] at first.
     pub order: Order,
     skill: Skill,
     rng: Rng,
@@ -78,7 +75,7 @@ pub struct Bot {
 }
 
 impl Bot {
-    /// A captain whose whims follow from the seed.
+    /// The seed decides all of the bot's random choices.
     pub fn new(skill: Skill, seed: u64) -> Self {
         let mut rng = Rng::new(seed, "captain");
         Self {
@@ -93,7 +90,7 @@ impl Bot {
         }
     }
 
-    /// What to do in the coming tick.
+    /// The boat's controls for the coming tick.
     pub fn think(&mut self, perception: Perception, world: &World, nav_grid: &NavGrid) -> Controls {
         let (own, tick, params) = (perception.own, perception.tick(), self.skill.params());
         if !own.is_afloat() {
@@ -179,7 +176,6 @@ impl Bot {
         controls
     }
 
-    /// Adds its plans to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_u32(self.rng.clone().next_u32());
         self.pilot.hash_into(hasher);

@@ -1,11 +1,11 @@
-//! Where a boat has room: the sea cut into columns, with a bit for each level of clear water.
+//! The bots' navigation grid: the map cut into columns, with one bit for each level of clear water.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::maths::{Capsule, FastMinMax, floor};
 use crate::sim::sea::World;
 
-/// A column's side.
+/// The width of a column.
 pub const CELL_M: f32 = 5.0;
 /// A level's height. Level 0 is at the surface.
 pub const LEVEL_M: f32 = 3.0;
@@ -15,17 +15,17 @@ const CLEARANCE_M: f32 = 2.9;
 /// A boat that is thicker than this keeps to open water.
 const NARROW_RADIUS_M: f32 = 2.2;
 
-/// A map's clear water, for boats of two sizes.
+/// Which cells of a map are clear of rock and seabed, for boats of two sizes.
 #[derive(Clone, Debug)]
 pub struct NavGrid {
     side: i32,
-    /// Row by row from the north-west.
+    /// One bit mask of levels for each column, row by row from the north-west.
     clear: Vec<u32>,
     /// The cells whose neighbours are all clear too.
     open: Vec<u32>,
 }
 
-/// The water that one boat can use.
+/// The part of a [`NavGrid`] that a boat of one size can use.
 #[derive(Clone, Copy, Debug)]
 pub struct NavLayer<'a> {
     /// Columns along the map's side.
@@ -52,7 +52,6 @@ pub fn height_of(level: i32) -> f32 {
     (level as f32 + 0.5) * -LEVEL_M
 }
 
-/// The middle of a cell.
 pub fn cell_centre(cell: IVec2, level: i32) -> Vec3 {
     let spot = (cell.as_vec2() + 0.5) * CELL_M;
     Vec3::new(spot.x, height_of(level), spot.y)
@@ -65,7 +64,7 @@ pub fn nearest_level(levels: u32, level: i32) -> Option<i32> {
     (levels != 0).then_some(if up <= down { level - up } else { level + down })
 }
 
-/// The shallowest and deepest levels of the unbroken stretch of `levels` that holds `level`.
+/// The shallowest and deepest levels of the run of set bits in `levels` that includes `level`.
 pub fn clear_span(levels: u32, level: i32) -> (i32, i32) {
     let up = (levels << (LEVELS - 1 - level)).leading_ones() as i32;
     (
@@ -75,7 +74,7 @@ pub fn clear_span(levels: u32, level: i32) -> (i32, i32) {
 }
 
 impl NavGrid {
-    /// Sounds a map.
+    /// Builds the grid from a world's seabed and solids.
     pub fn new(world: &World) -> Self {
         let size_m = world.map.size_m();
         let side = (size_m / CELL_M) as i32;
@@ -141,7 +140,6 @@ impl NavGrid {
         }
     }
 
-    /// The water that a boat with a hull of this radius can use.
     pub(super) fn layer_for(&self, radius_m: f32) -> NavLayer<'_> {
         let usable = if radius_m > NARROW_RADIUS_M {
             &self.open
@@ -157,7 +155,7 @@ impl NavGrid {
 }
 
 impl NavLayer<'_> {
-    /// A column's place in a list of them all, if it is on the map.
+    /// A column's index, if it is on the map.
     pub fn index(self, cell: IVec2) -> Option<usize> {
         let side = self.side as u32;
         ((cell.x as u32) < side && (cell.y as u32) < side)
@@ -180,7 +178,8 @@ impl NavLayer<'_> {
         self.levels(cell_of(point)) >> level_of(point.y) & 1 == 1
     }
 
-    /// How far along a line the boat has room, from 0 to 1. It may start from a tight spot.
+    /// The fraction of a line, from 0 to 1, along which the boat has room. The start itself is not
+    /// tested, so a boat can leave a tight spot.
     pub fn clear_fraction(self, from: Vec3, to: Vec3) -> f32 {
         let steps = (from.distance(to) * (1.0 / 3.0)) as i32 + 1;
         let share = 1.0 / steps as f32;
@@ -194,7 +193,8 @@ impl NavLayer<'_> {
         self.clear_fraction(from, to) == 1.0
     }
 
-    /// A point itself if the boat has room there, or else the nearest that has, if one is near.
+    /// The point itself if the boat has room there, or else the nearest clear cell within four
+    /// columns.
     pub fn nearest_clear_point(self, point: Vec3) -> Option<Vec3> {
         if self.is_clear(point) {
             return Some(point);

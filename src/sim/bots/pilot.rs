@@ -1,4 +1,4 @@
-//! The helm: turns a wish to be somewhere into levers, clear of rock, mines and other hulls.
+//! Steering: turns a destination into controls, clear of rock, mines and other hulls.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -12,46 +12,43 @@ use crate::sim::sea::Controls;
 /// Within this range of a ship, a boat stays under its keel.
 const SHIP_NEAR_M: f32 = 50.0;
 const UNDER_KEEL_M: f32 = 7.0;
-/// A boat that means to move, and has not made this far in this long, backs off.
+/// A boat that means to move, and has not made `PROGRESS_M` in `PROGRESS_TICKS`, is stuck and backs
+/// off.
 const PROGRESS_M: f32 = 5.0;
 const PROGRESS_TICKS: u32 = 240;
 const BACKING_TICKS: u32 = 220;
 
-/// A way to sail.
+/// A bearing, height and throttle to hold.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Course {
     /// Clockwise from north.
     pub bearing_rad: f32,
-    /// The height to make for.
     pub height_m: f32,
-    /// The lever's position.
+    /// From -1 to 1.
     pub throttle: f32,
 }
 
-/// A boat's pilot.
 #[derive(Clone, Debug)]
 pub struct Pilot {
-    /// The way round what lies between the boat and its goal.
     pub route: Route,
-    /// The course to hold until the next thought.
+    /// The course to hold until the bot next plans.
     pub course: Course,
-    /// Whether that is not the course that was asked for, because something is in the way.
+    /// Whether `course` is a detour from the one that was asked for.
     pub is_giving_way: bool,
     /// The highest and lowest that the boat can safely go from here.
     pub height_limits_m: [f32; 2],
     avoidance: Avoidance,
-    /// Where it last was when it had made headway, and when.
+    /// Where and when the boat last made progress.
     progress: (Vec3, u32),
-    /// Where it was the time before.
+    /// Where it made progress the time before, which is the way back out.
     previous_progress: Vec3,
-    /// Whether it has had to back off since then.
+    /// Whether it has had to back off since it last made progress.
     is_stuck: bool,
     /// Until when it backs off, and on what course.
     backing: (u32, Course),
 }
 
 impl Pilot {
-    /// One with nowhere to go.
     pub fn new() -> Self {
         Self {
             route: Route::new(),
@@ -71,7 +68,8 @@ impl Pilot {
         let from = own.boat.position;
         let clear_goal = nav.nearest_clear_point(goal).unwrap_or(goal);
         let waypoint = self.route.next_waypoint(from, clear_goal, nav);
-        // A crate or a mark may lie closer to rock than the chart allows, so the last of the way is by eye.
+        // A crate or a goal may lie closer to rock than the grid allows, so the last few metres are
+        // steered directly.
         let is_by_eye = from.distance(clear_goal) < 8.0 && clear_goal.distance(goal) < 6.0;
         let to = if is_by_eye {
             goal
@@ -85,7 +83,7 @@ impl Pilot {
         let climb_s = (way.y.abs() - 1.5) / stats.climb_m_per_s;
         let turn_s = (off_rad - 0.2) / stats.turn_deg_per_s.to_radians() * 1.3;
         let limit = run_m / (climb_s.at_least(turn_s).at_least(0.1) * stats.speed_m_per_s);
-        // It goes astern if it has too much way on for that.
+        // Reverse if the boat is going faster than that.
         let excess = own.boat.speed_m_per_s() / stats.speed_m_per_s - limit;
         Course {
             bearing_rad,
@@ -94,7 +92,7 @@ impl Pilot {
         }
     }
 
-    /// Takes up a course, or the nearest to it that is safe.
+    /// Adopts the desired course, or the nearest to it that is safe.
     pub fn set_course(
         &mut self,
         desired: Course,
@@ -113,7 +111,7 @@ impl Pilot {
             && self.is_stuck
             && own.boat.speed_m_per_s() * self.backing.1.throttle > 1.0
         {
-            // It is coming free, so it keeps on until it has.
+            // The boat is coming free, so keep backing.
             self.backing.0 = self.backing.0.max(tick.saturating_add(60));
         } else if tick >= self.backing.0 && tick.wrapping_sub(self.progress.1) > PROGRESS_TICKS {
             self.progress = (from, tick);
@@ -131,7 +129,7 @@ impl Pilot {
         }
     }
 
-    /// Goes back the way that it came, and if that has been tried, some other way.
+    /// Backs out the way that the boat came or, if that has been tried, in a random direction.
     fn back_off(&mut self, perception: Perception, nav: NavLayer, rng: &mut Rng) {
         let boat = &perception.own.boat;
         let ahead = direction(boat.bearing_rad, 0.0);
@@ -164,7 +162,8 @@ impl Pilot {
         self.route.clear();
     }
 
-    /// Keeps the course's depth in the water that lies ahead, and its speed to what can be stopped in it.
+    /// Limits the course's height to the clear water ahead, and its speed to what can be stopped in
+    /// that water.
     fn limit_to_terrain(&mut self, perception: Perception, nav: NavLayer) {
         let (boat, stats) = (&perception.own.boat, &perception.own.stats);
         let speed = boat.velocity.xz().length();
@@ -181,7 +180,7 @@ impl Pilot {
             let levels = nav.levels(cell_of(boat.position + ahead * run_m));
             let climb_m = LEVEL_M + stats.climb_m_per_s * run_m / (speed + 2.0) * 0.7;
             let joins = |next: &(i32, i32)| next.0 <= room.1 && next.1 >= room.0;
-            // Given the choice of over and under, it takes the one that it was making for.
+            // Given the choice of over and under, take the level that the course was making for.
             let wished = (step > 0 && levels >> desired & 1 == 1)
                 .then(|| clear_span(levels, desired))
                 .filter(joins);
@@ -231,7 +230,6 @@ impl Pilot {
             .at_least(floor_m);
     }
 
-    /// Adds its plans to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_f32s(&[
             self.course.bearing_rad,
@@ -244,7 +242,7 @@ impl Pilot {
 }
 
 impl Course {
-    /// Lying still.
+    /// Holds the boat's bearing and height, with no throttle.
     pub fn stopped(own: &Sub) -> Self {
         Self {
             bearing_rad: own.boat.bearing_rad,
@@ -253,7 +251,7 @@ impl Course {
         }
     }
 
-    /// The levers that bring a boat on to it.
+    /// The controls that bring a boat on to this course.
     pub fn controls(self, own: &Sub) -> Controls {
         let boat = &own.boat;
         let off_rad = wrap_rad(self.bearing_rad - boat.bearing_rad);

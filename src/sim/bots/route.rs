@@ -1,6 +1,6 @@
-//! The way round things: an A* search of the chart, a little in each tick.
+//! Pathfinding: an A* search of the navigation grid, spread over ticks.
 //!
-//! A node is one unbroken stretch of clear water in a column, so open sea costs what a flat map
+//! A node is one unbroken span of clear levels in a column, so open sea costs what a flat map
 //! would, and yet a route can pass over an arch or under it.
 
 use std::cmp::Reverse;
@@ -22,9 +22,9 @@ const STRAIGHT_COST: i32 = 5;
 const DIAGONAL_COST: i32 = 7;
 const CLIMB_COST: i32 = 4;
 const TIGHT_COST: i32 = 5;
-/// A boat steers for the furthest of this many marks that it has a clear run to.
+/// A boat steers for the furthest of this many waypoints that it has a clear line to.
 const WAYPOINTS_AHEAD: usize = 7;
-/// A route still serves while its end is within this share of the way to the goal.
+/// A route is kept while its goal has moved by less than this share of the distance left.
 const DRIFT_SHARE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,21 +44,21 @@ impl Node {
 /// A route, and the search for the next.
 #[derive(Clone, Debug)]
 pub struct Route {
-    /// The points to pass, last first.
+    /// Last first.
     waypoints: Vec<Vec3>,
-    /// What was searched for.
+    /// The goal of the latest search.
     goal: Vec3,
     nodes: Vec<Node>,
-    /// The nodes to go on from: the likely cost in the high half, and the place in the low.
+    /// The open set: the estimated cost in the high 16 bits, and the node's index in the low.
     frontier: BinaryHeap<Reverse<u32>>,
-    /// For each column, a bit for each stretch that has been reached.
+    /// For each column, a bit for each span that the search has visited.
     visited: Vec<u8>,
-    /// The least that was left to go, and from which node.
+    /// The lowest estimate to the goal so far, and that node's index.
     nearest: (i32, usize),
 }
 
 impl Route {
-    /// None yet, and all the room that a search will need.
+    /// Allocates all that a search will need.
     pub fn new() -> Self {
         Self {
             waypoints: Vec::with_capacity(MAX_WAYPOINTS),
@@ -183,7 +183,7 @@ impl Route {
             return;
         };
         let (top, bottom) = clear_span(nav.levels(cell), level);
-        // Stretches are told apart by their tops, which lie at least two levels apart.
+        // Spans are told apart by their tops, which lie at least two levels apart.
         let bit = 1 << (top / 2 % 8);
         if *visited & bit != 0 || self.nodes.len() >= MAX_NODES {
             return;
@@ -195,7 +195,7 @@ impl Route {
             + (goal_level - goal_level.clamp(top, bottom)).abs();
         let index = self.nodes.len();
         self.nearest = self.nearest.min((estimate, index));
-        // Overrating what is left finds a fair route much sooner than the best would be found.
+        // An inflated heuristic finds a fair route much sooner than plain A* finds the best.
         self.frontier.push(Reverse(
             ((cost + estimate * 3 / 2).min(0xffff) as u32) << 16 | index as u32,
         ));

@@ -1,27 +1,27 @@
-//! What sets a green captain apart from an ace.
+//! The bots' three skill levels, and the figures that set them apart.
 
 use serde::Deserialize;
 
-/// How good a captain is. All three have the same boats, controls and knowledge.
+/// How good a bot is. All three have the same boats, controls and knowledge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Skill {
     /// Slow, wild and careless: a match for a newcomer.
     Green,
-    /// Sound.
+    /// Competent.
     Able,
     /// Quick, exact and sly.
     Ace,
 }
 
-/// A skill in figures.
+/// The figures behind a [`Skill`].
 #[derive(Debug)]
 pub struct SkillParams {
-    /// From a torpedo's launch to doing something about it.
+    /// From a torpedo's launch to the bot's reaction.
     pub reaction_ticks: u16,
-    /// The share of torpedoes that it does anything about.
+    /// The share of torpedoes that it reacts to.
     pub alertness: f32,
-    /// The most that a shot is off.
+    /// The largest aiming error.
     pub aim_error_rad: f32,
     /// The least and most of a target's speed that it allows for.
     pub lead_factor: [f32; 2],
@@ -37,7 +37,7 @@ pub struct SkillParams {
     pub repairs_below: f32,
     /// Whether it picks targets with its team, and slips away masked when it is under fire.
     pub is_tactical: bool,
-    /// Whether it goes astern from a boat that comes on, to keep the range at which it can dodge.
+    /// Whether it reverses from an oncoming boat, to keep the range at which it can dodge.
     pub keeps_range: bool,
 }
 

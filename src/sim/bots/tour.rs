@@ -1,4 +1,4 @@
-//! A pilot that tours a map's sights with a player's controls.
+//! An autopilot that tours a map's sights with a player's controls.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -13,14 +13,13 @@ const PROBE_M: [f32; 3] = [5.0, 10.0, 16.0];
 const CLEARANCE_M: f32 = 3.6;
 const FIRE_EVERY_TICKS: u32 = 540;
 
-/// The pilot's memory.
 #[derive(Clone, Debug, Default)]
 pub struct TourPilot {
     stops_seen: usize,
 }
 
 impl TourPilot {
-    /// What to do in this tick.
+    /// The boat's controls for this tick.
     pub fn steer(&mut self, boat: &Boat, world: &World, tick: u32) -> Controls {
         if world
             .tour_stop(self.stops_seen)

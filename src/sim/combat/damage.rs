@@ -11,7 +11,7 @@ const LEAKING_SHARE: f32 = 0.5;
 const LEAK_TICKS: u16 = ticks(10.0);
 
 impl Battle {
-    /// Takes from a hull, and sinks it if nothing is left.
+    /// Damages a target, and sinks it if no hull is left.
     pub fn damage(&mut self, target: Target, damage: f32, by: Option<usize>) {
         let (hull, sunk_at, at) = match target {
             Target::Sub(index) => {
@@ -43,7 +43,7 @@ impl Battle {
         }
     }
 
-    /// Harms a target with a weapon, which also jolts a boat out of its mask and may spring a leak.
+    /// Damages a target with a weapon, which also unmasks a boat and may spring a leak.
     pub(super) fn hit(&mut self, target: Target, damage: f32, by: Option<usize>, from: Vec3) {
         self.events.push(BattleEvent::Hit { target, by, from });
         self.damage(target, damage, by);
@@ -106,7 +106,7 @@ impl Battle {
         sub.boat.position += push;
         sub.boat.velocity =
             (sub.boat.velocity + push.normalize_or_zero() * speed_m_per_s).map(snap_to_zero);
-        // Rock has the last word.
+        // The push must not leave the boat inside rock.
         sub.boat.collide(&before, &sub.stats, world);
         self.bump(index, at, speed_m_per_s);
     }

@@ -1,4 +1,5 @@
-//! What each team knows of the other: by sight, by ear and by sonar. A team shares all that it finds.
+//! Detection: what each team knows of the other, by sight, ear and sonar. A team shares all that it
+//! finds.
 
 use glam::Vec3;
 
@@ -8,7 +9,7 @@ use crate::sim::sea::World;
 
 /// Each target is looked for once in this many ticks, and followed in between.
 const LOOK_EVERY_TICKS: u32 = 8;
-/// A contact that is lost stays on the chart this long, where it was last.
+/// A lost contact is remembered for this long, at its last known position.
 const MEMORY_TICKS: u32 = ticks(15.0) as u32;
 /// A boat at full speed is heard from this far, through rock. At half speed, from a quarter as far.
 const FULL_SPEED_HEARD_M: f32 = 120.0;
@@ -19,10 +20,9 @@ const MASKED_NOTICED_M: f32 = 9.0;
 /// Ships and stations find a quiet boat from this near, and a surfaced one or a periscope from this.
 const WATCH_M: [f32; 2] = [38.0, 100.0];
 
-/// Something of the other team's that is, or was, found.
+/// An enemy boat or ship that a team has detected, now or lately.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
-    /// What it is.
     pub target: Target,
     /// Where it was last known to be.
     pub position: Vec3,
@@ -30,9 +30,9 @@ pub struct Contact {
     pub velocity: Vec3,
     /// The share of its hull that was left.
     pub health: f32,
-    /// When that was.
+    /// The tick at which it was last detected.
     pub tick: u32,
-    /// Whether it is being followed now.
+    /// Whether it is detected now.
     pub is_live: bool,
 }
 
@@ -64,8 +64,8 @@ impl Battle {
         &self.contacts[team as usize]
     }
 
-    /// Tells a client's team what it knows: each enemy boat for which `live` holds is being followed,
-    /// and the rest are remembered for a while.
+    /// Sets a client's contacts from a snapshot: each enemy boat for which `live` holds is detected
+    /// now, and the rest are remembered for a while.
     pub fn set_contacts(&mut self, team: Team, live: impl Fn(usize) -> bool) {
         let (tick, subs) = (self.tick, &self.subs);
         let contacts = &mut self.contacts[team as usize];

@@ -23,16 +23,13 @@ const CRATED_HOMING: u8 = 2;
 /// A moored mine. It harms either side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mine {
-    /// Its centre.
     pub position: Vec3,
 }
 
 /// A depth charge on its way down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DepthCharge {
-    /// Its centre.
     pub position: Vec3,
-    /// The height at which it goes off.
     pub fuse_height_m: f32,
 }
 
@@ -49,11 +46,9 @@ pub enum Supply {
 /// A place where a crate appears, and comes back a minute after it is taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crate {
-    /// Its centre.
     pub position: Vec3,
-    /// What it holds.
     pub supply: Supply,
-    /// How long until it is there: 0 while it is.
+    /// Zero while the crate is there.
     pub respawn_ticks: u16,
 }
 
@@ -105,7 +100,8 @@ impl Battle {
         }
     }
 
-    /// Sets off a mine that a torpedo here has reached, and says whether there was one.
+    /// Detonates a mine that a torpedo at this point has reached, and returns whether there was
+    /// one.
     pub(super) fn shoot_mine(&mut self, at: Vec3) -> bool {
         let reached = self
             .mines

@@ -56,7 +56,7 @@ impl Team {
     }
 }
 
-/// Something that can be found, locked on and sunk, by its place in its list.
+/// Something that can be detected, locked on and sunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     /// One of [`Battle::subs`].
@@ -65,14 +65,14 @@ pub enum Target {
     Ship(usize),
 }
 
-/// Something to see and hear. Boats are named by their place in [`Battle::subs`].
+/// Something that happened in a tick, for scoring, effects and sound.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BattleEvent {
     /// A torpedo left a boat's tube.
     Launch { by: usize, at: Vec3, homing: bool },
     /// A torpedo, mine or depth charge blew up.
     Blast(Vec3),
-    /// A hull struck something, at so many metres a second.
+    /// A hull struck something. `speed` is in metres a second.
     Bump { by: usize, at: Vec3, speed: f32 },
     /// A weapon did damage.
     Hit {
@@ -80,13 +80,11 @@ pub enum BattleEvent {
         by: Option<usize>,
         from: Vec3,
     },
-    /// Something was sunk.
     Sunk {
         target: Target,
         by: Option<usize>,
         at: Vec3,
     },
-    /// A boat pinged.
     Ping(usize),
     /// A boat's masker came on or went off.
     Mask(usize, bool),
@@ -99,25 +97,22 @@ pub enum BattleEvent {
 /// All that moves in a fight. Boats and ships keep their places in their lists, sunk or not.
 #[derive(Clone, Debug)]
 pub struct Battle {
-    /// The ticks played.
+    /// The number of ticks played.
     pub tick: u32,
     /// The submarines, up to [`MAX_SUBS`].
     pub subs: Vec<Sub>,
     /// Surface ships and seabed stations, up to [`MAX_SHIPS`].
     pub ships: Vec<Ship>,
-    /// Those that are running.
     pub torpedoes: Vec<Torpedo>,
-    /// Those that have not gone off.
     pub mines: Vec<Mine>,
-    /// Those that are sinking.
     pub charges: Vec<DepthCharge>,
     /// The places where supplies appear.
     pub crates: Vec<Crate>,
-    /// What a salvage race is for.
+    /// The prize, in a salvage race.
     pub prize: Option<Prize>,
     /// In a match, where each [`Team`] starts, comes back and brings the prize.
     pub homes: Option<[Vec3; 2]>,
-    /// What the last tick brought.
+    /// What happened in the last tick.
     pub events: Vec<BattleEvent>,
     /// How far anything can be seen under water.
     pub sight_m: f32,
@@ -126,7 +121,6 @@ pub struct Battle {
 }
 
 impl Battle {
-    /// An empty sea.
     pub fn new(world: &World) -> Self {
         Self {
             tick: 0,
@@ -163,8 +157,8 @@ impl Battle {
         self.tick = self.tick.wrapping_add(1);
     }
 
-    /// Turns a match that has just been mustered about, so that the boat in seat `own` is the first
-    /// and is blue. The boat in any seat `s` moves to `s ^ own`.
+    /// Reorders a match that has just been spawned, so that the boat in seat `own` is the first and
+    /// is blue. The boat in any seat `s` moves to `s ^ own`.
     pub fn mirror(&mut self, own: usize) {
         let seats = self.subs.len();
         for seat in (0..seats).filter(|seat| (seat + 1..seats).contains(&(seat ^ own))) {
@@ -197,7 +191,8 @@ impl Battle {
         }
     }
 
-    /// A target's middle and its length in metres, for a rough test before its hull is worked out.
+    /// A target's centre and its length in metres, for a cheap test before its capsule is worked
+    /// out.
     #[inline(always)]
     fn extent(&self, target: Target) -> (Vec3, f32) {
         match target {
@@ -224,7 +219,6 @@ impl Battle {
         self.subs[index].controls = controls;
     }
 
-    /// Adds all of its state to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_u32(self.tick);
         self.subs.iter().for_each(|sub| sub.hash_into(hasher));

@@ -1,4 +1,5 @@
-//! All that one captain can know. The player's instruments and the bots both read only this.
+//! Fog of war: all that one captain can know. The player's instruments and the bots both read only
+//! this.
 
 use glam::Vec3;
 
@@ -11,14 +12,11 @@ const TORPEDO_HEARD_M: f32 = 70.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Perception<'a> {
     battle: &'a Battle,
-    /// Their boat's place in the battle.
     pub index: usize,
-    /// Their boat.
     pub own: &'a Sub,
 }
 
 impl Battle {
-    /// What a boat's captain can know.
     pub fn perception(&self, index: usize) -> Perception<'_> {
         Perception {
             battle: self,
@@ -29,12 +27,11 @@ impl Battle {
 }
 
 impl<'a> Perception<'a> {
-    /// The ticks played.
     pub fn tick(self) -> u32 {
         self.battle.tick
     }
 
-    /// The team's other boats that are afloat, with their places.
+    /// The team's other boats that are afloat.
     pub fn friends(self) -> impl Iterator<Item = (usize, &'a Sub)> {
         let subs = self.battle.subs.iter().enumerate();
         subs.filter(move |(index, sub)| {
@@ -42,7 +39,7 @@ impl<'a> Perception<'a> {
         })
     }
 
-    /// The team's ships that are afloat, with their places.
+    /// The team's ships that are afloat.
     pub fn friendly_ships(self) -> impl Iterator<Item = (usize, &'a Ship)> {
         self.battle
             .ships
@@ -89,7 +86,7 @@ impl<'a> Perception<'a> {
             .filter(move |charge| self.is_within(charge.position, self.battle.sight_m))
     }
 
-    /// The crates that are there to take. They are marked on every chart.
+    /// The crates that are there to take. Every captain knows where they are.
     pub fn crates(self) -> impl Iterator<Item = &'a Crate> {
         self.battle
             .crates
@@ -97,7 +94,7 @@ impl<'a> Perception<'a> {
             .filter(|supply| supply.respawn_ticks == 0)
     }
 
-    /// The prize of a salvage race. It is marked on every chart.
+    /// The prize of a salvage race. Every captain knows where it is.
     pub fn prize(self) -> Option<Prize> {
         self.battle.prize
     }

@@ -26,18 +26,16 @@ const ABANDONED_TICKS: u16 = ticks(30.0);
 /// What the teams race for. Every captain knows where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Prize {
-    /// Its centre.
     pub position: Vec3,
     /// The boat that has it in tow.
     pub tug: Option<usize>,
-    /// The boat that last lost it.
+    /// The boat that last lost the prize.
     last_tug: Option<usize>,
     /// How long it has been loose.
     loose_ticks: u16,
 }
 
 impl Prize {
-    /// One that is loose, or in tow.
     pub fn new(position: Vec3, tug: Option<usize>) -> Self {
         Self {
             position,
@@ -47,7 +45,7 @@ impl Prize {
         }
     }
 
-    /// Whether it has been loose for so long that it should be put out afresh.
+    /// Whether it has been loose for so long that it should respawn.
     pub fn is_abandoned(&self) -> bool {
         self.loose_ticks >= ABANDONED_TICKS
     }
@@ -60,7 +58,7 @@ impl Prize {
         let mut position = hitch + (self.position - hitch).clamp_length_max(LINE_M);
         // A step as short as this can't pass through anything.
         position = self.position + (position - self.position).clamp_length_max(RADIUS_M / 2.0);
-        // A push out of a rock may be one into the seabed, so it takes another look.
+        // A push out of a rock may lead into the seabed, so check again.
         for _ in 0..4 {
             let Some(escape) = world.sphere_push_out(position, RADIUS_M) else {
                 break;
@@ -86,13 +84,12 @@ impl Sub {
 }
 
 impl Battle {
-    /// The boat that has the prize in tow, and its place.
+    /// The boat that has the prize in tow.
     pub fn tug(&self) -> Option<(usize, &Sub)> {
         let index = self.prize?.tug?;
         Some((index, self.subs.get(index)?))
     }
 
-    /// Whether a boat has the prize in tow.
     pub fn is_tug(&self, index: usize) -> bool {
         self.prize.is_some_and(|prize| prize.tug == Some(index))
     }

@@ -16,7 +16,6 @@ const HUNT_TICKS: u32 = ticks(12.0) as u32;
 const DROP_M: f32 = 12.0;
 const DROP_COOLDOWN_TICKS: u16 = ticks(7.0);
 
-/// A kind of ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ShipKind {
@@ -26,7 +25,7 @@ pub enum ShipKind {
     Tanker,
     /// Hunts with depth charges.
     Destroyer,
-    /// Likewise, and small.
+    /// A small destroyer.
     Corvette,
     /// A salvage ship.
     Tender,
@@ -81,21 +80,18 @@ impl ShipKind {
 /// A ship or a station.
 #[derive(Clone, Debug)]
 pub struct Ship {
-    /// What it is.
     pub kind: ShipKind,
-    /// Its side.
     pub team: Team,
     /// The middle of its waterline, or of a station.
     pub position: Vec3,
     /// Clockwise from north.
     pub bearing_rad: f32,
-    /// How fast it is going.
     pub speed_m_per_s: f32,
     /// How fast it follows its route.
     pub cruise_m_per_s: f32,
-    /// The spots that it passes, in turn.
+    /// The waypoints that it passes, in turn.
     pub route: Vec<Vec2>,
-    /// How many of them it has passed.
+    /// An index into `route`.
     pub next_waypoint: usize,
     /// Whether it starts again at the route's end. Otherwise it stops there.
     pub patrols: bool,
@@ -109,10 +105,10 @@ pub struct Ship {
 impl Ship {
     /// An escort's speed while it hunts.
     pub const HUNT_M_PER_S: f32 = 9.0;
-    /// It has passed a spot of its route once it is this near.
+    /// It has passed a waypoint once it is this near.
     pub const WAYPOINT_M: f32 = 18.0;
 
-    /// One that is under way from the first spot of its route.
+    /// A ship that is under way from the first waypoint of its route.
     pub fn new(
         kind: ShipKind,
         team: Team,
@@ -143,7 +139,6 @@ impl Ship {
         }
     }
 
-    /// Whether it has not been sunk.
     pub fn is_afloat(&self) -> bool {
         self.sunk_at.is_none()
     }
@@ -169,7 +164,7 @@ impl Ship {
         }
     }
 
-    /// Steers for a spot at a speed, or stops.
+    /// Steers for a point at a speed or, with no goal, stops.
     fn steer(&mut self, goal: Option<(Vec2, f32)>, world: &World) {
         let ahead = direction(self.bearing_rad, 0.0);
         let (mut turn, mut speed) = goal.map_or((0.0, 0.0), |(spot, speed)| {

@@ -26,40 +26,36 @@ const DAMAGE_PER_M_PER_S: f32 = 1.5;
 const SINK_M_PER_S: f32 = 2.2;
 const SETTLED_TICKS: u16 = ticks(30.0);
 
-/// A lock in the making.
+/// The lock that a homing torpedo needs, while it is being held.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HomingLock {
-    /// What it is on.
     pub target: Target,
     /// How long it has been held.
     pub ticks: u16,
 }
 
-/// What a boat has done and suffered.
+/// A boat's record in a battle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CombatStats {
     /// Torpedoes launched.
     pub shots: u32,
-    /// Those that hit a hull.
+    /// Torpedoes that hit a hull.
     pub hits: u32,
     /// Boats and ships sunk.
     pub sinkings: u32,
     /// The times that it has been sunk.
     pub losses: u32,
-    /// The damage that it has taken.
     pub damage_taken: f32,
 }
 
-/// A submarine.
+/// A submarine in a battle.
 #[derive(Clone, Debug)]
 pub struct Sub {
-    /// Its side.
     pub team: Team,
-    /// What it can do.
     pub stats: BoatStats,
-    /// Where it is and how it moves.
+    /// Its position and motion.
     pub boat: Boat,
-    /// What its captain asks of it.
+    /// The controls that it holds until they are next set.
     pub controls: Controls,
     /// The damage that it can still take.
     pub hull: f32,
@@ -69,13 +65,11 @@ pub struct Sub {
     pub leak_ticks: u16,
     /// How long it can still mask.
     pub air_s: f32,
-    /// Whether it is masked.
     pub is_masked: bool,
     /// How long until each tube is loaded.
     pub reload_ticks: [u16; 2],
-    /// Its homing torpedoes.
+    /// The homing torpedoes that it has left.
     pub homing: u8,
-    /// Its lock.
     pub lock: Option<HomingLock>,
     /// How long until it can ping again.
     pub sonar_ticks: u16,
@@ -83,7 +77,6 @@ pub struct Sub {
     pub periscope: Option<f32>,
     /// The tick at which it was sunk.
     pub sunk_at: Option<u32>,
-    /// Its record.
     pub combat_stats: CombatStats,
 }
 
@@ -93,7 +86,7 @@ impl Sub {
     /// From one ping to the next.
     pub const SONAR_COOLDOWN_TICKS: u16 = ticks(9.0);
 
-    /// A sound boat at rest.
+    /// An undamaged boat at rest.
     pub fn new(team: Team, stats: BoatStats, position: Vec3, bearing_rad: f32) -> Self {
         Self {
             team,
@@ -119,7 +112,6 @@ impl Sub {
         }
     }
 
-    /// Whether it has not been sunk.
     pub fn is_afloat(&self) -> bool {
         self.sunk_at.is_none()
     }
@@ -190,7 +182,8 @@ impl Sub {
 }
 
 impl Battle {
-    /// Moves a boat that is afloat as its controls say, and does nothing else: a client's prediction.
+    /// Moves a boat that is afloat as its controls say, and does nothing else. Clients predict
+    /// their own boat with this.
     pub fn predict_movement(&mut self, index: usize, world: &World) {
         if self.subs[index].is_afloat() {
             self.drive(index, world);
@@ -207,7 +200,7 @@ impl Battle {
         sub.boat.step(&sub.stats, controls, world, self.tick)
     }
 
-    /// Moves a boat, and works all but its weapons.
+    /// Moves a boat, and updates all but its weapons.
     pub(super) fn step_sub(&mut self, index: usize, world: &World) {
         let sub = &mut self.subs[index];
         if !sub.is_afloat() {

@@ -20,20 +20,16 @@ const FUSE_M: f32 = 1.0;
 /// One that would leave the water levels off at this depth.
 const SHALLOWEST_M: f32 = 1.2;
 
-/// A torpedo's state.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Torpedo {
-    /// Its middle.
     pub position: Vec3,
-    /// The way it runs.
+    /// A unit vector.
     pub heading: Vec3,
-    /// How fast.
     pub speed_m_per_s: f32,
     /// The boat that fired it.
     pub by: usize,
     /// That boat's side, which it passes harmlessly.
     pub team: Team,
-    /// Whether it is of the homing kind.
     pub is_homing: bool,
     /// What it is still chasing.
     pub target: Option<Target>,
@@ -47,10 +43,10 @@ pub struct Torpedo {
 impl Torpedo {
     /// None runs longer than one that is aimed through the periscope.
     pub const LONGEST_RUN_S: f32 = SURFACE_RUN_TICKS as f32 * TICK_S;
-    /// How far that one gets.
+    /// The range of one that is aimed through the periscope.
     pub const RANGE_M: f32 = STRAIGHT_M_PER_S * Self::LONGEST_RUN_S;
 
-    /// One that leaves a boat, and homes on a target if it has one.
+    /// A torpedo that leaves a boat, and homes on `target` if there is one.
     pub fn launch(
         by: usize,
         sub: &Sub,

@@ -22,7 +22,7 @@ const DEPTH_SETTING_CONE: f32 = 0.906;
 const DEPTH_SETTING_RANGE_M: f32 = 110.0;
 /// The steepest that a tube can shoot, as rise over run.
 const STEEPEST: f32 = 0.75;
-/// A tube lies this far from the keel in any boat, so that a true aim hits from a broad one too.
+/// A tube lies this far from the keel in any boat, so that a true aim hits from a broad boat too.
 const TUBE_ABEAM_M: f32 = 0.9;
 
 /// Where a straight torpedo fired now from `from` would meet something that holds its course.
@@ -60,7 +60,8 @@ impl Battle {
         }
     }
 
-    /// The live contact that is nearest to a boat's line of fire on the chart, within a cone and a range.
+    /// The live contact that is nearest to a boat's line of fire, seen from above, within a cone
+    /// and a range.
     fn contact_ahead(
         &self,
         index: usize,
@@ -120,7 +121,7 @@ impl Battle {
         let ahead = direction(sub.periscope.unwrap_or(sub.boat.bearing_rad), 0.0).xz();
         let is_held = (to - from).xz().normalize_or_zero().dot(ahead) > LOCK_CONES[1]
             && from.distance(to) < LOCK_RANGE_M * 1.1;
-        // Rock is looked for ten times a second.
+        // Line of sight is costly, so it is checked only ten times a second.
         (is_held && (lock.ticks % 6 != 0 || has_line_of_sight(world, from, to))).then_some(lock)
     }
 

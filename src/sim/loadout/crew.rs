@@ -9,11 +9,8 @@ use crate::sim::sea::BoatStats;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stat {
-    /// How much it can take.
     Hull,
-    /// How fast it goes.
     Speed,
-    /// How fast it turns.
     Turn,
     /// How fast it rises and dives.
     Dive,
@@ -30,7 +27,6 @@ pub enum Stat {
 }
 
 impl Stat {
-    /// Every one.
     pub const ALL: [Self; 9] = [
         Self::Hull,
         Self::Speed,
@@ -43,7 +39,7 @@ impl Stat {
         Self::Sonar,
     ];
 
-    /// What the player sees.
+    /// Its name on screen.
     pub fn name(self) -> &'static str {
         [
             "Hull", "Speed", "Turn", "Dive", "Damage", "Reload", "Homing", "Air", "Sonar",
@@ -86,23 +82,22 @@ impl Stat {
     }
 }
 
-/// A member of the crew.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CrewMember {
-    /// What a save calls them.
+    /// The name that saves use.
     pub id: String,
-    /// What the player sees.
+    /// The name on screen.
     pub name: String,
     /// One line about them.
     #[serde(default)]
     pub blurb: String,
-    /// In salvage.
+    /// In salvage, the currency.
     #[serde(default)]
     pub price: u32,
     /// What they improve: by so many per cent, or so many homing torpedoes.
     pub gives: (Stat, BoundedUsize<1, 60>),
-    /// What they cost, likewise.
+    /// What they make worse, in the same units.
     pub takes: (Stat, BoundedUsize<1, 60>),
 }
 

@@ -1,4 +1,4 @@
-//! What the shipyard sells, and what a boat can do once it is fitted out.
+//! The boats and crew that the shipyard sells, and the stats of a boat once it is fitted out.
 
 mod crew;
 
@@ -26,12 +26,12 @@ pub const CREW_SLOTS: usize = 3;
 pub struct BoatClass {
     #[serde(rename = "version")]
     _version: Option<FormatVersion>,
-    /// What the player sees.
+    /// The name on screen.
     pub name: String,
     /// One line on what it is good and bad at.
     #[serde(default)]
     pub blurb: String,
-    /// In salvage.
+    /// In salvage, the currency.
     #[serde(default)]
     pub price: u32,
     /// Its name in `romfs/models/`.
@@ -57,7 +57,7 @@ impl BoatClass {
         load_toml(storage, "boats", id)
     }
 
-    /// What it can do with no crew.
+    /// Its stats with no crew.
     pub fn stats(&self) -> BoatStats {
         BoatStats {
             length_m: *self.length_m,
@@ -83,7 +83,7 @@ pub struct Loadout {
     pub boat: String,
     /// A paint of `romfs/paints.toml`.
     pub paint: String,
-    /// Up to [`CREW_SLOTS`] of `romfs/crew.toml`.
+    /// Up to [`CREW_SLOTS`] ids from `romfs/crew.toml`.
     pub crew: Vec<String>,
 }
 
@@ -107,7 +107,7 @@ pub struct CrewFile {
     pub crew: Vec<CrewMember>,
 }
 
-/// Every boat and every hand.
+/// Every class of boat and every crew member.
 #[derive(Clone, Debug)]
 pub struct Catalogue {
     /// In the order of [`BOATS`].
@@ -117,7 +117,6 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// Reads it.
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         let boats = BOATS
             .iter()
@@ -129,12 +128,12 @@ impl Catalogue {
         })
     }
 
-    /// An outfit's boat, or the first if there is no such boat.
+    /// A loadout's class of boat, or the first class if its id is unknown.
     pub fn class(&self, loadout: &Loadout) -> &BoatClass {
         &self.boats[BOATS.iter().position(|id| *id == loadout.boat).unwrap_or(0)]
     }
 
-    /// What an outfit's boat can do with its crew aboard.
+    /// The stats of a loadout's boat with its crew aboard.
     pub fn stats(&self, loadout: &Loadout) -> BoatStats {
         let mut stats = self.class(loadout).stats();
         let aboard = self

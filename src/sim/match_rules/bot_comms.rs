@@ -1,7 +1,7 @@
-//! The bots' wireless: the orders that they take from players, their answers, and their calls.
+//! The bots' chat: the orders that they take from players, their answers, and their calls.
 //!
-//! They take no orders from each other, so a battle with no player's message in it is fought as if
-//! there were no wireless.
+//! They take no orders from each other, so a match in which no player sends a message plays as if
+//! there were no chat.
 
 use std::fmt::{self, Write};
 
@@ -20,14 +20,15 @@ const ANSWER_TICKS: u32 = SECOND / 2;
 /// How long an order holds.
 const HELP_TICKS: u32 = 45 * SECOND;
 const ORDER_TICKS: u32 = 90 * SECOND;
-/// An escort keeps this near, a guard this, and this near to a square a bot has arrived.
+/// An escort keeps within `ESCORT_M` and a guard within `GUARD_M`. A scout has arrived within
+/// `ARRIVED_M`.
 const ESCORT_M: f32 = 14.0;
 const GUARD_M: f32 = 25.0;
 const ARRIVED_M: f32 = 25.0;
 /// An escort that is further off than this drops everything to get there.
 const HURRY_M: f32 = 45.0;
-/// A team's bots leave the air free this long after any message, and call the same boat no more
-/// often than this.
+/// A team's bots send no call for `QUIET_TICKS` after any message, and call out the same enemy at
+/// most once in `CALLOUT_COOLDOWN_TICKS`.
 const QUIET_TICKS: u32 = 14 * SECOND;
 const CALLOUT_COOLDOWN_TICKS: u32 = 45 * SECOND;
 /// A bot with less than this share of its hull calls for help, once.
@@ -44,16 +45,16 @@ enum Assignment {
     Sink(Target, Vec3),
 }
 
-/// All that the bots have been told, and have yet to say.
+/// The orders that the bots have been given, and the answers that they have yet to send.
 #[derive(Clone, Debug, Default)]
 pub struct BotComms {
     /// By seat, each with the tick at which it lapses.
     assignments: [Option<(Assignment, u32)>; SEATS],
-    /// Each with its tick and its speaker.
+    /// Each with the tick at which it is due, and its sender.
     answers: ArrayVec<(u32, usize, ChatMessage), SEATS>,
     /// By team.
     quiet_until: [u32; 2],
-    /// By seat: when the other team may next call it out, and whether it has called for help.
+    /// By seat: when the other team may next call this boat out.
     next_callout_tick: [u32; SEATS],
     has_sent_sos: [bool; SEATS],
 }
@@ -67,7 +68,7 @@ pub struct CommsContext<'a> {
 }
 
 impl CommsContext<'_> {
-    /// The bots of a boat's team that are afloat, the nearest to a point first.
+    /// The other bots afloat in a boat's team, the nearest to a point first.
     fn friendly_bots(self, of: usize, near: Vec3) -> ArrayVec<usize, SEATS> {
         let friends = self.battle.perception(of).friends().map(|(seat, _)| seat);
         let mut bots: ArrayVec<_, SEATS> = friends.filter(|&seat| self.is_bot[seat]).collect();
@@ -87,7 +88,7 @@ fn message(audience: Audience, words: fmt::Arguments) -> ChatMessage {
 }
 
 impl BotComms {
-    /// Takes a player's message.
+    /// Turns a player's message into assignments and an answer.
     pub fn receive(&mut self, context: CommsContext, from: usize, received: &ChatMessage) {
         let (command, sender, tick) = (
             ParsedCommand::parse(&received.text),
@@ -170,7 +171,7 @@ impl BotComms {
         }
     }
 
-    /// What a bot has been told to do, while that holds.
+    /// The order that follows from a bot's assignment, while that holds.
     pub fn order(&mut self, context: CommsContext, seat: usize) -> Option<Order> {
         let holds = |&(assignment, until): &(Assignment, u32)| {
             context.battle.tick < until
@@ -199,7 +200,8 @@ impl BotComms {
         })
     }
 
-    /// What a bot says in this tick, and its seat. One seat has its turn to call in each tick.
+    /// The message that a bot sends in this tick, and its seat. The seats take turns to call, one
+    /// in each tick.
     pub fn next_message(&mut self, context: CommsContext) -> Option<(usize, ChatMessage)> {
         let tick = context.battle.tick;
         if let Some(index) = self.answers.iter().position(|answer| answer.0 <= tick) {
@@ -243,7 +245,6 @@ impl BotComms {
         ))
     }
 
-    /// Adds the orders to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         for assignment in self.assignments {
             hasher.write_u32(assignment.map_or(0, |(_, until)| until));

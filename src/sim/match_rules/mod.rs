@@ -1,4 +1,4 @@
-//! Four against four: the captains of a battle, whether players or bots, and what passes between them.
+//! The rules of a four-against-four match: its seats, score, respawns and bots.
 
 mod bot_comms;
 mod scoreboard;
@@ -18,9 +18,8 @@ use crate::sim::combat::{Battle, BattleEvent, Prize, Target, Team};
 use crate::sim::sea::{Controls, World};
 use bot_comms::{BotComms, CommsContext};
 
-/// The boats of a battle. The first half are blue.
+/// The seats of a match, one for each boat. The first half are blue.
 pub const SEATS: usize = 8;
-/// The boats of a team.
 pub const TEAM_BOATS: usize = SEATS / 2;
 /// A tug this near to its home, at any depth, has brought the prize in.
 pub const HOME_M: f32 = 14.0;
@@ -44,17 +43,14 @@ pub fn call_sign(seat: usize) -> PlayerName {
     PlayerName::from(CALL_SIGNS[seat]).unwrap_or_default()
 }
 
-/// A map, ready for battles.
+/// A world and its navigation grid, ready for matches.
 #[derive(Clone, Debug)]
 pub struct Arena {
-    /// The map.
     pub world: World,
-    /// Its chart.
     pub nav_grid: NavGrid,
 }
 
 impl Arena {
-    /// Reads and charts a map.
     pub fn load(storage: &dyn Storage, name: &str) -> Result<Self, Diagnostic> {
         let world = World::load(storage, name)?;
         Ok(Self {
@@ -64,20 +60,19 @@ impl Arena {
     }
 }
 
-/// All of a four-against-four battle besides what moves in it.
+/// All the state of a match besides its [`Battle`].
 #[derive(Clone, Debug)]
 pub struct MatchState {
-    /// How it stands.
     pub scoreboard: Scoreboard,
-    /// One for each seat. It sails the boat in any tick in which no player does.
+    /// One for each seat. It steers the boat in any tick in which no player does.
     bots: Vec<Bot>,
     is_bot: [bool; SEATS],
     comms: BotComms,
 }
 
 impl MatchState {
-    /// Plays a tick, with the controls of each seat that a player has. Returns what a bot says in
-    /// it, and its seat.
+    /// Plays a tick, given the controls of each seat that a player has. Returns the message that a
+    /// bot sends in it, if any, and that bot's seat.
     pub fn step(
         &mut self,
         battle: &mut Battle,
@@ -94,7 +89,7 @@ impl MatchState {
                     world,
                     is_bot,
                 };
-                // No signal turns a tug from its way home.
+                // A tug ignores chat orders, so that it keeps on its way home.
                 let chat_order = self
                     .comms
                     .order(context, seat)
@@ -157,7 +152,7 @@ impl MatchState {
         }
     }
 
-    /// Gives the bots a player's message.
+    /// Passes a player's chat message to the bots.
     pub fn receive_chat(
         &mut self,
         battle: &Battle,
@@ -177,7 +172,6 @@ impl MatchState {
         );
     }
 
-    /// Adds its state to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         self.scoreboard.hash_into(hasher);
         self.bots.iter().for_each(|bot| bot.hash_into(hasher));

@@ -1,5 +1,4 @@
-//! The three modes, and how a match stands. All that a captain is shown of a mode follows from this
-//! and from the battle.
+//! The three match modes, the score, and who has won.
 
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -10,13 +9,13 @@ use crate::sim::combat::{Battle, Perception, Sub, Target, Team};
 
 /// The prizes that win a salvage race.
 pub const PRIZES_TO_WIN: u8 = 3;
-/// In a mode in which the sunk come back, they do after this long.
+/// In a mode with respawns, a sunk boat comes back after this long.
 const RESPAWN_TICKS: u32 = 8 * TICKS_PER_SECOND;
 /// Shares of hull that differ by less than this make a draw.
 const EVEN_SHARE: f32 = 0.01;
-/// So does a prize that is not this much nearer to one home than to the other.
+/// A prize that is not this much nearer to one home than to the other makes a draw.
 const EVEN_M: f32 = 20.0;
-/// So many of a team race for a loose prize, and the rest cover them from this near.
+/// `RACERS` bots of a team race for a loose prize, and the rest cover them from within `COVER_M`.
 const RACERS: usize = 2;
 const COVER_M: f32 = 16.0;
 
@@ -61,21 +60,19 @@ impl MatchMode {
     }
 }
 
-/// How a match stands.
+/// A match's mode, time limit, score and result.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scoreboard {
-    /// What it is played for.
     pub mode: MatchMode,
     /// The tick at which time is up.
     pub limit_ticks: u32,
     /// By [`Team`]: the enemies sunk, or in a salvage race the prizes brought home.
     pub points: [u8; 2],
-    /// Nothing while it goes on, and then its winner, if it has one.
+    /// `None` while the match goes on. Then the winner, or `Some(None)` for a draw.
     pub verdict: Option<Option<Team>>,
 }
 
 impl Scoreboard {
-    /// At the start.
     pub fn new(mode: MatchMode) -> Self {
         Self {
             mode,
@@ -102,14 +99,14 @@ impl Scoreboard {
         }
     }
 
-    /// How long until a sunk boat's captain has a new one, if they will have.
+    /// The ticks until a sunk boat respawns, if it will.
     pub fn respawn_ticks(&self, sub: &Sub, tick: u32) -> Option<u32> {
         let comes_back = self.mode != MatchMode::LastAfloat && self.verdict.is_none();
         let sunk_at = sub.sunk_at.filter(|_| comes_back)?;
         Some(RESPAWN_TICKS.saturating_sub(tick.abs_diff(sunk_at)))
     }
 
-    /// What a bot in a seat does.
+    /// What a bot does when no player has told it otherwise.
     pub fn bot_order(&self, perception: Perception) -> Order {
         let is_racing = self.mode == MatchMode::Salvage && self.verdict.is_none();
         let Some((prize, home)) = perception
@@ -135,12 +132,11 @@ impl Scoreboard {
         }
     }
 
-    /// Gives a team a point.
     pub(super) fn score(&mut self, team: Team) {
         self.points[team as usize] = self.points[team as usize].saturating_add(1);
     }
 
-    /// The verdict that a battle has come to, if it has.
+    /// The verdict, if the match is over.
     pub(super) fn judge(&self, battle: &Battle) -> Option<Option<Team>> {
         let is_late = battle.tick >= self.limit_ticks;
         let on_points = leader(self.points.map(f32::from), 1.0);

@@ -1,4 +1,4 @@
-//! Where things start: the boats at their homes, the crates and the prize, and a boat that comes back.
+//! Spawning: where the boats, the crates and the prize start, and where a sunk boat comes back.
 
 use glam::{Vec2, Vec3};
 
@@ -8,17 +8,17 @@ use crate::sim::bots::{Bot, Skill};
 use crate::sim::combat::{Battle, Crate, Prize, Sub, Supply, Team};
 use crate::sim::sea::{BoatStats, World};
 
-/// Where a team's boats lie, to starboard of its home and ahead of it.
+/// Where a team's boats spawn: metres to starboard of its home, and ahead of it.
 const SPAWN_OFFSETS_M: [(f32, f32); TEAM_BOATS] =
     [(0.0, 0.0), (-14.0, 6.0), (14.0, 6.0), (28.0, 0.0)];
 const CRATE_HEIGHT_M: f32 = 5.0;
-/// The prize is put out with this much clear water all round it.
+/// The prize spawns with this much clear water all round it.
 const PRIZE_CLEARANCE_M: f32 = 8.0;
-/// A boat comes back masked if an enemy is this near.
+/// A boat respawns masked if an enemy is this near.
 const AMBUSH_M: f32 = 110.0;
 
 impl MatchState {
-    /// Puts the teams at a map's bases and the crates out, and gives each boat a captain.
+    /// Spawns the teams at a map's bases, and the crates, and gives each seat a bot.
     pub fn spawn(
         world: &World,
         mode: MatchMode,
@@ -56,7 +56,7 @@ fn on_the_seabed(world: &World, spot: Vec2) -> Vec3 {
     Vec3::new(spot.x, world.seabed.height(spot.x, spot.y), spot.y)
 }
 
-/// A sound boat at its seat's station, facing the other team's home.
+/// An undamaged boat at its seat's spawn point, facing the other team's home.
 fn spawn_sub(
     battle: &Battle,
     world: &World,
@@ -68,7 +68,7 @@ fn spawn_sub(
     let ahead = (other - home).with_y(0.0).normalize_or(Vec3::X);
     let (abeam_m, ahead_m) = SPAWN_OFFSETS_M[seat % TEAM_BOATS];
     let station = home + ahead.cross(Vec3::Y) * abeam_m + ahead * ahead_m;
-    // Where a station is foul, ever further spots are tried.
+    // If the spawn point is blocked, random points ever further from it are tried.
     let is_free = |point: &Vec3| {
         point.y < -4.0
             && world.offset_to_bounds(*point) == Vec3::ZERO
@@ -84,7 +84,7 @@ fn spawn_sub(
     Sub::new(team, stats, position.unwrap_or(station), bearing_of(ahead))
 }
 
-/// Gives a sunk captain a new boat at home. They keep their record.
+/// Gives a sunk captain a new boat at home. They keep their combat stats.
 pub fn respawn(battle: &mut Battle, seat: usize, world: &World) {
     let Some(homes) = battle.homes else { return };
     let wreck = &battle.subs[seat];
@@ -103,7 +103,7 @@ pub fn respawn(battle: &mut Battle, seat: usize, world: &World) {
     };
 }
 
-/// The two that are furthest from the middle hold repairs, so mending means leaving the fight.
+/// The two crates furthest from the middle hold repairs, so mending means leaving the fight.
 fn crates(world: &World) -> impl Iterator<Item = Crate> {
     let map = &world.map;
     let middle = map.bases[0].0.midpoint(map.bases[1].0);
@@ -122,7 +122,7 @@ fn crates(world: &World) -> impl Iterator<Item = Crate> {
     })
 }
 
-/// Where the prize is put out: the open water nearest to the middle that is as far from either home.
+/// The open water nearest to the middle that is equally far from both homes.
 pub fn prize_spawn_point(world: &World) -> Vec3 {
     let [one, other] = [0, 1].map(|side| world.map.bases[side].0);
     let (middle, across) = (

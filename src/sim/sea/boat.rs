@@ -1,4 +1,5 @@
-//! A submarine, and the one step that moves it for player and autopilot alike.
+//! A submarine's physics: the one step that moves it for player, bot, host and predicting client
+//! alike.
 
 use glam::{Quat, Vec3};
 
@@ -9,7 +10,7 @@ use crate::base::maths::{
 
 /// Astern, a screw gives this share of its thrust.
 const ASTERN_SHARE: f32 = 0.5;
-/// With no way on, the thrusters still give this share of the turn.
+/// At a standstill, the thrusters still give this share of the turn.
 const STANDING_TURN_SHARE: f32 = 0.6;
 const TURN_LAG_S: f32 = 0.7;
 const CLIMB_LAG_S: f32 = 1.0;
@@ -22,7 +23,7 @@ const WEDGED_M: f32 = 0.1;
 /// Beyond the map a current sets in, this much faster for each metre out.
 const CURRENT_PER_M: f32 = 0.6;
 
-/// What a boat can do.
+/// A boat's size and abilities, with its crew's effects included.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BoatStats {
     /// From bow to stern.
@@ -51,7 +52,7 @@ pub struct BoatStats {
     pub sonar_m: f32,
 }
 
-/// What a captain asks of a boat in one tick. The levers run from -1 to 1.
+/// A captain's input for one tick. Throttle, rudder and ballast run from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Controls {
     /// Ahead is positive.
@@ -66,13 +67,12 @@ pub struct Controls {
     pub lock: bool,
     /// Turn the masker on, or off.
     pub toggle_mask: bool,
-    /// Ping with the sonar.
     pub ping: bool,
     /// Have the periscope up, on this bearing, if the boat is shallow enough.
     pub periscope: Option<f32>,
 }
 
-/// A boat's state.
+/// A boat's position and motion.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Boat {
     /// The middle of the hull.
@@ -88,7 +88,7 @@ pub struct Boat {
 }
 
 impl Boat {
-    /// Moves on by a tick, and returns where the hull struck and how fast, if it did.
+    /// Advances one tick, and returns where the hull struck and how fast, if it did.
     pub fn step(
         &mut self,
         stats: &BoatStats,
@@ -140,9 +140,9 @@ impl Boat {
         self.collide(&before, stats, world)
     }
 
-    /// Pushes the hull out of whatever it is in, and takes the speed that led there. Where no push
-    /// frees it, it gives up the swing, then all but the slide along its keel, then all of the move
-    /// that it has made since `before`.
+    /// Pushes the hull out of whatever it is in, and cancels the velocity that led there. If that
+    /// leaves it wedged, it undoes the rotation since `before`, then all movement but that along
+    /// its keel, and then all movement.
     pub fn collide(
         &mut self,
         before: &Self,
@@ -170,7 +170,7 @@ impl Boat {
 
     fn push_out(&mut self, stats: &BoatStats, world: &World) -> Option<(Vec3, f32)> {
         let mut hardest: Option<(Vec3, f32)> = None;
-        // A push out of a rock may be one into the seabed, so it takes another look.
+        // A push out of a rock may lead into the seabed, so check again.
         for _ in 0..6 {
             let Some((at, escape)) = world.capsule_push_out(&self.hull(stats)) else {
                 break;
@@ -218,7 +218,6 @@ impl Boat {
         }
     }
 
-    /// Adds all of its state to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_f32s(&self.position.to_array());
         hasher.write_f32s(&self.velocity.to_array());

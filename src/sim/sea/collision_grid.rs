@@ -1,4 +1,4 @@
-//! Every capsule of a map, filed by where it is, so that asking what is near costs little.
+//! The broad phase of collision: a map's capsules in a grid, so that finding those nearby is cheap.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -17,7 +17,7 @@ struct Entry {
     solid: Capsule,
 }
 
-/// A grid over the chart. The cells at its edge take in all that lies beyond.
+/// A grid over the map. The cells at its edge take in all that lies beyond.
 #[derive(Clone, Debug)]
 pub struct CollisionGrid {
     side: usize,
@@ -25,7 +25,6 @@ pub struct CollisionGrid {
 }
 
 impl CollisionGrid {
-    /// An empty chart of a size.
     pub fn new(size_m: f32) -> Self {
         let side = (size_m / CELL_M) as usize + 1;
         Self {
@@ -34,7 +33,6 @@ impl CollisionGrid {
         }
     }
 
-    /// Files more solids.
     pub fn extend(&mut self, solids: impl Iterator<Item = Capsule>) {
         for solid in solids {
             let (low, high) = bounds(&solid);
@@ -52,7 +50,7 @@ impl CollisionGrid {
         }
     }
 
-    /// How many cells a solid would be filed in.
+    /// How many cells a solid would be stored in.
     pub fn cells_under(&self, solid: &Capsule) -> usize {
         let (low, high) = bounds(solid);
         let ([west, north], [east, south]) = (self.cell(low.xz()), self.cell(high.xz()));
@@ -75,7 +73,8 @@ impl CollisionGrid {
         let ([west, north], [east, south]) = (self.cell(low.xz()), self.cell(high.xz()));
         (north..south + 1).flat_map(move |row| {
             (west..east + 1).flat_map(move |column| {
-                // Of the cells that hold a solid, only the first to be searched gives it.
+                // Only the first searched cell that holds a solid yields it, so that none is
+                // yielded twice.
                 let is_new = move |entry: &Entry| {
                     (entry.is_first[0] || column == west) && (entry.is_first[1] || row == north)
                 };
@@ -93,7 +92,7 @@ impl CollisionGrid {
     }
 }
 
-/// The least and the greatest of the box that holds a solid.
+/// The lowest and highest corners of a solid's bounding box.
 fn bounds(solid: &Capsule) -> (Vec3, Vec3) {
     (
         solid.a.min(solid.b) - solid.radius,

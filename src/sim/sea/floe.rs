@@ -7,22 +7,20 @@ use glam::{Vec2, Vec3};
 use super::map::{FloeDef, Map};
 use crate::base::maths::{Capsule, FastMinMax, Rng, unit_vector};
 
-/// Near enough together that the grooves between logs are too shallow to hold a boat.
+/// Near enough together that the grooves between capsules are too shallow to hold a boat.
 const SPACING_M: f32 = 3.6;
 
-/// One floe.
 #[derive(Clone, Debug)]
 pub struct Floe {
-    /// Its middle.
     pub at: Vec2,
     /// Its solid parts, in order from one side to the other.
     pub capsules: Vec<Capsule>,
 }
 
 impl Floe {
-    /// The height of each log's axis: that of a boat afloat, which is so pushed aside and not under.
+    /// The height of each capsule's axis. It is that of a surfaced boat, which is therefore pushed
+    /// aside and not under.
     pub const AXIS_M: f32 = -0.7;
-    /// Each log's radius.
     pub const RADIUS_M: f32 = 2.8;
     /// The mean height of the underside.
     pub const KEEL_M: f32 = Self::AXIS_M - Self::RADIUS_M + 0.2;

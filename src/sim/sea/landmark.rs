@@ -11,19 +11,19 @@ use crate::base::assets::model::{Model, ModelPart, PartShape, point, ring};
 use crate::base::assets::{Colour, Diagnostic, Storage, load_toml};
 use crate::base::maths::{Capsule, FastMinMax, rotation};
 
-/// A shorter stretch of a tube is only a step or a stripe in its skin.
+/// A shorter segment of a tube is only a step or a stripe in its skin.
 const SHORTEST_M: f32 = 0.5;
 
 /// A model, and where it lies.
 #[derive(Clone, Debug)]
 pub struct Placement {
-    /// What it is. Placements of one model share it.
+    /// Shared by all placements of the same model.
     pub model: Arc<Model>,
     /// From the model's space to the world's.
     pub to_world: Affine3A,
     /// The model's colours are multiplied by this.
     pub tint: Colour,
-    /// Which of its map's landmarks it is, or is a copy of.
+    /// Which of [`Map::landmarks`] it is, or is a copy of.
     pub(super) landmark_index: usize,
 }
 
@@ -134,7 +134,7 @@ fn tube_capsules(rings: &[(Vec3, f32)], girth: f32) -> Vec<Capsule> {
     let mut chain: Vec<Capsule> = Vec::new();
     for pair in rings.windows(2) {
         let (a, b, radius) = (pair[0].0, pair[1].0, pair[0].1.midpoint(pair[1].1) * girth);
-        // A stretch that turns back is the inside of a hollow end.
+        // A segment that turns back is the inside of a hollow end.
         if a.distance(b) < SHORTEST_M || (b - a).dot(last.0 - first.0) < 0.0 {
             continue;
         }
@@ -153,7 +153,7 @@ fn tube_capsules(rings: &[(Vec3, f32)], girth: f32) -> Vec<Capsule> {
     chain
 }
 
-/// Whether a capsule, drawn out to a point, would serve for a stretch of this radius too.
+/// Whether a capsule, extended to a point, would also serve for a segment of this radius.
 fn can_extend(capsule: &Capsule, to: Vec3, radius: f32) -> bool {
     let longer = Capsule { b: to, ..*capsule };
     (capsule.radius - radius).abs() < 0.25

@@ -1,4 +1,4 @@
-//! The sea and what moves in it. Nothing here knows how it is drawn.
+//! Maps, the solid world that is built from one, and a boat's physics in it.
 
 mod boat;
 mod collision_grid;

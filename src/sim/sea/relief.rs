@@ -5,15 +5,15 @@ use glam::Vec2;
 use super::map::{Landform, Map};
 use crate::base::maths::{FastMinMax, Noise, floor, ramp, smooth_ramp};
 
-/// The straight pieces between two spots of a path.
+/// The straight pieces between two points of a path.
 const PIECES: u8 = 4;
 /// A bank wanders in and out by this share of its width.
 const RAGGEDNESS: f32 = 0.25;
-/// Forms die away over this distance to the map's rim, where the seabed meets its own far side.
+/// Landforms fade out over this distance to the map's rim, where the seabed wraps round.
 const RIM_M: f32 = 30.0;
 
 impl Landform {
-    /// Points along its middle: a smooth curve through its path.
+    /// Points on a smooth curve through the landform's path.
     pub fn centre_line(&self) -> Vec<Vec2> {
         let Some(last) = self.path.last() else {
             return Vec::new();
@@ -47,8 +47,8 @@ pub fn roughness(map: &Map, cells: usize) -> Vec<f32> {
     noise.grid(cells, |corner| corner as f32 * cell_m / map.size_m())
 }
 
-/// Visits each corner of the grid that a form reaches, with its index, the form's share in it
-/// from 0 to 1, and the height that the form would give it.
+/// Visits each corner of the grid that a landform reaches, with the corner's index, the landform's
+/// weight there from 0 to 1, and the height that the landform would give it.
 pub fn for_each_corner(
     form: &Landform,
     map: &Map,

@@ -10,12 +10,11 @@ use crate::base::maths::{Capsule, FastMinMax, Rng, unit_vector};
 
 /// Boulders keep this far from the tour, which leaves lanes to sail down.
 const LANE_M: f32 = 4.0;
-/// And this far from a base, a crate, and the solids of a landmark.
+/// Boulders keep this far from a base, a crate, and the solids of a landmark.
 const BASE_M: f32 = 33.0;
 const CRATE_M: f32 = 8.0;
 const LANDMARK_M: f32 = 10.0;
 
-/// One rock.
 #[derive(Clone, Debug)]
 pub struct Rock {
     /// The centres and radii of two or more balls, which its skin joins.

@@ -6,7 +6,8 @@ use super::map::{BLOCK_M, Landform, Map};
 use super::relief;
 use crate::base::maths::{FastMinMax, Noise, floor, to_i16};
 
-/// Heights are whole numbers of these, as in the mesh, so that the boat meets what is drawn.
+/// Heights are fixed-point with this many steps to a metre, as in the mesh, so that a boat meets
+/// exactly what is drawn.
 const STEPS_PER_M: f32 = 256.0;
 /// No hill comes nearer to the surface, so a boat always has water to float in.
 const SHALLOWEST_M: f32 = 10.0;
@@ -56,8 +57,8 @@ impl Seabed {
         Self::build_heights(map, cells, |_, _, _| ())
     }
 
-    /// The heights at a grid's corners. `stain` is told of each that a coloured form reaches, with
-    /// the form's number and its share.
+    /// The heights at a grid's corners. `stain` is called for each corner that a coloured landform
+    /// reaches, with the landform's number and its weight.
     fn build_heights(map: &Map, cells: usize, mut stain: impl FnMut(usize, u8, f32)) -> Vec<f32> {
         let noise = Noise {
             seed: map.seed,

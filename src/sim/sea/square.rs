@@ -7,7 +7,6 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::World;
 use crate::base::maths::floor;
 
-/// One of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
     column: u8,
@@ -18,13 +17,13 @@ impl Square {
     /// A map has this many each way.
     pub const ACROSS: u8 = 8;
 
-    /// The one that a letter and a digit name.
+    /// The square that a letter and a digit name.
     pub fn named(letter: u8, digit: u8) -> Option<Self> {
         let (column, row) = (letter.checked_sub(b'A')?, digit.checked_sub(b'1')?);
         (column.max(row) < Self::ACROSS).then_some(Self { column, row })
     }
 
-    /// The one that holds a point, or the nearest.
+    /// The square that holds a point, or the nearest.
     pub fn at(point: Vec3, world: &World) -> Self {
         let [column, row] = (point.xz() / world.map.size_m() * f32::from(Self::ACROSS))
             .to_array()
@@ -32,12 +31,12 @@ impl Square {
         Self { column, row }
     }
 
-    /// Its middle, as shares of the map's width and height.
+    /// Its centre, as fractions of the map's width and height.
     pub fn centre_fraction(self) -> Vec2 {
         (Vec2::new(self.column.into(), self.row.into()) + 0.5) / f32::from(Self::ACROSS)
     }
 
-    /// Its middle, at a good depth for cruising.
+    /// Its centre, at a good depth for cruising.
     pub fn centre(self, world: &World) -> Vec3 {
         world.midwater(self.centre_fraction() * world.map.size_m())
     }

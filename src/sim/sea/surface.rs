@@ -22,12 +22,11 @@ pub struct SeaSurface {
 impl SeaSurface {
     /// A tile's side.
     pub const TILE_M: f32 = 48.0;
-    /// Cells along it.
+    /// Cells along a tile's side.
     pub const CELLS: usize = 12;
     /// A field's value on a peak.
     pub const PEAK: f32 = 1024.0;
 
-    /// Makes a map's waves.
     pub fn new(map: &Map) -> Self {
         let corner = |index: usize| {
             let spot = Vec2::new((index % Self::CELLS) as f32, (index / Self::CELLS) as f32);

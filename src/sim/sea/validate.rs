@@ -1,4 +1,4 @@
-//! What a player's map must be, beyond well written: small enough for the console, and fit for a battle.
+//! Validates a player's map: it must be small enough for the console, and fit for a battle.
 
 use glam::{Vec2, Vec3Swizzles};
 use serde::Deserialize;
@@ -20,13 +20,13 @@ const MAX_LANDMARK_TRIANGLES: usize = 50_000;
 const MAX_BLOCK_TRIANGLES: usize = 12_000;
 /// A crack is a mesh, and all of them are on the heap while the map loads.
 const MAX_LAVA_M: f32 = 4000.0;
-/// A solid is filed once for each cell of the chart that it reaches.
+/// A solid is stored once for each cell of the collision grid that it reaches.
 const MAX_SOLID_CELLS: usize = 20_000;
 /// Any nearer, and the teams would start among each other.
 const MIN_BASE_GAP_M: f32 = 60.0;
 const BASE_CLEARANCE_M: f32 = 4.0;
 
-/// Where in its file a map says what is judged here.
+/// Where the validated keys are in the map's file, for error messages.
 #[derive(Deserialize)]
 struct MapSpans {
     bases: Spanned<IgnoredAny>,
@@ -86,7 +86,7 @@ pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<World, Diagnostic> 
     }
 }
 
-/// Adds up copies of models and their triangles, as far as the line that passes the most of either.
+/// Adds up copies of models and their triangles, and fails at the line that passes either limit.
 fn check_model_budget<'a>(
     file: &TextFile,
     storage: &dyn Storage,
@@ -121,7 +121,7 @@ fn check_model_budget<'a>(
     Ok(())
 }
 
-/// Says so if there is too much lava, with the byte of the file to mend.
+/// If there is too much lava: the byte offset to report, and the message.
 fn lava_problem(map: &Map, spans: &MapSpans) -> Option<(usize, String)> {
     let forms =
         (map.ridges.iter().zip(&spans.ridge)).chain(map.channels.iter().zip(&spans.channel));
@@ -139,7 +139,8 @@ fn lava_problem(map: &Map, spans: &MapSpans) -> Option<(usize, String)> {
     None
 }
 
-/// The same, if the landmarks are too thick in one place, or too solid.
+/// If landmarks are too dense in one block, or too solid: the byte offset to report, and the
+/// message.
 fn landmark_problem(
     map: &Map,
     placements: &[Placement],
@@ -171,7 +172,7 @@ fn landmark_problem(
     None
 }
 
-/// Why no battle could be fought there, and the byte of the file to mend.
+/// If a base or a crate is badly placed: the byte offset to report, and the message.
 fn layout_problem(world: &World, spans: &MapSpans) -> Option<(usize, String)> {
     let [one, other] = world.map.bases.map(|base| base.0);
     let bases = [one, other].map(|spot| (spot, &spans.bases, "bases"));

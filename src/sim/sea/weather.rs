@@ -1,4 +1,4 @@
-//! The weather and the hour, as in `romfs/weather.toml`. `docs/content.md` has the format.
+//! The weather and the time of day, as in `romfs/weather.toml`.
 
 use glam::Vec3;
 use serde::Deserialize;
@@ -25,7 +25,7 @@ pub enum Weather {
     Night,
 }
 
-/// The description of every weather.
+/// `romfs/weather.toml`: the conditions of every weather.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WeatherTable {
@@ -37,7 +37,7 @@ pub struct WeatherTable {
     night: Conditions,
 }
 
-/// The description of one.
+/// How one weather looks, and what it does to the waves.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Conditions {
@@ -58,7 +58,6 @@ pub struct Conditions {
     pub ambient: Colour,
     /// The sun or the moon.
     pub orb: SkyBody,
-    /// The clouds.
     pub clouds: Clouds,
     /// The sea from above.
     pub sea: Seascape,
@@ -127,7 +126,7 @@ pub struct Seascape {
 }
 
 impl SkyBody {
-    /// The way to it.
+    /// The unit vector towards it.
     pub fn direction(&self) -> Vec3 {
         direction(self.bearing_deg.to_radians(), self.height_deg.to_radians())
     }
@@ -145,7 +144,8 @@ impl Weather {
         })
     }
 
-    /// Raises the waves of a place and dims its water. Call it once, before anything is made of it.
+    /// Raises a world's waves and dims its water. Call it once, before any mesh is made from the
+    /// world.
     pub fn apply_to(self, world: &mut World, storage: &dyn Storage) -> Result<(), Diagnostic> {
         let conditions = self.conditions(storage)?;
         let (water, swell) = (&mut world.map.water, &mut world.map.surface);

@@ -12,17 +12,11 @@ use crate::render::boids::Habitat;
 /// All of a map that does not move, and its waves.
 #[derive(Clone, Debug)]
 pub struct World {
-    /// Its description.
     pub map: Map,
-    /// Its floor.
     pub seabed: Seabed,
-    /// Its ceiling.
     pub surface: SeaSurface,
-    /// Its rock.
     pub rocks: Vec<Rock>,
-    /// Its landmarks.
     pub landmarks: Vec<Placement>,
-    /// Its flat ice.
     pub floes: Vec<Floe>,
     solids: CollisionGrid,
 }
@@ -65,7 +59,7 @@ impl World {
         self.solids.near(centre.xz(), range_m)
     }
 
-    /// The move that takes a ball out of whatever it is deepest in, if it is in anything.
+    /// The move that takes a sphere out of whatever it is deepest in, if it is in anything.
     pub fn sphere_push_out(&self, centre: Vec3, radius: f32) -> Option<Vec3> {
         let (ground, normal) = self.seabed.height_and_normal(centre.x, centre.z);
         let mut deepest = (radius - (centre.y - ground) * normal.y, normal);
@@ -90,7 +84,8 @@ impl World {
                 deepest = (overlap, at, normal);
             }
         }
-        // Against solids it is smooth from end to end, or a thin one could hold it as a pawl does.
+        // Solids are tested against the whole capsule. With sample points, a thin solid could catch
+        // between two of them and hold the boat.
         let reach_m = (hull.b - hull.a).abs().max_element() / 2.0 + hull.radius;
         self.solids
             .touching(hull.a.midpoint(hull.b), reach_m)
@@ -104,7 +99,7 @@ impl World {
         (deepest.0 > 0.0).then(|| (deepest.1, deepest.2 * deepest.0))
     }
 
-    /// The way back from a point that is off the map, as long as the distance.
+    /// The move that brings a point back on to the map: zero if it is on it.
     pub fn offset_to_bounds(&self, point: Vec3) -> Vec3 {
         let inside = point.xz().clamp(Vec2::ZERO, Vec2::splat(self.map.size_m()));
         Vec3::new(inside.x - point.x, 0.0, inside.y - point.z)
@@ -116,7 +111,7 @@ impl World {
         Vec3::new(spot.x, height, spot.y)
     }
 
-    /// A stop of the tour, counting on round and round; the middle of a map that has none.
+    /// A stop of the tour, with the index wrapping round. On a map with no tour, the middle.
     pub fn tour_stop(&self, index: usize) -> Vec3 {
         let middle = self.map.size_m() / 2.0;
         let stop = index
@@ -126,7 +121,6 @@ impl World {
         Vec3::new(x, (self.seabed.height(x, z) + height).at_most(-2.0), z)
     }
 
-    /// The reef.
     #[cfg(test)]
     pub fn reef() -> Self {
         Self::load(&crate::base::assets::RepoStorage, "reef").unwrap()

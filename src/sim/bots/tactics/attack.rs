@@ -1,4 +1,4 @@
-//! A run at a target: whom to pick, how to come in, and when and where to break off.
+//! Attacking: which target to pick, how to approach it, and when and where to retreat.
 
 use std::f32::consts::TAU;
 
@@ -16,12 +16,13 @@ const ENGAGE_M: f32 = 88.0;
 /// A run ends this near to the target, besides the boat's own length, or after this long.
 const BREAK_M: f32 = 12.0;
 const RUN_TICKS: u32 = 960;
-/// A boat on its way somewhere fights what is this near, and a guard what is this far beyond its beat.
+/// A boat on its way somewhere fights what is this near, and a guard what is this far beyond its
+/// circle.
 const IN_THE_WAY_M: f32 = 45.0;
 const GUARD_MARGIN_M: f32 = 55.0;
-/// A foe that is this near, and heading straight for a boat, is on its tail.
+/// An enemy that is this near, and heading straight for a boat, is on its tail.
 const TAIL_M: f32 = 55.0;
-/// A foe that is this near to a friend is a threat to them.
+/// An enemy that is this near to a friend is a threat to them.
 const THREAT_M: f32 = 50.0;
 
 impl Bot {
@@ -47,7 +48,7 @@ impl Bot {
                 Order::Fight | Order::Race(_) | Order::Periscope => true,
             }
         };
-        // In metres: how much further off the same target would be as good.
+        // The cost is in metres, so that each preference counts as so much range.
         let cost = |contact: &&Contact| {
             let offset = contact.position - at;
             let mut cost = offset.length() - offset.normalize_or_zero().dot(ahead) * 25.0;
@@ -159,7 +160,7 @@ impl Bot {
         }
     }
 
-    /// Picks clear water to break off to, away from a foe and with little turning.
+    /// Picks clear water to retreat to, away from an enemy and with little turning.
     fn plan_retreat(&mut self, enemy: Vec3, is_mauled: bool, context: BotContext) {
         let (own, at) = (context.perception.own, context.position());
         let choices = [-1.5f32, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5].map(|turn_rad| {
@@ -207,7 +208,8 @@ impl Bot {
             && context.perception.contacts().iter().any(is_on_its_tail);
         self.intent.masks = (masks || is_chased) && can_spare_air(context);
         if is_chased {
-            // Running straight from a foe gives it the easiest shot there is, so it hides or turns to fight.
+            // Running straight from an enemy gives it the easiest shot, so mask or else turn to
+            // fight.
             self.intent.retreat = self
                 .intent
                 .retreat

@@ -1,4 +1,4 @@
-//! What a captain has in mind, and the choice between an `attack`, one of the `errands` and a `passage`.
+//! A bot's planning: the choice between `attack`, `resupply` and plain `movement`.
 
 mod attack;
 mod movement;
@@ -13,39 +13,35 @@ use crate::base::maths::FastMinMax;
 use crate::sim::combat::{Perception, Sub, Target};
 use crate::sim::sea::World;
 
-/// For this long after it loses a target, a wily captain may ping for it.
+/// For this long after it loses a target, a tactical bot may ping for it.
 const LOST_TICKS: u32 = 900;
 const PERISCOPE_HEIGHT_M: f32 = -5.5;
 
-/// What a captain has in mind.
+/// A bot's current plan.
 #[derive(Clone, Debug, Default)]
 pub struct Intent {
-    /// Whom it is after.
     pub target: Option<Target>,
-    /// Whether it is near enough, with a clear line, to aim at them.
+    /// Whether the target is near enough to aim at, with a clear line.
     pub is_aiming: bool,
-    /// Whether it wants the masker on.
     pub masks: bool,
-    /// Whether it wants to ping.
     pub pings: bool,
     /// When the present run at the target began.
     run_tick: u32,
-    /// Where it is breaking off to, until when, and whether masked.
+    /// The point that it is retreating to, until which tick, and whether masked.
     retreat: Option<(Vec3, u32, bool)>,
-    /// Where it is going up for air, and when it gives up on that spot.
+    /// Where it is surfacing for air, and the tick at which it gives up on that spot.
     surfacing: Option<(Vec3, u32)>,
-    /// The crate that it is after, and since when.
+    /// The crate that it is fetching, and since which tick.
     pickup: Option<(Vec3, u32)>,
     /// Where it is searching.
     search: Option<Vec3>,
     /// When it last had a target.
     fought_tick: Option<u32>,
-    /// The damage that it had taken when it last broke off.
     damage_at_last_retreat: f32,
 }
 
 impl Intent {
-    /// A clear mind, for a captain who may be given a new boat.
+    /// A fresh plan, for a bot that may respawn.
     pub fn after_sinking(own: &Sub) -> Self {
         Self {
             damage_at_last_retreat: own.combat_stats.damage_taken,
@@ -54,19 +50,15 @@ impl Intent {
     }
 }
 
-/// All that a captain thinks with.
+/// All that a bot reads while it plans.
 #[derive(Clone, Copy)]
 pub struct BotContext<'a> {
-    /// What it knows of the battle.
     pub perception: Perception<'a>,
-    /// The map.
     pub world: &'a World,
-    /// Where its boat fits.
     pub nav: NavLayer<'a>,
 }
 
 impl BotContext<'_> {
-    /// Where its boat is.
     pub fn position(self) -> Vec3 {
         self.perception.own.boat.position
     }
@@ -79,7 +71,7 @@ impl BotContext<'_> {
 }
 
 impl Bot {
-    /// Makes up its mind, and gives the course that follows from that.
+    /// Updates the plan, and returns the course that follows from it.
     pub(super) fn decide(&mut self, context: BotContext) -> Course {
         let (perception, own) = (context.perception, context.perception.own);
         (self.intent.is_aiming, self.intent.masks, self.intent.pings) = (false, false, false);

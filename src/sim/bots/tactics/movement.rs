@@ -1,4 +1,4 @@
-//! The ways of sailing with no target: to a point, by stealth, round a beat, or in search of the foe.
+//! Moving with no target: to a point, by stealth, round a guarded point, or in search of the enemy.
 
 use glam::{Vec3, Vec3Swizzles};
 

@@ -1,4 +1,4 @@
-//! What a captain leaves the fight for: repairs, ammunition and air.
+//! Leaving the fight for repairs, ammunition and air.
 
 use glam::Vec3;
 
@@ -72,7 +72,7 @@ impl Bot {
             .intent
             .pickup
             .insert(pickup.unwrap_or((supply.position, perception.tick())));
-        // A crate that it has not got in good time is left for as long again.
+        // A crate that it has failed to reach in time is ignored for as long again.
         if perception.tick().saturating_sub(since) / FETCHING_TICKS % 2 == 1 {
             return None;
         }

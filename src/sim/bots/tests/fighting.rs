@@ -1,4 +1,4 @@
-//! Finding and sinking, and what sets the skills apart.
+//! How bots find and sink their targets, and what sets the skills apart.
 
 use glam::Vec3Swizzles;
 

@@ -1,4 +1,4 @@
-//! Each order, and each thing that a captain is meant to know how to do.
+//! Tests of each order, and of each thing that a bot should be able to do.
 
 mod fighting;
 mod sailing;
@@ -11,7 +11,7 @@ use crate::base::maths::{TICKS_PER_SECOND, bearing_of};
 use crate::sim::combat::{Battle, Ship, ShipKind, Sub, Team};
 use crate::sim::loadout::BoatClass;
 
-/// In the open water of the roads.
+/// A point in the open water of the `roads` map.
 const START: Vec3 = Vec3::new(200.0, -14.0, 300.0);
 
 /// A battle in which the first boats have bots, and the rest hold their controls.
@@ -59,7 +59,7 @@ impl TestBattle {
             .push(Ship::new(kind, team, route, 4.0, &self.world));
     }
 
-    /// Plays until something is so, and says whether it was in time.
+    /// Plays until a condition holds, and returns whether it did in time.
     fn run_until(&mut self, seconds: u32, mut condition: impl FnMut(&mut Battle) -> bool) -> bool {
         (0..seconds * TICKS_PER_SECOND).any(|_| {
             for (seat, bot) in self.bots.iter_mut().enumerate() {

@@ -1,4 +1,4 @@
-//! Getting from place to place, unharmed or unseen.
+//! How bots get from place to place, unharmed or unseen.
 
 use super::*;
 use crate::sim::combat::{Crate, DepthCharge, Mine, ShipKind, Supply};

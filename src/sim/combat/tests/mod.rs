@@ -1,4 +1,4 @@
-//! Battles with nobody in command but the test.
+//! Tests of battles in which the test sets every boat's controls.
 
 mod fighting;
 mod handling;

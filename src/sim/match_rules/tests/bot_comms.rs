@@ -1,4 +1,4 @@
-//! What bots do when a player keys to them.
+//! What bots do when a player sends them a message.
 
 use glam::Vec3Swizzles;
 
@@ -18,7 +18,7 @@ impl TestMatch {
         sea
     }
 
-    /// Keys a message, and returns the answer.
+    /// Sends a message, and returns the answer.
     fn key(&mut self, audience: Audience, text: &str) -> Option<(usize, String)> {
         let message = ChatMessage::new(audience, text);
         self.match_state
@@ -59,7 +59,7 @@ fn sos_brings_the_two_nearest_bots_back_and_silence_brings_none() {
         sea.play(14);
         assert_eq!(sea.friends_within(50.0, sea.position(0)), 0);
         assert_eq!(sea.answer(text), answer);
-        // A helper who has arrived may go off again after a foe.
+        // A bot that has arrived may go off again after an enemy.
         let near = (0..35).map(|_| {
             sea.play(1);
             sea.friends_within(40.0, sea.position(0))

@@ -1,4 +1,4 @@
-//! Matches in which the test says who has each seat.
+//! Tests of matches, in which the test decides which seats have players.
 
 mod bot_comms;
 mod rules;
@@ -11,13 +11,13 @@ use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::bots::{Order, Skill};
 use crate::sim::loadout::BoatClass;
 
-/// A match in which every boat lies still until it is given a helm, or a bot.
+/// A match in which every boat lies still until the test sets its controls, or gives it to a bot.
 struct TestMatch {
     arena: Arena,
     battle: Battle,
     match_state: MatchState,
     players: [Option<Controls>; SEATS],
-    /// All that the bots have said.
+    /// Every message that the bots have sent.
     messages: Vec<(usize, ChatMessage)>,
 }
 
@@ -50,7 +50,7 @@ impl TestMatch {
         (0..seconds * TICKS_PER_SECOND).for_each(|_| self.step());
     }
 
-    /// Plays until something is so, and says whether it was in time.
+    /// Plays until a condition holds, and returns whether it did in time.
     fn run_until(&mut self, seconds: u32, condition: impl Fn(&Self) -> bool) -> bool {
         (0..seconds * TICKS_PER_SECOND).any(|_| {
             self.step();

@@ -1,4 +1,4 @@
-//! The rules of each mode, and what a client and an heir rely on.
+//! The rules of each mode, and what a client and a backup host rely on.
 
 use super::*;
 use crate::base::maths::{Rng, bearing_of};
@@ -208,7 +208,7 @@ fn a_level_race_goes_to_the_team_whose_home_the_prize_is_nearer() {
 fn a_prize_that_nobody_can_reach_goes_back_to_the_middle() {
     let mut sea = TestMatch::new(MatchMode::Salvage);
     let spawn_point = sea.prize().position;
-    // As an heir finds it, with no word of who dropped it.
+    // As a backup host finds it, with no record of who dropped it.
     sea.battle.prize = Some(Prize::new(Vec3::new(-90.0, -300.0, 0.0), None));
     sea.play(25);
     assert_ne!(sea.prize().position, spawn_point);

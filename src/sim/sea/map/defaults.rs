@@ -12,7 +12,7 @@ pub fn number<const VALUE: i32, const LOW: i32, const HIGH: i32>() -> BoundedF32
     BoundedF32(VALUE as f32)
 }
 
-/// The same for a whole number.
+/// The default of a key that holds a whole number.
 pub fn count<const VALUE: usize, const LOW: usize, const HIGH: usize>() -> BoundedUsize<LOW, HIGH> {
     const { assert!(LOW <= VALUE && VALUE <= HIGH) };
     BoundedUsize(VALUE)

@@ -1,4 +1,4 @@
-//! What a map places on its chart: ridges and channels, ice, rock, landmarks and growth.
+//! The file format of a map's features: ridges and channels, ice, rock, landmarks and growth.
 
 use glam::Vec2;
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use crate::base::assets::{AssetId, BoundedF32, BoundedUsize, Colour, at_most};
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Landform {
-    /// Its middle curves through these. A single spot makes a mound or a pit.
+    /// Its centre line curves through these. A single point makes a mound or a pit.
     #[serde(deserialize_with = "at_most::<_, _, 16>")]
     pub path: Vec<MapSpot>,
     /// Of the level strip.
@@ -48,9 +48,8 @@ pub struct Ice {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FloeDef {
-    /// Its middle.
     pub at: MapSpot,
-    /// No part of it is farther from there.
+    /// No part of it is farther from `at`.
     #[serde(default = "number::<20, _, _>")]
     pub radius_m: BoundedF32<8, 32>,
 }
@@ -59,7 +58,6 @@ pub struct FloeDef {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Berg {
-    /// Its middle.
     pub at: MapSpot,
     /// At the surface.
     #[serde(default = "number::<8, _, _>")]
@@ -73,7 +71,6 @@ pub struct Berg {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Arch {
-    /// Where it stands.
     pub feet: [MapSpot; 2],
     /// From its feet to the middle of its crown.
     #[serde(default = "number::<16, _, _>")]
@@ -87,7 +84,6 @@ pub struct Arch {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spire {
-    /// Where it stands.
     pub at: MapSpot,
     /// From the seabed.
     #[serde(default = "number::<16, _, _>")]
@@ -103,9 +99,7 @@ pub struct Spire {
 pub struct Landmark {
     /// Its name in `romfs/models/`.
     pub model: AssetId,
-    /// Where it lies.
     pub at: MapSpot,
-    /// Which way it faces.
     #[serde(default)]
     pub bearing_deg: Degrees,
     /// How far it leans to starboard.
@@ -153,7 +147,6 @@ pub struct LandmarkRow {
 pub struct Growth {
     /// Its name in `romfs/models/`.
     pub model: AssetId,
-    /// How many clumps there are.
     #[serde(default = "count::<50, _, _>")]
     pub clumps: BoundedUsize<0, 2000>,
     /// How many copies make a clump.
@@ -187,9 +180,7 @@ pub enum GrowthSite {
     Ice,
     /// On the seabed, in a circle.
     Patch {
-        /// Its centre.
         at: MapSpot,
-        /// Its size.
         #[serde(default = "number::<20, _, _>")]
         radius_m: Metres,
     },

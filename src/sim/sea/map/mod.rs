@@ -1,4 +1,4 @@
-//! The description of a map, as in `romfs/maps/`. `docs/content.md` has the format.
+//! The file format of a map, as in `romfs/maps/`.
 
 mod defaults;
 mod features;
@@ -29,7 +29,7 @@ pub const MAPS: [&str; 7] = [
 type Metres = BoundedF32<0, 960>;
 type Degrees = BoundedF32<-360, 360>;
 
-/// A point on the chart: metres east and south of the north-west corner.
+/// A point seen from above: metres east and south of the north-west corner.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(from = "[Metres; 2]")]
 pub struct MapSpot(pub Vec2);
@@ -40,7 +40,7 @@ impl From<[Metres; 2]> for MapSpot {
     }
 }
 
-/// A map.
+/// A map as its file describes it. [`World`](super::World) is what is built from that.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Map {
@@ -52,13 +52,14 @@ pub struct Map {
     /// One line about it, for the menu.
     #[serde(default, deserialize_with = "short::<_, 44>")]
     pub blurb: String,
-    /// Picks its hills and where things grow.
+    /// Seeds the hills, and where things grow.
     #[serde(default)]
     pub seed: u32,
-    /// Its side, in blocks.
+    /// The length of the map's side, in blocks.
     #[serde(default = "defaults::count::<12, _, _>")]
     pub blocks: BoundedUsize<6, 20>,
-    /// The autopilot's round: east, south, and height above the seabed. A dive starts at the first.
+    /// The autopilot's tour: metres east, south, and above the seabed. A dive starts at the first
+    /// stop.
     #[serde(default, deserialize_with = "at_most::<_, _, 64>")]
     pub tour: Vec<[Metres; 3]>,
     /// Where the two teams start, in clear water.
@@ -66,13 +67,10 @@ pub struct Map {
     /// Where supply crates appear, about 5 m above the seabed.
     #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
     pub crates: Vec<MapSpot>,
-    /// Its light.
     #[serde(default)]
     pub water: WaterDef,
-    /// Its ceiling.
     #[serde(default)]
     pub surface: SurfaceDef,
-    /// Its floor.
     #[serde(default)]
     pub seabed: SeabedDef,
     /// Where the seabed is raised.
@@ -81,12 +79,11 @@ pub struct Map {
     /// Where it is then cut away.
     #[serde(default, rename = "channel", deserialize_with = "at_most::<_, _, 32>")]
     pub channels: Vec<Landform>,
-    /// What hangs from its surface.
+    /// Floes and bergs.
     pub ice: Option<Ice>,
-    /// Its boulders.
     #[serde(default)]
     pub rocks: RocksDef,
-    /// Rock that one can sail through.
+    /// Rock that a boat can sail through.
     #[serde(default, rename = "arch", deserialize_with = "at_most::<_, _, 32>")]
     pub arches: Vec<Arch>,
     /// Rock that stands tall.
@@ -108,7 +105,7 @@ pub struct Map {
 }
 
 impl Map {
-    /// Its side.
+    /// The length of the map's side.
     pub fn size_m(&self) -> f32 {
         *self.blocks as f32 * BLOCK_M
     }
@@ -149,7 +146,6 @@ pub struct SurfaceDef {
     pub peak: Colour,
 }
 
-/// The seabed.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SeabedDef {

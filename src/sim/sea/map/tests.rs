@@ -20,7 +20,7 @@ fn above_seabed(world: &World, spot: Vec2, height_m: f32) -> Vec3 {
     )
 }
 
-/// Spots all over a map, 6 m apart.
+/// Points all over a map, 6 m apart.
 fn sample_points(world: &World) -> impl Iterator<Item = Vec2> + use<> {
     let side = *world.map.blocks * 5;
     (0..side * side).map(move |index| Vec2::new((index % side) as f32, (index / side) as f32) * 6.0)
