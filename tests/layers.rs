@@ -68,7 +68,7 @@ fn only_front_ends_open_files_and_sockets() {
 #[test]
 fn only_the_desktop_tells_the_player_to_run_a_command() {
     for (path, code) in sources(Path::new("src")) {
-        if !path.starts_with("src/desktop") && !path.ends_with("advice.rs") {
+        if !path.starts_with("src/desktop") && !path.ends_with("help_text.rs") {
             assert!(!code.contains("`halocline "), "{}", path.display());
         }
     }

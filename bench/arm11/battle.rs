@@ -2,12 +2,12 @@
 
 use std::net::{Ipv4Addr, SocketAddrV4};
 
-use halocline::front_end::bench::net::{
+use halocline::platform::bench::net::{
     DEFAULT_PORT, HostAddress, JoinRequest, LoadTestClient, LobbyChoice, NetSession,
 };
-use halocline::front_end::bench::{Catalogue, TICKS_PER_SECOND as SECOND, WordFilter};
-use halocline::front_end::wire::{LinkConditions, SimNetwork};
-use halocline::front_end::{Buttons, Event, EventKind};
+use halocline::platform::bench::{Catalogue, TICKS_PER_SECOND as SECOND, WordFilter};
+use halocline::platform::wire::{LinkConditions, SimNetwork};
+use halocline::platform::{Buttons, Event, EventKind};
 
 use crate::frames::FrameCosts;
 use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};

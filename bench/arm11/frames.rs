@@ -1,6 +1,6 @@
 //! What a run of whole frames cost.
 
-use halocline::front_end::Event;
+use halocline::platform::Event;
 
 use crate::front_end::HeadlessFrontEnd;
 use crate::meter::{self, CpuCost};

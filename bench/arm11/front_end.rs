@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use halocline::front_end::frame::limits::{ALIGNMENT_BYTES, COMMAND_BUFFER_BYTES};
-use halocline::front_end::frame::{Frame, STREAM_BYTES, Upload, VRAM_BYTES};
-use halocline::front_end::wire::{LinkConditions, Network, SimNetwork};
-use halocline::front_end::{Event, Game, Options, Storage};
+use halocline::platform::frame::limits::{ALIGNMENT_BYTES, COMMAND_BUFFER_BYTES};
+use halocline::platform::frame::{Frame, STREAM_BYTES, Upload, VRAM_BYTES};
+use halocline::platform::wire::{LinkConditions, Network, SimNetwork};
+use halocline::platform::{Event, Game, Options, Storage};
 
 use crate::meter::{self, CpuCost};
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use halocline::front_end::{Buttons, Event, EventKind, Storage};
+use halocline::platform::{Buttons, Event, EventKind, Storage};
 
 use crate::frames::FrameCosts;
 use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};

@@ -1,6 +1,6 @@
 //! What it costs to start the game and to load each thing in it, and the memory that each takes.
 
-use halocline::front_end::{Buttons, Event, EventKind};
+use halocline::platform::{Buttons, Event, EventKind};
 
 use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};
 use crate::heist::VaultStorage;

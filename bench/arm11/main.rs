@@ -12,7 +12,7 @@ mod school;
 mod sound;
 mod word_filter;
 
-use halocline::front_end::bench::{MAPS, Scene};
+use halocline::platform::bench::{MAPS, Scene};
 
 /// Names and values for the last line.
 type Figures = Vec<(&'static str, f64)>;

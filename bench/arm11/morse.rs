@@ -2,11 +2,11 @@
 
 use std::hint::black_box;
 
-use halocline::front_end::bench::{
+use halocline::platform::bench::{
     Clips, FrameBuilder, GpuResources, Input, Mixer, MorseKey, MorsePattern, Settings, UiResources,
 };
-use halocline::front_end::frame::{Frame, STREAM_BYTES};
-use halocline::front_end::{Buttons, Event, EventKind};
+use halocline::platform::frame::{Frame, STREAM_BYTES};
+use halocline::platform::{Buttons, Event, EventKind};
 
 use crate::front_end::RelativeRomfs;
 use crate::meter;

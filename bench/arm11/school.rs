@@ -1,7 +1,7 @@
 //! What the school costs for each fish and steering step, and to get ready for drawing.
 
-use halocline::front_end::bench::test_sea::{self, CruiseTick, TestSea};
-use halocline::front_end::bench::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, VisibleSet};
+use halocline::platform::bench::test_sea::{self, CruiseTick, TestSea};
+use halocline::platform::bench::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, VisibleSet};
 
 use crate::Figures;
 use crate::baseline::Baseline;

@@ -2,8 +2,8 @@
 
 use std::hint::black_box;
 
-use halocline::front_end::SAMPLES_PER_TICK;
-use halocline::front_end::bench::{Clips, Mixer, Sound, Tune};
+use halocline::platform::SAMPLES_PER_TICK;
+use halocline::platform::bench::{Clips, Mixer, Sound, Tune};
 
 use crate::front_end::RelativeRomfs;
 use crate::meter;

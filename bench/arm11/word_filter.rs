@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use halocline::front_end::bench::WordFilter;
+use halocline::platform::bench::WordFilter;
 
 use crate::front_end::RelativeRomfs;
 use crate::meter;
