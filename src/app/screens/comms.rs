@@ -1,4 +1,4 @@
-//! The radio shack: all of chat and of the network that outlasts a scene.
+//! The chat and network state that outlasts a scene.
 
 use super::ConnectRequest;
 use crate::app::profile::Profile;
@@ -9,22 +9,20 @@ use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, Inbox, PlayerName, SenderRelation};
 use crate::net::NetSession;
 
-/// The player's key, and what they have been sent.
+/// The player's morse key, inbox and network session.
 pub struct Comms {
-    /// What they send with.
     pub key: MorseKey,
-    /// What they have heard.
     pub inbox: Inbox,
     /// The other captains in the scene.
     pub captains: Vec<(PlayerName, SenderRelation)>,
-    /// Their way to other players.
     pub session: NetSession,
-    /// What that was sent to do, each from the list of rooms that the one before found.
+    /// The stack of connect requests. Each was made from the list of rooms that the one before it
+    /// found.
     pub connect_requests: Vec<ConnectRequest>,
 }
 
 impl Comms {
-    /// Opens it, with nobody to talk to, and tells the player of any bad line in their list of words.
+    /// Loads the word filter, and notifies the player of any bad line in their own word list.
     pub fn load(
         storage: &dyn Storage,
         profile: &mut Profile,
@@ -46,7 +44,7 @@ impl Comms {
         })
     }
 
-    /// One for a player with no files.
+    /// Comms for a player with no files, on loopback only.
     #[cfg(test)]
     pub fn for_tests() -> Self {
         use crate::base::assets::RepoStorage;
@@ -68,14 +66,14 @@ impl Comms {
         Some(filtered)
     }
 
-    /// In a room, the name of whoever has the boat at a place in the player's own battle.
+    /// In a room, the name of the captain of a boat, by its index in the player's own battle.
     pub fn name_in_room(&self, index: usize) -> Option<PlayerName> {
         self.session
             .room()
             .map(|(own, room)| room.name(index ^ own))
     }
 
-    /// Drops what was being keyed, by the player or to them, for a change of scene.
+    /// Drops any message being keyed or played back, for a change of scene.
     pub fn reset(&mut self, mixer: &mut Mixer) {
         self.key.release(mixer);
         self.key.send();

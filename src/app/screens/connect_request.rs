@@ -1,21 +1,20 @@
-//! What a session is sent to do, kept so that it can be done again.
+//! A request to browse, host or connect, kept so that it can be retried.
 
 use crate::app::options::{NetTarget, Options};
 use crate::net::{HostAddress, JoinRequest, NetSession, NetworkKind, RoomCode};
 
-/// A way to other players.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ConnectRequest {
-    /// To look for rooms nearby.
+    /// Look for rooms nearby.
     Browse(NetworkKind),
-    /// To make one in the player's own game.
+    /// Host a room in the player's own game.
     Host(NetworkKind, Option<RoomCode>),
-    /// To call a host, for a room or for its list of rooms.
+    /// Connect to a host, to join a room or with `None` to list its rooms.
     Connect(HostAddress, Option<JoinRequest>),
 }
 
 impl ConnectRequest {
-    /// The one that a run starts on.
+    /// The request that the command line makes, if any.
     pub fn from_options(options: &Options) -> Option<Self> {
         Some(match options.net_target.as_ref()? {
             NetTarget::Join(address) => Self::Connect(
@@ -31,7 +30,7 @@ impl ConnectRequest {
         })
     }
 
-    /// Starts it, in place of whatever the session was doing.
+    /// Starts the request, in place of whatever the session was doing.
     pub fn start(&self, session: &mut NetSession) {
         match self {
             Self::Browse(kind) => session.browse(*kind),

@@ -1,4 +1,4 @@
-//! The screens of the game, which join play, show and instruments.
+//! The game's screens. Each joins a simulation to its input, drawing and sound.
 
 mod comms;
 mod connect_request;

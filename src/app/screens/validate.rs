@@ -1,4 +1,4 @@
-//! Checks a scene of the player's, a little in each tick. The game does this before it loads one, and
+//! Validates a custom scene, a little in each tick. The game does this before it loads one, and
 //! `halocline check` runs the same steps.
 
 use std::ops::RangeInclusive;
@@ -12,18 +12,18 @@ use crate::sim::loadout::{BOATS, Loadout};
 use crate::sim::mission::{self, CustomKind, CustomScene, Scene, SceneParams};
 
 const MODELS_PER_TICK: usize = 6;
-/// The nights of each floor that `check` judges, and the first of them that the game does, since each
-/// takes a tick of the load.
+/// How many nights of each floor `check` validates. The game validates only the first `LOAD_SEEDS`,
+/// since each takes a tick of the load.
 const CHECK_SEEDS: usize = 20;
 const LOAD_SEEDS: usize = 5;
 
-/// A check under way.
+/// A validation in progress.
 pub struct SceneValidator {
-    /// What is still to do, the next last.
+    /// A stack of the work that remains.
     tasks: Vec<Task>,
-    /// Those at which a mission must be winnable.
+    /// The difficulties at which a mission must be winnable.
     difficulties: RangeInclusive<u8>,
-    /// The player's.
+    /// The id of the player's boat.
     boat: String,
     seeds: usize,
 }
@@ -34,12 +34,12 @@ enum Task {
     /// Models that the scene loads without naming them. The player may have replaced any.
     Models(Vec<String>),
     Deck(Box<DeckValidator>),
-    /// With how many of its differences have been found that can't be seen.
+    /// The number is how many of the room's differences have proved invisible so far.
     Room(Box<VisibilityCheck>, TextFile, usize),
 }
 
 impl SceneValidator {
-    /// The check that comes before a scene is played, if it is the player's.
+    /// The validator to run before a scene is played, or `None` for one of the game's own.
     pub fn for_custom_scene(params: &SceneParams) -> Option<Self> {
         let Scene::Own(custom) = params.scene else {
             return None;
@@ -52,7 +52,8 @@ impl SceneValidator {
         })
     }
 
-    /// Checks a scene's file at once, for every difficulty and the boat that a player starts with.
+    /// Validates a scene's file at once, for every difficulty and the boat that a player starts
+    /// with.
     pub fn validate_scene(
         kind: CustomKind,
         file: &TextFile,
@@ -61,7 +62,7 @@ impl SceneValidator {
         Self::run(Task::Scene(kind, file.clone()), storage)
     }
 
-    /// Checks a room at once, as a deck file that lists it would.
+    /// Validates a room at once, as a deck file that lists it would.
     pub fn validate_room(
         file: &TextFile,
         id: &str,
@@ -84,13 +85,12 @@ impl SceneValidator {
         Ok(())
     }
 
-    /// Whether all has been checked.
     pub fn is_done(&self) -> bool {
         self.tasks.is_empty()
     }
 
-    /// Does a tick's work. It fails if the scene can't be played, and returns any mistake that spoils
-    /// only some nights of a heist.
+    /// Does one tick of work. `Err` means that the scene can't be played, and `Ok(Some(_))` is a
+    /// flaw that spoils only some nights of a heist.
     pub fn step(&mut self, storage: &dyn Storage) -> Result<Option<Diagnostic>, Diagnostic> {
         match self.tasks.pop() {
             None => {}

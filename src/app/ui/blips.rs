@@ -1,4 +1,4 @@
-//! The marks on the scope and the map. The teams differ by shape as well as colour.
+//! The blips on the sonar scope and the map. The teams differ by shape as well as colour.
 
 use std::f32::consts::TAU;
 
@@ -10,7 +10,7 @@ use crate::base::maths::unit_vector;
 use crate::sim::combat::{Perception, Supply, Target};
 
 /// Plots all that a captain knows of, and where they should go. `pixel` places a point, and is told
-/// whether it matters enough to be held at the edge when it lies beyond.
+/// whether the point matters enough to be held at the edge when it lies beyond.
 pub fn plot(
     painter: &mut Painter2d,
     perception: Perception,

@@ -15,14 +15,14 @@ pub const GLYPH_ROWS: usize = 10;
 pub const ACCENT_ROWS: usize = 2;
 const MAX_ROWS: usize = ACCENT_ROWS + GLYPH_ROWS;
 const MAX_WIDTH: usize = 7;
-/// The side of the texture, in which the glyphs stand on shelves.
+/// The side of the texture, in texels.
 pub const ATLAS_SIDE: usize = 128;
 const SPACE_WIDTH: u8 = 3;
 
-/// The characters that are found without a search start with the space, and are this many.
+/// The number of characters, from the space on, that are found without a search.
 const ASCII: usize = 95;
 
-/// Where a character's picture is in the texture. It is small, since each frame reads many.
+/// Where a character's bitmap is in the texture. It is small, since each frame reads many.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(4))]
 pub struct FontGlyph {
@@ -34,14 +34,12 @@ pub struct FontGlyph {
 }
 
 impl FontGlyph {
-    /// Its part of the texture.
     #[inline(always)]
     pub fn uv_rect(self) -> UvRect {
         UvRect::from_texels(self.corner, [self.width, self.height])
     }
 }
 
-/// One character's picture.
 #[derive(Clone, Copy, Debug, Default)]
 struct GlyphBitmap {
     glyph: FontGlyph,
@@ -63,7 +61,8 @@ fn is_row(line: &str) -> bool {
     line.chars().all(|dot| matches!(dot, '#' | '.' | ' '))
 }
 
-/// The pictures in a block's numbered rows, or else the line that is wrong, if one is.
+/// The bitmaps in a block's numbered rows. An error holds the number of the bad line, if one line
+/// is to blame.
 fn read_block(rows: &[(usize, &str)], count: usize) -> Result<Vec<GlyphBitmap>, Option<usize>> {
     if ![GLYPH_ROWS, MAX_ROWS].contains(&rows.len()) {
         return Err(None);
@@ -109,11 +108,10 @@ impl ShelfPacker {
     }
 }
 
-/// Every glyph.
 #[derive(Clone, Debug)]
 pub struct Font {
     ascii: [FontGlyph; ASCII],
-    /// In the order of their characters.
+    /// Sorted by character.
     bitmaps: Vec<(char, GlyphBitmap)>,
 }
 
@@ -121,7 +119,6 @@ impl Font {
     /// A texel that is plain white, for shapes.
     pub const WHITE_TEXEL: Vec2 = Vec2::splat(ATLAS_SIDE as f32 - 2.0);
 
-    /// Reads the font's file.
     pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
         let mut lines = (1..)
             .zip(file.text.lines())

@@ -8,7 +8,7 @@ use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, hash_cell, ramp};
 use crate::render::Image;
 
-/// The way to the light.
+/// The direction towards the light.
 pub const TO_LIGHT: Vec2 = Vec2::new(-0.5, -0.866);
 /// The metal of rims and handles.
 pub const BRASS: Colour = Colour::hex(0xc0913c);

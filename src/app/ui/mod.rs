@@ -1,4 +1,4 @@
-//! The instruments: the panel on the touch screen, the HUD on the top one, and their text.
+//! Widgets: the panel on the touch screen, the HUD on the top one, the menus' parts, and text.
 
 pub mod blips;
 mod control_state;

@@ -1,4 +1,4 @@
-//! The chart on the morse panel, which narrows to what the letter in hand can still become.
+//! The chart on the morse panel, which narrows to what the current letter can still become.
 
 use glam::Vec2;
 
@@ -59,7 +59,7 @@ fn cells(current: MorsePattern) -> impl Iterator<Item = (ChartEntry, bool)> {
     })
 }
 
-/// Draws it, with the marks that are already keyed in amber.
+/// Draws the chart, with the marks that are already keyed in amber.
 pub fn draw(painter: &mut Painter2d, current: MorsePattern) {
     let keyed = current.marks().len();
     for (index, ((letter, pattern), is_possible)) in cells(current).enumerate() {

@@ -1,4 +1,4 @@
-//! The morse panel: whom the message is for, its text, the marks in hand, and its buttons.
+//! The morse panel: whom the message is for, its text, the current letter's marks, and its buttons.
 
 use glam::Vec2;
 
@@ -13,7 +13,7 @@ use crate::chat::Audience;
 use crate::chat::morse::{MAX_MESSAGE_CHARS, MessageComposer, MorsePattern, UNKNOWN_LETTER};
 use crate::render::Image;
 
-/// Where it lies on the touch screen, clear of the levers.
+/// Where the panel lies on the touch screen, clear of the levers.
 pub const FACE: Shape = Shape::rectangle(64.0, 4.0, 192.0, 188.0);
 /// The part of it that shows the message.
 pub const GLASS: Shape = Shape::rectangle(68.0, 8.0, 184.0, 152.0).rounded(4.0);
@@ -45,7 +45,6 @@ const BRASS_BUTTONS: [(Edit, &str); 3] = [
 ];
 
 impl Edit {
-    /// Every one.
     pub const ALL: [Self; 4] = [Self::Erase, Self::Send, Self::Space, Self::Audience];
 
     /// What the player asked for in this tick, by button or by touch.
@@ -73,7 +72,6 @@ impl Edit {
 
 /// What the glass shows.
 pub struct MorseDisplay<'a> {
-    /// The message.
     pub composer: &'a MessageComposer,
     /// See [`MessageComposer::silence`].
     pub silence: f32,
@@ -85,7 +83,7 @@ pub struct MorseDisplay<'a> {
     pub dash_button: Option<Buttons>,
 }
 
-/// Paints its face, moved by `shift` from where it lies on the screen.
+/// Paints the panel's face, moved by `shift` from where it lies on the screen.
 pub fn paint(image: &mut Image, shift: Vec2) {
     let moved = |shape: Shape| shape.at(shape.centre + shift);
     steel(image, moved(FACE));
@@ -100,7 +98,7 @@ pub fn paint(image: &mut Image, shift: Vec2) {
     }
 }
 
-/// Draws what its glass shows, and names its buttons.
+/// Draws what the glass shows, and labels the panel's buttons.
 pub fn draw(painter: &mut Painter2d, display: &MorseDisplay) {
     match display.audience {
         Some(audience) => draw_switch(painter, audience),
@@ -196,7 +194,8 @@ fn draw_message(painter: &mut Painter2d, composer: &MessageComposer) {
     }
 }
 
-/// Draws its marks, and what they mean if the chart does not say. Between letters there is a hint.
+/// Draws the current letter's marks, and their meaning if the chart does not show it. Between
+/// letters there is a hint.
 fn draw_current_letter(painter: &mut Painter2d, display: &MorseDisplay) {
     const TOP: f32 = 51.0;
     let (composer, keycaps) = (display.composer, painter.ui.keycaps);

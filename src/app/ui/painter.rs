@@ -14,10 +14,10 @@ use crate::render::{FrameBuilder, QuadBatch, QuadMaterial, UvRect, Vertex2d};
 /// More than a line across the widest screen can hold.
 const LINE_BYTES: usize = 320;
 
-/// How dark the bed under text is.
+/// The opacity of the dark backing under text.
 pub const BACKING_ALPHA: f32 = 0.68;
 
-/// How text is set.
+/// Text's colour, size, alignment and decoration.
 #[derive(Clone, Copy, Debug)]
 pub struct TextStyle {
     colour: [u8; 4],
@@ -68,7 +68,7 @@ impl TextStyle {
         }
     }
 
-    /// On a dark bed, to stand out from anything.
+    /// On a dark backing, to stand out from anything.
     pub const fn with_backing(self) -> Self {
         Self {
             with_backing: true,
@@ -80,7 +80,6 @@ impl TextStyle {
 /// A screen being drawn on.
 pub struct Painter2d<'a, 'c, 'f> {
     quads: QuadBatch<'c, 'f, Vertex2d>,
-    /// The font and the names of the controls.
     pub ui: &'a UiResources,
 }
 
@@ -186,7 +185,7 @@ impl<'a, 'c, 'f> Painter2d<'a, 'c, 'f> {
         self.write(anchor, style, &text);
     }
 
-    /// One copy of this serves every kind of text, since the code cache is small.
+    /// Not generic: one copy serves every kind of text, since the console's code cache is small.
     #[inline(never)]
     fn write(&mut self, anchor: Vec2, style: TextStyle, text: &dyn Display) {
         let mut line = ArrayString::<LINE_BYTES>::new();

@@ -47,7 +47,7 @@ const DIALS: [Shape; 2] = [
 ];
 /// What each dial reads at its end: knots, and metres.
 const DIAL_ENDS: [f32; 2] = [24.0, 56.0];
-/// The hull's and the air's.
+/// The bars for the hull and the air.
 const BARS: [Shape; 2] = [
     Shape::rectangle(149.0, 162.0, 48.0, 7.0).rounded(1.0),
     Shape::rectangle(149.0, 177.0, 48.0, 7.0).rounded(1.0),
@@ -178,13 +178,13 @@ pub fn paint(ui: &UiResources) -> Image {
     image
 }
 
-/// Names the button that does the same as a part of the panel, about its top middle.
+/// Names the button that does the same as a part of the panel. `anchor` is the label's top middle.
 fn draw_keycap(painter: &mut Painter2d, anchor: Vec2, button: Buttons) {
     let style = TextStyle::new(PHOSPHOR.opaque()).centred().with_backing();
     painter.text(anchor, style, painter.ui.keycaps.short(button));
 }
 
-/// The way a dial's needle points at a share of its range.
+/// The direction of a dial's needle at a share of its range.
 fn needle_direction(share: f32) -> Vec2 {
     unit_vector((share.clamp(0.0, 1.0) - 0.5) * 3.9).rotate(Vec2::NEG_Y)
 }

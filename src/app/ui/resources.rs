@@ -1,4 +1,4 @@
-//! What every screen draws its text and shapes with.
+//! The resources that every screen needs to draw text and shapes.
 
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ use crate::render::{
     FrameBuilder, GpuResources, QuadBatch, QuadMaterial, materials, screen_to_clip,
 };
 
-/// The font, and the indices that quads share.
+/// The font, the index buffer that quads share, and the names of the player's controls.
 #[derive(Clone, Debug)]
 pub struct UiResources {
     pub(super) font: Font,
@@ -25,7 +25,6 @@ pub struct UiResources {
 }
 
 impl UiResources {
-    /// Loads it.
     pub fn load(storage: &dyn Storage, resources: &mut GpuResources) -> Result<Self, Diagnostic> {
         let font = Font::parse(&read_romfs_text(storage, "font.txt")?)?;
         let texture = resources.create_texture(font.atlas().to_texture(
@@ -44,7 +43,6 @@ impl UiResources {
         })
     }
 
-    /// The font, to measure text with.
     pub fn font(&self) -> &Font {
         &self.font
     }
@@ -54,7 +52,7 @@ impl UiResources {
         self.keycaps.expand(text, &self.bindings)
     }
 
-    /// Lists what `draw` puts on a sheet, for a pass in a screen's pixels.
+    /// Records what `draw` paints, and returns the range of its draws for a pass in screen pixels.
     pub fn layer(
         &self,
         builder: &mut FrameBuilder,
@@ -63,7 +61,7 @@ impl UiResources {
         builder.record(|builder| draw(&mut Painter2d::new(builder, self)))
     }
 
-    /// Shows what `draw` puts on a sheet on the touch screen, all of which it must cover.
+    /// Draws the touch screen, all of which `draw` must cover.
     pub fn draw_bottom_screen(
         &self,
         builder: &mut FrameBuilder,

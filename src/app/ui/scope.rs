@@ -32,17 +32,15 @@ const CONTOUR_M: f32 = 3.0;
 /// All that is plotted on a chart.
 #[derive(Clone, Copy)]
 pub struct Plot<'a> {
-    /// What the captain knows.
     pub perception: Perception<'a>,
-    /// Where they should go.
+    /// Where the player should go.
     pub marker: Option<Vec3>,
-    /// The map.
     pub world: &'a World,
     /// For the squares that messages mark.
     pub inbox: &'a Inbox,
 }
 
-/// A map's chart.
+/// A map's chart, as a texture.
 #[derive(Clone, Debug)]
 pub struct Scope {
     chart: QuadMaterial,
@@ -50,7 +48,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    /// Draws the chart: contours, high ground, and all that is solid.
+    /// Paints the chart: contours, high ground, and all that is solid.
     pub fn new(world: &World, resources: &mut GpuResources) -> Self {
         let side_m = world.map.size_m() + 2.0 * MARGIN_M;
         let texels_per_m = CHART_TEXELS as f32 / side_m;

@@ -7,7 +7,6 @@ use crate::base::maths::FastMinMax;
 /// A place on a screen, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
-    /// Its middle.
     pub centre: Vec2,
     /// Half its width and height.
     pub half: Vec2,
@@ -26,7 +25,6 @@ impl Shape {
         }
     }
 
-    /// A circle.
     pub const fn circle(x: f32, y: f32, radius: f32) -> Self {
         Self {
             centre: Vec2::new(x, y),
@@ -35,7 +33,6 @@ impl Shape {
         }
     }
 
-    /// With its corners rounded.
     pub const fn rounded(self, rounding: f32) -> Self {
         Self { rounding, ..self }
     }
@@ -54,12 +51,13 @@ impl Shape {
         }
     }
 
-    /// Its top left corner.
+    /// The top left corner.
     pub fn corner(&self) -> Vec2 {
         self.centre - self.half
     }
 
-    /// How far outside it a point is, negative inside, and the way out. The point is from its centre.
+    /// The signed distance to the edge (negative inside), and the outward direction. `offset` is
+    /// from the centre.
     #[inline(always)]
     pub fn edge(&self, offset: Vec2) -> (f32, Vec2) {
         let past = offset.abs() - self.half + self.rounding;
@@ -74,7 +72,8 @@ impl Shape {
         (distance - self.rounding, way.copysign(offset))
     }
 
-    /// How far it reaches to each side of its centre, so far below that. Past its ends it is negative.
+    /// Half the shape's width at `down` pixels below its centre. Past its top or bottom it is
+    /// negative.
     pub fn half_width(&self, down: f32) -> f32 {
         let past = (down.abs() - self.half.y + self.rounding).at_least(0.0);
         if past > self.rounding {
@@ -83,7 +82,6 @@ impl Shape {
         self.half.x - self.rounding + (self.rounding * self.rounding - past * past).sqrt()
     }
 
-    /// Whether a point is in it.
     pub fn contains(&self, point: Vec2) -> bool {
         self.edge(point - self.centre).0 <= 0.0
     }

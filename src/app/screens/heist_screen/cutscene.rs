@@ -1,4 +1,5 @@
-//! A cutscene: its lines in turn, each with a shot of the submarine from outside.
+//! Plays a heist's cutscene: lines of dialogue in turn, each over a shot of the submarine from
+//! outside.
 
 use glam::{Vec2, Vec3};
 
@@ -20,7 +21,7 @@ const SHOTS: [[f32; 4]; 4] = [
 ];
 const LETTERS_PER_TICK: usize = 2;
 const TEXT_WIDTH_PX: f32 = 372.0;
-/// The twins of B and A on the touch screen. A touch anywhere else goes on too.
+/// The touch screen's buttons for B and A. A touch anywhere else also goes to the next line.
 pub const SKIP_BUTTON: Shape = Shape::rectangle(10.0, 200.0, 110.0, 26.0);
 pub const NEXT_BUTTON: Shape = Shape::rectangle(200.0, 200.0, 110.0, 26.0);
 
@@ -33,10 +34,10 @@ pub struct CutscenePlayer {
 }
 
 impl CutscenePlayer {
-    /// The buttons that go on, and that skip.
+    /// A goes to the next line, and B skips to the end.
     pub const BUTTONS: Buttons = Buttons::A.union(Buttons::B);
 
-    /// One that has interrupted play, and so ignores the first presses.
+    /// A cutscene that interrupts play, and so ignores the first presses.
     pub fn after_play() -> Self {
         Self {
             skip_guard: SkipGuard::UP,
@@ -44,7 +45,7 @@ impl CutscenePlayer {
         }
     }
 
-    /// Moves on by a tick, and says whether there is more. A goes on to the next line, and B to the end.
+    /// Advances by a tick, and returns whether the cutscene is still playing.
     pub fn tick(&mut self, lines: &[HeistLine], input: &Input, mixer: &mut Mixer) -> bool {
         let Some(line) = lines.get(self.line) else {
             return false;
@@ -80,7 +81,7 @@ impl CutscenePlayer {
         !moves_on
     }
 
-    /// Where the camera is, from the middle of the boat.
+    /// The camera's position, relative to the middle of the boat.
     pub fn eye(&self) -> Vec3 {
         let [bearing_rad, drift, elevation_rad, metres] = SHOTS[self.line % SHOTS.len()];
         direction(
@@ -89,7 +90,7 @@ impl CutscenePlayer {
         ) * metres
     }
 
-    /// Types out the line, under the picture.
+    /// Types out the current line at the bottom of the top screen.
     pub fn draw(&self, painter: &mut Painter2d, lines: &[HeistLine]) {
         let Some(line) = lines.get(self.line) else {
             return;

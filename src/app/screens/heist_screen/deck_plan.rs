@@ -1,4 +1,4 @@
-//! The touch screen aboard: a deck plan with the bow to the right, or at a lock, the morse key.
+//! The heist's touch screen: a deck plan with the bow to the right, or at a lock, the morse key.
 
 use std::fmt::Display;
 
@@ -45,7 +45,7 @@ pub fn room_at(floor: &Floor, touched: Vec2) -> Option<usize> {
 }
 
 impl HeistScreen {
-    /// Covers the touch screen.
+    /// Draws the whole touch screen.
     pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
         art.draw_background(painter);
         let def = self.heist.def();
@@ -234,7 +234,7 @@ fn draw_rooms(painter: &mut Painter2d, art: &MenuArt, floor_state: &FloorState) 
     }
 }
 
-/// The guards who are near, each with the way that he faces, and the player.
+/// Draws nearby guards with their cones of sight, and the player.
 fn draw_people(painter: &mut Painter2d, floor_state: &FloorState) {
     let way = |bearing_rad: f32| direction(bearing_rad, 0.0).xz().perp();
     for guard in floor_state.guards_on_plan() {
@@ -265,7 +265,7 @@ fn draw_people(painter: &mut Painter2d, floor_state: &FloorState) {
     );
 }
 
-/// The code as far as it has been told, with each letter's marks, about a middle.
+/// Draws the letters of the code that have been tapped so far, with their dots and dashes.
 fn draw_code(painter: &mut Painter2d, art: &MenuArt, floor_state: &FloorState, middle: Vec2) {
     let count = floor_state.tapper.code_len() as f32;
     let glass = Shape {

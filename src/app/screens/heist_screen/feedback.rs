@@ -1,4 +1,4 @@
-//! Answers the presses that the heist itself passes over in silence.
+//! Feedback for presses that the heist's rules ignore: a click, or a refusal with its reason.
 
 use super::HeistScreen;
 use super::input::{ACT, CREEP, LOOK, MARK, REMEMBER, SLEEP};
@@ -9,7 +9,7 @@ use crate::audio::{Mixer, Sound};
 use crate::sim::heist::play::{Alert, FloorState, HeistInput, HeistPhase, Prompt};
 
 impl HeistScreen {
-    /// Clicks or refuses, before the steps that the input has made are taken.
+    /// Plays a click or a refusal. Call it before the heist's tick, which may change the prompt.
     pub(super) fn give_feedback(
         &mut self,
         input: &Input,
@@ -39,7 +39,7 @@ impl HeistScreen {
         }
     }
 
-    /// Why a button can do nothing now.
+    /// The reason to show if a button can do nothing now.
     fn refusal(&self, floor_state: &FloorState, button: Buttons) -> Option<&'static str> {
         Some(match (button, self.heist.prompt()) {
             (ACT, None) => "Face a door or a hiding place, and go close",

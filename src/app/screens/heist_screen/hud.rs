@@ -1,4 +1,4 @@
-//! What lies over the top screen aboard: the task, the prompts, the memory's gauge and the notices.
+//! The heist's HUD on the top screen: the task, the prompts, the memory gauge and the notices.
 
 use std::fmt::Display;
 
@@ -19,11 +19,11 @@ use crate::sim::heist::play::{FloorState, HeistPhase, Prompt, SleepAction};
 
 const MIDDLE: f32 = 200.0;
 
-/// The captions' top right: under the headlines, and over the taps.
+/// The captions' top right corner: under the headlines, and over the tapped code.
 const CAPTION_CORNER: Vec2 = Vec2::new(394.0, 92.0);
 
 impl HeistScreen {
-    /// Draws it, or only the captions if the HUD is off.
+    /// Draws the HUD, or only the captions if the HUD is off.
     pub(super) fn draw_hud(&self, painter: &mut Painter2d) {
         if self.has_hud {
             self.draw_overlay(painter);
@@ -144,7 +144,6 @@ impl HeistScreen {
     }
 }
 
-/// The gauge of the memory that is left.
 fn draw_memory_gauge(painter: &mut Painter2d, floor_state: &FloorState) {
     let control = format_args!("Hold {}", painter.ui.keycaps.of(REMEMBER));
     let width = painter.width(control) + painter.width("remember") + 8.0;
@@ -177,7 +176,8 @@ fn task_text(floor_state: &FloorState, def: &HeistDef) -> &'static str {
     }
 }
 
-/// Spells out the taps: a lamp, and each letter with its marks once it has been tapped.
+/// Shows the code as it is tapped: each letter appears with its dots and dashes once it is
+/// complete.
 fn draw_taps(painter: &mut Painter2d, floor_state: &FloorState) {
     let count = floor_state.tapper.code_len();
     let (width, top) = (count as f32 * 56.0 + 16.0, 140.0);

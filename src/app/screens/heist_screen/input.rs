@@ -1,4 +1,4 @@
-//! Turns the player's buttons, pad and stylus into steps.
+//! Maps the player's buttons, pad and stylus to the heist's input.
 
 use glam::Vec2;
 
@@ -18,7 +18,7 @@ pub const CREEP: Buttons = Buttons::B;
 pub const LOOK: Buttons = Buttons::R;
 pub const MARK: Buttons = Buttons::Y;
 
-/// Each button's job, for the card of controls.
+/// Each button's job, for the list of controls in the pause menu.
 pub const CONTROLS: [(&str, Buttons); 8] = [
     ("Open, hide, climb", ACT),
     ("Sleep (hold)", SLEEP),
@@ -33,28 +33,27 @@ pub const CONTROLS: [(&str, Buttons); 8] = [
 /// How far a stick at full tilt turns the head in a tick, and a pixel of a drag.
 const LOOK_RAD: Vec2 = Vec2::new(0.04, 0.028);
 const DRAG_RAD_PER_PX: f32 = 0.008;
-/// A turn starts at this share of its speed, and has it all after so many ticks. A key is either up
-/// or down, and a tap on it must be able to make a small turn.
+/// A turn starts at this share of its speed, and reaches full speed after `ACCELERATION_TICKS`. A
+/// keyboard key is either up or down, and a tap on it must be able to make a small turn.
 const INITIAL_TURN_SHARE: f32 = 0.3;
 const ACCELERATION_TICKS: u8 = 14;
 /// A touch that moves no further than this is a tap.
 const TAP_PX: f32 = 6.0;
-/// While the player walks with no hand on the view, it levels out by this share a tick.
+/// While the player walks without looking about, the view levels out by this share a tick.
 const LEVELLING: f32 = 0.03;
 
-/// What the hands have been doing.
+/// The input state that lasts from one tick to the next.
 #[derive(Default)]
 pub struct InputMapper {
     /// The touch that is down: where it was last, and where it began if it may yet be a tap.
     touch: Option<(Vec2, Option<Vec2>)>,
     /// How long the view has been turning, sideways and up or down.
     turning_ticks: [u8; 2],
-    /// The buttons that are down.
     pub held: Buttons,
 }
 
 impl InputMapper {
-    /// What the player does in a tick, laid over what an autopilot would.
+    /// The player's input for a tick, laid over the autopilot's.
     pub fn map(
         &mut self,
         heist: &Heist,
@@ -113,7 +112,7 @@ impl InputMapper {
         }
     }
 
-    /// The share of its full speed that each axis of the view has come to, given whether it is turning.
+    /// The share of full turning speed that each axis of the view has reached.
     fn accelerate_turn(&mut self, are_turning: [bool; 2]) -> Vec2 {
         Vec2::from_array([0, 1].map(|axis| {
             let ticks = &mut self.turning_ticks[axis];
@@ -151,7 +150,7 @@ impl InputMapper {
     }
 }
 
-/// Works the morse key at a lock, and returns a code as soon as it has all its letters.
+/// Updates the morse key at a lock, and returns a code as soon as it has all its letters.
 pub fn key_code(
     heist: &Heist,
     input: &Input,

@@ -1,4 +1,4 @@
-//! The Salvager's screen: a heist, with its pictures, its sounds and the player's hands about it.
+//! The Salvager's screen: a heist, with its input, drawing and sound.
 
 mod cutscene;
 mod deck_plan;
@@ -31,7 +31,7 @@ pub(super) use input::CONTROLS;
 use input::InputMapper;
 use scene::LoadedFloor;
 
-/// Salvage for each floor cleared, and more for each of a medal's terms.
+/// Salvage earned for each floor cleared, and for each medal goal met.
 const FLOOR_SALVAGE: u32 = 60;
 const GOAL_SALVAGE: u32 = 75;
 /// The first floor reads every prop and every kind of room, which are many and small.
@@ -39,15 +39,13 @@ const FILES_PER_TICK: usize = 8;
 
 /// A heist being played.
 pub struct HeistScreen {
-    /// What is played.
     pub params: SceneParams,
-    /// The state of play.
     pub heist: Heist,
-    /// The sea outside, which stays from scene to scene.
+    /// The sea outside the boat, which stays loaded from scene to scene.
     pub anchorage: Anchorage,
     palettes: Palettes,
     morse_widgets: LessonWidgets,
-    /// The stock with none of the heist's scenes in it, and the one scene that lies over that.
+    /// The GPU resources before any scene was loaded. Changing scene frees all above this mark.
     empty_mark: ResourceMark,
     scene: Option<LoadedFloor>,
     is_scene_ready: bool,
@@ -55,15 +53,15 @@ pub struct HeistScreen {
     autopilot: Option<Box<HeistAutopilot>>,
     input_mapper: InputMapper,
     cutscene: CutscenePlayer,
-    /// News, and how much of its time is left, from 1 to 0.
+    /// The notice's text, and how much of its time is left, from 1 to 0.
     notice: (&'static str, f32),
     captions: Captions,
-    /// The setting of that name, as it was in the last tick.
+    /// The `hud` setting, as of the last tick.
     has_hud: bool,
 }
 
 impl HeistScreen {
-    /// Reads what lasts for the whole heist. Its first scene follows through [`Self::load`].
+    /// Loads what lasts for the whole heist. [`Self::load`] then loads its first scene.
     pub fn new(
         params: SceneParams,
         autopilot: bool,
@@ -100,7 +98,7 @@ impl HeistScreen {
         })
     }
 
-    /// Whether it is between two of its scenes.
+    /// Whether the heist is between two scenes.
     pub fn is_loading(&self) -> bool {
         self.heist.is_changing_scene() || !self.is_scene_ready
     }
@@ -110,7 +108,7 @@ impl HeistScreen {
         f32::from(!self.is_scene_ready) * self.load_ticks as f32 / (self.load_ticks as f32 + 25.0)
     }
 
-    /// Does a tick's loading. The old scene goes before anything of the new one is read.
+    /// Does one tick of loading. The old scene is freed before any of the new one is read.
     pub fn load(
         &mut self,
         storage: &dyn Storage,
@@ -148,7 +146,7 @@ impl HeistScreen {
         Ok(())
     }
 
-    /// Plays a tick, whose events `input` has taken in.
+    /// Plays a tick. `input` already reflects `events`.
     pub fn tick(
         &mut self,
         input: &Input,
@@ -181,12 +179,13 @@ impl HeistScreen {
         self.heist.lines().map(|_| CutscenePlayer::BUTTONS)
     }
 
-    /// What came of it, once it is over.
+    /// The result, once the heist is over.
     pub fn debrief(&self) -> Option<Debrief> {
         (self.heist.phase() == HeistPhase::Over).then(|| self.result_so_far())?
     }
 
-    /// What came of it, from the moment of the prize or of the last capture.
+    /// The result, from the moment that the prize is taken or the player is caught for the last
+    /// time.
     pub fn result_so_far(&self) -> Option<Debrief> {
         let is_won = self.heist.result()?;
         let rating = self.heist.rating();

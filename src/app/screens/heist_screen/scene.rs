@@ -1,4 +1,4 @@
-//! The one scene of a heist that is in memory, and its picture.
+//! The meshes of the one heist scene that is in memory, and how they are drawn.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
@@ -20,7 +20,7 @@ const CUTSCENE_FAR_M: f32 = 90.0;
 /// How far a guard walks in a pair of paces.
 const STRIDE_M: f32 = 1.4;
 
-/// A floor by day or by night, or with no interior, the boat from outside.
+/// A floor by day or by night. In a cutscene there is no interior, only the boat from outside.
 pub struct LoadedFloor {
     interior: Option<InteriorRenderer>,
     exterior: ExteriorRenderer,
@@ -35,7 +35,7 @@ fn palette_kind(heist: &Heist) -> PaletteKind {
 }
 
 impl LoadedFloor {
-    /// Starts on the scene that a heist has loaded.
+    /// Starts building the scene that the heist has loaded.
     pub fn new(
         heist: &Heist,
         anchorage: &Anchorage,
@@ -67,7 +67,7 @@ impl LoadedFloor {
         })
     }
 
-    /// Does a tick's building, and says whether that was the last.
+    /// Does one tick of building, and returns whether the scene is complete.
     pub fn build_step(
         &mut self,
         heist: &Heist,
@@ -81,7 +81,7 @@ impl LoadedFloor {
 }
 
 impl HeistScreen {
-    /// The colours that the world is drawn in now, the steps between them included.
+    /// The palette that the world is drawn in now, with its in-between shades.
     pub fn palette(&self) -> &[Rgb] {
         let is_remembering = self
             .heist
@@ -96,12 +96,12 @@ impl HeistScreen {
             .colours()
     }
 
-    /// The fish in the last frame, hidden or not.
+    /// The number of fish drawn in the last frame, hidden or not.
     pub fn fish_drawn(&self) -> usize {
         self.scene.as_ref().map_or(0, |set| set.exterior.fish_drawn)
     }
 
-    /// Draws the top screen. While it `has_focus`, its words go over the world; and then an overlay.
+    /// Draws the top screen: the world, the HUD if the screen `has_focus`, and then `overlay`.
     pub fn draw_top(
         &mut self,
         builder: &mut FrameBuilder,
@@ -121,7 +121,7 @@ impl HeistScreen {
         };
         exterior.fish_drawn = 0;
         let Some((interior, floor_state)) = interior.as_ref().zip(self.heist.floor_state()) else {
-            // A little low, to lift the boat clear of the words.
+            // Aim a little low, to lift the boat clear of the dialogue.
             let (eye, subject) = (self.cutscene.eye(), Vec3::NEG_Y * 1.5);
             let forward = (subject - eye).normalize();
             let camera = StereoCamera::new(

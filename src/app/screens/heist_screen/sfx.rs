@@ -1,4 +1,4 @@
-//! What the player hears aboard, its captions, and the notices that say what it means.
+//! The heist's sounds and music, their captions, and the notices that explain them.
 
 use glam::{Vec2, Vec3Swizzles};
 
@@ -31,7 +31,7 @@ impl HeistScreen {
                 floor_state.map(|floor_state| floor_state.alert()),
             ) {
                 (HeistPhase::Night, Some(Alert::Chasing)) => Some(Tune::Battle),
-                // The taps must be heard.
+                // No music, so that the taps can be heard.
                 (HeistPhase::Night, _)
                     if floor_state.is_some_and(|floor_state| floor_state.tapper.is_tapping()) =>
                 {
@@ -115,7 +115,7 @@ impl HeistScreen {
             if volume > 0.02 {
                 mixer.play_at(sound, volume, pan);
             }
-            // The player needs no telling of their own locker.
+            // The player's own hiding place needs no caption.
             if !matches!(event, HeistEvent::Hid | HeistEvent::CameOut) {
                 self.captions.hear(sound, volume, pan);
             }

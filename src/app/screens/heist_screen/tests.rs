@@ -1,4 +1,4 @@
-//! What the player's hands do aboard.
+//! Tests of the player's input in a heist.
 
 use super::*;
 use crate::app::input::{Buttons, EventKind};
@@ -18,7 +18,7 @@ struct HeistRig {
 }
 
 impl HeistRig {
-    /// Takes over from the autopilot once something is so.
+    /// Lets the autopilot play until a condition holds, and then takes over.
     fn when(is_so: impl Fn(&Heist) -> bool) -> Self {
         let params = SceneParams {
             scene: Scene::Salvage(1),

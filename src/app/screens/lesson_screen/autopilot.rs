@@ -1,4 +1,5 @@
-//! The autopilot at school. It presses buttons as a player would, and has only the lamp to go by.
+//! The lessons' autopilot. It presses buttons as a player would, and listens only by watching the
+//! lamp.
 
 use arrayvec::ArrayString;
 
@@ -11,26 +12,26 @@ use crate::sim::lessons::{CardState, ExerciseRun, LessonSkill};
 
 /// About 14 words a minute.
 const PACE: KeyingSpeed = KeyingSpeed::standard(5);
-/// How long it looks at a card, and at its grade.
+/// How long the autopilot looks at a card, and at its grade.
 const THINKING_TICKS: u32 = 20;
 const GRADE_TICKS: u32 = 180;
 
-/// What it has done about the answer in hand.
+/// The autopilot's progress on the current answer.
 #[derive(Clone, Debug, Default)]
 pub struct LessonAutopilot {
-    /// The answers given before that one.
+    /// The number of answers before this one.
     answers: u32,
     idle_ticks: u32,
     keying: MorsePlayback,
     is_down: bool,
-    /// The letters heard, the marks of the next, and the lamp with how long it has been so.
+    /// The letters heard so far. `marks` is the letter in progress, and `lamp` is the lamp's state
+    /// and how many ticks it has had it.
     heard: ArrayString<16>,
     marks: Option<MorsePattern>,
     lamp: (bool, u32),
 }
 
 impl LessonAutopilot {
-    /// Does a tick's worth.
     pub fn tick(&mut self, run: &ExerciseRun, mut act: impl FnMut(EventKind)) {
         let answers = run.grade.right + run.grade.wrong;
         if answers != self.answers {
@@ -86,7 +87,7 @@ impl LessonAutopilot {
         );
     }
 
-    /// Takes the choice that it heard, or asks to hear again.
+    /// Chooses the answer that was heard, or asks to hear the card again.
     fn answer(&mut self, run: &ExerciseRun, act: impl FnMut(EventKind)) {
         let is_heard =
             |choice: &String| choice.chars().filter(|&l| l != ' ').eq(self.heard.chars());

@@ -1,4 +1,4 @@
-//! The top screen of a lesson: what is asked, the teacher's lamp, and what the teacher has to say.
+//! The top screen of a lesson: the card that is asked, the teacher's lamp, and advice.
 
 use glam::Vec2;
 
@@ -13,12 +13,12 @@ use crate::base::maths::{FastMinMax, ramp};
 use crate::chat::morse::MorsePattern;
 use crate::sim::lessons::{CardState, KeyingFault, LessonSkill};
 
-/// It leaves the boat in sight below it. The reef takes most of a frame's fill, so it is kept small.
+/// Leaves the boat in sight below it. The reef takes most of a frame's fill, so the board is small.
 const BOARD: Shape = Shape::rectangle(35.0, 30.0, 330.0, 80.0);
 /// Where on the board the card is written.
 const SLATE: Shape = Shape::rectangle(107.0, 41.0, 248.0, 42.0);
 const LAMP: Vec2 = Vec2::new(71.0, 62.0);
-/// The middle of the line over the board.
+/// The middle of the header above the board.
 const HEADER_Y: f32 = 18.0;
 /// How long the board shines or shakes after an answer.
 const FLASH_TICKS: f32 = 24.0;
@@ -40,7 +40,6 @@ fn hint(fault: KeyingFault, has_paddle: bool) -> &'static str {
 }
 
 impl LessonScreen {
-    /// Draws over the top screen.
     pub fn draw_top(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
         let run = &self.run;
         let flash = ramp(run.state_ticks as f32, FLASH_TICKS, 0.0);
@@ -86,7 +85,7 @@ impl LessonScreen {
         self.draw_advice(painter, art);
     }
 
-    /// The lesson's name, and a pip for each card.
+    /// Draws the lesson's name, and a pip for each card.
     fn draw_header(&self, painter: &mut Painter2d, art: &MenuArt) {
         let (run, number) = (&self.run, self.run.exercise.lesson + 1);
         painter.fill(
@@ -116,7 +115,7 @@ impl LessonScreen {
         }
     }
 
-    /// Writes the card over its marks, with as much of it lit as the key has read.
+    /// Draws the card's letters over their dots and dashes, lighting those that have been keyed.
     fn draw_card(&self, painter: &mut Painter2d, nudge: Vec2, read: &str) {
         let (run, text) = (&self.run, self.run.text());
         let width = |letter, dot: f32| {

@@ -1,4 +1,5 @@
-//! The morse school's screen: an exercise, worked with the game's own key, over a tour of the reef.
+//! The morse school's screen: an exercise, played with the game's morse key over a tour of the
+//! reef.
 
 mod autopilot;
 mod blackboard;
@@ -20,33 +21,31 @@ use autopilot::LessonAutopilot;
 use widgets::Tape;
 pub(super) use widgets::{LessonWidgets, draw_marks};
 
-/// Has the teacher key the card, or goes on from what is only shown.
+/// Makes the teacher key the card, or moves on from a card that is only being shown.
 const HEAR: Buttons = Buttons::A;
 /// Gives up on a card.
 const SKIP: Buttons = Buttons::L;
 
-/// The school, while it is the scene.
+/// The state of the morse school while it is the current scene.
 pub struct LessonScreen {
-    /// The exercise in hand.
+    /// The current exercise.
     pub run: ExerciseRun,
-    /// Whether one that was passed here left none unpassed.
+    /// Whether the player passed their last remaining exercise during this visit.
     pub has_graduated: bool,
     rng: Rng,
     widgets: LessonWidgets,
     tape: Tape,
-    /// What the key made of the last answer.
+    /// What the morse key decoded from the last answer.
     last_decoded: MessageText,
     navigator: FocusNavigator,
     /// Whether the touch that is down began on the key.
     is_touching_key: bool,
-    /// 1 when a button with no job here is pressed, which lights the advice. It fades.
+    /// Set to 1 when a button with no job here is pressed, and then fades. It lights the advice.
     refusal_glow: f32,
-    /// The autopilot.
     autopilot: Option<LessonAutopilot>,
 }
 
 impl LessonScreen {
-    /// Opens it at an exercise.
     pub fn new(
         syllabus: &Syllabus,
         exercise: Exercise,
@@ -69,21 +68,20 @@ impl LessonScreen {
         }
     }
 
-    /// Starts another exercise.
     pub fn start_exercise(&mut self, syllabus: &Syllabus, exercise: Exercise) {
         self.run = ExerciseRun::new(syllabus, exercise, &mut self.rng);
         (self.tape, self.navigator) = (Tape::default(), FocusNavigator::IGNORING_HELD);
         self.autopilot = self.autopilot.as_ref().map(|_| LessonAutopilot::default());
     }
 
-    /// Adds what the autopilot does in the coming tick, if there is one, to the player's events.
+    /// Adds the autopilot's events for the coming tick to the player's, if the autopilot is on.
     pub fn add_autopilot_events(&mut self, events: &mut Vec<Event>) {
         if let Some(pupil) = self.autopilot.as_mut().filter(|_| !self.has_graduated) {
             pupil.tick(&self.run, |kind| events.push(Event { moment: 0, kind }));
         }
     }
 
-    /// Plays a tick, whose events `input` has already taken in.
+    /// Plays a tick. `input` already reflects `events`.
     pub fn tick(
         &mut self,
         input: &Input,
@@ -134,7 +132,7 @@ impl LessonScreen {
             .advance(comms.key.is_down(), self.run.is_lamp_lit && !is_secret);
     }
 
-    /// The state of play, which takes in that of the sea behind it.
+    /// The hash of the state of play, including that of the sea behind the lesson.
     pub fn hash(&self, sea_hash: u64) -> u64 {
         let mut hasher = StateHasher::default();
         hasher.write_bytes(&sea_hash.to_le_bytes());
@@ -142,7 +140,7 @@ impl LessonScreen {
         hasher.finish()
     }
 
-    /// The buttons that give an answer, or mend one.
+    /// The buttons that give or edit an answer.
     fn answer_buttons(&self, key: &MorseKey) -> Buttons {
         let edits = Buttons::UP | Buttons::LEFT | Buttons::RIGHT;
         match self.run.exercise.skill {
@@ -152,7 +150,7 @@ impl LessonScreen {
         }
     }
 
-    /// Whether the card is for the pupil to find out.
+    /// Whether the pupil must work out the card by ear.
     fn is_answer_hidden(&self) -> bool {
         self.run.exercise.skill == LessonSkill::Listen
             && matches!(self.run.state, CardState::Asking(_))
@@ -185,7 +183,7 @@ impl LessonScreen {
         if is_right {
             let was_misread = !self.run.card().is_word() && message.text != *self.run.text();
             if was_misread && self.run.exercise.lesson == 0 {
-                // The key has taken a new hand for a quicker or a slower one, and would keep to that.
+                // The decoder has misjudged a beginner's speed and would keep to it, so reset it.
                 *key = MorseKey::default();
                 key.audience = message.audience;
             }

@@ -1,4 +1,4 @@
-//! The touch screen of a lesson: the morse panel for a sender, or a listener's choices.
+//! The touch screen of a lesson: the morse panel when sending, or four answers when listening.
 
 use glam::Vec2;
 
@@ -11,10 +11,10 @@ use crate::app::ui::{AMBER, INK, IVORY, PHOSPHOR, Painter2d};
 use crate::base::assets::Colour;
 use crate::sim::lessons::{CardState, LessonSkill};
 
-/// The twins of [`HEAR`] and [`SKIP`].
+/// The touch screen's buttons for [`HEAR`] and [`SKIP`].
 pub const HEAR_BUTTON: Shape = Shape::rectangle(200.0, 206.0, 110.0, 24.0);
 pub const SKIP_BUTTON: Shape = Shape::rectangle(100.0, 206.0, 92.0, 24.0);
-/// A listener's choices, which lie round the lamp as the directions that take them do.
+/// The four answers, each on the side of the lamp whose direction chooses it.
 pub const CHOICES: [(Direction, &str, Shape); 4] = [
     (
         Direction::Up,
@@ -38,12 +38,11 @@ pub const CHOICES: [(Direction, &str, Shape); 4] = [
     ),
 ];
 const LAMP: Vec2 = Vec2::new(160.0, 104.0);
-/// The two readouts.
 const ACCURACY: Shape = Shape::rectangle(9.0, 14.0, 52.0, 44.0);
 const SPEED: Shape = Shape::rectangle(259.0, 14.0, 52.0, 44.0);
 
 impl LessonScreen {
-    /// Covers the touch screen.
+    /// Draws the whole touch screen.
     pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
         let run = &self.run;
         art.draw_background(painter);

@@ -1,4 +1,4 @@
-//! The school's own instruments: the signal lamp, the key, the morse panel's face and a paper tape.
+//! Widgets for morse practice: the signal lamp, the key, the morse panel's face and a paper tape.
 
 use glam::Vec2;
 
@@ -25,11 +25,11 @@ const LENS_RADIUS: f32 = 18.0;
 /// The ticks that the tape shows, at a pixel each.
 const TAPE_TICKS: usize = 246;
 
-/// What is painted.
+/// The texture that holds the widgets.
 pub struct LessonWidgets(QuadMaterial);
 
 impl LessonWidgets {
-    /// Paints them.
+    /// Paints and uploads the texture.
     pub fn new(resources: &mut GpuResources) -> Self {
         let mut image = Image::new(TEXTURE_SIDE, TEXTURE_SIDE);
         morse_panel::paint(&mut image, -morse_panel::FACE.corner());
@@ -111,7 +111,7 @@ impl LessonWidgets {
     }
 }
 
-/// The last few seconds of the teacher's key and the pupil's, so that one can be held to the other.
+/// The last few seconds of the teacher's keying and the pupil's, side by side for comparison.
 pub struct Tape {
     /// Whether each of the two was down, the oldest first.
     ticks: [[bool; TAPE_TICKS]; 2],
@@ -126,7 +126,6 @@ impl Default for Tape {
 }
 
 impl Tape {
-    /// Moves on by a tick.
     pub fn advance(&mut self, pupil_is_down: bool, teacher_is_down: bool) {
         for (track, is_down) in self.ticks.iter_mut().zip([teacher_is_down, pupil_is_down]) {
             track.copy_within(1.., 0);
@@ -134,7 +133,7 @@ impl Tape {
         }
     }
 
-    /// Draws it from a top left corner.
+    /// Draws the tape from its top left corner.
     pub fn draw(&self, painter: &mut Painter2d, corner: Vec2) {
         let length = TAPE_TICKS as f32;
         painter.fill(
@@ -158,7 +157,7 @@ impl Tape {
     }
 }
 
-/// The width of a letter's marks, in dots.
+/// The width of a letter's dots and dashes, in dots.
 pub fn marks_width(pattern: MorsePattern) -> f32 {
     pattern
         .marks()
@@ -167,7 +166,7 @@ pub fn marks_width(pattern: MorsePattern) -> f32 {
         - 1.0
 }
 
-/// Draws a letter's marks about their top middle, with dots of a size.
+/// Draws a letter's dots and dashes, centred under `middle`. A dot is `dot` pixels square.
 pub fn draw_marks(
     painter: &mut Painter2d,
     middle: Vec2,

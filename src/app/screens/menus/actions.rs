@@ -1,4 +1,4 @@
-//! Does what a key of the menus stands for.
+//! Carries out the action of a menu button.
 
 use super::keyboard::{KeyStroke, TextField};
 use super::layout::Cursor;
@@ -8,7 +8,7 @@ use crate::app::ui::menu::LETTERS_PER_TICK;
 use crate::audio::Sound;
 
 impl Menus {
-    /// Returns the sound that answers it, and anything that it leaves for the game to do.
+    /// Returns the sound to play, and any request for the game to carry out.
     pub(super) fn run_action(
         &mut self,
         action: MenuAction,

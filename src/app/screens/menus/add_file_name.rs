@@ -1,4 +1,4 @@
-//! The page at the end of the bench: its figures above, and its graph and file below.
+//! The benchmark's results page: figures on the top screen, and the graph and file name below.
 
 use glam::Vec2;
 
@@ -90,7 +90,7 @@ fn add_table(layout: &mut PageLayout, figures: &TimingReport) {
     top.text(rights[2], 157.0, text_style(colour).right_aligned(), late);
 }
 
-/// What must be alike for two machines' figures to compare.
+/// The conditions that must match for two machines' figures to be comparable.
 fn conditions(bench_result: &BenchResult) -> [String; 2] {
     let (stereo, slider) = (bench_result.stereo_frames, bench_result.slider * 100.0);
     let frames = bench_result
@@ -108,7 +108,8 @@ fn conditions(bench_result: &BenchResult) -> [String; 2] {
     ]
 }
 
-/// Each half second's worst. It is one and a half refreshes high, or more for a slow machine.
+/// Graphs the worst frame of each half second. The scale is 1.5 refreshes, or more on a slow
+/// machine.
 fn add_graph(layout: &mut PageLayout, bench_result: &BenchResult) {
     let (bottom, columns) = (&mut layout.bottom, &bench_result.graph);
     let total_ms: f32 = columns.iter().map(|it| it.cpu_ms.at_least(it.gpu_ms)).sum();

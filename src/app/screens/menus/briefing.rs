@@ -1,4 +1,4 @@
-//! What is said before a scene, a line at a time, over its orders and the terms of its medals.
+//! The briefing page: dialogue a line at a time, over the scene's orders and medal goals.
 
 use glam::Vec2;
 
@@ -17,7 +17,7 @@ fn line_count(scene: Scene, content: &ContentIndex) -> usize {
     content.info(scene).map_or(0, |plan| plan.briefing.len())
 }
 
-/// What starts a scene: its briefing, if it has one.
+/// The action that starts a scene, by way of its briefing if it has one.
 pub fn start_action(scene: Scene, content: &ContentIndex) -> MenuAction {
     match line_count(scene, content) {
         0 => MenuAction::Game(GameRequest::Play(scene)),
@@ -25,7 +25,7 @@ pub fn start_action(scene: Scene, content: &ContentIndex) -> MenuAction {
     }
 }
 
-/// What follows a line.
+/// The action that follows a line: the next line, or the scene itself.
 pub fn next_action(scene: Scene, line: usize, content: &ContentIndex) -> MenuAction {
     match line + 1 < line_count(scene, content) {
         true => MenuAction::Replace(Page::Briefing(scene, line + 1)),

@@ -1,4 +1,4 @@
-//! The other captains, each with a switch that mutes them, under what has been said.
+//! The captains page: the chat log, and a mute switch for each other captain.
 
 use glam::Vec2;
 
@@ -9,7 +9,7 @@ use crate::app::ui::{AIR, ALARM, AMBER, INK, PHOSPHOR, Painter2d, hud};
 use crate::chat::{Inbox, SenderRelation};
 
 const LIST: Shape = Shape::rectangle(10.0, 50.0, 300.0, 152.0);
-/// A side's usual strength.
+/// The usual size of a team.
 const ROWS: usize = 4;
 const LOG: Shape = Shape::rectangle(10.0, 64.0, 380.0, 166.0);
 const LOG_LINES: usize = 11;

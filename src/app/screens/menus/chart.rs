@@ -1,4 +1,4 @@
-//! A small chart of a map, for choosing one: its depths in its own colours, and what there is to steer by.
+//! A small chart of a map for the level select: its depths in its own colours, and its landmarks.
 
 use glam::Vec2;
 
@@ -13,7 +13,7 @@ const CELLS: usize = 38;
 const CELL_PIXELS: f32 = 3.0;
 const SIDE_PIXELS: f32 = CELLS as f32 * CELL_PIXELS;
 const FRAME_PIXELS: f32 = 6.0;
-/// Depths are shown in so many shades. A run of one shade is one quad, so few make it cheap.
+/// The number of shades of depth. A run of one shade is one quad, so few shades are cheap.
 const SHADES: i32 = 6;
 
 /// Adds the chart on a card, with north at the top.

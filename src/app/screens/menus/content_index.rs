@@ -1,4 +1,5 @@
-//! What the menus have to offer: the game's scenes and wares, and the scenes in the player's folder.
+//! The index of all that the menus offer: scenes, boats, crew, paints, lessons and the player's own
+//! scenes.
 
 use crate::app::profile::Profile;
 use crate::app::unused_files::{UnusedFileSearch, check_misplaced};
@@ -10,22 +11,21 @@ use crate::sim::mission::{CustomKind, CustomScene, CustomSceneList, Scene, Scene
 
 /// All that there is to play and to buy.
 pub struct ContentIndex {
-    /// The boats and the crew.
     pub catalogue: Catalogue,
-    /// The morse school's lessons.
     pub syllabus: Syllabus,
     pub(super) paints: Vec<Paint>,
     custom_scenes: Vec<CustomScene>,
-    /// Only a scene of the player's has a mistake in place of its plan.
+    /// Only a custom scene can have a diagnostic in place of its description.
     infos: Vec<(Scene, Result<SceneInfo, Diagnostic>)>,
-    /// What was wrong when the folder was last read, and what has been since. Each is told once.
+    /// The diagnostics from before the folder was last scanned, and those since. Each is shown only
+    /// once.
     diagnostics: [Vec<Diagnostic>; 2],
-    /// Once the folder has first been searched.
+    /// `None` until the first search of the player's folder.
     unused: Option<UnusedFileSearch>,
 }
 
 impl ContentIndex {
-    /// Reads what is on sale, and what is taught.
+    /// Reads the shipyard's items and the lessons.
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         Ok(Self {
             catalogue: Catalogue::load(storage)?,
@@ -38,7 +38,8 @@ impl ContentIndex {
         })
     }
 
-    /// Lists the player's scenes afresh, since they may be at work on them. Their plans are to be read again.
+    /// Lists the player's scenes afresh, since they may be editing them, and forgets their
+    /// descriptions.
     pub fn rescan(&mut self, storage: &dyn Storage, profile: &mut Profile) {
         self.custom_scenes.clear();
         (self.infos).retain(|(scene, _)| !matches!(scene, Scene::Own(_)));
@@ -56,8 +57,8 @@ impl ContentIndex {
         }
     }
 
-    /// Takes a step in the search for files that go unused, and says whether there was one to take.
-    /// The search is made for the first scene, and again after each [`Self::rescan`].
+    /// Takes a step in the search for unused files, and returns whether there was one to take. The
+    /// search runs for the first scene, and again after each [`Self::rescan`].
     pub fn step_unused_search(&mut self, storage: &dyn Storage, profile: &mut Profile) -> bool {
         if self.unused.is_none()
             && let Some(folder) = profile.folder()
@@ -80,7 +81,7 @@ impl ContentIndex {
         self.diagnostics[1].push(diagnostic);
     }
 
-    /// The player's scenes of a genre, in the order of their names.
+    /// The player's scenes of one kind, in the order of their names.
     pub fn custom_scenes(&self, kind: CustomKind) -> impl Iterator<Item = Scene> {
         let custom = self
             .custom_scenes
@@ -94,12 +95,13 @@ impl ContentIndex {
         Scene::all().chain(self.custom_scenes.iter().map(|&custom| Scene::Own(custom)))
     }
 
-    /// Whether a scene has been read, well or ill.
+    /// Whether a scene's description has been read, with or without errors.
     pub fn has_read(&self, scene: Scene) -> bool {
         self.entry(scene).is_some()
     }
 
-    /// Reads a scene's plan. A mistake in one of the player's is kept for the menu, and is no failure.
+    /// Reads a scene's description. An error in a custom scene is kept for the menu to show, not
+    /// returned.
     pub fn read_info(
         &mut self,
         storage: &dyn Storage,
@@ -129,12 +131,12 @@ impl ContentIndex {
         Ok(())
     }
 
-    /// A plan that has been read.
+    /// A scene's description, if it has been read and is valid.
     pub fn info(&self, scene: Scene) -> Option<&SceneInfo> {
         self.entry(scene)?.as_ref().ok()
     }
 
-    /// Why a scene has none.
+    /// Why a scene has no description.
     pub fn diagnostic(&self, scene: Scene) -> Option<&Diagnostic> {
         self.entry(scene)?.as_ref().err()
     }

@@ -1,4 +1,5 @@
-//! A keyboard on the touch screen. The console's own would stop the game, and so its network.
+//! The on-screen keyboard's page. The console's own keyboard would stop the game, and so the
+//! network.
 
 use super::layout::{DIM, PageLayout, RED, grid_cell, text_style};
 use super::online::OnlineAction;
@@ -24,7 +25,7 @@ const ACCENTED: [&str; 2] = [
 const GRID: [usize; 2] = [10, 5];
 const BOARD: Shape = Shape::rectangle(12.0, 66.0, 296.0, 136.0);
 const TEXT_BOX: Shape = Shape::rectangle(12.0, 32.0, 296.0, 31.0);
-/// The place among the keys of the one that ends the typing.
+/// The index of the Done button.
 const DONE: usize = LETTERS.len();
 const ADDRESS_LETTERS: usize = 80;
 const SEED_DIGITS: usize = 6;
@@ -32,11 +33,8 @@ const SEED_DIGITS: usize = 6;
 /// What is being typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextField {
-    /// The player's name.
     Name,
-    /// A server's address.
     Address,
-    /// A room's code.
     Code,
     /// The seed of the Salvager's endless mode.
     Seed,
@@ -62,12 +60,12 @@ pub struct Draft {
     has_small_letters: bool,
     has_accents: bool,
     is_edited: bool,
-    /// Why it was not taken.
+    /// Why the last letter or the text was refused.
     error: Option<String>,
 }
 
 impl Draft {
-    /// What it comes to as a seed.
+    /// The text as a seed, if it is one.
     pub(super) fn seed(&self) -> Option<u32> {
         let is_digits = self.text.bytes().all(|byte| byte.is_ascii_digit());
         self.text.parse().ok().filter(|_| is_digits)
@@ -117,7 +115,7 @@ impl Draft {
 }
 
 impl TextField {
-    /// A draft to start from.
+    /// The draft that a newly opened keyboard starts with.
     pub(super) fn draft(self, context: &MenuContext) -> Draft {
         Draft {
             text: match self {
@@ -159,7 +157,7 @@ impl TextField {
 }
 
 impl Menus {
-    /// Takes letters from a real keyboard. They put the cursor on Done, for the Enter that follows.
+    /// Takes letters from a real keyboard. They move the focus to Done, for the Enter that follows.
     pub(super) fn type_letters(
         &mut self,
         field: TextField,
@@ -337,7 +335,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
     }
     let row = grid_cell(BOARD, [1, GRID[1]], GRID[1] - 1);
     for (index, &(name, action)) in commands.iter().enumerate() {
-        // From the right, so that Done has the same place among the keys in every field.
+        // Laid out from the right, so that Done has the same index in every field.
         let shape = grid_cell(row, [commands.len(), 1], commands.len() - 1 - index);
         let colour = layout.blank_button(shape, ButtonRole::Plain, name, action);
         layout.label(shape, if index == 0 { PHOSPHOR } else { colour }, name);

@@ -1,4 +1,4 @@
-//! A page as it is laid out, and the furniture that pages share.
+//! A laid-out page, and the widgets that pages share.
 
 use std::ops::Range;
 
@@ -17,21 +17,20 @@ use crate::chat::{PlayerName, SenderRelation};
 use crate::sim::loadout::Loadout;
 use crate::sim::mission::Medal;
 
-/// What is lost, refused or out of reach.
+/// The colour of what is lost, refused or unavailable.
 pub const RED: Colour = Colour::hex(0xff7860);
-/// What matters less.
+/// The colour of secondary text.
 pub const DIM: Colour = Colour::hex(0x8ca8a4);
-/// From one line of text to the next.
+/// The distance between lines of text, in pixels.
 pub const LINE: f32 = 13.0;
-/// The touch screen between the heading and the foot, and the same under a row of tabs.
+/// The touch screen between the heading and the footer.
 pub const BODY: Shape = Shape::rectangle(10.0, 32.0, 300.0, 170.0);
-/// See [`BODY`].
+/// The same, under a row of tabs.
 pub const UNDER_TABS: Shape = Shape::rectangle(10.0, 58.0, 300.0, 146.0);
-/// The names of the difficulties.
 pub const DIFFICULTIES: [&str; 3] = ["Easy", "Normal", "Hard"];
 const GAP: f32 = 4.0;
 
-/// Text in a colour.
+/// Plain, opaque text in a colour.
 pub fn text_style(colour: Colour) -> TextStyle {
     TextStyle::new(colour.opaque())
 }
@@ -41,9 +40,9 @@ pub fn medal_rank(medal: Option<Medal>) -> u8 {
     medal.map_or(0, |medal| medal as u8 + 1)
 }
 
-/// As much of a text as fits a width, with dots for the rest.
+/// As much of a text as fits a width, with "..." for the rest.
 pub(super) fn ellipsize(view: &MenuView, text: &str, width: f32) -> String {
-    // It may name a file.
+    // The text may be a file's name, whose accents may be decomposed.
     let text = composed(text);
     let font = view.ui.font();
     if font.width(&text) <= width {
@@ -57,7 +56,7 @@ pub(super) fn ellipsize(view: &MenuView, text: &str, width: f32) -> String {
     text.chars().take_while(fits).chain("...".chars()).collect()
 }
 
-/// One of the cells that part an area, counted along its rows.
+/// One cell of a grid over an area, counted along its rows.
 pub fn grid_cell(area: Shape, [columns, rows]: [usize; 2], index: usize) -> Shape {
     let whole = |pixels: f32| pixels as i32 as f32;
     let pitch = ((area.half * 2.0 + GAP) / Vec2::new(columns as f32, rows as f32)).map(whole);
@@ -66,33 +65,34 @@ pub fn grid_cell(area: Shape, [columns, rows]: [usize; 2], index: usize) -> Shap
     Shape::rectangle(corner.x, corner.y, pitch.x - GAP, pitch.y - GAP)
 }
 
-/// Where the player is on a page, as places in its keys. A page that has just opened chooses.
+/// Where the player is on a page, as indices of its buttons. `None` lets a new page choose.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
-    /// The key that A works.
+    /// The button that A presses.
     pub focus: Option<usize>,
     /// The item that the top screen describes: the last that had the focus.
     pub item: Option<usize>,
-    /// The part that is shown of a list too long for the screen.
+    /// Which part is shown of a list that is too long for the screen.
     pub list_page: usize,
 }
 
-/// Both screens of a page, and its keys.
+/// Both screens of a page, and its buttons.
 #[derive(Debug, Default)]
 pub struct PageLayout {
     pub top: DisplayList,
     pub bottom: DisplayList,
     pub(super) buttons: Vec<MenuButton<MenuAction>>,
-    /// What buttons do wherever the focus is. The first that fits counts.
+    /// What the console's buttons do, wherever the focus is. The first match wins.
     pub(super) shortcuts: Vec<(Buttons, MenuAction)>,
     pub cursor: Cursor,
-    /// The boat to show in the dock.
+    /// The boat to show on the shipyard's turntable.
     pub previewed_loadout: Option<Loadout>,
-    /// The length of what is being said.
+    /// The number of letters of speech, which appear a few in each tick.
     pub speech_letters: usize,
-    /// The captains that are listed.
+    /// The captains that the page lists, to notice when they change.
     pub captains: Vec<(PlayerName, SenderRelation)>,
-    /// Whether the morse key lies at the foot, and whether the top screen shows what is said.
+    /// Whether the footer has the morse key. `has_room_log` is whether the top screen shows the
+    /// room's chat.
     pub has_morse_key: bool,
     pub has_room_log: bool,
 }
@@ -105,7 +105,7 @@ impl PageLayout {
         }
     }
 
-    /// Names the page, and shows the salvage in hand.
+    /// Names the page, and shows the player's salvage.
     pub(super) fn heading(&mut self, view: &MenuView, name: &str) {
         self.bottom
             .text(13.0, 10.0, text_style(AMBER).large().shadowed(), name);
@@ -119,8 +119,8 @@ impl PageLayout {
         );
     }
 
-    /// Starts a run of keys, in which a page that has just opened has its focus at `first`. Returns
-    /// the place in the run of the item to describe.
+    /// Starts a run of buttons, in which a newly opened page has its focus at `first`. Returns the
+    /// index in the run of the item to describe.
     pub fn begin_buttons(&mut self, first: usize) -> usize {
         let before = self.buttons.len();
         let focus = *self.cursor.focus.get_or_insert(before + first);
@@ -130,13 +130,13 @@ impl PageLayout {
         self.cursor.item.map_or(first, |item| item - before)
     }
 
-    /// As [`Self::begin_buttons`], for a page's only run, of `count` keys that come and go.
+    /// Like [`Self::begin_buttons`], for a page's only run, of `count` buttons that come and go.
     pub fn begin_changing_buttons(&mut self, count: usize, first: usize) -> usize {
         self.cursor.focus.take_if(|focus| *focus >= count);
         self.begin_buttons(first)
     }
 
-    /// The places in a list that are on the open leaf.
+    /// The indices of a list that are on the part shown.
     pub fn visible_range(&mut self, count: usize, per_page: usize) -> Range<usize> {
         self.cursor.list_page = self
             .cursor
@@ -146,7 +146,7 @@ impl PageLayout {
         first..count.min(first + per_page)
     }
 
-    /// Lets L, R and a key at the foot turn the leaves of a list, if it has more than one.
+    /// Lets L, R and a button in the footer page through a list, if it does not fit on one screen.
     pub(super) fn pager(&mut self, view: &MenuView, count: usize, per_page: usize) {
         let (open, pages) = (self.cursor.list_page, count.div_ceil(per_page));
         if pages < 2 {
@@ -170,7 +170,7 @@ impl PageLayout {
         }
     }
 
-    /// Adds a key of glass, and returns the colour to write on it in.
+    /// Adds a button with no label, and returns the colour to write on it in.
     pub(super) fn blank_button(
         &mut self,
         shape: Shape,
@@ -196,7 +196,7 @@ impl PageLayout {
         if is_lit { Colour::WHITE } else { IVORY }
     }
 
-    /// Adds one with a word in its middle.
+    /// Adds a button with a centred label.
     pub(super) fn button(&mut self, shape: Shape, label: &str, action: MenuAction) {
         let colour = self.blank_button(shape, ButtonRole::Plain, "Choose", action);
         self.label(shape, colour, label);
@@ -212,7 +212,7 @@ impl PageLayout {
         );
     }
 
-    /// Adds a key that only a touch works.
+    /// Adds an area that answers a touch, and can't have the focus.
     pub(super) fn touch_area(&mut self, shape: Shape, action: MenuAction) {
         self.buttons.push(MenuButton {
             shape,
@@ -222,7 +222,7 @@ impl PageLayout {
         });
     }
 
-    /// Adds a row of tabs, which must be the page's first keys.
+    /// Adds a row of tabs, which must be the page's first buttons.
     pub(super) fn tabs<const N: usize>(
         &mut self,
         view: &MenuView,
@@ -256,7 +256,7 @@ impl PageLayout {
         }
     }
 
-    /// Adds one of the two keys at the foot, with the name of the button that does the same.
+    /// Adds the footer's left or right button, with the keycap that does the same.
     pub(super) fn footer_button(
         &mut self,
         view: &MenuView,
@@ -289,7 +289,8 @@ impl PageLayout {
         self.touch_area(Shape::rectangle(left, 208.0, width, 24.0), action);
     }
 
-    /// Ends the page with a key for B, if B does anything, and one that does what A would.
+    /// Ends the page with its footer: a button for B if `back` is given, and one that does what A
+    /// would.
     pub(super) fn footer(&mut self, view: &MenuView, back: Option<(&str, MenuAction)>) {
         let [choose_cap, back_cap] = view.ui.keycaps.menu;
         if let Some(&MenuButton { verb, action, .. }) =
@@ -303,7 +304,8 @@ impl PageLayout {
         }
     }
 
-    /// Fills the touch screen with a question and what hangs on it, over keys to go back or go ahead.
+    /// Fills the touch screen with a question and its consequence, over buttons to stay or go
+    /// ahead.
     pub(super) fn confirmation(
         &mut self,
         view: &MenuView,
@@ -321,7 +323,7 @@ impl PageLayout {
         self.footer(view, Some(("Stay", MenuAction::Back)));
     }
 
-    /// Adds a key in the middle of the foot, with the button that does the same.
+    /// Adds a button in the middle of the footer, with the console button that does the same.
     pub(super) fn middle_button(
         &mut self,
         view: &MenuView,
@@ -345,7 +347,7 @@ impl PageLayout {
         self.shortcuts.insert(0, (button, action));
     }
 
-    /// Puts a name in large letters at the head of the top screen, under a small one.
+    /// Puts a name in large letters at the top of the top screen, under a small overline.
     pub fn banner(&mut self, view: &MenuView, over: impl ToString, name: &str) {
         let over = over.to_string();
         let width = (view.ui.font().width(name) * 2.0).at_least(view.ui.font().width(&over)) + 24.0;
@@ -354,7 +356,7 @@ impl PageLayout {
         self.top.text(22.0, 31.0, text_style(IVORY).large(), name);
     }
 
-    /// Puts a line or two on a card at the foot of the top screen.
+    /// Puts a line or two on a card at the bottom of the top screen.
     pub fn caption(&mut self, view: &MenuView, text: &str) {
         let lines: Vec<_> = view.ui.font().wrap(text, 356.0).collect();
         let width = lines.iter().fold(0.0f32, |width, line| {
@@ -400,7 +402,7 @@ pub(super) fn paragraph(
         })
 }
 
-/// Adds a side's badge, which differs by shape too, and returns its colour.
+/// Adds a team's badge, and returns its colour. The teams differ by shape as well.
 pub fn badge(list: &mut DisplayList, centre: Vec2, is_foe: bool, alpha: f32) -> Colour {
     let colour = if is_foe { ALARM } else { AIR };
     let tint = colour.with_alpha(alpha);
@@ -411,7 +413,7 @@ pub fn badge(list: &mut DisplayList, centre: Vec2, is_foe: bool, alpha: f32) -> 
     colour
 }
 
-/// Rules a line across a card.
+/// Adds a horizontal rule.
 pub fn rule(list: &mut DisplayList, left: f32, top: f32, width: f32) {
     list.add(DrawItem::Fill(
         Shape::rectangle(left, top, width, 1.0),

@@ -17,7 +17,7 @@ const SKILLS: [(LessonSkill, &str); 2] = [
     (LessonSkill::Listen, "Listening"),
 ];
 
-/// What goes over a lesson's name.
+/// The small line above a lesson's name.
 pub fn overline(exercise: Exercise) -> String {
     let skill = SKILLS[exercise.skill as usize].1.to_uppercase();
     format!("LESSON {}, {skill}", exercise.lesson + 1)
@@ -103,7 +103,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Exercise) {
     }
 }
 
-/// The sound of the grade's page at an age.
+/// The sound to play when the grade page has been open for `age` ticks.
 pub fn sound_at(run: &ExerciseRun, age: u32) -> Option<Sound> {
     match (age, run.grade.medal()) {
         (1, Some(_)) => Some(Sound::Objective),

@@ -1,6 +1,7 @@
-//! The lists of things to play: missions, battles, the Salvager's boats and the rounds at the periscope.
+//! The level select: missions, battles, the Salvager's boats and the periscope rounds.
 //!
-//! A list's first leaf is the game's own. The player's follow, on as many more as they fill.
+//! A list's first page holds the game's own scenes. The player's follow, on as many pages as they
+//! fill.
 
 use glam::Vec2;
 
@@ -24,7 +25,7 @@ use crate::sim::mission::{CustomKind, Scene};
 const DIAGNOSTIC_WIDTH_PX: f32 = 1800.0;
 const BATTLE: &str = "BATTLE, FOUR AGAINST FOUR";
 
-/// What goes over a scene's name.
+/// The small line above a scene's name.
 pub fn overline(scene: Scene) -> String {
     match scene {
         Scene::Mission(number) => format!("MISSION {number} OF {}", Scene::MISSIONS),
@@ -38,7 +39,7 @@ pub fn overline(scene: Scene) -> String {
     }
 }
 
-/// The leaves of the list that a scene is in, each of at most so many.
+/// The pages of the list that a scene is in, each with at most `per_page` scenes.
 fn list_pages(view: &MenuView, scene: Scene, per_page: usize) -> Vec<Vec<Scene>> {
     let kind = scene.custom_kind();
     let is_listed = |other: &Scene| match kind {
@@ -53,7 +54,7 @@ fn list_pages(view: &MenuView, scene: Scene, per_page: usize) -> Vec<Vec<Scene>>
 }
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
-    // The last cell of a battle's or a heist's list is for a key.
+    // The last cell of a battle's or a heist's list is for another button.
     let (name, grid, per_page) = match first.custom_kind() {
         Some(CustomKind::Mission) => ("CAMPAIGN", [2, 6], 12),
         Some(CustomKind::Battle) => ("BATTLE", [2, 4], 7),
@@ -120,7 +121,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
     }
 }
 
-/// Adds a scene's key, which says how the player has done in it.
+/// Adds a scene's button, which shows how the player has done in it.
 fn add_scene_button(
     layout: &mut PageLayout,
     view: &MenuView,
@@ -206,7 +207,7 @@ fn add_scene_button(
     layout.bottom.icon(Icon::Pip(medal), right - 11.0, middle);
 }
 
-/// Adds the key that goes on to the next mode, in the cell that the maps leave over.
+/// Adds the button that steps to the next mode, in the cell that the maps leave over.
 fn add_mode_button(layout: &mut PageLayout, mode: MatchMode, shape: Shape) {
     let place = mode as usize + 1;
     let next = MatchMode::ALL[place % MatchMode::ALL.len()];

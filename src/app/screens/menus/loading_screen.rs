@@ -1,4 +1,4 @@
-//! Both screens while a scene loads.
+//! Draws both screens while a scene loads.
 
 use glam::Vec2;
 
@@ -11,7 +11,8 @@ use crate::render::{FrameBuilder, TOP_SIZE, screen_to_clip};
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::SceneInfo;
 
-/// Shows what is coming, and how much of it is there, from 0 to 1. The art is the first thing to load.
+/// Names the scene and shows its progress, from 0 to 1. `art` is `None` while the menu art itself
+/// loads.
 pub fn draw_loading_screen(
     builder: &mut FrameBuilder,
     ui: &UiResources,

@@ -52,57 +52,51 @@ use layout::{Cursor, PageLayout};
 use online::{SessionState, scores};
 use page::{MenuAction, MenuView};
 
-/// How long a key shines or shakes after a press.
+/// How long a button shines or shakes after a press.
 const FLASH_TICKS: u8 = 12;
-/// The age of a page on which all has appeared.
+/// The age at which all of a page's animations have finished.
 const SETTLED_TICKS: u32 = 1200;
 
 /// All that the menus read and change.
 pub struct MenuContext<'a> {
-    /// The player's settings and progress.
     pub profile: &'a mut Profile,
-    /// What there is to play and to buy.
     pub content: &'a ContentIndex,
-    /// For saving.
     pub storage: &'a dyn Storage,
-    /// The font, and the names of the controls.
     pub ui: &'a UiResources,
-    /// For their sounds.
     pub mixer: &'a mut Mixer,
-    /// The other captains, and what they have said.
     pub comms: &'a mut Comms,
-    /// The exercise in hand, in the morse school.
+    /// The current exercise, in the morse school.
     pub run: Option<&'a ExerciseRun>,
-    /// The scene behind them, if that is a match on the network.
+    /// The scene behind the menus, if it is a network match.
     pub online_match: Option<&'a PlaySession>,
-    /// What came of the bench, if that is the scene.
+    /// The benchmark's result, if the benchmark is the scene.
     pub bench_result: Option<&'a BenchResult>,
     /// What leaving the scene would lose.
     pub unsaved: UnsavedProgress,
-    /// This tick's, for the morse key.
+    /// This tick's input events, for the morse key.
     pub events: &'a [Event],
 }
 
-/// The open pages.
+/// The stack of open pages.
 pub struct Menus {
-    /// The one shown is the last. There is always one.
+    /// The last page is the one shown. There is always at least one.
     pages: Vec<(Page, Cursor)>,
     layout: PageLayout,
     result: Option<SceneResult>,
-    /// What is being typed.
+    /// The text being typed on the keyboard page.
     draft: Draft,
     session_state: Option<SessionState>,
     navigator: FocusNavigator,
-    /// For a page that follows play.
+    /// Ignores leftover presses on a page that follows play.
     skip_guard: SkipGuard,
     /// The ticks since the page opened.
     age: u32,
-    /// The ticks left of the answer to a press, and whether it was refused.
+    /// The ticks left of a button's flash after a press, and whether the press was refused.
     flash: (u8, bool),
 }
 
 impl Menus {
-    /// Opens pages, each over the one before, of which there is at least one.
+    /// Opens a stack of one or more pages.
     pub fn open(pages: &[Page], result: Option<SceneResult>, context: &MenuContext) -> Self {
         let mut menus = Self {
             pages: pages
@@ -132,12 +126,12 @@ impl Menus {
         self.pages[self.pages.len() - 1].0
     }
 
-    /// What the report calls that.
+    /// The shown page's name in the JSON report.
     pub fn name(&self, comms: &Comms) -> &'static str {
         self.page().name(comms.session.room().is_some())
     }
 
-    /// Whether it takes letters.
+    /// Whether the page takes letters from a real keyboard.
     pub fn is_typing(&self) -> bool {
         matches!(self.page(), Page::Keyboard(_))
     }
@@ -154,7 +148,7 @@ impl Menus {
         &mut self.pages[last].1
     }
 
-    /// Whether they were opened by a pause.
+    /// Whether the menus were opened by a pause.
     pub fn is_pause(&self) -> bool {
         matches!(self.pages[0].0, Page::Pause(_))
     }
@@ -172,12 +166,11 @@ impl Menus {
         self.layout.previewed_loadout.as_ref()
     }
 
-    /// Lets all that appears by and by appear now.
+    /// Skips to the end of the page's animations.
     pub fn finish_animations(&mut self) {
         self.age = self.age.max(SETTLED_TICKS);
     }
 
-    /// Lays the page out afresh.
     pub fn lay_out(&mut self, context: &MenuContext) {
         let view = MenuView {
             profile: context.profile,
@@ -199,7 +192,7 @@ impl Menus {
         }
     }
 
-    /// Takes a tick's input, and returns what the player wants of the game.
+    /// Takes a tick's input, and returns any request for the game to carry out.
     pub fn tick(&mut self, input: &Input, context: &mut MenuContext) -> Option<GameRequest> {
         self.age = self.age.saturating_add(1);
         self.flash.0 = self.flash.0.saturating_sub(1);
@@ -292,7 +285,6 @@ impl Menus {
         self.finish_animations();
     }
 
-    /// Draws over the top screen.
     pub fn draw_top(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
         self.layout.top.draw(painter, art, self.age);
         if self.page() == Page::Captains {
@@ -302,7 +294,7 @@ impl Menus {
         }
     }
 
-    /// Covers the touch screen.
+    /// Draws the whole touch screen.
     pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
         art.draw_background(painter);
         if self.layout.has_morse_key {

@@ -1,4 +1,4 @@
-//! The pages of the menus, what their keys can do, and what they are made from.
+//! The pages of the menus, what their buttons can do, and what they are laid out from.
 
 use super::content_index::ContentIndex;
 use super::keyboard::{self, Draft, KeyStroke, TextField};
@@ -22,64 +22,60 @@ use crate::sim::lessons::{Exercise, ExerciseRun};
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::{PlaySession, Scene};
 
-/// A page.
+/// A page of the menus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Page {
-    /// The first.
     Title,
-    /// The list that a scene is in: the campaign, the battles, the Salvager's or the rounds at the
-    /// periscope. It opens at that scene.
+    /// The list that a scene is in: the campaign, the battles, the heists or the periscope rounds.
+    /// It opens with the focus on that scene.
     LevelSelect(Scene),
     /// The heists that were left unfinished on a boat.
     SavedHeists(Scene),
-    /// Asks before one is deleted.
+    /// Asks before a saved heist is deleted.
     ConfirmDiscardHeist(Scene, Checkpoint),
     /// A line of a scene's briefing.
     Briefing(Scene, usize),
-    /// A shelf of the shipyard.
+    /// One tab of the shipyard.
     Shipyard(ItemKind),
-    /// Asks before something is bought.
     ConfirmPurchase(ShopItem),
-    /// Some of the settings.
+    /// One tab of the settings.
     Settings(SettingsTab),
-    /// Waits for a deed's new button.
+    /// Waits for an action's new button.
     Binding(InputAction),
-    /// Over a scene that has been stopped.
     Pause(Scene),
-    /// Asks before it is left, started again or quit.
+    /// Asks before a paused scene is left, restarted or quit.
     ConfirmAbandon(Scene, GameRequest),
-    /// Over one that has ended.
+    /// The results of a scene that has ended.
     Results,
-    /// The other captains, to mute or to hear.
+    /// The other captains, to mute or unmute.
     Captains,
     /// The morse school's lessons. It opens at this exercise.
     Lessons(Exercise),
-    /// Over an exercise that has ended.
+    /// The grade of an exercise that has ended.
     Grade,
-    /// The ways to other players.
+    /// The choice of local wireless, LAN or a server.
     Multiplayer,
-    /// The addresses that the player has typed.
+    /// The server addresses that the player has saved.
     Servers,
-    /// Takes a text.
+    /// The on-screen keyboard.
     Keyboard(TextField),
-    /// How the session stands: calling, a list of rooms, the lobby, or why it gave up.
+    /// Follows the session: connecting, a list of rooms, the lobby, or a failure.
     Online,
-    /// Over the lobby, after a match.
+    /// A network match's results, over the lobby.
     Scores,
-    /// Asks before a room is left.
     ConfirmLeaveRoom,
-    /// Over the bench, once it is flown.
+    /// The benchmark's results.
     Bench,
 }
 
 impl Page {
-    /// The pages that lead to a session's.
+    /// The stack of pages that leads to the session's page.
     pub const ONLINE: [Self; 3] = [Self::Title, Self::Multiplayer, Self::Online];
 
-    /// The settings that lead to the bench.
+    /// The settings tab that leads to the benchmark.
     pub const SPEED: Self = Self::Settings(SettingsTab::Speed);
 
-    /// What the report calls it.
+    /// The page's name in the JSON report.
     pub(super) fn name(self, is_in_room: bool) -> &'static str {
         match self {
             Self::Title => "title",
@@ -151,59 +147,55 @@ impl Page {
     }
 }
 
-/// What the player can ask of the game.
+/// What the menus ask the game to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameRequest {
-    /// To start a scene.
     Play(Scene),
-    /// To go on with a heist that was saved.
     ContinueHeist(Scene, Checkpoint),
-    /// To start the Salvager's endless mode from a seed.
+    /// Start the Salvager's endless mode from a seed.
     PlayEndless(u32),
-    /// To start an exercise of the morse school.
     StartExercise(Exercise),
-    /// To go on with the scene that is paused.
+    /// Go on with the paused scene.
     Resume,
-    /// To leave it for the title's menus.
+    /// Leave the scene for the title's menus.
     Leave,
-    /// To end the program.
+    /// End the program.
     Quit,
 }
 
-/// What a key does.
+/// What a menu button does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MenuAction {
-    /// Nothing, but the cursor has moved.
+    /// Nothing happens, but the focus has moved.
     FocusMoved,
     Refuse,
     Game(GameRequest),
     /// Opens a page over this one.
     Open(Page),
-    /// Opens one in its place.
+    /// Opens a page in place of this one.
     Replace(Page),
     Back,
-    /// Shows all of a line of a briefing, or if it is all shown, goes on.
+    /// Shows the whole of a briefing's line, or if it is already shown, goes to the next.
     AdvanceBriefing(Scene, usize),
     SetDifficulty(u8),
-    /// Chooses what a battle is played for.
+    /// Chooses a battle's mode.
     SetMode(MatchMode),
     /// Moves a setting down or up, or at 0 to its next value and round again.
     StepSetting(SettingRow, i8),
     Bind(InputAction, Buttons),
-    /// Puts every button back as it was at first.
+    /// Restores the default button bindings.
     ResetBindings,
     DiscardHeist(Scene, Checkpoint),
     Buy(ShopItem),
     Equip(ShopItem),
-    /// Mutes a captain, or hears them again.
     ToggleMute(PlayerName),
-    /// Turns to a leaf of a list.
+    /// Shows another part of a long list.
     ShowListPage(usize),
     Type(KeyStroke),
     Online(OnlineAction),
 }
 
-/// What a page is made from.
+/// The read-only state that a page is laid out from.
 pub(super) struct MenuView<'a> {
     pub profile: &'a Profile,
     pub content: &'a ContentIndex,
@@ -219,7 +211,7 @@ pub(super) struct MenuView<'a> {
 }
 
 impl MenuView<'_> {
-    /// Text with its controls named for the device in hand.
+    /// Replaces placeholders such as `{fire}` with the names of the player's buttons.
     pub fn name_controls(&self, text: &str) -> String {
         self.ui.name_controls(text).to_string()
     }

@@ -1,4 +1,4 @@
-//! The pause, and the question that it asks before a sortie is thrown away.
+//! The pause page, and the question that it asks before progress is lost.
 
 use glam::Vec2;
 
@@ -13,15 +13,15 @@ use crate::sim::mission::Scene;
 /// What the player would lose by leaving the scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnsavedProgress {
-    /// It has no result, or that is saved.
+    /// The scene has no result, or the result is saved.
     Nothing,
-    /// All of a sortie.
+    /// The whole mission or match.
     Session,
-    /// The answers so far in the morse school.
+    /// The answers so far in a morse exercise.
     Exercise,
     /// What was done on this floor of a heist.
     Floor,
-    /// Their place in a match on the network.
+    /// The player's seat in a network match.
     Seat,
 }
 

@@ -1,4 +1,4 @@
-//! What came of a sortie, and what to do next.
+//! The results page: how a scene went, and what to play next.
 
 use glam::Vec2;
 
@@ -17,24 +17,22 @@ use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::heist::play::Rating;
 use crate::sim::mission::{Debrief, Outcome, Scene};
 
-/// When the medal lands.
+/// The page's age when the medal drops into place.
 pub const MEDAL_TICK: u32 = 70;
 
-/// A sortie that has ended.
+/// The result of a scene that has ended.
 #[derive(Clone, Debug)]
 pub struct SceneResult {
-    /// What was played.
     pub scene: Scene,
-    /// What came of it.
     pub debrief: Debrief,
-    /// Its place among the high scores, from 0.
+    /// The score's rank among the high scores, from 0.
     pub high_score_rank: Option<usize>,
     /// How a heist went, if it was one.
     pub rating: Option<Rating>,
 }
 
 impl SceneResult {
-    /// The scene that follows one.
+    /// The next scene of the campaign, the heists or the periscope rounds.
     pub fn sequel(scene: Scene) -> Option<Scene> {
         match scene {
             Scene::Mission(number) if number < Scene::MISSIONS => Some(Scene::Mission(number + 1)),
@@ -48,7 +46,7 @@ impl SceneResult {
     }
 }
 
-/// What is heard at an age of the page.
+/// The sound to play when the page has been open for `age` ticks.
 pub(super) fn sound_at(debrief: &Debrief, age: u32) -> Option<Sound> {
     match (age, debrief.outcome) {
         (1, Outcome::Won) => Some(Sound::Victory),

@@ -1,4 +1,4 @@
-//! The shipyard, where each boat, hand and paint is bought once and kept for good.
+//! The shipyard's pages, where each boat, crew member and paint is bought once and kept for good.
 
 use glam::Vec2;
 
@@ -20,11 +20,11 @@ const BAR_WIDTH: f32 = 44.0;
 /// A bar is full at this much of the best boat's figure, which leaves room for a crew.
 const BAR_HEADROOM: f32 = 1.1;
 
-/// Something on sale, by its place on its shelf.
+/// Something on sale, by its kind and its index among that kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ShopItem(ItemKind, usize);
 
-/// What the shipyard says of a ware.
+/// What the shipyard says of an item.
 struct Label<'a> {
     id: &'a str,
     name: &'a str,
@@ -84,7 +84,8 @@ impl ShopItem {
         }
     }
 
-    /// Puts it to use. A hand who is aboard goes ashore, and one who has no berth stays there.
+    /// Equips the item. A crew member who is aboard goes ashore, and one with no free berth stays
+    /// ashore.
     pub(super) fn equip(self, loadout: &mut Loadout, content: &ContentIndex) {
         let id = self.label(content).id;
         match self.0 {
@@ -100,7 +101,7 @@ impl ShopItem {
         }
     }
 
-    /// Buys it and puts it to use, and says whether it could.
+    /// Buys and equips the item, and returns whether the player could afford it.
     pub(super) fn buy(self, progress: &mut Progress, content: &ContentIndex) -> bool {
         let Label { id, price, .. } = self.label(content);
         let is_sold = progress.buy(self.0, id, price);
@@ -110,7 +111,7 @@ impl ShopItem {
         is_sold
     }
 
-    /// What A does with it: in a word, in a line, and in deed.
+    /// What A does with the item: the button's verb, a line of explanation, and the action.
     fn offer(self, view: &MenuView) -> (&'static str, String, MenuAction) {
         let (progress, Label { id, price, .. }) =
             (&view.profile.progress, self.label(view.content));
@@ -145,7 +146,7 @@ impl ShopItem {
     }
 }
 
-/// The hands aboard, less any that this game does not know.
+/// The crew members aboard, less any that this version of the game does not know.
 fn aboard<'a>(loadout: &'a Loadout, content: &'a ContentIndex) -> impl Iterator<Item = ShopItem> {
     ShopItem::all(ItemKind::Crew, content).filter(|item| item.is_equipped(loadout, content))
 }
@@ -276,7 +277,7 @@ pub(super) fn confirm_purchase(layout: &mut PageLayout, view: &MenuView, item: S
     describe(layout, view, item);
 }
 
-/// Shows the boat as it would be with a ware, and how it would differ.
+/// Shows the boat as it would be with an item, and how its figures would change.
 fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
     let (content, own) = (view.content, &view.profile.progress.outfit);
     let (
@@ -287,7 +288,7 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
     ) = (&content.catalogue, item.label(content));
     let (mut without, mut with) = (own.clone(), own.clone());
     if item.0 == ItemKind::Crew {
-        // A hand is measured beside as many of the others as leave a berth.
+        // A crew member is compared alongside as many of the others as leave a berth free.
         let others = aboard(own, content)
             .filter(|&other| other != item)
             .take(CREW_SLOTS - 1);

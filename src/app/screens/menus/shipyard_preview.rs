@@ -1,4 +1,4 @@
-//! The shipyard's top screen, which holds one boat at a time.
+//! The shipyard's top screen: one boat on a turntable.
 
 use std::f32::consts::TAU;
 
@@ -14,18 +14,17 @@ const TURN_TICKS: u32 = 900;
 /// A boat is first seen from off its bow.
 const FIRST_TURN_RAD: f32 = 1.2;
 
-/// The stand, and what is on it.
+/// The turntable, and the boat on it.
 pub struct ShipyardPreview {
     turntable: Turntable,
-    /// The stock without the stand, and with it.
+    /// The GPU resources before and after the turntable was made.
     marks: [ResourceMark; 2],
-    /// The boat's ids, its meshes and its length.
+    /// The ids of the boat and its paint, its mesh, and its length in metres.
     boat: Option<([String; 2], VesselMesh, f32)>,
     tick: u32,
 }
 
 impl ShipyardPreview {
-    /// An empty one.
     pub fn new(storage: &dyn Storage, resources: &mut GpuResources) -> Result<Self, Diagnostic> {
         let before = resources.mark();
         Ok(Self {
@@ -36,7 +35,7 @@ impl ShipyardPreview {
         })
     }
 
-    /// Turns the stand, with this boat on it.
+    /// Turns the turntable, and rebuilds the boat if the loadout has changed.
     pub fn tick(
         &mut self,
         loadout: &Loadout,
@@ -67,7 +66,7 @@ impl ShipyardPreview {
         Ok(())
     }
 
-    /// Retires all that it made.
+    /// Frees the preview's GPU resources.
     pub fn close(self, resources: &mut GpuResources) {
         resources.release_to(self.marks[0]);
     }

@@ -1,4 +1,4 @@
-//! The first page, which leads to all the others.
+//! The title page, which leads to all the others.
 
 use glam::Vec2;
 
@@ -11,10 +11,10 @@ use crate::app::ui::{AMBER, PHOSPHOR};
 use crate::sim::mission::Scene;
 use crate::sim::sea::map::MAPS;
 
-/// The title's keys under the campaign's lie in three rows, of up to three each.
+/// The number of buttons in each row under the campaign's button.
 const ROWS: [usize; 3] = [3, 3, 3];
 
-/// Where a key of the title is, counted from the campaign's.
+/// Where a button is. The campaign's is number 0.
 fn button_shape(mut index: usize) -> Shape {
     for (row, keys) in ROWS.into_iter().enumerate() {
         if (1..=keys).contains(&index) {

@@ -1,4 +1,4 @@
-//! Draws the world of a voyage on the top screen, from under the water or above it.
+//! Draws the sea's world on the top screen, from under the water or above it.
 
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ const MARKS_SPARE_DRAWS: usize = 16;
 /// A torpedo's track on the water is as long as it ran in this time.
 const TRACK_S: f32 = 2.5;
 
-/// A voyage's meshes and textures.
+/// The sea screen's meshes and textures.
 pub struct SeaAssets {
     pub light: SeaLight,
     pub backdrop: Backdrop,
@@ -39,7 +39,7 @@ pub struct SeaAssets {
 }
 
 impl SeaScreen {
-    /// The view, with the 3D slider at a position.
+    /// The camera, for a position of the 3D slider.
     pub fn camera(&self, slider: f32) -> StereoCamera {
         let far_m = if self.viewpoint.is_above_water() {
             self.assets.above_water.far_m()
@@ -91,7 +91,7 @@ impl SeaScreen {
             solid,
             translucent,
         };
-        // Air is clear, and all that there is to see in it lies beyond the blur.
+        // No depth of field in air: all that there is to see lies beyond the blur.
         StereoPass {
             camera,
             depth_of_field: settings.dof && !is_above_water,
@@ -188,7 +188,7 @@ impl SeaScreen {
                     1.4,
                 );
             }
-            // Before the smoke, which gets what fill they leave.
+            // Plumes first: smoke uses the fill budget that remains.
             self.effects
                 .plumes
                 .iter()

@@ -22,10 +22,10 @@ const RED_PAINT: &str = "flames";
 /// Props stop short of the budget by this much, which the fish, the sprites and the HUD need.
 const SPARE_DRAWS: usize = 20;
 const SPARE_TRIANGLES: usize = 3500;
-/// Hulls stop short of that by this much, for the beacon, torpedoes and mines.
+/// Hulls stop short by this much more, for the beacon, torpedoes and mines.
 const PROP_DRAWS: usize = 8;
 const PROP_TRIANGLES: usize = 500;
-/// As their models have them: the tow line's length, and how far a home's middle is under the surface.
+/// Measures of the models: the tow line's length, and the depth of the middle of a team's home.
 const TOWLINE_M: f32 = 4.0;
 const HOME_DEPTH_M: f32 = 35.0;
 /// A loose prize is drawn this much larger, to be seen from afar.
@@ -63,12 +63,13 @@ const PROP_MODELS: [&str; 11] = [
 const FIRST_SHIP: usize = PROP_MODELS.len();
 const PLAYERS_BOAT: usize = FIRST_SHIP + ShipKind::ALL.len();
 
-/// The props, the ships, the player's boat, and then each of the sortie's models, blue and red.
+/// The props, the ships, the player's boat, and then each of the session's models in blue and in
+/// red.
 #[derive(Default)]
 pub struct EntityMeshes(Vec<VesselMesh>);
 
 impl EntityMeshes {
-    /// How many meshes a sortie may show.
+    /// How many meshes a session needs.
     pub fn count(session: &PlaySession) -> usize {
         PLAYERS_BOAT + 1 + 2 * session.models.len()
     }
@@ -102,12 +103,11 @@ impl EntityMeshes {
         f32::INFINITY
     }
 
-    /// Whether it has them all.
     pub fn is_complete(&self, session: &PlaySession) -> bool {
         self.0.len() == Self::count(session)
     }
 
-    /// Makes the next mesh, if any is missing.
+    /// Builds the next mesh, if any is missing.
     pub fn build_next(
         &mut self,
         session: &PlaySession,
@@ -142,14 +142,14 @@ impl EntityMeshes {
     }
 }
 
-/// How far a hull has gone over, from 0 while it is afloat to 1 so many seconds after it is sunk.
+/// How far a hull has keeled over, from 0 while afloat to 1 at `over_s` seconds after it is sunk.
 fn sinking_share(sunk_at: Option<u32>, tick: u32, over_s: f32) -> f32 {
     sunk_at.map_or(0.0, |sunk| {
         ramp(tick.wrapping_sub(sunk) as f32 * TICK_S, 0.0, over_s)
     })
 }
 
-/// How a ship lies: rolling a little, or going down by the stern.
+/// A ship's transform: rolling a little, or going down by the stern.
 pub fn ship_to_world(ship: &Ship, tick: u32) -> Affine3A {
     let sunk = sinking_share(ship.sunk_at, tick, 7.0);
     let roll = if ship.kind == ShipKind::Relay {
@@ -163,7 +163,7 @@ pub fn ship_to_world(ship: &Ship, tick: u32) -> Affine3A {
     Affine3A::from_rotation_translation(turn, ship.position)
 }
 
-/// What a salvage race adds to the sea, and where.
+/// Places the props of a salvage race: the prize, its tow line and the teams' homes.
 fn salvage_props(battle: &Battle, turning: Quat, mut draw: impl FnMut(Prop, Affine3A)) {
     let Some(at) = battle.prize.map(|prize| prize.position) else {
         return;
@@ -196,14 +196,14 @@ fn salvage_props(battle: &Battle, turning: Quat, mut draw: impl FnMut(Prop, Affi
 }
 
 impl SeaScreen {
-    /// The models that every one loads, whatever boats are in it.
+    /// The models that every sea scene loads, whatever boats are in it.
     pub fn common_models() -> impl Iterator<Item = &'static str> {
         PROP_MODELS
             .into_iter()
             .chain(ShipKind::ALL.map(ShipKind::model))
     }
 
-    /// Draws the boats, the ships and the props, the most telling first, while the budget lasts.
+    /// Draws the boats, the ships and the props, the most important first, while the budget lasts.
     pub(super) fn draw_entities(
         &self,
         builder: &mut FrameBuilder,

@@ -1,4 +1,4 @@
-//! Looking about with the C-stick. It is for show: play never depends on it.
+//! Looking about with the C-stick. It is only for show: play never depends on it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -8,9 +8,9 @@ use crate::sim::sea::World;
 /// How fast a full tilt swings the view round, and up or down.
 const RAD_PER_S: Vec2 = Vec2::new(2.8, 1.3);
 const STEEPEST_RAD: f32 = 0.5;
-/// Once the stick is let go the view waits this long, and then goes home.
+/// Once the stick is let go the view waits this long, and then returns to centre.
 const WAIT_TICKS: u8 = 40;
-/// An eye that has swung round keeps this far from ground and rock, and under the surface.
+/// A camera that has swung round keeps this far from ground and rock, and under the surface.
 const CLEARANCE_M: f32 = 3.0;
 
 /// How far the view is turned from where it would be.
@@ -42,8 +42,8 @@ impl FreeLook {
         }
     }
 
-    /// How far up an eye at a point looks. Close under the surface or over the seabed it turns less
-    /// towards that, which the near plane would cut.
+    /// The extra pitch of a camera at `eye`. Close under the surface or over the seabed it turns
+    /// less towards that, which the near plane would cut.
     pub fn pitch_rad(&self, eye: Vec3, world: &World) -> f32 {
         let room_m = match self.rad.y {
             0.0 => return 0.0,
@@ -53,7 +53,7 @@ impl FreeLook {
         self.rad.y * ramp(room_m, CLEARANCE_M, 2.5 * CLEARANCE_M)
     }
 
-    /// Where an eye that chases a boat is swung to.
+    /// Swings the chase camera's position round its boat.
     pub fn orbit(&self, eye: Vec3, boat: Vec3, world: &World) -> Vec3 {
         if self.rad.x == 0.0 {
             return eye;

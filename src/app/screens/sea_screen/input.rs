@@ -1,4 +1,5 @@
-//! Hands the player's input to the helm, the view and the morse key, and answers each press.
+//! Routes the player's input to the boat's controls, the view and the morse key, and answers each
+//! press.
 
 use glam::Vec2;
 
@@ -11,12 +12,12 @@ use crate::audio::{Mixer, Sound};
 use crate::sim::combat::PERISCOPE_DEPTH_M;
 use crate::sim::mission::PLAYER;
 
-/// Mashing the button for this must not keep other news off the screen.
+/// Mashing the fire button must not let this notice keep others off the screen.
 const LOADING: &str = "The tubes are loading";
 const SKIP: Buttons = Buttons::A;
 
 impl SeaScreen {
-    /// Takes a tick's input, if the voyage has it.
+    /// Takes a tick's input. It is `None` while a menu has the input.
     pub(super) fn read_input(
         &mut self,
         hands: Option<(&Input, &[Event])>,
@@ -51,8 +52,8 @@ impl SeaScreen {
         self.viewpoint.look(look);
     }
 
-    /// The button that skips the cutscene, while one plays. A replay on the network is everybody's:
-    /// nobody skips it, and they can talk through it.
+    /// The button that skips the cutscene, while one plays. A network replay is everybody's: nobody
+    /// skips it, and they can chat through it.
     pub fn skip_button(&self) -> Option<Buttons> {
         (self.session.cutscene().is_some() && self.session.replica().is_none()).then_some(SKIP)
     }
@@ -114,7 +115,7 @@ impl SeaScreen {
         self.info.is_periscope_only && !self.has_autopilot
     }
 
-    /// Why a deed can't be done now.
+    /// The reason to show if an action can't be done now.
     fn refusal(&self, action: InputAction) -> Option<&'static str> {
         const _: () = assert!(PERISCOPE_DEPTH_M == 7.0, "a refusal below names the depth");
         let own = self.own();

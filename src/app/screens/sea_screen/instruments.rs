@@ -1,4 +1,4 @@
-//! Chooses what the HUD and the panel show of a voyage.
+//! Chooses what the HUD and the instrument panel show at sea.
 
 use glam::{Vec2, Vec3};
 
@@ -13,7 +13,7 @@ use crate::net::{MatchPhase, SessionStatus};
 use crate::render::{FrameBuilder, StereoCamera};
 use crate::sim::mission::{PLAYER, Scene};
 
-/// Where the radio's box starts: under the task, or in a cutscene over the lower bar.
+/// The top of the radio's box: under the task, or in a cutscene over the lower bar.
 const RADIO_TOPS: [f32; 2] = [37.0, 186.0];
 const CHAT_CORNER: Vec2 = Vec2::new(4.0, 84.0);
 const CHAT_LINES: usize = 4;
@@ -28,7 +28,8 @@ const CAPTION_CORNERS: [Vec2; 3] = [
 const PERISCOPE_HINT_TICKS: u32 = 420;
 
 impl SeaScreen {
-    /// Draws the HUD. With the setting off there are only the story's words, the captions and the periscope.
+    /// Draws the HUD. With the setting off there are only the dialogue, the captions and the
+    /// periscope.
     pub(super) fn draw_hud(
         &self,
         painter: &mut Painter2d,
@@ -87,7 +88,7 @@ impl SeaScreen {
         }
     }
 
-    /// Draws what is laid over things in the world.
+    /// Draws the markers that lie over things in the world.
     fn draw_markers(&self, painter: &mut Painter2d, camera: &StereoCamera, comms: &Comms) {
         let lookout = self.session.battle.perception(self.viewpoint.watched);
         let labels = &mut hud::Labels::default();
@@ -102,7 +103,7 @@ impl SeaScreen {
         hud::draw_markers(painter, lookout, camera, marker, name, labels);
     }
 
-    /// Draws what lies round the screen's edges.
+    /// Draws the gauges round the screen's edges.
     fn draw_gauges(&self, painter: &mut Painter2d) {
         let (session, battle) = (&self.session, &self.session.battle);
         let lookout = battle.perception(self.viewpoint.watched);
@@ -130,7 +131,7 @@ impl SeaScreen {
         hud::draw_task(painter, session.objective().as_ref(), session.score());
     }
 
-    /// What the player may be wondering about the control in their hand.
+    /// A hint about the control that the player is using.
     pub(super) fn hint(&self) -> Option<&'static str> {
         let own = self.own();
         Some(match self.periscope_ticks {
@@ -146,7 +147,7 @@ impl SeaScreen {
         })
     }
 
-    /// On the network: says what the match is waiting for, or whose hit is being replayed.
+    /// In a network match, says what the match is waiting for, or whose hit is being replayed.
     fn draw_network_status(&self, painter: &mut Painter2d, comms: &Comms) {
         let Some(replica) = self.session.replica() else {
             return;

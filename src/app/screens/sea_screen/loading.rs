@@ -1,4 +1,4 @@
-//! Loads a voyage a little in each tick, so that the console's HOME button always answers.
+//! Loads a sea screen a little in each tick, so that the console's HOME button always answers.
 
 use super::SeaScreen;
 use super::draw::SeaAssets;
@@ -16,19 +16,19 @@ use crate::sim::loadout::Catalogue;
 use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
 use crate::sim::sea::World;
 
-/// Pictures of the caustics, blocks of scenery, and meshes of boats, that one tick makes.
+/// How many caustics textures, blocks of scenery and boat meshes one tick makes.
 const PICTURES_PER_TICK: usize = 11;
 const BLOCKS_PER_TICK: usize = 12;
 const MESHES_PER_TICK: usize = 6;
-/// The ticks that each make one thing: the plan, the place, the sortie, the light, the panel's art,
-/// the scope, the panel, the world above, the sower, and the voyage.
+/// The ticks that each make one thing: the scene's description, the world, the session, the light,
+/// the panel's art, the scope, the panel, the world above water, the scenery baker, and the screen.
 const SINGLE_TICKS: usize = 10;
 
-/// A voyage on its way.
+/// A sea screen that is being loaded.
 pub struct SeaScreenLoader {
     pub(super) params: SceneParams,
     pub(super) autopilot: bool,
-    /// The size of the school, and how many of it swim from the start.
+    /// The total number of fish, and how many of them swim from the start.
     pub(super) fish: [usize; 2],
     ticks: usize,
     parts: Parts,
@@ -51,7 +51,6 @@ struct Parts {
 }
 
 impl SeaScreenLoader {
-    /// Starts with nothing.
     pub fn new(params: SceneParams, autopilot: bool, fish: [usize; 2]) -> Self {
         Self {
             params,
@@ -62,7 +61,7 @@ impl SeaScreenLoader {
         }
     }
 
-    /// Does a tick's work, and returns the voyage once all of it is there.
+    /// Does one tick of loading, and returns the screen once it is complete.
     pub fn tick(
         &mut self,
         storage: &dyn Storage,
@@ -73,7 +72,7 @@ impl SeaScreenLoader {
         self.ticks += 1;
         let parts = &mut self.parts;
         let Some((info, world)) = &parts.setting else {
-            // The first tick does little, since a host makes its arena in the same one.
+            // The first tick does little, since a host builds its match's world in the same one.
             let Some(info) = parts.info.take() else {
                 parts.info = Some(SceneInfo::load(storage, self.params.scene)?);
                 return Ok(None);
@@ -156,7 +155,7 @@ impl SeaScreenLoader {
         Ok(None)
     }
 
-    /// The share of its ticks that are done. It is 0 until their number is known.
+    /// The share of the load that is done. It is 0 until the number of ticks is known.
     pub fn progress(&self) -> f32 {
         let (Some((_, world)), Some((session, _))) = (&self.parts.setting, &self.parts.session)
         else {
@@ -166,7 +165,7 @@ impl SeaScreenLoader {
             + SeaLight::LOAD_STEPS.div_ceil(PICTURES_PER_TICK)
             + EntityMeshes::count(session).div_ceil(MESHES_PER_TICK)
             + world.map.blocks.pow(2).div_ceil(BLOCKS_PER_TICK);
-        // The last tick shows the voyage, so the one before it shows a full bar.
+        // The last tick shows the scene, so the one before it shows a full bar.
         self.ticks as f32 / (all - 1) as f32
     }
 }

@@ -1,5 +1,5 @@
-//! The turns of a match that the player is told of. They are found by comparing one tick with the
-//! last, since a client has nothing else to go by.
+//! The events of a match that the player is told of. They are found by comparing one tick with the
+//! last, since a network client has nothing else to go by.
 
 use glam::Vec3;
 
@@ -10,10 +10,10 @@ use crate::sim::match_rules::{MatchMode, Scoreboard};
 use crate::sim::mission::PLAYER;
 
 const FINAL_WARNING_TICKS: u32 = 30 * TICKS_PER_SECOND;
-/// A loose prize that moves this far at once has been put out afresh.
+/// A loose prize that moves this far in one tick has respawned.
 const MOVED_M: f32 = 10.0;
 
-/// As much of a match as can make news.
+/// The part of a match's state whose changes the player is told of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MatchSnapshot {
     scoreboard: Scoreboard,
@@ -25,7 +25,6 @@ pub struct MatchSnapshot {
 }
 
 impl MatchSnapshot {
-    /// As it is now.
     pub fn of(scoreboard: Scoreboard, battle: &Battle) -> Self {
         let lookout = battle.perception(PLAYER);
         Self {
@@ -38,7 +37,7 @@ impl MatchSnapshot {
         }
     }
 
-    /// The most telling thing that has happened since an earlier state, and its sound.
+    /// The text and the sound of the most important event since an earlier snapshot.
     pub fn event_since(self, before: Self) -> Option<(&'static str, Sound)> {
         let [won, lost] =
             [0, 1].map(|team| self.scoreboard.points[team] > before.scoreboard.points[team]);

@@ -1,4 +1,4 @@
-//! The play screen: a sortie, with the camera, the school, the sounds and the morse key about it.
+//! The sea screen: a play session, with its input, camera, fish, sound and instruments.
 
 mod draw;
 mod entity_meshes;
@@ -35,19 +35,14 @@ use draw::SeaAssets;
 use presentation::{BOX_AHEAD_M, BoatAnimation};
 use viewpoint::Viewpoint;
 
-/// A scene being played.
+/// A scene being played at sea.
 pub struct SeaScreen {
-    /// What is played.
     pub params: SceneParams,
-    /// Its description.
     pub info: SceneInfo,
-    /// The map.
     pub world: World,
-    /// The state of play.
     pub session: PlaySession,
-    /// The fish.
     pub school: School,
-    /// The fish in the last frame.
+    /// The number of fish drawn in the last frame.
     pub fish_drawn: usize,
     assets: SeaAssets,
     viewpoint: Viewpoint,
@@ -58,7 +53,7 @@ pub struct SeaScreen {
     /// What the autopilot asked for in the last tick.
     autopilot_controls: Controls,
     shows_map: bool,
-    /// News, and how much of its time is left, from 1 to 0.
+    /// The notice's text, and how much of its time is left, from 1 to 0.
     notice: (&'static str, f32),
     /// 1 when the player is hit, and when they score a hit; both fade.
     hurt: f32,
@@ -124,8 +119,8 @@ impl SeaScreen {
         }
     }
 
-    /// Plays a tick, with its events and the input that has taken them in, unless a menu has those. A
-    /// scene that steers itself takes none.
+    /// Plays a tick. `input` is `None` while a menu has the input. A scene that steers itself
+    /// ignores it.
     pub fn tick(
         &mut self,
         input: Option<(&Input, &[Event])>,
@@ -150,13 +145,14 @@ impl SeaScreen {
         self.play_sounds(before, settings, mixer);
     }
 
-    /// From the coming tick, has so many fish swim or rest, and makes a share of the particles.
+    /// From the coming tick, sets how many fish swim, the share of particles made, and whether the
+    /// fish rest.
     pub fn apply_lod(&mut self, fish: usize, particles: f32, fish_rest: bool) {
         self.school.set_target_count(fish);
         (self.effects.density, self.fish_rest) = (particles, fish_rest);
     }
 
-    /// Whether the eye is above the water.
+    /// Whether the camera is above the water.
     pub fn is_above_water(&self) -> bool {
         self.viewpoint.is_above_water()
     }
@@ -179,7 +175,7 @@ impl SeaScreen {
         }
     }
 
-    /// What the captain of another boat is called, where they have names.
+    /// The name of another boat's captain, in scenes where captains have names.
     fn captain_name(&self, comms: &Comms, index: usize) -> Option<PlayerName> {
         comms
             .name_in_room(index)

@@ -1,4 +1,4 @@
-//! Moves all of a voyage that is only for the eye: the view, the boats' looks, notices and the fish.
+//! Updates what is only for show at sea: the boats' moving parts, the particles and the fish.
 
 use glam::Vec3;
 
@@ -10,20 +10,21 @@ use crate::sim::combat::{BattleEvent, Sub, Supply, Target, Team};
 use crate::sim::mission::PLAYER;
 use crate::sim::sea::Controls;
 
-/// The school's box is centred this far ahead of the camera, so that it holds all that is in sight.
+/// The box that the fish swim in is centred this far ahead of the camera, to hold all that is in
+/// sight.
 pub const BOX_AHEAD_M: f32 = 22.0;
-/// Fish heed what is within this of the box's centre.
+/// Fish react to hulls and threats within this distance of the box's centre.
 const FISH_REACT_M: f32 = 56.0;
 /// Fish flee this much of the water ahead of a torpedo, and this far to each side.
 const TORPEDO_FRIGHT_M: [f32; 2] = [9.0, 3.5];
 const NOTICE_S: f32 = 2.5;
-/// How much of a masked boat its own team sees.
+/// The opacity of a masked boat to its own team.
 const GHOST_OPACITY: f32 = 0.35;
-/// How much the player sees of their own boat while it stands in front of their target.
+/// The opacity of the player's boat while it stands in front of their target.
 const SEE_THROUGH_OPACITY: f32 = 0.55;
 const FADE_PER_S: f32 = 2.5;
 
-/// How a boat looks, where that lags behind its state.
+/// A boat's moving parts and opacity, which ease towards its state.
 #[derive(Clone, Copy, Debug)]
 pub struct BoatAnimation {
     /// The angles of its screw, rudder and planes.
@@ -39,9 +40,8 @@ impl BoatAnimation {
 }
 
 impl SeaScreen {
-    /// Follows a tick of play.
     pub(super) fn update_presentation(&mut self) {
-        // The autopilot has no hand on the zoom, so it is given a fair one.
+        // The autopilot does not work the zoom, so it is given a useful one.
         let zoom = if self.autopilot_controls.periscope.is_some() {
             2.0
         } else {
@@ -52,7 +52,7 @@ impl SeaScreen {
         self.effects.update(&self.session.battle, centre);
         self.animate_boats();
         self.update_feedback();
-        // From the air nobody sees the fish, and the sea from above needs their time.
+        // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.
         if !self.viewpoint.is_above_water() && !self.fish_rest {
             self.update_fish(centre);
         }

@@ -1,4 +1,4 @@
-//! What the player hears of a battle, its captions, and how it shakes the view.
+//! A battle's sounds and music, their captions, and the camera shake that goes with them.
 
 use glam::Vec3;
 
@@ -16,12 +16,12 @@ const SCREWS_HEARD_M: f32 = 110.0;
 const SHAKEN_M: f32 = 70.0;
 const LOW_AIR_S: f32 = 4.0;
 
-/// The few things before a tick whose change makes a sound.
+/// The state before a tick, whose changes make sounds.
 #[derive(Clone, Copy, PartialEq)]
 pub struct PreviousAudioState {
     has_periscope: bool,
     is_breathing: bool,
-    /// The task's text, by where it is stored, and its progress.
+    /// The address of the task's text, which identifies it, and the task's progress.
     task: Option<(usize, Option<(u16, u16)>)>,
     radio_ticks: u32,
     match_snapshot: Option<match_events::MatchSnapshot>,
@@ -115,7 +115,7 @@ impl SeaScreen {
         }
     }
 
-    /// How far to the right a point is, from -1 to 1, and how far away.
+    /// A point's pan, from -1 on the left to 1 on the right, and its distance in metres.
     fn pan_and_distance(&self, at: Vec3) -> (f32, f32) {
         let offset = at - self.viewpoint.position;
         (
@@ -184,7 +184,7 @@ impl SeaScreen {
             };
             let (pan, distance_m) = self.pan_and_distance(at);
             mixer.play_from(sound, volume, pan, distance_m);
-            // The player needs no telling of their own shot.
+            // The player's own shot needs no caption.
             if !matches!(event, BattleEvent::Launch { by: PLAYER, .. }) {
                 self.captions
                     .hear(sound, volume * distance_attenuation(distance_m), pan);

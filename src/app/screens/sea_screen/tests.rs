@@ -1,4 +1,4 @@
-//! What the player sees of a battle.
+//! Tests of what the player sees and hears of a battle.
 
 use glam::Vec3;
 
@@ -70,7 +70,7 @@ impl SeaRig {
         );
     }
 
-    /// Has the player hear something that happens so far to the right of the eye.
+    /// Plays the sound of an event `right_m` to the right of the camera.
     fn hear(&mut self, event: fn(Vec3) -> BattleEvent, right_m: f32) {
         let sea_screen = &mut self.screen;
         let at = sea_screen.viewpoint.position + sea_screen.viewpoint.right() * right_m;

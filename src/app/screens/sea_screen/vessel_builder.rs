@@ -1,4 +1,5 @@
-//! Builds a voyage's vessels, reading each model and making each paint's texture only once.
+//! Builds the meshes of boats and ships, reading each model and making each paint's texture only
+//! once.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -9,14 +10,13 @@ use crate::base::assets::{Diagnostic, Storage, load_toml};
 use crate::render::GpuResources;
 use crate::render::underwater::{Paintwork, VesselMesh};
 
-/// What has been read and made so far.
+/// The paints and models that have been loaded so far.
 pub struct VesselBuilder {
     paints: Vec<(Paint, Option<Paintwork>)>,
     models: BTreeMap<String, Model>,
 }
 
 impl VesselBuilder {
-    /// Reads the paints.
     pub fn new(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         Ok(Self {
             paints: load_paints(storage)?

@@ -18,7 +18,6 @@ const BOW_SET_BACK_M: f32 = 3.5;
 /// The player watches their own wreck for this long before the view goes to a friend.
 const WRECK_WATCH_TICKS: u32 = 240;
 
-/// What kind of view it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ViewMode {
     Chase,
@@ -27,12 +26,12 @@ pub enum ViewMode {
     Cutscene,
 }
 
-/// The view.
+/// The camera's mode, position and direction.
 pub struct Viewpoint {
-    /// Whether the player has chosen the bow over the chase.
+    /// Whether the player has chosen the bow view over the chase view.
     pub is_at_the_bow: bool,
     pub mode: ViewMode,
-    /// The boat that is followed.
+    /// The index of the boat that the camera follows.
     pub watched: usize,
     pub camera: ChaseCamera,
     pub position: Vec3,
@@ -40,7 +39,7 @@ pub struct Viewpoint {
     pub zoom: f32,
     pitch_rad: f32,
     pub free_look: FreeLook,
-    /// Whether the boat that is followed was sunk, a tick ago.
+    /// Whether that boat was a wreck in the last tick.
     saw_a_wreck: bool,
 }
 
@@ -63,7 +62,7 @@ impl Viewpoint {
         viewpoint
     }
 
-    /// Goes to the next of the player's team that is afloat, if there is one.
+    /// Follows the next boat of the player's team that is afloat, if there is one.
     pub fn watch_another(&mut self, session: &PlaySession, world: &World) {
         let subs = &session.battle.subs;
         let mut round = (1..subs.len()).map(|step| (self.watched + step) % subs.len());
@@ -82,10 +81,9 @@ impl Viewpoint {
         }
     }
 
-    /// Moves on by a tick.
     pub fn tick(&mut self, session: &PlaySession, world: &World, zoom: f32) {
         let (tick, subs) = (session.battle.tick, &session.battle.subs);
-        // A captain who has a new boat is somewhere else.
+        // A respawned boat is somewhere else, so the camera jumps to it.
         let is_back = self.watched != PLAYER && subs[PLAYER].is_afloat();
         if is_back || self.saw_a_wreck && subs[self.watched].is_afloat() {
             self.watched = if is_back { PLAYER } else { self.watched };
@@ -106,7 +104,7 @@ impl Viewpoint {
             match (session.cutscene(), sub.periscope) {
                 (Some(shot), _) => {
                     let way = (shot.subject - shot.eye).normalize_or(Vec3::NEG_Z);
-                    // The sky is made for a look that is near to level.
+                    // The sky is built for a camera that is nearly level.
                     let steepest = if shot.eye.y > 0.0 { 0.34 } else { 0.9 };
                     (
                         ViewMode::Cutscene,
@@ -153,7 +151,7 @@ impl Viewpoint {
         self.pitch_rad += pitch_rad / self.zoom;
     }
 
-    /// Whether the player's own boat stands between the eye and what it is aiming at.
+    /// Whether the player's own boat stands between the camera and its target.
     pub fn hides_the_aim(&self, battle: &Battle) -> bool {
         let (own, solution) = (&battle.subs[PLAYER], battle.firing_solution(PLAYER));
         let line = solution.map(|(_, aim)| Capsule {
@@ -166,17 +164,16 @@ impl Viewpoint {
             && line.is_some_and(|line| line.distance(own.boat.position) < 0.0)
     }
 
-    /// Whether the eye is in the air.
     pub fn is_above_water(&self) -> bool {
         self.position.y > 0.0
     }
 
-    /// The way to the right of the picture.
+    /// The unit vector to the right of the picture.
     pub fn right(&self) -> Vec3 {
         direction(self.bearing_rad, 0.0).cross(Vec3::Y)
     }
 
-    /// A point ahead of the eye, or while that is in the air, ahead of the chase camera.
+    /// A point ahead of the camera, or while that is above water, ahead of the chase camera.
     pub fn ahead_under_water(&self, metres: f32) -> Vec3 {
         match self.is_above_water() {
             true => {

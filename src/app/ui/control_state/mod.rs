@@ -1,4 +1,4 @@
-//! The levers and switches, and how buttons and touches work them.
+//! The boat's levers and switches, and how buttons and touches work them.
 
 use glam::Vec2;
 
@@ -13,18 +13,19 @@ use crate::sim::sea::Controls;
 const THROTTLE_TRAVEL_S: f32 = 0.8;
 /// A lever within this of its middle drops into the notch there.
 const DETENT: f32 = 0.1;
-/// To take a lever from the stylus, the Circle Pad's tilt must change by more than the first of
-/// these, or be past the second. One so worn that it rests outside the dead zone does neither.
+/// To take a lever from the stylus, the Circle Pad's tilt must change by more than
+/// `TAKEOVER_CHANGE`, or be past `TAKEOVER_TILT`. A pad so worn that it rests outside the dead zone
+/// does neither.
 const TAKEOVER_CHANGE: f32 = 0.1;
 const TAKEOVER_TILT: f32 = 0.4;
 
 /// At full tilt and no zoom, the periscope turns this fast.
 const SCOPE_RAD_PER_S: f32 = 1.0;
 const MAX_ZOOM: f32 = 4.0;
-/// A console at rest seems to turn by up to this much.
+/// The gyroscope of a console at rest reads up to this much.
 const GYRO_DRIFT_DEG_PER_S: f32 = 1.5;
 
-/// The switches round the scope, and what each is marked.
+/// The switches round the scope, and their labels.
 pub const SWITCHES: [(InputAction, Shape, &str); 6] = [
     (InputAction::Masker, switch(58.0, 10.0), "MASK"),
     (InputAction::View, switch(55.0, 61.0), "VIEW"),
@@ -99,7 +100,7 @@ impl Lever {
     }
 }
 
-/// Who works a lever that the Circle Pad can.
+/// Which input last moved a lever that the Circle Pad can also move.
 #[derive(Clone, Copy, Debug, Default)]
 enum Owner {
     #[default]
@@ -120,7 +121,7 @@ pub struct ControlState {
     owners: [Owner; 2],
     /// A held button stops the throttle in the middle notch, until it is pressed anew.
     in_notch: bool,
-    /// By [`InputAction`]: whether it is asked for, and whether that began in this tick.
+    /// For each action: whether it is held, and whether it was pressed in this tick.
     actions: [(bool, bool); InputAction::ALL.len()],
     /// The periscope's bearing, while the player has it up. The rudder and depth levers then turn
     /// and zoom it, as does the C-stick.
@@ -130,7 +131,7 @@ pub struct ControlState {
 }
 
 impl ControlState {
-    /// Takes a tick's input, and says whether a lever clicked.
+    /// Takes a tick's input, and returns whether a lever clicked into a notch.
     pub fn tick(&mut self, input: &Input, settings: &Settings, panel_mode: PanelMode) -> bool {
         if let Some(tap) = input.tap {
             self.gripped = Lever::ALL
@@ -236,12 +237,11 @@ impl ControlState {
         pressed || notches(self.positions) != before
     }
 
-    /// Whether the player is asking for something.
     pub fn is_held(&self, action: InputAction) -> bool {
         self.actions[action as usize].0
     }
 
-    /// Whether they began to in this tick.
+    /// Whether an action began in this tick.
     pub fn was_pressed(&self, action: InputAction) -> bool {
         self.actions[action as usize].1
     }
@@ -264,7 +264,8 @@ impl ControlState {
         1.0 + self.zoom
     }
 
-    /// Where the levers stand: the player's, or `pilot`'s for one that is in the middle.
+    /// Where the levers stand: the player's position, or `pilot`'s for a lever that is in the
+    /// middle.
     pub fn levers(&self, pilot: Controls) -> [f32; 3] {
         let pilots = [pilot.throttle, pilot.rudder, pilot.ballast];
         std::array::from_fn(|lever| {

@@ -1,4 +1,4 @@
-//! How the hands work the helm.
+//! Tests of how buttons and touches work the boat's levers and switches.
 
 use super::*;
 use crate::app::input::{Event, EventKind};

@@ -12,7 +12,7 @@ const ROWS: usize = 3;
 const ROW_PX: f32 = 14.0;
 const SHOWN_TICKS: u8 = 130;
 const FADE_TICKS: f32 = 20.0;
-/// An arrow outlasts its sound by this much, once the same is heard from elsewhere.
+/// An arrow lasts this long once its sound is heard from another side.
 const MOVED_TICKS: u8 = 40;
 /// A sound below the first level is lost among the others, and one below the second is faint.
 const LEVELS: [f32; 2] = [0.12, 0.4];
@@ -51,7 +51,8 @@ struct Caption {
     text: &'static str,
     is_warning: bool,
     sound: Sound,
-    /// How long it has left, and its arrows to the left and to the right.
+    /// The ticks that the caption has left. `arrow_ticks` is the same for its left and right
+    /// arrows.
     ticks: u8,
     arrow_ticks: [u8; 2],
     /// How long until it counts as faint.
@@ -71,7 +72,7 @@ impl std::fmt::Display for Caption {
     }
 }
 
-/// Those that are showing, the oldest first.
+/// The captions that are showing, the oldest first.
 #[derive(Clone, Debug, Default)]
 pub struct Captions {
     is_on: bool,
@@ -79,7 +80,7 @@ pub struct Captions {
 }
 
 impl Captions {
-    /// Lets a tick pass. Unless they are on, there are none.
+    /// Ages the captions by a tick, or clears them if the setting is off.
     pub fn tick(&mut self, is_on: bool) {
         self.is_on = is_on;
         self.rows.retain(|row| {
@@ -131,7 +132,7 @@ impl Captions {
         renew(&mut row.arrow_ticks[1], pan > ASIDE);
     }
 
-    /// Writes them down from their top right corner.
+    /// Draws the captions downwards from their top right corner.
     pub fn draw(&self, painter: &mut Painter2d, mut corner: Vec2) {
         for row in &self.rows {
             let colour = if row.is_warning { AMBER } else { IVORY };
@@ -141,7 +142,6 @@ impl Captions {
         }
     }
 
-    /// What they say.
     #[cfg(test)]
     pub fn lines(&self) -> Vec<String> {
         self.rows.iter().map(Caption::to_string).collect()

@@ -11,7 +11,7 @@ use crate::chat::{Audience, Inbox, SenderRelation};
 const SHOWN_S: f32 = 10.0;
 const LINE_PX: f32 = 14.0;
 
-/// Shows as many as `lines` of them, down from a corner. They fade with age if `fades`.
+/// Draws up to `lines` messages, down from a corner. They fade with age if `fades`.
 pub fn draw_chat(
     painter: &mut Painter2d,
     inbox: &Inbox,

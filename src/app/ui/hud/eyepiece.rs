@@ -14,7 +14,8 @@ use crate::sim::combat::{Perception, Target, intercept_point};
 const SIDES: u8 = 40;
 const GLASS_HALF: Vec2 = Vec2::new(186.0, 138.0);
 
-/// Draws it. With `shows_lead`, a mark shows where to aim at the ship that is nearest to the line.
+/// With `shows_lead`, a pointer shows where to aim at the ship that is nearest to the line of
+/// sight.
 pub fn draw_eyepiece(
     painter: &mut Painter2d,
     perception: Perception,

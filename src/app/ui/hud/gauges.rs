@@ -1,4 +1,4 @@
-//! The HUD's account of the player's own boat.
+//! The HUD's compass, and its gauges of the player's own boat.
 
 use std::f32::consts::TAU;
 
@@ -14,7 +14,6 @@ use crate::sim::combat::Sub;
 const COMPASS_PX_PER_RAD: f32 = 56.0;
 const COMPASS_HALF_WIDTH_PX: f32 = 58.0;
 
-/// Draws the compass tape.
 pub fn draw_compass(painter: &mut Painter2d, bearing_rad: f32) {
     for side in [-1.0, 1.0] {
         let [inner, outer] = [0.0, side * (COMPASS_HALF_WIDTH_PX + 6.0)]

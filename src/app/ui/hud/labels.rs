@@ -22,15 +22,15 @@ const MAX_SHAPES: usize = 40;
 pub struct Labels(ArrayVec<Shape, MAX_SHAPES>);
 
 impl Labels {
-    /// Takes a place for a mark, which can't move.
+    /// Reserves the place of a marker, which can't move.
     pub fn keep_clear(&mut self, shape: Shape) {
         _ = self.0.try_push(shape);
     }
 
-    /// Takes the lowest free place at or over the one that is wanted.
+    /// Reserves the lowest free place at or above the one that is wanted.
     pub fn place(&mut self, wanted: Shape) -> Option<Shape> {
         let mut shape = wanted;
-        // Those that only touch are clear of each other.
+        // Shapes that only touch do not count as overlapping.
         while let Some(other) = self.0.iter().find(|other| {
             let overlap = other.half + shape.half - (other.centre - shape.centre).abs();
             overlap.x > 0.5 && overlap.y > 0.5
@@ -44,7 +44,8 @@ impl Labels {
         Some(shape)
     }
 
-    /// Writes a line about its top middle, or as near to that as is free and on the screen.
+    /// Writes a line with its top middle at `anchor`, or as near to that as is free and on the
+    /// screen.
     pub fn write(
         &mut self,
         painter: &mut Painter2d,

@@ -1,4 +1,4 @@
-//! Marks laid over things in the world: the sight, contacts, friends and where to go.
+//! Markers laid over things in the world: the sight, contacts, friends and where to go.
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};

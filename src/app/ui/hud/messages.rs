@@ -1,4 +1,4 @@
-//! Words on the HUD: the task, notices, prompts and the frame of a cutscene.
+//! Messages on the HUD: the task, notices, prompts and a cutscene's letterbox.
 
 use std::fmt::Display;
 
@@ -65,7 +65,7 @@ pub fn draw_task(painter: &mut Painter2d, task: Option<&ObjectiveView>, score: O
     }
 }
 
-/// Shows a short piece of news under the sight, fading as `left` falls from 1 to 0.
+/// Shows a short notice under the sight, fading as `left` falls from 1 to 0.
 pub fn draw_notice(painter: &mut Painter2d, text: &str, left: f32) {
     let (ui, style) = (painter.ui, TextStyle::new(IVORY.with_alpha(4.0 * left)));
     painter.text(
@@ -75,7 +75,7 @@ pub fn draw_notice(painter: &mut Painter2d, text: &str, left: f32) {
     );
 }
 
-/// Says what play is held up by, across the middle of the screen.
+/// Says what play is waiting for, across the middle of the screen.
 pub fn draw_status(painter: &mut Painter2d, text: &str) {
     let style = TextStyle::new(AMBER.opaque()).centred().with_backing();
     painter.text(Vec2::new(MIDDLE, 52.0), style, text);
@@ -113,7 +113,8 @@ pub fn draw_replay_caption(painter: &mut Painter2d, caption: impl Display) {
     );
 }
 
-/// Frames a cutscene, and says how to skip it if it `can_skip`, more brightly by `emphasis`, from 0 to 1.
+/// Frames a cutscene, and says how to skip it if it `can_skip`, more brightly by `emphasis`, from 0
+/// to 1.
 pub fn draw_letterbox(painter: &mut Painter2d, can_skip: bool, emphasis: f32) {
     for top in [0.0, 240.0 - LETTERBOX_PX] {
         painter.fill(

@@ -1,4 +1,4 @@
-//! What lies over the sea on the top screen, in the screen's own plane.
+//! The HUD: all that lies over the world on the top screen, in the screen's own plane.
 
 mod captions;
 mod chat;
@@ -39,11 +39,11 @@ const MIDDLE: f32 = TOP_SIZE.x / 2.0;
 /// Lettering that stands out from the sea.
 const PLAIN: TextStyle = TextStyle::new(IVORY.opaque()).shadowed();
 
-/// A bar on a dark bed, filled from the left to a share.
+/// Draws a bar on a dark backing, filled from the left to a share.
 pub fn draw_bar(painter: &mut Painter2d, shape: Shape, share: f32, colour: Colour) {
     let (corner, size) = (shape.corner(), shape.half * 2.0);
     painter.fill(shape.grown(1.0), INK.with_alpha(0.6));
-    // Anything at all shows as a pixel.
+    // Any share above 0 shows at least a pixel.
     let width = (size.x * share.at_most(1.0)).at_least(if share > 0.0 { 1.0 } else { 0.0 });
     painter.fill(
         Shape::rectangle(corner.x, corner.y, width, size.y),

@@ -13,7 +13,7 @@ use crate::sim::mission::DialogueLine;
 const WIDTH_PX: f32 = 376.0;
 const ROW_PX: f32 = 12.0;
 const LETTERS_PER_TICK: usize = 2;
-/// Room for a mission's longest line, though it were all controls with long names.
+/// Room for a mission's longest line, even if it were all controls with long names.
 const MAX_BYTES: usize = 400;
 const MAX_RUNS: usize = 48;
 const MAX_ROWS: usize = 8;

@@ -1,4 +1,4 @@
-//! The HUD's account of a match: its rules, the score, and the wait for a new boat.
+//! The HUD of a match: its rules, the score, and the wait for a new boat.
 
 use glam::Vec2;
 
@@ -12,7 +12,7 @@ use crate::sim::match_rules::{MatchMode, PRIZES_TO_WIN, Scoreboard};
 
 /// The rules are shown for this long at the start.
 const RULES_S: f32 = 6.0;
-/// Where each team's row is, and where its marks end.
+/// The y of each team's row. `POINTS_RIGHT` is the x at which its points end.
 const ROWS: [f32; 2] = [9.0, 21.0];
 const POINTS_RIGHT: f32 = 343.0;
 

@@ -1,4 +1,4 @@
-//! The overlay of frame times and of what the governor has shed.
+//! The overlay of frame times, and of the detail that the quality governor has dropped.
 
 use std::fmt;
 
@@ -12,7 +12,8 @@ use crate::app::ui::{ALARM, AMBER, INK, IVORY, PHOSPHOR, Painter2d};
 use crate::base::maths::TICK_S;
 use crate::render::Detail;
 
-/// It stands on the right, above the tubes or at first the list of controls, and grows upwards.
+/// The overlay stands on the right, above the tubes or at first the list of controls, and grows
+/// upwards.
 const LEFT: f32 = 300.0;
 const WIDTH: f32 = 97.0;
 const FEET: [f32; 2] = [193.0, 129.0];
@@ -28,8 +29,8 @@ impl fmt::Display for Tenths {
     }
 }
 
-/// Draws the mean and worst times, the frame rate and the fish, and a bar for each thing that is shed.
-/// At sea, it is told the dive's tick.
+/// Draws the mean and worst times, the frame rate, the number of fish, and a bar for each detail
+/// that is reduced. `tick` is the scene's tick at sea, and `None` elsewhere.
 pub fn draw_timings(
     painter: &mut Painter2d,
     reading: Option<MeterReading>,

@@ -1,4 +1,4 @@
-//! The line at the foot of the screen, for what is most pressing, and the glow of harm at its edges.
+//! The most urgent warning, at the bottom of the screen, and the glow of damage at its edges.
 
 use glam::Vec2;
 

@@ -9,7 +9,7 @@ use crate::app::ui::{AMBER, INK, IVORY, Painter2d};
 use crate::base::maths::{FastMinMax, TICK_S, ramp};
 
 const NAMED_S: f32 = 3.5;
-/// How long a dive opens with the list.
+/// How long the list of controls is shown at the start of a dive.
 pub(super) const LISTED_S: f32 = 8.0;
 const LIST_TOP: f32 = 142.0;
 /// Where the controls of each column end, and its rows. The boat shows between the two.
@@ -43,7 +43,7 @@ pub fn draw_place_name(painter: &mut Painter2d, name: &str, tick: u32) {
     }
 }
 
-/// Lists the controls in the first ticks of a dive, and says whether it did.
+/// Lists the controls in the first ticks of a dive, and returns whether it did.
 pub fn draw_controls_list(painter: &mut Painter2d, tick: u32) -> bool {
     let (ui, alpha) = (
         painter.ui,

@@ -1,4 +1,4 @@
-//! The menus' painted parts: a steel face, plates that stretch, icons and medals.
+//! The menus' textures: a steel background, plates that stretch, icons and medals.
 
 use std::f32::consts::TAU;
 
@@ -28,47 +28,38 @@ const METALS: [Colour; 3] = [
     Colour::hex(0xf4c030),
 ];
 
-/// A ground for text, of any size.
+/// A background for text, which stretches to any size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NinePatch {
     /// Dark glass in a thin rim.
     Glass,
     /// The same, glowing.
     Lit,
-    /// A brass key.
+    /// A brass button.
     Brass,
-    /// A steel one.
+    /// A steel button.
     Steel,
     /// Smoked glass that the sea shows through.
     Card,
-    /// A bare outline, which marks the key in hand.
+    /// A bare outline, which marks the button that has the focus.
     Halo,
 }
 
 /// A small picture. All but the coin and the medals are white, to be tinted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Icon {
-    /// A pennant.
     Flag,
-    /// Crossed torpedoes.
     Battle,
-    /// A periscope.
     Periscope,
-    /// A fish.
     Fish,
-    /// An anchor.
     Anchor,
-    /// A ship's wheel.
     Wheel,
     /// A way out.
     Hatch,
-    /// A padlock.
     Lock,
     /// An old door key.
     Key,
-    /// A tick.
     Tick,
-    /// A cross.
     Cross,
     /// A telegraph key, under a dot and a dash.
     Morse,
@@ -78,9 +69,7 @@ pub enum Icon {
     Wireless,
     /// Three machines on one wire.
     Lan,
-    /// A globe.
     Globe,
-    /// A small star.
     Star,
     /// A brass nut, for salvage.
     Salvage,
@@ -91,7 +80,7 @@ pub enum Icon {
 }
 
 impl Icon {
-    /// Its part of the texture.
+    /// The icon's part of the texture.
     fn part(self) -> Shape {
         let cell = match self {
             Self::Medal(rank) => {
@@ -125,7 +114,7 @@ impl NinePatch {
     }
 }
 
-/// The art in the making. It is painted a piece in each tick, so that the console's HOME button answers.
+/// Paints the menus' textures a piece in each tick, so that the console's HOME button answers.
 #[derive(Debug)]
 pub struct MenuArtBuilder {
     parts: Image,
@@ -294,7 +283,7 @@ pub struct MenuArt {
 }
 
 impl MenuArt {
-    /// Covers the touch screen.
+    /// Covers the touch screen with the steel background.
     pub fn draw_background(&self, painter: &mut Painter2d) {
         painter.sprite(
             &QuadMaterial {
@@ -312,7 +301,6 @@ impl MenuArt {
         logo::draw(painter, &self.draw_logo, centre, tick);
     }
 
-    /// Draws an icon.
     pub fn draw_icon(&self, painter: &mut Painter2d, icon: Icon, centre: Vec2, tint: [u8; 4]) {
         painter.sprite(&self.parts, icon.part(), centre, tint);
     }

@@ -1,4 +1,5 @@
-//! What a page has laid out on one screen. It is made when something changes, and drawn every frame.
+//! A display list: what a page has laid out on one screen. It is built when something changes, and
+//! drawn every frame.
 
 use std::f32::consts::TAU;
 
@@ -14,10 +15,8 @@ use crate::base::maths::{cycle_phase, ramp, unit_vector};
 /// How fast speech appears.
 pub const LETTERS_PER_TICK: usize = 2;
 
-/// Something on a placard.
 #[derive(Clone, Debug)]
 pub enum DrawItem {
-    /// A plate.
     Plate(NinePatch, Shape),
     /// An icon, by its middle.
     Icon(Icon, Vec2, Colour),
@@ -29,20 +28,17 @@ pub enum DrawItem {
     Fill(Shape, [u8; 4]),
     /// The other team's badge, by its middle.
     Diamond(Vec2, [u8; 4]),
-    /// A line of text.
     Text(Vec2, TextStyle, String),
     /// A line of speech, which appears after this many letters have.
     Speech(Vec2, TextStyle, String, usize),
-    /// The trace of a voice, which moves until this many letters have appeared.
+    /// A voice's waveform, which moves until this many letters have appeared.
     Waveform(Shape, usize),
 }
 
-/// A screen's marks.
 #[derive(Clone, Debug, Default)]
 pub struct DisplayList(Vec<DrawItem>);
 
 impl DisplayList {
-    /// Adds a mark.
     pub fn add(&mut self, item: DrawItem) {
         self.0.push(item);
     }
@@ -60,12 +56,10 @@ impl DisplayList {
         self.add(DrawItem::Icon(icon, Vec2::new(x, y), Colour::WHITE));
     }
 
-    /// Adds a line of text.
     pub fn text(&mut self, x: f32, y: f32, style: TextStyle, text: impl ToString) {
         self.add(DrawItem::Text(Vec2::new(x, y), style, text.to_string()));
     }
 
-    /// Its lines of text.
     #[cfg(test)]
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|item| match item {
@@ -74,8 +68,8 @@ impl DisplayList {
         })
     }
 
-    /// Draws it, on a page that has been open for `age` ticks. What is painted goes first, and so
-    /// under all that is written, which keeps the draws few.
+    /// Draws the list, for a page that has been open for `age` ticks. All textured items go first,
+    /// under all text, which keeps the draws few.
     pub fn draw(&self, painter: &mut Painter2d, art: &MenuArt, age: u32) {
         for item in &self.0 {
             match *item {

@@ -1,4 +1,4 @@
-//! The keys of a page, and how a thumb moves among them.
+//! A menu's buttons, and how the focus moves among them.
 
 use glam::Vec2;
 
@@ -11,44 +11,37 @@ const REPEAT_TICKS: [u32; 2] = [22, 6];
 /// The Circle Pad points once it is past the first tilt, and until it is back inside the second.
 const TILTS: [f32; 2] = [apply_dead_zone(0.55), apply_dead_zone(0.35)];
 
-/// How a key answers.
+/// How a button responds to input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ButtonRole<A> {
-    /// At once, to A or a touch.
+    /// Acts at once, on A or a touch.
     Plain,
-    /// One of a list: the first touch only shows it.
+    /// An item of a list: the first touch only gives it the focus.
     Item,
-    /// One of a row at the top, which L and R also work.
+    /// A tab at the top of a page, which L and R also work.
     Tab,
-    /// A button that does these as well, to the left and to the right.
+    /// A button that also has an action for left and one for right.
     Stepper(A, A),
-    /// Only to a touch.
+    /// Responds only to a touch, and never has the focus.
     TouchOnly,
 }
 
 /// A place on the touch screen that does something.
 #[derive(Clone, Copy, Debug)]
 pub struct MenuButton<A> {
-    /// Where.
     pub shape: Shape,
-    /// How it answers.
     pub role: ButtonRole<A>,
-    /// What it does.
     pub action: A,
-    /// That, in a word.
+    /// The action in a word, for the footer.
     pub verb: &'static str,
 }
 
 /// A direction on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
-    /// Up.
     Up,
-    /// Down.
     Down,
-    /// Left.
     Left,
-    /// Right.
     Right,
 }
 
@@ -59,7 +52,7 @@ const DIRECTIONS: [(Direction, Buttons, Vec2); 4] = [
     (Direction::Right, Buttons::RIGHT, Vec2::X),
 ];
 
-/// Turns the +Control Pad and the Circle Pad into nudges.
+/// Turns the +Control Pad and the Circle Pad into steps of the focus, which repeat while held.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FocusNavigator {
     held: Option<(Direction, u32)>,
@@ -68,13 +61,13 @@ pub struct FocusNavigator {
 }
 
 impl FocusNavigator {
-    /// One that ignores whatever is held already.
+    /// A navigator that ignores whatever is held already.
     pub const IGNORING_HELD: Self = Self {
         held: None,
         is_stale: true,
     };
 
-    /// The nudge of this tick.
+    /// The direction to step in this tick, if any.
     pub fn tick(&mut self, input: &Input) -> Option<Direction> {
         let (pad, before) = (input.pad * Vec2::new(1.0, -1.0), self.held.take());
         let pressed = DIRECTIONS
@@ -89,7 +82,8 @@ impl FocusNavigator {
                 pad.dot(*way) > TILTS[0] && pad.dot(*way) >= pad.perp_dot(*way).abs()
             })
         };
-        // A key can go down and up within a tick. A pad on its way back from a nudge makes no other.
+        // A key can go down and up within a tick. A pad that springs back from one step makes no
+        // other.
         let flicked = leaning(input.pad_reach * Vec2::new(1.0, -1.0)).filter(|_| before.is_none());
         let tilted = leaning(pad).or(flicked);
         self.is_stale &= tilted.is_some() && pressed.is_none();
@@ -106,7 +100,7 @@ impl FocusNavigator {
     }
 }
 
-/// The key that a nudge leads to from another, round the screen's edge if need be.
+/// The button that lies in a direction from another, wrapping round the screen's edge if need be.
 pub fn neighbour<A>(buttons: &[MenuButton<A>], from: usize, direction: Direction) -> Option<usize> {
     let (way, here) = (DIRECTIONS[direction as usize].2, buttons.get(from)?.shape);
     let cost = |button: &MenuButton<A>| {

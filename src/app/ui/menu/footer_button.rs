@@ -1,4 +1,4 @@
-//! The brass keys of screens that are not menus.
+//! Footer buttons for screens that are not menus.
 
 use glam::Vec2;
 
@@ -7,7 +7,7 @@ use crate::app::input::Buttons;
 use crate::app::ui::{INK, PHOSPHOR, Painter2d};
 
 impl MenuArt {
-    /// Draws a key like those at the foot of a menu, with the name of the button that does the same.
+    /// Draws a button like those in a menu's footer, with the keycap that does the same.
     pub fn draw_footer_button(
         &self,
         painter: &mut Painter2d,

@@ -12,7 +12,6 @@ use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, cycle_phase, ramp, unit_vector};
 use crate::render::{Image, QuadMaterial};
 
-/// The size of its texture.
 pub const TEXTURE_SIZE: [usize; 2] = [512, 64];
 const WIDTH: f32 = 366.0;
 /// Where the pen's top left is in the texture, and its radius.
@@ -104,7 +103,7 @@ pub fn paint_letter(image: &mut Image, (left, width, figure): (f32, f32, &[PenSt
     });
 }
 
-/// Draws it, with its middle at `centre`.
+/// Draws the logo, with its middle at `centre`.
 pub fn draw(painter: &mut Painter2d, quad_material: &QuadMaterial, centre: Vec2, tick: u32) {
     let corner = centre - MIDDLE;
     let mut strip = |top: f32, height: f32, sway: f32| {

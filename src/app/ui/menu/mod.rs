@@ -1,4 +1,4 @@
-//! What the menus are made of: their painted parts, what a page lays out, and how it is worked.
+//! The menus' building blocks: textures, display lists, buttons and the focus.
 
 mod art;
 mod display_list;

@@ -1,5 +1,5 @@
-//! The morse key: Y, its twin on the panel, and the paddle. There is one for the whole game, so that
-//! it goes on knowing the player's hand.
+//! The morse key: Y, its button on the panel, and the paddle. There is one for the whole game, so
+//! that it keeps what it has learnt of the player's timing.
 
 use super::Painter2d;
 use super::morse_panel::{self, Edit, MorseDisplay};
@@ -21,19 +21,20 @@ pub struct MorseKey {
     keyer: PaddleKeyer,
     /// The paddle's button for a dash, if the player has chosen the paddle.
     dash_button: Option<Buttons>,
-    /// Those of the paddle that are down.
+    /// The paddle's buttons that are down.
     paddles: Buttons,
-    /// Whether the plain key is down, and whether the sidetone sounds.
+    /// Whether the straight key is down. `is_sounding` is whether the sidetone sounds.
     is_pressed: bool,
     is_sounding: bool,
-    /// Whether the stylus holds the plain key down.
+    /// Whether the stylus holds the straight key down.
     is_touched: bool,
-    /// When the plain key came up, until it is sure not to have bounced. Only then is its mark over.
+    /// When the straight key came up, kept until it is sure not to have bounced. Only then is its
+    /// mark over.
     released_ms: Option<f64>,
     debouncer: Debouncer,
-    /// The ticks that are over. Sound keeps their time.
+    /// The ticks played so far. Sound is timed by these.
     ticks: u32,
-    /// The time that passed for the player but was never played.
+    /// Real time that passed while the game was stalled, and so was never played.
     stalled_ms: f64,
 }
 
@@ -56,7 +57,7 @@ impl MorseKey {
         settings: &Settings,
         mixer: &mut Mixer,
     ) -> Option<ChatMessage> {
-        // Until a message is open, the boat has the first call on a button.
+        // Until a message is open, the boat's bindings take priority.
         let free = if self.is_open() {
             Buttons::all()
         } else {
@@ -123,7 +124,7 @@ impl MorseKey {
         self.composer.is_open()
     }
 
-    /// The unsent message, the letter in hand included. Later marks may change earlier letters.
+    /// The unsent message, including the current letter. Later marks may change earlier letters.
     pub fn text(&self) -> &str {
         self.composer.text()
     }
@@ -138,7 +139,7 @@ impl MorseKey {
         self.current_letter() == MorsePattern::EMPTY
     }
 
-    /// How fast the player keys, pauses included, as far as their hand has been learnt.
+    /// How fast the player keys, pauses included, by the decoder's current estimate.
     pub fn words_per_minute(&self) -> f32 {
         self.composer.words_per_minute()
     }
@@ -164,7 +165,8 @@ impl MorseKey {
         morse_panel::draw(painter, &display);
     }
 
-    /// Plays a tick of the key and the paddle, of whose buttons only those that are `free` count.
+    /// Applies a tick's events to the key and the paddle. Only the paddle's buttons that are `free`
+    /// count.
     fn read_events(
         &mut self,
         input: &Input,
@@ -188,7 +190,7 @@ impl MorseKey {
             }
             match event.kind {
                 EventKind::Stall(ms) => self.stalled_ms += f64::from(ms),
-                // The mark that this belongs to has been dropped, or ended by an edit.
+                // A bounce of a mark that has been dropped, or ended by an edit.
                 EventKind::Press(button) if button == key && is_bounce && !self.is_down() => {}
                 EventKind::Press(button) if button == key => self.press(true, share, mixer),
                 EventKind::Release(button) if button == key => {
@@ -255,7 +257,7 @@ impl MorseKey {
         (f64::from(self.ticks) + share) * TICK_MS
     }
 
-    /// The player's own time, likewise.
+    /// The same moment in real time, which includes stalls.
     fn now_ms(&self, share: f64) -> f64 {
         self.played_ms(share) + self.stalled_ms
     }

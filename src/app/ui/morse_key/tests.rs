@@ -1,4 +1,4 @@
-//! How buttons and touches work the key, and how it sounds.
+//! Tests of how buttons and touches work the morse key, and how it sounds.
 
 use super::*;
 use crate::audio::{Clips, SAMPLE_RATE, SAMPLES_PER_TICK};
@@ -96,8 +96,8 @@ fn a_paddle_sounds_at_once_with_whole_marks_and_no_click() {
     assert!(peak(&rig.heard[..per_ms]) < full / 2 && peak(&rig.heard[..6 * per_ms]) > full / 2);
 }
 
-/// What a new key makes of spans in signed milliseconds. `edges` gives the press and the release of
-/// the mark that starts at a time.
+/// The text that a new key decodes from spans in milliseconds, positive for marks and negative for
+/// gaps. `edges` gives the press and the release of the mark that starts at a time.
 fn keyed(spans: &[f32], has_paddle: bool, edges: impl Fn(f32) -> [EventKind; 2]) -> String {
     let (mut key, mut input, mut settings) = <(MorseKey, Input, Settings)>::default();
     settings.bindings.has_paddle = has_paddle;

@@ -1,4 +1,4 @@
-//! The three ways to other players, and the servers that the player has typed.
+//! The multiplayer page (local wireless, LAN or a server), and the page of saved servers.
 
 use glam::Vec2;
 

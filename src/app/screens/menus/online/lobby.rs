@@ -32,7 +32,7 @@ pub fn map_name<'a>(view: &MenuView<'a>, map: u8) -> &'a str {
     plan.map_or("", |plan| &plan.name)
 }
 
-/// Draws what has been said in the room.
+/// Draws the room's chat.
 pub fn draw_log(painter: &mut Painter2d, inbox: &Inbox) {
     hud::draw_chat(painter, inbox, LOG_CORNER, LOG_LINES, false);
 }
@@ -128,12 +128,12 @@ pub fn confirm_leave(layout: &mut PageLayout, view: &MenuView) {
     layout.confirmation(view, ["Leave the room?", line], leave);
 }
 
-/// One of the player's choices.
+/// A row that steps through one of the player's choices.
 struct ChoiceRow<'a> {
     name: &'static str,
     value: &'a str,
     note: String,
-    /// All their choices, with this one a step back and a step on.
+    /// All the player's choices, with this row's one step back and one step on.
     neighbours: [LobbyChoice; 2],
 }
 
@@ -186,7 +186,7 @@ fn choice_rows<'a>(
     ]
 }
 
-/// The values on each side of one that is in a ring of them.
+/// The values before and after `now` in a list that wraps round.
 fn neighbours<T: Copy + PartialEq>(ring: impl Iterator<Item = T>, now: T) -> [T; 2] {
     let ring: Vec<_> = ring.collect();
     match ring.iter().position(|&value| value == now) {
@@ -195,7 +195,7 @@ fn neighbours<T: Copy + PartialEq>(ring: impl Iterator<Item = T>, now: T) -> [T;
     }
 }
 
-/// What has votes and how many, the most first, if anything has.
+/// Lists the options that have votes, the most first, if any has.
 fn vote_summary<'a>(votes: impl IntoIterator<Item = (&'a str, usize)>) -> Option<String> {
     let mut votes: Vec<_> = votes.into_iter().filter(|&(_, count)| count > 0).collect();
     votes.sort_by_key(|&(_, count)| Reverse(count));

@@ -1,4 +1,4 @@
-//! The pages of network play: what their keys ask of the session, and how they follow it.
+//! The pages of network play: what their buttons ask of the session, and how they follow its state.
 
 pub mod connect;
 pub mod lobby;
@@ -16,29 +16,30 @@ use crate::net::{
     HostAddress, JoinRequest, LoadoutIds, LobbyChoice, NetSession, NetworkKind, SessionStatus,
 };
 
-/// What a key asks for.
+/// What a button asks of the network session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnlineAction {
     Browse(NetworkKind),
     Host(NetworkKind),
-    /// To call one of the player's servers.
+    /// Connect to one of the player's saved servers, by index.
     ConnectToServer(usize),
     ForgetServer(usize),
-    /// To go to one of the session's listings.
+    /// Connect to one of the session's listings, by index.
     JoinListing(usize),
-    /// A room of the server that is being browsed.
+    /// Join a room of the server that is being browsed.
     Join(JoinRequest),
-    /// The last errand again.
+    /// Repeat the last connect request.
     Retry,
-    /// To give that up, for the one before it or for the page that led here.
+    /// Abandon the last connect request, and go back to the one before it or to the page that led
+    /// here.
     Cancel,
     Choose(LobbyChoice),
     ChangeTeam,
-    /// To be ready, and see the lobby.
+    /// Become ready, and return to the lobby.
     Rematch,
 }
 
-/// What the pages last saw of the session.
+/// What the pages last saw of the session, to tell when they must be laid out again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SessionState {
     revision: u32,
@@ -58,7 +59,8 @@ impl SessionState {
         }
     }
 
-    /// An idle session's status is not asked for, since a failure's is a new string each time.
+    /// An idle session's status is not asked for, since a failure's status allocates a string each
+    /// time.
     fn is_current(&self, session: &NetSession) -> bool {
         self.revision == session.revision()
             && (session.is_idle() || self.status == session.status())
@@ -73,12 +75,12 @@ impl SessionState {
 }
 
 impl Menus {
-    /// The place of [`Page::Online`] among the open pages.
+    /// The index of [`Page::Online`] among the open pages.
     fn online_depth(&self) -> Option<usize> {
         (self.pages.iter()).position(|(page, _)| *page == Page::Online)
     }
 
-    /// Keeps the pages true to the session, and sounds its news.
+    /// Keeps the pages in step with the session, and plays a sound when the room changes.
     pub(super) fn follow_session(&mut self, context: &mut MenuContext) {
         let session = &context.comms.session;
         let Some(depth) = self.online_depth() else {
@@ -102,7 +104,7 @@ impl Menus {
             (None, _) => self.pages.truncate(depth + 1),
             (Some((_, room)), None) => {
                 context.comms.key.audience = Audience::Everybody;
-                // To try again is now to come back to this room, not to make another.
+                // A retry must return to this room, and not make another.
                 if let Some(ConnectRequest::Connect(_, request)) =
                     context.comms.connect_requests.last_mut()
                 {

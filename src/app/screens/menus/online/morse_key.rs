@@ -1,4 +1,4 @@
-//! The morse key in a room: its place at the foot of a page, and its panel over that page.
+//! The morse key in a room: its button in a page's footer, and its panel over that page.
 
 use glam::Vec2;
 
@@ -19,7 +19,7 @@ impl Menus {
         self.layout.has_morse_key && comms.key.is_open()
     }
 
-    /// Gives the key its tick, on a page that has one, and says whether the input was the key's.
+    /// Updates the key on a page that has one, and returns whether the key used the input.
     pub(in super::super) fn update_morse_key(
         &mut self,
         input: &Input,
@@ -44,7 +44,7 @@ impl Menus {
     }
 }
 
-/// Draws the key's panel, on the menus' face.
+/// Draws the morse panel over the menus' background.
 pub fn draw_panel(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
     art.draw_plate(painter, NinePatch::Glass, GLASS.grown(2.0), [255; 4]);
     for edit in [Edit::Erase, Edit::Send, Edit::Space] {
@@ -57,7 +57,7 @@ pub fn draw_panel(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
     key.draw(painter);
 }
 
-/// Draws the key itself.
+/// Draws the key's button in the footer.
 pub fn draw(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
     let (sunk, light) = if key.is_down() {
         (1.0, 0.6)

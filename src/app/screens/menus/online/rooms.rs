@@ -1,4 +1,4 @@
-//! A session that is in no room: calling, the rooms that it has found, and why it gave up.
+//! The pages of a session that is in no room: connecting, the list of rooms, and failure.
 
 use glam::Vec2;
 
@@ -18,7 +18,6 @@ const CANCEL: MenuAction = MenuAction::Online(OnlineAction::Cancel);
 const OFFERS: Shape = Shape::rectangle(10.0, 34.0, 300.0, 54.0);
 const LIST: Shape = Shape::rectangle(10.0, 94.0, 300.0, 108.0);
 const ROOMS_SHOWN: usize = 4;
-/// Where a failure is told.
 const FAILURE_BOX: Shape = Shape::rectangle(10.0, 34.0, 300.0, 124.0);
 
 /// Whether a listing is a server on the LAN, with rooms of its own.
@@ -26,7 +25,7 @@ pub fn is_server(listing: &RoomListing) -> bool {
     listing.info.code.is_empty() && !matches!(listing.address, HostAddress::Wireless(_))
 }
 
-/// Puts the way that the player has taken at the head of the top screen.
+/// Names the host or the network at the top of the top screen.
 fn banner(layout: &mut PageLayout, view: &MenuView) {
     let name = match view.comms.connect_requests.last() {
         Some(ConnectRequest::Connect(HostAddress::Named(address), _)) => {
@@ -181,7 +180,7 @@ pub fn browsing(layout: &mut PageLayout, view: &MenuView) {
     layout.caption(view, &help.unwrap_or_default());
 }
 
-/// Adds a listing's key, and returns a line about it.
+/// Adds a listing's button, and returns a line that describes it.
 fn add_listing(layout: &mut PageLayout, view: &MenuView, shape: Shape, index: usize) -> String {
     let listing = &view.comms.session.listings()[index];
     let (info, action) = (

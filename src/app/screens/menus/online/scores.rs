@@ -1,4 +1,4 @@
-//! What came of a match on the network, for all eight boats.
+//! The results page of a network match, with all eight boats.
 
 use glam::Vec2;
 
@@ -17,7 +17,8 @@ use crate::sim::mission::{Debrief, PlaySession};
 const COLUMNS: [f32; 3] = [190.0, 228.0, 298.0];
 const ROW_PITCH: f32 = 14.0;
 
-/// The match that the player has just finished: their seat in it, their own account and the host's.
+/// The match that the player has just finished: their seat, their own debrief and the host's
+/// results.
 pub fn finished_match<'a>(
     online_match: Option<&'a PlaySession>,
     session: &NetSession,
@@ -101,7 +102,7 @@ fn add_verdict(
     top.text(354.0, 136.0, text_style(PHOSPHOR).right_aligned(), next);
 }
 
-/// The player's side first, and on each the best first.
+/// Lists the player's team first, and each team's best captain first.
 fn add_table(layout: &mut PageLayout, own: usize, results: &MatchResults) {
     let bottom = &mut layout.bottom;
     bottom.plate(NinePatch::Glass, 10.0, 32.0, 300.0, 139.0);
