@@ -21,12 +21,12 @@ impl AddAssign for CpuCost {
     }
 }
 
-/// Makes ready to count instructions. The emulator slows down for good, so warm up before it.
+/// Turns on instruction counting. The emulator stays slower from then on, so warm up first.
 pub fn watch_code() {
     println!("@watch code");
 }
 
-/// The same, with the data cache, which slows it down much more.
+/// Like [`watch_code`], and also models the data cache, which is much slower again.
 pub fn watch_data() {
     println!("@watch data");
 }
@@ -38,7 +38,8 @@ fn read_reply<const N: usize>() -> [u64; N] {
     [(); N].map(|()| counts.next().expect("run this with `make bench`"))
 }
 
-/// Does `work` and gives its cost, with the few hundred instructions of asking.
+/// Runs `work` and returns its cost, which includes a few hundred instructions of talking to the
+/// meter.
 pub fn measure(work: impl FnOnce()) -> CpuCost {
     println!("@start");
     std::hint::black_box(work)();
@@ -53,8 +54,8 @@ pub fn measure(work: impl FnOnce()) -> CpuCost {
     }
 }
 
-/// The allocations in all that was measured since the last [`profile`], but for those under a function
-/// with one of these words in its name. The meter lists them.
+/// Counts the allocations in all spans since the last [`profile`], except those under a function
+/// whose name contains one of `excused`. The meter prints where each was made.
 pub fn allocations(excused: &[&str]) -> u64 {
     println!("@allocations {}", excused.join(" "));
     read_reply::<1>()[0]
@@ -72,7 +73,7 @@ pub fn profile(units: f64) {
     println!("@profile {units}");
 }
 
-/// Gives a figure for the last line. Of several with one name, the largest stands.
+/// Reports a figure for the final JSON line. Of several with one name, the largest is kept.
 pub fn figure(name: &str, value: f64) {
     println!("@figure {name} {value}");
 }

@@ -13,13 +13,14 @@ use crate::Outcome;
 const BURSTS: usize = 15;
 const BURST_FRAMES: usize = 20;
 const TICKS_BETWEEN: u32 = 2 * SECOND;
-/// Aboard, each burst starts with a glimpse of the memory, since its cross-fade costs the most.
+/// In the Salvager, each burst starts with a glimpse of the memory, whose cross-fade costs the
+/// most.
 const GLIMPSE_FRAMES: usize = 4;
 
 /// A scene under the autopilot.
 pub struct BenchScene {
     pub name: &'static str,
-    /// Whether it is the Salvager's, whose day is passed over.
+    /// Set for a Salvager scene, which is timed by night and not by day.
     by_night: bool,
 }
 
@@ -57,7 +58,7 @@ impl BenchScene {
 #[derive(Default)]
 pub struct FrameTimes {
     wall_s: Vec<f64>,
-    /// Of each burst, over all threads. Only Linux gives them.
+    /// The CPU time of each burst, summed over all threads. Only Linux reports it.
     cpu_s: Vec<f64>,
 }
 
@@ -81,7 +82,7 @@ impl FrameTimes {
     }
 
     fn add_burst(&mut self, scene: &BenchScene, runner: &mut Runner) -> Outcome {
-        // This takes the uploads of the ticks that were not drawn.
+        // An untimed frame first, to apply the uploads of the ticks that were not drawn.
         runner.draw()?;
         let before_s = cpu_so_far_s();
         for frame in 0..BURST_FRAMES {
@@ -101,7 +102,7 @@ pub fn measure(scene: &BenchScene) -> Outcome<[FrameTimes; 2]> {
     let options = Options::parse(["--scene", scene.name, "--seed", "1", "--autopilot"])?;
     let mut runner = Runner::new(options)?;
     load(&mut runner)?;
-    // A report is slow to make aboard, and the night only ever begins with a load.
+    // A report is slow to make in the Salvager, so the phase is checked only after each load.
     while scene.by_night && !is_night(&runner)? {
         while !runner.game.is_loading() {
             runner.tick(&[])?;
@@ -135,7 +136,7 @@ fn is_night(runner: &Runner) -> Outcome<bool> {
     Ok(report["salvage"]["phase"] == "night")
 }
 
-/// The time that this process's threads have had a core, by Linux's own accounts.
+/// The CPU time of all this process's threads, from Linux's scheduler statistics.
 fn cpu_so_far_s() -> Option<f64> {
     let mut nanoseconds = 0.0;
     for task in fs::read_dir("/proc/self/task").ok()? {

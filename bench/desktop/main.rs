@@ -27,7 +27,7 @@ struct ResultTable {
 }
 
 impl ResultTable {
-    /// Adds a figure, with the least that it may be, and returns its cell of the table.
+    /// Adds a figure with its minimum, if it has one, and returns its cell of the table.
     fn add(&mut self, key: String, value: Option<f64>, least: Option<f64>) -> String {
         let is_missed = value.zip(least).is_some_and(|(value, least)| value < least);
         self.missed.extend(is_missed.then(|| key.clone()));
@@ -39,7 +39,8 @@ impl ResultTable {
 }
 
 fn main() -> Outcome<ExitCode> {
-    // The `run` that is timed is this program again, as the game's own command line.
+    // The benchmark of `halocline run` starts this same executable, with `run` as its first
+    // argument.
     if env::args().nth(1).as_deref() == Some("run") {
         return Ok(halocline::desktop::main());
     }

@@ -9,7 +9,6 @@ use serde_json::Value;
 
 use crate::Outcome;
 
-/// The battle that is played.
 pub const SCENE: &str = "battle-harbour";
 
 /// The speed of a whole timed match, in which nobody stays sunk, as a multiple of real time.

@@ -1,23 +1,24 @@
-//! The system's turn in each frame: HOME, the lid and the power button.
+//! Yields to the system once a frame, for HOME, the lid and the power button.
 
 use std::ffi::c_void;
 
 use ctru::prelude::Apt;
 use ctru_sys::{APT_HookType, APTHOOK_ONSLEEP, APTHOOK_ONSUSPEND, aptHookCookie};
 
-/// What came of a turn.
+/// What happened while the system had control.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Turn {
     /// The system wanted nothing.
     Passed,
     /// The game is back from the HOME menu, or from sleep.
     Back,
-    /// It is to end, and may have lost the screens already.
+    /// The game must exit, and may have lost the screens already.
     Closing,
 }
 
-/// Gives the system its turn. If that takes the game away, `before_leaving` is done first: a console
-/// that sleeps may never wake. Only a hook can know in time, since nothing else tells of a sleep.
+/// Lets the system handle HOME, the lid and the power button. If that suspends the game,
+/// `before_leaving` runs first, because a console that sleeps may never wake. Only a hook learns of
+/// a sleep in time.
 pub fn give_turn(apt: &Apt, mut before_leaving: impl FnMut()) -> Turn {
     unsafe extern "C" fn hook(event: APT_HookType, leave: *mut c_void) {
         if event == APTHOOK_ONSUSPEND || event == APTHOOK_ONSLEEP {
@@ -42,7 +43,7 @@ pub fn give_turn(apt: &Apt, mut before_leaving: impl FnMut()) -> Turn {
     if is_running { turn } else { Turn::Closing }
 }
 
-/// Whether the system has told the game to end. To wait for the screens might then be for ever.
+/// Whether the system has told the game to exit. Waiting for the screens may then block for ever.
 pub fn is_closing() -> bool {
     // SAFETY: this only reads a flag.
     unsafe { ctru_sys::aptShouldClose() }

@@ -53,7 +53,8 @@ pub fn options(card: &Card) -> Outcome<Options> {
         )
         .into());
     }
-    // A run for the report touches no settings or saves unless told to, as on the desktop.
+    // As on the desktop, a run with a tick limit touches no settings or saves unless `--data` is
+    // given.
     if options.tick_limit().is_none() {
         options.data.get_or_insert_with(|| FOLDER.into());
     }

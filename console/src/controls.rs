@@ -46,11 +46,12 @@ const BUTTONS: [(KeyPad, Buttons); 14] = [
 /// What the sampling thread and the game share.
 #[derive(Default)]
 struct Samples {
-    /// The newest, with the gyroscope in its own axes, and as much as the backlog has been told.
+    /// The latest sample, with the gyroscope in its own axes.
     newest: Devices,
     told: Devices,
     backlog: Backlog,
-    /// What may have been down since the HOME menu had the controls. It counts once it is let go.
+    /// Keys that may have been down since the HOME menu had the controls. Each is ignored until it
+    /// is released.
     stale: u32,
     is_over: bool,
 }
@@ -93,8 +94,8 @@ impl<'hid> Controls<'hid> {
         })
     }
 
-    /// Has the system take its turn with the thread held still, so that what is pressed in the HOME
-    /// menu is not taken for play, even if it is still down afterwards.
+    /// Runs `yield_to_system` with sampling paused, so that what is pressed in the HOME menu is not
+    /// taken for play, even if it is still down afterwards.
     pub fn unwatched(&self, give_turn: impl FnOnce() -> Turn) -> Turn {
         let mut samples = lock(&self.samples);
         let turn = give_turn();
@@ -104,7 +105,8 @@ impl<'hid> Controls<'hid> {
         turn
     }
 
-    /// Starts a frame, whose last tick ends now. What moves smoothly is read only here.
+    /// Starts a frame, whose last tick ends now. Sticks, slider and gyroscope become events only
+    /// here.
     pub fn begin_frame(&mut self, is_aiming: bool) {
         let mut samples = lock(&self.samples);
         let (mut newest, now) = (samples.newest, system::uptime());
@@ -113,7 +115,7 @@ impl<'hid> Controls<'hid> {
         self.now = now + Duration::from_nanos(1);
     }
 
-    /// The events of a tick, which has this many more after it in the frame.
+    /// The events of a tick that has `ticks_left` more after it in this frame.
     pub fn tick(&mut self, ticks_left: u32) -> &[Event] {
         let end = self.now.saturating_sub(REFRESH * ticks_left).max(REFRESH);
         self.events.clear();
@@ -134,7 +136,7 @@ fn lock(samples: &Mutex<Samples>) -> MutexGuard<'_, Samples> {
     samples.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The thread: notes each press, release and touch as it happens.
+/// The sampling thread, which queues each press, release and touch as it happens.
 fn watch(samples: &Mutex<Samples>, has_gyroscope: bool) {
     loop {
         {

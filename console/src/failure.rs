@@ -8,16 +8,16 @@ use ctru::prelude::{Apt, Console, Gfx, Hid, KeyPad};
 
 use crate::{Outcome, card, system};
 
-/// The letters across the top screen, within a margin, and the lines that it has for a cause.
+/// The characters across the top screen, within a margin, and the lines that it has for the cause.
 const COLUMNS: usize = 48;
 const ROWS: usize = 18;
 
 /// What the first panic said, and where. Any others followed from it.
 static PANIC: OnceLock<String> = OnceLock::new();
 
-/// Has a panic recorded at once, in case the game can't be wound up after it.
+/// Installs a hook that records a panic at once, in case the game can't be shut down after it.
 pub fn record_panics() {
-    // By itself, this would end the program without a word.
+    // By default, running out of memory would end the program with no message.
     std::alloc::set_alloc_error_hook(|wanted| panic!("no memory for {} bytes", wanted.size()));
     panic::set_hook(Box::new(|panic| {
         let what = panic.payload_as_str().unwrap_or("a panic");
@@ -30,9 +30,10 @@ pub fn record_panics() {
     }));
 }
 
-/// Does `work`, and turns a panic into an error once all that it held has been let go.
+/// Runs `work`, and turns a panic into an error after unwinding.
 pub fn surviving_panics<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-    // Of what it was changing, only the player's settings, progress and recording are used again.
+    // Unwind safety: after a panic, only the player's settings, progress and recording are used
+    // again.
     panic::catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(PANIC.get().cloned().unwrap_or_default().into()))
 }
@@ -44,7 +45,8 @@ pub fn of_other_threads() -> Outcome {
         .map_or(Ok(()), |cause| Err(cause.clone().into()))
 }
 
-/// Writes the cause to a debugger or an emulator's log, and to the card. Says whether the card took it.
+/// Writes the cause to a debugger or an emulator's log, and to the SD card. Returns whether the
+/// card took it.
 pub fn record(cause: &dyn Display) -> bool {
     let line = format!("halocline: {cause}\n");
     system::log(&line);
@@ -53,7 +55,7 @@ pub fn record(cause: &dyn Display) -> bool {
 
 /// Shows the cause until START is pressed.
 pub fn show(cause: &dyn Display, is_recorded: bool, apt: &Apt, gfx: &Gfx, hid: &mut Hid) {
-    // Or the touch screen would keep a picture of controls that do nothing.
+    // Blanks the touch screen, which would otherwise keep showing controls that do nothing.
     let _blank = Console::new(gfx.bottom_screen.borrow_mut());
     let _console = Console::new(gfx.top_screen.borrow_mut());
     println!("\n Halocline has stopped.\n");
@@ -70,7 +72,7 @@ pub fn show(cause: &dyn Display, is_recorded: bool, apt: &Apt, gfx: &Gfx, hid: &
         println!("\n This is in /3ds/halocline/error.txt too.");
     }
     println!("\n Press START to leave.");
-    // A press from before it was shown must not send it away.
+    // Discards any press from before the message was shown.
     hid.scan_input();
     while apt.main_loop() {
         gfx.wait_for_vblank();
@@ -81,7 +83,7 @@ pub fn show(cause: &dyn Display, is_recorded: bool, apt: &Apt, gfx: &Gfx, hid: &
     }
 }
 
-/// Text in lines that fit, with `?` for what the screen's font lacks or would obey.
+/// Wraps text to the screen, with `?` for characters that its font lacks and for control codes.
 fn wrapped(text: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {

@@ -1,4 +1,4 @@
-//! Halocline on the Nintendo 3DS: the shell that joins the game to ctru-rs and citro3d.
+//! The Nintendo 3DS front end, which joins the game to ctru-rs and citro3d.
 
 #![feature(alloc_error_hook, allocator_api)]
 
@@ -79,7 +79,8 @@ fn run(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) ->
 
     let played =
         failure::surviving_panics(|| play(&mut game, &mut gpu, speaker, controls, apt, start_ms));
-    // A failure loses nothing of the player's, and its recording is the one most worth having.
+    // Even after a failure, the player's files are saved and the recording is written: it shows how
+    // the failure came about.
     game.close();
     let recording = game.options().record.as_ref().zip(game.recording());
     let recorded = recording.map_or(Ok(()), |(path, script)| card::write(path, script));

@@ -42,8 +42,8 @@ pub fn scan_pad() -> Pad {
     }
 }
 
-/// Lets the calling thread interrupt the game's, for as long as `work` takes. It must not end at that
-/// priority, since a thread that ends spins on a lock which the game's may hold.
+/// Runs `work` at a priority above the game thread's. The thread must not end at that priority,
+/// since an ending thread spins on a lock that the game thread may hold.
 pub fn urgently(work: impl FnOnce()) {
     // SAFETY: this takes no pointer, and the handle always names the calling thread.
     let set =
@@ -148,8 +148,9 @@ pub fn flush<T>(items: &[T]) {
     }
 }
 
-/// A system call that is not granted ends the program. `cia.rsf` grants this one to the .cia, and
-/// Luma3DS, which answers a question that the console's own kernel does not, grants all to a .3dsx.
+/// Whether `svcStoreProcessDataCache` may be called: a system call that is not granted ends the
+/// program. `cia.rsf` grants it to the .cia. Luma3DS grants every call to a .3dsx, and is detected
+/// by a query that the stock kernel does not answer.
 fn may_store_data_cache() -> bool {
     const LUMA_VERSION: u32 = 0x1_0000;
     let mut version = 0;

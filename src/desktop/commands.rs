@@ -1,4 +1,4 @@
-//! The commands of the command line.
+//! Dispatches the command line to its commands.
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -13,7 +13,7 @@ use crate::base::assets::read_long_text;
 use crate::chat::morse::decode_line;
 use crate::sim::mission::Scene;
 
-/// Carries out the words after the program's name.
+/// Runs the command that the arguments after the program's name ask for.
 pub fn execute(words: Vec<OsString>) -> Outcome {
     let mut out = io::stdout();
     let text: Vec<&str> = words
@@ -76,7 +76,8 @@ fn run(options: Options) -> Outcome {
         runner.draw()?;
     }
     let report = runner.finish()?;
-    // A run that was cut short has its files, but no report that a script could take for the whole.
+    // An interrupted run writes its files but prints no report, which a script could mistake for a
+    // complete one.
     signals.reraise()?;
     if let Some(report) = report {
         writeln!(io::stdout(), "{}", report.to_json())?;

@@ -12,7 +12,6 @@ const ROMFS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/romfs.rs"));
 
 const LOCK_RETRY: Duration = Duration::from_millis(2);
 
-/// The desktop's storage.
 pub struct DesktopStorage;
 
 impl Storage for DesktopStorage {
@@ -37,13 +36,14 @@ impl Storage for DesktopStorage {
         let Ok(wanted) = fs::metadata(from) else {
             return Ok(());
         };
-        // Only a superuser may give a file away, and only theirs would change hands.
+        // Keeps the owner when the superuser replaces a player's file. For anybody else this fails
+        // harmlessly.
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, chown};
             _ = chown(to, Some(wanted.uid()), Some(wanted.gid()));
         }
-        // A disk that has no modes gives both the same, and may refuse to set any.
+        // A file system without modes reports the same for both files, and may refuse to set any.
         if fs::metadata(to)?.permissions() == wanted.permissions() {
             return Ok(());
         }

@@ -28,7 +28,7 @@ use crate::net::transport::Sockets;
 /// What `make bench-desktop` measures.
 pub use runner::Runner;
 
-/// Whatever stops a command.
+/// The result of a command.
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// This machine's network, or with `HALOCLINE_LOOPBACK` set, only its loopback addresses.
@@ -39,7 +39,7 @@ fn sockets() -> Sockets {
     }
 }
 
-/// Prints a line on standard error. It may quote a file, and must not steer the terminal.
+/// Prints a line on standard error, with control characters escaped, since it may quote a file.
 fn print_error(line: impl Display) {
     let _ = writeln!(io::stderr(), "halocline: {}", Diagnostic::escape(line));
 }
@@ -49,7 +49,7 @@ pub fn main() -> ExitCode {
     let Err(error) = commands::execute(std::env::args_os().skip(1).collect()) else {
         return ExitCode::SUCCESS;
     };
-    // A reader such as `head` that has had enough is no failure.
+    // A closed pipe, as after `| head`, is no failure.
     if error
         .downcast_ref()
         .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)

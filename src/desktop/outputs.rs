@@ -27,7 +27,7 @@ const SCREENS: [(&str, RenderTarget); 3] = [
 /// A WAV file counts its bytes in 32 bits, so the sound stops after about eight hours.
 const MAX_SAMPLES: u32 = 2_000_000_000;
 
-/// A folder being filled.
+/// The folder that `--out` names, with its sound file open.
 pub struct OutputFolder {
     folder: PathBuf,
     sound: WavWriter<BufWriter<File>>,
@@ -61,7 +61,6 @@ impl OutputFolder {
         })
     }
 
-    /// Adds a tick's sound.
     pub fn add_sound(&mut self, samples: &[[i16; 2]]) -> Result<(), Diagnostic> {
         let room = MAX_SAMPLES.saturating_sub(self.sound.len()) as usize;
         let written = samples
@@ -72,7 +71,7 @@ impl OutputFolder {
         written.or_else(|error| in_file(&self.folder.join(SOUND_FILE), Err(error)))
     }
 
-    /// Writes the rest.
+    /// Writes the last frame's pictures and fish, and closes the sound file.
     pub fn finish(self, pica: &Pica, school: Option<&School>) -> Result<(), Diagnostic> {
         let write = |name: &str, bytes: Outcome<Vec<u8>>| {
             let path = self.folder.join(name);

@@ -1,4 +1,4 @@
-//! The game joined to the software GPU, and to the files that a run writes.
+//! Runs the game on the software GPU, and writes the files that a run asks for.
 
 use std::fs::{self, OpenOptions};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -15,13 +15,12 @@ use crate::render::TOP_SIZE;
 
 /// A run on the desktop, with or without a window.
 pub struct Runner {
-    /// The game.
     pub game: Game,
     /// The GPU, whose screens hold the last frame drawn.
     pub pica: Pica,
-    /// That frame.
+    /// The last frame drawn.
     pub frame: Frame,
-    /// What may end the run early, once they are caught.
+    /// Ctrl-C and SIGTERM, which end the run early once their handlers are installed.
     pub(super) signals: StopSignals,
     stream: Vec<u32>,
     outputs: Option<OutputFolder>,
@@ -73,12 +72,11 @@ impl Runner {
         })
     }
 
-    /// Whether the game is over, or a signal has asked for that.
+    /// Whether the game is over, or a signal has asked it to stop.
     pub fn is_over(&self) -> bool {
         self.game.is_over() || self.signals.was_received()
     }
 
-    /// Moves the game on by a tick.
     pub fn tick(&mut self, events: &[Event]) -> Outcome {
         let plays = !self.game.is_loading();
         self.game.tick(events)?;
@@ -88,7 +86,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Draws the game as it stands.
+    /// Builds a frame of the game's present state, and draws it.
     pub fn draw(&mut self) -> Outcome {
         self.game.draw(&mut self.frame, &mut self.stream);
         Ok(self
@@ -96,7 +94,7 @@ impl Runner {
             .run(&self.frame, bytemuck::cast_slice(&self.stream))?)
     }
 
-    /// The screens of fill of the last frame's costlier eye.
+    /// The last frame's fill for the costlier eye, in screens.
     pub fn fill_screens(&self) -> f32 {
         let [left, right, _] = self.pica.fill();
         left.max(right) as f32 / TOP_SIZE.element_product()
@@ -124,7 +122,7 @@ impl Runner {
         let mut report = self.game.report(&self.frame.cost());
         if let Some(report) = &mut report {
             report.frame.fill = Some((self.fill_screens() * 100.0).ceil() / 100.0);
-            // Nobody sees the screen of a `run`.
+            // `run` shows no screen, so the notices go to standard error.
             report.notices.iter().for_each(super::print_error);
         }
         Ok(report)

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-/// The number of the signal that has come, or 0. Its clones are the same.
+/// The number of the signal that was received, or 0. Clones share it.
 #[derive(Clone, Default)]
 pub struct StopSignals(Arc<AtomicUsize>);
 
 impl StopSignals {
-    /// From now on they are only noted. A second Ctrl-C still ends the program, in case it is stuck.
+    /// Installs handlers that only record the signal. A second Ctrl-C still ends the program, in
+    /// case it is stuck.
     pub fn install(&self) -> io::Result<()> {
         let was_interrupted = Arc::default();
         flag::register_conditional_default(SIGINT, Arc::clone(&was_interrupted))?;
@@ -23,12 +24,12 @@ impl StopSignals {
         Ok(())
     }
 
-    /// Whether one has come.
     pub fn was_received(&self) -> bool {
         self.0.load(Ordering::Relaxed) != 0
     }
 
-    /// Lets one that has come end the program, so that whoever started it can tell.
+    /// Ends the program with the signal that was received, if any, so that its parent sees the
+    /// cause.
     pub fn reraise(&self) -> io::Result<()> {
         match self.0.load(Ordering::Relaxed) {
             0 => Ok(()),

@@ -1,4 +1,4 @@
-//! Keeps a loop with no window to sixty ticks a second.
+//! Paces a loop with no window at sixty ticks a second.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,15 +8,14 @@ use crate::base::maths::TICKS_PER_SECOND;
 /// After a longer stall than this, the ticks that were missed are never played.
 const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 
-/// The time of the next tick.
 pub struct TickTimer {
-    /// Ticks are counted from here, not added up, so that no rounding builds up.
+    /// Tick times are computed from this instant, not accumulated, so that no rounding error builds
+    /// up.
     origin: Instant,
     ticks: u64,
 }
 
 impl TickTimer {
-    /// One whose first tick starts now.
     pub fn start() -> Self {
         Self {
             origin: Instant::now(),
@@ -24,7 +23,8 @@ impl TickTimer {
         }
     }
 
-    /// Sleeps until the next tick is due. Returns the length of a stall that it has given up on.
+    /// Sleeps until the next tick is due. After a stall too long to catch up, it restarts and
+    /// returns the stall's length.
     pub fn wait(&mut self) -> Option<Duration> {
         self.ticks += 1;
         let due = self.origin + Duration::from_secs(self.ticks) / TICKS_PER_SECOND;

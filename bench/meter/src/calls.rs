@@ -15,10 +15,11 @@ const ALLOCATORS: [&str; 4] = ["malloc", "calloc", "realloc", "memalign"];
 struct Node {
     /// The address that was called.
     function: u32,
-    /// Their addresses, and their places in the list.
+    /// Each callee's address, and its index in `Calls::nodes`.
     callees: Vec<(u32, usize)>,
     times: u64,
-    /// Without its callees': in the spans that were kept, and in the open one.
+    /// This function's own cost, without its callees': in the spans that were kept, and in the open
+    /// span.
     kept: Counts,
     open: Counts,
 }
@@ -26,7 +27,7 @@ struct Node {
 pub struct Calls {
     nodes: Vec<Node>,
     current: usize,
-    /// Where each call under way returns to, and its caller.
+    /// For each call under way: its return address, and the caller's node.
     stack: Vec<(u32, usize)>,
 }
 
@@ -67,7 +68,7 @@ impl Calls {
         }
     }
 
-    /// The account of the function that is running.
+    /// The counts of the function that is running.
     pub fn account(&mut self) -> &mut Counts {
         &mut self.nodes[self.current].open
     }

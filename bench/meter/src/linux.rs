@@ -38,7 +38,7 @@ const HELPERS: [(u32, &[u32]); 3] = [
     (0xfe0, &[0xee1d_0f70, 0xe12f_ff1e]),
 ];
 
-/// What a program has asked of the world outside it.
+/// A system call that the caller must serve.
 pub enum Request {
     Write { file: u32, bytes: Vec<u8> },
     Read { buffer: u32, capacity: u32 },
@@ -55,7 +55,8 @@ pub struct Process {
 }
 
 impl Process {
-    /// Loads a program and leaves the processor at its first instruction.
+    /// Loads a program, with `words` as its arguments, and leaves the processor at its first
+    /// instruction.
     pub fn load<D>(
         cpu: &mut Unicorn<D>,
         elf: &object::File,

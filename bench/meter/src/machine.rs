@@ -31,7 +31,7 @@ type Cpu<'a> = Unicorn<'a, Tally<'a>>;
 /// Unicorn's number for the exception that `svc` raises.
 const SYSTEM_CALL: u32 = 2;
 
-/// What a process had to say.
+/// The text and the figures that a process printed.
 #[derive(Default)]
 pub struct Findings {
     pub text: String,
@@ -42,7 +42,7 @@ struct Machine<'a> {
     image: &'a Image<'a>,
     cpu: Cpu<'a>,
     process: Process,
-    /// Spans of more than this many instructions are profiled, and how many of them there have been.
+    /// Spans of more than this many instructions are profiled.
     profile: Option<u64>,
     profiled: u32,
     output: Vec<u8>,
@@ -168,8 +168,9 @@ impl Machine<'_> {
         _ = writeln!(self.input, "{}", places.values().sum::<u64>());
     }
 
-    /// Moves the program to a processor that reports each block, and perhaps each access. That one is
-    /// slower, so it is not used from the start; and hooks miss code that was translated before them.
+    /// Moves the program to a processor with hooks for each block of code and, optionally, each
+    /// memory access. Hooks are slow, so they are not there from the start. They can't be added to
+    /// the old processor, where they would miss code that is already translated.
     fn watch(&mut self, models_data: bool) -> Result<(), uc_error> {
         let mut cpu = processor(self.image)?;
         for region in self.cpu.mem_regions()? {

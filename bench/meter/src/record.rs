@@ -11,7 +11,7 @@ const SLACK: f64 = 0.05;
 pub struct Figures(BTreeMap<String, f64>);
 
 impl Figures {
-    /// Of two figures with one name, the larger stands.
+    /// Adds a figure. Of two with one name, the larger is kept.
     pub fn add(&mut self, name: &str, value: f64) {
         let value = (value * 1e3).round() / 1e3;
         let known = self.0.entry(name.into()).or_insert(value);
@@ -39,8 +39,8 @@ impl Figures {
         self.0.iter().map(field).collect()
     }
 
-    /// Fails if a figure is worse than its record allows, or only one of the two has it. Larger is
-    /// worse, but for an advantage, which has `_vs_` in its name.
+    /// Fails if a figure is worse than its record allows, or is missing on either side. Larger is
+    /// worse, except for a speed-up, which has `_vs_` in its name.
     pub fn check(&self, record: &Self) -> Outcome {
         let mut faults = Vec::new();
         for (name, &was) in &record.0 {

@@ -17,9 +17,9 @@ const TOP_BIT: u32 = 1 << 31;
 /// The mask of a command that writes all four of a register's bytes.
 const WHOLE: u32 = 0b1111;
 
-/// What draws are made with.
+/// The state for issuing draws.
 pub struct Draws {
-    /// Whether the GPU has been told all that citro3d has.
+    /// Whether citro3d has no state waiting to be sent, so that the short cut is safe.
     is_settled: bool,
     /// The bound program's. Indices that go to a geometry shader are not drawn as triangles.
     pub stage: GeometryStage,
@@ -31,7 +31,7 @@ fn header(register: impl Into<u32>, byte_mask: u32, values: usize) -> u32 {
     register.into() | byte_mask << 16 | (values as u32 - 1) << 20
 }
 
-/// Adds so many words to the open frame's commands, for `fill` to write.
+/// Appends `words` words to the open frame's commands, for `fill` to write.
 fn append(words: usize, fill: impl FnOnce(&mut [u32])) {
     // SAFETY: only the game's thread uses libctru's buffer, whose size is 0 outside a frame. The
     // words are within it, and the GPU is not yet reading them.
@@ -59,7 +59,7 @@ impl Draws {
         }
     }
 
-    /// Notes that citro3d has been given something, which only a draw of its own will pass on.
+    /// Notes that citro3d holds new state, which only one of its own draw calls will send.
     pub fn unsettle(&mut self) {
         self.is_settled = false;
     }
@@ -122,8 +122,8 @@ impl Draws {
         self.is_settled = true;
     }
 
-    /// The GPU sees what it would from citro3d, less the eleven vertex buffers that are never used.
-    /// With a geometry shader, four writes clear bits that are clear already.
+    /// Writes the commands that citro3d would, without the eleven vertex buffers that are never
+    /// used. With a geometry shader, four of the writes clear bits that are already clear.
     fn write_triangles(&self, indices_address: u32, count: u32) {
         let c3d::C3D_BufCfg { offset, flags } = self.buffers.buffers[0];
         let indices = TOP_BIT | (indices_address - self.buffers.base_paddr);

@@ -69,7 +69,7 @@ impl<'gfx> Gpu<'gfx> {
         })
     }
 
-    /// The buffer to lend to the next frame.
+    /// The vertex stream buffer for the next frame to fill.
     pub fn stream(&mut self) -> &mut [u32] {
         &mut self.streams[0]
     }
@@ -89,8 +89,9 @@ impl<'gfx> Gpu<'gfx> {
         (unsafe { c3d::C3D_GetCmdBufUsage() } * COMMAND_BUFFER_BYTES as f32) as usize
     }
 
-    /// Writes a frame's commands as soon as the GPU has finished the last, starts it on them when
-    /// the screen is ready, and returns while it draws. Notes what all that took, without the waits.
+    /// Writes a frame's commands as soon as the GPU has finished the last frame, starts the GPU
+    /// when the screen is ready, and returns while it draws. Records the time taken in `timing`,
+    /// without the waits.
     pub fn submit(&mut self, frame: &Frame, timing: &mut Timing) -> Outcome {
         let mut watch = Stopwatch::start();
         system::flush(&self.streams[0][..frame.stream_bytes / 4]);
@@ -169,7 +170,8 @@ impl<'gfx> Gpu<'gfx> {
 
     fn bind(&mut self, unit: usize, sampled: Option<Sampled>) {
         let texture = match sampled {
-            // citro3d reads through a null texture, so a unit is let go of by binding a small one.
+            // citro3d dereferences a null texture, so a unit is unbound by binding a small
+            // placeholder.
             None => self.memory.stand_in(),
             Some(Sampled::Texture(id)) => self.memory.texture(id),
             Some(Sampled::Scene) => self.targets.scene().colour.as_raw(),

@@ -15,7 +15,7 @@ const NO_DEPTH: c3d::C3D_DEPTHTYPE = c3d::C3D_DEPTHTYPE { __i: -1 };
 const FARTHEST: u32 = 0xff_ffff;
 /// The flag of a display transfer that leaves the pixels in their tiles.
 const TILED_TO_TILED: u32 = 1 << 5;
-/// The flag of a texture copy that heeds the gaps between rows.
+/// The flag that makes a texture copy skip the gaps between rows.
 const SKIP_GAPS: u32 = 1 << 2;
 /// Pixels are stored in rows of tiles 8 high, so each pixel of width adds this to a row.
 const BYTES_PER_COLUMN: usize = 8 * 4;
@@ -109,7 +109,6 @@ impl Targets {
         self.raw[Target::Scene as usize] = self.scene().raw;
     }
 
-    /// The scene that is selected.
     pub fn scene(&mut self) -> &mut Scene {
         &mut self.scenes[self.selected]
     }
@@ -169,7 +168,6 @@ impl Targets {
         unsafe { copy_picture(screen, capture) };
     }
 
-    /// An eye's capture.
     pub fn captured(&mut self, eye: Target) -> &mut Tex {
         &mut self.captures[usize::from(eye == Target::Right)]
     }
@@ -186,7 +184,8 @@ impl Targets {
 /// An eye's picture in VRAM: its first pixel, and the pixels beside each row that are not part of it.
 type Rows = (*mut u32, usize);
 
-/// The picture in a texture of the scene's size. Rows are stored from the highest down, so its come last.
+/// The eye's picture within a texture of the scene's size. Rows are stored from the highest down,
+/// so the picture's rows come last.
 fn viewport_of(texels: *mut u32) -> Rows {
     let ([whole_width, whole_height], [width, height]) =
         (Target::Scene.size(), Target::Left.size());

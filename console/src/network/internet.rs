@@ -9,7 +9,7 @@ use std::time::Duration;
 use ctru::services::soc::Soc;
 use halocline::platform::wire::{Address, Link, Network, Sockets};
 
-/// The service's memory, which is ours to give. The usual 1 MiB is for many TCP streams.
+/// The buffer that we lend to the socket service. The usual 1 MiB is meant for many TCP streams.
 const BUFFER_BYTES: usize = 384 << 10;
 /// The console is said to refuse port 0, so we choose among the dynamic ports ourselves.
 const DYNAMIC_PORTS: u16 = 0xc000;
@@ -107,8 +107,8 @@ fn subnet(_: &Soc) -> Option<Ipv4Addr> {
     (result == 0).then(|| all.s_addr.to_ne_bytes().into())
 }
 
-/// A socket that rests during a look-up. The service takes a program's requests one at a time, so to
-/// ask then would hold the frame until the name was found.
+/// A socket that drops traffic during a DNS look-up. The service handles a program's requests one
+/// at a time, so a send or receive would block the frame until the name was found.
 struct Socket {
     link: Box<dyn Link>,
     service: Rc<RefCell<Service>>,

@@ -8,11 +8,12 @@ use std::{mem, ptr, slice};
 use ctru_sys::{udsBindContext, udsConnectionStatus, udsNetworkScanInfo, udsNetworkStruct};
 use halocline::platform::wire::{MAX_ADVERT, Station};
 
-/// What a scan looks for. It stays the same in every version, so that a mismatch can be told.
+/// What a scan looks for. It is the same in every version, so that a version mismatch can be
+/// reported.
 const GAME_ID: u32 = 0x484c_4310;
-/// Before the advert in a beacon, in case another program has the same id.
+/// Precedes the room's info in a beacon, in case another program has the same id.
 const MARK: &[u8] = b"HLCN";
-/// The system wants one. It is no secret.
+/// The system requires a passphrase. It is no secret.
 const PASSPHRASE: &[u8] = b"halocline local wireless";
 const CHANNEL: u8 = 1;
 /// Eight players, and two places that the system may hold for those who dropped. 16 crashes Azahar.
@@ -25,7 +26,7 @@ const FRAME_WORDS: usize = (ctru_sys::UDS_DATAFRAME_MAXSIZE as usize).div_ceil(4
 /// ends in padding, whose last byte is its length.
 const MIN_FRAME: usize = 24;
 const ALL_NODES: u16 = ctru_sys::UDS_BROADCAST_NETWORKNODEID as u16;
-/// The statuses from hosting to watching, with those of joining between them.
+/// The connection statuses from hosting to spectating, with those of joining between them.
 const IN_A_NETWORK: std::ops::RangeInclusive<u32> = 6..=10;
 
 /// A result code that is a failure.
@@ -155,7 +156,8 @@ impl Service {
             && IN_A_NETWORK.contains(&state.status)
     }
 
-    /// Leaves a network, or ends it if it is ours. That it has gone already is no matter.
+    /// Leaves a network, or destroys it if we host it. It is harmless if the network has already
+    /// gone.
     pub fn leave(&self, mut membership: Membership) {
         // SAFETY: the binding was made by this service, and is used no more.
         unsafe {
@@ -175,11 +177,11 @@ impl Drop for Service {
     }
 }
 
-/// Our place in a network. Its calls do not wait for the air.
+/// This console's membership of a network. Its calls do not block.
 pub struct Membership {
     binding: udsBindContext,
     pub is_host: bool,
-    /// How often the thread has napped since the game last asked for a datagram.
+    /// How many times the worker thread has slept since the game last asked for a datagram.
     pub unread_naps: u32,
     frame: Box<[u32; FRAME_WORDS]>,
 }
@@ -194,7 +196,7 @@ impl Membership {
         }
     }
 
-    /// A frame that there is no room for is lost, like any other.
+    /// Sends a datagram. One that the service has no room for is dropped.
     pub fn send(&mut self, node: u16, bytes: &[u8]) {
         let frame: &mut [u8] = bytemuck::cast_slice_mut(&mut self.frame[..]);
         let length = MIN_FRAME.max(bytes.len() + 1);

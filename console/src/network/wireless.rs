@@ -1,7 +1,8 @@
-//! Local wireless, with all that blocks done on a thread, so that the frame and HOME go on.
+//! Local wireless. Every call that blocks runs on a worker thread, so that frames and HOME go on.
 //!
-//! The game leaves a job on a [`Desk`] and looks each tick for its outcome. The thread keeps the service
-//! while there is a network or work, and then stops, which gives the console its internet back.
+//! The game leaves a job in a [`Mailbox`] and polls each tick for its result. The worker keeps the
+//! service running while there is a network or work, and then stops it, which gives the console its
+//! internet back.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::task::Poll;
@@ -12,13 +13,14 @@ use halocline::platform::wire::{Address, Link, MAX_ADVERT, Station};
 
 use super::uds::{Failure, Membership, Service};
 
-/// The thread looks at its desk and its network this often.
+/// How often the worker checks its mailbox and its network.
 const NAP: Duration = Duration::from_millis(30);
-/// After this many naps an outcome that nobody came for is dropped, and an idle thread stops.
+/// After this many polls, an uncollected result is dropped and an idle worker stops.
 const PATIENCE_NAPS: u32 = 64;
-/// At exit the thread is given this many. One that the service still holds is left for the system to end.
+/// At exit the worker gets this many polls to stop. One that is still blocked is left for the
+/// system to end.
 const EXIT_NAPS: u32 = 300;
-/// Time for the last goodbyes to leave before their network ends.
+/// Time for the last disconnect packets to leave before their network ends.
 const PARTING: Duration = Duration::from_millis(100);
 /// A scan may miss a beacon, so a join looks this many times.
 const JOIN_SCANS: usize = 3;
@@ -31,10 +33,10 @@ enum Job {
     Join(Station),
 }
 
-/// A link and the thread share a membership. The thread takes it out when the network ends.
+/// A membership shared by a link and the worker, which takes it out when the network ends.
 type Seat = Arc<Mutex<Option<Membership>>>;
 
-/// A scan fills `found`, and the other jobs `seat`.
+/// A job's result. A scan fills `found`, and the other jobs `membership`.
 #[derive(Default)]
 struct Outcome {
     found: Vec<(Station, Vec<u8>)>,
@@ -48,7 +50,7 @@ struct Desk {
     done: Option<(Job, Result<Outcome, String>)>,
     advert: Vec<u8>,
     is_staffed: bool,
-    /// The thread is to stop as soon as it can.
+    /// Tells the worker to stop as soon as it can.
     is_closing: bool,
 }
 
@@ -60,7 +62,7 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct Wireless {
     desk: Arc<Mutex<Desk>>,
     thread: Option<JoinHandle<()>>,
-    /// The seat of the link that was last handed out.
+    /// The membership of the link that was last handed out.
     seat: Weak<Mutex<Option<Membership>>>,
 }
 
@@ -84,9 +86,9 @@ impl Wireless {
         (self.ask(Job::Join(station))).map_ok(|outcome| self.link(outcome))
     }
 
-    /// Lets the internet have the radio, unless a link still needs it.
+    /// Frees the radio for the internet, unless a link still needs it.
     pub fn give_way(&mut self) -> Result<(), String> {
-        // The thread and the link each hold the seat.
+        // The worker and the link each hold a reference.
         let is_held = self.seat.strong_count() > 1;
         if is_held
             && self
@@ -112,7 +114,7 @@ impl Wireless {
         }
         desk.job = Some(job);
         desk.is_closing = false;
-        // A thread that has left its desk may still be stopping the service.
+        // A worker that has left its loop may still be stopping the service.
         if !desk.is_staffed && self.thread.as_ref().is_none_or(JoinHandle::is_finished) {
             _ = self.thread.take().map(JoinHandle::join);
             let shared = Arc::clone(&self.desk);
@@ -138,12 +140,12 @@ impl Drop for Wireless {
     }
 }
 
-/// What the thread holds.
+/// The state of the worker thread.
 #[derive(Default)]
 struct Operator {
     service: Option<Service>,
     seat: Seat,
-    /// The advert in our beacon.
+    /// The room info that our beacon carries.
     shown: Option<Vec<u8>>,
 }
 
@@ -182,8 +184,9 @@ impl Operator {
         }
     }
 
-    /// Counts a nap, and says whether the game has left its own network unread for long. A host in the
-    /// HOME menu must go off the air, or its guests would keep calling it and none would take over.
+    /// Counts a poll, and says whether the game has left the network that it hosts unread for long.
+    /// A host in the HOME menu must go off the air, or its guests would keep reconnecting to it and
+    /// none would take over.
     fn is_unattended(&self) -> bool {
         lock(&self.seat).as_mut().is_some_and(|ours| {
             ours.unread_naps = ours.unread_naps.saturating_add(1);
@@ -206,7 +209,8 @@ impl Operator {
         }
     }
 
-    /// Ends our part in a network. The service goes with it, since a sleep may have spoilt it.
+    /// Leaves the network. The service is stopped too, since a sleep may have left it in a bad
+    /// state.
     fn leave(&mut self) {
         let membership = lock(&self.seat).take();
         if let Some(membership) = membership
@@ -235,7 +239,8 @@ impl Operator {
                 Some((service.host()).map_err(|failure| explain(failure, "Hosting failed"))?)
             }
             Job::Join(station) => {
-                // Not the beacon that the player chose from: its host may have started again since.
+                // Scans again, because the host may have restarted since the player chose its
+                // beacon.
                 let look = || Ok(scan()?.into_iter().find(|found| found.station == station));
                 let beacon: Option<Result<_, String>> =
                     (0..JOIN_SCANS).find_map(|_| look().transpose());
@@ -261,7 +266,7 @@ fn explain(failure: Failure, what: &str) -> String {
     }
 }
 
-/// This console in a network.
+/// A [`Link`] over a local-wireless network.
 struct Node {
     seat: Seat,
 }

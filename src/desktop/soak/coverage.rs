@@ -1,4 +1,4 @@
-//! What a soak has covered.
+//! Counts what a soak has covered, for its table.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,19 +8,19 @@ use std::fmt;
 pub struct Coverage {
     /// Every tick, with those of loads and of other scenes.
     pub all_ticks: u32,
-    /// The ticks in what was to be soaked, and those of them with no menu open.
+    /// The ticks spent in the part being soaked, and those of them with no menu open.
     pub ticks: u32,
     pub ticks_at_play: u32,
-    /// Each was checked.
+    /// The frames that were built and validated.
     pub frames: u32,
     pub changes: u32,
-    /// See [`Rig::heap_gains`](super::rig::Rig::gains).
+    /// See [`SoakRig::heap_gains`](super::rig::SoakRig::heap_gains).
     pub heap_gains: [i64; 3],
-    /// How often each screen was come to, and a few other things happened.
+    /// How often each screen was reached, and how often a few other things happened.
     seen: BTreeMap<&'static str, u32>,
 }
 
-/// What has a column of its own.
+/// The counts that have a column of their own.
 const COLUMNS: [&str; 6] = ["loading", "pause", "sleep", "restart", "results", "win"];
 
 impl Coverage {
@@ -63,13 +63,13 @@ impl Coverage {
         }
     }
 
-    /// The heads of the columns that it is shown in. The last three are bytes that the heap has gained.
+    /// The table's column heads. The last three are bytes that the heap has gained.
     pub fn heading() -> String {
         let counts = COLUMNS.map(|what| format!("{what:>8}")).concat();
         format!("    ticks at play   frames{counts}  in scene   early    late")
     }
 
-    /// All that it has counted, on one line.
+    /// Every count, on one line.
     pub fn all_seen(&self) -> String {
         let counts = (self.seen.iter()).map(|(what, count)| format!("{what} {count}"));
         counts.collect::<Vec<_>>().join(", ")

@@ -1,5 +1,5 @@
-//! One part of the soak: sortie after sortie in one game, on a console that is now fast, now slow and
-//! now asleep.
+//! Drives one part of the soak: scene after scene in one game, on a console that is by turns fast,
+//! slow and asleep.
 
 use std::fmt;
 
@@ -21,10 +21,10 @@ use crate::sim::mission::Scene;
 const MINUTE: u32 = 60 * SECOND;
 /// A player who has left the scene is sent back after so long.
 const MAX_TICKS_AWAY: u32 = 15 * SECOND;
-/// Scenes are changed this many times between two looks at memory.
+/// The scene changes between two checks of memory.
 const CHANGES_PER_CHECKPOINT: u32 = 20;
 
-/// What is soaked.
+/// A part of the soak, which is one row of its table.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SoakPart {
     Scene(Scene),
@@ -61,20 +61,21 @@ impl fmt::Display for SoakPart {
 /// How much to soak. The same length and seed give the same run.
 #[derive(Clone, Copy)]
 pub struct SoakLength {
-    /// In each part but [`SoakPart::Changes`]. Loads, and time in other scenes, do not count.
+    /// Ticks in each part except [`SoakPart::Changes`]. Loads, and time in other scenes, do not
+    /// count.
     pub ticks: u32,
     pub changes: u32,
 }
 
-/// A part being soaked.
+/// The state of a part being soaked.
 struct SoakDriver {
     part: SoakPart,
     rig: SoakRig,
     player: RandomPlayer,
     rng: Rng,
-    /// About how many frames pass between two sleeps.
+    /// On average.
     frames_between_sleeps: u32,
-    /// What each frame takes, for now.
+    /// The frame time that is reported to the game, until another is drawn at random.
     timing: FrameTiming,
     coverage: Coverage,
 }
@@ -140,7 +141,8 @@ impl SoakDriver {
         Ok(())
     }
 
-    /// One change in five comes before the last has finished loading, and is not counted.
+    /// Changes scene `changes` times. One change in five interrupts the last one's load, and is not
+    /// counted.
     fn change_scenes(&mut self, changes: u32) -> Outcome {
         self.load_title_and_check()?;
         let scenes: Vec<_> = scenes().collect();
@@ -163,7 +165,8 @@ impl SoakDriver {
         self.return_to_title()
     }
 
-    /// Starts a sortie in any boat, with any settings, and now and then with a card that is nearly full.
+    /// Starts a scene with a random boat and settings, and sometimes with an SD card that is nearly
+    /// full.
     fn start_scene(&mut self, part: SoakPart, is_piloted: bool) -> Outcome {
         self.player.is_calm = is_piloted;
         self.coverage.note("loading");
@@ -193,7 +196,8 @@ impl SoakDriver {
         })
     }
 
-    /// Goes to the title with the first settings and boat, where memory is always to be the same.
+    /// Goes to the title with the default settings and boat, where memory use must always be the
+    /// same.
     fn return_to_title(&mut self) -> Outcome {
         self.coverage.note("loading");
         self.rig.with(|world| {
@@ -206,7 +210,7 @@ impl SoakDriver {
         self.load_title_and_check()
     }
 
-    /// Lets the title load, with no hand on the controls, and looks at memory.
+    /// Lets the title load with no input, and checks memory.
     fn load_title_and_check(&mut self) -> Outcome {
         while !self.rig.is_steady() {
             self.coverage.all_ticks += 1;
@@ -219,7 +223,6 @@ impl SoakDriver {
         self.rig.check_memory_at_title()
     }
 
-    /// Whether the player is in what is to be soaked.
     fn is_in_part(&self) -> bool {
         let game = self.rig.game();
         !game.is_loading()
@@ -232,7 +235,7 @@ impl SoakDriver {
             }
     }
 
-    /// As the console's main loop goes.
+    /// Runs one pass of the console's main loop.
     fn frame(&mut self) -> Outcome {
         let is_loading = self.rig.game().is_loading();
         if self.one_in(if is_loading {
@@ -303,7 +306,7 @@ impl SoakDriver {
         })
     }
 
-    /// Half of the time there is room for all, and otherwise a frame may take up to four refreshes.
+    /// A random frame time. Half of them fit in one refresh, and the others take up to four.
     fn random_timing(&mut self) -> FrameTiming {
         let most_ms = REFRESH_MS * if self.one_in(2) { 0.7 } else { 3.5 };
         let [cpu_ms, gpu_ms] = [(); 2].map(|()| self.rng.between(1.0, most_ms));

@@ -1,7 +1,7 @@
 //! The soak: random input on every scene, with no panic, no invalid frame and no growth in memory.
 //!
-//! `hand` is the player, and `rig` the game with its checks. `watch` sends the one through the other,
-//! and `log` counts where they have been. `make soak` runs the long one.
+//! `driver` feeds the input of `random_player` to the game in `rig`, which makes the checks, and
+//! `coverage` counts what was reached. `make soak` runs it at length.
 
 mod coverage;
 mod driver;
@@ -23,7 +23,7 @@ const SHORT_SOAK: SoakLength = SoakLength {
     changes: 40,
 };
 
-/// Soaks every part, whatever became of the last, and returns the sum of their logs.
+/// Soaks every part, even after one fails, and returns their total coverage.
 fn soak_all(parts: impl Iterator<Item = SoakPart>, seed: u64, length: SoakLength) -> Coverage {
     let (mut sum, mut failures) = (Coverage::default(), Vec::new());
     println!("\n{:17}{}", format!("seed {seed}"), Coverage::heading());

@@ -1,9 +1,10 @@
-//! A player who works every control at random, in moods that last long enough to get somewhere.
+//! A simulated player who works every control at random, and keeps each behaviour long enough to
+//! get somewhere.
 
 use crate::app::input::{Buttons, Devices, Event, EventKind, FULL, TOUCH_SIZE};
 use crate::base::maths::{Rng, TICKS_PER_SECOND as SECOND};
 
-/// What moves the cursor and chooses, with the likelier more often.
+/// The buttons pressed in menus. Repeats make a button likelier.
 const MENU_BUTTONS: &str = "UP UP DOWN DOWN DOWN LEFT LEFT RIGHT RIGHT A A A B L R X";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,10 +24,10 @@ enum Behaviour {
     GoBack,
 }
 
-/// The player.
 pub struct RandomPlayer {
     rng: Rng,
-    /// Whether it mostly watches the autopilot, and never gives a sortie up.
+    /// Whether the player mostly watches the autopilot, and never quits a scene from the pause
+    /// menu.
     pub is_calm: bool,
     /// About how many ticks of play pass between presses of START.
     ticks_between_pauses: u32,
@@ -49,7 +50,7 @@ impl RandomPlayer {
         }
     }
 
-    /// What it does in a tick, on a screen that may be a menu.
+    /// The player's input for one tick.
     pub fn tick(&mut self, screen: &str, has_menus: bool) -> Vec<Event> {
         let mut kinds = Vec::new();
         if std::mem::replace(&mut self.had_menus, has_menus) != has_menus || self.ticks_left == 0 {
@@ -102,7 +103,7 @@ impl RandomPlayer {
             as u32;
     }
 
-    /// The devices, half a tick later.
+    /// The state of the devices half a tick later.
     fn next_devices(&mut self) -> Devices {
         let mut now = self.devices;
         match self.behaviour {
@@ -175,7 +176,7 @@ impl RandomPlayer {
         }
     }
 
-    /// An axis: often at rest or at an end, as a real one is.
+    /// A random axis value. It is often at rest or at an end, as a real one is.
     fn random_axis(&mut self) -> f32 {
         match self.rng.below(4) {
             0 => 0.0,

@@ -1,4 +1,5 @@
-//! A game in a stand-in for the console's shell, which fails at a panic, a bad frame or a leak.
+//! Runs a game in a stand-in for the console's front end, and fails at a panic, an invalid frame or
+//! a leak.
 
 use std::fs;
 use std::net::{Ipv4Addr, SocketAddrV4};
@@ -32,14 +33,13 @@ const LINK_CONDITIONS: LinkConditions = LinkConditions {
     reorder: 0.01,
 };
 
-/// All that counts towards the heap.
+/// Everything whose allocations count towards the heap.
 pub struct SoakWorld {
     pub game: Game,
     pub frame: Frame,
     pub card: FakeSdCard,
     stream: Vec<u32>,
     network: SimNetwork,
-    /// The game's address.
     game_ip: Ipv4Addr,
     /// Another machine, and the server that it may be running.
     host: SimHost,
@@ -79,7 +79,7 @@ impl SoakWorld {
         Ok(())
     }
 
-    /// Shuts the lid for a while, as the network goes on.
+    /// Simulates a closed lid for `ticks`, while the network goes on.
     pub fn sleep(&mut self, ticks: u32) -> Outcome {
         self.game.pause();
         self.network.cut_off(self.game_ip, true);
@@ -98,19 +98,19 @@ struct MemoryUse {
     linear: usize,
 }
 
-/// The game, and what watches it.
+/// A game, with the checks on its frames and memory.
 pub struct SoakRig {
     world: SoakWorld,
     pica: Pica,
     heap: i64,
-    /// Memory as it was when the scene had just loaded, and each time that the game was moored.
+    /// Memory use when the scene had just loaded.
     memory_at_load: Option<MemoryUse>,
     title_checkpoints: Vec<MemoryUse>,
     load_frames: u32,
     boats: usize,
     /// The most that the heap has gained within a scene.
     scene_gain: i64,
-    /// Done after each frame is built, to show that the checks can fail.
+    /// Runs after each frame is built. Tests use it to show that the checks can fail.
     pub sabotage: fn(&mut SoakWorld),
 }
 
@@ -159,7 +159,8 @@ impl SoakRig {
         &self.world.game
     }
 
-    /// Does something to the game, counts what that leaves on the heap, and makes an error of a panic.
+    /// Runs `work` on the world, counts what it leaves on the heap, and turns a panic into an
+    /// error.
     pub fn with<T>(&mut self, work: impl FnOnce(&mut SoakWorld) -> Outcome<T>) -> Outcome<T> {
         let mut done = None;
         let counted = allocation_counter::measure(|| {
@@ -174,7 +175,8 @@ impl SoakRig {
         })
     }
 
-    /// Builds a frame and has the GPU check it. Then memory must be as it was when the scene was loaded.
+    /// Builds and validates a frame, and checks that memory has not grown since the scene was
+    /// loaded.
     pub fn draw(&mut self) -> Outcome {
         let sabotage = self.sabotage;
         self.with(|world| {
@@ -193,7 +195,7 @@ impl SoakRig {
         if self.load_frames > LONGEST_LOAD_TICKS {
             return Err("a load that never ends".into());
         }
-        // Each boat that a mission launches has a captain, whose chart is on the heap.
+        // Each boat that a mission spawns has a bot, whose navigation grid is on the heap.
         let boats = self.game().probe_boats();
         if std::mem::replace(&mut self.boats, boats) < boats {
             self.memory_at_load = None;
@@ -210,8 +212,8 @@ impl SoakRig {
         Ok(())
     }
 
-    /// Whether nothing is on its way in or out, and nothing is loaded beside the scene: neither the
-    /// shipyard, nor a room that was reached from the title.
+    /// Whether memory should be stable: nothing is loading or being uploaded, and nothing is held
+    /// beside the scene, such as the shipyard or an online room that was entered from the title.
     pub fn is_steady(&self) -> bool {
         let game = self.game();
         !(game.is_loading()
@@ -220,7 +222,8 @@ impl SoakRig {
             || game.is_online() && game.probe_scene().is_backdrop())
     }
 
-    /// With the game in the same state as at each earlier call, memory must be as it was at the first.
+    /// Call this at the title, in the same state each time. Memory must be as it was at the first
+    /// call.
     pub fn check_memory_at_title(&mut self) -> Outcome {
         let now = self.memory();
         self.title_checkpoints.push(now);
@@ -232,8 +235,9 @@ impl SoakRig {
         .map(drop)
     }
 
-    /// The most that the heap has gained within a scene, over the first half of the moorings, and over
-    /// the rest. A list that finds its size shows in one of those halves, and a leak in both.
+    /// The most that the heap has gained: within a scene, over the first half of the title
+    /// checkpoints, and over the second half. A list that grows to its working size shows in one
+    /// half, and a leak in both.
     pub fn heap_gains(&self) -> [i64; 3] {
         let most = |count| {
             self.title_checkpoints
@@ -255,7 +259,7 @@ impl SoakRig {
     }
 }
 
-/// What the heap has gained, unless either has gained too much.
+/// The heap's gain, or an error if it or the linear heap has gained too much.
 fn heap_gain(then: MemoryUse, now: MemoryUse, since: &str) -> Outcome<i64> {
     match (now.heap - then.heap, now.linear.saturating_sub(then.linear)) {
         (_, bytes @ 1..) => {

@@ -31,7 +31,7 @@ pub struct PeriscopeRig {
     frame: Frame,
 }
 
-/// A ship, broadside on, by its bearing off the line of sight and its range.
+/// Where a ship lies, broadside on: its bearing off the line of sight, and its range.
 #[derive(Clone, Copy)]
 pub struct ShipPlacement {
     off_rad: f32,

@@ -1,5 +1,5 @@
-//! Every difference in the content can be seen by night, which is proved by drawing it. The check
-//! that needs no GPU is held to the same pictures.
+//! Draws every difference in the Salvager's rooms to prove that it can be seen by night, and
+//! compares the visibility check that needs no GPU with the same pictures.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -16,9 +16,9 @@ const MIN_PIXELS: usize = 40;
 /// A pixel counts only if its red, green and blue move this far between them, which is more than
 /// one step of the palette.
 const MIN_COLOUR_CHANGE: u32 = 24;
-/// A change is looked at from no nearer than this, so that it is not found only with the nose.
+/// A change must be visible from at least this far away.
 const MIN_VIEW_DISTANCE_M: f32 = 1.0;
-/// The most places that it is looked at from.
+/// The most places that a change is looked at from.
 const TRIES: usize = 12;
 
 fn altered(before: &Screenshot, after: &Screenshot) -> usize {
@@ -28,8 +28,9 @@ fn altered(before: &Screenshot, after: &Screenshot) -> usize {
         .count()
 }
 
-/// The first view found in which a difference of the first room alters enough pixels, or failing
-/// that the best, after its count. The floor must be built by night.
+/// Searches for a view in which a difference of the first room alters enough pixels. Returns the
+/// count of altered pixels and the first such view, or else the best one. The floor must have been
+/// built by night.
 pub fn best_view(rig: &mut InteriorRig, floor: &Floor, index: usize) -> (usize, InteriorShot) {
     let (before, after) = (floor.day_layout(), floor.layout_with(0, 1 << index));
     let changed = (floor.rooms[0].objects.clone())
@@ -111,8 +112,8 @@ impl Storage for WithRoom {
     }
 }
 
-/// For each difference of a lit room with these objects, the pixels that the GPU alters and what the
-/// check without one says.
+/// For each difference of a lit room with these objects: the pixels that it alters on the GPU, and
+/// the verdict of the check that needs no GPU.
 fn both_verdicts(objects: &str) -> Vec<(usize, Option<String>)> {
     let room = format!("name = Test\nobject = [{{ prop = lamp, at = [0, 2.5, 0] }},\n{objects}]");
     let storage = Box::leak(Box::new(WithRoom(room)));

@@ -1,4 +1,4 @@
-//! Draws a floor of the Salvager with no game round it, for the tests of its picture.
+//! Draws a floor of the Salvager without a running game, for picture tests and contact sheets.
 
 use glam::{Vec2, Vec3};
 
@@ -17,7 +17,7 @@ use crate::sim::heist::{AssetCache, Floor, FloorPlan, HeistDef, PropLayout};
 /// The decks of `romfs/decks/`.
 pub const DECKS: [&str; 4] = ["salvage-1", "salvage-2", "salvage-3", "endless"];
 
-/// A GPU, and a submarine at its berth.
+/// A GPU, and the resources to draw one submarine's interior and the sea outside it.
 pub struct InteriorRig {
     pub pica: Pica,
     pub frame: Frame,
@@ -31,12 +31,12 @@ pub struct InteriorRig {
     assets: AssetCache,
     exterior: ExteriorRenderer,
 
-    /// The stock with no floor in it.
+    /// The top of the resource stack with no floor loaded.
     empty_mark: ResourceMark,
     interior: Option<InteriorRenderer>,
 }
 
-/// What a picture is of.
+/// The camera and the state of the floor for one picture.
 #[derive(Clone, Default)]
 pub struct InteriorShot {
     pub eye: Vec3,
@@ -155,7 +155,7 @@ impl InteriorRig {
         self.run_gpu()
     }
 
-    /// Draws the boat in stereo, from a point that is given from its middle.
+    /// Draws the boat from outside, in stereo. `eye` is relative to the boat's centre.
     pub fn render_boat(&mut self, eye: Vec3, kind: PaletteKind) -> Screenshot {
         let forward = -eye.normalize();
         let camera = StereoCamera::new(

@@ -5,8 +5,8 @@ use super::*;
 use crate::app::input::Buttons;
 use crate::gpu::frame::{RenderTarget, Upload};
 
-/// Presses buttons in turn, drawing every frame, and returns how many buffers and textures that
-/// left with the GPU, and the highest id that it gave one.
+/// Presses buttons in turn, drawing every frame. Returns the net number of buffers and textures
+/// created, and the highest id used.
 fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
     let (mut held, mut highest) = (0, 0);
     for button in buttons

@@ -20,7 +20,7 @@ use crate::app::input::{Event, EventKind};
 use crate::app::options::Options;
 use crate::gpu::pica::Screenshot;
 
-/// A run with these options, played for `ticks`.
+/// Starts a run with these options, and plays it for `ticks`.
 fn played(options: &str, ticks: u32) -> Runner {
     let options = Options::parse(
         ["--scene", "reef", "--seed", "1"]
@@ -36,7 +36,7 @@ fn played(options: &str, ticks: u32) -> Runner {
     runner
 }
 
-/// The same, with its last frame drawn.
+/// Like [`played`], and draws the last frame.
 fn drawn(options: &str, ticks: u32) -> Runner {
     let mut runner = played(options, ticks);
     runner.draw().unwrap();

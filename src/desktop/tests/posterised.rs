@@ -199,7 +199,7 @@ fn a_room_is_drawn_only_through_an_open_door_by_night_and_in_the_memory() {
     }
 }
 
-/// What the HUD and the bottom screen are left.
+/// The share of the budget that is reserved for the HUD and the bottom screen.
 const SPARE_DRAWS: usize = 8;
 const SPARE_TRIANGLES: usize = 600;
 const SPARE_COMMAND_BYTES: usize = 12 * 1024;

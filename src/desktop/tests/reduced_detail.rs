@@ -1,4 +1,5 @@
-//! What the governor's shedding saves the GPU, and what it must leave in the picture.
+//! What the quality governor's lower levels of detail save the GPU, and what they must leave in the
+//! picture.
 
 use glam::Vec3;
 
@@ -90,7 +91,8 @@ fn rooms_that_are_seen_down_the_passage_shed_their_small_things() {
 #[test]
 fn the_gpu_accepts_every_scene_at_every_level_of_detail_with_one_eye_or_two() {
     let mut stream = vec![0; STREAM_BYTES / 4];
-    // Whether frames with fish or sprites were seen: aboard, at sea unblurred, and at sea blurred.
+    // Whether frames with fish or sprites were seen: in the Salvager, at sea unblurred, and at sea
+    // blurred.
     let mut seen = [false; 3];
     for scene in Scene::all() {
         let mut runner = played(&format!("--scene {scene} --autopilot"), 0);

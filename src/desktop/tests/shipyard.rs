@@ -1,4 +1,4 @@
-//! The boats, their paints and the stand that shows them.
+//! The boats, their paints and the turntable that shows them.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -19,7 +19,7 @@ use crate::render::{
 };
 use crate::sim::sea::Map;
 
-/// Each one's model, length and hull radius.
+/// Each boat's model, length and hull radius.
 pub const BOATS: [(&str, f32, f32); 12] = [
     ("dabchick", 9.0, 1.3),
     ("sprat", 7.0, 1.0),
@@ -40,7 +40,7 @@ fn model(name: &str) -> Model {
     load_toml(&RepoStorage, "models", name).unwrap()
 }
 
-/// A GPU, with what it takes to show a vessel in open water or on the stand.
+/// A GPU, with the resources to draw a vessel in open water or on the turntable.
 pub struct BoatRig {
     pica: Pica,
     frame: Frame,
@@ -79,7 +79,8 @@ impl BoatRig {
         self.pica.screenshot(RenderTarget::Left)
     }
 
-    /// In open water, from as high as the chase view, and turned from showing its stern.
+    /// Draws a vessel in open water, from the chase camera's height. At a `turn_rad` of 0 it shows
+    /// its stern.
     pub fn at_sea(
         &mut self,
         vessel: &VesselMesh,

@@ -17,7 +17,7 @@ fn eyes(runner: &mut Runner) -> [Screenshot; 2] {
 
 #[test]
 fn each_eyes_last_picture_stays_through_the_load_and_then_goes_a_whole_pixel_at_a_time() {
-    // The second is never drawn in the old scene, so it has nothing to dissolve.
+    // The second run never draws the old scene, so it has nothing to dissolve.
     let mut runners = [(); 2].map(|()| played("--scene salvage-1 --set slider=1", 30));
     let old = eyes(&mut runners[0]);
     assert_ne!(old[0], old[1]);

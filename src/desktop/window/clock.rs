@@ -12,16 +12,16 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 
 /// The time of play, and the actions that wait for their tick.
 pub struct Clock {
-    /// Ticks are counted from here, not added up, so that no rounding builds up.
+    /// Tick times are computed from this instant, not accumulated, so that no rounding error builds
+    /// up.
     origin: Instant,
     ticks: u64,
-    /// The backlog's times are counted from here.
+    /// The queue's times are counted from this instant.
     epoch: Instant,
     queue: EventQueue,
 }
 
 impl Clock {
-    /// A clock whose first tick starts now.
     pub fn new(now: Instant) -> Self {
         Self {
             origin: now,
@@ -31,12 +31,12 @@ impl Clock {
         }
     }
 
-    /// Starts the next tick at this time. What is waiting from before falls at its start.
+    /// Starts the next tick at this time. Actions queued earlier fall at its start.
     pub fn restart(&mut self, at: Instant) {
         (self.origin, self.ticks) = (at, 0);
     }
 
-    /// Keeps an action for the tick that it arrived in.
+    /// Queues an action for the tick that it arrived in.
     pub fn push(&mut self, at: Instant, kind: EventKind) {
         self.queue
             .push(at.saturating_duration_since(self.epoch), kind);
@@ -62,7 +62,7 @@ impl Clock {
         Some(self.queue.tick(start - self.epoch..end - self.epoch))
     }
 
-    /// All that is waiting, for a tick of loading, which keeps to no clock.
+    /// Takes every queued action, for a tick of loading, which does not follow the clock.
     pub fn flush(&mut self, now: Instant) -> &[Event] {
         let end = now.saturating_duration_since(self.epoch) + Duration::from_nanos(1);
         let length = Duration::from_secs(1) / TICKS_PER_SECOND;

@@ -7,10 +7,10 @@ use crate::app::platform::WindowView;
 use crate::gpu::frame::RenderTarget;
 use crate::gpu::pica::Pica;
 
-/// What lies round the screens.
+/// The colour round the screens.
 pub const BORDER_COLOUR: u32 = 0x00_06_0c_12;
 
-/// Working space, kept from frame to frame.
+/// Scratch buffers, reused from frame to frame.
 #[derive(Default)]
 pub struct Compositor {
     screen: Vec<u32>,
@@ -47,7 +47,8 @@ impl Compositor {
     }
 }
 
-/// Half colour. The sea has hardly any red, so the red filter gets the left eye's brightness.
+/// A half-colour anaglyph. The sea has hardly any red, so the red channel gets the left eye's
+/// brightness.
 fn anaglyph((left, right): (u32, u32)) -> u32 {
     let [_, red, green, blue] = left.to_be_bytes().map(u32::from);
     let brightness = (77 * red + 150 * green + 29 * blue) >> 8;

@@ -1,4 +1,5 @@
-//! The window and its events. Nothing slow happens here, so each is stamped as it arrives.
+//! Handles the window's events, on the main thread. Nothing slow happens here, so each event gets
+//! an accurate timestamp.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -27,24 +28,23 @@ const NAME: &str = "Halocline";
 /// Key presses from the bottom of the 3D slider to its top.
 const SLIDER_NOTCHES: i8 = 10;
 
-/// What other threads tell the desk.
+/// A message from another thread to the window's event loop.
 pub enum UserEvent {
     /// The gamepads changed.
     Gamepads {
-        /// When.
         at: Instant,
-        /// What they hold between them.
+        /// All gamepads, merged.
         pad_state: PadState,
-        /// Whether one has just been unplugged, or has run flat.
+        /// Whether a gamepad has just been unplugged, or has run flat.
         is_one_lost: bool,
-        /// The names on the one that moved, if a player surely moved it.
+        /// The button names of the gamepad that moved, if the movement was deliberate.
         keycaps: Option<Box<Keycaps>>,
     },
     /// Frames and ticks a second.
     Rates([f32; 2]),
     /// A menu has opened, or the last has closed.
     InMenu(bool),
-    /// The game has begun to take letters, or has stopped.
+    /// The game has started or stopped taking text.
     Typing(bool),
     /// Play has ended.
     Over,
@@ -69,13 +69,13 @@ pub struct WindowApp {
     slider_notch: i8,
     /// The setting that overrules the slider.
     fixed_slider: Option<f32>,
-    /// The devices as the game knows them.
+    /// The state of the devices that was last sent to the game.
     reported: Devices,
     rates: Option<[f32; 2]>,
 }
 
 impl WindowApp {
-    /// A desk that will open its window when the event loop starts.
+    /// The window itself opens when the event loop starts.
     pub fn new(
         game_thread: GameThread,
         settings: &Settings,
@@ -103,7 +103,6 @@ impl WindowApp {
         }
     }
 
-    /// How play ended.
     pub fn outcome(mut self) -> Outcome<Option<Report>> {
         self.stop();
         self.outcome
@@ -173,7 +172,7 @@ impl WindowApp {
         }
     }
 
-    /// Tells the game whatever has changed.
+    /// Sends the game an action for each change in the devices.
     fn send_input(&mut self, at: Instant) {
         // Gamepads go on reporting to a window that has lost the focus.
         let PadState { held, pad, c_stick } = if self.focus == Focus::Lost {
@@ -208,7 +207,7 @@ impl WindowApp {
             return self.type_text(text, at);
         }
         let meaning = key.key_without_modifiers();
-        // An accent that waits for its letter has typed nothing yet, but is no control either.
+        // A dead key has typed nothing yet, but it is not a control either.
         if self.is_typing && !matches!(meaning, Key::Named(_)) {
             return;
         }
@@ -300,8 +299,9 @@ impl ApplicationHandler<UserEvent> for WindowApp {
                 is_synthetic,
                 ..
             } => match event.state {
-                // winit makes these up as the focus changes. A key that was down before it came, as
-                // in Alt-Tab, was not meant for us, and a release as it goes must not end a mark.
+                // winit synthesises key events when the focus changes. A key that was already down,
+                // as in Alt-Tab, was not meant for the game, and a synthetic release must not end a
+                // morse mark.
                 _ if event.repeat || is_synthetic => {}
                 ElementState::Pressed => self.handle_key_press(&event, at),
                 ElementState::Released => self.keyboard.release(event.physical_key),

@@ -1,20 +1,18 @@
-//! Whether the window has the player's attention, and when it loses it.
+//! Tracks the window's focus, to tell when the player leaves it.
 
-/// The window's focus.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Focus {
-    /// It has not had it yet. X11 says that it is lost as a window opens, and a desktop with no
-    /// window manager may never give it.
+    /// The window has not had the focus yet. X11 reports a loss as a window opens, and a desktop
+    /// with no window manager may never give the focus at all.
     #[default]
     Awaited,
-    /// It has it.
     Held,
-    /// Another window has taken it.
+    /// Another window has taken the focus.
     Lost,
 }
 
 impl Focus {
-    /// Takes the system's word, and says whether the player has just left.
+    /// Applies a focus event, and returns whether the player has just left.
     pub fn change(&mut self, is_focused: bool) -> bool {
         let has_left = *self == Self::Held && !is_focused;
         if is_focused {

@@ -22,27 +22,27 @@ use crate::sim::mission::Scene;
 /// The rates in the title bar are counted over this long.
 const RATE_INTERVAL: Duration = Duration::from_secs(2);
 
-/// What the thread is told.
+/// A message to the game thread.
 pub enum GameMessage {
     /// The window is open, and play can start. This comes first.
     Opened(Box<PixelSurface>, EventLoopProxy<UserEvent>),
-    /// The player did this, then.
+    /// The player's action, and when it happened.
     Input(Instant, EventKind),
-    /// The window lost the focus then, or a gamepad went.
+    /// The window lost the focus, or a gamepad was unplugged, at this time.
     ControlsLost(Instant),
-    /// The device in the player's hands has these names.
+    /// The button names of the device that the player is using.
     Keycaps(Box<Keycaps>),
     /// Where the screens are to be shown, unless the window is hidden.
     Layout(Option<WindowLayout>),
-    /// The painter can take another frame.
+    /// The render thread has finished with the packet, and can take another frame.
     FrameDrawn(Box<FramePacket>),
-    /// The player asked to close the window then.
+    /// The player asked to close the window at this time.
     CloseRequested(Instant),
     /// The window is closing.
     Stop,
 }
 
-/// The desk's end of the thread.
+/// The window's handle to the game thread.
 pub struct GameThread {
     sender: Sender<GameMessage>,
     thread: JoinHandle<Result<Option<Report>, Box<dyn Error + Send + Sync>>>,
@@ -59,7 +59,8 @@ impl GameThread {
                 ready.send(runner.game.settings().clone())?;
                 play(runner, &inbox, own)
             });
-            // Only the exit status needs an error's type, and only to tell a mistake from the rest.
+            // The error must cross threads. Only a `Diagnostic` keeps its type, because it sets the
+            // exit status.
             played.map_err(|error| match error.downcast::<Diagnostic>() {
                 Ok(diagnostic) => diagnostic as Box<dyn Error + Send + Sync>,
                 Err(error) => error.to_string().into(),
@@ -75,7 +76,6 @@ impl GameThread {
         }
     }
 
-    /// Tells it something, if it still runs.
     pub fn send(&self, message: GameMessage) {
         let _ = self.sender.send(message);
     }
@@ -98,18 +98,17 @@ fn play(
     };
     runner.signals.install()?;
     let mut status = StatusReporter::new(proxy);
-    // The painter borrows the GPU for the whole of play, and a blank one keeps its place.
+    // The render thread takes the GPU for the whole of play, and a blank one holds its place.
     let pica = std::mem::replace(&mut runner.pica, Pica::new()?);
     let mut render_thread = RenderThread::start(pica, *surface, own);
     let played = main_loop(&mut runner, &mut render_thread, inbox, &mut status);
     let painted = render_thread.stop(&mut runner.pica);
-    // The recording of a run that failed is the one most worth having.
+    // The files are written even after a failure: its recording shows how it came about.
     let drawn = runner.draw();
     let finished = runner.finish();
     played.and(painted).and(drawn).and(finished)
 }
 
-/// The main loop.
 fn main_loop(
     runner: &mut Runner,
     render_thread: &mut RenderThread,
@@ -174,7 +173,8 @@ fn main_loop(
     Ok(())
 }
 
-/// Tells the desk how fast play runs, what the keys are wanted for, and when it has ended, even by a panic.
+/// Tells the window the frame and tick rates, whether a menu or text entry is open, and when play
+/// has ended, even by a panic.
 struct StatusReporter {
     proxy: EventLoopProxy<UserEvent>,
     since: Instant,

@@ -33,10 +33,11 @@ const DELIBERATE_TILT: f32 = 0.5;
 const NINTENDO: u16 = 0x057e;
 const SONY: u16 = 0x054c;
 
-/// Reports on every gamepad, present or plugged in later, for as long as the desk listens.
+/// Starts a thread that reports on every gamepad, present or plugged in later, until the event loop
+/// ends.
 pub fn spawn_watcher(proxy: EventLoopProxy<UserEvent>) {
     thread::spawn(move || {
-        // Its default filters have a dead zone, which would come on top of the game's.
+        // gilrs's default filters have a dead zone, which would come on top of the game's.
         let builder = GilrsBuilder::new().with_default_filters(false);
         let mut gilrs = match builder.set_update_state(false).build() {
             Ok(gilrs) => gilrs,

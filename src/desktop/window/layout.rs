@@ -6,7 +6,7 @@ use crate::render::TOP_SIZE;
 
 /// The top screen's width and height.
 pub const TOP: [usize; 2] = [TOP_SIZE.x as usize, TOP_SIZE.y as usize];
-/// The bottom screen's.
+/// The bottom screen's width and height.
 pub const BOTTOM: [usize; 2] = [TOUCH_SIZE[0] as usize, TOUCH_SIZE[1] as usize];
 /// A whole scale is sharper, and is taken if it is at least this share of the largest that fits.
 const WHOLE_SCALE_SHARE: f64 = 0.85;
@@ -16,9 +16,8 @@ const MONITOR_SHARE: f64 = 0.9;
 /// A rectangle of the window's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PixelRect {
-    /// Its left and top.
+    /// The top left corner.
     pub corner: [usize; 2],
-    /// Its width and height.
     pub size: [usize; 2],
 }
 
@@ -31,7 +30,6 @@ pub struct WindowLayout {
     pub view: WindowView,
     /// The top screen, or both its eyes if they are side by side.
     pub top: PixelRect,
-    /// The touch screen.
     pub bottom: PixelRect,
 }
 

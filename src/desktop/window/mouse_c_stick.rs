@@ -1,4 +1,4 @@
-//! A drag anywhere but on the touch screen, as the C-stick.
+//! Turns a drag anywhere outside the touch screen into a tilt of the C-stick.
 
 use super::PadState;
 use super::layout::WindowLayout;
@@ -7,19 +7,17 @@ use super::stylus::Pointer;
 /// A drag of this share of the top screen's height is a full tilt.
 const FULL_TILT_SHARE: f64 = 0.3;
 
-/// What is dragging, where it went down, and the tilt that it has made since.
+/// The pointer that is dragging, where it went down, and the tilt that it has made since.
 #[derive(Default)]
 pub struct MouseCStick(Option<(Pointer, [f64; 2], [f32; 2])>);
 
 impl MouseCStick {
-    /// A pointer goes down, at a point of the window.
     pub fn press(&mut self, pointer: Pointer, point: [f64; 2], layout: &WindowLayout) {
         if !layout.touch_pixel(point).1 {
             self.0.get_or_insert((pointer, point, [0.0; 2]));
         }
     }
 
-    /// A pointer moves.
     pub fn drag(&mut self, pointer: Pointer, [x, y]: [f64; 2], layout: &WindowLayout) {
         if let Some((_, start, tilt)) = self.0.as_mut().filter(|(owner, ..)| *owner == pointer) {
             let reach = layout.top.size[1].max(1) as f64 * FULL_TILT_SHARE;
@@ -27,12 +25,10 @@ impl MouseCStick {
         }
     }
 
-    /// A pointer comes up.
     pub fn release(&mut self, pointer: Pointer) {
         self.0.take_if(|(owner, ..)| *owner == pointer);
     }
 
-    /// What it holds.
     pub fn pad_state(&self) -> PadState {
         PadState {
             c_stick: self.0.map_or([0.0; 2], |(.., tilt)| tilt),

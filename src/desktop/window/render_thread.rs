@@ -16,11 +16,11 @@ use crate::desktop::Outcome;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::gpu::pica::Pica;
 
-/// The window's pixels.
+/// The window's pixel buffer.
 pub type PixelSurface = softbuffer::Surface<Arc<Window>, Arc<Window>>;
 
-/// A frame with its buffer. There is only one, which goes to the thread and back, so frames never
-/// queue up and none of their uploads is lost.
+/// A frame and its vertex stream buffer. There is only one, which goes to the render thread and
+/// back, so frames never queue up and no upload is lost.
 pub struct FramePacket {
     frame: Frame,
     stream: Vec<u32>,
@@ -28,10 +28,10 @@ pub struct FramePacket {
     took: Duration,
 }
 
-/// The ticker's end of the thread.
+/// The game thread's handle to the render thread.
 pub struct RenderThread {
     idle: Option<Box<FramePacket>>,
-    /// The ticks since the last frame.
+    /// The timing of the ticks since the last frame.
     timing: FrameTiming,
     packets: Sender<(Box<FramePacket>, WindowLayout)>,
     thread: JoinHandle<(Pica, Result<(), String>)>,
@@ -74,14 +74,15 @@ impl RenderThread {
         }
     }
 
-    /// Notes a tick that started then, and has just ended. Each stands for one refresh.
+    /// Records a tick that began at `start` and has just ended. Each tick stands for one refresh.
     pub fn record_tick(&mut self, start: Instant) {
         let timing = &mut self.timing;
         timing.catch_up_ms += std::mem::replace(&mut timing.tick_ms, ms(start.elapsed()));
         timing.refreshes = timing.refreshes.saturating_add(1);
     }
 
-    /// Has the game painted as it stands, and says so, unless the last frame is still being drawn.
+    /// Builds a frame and sends it to be drawn. Returns false, and does nothing, while the last is
+    /// still being drawn.
     pub fn submit(&mut self, game: &mut Game, layout: WindowLayout) -> bool {
         self.idle.take().is_some_and(|mut packet| {
             let start = Instant::now();
@@ -95,7 +96,7 @@ impl RenderThread {
         })
     }
 
-    /// Takes back what [`GameMessage::FrameDrawn`] brought.
+    /// Takes back the packet that the render thread has finished with.
     pub fn recycle(&mut self, packet: Box<FramePacket>) {
         self.idle = Some(packet);
     }
@@ -105,7 +106,7 @@ impl RenderThread {
         self.thread.is_finished()
     }
 
-    /// Waits for the frame in hand, and puts the GPU, with all that was uploaded to it, in `home`.
+    /// Waits for the frame in progress, and moves the GPU, with all its uploads, back to `home`.
     pub fn stop(self, home: &mut Pica) -> Outcome {
         drop(self.packets);
         let (pica, outcome) = self.thread.join().or(Err("the picture failed"))?;
@@ -118,7 +119,7 @@ fn ms(span: Duration) -> f32 {
     span.as_secs_f32() * 1000.0
 }
 
-/// The window, as the thread sees it.
+/// Shows frames in the window.
 struct WindowSurface {
     surface: PixelSurface,
     compositor: Compositor,
@@ -135,7 +136,8 @@ impl WindowSurface {
         let mut pixels = self.surface.buffer_mut()?;
         let alike = self.shown.filter(|&(last, _)| last == layout);
         let frames = alike.map_or(0, |(_, frames)| frames);
-        // A full screen is mostly surround, which a buffer last used with this layout still has.
+        // A full screen is mostly border, which a buffer that was last used with this layout still
+        // has.
         if !(1..=frames).contains(&pixels.age()) {
             pixels.fill(BORDER_COLOUR);
         }

@@ -12,20 +12,22 @@ const fn samples_in(milliseconds: usize) -> usize {
     SAMPLE_RATE as usize * milliseconds / 1000
 }
 
-/// How late a tick may come unheard. Each underrun adds the least again, up to the most.
+/// The cushion is how late a tick's sound may arrive with no gap heard. Each underrun raises it by
+/// the minimum, up to the maximum.
 const MIN_CUSHION: usize = samples_in(6);
 const MAX_CUSHION: usize = samples_in(48);
-/// What each review takes off the cushion, so that one bad moment does not slow the key for good.
+/// Each adjustment takes this off the cushion, so that one underrun does not delay the morse key
+/// for good.
 const CUSHION_DECAY: usize = 4;
-/// The delay is reviewed after this much sound.
+/// The delay is adjusted after this many samples.
 const REVIEW_SAMPLES: usize = samples_in(250);
-/// An error in the delay is trimmed away over about this much.
+/// An error in the delay is trimmed away over about this many samples.
 const SETTLING_SAMPLES: usize = samples_in(2000);
 /// Under nine cents, and far more than two clocks drift.
 const MAX_TRIM: f64 = 0.005;
 /// More needless delay than this, as after a stall, is skipped.
 const MAX_EXCESS: usize = samples_in(30);
-/// Sound that no device is taking is kept up to here.
+/// The queue holds this much when no device is reading it.
 const CAPACITY: usize = samples_in(1000);
 /// A break in the sound is faded over this long.
 const FADE_S: f32 = 0.004;
@@ -35,24 +37,24 @@ const TAPS: usize = 4;
 /// A queue of the game's samples, read at another rate.
 pub struct Resampler {
     queue: VecDeque<[i16; 2]>,
-    /// The game's samples to each of the device's, and the share by which that is corrected.
+    /// The game's samples for each of the device's. `trim` is the relative correction to it.
     step: f64,
     trim: f64,
     phase: f64,
     is_playing: bool,
     cushion: usize,
-    /// The least that was left over, and how much was played, since the last review.
+    /// The fewest samples that were left queued after a read, since the last adjustment.
     least_left: usize,
     played: usize,
     last: [f32; 2],
-    /// The level at the last break, and how much of it is still heard.
+    /// The level at the last break in the sound. `fade` is how much of it is still heard.
     broken_at: [f32; 2],
     fade: f32,
     fade_step: f32,
 }
 
 impl Resampler {
-    /// For a device of this many samples a second.
+    /// `rate` is the device's samples a second.
     pub fn new(rate: u32) -> Self {
         Self {
             queue: VecDeque::with_capacity(CAPACITY),
@@ -70,7 +72,6 @@ impl Resampler {
         }
     }
 
-    /// Takes a tick's sound.
     pub fn push(&mut self, samples: &[[i16; 2]; SAMPLES_PER_TICK]) {
         if self.queue.len() + SAMPLES_PER_TICK > CAPACITY {
             self.skip(SAMPLES_PER_TICK);

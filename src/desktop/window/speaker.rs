@@ -23,7 +23,7 @@ const BUFFER_MS: u32 = 8;
 const TICKS_IN_FLIGHT: usize = 64;
 /// One error may pass, but a device that gives this many in a tick is broken.
 const ERRORS_PER_TICK: usize = 4;
-/// So is one that reports nothing, but has refused this many ticks in a row.
+/// A device that reports no error, but refuses this many ticks in a row, is broken too.
 const REFUSED_TICKS: u32 = 300;
 /// A device that is missing is looked for this often.
 const RETRY_EVERY: Duration = Duration::from_secs(1);
@@ -32,9 +32,8 @@ type TickSamples = [[i16; 2]; SAMPLES_PER_TICK];
 
 /// Where the sound goes.
 pub enum Speaker {
-    /// To a device.
     Connected(AudioDevice),
-    /// Nowhere, until a device is found.
+    /// No device is open, and one is being looked for.
     Searching(Reconnect<AudioDevice>),
 }
 
@@ -163,7 +162,7 @@ impl AudioDevice {
     }
 }
 
-/// Left to itself, ALSA prints pages about a missing or broken card. This stops it on one thread.
+/// Stops ALSA printing pages about a missing or broken card. It holds for the calling thread only.
 fn silence_alsa_errors() {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();

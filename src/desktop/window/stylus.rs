@@ -11,31 +11,30 @@ pub enum Pointer {
     Finger(u64),
 }
 
-/// What presses the touch screen, and where. The console feels one touch, so the first keeps it.
+/// The pointer that presses the touch screen, and its pixel. The console senses one touch, so the
+/// first pointer keeps it.
 #[derive(Default)]
 pub struct Stylus(Option<(Pointer, [u16; 2])>);
 
 impl Stylus {
-    /// A pointer goes down, at a point of the window.
+    /// Starts a touch, if `point` in the window is on the touch screen.
     pub fn press(&mut self, pointer: Pointer, point: [f64; 2], layout: &WindowLayout) {
         if let (pixel, true) = layout.touch_pixel(point) {
             self.0.get_or_insert((pointer, pixel));
         }
     }
 
-    /// A pointer moves. A drag that leaves the screen runs along its edge.
+    /// Moves the touch. A drag that leaves the screen runs along its edge.
     pub fn drag(&mut self, pointer: Pointer, point: [f64; 2], layout: &WindowLayout) {
         if let Some((_, pixel)) = self.0.as_mut().filter(|(owner, _)| *owner == pointer) {
             *pixel = layout.touch_pixel(point).0;
         }
     }
 
-    /// A pointer comes up.
     pub fn release(&mut self, pointer: Pointer) {
         self.0.take_if(|(owner, _)| *owner == pointer);
     }
 
-    /// The pixel that is pressed.
     pub fn pixel(&self) -> Option<[u16; 2]> {
         self.0.map(|(_, pixel)| pixel)
     }

@@ -1,11 +1,12 @@
-//! Lowers a frame to the fewest changes of GPU state, once, for both shells and for the cost model.
+//! Lowers a frame to the fewest changes of GPU state. Both front ends and the cost model follow the
+//! one list of commands.
 
 use super::{
     Draw, Frame, FrameStep, GeometryStage, Material, Pass, Program, RenderTarget, Sampled,
     TEXTURE_UNITS,
 };
 
-/// One thing for a shell to do. No state carries over from the frame before.
+/// One thing for a front end to do. No state carries over from the frame before.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command<'a> {
     /// Ends the command list. Comes only after a draw.
@@ -28,7 +29,7 @@ pub enum Command<'a> {
     Program(Program, GeometryStage),
     /// Sets the fixed-function state.
     Material(&'static Material),
-    /// Binds a texture unit. `None` must let go of what was bound, which may be drawn into next.
+    /// Binds a texture unit. `None` must unbind it, since the texture may be drawn into next.
     Texture(usize, Option<Sampled>),
     /// Sets the vertex shader's uniforms, from this register on.
     Uniforms(usize, &'a [[f32; 4]]),
@@ -36,7 +37,7 @@ pub enum Command<'a> {
     Draw(&'a Draw),
 }
 
-/// What the GPU was last told.
+/// The GPU's state, as the commands so far have set it.
 #[derive(Default)]
 struct StateCache {
     target: Option<RenderTarget>,
@@ -69,16 +70,15 @@ impl FrameStep {
     }
 }
 
-/// Records `wanted`, and says whether that is news.
+/// Stores `wanted`, and returns whether it differs from what was cached.
 fn set_if_changed<T: PartialEq + Copy>(cached: &mut Option<T>, wanted: T) -> bool {
     cached.replace(wanted) != Some(wanted)
 }
 
 impl Frame {
-    /// Hands each command to `execute`, in order.
+    /// Calls `execute` with each command, in order.
     ///
-    /// # Panics
-    /// If a pass or a draw refers past the end of the frame's own lists.
+    /// Panics if a pass or a draw refers past the end of the frame's own lists.
     pub fn commands<'a>(&'a self, mut execute: impl FnMut(Command<'a>)) {
         let mut cached = StateCache::default();
         for step in &self.steps {

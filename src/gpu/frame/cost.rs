@@ -42,11 +42,11 @@ pub const VRAM_BYTES: usize = {
 /// What a frame costs. Arrays are for the left eye, the right eye and the bottom screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameCost {
-    /// Calls to the GPU.
+    /// Draw calls.
     pub draws: [usize; 3],
     /// Triangles, before clipping and culling.
     pub triangles: [usize; 3],
-    /// The most of the command buffer that it fills.
+    /// An upper bound on the bytes of the command buffer that the frame fills.
     pub command_bytes: usize,
     /// Command lists, fills and transfers.
     pub queue_entries: usize,
@@ -116,7 +116,7 @@ impl Program {
     }
 }
 
-/// The same for the pass-through geometry shader.
+/// A bound on the size of the pass-through geometry shader.
 pub const PASS_THROUGH_SIZE: CodeSize = CodeSize {
     instructions: 20,
     descriptors: 2,
@@ -151,7 +151,7 @@ const TARGET_FLUSH: usize = 2 * WRITE;
 const EFFECT: usize = 12 * WRITE + burst(2) + burst(4);
 /// All the stages, since those that a material leaves out are reset.
 const COMBINER: usize = COMBINER_STAGES * burst(5);
-/// One unit. Letting go of a texture costs the same, since a stand-in is bound in its place.
+/// One texture unit. Unbinding costs the same, since a placeholder is bound instead.
 const TEXTURE: usize = burst(5) + WRITE;
 /// Enabling units and emptying the texture cache.
 const TEXTURE_STATUS: usize = 3 * WRITE;

@@ -7,26 +7,23 @@ pub struct Material {
     pub stages: &'static [CombinerStage],
     /// Drops a fragment whose alpha is not above this.
     pub alpha_above: Option<u8>,
-    /// Which fragments pass against the depth buffer.
     pub depth_test: DepthTest,
-    /// Whether those that pass leave their depth in it.
+    /// Whether fragments that pass write their depth.
     pub depth_write: bool,
-    /// How they meet the colour that is there.
     pub blend: Blend,
-    /// Which triangles are dropped.
     pub cull: Cull,
 }
 
 /// Which fragments pass against the depth buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DepthTest {
-    /// All: the test is disabled.
+    /// Every fragment passes.
     Off,
-    /// Those that are nearer.
+    /// Nearer fragments pass.
     Less,
 }
 
-/// How a fragment meets the target's colour. Nothing reads a target's alpha.
+/// How a fragment is blended with the target's colour. Nothing reads a target's alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blend {
     /// `source`
@@ -40,9 +37,8 @@ pub enum Blend {
 /// Which triangles are dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cull {
-    /// None.
     Off,
-    /// Those that wind clockwise.
+    /// Drops triangles that wind clockwise.
     Back,
 }
 
@@ -60,11 +56,9 @@ pub struct CombinerStage {
 /// Half of a stage: an operation on 8-bit values, clamped, then scaled and clamped again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Combine {
-    /// What is computed.
     pub operation: Operation,
     /// `a`, `b` and `c`. Those that the operation leaves out repeat `a`.
     pub operands: [Operand; 3],
-    /// What the result is multiplied by.
     pub scale: Scale,
 }
 
@@ -88,9 +82,7 @@ pub enum Operation {
 /// What a combiner's result is multiplied by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
-    /// 1
     One,
-    /// 2
     Two,
 }
 
@@ -103,11 +95,8 @@ pub struct Operand(pub Source, pub OperandChannel);
 pub enum Source {
     /// The vertices' colour.
     Vertex,
-    /// Texture unit 0.
     Texture0,
-    /// Texture unit 1.
     Texture1,
-    /// Texture unit 2.
     Texture2,
     /// The stage's constant.
     Constant,
@@ -120,19 +109,15 @@ pub enum Source {
 pub enum OperandChannel {
     /// Red, green and blue.
     Colour,
-    /// Alpha.
     Alpha,
-    /// Blue.
     Blue,
 }
 
 impl Source {
-    /// This source's red, green and blue.
     pub const fn colour(self) -> Operand {
         Operand(self, OperandChannel::Colour)
     }
 
-    /// This source's alpha.
     pub const fn alpha(self) -> Operand {
         Operand(self, OperandChannel::Alpha)
     }
@@ -155,12 +140,10 @@ impl Combine {
         Self::of_three(Operation::Replace, a, a, a)
     }
 
-    /// An operation on two operands.
     pub const fn of_two(operation: Operation, a: Operand, b: Operand) -> Self {
         Self::of_three(operation, a, b, a)
     }
 
-    /// An operation on three operands.
     pub const fn of_three(operation: Operation, a: Operand, b: Operand, c: Operand) -> Self {
         Self {
             operation,
@@ -169,7 +152,7 @@ impl Combine {
         }
     }
 
-    /// The same, with its result doubled.
+    /// This operation, with its result doubled.
     pub const fn doubled(self) -> Self {
         Self {
             scale: Scale::Two,

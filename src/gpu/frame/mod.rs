@@ -1,7 +1,7 @@
 //! The frame as plain data: all that a PICA200 is to do for one picture.
 //!
-//! The game fills a [`Frame`]. A shell applies its [`Upload`]s, then carries out the [`Command`]s
-//! that [`Frame::commands`] lowers it to. Conventions are the GPU's own: a target's origin and a
+//! The game fills a [`Frame`]. A front end applies its [`Upload`]s, then runs the [`Command`]s that
+//! [`Frame::commands`] lowers it to. Conventions are the GPU's own: a target's origin and a
 //! texture's (0, 0) are the same corner, and clip z runs from -w (near) to 0 (far).
 
 mod command;
@@ -25,7 +25,8 @@ pub use resource::{
     Wrap, texel_index,
 };
 
-/// The size of the buffer that a shell lends each frame for the vertices that change.
+/// The size of the vertex stream buffer, which a front end lends to each frame for the vertices
+/// that change.
 pub const STREAM_BYTES: usize = 256 * 1024;
 /// The GPU's texture units.
 pub const TEXTURE_UNITS: usize = 3;
@@ -41,16 +42,14 @@ pub struct Frame {
     pub draws: Vec<Draw>,
     /// The uniform vectors that passes and draws refer to.
     pub uniforms: Vec<[f32; 4]>,
-    /// How much of the lent buffer was written.
+    /// How much of the vertex stream buffer was written.
     pub stream_bytes: usize,
 }
 
-/// One step of a frame.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FrameStep {
     /// Fills a target with a colour, and its depth buffer, if it has one, with the farthest depth.
     Clear {
-        /// What to fill.
         target: RenderTarget,
         /// Red, green and blue.
         colour: [u8; 3],
@@ -66,11 +65,12 @@ pub enum FrameStep {
     Split,
     /// Has the display-transfer engine average [`RenderTarget::Scene`] 2x2 into [`Sampled::HalfScene`].
     Downscale,
-    /// Has it copy the scene's viewport to an eye's screen, which takes none of the GPU's fill.
+    /// Has the transfer engine copy the scene's viewport to an eye's screen, which takes none of
+    /// the GPU's fill.
     Present(RenderTarget),
-    /// Has it copy an eye's screen, as the last frame left it, into [`Sampled::Capture`].
+    /// Has the transfer engine copy an eye's screen, as the last frame left it, into
+    /// [`Sampled::Capture`].
     Capture {
-        /// The screen.
         from: RenderTarget,
         /// The eye whose capture it becomes.
         to: RenderTarget,
@@ -80,7 +80,6 @@ pub enum FrameStep {
 /// A run of draws that share a target and a view.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pass {
-    /// Where the fragments go.
     pub target: RenderTarget,
     /// The depth buffer takes clip w times this, where 1 is its largest value.
     pub depth_per_w: f32,
@@ -90,31 +89,27 @@ pub struct Pass {
     pub draws: Range<usize>,
 }
 
-/// One call to the GPU.
+/// One draw call.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draw {
-    /// The shaders.
     pub program: Program,
-    /// The fixed-function state.
     pub material: &'static Material,
     /// What each texture unit reads, through the texture coordinate of the same number.
     pub textures: [Option<Sampled>; TEXTURE_UNITS],
     /// The uniforms that follow the pass's, as a range of [`Frame::uniforms`].
     pub uniforms: Range<usize>,
-    /// What is drawn.
     pub geometry: Geometry,
 }
 
 /// The vertices of a draw, and how they are joined.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geometry {
-    /// The buffer that holds them, or `None` for the frame's lent one.
+    /// The buffer that holds the vertices, or `None` for the frame's vertex stream buffer.
     pub buffer: Option<BufferId>,
-    /// Where in it the first vertex starts, in bytes.
+    /// Where the first vertex starts in the buffer, in bytes.
     pub offset: usize,
     /// The size of a vertex, in bytes.
     pub stride: usize,
-    /// How many vertices there are.
     pub vertex_count: usize,
     /// Triangles, or `None` to hand each vertex in turn to the geometry shader.
     pub indices: Option<Indices>,
@@ -123,9 +118,8 @@ pub struct Geometry {
 /// A list of triangles, as 16-bit indices.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Indices {
-    /// The buffer that holds them.
     pub buffer: BufferId,
-    /// The first, counted in indices from the buffer's start.
+    /// The first index, counted in indices from the buffer's start.
     pub first: usize,
     /// Three for each triangle.
     pub count: usize,

@@ -5,7 +5,7 @@
 pub enum Program {
     /// `flat.v.pica`: unlit, textured triangles, on the screen or in the world.
     Flat,
-    /// `solid.v.pica`: lit things in the murk.
+    /// `solid.v.pica`: lit meshes that fade into the water with distance.
     Solid,
     /// `surface.v.pica`: the sea's surface.
     Surface,
@@ -13,9 +13,9 @@ pub enum Program {
     NearFish,
     /// `fish.v.pica` and `fish_far.g.pica`: a fish's outline from each vertex.
     FarFish,
-    /// `poster.v.pica`: things whose every pixel is a palette's colour.
+    /// `poster.v.pica`: posterised meshes, whose every pixel is a colour of a palette.
     Poster,
-    /// `beam.v.pica`: dithered light among them.
+    /// `beam.v.pica`: dithered beams of light among posterised meshes.
     Beam,
     /// `flat.v.pica` again, with the smaller vertices of what lies in a screen's plane.
     Flat2d,
@@ -44,13 +44,9 @@ pub struct Attribute(pub Scalar, pub usize);
 /// The type of an attribute's components. Whole numbers are converted, not normalised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
-    /// `i8`
     I8,
-    /// `u8`
     U8,
-    /// `i16`
     I16,
-    /// `f32`
     F32,
 }
 
@@ -95,8 +91,8 @@ impl Program {
         }
     }
 
-    /// As much of a pass's uniforms as it takes. What is unlit takes the projection alone, and so
-    /// can share a pass with what is lit.
+    /// The part of a pass's uniforms that this program takes. Unlit programs take only the
+    /// projection, so they can share a pass with lit ones.
     pub fn view_uniforms(self, uniforms: &[[f32; 4]]) -> &[[f32; 4]] {
         match self {
             Self::Flat | Self::Flat2d | Self::Sprite => uniforms.get(..4).unwrap_or(uniforms),

@@ -1,25 +1,22 @@
 //! What lives in the GPU's memory: buffers, textures and render targets.
 
-/// A buffer of vertices or indices. Ids are small, so a shell can keep its buffers in a `Vec`.
+/// A buffer of vertices or indices. Ids are small, so a front end can keep its buffers in a `Vec`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BufferId(pub u16);
 
-/// A texture. Ids are small, so a shell can keep its textures in a `Vec`.
+/// A texture. Ids are small, so a front end can keep its textures in a `Vec`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureId(pub u16);
 
 /// A change to the set of buffers and textures.
 ///
-/// A retired id may be used again at once. The shell frees the memory when the GPU is done with it.
+/// A retired id may be used again at once. The front end frees the memory when the GPU is done with
+/// it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Upload {
-    /// Creates a buffer.
     Buffer(BufferId, Vec<u8>),
-    /// Creates a texture.
     Texture(TextureId, Texture),
-    /// Retires a buffer.
     RetireBuffer(BufferId),
-    /// Retires a texture.
     RetireTexture(TextureId),
 }
 
@@ -30,11 +27,8 @@ pub struct Texture {
     pub width: usize,
     /// A power of two from 8 to 1024.
     pub height: usize,
-    /// What a texel holds.
     pub format: TextureFormat,
-    /// How it is read between texels.
     pub filter: TextureFilter,
-    /// How it is read past its edges.
     pub wrap: Wrap,
     /// The texels, in the order of [`texel_index`].
     pub bytes: Vec<u8>,
@@ -62,7 +56,6 @@ impl TextureFormat {
 /// How a texture is read between texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureFilter {
-    /// The nearest texel.
     Nearest,
     /// A blend of the nearest four.
     Linear,
@@ -71,9 +64,9 @@ pub enum TextureFilter {
 /// How a texture is read past its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrap {
-    /// The edge's texel.
+    /// Repeats the edge's texel.
     Clamp,
-    /// The texture again.
+    /// Tiles the texture.
     Repeat,
 }
 

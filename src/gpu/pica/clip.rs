@@ -1,10 +1,10 @@
 //! Places shaded vertices on the target, and cuts triangles to the view.
 
-/// Where a corner's red, green, blue and alpha start. Its clip position is before them.
+/// The index of a vertex's red, green, blue and alpha. Its clip position comes before them.
 pub const COLOUR: usize = 4;
-/// Where its three pairs of texture coordinates start.
+/// The index of a vertex's three pairs of texture coordinates.
 pub const COORDINATES: usize = 8;
-/// How many values it has, with padding that makes them whole vectors.
+/// The number of values in a vertex, padded to whole SIMD vectors.
 pub const VALUES: usize = 16;
 /// The steps that the rasteriser divides a pixel into: positions are 12.4 fixed point.
 pub const SUBPIXELS: i32 = 16;
@@ -17,13 +17,13 @@ const MAX_CORNERS: usize = 3 + PLANES;
 /// The bit of [`ShadedVertex::outside`] for a position that is not finite.
 pub const NOT_FINITE: u32 = 1 << PLANES;
 
-/// A shaded vertex.
+/// A vertex as the last shader left it, with its position on the target.
 #[derive(Clone, Copy, Default)]
 pub struct ShadedVertex {
     pub values: [f32; VALUES],
-    /// A bit for each plane that it is beyond.
+    /// A bit for each clip plane that the vertex is outside.
     pub outside: u32,
-    /// In subpixels. Like `per_w`, it means nothing unless the corner is inside.
+    /// The position on the target. Like `inverse_w`, it is valid only if `outside` is 0.
     pub subpixel: [i32; 2],
     pub inverse_w: f32,
 }
@@ -97,7 +97,8 @@ pub fn clip(
     (polygon, count)
 }
 
-/// Always worked out from the inside, so that triangles that share the edge get the same bits.
+/// Where an edge crosses a plane. It is always computed from the inside end, so that triangles that
+/// share the edge get the same bits.
 fn intersect(
     inside: &ShadedVertex,
     outside: &ShadedVertex,

@@ -31,7 +31,7 @@ pub enum GpuFault {
     NotAnEye { step: usize },
     /// A frame draws nothing, so the GPU never reports that it is done.
     NoDraws,
-    /// More was written than the lent buffer holds.
+    /// More was written than the vertex stream buffer holds.
     StreamOverflow { written: usize, lent: usize },
     /// A handle is created while it is live.
     CreatedTwice(ResourceHandle),
@@ -59,12 +59,9 @@ pub enum GpuFault {
     Vram { bytes: usize },
 }
 
-/// A buffer or a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResourceHandle {
-    /// A buffer.
     Buffer(BufferId),
-    /// A texture.
     Texture(TextureId),
 }
 

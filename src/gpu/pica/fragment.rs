@@ -42,7 +42,7 @@ impl<'a> FragmentState<'a> {
     }
 }
 
-/// Some rows of a target.
+/// The rows of a render target that one thread fills at a time.
 pub struct TargetBand<'a> {
     pub number: usize,
     pub colour: &'a mut [u32],
@@ -68,7 +68,7 @@ impl PixelRun {
 /// A batch of fragments, and the working memory to shade it.
 #[repr(align(32))]
 pub struct FragmentStage {
-    /// Each is still over w.
+    /// Each is still divided by w.
     varyings: [[f32; BATCH]; INVERSE_W],
     w: [f32; BATCH],
     depths: [u32; BATCH],

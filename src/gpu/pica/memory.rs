@@ -4,10 +4,11 @@ use super::texture::Sampler;
 use super::{DrawFault, GpuFault, ResourceHandle};
 use crate::gpu::frame::{BufferId, Geometry, STREAM_BYTES, Texture, TextureId, Upload, limits};
 
-/// What the shell holds there from the start: the command buffer, and the two buffers it lends.
+/// What a front end holds in the linear heap from the start: the command buffer and two vertex
+/// stream buffers.
 pub const RESERVED_BYTES: usize = limits::COMMAND_BUFFER_BYTES + 2 * STREAM_BYTES;
 
-/// Things by their ids, each with the bytes that it takes on the console.
+/// Resources by id, each with the bytes that it takes on the console.
 struct Slots<T>(Vec<Option<(T, usize)>>);
 
 impl<T> Slots<T> {
@@ -22,7 +23,7 @@ impl<T> Slots<T> {
     }
 }
 
-/// The linear heap.
+/// The console's linear heap: the main memory that the GPU can read.
 pub struct LinearHeap {
     buffers: Slots<Vec<u8>>,
     textures: Slots<Sampler<Vec<u32>>>,
@@ -47,7 +48,7 @@ impl LinearHeap {
         self.used_bytes
     }
 
-    /// Applies a frame's uploads, as far as the first that is at fault.
+    /// Applies a frame's uploads, stopping at the first that is invalid.
     pub fn upload(&mut self, uploads: &[Upload]) -> Result<(), GpuFault> {
         self.used_bytes -= std::mem::take(&mut self.retired_bytes);
         for upload in uploads {

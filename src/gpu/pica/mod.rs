@@ -1,8 +1,8 @@
 //! A software model of the PICA200, which draws a [`Frame`] or says why the real one could not.
 //!
-//! `check` and `memory` refuse what would hang or overflow the GPU. `pipeline` runs the rest:
-//! `shader` and `vertex` make corners, `clip` and `triangle` make triangles of them, and `fragment`
-//! fills those through `texture` and `combiner` into `target`. `docs/gpu-model.md` has the rules.
+//! `validate` and `memory` refuse what would hang or overflow the GPU. `pipeline` runs the rest:
+//! `shader` and `vertex` shade vertices, `clip` and `triangle` make triangles of them, and
+//! `fragment` fills those through `texture` and `combiner` into `target`.
 
 mod clip;
 mod combiner;
@@ -53,8 +53,7 @@ impl Pica {
         })
     }
 
-    /// Applies the uploads of `frame` and checks the rest. `stream` is the buffer that was lent to
-    /// it.
+    /// Applies the uploads of `frame` and validates the rest. `stream` is its vertex stream buffer.
     pub fn validate(&mut self, frame: &Frame, stream: &[u8]) -> Result<(), GpuFault> {
         self.memory.upload(&frame.uploads)?;
         let (written, lent) = (frame.stream_bytes, stream.len().min(STREAM_BYTES));
@@ -71,7 +70,7 @@ impl Pica {
         )
     }
 
-    /// Does what [`Self::validate`] does, and draws the frame unless it is at fault.
+    /// Validates the frame as [`Self::validate`] does, and draws it if it is valid.
     pub fn run(&mut self, frame: &Frame, stream: &[u8]) -> Result<(), GpuFault> {
         self.validate(frame, stream)?;
         let inputs = DrawInputs {
@@ -79,7 +78,7 @@ impl Pica {
             memory: &self.memory,
             stream,
         };
-        // Work that is shared out from inside the pool does not put this thread to sleep each time.
+        // Running inside rayon's pool saves this thread from sleeping at each parallel step.
         rayon::scope(|_| self.pipeline.run(frame, inputs));
         Ok(())
     }
@@ -96,7 +95,7 @@ impl Pica {
             .map(|row| row.map(|pixel| pixel >> 8))
     }
 
-    /// What [`Self::rows`] gives, as bytes.
+    /// A screen's pixels as RGB bytes.
     pub fn screenshot(&self, target: RenderTarget) -> Screenshot {
         let [height, width] = target.viewport();
         let bytes = |pixel: u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);

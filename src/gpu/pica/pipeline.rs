@@ -53,7 +53,8 @@ pub struct Pipeline {
     pending_draws: Vec<(Registers, Geometry)>,
     /// The triangles of each waiting draw. Spare lists are kept for their memory.
     triangles: Vec<Triangles>,
-    /// What a unit that is bound to the depth buffer reads, while bands hold the buffer itself.
+    /// A copy of the depth buffer for texture units to read while the bands borrow the buffer
+    /// itself.
     depth_texture: Vec<u32>,
 }
 
@@ -107,7 +108,8 @@ impl Pipeline {
                 }
             }
             Command::DepthMap(depth_per_w) => registers.depth_per_w = to_24_bits(depth_per_w),
-            // Linking has proved that the pass-through changes nothing.
+            // The geometry stage is ignored: linking has proved that the pass-through shader
+            // changes nothing.
             Command::Program(program, _) => {
                 registers.program = program;
                 inputs.programs[program as usize]
@@ -157,7 +159,8 @@ impl Pipeline {
     }
 
     fn rasterise(&mut self, target: RenderTarget, inputs: DrawInputs) -> usize {
-        // The check allows no write to the depth between the last split and a draw that reads it.
+        // A copy made now stays right: validation allows no depth write between the last split and
+        // a draw that reads depth.
         if self
             .pending_draws
             .iter()

@@ -12,12 +12,10 @@ pub const FARTHEST: u32 = 0xFF_FFFF;
 const SCENE_SIZE: [usize; 2] = RenderTarget::Scene.size();
 const HALF_SIZE: [usize; 2] = [SCENE_SIZE[0] / 2, SCENE_SIZE[1] / 2];
 
-/// What a screen shows.
+/// A screen's pixels, upright.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Screenshot {
-    /// In pixels.
     pub width: usize,
-    /// In pixels.
     pub height: usize,
     /// Red, green and blue for each pixel, in rows from the top.
     pub rgb: Vec<u8>,
@@ -27,14 +25,14 @@ pub struct Screenshot {
 pub struct Vram {
     /// The pixels of each [`RenderTarget`], in rows from y = 0.
     pub colours: [Vec<u32>; RenderTarget::ALL.len()],
-    /// The scene's. The stencil, in the top byte, is always 0, so read as pixels these are already
-    /// what a texture unit sees.
+    /// The selected scene's depth buffer. The stencil, in the top byte, is always 0, so these words
+    /// are already what a texture unit reads.
     pub depth: Vec<u32>,
-    /// The eye whose scene that is, and the other's colour and depth.
+    /// The eye whose scene is selected. `other_scene` holds the other eye's colour and depth.
     selected: RenderTarget,
     other_scene: [Vec<u32>; 2],
     pub half: Sampler<Vec<u32>>,
-    /// The left eye's, and the right's.
+    /// The captured screens of the left eye and the right.
     pub captures: [Vec<u32>; 2],
 }
 
@@ -83,8 +81,8 @@ impl Vram {
             .copy_from_slice(screen);
     }
 
-    /// Averages the scene 2x2, rounding down. The border keeps its pixels: clamped, it has no
-    /// weight.
+    /// Averages the scene 2x2, rounding down. The sampler's border is left alone, since clamping
+    /// gives it no weight.
     #[inline(always)]
     pub fn downscale(&mut self) {
         const EVEN: u32 = 0x00FF_00FF;

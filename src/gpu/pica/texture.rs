@@ -99,13 +99,13 @@ impl Default for SamplerScratch {
     }
 }
 
-/// In its high byte, what is `weight` [`STEPS`] of the way from one byte to another.
+/// Interpolates between bytes by `weight` out of [`STEPS`]. The result is in each lane's high byte.
 #[inline(always)]
 fn lerp<S: Simd>(from: u16x16<S>, to: u16x16<S>, weight: u16x16<S>) -> u16x16<S> {
     (from << 8 | 128) + (to - from) * weight
 }
 
-/// The pixels that are `weight` [`STEPS`] of the way from some to others.
+/// Interpolates between pixels by `weight` out of [`STEPS`].
 #[inline(always)]
 fn lerp_pixels<S: Simd>(from: Pixels<S>, to: Pixels<S>, weight: u16x16<S>) -> Pixels<S> {
     let (from, to) = (split(from), split(to));

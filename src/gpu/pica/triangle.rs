@@ -10,9 +10,10 @@ use crate::gpu::frame::Cull;
 
 /// The rows of a target that one thread draws at a time.
 pub const BAND_ROWS: usize = 16;
-/// What is interpolated: a corner's colour and coordinates over w, 1 over w, and padding.
+/// The number of interpolated values: a vertex's colour and coordinates divided by w, 1/w, and
+/// padding.
 pub const VARYINGS: usize = 12;
-/// Where 1 over w is among them.
+/// The index of 1/w among the varyings.
 pub const INVERSE_W: usize = 10;
 
 const CENTRE: i32 = SUBPIXELS / 2;
@@ -62,13 +63,13 @@ pub struct Triangle {
 }
 
 impl Triangle {
-    /// The rows that it covers.
+    /// The rows that the triangle covers.
     #[inline(always)]
     pub fn rows(&self) -> Range<usize> {
         self.rows[0].into()..self.rows[2].into()
     }
 
-    /// The varyings where one of those crosses the origin's column.
+    /// The varyings at the origin's column in `row`.
     #[inline(always)]
     pub fn at_row(&self, row: usize) -> [f32; VARYINGS] {
         let up = (row as i32 - self.origin[1]) as f32;
@@ -79,7 +80,7 @@ impl Triangle {
         varyings
     }
 
-    /// The columns that it covers in one of those.
+    /// The columns that the triangle covers in `row`.
     #[inline(always)]
     pub fn columns(&self, row: usize) -> Range<usize> {
         let short = &self.short[usize::from(row >= self.rows[1].into())];
@@ -109,7 +110,7 @@ impl Triangles {
         );
     }
 
-    /// Those that touch a band, in the order in which they were added.
+    /// The triangles that touch a band, in the order in which they were added.
     #[inline(always)]
     pub fn in_band(&self, band: usize) -> impl ExactSizeIterator<Item = &Triangle> {
         self.bands[band].iter().map(|&at| &self.list[at as usize])

@@ -16,7 +16,7 @@ use crate::gpu::frame::{
 pub struct DrawInputs<'a> {
     pub programs: &'a [LinkedProgram],
     pub memory: &'a LinearHeap,
-    /// The part of the lent buffer that was written.
+    /// The part of the vertex stream buffer that was written.
     pub stream: &'a [u8],
 }
 
@@ -31,10 +31,9 @@ fn require(condition: bool, fault: DrawFault) -> Result<(), DrawFault> {
     if condition { Ok(()) } else { Err(fault) }
 }
 
-/// Checks all of `frame` but its uploads.
+/// Validates all of `frame` except its uploads.
 ///
-/// This walks the steps, since `Frame::commands` is only safe to call once their ranges are known
-/// good.
+/// This walks the steps, because `Frame::commands` panics on a range that is out of bounds.
 pub fn validate(frame: &Frame, inputs: DrawInputs) -> Result<(), GpuFault> {
     let (mut unflushed, mut has_draws) = (Unflushed::default(), false);
     let (mut passes_through, mut is_stage_on) = (false, false);

@@ -31,7 +31,7 @@ pub struct VertexStage {
     emitted: Vec<[usize; 3]>,
 }
 
-/// The output register and component behind each of a corner's values.
+/// The output register and component behind each of a shaded vertex's values.
 struct Wiring([Option<(usize, usize)>; VALUES]);
 
 impl Wiring {
@@ -66,7 +66,8 @@ impl Wiring {
                 *lanes = unit.outputs[register][component];
             }
         }
-        // The GPU does this before it interpolates, so a negative colour is a bright one.
+        // The GPU takes a colour's absolute value and saturates it before it interpolates, so a
+        // negative colour is bright.
         for channel in values[COLOUR..COORDINATES].as_flattened_mut() {
             *channel = if channel.abs() < 1.0 {
                 channel.abs()

@@ -9,7 +9,7 @@ use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 use super::PadState;
 use crate::app::platform::{Buttons, Keycaps};
 
-/// What the game calls the keys.
+/// The names that on-screen hints give to the keys.
 pub const KEYCAPS: Keycaps = Keycaps {
     steer: "Arrow keys",
     look: Some("I J K L"),
@@ -130,18 +130,16 @@ impl KeyRole {
 pub struct Keyboard(Vec<(PhysicalKey, KeyRole)>);
 
 impl Keyboard {
-    /// A key goes down.
     pub fn press(&mut self, key: PhysicalKey, role: KeyRole) {
         self.release(key);
         self.0.push((key, role));
     }
 
-    /// A key comes up.
     pub fn release(&mut self, key: PhysicalKey) {
         self.0.retain(|&(down, _)| down != key);
     }
 
-    /// What they hold between them. Opposite keys cancel.
+    /// The buttons and sticks that the keys hold between them. Opposite keys cancel.
     pub fn pad_state(&self) -> PadState {
         let add = |sum: [f32; 2], tilt: [f32; 2]| [sum[0] + tilt[0], sum[1] + tilt[1]];
         let mut pad_state = PadState::default();

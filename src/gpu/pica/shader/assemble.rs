@@ -46,7 +46,7 @@ pub struct ShaderBinary {
     pub outputs: Vec<ShaderOutput>,
 }
 
-/// Where a statement stands in relation to `main`.
+/// Whether the assembler is before, inside or after `.proc main`.
 #[derive(Default, PartialEq)]
 enum Section {
     #[default]

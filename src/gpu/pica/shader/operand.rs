@@ -6,7 +6,6 @@ use super::instruction::{FIRST_TEMPORARY, FIRST_UNIFORM, SourceOperand};
 use crate::gpu::frame::limits::SHADER_UNIFORMS;
 use crate::gpu::pica::ShaderFault;
 
-/// A kind of register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RegisterBank {
     Input,
@@ -93,14 +92,13 @@ impl RegisterOperand {
         Some(Self::new(bank, name[1..].parse::<u8>().ok()?.into()))
     }
 
-    /// The components that it names.
+    /// The components that this operand's swizzle names.
     pub fn mask(&self) -> [bool; 4] {
         mask(self.swizzle)
     }
 }
 
 impl SymbolTable {
-    /// Gives `operand` a name.
     pub fn define(&mut self, name: &str, operand: RegisterOperand) -> Result<(), ShaderFault> {
         let is_letter = |letter: char| letter.is_ascii_alphabetic() || "_$".contains(letter);
         let well_formed = name.starts_with(is_letter)

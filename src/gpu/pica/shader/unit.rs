@@ -12,7 +12,6 @@ pub const LANES: usize = 32;
 pub type ShaderLanes = [f32; LANES];
 /// A register, for every vertex of a batch.
 pub type Register = [ShaderLanes; 4];
-/// The uniform registers.
 pub type Uniforms = [[f32; 4]; SHADER_UNIFORMS];
 
 /// The registers of a shader unit.

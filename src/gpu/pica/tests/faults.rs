@@ -1,4 +1,4 @@
-//! Each frame that the real GPU could not run is refused, and its nearest good neighbour is not.
+//! Each frame that the real GPU could not run is refused, and the nearest valid frame is accepted.
 
 use super::*;
 
@@ -244,7 +244,7 @@ fn a_combiner_reads_only_bound_units_and_what_the_shader_outputs() {
     );
 }
 
-/// One that only tests it, and one that only writes it.
+/// A material that only tests depth, and one that only writes it.
 const USING_DEPTH: [Material; 2] = [
     Material {
         depth_write: false,
