@@ -1,4 +1,4 @@
-//! What the unit tests share.
+//! Test helpers that every folder may use.
 
 use proptest::test_runner::{Config, RngSeed};
 

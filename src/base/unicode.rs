@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 /// What the font has besides ASCII and letters.
 const PUNCTUATION: &str = "¡¿«»‹›‘’‚“”„–—…·°€£";
 
-/// Whether a character is a digit, or a letter of a Western European language. Each takes at most two
-/// bytes, and is in Windows-1252, so it can be written in any encoding that the game reads.
+/// Whether a character is a digit, or a letter of a Western European language. Each takes at most
+/// two bytes of UTF-8.
 pub fn is_letter_or_digit(letter: char) -> bool {
     letter.is_ascii_alphanumeric()
         || matches!(letter, 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ÿ' | 'ª' | 'º' | 'µ')

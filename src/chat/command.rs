@@ -1,4 +1,4 @@
-//! The few words that mean something to the game. `docs/morse.md` lists them for players.
+//! Finds the few words of a chat message that bots act on, such as `ATK B4`.
 
 use arrayvec::ArrayVec;
 
@@ -8,13 +8,9 @@ use crate::sim::sea::Square;
 /// What a message asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CommandVerb {
-    /// Come and help.
     Help,
-    /// Attack.
     Attack,
-    /// Stand guard.
     Defend,
-    /// Follow me.
     Follow,
     /// Good game.
     Compliment,
@@ -32,23 +28,23 @@ const VERBS: [(&str, CommandVerb); 9] = [
     ("GG", CommandVerb::Compliment),
 ];
 
-/// What can be made of a message.
+/// The order in a message, if any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ParsedCommand {
-    /// The first verb in it.
+    /// The first verb in the message.
     pub verb: Option<CommandVerb>,
-    /// The first square.
+    /// The first map square in the message.
     pub square: Option<Square>,
-    /// Whether some of it was no letter.
+    /// Whether the message holds a pattern that is no letter.
     pub is_garbled: bool,
 }
 
 impl ParsedCommand {
-    /// Reads a message. A beginner's gaps are the first thing to go wrong, so a word may have spaces
-    /// in it and need have none before the next one that means something; but one that is only a
-    /// part of some other word, or of a call sign, means nothing.
+    /// Beginners get their gaps wrong first, so a known word may have spaces inside it, and needs
+    /// none before the next known word. It does not count as part of an unknown word or of a call
+    /// sign.
     pub fn parse(text: &str) -> Self {
-        // Each letter or digit, and whether it starts a word.
+        // The letters and digits, and for each whether it starts a word.
         let mut letters = ArrayVec::<u8, MAX_MESSAGE_CHARS>::new();
         let mut starts = [false; MAX_MESSAGE_CHARS + 1];
         starts[0] = true;
@@ -75,7 +71,8 @@ impl ParsedCommand {
     }
 }
 
-/// The known words that run from the start of `letters` to the end of a word, and their length.
+/// Parses known words from the start of `letters` up to the end of a word. Also returns how many
+/// letters they take.
 fn parse_known_words(letters: &[u8], starts: &[bool]) -> Option<(ParsedCommand, usize)> {
     let verbs = VERBS
         .iter()

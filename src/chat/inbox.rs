@@ -1,4 +1,5 @@
-//! What the player has been sent: filtered, then keyed to them one message at a time.
+//! The messages that the player has received: filtered, then played to them as morse, one at a
+//! time.
 
 use std::collections::VecDeque;
 
@@ -12,37 +13,36 @@ use crate::sim::sea::Square;
 
 /// The log keeps this many messages, and then forgets the oldest.
 const MAX_LOG_MESSAGES: usize = 256;
-/// No more than a screen's worth is ever looked at, so a long chat costs no more than a short one.
+/// Only the last screenful is ever searched, so a long chat costs no more than a short one.
 const RECENT_MESSAGES: usize = 16;
 /// 24 words a minute, and 36 while another message waits.
 const SPEEDS: [KeyingSpeed; 2] = [KeyingSpeed::standard(3), KeyingSpeed::standard(2)];
-/// With more than this many to be keyed, the oldest appears at once, so that news is never stale.
+/// With more than this many messages queued, the oldest appears at once, so that none goes stale.
 const MAX_WAITING: usize = 3;
-/// How long a square stays marked.
+/// How long a square that a message names stays marked on the map.
 const MARK_TICKS: u32 = 30 * TICKS_PER_SECOND;
 
 /// A message in the log.
 #[derive(Clone, Copy, Debug)]
 pub struct InboxEntry {
-    /// Who sent it, filtered.
+    /// The sender's name, after the word filter.
     pub display_name: PlayerName,
     sender: PlayerName,
-    /// Who they are to the player.
     pub relation: SenderRelation,
-    /// What they said, filtered.
+    /// The message, after the word filter.
     pub message: ChatMessage,
-    /// The square that it marks.
+    /// The map square that the message marks.
     square: Option<Square>,
-    /// The tick at which its last letter appeared.
+    /// The tick at which its last letter appeared, or `None` while it is still being played.
     completed_tick: Option<u32>,
 }
 
-/// The log, and whom the player will not hear.
+/// The chat log, and the players who are muted.
 pub struct Inbox {
     filter: WordFilter,
     muted: Vec<PlayerName>,
     log: VecDeque<InboxEntry>,
-    /// Of the first entry that is not yet whole.
+    /// Progress through the first entry that is not yet complete.
     playback: MorsePlayback,
     update: u32,
     /// How many of the log's last entries belong to this scene.
@@ -50,7 +50,6 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// An empty one.
     pub fn new(filter: WordFilter) -> Self {
         Self {
             filter,
@@ -62,7 +61,6 @@ impl Inbox {
         }
     }
 
-    /// The filter that it uses.
     pub fn filter(&self) -> &WordFilter {
         &self.filter
     }
@@ -74,7 +72,8 @@ impl Inbox {
         clean
     }
 
-    /// Takes in a message, and returns it as the player will see it, unless its sender is muted.
+    /// Adds a message, and returns it as the player will see it. Returns `None` if the sender is
+    /// muted.
     pub fn receive(
         &mut self,
         name: PlayerName,
@@ -107,7 +106,7 @@ impl Inbox {
         Some(message)
     }
 
-    /// Keys a tick of the message that is due.
+    /// Plays one tick of the oldest message that is not yet complete.
     pub fn update(&mut self, mixer: &mut Mixer) {
         self.update = self.update.wrapping_add(1);
         let speed = SPEEDS[usize::from(self.waiting_count() > 1)];
@@ -130,8 +129,8 @@ impl Inbox {
         (self.scene_message_count, self.playback) = (0, MorsePlayback::default());
     }
 
-    /// This scene's messages that have begun to appear, the oldest first, each with its letters so
-    /// far and the ticks since the last of them.
+    /// This scene's messages that have begun to appear, oldest first. Each comes with its letters
+    /// so far and the ticks since the last of them.
     pub fn shown(&self) -> impl Iterator<Item = (&InboxEntry, &str, u32)> + Clone {
         let keyed = self
             .recent()
@@ -145,8 +144,8 @@ impl Inbox {
         })
     }
 
-    /// The squares that the team has lately been told of, the newest last, each with the share of
-    /// its time that is left.
+    /// The squares that the team has recently been told of, newest last, each with the share of its
+    /// time on the map that is left.
     pub fn marked_squares(&self) -> impl Iterator<Item = (Square, f32)> {
         self.recent().filter_map(|entry| {
             let left = MARK_TICKS.checked_sub(self.update.wrapping_sub(entry.completed_tick?))?;
@@ -164,7 +163,7 @@ impl Inbox {
         self.muted.iter().any(|muted| eq_ignore_case(muted, name))
     }
 
-    /// Mutes somebody, and takes what they have said out of the log; or hears them again.
+    /// Mutes a player and removes their messages from the log, or unmutes them.
     pub fn toggle_mute(&mut self, name: PlayerName) {
         if self.is_muted(&name) {
             self.muted.retain(|muted| !eq_ignore_case(muted, &name));

@@ -1,4 +1,4 @@
-//! Chat: what captains say to each other, and how it reaches the player.
+//! Chat: morse in and out, the messages that it makes, and the word filter.
 
 mod command;
 mod inbox;
@@ -17,7 +17,7 @@ pub use name::{MAX_NAME_CHARS, PlayerName, is_name_char, parse_name};
 
 use crate::chat::morse::{MAX_MESSAGE_CHARS, MorsePattern, UNKNOWN_LETTER};
 
-/// A message's words. É takes two bytes.
+/// Two bytes for each character, because of É.
 pub type MessageText = ArrayString<{ 2 * MAX_MESSAGE_CHARS }>;
 
 /// Whom a message is for.
@@ -30,28 +30,24 @@ pub enum Audience {
     Everybody,
 }
 
-/// Something said.
+/// One chat message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChatMessage {
-    /// Whom it is for.
     pub audience: Audience,
-    /// What it says.
     pub text: MessageText,
 }
 
 /// Who a sender is to the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SenderRelation {
-    /// The player.
     Own,
-    /// One of their side.
     Friend,
-    /// One of the other.
     Enemy,
 }
 
 impl ChatMessage {
-    /// As much of a text as a message holds, in capitals, with [`UNKNOWN_LETTER`] for what has no morse.
+    /// Cuts a text to a message's length and puts it in capitals. A character that has no morse
+    /// becomes [`UNKNOWN_LETTER`].
     pub fn new(audience: Audience, text: &str) -> Self {
         let mut held = MessageText::new();
         for letter in text.chars().take(MAX_MESSAGE_CHARS) {

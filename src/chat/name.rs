@@ -1,15 +1,14 @@
-//! What a captain may be called.
+//! The rules for a player's name.
 
 use arrayvec::ArrayString;
 
 use crate::base::unicode::{composed, describe_char, is_letter_or_digit, straightened};
 
-/// The longest name.
 pub const MAX_NAME_CHARS: usize = 12;
 /// What a name may hold besides letters and digits. `*` is what the word filter leaves.
 const PUNCTUATION: &str = " -_.'!?¡¿«»*";
 
-/// What a captain is called. None of its characters takes over two bytes.
+/// No character of a name takes over two bytes.
 pub type PlayerName = ArrayString<{ 2 * MAX_NAME_CHARS }>;
 
 /// Whether a name may hold a character.
@@ -17,7 +16,7 @@ pub fn is_name_char(letter: char) -> bool {
     is_letter_or_digit(letter) || PUNCTUATION.contains(letter)
 }
 
-/// The name that a player has written, whole, or why it is not one.
+/// Validates a name as typed. It is never cut short: the error says why it is refused.
 pub fn parse_name(written: &str) -> Result<PlayerName, String> {
     let text = straightened(&composed(written.trim()));
     if let Some(letter) = text.chars().find(|&letter| !is_name_char(letter)) {

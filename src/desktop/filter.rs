@@ -30,7 +30,7 @@ fn load(data: Option<&Path>) -> Result<WordFilter, Diagnostic> {
     }
 }
 
-/// Holds one buffer of input and the stream's window, however long a line is.
+/// Holds only one buffer of input and the stream's window, however long a line is.
 fn copy(filter: &WordFilter, mut input: impl BufRead, out: impl Write) -> io::Result<()> {
     let mut decoder = Decoder::default();
     let mut lines = LineFilter {
@@ -52,7 +52,7 @@ fn copy(filter: &WordFilter, mut input: impl BufRead, out: impl Write) -> io::Re
             written = written.and_then(|()| lines.finish());
         }
         written.map_err(|error| lines.out.error.take().unwrap_or(io::Error::other(error)))?;
-        // Somebody who is typing gets an answer to each line.
+        // Flushed at once, so that somebody who is typing gets an answer to each line.
         lines.out.bytes.flush()?;
         if count == 0 {
             return Ok(());

@@ -19,15 +19,16 @@ const TOP_FILES: [(&str, &str); 4] = [
 /// What gets added to a name when a file is copied, downloaded or saved with a second ending.
 const FILLER_WORDS: &str =
     "copy copie copia kopie of my new v list halocline sample example toml txt";
-/// What marks a file or a folder as put aside on purpose.
+/// Words that mark a file or a folder as put aside on purpose.
 const BACKUP_WORDS: &str = "backup backups bak old orig unused disabled __macosx";
 /// The game's files that the data folder can't replace.
 const FIXED_FILES: &str = "crew.toml lessons.toml paints.toml sounds.toml weather.toml font.txt";
 
-/// Endings that people give to text, and to what should have been text.
+/// Extensions that people give to text, and to documents that should have been text.
 const TEXT: &str = "toml tml tom txt text ini cfg conf json yaml yml xml csv";
 const DOCUMENT: &str = "rtf doc docx odt";
-/// Endings of palettes that the game can't read, and of what may be one if it is in `palettes/`.
+/// Extensions of palettes that the game can't read, and of pictures that may be meant as one if
+/// they are in `palettes/`.
 const OTHER_PALETTES: &str = "ase aco act kpl";
 const PICTURES: &str = "aseprite bmp gif jpg jpeg webp";
 const ARCHIVES: &str = "zip 7z rar tar gz tgz";
@@ -50,7 +51,7 @@ pub enum NameVerdict {
     Read,
 }
 
-/// A path from the data folder, in small letters.
+/// A path from the data folder, with its parts in lower case.
 pub struct FolderEntry<'a> {
     path: &'a Path,
     /// Empty at the top.
@@ -68,7 +69,7 @@ impl<'a> FolderEntry<'a> {
             .to_string_lossy()
             .trim()
             .to_lowercase();
-        // The `2` of `pack-1.2` is no ending.
+        // The `2` of `pack-1.2` is no extension.
         let parts = (name.rsplit_once('.')).filter(|(_, it)| it.contains(char::is_alphabetic));
         let (stem, extension) = parts.unwrap_or((&name, ""));
         Self {
@@ -109,11 +110,11 @@ impl<'a> FolderEntry<'a> {
                 .is_some_and(|word| has(BACKUP_WORDS, word))
     }
 
-    /// The file at the top that its name is an attempt at.
+    /// Which of `TOP_FILES` this name is an attempt at.
     fn top_file(&self) -> Option<&'static str> {
         let mut words = self.words().filter(|word| !has(FILLER_WORDS, word));
         let word = words.next().filter(|_| words.next().is_none())?;
-        // A short word is one slip from too many others.
+        // A short word is one typo from too many others.
         let is_meant =
             |known: &str| known == word || known.len() > 6 && is_one_typo_apart(known, word);
         let found = TOP_FILES
@@ -126,7 +127,8 @@ impl<'a> FolderEntry<'a> {
         (PaletteKind::ALL.into_iter()).find(|kind| self.words().any(|word| word == kind.name()))
     }
 
-    /// Whether something with no ending, and nothing in it as a folder, is worth reading.
+    /// Whether an entry with no extension, which lists as an empty folder, is worth reading as a
+    /// file.
     pub fn may_be_a_file(&self) -> bool {
         self.top_file().is_some() || self.is_in_custom_folder() || self.is_among_palettes()
     }
@@ -188,7 +190,7 @@ impl<'a> FolderEntry<'a> {
                 unused([moving, naming])
             }
             FileKind::Content(folder) => {
-                // One is also the other, but for its name.
+                // A model and a prop differ only by a `name`, so either folder will do.
                 let is_either = has("models props", folder) && has("models props", &self.folder);
                 let is_placed = self.folder == folder || is_either;
                 let moving = (!is_placed).then(|| format!("move it to `{folder}/`"));
@@ -199,7 +201,7 @@ impl<'a> FolderEntry<'a> {
         }
     }
 
-    /// What it takes for the game to read this as a palette, unless it does.
+    /// The changes that would make the game read this as a palette, if it needs any.
     pub fn palette_advice(&self) -> Option<String> {
         let is_readable = palette::EXTENSIONS.contains(&self.extension.as_str());
         let is_other = has(OTHER_PALETTES, &self.extension) || has(PICTURES, &self.extension);

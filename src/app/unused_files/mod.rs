@@ -22,28 +22,28 @@ const MAX_STEPS: usize = 120;
 const MAX_DEPTH: usize = 3;
 /// As large as content may be. A larger text is a recording.
 const MAX_READ_BYTES: usize = 64 << 10;
-/// Of the files in one folder that need the same change, this many are named and the rest counted.
+/// Of the files in one folder that need the same change, this many get a notice and the rest are
+/// counted.
 const MAX_NAMED_ALIKE: usize = 3;
 
-/// A step that is still to take, on a path from the data folder.
+/// A queued step of the search. Its path is relative to the data folder.
 enum Job {
     List(PathBuf),
     Read(PathBuf),
 }
 
-/// The search, which can be made again and again.
+/// A search of the data folder, which can be restarted.
 #[derive(Default)]
 pub struct UnusedFileSearch {
     data_folder: PathBuf,
     jobs: VecDeque<Job>,
     steps: usize,
     found: Vec<(PathBuf, String)>,
-    /// What was read and needed no advice. Later searches pass it by.
+    /// Files that were read and needed no advice. Later searches skip them.
     cleared: BTreeSet<PathBuf>,
 }
 
 impl UnusedFileSearch {
-    /// Starts a search.
     pub fn start(&mut self, data: &Path) {
         self.data_folder = data.into();
         self.jobs = [Job::List(PathBuf::new())].into();
@@ -51,12 +51,11 @@ impl UnusedFileSearch {
         self.found.clear();
     }
 
-    /// Whether a search has steps left.
     pub fn is_searching(&self) -> bool {
         !self.jobs.is_empty()
     }
 
-    /// Takes a step. The last one returns all that was found.
+    /// Lists one folder or reads one file. The last step returns all that was found.
     pub fn step(&mut self, storage: &dyn Storage) -> Vec<Diagnostic> {
         match self.jobs.pop_front() {
             Some(Job::List(folder)) => self.list(storage, folder),
@@ -139,8 +138,8 @@ pub fn validate_palette_name(path: &Path) -> Result<(), Diagnostic> {
     advice.map_or(Ok(()), |it| Err(Diagnostic::in_file(path.display(), it)))
 }
 
-/// Says where a file belongs that lies in the wrong one of the game's folders, such as a map in
-/// `missions/`. A search leaves scenes to those who load them, so ask this of one that fails to.
+/// Says where a file belongs if it is in the wrong one of the game's folders, such as a map in
+/// `missions/`. A search does not read scenes, so call this for one that fails to load.
 pub fn check_misplaced(storage: &dyn Storage, path: &Path) -> Option<Diagnostic> {
     let within = Path::new(path.parent()?.file_name()?).join(path.file_name()?);
     let advice = FolderEntry::new(&within).advice_from_text(&read_text(storage, path).ok()?)?;

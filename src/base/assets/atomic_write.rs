@@ -9,14 +9,15 @@ use std::path::{Path, PathBuf};
 
 use super::{Diagnostic, Storage, TextFile, is_missing, read_optional_text, resolve_path};
 
-/// A file, its stand-in and its draft, as they are spelt on the disk.
+/// The file's path, and those of its `.new` and `.part`, as they are spelt on the disk.
 fn paths(storage: &dyn Storage, folder: &Path, name: &str) -> [PathBuf; 3] {
     let stem = name.split('.').next().unwrap_or(name);
     [name, &format!("{stem}.new"), &format!("{stem}.part")]
         .map(|name| resolve_path(storage, folder, name))
 }
 
-/// Reads a file that [`edit_text_file`] keeps, if there is one.
+/// Reads a file that [`edit_text_file`] writes, or its `.new` if power was lost before the last
+/// rename.
 pub fn read_edited_text(
     storage: &dyn Storage,
     folder: &Path,
@@ -72,8 +73,8 @@ fn replace(
     rename_over(storage, &complete, &path)
 }
 
-/// A desktop does this in one step. libctru reports the console's refusal as a missing file, so the
-/// kind of error says nothing.
+/// A desktop renames over a file in one step, and the console must delete it first. libctru reports
+/// that refusal as a missing file, so the kind of error can't be checked.
 fn rename_over(storage: &dyn Storage, from: &Path, to: &Path) -> io::Result<()> {
     storage.rename(from, to).or_else(|refusal| {
         storage.remove(to).map_err(|_| refusal)?;

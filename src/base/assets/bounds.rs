@@ -1,4 +1,4 @@
-//! Values that carry their limits, so that a file can hold no others.
+//! Types and serde helpers that refuse a file's values when they are out of range.
 
 use std::fmt;
 use std::marker::PhantomData;

@@ -12,7 +12,7 @@ use crate::base::maths::to_u8;
 pub struct Colour(pub Vec3);
 
 impl Colour {
-    /// What leaves any colour unchanged as a tint.
+    /// As a tint, this leaves any colour unchanged.
     pub const WHITE: Self = Self(Vec3::ONE);
 
     /// The colour `0xRRGGBB`.
@@ -39,7 +39,7 @@ impl Colour {
         self.with_alpha(1.0)
     }
 
-    /// This at 0, `other` at 1.
+    /// Blends from `self` at 0 to `other` at 1.
     pub fn mix(self, other: Self, share: f32) -> Self {
         Self(self.0.lerp(other.0, share))
     }

@@ -1,4 +1,4 @@
-//! Finds what is in the player's data folder, in whatever letter case it is named.
+//! Finds files in the player's data folder, in any letter case, and lays them over the game's own.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,8 +10,9 @@ use super::{Diagnostic, Storage, is_missing};
 /// The folders of `romfs/` that a player may add to.
 pub const CUSTOM_FOLDERS: [&str; 6] = ["missions", "maps", "decks", "models", "rooms", "props"];
 
-/// The path of a name such as `palettes/night.hex` within a folder, spelt as it is on the disk. Of
-/// several spellings the exact one wins, and then the first. What is missing is spelt as asked.
+/// The path of a name such as `palettes/night.hex` within a folder, in the letter case that it has
+/// on the disk. Of several spellings the exact one wins, and then the first. A missing part is
+/// spelt as asked.
 pub fn resolve_path(storage: &dyn Storage, folder: &Path, name: &str) -> PathBuf {
     name.split('/').fold(folder.into(), |path, wanted| {
         let found = storage.actual_name(&path, wanted);
@@ -19,8 +20,8 @@ pub fn resolve_path(storage: &dyn Storage, folder: &Path, name: &str) -> PathBuf
     })
 }
 
-/// What is in one of the data folder's folders, in order, or nothing if there is no such folder.
-/// Hidden files, such as those that macOS leaves on a card, are left out.
+/// The sorted contents of one folder of the data folder, or nothing if it is missing. Hidden files,
+/// such as those that macOS leaves on a card, are left out.
 pub fn list_folder(
     storage: &dyn Storage,
     data: &Path,
@@ -51,14 +52,13 @@ pub fn validate_extension(path: &Path) -> Result<(), Diagnostic> {
     }
 }
 
-/// The game's content, with the player's own taking its place or adding to it. It is only read from.
+/// A read-only view of `romfs/` in which the player's files replace the game's or add to them.
 pub struct OverlayStorage<'a> {
     base: &'a dyn Storage,
     data_folder: &'a Path,
 }
 
 impl<'a> OverlayStorage<'a> {
-    /// Lays a data folder over the game's files.
     pub fn new(under: &'a dyn Storage, data: &'a Path) -> Self {
         Self {
             base: under,

@@ -1,33 +1,33 @@
-//! What is wrong with an argument or a file, in one line for each thing.
+//! Error messages about arguments and files: one line each, with the file and line number.
 
 use std::fmt;
 
 use super::TextFile;
 
-/// A file that is nothing but mistakes should not fill the memory with complaints.
+/// Keeps a file that is all errors from filling the memory with messages.
 const MAX_REPORTED: usize = 100;
 /// Enough of the player's text to find it by.
 const MAX_QUOTED_CHARS: usize = 60;
 /// Room for a list of all the keys that a table may have.
 const MAX_CAUSE_CHARS: usize = 400;
 
-/// A cause, and the file and line where it lies. It shows as one line, but [carries](Self::all) any
-/// others that were found in the same file.
+/// What is wrong, with its file and line. It displays as one line, but [carries](Self::all) any
+/// other errors that were found in the same file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Vec<String>);
 
 impl Diagnostic {
-    /// A mistake that is in no file.
+    /// An error that belongs to no file.
     pub fn new(cause: impl fmt::Display) -> Self {
         Self(vec![cause.to_string()])
     }
 
-    /// A mistake in a file as a whole.
+    /// An error in a file as a whole.
     pub fn in_file(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self(vec![format!("{file}: {}", shorten(cause))])
     }
 
-    /// A mistake on a line, counted from 1.
+    /// An error on a line, counted from 1.
     pub fn on_line(file: &str, line: usize, cause: impl fmt::Display) -> Self {
         Self(vec![format!("{file}:{line}: {}", shorten(cause))])
     }
@@ -37,7 +37,7 @@ impl Diagnostic {
         letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     }
 
-    /// A message that may quote a file's name or text, with every such character spelt out.
+    /// Escapes the control characters of a message, which may quote a file's name or text.
     pub fn escape(message: impl fmt::Display) -> String {
         let mut escaped = String::new();
         for letter in message.to_string().chars() {
@@ -50,13 +50,13 @@ impl Diagnostic {
         escaped
     }
 
-    /// This one, and then the others of its file.
+    /// This error, and then the others of its file.
     pub fn all(&self) -> impl Iterator<Item = Self> {
         self.0.iter().map(Self::new)
     }
 }
 
-/// A cause, with whatever it quotes cut short.
+/// Cuts a cause short, and also each part of it that is quoted in backticks.
 fn shorten(cause: impl fmt::Display) -> String {
     let cut = |text: &str, most: usize| match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}...", &text[..end]),
@@ -77,7 +77,7 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// Gathers the mistakes of a file whose reading goes on past them.
+/// Collects the errors of a file whose parser carries on past them.
 pub struct Diagnostics<'a> {
     file: &'a TextFile,
     reported: Vec<(usize, Diagnostic)>,
@@ -85,7 +85,6 @@ pub struct Diagnostics<'a> {
 }
 
 impl<'a> Diagnostics<'a> {
-    /// None so far.
     pub fn new(file: &'a TextFile) -> Self {
         Self {
             file,
@@ -94,7 +93,7 @@ impl<'a> Diagnostics<'a> {
         }
     }
 
-    /// Notes one on a line, counted from 1.
+    /// Lines are counted from 1.
     pub fn add_on_line(&mut self, line: usize, cause: impl fmt::Display) {
         match self.reported.len() < MAX_REPORTED {
             true => (self.reported).push((line, Diagnostic::on_line(&self.file.name, line, cause))),
@@ -102,12 +101,12 @@ impl<'a> Diagnostics<'a> {
         }
     }
 
-    /// Notes one on the line that holds a byte of the text.
+    /// Adds an error on the line that holds this byte of the text.
     pub fn add_at(&mut self, byte: usize, cause: impl fmt::Display) {
         self.add_on_line(self.file.line_at(byte), cause);
     }
 
-    /// All of them, from the top of the file down.
+    /// Fails with all the errors, sorted by line, if there are any.
     pub fn finish(mut self) -> Result<(), Diagnostic> {
         self.reported.sort_by_key(|(line, _)| *line);
         let rest = (self.omitted > 0)

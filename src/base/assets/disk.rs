@@ -9,8 +9,9 @@ use super::{TextFile, is_missing};
 
 const BROKEN_LINK: &str = "is a link to nothing";
 
-/// Names a result of the console's file service. libctru turns six of them into an `errno`, and
-/// passes the rest on as numbers. These are from 3dbrew's "Filesystem services PXI".
+/// Turns a result code of the console's file service into an `ErrorKind`. libctru turns six of them
+/// into an `errno`, and passes the rest on as numbers. These are from 3dbrew's "Filesystem services
+/// PXI".
 pub fn translate_console_error(error: io::Error) -> io::Error {
     let (kind, cause) = match error.raw_os_error().map(i32::cast_unsigned) {
         Some(0xC880_4471 | 0xC880_4478) => (ErrorKind::NotFound, "is not on the card"),
@@ -25,7 +26,7 @@ pub fn translate_console_error(error: io::Error) -> io::Error {
     io::Error::new(kind, cause)
 }
 
-/// A file's bytes, unless it has more than so many.
+/// Reads a file, or fails if it is larger than the limit.
 pub fn read(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
     let too_large = || {
         io::Error::new(
@@ -101,7 +102,7 @@ fn create_folder(folder: &Path) -> io::Result<()> {
     }
 }
 
-/// A file's length, if it is one that can be opened without waiting for ever.
+/// A file's length. Fails for a folder, and for a pipe or a device that could block for ever.
 fn regular_file_length(path: &Path) -> io::Result<u64> {
     let refuse = |cause| Err(io::Error::new(ErrorKind::InvalidInput, cause));
     // A shell names its pipes `/dev/stdin`, `/dev/fd/63` or `/proc/self/fd/11`, and feeds them.

@@ -1,4 +1,5 @@
-//! Where a message sends the player for help. A console has no command line to send them to.
+//! The endings of messages that tell the player where to find help. They differ on the console,
+//! which has no command line.
 
 const fn per_platform(desktop: &'static str, console: &'static str) -> &'static str {
     if cfg!(target_os = "horizon") {
@@ -23,7 +24,7 @@ pub const OPTIONS: &str = per_platform(
     "see `halocline --help`",
     "the usual options are --scene NAME, --set KEY=VALUE, --join ADDRESS and --autopilot",
 );
-/// After the first of a file's many mistakes.
+/// After the first of a file's several diagnostics.
 pub const MORE_DIAGNOSTICS: &str = per_platform(
     "Mend these to see the next, or run `halocline check` on it.",
     "Mend these, and start the game again to see the next.",

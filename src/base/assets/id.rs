@@ -18,7 +18,7 @@ const MAX_CHARS: usize = 64;
 #[serde(try_from = "String")]
 pub struct AssetId(String);
 
-/// A name as it is compared.
+/// A name in the form in which names are compared: trimmed, composed and in lower case.
 pub fn fold_case(name: &str) -> String {
     composed(name.trim_matches(is_blank)).to_lowercase()
 }
@@ -30,8 +30,8 @@ pub fn is_plain_name(name: &str) -> bool {
 }
 
 impl AssetId {
-    /// The name by which a TOML file of the player's is known, unless no name leads to it.
-    /// `beside` is what its folder holds.
+    /// The id of a TOML file of the player's. Fails if no id would lead to this file. `beside`
+    /// lists the file's folder.
     pub fn from_path(path: &Path, beside: &[PathBuf]) -> Result<Self, Diagnostic> {
         let refuse = |cause: &str| Diagnostic::in_file(path.display(), cause);
         let name = (path.file_name().unwrap_or_default().to_str())
@@ -54,7 +54,6 @@ impl AssetId {
         Ok(id)
     }
 
-    /// Its letters.
     pub fn as_str(&self) -> &str {
         &self.0
     }

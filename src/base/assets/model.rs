@@ -8,10 +8,10 @@ use super::{BoundedF32, BoundedUsize, Colour, FormatVersion, at_most};
 
 /// A model is built within one tick of a load.
 const MAX_TRIANGLES: usize = 4000;
-/// These two keep the many models that a map may name within the console's heap.
+/// This and `MAX_COLOURS` keep the many models that a map may name within the console's heap.
 const MAX_PARTS: usize = 64;
 const MAX_COLOURS: usize = 32;
-/// The points of a shape, and the places of a part.
+/// The most points in a shape, and the most positions of a part.
 const MAX_POINTS: usize = 64;
 
 type Metres = BoundedF32<-60, 60>;
@@ -22,13 +22,11 @@ type Metres = BoundedF32<-60, 60>;
 pub struct Model {
     #[serde(rename = "version")]
     _version: Option<FormatVersion>,
-    /// What it is made of.
     #[serde(rename = "part", deserialize_with = "parts")]
     pub parts: Vec<ModelPart>,
 }
 
 impl Model {
-    /// How many triangles it makes.
     pub fn triangles(&self) -> usize {
         triangles(&self.parts)
     }
@@ -52,7 +50,6 @@ fn parts<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<ModelPart>, D::Erro
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ModelPart {
-    /// Its form.
     #[serde(deserialize_with = "shape")]
     pub shape: PartShape,
     /// Its colour at each point of the shape. The last serves for all the rest.
@@ -60,13 +57,13 @@ pub struct ModelPart {
     pub colours: Vec<Colour>,
     /// Another colour for what faces down.
     pub belly: Option<Colour>,
-    /// Whether there is a second, mirrored in x.
+    /// Whether a second copy is added, mirrored in x.
     #[serde(default)]
     pub mirror: bool,
-    /// How many there are, evenly turned about the y axis, or about the z axis for a screw.
+    /// How many copies are spaced evenly about the y axis, or about the z axis for a screw.
     #[serde(default)]
     pub copies: BoundedUsize<1, 16>,
-    /// How much light of its own it gives.
+    /// How much light the part gives off.
     #[serde(default)]
     pub glow: BoundedF32<0, 1>,
     /// How far it bends in the swell, for each metre of height.
@@ -75,16 +72,15 @@ pub struct ModelPart {
     /// Whether boats and fish go round it, where the model is a landmark.
     #[serde(default)]
     pub solid: bool,
-    /// What moves it.
     #[serde(default)]
     pub joint: Joint,
-    /// What a paint does to it.
     #[serde(default)]
     pub paint: PaintFinish,
     /// Whether each triangle is lit as a flat face.
     #[serde(default)]
     pub faceted: bool,
-    /// Where it stands, once for each, before it is copied or mirrored. With none, it stays put.
+    /// The part is placed once at each of these, before it is copied or mirrored. With none, it
+    /// stays where its shape is.
     #[serde(default, deserialize_with = "at_most::<_, _, MAX_POINTS>")]
     pub at: Vec<[Metres; 3]>,
 }
@@ -99,7 +95,7 @@ impl ModelPart {
             PartShape::Ribbon { rungs } => 2 * rungs.len().saturating_sub(1),
             PartShape::Tube { rings, sides, .. } => {
                 let ends = rings.windows(2).flatten();
-                // Rings that are closed make no triangles, but take room all the same.
+                // Rings of no radius make no triangles, but still take memory.
                 (**sides * ends.filter(|numbers| ring(numbers).1 > 0.0).count()).max(rings.len())
             }
         };
@@ -126,16 +122,15 @@ fn shape<'de, D: Deserializer<'de>>(source: D) -> Result<PartShape, D::Error> {
     }
 }
 
-/// What a paint does to a part.
+/// What a shipyard paint does to a part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PaintFinish {
-    /// Nothing.
     #[default]
     Bare,
-    /// It takes the pattern.
+    /// The part takes the paint's coats.
     Hull,
-    /// It takes the trim's colour.
+    /// The part takes the paint's trim colour.
     Trim,
 }
 
@@ -147,7 +142,7 @@ pub enum PartShape {
     Tube {
         /// The centre and radius of each ring. A radius of 0 closes an end.
         rings: Vec<[Metres; 4]>,
-        /// The corners of a ring.
+        /// How many corners each ring has.
         #[serde(default = "octagon")]
         sides: BoundedUsize<3, 24>,
         /// The rings' width in x, as a share of their radius.
@@ -156,7 +151,6 @@ pub enum PartShape {
     },
     /// A polygon, fanned from its first point.
     Plate {
-        /// Its corners.
         outline: Vec<[Metres; 3]>,
         /// How thick it is in the middle. At 0 it is a single sheet, as for a leaf.
         #[serde(default)]
@@ -188,7 +182,6 @@ fn round() -> BoundedF32<0, 8> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Joint {
-    /// Nothing.
     #[default]
     Fixed,
     /// It spins about the z axis.
@@ -199,12 +192,11 @@ pub enum Joint {
     Planes,
 }
 
-/// A point.
 pub fn point(numbers: &[Metres; 3]) -> Vec3 {
     Vec3::from_array(numbers.map(|metres| *metres))
 }
 
-/// A centre and a radius.
+/// Splits a ring's four numbers into its centre and radius.
 pub fn ring(numbers: &[Metres; 4]) -> (Vec3, f32) {
     (
         Vec3::new(*numbers[0], *numbers[1], *numbers[2]),

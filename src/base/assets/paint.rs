@@ -19,14 +19,14 @@ struct PaintsFile {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Paint {
-    /// What a save calls it.
+    /// The name that a save file uses.
     pub id: String,
-    /// What the player calls it.
+    /// The name that the player sees.
     pub name: String,
     /// In salvage.
     #[serde(default)]
     pub price: u32,
-    /// The colour of fins and the like, unless they keep their own.
+    /// The colour of fins and other trim. With none, they keep their own.
     pub trim: Option<Colour>,
     /// What goes on the hull, from the first to the last. With none, the hull keeps its colours.
     #[serde(default)]
@@ -37,17 +37,15 @@ pub struct Paint {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Coat {
-    /// Its form.
     pub pattern: CoatPattern,
-    /// Its colour.
     pub colour: Colour,
     /// How many times it repeats in a boat's length.
     #[serde(default)]
     pub repeats: BoundedUsize<1, 24>,
-    /// The stretch that it covers, from the bow at 0 to the stern at 1.
+    /// The range that it covers, from the bow at 0 to the stern at 1.
     #[serde(default = "whole")]
     pub along: [BoundedF32<0, 1>; 2],
-    /// The same, from the deck at 0 to the keel at 1.
+    /// The range that it covers, from the deck at 0 to the keel at 1.
     #[serde(default = "whole")]
     pub down: [BoundedF32<0, 1>; 2],
 }
@@ -60,7 +58,7 @@ fn whole() -> [BoundedF32<0, 1>; 2] {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CoatPattern {
-    /// All of its stretch.
+    /// Fills the coat's whole range.
     Plain,
     /// Clear at the top, and whole at the bottom.
     Fade,
@@ -68,7 +66,6 @@ pub enum CoatPattern {
     Hoops,
     /// Arrowheads that point forward.
     Chevrons,
-    /// Squares.
     Chequer,
     /// Dots of several sizes.
     Spots,
@@ -78,9 +75,9 @@ pub enum CoatPattern {
     Dazzle,
     /// Tongues that lick aft.
     Flames,
-    /// All that is under a row of crests.
+    /// Everything below a row of crests.
     Waves,
-    /// An ellipse that fills its stretch.
+    /// An ellipse that fills the coat's range.
     Oval,
     /// A grin that opens forward.
     Jaws,
@@ -93,7 +90,6 @@ pub fn load_paints(storage: &dyn Storage) -> Result<Vec<Paint>, Diagnostic> {
     parse_paints(&read_romfs_text(storage, "paints.toml")?)
 }
 
-/// Reads a file of paints.
 pub fn parse_paints(file: &TextFile) -> Result<Vec<Paint>, Diagnostic> {
     let paints = parse_toml::<PaintsFile>(file)?.paint;
     let at = |id: &str| file.text.rfind(&format!("\"{id}\"")).unwrap_or(0);

@@ -1,4 +1,4 @@
-//! A file as text, and its lines.
+//! A decoded text file, and helpers for formats that have one statement on each line.
 
 use std::{fmt, io};
 
@@ -8,9 +8,8 @@ use super::{Diagnostic, Diagnostics, FormatVersion};
 /// A file's text, with `\n` for every line end, and its name for messages.
 #[derive(Clone, Debug)]
 pub struct TextFile {
-    /// What messages call it.
+    /// The name that diagnostics give it.
     pub name: String,
-    /// What it says.
     pub text: String,
 }
 
@@ -30,10 +29,10 @@ pub fn is_single_quote(letter: char) -> bool {
 }
 
 impl TextFile {
-    /// The largest file that is read, but for recordings.
+    /// The largest file that is read, except for recordings.
     pub const MAX_BYTES: usize = 256 << 10;
-    /// The largest recording. On the desktop an hour of a pad that never rests fits. The console must
-    /// keep its events in what a battle leaves of the heap.
+    /// The largest recording. On the desktop this holds an hour of constant input. The console must
+    /// keep the events in the heap that a battle leaves free.
     pub const MAX_LONG_BYTES: usize = match cfg!(target_os = "horizon") {
         true => 1 << 20,
         false => 8 << 20,
@@ -61,7 +60,7 @@ impl TextFile {
         }
     }
 
-    /// What is said of a file that is over a limit.
+    /// The cause to report for a file that is over a limit.
     pub fn too_large_message(most_bytes: usize) -> String {
         match most_bytes >> 20 {
             0 => format!("is larger than {} KiB", most_bytes >> 10),
@@ -69,19 +68,19 @@ impl TextFile {
         }
     }
 
-    /// The lines that say something, with their numbers, less what follows a `#`.
+    /// The lines that are not blank, with their numbers, and without `#` comments.
     pub fn statements(&self) -> impl Iterator<Item = (usize, &str)> {
         let lines = self.text.lines().map(Self::statement);
         (1..).zip(lines).filter(|(_, line)| !line.is_empty())
     }
 
-    /// What a line says before any `#`.
+    /// A line without its `#` comment and outer blanks.
     pub fn statement(line: &str) -> &str {
         (line.split('#').next().unwrap_or("")).trim_matches(is_blank)
     }
 
-    /// The statements after a first `version 1`, which may be left out. A mistyped version is noted,
-    /// and a later one is refused, since its lines may mean other things.
+    /// The statements after an optional first line `version 1`. A mistyped version is added to
+    /// `diagnostics`. A later version is refused, since its lines may mean other things.
     pub fn versioned_statements(
         &self,
         diagnostics: &mut Diagnostics,
@@ -107,12 +106,12 @@ impl TextFile {
         1 + before.filter(|&byte| byte == b'\n').count()
     }
 
-    /// A mistake on the line that holds a byte of the text.
+    /// An error on the line that holds this byte of the text.
     pub fn diagnostic_at(&self, byte: usize, cause: impl fmt::Display) -> Diagnostic {
         Diagnostic::on_line(&self.name, self.line_at(byte), cause)
     }
 
-    /// A file that says `text`.
+    /// A file named `test`.
     #[cfg(test)]
     pub fn from_text(text: &str) -> Self {
         Self {

@@ -11,7 +11,7 @@ pub struct Capsule {
     pub a: Vec3,
     /// The other end; the same point for a sphere.
     pub b: Vec3,
-    /// How far the skin lies from the axis.
+    /// How far the surface lies from the axis.
     pub radius: f32,
 }
 
@@ -42,7 +42,7 @@ impl Capsule {
         (self.nearest_on_axis(there), there)
     }
 
-    /// How far `point` is from the skin: negative inside.
+    /// How far `point` is from the surface: negative inside.
     pub fn distance(&self, point: Vec3) -> f32 {
         point.distance(self.nearest_on_axis(point)) - self.radius
     }

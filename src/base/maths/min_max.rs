@@ -2,9 +2,9 @@
 
 /// In place of `f32::min` and `f32::max`, which on the ARM11 are calls into the C library.
 pub trait FastMinMax {
-    /// This, unless it is over a limit or is NaN, and then the limit.
+    /// The smaller of the two. NaN gives the limit.
     fn at_most(self, limit: Self) -> Self;
-    /// This, unless it is under a limit or is NaN, and then the limit.
+    /// The larger of the two. NaN gives the limit.
     fn at_least(self, limit: Self) -> Self;
 }
 

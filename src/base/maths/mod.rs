@@ -18,9 +18,7 @@ pub use noise::{Noise, NoiseOctave, hash_cell};
 pub use rng::Rng;
 pub use state_hasher::StateHasher;
 
-/// Ticks of play in a second.
 pub const TICKS_PER_SECOND: u32 = 60;
-/// The length of a tick.
 pub const TICK_S: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// Zero for anything tiny. The console flushes denormals and a desktop does not, so a value that
@@ -34,12 +32,12 @@ pub fn ease(value: f32, goal: f32, lag_s: f32) -> f32 {
     snap_to_zero(value + (goal - value) * (TICK_S / lag_s).at_most(1.0))
 }
 
-/// 0 at `from`, 1 at `to`, a straight line between and level beyond.
+/// 0 at `from`, 1 at `to`, linear between them and clamped beyond.
 pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
 
-/// Like [`ramp`], with rounded shoulders.
+/// Smoothstep: like [`ramp`], with rounded ends.
 pub fn smooth_ramp(value: f32, from: f32, to: f32) -> f32 {
     let t = ramp(value, from, to);
     t * t * (3.0 - 2.0 * t)

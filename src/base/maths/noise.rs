@@ -17,11 +17,10 @@ pub fn hash_cell(seed: u32, x: i32, y: i32) -> u32 {
 /// Noise over the unit square that repeats beyond it with no seam.
 #[derive(Clone, Copy, Debug)]
 pub struct Noise {
-    /// Which noise it is.
     pub seed: u32,
-    /// How many of the largest bumps fit across the square.
+    /// How many of the largest lattice cells fit across the square.
     pub frequency: u32,
-    /// How many layers are summed, each with bumps of half the size and height.
+    /// How many layers are summed, each at twice the frequency and half the height of the last.
     pub octaves: u32,
 }
 
@@ -41,8 +40,8 @@ impl Noise {
         sum.clamp(-1.0, 1.0)
     }
 
-    /// The very same values over a square grid, row by row, for a fifth of the work. `along` says
-    /// where a column or a row lies.
+    /// The same values as [`at`](Self::at) over a square grid, row by row, for a fifth of the work.
+    /// `along` gives the coordinate of a column or a row.
     pub fn grid(&self, side: usize, along: impl Fn(usize) -> f32) -> Vec<f32> {
         self.sum_over(&(0..side).map(along).collect::<Vec<_>>())
     }
@@ -75,7 +74,7 @@ impl Noise {
         sums
     }
 
-    /// Each octave's seed, bumps and height.
+    /// Each octave's seed, frequency and height.
     fn layers(&self) -> impl Iterator<Item = (u32, u32, f32)> {
         let heights = std::iter::successors(Some(1.0), |height| Some(height * 0.5));
         let layer = |(octave, height)| {
@@ -89,7 +88,7 @@ impl Noise {
     }
 }
 
-/// [`Noise`] of one octave, with its slopes worked out beforehand, to be read at many points.
+/// One octave of [`Noise`] with its gradients precomputed, to be sampled at many points.
 #[derive(Clone, Debug)]
 pub struct NoiseOctave {
     frequency: u32,
@@ -98,7 +97,6 @@ pub struct NoiseOctave {
 }
 
 impl NoiseOctave {
-    /// Works out the slopes.
     pub fn new(seed: u32, frequency: u32) -> Self {
         let side = frequency + 2;
         let mut gradients = Vec::with_capacity((side * side) as usize);
@@ -133,7 +131,7 @@ impl NoiseOctave {
 struct LatticeCoord {
     cell: u32,
     fraction: f32,
-    /// The share of the cell's far corner.
+    /// The blend weight of the cell's far corner.
     weight: f32,
 }
 
@@ -162,7 +160,7 @@ impl LatticeCoord {
     }
 }
 
-/// The slope at a corner of the lattice, which may be a little past its period.
+/// The gradient at a corner of the lattice, which may be a little past its period.
 #[inline(always)]
 fn gradient(seed: u32, period: u32, x: u32, y: u32) -> Vec2 {
     let wrap = |corner: u32| {
@@ -177,7 +175,7 @@ fn gradient(seed: u32, period: u32, x: u32, y: u32) -> Vec2 {
     Vec2::new(f32::from(a as i8), f32::from(b as i8))
 }
 
-/// The value within a cell, from the slopes at its corners.
+/// The value within a cell, from the gradients at its corners.
 #[inline(always)]
 fn blend([near, far]: [[Vec2; 2]; 2], x: LatticeCoord, y: LatticeCoord) -> f32 {
     let along = |[left, right]: [Vec2; 2], down: f32| {

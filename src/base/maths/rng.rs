@@ -4,19 +4,19 @@ use glam::Vec3;
 use rand_core::Rng as _;
 use rand_pcg::Pcg32;
 
-/// A generator whose rolls follow from its seed and purpose alone.
+/// A PCG generator whose output follows from its seed and purpose alone.
 #[derive(Clone, Debug)]
 pub struct Rng(Pcg32);
 
 impl Rng {
-    /// Each `purpose` is a stream of its own, so rolls made for show never shift those of play.
+    /// Each `purpose` is a separate stream, so numbers drawn for cosmetics never shift those of
+    /// play.
     pub fn new(seed: u64, purpose: &str) -> Self {
         let mut stream = super::StateHasher::default();
         stream.write_bytes(purpose.as_bytes());
         Self(Pcg32::new(seed, stream.finish()))
     }
 
-    /// 32 random bits.
     pub fn next_u32(&mut self) -> u32 {
         self.0.next_u32()
     }

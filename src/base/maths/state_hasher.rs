@@ -11,26 +11,23 @@ impl Default for StateHasher {
 }
 
 impl StateHasher {
-    /// Adds bytes.
     pub fn write_bytes(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
         }
     }
 
-    /// Adds a whole number.
     pub fn write_u32(&mut self, number: u32) {
         self.write_bytes(&number.to_le_bytes());
     }
 
-    /// Adds floats, bit for bit.
+    /// Hashes the floats' exact bits.
     pub fn write_f32s(&mut self, floats: &[f32]) {
         for float in floats {
             self.write_u32(float.to_bits());
         }
     }
 
-    /// The hash of all that was added.
     pub fn finish(self) -> u64 {
         self.0
     }

@@ -1,4 +1,4 @@
-//! The letters, digits, punctuation and signals of ITU-R M.1677-1.
+//! The letters, digits, punctuation and prosigns of ITU-R M.1677-1.
 
 /// What a pattern that is no letter decodes to.
 pub const UNKNOWN_LETTER: char = '#';
@@ -17,7 +17,7 @@ const ALPHABET: [(char, &str); 50] = [
     ('=', "-...-"), ('+', ".-.-."), ('@', ".--.-."),
 ];
 
-/// Signals that are keyed as one letter, and written as those that they are run together from:
+/// Prosigns are keyed as one letter, and written as the letters that they are run together from:
 /// distress, understood, wait, end of work, and start.
 const PROSIGNS: [(&str, MorsePattern); 5] = [
     ("SOS", MorsePattern::parse("...---...")),
@@ -29,8 +29,9 @@ const PROSIGNS: [(&str, MorsePattern); 5] = [
 /// The signal for an error is this many dots. Nobody counts them well, so more will do.
 const ERROR_DOTS: usize = 8;
 
-/// By [`MorsePattern`]'s bits, in tenths: its rarity, and the least of any that starts with it. Morse
-/// gave the short patterns to the common letters, so length is all that is assumed of a language.
+/// Indexed by a [`MorsePattern`]'s bits: its rarity, and the least rarity of any pattern that
+/// starts with it, both in tenths. Morse gave the short patterns to the common letters, so length
+/// is all that is assumed of a language.
 static RARITIES: [[u8; 2]; 1024] = {
     let mut own = [0; 1024];
     let mut bits = 1;
@@ -90,7 +91,6 @@ const LETTERS: [char; 128] = {
 pub struct MorsePattern(u16);
 
 impl MorsePattern {
-    /// No marks.
     pub const EMPTY: Self = Self(1);
 
     /// Every character and its marks: the letters, É, 1 to 9 and 0, and then punctuation.
@@ -120,7 +120,7 @@ impl MorsePattern {
             .map(|entry| entry.1)
     }
 
-    /// With one more mark. Those past the fifteenth are dropped: it is no letter long before then.
+    /// Marks past the fifteenth are dropped: the pattern is no letter long before then.
     pub const fn with_mark(self, dash: bool) -> Self {
         if self.len() == 15 {
             self
@@ -138,7 +138,6 @@ impl MorsePattern {
         (0..self.len()).rev().map(move |bit| self.0 >> bit & 1 == 1)
     }
 
-    /// Whether its first mark is a dash.
     pub const fn starts_with_dash(self) -> bool {
         self.len() > 0 && self.0 >> (self.len() - 1) == 0b11
     }
@@ -156,7 +155,7 @@ impl MorsePattern {
             .unwrap_or(UNKNOWN_LETTER)
     }
 
-    /// How it is written, if it is several letters run together.
+    /// The prosign's letters, if the pattern is one.
     pub fn prosign(self) -> Option<&'static str> {
         PROSIGNS
             .iter()
@@ -164,12 +163,12 @@ impl MorsePattern {
             .map(|signal| signal.0)
     }
 
-    /// Whether it is the row of dots that takes back a word.
+    /// Whether it is the row of dots that erases a word.
     pub fn is_error(self) -> bool {
         self.0.is_power_of_two() && self.len() >= ERROR_DOTS
     }
 
-    /// Whether nothing can come of it, whatever marks follow.
+    /// Whether no further marks can make it a letter, a prosign or the error signal.
     pub fn is_dead_end(self) -> bool {
         let patterns = Self::ALL.iter().map(|entry| entry.1);
         let mut patterns = patterns.chain(PROSIGNS.iter().map(|signal| signal.1));

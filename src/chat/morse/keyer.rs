@@ -1,4 +1,5 @@
-//! Sounds a paddle's marks: each at its proper length and in its turn, however it was pressed.
+//! Queues the tones of a paddle's marks, so that each sounds at its proper length however it was
+//! pressed.
 
 use arrayvec::ArrayVec;
 
@@ -7,12 +8,12 @@ const DOT_MS: f64 = 60.0;
 /// A player who gets further ahead of the tone than this many marks does not hear them all.
 const MAX_QUEUED_MARKS: usize = 8;
 
-/// The edges of the tone that are still to come.
+/// The starts and ends of tones that are still to come.
 #[derive(Clone, Debug, Default)]
 pub struct PaddleKeyer {
-    /// When, and whether the tone starts then.
+    /// Each edge's time, and whether the tone starts then.
     edges: ArrayVec<(f64, bool), { 2 * MAX_QUEUED_MARKS }>,
-    /// When the rest after the last mark is over.
+    /// When the gap after the last queued mark is over.
     free_from_ms: f64,
 }
 

@@ -1,4 +1,4 @@
-//! Keys a text, a tick at a time, for somebody to listen to.
+//! Plays a text as morse, one tick at a time.
 
 use super::MorsePattern;
 
@@ -12,7 +12,7 @@ pub struct KeyingSpeed {
 }
 
 impl KeyingSpeed {
-    /// With the standard's own gaps.
+    /// With the standard's gap of three dots between letters.
     pub const fn standard(dot_ticks: u8) -> Self {
         Self {
             dot_ticks,
@@ -24,17 +24,16 @@ impl KeyingSpeed {
 /// How far the keying of a text has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MorsePlayback {
-    /// The bytes of the text that have been keyed.
     keyed_bytes: usize,
-    /// The marks of the next letter that have begun.
+    /// How many marks of the next letter have begun.
     marks: usize,
     is_down: bool,
     ticks_left: u16,
 }
 
 impl MorsePlayback {
-    /// Moves on by a tick, and says whether the key is down in it; or nothing once the text and the
-    /// rest after it are over. Whatever has no morse passes in silence.
+    /// Advances one tick, and returns whether the key is down in it. Returns `None` once the text
+    /// and the gap after it are over. A character that has no morse passes in silence.
     pub fn tick(&mut self, text: &str, speed: KeyingSpeed) -> Option<bool> {
         if self.ticks_left == 0 {
             let letter = text.get(self.keyed_bytes..)?.chars().next()?;

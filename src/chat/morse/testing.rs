@@ -1,4 +1,4 @@
-//! Made-up senders and messages, to score the decoder on. `docs/morse.md` describes them.
+//! Simulated senders and random messages, to score the decoder on.
 
 use super::MorsePattern;
 use crate::base::maths::{FastMinMax, Rng};
@@ -8,7 +8,7 @@ use crate::base::maths::{FastMinMax, Rng};
 pub struct SimSender {
     /// A dot, a dash, and the gaps after a mark, a letter and a word.
     pub usual_ms: [f32; 5],
-    /// The deviation of the logarithm of each span.
+    /// The standard deviation of the logarithm of each element's length.
     pub jitter: f32,
 }
 
@@ -29,7 +29,7 @@ impl SimSender {
         }
     }
 
-    /// One with a swing, and twice the scatter.
+    /// An operator with uneven proportions, and twice the jitter.
     pub fn rough(rng: &mut Rng) -> Self {
         let dot_ms = 1200.0 / rng.between(5.0, 25.0);
         let dots = [(1.0, 1.0), (2.6, 3.8), (0.8, 1.2), (3.0, 4.5), (7.0, 10.0)];
@@ -54,8 +54,8 @@ impl SimSender {
         }
     }
 
-    /// The spans of a text, in signed milliseconds. Dots and dashes in square brackets are keyed as
-    /// one letter.
+    /// The marks and gaps of a text, in signed milliseconds. Dots and dashes in square brackets are
+    /// keyed as one letter.
     pub fn key(&self, text: &str, rng: &mut Rng) -> Vec<f32> {
         let [dot, dash, mark_gap, letter_gap, word_gap] = self.usual_ms;
         let (mut spans, mut letters) = (Vec::new(), text.chars());
@@ -145,7 +145,7 @@ pub fn random_message(rng: &mut Rng) -> String {
         .join(" ")
 }
 
-/// How many characters must be added, dropped or changed to turn one text into the other.
+/// The Levenshtein distance.
 pub fn edit_distance(from: &str, to: &str) -> usize {
     let mut row: Vec<usize> = (0..=to.chars().count()).collect();
     for had in from.chars() {

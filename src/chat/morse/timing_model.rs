@@ -1,6 +1,6 @@
-//! What is known of a sender's timing: a Kalman filter over the lengths of their marks and gaps.
+//! A model of one sender's timing: a Kalman filter over the lengths of their marks and gaps.
 //!
-//! Lengths are held as logarithms, because a hand errs in proportion. A cost is the negative
+//! Lengths are held as logarithms, because people err in proportion. A cost is the negative
 //! logarithm of a likelihood.
 
 use std::array::from_fn;
@@ -9,19 +9,18 @@ use crate::base::maths::FastMinMax;
 
 /// A pad that is read 60 times a second is out by about this much.
 const CLOCK_ERROR_MS: f32 = 7.0;
-/// A hand's speed wanders by this share from one span to the next.
+/// A sender's speed wanders by this share from one element to the next.
 const DRIFT: f32 = 0.012;
-/// Between messages its speed may change by this share, and each length alone by that.
+/// Between messages, the share by which the whole speed may change, and then each length alone.
 const RESTED_DRIFT: [f32; 2] = [0.15, 0.06];
-/// The scatter that a hand starts with counts for this many spans, and what it has shown for at
-/// most that many.
+/// How many samples the starting jitter counts as, and the most that the measured jitter counts as.
 const JITTER_SAMPLES: [f32; 2] = [14.0, 60.0];
-/// No hand is trusted to scatter less, so that one slip after many exact marks is still read.
+/// No sender is trusted to jitter less, so that one slip after many exact marks is still read.
 const MIN_JITTER: f32 = 0.07;
-/// A span further out than this many deviations teaches no more than one that far out.
+/// A length further out than this many deviations is learnt as if it were only that far out.
 const OUTLIER: f32 = 2.5;
 
-/// What a stretch of time is meant as.
+/// The five kinds of mark and gap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Element {
     Dot,
@@ -36,11 +35,10 @@ const ELEMENTS: usize = 5;
 /// See [`TimingModel::priors`].
 pub const PRIORS: usize = 6;
 
-/// How long a stretch of time was.
+/// The measured length of a mark or a gap.
 #[derive(Clone, Copy, Debug)]
 pub struct LogDuration {
     ln_ms: f32,
-    /// The variance that the clock adds.
     clock_variance: f32,
 }
 
@@ -54,14 +52,13 @@ impl LogDuration {
     }
 }
 
-/// A belief about one sender.
+/// The estimate of one sender's timing.
 #[derive(Clone, Copy, Debug)]
 pub struct TimingModel {
-    /// By [`Element`]: their usual length.
+    /// Indexed by [`Element`].
     mean_ln_ms: [f32; ELEMENTS],
-    /// The covariance of those.
     covariance: [[f32; ELEMENTS]; ELEMENTS],
-    /// The variance of one span about its usual length, and how many spans that rests on.
+    /// The variance of one element about its mean, and how many samples that rests on.
     jitter: f32,
     jitter_samples: f32,
 }
@@ -71,7 +68,7 @@ fn square(x: f32) -> f32 {
 }
 
 impl TimingModel {
-    /// The kinds of sender that a stranger may be, each with its cost.
+    /// The kinds of sender that an unknown one may be, each with its cost.
     pub fn priors() -> [(f32, Self); PRIORS] {
         const ALL: [u8; ELEMENTS] = [1; ELEMENTS];
         const IN_LETTERS: [u8; ELEMENTS] = [1, 1, 1, 0, 0];
@@ -89,7 +86,7 @@ impl TimingModel {
         )
         .with_shared_variance(0.5, IN_LETTERS)
         .with_shared_variance(0.25, PAUSES);
-        // One with a swing of their own.
+        // One with uneven proportions.
         let swung = Self::new(
             [90.0, 285.0, 90.0, 330.0, 760.0],
             0.17,
@@ -134,7 +131,7 @@ impl TimingModel {
         }
     }
 
-    /// With more doubt, of a kind that moves these lengths together.
+    /// Adds uncertainty of a kind that moves the marked lengths together.
     fn with_shared_variance(mut self, deviation: f32, together: [u8; ELEMENTS]) -> Self {
         for (row, of_row) in self.covariance.iter_mut().zip(together) {
             for (covariance, of_column) in row.iter_mut().zip(together) {
@@ -161,11 +158,11 @@ impl TimingModel {
         )
     }
 
-    /// The cost of this hand giving a span this length.
+    /// The cost of this sender giving an element this length.
     pub fn cost(&self, span: Element, length: LogDuration) -> f32 {
         let (error, variance) = self.error(span, length);
-        // People lean on a dash, stop to think, and clip a dot, by any amount: a length that is too
-        // far out to be anything else must not count much against its reading.
+        // People lean on a dash, stop to think, and clip a dot, by any amount. So a length that is
+        // too far out to be anything else must not cost much.
         let is_outward = match span {
             Element::Dot | Element::MarkGap => error < 0.0,
             Element::Dash | Element::WordGap => error > 0.0,
@@ -178,7 +175,7 @@ impl TimingModel {
         0.5 * (misfit + libm::logf(variance))
     }
 
-    /// Learns that this hand gave a span this length.
+    /// The Kalman update for one measured element.
     pub fn learn(&mut self, span: Element, length: LogDuration) {
         let (error, variance) = self.error(span, length);
         let (limit, weight) = (OUTLIER * variance.sqrt(), 1.0 / variance);
@@ -191,7 +188,7 @@ impl TimingModel {
                 self.covariance[row][column] - gain * shared[column] + square(DRIFT)
             });
         }
-        // The share of the error that scatter accounts for is how much it says about scatter.
+        // The update is weighted by the share of the error's variance that is jitter.
         let share = self.jitter * weight;
         self.jitter_samples = (self.jitter_samples + share).at_most(JITTER_SAMPLES[1]);
         self.jitter *= 1.0 + share * (square(error) * weight - 1.0) / self.jitter_samples;
@@ -204,7 +201,7 @@ impl TimingModel {
             && (self.jitter - other.jitter).abs() < 0.4 * self.jitter
     }
 
-    /// How often this hand would send PARIS in a minute.
+    /// How often this sender would key PARIS in a minute.
     pub fn words_per_minute(&self) -> f32 {
         const IN_PARIS: [f32; ELEMENTS] = [10.0, 4.0, 9.0, 4.0, 1.0];
         let spans_ms = (0..ELEMENTS).map(|span| IN_PARIS[span] * libm::expf(self.mean_ln_ms[span]));

@@ -1,4 +1,4 @@
-//! Writes down what patterns mean: letters, signals, spaces, and the dots that take back a word.
+//! Turns decoded patterns into text: letters, prosigns, spaces, and the dots that erase a word.
 
 use super::MorsePattern;
 
@@ -9,12 +9,11 @@ pub const MAX_MESSAGE_CHARS: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Transcript {
     text: String,
-    /// How many more characters it will take.
     chars_left: usize,
 }
 
 impl Transcript {
-    /// One that holds a message, and drops whatever is keyed beyond that.
+    /// Holds one message, and drops whatever is keyed beyond that.
     pub fn for_message() -> Self {
         Self {
             // É takes two bytes.
@@ -23,7 +22,6 @@ impl Transcript {
         }
     }
 
-    /// One that grows as far as it must.
     pub fn unbounded() -> Self {
         Self {
             text: String::new(),
@@ -31,7 +29,7 @@ impl Transcript {
         }
     }
 
-    /// Adds what a pattern means. An empty one is a space.
+    /// Appends a pattern's meaning. An empty pattern is a space.
     pub fn write(&mut self, pattern: MorsePattern) {
         if pattern == MorsePattern::EMPTY {
             if !self.text.is_empty() && !self.ends_in_space() {
@@ -47,19 +45,18 @@ impl Transcript {
         }
     }
 
-    /// Takes back a character, and says whether there was one.
+    /// Erases the last character, and returns whether there was one.
     pub fn erase(&mut self) -> bool {
         let had_one = self.text.pop().is_some();
         self.chars_left += usize::from(had_one);
         had_one
     }
 
-    /// Takes back everything.
     pub fn clear(&mut self) {
         while self.erase() {}
     }
 
-    /// Becomes the same as another, without allocating.
+    /// Copies another transcript without allocating.
     pub fn copy_from(&mut self, other: &Self) {
         self.text.clone_from(&other.text);
         self.chars_left = other.chars_left;

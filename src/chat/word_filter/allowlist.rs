@@ -1,4 +1,5 @@
-//! Marks what is innocent: the words that the lists allow, figures, and the ends of contractions.
+//! Marks the glyphs that are innocent: words that the lists allow, numbers, and the ends of
+//! contractions.
 
 use super::compounds::is_written_as_name;
 use super::glyph::{GlyphGap, GlyphKind, WordGlyph};
@@ -42,8 +43,8 @@ fn mark_figures(glyphs: &mut [WordGlyph]) {
     }
 }
 
-/// Follows the tree from a node that the first `count` glyphs led to. Allowed words are never
-/// disguised, and have gaps only where the list has them.
+/// Follows the trie from the node that the first `count` glyphs led to. An allowed word must be
+/// spelt plainly, with gaps only where the list has them.
 fn follow(words: &Trie, glyphs: &mut [WordGlyph], count: usize, id: TrieNodeId) {
     let node = words.node(id);
     if node.roles.contains(WordRoles::ALLOW) {

@@ -1,21 +1,22 @@
-//! The readings of a text that the search keeps alive from one glyph to the next.
+//! The partial matches that the search carries from one glyph to the next.
 
 use bitflags::bitflags;
 
 use super::trie::TrieNodeId;
 
-/// Bounds the work for a glyph. Only a thicket of wildcards has more readings, and loses some.
+/// Bounds the work for a glyph. Only text that is dense with wildcards has more candidates, and
+/// loses some.
 const MAX_CANDIDATES: usize = 64;
 
 bitflags! {
-    /// What a reading has met so far.
+    /// What a candidate has passed over so far.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct MatchFlags: u32 {
-        /// It began where a word may.
+        /// It began where a word may begin.
         const EDGE = 1;
         /// A joining word, so it is in a compound.
         const JOINER = 1 << 1;
-        /// A hidden word that nothing excuses.
+        /// A hidden word that no list allows.
         const OFFENCE = 1 << 2;
         /// The hidden word was the last thing read, so an ending may come.
         const STEM = 1 << 3;
@@ -54,14 +55,13 @@ bitflags! {
     }
 }
 
-/// One reading of the glyphs from `start` on.
+/// One way to read the glyphs from `start` on.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Candidate {
-    /// The place of its first glyph.
+    /// The index of its first glyph.
     pub start: usize,
-    /// Where in the tree it has come to.
+    /// The trie node that it has reached.
     pub node: TrieNodeId,
-    /// What it has met on the way.
     pub flags: MatchFlags,
 }
 
@@ -71,23 +71,22 @@ impl Candidate {
         self.flags.intersects(flags)
     }
 
-    /// Having met these too.
+    /// The candidate with these flags added.
     pub fn with(mut self, flags: MatchFlags) -> Self {
         self.flags |= flags;
         self
     }
 }
 
-/// The readings that are alive.
+/// The live candidates.
 pub struct Candidates {
     all: [Candidate; MAX_CANDIDATES],
     count: usize,
-    /// A bit for the low byte of each one's node, which spares most searches for a twin.
+    /// A bit for the low byte of each candidate's node, which saves most searches for a duplicate.
     nodes: [u32; 8],
 }
 
 impl Candidates {
-    /// None.
     pub fn new() -> Self {
         Self {
             all: [Candidate::default(); _],
@@ -96,17 +95,15 @@ impl Candidates {
         }
     }
 
-    /// Each of them.
     pub fn all(&self) -> &[Candidate] {
         &self.all[..self.count]
     }
 
-    /// Forgets them all.
     pub fn clear(&mut self) {
         (self.count, self.nodes) = (0, [0; _]);
     }
 
-    /// Adds one, or merges it with one that differs only in where it began.
+    /// Adds a candidate, or merges it with one that differs only in where it began.
     pub fn add(&mut self, candidate: Candidate) {
         let (word, bit) = (
             usize::from(candidate.node >> 5) % 8,

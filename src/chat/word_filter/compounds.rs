@@ -38,8 +38,9 @@ pub fn is_word_before(glyphs: &[WordGlyph], place: usize) -> bool {
         && (glyphs[place + 1 - MIN_BEFORE..=place].iter()).all(|glyph| !glyph.may_start_word)
 }
 
-/// Whether a word could start just after `length` letters that end at this place. One that starts with a vowel, or with the same
-/// letter again, is more often the rest of a name, and so is an allowed ending, such as SON.
+/// Whether a word could start just after `length` letters that end at this place. Letters that
+/// start with a vowel, or with the same letter again, are more often the rest of a name. So is an
+/// allowed ending, such as SON.
 pub fn is_word_after(glyphs: &[WordGlyph], place: usize, length: usize) -> bool {
     let rest = &glyphs[place + 1..];
     let near = rest.iter().take(MIN_AFTER + 1);

@@ -1,19 +1,16 @@
-//! What a character is, and which letters it can pass for.
+//! Classifies one character for the filter, with the letters that it can pass for.
 
 use super::trie::{LETTERS, ListSource, Symbol, SymbolSet, bit};
 
 /// `a`, `e`, `i`, `o` and `u`.
 pub const VOWELS: SymbolSet = symbol_set("aeiou");
 
-/// The sorts of character that can be part of a word.
+/// The kinds of character that can be part of a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GlyphKind {
-    /// A letter that is not a capital.
     #[default]
     Lowercase,
-    /// A capital letter.
     Uppercase,
-    /// `0` to `9`.
     Digit,
     /// Punctuation that may be a letter, or may be only punctuation.
     Sign,
@@ -24,7 +21,6 @@ pub enum GlyphKind {
 /// What lies between a glyph and the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GlyphGap {
-    /// Nothing.
     #[default]
     None,
     /// A gap in a word that is spelt out, `L I K E  S O`.
@@ -33,38 +29,36 @@ pub enum GlyphGap {
     Words,
 }
 
-/// A character of a word, and all that is found out about it.
+/// A character of a word, and what each pass of the filter has found out about it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WordGlyph {
-    /// Its place among the text's characters.
+    /// Its index among the text's characters.
     pub char_index: usize,
-    /// Itself, in lower case and with no accent.
+    /// The character in lower case and with no accent.
     pub symbol: Symbol,
     /// The other letters that it can pass for.
     pub lookalikes: SymbolSet,
-    /// Its sort.
     pub kind: GlyphKind,
-    /// What comes before it.
     pub gap: GlyphGap,
-    /// Its gap is a space, or the apostrophe of a contraction, and not just any punctuation.
+    /// The gap before it is a space or the apostrophe of a contraction, not other punctuation.
     pub after_space: bool,
-    /// A word may start with it.
+    /// A word may start with this glyph.
     pub may_start_word: bool,
-    /// A word may end with it.
+    /// A word may end with this glyph.
     pub may_end_word: bool,
     /// It starts the end of a contraction, as the R of `WHO'RE` does.
     pub is_contraction: bool,
-    /// Who allows a word that it is in.
+    /// The list that allows a word that this glyph is in.
     pub allowed_by: ListSource,
-    /// Who allows a word or phrase that holds both it and the glyph before.
+    /// The list that allows a word or phrase that holds both this glyph and the one before.
     pub joined_allowed_by: ListSource,
     /// How many glyphs, from this one on, make an offending word.
     pub offence_length: usize,
 }
 
-/// What a character comes to.
+/// The part that a character plays in a text.
 pub enum CharClass {
-    /// An accent of its own, or something with no width.
+    /// A combining accent, or a character with no width.
     Invisible,
     /// A space, or punctuation that looks like no letter.
     Gap,
@@ -73,7 +67,6 @@ pub enum CharClass {
 }
 
 impl WordGlyph {
-    /// Reads a character.
     #[inline]
     pub fn classify(character: char) -> CharClass {
         let (symbol, kind) = match character {

@@ -24,7 +24,7 @@ use crate::base::assets::{Diagnostic, Diagnostics, TextFile};
 /// No longer word fits in a message.
 const MAX_SYMBOLS: usize = 32;
 
-/// Adds the words of a file's good lines to the tree, and names the others.
+/// Adds the words of a file's valid lines to the trie, and reports the other lines.
 pub fn parse_into(file: &TextFile, source: ListSource, words: &mut Trie) -> Result<(), Diagnostic> {
     let mut diagnostics = Diagnostics::new(file);
     for (number, line) in file.versioned_statements(&mut diagnostics)? {
@@ -59,7 +59,7 @@ pub fn parse_into(file: &TextFile, source: ListSource, words: &mut Trie) -> Resu
     diagnostics.finish()
 }
 
-/// What stands between a line's commas. `str::split` and `str::trim` are slow on such short pieces.
+/// Splits a line at its commas. `str::split` and `str::trim` are slow on such short pieces.
 fn entries(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         while !rest.is_empty() {
@@ -86,7 +86,7 @@ fn shorten(text: &str) -> String {
     text.trim().chars().take(40).collect()
 }
 
-/// What a line that starts with `verb` says of its words.
+/// The roles that a line starting with `verb` gives its words.
 pub fn roles_of(verb: &str, source: ListSource) -> Option<WordRoles> {
     let (roles, players) = match verb {
         "hide" => (

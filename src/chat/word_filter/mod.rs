@@ -1,8 +1,8 @@
 //! The word filter, which puts `*` over profanity, slurs and sexual terms in chat and in names.
 //!
-//! A text is read as [glyphs](glyph), which know what letters they look like, and is
-//! [parted into words](layout). What the lists allow is [excused](excuse), and the rest is
-//! [searched](search) for what they hide. A long text goes through a [sliding window](stream).
+//! A text becomes [glyphs](glyph), which know what letters they look like, and is split into
+//! [words]. What the lists allow is marked by [allowlist], and the rest is [searched](search) for
+//! what they hide. A long text goes through a [sliding window](stream).
 
 mod allowlist;
 mod candidate;
@@ -42,8 +42,9 @@ const CUSTOM_LIST: &str = "words.txt";
 const MESSAGE_CHARS: usize = 32;
 /// A text of up to this many characters is filtered on the stack.
 const SHORT_CHARS: usize = 2 * MESSAGE_CHARS;
-/// The search may take this many steps for each character, and a shorter text as many as a message.
-/// A text that is built to need more is hidden whole, so nobody can stall another's game with one.
+/// The search may take this many steps for each character, and a short text gets a full message's
+/// budget. A text that is built to need more is hidden whole, so nobody can stall another's game
+/// with one.
 const STEPS_PER_CHAR: usize = 44;
 
 /// The words to hide and the words to leave.
@@ -77,7 +78,7 @@ impl WordFilter {
         (file.and_then(|file| file.map_or(Ok(()), |file| self.add_list(&file)))).err()
     }
 
-    /// Adds the good lines of a list of the player's, which overrules the game's.
+    /// Adds the valid lines of a player's list, which overrules the game's.
     pub fn add_list(&mut self, file: &TextFile) -> Result<(), Diagnostic> {
         list::parse_into(file, ListSource::Player, &mut self.words)
     }
@@ -101,8 +102,8 @@ impl WordFilter {
         chars.iter().try_for_each(|&shown| out.write_char(shown))
     }
 
-    /// Puts stars over the offending words. `buffer` has a place for each character, and the search
-    /// has the steps of a text of `length` characters.
+    /// `buffer` must be as long as `chars`. The search gets the step budget of a text of `length`
+    /// characters.
     fn star_offences(&self, chars: &mut [char], buffer: &mut [WordGlyph], length: usize) {
         let steps = STEPS_PER_CHAR * length.max(MESSAGE_CHARS);
         if self.star_within_budget(chars, buffer, steps).is_none() {
@@ -110,7 +111,7 @@ impl WordFilter {
         }
     }
 
-    /// Hiding one word can lay bare another, so this reads the text until nothing more is found.
+    /// Hiding one word can expose another, so this repeats until nothing more is found.
     fn star_within_budget(
         &self,
         chars: &mut [char],

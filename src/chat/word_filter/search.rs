@@ -1,14 +1,14 @@
-//! Finds the offending words, by following every reading of a text through the tree at once.
+//! Finds the offending words, by following every way to read a text through the trie at once.
 //!
 //! An offence is a hidden word, with any endings after it and any joining words around it. Each
-//! glyph is read once, and readings that come to the same thing are merged, so the time is linear.
+//! glyph is visited once, and candidates in the same state are merged, so the time is linear.
 
 use super::candidate::{Candidate, Candidates, MatchFlags};
 use super::compounds;
 use super::glyph::{GlyphGap, GlyphKind, VOWELS, WordGlyph};
 use super::trie::{ListSource, ROOT, SPACE, Symbol, SymbolSet, Trie, TrieNodeId, WordRoles, bit};
 
-/// What a glyph costs before any reading of it, in steps.
+/// What a glyph costs in steps, besides its candidates.
 const STEPS_PER_GLYPH: usize = 3;
 
 /// The most digits that are read as the stretched start of a word.
@@ -23,7 +23,8 @@ const MIN_CODED_LENGTH: usize = 4;
 /// The letters that English doubles.
 const OFTEN_DOUBLED: &str = "bcdefglmnoprstz";
 
-/// Fills in `offence_length`. Each reading of a glyph takes a step, and `None` means that they ran out.
+/// Fills in `offence_length`. Each candidate takes a step for each glyph. Returns `None` if the
+/// steps run out.
 pub fn mark_offences(words: &Trie, glyphs: &mut [WordGlyph], steps: &mut usize) -> Option<()> {
     let (mut alive, mut next) = (&mut Candidates::new(), &mut Candidates::new());
     for place in 0..glyphs.len() {
@@ -41,7 +42,8 @@ pub fn mark_offences(words: &Trie, glyphs: &mut [WordGlyph], steps: &mut usize) 
             next,
             nodes_tried: 0,
         };
-        // Starting afresh comes first, so that no crowd of readings can keep out a plain word.
+        // The new candidate goes first, so that a full list of candidates can't keep out a plain
+        // word.
         step.consume_glyph(Candidate {
             start: place,
             node: ROOT,
@@ -61,21 +63,20 @@ pub fn mark_offences(words: &Trie, glyphs: &mut [WordGlyph], steps: &mut usize) 
     Some(())
 }
 
-/// The reading of one glyph.
+/// The search's state while it processes one glyph.
 struct SearchStep<'a> {
     words: &'a Trie,
     glyphs: &'a mut [WordGlyph],
     index: usize,
     glyph: WordGlyph,
-    /// What the next glyph can be. A trail that wants none of it is dropped.
+    /// The symbols that the next glyph can be. A candidate that wants none of them is dropped.
     ahead: SymbolSet,
     next: &'a mut Candidates,
-    /// How many nodes have been tried.
     nodes_tried: usize,
 }
 
 impl SearchStep<'_> {
-    /// Brings a trail over whatever lies before this glyph.
+    /// Moves a candidate over any gap before this glyph, and then over the glyph.
     fn advance(&mut self, mut candidate: Candidate) {
         let symbol = self.words.node(candidate.node).symbol;
         let may_part = candidate.node != ROOT
@@ -123,7 +124,7 @@ impl SearchStep<'_> {
         self.consume_glyph(candidate);
     }
 
-    /// Whether this glyph is the trail's last letter over again.
+    /// Whether this glyph repeats the candidate's last letter.
     fn stretches(&self, candidate: Candidate) -> bool {
         let (glyph, last) = (&self.glyph, &self.glyphs[self.index - 1]);
         let symbol = self.words.node(candidate.node).symbol;
@@ -140,7 +141,8 @@ impl SearchStep<'_> {
             false if candidate.has(MatchFlags::WILD) => false,
             false => glyph.symbol == symbol || glyph.lookalikes & bit(symbol) != 0,
         };
-        // Nor is the A of A A S S, and a long row of digits is a number.
+        // The first A of A A S S is no part of the word either, and a long row of digits is a
+        // number.
         let is_apart = glyph.gap == GlyphGap::Spelling && glyph.may_start_word && !last.is_sign()
             || !candidate.has(MatchFlags::WRITING)
                 && self.index - candidate.start > MAX_STRETCHED_DIGITS;
@@ -158,7 +160,7 @@ impl SearchStep<'_> {
             && self.glyph.is_one_of(OFTEN_DOUBLED)
     }
 
-    /// Notes who, if anybody, allows this glyph as the trail's next.
+    /// Records in the candidate's flags which lists don't allow this glyph.
     fn with_allowance(&self, candidate: Candidate) -> Candidate {
         if self.glyph.kind == GlyphKind::Wildcard || candidate.has(MatchFlags::OFFENCE) {
             return candidate;
@@ -180,7 +182,7 @@ impl SearchStep<'_> {
         })
     }
 
-    /// Takes this glyph as the trail's next letter, in every way that it can be.
+    /// Takes this glyph as the candidate's next letter, once for each letter that it can pass for.
     fn consume_glyph(&mut self, candidate: Candidate) {
         let (words, glyph) = (self.words, self.glyph);
         if words.child_symbols(candidate.node) & (bit(glyph.symbol) | glyph.lookalikes) == 0 {
@@ -215,7 +217,8 @@ impl SearchStep<'_> {
                 MatchFlags::WRITING | MatchFlags::CODED
             }
             GlyphKind::Sign => MatchFlags::SIGN | MatchFlags::CODED,
-            // One letter for another, unless the word stands clear, is more chance than disguise.
+            // One letter in place of another is more often chance than disguise, unless the match
+            // starts a word.
             _ if glyph.is_latin() && !candidate.has(MatchFlags::EDGE) => return,
             _ if glyph.is_latin() && candidate.has(MatchFlags::OFFENCE) => return,
             _ if glyph.is_one_of("x") && candidate.has(MatchFlags::WILD) => return,
@@ -315,7 +318,8 @@ impl SearchStep<'_> {
             return;
         }
         let length = self.index + 1 - candidate.start;
-        // No name has a digit or a sign in it, so a word that has one is found in more company.
+        // No name has a digit or a sign in it, so a word that has one is also matched inside longer
+        // words.
         let is_coded = candidate.has(MatchFlags::CODED) && grows && length >= MIN_CODED_LENGTH;
         let takes_any =
             |side| roles.contains(side) && (is_coded || roles.contains(WordRoles::ANY_LETTERS));
@@ -363,8 +367,8 @@ impl SearchStep<'_> {
         }
     }
 
-    /// A beginner sends `#` by mistake, so only a word that is never innocent may be so far gone as
-    /// to lack its first or last letter, or two of four.
+    /// A beginner sends `#` by accident. So only a word that is never innocent matches with a
+    /// wildcard for its first or last letter, or for two letters of four.
     fn is_plain_despite_wildcards(&self, candidate: Candidate, roles: WordRoles) -> bool {
         let is_strong = roles.contains(WordRoles::HIDE_WITHIN)
             || roles.contains(WordRoles::HIDE_AT_START | WordRoles::ANY_LETTERS);

@@ -19,11 +19,11 @@ const RUN_CHARS: usize = 64;
 /// A text that is filtered as it arrives.
 pub struct FilterStream<'a> {
     filter: &'a WordFilter,
-    /// The window's characters, each with the number of times that it stands in the text.
+    /// The window's characters, each with the length of the run that it stands for.
     window: Vec<(char, u64)>,
-    /// How many at the start of the window were written with the window before.
+    /// How many characters at the start of the window were written with the window before.
     written: usize,
-    /// How many at the end of the window are alike.
+    /// How many characters at the end of the window are alike.
     run: usize,
     /// Reused buffers for the search.
     shown: Vec<char>,
@@ -31,7 +31,6 @@ pub struct FilterStream<'a> {
 }
 
 impl<'a> FilterStream<'a> {
-    /// Starts a text.
     pub fn new(filter: &'a WordFilter) -> Self {
         Self {
             filter,

@@ -1,4 +1,4 @@
-//! Every listed word, in one tree of shared beginnings.
+//! The trie that holds every listed word.
 
 use bitflags::bitflags;
 
@@ -13,7 +13,7 @@ const GROWTH_NODES: usize = 1024;
 
 /// A lower-case letter of any script, a digit, or [`SPACE`].
 pub type Symbol = u16;
-/// What parts the words of a phrase. From the root it leads to the victims of harm.
+/// Separates the words of a phrase. From the root it leads to the words of `victim` lines.
 pub const SPACE: Symbol = b' ' as Symbol;
 
 /// A set of symbols: a bit for each of `a` to `z`, one for the space, and one for all the rest.
@@ -30,7 +30,8 @@ pub const fn bit(symbol: Symbol) -> SymbolSet {
     }
 }
 
-/// Whose list a word is on. A word is excused only by a voice as strong as the one that hides it.
+/// Whose list a word is on. A word is allowed only by a list that ranks at least as high as the one
+/// that hides it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ListSource {
     /// It is on no list.
@@ -56,7 +57,7 @@ bitflags! {
         const HIDE_WITHIN = 1 << 3;
         /// Hidden with endings and in compounds too.
         const GROWS = 1 << 4;
-        /// It is the player who hides it.
+        /// The player's list hides it.
         const PLAYER_HIDES = 1 << 5;
         /// Allowed as a word.
         const ALLOW = 1 << 6;
@@ -66,7 +67,7 @@ bitflags! {
         const ALLOW_AT_END = 1 << 8;
         /// Allowed in the middle of any word.
         const ALLOW_WITHIN = 1 << 9;
-        /// It is the player who allows it.
+        /// The player's list allows it.
         const PLAYER_ALLOWS = 1 << 10;
         /// Harmless alone, but makes compounds with hidden words.
         const JOINS = 1 << 11;
@@ -82,7 +83,7 @@ bitflags! {
 }
 
 impl WordRoles {
-    /// The player's voice if `players` is among these, and otherwise the game's.
+    /// `Player` if these roles include the flag `players`, and otherwise `Game`.
     pub fn source(self, players: Self) -> ListSource {
         match self.contains(players) {
             true => ListSource::Player,
@@ -107,7 +108,7 @@ pub struct TrieNode {
     pub roles: WordRoles,
 }
 
-/// The tree. Nodes 1 to 26 are `a` to `z`.
+/// Nodes 1 to 26 are `a` to `z`.
 #[derive(Clone, Debug)]
 pub struct Trie {
     nodes: Vec<TrieNode>,
@@ -121,7 +122,6 @@ pub struct Trie {
 pub struct TrieFull;
 
 impl Trie {
-    /// A tree with no words.
     pub fn new() -> Self {
         let mut nodes = vec![TrieNode::default(); 27];
         let mut index = vec![0; nodes.len()];
@@ -138,7 +138,6 @@ impl Trie {
         }
     }
 
-    /// A node.
     pub fn node(&self, id: TrieNodeId) -> &TrieNode {
         &self.nodes[usize::from(id)]
     }
@@ -194,7 +193,7 @@ impl Trie {
         })
     }
 
-    /// Adds to what is said of a word.
+    /// Adds a word, or adds roles to one that is there.
     pub fn insert(
         &mut self,
         word: impl Iterator<Item = Symbol>,
@@ -249,7 +248,7 @@ impl Trie {
             + self.index.capacity() * size_of::<SymbolSet>()
     }
 
-    /// How many more symbols it can take.
+    /// How many more nodes fit.
     #[cfg(test)]
     pub fn free_nodes(&self) -> usize {
         MAX_NODES - self.nodes.len()

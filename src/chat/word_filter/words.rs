@@ -1,4 +1,4 @@
-//! Where a text's words begin and end, and which of its characters an offence covers.
+//! Finds where a text's words begin and end, and stars the characters that an offence covers.
 
 use super::STAR;
 use super::glyph::{CharClass, GlyphGap, GlyphKind, WordGlyph};
@@ -6,7 +6,7 @@ use super::glyph::{CharClass, GlyphGap, GlyphKind, WordGlyph};
 /// The words of one letter, which may stand next to a word that is spelt out: `A D O L T`.
 const LONE_WORDS: &str = "aiu";
 
-/// Reads a text into `buffer`, which has a place for each character.
+/// Turns a text into glyphs in `buffer`, which must be as long as the text.
 pub fn split_into_glyphs<'a>(chars: &[char], buffer: &'a mut [WordGlyph]) -> &'a mut [WordGlyph] {
     let (mut count, mut gap, mut after_space) = (0, GlyphGap::Words, true);
     for (at, &character) in chars.iter().enumerate() {
@@ -39,7 +39,7 @@ pub fn split_into_glyphs<'a>(chars: &[char], buffer: &'a mut [WordGlyph]) -> &'a
     glyphs
 }
 
-/// Whether a character is one of three alike. So many wildcards spell nothing.
+/// Whether a character is in a run of three alike. So many wildcards spell nothing.
 fn is_in_run_of_three(chars: &[char], at: usize) -> bool {
     let near = &chars[at.saturating_sub(2)..chars.len().min(at + 3)];
     near.windows(3).any(|three| three == [chars[at]; 3])
@@ -66,7 +66,7 @@ fn mark_spelt_out_words(glyphs: &mut [WordGlyph], chars: &[char]) {
     }
 }
 
-/// Words part at gaps, at signs, where the script changes, and at the capitals of `NamesLikeThis`.
+/// Words split at gaps, at signs, where the script changes, and at the capitals of `NamesLikeThis`.
 fn mark_word_edges(glyphs: &mut [WordGlyph], chars: &[char]) {
     let is_small = |glyphs: &[WordGlyph], place: usize| {
         (glyphs.get(place)).is_some_and(|glyph| glyph.kind == GlyphKind::Lowercase)
@@ -100,7 +100,8 @@ fn mark_word_edges(glyphs: &mut [WordGlyph], chars: &[char]) {
     }
 }
 
-/// Whether what follows an apostrophe is such as the S of IT'S, which is no word and starts none.
+/// Whether the glyphs after an apostrophe are an ending like the S of IT'S, which is no word and
+/// starts none.
 fn is_contraction(rest: &[WordGlyph]) -> bool {
     let near = &rest[..rest.len().min(3)];
     let word = near.chunk_by(|_, next| next.gap != GlyphGap::Words).next();
@@ -128,7 +129,7 @@ fn split_off_lone_words(word: &mut [WordGlyph]) {
     }
 }
 
-/// Puts stars over each offence and the rest of its word, and says whether any is new.
+/// Puts stars over each offence and the rest of its word. Returns whether any star is new.
 pub fn star_offences(glyphs: &[WordGlyph], chars: &mut [char]) -> bool {
     let runs_on = |place: usize| {
         let next = glyphs.get(place + 1);

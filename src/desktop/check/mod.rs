@@ -31,7 +31,7 @@ use crate::sim::mission::{CustomKind, CustomScene, CustomSceneList};
 use crate::sim::sea::weather::WeatherTable;
 use sniff::ListKind;
 
-/// Checks every file. Each mistake gets a line on standard error.
+/// Checks every file. Each error gets a line on standard error.
 pub fn check_files(paths: &[OsString]) -> Outcome {
     let mut last_mistake = None;
     for path in paths.iter().map(Path::new) {
@@ -75,14 +75,15 @@ fn check_file(storage: &dyn Storage, path: &Path) -> Result<&'static str, Diagno
             .and(validate_palette_name(path))
             .map(|()| "a palette"),
         _ => sniff::check_unnamed(storage, path, &name).map_err(|diagnostic| {
-            // Among content, a file that is nothing else is taken to be content with the wrong ending.
+            // In a content folder, a file that is nothing else is taken to be content with the
+            // wrong extension.
             let is_misnamed = content_folder(path).is_some() && file().is_ok();
             (AssetId::from_path(path, &[]).err().filter(|_| is_misnamed)).unwrap_or(diagnostic)
         }),
     }
 }
 
-/// The folder above a file's own, where what it names is looked for before the game's files are.
+/// The folder above a file's own. The files that it names are looked for there before the game's.
 fn data_folder(path: &Path) -> PathBuf {
     match path.parent().filter(|folder| folder.file_name().is_some()) {
         Some(folder) => folder.parent().unwrap_or(folder).into(),
@@ -158,7 +159,7 @@ fn check_content(storage: &dyn Storage, path: &Path, id: &str) -> Result<&'stati
     }
 }
 
-/// Fails if the game would not find a file of some kind under its name, or would not list it.
+/// Fails if the game would not find a content file under its name, or would not list it.
 fn validate_name(storage: &dyn Storage, path: &Path, kind: &str) -> Result<(), Diagnostic> {
     let (data, is_in_place) = (data_folder(path), content_folder(path).is_some());
     let beside = is_in_place.then(|| list_folder(storage, &data, kind).unwrap_or_default());

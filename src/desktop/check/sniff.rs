@@ -17,7 +17,7 @@ pub enum ListKind {
 }
 
 impl ListKind {
-    /// Reads a file as this, and says what it is.
+    /// Parses a file as this kind, and returns the kind's description.
     pub fn check(self, storage: &dyn Storage, file: &TextFile) -> Result<&'static str, Diagnostic> {
         match self {
             Self::Args => Options::parse_file(file).map(|_| "console options"),
@@ -28,7 +28,7 @@ impl ListKind {
         }
     }
 
-    /// Tells a file by the first word that it says, or failing that by a word of its name.
+    /// Tells a file's kind by its first word, or failing that by a word of its name.
     fn detect(file: &TextFile, name: &str) -> Option<Self> {
         let words = (file.statements()).filter_map(|(_, line)| line.split_whitespace().next());
         let first = words.map(str::to_lowercase).find(|word| word != "version");
@@ -49,7 +49,8 @@ impl ListKind {
     }
 }
 
-/// Reads a file once, since it may be a pipe, and says what it is. `name` is in small letters.
+/// Checks a file and returns its kind's description. It is read only once, since it may be a pipe.
+/// `name` is in lower case.
 pub fn check_unnamed(
     storage: &dyn Storage,
     path: &Path,

@@ -15,24 +15,23 @@ use super::{
     resolve_path,
 };
 
-/// Red, green and blue.
 pub type Rgb = [u8; 3];
 
-/// The endings of a palette's file, in the order that a player's are looked for.
+/// The extensions of a palette's file, in the order in which a player's are looked for.
 pub const EXTENSIONS: [&str; 5] = ["hex", "gpl", "pal", "txt", "png"];
 /// The steps between neighbouring colours unless a setting says otherwise: 32 colours become 125.
 pub const DEFAULT_STEPS: usize = 3;
-/// What paint programs save at most.
+/// The most that paint programs save.
 const MAX_FILE_COLOURS: usize = 256;
 /// Loading searches a palette for every shade of every colour, so steps stop short of this.
 const MAX_STEPPED_COLOURS: usize = 1024;
 
-/// A kind of picture, which has a palette of its own.
+/// The four looks of the Salvager, each of which has its own palette.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PaletteKind {
-    /// The inspection.
+    /// The inspection by day.
     Day,
-    /// The search.
+    /// The search by night.
     Night,
     /// The inspection, remembered by night.
     Memory,
@@ -41,10 +40,10 @@ pub enum PaletteKind {
 }
 
 impl PaletteKind {
-    /// Every mood, in the order of their discriminants.
+    /// In the order of their discriminants.
     pub const ALL: [Self; 4] = [Self::Day, Self::Night, Self::Memory, Self::Cutscene];
 
-    /// The name of its palette's file, less the ending.
+    /// The name of its palette's file, without the extension.
     pub fn name(self) -> &'static str {
         ["day", "night", "memory", "cutscene"][self as usize]
     }
@@ -55,22 +54,22 @@ impl PaletteKind {
 pub struct Palette(Vec<Rgb>);
 
 impl Palette {
-    /// Reads a file of any kind that has no mistakes.
+    /// Reads a palette file of any format. Any error refuses it.
     pub fn load(storage: &dyn Storage, path: &Path) -> Result<Self, Diagnostic> {
         let mut notices = Vec::new();
         let palette = Self::parse_leniently(path, storage.read(path), &mut notices);
         (palette.filter(|_| notices.is_empty())).ok_or_else(|| notices.remove(0))
     }
 
-    /// Reads text that has no mistakes.
+    /// Parses a text format. Any error refuses it.
     pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
         let mut diagnostics = Diagnostics::new(file);
         let colours = text::parse(file, &mut diagnostics);
         diagnostics.finish().map(|()| Self(colours))
     }
 
-    /// Reads as much of a file as is good, if that makes a palette, and names the rest. Its first
-    /// bytes tell its kind, whatever it is called.
+    /// Keeps a file's good colours, if they make a palette, and adds its errors to `notices`. The
+    /// format is told by the first bytes, whatever the file is called.
     fn parse_leniently(
         path: &Path,
         bytes: io::Result<Vec<u8>>,
@@ -102,7 +101,7 @@ impl Palette {
         (!colours.is_empty()).then_some(Self(colours))
     }
 
-    /// The same, with `steps` even blends between each colour and the next, or as many as fit.
+    /// The palette with `steps` even blends between each colour and the next, or as many as fit.
     pub fn stepped(&self, steps: usize) -> Self {
         let gaps = self.0.len() - 1;
         let parts = steps
@@ -118,7 +117,6 @@ impl Palette {
         Self(blends.chain([self.0[gaps]]).collect())
     }
 
-    /// Its colours.
     pub fn colours(&self) -> &[Rgb] {
         &self.0
     }
@@ -133,8 +131,7 @@ fn validate_count(colours: &[Rgb]) -> Result<(), String> {
     ))
 }
 
-/// The mood that a file is for, if it is named as one's palette, and the place of its ending in
-/// [`EXTENSIONS`].
+/// Which palette a file's name stands for, and the index of its extension in [`EXTENSIONS`].
 pub fn parse_file_name(path: &Path) -> Option<(PaletteKind, usize)> {
     let name = fold_case(path.file_name()?.to_str()?);
     let (stem, ending) = name.rsplit_once('.')?;
@@ -155,7 +152,8 @@ pub fn is_palette(storage: &dyn Storage, path: &Path) -> bool {
     read_text(storage, path).is_ok_and(|file| text::starts_as_paint_net(&file))
 }
 
-/// What is in the player's `palettes/`. One that is too full to list still has its palettes read.
+/// The files in the player's `palettes/`. If the folder is too full to list, the known names are
+/// tried one by one.
 fn custom_paths(storage: &dyn Storage, data: &Path) -> Vec<PathBuf> {
     list_folder(storage, data, "palettes").unwrap_or_else(|_| {
         let folder = resolve_path(storage, data, "palettes");
@@ -166,7 +164,8 @@ fn custom_paths(storage: &dyn Storage, data: &Path) -> Vec<PathBuf> {
     })
 }
 
-/// The first of a mood's files that makes a palette. The player is told that any after it are unused.
+/// Loads the first usable file of the player's for one palette. Any others get a notice that they
+/// are unused.
 fn load_custom(
     storage: &dyn Storage,
     paths: &[PathBuf],
@@ -175,7 +174,7 @@ fn load_custom(
 ) -> Option<Palette> {
     let is_for_kind = |path: &&PathBuf| parse_file_name(path).is_some_and(|(its, _)| its == kind);
     let mut paths: Vec<_> = paths.iter().filter(is_for_kind).collect();
-    // Of two spellings, the one in small letters comes first.
+    // Of two spellings, the one in lower case comes first.
     paths.sort_by_key(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         (
@@ -196,16 +195,17 @@ fn load_custom(
     Some(palette)
 }
 
-/// A palette for each mood, with its steps.
+/// One palette of each kind, with its blend steps added.
 #[derive(Clone, Debug)]
 pub struct Palettes {
     by_kind: Vec<Palette>,
-    /// What is wrong with the player's.
+    /// The errors in the player's files.
     pub notices: Vec<Diagnostic>,
 }
 
 impl Palettes {
-    /// Reads the game's own, or in place of any the player's, from `palettes/` in the data folder.
+    /// Loads each palette from `palettes/` in the data folder if it is there, and otherwise the
+    /// game's own.
     pub fn load(
         storage: &dyn Storage,
         data: Option<&Path>,
@@ -230,7 +230,6 @@ impl Palettes {
         })
     }
 
-    /// A mood's.
     pub fn get(&self, kind: PaletteKind) -> &Palette {
         &self.by_kind[kind as usize]
     }

@@ -11,7 +11,7 @@ pub const SIGNATURE: &[u8] = b"\x89PNG";
 /// The largest swatches that Lospec exports.
 const SWATCH_SIDE: u32 = 32;
 const MAX_SIDE: u32 = MAX_FILE_COLOURS as u32 * SWATCH_SIDE;
-/// A full palette of those, which takes 1 MiB of the console's heap to decode.
+/// A full palette of the largest swatches, which takes 1 MiB of the console's heap to decode.
 const MAX_PIXELS: u32 = MAX_SIDE * SWATCH_SIDE;
 /// For the decoder's own rows and chunks.
 const LIMITS: Limits = Limits { bytes: 512 << 10 };

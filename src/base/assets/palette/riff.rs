@@ -31,7 +31,8 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Rgb>, String> {
         .collect())
 }
 
-/// All from the start of the `data` chunk's contents. Its count of colours says where they end.
+/// The bytes from the start of the `data` chunk's contents to the end of the file. Its count of
+/// colours says where the chunk ends.
 fn data_chunk(mut chunks: &[u8]) -> Option<&[u8]> {
     loop {
         let (id, rest) = chunks.split_first_chunk::<4>()?;

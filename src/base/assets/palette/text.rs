@@ -14,8 +14,8 @@ use crate::base::assets::{Colour, Diagnostics, TextFile, is_blank};
 /// What a `.gpl` file says besides its colours.
 const GIMP_HEADERS: [&str; 3] = ["name", "columns", "channels"];
 
-/// A file's colours, or none if it has too few or too many. Its first line tells its kind, whatever
-/// it is called.
+/// Returns no colours if there are too few or too many. The first line tells the format, whatever
+/// the file is called.
 pub fn parse(file: &TextFile, diagnostics: &mut Diagnostics) -> Vec<Rgb> {
     let lines = (1..).zip(file.text.lines().map(strip_comment));
     let mut lines = lines.filter(|(_, line)| !line.is_empty()).peekable();
@@ -70,7 +70,7 @@ pub fn parse(file: &TextFile, diagnostics: &mut Diagnostics) -> Vec<Rgb> {
     colours
 }
 
-/// A colour may start with `#`, so a comment's is followed by a space, or by nothing.
+/// A colour may start with `#`, so only a `#` before a space or the line's end starts a comment.
 fn strip_comment(line: &str) -> &str {
     let line = line.split(';').next().unwrap_or(line);
     let is_comment = |&place: &usize| line[place + 1..].chars().next().is_none_or(is_blank);

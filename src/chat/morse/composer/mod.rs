@@ -1,4 +1,4 @@
-//! The message that the player is keying.
+//! Builds a chat message from the presses of the morse key.
 
 use arrayvec::ArrayString;
 
@@ -7,20 +7,21 @@ use super::timing_model::Element;
 use super::transcript::Transcript;
 use super::{MAX_MESSAGE_CHARS, MorsePattern, PaddleKeyer};
 
-/// A message goes by itself after this much silence.
+/// A message is sent automatically after this much silence.
 const SEND_AFTER_MS: f64 = 5000.0;
-/// An empty one stays open for longer, while a beginner reads the chart.
+/// An empty message stays open for longer, while a beginner reads the chart.
 const CLOSE_AFTER_MS: f64 = 15_000.0;
-/// Two fingers can overlap, so a shorter gap on a paddle says no more than one of this length.
+/// Two fingers can overlap, so a shorter gap on a paddle counts as this long.
 const MIN_PADDLE_GAP_MS: f64 = 60.0;
 
-/// Turns key edges into messages, and goes on knowing the hand. Times are in milliseconds.
+/// Turns key presses and releases into messages, and remembers the player's timing from one message
+/// to the next. Times are in milliseconds.
 #[derive(Clone, Debug)]
 pub struct MessageComposer {
     decoder: MorseDecoder,
-    /// The decoder's likeliest reading.
+    /// The decoder's likeliest text.
     text: Transcript,
-    /// The marks of the letter that may yet go on, with the one that the key is making.
+    /// The marks of the unfinished letter, including the one that the key is making.
     pending: MorsePattern,
     /// When the key went down, while it is down.
     down_since_ms: Option<f64>,
@@ -28,7 +29,7 @@ pub struct MessageComposer {
     up_since_ms: Option<f64>,
     /// When the player last did anything, while a message is open.
     quiet_since_ms: Option<f64>,
-    /// Whether the message was interrupted, so that no silence sends it until it is worked on again.
+    /// An interrupted message is not sent by silence until the player works on it again.
     is_interrupted: bool,
 }
 
@@ -47,7 +48,7 @@ impl Default for MessageComposer {
 }
 
 impl MessageComposer {
-    /// Opens a message if none is open, and starts its silence again.
+    /// Opens a message if none is open, and restarts the silence timer.
     pub fn open(&mut self, now_ms: f64) {
         self.quiet_since_ms = Some(now_ms);
         self.is_interrupted = false;
@@ -62,7 +63,6 @@ impl MessageComposer {
         }
     }
 
-    /// The key comes up.
     pub fn key_up(&mut self, now_ms: f64) {
         if let Some(down_ms) = self.down_since_ms.take() {
             self.decoder.mark((now_ms - down_ms) as f32);
@@ -79,7 +79,8 @@ impl MessageComposer {
         self.end_mark(now_ms + PaddleKeyer::mark_ms(is_dash));
     }
 
-    /// One is still down. The gap is timed from when it comes up, if that is after its tone ends.
+    /// A button of the paddle is still down. The gap is timed from its release, if that is after
+    /// its tone ends.
     pub fn paddle_held(&mut self, now_ms: f64) {
         if self.up_since_ms.is_some_and(|since_ms| since_ms < now_ms) {
             self.up_since_ms = Some(now_ms);
@@ -100,7 +101,7 @@ impl MessageComposer {
         }
     }
 
-    /// Takes back the last character, or closes a message that has none.
+    /// Erases the last character, or closes a message that has none.
     pub fn erase(&mut self, now_ms: f64) {
         self.key_up(now_ms);
         let had_one = self.decoder.settle().erase();
@@ -116,8 +117,8 @@ impl MessageComposer {
         }
     }
 
-    /// The key is taken from the player. The letter that was cut short is dropped, and the rest of
-    /// the message waits for them, if there is any.
+    /// Called when the player loses the key. The unfinished letter is dropped, and any other text
+    /// waits for them.
     pub fn interrupt(&mut self) {
         if self.down_since_ms.take().is_some() || self.pending != MorsePattern::EMPTY {
             self.decoder.drop_pending_letter();
@@ -139,12 +140,11 @@ impl MessageComposer {
         message
     }
 
-    /// Whether a message is being keyed.
     pub fn is_open(&self) -> bool {
         self.quiet_since_ms.is_some()
     }
 
-    /// How much of the silence that sends the message has passed: due at 1.
+    /// How much of the silence that sends the message has passed. The message is due at 1.
     pub fn silence_progress(&self, now_ms: f64) -> f32 {
         let limit_ms = if self.text().is_empty() {
             CLOSE_AFTER_MS
@@ -158,7 +158,7 @@ impl MessageComposer {
         })
     }
 
-    /// The message so far. Later marks may change earlier letters, as the hand is learnt.
+    /// The message so far. Later marks may change earlier letters, as the timing is learnt.
     pub fn text(&self) -> &str {
         self.text.words()
     }
@@ -173,12 +173,12 @@ impl MessageComposer {
         self.text.ends_in_space()
     }
 
-    /// The marks of the letter in hand, with the one that the key is making.
+    /// The marks of the unfinished letter, including the one that the key is making.
     pub fn pending_letter(&self) -> MorsePattern {
         self.pending
     }
 
-    /// Whether the text ends with what those marks have come to so far.
+    /// Whether the text's last character is the unfinished letter.
     pub fn is_last_letter_pending(&self) -> bool {
         let marks_made = self.decoder.pending();
         self.pending != MorsePattern::EMPTY

@@ -1,4 +1,4 @@
-//! How a message is keyed, changed and sent, and how the hand is remembered.
+//! How a message is keyed, changed and sent, and how the sender's timing is remembered.
 
 use proptest::prelude::*;
 
@@ -116,7 +116,7 @@ fn a_full_message_takes_no_more_and_can_still_be_erased() {
 
 #[test]
 fn a_lone_mark_is_read_by_the_timing_of_the_last_message() {
-    // The slow hand's dot is longer than the fast one's dash.
+    // The slow sender's dot is longer than the fast one's dash.
     for words_per_minute in [5.0, 25.0] {
         let mut sender = Sender::new(SimSender::exact(words_per_minute));
         for text in ["GO ON", "E", "T", "T", "E", "TT", "I", "EE"] {
@@ -130,8 +130,8 @@ fn a_lone_mark_is_read_by_the_timing_of_the_last_message() {
     }
 }
 
-/// The share of letters that are wrong over many messages from hands of every kind, when `prepare`
-/// has had the key before each.
+/// The share of letters that are wrong over many messages from senders of every kind. `prepare`
+/// runs before each message.
 fn share_wrong(prepare: impl Fn(&mut Sender, SimSender)) -> f32 {
     let kinds = [SimSender::steady, SimSender::rough, SimSender::beginner];
     let (rng, mut wrong, mut letters) = (&mut Rng::new(2, "hands"), 0, 0);

@@ -1,5 +1,5 @@
-//! Reads marks and gaps at any speed, by keeping the likeliest few readings of them, each with the
-//! [`TimingModel`] that it implies. A span costs the same work however much has gone before it.
+//! Decodes marks and gaps at any speed, by a beam search. Each hypothesis holds a text and the
+//! [`TimingModel`] that it implies. An element costs the same work however many came before it.
 
 use arrayvec::ArrayVec;
 
@@ -9,24 +9,26 @@ use super::{MAX_MESSAGE_CHARS, MorsePattern};
 use crate::app::input::BOUNCE_MS;
 use crate::base::maths::FastMinMax;
 
-/// The readings that outlive a span, and how much more than the best any of them may cost.
+/// How many hypotheses survive each element, and how much more than the best any of them may cost.
 const BEAM_WIDTH: usize = 16;
 const BEAM_COST_MARGIN: f32 = 18.0;
-/// Branches that are followed to find them, which bounds the work of a key edge.
+/// Bounds the work for each press or release.
 const MAX_BRANCHES_TRIED: usize = 2 * BEAM_WIDTH;
-/// With room for the strangers who may take over.
+/// The beam, plus the priors that are added when the sender may have changed.
 const MAX_HYPOTHESES: usize = BEAM_WIDTH + PRIORS;
 /// Letters and spaces further back than this are no longer revised.
 const REVISABLE_LETTERS: usize = MAX_MESSAGE_CHARS;
 
-/// The cost of a space after a letter, of none, and of one that leaves a letter standing alone.
+/// The costs of a space after a letter, of no space, and of a space that leaves a letter standing
+/// alone.
 const SPACE_COST: f32 = 1.5;
 const NO_SPACE_COST: f32 = 0.25;
 const SPACE_AFTER_ONE_LETTER_COST: f32 = 3.5;
-/// The cost of another hand taking the key: between messages, and between words.
+/// The costs of assuming that another sender has taken the key: between messages, and between
+/// words.
 const NEW_SENDER_AT_REST_COST: f32 = 3.5;
 const NEW_SENDER_AT_WORD_COST: f32 = 11.0;
-/// A silence has ended a letter once the other reading costs this much more.
+/// A silence has ended a letter once the alternative costs this much more.
 const LETTER_END_MARGIN: f32 = 2.0;
 
 const MARKS: [Element; 2] = [Element::Dot, Element::Dash];
@@ -35,7 +37,7 @@ const GAPS: [Element; 3] = [Element::MarkGap, Element::LetterGap, Element::WordG
 /// One way to read all that has been keyed.
 #[derive(Clone, Debug)]
 struct Hypothesis {
-    /// Of all but the letter in hand.
+    /// The cost of everything but the pending letter.
     cost: f32,
     timing: TimingModel,
     /// The finished letters, with an empty pattern for a space.
@@ -43,10 +45,10 @@ struct Hypothesis {
     pending: MorsePattern,
 }
 
-/// A way for a reading to go on.
+/// One way to extend a hypothesis.
 #[derive(Clone, Copy)]
 struct Branch {
-    /// With the least that its letter in hand can come to.
+    /// `cost`, plus the least that the pending letter can cost.
     lower_bound: f32,
     cost: f32,
     parent: u8,
@@ -62,7 +64,7 @@ impl Hypothesis {
         }
     }
 
-    /// What it costs to take the next span for this, whatever its length.
+    /// The cost of taking the next element as this kind, whatever its length.
     fn cost_of(&self, span: Element) -> f32 {
         let starts_word = || {
             self.letters
@@ -98,17 +100,17 @@ impl Hypothesis {
 pub struct MorseDecoder {
     /// Never empty, and the likeliest first.
     hypotheses: Vec<Hypothesis>,
-    /// Where the next are built.
+    /// The buffer in which the next hypotheses are built.
     spare: Vec<Hypothesis>,
-    /// What all the readings follow.
+    /// The text that is no longer revised, which every hypothesis continues.
     settled: Transcript,
     priors: [(f32, TimingModel); PRIORS],
-    /// Whether any span has been timed.
+    /// Whether any element has been timed.
     has_timing: bool,
 }
 
 impl MorseDecoder {
-    /// One that knows nobody's hand, and writes on to this.
+    /// A decoder with no timing learnt, which appends to `settled`.
     pub fn new(settled: Transcript) -> Self {
         let mut decoder = Self {
             hypotheses: Vec::with_capacity(MAX_HYPOTHESES),
@@ -134,13 +136,13 @@ impl MorseDecoder {
         }
     }
 
-    /// A span that a button has named, so that its length says nothing.
+    /// Adds an element whose kind a button has given, so that its length says nothing.
     pub fn known_element(&mut self, span: Element) {
         self.step(&[span], None);
     }
 
-    /// Stops revising what has been keyed, and lends it to be changed. The hand is remembered, but
-    /// may now turn out to be another's.
+    /// Stops revising what has been keyed, and returns the text for editing. The timing is
+    /// remembered, but the next marks may turn out to be another sender's.
     pub fn settle(&mut self) -> &mut Transcript {
         let best = self.best(false).clone();
         write(&best, &mut self.settled);
@@ -148,13 +150,14 @@ impl MorseDecoder {
         &mut self.settled
     }
 
-    /// Forgets the marks of the last letter, and keeps only the likeliest reading of the rest.
+    /// Forgets the marks of the last letter, and keeps only the best hypothesis.
     pub fn drop_pending_letter(&mut self) {
         self.hypotheses.truncate(1);
         self.hypotheses[0].pending = MorsePattern::EMPTY;
     }
 
-    /// Writes out the likeliest reading, whose last letter `may_go_on` or is whole.
+    /// Writes the best hypothesis into `text`. `may_go_on` says that its last letter may get more
+    /// marks.
     pub fn write_best(&self, may_go_on: bool, text: &mut Transcript) {
         text.copy_from(&self.settled);
         write(self.best(may_go_on), text);
@@ -165,7 +168,7 @@ impl MorseDecoder {
         self.hypotheses[0].pending
     }
 
-    /// What those would be after a mark of this length.
+    /// What the pending letter would be after a mark of this length.
     pub fn pending_after_mark(&self, milliseconds: f32) -> MorsePattern {
         let branches = self.branches(&MARKS, Some(LogDuration::new(milliseconds)));
         let best = branches.min_by(|a, b| a.lower_bound.total_cmp(&b.lower_bound));
@@ -178,7 +181,8 @@ impl MorseDecoder {
     pub fn is_letter_gap(&self, milliseconds: f32) -> bool {
         let mut least = [f32::MAX; 2];
         for branch in self.branches(&GAPS, Some(LogDuration::new(milliseconds))) {
-            // Both sides are judged without the next letter, which one of them has yet to pay for.
+            // Both sides are judged without the cost of the next letter, which one of them has yet
+            // to pay.
             let ends = branch.span != Element::MarkGap;
             let cost = if ends {
                 branch.cost
@@ -190,7 +194,7 @@ impl MorseDecoder {
         least[1] + LETTER_END_MARGIN < least[0]
     }
 
-    /// The speed of the likeliest hand.
+    /// The sender's speed, by the best hypothesis.
     pub fn words_per_minute(&self) -> f32 {
         self.hypotheses[0].timing.words_per_minute()
     }
@@ -250,12 +254,12 @@ impl MorseDecoder {
             })
     }
 
-    /// Takes in a span that is one of these, and says which is likeliest.
+    /// Adds an element that is one of these kinds, and returns the likeliest kind.
     fn step(&mut self, spans: &[Element], length: Option<LogDuration>) -> Element {
         self.make_room();
         self.has_timing |= length.is_some();
         let mut branches = ArrayVec::<Branch, { MAX_HYPOTHESES * GAPS.len() }>::new();
-        // Sorted as they come, so that equals stay in their order on every machine.
+        // An insertion sort, so that ties keep their order on every machine.
         for branch in self.branches(spans, length) {
             let place = branches.partition_point(|other| other.lower_bound <= branch.lower_bound);
             branches.insert(place, branch);
@@ -274,7 +278,7 @@ impl MorseDecoder {
             if let Some(length) = length {
                 next.timing.learn(branch.span, length);
             }
-            // One with the same future as a better one can never overtake it.
+            // A hypothesis in the same state as a better one can never overtake it.
             let is_outdone = |better: &Hypothesis| {
                 better.pending == next.pending && better.timing.is_similar(&next.timing)
             };
@@ -286,7 +290,7 @@ impl MorseDecoder {
         best.span
     }
 
-    /// Settles the oldest letters, and drops any reading that has run far ahead of the best.
+    /// Settles the oldest letters, and drops any hypothesis that has run far ahead of the best.
     fn make_room(&mut self) {
         let is_full = |hypothesis: &Hypothesis| hypothesis.letters.remaining_capacity() < 2;
         while self.hypotheses[0].letters.len() > REVISABLE_LETTERS {

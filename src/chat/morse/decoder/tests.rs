@@ -9,7 +9,7 @@ fn read(sender: SimSender, text: &str) -> String {
     decode_line(&sender.line(text, &mut Rng::new(1, text))).unwrap()
 }
 
-/// Prints the figures of `docs/morse.md`.
+/// Prints the error rates that the manual quotes.
 #[test]
 fn few_letters_are_wrong_from_any_kind_of_sender() {
     let kinds = [SimSender::steady, SimSender::rough, SimSender::beginner];
@@ -35,7 +35,7 @@ fn few_letters_are_wrong_from_any_kind_of_sender() {
     }
 }
 
-/// Prints the figures of `docs/morse.md`.
+/// Prints the error rates that the manual quotes.
 #[test]
 fn a_key_that_chatters_is_read_as_well_as_a_clean_one() {
     let fast = |_: &mut Rng| SimSender {
