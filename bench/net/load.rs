@@ -1,4 +1,5 @@
-//! What a hundred rooms cost a real server, over UDP on loopback, by Linux's own accounts.
+//! Measures the CPU and memory of a real server with a hundred rooms, over UDP on loopback, as
+//! Linux's `/proc` reports them.
 
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -17,16 +18,16 @@ use halocline::platform::wire::Sockets;
 use crate::{Outcome, RepoStorage, Table};
 
 const ROOMS: usize = 100;
-/// The measure starts when every match is this old, with the boats in range, and lasts this long.
+/// Measuring starts when every match is this old, so that the boats are in range.
 const WARM_UP_TICKS: u32 = 20 * SECOND;
 const MEASURED_TICKS: u32 = 30 * SECOND;
 const IDLE_TIME: Duration = Duration::from_secs(5);
 
-/// A `halocline serve`, which ends when this does.
+/// A `halocline serve` child process, which is killed on drop.
 struct ServerProcess(Child);
 
 impl ServerProcess {
-    /// Starts one, and says where it listens.
+    /// Starts a server, and returns it with the address that it listens on.
     fn start() -> Outcome<(Self, HostAddress)> {
         let child = Command::new(env::current_exe()?)
             .args(["serve", "--bind", "127.0.0.1:0", "--per-address", "1000"])
@@ -44,7 +45,7 @@ impl ServerProcess {
         Ok((server, door))
     }
 
-    /// The time that its threads have had a core, in the kernel or out.
+    /// The CPU time of all its threads, user and kernel.
     fn cpu_s(&self) -> Outcome<f64> {
         let mut nanoseconds = 0.0;
         for task in fs::read_dir(format!("/proc/{}/task", self.0.id()))? {
@@ -71,14 +72,14 @@ fn first_number(text: &str) -> Outcome<f64> {
     Ok(text.split_whitespace().next().unwrap_or("").parse()?)
 }
 
-/// All the players.
 struct LoadClients {
     clients: Vec<LoadTestClient>,
     filter: WordFilter,
 }
 
 impl LoadClients {
-    /// So many to each room, all ready for a timed match, in which nobody stays sunk.
+    /// Connects `per_room` clients to each room. They choose a timed match, in which sunk boats
+    /// respawn, so the load stays even.
     fn connect(address: &HostAddress, per_room: usize) -> Outcome<Self> {
         let (catalogue, filter) = (
             Catalogue::load(&RepoStorage)?,
@@ -104,7 +105,7 @@ impl LoadClients {
         })
     }
 
-    /// Plays until every match has come to a beat.
+    /// Plays until every match has reached `host_tick`.
     fn play_to(&mut self, host_tick: u32) -> Outcome {
         while self
             .clients
@@ -123,8 +124,8 @@ impl LoadClients {
         Ok(())
     }
 
-    /// For the mean player so far: seconds of the server's clock, snapshots, messages of controls,
-    /// and bytes received.
+    /// The mean client's totals so far: seconds on the server's clock, snapshots, input packets and
+    /// bytes received.
     fn counts(&self) -> [f64; 4] {
         let mean = |count: fn(&LoadTestClient) -> f64| {
             self.clients.iter().map(count).sum::<f64>() / self.clients.len() as f64

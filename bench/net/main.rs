@@ -1,5 +1,5 @@
-//! The network's figures: a table, then a line of JSON. It fails if one misses its goal.
-//! `docs/performance.md` has the method.
+//! The network benchmark: prints a table, then a line of JSON, and fails if a figure misses its
+//! goal. `docs/performance.md` has the method.
 
 mod load;
 mod matches;
@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-/// The checkout's `romfs/`.
+/// Reads the repository's `romfs/`.
 struct RepoStorage;
 
 impl Storage for RepoStorage {
@@ -32,7 +32,7 @@ struct Table {
 }
 
 impl Table {
-    /// Adds a figure, with the most that it may be.
+    /// Adds a figure. `most` is its goal, if it has one.
     fn add(&mut self, key: &str, value: f64, most: Option<f64>) {
         let shown = (value * 1000.0).round() / 1000.0;
         let goal = most.map_or(String::new(), |most| format!("   at most {most}"));
@@ -48,7 +48,7 @@ fn main() -> Outcome<ExitCode> {
     let part = env::args().nth(1);
     let mut table = Table::default();
     match part.as_deref() {
-        // The server that `load` starts is this program again, as the game's own command line.
+        // `load` starts its server by running this program again with the game's command line.
         Some("serve") => return Ok(halocline::desktop::main()),
         Some("matches") => matches::measure(&mut table)?,
         Some("load") => load::measure(&mut table)?,

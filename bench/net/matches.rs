@@ -1,4 +1,4 @@
-//! Whole matches of eight players on a network in memory. These figures repeat exactly.
+//! Plays whole matches of eight players on a simulated network. These figures repeat exactly.
 
 use std::net::SocketAddrV4;
 
@@ -15,16 +15,16 @@ use halocline::platform::wire::{LinkConditions, MAX_DATAGRAM_BYTES};
 
 use crate::{Outcome, RepoStorage, Table};
 
-/// IPv4's and UDP's, on each datagram.
+/// The IPv4 and UDP headers of each datagram.
 const HEADER_BYTES: u64 = 28;
-/// The most to a player and from one, in a second.
+/// The goals for one player's bytes a second: down, then up.
 const MOST_BYTES: [f64; 2] = [8000.0, 3000.0];
-/// This often, each player says something or not, by the toss of a coin.
+/// At this interval each player sends a chat message, with a chance of one in two.
 const CHAT_TICKS: u32 = 3 * SECOND;
 /// Time enough, after a mode's limit, for the lobby, the replay and the last message.
 const SPARE_TICKS: u32 = 60 * SECOND;
 
-/// How a match of each mode is played.
+/// The conditions under which one match of each mode is played.
 struct Trial {
     name: &'static str,
     round_trip_ms: u32,
@@ -32,7 +32,7 @@ struct Trial {
     loss: f32,
     is_jerky: bool,
     is_hosted: bool,
-    /// In boat lengths, at the 99th percentile.
+    /// The goal for prediction corrections, in boat lengths at the 99th percentile.
     most_correction: Option<f64>,
 }
 
@@ -67,17 +67,17 @@ const TRIALS: [Trial; 4] = [
     },
 ];
 
-/// What a trial's matches came to.
+/// Totals over a trial's matches.
 #[derive(Default)]
 struct TrialStats {
     ticks: u32,
-    /// Players with no result, or another than the first player's, or who were shown another.
+    /// Players who got no result, or one that differs from the first player's or from their screen.
     disagreements: usize,
     messages: usize,
-    /// Pairs of players of whom one did not hear just what the other said to them, in order.
+    /// Pairs of players where one did not receive exactly what the other sent them, in order.
     chat_faults: usize,
     corrections: Vec<f32>,
-    /// To a player and from one: the highest mean of any over a match, and the worst second of any.
+    /// Down, then up: the highest mean of any player over a match, and the worst second of any.
     mean_bytes: [f64; 2],
     worst_bytes: [u64; 2],
     largest_datagram: usize,
@@ -123,7 +123,7 @@ pub fn measure(table: &mut Table) -> Outcome {
 }
 
 impl Trial {
-    /// Eight players in a room, on the map and in the boats that `turn` comes to.
+    /// Starts a match of eight players. `turn` picks the map and the boats.
     fn start_match(&self, mode: MatchMode, turn: usize) -> Outcome<NetHarness<'static>> {
         let conditions = LinkConditions {
             loss: self.loss,
@@ -223,7 +223,7 @@ impl Trial {
                 stats.messages += meant.clone().count();
                 stats.chat_faults += usize::from(!heard.eq(meant));
             }
-            // A hosting player is no client.
+            // The hosting player is not a client, so their figures are left out.
             if !self.is_hosted || player > 0 {
                 stats.corrections.extend(&client.corrections);
                 stats.add_traffic(&bytes[player]);
@@ -237,7 +237,7 @@ impl Trial {
 }
 
 impl TrialStats {
-    /// Takes a player's running totals, one for each tick.
+    /// Takes a player's running totals of bytes, one entry for each tick.
     fn add_traffic(&mut self, totals: &[[u64; 2]]) {
         for way in 0..2 {
             let over = |span: &[[u64; 2]]| span[span.len() - 1][way] - span[0][way];
@@ -249,7 +249,8 @@ impl TrialStats {
     }
 }
 
-/// The next tick of a hand that throws the pad about four times a second, and stabs at the buttons.
+/// The next controls of a player who flicks the pad about four times a second and presses buttons
+/// at random.
 fn jerky_controls(last: Controls, rng: &mut Rng) -> Controls {
     let mut lever = |position, ticks| match rng.below(ticks) {
         0 => rng.between(-2.0, 2.0).clamp(-1.0, 1.0),

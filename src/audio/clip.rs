@@ -1,4 +1,4 @@
-//! Makes the clips that `romfs/sounds.toml` describes, and keeps them with the tunes' scores.
+//! Synthesizes the clips that `romfs/sounds.toml` describes, and keeps them with the tunes' scores.
 //! `docs/content.md` has the formats.
 
 use std::collections::BTreeMap;
@@ -38,7 +38,7 @@ pub struct Clips {
     pub(super) scores: Vec<MusicScore>,
 }
 
-/// Clips in the making. They are made a few in each tick, so that the console's HOME button answers.
+/// Synthesizes a few clips in each tick, so that the console's HOME button answers during loading.
 pub struct ClipSynthesizer {
     pending: SoundsDef,
     finished: Clips,
@@ -62,7 +62,7 @@ impl ClipSynthesizer {
         })
     }
 
-    /// Makes some more, and returns them all once they are made.
+    /// Synthesizes some more clips, and returns them all once none is left.
     pub fn tick(&mut self) -> Option<Clips> {
         let mut samples = 0;
         while samples < SAMPLES_MADE_PER_TICK {
@@ -97,30 +97,29 @@ impl ClipSynthesizer {
 }
 
 impl Clips {
-    /// Makes every sound and reads every tune, all at once.
+    /// Synthesizes every sound and reads every tune in one call.
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         ClipSynthesizer::load(storage).map(ClipSynthesizer::finish)
     }
 
-    /// Makes the sounds of a description, with no tunes.
+    /// Synthesizes the sounds that `file` describes, with no tunes.
     pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
         ClipSynthesizer::parse(file).map(ClipSynthesizer::finish)
     }
 
-    /// A sound's samples: none if it was not described.
+    /// A sound's samples, which are empty if it was not described.
     pub(super) fn sound(&self, sound: Sound) -> &[i16] {
         self.sounds.get(&sound).map_or(&[], Vec::as_slice)
     }
 
-    /// Likewise, a drum's.
     pub(super) fn drum(&self, drum: Drum) -> &[i16] {
         self.drums.get(&drum).map_or(&[], Vec::as_slice)
     }
 }
 
 fn render(layers: &[SoundLayer], loops: bool, mut rng: Rng) -> Vec<i16> {
-    // A loop's layers take a moment to swell and may stop a moment early, so the join keeps clear
-    // of both of their ends.
+    // A layer ramps up at its start and may stop a little early, so a loop's crossfade keeps a
+    // margin from both ends.
     let (join, margin) = if loops {
         (LOOP_CROSSFADE_SAMPLES, 64)
     } else {
@@ -144,7 +143,7 @@ fn render(layers: &[SoundLayer], loops: bool, mut rng: Rng) -> Vec<i16> {
     to_i16_samples(mix)
 }
 
-/// Layers that add up to too much are all turned down, since clipping them would crackle.
+/// Scales the whole clip down if its peak does not fit, since clipping would crackle.
 fn to_i16_samples(mix: &[i32]) -> Vec<i16> {
     // Nearly every sound fits, which one cheap pass can tell.
     let mut spill = 0;

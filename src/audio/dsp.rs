@@ -1,4 +1,4 @@
-//! The arithmetic of samples: gains, ramps and a sine, in integers.
+//! Fixed-point arithmetic for samples: gains, ramps, a sine table and a low-pass filter.
 
 use super::{SAMPLE_RATE, SAMPLES_PER_TICK};
 
@@ -6,18 +6,18 @@ use super::{SAMPLE_RATE, SAMPLES_PER_TICK};
 pub const MIX_SAMPLES_PER_TICK: usize = SAMPLES_PER_TICK / 2;
 /// Samples that are mixed in a second, and that a second of a clip holds.
 pub const MIX_RATE: f32 = (SAMPLE_RATE / 2) as f32;
-/// A gain that changes nothing.
+/// Gains have 24 bits after the point.
 pub const UNITY_GAIN: i32 = 1 << 24;
 
-/// A tick of left and right levels, in the units of an `i16` but with room to exceed one.
+/// A tick of left and right levels, on the scale of an `i16` but with headroom.
 pub type Bus = [[i32; 2]; MIX_SAMPLES_PER_TICK];
 
-/// One turn of a sine.
+/// One cycle of a sine.
 static SINE: [i16; 1024] = {
     let mut table = [0; 1024];
     let mut index = 0;
     while index < 512 {
-        // A half turn is a cosine about its middle, where this series is good to the last bit.
+        // Half a cycle is a cosine about its middle, where this series is exact to 16 bits.
         let angle = (index as f64 - 256.0) * (std::f64::consts::PI / 512.0);
         let x = angle * angle;
         let cosine = 1.0 - x / 2.0 * (1.0 - x / 12.0 * (1.0 - x / 30.0 * (1.0 - x / 56.0)));
@@ -28,27 +28,25 @@ static SINE: [i16; 1024] = {
     table
 };
 
-/// The sine of a phase whose whole range is one turn.
+/// The sine of `phase`, whose whole range is one cycle.
 pub fn sine(phase: u32) -> i32 {
     SINE[(phase >> 22) as usize].into()
 }
 
-/// How far a phase moves in a sample.
+/// How far a phase advances in each sample, at this frequency.
 pub fn phase_step(hertz: f32) -> u32 {
     (hertz * (4_294_967_296.0 / MIX_RATE)) as u32
 }
 
-/// The ratio of two pitches so far apart.
 pub fn pitch_ratio(semitones: f32) -> f32 {
     libm::exp2f(semitones * (1.0 / 12.0))
 }
 
-/// How many samples a time takes.
 pub fn samples(seconds: f32) -> usize {
     (seconds * MIX_RATE) as usize
 }
 
-/// A factor as a gain.
+/// Converts a factor to a fixed-point gain.
 pub fn gain(factor: f32) -> i32 {
     (factor * UNITY_GAIN as f32) as i32
 }
@@ -66,7 +64,7 @@ pub struct Ramp {
 }
 
 impl Ramp {
-    /// From one gain to another over `SAMPLES`, which is constant so that no divide is needed.
+    /// Ramps between two gains over `SAMPLES`, which is a constant so that no division is needed.
     pub fn over<const SAMPLES: usize>(from: i32, to: i32) -> Self {
         Self {
             gain: from,
@@ -86,7 +84,7 @@ pub fn approach(from: i32, to: i32, most: i32) -> i32 {
     from + (to - from).clamp(-most, most)
 }
 
-/// Two low-pass poles.
+/// A two-pole low-pass filter.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LowPass([i32; 2]);
 

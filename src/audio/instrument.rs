@@ -3,24 +3,24 @@
 use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, Ramp, gain, phase_step, sine};
 use crate::base::maths::TICK_S;
 
-/// Entries in a turn of a wave, as a power of two. Several waves must share a 16 KiB cache.
+/// The log2 of a wavetable's length. Several wavetables must share the console's 16 KiB cache.
 const WAVE_BITS: u32 = 9;
 const MAX_HARMONICS: usize = 12;
-/// A note's first level is reached in this many samples, which is 2 ms.
+/// A note with no attack reaches its level in this many samples, which is 2 ms.
 const ONSET_SAMPLES: usize = 32;
-/// A note this faint is over.
+/// A note ends when its level falls below this.
 const SILENCE_LEVEL: f32 = 0.03;
-/// How far vibrato turns in a tick: 5.3 times a second.
+/// Vibrato's phase step for each tick, at 5.3 Hz.
 const VIBRATO_STEP: u32 = (5.3 * TICK_S * 4_294_967_296.0) as u32;
-/// Vibrato grows over this many ticks, so that short notes are plain.
+/// Vibrato fades in over this many ticks, so that short notes have little.
 const VIBRATO_TICKS: u32 = 30;
-/// A small interval as a share of a pitch.
+/// One cent as a fraction of a frequency.
 const CENT: f32 = 0.000_578;
 
-/// A tone and its envelope. What is `kept` is the share of a level that outlasts a tick.
+/// A wavetable and its envelope. Each `_decay` is the factor applied to a level in each tick.
 #[derive(Clone, Debug)]
 pub struct Instrument {
-    /// A turn of the lasting tone, and of the strike that brightens its start.
+    /// One cycle of the sustained tone, and of the strike that brightens a note's start.
     wave: Box<[[i16; 2]; 1 << WAVE_BITS]>,
     gain: f32,
     attack_per_tick: f32,
@@ -28,7 +28,7 @@ pub struct Instrument {
     release_decay: f32,
     strike_decay: f32,
     vibrato_cents: f32,
-    /// Whether it feeds the echo.
+    /// Whether its notes feed the echo.
     pub echoes: bool,
 }
 
@@ -66,7 +66,7 @@ impl Instrument {
                 _ => return Err(format!("`{word}` is not a setting of an instrument")),
             }
         }
-        // Together they can never pass the greatest sample.
+        // Normalized so that all the harmonics together can't overflow a sample.
         let total: f32 = harmonics.iter().flatten().sum();
         for (part, levels) in harmonics.iter().enumerate() {
             for (harmonic, level) in (1_u32..).zip(levels) {
@@ -81,7 +81,7 @@ impl Instrument {
     }
 }
 
-/// What a tick keeps of a level that takes `seconds` to grow [`SILENCE_LEVEL`].
+/// The factor for each tick that takes a level to [`SILENCE_LEVEL`] in `seconds`.
 fn decay_per_tick(seconds: f32) -> f32 {
     libm::powf(SILENCE_LEVEL, TICK_S / seconds.clamp(TICK_S, 60.0))
 }
@@ -106,7 +106,7 @@ fn parse_harmonics(list: &str) -> Result<Vec<f32>, String> {
 /// A note that is sounding.
 #[derive(Clone, Debug)]
 pub struct Note {
-    /// Its place in the score's list.
+    /// An index into the score's instruments.
     pub instrument: usize,
     hertz: f32,
     held_ticks: u32,
@@ -119,7 +119,6 @@ pub struct Note {
 }
 
 impl Note {
-    /// A note that is about to start.
     pub fn new(instrument: usize, hertz: f32, held_ticks: u32) -> Self {
         Self {
             instrument,
@@ -134,8 +133,8 @@ impl Note {
         }
     }
 
-    /// Adds a tick of it to the first of each pair, or if it echoes to the second, and says whether
-    /// there is more.
+    /// Mixes a tick of the note into the bus's first channel, or its second if the instrument
+    /// echoes. Returns whether the note goes on.
     pub fn mix(&mut self, instrument: &Instrument, bus: &mut Bus) -> bool {
         let depth = self.age_ticks.min(VIBRATO_TICKS) as f32 * instrument.vibrato_cents;
         let waver = sine(self.age_ticks.wrapping_mul(VIBRATO_STEP)) as f32 * depth;

@@ -1,4 +1,5 @@
-//! Makes one layer of a sound: a tone, noise or bubbles that glide, throb and die away.
+//! Synthesizes one layer of a sound: a tone, noise or bubbles, with a glide, a tremolo and an
+//! envelope.
 
 use std::f32::consts::TAU;
 
@@ -8,7 +9,7 @@ use super::dsp::{LowPass, MIX_RATE, Ramp, gain, phase_step, pitch_ratio, samples
 use crate::base::assets::BoundedF32;
 use crate::base::maths::Rng;
 
-/// Pitch and loudness are worked out once in this many samples, which is 2 ms.
+/// Pitch and loudness are updated once in this many samples, which is 2 ms.
 const BLOCK_SAMPLES: usize = 32;
 
 /// A layer, as `docs/content.md` describes it.
@@ -28,7 +29,7 @@ pub struct SoundLayer {
     /// How long it stays at its loudest before it dies away.
     #[serde(default)]
     hold_s: BoundedF32<0, 5>,
-    /// How often its loudness throbs.
+    /// The rate of the tremolo.
     #[serde(default)]
     throb_hertz: BoundedF32<0, 100>,
     #[serde(default)]
@@ -44,7 +45,7 @@ fn full_gain() -> BoundedF32<0, 1> {
     BoundedF32(1.0)
 }
 
-/// How far above `hertz` the layer sounds, each time that it does.
+/// The pitch of each repeat of the layer, in semitones above `hertz`.
 #[derive(Deserialize)]
 #[serde(try_from = "Vec<BoundedF32<-36, 36>>")]
 struct Repeats(Vec<BoundedF32<-36, 36>>);
@@ -80,12 +81,12 @@ enum Wave {
 }
 
 impl SoundLayer {
-    /// The sample after its last.
+    /// The index just past the layer's last sample.
     pub fn end_sample(&self) -> usize {
         self.start_sample(self.semitones.0.len() - 1) + samples(*self.seconds)
     }
 
-    /// How many samples are worked out to make it.
+    /// The number of samples that synthesizing the layer computes.
     pub fn cost_samples(&self) -> usize {
         self.semitones.0.len() * samples(*self.seconds)
     }
@@ -94,7 +95,7 @@ impl SoundLayer {
         samples(*self.delay_s) + repeat * samples(*self.every_s)
     }
 
-    /// Adds it to a sound. In a loop it does not die away, and runs on for `join` samples.
+    /// Adds the layer to a sound. In a loop it does not decay, and runs on for `join` samples.
     pub fn add_to(&self, mix: &mut [i32], join: usize, rng: &mut Rng) {
         let mut level = *self.gain;
         for (repeat, semitones) in self.semitones.0.iter().enumerate() {
@@ -147,7 +148,7 @@ impl SoundLayer {
     }
 }
 
-/// What a wave carries from one block to the next.
+/// The state that a waveform carries from one block to the next.
 #[derive(Default)]
 struct Oscillator {
     gain: i32,
@@ -161,7 +162,7 @@ struct Oscillator {
 
 type Block = [i32; BLOCK_SAMPLES];
 
-/// Adds a wave to a block, while its gain moves from where it was to `level`.
+/// Adds a waveform to a block, while its gain ramps from `was` to `level`.
 fn add_wave(block: &mut Block, was: &mut i32, level: f32, mut wave: impl FnMut() -> i32) {
     let mut ramp = Ramp::over::<BLOCK_SAMPLES>(*was, gain(level));
     *was = gain(level);
@@ -185,7 +186,7 @@ impl Oscillator {
         });
     }
 
-    /// A sine whose phase is bent by another at `ratio` times its pitch.
+    /// Frequency modulation: a sine whose phase is bent by another at `ratio` times its pitch.
     fn fm_tone(&mut self, block: &mut Block, hertz: f32, level: f32, ratio: f32, bend_rad: f32) {
         let steps = [phase_step(hertz), phase_step(hertz * ratio)];
         let bend = (bend_rad * (131_072.0 / TAU)) as i32;
@@ -208,7 +209,7 @@ impl Oscillator {
         self.tone(block, hertz * self.bubble_pitch, level * self.bubble_level);
     }
 
-    /// Noise below a pitch. Both kinds are made up in level, so `gain` means the same at any pitch.
+    /// Low-pass noise. This and `hiss` are normalized, so that `gain` means the same at any pitch.
     fn noise(&mut self, block: &mut Block, hertz: f32, level: f32) {
         let turn = hertz * (TAU / MIX_RATE);
         let pass = turn / (1.0 + 0.5 * turn);
@@ -220,9 +221,9 @@ impl Oscillator {
         });
     }
 
-    /// Noise about a pitch.
+    /// Band-pass noise.
     fn hiss(&mut self, block: &mut Block, hertz: f32, level: f32) {
-        // Much above 1.5 this filter would ring for ever.
+        // Much above 1.5 this filter is unstable.
         let turn = (hertz * (TAU / MIX_RATE)).clamp(0.001, 1.5);
         let level = level * 0.42 * (1.0 - 0.25 * turn) / turn.sqrt();
         let (turn, [low, band]) = (gain(turn), &mut self.resonance);

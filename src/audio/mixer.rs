@@ -7,18 +7,19 @@ use super::tone::MorseTone;
 use super::voice::{LoopVoice, OneShot, stereo_levels};
 use super::{Clips, SAMPLES_PER_TICK, Sound, Tune};
 
-/// One-shot sounds that can play at once. One more stops the one with least left to hear.
+/// One-shot sounds that can play at once. One more stops the one with the least energy left.
 const MAX_ONE_SHOTS: usize = 10;
-/// The player's own key, and anybody else's, which is higher so that both can be followed at once.
+/// The tones of the player's morse key and of anybody else's. The second is higher, so that both
+/// can be followed at once.
 const SIDETONE: MorseTone = MorseTone::new(700.0, 0.21);
 const REMOTE_TONE: MorseTone = MorseTone::new(935.0, 0.13);
 /// The music's level at full volume, which keeps it under the effects.
 const MUSIC_LEVEL: f32 = 0.55;
-/// These have keys of their own, so the music sinks to [`MUSIC_UNDER_FANFARE`] while they play.
+/// These sounds have musical keys of their own, so the music ducks to [`MUSIC_UNDER_FANFARE`] while
+/// they play.
 const FANFARES: [Sound; 3] = [Sound::Victory, Sound::Defeat, Sound::Medal];
 const MUSIC_UNDER_FANFARE: f32 = 0.1;
 
-/// All that is sounding.
 #[derive(Clone, Debug)]
 pub struct Mixer {
     clips: Clips,
@@ -38,7 +39,7 @@ impl Mixer {
         Self {
             clips,
             loops: Default::default(),
-            // Each may have taken the place of one that is fading.
+            // Each one-shot may have replaced another that is still fading out.
             one_shots: Vec::with_capacity(2 * MAX_ONE_SHOTS),
             music: MusicPlayer::new(),
             sound_volume: 1.0,
@@ -64,7 +65,7 @@ impl Mixer {
         self.one_shots
             .push(OneShot::new(sound, stereo_levels(volume, pan), distance_m));
         if self.one_shots.iter().filter(|shot| !shot.stopped).count() > MAX_ONE_SHOTS {
-            // The newcomer is spared, or a short alarm would never be heard in a battle.
+            // The new sound is never the one stopped, or a short alarm would be lost in a battle.
             let older = self
                 .one_shots
                 .iter_mut()
@@ -81,7 +82,7 @@ impl Mixer {
         }
     }
 
-    /// Sets the volume of one of [`Sound::LOOPS`], and its speed, where 1 is as made.
+    /// Sets the volume of one of [`Sound::LOOPS`], and its speed, where 1 is unchanged.
     pub fn set_loop(&mut self, sound: Sound, volume: f32, speed: f32) {
         self.set_loop_at(sound, volume, speed, 0.0);
     }
@@ -94,7 +95,7 @@ impl Mixer {
         }
     }
 
-    /// Fades out every loop, for a pause or for good.
+    /// Fades out every loop.
     pub fn stop_loops(&mut self) {
         self.loops
             .iter_mut()
@@ -107,17 +108,18 @@ impl Mixer {
         self.music_volume = music.clamp(0.0, 1.0);
     }
 
-    /// Fades out what plays, and starts a tune or none. Asking for the one that plays changes nothing.
+    /// Fades out the music, and then starts `tune`. Asking for the tune that is playing changes
+    /// nothing.
     pub fn set_music(&mut self, tune: Option<Tune>) {
         self.music.wanted = tune;
     }
 
-    /// Starts or stops the sidetone, a share of the way through the coming tick.
+    /// Starts or stops the sidetone, a fraction `share` of the way through the coming tick.
     pub fn key(&mut self, down: bool, share: f32) {
         self.sidetone.key(down, share);
     }
 
-    /// Sounds somebody else's key for the coming tick.
+    /// Sounds another player's morse tone for the coming tick.
     pub fn remote_tone(&mut self) {
         self.remote_tone.key(true, 0.0);
     }

@@ -1,8 +1,8 @@
-//! Sound: clips made from short descriptions, tunes played from scores, and a mixer that fills
-//! one tick at a time.
+//! Sound: clips synthesized from short descriptions, tunes played from scores, and a mixer that
+//! fills one tick at a time.
 //!
-//! All of it is made and mixed at half the shells' rate, which halves its cost and its memory and
-//! loses only what lies above 8 kHz. What is done for each sample is done in integers.
+//! Everything is synthesized and mixed at half the output rate, which halves its cost and its
+//! memory and loses only what lies above 8 kHz. Work for each sample is done in integers.
 
 mod clip;
 mod dsp;
@@ -26,5 +26,4 @@ pub use voice::distance_attenuation;
 
 /// Samples in a tick, chosen to come near the console's native rate.
 pub const SAMPLES_PER_TICK: usize = 546;
-/// Samples in a second.
 pub const SAMPLE_RATE: u32 = SAMPLES_PER_TICK as u32 * crate::base::maths::TICKS_PER_SECOND;

@@ -1,4 +1,4 @@
-//! Plays a score as the ticks go by, and fades from one tune to the next.
+//! Plays a music score tick by tick, and fades from one tune to the next.
 
 use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, Ramp, UNITY_GAIN, approach, gain, pitch_ratio};
 use super::instrument::Note;
@@ -9,32 +9,31 @@ use super::{Clips, MusicScore, Tune};
 /// Notes and drums that can sound at once. Any more are left out.
 pub const MAX_NOTES: usize = 16;
 const MAX_DRUMS: usize = 6;
-/// A gain of one fades out in this many ticks.
+/// Music at full gain fades out in this many ticks.
 const FADE_TICKS: i32 = 48;
-/// The key of the A at 440 Hz.
+/// The MIDI key number of the A at 440 Hz.
 const CONCERT_A: i32 = 69;
 
-/// The music.
 #[derive(Clone, Debug)]
 pub struct MusicPlayer {
-    /// What should be playing.
+    /// The tune that should be playing. Any other fades out first.
     pub wanted: Option<Tune>,
     playing: Option<Tune>,
     gain: i32,
-    /// The place in the score's order, the tick of that section, and its next event.
+    /// The position in the score: an index into its order, the tick of that section, and the
+    /// section's next event.
     order_index: usize,
     tick: u32,
     next_event: usize,
     pub(super) notes: Vec<Note>,
-    /// Each with how many of its samples have been played.
+    /// Each drum that is sounding, with the number of its samples already played.
     drums: Vec<(Drum, usize)>,
-    /// A ring of the last ticks' echoes, and the place in it of the oldest.
+    /// The echo's delay line: a ring with one entry for each tick.
     echoes: Vec<[i32; MIX_SAMPLES_PER_TICK]>,
     oldest_echo: usize,
 }
 
 impl MusicPlayer {
-    /// One that is silent.
     pub fn new() -> Self {
         Self {
             wanted: None,
@@ -50,7 +49,7 @@ impl MusicPlayer {
         }
     }
 
-    /// Lays a tick of music on a silent bus.
+    /// Mixes a tick of music into `bus`, which must be silent.
     pub fn mix(&mut self, clips: &Clips, volume: f32, bus: &mut Bus) {
         let full = gain(volume);
         if self.gain == 0 && self.playing != self.wanted {
@@ -92,7 +91,6 @@ impl MusicPlayer {
         self.echoes.clear();
     }
 
-    /// Starts what the score has for this tick.
     fn start_due_notes(&mut self, score: &MusicScore) {
         let (section, semitones) = score.order[self.order_index];
         let section = &score.sections[section];
@@ -103,7 +101,7 @@ impl MusicPlayer {
                 ScoreSound::Note { instrument, key } if self.notes.len() < MAX_NOTES => {
                     let above_a = i32::from(key) + i32::from(semitones) - CONCERT_A;
                     let hertz = 440.0 * pitch_ratio(above_a as f32);
-                    // Letting go a tick early parts a note from the next at the same pitch.
+                    // Releasing a tick early separates a note from the next at the same pitch.
                     let held_ticks = event.steps * score.step_ticks - 1;
                     self.notes
                         .push(Note::new(instrument.into(), hertz, held_ticks));
@@ -124,7 +122,8 @@ impl MusicPlayer {
     }
 
     fn mix_voices(&mut self, score: &MusicScore, clips: &Clips, ramp: Ramp, bus: &mut Bus) {
-        // Until the end, the bus holds what is dry and what echoes, and not left and right.
+        // Until the last loop, the bus's two channels hold the dry signal and the echo's input, not
+        // left and right.
         (self.notes).retain_mut(|note| note.mix(&score.instruments[note.instrument], bus));
         self.drums.retain_mut(|(drum, played)| {
             let rest = &clips.drum(*drum)[*played..];
@@ -134,7 +133,7 @@ impl MusicPlayer {
             *played += MIX_SAMPLES_PER_TICK;
             rest.len() > MIX_SAMPLES_PER_TICK
         });
-        // The echo comes from the left, then from the right, and so on: all the music's width.
+        // The echo alternates between left and right, which gives the music its stereo width.
         let ticks = score.echo_ticks;
         self.echoes.resize(2 * ticks, [0; MIX_SAMPLES_PER_TICK]);
         let (first, second) = self.echoes.split_at_mut(ticks);

@@ -1,4 +1,4 @@
-//! The end of the mix: a limiter that keeps a din from clipping, and the step up to the shells' rate.
+//! The last stage of the mix: a limiter that prevents clipping, then upsampling to the output rate.
 
 use super::SAMPLES_PER_TICK;
 use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, Ramp, UNITY_GAIN, gain};
@@ -6,17 +6,19 @@ use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, Ramp, UNITY_GAIN, gain};
 /// The limiter looks this far ahead, which is 1.3 ms, so it has turned down before a peak comes.
 const BLOCK_SAMPLES: usize = 21;
 const _: () = assert!(MIX_SAMPLES_PER_TICK.is_multiple_of(BLOCK_SAMPLES));
-/// The greatest level that it lets by. The curve between two samples may rise above both.
+/// The limiter's threshold. It leaves headroom, since an interpolated sample may exceed both its
+/// neighbours.
 const CEILING: u32 = 28_000;
-/// What its gain wins back in a block: from half to whole in a third of a second.
+/// The limiter's gain recovers from half to full in a third of a second.
 const RECOVERY_PER_BLOCK: i32 = UNITY_GAIN / 512;
-/// A sample between two others is drawn from those and four more.
+/// The length of the upsampling filter.
 const TAPS: usize = 6;
 
-/// What one tick's end leaves for the next.
+/// The state that the limiter and the upsampler carry from one tick to the next.
 #[derive(Clone, Debug)]
 pub struct OutputStage {
-    /// The block that has been looked at but not yet played, and the gain that it can bear.
+    /// The look-ahead block, not yet played, and the highest gain at which it stays under
+    /// [`CEILING`].
     delayed: [[i32; 2]; BLOCK_SAMPLES],
     delayed_max_gain: i32,
     gain: i32,
@@ -24,7 +26,6 @@ pub struct OutputStage {
 }
 
 impl OutputStage {
-    /// After silence.
     pub const SILENT: Self = Self {
         delayed: [[0; 2]; BLOCK_SAMPLES],
         delayed_max_gain: UNITY_GAIN,
@@ -32,7 +33,7 @@ impl OutputStage {
         recent: [[0; 2]; TAPS - 1],
     };
 
-    /// Turns a tick's mix into samples for a shell.
+    /// Limits and upsamples a tick's mix into `out`.
     pub fn finish(&mut self, bus: &Bus, out: &mut [[i16; 2]; SAMPLES_PER_TICK]) {
         let mut line = [[0; 2]; TAPS - 1 + BLOCK_SAMPLES];
         let outs = out

@@ -1,4 +1,4 @@
-//! Reads a tune's text into notes. `docs/content.md` has the format.
+//! Parses a tune's text into notes. `docs/content.md` has the format.
 
 use std::ops::RangeInclusive;
 use std::str::SplitWhitespace;
@@ -10,7 +10,7 @@ use super::instrument::Instrument;
 use super::sound::Drum;
 use crate::base::assets::{Diagnostic, FormatVersion, TextFile};
 
-/// The longest echo, for which the band keeps room.
+/// The longest echo. The music player reserves memory for it.
 pub const MAX_ECHO_TICKS: usize = 45;
 // These keep the largest score within the console's memory.
 const MAX_INSTRUMENTS: usize = 12;
@@ -37,7 +37,7 @@ pub struct MusicScore {
     pub(super) echo_ticks: usize,
     pub(super) instruments: Vec<Instrument>,
     pub(super) sections: Vec<ScoreSection>,
-    /// Places in `sections`, each with the semitones that it is moved by. Never empty.
+    /// Indices into `sections`, each with its transposition in semitones. Never empty.
     pub(super) order: Vec<(usize, i8)>,
 }
 
@@ -48,7 +48,7 @@ pub(super) struct ScoreSection {
     pub events: Vec<ScoreEvent>,
 }
 
-/// Something that starts at a step, and is held for so many.
+/// A note or a drum that starts at `step` and is held for `steps`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ScoreEvent {
     pub step: u32,
@@ -58,7 +58,7 @@ pub(super) struct ScoreEvent {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ScoreSound {
-    /// Middle C is key 60.
+    /// `key` is a MIDI key number: middle C is 60.
     Note {
         instrument: u8,
         key: u8,
@@ -102,7 +102,6 @@ impl MusicScore {
     }
 }
 
-/// A score that is being read.
 struct ScoreParser<'a> {
     score: MusicScore,
     bar_steps: u32,
@@ -110,7 +109,6 @@ struct ScoreParser<'a> {
     drafts: Vec<SectionDraft<'a>>,
 }
 
-/// A section that is being read.
 struct SectionDraft<'a> {
     name: &'a str,
     line: usize,
@@ -121,7 +119,8 @@ struct SectionDraft<'a> {
 #[derive(Clone, Default)]
 struct PartDraft<'a> {
     name: &'a str,
-    /// Where it was last added to, which may be in a section that this one is like.
+    /// The line that last added to it. That may be in the section that this one was copied from
+    /// with `like`.
     line: usize,
     steps: u32,
     events: Vec<ScoreEvent>,
@@ -219,7 +218,8 @@ impl<'a> ScoreParser<'a> {
             .last_mut()
             .ok_or("notes come after a `section`")?;
         let mut part = match draft.parts.iter().position(|part| part.name == name) {
-            // A part that came from another section is replaced, and one's own is carried on.
+            // A part copied from another section is replaced. A part begun in this section is
+            // continued.
             Some(place) => Some(draft.parts.remove(place)).filter(|part| part.line > draft.line),
             None => None,
         }
@@ -281,7 +281,7 @@ impl PartDraft<'_> {
 }
 
 impl SectionDraft<'_> {
-    /// Repeats each part to the length of the longest, or gives the line and cause of a mistake.
+    /// Repeats each part to the length of the longest. An error has its line and its cause.
     fn finish(&self, bar_steps: u32) -> Result<ScoreSection, (usize, String)> {
         let longest = self.parts.iter().map(|part| part.steps).max();
         let steps = longest.ok_or_else(|| (self.line, format!("`{}` has no bars", self.name)))?;

@@ -1,8 +1,8 @@
-//! The names of all that can be heard.
+//! The names of the game's sounds, tunes and drums.
 
 use serde::Deserialize;
 
-/// Something to hear.
+/// A sound effect. `romfs/sounds.toml` describes each under its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sound {
@@ -36,11 +36,11 @@ pub enum Sound {
     Ping,
     /// The player's active sonar.
     Sonar,
-    /// Another boat's.
+    /// Another boat's active sonar.
     Pinged,
     /// The masker starts.
     Mask,
-    /// It stops.
+    /// The masker stops.
     Unmask,
     /// The player is getting a lock: a short beep, to be repeated.
     LockTone,
@@ -52,7 +52,7 @@ pub enum Sound {
     Incoming,
     /// The air is running out.
     LowAir,
-    /// It refills.
+    /// The air refills.
     Breath,
     /// A repair crate is taken.
     Repair,
@@ -62,17 +62,17 @@ pub enum Sound {
     Splash,
     /// The periscope goes up or down.
     Periscope,
-    /// A line of the story.
+    /// A line of a mission's dialogue.
     Radio,
     /// An objective is given or met.
     Objective,
     /// The player's team scores.
     Point,
-    /// The other team does.
+    /// The other team scores.
     Setback,
     /// The player's team takes the prize in tow.
     Hitch,
-    /// The other team does.
+    /// The other team takes the prize in tow.
     Snatch,
     /// A tow line parts.
     Cut,
@@ -88,19 +88,19 @@ pub enum Sound {
     Bell,
     /// A guard has noticed something.
     Query,
-    /// He gives the alarm.
+    /// A guard gives the alarm.
     Whistle,
     /// A spanner strikes a pipe.
     Tap,
     /// A button or a lever's notch.
     Click,
-    /// A button that can do nothing now.
+    /// A disabled button is pressed.
     Refuse,
-    /// A message goes.
+    /// A chat message is sent.
     Sent,
-    /// A menu's mark moves.
+    /// A menu's focus moves.
     Move,
-    /// A menu's choice is taken.
+    /// A menu's button is pressed.
     Select,
     /// A menu is left.
     Back,
@@ -108,14 +108,14 @@ pub enum Sound {
     Buy,
     /// The fight is won.
     Victory,
-    /// It is lost.
+    /// The fight is lost.
     Defeat,
     /// A medal is given.
     Medal,
 }
 
 impl Sound {
-    /// Those that play for ever. They come first, so that each is its own place in this list.
+    /// The sounds that loop. They are declared first, so that `sound as usize` indexes this list.
     pub const LOOPS: [Self; 6] = [
         Self::Sea,
         Self::Engine,
@@ -134,12 +134,12 @@ pub enum Tune {
     Menu,
     /// For a fight.
     Battle,
-    /// For creeping up on one.
+    /// For the approach to a fight.
     Stealth,
 }
 
 impl Tune {
-    /// Each one's file in `romfs/`, in the order of their declaration.
+    /// Each tune's file in `romfs/`, in the order of declaration.
     pub(super) const FILES: [&str; 3] =
         ["music/menu.tune", "music/battle.tune", "music/stealth.tune"];
 }

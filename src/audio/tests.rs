@@ -1,4 +1,4 @@
-//! Listens to the mixer.
+//! Tests of the mixer's output, of synthesis and of the tune format.
 
 use super::dsp::MIX_SAMPLES_PER_TICK;
 use super::music::{MAX_NOTES, MusicPlayer};
@@ -35,7 +35,7 @@ fn slopes(heard: &[[i16; 2]]) -> impl Iterator<Item = u16> {
     heard.windows(2).map(|pair| pair[0][0].abs_diff(pair[1][0]))
 }
 
-/// How much a sound moves for its size, which grows with its pitch.
+/// The mean slope over the mean level, which grows with a sound's pitch.
 fn brightness(heard: &[[i16; 2]]) -> f64 {
     let size: f64 = heard.iter().map(|sample| f64::from(sample[0]).abs()).sum();
     slopes(heard).map(f64::from).sum::<f64>() / size

@@ -2,10 +2,10 @@
 
 use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, UNITY_GAIN, approach, gain, phase_step, scale, sine};
 
-/// A tone swells and dies over this many samples, about 4 ms.
+/// A tone fades in and out over this many samples, about 4 ms.
 const RAMP_SAMPLES: i32 = 64;
 
-/// A keyed sine.
+/// A sine that a morse key turns on and off.
 #[derive(Clone, Debug)]
 pub struct MorseTone {
     hertz: f32,
@@ -17,7 +17,6 @@ pub struct MorseTone {
 }
 
 impl MorseTone {
-    /// A silent one.
     pub const fn new(hertz: f32, level: f32) -> Self {
         Self {
             hertz,
@@ -28,13 +27,12 @@ impl MorseTone {
         }
     }
 
-    /// Starts or stops it, a share of the way through the coming tick.
+    /// Starts or stops the tone, a fraction `share` of the way through the coming tick.
     pub fn key(&mut self, down: bool, share: f32) {
         let from = ((share * MIX_SAMPLES_PER_TICK as f32) as usize).min(MIX_SAMPLES_PER_TICK - 1);
         self.keyed[from..].fill(down);
     }
 
-    /// Adds a tick of it.
     pub fn mix(&mut self, volume: f32, bus: &mut Bus) {
         if self.gain == 0 && self.keyed == [false; MIX_SAMPLES_PER_TICK] {
             return;

@@ -1,4 +1,4 @@
-//! Plays one clip into the mix: once and perhaps muffled, or round and round at any speed.
+//! Plays one clip into the mix: once and perhaps muffled, or looped at any speed.
 
 use std::f32::consts::TAU;
 
@@ -9,7 +9,7 @@ use super::dsp::{Bus, LowPass, MIX_RATE, MIX_SAMPLES_PER_TICK, Ramp, UNITY_GAIN,
 const HALF_LEVEL_M: f32 = 90.0;
 /// A loop takes this many ticks to go from silence to its loudest.
 const LOOP_RAMP_TICKS: i32 = 8;
-/// A place in a loop counts samples in this many bits after the point.
+/// The bits after the point in a loop's position, which counts samples.
 const FRACTION_BITS: u32 = 12;
 
 /// The left and right levels of a volume from 0 to 1, placed from the left (-1) to the right (1).
@@ -18,7 +18,7 @@ pub fn stereo_levels(volume: f32, pan: f32) -> [f32; 2] {
     [-pan, pan].map(|side| volume.clamp(0.0, 1.0) * (1.0 + side * 0.8).clamp(0.2, 1.0))
 }
 
-/// The share of a sound's level that the water carries so far.
+/// The fraction of a sound's level that is left after this distance through water.
 pub fn distance_attenuation(distance_m: f32) -> f32 {
     HALF_LEVEL_M / (HALF_LEVEL_M + distance_m)
 }
@@ -30,20 +30,19 @@ fn ramps(from: [i32; 2], to: [i32; 2]) -> [Ramp; 2] {
 /// A sound that plays once.
 #[derive(Clone, Debug)]
 pub struct OneShot {
-    /// Which.
     pub sound: Sound,
     /// Whether the coming tick fades it out and is its last.
     pub stopped: bool,
     position: usize,
     levels: [f32; 2],
-    /// As the last tick left them.
+    /// The gains at the end of the last tick.
     gains: Option<[i32; 2]>,
     pass: i32,
     low_pass: LowPass,
 }
 
 impl OneShot {
-    /// The water takes its level as it travels, and its high notes first.
+    /// Distance makes the sound quieter, and duller, as water does.
     pub fn new(sound: Sound, levels: [f32; 2], distance_m: f32) -> Self {
         let (near, pass) = if distance_m > 0.0 {
             let cut_off_hertz = 350.0 + 9000.0 / (1.0 + distance_m / 15.0);
@@ -63,17 +62,17 @@ impl OneShot {
         }
     }
 
-    /// Whether none of it has been heard yet.
+    /// Whether none of it has been mixed yet.
     pub fn is_new(&self) -> bool {
         self.gains.is_none()
     }
 
-    /// A measure of how much of it is still to be heard.
+    /// Its level times its remaining length.
     pub fn remaining_energy(&self, clip: &[i16]) -> u32 {
         ((self.levels[0] + self.levels[1]) * (clip.len() - self.position) as f32) as u32
     }
 
-    /// Adds a tick of it, and says whether there is more.
+    /// Mixes a tick of the sound, and returns whether it goes on.
     pub fn mix(&mut self, clip: &[i16], volume: f32, bus: &mut Bus) -> bool {
         let volume = if self.stopped { 0.0 } else { volume };
         let gains = self.levels.map(|level| gain(level * volume));
@@ -95,10 +94,10 @@ impl OneShot {
     }
 }
 
-/// A sound that plays for ever.
+/// A sound that loops.
 #[derive(Clone, Debug, Default)]
 pub struct LoopVoice {
-    /// Where its left and right levels are heading.
+    /// The left and right levels that its gains ramp towards.
     pub levels: [f32; 2],
     gains: [i32; 2],
     position: u32,
@@ -106,13 +105,13 @@ pub struct LoopVoice {
 }
 
 impl LoopVoice {
-    /// Sets its speed, where 1 is as made. It never stands still, or its level would stick.
+    /// Sets the speed, where 1 is unchanged. It is never 0, which would hold one sample as a
+    /// constant offset.
     pub fn set_speed(&mut self, speed: f32) {
         self.step =
             ((speed * (1 << FRACTION_BITS) as f32) as u32).clamp(1 << 9, 4 << FRACTION_BITS);
     }
 
-    /// Adds a tick of it.
     pub fn mix(&mut self, clip: &[i16], volume: f32, bus: &mut Bus) {
         let was = self.gains;
         self.gains = [0, 1].map(|side| {
@@ -130,7 +129,8 @@ impl LoopVoice {
         );
         let mut sums = bus.iter_mut();
         while sums.len() > 0 {
-            // Up to the last sample, which is the only one whose next is the first.
+            // The inner loop runs up to the last sample, the only one that is interpolated with the
+            // first.
             let wrapped = [clip[clip.len() - 1], clip[0]];
             let first = (position >> FRACTION_BITS) as usize;
             let (stretch, origin) = match first + 1 < clip.len() {

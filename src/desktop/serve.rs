@@ -22,10 +22,10 @@ use crate::net::transport::Network;
 use crate::net::{DEFAULT_PORT, HostRules, Server};
 use crate::sim::bots::Skill;
 
-/// So many lines of the log may wait for a slow reader.
+/// The most lines of the log that wait for a slow reader. Later ones are dropped.
 const MAX_QUEUED_LINES: usize = 4096;
 
-/// What was asked for. `docs/server.md` describes each flag.
+/// The command line of `halocline serve`.
 struct ServeFlags {
     bind: SocketAddrV4,
     rules: HostRules,
@@ -127,12 +127,13 @@ pub fn run(words: &[OsString]) -> Outcome {
     Ok(())
 }
 
-/// The log. A thread of its own writes it, so that a reader who stalls or goes stops no match.
+/// The server's log. Its own thread writes it, so that a reader that stalls or exits stops no
+/// match.
 struct ServerLog {
     lines: Option<SyncSender<String>>,
-    /// Hangs up when the thread has finished.
+    /// Disconnects when the thread has finished.
     writer: Receiver<()>,
-    /// The lines for which there was no space, since the last for which there was.
+    /// The lines dropped since the last one that fitted the queue.
     lost: usize,
 }
 

@@ -1,4 +1,5 @@
-//! State that must cross the wire whole: a guest's own boat, and all that an heir needs to carry on.
+//! State that is sent without loss: a client's own boat, and all that a backup host needs to
+//! continue a match.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
@@ -10,7 +11,7 @@ use crate::sim::combat::{Battle, CombatStats, HomingLock, LOCK_TICKS, Sub, Targe
 use crate::sim::match_rules::{SEATS, Scoreboard};
 use crate::sim::sea::Boat;
 
-/// No place, speed or amount in a battle is larger.
+/// No position, speed or amount in a battle is larger.
 const MAX_VALUE: f32 = 2000.0;
 
 /// All of a boat's state.
@@ -70,7 +71,7 @@ impl FullBoatState {
         }
     }
 
-    /// Whether it could be real. NaN could not.
+    /// Whether every float is in range, and none is NaN.
     pub fn is_valid(&self) -> bool {
         self.floats.iter().all(|value| value.abs() < MAX_VALUE)
     }
@@ -104,7 +105,8 @@ impl FullBoatState {
     }
 }
 
-/// A match, for the heir. What the teams knew and the bots had in mind is soon found again.
+/// A match, as sent to the backup host. Contacts and bots' plans are left out, since they are soon
+/// rebuilt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MigrationState {
     pub round: u8,
@@ -151,7 +153,7 @@ impl MigrationState {
                 .all(|(boat, combat_stats)| boat.is_valid() && are_stats_valid(combat_stats))
     }
 
-    /// Brings a battle that has just been mustered to where this one was.
+    /// Applies this state to a battle that has just been spawned.
     pub fn restore(&self, battle: &mut Battle) {
         battle.tick = self.tick;
         for (sub, (full_state, combat_stats)) in battle.subs.iter_mut().zip(&self.boats) {
@@ -172,7 +174,7 @@ impl MigrationState {
     }
 }
 
-/// Whether a record could be real.
+/// Whether a boat's statistics, from the network, are within what a match can reach.
 pub fn are_stats_valid(combat_stats: &CombatStats) -> bool {
     [
         combat_stats.shots,

@@ -1,5 +1,5 @@
-//! A server and players on a network in memory, each player a bot at a real session's controls. The
-//! tests and the benchmark both play on it.
+//! A server and clients on a simulated network, each client a bot that steers through a real
+//! [`NetSession`]. The tests and the benchmark share it.
 
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::rc::Rc;
@@ -18,43 +18,34 @@ use crate::sim::combat::Battle;
 use crate::sim::match_rules::Arena;
 use crate::sim::sea::Controls;
 
-/// A player's copy of a match, and the bot who sails for them.
+/// A client's copy of a match, and the bot that steers for it.
 pub struct ClientMatch {
-    /// What makes the copy.
     pub replica: Replica,
-    /// The copy.
     pub battle: Battle,
     arena: Rc<Arena>,
     bot: Bot,
 }
 
-/// A player.
 pub struct TestClient {
-    /// Their connection.
     pub session: NetSession,
-    /// Their machine.
+    /// The address of the client's machine.
     pub ip: Ipv4Addr,
-    /// While they are in a match.
     pub in_match: Option<ClientMatch>,
     /// Controls to use in place of the bot's.
     pub forced_controls: Option<Controls>,
-    /// While this is set, their game stands still.
+    /// While this is set, the client gets no ticks.
     pub is_frozen: bool,
-    /// All the chat that has come.
+    /// Every chat message received.
     pub chat_log: Vec<(PlayerName, SenderRelation, ChatMessage)>,
     /// The results of each match.
     pub results: Vec<MatchResults>,
-    /// The corrections to their own boat, as shares of its length.
+    /// Each prediction correction, as a fraction of the boat's length.
     pub corrections: Vec<f32>,
 }
 
-/// The network, and all who are on it.
 pub struct NetHarness<'a> {
-    /// The network.
     pub network: SimNetwork,
-    /// Once it is started.
     pub server: Option<Server>,
-    /// The players.
     pub clients: Vec<TestClient>,
     storage: &'a dyn Storage,
     maps: MapCache,
@@ -62,7 +53,6 @@ pub struct NetHarness<'a> {
 }
 
 impl<'a> NetHarness<'a> {
-    /// One with nobody on it.
     pub fn new(
         seed: u64,
         conditions: LinkConditions,
@@ -88,13 +78,13 @@ impl<'a> NetHarness<'a> {
         Ok(HostAddress::Ip(address))
     }
 
-    /// Adds a player who is offline, on a machine of their own.
+    /// Adds a client that is offline, on a machine of its own.
     pub fn add(&mut self, choice: LobbyChoice) -> &mut TestClient {
         let machine = self.network.add_machine();
         self.add_on(machine, &format!("P{}", self.clients.len()), choice)
     }
 
-    /// Adds one on a given machine.
+    /// Adds a client on a given machine.
     pub fn add_on(&mut self, machine: SimHost, name: &str, choice: LobbyChoice) -> &mut TestClient {
         let ip = machine.ip();
         let mut session = NetSession::new(Box::new(machine), self.maps.catalogue.clone());
@@ -112,21 +102,20 @@ impl<'a> NetHarness<'a> {
         })
     }
 
-    /// Adds a player who calls a host.
+    /// Adds a client that connects to a host.
     pub fn join(&mut self, address: &HostAddress, request: JoinRequest, choice: LobbyChoice) {
         self.add(choice)
             .session
             .connect(address.clone(), Some(request));
     }
 
-    /// Gives the network and every player a tick, but not the server.
+    /// Ticks the network and every client, but not the server.
     pub fn tick_clients(&mut self) -> Result<(), Diagnostic> {
         self.network.tick();
         let mut awake = self.clients.iter_mut().filter(|client| !client.is_frozen);
         awake.try_for_each(|client| client.tick(&mut self.maps, self.storage, &self.filter))
     }
 
-    /// Gives everything a tick.
     pub fn tick(&mut self) -> Result<(), Diagnostic> {
         self.tick_clients()?;
         self.server
@@ -136,7 +125,7 @@ impl<'a> NetHarness<'a> {
 }
 
 impl TestClient {
-    /// Does as `Game` does with a session, with loading that takes no time.
+    /// Drives the session as `Game` does, but loads a match in no time.
     fn tick(
         &mut self,
         maps: &mut MapCache,

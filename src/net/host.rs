@@ -1,4 +1,4 @@
-//! The authority: whoever calls, and the rooms that they are put in.
+//! The authority in network play: accepts clients, puts them in rooms and runs the rooms.
 
 use std::collections::BTreeMap;
 
@@ -17,12 +17,11 @@ use crate::base::maths::Rng;
 use crate::net::transport::{DisconnectReason, Endpoint, NetAddress, TransportEvent};
 use crate::sim::match_rules::SEATS;
 
-/// A caller who joins no room is hung up on this long after they last asked for the list.
+/// A client that joins no room is disconnected this long after it last asked for the list of rooms.
 const IDLE_TICKS: u32 = 10 * SECOND;
-/// With no vowels, a code spells nothing.
+/// With no vowels, a random room code can't spell a word.
 const CODE_LETTERS: &[u8] = b"BCDGHJLMNPQRSVWXZ";
 
-/// Somebody who has called.
 struct Client {
     address: Option<NetAddress>,
     room: Option<RoomCode>,
@@ -30,7 +29,7 @@ struct Client {
     list_limiter: RateLimiter,
 }
 
-/// A server's rooms, or a player's one.
+/// The rooms of a server, or the one room of a hosting player.
 pub struct Host {
     pub rooms: BTreeMap<RoomCode, HostedRoom>,
     pub outbox: Outbox,
@@ -41,7 +40,7 @@ pub struct Host {
 }
 
 impl Host {
-    /// One with no rooms. The seed must be secret, since codes follow from it.
+    /// `seed` must be secret, since room codes follow from it.
     pub fn new(rules: HostRules, maps: MapCache, seed: u64) -> Self {
         Self {
             rooms: BTreeMap::new(),
@@ -53,7 +52,7 @@ impl Host {
         }
     }
 
-    /// Takes over another host's room, and waits for its players.
+    /// Takes over another host's room, and reserves its seats for its players.
     pub fn take_over_room(
         &mut self,
         mut room_state: RoomState,
@@ -73,7 +72,6 @@ impl Host {
         Ok(())
     }
 
-    /// Takes an event of its exchange.
     pub fn handle_event(&mut self, event: TransportEvent) {
         match event {
             TransportEvent::Accepted(line, address) => {
@@ -92,7 +90,6 @@ impl Host {
         }
     }
 
-    /// Notes a caller.
     pub fn add_client(&mut self, client_id: ClientId, address: Option<NetAddress>) {
         let client = Client {
             address,
@@ -103,7 +100,7 @@ impl Host {
         self.clients.insert(client_id, client);
     }
 
-    /// Forgets a caller, and keeps their seat unless they have gone for good.
+    /// Forgets a client. Its seat stays reserved unless it has left for good.
     pub fn remove_client(&mut self, client_id: ClientId, is_for_good: bool) {
         let code = self
             .clients
@@ -114,14 +111,14 @@ impl Host {
         }
     }
 
-    /// Whether anybody but its own player is in a room.
+    /// Whether anybody but the local player is in a room.
     pub fn has_remote_players(&self) -> bool {
         self.clients
             .iter()
             .any(|(client_id, client)| *client_id != ClientId::Local && client.room.is_some())
     }
 
-    /// Whether a seat is being kept for anybody.
+    /// Whether a seat is reserved for a player who has dropped.
     pub fn has_reserved_seats(&self) -> bool {
         self.rooms
             .values()
@@ -129,7 +126,6 @@ impl Host {
             .any(|it| it.is_away)
     }
 
-    /// Takes a caller's message.
     pub fn receive(&mut self, client_id: ClientId, message: ClientMessage) {
         let Some(client) = self.clients.get_mut(&client_id) else {
             return;
@@ -207,7 +203,8 @@ impl Host {
             .filter(|_| self.clients.contains_key(&ClientId::Local));
         let code = match (request, only) {
             (JoinRequest::Rejoin(code, Some(handovers)), _) => {
-                // Of two who each run the room, the one without company gives way, or else the later.
+                // When two hosts each run the room, the one with no remote players gives way. If
+                // neither has any, the one that took over later does.
                 let is_older = self
                     .rooms
                     .get(&code)
@@ -243,7 +240,8 @@ impl Host {
 
     fn open_room(&mut self, code: Option<RoomCode>, is_private: bool) -> Result<RoomCode, Refusal> {
         if self.rooms.len() >= self.rules.rooms {
-            // Or one machine could fill a server, by opening rooms and falling silent.
+            // An empty room is evicted, or one machine could fill a server by opening rooms and
+            // falling silent.
             let empty = self.rooms.values().filter(|it| it.clients().count() == 0);
             let spare = empty.min_by_key(|room| room.hosted_match.is_some());
             let spare = spare.ok_or(Refusal::NoMoreRooms)?.room_state.code;
@@ -267,7 +265,6 @@ impl Host {
         Ok(code)
     }
 
-    /// Moves every room on by a tick.
     pub fn tick(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
         let outbox = &mut self.outbox;
         self.clients.retain(|client_id, client| {
@@ -290,14 +287,14 @@ impl Host {
         Ok(())
     }
 
-    /// Tells every caller that it is the end.
+    /// Refuses every client, with the reason that the server is closing.
     pub fn close(&mut self) {
         for client_id in std::mem::take(&mut self.clients).into_keys() {
             self.outbox.refuse(client_id, Refusal::Closing);
         }
     }
 
-    /// Sends its letters, and hands over those for its own player.
+    /// Sends the outbox's messages. Those for the local player go to `send_local`.
     pub fn flush(&mut self, endpoint: &mut Endpoint, mut send_local: impl FnMut(ServerMessage)) {
         for (client_id, message) in self.outbox.messages.drain(..) {
             match client_id {

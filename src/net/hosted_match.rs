@@ -1,4 +1,5 @@
-//! A match as its host runs it: the wait for all to load, the battle, and the replay of its last sinking.
+//! A match as its host runs it: the wait for all to load, the battle, and the kill cam of its last
+//! sinking.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -15,20 +16,20 @@ use crate::sim::match_rules::{Arena, MatchState, SEATS};
 
 /// The start waits this long for a player who is loading.
 const MAX_LOADING_TICKS: u32 = 20 * SECOND;
-/// The deciding blow is watched for this long before the replay.
+/// The battle goes on for this long after its verdict, before the replay.
 const AFTERMATH_TICKS: u32 = 5 * SECOND / 2;
-/// The replay has this many pictures, of which this many follow the hit. It plays at half speed.
+/// The kill cam's length in snapshots, and how many of them follow the hit. It plays at half speed.
 const KILL_CAM_FRAMES: usize = 45;
 const FRAMES_AFTER_HIT: u8 = 12;
-/// A cue stays in the pictures for this long.
+/// An event is repeated in the snapshots for this long, in case some are lost.
 const EVENT_REPEAT_TICKS: u8 = 3 * TICKS_PER_SNAPSHOT as u8;
-/// More than the fiercest fight has at once.
+/// More events than the fiercest fight has at once.
 const EVENT_CAPACITY: usize = 64;
 
-/// The last few seconds, and the last sinking, with nothing hidden.
+/// The last few seconds of the battle, and a recording of its last sinking, with nothing hidden.
 struct KillCamBuffer {
     recent: VecDeque<WorldSnapshot>,
-    /// A sinking that is still being filmed, and the pictures to go.
+    /// A sinking that is still being recorded, and the frames left to record.
     recording: Option<(MatchPhase, u8)>,
     phase: Option<MatchPhase>,
     frames: Vec<WorldSnapshot>,
@@ -58,7 +59,7 @@ impl KillCamBuffer {
     }
 }
 
-/// A match.
+/// The authoritative state of a match.
 pub struct HostedMatch {
     pub battle: Battle,
     pub match_state: MatchState,
@@ -67,7 +68,7 @@ pub struct HostedMatch {
     inputs: [InputBuffer; SEATS],
     host_tick: u32,
     has_started: bool,
-    /// The beat of the verdict.
+    /// The host tick at which the verdict came.
     decided_at: Option<u32>,
     events: Vec<NumberedEvent>,
     next_event_id: u8,
@@ -91,38 +92,39 @@ impl HostedMatch {
         }
     }
 
-    /// Goes on from where another host had got to.
+    /// Continues from the state that the previous host had reached.
     pub fn restore(&mut self, migration: &MigrationState) {
         migration.restore(&mut self.battle);
         self.match_state.scoreboard = migration.standing;
         self.has_started = migration.tick > 0;
     }
 
-    /// All of it, for the heir, when that is due. The verdict comes to it in the roster.
+    /// The whole match for the backup host, once a second. The verdict reaches it in the
+    /// [`RoomState`](super::RoomState) instead.
     pub fn migration_state(&self) -> Option<MigrationState> {
         (self.host_tick % SECOND == 1 && self.decided_at.is_none())
             .then(|| MigrationState::of(self.round, &self.battle, self.match_state.scoreboard))
     }
 
-    /// Takes a seat's controls.
     pub fn receive_input(&mut self, seat: usize, packet: &InputPacket) {
         if packet.round == self.round {
             self.inputs[seat].receive(packet, self.host_tick);
         }
     }
 
-    /// Gives a seat to its bot, until its next player steers.
+    /// Gives a seat to its bot, until a player's input arrives for it.
     pub fn vacate(&mut self, seat: usize) {
         self.inputs[seat] = InputBuffer::default();
     }
 
-    /// Lets the bots hear a player.
+    /// Passes a player's chat to the bots.
     pub fn receive_chat(&mut self, seat: usize, message: &ChatMessage) {
         self.match_state
             .receive_chat(&self.battle, &self.arena.world, seat, message);
     }
 
-    /// Plays a beat, with players in these seats. Returns what a bot says in it, and its seat.
+    /// Runs a host tick. `players` are the seats that people hold. Returns any chat that a bot
+    /// sends, with its seat.
     pub fn step(
         &mut self,
         mut players: impl Iterator<Item = usize>,
@@ -164,12 +166,12 @@ impl HostedMatch {
         said
     }
 
-    /// How long the replay has run.
+    /// How long the replay has run, once it has started.
     fn replayed_ticks(&self) -> Option<u32> {
         (self.host_tick - self.decided_at?).checked_sub(AFTERMATH_TICKS)
     }
 
-    /// The replay's picture for this beat. Each lasts two snapshots.
+    /// The kill cam's frame for this host tick. Each lasts for two snapshots.
     fn replay_frame(&self) -> Option<(MatchPhase, &WorldSnapshot)> {
         let index = self.replayed_ticks()? / (2 * TICKS_PER_SNAPSHOT);
         Some((
@@ -178,7 +180,7 @@ impl HostedMatch {
         ))
     }
 
-    /// Whether there is no more to show.
+    /// Whether the replay has ended.
     pub fn is_over(&self) -> bool {
         self.replayed_ticks().is_some() && self.replay_frame().is_none()
     }
@@ -192,8 +194,8 @@ impl HostedMatch {
         )
     }
 
-    /// Hands each of these seats its snapshot, on the beats that have one. Pairs of seats take turns,
-    /// so that no frame of a hosting player's has them all.
+    /// Sends each of `seats` its snapshot, when that is due. Pairs of seats are staggered, so that
+    /// a hosting player never builds them all in one frame.
     pub fn send_snapshots(
         &self,
         seats: impl Iterator<Item = usize>,

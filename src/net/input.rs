@@ -1,7 +1,7 @@
-//! A player's controls on their way to the host, and in its hands.
+//! A player's input: how it is packed for sending, and how the host buffers it.
 //!
-//! Each is meant for one beat of the host's clock. A guest runs far enough ahead for them to be there
-//! in time, and says each four times over, so the host nearly always plays what the guest predicted.
+//! Each input is meant for one host tick. A client runs far enough ahead for it to arrive in time,
+//! and sends it in four packets running, so the host nearly always plays what the client predicted.
 
 use std::collections::VecDeque;
 
@@ -12,11 +12,11 @@ use super::SECOND;
 use super::snapshot::{QuantizedAngle, dequantize_axis, quantize_axis};
 use crate::sim::sea::Controls;
 
-/// How many beats' controls one message holds.
+/// How many host ticks' inputs one packet holds.
 pub const INPUTS_PER_PACKET: usize = 12;
-/// The host keeps none that are meant for further ahead than this.
+/// The host drops input that is meant for further ahead than this.
 pub const MAX_LEAD_TICKS: u32 = 2 * SECOND;
-/// After this long with none, the seat's bot sails the boat until more come.
+/// After this long with no input, the seat's bot steers the boat until more comes.
 const INPUT_TIMEOUT_TICKS: u32 = 2 * SECOND;
 
 const FIRE: u8 = 1;
@@ -24,7 +24,7 @@ const LOCK: u8 = 2;
 const MASK: u8 = 4;
 const PING: u8 = 8;
 
-/// One beat's controls, without the periscope. No value of it is out of range.
+/// One host tick's controls, without the periscope. Every bit pattern is valid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PackedInput {
     axes: [i8; 3],
@@ -59,47 +59,47 @@ impl PackedInput {
         }
     }
 
-    /// With the presses of an earlier one that never had a beat of its own, so that none is lost.
+    /// Adds the presses of an earlier input that never got a tick of its own, so that none is lost.
     pub fn with_presses_of(mut self, earlier: Self) -> Self {
         self.buttons |= earlier.buttons & (FIRE | PING);
         self.buttons ^= earlier.buttons & MASK;
         self
     }
 
-    /// What is left of it once it has had its beat.
+    /// Clears the one-shot buttons after a tick. Lock stays held.
     pub fn without_presses(mut self) -> Self {
         self.buttons &= LOCK;
         self
     }
 }
 
-/// A guest's latest controls.
+/// A client's latest inputs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InputPacket {
-    /// The match that they are for. Sending any says that it is loaded.
+    /// The match that they are for. Sending any packet tells the host that the match is loaded.
     pub round: u8,
-    /// The guest's own count of ticks, for the host to echo.
+    /// The client's own tick count, which the host echoes so that the client can measure its lead.
     pub client_stamp: u16,
-    /// The beat after the last of `levers`.
+    /// The host tick after the last of `inputs`.
     pub end_tick: u32,
     pub inputs: ArrayVec<PackedInput, INPUTS_PER_PACKET>,
     pub periscope: Option<QuantizedAngle>,
 }
 
-/// The controls that the host holds for one seat.
+/// The inputs that the host holds for one seat.
 #[derive(Clone, Debug, Default)]
 pub struct InputBuffer {
     queue: VecDeque<(u32, PackedInput)>,
-    /// The beat after the last that was queued.
+    /// The host tick after the last that was queued.
     end_tick: u32,
     held: PackedInput,
     periscope: Option<QuantizedAngle>,
-    /// The newest message's stamp, and the beat at which it came.
+    /// The newest packet's `client_stamp`, and the host tick at which it arrived.
     pub echo: Option<(u16, u32)>,
 }
 
 impl InputBuffer {
-    /// Takes in a message at a beat.
+    /// Queues the inputs in a packet that are new.
     pub fn receive(&mut self, packet: &InputPacket, host_tick: u32) {
         if packet.end_tick < self.end_tick {
             return;
@@ -116,8 +116,8 @@ impl InputBuffer {
         self.end_tick = packet.end_tick;
     }
 
-    /// The controls for a beat, unless the player has fallen silent. Where its own are missing, the
-    /// levers stay where they were.
+    /// The controls for a host tick, or `None` if the player has timed out. If that tick's input is
+    /// missing, the last one is held.
     pub fn controls(&mut self, host_tick: u32) -> Option<Controls> {
         self.held = self.held.without_presses();
         while let Some((_, input)) = self.queue.pop_front_if(|(due, _)| *due <= host_tick) {

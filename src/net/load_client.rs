@@ -1,5 +1,5 @@
-//! A player so light that the benchmark can run a full server's worth. It keeps no copy of the match,
-//! and charges at whatever it is shown, firing.
+//! A client light enough for the benchmark to fill a server with. It keeps no copy of the match,
+//! and charges at the nearest enemy in its snapshots, firing.
 
 use glam::Vec3;
 
@@ -13,22 +13,17 @@ use crate::chat::word_filter::WordFilter;
 use crate::sim::match_rules::SEATS;
 use crate::sim::sea::Controls;
 
-/// A session, and the little that it needs to steer.
 pub struct LoadTestClient {
-    /// Its connection.
     pub session: NetSession,
-    /// The host's clock, by the newest snapshot of a match under way.
+    /// The host's clock, from the newest snapshot of a live match.
     pub host_tick: u32,
-    /// How many snapshots have come.
     pub snapshots: u32,
-    /// How many messages of controls have gone.
     pub input_packets: u32,
-    /// The beat after the last for which it has sent controls.
+    /// The host tick after the last for which it has sent input.
     sent_until: u32,
 }
 
 impl LoadTestClient {
-    /// One who sails whatever match a session comes to.
     pub fn new(session: NetSession) -> Self {
         Self {
             session,
@@ -39,7 +34,6 @@ impl LoadTestClient {
         }
     }
 
-    /// Moves on by a tick.
     pub fn tick(&mut self, storage: &dyn Storage, filter: &WordFilter) -> Result<(), Diagnostic> {
         self.session.tick(storage, filter)?;
         while let Some(mail) = self.session.mail() {
@@ -51,8 +45,8 @@ impl LoadTestClient {
         Ok(())
     }
 
-    /// Sends as many messages as a real player would in that much of the host's time, however slowly
-    /// this machine runs.
+    /// Sends as many input packets as a real client would in that much of the host's time, however
+    /// slowly this machine runs.
     fn send_inputs(&mut self, snapshot: &Snapshot, seat: usize) {
         self.snapshots += 1;
         if snapshot.phase == MatchPhase::Live {

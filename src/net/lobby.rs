@@ -1,4 +1,5 @@
-//! What everybody in a room knows of it: who is there, what they have chosen, and the last result.
+//! The state of a room that all its players share: who is there, what they have chosen, and the
+//! last result.
 
 use std::fmt::Write;
 
@@ -16,17 +17,16 @@ use crate::sim::match_rules::{MatchMode, MatchState, SEATS, Scoreboard, call_sig
 use crate::sim::sea::World;
 use crate::sim::sea::map::MAPS;
 
-/// A boat and its crew, by their places in the catalogue. Whatever is out of range is left out.
+/// A boat and its crew, as indices into the catalogue. An index that is out of range is ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LoadoutIds {
-    /// One of [`BOATS`].
+    /// An index into [`BOATS`].
     pub boat: u8,
-    /// Each hand's place, plus 1.
+    /// Each crew member's index plus 1, or 0 for an empty berth.
     pub crew: [u8; CREW_SLOTS],
 }
 
 impl LoadoutIds {
-    /// An outfit's.
     pub fn of(loadout: &Loadout, catalogue: &Catalogue) -> Self {
         let member = |id: &String| catalogue.crew.iter().position(|member| member.id == *id);
         Self {
@@ -41,7 +41,7 @@ impl LoadoutIds {
         }
     }
 
-    /// As an outfit, in the works' paint.
+    /// The loadout that these indices name, in the default paint.
     pub fn to_loadout(self, catalogue: &Catalogue) -> Loadout {
         let member = |place: &u8| catalogue.crew.get(usize::from(*place).checked_sub(1)?);
         Loadout {
@@ -63,18 +63,16 @@ impl LoadoutIds {
 /// All that a player chooses in the lobby.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LobbyChoice {
-    /// What they will sail.
     pub loadout: LoadoutIds,
-    /// Their vote among [`MAPS`].
+    /// The player's vote for the map, as an index into [`MAPS`].
     pub map: Option<u8>,
-    /// Their vote for the mode.
+    /// The player's vote for the mode.
     pub mode: Option<MatchMode>,
-    /// Whether they are ready for the next match.
     pub is_ready: bool,
 }
 
 impl LobbyChoice {
-    /// With nothing out of range.
+    /// Resets any index that is out of range.
     pub(super) fn sanitized(mut self) -> Self {
         self.map = self.map.filter(|&map| usize::from(map) < MAPS.len());
         if usize::from(self.loadout.boat) >= BOATS.len() {
@@ -84,39 +82,35 @@ impl LobbyChoice {
     }
 }
 
-/// A player in a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomPlayer {
-    /// No other in the room has it.
+    /// Unique in the room.
     pub name: PlayerName,
-    /// What they have chosen.
     pub choice: LobbyChoice,
-    /// Whether they have dropped, and their seat is being kept.
+    /// Whether the player has dropped, and their seat is reserved.
     pub is_away: bool,
-    /// Whether the room is in their game.
+    /// Whether this player's game hosts the room.
     pub is_host: bool,
 }
 
-/// A match: all that is needed to load it.
+/// All that is needed to load a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchSetup {
-    /// One more than the room's last.
+    /// Identifies the match: one more than the room's previous round.
     pub round: u8,
-    /// One of [`MAPS`].
+    /// An index into [`MAPS`].
     pub map: u8,
-    /// Its rules.
     pub mode: MatchMode,
     /// The boat in each seat.
     pub loadouts: [LoadoutIds; SEATS],
 }
 
 impl MatchSetup {
-    /// Its map's name.
     pub fn map_name(&self) -> &'static str {
         MAPS[usize::from(self.map) % MAPS.len()]
     }
 
-    /// Its start, with bots of a skill.
+    /// Spawns the match's boats, with bots of the given skill.
     pub fn spawn(
         &self,
         world: &World,
@@ -131,46 +125,43 @@ impl MatchSetup {
     }
 }
 
-/// A seat's line in the results.
+/// One seat's row in the results.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ResultRow {
-    /// Who had it at the end, unless a bot did.
+    /// The player who had the seat at the end, or `None` for a bot.
     pub player: Option<PlayerName>,
-    /// Its boat's record.
+    /// The statistics of the seat's boat.
     pub tally: CombatStats,
 }
 
-/// What came of a match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchResults {
-    /// Which it was.
+    /// The [`MatchSetup::round`] of the match.
     pub round: u8,
-    /// Its points and its verdict.
     pub standing: Scoreboard,
-    /// How long it took.
+    /// How long the match took.
     pub ticks: u32,
-    /// By seat.
+    /// One for each seat.
     pub rows: [ResultRow; SEATS],
 }
 
-/// A room, as its host tells it.
+/// A room, as its host sends it to every player.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoomState {
-    /// What it is called.
     pub code: RoomCode,
-    /// Whether only those who know the code can find it.
+    /// Whether the room is unlisted, so that only its code finds it.
     pub is_private: bool,
-    /// How often it has changed hands.
+    /// How many times the room has moved to a new host.
     pub migrations: u8,
     /// The players. The first four seats are blue, and bots take the empty ones.
     pub seats: [Option<RoomPlayer>; SEATS],
-    /// The seconds until the next match, once they are counting.
+    /// The seconds until the next match, during a countdown.
     pub starts_in_s: Option<u8>,
-    /// The match that is on.
+    /// The match in progress.
     pub setup: Option<MatchSetup>,
-    /// The last one's, from its verdict until the next starts.
+    /// The last match's results, from its verdict until the next match starts.
     pub results: Option<MatchResults>,
-    /// The seat that takes over if a hosting player leaves, and where to call it.
+    /// The seat and the address of the player who takes over if the hosting player leaves.
     pub backup_host: Option<(u8, NetAddress)>,
 }
 
@@ -181,7 +172,7 @@ impl RoomState {
         seats.filter_map(|(seat, player)| Some((seat, player.as_ref().filter(|it| !it.is_away)?)))
     }
 
-    /// Who is sailing a seat's boat: its player, or its bot.
+    /// The name of whoever steers a seat's boat: its player, or its bot.
     pub fn name(&self, seat: usize) -> PlayerName {
         let player = self.seats[seat].filter(|captain| !captain.is_away);
         player.map_or_else(|| call_sign(seat), |captain| captain.name)
@@ -192,7 +183,7 @@ impl RoomState {
         (0..SEATS).filter(move |&seat| team_of(seat) == team && self.seats[seat].is_none())
     }
 
-    /// A name, with a number on its end if a player or a bot here has it.
+    /// `wanted`, with a number added if a player or a bot in the room has that name.
     pub(super) fn unique_name(&self, wanted: PlayerName) -> PlayerName {
         let players = self.seats.iter().flatten().map(|player| player.name);
         let taken = players.chain((0..SEATS).map(call_sign));
@@ -211,7 +202,8 @@ impl RoomState {
     }
 }
 
-/// Any text as a name, with `?` for each character that a name can't hold. Only a changed game sends those.
+/// Makes a name of any text, with `?` for each character that a name can't hold. Only a modified
+/// game sends those.
 pub fn sanitize_name(text: &str) -> PlayerName {
     let shown = |letter| if is_name_char(letter) { letter } else { '?' };
     let mut kept = PlayerName::new();

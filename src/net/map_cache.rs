@@ -1,4 +1,4 @@
-//! The boats and the maps that a host plays with.
+//! Loads and caches the maps that a host's matches are played on.
 
 use std::rc::Rc;
 
@@ -7,16 +7,16 @@ use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::Arena;
 use crate::sim::sea::map::MAPS;
 
-/// Every room on a map shares one copy of it.
+/// The loaded maps, and the catalogue of boats. Every room on a map shares one copy of it.
 pub struct MapCache {
     pub catalogue: Catalogue,
     arenas: Vec<(&'static str, Rc<Arena>)>,
-    /// Whether maps stay loaded. A console has room for only one.
+    /// Whether maps stay loaded. A console has memory for only one.
     keeps_all: bool,
 }
 
 impl MapCache {
-    /// One that loads a map when it is wanted, and unless it `keeps_all`, forgets the last.
+    /// A cache that loads maps on demand. Unless `keeps_all`, each load drops the map before.
     pub fn new(catalogue: Catalogue, keeps_all: bool) -> Self {
         Self {
             catalogue,
@@ -25,7 +25,7 @@ impl MapCache {
         }
     }
 
-    /// One with every map loaded, so that no room waits for another's.
+    /// A cache with every map loaded, so that one room's load never stalls the others.
     pub fn preloaded(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         let mut maps = Self::new(Catalogue::load(storage)?, true);
         for map in MAPS {

@@ -1,4 +1,4 @@
-//! Who a host's guests are, what it has to send them, and how often each may speak.
+//! A host's outgoing messages, the ids of its clients, and the limit on how often each may chat.
 
 use std::fmt;
 
@@ -6,17 +6,17 @@ use super::SECOND;
 use super::protocol::{Refusal, ServerMessage};
 use crate::net::transport::ConnectionId;
 
-/// A guest may say this many things at once, and then one a second.
+/// A client may send this many chat messages or list requests at once, and then one a second.
 const BURST_MESSAGES: u32 = 5;
 
-/// Who is on a line, or in the host's own game.
+/// A host's client: the player in the host's own game, or one on a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ClientId {
     Local,
     Remote(ConnectionId),
 }
 
-/// How much a guest has said lately, in ticks of silence owed.
+/// A leaky bucket. It holds the ticks of silence that a client owes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RateLimiter(u32);
 
@@ -25,7 +25,7 @@ impl RateLimiter {
         self.0 = self.0.saturating_sub(1);
     }
 
-    /// Says whether there is enough for one more.
+    /// Returns whether one more message is allowed, and counts it if so.
     pub fn try_spend(&mut self) -> bool {
         let has_enough = self.0 <= (BURST_MESSAGES - 1) * SECOND;
         self.0 += if has_enough { SECOND } else { 0 };
@@ -33,11 +33,11 @@ impl RateLimiter {
     }
 }
 
-/// What a host has to send, and to log.
+/// The messages that a host has yet to send, and the lines that it has yet to log.
 #[derive(Default)]
 pub struct Outbox {
     pub messages: Vec<(ClientId, ServerMessage)>,
-    /// Kept only by a host that has one.
+    /// Only a server keeps a log.
     pub log: Option<Vec<String>>,
 }
 

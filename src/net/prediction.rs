@@ -1,4 +1,5 @@
-//! A guest's own boat, sailed ahead of the host by the step that the host will use.
+//! Client-side prediction: moves the player's boat ahead of the host, with the same step that the
+//! host will use.
 
 use glam::Vec3;
 
@@ -9,36 +10,38 @@ use crate::base::maths::{ease, wrap_rad};
 use crate::sim::combat::Battle;
 use crate::sim::sea::{Boat, Controls, World};
 
-/// Controls go out once in this many ticks.
+/// An input packet is sent once in this many ticks.
 pub const TICKS_PER_PACKET: u32 = 3;
-/// How early they should reach the host: the wait for a message, and for the next if that is lost.
+/// How early input should reach the host: the wait for a packet, and for the next in case that one
+/// is lost.
 const MARGIN_TICKS: f32 = 2.0 * TICKS_PER_PACKET as f32 + 1.0;
-/// The boat runs up to this far off its proper time before it takes a step more or fewer.
+/// The prediction may drift this far from its target tick before it takes a step more or fewer.
 const SLACK_TICKS: f32 = 2.5;
-/// A correction is eased in over about this long, unless it is further than this.
+/// A correction is smoothed over about this long, unless it is longer than [`TELEPORT_M`].
 const SMOOTHING_S: f32 = 0.12;
 const TELEPORT_M: f32 = 12.0;
 const HISTORY_TICKS: usize = 2 * MAX_LEAD_TICKS as usize;
 
-/// The boat, and the controls that the host has yet to confirm.
+/// The predicted boat, and the inputs that the host has yet to confirm.
 #[derive(Clone, Debug)]
 pub struct Prediction {
     /// How far the last snapshot moved the boat.
     pub correction_m: Option<f32>,
     boat: Boat,
-    /// What is left of the corrections, to add to what is shown.
+    /// The position and bearing still to be smoothed away. They are added to the boat that is
+    /// shown.
     offset: (Vec3, f32),
-    /// The beat to play next, and the one after the last that was sent.
+    /// The next host tick to predict, and the one after the last whose input was sent.
     host_tick: u32,
     sent_until: u32,
-    /// The newest snapshot's beat and tick, while the boat is under way.
+    /// The newest snapshot's host tick and battle tick, while the boat is afloat in a live match.
     anchor: Option<(u32, u32)>,
-    /// By beat, round and round.
+    /// A ring of inputs, indexed by host tick.
     history: [PackedInput; HISTORY_TICKS],
-    /// Presses from a tick that had no beat.
+    /// Presses from a frame in which no host tick was predicted.
     pending: PackedInput,
     periscope: Option<QuantizedAngle>,
-    /// From a message's stamp to the beat at which it reaches the host.
+    /// The offset from a packet's `client_stamp` to the host tick at which it arrives.
     lead: DelayEstimator,
 }
 
@@ -58,8 +61,8 @@ impl Prediction {
         }
     }
 
-    /// Starts again from a snapshot, whose state the first boat has been given, and plays all that
-    /// the host had not.
+    /// Rewinds to a snapshot, and replays the inputs that the host had not yet played. The caller
+    /// has already given the snapshot's state to the player's boat.
     pub fn reconcile(
         &mut self,
         snapshot: &Snapshot,
@@ -93,7 +96,8 @@ impl Prediction {
         };
     }
 
-    /// Takes a tick's controls. That is one beat's, but for keeping in time with the host.
+    /// Takes a frame's controls and predicts one host tick, or more or none to keep in time with
+    /// the host.
     pub fn advance(&mut self, controls: Controls, frame: u32, battle: &mut Battle, world: &World) {
         self.periscope = controls.periscope.map(QuantizedAngle::of);
         let due = self
@@ -122,7 +126,7 @@ impl Prediction {
         );
     }
 
-    /// With no word from the host, the boat stops where it is after a while.
+    /// Does nothing far past the newest snapshot, so the boat stops if the host falls silent.
     fn simulate_tick(&mut self, host_tick: u32, battle: &mut Battle, world: &World) {
         let Some((since, tick)) = self
             .anchor
@@ -140,7 +144,7 @@ impl Prediction {
         (self.boat, battle.tick) = (battle.subs[0].boat.clone(), shown_tick);
     }
 
-    /// The boat as it is to be shown, while it is under way.
+    /// The smoothed boat to draw, while it is being predicted.
     pub fn boat(&self) -> Option<Boat> {
         self.anchor.map(|_| Boat {
             position: self.boat.position + self.offset.0,
@@ -154,7 +158,7 @@ impl Prediction {
         self.anchor = None;
     }
 
-    /// The controls to send, when that is due.
+    /// The input packet to send, when one is due.
     pub fn input_packet(&mut self, round: u8, frame: u32) -> Option<InputPacket> {
         let is_behind =
             self.host_tick.saturating_sub(self.sent_until) as usize >= INPUTS_PER_PACKET / 2;

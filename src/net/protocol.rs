@@ -1,7 +1,7 @@
-//! All that a guest and a host say to each other, in postcard's wire format.
+//! The messages between a client and a host, in postcard's wire format.
 //!
-//! Every list and text has a fixed capacity, so no message can ask for memory. A message that does
-//! not decode is dropped. The protocol holds within one [`PROTOCOL_VERSION`].
+//! Every list and text has a fixed capacity, so no message can make its receiver allocate at will.
+//! A message that does not decode is dropped. Both ends must have the same [`PROTOCOL_VERSION`].
 
 use std::fmt;
 
@@ -19,18 +19,18 @@ use crate::sim::match_rules::{MatchMode, SEATS};
 
 /// Raised with any change to these messages, or to play or content that prediction depends on.
 pub const PROTOCOL_VERSION: u16 = 2;
-/// The UDP port of a host that names none.
+/// The UDP port that is used when an address names none.
 pub const DEFAULT_PORT: u16 = 47_311;
-/// The most rooms in a list.
 pub const MAX_LISTED_ROOMS: usize = 20;
 const MAX_CODE_LETTERS: usize = 16;
 
 /// A room's name.
 pub type RoomCode = ArrayString<MAX_CODE_LETTERS>;
-/// What a player is known by when they come back. They make it up, and tell only the host.
+/// Identifies a player who reconnects. The client makes it at random, and sends it only to the
+/// host.
 pub type ReconnectToken = [u8; 8];
 
-/// The code that somebody has typed, or what is wrong with it.
+/// Parses a room code that a player has typed. An error is a sentence to show them.
 pub fn parse_room_code(text: &str) -> Result<RoomCode, String> {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
     RoomCode::from(&text.trim().to_ascii_uppercase())
@@ -39,26 +39,27 @@ pub fn parse_room_code(text: &str) -> Result<RoomCode, String> {
         .ok_or_else(|| format!("a room's code is 1 to {MAX_CODE_LETTERS} letters, digits, - or _"))
 }
 
-/// Which room a player wants. A hosting player has only one, which answers to all but a wrong code.
+/// Which room a player wants. A hosting player has one room, which answers any request but a wrong
+/// code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum JoinRequest {
-    /// The public one that is nearest to starting, or a new one.
+    /// The public room that is nearest to starting, or else a new one.
     Quick,
-    /// A new one.
+    /// A new room.
     New {
         /// Whether to keep it out of the list.
         is_private: bool,
     },
-    /// One that must exist.
+    /// A room that must exist.
     Room(RoomCode),
-    /// One that is made, private, if it is missing.
+    /// A room that is opened, as a private one, if it does not exist.
     RoomOrNew(RoomCode),
-    /// The one that they were in. If they are running it themselves for want of its host, this says
-    /// how often theirs has changed hands.
+    /// The room that the player was in. If they are running it themselves after losing its host,
+    /// the number is their copy's [`RoomState::migrations`].
     Rejoin(RoomCode, Option<u8>),
 }
 
-/// From a guest. To leave for good, they hang up.
+/// A client leaves for good by disconnecting, so there is no message for that.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClientMessage {
     ListRooms,
@@ -74,31 +75,30 @@ pub enum ClientMessage {
     Input(InputPacket),
 }
 
-/// From a host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ServerMessage {
     Rooms(Box<ArrayVec<RoomInfo, MAX_LISTED_ROOMS>>),
-    /// The line is about to close.
+    /// The host is about to disconnect.
     Refused(Refusal),
-    /// The guest's seat, and the room.
+    /// The client's own seat, and the room.
     RoomState(u8, Box<RoomState>),
-    /// A message, with its sender's seat and name.
+    /// A chat message, with its sender's seat and name.
     Chat(u8, PlayerName, ChatMessage),
-    /// The guest's last message was dropped.
+    /// The client's last chat message was dropped.
     ChatRateLimited,
     Snapshot(Snapshot),
-    /// For the heir, with each roster.
+    /// Sent to the backup host with each room state.
     ReconnectTokens([ReconnectToken; SEATS]),
-    /// For the heir, once a second.
+    /// Sent to the backup host once a second.
     Migration(MigrationState),
 }
 
-/// A room, as somebody outside sees it.
+/// What a list or a search shows of a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomInfo {
     /// Empty for a server, which has many.
     pub code: RoomCode,
-    /// Its host, or on a server its first player.
+    /// The hosting player, or on a server the room's first player.
     pub name: PlayerName,
     /// How many seats are taken.
     pub players: u8,
@@ -106,7 +106,7 @@ pub struct RoomInfo {
     pub playing: Option<(u8, MatchMode)>,
 }
 
-/// Why a host will not have somebody.
+/// Why a host turns a client away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Refusal {
     NoSuchRoom,
@@ -131,7 +131,6 @@ impl fmt::Display for Refusal {
 }
 
 impl ClientMessage {
-    /// Queues it on a line.
     pub fn send(&self, endpoint: &mut Endpoint, connection_id: ConnectionId) {
         send_message(
             self,
@@ -143,7 +142,6 @@ impl ClientMessage {
 }
 
 impl ServerMessage {
-    /// Queues it on a line.
     pub fn send(&self, endpoint: &mut Endpoint, connection_id: ConnectionId) {
         send_message(
             self,
@@ -154,7 +152,7 @@ impl ServerMessage {
     }
 }
 
-/// What is perishable goes at once, and is not sent again.
+/// An unreliable message is flushed at once, since it goes stale.
 fn send_message(
     message: &impl Serialize,
     is_unreliable: bool,
@@ -174,13 +172,12 @@ fn send_message(
     }
 }
 
-/// The message that some bytes hold, if they hold one and no more.
+/// Decodes a message. Bytes left over make it invalid.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (message, rest) = postcard::take_from_bytes(bytes).ok()?;
     rest.is_empty().then_some(message)
 }
 
-/// An advert's bytes.
 pub fn encode_room_info(info: &RoomInfo) -> ArrayVec<u8, MAX_ADVERT_BYTES> {
     let mut buffer = [0; MAX_ADVERT_BYTES];
     let bytes = postcard::to_slice(info, &mut buffer).unwrap_or_default();

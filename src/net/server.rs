@@ -1,4 +1,4 @@
-//! A host with many rooms and no player of its own.
+//! The dedicated server: a host with many rooms and no player of its own.
 
 use super::SECOND;
 use super::host::Host;
@@ -10,7 +10,6 @@ use crate::chat::PlayerName;
 use crate::net::transport::{ConnectionLimits, Endpoint, Link};
 use crate::sim::match_rules::SEATS;
 
-/// A server.
 pub struct Server {
     pub(super) host: Host,
     endpoint: Endpoint,
@@ -18,7 +17,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Listens on a link. `secret` must be random; `per_address` is the most lines from one machine.
+    /// Listens on a link. `secret` must be random. `per_address` is the most connections from one
+    /// machine.
     pub fn new(
         link: Box<dyn Link>,
         rules: HostRules,
@@ -27,7 +27,7 @@ impl Server {
         storage: &dyn Storage,
     ) -> Result<Self, Diagnostic> {
         let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, secret[0]);
-        // Some more than the seats, for those who are looking at the list or coming back.
+        // More connections than seats, for clients that are reading the list or reconnecting.
         endpoint.listen(Some(ConnectionLimits {
             total: rules.rooms * SEATS * 5 / 4 + 16,
             per_address,
@@ -45,7 +45,6 @@ impl Server {
         })
     }
 
-    /// Moves on by a sixtieth of a second.
     pub fn tick(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
         self.endpoint.tick();
         while let Some(event) = self.endpoint.next_event() {
@@ -65,7 +64,7 @@ impl Server {
         Ok(())
     }
 
-    /// How many are in its rooms.
+    /// The number of connected players in all rooms.
     pub fn players(&self) -> usize {
         self.host
             .rooms
@@ -74,7 +73,7 @@ impl Server {
             .sum()
     }
 
-    /// Takes what it has logged: a line of plain text for each piece of news.
+    /// Takes the lines logged since the last call. Each is plain text.
     pub fn drain_log(&mut self) -> impl Iterator<Item = String> {
         self.host
             .outbox
@@ -83,7 +82,8 @@ impl Server {
             .flat_map(|log| log.drain(..))
     }
 
-    /// Takes no more callers, and tells those that it has. A second's ticks will get that to them.
+    /// Stops accepting connections, and tells every client. Tick for another second to deliver
+    /// that.
     pub fn close(&mut self) {
         self.endpoint.listen(None);
         self.host.close();

@@ -1,4 +1,4 @@
-//! Shows all but the player's own boat, a little in the past, between two snapshots.
+//! Interpolates all but the player's own boat between two snapshots, a little in the past.
 
 use glam::Vec3;
 
@@ -9,21 +9,22 @@ use crate::sim::combat::{Battle, Sub, Team};
 use crate::sim::match_rules::{SEATS, team_of};
 use crate::sim::sea::Boat;
 
-/// With no snapshot to go on to, things hold their course for this long.
+/// With no next snapshot, boats and torpedoes hold their course for this long.
 const MAX_EXTRAPOLATION_TICKS: f32 = 20.0;
-/// A boat that moves further than this between snapshots has been put there.
+/// Anything that moves further than this between snapshots has respawned, and is not interpolated.
 const TELEPORT_M: f32 = 20.0;
-/// A boat that the team has lost fades for this long, and is then put here, where nothing heeds it.
+/// A boat that the team no longer detects fades for this long. Then it is moved to
+/// [`HIDDEN_POSITION`], out of range of everything.
 pub const FADE_TICKS: u8 = 30;
 pub const HIDDEN_POSITION: Vec3 = Vec3::new(0.0, -1000.0, 0.0);
 
-/// A time between two pictures, or past the last.
+/// A moment between two snapshots, or after the last.
 struct Interpolation<'a> {
     earlier: &'a WorldSnapshot,
-    /// The next, or if it has none, the same again.
+    /// The next snapshot, or `earlier` again if there is none.
     later: &'a WorldSnapshot,
     has_next: bool,
-    /// How far it is from the one to the other, and how many of the battle's ticks that is.
+    /// The fraction of the way from `earlier` to `later`, and the battle ticks since `earlier`.
     fraction: f32,
     ticks: f32,
     is_replay: bool,
@@ -96,7 +97,7 @@ impl Interpolation<'_> {
                         }
                         _ => extrapolate_boat(net_boat.boat(), self.ticks),
                     };
-                    // The player's own state comes sooner, and whole.
+                    // The player's own boat gets its status from the newest snapshot, in full.
                     if index != 0 || self.is_replay {
                         net_boat.apply_status(sub, battle.tick);
                     }
@@ -118,7 +119,7 @@ impl Interpolation<'_> {
         battle.set_contacts(Team::Blue, |index| is_seen[index]);
     }
 
-    /// Each is run back from the later picture, so that it leaves its tube on time.
+    /// Each torpedo is moved back from the later snapshot, so that it leaves its tube on time.
     fn apply_torpedoes(&self, battle: &mut Battle, own: usize) {
         let run_ticks = self.earlier.tick as f32 + self.ticks - self.later.tick as f32;
         battle.torpedoes.clear();

@@ -1,5 +1,5 @@
-//! A guest's copy of a match. Their own boat is predicted; all else is shown a little in the past,
-//! between two snapshots.
+//! A client's copy of a match. The player's boat is predicted. Everything else is shown a little in
+//! the past, interpolated between two snapshots.
 
 mod interpolation;
 
@@ -19,37 +19,38 @@ use crate::sim::match_rules::{SEATS, Scoreboard};
 use crate::sim::sea::{Controls, World};
 use interpolation::{FADE_TICKS, HIDDEN_POSITION};
 
-/// What is shown lags the slowest snapshots by this, so that one can be lost without a hitch.
+/// The view lags the slowest snapshots by this, so that one can be lost without a hitch.
 const INTERPOLATION_DELAY_TICKS: f32 = 2.0 * TICKS_PER_SNAPSHOT as f32;
 const MAX_SNAPSHOTS: usize = 32;
 const MAX_EVENTS: usize = 48;
-/// The player's own shot is heard at once. The next is not, until the host has had time to tell of it.
+/// The player's own launch is predicted, so that it is heard at once. The next is not predicted
+/// until the host has had time to report the reload.
 const PREDICTED_LAUNCH_GAP_TICKS: u32 = SECOND / 2;
 
-/// What turns snapshots into a [`Battle`], in which the player's boat is first and their team blue.
+/// Turns snapshots into a [`Battle`] in which the player's boat is first and their team is blue.
 #[derive(Clone, Debug)]
 pub struct Replica {
-    /// The match.
     pub setup: MatchSetup,
     /// The player's seat in the room.
     pub seat: usize,
-    /// As it is shown.
+    /// The score at the moment shown, from the player's side.
     pub scoreboard: Scoreboard,
-    /// What is shown.
     pub phase: MatchPhase,
-    /// From then on the battle's clock may run backwards, which no bot expects.
+    /// Whether the match has a verdict. After that a replay may run the battle's clock backwards,
+    /// which bots do not expect.
     is_decided: bool,
     prediction: Prediction,
-    /// In order of their beats, from the last that has been shown.
+    /// In order of host tick, starting with the last that has been shown.
     snapshots: VecDeque<Snapshot>,
-    /// Whether the newest has yet to be checked against the prediction.
+    /// Whether the newest snapshot has yet to be checked against the prediction.
     needs_reconcile: bool,
-    /// Each with its beat; and the numbers of the latest.
+    /// The events still to show, each with its host tick, and the ids of the latest, for dropping
+    /// repeats.
     events: VecDeque<(u32, NetEvent)>,
     seen_event_ids: VecDeque<u8>,
-    /// The player's own count of ticks.
+    /// The client's own tick count.
     frame: u32,
-    /// From a snapshot's beat to the frame at which it comes.
+    /// The offset from a snapshot's host tick to the frame at which it arrives.
     lag: DelayEstimator,
     shown_host_tick: f32,
     lost_ticks: [u8; SEATS],
@@ -57,7 +58,7 @@ pub struct Replica {
 }
 
 impl Replica {
-    /// A match at its start, for a seat.
+    /// A replica for the player in `seat`, and the battle at its start.
     pub fn new(
         setup: MatchSetup,
         seat: usize,
@@ -89,7 +90,7 @@ impl Replica {
         (replica, battle)
     }
 
-    /// Forgets the host's clock, for a new line or a new host.
+    /// Forgets the host's clock, after a new connection or a new host.
     pub fn reconnect(&mut self) {
         self.prediction = Prediction::new(self.prediction.boat().unwrap_or_default());
         (self.lag, self.needs_reconcile) = Default::default();
@@ -98,7 +99,7 @@ impl Replica {
         self.seen_event_ids.clear();
     }
 
-    /// Takes a snapshot, in whatever order they come.
+    /// Stores a snapshot. They may come in any order.
     pub fn receive(&mut self, snapshot: Snapshot) {
         let place = self
             .snapshots
@@ -144,7 +145,7 @@ impl Replica {
         }
     }
 
-    /// Moves the battle on by a tick, with the player's controls.
+    /// Advances the battle by a tick, with the player's controls.
     pub fn step(&mut self, controls: Controls, battle: &mut Battle, world: &World) {
         self.frame += 1;
         battle.events.clear();
@@ -222,7 +223,8 @@ impl Replica {
                 homing: false,
             });
         }
-        // The crew hear a lock but not whose it is, so any enemy may stand for its maker.
+        // A snapshot says that the player is being locked on to, but not by whom, so any enemy may
+        // hold the lock.
         let lock = HomingLock {
             target: Target::Sub(0),
             ticks: 0,
@@ -247,12 +249,12 @@ impl Replica {
         bot.think(battle.perception(0), world, nav_grid)
     }
 
-    /// The controls to send to the host, when that is due.
+    /// The input packet to send to the host, when one is due.
     pub fn input_packet(&mut self) -> Option<InputPacket> {
         self.prediction.input_packet(self.setup.round, self.frame)
     }
 
-    /// How far this tick's snapshot moved the player's boat, if one came while it was under way.
+    /// How far this tick's snapshot moved the predicted boat, if one came.
     pub fn correction_m(&self) -> Option<f32> {
         self.prediction.correction_m
     }

@@ -1,4 +1,4 @@
-//! A room's turn from the lobby to a match and back: the countdown, the votes and the results.
+//! A room's cycle from the lobby to a match and back: the countdown, the votes and the results.
 
 use super::{HostRules, HostedRoom};
 use crate::base::assets::{Diagnostic, Storage};
@@ -18,7 +18,8 @@ use crate::sim::sea::map::MAPS;
 const COUNTDOWN_TICKS: [u32; 2] = [4 * SECOND, 30 * SECOND];
 
 impl HostedRoom {
-    /// Starts the roster's match, if it has one, or goes on with it from a legacy.
+    /// Starts the match in the room state, if there is one, continuing from `migration` if that is
+    /// given.
     pub fn start_match(
         &mut self,
         migration: Option<&MigrationState>,
@@ -46,7 +47,8 @@ impl HostedRoom {
         {
             hosted_match.restore(migration);
         }
-        // A verdict that the players have been told stands, even if it never reached the heir's legacy.
+        // A verdict that the players have seen stands, even if the last migration state came before
+        // it.
         if let Some(results) = self.room_state.results {
             hosted_match.match_state.scoreboard = results.standing;
         }
@@ -54,7 +56,7 @@ impl HostedRoom {
         Ok(())
     }
 
-    /// Counts towards the next match, and says whether it is time.
+    /// Runs the countdown, and returns whether the match should start.
     pub(super) fn count_down(&mut self) -> bool {
         let present = self.room_state.present();
         let (all, ready) = (
@@ -74,7 +76,7 @@ impl HostedRoom {
         is_counting && ticks == 0
     }
 
-    /// Counts the votes, with a tie settled by lot, and finds boats for the bots.
+    /// Counts the votes, breaking ties at random, and picks boats for the bots.
     pub(super) fn choose_setup(&mut self) -> MatchSetup {
         let (room_state, rng) = (&self.room_state, &mut self.rng);
         let votes = |is_for: &dyn Fn(LobbyChoice) -> bool| {

@@ -1,4 +1,4 @@
-//! One room of a host: its seats, its chat, and what its players are told.
+//! One room of a host: its seats, its chat, and the state that it publishes to its players.
 
 mod match_flow;
 
@@ -15,19 +15,19 @@ use crate::net::transport::NetAddress;
 use crate::sim::bots::Skill;
 use crate::sim::match_rules::{SEATS, call_sign};
 
-/// A seat is kept this long after its player's line closes, which is some seconds after they drop.
+/// A seat is reserved for this long after its player's connection times out.
 pub const RESERVATION_TICKS: u32 = 60 * SECOND;
-/// The roster goes out no more often than this in the lobby, and this in a match.
+/// The least interval between two room states: in the lobby, and in a match.
 const PUBLISH_INTERVAL_TICKS: [u32; 2] = [10, 45];
 
 /// How a host runs its rooms.
 #[derive(Clone, Copy, Debug)]
 pub struct HostRules {
-    /// The most that it keeps at once.
+    /// The most rooms open at once.
     pub rooms: usize,
     /// The longest that a match lasts, in place of its mode's own limit.
     pub match_ticks: Option<u32>,
-    /// Its bots'.
+    /// The skill of the bots.
     pub skill: Skill,
 }
 
@@ -35,17 +35,16 @@ pub struct HostRules {
 #[derive(Clone, Debug)]
 struct PlayerSlot {
     token: ReconnectToken,
-    /// Unless they are away.
+    /// `None` while the player is away.
     client_id: Option<ClientId>,
     address: Option<NetAddress>,
-    /// The name that they asked for.
     requested_name: PlayerName,
-    /// How much longer it is kept, while they are away.
+    /// How much longer the seat is reserved, while the player is away.
     reserved_ticks: u32,
     chat_limiter: RateLimiter,
 }
 
-/// Somebody who wants to come in.
+/// A client that asks to join a room.
 pub struct JoiningPlayer {
     pub client_id: ClientId,
     pub address: Option<NetAddress>,
@@ -54,21 +53,21 @@ pub struct JoiningPlayer {
     pub choice: LobbyChoice,
 }
 
-/// A room.
 pub struct HostedRoom {
     pub room_state: RoomState,
     pub hosted_match: Option<Box<HostedMatch>>,
     slots: [Option<PlayerSlot>; SEATS],
     round: u8,
     countdown_ticks: Option<u32>,
-    /// Whether the roster has changed since it went out, and the ticks until it may again.
+    /// Whether the room state has changed since it was sent, and the ticks until it may be sent
+    /// again.
     is_dirty: bool,
     publish_cooldown_ticks: u32,
     rng: Rng,
 }
 
 impl HostedRoom {
-    /// One with nobody in it, or with these players and their tickets, all away.
+    /// Any players in `room_state` start as away, with their seats reserved under `tokens`.
     pub fn new(mut room_state: RoomState, tokens: [ReconnectToken; SEATS], mut rng: Rng) -> Self {
         let slots = std::array::from_fn(|seat| {
             let player = room_state.seats[seat].as_mut()?;
@@ -98,7 +97,7 @@ impl HostedRoom {
         }
     }
 
-    /// Whether nobody is in it, or expected back.
+    /// Whether the room has no player and no reserved seat.
     pub fn is_deserted(&self) -> bool {
         self.slots.iter().all(Option::is_none)
     }
@@ -116,7 +115,7 @@ impl HostedRoom {
         }
     }
 
-    /// The players who are here, with their seats.
+    /// The connected clients, with their seats.
     pub fn clients(&self) -> impl Iterator<Item = (usize, ClientId)> + Clone {
         (0..SEATS).filter_map(|seat| Some((seat, self.slots[seat].as_ref()?.client_id?)))
     }
@@ -127,8 +126,8 @@ impl HostedRoom {
             .map(|(seat, _)| seat)
     }
 
-    /// The seat that is kept for somebody: by their ticket, or if their game has had to start again,
-    /// by their name and their machine.
+    /// The seat that is reserved for a player: found by their token or, if their game has
+    /// restarted, by their name and IP address.
     fn seat_reserved_for(&self, joiner: &JoiningPlayer, name: PlayerName) -> Option<usize> {
         let find = |is_theirs: &dyn Fn(&PlayerSlot) -> bool| {
             self.slots
@@ -150,8 +149,8 @@ impl HostedRoom {
         })
     }
 
-    /// A boat that is afloat, on the team with fewer players. Between matches, failing any empty
-    /// seat, one that is only being kept.
+    /// Prefers an empty seat whose boat is afloat, on the team with fewer players. Between matches,
+    /// if no seat is empty, a reserved one is taken.
     fn seat_for_new_player(&self) -> Option<usize> {
         let is_sunk = |seat: usize| {
             self.hosted_match
@@ -170,7 +169,6 @@ impl HostedRoom {
             })
     }
 
-    /// Seats somebody.
     pub fn admit(&mut self, joiner: &JoiningPlayer, outbox: &mut Outbox) -> Result<(), Refusal> {
         let name = sanitize_name(&joiner.name);
         let reserved = self.seat_reserved_for(joiner, name);
@@ -218,7 +216,7 @@ impl HostedRoom {
         Ok(())
     }
 
-    /// Gives a guest's boat to its bot, for good or until they come back.
+    /// Gives a client's boat to its bot, for good or until the client reconnects.
     pub fn remove_client(&mut self, client_id: ClientId, is_for_good: bool, outbox: &mut Outbox) {
         let Some(seat) = self.seat_of(client_id) else {
             return;
@@ -241,7 +239,6 @@ impl HostedRoom {
         self.is_dirty = true;
     }
 
-    /// Takes a guest's message.
     pub fn receive(&mut self, client_id: ClientId, message: &ClientMessage, outbox: &mut Outbox) {
         let Some(seat) = self.seat_of(client_id) else {
             return;
@@ -302,7 +299,6 @@ impl HostedRoom {
         }
     }
 
-    /// Moves on by a tick.
     pub fn tick(
         &mut self,
         rules: &HostRules,
@@ -344,7 +340,8 @@ impl HostedRoom {
         Ok(())
     }
 
-    /// Tells everybody how things stand, and in a player's own room names an heir.
+    /// Sends the room state to every client. In a player's own room, it first picks the backup
+    /// host.
     fn publish(&mut self, outbox: &mut Outbox) {
         let address = |seat: usize| {
             Some((

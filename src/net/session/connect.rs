@@ -1,4 +1,4 @@
-//! How a session reaches a host: the look-up, the call, and what comes of it.
+//! Connects a session to a host: the name look-up, the connection attempt, and its outcome.
 
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::task::Poll;
@@ -12,11 +12,11 @@ use crate::net::protocol::{
 };
 use crate::net::transport::{ConnectionId, DisconnectReason, Endpoint, Link, NetAddress};
 
-/// A wireless network's host.
+/// The host of a local-wireless network is always its first node.
 pub(super) const WIRELESS_HOST: NetAddress = NetAddress::Node(1);
 pub(super) const ANY_PORT: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);
 
-/// The host and the port in what a player has typed.
+/// Splits an address that a player has typed into its host and its port.
 pub fn split_address(text: &str) -> Result<(&str, u16), String> {
     let (host, port) = match text.trim().split_once(':') {
         Some((host, port)) => (host, port.parse().ok().filter(|&port| port > 0)),
@@ -37,7 +37,7 @@ pub fn split_address(text: &str) -> Result<(&str, u16), String> {
 }
 
 impl NetSession {
-    /// Calls a host, for a room or, with no want, for its list of rooms.
+    /// Connects to a host, to join a room or, with no request, to list its rooms.
     pub fn connect(&mut self, address: HostAddress, request: Option<JoinRequest>) {
         self.reset(request, matches!(address, HostAddress::Wireless(_)));
         self.step = PendingStep::Connecting(address);
@@ -47,7 +47,7 @@ impl NetSession {
         let is_ready = self.choice.is_ready && self.room.is_none();
         self.leave();
         (self.request, self.is_wireless, self.choice.is_ready) = (request, is_wireless, is_ready);
-        // Hosts and heirs learn it, so it must be of no use in another room.
+        // Hosts and backup hosts learn the token, so each room gets a new one.
         self.token = (u128::from_le_bytes(self.network.entropy()) as u64).to_le_bytes();
     }
 
@@ -59,7 +59,7 @@ impl NetSession {
         ));
     }
 
-    /// Says whether it could. If not, the session has failed.
+    /// Returns whether the socket opened. If not, the session has failed.
     pub(super) fn open_socket(&mut self, address: SocketAddrV4) -> bool {
         match self.network.udp(address) {
             Ok((link, bound)) => {
@@ -82,7 +82,7 @@ impl NetSession {
         }
     }
 
-    /// Does a tick's work on whatever it is waiting for.
+    /// Polls whatever the session is waiting for.
     pub(super) fn poll_pending(&mut self, filter: &WordFilter) {
         let ticks = self.ticks;
         let progress = match self.step.clone() {
@@ -118,7 +118,8 @@ impl NetSession {
         };
         match progress {
             Poll::Pending => {}
-            // One who is looking for their room again tries until their time is up.
+            // A session that is searching for its lost host keeps trying until the search times
+            // out.
             Poll::Ready(Err(_)) if self.search.is_some() && self.host.is_none() => {
                 self.step = PendingStep::Scanning
             }
@@ -160,7 +161,7 @@ impl NetSession {
             .for_each(|endpoint| request.send(endpoint, connection_id));
     }
 
-    /// One of its own lines has closed.
+    /// Handles the end of a connection that this session opened.
     pub(super) fn on_disconnected(
         &mut self,
         connection_id: ConnectionId,

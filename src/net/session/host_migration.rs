@@ -1,8 +1,10 @@
-//! How a session stays in its room when the line to its host is lost, or the host itself.
+//! Host migration: keeps a session in its room when it loses the connection to its host, or the
+//! host itself.
 //!
-//! Nobody can tell which of the two has happened. So every guest calls both the old host and the heir,
-//! and stays with the first to take them in. The heir runs the room meanwhile, but goes on calling
-//! the old host until it has company; a host who has lost all its guests calls its heir likewise.
+//! A client can't tell which has happened. So it connects to both the old host and the backup host,
+//! and stays with the first that accepts it. The backup host runs the room meanwhile, but keeps
+//! trying the old host until it has a remote player. A host that has lost all its clients tries its
+//! backup host in the same way.
 
 use std::net::SocketAddrV4;
 
@@ -16,29 +18,29 @@ use crate::net::protocol::{DEFAULT_PORT, JoinRequest, Refusal, ServerMessage};
 use crate::net::room::RESERVATION_TICKS;
 use crate::net::transport::{ConnectionId, Endpoint, NetAddress};
 
-/// A host is taken for lost after this much silence. With a fifth of all packets lost, chance would
-/// never give so much.
+/// The host counts as lost after this much silence. Random loss of a fifth of all packets never
+/// gives so long a gap.
 const HOST_TIMEOUT_TICKS: u32 = 5 * SECOND / 2;
-/// A call that has been refused is made again this often.
+/// The interval between attempts to reconnect.
 const RETRY_TICKS: u32 = SECOND / 2;
 
 /// A search for the room's host.
 #[derive(Clone, Copy, Debug)]
 pub struct HostSearch {
-    /// Where one was last.
+    /// The host's last known address.
     address: NetAddress,
-    /// Whether that one said that it was going.
+    /// Whether that host disconnected on purpose.
     has_left: bool,
     ticks: u32,
 }
 
 impl NetSession {
-    /// Tells it that the game has stood still for a while, as under a closed lid.
+    /// Tells the session that the game was suspended for `away_ticks`, as when the lid is closed.
     pub fn wake(&mut self, away_ticks: u32) {
         if away_ticks < HOST_TIMEOUT_TICKS {
             return;
         }
-        // What an heir holds is stale, and the others have gone on without it, or without their host.
+        // A backup host's state is stale by now, and the others have gone on without this player.
         (self.tokens, self.migration) = (None, None);
         if self.host.as_ref().is_some_and(Host::has_remote_players) {
             self.give_up_hosting();
@@ -50,7 +52,7 @@ impl NetSession {
         self.on_host_lost(self.backup_host_address().unwrap_or(WIRELESS_HOST), false);
     }
 
-    /// Where to call the heir, unless that is the player.
+    /// The backup host's address, unless the player is the backup host.
     fn backup_host_address(&self) -> Option<NetAddress> {
         let (own, room) = self.room()?;
         let (_, backup_host) = room
@@ -63,7 +65,8 @@ impl NetSession {
                     .filter(|_| self.host.is_none())
                     .map(|search| search.address),
             ) {
-                // The host knew an heir on its own machine by an address that means nothing elsewhere.
+                // The host knew a backup host on its own machine by a loopback address, which means
+                // nothing elsewhere.
                 (NetAddress::Ip(backup_host), Some(NetAddress::Ip(host)))
                     if backup_host.ip().is_loopback() && !host.ip().is_loopback() =>
                 {
@@ -74,7 +77,7 @@ impl NetSession {
         )
     }
 
-    /// Starts a search, or notes that the host has said goodbye during one.
+    /// Starts a search for the host, or notes during one that the host has left on purpose.
     pub(super) fn on_host_lost(&mut self, address: NetAddress, has_left: bool) {
         self.search
             .get_or_insert(HostSearch {
@@ -90,8 +93,8 @@ impl NetSession {
         self.bump_revision();
     }
 
-    /// Says whether a message on one of its own lines comes from the player's host, and makes that
-    /// line's end their host if it has just taken them in.
+    /// Returns whether a message on one of the session's own connections is from the player's host.
+    /// If its sender has just accepted the player, the sender becomes the host.
     pub(super) fn accept_message(
         &mut self,
         connection_id: ConnectionId,
@@ -106,7 +109,7 @@ impl NetSession {
         let has_remote_players = self.host.as_ref().is_some_and(Host::has_remote_players);
         match message {
             _ if has_remote_players => return false,
-            // Another may yet have the room, unless it was a server's.
+            // Another host may yet have the room, unless it was on a server.
             ServerMessage::Refused(Refusal::NoSuchRoom) if self.room.is_some() => {
                 return self.host.is_none()
                     && self
@@ -136,12 +139,13 @@ impl NetSession {
         true
     }
 
-    /// Notices a host's loss, and does a tick of the search.
+    /// Detects the loss of the host, and runs a tick of the search.
     pub(super) fn tick_migration(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
         if self.room.is_none() {
             return Ok(());
         }
-        // A host first lets its guests' lines fall silent, since a new exchange would know nothing of them.
+        // A host waits for its clients to time out before it reopens, since a new endpoint would
+        // not know their connections.
         let is_alone = self
             .host
             .as_ref()
@@ -168,7 +172,7 @@ impl NetSession {
                         .iter_mut()
                         .for_each(|endpoint| endpoint.disconnect(connection_id));
                 }
-                // Kept in mind in case they all vanish.
+                // Remember the backup host, to try it if every client vanishes.
                 self.search = self
                     .backup_host_address()
                     .map(|address| HostSearch {
@@ -226,8 +230,8 @@ impl NetSession {
         Ok(())
     }
 
-    /// A console's socket does not outlive its Wi-Fi. A broken one holds its port until it is dropped,
-    /// so a host goes back to its own by way of another.
+    /// A console's socket breaks when its Wi-Fi drops. A broken socket holds its port until it is
+    /// dropped, so a host opens any port first and then its own again.
     fn reopen_socket(&mut self) {
         let hosted_on = self.bound.filter(|_| self.host.is_some());
         for address in [ANY_PORT].into_iter().chain(hosted_on) {
@@ -247,7 +251,8 @@ impl NetSession {
         self.endpoint.as_ref().is_some_and(Endpoint::is_broken)
     }
 
-    /// After a scan: joins the room if it is on the air, and if not, the heir puts it there.
+    /// After a wireless scan, joins the room if it was found. If not, the backup host starts its
+    /// network.
     pub(super) fn on_scan_finished(&mut self) {
         let Some((search, (_, room))) = self.search.zip(self.room()) else {
             return;
@@ -267,7 +272,7 @@ impl NetSession {
         }
     }
 
-    /// Starts to run the room, if the player is its heir.
+    /// Starts to host the room, if the player is its backup host.
     fn take_over(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
         let Some((tokens, (_, mut room_state))) = self.tokens.take().zip(self.room.clone()) else {
             return Ok(());
@@ -286,7 +291,7 @@ impl NetSession {
         );
         self.host = Some(host);
         self.listen();
-        // On the usual port too, if that is free, so that newcomers find the room.
+        // Listen on the default port too, if it is free, so that new players find the room.
         if let Some((endpoint, bound)) = self.endpoint.as_mut().zip(self.bound)
             && let Ok((link, bound)) = self
                 .network

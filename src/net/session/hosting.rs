@@ -14,11 +14,11 @@ use crate::net::room::HostRules;
 use crate::net::transport::ConnectionLimits;
 use crate::sim::match_rules::SEATS;
 
-/// The lines that a hosting player takes: their guests', and as many again for those coming back.
+/// Enough connections for a room's clients, and as many again for reconnecting.
 const MAX_HOST_CONNECTIONS: usize = 2 * SEATS;
 
 impl NetSession {
-    /// Makes a room in the player's own game.
+    /// Opens a room in the player's own game.
     pub fn host(&mut self, kind: NetworkKind, code: Option<RoomCode>) {
         self.reset(None, kind == NetworkKind::Wireless);
         let mut host = self.new_host();
@@ -47,7 +47,7 @@ impl NetSession {
         ))
     }
 
-    /// A host with no room yet, who knows the player.
+    /// A host with no room yet, whose only client is the local player.
     pub(super) fn new_host(&mut self) -> Host {
         let rules = HostRules {
             rooms: 1,
@@ -77,7 +77,7 @@ impl NetSession {
             .for_each(|endpoint| endpoint.listen(None));
     }
 
-    /// Gives its host, if it is one, a tick, and hears what that has to tell the player.
+    /// Ticks the in-process host, if there is one, and receives its messages for the local player.
     pub(super) fn tick_host(
         &mut self,
         storage: &dyn Storage,

@@ -20,16 +20,13 @@ const LISTING_TIMEOUT_TICKS: u32 = 4 * SECOND;
 /// A room that has been found, or a server on the LAN.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RoomListing {
-    /// Where it is.
     pub address: HostAddress,
-    /// What it says of itself.
     pub info: RoomInfo,
-    /// The tick at which it last did.
+    /// The tick at which it last answered.
     heard_at: u32,
 }
 
 impl RoomListing {
-    /// What to ask its host for.
     pub fn join_request(&self) -> JoinRequest {
         if self.info.code.is_empty() {
             JoinRequest::Quick
@@ -68,7 +65,8 @@ impl NetSession {
         }
     }
 
-    /// Adds to the list. An advert that can't be read is another version's, which a call will tell.
+    /// Adds or updates a listing. A room whose info did not decode is from another version. It is
+    /// listed all the same, so that joining it explains the difference.
     pub(super) fn add_listing(
         &mut self,
         address: HostAddress,

@@ -1,7 +1,7 @@
-//! A player's side of network play: how it stands, and what they can ask of it.
+//! A player's side of network play: its state, and what the game can ask of it.
 //!
-//! A session finds rooms (`listings`), gets into one (`dialling`) or makes one (`hosting`), takes what
-//! it is told there (`hearing`), and outlives the room's host (`succession`).
+//! A session finds rooms (`listings`), joins one (`connect`) or opens one (`hosting`), handles the
+//! host's messages (`receive`), and outlives the room's host (`host_migration`).
 
 mod connect;
 mod host_migration;
@@ -35,9 +35,7 @@ pub use receive::SessionEvent;
 pub enum HostAddress {
     /// As a player typed it: a name or an address, with or without a port.
     Named(String),
-    /// On a network.
     Ip(SocketAddrV4),
-    /// On local wireless.
     Wireless(WirelessHost),
 }
 
@@ -46,29 +44,27 @@ pub enum HostAddress {
 pub enum NetworkKind {
     /// Over UDP. A host binds this address.
     Lan(SocketAddrV4),
-    /// Between consoles.
+    /// Local wireless, between consoles.
     Wireless,
 }
 
 impl NetworkKind {
-    /// On the usual port, of all this machine's addresses.
+    /// The default port, on all of this machine's addresses.
     pub const LAN: Self = Self::Lan(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT));
 }
 
-/// How a session stands, for the player.
+/// The state of a session, as shown to the player.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SessionStatus {
-    /// It is doing nothing.
     Offline,
-    /// It is calling a host, or setting up as one.
+    /// Connecting to a host, or setting up as one.
     Connecting,
-    /// It is keeping its listings up to date.
+    /// Keeping its listings up to date.
     Browsing,
-    /// It is in a room.
     InRoom,
-    /// It has lost its host, and is looking for it or for its heir.
+    /// The host was lost, and the session is looking for it or for the backup host.
     Reconnecting,
-    /// It has given up, and this is why.
+    /// The session has given up, for this reason.
     Failed(String),
 }
 
@@ -76,9 +72,9 @@ pub enum SessionStatus {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum PendingStep {
     Nothing,
-    /// A name to be looked up, or a wireless network to let it in.
+    /// A name look-up, or the joining of a wireless network.
     Connecting(HostAddress),
-    /// Its own wireless network.
+    /// The start of its own wireless network.
     HostingWireless,
     Probing,
     Scanning,
@@ -88,7 +84,7 @@ enum PendingStep {
 /// A player's connection, and the room that they run if they are its host.
 pub struct NetSession {
     name: PlayerName,
-    /// That of the bots in a room that the player hosts.
+    /// The skill of the bots in a room that the player hosts.
     skill: Skill,
     network: Box<dyn Network>,
     catalogue: Catalogue,
@@ -96,32 +92,32 @@ pub struct NetSession {
     choice: LobbyChoice,
     step: PendingStep,
     is_wireless: bool,
-    /// What it asks for when a call is answered. With nothing, the list of rooms.
+    /// What to ask for once connected. With `None`, the session asks for the list of rooms.
     request: Option<JoinRequest>,
     endpoint: Option<Endpoint>,
-    /// The calls that are out, and the one on which a host has taken the player in.
+    /// The connections being tried, and the one on which a host has accepted the player.
     attempts: Vec<(ConnectionId, NetAddress)>,
     connection_id: Option<(ConnectionId, NetAddress)>,
     host: Option<Host>,
-    /// The address that it hosts on.
+    /// The address that its socket is bound to.
     bound: Option<SocketAddrV4>,
     listings: Vec<RoomListing>,
     room: Option<(usize, RoomState)>,
-    /// What an heir has been given.
+    /// What the host has sent, while the player is the backup host.
     tokens: Option<[ReconnectToken; SEATS]>,
     migration: Option<MigrationState>,
     search: Option<HostSearch>,
     mail: VecDeque<SessionEvent>,
-    /// Room for what its own host has to tell it.
+    /// Reused buffer for messages from the in-process host.
     local_messages: Vec<ServerMessage>,
-    /// The bytes of exchanges that have closed.
+    /// The bytes received and sent by endpoints that have closed.
     bytes: [u64; 2],
     ticks: u32,
     revision: u32,
 }
 
 impl NetSession {
-    /// One that is offline. It touches the network only when it is asked to.
+    /// An offline session. It touches the network only when it is asked to.
     pub fn new(network: Box<dyn Network>, catalogue: Catalogue) -> Self {
         Self {
             name: sanitize_name(""),
@@ -151,7 +147,6 @@ impl NetSession {
         }
     }
 
-    /// How it stands.
     pub fn status(&self) -> SessionStatus {
         match &self.step {
             PendingStep::Failed(why) => SessionStatus::Failed(why.clone()),
@@ -164,7 +159,7 @@ impl NetSession {
         }
     }
 
-    /// Whether it is offline, or has given up.
+    /// Whether the session is offline, or has given up.
     pub fn is_idle(&self) -> bool {
         matches!(self.step, PendingStep::Nothing | PendingStep::Failed(_))
             && self.endpoint.is_none()
@@ -174,17 +169,15 @@ impl NetSession {
         self.search.is_some() && self.host.is_none()
     }
 
-    /// A number that changes whenever what it has to show does.
+    /// A counter that changes whenever the status, the room or the listings do.
     pub fn revision(&self) -> u32 {
         self.revision
     }
 
-    /// Whether this machine has local wireless.
     pub fn has_wireless(&self) -> bool {
         self.network.has_wireless()
     }
 
-    /// The rooms that it has found.
     pub fn listings(&self) -> &[RoomListing] {
         &self.listings
     }
@@ -196,23 +189,23 @@ impl NetSession {
             .map(|(seat, room_state)| (*seat, room_state))
     }
 
-    /// The bytes received and sent since it was made.
+    /// The bytes received and sent since the session was made.
     pub fn bytes(&self) -> [u64; 2] {
         let now = self.endpoint.as_ref().map_or([0; 2], Endpoint::bytes);
         [self.bytes[0] + now[0], self.bytes[1] + now[1]]
     }
 
-    /// Takes what the player asks to be called in the next room, and how hard their own room's bots are.
+    /// Sets the player's name for the next room, and the skill of the bots in a room that they
+    /// host.
     pub fn set_identity(&mut self, name: PlayerName, skill: Skill) {
         (self.name, self.skill) = (name, skill);
     }
 
-    /// What the player has chosen.
     pub fn choice(&self) -> LobbyChoice {
         self.choice
     }
 
-    /// Changes that, here and in any room.
+    /// Changes the player's lobby choice, and tells the host.
     pub fn choose(&mut self, choice: LobbyChoice) {
         if std::mem::replace(&mut self.choice, choice) != choice {
             self.send(ClientMessage::Choose(choice));
@@ -225,22 +218,21 @@ impl NetSession {
         self.send(ClientMessage::ChangeTeam);
     }
 
-    /// Sends a message, which has been filtered.
+    /// Sends a chat message. The caller has already filtered it.
     pub fn send_chat(&mut self, message: ChatMessage) {
         self.send(ClientMessage::Chat(message));
     }
 
-    /// Sends the player's controls.
     pub fn send_input(&mut self, packet: InputPacket) {
         self.send(ClientMessage::Input(packet));
     }
 
-    /// The next thing that has come.
+    /// Takes the oldest event.
     pub fn mail(&mut self) -> Option<SessionEvent> {
         self.mail.pop_front()
     }
 
-    /// Leaves whatever it is in, at once. A room that the player hosts goes to its heir.
+    /// Goes offline at once. A room that the player hosts passes to its backup host.
     pub fn leave(&mut self) {
         self.endpoint.iter_mut().for_each(Endpoint::close);
         self.drop_link();
@@ -257,7 +249,7 @@ impl NetSession {
         self.bump_revision();
     }
 
-    /// Says no goodbye, which would give up the player's seat.
+    /// Sends no disconnect, which would give up the player's seat.
     fn drop_link(&mut self) {
         self.bytes = self.bytes();
         (self.endpoint, self.connection_id, self.bound) = (None, None, None);
@@ -292,7 +284,7 @@ impl NetSession {
         }
     }
 
-    /// Moves on by a tick. It must have one in every tick of the game, loading or not.
+    /// Must be called in every tick of the game, even while it loads.
     pub fn tick(&mut self, storage: &dyn Storage, filter: &WordFilter) -> Result<(), Diagnostic> {
         self.ticks = self.ticks.wrapping_add(1);
         self.poll_pending(filter);
@@ -301,7 +293,7 @@ impl NetSession {
         let was_in_a_match = is_in_a_match(self);
         while let Some(event) = self.endpoint.as_mut().and_then(Endpoint::next_event) {
             self.handle_event(event, filter);
-            // However late it is, the game gets a tick with the room as the match left it.
+            // Stop here, so that even a slow game sees the room as the match left it for one tick.
             if was_in_a_match && !is_in_a_match(self) {
                 break;
             }

@@ -1,4 +1,4 @@
-//! What a session makes of all that comes to it, none of which is trusted.
+//! Handles the messages that a session receives, none of which is trusted.
 
 use super::{HostAddress, NetSession, PendingStep};
 use crate::chat::word_filter::WordFilter;
@@ -10,23 +10,23 @@ use crate::net::snapshot::Snapshot;
 use crate::net::transport::{ConnectionId, NetAddress, TransportEvent};
 use crate::sim::match_rules::{SEATS, team_of};
 
-/// A host that sends more than this between two ticks is not heard.
+/// Events past this many between two ticks are dropped.
 const MAX_EVENTS: usize = 64;
 
-/// What has come for the game.
+/// What a session passes on to the game.
 #[derive(Debug)]
 #[expect(
     clippy::large_enum_variant,
     reason = "a steady frame allocates nothing"
 )]
 pub enum SessionEvent {
-    /// Chat.
+    /// A chat message, with its sender.
     Chat(PlayerName, SenderRelation, ChatMessage),
-    /// The host dropped the player's last message.
+    /// The host dropped the player's last chat message.
     ChatRateLimited,
-    /// For the match.
     Snapshot(Snapshot),
-    /// The line is a new one, and perhaps the host.
+    /// The session has a new connection, perhaps to a new host, so the host's clock may have
+    /// changed.
     Reconnected,
 }
 
@@ -63,7 +63,6 @@ impl NetSession {
         }
     }
 
-    /// Takes a message from the player's host.
     pub(super) fn receive(&mut self, message: ServerMessage, filter: &WordFilter) {
         let event = match message {
             ServerMessage::Rooms(rooms) => return self.receive_room_list(&rooms, filter),
@@ -104,7 +103,7 @@ impl NetSession {
         }
     }
 
-    /// Takes a roster, in which nothing is trusted.
+    /// Sanitizes a room state and makes it the session's.
     fn receive_room_state(&mut self, seat: usize, mut room_state: RoomState, filter: &WordFilter) {
         room_state.code = parse_room_code(&room_state.code).unwrap_or_default();
         for player in room_state.seats.iter_mut().flatten() {
@@ -144,7 +143,7 @@ impl NetSession {
     }
 }
 
-/// A name from the network, made fit to show.
+/// Sanitizes and filters a name from the network.
 pub fn displayable_name(name: &str, filter: &WordFilter) -> PlayerName {
     let mut clean = PlayerName::new();
     _ = filter.censor(&sanitize_name(name), &mut clean);

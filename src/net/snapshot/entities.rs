@@ -1,4 +1,4 @@
-//! A boat, a torpedo and the prize, as they are sent.
+//! The quantized forms of a boat, a torpedo and the prize.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -66,7 +66,7 @@ impl NetBoat {
         }
     }
 
-    /// Gives a boat all of this but its place and motion.
+    /// Applies everything but position and motion to a boat.
     pub fn apply_status(&self, sub: &mut Sub, tick: u32) {
         let [throttle, rudder, ballast] = self.axes.map(dequantize_axis);
         let [air, port, starboard, sonar, homing] = self.stores.unwrap_or_default();

@@ -1,11 +1,10 @@
-//! What is to be seen and heard in a battle, as it is sent.
+//! The quantized form of a battle's events, which drive a client's sounds and effects.
 
 use serde::{Deserialize, Serialize};
 
 use super::quantize::{NetSeat, QuantizedPos};
 use crate::sim::combat::{BattleEvent, Supply, Target};
 
-/// A [`BattleEvent`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NetEvent {
     Launch(NetSeat, QuantizedPos, bool),
@@ -19,7 +18,7 @@ pub enum NetEvent {
 }
 
 impl NetEvent {
-    /// A happening's, if it is of a kind that a battle between boats has.
+    /// `None` for an event that a match between boats never has.
     pub fn of(event: BattleEvent) -> Option<Self> {
         Some(match event {
             BattleEvent::Launch { by, at, homing } => {
@@ -86,5 +85,5 @@ impl NetEvent {
     }
 }
 
-/// A cue, with its number in the match, and how many ticks before its picture it came.
+/// An event, after its id in the match and its age in ticks at the snapshot.
 pub type NumberedEvent = (u8, u8, NetEvent);

@@ -1,5 +1,5 @@
-//! What a guest is sent of a match, in few bytes. All but their own boat is whole numbers, so none of
-//! it can be NaN.
+//! The snapshot: what a client is sent of a match, in few bytes. All but the client's own boat is
+//! quantized to integers, so it can't be NaN.
 
 mod entities;
 mod event;
@@ -15,25 +15,24 @@ pub use world::{NetSighting, WorldSnapshot};
 
 use super::full_state::FullBoatState;
 
-/// The host sends one in this many beats.
 pub const TICKS_PER_SNAPSHOT: u32 = 4;
-/// With the heir's legacy and the headers, this keeps a guest under 8 KB a second.
+/// With the migration state and the headers, this keeps a client under 8 KB a second.
 const MAX_BYTES: usize = 380;
-/// No clock of a match gets this far, so one that says so is lying. Below it a float counts exactly.
+/// No clock of a real match gets this far, so a message with one is invalid. An `f32` counts
+/// exactly below it.
 pub const MAX_TICK: u32 = 1 << 22;
 
-/// What a snapshot shows.
+/// The part of a match that a snapshot shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MatchPhase {
     /// The start, while somebody is still loading.
     Waiting,
-    /// The match.
     Live,
-    /// The last sinking again, slowly: the boat that was sunk, and the one that sank it.
+    /// The kill cam: the boat that was sunk, and the boat that sank it.
     Replay(NetSeat, Option<NetSeat>),
 }
 
-/// What one guest is sent.
+/// One client's view of a match at one host tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub round: u8,
@@ -42,13 +41,13 @@ pub struct Snapshot {
     pub phase: MatchPhase,
     /// See [`Helm::echo`](super::helm::Helm::echo).
     pub echo: Option<(u16, u32)>,
-    /// The guest's own boat to the last bit, while they steer it, and whether a lock is being made on it.
+    /// The client's own boat in full, except in a replay, and whether an enemy is locking on to it.
     pub own: Option<(FullBoatState, bool)>,
     pub world: WorldSnapshot,
 }
 
 impl Snapshot {
-    /// Drops the furthest torpedoes, and then the oldest cues, until it is small enough.
+    /// Drops the furthest torpedoes and the oldest events until the snapshot fits [`MAX_BYTES`].
     pub fn trim(&mut self) {
         while postcard::experimental::serialized_size(self).is_ok_and(|bytes| bytes > MAX_BYTES) {
             let world = &mut self.world;
@@ -60,7 +59,7 @@ impl Snapshot {
         }
     }
 
-    /// Whether its clocks and its own boat could be real.
+    /// Whether its clocks and its own boat are in range.
     pub fn is_valid(&self) -> bool {
         let clocks = [
             self.host_tick,

@@ -1,4 +1,5 @@
-//! Levers, shares, places, bearings and seats as small whole numbers, of which any value is a sound one.
+//! Quantizes axes, fractions, positions, angles and seats to small integers. Every bit pattern is
+//! valid.
 
 use std::f32::consts::TAU;
 
@@ -48,7 +49,6 @@ impl QuantizedPos {
     }
 }
 
-/// A bearing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct QuantizedAngle([u8; 2]);
 

@@ -10,11 +10,11 @@ use super::quantize::{NetSeat, QuantizedPos, round};
 use crate::sim::combat::{Battle, Target, Team, Torpedo};
 use crate::sim::match_rules::{SEATS, Scoreboard, team_of};
 
-/// A team is sent the torpedoes this near to one of its boats, and the blasts this near.
+/// A team is sent the torpedoes and the blasts within these ranges of one of its boats.
 const TORPEDO_RANGE_M: f32 = 70.0;
 const BLAST_RANGE_M: f32 = 160.0;
-/// A masked boat this near to one of the team's may be among its fish, and comes as a wake that is
-/// true only to this many metres.
+/// A masked boat this near to one of the team's may disturb the fish that they see. It is sent as a
+/// wake, rounded to [`WAKE_PRECISION_M`].
 const WAKE_RANGE_M: f32 = 70.0;
 const WAKE_PRECISION_M: f32 = 4.0;
 
@@ -28,7 +28,6 @@ pub enum NetSighting {
     Seen(NetBoat),
 }
 
-/// A battle at one tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorldSnapshot {
     pub tick: u32,
@@ -36,15 +35,15 @@ pub struct WorldSnapshot {
     pub boats: [NetSighting; SEATS],
     /// The nearest to the team first.
     pub torpedoes: ArrayVec<NetTorpedo, 16>,
-    /// Each is in three pictures running, so that a lost one loses no blast.
+    /// Each event is in three snapshots running, so that a lost snapshot loses no blast.
     pub events: ArrayVec<NumberedEvent, 12>,
-    /// A bit for each crate that is there.
+    /// A bit for each crate that is present.
     pub crates: u32,
     pub prize: Option<NetPrize>,
 }
 
 impl WorldSnapshot {
-    /// What a team can detect, or with none, everything.
+    /// What `team` can detect, or with `None`, everything.
     pub fn of(
         battle: &Battle,
         scoreboard: Scoreboard,

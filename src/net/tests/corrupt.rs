@@ -1,4 +1,4 @@
-//! Turns true messages into ones that no honest game would send.
+//! Corrupts valid messages into ones that no unmodified game would send.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -34,7 +34,7 @@ pub fn corrupt<T: Serialize + DeserializeOwned + Clone>(original: &T, rng: &mut 
     bytes
 }
 
-/// By way of JSON, in which any field can be reached without naming it.
+/// Goes through JSON, in which any field can be reached without naming it.
 fn with_extreme_values<T: Serialize + DeserializeOwned + Clone>(original: &T, rng: &mut Rng) -> T {
     let (mut message, mut tree) = (original.clone(), json!(original));
     for _ in 0..1 << rng.below(5) {

@@ -1,4 +1,4 @@
-//! A match goes on when its host does not, and a player who drops gets their boat back.
+//! Tests that a match outlives its host, and that a player who drops gets their boat back.
 
 use super::*;
 
@@ -65,7 +65,7 @@ fn the_backup_host_takes_over_in_time_whether_the_host_leaves_or_vanishes() {
             }
             assert_all_play_together(&mut harness, &[1, 2, 3]);
 
-            // And so does the heir's heir.
+            // The next backup host takes over in its turn.
             harness.clients[1].session.leave();
             harness.within(seconds, |it| {
                 it.clients[2..]

@@ -1,4 +1,4 @@
-//! Guests and hosts who have opened a line properly, and then lie.
+//! Tests with clients and hosts that connect properly and then send malformed messages.
 
 use std::net::Ipv4Addr;
 
@@ -67,11 +67,11 @@ fn assert_plain(text: &str) {
     assert!(text.chars().all(is_printable), "{text:?}");
 }
 
-/// A guest who says true things and false, four to a tick.
+/// A client that sends four messages a tick, most of them corrupted.
 struct MalformedClient {
     endpoint: Endpoint,
     connection_id: Option<ConnectionId>,
-    /// The round and the beat of its last snapshot.
+    /// The round and the host tick of its last snapshot.
     clock: (u8, u32),
     snapshots: usize,
 }
@@ -198,12 +198,12 @@ fn a_flood_of_controls_takes_no_more_of_the_hosts_memory_than_two_seconds_of_the
     assert!((500..=2048).contains(&held.bytes_current), "{held:?}");
 }
 
-/// A player's game that hosts a match, and tampers with what it sends.
+/// A hosting player's game that corrupts what it sends.
 struct MalformedHost {
     host: Host,
     endpoint: Endpoint,
     address: SocketAddrV4,
-    /// Whether its rosters may lie about which match is on, which makes a guest load another.
+    /// Whether its room states may name another match, which makes a client load that one.
     corrupts_setup: bool,
 }
 
@@ -234,7 +234,7 @@ impl MalformedHost {
         }
     }
 
-    /// With dice, it lies, and says more than a host should.
+    /// With `rng`, corrupts its messages and sends extra ones.
     fn tick(&mut self, mut rng: Option<&mut Rng>) {
         self.endpoint.tick();
         while let Some(event) = self.endpoint.next_event() {
@@ -280,7 +280,7 @@ impl MalformedHost {
             };
             let bytes = corrupt(&truth, rng);
             match decode(&bytes) {
-                // Those end a session, and with it the test.
+                // A refusal would end the session, and with it the test.
                 Some(ServerMessage::Refused(_)) => {}
                 Some(ServerMessage::RoomState(seat, room_state))
                     if !self.corrupts_setup && (seat, room_state.setup) != (4, setup) => {}

@@ -1,4 +1,4 @@
-//! What a guest sees of a match, and what it is not sent.
+//! Tests of what a client sees of a match, and of what it is not sent.
 
 use glam::Vec3;
 

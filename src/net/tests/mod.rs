@@ -1,4 +1,4 @@
-//! Hosts and their guests, on a network in memory.
+//! Tests of hosts and clients on a simulated network, and the helpers that they share.
 
 mod corrupt;
 mod host_migration;
@@ -60,7 +60,7 @@ impl NetHarness<'_> {
         (0..seconds * SECOND).for_each(|_| self.tick().unwrap());
     }
 
-    /// Plays until something is so, which it must be within so many seconds.
+    /// Plays until a condition holds, and fails if that takes more than `seconds`.
     #[track_caller]
     fn within(&mut self, seconds: u32, is_so: impl Fn(&Self) -> bool) {
         for _ in 0..seconds * SECOND {
@@ -77,7 +77,8 @@ impl NetHarness<'_> {
         self.clients.iter().all(is_so)
     }
 
-    /// Puts so many in a room of a new server, one after another, and starts their match.
+    /// Joins `players` clients to a room of a new server, one after another, and starts their
+    /// match.
     fn match_on_a_server(
         &mut self,
         players: usize,
@@ -89,7 +90,7 @@ impl NetHarness<'_> {
         address
     }
 
-    /// The same, with the first player as host.
+    /// Starts a match that the first player hosts.
     fn match_with_a_host(&mut self, players: usize, kind: NetworkKind) -> HostAddress {
         let host = self.add(READY);
         host.session.host(kind, None);
@@ -111,7 +112,7 @@ impl NetHarness<'_> {
         self.within(8, |it| it.all(TestClient::is_playing));
     }
 
-    /// Has a player work the masker's switch for one tick, and then let go of everything.
+    /// Presses a client's masker button for one tick, and then releases every control.
     fn toggle_mask(&mut self, client: usize) {
         self.clients[client].forced_controls = Some(Controls {
             toggle_mask: true,
@@ -163,7 +164,7 @@ impl TestClient {
         self.session.send_chat(ChatMessage::new(audience, text));
     }
 
-    /// What players have said to them.
+    /// The chat that this client has received from players, without the bots'.
     fn chat(&self) -> Vec<&str> {
         let from_players = self
             .chat_log

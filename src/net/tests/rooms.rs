@@ -1,4 +1,4 @@
-//! Finding a room, being refused one, and the lobby.
+//! Tests of finding a room, being refused one, and the lobby.
 
 use super::*;
 use crate::net::transport::{ConnectionLimits, Endpoint, Network};
@@ -44,7 +44,7 @@ fn a_server_lists_its_public_rooms_and_keeps_a_private_one_for_those_who_have_it
         "The server has no space for another room."
     );
 
-    // It outlives its maker, and goes with its last player.
+    // A room outlives the player who opened it, and closes with its last player.
     harness.clients[0].session.leave();
     harness.play(1);
     assert_eq!(

@@ -22,23 +22,23 @@ const MARK: u8 = 0x80;
 const NO_ECHO: u8 = 0x7f;
 /// A datagram this far behind the newest is dropped, and its round trip is not measured.
 const REPLAY_WINDOW: u64 = u64::BITS as u64;
-/// A peer may send this many datagrams a tick, and save up a burst. The rest are dropped.
+/// A peer may send this many datagrams a tick, and save up for a burst. The rest are dropped.
 const DATAGRAMS_PER_TICK: u64 = 4;
 const BURST_DATAGRAMS: u64 = 128;
 /// This many messages cost as much as a datagram, so that tiny ones can't swamp the owner.
 const MESSAGES_PER_DATAGRAM: u64 = 8;
 
-/// Which end of a line we are. It is in the tag, so that a datagram can't be turned on its sender.
+/// Which end of a connection this is. The tag covers it, so that a datagram can't be reflected to
+/// its sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ConnectionSide {
     Client,
     Host,
 }
 
-/// A datagram that has passed.
 pub struct VerifiedDatagram<'a> {
     pub body: &'a [u8],
-    /// Whether none that was sent after it has come.
+    /// Whether no datagram sent after this one has arrived.
     pub is_newest: bool,
 }
 
@@ -46,13 +46,14 @@ pub struct PacketAuth {
     key: [u8; 16],
     side: ConnectionSide,
     sent: u64,
-    /// When each of the last datagrams went, in the low bits.
+    /// The low bits of the tick at which each recent datagram was sent.
     sent_at: [u16; REPLAY_WINDOW as usize],
-    /// The highest count that has come, and when it did.
+    /// The highest count received, and when it arrived.
     newest: Option<(u64, Tick)>,
-    /// Bit `n` says that the datagram `n` before the newest has come.
+    /// Bit `n` is set if the datagram `n` before the newest has arrived.
     seen: u64,
-    /// How much of the peer's allowance is spent, on a scale where each tick gives `DATAGRAMS_PER_TICK`.
+    /// How much of the peer's rate limit is spent, on a scale where each tick gives
+    /// `DATAGRAMS_PER_TICK`.
     spent: u64,
     round_trip_ticks: Option<f32>,
 }
@@ -75,7 +76,7 @@ impl PacketAuth {
         (self.round_trip_ticks.unwrap_or(0.0) * (1000.0 / TICKS_PER_SECOND as f32)) as u16
     }
 
-    /// The next datagram, around a body of at most [`MAX_BODY_BYTES`] bytes.
+    /// Builds the next datagram around a body of at most [`MAX_BODY_BYTES`].
     pub fn sign(&mut self, body: &[u8], now: Tick) -> ArrayVec<u8, MAX_DATAGRAM_BYTES> {
         let (echo, held) = self.newest.map_or((0, NO_ECHO), |(count, came)| {
             (count as u8, (now - came).min(NO_ECHO.into()) as u8)
@@ -90,7 +91,8 @@ impl PacketAuth {
         datagram
     }
 
-    /// Opens a datagram, unless it is not this line's, has come before, or is one too many.
+    /// Returns `None` for a datagram that is not this connection's, is a replay, or exceeds the
+    /// rate limit.
     pub fn verify<'a>(&mut self, datagram: &'a [u8], now: Tick) -> Option<VerifiedDatagram<'a>> {
         let (tagged, tag) = datagram.split_last_chunk::<TAG_BYTES>()?;
         let (&[first, low, high, echo], body) = tagged.split_first_chunk::<HEADER_BYTES>()?;
@@ -104,7 +106,8 @@ impl PacketAuth {
         if !is_new || self.tag(self.side == ConnectionSide::Client, count, tagged) != *tag {
             return None;
         }
-        // Only now, so that a forger can't spend the peer's allowance.
+        // Charged only after the tag is checked, so that a forger can't spend the peer's rate
+        // limit.
         self.spent = self.spent.max(now * DATAGRAMS_PER_TICK);
         if self.spent >= now * DATAGRAMS_PER_TICK + BURST_DATAGRAMS {
             return None;
@@ -120,7 +123,7 @@ impl PacketAuth {
         Some(VerifiedDatagram { body, is_newest })
     }
 
-    /// Takes the messages that a datagram brought out of the peer's allowance.
+    /// Counts a datagram's messages against the peer's rate limit.
     pub fn charge(&mut self, messages: u64) {
         self.spent += messages / MESSAGES_PER_DATAGRAM;
     }

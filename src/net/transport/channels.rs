@@ -28,10 +28,10 @@ pub const MAX_MESSAGE: usize = 1100;
 /// How far the reliable messages on their way may run ahead of those delivered.
 const WINDOW_MESSAGES: usize = 128;
 const WINDOW_BYTES: usize = 16 << 10;
-/// How many may be undelivered before the line is given up.
+/// How many reliable messages may be undelivered before the connection is closed.
 const QUEUE_MESSAGES: usize = 1024;
 const QUEUE_BYTES: usize = 64 << 10;
-/// What an unreliable message starts with, which none of the packets that pass `vet` does.
+/// The first byte of an unreliable message. No renet packet that passes `validate` starts with it.
 const UNRELIABLE: u8 = 1;
 /// Unreliable messages past either of these, between two flushes, are dropped. No datagram has more.
 const MAX_UNRELIABLE: usize = 32;
@@ -53,7 +53,7 @@ pub enum NetChannel {
     Unreliable,
 }
 
-/// The peer has sent what no peer like us would.
+/// The peer has sent something that this protocol never would.
 pub struct ProtocolViolation;
 
 /// The peer is too far behind with the reliable messages.
@@ -61,26 +61,27 @@ pub struct QueueOverflow;
 
 pub struct Channels {
     renet: RenetClient,
-    /// When renet was last told the time, which costs it a long division.
+    /// When renet's clock was last updated. Each update costs a long division.
     updated: Tick,
-    /// Our reliable messages that the peer has not had, oldest first.
+    /// The reliable messages that the peer has not received, oldest first.
     queue: VecDeque<Bytes>,
     queue_bytes: usize,
-    /// How many of those renet has been given.
+    /// How many of those have been handed to renet.
     in_flight: usize,
     bytes_in_flight: usize,
-    /// The low byte of how many the peer has had.
+    /// The low byte of how many reliable messages the peer has received.
     delivered: u8,
-    /// How many reliable messages we have had.
+    /// How many reliable messages this end has received.
     received: u64,
     /// Whether renet holds a message that has not been acknowledged.
     is_busy: bool,
-    /// The acknowledgements that have come since renet last answered. A message counts for all.
+    /// The acknowledgements received since renet last answered. A reliable message counts as
+    /// [`ACKS_PER_ANSWER`] of them.
     unanswered: usize,
-    /// The unreliable messages that wait for a flush, as they are sent, and how many they are.
+    /// The unreliable messages that wait for a flush, in their wire form, and their number.
     unreliable_out: Vec<u8>,
     unreliable_count: usize,
-    /// Where those that come are kept. Its room is used again once they have all been dropped.
+    /// Holds received unreliable messages. Its memory is reused once they have all been dropped.
     unreliable_in: BytesMut,
 }
 
@@ -152,7 +153,7 @@ impl Channels {
         Ok(())
     }
 
-    /// Hands `send` the bodies that carry all that is due: always one at least.
+    /// Passes `send` the datagram bodies that carry all that is due. There is always at least one.
     pub fn flush(
         &mut self,
         now: Tick,
@@ -211,7 +212,7 @@ impl Channels {
         Ok(packets)
     }
 
-    /// Reads a body that is not a goodbye, and hands `on_message` the messages that are now due.
+    /// Reads a body that is not a disconnect, and passes `on_message` each message that is ready.
     pub fn receive(
         &mut self,
         body: &[u8],
@@ -245,7 +246,7 @@ impl Channels {
         Ok(())
     }
 
-    /// Reads the packet that some bytes start with, and returns the rest.
+    /// Gives renet the packet at the start of `bytes`, and returns the rest.
     #[cold]
     #[inline(never)]
     fn process_renet_packet<'a>(
@@ -288,7 +289,7 @@ fn for_renet(message: &[u8]) -> Bytes {
     Bytes::copy_from_slice(message)
 }
 
-/// The unreliable message that some bytes start with, and the rest.
+/// Splits the unreliable message at the start of `bytes` from the rest.
 fn split_unreliable(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let (&[UNRELIABLE, low, high], rest) = bytes.split_first_chunk()? else {
         return None;

@@ -1,4 +1,4 @@
-//! One line's life: its call, its messages, its silences and its goodbye.
+//! One connection's life: its handshake, its messages, its time-out and its disconnect.
 
 use bytes::Bytes;
 
@@ -13,32 +13,29 @@ const CONNECT_TIMEOUT_TICKS: Tick = 5 * TICKS_PER_SECOND;
 const KEEP_ALIVE_TICKS: Tick = 6;
 pub const TIMEOUT_TICKS: Tick = 4 * TICKS_PER_SECOND;
 const LINGER_TICKS: Tick = TICKS_PER_SECOND;
-/// A goodbye is not answered, so it is said several times.
+/// A disconnect is not acknowledged, so it is sent several times.
 const DISCONNECT_REPEATS: usize = 4;
 
-/// Why a line closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DisconnectReason {
-    /// Nobody took our call.
+    /// Nobody answered the connection attempt.
     NoAnswer,
     /// The peer has not been heard for 4 s, or is too far behind with the reliable messages.
     TimedOut,
-    /// The peer said goodbye.
+    /// The peer disconnected on purpose.
     ClosedByPeer,
-    /// It called again from the same socket.
+    /// The peer connected again from the same socket.
     Replaced,
-    /// The peer speaks another protocol.
+    /// The peer has another protocol version.
     Version {
-        /// Its number.
         theirs: u16,
     },
-    /// The peer is at one of its limits.
+    /// The peer is at one of its connection limits.
     Busy,
-    /// The peer broke the protocol.
     ProtocolViolation,
 }
 
-/// An exchange's links, with what all its lines share.
+/// An endpoint's links, and the state that all its connections need to send.
 pub struct SendContext {
     pub links: Vec<Box<dyn Link>>,
     pub protocol: u16,
@@ -73,19 +70,18 @@ pub struct Connection {
     pub peer: Peer,
     pub side: ConnectionSide,
     state: ConnectionState,
-    /// When the peer was last heard, or the call began.
+    /// When the peer was last heard, or the connection attempt began.
     last_heard: Tick,
-    /// When something must next be sent.
     next_send: Tick,
-    /// Until this, the owner is expected to flush again, and reliable messages wait for that.
+    /// Until this tick the owner is expected to flush again, and reliable messages wait for that.
     paced_until: Tick,
-    /// A call has none until it has a cookie.
+    /// `None` until the handshake has brought a cookie.
     auth: Option<Box<PacketAuth>>,
     channels: Box<Channels>,
 }
 
 impl Connection {
-    /// A line that a caller has opened.
+    /// A connection that a client has opened to this endpoint.
     pub fn accept(peer: Peer, cookie: Cookie, now: Tick) -> Self {
         Self {
             side: ConnectionSide::Host,
@@ -95,7 +91,7 @@ impl Connection {
         }
     }
 
-    /// A call of ours, whose hello goes at once.
+    /// Starts to connect, and sends the hello at once.
     pub fn connect(peer: Peer, nonce: u64, context: &mut SendContext) -> Self {
         let mut connection = Self::new(peer, nonce, context.now);
         connection.send_handshake(context);
@@ -120,7 +116,7 @@ impl Connection {
         matches!(self.state, ConnectionState::Connecting { .. })
     }
 
-    /// Whether the owner has hung up, and wants to hear no more of it.
+    /// Whether the owner has disconnected, and wants no more of its events.
     pub fn is_lingering(&self) -> bool {
         matches!(self.state, ConnectionState::Lingering { .. })
     }
@@ -160,7 +156,7 @@ impl Connection {
         }
     }
 
-    /// Takes a host's answer to a call, if it is to this one.
+    /// Handles a host's handshake reply, if it belongs to this connection attempt.
     pub fn receive_handshake(
         &mut self,
         packet: HandshakePacket,
@@ -176,7 +172,7 @@ impl Connection {
                 return Err(DisconnectReason::Version { theirs });
             }
             HandshakeBody::Busy => return Err(DisconnectReason::Busy),
-            // Only the first, or a repeated hello would open a second line.
+            // Only the first challenge is used, or a repeated hello would open a second connection.
             HandshakeBody::Challenge(given) if cookie.is_none() => {
                 *cookie = Some(given);
                 self.auth = Some(Box::new(PacketAuth::new(given.key, ConnectionSide::Client)));
@@ -187,7 +183,8 @@ impl Connection {
         Ok(())
     }
 
-    /// Opens a datagram if it is this line's. The first that is answers a call.
+    /// Verifies that a datagram belongs to this connection. The first that does completes the
+    /// handshake.
     pub fn verify<'a>(&mut self, datagram: &'a [u8], now: Tick) -> Option<VerifiedDatagram<'a>> {
         let verified = self.auth.as_mut()?.verify(datagram, now)?;
         self.last_heard = now;

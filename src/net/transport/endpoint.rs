@@ -1,4 +1,4 @@
-//! Every line on a link: it makes calls, takes them, and sorts what arrives.
+//! Manages all the connections on a link: opens them, accepts them, and dispatches what arrives.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -13,37 +13,35 @@ use super::{
     Link, MAX_ADVERT_BYTES, MAX_DATAGRAM_BYTES, NetAddress, NetChannel, TICKS_PER_SECOND, Tick,
 };
 
-/// A tick reads this many datagrams from a link, and some more for each line.
+/// A tick reads at most this many datagrams from a link, and some more for each connection.
 const READS_PER_TICK: usize = 64;
 const READS_PER_CONNECTION: usize = 8;
 /// While this many events wait for the owner, nothing is read.
 const MAX_EVENTS: usize = 8192;
-/// Adverts are taken for this long after a probe.
+/// Adverts are accepted for this long after a probe.
 const PROBE_TICKS: Tick = 5 * TICKS_PER_SECOND;
-/// The serial number of our probes' nonce, which no line has.
+/// The serial number of the probes' nonce. No connection has it.
 const PROBE_SERIAL: u64 = 0;
 
-/// A connection. No exchange uses the same twice.
+/// An endpoint never uses the same id twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ConnectionId(u64);
 
-/// What an exchange has to tell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TransportEvent {
-    /// Our call is open.
+    /// A connection that this endpoint opened is ready.
     Connected(ConnectionId),
-    /// Somebody has opened a line to us.
+    /// A client has opened a connection to this endpoint.
     Accepted(ConnectionId, NetAddress),
-    /// A message has come.
     Message(ConnectionId, NetChannel, Bytes),
-    /// The last event of a line, unless it was we who hung up.
+    /// A connection's last event. There is none if this endpoint disconnected.
     Disconnected(ConnectionId, DisconnectReason),
-    /// A host has answered a probe with its advert. It may speak another protocol.
+    /// A host has answered a probe with its advert. It may have another protocol version.
     Discovered(NetAddress, Vec<u8>),
 }
 
-/// One link with calls both ways, since a client may become the host on the same socket. A line that
-/// has closed may still be named: nothing comes of it.
+/// Both opens and accepts connections on one link, since a client may become the host on the same
+/// socket. Using the id of a closed connection does nothing.
 pub struct Endpoint {
     context: SendContext,
     gate: HandshakeGate,
@@ -51,17 +49,17 @@ pub struct Endpoint {
     advert: ArrayVec<u8, MAX_ADVERT_BYTES>,
     probing_until: Tick,
     connections: BTreeMap<ConnectionId, Connection>,
-    /// The same lines by their far end. Two share one when each end has called the other.
+    /// The same connections, by peer. A peer has two when each end has connected to the other.
     by_peer: BTreeSet<(Peer, ConnectionId)>,
     last_id: ConnectionId,
     events: VecDeque<TransportEvent>,
     bytes_in: u64,
-    /// What datagrams are read into.
+    /// Reused buffer for received datagrams.
     buffer: Vec<u8>,
 }
 
 impl Endpoint {
-    /// An exchange that does not listen yet. Nobody else may know `secret`.
+    /// An endpoint that does not listen yet. `secret` keys its cookies, and must not be guessable.
     pub fn new(link: Box<dyn Link>, protocol: u16, secret: [u8; 16]) -> Self {
         Self {
             context: SendContext {
@@ -79,12 +77,12 @@ impl Endpoint {
             last_id: ConnectionId(PROBE_SERIAL),
             events: VecDeque::new(),
             bytes_in: 0,
-            // One byte more, to tell a datagram that was cut short.
+            // One spare byte, to detect a datagram that was too long and got truncated.
             buffer: vec![0; MAX_DATAGRAM_BYTES + 1],
         }
     }
 
-    /// Takes calls and answers probes; or with `None`, meets both with silence. Open lines stay.
+    /// Accepts connections and answers probes, or with `None` ignores both. Open connections stay.
     pub fn listen(&mut self, limits: Option<ConnectionLimits>) {
         self.limits = limits;
     }
@@ -108,14 +106,14 @@ impl Endpoint {
             .send_handshake(on_first_link(to), nonce, HandshakeBody::Probe);
     }
 
-    /// Starts a call. What is sent on it waits for the answer.
+    /// Starts to connect. Messages sent meanwhile are queued.
     pub fn connect(&mut self, to: NetAddress) -> ConnectionId {
         let nonce = self.gate.nonce(self.last_id.0 + 1);
         let connection = Connection::connect(on_first_link(to), nonce, &mut self.context);
         self.add(connection)
     }
 
-    /// Lets 1/60 s pass: reads the links, closes silent lines and keeps the others alive.
+    /// Reads the links, closes connections that have timed out, and sends keep-alives.
     pub fn tick(&mut self) {
         self.context.now += 1;
         let mut buffer = std::mem::take(&mut self.buffer);
@@ -145,25 +143,24 @@ impl Endpoint {
         }
     }
 
-    /// The oldest event that has not been taken.
     pub fn next_event(&mut self) -> Option<TransportEvent> {
         self.events.pop_front()
     }
 
-    /// Queues a message of 1 to [`MAX_MESSAGE`](super::MAX_MESSAGE) bytes. A line whose reliable
-    /// queue overflows is closed.
+    /// Queues a message of 1 to [`MAX_MESSAGE`](super::MAX_MESSAGE) bytes. A connection whose
+    /// reliable queue overflows is closed.
     pub fn send(&mut self, connection_id: ConnectionId, channel: NetChannel, message: &[u8]) {
         self.with_connection(connection_id, |connection, _| {
             connection.send(channel, message)
         });
     }
 
-    /// Sends what is queued now. For the next 6 ticks the line leaves flushing to its owner.
+    /// Sends what is queued now. For the next 6 ticks the connection leaves flushing to its owner.
     pub fn flush(&mut self, connection_id: ConnectionId) {
         self.with_connection(connection_id, Connection::flush);
     }
 
-    /// How long ago the peer was heard. A closed line has been silent for 4 s.
+    /// How long ago the peer was heard. A closed connection counts as silent for 4 s.
     pub fn silence_ticks(&self, connection_id: ConnectionId) -> u32 {
         let silence = |connection: &Connection| connection.silence_ticks(self.context.now);
         self.connections
@@ -178,7 +175,8 @@ impl Endpoint {
             .map_or(0, Connection::round_trip_ms)
     }
 
-    /// Takes up to a second to deliver what is reliable, and says goodbye. The line has no more events.
+    /// Spends up to a second delivering reliable messages, and then disconnects. The connection has
+    /// no more events.
     pub fn disconnect(&mut self, connection_id: ConnectionId) {
         self.flush(connection_id);
         match self.connections.get_mut(&connection_id) {
@@ -197,7 +195,7 @@ impl Endpoint {
         });
     }
 
-    /// Sends what is queued once, says goodbye on every line now, and stops listening.
+    /// Flushes every connection once, disconnects them all now, and stops listening.
     pub fn close(&mut self) {
         for mut connection in std::mem::take(&mut self.connections).into_values() {
             _ = connection.flush(&mut self.context);
@@ -208,7 +206,7 @@ impl Endpoint {
         self.limits = None;
     }
 
-    /// Whether the first link will carry no more.
+    /// Whether the first link has stopped working.
     pub fn is_broken(&self) -> bool {
         self.context.links[0].is_broken()
     }
@@ -228,7 +226,8 @@ impl Endpoint {
     fn remove(&mut self, connection_id: ConnectionId, reason: DisconnectReason) {
         if let Some(mut connection) = self.connections.remove(&connection_id) {
             self.by_peer.remove(&(connection.peer, connection_id));
-            // A peer takes a goodbye as meant, and would not call back after a mere silence.
+            // A peer takes a disconnect as deliberate and does not reconnect, so none is sent after
+            // a time-out.
             if connection.is_lingering()
                 || matches!(
                     reason,
@@ -244,7 +243,8 @@ impl Endpoint {
         }
     }
 
-    /// Does something to a line that we have not hung up, and ends it if that fails.
+    /// Runs `job` on a connection that the owner has not disconnected, and closes the connection if
+    /// it fails.
     fn with_connection(
         &mut self,
         connection_id: ConnectionId,
@@ -258,7 +258,7 @@ impl Endpoint {
         }
     }
 
-    /// The line to `peer` that comes next after `connection_id`.
+    /// The connection to `peer` with the next higher id.
     fn next_connection(&self, peer: Peer, connection_id: ConnectionId) -> Option<ConnectionId> {
         let next = self
             .by_peer
@@ -284,7 +284,7 @@ impl Endpoint {
         }
     }
 
-    /// Deals with a notice that belongs to no line, and says whether it was one.
+    /// Handles a handshake packet that belongs to no connection, and returns whether it was one.
     fn handle_connectionless(&mut self, peer: Peer, packet: HandshakePacket) -> bool {
         let (now, nonce) = (self.context.now, packet.nonce);
         match (packet.body, self.limits) {
@@ -338,7 +338,8 @@ impl Endpoint {
         }
     }
 
-    /// Gives a line a datagram, which it takes if it bears that line's seal.
+    /// Offers a datagram to a connection, which takes it if it verifies under that connection's
+    /// key.
     fn offer_datagram(&mut self, connection_id: ConnectionId, datagram: &[u8]) {
         let Some(connection) = self.connections.get_mut(&connection_id) else {
             return;
@@ -366,7 +367,7 @@ fn on_first_link(address: NetAddress) -> Peer {
     Peer { address, link: 0 }
 }
 
-/// A datagram that claims to be from many would have us answer them all.
+/// Answering a datagram from a broadcast or multicast address would send to many machines.
 fn is_one_machine(address: NetAddress) -> bool {
     match address {
         NetAddress::Ip(socket) => !socket.ip().is_broadcast() && !socket.ip().is_multicast(),

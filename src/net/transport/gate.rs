@@ -1,4 +1,5 @@
-//! Who may open a line. Nothing is remembered of a caller until it has brought back a cookie.
+//! Decides who may open a connection. Nothing is stored for a client until it has returned a
+//! cookie.
 
 use std::collections::VecDeque;
 use std::hash::Hasher;
@@ -10,25 +11,26 @@ use super::{NetAddress, TICKS_PER_SECOND, Tick};
 
 /// A cookie is good for this long, and a join counts against the rate for as long.
 const COOKIE_LIFETIME_TICKS: Tick = 10 * TICKS_PER_SECOND;
-/// Joins allowed in that time, over twice the limit on lines.
+/// Joins allowed in a cookie's lifetime, beyond twice the limit on connections.
 const SPARE_JOINS: usize = 8;
-/// A good cookie costs a walk over every line. After this many in vain, the rest of a tick's are dropped.
+/// Checking a valid cookie walks every connection. After this many refusals in a tick, the rest are
+/// dropped unchecked.
 const MAX_REFUSALS: u32 = 32;
 
-/// How many callers an exchange takes. In any ten seconds it takes twice as many joins, and 8 more.
+/// How many connections an endpoint accepts. In any ten seconds it allows twice as many joins, and
+/// 8 more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ConnectionLimits {
-    /// Callers' lines in all.
     pub total: usize,
-    /// Callers' lines from one IP address or node.
+    /// The most from one IP address or wireless node.
     pub per_address: usize,
 }
 
-/// The far end of a line.
+/// The far end of a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Peer {
     pub address: NetAddress,
-    /// Which of our links reaches it.
+    /// Which of the endpoint's links reaches it.
     pub link: u8,
 }
 
@@ -41,11 +43,11 @@ impl Peer {
     }
 }
 
-/// What comes of a claim.
+/// The outcome of a client's claim.
 pub enum ClaimVerdict {
     Admit,
     Busy,
-    /// It is forged, stale or a repeat.
+    /// The cookie is forged, stale or already used.
     Ignore,
 }
 
@@ -57,9 +59,10 @@ struct Join {
 
 pub struct HandshakeGate {
     secret: [u8; 16],
-    /// Oldest first. Each outlasts its cookie, so no cookie opens two lines.
+    /// Oldest first. Each is kept longer than its cookie is valid, so no cookie opens two
+    /// connections.
     joins: VecDeque<Join>,
-    /// A tick, and how many good cookies were turned away in it.
+    /// A tick, and how many valid cookies were refused in it.
     refusals: (Tick, u32),
 }
 
@@ -72,7 +75,7 @@ impl HandshakeGate {
         }
     }
 
-    /// A number for our own question, which nobody who has not heard it can guess.
+    /// A nonce for one of this endpoint's requests, which only its receiver can know.
     pub fn nonce(&self, serial: u64) -> u64 {
         let hasher = SipHasher24::new_with_key(&self.secret);
         hasher.hash(&serial.to_le_bytes()).h1
@@ -94,7 +97,7 @@ impl HandshakeGate {
         Cookie { made, key }
     }
 
-    /// Judges a cookie that has come back, given the far ends of the lines that callers have now.
+    /// Checks a returned cookie against the limits. `peers` are the clients that are connected now.
     pub fn check_claim(
         &mut self,
         (peer, nonce, cookie): (Peer, u64, Cookie),
@@ -123,7 +126,7 @@ impl HandshakeGate {
         if (self.joins.iter()).any(|join| join.peer == peer && join.cookie_made >= cookie.made) {
             return ClaimVerdict::Ignore;
         }
-        // The new line takes the place of one from the very same socket.
+        // A new connection replaces one from the same socket, so that one does not count.
         let peers = peers.filter(|&caller| caller != peer);
         let joins = self.joins.iter().map(|join| join.peer);
         let is_near = |other: &Peer| peer.shares_a_machine_with(*other);

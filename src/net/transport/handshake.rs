@@ -16,12 +16,12 @@ const MAGIC: [u8; 4] = *b"HLCN";
 const HEADER_BYTES: usize = 15;
 const COOKIE_BYTES: usize = 24;
 
-/// Proof that a caller can hear at its address.
+/// Proof that a client can receive at the address that it claims.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cookie {
-    /// When the host made it.
+    /// The host's tick when it made the cookie.
     pub made: Tick,
-    /// A keyed hash of that, the address and the nonce. It becomes the key of the line.
+    /// A keyed hash of `made`, the address and the nonce. It becomes the connection's key.
     pub key: [u8; 16],
 }
 
@@ -44,7 +44,7 @@ pub struct HandshakePacket<'a> {
 }
 
 impl<'a> HandshakePacket<'a> {
-    /// Reads a notice to somebody who speaks protocol `ours`.
+    /// Parses a packet for an endpoint whose protocol version is `ours`.
     pub fn parse(datagram: &'a [u8], ours: u16) -> Option<Self> {
         let (protocol, rest) = datagram.strip_prefix(&MAGIC)?.split_first_chunk()?;
         let (kind, rest) = rest.split_first()?;

@@ -1,4 +1,4 @@
-//! What a shell lends the game so that it can reach others.
+//! The traits through which a front end lends the game its network.
 
 use std::fmt;
 use std::net::{Ipv4Addr, SocketAddrV4};
@@ -11,7 +11,7 @@ pub const MAX_DATAGRAM_BYTES: usize = 1400;
 /// The most bytes that a host may show to those who look for a game.
 pub const MAX_ADVERT_BYTES: usize = 64;
 
-/// Where a datagram goes, or came from.
+/// The destination or the source of a datagram.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum NetAddress {
     /// A UDP socket.
@@ -33,31 +33,32 @@ impl fmt::Display for NetAddress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WirelessHost(pub [u8; 6]);
 
-/// Carries datagrams, or loses them. It never blocks.
+/// Carries datagrams, and may lose them. It never blocks.
 pub trait Link {
-    /// Sends one datagram.
     fn send(&mut self, to: NetAddress, bytes: &[u8]);
 
     /// The sender and length of the next datagram, which is cut short if `buffer` is too small.
     fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)>;
 
-    /// Whether it will carry no more, as when a wireless network has ended.
+    /// Whether the link has stopped working for good, as when a wireless network has ended.
     fn is_broken(&self) -> bool {
         false
     }
 }
 
-/// Makes links. An error is a plain sentence for the player. What gives a [`Poll`] is called each
-/// tick until it is ready, and the call after that starts afresh. To host, scan or join first ends our
-/// part in any wireless network, whose link is then broken.
+/// Opens links. An error is a plain sentence for the player.
+///
+/// A method that returns [`Poll`] is called each tick until it is ready, and the call after that
+/// starts afresh. Hosting, scanning or joining first leaves any wireless network, which breaks its
+/// link.
 pub trait Network {
-    /// A UDP socket, with the address that it got.
+    /// Opens a UDP socket, and returns it with the address that it got.
     fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String>;
 
     /// The address of a host. A literal is ready at once.
     fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>>;
 
-    /// Where a probe for games nearby goes.
+    /// The addresses to probe for games nearby.
     fn neighbours(&mut self) -> Vec<Ipv4Addr>;
 
     /// The address by which neighbours reach this machine, if it can tell.
@@ -68,7 +69,7 @@ pub trait Network {
     /// Starts a local-wireless network, which lasts until the link is dropped.
     fn host_wireless(&mut self, advert: &[u8]) -> Poll<Result<Box<dyn Link>, String>>;
 
-    /// Changes what a scan shows of the network that we host.
+    /// Changes what a scan shows of the hosted network.
     fn advertise_wireless(&mut self, advert: &[u8]);
 
     /// This game's networks in range, each with its advert.
@@ -81,6 +82,6 @@ pub trait Network {
     /// Whether this machine has local wireless, switched on or not.
     fn has_wireless(&self) -> bool;
 
-    /// Bytes that nobody else can guess.
+    /// Random bytes that nobody else can guess.
     fn entropy(&mut self) -> [u8; 16];
 }

@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use super::{Link, NetAddress, Network, WirelessHost};
 
 const NO_WIRELESS: &str = "Local wireless needs a 3DS.";
-/// A read may fail on account of one earlier datagram, so it is tried this often.
+/// A read may fail because of one earlier datagram, so it is tried this many times.
 const READ_ATTEMPTS: u32 = 4;
 /// A socket whose reads have failed for a second on end is broken.
 const MAX_FAILURES: u32 = 60 * READ_ATTEMPTS;
@@ -48,7 +48,7 @@ impl Sockets {
         Ok(ip)
     }
 
-    /// One thread at a time, so a look-up that was given up is waited for before the next.
+    /// Runs one thread at a time, so an abandoned look-up finishes before the next starts.
     fn look_up(&mut self, host: &str) -> Poll<Option<Ipv4Addr>> {
         if self.is_looking_up() {
             return Poll::Pending;
@@ -174,7 +174,7 @@ impl Link for UdpLink {
         if let NetAddress::Ip(to) = to
             && (!self.is_loopback_only || to.ip().is_loopback())
         {
-            // A datagram that can't be sent is one more that was lost.
+            // A datagram that can't be sent counts as lost.
             _ = self.socket.send_to(bytes, to);
         }
     }

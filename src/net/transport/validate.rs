@@ -12,11 +12,11 @@ pub const MAX_PACKETS: usize = 8;
 /// renet's only channel.
 pub const CHANNEL: u8 = 0;
 
-/// The first bytes of its packets.
+/// The first byte of each kind of renet packet that is allowed.
 pub const RELIABLE: u8 = 0;
 const ACK: u8 = 4;
 
-/// The length of the packet that `bytes` starts with, if a peer like us could have sent it. Its
+/// The length of the packet at the start of `bytes`, if this protocol could have sent it. Its
 /// reliable messages must have ids under `id_limit`.
 pub fn packet_length(bytes: &[u8], id_limit: u64) -> Option<usize> {
     let mut packet = Octets::with_slice(bytes);

@@ -1,4 +1,4 @@
-//! One machine on the [`SimNetwork`]: its sockets and its local wireless.
+//! One machine on a [`SimNetwork`]: its sockets and its local wireless.
 
 use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddrV4};
@@ -17,12 +17,12 @@ const MAX_NODES: u16 = 10;
 /// How long it takes to host, scan or join.
 const WIRELESS_TICKS: Tick = TICKS_PER_SECOND / 2;
 
-/// One station's [`Network`]. A clone is the same machine.
+/// One simulated machine's [`Network`]. A clone is the same machine.
 #[derive(Clone)]
 pub struct SimHost {
     network: SimNetwork,
     ip: Ipv4Addr,
-    /// When the wireless job in hand is done.
+    /// When the wireless operation in progress completes.
     busy_until: Option<Tick>,
 }
 
@@ -40,7 +40,7 @@ impl SimHost {
         self.ip
     }
 
-    /// A link at the first of `addresses` that is free.
+    /// Binds a link to the first of `addresses` that is free.
     fn bind(
         &self,
         mut addresses: impl Iterator<Item = SimAddress>,

@@ -1,4 +1,4 @@
-//! A network in memory, for tests and benchmarks: seeded, stepped by ticks, and as bad as is asked.
+//! A simulated network for tests and benchmarks: seeded, stepped by ticks, with any loss and delay.
 
 mod machine;
 
@@ -17,35 +17,31 @@ const FIRST_IP: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);
 /// A link that is not read keeps this many datagrams.
 const MAX_WAITING: usize = 4096;
 
-/// What befalls each datagram on its way. The default is a perfect network.
+/// The loss and delay applied to each datagram. The default is a perfect network.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LinkConditions {
-    /// The chance that it is lost.
+    /// The chance that a datagram is lost.
     pub loss: f32,
-    /// The mean delay, one way. It arrives at the first tick after that.
+    /// The mean delay, one way. A datagram arrives at the first tick after that.
     pub delay_ms: u32,
     /// The delay varies evenly by this much either way, which also reorders.
     pub jitter_ms: u32,
-    /// The chance that it comes twice.
+    /// The chance that a datagram arrives twice.
     pub duplicate: f32,
-    /// The chance that it is held for up to 100 ms more.
+    /// The chance that a datagram is held for up to 100 ms more.
     pub reorder: f32,
 }
 
-/// What one station has sent and been sent, lost or not, without UDP's and IP's headers.
+/// What one machine has sent and been sent, lost or not, without UDP and IP headers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
-    /// The bytes that were sent to it.
     pub bytes_in: u64,
-    /// The bytes that it sent.
     pub bytes_out: u64,
-    /// The datagrams that were sent to it.
     pub datagrams_in: u64,
-    /// The datagrams that it sent.
     pub datagrams_out: u64,
 }
 
-/// The air between stations. A clone is the same air.
+/// A handle to a simulated network. A clone is the same network.
 #[derive(Clone)]
 pub struct SimNetwork(Rc<RefCell<SimState>>);
 
@@ -56,12 +52,12 @@ struct SimState {
     dice: Pcg32,
     conditions: LinkConditions,
     now: Tick,
-    /// Each station's traffic, and whether it is cut off.
+    /// Each machine's traffic, and whether it is cut off.
     machines: BTreeMap<Ipv4Addr, (Traffic, bool)>,
     sockets: BTreeMap<SimAddress, SocketState>,
-    /// The advert of each wireless network, and its host.
+    /// The host and the advert of each wireless network.
     wireless_networks: BTreeMap<u64, (Ipv4Addr, Vec<u8>)>,
-    /// By when it arrives, in thousandths of a tick, and then by a serial number.
+    /// Keyed by arrival time, in thousandths of a tick, and then by a serial number.
     in_flight: BTreeMap<(u64, u64), (SimAddress, NetAddress, Vec<u8>)>,
     serial: u64,
     largest: usize,
@@ -69,13 +65,12 @@ struct SimState {
 
 struct SocketState {
     owner: Ipv4Addr,
-    /// Whether it carries no more, as when its owner has turned to another wireless job.
+    /// Set when the socket stops working, as when its machine starts another wireless operation.
     is_broken: bool,
     waiting: VecDeque<(NetAddress, Vec<u8>)>,
 }
 
 impl SimNetwork {
-    /// Air with no stations yet.
     pub fn new(seed: u64, conditions: LinkConditions) -> Self {
         Self(Rc::new(RefCell::new(SimState {
             dice: Pcg32::new(seed, 0),
@@ -116,12 +111,13 @@ impl SimNetwork {
         }
     }
 
-    /// Cuts a station off, both ways, or brings it back. Its wireless network is not seen meanwhile.
+    /// Cuts a machine off in both directions, or reconnects it. Scans don't find its wireless
+    /// network meanwhile.
     pub fn cut_off(&self, machine: Ipv4Addr, is_cut_off: bool) {
         self.0.borrow_mut().machines.entry(machine).or_default().1 = is_cut_off;
     }
 
-    /// Breaks every link that a station has, as the loss of a console's Wi-Fi does. Each keeps its
+    /// Breaks every link of a machine, as the loss of a console's Wi-Fi does. Each link keeps its
     /// address until it is dropped.
     pub fn break_links(&self, machine: Ipv4Addr) {
         for socket in self.0.borrow_mut().sockets.values_mut() {
@@ -129,7 +125,6 @@ impl SimNetwork {
         }
     }
 
-    /// What a station has sent and been sent so far.
     pub fn traffic(&self, machine: Ipv4Addr) -> Traffic {
         self.0.borrow().machines[&machine].0
     }
@@ -149,7 +144,7 @@ impl SimState {
         (u64::from(self.dice.next_u32()) * (u64::from(most) + 1)) >> 32
     }
 
-    /// The wireless networks that `station` can hear.
+    /// The wireless networks that a machine's scan finds.
     fn in_range(&self, machine: Ipv4Addr) -> impl Iterator<Item = (u64, WirelessHost, &[u8])> {
         (self.wireless_networks.iter())
             .filter(move |(_, (host, _))| !self.machines[host].1 && !self.machines[&machine].1)

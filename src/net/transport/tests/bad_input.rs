@@ -1,4 +1,5 @@
-//! What comes of datagrams that are damaged, repeated, a stranger's, or a peer's who breaks the rules.
+//! Tests with datagrams that are damaged, repeated, from a stranger, or from a peer that breaks the
+//! protocol.
 
 use octets::OctetsMut;
 use proptest::collection::vec;
@@ -40,7 +41,7 @@ fn bytes_kept_by(job: impl FnOnce()) -> i64 {
     allocation_counter::measure(job).bytes_current
 }
 
-/// A caller who has a line's key, and seals whatever it likes.
+/// A client that holds a connection's key, and signs any bytes.
 struct RawPeer {
     host: TestEndpoint,
     connection_id: ConnectionId,
@@ -88,7 +89,7 @@ impl RawPeer {
     }
 }
 
-/// renet's numbers, of which one under 64 is a plain byte.
+/// Encodes renet's varints. One under 64 is a plain byte.
 fn varints(numbers: &[u64]) -> Vec<u8> {
     let mut bytes = vec![0; 8 * numbers.len()];
     let mut writer = OctetsMut::with_slice(&mut bytes);
@@ -313,7 +314,7 @@ impl Damage {
     }
 }
 
-/// Something like a packet of renet's, with numbers at the edges of what it can hold.
+/// Packets shaped like renet's, with numbers at the edges of their ranges.
 fn packet() -> impl Strategy<Value = Vec<u8>> {
     let number = || prop_oneof![4 => 0..130_u64, 1 => (2..64_u32).prop_map(|n| u64::MAX >> n)];
     prop_oneof![
@@ -395,7 +396,7 @@ proptest! {
             (0..240).for_each(|_| rogue.tick());
         });
         prop_assert!(held.bytes_max < 128 << 10, "{}", held.bytes_max);
-        // What stays is the room in the queue of events, less the line itself.
+        // What remains is the capacity of the event queue, less the connection itself.
         prop_assert!(held.bytes_current < 8 << 10, "{}", held.bytes_current);
     }
 }

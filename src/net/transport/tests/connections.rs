@@ -1,4 +1,4 @@
-//! What honest peers can count on.
+//! Tests of what well-behaved peers can rely on.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! Exchanges on an [`SimNetwork`], with every datagram and event kept for a test to look at.
+//! Endpoints on a [`SimNetwork`], with every datagram and event recorded for a test to inspect.
 
 mod bad_input;
 mod connections;
@@ -24,7 +24,7 @@ const BAD_NETWORK: LinkConditions = LinkConditions {
     reorder: 0.05,
 };
 
-/// What a link has sent, and what it is to receive before anything that the ether brings.
+/// What a link has sent, and the injected datagrams that it receives before any from the network.
 #[derive(Default)]
 struct Recording {
     sent: Vec<(NetAddress, Vec<u8>)>,
@@ -90,12 +90,12 @@ impl TestEndpoint {
         (self.recording.borrow_mut().injected).push_back((from, datagram.to_vec()));
     }
 
-    /// The datagrams that it has sent since this was last asked.
+    /// The datagrams sent since the last call.
     fn take_sent(&mut self) -> Vec<(NetAddress, Vec<u8>)> {
         std::mem::take(&mut self.recording.borrow_mut().sent)
     }
 
-    /// The lines that callers have opened, oldest first.
+    /// The connections that clients have opened, oldest first.
     fn accepted(&self) -> Vec<ConnectionId> {
         let connection_id = |event: &TransportEvent| match *event {
             TransportEvent::Accepted(connection_id, _) => Some(connection_id),
@@ -126,7 +126,7 @@ fn run(network: &SimNetwork, ticks: u32, ends: &mut [&mut TestEndpoint]) {
     }
 }
 
-/// A host and a guest, with the line between them as each knows it.
+/// A host and a client, with the id that each has for their connection.
 struct Pair {
     network: SimNetwork,
     host: TestEndpoint,

@@ -1,4 +1,4 @@
-//! The two networks: real sockets on loopback, and the ether.
+//! Tests of the simulated network.
 
 use std::task::Poll;
 
