@@ -1,4 +1,4 @@
-//! The props and kinds of room that have been read, and the reading of more, a file at a time.
+//! Loads props and kinds of room a file at a time, and keeps them for the whole heist.
 
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use crate::base::assets::{Diagnostic, Storage, TextFile, read_referenced, read_r
 
 /// The props that a floor has outside its rooms.
 pub(super) const FITTINGS: [&str; 5] = ["door", "doorframe", "ladder", "hatch", "strongbox"];
-/// All that is read stays in memory for the heist. The passage is not counted.
+/// Limits on memory, since nothing is unloaded during a heist. The passage is not counted.
 const MAX_ROOM_KINDS: usize = 32;
 const MAX_PROPS: usize = 400;
 
-/// What has been read. Each file is read once.
+/// The props and rooms loaded so far. Each file is read once.
 #[derive(Default)]
 pub struct AssetCache {
     props: Vec<Arc<Prop>>,
@@ -28,7 +28,7 @@ struct PendingRoom {
 }
 
 impl AssetCache {
-    /// Reads the next file that a floor needs. It is true once there are no more.
+    /// Loads the next file that a floor needs. Returns true once there are no more.
     pub fn load_next(
         &mut self,
         storage: &dyn Storage,
@@ -48,13 +48,12 @@ impl AssetCache {
         Ok(false)
     }
 
-    /// Reads all that a floor needs.
     pub fn load_all(&mut self, storage: &dyn Storage, plan: &FloorPlan) -> Result<(), Diagnostic> {
         while !self.load_next(storage, plan)? {}
         Ok(())
     }
 
-    /// Reads a room from a file that is at hand, and its props from `storage`.
+    /// Loads a room from a file already read, and its props from `storage`.
     pub fn load_room(
         &mut self,
         storage: &dyn Storage,
@@ -74,13 +73,13 @@ impl AssetCache {
         &self.props
     }
 
-    /// A prop that has been read.
+    /// Fails if the prop has not been loaded.
     pub fn prop(&self, id: &str) -> Result<&Arc<Prop>, Diagnostic> {
         let found = self.props.iter().find(|prop| prop.id == id);
         found.ok_or_else(|| Diagnostic::new(format_args!("the prop `{id}` has not been read")))
     }
 
-    /// A kind of room that has been read.
+    /// Fails if the room has not been loaded.
     pub fn room(&self, id: &str) -> Result<&Arc<RoomKind>, Diagnostic> {
         let found = self.rooms.iter().find(|kind| kind.id == id);
         found.ok_or_else(|| Diagnostic::new(format_args!("the room `{id}` has not been read")))
@@ -110,7 +109,7 @@ impl AssetCache {
         Ok(())
     }
 
-    /// Reads one prop that the waiting room lacks, or finishes it.
+    /// Loads one prop that the pending room lacks, or finishes the room.
     fn continue_room(
         &mut self,
         storage: &dyn Storage,

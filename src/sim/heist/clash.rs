@@ -1,4 +1,5 @@
-//! Which of a room's differences could undo or hide each other, and so are never taken together.
+//! Finds which of a room's differences could undo or hide each other, and so are never used
+//! together.
 
 use glam::Vec3;
 
@@ -11,13 +12,12 @@ use crate::base::assets::{Diagnostic, TextFile};
 /// Two changes that come this near each other could be taken for one.
 const APART_M: f32 = 0.05;
 
-/// All that one difference has to do with.
+/// The objects and the space that one difference affects.
 struct AffectedRegion {
     /// A bit for each object that it acts on, or that is on one of those.
     objects: u128,
-    /// The space that those take by day, and then by night. A beam of light takes none.
+    /// Those objects' boxes by day, followed by their boxes by night. A beam of light has none.
     boxes: Vec<Aabb3>,
-    /// How many of the spaces are the day's.
     day_box_count: usize,
 }
 
@@ -32,7 +32,8 @@ impl AffectedRegion {
                 .any(|a| other.boxes.iter().any(|b| near(a, b)))
     }
 
-    /// Whether it puts something in front of the other, as seen from most of the door spots.
+    /// Whether this difference puts something in front of `other`, as seen from most of the door
+    /// spots.
     fn occludes(&self, other: &Self) -> bool {
         let Some(target) = other.boxes.first().map(Aabb3::centre) else {
             return false;
@@ -49,7 +50,8 @@ impl AffectedRegion {
     }
 }
 
-/// Tries each difference alone, refuses one that does nothing, and notes which others it clashes with.
+/// Tries each difference alone, refuses one that does nothing, and records which others it clashes
+/// with.
 pub(super) fn find_clashes(kind: &mut RoomKind, file: &TextFile) -> Result<(), Diagnostic> {
     let day = kind.placements(0);
     let mut regions: Vec<AffectedRegion> = Vec::new();

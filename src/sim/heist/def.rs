@@ -1,4 +1,4 @@
-//! A submarine to be robbed, as in `romfs/decks/`, and the plan of each of its floors.
+//! The format of a deck file, as in `romfs/decks/`, and the plan that it gives for each floor.
 
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
@@ -16,19 +16,18 @@ const MAX_FLOORS: usize = 32;
 const SPEAKER_LETTERS: usize = 12;
 const LINE_LETTERS: usize = 110;
 
-/// A submarine, its story and its floors.
+/// A submarine to be robbed: its story and its floors.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct HeistDef {
     #[serde(rename = "version")]
     _version: Option<FormatVersion>,
-    /// What the player sees it called.
     #[serde(deserialize_with = "short::<_, 22>")]
     pub name: String,
     /// A line about the job.
     #[serde(default, deserialize_with = "short::<_, 60>")]
     pub summary: String,
-    /// Its model, seen from outside.
+    /// The submarine's model, seen from outside.
     #[serde(default = "default_boat")]
     pub boat: AssetId,
     /// The sea outside.
@@ -46,10 +45,10 @@ pub struct HeistDef {
     /// What is said once the prize is taken.
     #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
     pub ending: Vec<HeistLine>,
-    /// What picks the layouts, unless it is endless.
+    /// Seeds the floors' layouts, except in endless mode.
     #[serde(default)]
     seed: u32,
-    /// The kinds of room that an endless one's floors pick from.
+    /// The kinds of room that endless mode's floors pick from.
     #[serde(default, deserialize_with = "at_most::<_, _, 32>")]
     pub(super) pool: Vec<Spanned<AssetId>>,
     #[serde(rename = "floor", deserialize_with = "floors")]
@@ -97,7 +96,7 @@ pub(super) struct FloorDef {
     pub dearest: BoundedUsize<1, 100>,
     guards: BoundedUsize<1, MAX_ROOMS>,
     pace_m_per_s: GuardPace,
-    /// The byte of its file where it starts.
+    /// Its byte offset in its file, for diagnostics.
     #[serde(skip)]
     pub source_offset: usize,
 }
@@ -157,10 +156,9 @@ impl TryFrom<f32> for GuardPace {
     }
 }
 
-/// What one floor is to be, in one game.
+/// What one floor is generated from, in one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FloorPlan {
-    /// What the player sees it called.
     pub name: String,
     /// How many floors are above it.
     pub depth: usize,
@@ -172,13 +170,13 @@ pub struct FloorPlan {
     pub max_cost: u32,
     /// How many guards patrol it.
     pub guards: usize,
-    /// How fast they walk their rounds.
+    /// How fast the guards walk on patrol.
     pub pace_m_per_s: f32,
     /// The prop in its strongbox, on a last floor. Any other has a hatch.
     pub prize: Option<AssetId>,
-    /// What its nights follow from. It is another for each floor and each game's seed.
+    /// Seeds its nights. It differs for each floor and each game.
     pub seed: u64,
-    /// What its layout follows from.
+    /// Seeds the order of its rooms and doors.
     pub(super) layout_seed: u64,
 }
 
@@ -188,7 +186,6 @@ impl HeistDef {
         Self::parse(&read_romfs_text(storage, &format!("decks/{name}.toml"))?)
     }
 
-    /// Reads a deck file.
     pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
         let mut def: Self = parse_toml(file)?;
         if !(1..=MAX_FLOORS).contains(&def.floors.len()) {
@@ -227,7 +224,7 @@ impl HeistDef {
         !self.pool.is_empty()
     }
 
-    /// How many floors its file lists. An endless one goes on with more like the last.
+    /// How many floors the file lists. Endless mode goes on with more like the last.
     pub fn floor_count(&self) -> usize {
         self.floors.len()
     }
@@ -268,7 +265,7 @@ impl HeistDef {
     }
 }
 
-/// Puts things in any order, each as likely as another.
+/// A Fisher-Yates shuffle.
 pub(super) fn shuffle<T>(things: &mut [T], rng: &mut Rng) {
     for last in (1..things.len()).rev() {
         things.swap(last, rng.below(last + 1));

@@ -7,36 +7,34 @@ use toml::Spanned;
 use crate::base::assets::{AssetId, BoundedF32, BoundedUsize};
 use crate::base::maths::rotation;
 
-/// A change that a room may buy.
+/// A change that the marked room may spend its budget on.
 #[derive(Clone, Debug)]
 pub struct Difference {
-    /// The object that it belongs to, among its room's.
+    /// An index into its room's furniture.
     pub owner: usize,
     /// What it takes from the budget. What is plainer to see costs more.
     pub cost: u32,
-    /// What it does, all together.
+    /// Applied all together.
     pub effects: Vec<Effect>,
     /// A bit for each of its room's differences that could undo or hide it, its own among them.
     pub(super) clashes: u64,
-    /// Whether it does anything to something solid.
+    /// Whether it affects an object that blocks walking.
     pub(super) moves_solids: bool,
-    /// The byte of its file where it is written.
+    /// Its byte offset in its file, for diagnostics.
     pub(super) source_offset: usize,
 }
 
 /// One thing done to one object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Effect {
-    /// The object, among its room's.
+    /// An index into its room's furniture.
     pub target: usize,
-    /// What is done to it.
     pub action: EffectKind,
 }
 
-/// What an effect does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EffectKind {
-    /// Moves it, in the frame that it stands in.
+    /// Moves the object, in its parent's frame.
     Offset(Vec3),
     /// Turns it about its own axes, in degrees.
     Rotate(Vec3),
@@ -48,7 +46,7 @@ pub enum EffectKind {
     Disable,
 }
 
-/// How an object stands, in its room's frame or that of the object that it is on.
+/// An object's transform, relative to its room or to the object that it stands on.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LocalPose {
     pub position: Vec3,
@@ -73,7 +71,7 @@ impl LocalPose {
     }
 }
 
-/// A turn about z, then x, then y.
+/// A rotation about z, then x, then y.
 pub(super) fn euler_rotation(degrees: Vec3) -> Quat {
     let about = |axis: Vec3| rotation(axis, degrees.dot(axis).to_radians());
     about(Vec3::Y) * about(Vec3::X) * about(Vec3::Z)
@@ -86,7 +84,7 @@ pub(super) fn vector<const LOW: i32, const HIGH: i32>(numbers: [BoundedF32<LOW, 
     Vec3::from_array(numbers.map(|number| *number))
 }
 
-/// A stretch along each axis. One of 0 would leave nothing to draw or to walk round.
+/// A scale along each axis. Zero is refused: it would leave nothing to draw or to walk round.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "[f32; 3]")]
 pub(super) struct ScaleDef(pub Vec3);
@@ -120,7 +118,7 @@ impl DifferenceDef {
         (self.cost.as_ref()).map_or(Self::DEFAULT_COST, |cost| cost.get_ref().0 as u32)
     }
 
-    /// The byte of its file that messages point at.
+    /// The byte offset that diagnostics point at.
     pub fn source_offset(&self) -> usize {
         let span = (self.cost.as_ref()).map_or(self.effects.span(), Spanned::span);
         span.start
@@ -139,7 +137,7 @@ pub(super) struct EffectDef {
 }
 
 impl EffectDef {
-    /// What it does, and the name of what it does it to.
+    /// The effect, and the name of its target.
     pub fn resolve(&self) -> Result<(EffectKind, &str), &'static str> {
         let on = self.on.as_deref().unwrap_or("self");
         let candidates = [

@@ -8,11 +8,8 @@ pub const EYE_M: f32 = 1.55;
 pub const HEADROOM_M: f32 = 2.5;
 /// The radius of the player, and of a guard.
 pub const BODY_M: f32 = 0.42;
-/// The thickness of every wall.
 pub const WALL_M: f32 = 0.2;
-/// The width of a doorway.
 pub const DOOR_WIDTH_M: f32 = 1.3;
-/// The height of a doorway.
 pub const DOOR_HEIGHT_M: f32 = 2.0;
 /// Half of a room's inside, across and along.
 pub const ROOM_HALF_M: Vec2 = Vec2::new(2.4, 2.8);
@@ -22,5 +19,4 @@ pub const PASSAGE_HALF_M: f32 = 1.1;
 pub const BAY_M: f32 = 2.0 * ROOM_HALF_M.y + WALL_M;
 /// How far the passage runs on past each end of the rooms.
 pub const ALCOVE_M: f32 = 2.0;
-/// The most rooms on a floor.
 pub const MAX_ROOMS: usize = 8;

@@ -1,4 +1,4 @@
-//! The rules that keep every puzzle fair, for a room as it is written and for a night as it is drawn.
+//! The rules that keep every puzzle fair, for a room's file and for a generated night.
 
 use glam::Vec2;
 
@@ -8,24 +8,24 @@ use super::room::PASSAGE;
 use super::visibility_graph::{THRESHOLD_M, VisibilityGraph};
 use super::{Aabb2, Floor, NavMap, Night, Obb2, PropPlacement, RoomKind};
 
-/// Half the width of the way that must join a room's door spots.
+/// Half the width of the path that must join a room's door spots.
 const PATH_HALF_WIDTH_M: f32 = 0.5;
 /// How deep a door spot is, and how wide, less a hair so that furniture may stand at its very edge.
 const DOOR_SPOT_M: Vec2 = Vec2::new(1.09, 1.49);
 
-/// A place where a door may be: the way out through it, and what messages call it.
+/// A place where a door may be: its outward direction, and its name in diagnostics.
 type DoorSpot = (Vec2, &'static str);
 const ROOM_SPOTS: [DoorSpot; 3] = [(Vec2::X, "+x"), (Vec2::NEG_Y, "-z"), (Vec2::Y, "+z")];
 const BAY_SPOTS: [DoorSpot; 2] = [(Vec2::X, "+x"), (Vec2::NEG_X, "-x")];
 
 /// Something in the way.
 pub(super) struct Obstruction {
-    /// The object to blame, if it is any one.
+    /// The object to blame, if a single one is at fault.
     pub object: Option<usize>,
     pub cause: String,
 }
 
-/// Where one stands on coming into a room by each of its door spots.
+/// Where the player stands on entering a room by each of its door spots.
 pub(super) fn thresholds() -> [Vec2; 3] {
     ROOM_SPOTS.map(|(out, _)| threshold(out, ROOM_HALF_M))
 }
@@ -35,7 +35,7 @@ fn threshold(out: Vec2, half: Vec2) -> Vec2 {
 }
 
 impl RoomKind {
-    /// Places all over it that the player can walk to, with its objects standing so.
+    /// A grid of the points that the player can walk to, with the objects placed as given.
     pub fn standing_spots(&self, placed: &[PropPlacement]) -> Vec<Vec2> {
         let (mut graph, inside) = (
             VisibilityGraph::default(),
@@ -50,7 +50,7 @@ impl RoomKind {
     }
 }
 
-/// What is in the way in a room that has the differences whose bits are set in `taken`.
+/// Finds what blocks a room when it has the differences whose bits are set in `taken`.
 pub(super) fn find_obstruction(kind: &RoomKind, taken: u64) -> Option<Obstruction> {
     let placed = kind.placements(taken);
     let solids: Vec<_> = kind.footprints(&placed).collect();
@@ -77,7 +77,7 @@ pub(super) fn find_obstruction(kind: &RoomKind, taken: u64) -> Option<Obstructio
     let mut obbs: Vec<_> = solids.iter().map(|&(_, solid)| solid).collect();
     let mut inside = Aabb2::around(Vec2::ZERO, half);
     if kind.id == PASSAGE {
-        // The way must lead on through the next bay, and out at both ends.
+        // The path must lead on through the next bay, and out at both ends.
         let next = |obb: &Obb2| Obb2::new(obb.centre + Vec2::Y * BAY_M, obb.axis, obb.half_size);
         obbs.extend(solids.iter().map(|(_, solid)| next(solid)));
         inside.min.y -= ALCOVE_M;
@@ -111,7 +111,8 @@ pub(super) fn find_obstruction(kind: &RoomKind, taken: u64) -> Option<Obstructio
     })
 }
 
-/// Says how a night is unfair, if it is. It goes by where things stand, not by how they were chosen.
+/// Says how a night is unfair, if it is. It looks only at where things stand, not at how they were
+/// chosen.
 pub fn validate_night(floor: &Floor, night: &Night) -> Result<(), String> {
     validate_changes(floor, night)?;
     let nav = NavMap::new(floor, &night.layout);

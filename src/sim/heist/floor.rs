@@ -1,4 +1,4 @@
-//! A floor as it is laid out: its rooms, doors, walls and objects. It serves day, night and memory.
+//! A generated floor: its rooms, doors, walls and objects. Day, night and memory all share it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,23 +18,23 @@ const ROOM_X_M: f32 = PASSAGE_HALF_M + WALL_M + ROOM_HALF_M.x;
 /// A floor. Its rows of rooms run forward from z = 0, so all but the ladder's alcove has z below 0.
 #[derive(Clone, Debug)]
 pub struct Floor {
-    /// What it was laid out from.
     pub plan: FloorPlan,
-    /// Its rooms, row by row from aft, port before starboard.
+    /// Row by row from aft, port before starboard.
     pub rooms: Vec<Room>,
     /// The bays of the passage, from aft: one for each row.
     pub bays: Vec<Room>,
     /// The inside of the passage, with both alcoves.
     pub passage: Aabb2,
-    /// Its doors. The first are each room's door to the passage, in the rooms' order.
+    /// Each room's door to the passage comes first, in the rooms' order.
     pub doors: Vec<Door>,
-    /// Its walls, which stop at doorways.
+    /// These stop at doorways.
     pub walls: Vec<Aabb2>,
     /// Where the player starts, at the foot of the ladder, facing forward.
     pub ladder: Vec2,
     /// Where the player stands to open the hatch or the strongbox.
     pub hatch: Vec2,
-    /// All that stands on it but the doors' leaves and the prize. The last two are the ladder, and the hatch or the strongbox.
+    /// Everything on the floor but the doors' leaves and the prize. The last two are the ladder,
+    /// and the hatch or the strongbox.
     pub objects: Vec<FloorObject>,
     day_layout: PropLayout,
 }
@@ -42,35 +42,33 @@ pub struct Floor {
 /// A room, or a bay of the passage.
 #[derive(Clone, Debug)]
 pub struct Room {
-    /// What it is.
     pub kind: Arc<RoomKind>,
-    /// Its inside.
+    /// The inside, without the walls.
     pub bounds: Aabb2,
     /// From its kind's frame to the floor's.
     pub to_world: Affine3A,
-    /// Which of the floor's objects are its own.
+    /// Its range of the floor's objects.
     pub objects: Range<usize>,
 }
 
 /// A doorway.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Door {
-    /// Its middle, halfway through the wall.
+    /// The middle of the doorway, halfway through the wall.
     pub at: Vec2,
     /// The unit vector through it, from the first of its `rooms` to the second.
     pub across: Vec2,
-    /// What it joins. `None` is the passage, which is always first.
+    /// The rooms that it joins. `None` is the passage, which is always first.
     pub rooms: [Option<usize>; 2],
 }
 
 /// Something that stands on a floor.
 #[derive(Clone, Debug)]
 pub struct FloorObject {
-    /// What its room's file calls it.
+    /// Its name in its room's file.
     pub name: String,
-    /// What it is.
     pub prop: Arc<Prop>,
-    /// Its room, unless it is in the passage or a doorway.
+    /// `None` in the passage or a doorway.
     pub room: Option<usize>,
 }
 
@@ -86,7 +84,7 @@ impl Door {
     }
 }
 
-/// The frame at a point of the deck whose front, -z, faces along a unit vector.
+/// The transform of something at `at` whose front, -z, faces along the unit vector `facing`.
 fn transform_at(at: Vec2, facing: Vec2) -> Affine3A {
     let level = |way: Vec2| Vec3::new(way.x, 0.0, way.y);
     let axes = Mat3::from_cols(level(facing.perp()), Vec3::Y, level(-facing));
@@ -94,7 +92,7 @@ fn transform_at(at: Vec2, facing: Vec2) -> Affine3A {
 }
 
 impl Floor {
-    /// Lays one out. The stores must have read all that the plan needs.
+    /// `assets` must already have loaded all that the plan needs.
     pub fn generate(assets: &AssetCache, plan: &FloorPlan) -> Result<Self, Diagnostic> {
         let mut rng = Rng::new(plan.layout_seed, "layout");
         let rows = plan.rooms.len().div_ceil(2);
@@ -251,7 +249,7 @@ impl Floor {
             .flat_map(sides)
             .collect::<Vec<_>>()
         {
-            // A wall that two insides share is built by the first.
+            // A shared wall is built only once.
             if self
                 .walls
                 .iter()
@@ -276,7 +274,7 @@ impl Floor {
         }
     }
 
-    /// The room that a point is in, which reaches halfway through its doorways.
+    /// The room that a point is in. A room reaches halfway through its doorways.
     pub fn room_at(&self, point: Vec2) -> Option<usize> {
         let reach_m = WALL_M / 2.0 + 1e-3;
         self.rooms
@@ -289,12 +287,12 @@ impl Floor {
         point.y > 0.0 || point.y < self.passage.min.y + ALCOVE_M
     }
 
-    /// The floor as it is inspected, and remembered.
+    /// The objects as they are inspected, and remembered.
     pub fn day_layout(&self) -> &PropLayout {
         &self.day_layout
     }
 
-    /// The floor with some of one room's differences: those whose bits are set in `taken`.
+    /// The objects with some of one room's differences: those whose bits are set in `taken`.
     pub fn layout_with(&self, room: usize, taken: u64) -> PropLayout {
         let (mut layout, room) = (self.day_layout.clone(), &self.rooms[room]);
         layout

@@ -4,17 +4,17 @@ use glam::Vec2;
 
 use crate::base::maths::FastMinMax;
 
-/// A rectangle that is square to the axes.
+/// An axis-aligned rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb2 {
-    /// Its corner to port and forward.
+    /// The corner to port and forward.
     pub min: Vec2,
-    /// Its corner to starboard and aft.
+    /// The corner to starboard and aft.
     pub max: Vec2,
 }
 
 impl Aabb2 {
-    /// The one that reaches `half` each way from `centre`.
+    /// The rectangle that reaches `half` each way from `centre`.
     pub fn around(centre: Vec2, half: Vec2) -> Self {
         Self {
             min: centre - half,
@@ -22,7 +22,6 @@ impl Aabb2 {
         }
     }
 
-    /// The one with these opposite corners.
     pub fn from_corners(a: Vec2, b: Vec2) -> Self {
         Self {
             min: a.min(b),
@@ -30,12 +29,10 @@ impl Aabb2 {
         }
     }
 
-    /// Its middle.
     pub fn centre(&self) -> Vec2 {
         (self.min + self.max) * 0.5
     }
 
-    /// Half of its size.
     pub fn half_size(&self) -> Vec2 {
         (self.max - self.min) * 0.5
     }
@@ -56,7 +53,6 @@ impl Aabb2 {
         })
     }
 
-    /// Whether they share any point.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.min.y <= other.max.y
             && other.min.y <= self.max.y
@@ -65,16 +61,15 @@ impl Aabb2 {
     }
 }
 
-/// A rectangle at any angle.
+/// An oriented rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Obb2 {
-    /// Its middle.
     pub centre: Vec2,
     /// The unit vector along its first side.
     pub axis: Vec2,
     /// Half of its size, along `axis` and square to it.
     pub half_size: Vec2,
-    /// What it fits in, for telling quickly that it is nowhere near.
+    /// Its bounding box, for quick rejection.
     aabb: Aabb2,
 }
 
@@ -92,7 +87,8 @@ const CORNERS: [Vec2; 4] = [
 ];
 
 impl Obb2 {
-    /// One that reaches `half.x` each way along the unit vector `axis`, and `half.y` square to it.
+    /// A rectangle that reaches `half.x` each way along the unit vector `axis`, and `half.y` square
+    /// to it.
     pub fn new(centre: Vec2, axis: Vec2, half: Vec2) -> Self {
         let reach = axis.abs() * half.x + axis.perp().abs() * half.y;
         Self {
@@ -117,7 +113,6 @@ impl Obb2 {
         CORNERS.map(|corner| self.to_world(corner * (self.half_size + margin_m)))
     }
 
-    /// Whether a circle overlaps it.
     pub fn overlaps_circle(&self, centre: Vec2, radius_m: f32) -> bool {
         self.aabb.grown(radius_m).contains(centre)
             && self.distance_squared(self.to_local(centre)) <= radius_m * radius_m
@@ -129,7 +124,6 @@ impl Obb2 {
             .length_squared()
     }
 
-    /// Whether it overlaps another.
     pub fn overlaps(&self, other: &Self) -> bool {
         let corners = self.corners(0.0);
         self.overlaps_circle(other.centre, 0.0)
@@ -157,7 +151,6 @@ impl Obb2 {
         })
     }
 
-    /// Whether the line from `a` to `b` passes through it.
     pub fn intersects_segment(&self, a: Vec2, b: Vec2) -> bool {
         self.aabb.overlaps(&Aabb2::from_corners(a, b))
             && segment_crosses_box(self.to_local(a), self.to_local(b), self.half_size)
@@ -188,7 +181,8 @@ impl Obb2 {
     }
 }
 
-/// Whether a line meets a rectangle about the origin: no axis parts them. It takes no division.
+/// Whether a segment meets a rectangle about the origin, by the separating axis test. It needs no
+/// division.
 fn segment_crosses_box(a: Vec2, b: Vec2, half: Vec2) -> bool {
     let (middle, reach) = ((a + b) * 0.5, (b - a) * 0.5);
     middle.x.abs() <= half.x + reach.x.abs()

@@ -1,11 +1,11 @@
-//! The Salvager: a submarine's floors, what changes in them by night, and the theft.
+//! The Salvager's heist: a submarine's floors, what changes in them by night, and the theft.
 //!
-//! A [`HeistDef`] gives each floor's [`FloorPlan`]. The [`AssetCache`] read its rooms and props, and a
-//! [`Floor`] is laid out from them. The floor never changes: a [`PropLayout`] says where its objects
-//! stand, as inspected or as a [`Night`] has them, and a [`NavMap`] is that dressing underfoot.
+//! A [`HeistDef`] gives each floor's [`FloorPlan`]. The [`AssetCache`] loads its rooms and props,
+//! and a [`Floor`] is generated from them. The floor never changes: a [`PropLayout`] says where its
+//! objects stand, by day or as a [`Night`] has them, and a [`NavMap`] gives collision and routes
+//! for one layout. The game itself is in `play`.
 //!
 //! Lengths are in metres: x to starboard, y up from the deck and z aft. A `Vec2` is x and z.
-//! `docs/decks.md` has the formats.
 
 mod asset_cache;
 mod clash;

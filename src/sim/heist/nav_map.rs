@@ -1,4 +1,4 @@
-//! A dressed floor underfoot: what stops a walk or a look, and how to get from place to place.
+//! Collision, line of sight and pathfinding for one layout of a floor.
 //!
 //! Every door counts as open here. Nothing but `new` allocates.
 
@@ -10,37 +10,33 @@ use super::{Aabb2, Door, Floor, Obb2, PropLayout, WalkRoute};
 
 /// Routes keep this far from furniture, a little more than a body needs.
 pub(super) const CLEARANCE_M: f32 = BODY_M + 0.03;
-/// The distance between standing spots.
 const SPOT_SPACING_M: f32 = 0.45;
 
-/// What can be walked on and seen across, in one dressing of a floor.
+/// What blocks walking and sight in one [`PropLayout`] of a floor.
 #[derive(Clone, Debug)]
 pub struct NavMap {
-    /// The hiding places that can be got into.
+    /// Only those that can be reached.
     pub hiding_places: Vec<HidingPlace>,
     /// Each room, and then the passage.
     regions: Vec<NavRegion>,
-    /// For each space, the walls that a body in it can touch.
+    /// For each region, the walls that a body in it can touch.
     walls: Vec<Vec<Obb2>>,
-    /// The walls, and then all that is tall.
+    /// What blocks sight: the walls, and then every tall object.
     occluders: Vec<Obb2>,
-    /// Each door, and its corner on each side.
+    /// Each door, and its graph node on each side.
     doors: Vec<(Door, [usize; 2])>,
     graph: VisibilityGraph,
 }
 
-/// A place to hide.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HidingPlace {
-    /// Which of the floor's objects it is.
     pub object: usize,
-    /// Its middle.
     pub at: Vec2,
     /// Where to stand to get in, and on coming out.
     pub entry: Vec2,
 }
 
-/// A grid of spots over a space, clear of its walls.
+/// A grid of points over a region, clear of its walls.
 pub(super) fn spots_in(region: &NavRegion) -> impl Iterator<Item = Vec2> {
     let half = ((region.inside.half_size() - BODY_M) / SPOT_SPACING_M).as_ivec2();
     let row = move |z: i32| (-half.x..=half.x).map(move |x| Vec2::new(x as f32, z as f32));
@@ -49,7 +45,6 @@ pub(super) fn spots_in(region: &NavRegion) -> impl Iterator<Item = Vec2> {
 }
 
 impl NavMap {
-    /// Surveys a floor, dressed one way.
     pub fn new(floor: &Floor, layout: &PropLayout) -> Self {
         let passage = floor.rooms.len();
         let mut solids = vec![Vec::new(); passage + 1];
@@ -150,14 +145,15 @@ impl NavMap {
                 .any(|it| it.overlaps_circle(point, PRESSED_M))
     }
 
-    /// Where a body gets to that tries a step: it slides along what it meets, and passes through nothing.
+    /// Where a body ends up after trying a step. It slides along obstacles, and passes through
+    /// none.
     pub fn slide(&self, from: Vec2, step: Vec2) -> Vec2 {
         let strides = 1 + (step.abs().max_element() * (2.0 / BODY_M)) as u32;
         let stride = step / strides as f32;
         (0..strides).fold(from, |at, _| self.push_free(at + stride).unwrap_or(at))
     }
 
-    /// A free place near a point, unless it is wedged between things.
+    /// Pushes a point out of nearby obstacles. Returns `None` if it is wedged between them.
     fn push_free(&self, mut point: Vec2) -> Option<Vec2> {
         let near = self.obstacles_near(point);
         for _ in 0..3 {
@@ -178,13 +174,13 @@ impl NavMap {
             .any(|occluder| occluder.intersects_segment(from, to))
     }
 
-    /// Places all over a room, or the passage, that the player can walk to and stand at.
+    /// A grid of the points in a room, or in the passage, that the player can walk to.
     pub fn standing_spots(&self, room: Option<usize>) -> impl Iterator<Item = Vec2> {
         let region = &self.regions[room.unwrap_or(self.regions.len() - 1)];
         spots_in(region).filter(|&spot| self.graph.reaches(region, spot))
     }
 
-    /// The corners on each side of the doorway that a point is in.
+    /// The graph nodes on each side of the doorway that a point is in.
     fn doorway_at(&self, point: Vec2) -> Option<[usize; 2]> {
         if self.regions[self.space_at(point)]
             .inside

@@ -10,16 +10,15 @@ use super::{
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::Rng;
 
-/// One night on a floor.
 #[derive(Clone, Debug)]
 pub struct Night {
     /// The room where things have changed.
     pub marked_room: usize,
-    /// What it had to spend.
+    /// What the marked room had to spend on differences.
     pub budget: u32,
-    /// What it bought.
+    /// The differences that it bought.
     pub changes: Vec<NightChange>,
-    /// The floor with those changes.
+    /// The floor's objects with those changes.
     pub layout: PropLayout,
     rng: Rng,
 }
@@ -27,13 +26,11 @@ pub struct Night {
 /// A difference that was bought.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NightChange {
-    /// Its room.
     pub room: usize,
-    /// The object that it belongs to, among the floor's.
+    /// The object that it belongs to.
     pub object: usize,
-    /// What it cost.
     pub cost: u32,
-    /// What it did. Their targets are among the floor's objects.
+    /// Their targets are indices into the floor's objects.
     pub effects: Vec<Effect>,
 }
 
@@ -82,12 +79,13 @@ impl Night {
     }
 }
 
-/// Buys differences in any order until none is left that the room can afford, and sets a bit for each.
+/// Buys differences in random order until the room can afford no more. Returns a bit for each.
 fn buy_differences(kind: &RoomKind, plan: &FloorPlan, rng: &mut Rng) -> u64 {
     let mut offers: Vec<_> = kind.differences.iter().enumerate().collect();
     shuffle(&mut offers, rng);
     let (mut taken, mut left) = (0, plan.budget);
-    // One that would block a way is asked again after each purchase, which may have made room for it.
+    // A difference that would block a path is tried again after each purchase, which may have made
+    // room for it.
     while let Some(&(index, difference)) = offers.iter().find(|(index, difference)| {
         difference.cost <= left.min(plan.max_cost)
             && difference.clashes & taken == 0
@@ -116,7 +114,8 @@ struct ChangeReport {
 }
 
 impl FloorReport {
-    /// One for each floor that a deck file lists, in the game with this seed. It reads what the stores lack.
+    /// One report for each floor that a deck file lists, in the game with this seed. It loads what
+    /// `assets` lacks.
     pub fn all(
         def: &HeistDef,
         seed: u64,
@@ -132,10 +131,10 @@ impl FloorReport {
             .collect()
     }
 
-    /// One floor's.
     pub fn of(floor: &Floor) -> Self {
         let night = Night::first(floor);
-        // As a room's file writes it. By way of text, 0.1 stays 0.1 as an `f64`.
+        // Writes an effect as a room's file does. Going by way of text keeps 0.1 as 0.1 in an
+        // `f64`.
         let written = |effect: &Effect| {
             let name = &floor.objects[effect.target].name;
             let (key, by) = match effect.action {

@@ -16,13 +16,12 @@ const MAX_PARTS: usize = 24;
 /// A kind of thing. Its front is -z, and its origin is on the deck or at its fixing.
 #[derive(Debug)]
 pub struct Prop {
-    /// Its place among the props of its [`super::AssetCache`], counted from 0: a key for its mesh.
+    /// Its index in [`super::AssetCache::props`], which also keys its mesh.
     pub index: usize,
     /// Its file's name, less `.toml`.
     pub id: String,
-    /// What a player would call it.
+    /// The name that players see.
     pub name: String,
-    /// What it is made of.
     pub parts: Vec<ModelPart>,
     /// Half the size of the footprint that blocks walking, in x and z.
     pub solid: Option<Vec2>,
@@ -30,7 +29,6 @@ pub struct Prop {
     pub tall: bool,
     /// Whether the player can hide in it.
     pub hides: bool,
-    /// What it has to do with light.
     pub role: Option<LightRole>,
     /// The box that its parts fit in.
     pub bounds: Aabb3,
@@ -65,7 +63,6 @@ struct PropDef {
 }
 
 impl Prop {
-    /// Reads one.
     pub fn parse(file: &TextFile, id: &str, index: usize) -> Result<Self, Diagnostic> {
         let def: PropDef = parse_toml(file)?;
         let flag = |key: &str, flag: &Option<Spanned<bool>>| match flag {
@@ -125,12 +122,10 @@ impl Prop {
     }
 }
 
-/// A box that is square to the axes.
+/// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb3 {
-    /// Its least corner.
     pub min: Vec3,
-    /// Its greatest.
     pub max: Vec3,
 }
 
@@ -184,17 +179,15 @@ impl Aabb3 {
         Some(all)
     }
 
-    /// Its middle.
     pub fn centre(&self) -> Vec3 {
         (self.min + self.max) * 0.5
     }
 
-    /// Half of its size.
     pub fn half_size(&self) -> Vec3 {
         (self.max - self.min) * 0.5
     }
 
-    /// The box that holds both.
+    /// The box that contains both.
     pub fn union(self, other: Self) -> Self {
         Self {
             min: self.min.min(other.min),
@@ -202,7 +195,7 @@ impl Aabb3 {
         }
     }
 
-    /// Whether the line from `a` to `b` passes through it: no axis parts them.
+    /// Whether the segment from `a` to `b` passes through it, by the separating axis test.
     pub fn intersects_segment(&self, a: Vec3, b: Vec3) -> bool {
         let (middle, reach, half) = (
             (a + b) * 0.5 - self.centre(),
@@ -213,7 +206,7 @@ impl Aabb3 {
         middle.abs().cmple(half + reach.abs()).all() && middle.cross(reach).abs().cmple(slack).all()
     }
 
-    /// The box that holds it once it is moved.
+    /// The axis-aligned box that contains it once it is transformed.
     pub fn transformed(&self, by: &Affine3A) -> Self {
         Self::around(
             by.transform_point3(self.centre()),

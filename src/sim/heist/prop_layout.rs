@@ -1,8 +1,8 @@
-//! One copy of a floor: where each of its objects stands, and whether it is there.
+//! One version of a floor, by day or by night: where each object stands, and whether it is there.
 
 use glam::Affine3A;
 
-/// How one object stands.
+/// Where one object stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PropPlacement {
     /// From its prop's frame to the floor's.
@@ -19,7 +19,7 @@ impl PropPlacement {
     }
 }
 
-/// How all of a floor's objects stand.
+/// Where all of a floor's objects stand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PropLayout {
     /// One for each of [`super::Floor::objects`].

@@ -21,7 +21,7 @@ pub(super) const MAX_OBJECTS: usize = 96;
 /// A set of a room's differences is the bits of a `u64`.
 const MAX_DIFFERENCES: usize = 64;
 const MAX_EFFECTS: usize = 12;
-/// These two bound the corners that a route may turn at, which are searched on the stack.
+/// These two bound the nodes of the visibility graph, which is searched on the stack.
 pub(super) const MAX_SOLIDS: usize = 20;
 pub(super) const MAX_SOLIDS_PER_BAY: usize = 5;
 /// The night draws a room twice for each eye while the memory shows.
@@ -32,15 +32,12 @@ const MAX_TRIANGLES: usize = 4000;
 pub struct RoomKind {
     /// Its file's name, less `.toml`.
     pub id: String,
-    /// What a player would call it.
+    /// The name that players see.
     pub name: String,
-    /// The colour of its walls.
     pub walls: Colour,
-    /// The colour of their lower part.
+    /// The colour of the walls' lower part.
     pub dado: Colour,
-    /// The colour of its deck.
     pub floor: Colour,
-    /// The colour of its ceiling.
     pub ceiling: Colour,
     /// What may change in it.
     pub differences: Vec<Difference>,
@@ -52,13 +49,13 @@ pub struct RoomKind {
 pub(super) struct Furniture {
     pub name: String,
     pub prop: Arc<Prop>,
-    /// The byte of its file where it is written.
+    /// Its byte offset in its file, for diagnostics.
     pub source_offset: usize,
     pose: LocalPose,
     parent: Option<usize>,
 }
 
-/// A room's file, whose props may not have been read yet.
+/// A room's file, whose props may not have been loaded yet.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RoomDef {
@@ -118,7 +115,7 @@ impl RoomDef {
         self.object.iter().map(|object| &object.prop)
     }
 
-    /// Joins it to `props`, which has one for each object.
+    /// Makes the room kind. `props` has one entry for each object.
     pub fn build(
         self,
         file: &TextFile,
@@ -253,7 +250,7 @@ impl RoomDef {
     }
 }
 
-/// What an object is on, what that is on, and so on down.
+/// What an object stands on, what that stands on, and so on down.
 pub(super) fn ancestors(furniture: &[Furniture], object: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(furniture[object].parent, |&ancestor| {
         furniture[ancestor].parent
@@ -266,7 +263,7 @@ impl RoomKind {
         self.furniture.iter().map(|it| &it.prop)
     }
 
-    /// A mistake in one of its differences, at that difference's line of its file.
+    /// A diagnostic at the line of one of its differences.
     pub fn diagnostic_for(&self, difference: usize, file: &TextFile, cause: &str) -> Diagnostic {
         let Difference {
             owner,
@@ -277,7 +274,8 @@ impl RoomKind {
         file.diagnostic_at(place, format!("this difference of `{name}` {cause}"))
     }
 
-    /// How its objects stand in its frame, with the differences whose bits are set in `taken`.
+    /// Where its objects stand in its own frame, with the differences whose bits are set in
+    /// `taken`.
     pub fn placements(&self, taken: u64) -> Vec<PropPlacement> {
         let mut poses: Vec<LocalPose> = self.furniture.iter().map(|it| it.pose).collect();
         for (index, difference) in self.differences.iter().enumerate() {
@@ -300,7 +298,7 @@ impl RoomKind {
         poses.iter().enumerate().map(place).collect()
     }
 
-    /// The footprint of each solid object that is there, after its index.
+    /// The index and footprint of each solid object that is enabled.
     pub(super) fn footprints(
         &self,
         placed: &[PropPlacement],
@@ -317,7 +315,7 @@ impl RoomKind {
         })
     }
 
-    /// Makes sure that something could change in it, where no difference may cost more than `most`.
+    /// Fails unless the room has a difference that costs `most` or less.
     pub(super) fn check_affordable(&self, most: u32) -> Result<(), String> {
         match self.differences.iter().any(|it| it.cost <= most) {
             true => Ok(()),

@@ -1,4 +1,4 @@
-//! What a room or a deck file must be, beyond well written.
+//! Validates room and deck files, beyond what parsing finds.
 
 use std::sync::Arc;
 
@@ -16,7 +16,8 @@ use crate::base::assets::{
     AssetId, Diagnostic, Storage, TextFile, parse_toml, read_referenced, read_romfs_text,
 };
 
-/// Reads a room, and finds anything that is outside it or in the way, with each difference or none.
+/// Loads a room, and finds any object that is outside it or in the way, with each difference or
+/// none.
 pub fn validate_room(
     file: &TextFile,
     id: &str,
@@ -71,7 +72,7 @@ fn find_error(kind: &RoomKind, taken: u64) -> Option<(Option<usize>, String)> {
     find_obstruction(kind, taken).map(|it| (it.object, it.cause))
 }
 
-/// Where a deck file names the files at its head, if it does.
+/// The spans at which a deck file names other files, for diagnostics.
 #[derive(Deserialize)]
 struct DeckReferences {
     boat: Option<Spanned<AssetId>>,
@@ -79,31 +80,31 @@ struct DeckReferences {
     prize: Option<Spanned<AssetId>>,
 }
 
-/// A deck file, and as much of it as has been examined.
+/// Validates a deck file in small steps, so that loading can spread the work over ticks.
 pub struct DeckValidator {
     file: TextFile,
     def: HeistDef,
     assets: AssetCache,
-    /// How many nights of each floor are judged, and how many have been in all.
+    /// How many nights of each floor to validate, and how many have been in all.
     seeds: usize,
     nights: usize,
 }
 
-/// What a step of a survey has come to.
+/// The result of one step of a [`DeckValidator`].
 pub enum ValidationStep {
     /// There is more to do.
     Working,
-    /// Likewise, and this room was read from this file. Whether its differences can be seen is a
-    /// matter of drawing, and is left to the caller.
+    /// This room was loaded from this file, and there is more to do. The caller checks that its
+    /// differences can be seen, since that needs drawing.
     Room(Arc<RoomKind>, TextFile),
-    /// Likewise, and a night was unfair. Others may not be, so the deck can still be played.
+    /// A night was unfair, and there is more to do. Other nights may be fair, so the deck can still
+    /// be played.
     Unfair(Diagnostic),
-    /// All has been examined.
     Done,
 }
 
 impl DeckValidator {
-    /// Reads a deck file, and all that it names but its rooms.
+    /// Parses a deck file, and every file that it names but its rooms.
     pub fn new(file: TextFile, seeds: usize, storage: &dyn Storage) -> Result<Self, Diagnostic> {
         let def = HeistDef::parse(&file)?;
         let DeckReferences { boat, map, prize } = parse_toml(&file)?;
@@ -130,7 +131,7 @@ impl DeckValidator {
         })
     }
 
-    /// Examines one more kind of room, or once they are all sound, judges one more night.
+    /// Validates one more kind of room, or once they are all valid, one more night.
     pub fn step(&mut self, storage: &dyn Storage) -> Result<ValidationStep, Diagnostic> {
         if let Some((id, room)) = self.unread_room(storage)? {
             let kind = self.assets.load_room(storage, &id, &room)?;
@@ -157,7 +158,8 @@ impl DeckValidator {
         ))
     }
 
-    /// The first room that has yet to be read, so long as those before it suit their floors.
+    /// The first room that has yet to be loaded. Fails if an earlier one can buy nothing on its
+    /// floor.
     fn unread_room(&self, storage: &dyn Storage) -> Result<Option<(String, TextFile)>, Diagnostic> {
         let file = &self.file;
         if self.assets.room(PASSAGE).is_err() {

@@ -1,4 +1,4 @@
-//! The ways round solid things: the corners that a walk may turn at, and the shortest chain of them.
+//! A visibility graph: the corners that a walk may turn at, and the shortest chain of them.
 //!
 //! A room and the passage are each a rectangle, so inside one only furniture is in the way, and a
 //! shortest walk turns only at furniture's corners. Doorways join them, down their middles.
@@ -13,14 +13,14 @@ use super::dimensions::{BODY_M, MAX_ROOMS, WALL_M};
 use super::room::{MAX_SOLIDS, MAX_SOLIDS_PER_BAY};
 use super::{Aabb2, Obb2, Prop};
 
-/// The places to walk to, in turn. The last is the goal, unless there are too many to hold.
+/// Waypoints in order. The last is the goal, unless there are too many to hold.
 pub type WalkRoute = ArrayVec<Vec2, 32>;
 
 /// How far a route passes before a doorway's middle, and after it.
 pub(super) const THRESHOLD_M: f32 = WALL_M / 2.0 + 0.55;
-/// How much further from furniture a corner is than a walk need be.
+/// How much further from furniture a node is than a walk needs.
 const SLACK_M: f32 = 0.02;
-/// The most corners that a space gains for squeezing through gaps.
+/// The most nodes that a region gains for squeezing through gaps.
 const MAX_SQUEEZES: usize = 32;
 /// What a squeeze adds to a walk: so much that it is taken only where there is no other way.
 const SQUEEZE_PENALTY_M: f32 = 100.0;
@@ -28,7 +28,7 @@ const SQUEEZE_PENALTY_M: f32 = 100.0;
 const MAX_NODES: usize = 4 * (MAX_ROOMS * MAX_SOLIDS + MAX_ROOMS / 2 * MAX_SOLIDS_PER_BAY + 2)
     + 4 * MAX_ROOMS
     + (MAX_ROOMS + 1) * MAX_SQUEEZES;
-/// A body that is pressed against something can still set off.
+/// A radius just under a body's, so that a body pressed against something can still set off.
 pub(super) const PRESSED_M: f32 = BODY_M - 0.01;
 
 /// Turns of 45 and 15 degrees each way: steps round a corner, short enough not to cut it.
@@ -44,7 +44,7 @@ const FAN: [Vec2; 4] = [
 pub(super) struct NavRegion {
     pub inside: Aabb2,
     pub solids: Vec<Obb2>,
-    /// Which of the corners are in it. Its thresholds come first.
+    /// Its range of the graph's nodes. Its thresholds come first.
     pub nodes: Range<usize>,
 }
 
@@ -67,18 +67,18 @@ impl NavRegion {
     }
 }
 
-/// Corners, and which can be walked between.
+/// Points on the floor, joined wherever a body can walk straight between them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct VisibilityGraph {
     pub nodes: Vec<Vec2>,
-    /// For each corner, the others in a straight walk from it, and how far they are.
+    /// For each node, its neighbours and the cost of walking to each.
     edges: Vec<Vec<(u16, f32)>>,
-    /// For each corner, whether it can be reached from the start.
+    /// For each node, whether [`Self::flood_from`] reached it.
     reached: Vec<bool>,
 }
 
 impl VisibilityGraph {
-    /// Adds the ways across a space, for a circle of `radius_m`.
+    /// Adds a region's nodes and edges, for a circle of `radius_m`.
     pub fn add_region(
         &mut self,
         inside: Aabb2,
@@ -111,8 +111,8 @@ impl VisibilityGraph {
         region
     }
 
-    /// Adds to the last space the ways through gaps that a body only just fits. The player can push
-    /// through such a gap, so a guard must be able to follow.
+    /// Adds to the last region the paths through gaps that a body only just fits. The player can
+    /// push through such a gap, so a guard must be able to follow.
     pub fn add_squeezes(&mut self, region: &mut NavRegion, radius_m: f32) {
         let is_narrow = |corner: Vec2| {
             let faces = |other: &Obb2| {
@@ -154,14 +154,14 @@ impl VisibilityGraph {
         }
     }
 
-    /// Joins two corners by a walk that counts as `extra_m` longer than it is.
+    /// Joins two nodes by an edge that costs `extra_m` more than its length.
     pub fn add_edge(&mut self, one: usize, other: usize, extra_m: f32) {
         let length_m = self.nodes[one].distance(self.nodes[other]) + extra_m;
         self.edges[one].push((other as u16, length_m));
         self.edges[other].push((one as u16, length_m));
     }
 
-    /// Finds which corners can be reached from one, with no squeezing.
+    /// Marks the nodes that can be reached from one, with no squeezing.
     pub fn flood_from(&mut self, corner: usize) {
         self.reached = vec![false; self.nodes.len()];
         let mut pending = vec![corner];
@@ -179,7 +179,7 @@ impl VisibilityGraph {
         self.reached[corner]
     }
 
-    /// Whether a body fits at a point of a space, and can walk there from the start.
+    /// Whether a body fits at a point of a region, and can walk there from the flood's start.
     pub fn reaches(&self, region: &NavRegion, point: Vec2) -> bool {
         let leads =
             |corner| self.reached[corner] && region.is_clear(self.nodes[corner], point, BODY_M);
@@ -210,8 +210,8 @@ impl VisibilityGraph {
             .find(|&entry| self.reaches(region, entry))
     }
 
-    /// The shortest walk by way of corners, by A*. It leaves by one of `exits`, and `arrives` says
-    /// whether the goal is a straight walk from a corner.
+    /// The shortest route, by A*. It starts at one of the nodes `exits`, and `arrives` says whether
+    /// the goal is a straight walk from a node.
     pub fn search(
         &self,
         from: Vec2,
@@ -221,7 +221,7 @@ impl VisibilityGraph {
     ) -> Option<WalkRoute> {
         const NONE: u16 = u16::MAX;
         let (mut walked_m, mut before) = ([f32::MAX; MAX_NODES], [NONE; MAX_NODES]);
-        // Each corner that is open, and how far it is from the goal as the crow flies.
+        // Each open node, with its straight-line distance to the goal.
         let mut open = ArrayVec::<(u16, f32), MAX_NODES>::new();
         for exit in exits {
             walked_m[exit] = from.distance(self.nodes[exit]);

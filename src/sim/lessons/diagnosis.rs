@@ -1,8 +1,8 @@
-//! Watches the pupil's presses, to say why the key read something other than what was asked for.
+//! Times the pupil's presses, to explain why the decoder read something other than what was asked.
 //!
-//! The key's own reading decides whether a word is right, as it will in battle. But one letter of
-//! equal marks could be dots or dashes to a key that does not know the hand yet. The teacher knows
-//! what was meant, and gives the benefit of the doubt.
+//! The decoder's reading decides whether a word is right, as it will in battle. But a lone letter
+//! of equal marks could be dots or dashes to a decoder that has not learnt the pupil's timing. The
+//! teacher knows what was meant, and gives the benefit of the doubt.
 
 use arrayvec::ArrayVec;
 
@@ -12,10 +12,10 @@ use crate::chat::morse::UNKNOWN_LETTER;
 
 /// More than the longest word has.
 const MAX_PRESSES: usize = 48;
-/// Before the pupil has sent a dot, one may last this long, and a dash as little as this.
+/// Until the pupil's dot length is known: the longest dot, and the shortest dash.
 const FIRST_DOT_TICKS: f32 = 24.0;
 const FIRST_DASH_TICKS: f32 = 12.0;
-/// After that, the same in their own dots.
+/// Once it is known: the same limits, as multiples of it.
 const MAX_DOT_RATIO: f32 = 2.2;
 const MIN_DASH_RATIO: f32 = 1.7;
 
@@ -28,7 +28,7 @@ pub enum KeyingFault {
     TooMany,
     /// A dash was as short as a dot.
     ShortDash,
-    /// A dot was as long as a dash.
+    /// There was both a short dash and a long dot.
     LongDot,
     /// Both of those.
     Muddled,
@@ -36,26 +36,25 @@ pub enum KeyingFault {
     RanTogether,
     /// The marks were right, but a letter fell apart.
     BrokenUp,
-    /// The marks were right, but their beat was not.
+    /// The marks were right, but their rhythm was not.
     Uneven,
 }
 
-/// The presses of the answer in hand.
+/// The presses of the current answer, and the pupil's dot length.
 #[derive(Clone, Debug, Default)]
 pub struct KeyingDiagnosis {
-    /// The ticks of each.
     press_ticks: ArrayVec<f32, MAX_PRESSES>,
     was_down: bool,
-    /// The length of the key's reading at the last tick.
+    /// The length of the decoded text in the previous tick.
     read_bytes: usize,
     /// The ticks since the pupil last did anything.
     pub rest_ticks: u32,
-    /// Their dot, in the last right answer that had one.
+    /// The mean dot length in the last right answer that had a dot.
     dot_ticks: Option<f32>,
 }
 
 impl KeyingDiagnosis {
-    /// Takes in a tick of the key, and what it reads so far.
+    /// Takes one tick of the key, and the text decoded so far.
     pub fn observe_key(&mut self, is_down: bool, read: &str) {
         if is_down && !self.was_down {
             _ = self.press_ticks.try_push(0.0);
@@ -65,7 +64,7 @@ impl KeyingDiagnosis {
         }
         let is_idle = !is_down && !self.was_down;
         if is_idle && !read.contains(UNKNOWN_LETTER) {
-            // Whatever has been erased is forgotten.
+            // Forget the presses of any letters that were erased.
             self.press_ticks.truncate(marks(read).count());
         }
         self.rest_ticks = match is_idle && read.len() == self.read_bytes {
@@ -108,7 +107,7 @@ impl KeyingDiagnosis {
         })
     }
 
-    /// Learns the pupil's dot from a right answer.
+    /// Call after a right answer.
     pub fn learn_dot_length(&mut self, asked: &str) {
         let dots = self.presses_meant_as(asked, false).count();
         if dots > 0 {
@@ -116,7 +115,7 @@ impl KeyingDiagnosis {
         }
     }
 
-    /// Gets ready for another answer.
+    /// Forgets the presses, and keeps the dot length.
     pub fn reset(&mut self) {
         *self = Self {
             dot_ticks: self.dot_ticks,
@@ -124,20 +123,19 @@ impl KeyingDiagnosis {
         };
     }
 
-    /// Adds it to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_f32s(&self.press_ticks);
         hasher.write_f32s(self.dot_ticks.as_slice());
         hasher.write_u32(self.rest_ticks);
     }
 
-    /// The presses that were meant for dashes, or for dots.
+    /// The lengths of the presses that should have been dashes, or dots.
     fn presses_meant_as(&self, asked: &str, dash: bool) -> impl Iterator<Item = f32> {
         let pairs = marks(asked).zip(&self.press_ticks);
         pairs.filter_map(move |(mark, &ticks)| (mark == dash).then_some(ticks))
     }
 
-    /// The longest dot and the shortest dash that will do.
+    /// The longest acceptable dot and the shortest acceptable dash, in ticks.
     fn limits(&self, asked: &str) -> [f32; 2] {
         let presses = self.press_ticks.iter().copied();
         let (least, most) = (

@@ -1,4 +1,4 @@
-//! An exercise under way: its cards in turn, the teacher's lamp, and the pupil's answers.
+//! An exercise in progress: its flashcards in turn, the teacher's lamp, and the pupil's answers.
 
 use super::diagnosis::KeyingDiagnosis;
 use super::syllabus::DOT_TICKS_AT_1_WPM;
@@ -6,77 +6,72 @@ use super::{Exercise, Grade, KeyingFault, Lesson, LessonSkill, Syllabus, letters
 use crate::base::maths::{Rng, StateHasher};
 use crate::chat::morse::MorsePlayback;
 
-/// The answers that a listener chooses among.
+/// How many answers a listening card offers.
 const CHOICE_COUNT: usize = 4;
-/// The teacher waits this long before keying, and longer after a mistake, for the hint to be read.
+/// The wait before the teacher keys a card: normally, and after a wrong answer, so that the hint
+/// can be read.
 const PLAYBACK_DELAY_TICKS: [u32; 2] = [30, 70];
-/// The rests at the key after which an answer is taken: a right one, one with all its marks, part
-/// of a letter, and part of a word, in which the pupil may be looking up the next letter.
+/// How long the key must be idle before an answer is submitted: a right answer, one with all its
+/// marks, part of a letter, and part of a word (the pupil may be looking up the next letter).
 const REST_TICKS: [u32; 4] = [24, 75, 130, 240];
-/// How long a right answer is shown, and one that has something to read with it.
+/// How long a right answer is shown: without a note to read, and with one.
 const SHOWN_TICKS: [u32; 2] = [45, 200];
-/// A card may be skipped after this many mistakes.
+/// A card may be skipped after this many wrong answers.
 const MISSES_TO_SKIP: u32 = 2;
 
-/// One thing that is asked.
+/// One question of an exercise.
 #[derive(Clone, Debug)]
 pub struct Flashcard {
     /// A letter or a word.
     pub text: String,
     /// How to send it, or what it does in battle.
     pub note: Option<String>,
-    /// For a listener: it, and others like it.
+    /// In a listening exercise, the right answer mixed with similar ones.
     pub choices: Vec<String>,
-    /// The wrong answers to it.
+    /// How many wrong answers it has had.
     pub misses: u32,
-    /// Whether it has come right.
     pub is_right: bool,
 }
 
 impl Flashcard {
-    /// Whether it is more than a letter.
     pub fn is_word(&self) -> bool {
         self.text.chars().nth(1).is_some()
     }
 }
 
-/// Where an exercise has got to with a card.
+/// How far an exercise has got with the current card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CardState {
-    /// Before a listener is asked anything, this one of the lesson's letters is shown and played.
+    /// Before a listening exercise asks anything, the lesson's letter at this index is shown and
+    /// played.
     Introducing(usize),
-    /// It waits for an answer, after this fault in the last one.
+    /// Waiting for an answer. Holds the fault in the previous attempt, if any.
     Asking(Option<KeyingFault>),
     /// The answer was right.
     Right,
-    /// A listener took this choice, which was wrong.
+    /// The listener picked the choice at this index, which was wrong.
     Wrong(usize),
     /// There are no more cards.
     Done,
 }
 
-/// An exercise under way.
+/// An exercise in progress.
 #[derive(Clone, Debug)]
 pub struct ExerciseRun {
-    /// Which it is.
     pub exercise: Exercise,
-    /// Its lesson.
     pub lesson: Lesson,
-    /// All that it asks, of which there is at least one.
+    /// Never empty.
     pub cards: Vec<Flashcard>,
-    /// The place of the card in hand.
     pub card_index: usize,
-    /// How far that has got.
     pub state: CardState,
-    /// The ticks since the step began.
+    /// Ticks since `state` last changed.
     pub state_ticks: u32,
-    /// The answers so far.
     pub grade: Grade,
     /// Whether the teacher's key is down.
     pub is_lamp_lit: bool,
     /// Whether the pupil has asked to hear the card.
     pub was_helped: bool,
-    /// What the teacher is keying, and from which age.
+    /// What the teacher is keying, and the value of `state_ticks` at which it starts.
     playback: Option<(MorsePlayback, u32)>,
     diagnosis: KeyingDiagnosis,
 }
@@ -85,7 +80,8 @@ fn shuffle<T>(things: &mut [T], rng: &mut Rng) {
     (1..things.len()).for_each(|last| things.swap(last, rng.below(last + 1)));
 }
 
-/// An answer among others that have been taught: those of its own length, and the latest, first.
+/// Mixes an answer with decoys that have been taught, preferring those of its length and the latest
+/// lessons.
 fn choices(answer: &str, lessons: &[Lesson], rng: &mut Rng) -> Vec<String> {
     let mut known = Vec::new();
     for lesson in lessons.iter().rev() {
@@ -106,7 +102,7 @@ fn choices(answer: &str, lessons: &[Lesson], rng: &mut Rng) -> Vec<String> {
 }
 
 impl ExerciseRun {
-    /// Deals an exercise's cards: the new letters, then the words. A listener's are shuffled.
+    /// Makes the cards: the new letters, then the words. Each group is shuffled for listening.
     pub fn new(syllabus: &Syllabus, exercise: Exercise, rng: &mut Rng) -> Self {
         let (lesson, is_listening) = (
             &syllabus.lessons[exercise.lesson],
@@ -149,12 +145,11 @@ impl ExerciseRun {
         run
     }
 
-    /// The card in hand.
     pub fn card(&self) -> &Flashcard {
         &self.cards[self.card_index]
     }
 
-    /// What the lesson is about just now: the card's text, or the letter being met.
+    /// The text on show: the current card's, or the letter being introduced.
     pub fn text(&self) -> &str {
         match self.state {
             CardState::Introducing(index) => self
@@ -172,7 +167,7 @@ impl ExerciseRun {
         self.playback.is_some()
     }
 
-    /// Whether the last card is answered for good, so that the grade can't change.
+    /// Whether the last card has its final answer, so that the grade can't change.
     pub fn is_grade_final(&self) -> bool {
         let is_answered = matches!(
             self.state,
@@ -186,7 +181,6 @@ impl ExerciseRun {
         matches!(self.state, CardState::Asking(_)) && self.card().misses >= MISSES_TO_SKIP
     }
 
-    /// Lets a tick pass.
     pub fn update(&mut self) {
         self.state_ticks = self.state_ticks.saturating_add(1);
         self.is_lamp_lit = false;
@@ -208,7 +202,7 @@ impl ExerciseRun {
         }
     }
 
-    /// Goes on from whatever is only being shown.
+    /// Moves on at once from a state that is only showing something.
     pub fn advance(&mut self) {
         match self.state {
             CardState::Introducing(index) => self.enter(self.introduction(index + 1)),
@@ -226,15 +220,15 @@ impl ExerciseRun {
         ));
     }
 
-    /// Gives up on the card, if it [may](Self::can_skip) be.
+    /// Gives up on the current card, if [that is allowed](Self::can_skip).
     pub fn skip(&mut self) {
         if self.can_skip() {
             self.next_card();
         }
     }
 
-    /// Takes in a tick of the pupil's key and what it reads, and says whether they have finished an
-    /// answer. A press cuts short whatever else is going on, so that none is lost.
+    /// Takes one tick of the pupil's key and its decoded text, and returns whether an answer is
+    /// complete. A press interrupts whatever is being shown, so that no press is lost.
     pub fn observe_key(&mut self, is_down: bool, read: &str, is_letter_finished: bool) -> bool {
         if is_down {
             self.advance();
@@ -253,7 +247,7 @@ impl ExerciseRun {
                 }
     }
 
-    /// Judges what the key read, at this speed, and says whether it was right.
+    /// Judges the decoded text, keyed at `wpm`, and returns whether it was right.
     pub fn submit_keyed(&mut self, read: &str, wpm: f32) -> bool {
         let asked = &self.cards[self.card_index].text;
         let fault = self.diagnosis.fault(asked, read);
@@ -264,26 +258,27 @@ impl ExerciseRun {
         self.record_answer(fault.map(|fault| CardState::Asking(Some(fault))), wpm)
     }
 
-    /// Judges a listener's choice and says whether it was right, if there is such a choice to make.
+    /// Judges a listener's choice. Returns whether it was right, or `None` if it can't be chosen
+    /// now.
     pub fn submit_choice(&mut self, choice: usize) -> Option<bool> {
         let card = self.card();
         let is_open =
             self.state == CardState::Asking(None) && self.state_ticks > PLAYBACK_DELAY_TICKS[0];
         let is_right = *card.choices.get(choice).filter(|_| is_open)? == card.text;
-        // The word's length in dots, with the standard's gaps, against all the time that it took.
+        // Speed is the word's length in dots, with standard gaps, over the time taken to answer.
         let gaps = 2 * letters(&card.text).count() + 4 * card.text.matches(' ').count();
         let dots = gaps
             + marks(&card.text)
                 .map(|dash| if dash { 4 } else { 2 })
                 .sum::<usize>();
         let ticks = (self.state_ticks - PLAYBACK_DELAY_TICKS[0]) as usize;
-        // One who guesses before the end is no faster than the teacher.
+        // A pupil who guesses before playback ends is credited with the teacher's speed and no
+        // more.
         let least_ticks = dots * usize::from(self.lesson.speed().dot_ticks);
         let wpm = (dots * DOT_TICKS_AT_1_WPM) as f32 / ticks.max(least_ticks) as f32;
         Some(self.record_answer((!is_right).then_some(CardState::Wrong(choice)), wpm))
     }
 
-    /// Adds it to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         let step = match self.state {
             CardState::Introducing(index) => [0, index],
@@ -313,7 +308,8 @@ impl ExerciseRun {
         self.diagnosis.hash_into(hasher);
     }
 
-    /// Counts an answer, which was wrong if there is a step for that.
+    /// Counts an answer. `if_wrong` is the state to enter after a wrong one, or `None` if it was
+    /// right.
     fn record_answer(&mut self, if_wrong: Option<CardState>, wpm: f32) -> bool {
         let card = &mut self.cards[self.card_index];
         card.is_right = if_wrong.is_none();
@@ -330,7 +326,8 @@ impl ExerciseRun {
         if_wrong.is_none()
     }
 
-    /// The step that meets one of the lesson's letters, or else the first card's.
+    /// The state that introduces the lesson's letter at `index`, or the first question if none is
+    /// left.
     fn introduction(&self, index: usize) -> CardState {
         match self.exercise.skill == LessonSkill::Listen
             && index < self.lesson.letters.chars().count()
@@ -353,7 +350,8 @@ impl ExerciseRun {
 
     fn enter(&mut self, step: CardState) {
         (self.state, self.state_ticks, self.is_lamp_lit) = (step, 0, false);
-        // A sender is shown each new letter, and the first word of all; other words only on asking.
+        // When sending, the teacher demonstrates each new letter and the first lesson's words.
+        // Later words play only on request.
         let is_own_work = self.exercise.skill == LessonSkill::Send
             && self.exercise.lesson > 0
             && self.card().is_word();

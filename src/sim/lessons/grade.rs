@@ -1,4 +1,4 @@
-//! What an exercise earns.
+//! The score of an exercise, and the medal that it earns.
 
 use crate::sim::mission::Medal;
 
@@ -6,19 +6,17 @@ use crate::sim::mission::Medal;
 pub const PASS_PERCENT: u32 = 60;
 /// The share of all answers that must be right for silver.
 pub const SILVER_PERCENT: u32 = 80;
-/// The same for gold, and the words a minute that it needs as well.
+/// The share of right answers for gold, and the words a minute that gold needs as well.
 pub const GOLD: (u32, u32) = (90, 5);
 
 /// How the pupil has done so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Grade {
-    /// The letters and words that the exercise has.
+    /// How many letters and words the exercise has.
     pub cards: u32,
-    /// The answers that were right.
     pub right: u32,
-    /// Those that were not.
     pub wrong: u32,
-    /// The words that came right, and the sum of their speeds.
+    /// How many words came right, and the sum of their speeds.
     words: (u32, f32),
 }
 
@@ -30,7 +28,7 @@ impl Grade {
         }
     }
 
-    /// Takes in the speed of a word. A lone letter says too little of one.
+    /// Only words are timed: a lone letter is too short to give a speed.
     pub(super) fn record_word_speed(&mut self, wpm: f32) {
         self.words = (self.words.0 + 1, self.words.1 + wpm);
     }
@@ -46,7 +44,7 @@ impl Grade {
         (words > 0).then(|| (sum / words as f32 + 0.5) as u32)
     }
 
-    /// Whether it meets the terms of bronze, silver and gold.
+    /// Whether the goals for bronze, silver and gold are each met.
     pub fn goals_met(&self) -> [bool; 3] {
         [
             100 * self.right >= PASS_PERCENT * self.cards,
@@ -55,7 +53,7 @@ impl Grade {
         ]
     }
 
-    /// The medal, which any pass earns.
+    /// The best medal whose goal is met, along with all lower ones.
     pub fn medal(&self) -> Option<Medal> {
         let ranks = [Medal::Bronze, Medal::Silver, Medal::Gold].into_iter();
         let earned = ranks

@@ -1,4 +1,4 @@
-//! The morse school's rules: its lessons, what each asks, and how an answer is judged.
+//! The rules of the morse lessons: what each asks, and how an answer is judged.
 
 mod diagnosis;
 mod exercise_run;

@@ -11,7 +11,7 @@ use crate::base::assets::{
 };
 use crate::chat::morse::{KeyingSpeed, MorsePattern};
 
-/// As many as the list of them has room for.
+/// As many as the lesson menu has room for.
 const MAX_LESSONS: usize = 12;
 /// As many as the top screen has room for, with their marks.
 const MAX_WORD_LETTERS: usize = 6;
@@ -20,23 +20,20 @@ const MAX_CARDS: usize = 12;
 /// A dot lasts 1.2 seconds at one word a minute.
 pub(super) const DOT_TICKS_AT_1_WPM: usize = 72;
 
-/// Which end of the wire the pupil is at.
+/// Whether the pupil sends or listens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LessonSkill {
-    /// At the key.
     #[default]
     Send,
-    /// At the lamp.
     Listen,
 }
 
 /// Half of a lesson.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Exercise {
-    /// The lesson's place in the syllabus, from 0.
+    /// An index into [`Syllabus::lessons`].
     pub lesson: usize,
-    /// Which half.
     pub skill: LessonSkill,
 }
 
@@ -45,14 +42,13 @@ pub struct Exercise {
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
     id: Spanned<String>,
-    /// What the player calls it.
     pub name: String,
-    /// A sentence or two on it.
+    /// A sentence or two that describe the lesson.
     #[serde(default)]
     pub about: String,
-    /// Those that it adds.
+    /// The letters that this lesson introduces.
     pub letters: String,
-    /// What is asked for after them.
+    /// The words asked for after the letters.
     pub words: Vec<String>,
     /// Further wrong answers for listening.
     #[serde(default)]
@@ -70,7 +66,7 @@ impl Lesson {
         }
     }
 
-    /// What is wrong with it, if these are all the letters taught by its end.
+    /// The first thing wrong with the lesson. `taught` is every letter introduced by its end.
     fn find_error(&self, taught: &str) -> Option<String> {
         let mut words = self.words.iter().chain(&self.decoys);
         let is_unfit =
@@ -102,7 +98,7 @@ impl Lesson {
     }
 }
 
-/// All that the school teaches.
+/// Every lesson, with tips and meanings for their cards.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Syllabus {
@@ -118,12 +114,11 @@ pub struct Syllabus {
 }
 
 impl Syllabus {
-    /// Reads the game's own.
+    /// Loads `lessons.toml`.
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         Self::parse(&read_romfs_text(storage, "lessons.toml")?)
     }
 
-    /// Reads a file of lessons.
     pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
         let syllabus: Self = parse_toml(file)?;
         if !(1..=MAX_LESSONS).contains(&syllabus.lessons.len()) {
@@ -152,17 +147,16 @@ impl Syllabus {
         })
     }
 
-    /// The one after another.
     pub fn next_exercise(&self, exercise: Exercise) -> Option<Exercise> {
         self.exercises()
             .skip_while(|&other| other != exercise)
             .nth(1)
     }
 
-    /// How the name of an exercise starts in a save.
+    /// The prefix of every exercise's name in a save.
     pub const RECORD_PREFIX: &str = "morse-school/";
 
-    /// What a save calls one.
+    /// The name under which a save records an exercise.
     pub fn record_name(&self, exercise: Exercise) -> String {
         let skill = match exercise.skill {
             LessonSkill::Send => "send",

@@ -18,7 +18,7 @@ fn start_exercise(lesson: usize, skill: LessonSkill) -> ExerciseRun {
     )
 }
 
-/// A fist that has made presses of so many ticks.
+/// Adds presses of these lengths, in ticks.
 fn pressed(mut diagnosis: KeyingDiagnosis, presses: &[u32]) -> KeyingDiagnosis {
     for &ticks in presses {
         (0..ticks).for_each(|_| diagnosis.observe_key(true, "#"));

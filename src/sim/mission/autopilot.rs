@@ -1,4 +1,4 @@
-//! The autopilot in a mission: a bot that takes its orders from the objective, as a player does.
+//! The autopilot in a mission: a bot that follows the objective, as a player does.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -11,9 +11,9 @@ use crate::sim::bots::{Bot, NavGrid, Order};
 use crate::sim::combat::{Battle, ShipKind, Target, Team, intercept_point};
 use crate::sim::sea::{Controls, World};
 
-/// It gives a lesson this long to be read before it does as it is told.
+/// How long the autopilot leaves a tutorial's instruction on screen before it obeys.
 const READING_TICKS: u32 = 150;
-/// It takes about as long over a word as a beginner does.
+/// How long it takes to key a word: about as long as a beginner.
 const KEYING_TICKS: u32 = 300;
 const ESCORT_M: f32 = 60.0;
 /// It closes to this range before it stops to use the periscope.
@@ -21,7 +21,7 @@ const CLOSE_TO_M: f32 = 170.0;
 const SCOPE_TURN_RAD_PER_S: f32 = 0.9;
 const SCOPE_RANGE_M: f32 = 260.0;
 
-/// What the bot in the player's seat does in the coming tick.
+/// The autopilot's controls for the coming tick.
 pub fn steer(
     bot: &mut Bot,
     runner: &MissionRunner,
@@ -75,7 +75,7 @@ pub fn steer(
     }
 }
 
-/// The word that the objective asks for, at the moment when the autopilot has keyed it.
+/// The word that the objective asks for, in the one tick when the autopilot finishes keying it.
 pub fn message(runner: &MissionRunner) -> Option<String> {
     match &runner.objective().until {
         Condition::Morse(word)
@@ -87,7 +87,7 @@ pub fn message(runner: &MissionRunner) -> Option<String> {
     }
 }
 
-/// The controls that do a deed, if it is the player's to do.
+/// The controls that make a statistic come true, if the player can cause it.
 fn controls_for(stat: StatKind, battle: &Battle) -> Option<Controls> {
     let (lookout, idle) = (battle.perception(PLAYER), Controls::default());
     let boat = &lookout.own.boat;

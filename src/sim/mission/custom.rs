@@ -1,4 +1,4 @@
-//! The names of the player's own scenes, which are those of their files: `maps/lagoon`.
+//! The names of custom scenes, which are the paths of the player's files: `maps/lagoon`.
 
 use std::fmt;
 
@@ -6,27 +6,25 @@ use arrayvec::ArrayString;
 
 use crate::base::assets::AssetId;
 
-/// The longest name of a file, without its ending.
+/// The longest file name, without its extension.
 pub const MAX_NAME_LETTERS: usize = 40;
-/// A scene's name is copied about, so it has a fixed size.
+/// A scene is `Copy`, so its name has a fixed size.
 const NAME_BYTES: usize = MAX_NAME_LETTERS * char::MAX.len_utf8();
 
-/// What a player can make.
+/// The kinds of scene that a player can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CustomKind {
-    /// A mission.
     Mission,
-    /// A map, to fight on.
+    /// A map for four against four.
     Battle,
-    /// A submarine, to rob.
+    /// A deck file for the Salvager.
     Heist,
 }
 
 impl CustomKind {
-    /// Every one.
     pub const ALL: [Self; 3] = [Self::Mission, Self::Battle, Self::Heist];
 
-    /// Where its files lie, in `romfs/` and in the data folder.
+    /// The folder of its files, in `romfs/` and in the data folder.
     pub fn folder(self) -> &'static str {
         match self {
             Self::Mission => "missions",
@@ -36,22 +34,21 @@ impl CustomKind {
     }
 }
 
-/// A file of the player's that can be played.
+/// A playable file in the player's data folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CustomScene {
-    /// What it holds.
     pub kind: CustomKind,
     name: ArrayString<NAME_BYTES>,
 }
 
 impl CustomScene {
-    /// The file with this name, in any case, unless that is too long or is a path.
+    /// Ignores letter case. Returns `None` for a name that is too long or is a path.
     pub fn new(kind: CustomKind, name: &str) -> Option<Self> {
         let name = ArrayString::from(&name.parse::<AssetId>().ok()?).ok()?;
         (name.chars().count() <= MAX_NAME_LETTERS).then_some(Self { kind, name })
     }
 
-    /// The file at a path from the data folder, with or without its ending.
+    /// Parses a path relative to the data folder, with or without `.toml`.
     pub fn from_path(path: &str) -> Option<Self> {
         let path = path.to_lowercase();
         let (folder, name) = path.split_once(['/', '\\'])?;
@@ -61,7 +58,7 @@ impl CustomScene {
         Self::new(kind, name.strip_suffix(".toml").unwrap_or(name))
     }
 
-    /// Its name, in lower case and without its ending.
+    /// In lower case, and without the extension.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -1,5 +1,5 @@
-//! A cutscene. It is acted by a copy of the battle, so that watching it and skipping it leave every
-//! boat in the same place.
+//! Plays a cutscene on a copy of the battle, so that watching it and skipping it leave every boat
+//! in the same place.
 
 use std::collections::VecDeque;
 
@@ -13,23 +13,21 @@ use crate::base::maths::{FastMinMax, StateHasher, direction, smooth_ramp};
 use crate::sim::combat::{Battle, Target, Team, has_line_of_sight};
 use crate::sim::sea::{Controls, World};
 
-/// The camera keeps this far from rock, and from the waves on either side.
+/// The camera keeps this far from rock, and from the surface on either side.
 const CLEARANCE_M: f32 = 2.5;
-/// Where rock spoils a shot, the camera tries these turns round its subject, in order.
+/// Where rock blocks a shot, the camera tries these angles round its subject, in order.
 const FALLBACK_ANGLES_DEG: [f32; 8] = [0.0, 35.0, -35.0, 75.0, -75.0, 120.0, -120.0, 180.0];
 const IDLING_THROTTLE: f32 = 0.22;
 
-/// A cutscene that is playing.
 #[derive(Clone, Debug)]
 pub struct Cutscene {
-    /// The battle as play left it.
+    /// The real battle, as play left it.
     paused: Battle,
     /// The shot that is playing, and those to come.
     shots: VecDeque<(CameraShot, Target)>,
     age_ticks: u32,
-    /// The bearing from which the take's stances are counted.
+    /// The bearing from which the current shot's poses are measured.
     base_bearing_rad: f32,
-    /// The camera.
     pub camera: CutsceneCamera,
 }
 
@@ -40,7 +38,7 @@ impl Cutscene {
         battle: &mut Battle,
         world: &World,
     ) -> Self {
-        // Nobody should come back from a cutscene to a blow that they could not see coming.
+        // Remove enemy weapons, so that the player is never hit by something that the cutscene hid.
         battle
             .torpedoes
             .retain(|torpedo| torpedo.team == Team::Blue);
@@ -66,7 +64,7 @@ impl Cutscene {
         cutscene
     }
 
-    /// Plays a tick, and says whether there is more.
+    /// Plays a tick, and returns whether any shots remain.
     pub fn step(&mut self, battle: &mut Battle, world: &World) -> bool {
         for sub in &mut battle.subs {
             let ahead = sub.boat.position + sub.boat.forward() * (sub.stats.length_m / 2.0 + 7.0);
@@ -94,7 +92,7 @@ impl Cutscene {
         !self.shots.is_empty()
     }
 
-    /// Puts the battle back. Only time has passed, and wrecks have gone on sinking.
+    /// Restores the real battle. Only the tick count and the sinking of wrecks carry over.
     pub fn end(self, battle: &mut Battle) {
         let copy = std::mem::replace(battle, self.paused);
         battle.tick = copy.tick;
@@ -124,7 +122,6 @@ impl Cutscene {
             .map(|(shot, _)| (&*shot.say.0, self.age_ticks))
     }
 
-    /// Adds all of its state to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         self.paused.hash_into(hasher);
         hasher.write_u32(self.shots.len() as u32);

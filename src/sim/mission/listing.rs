@@ -1,4 +1,4 @@
-//! Which files of the data folder are the player's scenes. The menus and `check` both go by this.
+//! Lists the custom scenes in the data folder. The menus and `check` both use this.
 
 use std::path::{Path, PathBuf};
 
@@ -6,22 +6,21 @@ use super::custom::MAX_NAME_LETTERS;
 use super::{CustomKind, CustomScene};
 use crate::base::assets::{AssetId, Diagnostic, Storage, list_folder};
 
-/// Of each genre. Each is read again whenever the title loads, in a tick of its own.
+/// The limit for each kind. Every scene is read again whenever the title loads, one in each tick.
 const MAX_SCENES: usize = 60;
 
-/// The scenes of one genre in a data folder, in the order of their names.
+/// The custom scenes of one kind, in the order of their names.
 #[derive(Default)]
 pub struct CustomSceneList {
-    /// Those that can be chosen.
     pub scenes: Vec<CustomScene>,
-    /// What is wrong with the names of others.
+    /// A diagnostic for each file whose name can't be used.
     pub misnamed: Vec<Diagnostic>,
-    /// Why the list stops short, if it does.
+    /// Why the list is incomplete, if it is.
     pub truncated: Option<Diagnostic>,
 }
 
 impl CustomScene {
-    /// The scene that a file is known as, unless its name won't do. `siblings` is what its folder holds.
+    /// The scene for a file, unless its name can't be used. `siblings` is every file in its folder.
     pub fn of_file(
         kind: CustomKind,
         path: &Path,
@@ -35,7 +34,7 @@ impl CustomScene {
 }
 
 impl CustomSceneList {
-    /// Goes through a genre's folder.
+    /// Lists the folder for one kind of scene.
     pub fn read(storage: &dyn Storage, data: &Path, kind: CustomKind) -> Self {
         let mut listing = Self::default();
         let paths = list_folder(storage, data, kind.folder()).unwrap_or_else(|diagnostic| {

@@ -1,6 +1,8 @@
-//! What the player is told of a four-against-four match: their task, and why it ended as it did.
+//! The text and pay of a four-against-four match: the player's objective, and why the match ended
+//! as it did.
 //!
-//! It reads only a standing and what any captain knows, so it serves a client as well as a host.
+//! It reads only the scoreboard and what any captain knows, so it serves a client as well as a
+//! host.
 
 use super::{ObjectiveView, Outcome, PLAYER};
 use crate::sim::combat::{Battle, Team};
@@ -12,7 +14,6 @@ const SINKING_SALVAGE: u32 = 25;
 /// No more sinkings than this are paid for.
 const PAID_SINKINGS: u32 = 12;
 
-/// What the player should be doing.
 pub fn objective(scoreboard: Scoreboard, battle: &Battle) -> ObjectiveView<'static> {
     let lookout = battle.perception(PLAYER);
     let prize = battle.prize.map(|prize| prize.position);
@@ -39,7 +40,8 @@ pub fn objective(scoreboard: Scoreboard, battle: &Battle) -> ObjectiveView<'stat
     }
 }
 
-/// Once a match is decided: how it ended, why, and what it pays a player with so many sinkings.
+/// Once a match is decided: its outcome, the reason, and the pay for a player with `sinkings`
+/// sinkings.
 pub fn result(scoreboard: Scoreboard, sinkings: u32) -> Option<(Outcome, String, u32)> {
     let [won, drawn, lost] = MATCH_SALVAGE;
     let (outcome, pay) = match scoreboard.verdict? {

@@ -1,7 +1,8 @@
-//! Scenes: what each is made of, and the sortie that plays one.
+//! Scenes, and the [`PlaySession`] that plays one at sea.
 //!
-//! A mission's file is a `script`, which `review` checks. A `story` plays it: it commands the
-//! `forces`, keeps the player's `logbook`, and tells its tale by `radio` and `cutscene`.
+//! A mission's file is a `script`, which `validate` checks. The `runner` plays it: it spawns and
+//! commands the `forces`, counts the player's `stats`, and tells the story by `radio` and
+//! `cutscene`.
 
 mod autopilot;
 mod custom;
@@ -37,45 +38,39 @@ use crate::sim::match_rules::MatchMode;
 /// The player's place in [`Battle::subs`](crate::sim::combat::Battle::subs).
 pub const PLAYER: usize = 0;
 
-/// All that decides how a sortie goes, besides the player's input.
+/// Everything that decides how a session goes, besides the player's input.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SceneParams {
-    /// What is played.
     pub scene: Scene,
-    /// For all its chance.
     pub seed: u64,
     /// From 1 to 3.
     pub difficulty: u8,
-    /// What a battle is played for.
+    /// The rules of a four-against-four match.
     pub mode: MatchMode,
-    /// In a battle on the network, the match and the player's seat.
+    /// In an online match, its setup and the player's seat.
     pub online_seat: Option<(MatchSetup, usize)>,
-    /// The player's boat.
     pub loadout: Loadout,
 }
 
-/// Something that somebody says.
+/// A line of dialogue.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DialogueLine {
-    /// Who.
     pub speaker: String,
-    /// What. `{fire}`, `{steer}`, `{throttle}`, `{homing}`, `{masker}`, `{sonar}`, `{periscope}`,
-    /// `{view}`, `{map}`, `{morse}` and `{send}` stand for the names of those controls.
+    /// `{fire}`, `{steer}` and the like stand for the names of those controls.
     pub text: String,
 }
 
-/// What the player should be doing.
+/// The current objective, as the HUD shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ObjectiveView<'a> {
-    /// In a few words, with controls written as in a [`DialogueLine`].
+    /// A few words, with controls written as in a [`DialogueLine`].
     pub text: &'a str,
-    /// So many done, of so many.
+    /// How many are done, and out of how many.
     pub progress: Option<(u16, u16)>,
     /// Where to go.
     pub marker: Option<Vec3>,
-    /// Whether a beacon stands there.
+    /// Whether a beacon stands at the marker.
     pub has_beacon: bool,
-    /// How long is left.
     pub ticks_left: Option<u32>,
     /// A name and a share of a hull to show as a bar: a boss's, or that of something to protect.
     pub gauge: Option<(&'a str, f32)>,
@@ -84,51 +79,43 @@ pub struct ObjectiveView<'a> {
 /// Where a cutscene's camera is, and what it looks at. An eye above 0 sees the world above water.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CutsceneCamera {
-    /// The camera.
     pub eye: Vec3,
     /// What is in the middle of the picture.
     pub subject: Vec3,
 }
 
-/// How a sortie ended.
+/// How a session ended for the player's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
-    /// The player's side won.
     Won,
-    /// It lost.
     Lost,
-    /// Neither.
     Draw,
 }
 
-/// A prize for a mission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Medal {
     /// For a win.
     Bronze,
-    /// For meeting one of the plan's two terms as well.
+    /// For a win that meets one of the two medal goals.
     Silver,
-    /// For meeting both.
+    /// For a win that meets both.
     Gold,
 }
 
-/// What came of a sortie.
+/// The result of a session.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Debrief {
-    /// How it ended.
     pub outcome: Outcome,
-    /// Why, in a line.
+    /// One line that explains the outcome.
     pub reason: String,
     /// How long it took, without its cutscenes.
     pub ticks: u32,
-    /// The medal that it earned.
     pub medal: Option<Medal>,
-    /// Which of [`SceneInfo::medal_terms`] were met.
+    /// Which of [`SceneInfo::medal_goals`] were met.
     pub goals_met: [bool; 2],
-    /// Its score, in a scene that keeps one.
+    /// Only some scenes keep a score.
     pub score: Option<u32>,
-    /// The salvage that it earned.
+    /// The currency earned.
     pub salvage: u32,
-    /// The player's record.
     pub combat_stats: crate::sim::combat::CombatStats,
 }

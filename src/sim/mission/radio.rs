@@ -1,4 +1,4 @@
-//! The radio, which says one line at a time.
+//! The queue of radio messages, which shows one line at a time.
 
 use std::collections::VecDeque;
 
@@ -21,7 +21,6 @@ pub struct Radio {
 }
 
 impl Radio {
-    /// A silent one.
     pub fn new() -> Self {
         Self {
             lines: VecDeque::with_capacity(MAX_QUEUED),
@@ -29,20 +28,19 @@ impl Radio {
         }
     }
 
-    /// Says a line after the others.
+    /// Queues a line.
     pub fn say(&mut self, speech: &SharedLine) {
         if self.lines.len() < MAX_QUEUED {
             self.lines.push_back(speech.clone());
         }
     }
 
-    /// Drops all that was still to be said, which a new objective makes stale.
+    /// Drops every queued line. A new objective makes them stale.
     pub fn clear(&mut self) {
         self.lines.clear();
         self.age_ticks = 0;
     }
 
-    /// Moves on by a tick.
     pub fn update(&mut self) {
         let Some(speech) = self.lines.front() else {
             return;

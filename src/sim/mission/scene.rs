@@ -1,11 +1,10 @@
-//! The names of all that can be played.
+//! Identifies every scene that can be played, and gives each its name on the command line.
 
 use std::fmt;
 
 use super::custom::{CustomKind, CustomScene};
 use crate::sim::sea::map::MAPS;
 
-/// Something to play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scene {
     /// The title screen, over a tour of the reef.
@@ -25,22 +24,22 @@ pub enum Scene {
     Salvage(u8),
     /// A fixed route, whose frames are timed.
     Bench,
-    /// A mission, a map or a deck file of the player's.
+    /// A mission, a map or a deck file that the player made.
     Own(CustomScene),
 }
 
 impl Scene {
     /// The campaign's length.
     pub const MISSIONS: u8 = 12;
-    /// The rounds at the periscope.
+    /// How many periscope rounds there are.
     pub const PERISCOPES: u8 = 3;
 
-    /// The Salvager's submarines.
+    /// How many submarines the Salvager has.
     pub const HEISTS: u8 = 3;
-    /// Its endless mode.
+    /// The Salvager's endless mode.
     pub const ENDLESS: Self = Self::Salvage(Self::HEISTS + 1);
 
-    /// Every scene of the game's own.
+    /// Every built-in scene.
     pub fn all() -> impl Iterator<Item = Self> {
         let numbered = (1..=Self::MISSIONS)
             .map(Self::Mission)
@@ -59,12 +58,12 @@ impl Scene {
         matches!(self, Self::Title | Self::MorseSchool)
     }
 
-    /// Whether the player has no hand in it.
+    /// Whether the player has no control of the boat.
     pub fn steers_itself(self) -> bool {
         self.is_backdrop() || self == Self::Bench
     }
 
-    /// The list that it is in, if the player can add to that list.
+    /// The kind of scene that it is, if players can make that kind.
     pub fn custom_kind(self) -> Option<CustomKind> {
         match self {
             Self::Mission(_) => Some(CustomKind::Mission),
@@ -80,12 +79,11 @@ impl Scene {
         self.custom_kind() == Some(CustomKind::Battle)
     }
 
-    /// Whether it is one of the Salvager's.
     pub fn is_heist(self) -> bool {
         self.custom_kind() == Some(CustomKind::Heist)
     }
 
-    /// The name of its mission, map or deck file, without folder or ending.
+    /// The name of its mission, map or deck file, without folder or extension.
     pub fn file_stem(self) -> String {
         match self {
             Self::ENDLESS => "endless".into(),
@@ -95,7 +93,7 @@ impl Scene {
         }
     }
 
-    /// The scene that `--scene` calls this, in any case.
+    /// Parses a value of `--scene`, ignoring letter case.
     pub fn from_name(name: &str) -> Option<Self> {
         let mut all = Self::all();
         all.find(|scene| scene.to_string().eq_ignore_ascii_case(name))

@@ -8,34 +8,31 @@ use crate::base::assets::{Diagnostic, Storage, load_toml, read_romfs_text};
 use crate::sim::heist::HeistDef;
 use crate::sim::sea::{Map, Weather};
 
-/// A scene's description. Reading one is quick: it builds nothing.
+/// A scene's description. Loading one is quick: it builds nothing.
 #[derive(Clone, Debug, Default)]
 pub struct SceneInfo {
-    /// What the player calls it.
     pub name: String,
     /// One line for a menu.
     pub summary: String,
     /// What is said before it starts.
     pub briefing: Vec<DialogueLine>,
-    /// The two terms: a win that meets one earns silver, and one that meets both, gold.
+    /// A win that meets one goal earns silver, and a win that meets both earns gold.
     pub medal_goals: [String; 2],
-    /// Its name in `romfs/maps/`.
+    /// The map's name in `romfs/maps/`.
     pub map: String,
-    /// What it is like above the surface.
     pub weather: Weather,
-    /// Holds the water's visibility down to this, for a hunt in the dark.
+    /// Caps the water's visibility, for a hunt in the dark.
     pub visibility_m: Option<f32>,
     /// Whether the boat lies still with its periscope up throughout.
     pub is_periscope_only: bool,
     /// Whether it has a table of high scores.
     pub keeps_score: bool,
-    /// A battle's map, to draw a chart from.
+    /// A match's map, for the menu to draw.
     pub battle_map: Option<Arc<Map>>,
     pub(super) script: Option<Arc<MissionScript>>,
 }
 
 impl SceneInfo {
-    /// Reads a scene's plan.
     pub fn load(storage: &dyn Storage, scene: Scene) -> Result<Self, Diagnostic> {
         Ok(match scene {
             Scene::Title | Scene::Reef => Self {
@@ -85,12 +82,11 @@ impl SceneInfo {
         })
     }
 
-    /// Whether a win earns one.
     pub fn has_medals(&self) -> bool {
         self.medal_goals.iter().any(|goal| !goal.is_empty())
     }
 
-    /// The same without what only play needs, which is most of its size.
+    /// Drops the script, which only play needs and which is most of the size.
     pub fn without_script(self) -> Self {
         Self {
             script: None,

@@ -1,4 +1,4 @@
-//! What the player has done in a mission: their deeds, their last message and their score.
+//! Counts what the player does in a mission, and keeps their last message and their score.
 
 use glam::Vec3Swizzles;
 
@@ -8,30 +8,29 @@ use crate::base::maths::StateHasher;
 use crate::chat::morse::MorsePattern;
 use crate::sim::combat::{Battle, BattleEvent, ShipKind, Target, Team};
 
-/// Hits in a row multiply what a hit scores, up to this.
+/// Consecutive hits multiply what a hit scores, up to this factor.
 const MAX_STREAK: u32 = 4;
 /// What a hit scores for each metre of range.
 const POINTS_PER_M: f32 = 0.25;
 
-/// The record of a mission so far.
 #[derive(Clone, Debug, Default)]
 pub struct MissionStats {
-    /// For tonnage, range and accuracy.
+    /// Points for tonnage, range and accuracy.
     pub score: u32,
-    /// The last message sent in this stage, in capitals and without spaces.
+    /// The last message sent during this objective, in capitals and without spaces.
     message: String,
     has_new_message: bool,
-    /// A bit for each deed: those of this tick, and those of this stage.
+    /// A bit for each [`StatKind`]: true in this tick, and true at any time during this objective.
     doing: u16,
     done: u16,
-    /// How many times each deed has been begun.
+    /// How many times each has turned from false to true.
     counts: [u16; StatKind::ALL.len()],
     streak: u32,
     misses: u32,
 }
 
 impl MissionStats {
-    /// Notes what the tick just played has brought.
+    /// Call after each step of the battle.
     pub fn update(&mut self, battle: &Battle) {
         let before = std::mem::take(&mut self.doing);
         for stat in StatKind::ALL {
@@ -117,13 +116,12 @@ impl MissionStats {
         }
     }
 
-    /// Starts a stage's page.
+    /// Forgets what was done and sent during the previous objective.
     pub fn reset_objective(&mut self) {
         self.done = 0;
         self.message.clear();
     }
 
-    /// Takes a message that the player has sent.
     pub fn record_message(&mut self, message: &str) {
         self.message.clear();
         self.message.extend(
@@ -135,22 +133,21 @@ impl MissionStats {
         self.has_new_message = true;
     }
 
-    /// Whether a deed is being done now.
     pub fn is_doing(&self, stat: StatKind) -> bool {
         self.doing & 1 << stat as u16 != 0
     }
 
-    /// Whether a deed has been done in this stage.
+    /// Whether it has happened during this objective.
     pub fn has_done(&self, stat: StatKind) -> bool {
         self.done & 1 << stat as u16 != 0
     }
 
-    /// How many times a deed has been begun in the whole mission.
+    /// How many times it has begun in the whole mission.
     pub fn count(&self, stat: StatKind) -> usize {
         self.counts[stat as usize].into()
     }
 
-    /// Whether the last message will pass for a word: it holds the word, or has one letter wrong,
+    /// Whether the last message passes for `word`: it contains the word, or has one letter wrong,
     /// missing or extra, or has the right dots and dashes with the gaps in the wrong places.
     pub fn has_sent(&self, word: &str) -> bool {
         let (sent, meant) = (self.message.as_bytes(), word.as_bytes());
@@ -169,7 +166,6 @@ impl MissionStats {
         self.message.contains(word) || is_one_off || marks(&self.message).eq(marks(word))
     }
 
-    /// Adds all of its state to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_bytes(self.message.as_bytes());
         let flags = [self.doing, self.done, self.has_new_message.into()]
@@ -188,7 +184,7 @@ fn marks(text: &str) -> impl Iterator<Item = bool> {
         .flat_map(MorsePattern::marks)
 }
 
-/// The most that so many hits can score from a range, with the sinking of a ship if it is one.
+/// The most that `hits` hits can score from a range, plus the bounty if the target is a ship.
 pub fn max_score(hits: u32, range_m: f32, ship: Option<ShipKind>) -> u32 {
     hits * (range_m * POINTS_PER_M) as u32 * MAX_STREAK + ship.map_or(0, bounty)
 }

@@ -1,4 +1,4 @@
-//! The text of a mission's file, held to what the font can draw and the screens have room for.
+//! Text from a mission's file, limited to what the font can draw and the screens have room for.
 
 use std::fmt;
 use std::ops::Deref;
@@ -69,7 +69,7 @@ fn validate_text(text: &str, letters: usize) -> Result<String, String> {
     Ok(tidy)
 }
 
-/// Reads a string with a function. A mistake that a visitor finds gets the string's own line.
+/// Parses a string with a function. An error from a visitor gets the string's own line number.
 struct StrVisitor<T>(fn(&str) -> Result<T, String>);
 
 impl<T> Visitor<'_> for StrVisitor<T> {

@@ -1,4 +1,4 @@
-//! The start of a floor, which is all that a heist needs to go on from there another day.
+//! The saved start of a floor, from which a heist can be resumed.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,20 +15,20 @@ pub struct Checkpoint {
     pub depth: u16,
     /// Whether the floor is being searched, and not inspected.
     pub is_night: bool,
-    /// The captures on this floor. Each draws another night.
+    /// The captures on this floor. Each generates another night.
     pub captures_here: u16,
-    /// How it has gone so far.
     pub rating: Rating,
 }
 
 impl Heist {
-    /// Where it would go on from if it were left now. There is none before the first floor is left,
-    /// or once the result is settled.
+    /// Where the heist would resume if it were left now. There is none before the first floor is
+    /// left, or once the result is settled.
     pub fn checkpoint(&self) -> Option<Checkpoint> {
         self.checkpoint.filter(|_| self.result().is_none())
     }
 
-    /// Skips to a checkpoint, and says whether it could: a player's deck may have lost that floor.
+    /// Skips to a checkpoint, and returns whether it could: a custom deck file may have lost that
+    /// floor.
     pub fn resume(&mut self, checkpoint: Checkpoint) -> bool {
         let depth = checkpoint.depth.into();
         let has_lives = !self.def.is_endless() || checkpoint.rating.caught < LIVES;
@@ -47,7 +47,7 @@ impl Heist {
         true
     }
 
-    /// Notes the floor that comes next, or after a capture, this one again.
+    /// Records the floor that comes next, or after a capture, this one again.
     pub(super) fn set_checkpoint(&mut self) {
         let (phase, depth) = self.next_scene.unwrap_or((self.phase, self.depth));
         self.checkpoint = Some(Checkpoint {

@@ -6,9 +6,10 @@ use super::input::{HeistEvent, HeistEvents};
 use crate::base::maths::{Rng, StateHasher};
 use crate::chat::morse::{KeyingSpeed, MorsePlayback};
 
-/// The letters of two or three marks. One of a single mark says too little of the hand that keys it.
+/// The letters of two or three marks. A letter of one mark says too little about the sender's
+/// timing.
 const CODE_LETTERS: &[u8] = b"ADGIKMNORSUW";
-/// Those of them that have a dot and a dash, which show a listener at once how long each is.
+/// Those with both a dot and a dash, which show a listener at once how long each is.
 const FIRST_LETTERS: &[u8] = b"ADGKNRUW";
 /// Letters at about ten words a minute, with time to think between them.
 const PACE: KeyingSpeed = KeyingSpeed {
@@ -16,12 +17,12 @@ const PACE: KeyingSpeed = KeyingSpeed {
     letter_gap_ticks: 45,
 };
 
-/// A few letters.
+/// The few letters that open a floor's lock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AccessCode(ArrayString<8>);
 
 impl AccessCode {
-    /// What a text comes to at a lock: its spaces are dropped, and all past what any code could be.
+    /// Converts keyed text to capitals, drops its spaces, and cuts it off past any code's length.
     pub fn from_keyed(text: &str) -> Self {
         let mut code = ArrayString::new();
         for letter in text.chars().filter(|letter| !letter.is_whitespace()) {
@@ -49,13 +50,13 @@ impl AccessCode {
     }
 }
 
-/// The code, and how much of it has been given away.
+/// Taps a floor's code on the pipes, and tracks how much of it has been given away.
 #[derive(Clone, Debug)]
 pub struct CodeTapper {
     code: AccessCode,
     playback: Option<MorsePlayback>,
     is_down: bool,
-    /// How many of its letters have been tapped, at the most.
+    /// The most letters that have been tapped so far.
     revealed: usize,
 }
 

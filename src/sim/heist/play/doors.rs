@@ -1,4 +1,4 @@
-//! How far open each door is. There is one state, which both copies of a floor show.
+//! How far open each door is. The night and the memory show the same state.
 
 use glam::Vec2;
 
@@ -14,7 +14,7 @@ const PASSABLE_TICKS: u32 = 13;
 const AJAR_TICKS: u32 = 5;
 /// How long a door stays open once it is let go.
 const LINGER_TICKS: u32 = ticks(2.0);
-/// From when it is let go until it is shut.
+/// From when a door is let go until it is shut.
 pub(super) const CLOSING_TICKS: u32 = LINGER_TICKS + SWING_TICKS;
 
 /// The doors of a floor, in the order of [`Floor::doors`].
@@ -41,17 +41,17 @@ impl DoorStates {
         )
     }
 
-    /// How far open one is, from 0 to 1.
+    /// From 0 (shut) to 1.
     pub fn openness(&self, door: usize) -> f32 {
         self.0[door].swung_ticks as f32 / SWING_TICKS as f32
     }
 
-    /// Whether one is open or opening, and not yet on its way shut.
+    /// Whether a door is open or opening, and not yet on its way shut.
     pub(super) fn is_open(&self, door: usize) -> bool {
         self.0[door].linger_ticks > 0
     }
 
-    /// Whether a body at a point would keep one from shutting.
+    /// Whether a body at a point would keep a door from shutting.
     pub(super) fn is_in_the_way(&self, door: usize, body: Vec2) -> bool {
         self.0[door].gap.overlaps_circle(body, BODY_M)
     }
@@ -64,7 +64,7 @@ impl DoorStates {
         self.0[door].linger_ticks = 0;
     }
 
-    /// Opens any that is within reach of a point.
+    /// Opens every door within reach of a point.
     pub(super) fn open_at(&mut self, point: Vec2, reach_m: f32) {
         for leaf in self
             .0
@@ -75,7 +75,7 @@ impl DoorStates {
         }
     }
 
-    /// Where a body at a point is once the shut doors have pushed it back. It holds the others open.
+    /// Pushes a body out of any shut door, and holds open any door that it stands in.
     pub(super) fn collide(&mut self, mut body: Vec2) -> Vec2 {
         for leaf in &mut self.0 {
             if leaf.swung_ticks < PASSABLE_TICKS {
@@ -111,7 +111,7 @@ impl DoorStates {
         }
     }
 
-    /// Shuts them all at once, as when time has passed.
+    /// Shuts every door at once, for when time skips ahead.
     pub(super) fn shut_all(&mut self) {
         for leaf in &mut self.0 {
             (leaf.swung_ticks, leaf.linger_ticks) = (0, 0);

@@ -15,38 +15,32 @@ use crate::base::maths::{Rng, StateHasher, TICK_S};
 use crate::sim::heist::dimensions::MAX_ROOMS;
 use crate::sim::heist::{Floor, NavMap, Night, PropLayout};
 
-/// One floor in play.
 #[derive(Clone, Debug)]
 pub struct FloorState {
-    /// Its layout. [`Floor::dressing`] is what the memory shows.
+    /// [`Floor::day_layout`] is what the memory shows.
     pub floor: Floor,
-    /// The player.
     pub player: Salvager,
-    /// The guards, or by day the crew, who carry no lamps and mind nobody.
+    /// The guards, or by day the crew, who carry no lamps and ignore the player.
     pub guards: Vec<Guard>,
-    /// What the guards can see and hear.
     pub senses: GuardParams,
-    /// Its doors.
     pub doors: DoorStates,
-    /// The player's memory of it.
     pub memory: MemoryMeter,
-    /// Its code.
     pub tapper: CodeTapper,
-    /// What the player has made of each room.
+    /// The player's mark on each room of the deck plan.
     pub marks: [RoomMark; MAX_ROOMS],
     /// Whether its hatch or its strongbox will open.
     pub is_unlocked: bool,
     pub(super) night: Option<Night>,
     pub(super) nav: NavMap,
     pub(super) schedule: PatrolSchedule,
-    /// The time on the rounds.
+    /// The current time in the patrol schedule.
     pub(super) patrol_tick: u32,
     pub(super) doze_ticks: u32,
-    /// Whether sleep has been let go since it last did anything.
+    /// Whether the sleep button has been released since it last did anything.
     pub(super) may_doze: bool,
 }
 
-/// What a tick on a floor leads to.
+/// A result of a tick on a floor that the [`Heist`] must act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum FloorOutcome {
     ClimbedUp,
@@ -59,7 +53,7 @@ pub(super) enum FloorOutcome {
 }
 
 impl FloorState {
-    /// A floor with the player at its ladder, by day unless there is a night.
+    /// Starts with the player at the ladder, by day unless there is a night.
     pub(super) fn new(floor: Floor, night: Option<Night>, difficulty: u8, attempt: u32) -> Self {
         let nav = NavMap::new(
             &floor,
@@ -106,12 +100,11 @@ impl FloorState {
         self.player = Salvager::new(self.floor.hatch, PI);
     }
 
-    /// Whether it is night.
     pub fn is_night(&self) -> bool {
         self.night.is_some()
     }
 
-    /// Its objects as they stand now.
+    /// Where the objects stand now, by day or by night.
     pub fn layout(&self) -> &PropLayout {
         self.night
             .as_ref()
@@ -139,7 +132,7 @@ impl FloorState {
             .unwrap_or(Alert::Calm)
     }
 
-    /// How long it is until the guards start to change rooms, or nothing while they do.
+    /// Seconds until the guards start to change rooms, or `None` while they do.
     pub fn lull_s(&self) -> Option<f32> {
         let left_ticks = self
             .schedule
@@ -181,7 +174,7 @@ impl FloorState {
         is_caught.then_some(FloorOutcome::Caught)
     }
 
-    /// Moves the guards, and says whether one has caught the player.
+    /// Moves the guards, and returns whether one has caught the player.
     fn update_guards(&mut self, made_a_noise: bool, events: &mut HeistEvents) -> bool {
         let is_night = self.is_night();
         self.patrol_tick += 1;

@@ -1,4 +1,4 @@
-//! A guard: what he sees and hears, and how he leaves his round for it and goes back.
+//! A guard: what he sees and hears, and how he leaves his patrol for it and goes back.
 
 use glam::Vec2;
 
@@ -10,10 +10,11 @@ use crate::base::maths::{FastMinMax, StateHasher, TICK_S, unit_vector, wrap_rad}
 use crate::sim::heist::dimensions::{ALCOVE_M, BODY_M};
 use crate::sim::heist::{Floor, NavMap, WalkRoute};
 
-/// The suspicion at which he stops to stare, and at which he goes to look. At 1 he gives chase.
+/// The suspicion at which a guard stops to stare, and at which he goes to look. At 1 he gives
+/// chase.
 const SUSPICION_TO_STARE: f32 = 0.15;
 const SUSPICION_TO_SEARCH: f32 = 0.55;
-/// What a footstep adds, and the most that footsteps alone can bring it to.
+/// What a footstep adds to suspicion, and the most that footsteps alone can bring it to.
 const SUSPICION_PER_FOOTSTEP: f32 = 0.14;
 const MAX_SUSPICION_BY_EAR: f32 = 0.75;
 const SUSPICION_DECAY_PER_S: f32 = 0.14;
@@ -26,15 +27,15 @@ const CORNERED_M: f32 = 2.5;
 /// How far ahead of himself he opens a door.
 const DOOR_LEAD_M: f32 = 1.0;
 const TURN_RAD_PER_S: f32 = 3.0;
-/// A route is good for this long.
+/// A route is recomputed after this long.
 const ROUTE_TICKS: u32 = 20;
 
-/// What the difficulty makes of the guards.
+/// The guards' senses and speeds at one difficulty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GuardParams {
     /// How far they see, which is how far their lamps should seem to reach.
     pub sight_m: f32,
-    /// How far to either side.
+    /// Half the angle of their cone of sight.
     pub half_cone_rad: f32,
     /// How far off they hear a hurried step. A wall or a shut door halves it.
     pub hearing_m: f32,
@@ -42,7 +43,7 @@ pub struct GuardParams {
     pub shown_on_plan_m: f32,
     /// How long they take from calm to a chase, with the player close in front.
     pub(super) notice_s: f32,
-    /// Their pace, as a share of the floor's.
+    /// Their speed on patrol, as a multiple of the floor's.
     pub(super) pace_scale: f32,
     chase_m_per_s: f32,
 }
@@ -62,10 +63,9 @@ impl GuardParams {
     }
 }
 
-/// How alert a guard is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Alert {
-    /// He is on his round, or going back to it.
+    /// He is on his patrol, or going back to it.
     Calm,
     /// He has stopped, and stares towards something.
     Suspicious,
@@ -78,7 +78,6 @@ pub enum Alert {
 /// A guard by night, or one of the crew by day. Nothing in him says that he is the plant until he has tapped.
 #[derive(Clone, Debug)]
 pub struct Guard {
-    /// Where he is.
     pub at: Vec2,
     /// Which way he and his lamp face.
     pub bearing_rad: f32,
@@ -88,9 +87,8 @@ pub struct Guard {
     pub is_walking: bool,
     /// From 0 to 1, at which he gives chase.
     pub suspicion: f32,
-    /// What he is doing about it.
     pub alert: Alert,
-    /// Whether he has shown himself to be the plant. He then pays the player no heed.
+    /// Whether he has shown himself to be the plant. He then ignores the player.
     pub is_friend: bool,
     is_on_patrol: bool,
     /// Where he last saw or heard the player, and how long ago.
@@ -98,21 +96,21 @@ pub struct Guard {
     last_known_age_ticks: u32,
     sees_player: bool,
     saw_player_hide: bool,
-    /// What is left of his way, and how much longer it is good for.
+    /// The rest of his route, and the ticks until it is recomputed.
     route: WalkRoute,
     route_ticks: u32,
-    /// Whether it ends short of his goal, at the mouth of a nook.
+    /// Whether the route ends short of his goal, at the mouth of a nook.
     is_route_blocked: bool,
 }
 
-/// What a guard goes by in a tick.
+/// The parts of the floor that a guard reads and changes in a tick.
 pub(super) struct GuardContext<'a> {
     pub floor: &'a Floor,
     pub nav: &'a NavMap,
     pub doors: &'a mut DoorStates,
     pub senses: &'a GuardParams,
     pub events: &'a mut HeistEvents,
-    /// The time on the rounds.
+    /// The current time in the patrol schedule.
     pub patrol_tick: u32,
 }
 
@@ -127,7 +125,7 @@ impl GuardContext<'_> {
 }
 
 impl Guard {
-    /// One who is where his beat has him.
+    /// A calm guard, where his patrol has him at `patrol_tick`.
     pub(super) fn on_patrol(patrol: &Patrol, patrol_tick: u32) -> Self {
         let (at, bearing_rad) = patrol.pose_at(patrol_tick);
         Self {
@@ -149,12 +147,12 @@ impl Guard {
         }
     }
 
-    /// Puts him somewhere off his round, facing a point.
+    /// Puts him somewhere off his patrol, facing a point.
     pub(super) fn place_at(&mut self, at: Vec2, towards: Vec2) {
         (self.at, self.bearing_rad, self.is_on_patrol) = (at, bearing(towards - at), false);
     }
 
-    /// Looks and listens, and says whether he has caught the player.
+    /// Looks and listens, and returns whether he has caught the player.
     pub(super) fn update_senses(
         &mut self,
         player: &Salvager,
@@ -213,7 +211,8 @@ impl Guard {
             && (sees || self.saw_player_hide)
     }
 
-    /// The player is getting into a hiding place. If he has them in sight, he comes to open it.
+    /// Call when the player gets into a hiding place. If the guard has them in sight, he comes to
+    /// open it.
     pub(super) fn notice_hiding(&mut self, entry: Vec2) {
         if self.sees_player && self.alert > Alert::Calm {
             (self.saw_player_hide, self.suspicion, self.last_known) = (true, 1.0, entry);
@@ -236,7 +235,7 @@ impl Guard {
         }
     }
 
-    /// Walks his round, or wherever his suspicion takes him.
+    /// Follows his patrol, or goes wherever his suspicion takes him.
     pub(super) fn update_movement(&mut self, patrol: &Patrol, context: &mut GuardContext) {
         let (from, pace_m_per_s) = (self.at, context.pace_m_per_s());
         let (due_at, due_bearing_rad) = patrol.pose_at(context.patrol_tick);
@@ -252,7 +251,7 @@ impl Guard {
                 Some(due_bearing_rad)
             }
             Alert::Calm => {
-                // The round has gone on without him, so he must outpace it.
+                // The schedule has gone on without him, so he must outpace it.
                 if self.route.is_empty() {
                     self.route_ticks = 0;
                 }
@@ -281,7 +280,8 @@ impl Guard {
         }
     }
 
-    /// Takes a step towards a goal, and gives its bearing, unless he is there or can't get there.
+    /// Takes a step towards a goal. Returns the step's bearing, or `None` if he is there or can't
+    /// get there.
     fn move_towards(
         &mut self,
         goal: Vec2,
@@ -322,7 +322,7 @@ impl Guard {
     }
 }
 
-/// The point so far along a route, and how many of its corners that passes.
+/// The point `left_m` along a route, and how many of its corners that passes.
 fn advance_along(mut at: Vec2, route: &[Vec2], mut left_m: f32) -> (Vec2, usize) {
     for (passed, &corner) in route.iter().enumerate() {
         let leg_m = at.distance(corner);

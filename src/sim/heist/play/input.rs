@@ -1,4 +1,5 @@
-//! What passes between a heist and whoever plays it: steps in, and prompts and happenings out.
+//! What passes between a heist and whoever plays it: input goes in, and prompts and events come
+//! out.
 
 use arrayvec::ArrayVec;
 use glam::Vec2;
@@ -20,26 +21,22 @@ pub struct HeistInput {
     pub creep: bool,
     /// Pressed in this tick, to do what [`super::Heist::prompt`] says.
     pub interact: bool,
-    /// Held to do what [`super::Heist::rest`] says.
+    /// Held to do what [`super::Heist::sleep_action`] says.
     pub sleep: bool,
     /// Held to see the floor as it was.
     pub remember: bool,
-    /// A room to give its next [`RoomMark`].
+    /// A room whose [`RoomMark`] is to be cycled.
     pub mark: Option<usize>,
     /// What was keyed, which counts while the prompt is [`Prompt::KeyCode`].
     pub keyed: Option<AccessCode>,
 }
 
-/// What acting would do now.
+/// What [`HeistInput::interact`] would do now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {
-    /// Open this one of the floor's doors.
     Open(usize),
-    /// Shut it.
     Shut(usize),
-    /// Get into this one of the floor's objects.
     Hide(usize),
-    /// Get out again.
     ComeOut,
     /// Take the ladder to the floor above.
     ClimbUp,
@@ -67,12 +64,11 @@ pub enum SleepAction {
 /// What the player has pencilled on a room of the deck plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RoomMark {
-    /// Nothing.
     #[default]
     Blank,
-    /// It seems as it was.
+    /// The room seems as it was.
     Unchanged,
-    /// It may be the one.
+    /// It may be the changed room.
     Suspect,
 }
 
@@ -86,7 +82,7 @@ impl RoomMark {
     }
 }
 
-/// Something to be heard or captioned.
+/// Something that happened in a tick, for sounds and captions.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HeistEvent {
     /// The player's foot came down.
@@ -94,7 +90,7 @@ pub enum HeistEvent {
         /// Whether a guard could hear it.
         is_loud: bool,
     },
-    /// A guard's did, here.
+    /// A guard's foot came down here.
     GuardStep(Vec2),
     /// The door here began to open.
     DoorOpened(Vec2),
@@ -112,17 +108,14 @@ pub enum HeistEvent {
     Climbed,
     /// The memory began to show.
     MemoryShown,
-    /// The last of it was used, or it was asked for with none left.
+    /// The last of the memory was used, or it was asked for with none left.
     MemoryEmpty,
     /// The player fell asleep.
     Slept,
     /// The plant stands over the player, and is about to tap.
     PlantCame,
     /// A tap on the pipes began, or ended.
-    Tap {
-        /// Whether it began.
-        is_down: bool,
-    },
+    Tap { is_down: bool },
     /// The taps have spelt this letter.
     Tapped(char),
     /// The lock was tried, or given a wrong code.
@@ -135,7 +128,7 @@ pub enum HeistEvent {
     TookPrize,
 }
 
-/// All that happened in a tick. It has room for every door and guard to do something at once.
+/// The events of one tick. There is room for every door and guard to do something at once.
 #[derive(Clone, Debug, Default)]
 pub(super) struct HeistEvents(pub ArrayVec<HeistEvent, 32>);
 

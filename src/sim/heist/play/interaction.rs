@@ -11,7 +11,7 @@ const DOOR_REACH_M: f32 = 1.6;
 const HIDE_REACH_M: f32 = 0.9;
 
 impl FloorState {
-    /// What acting would do now. `may_climb` is whether the floors are open to wander.
+    /// What interacting would do now. `may_climb` is whether the player may go back up the ladder.
     pub(super) fn prompt(&self, may_climb: bool) -> Option<Prompt> {
         let (at, ahead) = (self.player.at, heading(self.player.bearing_rad));
         if self.player.hiding.is_some() {
@@ -28,7 +28,7 @@ impl FloorState {
                 _ => None,
             };
         }
-        // Of the things in reach, it is the one that is most nearly straight ahead.
+        // Of the things in reach, pick the one that is most nearly straight ahead.
         let aim = |thing: Vec2| (thing - at).normalize_or_zero().dot(ahead);
         let room = self.room();
         let doors = self
@@ -55,7 +55,7 @@ impl FloorState {
             .map(|thing| thing.1)
     }
 
-    /// Does what the prompt says, if the steps ask for it.
+    /// Does what the prompt says, if the input asks for it.
     pub(super) fn interact(
         &mut self,
         input: &HeistInput,

@@ -5,7 +5,6 @@ use super::ticks;
 
 const FADE_TICKS: u32 = 8;
 
-/// One night's memory.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MemoryMeter {
     pub(super) used_ticks: u32,
@@ -14,7 +13,7 @@ pub struct MemoryMeter {
 }
 
 impl MemoryMeter {
-    /// How long it lasts.
+    /// How long one night's memory lasts.
     pub const TICKS: u32 = ticks(2.5);
 
     /// How much is left, from 0 to 1, for the gauge.

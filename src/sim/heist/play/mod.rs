@@ -1,10 +1,11 @@
 //! A heist: all the state of play aboard, from the opening to the rating.
 //!
-//! Whoever holds a [`Heist`] does one of two things in each tick. While [`Heist::is_changing_scene`],
-//! it calls [`Heist::load`]; the old scene stays whole until the first of those calls, so that its
-//! last picture can be taken. Otherwise it calls [`Heist::tick`], and reads the [`FloorState`] and the
-//! [`Heist::events`]. A cutscene has no deck, only [`Heist::lines`], and lasts until
-//! [`Heist::end_cutscene`]. The [`HeistAutopilot`] gives [`HeistInput`] as a player would.
+//! Whoever holds a [`Heist`] does one of two things in each tick. While
+//! [`Heist::is_changing_scene`], it calls [`Heist::load`]; the old scene stays whole until the
+//! first of those calls, so that its last picture can be taken. Otherwise it calls [`Heist::tick`],
+//! and reads the [`FloorState`] and the [`Heist::events`]. A cutscene has no floor, only
+//! [`Heist::lines`], and lasts until [`Heist::end_cutscene`]. The [`HeistAutopilot`] gives
+//! [`HeistInput`] as a player would.
 
 mod autopilot;
 mod checkpoint;
@@ -81,7 +82,7 @@ pub struct Heist {
     phase_ticks: u32,
     depth: usize,
     floor_state: Option<FloorState>,
-    /// The scene to change to, and its floor.
+    /// The phase and depth to change to.
     next_scene: Option<(HeistPhase, usize)>,
     is_from_below: bool,
     /// The captures on this floor.
@@ -92,7 +93,7 @@ pub struct Heist {
 }
 
 impl Heist {
-    /// One that is about to change scene to its opening. The difficulty is from 1 to 3.
+    /// Starts about to load the opening. The difficulty is from 1 to 3.
     pub fn new(def: HeistDef, assets: AssetCache, seed: u64, difficulty: u8) -> Self {
         Self {
             def,
@@ -112,22 +113,18 @@ impl Heist {
         }
     }
 
-    /// The submarine and its story.
     pub fn def(&self) -> &HeistDef {
         &self.def
     }
 
-    /// The props and rooms that have been read.
     pub fn assets(&self) -> &AssetCache {
         &self.assets
     }
 
-    /// Where it has got to.
     pub fn phase(&self) -> HeistPhase {
         self.phase
     }
 
-    /// How long it has been in that phase.
     pub fn phase_ticks(&self) -> u32 {
         self.phase_ticks
     }
@@ -152,7 +149,6 @@ impl Heist {
         &self.events.0
     }
 
-    /// How it has gone so far.
     pub fn rating(&self) -> &Rating {
         &self.rating
     }
@@ -176,7 +172,7 @@ impl Heist {
         }
     }
 
-    /// What [`HeistInput::act`] would do now.
+    /// What [`HeistInput::interact`] would do now.
     pub fn prompt(&self) -> Option<Prompt> {
         self.playable_floor()?.prompt(self.may_wander())
     }
@@ -186,7 +182,7 @@ impl Heist {
         self.playable_floor()?.sleep_action()
     }
 
-    /// The deck, while the player is free to move on it.
+    /// The floor, while the player is free to move on it.
     fn playable_floor(&self) -> Option<&FloorState> {
         let is_free = matches!(self.phase, HeistPhase::Inspection | HeistPhase::Night)
             && self.next_scene.is_none();
@@ -202,7 +198,8 @@ impl Heist {
         self.next_scene.is_some()
     }
 
-    /// Drops the old scene and reads one file of the next, or lays it out. It is true once that is ready.
+    /// Drops the old scene, and loads one file of the next or generates it. Returns true once it is
+    /// ready.
     pub fn load(&mut self, storage: &dyn Storage) -> Result<bool, Diagnostic> {
         let Some((phase, depth)) = self.next_scene else {
             return Ok(true);
@@ -242,7 +239,7 @@ impl Heist {
         Ok(true)
     }
 
-    /// Goes on from a cutscene.
+    /// Moves on from a cutscene.
     pub fn end_cutscene(&mut self) {
         match self.phase {
             _ if self.next_scene.is_some() => {}
@@ -362,7 +359,6 @@ impl Heist {
         }
     }
 
-    /// Adds all of its state to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         let Rating {
             floors,
@@ -395,12 +391,12 @@ const fn ticks(seconds: f32) -> u32 {
     (seconds * TICKS_PER_SECOND as f32 + 0.5) as u32
 }
 
-/// The unit vector on the deck of a bearing.
+/// The horizontal unit vector of a bearing.
 fn heading(bearing_rad: f32) -> Vec2 {
     -unit_vector(bearing_rad).perp()
 }
 
-/// The bearing of a vector on the deck.
+/// The bearing of a horizontal vector.
 fn bearing(way: Vec2) -> f32 {
     libm::atan2f(way.x, -way.y)
 }

@@ -1,10 +1,11 @@
-//! Routes to and from the nooks that a body can squeeze into, but that no route of the ground's reaches.
+//! Routes to and from the nooks that a body can squeeze into, but that the [`NavMap`] has no route
+//! to.
 
 use glam::Vec2;
 
 use crate::sim::heist::{Floor, NavMap, WalkRoute};
 
-/// The way to a point, or to the mouth of its nook.
+/// The route to a point, or to the mouth of its nook.
 pub(super) fn route(floor: &Floor, nav: &NavMap, from: Vec2, to: Vec2) -> WalkRoute {
     let mouth = |nook: Vec2| {
         let cost = |spot: Vec2| {

@@ -1,9 +1,10 @@
-//! The guards' timetable, which is built so that there is always a way through.
+//! The guards' patrol schedule, which is built so that there is always a way through.
 //!
-//! The night is a run of watches. In the first part of each, every guard is in a room behind shut
-//! doors, for long enough that the whole passage can be crept. Then a bell rings, and they move on.
-//! Each has a beat of rooms of his own, and leaves each alone for at least two watches running. So a
-//! player can creep from an alcove to a room in one watch, study it, and creep on in the next.
+//! The night is a run of watches. Each opens with a lull, in which every guard is in a room behind
+//! shut doors, for long enough that the whole passage can be crept. Then a bell rings, and they
+//! move on. Each guard patrols rooms of his own, and leaves each alone for at least two watches
+//! running. So a player can creep from an alcove to a room in one watch, study it, and creep on in
+//! the next.
 
 use glam::Vec2;
 
@@ -30,7 +31,7 @@ pub(super) struct PatrolSchedule {
     pub patrols: Vec<Patrol>,
 }
 
-/// One guard's part, which repeats.
+/// One guard's repeating path.
 #[derive(Clone, Debug)]
 pub(super) struct Patrol {
     /// His room in each lull.
@@ -40,7 +41,7 @@ pub(super) struct Patrol {
     keyframes: Vec<Keyframe>,
 }
 
-/// A place to be at a time, and the way to face while getting there.
+/// A position at a time, and the bearing to face while getting there.
 #[derive(Clone, Copy, Debug)]
 struct Keyframe {
     tick: u32,
@@ -49,7 +50,8 @@ struct Keyframe {
 }
 
 impl PatrolSchedule {
-    /// Draws up a night's. It is told nothing of which room is marked.
+    /// Generates a night's schedule. It is not told which room is marked, so it can't give that
+    /// away.
     pub fn new(floor: &Floor, nav: &NavMap, pace_m_per_s: f32, rng: &mut Rng) -> Self {
         let count = floor.rooms.len();
         let posts: Vec<_> = (0..count).map(|room| posts(floor, nav, room)).collect();
@@ -114,12 +116,11 @@ impl PatrolSchedule {
         }
     }
 
-    /// Whether the bell rings in a tick.
     pub fn bell_rings(&self, tick: u32) -> bool {
         tick % self.watch_ticks == self.lull_ticks - WARNING_TICKS
     }
 
-    /// Whose beat a room is on, and the start of the next watch that he spends in it.
+    /// The guard who patrols a room, and the start of the next watch that he spends in it.
     pub fn next_visit(&self, room: usize, tick: u32) -> Option<(usize, u32)> {
         let guard = self
             .patrols
@@ -133,7 +134,7 @@ impl PatrolSchedule {
 }
 
 impl Patrol {
-    /// Where its guard is in a tick, and which way he would face.
+    /// The guard's position and bearing at a tick.
     pub fn pose_at(&self, tick: u32) -> (Vec2, f32) {
         let tick = tick % self.period_ticks;
         let next = self.keyframes.partition_point(|stop| stop.tick <= tick);
@@ -166,7 +167,7 @@ fn posts(floor: &Floor, nav: &NavMap, room: usize) -> Vec<Vec2> {
     posts
 }
 
-/// A beat's rooms, watch by watch: up one side and down the other, either way, from any start.
+/// A patrol's rooms, watch by watch: up one side and down the other, either way, from any start.
 fn room_order(floor: &Floor, rooms: std::ops::Range<usize>, rng: &mut Rng) -> Vec<usize> {
     let is_port = |room: &usize| floor.rooms[*room].bounds.centre().x < 0.0;
     let starboard = rooms.clone().rev().filter(|room| !is_port(room));
@@ -182,8 +183,9 @@ fn room_order(floor: &Floor, rooms: std::ops::Range<usize>, rng: &mut Rng) -> Ve
     order
 }
 
-/// The way from a place in one room to a place in another. The shortest might cut through a third,
-/// which is owed its peace, so it is by the middle of the passage unless a door joins them.
+/// The route from a point in one room to a point in another. The shortest might cut through a third
+/// room, which must be left alone, so it goes by the middle of the passage unless a door joins the
+/// two.
 fn route_between_rooms(
     floor: &Floor,
     nav: &NavMap,
@@ -222,7 +224,7 @@ fn walk_ticks(from: Vec2, route: &[Vec2], pace_m_per_s: f32) -> u32 {
         .sum()
 }
 
-/// Writes a beat's stops.
+/// Appends keyframes to a patrol.
 struct PatrolBuilder {
     keyframes: Vec<Keyframe>,
     last: Keyframe,
@@ -250,7 +252,8 @@ impl PatrolBuilder {
         }
     }
 
-    /// Plays his lamp over the room, strolling about it while there is time, and ends at its first post.
+    /// Has the guard look round a room, strolling about it while there is time, and end at its
+    /// first post.
     fn search_room(
         &mut self,
         floor: &Floor,

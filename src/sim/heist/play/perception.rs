@@ -1,7 +1,7 @@
 //! What a player can know of a heist. It is all that the autopilot is given.
 //!
-//! The marked room, the changes, the plant, the rounds and the code can't be reached through it, nor
-//! can any object that is not on the screen.
+//! The marked room, the changes, the plant, the patrol schedule and the code can't be reached
+//! through it, nor can any object that is not on the screen.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -23,15 +23,14 @@ pub struct HeistPerception<'a> {
     floor_state: &'a FloorState,
 }
 
-/// An object as it was seen. It has no name: two sightings are equal if they look alike.
+/// An object as it was seen. It has no name: two are equal if they look alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SeenObject {
-    /// The room that it was in.
     pub room: usize,
-    /// A hash of what it was and how it stood.
+    /// A hash of its prop and its transform.
     appearance: u32,
     centre: Vec3,
-    /// How near its middle a clear line must come.
+    /// How near its middle a line of sight must come.
     reach_m: f32,
 }
 
@@ -48,7 +47,6 @@ impl Heist {
 }
 
 impl<'a> HeistPerception<'a> {
-    /// Where the heist has got to.
     pub fn phase(&self) -> HeistPhase {
         self.heist.phase()
     }
@@ -67,17 +65,14 @@ impl<'a> HeistPerception<'a> {
         self.floor_state.is_unlocked
     }
 
-    /// The player.
     pub fn player(&self) -> &'a Salvager {
         &self.floor_state.player
     }
 
-    /// What acting would do.
     pub fn prompt(&self) -> Option<Prompt> {
         self.heist.prompt()
     }
 
-    /// What holding sleep would do.
     pub fn sleep_action(&self) -> Option<SleepAction> {
         self.heist.sleep_action()
     }
@@ -95,7 +90,7 @@ impl<'a> HeistPerception<'a> {
         )
     }
 
-    /// How long it is until the guards change rooms, or nothing while they do.
+    /// Seconds until the guards change rooms, or `None` while they do.
     pub fn lull_s(&self) -> Option<f32> {
         self.floor_state.lull_s()
     }
@@ -105,22 +100,21 @@ impl<'a> HeistPerception<'a> {
         self.floor_state.floor.rooms.iter().map(|room| room.bounds)
     }
 
-    /// The room on it that a point is in.
+    /// The room that a point is in.
     pub fn room_at(&self, point: Vec2) -> Option<usize> {
         self.floor_state.floor.room_at(point)
     }
 
-    /// Its doors.
     pub fn doors(&self) -> &'a [Door] {
         &self.floor_state.floor.doors
     }
 
-    /// Its ladder and its hatch, each in an alcove.
+    /// The ladder and the hatch, each in an alcove.
     pub fn alcoves(&self) -> [Vec2; 2] {
         [self.floor_state.floor.ladder, self.floor_state.floor.hatch]
     }
 
-    /// The guards on it, but for one who has shown himself to be a friend.
+    /// The guards that the deck plan shows, but for one who has shown himself to be a friend.
     pub fn guards(&self) -> impl Iterator<Item = (Vec2, Alert)> + 'a {
         let guards = self
             .floor_state
@@ -138,12 +132,12 @@ impl<'a> HeistPerception<'a> {
         })
     }
 
-    /// The places to stand in that room.
+    /// The points to stand at in the player's room.
     pub fn standing_spots(&self) -> impl Iterator<Item = Vec2> + 'a {
         self.floor_state.nav.standing_spots(self.floor_state.room())
     }
 
-    /// The way round the furniture to a point.
+    /// The route round the furniture to a point.
     pub fn route(&self, to: Vec2) -> WalkRoute {
         nooks::route(
             &self.floor_state.floor,
@@ -196,7 +190,8 @@ impl<'a> HeistPerception<'a> {
             })
     }
 
-    /// Says whether the place where something was seen is on the screen, with a clear line to it.
+    /// Returns a test of whether the place where an object was seen is on the screen, with a line
+    /// of sight to it.
     pub fn on_screen_test(&self) -> impl Fn(&SeenObject) -> bool + use<'a> {
         let (floor_state, player, room) =
             (self.floor_state, self.player(), self.floor_state.room());

@@ -9,13 +9,13 @@ use crate::sim::heist::dimensions::{BODY_M, EYE_M};
 use crate::sim::heist::{HidingPlace, NavMap};
 
 const HURRY_M_PER_S: f32 = 2.5;
-/// The fastest that is silent.
+/// The top speed that makes no noise.
 pub(super) const CREEP_M_PER_S: f32 = HURRY_M_PER_S * Salvager::CREEP;
 pub(super) const TURN_RAD_PER_S: f32 = 2.4;
 const MAX_PITCH_RAD: f32 = 1.2;
 /// How far to either side one can look out of a hiding place.
 const PEEP_RAD: f32 = 1.0;
-/// The length of a pace, the player's or a guard's.
+/// The length of one step, the player's or a guard's.
 pub(super) const FOOTSTEP_M: f32 = 0.8;
 
 /// Where the player is, and which way they look.
@@ -23,16 +23,15 @@ pub(super) const FOOTSTEP_M: f32 = 0.8;
 pub struct Salvager {
     /// Where they stand, or will on coming out of hiding.
     pub at: Vec2,
-    /// Which way they face.
     pub bearing_rad: f32,
     /// How far above level they look.
     pub pitch_rad: f32,
     /// What they are hiding in.
     pub hiding: Option<HidingPlace>,
-    /// How far they are through a pair of paces, from 0 to 1. A foot comes down at 0 and at a half.
+    /// How far they are through a pair of steps, from 0 to 1. A foot comes down at 0 and at a half.
     pub stride: f32,
     eye_m: f32,
-    /// Their pace to the right and forward, as a share of a hurry.
+    /// To the right and forward, as a fraction of top speed.
     velocity: Vec2,
 }
 
@@ -52,7 +51,8 @@ impl Salvager {
         }
     }
 
-    /// Where the camera is. In hiding, that is just outside the thing, so it can be drawn as ever.
+    /// The camera's position. In hiding it is just outside the hiding place, so that the prop is
+    /// drawn as usual.
     pub fn eye(&self) -> Vec3 {
         let inward = self.hiding.map_or(Vec2::ZERO, |hide| {
             (hide.at - hide.entry).normalize_or_zero()
@@ -66,17 +66,17 @@ impl Salvager {
         direction(self.bearing_rad, self.pitch_rad)
     }
 
-    /// How fast they are going, from 0 to 1.
+    /// From 0 to 1.
     pub fn speed_fraction(&self) -> f32 {
         self.velocity.length()
     }
 
-    /// Whether that is fast enough to be heard.
+    /// Whether they are moving fast enough to be heard.
     pub fn is_loud(&self) -> bool {
         self.speed_fraction() > Self::CREEP + 0.01
     }
 
-    /// Moves them, and says whether they made a noise.
+    /// Moves the player, and returns whether they made a noise.
     pub(super) fn update(
         &mut self,
         input: &HeistInput,
@@ -148,7 +148,7 @@ impl Salvager {
         self.velocity = Vec2::ZERO;
     }
 
-    /// Gets into something that is so high.
+    /// Gets into a hiding place that is `height_m` tall.
     pub(super) fn hide(&mut self, hide: HidingPlace, height_m: f32) {
         *self = Self {
             hiding: Some(hide),
@@ -168,7 +168,7 @@ impl Salvager {
     }
 }
 
-/// Takes a stride on by some way, and says whether a foot came down.
+/// Advances a stride by a distance, and returns whether a foot came down.
 pub(super) fn advance_stride(stride: &mut f32, walked_m: f32) -> bool {
     let was_left = *stride < 0.5;
     *stride += (walked_m * (0.5 / FOOTSTEP_M)).at_most(0.25);

@@ -1,4 +1,4 @@
-//! The count of how a heist has gone, and the rating that comes of it.
+//! The running totals of a heist, and the rating that comes of them.
 
 use serde::{Deserialize, Serialize};
 
@@ -44,12 +44,12 @@ impl Rating {
         self.floors > 0 && 2 * self.memory_ticks <= self.floors * MemoryMeter::TICKS
     }
 
-    /// One for each of those three.
+    /// One each for being swift, unseen and sharp.
     pub fn stars(&self) -> usize {
         usize::from(self.is_swift()) + usize::from(self.is_unseen()) + usize::from(self.is_sharp())
     }
 
-    /// What the trade would call the player.
+    /// The rank shown on the results screen.
     pub fn title(&self) -> &'static str {
         ["Bilge Rat", "Beachcomber", "Wrecker", "Master Salvager"][self.stars()]
     }

@@ -39,7 +39,7 @@ impl FloorState {
             .map(SleepAction::Sleep)
     }
 
-    /// A tick of holding sleep, or of not.
+    /// Closes the eyes while sleep is held, and opens them otherwise.
     pub(super) fn update_doze(&mut self, is_held: bool) -> Option<FloorOutcome> {
         self.may_doze |= !is_held;
         let action = (is_held && self.may_doze)
@@ -62,7 +62,7 @@ impl FloorState {
         })
     }
 
-    /// A tick with the player asleep since so long ago. The room's own guard comes, whoever he is.
+    /// A tick with the player asleep for `slept_ticks`. The room's own guard comes, plant or not.
     pub(super) fn update_asleep(
         &mut self,
         slept_ticks: u32,
@@ -89,7 +89,7 @@ impl FloorState {
         (self.tapper.is_revealed() && !self.tapper.is_tapping()).then_some(FloorOutcome::Woke)
     }
 
-    /// Lets the night go on to the start of a watch.
+    /// Skips the night ahead to the start of a watch.
     pub(super) fn skip_patrols_to(&mut self, patrol_tick: u32) {
         self.patrol_tick = patrol_tick;
         self.doors.shut_all();
@@ -98,7 +98,7 @@ impl FloorState {
         }
     }
 
-    /// Lets the night go on until a room's guard is in it, and stands him before the player.
+    /// Skips ahead until the room's guard is in it, and stands him before the player.
     fn await_visitor(&mut self, room: usize) -> Option<usize> {
         let (visitor, patrol_tick) = self.schedule.next_visit(room, self.patrol_tick)?;
         self.skip_patrols_to(patrol_tick);

@@ -1,4 +1,4 @@
-//! What is said about files that are wrong.
+//! The diagnostics for files that are wrong.
 
 use super::*;
 use crate::base::assets::TextFile;

@@ -1,4 +1,4 @@
-//! The budget, each effect, and the judge.
+//! The budget, each effect, and the validation of nights.
 
 use std::collections::BTreeSet;
 

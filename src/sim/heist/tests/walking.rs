@@ -30,7 +30,7 @@ fn within(floor: &Floor, x: f32, z: f32) -> Vec2 {
         .xz()
 }
 
-/// Every wall and footprint, found without the ground's help.
+/// Every wall and footprint, found without the nav map's help.
 fn obstacles(floor: &Floor) -> Vec<Obb2> {
     let objects = floor.objects.iter().zip(&floor.day_layout().objects);
     let there = objects.filter(|(object, placed)| placed.enabled && object.prop.id != "doorframe");
@@ -40,7 +40,8 @@ fn obstacles(floor: &Floor) -> Vec<Obb2> {
         .collect()
 }
 
-/// Blunders about from the ladder, and from there walks a route to a standing spot, many times over.
+/// Walks at random from the ladder, and from there follows a route to a standing spot, many times
+/// over.
 pub fn wander_and_return(floor: &Floor, rounds: usize) {
     let (nav, obstacles) = (NavMap::new(floor, floor.day_layout()), obstacles(floor));
     let rooms = (0..floor.rooms.len()).map(Some).chain([None]);

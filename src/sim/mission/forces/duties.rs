@@ -1,4 +1,4 @@
-//! Turns each captain's duty into an order for their bot, and that into their boat's controls.
+//! Turns each captain's duty into an order for their bot, and runs the bots.
 
 use glam::Vec3Swizzles;
 
@@ -11,13 +11,12 @@ use crate::sim::sea::{Controls, World};
 const WAYPOINT_M: f32 = 14.0;
 
 impl Forces {
-    /// Gives a force's boats a new duty.
     pub fn set_duty(&mut self, name: &ForceName, duty: &Duty) {
         self.subs(name)
             .for_each(|index| self.captains[index - 1].duty = duty.clone());
     }
 
-    /// Has every captain choose their controls. Once it is all over, they stop.
+    /// Sets every bot's controls for the tick. Once the mission is over, the boats stop.
     pub fn update_bots(
         &mut self,
         script: &MissionScript,

@@ -1,4 +1,4 @@
-//! A mission's forces: which boats and ships belong to each, and how they fare.
+//! A mission's forces: which boats and ships belong to each, and their condition.
 
 mod duties;
 mod spawn;
@@ -20,7 +20,7 @@ pub use strike::STRIKE_TICKS;
 /// The most mines in the water at once.
 pub const MAX_MINES: usize = 64;
 
-/// Where something is, sunk or not, and its bearing.
+/// The position and bearing of a boat or ship, sunk or not.
 pub fn pose(battle: &Battle, target: Target) -> (Vec3, f32) {
     match target {
         Target::Sub(index) => (
@@ -34,12 +34,12 @@ pub fn pose(battle: &Battle, target: Target) -> (Vec3, f32) {
     }
 }
 
-/// A force that is in the water.
+/// Where a spawned force's members are in the battle's lists.
 #[derive(Clone, Debug, Default)]
 struct SpawnedGroup {
     subs: Range<usize>,
     ships: Range<usize>,
-    /// For a ship that leaves, the leg at which it has got away.
+    /// For ships that leave the map, the leg of the route at which they have escaped.
     escaped_at_leg: Option<usize>,
     is_struck: bool,
 }
@@ -63,9 +63,9 @@ struct Captain {
 /// Every force of a mission, spawned or not.
 #[derive(Clone, Debug)]
 pub struct Forces {
-    /// Each kind of boat that may appear, by its id.
+    /// Each class of boat that may appear, with its id.
     pub boat_classes: Vec<(AssetId, BoatClass)>,
-    /// For each boat but the player's, its place in `designs`.
+    /// For each boat but the player's, an index into `boat_classes`.
     pub class_indices: Vec<usize>,
     groups: Vec<(String, Option<SpawnedGroup>)>,
     /// For each boat but the player's.
@@ -75,7 +75,7 @@ pub struct Forces {
 }
 
 impl Forces {
-    /// Reads their boats. None is in the water yet.
+    /// Loads the boat classes that the script names. Nothing is spawned yet.
     pub fn new(
         script: &MissionScript,
         params: &SceneParams,
@@ -115,12 +115,11 @@ impl Forces {
         self.groups[self.index(name)?].1.as_ref()
     }
 
-    /// Whether a force has appeared.
     pub fn is_spawned(&self, name: &ForceName) -> bool {
         self.group(name).is_some()
     }
 
-    /// The places of a force's boats in the battle.
+    /// The indices of a force's boats in the battle.
     pub fn subs(&self, name: &ForceName) -> Range<usize> {
         self.group(name).map_or(0..0, |group| group.subs.clone())
     }
@@ -130,7 +129,7 @@ impl Forces {
         self.group(name).cloned().unwrap_or_default().members()
     }
 
-    /// Whether one of a force is a ship that has come to the end of its route.
+    /// Whether `target` is a ship of the force that has reached the end of its route.
     pub fn has_arrived(&self, name: &ForceName, target: Target, battle: &Battle) -> bool {
         let Target::Ship(index) = target else {
             return false;
@@ -142,7 +141,7 @@ impl Forces {
         }
     }
 
-    /// Which of a force is afloat and nearest to a point, and where it is.
+    /// The force's nearest member that is afloat, and its position.
     pub fn nearest(&self, name: &ForceName, to: Vec3, battle: &Battle) -> Option<(Target, Vec3)> {
         let afloat = self
             .members(name)
@@ -154,7 +153,7 @@ impl Forces {
         })
     }
 
-    /// The share that is left of all of a force's hulls.
+    /// The force's remaining hull as a fraction of its full hull.
     pub fn hull_fraction(&self, name: &ForceName, battle: &Battle) -> f32 {
         let hulls = self.members(name).map(|target| match target {
             Target::Sub(index) => Vec2::new(battle.subs[index].hull, battle.subs[index].stats.hull),
@@ -166,7 +165,6 @@ impl Forces {
         if whole > 0.0 { left / whole } else { 1.0 }
     }
 
-    /// Adds all of its state to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_u32(self.rng.clone().next_u32());
         for (_, group) in &self.groups {

@@ -1,4 +1,4 @@
-//! Puts a mission's boats, ships, crates and mines in the water.
+//! Spawns a mission's boats, ships, crates and mines.
 
 use glam::{Vec2, Vec3};
 
@@ -12,7 +12,7 @@ use crate::sim::mission::script::{
 };
 use crate::sim::sea::World;
 
-/// What an enemy boat keeps of its hull, of its torpedoes' damage and of its rate of fire.
+/// Scales for an enemy boat's hull, torpedo damage and rate of fire.
 const ENEMY_HULL: PerDifficulty<f32> = PerDifficulty([0.6, 0.65, 0.75]);
 const ENEMY_DAMAGE: PerDifficulty<f32> = PerDifficulty([0.38, 0.42, 0.55]);
 const ENEMY_RATE: PerDifficulty<f32> = PerDifficulty([0.7, 0.75, 0.9]);
@@ -22,7 +22,7 @@ const MINE_SPACING_M: f32 = 13.0;
 const DEPARTURE_M: f32 = 3000.0;
 
 impl Forces {
-    /// Puts a force in the water, unless it is there already.
+    /// Does nothing if the force has been spawned already.
     pub fn spawn(
         &mut self,
         name: &ForceName,
@@ -153,7 +153,7 @@ impl Forces {
     }
 }
 
-/// One of a force's ships, under way from a spot.
+/// Makes one of a force's ships, under way from `start`.
 fn new_ship(force: &Force, kind: ShipKind, start: Vec2, world: &World) -> Ship {
     let spots = force.route.iter().map(|point| point.get_ref().xz());
     let mut route: Vec<Vec2> = [start].into_iter().chain(spots).collect();

@@ -1,4 +1,4 @@
-//! A strike: shells from afar that sink a force, one hull after another.
+//! A strike: distant shellfire that sinks a force, one hull after another.
 
 use super::{Forces, SpawnedGroup};
 use crate::sim::combat::{Battle, BattleEvent};
@@ -6,12 +6,12 @@ use crate::sim::mission::script::ForceName;
 
 /// A strike sinks one hull in this many ticks.
 pub const STRIKE_TICKS: u32 = 50;
-/// Shells walk along it this far apart, and the one at this tick sinks it.
+/// Shells land along a hull this many ticks apart, and the last one sinks it.
 const SHELL_TICKS: u32 = 20;
 const LAST_SHELL_TICK: u32 = 2 * SHELL_TICKS;
 
 impl Forces {
-    /// Dooms a force, whose hulls then blow up one after another.
+    /// Marks a force, whose hulls then blow up one after another.
     pub fn start_strike(&mut self, name: &ForceName) {
         if let Some(group) = self
             .index(name)
@@ -21,7 +21,7 @@ impl Forces {
         }
     }
 
-    /// Lands the next shell of any strike, at so many ticks of play.
+    /// Lands the shell that is due at mission time `ticks`, if any.
     pub fn update_strikes(&self, ticks: u32, battle: &mut Battle) {
         let struck = self
             .groups

@@ -1,4 +1,4 @@
-//! What a mission's script can make happen, cutscenes included.
+//! Runs the actions of a mission's script, cutscenes included.
 
 use std::sync::Arc;
 
@@ -65,7 +65,8 @@ impl MissionRunner {
             .push_back((shot.clone(), subject.unwrap_or(Target::Sub(PLAYER))));
     }
 
-    /// A cutscene waits for the tick's other actions, which would otherwise fall on its copy.
+    /// Call after the tick's other actions, which would otherwise change the cutscene's copy of the
+    /// battle.
     pub(super) fn start_cutscene(&mut self, battle: &mut Battle, world: &World) {
         if !self.pending_shots.is_empty() {
             self.cutscene = Some(Cutscene::start(
@@ -87,7 +88,7 @@ impl MissionRunner {
     }
 }
 
-/// A ring over where the player's boat is heading: a turn, or a stop, gets clear of it.
+/// Drops a ring of depth charges ahead of the player, so that turning or stopping gets clear of it.
 fn drop_charges(battle: &mut Battle) {
     if battle.charges.len() >= MAX_CHARGES {
         return;

@@ -1,4 +1,4 @@
-//! Whether what a mission's script waits for has come about, and how the objective is shown meanwhile.
+//! Evaluates the conditions of a mission's script, and describes the objective for the HUD.
 
 use glam::Vec3;
 
@@ -8,7 +8,6 @@ use crate::sim::mission::script::{Condition, ForceName};
 use crate::sim::mission::{ObjectiveView, PLAYER};
 
 impl MissionRunner {
-    /// Whether a condition is met now.
     pub fn is_met(&self, condition: &Condition, battle: &Battle) -> bool {
         let (own, forces) = (&battle.subs[PLAYER], &self.forces);
         match condition {
@@ -56,7 +55,6 @@ impl MissionRunner {
             .count()
     }
 
-    /// What the player should be doing.
     pub fn objective_view(&self, battle: &Battle) -> ObjectiveView<'_> {
         let objective = self.objective();
         let progress = match (&objective.until, self.score_to_win()) {
@@ -85,7 +83,7 @@ impl MissionRunner {
     /// The boat or ship that the objective's marker is on, and where it is.
     pub fn marked_target(&self, battle: &Battle) -> Option<(Target, Vec3)> {
         let nearest = self.nearest_subject(&self.objective().until, battle);
-        // A marker would undo a masker.
+        // A marker would give a masked boat away.
         nearest.filter(|(target, _)| {
             !self.objective().unmarked
                 && !matches!(*target, Target::Sub(index) if battle.subs[index].is_masked)

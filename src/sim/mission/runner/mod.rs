@@ -1,4 +1,4 @@
-//! A mission being played: its stages in turn, and the triggers that fire in them.
+//! Runs a mission's script: its objectives in turn, and the triggers that fire in them.
 
 mod actions;
 mod conditions;
@@ -20,7 +20,7 @@ use crate::base::maths::{StateHasher, TICKS_PER_SECOND};
 use crate::sim::combat::{Battle, Target};
 use crate::sim::sea::World;
 
-/// A beacon is reached from this near on the chart, and this near in depth.
+/// A beacon counts as reached within this horizontal distance, and this vertical distance.
 pub const BEACON_M: [f32; 2] = [12.0, 8.0];
 
 /// So many seconds, in ticks.
@@ -28,7 +28,7 @@ pub fn ticks(seconds: f32) -> u32 {
     (seconds * TICKS_PER_SECOND as f32) as u32
 }
 
-/// A mission's state.
+/// A mission in progress.
 #[derive(Clone, Debug)]
 pub struct MissionRunner {
     pub script: Arc<MissionScript>,
@@ -41,20 +41,20 @@ pub struct MissionRunner {
     pub outcome: Option<(Outcome, String)>,
     difficulty: u8,
     objective: usize,
-    /// The ticks of play, without cutscenes: in all, and when this stage began.
+    /// Ticks of play, without cutscenes: in all, and when this objective began.
     ticks: u32,
     objective_start_tick: u32,
-    /// How many of the stage's beacons have been reached, and where the next is.
+    /// How many of the objective's beacons have been reached, and where the next is.
     beacons_reached: usize,
     beacon: Option<Vec3>,
-    /// For the mission's triggers and then the stage's, the tick from which each may fire.
+    /// For the mission's triggers and then the objective's, the tick from which each may fire.
     trigger_ready_ticks: Vec<u32>,
-    /// The shots that this tick has called for.
+    /// The cutscene shots that this tick's actions have queued.
     pending_shots: VecDeque<(CameraShot, Target)>,
 }
 
 impl MissionRunner {
-    /// Begins the first stage, in a battle that holds the player's boat.
+    /// Begins the first objective. The battle must already hold the player's boat.
     pub fn new(
         script: Arc<MissionScript>,
         params: &SceneParams,
@@ -85,17 +85,15 @@ impl MissionRunner {
         Ok(runner)
     }
 
-    /// The objective.
     pub fn objective(&self) -> &Objective {
         &self.script.objectives.get_ref()[self.objective]
     }
 
-    /// How long the stage has been played.
     pub fn objective_ticks(&self) -> u32 {
         self.ticks - self.objective_start_tick
     }
 
-    /// Follows a tick of play.
+    /// Call after each step of the battle.
     pub fn update(&mut self, battle: &mut Battle, world: &World) {
         self.radio.update();
         if self.outcome.is_some() {
@@ -122,7 +120,7 @@ impl MissionRunner {
         let script = Arc::clone(&self.script);
         let objective = &script.objectives.get_ref()[self.objective];
         let is_done = self.is_met(&objective.until, battle);
-        // A stage that is done has no more use for its hints.
+        // An objective that is done has no more use for its hints.
         let hints = objective.triggers.iter().filter(|_| !is_done);
         for (index, trigger) in script.triggers.iter().chain(hints).enumerate() {
             self.try_trigger(index, trigger, battle, world);
@@ -213,7 +211,6 @@ impl MissionRunner {
             .map(|limit| ticks(*limit.at(self.difficulty)).saturating_sub(self.objective_ticks()))
     }
 
-    /// Adds all of its state to a hash.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         let counts = [
             self.objective as u32,

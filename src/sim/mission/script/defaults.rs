@@ -1,4 +1,4 @@
-//! What a mission has for the keys that its file leaves out.
+//! Default values for the keys that a mission's file leaves out.
 
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
@@ -7,7 +7,7 @@ use super::{CameraPose, Condition, ForceName, MedalGoal, PLAYER_NAME};
 use crate::base::assets::{BoundedF32, BoundedUsize};
 use crate::sim::mission::text::BoundedText;
 
-/// Reads text of the game's own as it would a file's.
+/// Parses a literal as if a file had given it.
 fn parse_default<T: DeserializeOwned>(text: &str) -> T {
     T::deserialize(StrDeserializer::<Error>::new(text)).expect("a default is well written")
 }

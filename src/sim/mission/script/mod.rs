@@ -1,4 +1,4 @@
-//! A mission, as in `romfs/missions/`. `docs/missions.md` has the format.
+//! The format of a mission's file, as in `romfs/missions/`.
 
 mod defaults;
 
@@ -19,7 +19,7 @@ type Metres = BoundedF32<-600, 1500>;
 type Share = BoundedF32<0, 1>;
 type Seconds = BoundedF32<1, 900>;
 type Degrees = BoundedF32<-360, 360>;
-/// The name of a force, with its place in the file.
+/// The name of a force, with its span in the file.
 pub type ForceName = Spanned<AssetId>;
 
 /// A value for each difficulty.
@@ -40,12 +40,12 @@ impl<T: Copy> PerDifficulty<T> {
 pub struct MapPoint([Metres; 3]);
 
 impl MapPoint {
-    /// Where it is on the chart.
+    /// East and south, without the height.
     pub fn xz(self) -> Vec2 {
         Vec2::new(*self.0[0], *self.0[1])
     }
 
-    /// Where it is in the water.
+    /// The position in the world, kept below the surface.
     pub fn position(self, world: &World) -> Vec3 {
         let [x, z, level] = self.0.map(|metres| *metres);
         let ground = if level > 0.0 {
@@ -57,7 +57,7 @@ impl MapPoint {
     }
 }
 
-/// A mission.
+/// A parsed mission file.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MissionScript {
@@ -74,7 +74,7 @@ pub struct MissionScript {
     pub periscope_only: bool,
     /// A mission that has one keeps a score.
     pub score_to_win: Option<PerDifficulty<BoundedUsize<1, 60000>>>,
-    /// For a bronze at difficulty 1.
+    /// The pay for a bronze at difficulty 1.
     #[serde(default = "defaults::salvage")]
     pub salvage: BoundedUsize<0, 2000>,
     pub start: Spanned<MapPoint>,
@@ -97,7 +97,7 @@ pub struct MissionScript {
     pub ending: Vec<CameraShot>,
 }
 
-/// What earns a better medal.
+/// A goal that earns a better medal.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MedalGoal {
@@ -115,7 +115,7 @@ pub struct Force {
     /// Where each starts.
     #[serde(deserialize_with = "at_most::<_, _, 64>")]
     pub at: Vec<Spanned<MapPoint>>,
-    /// How many of those places are used.
+    /// How many of the `at` points are used.
     pub count: Option<PerDifficulty<BoundedUsize<0, 64>>>,
     /// Without one, they face their route or the player.
     pub bearing_deg: Option<Degrees>,
@@ -127,11 +127,11 @@ pub struct Force {
     #[serde(default)]
     pub duty: Duty,
     pub skill: Option<PerDifficulty<Skill>>,
-    /// Times the hull of its kind.
+    /// A multiplier for the hull of each member.
     pub hull: Option<BoundedF32<0, 10>>,
 }
 
-/// What a force is made of. Lists are used in turn, round and round.
+/// What a force is made of. A list is cycled through, one entry for each start point.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum ForceKind {
@@ -139,7 +139,8 @@ pub enum ForceKind {
     Ships(Vec<ShipKind>),
     Crates(Vec<Supply>),
     Mines,
-    /// So many mines, scattered this far east, south and up of each place, and as far the other way.
+    /// `each` mines round each start point, scattered up to `spread_m` either way: east, south and
+    /// up.
     Minefield {
         each: PerDifficulty<BoundedUsize<0, 64>>,
         #[serde(default = "defaults::spread_m")]
@@ -171,7 +172,8 @@ pub enum Duty {
     Attack(ForceName),
 }
 
-/// One objective. They are played in order, and the last wins the mission.
+/// A `[[stage]]` of the file. Objectives are played in order, and finishing the last wins the
+/// mission.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Objective {
@@ -185,14 +187,14 @@ pub struct Objective {
     /// A label, and the force whose hull it shows.
     pub gauge: Option<(BoundedText<22>, ForceName)>,
     pub limit_s: Option<PerDifficulty<Seconds>>,
-    /// Why running out of time loses. Without it, the stage just ends.
+    /// The reason shown when time runs out. Without one, the objective just ends.
     pub too_late: Option<BoundedText<60>>,
     pub music: Option<Tune>,
     #[serde(default, rename = "trigger", deserialize_with = "at_most::<_, _, 16>")]
     pub triggers: Vec<Trigger>,
 }
 
-/// Something that happens once a condition is met.
+/// Actions that run once a condition is met.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Trigger {
@@ -227,7 +229,7 @@ pub enum Condition {
     All(Vec<Condition>),
 }
 
-/// Something that the player does, or has done to them.
+/// Something that the player does, or has done to them, which conditions can test and count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StatKind {
@@ -245,7 +247,7 @@ pub enum StatKind {
 }
 
 impl StatKind {
-    /// Every deed, in the order of their discriminants.
+    /// In the order of their discriminants.
     pub const ALL: [Self; 11] = [
         Self::Ahead,
         Self::Fire,
@@ -261,7 +263,7 @@ impl StatKind {
     ];
 }
 
-/// Something that a mission does.
+/// Something that a script makes happen.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum MissionAction {
@@ -295,7 +297,7 @@ pub struct CameraShot {
     pub say: SharedLine,
 }
 
-/// Where a camera stands: degrees clockwise from its subject's bow, how far off, and how far above.
+/// Where a camera stands: degrees clockwise from its subject's bow, metres away, and metres above.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct CameraPose(
     pub Degrees,
@@ -307,7 +309,7 @@ pub struct CameraPose(
 pub const PLAYER_NAME: &str = "player";
 
 impl Condition {
-    /// What a file calls it.
+    /// Its key in a file.
     pub fn key(&self) -> &'static str {
         match self {
             Self::Reach(_) => "reach",
@@ -331,7 +333,7 @@ impl Condition {
         }
     }
 
-    /// The force that it tests, if it tests one itself.
+    /// The force that it names directly, if any.
     pub fn force(&self) -> Option<&ForceName> {
         match self {
             Self::Sunk(name)
@@ -346,7 +348,6 @@ impl Condition {
 }
 
 impl Force {
-    /// Its side.
     pub fn team(&self) -> Team {
         self.team.unwrap_or(Team::Red)
     }
@@ -356,7 +357,7 @@ impl Force {
         self.speed_m_per_s.map_or(4.0, |speed| *speed)
     }
 
-    /// The places that are used at a difficulty.
+    /// The start points that are used at a difficulty.
     pub fn start_points(&self, difficulty: u8) -> impl Iterator<Item = MapPoint> {
         let count = self
             .count

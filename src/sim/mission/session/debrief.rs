@@ -1,4 +1,4 @@
-//! What came of a sortie: its outcome, its medal and its pay.
+//! Works out a session's result: its outcome, its medal and its pay.
 
 use super::PlaySession;
 use crate::sim::combat::CombatStats;
@@ -6,18 +6,19 @@ use crate::sim::match_rules::Scoreboard;
 use crate::sim::mission::script::PerDifficulty;
 use crate::sim::mission::{Debrief, Medal, Outcome, PLAYER, match_text};
 
-/// Salvage, as a percentage of a scene's own figure: by difficulty, and more for each term met.
+/// Pay as a percentage of the scene's own figure: by difficulty, plus a bonus for each medal goal
+/// met.
 const PAY_PERCENT: PerDifficulty<u32> = PerDifficulty([100, 125, 150]);
 const GOAL_PERCENT: u32 = 15;
 const LOSS_PERCENT: u32 = 10;
 
 impl PlaySession {
-    /// What has come of it, if that is decided.
+    /// The result, once the mission or match is decided.
     pub(super) fn decide(&self) -> Option<Debrief> {
         self.decide_from(self.scoreboard(), self.battle.subs[PLAYER].combat_stats)
     }
 
-    /// The same, given the player's tally and, in a match, how it stands.
+    /// The same, from the player's statistics and, in a match, its scoreboard.
     pub(super) fn decide_from(
         &self,
         scoreboard: Option<Scoreboard>,

@@ -1,4 +1,4 @@
-//! One playing of a scene: all the state of play, which the report's `hash` covers.
+//! One playing of a scene at sea: all the simulation state, which the report's `hash` covers.
 
 mod debrief;
 mod online;
@@ -17,7 +17,7 @@ use crate::sim::match_rules::{MatchState, SEATS, Scoreboard, call_sign};
 use crate::sim::sea::{Controls, World};
 use online::OnlineMatch;
 
-/// The deciding blow is watched for this long before anything else is shown.
+/// The deciding hit stays on screen for this long before the ending or the debrief.
 const AFTERMATH_TICKS: u32 = 150;
 
 #[derive(Clone, Debug)]
@@ -28,23 +28,22 @@ enum SessionKind {
     Online(Box<OnlineMatch>),
 }
 
-/// A battle, its captains and its story.
+/// A battle, together with the bots and the mission or match rules that drive it.
 #[derive(Clone, Debug)]
 pub struct PlaySession {
-    /// All that moves.
     pub battle: Battle,
     /// The model of every kind of boat that may appear, the player's first.
     pub models: Vec<String>,
-    /// For each of the battle's boats, its place in `models`.
+    /// For each of the battle's boats, an index into `models`.
     pub model_indices: Vec<usize>,
-    /// What a bot keyed in the last tick that the player may hear, and its seat.
+    /// The seat and message of a bot that keyed something in the last tick for the player to hear.
     pub bot_message: Option<(usize, ChatMessage)>,
     kind: SessionKind,
     autopilot: Bot,
     difficulty: u8,
     /// The ticks of play, without cutscenes.
     ticks: u32,
-    /// What came of it, from the deciding blow on.
+    /// Set from the deciding hit on.
     debrief: Option<Debrief>,
 }
 
@@ -56,7 +55,7 @@ impl PlaySession {
         }
     }
 
-    /// How the match stands, in a scene that is one.
+    /// Only a four-against-four match has one.
     pub fn scoreboard(&self) -> Option<Scoreboard> {
         match &self.kind {
             SessionKind::Match(_, match_state) => Some(match_state.scoreboard),
@@ -97,7 +96,6 @@ impl PlaySession {
             .and_then(autopilot::message)
     }
 
-    /// Plays a tick.
     pub fn step(&mut self, world: &World, player: Controls) {
         let battle = &mut self.battle;
         let decided_at = self.debrief.as_ref().map(|debrief| debrief.ticks);
@@ -171,14 +169,13 @@ impl PlaySession {
         }
     }
 
-    /// What the captain of another boat is called, in a scene where they have names.
+    /// The name of another boat's captain, in a scene where they have names.
     pub fn captain_name(&self, seat: usize) -> Option<PlayerName> {
         let is_named =
             matches!(self.kind, SessionKind::Match(..)) && seat != PLAYER && seat < SEATS;
         is_named.then(|| call_sign(seat))
     }
 
-    /// What the player should be doing.
     pub fn objective(&self) -> Option<ObjectiveView<'_>> {
         match self.scoreboard() {
             _ if self.debrief.is_some() || self.cutscene().is_some() => None,
@@ -204,7 +201,6 @@ impl PlaySession {
         }
     }
 
-    /// Ends the cutscene that is playing.
     pub fn skip_cutscene(&mut self) {
         if let SessionKind::Mission(_, runner) = &mut self.kind
             && let Some(cutscene) = runner.cutscene.take()
@@ -227,12 +223,12 @@ impl PlaySession {
         runner.score_to_win().map(|_| runner.stats.score)
     }
 
-    /// What came of it, from the deciding blow on.
+    /// The result, from the deciding hit on.
     pub fn result(&self) -> Option<&Debrief> {
         self.debrief.as_ref()
     }
 
-    /// What came of it, once it is over and any closing scene has played.
+    /// The result, once the aftermath and any closing cutscene have played.
     pub fn debrief(&self) -> Option<&Debrief> {
         let has_settled = |debrief: &&Debrief| {
             self.replica().is_some()
@@ -258,7 +254,8 @@ impl PlaySession {
     }
 }
 
-/// Holds a boat still at a height with its periscope up, and leaves the player only that and the tubes.
+/// Holds the boat at `height_m` with its periscope up, and passes on only the player's aim and
+/// fire.
 fn periscope_only_controls(own: &Sub, height_m: f32, player: Controls) -> Controls {
     let bearing_rad = player
         .periscope

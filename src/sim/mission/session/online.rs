@@ -1,4 +1,4 @@
-//! A sortie that is a guest's copy of a match on the network.
+//! The state of a session that is a client's copy of an online match.
 
 use glam::Vec3;
 
@@ -15,24 +15,23 @@ use crate::sim::sea::{Controls, World};
 /// The replay's camera stands this far from the boat that is sunk, and this high.
 const REPLAY_M: f32 = 26.0;
 const REPLAY_ELEVATION_RAD: f32 = 0.22;
-/// Where it would like to stand, turned from the line of the shot: the best first.
+/// Angles from the line of fire that the replay's camera tries, best first.
 const REPLAY_ANGLES_RAD: [f32; 6] = [2.4, -2.4, 1.6, -1.6, 0.7, -0.7];
 
-/// What a sortie on the network has besides.
 #[derive(Clone, Debug)]
 pub struct OnlineMatch {
     replica: Replica,
-    /// For the autopilot, once it is wanted.
+    /// Built when the autopilot first needs it.
     nav_grid: Option<NavGrid>,
     /// The way from the sunk boat to the replay's camera, once that is chosen.
     replay_offset: Option<Vec3>,
     pub camera: Option<CutsceneCamera>,
-    /// The host's word on how it ended.
+    /// The host's final results.
     results: Option<MatchResults>,
 }
 
 impl OnlineMatch {
-    /// A match at its start, for a seat.
+    /// Starts a match, as seen from `seat`.
     pub fn new(
         setup: MatchSetup,
         seat: usize,
@@ -61,13 +60,12 @@ impl OnlineMatch {
         self.replica.bot_controls(bot, battle, world, nav_grid)
     }
 
-    /// Plays a tick.
     pub fn step(&mut self, player: Controls, battle: &mut Battle, world: &World) {
         self.replica.step(player, battle, world);
         self.update_replay_camera(battle, world);
     }
 
-    /// How it stands, with the player's team as blue.
+    /// The scoreboard, with the player's team as blue.
     pub fn scoreboard(&self) -> Scoreboard {
         let team = team_of(self.replica.seat);
         self.results.map_or(self.replica.scoreboard, |results| {
@@ -90,7 +88,7 @@ impl OnlineMatch {
         Some(hasher.finish())
     }
 
-    /// Chooses the replay's shot, while one plays.
+    /// Places the replay's camera, while a replay plays.
     fn update_replay_camera(&mut self, battle: &Battle, world: &World) {
         let replayed = self.replica.replayed().filter(|_| self.results.is_none());
         self.camera = replayed.map(|(sunk, by)| {
@@ -145,7 +143,7 @@ impl PlaySession {
         })
     }
 
-    /// Ends it as the host says that it ended.
+    /// Ends the match with the host's results.
     pub fn apply_results(&mut self, results: MatchResults) {
         let debrief = self.debrief_for(results);
         if let SessionKind::Online(online) = &mut self.kind {

@@ -1,4 +1,4 @@
-//! How each kind of sortie starts: who is in the water, in what boat, and who commands them.
+//! Sets up each kind of session: who is in the water, in what boat, and who commands them.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ const BATTLE_SKILLS: PerDifficulty<[Skill; 2]> = PerDifficulty([
     [Skill::Ace, Skill::Ace],
 ]);
 
-/// What is to be drawn: see [`PlaySession::models`] and [`PlaySession::looks`].
+/// Collects [`PlaySession::models`] and [`PlaySession::model_indices`].
 #[derive(Default)]
 struct BoatModels {
     models: Vec<String>,
@@ -41,7 +41,7 @@ impl BoatModels {
     }
 }
 
-/// All that any start is made from.
+/// The inputs that every kind of session starts from.
 #[derive(Clone, Copy)]
 struct SessionSetup<'a> {
     world: &'a World,
@@ -50,7 +50,6 @@ struct SessionSetup<'a> {
 }
 
 impl PlaySession {
-    /// Sets the scene.
     pub fn new(
         info: &SceneInfo,
         world: &World,
@@ -90,7 +89,7 @@ impl PlaySession {
 }
 
 impl SessionSetup<'_> {
-    /// Casts the player's own boat, and says what it can do.
+    /// Adds the player's boat to the models, and returns its stats.
     fn player_boat(self, boat_models: &mut BoatModels) -> BoatStats {
         boat_models.add(&self.catalogue.class(&self.params.loadout).model);
         self.catalogue.stats(&self.params.loadout)

@@ -1,5 +1,5 @@
 //! Turns a mission's conditions into intervals of the quantities that they test, to find those that
-//! can't hold. It mirrors `MissionRunner::holds`.
+//! can't hold. It mirrors `MissionRunner::is_met`.
 
 use super::possibilities::Possibilities;
 use crate::base::maths::FastMinMax;
@@ -8,7 +8,7 @@ use crate::sim::mission::script::{Condition, ForceName, MissionAction, StatKind,
 
 const CONTRADICTED: &str = "it goes against the rest of the condition";
 
-/// A quantity that conditions test. A yes or no is 1 or 0, and a `usize` is a force's index.
+/// A quantity that conditions test. A boolean is 1 or 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Variable {
     ObjectiveTicks,
@@ -62,7 +62,7 @@ pub struct Conflict<'a> {
 /// Fails with the reason why a variable can't have the values asked of it.
 type Narrowed = Result<(), &'static str>;
 
-/// What is known of one tick of a stage, beyond what is known of them all.
+/// What is known of one tick of an objective, beyond what [`Possibilities`] knows of every tick.
 #[derive(Clone)]
 pub struct Constraints<'a> {
     possible: &'a Possibilities<'a>,
@@ -72,7 +72,7 @@ pub struct Constraints<'a> {
 }
 
 impl<'a> Constraints<'a> {
-    /// Any tick of the outlook's stage.
+    /// Starts with no constraint: any tick of the objective.
     pub fn new(possible: &'a Possibilities<'a>) -> Self {
         Self {
             possible,
@@ -86,7 +86,7 @@ impl<'a> Constraints<'a> {
         found.map_or_else(|| self.possible.interval(variable), |(_, it)| *it)
     }
 
-    /// The last tick of the stage that this can be.
+    /// The latest tick of the objective that meets the constraints.
     pub fn latest_tick(&self) -> f32 {
         let [stage, mission] = [Variable::ObjectiveTicks, Variable::MissionTicks]
             .map(|variable| self.interval(variable).high.value);
@@ -166,7 +166,8 @@ impl<'a> Constraints<'a> {
         if (condition.force()).is_some_and(|name| self.ignored >> index(name) & 1 == 1) {
             return Ok(());
         }
-        // Each is a variable, a threshold, and whether it holds from there up or only below.
+        // Each case gives a variable, a threshold, and whether the condition holds from there up or
+        // only below.
         let (variable, threshold, holds_above) = match condition {
             Condition::Sunk(name) => (Sunk(index(name)), possible.size(index(name)), true),
             Condition::SunkOf(name, count) => (Sunk(index(name)), **count as f32, true),
@@ -189,7 +190,7 @@ impl<'a> Constraints<'a> {
         if holds == holds_above {
             return self.at_least(variable, threshold);
         }
-        // The console has no numbers between 0 and the least normal one.
+        // The console flushes denormals to zero, so step down by at least the least normal number.
         let below = match variable {
             Damage | Accuracy | Hull(_) | Distance(_) => {
                 threshold.next_down().at_most(threshold - f32::MIN_POSITIVE)

@@ -1,4 +1,4 @@
-//! Finds the mistakes in a mission that parsing alone does not: in its names, numbers and places.
+//! Finds the errors in a mission that parsing alone does not: in its names, numbers and positions.
 
 mod constraints;
 mod pathfinding;
@@ -25,12 +25,12 @@ use pathfinding::Pathfinder;
 use possibilities::Possibilities;
 use winnable::Unwinnable;
 
-/// Anything that starts or is sent somewhere has this much water round it.
+/// Every spawn point and waypoint needs this much clear water round it.
 const CLEARANCE_M: f32 = 2.5;
 const MAX_CRATES: usize = 16;
 const MAX_OBJECTIVES: usize = 32;
 
-/// Reads a mission, with every check that needs no other file.
+/// Parses a mission, and runs every check that needs no other file.
 pub fn parse_script(file: &TextFile) -> Result<MissionScript, Diagnostic> {
     let script = parse_toml(file)?;
     MissionValidator {
@@ -42,8 +42,8 @@ pub fn parse_script(file: &TextFile) -> Result<MissionScript, Diagnostic> {
     Ok(script)
 }
 
-/// Checks a mission in full, against its map and its boats, and that it can be won at each of some
-/// difficulties. Returns the models of its boats.
+/// Validates a mission against its map and its boats, and checks that it can be won at each of
+/// `difficulties`. Returns the model names of its boats.
 pub fn validate_mission(
     file: &TextFile,
     storage: &dyn Storage,
@@ -93,7 +93,7 @@ pub fn validate_mission(
 }
 
 impl MissionScript {
-    /// Every kind of boat that its forces name.
+    /// The id of every boat class that its forces name.
     pub fn boats(&self) -> impl Iterator<Item = &ForceName> {
         self.forces.iter().flat_map(|force| match &force.of {
             ForceKind::Boats(ids) => ids.as_slice(),
@@ -229,7 +229,7 @@ impl MissionValidator<'_> {
             .try_for_each(|point| self.check_clearance("route", point))
     }
 
-    /// Sunk things keep their places in a battle, so all that may ever appear must fit at once.
+    /// Sunk things keep their slots in a battle, so all that may ever appear must fit at once.
     fn check_capacity(&self) -> Validated {
         for difficulty in 1..=3 {
             let mut room = [
@@ -357,7 +357,7 @@ impl MissionValidator<'_> {
         self.script.forces.iter().find(|force| force.name == *name)
     }
 
-    /// The name is of something that can be sunk.
+    /// Checks that a name is the player's, or that of a force of boats or ships.
     fn check_sinkable(&self, name: &ForceName) -> Validated {
         match self.find_force(name).map(|force| &force.of) {
             Some(kind) => self.require(

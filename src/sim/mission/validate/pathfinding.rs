@@ -15,12 +15,12 @@ const CELL_M: f32 = 2.0;
 const SOLID_M: f32 = 1.0;
 /// No boat rides higher than this over the waves, or over what lies awash.
 const CEILING_M: f32 = 4.0;
-/// The cubes that one search tries, and that all of a mission's try: what a tick of loading can
-/// bear. A way that is not settled by then is taken to be open.
+/// Budgets of cubes for one search and for a whole mission, sized to fit a tick of loading. A
+/// search that runs out counts the way as open.
 const CELLS_PER_SEARCH: usize = 6000;
 const CELLS_PER_MISSION: usize = 18_000;
 
-/// Searches a place, and remembers the answers.
+/// Searches a world, and caches the answers.
 pub struct Pathfinder<'a> {
     world: &'a World,
     cells_left: usize,
@@ -81,14 +81,14 @@ impl<'a> Pathfinder<'a> {
             half_height_m: half_height_m + CELL_M,
         };
         let (home, goal) = (zone(start, [0.0; 2]), zone(beacon, BEACON_M));
-        // Only the side that is shut in runs out of water to search.
+        // Search both ways: only the side that is shut in runs out of water.
         let is_joined = self.search(home, goal).or_else(|| self.search(goal, home));
         let answer = is_joined == Some(false);
         self.cache.push((beacon, answer));
         answer
     }
 
-    /// Whether water joins two zones, unless the search is too long.
+    /// Whether water joins two zones, or `None` if the budget runs out.
     fn search(&mut self, from: Zone, to: Zone) -> Option<bool> {
         let goal = cell_at(to.centre);
         let entry = |cell: IVec3| Reverse((cell.distance_squared(goal), cell.to_array()));

@@ -1,8 +1,8 @@
-//! Finds a mission that can't be won, by following its stages without playing them.
+//! Finds a mission that can't be won, by following its objectives without playing them.
 //!
-//! This is interval analysis. An [`Possibilities`] holds all that may have happened by a stage, and
-//! [`Constraints`] narrow it to the moments at which a condition holds. Both err towards "it may
-//! happen", so a mission is refused only when no way of playing wins it.
+//! This is interval analysis. [`Possibilities`] holds all that may have happened by an objective,
+//! and [`Constraints`] narrow it to the moments at which a condition holds. Both err towards "it
+//! may happen", so a mission is refused only when no way of playing wins it.
 
 use std::fmt;
 
@@ -31,20 +31,20 @@ pub struct Unwinnable {
     pub cause: String,
 }
 
-/// What in the file is to be mended.
+/// The part of the file that the diagnostic points at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ErrorSite {
     /// Whatever starts at this byte.
     Byte(usize),
-    /// The `until` of a stage.
+    /// The `until` of the objective at this index.
     Until(usize),
-    /// The `begin` of a stage.
+    /// The `begin` of the objective at this index.
     Begin(usize),
     ScoreToWin,
 }
 
 impl ErrorSite {
-    /// The byte at which it is written.
+    /// Its byte offset in the file.
     pub fn locate(self, file: &TextFile) -> Result<usize, Diagnostic> {
         #[derive(Deserialize)]
         struct Lines {
@@ -69,7 +69,7 @@ impl ErrorSite {
     }
 }
 
-/// Follows a mission from its first stage to its last, at the outlook's difficulty.
+/// Follows a mission from its first objective to its last, at one difficulty.
 pub fn validate(
     mut possible: Possibilities,
     pathfinder: &mut Pathfinder,
@@ -126,7 +126,7 @@ impl ObjectiveAnalysis<'_> {
         Some(ticks(*limit.at(possible.difficulty)) as f32)
     }
 
-    /// The most ticks that the stage can last.
+    /// The most ticks that the objective can last.
     fn deadline(&self, possible: &Possibilities) -> Bound {
         // The tick after the last at which a condition can still be false.
         let surely_by = |condition: &Condition| {
@@ -149,7 +149,7 @@ impl ObjectiveAnalysis<'_> {
             )
     }
 
-    /// Adds the effects of each trigger that may fire, and says whether any was new.
+    /// Adds the effects of each trigger that may fire, and returns whether any was new.
     fn fire_triggers(&self, possible: &mut Possibilities) -> bool {
         let (script, deadline) = (possible.script, self.deadline(possible));
         let may_fire = |possible: &Possibilities, trigger: &Trigger, is_stages: bool| {
@@ -159,7 +159,7 @@ impl ObjectiveAnalysis<'_> {
                     .at_most(Variable::ObjectiveTicks, deadline.value)
                     .is_ok();
             if holds && is_stages {
-                // A stage's own triggers don't fire in the tick that ends it.
+                // An objective's own triggers don't fire in the tick that ends it.
                 now.ignore_what_is_changed_by(
                     script.triggers.iter().chain(&self.objective.triggers),
                 );
@@ -179,7 +179,7 @@ impl ObjectiveAnalysis<'_> {
         is_changed
     }
 
-    /// The least that each of the mission's running totals can be once the stage is won.
+    /// The least that each running total can be once the objective is done.
     fn finish(
         &self,
         possible: &Possibilities,
@@ -187,7 +187,7 @@ impl ObjectiveAnalysis<'_> {
     ) -> Result<Vec<(Variable, f32)>, Unwinnable> {
         let on_time = self.meet_objective(possible, pathfinder);
         let limit = self.limit_ticks(possible);
-        // With no `too_late`, running out of time ends the stage as well.
+        // With no `too_late`, running out of time ends the objective as well.
         let timed_out = limit
             .filter(|_| self.objective.too_late.is_none())
             .and_then(|limit| {
@@ -247,7 +247,8 @@ impl ObjectiveAnalysis<'_> {
         Ok(end)
     }
 
-    /// Keeps only the moments that come in time, and at which no trigger of the mission's loses it.
+    /// Keeps only the moments before the deadline at which no mission-wide trigger loses the
+    /// mission.
     fn survive(&self, possible: &Possibilities, end: &mut Constraints) -> Result<(), &'static str> {
         let deadline = self.deadline(possible);
         (end.at_most(Variable::ObjectiveTicks, deadline.value)).map_err(|_| deadline.why)?;

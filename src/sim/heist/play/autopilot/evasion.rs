@@ -11,16 +11,17 @@ use crate::sim::heist::dimensions::MAX_ROOMS;
 use crate::sim::heist::play::perception::HeistPerception;
 use crate::sim::heist::play::{Alert, HeistInput, Prompt};
 
-/// What it reckons on making good as the crow flies, and what it allows for turning round.
+/// The speed that the autopilot assumes towards cover, and the time that it allows for turning
+/// round.
 const ESTIMATED_M_PER_S: f32 = 1.3;
 const SPARE_S: f32 = 1.5;
-/// It creeps this near to a guard who is in another room, and twice as far from one who is not.
+/// It creeps within this distance of a guard in another room, and within twice this of any other.
 const EARSHOT_M: f32 = 3.6;
 
-/// What it knows of the guards, and where it is taking cover.
+/// What the autopilot knows of the guards, and where it is taking cover.
 #[derive(Clone, Debug, Default)]
 pub struct GuardEvasion {
-    /// The rooms where the plan has shown a guard: in this lull, and in the one before.
+    /// The rooms where the deck plan has shown a guard: in this lull, and in the one before.
     is_guarded: [bool; MAX_ROOMS],
     was_guarded: [bool; MAX_ROOMS],
     was_lull: bool,
@@ -48,7 +49,7 @@ impl GuardEvasion {
         self.is_guarded[room]
     }
 
-    /// Whether the steps in a tick had better be silent.
+    /// Whether a guard is near enough to hear hurried steps.
     pub fn must_creep(view: &HeistPerception) -> bool {
         let at = view.player().at;
         view.guards().any(|(guard, alert)| {
@@ -58,7 +59,7 @@ impl GuardEvasion {
         })
     }
 
-    /// The steps that safety calls for, or nothing if the player is free to make for a goal.
+    /// The input that safety calls for, or `None` if the player is free to head for `goal`.
     pub fn input(
         &mut self,
         view: &HeistPerception,
@@ -103,7 +104,8 @@ impl GuardEvasion {
         // The way to an alcove is round a corner.
         let needed_s =
             |cover: Cover| (cover.at() - at).abs().element_sum() / ESTIMATED_M_PER_S + SPARE_S;
-        // A hiding place may keep it for watches on end, so it is for a room that it is not done with.
+        // A hiding place can trap it for several watches, so it hides only in a room where it has
+        // more to do.
         let would_hide = view.room_at(goal) == room || lull_s < Some(needed_s(alcove) - 0.5);
         let cover = hides
             .min_by(nearer)

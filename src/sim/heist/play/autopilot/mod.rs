@@ -20,41 +20,40 @@ use path_follower::{PathFollower, face, just_inside};
 use room_scan::RoomScan;
 use seen_objects::{Discrepancy, SeenObjects};
 
-/// It takes in the screen once in so many ticks.
+/// It looks at the screen once in this many ticks.
 const GLANCE_TICKS: u32 = 4;
-/// How long it looks into its memory.
+/// How long it holds the memory button to check a discrepancy.
 const RECALL_TICKS: u32 = ticks(0.3);
-/// Having gone over every room so many times and found nothing, it takes its chance in one.
+/// After this many fruitless scans of every room, it gambles on the room that it is in.
 const MAX_PASSES: usize = 3;
 
-/// The autopilot.
 #[derive(Clone, Debug, Default)]
 pub struct HeistAutopilot {
-    /// The notes of each floor that has yet to be robbed, and its depth.
+    /// The depth of each floor that has yet to be robbed, and what was seen there by day.
     seen_by_floor: Vec<(usize, SeenObjects)>,
     scene: Option<(usize, bool, u32)>,
     visit: FloorVisit,
 }
 
-/// What it has in mind on one floor, by day or in one night.
+/// The autopilot's state for one floor, by day or in one night.
 #[derive(Clone, Debug, Default)]
 struct FloorVisit {
     tick: u32,
     follower: PathFollower,
     evasion: GuardEvasion,
     scans: [RoomScan; MAX_ROOMS],
-    /// The room that it is studying, or on its way to.
+    /// The room that it is scanning, or on its way to.
     target: Option<usize>,
     /// What it is checking against its memory, and for how much longer.
     doubt: Option<(Discrepancy, u32)>,
     /// The room that it means to sleep in.
     suspect: Option<usize>,
-    /// Its ear for the pipes.
+    /// Decodes the taps on the pipes.
     decoder: MessageComposer,
 }
 
 impl HeistAutopilot {
-    /// Its steps for the next tick. It must be asked in every tick, so that it hears the taps.
+    /// The input for the next tick. Call it in every tick, so that no tap is missed.
     pub fn input(&mut self, heist: &Heist) -> HeistInput {
         heist
             .perception()
@@ -142,7 +141,8 @@ impl FloorVisit {
         }
     }
 
-    /// Compares the screen with the notes. It gives steps while it stands and remembers.
+    /// Compares the screen with what was seen by day. Returns input while it stands still to use
+    /// the memory.
     fn compare(
         &mut self,
         view: &HeistPerception,
@@ -184,7 +184,7 @@ impl FloorVisit {
         Some(HeistInput::default())
     }
 
-    /// The room to study: one of those least gone over, as near as may be, and without a guard if it can.
+    /// The next room to scan: the nearest of those scanned least, preferring one without a guard.
     fn choose_room(&mut self, view: &HeistPerception, max_passes: usize) -> Option<usize> {
         let passes = |room: usize| self.scans[room].passes();
         let fewest = (0..view.rooms().len()).map(passes).min()?;
@@ -221,7 +221,7 @@ impl FloorVisit {
     }
 
     fn listen(&mut self, view: &HeistPerception) -> HeistInput {
-        // The night has gone on while it slept.
+        // Time skipped ahead during sleep, so what it knew of the guards is stale.
         self.evasion = GuardEvasion::default();
         let now_ms = f64::from(self.tick) * (1000.0 / f64::from(TICKS_PER_SECOND));
         for event in view.events() {

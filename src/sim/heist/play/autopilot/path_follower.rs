@@ -1,4 +1,4 @@
-//! The autopilot's legs: the steps that take it to a place, through whatever doors are on the way.
+//! Walks the autopilot to a point, opening the doors on the way.
 
 use glam::Vec2;
 
@@ -12,7 +12,7 @@ use crate::sim::heist::play::{HeistInput, Prompt, bearing, heading, ticks};
 const ARRIVED_M: f32 = 0.2;
 const ROUTE_TICKS: u32 = ticks(1.0);
 
-/// The way to the last goal.
+/// Caches the route to the last goal.
 #[derive(Clone, Debug, Default)]
 pub struct PathFollower {
     goal: Vec2,
@@ -21,7 +21,8 @@ pub struct PathFollower {
 }
 
 impl PathFollower {
-    /// The steps towards a goal, or nothing once there. They pass through no room but this one and the goal's.
+    /// The input that walks towards a goal, or `None` once there. It enters no room but this one
+    /// and the goal's.
     pub fn go_to(&mut self, view: &HeistPerception, goal: Vec2) -> Option<HeistInput> {
         let at = view.player().at;
         let door = next_door(view, goal);
@@ -45,7 +46,7 @@ impl PathFollower {
         })
     }
 
-    /// The steps of waiting. They keep out of doorways, where a body holds the door open.
+    /// The input for waiting. It keeps out of doorways, where a body holds the door open.
     pub fn wait(&mut self, view: &HeistPerception) -> HeistInput {
         let room = view.room_at(view.player().at);
         room.and_then(|room| self.go_to(view, just_inside(view, room)))
@@ -59,7 +60,8 @@ pub fn just_inside(view: &HeistPerception, room: usize) -> Vec2 {
     door.at + door.across * 0.8
 }
 
-/// The first door on the way to a point, and a place just beyond it, or before it while it is far off.
+/// The first door on the way to a point, and where to walk: just beyond the door, or up the passage
+/// while it is far off.
 fn next_door(view: &HeistPerception, goal: Vec2) -> Option<(usize, Vec2)> {
     let (here, there) = (view.room_at(view.player().at), view.room_at(goal));
     let leads_to = |there| {
@@ -80,7 +82,7 @@ fn next_door(view: &HeistPerception, goal: Vec2) -> Option<(usize, Vec2)> {
     ))
 }
 
-/// The steps that turn the player to look along a way, so far above level.
+/// The input that turns the player to look along `way`, at `pitch_rad` above level.
 pub fn face(view: &HeistPerception, way: Vec2, pitch_rad: f32) -> HeistInput {
     let player = view.player();
     let off_rad = wrap_rad(bearing(way) - player.bearing_rad);

@@ -1,4 +1,4 @@
-//! The autopilot's study of a room: it stands in a few places, and turns right round in each.
+//! The autopilot's scan of a room: it stands in a few spots, and turns right round in each.
 
 use std::f32::consts::TAU;
 
@@ -10,13 +10,13 @@ use crate::sim::heist::play::perception::HeistPerception;
 use crate::sim::heist::play::player::TURN_RAD_PER_S;
 use crate::sim::heist::play::{HeistInput, heading, ticks};
 
-/// How far above level it looks from each place.
+/// The camera's pitch at each spot.
 const PITCHES_RAD: [f32; 3] = [-0.35, 0.15, -0.2];
 const TURN_TICKS: u32 = ticks(TAU / TURN_RAD_PER_S);
 /// How far from the room's middle it would stand.
 const RING_M: f32 = 1.5;
 
-/// How far one room's study has got. It can be left, and taken up again.
+/// The progress of one room's scan, which can be left and resumed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RoomScan {
     spots_done: usize,
@@ -25,17 +25,17 @@ pub struct RoomScan {
 }
 
 impl RoomScan {
-    /// How many times the room has been gone over. Each time is from other places.
+    /// How many whole scans are done. Each uses different spots.
     pub fn passes(&self) -> usize {
         self.spots_done / PITCHES_RAD.len()
     }
 
-    /// It was called away, and must turn round from the start.
+    /// Restarts the turn at the current spot.
     pub fn interrupt(&mut self) {
         self.turned_ticks = 0;
     }
 
-    /// The next steps, in the room that the player is in, whose middle is given.
+    /// The next input. The player must be in the room, whose middle is `centre`.
     pub fn input(
         &mut self,
         view: &HeistPerception,

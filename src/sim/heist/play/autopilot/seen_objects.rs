@@ -1,4 +1,5 @@
-//! The autopilot's notes of a floor by day, and their comparison with what it sees by night.
+//! Records the objects that the autopilot sees by day, and compares them with what it sees by
+//! night.
 
 use arrayvec::ArrayVec;
 
@@ -10,12 +11,12 @@ use crate::sim::heist::room::MAX_OBJECTS;
 #[derive(Clone, Debug)]
 pub struct SeenObjects(Vec<SeenObject>);
 
-/// What comes of comparing the screen with the notes.
+/// A mismatch between the screen and the record.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Discrepancy {
-    /// Something noted is not where it was.
+    /// A recorded object is not where it was.
     Gone,
-    /// This is not in the notes. It is new, or was overlooked.
+    /// This object is not in the record. It is new, or was overlooked.
     New(SeenObject),
 }
 
@@ -26,7 +27,7 @@ impl Default for SeenObjects {
 }
 
 impl SeenObjects {
-    /// Notes all that is on the screen.
+    /// Adds every object on the screen.
     pub fn record(&mut self, view: &HeistPerception) {
         for sighting in view.visible_objects() {
             if !self.0.contains(&sighting) {
@@ -35,7 +36,6 @@ impl SeenObjects {
         }
     }
 
-    /// Compares them with the screen.
     pub fn compare(&self, view: &HeistPerception) -> Option<Discrepancy> {
         let seen: ArrayVec<_, MAX_OBJECTS> = view.visible_objects().collect();
         let is_on_screen = view.on_screen_test();

@@ -8,7 +8,7 @@ use crate::sim::heist::play::autopilot::seen_objects::{Discrepancy, SeenObjects}
 /// An hour and a half of play.
 const PATIENCE_TICKS: u32 = 324_000;
 
-/// Lets it play until something is so, and gives how often it slept in a wrong room.
+/// Runs the autopilot until `is_done`, and returns how often it slept in a wrong room.
 fn play_until(
     heist: &mut Heist,
     autopilot: &mut HeistAutopilot,

@@ -9,7 +9,7 @@ fn long_night(difficulty: u8) -> Heist {
     night("salvage-3", 4, 1, difficulty)
 }
 
-/// What a guard who stands and faces a point makes of a player in one tick.
+/// The suspicion that a standing guard gains from one tick of a player at `player`.
 fn suspicion(
     floor_state: &FloorState,
     (at, towards): (Vec2, Vec2),

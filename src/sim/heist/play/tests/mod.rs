@@ -75,7 +75,7 @@ const SLEEP: HeistInput = HeistInput {
     ..STILL
 };
 
-/// Holds some steps for a while, and gives all that happened.
+/// Holds an input for a while, and returns every event.
 fn hold(heist: &mut Heist, input: HeistInput, seconds: f32) -> Vec<HeistEvent> {
     let mut events = Vec::new();
     for _ in 0..ticks(seconds) {
@@ -85,12 +85,13 @@ fn hold(heist: &mut Heist, input: HeistInput, seconds: f32) -> Vec<HeistEvent> {
     events
 }
 
-/// Puts the player somewhere, facing along a way.
+/// Puts the player at a point, facing along `way`.
 fn place_player(heist: &mut Heist, at: Vec2, way: Vec2) {
     floor_state(heist).player = Salvager::new(at, bearing(way));
 }
 
-/// Lets the rounds go on until no guard is in a room or about to come, and puts the player just inside it.
+/// Skips the patrols ahead until no guard is in a room or about to come, and puts the player just
+/// inside it.
 fn slip_into(heist: &mut Heist, room: usize) {
     let floor_state = floor_state(heist);
     let (guard, visit) = floor_state.schedule.next_visit(room, 0).unwrap();
@@ -108,7 +109,7 @@ fn slip_into(heist: &mut Heist, room: usize) {
     place_player(heist, door.at + door.across * 0.7, door.across);
 }
 
-/// Sleeps in a room until something comes of it, and gives all that happened.
+/// Sleeps in a room until the player wakes or is caught, and returns every event.
 fn sleep_in(heist: &mut Heist, room: usize) -> Vec<HeistEvent> {
     slip_into(heist, room);
     heist.tick(&STILL);

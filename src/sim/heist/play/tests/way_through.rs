@@ -1,6 +1,7 @@
-//! The proof that the guards leave a way through: from the ladder to each room, and on to the hatch.
+//! The proof that the guards leave a way through: from the ladder to each room, and on to the
+//! hatch.
 //!
-//! It takes nothing on trust from how the rounds are built. It samples where they put the guards, and
+//! It takes nothing on trust from how the schedule is built. It samples where the guards are, and
 //! searches for times at which a creeping player, who never hides, meets none.
 
 use super::*;
@@ -62,7 +63,8 @@ fn inside(floor_state: &FloorState, room: usize) -> Vec2 {
     floor_state.floor.doors[room].at + floor_state.floor.doors[room].across * 0.7
 }
 
-/// The slots at which to leave the ladder for a room, and to leave it for the hatch after so much peace.
+/// The slots at which to leave the ladder for a room, and to leave the room for the hatch after
+/// `peace_s`.
 fn way_through(
     floor_state: &FloorState,
     watched: &[u16],

@@ -22,7 +22,7 @@ pub const NO_TARGET: &str = "no red boat or ship has been spawned to hit";
 const UNHARMED: &str = "nothing has been spawned that could harm the player";
 
 impl Possibilities<'_> {
-    /// The most times that a deed can be done.
+    /// The most times that the player can do something.
     pub(super) fn max_count(&self, stat: StatKind) -> Bound {
         let (lies_still, depth_m) = (self.script.periscope_only, -self.start.y);
         let too_deep = "with `periscope_only` the boat stays at the depth of `start`";
@@ -113,7 +113,7 @@ impl Possibilities<'_> {
         Bound::new(total, "hitting and sinking every target scores less")
     }
 
-    /// How near the player can get to a spot on the chart.
+    /// How near the player can get to a point on the map.
     fn gap_m(&self, spot: Vec2) -> f32 {
         let gap_m = if self.script.periscope_only {
             spot.distance(self.start.xz()) - DRIFT_M
@@ -123,7 +123,7 @@ impl Possibilities<'_> {
         gap_m.at_least(0.0)
     }
 
-    /// The same for a ship, wherever it may sail.
+    /// How near the player can get to a ship, wherever it may sail.
     fn ship_gap_m(&self, force: &Force, (kind, spot): (ShipKind, Vec2)) -> f32 {
         let has_course = !force.route.is_empty() || force.then == RouteEnd::Loop;
         let sails = kind.hunts() || has_course && force.speed_m_per_s() > 0.0;
@@ -254,7 +254,7 @@ impl Possibilities<'_> {
         (self.ships(force).map(time_s)).fold(f32::INFINITY, f32::at_most)
     }
 
-    /// The first tick of this stage at which a ship of a force can have arrived.
+    /// The first tick of this objective at which a ship of a force can have arrived.
     pub fn earliest_arrival_ticks(&self, index: usize) -> f32 {
         if self.before[index].intersects(ForceFlags::BE_PRESENT) {
             return 0.0;

@@ -1,5 +1,5 @@
-//! All that may have happened by some stage of a mission, and the values that this leaves open to
-//! whatever its conditions test.
+//! Everything that may have happened by some objective of a mission, and the range of values that
+//! this leaves for each quantity that conditions test.
 
 mod bounds;
 
@@ -37,25 +37,25 @@ bitflags::bitflags! {
     }
 }
 
-/// A stage of a mission at one difficulty, over every way of playing it.
+/// One objective of a mission at one difficulty, over every way of playing it.
 pub struct Possibilities<'a> {
     pub script: &'a MissionScript,
     pub world: &'a World,
     pub difficulty: u8,
     pub start: Vec3,
-    /// The most ticks that earlier stages can have taken.
+    /// The most ticks that earlier objectives can have taken.
     pub latest_start: f32,
     /// The hull of each kind of boat.
     hulls: &'a [(&'a AssetId, f32)],
-    /// For each force, and then for the player: now, and before the stage began.
+    /// For each force and then the player: the flags now, and before the objective began.
     forces: Vec<ForceFlags>,
     before: Vec<ForceFlags>,
-    /// The least that earlier stages leave of each running total.
+    /// The least that each running total can be after the earlier objectives.
     lower_bounds: Vec<(Variable, f32)>,
 }
 
 impl<'a> Possibilities<'a> {
-    /// Before the first stage.
+    /// The state before the first objective.
     pub fn new(
         script: &'a MissionScript,
         world: &'a World,
@@ -77,20 +77,21 @@ impl<'a> Possibilities<'a> {
         }
     }
 
-    /// Takes the actions that a stage is sure to begin with.
+    /// Applies the actions that an objective is sure to begin with.
     pub fn begin_objective(&mut self, actions: &[MissionAction]) {
         self.before = self.forces.clone();
         self.forces = self.after(actions);
     }
 
-    /// Takes a trigger's actions, which may or may not happen, and says whether that is news.
+    /// Merges in a trigger's actions, which may or may not happen. Returns whether any flag
+    /// changed.
     pub fn add_optional_actions(&mut self, actions: &[MissionAction]) -> bool {
         let mut either = self.after(actions);
         (either.iter_mut().zip(&self.forces)).for_each(|(new, old)| *new |= *old);
         std::mem::replace(&mut self.forces, either) != self.forces
     }
 
-    /// Moves past a stage that leaves the running totals at these or more.
+    /// Moves past an objective that leaves the running totals at `lower_bounds` or more.
     pub fn end_objective(&mut self, lower_bounds: Vec<(Variable, f32)>, most_ticks: f32) {
         (self.lower_bounds).retain(|(old, _)| lower_bounds.iter().all(|(new, _)| new != old));
         self.lower_bounds.extend(lower_bounds);
@@ -172,7 +173,7 @@ impl<'a> Possibilities<'a> {
         force.map_or(1, |it| it.start_points(self.difficulty).count()) as f32
     }
 
-    /// The fewest ticks that earlier stages can have taken.
+    /// The fewest ticks that earlier objectives can have taken.
     pub fn earliest_start(&self) -> f32 {
         self.lower_bound(Variable::MissionTicks).unwrap_or(0.0)
     }
@@ -231,7 +232,7 @@ impl<'a> Possibilities<'a> {
         kinds.iter().copied().cycle().zip(spots)
     }
 
-    /// The values that a variable may have at any tick of the stage.
+    /// The values that a variable may have at any tick of the objective.
     pub fn interval(&self, variable: Variable) -> Interval {
         let zero = Bound::new(0.0, "it is never below 0");
         let one = Bound::new(1.0, "it is never above 1");

@@ -44,7 +44,7 @@ const FORCES: [(&str, &str); 12] = [
 ];
 const PERISCOPE: &str = "periscope_only = true";
 
-/// A mission with more keys on line 5, and a stage on each line from the seventh.
+/// A mission with extra keys on line 5, and an objective on each line from the seventh.
 fn mission(keys: &str, stages: &[&str]) -> TextFile {
     let stages = stages.iter().map(|it| format!("{{ task = T, {it} }},\n"));
     let body = format!("{keys}\nstage = [\n{}]", stages.collect::<String>());
@@ -313,7 +313,7 @@ fn a_condition_that_can_never_come_true_is_named_with_its_line_and_cause() {
 fn a_way_to_win_is_found_however_roundabout_it_is() {
     let shielded = "begin = [{ spawn = boat }, { shield = [boat, true] }]";
     let cases: &[(&str, &[&str])] = &[
-        // The shield comes before the boat, or is dropped by a trigger, or comes a stage late.
+        // The shield comes before the boat, or is dropped by a trigger, or comes an objective late.
         (
             "",
             &["begin = [{ shield = [boat, true] }, { spawn = boat }], until.sunk = boat"],

@@ -1,4 +1,4 @@
-//! Random missions are played, to hold the check to what really happens.
+//! Plays random missions, to check that validation never refuses one that can be won.
 
 use super::*;
 use crate::base::maths::Rng;
