@@ -1,6 +1,7 @@
-//! The scene `bench`: a route that is the same on every machine, and what its frames took.
+//! The scene `bench`: a route that is the same on every machine, and the times of its frames.
 //!
-//! `bench.json` is [`BenchResult`], indented. Its `version` is 1, and a key is never renamed or removed.
+//! `bench.json` is [`BenchResult`], indented. Its `version` is 1, and a key is never renamed or
+//! removed.
 
 use std::path::Path;
 
@@ -14,13 +15,11 @@ use crate::sim::loadout::Loadout;
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::{Scene, SceneParams};
 
-/// The route's length.
 pub const ROUTE_TICKS: u32 = 40 * TICKS_PER_SECOND;
-/// Its first second is left out, since the last scene may still be dissolving.
+/// The first second is left out, since the previous scene may still be dissolving.
 const FIRST_TICK: u32 = TICKS_PER_SECOND;
-/// The graph has a column for each half second of the rest.
+/// The graph has a column for each half second of the route.
 const COLUMN_TICKS: u32 = TICKS_PER_SECOND / 2;
-/// How many that makes.
 pub const COLUMNS: usize = ((ROUTE_TICKS - FIRST_TICK) / COLUMN_TICKS) as usize;
 const SEED: u64 = 1;
 
@@ -30,25 +29,23 @@ pub fn scene_params() -> SceneParams {
         scene: Scene::Bench,
         seed: SEED,
         difficulty: 3,
-        // The sunk come back, so there are always eight boats.
+        // Sunk boats respawn in this mode, so there are always eight.
         mode: MatchMode::Timed,
         online_seat: None,
         loadout: Loadout::default(),
     }
 }
 
-/// The worst of half a second.
+/// The worst times in half a second.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GraphColumn {
-    /// See [`FrameTiming::cpu_ms`].
     pub cpu_ms: f32,
-    /// The GPU's time.
     pub gpu_ms: f32,
-    /// Whether any frame was.
+    /// Whether any of its frames was late.
     pub is_late: bool,
 }
 
-/// The route so far.
+/// The times of a bench that is running.
 #[derive(Clone, Debug)]
 pub struct BenchRun {
     stats: FrameStats,
@@ -56,26 +53,22 @@ pub struct BenchRun {
     stereo_frames: u32,
 }
 
-/// What came of it. `docs/performance.md` describes each key.
+/// The result of a whole bench. `docs/performance.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
 pub struct BenchResult {
     version: u32,
-    /// The game's version.
     pub game: &'static str,
-    /// What it ran on.
     pub model: HardwareModel,
     /// Where the 3D slider was at the end.
     pub slider: f32,
     /// The measured frames that had both eyes.
     pub stereo_frames: u32,
-    /// The size of the school.
     pub fish: usize,
-    /// Whether distant things blurred.
+    /// Whether depth of field was on.
     pub dof: bool,
     hud: bool,
-    /// None, if the shell measures nothing.
+    /// None if the front end has no clock.
     pub timing: Option<TimingReport>,
-    /// The route from start to end.
     #[serde(skip)]
     pub graph: Vec<GraphColumn>,
     /// The path of the file, or why there is none.
@@ -106,7 +99,7 @@ impl BenchRun {
         }
     }
 
-    /// Ends it.
+    /// Sums up the run.
     pub fn finish(
         self,
         model: HardwareModel,
@@ -131,7 +124,7 @@ impl BenchRun {
 }
 
 impl BenchResult {
-    /// Writes `bench.json`. Figures from before are never replaced by none.
+    /// Writes `bench.json`. A run that measured nothing leaves an earlier file alone.
     pub fn save(&mut self, storage: &dyn Storage, folder: Option<&Path>) {
         if self.timing.is_none() {
             return;

@@ -31,7 +31,6 @@ pub struct Report {
     /// What the player has been told about their files.
     pub notices: Vec<String>,
     chat: Vec<String>,
-    /// What the last frame cost.
     pub frame: FrameReport,
     school: SchoolReport,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,7 +43,7 @@ pub struct Report {
     bench: Option<BenchResult>,
     #[serde(skip_serializing_if = "Option::is_none")]
     timing: Option<TimingReport>,
-    /// Where a shell can measure it.
+    /// Set by a front end that can measure it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<MemoryPeaks>,
 }
@@ -55,10 +54,10 @@ pub struct FrameReport {
     eyes: usize,
     draws: usize,
     triangles: usize,
-    /// Screens of fill, where a shell can count them.
+    /// Screens of fill, if the front end can count them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fill: Option<f32>,
-    /// The model's figure, unless a shell can measure it.
+    /// The cost model's figure, unless the front end can measure it.
     pub command_bytes: usize,
     vram_bytes: usize,
 }
@@ -152,7 +151,8 @@ impl<'a> SceneReport<'a> {
         }
     }
 
-    /// It reads every floor's files. Floors that can't be read are left out: play would name them.
+    /// Reads every floor's files. Floors that can't be read are left out: playing them would report
+    /// the error.
     pub fn in_heist(heist_screen: &'a HeistScreen, storage: &dyn Storage) -> Self {
         let (heist, hex) = (&heist_screen.heist, |[r, g, b]: &[u8; 3]| {
             format!("{r:02x}{g:02x}{b:02x}")
@@ -249,7 +249,7 @@ impl Report {
         }
     }
 
-    /// Adds the morse school, which is then the state of play, with the sea only behind it.
+    /// Adds a morse lesson, which is then the state of play, with the sea only as a backdrop.
     pub(crate) fn add_lesson(
         &mut self,
         lesson_screen: &LessonScreen,
@@ -273,7 +273,7 @@ impl Report {
         });
     }
 
-    /// Adds what a shell has measured, and a bench that was flown to its end.
+    /// Adds what the front end has measured, and the result of a finished bench.
     pub(crate) fn with_timing(
         mut self,
         timing: Option<TimingReport>,
@@ -289,7 +289,6 @@ impl Report {
         }
     }
 
-    /// As one line of JSON.
     pub fn to_json(&self) -> String {
         let json = serde_json::to_string(self).expect("a report has only string keys");
         // JSON lets some control characters stand as they are, but a terminal may obey them.

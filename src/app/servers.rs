@@ -14,7 +14,6 @@ use crate::base::assets::{
 use crate::base::unicode::composed;
 use crate::net::split_address;
 
-/// The most that are kept.
 pub const MAX_SERVERS: usize = 16;
 const NAME: &str = "servers.txt";
 
@@ -39,7 +38,7 @@ pub fn parse(file: &TextFile) -> (Vec<String>, Option<Diagnostic>) {
     (servers, diagnostics.finish().err())
 }
 
-/// A statement with its accents composed, and no spaces round its colon.
+/// Normalises a line: accents composed, and no spaces round its colon.
 fn address(statement: &str) -> String {
     let statement = composed(statement);
     match statement.split_once(':') {
@@ -64,7 +63,7 @@ pub fn read(storage: &dyn Storage, folder: &Path) -> (Vec<String>, Option<Diagno
     }
 }
 
-/// Puts an address at the end of the file, or takes it out. All else stays, even its comment.
+/// Adds an address at the end of the file, or removes it. All else stays, even that line's comment.
 pub fn write(
     storage: &dyn Storage,
     folder: &Path,

@@ -14,12 +14,12 @@ pub enum SaveState {
     Nothing,
     /// The start of a heist's floor.
     Checkpoint(Checkpoint),
-    /// Its result, which took this place among the high scores.
+    /// The result, with its place among the high scores.
     Result(Option<usize>),
 }
 
 impl Game {
-    /// Saves whatever the last tick of a sortie or a heist has settled.
+    /// Saves whatever the last tick at sea or in a heist has settled.
     pub(super) fn autosave(&mut self) {
         let is_scored = self.loader.scene != Scene::Bench && self.loader.online_match().is_none();
         if !is_scored || matches!(self.loader.saved, SaveState::Result(_)) {
@@ -50,7 +50,7 @@ impl Game {
         }
     }
 
-    /// Saves a match on the network, whose host tells the results before the replay.
+    /// Saves an online match, whose host sends the results before the replay.
     pub(super) fn save_match(&mut self, results: MatchResults) {
         let Some(sea_screen) = self.loader.sea_screen() else {
             return;

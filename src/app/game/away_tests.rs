@@ -1,4 +1,4 @@
-//! The game as a shell leaves it for HOME or for sleep, and comes back.
+//! Suspending the game for HOME or for sleep, and resuming it.
 
 use super::menu_tests::{press, start, step};
 use super::*;

@@ -9,8 +9,8 @@ use crate::render::FrameBuilder;
 use crate::sim::mission::Scene;
 
 impl Game {
-    /// Fills a frame, and the buffer of [`STREAM_BYTES`](crate::gfx::frame::STREAM_BYTES) lent with it.
-    /// The shell must carry out every frame's uploads.
+    /// Fills a frame, and the buffer of [`STREAM_BYTES`](crate::gpu::frame::STREAM_BYTES) lent with
+    /// it. The front end must carry out every frame's uploads.
     pub fn draw(&mut self, frame: &mut Frame, stream: &mut [u32]) {
         let (builder, is_loading) = (&mut FrameBuilder::new(frame, stream), self.is_loading());
         builder.detail = self.detail();

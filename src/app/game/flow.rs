@@ -1,4 +1,4 @@
-//! Who gets each tick, the menus or the sea, and what leads from one to the other.
+//! Gives each tick to the menus or the scene, and moves between them.
 
 use super::Game;
 use super::autosave::SaveState;
@@ -14,13 +14,13 @@ use crate::net::MatchSetup;
 use crate::sim::mission::{Outcome, Scene, SceneParams};
 
 impl Game {
-    /// Plays a tick, whose events `input` has taken in.
+    /// Plays a tick, after `input` has taken in its events.
     pub(super) fn play(&mut self) -> Result<(), Diagnostic> {
         let scene = self.loader.scene;
         let is_suspended = self.input.is_suspended;
         if is_suspended {
             self.comms.key.interrupt(&mut self.mixer);
-            // A lobby's key must not take up the rest of the tick's presses.
+            // The lobby's morse key must not see the rest of this tick's presses.
             self.events.clear();
         }
         if self.input.wants_to_quit {
@@ -44,7 +44,7 @@ impl Game {
                 if is_running {
                     sea_screen.tick(Some((&self.input, &self.events)), settings, comms, mixer);
                 } else if sea_screen.session.replica().is_some() {
-                    // The others can't be paused.
+                    // An online match goes on under the menus.
                     sea_screen.tick(None, settings, comms, mixer);
                 }
                 let debrief = sea_screen
@@ -62,7 +62,7 @@ impl Game {
         };
         self.autosave();
         if let Some(buttons) = skip_buttons {
-            // Or a press that skipped would still be down in play, and fire.
+            // Otherwise the press that skipped would still be down in play, and fire.
             self.input.consume(buttons & self.input.pressed);
         }
         self.note_movement(is_running || self.loader.seat.is_some());
@@ -114,7 +114,7 @@ impl Game {
         }
     }
 
-    /// Lends the menus all that they work on.
+    /// Runs `work` with everything that the menus read and change.
     pub(super) fn with_menu_context<T>(
         &mut self,
         work: impl FnOnce(&mut Option<Menus>, &crate::app::input::Input, &mut MenuContext) -> T,
@@ -146,7 +146,7 @@ impl Game {
             GameRequest::Quit => self.has_ended = true,
             GameRequest::Resume => self.close_menus(),
             GameRequest::Play(scene) => {
-                // A heist that is started again is given up.
+                // Restarting a heist gives up its checkpoint.
                 if self.drop_checkpoint() {
                     self.profile.save(&*self.storage);
                 }
@@ -188,8 +188,8 @@ impl Game {
         }
     }
 
-    /// Goes back to the menus from a scene of the player's that won't load. Any other mistake ends
-    /// the run, as does one in the scene that it was started for.
+    /// Returns to the menus from a custom scene that won't load. An error in one of the game's own
+    /// scenes ends the run, as does one in the scene named on the command line.
     pub(super) fn recover_from_load_error(
         &mut self,
         diagnostic: Diagnostic,
@@ -204,7 +204,7 @@ impl Game {
         Ok(())
     }
 
-    /// The press that closed them must not go on to fire a torpedo.
+    /// Also consumes the input: the press that closed the menus must not go on to fire a torpedo.
     pub(super) fn close_menus(&mut self) {
         self.menus = None;
         self.input.consume_all();
@@ -215,7 +215,7 @@ impl Game {
         self.load_scene(scene, None, pages);
     }
 
-    /// Loads a scene, which is a match on the network if the player has a berth in one.
+    /// Starts to load a scene, which is an online match if the player has a seat in one.
     pub(super) fn load_scene(
         &mut self,
         scene: Scene,
@@ -246,7 +246,7 @@ impl Game {
         self.loader.pages = pages;
     }
 
-    /// Keeps the dock there while the shipyard is open, and only then.
+    /// Keeps the shipyard's preview loaded for just as long as its page is open.
     fn update_shipyard(&mut self) -> Result<(), Diagnostic> {
         if let Some(loadout) = self.menus.as_ref().and_then(Menus::previewed_loadout) {
             if self.shipyard.is_none() {

@@ -1,4 +1,4 @@
-//! The morse school as a pupil meets it, through the game's own input.
+//! The morse lessons, played through the game's own input.
 
 use serde_json::json;
 
@@ -43,7 +43,7 @@ impl Beginner {
         wait(game, seconds * self.rng.between(0.75, 1.25));
     }
 
-    /// Reads the screen, keys the card with a slip or none, and waits for the verdict.
+    /// Reads the screen, keys the flash card with one fault or none, and waits for the verdict.
     fn answer(&mut self, game: &mut Game, slip: Option<KeyingFault>) -> CardState {
         self.dawdle(game, 3.0);
         let (text, before) = (drill(game).text().to_string(), drill(game).grade);

@@ -1,4 +1,4 @@
-//! The morse school's part of the flow: into an exercise, through it, and on to its grade.
+//! Starts a morse exercise, plays it and opens its grade.
 
 use super::Game;
 use super::autosave::SaveState;
@@ -7,7 +7,7 @@ use crate::sim::lessons::{CardState, Exercise};
 use crate::sim::mission::Scene;
 
 impl Game {
-    /// Starts an exercise, after loading the school if need be.
+    /// Starts an exercise, after loading the lessons' scene if need be.
     pub(super) fn start_exercise(&mut self, exercise: Exercise) {
         match &mut self.lesson {
             Some(lesson_screen) => {
@@ -29,7 +29,7 @@ impl Game {
         next.unwrap_or_default()
     }
 
-    /// Opens the school, now that the sea behind it is loaded.
+    /// Starts the lesson once the sea behind it is loaded.
     pub(super) fn open_lesson(&mut self) {
         let exercise = self
             .loader

@@ -1,4 +1,4 @@
-//! The menus as a player works them, with their files on a card in memory.
+//! The menus as a player uses them, with the player's files on a fake SD card.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! The whole game, as a shell sees it: events in; frames, samples and a report out.
+//! The whole game as a front end sees it: events in; frames, samples and a report out.
 
 mod autosave;
 mod draw;
@@ -31,7 +31,7 @@ use crate::sim::mission::{PLAYER, Scene, SceneParams};
 use perf::PerfState;
 use scene_loader::SceneLoader;
 
-/// More events than this in one tick would make its list grow.
+/// The event list's capacity, so that a steady tick does not allocate.
 const EVENTS_PER_TICK: usize = 64;
 
 /// A run of the game.
@@ -41,7 +41,7 @@ pub struct Game {
     profile: Profile,
     content: ContentIndex,
     mixer: Mixer,
-    /// The mixer's clips, until they are made, which is the first of the loading.
+    /// Makes the mixer's clips, as the first step of loading. None once they are made.
     synthesizer: Option<ClipSynthesizer>,
     resources: GpuResources,
     ui: UiResources,
@@ -49,25 +49,25 @@ pub struct Game {
     loader: SceneLoader,
     transition: DissolveTransition,
     perf: PerfState,
-    /// What is open over the scene, which then stands still, unless it is a backdrop and not paused.
+    /// The pages open over the scene. They stop it, unless it is a backdrop and not paused.
     menus: Option<Menus>,
-    /// What hides the scene while the shipyard is open.
+    /// Hides the scene while the shipyard is open.
     shipyard: Option<ShipyardPreview>,
-    /// The morse school, while that is the scene.
+    /// The morse lesson, while that is the scene.
     lesson: Option<LessonScreen>,
-    /// The first sortie's seed, and how many have started: each has the next seed.
+    /// The first scene's seed. Each later scene takes the next one.
     seed: u64,
     scenes_started: u64,
     script: InputScript,
     recorder: Option<InputRecorder>,
     events: Vec<Event>,
     input: Input,
-    /// The ticks so far, in menus or at sea, but not loading: the time of input scripts.
+    /// Ticks so far, leaving out loading. Input scripts count in these.
     tick: u32,
     has_ended: bool,
-    /// The last match on a network that was saved, so that coming back to its replay pays nothing.
+    /// The last online match that was saved, so that rejoining its replay pays nothing twice.
     last_match: Option<MatchResults>,
-    /// Whether `--find` has yet to find one.
+    /// Whether `--find` is still looking for a room.
     joins_first_room: bool,
     samples: Box<[[i16; 2]; SAMPLES_PER_TICK]>,
     is_muted: bool,
@@ -96,7 +96,7 @@ impl Game {
         let mut resources = GpuResources::default();
         let content = ContentIndex::load(&*storage)?;
         let session = NetSession::new(network, content.catalogue.clone());
-        // On a network the scene is only a vote.
+        // Online, `--scene` is only a vote.
         let scene = options
             .net_target
             .as_ref()
@@ -151,8 +151,8 @@ impl Game {
         Ok(game)
     }
 
-    /// Moves on by a sixtieth of a second, with what the player did in it. Loading takes no time on
-    /// the clock of play, and what is done meanwhile counts as done in the first tick.
+    /// Advances a sixtieth of a second, with the player's events in it. Loading takes no game time,
+    /// and events during a load count as the next tick's.
     pub fn tick(&mut self, events: &[Event]) -> Result<(), Diagnostic> {
         self.events.extend(events);
         self.update_session()?;
@@ -222,7 +222,8 @@ impl Game {
         Ok(())
     }
 
-    /// Notices wait for a menu, or for a cutscene aboard, where the palettes are first seen.
+    /// Notices wait for a menu, or for a heist's cutscene, where the player's palettes are first
+    /// seen.
     fn update_notices(&mut self) {
         let is_watching = (self.loader.heist_screen()).is_some_and(|it| it.heist.lines().is_some());
         (self.profile).hold_notices(self.menus.is_none() && !is_watching);
@@ -243,25 +244,24 @@ impl Game {
         &self.samples
     }
 
-    /// Mixes no more sound, for a shell that has nowhere to send it. Play is the same.
+    /// Stops mixing sound, for a front end that has nowhere to send it. Play is unaffected.
     pub fn mute(&mut self) {
         self.is_muted = true;
         self.samples.fill([0; 2]);
     }
 
-    /// Whether a scene is loading.
     pub fn is_loading(&self) -> bool {
         self.sea_screen().is_none() && self.loader.heist_screen().is_none()
     }
 
-    /// Whether A and B choose and go back, so that a shell may give them its usual keys for that.
+    /// Whether A and B mean confirm and back, so that a front end may map its usual keys to them.
     pub fn is_in_menu(&self) -> bool {
         self.menus.as_ref().is_some_and(|menus| {
             !matches!(menus.page(), Page::Binding(_)) && !menus.is_keying(&self.comms)
         })
     }
 
-    /// Whether a text is being typed, so that a shell with a keyboard may send its letters.
+    /// Whether a text field is open, so that a front end with a keyboard may send letters.
     pub fn is_typing(&self) -> bool {
         self.menus.as_ref().is_some_and(Menus::is_typing)
     }
@@ -293,8 +293,8 @@ impl Game {
                     .is_some_and(|ticks| self.tick >= ticks)
     }
 
-    /// For a shell that is about to be away, and may never be back: writes whatever of the player's
-    /// is not yet written, and has the next tick of play start paused, even if a load comes first.
+    /// Call before the front end is suspended, since it may never resume. Writes the player's
+    /// unwritten files, and makes the next tick of play start paused, even if a load comes first.
     pub fn pause(&mut self) {
         self.events.push(Event {
             moment: 0,
@@ -308,17 +308,15 @@ impl Game {
         self.profile.notify(notice.into());
     }
 
-    /// Writes whatever of the player's is not yet written. A shell calls it however play ends.
+    /// Writes the player's unwritten files. A front end calls it however play ends.
     pub fn close(&mut self) {
         self.profile.close(&*self.storage);
     }
 
-    /// What the run was started with.
     pub fn options(&self) -> &Options {
         &self.options
     }
 
-    /// The settings in force.
     pub fn settings(&self) -> &Settings {
         &self.profile.settings
     }

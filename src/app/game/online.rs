@@ -1,5 +1,4 @@
-//! Network play's part of the flow: from the command line into a room, and from the room into each
-//! match and out again.
+//! Online play: from the command line into a room, and from the room into each match and out again.
 
 use super::Game;
 use super::scene_loader::SceneState;
@@ -11,7 +10,7 @@ use crate::sim::mission::Scene;
 use crate::sim::sea::map::MAPS;
 
 impl Game {
-    /// Sets out for wherever the options say, with their scene as the player's vote.
+    /// Connects as the options ask, with their scene as the player's vote.
     pub(super) fn go_online(&mut self) {
         let (options, session) = (&self.options, &mut self.comms.session);
         let Some(connect_request) = ConnectRequest::from_options(options) else {
@@ -30,7 +29,7 @@ impl Game {
         self.joins_first_room = matches!(connect_request, ConnectRequest::Browse(_));
     }
 
-    /// Gives the session its tick, and follows where it leads.
+    /// Ticks the session, delivers its events and follows the room into or out of a match.
     pub(super) fn update_session(&mut self) -> Result<(), Diagnostic> {
         let comms = &mut self.comms;
         if comms.session.is_idle() {
@@ -111,12 +110,12 @@ impl Game {
         }
     }
 
-    /// Whether it is on a network, where time does not wait for it.
+    /// Whether a network session is open, so that time can't be made to wait for a slow frame.
     pub fn is_online(&self) -> bool {
         !self.comms.session.is_idle()
     }
 
-    /// Why a run that nobody attends could not get into its room, or stay there.
+    /// Why an unattended run could not get into its room, or stay there.
     pub fn failure(&self) -> Option<String> {
         let is_unattended =
             self.options.net_target.is_some() && self.options.tick_limit().is_some();
@@ -126,7 +125,7 @@ impl Game {
         }
     }
 
-    /// Tells it that the shell has given it no tick for a while, as under a closed lid.
+    /// Tells the session that the front end has run no tick for a while, as under a closed lid.
     pub fn wake(&mut self, away_ms: u64) {
         let ticks = away_ms.saturating_mul(crate::base::maths::TICKS_PER_SECOND.into()) / 1000;
         self.comms

@@ -1,4 +1,5 @@
-//! What is done with the times that a shell measures: the governor, the overlay, the bench and the report.
+//! Feeds the frame times that a front end measures to the governor, the overlay, the bench and the
+//! report.
 
 use super::Game;
 use super::scene_loader::SceneState;
@@ -17,26 +18,26 @@ use crate::render::dissolve::DISSOLVE_TICKS;
 use crate::render::interior::Anchorage;
 use crate::sim::mission::Scene;
 
-/// All that comes of those times. Play never reads it.
+/// Everything that depends on frame times. Play never reads it.
 pub struct PerfState {
     governor: Governor,
     meter: FrameMeter,
     /// Kept only in a run that ends with a report.
     stats: Option<FrameStats>,
-    /// The bench while it is flown, and once it is over.
+    /// The bench while it runs.
     bench_run: Option<BenchRun>,
     pub bench_result: Option<BenchResult>,
-    /// The size of the scene's school.
+    /// How many fish the scene was loaded with.
     fish: usize,
     last_timing: FrameTiming,
-    /// Whether the frame in hand has done any loading, whether the one before did, and what the
+    /// Whether the current frame has done any loading, whether the one before did, and how long the
     /// last run of such frames took.
     has_loaded: bool,
     had_loaded: bool,
     load_ms: f32,
     /// The tick at which the last load ended.
     loaded_at_tick: u32,
-    /// Whether the scene has moved in the frame in hand.
+    /// Whether the scene has moved in the current frame.
     has_moved: bool,
     /// Whether the coming tick leaves the fish where they are.
     skips_fish: bool,
@@ -61,7 +62,7 @@ impl PerfState {
         }
     }
 
-    /// How many fish to make a scene's school with, and how many of them swim from the start.
+    /// How many fish to load a scene with, and how many of them swim from the start.
     pub fn school_size(
         &mut self,
         options: &Options,
@@ -92,7 +93,8 @@ fn is_governor_on(options: &Options, settings: &Settings, scene: Scene) -> bool 
 }
 
 impl Game {
-    /// Takes what the frame that was just drawn took. A shell with no clock need not call it.
+    /// Takes the times of the frame that was just drawn. A front end with no clock need not call
+    /// it.
     pub fn record_timing(&mut self, timing: &FrameTiming) {
         let (shows_the_cost, slider) = (self.shows_the_cost_of_play(), self.slider());
         let (fish, perf) = (self.fish_swimming(), &mut self.perf);
@@ -117,8 +119,8 @@ impl Game {
         }
     }
 
-    /// Says that the coming tick makes up for a late frame, and won't be drawn. The fish then rest
-    /// in it, or making up would make the next frame late too. Behind a slow GPU there is time for them.
+    /// Says that the coming tick makes up for a late frame, and won't be drawn. It skips the fish,
+    /// or catching up would make the next frame late too. Behind a slow GPU there is time for them.
     pub fn mark_catch_up_tick(&mut self) {
         let last = self.perf.last_timing;
         self.perf.skips_fish =
@@ -130,12 +132,12 @@ impl Game {
         self.perf.bench_run.is_some()
     }
 
-    /// How much to show.
     pub(super) fn detail(&self) -> Detail {
         match self.profile.settings.fish {
             _ if self.is_governed() => self.perf.governor.detail(),
             Some(_) => Detail::FULL,
-            // The governor may have been turned off over a school that was made for it.
+            // The governor may have been turned off in a scene that was loaded with extra fish for
+            // it.
             None => Detail {
                 fish: DEFAULT_FISH,
                 ..Detail::FULL
@@ -150,12 +152,12 @@ impl Game {
             .then_some((self.perf.meter.reading, self.fish_swimming()))
     }
 
-    /// The figures for the report, if anything was measured.
+    /// The report's `timing`, if anything was measured.
     pub(super) fn timing_report(&self) -> Option<TimingReport> {
         (self.perf.stats.as_ref()?).report(self.options.model, self.perf.load_ms)
     }
 
-    /// Follows a tick's loading.
+    /// Call after each tick of loading.
     pub(super) fn note_loading(&mut self) {
         let is_loaded = !self.is_loading();
         let perf = &mut self.perf;
@@ -163,7 +165,7 @@ impl Game {
         perf.bench_run = (is_loaded && self.loader.scene == Scene::Bench).then(BenchRun::default);
     }
 
-    /// Passes the detail on to what moves only for show, before a tick.
+    /// Passes the level of detail to the fish and particles, before a tick.
     pub(super) fn apply_lod(&mut self) {
         let (detail, fish_rest) = (self.detail(), std::mem::take(&mut self.perf.skips_fish));
         let fish = detail.fish.min(self.perf.fish);
@@ -176,12 +178,12 @@ impl Game {
         }
     }
 
-    /// Notes that the scene has had a tick, and has not stood still under a menu.
+    /// Notes whether the scene had a tick, or stood still under a menu.
     pub(super) fn note_movement(&mut self, has_moved: bool) {
         self.perf.has_moved |= has_moved;
     }
 
-    /// At the end of the bench's route, saves its findings and shows them.
+    /// At the end of the bench's route, saves and shows its result.
     pub(super) fn update_bench(&mut self) {
         let is_flown = (self.sea_screen()).is_some_and(|it| it.session.battle.tick >= ROUTE_TICKS);
         let Some(bench_run) = self.perf.bench_run.take_if(|_| is_flown) else {

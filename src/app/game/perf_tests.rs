@@ -28,7 +28,7 @@ const QUICK: FrameTiming = taking(4.0, 6.0);
 const SLOW_CPU: FrameTiming = taking(25.0, 6.0);
 const SLOW_GPU: FrameTiming = taking(4.0, 25.0);
 
-/// A game on a model, loaded in frames that were all slow.
+/// A game on this hardware, loaded in frames that were all slow.
 fn start(card: &FakeSdCard, model: HardwareModel, words: &str) -> Game {
     let words = format!("--seed 1 --set slider=1 {words}");
     let options = Options {
@@ -56,7 +56,7 @@ fn play(game: &mut Game, frames: u32, timing: FrameTiming) {
     }
 }
 
-/// The report on a frame that is drawn now, and that frame's lent vertices in bytes.
+/// Draws a frame, and returns its report and the bytes of its streamed vertices.
 fn drawn(game: &mut Game) -> (Value, usize) {
     let mut frame = Frame::default();
     game.draw(&mut frame, &mut vec![0; STREAM_BYTES / 4]);

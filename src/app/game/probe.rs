@@ -1,4 +1,4 @@
-//! What the soak may see of a game, and do to it, beyond what a shell can.
+//! What the soak test may see of a game, and do to it, beyond what a front end can.
 
 use super::Game;
 use crate::app::options::NetTarget;
@@ -8,7 +8,6 @@ use crate::sim::heist::play::HeistPhase;
 use crate::sim::mission::Scene;
 
 impl Game {
-    /// The scene that is loaded, or is being.
     pub(crate) fn probe_scene(&self) -> Scene {
         self.loader.scene
     }
@@ -36,17 +35,15 @@ impl Game {
             .map_or(0, |it| it.session.battle.subs.len())
     }
 
-    /// Whether a page is open over the scene.
     pub(crate) fn has_menus(&self) -> bool {
         self.menus.is_some()
     }
 
-    /// Whether the shipyard has a scene of its own loaded.
+    /// Whether the shipyard's preview is loaded.
     pub(crate) fn is_in_shipyard(&self) -> bool {
         self.shipyard.is_some()
     }
 
-    /// The player's settings and progress.
     pub(crate) fn profile_mut(&mut self) -> &mut Profile {
         &mut self.profile
     }
@@ -63,7 +60,7 @@ impl Game {
         self.change_scene(scene, pages.into_iter().collect());
     }
 
-    /// Sets out for a room, with the autopilot to say that the player is ready.
+    /// Connects to a room, with the autopilot on so that the player is marked ready.
     pub(crate) fn send_online(&mut self, net_target: NetTarget) {
         (self.options.autopilot, self.options.net_target) = (true, Some(net_target));
         self.change_scene(Scene::Title, Page::ONLINE.into());

@@ -1,4 +1,4 @@
-//! The pages of network play as players work them, with their games on a network in memory.
+//! The pages of online play as players use them, with their games on a simulated network.
 
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::task::Poll;
@@ -17,10 +17,10 @@ use crate::net::{DEFAULT_PORT, HostRules, RoomState, Server, SessionStatus};
 use crate::sim::match_rules::MatchMode;
 
 const TO_MULTIPLAYER: &str = "DOWN LEFT A";
-/// The ether's first station.
+/// The first address that the simulated network gives out.
 const SERVER: &str = "10.0.0.1";
 
-/// A server, and players' games.
+/// A server and its players' games, on a simulated network.
 struct OnlineRig {
     network: SimNetwork,
     server: Server,
@@ -62,7 +62,7 @@ impl OnlineRig {
         self.add_player_on(Box::new(self.network.add_machine()), card, options)
     }
 
-    /// A player who is in the server's public room.
+    /// Adds a player, and waits until they are in the server's public room.
     fn add_member(&mut self, name: &str) -> usize {
         let who = self.add_player(
             &FakeSdCard::default(),
@@ -203,7 +203,7 @@ fn a_name_is_kept_unless_the_filter_would_hide_it() {
     assert_eq!(rig.games[who].settings().name.as_str(), "Nemo the 2nd");
 }
 
-/// A player at the keyboard for their name, which is cleared.
+/// Adds a player who has opened the keyboard for their name, and cleared it.
 fn renaming(rig: &mut OnlineRig, card: &FakeSdCard) -> usize {
     let who = rig.add_player(card, "");
     rig.press(who, &format!("{TO_MULTIPLAYER} UP A 100,190"));

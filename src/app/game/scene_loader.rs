@@ -1,4 +1,4 @@
-//! The scene that is loaded, and the change from one to the next.
+//! Owns the current scene, and loads the next one a step each tick.
 
 use std::path::Path;
 
@@ -21,38 +21,36 @@ use crate::sim::mission::{PlaySession, Scene, SceneParams};
 const LOST_FLOOR: &str = "This boat no longer has the deck that you had reached, so you start \
     again. The saved heist is kept.";
 
-/// The menus' art, and the one scene whose buffers and textures lie over it in the stock.
+/// The menus' art, and the one scene whose buffers and textures lie above it in [`GpuResources`].
 pub struct SceneLoader {
-    /// Once it is painted, which is done first.
+    /// The menus' art, which is painted before the first scene loads.
     pub art: Option<MenuArt>,
     painter: Option<MenuArtBuilder>,
-    /// The stock with no scene in it.
+    /// The GPU resources with no scene loaded.
     empty_mark: ResourceMark,
-    /// What is loaded, or is being.
+    /// The scene that is loaded or loading.
     pub scene: Scene,
-    /// The player's place in a match on the network, while that is on.
+    /// The online match and the player's seat in it, while it is on.
     pub seat: Option<(MatchSetup, usize)>,
-    /// Whether the library has yet to be brought up to date for it.
+    /// Whether the content index has yet to be brought up to date for this scene.
     is_new: bool,
-    /// The check that comes first, if it is one of the player's.
+    /// A custom scene is validated before it loads.
     validation: Option<SceneValidator>,
-    /// How far its loading has got.
     pub state: SceneState,
-    /// How much of it is saved.
     pub saved: SaveState,
-    /// The pages to open over it once it is loaded.
+    /// The pages to open over the scene once it is loaded.
     pub pages: Vec<Page>,
-    /// The exercise to start then, if it is the morse school and one was chosen.
+    /// The exercise to start then, if one was chosen.
     pub exercise: Option<Exercise>,
 }
 
-/// A scene on its way in, or there.
+/// A scene that is loading or loaded.
 pub enum SceneState {
     LoadingSea(Box<SeaScreenLoader>),
     Sea(Box<SeaScreen>),
-    /// A heist, and whether it has the autopilot, before anything of it is read.
+    /// A heist before anything of it is read, and whether the autopilot plays it.
     LoadingHeist(Box<SceneParams>, bool),
-    /// A heist, which loads its own scenes.
+    /// A heist, which loads its own floors.
     Heist(Box<HeistScreen>),
 }
 
@@ -69,7 +67,6 @@ fn loading(params: SceneParams, autopilot: bool, fish: [usize; 2]) -> SceneState
 }
 
 impl SceneLoader {
-    /// Starts to load the first scene.
     pub fn new(params: SceneParams, autopilot: bool, fish: [usize; 2]) -> Self {
         Self {
             art: None,
@@ -90,7 +87,7 @@ impl SceneLoader {
         }
     }
 
-    /// Retires the scene, and starts to load another.
+    /// Frees the scene, and starts to load another.
     pub fn change(
         &mut self,
         params: SceneParams,
@@ -171,7 +168,8 @@ impl SceneLoader {
         Ok(())
     }
 
-    /// Reads one more plan that the menus over this scene need, and says whether all were read already.
+    /// Reads one more scene's info that the menus over this scene need. Returns true once all are
+    /// read.
     fn preload_info(
         &mut self,
         storage: &dyn Storage,
@@ -186,7 +184,7 @@ impl SceneLoader {
                     let folder = (profile.folder()).ok_or_else(|| {
                         Diagnostic::new(format!("the scene `{custom}` needs --data"))
                     })?;
-                    // Or the game's file of that name would stand in for one that is missing.
+                    // Otherwise the game's file of that name would stand in for a missing one.
                     read_text(
                         storage,
                         &resolve_path(storage, folder, &format!("{custom}.toml")),
@@ -209,8 +207,8 @@ impl SceneLoader {
         })
     }
 
-    /// The files that the scene is made of, if it is the player's. The game's own scenes never see
-    /// theirs, so a record or a match means the same everywhere.
+    /// Puts the player's files before the game's, for a custom scene. The game's own scenes never
+    /// see the player's files, so a record or a match means the same everywhere.
     pub fn overlay<'a>(
         &self,
         storage: &'a dyn Storage,
@@ -220,13 +218,13 @@ impl SceneLoader {
         Some(OverlayStorage::new(storage, folder))
     }
 
-    /// The match on the network that is loaded, whether it is still on or not.
+    /// The online match that is loaded, whether it is still on or not.
     pub fn online_match(&self) -> Option<&PlaySession> {
         let session = self.sea_screen().map(|sea_screen| &sea_screen.session);
         session.filter(|session| session.replica().is_some())
     }
 
-    /// The scene, once it is loaded.
+    /// The scene at sea, once it is loaded.
     pub fn sea_screen(&self) -> Option<&SeaScreen> {
         match &self.state {
             SceneState::Sea(sea_screen) => Some(sea_screen),

@@ -124,7 +124,8 @@ impl Bindings {
         !self.buttons.into_iter().collect::<Buttons>()
     }
 
-    /// Those that do nothing at sea: they have no deed, and neither pause, key nor open a message.
+    /// The buttons that do nothing at sea: they have no action, and neither pause, key nor open a
+    /// message.
     pub fn idle_at_sea(&self) -> Buttons {
         let spares = self.spare(InputAction::Faster) | self.spare(InputAction::Slower);
         let keys = Buttons::Y | Buttons::SELECT | self.paddle_dash().unwrap_or_default();
@@ -136,7 +137,8 @@ impl Bindings {
         self.buttons[action as usize]
     }
 
-    /// Another that does it, if there is one: ZR and ZL work the throttle until they have other jobs.
+    /// A second button for an action, if it has one: ZR and ZL work the throttle until they have
+    /// other jobs.
     pub fn spare(&self, action: InputAction) -> Buttons {
         let trigger = match action {
             InputAction::Faster => Buttons::ZR,

@@ -12,7 +12,7 @@ pub const BOUNCE_MS: f32 = 12.5;
 
 const STEPS_PER_MS: i32 = FULL as i32 * TICKS_PER_SECOND as i32 / 1000;
 const BOUNCE_STEPS: i32 = (BOUNCE_MS * STEPS_PER_MS as f32) as i32;
-/// The touch screen's place among the contacts, after the buttons.
+/// The touch screen's index among the contacts, after the buttons.
 const TOUCH: usize = Buttons::all().bits().count_ones() as usize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,7 +58,6 @@ impl Debouncer {
         matches!(before, Contact::Settling(since) if (1..BOUNCE_STEPS).contains(&(now - since)))
     }
 
-    /// Ends the tick.
     pub fn end_tick(&mut self) {
         self.advance(FULL.into());
     }

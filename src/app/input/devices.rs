@@ -1,11 +1,10 @@
-//! Turns what a shell reads from its devices into actions.
+//! Turns the state that a front end reads from its devices into events.
 
 use super::{Buttons, EventKind, FULL};
 
-/// What a shell reads from its devices at one moment.
+/// What a front end reads from its devices at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Devices {
-    /// The buttons that are down.
     pub held: Buttons,
     /// The Circle Pad: right and up, to ±1.
     pub pad: [f32; 2],

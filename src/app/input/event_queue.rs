@@ -1,8 +1,8 @@
-//! Deals actions, which a shell has stamped with their true times, into the ticks that they fell in.
+//! Sorts input, which a front end has stamped with its true time, into the ticks that it fell in.
 //!
-//! A shell that falls too far behind leaves some time unplayed. That time is reported as
-//! [`EventKind::Stall`] just before the next press, release or touch, so morse keeps its lengths, and a
-//! script that is replayed with nobody at the controls sees none of it.
+//! A front end that falls too far behind leaves some time unplayed. That time is reported as
+//! [`EventKind::Stall`] just before the next press, release or touch, so morse keeps its lengths,
+//! and a script that is replayed with nobody at the controls sees none of it.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use super::{Event, EventKind, FULL};
 
-/// Ticks that are less far apart than this follow each other, by a clock that wavers.
+/// A shorter gap between two ticks is only the clock's jitter.
 const MIN_STALL: Duration = Duration::from_millis(8);
-/// Room for a slow frame's actions.
+/// Room for a slow frame's events.
 const CAPACITY: usize = 64;
 
-/// The actions that wait for their tick. Times are counted from any one moment.
+/// The input that waits for its tick. Times are counted from any one fixed moment.
 #[derive(Debug)]
 pub struct EventQueue {
     waiting: VecDeque<(Duration, EventKind)>,
@@ -38,7 +38,6 @@ impl Default for EventQueue {
 }
 
 impl EventQueue {
-    /// Keeps an action for the tick that it came in.
     pub fn push(&mut self, at: Duration, kind: EventKind) {
         // The order of arrival stands, even if a stamp from another thread is a little older.
         let at = self.waiting.back().map_or(at, |&(last, _)| last.max(at));

@@ -1,7 +1,7 @@
 //! Finds a gyroscope's zero point while the console is still, and takes it off its readings.
 //!
-//! Each console has a zero point of its own, which moves as it warms up, and libctru does not subtract
-//! it. The dead zone is the helm's.
+//! Each console has a zero point of its own, which moves as it warms up, and libctru does not
+//! subtract it. The dead zone is applied later, where the periscope is turned.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;

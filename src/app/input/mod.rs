@@ -35,33 +35,20 @@ bitflags! {
     /// The console's buttons.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Buttons: u16 {
-        /// A
         const A = 1;
-        /// B
         const B = 1 << 1;
-        /// X
         const X = 1 << 2;
-        /// Y, the morse key
+        /// The morse key.
         const Y = 1 << 3;
-        /// L
         const L = 1 << 4;
-        /// R
         const R = 1 << 5;
-        /// ZL
         const ZL = 1 << 6;
-        /// ZR
         const ZR = 1 << 7;
-        /// START
         const START = 1 << 8;
-        /// SELECT
         const SELECT = 1 << 9;
-        /// Up on the +Control Pad
         const UP = 1 << 10;
-        /// Down on the +Control Pad
         const DOWN = 1 << 11;
-        /// Left on the +Control Pad
         const LEFT = 1 << 12;
-        /// Right on the +Control Pad
         const RIGHT = 1 << 13;
     }
 }
@@ -73,12 +60,10 @@ impl Buttons {
     }
 }
 
-/// Something that the player did.
+/// What the player did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {
-    /// One button went down.
     Press(Buttons),
-    /// One button came up.
     Release(Buttons),
     /// The Circle Pad moved: right and up, to ±[`FULL`].
     Pad([i16; 2]),
@@ -86,7 +71,6 @@ pub enum EventKind {
     CStick([i16; 2]),
     /// The touch screen is pressed at this pixel.
     Touch([u16; 2]),
-    /// It was let go.
     Untouch,
     /// The 3D slider moved, from 0 to [`FULL`].
     Slider(i16),
@@ -103,34 +87,32 @@ pub enum EventKind {
 }
 
 impl EventKind {
-    /// The typing of any character but a control code. Every blank one is a space.
+    /// The event for typing any character but a control code. Every blank character types a space.
     pub fn typing(letter: char) -> Option<Self> {
         let letter = Some(letter).filter(|it| !it.is_control())?;
         Some(Self::Type(if is_blank(letter) { ' ' } else { letter }))
     }
 }
 
-/// An action, and when in its tick it came.
+/// One piece of input, and when in its tick it came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
     /// From 0 up to [`FULL`].
     pub moment: i16,
-    /// What happened.
     pub kind: EventKind,
 }
 
 /// The controls as the events so far have left them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
-    /// The buttons that are down.
     pub held: Buttons,
     /// Those that went down in this tick, even if they are up again.
     pub pressed: Buttons,
-    /// The Circle Pad, less its dead zone: right and up, to ±1.
+    /// The Circle Pad, after its dead zone: right and up, to ±1.
     pub pad: Vec2,
-    /// The furthest that it was moved to in this tick, even if it is back again.
+    /// The furthest that the Circle Pad moved in this tick, even if it is back again.
     pub pad_reach: Vec2,
-    /// The C-stick, likewise.
+    /// The C-stick, as for `pad`.
     pub c_stick: Vec2,
     /// Where the touch screen is pressed, or was within this tick.
     pub touch: Option<Vec2>,
@@ -220,7 +202,7 @@ impl Input {
         }
     }
 
-    /// Takes in a tick whose actions all come at its start, and returns them as events.
+    /// Takes in a tick whose events all come at its start, and returns them.
     #[cfg(test)]
     pub fn tick_with(&mut self, kinds: &[EventKind]) -> Vec<Event> {
         let events: Vec<_> = kinds
@@ -236,7 +218,7 @@ impl Input {
         self.consume(Buttons::all());
     }
 
-    /// Like [`Self::consume_all`], for the touch and only some of the buttons.
+    /// Ignores the touch and these buttons until each is pressed again.
     pub fn consume(&mut self, buttons: Buttons) {
         self.held -= buttons;
         self.pressed -= buttons;

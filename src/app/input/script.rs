@@ -41,7 +41,6 @@ pub struct InputScript {
 }
 
 impl InputScript {
-    /// Reads a script's file.
     pub fn read(storage: &dyn Storage, path: &Path) -> Result<Self, Diagnostic> {
         Self::parse(&read_long_text(storage, path)?)
     }
@@ -86,7 +85,7 @@ fn timed_event(time: &str, words: &[&str], statement: &str) -> Result<(u32, Even
     Ok(((steps / FULL as u64) as u32, event))
 }
 
-/// The words are in small letters, and the statement that they end is as it was written.
+/// `words` are in lower case, and `statement` is the whole line as it was written.
 fn event_kind(words: &[&str], statement: &str) -> Result<EventKind, String> {
     let steps = |word, low, what| {
         number(word, low, 1.0, what).map(|share| libm::round(share * f64::from(FULL)) as i16)
@@ -160,7 +159,6 @@ impl InputRecorder {
         Self(format!("version 1\n# {comment}\n"))
     }
 
-    /// Adds an event.
     pub fn record(&mut self, tick: u32, event: Event) {
         let share = |steps: i16| f64::from(steps) / f64::from(FULL);
         let degrees = |steps: i16| f64::from(steps) / GYRO_STEPS_PER_DEGREE;
@@ -196,7 +194,6 @@ impl InputRecorder {
         };
     }
 
-    /// The script so far.
     pub fn text(&self) -> &str {
         &self.0
     }

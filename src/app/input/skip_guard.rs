@@ -7,7 +7,7 @@ const QUIET_TICKS: u8 = 40;
 /// A player who is still pressing after this long means to skip.
 const LONGEST_TICKS: u8 = 180;
 
-/// A guard against skipping. By default it is down.
+/// Ignores presses for a while after play is interrupted. By default it is down.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SkipGuard {
     quiet_ticks_left: u8,
@@ -15,7 +15,7 @@ pub struct SkipGuard {
 }
 
 impl SkipGuard {
-    /// One for the moment at which play is interrupted.
+    /// The guard at the moment when play is interrupted.
     pub const UP: Self = Self {
         quiet_ticks_left: QUIET_TICKS,
         ticks_left: LONGEST_TICKS,
@@ -31,7 +31,6 @@ impl SkipGuard {
         self.is_up()
     }
 
-    /// Whether presses are still ignored.
     pub fn is_up(self) -> bool {
         self.quiet_ticks_left > 0 && self.ticks_left > 0
     }

@@ -33,7 +33,7 @@ impl Options {
             parser.optional_value();
             let left = (parser.try_raw_args()).map_or(0, |left| left.as_slice().len());
             let line = all[..all.len() - left].last().map_or(1, |word| word.0);
-            // The value of an option that is unknown is no second mistake.
+            // The value of an unknown option is not a second error.
             if std::mem::replace(&mut last_line, line) != line {
                 diagnostics.add_on_line(line, cause);
             }
@@ -41,8 +41,8 @@ impl Options {
     }
 }
 
-/// The words of a line, with options in small letters, unless a quote is left open. Spaces round `=`
-/// part no words.
+/// The words of a line, with option names in lower case, or None if a quote is left open. Spaces
+/// round `=` do not split a word.
 fn words(line: &str) -> Option<Vec<String>> {
     let mut words: Vec<String> = Vec::new();
     let (mut is_quoted, mut is_parted) = (false, true);

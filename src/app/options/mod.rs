@@ -23,36 +23,26 @@ fn scene(name: &str) -> Result<Scene, Diagnostic> {
     })
 }
 
-/// What was asked for. `docs/command-line.md` describes each option.
+/// The parsed options. `docs/command-line.md` describes each.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     /// Whether the first word was `run`: play as fast as possible, for the report.
     pub run: bool,
-    /// `--scene`
     pub scene: Scene,
-    /// `--seed`
     pub seed: Option<u64>,
-    /// `--ticks`
     pub ticks: Option<u32>,
-    /// `--draw-all`
     pub draw_all: bool,
-    /// `--input`
     pub input: Option<PathBuf>,
-    /// `--record`
     pub record: Option<PathBuf>,
-    /// `--autopilot`
     pub autopilot: bool,
     /// Each `--set`, as a key and a value.
     pub set: Vec<(String, String)>,
-    /// `--data`
     pub data: Option<PathBuf>,
-    /// `--out`
     pub out: Option<PathBuf>,
     /// `--join`, `--host` or `--find`
     pub net_target: Option<NetTarget>,
-    /// `--room`
     pub room: Option<RoomCode>,
-    /// No option: the console's shell says what it has found itself on.
+    /// Not an option: the console's front end fills it in.
     pub model: HardwareModel,
 }
 
@@ -61,7 +51,7 @@ pub struct Options {
 pub enum NetTarget {
     /// At an address.
     Join(String),
-    /// In the player's own game.
+    /// In a room that this game hosts.
     Host(NetworkKind),
     /// In the first room that is found.
     Nearby(NetworkKind),
@@ -108,7 +98,7 @@ impl Options {
         Ok(options)
     }
 
-    /// Takes in the next option, if there is one.
+    /// Parses the next option, and says whether there was one.
     fn parse_next(&mut self, parser: &mut lexopt::Parser) -> Result<bool, Diagnostic> {
         let Some(argument) = parser.next()? else {
             return Ok(false);
@@ -176,14 +166,15 @@ impl Options {
     /// The most ticks to play, in a run that ends by itself with a report.
     pub fn tick_limit(&self) -> Option<u32> {
         let longest = match self.scene {
-            // It studies every room twice, and waits for the guards.
+            // The autopilot studies every room twice, and waits for the guards.
             scene if scene.is_heist() && self.autopilot => 4 * LONGEST_RUN_TICKS,
             _ => LONGEST_RUN_TICKS,
         };
         self.ticks.or(self.run.then_some(longest))
     }
 
-    /// Whether a sortie's outcome ends the run. One that starts at the title plays on through the menus.
+    /// Whether a scene's outcome ends the run. A run that starts at the title plays on through the
+    /// menus.
     pub fn stops_at_outcome(&self) -> bool {
         self.tick_limit().is_some() && (self.scene != Scene::Title || self.net_target.is_some())
     }

@@ -1,4 +1,4 @@
-//! What is the player's own, their settings, progress and servers, and when each is written.
+//! The player's settings, progress, servers and notices, and when each file is written.
 
 mod notices;
 
@@ -12,11 +12,12 @@ use crate::app::settings::{self, Settings};
 use crate::base::assets::{Diagnostic, FileLock, Storage, help_text};
 use notices::NoticeQueue;
 
-/// Settings are written once they have rested this long, so that a held button is one write.
+/// Settings are written once they have been left alone this long, so that a held button makes one
+/// write.
 const WRITE_DELAY_TICKS: u32 = 45;
 /// The most notices that are kept for the report.
 const MAX_NOTICES: usize = 256;
-/// The screen shows this many of a file's mistakes, and then says that there are more.
+/// The screen shows this many of a file's errors, and then says that there are more.
 const SHOWN_ERRORS_PER_FILE: usize = 4;
 /// The first game in a data folder locks this file for as long as it runs, so that a second knows.
 const GAME_LOCK: &str = ".game.lock";
@@ -26,22 +27,23 @@ const WRITE_WAIT: Duration = Duration::from_secs(2);
 const SHARED_FOLDER_NOTICE: &str = "Another game is using this data folder. The progress of both is kept: \
     each takes in the other's when it saves.";
 
-/// The player's settings and progress.
+/// Everything that belongs to the player.
 pub struct Profile {
-    /// Those in force. Change them through [`Self::change_setting`].
+    /// The settings in force. Change them through [`Self::change_setting`].
     pub settings: Settings,
     /// Call [`Self::save`] after a change.
     pub progress: Progress,
-    /// The addresses that they have typed. Change them through [`Self::add_server`] and [`Self::remove_server`].
+    /// The addresses that the player has typed. Change them through [`Self::add_server`] and
+    /// [`Self::remove_server`].
     pub servers: Vec<String>,
     /// What the player has been told about their files, the latest last.
     pub notices: Vec<String>,
-    /// Those that wait for a menu, whether they are waiting, and those that can't.
+    /// Notices that are shown only while the queue is not held. The `urgent` ones are always shown.
     queued: NoticeQueue,
     is_queue_held: bool,
     urgent: NoticeQueue,
     folder: Option<PathBuf>,
-    /// The settings without `--set`: as the file has them, and as it should.
+    /// The settings without `--set`: `written` as the file has them, and `chosen` as it should.
     written: Settings,
     chosen: Settings,
     ticks_to_write: Option<u32>,
@@ -51,8 +53,9 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Reads the files of `--data`. Without it, nothing is read or ever written. What is wrong
-    /// with them is a notice, since a console that would not start could not be told to mend them.
+    /// Reads the files in `--data`. Without that option nothing is read or ever written. An error
+    /// in a file is only a notice, since a console that would not start could not be used to mend
+    /// it.
     pub fn open(storage: &dyn Storage, options: &Options) -> Result<Self, Diagnostic> {
         let folder = options.data.as_deref();
         let (written, diagnostic) = folder
@@ -83,7 +86,7 @@ impl Profile {
             profile.settings.set(key, value).map_err(Diagnostic::new)?;
         }
         if let Some(folder) = folder {
-            // Or a save that another game is writing would look damaged.
+            // Otherwise a save that another game is writing would look damaged.
             let _turn = write_lock(storage, folder);
             let found = SaveSlots::open(storage, folder);
             (profile.progress, profile.slots) = (found.progress, found.slots);
@@ -113,7 +116,6 @@ impl Profile {
         }
     }
 
-    /// Takes one off the list.
     pub fn remove_server(&mut self, storage: &dyn Storage, index: usize) {
         let address = self.servers.remove(index);
         self.write_server(storage, &address, false);
@@ -131,7 +133,7 @@ impl Profile {
         }
     }
 
-    /// Changes a setting for good, and says whether it took the value.
+    /// Changes a setting for good, and says whether the value was valid.
     pub fn change_setting(&mut self, key: &str, value: &str) -> bool {
         self.ticks_to_write = Some(WRITE_DELAY_TICKS);
         self.settings
@@ -140,7 +142,7 @@ impl Profile {
             .is_ok()
     }
 
-    /// Saves the progress, or says why it can't.
+    /// Saves the progress, or shows a notice that says why it can't.
     pub fn save(&mut self, storage: &dyn Storage) {
         let Some((folder, slots)) = self.folder.as_ref().zip(self.slots.as_mut()) else {
             return;
@@ -160,7 +162,7 @@ impl Profile {
         self.slots.is_some() && !self.is_unsaved
     }
 
-    /// Lets a tick pass.
+    /// Times the notices, and writes changed settings after their delay.
     pub fn tick(&mut self, storage: &dyn Storage) {
         if self.urgent.shown().is_some() {
             self.urgent.tick();
@@ -186,12 +188,11 @@ impl Profile {
         self.folder.as_deref()
     }
 
-    /// The notice to show now.
     pub fn notice(&self) -> Option<&str> {
         (self.urgent.shown()).or(self.queued.shown().filter(|_| !self.is_queue_held))
     }
 
-    /// Has notices wait, or lets them be shown. In play they would cover the sight.
+    /// Holds notices back, or lets them be shown. In play they would cover the sight.
     pub fn hold_notices(&mut self, is_held: bool) {
         self.is_queue_held = is_held;
     }
@@ -217,20 +218,20 @@ impl Profile {
         self.record(notice);
     }
 
-    /// Shows one at once, even in play, since it answers what they have just done.
+    /// Shows a notice at once, even in play, since it answers what the player has just done.
     pub fn notify_now(&mut self, notice: String) {
         self.urgent.push(&notice);
         self.record(notice);
     }
 
-    /// The first thing wrong with a file, which is named from within the player's folder.
+    /// A file's first error, with its path relative to the player's folder.
     pub fn describe_error(&self, diagnostic: &Diagnostic) -> String {
         let folder = self.folder().map(|it| it.join("").display().to_string());
         let whole = diagnostic.to_string();
         (folder.and_then(|it| whole.strip_prefix(&it).map(Into::into))).unwrap_or(whole)
     }
 
-    /// Tells the player all that is wrong with a file.
+    /// Shows notices for a file's errors, and records them all for the report.
     pub fn notify_errors(&mut self, diagnostic: &Diagnostic) {
         for (index, diagnostic) in diagnostic.all().enumerate() {
             let notice = &self.describe_error(&diagnostic);

@@ -6,9 +6,9 @@ use crate::base::unicode::composed;
 
 /// More than this would keep the screen covered for minutes.
 const MAX_WAITING: usize = 16;
-/// Five or six lines of the card.
+/// Five or six lines of the notice's box.
 const MAX_LETTERS: usize = 280;
-/// The card's lines break only between words, and hold this many of the widest letter.
+/// The box's lines break only between words, and hold this many of the widest letter.
 const MAX_WORD_LETTERS: usize = 48;
 /// A notice is shown for this long, and this much longer for each letter.
 const BASE_TICKS: usize = 3 * 60;
@@ -22,7 +22,8 @@ pub struct NoticeQueue {
 }
 
 impl NoticeQueue {
-    /// Adds one that is not there already. If it is full, the one that has waited longest makes way.
+    /// Adds a notice unless it is queued already. A full queue drops the oldest that is not on the
+    /// screen.
     pub fn push(&mut self, notice: &str) {
         let notice = fitted(notice);
         if self.waiting.contains(&notice) {
@@ -34,12 +35,10 @@ impl NoticeQueue {
         self.waiting.push_back(notice);
     }
 
-    /// The one to show now.
     pub fn shown(&self) -> Option<&str> {
         self.waiting.front().map(String::as_str)
     }
 
-    /// Lets a tick pass.
     pub fn tick(&mut self) {
         let Some(shown) = self.waiting.front() else {
             return;
@@ -52,7 +51,7 @@ impl NoticeQueue {
     }
 }
 
-/// A notice that fits the card. A long word keeps its end, where a path has its file and line.
+/// Shortens a notice to fit its box. A long word keeps its end, where a path has its file and line.
 fn fitted(notice: &str) -> String {
     let word = |word: &str| match word.chars().count().checked_sub(MAX_WORD_LETTERS) {
         Some(excess @ 1..) => "...".chars().chain(word.chars().skip(excess + 3)).collect(),

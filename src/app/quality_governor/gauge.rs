@@ -1,4 +1,4 @@
-//! How loaded one processor is, as a share of a refresh, and which way that is going.
+//! Measures one processor's load, as a share of a refresh, and its trend.
 
 use crate::base::maths::FastMinMax;
 
@@ -7,10 +7,11 @@ use crate::base::maths::FastMinMax;
 const FRAMES: usize = 8;
 /// Over this, detail is shed. What is left is headroom for the next blast.
 const HIGH: f32 = 0.88;
-/// Under this for [`CALM_FRAMES`], it is restored. Between the two nothing moves.
+/// Under this for [`CALM_FRAMES`], detail is restored. Between the two nothing moves.
 const LOW: f32 = 0.76;
 const CALM_FRAMES: u32 = 60;
-/// A rising load is taken as it will be in half a second, by when a fish has faded, but as no more than this higher.
+/// A rising load is extrapolated by half a second, the time a fish takes to fade, but by no more
+/// than this.
 const MAX_LEAD: f32 = 0.08;
 const LAG_RATE: f32 = 1.0 / 30.0;
 /// The most that a level falls and rises in a frame: all the way in half a second, and in four.
@@ -22,14 +23,15 @@ const MAX_RISE: f32 = 0.004;
 pub struct LoadGauge {
     recent: [f32; FRAMES],
     frames: usize,
-    /// The load, and a copy that lags behind it.
+    /// `lagging` follows this slowly, and their difference is the trend.
     pub load: f32,
     lagging: f32,
     calm_frames: u32,
 }
 
 impl LoadGauge {
-    /// Adds a frame's load. Frames that are late for no measured reason also show that there is no room.
+    /// Adds a frame's load. Frames that are late for no measured reason also stop detail being
+    /// restored.
     pub fn add(&mut self, load: f32, are_frames_late: bool) {
         self.recent.rotate_left(1);
         self.recent[FRAMES - 1] = load;
@@ -53,8 +55,8 @@ impl LoadGauge {
         self.frames == FRAMES
     }
 
-    /// How far a level of detail should move in this frame: down, up, or not at all. A share of
-    /// the load is about to go anyway.
+    /// How far a level of detail should move in this frame: down, up, or not at all. `load_leaving`
+    /// is the share of the load that has been shed already and is still fading.
     pub fn step(&self, load_leaving: f32) -> f32 {
         let coming =
             self.load * (1.0 - load_leaving) + (self.load - self.lagging).clamp(0.0, MAX_LEAD);

@@ -13,39 +13,40 @@ use crate::render::Detail;
 use crate::render::boids::{CHUNK_FISH, DEFAULT_FISH};
 use gauge::LoadGauge;
 
-/// The share of the usual school that is never shed.
+/// The share of the default fish count that is never shed.
 const MIN_FISH_SHARE: f32 = 0.125;
 /// About how much of the CPU's time goes on the fish.
 const FISH_LOAD: f32 = 0.5;
 /// Depth of field goes once the GPU has been this loaded for so many frames, with all else shed.
 const BLUR_OFF_THRESHOLD: (f32, u32) = (0.95, 20);
-/// It comes back if it would leave the load under this with all else restored, and so with room to
-/// spare once that is shed again.
+/// Depth of field comes back if that would leave the load under this with all else restored, so
+/// that there is still detail to shed in a busy moment.
 const BLUR_ON_MAX_LOAD: f32 = 0.92;
-/// What it is taken to cost at the least and the most, whatever was seen when it went.
+/// Bounds on the load that depth of field is taken to cost, whatever was measured when it went.
 const BLUR_COST: [f32; 2] = [0.1, 0.5];
-/// The frames that it first stays away for, and the most that doubling that can come to.
+/// How long depth of field first stays off. The wait doubles each time, up to the second figure.
 const BLUR_BACKOFF_FRAMES: [u32; 2] = [300, 7200];
 
-/// Depth of field is all or nothing, so it has a memory of its own.
+/// Depth of field is all or nothing, so it has a state of its own.
 #[derive(Clone, Copy, Debug)]
 enum Blur {
     /// With the frames for which shedding all else has not been enough.
     On(u32),
-    /// It has just gone, from this load.
+    /// Just turned off, at this load.
     Going(f32),
-    /// With what it cost, and the frames until it may be tried again.
+    /// With the load that it cost, and the frames until it may be tried again.
     Off(f32, u32),
 }
 
-/// The levels of detail, and what moves them.
+/// Chooses the level of detail from frame times.
 #[derive(Clone, Debug)]
 pub struct Governor {
     cpu: LoadGauge,
     gpu: LoadGauge,
     /// A bit for each of the last frames, set if it was late.
     late_bits: u8,
-    /// Up to 1, the share of the usual fish and particles. Beyond, how many times the usual fish.
+    /// Up to 1, the share of the default fish and particles. Beyond 1, a multiple of the default
+    /// fish.
     cpu_level: f32,
     /// From 0 to 1.
     gpu_level: f32,
@@ -70,8 +71,8 @@ impl Default for Governor {
 }
 
 impl Governor {
-    /// Starts a scene whose school has so many fish. What was shed stays shed. Fish beyond the usual
-    /// must be earned afresh, unless it `starts_full`.
+    /// Starts a scene that has `max_fish` loaded. What was shed stays shed. Fish beyond the default
+    /// count must be earned afresh, unless it `starts_full`.
     pub fn begin_scene(&mut self, max_fish: usize, starts_full: bool) {
         self.max_fish = max_fish;
         self.cpu_level = match starts_full && self.cpu_level >= 1.0 {
@@ -81,7 +82,7 @@ impl Governor {
         self.reset_gauges();
     }
 
-    /// Forgets the last frames, since this one says nothing of what play costs.
+    /// Forgets the last frames. Call it for a frame that says nothing of what play costs.
     pub fn reset_gauges(&mut self) {
         (self.cpu, self.gpu, self.late_bits) = Default::default();
     }
@@ -98,8 +99,8 @@ impl Governor {
         let gpu_ms = timing.gpu_ms + timing.submit_ms;
         self.gpu.add(gpu_ms / REFRESH_MS, are_late);
 
-        // Fish that are shed still cost their time while they fade, and must not be shed for twice.
-        // They go by whole tribes, so that many may stay for good.
+        // Fish that were shed still cost time while they fade, and must not be shed for twice. They
+        // go in whole chunks, so up to a chunk of them may stay for good.
         let fading =
             fish.saturating_sub(self.detail().fish + CHUNK_FISH) as f32 / fish.max(1) as f32;
         let (cpu_step, gpu_step) = (self.cpu.step(FISH_LOAD * fading), self.gpu.step(0.0));
@@ -110,7 +111,6 @@ impl Governor {
         }
     }
 
-    /// What to show.
     pub fn detail(&self) -> Detail {
         let usual = self.max_fish.min(DEFAULT_FISH) as f32;
         let share = match self.cpu_level {
@@ -131,7 +131,7 @@ impl Governor {
         (self.max_fish as f32 / DEFAULT_FISH as f32).at_least(1.0)
     }
 
-    /// Fish beyond the usual cost the GPU too, and are never had at the price of anything else.
+    /// Fish beyond the default count cost the GPU too, and never come at the price of other detail.
     fn next_cpu_level(&self, cpu_step: f32, gpu_step: f32) -> f32 {
         let moved = |step: f32| self.cpu_level + step * self.cpu_level.at_least(1.0);
         let is_whole = self.gpu_level == 1.0 && matches!(self.blur, Blur::On(_));

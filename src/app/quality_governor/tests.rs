@@ -94,7 +94,7 @@ impl Run {
         steps.filter(|&step| step != 0.0).collect()
     }
 
-    /// How often something that was falling rose, or the other way about.
+    /// How often a level changed direction.
     fn turns(&self, part: impl Fn(&Detail) -> f32) -> usize {
         let changes = self.changes(part);
         changes.windows(2).filter(|it| it[0] * it[1] < 0.0).count()

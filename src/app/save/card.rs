@@ -11,7 +11,7 @@ use crate::base::assets::{
 };
 use crate::base::unicode::{composed, eq_ignore_case};
 
-/// The file service's results.
+/// The file service's result codes.
 const NO_SUCH_FILE: u32 = 0xC880_4478;
 const NO_SUCH_FOLDER: u32 = 0xC880_4471;
 const ALREADY_EXISTS: u32 = 0xC820_44BE;
@@ -22,7 +22,7 @@ const INVALID_PATH: u32 = 0xE0E0_46BE;
 #[derive(Clone, Default)]
 pub struct FakeSdCard {
     pub(super) files: Rc<RefCell<BTreeMap<PathBuf, Vec<u8>>>>,
-    /// The bytes, deletes and renames that it takes before it fails, if it is to.
+    /// How many more bytes, deletes and renames succeed before the card fails. None for no limit.
     pub steps_left: Rc<Cell<Option<usize>>>,
     /// Whether a write leaves the old contents beyond its end.
     pub(super) keeps_tails: bool,
@@ -38,7 +38,6 @@ fn folded(path: &Path) -> PathBuf {
 }
 
 impl FakeSdCard {
-    /// A card with these files.
     pub fn with_files(files: &[(&str, &[u8])]) -> Self {
         let card = Self::default();
         card.files.borrow_mut().extend(
@@ -49,7 +48,6 @@ impl FakeSdCard {
         card
     }
 
-    /// A file's bytes.
     pub fn bytes(&self, name: &str) -> Option<Vec<u8>> {
         let path = self.stored(Path::new(name)).ok()?;
         self.files.borrow().get(&path).cloned()

@@ -23,15 +23,13 @@ pub const VERSION: u32 = 2;
 /// What some bytes turn out to be.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DecodedSave {
-    /// A whole save, with its serial.
+    /// A valid save, with its serial.
     Valid(u64, Box<Progress>),
-    /// A whole save that a later game wrote.
+    /// A valid save that a later version of the game wrote.
     Newer,
-    /// Anything else.
     Damaged,
 }
 
-/// The bytes of a save.
 pub fn encode(version: u32, serial: u64, progress: &Progress) -> Vec<u8> {
     let contents = postcard::to_allocvec(progress).expect("all of progress has a known length");
     let mut bytes = MAGIC.to_vec();
@@ -43,7 +41,6 @@ pub fn encode(version: u32, serial: u64, progress: &Progress) -> Vec<u8> {
     bytes
 }
 
-/// Reads them.
 pub fn decode(bytes: &[u8]) -> DecodedSave {
     let whole = || {
         let (version, rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;

@@ -12,7 +12,6 @@ pub mod tests;
 pub use progress::{HIGH_SCORES, ItemKind, Progress, SAVED_HEISTS};
 pub use slots::SaveSlots;
 
-/// Whether some bytes start as a save does.
 pub fn is_save(bytes: &[u8]) -> bool {
     bytes.starts_with(envelope::MAGIC)
 }

@@ -1,4 +1,5 @@
-//! What the player has won and bought. Things go by name, so one that this game does not know is kept.
+//! What the player has won and bought. Items go by name, so one that this version does not know is
+//! kept.
 //!
 //! The fields here, in their order, are the contents of a save: a change to them is a new version.
 
@@ -17,14 +18,11 @@ pub const HIGH_SCORES: usize = 5;
 /// The unfinished heists that are kept of one scene.
 pub const SAVED_HEISTS: usize = 4;
 
-/// A kind of thing on sale.
+/// A kind of item on sale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
-    /// Boats.
     Boats,
-    /// Hands.
     Crew,
-    /// Paints.
     Paints,
 }
 
@@ -35,9 +33,9 @@ pub struct Progress {
     pub salvage: u32,
     /// What the player puts to sea in.
     pub outfit: Loadout,
-    /// The ids on each [`ItemKind`] that are paid for.
+    /// The ids that are paid for, for each [`ItemKind`].
     pub(super) bought: [BTreeSet<String>; 3],
-    /// By the name of the scene, or of the morse school's exercise.
+    /// By the name of the scene or the morse exercise.
     #[serde(deserialize_with = "with_composed_names")]
     pub(super) records: BTreeMap<String, Record>,
     /// The heists that were left unfinished, each with its scene's name. The latest is last.
@@ -59,7 +57,6 @@ fn with_composed_names<'de, D: Deserializer<'de>>(
 pub struct Record {
     /// How often it was played to its end.
     pub played: u32,
-    /// How often it was won.
     pub won: u32,
     /// The best at each difficulty, from 0 for none to 3 for gold. An exercise uses the first.
     pub(super) medals: [u8; 3],
@@ -97,7 +94,6 @@ impl Record {
 }
 
 impl Progress {
-    /// How the player has done in a scene.
     pub fn record(&self, scene: Scene) -> Record {
         self.records
             .get(&scene.to_string())
@@ -131,7 +127,6 @@ impl Progress {
         price == 0 || self.has_bought(kind, id)
     }
 
-    /// Whether a thing has been paid for.
     pub fn has_bought(&self, kind: ItemKind, id: &str) -> bool {
         self.bought[kind as usize].contains(id)
     }
@@ -146,26 +141,24 @@ impl Progress {
         is_sold
     }
 
-    /// How the player has done in an exercise.
     pub fn lesson_record(&self, syllabus: &Syllabus, exercise: Exercise) -> Record {
         let record = self.records.get(&syllabus.record_name(exercise));
         record.cloned().unwrap_or_default()
     }
 
-    /// How many of the morse school's exercises are passed.
+    /// How many morse exercises are passed.
     pub fn exercises_passed(&self, syllabus: &Syllabus) -> usize {
         let is_passed = |&exercise: &Exercise| self.lesson_record(syllabus, exercise).won > 0;
         syllabus.exercises().filter(is_passed).count()
     }
 
-    /// The first that is not.
+    /// The first exercise that is not passed.
     pub fn next_exercise(&self, syllabus: &Syllabus) -> Option<Exercise> {
         syllabus
             .exercises()
             .find(|&exercise| self.lesson_record(syllabus, exercise).won == 0)
     }
 
-    /// Takes in a finished exercise.
     pub fn record_exercise(&mut self, syllabus: &Syllabus, exercise: Exercise, grade: &Grade) {
         let record = self
             .records
@@ -196,13 +189,13 @@ impl Progress {
         self.heists.push((scene.to_string(), checkpoint));
     }
 
-    /// Forgets one.
     pub fn drop_heist(&mut self, scene: Scene, checkpoint: Checkpoint) {
         let heist = (scene.to_string(), checkpoint);
         self.heists.retain(|it| *it != heist);
     }
 
-    /// Takes in a finished sortie, and returns its place among the high scores, from 0, if it has one.
+    /// Records a finished scene, and returns its place among the high scores, from 0, if it has
+    /// one.
     pub fn record_result(&mut self, params: &SceneParams, debrief: &Debrief) -> Option<usize> {
         self.salvage = self.salvage.saturating_add(debrief.salvage);
         let record = self.records.entry(params.scene.to_string()).or_default();

@@ -1,6 +1,6 @@
 //! Saves into two files in turn, so that a write which fails leaves the one before it whole.
 //!
-//! The pair is `save-1a.bin` and `save-1b.bin`. If neither is sound, or either is a newer game's,
+//! The pair is `save-1a.bin` and `save-1b.bin`. If neither is valid, or either is a newer game's,
 //! both are left alone for good, and `save-2a.bin` and `save-2b.bin` serve instead, and so on.
 
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use super::Progress;
 use super::envelope::{self, DecodedSave};
 use crate::base::assets::{Diagnostic, Storage, is_missing, resolve_path};
 
-/// The pairs that are looked for.
+/// How many pairs of files are looked for.
 const PAIRS: u8 = 9;
 
 /// Where the next save goes.
@@ -25,10 +25,10 @@ pub struct SaveSlots {
     failed_write: Option<Progress>,
 }
 
-/// What a start finds.
+/// What was found in the data folder at the start.
 #[derive(Debug)]
 pub struct LoadedSave {
-    /// The latest that is whole.
+    /// From the latest valid save.
     pub progress: Progress,
     /// Where to save, if anywhere is safe.
     pub slots: Option<SaveSlots>,
@@ -43,7 +43,7 @@ fn name(pair: u8, side: usize) -> String {
 /// What is in a pair of files.
 #[derive(Default)]
 struct Pair {
-    /// The latest sound save: its serial, side and progress.
+    /// The latest valid save: its serial, side and progress.
     latest: Option<(u64, usize, Progress)>,
     damaged: Option<String>,
     newer: Option<String>,
@@ -55,7 +55,7 @@ impl Pair {
         let mut found = Self::default();
         let files =
             [0, 1].map(|side| storage.read(&resolve_path(storage, folder, &name(pair, side))));
-        // A full card leaves this of a first save, and there is nothing in it to keep.
+        // A first save on a full card leaves an empty file, with nothing in it to keep.
         if matches!(&files, [Ok(first), Err(second)] if first.is_empty() && is_missing(second)) {
             return found;
         }
@@ -87,7 +87,7 @@ impl Pair {
 }
 
 impl SaveSlots {
-    /// Looks through a folder. It writes nothing.
+    /// Finds the latest save in a folder. It writes nothing.
     pub fn open(storage: &dyn Storage, folder: &Path) -> LoadedSave {
         let slots = |pair, side, serial, base: &Progress| {
             Some(Self {
@@ -109,7 +109,7 @@ impl SaveSlots {
         let (mut free, mut kept, mut progress) = (None, None, Progress::default());
         for pair in 1..=PAIRS {
             match Pair::read(storage, folder, pair) {
-                // It may hold the latest save, and be readable another day.
+                // The unreadable file may hold the latest save, and be readable another day.
                 Pair {
                     unreadable: Some(cause),
                     latest,

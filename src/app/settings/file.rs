@@ -27,7 +27,7 @@ pub fn write(
     })
 }
 
-/// Changes the line that counts, or adds one. A bad line is the player's to mend.
+/// Changes the line that counts, or adds one. Bad lines are left for the player to mend.
 fn edit(file: &mut TextFile, key: &str, value: &str) -> Result<(), Diagnostic> {
     let contents = SettingsFile::parse(file);
     contents.newer_version.map_or(Ok(()), Err)?;

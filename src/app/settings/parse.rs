@@ -13,7 +13,7 @@ use crate::base::assets::{
 pub(super) struct SettingLine {
     /// Counted from 1.
     pub line: usize,
-    /// In small letters.
+    /// In lower case.
     pub key: String,
     value: String,
     /// Where the value is in the text, with its quotes.
@@ -83,7 +83,7 @@ fn heading(line: &str) -> Option<&str> {
 }
 
 impl SettingLine {
-    /// Reads a line that starts at a byte of the text, unless it says nothing.
+    /// Parses a line that starts at byte `start` of the file. A blank line or a comment gives None.
     fn read(text: &str, line: usize, start: usize) -> Result<Option<Self>, String> {
         let statement = TextFile::statement(text);
         if statement.is_empty() {
@@ -134,7 +134,7 @@ impl Settings {
     pub fn parse(file: &TextFile) -> (Self, Option<Diagnostic>) {
         let (contents, mut settings) = (SettingsFile::parse(file), Self::default());
         for entry in &contents.entries {
-            // Each has been tried already.
+            // Each was validated when the file was parsed.
             let _ = entry.apply(&mut settings);
         }
         (settings, contents.diagnostic)

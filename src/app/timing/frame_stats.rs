@@ -1,4 +1,4 @@
-//! The account of a run's frames, for the report and the bench.
+//! Statistics over all of a run's frames, for the report and the bench.
 
 use serde::Serialize;
 
@@ -10,22 +10,18 @@ use super::{FrameTiming, HardwareModel, SYSTEM_TICKS_PER_MS, TimeSummary};
 pub struct FrameStats {
     frames: u32,
     late_frames: u32,
-    /// In the order of [`TimingReport`].
+    /// In the order of the fields of [`TimingReport`].
     histograms: [Histogram; 5],
 }
 
-/// What a ledger comes to. `docs/command-line.md` describes each key.
+/// The report's `timing`. `docs/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
 pub struct TimingReport {
-    /// How many were measured.
     pub frames: u32,
-    /// See [`FrameTiming::is_late`].
     pub late_frames: u32,
-    /// From one to the next.
+    /// From one frame to the next.
     pub frame_ms: TimeSummary<f32>,
-    /// See [`FrameTiming::cpu_ms`].
     pub cpu_ms: TimeSummary<f32>,
-    /// The GPU's time.
     pub gpu_ms: TimeSummary<f32>,
     game_ms: TimeSummary<f32>,
     submit_ms: TimeSummary<f32>,
@@ -34,7 +30,7 @@ pub struct TimingReport {
     system_ticks: Option<SystemTicks>,
 }
 
-/// The last three of those, as the console counted them.
+/// `game_ms`, `submit_ms` and `load_ms` in the console's system ticks.
 #[derive(Clone, Debug, Serialize)]
 struct SystemTicks {
     game: TimeSummary<u64>,
@@ -43,7 +39,6 @@ struct SystemTicks {
 }
 
 impl FrameStats {
-    /// Adds a frame.
     pub fn add(&mut self, timing: &FrameTiming) {
         self.frames = self.frames.saturating_add(1);
         self.late_frames = self.late_frames.saturating_add(timing.is_late().into());
@@ -59,7 +54,7 @@ impl FrameStats {
         }
     }
 
-    /// Its figures, after a load that took so long, unless nothing was measured.
+    /// None if no frame was measured.
     pub fn report(&self, model: HardwareModel, load_ms: f32) -> Option<TimingReport> {
         let [frame, cpu, gpu, game, submit] = self.histograms.each_ref().map(Histogram::summary);
         let rounded = |ms: f32| (ms * 1000.0).round() / 1000.0;

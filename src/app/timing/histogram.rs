@@ -8,27 +8,24 @@ use crate::base::maths::FastMinMax;
 const FIRST_BUCKET: u32 = (1.0f32 / 64.0).to_bits() >> 16;
 const BUCKETS: usize = 16 * 128;
 
-/// Times, sorted roughly.
+/// Times in logarithmic buckets.
 #[derive(Clone, Debug)]
 pub struct Histogram {
-    /// How many fell in each, and the longest of them.
+    /// How many times fell in each bucket, and the longest of them.
     buckets: Vec<(u32, f32)>,
     total_ms: f64,
 }
 
-/// Three figures for many times.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct TimeSummary<T> {
-    /// Their mean.
     pub mean: T,
     /// At least 99 in 100 were no longer. It is one of them, and less than 1% too high.
     pub p99: T,
-    /// The longest.
     pub worst: T,
 }
 
 impl<T> TimeSummary<T> {
-    /// In another unit.
+    /// Converts to another unit.
     pub fn map<U>(self, change: impl Fn(T) -> U) -> TimeSummary<U> {
         TimeSummary {
             mean: change(self.mean),
@@ -48,7 +45,6 @@ impl Default for Histogram {
 }
 
 impl Histogram {
-    /// Adds a time.
     pub fn add(&mut self, ms: f32) {
         let bucket = (ms.to_bits() >> 16).saturating_sub(FIRST_BUCKET) as usize;
         let (count, longest) = &mut self.buckets[bucket.min(BUCKETS - 1)];
@@ -56,7 +52,7 @@ impl Histogram {
         self.total_ms += f64::from(ms);
     }
 
-    /// Its figures, unless it is empty.
+    /// None if it is empty.
     pub fn summary(&self) -> Option<TimeSummary<f32>> {
         let count: u64 = self.buckets.iter().map(|it| u64::from(it.0)).sum();
         let longest_beyond = |skipped: u64| {

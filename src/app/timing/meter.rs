@@ -8,18 +8,17 @@ const REFRESHES_PER_READING: u32 = 30;
 /// Half a second's frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MeterReading {
-    /// Frames a second.
     pub fps: f32,
     /// The CPU's mean time, and its worst.
     pub cpu_ms: [f32; 2],
-    /// The GPU's.
+    /// The GPU's mean time, and its worst.
     pub gpu_ms: [f32; 2],
 }
 
 /// The last reading, and the sums for the next.
 #[derive(Clone, Debug, Default)]
 pub struct FrameMeter {
-    /// None until a shell has measured enough.
+    /// None until half a second has been measured.
     pub reading: Option<MeterReading>,
     sums: MeterReading,
     frames: u32,
@@ -27,7 +26,6 @@ pub struct FrameMeter {
 }
 
 impl FrameMeter {
-    /// Adds a frame.
     pub fn add(&mut self, timing: &FrameTiming) {
         let add = |[sum, worst]: [f32; 2], ms: f32| [sum + ms, worst.at_least(ms)];
         self.sums.cpu_ms = add(self.sums.cpu_ms, timing.cpu_ms());

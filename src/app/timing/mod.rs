@@ -1,4 +1,4 @@
-//! What a shell measures of each frame, and the figures that are made of that. No clock is read here.
+//! The frame times that a front end measures, and statistics on them. No clock is read here.
 
 mod frame_stats;
 mod histogram;
@@ -18,20 +18,18 @@ pub const SYSTEM_TICKS_PER_MS: f64 = 268_111.856;
 /// What the game is running on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum HardwareModel {
-    /// No console.
     #[default]
     #[serde(rename = "desktop")]
     Desktop,
     /// A 3DS, 3DS XL or 2DS, or an emulator of one.
     #[serde(rename = "old-3ds")]
     Old3ds,
-    /// One with three times the clock, and the same GPU.
+    /// It has three times the clock, and the same GPU.
     #[serde(rename = "new-3ds")]
     New3ds,
 }
 
 impl HardwareModel {
-    /// What the player calls it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Desktop => "Desktop",
@@ -44,7 +42,7 @@ impl HardwareModel {
 /// What a frame took, with every wait left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FrameTiming {
-    /// The tick that it shows.
+    /// The tick that the frame shows.
     pub tick_ms: f32,
     /// Any ticks before that one, which made up for a late frame.
     pub catch_up_ms: f32,
@@ -74,7 +72,8 @@ impl FrameTiming {
         self.refreshes > 1
     }
 
-    /// Whether it took far longer than its work did, as after HOME or behind a hidden window.
+    /// Whether the frame took far longer than its work did, as after HOME or behind a hidden
+    /// window.
     pub fn is_interrupted(&self) -> bool {
         self.frame_ms() > 250.0 + self.cpu_ms() + self.catch_up_ms + self.gpu_ms
     }

@@ -4,12 +4,12 @@ use std::fmt::{self, Display};
 
 use crate::app::input::{Bindings, Buttons, InputAction};
 
-/// The names to show.
+/// The names to show for one device's controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Keycaps {
     /// The Circle Pad.
     pub steer: &'static str,
-    /// The C-stick, on a device that has one. That has ZL and ZR too.
+    /// The C-stick, on a device that has one. Such a device has ZL and ZR too.
     pub look: Option<&'static str>,
     /// A, B, X and Y; L, R, ZL and ZR; START and SELECT; up, down, left and right.
     pub buttons: [&'static str; 14],
@@ -18,7 +18,6 @@ pub struct Keycaps {
 }
 
 impl Keycaps {
-    /// The console's own.
     pub const CONSOLE: Self = Self {
         steer: "Circle Pad",
         look: None,
@@ -28,20 +27,18 @@ impl Keycaps {
         ],
     };
 
-    /// A New 3DS's.
     pub const NEW_3DS: Self = Self {
         look: Some("C-stick"),
         ..Self::CONSOLE
     };
 
-    /// The name of one button.
     pub fn of(&self, button: Buttons) -> &'static str {
         self.buttons
             .get(button.bits().trailing_zeros() as usize)
             .unwrap_or(&"?")
     }
 
-    /// The same, in five letters at most, to go on a switch.
+    /// A button's name in five letters at most, to go on a switch.
     pub fn short(&self, button: Buttons) -> &'static str {
         match self.of(button) {
             "Backspace" => "Bksp",
@@ -58,7 +55,7 @@ impl Keycaps {
         })
     }
 
-    /// The same text in pieces, each with whether it names a control.
+    /// As [`Self::expand`], in pieces, each with whether it names a control.
     pub fn pieces<'a>(
         &'a self,
         text: &'a str,
