@@ -1,6 +1,7 @@
-//! How much there is to be of all that is only for show.
+//! How much optional detail to draw. None of it affects play.
 
-/// The governor's word on it. Each share runs from 0, the least that still looks right, to 1.
+/// The levels that the quality governor sets. Each share runs from 0, the least that still looks
+/// right, to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detail {
     /// The most fish that swim.
@@ -18,7 +19,6 @@ pub struct Detail {
 }
 
 impl Detail {
-    /// With nothing shed.
     pub const FULL: Self = Self {
         fish: usize::MAX,
         particles: 1.0,
@@ -28,17 +28,17 @@ impl Detail {
         depth_of_field: true,
     };
 
-    /// What is kept of the particles that would be made.
+    /// The share of particles that are spawned.
     pub fn particle_share(&self) -> f32 {
         lerp_to_one(0.3, self.particles)
     }
 
-    /// What the fish get of an allowance of triangles.
+    /// The part of a budget of triangles that the fish get.
     pub fn fish_budget(&self, triangles: usize) -> usize {
         (triangles as f32 * lerp_to_one(0.15, self.fish_triangles)) as usize
     }
 
-    /// What the reaches of tall growth and of low are multiplied by.
+    /// Multiplies the draw distances of tall growth and of low growth.
     pub fn growth_reach(&self) -> [f32; 2] {
         [0.7, 0.5].map(|least| lerp_to_one(least, self.scenery))
     }

@@ -1,5 +1,5 @@
-//! The change from one scene to the next: the last picture is kept while the new scene loads, and
-//! then eaten away in splotches.
+//! The transition between scenes: the last picture is kept while the new scene loads, and then
+//! dissolves in splotches.
 //!
 //! Each pixel is wholly there or wholly gone. The alpha test compares a mask of noise with the
 //! vertices' alpha, which rises.
@@ -42,13 +42,11 @@ static DISSOLVING: Material = Material {
     ..materials::COPY
 };
 
-/// The transition.
 #[derive(Debug)]
 pub struct DissolveTransition {
     mask: Sampled,
     /// How many eyes' screens hold a picture of a scene, from the last frame.
     eyes_shown: usize,
-    /// Whether that picture is to be captured, and whether one has been.
     needs_capture: bool,
     has_capture: bool,
     /// The ticks since the last scene finished loading.
@@ -56,7 +54,6 @@ pub struct DissolveTransition {
 }
 
 impl DissolveTransition {
-    /// Makes the mask.
     pub fn new(resources: &mut GpuResources) -> Self {
         // Never 0 or full, so that the first frame has all of the old picture and the last none.
         let noise = NOISE.texels(MASK_TEXELS);
@@ -76,7 +73,7 @@ impl DissolveTransition {
         }
     }
 
-    /// Lets a tick pass, in which a scene was loading or was played.
+    /// Advances by one tick.
     pub fn tick(&mut self, is_loading: bool) {
         self.needs_capture |= is_loading && self.eyes_shown > 0;
         self.ticks = if is_loading {
@@ -89,7 +86,8 @@ impl DissolveTransition {
         }
     }
 
-    /// Starts a frame: takes the picture that is on the screen, if its scene is over.
+    /// Call at the start of a frame. Captures the picture on the screen, if its scene has just
+    /// ended.
     pub fn capture(&mut self, builder: &mut FrameBuilder, is_loading: bool) {
         if is_loading {
             self.tick(true);
@@ -103,7 +101,7 @@ impl DissolveTransition {
         }
     }
 
-    /// Ends a frame for so many eyes: draws what is left of the old picture over it.
+    /// Call at the end of a frame. Draws what is left of the old picture over each of `eyes` eyes.
     pub fn draw(
         &mut self,
         builder: &mut FrameBuilder,

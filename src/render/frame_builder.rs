@@ -1,4 +1,4 @@
-//! Fills a frame, and the buffer that the shell lends with it.
+//! Fills a frame, and the vertex stream that the front end lends with it.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use crate::gpu::frame::{
     Draw, Frame, FrameStep, Geometry, Material, Pass, Program, RenderTarget, Sampled, TEXTURE_UNITS,
 };
 
-/// What a draw looks like: its shaders, its state and its textures.
+/// The shaders, material and textures of a draw.
 #[derive(Clone, Copy, Debug)]
 pub struct DrawState(
     pub Program,
@@ -17,18 +17,19 @@ pub struct DrawState(
     pub [Option<Sampled>; TEXTURE_UNITS],
 );
 
-/// A frame in the making. Draws are listed first; passes then refer to runs of them.
+/// Builds one frame. Draws are recorded first; passes then refer to ranges of them.
 pub struct FrameBuilder<'a> {
     frame: &'a mut Frame,
-    /// In words, so that any vertex is aligned.
+    /// The buffer for this frame's changing vertices. It is in words, so that any vertex is
+    /// aligned.
     stream: &'a mut [u32],
     triangle_count: usize,
-    /// How much to draw of what is only for show.
+    /// How much optional detail to draw.
     pub detail: Detail,
 }
 
 impl<'a> FrameBuilder<'a> {
-    /// Starts a frame afresh.
+    /// Clears `frame` and starts filling it.
     pub fn new(frame: &'a mut Frame, stream: &'a mut [u32]) -> Self {
         frame.clear();
         Self {
@@ -39,7 +40,7 @@ impl<'a> FrameBuilder<'a> {
         }
     }
 
-    /// Lists a draw.
+    /// Records a draw. It shows only once a pass refers to it.
     #[inline(never)]
     pub fn draw(
         &mut self,
@@ -59,14 +60,13 @@ impl<'a> FrameBuilder<'a> {
         self.frame.draws.push(draw);
     }
 
-    /// The run of draws that `list` lists.
+    /// Returns the range of draws that `list` records.
     pub fn record(&mut self, list: impl FnOnce(&mut Self)) -> Range<usize> {
         let first = self.frame.draws.len();
         list(self);
         first..self.frame.draws.len()
     }
 
-    /// The draws so far.
     pub fn draw_count(&self) -> usize {
         self.frame.draws.len()
     }
@@ -76,7 +76,7 @@ impl<'a> FrameBuilder<'a> {
         self.triangle_count
     }
 
-    /// Adds a pass, whose uniforms are these lists joined.
+    /// Adds a pass, unless `draws` is empty. Its uniforms are the given lists, joined.
     #[inline(never)]
     pub fn pass(&mut self, target: RenderTarget, uniforms: &[&[[f32; 4]]], draws: Range<usize>) {
         if !draws.is_empty() {
@@ -105,12 +105,12 @@ impl<'a> FrameBuilder<'a> {
         draws.find(|&draw| self.frame.draws[draw].program.geometry_inputs() > 0)
     }
 
-    /// Adds a step.
     pub fn step(&mut self, step: FrameStep) {
         self.frame.steps.push(step);
     }
 
-    /// The unused part of the lent buffer, to write vertices into.
+    /// The unused part of the vertex stream. Write vertices there, then
+    /// [commit](Self::commit_vertices) them.
     pub fn free_vertices<T: Pod>(&mut self) -> &mut [T] {
         let free = &mut self.stream[self.frame.stream_bytes / 4..];
         let words = size_of::<T>() / 4;
@@ -118,7 +118,7 @@ impl<'a> FrameBuilder<'a> {
         bytemuck::cast_slice_mut(&mut free[..usable])
     }
 
-    /// One place in the [`free_vertices`](Self::room), if it has so many.
+    /// One of the [`free_vertices`](Self::free_vertices), if there are enough.
     #[inline(always)]
     pub fn free_vertex<T: Pod>(&mut self, index: usize) -> Option<&mut T> {
         let words = size_of::<T>() / 4;
@@ -127,7 +127,7 @@ impl<'a> FrameBuilder<'a> {
         bytemuck::cast_slice_mut(free).first_mut()
     }
 
-    /// Keeps the first vertices of the [`free_vertices`](Self::room), as points.
+    /// Takes the first of the [`free_vertices`](Self::free_vertices) as geometry with no indices.
     pub fn commit_vertices<T: Pod>(&mut self, vertex_count: usize) -> Geometry {
         let (offset, stride) = (self.frame.stream_bytes, size_of::<T>());
         self.frame.stream_bytes += vertex_count * stride;

@@ -11,7 +11,6 @@ use crate::gpu::frame::{Texture, TextureFilter, TextureFormat, Wrap, texel_index
 /// The side of the tiles that the GPU stores a texture in.
 const TILE: usize = 8;
 
-/// Pixels, row by row.
 #[derive(Clone, Debug)]
 pub struct Image {
     width: usize,
@@ -35,13 +34,13 @@ impl Image {
         Self::from_words(width, height, |x, y| u32::from_be_bytes(shade(x, y)))
     }
 
-    /// Like [`from_fn`](Self::plotted), in grey.
+    /// Like [`from_fn`](Self::from_fn), in grey.
     pub fn grey_from_fn(width: usize, height: usize, level: impl Fn(usize, usize) -> f32) -> Self {
         let byte = |level: f32| u32::from(to_u8(level * 255.0 + 0.5));
         Self::from_words(width, height, |x, y| byte(level(x, y)) * 0x0101_0101)
     }
 
-    /// An image with `shade` of each pixel's centre, as a share of the width and height.
+    /// An image with the RGBA that `shade` gives for each pixel's centre, from 0 to 1 each way.
     pub fn from_uv(width: usize, height: usize, shade: impl Fn(Vec2) -> [u8; 4]) -> Self {
         let per_pixel = 1.0 / Vec2::new(width as f32, height as f32);
         Self::from_fn(width, height, |x, y| {
@@ -49,7 +48,7 @@ impl Image {
         })
     }
 
-    /// Like [`from_uv`](Self::shaded), in grey.
+    /// Like [`from_uv`](Self::from_uv), in grey.
     pub fn grey_from_uv(width: usize, height: usize, level: impl Fn(Vec2) -> f32) -> Self {
         let per_pixel = 1.0 / Vec2::new(width as f32, height as f32);
         Self::grey_from_fn(width, height, |x, y| {
@@ -67,7 +66,6 @@ impl Image {
         image
     }
 
-    /// The middle of a pixel.
     #[inline(always)]
     pub fn pixel_centre(x: usize, y: usize) -> Vec2 {
         Vec2::new(x as f32, y as f32) + 0.5
@@ -91,8 +89,8 @@ impl Image {
         self.paint_around_hollow(centre, half, |_| -1.0, brush);
     }
 
-    /// Like [`paint`](Self::paint), but leaves out a hollow. `hollow` gives how far that reaches to
-    /// each side of the centre, in a row that lies so far below it.
+    /// Like [`paint`](Self::paint), but leaves out a hollow. Given a row's offset from the centre,
+    /// `hollow` returns how far the hollow reaches to each side in that row.
     pub fn paint_around_hollow(
         &mut self,
         centre: Vec2,
@@ -120,8 +118,8 @@ impl Image {
         }
     }
 
-    /// Covers what [`paint_around_hollow`](Self::paint_round) leaves out with one colour, at a brightness
-    /// that may vary.
+    /// Fills the hollow that [`paint_around_hollow`](Self::paint_around_hollow) leaves out with one
+    /// colour, at a brightness that may vary.
     pub fn paint_hollow(
         &mut self,
         centre: Vec2,
@@ -156,7 +154,7 @@ impl Image {
         )
     }
 
-    /// As the GPU stores it. Luminance is taken from red.
+    /// Converts to the GPU's tiled layout. Luminance is taken from red.
     pub fn to_texture(&self, format: TextureFormat, filter: TextureFilter, wrap: Wrap) -> Texture {
         let bytes = match format {
             TextureFormat::Rgba8 => bytemuck::cast_slice(&self.tiled(u32::to_le)).to_vec(),
@@ -190,14 +188,14 @@ impl Image {
     }
 }
 
-/// Those of some columns whose middles are within `reach` of `centre`.
+/// The columns whose middles are within `reach` of `centre`.
 fn columns_within(centre: f32, reach: f32, columns: &Range<usize>) -> Range<usize> {
     let column = |edge: f32| ((edge + 0.5) as usize).max(columns.start).min(columns.end);
     let end = column(centre + reach);
     column(centre - reach).min(end)..end
 }
 
-/// A pixel with a colour over a share of it.
+/// Blends a colour over a pixel, with alpha `cover`.
 #[inline(always)]
 fn blend_over(pixel: u32, colour: Colour, cover: f32) -> u32 {
     let [red, green, blue, alpha] = pixel.to_be_bytes();

@@ -27,7 +27,6 @@ const SIDE: Vec2 = Vec2::new(SIZE.x, KEEL_ROW - DECK_ROW);
 /// A paint's pattern, fitted to one boat.
 #[derive(Clone, Copy, Debug)]
 pub struct Livery {
-    /// The pattern.
     pub texture: Sampled,
     /// The texture spans this, centred on the model's origin.
     length_m: f32,
@@ -46,7 +45,7 @@ impl Livery {
         )))
     }
 
-    /// Fits that to a hull with these bounds.
+    /// Fits a paint's texture to a hull with this centre and half size.
     pub fn new(texture: Sampled, (centre, half): (Vec3, Vec3)) -> Self {
         Self {
             texture,
@@ -57,7 +56,7 @@ impl Livery {
         }
     }
 
-    /// What turns a packed position into texture coordinates.
+    /// The scale from a packed position to a texture coordinate.
     pub fn per_step(&self) -> f32 {
         1.0 / (self.length_m * STEPS_PER_M)
     }
@@ -110,15 +109,16 @@ fn paint_image(coats: &[Coat]) -> Image {
     Image::from_fn(WIDTH, rows.len(), |x, y| rows[y][x].opaque())
 }
 
-/// How much of a texel is in a stretch. One that reaches an edge runs on past it, so that no seam
-/// shows on the deck or keel.
+/// How much of a texel lies within a span. A span that reaches an edge runs on past it, so that no
+/// seam shows on the deck or keel.
 fn edge_coverage([from, to]: [f32; 2], at: f32, size: f32) -> f32 {
     let after = if from > 0.0 { at - from * size } else { 1.0 };
     let before = if to < 1.0 { to * size - at } else { 1.0 };
     (after + 0.5).clamp(0.0, 1.0) * (before + 0.5).clamp(0.0, 1.0)
 }
 
-/// Roughly how many texels inside a pattern a spot is, in a stretch of this size.
+/// Roughly how many texels inside the pattern `spot` is (negative outside), in a painted area of
+/// this size.
 fn signed_distance(pattern: CoatPattern, spot: Vec2, size: Vec2, pitch: f32) -> f32 {
     let (cell, share) = (spot / pitch, spot / size);
     let stripes = |turns: f32| (zigzag(turns + 0.25) - 0.5) * pitch / 2.0;

@@ -7,7 +7,7 @@ use crate::gpu::frame::{
 };
 
 const VERTEX_ALPHA: Combine = Combine::replace(Vertex.alpha());
-/// Texture 0 is the murk: its colour is the water's, and its alpha how much of it is in the way.
+/// Texture 0 is the fog: its colour is the water's, and its alpha how much the water hides.
 const fn in_fog(colour: Operand) -> CombinerStage {
     CombinerStage::new(
         Combine::of_three(Interpolate, Texture0.colour(), colour, Texture0.alpha()),
@@ -51,7 +51,7 @@ pub static BLEND_BY_DEPTH: Material = Material {
     ..COPY
 };
 
-/// A closed, lit thing. Textures 1 and 2 add up to a pattern of light, in which a half is neutral.
+/// A closed, lit mesh. Textures 1 and 2 add up to a pattern of light, in which a half is neutral.
 pub static SOLID: Material = Material {
     stages: &[
         CombinerStage::new(
@@ -151,7 +151,7 @@ pub static FOAM: Material = Material {
     ..COPY_OVER_FARTHER
 };
 
-/// Something small or thin, in its vertices' colours, seen from both sides.
+/// Plants and fish: the vertices' colours in fog, seen from both sides.
 pub static THIN: Material = Material {
     stages: &[in_fog(Vertex.colour())],
     cull: Cull::Off,

@@ -10,12 +10,12 @@ use super::packer::MeshPacker;
 use crate::base::assets::Colour;
 use crate::gpu::frame::{BufferId, Geometry, Indices};
 
-/// Positions are packed as whole numbers of these, which reach 128 m from a mesh's origin.
+/// Positions are packed in these steps, which reach 128 m from a mesh's origin.
 pub const STEPS_PER_M: f32 = 256.0;
-/// All that 16-bit indices can name.
+/// The most that 16-bit indices can address.
 pub(super) const MAX_VERTICES: usize = 1 << 16;
 
-/// A vertex in the making.
+/// A vertex before it is packed.
 #[derive(Clone, Copy, Debug)]
 pub struct Vertex {
     /// In metres.
@@ -42,7 +42,7 @@ impl Vertex {
         }
     }
 
-    /// The same, moved and tinted. `scale` is that of the move.
+    /// A transformed and tinted copy. `scale` is the transform's scale.
     #[inline(always)]
     pub fn transformed(&self, to_here: &Affine3A, scale: f32, tint: Colour) -> Self {
         Self {
@@ -55,17 +55,14 @@ impl Vertex {
     }
 }
 
-/// Triangles in the making. They wind anticlockwise, seen from outside.
+/// Triangles wind anticlockwise, seen from outside.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
-    /// Their corners.
     pub vertices: Vec<Vertex>,
-    /// Each triangle's three.
     pub triangles: Vec<[u16; 3]>,
 }
 
 impl Mesh {
-    /// Adds a triangle.
     #[inline]
     pub fn add_triangle(&mut self, [a, b, c]: [usize; 3]) {
         self.triangles.push([a as u16, b as u16, c as u16]);
@@ -91,7 +88,7 @@ impl Mesh {
         self
     }
 
-    /// The same with hard edges: no triangle shares a vertex.
+    /// A copy with hard edges: no two triangles share a vertex.
     pub fn faceted(&self) -> Self {
         let mut mesh = Self::default();
         for triangle in self.triangles.iter().take(MAX_VERTICES / 3) {
@@ -199,7 +196,6 @@ impl Mesh {
         self.triangles.iter().map(twice).sum::<f32>() / 2.0
     }
 
-    /// Hands it to the GPU.
     pub fn upload(&self, resources: &mut GpuResources) -> GpuMesh {
         let mut packer = MeshPacker::new(Vec3::ZERO);
         packer.add(self);
@@ -207,7 +203,8 @@ impl Mesh {
     }
 }
 
-/// Adds triangles whose vertices now start at `first`, turning them over if those were mirrored.
+/// Appends triangles whose vertices start at index `first`, reversing their winding if they were
+/// mirrored.
 pub(super) fn append_triangles(
     all: &mut Vec<[u16; 3]>,
     more: &[[u16; 3]],
@@ -229,7 +226,7 @@ pub fn model_matrix(to_world: Affine3A, steps_per_m: f32) -> [[f32; 4]; 3] {
     [x, y, z]
 }
 
-/// Triangles that the GPU holds.
+/// A mesh that has been uploaded.
 #[derive(Clone, Copy, Debug)]
 pub struct GpuMesh {
     vertices: BufferId,
@@ -239,7 +236,7 @@ pub struct GpuMesh {
 }
 
 impl GpuMesh {
-    /// Hands vertices of any kind to the GPU.
+    /// Uploads vertices of any packed type.
     pub fn new<T: Pod>(
         resources: &mut GpuResources,
         vertices: &[T],

@@ -33,16 +33,15 @@ impl PackedVertex {
     }
 }
 
-/// A mesh on its way to the GPU. It leaves out whatever would make too many vertices.
+/// Packed vertices, ready to upload. A mesh that would make too many vertices is left out.
 pub struct MeshPacker {
     origin: Vec3,
     vertices: Vec<PackedVertex>,
-    /// Each triangle's three vertices.
     pub triangles: Vec<[u16; 3]>,
 }
 
 impl MeshPacker {
-    /// An empty one, whose positions will be from an origin.
+    /// Positions are stored relative to `origin`.
     pub fn new(origin: Vec3) -> Self {
         Self {
             origin,
@@ -51,18 +50,15 @@ impl MeshPacker {
         }
     }
 
-    /// Makes room for more vertices and triangles.
     pub fn reserve(&mut self, vertices: usize, triangles: usize) {
         self.vertices.reserve(vertices);
         self.triangles.reserve(triangles);
     }
 
-    /// How many vertices it has.
     pub fn vertex_count(&self) -> usize {
         self.vertices.len()
     }
 
-    /// Adds a mesh as it is.
     pub fn add(&mut self, mesh: &Mesh) {
         let origin = self.origin;
         self.pack(mesh, false, |vertex| Vertex {
@@ -95,7 +91,8 @@ impl MeshPacker {
         }
     }
 
-    /// The lowest and highest corners of the box that holds the vertices from one on, however they sway.
+    /// The lowest and highest corners of the box that holds the vertices from `first` on, however
+    /// they sway.
     pub fn extent_from(&self, first: usize) -> (Vec3, Vec3) {
         let (mut low, mut high) = (IVec3::MAX, IVec3::MIN);
         for vertex in &self.vertices[first..] {
@@ -106,7 +103,6 @@ impl MeshPacker {
         (low.as_vec3() / STEPS_PER_M, high.as_vec3() / STEPS_PER_M)
     }
 
-    /// Hands it to the GPU.
     pub fn upload(&self, resources: &mut GpuResources) -> GpuMesh {
         GpuMesh::new(resources, &self.vertices, &self.triangles)
     }

@@ -1,4 +1,4 @@
-//! Batches unlit, textured quads into as few draws as their skins allow.
+//! Batches unlit, textured quads into as few draws as their materials allow.
 
 use std::marker::PhantomData;
 
@@ -12,7 +12,7 @@ use crate::gpu::frame::{BufferId, Indices, Material, Program, Sampled};
 
 /// The most quads in one draw, which is the length of the shared index buffer.
 const QUADS_PER_DRAW: usize = 512;
-/// Texture coordinates are whole numbers of these.
+/// Texture coordinates are packed in these steps.
 const STEPS_PER_TEXEL: f32 = 16.0;
 
 /// A vertex of `flat.v.pica`.
@@ -26,10 +26,10 @@ pub struct FlatVertex {
 }
 
 impl FlatVertex {
-    /// Texture coordinates are whole numbers of these.
+    /// Texture coordinates are packed in these steps.
     pub const STEPS_PER_TEXEL: f32 = STEPS_PER_TEXEL;
 
-    /// A corner at a position, a point of the texture in texels, and an RGBA colour.
+    /// `texel` is a point of the texture, in texels, and `colour` is RGBA.
     #[inline(always)]
     pub fn new(position: Vec3, texel: Vec2, colour: [u8; 4]) -> Self {
         Self {
@@ -40,7 +40,7 @@ impl FlatVertex {
     }
 }
 
-/// A corner in a screen's plane. A frame has thousands, and their size is most of what they cost.
+/// A vertex in a screen's plane. A frame has thousands, and their size is most of what they cost.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex2d {
@@ -50,10 +50,10 @@ pub struct Vertex2d {
 }
 
 impl Vertex2d {
-    /// Its place is a whole number of these, which are as fine as the rasteriser's.
+    /// Positions are packed in these steps, which are as fine as the rasteriser's.
     pub const STEPS_PER_PIXEL: f32 = 16.0;
 
-    /// One at a pixel, a point of the texture in texels, and an RGBA colour.
+    /// `texel` is a point of the texture, in texels, and `colour` is RGBA.
     #[inline(always)]
     pub fn new(pixel: Vec2, texel: Vec2, colour: [u8; 4]) -> Self {
         Self {
@@ -69,9 +69,9 @@ impl Vertex2d {
     }
 }
 
-/// What quads can be made of.
+/// A vertex type that a [`QuadBatch`] can hold.
 pub trait QuadVertex: Pod {
-    /// The program that takes it.
+    /// The shader that reads it.
     const PROGRAM: Program;
 }
 
@@ -83,25 +83,24 @@ impl QuadVertex for Vertex2d {
     const PROGRAM: Program = Program::Flat2d;
 }
 
-/// Two `i16`s in a word.
 #[inline(always)]
 fn pack_i16s(point: Vec2) -> u32 {
     to_i16(point.x) as u32 & 0xffff | (to_i16(point.y) as u32) << 16
 }
 
-/// The four corners of a rectangle, from its first and its last.
+/// The four packed corners of a rectangle, from two opposite ones.
 #[inline(always)]
 fn rect_corners(first: u32, last: u32) -> [u32; 4] {
     const X: u32 = 0xffff;
     [first, last & X | first & !X, last, first & X | last & !X]
 }
 
-/// A rectangle of a texture, by its first corner and its last.
+/// A rectangle of a texture, as two opposite packed corners.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct UvRect(u32, u32);
 
 impl UvRect {
-    /// The one with a corner and a size, in texels.
+    /// `corner` and `size` are in texels.
     #[inline(always)]
     pub fn new(corner: Vec2, size: Vec2) -> Self {
         Self(
@@ -110,14 +109,14 @@ impl UvRect {
         )
     }
 
-    /// The same, in whole texels.
+    /// Like [`new`](Self::new), with no floating-point arithmetic.
     #[inline(always)]
     pub fn from_texels(corner: [u8; 2], size: [u8; 2]) -> Self {
         let steps = |[x, y]: [u8; 2]| (u32::from(x) | u32::from(y) << 16) * STEPS_PER_TEXEL as u32;
         Self(steps(corner), steps(corner) + steps(size))
     }
 
-    /// A quad of one colour that shows it between two pixels.
+    /// A quad that shows this rectangle between two opposite pixels, tinted by `colour`.
     #[inline(always)]
     pub fn quad(self, first: Vec2, last: Vec2, colour: [u8; 4]) -> [Vertex2d; 4] {
         let places = rect_corners(
@@ -134,21 +133,19 @@ impl UvRect {
     }
 }
 
-/// What quads are covered with.
+/// The material and textures of some quads.
 #[derive(Clone, Copy, Debug)]
 pub struct QuadMaterial {
-    /// Their state.
     pub material: &'static Material,
-    /// What unit 0 reads.
+    /// The texture on unit 0. `size` is its size in texels.
     pub texture: Sampled,
-    /// Its size, in texels.
     pub size: Vec2,
-    /// What unit 1 reads, and its size: a position's x and y are its texels.
+    /// The texture on unit 1, and its size. A vertex's x and y are its coordinates there, in
+    /// texels.
     pub second_texture: Option<(Sampled, Vec2)>,
 }
 
 impl QuadMaterial {
-    /// A skin of one texture.
     pub fn new(material: &'static Material, texture: Sampled, size: Vec2) -> Self {
         Self {
             material,
@@ -158,14 +155,15 @@ impl QuadMaterial {
         }
     }
 
-    /// Where its texture is a row of squares, the texel at a spot of one, from -1 to 1 each way.
+    /// For a texture that is a row of squares: the texel at `spot`, from -1 to 1 each way, in one
+    /// square.
     #[inline(always)]
     pub fn texel(&self, square: u8, spot: Vec2) -> Vec2 {
         (spot / 2.0 + Vec2::new(f32::from(square) + 0.5, 0.5)) * self.size.y
     }
 }
 
-/// Quads on their way into a canvas. Dropping it lists the last draw.
+/// Writes quads into a frame's vertex stream. Dropping it records the last draw.
 pub struct QuadBatch<'c, 'f, V: QuadVertex = FlatVertex> {
     builder: &'c mut FrameBuilder<'f>,
     create_indices: BufferId,
@@ -183,7 +181,6 @@ impl QuadBatch<'_, '_> {
 }
 
 impl<'c, 'f, V: QuadVertex> QuadBatch<'c, 'f, V> {
-    /// Starts with none.
     pub fn new(builder: &'c mut FrameBuilder<'f>, indices: BufferId) -> Self {
         Self {
             builder,
@@ -194,7 +191,7 @@ impl<'c, 'f, V: QuadVertex> QuadBatch<'c, 'f, V> {
         }
     }
 
-    /// The canvas's triangles and draws, with those that wait here.
+    /// The frame's triangles and draws so far, counting the quads that are pending here.
     pub fn totals(&self) -> (usize, usize) {
         (
             self.builder.triangle_count() + 2 * self.pending,
@@ -202,8 +199,8 @@ impl<'c, 'f, V: QuadVertex> QuadBatch<'c, 'f, V> {
         )
     }
 
-    /// Adds a quad, with its corners in order round it. One that the lent buffer has no room for is
-    /// left out.
+    /// Adds a quad, with its vertices in order round it. It is left out if the vertex stream is
+    /// full.
     #[inline(always)]
     pub fn add(&mut self, quad_material: &QuadMaterial, corners: [V; 4]) {
         if let Some(slot) = self.next_slot(quad_material) {

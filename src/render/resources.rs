@@ -1,22 +1,23 @@
-//! Names the buffers and textures that the GPU holds, and queues their uploads.
+//! Allocates the ids of the GPU's buffers and textures, and queues their uploads.
 
 use bytemuck::Pod;
 
 use crate::gpu::frame::{BufferId, Frame, Sampled, Texture, TextureId, Upload};
 
-/// How much a stock held at one time. Things are retired in the reverse of the order they were made in.
+/// A position in the stack of [`GpuResources`], to release back to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ResourceMark {
     buffers: u16,
     textures: u16,
 }
 
-/// The uploads that the next frame will carry.
+/// The GPU's buffers and textures, as a stack: they are released in the reverse of the order of
+/// creation.
 #[derive(Debug, Default)]
 pub struct GpuResources {
     pending: Vec<Upload>,
     mark: ResourceMark,
-    /// The ids below this have been delivered, and not retired since.
+    /// The ids below this have been sent to the GPU, and not released since.
     flushed: ResourceMark,
 }
 
@@ -30,7 +31,6 @@ impl GpuResources {
         id
     }
 
-    /// Creates a texture.
     pub fn create_texture(&mut self, texture: Texture) -> Sampled {
         let id = TextureId(self.mark.textures);
         self.mark.textures += 1;
@@ -38,12 +38,12 @@ impl GpuResources {
         Sampled::Texture(id)
     }
 
-    /// How much it holds.
+    /// The current top of the stack.
     pub fn mark(&self) -> ResourceMark {
         self.mark
     }
 
-    /// Retires all that was made since it was at a level, whose ids are then used again.
+    /// Releases all that was created since `mark` was taken. The ids are then used again.
     pub fn release_to(&mut self, mark: ResourceMark) {
         self.pending.retain(|upload| match upload {
             Upload::Buffer(id, _) => id.0 < mark.buffers,
@@ -66,7 +66,7 @@ impl GpuResources {
         self.mark = mark;
     }
 
-    /// Moves what is waiting into a frame.
+    /// Moves the pending uploads into a frame.
     pub fn flush_uploads(&mut self, frame: &mut Frame) {
         frame.uploads.append(&mut self.pending);
         self.flushed = self.mark;

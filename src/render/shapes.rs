@@ -9,7 +9,7 @@ use crate::base::assets::Colour;
 use crate::base::assets::model::{Joint, Model, ModelPart, PartShape, point, ring};
 use crate::base::maths::{FastMinMax, rotation, smooth_ramp, unit_vector};
 
-/// A skin over rings, each a centre, a radius and a colour, scaled in x by `width`.
+/// A tube through rings, each a centre, a radius and a colour, scaled in x by `width`.
 pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
     let mut mesh = Mesh {
         vertices: Vec::with_capacity(rings.len() * sides),
@@ -58,8 +58,8 @@ pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
     mesh.smooth()
 }
 
-/// The way that a tube runs, if it is straight. Such a tube may double back, to make a muzzle or a
-/// duct, and its rings must not then turn round with it.
+/// A tube's axis, if it is straight. Such a tube may double back, to make a muzzle or a duct, and
+/// its rings must not then turn round with it.
 fn straight_axis(rings: &[(Vec3, f32, Colour)]) -> Option<Vec3> {
     let first = rings.first()?.0;
     let offsets = || rings.iter().map(|ring| ring.0 - first);

@@ -1,8 +1,8 @@
-//! The two eyes' off-axis projections, and what they can see.
+//! The stereo camera: the two eyes' off-axis projections, and frustum culling.
 //!
 //! Both eyes look the same way and share one window, the screen's plane, so a point's two pictures
-//! differ only in x. They lie `FAR_DISPARITY_PX * (1 - SCREEN_M / distance)` apart.
-//! A zoom magnifies the picture and leaves that alone, as if the eyes drew closer together.
+//! differ only in x. They lie `FAR_DISPARITY_PX * (1 - SCREEN_M / distance)` apart. A zoom
+//! magnifies the picture and leaves that alone, as if the eyes drew closer together.
 
 use glam::{Vec2, Vec3};
 
@@ -22,7 +22,7 @@ const NEAR_M: f32 = SCREEN_M / 1.5;
 const FADED_IN_M: f32 = NEAR_M + 1.4;
 /// Indoors, the near plane's corners stay within the player's body, whatever the pitch.
 const NEAR_INDOORS_M: f32 = 0.28;
-/// And the view is wider: 58 degrees from top to bottom.
+/// Indoors the view is wider: 58 degrees from top to bottom.
 const ZOOM_INDOORS: f32 = 0.84;
 
 /// A view of the world. Positions that it takes are relative to [`position`](Self::position), which
@@ -31,15 +31,12 @@ const ZOOM_INDOORS: f32 = 0.84;
 pub struct StereoCamera {
     /// The point between the eyes.
     pub position: Vec3,
-    /// The way it looks.
     pub forward: Vec3,
-    /// The way to the right of the picture.
     pub right: Vec3,
-    /// The way to its top.
     pub up: Vec3,
     /// Nothing farther is drawn.
     pub far_m: f32,
-    /// From 0, for one picture, to 1.
+    /// The 3D slider, from 0 to 1. At 0 only the left eye is drawn.
     pub slider: f32,
     zoom: f32,
     near_m: f32,
@@ -54,14 +51,12 @@ impl StereoCamera {
         (TOP_SIZE.x + FAR_DISPARITY_PX) / 2.0 / Self::FOCAL_PX,
         TOP_SIZE.y / 2.0 / Self::FOCAL_PX,
     );
-    /// The most that a view magnifies.
     pub const MAX_ZOOM: f32 = 4.0;
     /// Nothing nearer is drawn.
     pub const NEAR_M: f32 = NEAR_M;
-    /// Alpha is distance ahead times the first, plus the second.
+    /// The fade near the eye: alpha is the distance ahead times the first number, plus the second.
     pub const NEAR_FADE: [f32; 2] = [1.0 / (FADED_IN_M - NEAR_M), -NEAR_M / (FADED_IN_M - NEAR_M)];
 
-    /// A view with these axes.
     pub fn new(position: Vec3, forward: Vec3, right: Vec3, far_m: f32, slider: f32) -> Self {
         Self {
             position,
@@ -75,8 +70,8 @@ impl StereoCamera {
         }
     }
 
-    /// A view aboard. All its distances are scaled down with the near plane, so a room has as much
-    /// depth as the sea, within the same limits.
+    /// A camera inside the submarine. All its distances are scaled down with the near plane, so a
+    /// room has as much depth as the sea, within the same limits.
     pub fn indoors(position: Vec3, bearing_rad: f32, pitch_rad: f32, slider: f32) -> Self {
         let right = direction(bearing_rad, 0.0).cross(Vec3::Y);
         Self {
@@ -134,12 +129,12 @@ impl StereoCamera {
         TOP_SIZE / 2.0 + Vec2::new(point.dot(self.right), -point.dot(self.up)) * scale
     }
 
-    /// How much of a point shows, given how near it is.
+    /// The alpha of a point, which fades out as it comes close to the near plane.
     pub fn near_fade(&self, point: Vec3) -> f32 {
         (point.dot(self.forward) * Self::NEAR_FADE[0] + Self::NEAR_FADE[1]).clamp(0.0, 1.0)
     }
 
-    /// Whether either eye may see any of an upright box within `range_m`.
+    /// Whether either eye may see any of an axis-aligned box within `range_m`.
     pub fn sees(&self, centre: Vec3, half: Vec3, range_m: f32) -> bool {
         let reach = |way: Vec3| centre.dot(way) + half.dot(way.abs());
         let (across, upward) = (self.forward * Self::SPREAD.x, self.forward * Self::SPREAD.y);
@@ -152,7 +147,7 @@ impl StereoCamera {
     }
 }
 
-/// The rows of the matrix from a [`Vertex2d`]'s place on a screen, y down, to clip space.
+/// The rows of the matrix from a [`Vertex2d`]'s position on a screen, y down, to clip space.
 pub fn screen_to_clip(size: Vec2) -> [[f32; 4]; 4] {
     let size = size * Vertex2d::STEPS_PER_PIXEL;
     [

@@ -24,30 +24,28 @@ pub fn distance_m(depth: u32) -> Option<f32> {
     (depth != CLEARED_DEPTH).then(|| depth as f32 / CLEARED_DEPTH as f32 / DEPTH_PER_M)
 }
 
-/// A world's draws, listed once for both eyes.
+/// The draws of a 3D scene, recorded once for both eyes.
 pub struct WorldDraws<'a> {
-    /// The colour behind everything.
     pub clear_colour: [u8; 3],
     /// The uniforms that follow the projection, for the solid draws.
     pub light: &'a [[f32; 4]],
-    /// What has depth, and blurs.
+    /// The draws that write depth, and are blurred.
     pub solid: Range<usize>,
-    /// What writes no depth. Drawn before the blur, it would take that of the far water behind it.
+    /// The draws that write no depth. Drawn before the blur, they would take the blur of the far
+    /// water behind them.
     pub translucent: Range<usize>,
 }
 
-/// How the top screen is made.
+/// Turns a scene's draws into each eye's passes on the top screen.
 pub struct StereoPass<'a> {
-    /// The view.
     pub camera: &'a StereoCamera,
-    /// Whether distant things blur.
     pub depth_of_field: bool,
-    /// See [`QuadBatch::indices`].
+    /// See [`QuadBatch::create_indices`].
     pub quad_indices: BufferId,
 }
 
 impl StereoPass<'_> {
-    /// Adds the steps that show a world, and then a HUD in the screen's plane.
+    /// Adds the steps that draw the world, and then the HUD in the screen's plane.
     pub fn submit(&self, builder: &mut FrameBuilder, world: &WorldDraws, hud: Range<usize>) {
         let blur = (self.depth_of_field && builder.detail.depth_of_field).then(|| {
             let depth = Some((Sampled::SceneDepth, scene_size()));
@@ -91,7 +89,7 @@ impl StereoPass<'_> {
         }
     }
 
-    /// Lists the half-size picture at twice its size.
+    /// Records the draws that stretch the half-size picture over the scene.
     fn half_scene(
         &self,
         builder: &mut FrameBuilder,
@@ -120,9 +118,10 @@ impl StereoPass<'_> {
     }
 }
 
-/// Clears each eye's scene, and has `passes` draw in it, for a side of -1 or 1, all that comes before
-/// the first geometry shader. That is done for both eyes first, since the geometry stage can't be
-/// turned off again and takes one of the four shader units. Returns each eye's screen and side.
+/// Clears each eye's scene buffer, and calls `passes` with each eye's side (-1 or 1) to add all
+/// that comes before the first geometry shader. Both eyes do that first, since the geometry stage
+/// can't be turned off again and takes one of the four shader units. Returns each eye's screen and
+/// side.
 pub(super) fn begin_eyes(
     builder: &mut FrameBuilder,
     camera: &StereoCamera,

@@ -21,7 +21,8 @@ const EYE_M: f32 = 18.4;
 const LOOK_DOWN_RAD: f32 = 0.2;
 /// The boat's axis is at 0. Looking a little under it lifts it clear of the text.
 const GAZE_HEIGHT_M: f32 = -0.2;
-/// A boat of 10 m is shown this long. Others differ by the root, so small ones still fill the view.
+/// A boat of 10 m is shown this long. Others scale by the square root of their length, so small
+/// ones still fill the view.
 const SHOWN_M: f32 = 17.4;
 /// Over the viewer's left shoulder.
 const TO_LAMP: Vec3 = Vec3::new(-0.36, 0.72, 0.593);
@@ -33,7 +34,7 @@ const VISIBILITY_M: f32 = 120.0;
 const GLOOM: Colour = Colour::hex(0x07_141e);
 const LAMPLIGHT: Colour = Colour::hex(0xff_a848);
 
-/// The dock, and its light.
+/// The dock's meshes and light.
 #[derive(Clone, Debug)]
 pub struct Turntable {
     light: SeaLight,
@@ -47,7 +48,6 @@ pub struct Turntable {
 }
 
 impl Turntable {
-    /// Makes the dock.
     pub fn new(storage: &dyn Storage, resources: &mut GpuResources) -> Result<Self, Diagnostic> {
         let air = WaterDef {
             colours: [GLOOM; 5],

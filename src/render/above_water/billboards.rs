@@ -1,4 +1,4 @@
-//! The shapes that lights, spray and smoke are made of, and how they are put in view.
+//! Billboards above the water: the shapes that lights, spray and smoke are made of.
 
 use std::cell::Cell;
 
@@ -11,7 +11,7 @@ use crate::render::{
 };
 
 const TEXELS: usize = 64;
-/// Stamps may cover the screen this many times in a frame. Those that come after are left out.
+/// Billboards may cover the screen this many times in a frame. Any more are left out.
 const FILL_SCREENS: f32 = 1.2;
 const ALL: [BillboardShape; 4] = [
     BillboardShape::Glow,
@@ -26,7 +26,7 @@ const SQUARE: [Vec2; 4] = [
     Vec2::new(-1.0, 1.0),
 ];
 
-/// A shape, by its place in the row. A glow adds its light, and the others hide what is behind.
+/// A shape, by its place in the texture. A glow adds its light, and the others hide what is behind.
 #[derive(Clone, Copy, Debug)]
 pub enum BillboardShape {
     /// Bright in the middle.
@@ -35,11 +35,11 @@ pub enum BillboardShape {
     Puff,
     /// A full circle.
     Disc,
-    /// A mottled one.
+    /// A mottled circle.
     Moon,
 }
 
-/// The shapes' texture, under each of its materials.
+/// The shapes' texture with each of its materials, and the frame's remaining fill budget.
 #[derive(Clone, Debug)]
 pub struct Billboards {
     glow: QuadMaterial,
@@ -48,7 +48,6 @@ pub struct Billboards {
 }
 
 impl Billboards {
-    /// Makes the texture.
     pub fn new(resources: &mut GpuResources) -> Self {
         let [puff, moon] = [(31, 5), (32, 3)].map(|(seed, bumps)| {
             Noise {
@@ -86,7 +85,7 @@ impl Billboards {
         }
     }
 
-    /// Starts a frame's allowance of fill afresh.
+    /// Call at the start of each frame.
     pub fn reset_fill_budget(&self) {
         self.fill_left_px
             .set(FILL_SCREENS * TOP_SIZE.element_product());
@@ -112,7 +111,7 @@ impl Billboards {
         quads.add(&self.glow, SQUARE.map(corner));
     }
 
-    /// Adds a stamp that faces the eyes, at a point relative to them, if the allowance has room.
+    /// Adds a billboard at a point relative to the camera, if the fill budget has room.
     pub fn add(
         &self,
         quads: &mut QuadBatch,

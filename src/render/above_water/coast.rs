@@ -14,9 +14,10 @@ use crate::render::{FlatVertex, FrameBuilder, GpuResources, materials};
 use crate::sim::sea::Map;
 use crate::sim::sea::weather::Conditions;
 
-/// The corners of a range's ridge. The last meets the first.
+/// The vertices along a range's ridge. The last meets the first.
 const COLUMNS: usize = 193;
-/// From far to near: its share of the height, and how much of it the haze hides.
+/// For each range of hills, from far to near: its share of the height, and how much of it the haze
+/// hides.
 const RANGES: [(f32, f32); 2] = [(1.0, 0.74), (0.55, 0.52)];
 const TRIANGLES: usize = RANGES.len() * (COLUMNS - 1) * 2;
 
@@ -25,7 +26,7 @@ const TRIANGLES: usize = RANGES.len() * (COLUMNS - 1) * 2;
 pub struct Coast(GpuMesh);
 
 impl Coast {
-    /// Makes it. The shallower a map is, the more land stands round it, and the higher.
+    /// The shallower a map is, the more land stands round it, and the higher.
     pub fn new(map: &Map, conditions: &Conditions, resources: &mut GpuResources) -> Self {
         let nearness = ramp(*map.seabed.depth_m, 48.0, 15.0);
         let highest_m = HORIZON_M * (0.055 + 0.06 * nearness);
@@ -70,7 +71,7 @@ impl Coast {
         Self(GpuMesh::new(resources, &corners, &triangles))
     }
 
-    /// Draws it over the sky, leaving no depth.
+    /// Draws over the sky, and writes no depth.
     pub fn draw(&self, builder: &mut FrameBuilder) {
         if let Some(hills) = self.0.geometry(0..TRIANGLES) {
             let draw_state = DrawState(Program::Flat, &materials::PLAIN, [None; 3]);

@@ -1,4 +1,4 @@
-//! Draws what play leaves on and over the water: wakes, the plumes of hits, and smoke.
+//! Draws the effects on and over the water: wakes, the plumes of hits, and smoke.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -17,7 +17,7 @@ const WAKE_NEARER: f32 = 0.9;
 const FOAM_TEXELS: f32 = RIPPLE_TEXELS as f32;
 const FOAM_TILE_M: f32 = 24.0;
 const FOAM_TEXELS_ACROSS_M: f32 = 16.0;
-/// A corner can name no texel much farther out.
+/// A packed texture coordinate overflows not far beyond this.
 const MAX_FOAM_TEXELS: f32 = 1900.0;
 const PLUME_JETS: i32 = 18;
 const PLUME_HEIGHT_M: f32 = 24.0;
@@ -184,19 +184,19 @@ impl AboveWater {
         }
     }
 
-    /// White water, in the light that there is.
+    /// The colour of white water in the current light.
     fn spray_colour(&self) -> Colour {
         self.conditions.sea.white.mix(self.conditions.ambient, 0.15)
     }
 
-    /// A colour that thins with the haze, and as it comes too near.
+    /// A colour whose alpha fades with the haze, and close to the near plane.
     fn hazed(&self, camera: &StereoCamera, at: Vec3, colour: Colour, alpha: f32) -> [u8; 4] {
         let clarity = self.light.clarity(at.dot(camera.forward));
         colour.with_alpha(alpha * clarity * (2.0 - clarity) * camera.near_fade(at))
     }
 }
 
-/// Shrinks a stamp that is close enough to spend much of the frame's fill.
+/// Shrinks a billboard that is close enough to spend much of the frame's fill.
 fn limit_size(camera: &StereoCamera, at: Vec3, half_m: Vec2) -> Vec2 {
     const LARGEST_HALF_PX: f32 = 30.0;
     let half_px = half_m.y * camera.focal_px();

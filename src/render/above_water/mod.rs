@@ -1,7 +1,7 @@
 //! Draws the world above the surface, as the periscope sees it.
 //!
-//! The solid layer is [`AboveWater::draw`] and then the ships, in [`AboveWater::light`]. The translucent
-//! layer is the marks of play, and last [`AboveWater::draw_weather`].
+//! The solid draws are [`AboveWater::draw`] and then the ships, lit by [`AboveWater::light`]. The
+//! translucent draws are wakes, plumes and smoke, and last [`AboveWater::draw_weather`].
 
 mod billboards;
 mod coast;
@@ -27,9 +27,9 @@ use radial_grid::RadialGrid;
 use sky::Sky;
 use skyline::Skyline;
 
-/// Where the haze hides a ship wholly.
+/// The distance at which the haze hides a ship wholly.
 const VISIBILITY_M: f32 = 480.0;
-/// Where the sky is drawn, and the sea meets it.
+/// The distance at which the sky is drawn, and the sea meets it.
 const HORIZON_M: f32 = 900.0;
 
 /// The sky, the sea and what stands in it, in one weather.
@@ -46,7 +46,6 @@ pub struct AboveWater {
 }
 
 impl AboveWater {
-    /// Makes its textures and meshes.
     pub fn new(
         storage: &dyn Storage,
         world: &World,
@@ -75,12 +74,11 @@ impl AboveWater {
         &self.light
     }
 
-    /// How far the lens must reach.
+    /// The far distance that the camera needs.
     pub fn far_m(&self) -> f32 {
         HORIZON_M * 1.1
     }
 
-    /// The colour behind everything.
     pub fn clear_colour(&self) -> [u8; 3] {
         let [clear @ .., _] = self.conditions.sky[0].opaque();
         clear
@@ -125,7 +123,7 @@ impl AboveWater {
     }
 }
 
-/// A compass direction and a height, as a point.
+/// The point with this x and z, at a height.
 fn at_height(level: Vec2, height: f32) -> Vec3 {
     Vec3::new(level.x, height, level.y)
 }

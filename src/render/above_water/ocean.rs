@@ -1,4 +1,4 @@
-//! Draws the sea from above: the waves that boats ride, shaded at each corner of a fan.
+//! Draws the sea from above: the waves that boats ride, shaded at each vertex of a radial grid.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -20,12 +20,12 @@ const FIRST_RING_M: f32 = 3.6;
 const RING_RATIO: f32 = 1.137;
 /// The side of the ripples' texture.
 pub const RIPPLE_TEXELS: usize = 128;
-/// The GPU is given no smaller copies of a texture, so ripples grow with distance instead: they lie
-/// this many texels out for the square root of each metre.
+/// Textures have no mipmaps here, so ripples grow with distance instead: they lie this many texels
+/// out for the square root of each metre.
 const TEXELS_PER_ROOT_M: f32 = 58.0;
-/// The eye's own movement slides them by this much, which is right at about 15 m.
+/// The eye's own movement slides the ripples by this much, which is right at about 15 m.
 const TEXELS_PER_M: f32 = 8.0;
-/// Small waves, for show alone, are the large ones shrunk so many times.
+/// Small waves, which are only for show, are the large ones shrunk this many times.
 const CHOP_SCALE: f32 = 3.3;
 const CHOP_M: f32 = 0.2;
 
@@ -45,7 +45,6 @@ struct WaveHeights {
 }
 
 impl WaveHeights {
-    /// Stops the waves at a tick.
     fn new(surface: &SeaSurface, tick: u32) -> Self {
         let weights = SeaSurface::weights(tick);
         let corner = |east: usize, south: usize| {
@@ -70,7 +69,6 @@ impl WaveHeights {
 }
 
 impl OceanSurface {
-    /// Makes the textures.
     pub fn new(conditions: &Conditions, resources: &mut GpuResources) -> Self {
         let white = Image::from_uv(8, 8, |_| conditions.sea.white.opaque());
         let [ripples, white] = [ripples(), white].map(|image| {
@@ -91,7 +89,7 @@ impl OceanSurface {
         }
     }
 
-    /// What a wake is covered with.
+    /// The material of wakes.
     pub fn foam(&self) -> &QuadMaterial {
         &self.foam
     }
@@ -112,7 +110,8 @@ impl OceanSurface {
         let drift = Vec2::new(cycle_phase(tick, 700), cycle_phase(tick, 1100));
         let slide = (eye.xz() * (TEXELS_PER_M / RIPPLE_TEXELS as f32) - drift)
             .map(|tiles| (tiles - floor(tiles) as f32) * RIPPLE_TEXELS as f32);
-        // For each spoke, the sheen with the orb's halo in it, and how much it glitters.
+        // For each spoke: the sheen, with the halo of the sun or moon in it, and how much it
+        // glitters.
         let paths = spokes.directions.map(|way| {
             let toward = way.dot(self.sky_body_direction);
             let (broad, narrow) = (ramp(toward, 0.8, 1.0), ramp(toward, 0.975, 1.0));
@@ -134,7 +133,7 @@ impl OceanSurface {
                 // Far rings skip whole waves, so a slope there is taken as if over one.
                 let per_step_m = (per_m / (1.0 - 1.0 / RING_RATIO)).clamp(0.22, 1.0);
                 let haze = 0.8 * ramp(out_m.sqrt(), 6.0, 28.0);
-                // Starting short draws the near ripples out sideways.
+                // Starting short stretches the near ripples sideways.
                 let texels_out = (out_m.sqrt() - 1.6) * TEXELS_PER_ROOT_M;
                 let foam = *sea.foam * (1.0 - haze);
                 for (spoke, corner) in corners.iter_mut().enumerate() {
@@ -172,7 +171,7 @@ impl OceanSurface {
     }
 }
 
-/// A point moved out along the line of sight, if it is too near to be drawn.
+/// Moves a point out along the line of sight, if it is too near to be drawn.
 fn beyond_near_plane(camera: &StereoCamera, point: Vec3) -> Vec3 {
     const NEAREST_M: f32 = StereoCamera::NEAR_M + 0.6;
     let ahead_m = point.dot(camera.forward);

@@ -12,7 +12,7 @@ use crate::render::underwater::floe_outline;
 use crate::sim::sea::map::Ice;
 use crate::sim::sea::{Floe, Rock};
 
-/// Ice reaches this far under the level, below any trough.
+/// Ice reaches this far below sea level, which is below any trough.
 const FOOT_M: f32 = -3.0;
 /// Daylight comes through ice, so what faces away from the sun is never darker than this.
 const GLOW: f32 = 0.4;
@@ -21,7 +21,8 @@ const SNOW: Colour = Colour::hex(0xe4f4ff);
 /// A floe's top, in the world's space. All of it is lower than a periscope's head.
 pub fn floe(floe: &Floe, look: &Ice) -> Mesh {
     let outline = floe_outline(floe);
-    // From the foot of the edge up to the middle: a share of the way out, metres more, a height.
+    // Rings from the foot of the edge up to the middle: a share of the radius, extra metres, a
+    // height and a colour.
     let rings = [
         (1.0, Floe::RADIUS_M * 0.9, FOOT_M, look.thick.scaled(0.3)),
         (1.0, Floe::RADIUS_M * 0.8, 0.9, look.thin),

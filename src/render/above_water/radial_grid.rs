@@ -1,4 +1,4 @@
-//! A grid of rings and spokes that fans out from the eye, for the sea and the clouds.
+//! A grid of rings and spokes centred on the eye, for the sea and the clouds.
 //!
 //! The spokes keep to fixed compass bearings, so that nothing crawls as the view turns.
 
@@ -21,7 +21,7 @@ const BEARINGS: usize = 256;
 /// From this zoom on, half of that span covers the view.
 const NARROW_ZOOM: f32 = 2.2;
 
-/// What every view shares.
+/// The index buffer and the table of bearings, which every view shares.
 #[derive(Clone, Debug)]
 pub struct RadialGrid {
     indices: BufferId,
@@ -31,12 +31,11 @@ pub struct RadialGrid {
 /// The spokes of one view.
 pub struct Spokes {
     indices: BufferId,
-    /// The way that each runs, east and south.
+    /// The unit vector of each spoke, as east and south.
     pub directions: [Vec2; SPOKES],
 }
 
 impl RadialGrid {
-    /// Makes the indices.
     pub fn new(resources: &mut GpuResources) -> Self {
         let way = |step| direction(step as f32 / BEARINGS as f32 * TAU, 0.0).xz();
         Self {
@@ -63,7 +62,7 @@ impl RadialGrid {
 }
 
 impl Spokes {
-    /// Draws so many rings, each as `fill` writes it, over a square texture of `texels` a side.
+    /// Draws `rings` rings, whose vertices `fill` writes, with a square texture `texels` wide.
     pub fn draw(
         &self,
         builder: &mut FrameBuilder,

@@ -23,23 +23,21 @@ const DOME_HEIGHTS_DEG: [f32; 12] = [
 ];
 /// The heights that a weather's four colours stand for.
 const COLOUR_HEIGHTS_DEG: [f32; 4] = [0.0, 6.0, 18.0, 50.0];
-/// The sine of each ring's height. The haze has the lowest.
+/// The sine of each cloud ring's elevation. The lowest ring is lost in the haze.
 const CLOUD_RISES: [f32; 8] = [0.012, 0.05, 0.1, 0.17, 0.26, 0.38, 0.55, 0.8];
 const CLOUD_TEXELS: usize = 128;
 
-/// The sky's meshes and textures.
 #[derive(Clone, Debug)]
 pub struct Sky {
     dome: GpuMesh,
     clouds: DrawState,
-    /// The way to each, and its brightness.
+    /// Each star's direction and brightness.
     stars: Vec<(Vec3, f32)>,
     sky_body_direction: Vec3,
     quad_indices: BufferId,
 }
 
 impl Sky {
-    /// Makes them.
     pub fn new(conditions: &Conditions, seed: u32, resources: &mut GpuResources) -> Self {
         let mut rng = Rng::new(seed.into(), "stars");
         let mut star = || {
@@ -62,7 +60,7 @@ impl Sky {
         }
     }
 
-    /// Draws it, leaving no depth.
+    /// Writes no depth.
     pub fn draw(
         &self,
         builder: &mut FrameBuilder,

@@ -1,4 +1,4 @@
-//! Draws what of a map stands out of the water: ice, rock and landmarks.
+//! Draws the parts of a map that stand out of the water: ice, rock and landmarks.
 
 use std::sync::Arc;
 
@@ -14,7 +14,8 @@ use crate::sim::sea::World;
 
 /// Each square of this size is one draw. A packed position reaches well past its edges.
 const CHUNK_M: f32 = 120.0;
-/// With more than this in view, which only a player's map can have, the nearest are drawn.
+/// With more triangles than this in view, which only a player's map can have, the nearest are
+/// drawn.
 const MAX_TRIANGLES: usize = 7000;
 
 /// All that stands in one square.
@@ -23,17 +24,16 @@ struct SkylineChunk {
     mesh: GpuMesh,
     triangles: usize,
     origin: Vec3,
-    /// Its box, from the origin.
+    /// The bounding box, relative to `origin`.
     centre: Vec3,
     half: Vec3,
 }
 
-/// The squares that have anything in them.
+/// The chunks that have anything in them.
 #[derive(Clone, Debug)]
 pub struct Skyline(Vec<SkylineChunk>);
 
 impl Skyline {
-    /// Makes their meshes.
     pub fn new(world: &World, resources: &mut GpuResources) -> Self {
         let mut packers: Vec<(Vec3, MeshPacker)> = Vec::new();
         for_each_above_water(world, |mut mesh| {
@@ -64,7 +64,6 @@ impl Skyline {
         Self(packers.iter().map(chunk).collect())
     }
 
-    /// Draws those that are in sight.
     pub fn draw(
         &self,
         builder: &mut FrameBuilder,
@@ -92,7 +91,7 @@ impl Skyline {
     }
 }
 
-/// Gives the mesh, in the world's space, of each thing that may reach the air.
+/// Visits the mesh, in the world's space, of each thing that may reach the air.
 fn for_each_above_water(world: &World, mut visit: impl FnMut(Mesh)) {
     if let Some(look) = &world.map.ice {
         let bergs = world.rocks.iter().filter(|rock| rock.is_ice);

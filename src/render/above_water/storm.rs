@@ -8,13 +8,13 @@ use crate::base::assets::Colour;
 use crate::base::maths::{bearing_of, cycle_phase, direction, floor, hash_cell};
 use crate::render::{QuadBatch, StereoCamera, TOP_SIZE};
 
-/// There is one stroke in each spell of this length. It has one soft peak, and does not flicker.
+/// There is one stroke in each period of this length. It has one soft peak, and does not flicker.
 const LIGHTNING_PERIOD_TICKS: u32 = 330;
 const STROKE_TICKS: u32 = 22;
 const BOLT_JOINTS: i32 = 14;
 const BOLT_HEIGHT_M: f32 = 170.0;
 
-/// Four numbers from 0 up to 1 that follow from three.
+/// Four numbers from 0 up to 1, hashed from the arguments.
 pub fn hashed_floats(seed: u32, x: i32, y: i32) -> [f32; 4] {
     (hash_cell(seed, x, y).to_le_bytes()).map(|byte| f32::from(byte) * (1.0 / 256.0))
 }

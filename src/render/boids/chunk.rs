@@ -1,4 +1,4 @@
-//! Tribes, the parts that the school steers one at a time, and what each is inclined to do.
+//! Chunks, the parts of the school that are steered one at a time, and how each wanders.
 
 use std::ops::Range;
 
@@ -10,32 +10,32 @@ use super::rules::JITTERS;
 use super::steering::{STEPS_PER_COURSE, STEPS_PER_ROUND};
 use super::{SPECIES, TICKS_PER_STEP};
 
-/// The most fish in a tribe, and so in a flock. They take an eighth of the ARM11's data cache, so
-/// every pass over a tribe but the first finds it there, beside the tables.
+/// The most fish in a chunk, and so in a cluster. They take an eighth of the ARM11's data cache, so
+/// every pass over a chunk but the first finds it there, beside the tables.
 pub const CHUNK_FISH: usize = 128;
-/// Steps between a tribe's reunions, when those who broke away are ready to merge again.
+/// Steps between a chunk's reunions, when the fish that broke away may merge again.
 const REUNION_STEPS: u32 = 512;
-/// A tribe starts its return from this absence, so it has four steps in which to leave whatever
-/// rock it was put in before it starts to show.
+/// A returning chunk starts at this fade, so it has four steps in which to leave any rock that it
+/// spawned in before it starts to show.
 pub(super) const RETURN_FADE: u8 = FADED + 8;
-/// A [`wave`], and so each inclination, is out of 2 to this power.
+/// A [`wave`], and so each wander parameter, is out of 2 to this power.
 pub(super) const WAVE_BITS: u32 = 14;
 
 /// Fish of one species that shoal with each other.
 #[derive(Clone, Debug)]
 pub(super) struct FishChunk {
-    /// Its part of the school.
+    /// Its range of the school's fish.
     pub fish: Range<usize>,
-    /// How many flocks it is in. With none, it regroups at its next step.
+    /// With no clusters, it regroups at its next step.
     pub cluster_count: u8,
     pub species: u8,
-    /// Ticks of fading: 0 for a tribe in full view, up to [`RETURN_FADE`].
+    /// Ticks of fading: 0 for a chunk in full view, up to [`RETURN_FADE`].
     pub fade: u8,
     /// The step of each round in which it regroups.
     regroup_step: u8,
-    /// Where it is in the slow round from seabed to surface and back, out of 65,536.
+    /// Where it is in its slow cycle from seabed to surface and back, out of 65,536.
     depth_phase: i32,
-    /// Makes its wandering unlike that of other tribes and other seeds.
+    /// Makes its wandering unlike that of other chunks and other schools.
     seed: i32,
 }
 
@@ -46,7 +46,7 @@ fn wave(phase: i32) -> i32 {
 }
 
 impl FishChunk {
-    /// Shares `count` fish evenly among as few tribes as will hold them, as many of each species.
+    /// Shares `count` fish evenly among as few chunks as will hold them, as many of each species.
     /// The species take turns and the depths go by the golden ratio, so the first few are a fair
     /// sample of all.
     pub fn divide(count: usize, mut roll: impl FnMut() -> u32) -> Vec<Self> {
@@ -83,7 +83,7 @@ impl FishChunk {
         let time = i32::from(step as u16);
         WanderParams {
             cruise_speed: CRUISE[usize::from(self.species)],
-            // The tribes are spread along this wave, which fills the water evenly at all times.
+            // The chunks are spread along this wave, which fills the water evenly at all times.
             height: (wave(self.depth_phase + time * 7) + (1 << WAVE_BITS)) / 2,
             swell_phase: self.seed + time * 23,
             turn_phases: [self.seed + time * 97, (self.seed >> 8) - time * 61],
@@ -91,11 +91,11 @@ impl FishChunk {
     }
 }
 
-/// A tribe's inclinations during one step. They are smooth in place and time, so the flocks that
+/// How a chunk wants to swim during one step. It is smooth in space and time, so the clusters that
 /// the grid cuts one shoal into agree.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WanderParams {
-    /// Its speed when nothing is the matter.
+    /// The speed of undisturbed fish.
     pub cruise_speed: i32,
     height: i32,
     swell_phase: i32,
@@ -110,7 +110,7 @@ impl WanderParams {
         (self.height + swell).clamp(0, (1 << WAVE_BITS) - 1)
     }
 
-    /// How it would like to wheel at `place`, from -1 to 1.
+    /// How it would like to turn at `place`, from -1 to 1.
     #[inline(always)]
     pub fn wanted_turn(&self, place: IVec3) -> i32 {
         let [first, second] = self.turn_phases;
@@ -118,8 +118,8 @@ impl WanderParams {
     }
 }
 
-/// Where fish would like to be from the middle of their flock, up to a metre each way. These drift,
-/// so that fish overtake each other and a shoal never sets like a crystal.
+/// Where fish would like to be from the middle of their cluster, up to a metre each way. These
+/// drift, so that fish overtake each other and a shoal never sets like a crystal.
 pub(super) fn jitters(step: u32) -> [Pair; JITTERS] {
     let time = i32::from(step as u16);
     std::array::from_fn(|index| {

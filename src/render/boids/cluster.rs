@@ -1,4 +1,4 @@
-//! What is kept of a flock from one step to the next: where it is, and where it is going.
+//! What is kept of a cluster of fish from one step to the next: where it is, and where it is going.
 
 use glam::IVec3;
 
@@ -9,10 +9,11 @@ use super::lanes::{Pair, SimdOps, Triple, saturate, sqrt};
 const RADIUS_BITS: u32 = 7;
 /// A course's climb is kept in a byte, which holds 1.9 m/s.
 pub(super) const CLIMB_BITS: u32 = 6;
-/// No place is in this octant.
+/// The octant of a cluster that has no course yet.
 const NO_OCTANT: u8 = u8::MAX;
 
-/// A run of a tribe's fish that were of one party and in one cell when it last regrouped.
+/// A run of a chunk's fish that were in one grid cell, and of one party (see `BREAKAWAY`), when the
+/// chunk last regrouped.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(16))]
 pub(super) struct Cluster {
@@ -23,15 +24,15 @@ pub(super) struct Cluster {
     pub radius: Radius,
     pub course_xz: Pair,
     pub climb: i8,
-    /// The eighth of the box in which it set its course. A flock that wraps lands in another.
+    /// The eighth of the box in which it set its course. A cluster that wraps lands in another.
     octant: u8,
-    /// A flock smaller than this is clear of rock until it next sets a course.
+    /// While its radius is smaller than this it is clear of rock, until it next sets a course.
     pub rock_clearance: Radius,
     /// The same for the seabed and the surface.
     pub water_clearance: Radius,
 }
 
-/// Up to 32 m, in a byte.
+/// A radius of up to 32 m, in a byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Radius(u8);
 
@@ -59,7 +60,7 @@ fn octant(offset: Triple) -> u8 {
 }
 
 impl Cluster {
-    /// A flock that has yet to find its centre and set a course.
+    /// A cluster of `count` fish that has yet to find its centre and set a course.
     #[inline(always)]
     pub fn new(count: u8) -> Self {
         Self {
@@ -97,7 +98,8 @@ impl Cluster {
         self.octant == octant(self.centre().minus::<L>(middle))
     }
 
-    /// Puts its centre at a place about which it knows nothing yet, in a box about `middle`.
+    /// Moves its centre to a new position in a box about `middle`, and forgets its clearance from
+    /// rock.
     #[inline(always)]
     pub fn start_from<L: SimdOps>(&mut self, place: Triple, middle: Triple) {
         (self.xz, self.y) = (place.xz, place.y);
@@ -111,7 +113,7 @@ impl Cluster {
         self.climb = (course.y >> CLIMB_BITS).clamp(-128, 127) as i8;
     }
 
-    /// Finds its radius again, after some of its fish have been moved.
+    /// Call after moving some of its fish.
     #[inline(never)]
     pub fn update_radius<L: SimdOps>(&mut self, fish: &[Fish]) {
         let squared = |fish: &Fish| {

@@ -1,4 +1,4 @@
-//! Sets a flock's course through open water.
+//! Sets a cluster's course through open water.
 
 use glam::IVec3;
 
@@ -11,18 +11,19 @@ use super::rules;
 use super::steering::{LEEWAY, STEPS_PER_COURSE, StepContext};
 use super::water::WaterColumn;
 
-/// A flock of more fish than this splits in two, which is what stops shoals from growing for ever.
+/// A cluster of more fish than this splits in two, which is what stops shoals from growing for
+/// ever.
 const MAX_CLUSTER_FISH: usize = 44;
-/// How far to the side a wheeling flock aims, in sixteenths of the way ahead.
+/// How far to the side a turning cluster aims, in sixteenths of the distance ahead.
 const TURN: i32 = 5;
-/// A flock makes way for another whose middle is nearer than this, in quarters of a metre.
+/// A cluster makes way for another whose middle is nearer than this.
 const AVOID_QUARTER_METRES: i32 = 20;
 
-/// Sets the course of one flock at a time.
+/// Sets the course of one cluster at a time.
 #[derive(Clone, Debug)]
 pub(super) struct CoursePlanner {
-    /// The last flock that set a course in each cell: the high bytes of its middle, then when.
-    /// Cells half a box apart in height share an entry, since the water is seldom that deep.
+    /// The last cluster that set a course in each cell: the high bytes of its centre, then the
+    /// time. Cells half a box apart in height share an entry, since the water is seldom that deep.
     last_in_cell: [u32; CELLS / 2],
 }
 
@@ -33,7 +34,7 @@ impl CoursePlanner {
         }
     }
 
-    /// Finds a flock's centre and sets its course from there.
+    /// Finds a cluster's centre and sets its course from there.
     #[inline(never)]
     pub fn set_course<L: SimdOps>(
         &mut self,
@@ -58,7 +59,7 @@ impl CoursePlanner {
         } else {
             TURN
         };
-        // Making way bends a flock's heading, and adds little to its pace.
+        // Making way bends a cluster's heading, and adds little to its speed.
         let way = self.avoid_neighbour(centre, context);
         let velocity = L::saturating_add(mean.velocity, Pair::new(way.x, way.z));
         let course = wander::<L>(velocity, centre, turn, &column, wander_params);
@@ -67,8 +68,8 @@ impl CoursePlanner {
         cluster.water_clearance = Radius::at_most(column.clearance_at(centre.y) - LEEWAY);
     }
 
-    /// The velocity that takes a flock clear of the last one to set a course in its cell, which is
-    /// of another tribe or party.
+    /// The velocity that takes a cluster clear of the last one to set a course in its cell, which
+    /// is of another chunk or party.
     #[inline(always)]
     fn avoid_neighbour(&mut self, centre: IVec3, context: &StepContext) -> IVec3 {
         let cell = context.grid.slabs(centre).to_array();
@@ -92,7 +93,7 @@ impl CoursePlanner {
     }
 }
 
-/// The velocity that a flock would like in open water.
+/// The velocity that a cluster wants in open water.
 #[inline(always)]
 fn wander<L: SimdOps>(
     velocity: Pair,
@@ -101,7 +102,7 @@ fn wander<L: SimdOps>(
     column: &WaterColumn,
     wander_params: &WanderParams,
 ) -> IVec3 {
-    // An odd number is never zero, so even a flock at a standstill has a heading.
+    // An odd number is never zero, so even a cluster at a standstill has a heading.
     let velocity = Pair(velocity.0 | 1);
     let pace = (L::add_dot(0, velocity, velocity) as u32 as f32).sqrt();
     // It wants to keep half of a burst's extra speed, so a fright spreads and then dies away.
@@ -117,7 +118,7 @@ fn wander<L: SimdOps>(
     let gentle = speed(0.47);
     let drift =
         ((column.at(wander_params.wanted_height(centre)) - centre.y) >> 1).clamp(-gentle, gentle);
-    // A rising seabed needs a steeper climb than a whim does.
+    // A rising seabed needs a steeper climb than wandering does.
     let too_low = (column.low - centre.y).clamp(0, 2047);
     IVec3::new(
         x - ((z * aside) >> WAVE_BITS),

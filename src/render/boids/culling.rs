@@ -1,7 +1,8 @@
-//! Finds the fish in a view, a flock at a time, and copies them out from far to near.
+//! Frustum culling for the fish, a cluster at a time. It copies out the visible ones from far to
+//! near.
 //!
-//! Fish out of sight are never touched, and those in sight are read once. Only the fish of a flock
-//! that a wall of the view cuts are tested one by one, and only against that wall.
+//! Fish out of sight are never touched, and those in sight are read once. Only the fish of a
+//! cluster that a plane of the frustum cuts are tested one by one, and only against that plane.
 
 use std::ops::Range;
 
@@ -16,27 +17,27 @@ use super::{BODY_LENGTH_M, Fastest, HALF_BOX, MAX_FISH, School};
 const AXIS_BITS: u32 = 13;
 /// Squared distances are counted in 2 to this power of square units, for the same reason.
 const COARSE_BITS: u32 = 4;
-/// The view's flat walls are right, left, top, bottom and near. Then comes the far one, a ball.
+/// The frustum's planes are right, left, top, bottom and near. The far limit, a sphere, counts as
+/// one more.
 const NEAR: usize = 4;
 const FAR: usize = 5;
 const ALL_PLANES: u8 = (2 << FAR) - 1;
 /// A fish whose middle is this far outside the view may still show.
 const MARGIN: i32 = units(BODY_LENGTH_M * 1.2);
-/// A fading tribe is drawn as if it were this much nearer, after any flock that it mingles with.
+/// A fading chunk is sorted as if it were this much nearer, so it is drawn after any cluster that
+/// it mingles with.
 const FADING_LEAD: i32 = units(4.0);
-/// Ends a list of patches.
+/// Ends a list of runs.
 const NONE: u16 = u16::MAX;
 
 /// What a camera sees.
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
-    /// Where it is.
     pub eye: Vec3,
-    /// The way it looks.
     pub forward: Vec3,
     /// Scaled so that at the view's edge a point is as far to the right as it is ahead.
     pub right: Vec3,
-    /// Likewise.
+    /// Scaled in the same way as `right`.
     pub up: Vec3,
     /// How far ahead fish start to show.
     pub near_m: f32,
@@ -50,24 +51,24 @@ pub struct Frustum {
 #[derive(Clone, Copy, Debug, Default)]
 struct LinearForm(Triple, i32);
 
-/// A frustum in whole numbers, about the middle of the box.
+/// A frustum in fixed point, relative to the middle of the box.
 #[derive(Clone, Copy, Debug, Default)]
 struct FixedFrustum {
     middle: Triple,
-    /// How far inside each flat wall a place is.
+    /// How far inside each plane a position is.
     planes: [LinearForm; FAR],
-    /// With a place's own square, gives that of its distance from the eye.
+    /// Added to a position's squared length, gives its squared distance from the eye.
     eye: LinearForm,
     near: i32,
     far: i32,
 }
 
-/// Fish that are side by side in memory, and next to be drawn.
+/// Fish that are side by side in memory, and are copied together.
 #[derive(Clone, Copy, Debug)]
 struct FishRun {
     first: u16,
     count: u8,
-    /// A bit for each wall that some of them may be beyond.
+    /// A bit for each plane that some of them may be beyond.
     cut_planes: u8,
     next: u16,
 }
@@ -131,7 +132,7 @@ impl FixedFrustum {
         (offset.length_squared::<Fastest>() >> COARSE_BITS) as i32 + self.eye.evaluate(offset)
     }
 
-    /// For a ball that is in view: how near the eye it comes, and the walls that cut it.
+    /// For a sphere that is in view: how near the eye it comes, and the planes that cut it.
     #[inline(always)]
     fn sees(&self, offset: Triple, radius: i32) -> Option<(i32, u8)> {
         let squared = self.coarse_distance_squared(offset);
@@ -155,7 +156,7 @@ impl FixedFrustum {
         ))
     }
 
-    /// The same for a ball that hangs over the box's edge, and so shows on its other side too.
+    /// The same for a sphere that hangs over the box's edge, and so shows on its other side too.
     #[inline(never)]
     fn sees_wrapping(&self, offset: Triple, radius: i32) -> Option<(i32, u8)> {
         let mut places = [offset.widen(); 8];
@@ -175,7 +176,8 @@ impl FixedFrustum {
         seen.map(|(nearest, _)| (nearest, ALL_PLANES)).min()
     }
 
-    /// Moves the fish that are inside some walls to the end of `slots`, and gives where they start.
+    /// Moves the fish that are inside some planes to the end of `slots`, and returns where they
+    /// start.
     #[inline(never)]
     fn cull_fish(&self, slots: &mut [[u32; 4]], mut cut_planes: u8) -> usize {
         let mut start = 0;
@@ -192,7 +194,7 @@ impl FixedFrustum {
         start
     }
 
-    /// The order within a flock doesn't matter, so the first fish fills each gap.
+    /// The order within a cluster doesn't matter, so the first fish fills each gap.
     #[inline(always)]
     fn retain(&self, slots: &mut [[u32; 4]], is_inside: impl Fn(Triple) -> bool) -> usize {
         let mut start = 0;
@@ -219,13 +221,12 @@ impl Default for VisibleSet {
 }
 
 impl VisibleSet {
-    /// How many bands there are.
     pub const BANDS: usize = 43;
 
     /// The most fish that are copied together.
     pub const MAX_RUN_FISH: usize = CHUNK_FISH;
 
-    /// Finds the flocks that are in view.
+    /// Finds the clusters that are in view.
     pub fn cull(&mut self, school: &School, frustum: &Frustum) {
         let bounds = FixedFrustum::new(frustum, school.centre);
         (self.bounds, self.bands, self.max_fish) = (bounds, [NONE; _], 0);
@@ -250,7 +251,7 @@ impl VisibleSet {
                 let Some((nearest, cut_planes)) = seen else {
                     continue;
                 };
-                // Even in a corner of the view, a place is less than half as far again as ahead.
+                // Even in a corner of the view, a point's distance is under 1.5 times its depth.
                 if nearest < faded_in + faded_in / 2 {
                     self.add_singly(school, first..end);
                 } else {
@@ -265,13 +266,13 @@ impl VisibleSet {
         }
     }
 
-    /// At least as many fish as are in view.
+    /// An upper bound on the number of fish in view.
     pub fn max_fish(&self) -> usize {
         self.max_fish
     }
 
-    /// Fills `buffer` from its end with the fish in view, the nearest band last. Gives how many are
-    /// in each band, and the number of bands for which there was room.
+    /// Fills `buffer` from its end with the fish in view, the nearest band last. Returns how many
+    /// are in each band, and the number of bands for which there was room.
     pub fn copy(&self, school: &School, buffer: &mut [[u32; 4]]) -> ([usize; Self::BANDS], usize) {
         let (mut counts, mut free) = ([0; _], buffer.len());
         for (band, &head) in self.bands.iter().enumerate() {
@@ -294,7 +295,7 @@ impl VisibleSet {
         (counts, Self::BANDS)
     }
 
-    /// Close to the eye a fainter fish is in front of a plainer one, so each gets its own place.
+    /// Close to the eye, fish fade out and must be drawn in order, so each is sorted on its own.
     #[inline(never)]
     fn add_singly(&mut self, school: &School, fish: Range<usize>) {
         for index in fish {

@@ -26,7 +26,7 @@ const ID_SHIFT: u32 = 24;
 #[repr(C, align(16))]
 pub struct Fish {
     pub(super) xz: Pair,
-    /// The high lane holds [`BREAKAWAY`], the species, the fade and the quirk.
+    /// The high lane holds [`BREAKAWAY`], the species, the fade and the id.
     pub(super) y: Pair,
     pub(super) velocity_xz: Pair,
     /// The high lane holds how hard it is turning, which is too small to move `y`'s high lane.
@@ -66,7 +66,7 @@ impl Fish {
         self.y.0 ^= u32::from(self.fade() ^ fade.min(FADED)) << FADE_SHIFT;
     }
 
-    /// A byte that it keeps for life, and that no other fish of its tribe has.
+    /// A byte that it keeps for life, and that no other fish of its chunk has.
     #[inline]
     pub fn id(&self) -> u8 {
         (self.y.0 >> ID_SHIFT) as u8

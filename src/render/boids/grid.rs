@@ -1,8 +1,8 @@
-//! Sorts a tribe by the cells of a grid that lies somewhere else at every regrouping.
+//! Sorts a chunk's fish into clusters, by the cells of a grid that is shifted at every regrouping.
 //!
-//! Shifting the grid lets fish on either side of a wall meet the next time, so nobody looks into a
-//! neighbouring cell. Within a cell the fish are put in order by *nook*, a cube of 2 m, so near fish
-//! lie side by side.
+//! Shifting the grid lets fish on either side of a cell's wall meet the next time, so nobody looks
+//! into a neighbouring cell. Within a cell the fish are ordered by subcell, a cube of 2 m, so near
+//! fish lie side by side in memory.
 
 use glam::IVec3;
 
@@ -17,7 +17,8 @@ const CELL_BITS: u32 = 13;
 pub(super) const SLABS: usize = 8;
 pub(super) const CELLS: usize = SLABS * SLABS * SLABS;
 const SUBCELLS: usize = 64;
-/// The nooks of a cell, each next to the one before: two bits each of x, y and z, from the lowest.
+/// A cell's subcells, each adjacent to the one before: two bits each of x, y and z, from the
+/// lowest.
 const SUBCELL_ORDER: [u8; SUBCELLS] = {
     let mut tour = [0; _];
     let mut index = 0;
@@ -38,11 +39,11 @@ const SUBCELL_ORDER: [u8; SUBCELLS] = {
     }
     tour
 };
-/// Ends a list of fish, and marks a cell that has no flock.
+/// Ends a list of fish, and marks a cell that has no cluster.
 const NONE: u8 = u8::MAX;
 const _: () = assert!(CHUNK_FISH <= NONE as usize);
 
-/// Where the grid lies while each tribe regroups once.
+/// The grid's position for one round, in which each chunk regroups once.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ShiftingGrid {
     origin: IVec3,
@@ -65,8 +66,8 @@ impl ShiftingGrid {
     }
 }
 
-/// A cell as one party sees it. From the lowest: three bits of x, three of y, whether the party has
-/// broken away, and three of z.
+/// A cell and a party. From the lowest: three bits of x, three of y, whether the party has broken
+/// away, and three of z.
 #[derive(Clone, Copy, Debug, Default)]
 struct GridCell(u16);
 
@@ -91,20 +92,20 @@ fn subcell(xz: Pair, y: Pair) -> usize {
     ((spread | spread >> 12) >> 11) as usize % SUBCELLS
 }
 
-/// Counts the fish of each occupied cell, and deals them out from a list for each nook. Empty
-/// cells, which are most, cost nothing.
+/// A counting sort: counts the fish of each occupied cell, and distributes them from a list for
+/// each subcell. Empty cells, which are most, cost nothing.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct CellSorter {
-    /// By cell: its flock.
+    /// By cell: its cluster.
     clusters: [u8; 2 * CELLS],
-    /// By fish: its flock, and the next in its nook.
+    /// By fish: its cluster, and the next fish in its subcell.
     tags: [[u8; 2]; CHUNK_FISH],
-    /// By flock: first its size, and then where its next fish goes.
+    /// By cluster: first its size, and then where its next fish goes.
     cursors: [u8; 256],
-    /// By nook: its first fish.
+    /// By subcell: its first fish.
     first: [u8; SUBCELLS],
-    /// By flock.
+    /// By cluster.
     cells: [GridCell; CHUNK_FISH],
     unsorted: [Fish; CHUNK_FISH],
 }
@@ -121,8 +122,7 @@ impl CellSorter {
         }
     }
 
-    /// Sorts a tribe into flocks, for which there must be as much room as for its fish, and gives
-    /// their number.
+    /// Sorts a chunk into clusters, and returns how many. `clusters` must be as long as the chunk.
     #[inline(never)]
     pub fn sort<L: SimdOps>(
         &mut self,

@@ -1,4 +1,4 @@
-//! A rock, a hull or a threat, and how flocks and single fish turn away from it.
+//! A rock, a hull or a threat, and how clusters and single fish turn away from it.
 
 use glam::IVec3;
 
@@ -7,11 +7,11 @@ use super::fish::{Fish, speed, units};
 use super::lanes::{Pair, SimdOps, Triple, sqrt};
 use super::repulsion::{RejectPlane, Repulsion};
 
-/// A flock starts to turn this far from something solid.
+/// A cluster starts to turn this far from something solid.
 const TURN_DISTANCE: i32 = units(3.5);
 /// A fish is pushed from this far.
 const SOLID_REACH: i32 = units(1.3);
-/// How much sooner than its fish a flock heeds something solid.
+/// How much sooner a cluster turns than its fish are pushed.
 pub(super) const TURN_MARGIN: i32 = TURN_DISTANCE - SOLID_REACH;
 /// No fish's middle comes closer than this to something solid: half a body, and more than a hull
 /// closes between two steps.
@@ -46,7 +46,7 @@ impl HazardKind {
     }
 }
 
-/// A capsule in 16 bits, made ready for many questions.
+/// A capsule in 16-bit fixed point, with what its queries need precomputed.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub(super) struct Hazard {
@@ -57,14 +57,14 @@ pub(super) struct Hazard {
     repulsion: Repulsion,
 }
 
-/// Where a point is from a hazard's axis.
+/// A point's offset and distance from a hazard's axis.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct AxisOffset {
     away: Triple,
     distance: i32,
 }
 
-/// What turns a vector of this length into a direction, out of 2^12.
+/// The factor that turns a vector of this length into a direction, out of 2^12.
 #[inline(always)]
 fn inverse(length: i32) -> i32 {
     ((1 << (2 * UNIT_BITS)) as f32 / (length + 1) as f32) as i32
@@ -91,7 +91,6 @@ impl Hazard {
         (hazard, [a.min(b) - reach, a.max(b) + reach])
     }
 
-    /// Where a flock is from the axis.
     #[inline(always)]
     pub fn axis_offset<L: SimdOps>(&self, cluster: &Cluster) -> AxisOffset {
         let away = self.offset_from_axis::<L>(cluster.centre());
@@ -107,13 +106,13 @@ impl Hazard {
             .offset_from_axis::<L>(place.minus::<L>(self.repulsion.middle))
     }
 
-    /// How far the point of a bearing is from where fish are pushed.
+    /// How far a point is outside the space in which fish are pushed.
     #[inline(always)]
     pub fn gap(&self, axis_offset: &AxisOffset) -> i32 {
         axis_offset.distance - i32::from(self.reach)
     }
 
-    /// Bends a flock's course along the skin of something solid, the more the closer it is.
+    /// Bends a cluster's course along the surface of something solid, the more the closer it is.
     #[inline(always)]
     pub fn deflect(&self, axis_offset: AxisOffset, cluster: &mut Cluster) {
         let urgency = i32::from(self.radius) + TURN_DISTANCE - axis_offset.distance;
@@ -131,7 +130,7 @@ impl Hazard {
         self.kind == HazardKind::Threat
     }
 
-    /// Pushes away each fish of a flock that is within reach, and moves out any that is inside.
+    /// Pushes away each fish of a cluster that is within reach, and moves out any that is inside.
     #[inline(always)]
     pub fn repel<L: SimdOps>(
         &self,
@@ -139,7 +138,7 @@ impl Hazard {
         cluster: &mut Cluster,
         axis_offset: &AxisOffset,
     ) {
-        // The plane that touches its reach nearest the flock.
+        // The plane that touches the hazard's reach on the cluster's side.
         let offset = cluster.centre().minus::<L>(self.repulsion.middle);
         let beyond = self.gap(axis_offset).wrapping_mul(axis_offset.distance);
         let plane = RejectPlane {
@@ -171,7 +170,7 @@ impl Hazard {
             way_out.y = way_out.y.abs();
         }
         if distance < SKIN / 4 {
-            // On the axis, any way is as good as another, save along it.
+            // On the axis itself, any direction at right angles to it will do.
             let IVec3 { x, z, .. } = self.repulsion.half().widen();
             way_out.xz = Pair::new(z >> 1 | 1, -x >> 1);
         }

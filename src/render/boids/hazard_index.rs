@@ -1,4 +1,4 @@
-//! All the hazards in and around the box, and which of them are near a flock.
+//! A spatial index of the hazards in and around the box, which finds those near a cluster.
 
 use glam::IVec3;
 
@@ -14,7 +14,7 @@ const HAZARD_RANGE: i32 = units(BOX_M / 2.0 + 2.0);
 const ROCK_REFRESH_DISTANCE: i32 = units(3.0);
 /// How far the wash of a boat reaches beyond each end of its hull.
 const WASH_M: f32 = 4.0;
-/// Hazards whose bits share a word.
+/// A bank is this many hazards, whose bits share a word.
 const BANK: usize = u32::BITS as usize;
 const MOVER_BANKS: usize = (2 * MAX_HULLS + MAX_THREATS).div_ceil(BANK);
 const ROCK_BANKS: usize = MAX_ROCKS.div_ceil(BANK);
@@ -24,18 +24,18 @@ const MAX_PIECES: i32 = 16;
 const SLAB_BITS: u32 = 11;
 const SLABS: usize = 1 << (16 - SLAB_BITS);
 
-/// What fish avoid.
+/// Everything that fish avoid.
 #[derive(Clone, Debug)]
 pub(super) struct HazardIndex {
     pub rocks: HazardSet<ROCK_BANKS>,
     /// Hulls, their wash, and threats, listed afresh at each tick.
     pub movers: HazardSet<MOVER_BANKS>,
-    /// Where the box is from the middle of the rocks' slabs.
+    /// The offset of the box from the middle of the rocks' slabs.
     pub drift: Triple,
     has_rocks: bool,
 }
 
-/// Some hazards, filed so that six words say which of them reach into any box.
+/// Hazards, indexed so that six words for each bank say which of them overlap any box.
 #[derive(Clone, Debug)]
 pub(super) struct HazardSet<const BANKS: usize> {
     all: Box<[[Hazard; BANK]; BANKS]>,
@@ -45,13 +45,13 @@ pub(super) struct HazardSet<const BANKS: usize> {
     centre: IVec3,
 }
 
-/// By axis and slab, a bit for each hazard.
+/// By axis and slab, a bit for each hazard of a bank.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 struct Bank {
-    /// It starts in this slab or an earlier one.
+    /// The hazard starts in this slab or an earlier one.
     starts_by: [[u32; SLABS]; 3],
-    /// It ends in this slab or a later one.
+    /// The hazard ends in this slab or a later one.
     ends_from: [[u32; SLABS]; 3],
 }
 
@@ -65,7 +65,7 @@ impl HazardIndex {
         }
     }
 
-    /// Brings the chart up to date for a box at `centre`.
+    /// Brings the index up to date for a box at `centre`.
     pub fn update(&mut self, surroundings: &Surroundings, centre: IVec3) {
         if !self.has_rocks
             || (centre - self.rocks.centre).abs().max_element() > ROCK_REFRESH_DISTANCE
@@ -135,7 +135,7 @@ impl<const BANKS: usize> HazardSet<BANKS> {
         self.count.div_ceil(BANK)
     }
 
-    /// Takes one hazard out of a bank's `bits`.
+    /// Removes one set bit from `bits`, and returns its hazard.
     #[inline(always)]
     pub fn take(&self, bank: usize, bits: &mut u32) -> Option<&Hazard> {
         let bit = bits.checked_ilog2()?;
@@ -148,7 +148,8 @@ impl<const BANKS: usize> HazardSet<BANKS> {
         (self.count, self.centre) = (0, centre);
     }
 
-    /// Adds what fits of a capsule, and is within `half_extent` of the centre along every axis.
+    /// Adds a capsule, in pieces if it is long. Pieces beyond `half_extent` of the centre, or
+    /// beyond the capacity, are dropped.
     fn add(&mut self, capsule: &Capsule, kind: HazardKind, half_extent: i32) {
         let [a, b] = [capsule.a, capsule.b].map(to_units);
         let axis = (b - a).as_vec3();
@@ -184,7 +185,8 @@ impl<const BANKS: usize> HazardSet<BANKS> {
         }
     }
 
-    /// Carries each bit from the slab that it was set in to the edge of the box.
+    /// Call after the last `add`. Spreads each bit from the slab that it was set in to the edge of
+    /// the box.
     fn finish(&mut self) {
         let carry = |bits: u32, slab: &mut u32| {
             *slab |= bits;

@@ -1,10 +1,10 @@
-//! The school: thousands of boids in a box that travels with the camera and wraps.
+//! The fish: thousands of boids in a box that travels with the camera and wraps. They never affect
+//! play.
 //!
-//! The fish are divided into *tribes*, each of one species and small enough for the data cache.
-//! Every tick all fish move, and half of the tribes steer. Now and then a tribe is sorted into the
-//! cells of a shifting grid; its fish in one cell are a *flock*, which aligns, coheres and avoids
-//! things together. A *shoal* is what the player sees, and is stored nowhere. `docs/school.md` has
-//! more.
+//! The fish are divided into *chunks*, each of one species and small enough for the data cache.
+//! Every tick all fish move, and half of the chunks steer. Now and then a chunk is sorted into the
+//! cells of a shifting grid; its fish in one cell are a *cluster*, which aligns, coheres and avoids
+//! things together. A *shoal* is what the player sees, and is stored nowhere.
 
 #[cfg(target_arch = "arm")]
 mod armv6;
@@ -64,11 +64,11 @@ pub const UNITS_PER_M: f32 = 1024.0;
 pub const BOX_M: f32 = 65536.0 / UNITS_PER_M;
 /// Each fish steers once in this many ticks.
 pub const TICKS_PER_STEP: u32 = 2;
-/// The most rocks in and around the box that fish heed.
+/// The most rocks in and around the box that fish avoid.
 pub const MAX_ROCKS: usize = 128;
-/// The most hulls that fish heed.
+/// The most hulls that fish avoid.
 pub const MAX_HULLS: usize = 8;
-/// The most threats that fish heed.
+/// The most threats that fish flee.
 pub const MAX_THREATS: usize = 24;
 
 /// From the middle of the box to a side.
@@ -101,12 +101,11 @@ pub struct Surroundings<'a> {
 #[derive(Clone, Debug)]
 pub struct School {
     fish: Vec<Fish>,
-    /// A tribe's flocks start at the same index as its fish.
+    /// A chunk's clusters start at the same index as its fish.
     clusters: Vec<Cluster>,
     chunks: Vec<FishChunk>,
-    /// How many of the first tribes are in the water. The others cost nothing.
+    /// How many of the first chunks are in the water. The others cost nothing.
     active_chunks: usize,
-    /// How many fish are wanted.
     target_count: usize,
     steering: Box<Steering>,
     hazards: HazardIndex,
@@ -148,7 +147,7 @@ impl School {
     }
 
     /// Asks for `count` fish, or as many as the school has room for. Fish fade out or in over half
-    /// a second, in whole tribes of up to 128, and any count but 0 keeps a tribe of each species.
+    /// a second, in whole chunks of up to 128, and any count but 0 keeps a chunk of each species.
     pub fn set_target_count(&mut self, count: usize) {
         self.target_count = count.min(self.fish.len());
     }
@@ -243,10 +242,10 @@ impl School {
         }
     }
 
-    /// Takes the school a tick nearer to the size that is wanted.
+    /// Fades chunks in or out by a tick, towards the target count.
     fn update_population(&mut self, habitat: &dyn Habitat) {
         let wanted = self.wanted_chunks();
-        // One tribe returns in a tick, since laying it out costs more than steering it.
+        // One chunk returns in a tick, since spawning it costs more than steering it.
         if self.active_chunks < wanted {
             let (chunk, centre) = (&mut self.chunks[self.active_chunks], self.centre);
             chunk.fade = RETURN_FADE;
@@ -263,7 +262,7 @@ impl School {
             );
             self.active_chunks += 1;
         }
-        // No tribe is fainter than one after it.
+        // No chunk is fainter than one after it.
         for (index, chunk) in self.chunks[..self.active_chunks]
             .iter_mut()
             .enumerate()
@@ -283,7 +282,7 @@ impl School {
         }
     }
 
-    /// Sorts every tribe into flocks, after its fish have been put somewhere else.
+    /// Sorts every chunk into clusters, after its fish have been moved.
     fn regroup(&mut self) {
         let grid = ShiftingGrid::for_round(self.ticks / TICKS_PER_STEP / STEPS_PER_ROUND);
         for chunk in &mut self.chunks[..self.active_chunks] {
@@ -306,7 +305,7 @@ impl School {
             spawn::scatter(chunk, fish, &volume, step, &mut self.rng);
         }
 
-        // One step takes the fish out of whatever they were put in.
+        // One step takes the fish out of any rock that they spawned in.
         for _ in 0..TICKS_PER_STEP {
             self.advance::<L>(surroundings);
         }

@@ -9,7 +9,7 @@ use super::lanes::{Pair, SimdOps, Triple, scale};
 pub(super) const RINGS: usize = 64;
 /// A dot product with [`Repulsion::projection_xz`] is 2 to this power at the axis's end.
 pub(super) const PROJECTION_BITS: u32 = 23;
-/// A shorter half axis would overflow the gauge, and counts as none.
+/// A shorter half axis would overflow the projection, and counts as none.
 const MIN_HALF_LENGTH: f32 = 260.0;
 /// A profile's low lanes are out of 2 to this power.
 const PROFILE_BITS: u32 = 11;
@@ -43,7 +43,8 @@ const fn profile(steepness: i32, fright: i32) -> Profile {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(super) struct Repulsion {
-    /// Along the axis, and the shorter the longer that is.
+    /// Projects an offset onto the axis: it points along the axis, and is inversely proportional to
+    /// its length.
     projection_xz: Pair,
     projection_y: i16,
     /// From the middle to one end.
@@ -52,7 +53,7 @@ pub(super) struct Repulsion {
     /// Rings in a square unit, out of 2^32.
     pub rings: u32,
     pub profile: &'static Profile,
-    /// Turns the profile into what to scale the way from the axis by.
+    /// Turns a profile's entry into the factor for the offset from the axis.
     pub gain: i32,
     /// A fish within this many rings may be touching it.
     pub skin_rings: u32,
@@ -60,18 +61,19 @@ pub(super) struct Repulsion {
     pub middle: Triple,
 }
 
-/// A plane that has all of a push's reach behind it, so that one dot product clears most fish.
+/// A plane that has all of a repulsion's reach behind it, so that one dot product rejects most
+/// fish.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(super) struct RejectPlane {
     pub normal: Triple,
-    /// The normal's dot product with the way to the plane from the push's middle.
+    /// The normal's dot product with the offset from the repulsion's middle to the plane.
     pub limit: i32,
 }
 
 impl Repulsion {
-    /// A push that adds up to `strength` to a fish's velocity in a step, within `reach` of the axis
-    /// from `a` to `b`. It notices any fish within `skin`.
+    /// Adds up to `strength` to a fish's velocity in a step, within `reach` of the axis from `a` to
+    /// `b`. It reports any fish within `skin`.
     #[inline(always)]
     pub fn new(
         [a, b]: [IVec3; 2],
@@ -87,7 +89,7 @@ impl Repulsion {
         };
         let per_reach = 1.0 / reach as f32;
         let rings = RINGS as f32 * per_reach * per_reach;
-        // So that it grows over about a metre.
+        // The push rises to its full strength over about a metre.
         let steepness = usize::from(reach > units(3.0)) + usize::from(reach > units(6.0));
         Self {
             projection_xz: Pair::new(projection.x, projection.z),
@@ -109,7 +111,7 @@ impl Repulsion {
         Triple { xz, y }
     }
 
-    /// Where a point is from the axis, given where it is from the middle.
+    /// A point's offset from the axis, given its offset from the middle.
     #[inline(always)]
     pub fn offset_from_axis<L: SimdOps>(&self, offset: Triple) -> Triple {
         let (xz, y) = (self.projection_xz, self.projection_y);

@@ -12,7 +12,7 @@ pub(super) const SEPARATION_RANGE_BITS: u32 = 20;
 pub(super) const SEPARATION_STEP_BITS: u32 = 14;
 /// What two fish that touch add to each other's speed in a step.
 const TOUCHING_PUSH: i32 = speed(0.16);
-/// How many different whims the fish have at one time.
+/// How many different offsets from their cluster's centre the fish aim for at one time.
 pub(super) const JITTERS: usize = 16;
 
 /// By squared distance: what turns the offset between two fish into a push, out of 65,536. The
@@ -29,7 +29,7 @@ pub(super) static SEPARATION: [i32; 1 << (SEPARATION_RANGE_BITS - SEPARATION_STE
     table
 };
 
-/// Moves a whole tribe on by a step, and separates each fish from those next to it in the order and
+/// Moves a whole chunk on by a step, and separates each fish from those next to it in memory and
 /// those `FAR` places away. Each pair is measured once and pushed both ways.
 #[inline(never)]
 pub(super) fn swim_and_separate<L: SimdOps, const FAR: usize>(chunk: &mut [Fish]) {
@@ -65,16 +65,16 @@ fn swim_clear<L: SimdOps, const OTHERS: usize>(fish: &mut Fish, others: [&mut Fi
     *fish = own;
 }
 
-/// What a flock has in common.
+/// The mean position and velocity of a cluster's fish.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ClusterMean {
     /// Modulo the box.
     pub position: IVec3,
-    /// Level: a flock chooses its climb afresh at each step.
+    /// Horizontal only: a cluster chooses its climb afresh at each step.
     pub velocity: Pair,
 }
 
-/// The mean of a flock of one fish or more.
+/// The cluster must have at least one fish.
 #[inline(never)]
 pub(super) fn mean<L: SimdOps>(cluster: &[Fish]) -> ClusterMean {
     let (first, others) = (&cluster[0], &cluster[1..]);
@@ -95,7 +95,7 @@ pub(super) fn mean<L: SimdOps>(cluster: &[Fish]) -> ClusterMean {
     }
 }
 
-/// Moves the fish on one side of a flock to the other party.
+/// Moves the fish on one side of a cluster to the other party.
 #[inline(never)]
 pub(super) fn split(cluster: &mut [Fish], mean: &ClusterMean) {
     for fish in cluster {
@@ -106,8 +106,8 @@ pub(super) fn split(cluster: &mut [Fish], mean: &ClusterMean) {
     }
 }
 
-/// Alignment with a flock's course, and cohesion towards its centre. Gives the squared distance from
-/// there to the farthest fish.
+/// Alignment with a cluster's course, and cohesion towards its centre. Returns the squared distance
+/// from there to the farthest fish.
 #[inline(never)]
 pub(super) fn steer<L: SimdOps>(
     fish: &mut [Fish],

@@ -1,4 +1,4 @@
-//! Lays a tribe out as ready-made shoals, so that the first frame already looks alive.
+//! Spawns a chunk as ready-made shoals, so that the first frame already looks alive.
 
 use glam::{IVec3, Vec3};
 
@@ -14,7 +14,7 @@ const LARGEST_SHOAL: usize = 38;
 /// The water that each fish of a new shoal has to itself.
 const ROOM_M3: f32 = 0.6;
 
-/// Places every fish of a tribe anew.
+/// Places every fish of a chunk anew.
 pub(super) fn scatter(
     chunk: &mut FishChunk,
     mut fish: &mut [Fish],
@@ -24,7 +24,7 @@ pub(super) fn scatter(
 ) {
     chunk.cluster_count = 0;
     let wander_params = chunk.wander_params(step);
-    // An odd stride gives each fish a quirk of its own, and spreads them evenly.
+    // An odd stride gives each fish an id of its own, and spreads the ids evenly.
     let mut id = rng.next_u32() as u8;
     let mut spots = BallPoints(IVec3::ZERO);
     while !fish.is_empty() {

@@ -1,4 +1,4 @@
-//! One tribe's steering step: its fish keep apart, follow their flocks, and avoid what is near.
+//! One chunk's steering step: its fish keep apart, follow their clusters, and avoid what is near.
 
 use super::chunk::FishChunk;
 use super::cluster::{Cluster, Radius};
@@ -11,17 +11,17 @@ use super::lanes::{Pair, SimdOps, Triple, sqrt};
 use super::rules::JITTERS;
 use super::water::SwimVolume;
 
-/// In a round of this many steps, each tribe regroups once.
+/// In a round of this many steps, each chunk regroups once.
 pub(super) const STEPS_PER_ROUND: u32 = 8;
-/// A flock keeps a course for this many steps.
+/// A cluster keeps a course for this many steps.
 pub(super) const STEPS_PER_COURSE: u32 = 4;
-/// How far a flock's centre goes, at 4 m/s, before it sets another course. A faster one may enter
+/// How far a cluster's centre goes, at 4 m/s, before it sets another course. A faster one may enter
 /// the margin in which fish are pushed, but that is wider than it can cross.
 pub(super) const LEEWAY: i32 = units(0.4);
-/// The most rocks that push the fish of one flock, and the most hulls and washes.
+/// The most rocks that push the fish of one cluster, and the most hulls and washes.
 const NEAR_HAZARDS: u32 = 6;
 
-/// What all tribes share during one tick.
+/// What all chunks share during one tick.
 pub(super) struct StepContext<'a> {
     pub step: u32,
     pub grid: ShiftingGrid,
@@ -32,7 +32,7 @@ pub(super) struct StepContext<'a> {
     pub jitters: [Pair; JITTERS],
 }
 
-/// The working memory of steering, which every tribe reuses so that it stays in the cache.
+/// The working memory of steering, which every chunk reuses so that it stays in the cache.
 #[derive(Clone, Debug)]
 pub(super) struct Steering {
     pub sorter: CellSorter,
@@ -47,7 +47,7 @@ impl Steering {
         }
     }
 
-    /// Moves a tribe's fish on by a step and steers them.
+    /// Moves a chunk's fish on by a step and steers them.
     #[inline(never)]
     pub fn step<L: SimdOps>(
         &mut self,
@@ -100,8 +100,9 @@ impl Steering {
     }
 }
 
-/// Keeps a flock from hulls and their wash, and has it flee the threat that it is deepest in. `near`
-/// are those of the first bank. A course that `is_fresh` has yet to be bent round anything.
+/// Keeps a cluster from hulls and their wash, and has it flee the threat that it is deepest in.
+/// `near` has the nearby hazards of the first bank. A course that `is_fresh` has yet to be bent
+/// round anything.
 #[inline(never)]
 fn avoid_movers<L: SimdOps>(
     fish: &mut [Fish],
@@ -149,7 +150,7 @@ fn avoid_rocks<L: SimdOps>(
         .centre()
         .minus::<L>(context.middle)
         .saturating_plus::<L>(*drift);
-    // Far enough that the flock can swell a little before it has to look again.
+    // Far enough that the cluster can swell a little before it has to look again.
     let range = (cluster.radius.units() + 2 * LEEWAY).clamp(TURN_MARGIN, 0x7fff);
     let (mut room, mut left) = (range, NEAR_HAZARDS);
     for bank in 0..rocks.bank_count() {

@@ -1,5 +1,5 @@
-//! A made-up sea, with a cruise through it, in which the tests and the bench try the school. It is
-//! as rough and as rocky as a map may be, and does not change when the maps do.
+//! A made-up sea, and a scripted cruise through it, for tests and benchmarks of the fish. It is as
+//! rough and as rocky as a map may be, and does not change when the maps do.
 
 use glam::{IVec3, Vec3};
 
@@ -23,7 +23,6 @@ pub struct TestSea {
 }
 
 impl TestSea {
-    /// The tank of this seed.
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::new(seed, "tank");
         let mut sea = Self {
@@ -78,7 +77,6 @@ impl Habitat for TestSea {
 /// One tick of a cruise through a [`TestSea`].
 #[derive(Clone, Debug)]
 pub struct CruiseTick {
-    /// Where the camera is.
     pub camera: Vec3,
     /// The way it looks, which is level.
     pub forward: Vec3,
@@ -168,7 +166,8 @@ pub fn pack_into_a_ball(school: &mut School, radius_m: f32) {
     school.regroup();
 }
 
-/// Strews the fish across the box, heading every way: the worst case for work done once a flock.
+/// Strews the fish across the box, heading every way: the worst case for work that is done once for
+/// each cluster.
 pub fn strew(school: &mut School) {
     let mut roll = || school.rng.next_u32() as i32 >> 16;
     for fish in &mut school.fish {

@@ -14,9 +14,9 @@ const CEILING: i32 = units(-1.6);
 const FLOOR_SKIN: i32 = units(0.4);
 /// Within this of either limit a fish is pushed back, so that it seldom has to be stopped.
 const CUSHION: i32 = units(0.6);
-/// How far the middle of a flock likes to be from either limit.
+/// How far the middle of a cluster likes to be from either limit.
 const CLEARANCE: i32 = units(2.4);
-/// How far above or below the box's centre a flock likes to be, at most.
+/// How far above or below the box's centre a cluster likes to be, at most.
 const HALF_COLUMN: i32 = units(22.0);
 
 /// The box and what bounds the water in it.
@@ -30,7 +30,7 @@ pub(super) struct SwimVolume<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WaterColumn {
     floor: i32,
-    /// The heights between which a flock likes to be.
+    /// The heights between which a cluster likes to be.
     pub low: i32,
     high: i32,
 }
@@ -42,7 +42,8 @@ impl WaterColumn {
         (self.low + (((self.high - self.low).clamp(0, 0xffff) * share) >> WAVE_BITS)).min(self.high)
     }
 
-    /// The radius of the largest flock at `height` that need not be [confined](Water::confine).
+    /// The radius of the largest cluster at `height` that need not be
+    /// [confined](SwimVolume::confine).
     #[inline(always)]
     pub fn clearance_at(&self, height: i32) -> i32 {
         let below = (height - self.floor - FLOOR_SKIN - CUSHION).min(HALF_BOX);
@@ -73,7 +74,7 @@ impl SwimVolume<'_> {
         }
     }
 
-    /// The height to move a flock to, if wrapping has left it in the air or under the seabed.
+    /// The height to move a cluster to, if wrapping has left it in the air or under the seabed.
     #[inline(always)]
     pub fn rescue_height(&self, height: i32, column: &WaterColumn) -> Option<i32> {
         if height < 0 && height > column.floor - units(1.0) {
@@ -89,7 +90,7 @@ impl SwimVolume<'_> {
         Some(rescued.min(CEILING - CLEARANCE))
     }
 
-    /// Keeps each fish of a flock between seabed and surface.
+    /// Keeps each fish of a cluster between seabed and surface.
     #[inline(never)]
     pub fn confine<L: SimdOps>(&self, fish: &mut [Fish], cluster: &mut Cluster) {
         let (centre, radius) = (
@@ -120,7 +121,7 @@ impl SwimVolume<'_> {
         for fish in cluster {
             let offset = fish.position().minus::<L>(middle);
             let above = clearance + i32::from(offset.y);
-            // Asking for the seabed is dear, and needless above the highest that it can be.
+            // Looking up the seabed is slow, and needless above the highest that it can be.
             if above < 0 || (above as u32).pow(2) < L::add_dot(0, offset.xz, offset.xz) as u32 {
                 let place = *centre + offset.widen();
                 is_moved |= fend_off(fish, place.y - self.floor_under(place) - FLOOR_SKIN, 1);

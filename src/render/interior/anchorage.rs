@@ -1,4 +1,4 @@
-//! Where a submarine lies at anchor while it is robbed, and the fish that school round it.
+//! Where the submarine lies at anchor during a heist, and the fish that school round it.
 
 use glam::{Vec2, Vec3};
 
@@ -27,7 +27,7 @@ pub struct Anchorage {
 }
 
 impl Anchorage {
-    /// As many as fill the portholes, at half the usual cost.
+    /// Enough to fill the portholes, at half the usual cost.
     pub const FISH: usize = 2048;
 
     /// Reads a map, and anchors in clear water where both the surface and the seabed are in sight.
@@ -43,7 +43,7 @@ impl Anchorage {
             Vec3::new(spot.x, height_m, spot.y)
         });
         let mut middles: Vec<_> = middles.collect();
-        // The tour keeps to what is worth seeing.
+        // Prefer spots near the map's tour, which passes what is worth seeing.
         middles.sort_by_key(|at| {
             let (clearance_m, depth_m) = (at.y - world.seabed.height(at.x, at.z), -at.y);
             (at.distance(wanted) + 12.0 * (depth_m + 2.0 * (CLEARANCE_M - clearance_m))) as i32
@@ -60,18 +60,17 @@ impl Anchorage {
         })
     }
 
-    /// Its fish.
     pub fn school(&self) -> &School {
         &self.school
     }
 
-    /// From the coming tick, has so many fish swim or rest.
+    /// Sets how many fish there are, and whether they stop moving, from the next tick.
     pub fn apply_lod(&mut self, fish: usize, fish_paused: bool) {
         self.school.set_target_count(fish);
         self.fish_paused = fish_paused;
     }
 
-    /// Moves the waves and the fish on.
+    /// Advances the waves and the fish by a tick.
     pub fn tick(&mut self) {
         self.tick = self.tick.wrapping_add(1);
         if !self.fish_paused {

@@ -1,4 +1,5 @@
-//! The atlas: for each ink, a tile of the palette's nearest colours to it in every light.
+//! Builds the palette atlas: each flat colour gets a tile, which holds the palette's nearest colour
+//! to it under every light.
 
 use glam::{IVec3, Vec2};
 
@@ -8,27 +9,26 @@ use crate::gpu::frame::{Sampled, TextureFilter, TextureFormat, Wrap};
 use crate::render::{GpuResources, Image};
 
 const TILES_ACROSS: usize = 16;
-/// Past this many, a new colour is drawn with the nearest ink that there is.
+/// Past this many, a new colour shares the tile of the nearest existing one.
 const MAX_TILES: usize = 1024;
-/// The texels that are searched for in one tick of loading.
+/// How many texels' nearest colours are searched for in one tick of loading.
 const TEXELS_PER_TICK: usize = 4096;
 
-/// A colour's tile: its column and row.
+/// The column and row of a flat colour's tile in the atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PaletteTile(pub [u8; 2]);
 
-/// The colours that some meshes are drawn in.
+/// The flat colours that some meshes use, in the order of their tiles.
 #[derive(Clone, Debug, Default)]
 pub struct TileColours(Vec<[u8; 4]>);
 
 impl TileColours {
-    /// The colour of an ink.
     pub fn colour(&self, PaletteTile([column, row]): PaletteTile) -> Colour {
         let index = usize::from(row) * TILES_ACROSS + usize::from(column);
         Colour::hex(u32::from_be_bytes(self.0[index]) >> 8)
     }
 
-    /// The ink of a colour, which is added if it is new.
+    /// The tile for a colour, which is added if it is new.
     pub fn tile_for(&mut self, colour: Colour) -> PaletteTile {
         let wanted = colour.opaque();
         let known = self.0.iter().rposition(|&ink| ink == wanted);
@@ -46,8 +46,8 @@ impl TileColours {
     }
 }
 
-/// Where a colour lies in the space that nearness is measured in: its lightness, and how far its
-/// red and its blue stand from that.
+/// Converts a colour to the space in which distances are measured: lightness, and how far red and
+/// blue differ from it.
 fn to_perceptual([red, green, blue, _]: [u8; 4]) -> IVec3 {
     let [red, green, blue] = [red, green, blue].map(i32::from);
     let lightness = (77 * red + 150 * green + 29 * blue) >> 8;
@@ -67,7 +67,7 @@ impl SortedPalette {
         Self(all)
     }
 
-    /// The palette's nearest colour.
+    /// The palette's nearest colour to `colour`.
     pub fn nearest(&self, colour: Colour) -> Rgb {
         let wanted = to_perceptual(colour.opaque());
         let (darker, lighter) = (self.0).split_at(self.0.partition_point(|it| it.0.x < wanted.x));
@@ -84,14 +84,13 @@ impl SortedPalette {
         best.1
     }
 
-    /// The same, as a texel.
+    /// [`nearest`](Self::nearest), as an opaque texel.
     pub fn texel(&self, colour: Colour) -> [u8; 4] {
         let [red, green, blue] = self.nearest(colour);
         [red, green, blue, 255]
     }
 }
 
-/// An atlas that the GPU holds.
 #[derive(Clone, Copy, Debug)]
 pub struct PaletteAtlas {
     pub texture: Sampled,
@@ -99,7 +98,7 @@ pub struct PaletteAtlas {
     pub uniforms: [[f32; 4]; 2],
 }
 
-/// An atlas in the making.
+/// Fills an atlas over several ticks.
 #[derive(Debug)]
 pub struct AtlasBuilder {
     image: Image,
@@ -109,7 +108,7 @@ pub struct AtlasBuilder {
 }
 
 impl AtlasBuilder {
-    /// Starts one for these inks, with tiles of a size. Both sides are powers of two.
+    /// Both sides of a tile must be powers of two.
     pub fn new(tiles: &TileColours, palette: &SortedPalette, tile: [usize; 2]) -> Self {
         let rows = tiles.0.len().div_ceil(TILES_ACROSS) * tile[1];
         let size = [TILES_ACROSS * tile[0], rows.next_power_of_two().max(8)];
@@ -123,8 +122,8 @@ impl AtlasBuilder {
         }
     }
 
-    /// Fills some more tiles, and gives the atlas once all are full. `shade` is the true colour of
-    /// an ink at a place in its tile, from 0 to 1 each way.
+    /// Fills some more tiles, and returns the atlas once all are full. `shade` gives the
+    /// unquantised colour at a position in a tile, from 0 to 1 each way.
     pub fn build_step(
         &mut self,
         tiles: &TileColours,

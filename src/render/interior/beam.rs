@@ -1,4 +1,5 @@
-//! Beams of light. A blend would leave the palette, so each pixel of one is wholly there or not.
+//! Beams of light. Blending would leave the palette, so a beam is dithered: each pixel is fully
+//! drawn or not at all.
 
 use glam::Vec3;
 
@@ -23,7 +24,7 @@ pub fn dither_texture(resources: &mut GpuResources) -> Sampled {
     ))
 }
 
-/// What a beam is drawn with. Its pass's uniforms are the atlas's.
+/// A pass of beams takes the atlas's uniforms.
 pub fn draw_state(atlas: &PaletteAtlas, dither: Sampled) -> DrawState {
     DrawState(
         Program::Beam,
@@ -32,8 +33,8 @@ pub fn draw_state(atlas: &PaletteAtlas, dither: Sampled) -> DrawState {
     )
 }
 
-/// A shape as a beam, with the share of pixels that it covers at each point. Each of its triangles
-/// will have one depth, so they are cut in four, and share no corners.
+/// Turns a mesh into a beam. `density` is the share of pixels covered at a point. The shader gives
+/// each triangle one depth, so each is cut in four and shares no vertices.
 pub fn from_shape(shape: &PaletteMesh, density: impl Fn(Vec3) -> f32) -> PaletteMesh {
     let mut beam = PaletteMesh::default();
     for triangle in &shape.triangles {

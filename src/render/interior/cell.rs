@@ -1,7 +1,9 @@
-//! One room or one bay of the passage as a single mesh, which every dressing of the floor shares.
+//! A cell is one room, or one bay of the passage, as a single mesh that day, night and memory
+//! share.
 //!
-//! The mesh has everything where it was inspected. Neighbours that are in sight and unchanged take
-//! one draw between them, and whatever has moved is drawn from the same triangles, moved.
+//! The mesh has every object where it stands by day. Adjacent pieces that are visible and unchanged
+//! take one draw between them. An object that has moved is drawn from the same triangles with a
+//! different transform.
 
 use std::ops::Range;
 
@@ -22,21 +24,20 @@ use crate::sim::heist::{Aabb2, Aabb3, Floor, LightRole, Prop, PropLayout, Room};
 
 /// Hidden triangles between two runs are drawn too if there are no more than this: it saves a draw.
 const BRIDGE_TRIANGLES: usize = 160;
-/// A player's room can pass the budget, since a sheet has two faces and a beam is cut finer. What is
-/// left over is for the guards.
+/// A player's room can exceed the budget, since a flat part gets two faces and a beam is
+/// subdivided. The triangles held back are for the guards.
 const MAX_FRAME_TRIANGLES: usize = BUDGET_TRIANGLES - 800;
 
-/// What a piece of a cell is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum PieceKind {
     Structure,
     /// One of the floor's objects.
     Object(usize),
-    /// The shadow under one.
+    /// The shadow under an object.
     Shadow(usize),
     /// A door's frame. Both cells have it, and the one on the viewer's side draws it.
     DoorFrame(usize),
-    /// Its leaf, likewise.
+    /// The sliding part of a door, which is shared in the same way.
     DoorLeaf(usize),
 }
 
@@ -44,11 +45,11 @@ enum PieceKind {
 struct CellPiece {
     kind: PieceKind,
     triangles: Range<usize>,
-    /// The box that holds it, in the floor's frame.
+    /// The bounding box, in the floor's space.
     extent: Aabb3,
 }
 
-/// What may differ from the inspection.
+/// The state that a cell is drawn in.
 #[derive(Clone, Copy)]
 pub struct CellContext<'a> {
     pub camera: &'a StereoCamera,
@@ -56,45 +57,42 @@ pub struct CellContext<'a> {
     pub layout: &'a PropLayout,
     /// How far open each door is, from 0 to 1.
     pub doors: &'a [f32],
-    /// An object that the viewer is inside.
+    /// The object that the viewer is hiding in, which is not drawn.
     pub inside: Option<usize>,
-    /// What is to be drawn.
     pub filter: PieceFilter<'a>,
 }
 
-/// Which pieces to draw, given the other dressing of a cross-fade.
+/// Which pieces to draw. A cross-fade compares them with the other picture's layout.
 #[derive(Clone, Copy)]
 pub enum PieceFilter<'a> {
     All,
-    /// Those that stand the same there.
+    /// Those that stand the same in the other layout.
     Shared(&'a PropLayout),
-    /// The rest.
+    /// Those that differ from the other layout.
     Unshared(&'a PropLayout),
 }
 
-/// How a piece is to be drawn.
 enum PieceState {
     AsInspected,
     Moved(Affine3A),
     Hidden,
 }
 
-/// A room or a bay.
 #[derive(Clone, Debug)]
 pub struct Cell {
-    /// Its room, unless it is a bay.
+    /// `None` for a bay of the passage.
     pub room: Option<usize>,
-    /// Its inside.
+    /// The floor area inside its walls.
     pub bounds: Aabb2,
-    /// The objects that give it light.
+    /// The objects that light it: lamps first, then shafts from portholes.
     pub lights: Vec<usize>,
     mesh: GpuMesh,
     layers: [Vec<CellPiece>; 3],
 }
 
 impl Cell {
-    /// Builds a floor's cell: the rooms come first, and then the bays. `props` has the sketches of
-    /// each prop, by its index.
+    /// Builds the cell with this index: the rooms come first, and then the bays. `props` has each
+    /// prop's meshes, by the prop's index.
     pub fn new(
         floor: &Floor,
         index: usize,
@@ -116,7 +114,8 @@ impl Cell {
         }
         let placed = &floor.day_layout().objects;
         let origin = on_deck(bounds.centre());
-        // Round the room, so that what is in sight is mostly one run. What is not there comes last.
+        // Sorted round the room, so that what is visible is mostly one run of triangles. Objects
+        // that are absent by day come last.
         objects.sort_by_key(|&object| {
             let way = Vec3::from(placed[object].to_world.translation) - origin;
             (!placed[object].enabled, (bearing_of(way) * 100.0) as i32)
@@ -255,7 +254,7 @@ impl Cell {
         }
     }
 
-    /// The part of a strip that its glass is in, if any.
+    /// The part of `portal` that this cell's windows cover, if any is visible.
     pub fn window_bounds(
         &self,
         context: &CellContext,
@@ -278,7 +277,8 @@ impl Cell {
         panes.reduce(|all, pane| all.union(Some(pane)))
     }
 
-    /// Draws what shows of a layer in a strip, leaving out any object under `least_px` across.
+    /// Draws the part of a layer that is visible through `portal`, leaving out any object less than
+    /// `least_px` across.
     pub fn draw(
         &self,
         builder: &mut FrameBuilder,
@@ -333,12 +333,11 @@ impl Cell {
     }
 }
 
-/// Whether something stands upright on the deck.
 pub(super) fn stands_on_deck(to_world: &Affine3A) -> bool {
     to_world.translation.y.abs() < 0.001 && to_world.y_axis.xz().length_squared() < 1e-6
 }
 
-/// The pieces of a cell's shell, in its room's frame.
+/// The deck, walls and ceiling of a cell, in its room's space.
 fn structure_meshes(
     floor: &Floor,
     home: &Room,

@@ -1,4 +1,5 @@
-//! A floor from inside: which cells show through which doorways, their light, and the memory.
+//! Draws a floor from inside: which cells show through which doorways, their light, and the
+//! cross-fade to the memory.
 
 use std::ops::Range;
 
@@ -27,11 +28,13 @@ use crate::sim::heist::{Floor, PropLayout};
 
 /// The rooms, and a bay for each pair.
 const MAX_CELLS: usize = MAX_ROOMS + MAX_ROOMS / 2;
-/// Between these counts of triangles so far, a cell leaves out more and more of its smaller things.
+/// As the triangles drawn so far rise through this range, a cell leaves out more and more of its
+/// small objects.
 const LOD_TRIANGLES: [f32; 2] = [10_000.0, 15_000.0];
-/// Past this count it is left out whole. By then only slivers through far doors are left.
+/// Past this count a cell is left out whole. By then only slivers through far doors remain.
 const MAX_TRIANGLES: f32 = 16_500.0;
-/// With all detail shed, the farthest rooms leave out things, and beams, under so many pixels across.
+/// At the lowest detail, the farthest rooms leave out objects, and beams, under this many pixels
+/// across.
 const LOD_CUTOFF_PX: [f32; 2] = [40.0, 400.0];
 /// The most guards whose lamps light one cell.
 const MAX_GUARD_LAMPS: usize = 2;
@@ -39,39 +42,35 @@ const MAX_GUARD_LAMPS: usize = 2;
 /// What the player is doing, which shows at the edges of the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PlayerStance {
-    /// Standing.
     #[default]
     Upright,
-    /// Looking out through the slats of one of the floor's objects.
+    /// Looking out through the slats of the floor's object with this index.
     Hiding(usize),
     /// Lying on the deck under a blanket, with the feet ahead.
     Lying,
 }
 
-/// A moment aboard, as it is to be drawn.
+/// All the state that one picture of a floor is drawn from.
 #[derive(Clone, Copy)]
 pub struct InteriorView<'a> {
-    /// The view, in the floor's frame: see [`StereoCamera::indoors`].
+    /// In the floor's space: see [`StereoCamera::indoors`].
     pub camera: &'a StereoCamera,
-    /// The floor that the interior was built for.
+    /// Must be the floor that the renderer was built for.
     pub floor: &'a Floor,
-    /// How its objects stand now.
+    /// Where the floor's objects stand at this moment.
     pub layout: &'a PropLayout,
     /// How far open each door is, from 0 to 1.
     pub doors: &'a [f32],
-    /// Who patrols.
     pub guards: &'a [GuardFigure],
-    /// What the player is doing.
     pub stance: PlayerStance,
     /// How much of the picture is the memory, from 0 to 1. By day there is none.
     pub memory: f32,
     /// How far the prize has risen from its strongbox, from 0 to 1.
     pub prize: f32,
-    /// The sea outside.
     pub anchorage: &'a Anchorage,
 }
 
-/// The present or the memory.
+/// One side of a cross-fade: the present or the memory.
 type FadeSide<'a> = (&'a InteriorView<'a>, &'a AtlasState);
 
 impl<'a> InteriorView<'a> {
@@ -91,8 +90,8 @@ impl<'a> InteriorView<'a> {
 }
 
 impl InteriorRenderer {
-    /// Adds the steps that show a moment on the top screen, and then a HUD that is listed already.
-    /// `exterior` must have the same moods.
+    /// Draws a view on the top screen, and then the HUD's recorded draws. `exterior` must have been
+    /// loaded for the same palettes.
     pub fn draw(
         &self,
         builder: &mut FrameBuilder,
@@ -122,7 +121,8 @@ impl InteriorRenderer {
         passes.submit(builder, view.camera, hud);
     }
 
-    /// Lists a picture, mixed with up to a half of a second. The sea and the beams are the first's.
+    /// Lists the passes of a picture, mixed with at most a half of a second one. The sea and the
+    /// beams come from the first alone.
     fn list_passes(
         &self,
         builder: &mut FrameBuilder,
@@ -163,7 +163,7 @@ impl InteriorRenderer {
             )
         };
         let before = builder.triangle_count();
-        // Nothing is shed from the room that the player is in, or from one that they stand outside.
+        // Detail is never reduced in the player's own room, or in one that they stand just outside.
         let (detail, own_room) = (builder.detail, view.floor.room_at(camera.position.xz()));
         let farness = |cell: &Cell| {
             f32::from(cell.room != own_room) * ramp(gap_m(cell, camera.position.xz()), 1.5, 4.0)
@@ -190,7 +190,8 @@ impl InteriorRenderer {
             }
         }
 
-        // A guard is drawn with the cell that he is in. In a doorway, that is the nearer that shows.
+        // A guard is drawn with the cell that he is in. In a doorway, that is the nearer visible
+        // one.
         let shows_in = |index: usize, guard: &GuardFigure, reach_m: f32| {
             let home = seen.iter().position(|it| gap_m(it.0, guard.position) < 0.6);
             let (centre, half) = (
@@ -283,7 +284,7 @@ impl InteriorRenderer {
         }
     }
 
-    /// The cells that show, nearest first, and where.
+    /// The visible cells, nearest first, each with the part of the picture that it shows in.
     fn visible_cells(&self, view: &InteriorView) -> ArrayVec<(&Cell, PortalBounds), MAX_CELLS> {
         let (camera, portals) = (view.camera, room_portals(view));
         let seen = self.cells.iter().filter_map(|cell| {
@@ -349,7 +350,7 @@ impl InteriorRenderer {
     }
 }
 
-/// Where each room shows, and last the passage.
+/// Where each room shows in the picture. The last entry is the passage.
 type RoomPortals = [Option<PortalBounds>; MAX_ROOMS + 1];
 
 /// Follows the view through the doors that are open.
@@ -386,12 +387,12 @@ fn room_portals(view: &InteriorView) -> RoomPortals {
     portals
 }
 
-/// How far a point of the deck is from a cell.
+/// The distance from a point of the deck to a cell.
 fn gap_m(cell: &Cell, spot: Vec2) -> f32 {
     spot.distance(spot.clamp(cell.bounds.min, cell.bounds.max))
 }
 
-/// What the player sees of their own stance, and where.
+/// The slats or the blanket that the player sees, and where to draw it.
 fn stance_figure(view: &InteriorView) -> Option<(FigureKind, Affine3A)> {
     let camera = view.camera;
     match view.stance {

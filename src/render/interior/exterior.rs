@@ -1,4 +1,5 @@
-//! The sea round a berth, in a palette: through the portholes, and with the boat for the cutscenes.
+//! Draws the sea round an anchorage in palette colours: through the portholes, or with the boat in
+//! it for a cutscene.
 
 use std::ops::Range;
 
@@ -22,18 +23,18 @@ use crate::render::mesh::{GpuMesh, STEPS_PER_M, model_matrix};
 use crate::render::underwater::{FISH_SIGHT_M, FishRenderer, SeaLight};
 use crate::render::{FrameBuilder, GpuResources, Image, StereoCamera, shapes};
 
-/// Levels of light across a tile, and of fog up it.
+/// In texels: levels of brightness across a tile, and of fog up it.
 const TILE_SIZE: [usize; 2] = [8, 16];
-/// Where the fog hides all else.
+/// The distance at which the fog hides everything but the surface.
 const FOG_M: f32 = 54.0;
-/// The triangles that the ground and its growth may have, and the fish, through portholes.
+/// The triangle budgets of the seabed and of the fish, when seen through portholes.
 const PORTHOLE_TRIANGLES: [usize; 2] = [2000, 600];
 /// The same for a cutscene.
 const CUTSCENE_TRIANGLES: [usize; 2] = [9000, 2400];
 /// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.
 const PORTHOLE_DEPTH_SCALE: f32 = 100.0;
 
-/// The sea's colours in a mood.
+/// The sea's atlas and textures for one palette.
 #[derive(Debug)]
 struct SeaAtlasState {
     kind: PaletteKind,
@@ -41,18 +42,18 @@ struct SeaAtlasState {
     atlas_builder: Option<AtlasBuilder>,
     atlas: Option<PaletteAtlas>,
     fog: Rgb,
-    /// A fish's glint and its body, by distance.
+    /// Textures for a fish's glint and for its body, indexed by distance.
     fish: [Sampled; 2],
 }
 
-/// The meshes and atlases of the sea round a berth.
+/// The meshes and atlases of the sea round an anchorage.
 #[derive(Debug)]
 pub struct ExteriorRenderer {
-    /// The fish in the last view of it.
+    /// How many fish the last draw showed.
     pub fish_drawn: usize,
     seabed: PaletteSeabed,
     boat: GpuMesh,
-    /// The triangles of its hull, and of its screw.
+    /// The triangles of the boat's hull, and of its screw.
     boat_parts: [Range<usize>; 2],
     tiles: TileColours,
     waves: PaletteWaves,
@@ -61,11 +62,11 @@ pub struct ExteriorRenderer {
 }
 
 impl ExteriorRenderer {
-    /// How far a lens need see: the bright surface shows through the fog to here.
+    /// How far the camera must see: the bright surface shows through the fog to here.
     pub const SIGHT_M: f32 = 110.0;
 
-    /// Starts on a berth with a boat's model in it, for some moods. The rest follows through
-    /// [`load_step`](Self::grow).
+    /// Starts loading an anchorage, with the model `boat` in it, for some palettes. Call
+    /// [`load_step`](Self::load_step) for the rest.
     pub fn new(
         storage: &dyn Storage,
         anchorage: &Anchorage,
@@ -126,7 +127,7 @@ impl ExteriorRenderer {
         })
     }
 
-    /// Does one tick's share of the building. It is true once all is done, and it can be shown.
+    /// Does one tick's share of the loading. Returns true once the sea can be drawn.
     pub fn load_step(&mut self, anchorage: &Anchorage, resources: &mut GpuResources) -> bool {
         if !self.seabed.is_loaded() {
             self.seabed.load_step(anchorage, &mut self.tiles, resources);
@@ -146,9 +147,9 @@ impl ExteriorRenderer {
         self.atlases.iter().all(|it| it.atlas.is_some())
     }
 
-    /// Adds the steps that show the boat on the top screen, and then a HUD that is listed already.
-    /// The lens is one for the sea, placed from the middle of the boat, whose bow is towards -z.
-    /// The water is clear for 4 m round the hull.
+    /// Draws the boat on the top screen, and then the HUD's recorded draws. The camera is a sea
+    /// camera, positioned relative to the middle of the boat, whose bow is towards -z. The water is
+    /// clear for 4 m round the hull.
     pub fn draw(
         &mut self,
         builder: &mut FrameBuilder,
@@ -169,7 +170,7 @@ impl ExteriorRenderer {
         passes.submit(builder, camera, hud);
     }
 
-    /// Lists the sea as a lens on a floor sees it, in a strip.
+    /// Lists the sea's passes for a camera inside the boat, clipped to the portholes.
     pub(super) fn list_through_portholes(
         &mut self,
         builder: &mut FrameBuilder,
@@ -178,7 +179,7 @@ impl ExteriorRenderer {
         (camera, portal): (&StereoCamera, PortalBounds),
         kind: PaletteKind,
     ) {
-        // A floor is larger than the boat that it is in.
+        // A floor is larger than the hull that it is in, so the camera's movement is scaled down.
         let mut within = camera.clone();
         within.position = camera.position * 0.3 + Vec3::Z * 3.0;
         passes.depth_scale = PORTHOLE_DEPTH_SCALE;
@@ -272,7 +273,7 @@ impl ExteriorRenderer {
             },
         );
 
-        // The school is searched through a lens that is aimed along the strip.
+        // The fish are culled with a camera that is aimed through the portal.
         let forward =
             (camera.forward + camera.right * portal.left.midpoint(portal.right)).normalize();
         let mut aimed = StereoCamera::new(

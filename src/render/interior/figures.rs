@@ -1,5 +1,5 @@
-//! The people aboard: a guard in each pose of his walk, the signs of his suspicion, and what the
-//! player sees of a hiding place and of a blanket.
+//! Meshes for the people aboard: a guard in each pose of his walk, the marks over his head, and
+//! what the player sees from a hiding place or a blanket.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -20,7 +20,7 @@ use crate::render::{FrameBuilder, GpuResources, StereoCamera};
 const POSES: usize = 16;
 /// How far a guard walks in two steps.
 const STRIDE_M: f32 = 1.3;
-/// Where he holds his lamp, in his own frame.
+/// Where a guard holds his lamp, in his own space.
 const LAMP: Vec3 = Vec3::new(0.24, 1.1, -0.42);
 const COAT: Colour = Colour::hex(0x3c5498);
 const TROUSERS: Colour = Colour::hex(0x303860);
@@ -30,14 +30,12 @@ const WHITE: Colour = Colour::hex(0xf4f0e0);
 const BRASS: Colour = Colour::hex(0xf0c050);
 const FLAME: Colour = Colour::hex(0xfff4c0);
 
-/// A guard, as he is to be drawn.
+/// What the renderer needs to know of a guard.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct GuardFigure {
-    /// Where he stands.
     pub position: Vec2,
-    /// The way he faces.
     pub bearing_rad: f32,
-    /// How far he has walked in all, which swings his legs.
+    /// Total distance walked, which picks the pose of his legs.
     pub walked_m: f32,
     /// Above 0 a question mark grows over him, and at 1 it is an exclamation mark.
     pub suspicion: f32,
@@ -51,7 +49,7 @@ impl GuardFigure {
         )
     }
 
-    /// The light that he carries, at a share of its power. It falls ahead of him.
+    /// The light that he carries, at `share` of its full power. It falls ahead of him.
     pub(super) fn lamp(self, share: f32) -> Lamp {
         Lamp {
             position: self.to_world().transform_point3(Vec3::new(0.1, 1.1, -0.9)),
@@ -62,20 +60,20 @@ impl GuardFigure {
     }
 }
 
-/// One of the things in the figures' mesh, after the poses.
+/// The figures that follow the guard's poses in the shared mesh.
 #[derive(Clone, Copy, Debug)]
 pub enum FigureKind {
     LampBeam,
     Question,
     Exclamation,
-    /// Given in the lens's frame.
+    /// Modelled in the camera's space.
     Slats,
-    /// Given from the deck under the sleeper's head, with the feet towards -z.
+    /// Modelled from the deck under the sleeper's head, with the feet towards -z.
     Sleeper,
     Prize,
 }
 
-/// All of them, in one mesh.
+/// Every pose and figure, in one mesh.
 #[derive(Clone, Debug)]
 pub struct FigureMeshes {
     mesh: GpuMesh,
@@ -170,7 +168,7 @@ impl FigureMeshes {
         }
     }
 
-    /// Draws the beam of his lamp, which shows the way that he looks.
+    /// Draws the beam of a guard's lamp, which shows where he is looking.
     pub fn draw_beam(
         &self,
         builder: &mut FrameBuilder,
@@ -192,12 +190,12 @@ fn at(x: f32, y: f32, z: f32) -> Vec3 {
     Vec3::new(x, y, z)
 }
 
-/// Upright rings, each a height and a radius.
+/// Rings for a vertical tube, each given as a height and a radius.
 fn upright<const N: usize>(rings: [(f32, f32); N]) -> [(Vec3, f32); N] {
     rings.map(|(y, radius)| (Vec3::Y * y, radius))
 }
 
-/// Adds what `draw` draws, glowing.
+/// Sets the glow of all the vertices that `draw` adds.
 fn glowing(mesh: &mut PaletteMesh, glow: f32, draw: impl FnOnce(&mut PaletteMesh)) {
     let first = mesh.vertices.len();
     draw(mesh);
@@ -206,7 +204,7 @@ fn glowing(mesh: &mut PaletteMesh, glow: f32, draw: impl FnOnce(&mut PaletteMesh
         .for_each(|vertex| vertex.glow = glow);
 }
 
-/// All of a guard that does not swing: coat, head, cap, and the arm with the lamp.
+/// The parts of a guard that do not swing: coat, head, cap, and the arm with the lamp.
 fn torso(tiles: &mut TileColours) -> PaletteMesh {
     let [coat, black, skin, white, brass, flame] =
         [COAT, BLACK, SKIN, WHITE, BRASS, FLAME].map(|it| tiles.tile_for(it));
@@ -288,7 +286,7 @@ fn torso(tiles: &mut TileColours) -> PaletteMesh {
     it
 }
 
-/// A guard at a share of his stride. At 0 he stands with his feet together.
+/// A guard at `phase` (0 to 1) of his stride. At 0 his feet are together.
 fn guard(torso: &PaletteMesh, phase: f32, tiles: &mut TileColours) -> PaletteMesh {
     let [coat, trousers, black, skin] = [COAT, TROUSERS, BLACK, SKIN].map(|it| tiles.tile_for(it));
     let Vec2 { x: lift, y: swing } = unit_vector(phase * TAU);
@@ -347,7 +345,7 @@ fn lamp_beam(tiles: &mut TileColours) -> PaletteMesh {
     })
 }
 
-/// A stroke over a dot.
+/// A question or exclamation mark: a stroke over a dot.
 fn punctuation_mark(stroke: &[[f32; 2]], colour: Colour, tiles: &mut TileColours) -> PaletteMesh {
     let (mut it, tile) = (PaletteMesh::default(), tiles.tile_for(colour));
     let rings: Vec<_> = stroke

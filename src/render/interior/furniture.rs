@@ -1,4 +1,4 @@
-//! Turns props into triangles: glass, solid parts and beams, and the shadow under what stands.
+//! Turns props into meshes: glass, solid parts, beams, and the shadow under a standing prop.
 
 use glam::{Vec2, Vec3};
 
@@ -13,7 +13,7 @@ const GLASS_GLOW: f32 = 0.5;
 /// The share of pixels that a beam covers where it starts.
 const BEAM_DENSITY: f32 = 0.5;
 
-/// What a mesh's triangles are drawn as.
+/// The groups of triangles that are drawn in separate passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellLayer {
     Glass,
@@ -21,7 +21,7 @@ pub enum CellLayer {
     Beam,
 }
 
-/// A prop's triangles in each [`CellLayer`].
+/// A prop's mesh for each [`CellLayer`].
 pub fn prop_meshes(prop: &Prop, tiles: &mut TileColours) -> [PaletteMesh; 3] {
     let mut all: [PaletteMesh; 3] = Default::default();
     let has_glow = prop.parts.iter().any(|part| *part.glow >= GLASS_GLOW);
@@ -41,7 +41,7 @@ pub fn prop_meshes(prop: &Prop, tiles: &mut TileColours) -> [PaletteMesh; 3] {
     all
 }
 
-/// A point of the deck.
+/// The point at deck height with this x and z.
 pub fn on_deck(spot: Vec2) -> Vec3 {
     Vec3::new(spot.x, 0.0, spot.y)
 }

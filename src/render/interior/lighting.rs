@@ -1,4 +1,5 @@
-//! The light in one part of a floor or in the sea, and what each mood makes of an ink in it.
+//! The lights of one cell or of the sea, and the colour that a surface takes under them in each
+//! palette.
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -13,21 +14,20 @@ use crate::render::StereoCamera;
 use crate::sim::heist::{Aabb2, LightRole, Prop, PropPlacement};
 use crate::sim::sea::map::WaterDef;
 
-/// As many as `poster.v.pica` has.
+/// The number of lamps in `poster.v.pica`.
 pub const MAX_LAMPS: usize = 8;
-/// How many uniforms it takes after the projection.
+/// How many uniforms `poster.v.pica` takes after the projection.
 pub const UNIFORM_COUNT: usize = 23;
 /// A lamp's light comes from no higher than this, or it would fall mostly on the ceiling.
 const LAMP_HEIGHT_M: f32 = 1.75;
 
-/// A source of light.
 #[derive(Clone, Copy, Debug)]
 pub struct Lamp {
     pub position: Vec3,
     pub power: f32,
-    /// Where it gives out.
+    /// The distance at which its light falls to nothing.
     pub reach_m: f32,
-    /// 0 for a bulb, and 1 for the sea.
+    /// 0 for a bulb's warm light, and 1 for the sea's blue.
     pub coolness: f32,
 }
 
@@ -35,20 +35,19 @@ pub struct Lamp {
 #[derive(Clone, Debug, Default)]
 pub struct Lighting {
     pub lamps: ArrayVec<Lamp, MAX_LAMPS>,
-    /// The light from all round.
     pub ambient: f32,
-    /// What a normal adds to that.
+    /// Its dot product with a normal is added to the ambient light.
     pub directional: Vec3,
-    /// How cool it is.
+    /// The coolness of the ambient light.
     pub coolness: f32,
     /// The share of all light that is lost in a metre.
     pub falloff_per_m: f32,
-    /// How much of the way up a tile a metre goes.
+    /// How far up a tile each metre of distance moves the lookup.
     pub fog_per_m: f32,
 }
 
 impl Lighting {
-    /// The light of a mood indoors, before any lamp is lit.
+    /// The ambient light indoors, with no lamps yet.
     pub fn indoors(kind: PaletteKind) -> Self {
         let (ambient, coolness, falloff_per_m) = match kind {
             PaletteKind::Night => (0.31, 1.0, 0.02),
@@ -64,13 +63,13 @@ impl Lighting {
         }
     }
 
-    /// Lights a lamp, if there is room for it.
+    /// A lamp beyond [`MAX_LAMPS`] is ignored.
     pub fn add_lamp(&mut self, lamp: Lamp) {
         _ = self.lamps.try_push(lamp);
     }
 
-    /// How bright (x) and how cool (y) the light on a point is, as `poster.v.pica` works it out for
-    /// an eye close by. Its normal is a unit vector.
+    /// The brightness (x) and coolness (y) of the light on a vertex, as `poster.v.pica` computes
+    /// them for a nearby eye. The vertex's normal must be a unit vector.
     pub fn light_at(&self, vertex: &PaletteVertex) -> Vec2 {
         let ambient = self.ambient + self.directional.dot(vertex.normal);
         let mut sum = Vec2::new(1.0, self.coolness) * ambient;
@@ -86,8 +85,8 @@ impl Lighting {
         Vec2::new((sum.x * vertex.shade).at_least(glow), coolness).clamp(Vec2::ZERO, Vec2::ONE)
     }
 
-    /// The uniforms that follow the projection. A second picture comes with its share, and a lamp
-    /// that both have takes one place.
+    /// The uniforms that follow the projection. `second` is the other lighting of a cross-fade,
+    /// with its share. A lamp that both have takes one slot.
     pub fn uniforms(
         &self,
         second: Option<(&Self, f32)>,
@@ -150,7 +149,7 @@ impl Lamp {
         }
     }
 
-    /// A lamp of a room's. By night it is turned down. Night and memory share its reach.
+    /// A room's lamp, which is turned down by night. Night and memory give it the same reach.
     pub fn bulb(at: Vec3, kind: PaletteKind) -> Self {
         let (power, reach_m) = match kind {
             PaletteKind::Night => (0.5, 3.7),
@@ -176,10 +175,11 @@ impl Lamp {
     }
 }
 
-/// The true colour of an ink indoors, by how bright the light is (x) and how cool (y).
+/// The unquantised colour of a surface indoors, by the light's brightness (x) and coolness (y).
 pub fn indoor_colour(kind: PaletteKind, colour: Colour, light: Vec2) -> Colour {
     let grey = Colour(Vec3::splat(colour.0.dot(Vec3::new(0.3, 0.59, 0.11))));
-    // The lamps' tint, the sea's, what the deepest shade tends to, and the colour that each light drains.
+    // The lamps' tint, the sea's tint, the colour of the deepest shade, and how much each light
+    // desaturates.
     let (warm, cool, shadow, drained) = match kind {
         PaletteKind::Night => (0xffd8a0, 0x98b8ff, 0x080a1c, [0.0, 0.3]),
         PaletteKind::Memory => (0xffe8c0, 0xe8f0d8, 0x382420, [0.5, 0.6]),
@@ -193,7 +193,8 @@ pub fn indoor_colour(kind: PaletteKind, colour: Colour, light: Vec2) -> Colour {
     Colour(lit + Colour::hex(shadow).0 * (1.0 - light.x))
 }
 
-/// The true colour of an ink in the sea, by how bright the light is (x) and how far away it is (y).
+/// The unquantised colour of a surface in the sea, by the light's brightness (x) and the distance
+/// (y).
 pub fn sea_colour(kind: PaletteKind, water: &WaterDef, colour: Colour, spot: Vec2) -> Colour {
     let fog = water.colours[1].mix(water.colours[2], 0.7);
     let lit = colour.0 * (spot.x / FULL_LIGHT) + fog.0 * 0.25 * (1.0 - spot.x);

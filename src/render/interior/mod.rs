@@ -37,7 +37,7 @@ use crate::gpu::frame::{
 
 const ATLAS_COLOUR: Combine = Combine::replace(Texture0.colour());
 
-/// The atlas's texel, as it is.
+/// The atlas's texel, unchanged.
 static POSTERISED: Material = Material {
     stages: &[CombinerStage::new(
         ATLAS_COLOUR,
@@ -50,13 +50,13 @@ static POSTERISED: Material = Material {
     cull: Cull::Back,
 };
 
-/// The same from both sides, for what is thin.
+/// [`POSTERISED`] without culling, for thin things such as plants.
 static TWO_SIDED: Material = Material {
     cull: Cull::Off,
     ..POSTERISED
 };
 
-/// In a cross-fade, what both pictures have: the two atlases, mixed.
+/// In a cross-fade, for what both pictures have: the two atlases, mixed.
 static FADE_SHARED: Material = Material {
     stages: &[CombinerStage::new(
         Combine::of_three(
@@ -70,7 +70,8 @@ static FADE_SHARED: Material = Material {
     ..POSTERISED
 };
 
-/// What only the first picture has, and what only the second has, each at its share.
+/// In a cross-fade, for what only the first picture has and what only the second has, each blended
+/// in at its share.
 static FADE_UNSHARED: [Material; 2] = [
     Material {
         stages: &[CombinerStage::new(
@@ -90,7 +91,7 @@ static FADE_UNSHARED: [Material; 2] = [
     },
 ];
 
-/// A beam of light: there, wholly, where it is denser than the dither on unit 1.
+/// A beam of light: a pixel is drawn where the beam is denser than the dither on unit 1.
 static BEAM: Material = Material {
     stages: &[CombinerStage::new(
         ATLAS_COLOUR,

@@ -1,4 +1,4 @@
-//! Triangles in flat inks: built in metres, then packed for `poster.v.pica` and uploaded.
+//! Meshes in flat palette colours: built in metres, then packed for `poster.v.pica` and uploaded.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
@@ -10,24 +10,24 @@ use crate::base::maths::{FastMinMax, to_i8, to_i16, to_u8};
 use crate::render::mesh::{GpuMesh, MAX_VERTICES, Mesh};
 use crate::render::{GpuResources, shapes};
 
-/// Positions indoors are whole numbers of these, which reach 16 m from a mesh's origin.
+/// Indoors, positions are packed in these steps, which reach 16 m from a mesh's origin.
 pub const FINE_STEPS_PER_M: f32 = 2048.0;
-/// The light, as the atlas counts it, in which an ink shows as it is.
+/// The brightness, on the atlas's scale, at which a surface shows its own colour.
 pub const FULL_LIGHT: f32 = 0.8;
 
-/// A vertex in the making.
+/// A vertex before it is packed.
 #[derive(Clone, Copy, Debug)]
 pub struct PaletteVertex {
     pub position: Vec3,
-    /// Of any length. In a beam, it is the way to the middle of its triangle.
+    /// Of any length. In a beam, it is the offset to the middle of the vertex's triangle.
     pub normal: Vec3,
-    /// The same for all corners of a triangle.
+    /// The same for all three vertices of a triangle.
     pub tile: PaletteTile,
-    /// How much of the light it takes, up to 2.
+    /// Multiplies the light that falls on it, up to 2.
     pub shade: f32,
     /// The least light that it shows, from 0 to 1.
     pub glow: f32,
-    /// The share of pixels that it covers here, if it is in a beam.
+    /// In a beam, the share of pixels that are drawn here.
     pub density: Option<f32>,
 }
 
@@ -80,7 +80,7 @@ pub struct PackedPaletteVertex {
     tile_and_glow: [u8; 4],
 }
 
-/// Triangles in the making. They wind anticlockwise, seen from outside.
+/// Triangles wind anticlockwise, seen from outside.
 #[derive(Clone, Debug, Default)]
 pub struct PaletteMesh {
     pub vertices: Vec<PaletteVertex>,
@@ -88,7 +88,7 @@ pub struct PaletteMesh {
 }
 
 impl PaletteMesh {
-    /// Adds a mesh in one ink.
+    /// Adds a mesh in one flat colour.
     pub fn add_flat(&mut self, mesh: &Mesh, tile: PaletteTile) {
         let vertices = mesh.vertices.iter().map(|vertex| PaletteVertex {
             glow: vertex.glow,
@@ -97,7 +97,7 @@ impl PaletteMesh {
         self.add(vertices, mesh.triangles.iter().copied());
     }
 
-    /// Adds a part of a model, in the first of its colours. A sheet gets a face on each side.
+    /// Adds a part of a model, in the first of its colours. A flat part gets a face on each side.
     pub fn add_part(&mut self, part: &ModelPart, tiles: &mut TileColours) {
         let mut mesh = shapes::part(part);
         let is_sheet = match part.shape {
@@ -115,8 +115,8 @@ impl PaletteMesh {
         self.add_flat(&mesh, tile);
     }
 
-    /// Adds a mesh of blended colours. Each triangle takes the hue of its corners, rounded to a number
-    /// of steps, as its ink, and each corner's brightness becomes its shade.
+    /// Adds a mesh whose colours vary. Each triangle's hue, rounded to `steps` levels, picks its
+    /// tile, and each vertex's brightness becomes its shade.
     pub fn add_blended(&mut self, mesh: &Mesh, origin: Vec3, steps: f32, tiles: &mut TileColours) {
         let (mut vertices, mut last) = (Vec::new(), None);
         let mut made = vec![None; mesh.vertices.len()];
@@ -147,7 +147,7 @@ impl PaletteMesh {
         self.add(vertices, triangles);
     }
 
-    /// Adds a box that is square to the axes.
+    /// Adds an axis-aligned box.
     pub fn add_block(&mut self, from: Vec3, to: Vec3, tile: PaletteTile) {
         self.add_flat(
             &shapes::block(from.min(to), from.max(to), [Colour::WHITE; 2]),
@@ -155,13 +155,13 @@ impl PaletteMesh {
         );
     }
 
-    /// Adds a skin over rings, each a centre and a radius, scaled in x by `width`.
+    /// Adds a tube through rings, each a centre and a radius, scaled in x by `width`.
     pub fn add_tube(&mut self, rings: &[(Vec3, f32)], sides: usize, width: f32, tile: PaletteTile) {
         let rings: Vec<_> = (rings.iter().map(|it| (it.0, it.1, Colour::WHITE))).collect();
         self.add_flat(&shapes::tube(&rings, sides, width), tile);
     }
 
-    /// Adds a moved copy of another.
+    /// Adds a transformed copy of another mesh.
     pub fn append(&mut self, other: &Self, to_here: Affine3A) {
         let for_normals = to_here.matrix3.inverse().transpose();
         let vertices = other.vertices.iter().map(|vertex| PaletteVertex {
@@ -172,7 +172,8 @@ impl PaletteMesh {
         self.add(vertices, other.triangles.iter().copied());
     }
 
-    /// Adds corners, and triangles that count them from 0, unless there would be too many.
+    /// Adds vertices, and triangles that index them from 0, unless there would be too many
+    /// vertices.
     pub fn add(
         &mut self,
         vertices: impl IntoIterator<Item = PaletteVertex>,
@@ -187,7 +188,7 @@ impl PaletteMesh {
         self.triangles.extend(triangles.into_iter().map(renumbered));
     }
 
-    /// The centre and half the size of the box that holds its corners, from one of them on.
+    /// The centre and half size of the box that holds the vertices from `first` on.
     pub fn bounds_from(&self, first: usize) -> (Vec3, Vec3) {
         let mut corners = self.vertices[first..].iter().map(|vertex| vertex.position);
         let start = corners.next().unwrap_or_default();
@@ -197,7 +198,6 @@ impl PaletteMesh {
         (low.midpoint(high), (high - low) / 2.0)
     }
 
-    /// Hands it to the GPU.
     pub fn upload(&self, steps_per_m: f32, resources: &mut GpuResources) -> GpuMesh {
         let packed: Vec<_> = self
             .vertices

@@ -1,4 +1,4 @@
-//! Lists one picture's passes, and submits them for each eye.
+//! Collects the passes of one picture, and submits them for each eye.
 
 use std::ops::Range;
 
@@ -11,11 +11,11 @@ use crate::gpu::frame::{FrameStep, RenderTarget};
 use crate::render::stereo_pass::begin_eyes;
 use crate::render::{FrameBuilder, StereoCamera, TOP_SIZE, screen_to_clip};
 
-/// Three for the sea; for each of twelve cells, its glass, what is solid, what is fading and its beams;
-/// and one for the player.
+/// Three for the sea; four for each of twelve cells (glass, solids, what is fading, beams); and one
+/// for the player's own figure.
 const MAX_PASSES: usize = 3 + 4 * 12 + 1;
 
-/// Draws that share a view and a light.
+/// Draws that share a portal and a light.
 #[derive(Clone, Debug)]
 struct ListedPass {
     portal: PortalBounds,
@@ -24,12 +24,11 @@ struct ListedPass {
     draws: Range<usize>,
 }
 
-/// A picture of the world, listed once for both eyes.
+/// The passes of a picture, listed once for both eyes.
 #[derive(Clone, Debug)]
 pub struct PassList {
-    /// The colour behind everything.
     pub clear_colour: Rgb,
-    /// What the depths of the next passes are multiplied by.
+    /// Multiplies the depths of the passes that are added next.
     pub depth_scale: f32,
     passes: ArrayVec<ListedPass, MAX_PASSES>,
 }
@@ -45,7 +44,7 @@ impl Default for PassList {
 }
 
 impl PassList {
-    /// Adds a pass of the draws that `list` lists.
+    /// Adds a pass of the draws that `list` records, unless there are none.
     pub fn add(
         &mut self,
         builder: &mut FrameBuilder,
@@ -64,7 +63,7 @@ impl PassList {
         }
     }
 
-    /// Adds the steps that show it, and then a HUD.
+    /// Adds each eye's steps to the frame: the passes, and then the HUD.
     pub fn submit(&self, builder: &mut FrameBuilder, camera: &StereoCamera, hud: Range<usize>) {
         let add = |builder: &mut FrameBuilder, side, passes: &[ListedPass]| {
             for pass in passes {

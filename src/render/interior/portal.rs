@@ -1,6 +1,6 @@
-//! The upright strip of the picture in which something can be seen through a doorway or a porthole.
+//! Portal culling: the vertical strip of the picture that a doorway or a porthole leaves visible.
 //!
-//! Depth comes from clip w, which leaves clip z free. A strip spends its two planes on its own
+//! Depth comes from clip w, which leaves clip z free. Its two clipping planes become the strip's
 //! sides, so the GPU fills nothing outside it.
 
 use glam::{Vec3, Vec4};
@@ -8,12 +8,12 @@ use glam::{Vec3, Vec4};
 use crate::base::maths::FastMinMax;
 use crate::render::StereoCamera;
 
-/// Each eye's picture lies within this of the one between them.
+/// Each eye's picture is shifted by at most this from the picture between them.
 const MARGIN_PX: f32 = 7.0;
-/// A way through that is nearer than this may show anywhere.
+/// An opening nearer than this does not narrow the view.
 const CLOSE_M: f32 = 0.45;
 
-/// From left to right, in metres across for each metre ahead.
+/// A vertical strip of the picture. Its sides are slopes: metres across for each metre ahead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PortalBounds {
     pub left: f32,
@@ -21,7 +21,6 @@ pub struct PortalBounds {
 }
 
 impl PortalBounds {
-    /// All that the lens sees.
     pub fn full_view(camera: &StereoCamera) -> Self {
         let right = camera.spread().x;
         Self {
@@ -30,7 +29,7 @@ impl PortalBounds {
         }
     }
 
-    /// What is left of it through an upright box, given relative to the camera.
+    /// The part that is seen through an axis-aligned box, given relative to the camera.
     pub fn narrowed_to(self, camera: &StereoCamera, centre: Vec3, half: Vec3) -> Option<Self> {
         if (centre.abs() - half).max_element() < CLOSE_M {
             return Some(self);
@@ -38,7 +37,8 @@ impl PortalBounds {
         if !self.sees(camera, centre, half) {
             return None;
         }
-        // The box as the lens sees it from above, with its edges cut off where they pass the eyes.
+        // The box's corners in the camera's horizontal plane. Edges that pass behind the eyes are
+        // clipped.
         let corners: [_; 8] = std::array::from_fn(|bits| {
             let is_high = [1, 2, 4].map(|bit| bits & bit != 0);
             let corner = centre + Vec3::select(is_high.into(), half, -half);
@@ -63,7 +63,7 @@ impl PortalBounds {
         (left < right).then_some(Self { left, right })
     }
 
-    /// The strip that holds both.
+    /// The narrowest strip that holds both.
     pub fn union(self, other: Option<Self>) -> Self {
         other.map_or(self, |other| Self {
             left: self.left.at_most(other.left),
@@ -71,7 +71,7 @@ impl PortalBounds {
         })
     }
 
-    /// Whether any of an upright box may show in it.
+    /// Whether any part of an axis-aligned box may be visible in it.
     pub fn sees(self, camera: &StereoCamera, centre: Vec3, half: Vec3) -> bool {
         let upward = camera.forward * camera.spread().y;
         [

@@ -14,11 +14,11 @@ use crate::gpu::frame::Sampled;
 use crate::render::GpuResources;
 use crate::sim::heist::{AssetCache, Floor, Prop};
 
-/// Levels of light across a tile, and of its coolness up it.
+/// In texels: levels of brightness across a tile, and of the light's coolness up it.
 const TILE_SIZE: [usize; 2] = [16, 4];
 const PROPS_PER_TICK: usize = 12;
 
-/// A mood's atlas, made or in the making.
+/// The atlas for one palette, finished or being built.
 #[derive(Debug)]
 pub(super) struct AtlasState {
     pub kind: PaletteKind,
@@ -27,25 +27,25 @@ pub(super) struct AtlasState {
     pub atlas: Option<PaletteAtlas>,
 }
 
-/// A floor's meshes and atlases, by day or by night.
+/// A floor's meshes and atlases, for the day or for the night.
 #[derive(Debug)]
 pub struct InteriorRenderer {
     props: Vec<Arc<Prop>>,
     door: Arc<Prop>,
     prize: Option<usize>,
-    /// Each prop's, until the cells are built.
+    /// Each prop's meshes, kept only until the cells are built.
     prop_meshes: Vec<[PaletteMesh; 3]>,
     tiles: TileColours,
     pub(super) cells: Vec<Cell>,
     pub(super) figures: Option<FigureMeshes>,
-    /// The present's, and by night the memory's.
+    /// The present's atlas first. By night, the memory's follows.
     pub(super) atlases: Vec<AtlasState>,
     pub(super) dither: Sampled,
 }
 
 impl InteriorRenderer {
-    /// Starts on a floor, in [`PaletteKind::Day`] or [`PaletteKind::Night`]. A night has its memory too.
-    /// The rest follows through [`load_step`](Self::grow).
+    /// Starts loading a floor for [`PaletteKind::Day`] or [`PaletteKind::Night`]. A night gets the
+    /// memory's atlas too. Call [`load_step`](Self::load_step) for the rest.
     pub fn new(
         floor: &Floor,
         assets: &AssetCache,
@@ -82,7 +82,7 @@ impl InteriorRenderer {
         })
     }
 
-    /// Does one tick's share of the building. It is true once all is done, and it can be shown.
+    /// Does one tick's share of the loading. Returns true once the floor can be drawn.
     pub fn load_step(&mut self, floor: &Floor, resources: &mut GpuResources) -> bool {
         let tiles = &mut self.tiles;
         if self.figures.is_some() {

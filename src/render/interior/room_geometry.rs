@@ -1,7 +1,7 @@
-//! Builds what holds the furniture: deck, walls, hull, ceiling, ribs, pipes and doorways.
+//! Builds a room's structure: deck, walls, hull, ceiling, ribs, pipes and doorways.
 //!
-//! All is in a room's own frame. Panels are cut finely, since light is worked out at their corners,
-//! and run a little past where they meet, so that no crack shows between them.
+//! Everything is in the room's own space. Panels are finely subdivided, since light is computed at
+//! vertices, and overlap a little where they meet, so that no crack shows.
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
@@ -13,7 +13,6 @@ use crate::render::mesh::grid_triangles;
 use crate::sim::heist::RoomKind;
 use crate::sim::heist::dimensions::{DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, WALL_M};
 
-/// About how far apart a panel's corners are.
 const VERTEX_SPACING_M: f32 = 0.56;
 const OVERLAP_M: f32 = 0.02;
 const SKIRTING_M: f32 = 0.12;
@@ -23,7 +22,7 @@ const RAIL_M: f32 = 0.97;
 const KNUCKLE_M: f32 = 1.7;
 const LEAN_M: f32 = 0.6;
 const RIB_GAP_M: f32 = 1.4;
-/// A corner's shade reaches this far out from it.
+/// How far the shading of a corner of the room reaches out from it.
 const SHADE_M: f32 = 0.7;
 const PLANK_M: f32 = 0.44;
 const PIPES: [(Colour, f32, f32); 2] = [
@@ -34,7 +33,7 @@ const PIPES: [(Colour, f32, f32); 2] = [
 /// A room, or a stretch of the passage, to be built.
 pub struct RoomGeometry<'a> {
     pub kind: &'a RoomKind,
-    /// The corners of its inside.
+    /// The corners of the floor area inside the walls.
     pub low: Vec2,
     pub high: Vec2,
     /// Whether its wall at -x is the hull.
@@ -43,17 +42,16 @@ pub struct RoomGeometry<'a> {
     pub sides: [RoomSide; 4],
 }
 
-/// What bounds one side of a shell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RoomSide {
-    /// More passage.
+    /// No wall: the passage goes on.
     Open,
     Wall,
-    /// A wall with a doorway, across from the origin.
+    /// A wall with a doorway, centred on the room's origin.
     Door,
 }
 
-/// Even cuts from one place to another.
+/// Evenly spaced values from `from` to `to`, about `about_m` apart.
 fn subdivide(from: f32, to: f32, about_m: f32) -> Vec<f32> {
     let count = (((to - from) / about_m + 0.5) as usize).max(1);
     let cut = |index| from + (to - from) * index as f32 / count as f32;
@@ -61,7 +59,7 @@ fn subdivide(from: f32, to: f32, about_m: f32) -> Vec<f32> {
 }
 
 impl RoomGeometry<'_> {
-    /// Its pieces, each of which is drawn or left out whole. A rib stops short of the deck where
+    /// The meshes, each of which is culled as a whole. A rib stops short of the deck where
     /// `is_taken` says that something stands against the hull at its z.
     pub fn pieces(
         &self,
@@ -74,7 +72,8 @@ impl RoomGeometry<'_> {
         all
     }
 
-    /// How much light reaches a point of a surface: less, near the other surfaces.
+    /// Ambient occlusion: the share of light that reaches a point, which is less near other
+    /// surfaces.
     fn openness(&self, at: Vec3, normal: Vec3) -> f32 {
         let (low, high) = (at.xz() - self.low, self.high - at.xz());
         let walls = [low.x, high.x, low.y, high.y].into_iter().zip(self.sides);
@@ -109,7 +108,7 @@ impl RoomGeometry<'_> {
         mesh.add(vertices, triangles.map(turned));
     }
 
-    /// The cuts along its length, which meet those of the next stretch of passage.
+    /// The z of each row of vertices. The rows meet those of the next stretch of passage.
     fn lengthwise(&self) -> Vec<f32> {
         subdivide(
             self.low.y - OVERLAP_M,
@@ -227,8 +226,8 @@ impl RoomGeometry<'_> {
     }
 }
 
-/// Adds a rib that follows a course across the boat, clockwise as seen from aft. A filled one's
-/// sides reach up to the ceiling, which makes brackets of its ends.
+/// Adds a rib along `course`, which runs across the boat, clockwise as seen from aft. A filled
+/// rib's sides reach up to the ceiling, which makes brackets of its ends.
 fn rib(mesh: &mut PaletteMesh, course: &[Vec2], z: f32, tile: PaletteTile, is_filled: bool) {
     const DEPTH_M: f32 = 0.08;
     const HALF_M: f32 = 0.05;
@@ -289,7 +288,7 @@ fn quad(
     mesh.add(vertices, [[0, 1, 2], [0, 2, 3]]);
 }
 
-/// The inside of a doorway, placed by the door's frame.
+/// The inner faces of a doorway, placed by the door's transform.
 pub fn doorway(tile: PaletteTile, to_here: Affine3A) -> PaletteMesh {
     let (mut mesh, jamb) = (PaletteMesh::default(), DOOR_WIDTH_M / 2.0 - 0.002);
     let (sill, lintel) = (0.003, DOOR_HEIGHT_M - 0.002);

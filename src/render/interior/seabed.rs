@@ -1,4 +1,4 @@
-//! The seabed round a berth, with its rock and growth, in inks.
+//! The seabed round an anchorage, with its rock and plants, in palette colours.
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
@@ -14,34 +14,33 @@ use crate::render::underwater::SceneryBaker;
 use crate::render::{FrameBuilder, GpuResources, StereoCamera};
 use crate::sim::sea::map::BLOCK_M;
 
-/// The blocks of the map that are built, each way from the berth's.
+/// How many blocks of the map are built in each direction from the anchorage's own.
 const BLOCK_RADIUS: i32 = 2;
-/// Low growth is drawn within this.
+/// Low growth is drawn within this distance.
 const LOW_GROWTH_M: f32 = 34.0;
-/// Of rock and landmarks. Only a player's map has more in view, and then the nearest are drawn.
+/// The limit for rock and landmarks. Only a player's map has more in view, and then the nearest are
+/// drawn.
 const MAX_ROCK_TRIANGLES: usize = 6000;
 
-/// What lies in a quarter of a block: ground, rock, tall growth and low.
+/// The mesh of a quarter of a map block: ground, rock, tall growth and low growth, in that order.
 #[derive(Clone, Debug)]
 struct QuarterMesh {
     mesh: GpuMesh,
-    /// Where each of the four ends.
+    /// The triangle index at which each of those four ends.
     ends: [usize; 4],
-    /// Its box, from the berth.
+    /// The bounding box, relative to the anchorage.
     centre: Vec3,
     half: Vec3,
 }
 
-/// Its meshes.
 #[derive(Debug)]
 pub struct PaletteSeabed {
-    /// What builds them, and the blocks that wait for it.
+    /// The baker, and the blocks that are still to be built.
     pending: Option<(SceneryBaker, Vec<[i32; 2]>)>,
     quarters: Vec<QuarterMesh>,
 }
 
 impl PaletteSeabed {
-    /// Starts with none.
     pub fn new(storage: &dyn Storage, anchorage: &Anchorage) -> Result<Self, Diagnostic> {
         let about = |metres: f32| {
             (-BLOCK_RADIUS..=BLOCK_RADIUS).map(move |it| it + floor(metres / BLOCK_M))
@@ -57,7 +56,6 @@ impl PaletteSeabed {
         })
     }
 
-    /// Whether it has them all.
     pub fn is_loaded(&self) -> bool {
         self.pending.is_none()
     }
@@ -108,7 +106,7 @@ impl PaletteSeabed {
         }
     }
 
-    /// Draws what shows in a strip within a range, in about so many triangles.
+    /// Draws what is visible through `portal` within `range_m`, using about `triangles` triangles.
     pub fn draw(
         &mut self,
         builder: &mut FrameBuilder,
@@ -134,7 +132,7 @@ impl PaletteSeabed {
             gap_m(quarter) < range_m
                 && portal.sees(camera, quarter.centre - camera.position, quarter.half)
         });
-        // The ground and the rock are drawn, and the nearest growth with the triangles that they leave.
+        // Ground and rock come first. The nearest growth gets the triangles that remain.
         let mut spare = triangles.saturating_sub(seen.clone().map(|it| it.ends[1]).sum());
         let mut spare_rock = MAX_ROCK_TRIANGLES;
         for quarter in seen {

@@ -1,4 +1,5 @@
-//! The sea's surface over a berth: one tile, whose corners are written afresh for each picture.
+//! The sea's surface over an anchorage: one repeated tile, whose vertices are written afresh in
+//! each frame.
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
@@ -15,7 +16,7 @@ use crate::sim::sea::SeaSurface;
 
 const CORNERS: usize = SeaSurface::CELLS + 1;
 
-/// What of the tile never changes.
+/// The parts of the tile that never change.
 #[derive(Clone, Copy, Debug)]
 pub struct PaletteWaves {
     tile: PaletteTile,
@@ -30,7 +31,7 @@ impl PaletteWaves {
         }
     }
 
-    /// Draws the tiles that show in a strip, within a distance.
+    /// Draws the tiles that are visible through `portal` within `sight_m`.
     pub fn draw(
         &self,
         builder: &mut FrameBuilder,

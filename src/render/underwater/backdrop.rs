@@ -1,4 +1,4 @@
-//! The open water behind everything: a slice of a sphere in the murk's colours.
+//! The open water behind everything: a slice of a sphere in the fog's colours.
 
 use std::f32::consts::PI;
 
@@ -19,12 +19,11 @@ const HALF_WIDTH_RAD: f32 = 1.5;
 /// Within this distance of the camera, the surface or the seabed may fade out and show what is behind.
 const SEE_THROUGH_M: f32 = 7.0;
 
-/// The backdrop's mesh.
 #[derive(Clone, Debug)]
 pub struct Backdrop(GpuMesh);
 
 impl Backdrop {
-    /// Makes it, a metre in radius.
+    /// The mesh has a radius of a metre, and is scaled when it is drawn.
     pub fn new(resources: &mut GpuResources) -> Self {
         let vertex = |index: usize| {
             let bearing =

@@ -19,13 +19,13 @@ use crate::sim::sea::map::BLOCK_M;
 const CREASE: f32 = 0.76;
 /// A block is baked in one tick, so it takes no more growth than this, however a map piles it up.
 const MAX_GROWTH_TRIANGLES: usize = 10_000;
-/// The surface of growth that a block and the eight round it may have between them, and that one copy
-/// may. With more, the eye would look through more layers than the GPU has time to fill. The game's own
-/// thickest is about 4,100 m².
+/// The area of growth that a block and the eight round it may have between them, and that one copy
+/// may have. With more, the eye would look through more layers than the GPU has time to fill. The
+/// game's own thickest is about 4,100 m².
 const MAX_GROWTH_M2: f32 = 4500.0;
 const MAX_COPY_M2: f32 = 2000.0;
 
-/// Something to bake. A number is its place in the list of its kind.
+/// Something to bake. Each number is an index into the list of its kind.
 #[derive(Clone, Debug)]
 enum BakeItem {
     Rock(usize),
@@ -42,7 +42,7 @@ enum BakeItem {
     },
 }
 
-/// A mesh in the world's space, or a copy of one that is moved there and tinted.
+/// A mesh in the world's space, or a shared one with a transform and a tint.
 pub(super) enum BlockPart<'a> {
     Unique(Cow<'a, Mesh>),
     Instance(&'a Mesh, &'a Affine3A, Colour),
@@ -55,7 +55,7 @@ pub(super) struct QuarterMeshes<'a> {
     pub ground: &'a [[u16; 3]],
     /// Rock, ice and landmarks.
     pub rock: Vec<BlockPart<'a>>,
-    /// Growth in mid-water, which shares their draw.
+    /// Growth in mid-water, which shares the rock's draw.
     pub floating: Vec<BlockPart<'a>>,
     /// Growth that is seen from afar.
     pub tall: Vec<BlockPart<'a>>,
@@ -71,7 +71,7 @@ pub(super) struct BlockMeshes<'a> {
 }
 
 impl BlockMeshes<'_> {
-    /// How many vertices and triangles it has.
+    /// How many vertices and triangles it has in all.
     pub fn size(&self) -> (usize, usize) {
         let (mut vertices, mut triangles) = (self.ground.vertices.len(), 0);
         for quarter in &self.quarters {
@@ -107,10 +107,10 @@ pub struct SceneryBaker {
     cracks: Vec<Mesh>,
     /// The seabed's triangles in each quarter of any block.
     grounds: [Vec<[u16; 3]>; 4],
-    /// For the map's stone, and for ice, which is the same everywhere.
+    /// Noise for the map's stone, and for ice, which is the same on every map.
     stone_noise: StainNoise,
     ice_noise: StainNoise,
-    /// By block, with where each is.
+    /// For each block, its items and their positions.
     items: Vec<Vec<(Vec2, BakeItem)>>,
 }
 
@@ -198,8 +198,8 @@ impl SceneryBaker {
         scenery.add_block(Vec3::new(corner.x, 0.0, corner.y), &meshes, resources);
     }
 
-    /// For each quarter of a block, the meshes of its ground, its rock, its tall growth and its low,
-    /// in the world's space. What is adrift is left out.
+    /// For each quarter of a block, the meshes of its ground, rock, tall growth and low growth, in
+    /// the world's space. Floating growth is left out.
     pub fn quarters(&self, world: &World, block: [usize; 2]) -> [[Mesh; 4]; 4] {
         let merged = |parts: &[BlockPart]| {
             let mut whole = Mesh::default();
@@ -290,7 +290,7 @@ impl SceneryBaker {
     }
 }
 
-/// A block and those that touch it, on a map with so many blocks to a side.
+/// A block and those that touch it, on a map `side` blocks wide.
 fn neighbourhood(block: usize, side: usize) -> impl Iterator<Item = usize> + Clone {
     let about = move |middle: usize| middle.saturating_sub(1)..side.min(middle + 2);
     let (east, south) = (block % side, block / side);

@@ -7,7 +7,7 @@ use crate::base::maths::Rng;
 use crate::render::mesh::{Mesh, Vertex, grid_triangles};
 use crate::sim::sea::World;
 
-/// A crack changes its way this often, and lies this far above the ground so as not to dip under.
+/// A crack changes direction this often, and lies this far above the ground so as not to dip under.
 const CRACK_STEP_M: f32 = 2.2;
 const CRACK_LIFT_M: f32 = 0.25;
 

@@ -14,26 +14,26 @@ use crate::sim::sea::map::Species;
 
 /// Fish have faded away by here, while they are still over 4 pixels long and inside the box.
 pub const FISH_SIGHT_M: f32 = 42.0;
-/// A flock that comes within this has whole bodies. Beyond it, depth of field hides the difference.
+/// A cluster that comes within this has whole bodies. Beyond it, depth of field hides the
+/// difference.
 const NEAR_M: usize = 23;
-/// By species: its length as a share of the usual, and the ticks of a beat of its tail.
+/// By species: its length as a share of the usual, and the period of its tail in ticks.
 const BODY_SHAPES: [(f32, u32); SPECIES] = [(1.0, 17), (0.9, 14), (1.1, 22), (1.0, 19)];
 const _: () = assert!(FISH_SIGHT_M < VisibleSet::BANDS as f32);
 
-/// What a fish is drawn with.
 type FishMaterial = (&'static Material, [Option<Sampled>; TEXTURE_UNITS]);
 
 /// A vertex of `fish.v.pica`: a fish's own 16 bytes.
 type FishVertex = [u32; 4];
 
-/// What drawing the school needs from frame to frame.
+/// Culls and draws the school. Its buffers are reused from frame to frame.
 #[derive(Debug, Default)]
 pub struct FishRenderer {
     visible: VisibleSet,
 }
 
 impl FishRenderer {
-    /// Finds the flocks that either eye can see.
+    /// Finds the clusters that either eye can see.
     pub fn cull(&mut self, school: &School, camera: &StereoCamera) {
         let [per_m, at_the_eye] = StereoCamera::NEAR_FADE;
         let frustum = Frustum {
@@ -48,8 +48,8 @@ impl FishRenderer {
         self.visible.cull(school, &frustum);
     }
 
-    /// Draws the fish that [`look`](Self::look) found, within an allowance of triangles, and returns
-    /// how many. Over the allowance, bodies give way to outlines, and then the farthest fade sooner.
+    /// Draws the fish that [`cull`](Self::cull) found, within a budget of triangles, and returns
+    /// how many. Over the budget, bodies give way to outlines, and then the farthest fade sooner.
     #[expect(
         clippy::too_many_arguments,
         reason = "each is a separate part of the scene"
@@ -77,8 +77,8 @@ impl FishRenderer {
         )
     }
 
-    /// Like [`draw`](Self::draw), but once in each of some coats, and at a brightness. The
-    /// allowance is for each coat.
+    /// Like [`draw`](Self::draw), but once with each of several materials, and at a given
+    /// brightness. The budget is for each material.
     pub fn draw_with(
         &self,
         builder: &mut FrameBuilder,
@@ -93,7 +93,7 @@ impl FishRenderer {
             Program::FarFish.triangles_per_point(),
         );
         let (vertices, most) = (builder.free_vertices::<FishVertex>(), budget / outline);
-        // The last flock that fits needs room even for those of its fish that are out of sight.
+        // The last cluster that fits needs room even for those of its fish that are out of sight.
         let slots = self
             .visible
             .max_fish()
@@ -106,7 +106,7 @@ impl FishRenderer {
             (budget - drawn * outline) / (body - outline),
         );
 
-        // The fish lie at the end of the room, from far to near, so a fading one hides no other.
+        // The fish lie at the end of the buffer, from far to near, so a fading one hides no other.
         builder.commit_vertices::<FishVertex>(slots - drawn);
 
         let mut uniforms = [[0.0; 4]; 3 + 3 * SPECIES];

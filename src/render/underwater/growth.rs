@@ -1,4 +1,4 @@
-//! Decides what grows where.
+//! Decides where each plant and drifting creature of a map goes.
 
 use std::f32::consts::PI;
 
@@ -12,23 +12,23 @@ use crate::sim::sea::{Floe, World};
 
 /// Growth lower than this fades out early, which is what lets there be so much of it.
 const LOW_M: f32 = 5.0;
-/// Nothing takes root, or grows up, nearer to the surface than these.
+/// Nothing is rooted, or reaches, nearer to the surface than these.
 const HIGHEST_ROOT_M: f32 = -5.0;
 const HIGHEST_TIP_M: f32 = -1.5;
 
 /// How a kind of growth is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GrowthStyle {
-    /// From both sides, close by.
+    /// Two-sided, and only close by.
     Low,
-    /// From both sides, from afar.
+    /// Two-sided, and from afar.
     Tall,
-    /// All of it is higher than low growth. It is drawn as rock is, so it takes no draw of its own.
+    /// In mid-water, wholly above low growth. It is drawn with the rock, so it takes no draw of its
+    /// own.
     Floating,
 }
 
 impl GrowthStyle {
-    /// That of a growth with this mesh.
     pub fn of(growth: &Growth, mesh: &Mesh) -> Self {
         match heights_m(mesh) {
             (lowest, _) if lowest > LOW_M => Self::Floating,
@@ -38,7 +38,7 @@ impl GrowthStyle {
     }
 }
 
-/// A mesh's lowest point and its highest, which counts as above its origin.
+/// A mesh's lowest and highest y. The highest is always above 0.
 fn heights_m(mesh: &Mesh) -> (f32, f32) {
     let heights = mesh.vertices.iter().map(|vertex| vertex.position.y);
     heights.fold((f32::MAX, 0.01), |(low, high), y| {
@@ -46,7 +46,7 @@ fn heights_m(mesh: &Mesh) -> (f32, f32) {
     })
 }
 
-/// Gives the place and tint of each copy of a mesh, for the growth that is so far down the map's list.
+/// Calls `plant` with the transform and tint of each copy of the map's growth number `index`.
 pub fn place_copies(
     index: usize,
     mesh: &Mesh,
@@ -109,7 +109,7 @@ fn growth_areas(footing: GrowthSite, world: &World) -> Vec<(Vec2, f32)> {
     }
 }
 
-/// The top of whatever is at a spot, sunk a little so that nothing floats over a hollow.
+/// The top of the ground or rock at a spot, sunk a little so that nothing floats over a hollow.
 fn root_position(world: &World, spot: Vec2) -> Vec3 {
     let ground = Vec3::new(spot.x, world.seabed.height(spot.x, spot.y), spot.y);
     let balls = world

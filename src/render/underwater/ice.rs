@@ -14,7 +14,7 @@ const ROUGHNESS_M: f32 = 1.1;
 /// Ice reaches this high, above any wave.
 const FREEBOARD_M: f32 = 1.5;
 
-/// The ends of a floe's logs, in order round it and back to the first.
+/// The ends of a floe's capsules, in order round it and back to the first.
 pub fn floe_outline(floe: &Floe) -> Vec<Vec3> {
     let forth = floe.capsules.iter().map(|log| log.a);
     let mut outline: Vec<_> = (forth.chain(floe.capsules.iter().rev().map(|log| log.b))).collect();
@@ -25,7 +25,8 @@ pub fn floe_outline(floe: &Floe) -> Vec<Vec3> {
 /// A floe's mesh, in the world's space.
 pub fn floe(floe: &Floe, look: &Ice, noise: &StainNoise) -> Mesh {
     let outline = floe_outline(floe);
-    // From the top of the edge round to the middle: a share of the way out, metres more, a height.
+    // Rings from the top of the edge round to the middle: a share of the radius, extra metres, and
+    // a height.
     let rings = [
         (1.0, Floe::RADIUS_M * 0.8, FREEBOARD_M),
         (1.0, Floe::RADIUS_M * 0.9, Floe::AXIS_M - 1.3),

@@ -1,8 +1,8 @@
-//! The light under water: the murk, the sun, and the patterns that play on things.
+//! The light under water: fog, sun, caustics and grain.
 //!
-//! The depth buffer's range leaves the GPU's fog table no use, so the murk is a small texture that
-//! each vertex finds its place in. Across it runs the water's colour, by how steeply the eye looks
-//! up from its depth; along it runs how much that hides, by distance. The backdrop reads the same
+//! The depth buffer's range leaves the GPU's fog table no use, so the fog is a small texture that
+//! each vertex looks up. Across it runs the water's colour, by how steeply the eye looks up from
+//! its depth; along it runs how much the water hides, by distance. The backdrop reads the same
 //! texture, so a distant thing fades into exactly the colour behind it.
 
 use glam::{Vec2, Vec3};
@@ -35,7 +35,7 @@ pub struct SeaLight {
     to_sun: Vec3,
     fog_curve: fn(f32) -> f32,
     fog: Sampled,
-    /// A murk that closes in later but as wholly, so that a hull shows at the range of a fight.
+    /// A fog that closes in later but as wholly, so that a hull shows at the range of a fight.
     hull_fog: Sampled,
     grain: Sampled,
     no_grain: Sampled,
@@ -43,12 +43,11 @@ pub struct SeaLight {
 }
 
 impl SeaLight {
-    /// The way to the sun.
     pub const TO_SUN: Vec3 = Vec3::new(0.36, 0.912, 0.197);
-    /// How many times it must [`load_step`](Self::grow).
+    /// How many calls of [`load_step`](Self::load_step) it needs.
     pub const LOAD_STEPS: usize = CAUSTIC_FRAMES;
 
-    /// Makes the murk and the grain. The caustics follow, through [`load_step`](Self::grow).
+    /// Makes the fog and the grain. Call [`load_step`](Self::load_step) for the caustics.
     pub fn new(water: &WaterDef, resources: &mut GpuResources) -> Self {
         let [across, along] = FOG_TEXELS;
         let share = |texel: usize, texels: usize| (texel as f32 + 0.5) / texels as f32;
@@ -80,7 +79,7 @@ impl SeaLight {
     }
 
     /// The light above the surface, where `air` stands for the water: a thin haze of its first
-    /// colour, and no caustics. It is grown already.
+    /// colour, and no caustics. It needs no more loading.
     pub fn in_air(air: WaterDef, to_sun: Vec3, resources: &mut GpuResources) -> Self {
         let haze = Image::from_uv(8, 64, |spot| air.colours[0].with_alpha(air_fog(spot.y)));
         let fog = resources.create_texture(haze.to_texture(
@@ -104,7 +103,7 @@ impl SeaLight {
         }
     }
 
-    /// The same light with one picture of the caustics, which drifts: ripple enough for a dock.
+    /// The same light with a single, drifting frame of caustics, which is enough for the dock.
     pub fn rippled(&self, resources: &mut GpuResources) -> Self {
         Self {
             caustics: vec![repeating_texture(&patterns::caustics(0.0), resources); CAUSTIC_FRAMES],
@@ -112,7 +111,7 @@ impl SeaLight {
         }
     }
 
-    /// Makes one more picture of the caustics, if any is missing.
+    /// Makes one more frame of the caustics, if any is missing.
     pub fn load_step(&mut self, resources: &mut GpuResources) {
         if !self.is_loaded() {
             let phase = self.caustics.len() as f32 / CAUSTIC_FRAMES as f32;
@@ -121,12 +120,12 @@ impl SeaLight {
         }
     }
 
-    /// Whether it has all its pictures, which it needs to be drawn with.
+    /// Nothing can be drawn in this light until it is loaded.
     pub fn is_loaded(&self) -> bool {
         self.caustics.len() == CAUSTIC_FRAMES
     }
 
-    /// Where the murk hides everything.
+    /// The distance at which the fog hides everything.
     pub fn visibility_m(&self) -> f32 {
         *self.water.visibility_m
     }
@@ -136,7 +135,7 @@ impl SeaLight {
         (self.water.colours[0].0.element_sum() / 2.3).at_most(1.0)
     }
 
-    /// How much of a thing shows through the murk at a distance.
+    /// How much of a thing shows through the fog at a distance, from 0 to 1.
     pub fn clarity(&self, distance_m: f32) -> f32 {
         1.0 - (self.fog_curve)(distance_m / self.visibility_m())
     }
@@ -149,12 +148,12 @@ impl SeaLight {
         )
     }
 
-    /// A look with the murk alone.
+    /// A draw state with the fog as its only texture.
     pub fn fog_state(&self, program: Program, material: &'static Material) -> DrawState {
         DrawState(program, material, [Some(self.fog), None, None])
     }
 
-    /// The look of seabed and rock.
+    /// For the seabed and rock.
     pub fn scenery_state(&self, tick: u32) -> DrawState {
         DrawState(
             Program::Solid,
@@ -163,7 +162,7 @@ impl SeaLight {
         )
     }
 
-    /// The look of what moves, over which the grain would slide.
+    /// For what moves. It has no grain, which is fixed in the world and would slide over it.
     pub fn vessel_state(&self, tick: u32) -> DrawState {
         DrawState(
             Program::Solid,
@@ -172,7 +171,6 @@ impl SeaLight {
         )
     }
 
-    /// The look of the surface.
     pub fn surface_state(&self, tick: u32) -> DrawState {
         DrawState(
             Program::Surface,
@@ -241,7 +239,7 @@ fn repeating_texture(image: &Image, resources: &mut GpuResources) -> Sampled {
     ))
 }
 
-/// A smooth curve by way of the map's colours, from the brightest at 0 to the darkest at 1.
+/// A smooth curve through the map's water colours, from the brightest at 0 to the darkest at 1.
 fn water_colour(water: &WaterDef, share: f32) -> Colour {
     let last = water.colours.len() - 1;
     let along = share * last as f32;

@@ -1,4 +1,5 @@
-//! Draws the sea from under its surface.
+//! Draws the sea from under its surface: light and fog, scenery, the waves overhead, vessels, fish
+//! and particles.
 
 mod backdrop;
 mod baker;

@@ -15,16 +15,16 @@ use crate::render::{Detail, FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
 const SPECKS: i32 = 150;
 /// Specks repeat in a box of this size, which lies ahead of the camera.
 const SPECK_BOX_M: f32 = 20.0;
-/// Fill is scarce, and a near blast is large. Each of these in turn may cover so much of the screen,
-/// and what the one before has left.
+/// Fill is scarce, and a near blast is large. Each group in turn may cover this share of the
+/// screen, plus what the group before left unused.
 const CLOUD_FILL: f32 = 0.12;
 const FIRE_FILL: f32 = 0.12;
 const ADDITIVE_FILL: f32 = 0.27;
-/// So that a whole blast fits those, the radius of any stamp is at most this share of its distance,
-/// and that of a cloud, a fireball or a flare at most this.
+/// So that a whole blast fits those budgets, any sprite's radius is at most the first share of its
+/// distance, and that of a cloud, a fireball or a flare at most the second.
 const LARGEST_SPRITE: f32 = 0.25;
 const LARGEST_BURST: f32 = 0.16;
-/// A radius is a whole number of these.
+/// A radius is packed in these steps.
 const STEPS_PER_M: f32 = 1024.0;
 const SOOT: Colour = Colour::hex(0x18141c);
 const EMBER: Colour = Colour::hex(0xf04c10);
@@ -40,10 +40,10 @@ struct ParticleVertex {
     colour: [u8; 4],
 }
 
-/// Motes being drawn for one view.
+/// Writes one view's particles into the vertex stream, within a budget of fill.
 struct ParticleBatch<'a, 'f> {
     builder: &'a mut FrameBuilder<'f>,
-    /// Those that are in the lent buffer, and not yet in a draw.
+    /// Vertices that are in the stream, and not yet in a draw.
     pending: usize,
     camera: &'a StereoCamera,
     light: &'a SeaLight,
@@ -110,7 +110,7 @@ fn add_fire_and_wreckage(batch: &mut ParticleBatch, particles: &[Particle]) {
                     batch.burst_radius_m(particle, 1.0) * (0.95 - 0.6 * left * left * left);
                 let rim = SOOT.mix(EMBER, ramp(left, 0.15, 0.6));
                 let heart = EMBER.mix(FLAME, ramp(left, 0.2, 0.75));
-                // Far over 1, so that a blast shows through the murk.
+                // The alpha is far over 1, so that a blast shows through the fog.
                 for (share, colour) in [(1.0, rim), (0.3 + 0.55 * left, heart)] {
                     batch.add(
                         AlphaSprite::Billow as i16,
@@ -177,7 +177,7 @@ fn add_bubbles_and_flashes(batch: &mut ParticleBatch, particles: &[Particle]) {
 }
 
 fn add_specks(batch: &mut ParticleBatch, tick: u32, share: f32) {
-    // A place in the box is all 32 bits of a number, so that to wrap is to overflow.
+    // A coordinate in the box uses all 32 bits, so that wrapping is overflow.
     const M_PER_STEP: f32 = SPECK_BOX_M / 4_294_967_296.0;
     let camera = batch.camera;
     let centre = camera.forward * (StereoCamera::NEAR_M + SPECK_BOX_M * 0.3);
@@ -211,18 +211,18 @@ fn add_specks(batch: &mut ParticleBatch, tick: u32, share: f32) {
 }
 
 impl ParticleBatch<'_, '_> {
-    /// Lets it cover a share of the screen more.
+    /// Lets the batch cover `share` more of the screen.
     fn add_fill_budget(&mut self, share: f32) {
         self.fill_left_px += share * TOP_SIZE.element_product();
     }
 
-    /// So many times a large particle's radius, held down when it is near.
+    /// A large particle's radius times `scale`, limited when it is near.
     fn burst_radius_m(&self, particle: &Particle, scale: f32) -> f32 {
         let ahead_m = (particle.position - self.camera.position).dot(self.camera.forward);
         (particle.radius_m() * scale).at_most(LARGEST_BURST * ahead_m)
     }
 
-    /// Draws a stamp that faces the eyes, at a point from them, if it is in sight.
+    /// Adds a sprite at a point relative to the camera, if it is in sight.
     #[inline(always)]
     fn add(&mut self, sprite: i16, at: Vec3, radius_m: f32, colour: [u8; 4], alpha: f32) {
         if let Some(ahead_m) = self.ahead_m(at, radius_m) {
@@ -231,7 +231,7 @@ impl ParticleBatch<'_, '_> {
         }
     }
 
-    /// How far ahead a ball is, if it is in sight.
+    /// How far ahead a sphere is, if it is in sight.
     #[inline(always)]
     fn ahead_m(&self, at: Vec3, radius_m: f32) -> Option<f32> {
         let ahead_m = at.dot(self.camera.forward);
@@ -272,7 +272,7 @@ impl ParticleBatch<'_, '_> {
         }
     }
 
-    /// Lists the stamps so far, in a skin.
+    /// Records a draw of the pending sprites.
     fn flush(&mut self, quad_material: &QuadMaterial) {
         if self.pending > 0 {
             let points = self

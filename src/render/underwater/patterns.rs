@@ -16,8 +16,8 @@ const PADDED_CELLS: usize = CAUSTIC_CELLS + 2 * MARGIN_CELLS;
 const STEPS: usize = 4096;
 const GRAIN_TEXELS: usize = 128;
 
-/// One picture of a seamless, looping net of light, at a phase from 0 up to 1. It is bright along
-/// the borders between cells whose centres circle.
+/// One frame of the seamless, looping caustics, at a phase from 0 up to 1. It is bright along the
+/// borders between Voronoi cells whose centres circle.
 pub fn caustics(phase: f32) -> Image {
     let within: [Vec2; CAUSTIC_CELLS * CAUSTIC_CELLS] = std::array::from_fn(|cell| {
         let [start, x, y, way] = hash_cell(5, cell as i32, 0)

@@ -1,4 +1,4 @@
-//! Makes the meshes of rock and landmarks: crusted skins over what boats collide with.
+//! Makes the meshes of rock and landmarks, round the shapes that boats collide with.
 
 use glam::Vec3;
 

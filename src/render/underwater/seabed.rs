@@ -14,18 +14,18 @@ use crate::sim::sea::{Seabed, World};
 const CELLS: usize = Seabed::CELLS_PER_BLOCK;
 const HALF: usize = CELLS / 2;
 const CORNERS: usize = CELLS + 1;
-/// A solid darkens the ground this far from it.
+/// A rock or landmark darkens the ground this far from it.
 const SHADE_M: f32 = 4.0;
 /// How often the layers of a cliff repeat, in radians for each metre of height.
 const STRATA_RAD_PER_M: f32 = 0.62;
-/// They show where the ground's normal rises less than this.
+/// Those layers show where the y of the ground's normal is less than this.
 const CLIFF_NORMAL: f32 = 0.94;
 
 /// A block's corners, row by row, in the world's space. They are the very ones that
 /// [`Seabed::height`] uses.
 pub fn corners(world: &World, [east, south]: [usize; 2], noise: &StainNoise) -> Vec<Vertex> {
     let (west, north) = ((east * CELLS) as i32, (south * CELLS) as i32);
-    // With one more all round, for the normals.
+    // One extra row and column all round, for the normals.
     let mut heights = [[0.0; CORNERS + 2]; CORNERS + 2];
     for (south, row) in (north - 1..).zip(&mut heights) {
         for (east, height) in (west - 1..).zip(row) {

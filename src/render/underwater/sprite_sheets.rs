@@ -1,21 +1,20 @@
-//! The shapes of the sprites under water: one row of those that give light, and one of those that hide it.
+//! Paints the underwater sprite sheets: one of shapes that add light, and one of shapes that hide
+//! it.
 
 use glam::Vec2;
 
 use crate::base::maths::{FastMinMax, Noise, smooth_ramp};
 use crate::render::Image;
 
-/// The side of a stamp, in texels.
 pub const SPRITE_TEXELS: usize = 64;
-/// How many make a row. The sprite shaders count on it.
+/// A sheet is one row of this many. The sprite shaders count on it.
 pub const SPRITES_PER_SHEET: usize = 4;
-/// The size of a row.
 pub const SHEET_TEXELS: Vec2 = Vec2::new(
     (SPRITE_TEXELS * SPRITES_PER_SHEET) as f32,
     SPRITE_TEXELS as f32,
 );
 
-/// A shape in [`additive_sheet`], by its place in the row.
+/// A sprite's place in [`additive_sheet`].
 #[derive(Clone, Copy, Debug)]
 pub enum AdditiveSprite {
     /// Bright in the middle.
@@ -28,20 +27,21 @@ pub enum AdditiveSprite {
     Ring,
 }
 
-/// A shape in [`alpha_sheet`], by its place in the row.
+/// A sprite's place in [`alpha_sheet`].
 #[derive(Clone, Copy, Debug)]
 pub enum AlphaSprite {
     /// A soft, lumpy blob.
     Cloud,
-    /// The same with a sharp edge.
+    /// A lumpy blob with a sharp edge.
     Billow,
     /// A torn plate.
     Shard,
-    /// The same, edge on.
+    /// A torn plate, edge on.
     Splinter,
 }
 
-/// A row of stamps, from how dense each is at a texel, at a point from -1 to 1, and at its radius.
+/// Paints a sheet. `density` gets the sprite's index, the texel's index within the sprite, its
+/// position from -1 to 1, and its radius.
 fn sheet(density: impl Fn(usize, usize, Vec2, f32) -> f32) -> Image {
     Image::grey_from_fn(SPRITE_TEXELS * SPRITES_PER_SHEET, SPRITE_TEXELS, |x, y| {
         let (sprite, x) = (x / SPRITE_TEXELS, x % SPRITE_TEXELS);
@@ -53,7 +53,6 @@ fn sheet(density: impl Fn(usize, usize, Vec2, f32) -> f32) -> Image {
     })
 }
 
-/// Every [`AdditiveSprite`].
 pub fn additive_sheet() -> Image {
     sheet(|sprite, _, point, radius| {
         let inside = smooth_ramp(radius, 0.97, 0.0);
@@ -87,7 +86,6 @@ pub fn additive_sheet() -> Image {
     })
 }
 
-/// Every [`AlphaSprite`].
 pub fn alpha_sheet() -> Image {
     let lumps = Noise {
         seed: 9,

@@ -1,4 +1,5 @@
-//! Draws what is translucent: a boat's shadow and the shafts of light here, and the rest in `motes`.
+//! The underwater sprites' materials, boats' shadows and shafts of light. `particles` draws the
+//! other sprites.
 
 use bytemuck::Zeroable;
 use glam::{Vec2, Vec3};
@@ -18,17 +19,15 @@ const SHAFT_GRID_M: f32 = 17.0;
 const SHAFT_REACH_M: f32 = 62.0;
 const SHAFT_LENGTH_M: f32 = 27.0;
 
-/// The sprites' textures, under their materials.
 #[derive(Clone, Debug)]
 pub struct Sprites {
     pub(super) additive: QuadMaterial,
     pub(super) blended: QuadMaterial,
-    /// The gleams, but hiding what is behind.
+    /// The additive sheet, alpha-blended so that it darkens what is behind.
     shade: QuadMaterial,
 }
 
 impl Sprites {
-    /// Makes the textures.
     pub fn new(resources: &mut GpuResources) -> Self {
         let [additive, blended] = [
             sprite_sheets::additive_sheet(),
@@ -92,7 +91,7 @@ impl Sprites {
         }
     }
 
-    /// Hangs shafts of sunlight from the surface, with a share of their width and light.
+    /// Draws shafts of sunlight under the surface. `share` scales their width and brightness.
     pub fn draw_shafts(
         &self,
         quads: &mut QuadBatch,

@@ -18,10 +18,9 @@ use crate::render::{FrameBuilder, GpuResources, StereoCamera, materials, shapes}
 /// Farther than this from its nearest part, a vessel is one draw, with its joints still.
 const JOINTED_M: f32 = 26.0;
 
-/// How a vessel lies.
 #[derive(Clone, Copy, Debug)]
 pub struct VesselPose {
-    /// Where it is. It may be scaled, evenly.
+    /// Any scale must be uniform.
     pub to_world: Affine3A,
     /// The angles of its screw, rudder and planes.
     pub joints_rad: [f32; 3],
@@ -55,7 +54,7 @@ pub struct Paintwork {
 }
 
 impl Paintwork {
-    /// Makes its texture, if it has a pattern.
+    /// Makes the paint's texture, if it has a pattern.
     pub fn new(paint: &Paint, resources: &mut GpuResources) -> Self {
         Self {
             pattern: Livery::texture(paint, resources),
@@ -82,7 +81,7 @@ impl VesselMesh {
         Self::with_paintwork(model, paintwork.unwrap_or_default(), resources)
     }
 
-    /// The same, in paintwork that others may share.
+    /// Like [`new`](Self::new), with paintwork that several vessels may share.
     pub fn with_paintwork(
         model: &Model,
         paintwork: Paintwork,
@@ -142,12 +141,11 @@ impl VesselMesh {
         self.belly_m
     }
 
-    /// How many triangles it has.
     pub fn triangle_count(&self) -> usize {
         self.parts[3].triangles.end
     }
 
-    /// The most draws that it takes at a place, which is none if it is out of sight.
+    /// The most draws that it takes at `at`: none if it is out of sight.
     pub fn draw_count(&self, camera: &StereoCamera, light: &SeaLight, at: Vec3) -> usize {
         let centre = at - camera.position;
         if !camera.sees(centre, Vec3::splat(self.radius_m), light.visibility_m()) {

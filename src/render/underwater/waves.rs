@@ -12,12 +12,10 @@ const CORNERS: usize = SeaSurface::CELLS + 1;
 /// How many times each of the two ripple textures repeats over a tile: whole, so there is no seam.
 const RIPPLES_PER_TILE: [f32; 2] = [2.0, 3.0];
 
-/// The surface's tile.
 #[derive(Clone, Debug)]
 pub struct Waves(GpuMesh);
 
 impl Waves {
-    /// Makes it.
     pub fn new(surface: &SeaSurface, resources: &mut GpuResources) -> Self {
         let steps = |corner: usize| {
             (corner as f32 * SeaSurface::TILE_M / SeaSurface::CELLS as f32 * STEPS_PER_M) as i16

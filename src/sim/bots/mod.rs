@@ -47,10 +47,7 @@ pub enum Order {
     /// Pass through a point at full speed, and shoot only at what crosses the bow.
     Race(Vec3),
     /// Circle a point, and fight what comes near it.
-    Guard {
-        point: Vec3,
-        radius_m: f32,
-    },
+    Guard { point: Vec3, radius_m: f32 },
     /// Sink one thing, which is said to be at a point until it is a contact.
     Attack(Target, Vec3),
     /// Lie still until something is found nearby, then fight.

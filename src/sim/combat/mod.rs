@@ -69,11 +69,19 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BattleEvent {
     /// A torpedo left a boat's tube.
-    Launch { by: usize, at: Vec3, homing: bool },
+    Launch {
+        by: usize,
+        at: Vec3,
+        homing: bool,
+    },
     /// A torpedo, mine or depth charge blew up.
     Blast(Vec3),
     /// A hull struck something. `speed` is in metres a second.
-    Bump { by: usize, at: Vec3, speed: f32 },
+    Bump {
+        by: usize,
+        at: Vec3,
+        speed: f32,
+    },
     /// A weapon did damage.
     Hit {
         target: Target,

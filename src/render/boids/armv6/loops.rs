@@ -1,5 +1,6 @@
-//! The three loops that most time goes to, written out whole since the compiler runs out of
-//! registers in them. `rules.rs` and `push.rs` say what they do, and a test holds them to their bits.
+//! The three loops that take most of the time, in assembly, since the compiler runs out of
+//! registers in them. `rules.rs` and `repulsion.rs` have their portable forms, and a test checks
+//! that the bits agree.
 
 use std::arch::naked_asm;
 use std::mem::offset_of;

@@ -1,4 +1,4 @@
-//! Tests that culling by flock finds the fish that a test of each would, in a safe order.
+//! Tests that culling by cluster finds the same fish as testing each one would, in a safe order.
 
 use std::collections::BTreeSet;
 

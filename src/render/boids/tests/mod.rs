@@ -1,5 +1,5 @@
-//! Tests of the school as a whole: here its bookkeeping, and beside it how it shoals, dodges
-//! and changes size.
+//! Tests of the school as a whole: its bookkeeping here, and shoaling, avoidance, population and
+//! culling in the files beside this.
 
 mod avoidance;
 mod culling;

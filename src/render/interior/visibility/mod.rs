@@ -1,9 +1,10 @@
-//! Finds a room's differences that can't be seen, with no GPU, so that the console can too.
+//! Finds a room's differences that can't be seen. It needs no GPU, so that the console can check
+//! players' decks too.
 //!
-//! Each is looked at by night from places where a player can stand, the nearest first, until a view
-//! is found in which it alters enough pixels. A view is the room's own triangles and lamps, drawn
-//! with and without the difference into a small [`DepthRaster`] round what changes. The palette is left
-//! out, since the player may have another.
+//! Each difference is viewed by night from places where a player can stand, the nearest first,
+//! until one view shows enough altered pixels. A view is the room's own triangles and lamps, drawn
+//! with and without the difference into a small [`DepthRaster`] round what changes. The palette is
+//! left out, since the player may have another.
 
 mod raster;
 
@@ -29,21 +30,18 @@ use raster::{DepthRaster, MeshInstance};
 /// the screen, where the palette's steps widen small changes.
 const MIN_PIXELS: f32 = 25.0;
 const MIN_COLOUR_CHANGE: u32 = 12;
-/// A change is looked at from no nearer than this, so that it is not found only with the nose.
+/// A change must be visible from at least this far away.
 const MIN_DISTANCE_M: f32 = 1.0;
-/// What a pixel covers from there. A smaller move only makes edges flicker.
+/// The width of a pixel at that distance. A smaller move only makes edges flicker.
 const PIXEL_M: f32 = 0.005;
-/// The places that it is looked at from are this far apart.
 const VIEWPOINT_SPACING_M: f32 = 0.6;
-/// A view tilts no farther up or down than this.
 const MAX_PITCH_RAD: f32 = 0.7;
-/// Changes that come this near each other are taken in at one glance.
+/// Changes nearer to each other than this are examined as one.
 const MERGE_DISTANCE_M: f32 = 0.25;
 /// How far round a lamp to look for a change in its light.
 const GLOW_M: f32 = 1.5;
 const VIEWS_PER_TICK: usize = 8;
 
-/// Triangles, and the box that holds them.
 struct BoundedMesh {
     mesh: PaletteMesh,
     extent: Aabb3,
@@ -60,7 +58,6 @@ impl BoundedMesh {
     }
 }
 
-/// A prop's triangles.
 struct PropMeshes {
     /// Its [`Prop::index`](crate::salvage::Prop::index).
     index: usize,
@@ -68,34 +65,33 @@ struct PropMeshes {
     shadow: Option<BoundedMesh>,
 }
 
-/// One way for a room to be.
+/// A room's objects and light, with or without a difference.
 struct Arrangement {
     placed: Vec<PropPlacement>,
     lighting: Lighting,
 }
 
-/// A difference that is being looked for.
+/// The progress of the search for a view that shows one difference.
 struct DifferenceSearch {
     night: Arrangement,
-    /// The boxes that hold all that it changes. None meets another.
+    /// Boxes that hold everything that the difference changes. No two overlap.
     targets: Vec<Aabb3>,
-    /// The places still to look from, the next last.
+    /// The places still to look from. The next is last.
     viewpoints: Vec<Vec2>,
-    /// How many targets have been looked at from that place, and the pixels that they altered.
+    /// How many targets have been viewed from the current place, and how many pixels they altered.
     looked_at: usize,
     pixels: f32,
     best_pixels: f32,
 }
 
-/// A difference that can't be seen.
 #[derive(Debug)]
 pub struct InvisibleDifference {
-    /// Its index among its room's.
+    /// The difference's index within its room.
     pub difference: usize,
     pub cause: String,
 }
 
-/// A room whose differences are being looked at, a few in each tick.
+/// Checks one room's differences, a few views in each tick.
 pub struct VisibilityCheck {
     kind: Arc<RoomKind>,
     tiles: TileColours,
@@ -104,7 +100,7 @@ pub struct VisibilityCheck {
     day: Arrangement,
     /// Where the player can stand by day.
     viewpoints: Vec<Vec2>,
-    /// The difference that is being looked for, or is next.
+    /// The index of the difference that is being checked, or is next.
     next: usize,
     search: Option<DifferenceSearch>,
 }
@@ -126,7 +122,7 @@ impl Arrangement {
         Self { placed, lighting }
     }
 
-    /// The boxes round the lamps that this has and the other lacks.
+    /// The boxes round the lamps that this arrangement has and `other` lacks.
     fn unshared_lamps<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Aabb3> {
         let is_shared = |lamp: &Lamp| {
             let is_twin = |it: &Lamp| {
@@ -145,7 +141,6 @@ impl Arrangement {
 }
 
 impl VisibilityCheck {
-    /// Builds a room's triangles.
     pub fn new(kind: Arc<RoomKind>) -> Self {
         let mut tiles = TileColours::default();
         let structure = RoomGeometry {
@@ -185,13 +180,12 @@ impl VisibilityCheck {
         }
     }
 
-    /// The room.
     pub fn kind(&self) -> &RoomKind {
         &self.kind
     }
 
-    /// Does a tick's looking, and says whether every difference has been seen. After one that can't
-    /// be, it goes on to the next.
+    /// Does a tick's work, and returns whether every difference has been checked. After an error,
+    /// the next call goes on to the next difference.
     pub fn step(&mut self) -> Result<bool, InvisibleDifference> {
         for _ in 0..VIEWS_PER_TICK {
             if self.next == self.kind.differences.len() {
@@ -209,7 +203,7 @@ impl VisibilityCheck {
         Ok(self.next == self.kind.differences.len())
     }
 
-    /// The triangles of an object, and of its shadow, if it is there.
+    /// The meshes of an object and of its shadow, unless the object is absent.
     fn instances(
         &self,
         object: usize,
@@ -230,7 +224,6 @@ impl VisibilityCheck {
         })
     }
 
-    /// Starts on the next difference.
     fn begin_search(&self) -> DifferenceSearch {
         let (day, night) = (&self.day, Arrangement::new(&self.kind, 1 << self.next));
         let mut targets: Vec<Aabb3> = Vec::new();
@@ -289,7 +282,7 @@ impl VisibilityCheck {
         }
     }
 
-    /// Looks at one target from one place, and gives a verdict once there is one.
+    /// Views one target from one place. Returns the verdict once there is one.
     fn try_next_view(&self, search: &mut DifferenceSearch) -> Option<Result<(), String>> {
         if search.targets.is_empty() {
             let cause = "can't be seen: it moves nothing by as much as a pixel, which is 5 mm";
@@ -322,7 +315,8 @@ impl VisibilityCheck {
         None
     }
 
-    /// About how many of the pixels that a box covers are altered, or as many as are enough.
+    /// About how many of the pixels that `target` covers are altered. It stops counting once there
+    /// are enough.
     fn altered_pixels(&self, night: &Arrangement, spot: Vec2, target: Aabb3) -> f32 {
         let eye = on_deck(spot).with_y(EYE_M);
         let way = (target.centre() - eye).normalize();

@@ -1,5 +1,5 @@
-//! A small depth buffer over the part of the screen that a box covers, which notes the triangle
-//! that shows at each of its samples.
+//! A small depth buffer over the part of the screen that a box covers, which records the triangle
+//! at each sample.
 //!
 //! A sample is a ray from the eye, and is tested against a triangle's edges in three dimensions, so
 //! nothing need be clipped.
@@ -13,15 +13,15 @@ use crate::sim::heist::Aabb3;
 
 /// There is a sample for each pixel, or for each square of several if that would make more than this.
 const MAX_SAMPLES: f32 = 1600.0;
-/// A corner nearer to the eye's plane than this has no useful place on the screen.
+/// A point nearer to the eye's plane than this has no useful position on the screen.
 const NEAR_M: f32 = 0.05;
 
-/// Some triangles, where they stand.
+/// A mesh, placed in the room.
 #[derive(Clone, Copy)]
 pub struct MeshInstance<'a> {
     pub mesh: &'a PaletteMesh,
     pub to_world: Affine3A,
-    /// The box that holds them there.
+    /// Its bounding box in the room.
     pub extent: Aabb3,
 }
 
@@ -67,7 +67,7 @@ fn span(points: impl Iterator<Item = Vec3>) -> Option<(Vec2, Vec2)> {
 }
 
 impl<'a> DepthRaster<'a> {
-    /// An empty one.
+    /// An empty buffer over the pixels that `target` covers.
     pub fn new(camera: StereoCamera, target: Aabb3) -> Self {
         let rows = [
             camera.right * camera.focal_px(),
@@ -110,7 +110,7 @@ impl<'a> DepthRaster<'a> {
         self.side_px * self.side_px
     }
 
-    /// The first and the last column and row that the shape round some points may cover.
+    /// The first and the last column and row that the convex hull of some points may cover.
     fn covered(
         &self,
         points: impl Iterator<Item = Vec3> + Clone,
@@ -184,7 +184,8 @@ impl<'a> DepthRaster<'a> {
         self.instances.push(instance);
     }
 
-    /// Whether a copy that has had other things drawn in it has the very same surface at a sample.
+    /// Whether `other`, a clone in which different things were drawn, has the same surface at a
+    /// sample.
     pub fn shows_same(&self, other: &Self, index: usize) -> bool {
         let sample = self.samples[index];
         let mesh = |it: &Self| {
@@ -194,7 +195,7 @@ impl<'a> DepthRaster<'a> {
         sample == other.samples[index] && mesh(self) == mesh(other)
     }
 
-    /// The point that shows at a sample, in the room's frame.
+    /// The interpolated vertex that shows at a sample, in the room's space.
     pub fn surface(&self, index: usize) -> Option<PaletteVertex> {
         let sample = Some(self.samples[index]).filter(|it| it.nearness > 0.0)?;
         let MeshInstance { mesh, to_world, .. } = self.instances[usize::from(sample.instance)];

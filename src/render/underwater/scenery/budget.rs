@@ -17,10 +17,10 @@ const MAX_DRAWS: usize = 60;
 const SHORTER: f32 = 0.85;
 const SHORTENINGS: usize = 6;
 
-/// The triangles to draw of a block that is in sight.
+/// The ranges of triangles to draw from one visible block.
 pub(super) struct VisibleBlock<'a> {
     pub block: &'a SceneryBlock,
-    /// Its corner, from the camera.
+    /// The block's corner, relative to the camera.
     pub origin: Vec3,
     on_map: bool,
     pub ground: Range<usize>,
@@ -30,7 +30,7 @@ pub(super) struct VisibleBlock<'a> {
 }
 
 impl<'a> VisibleBlock<'a> {
-    /// All of a block that is in sight, but its growth.
+    /// Selects all of a block that is in sight, except its growth.
     pub fn new(
         block: &'a SceneryBlock,
         origin: Vec3,
@@ -58,7 +58,7 @@ impl<'a> VisibleBlock<'a> {
     }
 }
 
-/// The triangles and the draws of some runs.
+/// How many triangles and draws the blocks take.
 fn cost(blocks: &[VisibleBlock]) -> (usize, usize) {
     let (mut triangles, mut draws) = (0, 0);
     for it in blocks {
@@ -76,7 +76,7 @@ fn fits(blocks: &[VisibleBlock]) -> bool {
 }
 
 /// Adds growth to the blocks, which are in order from far to near, and leaves out whatever doesn't
-/// fit. Returns how far tall growth and low now reach.
+/// fit. Returns the resulting draw distances of tall and low growth.
 pub(super) fn fit(
     blocks: &mut [VisibleBlock],
     camera: &StereoCamera,
@@ -108,7 +108,8 @@ pub(super) fn fit(
     growth_m
 }
 
-/// Gives every block its ground, the nearer ones their rock, and the nearest what is adrift too.
+/// Gives every block its ground, the nearer ones their rock, and the nearest their floating growth
+/// too.
 fn trim_solids(blocks: &mut [VisibleBlock], camera: &StereoCamera, range_m: f32) {
     let seen = |layer: &BlockLayer, origin| layer.visible_range(camera, origin, range_m);
     for it in blocks.iter_mut() {
@@ -119,7 +120,8 @@ fn trim_solids(blocks: &mut [VisibleBlock], camera: &StereoCamera, range_m: f32)
     for it in blocks.iter_mut().rev().filter(|it| it.on_map) {
         let ground_and_rock = seen(&it.block.ground_and_rock, it.origin);
         let Some(left) = (spare + it.ground.len()).checked_sub(ground_and_rock.len()) else {
-            // A run that is cut short may lack some of the ground, so the bare one stays.
+            // A range that is cut short may lack some of the ground, so the ground's own draw
+            // stays.
             it.solid = ground_and_rock.start..ground_and_rock.start + spare;
             return;
         };

@@ -22,9 +22,9 @@ use budget::VisibleBlock;
 pub const QUARTERS: [[usize; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 /// Low growth has faded out by here.
 const LOW_REACH_M: f32 = 44.0;
-/// And tall growth by this share of the visibility, where the murk has all but hidden it.
+/// Tall growth has faded out by this share of the visibility, where the fog has all but hidden it.
 const TALL_REACH: f32 = 0.85;
-/// Beyond this share of the visibility the murk is whole.
+/// Beyond this share of the visibility the fog hides everything.
 const SOLID_REACH: f32 = 0.97;
 const SWAY_TICKS: u32 = 290;
 /// The most blocks that can be in sight, with those whose rock overhangs.
@@ -47,7 +47,8 @@ struct SceneryBlock {
     mesh: GpuMesh,
     /// The ground alone, for where it repeats beyond the map.
     ground: BlockLayer,
-    /// The ground and its rock, for when there are too many triangles to draw what is adrift too.
+    /// The ground and its rock, for when there are too many triangles to draw the floating growth
+    /// too.
     ground_and_rock: BlockLayer,
     solid: BlockLayer,
     tall: BlockLayer,
@@ -58,7 +59,7 @@ struct SceneryBlock {
 #[derive(Clone, Debug, Default)]
 pub struct Scenery {
     blocks: Vec<SceneryBlock>,
-    /// The box that holds each. They are kept apart, since a frame reads many and draws few.
+    /// Each block's bounding box. They are kept apart, since a frame tests many and draws few.
     boxes: Vec<(Vec3, Vec3)>,
 }
 
@@ -91,7 +92,7 @@ impl BlockLayer {
         );
     }
 
-    /// Lists its triangles a second time, with nothing between its pieces.
+    /// Appends a second, contiguous copy of the layer's triangles, and points the pieces at it.
     fn repeat(&mut self, packer: &mut MeshPacker) {
         for piece in &mut self.0 {
             let first = packer.triangles.len();
@@ -111,12 +112,11 @@ impl BlockLayer {
 }
 
 impl Scenery {
-    /// Whether it has every block of a place, which it needs to be drawn.
+    /// Whether every block of the map has been baked. Nothing can be drawn until then.
     pub fn is_loaded(&self, world: &World) -> bool {
         self.blocks.len() == *world.map.blocks * *world.map.blocks
     }
 
-    /// How many blocks it has so far.
     pub(super) fn blocks(&self) -> usize {
         self.blocks.len()
     }
@@ -133,7 +133,7 @@ impl Scenery {
             vertices,
             triangles + meshes.quarters.len() * meshes.quarters[0].ground.len(),
         );
-        // The ground's corners come first, so that its triangles name them as they are.
+        // The ground's vertices come first, so that its triangles need no renumbering.
         packer.add(&meshes.ground);
         let extents = QUARTERS.map(|quarter| {
             let (low, high) = seabed::extent(&meshes.ground.vertices, quarter);
