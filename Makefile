@@ -22,8 +22,9 @@ test: desktop-packages
 check: desktop-packages check-scripts check-meter
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
-	cargo clippy --locked --all-targets --no-default-features --features cli -- -D warnings
-	cargo clippy --locked --all-targets --no-default-features -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features --features bench,cli -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features --features bench -- -D warnings
+	cargo clippy --locked --no-default-features -- -D warnings
 	rustfmt --check --edition 2024 console/src/main.rs console/shim-3ds/src/lib.rs
 	if [ -n "$$DEVKITARM" ] && command -v cargo-3ds >/dev/null; then \
 		cd console && cargo 3ds clippy --release --locked -- -D warnings; \
@@ -37,11 +38,11 @@ soak:
 
 # The network's figures. The server's part needs Linux.
 bench-net:
-	cargo run --release --locked --no-default-features --features cli --example net
+	cargo run --release --locked --no-default-features --features bench,cli --example net
 
 # The desktop player's figures. They are times, so run it on an idle machine.
 bench-desktop:
-	cargo run --release --locked --no-default-features --features cli --example desktop
+	cargo run --release --locked --no-default-features --features bench,cli --example desktop
 
 3dsx:
 	@tools/check-sdk.sh

@@ -19,7 +19,8 @@ test-arm:
 # Fails if a figure is more than 5% worse than its record. docs/performance.md has ONLY, PROFILE and RECORD.
 bench:
 	tools/apt-install.sh $(ARM_PACKAGES) $(METER_PACKAGES)
-	tools/cargo-arm.sh build --example arm11 --profile console --target $(ARM_LINUX) $(ARM_OPTIONS)
+	tools/cargo-arm.sh build --example arm11 --features bench --profile console \
+		--target $(ARM_LINUX) $(ARM_OPTIONS)
 	cargo run $(METER_OPTIONS) -- $(if $(PROFILE),--profile $(PROFILE)) \
 		$(if $(ONLY),--only "$(ONLY)",$(if $(RECORD),--record,--check) bench/record.json) \
 		target/arm/$(ARM_LINUX)/console/examples/arm11

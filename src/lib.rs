@@ -21,12 +21,20 @@
 //! | `chat` | Morse, messages and the word filter |
 //! | `base` | Maths, and reading files |
 
-// Some of the library serves only the desktop's commands. The default build finds what is truly dead.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some of the library serves only the desktop's commands, and some of each test rig only the tests.
+// The default build and the tests' build find what is truly dead.
+#![cfg_attr(
+    any(not(feature = "cli"), all(feature = "bench", not(test))),
+    allow(dead_code, unused_imports)
+)]
 
 mod app;
 mod audio;
 mod base;
+#[cfg(any(test, feature = "bench"))]
+#[doc(hidden)]
+#[path = "../bench/mod.rs"]
+pub mod bench;
 mod chat;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -2,8 +2,9 @@
 //! neighbour in range. They avoid no obstacles, which only makes them cheaper.
 
 use glam::{IVec3, Vec3};
-use halocline::platform::bench::TICK_S;
-use halocline::platform::bench::{BOX_M, School, TICKS_PER_STEP};
+
+use crate::base::maths::TICK_S;
+use crate::render::boids::{BOX_M, School, TICKS_PER_STEP};
 
 /// A ball of this radius holds as much water as one of the school's cells.
 const RANGE_M: f32 = 5.0;

@@ -2,24 +2,23 @@
 
 use std::net::{Ipv4Addr, SocketAddrV4};
 
-use halocline::platform::bench::net::{
-    DEFAULT_PORT, HostAddress, JoinRequest, LoadTestClient, LobbyChoice, NetSession,
-};
-use halocline::platform::bench::{Catalogue, TICKS_PER_SECOND as SECOND, WordFilter};
-use halocline::platform::wire::{LinkConditions, SimNetwork};
-use halocline::platform::{Buttons, Event, EventKind};
+use super::frames::FrameCosts;
+use super::front_end::{HeadlessFrontEnd, RelativeRomfs};
+use super::meter;
+use crate::app::platform::{Buttons, Event, EventKind};
+use crate::base::maths::TICKS_PER_SECOND as SECOND;
+use crate::chat::word_filter::WordFilter;
+use crate::net::transport::{LinkConditions, SimNetwork};
+use crate::net::{DEFAULT_PORT, HostAddress, JoinRequest, LoadTestClient, LobbyChoice, NetSession};
+use crate::sim::loadout::Catalogue;
 
-use crate::frames::FrameCosts;
-use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};
-use crate::meter;
-
-/// The ether's first station.
+/// The address that the simulated network gives to its first host.
 const HOST: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);
-/// By now the teams have met.
+/// Long enough for the two teams to have met.
 const WARM_UP_TICKS: u32 = 25 * SECOND;
 const MEASURED_TICKS: u32 = 10 * SECOND;
 
-/// The other players.
+/// The other players, simulated outside the measured spans.
 struct Guests {
     network: SimNetwork,
     players: Vec<LoadTestClient>,
@@ -69,7 +68,7 @@ fn morse_key_event(tick: u32) -> Option<Event> {
     Some(Event { moment: 0, kind })
 }
 
-/// Bots have the seats that the guests leave.
+/// Measures the host of a match. Bots fill the seats that the guests leave.
 pub fn measure(map: &str, guest_count: usize) {
     let network = SimNetwork::new(1, LinkConditions::default());
     let options = format!("--scene battle-{map} --host lan --autopilot --set mode=timed");
@@ -80,7 +79,8 @@ pub fn measure(map: &str, guest_count: usize) {
     );
     host.finish_loading();
     let mut guests = Guests::connect(network, guest_count);
-    // Through the lobby, which stands over a scene of its own, and the match's load.
+    // Ticks until the lobby's backdrop has loaded and the match has begun to load, then until it
+    // has loaded.
     for is_loading in [false, true] {
         while host.game.is_loading() == is_loading {
             guests.tick();
@@ -89,7 +89,8 @@ pub fn measure(map: &str, guest_count: usize) {
     }
     for tick in 0..WARM_UP_TICKS {
         guests.tick();
-        // Lists grow to their size in the first frames.
+        // The last second is drawn too, so that reused lists reach their size before they are
+        // measured.
         match tick < WARM_UP_TICKS - SECOND {
             true => host.tick(&[]),
             false => host.tick_and_draw(&[]),

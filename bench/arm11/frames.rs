@@ -1,12 +1,11 @@
-//! What a run of whole frames cost.
+//! Collects and reports the costs of a run of whole frames.
 
-use halocline::platform::Event;
+use super::front_end::HeadlessFrontEnd;
+use super::meter::{self, CpuCost};
+use crate::app::platform::Event;
 
-use crate::front_end::HeadlessFrontEnd;
-use crate::meter::{self, CpuCost};
-
-/// The network's libraries, and the network in memory that stands in for the console's.
-const NETWORK: [&str; 2] = ["renet", "wire::ether"];
+/// Allocations under these names are excused: the network library, and the simulated network.
+const NETWORK: [&str; 2] = ["renet", "sim_network"];
 
 #[derive(Default)]
 pub struct FrameCosts {
@@ -16,7 +15,7 @@ pub struct FrameCosts {
 }
 
 impl FrameCosts {
-    /// Measures the next one.
+    /// Runs and measures one more frame.
     pub fn add(&mut self, front_end: &mut HeadlessFrontEnd, events: &[Event]) {
         self.costs.push(front_end.measure(events));
         assert!(!front_end.game.is_loading(), "the frames should be steady");
@@ -29,7 +28,6 @@ impl FrameCosts {
         self.costs.len()
     }
 
-    /// The mean, the 99th percentile and the worst.
     fn mean_p99_worst(&self, of: fn(&CpuCost) -> u64) -> [u64; 3] {
         let mut values: Vec<_> = self.costs.iter().map(of).collect();
         values.sort_unstable();
@@ -42,7 +40,7 @@ impl FrameCosts {
         ]
     }
 
-    /// Prints them, and gives their figures under a name and under `frame`.
+    /// Prints the costs, and reports each figure twice: prefixed with `name`, and with `frame`.
     pub fn report(&self, title: &str, name: &str, front_end: &HeadlessFrontEnd) {
         let instructions = self.mean_p99_worst(|cost| cost.instructions);
         let cycles = self.mean_p99_worst(|cost| cost.cycles);

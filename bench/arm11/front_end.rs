@@ -1,22 +1,22 @@
-//! A shell with no screen: it runs a game as the console does, and keeps count of what the GPU holds.
+//! A front end with no screen. It runs a game as the console does, and tracks how much GPU memory
+//! is in use.
 
 use std::collections::BTreeMap;
 use std::io;
 
-use halocline::platform::frame::limits::{ALIGNMENT_BYTES, COMMAND_BUFFER_BYTES};
-use halocline::platform::frame::{Frame, STREAM_BYTES, Upload, VRAM_BYTES};
-use halocline::platform::wire::{LinkConditions, Network, SimNetwork};
-use halocline::platform::{Event, Game, Options, Storage};
-
-use crate::meter::{self, CpuCost};
+use super::meter::{self, CpuCost};
+use crate::app::platform::{Event, Game, Options, Storage};
+use crate::gpu::frame::limits::{ALIGNMENT_BYTES, COMMAND_BUFFER_BYTES};
+use crate::gpu::frame::{Frame, STREAM_BYTES, Upload, VRAM_BYTES};
+use crate::net::transport::{LinkConditions, Network, SimNetwork};
 
 const MIB: f64 = (1 << 20) as f64;
-/// What the console has in the linear heap with nothing uploaded: two lent buffers, the commands, and
-/// two pictures of each screen.
+/// What the console has in the linear heap with nothing uploaded: two vertex stream buffers, the
+/// command buffer, and two framebuffers for each screen.
 const FIXED_LINEAR_BYTES: usize =
     2 * STREAM_BYTES + COMMAND_BUFFER_BYTES + 2 * 3 * 240 * (400 + 400 + 320);
 
-/// The checkout's `romfs/`.
+/// Reads `romfs/` from the working directory, because the meter opens only relative paths.
 pub struct RelativeRomfs;
 
 impl Storage for RelativeRomfs {
@@ -48,24 +48,23 @@ impl HeadlessFrontEnd {
         }
     }
 
-    /// The same, with nobody else on its network.
+    /// Starts a game with nobody else on its network.
     pub fn offline(options: &str, storage: Box<dyn Storage>) -> Self {
         let network = SimNetwork::new(1, LinkConditions::default());
         Self::new(options, storage, Box::new(network.add_machine()))
     }
 
-    /// A tick, with its sound, and no picture.
+    /// Runs a tick, with its sound, and draws nothing.
     pub fn tick(&mut self, events: &[Event]) {
         self.game.tick(events).expect("the game plays");
     }
 
-    /// A tick and its picture.
     pub fn tick_and_draw(&mut self, events: &[Event]) {
         self.run_frame(events);
         self.track_uploads();
     }
 
-    /// The same, and its cost.
+    /// Runs a tick, builds its frame, and returns the cost of both.
     pub fn measure(&mut self, events: &[Event]) -> CpuCost {
         let cost = meter::measure(|| self.run_frame(events));
         self.track_uploads();
@@ -79,7 +78,6 @@ impl HeadlessFrontEnd {
         }
     }
 
-    /// Ticks until something is.
     pub fn tick_until_loading(&mut self) {
         while !self.game.is_loading() {
             self.tick(&[]);
@@ -109,7 +107,8 @@ impl HeadlessFrontEnd {
         }
     }
 
-    /// Gives the figures of the most memory used so far, and returns the linear heap's and the heap's.
+    /// Reports the peak memory figures, and returns the peaks of the linear heap and the heap in
+    /// MiB.
     pub fn report_memory(&self) -> [f64; 2] {
         let linear = (FIXED_LINEAR_BYTES + self.peak_upload_bytes) as f64 / MIB;
         let heap = meter::heap_peak() as f64 / MIB;

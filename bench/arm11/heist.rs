@@ -1,23 +1,24 @@
-//! Whole frames of the Salvager's largest floor by night, while the player remembers.
+//! Measures whole frames of the Salvager's largest floor by night, while the player holds the
+//! memory button.
 
 use std::io;
 
-use halocline::platform::{Buttons, Event, EventKind, Storage};
+use super::frames::FrameCosts;
+use super::front_end::{HeadlessFrontEnd, RelativeRomfs};
+use super::meter;
+use crate::app::platform::{Buttons, Event, EventKind, Storage};
 
-use crate::frames::FrameCosts;
-use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};
-use crate::meter;
-
-/// A night has 150 ticks of memory. They are spent in glimpses, so as to take in many views: each is
-/// held for this long, and takes as long to fade.
+/// A night allows 150 ticks of memory. They are spent in short glimpses, to cover many views. Each
+/// is held for `HELD_TICKS`, and takes as long to fade.
 const GLIMPSES: u32 = 50;
 const HELD_TICKS: u32 = 3;
 const TICKS_BETWEEN: u32 = 60;
 const FRAMES: usize = 200;
-/// The opening, the inspection, dusk and the night.
+/// The loads before the night is in play: the opening, the inspection, dusk and the night itself.
 const LOADS: usize = 4;
 
-/// The last submarine with only its last floor, which has the most rooms and guards.
+/// The game's files, with the last submarine cut down to its last floor, which has the most rooms
+/// and guards.
 pub struct VaultStorage;
 
 impl Storage for VaultStorage {

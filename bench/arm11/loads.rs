@@ -1,12 +1,11 @@
 //! What it costs to start the game and to load each thing in it, and the memory that each takes.
 
-use halocline::platform::{Buttons, Event, EventKind};
+use super::front_end::{HeadlessFrontEnd, RelativeRomfs};
+use super::heist::VaultStorage;
+use super::meter;
+use crate::app::platform::{Buttons, Event, EventKind};
 
-use crate::front_end::{HeadlessFrontEnd, RelativeRomfs};
-use crate::heist::VaultStorage;
-use crate::meter;
-
-/// The trials that are not scenes. The map that is hosted is the largest.
+/// The load trials that are not a scene's name. `roads` is the largest map.
 pub const OTHER_LOADS: [&str; 3] = ["vault", "shipyard", "hosting roads"];
 
 /// The instructions of each frame of a load.
@@ -14,7 +13,7 @@ pub const OTHER_LOADS: [&str; 3] = ["vault", "shipyard", "hosting roads"];
 struct LoadCosts(Vec<u64>);
 
 impl LoadCosts {
-    /// Starts the game in a scene. All that comes before the first frame counts as one.
+    /// Starts the game in a scene. All the work before the first frame counts as one frame.
     fn start(options: &str) -> (Self, HeadlessFrontEnd) {
         let mut front_end = None;
         let start =
@@ -59,7 +58,7 @@ pub fn measure(words: &[&str]) {
         ["hosting", map] => hosting(map),
         [scene] => {
             meter::watch_code();
-            // With the start, which is more than the scene takes alone.
+            // This includes starting the game, so it overstates the scene's own cost.
             let (load, front_end) = LoadCosts::start(&format!("--scene {scene}"));
             load.report(scene, &front_end);
         }
@@ -81,7 +80,7 @@ fn vault() {
     }
 }
 
-/// From the title, which stays in memory. It is one frame.
+/// Opens the shipyard from the title, which stays in memory. That takes one frame.
 fn shipyard() {
     let mut front_end = HeadlessFrontEnd::offline("--scene title", Box::new(RelativeRomfs));
     front_end.finish_loading();

@@ -2,29 +2,31 @@
 
 use std::hint::black_box;
 
-use halocline::platform::bench::{
-    Clips, FrameBuilder, GpuResources, Input, Mixer, MorseKey, MorsePattern, Settings, UiResources,
-};
-use halocline::platform::frame::{Frame, STREAM_BYTES};
-use halocline::platform::{Buttons, Event, EventKind};
+use super::front_end::RelativeRomfs;
+use super::meter;
+use crate::app::input::Input;
+use crate::app::platform::{Buttons, Event, EventKind};
+use crate::app::settings::Settings;
+use crate::app::ui::{MorseKey, UiResources};
+use crate::audio::{Clips, Mixer};
+use crate::chat::morse::MorsePattern;
+use crate::gpu::frame::{Frame, STREAM_BYTES};
+use crate::render::{FrameBuilder, GpuResources};
 
-use crate::front_end::RelativeRomfs;
-use crate::meter;
-
-/// Each fills a message.
+/// Each is as long as a message may be.
 const TEXTS: [&str; 2] = [
     "K7QX AT B4, 2 SUBS NORTH. READY?",
     "00000000001111111111555555555599",
 ];
-/// The ticks of a dot, a dash and the three gaps, and how far each may be out. The last hand is no
-/// morse at all, which leaves the decoder with the most readings to weigh.
+/// Simulated senders: the ticks of a dot, a dash and the three gaps, and the relative error of
+/// each. The last is not valid morse at all, which gives the decoder the most readings to weigh.
 const SENDER_TIMINGS: [([f32; 5], f32); 3] = [
     ([4.0, 12.0, 4.0, 12.0, 28.0], 0.15),
     ([6.0, 21.0, 9.0, 60.0, 140.0], 0.45),
     ([9.0, 12.0, 12.0, 18.0, 30.0], 0.8),
 ];
 
-/// A key, and all that it needs.
+/// A morse key, and the state that its update and drawing need.
 struct Trial {
     key: MorseKey,
     input: Input,
@@ -98,7 +100,7 @@ impl Trial {
     }
 }
 
-/// Each mark and gap of a text, as a place in a hand's lengths.
+/// Each mark and gap of a text, as an index into a sender's five lengths.
 fn spans(text: &str) -> Vec<usize> {
     let mut spans = Vec::new();
     for pattern in text.chars().map(MorsePattern::for_letter) {

@@ -1,11 +1,10 @@
 //! What the school costs for each fish and steering step, and to get ready for drawing.
 
-use halocline::platform::bench::test_sea::{self, CruiseTick, TestSea};
-use halocline::platform::bench::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, VisibleSet};
-
-use crate::Figures;
-use crate::baseline::Baseline;
-use crate::meter::{self, CpuCost};
+use super::Figures;
+use super::baseline::Baseline;
+use super::meter::{self, CpuCost};
+use crate::render::boids::test_sea::{self, CruiseTick, TestSea};
+use crate::render::boids::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, VisibleSet};
 
 const SEED: u64 = 1;
 const SPEED_M_PER_S: f32 = 6.0;
@@ -25,7 +24,7 @@ struct Trial {
     script: Script,
 }
 
-/// Schools that are ready to be measured.
+/// Warmed-up schools, one for each scenario.
 pub struct Trials {
     sea: TestSea,
     battle: Trial,
@@ -65,7 +64,7 @@ impl Trial {
         trial
     }
 
-    /// Gives the mean cost, and the instructions of the dearest tick.
+    /// Returns the mean cost, and the instructions of the most expensive tick.
     fn measure(&mut self, title: &str, sea: &TestSea, ticks: u32, simd: bool) -> (PerFish, u64) {
         let (mut total, mut worst) = (CpuCost::default(), 0);
         for tick in WARM_UP_TICKS..WARM_UP_TICKS + ticks {

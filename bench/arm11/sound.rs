@@ -2,13 +2,12 @@
 
 use std::hint::black_box;
 
-use halocline::platform::SAMPLES_PER_TICK;
-use halocline::platform::bench::{Clips, Mixer, Sound, Tune};
+use super::front_end::RelativeRomfs;
+use super::meter;
+use crate::app::platform::SAMPLES_PER_TICK;
+use crate::audio::{Clips, Mixer, Sound, Tune};
 
-use crate::front_end::RelativeRomfs;
-use crate::meter;
-
-/// Where the battle tune is at its thickest.
+/// Long enough to reach the part of the battle music with the most voices.
 const WARM_UP_TICKS: usize = 1200;
 /// The four one-shot sounds all last longer than this.
 const TICKS: u64 = 100;

@@ -2,10 +2,9 @@
 
 use std::hint::black_box;
 
-use halocline::platform::bench::WordFilter;
-
-use crate::front_end::RelativeRomfs;
-use crate::meter;
+use super::front_end::RelativeRomfs;
+use super::meter;
+use crate::chat::word_filter::WordFilter;
 
 /// Full messages. The last uses up every step that the filter allows.
 const MESSAGES: [(&str, &str); 4] = [

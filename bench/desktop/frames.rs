@@ -3,11 +3,10 @@
 use std::fs;
 use std::time::Instant;
 
-use halocline::desktop::Runner;
-use halocline::platform::bench::TICKS_PER_SECOND as SECOND;
-use halocline::platform::{Buttons, Event, EventKind, FULL, Options};
-
-use crate::Outcome;
+use super::Outcome;
+use crate::app::platform::{Buttons, Event, EventKind, FULL, Options};
+use crate::base::maths::TICKS_PER_SECOND as SECOND;
+use crate::desktop::runner::Runner;
 
 /// Frames are timed in bursts with play between them, so as to take in many views.
 const BURSTS: usize = 15;

@@ -4,10 +4,10 @@ use std::env;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use halocline::platform::bench::TICKS_PER_SECOND;
 use serde_json::Value;
 
-use crate::Outcome;
+use super::Outcome;
+use crate::base::maths::TICKS_PER_SECOND;
 
 pub const SCENE: &str = "battle-harbour";
 

@@ -6,16 +6,17 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use halocline::platform::bench::net::{
+use super::{Outcome, RepoStorage, Table};
+use crate::base::maths::TICKS_PER_SECOND as SECOND;
+use crate::chat::word_filter::WordFilter;
+use crate::net::transport::Sockets;
+use crate::net::{
     HostAddress, JoinRequest, LoadTestClient, LobbyChoice, NetSession, SessionStatus,
     parse_room_code,
 };
-use halocline::platform::bench::{
-    Catalogue, MAPS, MatchMode, SEATS, TICKS_PER_SECOND as SECOND, WordFilter,
-};
-use halocline::platform::wire::Sockets;
-
-use crate::{Outcome, RepoStorage, Table};
+use crate::sim::loadout::Catalogue;
+use crate::sim::match_rules::{MatchMode, SEATS};
+use crate::sim::sea::map::MAPS;
 
 const ROOMS: usize = 100;
 /// Measuring starts when every match is this old, so that the boats are in range.

@@ -2,18 +2,21 @@
 
 use std::net::SocketAddrV4;
 
-use halocline::platform::bench::net::harness::{NetHarness, TestClient};
-use halocline::platform::bench::net::{
+use super::{Outcome, RepoStorage, Table};
+use crate::base::maths::{Rng, TICKS_PER_SECOND as SECOND};
+use crate::chat::{Audience, ChatMessage};
+use crate::net::harness::{NetHarness, TestClient};
+use crate::net::transport::{LinkConditions, MAX_DATAGRAM_BYTES};
+use crate::net::{
     DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LoadoutIds, LobbyChoice, MatchResults,
     NetworkKind, SessionStatus, team_of,
 };
-use halocline::platform::bench::{
-    Audience, BOATS, ChatMessage, Controls, MAPS, MatchMode, Rng, SEATS, Skill,
-    TICKS_PER_SECOND as SECOND, Team,
-};
-use halocline::platform::wire::{LinkConditions, MAX_DATAGRAM_BYTES};
-
-use crate::{Outcome, RepoStorage, Table};
+use crate::sim::bots::Skill;
+use crate::sim::combat::Team;
+use crate::sim::loadout::BOATS;
+use crate::sim::match_rules::{MatchMode, SEATS};
+use crate::sim::sea::Controls;
+use crate::sim::sea::map::MAPS;
 
 /// The IPv4 and UDP headers of each datagram.
 const HEADER_BYTES: u64 = 28;

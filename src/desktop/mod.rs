@@ -6,7 +6,7 @@ mod commands;
 mod files;
 mod filter;
 mod outputs;
-mod runner;
+pub(crate) mod runner;
 mod serve;
 mod signals;
 #[cfg(test)]
@@ -25,11 +25,8 @@ use std::process::ExitCode;
 use crate::app::platform::Diagnostic;
 use crate::net::transport::Sockets;
 
-/// What `make bench-desktop` measures.
-pub use runner::Runner;
-
 /// The result of a command.
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+pub(crate) type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// This machine's network, or with `HALOCLINE_LOOPBACK` set, only its loopback addresses.
 fn sockets() -> Sockets {

@@ -7,8 +7,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use halocline::platform::bench::net::RoomInfo;
-use halocline::platform::wire::{Endpoint, NetAddress, Network, Sockets, TransportEvent};
+use halocline::platform::transport::{
+    Endpoint, NetAddress, Network, RoomInfo, Sockets, TransportEvent,
+};
 
 use super::*;
 

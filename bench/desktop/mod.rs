@@ -4,7 +4,6 @@
 mod frames;
 mod run;
 
-use std::error::Error;
 use std::process::ExitCode;
 use std::{env, thread};
 
@@ -12,7 +11,7 @@ use serde_json::{Map, Value};
 
 use frames::SCENES;
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+use crate::desktop::Outcome;
 
 /// What the slowest frame in a hundred must reach in mono.
 const GOAL_FPS: f64 = 60.0;
@@ -38,11 +37,11 @@ impl ResultTable {
     }
 }
 
-fn main() -> Outcome<ExitCode> {
+pub fn main() -> Outcome<ExitCode> {
     // The benchmark of `halocline run` starts this same executable, with `run` as its first
     // argument.
     if env::args().nth(1).as_deref() == Some("run") {
-        return Ok(halocline::desktop::main());
+        return Ok(crate::desktop::main());
     }
     let mut figures = ResultTable::default();
     let cores = thread::available_parallelism()?.get();

@@ -4,15 +4,15 @@
 mod load;
 mod matches;
 
-use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-use halocline::platform::Storage;
 use serde_json::{Map, Value};
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+use crate::app::platform::Storage;
+
+use crate::desktop::Outcome;
 
 /// Reads the repository's `romfs/`.
 struct RepoStorage;
@@ -44,12 +44,12 @@ impl Table {
     }
 }
 
-fn main() -> Outcome<ExitCode> {
+pub fn main() -> Outcome<ExitCode> {
     let part = env::args().nth(1);
     let mut table = Table::default();
     match part.as_deref() {
         // `load` starts its server by running this program again with the game's command line.
-        Some("serve") => return Ok(halocline::desktop::main()),
+        Some("serve") => return Ok(crate::desktop::main()),
         Some("matches") => matches::measure(&mut table)?,
         Some("load") => load::measure(&mut table)?,
         Some(_) => return Err("give `matches`, `load` or nothing".into()),

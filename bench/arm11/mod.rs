@@ -12,12 +12,13 @@ mod school;
 mod sound;
 mod word_filter;
 
-use halocline::platform::bench::{MAPS, Scene};
+use crate::sim::mission::Scene;
+use crate::sim::sea::map::MAPS;
 
-/// Names and values for the last line.
+/// Names and values for the JSON line that ends the report.
 type Figures = Vec<(&'static str, f64)>;
 
-fn main() {
+pub fn main() {
     let words: Vec<String> = std::env::args().skip(1).collect();
     let mut figures = Figures::new();
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {

@@ -1,0 +1,5 @@
+//! What `make bench` runs.
+
+fn main() {
+    halocline::bench::arm11::main()
+}

@@ -1,0 +1,27 @@
+//! The seam between the game and its front ends. **Internal: it may change in any version.**
+//!
+//! A front end makes a [`Game`], and until it [is over](Game::is_over) hands it each tick's
+//! [`Event`]s, plays its [samples](Game::samples), and carries out the [`frame::Frame`] that it
+//! draws. If it has a clock, it then [says what that took](Game::record_timing).
+
+pub use crate::app::game::Game;
+pub use crate::app::input::{Buttons, Devices, Event, EventKind, EventQueue, FULL, GyroBias};
+pub use crate::app::options::Options;
+pub use crate::app::report::Report;
+pub use crate::app::settings::WindowView;
+pub use crate::app::timing::{FrameTiming, HardwareModel, MemoryPeaks, SYSTEM_TICKS_PER_MS};
+pub use crate::app::ui::Keycaps;
+pub use crate::audio::{SAMPLE_RATE, SAMPLES_PER_TICK};
+pub use crate::base::assets::help_text::NO_DSP_FIRMWARE;
+pub use crate::base::assets::{Diagnostic, Storage, TextFile, read_optional_text};
+
+/// The frame as plain data.
+pub mod frame {
+    pub use crate::gpu::frame::*;
+}
+
+/// The network that a front end lends to the game, and the connections that run over it.
+pub mod transport {
+    pub use crate::net::RoomInfo;
+    pub use crate::net::transport::*;
+}
