@@ -2,7 +2,7 @@
 
 include arm.mk
 .DEFAULT_GOAL := run
-.PHONY: run test check soak bench-net bench-desktop 3dsx cia send desktop-packages
+.PHONY: run test check soak bench-fish bench-net bench-desktop 3dsx cia send desktop-packages
 
 # What `cargo 3ds` leaves, without its extension.
 BUILT := $${CARGO_TARGET_DIR:-console/target}/armv6k-nintendo-3ds/release/halocline
@@ -35,6 +35,10 @@ check: desktop-packages check-scripts check-meter
 soak:
 	SOAK_ONLY="$(ONLY)" SOAK_SEED="$(SEED)" SOAK_MINUTES="$(MINUTES)" cargo test --locked \
 		--no-default-features --features cli --lib desktop::soak -- --ignored --nocapture
+
+# How well the fish school, over many seeds.
+bench-fish:
+	cargo run --release --locked --no-default-features --features bench --example fish
 
 # The network's figures. The server's part needs Linux.
 bench-net:

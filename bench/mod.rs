@@ -7,5 +7,6 @@
 pub mod arm11;
 #[cfg(feature = "cli")]
 pub mod desktop;
+pub mod fish;
 #[cfg(feature = "cli")]
 pub mod net;

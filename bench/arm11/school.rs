@@ -3,7 +3,7 @@
 use super::Figures;
 use super::baseline::Baseline;
 use super::meter::{self, CpuCost};
-use crate::render::boids::test_sea::{self, CruiseTick, TestSea};
+use crate::render::boids::testing::{self, CruiseTick, TestSea};
 use crate::render::boids::{DEFAULT_FISH, MAX_FISH, School, TICKS_PER_STEP, VisibleSet};
 
 const SEED: u64 = 1;
@@ -121,11 +121,11 @@ impl Trials {
         let mut textbook = Baseline::from_school(&self.battle.school);
         let mut ball = self
             .calm
-            .rearranged(|school| test_sea::pack_into_a_ball(school, 3.0));
+            .rearranged(|school| testing::pack_into_a_ball(school, 3.0));
         let mut blasted = self
             .battle
-            .rearranged(|school| test_sea::pack_into_a_ball(school, 3.0));
-        let mut strewn = self.calm.rearranged(test_sea::strew);
+            .rearranged(|school| testing::pack_into_a_ball(school, 3.0));
+        let mut strewn = self.calm.rearranged(testing::strew);
 
         let heading = "The school, for each fish and steering step";
         println!("{heading:<44}{:>13}{:>9}", "instructions", "misses");

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::*;
 use crate::app::input::Buttons;
 use crate::app::screens::SeaScreen;
-use crate::render::boids::measures::{SchoolingStats, scatter, snapshot};
+use crate::render::boids::testing::{SchoolingStats, scatter, snapshot};
 use crate::render::boids::{BODY_LENGTH_M, BOX_M};
 use crate::render::underwater::FISH_SIGHT_M;
 use crate::render::{StereoCamera, TOP_SIZE, distance_m};

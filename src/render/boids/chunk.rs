@@ -4,15 +4,18 @@ use std::ops::Range;
 
 use glam::IVec3;
 
+use super::constants::{SPECIES, TICKS_PER_STEP};
 use super::fish::{FADED, speed};
 use super::lanes::Pair;
 use super::rules::JITTERS;
-use super::steering::{STEPS_PER_COURSE, STEPS_PER_ROUND};
-use super::{SPECIES, TICKS_PER_STEP};
 
 /// The most fish in a chunk, and so in a cluster. They take an eighth of the ARM11's data cache, so
 /// every pass over a chunk but the first finds it there, beside the tables.
 pub const CHUNK_FISH: usize = 128;
+/// In a round of this many steps, each chunk regroups once.
+pub(super) const STEPS_PER_ROUND: u32 = 8;
+/// A cluster keeps a course for this many steps.
+pub(super) const STEPS_PER_COURSE: u32 = 4;
 /// Steps between a chunk's reunions, when the fish that broke away may merge again.
 const REUNION_STEPS: u32 = 512;
 /// A returning chunk starts at this fade, so it has four steps in which to leave any rock that it

@@ -2,15 +2,18 @@
 
 use glam::IVec3;
 
-use super::chunk::{WAVE_BITS, WanderParams};
+use super::chunk::{STEPS_PER_COURSE, WAVE_BITS, WanderParams};
 use super::cluster::{Cluster, Radius};
-use super::fish::{BREAKAWAY, Fish, speed};
+use super::context::StepContext;
+use super::fish::{BREAKAWAY, Fish, speed, units};
 use super::grid::{CELLS, SLABS};
 use super::lanes::{Pair, SimdOps, Triple};
 use super::rules;
-use super::steering::{LEEWAY, STEPS_PER_COURSE, StepContext};
 use super::water::WaterColumn;
 
+/// How far a cluster's centre goes, at 4 m/s, before it sets another course. A faster one may enter
+/// the margin in which fish are pushed, but that is wider than it can cross.
+pub(super) const LEEWAY: i32 = units(0.4);
 /// A cluster of more fish than this splits in two, which is what stops shoals from growing for
 /// ever.
 const MAX_CLUSTER_FISH: usize = 44;

@@ -8,10 +8,12 @@ use std::ops::Range;
 
 use glam::{IVec3, Vec3};
 
+use super::Fastest;
 use super::chunk::CHUNK_FISH;
+use super::constants::{BODY_LENGTH_M, HALF_BOX, MAX_FISH};
 use super::fish::{FADED, to_units, units};
 use super::lanes::{Pair, SimdOps, Triple, saturate, sqrt};
-use super::{BODY_LENGTH_M, Fastest, HALF_BOX, MAX_FISH, School};
+use super::school::School;
 
 /// Directions are out of 2 to this power, which keeps a dot product with an offset within 32 bits.
 const AXIS_BITS: u32 = 13;
@@ -106,7 +108,8 @@ impl FixedFrustum {
                 (at_the_eye as f32 * scale) as i32 - inward.dot(eye),
             )
         };
-        let (near, eighth) = (units(frustum.near_m), eye >> (COARSE_BITS - 1));
+        let near = units(frustum.near_m);
+        let eighth = eye >> (COARSE_BITS - 1);
         let [a, b, c, d] = [right, -right, up, -up].map(|side| plane(forward - side, MARGIN));
         Self {
             middle: Triple::new(centre),
@@ -229,7 +232,9 @@ impl VisibleSet {
     /// Finds the clusters that are in view.
     pub fn cull(&mut self, school: &School, frustum: &Frustum) {
         let bounds = FixedFrustum::new(frustum, school.centre);
-        (self.bounds, self.bands, self.max_fish) = (bounds, [NONE; _], 0);
+        self.bounds = bounds;
+        self.bands = [NONE; _];
+        self.max_fish = 0;
         self.runs.clear();
         // The bands before this hold only single fish.
         let faded_in = (units(frustum.faded_in_m) | (units(1.0) - 1)) + 1;
@@ -244,9 +249,10 @@ impl VisibleSet {
                 let offset = bounds.offset(cluster.centre());
                 let is_inside =
                     |at: i32| ((at + HALF_BOX - radius) as u32) < 2 * (HALF_BOX - radius) as u32;
-                let seen = match offset.widen().to_array().into_iter().all(is_inside) {
-                    true => bounds.sees(offset, radius),
-                    false => bounds.sees_wrapping(offset, radius),
+                let seen = if offset.widen().to_array().into_iter().all(is_inside) {
+                    bounds.sees(offset, radius)
+                } else {
+                    bounds.sees_wrapping(offset, radius)
                 };
                 let Some((nearest, cut_planes)) = seen else {
                     continue;
@@ -274,9 +280,11 @@ impl VisibleSet {
     /// Fills `buffer` from its end with the fish in view, the nearest band last. Returns how many
     /// are in each band, and the number of bands for which there was room.
     pub fn copy(&self, school: &School, buffer: &mut [[u32; 4]]) -> ([usize; Self::BANDS], usize) {
-        let (mut counts, mut free) = ([0; _], buffer.len());
+        let mut counts = [0; _];
+        let mut free = buffer.len();
         for (band, &head) in self.bands.iter().enumerate() {
-            let (before, mut next) = (free, head);
+            let before = free;
+            let mut next = head;
             while let Some(run) = self.runs.get(usize::from(next)) {
                 let fish = &school.fish[run.first.into()..][..run.count.into()];
                 let Some(start) = free.checked_sub(fish.len()) else {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
-use super::UNITS_PER_M;
+use super::constants::{SPECIES, UNITS_PER_M};
 use super::lanes::{Pair, SimdOps, Triple};
 use crate::base::maths::{StateHasher, TICKS_PER_SECOND};
 
@@ -50,10 +50,10 @@ impl Fish {
         [xz.low() as i16, y.low() as i16, xz.high() as i16]
     }
 
-    /// Its kind, below [`SPECIES`](super::SPECIES).
+    /// Its kind, below [`SPECIES`].
     #[inline]
     pub fn species(&self) -> u8 {
-        (self.y.0 >> SPECIES_SHIFT) as u8 % super::SPECIES as u8
+        (self.y.0 >> SPECIES_SHIFT) as u8 % SPECIES as u8
     }
 
     /// How far it has faded as it leaves or returns: 0 in full view, and 31 when it does not show.

@@ -162,10 +162,8 @@ impl CellSorter {
             if *cluster == NONE {
                 std::hint::cold_path();
                 *cluster = count as u8;
-                (
-                    self.cells[count % CHUNK_FISH],
-                    self.cursors[count % CHUNK_FISH],
-                ) = (cell, 0);
+                self.cells[count % CHUNK_FISH] = cell;
+                self.cursors[count % CHUNK_FISH] = 0;
                 count += 1;
             }
             self.cursors[usize::from(*cluster)] += 1;

@@ -4,6 +4,7 @@ use glam::IVec3;
 
 use super::cluster::Cluster;
 use super::fish::{Fish, speed, units};
+use super::inner_loops::InnerLoops;
 use super::lanes::{Pair, SimdOps, Triple, sqrt};
 use super::repulsion::{RejectPlane, Repulsion};
 
@@ -132,7 +133,7 @@ impl Hazard {
 
     /// Pushes away each fish of a cluster that is within reach, and moves out any that is inside.
     #[inline(always)]
-    pub fn repel<L: SimdOps>(
+    pub fn repel<L: InnerLoops>(
         &self,
         fish: &mut [Fish],
         cluster: &mut Cluster,

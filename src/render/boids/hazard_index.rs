@@ -2,13 +2,14 @@
 
 use glam::IVec3;
 
+use super::constants::{BOX_M, UNITS_PER_M};
 use super::fish::{to_metres, to_units, units};
 use super::hazard::{Hazard, HazardKind, MAX_LENGTH};
 use super::lanes::{Pair, SimdOps, Triple, saturate};
-use super::{BOX_M, Habitat, MAX_HULLS, MAX_ROCKS, MAX_THREATS, Surroundings, UNITS_PER_M};
+use super::surroundings::{Habitat, MAX_HULLS, MAX_ROCKS, MAX_THREATS, Surroundings};
 use crate::base::maths::Capsule;
 
-/// Hazards matter this far from the box's centre, since a flock may hang over the edge.
+/// Hazards matter this far from the box's centre, since a cluster may hang over the edge.
 const HAZARD_RANGE: i32 = units(BOX_M / 2.0 + 2.0);
 /// How far the box may travel before the habitat is asked for its rocks again.
 const ROCK_REFRESH_DISTANCE: i32 = units(3.0);
@@ -114,7 +115,8 @@ impl<const BANKS: usize> HazardSet<BANKS> {
     /// from the centre.
     #[inline(always)]
     pub fn near<L: SimdOps>(&self, bank: usize, offset: Triple, radius: i32) -> u32 {
-        let (both, y) = (Pair(radius as u32 * 0x1_0001), Pair(offset.y as u32));
+        let both = Pair(radius as u32 * 0x1_0001);
+        let y = Pair(offset.y as u32);
         let low = slabs(
             L::saturating_sub(offset.xz, both),
             L::saturating_sub(y, both),
@@ -145,7 +147,8 @@ impl<const BANKS: usize> HazardSet<BANKS> {
 
     fn clear(&mut self, centre: IVec3) {
         self.bank_count[..self.count.div_ceil(BANK)].fill(Bank::default());
-        (self.count, self.centre) = (0, centre);
+        self.count = 0;
+        self.centre = centre;
     }
 
     /// Adds a capsule, in pieces if it is long. Pieces beyond `half_extent` of the centre, or
@@ -157,7 +160,8 @@ impl<const BANKS: usize> HazardSet<BANKS> {
         if lengths < 1.0 {
             return self.add_piece([a, b], capsule.radius, kind, half_extent);
         }
-        let (pieces, stride) = (lengths as i32 + 1, axis / (lengths as i32 + 1) as f32);
+        let pieces = lengths as i32 + 1;
+        let stride = axis / (lengths as i32 + 1) as f32;
         for piece in 0..pieces.min(MAX_PIECES) {
             let ends = [piece, piece + 1].map(|joint| a + (stride * joint as f32).as_ivec3());
             self.add_piece(ends, capsule.radius, kind, half_extent);
@@ -194,10 +198,8 @@ impl<const BANKS: usize> HazardSet<BANKS> {
         };
         for bank in &mut self.bank_count[..self.count.div_ceil(BANK)] {
             for (starts_by, ends_from) in bank.starts_by.iter_mut().zip(&mut bank.ends_from) {
-                let ((after, before), (later, earlier)) = (
-                    starts_by.split_at_mut(SLABS / 2),
-                    ends_from.split_at_mut(SLABS / 2),
-                );
+                let (after, before) = starts_by.split_at_mut(SLABS / 2);
+                let (later, earlier) = ends_from.split_at_mut(SLABS / 2);
                 before.iter_mut().chain(after).fold(0, carry);
                 earlier.iter_mut().chain(later).rfold(0, carry);
             }

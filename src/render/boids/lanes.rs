@@ -3,11 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::IVec3;
 
-use super::cluster::Cluster;
-use super::fish::Fish;
-use super::repulsion::{RejectPlane, Repulsion};
-use super::rules::{self, JITTERS};
-
 /// Two signed 16-bit lanes in one word. Positions and velocities keep x low and z high.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -128,24 +123,6 @@ pub(super) trait SimdOps: Sized {
     fn scale(a: Pair, factor: i32) -> Pair;
     /// `sum` plus the dot product of `a` and `b`, wrapping.
     fn add_dot(sum: i32, a: Pair, b: Pair) -> i32;
-
-    /// [`rules::swim_and_separate`], which a machine may have a faster loop for.
-    #[inline(always)]
-    fn swim_and_separate<const FAR: usize>(chunk: &mut [Fish]) {
-        rules::swim_and_separate::<Self, FAR>(chunk);
-    }
-
-    /// [`Repulsion::apply`], likewise.
-    #[inline(always)]
-    fn repel(fish: &mut [Fish], repulsion: &Repulsion, plane: &RejectPlane) -> bool {
-        repulsion.apply::<Self>(fish, plane)
-    }
-
-    /// [`rules::steer`], likewise.
-    #[inline(always)]
-    fn steer(fish: &mut [Fish], cluster: &Cluster, whims: &[Pair; JITTERS]) -> u32 {
-        rules::steer::<Self>(fish, cluster, whims)
-    }
 }
 
 /// Plain Rust, a lane at a time.

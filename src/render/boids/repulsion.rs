@@ -83,9 +83,10 @@ impl Repulsion {
     ) -> Self {
         let half = (b - a) >> 1_u32;
         let squared = half.as_vec3().length_squared();
-        let projection = match squared < MIN_HALF_LENGTH * MIN_HALF_LENGTH {
-            true => IVec3::ZERO,
-            false => (half.as_vec3() * ((1 << PROJECTION_BITS) as f32 / squared)).as_ivec3(),
+        let projection = if squared < MIN_HALF_LENGTH * MIN_HALF_LENGTH {
+            IVec3::ZERO
+        } else {
+            (half.as_vec3() * ((1 << PROJECTION_BITS) as f32 / squared)).as_ivec3()
         };
         let per_reach = 1.0 / reach as f32;
         let rings = RINGS as f32 * per_reach * per_reach;

@@ -2,8 +2,8 @@
 
 use glam::IVec3;
 
-use super::TICKS_PER_STEP;
 use super::cluster::Cluster;
+use super::constants::TICKS_PER_STEP;
 use super::fish::{BREAKAWAY, Fish, speed};
 use super::lanes::{Pair, SimdOps};
 
@@ -114,7 +114,8 @@ pub(super) fn steer<L: SimdOps>(
     cluster: &Cluster,
     jitters: &[Pair; JITTERS],
 ) -> u32 {
-    let (centre, course) = (cluster.centre(), cluster.course());
+    let centre = cluster.centre();
+    let course = cluster.course();
     // Each fish goes a sixteenth of the way to what it wants. Headings are drawn as they are, so
     // more would show as jitter.
     let ease = |now, wanted| (0..4).fold(wanted, |blend, _| L::half_sum(now, blend));

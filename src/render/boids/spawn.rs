@@ -2,8 +2,8 @@
 
 use glam::{IVec3, Vec3};
 
-use super::BOX_M;
 use super::chunk::FishChunk;
+use super::constants::BOX_M;
 use super::fish::{Fish, to_units};
 use super::lanes::Pair;
 use super::water::SwimVolume;

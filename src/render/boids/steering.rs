@@ -2,35 +2,17 @@
 
 use super::chunk::FishChunk;
 use super::cluster::{Cluster, Radius};
-use super::course::CoursePlanner;
-use super::fish::{BREAKAWAY, Fish, units};
-use super::grid::{CellSorter, ShiftingGrid};
+use super::context::StepContext;
+use super::course::{CoursePlanner, LEEWAY};
+use super::fish::{BREAKAWAY, Fish};
+use super::grid::CellSorter;
 use super::hazard::{AxisOffset, Hazard, TURN_MARGIN};
 use super::hazard_index::HazardIndex;
-use super::lanes::{Pair, SimdOps, Triple, sqrt};
-use super::rules::JITTERS;
-use super::water::SwimVolume;
+use super::inner_loops::InnerLoops;
+use super::lanes::sqrt;
 
-/// In a round of this many steps, each chunk regroups once.
-pub(super) const STEPS_PER_ROUND: u32 = 8;
-/// A cluster keeps a course for this many steps.
-pub(super) const STEPS_PER_COURSE: u32 = 4;
-/// How far a cluster's centre goes, at 4 m/s, before it sets another course. A faster one may enter
-/// the margin in which fish are pushed, but that is wider than it can cross.
-pub(super) const LEEWAY: i32 = units(0.4);
 /// The most rocks that push the fish of one cluster, and the most hulls and washes.
 const NEAR_HAZARDS: u32 = 6;
-
-/// What all chunks share during one tick.
-pub(super) struct StepContext<'a> {
-    pub step: u32,
-    pub grid: ShiftingGrid,
-    /// The middle of the box, modulo the box.
-    pub middle: Triple,
-    pub volume: SwimVolume<'a>,
-    pub hazards: &'a HazardIndex,
-    pub jitters: [Pair; JITTERS],
-}
 
 /// The working memory of steering, which every chunk reuses so that it stays in the cache.
 #[derive(Clone, Debug)]
@@ -49,7 +31,7 @@ impl Steering {
 
     /// Moves a chunk's fish on by a step and steers them.
     #[inline(never)]
-    pub fn step<L: SimdOps>(
+    pub fn step<L: InnerLoops>(
         &mut self,
         chunk: &mut FishChunk,
         mut fish: &mut [Fish],
@@ -67,10 +49,8 @@ impl Steering {
         if chunk.regroups(context.step) {
             chunk.cluster_count = self.sorter.sort::<L>(fish, clusters, context.grid);
         }
-        let (wander_params, is_due) = (
-            chunk.wander_params(context.step),
-            chunk.sets_courses(context.step),
-        );
+        let wander_params = chunk.wander_params(context.step);
+        let is_due = chunk.sets_courses(context.step);
         for cluster in &mut clusters[..chunk.cluster_count.into()] {
             let own;
             (own, fish) = fish.split_at_mut(cluster.count.into());
@@ -82,10 +62,8 @@ impl Steering {
             }
             cluster.radius = Radius::over(sqrt(L::steer(own, cluster, &context.jitters)));
 
-            let (movers, offset) = (
-                &context.hazards.movers,
-                cluster.centre().minus::<L>(context.middle),
-            );
+            let movers = &context.hazards.movers;
+            let offset = cluster.centre().minus::<L>(context.middle);
             let near = movers.near::<L>(0, offset, cluster.radius.units());
             if near != 0 || movers.bank_count() > 1 {
                 avoid_movers::<L>(own, cluster, context, near, is_fresh);
@@ -104,14 +82,15 @@ impl Steering {
 /// `near` has the nearby hazards of the first bank. A course that `is_fresh` has yet to be bent
 /// round anything.
 #[inline(never)]
-fn avoid_movers<L: SimdOps>(
+fn avoid_movers<L: InnerLoops>(
     fish: &mut [Fish],
     cluster: &mut Cluster,
     context: &StepContext,
     mut near: u32,
     is_fresh: bool,
 ) {
-    let (movers, mut bank) = (&context.hazards.movers, 0);
+    let movers = &context.hazards.movers;
+    let mut bank = 0;
     let (mut worst, mut worst_gap) = (None, cluster.radius.units());
     let mut left = NEAR_HAZARDS;
     loop {
@@ -139,7 +118,7 @@ fn avoid_movers<L: SimdOps>(
 }
 
 #[inline(never)]
-fn avoid_rocks<L: SimdOps>(
+fn avoid_rocks<L: InnerLoops>(
     fish: &mut [Fish],
     cluster: &mut Cluster,
     context: &StepContext,
@@ -152,7 +131,8 @@ fn avoid_rocks<L: SimdOps>(
         .saturating_plus::<L>(*drift);
     // Far enough that the cluster can swell a little before it has to look again.
     let range = (cluster.radius.units() + 2 * LEEWAY).clamp(TURN_MARGIN, 0x7fff);
-    let (mut room, mut left) = (range, NEAR_HAZARDS);
+    let mut room = range;
+    let mut left = NEAR_HAZARDS;
     for bank in 0..rocks.bank_count() {
         let mut near = rocks.near::<L>(bank, offset, range);
         while let Some(rock) = rocks.take(bank, &mut near) {
@@ -165,7 +145,7 @@ fn avoid_rocks<L: SimdOps>(
 }
 
 #[inline(always)]
-fn avoid_hazard<L: SimdOps>(
+fn avoid_hazard<L: InnerLoops>(
     fish: &mut [Fish],
     cluster: &mut Cluster,
     (hazard, axis_offset): (&Hazard, AxisOffset),

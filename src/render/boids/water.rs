@@ -4,9 +4,10 @@ use glam::IVec3;
 
 use super::chunk::WAVE_BITS;
 use super::cluster::Cluster;
+use super::constants::HALF_BOX;
 use super::fish::{Fish, to_metres, units};
 use super::lanes::{SimdOps, Triple, saturate};
-use super::{HALF_BOX, Habitat};
+use super::surroundings::Habitat;
 
 /// No fish is left above this. The troughs of the waves reach -1 m.
 const CEILING: i32 = units(-1.6);
@@ -83,9 +84,10 @@ impl SwimVolume<'_> {
         // One that left by the top or the bottom goes back there, since the middle is in view.
         let (bottom, top) = (self.centre.y - HALF_BOX, self.centre.y + HALF_BOX);
         let left_by_the_top = height < self.centre.y - HALF_COLUMN && top < 0;
-        let rescued = match left_by_the_top {
-            true => top - CLEARANCE,
-            false => bottom.max(column.floor) + CLEARANCE,
+        let rescued = if left_by_the_top {
+            top - CLEARANCE
+        } else {
+            bottom.max(column.floor) + CLEARANCE
         };
         Some(rescued.min(CEILING - CLEARANCE))
     }
@@ -93,10 +95,8 @@ impl SwimVolume<'_> {
     /// Keeps each fish of a cluster between seabed and surface.
     #[inline(never)]
     pub fn confine<L: SimdOps>(&self, fish: &mut [Fish], cluster: &mut Cluster) {
-        let (centre, radius) = (
-            self.unwrap(cluster.centre().widen()),
-            cluster.radius.units(),
-        );
+        let centre = self.unwrap(cluster.centre().widen());
+        let radius = cluster.radius.units();
         // A ball clears any slope up to 45 degrees if it is 1.5 radii above the spot beneath it.
         let clear_height = self.floor_under(centre) + FLOOR_SKIN + CUSHION;
         let is_low = centre.y - radius - radius / 2 < clear_height;
@@ -116,7 +116,8 @@ impl SwimVolume<'_> {
         centre: &IVec3,
         clear_height: i32,
     ) -> bool {
-        let (middle, clearance) = (Triple::new(*centre), saturate(centre.y - clear_height));
+        let middle = Triple::new(*centre);
+        let clearance = saturate(centre.y - clear_height);
         let mut is_moved = false;
         for fish in cluster {
             let offset = fish.position().minus::<L>(middle);

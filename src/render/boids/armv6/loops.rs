@@ -5,12 +5,12 @@
 use std::arch::naked_asm;
 use std::mem::offset_of;
 
-use crate::school::TICKS_PER_STEP;
-use crate::school::fish::Fish;
-use crate::school::flock::{CLIMB_BITS, Cluster};
-use crate::school::lanes::Pair;
-use crate::school::push::{PROJECTION_BITS, RINGS, Repulsion, Screen};
-use crate::school::rules::{JITTERS, SEPARATION_RANGE_BITS, SEPARATION_STEP_BITS};
+use crate::render::boids::cluster::{CLIMB_BITS, Cluster};
+use crate::render::boids::constants::TICKS_PER_STEP;
+use crate::render::boids::fish::Fish;
+use crate::render::boids::lanes::Pair;
+use crate::render::boids::repulsion::{PROJECTION_BITS, RINGS, RejectPlane, Repulsion};
+use crate::render::boids::rules::{JITTERS, SEPARATION_RANGE_BITS, SEPARATION_STEP_BITS};
 
 const _: () = assert!(offset_of!(Cluster, y) == 4 && offset_of!(Cluster, course_xz) == 8);
 const _: () = assert!(size_of::<Fish>() == 16 && TICKS_PER_STEP == 2);
@@ -23,13 +23,13 @@ const _: () = assert!(size_of::<Fish>() == 16 && TICKS_PER_STEP == 2);
 pub(super) unsafe extern "C" fn separate_loop<const FAR: usize>(
     first: *mut Fish,
     end: *mut Fish,
-    repulsion: &[i32; 1 << (SEPARATION_RANGE_BITS - SEPARATION_STEP_BITS)],
+    separation: &[i32; 1 << (SEPARATION_RANGE_BITS - SEPARATION_STEP_BITS)],
 ) {
     naked_asm!(
         ".arch armv6k",
         "push {{r4-r11}}",
         // r4 to r7 are the fish, and r8 and r9 the way to it from a neighbour. This is the
-        // first pass over a tribe, so it fetches ahead.
+        // first pass over a chunk, so it fetches ahead.
         "2: ldm r0, {{r4-r7}}",
         "pld [r0, #64]",
         ".rept 2",
@@ -73,14 +73,14 @@ pub(super) unsafe extern "C" fn separate_loop<const FAR: usize>(
 /// # Safety
 ///
 /// The fish from `first` up to `end` must be the caller's to change, and `first < end`.
-// SAFETY: the body keeps the C convention. It writes only those fish, and a quirk's top bits index
-// the whims.
+// SAFETY: the body keeps the C convention. It writes only those fish, and an id's top bits index
+// the jitters.
 #[unsafe(naked)]
 pub(super) unsafe extern "C" fn steer_loop(
     first: *mut Fish,
     end: *mut Fish,
-    flock: &Cluster,
-    whims: &[Pair; JITTERS],
+    cluster: &Cluster,
+    jitters: &[Pair; JITTERS],
 ) -> u32 {
     naked_asm!(
         ".arch armv6k",
@@ -90,7 +90,7 @@ pub(super) unsafe extern "C" fn steer_loop(
         "ldrsb r11, [r2, #{climb}]",
         "mov lr, #0",
         "2: ldm r0!, {{r4-r7}}",
-        "lsr r2, r5, #32 - {whim_bits}",
+        "lsr r2, r5, #32 - {jitter_bits}",
         "ssub16 r4, r8, r4",
         "sub r5, r9, r5",
         "ldr r2, [r3, r2, lsl #2]",
@@ -118,12 +118,12 @@ pub(super) unsafe extern "C" fn steer_loop(
         "pop {{r4-r11, pc}}",
         climb = const offset_of!(Cluster, climb),
         climb_bits = const CLIMB_BITS,
-        whim_bits = const JITTERS.ilog2(),
+        jitter_bits = const JITTERS.ilog2(),
     )
 }
 
 const _: () = assert!(offset_of!(Repulsion, rings) == 12 && offset_of!(Repulsion, profile) == 16);
-const _: () = assert!(offset_of!(Repulsion, gain) == 20 && offset_of!(Screen, limit) == 8);
+const _: () = assert!(offset_of!(Repulsion, gain) == 20 && offset_of!(RejectPlane, limit) == 8);
 
 /// Gives 0 unless a fish may be touching.
 ///
@@ -133,15 +133,15 @@ const _: () = assert!(offset_of!(Repulsion, gain) == 20 && offset_of!(Screen, li
 // SAFETY: the body keeps the C convention. It writes only those fish, and reads the profile below
 // its length.
 #[unsafe(naked)]
-pub(super) unsafe extern "C" fn push_loop(
+pub(super) unsafe extern "C" fn repel_loop(
     first: *mut Fish,
     end: *mut Fish,
-    push: &Repulsion,
-    screen: &Screen,
+    repulsion: &Repulsion,
+    plane: &RejectPlane,
 ) -> u32 {
     naked_asm!(
         ".arch armv6k",
-        // r8 is the middle, r10 and r11 the screen, r9 the y of both, and the answer is at sp.
+        // r8 is the middle, r10 and r11 the plane, r9 the y of both, and the answer is at sp.
         "push {{r3-r11, lr}}",
         "mov r12, #0",
         "str r12, [sp]",
@@ -160,7 +160,7 @@ pub(super) unsafe extern "C" fn push_loop(
         "ldm r2, {{r3, r6, r7, r12}}",
         "smulbb lr, r5, r6",
         "smlad lr, r4, r3, lr",
-        "ssat lr, #17, lr, asr #{gauge_bits} - 16",
+        "ssat lr, #17, lr, asr #{projection_bits} - 16",
         "smulwt r3, lr, r7",
         "smulwb r7, lr, r7",
         "smulwt r6, lr, r6",
@@ -194,7 +194,7 @@ pub(super) unsafe extern "C" fn push_loop(
         "pop {{r0, r4-r11, pc}}",
         middle = const offset_of!(Repulsion, middle),
         skin = const offset_of!(Repulsion, skin_rings),
-        gauge_bits = const PROJECTION_BITS,
+        projection_bits = const PROJECTION_BITS,
         rings = const RINGS,
     )
 }

@@ -5,11 +5,12 @@ mod loops;
 
 use std::arch::asm;
 
-use self::loops::{push_loop, separate_loop, steer_loop};
+use self::loops::{repel_loop, separate_loop, steer_loop};
+use super::cluster::Cluster;
 use super::fish::Fish;
-use super::flock::Cluster;
-use super::lanes::{Lanes, Pair};
-use super::push::{Repulsion, Screen};
+use super::inner_loops::InnerLoops;
+use super::lanes::{Pair, SimdOps};
+use super::repulsion::{RejectPlane, Repulsion};
 use super::rules::{self, JITTERS, SEPARATION};
 
 /// The ARM11's SIMD instructions on 16-bit pairs.
@@ -31,7 +32,7 @@ macro_rules! one_instruction {
     };
 }
 
-impl Lanes for Armv6 {
+impl SimdOps for Armv6 {
     one_instruction!(sub, "ssub16 {}, {}, {}");
     one_instruction!(saturating_add, "qadd16 {}, {}, {}");
     one_instruction!(saturating_sub, "qsub16 {}, {}, {}");
@@ -70,34 +71,36 @@ impl Lanes for Armv6 {
         }
         result
     }
+}
 
+impl InnerLoops for Armv6 {
     #[inline(always)]
-    fn swim_and_separate<const FAR: usize>(tribe: &mut [Fish]) {
+    fn swim_and_separate<const FAR: usize>(chunk: &mut [Fish]) {
         const { assert!(FAR >= 2) };
-        let leaders = tribe.len().min(FAR);
-        rules::swim_and_separate::<Self, FAR>(&mut tribe[..leaders]);
-        if tribe.len() > FAR {
-            let fish = tribe.as_mut_ptr_range();
-            // SAFETY: the tribe is ours alone, and has a fish beyond the first `FAR`.
+        let leaders = chunk.len().min(FAR);
+        rules::swim_and_separate::<Self, FAR>(&mut chunk[..leaders]);
+        if chunk.len() > FAR {
+            let fish = chunk.as_mut_ptr_range();
+            // SAFETY: the chunk is ours alone, and has a fish beyond the first `FAR`.
             unsafe { separate_loop::<FAR>(fish.start.add(FAR), fish.end, &SEPARATION) }
         }
     }
 
     #[inline(always)]
-    fn push(fish: &mut [Fish], push: &Repulsion, screen: &Screen) -> bool {
+    fn repel(fish: &mut [Fish], repulsion: &Repulsion, plane: &RejectPlane) -> bool {
         let fish = fish.as_mut_ptr_range();
         // SAFETY: the fish are ours alone, and there is at least one.
-        !fish.is_empty() && unsafe { push_loop(fish.start, fish.end, push, screen) != 0 }
+        !fish.is_empty() && unsafe { repel_loop(fish.start, fish.end, repulsion, plane) != 0 }
     }
 
     #[inline(always)]
-    fn steer(fish: &mut [Fish], flock: &Cluster, whims: &[Pair; JITTERS]) -> u32 {
+    fn steer(fish: &mut [Fish], cluster: &Cluster, jitters: &[Pair; JITTERS]) -> u32 {
         if fish.is_empty() {
             return 0;
         }
         let fish = fish.as_mut_ptr_range();
         // SAFETY: the fish are ours alone, and there is at least one.
-        unsafe { steer_loop(fish.start, fish.end, flock, whims) }
+        unsafe { steer_loop(fish.start, fish.end, cluster, jitters) }
     }
 }
 
@@ -123,9 +126,9 @@ mod tests {
 
     use super::*;
     use crate::base::maths::Rng;
-    use crate::school::lanes::{Portable, Triple};
+    use crate::render::boids::lanes::{Portable, Triple};
 
-    fn results<L: Lanes>(a: Pair, b: Pair, number: i32) -> [u32; 8] {
+    fn results<L: SimdOps>(a: Pair, b: Pair, number: i32) -> [u32; 8] {
         [
             L::sub(a, b).0,
             L::saturating_add(a, b).0,
@@ -140,16 +143,18 @@ mod tests {
 
     #[test]
     fn each_simd_operation_matches_its_portable_twin_even_at_the_extremes() {
-        let mut dice = Rng::new(1, "lanes");
+        let mut rng = Rng::new(1, "lanes");
         let mut pair = || {
-            let mut lane = || match dice.below(2) {
-                0 => [-0x8000, -0x7fff, -256, -1, 0, 1, 255, 0x7fff][dice.below(8)],
-                _ => dice.bits() as i32,
+            let mut lane = || match rng.below(2) {
+                0 => [-0x8000, -0x7fff, -256, -1, 0, 1, 255, 0x7fff][rng.below(8)],
+                _ => rng.next_u32() as i32,
             };
             Pair::new(lane(), lane())
         };
         for _ in 0..100_000 {
-            let (a, b, number) = (pair(), pair(), pair().0 as i32);
+            let a = pair();
+            let b = pair();
+            let number = pair().0 as i32;
             assert_eq!(
                 results::<Armv6>(a, b, number),
                 results::<Portable>(a, b, number),
@@ -159,10 +164,10 @@ mod tests {
     }
 
     /// Sends fish of any speed through each loop. They lie within 2 to the power `bits` of a point.
-    fn after_the_loops<L: Lanes>(seed: u64, bits: u32) -> (Vec<Fish>, u32, bool) {
-        let mut dice = Rng::new(seed, "loops");
-        let mut fish = vec![Fish::default(); dice.below(12)];
-        let mut roll = |bits: u32| dice.bits() as i32 >> (32 - bits);
+    fn after_the_loops<L: InnerLoops>(seed: u64, bits: u32) -> (Vec<Fish>, u32, bool) {
+        let mut rng = Rng::new(seed, "loops");
+        let mut fish = vec![Fish::default(); rng.below(12)];
+        let mut roll = |bits: u32| rng.next_u32() as i32 >> (32 - bits);
         let point = IVec3::new(roll(16), roll(16), roll(16));
         for fish in &mut fish {
             *fish = Fish::new(0, roll(8) as u8, Pair(roll(32) as u32));
@@ -171,19 +176,19 @@ mod tests {
         }
         L::swim_and_separate::<2>(&mut fish);
         L::swim_and_separate::<3>(&mut fish);
-        let mut flock = Cluster::of(fish.len() as u8);
-        flock.start_from::<L>(Triple::new(point), Triple::default());
-        flock.set_course(IVec3::new(roll(17), roll(15), roll(17)));
-        let whims = [(); JITTERS].map(|()| Pair(roll(32) as u32));
-        let farthest = L::steer(&mut fish, &flock, &whims);
+        let mut cluster = Cluster::new(fish.len() as u8);
+        cluster.start_from::<L>(Triple::new(point), Triple::default());
+        cluster.set_course(IVec3::new(roll(17), roll(15), roll(17)));
+        let jitters = [(); JITTERS].map(|()| Pair(roll(32) as u32));
+        let farthest = L::steer(&mut fish, &cluster, &jitters);
         let ends = [(); 2].map(|()| point + IVec3::new(roll(bits), roll(bits), roll(bits)) / 4);
         let reach = 800 + roll(15).abs();
-        let screen = Screen {
+        let plane = RejectPlane {
             normal: Triple::new(IVec3::new(roll(14), roll(14), roll(14))),
             limit: roll(24),
         };
-        let push = Repulsion::new(ends, [reach / 2, reach], 6000, roll(8) < 0);
-        let is_touching = L::push(&mut fish, &push, &screen);
+        let repulsion = Repulsion::new(ends, [reach / 2, reach], 6000, roll(8) < 0);
+        let is_touching = L::repel(&mut fish, &repulsion, &plane);
         (fish, farthest, is_touching)
     }
 

@@ -1,7 +1,6 @@
 //! Tests that the fish keep out of rock, seabed, air and hulls, and flee torpedoes and blasts.
 
 use super::*;
-use crate::render::boids::test_sea::hull;
 
 /// How far the camera sees fish.
 const SIGHT_M: f32 = 42.0;
@@ -68,7 +67,9 @@ fn fish_flow_round_a_pillar_without_stalling_or_needing_to_be_stopped() {
     let seabed = FlatSeabed(-30.0, vec![pillar]);
     let surroundings = undisturbed(&seabed, MIDWATER);
     let mut school = School::new(2048, 1, &surroundings);
-    let (mut near, mut scraping, mut total_m_per_s) = (0, 0, 0.0);
+    let mut near = 0;
+    let mut scraping = 0;
+    let mut total_m_per_s = 0.0;
     for tick in 0..1200 {
         school.tick(&surroundings);
         for fish in school
@@ -149,7 +150,8 @@ fn fish_burst_out_of_a_torpedos_path_before_it_arrives() {
     let mut flashing = 0;
     for tick in 1..=60 {
         let a = passing(target, 25.0, tick);
-        let (b, radius) = (a + Vec3::X * 12.0, 3.5);
+        let b = a + Vec3::X * 12.0;
+        let radius = 3.5;
         school.tick(&Surroundings {
             threats: &[Capsule { a, b, radius }],
             ..undisturbed(&seabed, MIDWATER)
@@ -217,10 +219,8 @@ fn the_last_rock_hull_and_threat_that_fit_are_heeded() {
     let [rock, boat, blast] =
         [-20.0, 0.0, 20.0].map(|x| Capsule::sphere(MIDWATER + Vec3::X * x, 8.0));
     let ending_with = |last, count| [vec![elsewhere; count - 1], vec![last]].concat();
-    let (seabed, empty) = (
-        FlatSeabed(-30.0, ending_with(rock, MAX_ROCKS)),
-        FlatSeabed(-30.0, Vec::new()),
-    );
+    let seabed = FlatSeabed(-30.0, ending_with(rock, MAX_ROCKS));
+    let empty = FlatSeabed(-30.0, Vec::new());
     let full = Surroundings {
         hulls: &ending_with(boat, MAX_HULLS),
         threats: &ending_with(blast, MAX_THREATS),

@@ -7,7 +7,8 @@ use crate::base::maths::FastMinMax;
 
 /// A battle seen from several places, some of which have the edge of the box in view.
 fn for_each_view(check: impl Fn(&School, &Frustum, &VisibleSet)) {
-    let (sea, mut visible) = (TestSea::new(1), VisibleSet::default());
+    let sea = TestSea::new(1);
+    let mut visible = VisibleSet::default();
     let mut school = after_a_battle(DEFAULT_FISH, 1, 1, School::tick);
     for tick in 1..600 {
         let cruise = CruiseTick::in_battle(tick, 9.0);

@@ -8,10 +8,10 @@ mod shoaling;
 
 use glam::Vec3;
 
-use super::measures::snapshot;
-use super::test_sea::{CruiseTick, TestSea, pack_into_a_ball, strew};
+use super::fish::{FADED, Fish, to_metres};
+use super::testing::*;
 use super::*;
-use crate::base::maths::{FastMinMax, TICK_S};
+use crate::base::maths::{Capsule, FastMinMax, Rng, TICK_S};
 
 /// A level seabed at this height, with these rocks.
 struct FlatSeabed(f32, Vec<Capsule>);
@@ -123,7 +123,8 @@ fn a_school_holds_no_more_than_its_limit_and_as_many_of_each_species() {
 #[test]
 fn half_of_the_fish_steer_in_each_tick_and_all_in_two() {
     let mut school = after_a_battle(DEFAULT_FISH, 1, 20, School::tick);
-    let (sea, cruise) = (TestSea::new(1), CruiseTick::in_battle(20, 9.0));
+    let sea = TestSea::new(1);
+    let cruise = CruiseTick::in_battle(20, 9.0);
     let [first, second] = [(); 2].map(|()| {
         let before = fish_in_stable_order(&school);
         school.tick(&cruise.surroundings(&sea));
@@ -186,10 +187,8 @@ fn absurd_surroundings_and_a_crush_of_fish_do_no_lasting_harm() {
         };
         (0..count).map(capsule).collect()
     };
-    let (rocky, calm) = (
-        FlatSeabed(-30.0, capsules(2 * MAX_ROCKS)),
-        FlatSeabed(-30.0, Vec::new()),
-    );
+    let rocky = FlatSeabed(-30.0, capsules(2 * MAX_ROCKS));
+    let calm = FlatSeabed(-30.0, Vec::new());
     let mut school = School::new(1000, 1, &undisturbed(&rocky, MIDWATER));
     for tick in 0..60 {
         if tick % 20 == 0 {

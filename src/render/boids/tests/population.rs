@@ -1,7 +1,6 @@
 //! Tests that fish leave and return smoothly when fewer or more are wanted.
 
 use super::*;
-use crate::render::boids::measures::ViewStats;
 
 fn fades(school: &School) -> Vec<u8> {
     let mut fades: Vec<u8> = school.fish().iter().map(Fish::fade).collect();
@@ -48,7 +47,8 @@ fn no_fish_pops_in_or_out_however_the_count_is_thrown_about() {
     let seabed = FlatSeabed(-30.0, Vec::new());
     let surroundings = undisturbed(&seabed, MIDWATER);
     let mut school = School::new(2000, 1, &surroundings);
-    let (mut rng, mut changes) = (Rng::new(1, "counts"), 0);
+    let mut rng = Rng::new(1, "counts");
+    let mut changes = 0;
     for _ in 0..900 {
         if rng.below(20) == 0 {
             school.set_target_count(rng.below(2400));
@@ -66,7 +66,8 @@ fn no_fish_pops_in_or_out_however_the_count_is_thrown_about() {
 #[test]
 fn returning_fish_are_in_the_water_before_they_show() {
     for seed in 1..=3 {
-        let (sea, cruise) = (TestSea::new(seed), CruiseTick::alone(0, 0.0));
+        let sea = TestSea::new(seed);
+        let cruise = CruiseTick::alone(0, 0.0);
         let mut school =
             School::with_target_count(DEFAULT_FISH, 0, seed, &cruise.surroundings(&sea));
         let mut rocks = Vec::new();
@@ -90,7 +91,8 @@ fn returning_fish_are_in_the_water_before_they_show() {
 
 #[test]
 fn a_quarter_of_a_school_fills_the_view_and_shares_its_steering_between_the_ticks() {
-    let (sea, cruise) = (TestSea::new(1), CruiseTick::alone(0, 0.0));
+    let sea = TestSea::new(1);
+    let cruise = CruiseTick::alone(0, 0.0);
     let mut school = School::new(MAX_FISH, 1, &cruise.surroundings(&sea));
     school.set_target_count(DEFAULT_FISH);
     (0..40).for_each(|_| school.tick(&cruise.surroundings(&sea)));

@@ -1,47 +1,8 @@
 //! Tests that the fish form shoals, fill the view and swim smoothly.
 
 use super::*;
-use crate::render::boids::measures::{SchoolingStats, ViewStats, scatter, shoal_sizes, shoals};
 
-/// What a cruise was like.
-#[derive(Debug)]
-struct Log {
-    schooling: SchoolingStats,
-    /// The share of frames in which the view teemed.
-    teeming: f32,
-    /// How many fish are in the median fish's shoal at the end.
-    shoal_size: usize,
-}
-
-fn sail(seed: u64, ticks: u32, script: impl Fn(u32) -> CruiseTick) -> Log {
-    let sea = TestSea::new(seed);
-    let mut school = School::new(DEFAULT_FISH, seed, &script(0).surroundings(&sea));
-    let mut teeming = 0;
-    for tick in 0..ticks {
-        let cruise = script(tick);
-        school.tick(&cruise.surroundings(&sea));
-        if tick % 20 == 0 {
-            teeming += u32::from(
-                ViewStats::of(&snapshot(&school).0, cruise.camera, cruise.forward).teems(),
-            );
-        }
-    }
-    let mut sizes = shoal_sizes(&shoals(&snapshot(&school).0));
-    sizes.sort_unstable();
-    Log {
-        schooling: schooling(&school, &sea),
-        teeming: teeming as f32 / ticks.div_ceil(20) as f32,
-        shoal_size: sizes[sizes.len() / 2],
-    }
-}
-
-fn schooling(school: &School, habitat: &dyn Habitat) -> SchoolingStats {
-    let (positions, velocities) = snapshot(school);
-    let scattered = scatter(positions.len(), school.centre(), habitat);
-    SchoolingStats::of(&positions, &velocities, &scattered)
-}
-
-fn assert_teems_with_small_shoals(log: &Log) {
+fn assert_teems_with_small_shoals(log: &CruiseLog) {
     let is_fine = log.teeming >= 0.9 && (15..=80).contains(&log.shoal_size);
     assert!(is_fine && log.schooling.is_a_school(), "{log:?}");
 }
@@ -67,36 +28,6 @@ fn fish_school_and_fill_the_view_whether_the_box_rests_or_travels() {
 )]
 fn shoals_never_coarsen_into_a_few_clumps() {
     assert_teems_with_small_shoals(&sail(3, 20_000, |tick| CruiseTick::alone(tick, 3.0)));
-}
-
-#[test]
-#[ignore = "sails for over an hour of game time, to print the table in docs/school.md"]
-fn fish_school_on_every_seed() {
-    type Script = fn(u32) -> CruiseTick;
-    let cruises: [(&str, u32, Script); 4] = [
-        ("still", 1800, |tick| CruiseTick::alone(tick, 0.0)),
-        ("travelling", 1800, |tick| CruiseTick::alone(tick, 9.0)),
-        ("long", 20_000, |tick| CruiseTick::alone(tick, 3.0)),
-        ("battle", 1800, |tick| CruiseTick::in_battle(tick, 6.0)),
-    ];
-    let mut all = Vec::new();
-    for (name, ticks, script) in cruises {
-        let logs: Vec<Log> = (1..=12).map(|seed| sail(seed, ticks, script)).collect();
-        let range = |title: &str, measure: fn(&Log) -> f32| {
-            let low = logs.iter().map(measure).fold(f32::MAX, f32::at_most);
-            let high = logs.iter().map(measure).fold(f32::MIN, f32::at_least);
-            println!("{name:<12}{title:<18}{low:.3} to {high:.3}");
-        };
-        range("local alignment", |log| log.schooling.local_alignment);
-        range("global alignment", |log| log.schooling.global_alignment);
-        range("clustering", |log| log.schooling.clustering);
-        range("median spacing", |log| log.schooling.median_spacing);
-        range("overlapping", |log| log.schooling.overlapping);
-        range("teeming", |log| log.teeming);
-        range("shoal size", |log| log.shoal_size as f32);
-        all.extend(logs);
-    }
-    assert!(all.iter().all(|log| log.schooling.is_a_school()));
 }
 
 #[test]
@@ -156,7 +87,8 @@ fn shoals_split_and_merge_in_open_water_and_keep_to_their_species() {
 
 #[test]
 fn fish_cruise_level_and_wheel_without_jitter() {
-    let (sea, cruise) = (TestSea::new(1), CruiseTick::alone(0, 0.0));
+    let sea = TestSea::new(1);
+    let cruise = CruiseTick::alone(0, 0.0);
     let mut school = School::new(DEFAULT_FISH, 1, &cruise.surroundings(&sea));
     let mut velocities_after = |ticks| -> Vec<Vec3> {
         (0..ticks).for_each(|_| school.tick(&cruise.surroundings(&sea)));
@@ -201,7 +133,8 @@ fn fish_crowded_into_the_shallows_still_school() {
 
 #[test]
 fn hundreds_of_fish_stay_in_view_during_a_dive_in_water_deeper_than_the_box() {
-    let (abyss, start) = (FlatSeabed(-400.0, Vec::new()), Vec3::Y * -50.0);
+    let abyss = FlatSeabed(-400.0, Vec::new());
+    let start = Vec3::Y * -50.0;
     let mut school = School::new(DEFAULT_FISH, 1, &undisturbed(&abyss, start));
     for tick in 0..2000 {
         let centre = start - Vec3::Y * (tick as f32 * TICK_S * 3.0);

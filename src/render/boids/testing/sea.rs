@@ -3,10 +3,10 @@
 
 use glam::{IVec3, Vec3};
 
-use super::fish::to_units;
-use super::lanes::Pair;
-use super::{Frustum, Habitat, MAX_HULLS, School, Surroundings};
 use crate::base::maths::{Capsule, Rng, TICK_S};
+use crate::render::boids::fish::to_units;
+use crate::render::boids::lanes::Pair;
+use crate::render::boids::{Frustum, Habitat, MAX_HULLS, School, Surroundings};
 
 /// The sea repeats after this many metres.
 const TILE_M: f32 = 128.0;
@@ -52,7 +52,8 @@ impl Habitat for TestSea {
             let posts = (metres + 16.0 * TILE_M) * (HEIGHT_SAMPLES as f32 / TILE_M);
             (posts as usize, posts - (posts as usize) as f32)
         };
-        let ((x, across), (z, along)) = (post(x), post(z));
+        let (x, across) = post(x);
+        let (z, along) = post(z);
         let row = |x: usize| {
             let [near, far] =
                 [z, z + 1].map(|z| self.heights[x % HEIGHT_SAMPLES][z % HEIGHT_SAMPLES]);
@@ -106,7 +107,8 @@ impl CruiseTick {
     /// seconds, all inside the box.
     pub fn in_battle(tick: u32, speed_m_per_s: f32) -> Self {
         let mut cruise = Self::alone(tick, speed_m_per_s);
-        let (middle, time_s) = (cruise.centre(), tick as f32 * TICK_S);
+        let middle = cruise.centre();
+        let time_s = tick as f32 * TICK_S;
         let level = |angle: f32| Vec3::new(libm::cosf(angle), 0.0, libm::sinf(angle));
         for boat in 1..MAX_HULLS {
             let outward = level(boat as f32 * 0.9 + time_s * 0.1);
@@ -119,7 +121,8 @@ impl CruiseTick {
             let heading = level((4 * shot + tube) as f32 * 2.4);
             let a = middle + heading * (age as f32 * TICK_S * 25.0 - 30.0);
             let a = a + Vec3::Y * (3.0 - 3.0 * tube as f32);
-            let (b, radius) = (a + heading * 12.0, 3.5);
+            let b = a + heading * 12.0;
+            let radius = 3.5;
             cruise.threats.push(Capsule { a, b, radius });
         }
         if tick % 240 < 30 {

@@ -1,22 +1,22 @@
-//! Measures of how well fish school and how full the view is, for tests. Distances are straight:
+//! Measures of how well fish school and how full the view is. Distances are straight:
 //! nothing here knows that the box wraps.
 
 use glam::Vec3;
 
-use super::{BODY_LENGTH_M, BOX_M, Habitat, School};
 use crate::base::maths::Rng;
+use crate::render::boids::{BODY_LENGTH_M, BOX_M, Habitat, School};
 
 const NEAREST: usize = 6;
 
 /// Every fish's position, and every fish's velocity.
-pub(crate) fn snapshot(school: &School) -> (Vec<Vec3>, Vec<Vec3>) {
+pub fn snapshot(school: &School) -> (Vec<Vec3>, Vec<Vec3>) {
     let state = |fish| (school.position_m(fish), School::velocity_m_per_s(fish));
     school.fish().iter().map(state).unzip()
 }
 
 /// How much like a school some fish are.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SchoolingStats {
+pub struct SchoolingStats {
     /// The length of the mean unit heading of a fish and its six nearest, averaged over the fish.
     pub local_alignment: f32,
     /// The length of the mean unit heading of all.
@@ -62,7 +62,7 @@ impl SchoolingStats {
 }
 
 /// Random points in that part of the box about `centre` which is water.
-pub(crate) fn scatter(count: usize, centre: Vec3, habitat: &dyn Habitat) -> Vec<Vec3> {
+pub fn scatter(count: usize, centre: Vec3, habitat: &dyn Habitat) -> Vec<Vec3> {
     let mut rocks = Vec::new();
     habitat.rocks_near(centre, BOX_M / 2.0, &mut |rock| rocks.push(*rock));
     let mut rng = Rng::new(0, "scatter");
@@ -85,7 +85,8 @@ fn nearest(points: &[Vec3]) -> Vec<Neighbours> {
         let best = &mut all[own];
         let mut sweep = |others: &mut dyn Iterator<Item = &usize>| {
             for &other in others {
-                let (offset, worst) = (points[other] - points[own], best[NEAREST - 1].0);
+                let offset = points[other] - points[own];
+                let worst = best[NEAREST - 1].0;
                 if offset.x.abs() > worst {
                     break;
                 }
@@ -103,34 +104,34 @@ fn nearest(points: &[Vec3]) -> Vec<Neighbours> {
 
 /// Labels each fish with the lowest index in its shoal: the fish that it is linked to by a chain
 /// of near neighbours, each within 2 m of the next.
-pub(crate) fn shoals(positions: &[Vec3]) -> Vec<usize> {
+pub fn shoals(positions: &[Vec3]) -> Vec<usize> {
     let neighbours = nearest(positions);
-    let mut shoal_labels: Vec<usize> = (0..positions.len()).collect();
+    let mut labels: Vec<usize> = (0..positions.len()).collect();
     let mut settled = false;
     while !std::mem::replace(&mut settled, true) {
         for (own, near) in neighbours.iter().enumerate() {
             for &(_, other) in near.iter().filter(|(metres, _)| *metres < 2.0) {
-                settled &= shoal_labels[own] == shoal_labels[other];
-                let lowest = shoal_labels[own].min(shoal_labels[other]);
-                (shoal_labels[own], shoal_labels[other]) = (lowest, lowest);
+                settled &= labels[own] == labels[other];
+                let lowest = labels[own].min(labels[other]);
+                (labels[own], labels[other]) = (lowest, lowest);
             }
         }
     }
-    shoal_labels
+    labels
 }
 
 /// How many fish are in each fish's shoal.
-pub(crate) fn shoal_sizes(shoal_labels: &[usize]) -> Vec<usize> {
-    let mut sizes = vec![0; shoal_labels.len()];
-    for &label in shoal_labels {
+pub fn shoal_sizes(labels: &[usize]) -> Vec<usize> {
+    let mut sizes = vec![0; labels.len()];
+    for &label in labels {
         sizes[label] += 1;
     }
-    shoal_labels.iter().map(|&label| sizes[label]).collect()
+    labels.iter().map(|&label| sizes[label]).collect()
 }
 
 /// The fish in a view 76 degrees wide, 50 high and 42 m deep, whatever hides them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ViewStats {
+pub struct ViewStats {
     pub fish: usize,
     /// Those within 24 m.
     pub near: usize,
@@ -143,7 +144,8 @@ impl ViewStats {
         let right = forward.cross(Vec3::Y).normalize();
         let up = right.cross(forward);
         let [wide, high] = [38_f32, 25.0].map(|degrees| libm::tanf(degrees.to_radians()));
-        let (mut view, mut tiles) = (Self::default(), 0_u16);
+        let mut view = Self::default();
+        let mut tiles = 0_u16;
         for offset in positions.iter().map(|&position| position - camera) {
             let depth = offset.dot(forward);
             let (x, y) = (offset.dot(right) / wide, offset.dot(up) / high);

@@ -1,0 +1,33 @@
+//! What the fish are told of the world: seabed, rocks, hulls and threats.
+
+use glam::Vec3;
+
+use crate::base::maths::Capsule;
+
+/// The most rocks in and around the box that fish avoid.
+pub const MAX_ROCKS: usize = 128;
+/// The most hulls that fish avoid.
+pub const MAX_HULLS: usize = 8;
+/// The most threats that fish flee.
+pub const MAX_THREATS: usize = 24;
+
+/// The parts of the sea that never move.
+pub trait Habitat {
+    /// The height of the seabed, in metres.
+    fn floor_height(&self, x: f32, z: f32) -> f32;
+    /// Visits, once each, at least the rocks within `half_extent` of `centre` along every axis.
+    fn rocks_near(&self, centre: Vec3, half_extent: f32, visit: &mut dyn FnMut(&Capsule));
+}
+
+/// All that the fish know of the world in one tick.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// Where the middle of the box is. After a jump of 16 m the fish are laid out afresh.
+    pub centre: Vec3,
+    /// Seabed and rock. A school keeps one habitat for life.
+    pub habitat: &'a dyn Habitat,
+    /// Boats, which fish flow round.
+    pub hulls: &'a [Capsule],
+    /// The paths of torpedoes, and blasts, which fish burst out of.
+    pub threats: &'a [Capsule],
+}
