@@ -9,7 +9,7 @@ use crate::net::harness::{NetHarness, TestClient};
 use crate::net::transport::{LinkConditions, MAX_DATAGRAM_BYTES};
 use crate::net::{
     DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LoadoutIds, LobbyChoice, MatchResults,
-    NetworkKind, SessionStatus, team_of,
+    NetworkKind, SessionStatus,
 };
 use crate::sim::bots::Skill;
 use crate::sim::combat::Team;
@@ -168,7 +168,7 @@ impl Trial {
 
     fn play(&self, mode: MatchMode, turn: usize, stats: &mut TrialStats) -> Outcome {
         let mut harness = self.start_match(mode, turn)?;
-        let team = |client: &TestClient| client.session.room().map(|(seat, _)| team_of(seat));
+        let team = |client: &TestClient| client.session.room().map(|(seat, _)| seat.team());
         let teams: Vec<_> = harness.clients.iter().map(team).collect();
         let mut rng = Rng::new(turn as u64, "hands");
         let mut said = vec![Vec::new(); SEATS];

@@ -9,7 +9,7 @@ use crate::app::screens::{Comms, HeistScreen, LessonScreen, SeaScreen};
 use crate::app::timing::{MemoryPeaks, TimingReport};
 use crate::base::assets::Storage;
 use crate::gpu::frame::{FrameCost, VRAM_BYTES};
-use crate::net::{NetSession, team_of};
+use crate::net::NetSession;
 use crate::render::boids::{BODY_LENGTH_M, BOX_M, School};
 use crate::sim::combat::Team;
 use crate::sim::heist::play::HeistPhase;
@@ -109,7 +109,7 @@ impl NetReport {
             bytes_in,
             bytes_out,
             room: room.map(|(_, room)| room.code.to_string()),
-            team: room.map(|(seat, _)| team_of(seat)),
+            team: room.map(|(seat, _)| seat.team()),
             is_host: room
                 .and_then(|(seat, room)| room.seats[seat])
                 .is_some_and(|own| own.is_host),

@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::snapshot::{MAX_TICK, NetPrize, NetSeat, NetTorpedo, QuantizedAngle};
+use super::snapshot::{MAX_TICK, NetPrize, NetTorpedo, QuantizedAngle};
 use crate::base::maths::{snap_to_zero, wrap_rad};
 use crate::sim::combat::{Battle, CombatStats, HomingLock, LOCK_TICKS, Sub, Target};
-use crate::sim::match_rules::{SEATS, Scoreboard};
+use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
 use crate::sim::sea::Boat;
 
 /// No position, speed or amount in a battle is larger.
@@ -23,7 +23,7 @@ pub struct FullBoatState {
     waits: [u16; 4],
     homing: u8,
     is_masked: bool,
-    lock: Option<(NetSeat, u8)>,
+    lock: Option<(Seat, u8)>,
     periscope: Option<QuantizedAngle>,
     sunk_at: Option<u32>,
 }
@@ -65,7 +65,7 @@ impl FullBoatState {
             is_masked: sub.is_masked,
             lock: sub
                 .lock
-                .and_then(|lock| Some((NetSeat::of_target(lock.target)?, lock.ticks as u8))),
+                .and_then(|lock| Some((Seat::of_target(lock.target)?, lock.ticks as u8))),
             periscope: sub.periscope.map(QuantizedAngle::of),
             sunk_at: sub.sunk_at,
         }
@@ -77,7 +77,7 @@ impl FullBoatState {
     }
 
     /// Gives it to a boat, at a tick, in the battle of whoever has seat `own`.
-    pub fn restore(&self, sub: &mut Sub, tick: u32, own: usize) {
+    pub fn restore(&self, sub: &mut Sub, tick: u32, own: Seat) {
         let [.., bearing_rad, turn_rad_per_s, pitch_rad, hull, air_s] = self.floats;
         let [port, starboard, sonar, leak] = self.waits;
         sub.boat = Boat {
@@ -97,7 +97,7 @@ impl FullBoatState {
         sub.sonar_ticks = sonar.min(Sub::SONAR_COOLDOWN_TICKS);
         (sub.homing, sub.is_masked) = (self.homing, self.is_masked);
         sub.lock = self.lock.map(|(seat, ticks)| HomingLock {
-            target: Target::Sub(seat.index(own)),
+            target: Target::Sub(seat.sub_seen_from(own)),
             ticks: u16::from(ticks).min(LOCK_TICKS),
         });
         sub.periscope = self.periscope.map(QuantizedAngle::radians);
@@ -126,16 +126,17 @@ impl MigrationState {
             round,
             tick: battle.tick,
             standing: scoreboard,
-            boats: std::array::from_fn(|seat| {
+            boats: Seat::ALL.map(|seat| {
                 (
-                    FullBoatState::of(&battle.subs[seat]),
-                    battle.subs[seat].combat_stats,
+                    FullBoatState::of(&battle.subs[seat.sub()]),
+                    battle.subs[seat.sub()].combat_stats,
                 )
             }),
             torpedoes: newest
                 .map(|torpedo| (NetTorpedo::of(torpedo), torpedo.run_ticks))
                 .collect(),
             crate_waits: battle
+                .hazards
                 .crates
                 .iter()
                 .map(|it| it.respawn_ticks)
@@ -157,19 +158,19 @@ impl MigrationState {
     pub fn restore(&self, battle: &mut Battle) {
         battle.tick = self.tick;
         for (sub, (full_state, combat_stats)) in battle.subs.iter_mut().zip(&self.boats) {
-            full_state.restore(sub, self.tick, 0);
+            full_state.restore(sub, self.tick, Seat::FIRST);
             sub.combat_stats = *combat_stats;
         }
         for (net_torpedo, run_ticks) in &self.torpedoes {
-            let mut torpedo = net_torpedo.torpedo(&battle.subs, 0);
+            let mut torpedo = net_torpedo.torpedo(&battle.subs, Seat::FIRST);
             torpedo.run_ticks = *run_ticks;
             battle.torpedoes.push(torpedo);
         }
-        for (supply, wait_ticks) in battle.crates.iter_mut().zip(&self.crate_waits) {
+        for (supply, wait_ticks) in battle.hazards.crates.iter_mut().zip(&self.crate_waits) {
             supply.respawn_ticks = *wait_ticks;
         }
         if let Some((prize, net_prize)) = battle.prize.as_mut().zip(self.prize) {
-            *prize = net_prize.prize(0);
+            *prize = net_prize.prize(Seat::FIRST);
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
 use crate::net::transport::{LinkConditions, Network, SimHost, SimNetwork};
 use crate::sim::bots::{Bot, Skill};
-use crate::sim::combat::Battle;
+use crate::sim::combat::{Battle, PLAYER};
 use crate::sim::match_rules::Arena;
 use crate::sim::sea::Controls;
 
@@ -182,7 +182,7 @@ impl TestClient {
             self.corrections.extend(
                 replica
                     .correction_m()
-                    .map(|metres| metres / battle.subs[0].stats.length_m),
+                    .map(|metres| metres / battle.subs[PLAYER].stats.length_m),
             );
             replica
                 .input_packet()

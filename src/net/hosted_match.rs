@@ -4,15 +4,15 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use super::SECOND;
 use super::full_state::{FullBoatState, MigrationState};
 use super::input::{InputBuffer, InputPacket};
 use super::snapshot::{
     MatchPhase, NetEvent, NumberedEvent, Snapshot, TICKS_PER_SNAPSHOT, WorldSnapshot,
 };
-use super::{SECOND, team_of};
 use crate::chat::ChatMessage;
 use crate::sim::combat::{Battle, Team};
-use crate::sim::match_rules::{Arena, MatchState, SEATS};
+use crate::sim::match_rules::{Arena, MatchState, SEATS, Seat};
 
 /// The start waits this long for a player who is loading.
 const MAX_LOADING_TICKS: u32 = 20 * SECOND;
@@ -106,29 +106,26 @@ impl HostedMatch {
             .then(|| MigrationState::of(self.round, &self.battle, self.match_state.scoreboard))
     }
 
-    pub fn receive_input(&mut self, seat: usize, packet: &InputPacket) {
+    pub fn receive_input(&mut self, seat: Seat, packet: &InputPacket) {
         if packet.round == self.round {
             self.inputs[seat].receive(packet, self.host_tick);
         }
     }
 
     /// Gives a seat to its bot, until a player's input arrives for it.
-    pub fn vacate(&mut self, seat: usize) {
+    pub fn vacate(&mut self, seat: Seat) {
         self.inputs[seat] = InputBuffer::default();
     }
 
     /// Passes a player's chat to the bots.
-    pub fn receive_chat(&mut self, seat: usize, message: &ChatMessage) {
+    pub fn receive_chat(&mut self, seat: Seat, message: &ChatMessage) {
         self.match_state
             .receive_chat(&self.battle, &self.arena.world, seat, message);
     }
 
     /// Runs a host tick. `players` are the seats that people hold. Returns any chat that a bot
     /// sends, with its seat.
-    pub fn step(
-        &mut self,
-        mut players: impl Iterator<Item = usize>,
-    ) -> Option<(usize, ChatMessage)> {
+    pub fn step(&mut self, mut players: impl Iterator<Item = Seat>) -> Option<(Seat, ChatMessage)> {
         let controls = self
             .inputs
             .each_mut()
@@ -198,13 +195,13 @@ impl HostedMatch {
     /// a hosting player never builds them all in one frame.
     pub fn send_snapshots(
         &self,
-        seats: impl Iterator<Item = usize>,
-        mut send: impl FnMut(usize, Snapshot),
+        seats: impl Iterator<Item = Seat>,
+        mut send: impl FnMut(Seat, Snapshot),
     ) {
         let replay = self.replay_frame();
         let interval = TICKS_PER_SNAPSHOT * if replay.is_some() { 2 } else { 1 };
         let is_due =
-            |seat: &usize| (self.host_tick + *seat as u32 / 2 + 1).is_multiple_of(interval);
+            |seat: &Seat| (self.host_tick + seat.index() as u32 / 2 + 1).is_multiple_of(interval);
         let mut worlds = [None, None];
         for seat in seats.filter(is_due) {
             let (phase, own, world) = match replay {
@@ -220,11 +217,14 @@ impl HostedMatch {
                     )
                 }
                 None => {
-                    let team = team_of(seat);
+                    let team = seat.team();
                     let world = worlds[team as usize]
                         .get_or_insert_with(|| self.world_snapshot(Some(team)));
-                    let is_locked_on = self.battle.perception(seat).is_being_locked();
-                    let own = (FullBoatState::of(&self.battle.subs[seat]), is_locked_on);
+                    let is_locked_on = self.battle.perception(seat.sub()).is_being_locked();
+                    let own = (
+                        FullBoatState::of(&self.battle.subs[seat.sub()]),
+                        is_locked_on,
+                    );
                     let phase = if self.has_started {
                         MatchPhase::Live
                     } else {

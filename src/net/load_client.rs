@@ -6,11 +6,11 @@ use glam::Vec3;
 use super::input::{INPUTS_PER_PACKET, InputPacket, PackedInput};
 use super::prediction::TICKS_PER_PACKET;
 use super::snapshot::{MatchPhase, NetSighting, Snapshot};
-use super::{NetSession, SECOND, SessionEvent, team_of};
+use super::{NetSession, SECOND, SessionEvent};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{bearing_of, wrap_rad};
 use crate::chat::word_filter::WordFilter;
-use crate::sim::match_rules::SEATS;
+use crate::sim::match_rules::Seat;
 use crate::sim::sea::Controls;
 
 pub struct LoadTestClient {
@@ -47,7 +47,7 @@ impl LoadTestClient {
 
     /// Sends as many input packets as a real client would in that much of the host's time, however
     /// slowly this machine runs.
-    fn send_inputs(&mut self, snapshot: &Snapshot, seat: usize) {
+    fn send_inputs(&mut self, snapshot: &Snapshot, seat: Seat) {
         self.snapshots += 1;
         if snapshot.phase == MatchPhase::Live {
             self.host_tick = snapshot.host_tick;
@@ -69,13 +69,15 @@ impl LoadTestClient {
 }
 
 /// Full ahead for the nearest enemy in sight, or with none, straight on.
-fn charge(snapshot: &Snapshot, seat: usize) -> Option<Controls> {
-    let boat = |seat: usize| match snapshot.world.boats[seat] {
+fn charge(snapshot: &Snapshot, seat: Seat) -> Option<Controls> {
+    let boat = |seat: Seat| match snapshot.world.boats[seat] {
         NetSighting::Seen(net_boat) => Some(net_boat.boat()),
         _ => None,
     };
     let own = boat(seat)?;
-    let enemies = (0..SEATS).filter(|&other| team_of(other) != team_of(seat));
+    let enemies = Seat::ALL
+        .into_iter()
+        .filter(|&other| other.team() != seat.team());
     let offset: Vec3 = (enemies.filter_map(boat))
         .map(|enemy| enemy.position - own.position)
         .min_by_key(|offset| offset.length() as u32)

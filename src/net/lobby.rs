@@ -6,14 +6,13 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use super::protocol::RoomCode;
-use super::team_of;
 use crate::base::unicode::{eq_ignore_case, first_chars};
 use crate::chat::{MAX_NAME_CHARS, PlayerName, is_name_char};
 use crate::net::transport::NetAddress;
 use crate::sim::bots::Skill;
 use crate::sim::combat::{Battle, CombatStats, Team};
 use crate::sim::loadout::{BOATS, CREW_SLOTS, Catalogue, Loadout};
-use crate::sim::match_rules::{MatchMode, MatchState, SEATS, Scoreboard, call_sign};
+use crate::sim::match_rules::{MatchMode, MatchState, SEATS, Scoreboard, Seat};
 use crate::sim::sea::World;
 use crate::sim::sea::map::MAPS;
 
@@ -162,31 +161,33 @@ pub struct RoomState {
     /// The last match's results, from its verdict until the next match starts.
     pub results: Option<MatchResults>,
     /// The seat and the address of the player who takes over if the hosting player leaves.
-    pub backup_host: Option<(u8, NetAddress)>,
+    pub backup_host: Option<(Seat, NetAddress)>,
 }
 
 impl RoomState {
     /// The players who have not dropped, with their seats.
-    pub fn present(&self) -> impl Iterator<Item = (usize, &RoomPlayer)> + Clone {
-        let seats = self.seats.iter().enumerate();
+    pub fn present(&self) -> impl Iterator<Item = (Seat, &RoomPlayer)> + Clone {
+        let seats = Seat::ALL.into_iter().zip(&self.seats);
         seats.filter_map(|(seat, player)| Some((seat, player.as_ref().filter(|it| !it.is_away)?)))
     }
 
     /// The name of whoever steers a seat's boat: its player, or its bot.
-    pub fn name(&self, seat: usize) -> PlayerName {
+    pub fn name(&self, seat: Seat) -> PlayerName {
         let player = self.seats[seat].filter(|captain| !captain.is_away);
-        player.map_or_else(|| call_sign(seat), |captain| captain.name)
+        player.map_or_else(|| seat.call_sign(), |captain| captain.name)
     }
 
     /// The empty seats of a team.
-    pub fn vacancies(&self, team: Team) -> impl Iterator<Item = usize> {
-        (0..SEATS).filter(move |&seat| team_of(seat) == team && self.seats[seat].is_none())
+    pub fn vacancies(&self, team: Team) -> impl Iterator<Item = Seat> {
+        Seat::ALL
+            .into_iter()
+            .filter(move |&seat| seat.team() == team && self.seats[seat].is_none())
     }
 
     /// `wanted`, with a number added if a player or a bot in the room has that name.
     pub(super) fn unique_name(&self, wanted: PlayerName) -> PlayerName {
         let players = self.seats.iter().flatten().map(|player| player.name);
-        let taken = players.chain((0..SEATS).map(call_sign));
+        let taken = players.chain(Seat::ALL.map(Seat::call_sign));
         let numbered = (2..=SEATS + 1).map(|number| {
             let mut name = wanted;
             name.truncate(first_chars(&wanted, MAX_NAME_CHARS - 2).len());

@@ -38,4 +38,3 @@ pub use session::{
 pub use snapshot::MatchPhase;
 
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
-pub use crate::sim::match_rules::team_of;

@@ -7,7 +7,7 @@ use super::clock::DelayEstimator;
 use super::input::{INPUTS_PER_PACKET, InputPacket, MAX_LEAD_TICKS, PackedInput};
 use super::snapshot::{MatchPhase, QuantizedAngle, Snapshot};
 use crate::base::maths::{ease, wrap_rad};
-use crate::sim::combat::Battle;
+use crate::sim::combat::{Battle, PLAYER};
 use crate::sim::sea::{Boat, Controls, World};
 
 /// An input packet is sent once in this many ticks.
@@ -74,10 +74,10 @@ impl Prediction {
             let sent_at = frame.wrapping_sub((frame as u16).wrapping_sub(stamp).into());
             self.lead.add_sample(arrival as f32 - sent_at as i32 as f32);
         }
-        let is_under_way = snapshot.phase == MatchPhase::Live && battle.subs[0].is_afloat();
+        let is_under_way = snapshot.phase == MatchPhase::Live && battle.subs[PLAYER].is_afloat();
         let was_under_way = self.anchor.is_some();
         self.anchor = is_under_way.then_some((snapshot.host_tick, snapshot.world.tick));
-        let before = std::mem::replace(&mut self.boat, battle.subs[0].boat.clone());
+        let before = std::mem::replace(&mut self.boat, battle.subs[PLAYER].boat.clone());
         let is_in_step =
             (snapshot.host_tick..snapshot.host_tick + MAX_LEAD_TICKS).contains(&self.host_tick);
         if !is_in_step {
@@ -135,13 +135,13 @@ impl Prediction {
             return;
         };
         let shown_tick = std::mem::replace(&mut battle.tick, tick + (host_tick - since));
-        battle.subs[0].boat = self.boat.clone();
+        battle.subs[PLAYER].boat = self.boat.clone();
         battle.set_controls(
-            0,
+            PLAYER,
             self.history[host_tick as usize % HISTORY_TICKS].controls(),
         );
-        battle.predict_movement(0, world);
-        (self.boat, battle.tick) = (battle.subs[0].boat.clone(), shown_tick);
+        battle.predict_movement(PLAYER, world);
+        (self.boat, battle.tick) = (battle.subs[PLAYER].boat.clone(), shown_tick);
     }
 
     /// The smoothed boat to draw, while it is being predicted.

@@ -15,7 +15,7 @@ use super::lobby::{LobbyChoice, RoomState};
 use super::snapshot::Snapshot;
 use crate::chat::{ChatMessage, PlayerName};
 use crate::net::transport::{ConnectionId, Endpoint, MAX_ADVERT_BYTES, MAX_MESSAGE, NetChannel};
-use crate::sim::match_rules::{MatchMode, SEATS};
+use crate::sim::match_rules::{MatchMode, SEATS, Seat};
 
 /// Raised with any change to these messages, or to play or content that prediction depends on.
 pub const PROTOCOL_VERSION: u16 = 2;
@@ -81,9 +81,9 @@ pub enum ServerMessage {
     /// The host is about to disconnect.
     Refused(Refusal),
     /// The client's own seat, and the room.
-    RoomState(u8, Box<RoomState>),
+    RoomState(Seat, Box<RoomState>),
     /// A chat message, with its sender's seat and name.
-    Chat(u8, PlayerName, ChatMessage),
+    Chat(Seat, PlayerName, ChatMessage),
     /// The client's last chat message was dropped.
     ChatRateLimited,
     Snapshot(Snapshot),

@@ -11,6 +11,7 @@ use crate::audio::{Sound, Tune};
 use crate::base::assets::Diagnostic;
 use crate::chat::Audience;
 use crate::net::MatchSetup;
+use crate::sim::match_rules::Seat;
 use crate::sim::mission::{Outcome, Scene, SceneParams};
 
 impl Game {
@@ -219,7 +220,7 @@ impl Game {
     pub(super) fn load_scene(
         &mut self,
         scene: Scene,
-        seat: Option<(MatchSetup, usize)>,
+        seat: Option<(MatchSetup, Seat)>,
         pages: Vec<Page>,
     ) {
         self.mixer.stop_loops();

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::app::save::tests::{FakeSdCard, save_with};
 use crate::gpu::frame::FrameCost;
+use crate::sim::combat::PLAYER;
 
 pub(super) fn start(card: &FakeSdCard, options: &str) -> Game {
     let words = format!("--seed 1 --set fish=0 --data d {options}");
@@ -163,7 +164,7 @@ fn the_press_that_resumes_fires_nothing() {
         press(&mut game, moves);
         step(&mut game, &[EventKind::Press(Buttons::A)]);
         (0..30).for_each(|_| step(&mut game, &[]));
-        game.sea_screen().unwrap().session.battle.subs[crate::sim::mission::PLAYER]
+        game.sea_screen().unwrap().session.battle.subs[PLAYER]
             .combat_stats
             .shots
     };

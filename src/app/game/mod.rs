@@ -27,7 +27,8 @@ use crate::render::GpuResources;
 use crate::render::boids::School;
 use crate::render::dissolve::DissolveTransition;
 use crate::sim::bots::Skill;
-use crate::sim::mission::{PLAYER, Scene, SceneParams};
+use crate::sim::combat::PLAYER;
+use crate::sim::mission::{Scene, SceneParams};
 use perf::PerfState;
 use scene_loader::SceneLoader;
 

@@ -16,6 +16,7 @@ use crate::net::MatchSetup;
 use crate::render::{GpuResources, ResourceMark};
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::Exercise;
+use crate::sim::match_rules::Seat;
 use crate::sim::mission::{PlaySession, Scene, SceneParams};
 
 const LOST_FLOOR: &str = "This boat no longer has the deck that you had reached, so you start \
@@ -31,7 +32,7 @@ pub struct SceneLoader {
     /// The scene that is loaded or loading.
     pub scene: Scene,
     /// The online match and the player's seat in it, while it is on.
-    pub seat: Option<(MatchSetup, usize)>,
+    pub seat: Option<(MatchSetup, Seat)>,
     /// Whether the content index has yet to be brought up to date for this scene.
     is_new: bool,
     /// A custom scene is validated before it loads.

@@ -3,8 +3,8 @@
 use super::menu_tests::{press, start, step};
 use super::*;
 use crate::app::save::tests::FakeSdCard;
+use crate::sim::combat::PLAYER;
 use crate::sim::heist::play::{HeistPhase, RoomMark};
-use crate::sim::mission::PLAYER;
 
 /// The press and the release of FIRE, by button and by touch.
 const FIRE: [[EventKind; 2]; 2] = [

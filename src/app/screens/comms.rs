@@ -8,6 +8,7 @@ use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, Inbox, PlayerName, SenderRelation};
 use crate::net::NetSession;
+use crate::sim::combat::SubId;
 
 /// The player's morse key, inbox and network session.
 pub struct Comms {
@@ -66,11 +67,11 @@ impl Comms {
         Some(filtered)
     }
 
-    /// In a room, the name of the captain of a boat, by its index in the player's own battle.
-    pub fn name_in_room(&self, index: usize) -> Option<PlayerName> {
+    /// In a room, the name of the captain of a boat of the player's own battle.
+    pub fn name_in_room(&self, id: SubId) -> Option<PlayerName> {
         self.session
             .room()
-            .map(|(own, room)| room.name(index ^ own))
+            .map(|(own, room)| room.name(own.seat_of(id)))
     }
 
     /// Drops any message being keyed or played back, for a change of scene.

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::Replica;
 use crate::base::maths::{FastMinMax, TICK_S, bearing_of, ease, wrap_rad};
 use crate::net::snapshot::{MatchPhase, NetSighting, WorldSnapshot};
-use crate::sim::combat::{Battle, Sub, Team};
-use crate::sim::match_rules::{SEATS, team_of};
+use crate::sim::combat::{Battle, PLAYER, Sub, Team};
+use crate::sim::match_rules::{SEATS, Seat};
 use crate::sim::sea::Boat;
 
 /// With no next snapshot, boats and torpedoes hold their course for this long.
@@ -67,7 +67,7 @@ impl Replica {
             tick.max(battle.tick)
         };
         self.phase = last.phase;
-        self.scoreboard = world.standing.seen_by(team_of(self.seat));
+        self.scoreboard = world.standing.seen_by(self.seat.team());
 
         let interpolation = Interpolation {
             earlier: world,
@@ -84,13 +84,15 @@ impl Replica {
 }
 
 impl Interpolation<'_> {
-    fn apply_boats(&self, battle: &mut Battle, own: usize, lost_ticks: &mut [u8; SEATS]) {
+    fn apply_boats(&self, battle: &mut Battle, own: Seat, lost_ticks: &mut [u8; SEATS]) {
         let mut is_seen = [false; SEATS];
-        for (index, sub) in battle.subs.iter_mut().enumerate() {
-            let (seat, lost_ticks) = (index ^ own, &mut lost_ticks[index]);
+        for (id, sub) in battle.subs.with_ids_mut() {
+            let seat = own.seat_of(id);
+            let lost_ticks = &mut lost_ticks[seat];
             match (self.earlier.boats[seat], self.later.boats[seat]) {
                 (NetSighting::Seen(net_boat), later) => {
-                    (is_seen[index], *lost_ticks) = (true, 0);
+                    is_seen[seat] = true;
+                    *lost_ticks = 0;
                     sub.boat = match later {
                         NetSighting::Seen(later) if self.has_next => {
                             interpolate_boat(net_boat.boat(), later.boat(), self.fraction)
@@ -98,7 +100,7 @@ impl Interpolation<'_> {
                         _ => extrapolate_boat(net_boat.boat(), self.ticks),
                     };
                     // The player's own boat gets its status from the newest snapshot, in full.
-                    if index != 0 || self.is_replay {
+                    if id != PLAYER || self.is_replay {
                         net_boat.apply_status(sub, battle.tick);
                     }
                 }
@@ -116,11 +118,11 @@ impl Interpolation<'_> {
                 }
             }
         }
-        battle.set_contacts(Team::Blue, |index| is_seen[index]);
+        battle.set_contacts(Team::Blue, |id| is_seen[own.seat_of(id)]);
     }
 
     /// Each torpedo is moved back from the later snapshot, so that it leaves its tube on time.
-    fn apply_torpedoes(&self, battle: &mut Battle, own: usize) {
+    fn apply_torpedoes(&self, battle: &mut Battle, own: Seat) {
         let run_ticks = self.earlier.tick as f32 + self.ticks - self.later.tick as f32;
         battle.torpedoes.clear();
         for net_torpedo in &self.later.torpedoes {
@@ -128,14 +130,14 @@ impl Interpolation<'_> {
             let age_ticks = f32::from(torpedo.age_ticks) + run_ticks;
             torpedo.position += torpedo.heading * torpedo.speed_m_per_s * run_ticks * TICK_S;
             torpedo.age_ticks = age_ticks as u16;
-            battle
-                .torpedoes
-                .extend((age_ticks >= 0.0).then_some(torpedo));
+            if age_ticks >= 0.0 {
+                battle.torpedoes.push(torpedo);
+            }
         }
     }
 
-    fn apply_crates_and_prize(&self, battle: &mut Battle, own: usize) {
-        for (bit, supply) in (0..u32::BITS).zip(&mut battle.crates) {
+    fn apply_crates_and_prize(&self, battle: &mut Battle, own: Seat) {
+        for (bit, supply) in (0..u32::BITS).zip(&mut battle.hazards.crates) {
             supply.respawn_ticks = (self.earlier.crates >> bit & 1 == 0).into();
         }
         if let Some(prize) = &mut battle.prize

@@ -13,9 +13,11 @@ use super::prediction::Prediction;
 use super::snapshot::{MatchPhase, NetEvent, Snapshot, TICKS_PER_SNAPSHOT};
 use crate::base::maths::FastMinMax;
 use crate::sim::bots::{Bot, NavGrid, Skill};
-use crate::sim::combat::{Battle, BattleEvent, HomingLock, LOCK_TICKS, Target};
+use crate::sim::combat::{
+    Battle, BattleEvent, HomingLock, LOCK_TICKS, PLAYER, SubId, Target, Team,
+};
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::{SEATS, Scoreboard};
+use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
 use crate::sim::sea::{Controls, World};
 use interpolation::{FADE_TICKS, HIDDEN_POSITION};
 
@@ -32,7 +34,7 @@ const PREDICTED_LAUNCH_GAP_TICKS: u32 = SECOND / 2;
 pub struct Replica {
     pub setup: MatchSetup,
     /// The player's seat in the room.
-    pub seat: usize,
+    pub seat: Seat,
     /// The score at the moment shown, from the player's side.
     pub scoreboard: Scoreboard,
     pub phase: MatchPhase,
@@ -61,13 +63,13 @@ impl Replica {
     /// A replica for the player in `seat`, and the battle at its start.
     pub fn new(
         setup: MatchSetup,
-        seat: usize,
+        seat: Seat,
         world: &World,
         catalogue: &Catalogue,
     ) -> (Self, Battle) {
         let (mut battle, match_state) = setup.spawn(world, catalogue, Skill::Able, 0);
-        battle.mirror(seat);
-        for sub in &mut battle.subs[SEATS / 2..] {
+        battle.mirror(seat.sub());
+        for sub in battle.subs.iter_mut().filter(|sub| sub.team == Team::Red) {
             (sub.is_masked, sub.boat.position) = (true, HIDDEN_POSITION);
         }
         let replica = Self {
@@ -76,7 +78,7 @@ impl Replica {
             scoreboard: match_state.scoreboard,
             phase: MatchPhase::Waiting,
             is_decided: false,
-            prediction: Prediction::new(battle.subs[0].boat.clone()),
+            prediction: Prediction::new(battle.subs[PLAYER].boat.clone()),
             snapshots: VecDeque::with_capacity(MAX_SNAPSHOTS),
             needs_reconcile: false,
             events: VecDeque::with_capacity(MAX_EVENTS),
@@ -171,7 +173,7 @@ impl Replica {
             let is_due = host_tick as f32 <= self.shown_host_tick;
             match event.to_battle_event(seat) {
                 BattleEvent::Launch {
-                    by: 0,
+                    by: PLAYER,
                     homing: false,
                     ..
                 } if is_live => {}
@@ -183,13 +185,13 @@ impl Replica {
     }
 
     fn update_own_boat(&mut self, controls: Controls, battle: &mut Battle, world: &World) {
-        let shown = battle.subs[0].boat.clone();
+        let shown = battle.subs[PLAYER].boat.clone();
         let newest = self.snapshots.back();
         let state = newest.and_then(|newest| newest.own);
         if state.is_none() {
             self.prediction.stop();
         }
-        let own = &mut battle.subs[0];
+        let own = &mut battle.subs[PLAYER];
         if let Some((newest, (full_state, _))) = newest
             .zip(state)
             .filter(|_| std::mem::take(&mut self.needs_reconcile))
@@ -206,7 +208,7 @@ impl Replica {
                 .for_each(|lock| lock.ticks = LOCK_TICKS.min(lock.ticks + 1));
         }
         self.prediction.advance(controls, self.frame, battle, world);
-        let (own, predicted) = (&mut battle.subs[0], self.prediction.boat());
+        let (own, predicted) = (&mut battle.subs[PLAYER], self.prediction.boat());
         let is_under_way = predicted.is_some();
         own.boat = predicted.unwrap_or(shown);
         if !is_under_way {
@@ -218,7 +220,7 @@ impl Replica {
             self.next_launch_frame = self.frame + PREDICTED_LAUNCH_GAP_TICKS;
             let at = own.boat.position + own.boat.forward() * own.stats.length_m * 0.3;
             battle.events.push(BattleEvent::Launch {
-                by: 0,
+                by: PLAYER,
                 at,
                 homing: false,
             });
@@ -226,10 +228,10 @@ impl Replica {
         // A snapshot says that the player is being locked on to, but not by whom, so any enemy may
         // hold the lock.
         let lock = HomingLock {
-            target: Target::Sub(0),
+            target: Target::Sub(PLAYER),
             ticks: 0,
         };
-        battle.subs[SEATS - 1].lock = state
+        battle.subs[SubId(SEATS - 1)].lock = state
             .is_some_and(|(_, is_locked_on)| is_locked_on)
             .then_some(lock);
     }
@@ -245,8 +247,8 @@ impl Replica {
         if self.is_decided || self.phase == MatchPhase::Waiting {
             return Controls::default();
         }
-        bot.order = self.scoreboard.bot_order(battle.perception(0));
-        bot.think(battle.perception(0), world, nav_grid)
+        bot.order = self.scoreboard.bot_order(battle.perception(PLAYER));
+        bot.think(battle.perception(PLAYER), world, nav_grid)
     }
 
     /// The input packet to send to the host, when one is due.
@@ -260,11 +262,12 @@ impl Replica {
     }
 
     /// In a replay, the boat that is sunk and the one that sinks it.
-    pub fn replayed(&self) -> Option<(usize, Option<usize>)> {
+    pub fn replayed(&self) -> Option<(SubId, Option<SubId>)> {
         match self.phase {
-            MatchPhase::Replay(sunk, by) => {
-                Some((sunk.index(self.seat), by.map(|by| by.index(self.seat))))
-            }
+            MatchPhase::Replay(sunk, by) => Some((
+                sunk.sub_seen_from(self.seat),
+                by.map(|by| by.sub_seen_from(self.seat)),
+            )),
             _ => None,
         }
     }

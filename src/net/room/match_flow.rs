@@ -11,7 +11,7 @@ use crate::net::outbox::Outbox;
 use crate::net::protocol::ServerMessage;
 use crate::sim::combat::Team;
 use crate::sim::loadout::BOATS;
-use crate::sim::match_rules::MatchMode;
+use crate::sim::match_rules::{MatchMode, Seat};
 use crate::sim::sea::map::MAPS;
 
 /// A match starts this long after all are ready, or this long after half are.
@@ -116,7 +116,7 @@ impl HostedRoom {
         if let Some((seat, message)) = hosted_match.step(seats()) {
             self.relay_chat(seat, None, message, outbox);
         }
-        let client_id = |seat: usize| self.slots.get(seat)?.as_ref()?.client_id;
+        let client_id = |seat: Seat| self.slots[seat].as_ref()?.client_id;
         hosted_match.send_snapshots(seats(), |seat, snapshot| {
             if let Some(client_id) = client_id(seat) {
                 outbox.send(client_id, ServerMessage::Snapshot(snapshot));
@@ -125,7 +125,7 @@ impl HostedRoom {
         if let Some(backup_host) = self
             .room_state
             .backup_host
-            .and_then(|(seat, _)| client_id(seat.into()))
+            .and_then(|(seat, _)| client_id(seat))
             && let Some(migration) = hosted_match.migration_state()
         {
             outbox.send(backup_host, ServerMessage::Migration(migration));
@@ -149,9 +149,9 @@ impl HostedRoom {
 
     fn record_results(&mut self, hosted_match: &HostedMatch, outbox: &mut Outbox) {
         let standing = hosted_match.match_state.scoreboard;
-        let rows = std::array::from_fn(|seat| ResultRow {
+        let rows = Seat::ALL.map(|seat| ResultRow {
             player: self.room_state.seats[seat].map(|player| player.name),
-            tally: hosted_match.battle.subs[seat].combat_stats,
+            tally: hosted_match.battle.subs[seat.sub()].combat_stats,
         });
         self.room_state.results = Some(MatchResults {
             round: self.round,

@@ -2,18 +2,18 @@
 
 mod match_flow;
 
+use super::SECOND;
 use super::hosted_match::HostedMatch;
 use super::lobby::{LobbyChoice, RoomPlayer, RoomState, sanitize_name};
 use super::map_cache::MapCache;
 use super::outbox::{ClientId, Outbox, RateLimiter};
 use super::protocol::{ClientMessage, ReconnectToken, Refusal, RoomInfo, ServerMessage};
-use super::{SECOND, team_of};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::Rng;
 use crate::chat::{Audience, ChatMessage, PlayerName};
 use crate::net::transport::NetAddress;
 use crate::sim::bots::Skill;
-use crate::sim::match_rules::{SEATS, call_sign};
+use crate::sim::match_rules::{SEATS, Seat};
 
 /// A seat is reserved for this long after its player's connection times out.
 pub const RESERVATION_TICKS: u32 = 60 * SECOND;
@@ -69,7 +69,7 @@ pub struct HostedRoom {
 impl HostedRoom {
     /// Any players in `room_state` start as away, with their seats reserved under `tokens`.
     pub fn new(mut room_state: RoomState, tokens: [ReconnectToken; SEATS], mut rng: Rng) -> Self {
-        let slots = std::array::from_fn(|seat| {
+        let slots = Seat::ALL.map(|seat| {
             let player = room_state.seats[seat].as_mut()?;
             (player.is_away, player.is_host) = (true, false);
             Some(PlayerSlot {
@@ -106,7 +106,7 @@ impl HostedRoom {
         let first = self
             .room_state
             .present()
-            .max_by_key(|(seat, it)| (it.is_host, SEATS - seat));
+            .max_by_key(|(seat, it)| (it.is_host, std::cmp::Reverse(*seat)));
         RoomInfo {
             code: self.room_state.code,
             name: first.map(|(_, player)| player.name).unwrap_or_default(),
@@ -116,11 +116,13 @@ impl HostedRoom {
     }
 
     /// The connected clients, with their seats.
-    pub fn clients(&self) -> impl Iterator<Item = (usize, ClientId)> + Clone {
-        (0..SEATS).filter_map(|seat| Some((seat, self.slots[seat].as_ref()?.client_id?)))
+    pub fn clients(&self) -> impl Iterator<Item = (Seat, ClientId)> + Clone {
+        Seat::ALL
+            .into_iter()
+            .filter_map(|seat| Some((seat, self.slots[seat].as_ref()?.client_id?)))
     }
 
-    fn seat_of(&self, client_id: ClientId) -> Option<usize> {
+    fn seat_of(&self, client_id: ClientId) -> Option<Seat> {
         self.clients()
             .find(|(_, it)| *it == client_id)
             .map(|(seat, _)| seat)
@@ -128,11 +130,11 @@ impl HostedRoom {
 
     /// The seat that is reserved for a player: found by their token or, if their game has
     /// restarted, by their name and IP address.
-    fn seat_reserved_for(&self, joiner: &JoiningPlayer, name: PlayerName) -> Option<usize> {
+    fn seat_reserved_for(&self, joiner: &JoiningPlayer, name: PlayerName) -> Option<Seat> {
         let find = |is_theirs: &dyn Fn(&PlayerSlot) -> bool| {
-            self.slots
-                .iter()
-                .position(|slot| slot.as_ref().is_some_and(is_theirs))
+            Seat::ALL
+                .into_iter()
+                .find(|&seat| self.slots[seat].as_ref().is_some_and(is_theirs))
         };
         let machine = |address| match address {
             Some(NetAddress::Ip(address)) => Some(*address.ip()),
@@ -151,18 +153,20 @@ impl HostedRoom {
 
     /// Prefers an empty seat whose boat is afloat, on the team with fewer players. Between matches,
     /// if no seat is empty, a reserved one is taken.
-    fn seat_for_new_player(&self) -> Option<usize> {
-        let is_sunk = |seat: usize| {
+    fn seat_for_new_player(&self) -> Option<Seat> {
+        let is_sunk = |seat: Seat| {
             self.hosted_match
                 .as_ref()
-                .is_some_and(|it| !it.battle.subs[seat].is_afloat())
+                .is_some_and(|it| !it.battle.subs[seat.sub()].is_afloat())
         };
-        let room_on = |seat: usize| self.room_state.vacancies(team_of(seat)).count();
-        let empty = (0..SEATS).filter(|&seat| self.slots[seat].is_none());
+        let room_on = |seat: Seat| self.room_state.vacancies(seat.team()).count();
+        let empty = Seat::ALL
+            .into_iter()
+            .filter(|&seat| self.slots[seat].is_none());
         empty
             .min_by_key(|&seat| (is_sunk(seat), SEATS - room_on(seat)))
             .or_else(|| {
-                (0..SEATS).find(|&seat| {
+                Seat::ALL.into_iter().find(|&seat| {
                     self.hosted_match.is_none()
                         && self.room_state.seats[seat].is_some_and(|it| it.is_away)
                 })
@@ -202,7 +206,7 @@ impl HostedRoom {
         self.is_dirty = true;
         outbox.send(
             joiner.client_id,
-            ServerMessage::RoomState(seat as u8, Box::new(self.room_state.clone())),
+            ServerMessage::RoomState(seat, Box::new(self.room_state.clone())),
         );
         let verb = if reserved.is_some() {
             "came back"
@@ -255,13 +259,10 @@ impl HostedRoom {
                 }
             }
             ClientMessage::ChangeTeam => {
-                let other = self
-                    .room_state
-                    .vacancies(team_of(seat ^ (SEATS / 2)))
-                    .next();
+                let other = self.room_state.vacancies(seat.team().other()).next();
                 if let Some(other) = other.filter(|_| self.hosted_match.is_none()) {
-                    self.slots.swap(seat, other);
-                    self.room_state.seats.swap(seat, other);
+                    self.slots.swap(seat.index(), other.index());
+                    self.room_state.seats.swap(seat.index(), other.index());
                     (self.is_dirty, self.room_state.backup_host) = (true, None);
                 }
             }
@@ -283,18 +284,18 @@ impl HostedRoom {
 
     fn relay_chat(
         &self,
-        from: usize,
+        from: Seat,
         sender: Option<ClientId>,
         message: ChatMessage,
         outbox: &mut Outbox,
     ) {
-        let name = sender.map_or_else(|| call_sign(from), |_| self.room_state.name(from));
+        let name = sender.map_or_else(|| from.call_sign(), |_| self.room_state.name(from));
         for (seat, client_id) in self
             .clients()
             .filter(|(_, client_id)| Some(*client_id) != sender)
         {
-            if message.audience == Audience::Everybody || team_of(seat) == team_of(from) {
-                outbox.send(client_id, ServerMessage::Chat(from as u8, name, message));
+            if message.audience == Audience::Everybody || seat.team() == from.team() {
+                outbox.send(client_id, ServerMessage::Chat(from, name, message));
             }
         }
     }
@@ -343,9 +344,9 @@ impl HostedRoom {
     /// Sends the room state to every client. In a player's own room, it first picks the backup
     /// host.
     fn publish(&mut self, outbox: &mut Outbox) {
-        let address = |seat: usize| {
+        let address = |seat: Seat| {
             Some((
-                seat as u8,
+                seat,
                 self.slots[seat]
                     .as_ref()
                     .filter(|it| it.client_id.is_some())?
@@ -355,20 +356,17 @@ impl HostedRoom {
         let is_player_hosted = self
             .clients()
             .any(|(_, client_id)| client_id == ClientId::Local);
-        let named = self
-            .room_state
-            .backup_host
-            .map(|(seat, _)| usize::from(seat));
+        let named = self.room_state.backup_host.map(|(seat, _)| seat);
         self.room_state.backup_host = named
             .into_iter()
-            .chain(0..SEATS)
+            .chain(Seat::ALL)
             .find_map(address)
             .filter(|_| is_player_hosted);
         for (seat, client_id) in self.clients() {
             if self
                 .room_state
                 .backup_host
-                .is_some_and(|(backup_host, _)| usize::from(backup_host) == seat)
+                .is_some_and(|(backup_host, _)| backup_host == seat)
             {
                 let tokens = self
                     .slots
@@ -378,7 +376,7 @@ impl HostedRoom {
             }
             outbox.send(
                 client_id,
-                ServerMessage::RoomState(seat as u8, Box::new(self.room_state.clone())),
+                ServerMessage::RoomState(seat, Box::new(self.room_state.clone())),
             );
         }
         self.is_dirty = false;

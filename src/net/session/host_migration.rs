@@ -55,9 +55,7 @@ impl NetSession {
     /// The backup host's address, unless the player is the backup host.
     fn backup_host_address(&self) -> Option<NetAddress> {
         let (own, room) = self.room()?;
-        let (_, backup_host) = room
-            .backup_host
-            .filter(|(seat, _)| usize::from(*seat) != own)?;
+        let (_, backup_host) = room.backup_host.filter(|(seat, _)| *seat != own)?;
         Some(
             match (
                 backup_host,

@@ -24,7 +24,7 @@ use crate::chat::{ChatMessage, PlayerName};
 use crate::net::transport::{ConnectionId, Endpoint, NetAddress, Network, WirelessHost};
 use crate::sim::bots::Skill;
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::SEATS;
+use crate::sim::match_rules::{SEATS, Seat};
 pub use connect::split_address;
 use host_migration::HostSearch;
 pub use listings::RoomListing;
@@ -102,7 +102,7 @@ pub struct NetSession {
     /// The address that its socket is bound to.
     bound: Option<SocketAddrV4>,
     listings: Vec<RoomListing>,
-    room: Option<(usize, RoomState)>,
+    room: Option<(Seat, RoomState)>,
     /// What the host has sent, while the player is the backup host.
     tokens: Option<[ReconnectToken; SEATS]>,
     migration: Option<MigrationState>,
@@ -183,7 +183,7 @@ impl NetSession {
     }
 
     /// The player's seat and their room, with its names filtered.
-    pub fn room(&self) -> Option<(usize, &RoomState)> {
+    pub fn room(&self) -> Option<(Seat, &RoomState)> {
         self.room
             .as_ref()
             .map(|(seat, room_state)| (*seat, room_state))

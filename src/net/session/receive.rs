@@ -8,7 +8,7 @@ use crate::net::lobby::{LobbyChoice, RoomState, sanitize_name};
 use crate::net::protocol::{ServerMessage, decode, parse_room_code};
 use crate::net::snapshot::Snapshot;
 use crate::net::transport::{ConnectionId, NetAddress, TransportEvent};
-use crate::sim::match_rules::{SEATS, team_of};
+use crate::sim::match_rules::Seat;
 
 /// Events past this many between two ticks are dropped.
 const MAX_EVENTS: usize = 64;
@@ -68,7 +68,7 @@ impl NetSession {
             ServerMessage::Rooms(rooms) => return self.receive_room_list(&rooms, filter),
             ServerMessage::Refused(refusal) => return self.fail(refusal),
             ServerMessage::RoomState(seat, room_state) => {
-                return self.receive_room_state(usize::from(seat) % SEATS, *room_state, filter);
+                return self.receive_room_state(seat, *room_state, filter);
             }
             ServerMessage::ReconnectTokens(tokens) => return self.tokens = Some(tokens),
             ServerMessage::Migration(migration) => {
@@ -84,7 +84,7 @@ impl NetSession {
             ServerMessage::Chat(seat, name, message) => {
                 let is_friend = self
                     .room()
-                    .is_some_and(|(own, _)| team_of(own) == team_of(seat.into()));
+                    .is_some_and(|(own, _)| own.team() == seat.team());
                 SessionEvent::Chat(
                     displayable_name(&name, filter),
                     if is_friend {
@@ -104,7 +104,7 @@ impl NetSession {
     }
 
     /// Sanitizes a room state and makes it the session's.
-    fn receive_room_state(&mut self, seat: usize, mut room_state: RoomState, filter: &WordFilter) {
+    fn receive_room_state(&mut self, seat: Seat, mut room_state: RoomState, filter: &WordFilter) {
         room_state.code = parse_room_code(&room_state.code).unwrap_or_default();
         for player in room_state.seats.iter_mut().flatten() {
             (player.name, player.choice) = (
@@ -126,7 +126,7 @@ impl NetSession {
         }
         if room_state
             .backup_host
-            .is_none_or(|(backup_host, _)| usize::from(backup_host) != seat)
+            .is_none_or(|(backup_host, _)| backup_host != seat)
         {
             (self.tokens, self.migration) = (None, None);
         }

@@ -4,11 +4,12 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::quantize::{
-    NetSeat, QuantizedAngle, QuantizedPos, dequantize_axis, dequantize_fraction, quantize_axis,
+    QuantizedAngle, QuantizedPos, dequantize_axis, dequantize_fraction, quantize_axis,
     quantize_fraction,
 };
 use crate::base::maths::{FastMinMax, to_u8};
-use crate::sim::combat::{Prize, Sub, Target, Torpedo};
+use crate::sim::combat::{Prize, Sub, Subs, Target, Torpedo};
+use crate::sim::match_rules::Seat;
 use crate::sim::sea::{Boat, Controls};
 
 const STEPS_PER_M_PER_S: f32 = 6.0;
@@ -99,9 +100,9 @@ pub struct NetTorpedo {
     /// In eighths of a metre a second, and fours of ticks.
     speed: u8,
     age: u8,
-    by: NetSeat,
+    by: Seat,
     is_homing: bool,
-    target: Option<NetSeat>,
+    target: Option<Seat>,
 }
 
 impl NetTorpedo {
@@ -111,34 +112,34 @@ impl NetTorpedo {
             heading: torpedo.heading.to_array().map(quantize_axis),
             speed: to_u8(torpedo.speed_m_per_s * 8.0),
             age: torpedo.age_ticks.div_ceil(4) as u8,
-            by: NetSeat::of(torpedo.by),
+            by: Seat::of(torpedo.by),
             is_homing: torpedo.is_homing,
-            target: torpedo.target.and_then(NetSeat::of_target),
+            target: torpedo.target.and_then(Seat::of_target),
         }
     }
 
-    pub fn torpedo(&self, subs: &[Sub], own: usize) -> Torpedo {
-        let by = self.by.index(own);
+    pub fn torpedo(&self, subs: &Subs, own: Seat) -> Torpedo {
+        let by = self.by.sub_seen_from(own);
         let heading = Vec3::from_array(self.heading.map(dequantize_axis)).normalize_or(Vec3::X);
         let homes = self.is_homing.then_some(Target::Sub(by));
         let mut torpedo = Torpedo::launch(by, &subs[by], self.position.point(), heading, homes);
         torpedo.speed_m_per_s = f32::from(self.speed) / 8.0;
         torpedo.age_ticks = u16::from(self.age) * 4;
-        torpedo.target = self.target.map(|seat| Target::Sub(seat.index(own)));
+        torpedo.target = self.target.map(|seat| Target::Sub(seat.sub_seen_from(own)));
         torpedo
     }
 }
 
 /// Where the prize is, and who has it in tow.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NetPrize(QuantizedPos, Option<NetSeat>);
+pub struct NetPrize(QuantizedPos, Option<Seat>);
 
 impl NetPrize {
     pub fn of(prize: Prize) -> Self {
-        Self(QuantizedPos::of(prize.position), prize.tug.map(NetSeat::of))
+        Self(QuantizedPos::of(prize.position), prize.tug.map(Seat::of))
     }
 
-    pub fn prize(self, own: usize) -> Prize {
-        Prize::new(self.0.point(), self.1.map(|seat| seat.index(own)))
+    pub fn prize(self, own: Seat) -> Prize {
+        Prize::new(self.0.point(), self.1.map(|seat| seat.sub_seen_from(own)))
     }
 }

@@ -2,19 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::quantize::{NetSeat, QuantizedPos};
+use super::quantize::QuantizedPos;
 use crate::sim::combat::{BattleEvent, Supply, Target};
+use crate::sim::match_rules::Seat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NetEvent {
-    Launch(NetSeat, QuantizedPos, bool),
+    Launch(Seat, QuantizedPos, bool),
     Blast(QuantizedPos),
-    Bump(NetSeat, QuantizedPos, u8),
-    Hit(NetSeat, Option<NetSeat>, QuantizedPos),
-    Sunk(NetSeat, Option<NetSeat>, QuantizedPos),
-    Ping(NetSeat),
-    Mask(NetSeat, bool),
-    Supplied(NetSeat, bool),
+    Bump(Seat, QuantizedPos, u8),
+    Hit(Seat, Option<Seat>, QuantizedPos),
+    Sunk(Seat, Option<Seat>, QuantizedPos),
+    Ping(Seat),
+    Mask(Seat, bool),
+    Supplied(Seat, bool),
 }
 
 impl NetEvent {
@@ -22,33 +23,33 @@ impl NetEvent {
     pub fn of(event: BattleEvent) -> Option<Self> {
         Some(match event {
             BattleEvent::Launch { by, at, homing } => {
-                Self::Launch(NetSeat::of(by), QuantizedPos::of(at), homing)
+                Self::Launch(Seat::of(by), QuantizedPos::of(at), homing)
             }
             BattleEvent::Blast(at) => Self::Blast(QuantizedPos::of(at)),
             BattleEvent::Bump { by, at, speed } => {
-                Self::Bump(NetSeat::of(by), QuantizedPos::of(at), speed as u8)
+                Self::Bump(Seat::of(by), QuantizedPos::of(at), speed as u8)
             }
             BattleEvent::Hit { target, by, from } => Self::Hit(
-                NetSeat::of_target(target)?,
-                by.map(NetSeat::of),
+                Seat::of_target(target)?,
+                by.map(Seat::of),
                 QuantizedPos::of(from),
             ),
             BattleEvent::Sunk { target, by, at } => Self::Sunk(
-                NetSeat::of_target(target)?,
-                by.map(NetSeat::of),
+                Seat::of_target(target)?,
+                by.map(Seat::of),
                 QuantizedPos::of(at),
             ),
-            BattleEvent::Ping(by) => Self::Ping(NetSeat::of(by)),
-            BattleEvent::Mask(by, is_on) => Self::Mask(NetSeat::of(by), is_on),
+            BattleEvent::Ping(by) => Self::Ping(Seat::of(by)),
+            BattleEvent::Mask(by, is_on) => Self::Mask(Seat::of(by), is_on),
             BattleEvent::Supplied(by, supply) => {
-                Self::Supplied(NetSeat::of(by), supply == Supply::Repair)
+                Self::Supplied(Seat::of(by), supply == Supply::Repair)
             }
             BattleEvent::Splash(_) => return None,
         })
     }
 
-    pub fn to_battle_event(self, own: usize) -> BattleEvent {
-        let index = |seat: NetSeat| seat.index(own);
+    pub fn to_battle_event(self, own: Seat) -> BattleEvent {
+        let index = |seat: Seat| seat.sub_seen_from(own);
         match self {
             Self::Launch(by, at, homing) => BattleEvent::Launch {
                 by: index(by),

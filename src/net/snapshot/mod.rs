@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 
 pub use entities::{NetPrize, NetTorpedo};
 pub use event::{NetEvent, NumberedEvent};
-pub use quantize::{NetSeat, QuantizedAngle, dequantize_axis, quantize_axis};
+pub use quantize::{QuantizedAngle, dequantize_axis, quantize_axis};
 pub use world::{NetSighting, WorldSnapshot};
 
 use super::full_state::FullBoatState;
+use crate::sim::match_rules::Seat;
 
 pub const TICKS_PER_SNAPSHOT: u32 = 4;
 /// With the migration state and the headers, this keeps a client under 8 KB a second.
@@ -29,7 +30,7 @@ pub enum MatchPhase {
     Waiting,
     Live,
     /// The kill cam: the boat that was sunk, and the boat that sank it.
-    Replay(NetSeat, Option<NetSeat>),
+    Replay(Seat, Option<Seat>),
 }
 
 /// One client's view of a match at one host tick.

@@ -7,8 +7,6 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::base::maths::{floor, to_u8, wrap_rad};
-use crate::sim::combat::Target;
-use crate::sim::match_rules::SEATS;
 
 const STEPS_PER_M: f32 = 32.0;
 
@@ -59,28 +57,5 @@ impl QuantizedAngle {
 
     pub fn radians(self) -> f32 {
         f32::from(i16::from_le_bytes(self.0)) / 65_536.0 * TAU
-    }
-}
-
-/// One of the eight seats. Any byte names one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NetSeat(u8);
-
-impl NetSeat {
-    pub fn of(seat: usize) -> Self {
-        Self(seat as u8)
-    }
-
-    /// Its place in the battle of whoever has seat `own`. That puts their boat first and their team
-    /// in blue, so that all else in the game can take them to be so. The host's `own` is 0.
-    pub fn index(self, own: usize) -> usize {
-        (usize::from(self.0) % SEATS) ^ own
-    }
-
-    pub fn of_target(target: Target) -> Option<Self> {
-        match target {
-            Target::Sub(seat) => Some(Self::of(seat)),
-            Target::Ship(_) => None,
-        }
     }
 }

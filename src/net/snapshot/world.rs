@@ -6,12 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::entities::{NetBoat, NetPrize, NetTorpedo};
 use super::event::{NetEvent, NumberedEvent};
-use super::quantize::{NetSeat, QuantizedPos, round};
+use super::quantize::{QuantizedPos, round};
 use crate::sim::combat::{Battle, Target, Team, Torpedo};
-use crate::sim::match_rules::{SEATS, Scoreboard, team_of};
+use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
 
-/// A team is sent the torpedoes and the blasts within these ranges of one of its boats.
-const TORPEDO_RANGE_M: f32 = 70.0;
+/// A team is sent the blasts within this range of one of its boats.
 const BLAST_RANGE_M: f32 = 160.0;
 /// A masked boat this near to one of the team's may disturb the fish that they see. It is sent as a
 /// wake, rounded to [`WAKE_PRECISION_M`].
@@ -50,22 +49,25 @@ impl WorldSnapshot {
         events: &[NumberedEvent],
         team: Option<Team>,
     ) -> Self {
-        let is_friend = |seat: usize| team.is_none_or(|team| team_of(seat) == team);
+        let is_friend = |seat: Seat| team.is_none_or(|team| seat.team() == team);
         let range_m = |point: Vec3| {
-            let friends =
-                (0..SEATS).filter(|&seat| is_friend(seat) && battle.subs[seat].is_afloat());
-            let ranges = friends.map(|seat| battle.subs[seat].boat.position.distance(point) as u32);
+            let friends = Seat::ALL
+                .into_iter()
+                .filter(|&seat| is_friend(seat) && battle.subs[seat.sub()].is_afloat());
+            let ranges =
+                friends.map(|seat| battle.subs[seat.sub()].boat.position.distance(point) as u32);
             team.map_or(0.0, |_| {
                 ranges.min().map_or(f32::MAX, |metres| metres as f32)
             })
         };
-        let is_seen = |seat: usize| {
+        let is_seen = |seat: Seat| {
             let mut contacts = team.map_or(&[][..], |team| battle.contacts(team)).iter();
             is_friend(seat)
-                || !battle.subs[seat].is_afloat()
-                || contacts.any(|contact| contact.is_live && contact.target == Target::Sub(seat))
+                || !battle.subs[seat.sub()].is_afloat()
+                || contacts
+                    .any(|contact| contact.is_live && contact.target == Target::Sub(seat.sub()))
         };
-        let boats = std::array::from_fn(|seat| match &battle.subs[seat] {
+        let boats = Seat::ALL.map(|seat| match &battle.subs[seat.sub()] {
             sub if is_seen(seat) => {
                 NetSighting::Seen(NetBoat::of(sub, team.is_some() && is_friend(seat)))
             }
@@ -79,8 +81,10 @@ impl WorldSnapshot {
             _ => NetSighting::None,
         });
         let is_heard = |torpedo: &&Torpedo| {
-            let chased = torpedo.target.and_then(NetSeat::of_target);
-            is_friend(torpedo.by) || chased.is_some() || range_m(torpedo.position) < TORPEDO_RANGE_M
+            let chased = torpedo.target.and_then(Seat::of_target);
+            is_friend(Seat::of(torpedo.by))
+                || chased.is_some()
+                || range_m(torpedo.position) < Torpedo::HEARD_M
         };
         let mut heard = ArrayVec::<_, 64>::new();
         for torpedo in battle.torpedoes.iter().filter(is_heard).take(64) {
@@ -89,19 +93,16 @@ impl WorldSnapshot {
             heard.insert(place, (range_m, torpedo));
         }
         let is_noticed = |(.., event): &&NumberedEvent| match *event {
-            NetEvent::Launch(by, at, _) => {
-                is_seen(by.index(0)) || range_m(at.point()) < TORPEDO_RANGE_M
-            }
+            NetEvent::Launch(by, at, _) => is_seen(by) || range_m(at.point()) < Torpedo::HEARD_M,
             NetEvent::Blast(at) => range_m(at.point()) < BLAST_RANGE_M,
             NetEvent::Bump(by, ..) | NetEvent::Mask(by, _) | NetEvent::Supplied(by, _) => {
-                is_seen(by.index(0))
+                is_seen(by)
             }
-            NetEvent::Hit(seat, by, _) => {
-                is_seen(seat.index(0)) || by.is_some_and(|by| is_friend(by.index(0)))
-            }
+            NetEvent::Hit(seat, by, _) => is_seen(seat) || by.is_some_and(|by| is_friend(by)),
             NetEvent::Sunk(..) | NetEvent::Ping(_) => true,
         };
         let there = battle
+            .hazards
             .crates
             .iter()
             .take(32)

@@ -1,6 +1,7 @@
 //! Tests that a match outlives its host, and that a player who drops gets their boat back.
 
 use super::*;
+use crate::sim::combat::PLAYER;
 
 /// Checks that these players are all in one match with one host, and that their controls reach it.
 fn assert_all_play_together(harness: &mut NetHarness, players: &[usize]) {
@@ -27,8 +28,8 @@ fn assert_all_play_together(harness: &mut NetHarness, players: &[usize]) {
                 .count(),
             1
         );
-        let friend = harness.clients[first].seat() ^ client.seat();
-        if (1..SEATS / 2).contains(&friend) {
+        let friend = harness.clients[first].seat().sub_seen_from(client.seat());
+        if (1..SEATS / 2).contains(&friend.0) {
             assert_eq!(client.view().battle.subs[friend].controls.throttle, -1.0);
         }
     }
@@ -47,7 +48,11 @@ fn the_backup_host_takes_over_in_time_whether_the_host_leaves_or_vanishes() {
             harness.play(9);
             let state = |client: &TestClient| {
                 let battle = &client.view().battle;
-                (client.seat(), battle.tick, battle.subs[0].boat.position)
+                (
+                    client.seat(),
+                    battle.tick,
+                    battle.subs[PLAYER].boat.position,
+                )
             };
             let before: Vec<_> = harness.clients.iter().map(state).collect();
             match says_goodbye {
@@ -89,13 +94,13 @@ fn the_backup_host_restores_what_its_own_team_could_not_see() {
     harness.toggle_mask(2);
     harness.play(2);
     assert_ne!(
-        team_of(harness.clients[1].seat()),
-        team_of(harness.clients[2].seat())
+        harness.clients[1].seat().team(),
+        harness.clients[2].seat().team()
     );
-    let air_s = harness.clients[2].view().battle.subs[0].air_s;
+    let air_s = harness.clients[2].view().battle.subs[PLAYER].air_s;
     harness.clients[0].session.leave();
     harness.play(2);
-    let own = &harness.clients[2].view().battle.subs[0];
+    let own = &harness.clients[2].view().battle.subs[PLAYER];
     assert_eq!(harness.clients[2].room_state().migrations, 1);
     assert!(own.air_s < air_s + 0.5 && air_s < own.stats.air_s - 3.0);
 }
@@ -131,8 +136,8 @@ fn a_player_who_drops_for_most_of_a_minute_gets_their_boat_back_and_nobody_else_
         (harness.clients[1].seat(), harness.clients[1].players()),
         (seat, 3)
     );
-    let shown = harness.clients[1].view().battle.subs[0].boat.position;
-    assert!(shown.distance(harness.server_battle().subs[seat].boat.position) < 3.0);
+    let shown = harness.clients[1].view().battle.subs[PLAYER].boat.position;
+    assert!(shown.distance(harness.server_battle().subs[seat.sub()].boat.position) < 3.0);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::net::transport::{
     TransportEvent,
 };
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::MatchMode;
+use crate::sim::match_rules::{MatchMode, Seat};
 use crate::sim::sea::Controls;
 
 const WILD: Controls = Controls {
@@ -242,12 +242,15 @@ impl MalformedHost {
         }
         let room = self.host.rooms.values_mut().next().unwrap();
         if let Some(hosted_match) = &mut room.hosted_match {
-            hosted_match.receive_input(0, &wild_input(room.room_state.setup.unwrap().round, 0));
+            hosted_match.receive_input(
+                Seat::FIRST,
+                &wild_input(room.room_state.setup.unwrap().round, 0),
+            );
         }
         let more = rng
             .as_mut()
             .map(|rng| match (rng.below(6), &room.hosted_match) {
-                (0, _) => ServerMessage::RoomState(4, Box::new(room.room_state.clone())),
+                (0, _) => ServerMessage::RoomState(Seat::ALL[4], Box::new(room.room_state.clone())),
                 (1, _) => ServerMessage::Rooms(Box::new([room.info(); 20].into())),
                 (2, Some(hosted_match)) => {
                     let round = room.room_state.setup.unwrap().round;
@@ -259,7 +262,7 @@ impl MalformedHost {
                     ServerMessage::Migration(migration)
                 }
                 _ => ServerMessage::Chat(
-                    0,
+                    Seat::FIRST,
                     PlayerName::new(),
                     ChatMessage::new(Audience::Team, "SUB H8"),
                 ),
@@ -283,7 +286,8 @@ impl MalformedHost {
                 // A refusal would end the session, and with it the test.
                 Some(ServerMessage::Refused(_)) => {}
                 Some(ServerMessage::RoomState(seat, room_state))
-                    if !self.corrupts_setup && (seat, room_state.setup) != (4, setup) => {}
+                    if !self.corrupts_setup
+                        && (seat, room_state.setup) != (Seat::ALL[4], setup) => {}
                 _ => self
                     .endpoint
                     .send(connection_id, NetChannel::Unreliable, &bytes),
@@ -336,7 +340,9 @@ fn assert_valid(client: &TestClient) {
     }
     if let Some((_, room)) = client.session.room() {
         assert_plain(&room.code);
-        (0..SEATS).for_each(|seat| assert_plain(&room.name(seat)));
+        Seat::ALL
+            .into_iter()
+            .for_each(|seat| assert_plain(&room.name(seat)));
     }
     for listing in client.session.listings() {
         assert_plain(&format!("{} {}", listing.info.code, listing.info.name));
@@ -358,7 +364,7 @@ fn a_flood_of_snapshots_from_the_future_takes_no_more_of_a_clients_memory() {
         harness.clients[0].room_state().setup.unwrap().round,
         &hosted_match.battle,
     );
-    let event = snapshot::NetEvent::Ping(snapshot::NetSeat::of(4));
+    let event = snapshot::NetEvent::Ping(Seat::ALL[4]);
     let replica = &mut harness.clients[0].in_match.as_mut().unwrap().replica;
     let held = allocation_counter::measure(|| {
         for beat in 1000..3000 {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::net::snapshot::{NetSighting, WorldSnapshot};
-use crate::sim::combat::{BattleEvent, Target};
+use crate::sim::combat::{BattleEvent, PLAYER, SubId, Target};
 use crate::sim::match_rules::MatchMode;
 
 #[test]
@@ -43,7 +43,11 @@ fn the_own_boat_answers_in_the_same_tick_and_the_host_then_agrees() {
         |harness: &mut NetHarness, controls| harness.clients[1].forced_controls = Some(controls);
     steer(&mut harness, Controls::default());
     harness.play(6);
-    let turn = |harness: &NetHarness| harness.clients[1].view().battle.subs[0].boat.turn_rad_per_s;
+    let turn = |harness: &NetHarness| {
+        harness.clients[1].view().battle.subs[PLAYER]
+            .boat
+            .turn_rad_per_s
+    };
     let before = turn(&harness);
     harness.clients[1].corrections.clear();
     steer(
@@ -69,17 +73,23 @@ fn a_press_of_one_tick_is_never_lost_or_doubled_on_a_bad_network() {
     let mut harness = new_harness(conditions(200, 0.2));
     harness.match_on_a_server(1, rules(90), READY);
     for press in 0..20 {
-        harness.server_battle().subs[0].air_s = 20.0;
-        harness.server_battle().subs[4..]
+        harness.server_battle().subs[PLAYER].air_s = 20.0;
+        harness
+            .server_battle()
+            .subs
             .iter_mut()
+            .skip(4)
             .for_each(|foe| foe.reload_ticks = [600; 2]);
-        harness.server_battle().subs[4..]
+        harness
+            .server_battle()
+            .subs
             .iter_mut()
+            .skip(4)
             .for_each(|foe| foe.homing = 0);
         harness.toggle_mask(0);
         harness.play(1);
         assert_eq!(
-            harness.server_battle().subs[0].is_masked,
+            harness.server_battle().subs[PLAYER].is_masked,
             press % 2 == 0,
             "press {press}"
         );
@@ -92,13 +102,23 @@ fn a_friend_moves_smoothly_and_close_to_where_the_host_has_it() {
     harness.match_on_a_server(2, rules(60), READY);
     harness.play(4);
     let seat = harness.clients[1].seat();
-    let shown = |harness: &NetHarness| harness.clients[1].view().battle.subs[1].boat.position;
+    let shown = |harness: &NetHarness| {
+        harness.clients[1].view().battle.subs[SubId(1)]
+            .boat
+            .position
+    };
     let (start, mut last) = (shown(&harness), shown(&harness));
     for _ in 0..5 * SECOND {
         harness.tick().unwrap();
         assert!(shown(&harness).distance(last) < 0.3);
         last = shown(&harness);
-        assert!(last.distance(harness.server_battle().subs[seat ^ 1].boat.position) < 4.0);
+        assert!(
+            last.distance(
+                harness.server_battle().subs[seat.seat_of(SubId(1)).sub()]
+                    .boat
+                    .position
+            ) < 4.0
+        );
     }
     assert!(last.distance(start) > 10.0);
 }
@@ -109,7 +129,7 @@ fn a_team_is_sent_only_what_it_detects_and_a_masked_boat_among_its_fish_as_a_wak
     harness.match_on_a_server(1, rules(60), READY);
     harness.clients[0].forced_controls = Some(Controls::default());
     let mut sighting_at = |ahead_m: f32, is_masked: bool| {
-        let own = harness.server_battle().subs[0].boat.clone();
+        let own = harness.server_battle().subs[PLAYER].boat.clone();
         let spot = (own.position + own.forward() * ahead_m).with_y(-6.3) + Vec3::splat(0.3);
         for _ in 0..SECOND {
             for (seat, sub) in harness.server_battle().subs.iter_mut().enumerate().skip(1) {
@@ -124,12 +144,12 @@ fn a_team_is_sent_only_what_it_detects_and_a_masked_boat_among_its_fish_as_a_wak
                     sub.boat.position = at;
                 }
             }
-            harness.server_battle().subs[4].controls = Controls::default();
+            harness.server_battle().subs[SubId(4)].controls = Controls::default();
             harness.tick().unwrap();
         }
         let truth = harness.server_battle();
-        truth.subs[4].is_masked = is_masked;
-        truth.subs[4].boat.position = spot;
+        truth.subs[SubId(4)].is_masked = is_masked;
+        truth.subs[SubId(4)].boat.position = spot;
         let scoreboard = crate::sim::match_rules::Scoreboard::new(MatchMode::Timed);
         (
             WorldSnapshot::of(truth, scoreboard, &[], Some(Team::Blue)).boats[4],
@@ -140,7 +160,7 @@ fn a_team_is_sent_only_what_it_detects_and_a_masked_boat_among_its_fish_as_a_wak
     assert!(matches!(sighting_at(30.0, false).0, NetSighting::Seen(_)));
     assert_eq!(sighting_at(150.0, true).0, NetSighting::None);
     let view = &harness.clients[0].view().battle;
-    assert!(view.subs[4].boat.position.y < -500.0);
+    assert!(view.subs[SubId(4)].boat.position.y < -500.0);
     assert!(
         !view
             .contacts(Team::Blue)
@@ -157,9 +177,9 @@ fn a_wake_tells_no_more_than_a_rough_place() {
         harness.server_battle(),
         crate::sim::match_rules::Scoreboard::new(MatchMode::Timed),
     );
-    let near = (truth.subs[0].boat.position / 4.0).round() * 4.0 + Vec3::X * 32.0;
+    let near = (truth.subs[PLAYER].boat.position / 4.0).round() * 4.0 + Vec3::X * 32.0;
     let mut wake = |offset: Vec3, bearing_rad, is_masked| {
-        let foe = &mut truth.subs[4];
+        let foe = &mut truth.subs[SubId(4)];
         (foe.boat.position, foe.boat.bearing_rad, foe.is_masked) =
             (near + offset, bearing_rad, is_masked);
         WorldSnapshot::of(truth, scoreboard, &[], Some(Team::Blue)).boats[4]
@@ -186,12 +206,15 @@ fn a_late_joiner_takes_a_bots_boat_and_a_bot_takes_a_leavers() {
     harness.within(2, |it| it.clients[1].is_playing());
     harness.play(1);
     let seat = harness.clients[1].seat();
-    let shown = harness.clients[1].view().battle.subs[0].boat.position;
-    assert!(shown.distance(harness.server_battle().subs[seat].boat.position) < 3.0);
-    assert_eq!(harness.server_battle().subs[seat].controls.throttle, -1.0);
+    let shown = harness.clients[1].view().battle.subs[PLAYER].boat.position;
+    assert!(shown.distance(harness.server_battle().subs[seat.sub()].boat.position) < 3.0);
+    assert_eq!(
+        harness.server_battle().subs[seat.sub()].controls.throttle,
+        -1.0
+    );
     harness.clients[1].session.leave();
     harness.play(2);
-    assert!(harness.server_battle().subs[seat].controls.throttle > 0.0);
+    assert!(harness.server_battle().subs[seat.sub()].controls.throttle > 0.0);
     assert_eq!(harness.clients[0].room_state().seats[seat], None);
 }
 
@@ -201,28 +224,39 @@ fn the_final_hit_is_replayed_to_all_and_a_rematch_follows_once_they_are_ready_ag
     harness.match_on_a_server(3, rules(600), READY);
     harness.play(4);
     // The first player is sunk, and can still key to their team.
-    harness.server_battle().damage(Target::Sub(0), 999.0, None);
+    harness
+        .server_battle()
+        .damage(Target::Sub(PLAYER), 999.0, None);
     harness.play(1);
-    assert!(!harness.clients[0].view().battle.subs[0].is_afloat());
+    assert!(!harness.clients[0].view().battle.subs[PLAYER].is_afloat());
     harness.clients[0].say(Audience::Team, "B4");
     (5..SEATS).for_each(|seat| {
         harness
             .server_battle()
-            .damage(Target::Sub(seat), 999.0, None)
+            .damage(Target::Sub(SubId(seat)), 999.0, None)
     });
     let truth = harness.server_battle();
-    truth.subs[4].hull = 1.0;
-    let at = truth.subs[4].boat.position + Vec3::Y * 0.1;
-    let torpedo = crate::sim::combat::Torpedo::launch(1, &truth.subs[1], at, Vec3::X, None);
+    truth.subs[SubId(4)].hull = 1.0;
+    let at = truth.subs[SubId(4)].boat.position + Vec3::Y * 0.1;
+    let torpedo =
+        crate::sim::combat::Torpedo::launch(SubId(1), &truth.subs[SubId(1)], at, Vec3::X, None);
     truth.torpedoes.push(torpedo);
 
     harness.within(5, |it| it.clients[1].view().replica.replayed().is_some());
     assert_eq!(
         harness.clients[1].view().replica.replayed(),
-        Some((0, Some(5)))
+        Some((PLAYER, Some(SubId(5))))
     );
-    assert!(harness.clients[1].view().battle.subs[0].is_afloat());
-    let is_sinking = |event: &BattleEvent| matches!(event, BattleEvent::Sunk { by: Some(5), .. });
+    assert!(harness.clients[1].view().battle.subs[PLAYER].is_afloat());
+    let is_sinking = |event: &BattleEvent| {
+        matches!(
+            event,
+            BattleEvent::Sunk {
+                by: Some(SubId(5)),
+                ..
+            }
+        )
+    };
     harness.within(6, |it| {
         it.clients[1].view().battle.events.iter().any(is_sinking)
     });
@@ -274,10 +308,10 @@ fn a_client_whose_clock_is_slow_keeps_up_with_the_host() {
             view.tick
         );
         assert!(
-            view.subs[0]
+            view.subs[PLAYER]
                 .boat
                 .position
-                .distance(truth.subs[0].boat.position)
+                .distance(truth.subs[PLAYER].boat.position)
                 < 2.0
         );
     }

@@ -15,7 +15,7 @@ use crate::chat::{Audience, ChatMessage};
 use crate::net::transport::LinkConditions;
 use crate::sim::bots::Skill;
 use crate::sim::combat::{Battle, Team};
-use crate::sim::match_rules::SEATS;
+use crate::sim::match_rules::{SEATS, Seat};
 use crate::sim::sea::Controls;
 
 const READY: LobbyChoice = LobbyChoice {
@@ -142,7 +142,7 @@ impl TestClient {
                 .is_some_and(|it| it.replica.phase == MatchPhase::Live)
     }
 
-    fn seat(&self) -> usize {
+    fn seat(&self) -> Seat {
         self.session.room().unwrap().0
     }
 

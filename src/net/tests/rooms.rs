@@ -81,7 +81,7 @@ fn eight_are_shared_between_the_teams_and_a_ninth_is_refused() {
         let blue = harness
             .clients
             .iter()
-            .filter(|it| team_of(it.seat()) == Team::Blue);
+            .filter(|it| it.seat().team() == Team::Blue);
         assert_eq!(blue.count(), players.div_ceil(2));
     }
     harness.join(&address, request, IDLE);
@@ -167,7 +167,7 @@ fn the_match_starts_when_all_are_ready_with_the_boats_teams_and_votes_of_the_lob
     }
     harness.clients[1].session.change_team();
     harness.play(10);
-    assert!(harness.all(|it| team_of(it.seat()) == Team::Blue && it.room_state().setup.is_none()));
+    assert!(harness.all(|it| it.seat().team() == Team::Blue && it.room_state().setup.is_none()));
     let last = &mut harness.clients[0].session;
     last.choose(LobbyChoice {
         is_ready: true,

@@ -50,7 +50,7 @@ impl Evasion {
         let is_noticed = |torpedo: &&Torpedo| {
             // Seeded by the launch, so a torpedo gets the same roll each time that it is checked.
             let launch_tick = tick.wrapping_sub(torpedo.age_ticks.into());
-            let roll = Rng::new(u64::from(seed ^ launch_tick) << 8 | torpedo.by as u64, "")
+            let roll = Rng::new(u64::from(seed ^ launch_tick) << 8 | torpedo.by.0 as u64, "")
                 .between(0.0, 1.0);
             torpedo.age_ticks >= params.reaction_ticks && roll < params.alertness
         };

@@ -122,7 +122,7 @@ impl Gunner {
                 return None;
             };
             let offset = intercept_point(from, contact.position, contact.velocity) - from;
-            let (fired, due_tick) = *self.salvos.get(index)?;
+            let (fired, due_tick) = *self.salvos.get(index.0)?;
             let is_served = fired == 0 && perception.tick() < due_tick;
             let cost = offset.length()
                 + wrap_rad(bearing_of(offset) - scope_rad).abs() * 70.0
@@ -177,7 +177,8 @@ impl Gunner {
                 && own.reload_ticks.contains(&0)
                 && tick >= self.next_shot_tick;
             controls.fire = is_ready && off_rad.abs() * range_m < TOLERANCE_M[1];
-            if let Some((fired, due_tick)) = self.salvos.get_mut(index).filter(|_| controls.fire) {
+            if let Some((fired, due_tick)) = self.salvos.get_mut(index.0).filter(|_| controls.fire)
+            {
                 (*fired, *due_tick) = ((*fired + 1) % SALVO, tick + (range_m * 2.5) as u32);
             }
         }

@@ -96,7 +96,7 @@ impl Bot {
             return Controls::default();
         }
         let nav = nav_grid.layer_for(own.stats.radius_m);
-        let staggered_tick = tick.wrapping_add(perception.index as u32 * 5);
+        let staggered_tick = tick.wrapping_add(perception.id.0 as u32 * 5);
         let was_away = self
             .last_tick
             .replace(tick)
@@ -150,7 +150,7 @@ impl Bot {
         }
         let is_tug = perception
             .tug()
-            .is_some_and(|(tug, _)| tug == perception.index);
+            .is_some_and(|(tug, _)| tug == perception.id);
         let masks = !is_tug && (self.intent.masks || self.evasion.needs_mask(tick));
         controls.toggle_mask = masks != own.is_masked;
         if !masks && !matches!(self.order, Order::GoTo { quietly: true, .. }) {

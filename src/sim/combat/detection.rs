@@ -3,10 +3,17 @@
 
 use glam::Vec3;
 
-use super::{Battle, ShipKind, Sub, Target, Team, ticks};
-use crate::base::maths::{Capsule, FastMinMax};
+use super::contact::Contact;
+use super::id::{SubId, Target, Team};
+use super::ship::ShipKind;
+use super::sub::{Sub, Subs};
+use super::vessels::Vessels;
+use super::{MAX_SHIPS, MAX_SUBS, ticks};
+use crate::base::maths::{Capsule, FastMinMax, StateHasher};
 use crate::sim::sea::World;
 
+/// Beyond this share of the water's visibility, a hull is lost in the murk.
+pub const SIGHT_SHARE: f32 = 0.8;
 /// Each target is looked for once in this many ticks, and followed in between.
 const LOOK_EVERY_TICKS: u32 = 8;
 /// A lost contact is remembered for this long, at its last known position.
@@ -19,22 +26,6 @@ const SHIP_HEARD_M: f32 = 420.0;
 const MASKED_NOTICED_M: f32 = 9.0;
 /// Ships and stations find a quiet boat from this near, and a surfaced one or a periscope from this.
 const WATCH_M: [f32; 2] = [38.0, 100.0];
-
-/// An enemy boat or ship that a team has detected, now or lately.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Contact {
-    pub target: Target,
-    /// Where it was last known to be.
-    pub position: Vec3,
-    /// How it was moving then.
-    pub velocity: Vec3,
-    /// The share of its hull that was left.
-    pub health: f32,
-    /// The tick at which it was last detected.
-    pub tick: u32,
-    /// Whether it is detected now.
-    pub is_live: bool,
-}
 
 /// Whether no rock or seabed lies between two points.
 pub fn has_line_of_sight(world: &World, from: Vec3, to: Vec3) -> bool {
@@ -58,29 +49,49 @@ pub fn has_line_of_sight(world: &World, from: Vec3, to: Vec3) -> bool {
             .any(blocks)
 }
 
-impl Battle {
+/// Both teams' contacts.
+#[derive(Clone, Debug)]
+pub struct Detection {
+    /// How far anything can be seen under water.
+    pub sight_m: f32,
+    /// By [`Team`].
+    contacts: [Vec<Contact>; 2],
+}
+
+impl Detection {
+    pub(super) fn new(world: &World) -> Self {
+        Self {
+            sight_m: *world.map.water.visibility_m * SIGHT_SHARE,
+            contacts: [(); 2].map(|()| Vec::with_capacity(MAX_SUBS + MAX_SHIPS)),
+        }
+    }
+
     /// What a team knows of the other.
     pub fn contacts(&self, team: Team) -> &[Contact] {
         &self.contacts[team as usize]
     }
 
-    /// Sets a client's contacts from a snapshot: each enemy boat for which `live` holds is detected
-    /// now, and the rest are remembered for a while.
-    pub fn set_contacts(&mut self, team: Team, live: impl Fn(usize) -> bool) {
-        let (tick, subs) = (self.tick, &self.subs);
+    pub(super) fn set_contacts(
+        &mut self,
+        team: Team,
+        subs: &Subs,
+        tick: u32,
+        live: impl Fn(SubId) -> bool,
+    ) {
         let contacts = &mut self.contacts[team as usize];
         contacts.retain_mut(|contact| {
             contact.is_live = false;
             // A client's clock may be set back.
             contact.tick = contact.tick.min(tick);
             tick - contact.tick <= MEMORY_TICKS
-                && matches!(contact.target, Target::Sub(index) if subs[index].is_afloat())
+                && matches!(contact.target, Target::Sub(id) if subs[id].is_afloat())
         });
-        let enemies =
-            (subs.iter().enumerate()).filter(|(_, sub)| sub.team != team && sub.is_afloat());
-        for (index, sub) in enemies.filter(|(index, _)| live(*index)) {
+        let enemies = subs
+            .with_ids()
+            .filter(|(_, sub)| sub.team != team && sub.is_afloat());
+        for (id, sub) in enemies.filter(|(id, _)| live(*id)) {
             let found = Contact {
-                target: Target::Sub(index),
+                target: Target::Sub(id),
                 position: sub.boat.position,
                 velocity: sub.boat.velocity,
                 health: sub.health(),
@@ -97,16 +108,16 @@ impl Battle {
         }
     }
 
-    pub(super) fn update_contacts(&mut self, world: &World) {
-        for (place_in_list, target) in (0..).zip(self.targets()) {
-            let turn = self.tick.wrapping_add(place_in_list);
+    /// Finds, follows and forgets contacts. `tug` has the prize in tow, and so can't hide.
+    pub(super) fn step(&mut self, vessels: Vessels, tug: Option<SubId>, world: &World, tick: u32) {
+        for (stagger, target) in (0..).zip(vessels.targets()) {
             let (team, position, velocity, health) = match target {
-                Target::Sub(index) => {
-                    let sub = &self.subs[index];
+                Target::Sub(id) => {
+                    let sub = &vessels.subs[id];
                     (sub.team, sub.boat.position, sub.boat.velocity, sub.health())
                 }
-                Target::Ship(index) => {
-                    let ship = &self.ships[index];
+                Target::Ship(id) => {
+                    let ship = &vessels.ships[id];
                     (
                         ship.team,
                         ship.position,
@@ -116,29 +127,29 @@ impl Battle {
                 }
             };
             let seeker = team.other();
-            let known = self
-                .contacts(seeker)
-                .iter()
-                .position(|contact| contact.target == target);
-            let is_live = match turn % LOOK_EVERY_TICKS == 0 || self.is_masked(target) {
-                true => health > 0.0 && self.detects(seeker, target, position, world),
-                false => known.is_some_and(|index| self.contacts(seeker)[index].is_live),
+            let known = (self.contacts(seeker).iter()).position(|contact| contact.target == target);
+            let is_due = tick.wrapping_add(stagger) % LOOK_EVERY_TICKS == 0;
+            let is_live = if is_due || vessels.is_masked(target) {
+                health > 0.0
+                    && (tug.map(Target::Sub) == Some(target)
+                        || self.detects(seeker, target, position, vessels, world))
+            } else {
+                known.is_some_and(|index| self.contacts(seeker)[index].is_live)
             };
             let found = Contact {
                 target,
                 position,
                 velocity,
                 health,
-                tick: self.tick,
+                tick,
                 is_live,
             };
             let contacts = &mut self.contacts[seeker as usize];
             match known {
                 Some(index)
-                    if health == 0.0
-                        || self.tick.wrapping_sub(contacts[index].tick) > MEMORY_TICKS =>
+                    if health == 0.0 || tick.wrapping_sub(contacts[index].tick) > MEMORY_TICKS =>
                 {
-                    _ = contacts.remove(index)
+                    contacts.remove(index);
                 }
                 Some(index) if is_live => contacts[index] = found,
                 Some(index) => contacts[index].is_live = false,
@@ -148,25 +159,26 @@ impl Battle {
         }
     }
 
-    fn detects(&self, seeker: Team, target: Target, at: Vec3, world: &World) -> bool {
-        let mut boats = self
-            .subs
-            .iter()
-            .filter(|sub| sub.team == seeker && sub.is_afloat());
-        let mut ships = self
-            .ships
-            .iter()
-            .filter(|ship| ship.team == seeker && ship.is_afloat());
+    fn detects(
+        &self,
+        seeker: Team,
+        target: Target,
+        at: Vec3,
+        vessels: Vessels,
+        world: &World,
+    ) -> bool {
+        let mut boats = (vessels.subs.iter()).filter(|sub| sub.team == seeker && sub.is_afloat());
+        let mut ships =
+            (vessels.ships.iter()).filter(|ship| ship.team == seeker && ship.is_afloat());
         let (heard_m, watched_m) = match target {
-            Target::Sub(index) if self.is_tug(index) => return true,
-            Target::Sub(index) if self.subs[index].is_masked => {
+            Target::Sub(id) if vessels.subs[id].is_masked => {
                 return boats.any(|sub| {
                     sub.boat.position.distance_squared(at) < MASKED_NOTICED_M * MASKED_NOTICED_M
                 });
             }
-            Target::Sub(index) if self.subs[index].ping_age_ticks().is_some() => return true,
-            Target::Sub(index) => {
-                let sub = &self.subs[index];
+            Target::Sub(id) if vessels.subs[id].ping_age_ticks().is_some() => return true,
+            Target::Sub(id) => {
+                let sub = &vessels.subs[id];
                 let effort = sub.boat.velocity.length_squared()
                     / (sub.stats.speed_m_per_s * sub.stats.speed_m_per_s);
                 (
@@ -174,7 +186,7 @@ impl Battle {
                     WATCH_M[usize::from(sub.is_surfaced() || sub.periscope.is_some())],
                 )
             }
-            Target::Ship(index) if self.ships[index].kind == ShipKind::Relay => (0.0, 0.0),
+            Target::Ship(id) if vessels.ships[id].kind == ShipKind::Relay => (0.0, 0.0),
             Target::Ship(_) => (SHIP_HEARD_M, 0.0),
         };
         let notices = |sub: &Sub| {
@@ -187,5 +199,24 @@ impl Battle {
             (ship.kind.hunts() || ship.kind == ShipKind::Relay)
                 && ship.position.distance(at) < heard_m.at_least(watched_m)
         }) || boats.any(notices)
+    }
+
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            contacts,
+            sight_m: _, // Fixed by the map.
+        } = self;
+        for contact in contacts.iter().flatten() {
+            let Contact {
+                tick,
+                // The target's own state at that tick, which was hashed then.
+                target: _,
+                position: _,
+                velocity: _,
+                health: _,
+                is_live: _,
+            } = *contact;
+            hasher.write_u32(tick);
+        }
     }
 }

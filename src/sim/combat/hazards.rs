@@ -1,10 +1,14 @@
 //! What lies in the water: mines, depth charges and crates.
 
 use glam::Vec3;
-use serde::Deserialize;
 
-use super::{Battle, BattleEvent, ticks};
-use crate::base::maths::{FastMinMax, TICK_S};
+use super::damage::VesselsMut;
+use super::event::BattleEvent;
+use super::ship::DepthCharge;
+use super::sub::Sub;
+use super::supply::{Crate, Supply};
+use super::{MAX_SHIPS, ticks};
+use crate::base::maths::{FastMinMax, StateHasher, TICK_S};
 use crate::sim::sea::World;
 
 /// A hull this near to a mine's centre sets it off, masked or not, and so does a torpedo.
@@ -26,92 +30,118 @@ pub struct Mine {
     pub position: Vec3,
 }
 
-/// A depth charge on its way down.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DepthCharge {
-    pub position: Vec3,
-    pub fuse_height_m: f32,
+/// All that lies in the water for a boat to meet.
+#[derive(Clone, Debug)]
+pub struct Hazards {
+    pub mines: Vec<Mine>,
+    pub charges: Vec<DepthCharge>,
+    pub crates: Vec<Crate>,
 }
 
-/// What a crate holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Supply {
-    /// Mends the hull and stops a leak.
-    Repair,
-    /// Two homing torpedoes, and loads both tubes.
-    Ammo,
-}
-
-/// A place where a crate appears, and comes back a minute after it is taken.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Crate {
-    pub position: Vec3,
-    pub supply: Supply,
-    /// Zero while the crate is there.
-    pub respawn_ticks: u16,
-}
-
-impl Battle {
-    pub(super) fn update_hazards(&mut self, world: &World) {
-        while let Some(index) = self.mines.iter().position(|mine| {
-            self.subs
-                .iter()
-                .any(|sub| sub.is_within(mine.position, MINE_TRIGGER_M))
-        }) {
-            self.detonate_mine(index);
+impl Hazards {
+    pub(super) fn new() -> Self {
+        Self {
+            mines: Vec::new(),
+            charges: Vec::with_capacity(MAX_SHIPS * 3),
+            crates: Vec::new(),
         }
+    }
 
-        self.charges
-            .iter_mut()
-            .for_each(|charge| charge.position.y -= CHARGE_SINK_M_PER_S * TICK_S);
+    pub(super) fn step(&mut self, vessels: &mut VesselsMut, world: &World) {
+        self.trigger_mines(vessels);
+        self.sink_charges(vessels, world);
+        self.hand_out_crates(vessels);
+    }
+
+    fn trigger_mines(&mut self, vessels: &mut VesselsMut) {
+        while let Some(index) = self.mines.iter().position(|mine| {
+            (vessels.subs.iter()).any(|sub| sub.is_within(mine.position, MINE_TRIGGER_M))
+        }) {
+            self.detonate_mine(index, vessels);
+        }
+    }
+
+    fn sink_charges(&mut self, vessels: &mut VesselsMut, world: &World) {
+        for charge in &mut self.charges {
+            charge.position.y -= CHARGE_SINK_M_PER_S * TICK_S;
+        }
         let is_due = |charge: &DepthCharge| {
             charge.position.y < charge.fuse_height_m
                 || world.sphere_push_out(charge.position, 0.5).is_some()
         };
         while let Some(index) = self.charges.iter().position(is_due) {
             let charge = self.charges.swap_remove(index);
-            self.explode(charge.position, CHARGE_BLAST_M, CHARGE_DAMAGE);
+            vessels.explode(charge.position, CHARGE_BLAST_M, CHARGE_DAMAGE);
         }
+    }
 
+    fn hand_out_crates(&mut self, vessels: &mut VesselsMut) {
         for supply in &mut self.crates {
             supply.respawn_ticks = supply.respawn_ticks.saturating_sub(1);
-            let near = self.subs.iter_mut().enumerate().find(|(_, sub)| {
+            let near = vessels.subs.with_ids_mut().find(|(_, sub)| {
                 supply.respawn_ticks == 0 && sub.is_within(supply.position, CRATE_REACH_M)
             });
-            let Some((index, sub)) = near else { continue };
-            match supply.supply {
-                Supply::Repair => {
-                    (sub.hull, sub.leak_ticks) =
-                        ((sub.hull + REPAIRED_HULL).at_most(sub.stats.hull), 0)
-                }
-                Supply::Ammo => {
-                    (sub.homing, sub.reload_ticks) = (
-                        sub.homing
-                            .saturating_add(CRATED_HOMING)
-                            .min(sub.stats.homing + CRATED_HOMING),
-                        [0; 2],
-                    )
-                }
-            }
+            let Some((id, sub)) = near else { continue };
+            resupply(sub, supply.supply);
             supply.respawn_ticks = CRATE_RESPAWN_TICKS;
-            self.events
-                .push(BattleEvent::Supplied(index, supply.supply));
+            vessels
+                .events
+                .push(BattleEvent::Supplied(id, supply.supply));
         }
     }
 
-    /// Detonates a mine that a torpedo at this point has reached, and returns whether there was
-    /// one.
-    pub(super) fn shoot_mine(&mut self, at: Vec3) -> bool {
-        let reached = self
-            .mines
-            .iter()
+    /// Detonates a mine that a torpedo at this point has reached, and returns whether there was one.
+    pub(super) fn shoot_mine(&mut self, at: Vec3, vessels: &mut VesselsMut) -> bool {
+        let reached = (self.mines.iter())
             .position(|mine| mine.position.distance_squared(at) < MINE_TRIGGER_M * MINE_TRIGGER_M);
-        reached.map(|index| self.detonate_mine(index)).is_some()
+        reached
+            .map(|index| self.detonate_mine(index, vessels))
+            .is_some()
     }
 
-    fn detonate_mine(&mut self, index: usize) {
+    fn detonate_mine(&mut self, index: usize, vessels: &mut VesselsMut) {
         let mine = self.mines.swap_remove(index);
-        self.explode(mine.position, MINE_BLAST_M, MINE_DAMAGE);
+        vessels.explode(mine.position, MINE_BLAST_M, MINE_DAMAGE);
+    }
+
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            mines,
+            charges,
+            crates,
+        } = self;
+        for Mine { position } in mines {
+            hasher.write_f32s(&position.to_array());
+        }
+        for DepthCharge {
+            position,
+            fuse_height_m: _, // Shows in where the charge goes off.
+        } in charges
+        {
+            hasher.write_f32s(&position.to_array());
+        }
+        for Crate {
+            respawn_ticks,
+            // Fixed when the crate is spawned.
+            position: _,
+            supply: _,
+        } in crates
+        {
+            hasher.write_u32((*respawn_ticks).into());
+        }
+    }
+}
+
+fn resupply(sub: &mut Sub, supply: Supply) {
+    match supply {
+        Supply::Repair => {
+            sub.hull = (sub.hull + REPAIRED_HULL).at_most(sub.stats.hull);
+            sub.leak_ticks = 0;
+        }
+        Supply::Ammo => {
+            let most = sub.stats.homing + CRATED_HOMING;
+            sub.homing = sub.homing.saturating_add(CRATED_HOMING).min(most);
+            sub.reload_ticks = [0; 2];
+        }
     }
 }

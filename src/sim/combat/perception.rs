@@ -3,48 +3,44 @@
 
 use glam::Vec3;
 
-use super::{Battle, Contact, Crate, DepthCharge, Mine, Prize, Ship, Sub, Target, Team, Torpedo};
-
-/// A running torpedo is heard from this far.
-const TORPEDO_HEARD_M: f32 = 70.0;
+use super::weapons::FireControl;
+use super::{
+    Battle, Contact, Crate, DepthCharge, Mine, Prize, Ship, ShipId, Sub, SubId, Target, Team,
+    Torpedo,
+};
 
 /// One captain's view of a battle.
 #[derive(Clone, Copy, Debug)]
 pub struct Perception<'a> {
     battle: &'a Battle,
-    pub index: usize,
+    pub id: SubId,
     pub own: &'a Sub,
 }
 
-impl Battle {
-    pub fn perception(&self, index: usize) -> Perception<'_> {
-        Perception {
-            battle: self,
-            index,
-            own: &self.subs[index],
+impl<'a> Perception<'a> {
+    pub(super) fn new(battle: &'a Battle, id: SubId) -> Self {
+        Self {
+            battle,
+            id,
+            own: &battle.subs[id],
         }
     }
-}
 
-impl<'a> Perception<'a> {
     pub fn tick(self) -> u32 {
         self.battle.tick
     }
 
     /// The team's other boats that are afloat.
-    pub fn friends(self) -> impl Iterator<Item = (usize, &'a Sub)> {
-        let subs = self.battle.subs.iter().enumerate();
-        subs.filter(move |(index, sub)| {
-            *index != self.index && sub.team == self.own.team && sub.is_afloat()
-        })
+    pub fn friends(self) -> impl Iterator<Item = (SubId, &'a Sub)> {
+        let subs = self.battle.subs.with_ids();
+        subs.filter(move |(id, sub)| *id != self.id && sub.team == self.own.team && sub.is_afloat())
     }
 
     /// The team's ships that are afloat.
-    pub fn friendly_ships(self) -> impl Iterator<Item = (usize, &'a Ship)> {
+    pub fn friendly_ships(self) -> impl Iterator<Item = (ShipId, &'a Ship)> {
         self.battle
             .ships
-            .iter()
-            .enumerate()
+            .with_ids()
             .filter(move |(_, ship)| ship.team == self.own.team && ship.is_afloat())
     }
 
@@ -55,13 +51,13 @@ impl<'a> Perception<'a> {
 
     /// The contact that the next torpedo's depth would be set for, and where to aim at it.
     pub fn firing_solution(self) -> Option<(Target, Vec3)> {
-        self.battle.firing_solution(self.index)
+        FireControl::new(self.own, &self.battle.detection).firing_solution()
     }
 
     /// Either side's torpedoes that can be heard.
     pub fn torpedoes(self) -> impl Iterator<Item = &'a Torpedo> {
         self.battle.torpedoes.iter().filter(move |torpedo| {
-            torpedo.by == self.index || self.is_within(torpedo.position, TORPEDO_HEARD_M)
+            torpedo.by == self.id || self.is_within(torpedo.position, Torpedo::HEARD_M)
         })
     }
 
@@ -70,9 +66,10 @@ impl<'a> Perception<'a> {
         let range_m = if self.own.ping_age_ticks().is_some() {
             self.own.stats.sonar_m
         } else {
-            self.battle.sight_m
+            self.battle.detection.sight_m
         };
         self.battle
+            .hazards
             .mines
             .iter()
             .filter(move |mine| self.is_within(mine.position, range_m))
@@ -81,14 +78,16 @@ impl<'a> Perception<'a> {
     /// The depth charges that can be seen.
     pub fn charges(self) -> impl Iterator<Item = &'a DepthCharge> {
         self.battle
+            .hazards
             .charges
             .iter()
-            .filter(move |charge| self.is_within(charge.position, self.battle.sight_m))
+            .filter(move |charge| self.is_within(charge.position, self.battle.detection.sight_m))
     }
 
     /// The crates that are there to take. Every captain knows where they are.
     pub fn crates(self) -> impl Iterator<Item = &'a Crate> {
         self.battle
+            .hazards
             .crates
             .iter()
             .filter(|supply| supply.respawn_ticks == 0)
@@ -100,8 +99,8 @@ impl<'a> Perception<'a> {
     }
 
     /// The boat that has the prize in tow, and its team.
-    pub fn tug(self) -> Option<(usize, Team)> {
-        self.battle.tug().map(|(index, tug)| (index, tug.team))
+    pub fn tug(self) -> Option<(SubId, Team)> {
+        self.battle.tug().map(|(id, tug)| (id, tug.team))
     }
 
     /// In a match, the team's home and the other's.
@@ -119,7 +118,7 @@ impl<'a> Perception<'a> {
     pub fn is_being_locked(self) -> bool {
         self.battle.subs.iter().any(|sub| {
             sub.lock
-                .is_some_and(|lock| lock.target == Target::Sub(self.index))
+                .is_some_and(|lock| lock.target == Target::Sub(self.id))
         })
     }
 
@@ -128,7 +127,7 @@ impl<'a> Perception<'a> {
         self.battle
             .torpedoes
             .iter()
-            .find(|torpedo| torpedo.target == Some(Target::Sub(self.index)))
+            .find(|torpedo| torpedo.target == Some(Target::Sub(self.id)))
     }
 
     fn is_within(self, point: Vec3, range_m: f32) -> bool {

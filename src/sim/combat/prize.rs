@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 
-use super::{Battle, BattleEvent, Sub, Target, ticks};
+use super::damage::VesselsMut;
+use super::event::BattleEvent;
+use super::id::{SubId, Target};
+use super::sub::{Sub, Subs};
+use super::ticks;
 use crate::base::maths::{FastMinMax, StateHasher, snap_to_zero};
 use crate::sim::sea::World;
 
-/// A tug's screw gives this share of its speed.
-pub(super) const TOWING_SHARE: f32 = 0.75;
 const RADIUS_M: f32 = 1.2;
 /// A hull this near to the prize's centre takes it in tow.
 const REACH_M: f32 = 4.5;
@@ -28,15 +30,15 @@ const ABANDONED_TICKS: u16 = ticks(30.0);
 pub struct Prize {
     pub position: Vec3,
     /// The boat that has it in tow.
-    pub tug: Option<usize>,
+    pub tug: Option<SubId>,
     /// The boat that last lost the prize.
-    last_tug: Option<usize>,
+    last_tug: Option<SubId>,
     /// How long it has been loose.
     loose_ticks: u16,
 }
 
 impl Prize {
-    pub fn new(position: Vec3, tug: Option<usize>) -> Self {
+    pub fn new(position: Vec3, tug: Option<SubId>) -> Self {
         Self {
             position,
             tug,
@@ -70,62 +72,57 @@ impl Prize {
         self.position = if is_free { position } else { stern }.map(snap_to_zero);
     }
 
-    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_f32s(&self.position.to_array());
-        hasher.write_u32(self.tug.map_or(u32::MAX, |tug| tug as u32));
-    }
-}
-
-impl Sub {
-    /// Where a tow line is made fast.
-    pub fn hitch(&self) -> Vec3 {
-        self.boat.position - self.boat.forward() * (self.stats.length_m / 2.0)
-    }
-}
-
-impl Battle {
-    /// The boat that has the prize in tow.
-    pub fn tug(&self) -> Option<(usize, &Sub)> {
-        let index = self.prize?.tug?;
-        Some((index, self.subs.get(index)?))
-    }
-
-    pub fn is_tug(&self, index: usize) -> bool {
-        self.prize.is_some_and(|prize| prize.tug == Some(index))
-    }
-
-    pub(super) fn update_prize(&mut self, world: &World) {
-        let Some(mut prize) = self.prize else { return };
-        let is_hit = |index| {
-            self.events.iter().any(
-                |event| matches!(*event, BattleEvent::Hit { target, .. } if target == Target::Sub(index)),
+    /// Follows its tug, is cut loose by a hit on the tug, or is taken in tow.
+    pub(super) fn step(&mut self, vessels: &mut VesselsMut, world: &World) {
+        let is_hit = |id| {
+            vessels.events.iter().any(
+                |event| matches!(*event, BattleEvent::Hit { target, .. } if target == Target::Sub(id)),
             )
         };
-        match self.tug() {
-            Some((index, tug)) if tug.is_afloat() && !is_hit(index) => prize.follow(tug, world),
-            Some((index, _)) => {
-                (prize.tug, prize.last_tug, prize.loose_ticks) = (None, Some(index), 0)
+        match self.tug_among(vessels.subs) {
+            Some((id, tug)) if tug.is_afloat() && !is_hit(id) => self.follow(tug, world),
+            Some((id, _)) => {
+                self.tug = None;
+                self.last_tug = Some(id);
+                self.loose_ticks = 0;
             }
-            None => match self.next_tug(&prize) {
-                Some(tug) => {
-                    prize = Prize::new(prize.position, Some(tug));
-                    self.set_mask(tug, false);
+            None => match self.next_tug(vessels.subs) {
+                Some(id) => {
+                    *self = Self::new(self.position, Some(id));
+                    vessels.subs[id].set_mask(id, false, vessels.events);
                 }
                 None => {
-                    (prize.tug, prize.loose_ticks) = (None, prize.loose_ticks.saturating_add(1))
+                    self.tug = None;
+                    self.loose_ticks = self.loose_ticks.saturating_add(1);
                 }
             },
         }
-        self.prize = Some(prize);
     }
 
-    /// The nearest boat that can take a loose prize in tow.
-    fn next_tug(&self, prize: &Prize) -> Option<usize> {
-        let is_rigging = |index| prize.last_tug == Some(index) && prize.loose_ticks < RIGGING_TICKS;
-        (self.subs.iter().enumerate())
-            .filter(|&(index, sub)| sub.is_within(prize.position, REACH_M) && !is_rigging(index))
-            .map(|(index, sub)| (index, sub.capsule().distance(prize.position)))
+    pub(super) fn tug_among<'a>(&self, subs: &'a Subs) -> Option<(SubId, &'a Sub)> {
+        let id = self.tug?;
+        Some((id, subs.get(id)?))
+    }
+
+    /// The nearest boat that can take the prize in tow.
+    fn next_tug(&self, subs: &Subs) -> Option<SubId> {
+        let is_rigging = |id| self.last_tug == Some(id) && self.loose_ticks < RIGGING_TICKS;
+        subs.with_ids()
+            .filter(|&(id, sub)| sub.is_within(self.position, REACH_M) && !is_rigging(id))
+            .map(|(id, sub)| (id, sub.capsule().distance(self.position)))
             .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(index, _)| index)
+            .map(|(id, _)| id)
+    }
+
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            position,
+            tug,
+            // These show in who takes the prize next, and when it respawns.
+            last_tug: _,
+            loose_ticks: _,
+        } = self;
+        hasher.write_f32s(&position.to_array());
+        hasher.write_u32(tug.map_or(u32::MAX, |tug| tug.0 as u32));
     }
 }

@@ -3,7 +3,10 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
-use super::{Battle, BattleEvent, DepthCharge, Target, Team, ticks};
+use super::contact::Contact;
+use super::event::BattleEvent;
+use super::id::{IdVec, ShipId, Target, Team};
+use super::ticks;
 use crate::base::maths::{
     Capsule, FastMinMax, StateHasher, TICK_S, bearing_of, direction, ease, snap_to_zero, wrap_rad,
 };
@@ -77,6 +80,13 @@ impl ShipKind {
     }
 }
 
+/// A depth charge on its way down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DepthCharge {
+    pub position: Vec3,
+    pub fuse_height_m: f32,
+}
+
 /// A ship or a station.
 #[derive(Clone, Debug)]
 pub struct Ship {
@@ -101,6 +111,9 @@ pub struct Ship {
     pub sunk_at: Option<u32>,
     drop_cooldown_ticks: u16,
 }
+
+/// A battle's surface ships and seabed stations, sunk or not.
+pub type Ships = IdVec<ShipId, Ship>;
 
 impl Ship {
     /// An escort's speed while it hunts.
@@ -188,82 +201,115 @@ impl Ship {
         self.speed_m_per_s = ease(self.speed_m_per_s, speed, 3.0);
     }
 
-    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_f32s(&self.position.to_array());
-        hasher.write_f32s(&[self.bearing_rad, self.speed_m_per_s, self.hull]);
-        hasher.write_u32(self.drop_cooldown_ticks.into());
-    }
-}
-
-impl Battle {
-    pub(super) fn step_ships(&mut self, world: &World) {
-        for ship in self
-            .ships
-            .iter_mut()
-            .filter(|ship| ship.kind != ShipKind::Relay)
-        {
-            if ship.is_afloat() {
-                let distance_m = |at: Vec3| at.xz().distance(ship.position.xz());
-                let quarry = self.contacts[ship.team as usize]
-                    .iter()
-                    .filter(|contact| ship.kind.hunts() && matches!(contact.target, Target::Sub(_)))
-                    .filter(|contact| {
-                        self.tick.wrapping_sub(contact.tick) < HUNT_TICKS
-                            && distance_m(contact.position) < HUNT_M
-                    })
-                    .map(|contact| contact.position + contact.velocity.with_y(0.0) * 1.5)
-                    .min_by(|a, b| distance_m(*a).total_cmp(&distance_m(*b)));
-                let is_over = quarry.filter(|&at| distance_m(at) < DROP_M);
-                if ship
-                    .route
-                    .get(ship.next_waypoint)
-                    .is_some_and(|spot| spot.distance(ship.position.xz()) < Ship::WAYPOINT_M)
-                {
-                    ship.next_waypoint += 1;
-                }
-                if ship.patrols && ship.next_waypoint >= ship.route.len() {
-                    ship.next_waypoint = 0;
-                }
-                ship.drop_cooldown_ticks = ship.drop_cooldown_ticks.saturating_sub(1);
-                if let Some(at) = is_over.filter(|_| ship.drop_cooldown_ticks == 0) {
-                    ship.drop_cooldown_ticks = DROP_COOLDOWN_TICKS;
-                    let ahead = direction(ship.bearing_rad, 0.0);
-                    for offset in [
-                        ahead * 7.0,
-                        ahead.cross(Vec3::Y) * 7.0 - ahead * 3.0,
-                        ahead.cross(Vec3::Y) * -7.0 - ahead * 3.0,
-                    ] {
-                        let position = (ship.position + offset).with_y(-0.5);
-                        self.charges.push(DepthCharge {
-                            position,
-                            fuse_height_m: at.y.at_most(-6.0) + offset.x * 0.3,
-                        });
-                    }
-                    self.events.push(BattleEvent::Splash(ship.position));
-                }
-                // Having dropped, it runs on before it turns back, which gives a boat its chance.
-                let runs_on = (ship.drop_cooldown_ticks > DROP_COOLDOWN_TICKS / 2)
-                    .then(|| ship.position + ship.velocity() * 9.0);
-                let hunt = runs_on.or(quarry).map(|at| (at.xz(), Ship::HUNT_M_PER_S));
-                ship.steer(
-                    hunt.or(ship
-                        .route
-                        .get(ship.next_waypoint)
-                        .map(|&spot| (spot, ship.cruise_m_per_s))),
-                    world,
-                );
-                ship.position.y = world
-                    .surface
-                    .height(ship.position.x, ship.position.z, self.tick)
-                    * 0.4;
-            } else {
-                ship.speed_m_per_s = ease(ship.speed_m_per_s, 0.0, 2.0);
-                let bottom = world.seabed.height(ship.position.x, ship.position.z) + 2.0;
-                ship.position.y = (ship.position.y
-                    - (0.7 - 0.12 * ship.position.y).at_most(3.0) * TICK_S)
-                    .at_least(bottom);
-            }
-            ship.position += ship.velocity() * TICK_S;
+    /// Advances one tick. `contacts` are its team's, and any depth charges go into `charges`.
+    pub(super) fn step(
+        &mut self,
+        contacts: &[Contact],
+        charges: &mut Vec<DepthCharge>,
+        world: &World,
+        tick: u32,
+        events: &mut Vec<BattleEvent>,
+    ) {
+        if self.kind == ShipKind::Relay {
+            return;
         }
+        if self.is_afloat() {
+            let quarry = self.quarry(contacts, tick);
+            self.pass_waypoint();
+            self.drop_cooldown_ticks = self.drop_cooldown_ticks.saturating_sub(1);
+            if let Some(at) = quarry
+                && self.range_m(at) < DROP_M
+                && self.drop_cooldown_ticks == 0
+            {
+                self.drop_charges(at, charges);
+                events.push(BattleEvent::Splash(self.position));
+            }
+            self.steer(self.goal(quarry), world);
+            self.position.y = world.surface.height(self.position.x, self.position.z, tick) * 0.4;
+        } else {
+            self.sink(world);
+        }
+        self.position += self.velocity() * TICK_S;
+    }
+
+    /// The distance to a point, seen from above.
+    fn range_m(&self, point: Vec3) -> f32 {
+        point.xz().distance(self.position.xz())
+    }
+
+    /// Where an escort expects the nearest boat that it has a fresh contact for.
+    fn quarry(&self, contacts: &[Contact], tick: u32) -> Option<Vec3> {
+        (contacts.iter())
+            .filter(|contact| self.kind.hunts() && matches!(contact.target, Target::Sub(_)))
+            .filter(|contact| {
+                tick.wrapping_sub(contact.tick) < HUNT_TICKS
+                    && self.range_m(contact.position) < HUNT_M
+            })
+            .map(|contact| contact.position + contact.velocity.with_y(0.0) * 1.5)
+            .min_by(|a, b| self.range_m(*a).total_cmp(&self.range_m(*b)))
+    }
+
+    fn pass_waypoint(&mut self) {
+        let waypoint = self.route.get(self.next_waypoint);
+        if waypoint.is_some_and(|spot| spot.distance(self.position.xz()) < Self::WAYPOINT_M) {
+            self.next_waypoint += 1;
+        }
+        if self.patrols && self.next_waypoint >= self.route.len() {
+            self.next_waypoint = 0;
+        }
+    }
+
+    fn drop_charges(&mut self, quarry: Vec3, charges: &mut Vec<DepthCharge>) {
+        self.drop_cooldown_ticks = DROP_COOLDOWN_TICKS;
+        let ahead = direction(self.bearing_rad, 0.0);
+        for offset in [
+            ahead * 7.0,
+            ahead.cross(Vec3::Y) * 7.0 - ahead * 3.0,
+            ahead.cross(Vec3::Y) * -7.0 - ahead * 3.0,
+        ] {
+            charges.push(DepthCharge {
+                position: (self.position + offset).with_y(-0.5),
+                fuse_height_m: quarry.y.at_most(-6.0) + offset.x * 0.3,
+            });
+        }
+    }
+
+    /// The point to steer for and the speed, unless the route has ended.
+    fn goal(&self, quarry: Option<Vec3>) -> Option<(Vec2, f32)> {
+        // After a drop it runs on before it turns back, which gives a boat its chance.
+        let runs_on = (self.drop_cooldown_ticks > DROP_COOLDOWN_TICKS / 2)
+            .then(|| self.position + self.velocity() * 9.0);
+        let hunt = runs_on.or(quarry).map(|at| (at.xz(), Self::HUNT_M_PER_S));
+        let waypoint = self.route.get(self.next_waypoint);
+        hunt.or(waypoint.map(|&spot| (spot, self.cruise_m_per_s)))
+    }
+
+    fn sink(&mut self, world: &World) {
+        self.speed_m_per_s = ease(self.speed_m_per_s, 0.0, 2.0);
+        let bottom = world.seabed.height(self.position.x, self.position.z) + 2.0;
+        let sink_m_per_s = (0.7 - 0.12 * self.position.y).at_most(3.0);
+        self.position.y = (self.position.y - sink_m_per_s * TICK_S).at_least(bottom);
+    }
+
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            position,
+            bearing_rad,
+            speed_m_per_s,
+            hull,
+            drop_cooldown_ticks,
+            // Set from outside the step, which never changes them.
+            kind: _,
+            team: _,
+            cruise_m_per_s: _,
+            route: _,
+            patrols: _,
+            // These show in the bearing and the hull.
+            next_waypoint: _,
+            sunk_at: _,
+        } = *self;
+        hasher.write_f32s(&position.to_array());
+        hasher.write_f32s(&[bearing_rad, speed_m_per_s, hull]);
+        hasher.write_u32(drop_cooldown_ticks.into());
     }
 }

@@ -3,8 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::prize::TOWING_SHARE;
-use super::{Battle, BattleEvent, Target, Team, ticks};
+use super::event::BattleEvent;
+use super::id::{IdVec, SubId, Target, Team};
+use super::ticks;
 use crate::base::maths::{Capsule, FastMinMax, StateHasher, TICK_S, snap_to_zero, wrap_rad};
 use crate::sim::sea::{Boat, BoatStats, Controls, World};
 
@@ -17,11 +18,8 @@ const MASK_START_S: f32 = 2.0;
 /// A ping shows others, and gives the boat away, for this long.
 pub(super) const PING_TICKS: u16 = ticks(4.0);
 const LEAK_HULL_PER_S: f32 = 0.6;
-/// A softer touch than this makes no noise.
-const BUMP_M_PER_S: f32 = 0.8;
-/// A harder one than this does damage: so much for each metre a second more.
-const HARMLESS_M_PER_S: f32 = 3.5;
-const DAMAGE_PER_M_PER_S: f32 = 1.5;
+/// A tug's screw gives this share of its speed.
+const TOWING_SHARE: f32 = 0.75;
 /// How fast a wreck goes down. After this long it has settled, and need cost nothing.
 const SINK_M_PER_S: f32 = 2.2;
 const SETTLED_TICKS: u16 = ticks(30.0);
@@ -79,6 +77,9 @@ pub struct Sub {
     pub sunk_at: Option<u32>,
     pub combat_stats: CombatStats,
 }
+
+/// A battle's submarines, sunk or not.
+pub type Subs = IdVec<SubId, Sub>;
 
 impl Sub {
     /// Above this depth the tower is out of the water.
@@ -163,117 +164,132 @@ impl Sub {
             && self.capsule().distance(point) < range_m
     }
 
-    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        self.boat.hash_into(hasher);
-        hasher.write_f32s(&[self.hull, self.air_s, self.periscope.unwrap_or(f32::MAX)]);
-        let lock_ticks = self.lock.map_or(0, |lock| lock.ticks);
-        let counts = [
-            self.leak_ticks,
-            self.sonar_ticks,
-            lock_ticks,
-            self.homing.into(),
-            self.is_masked.into(),
-        ];
-        counts
-            .into_iter()
-            .chain(self.reload_ticks)
-            .for_each(|count| hasher.write_u32(count.into()));
-    }
-}
-
-impl Battle {
-    /// Moves a boat that is afloat as its controls say, and does nothing else. Clients predict
-    /// their own boat with this.
-    pub fn predict_movement(&mut self, index: usize, world: &World) {
-        if self.subs[index].is_afloat() {
-            self.drive(index, world);
-        }
+    /// Where a tow line is made fast.
+    pub fn hitch(&self) -> Vec3 {
+        self.boat.position - self.boat.forward() * (self.stats.length_m / 2.0)
     }
 
-    /// Moves a boat, and returns where its hull struck and how fast, if it did.
-    fn drive(&mut self, index: usize, world: &World) -> Option<(Vec3, f32)> {
-        let mut controls = self.subs[index].controls;
-        if self.is_tug(index) {
-            controls.throttle = controls.throttle.clamp(-1.0, 1.0) * TOWING_SHARE;
-        }
-        let sub = &mut self.subs[index];
-        sub.boat.step(&sub.stats, controls, world, self.tick)
-    }
-
-    /// Moves a boat, and updates all but its weapons.
-    pub(super) fn step_sub(&mut self, index: usize, world: &World) {
-        let sub = &mut self.subs[index];
-        if !sub.is_afloat() {
-            let sinking = Controls {
-                ballast: -SINK_M_PER_S / sub.stats.climb_m_per_s,
-                ..Controls::default()
-            };
-            if sub
-                .sunk_at
-                .is_some_and(|tick| self.tick.wrapping_sub(tick) < SETTLED_TICKS.into())
-            {
-                sub.boat.step(&sub.stats, sinking, world, self.tick);
+    /// Moves the boat and updates all but its weapons. Returns where its hull struck and how fast,
+    /// if it did.
+    pub(super) fn step(
+        &mut self,
+        id: SubId,
+        is_tug: bool,
+        world: &World,
+        tick: u32,
+        events: &mut Vec<BattleEvent>,
+    ) -> Option<(Vec3, f32)> {
+        if let Some(sunk_at) = self.sunk_at {
+            if tick.wrapping_sub(sunk_at) < SETTLED_TICKS.into() {
+                self.sink(world, tick);
             }
-            return;
+            return None;
         }
-        let bump = self.drive(index, world);
-        let sub = &mut self.subs[index];
-        let controls = sub.controls;
-        sub.reload_ticks = sub.reload_ticks.map(|left| left.saturating_sub(1));
-        sub.sonar_ticks = sub.sonar_ticks.saturating_sub(1);
-        sub.periscope = controls
-            .periscope
-            .filter(|bearing| bearing.is_finite() && sub.can_raise_periscope())
+        let bump = self.drive(is_tug, world, tick);
+        let controls = self.controls;
+        self.reload_ticks = self.reload_ticks.map(|left| left.saturating_sub(1));
+        self.sonar_ticks = self.sonar_ticks.saturating_sub(1);
+        self.periscope = (controls.periscope)
+            .filter(|bearing| bearing.is_finite() && self.can_raise_periscope())
             .map(wrap_rad)
             .map(snap_to_zero);
+        self.update_leak();
+        self.update_air();
 
-        if sub.leak_ticks > 0 {
+        let pings = controls.ping && self.sonar_ticks == 0;
+        if pings {
+            self.sonar_ticks = Self::SONAR_COOLDOWN_TICKS;
+            events.push(BattleEvent::Ping(id));
+        }
+        let masks = if self.is_masked {
+            !controls.toggle_mask && self.air_s > 0.0
+        } else {
+            controls.toggle_mask && self.can_mask()
+        };
+        self.set_mask(id, masks && !pings && !is_tug, events);
+        bump
+    }
+
+    /// Moves the boat as its controls say. Returns where its hull struck and how fast, if it did.
+    pub(super) fn drive(&mut self, is_tug: bool, world: &World, tick: u32) -> Option<(Vec3, f32)> {
+        let mut controls = self.controls;
+        if is_tug {
+            controls.throttle = controls.throttle.clamp(-1.0, 1.0) * TOWING_SHARE;
+        }
+        self.boat.step(&self.stats, controls, world, tick)
+    }
+
+    fn sink(&mut self, world: &World, tick: u32) {
+        let sinking = Controls {
+            ballast: -SINK_M_PER_S / self.stats.climb_m_per_s,
+            ..Controls::default()
+        };
+        self.boat.step(&self.stats, sinking, world, tick);
+    }
+
+    fn update_leak(&mut self) {
+        if self.leak_ticks > 0 {
             // On the surface the pumps win. A leak alone never sinks a boat.
-            sub.leak_ticks = if sub.is_surfaced() {
+            self.leak_ticks = if self.is_surfaced() {
                 0
             } else {
-                sub.leak_ticks - 1
+                self.leak_ticks - 1
             };
-            sub.hull = (sub.hull - LEAK_HULL_PER_S * TICK_S).at_least(sub.hull.at_most(1.0));
-        }
-        if sub.is_masked {
-            sub.air_s = snap_to_zero((sub.air_s - TICK_S).at_least(0.0));
-        } else if sub.is_surfaced() {
-            sub.air_s = (sub.air_s + sub.stats.air_s * TICK_S / REFILL_S).at_most(sub.stats.air_s);
-        }
-        let pings = controls.ping && sub.sonar_ticks == 0;
-        if pings {
-            sub.sonar_ticks = Sub::SONAR_COOLDOWN_TICKS;
-            self.events.push(BattleEvent::Ping(index));
-        }
-        let masks = match sub.is_masked {
-            true => !controls.toggle_mask && sub.air_s > 0.0,
-            false => controls.toggle_mask && sub.can_mask(),
-        };
-        self.set_mask(index, masks && !pings && !self.is_tug(index));
-        if let Some((at, speed)) = bump {
-            self.bump(index, at, speed);
+            self.hull = (self.hull - LEAK_HULL_PER_S * TICK_S).at_least(self.hull.at_most(1.0));
         }
     }
 
-    pub(super) fn set_mask(&mut self, index: usize, masks: bool) {
-        let sub = &mut self.subs[index];
-        if std::mem::replace(&mut sub.is_masked, masks) != masks {
-            sub.air_s -= if masks { MASK_START_S } else { 0.0 };
-            self.events.push(BattleEvent::Mask(index, masks));
+    fn update_air(&mut self) {
+        if self.is_masked {
+            self.air_s = snap_to_zero((self.air_s - TICK_S).at_least(0.0));
+        } else if self.is_surfaced() {
+            self.air_s =
+                (self.air_s + self.stats.air_s * TICK_S / REFILL_S).at_most(self.stats.air_s);
         }
     }
 
-    pub(super) fn bump(&mut self, by: usize, at: Vec3, speed: f32) {
-        if speed > BUMP_M_PER_S {
-            self.events.push(BattleEvent::Bump { by, at, speed });
+    pub(super) fn set_mask(&mut self, id: SubId, masks: bool, events: &mut Vec<BattleEvent>) {
+        if std::mem::replace(&mut self.is_masked, masks) != masks {
+            self.air_s -= if masks { MASK_START_S } else { 0.0 };
+            events.push(BattleEvent::Mask(id, masks));
         }
-        if speed > HARMLESS_M_PER_S {
-            self.damage(
-                Target::Sub(by),
-                (speed - HARMLESS_M_PER_S) * DAMAGE_PER_M_PER_S,
-                None,
-            );
+    }
+
+    /// Every field is named, so a new one does not compile until it is hashed or left out here.
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            ref boat,
+            hull,
+            air_s,
+            periscope,
+            leak_ticks,
+            sonar_ticks,
+            lock,
+            homing,
+            is_masked,
+            reload_ticks,
+            // Set from outside the step, which never changes them.
+            team: _,
+            stats: _,
+            controls: _,
+            is_unsinkable: _,
+            // Records of what the hashed fields have already shown.
+            sunk_at: _,
+            combat_stats: _,
+        } = *self;
+        // A lock's target shows in where its torpedo goes.
+        let lock_ticks = lock.map_or(0, |HomingLock { ticks, target: _ }| ticks);
+        boat.hash_into(hasher);
+        hasher.write_f32s(&[hull, air_s, periscope.unwrap_or(f32::MAX)]);
+        let counts = [
+            leak_ticks,
+            sonar_ticks,
+            lock_ticks,
+            homing.into(),
+            is_masked.into(),
+        ];
+        for count in counts.into_iter().chain(reload_ticks) {
+            hasher.write_u32(count.into());
         }
     }
 }

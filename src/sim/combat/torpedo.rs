@@ -1,11 +1,21 @@
 //! Torpedoes, straight and homing.
 
+use std::ops::Deref;
+
 use glam::Vec3;
 
-use super::{Battle, BattleEvent, Sub, Target, Team, ticks};
+use super::damage::VesselsMut;
+use super::event::BattleEvent;
+use super::hazards::Hazards;
+use super::id::{SubId, Target, Team};
+use super::sub::Sub;
+use super::ticks;
+use super::vessels::Vessels;
 use crate::base::maths::{StateHasher, TICK_S, ease, snap_to_zero};
 use crate::sim::sea::World;
 
+/// With this many running, tubes hold their fire.
+pub(super) const MAX_TORPEDOES: usize = 64;
 pub(super) const STRAIGHT_M_PER_S: f32 = 28.0;
 const HOMING_M_PER_S: f32 = 18.0;
 const HOMING_TURN_RAD_PER_S: f32 = 1.1;
@@ -27,7 +37,7 @@ pub struct Torpedo {
     pub heading: Vec3,
     pub speed_m_per_s: f32,
     /// The boat that fired it.
-    pub by: usize,
+    pub by: SubId,
     /// That boat's side, which it passes harmlessly.
     pub team: Team,
     pub is_homing: bool,
@@ -41,6 +51,8 @@ pub struct Torpedo {
 }
 
 impl Torpedo {
+    /// A running torpedo is heard from this far.
+    pub const HEARD_M: f32 = 70.0;
     /// None runs longer than one that is aimed through the periscope.
     pub const LONGEST_RUN_S: f32 = SURFACE_RUN_TICKS as f32 * TICK_S;
     /// The range of one that is aimed through the periscope.
@@ -48,7 +60,7 @@ impl Torpedo {
 
     /// A torpedo that leaves a boat, and homes on `target` if there is one.
     pub fn launch(
-        by: usize,
+        by: SubId,
         sub: &Sub,
         position: Vec3,
         heading: Vec3,
@@ -99,53 +111,101 @@ impl Torpedo {
         self.position += self.heading * self.speed_m_per_s * TICK_S;
     }
 
-    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_f32s(&self.position.to_array());
-        hasher.write_f32s(&self.heading.to_array());
-        hasher.write_f32s(&[self.speed_m_per_s]);
-        hasher.write_u32(self.age_ticks.into());
+    fn strikes(&self, target: Target, vessels: Vessels) -> bool {
+        let (centre, length_m) = vessels.extent(target);
+        centre.distance_squared(self.position) < length_m * length_m
+            && vessels.afloat(target).is_some_and(|(team, hull, _)| {
+                team != self.team && hull.distance(self.position) < FUSE_M
+            })
+    }
+
+    fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            position,
+            heading,
+            speed_m_per_s,
+            age_ticks,
+            // Fixed at the launch.
+            by: _,
+            team: _,
+            is_homing: _,
+            run_ticks: _,
+            damage: _,
+            // Shows in the heading.
+            target: _,
+        } = *self;
+        hasher.write_f32s(&position.to_array());
+        hasher.write_f32s(&heading.to_array());
+        hasher.write_f32s(&[speed_m_per_s]);
+        hasher.write_u32(age_ticks.into());
     }
 }
 
-impl Battle {
-    pub(super) fn step_torpedoes(&mut self, world: &World) {
-        let mut torpedoes = std::mem::take(&mut self.torpedoes);
-        torpedoes.retain_mut(|torpedo| {
+/// The torpedoes that are running, oldest first.
+#[derive(Clone, Debug)]
+pub struct Torpedoes(Vec<Torpedo>);
+
+impl Torpedoes {
+    pub(super) fn new() -> Self {
+        Self(Vec::with_capacity(MAX_TORPEDOES))
+    }
+
+    pub fn push(&mut self, torpedo: Torpedo) {
+        self.0.push(torpedo);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Removes all that a team has fired.
+    pub fn clear_team(&mut self, team: Team) {
+        self.0.retain(|torpedo| torpedo.team != team);
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.0.len() >= MAX_TORPEDOES
+    }
+
+    /// Moves each torpedo, and blows it up if it meets a hull, a mine or rock, or has run its course.
+    pub(super) fn step(&mut self, vessels: &mut VesselsMut, hazards: &mut Hazards, world: &World) {
+        self.0.retain_mut(|torpedo| {
+            let view = vessels.view();
             // A target that masks, even for a moment, is lost for good.
-            let chased = torpedo
-                .target
-                .filter(|&target| !self.is_masked(target))
-                .and_then(|target| self.afloat(target));
+            let chased = (torpedo.target)
+                .filter(|&target| !view.is_masked(target))
+                .and_then(|target| view.afloat(target));
             torpedo.target = torpedo.target.filter(|_| chased.is_some());
             torpedo
                 .step(chased.map(|(_, hull, velocity)| hull.a.midpoint(hull.b) + velocity * 0.3));
 
             let at = torpedo.position;
-            let struck = self
-                .targets()
-                .find(|&target| self.is_struck(target, torpedo));
+            let struck = view.targets().find(|&target| torpedo.strikes(target, view));
             let is_spent = struck.is_some()
-                || self.shoot_mine(at)
+                || hazards.shoot_mine(at, vessels)
                 || torpedo.age_ticks >= torpedo.run_ticks
                 || world.sphere_push_out(at, RADIUS_M).is_some();
             if is_spent {
-                self.events.push(BattleEvent::Blast(at));
+                vessels.events.push(BattleEvent::Blast(at));
             }
             if let Some(target) = struck {
-                let combat_stats = &mut self.subs[torpedo.by].combat_stats;
-                combat_stats.hits = combat_stats.hits.saturating_add(1);
-                self.hit(target, torpedo.damage, Some(torpedo.by), at);
+                let stats = &mut vessels.subs[torpedo.by].combat_stats;
+                stats.hits = stats.hits.saturating_add(1);
+                vessels.hit(target, torpedo.damage, Some(torpedo.by), at);
             }
             !is_spent
         });
-        self.torpedoes = torpedoes;
     }
 
-    fn is_struck(&self, target: Target, torpedo: &Torpedo) -> bool {
-        let (centre, length_m) = self.extent(target);
-        centre.distance_squared(torpedo.position) < length_m * length_m
-            && self.afloat(target).is_some_and(|(team, hull, _)| {
-                team != torpedo.team && hull.distance(torpedo.position) < FUSE_M
-            })
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        self.0.iter().for_each(|torpedo| torpedo.hash_into(hasher));
+    }
+}
+
+impl Deref for Torpedoes {
+    type Target = [Torpedo];
+
+    fn deref(&self) -> &[Torpedo] {
+        &self.0
     }
 }

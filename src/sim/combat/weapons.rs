@@ -1,12 +1,16 @@
 //! A boat's tubes: straight torpedoes, and the lock that a homing one needs.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::torpedo::STRAIGHT_M_PER_S;
-use super::{
-    Battle, BattleEvent, Contact, HomingLock, MAX_TORPEDOES, Target, Torpedo, has_line_of_sight,
-    ticks,
-};
+use super::contact::Contact;
+use super::damage::VesselsMut;
+use super::detection::{Detection, has_line_of_sight};
+use super::event::BattleEvent;
+use super::id::{SubId, Target};
+use super::sub::{HomingLock, Sub};
+use super::ticks;
+use super::torpedo::{STRAIGHT_M_PER_S, Torpedo, Torpedoes};
+use super::vessels::Vessels;
 use crate::base::maths::{FastMinMax, direction};
 use crate::sim::sea::World;
 
@@ -32,109 +36,146 @@ pub fn intercept_point(from: Vec3, position: Vec3, velocity: Vec3) -> Vec3 {
     meeting(meeting(meeting(position)))
 }
 
-impl Battle {
-    pub(super) fn use_weapons(&mut self, index: usize, world: &World) {
-        let sub = &self.subs[index];
-        if !sub.is_afloat() {
-            return;
-        }
-        let (controls, can_lock) = (sub.controls, sub.homing > 0 && !sub.is_masked);
-        let lock = (controls.lock && can_lock)
-            .then(|| self.hold_lock(index, world))
-            .flatten();
-        self.subs[index].lock = lock;
-        if self.torpedoes.len() >= MAX_TORPEDOES {
-            return;
-        }
-        if let Some(lock) = lock.filter(|lock| lock.ticks >= LOCK_TICKS) {
-            let sub = &mut self.subs[index];
-            (sub.lock, sub.homing) = (None, sub.homing - 1);
-            self.launch(index, 0.0, Some(lock.target));
-        } else if controls.fire
-            && let sub = &mut self.subs[index]
-            && let Some(tube) = sub.reload_ticks.iter().position(|&left| left == 0)
-        {
-            sub.reload_ticks = sub.reload_ticks.map(|left| left.max(SALVO_GAP_TICKS));
-            sub.reload_ticks[tube] = ticks(sub.stats.reload_s);
-            self.launch(index, if tube == 0 { -1.0 } else { 1.0 }, None);
+/// Holds a boat's lock and fires its tubes, as its controls say.
+pub(super) fn use_weapons(
+    id: SubId,
+    vessels: &mut VesselsMut,
+    detection: &Detection,
+    torpedoes: &mut Torpedoes,
+    world: &World,
+) {
+    let sub = &vessels.subs[id];
+    if !sub.is_afloat() {
+        return;
+    }
+    let lock = if sub.controls.lock && sub.homing > 0 && !sub.is_masked {
+        FireControl::new(sub, detection).hold_lock(vessels.view(), world)
+    } else {
+        None
+    };
+    let sub = &mut vessels.subs[id];
+    sub.lock = lock;
+    if torpedoes.is_full() {
+        return;
+    }
+    let Some((side, homes_on)) = spend_torpedo(sub) else {
+        return;
+    };
+    let (at, heading) = FireControl::new(sub, detection).launch_line(side);
+    torpedoes.push(Torpedo::launch(id, sub, at, heading, homes_on));
+    sub.combat_stats.shots = sub.combat_stats.shots.saturating_add(1);
+    sub.set_mask(id, false, vessels.events);
+    vessels.events.push(BattleEvent::Launch {
+        by: id,
+        at,
+        homing: homes_on.is_some(),
+    });
+}
+
+/// Takes a torpedo from a boat, if its lock is made or it fires a loaded tube. Returns the side that
+/// the torpedo leaves from (-1 is port, 0 the keel, 1 starboard), and what it homes on.
+fn spend_torpedo(sub: &mut Sub) -> Option<(f32, Option<Target>)> {
+    if let Some(lock) = sub.lock.take_if(|lock| lock.ticks >= LOCK_TICKS) {
+        sub.homing -= 1;
+        return Some((0.0, Some(lock.target)));
+    }
+    if !sub.controls.fire {
+        return None;
+    }
+    let tube = sub.reload_ticks.iter().position(|&left| left == 0)?;
+    sub.reload_ticks = sub.reload_ticks.map(|left| left.max(SALVO_GAP_TICKS));
+    sub.reload_ticks[tube] = ticks(sub.stats.reload_s);
+    Some((if tube == 0 { -1.0 } else { 1.0 }, None))
+}
+
+/// Aims one boat's weapons at its team's contacts.
+#[derive(Clone, Copy)]
+pub(super) struct FireControl<'a> {
+    sub: &'a Sub,
+    contacts: &'a [Contact],
+}
+
+impl<'a> FireControl<'a> {
+    pub fn new(sub: &'a Sub, detection: &'a Detection) -> Self {
+        Self {
+            sub,
+            contacts: detection.contacts(sub.team),
         }
     }
 
-    /// The live contact that is nearest to a boat's line of fire, seen from above, within a cone
-    /// and a range.
+    /// The contact for which the next torpedo would have its depth set, and where to aim at it.
+    pub fn firing_solution(self) -> Option<(Target, Vec3)> {
+        let from = self.sub.boat.position;
+        let aim = |contact: &Contact| intercept_point(from, contact.position, contact.velocity);
+        self.contact_ahead(DEPTH_SETTING_CONE, DEPTH_SETTING_RANGE_M, aim)
+            .map(|contact| (contact.target, aim(contact)))
+    }
+
+    /// The way that the periscope points, or else the bow, seen from above.
+    fn line_of_fire(self) -> Vec2 {
+        direction(self.sub.periscope.unwrap_or(self.sub.boat.bearing_rad), 0.0).xz()
+    }
+
+    /// The live contact that is nearest to the line of fire, within a cone and a range.
     fn contact_ahead(
-        &self,
-        index: usize,
+        self,
         cone: f32,
         range_m: f32,
         aim: impl Fn(&Contact) -> Vec3,
-    ) -> Option<&Contact> {
-        let sub = &self.subs[index];
-        let ahead = direction(sub.periscope.unwrap_or(sub.boat.bearing_rad), 0.0).xz();
-        let squareness = |contact: &Contact| {
-            let offset = aim(contact) - sub.boat.position;
+    ) -> Option<&'a Contact> {
+        let ahead = self.line_of_fire();
+        let alignment = |contact: &Contact| {
+            let offset = aim(contact) - self.sub.boat.position;
             let cosine = offset.xz().normalize_or_zero().dot(ahead);
             (contact.is_live && cosine > cone && offset.length() < range_m).then_some(cosine)
         };
-        let ahead = self
-            .contacts(sub.team)
-            .iter()
-            .filter_map(|contact| Some((squareness(contact)?, contact)));
-        ahead
+        (self.contacts.iter())
+            .filter_map(|contact| Some((alignment(contact)?, contact)))
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, contact)| contact)
     }
 
-    /// The contact for which a boat's next torpedo would have its depth set, and where to aim at it.
-    pub fn firing_solution(&self, index: usize) -> Option<(Target, Vec3)> {
-        let aim = |contact: &Contact| {
-            intercept_point(
-                self.subs[index].boat.position,
-                contact.position,
-                contact.velocity,
-            )
-        };
-        self.contact_ahead(index, DEPTH_SETTING_CONE, DEPTH_SETTING_RANGE_M, aim)
-            .map(|contact| (contact.target, aim(contact)))
-    }
-
-    fn hold_lock(&self, index: usize, world: &World) -> Option<HomingLock> {
-        let sub = &self.subs[index];
-        let lock = match sub.lock {
+    /// The boat's lock a tick later: started, held a tick longer, or lost.
+    fn hold_lock(self, vessels: Vessels, world: &World) -> Option<HomingLock> {
+        let lock = match self.sub.lock {
             Some(lock) => HomingLock {
                 ticks: lock.ticks.saturating_add(1).min(LOCK_TICKS),
                 ..lock
             },
-            None => HomingLock {
-                target: self
-                    .contact_ahead(index, LOCK_CONES[0], LOCK_RANGE_M, |contact| {
-                        contact.position
-                    })?
-                    .target,
-                ticks: 0,
-            },
+            None => {
+                let contact = self.contact_ahead(LOCK_CONES[0], LOCK_RANGE_M, |it| it.position)?;
+                HomingLock {
+                    target: contact.target,
+                    ticks: 0,
+                }
+            }
         };
-        let (_, hull, _) = self
+        let (_, hull, _) = vessels
             .afloat(lock.target)
-            .filter(|_| !self.is_masked(lock.target))?;
-        let (from, to) = (sub.boat.position, hull.a.midpoint(hull.b));
-        let ahead = direction(sub.periscope.unwrap_or(sub.boat.bearing_rad), 0.0).xz();
-        let is_held = (to - from).xz().normalize_or_zero().dot(ahead) > LOCK_CONES[1]
+            .filter(|_| !vessels.is_masked(lock.target))?;
+        let from = self.sub.boat.position;
+        let to = hull.a.midpoint(hull.b);
+        let is_held = (to - from)
+            .xz()
+            .normalize_or_zero()
+            .dot(self.line_of_fire())
+            > LOCK_CONES[1]
             && from.distance(to) < LOCK_RANGE_M * 1.1;
         // Line of sight is costly, so it is checked only ten times a second.
         (is_held && (lock.ticks % 6 != 0 || has_line_of_sight(world, from, to))).then_some(lock)
     }
 
-    pub(super) fn is_masked(&self, target: Target) -> bool {
-        matches!(target, Target::Sub(index) if self.subs[index].is_masked)
-    }
-
-    fn launch(&mut self, by: usize, side: f32, homes_on: Option<Target>) {
-        let sub = &self.subs[by];
-        let (boat, stats) = (&sub.boat, &sub.stats);
+    /// Where a torpedo leaves the boat, and its heading.
+    fn launch_line(self, side: f32) -> (Vec3, Vec3) {
+        let Sub {
+            boat,
+            stats,
+            periscope,
+            ..
+        } = self.sub;
         let at = boat.position
             + boat.attitude() * Vec3::new(side * TUBE_ABEAM_M, -0.4, -stats.length_m * 0.3);
-        let heading = match (sub.periscope, self.firing_solution(by)) {
+        let heading = match (*periscope, self.firing_solution()) {
             // Through the periscope a torpedo rises to the surface and runs along it.
             (Some(bearing_rad), _) => direction(bearing_rad, 0.3),
             (None, Some((_, aim))) => {
@@ -144,15 +185,6 @@ impl Battle {
             }
             (None, None) => boat.forward(),
         };
-        self.torpedoes
-            .push(Torpedo::launch(by, sub, at, heading, homes_on));
-        let combat_stats = &mut self.subs[by].combat_stats;
-        combat_stats.shots = combat_stats.shots.saturating_add(1);
-        self.set_mask(by, false);
-        self.events.push(BattleEvent::Launch {
-            by,
-            at,
-            homing: homes_on.is_some(),
-        });
+        (at, heading)
     }
 }

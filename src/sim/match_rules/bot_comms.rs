@@ -8,7 +8,7 @@ use std::fmt::{self, Write};
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::SEATS;
+use super::{SEATS, Seat};
 use crate::base::maths::{StateHasher, TICKS_PER_SECOND as SECOND};
 use crate::chat::{Audience, ChatMessage, CommandVerb, MessageText, ParsedCommand};
 use crate::sim::bots::Order;
@@ -38,7 +38,7 @@ const DISTRESS_SHARE: f32 = 0.3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Assignment {
     /// Stay with a boat.
-    Escort(usize),
+    Escort(Seat),
     Guard(Vec3),
     /// Go there, and then fight as it sees fit.
     Scout(Vec3),
@@ -51,7 +51,7 @@ pub struct BotComms {
     /// By seat, each with the tick at which it lapses.
     assignments: [Option<(Assignment, u32)>; SEATS],
     /// Each with the tick at which it is due, and its sender.
-    answers: ArrayVec<(u32, usize, ChatMessage), SEATS>,
+    answers: ArrayVec<(u32, Seat, ChatMessage), SEATS>,
     /// By team.
     quiet_until: [u32; 2],
     /// By seat: when the other team may next call this boat out.
@@ -69,15 +69,19 @@ pub struct CommsContext<'a> {
 
 impl CommsContext<'_> {
     /// The other bots afloat in a boat's team, the nearest to a point first.
-    fn friendly_bots(self, of: usize, near: Vec3) -> ArrayVec<usize, SEATS> {
-        let friends = self.battle.perception(of).friends().map(|(seat, _)| seat);
+    fn friendly_bots(self, of: Seat, near: Vec3) -> ArrayVec<Seat, SEATS> {
+        let friends = self
+            .battle
+            .perception(of.sub())
+            .friends()
+            .map(|(id, _)| Seat::of(id));
         let mut bots: ArrayVec<_, SEATS> = friends.filter(|&seat| self.is_bot[seat]).collect();
         bots.sort_unstable_by_key(|&seat| (self.position(seat).distance(near) as u32, seat));
         bots
     }
 
-    fn position(self, seat: usize) -> Vec3 {
-        self.battle.subs[seat].boat.position
+    fn position(self, seat: Seat) -> Vec3 {
+        self.battle.subs[seat.sub()].boat.position
     }
 }
 
@@ -89,16 +93,16 @@ fn message(audience: Audience, words: fmt::Arguments) -> ChatMessage {
 
 impl BotComms {
     /// Turns a player's message into assignments and an answer.
-    pub fn receive(&mut self, context: CommsContext, from: usize, received: &ChatMessage) {
+    pub fn receive(&mut self, context: CommsContext, from: Seat, received: &ChatMessage) {
         let (command, sender, tick) = (
             ParsedCommand::parse(&received.text),
-            &context.battle.subs[from],
+            &context.battle.subs[from.sub()],
             context.battle.tick,
         );
         self.quiet_until[sender.team as usize] = tick.saturating_add(QUIET_TICKS);
         let point = command.square.map(|square| square.centre(context.world));
         let bots = context.friendly_bots(from, point.unwrap_or(sender.boat.position));
-        let mut answer = |seat: Option<&usize>, audience, words: fmt::Arguments| {
+        let mut answer = |seat: Option<&Seat>, audience, words: fmt::Arguments| {
             if let Some(&seat) = seat {
                 _ = self.answers.try_push((
                     tick.saturating_add(ANSWER_TICKS),
@@ -108,9 +112,10 @@ impl BotComms {
             }
         };
         if command.verb == Some(CommandVerb::Compliment) {
-            let enemies: ArrayVec<_, SEATS> = (0..SEATS)
+            let enemies: ArrayVec<_, SEATS> = Seat::ALL
+                .into_iter()
                 .filter(|&seat| {
-                    context.is_bot[seat] && context.battle.subs[seat].team != sender.team
+                    context.is_bot[seat] && context.battle.subs[seat.sub()].team != sender.team
                 })
                 .collect();
             let seat = match received.audience {
@@ -121,9 +126,9 @@ impl BotComms {
         }
         let here = sender.is_afloat().then_some(from);
         let quarry = || {
-            let lookout = context.battle.perception(from);
-            let aimed_at = lookout.firing_solution().map(|(target, _)| target);
-            let contact = lookout.contacts().iter().min_by_key(|contact| {
+            let perception = context.battle.perception(from.sub());
+            let aimed_at = perception.firing_solution().map(|(target, _)| target);
+            let contact = perception.contacts().iter().min_by_key(|contact| {
                 let range_m = contact.position.distance(sender.boat.position) as u32;
                 (Some(contact.target) != aimed_at, !contact.is_live, range_m)
             });
@@ -172,12 +177,12 @@ impl BotComms {
     }
 
     /// The order that follows from a bot's assignment, while that holds.
-    pub fn order(&mut self, context: CommsContext, seat: usize) -> Option<Order> {
+    pub fn order(&mut self, context: CommsContext, seat: Seat) -> Option<Order> {
         let holds = |&(assignment, until): &(Assignment, u32)| {
             context.battle.tick < until
-                && context.battle.subs[seat].is_afloat()
+                && context.battle.subs[seat.sub()].is_afloat()
                 && match assignment {
-                    Assignment::Escort(other) => context.battle.subs[other].is_afloat(),
+                    Assignment::Escort(other) => context.battle.subs[other.sub()].is_afloat(),
                     Assignment::Guard(_) => true,
                     Assignment::Scout(point) => {
                         (point - context.position(seat)).with_y(0.0).length() > ARRIVED_M
@@ -202,15 +207,15 @@ impl BotComms {
 
     /// The message that a bot sends in this tick, and its seat. The seats take turns to call, one
     /// in each tick.
-    pub fn next_message(&mut self, context: CommsContext) -> Option<(usize, ChatMessage)> {
+    pub fn next_message(&mut self, context: CommsContext) -> Option<(Seat, ChatMessage)> {
         let tick = context.battle.tick;
         if let Some(index) = self.answers.iter().position(|answer| answer.0 <= tick) {
             let (_, seat, message) = self.answers.remove(index);
             return context.is_bot[seat].then_some((seat, message));
         }
-        let seat = tick as usize % SEATS;
-        let lookout = context.battle.perception(seat);
-        let (own, team) = (lookout.own, lookout.own.team as usize);
+        let seat = Seat::ALL[tick as usize % SEATS];
+        let perception = context.battle.perception(seat.sub());
+        let (own, team) = (perception.own, perception.own.team as usize);
         let is_hurt = own.hull < DISTRESS_SHARE * own.stats.hull;
         self.has_sent_sos[seat] &= is_hurt;
         if !context.is_bot[seat] || !own.is_afloat() || tick < self.quiet_until[team] {
@@ -220,15 +225,13 @@ impl BotComms {
             self.has_sent_sos[seat] = true;
             ("SOS", own.boat.position)
         } else {
-            let (enemy, at) = lookout.contacts().iter().find_map(|contact| {
-                let Target::Sub(enemy) = contact.target else {
-                    return None;
-                };
+            let (enemy, at) = perception.contacts().iter().find_map(|contact| {
+                let enemy = Seat::of_target(contact.target)?;
                 let range = |from: Vec3| from.distance_squared(contact.position);
                 let is_nearest = || {
-                    let mut bots = lookout
+                    let mut bots = perception
                         .friends()
-                        .filter(|(friend, _)| context.is_bot[*friend]);
+                        .filter(|(friend, _)| context.is_bot[Seat::of(*friend)]);
                     bots.all(|(_, bot)| range(bot.boat.position) >= range(own.boat.position))
                 };
                 (contact.is_live && tick >= self.next_callout_tick[enemy] && is_nearest())
@@ -246,7 +249,15 @@ impl BotComms {
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        for assignment in self.assignments {
+        let Self {
+            assignments,
+            // These decide only what bots say, which no bot acts on.
+            answers: _,
+            quiet_until: _,
+            next_callout_tick: _,
+            has_sent_sos: _,
+        } = self;
+        for assignment in assignments {
             hasher.write_u32(assignment.map_or(0, |(_, until)| until));
         }
     }

@@ -2,6 +2,7 @@
 
 mod bot_comms;
 mod scoreboard;
+mod seat;
 mod spawn;
 #[cfg(test)]
 mod tests;
@@ -9,39 +10,18 @@ mod tests;
 use glam::Vec3Swizzles;
 
 pub use scoreboard::{MatchMode, PRIZES_TO_WIN, Scoreboard};
+pub use seat::{SEATS, Seat, TEAM_BOATS};
 
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;
-use crate::chat::{ChatMessage, PlayerName};
-use crate::sim::bots::{Bot, NavGrid};
+use crate::chat::ChatMessage;
+use crate::sim::bots::{Bot, NavGrid, Skill};
 use crate::sim::combat::{Battle, BattleEvent, Prize, Target, Team};
-use crate::sim::sea::{Controls, World};
+use crate::sim::sea::{BoatStats, Controls, World};
 use bot_comms::{BotComms, CommsContext};
 
-/// The seats of a match, one for each boat. The first half are blue.
-pub const SEATS: usize = 8;
-pub const TEAM_BOATS: usize = SEATS / 2;
 /// A tug this near to its home, at any depth, has brought the prize in.
 pub const HOME_M: f32 = 14.0;
-
-/// What the bot in each seat is called.
-const CALL_SIGNS: [&str; SEATS] = [
-    "ALDER", "BRINE", "CORAL", "DRIFT", "EBB", "FATHOM", "GALE", "HAWSER",
-];
-
-/// The side that a seat is on.
-pub fn team_of(seat: usize) -> Team {
-    if seat < TEAM_BOATS {
-        Team::Blue
-    } else {
-        Team::Red
-    }
-}
-
-/// The name of the bot in a seat.
-pub fn call_sign(seat: usize) -> PlayerName {
-    PlayerName::from(CALL_SIGNS[seat]).unwrap_or_default()
-}
 
 /// A world and its navigation grid, ready for matches.
 #[derive(Clone, Debug)]
@@ -71,6 +51,23 @@ pub struct MatchState {
 }
 
 impl MatchState {
+    /// Spawns the teams at a map's bases, and the crates, and gives each seat a bot.
+    pub fn spawn(
+        world: &World,
+        mode: MatchMode,
+        seats: [(BoatStats, Skill); SEATS],
+        seed: u64,
+    ) -> (Battle, Self) {
+        let (battle, bots) = spawn::battle_and_bots(world, mode, seats, seed);
+        let match_state = Self {
+            scoreboard: Scoreboard::new(mode),
+            bots,
+            is_bot: [true; SEATS],
+            comms: BotComms::default(),
+        };
+        (battle, match_state)
+    }
+
     /// Plays a tick, given the controls of each seat that a player has. Returns the message that a
     /// bot sends in it, if any, and that bot's seat.
     pub fn step(
@@ -79,11 +76,11 @@ impl MatchState {
         players: [Option<Controls>; SEATS],
         world: &World,
         nav_grid: &NavGrid,
-    ) -> Option<(usize, ChatMessage)> {
+    ) -> Option<(Seat, ChatMessage)> {
         self.is_bot = players.map(|controls| controls.is_none());
         let is_bot = self.is_bot;
-        for (seat, (bot, controls)) in self.bots.iter_mut().zip(players).enumerate() {
-            let controls = controls.unwrap_or_else(|| {
+        for (seat, bot) in Seat::ALL.into_iter().zip(&mut self.bots) {
+            let controls = players[seat].unwrap_or_else(|| {
                 let context = CommsContext {
                     battle,
                     world,
@@ -93,12 +90,12 @@ impl MatchState {
                 let chat_order = self
                     .comms
                     .order(context, seat)
-                    .filter(|_| !battle.is_tug(seat));
+                    .filter(|_| !battle.is_tug(seat.sub()));
                 bot.order = chat_order
-                    .unwrap_or_else(|| self.scoreboard.bot_order(battle.perception(seat)));
-                bot.think(battle.perception(seat), world, nav_grid)
+                    .unwrap_or_else(|| self.scoreboard.bot_order(battle.perception(seat.sub())));
+                bot.think(battle.perception(seat.sub()), world, nav_grid)
             });
-            battle.set_controls(seat, controls);
+            battle.set_controls(seat.sub(), controls);
         }
         // Nothing that is still in the water can change the result.
         let is_decided = self.scoreboard.verdict.is_some();
@@ -108,10 +105,10 @@ impl MatchState {
             self.update_score(battle, world);
             self.scoreboard.verdict = self.scoreboard.judge(battle);
         }
-        for seat in 0..battle.subs.len() {
+        for seat in Seat::ALL {
             if self
                 .scoreboard
-                .respawn_ticks(&battle.subs[seat], battle.tick)
+                .respawn_ticks(&battle.subs[seat.sub()], battle.tick)
                 == Some(0)
             {
                 spawn::respawn(battle, seat, world);
@@ -128,11 +125,11 @@ impl MatchState {
         if self.scoreboard.mode != MatchMode::Salvage {
             for event in &battle.events {
                 if let BattleEvent::Sunk {
-                    target: Target::Sub(seat),
+                    target: Target::Sub(id),
                     ..
                 } = *event
                 {
-                    self.scoreboard.score(battle.subs[seat].team.other());
+                    self.scoreboard.score(battle.subs[id].team.other());
                 }
             }
             return;
@@ -141,8 +138,8 @@ impl MatchState {
             .tug()
             .zip(battle.homes)
             .and_then(|((_, tug), homes)| {
-                let way = homes[tug.team as usize] - tug.boat.position;
-                (way.xz().length() < HOME_M).then_some(tug.team)
+                let offset = homes[tug.team as usize] - tug.boat.position;
+                (offset.xz().length() < HOME_M).then_some(tug.team)
             });
         arrival
             .into_iter()
@@ -157,7 +154,7 @@ impl MatchState {
         &mut self,
         battle: &Battle,
         world: &World,
-        from: usize,
+        from: Seat,
         message: &ChatMessage,
     ) {
         let is_bot = self.is_bot;
@@ -173,8 +170,14 @@ impl MatchState {
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        self.scoreboard.hash_into(hasher);
-        self.bots.iter().for_each(|bot| bot.hash_into(hasher));
-        self.comms.hash_into(hasher);
+        let Self {
+            scoreboard,
+            bots,
+            comms,
+            is_bot: _, // Input, which each step sets afresh.
+        } = self;
+        scoreboard.hash_into(hasher);
+        bots.iter().for_each(|bot| bot.hash_into(hasher));
+        comms.hash_into(hasher);
     }
 }

@@ -124,7 +124,7 @@ impl Scoreboard {
         let nearer =
             (perception.friends()).filter(|(_, friend)| range(friend) < range(perception.own));
         match perception.tug() {
-            Some((tug, _)) if tug == perception.index => Order::Race(home),
+            Some((tug, _)) if tug == perception.id => Order::Race(home),
             Some((_, team)) if team == perception.own.team => cover,
             Some((tug, _)) => Order::Attack(Target::Sub(tug), prize.position),
             None if nearer.count() < RACERS => Order::Race(prize.position),
@@ -166,8 +166,14 @@ impl Scoreboard {
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        let [blue, red] = self.points.map(u32::from);
-        for number in [self.mode as u32, self.limit_ticks, blue, red] {
+        let Self {
+            mode,
+            limit_ticks,
+            points,
+            verdict: _, // Follows from the rest and the battle.
+        } = *self;
+        let [blue, red] = points.map(u32::from);
+        for number in [mode as u32, limit_ticks, blue, red] {
             hasher.write_u32(number);
         }
     }

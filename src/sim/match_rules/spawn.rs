@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{BotComms, MatchMode, MatchState, SEATS, Scoreboard, TEAM_BOATS, team_of};
+use super::{MatchMode, SEATS, Seat, TEAM_BOATS};
 use crate::base::maths::{Rng, bearing_of};
 use crate::sim::bots::{Bot, Skill};
 use crate::sim::combat::{Battle, Crate, Prize, Sub, Supply, Team};
@@ -17,39 +17,30 @@ const PRIZE_CLEARANCE_M: f32 = 8.0;
 /// A boat respawns masked if an enemy is this near.
 const AMBUSH_M: f32 = 110.0;
 
-impl MatchState {
-    /// Spawns the teams at a map's bases, and the crates, and gives each seat a bot.
-    pub fn spawn(
-        world: &World,
-        mode: MatchMode,
-        seats: [(BoatStats, Skill); SEATS],
-        seed: u64,
-    ) -> (Battle, Self) {
-        let mut rng = Rng::new(seed, "muster");
-        let mut battle = Battle::new(world);
-        let mut bots = Vec::with_capacity(SEATS);
-        let homes = [0, 1].map(|side| {
-            let base = on_the_seabed(world, world.map.bases[side].0);
-            base.with_y(base.y * 0.55)
-        });
-        for (seat, (stats, skill)) in seats.into_iter().enumerate() {
-            let team = team_of(seat);
-            let sub = spawn_sub(&battle, world, homes, (seat, team, stats), &mut rng);
-            battle.subs.push(sub);
-            bots.push(Bot::new(skill, rng.next_u32().into()));
-        }
-        battle.homes = Some(homes);
-        battle.crates.extend(crates(world));
-        battle.prize =
-            (mode == MatchMode::Salvage).then(|| Prize::new(prize_spawn_point(world), None));
-        let match_state = Self {
-            scoreboard: Scoreboard::new(mode),
-            bots,
-            is_bot: [true; SEATS],
-            comms: BotComms::default(),
-        };
-        (battle, match_state)
+/// The battle as a match starts, and a bot for each seat.
+pub fn battle_and_bots(
+    world: &World,
+    mode: MatchMode,
+    seats: [(BoatStats, Skill); SEATS],
+    seed: u64,
+) -> (Battle, Vec<Bot>) {
+    let mut rng = Rng::new(seed, "muster");
+    let mut battle = Battle::new(world);
+    let mut bots = Vec::with_capacity(SEATS);
+    let homes = [0, 1].map(|side| {
+        let base = on_the_seabed(world, world.map.bases[side].0);
+        base.with_y(base.y * 0.55)
+    });
+    for (seat, (stats, skill)) in Seat::ALL.into_iter().zip(seats) {
+        let team = seat.team();
+        let sub = spawn_sub(&battle, world, homes, (seat, team, stats), &mut rng);
+        battle.subs.push(sub);
+        bots.push(Bot::new(skill, rng.next_u32().into()));
     }
+    battle.homes = Some(homes);
+    battle.hazards.crates.extend(crates(world));
+    battle.prize = (mode == MatchMode::Salvage).then(|| Prize::new(prize_spawn_point(world), None));
+    (battle, bots)
 }
 
 fn on_the_seabed(world: &World, spot: Vec2) -> Vec3 {
@@ -61,12 +52,12 @@ fn spawn_sub(
     battle: &Battle,
     world: &World,
     homes: [Vec3; 2],
-    (seat, team, stats): (usize, Team, BoatStats),
+    (seat, team, stats): (Seat, Team, BoatStats),
     rng: &mut Rng,
 ) -> Sub {
     let [home, other] = [team, team.other()].map(|team| homes[team as usize]);
     let ahead = (other - home).with_y(0.0).normalize_or(Vec3::X);
-    let (abeam_m, ahead_m) = SPAWN_OFFSETS_M[seat % TEAM_BOATS];
+    let (abeam_m, ahead_m) = SPAWN_OFFSETS_M[seat.index() % TEAM_BOATS];
     let station = home + ahead.cross(Vec3::Y) * abeam_m + ahead * ahead_m;
     // If the spawn point is blocked, random points ever further from it are tried.
     let is_free = |point: &Vec3| {
@@ -85,9 +76,9 @@ fn spawn_sub(
 }
 
 /// Gives a sunk captain a new boat at home. They keep their combat stats.
-pub fn respawn(battle: &mut Battle, seat: usize, world: &World) {
+pub fn respawn(battle: &mut Battle, seat: Seat, world: &World) {
     let Some(homes) = battle.homes else { return };
-    let wreck = &battle.subs[seat];
+    let wreck = &battle.subs[seat.sub()];
     let mut rng = Rng::new(battle.tick.into(), "relaunch");
     let boat = (seat, wreck.team, wreck.stats.clone());
     let sub = spawn_sub(battle, world, homes, boat, &mut rng);
@@ -96,7 +87,7 @@ pub fn respawn(battle: &mut Battle, seat: usize, world: &World) {
             && enemy.is_afloat()
             && enemy.boat.position.distance(sub.boat.position) < AMBUSH_M
     });
-    battle.subs[seat] = Sub {
+    battle.subs[seat.sub()] = Sub {
         is_masked,
         combat_stats: wreck.combat_stats,
         ..sub

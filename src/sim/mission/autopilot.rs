@@ -2,13 +2,12 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::PLAYER;
 use super::runner::MissionRunner;
 use super::script::{Condition, StatKind};
 use crate::audio::Tune;
 use crate::base::maths::{TICK_S, bearing_of, wrap_rad};
 use crate::sim::bots::{Bot, NavGrid, Order};
-use crate::sim::combat::{Battle, ShipKind, Target, Team, intercept_point};
+use crate::sim::combat::{Battle, PLAYER, ShipKind, Target, Team, intercept_point};
 use crate::sim::sea::{Controls, World};
 
 /// How long the autopilot leaves a tutorial's instruction on screen before it obeys.

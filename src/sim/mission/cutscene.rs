@@ -39,10 +39,8 @@ impl Cutscene {
         world: &World,
     ) -> Self {
         // Remove enemy weapons, so that the player is never hit by something that the cutscene hid.
-        battle
-            .torpedoes
-            .retain(|torpedo| torpedo.team == Team::Blue);
-        battle.charges.clear();
+        battle.torpedoes.clear_team(Team::Red);
+        battle.hazards.charges.clear();
         let mut copy = battle.clone();
         copy.torpedoes.clear();
         for sub in &mut copy.subs {
@@ -69,6 +67,7 @@ impl Cutscene {
         for sub in &mut battle.subs {
             let ahead = sub.boat.position + sub.boat.forward() * (sub.stats.length_m / 2.0 + 7.0);
             let is_mined = battle
+                .hazards
                 .mines
                 .iter()
                 .any(|mine| mine.position.distance(ahead) < 10.0);
@@ -79,7 +78,7 @@ impl Cutscene {
             };
         }
         battle.step(world);
-        battle.charges.clear();
+        battle.hazards.charges.clear();
         self.age_ticks += 1;
         if self
             .line()
@@ -100,18 +99,18 @@ impl Cutscene {
         for (sub, acted) in battle
             .subs
             .iter_mut()
-            .zip(copy.subs)
+            .zip(&copy.subs)
             .filter(|(sub, _)| !sub.is_afloat())
         {
-            sub.boat = acted.boat;
+            sub.boat = acted.boat.clone();
         }
         for (ship, acted) in battle
             .ships
             .iter_mut()
-            .zip(copy.ships)
+            .zip(&copy.ships)
             .filter(|(ship, _)| !ship.is_afloat())
         {
-            *ship = acted;
+            *ship = acted.clone();
         }
     }
 

@@ -4,8 +4,8 @@
 //! It reads only the scoreboard and what any captain knows, so it serves a client as well as a
 //! host.
 
-use super::{ObjectiveView, Outcome, PLAYER};
-use crate::sim::combat::{Battle, Team};
+use super::{ObjectiveView, Outcome};
+use crate::sim::combat::{Battle, PLAYER, Team};
 use crate::sim::match_rules::{MatchMode, PRIZES_TO_WIN, Scoreboard, TEAM_BOATS};
 
 /// A match pays for a win, a draw or a loss, and for each boat that the player sinks.

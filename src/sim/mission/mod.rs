@@ -33,10 +33,7 @@ use glam::Vec3;
 
 use crate::net::MatchSetup;
 use crate::sim::loadout::Loadout;
-use crate::sim::match_rules::MatchMode;
-
-/// The player's place in [`Battle::subs`](crate::sim::combat::Battle::subs).
-pub const PLAYER: usize = 0;
+use crate::sim::match_rules::{MatchMode, Seat};
 
 /// Everything that decides how a session goes, besides the player's input.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +45,7 @@ pub struct SceneParams {
     /// The rules of a four-against-four match.
     pub mode: MatchMode,
     /// In an online match, its setup and the player's seat.
-    pub online_seat: Option<(MatchSetup, usize)>,
+    pub online_seat: Option<(MatchSetup, Seat)>,
     pub loadout: Loadout,
 }
 

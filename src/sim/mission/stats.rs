@@ -2,11 +2,10 @@
 
 use glam::Vec3Swizzles;
 
-use super::PLAYER;
 use super::script::StatKind;
 use crate::base::maths::StateHasher;
 use crate::chat::morse::MorsePattern;
-use crate::sim::combat::{Battle, BattleEvent, ShipKind, Target, Team};
+use crate::sim::combat::{Battle, BattleEvent, PLAYER, ShipKind, Target, Team};
 
 /// Consecutive hits multiply what a hit scores, up to this factor.
 const MAX_STREAK: u32 = 4;

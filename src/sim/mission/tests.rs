@@ -3,7 +3,7 @@
 use super::*;
 use crate::base::assets::{RepoStorage, TextFile, read_romfs_text};
 use crate::base::maths::TICKS_PER_SECOND;
-use crate::sim::combat::Team;
+use crate::sim::combat::{PLAYER, SubId, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::sea::{Controls, World};
 
@@ -270,7 +270,7 @@ fn a_battle_goes_on_without_the_player_and_its_last_blow_is_watched() {
     sink(&mut session, PLAYER);
     (0..300).for_each(|_| fixture.step_autopilot(&mut session));
     assert!(session.debrief().is_none());
-    (4..8).for_each(|index| sink(&mut session, index));
+    (4..8).for_each(|index| sink(&mut session, SubId(index)));
     assert!(
         session
             .battle

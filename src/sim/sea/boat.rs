@@ -218,9 +218,17 @@ impl Boat {
         }
     }
 
+    /// Every field is named, so a new one does not compile until it is hashed here.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_f32s(&self.position.to_array());
-        hasher.write_f32s(&self.velocity.to_array());
-        hasher.write_f32s(&[self.bearing_rad, self.turn_rad_per_s, self.pitch_rad]);
+        let Self {
+            position,
+            velocity,
+            bearing_rad,
+            turn_rad_per_s,
+            pitch_rad,
+        } = *self;
+        hasher.write_f32s(&position.to_array());
+        hasher.write_f32s(&velocity.to_array());
+        hasher.write_f32s(&[bearing_rad, turn_rad_per_s, pitch_rad]);
     }
 }

@@ -14,8 +14,10 @@ use crate::base::maths::{TICK_S, bearing_of, cycle_phase, ramp, rotation};
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::underwater::{SeaLight, VesselMesh, VesselPose};
 use crate::render::{FrameBuilder, GpuResources, StereoCamera};
-use crate::sim::combat::{Battle, MAX_SHIPS, MAX_SUBS, Ship, ShipKind, Supply, Team};
-use crate::sim::mission::{PLAYER, PlaySession};
+use crate::sim::combat::{
+    Battle, MAX_SHIPS, MAX_SUBS, PLAYER, Ship, ShipKind, SubId, Supply, Team,
+};
+use crate::sim::mission::PlaySession;
 
 /// What the other team's boats are painted in, unless they are too large to be a player's.
 const RED_PAINT: &str = "flames";
@@ -212,22 +214,22 @@ impl SeaScreen {
     ) {
         let (battle, tick) = (&self.session.battle, self.session.battle.tick);
         let is_above_water = self.viewpoint.is_above_water();
-        let boat_mesh = |index: usize| {
-            let is_red = battle.subs[index].team == Team::Red;
-            match index {
+        let boat_mesh = |id: SubId| {
+            let is_red = battle.subs[id].team == Team::Red;
+            match id {
                 PLAYER => PLAYERS_BOAT,
-                _ => PLAYERS_BOAT + 1 + 2 * self.session.model_indices[index] + usize::from(is_red),
+                _ => PLAYERS_BOAT + 1 + 2 * self.session.model_indices[id.0] + usize::from(is_red),
             }
         };
-        let boat = |index: usize| {
-            let (sub, looks) = (&battle.subs[index], self.looks[index]);
+        let boat = |id: SubId| {
+            let (sub, looks) = (&battle.subs[id], self.looks[id.0]);
             let keeled = sinking_share(sub.sunk_at, tick, 4.0);
             let to_world = Affine3A::from_rotation_translation(
                 sub.boat.attitude() * rotation(Vec3::Z, 1.1 * keeled),
                 sub.boat.position,
             );
             (
-                boat_mesh(index),
+                boat_mesh(id),
                 VesselPose {
                     to_world,
                     joints_rad: looks.joints_rad,
@@ -235,17 +237,17 @@ impl SeaScreen {
                 },
             )
         };
-        let is_inside = |index: usize| {
-            index == self.viewpoint.watched
+        let is_inside = |id: SubId| {
+            id == self.viewpoint.watched
                 && matches!(self.viewpoint.mode, ViewMode::Bow | ViewMode::Periscope)
         };
-        let shown = (0..battle.subs.len()).filter(|&index| {
-            !is_inside(index) && (!is_above_water || battle.subs[index].boat.position.y > -5.0)
+        let shown = battle.subs.ids().filter(|&id| {
+            !is_inside(id) && (!is_above_water || battle.subs[id].boat.position.y > -5.0)
         });
-        let afloat = (shown.clone()).filter(|&index| battle.subs[index].is_afloat());
+        let afloat = (shown.clone()).filter(|&id| battle.subs[id].is_afloat());
         let ships = (battle.ships.iter()).filter(|ship| !is_above_water || ship.position.y > -16.0);
         let hulls = (afloat.clone())
-            .map(|index| (boat_mesh(index), battle.subs[index].boat.position))
+            .map(|id| (boat_mesh(id), battle.subs[id].boat.position))
             .chain((ships.clone()).map(|ship| (FIRST_SHIP + ship.kind as usize, ship.position)));
         let reach_m = self
             .assets
@@ -267,8 +269,8 @@ impl SeaScreen {
                 vessel.draw(builder, camera, light, tick, &pose);
             }
         };
-        for index in afloat.filter(|&index| is_near(battle.subs[index].boat.position)) {
-            let (mesh, pose) = boat(index);
+        for id in afloat.filter(|&id| is_near(battle.subs[id].boat.position)) {
+            let (mesh, pose) = boat(id);
             draw(mesh, pose);
         }
         let spin = cycle_phase(tick, 11) * TAU;
@@ -307,7 +309,7 @@ impl SeaScreen {
         {
             prop(Prop::Beacon, turning, at);
         }
-        for torpedo in &battle.torpedoes {
+        for torpedo in battle.torpedoes.iter() {
             let turn =
                 Quat::from_rotation_arc(Vec3::NEG_Z, torpedo.heading) * rotation(Vec3::Z, spin);
             prop(
@@ -320,7 +322,7 @@ impl SeaScreen {
                 torpedo.position,
             );
         }
-        battle.charges.iter().for_each(|charge| {
+        battle.hazards.charges.iter().for_each(|charge| {
             prop(
                 Prop::Charge,
                 turning * rotation(Vec3::X, cycle_phase(tick, 70) * TAU),
@@ -329,7 +331,7 @@ impl SeaScreen {
         });
         // The near mines first: they are the ones that matter.
         for is_near in [true, false] {
-            let mines = battle.mines.iter().filter(|mine| {
+            let mines = battle.hazards.mines.iter().filter(|mine| {
                 (mine.position.distance_squared(camera.position) < 45.0 * 45.0) == is_near
             });
             mines.for_each(|mine| prop(Prop::Mine, Quat::IDENTITY, mine.position));
@@ -345,8 +347,8 @@ impl SeaScreen {
                 supply.position,
             );
         }
-        for index in shown.filter(|&index| !battle.subs[index].is_afloat()) {
-            let (mesh, pose) = boat(index);
+        for id in shown.filter(|&id| !battle.subs[id].is_afloat()) {
+            let (mesh, pose) = boat(id);
             draw(mesh, pose);
         }
     }

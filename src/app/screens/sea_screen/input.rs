@@ -9,8 +9,7 @@ use crate::app::screens::Comms;
 use crate::app::settings::Settings;
 use crate::app::ui::{MorseKey, PanelMode, panel};
 use crate::audio::{Mixer, Sound};
-use crate::sim::combat::PERISCOPE_DEPTH_M;
-use crate::sim::mission::PLAYER;
+use crate::sim::combat::{PERISCOPE_DEPTH_M, PLAYER};
 
 /// Mashing the fire button must not let this notice keep others off the screen.
 const LOADING: &str = "The tubes are loading";

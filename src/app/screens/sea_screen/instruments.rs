@@ -11,7 +11,8 @@ use crate::app::ui::panel::Plot;
 use crate::app::ui::{ALARM, Painter2d, PanelMode, UiResources, hud};
 use crate::net::{MatchPhase, SessionStatus};
 use crate::render::{FrameBuilder, StereoCamera};
-use crate::sim::mission::{PLAYER, Scene};
+use crate::sim::combat::PLAYER;
+use crate::sim::mission::Scene;
 
 /// The top of the radio's box: under the task, or in a cutscene over the lower bar.
 const RADIO_TOPS: [f32; 2] = [37.0, 186.0];
@@ -121,7 +122,7 @@ impl SeaScreen {
                 self.own(),
                 battle.tick,
                 standing,
-                lookout.index != PLAYER,
+                lookout.id != PLAYER,
             );
         }
         if let Some(standing) = standing {

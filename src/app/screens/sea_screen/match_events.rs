@@ -5,9 +5,8 @@ use glam::Vec3;
 
 use crate::audio::Sound;
 use crate::base::maths::TICKS_PER_SECOND;
-use crate::sim::combat::{Battle, Team};
+use crate::sim::combat::{Battle, PLAYER, SubId, Team};
 use crate::sim::match_rules::{MatchMode, Scoreboard};
-use crate::sim::mission::PLAYER;
 
 const FINAL_WARNING_TICKS: u32 = 30 * TICKS_PER_SECOND;
 /// A loose prize that moves this far in one tick has respawned.
@@ -18,7 +17,7 @@ const MOVED_M: f32 = 10.0;
 pub struct MatchSnapshot {
     scoreboard: Scoreboard,
     prize: Vec3,
-    tug: Option<(usize, Team)>,
+    tug: Option<(SubId, Team)>,
     is_afloat: bool,
     is_masked: bool,
     is_ending: bool,
@@ -85,7 +84,7 @@ mod tests {
         let seats = std::array::from_fn(|_| (stats.clone(), Skill::Able));
         let (mut battle, match_state) =
             MatchState::spawn(&World::reef(), MatchMode::Salvage, seats, 1);
-        battle.mirror(6);
+        battle.mirror(SubId(6));
         let mut scoreboard = match_state.scoreboard;
         let mut told = |change: &dyn Fn(&mut Scoreboard, &mut Battle)| {
             let before = MatchSnapshot::of(scoreboard.mirrored(), &battle);
@@ -94,11 +93,11 @@ mod tests {
             news.map_or("", |(text, _)| text)
         };
         for (tug, text) in [
-            (Some(0), "You have the prize!"),
-            (Some(0), ""),
+            (Some(PLAYER), "You have the prize!"),
+            (Some(PLAYER), ""),
             (None, "Your line is cut!"),
-            (Some(5), "They have the prize"),
-            (Some(1), "Your side has the prize"),
+            (Some(SubId(5)), "They have the prize"),
+            (Some(SubId(1)), "Your side has the prize"),
         ] {
             assert_eq!(
                 told(&|_, battle| battle.prize = Some(Prize::new(Vec3::ZERO, tug))),
@@ -110,7 +109,7 @@ mod tests {
             "A prize is home!"
         );
         assert_eq!(
-            told(&|_, battle| battle.damage(Target::Sub(0), 999.0, None)),
+            told(&|_, battle| battle.damage(Target::Sub(PLAYER), 999.0, None)),
             "You are sunk"
         );
         assert_eq!(

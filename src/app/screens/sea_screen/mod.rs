@@ -27,9 +27,9 @@ use crate::chat::{Audience, ChatMessage, PlayerName, SenderRelation};
 use crate::net::Replica;
 use crate::render::boids::{MAX_HULLS, MAX_THREATS, School, Surroundings};
 use crate::render::effects::Effects;
-use crate::sim::combat::{MAX_SUBS, Sub};
+use crate::sim::combat::{MAX_SUBS, PLAYER, Sub, SubId};
 use crate::sim::match_rules::{SEATS, TEAM_BOATS};
-use crate::sim::mission::{PLAYER, PlaySession, SceneInfo, SceneParams};
+use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
 use crate::sim::sea::{Controls, World};
 use draw::SeaAssets;
 use presentation::{BOX_AHEAD_M, BoatAnimation};
@@ -176,11 +176,11 @@ impl SeaScreen {
     }
 
     /// The name of another boat's captain, in scenes where captains have names.
-    fn captain_name(&self, comms: &Comms, index: usize) -> Option<PlayerName> {
+    fn captain_name(&self, comms: &Comms, id: SubId) -> Option<PlayerName> {
         comms
-            .name_in_room(index)
-            .filter(|_| index != PLAYER)
-            .or(self.session.captain_name(index))
+            .name_in_room(id)
+            .filter(|_| id != PLAYER)
+            .or(self.session.captain_name(id))
     }
 
     fn update_comms(&mut self, comms: &mut Comms, mixer: &mut Mixer) {
@@ -190,13 +190,13 @@ impl SeaScreen {
             } else {
                 SenderRelation::Enemy
             };
-            Some((self.captain_name(comms, index)?, relation))
+            Some((self.captain_name(comms, SubId(index))?, relation))
         };
         let captains: [_; SEATS] = std::array::from_fn(captain);
         comms.captains.clear();
         comms.captains.extend(captains.iter().flatten());
-        if let Some((index, message)) = self.session.bot_message
-            && let Some((name, relation)) = captains[index]
+        if let Some((seat, message)) = self.session.bot_message
+            && let Some((name, relation)) = captains[seat]
         {
             comms.inbox.receive(name, relation, message);
         }

@@ -6,8 +6,7 @@ use super::SeaScreen;
 use super::viewpoint::ViewMode;
 use crate::base::maths::{Capsule, FastMinMax, TICK_S, ease, wrap_rad};
 use crate::render::boids::{MAX_HULLS, MAX_THREATS, Surroundings};
-use crate::sim::combat::{BattleEvent, Sub, Supply, Target, Team};
-use crate::sim::mission::PLAYER;
+use crate::sim::combat::{BattleEvent, PLAYER, Sub, Supply, Target, Team};
 use crate::sim::sea::Controls;
 
 /// The box that the fish swim in is centred this far ahead of the camera, to hold all that is in
@@ -61,7 +60,7 @@ impl SeaScreen {
     fn animate_boats(&mut self) {
         let battle = &self.session.battle;
         let hides_the_aim = self.viewpoint.hides_the_aim(battle);
-        for (index, (looks, sub)) in self.looks.iter_mut().zip(&battle.subs).enumerate() {
+        for (looks, (id, sub)) in self.looks.iter_mut().zip(battle.subs.with_ids()) {
             let controls = if sub.is_afloat() {
                 sub.controls
             } else {
@@ -77,7 +76,7 @@ impl SeaScreen {
             let opacity = match (sub.is_masked, sub.team) {
                 (true, Team::Blue) => GHOST_OPACITY,
                 (true, Team::Red) => 0.0,
-                _ if index == PLAYER && hides_the_aim => SEE_THROUGH_OPACITY,
+                _ if id == PLAYER && hides_the_aim => SEE_THROUGH_OPACITY,
                 _ => 1.0,
             };
             looks.opacity +=

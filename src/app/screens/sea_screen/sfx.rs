@@ -7,8 +7,8 @@ use crate::app::settings::Settings;
 use crate::app::ui::panel::SWEEP_TICKS;
 use crate::audio::{Mixer, Sound, distance_attenuation};
 use crate::base::maths::ramp;
-use crate::sim::combat::{BattleEvent, Supply, Target};
-use crate::sim::mission::{PLAYER, Scene};
+use crate::sim::combat::{BattleEvent, PLAYER, SubId, Supply, Target};
+use crate::sim::mission::Scene;
 
 /// Another vessel's screws are heard from this far.
 const SCREWS_HEARD_M: f32 = 110.0;
@@ -126,7 +126,7 @@ impl SeaScreen {
 
     fn play_event_sounds(&mut self, shakes: bool, mixer: &mut Mixer) {
         let battle = &self.session.battle;
-        let boat = |index: usize| battle.subs[index].boat.position;
+        let boat = |id: SubId| battle.subs[id].boat.position;
         for event in &battle.events {
             let (sound, at, volume, shake) = match *event {
                 BattleEvent::Launch { by, at, homing } => {
@@ -199,7 +199,7 @@ impl SeaScreen {
 
     fn play_machinery_loops(&mut self, mixer: &mut Mixer) {
         let (battle, watched) = (&self.session.battle, self.viewpoint.watched);
-        let (sub, planes_rad) = (&battle.subs[watched], self.looks[watched].joints_rad[2]);
+        let (sub, planes_rad) = (&battle.subs[watched], self.looks[watched.0].joints_rad[2]);
         let effort = (sub.controls.throttle.abs()
             + (sub.boat.speed_m_per_s() / sub.stats.speed_m_per_s).abs())
             / 2.0;

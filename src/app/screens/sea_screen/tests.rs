@@ -9,12 +9,12 @@ use crate::audio::Clips;
 use crate::base::assets::RepoStorage;
 use crate::base::maths::FastMinMax;
 use crate::render::GpuResources;
-use crate::sim::combat::{BattleEvent, PERISCOPE_DEPTH_M, Target};
+use crate::sim::combat::{BattleEvent, PERISCOPE_DEPTH_M, PLAYER, SubId, Target};
 use crate::sim::loadout::{Catalogue, Loadout};
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::Scene;
 
-const ENEMY: usize = 4;
+const ENEMY: SubId = SubId(4);
 
 struct SeaRig {
     screen: SeaScreen,
@@ -102,7 +102,7 @@ fn a_masked_enemy_is_not_drawn_but_still_parts_the_fish() {
                 .filter(|fish| tick > 60 && hull.distance(school.position_m(fish)) < 0.0)
                 .count();
         }
-        assert_eq!(rig.screen.looks[ENEMY].opacity, 0.0);
+        assert_eq!(rig.screen.looks[ENEMY.0].opacity, 0.0);
         within
     };
     let (parted, undisturbed) = (fish_within_it(true), fish_within_it(false));
@@ -153,7 +153,7 @@ fn a_sunk_player_watches_the_rest_of_the_team_in_turn() {
         rig.tap(Buttons::A);
         rig.screen.viewpoint.watched
     });
-    assert_eq!(watched, [2, 3, 1, 2]);
+    assert_eq!(watched, [2, 3, 1, 2].map(SubId));
 }
 
 #[test]

@@ -6,8 +6,8 @@ use super::free_look::FreeLook;
 use crate::base::maths::{Capsule, FastMinMax, bearing_of, direction, ease};
 use crate::render::ChaseCamera;
 use crate::render::StereoCamera;
-use crate::sim::combat::Battle;
-use crate::sim::mission::{PLAYER, PlaySession};
+use crate::sim::combat::{Battle, PLAYER, SubId};
+use crate::sim::mission::PlaySession;
 use crate::sim::sea::World;
 
 /// The periscope's head stands this far above the water.
@@ -32,7 +32,7 @@ pub struct Viewpoint {
     pub is_at_the_bow: bool,
     pub mode: ViewMode,
     /// The index of the boat that the camera follows.
-    pub watched: usize,
+    pub watched: SubId,
     pub camera: ChaseCamera,
     pub position: Vec3,
     pub bearing_rad: f32,
@@ -65,7 +65,7 @@ impl Viewpoint {
     /// Follows the next boat of the player's team that is afloat, if there is one.
     pub fn watch_another(&mut self, session: &PlaySession, world: &World) {
         let subs = &session.battle.subs;
-        let mut round = (1..subs.len()).map(|step| (self.watched + step) % subs.len());
+        let mut round = (1..subs.len()).map(|step| SubId((self.watched.0 + step) % subs.len()));
         if let Some(next) =
             round.find(|&index| subs[index].is_afloat() && subs[index].team == subs[PLAYER].team)
         {
@@ -153,7 +153,8 @@ impl Viewpoint {
 
     /// Whether the player's own boat stands between the camera and its target.
     pub fn hides_the_aim(&self, battle: &Battle) -> bool {
-        let (own, solution) = (&battle.subs[PLAYER], battle.firing_solution(PLAYER));
+        let own = &battle.subs[PLAYER];
+        let solution = battle.perception(PLAYER).firing_solution();
         let line = solution.map(|(_, aim)| Capsule {
             a: self.position,
             b: aim,

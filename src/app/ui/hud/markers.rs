@@ -12,7 +12,7 @@ use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, ramp};
 use crate::chat::PlayerName;
 use crate::render::{StereoCamera, TOP_SIZE};
-use crate::sim::combat::{LOCK_TICKS, MAX_SUBS, Perception, Target};
+use crate::sim::combat::{LOCK_TICKS, MAX_SUBS, Perception, SubId, Target};
 use crate::sim::sea::{Square, World};
 
 /// With nothing to shoot at, the sight marks where a torpedo will be after this far.
@@ -115,7 +115,7 @@ pub fn draw_markers(
     perception: Perception,
     camera: &StereoCamera,
     marker: Option<Vec3>,
-    name: impl Fn(usize) -> Option<PlayerName>,
+    name: impl Fn(SubId) -> Option<PlayerName>,
     labels: &mut Labels,
 ) {
     let mut named = ArrayVec::<_, MAX_SUBS>::new();

@@ -36,7 +36,7 @@ pub fn draw_warnings(
     let own = perception.own;
     let is_tug = perception
         .tug()
-        .is_some_and(|(tug, _)| tug == perception.index);
+        .is_some_and(|(tug, _)| tug == perception.id);
     let (text, colour, blinks) = match hint {
         _ if perception.chasing_torpedo().is_some() && is_tug => ("HOMING TORPEDO!", ALARM, true),
         _ if perception.chasing_torpedo().is_some() => {

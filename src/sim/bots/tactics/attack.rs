@@ -27,8 +27,8 @@ const THREAT_M: f32 = 50.0;
 
 impl Bot {
     pub(super) fn pick_target<'a>(&self, context: BotContext<'a>) -> Option<&'a Contact> {
-        let (lookout, at) = (context.perception, context.position());
-        let ahead = direction(lookout.own.boat.bearing_rad, 0.0);
+        let (perception, at) = (context.perception, context.position());
+        let ahead = direction(perception.own.boat.bearing_rad, 0.0);
         let is_fair_game = |contact: &&Contact| {
             let (offset, is_boat) = (
                 contact.position - at,
@@ -66,7 +66,7 @@ impl Bot {
             if self.skill.params().is_tactical {
                 // The team closes on whoever is weakest, and on whoever is near a friend who is hurt.
                 cost += contact.health * 30.0;
-                for (_, friend) in lookout.friends().filter(|(_, friend)| {
+                for (_, friend) in perception.friends().filter(|(_, friend)| {
                     friend.boat.position.distance_squared(contact.position) < THREAT_M * THREAT_M
                 }) {
                     cost -= 4.0 + 18.0 * (1.0 - friend.health());
@@ -74,7 +74,7 @@ impl Bot {
             }
             cost as i32
         };
-        lookout
+        perception
             .contacts()
             .iter()
             .filter(is_fair_game)
@@ -82,12 +82,12 @@ impl Bot {
     }
 
     pub(super) fn engage(&mut self, contact: &Contact, context: BotContext) -> Course {
-        let (lookout, own, at) = (
+        let (perception, own, at) = (
             context.perception,
             context.perception.own,
             context.position(),
         );
-        let (tick, offset) = (lookout.tick(), contact.position - at);
+        let (tick, offset) = (perception.tick(), contact.position - at);
         let is_ship = matches!(contact.target, Target::Ship(_));
         let height_m = contact
             .position
@@ -101,7 +101,7 @@ impl Bot {
             self.intent.run_tick = tick;
             let age_s = (tick.saturating_sub(contact.tick) as f32 * TICK_S).at_most(5.0);
             // Each boat of a team comes in on a line of its own.
-            let flank_m = ((lookout.index % 4) as f32 - 1.5)
+            let flank_m = ((perception.id.0 % 4) as f32 - 1.5)
                 * 22.0
                 * ramp(range_m, ENGAGE_M * 0.7, ENGAGE_M * 1.5);
             let point = contact.position
@@ -143,7 +143,7 @@ impl Bot {
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;
         // A boat that holds one depth is easy to hit.
         let weave_m =
-            unit_vector(cycle_phase(tick.wrapping_add(lookout.index as u32 * 97), 420) * TAU).x
+            unit_vector(cycle_phase(tick.wrapping_add(perception.id.0 as u32 * 97), 420) * TAU).x
                 * if self.skill.params().is_tactical {
                     5.0
                 } else {

@@ -73,7 +73,7 @@ impl Bot {
 
     /// Goes where the other team may be: first to the far base, then from crate to crate with its leader.
     pub(super) fn search(&mut self, context: BotContext) -> Course {
-        let (lookout, map, at) = (context.perception, &context.world.map, context.position());
+        let (perception, map, at) = (context.perception, &context.world.map, context.position());
         let spot = match self.intent.search {
             None => map
                 .bases
@@ -94,10 +94,10 @@ impl Bot {
             .or(self.intent.search)
             .unwrap_or(at);
         self.intent.search = Some(point);
-        let leader = lookout
+        let leader = perception
             .friends()
             .next()
-            .filter(|(index, _)| *index < lookout.index && self.skill.params().is_tactical);
+            .filter(|(index, _)| *index < perception.id && self.skill.params().is_tactical);
         match leader
             .map(|(_, leader)| leader.boat.position)
             .filter(|leader| leader.distance(at) > 80.0)

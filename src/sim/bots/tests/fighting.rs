@@ -4,7 +4,7 @@ use glam::Vec3Swizzles;
 
 use super::*;
 use crate::base::maths::wrap_rad;
-use crate::sim::combat::{BattleEvent, ShipKind};
+use crate::sim::combat::{BattleEvent, PLAYER, ShipId, ShipKind, SubId};
 
 #[test]
 fn a_bot_sinks_the_ship_or_station_that_it_is_sent_for() {
@@ -17,9 +17,12 @@ fn a_bot_sinks_the_ship_or_station_that_it_is_sent_for() {
     ] {
         sea.begin("dabchick", START, able(Order::Hold));
         sea.add_ship(kind, Team::Red, &route[..spots]);
-        sea.bots[0].order = Order::Attack(Target::Ship(0), sea.battle.ships[0].position);
+        sea.bots[0].order = Order::Attack(
+            Target::Ship(ShipId(0)),
+            sea.battle.ships[ShipId(0)].position,
+        );
         assert!(
-            sea.run_until(90, |battle| !battle.ships[0].is_afloat()),
+            sea.run_until(90, |battle| !battle.ships[ShipId(0)].is_afloat()),
             "{kind:?}"
         );
     }
@@ -52,8 +55,8 @@ fn a_bot_that_holds_lies_still_until_it_sees_a_boat() {
     );
     assert!(!sea.run_until(20, |battle| !battle.events.is_empty()));
     assert!(sea.own().boat.position.distance(START) < 1.0);
-    sea.battle.subs[1].boat.position = START + Vec3::Z * 40.0;
-    assert!(sea.run_until(120, |battle| !battle.subs[1].is_afloat()));
+    sea.battle.subs[SubId(1)].boat.position = START + Vec3::Z * 40.0;
+    assert!(sea.run_until(120, |battle| !battle.subs[SubId(1)].is_afloat()));
 }
 
 #[test]
@@ -66,8 +69,10 @@ fn a_bot_with_no_contact_pings_and_finds_a_boat_that_lies_still() {
         .map(|base| Vec3::new(base.0.x, -20.0, base.0.y));
     sea.begin("dabchick", start, able(Order::Fight))
         .add(Team::Red, "dabchick", lair);
-    assert!(sea.run_until(15, |battle| battle.events.contains(&BattleEvent::Ping(0))));
-    assert!(sea.run_until(240, |battle| !battle.subs[1].is_afloat()));
+    assert!(sea.run_until(15, |battle| {
+        battle.events.contains(&BattleEvent::Ping(PLAYER))
+    }));
+    assert!(sea.run_until(240, |battle| !battle.subs[SubId(1)].is_afloat()));
 }
 
 /// The hits that a bot which is passing by takes from a boat that fires once from dead ahead.
@@ -88,8 +93,8 @@ fn hits_taken(sea: &mut TestBattle, skill: Skill, controls: Controls) -> u32 {
         .add(Team::Red, "dabchick", START + Vec3::X * 62.0);
         sea.run_until(6, |battle| {
             battle.set_controls(
-                1,
-                if battle.tick > 10 && battle.subs[1].combat_stats.shots == 0 {
+                SubId(1),
+                if battle.tick > 10 && battle.subs[SubId(1)].combat_stats.shots == 0 {
                     controls
                 } else {
                     Controls::default()
@@ -97,8 +102,8 @@ fn hits_taken(sea: &mut TestBattle, skill: Skill, controls: Controls) -> u32 {
             );
             false
         });
-        assert_eq!(sea.battle.subs[1].combat_stats.shots, 1);
-        sea.battle.subs[1].combat_stats.hits
+        assert_eq!(sea.battle.subs[SubId(1)].combat_stats.shots, 1);
+        sea.battle.subs[SubId(1)].combat_stats.hits
     };
     (0..20).map(hits).sum()
 }
@@ -148,10 +153,10 @@ fn a_newcomer_beats_a_green_captain_and_has_a_harder_time_with_an_ace() {
                 START + Vec3::X * 150.0,
             );
             sea.run_until(360, |battle| {
-                battle.set_controls(1, newcomer(battle.perception(1)));
+                battle.set_controls(SubId(1), newcomer(battle.perception(SubId(1))));
                 !battle.subs.iter().all(Sub::is_afloat)
             });
-            sea.battle.subs[1].hull > sea.own().hull
+            sea.battle.subs[SubId(1)].hull > sea.own().hull
         };
         (0..12).filter(wins).count()
     });

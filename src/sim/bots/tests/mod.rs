@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::*;
 use crate::base::assets::RepoStorage;
 use crate::base::maths::{TICKS_PER_SECOND, bearing_of};
-use crate::sim::combat::{Battle, Ship, ShipKind, Sub, Team};
+use crate::sim::combat::{Battle, PLAYER, Ship, ShipKind, Sub, Team};
 use crate::sim::loadout::BoatClass;
 
 /// A point in the open water of the `roads` map.
@@ -62,9 +62,9 @@ impl TestBattle {
     /// Plays until a condition holds, and returns whether it did in time.
     fn run_until(&mut self, seconds: u32, mut condition: impl FnMut(&mut Battle) -> bool) -> bool {
         (0..seconds * TICKS_PER_SECOND).any(|_| {
-            for (seat, bot) in self.bots.iter_mut().enumerate() {
-                let controls = bot.think(self.battle.perception(seat), &self.world, &self.nav_grid);
-                self.battle.set_controls(seat, controls);
+            for (id, bot) in self.battle.subs.ids().zip(&mut self.bots) {
+                let controls = bot.think(self.battle.perception(id), &self.world, &self.nav_grid);
+                self.battle.set_controls(id, controls);
             }
             self.battle.step(&self.world);
             condition(&mut self.battle)
@@ -73,7 +73,7 @@ impl TestBattle {
 
     fn reaches(&mut self, seconds: u32, point: Vec3) -> bool {
         self.run_until(seconds, |battle| {
-            battle.subs[0].boat.position.distance(point) < 8.0
+            battle.subs[PLAYER].boat.position.distance(point) < 8.0
         })
     }
 
@@ -84,7 +84,7 @@ impl TestBattle {
     }
 
     fn own(&self) -> &Sub {
-        &self.battle.subs[0]
+        &self.battle.subs[PLAYER]
     }
 }
 

@@ -1,7 +1,7 @@
 //! How bots get from place to place, unharmed or unseen.
 
 use super::*;
-use crate::sim::combat::{Crate, DepthCharge, Mine, ShipKind, Supply};
+use crate::sim::combat::{Crate, DepthCharge, Mine, PLAYER, ShipId, ShipKind, Supply};
 use crate::sim::sea::map::MAPS;
 
 fn go_to(point: Vec3) -> Bot {
@@ -72,7 +72,7 @@ fn a_bot_crosses_a_minefield_unharmed() {
         let mine = |_| Mine {
             position: START + Vec3::X * 110.0 + rng.in_ball() * Vec3::new(75.0, 11.0, 45.0),
         };
-        sea.battle.mines = (0..40).map(mine).collect();
+        sea.battle.hazards.mines = (0..40).map(mine).collect();
         assert!(sea.reaches(120, goal), "{seed}");
         assert_eq!(sea.own().combat_stats.damage_taken, 0.0, "{seed}");
     }
@@ -85,7 +85,7 @@ fn a_bot_steers_clear_of_depth_charges() {
     sea.run_until(6, |_| false);
     // Held on its course, the boat would be right beside it.
     let position = (sea.own().boat.position + Vec3::X * 27.0).with_y(START.y + 19.0);
-    sea.battle.charges.push(DepthCharge {
+    sea.battle.hazards.charges.push(DepthCharge {
         position,
         fuse_height_m: START.y,
     });
@@ -111,7 +111,7 @@ fn a_quiet_bot_passes_a_watcher_unseen() {
     sea.add_ship(ShipKind::Relay, Team::Red, &[[310.0, 312.0]]);
     assert!(sea.run_until(90, |battle| {
         assert!(battle.contacts(Team::Red).is_empty());
-        battle.subs[0].boat.position.distance(point) < 8.0
+        battle.subs[PLAYER].boat.position.distance(point) < 8.0
     }));
     assert!(sea.own().air_s < sea.own().stats.air_s && sea.own().combat_stats.shots == 0);
 }
@@ -126,7 +126,7 @@ fn a_guard_keeps_up_with_its_ship() {
         &[[200.0, 320.0], [560.0, 320.0]],
     );
     for _ in 0..80 {
-        let point = sea.battle.ships[0].position;
+        let point = sea.battle.ships[ShipId(0)].position;
         sea.bots[0].order = Order::Guard {
             point,
             radius_m: 40.0,
@@ -144,14 +144,14 @@ fn a_hurt_and_breathless_bot_fetches_a_crate_and_finds_air_among_the_ice() {
     let start = Vec3::new(under_ice.x, -14.0, under_ice.y);
     sea.begin("dabchick", start, able(Order::Fight));
     let position = sea.crate_over(sea.world.map.crates[0].0);
-    sea.battle.crates.push(Crate {
+    sea.battle.hazards.crates.push(Crate {
         position,
         supply: Supply::Repair,
         respawn_ticks: 0,
     });
-    (sea.battle.subs[0].hull, sea.battle.subs[0].air_s) = (30.0, 0.0);
-    assert!(sea.run_until(120, |battle| battle.subs[0].hull > 50.0
-        && battle.subs[0].air_s > 20.0));
+    (sea.battle.subs[PLAYER].hull, sea.battle.subs[PLAYER].air_s) = (30.0, 0.0);
+    assert!(sea.run_until(120, |battle| battle.subs[PLAYER].hull > 50.0
+        && battle.subs[PLAYER].air_s > 20.0));
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn a_boat_that_is_driven_between_the_ribs_of_the_whale_can_always_get_out() {
         for _ in 0..3 {
             let levers = rng.in_ball();
             sea.battle.set_controls(
-                0,
+                PLAYER,
                 Controls {
                     throttle: 1.0,
                     rudder: levers.x * 2.0,

@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::*;
 
-const BLUE: usize = 0;
-const RED: usize = 1;
+const BLUE: SubId = SubId(0);
+const RED: SubId = SubId(1);
 const START: Vec3 = Vec3::new(300.0, -14.0, 300.0);
 
 /// The reef, made large, flat and bare.
@@ -70,7 +70,7 @@ impl Duel {
     }
 
     /// Sets some of a boat's controls for a while.
-    fn hold(&mut self, sub: usize, seconds: f32, set: impl Fn(&mut Controls)) {
+    fn hold(&mut self, sub: SubId, seconds: f32, set: impl Fn(&mut Controls)) {
         set(&mut self.battle.subs[sub].controls);
         self.wait(seconds);
         self.battle.set_controls(sub, Controls::default());
@@ -81,11 +81,11 @@ impl Duel {
         self.battle.ships.push(ship);
     }
 
-    fn damage(&self, sub: usize) -> f32 {
+    fn damage(&self, sub: SubId) -> f32 {
         self.battle.subs[sub].stats.hull - self.battle.subs[sub].hull
     }
 
-    fn finds_the_other(&self, sub: usize) -> bool {
+    fn finds_the_other(&self, sub: SubId) -> bool {
         self.battle
             .perception(sub)
             .contacts()
@@ -225,7 +225,7 @@ fn a_badly_hurt_boat_leaks_until_a_crate_mends_it() {
     duel.wait(2.0);
     assert!(duel.damage(RED) > after_the_hit);
     let position = duel.battle.subs[RED].boat.position;
-    duel.battle.crates.push(Crate {
+    duel.battle.hazards.crates.push(Crate {
         position,
         supply: Supply::Repair,
         respawn_ticks: 0,
@@ -247,13 +247,13 @@ fn ramming_hurts_both_boats_and_neither_passes_through() {
 fn a_mine_harms_a_boat_that_meets_it_unless_it_is_shot_first() {
     for shoots in [false, true] {
         let mut duel = Duel::new(Vec3::X * 200.0);
-        duel.battle.mines.push(Mine {
+        duel.battle.hazards.mines.push(Mine {
             position: START + Vec3::NEG_Z * 45.0,
         });
         duel.hold(BLUE, 0.0, |controls| controls.fire = shoots);
         duel.hold(BLUE, 9.0, |controls| controls.throttle = 1.0);
         assert_eq!(
-            (duel.damage(BLUE) > 10.0, duel.battle.mines.len()),
+            (duel.damage(BLUE) > 10.0, duel.battle.hazards.mines.len()),
             (!shoots, 0)
         );
     }
@@ -286,7 +286,7 @@ fn led_shots_from_the_periscope_sink_a_distant_ship() {
         5.0,
     );
     for _ in 0..50 {
-        let ship = &duel.battle.ships[0];
+        let ship = &duel.battle.ships[ShipId(0)];
         let bearing = crate::base::maths::bearing_of(
             intercept_point(START, ship.position, ship.velocity()) - START,
         );
@@ -297,7 +297,7 @@ fn led_shots_from_the_periscope_sink_a_distant_ship() {
     assert!(duel.events.iter().any(|it| matches!(
         it,
         BattleEvent::Sunk {
-            target: Target::Ship(0),
+            target: Target::Ship(ShipId(0)),
             by: Some(BLUE),
             ..
         }

@@ -24,7 +24,7 @@ fn start(seed: u64) -> (World, Battle) {
 }
 
 fn step(battle: &mut Battle, world: &World, controls: Controls) {
-    battle.set_controls(0, controls);
+    battle.set_controls(PLAYER, controls);
     battle.step(world);
 }
 
@@ -40,22 +40,22 @@ fn hold(battle: &mut Battle, world: &World, controls: Controls, ticks: u32) -> V
 #[test]
 fn a_boat_gathers_way_and_coasts_to_a_dead_stop() {
     let (world, mut battle) = start(1);
-    battle.subs[0].boat.position.y = -5.0;
-    let top = battle.subs[0].stats.speed_m_per_s;
+    battle.subs[PLAYER].boat.position.y = -5.0;
+    let top = battle.subs[PLAYER].stats.speed_m_per_s;
     hold(&mut battle, &world, full_ahead(), 30);
-    assert!((0.05 * top..0.3 * top).contains(&battle.subs[0].boat.speed_m_per_s()));
+    assert!((0.05 * top..0.3 * top).contains(&battle.subs[PLAYER].boat.speed_m_per_s()));
     hold(&mut battle, &world, full_ahead(), 600);
-    assert!(battle.subs[0].boat.speed_m_per_s() > 0.95 * top);
+    assert!(battle.subs[PLAYER].boat.speed_m_per_s() > 0.95 * top);
     hold(&mut battle, &world, Controls::default(), 60);
-    assert!(battle.subs[0].boat.speed_m_per_s() > 0.5 * top);
+    assert!(battle.subs[PLAYER].boat.speed_m_per_s() > 0.5 * top);
     hold(&mut battle, &world, Controls::default(), 3000);
-    assert_eq!(battle.subs[0].boat.velocity, Vec3::ZERO);
+    assert_eq!(battle.subs[PLAYER].boat.velocity, Vec3::ZERO);
 }
 
 #[test]
 fn right_rudder_turns_to_starboard() {
     let (world, mut battle) = start(1);
-    let before = battle.subs[0].boat.bearing_rad;
+    let before = battle.subs[PLAYER].boat.bearing_rad;
     hold(
         &mut battle,
         &world,
@@ -65,7 +65,7 @@ fn right_rudder_turns_to_starboard() {
         },
         120,
     );
-    assert!(battle.subs[0].boat.bearing_rad - before > 0.4);
+    assert!(battle.subs[PLAYER].boat.bearing_rad - before > 0.4);
 }
 
 #[test]
@@ -80,9 +80,9 @@ fn blown_tanks_bring_a_boat_to_the_surface_and_no_further() {
                 ..Controls::default()
             },
         );
-        assert!(battle.subs[0].boat.position.y < 0.6);
+        assert!(battle.subs[PLAYER].boat.position.y < 0.6);
     }
-    assert!(battle.subs[0].boat.position.y > -1.5);
+    assert!(battle.subs[PLAYER].boat.position.y > -1.5);
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn a_sinking_boat_bumps_the_seabed_and_rests_on_it() {
         600,
     );
     assert!(matches!(events[0], BattleEvent::Bump { .. }));
-    let at = battle.subs[0].boat.position;
+    let at = battle.subs[PLAYER].boat.position;
     assert!((1.0..2.5).contains(&(at.y - world.seabed.height(at.x, at.z))));
 }
 
@@ -119,8 +119,8 @@ fn no_helmsman_can_drive_into_rock_or_seabed_or_far_off_the_map() {
                         ..full_ahead()
                     },
                 );
-                let hull = battle.subs[0].capsule();
-                for point in [hull.a, battle.subs[0].boat.position, hull.b] {
+                let hull = battle.subs[PLAYER].capsule();
+                for point in [hull.a, battle.subs[PLAYER].boat.position, hull.b] {
                     assert_eq!(
                         world.sphere_push_out(point, hull.radius - 0.3),
                         None,
@@ -129,7 +129,7 @@ fn no_helmsman_can_drive_into_rock_or_seabed_or_far_off_the_map() {
                 }
                 assert!(
                     world
-                        .offset_to_bounds(battle.subs[0].boat.position)
+                        .offset_to_bounds(battle.subs[PLAYER].boat.position)
                         .length()
                         < 25.0
                 );
@@ -153,13 +153,13 @@ fn levers_past_their_stops_do_no_more_than_at_them() {
         60,
     );
     hold(&mut tame, &world, full_ahead(), 60);
-    assert_eq!(wild.subs[0].boat, tame.subs[0].boat);
+    assert_eq!(wild.subs[PLAYER].boat, tame.subs[PLAYER].boat);
 }
 
 #[test]
 fn two_tubes_fire_in_turn_and_then_must_reload() {
     let (world, mut battle) = start(1);
-    let reload = u32::from(ticks(battle.subs[0].stats.reload_s));
+    let reload = u32::from(ticks(battle.subs[PLAYER].stats.reload_s));
     let mut launches = |count| {
         let events = hold(
             &mut battle,

@@ -2,11 +2,13 @@
 
 use glam::Vec3Swizzles;
 
+use super::Seat;
 use super::*;
 use crate::chat::{Audience, ParsedCommand};
+use crate::sim::combat::{PLAYER, SubId};
 use crate::sim::sea::Square;
 
-const FRIENDS: [usize; 3] = [1, 2, 3];
+const FRIENDS: [Seat; 3] = [Seat::ALL[1], Seat::ALL[2], Seat::ALL[3]];
 
 impl TestMatch {
     /// A battle on the reef, with a player in the first seat and bots in the rest.
@@ -14,18 +16,18 @@ impl TestMatch {
         let arena = Arena::load(&RepoStorage, "reef").unwrap();
         let mut sea = Self::on(arena, MatchMode::LastAfloat, "dabchick", seed);
         sea.players[1..].fill(None);
-        sea.battle.subs[0].is_unsinkable = true;
+        sea.battle.subs[PLAYER].is_unsinkable = true;
         sea
     }
 
     /// Sends a message, and returns the answer.
-    fn key(&mut self, audience: Audience, text: &str) -> Option<(usize, String)> {
+    fn key(&mut self, audience: Audience, text: &str) -> Option<(Seat, String)> {
         let message = ChatMessage::new(audience, text);
         self.match_state
-            .receive_chat(&self.battle, &self.arena.world, 0, &message);
+            .receive_chat(&self.battle, &self.arena.world, Seat::FIRST, &message);
         self.messages.clear();
         self.play(1);
-        let is_heard = |(seat, message): &&(usize, ChatMessage)| {
+        let is_heard = |(seat, message): &&(Seat, ChatMessage)| {
             FRIENDS.contains(seat) || message.audience == Audience::Everybody
         };
         let (seat, message) = self.messages.iter().find(is_heard)?;
@@ -33,21 +35,24 @@ impl TestMatch {
     }
 
     fn answer(&mut self, text: &str) -> String {
-        self.key(Audience::Team, text).unwrap_or_default().1
+        self.key(Audience::Team, text)
+            .map_or(String::new(), |(_, answer)| answer)
     }
 
-    fn position(&self, seat: usize) -> Vec3 {
-        self.battle.subs[seat].boat.position
+    fn position(&self, seat: Seat) -> Vec3 {
+        self.battle.subs[seat.sub()].boat.position
     }
 
     fn friends_within(&self, range_m: f32, point: Vec3) -> usize {
-        let is_near = |seat: &&usize| self.position(**seat).xz().distance(point.xz()) < range_m;
+        let is_near = |seat: &&Seat| self.position(**seat).xz().distance(point.xz()) < range_m;
         FRIENDS.iter().filter(is_near).count()
     }
 
     /// Takes the other team out of the way.
     fn at_peace(mut self) -> Self {
-        (4..SEATS).for_each(|seat| self.battle.damage(Target::Sub(seat), f32::MAX, None));
+        Seat::ALL[TEAM_BOATS..]
+            .iter()
+            .for_each(|seat| self.battle.damage(Target::Sub(seat.sub()), f32::MAX, None));
         self
     }
 }
@@ -57,12 +62,12 @@ fn sos_brings_the_two_nearest_bots_back_and_silence_brings_none() {
     for (text, answer, helpers) in [("SOS", "OMW", 2), ("S O S", "OMW", 2), ("HELLO", "", 0)] {
         let mut sea = TestMatch::with_a_player(1);
         sea.play(14);
-        assert_eq!(sea.friends_within(50.0, sea.position(0)), 0);
+        assert_eq!(sea.friends_within(50.0, sea.position(Seat::FIRST)), 0);
         assert_eq!(sea.answer(text), answer);
         // A bot that has arrived may go off again after an enemy.
         let near = (0..35).map(|_| {
             sea.play(1);
-            sea.friends_within(40.0, sea.position(0))
+            sea.friends_within(40.0, sea.position(Seat::FIRST))
         });
         assert_eq!(near.max(), Some(helpers), "{text}");
     }
@@ -79,7 +84,7 @@ fn bots_who_are_told_to_follow_keep_up_with_a_boat_that_goes_its_own_way() {
         ..Controls::default()
     });
     sea.play(60);
-    assert_eq!(sea.friends_within(45.0, sea.position(0)), 3);
+    assert_eq!(sea.friends_within(45.0, sea.position(Seat::FIRST)), 3);
 }
 
 #[test]
@@ -105,7 +110,7 @@ fn a_square_alone_sends_one_bot_and_an_attack_on_it_sends_all() {
         let mut sea = TestMatch::with_a_player(4).at_peace();
         sea.play(1);
         assert_eq!(sea.answer(text), answer);
-        let is_sent = |seat: &usize| sea.match_state.bots[*seat].order != Order::Fight;
+        let is_sent = |seat: &Seat| sea.match_state.bots[seat.index()].order != Order::Fight;
         let mut on_the_way: Vec<_> = FRIENDS.into_iter().filter(is_sent).collect();
         assert_eq!(on_the_way.len(), sent);
         for _ in 0..90 {
@@ -113,7 +118,7 @@ fn a_square_alone_sends_one_bot_and_an_attack_on_it_sends_all() {
             let goal = Square::named(b'G', b'2').unwrap().centre(&sea.arena.world);
             on_the_way.retain(|&seat| sea.position(seat).xz().distance(goal.xz()) > 32.0);
         }
-        assert_eq!(on_the_way, [0usize; 0], "{text}");
+        assert_eq!(on_the_way, [], "{text}");
     }
 }
 
@@ -135,11 +140,18 @@ fn bots_call_out_a_contact_by_its_square_and_all_attack_it_when_told() {
         .centre(&sea.arena.world);
     let reach_m = sea.arena.world.map.size_m() / f32::from(Square::ACROSS);
     assert!(call.text.starts_with("SUB ") && call.audience == Audience::Team);
-    assert!((4..SEATS).any(|enemy| sea.position(enemy).xz().distance(called.xz()) < reach_m));
+    assert!(
+        Seat::ALL[TEAM_BOATS..]
+            .iter()
+            .any(|&enemy| sea.position(enemy).xz().distance(called.xz()) < reach_m)
+    );
 
     assert_eq!(sea.answer("ATK"), "R ATK");
-    let orders = FRIENDS.map(|seat| sea.match_state.bots[seat].order);
-    assert!(matches!(orders[0], Order::Attack(Target::Sub(4..), _)));
+    let orders = FRIENDS.map(|seat| sea.match_state.bots[seat.index()].order);
+    assert!(matches!(
+        orders[0],
+        Order::Attack(Target::Sub(SubId(4..)), _)
+    ));
     assert_eq!(orders, [orders[0]; 3]);
 }
 
@@ -148,5 +160,8 @@ fn a_garbled_message_is_asked_for_again_and_a_foe_returns_a_compliment() {
     let mut sea = TestMatch::with_a_player(6);
     sea.play(1);
     assert_eq!(sea.answer("S#S"), "AGN?");
-    assert_eq!(sea.key(Audience::Everybody, "GG"), Some((4, "GG".into())));
+    assert_eq!(
+        sea.key(Audience::Everybody, "GG"),
+        Some((Seat::ALL[4], "GG".into()))
+    );
 }

@@ -5,6 +5,7 @@ mod rules;
 
 use glam::Vec3;
 
+use super::Seat;
 use super::*;
 use crate::base::assets::RepoStorage;
 use crate::base::maths::TICKS_PER_SECOND;
@@ -18,7 +19,7 @@ struct TestMatch {
     match_state: MatchState,
     players: [Option<Controls>; SEATS],
     /// Every message that the bots have sent.
-    messages: Vec<(usize, ChatMessage)>,
+    messages: Vec<(Seat, ChatMessage)>,
 }
 
 impl TestMatch {

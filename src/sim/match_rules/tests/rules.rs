@@ -1,12 +1,14 @@
 //! The rules of each mode, and what a client and a backup host rely on.
 
+use super::Seat;
 use super::*;
 use crate::base::maths::{Rng, bearing_of};
-use crate::sim::combat::{Sub, Torpedo};
+use crate::sim::combat::{PLAYER, Sub, SubId, Torpedo};
 use crate::sim::loadout::BOATS;
 use crate::sim::sea::map::MAPS;
 
-const RED: usize = TEAM_BOATS;
+/// The red team's first boat.
+const RED: SubId = SubId(TEAM_BOATS);
 
 impl TestMatch {
     fn new(mode: MatchMode) -> Self {
@@ -22,23 +24,24 @@ impl TestMatch {
         self.battle.prize.unwrap()
     }
 
-    fn take_in_tow(&mut self, seat: usize) {
-        self.battle.subs[seat].boat.position = self.prize().position;
+    fn take_in_tow(&mut self, id: SubId) {
+        self.battle.subs[id].boat.position = self.prize().position;
         self.step();
-        assert_eq!(self.prize().tug, Some(seat));
+        assert_eq!(self.prize().tug, Some(id));
     }
 
     /// Has a torpedo from the first boat of the other team strike a boat.
-    fn shoot(&mut self, seat: usize) {
-        let (by, at) = (RED - seat / RED * RED, self.battle.subs[seat].boat.position);
+    fn shoot(&mut self, id: SubId) {
+        let by = if id < RED { RED } else { PLAYER };
+        let at = self.battle.subs[id].boat.position;
         let torpedo = Torpedo::launch(by, &self.battle.subs[by], at, Vec3::X, None);
         self.battle.torpedoes.push(torpedo);
         self.step();
     }
 
-    fn sink(&mut self, seat: usize) {
-        self.battle.subs[seat].hull = 1.0;
-        self.shoot(seat);
+    fn sink(&mut self, id: SubId) {
+        self.battle.subs[id].hull = 1.0;
+        self.shoot(id);
     }
 
     fn home(&self, team: Team) -> Vec3 {
@@ -71,7 +74,7 @@ fn a_match_follows_from_its_seed() {
 #[test]
 fn the_last_team_afloat_wins_and_nobody_comes_back() {
     let mut sea = TestMatch::new(MatchMode::LastAfloat);
-    (RED + 1..SEATS).for_each(|seat| sea.sink(seat));
+    (RED.0 + 1..SEATS).for_each(|index| sea.sink(SubId(index)));
     sea.play(10);
     assert_eq!(
         (
@@ -91,7 +94,7 @@ fn when_time_is_up_with_nobody_sunk_the_team_that_is_less_hurt_wins() {
         [MatchMode::LastAfloat, MatchMode::Timed].map(|mode| cases.map(|case| (mode, case)));
     for &(mode, (damage, winner)) in modes.as_flattened() {
         let mut sea = TestMatch::new(mode);
-        sea.battle.damage(Target::Sub(0), damage, None);
+        sea.battle.damage(Target::Sub(PLAYER), damage, None);
         sea.battle.tick = mode.limit_ticks() - 2;
         sea.step();
         assert_eq!(sea.match_state.scoreboard.verdict, None);
@@ -103,12 +106,12 @@ fn when_time_is_up_with_nobody_sunk_the_team_that_is_less_hurt_wins() {
 #[test]
 fn a_sinking_is_a_point_and_the_captain_comes_back_at_home_with_their_record() {
     let mut sea = TestMatch::new(MatchMode::Timed);
-    sea.battle.subs[1].boat.position = sea.home(Team::Red) + Vec3::Z * 60.0;
-    sea.sink(1);
+    sea.battle.subs[SubId(1)].boat.position = sea.home(Team::Red) + Vec3::Z * 60.0;
+    sea.sink(SubId(1));
     sea.play(7);
-    assert!(!sea.battle.subs[1].is_afloat());
+    assert!(!sea.battle.subs[SubId(1)].is_afloat());
     sea.play(1);
-    let sub = &sea.battle.subs[1];
+    let sub = &sea.battle.subs[SubId(1)];
     assert!(sub.is_afloat() && !sub.is_masked && sub.hull == sub.stats.hull);
     assert!(sub.boat.position.distance(sea.home(Team::Blue)) < 25.0);
     assert_eq!(
@@ -122,41 +125,41 @@ fn a_bot_that_comes_back_to_an_ambush_is_masked_and_stays_so_for_a_while() {
     let mut sea = TestMatch::new(MatchMode::Timed);
     sea.battle.subs[RED].boat.position = sea.home(Team::Blue) + Vec3::X * 100.0;
     sea.players[1] = None;
-    sea.sink(1);
+    sea.sink(SubId(1));
     sea.play(10);
-    assert!(sea.battle.subs[1].is_masked);
-    assert!(sea.run_until(5, |sea| !sea.battle.subs[1].is_masked));
+    assert!(sea.battle.subs[SubId(1)].is_masked);
+    assert!(sea.run_until(5, |sea| !sea.battle.subs[SubId(1)].is_masked));
 }
 
 #[test]
 fn after_the_verdict_nobody_sinks_scores_or_comes_back() {
     let mut sea = TestMatch::new(MatchMode::Timed);
     sea.match_state.scoreboard.limit_ticks = 60;
-    sea.sink(RED + 1);
+    sea.sink(SubId(RED.0 + 1));
     sea.play(1);
     let decided = sea.match_state.scoreboard;
     assert_eq!(decided.verdict, Some(Some(Team::Blue)));
-    sea.sink(0);
+    sea.sink(PLAYER);
     sea.play(10);
     assert_eq!(sea.match_state.scoreboard, decided);
-    assert!(sea.battle.subs[0].is_afloat() && !sea.battle.subs[RED + 1].is_afloat());
+    assert!(sea.battle.subs[PLAYER].is_afloat() && !sea.battle.subs[SubId(RED.0 + 1)].is_afloat());
 }
 
 #[test]
 fn a_tug_is_slow_can_not_mask_and_is_known_to_the_other_team() {
     let mut sea = TestMatch::new(MatchMode::Salvage);
-    sea.battle.subs[0].is_masked = true;
-    sea.take_in_tow(0);
-    sea.battle.subs[0].boat.bearing_rad = bearing_of(Vec3::Z);
+    sea.battle.subs[PLAYER].is_masked = true;
+    sea.take_in_tow(PLAYER);
+    sea.battle.subs[PLAYER].boat.bearing_rad = bearing_of(Vec3::Z);
     sea.players[0] = Some(Controls {
         toggle_mask: true,
         ..full_ahead()
     });
     for _ in 0..10 * TICKS_PER_SECOND {
         sea.step();
-        assert!(!sea.battle.subs[0].is_masked);
+        assert!(!sea.battle.subs[PLAYER].is_masked);
     }
-    let tug = &sea.battle.subs[0];
+    let tug = &sea.battle.subs[PLAYER];
     assert!((0.5..0.8).contains(&(tug.boat.speed_m_per_s() / tug.stats.speed_m_per_s)));
     assert!(sea.prize().position.distance(tug.boat.position) < 12.0);
     assert!(matches!(sea.battle.contacts(Team::Red), [contact] if contact.is_live));
@@ -165,12 +168,12 @@ fn a_tug_is_slow_can_not_mask_and_is_known_to_the_other_team() {
 #[test]
 fn a_hit_cuts_the_line_and_the_same_boat_must_wait_to_take_it_again() {
     let mut sea = TestMatch::new(MatchMode::Salvage);
-    sea.take_in_tow(0);
-    sea.shoot(0);
+    sea.take_in_tow(PLAYER);
+    sea.shoot(PLAYER);
     sea.play(1);
     assert_eq!(sea.prize().tug, None);
-    assert!(sea.run_until(4, |sea| sea.prize().tug == Some(0)));
-    sea.battle.damage(Target::Sub(0), f32::MAX, None);
+    assert!(sea.run_until(4, |sea| sea.prize().tug == Some(PLAYER)));
+    sea.battle.damage(Target::Sub(PLAYER), f32::MAX, None);
     sea.step();
     assert_eq!(sea.prize().tug, None);
 }
@@ -221,22 +224,22 @@ fn on_every_map_every_boat_can_fetch_the_prize_and_tow_it_to_either_home() {
         let arena = Arena::load(&RepoStorage, map).unwrap();
         for (turn, boat) in BOATS.into_iter().enumerate() {
             let mut sea = TestMatch::on(arena.clone(), MatchMode::Salvage, boat, 1);
-            let seat = turn % 2 * RED;
+            let sub = sea.battle.subs[[PLAYER, RED][turn % 2]].clone();
             // Alone, so that nobody is nearer to the prize.
-            sea.battle.subs.swap(0, seat);
-            sea.battle.subs.truncate(1);
+            sea.battle.subs = Battle::new(&arena.world).subs;
+            sea.battle.subs.push(sub);
             let mut bot = Bot::new(Skill::Able, 1);
             let is_home = (0..100 * TICKS_PER_SECOND).any(|_| {
                 let (
-                    lookout,
+                    perception,
                     Arena {
                         world: place,
                         nav_grid: chart,
                     },
-                ) = (sea.battle.perception(0), &sea.arena);
-                bot.order = sea.match_state.scoreboard.bot_order(lookout);
-                let controls = bot.think(lookout, place, chart);
-                sea.battle.set_controls(0, controls);
+                ) = (sea.battle.perception(PLAYER), &sea.arena);
+                bot.order = sea.match_state.scoreboard.bot_order(perception);
+                let controls = bot.think(perception, place, chart);
+                sea.battle.set_controls(PLAYER, controls);
                 sea.battle.step(place);
                 sea.match_state.update_score(&mut sea.battle, place);
                 sea.match_state.scoreboard.points[turn % 2] == 1
@@ -256,8 +259,8 @@ fn no_helmsman_can_drag_the_prize_into_rock_or_leave_it_behind() {
             seed,
         );
         let mut rng = Rng::new(seed, "helm");
-        sea.take_in_tow(0);
-        (sea.battle.homes, sea.battle.subs[0].is_unsinkable) = (None, true);
+        sea.take_in_tow(PLAYER);
+        (sea.battle.homes, sea.battle.subs[PLAYER].is_unsinkable) = (None, true);
         for _ in 0..40 {
             sea.players[0] = Some(Controls {
                 rudder: rng.between(-0.6, 0.6),
@@ -269,7 +272,7 @@ fn no_helmsman_can_drag_the_prize_into_rock_or_leave_it_behind() {
                 let at = sea.prize().position;
                 assert_eq!(sea.arena.world.sphere_push_out(at, 0.5), None, "{map}");
                 assert!(
-                    at.y < 0.5 && at.distance(sea.battle.subs[0].boat.position) < 16.0,
+                    at.y < 0.5 && at.distance(sea.battle.subs[PLAYER].boat.position) < 16.0,
                     "{map}"
                 );
             }
@@ -280,30 +283,36 @@ fn no_helmsman_can_drag_the_prize_into_rock_or_leave_it_behind() {
 #[test]
 fn bots_race_for_a_loose_prize_guard_their_own_tug_and_attack_the_other_teams() {
     let mut sea = TestMatch::new(MatchMode::Salvage);
-    let order = |sea: &TestMatch, seat| {
+    let order = |sea: &TestMatch, id| {
         sea.match_state
             .scoreboard
-            .bot_order(sea.battle.perception(seat))
+            .bot_order(sea.battle.perception(id))
     };
-    let racers = (0..RED).filter(|&seat| order(&sea, seat) == Order::Race(sea.prize().position));
+    let racers = (0..RED.0)
+        .map(SubId)
+        .filter(|&id| order(&sea, id) == Order::Race(sea.prize().position));
     assert_eq!(racers.count(), 2);
-    sea.take_in_tow(1);
-    assert_eq!(order(&sea, 1), Order::Race(sea.home(Team::Blue)));
-    assert!(matches!(order(&sea, 2), Order::Guard { .. }));
-    assert!(matches!(order(&sea, RED), Order::Attack(Target::Sub(1), _)));
+    sea.take_in_tow(SubId(1));
+    assert_eq!(order(&sea, SubId(1)), Order::Race(sea.home(Team::Blue)));
+    assert!(matches!(order(&sea, SubId(2)), Order::Guard { .. }));
+    assert!(matches!(
+        order(&sea, RED),
+        Order::Attack(Target::Sub(SubId(1)), _)
+    ));
 }
 
 #[test]
 fn from_any_seat_a_mirrored_match_has_that_boat_first_and_blue_at_its_own_home() {
     let sea = TestMatch::new(MatchMode::Salvage);
-    for own in 0..SEATS {
+    for own in Seat::ALL {
         let mut mirrored = sea.battle.clone();
-        mirrored.mirror(own);
-        for (seat, sub) in sea.battle.subs.iter().enumerate() {
-            let lookout = mirrored.perception(seat ^ own);
-            assert_eq!(lookout.own.boat, sub.boat);
-            assert_eq!(lookout.own.team == Team::Blue, seat / RED == own / RED);
-            assert_eq!(lookout.home(), Some(sea.home(sub.team)));
+        mirrored.mirror(own.sub());
+        for (seat, sub) in Seat::ALL.into_iter().zip(&sea.battle.subs) {
+            let perception = mirrored.perception(seat.sub_seen_from(own));
+            assert_eq!(own.seat_of(perception.id), seat);
+            assert_eq!(perception.own.boat, sub.boat);
+            assert_eq!(perception.own.team == Team::Blue, seat.team() == own.team());
+            assert_eq!(perception.home(), Some(sea.home(sub.team)));
         }
     }
 }
@@ -311,29 +320,29 @@ fn from_any_seat_a_mirrored_match_has_that_boat_first_and_blue_at_its_own_home()
 #[test]
 fn a_client_predicts_a_tug_exactly() {
     let mut sea = TestMatch::new(MatchMode::Salvage);
-    sea.take_in_tow(0);
+    sea.take_in_tow(PLAYER);
     let controls = Controls {
         rudder: 0.3,
         ..full_ahead()
     };
     let mut client = sea.battle.clone();
     sea.players[0] = Some(controls);
-    client.set_controls(0, controls);
+    client.set_controls(PLAYER, controls);
     for _ in 0..300 {
         sea.step();
-        client.predict_movement(0, &sea.arena.world);
+        client.predict_movement(PLAYER, &sea.arena.world);
         client.tick += 1;
     }
-    assert_eq!(client.subs[0].boat, sea.battle.subs[0].boat);
+    assert_eq!(client.subs[PLAYER].boat, sea.battle.subs[PLAYER].boat);
 }
 
 #[test]
 fn a_clients_contact_goes_stale_where_it_was_and_is_then_forgotten() {
     let battle = &mut TestMatch::new(MatchMode::Timed).battle;
-    let seen_at = battle.subs[5].boat.position;
-    battle.set_contacts(Team::Blue, |seat| seat == 5 || seat == 1);
+    let seen_at = battle.subs[SubId(5)].boat.position;
+    battle.set_contacts(Team::Blue, |id| matches!(id, SubId(5 | 1)));
     assert!(matches!(battle.contacts(Team::Blue), [contact] if contact.is_live));
-    (battle.tick, battle.subs[5].boat.position) = (600, Vec3::ZERO);
+    (battle.tick, battle.subs[SubId(5)].boat.position) = (600, Vec3::ZERO);
     battle.set_contacts(Team::Blue, |_| false);
     let [contact] = battle.contacts(Team::Blue) else {
         panic!("it should be remembered");
@@ -353,9 +362,9 @@ fn an_heir_plays_on_from_figures_at_their_limits() {
         sea.battle.tick = u32::MAX - 600;
         sea.match_state.scoreboard.limit_ticks = u32::MAX;
         sea.match_state.scoreboard.points = [u8::MAX, 0];
-        sea.battle.prize = Some(Prize::new(Vec3::splat(100.0), Some(200)));
-        sea.battle.subs[1].sunk_at = Some(u32::MAX);
-        sea.battle.subs[2].sonar_ticks = u16::MAX;
+        sea.battle.prize = Some(Prize::new(Vec3::splat(100.0), Some(SubId(200))));
+        sea.battle.subs[SubId(1)].sunk_at = Some(u32::MAX);
+        sea.battle.subs[SubId(2)].sonar_ticks = u16::MAX;
         sea.battle.subs[RED].combat_stats.losses = u32::MAX;
         sea.sink(RED);
         sea.play(40);

@@ -4,7 +4,7 @@ use glam::Vec3Swizzles;
 
 use super::{Captain, Forces};
 use crate::sim::bots::{NavGrid, Order};
-use crate::sim::combat::Battle;
+use crate::sim::combat::{Battle, SubId};
 use crate::sim::mission::script::{Duty, ForceName, MissionScript};
 use crate::sim::sea::{Controls, World};
 
@@ -13,7 +13,7 @@ const WAYPOINT_M: f32 = 14.0;
 impl Forces {
     pub fn set_duty(&mut self, name: &ForceName, duty: &Duty) {
         self.subs(name)
-            .for_each(|index| self.captains[index - 1].duty = duty.clone());
+            .for_each(|id| self.captains[id.0 - 1].duty = duty.clone());
     }
 
     /// Sets every bot's controls for the tick. Once the mission is over, the boats stop.
@@ -25,16 +25,18 @@ impl Forces {
         world: &World,
         nav_grid: &NavGrid,
     ) {
-        for index in 1..=self.captains.len() {
-            if is_over || !battle.subs[index].is_afloat() {
-                battle.set_controls(index, Controls::default());
+        for index in 0..self.captains.len() {
+            // The player's boat is the first, and has no captain here.
+            let id = SubId(index + 1);
+            if is_over || !battle.subs[id].is_afloat() {
+                battle.set_controls(id, Controls::default());
                 continue;
             }
-            let position = battle.subs[index].boat.position;
+            let position = battle.subs[id].boat.position;
             let Captain {
                 force, post, leg, ..
-            } = self.captains[index - 1];
-            let order = match &self.captains[index - 1].duty {
+            } = self.captains[index];
+            let order = match &self.captains[index].duty {
                 Duty::Fight => Order::Fight,
                 Duty::Hold => Order::Hold,
                 Duty::Guard(radius_m) => Order::Guard {
@@ -48,8 +50,7 @@ impl Forces {
                     let route = &script.forces[force].route;
                     let point = route[leg].get_ref().position(world);
                     if point.xz().distance(position.xz()) < WAYPOINT_M {
-                        self.captains[index - 1].leg =
-                            if leg + 1 < route.len() { leg + 1 } else { 0 };
+                        self.captains[index].leg = if leg + 1 < route.len() { leg + 1 } else { 0 };
                     }
                     Order::GoTo {
                         point,
@@ -57,12 +58,12 @@ impl Forces {
                     }
                 }
             };
-            let captain = &mut self.captains[index - 1];
+            let captain = &mut self.captains[index];
             captain.bot.order = order;
-            let controls = captain.bot.think(battle.perception(index), world, nav_grid);
+            let controls = captain.bot.think(battle.perception(id), world, nav_grid);
             let is_armed = !matches!(captain.duty, Duty::Hold);
             battle.set_controls(
-                index,
+                id,
                 Controls {
                     fire: controls.fire && is_armed,
                     lock: controls.lock && is_armed,

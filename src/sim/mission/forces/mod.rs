@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
+use super::SceneParams;
 use super::script::{Duty, ForceName, MissionScript, PLAYER_NAME};
-use super::{PLAYER, SceneParams};
 use crate::base::assets::{AssetId, Diagnostic, Storage};
 use crate::base::maths::{Rng, StateHasher};
 use crate::sim::bots::Bot;
-use crate::sim::combat::{Battle, Target};
+use crate::sim::combat::{Battle, PLAYER, ShipId, SubId, Target};
 use crate::sim::loadout::BoatClass;
 pub use strike::STRIKE_TICKS;
 
@@ -46,8 +46,8 @@ struct SpawnedGroup {
 
 impl SpawnedGroup {
     fn members(&self) -> impl Iterator<Item = Target> + use<> {
-        let subs = self.subs.clone().map(Target::Sub);
-        subs.chain(self.ships.clone().map(Target::Ship))
+        let subs = self.subs.clone().map(SubId).map(Target::Sub);
+        subs.chain(self.ships.clone().map(ShipId).map(Target::Ship))
     }
 }
 
@@ -92,7 +92,7 @@ impl Forces {
             .iter()
             .map(|force| (force.name.to_string(), None));
         let player = SpawnedGroup {
-            subs: PLAYER..PLAYER + 1,
+            subs: PLAYER.0..PLAYER.0 + 1,
             ..SpawnedGroup::default()
         };
         Ok(Self {
@@ -119,9 +119,11 @@ impl Forces {
         self.group(name).is_some()
     }
 
-    /// The indices of a force's boats in the battle.
-    pub fn subs(&self, name: &ForceName) -> Range<usize> {
-        self.group(name).map_or(0..0, |group| group.subs.clone())
+    /// A force's boats, sunk or not.
+    pub fn subs(&self, name: &ForceName) -> impl Iterator<Item = SubId> + use<> {
+        self.group(name)
+            .map_or(0..0, |group| group.subs.clone())
+            .map(SubId)
     }
 
     /// A force's boats and ships, sunk or not.

@@ -5,8 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Captain, Forces, MAX_MINES, SpawnedGroup};
 use crate::base::maths::{FastMinMax, bearing_of};
 use crate::sim::bots::{Bot, Skill};
-use crate::sim::combat::{Battle, Crate, Mine, Ship, ShipKind, Sub, Team};
-use crate::sim::mission::PLAYER;
+use crate::sim::combat::{Battle, Crate, Mine, PLAYER, Ship, ShipKind, Sub, Team};
 use crate::sim::mission::script::{
     Force, ForceKind, ForceName, MissionScript, PerDifficulty, RouteEnd,
 };
@@ -50,7 +49,7 @@ impl Forces {
                     let kind = kinds[turn % kinds.len()];
                     battle.ships.push(new_ship(force, kind, point.xz(), world));
                 }
-                ForceKind::Crates(supplies) => battle.crates.push(Crate {
+                ForceKind::Crates(supplies) => battle.hazards.crates.push(Crate {
                     position,
                     supply: supplies[turn % supplies.len()],
                     respawn_ticks: 0,
@@ -125,7 +124,7 @@ impl Forces {
             centre + spread * Vec3::from_array([(); 3].map(|()| self.rng.between(-1.0, 1.0)))
         });
         let is_free = |at: &Vec3| {
-            let mines = battle.mines.iter().map(|mine| mine.position);
+            let mines = battle.hazards.mines.iter().map(|mine| mine.position);
             let mut others = mines.chain(battle.subs.iter().map(|sub| sub.boat.position));
             at.y < -2.5
                 && others.all(|other| other.distance(*at) > MINE_SPACING_M)
@@ -170,7 +169,7 @@ fn new_ship(force: &Force, kind: ShipKind, start: Vec2, world: &World) -> Ship {
 }
 
 fn lay_mine(position: Vec3, battle: &mut Battle) {
-    if battle.mines.len() < MAX_MINES {
-        battle.mines.push(Mine { position });
+    if battle.hazards.mines.len() < MAX_MINES {
+        battle.hazards.mines.push(Mine { position });
     }
 }

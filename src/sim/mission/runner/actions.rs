@@ -6,10 +6,10 @@ use glam::Vec3;
 
 use super::MissionRunner;
 use crate::base::maths::{FastMinMax, unit_vector};
-use crate::sim::combat::{Battle, BattleEvent, DepthCharge, Supply, Target};
+use crate::sim::combat::{Battle, BattleEvent, DepthCharge, PLAYER, Supply, Target};
+use crate::sim::mission::Outcome;
 use crate::sim::mission::cutscene::Cutscene;
 use crate::sim::mission::script::{CameraShot, MissionAction};
-use crate::sim::mission::{Outcome, PLAYER};
 use crate::sim::sea::World;
 
 /// With this many depth charges in the water a script drops no more, or it could overflow the frame.
@@ -32,7 +32,8 @@ impl MissionRunner {
                 .subs(name)
                 .for_each(|index| battle.subs[index].is_unsinkable = *is_up),
             MissionAction::Rouse(name, by) => {
-                for sub in &mut battle.subs[self.forces.subs(name)] {
+                for id in self.forces.subs(name) {
+                    let sub = &mut battle.subs[id];
                     // The limits are those of a boat's file.
                     sub.stats.speed_m_per_s = (sub.stats.speed_m_per_s * **by).at_most(20.0);
                     sub.stats.turn_deg_per_s = (sub.stats.turn_deg_per_s * **by).at_most(90.0);
@@ -90,14 +91,14 @@ impl MissionRunner {
 
 /// Drops a ring of depth charges ahead of the player, so that turning or stopping gets clear of it.
 fn drop_charges(battle: &mut Battle) {
-    if battle.charges.len() >= MAX_CHARGES {
+    if battle.hazards.charges.len() >= MAX_CHARGES {
         return;
     }
     let boat = &battle.subs[PLAYER].boat;
     let centre = (boat.position + boat.velocity * 3.0).with_y(-0.5);
     for spoke in [0.0, 2.1, 4.2].map(|angle_rad| unit_vector(angle_rad) * 9.0) {
         let position = centre + Vec3::new(spoke.x, 0.0, spoke.y);
-        battle.charges.push(DepthCharge {
+        battle.hazards.charges.push(DepthCharge {
             position,
             fuse_height_m: boat.position.y.at_most(-10.0),
         });
@@ -120,6 +121,6 @@ mod tests {
             .subs
             .push(Sub::new(Team::Blue, stats, Vec3::ZERO, 0.0));
         (0..100).for_each(|_| drop_charges(&mut battle));
-        assert_eq!(battle.charges.len(), MAX_CHARGES);
+        assert_eq!(battle.hazards.charges.len(), MAX_CHARGES);
     }
 }

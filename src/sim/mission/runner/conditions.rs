@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::{MissionRunner, ticks};
-use crate::sim::combat::{Battle, Target};
+use crate::sim::combat::{Battle, PLAYER, Target};
+use crate::sim::mission::ObjectiveView;
 use crate::sim::mission::script::{Condition, ForceName};
-use crate::sim::mission::{ObjectiveView, PLAYER};
 
 impl MissionRunner {
     pub fn is_met(&self, condition: &Condition, battle: &Battle) -> bool {

@@ -13,11 +13,11 @@ use super::forces::{Forces, MAX_MINES};
 use super::radio::Radio;
 use super::script::{CameraShot, Condition, MissionAction, MissionScript, Objective, Trigger};
 use super::stats::MissionStats;
-use super::{Outcome, PLAYER, SceneParams};
+use super::{Outcome, SceneParams};
 use crate::audio::Tune;
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{StateHasher, TICKS_PER_SECOND};
-use crate::sim::combat::{Battle, Target};
+use crate::sim::combat::{Battle, PLAYER, Target};
 use crate::sim::sea::World;
 
 /// A beacon counts as reached within this horizontal distance, and this vertical distance.
@@ -62,7 +62,7 @@ impl MissionRunner {
         battle: &mut Battle,
         world: &World,
     ) -> Result<Self, Diagnostic> {
-        battle.mines.reserve(MAX_MINES);
+        battle.hazards.mines.reserve(MAX_MINES);
         let mut runner = Self {
             forces: Forces::new(&script, params, storage)?,
             script,

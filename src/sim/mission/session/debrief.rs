@@ -1,10 +1,10 @@
 //! Works out a session's result: its outcome, its medal and its pay.
 
 use super::PlaySession;
-use crate::sim::combat::CombatStats;
+use crate::sim::combat::{CombatStats, PLAYER};
 use crate::sim::match_rules::Scoreboard;
 use crate::sim::mission::script::PerDifficulty;
-use crate::sim::mission::{Debrief, Medal, Outcome, PLAYER, match_text};
+use crate::sim::mission::{Debrief, Medal, Outcome, match_text};
 
 /// Pay as a percentage of the scene's own figure: by difficulty, plus a bonus for each medal goal
 /// met.

@@ -5,15 +5,13 @@ mod online;
 mod setup;
 
 use super::runner::MissionRunner;
-use super::{
-    CutsceneCamera, Debrief, DialogueLine, ObjectiveView, Outcome, PLAYER, autopilot, match_text,
-};
+use super::{CutsceneCamera, Debrief, DialogueLine, ObjectiveView, Outcome, autopilot, match_text};
 use crate::audio::Tune;
 use crate::base::maths::StateHasher;
 use crate::chat::{Audience, ChatMessage, PlayerName};
 use crate::sim::bots::{Bot, NavGrid, TourPilot};
-use crate::sim::combat::{Battle, Sub, Team};
-use crate::sim::match_rules::{MatchState, SEATS, Scoreboard, call_sign};
+use crate::sim::combat::{Battle, PLAYER, Sub, SubId, Team};
+use crate::sim::match_rules::{MatchState, Scoreboard, Seat};
 use crate::sim::sea::{Controls, World};
 use online::OnlineMatch;
 
@@ -37,7 +35,7 @@ pub struct PlaySession {
     /// For each of the battle's boats, an index into `models`.
     pub model_indices: Vec<usize>,
     /// The seat and message of a bot that keyed something in the last tick for the player to hear.
-    pub bot_message: Option<(usize, ChatMessage)>,
+    pub bot_message: Option<(Seat, ChatMessage)>,
     kind: SessionKind,
     autopilot: Bot,
     difficulty: u8,
@@ -106,10 +104,10 @@ impl PlaySession {
             }
             SessionKind::Online(online) => return online.step(player, battle, world),
             SessionKind::Match(nav_grid, match_state) => {
-                let players = std::array::from_fn(|seat| (seat == PLAYER).then_some(player));
+                let players = Seat::ALL.map(|seat| (seat == Seat::of(PLAYER)).then_some(player));
                 let said = match_state.step(battle, players, world, nav_grid);
                 self.bot_message = said.filter(|(seat, message)| {
-                    message.audience == Audience::Everybody || battle.subs[*seat].team == Team::Blue
+                    message.audience == Audience::Everybody || seat.team() == Team::Blue
                 });
             }
             SessionKind::Mission(nav_grid, runner) => {
@@ -163,17 +161,16 @@ impl PlaySession {
         match &mut self.kind {
             SessionKind::FreeDive(_) | SessionKind::Online(_) => {}
             SessionKind::Match(_, match_state) => {
-                match_state.receive_chat(&self.battle, world, PLAYER, message)
+                match_state.receive_chat(&self.battle, world, Seat::of(PLAYER), message)
             }
             SessionKind::Mission(_, runner) => runner.stats.record_message(&message.text),
         }
     }
 
     /// The name of another boat's captain, in a scene where they have names.
-    pub fn captain_name(&self, seat: usize) -> Option<PlayerName> {
-        let is_named =
-            matches!(self.kind, SessionKind::Match(..)) && seat != PLAYER && seat < SEATS;
-        is_named.then(|| call_sign(seat))
+    pub fn captain_name(&self, id: SubId) -> Option<PlayerName> {
+        let is_named = matches!(self.kind, SessionKind::Match(..)) && id != PLAYER;
+        is_named.then(|| Seat::of(id).call_sign())
     }
 
     pub fn objective(&self) -> Option<ObjectiveView<'_>> {

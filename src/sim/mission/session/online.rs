@@ -4,12 +4,12 @@ use glam::Vec3;
 
 use super::{PlaySession, SessionKind};
 use crate::base::maths::{FastMinMax, StateHasher, bearing_of, direction};
-use crate::net::{MatchResults, MatchSetup, Replica, team_of};
+use crate::net::{MatchResults, MatchSetup, Replica};
 use crate::sim::bots::{Bot, NavGrid};
-use crate::sim::combat::{Battle, has_line_of_sight};
+use crate::sim::combat::{Battle, PLAYER, has_line_of_sight};
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::Scoreboard;
-use crate::sim::mission::{CutsceneCamera, Debrief, PLAYER};
+use crate::sim::match_rules::{Scoreboard, Seat};
+use crate::sim::mission::{CutsceneCamera, Debrief};
 use crate::sim::sea::{Controls, World};
 
 /// The replay's camera stands this far from the boat that is sunk, and this high.
@@ -34,7 +34,7 @@ impl OnlineMatch {
     /// Starts a match, as seen from `seat`.
     pub fn new(
         setup: MatchSetup,
-        seat: usize,
+        seat: Seat,
         world: &World,
         catalogue: &Catalogue,
     ) -> (Self, Battle) {
@@ -67,7 +67,7 @@ impl OnlineMatch {
 
     /// The scoreboard, with the player's team as blue.
     pub fn scoreboard(&self) -> Scoreboard {
-        let team = team_of(self.replica.seat);
+        let team = self.replica.seat.team();
         self.results.map_or(self.replica.scoreboard, |results| {
             results.standing.seen_by(team)
         })
@@ -135,7 +135,7 @@ impl PlaySession {
     /// What the host's results mean for the player.
     pub fn debrief_for(&self, results: MatchResults) -> Option<Debrief> {
         let seat = self.replica()?.seat;
-        let scoreboard = results.standing.seen_by(team_of(seat));
+        let scoreboard = results.standing.seen_by(seat.team());
         let debrief = self.decide_from(Some(scoreboard), results.rows[seat].tally)?;
         Some(Debrief {
             ticks: results.ticks,

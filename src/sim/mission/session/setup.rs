@@ -8,12 +8,12 @@ use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{FastMinMax, Rng, bearing_of};
 use crate::net::MatchSetup;
 use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
-use crate::sim::combat::{Battle, SIGHT_SHARE, Sub, Team};
+use crate::sim::combat::{Battle, PLAYER, SIGHT_SHARE, Sub, SubId, Team};
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::{MatchState, SEATS, TEAM_BOATS};
+use crate::sim::match_rules::{MatchState, SEATS, Seat};
 use crate::sim::mission::runner::MissionRunner;
 use crate::sim::mission::script::{MissionScript, PerDifficulty};
-use crate::sim::mission::{PLAYER, Scene, SceneInfo, SceneParams};
+use crate::sim::mission::{Scene, SceneInfo, SceneParams};
 use crate::sim::sea::{BoatStats, World};
 
 /// In a battle, the skill of the player's friends and of their enemies.
@@ -105,7 +105,7 @@ impl SessionSetup<'_> {
         let world = self.world;
         let mut battle = Battle::new(world);
         if let Some(metres) = visibility_m {
-            battle.sight_m = battle.sight_m.at_most(metres * SIGHT_SHARE);
+            battle.detection.sight_m = battle.detection.sight_m.at_most(metres * SIGHT_SHARE);
         }
         let (start, bearing_rad) = (
             script.start.get_ref().position(world),
@@ -137,11 +137,11 @@ impl SessionSetup<'_> {
     fn online(
         self,
         setup: MatchSetup,
-        seat: usize,
+        seat: Seat,
         boat_models: &mut BoatModels,
     ) -> (SessionKind, Battle) {
         let catalogue = self.catalogue;
-        for rig in (0..SEATS).map(|index| setup.loadouts[index ^ seat]) {
+        for rig in (0..SEATS).map(|index| setup.loadouts[seat.seat_of(SubId(index))]) {
             boat_models.add(&catalogue.class(&rig.to_loadout(catalogue)).model);
         }
         let (online, battle) = OnlineMatch::new(setup, seat, self.world, catalogue);
@@ -151,9 +151,9 @@ impl SessionSetup<'_> {
     fn local_match(self, boat_models: &mut BoatModels) -> (SessionKind, Battle) {
         let (params, designs) = (self.params, &self.catalogue.boats);
         let mut rng = Rng::new(params.seed, "fleet");
-        let boats = std::array::from_fn(|seat| {
-            let skill = BATTLE_SKILLS.at(params.difficulty)[seat / TEAM_BOATS];
-            if seat == PLAYER {
+        let boats = Seat::ALL.map(|seat| {
+            let skill = BATTLE_SKILLS.at(params.difficulty)[seat.team() as usize];
+            if seat.sub() == PLAYER {
                 return (self.player_boat(boat_models), skill);
             }
             let class = &designs[rng.below(designs.len())];

@@ -12,10 +12,10 @@ use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch, S
 use crate::app::ui::{AIR, ALARM, AMBER, IVORY, PHOSPHOR, Painter2d, hud};
 use crate::base::assets::Colour;
 use crate::chat::Inbox;
-use crate::net::{LobbyChoice, RoomState, team_of};
+use crate::net::{LobbyChoice, RoomState};
 use crate::sim::combat::Team;
 use crate::sim::loadout::BOATS;
-use crate::sim::match_rules::{MatchMode, SEATS, TEAM_BOATS};
+use crate::sim::match_rules::{MatchMode, Seat, TEAM_BOATS};
 use crate::sim::mission::Scene;
 use crate::sim::sea::map::MAPS;
 
@@ -90,7 +90,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     }
     let style = text_style(if choice.is_ready { PHOSPHOR } else { colour }).large();
     bottom.text(box_centre.x + 20.0, box_centre.y - 8.0, style, "READY");
-    let change = match room.vacancies(team_of(own).other()).next() {
+    let change = match room.vacancies(own.team().other()).next() {
         Some(_) => MenuAction::Online(OnlineAction::ChangeTeam),
         None => MenuAction::Refuse,
     };
@@ -205,7 +205,7 @@ fn vote_summary<'a>(votes: impl IntoIterator<Item = (&'a str, usize)>) -> Option
 
 /// Fills the top screen. Returns the player's seat and the room, with their own choices in it
 /// before the host has echoed them.
-fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(usize, RoomState)> {
+fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState)> {
     let session = &view.comms.session;
     let (own, mut room) = session.room().map(|(own, room)| (own, room.clone()))?;
     if let Some(captain) = &mut room.seats[own] {
@@ -238,7 +238,7 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(usize, RoomStat
 
     for team in Team::BOTH {
         let card = grid_cell(TEAMS, [2, 1], team as usize);
-        let (corner, is_foe) = (card.corner(), team != team_of(own));
+        let (corner, is_foe) = (card.corner(), team != own.team());
         let (title, colour) = match is_foe {
             true => ("THE OTHER SIDE", ALARM),
             false => ("YOUR SIDE", AIR),
@@ -246,8 +246,8 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(usize, RoomStat
         top.add(DrawItem::Plate(NinePatch::Card, card));
         top.text(corner.x + 10.0, corner.y + 8.0, text_style(colour), title);
         rule(top, corner.x + 8.0, corner.y + 20.0, 176.0);
-        for seat in (0..SEATS).filter(|&seat| team_of(seat) == team) {
-            let down = 23.0 + SEAT_PITCH * (seat % TEAM_BOATS) as f32;
+        for seat in Seat::ALL.into_iter().filter(|&seat| seat.team() == team) {
+            let down = 23.0 + SEAT_PITCH * (seat.index() % TEAM_BOATS) as f32;
             let line = Shape::rectangle(corner.x + 5.0, corner.y + down, 182.0, SEAT_PITCH - 1.0);
             add_seat(top, view, line, &room, [seat, own]);
         }
@@ -261,7 +261,7 @@ fn add_seat(
     view: &MenuView,
     line: Shape,
     room: &RoomState,
-    [seat, own]: [usize; 2],
+    [seat, own]: [Seat; 2],
 ) {
     let at = |across: f32| Vec2::new(line.corner().x + across, line.centre.y);
     let mut write = |across: f32, style, text: &str| {
@@ -297,7 +297,7 @@ fn add_seat(
     if seat == own {
         top.add(DrawItem::Fill(line, AMBER.with_alpha(0.14)));
     }
-    let is_foe = team_of(seat) != team_of(own);
+    let is_foe = seat.team() != own.team();
     badge(top, at(9.0), is_foe, if is_here { 1.0 } else { 0.35 });
     let Some(captain) = captain.filter(|_| is_here) else {
         return;

@@ -9,8 +9,8 @@ use super::OnlineAction;
 use crate::app::ui::menu::{DrawItem, Icon, NinePatch, Shape};
 use crate::app::ui::{AIR, ALARM, AMBER, IVORY, PHOSPHOR};
 use crate::base::maths::TICKS_PER_SECOND;
-use crate::net::{MatchResults, NetSession, team_of};
-use crate::sim::match_rules::{SEATS, call_sign};
+use crate::net::{MatchResults, NetSession};
+use crate::sim::match_rules::Seat;
 use crate::sim::mission::{Debrief, PlaySession};
 
 /// Where each column of figures ends.
@@ -22,7 +22,7 @@ const ROW_PITCH: f32 = 14.0;
 pub fn finished_match<'a>(
     online_match: Option<&'a PlaySession>,
     session: &NetSession,
-) -> Option<(usize, &'a Debrief, MatchResults)> {
+) -> Option<(Seat, &'a Debrief, MatchResults)> {
     let (online_match, (_, room)) = (online_match?, session.room()?);
     Some((
         online_match.replica()?.seat,
@@ -54,7 +54,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
 fn add_verdict(
     layout: &mut PageLayout,
     view: &MenuView,
-    own: usize,
+    own: Seat,
     debrief: &Debrief,
     results: &MatchResults,
 ) {
@@ -67,7 +67,7 @@ fn add_verdict(
     top.text(200.0, 34.0, text_style(colour).huge().centred(), word);
     top.text(200.0, 67.0, text_style(IVORY).centred(), &debrief.reason);
     rule(top, 46.0, 83.0, 308.0);
-    let team = team_of(own);
+    let team = own.team();
     let [ours, theirs] = [team, team.other()].map(|team| results.standing.points[team as usize]);
     top.text(186.0, 94.0, text_style(AIR).large().right_aligned(), ours);
     top.text(200.0, 94.0, text_style(DIM).large().centred(), "-");
@@ -103,7 +103,7 @@ fn add_verdict(
 }
 
 /// Lists the player's team first, and each team's best captain first.
-fn add_table(layout: &mut PageLayout, own: usize, results: &MatchResults) {
+fn add_table(layout: &mut PageLayout, own: Seat, results: &MatchResults) {
     let bottom = &mut layout.bottom;
     bottom.plate(NinePatch::Glass, 10.0, 32.0, 300.0, 139.0);
     bottom.text(34.0, 39.0, text_style(AMBER), "Captain");
@@ -111,8 +111,8 @@ fn add_table(layout: &mut PageLayout, own: usize, results: &MatchResults) {
         bottom.text(right, 39.0, text_style(AMBER).right_aligned(), title);
     }
     rule(bottom, 18.0, 51.0, 284.0);
-    let is_foe = |seat| team_of(seat) != team_of(own);
-    let mut seats: [usize; SEATS] = std::array::from_fn(|seat| seat);
+    let is_foe = |seat: Seat| seat.team() != own.team();
+    let mut seats = Seat::ALL;
     seats.sort_by_key(|&seat| {
         let tally = results.rows[seat].tally;
         (is_foe(seat), !tally.sinkings, !tally.hits, tally.losses)
@@ -131,7 +131,7 @@ fn add_table(layout: &mut PageLayout, own: usize, results: &MatchResults) {
         badge(bottom, Vec2::new(24.0, top + 4.0), is_foe(seat), 1.0);
         let name = match row.player {
             Some(name) => name.to_string(),
-            None => format!("{} (bot)", call_sign(seat)),
+            None => format!("{} (bot)", seat.call_sign()),
         };
         bottom.text(34.0, top, text_style(colour), name);
         let figures = [

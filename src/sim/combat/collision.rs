@@ -1,0 +1,68 @@
+//! Collisions between hulls. A boat's own step handles rock and the seabed.
+
+use glam::Vec3;
+
+use super::damage::VesselsMut;
+use super::id::{SubId, Target};
+use crate::base::maths::{Capsule, FastMinMax, snap_to_zero};
+use crate::sim::sea::World;
+
+/// Pushes boats out of each other and out of ships.
+pub(super) fn resolve_collisions(vessels: &mut VesselsMut, world: &World) {
+    for id in vessels.subs.ids() {
+        for other in vessels.view().targets().skip(id.0 + 1) {
+            let (centre, length_m) = vessels.view().extent(other);
+            let sub = &vessels.subs[id];
+            let apart_m = (length_m + sub.stats.length_m) / 2.0 + 2.0;
+            if centre.distance_squared(sub.boat.position) > apart_m * apart_m || !sub.is_afloat() {
+                continue;
+            }
+            let Some((_, hull, velocity)) = vessels.view().afloat(other) else {
+                continue;
+            };
+            let Some((at, push)) = overlap(&sub.capsule(), &hull) else {
+                continue;
+            };
+            let closing = (velocity - sub.boat.velocity)
+                .dot(push.normalize_or(Vec3::NEG_Y))
+                .at_least(0.0);
+            match other {
+                Target::Sub(other) => {
+                    shove(vessels, id, push / 2.0, closing * 0.6, at, world);
+                    shove(vessels, other, -push / 2.0, closing * 0.6, at, world);
+                }
+                Target::Ship(_) => shove(vessels, id, push, closing, at, world),
+            }
+        }
+    }
+}
+
+fn shove(
+    vessels: &mut VesselsMut,
+    id: SubId,
+    push: Vec3,
+    speed_m_per_s: f32,
+    at: Vec3,
+    world: &World,
+) {
+    let sub = &mut vessels.subs[id];
+    let before = sub.boat.clone();
+    sub.boat.position += push;
+    sub.boat.velocity =
+        (sub.boat.velocity + push.normalize_or_zero() * speed_m_per_s).map(snap_to_zero);
+    // The push must not leave the boat inside rock.
+    sub.boat.collide(&before, &sub.stats, world);
+    vessels.bump(id, at, speed_m_per_s);
+}
+
+/// Where two hulls meet, and the move that takes the first out of the second.
+fn overlap(one: &Capsule, other: &Capsule) -> Option<(Vec3, Vec3)> {
+    let (here, there) = one.nearest_points(other);
+    let depth = one.radius + other.radius - here.distance(there);
+    (depth > 0.0).then(|| {
+        (
+            here.midpoint(there),
+            (here - there).normalize_or(Vec3::NEG_Y) * depth,
+        )
+    })
+}

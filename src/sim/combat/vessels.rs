@@ -1,0 +1,55 @@
+//! Boats and ships treated alike, by [`Target`].
+
+use glam::Vec3;
+
+use super::id::{Target, Team};
+use super::ship::Ships;
+use super::sub::Subs;
+use crate::base::maths::Capsule;
+
+/// A battle's boats and ships, borrowed for reading.
+#[derive(Clone, Copy)]
+pub(super) struct Vessels<'a> {
+    pub subs: &'a Subs,
+    pub ships: &'a Ships,
+}
+
+impl Vessels<'_> {
+    /// Every boat and then every ship, sunk or not.
+    pub fn targets(self) -> impl Iterator<Item = Target> + use<> {
+        (self.subs.ids().map(Target::Sub)).chain(self.ships.ids().map(Target::Ship))
+    }
+
+    /// A target's team, hull and velocity, unless it is sunk.
+    pub fn afloat(self, target: Target) -> Option<(Team, Capsule, Vec3)> {
+        match target {
+            Target::Sub(id) => {
+                let sub = self.subs.get(id).filter(|sub| sub.is_afloat())?;
+                Some((sub.team, sub.capsule(), sub.boat.velocity))
+            }
+            Target::Ship(id) => {
+                let ship = self.ships.get(id).filter(|ship| ship.is_afloat())?;
+                Some((ship.team, ship.capsule(), ship.velocity()))
+            }
+        }
+    }
+
+    /// A target's centre and its length in metres, for a cheap test before its capsule is worked out.
+    #[inline(always)]
+    pub fn extent(self, target: Target) -> (Vec3, f32) {
+        match target {
+            Target::Sub(id) => {
+                let sub = &self.subs[id];
+                (sub.boat.position, sub.stats.length_m)
+            }
+            Target::Ship(id) => {
+                let ship = &self.ships[id];
+                (ship.position, ship.kind.length_m())
+            }
+        }
+    }
+
+    pub fn is_masked(self, target: Target) -> bool {
+        matches!(target, Target::Sub(id) if self.subs[id].is_masked)
+    }
+}
