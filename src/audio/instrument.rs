@@ -153,18 +153,19 @@ impl Note {
     }
 
     fn decay(&mut self, instrument: &Instrument) {
-        let kept = match self.age_ticks < self.held_ticks {
-            true => instrument.held_decay,
-            false => instrument.release_decay,
+        let factor = if self.age_ticks < self.held_ticks {
+            instrument.held_decay
+        } else {
+            instrument.release_decay
         };
-        let fade = |level: f32, kept| {
+        let fade = |level: f32, factor| {
             if level < SILENCE_LEVEL {
                 0.0
             } else {
-                level * kept
+                level * factor
             }
         };
-        self.level = fade(self.level, kept);
+        self.level = fade(self.level, factor);
         self.strike = fade(self.strike, instrument.strike_decay);
         self.age_ticks += 1;
     }
@@ -195,6 +196,7 @@ impl Note {
                 *sum += tone.apply(levels[0]) + strike.apply(levels[1]);
             }
         }
-        (self.phase, self.gains) = (phase, gains);
+        self.phase = phase;
+        self.gains = gains;
     }
 }

@@ -113,20 +113,23 @@ impl SoundLayer {
         let decay = count
             .saturating_sub(samples(*self.hold_s) / BLOCK_SAMPLES)
             .max(1);
-        let (per_attack, per_decay) = (1.0 / attack as f32, 1.0 / decay as f32);
+        let per_attack = 1.0 / attack as f32;
+        let per_decay = 1.0 / decay as f32;
         let throb_step = phase_step(*self.throb_hertz).wrapping_mul(BLOCK_SAMPLES as u32);
-        let (mut hertz, mut throb) = (*self.hertz[0] * ratio, 1_u32 << 30);
+        let mut hertz = *self.hertz[0] * ratio;
+        let mut throb = 1_u32 << 30;
         let mut oscillator = Oscillator {
             noise: rng.next_u32(),
             ..Oscillator::default()
         };
         for (done, block) in (1..).zip(blocks) {
-            let (swell, left) = match loops {
-                true => (1.0, 1.0),
-                false => (
+            let (swell, left) = if loops {
+                (1.0, 1.0)
+            } else {
+                (
                     done.min(attack) as f32 * per_attack,
                     (count - done).min(decay) as f32 * per_decay,
-                ),
+                )
             };
             throb = throb.wrapping_add(throb_step);
             let throbbing = 0.6 + 0.4 / 32767.0 * sine(throb) as f32;
@@ -179,7 +182,8 @@ fn white_noise(state: &mut u32) -> i32 {
 
 impl Oscillator {
     fn tone(&mut self, block: &mut Block, hertz: f32, level: f32) {
-        let (phase, step) = (&mut self.phases[0], phase_step(hertz));
+        let phase = &mut self.phases[0];
+        let step = phase_step(hertz);
         add_wave(block, &mut self.gain, level, || {
             *phase = phase.wrapping_add(step);
             sine(*phase)
@@ -226,7 +230,8 @@ impl Oscillator {
         // Much above 1.5 this filter is unstable.
         let turn = (hertz * (TAU / MIX_RATE)).clamp(0.001, 1.5);
         let level = level * 0.42 * (1.0 - 0.25 * turn) / turn.sqrt();
-        let (turn, [low, band]) = (gain(turn), &mut self.resonance);
+        let turn = gain(turn);
+        let [low, band] = &mut self.resonance;
         add_wave(block, &mut self.gain, level, || {
             *low += scale(*band, turn);
             *band += scale(white_noise(&mut self.noise) - *low - (*band >> 2), turn);

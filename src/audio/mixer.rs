@@ -127,7 +127,8 @@ impl Mixer {
     /// Fills a tick with left and right samples.
     pub fn mix(&mut self, out: &mut [[i16; 2]; SAMPLES_PER_TICK]) {
         let mut bus = [[0; 2]; MIX_SAMPLES_PER_TICK];
-        let (clips, volume) = (&self.clips, self.sound_volume);
+        let clips = &self.clips;
+        let volume = self.sound_volume;
         let fanfare = volume > 0.0
             && self
                 .one_shots

@@ -80,12 +80,10 @@ impl MusicPlayer {
 
     fn start(&mut self) {
         self.playing = self.wanted;
-        (
-            self.order_index,
-            self.tick,
-            self.next_event,
-            self.oldest_echo,
-        ) = (0, 0, 0, 0);
+        self.order_index = 0;
+        self.tick = 0;
+        self.next_event = 0;
+        self.oldest_echo = 0;
         self.notes.clear();
         self.drums.clear();
         self.echoes.clear();
@@ -114,7 +112,9 @@ impl MusicPlayer {
         }
         self.tick += 1;
         if self.tick == section.steps * score.step_ticks {
-            (self.order_index, self.tick, self.next_event) = (self.order_index + 1, 0, 0);
+            self.order_index = self.order_index + 1;
+            self.tick = 0;
+            self.next_event = 0;
             if self.order_index == score.order.len() {
                 self.order_index = 0;
             }
@@ -137,10 +137,12 @@ impl MusicPlayer {
         let ticks = score.echo_ticks;
         self.echoes.resize(2 * ticks, [0; MIX_SAMPLES_PER_TICK]);
         let (first, second) = self.echoes.split_at_mut(ticks);
-        let (first, second) = (&mut first[self.oldest_echo], &mut second[self.oldest_echo]);
+        let first = &mut first[self.oldest_echo];
+        let second = &mut second[self.oldest_echo];
         let [mut left, mut right] = [ramp; 2];
         for (index, sum) in bus.iter_mut().enumerate() {
-            let ([dry, wet], echoes) = (*sum, [first[index], second[index]]);
+            let [dry, wet] = *sum;
+            let echoes = [first[index], second[index]];
             *sum = [
                 left.apply(dry + wet + echoes[0]),
                 right.apply(dry + wet + echoes[1]),

@@ -35,17 +35,17 @@ impl OutputStage {
 
     /// Limits and upsamples a tick's mix into `out`.
     pub fn finish(&mut self, bus: &Bus, out: &mut [[i16; 2]; SAMPLES_PER_TICK]) {
-        let mut line = [[0; 2]; TAPS - 1 + BLOCK_SAMPLES];
+        let mut history = [[0; 2]; TAPS - 1 + BLOCK_SAMPLES];
         let outs = out
             .as_chunks_mut::<2>()
             .0
             .as_chunks_mut::<BLOCK_SAMPLES>()
             .0;
         for (coming, out) in bus.as_chunks().0.iter().zip(outs) {
-            line[..TAPS - 1].copy_from_slice(&self.recent);
-            self.limit(coming, &mut line[TAPS - 1..].as_chunks_mut().0[0]);
-            self.recent.copy_from_slice(&line[BLOCK_SAMPLES..]);
-            for (pair, near) in out.iter_mut().zip(line.windows(TAPS)) {
+            history[..TAPS - 1].copy_from_slice(&self.recent);
+            self.limit(coming, &mut history[TAPS - 1..].as_chunks_mut().0[0]);
+            self.recent.copy_from_slice(&history[BLOCK_SAMPLES..]);
+            for (pair, near) in out.iter_mut().zip(history.windows(TAPS)) {
                 for side in 0..2 {
                     let both = |tap: usize| near[tap][side] + near[TAPS - 1 - tap][side];
                     let between = (150 * both(2) - 25 * both(1) + 3 * both(0)) >> 8;
@@ -74,6 +74,8 @@ impl OutputStage {
                 *levels = [left.apply(levels[0]), right.apply(levels[1])];
             }
         }
-        (self.delayed, self.delayed_max_gain, self.gain) = (*coming, max_gain, next);
+        self.delayed = *coming;
+        self.delayed_max_gain = max_gain;
+        self.gain = next;
     }
 }

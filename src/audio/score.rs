@@ -92,12 +92,13 @@ impl MusicScore {
                 .sections
                 .push(section.map_err(|(line, cause)| on(line, cause))?);
         }
-        match parser.score.order.is_empty() {
-            true => Err(on(
+        if parser.score.order.is_empty() {
+            Err(on(
                 last,
                 "a tune ends with the `order` of its sections".into(),
-            )),
-            false => Ok(parser.score),
+            ))
+        } else {
+            Ok(parser.score)
         }
     }
 }
@@ -224,7 +225,8 @@ impl<'a> ScoreParser<'a> {
             None => None,
         }
         .unwrap_or_default();
-        (part.name, part.line) = (name, line);
+        part.name = name;
+        part.line = line;
         for (number, bar) in (1..).zip(bars.split('|').map(str::trim)) {
             if part.steps == MAX_BARS * self.bar_steps {
                 return Err(format!("a section has at most {MAX_BARS} bars"));
@@ -236,7 +238,8 @@ impl<'a> ScoreParser<'a> {
             for word in part.last_bar.split_whitespace() {
                 part.add(word, instrument)?;
             }
-            let (steps, wanted) = (part.steps - start, self.bar_steps);
+            let steps = part.steps - start;
+            let wanted = self.bar_steps;
             if steps != wanted {
                 return Err(format!("bar {number} has {steps} steps, not {wanted}"));
             }
@@ -262,12 +265,9 @@ impl PartDraft<'_> {
             _ => {
                 self.sounding = 0;
                 for name in chord.split('+') {
-                    let (step, stroke) = (self.steps, parse_sound(name, instrument)?);
-                    self.events.push(ScoreEvent {
-                        step,
-                        steps,
-                        sound: stroke,
-                    });
+                    let step = self.steps;
+                    let sound = parse_sound(name, instrument)?;
+                    self.events.push(ScoreEvent { step, steps, sound });
                     self.sounding += 1;
                 }
                 if self.sounding > MAX_CHORD {
@@ -288,7 +288,9 @@ impl SectionDraft<'_> {
         let mut events = Vec::new();
         for part in &self.parts {
             if !steps.is_multiple_of(part.steps) {
-                let (name, own, all) = (part.name, part.steps / bar_steps, steps / bar_steps);
+                let name = part.name;
+                let own = part.steps / bar_steps;
+                let all = steps / bar_steps;
                 let cause = format!("the {own} bars of `{name}` do not go evenly into {all}");
                 return Err((part.line.max(self.line), cause));
             }
@@ -305,7 +307,9 @@ impl SectionDraft<'_> {
 }
 
 fn parse_integer(word: &str, range: RangeInclusive<i32>) -> Result<i32, String> {
-    let (word, low, high) = (word.trim(), range.start(), range.end());
+    let word = word.trim();
+    let low = range.start();
+    let high = range.end();
     let number = word.parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| format!("`{word}` is not a whole number from {low} to {high}"))
 }

@@ -214,7 +214,8 @@ fn every_tune_is_long_leaves_headroom_and_loses_no_note() {
         let steps = score.order.iter().map(|turn| score.sections[turn.0].steps);
         let ticks = steps.sum::<u32>() * score.step_ticks;
         assert!(ticks > 45 * 60, "{tune:?}");
-        let (mut music, mut loudest) = (MusicPlayer::new(), 0);
+        let mut music = MusicPlayer::new();
+        let mut loudest = 0;
         music.wanted = Some(tune);
         for _ in 0..ticks + 60 {
             let mut bus = [[0; 2]; MIX_SAMPLES_PER_TICK];

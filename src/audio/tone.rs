@@ -37,7 +37,8 @@ impl MorseTone {
         if self.gain == 0 && self.keyed == [false; MIX_SAMPLES_PER_TICK] {
             return;
         }
-        let (full, step) = (gain(self.level * volume), phase_step(self.hertz));
+        let full = gain(self.level * volume);
+        let step = phase_step(self.hertz);
         let slope = (self.level * UNITY_GAIN as f32) as i32 / RAMP_SAMPLES;
         for (sum, &down) in bus.iter_mut().zip(&self.keyed) {
             self.gain = approach(self.gain, if down { full } else { 0 }, slope);

@@ -86,9 +86,10 @@ impl OneShot {
         if self.pass == UNITY_GAIN {
             pairs.for_each(|(sum, &level)| put(sum, level.into()));
         } else {
-            let (mut muffler, pass) = (self.low_pass, self.pass);
-            pairs.for_each(|(sum, &level)| put(sum, muffler.filter(level.into(), pass)));
-            self.low_pass = muffler;
+            let mut low_pass = self.low_pass;
+            let pass = self.pass;
+            pairs.for_each(|(sum, &level)| put(sum, low_pass.filter(level.into(), pass)));
+            self.low_pass = low_pass;
         }
         !self.stopped && self.position < clip.len()
     }
@@ -122,35 +123,34 @@ impl LoopVoice {
             return;
         }
         let [mut left, mut right] = ramps(was, self.gains);
-        let (mut position, step, end) = (
-            self.position,
-            self.step,
-            (clip.len() as u32) << FRACTION_BITS,
-        );
+        let mut position = self.position;
+        let step = self.step;
+        let end = (clip.len() as u32) << FRACTION_BITS;
         let mut sums = bus.iter_mut();
         while sums.len() > 0 {
             // The inner loop runs up to the last sample, the only one that is interpolated with the
             // first.
             let wrapped = [clip[clip.len() - 1], clip[0]];
             let first = (position >> FRACTION_BITS) as usize;
-            let (stretch, origin) = match first + 1 < clip.len() {
-                true => (clip, 0),
-                false => (&wrapped[..], end - (1 << FRACTION_BITS)),
+            let (stretch, origin) = if first + 1 < clip.len() {
+                (clip, 0)
+            } else {
+                (&wrapped[..], end - (1 << FRACTION_BITS))
             };
-            let mut place = position - origin;
+            let mut offset = position - origin;
             while let Some(&[here, next]) = stretch
-                .get((place >> FRACTION_BITS) as usize..)
+                .get((offset >> FRACTION_BITS) as usize..)
                 .and_then(<[_]>::first_chunk)
                 && let Some(sum) = sums.next()
             {
-                let share = (place & ((1 << FRACTION_BITS) - 1)) as i32;
+                let share = (offset & ((1 << FRACTION_BITS) - 1)) as i32;
                 let level = i32::from(here)
                     + (((i32::from(next) - i32::from(here)) * share) >> FRACTION_BITS);
                 sum[0] += left.apply(level);
                 sum[1] += right.apply(level);
-                place += step;
+                offset += step;
             }
-            position = place + origin;
+            position = offset + origin;
             while position >= end {
                 position -= end;
             }

@@ -43,7 +43,8 @@ impl ServeFlags {
             },
             per_address: 32,
         };
-        let (rules, parser) = (&mut flags.rules, &mut lexopt::Parser::from_args(words));
+        let rules = &mut flags.rules;
+        let parser = &mut lexopt::Parser::from_args(words);
         while let Some(argument) = parser.next()? {
             match argument {
                 Long("bind") => {
@@ -79,7 +80,9 @@ fn parse_integer(
     let word = parser.value()?.string()?;
     let number = word.parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| {
-        let (least, most, word) = (range.start(), range.end(), word.escape_debug());
+        let least = range.start();
+        let most = range.end();
+        let word = word.escape_debug();
         Diagnostic::new(format!(
             "{flag} must be a whole number from {least} to {most}, not `{word}`"
         ))

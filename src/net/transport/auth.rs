@@ -1,4 +1,4 @@
-//! The header of a line's datagrams, which says that each is the peer's, whole and new.
+//! Authenticates a connection's datagrams: each is from the peer, undamaged and not a replay.
 //!
 //! ```text
 //! 0x80 + held: u8   sequence: u16   echo: u8   body   tag: 6 bytes        (little-endian)
@@ -6,7 +6,7 @@
 //!
 //! `sequence` is the low half-word of a count of datagrams. `echo` is the low byte of the newest that
 //! the sender has had, and `held` is how many ticks ago that came, or 127. `tag` is SipHash-2-4, under
-//! the line's key, of the sender's side, the whole count, and all that goes before the tag.
+//! the connection's key, of the sender's side, the whole count, and all that goes before the tag.
 
 use std::hash::Hasher;
 

@@ -1,4 +1,4 @@
-//! One line's two channels, as the bodies of datagrams.
+//! Packs a connection's reliable and unreliable channels into the bodies of datagrams.
 //!
 //! ```text
 //! delivered: u8   then, end to end, renet's packets and unreliable messages
@@ -10,7 +10,7 @@
 //!
 //! `delivered` is the low byte of how many reliable messages the sender has had, in order. A peer
 //! stays within a window of that, so what waits behind a lost message has a bound that an honest one
-//! never passes. renet has no such window. A goodbye is an empty body.
+//! never passes. renet has no such window. A disconnect is an empty body.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -160,9 +160,10 @@ impl Channels {
         mut send: impl FnMut(&[u8]),
     ) -> Result<(), ProtocolViolation> {
         let is_due = self.is_busy || self.unanswered >= ACKS_PER_ANSWER || self.has_unsent();
-        let packets = match is_due {
-            true => self.renet_packets(now)?,
-            false => Vec::new(),
+        let packets = if is_due {
+            self.renet_packets(now)?
+        } else {
+            Vec::new()
         };
         let mut body = ArrayVec::<u8, MAX_BODY_BYTES>::new();
         body.push(self.received as u8);
@@ -265,9 +266,10 @@ impl Channels {
             self.received += 1;
             on_message(NetChannel::Reliable, message);
         }
-        match self.renet.is_disconnected() {
-            true => Err(ProtocolViolation),
-            false => Ok(&bytes[length..]),
+        if self.renet.is_disconnected() {
+            Err(ProtocolViolation)
+        } else {
+            Ok(&bytes[length..])
         }
     }
 

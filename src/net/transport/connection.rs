@@ -236,8 +236,8 @@ impl Connection {
 
     pub fn send_disconnect(&mut self, context: &mut SendContext) {
         if let Some(auth) = &mut self.auth {
-            let goodbye = auth.sign(&[], context.now);
-            (0..DISCONNECT_REPEATS).for_each(|_| context.send(self.peer, &goodbye));
+            let disconnect = auth.sign(&[], context.now);
+            (0..DISCONNECT_REPEATS).for_each(|_| context.send(self.peer, &disconnect));
         }
     }
 

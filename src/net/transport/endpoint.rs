@@ -276,8 +276,8 @@ impl Endpoint {
         while let Some(next) = self.next_connection(peer, connection_id) {
             connection_id = next;
             match packet {
-                Some(packet) => self.with_connection(connection_id, |call, context| {
-                    call.receive_handshake(packet, context)
+                Some(packet) => self.with_connection(connection_id, |connection, context| {
+                    connection.receive_handshake(packet, context)
                 }),
                 None => self.offer_datagram(connection_id, datagram),
             }
@@ -286,7 +286,8 @@ impl Endpoint {
 
     /// Handles a handshake packet that belongs to no connection, and returns whether it was one.
     fn handle_connectionless(&mut self, peer: Peer, packet: HandshakePacket) -> bool {
-        let (now, nonce) = (self.context.now, packet.nonce);
+        let now = self.context.now;
+        let nonce = packet.nonce;
         match (packet.body, self.limits) {
             (HandshakeBody::Hello, Some(_)) if packet.protocol != self.context.protocol => {
                 self.context
@@ -344,7 +345,8 @@ impl Endpoint {
         let Some(connection) = self.connections.get_mut(&connection_id) else {
             return;
         };
-        let (was_connecting, is_wanted) = (connection.is_connecting(), !connection.is_lingering());
+        let was_connecting = connection.is_connecting();
+        let is_wanted = !connection.is_lingering();
         let Some(verified) = connection.verify(datagram, self.context.now) else {
             return;
         };

@@ -127,7 +127,7 @@ impl HandshakeGate {
             return ClaimVerdict::Ignore;
         }
         // A new connection replaces one from the same socket, so that one does not count.
-        let peers = peers.filter(|&caller| caller != peer);
+        let peers = peers.filter(|&other| other != peer);
         let joins = self.joins.iter().map(|join| join.peer);
         let is_near = |other: &Peer| peer.shares_a_machine_with(*other);
         let rate = |connections: usize| connections.saturating_mul(2).saturating_add(SPARE_JOINS);

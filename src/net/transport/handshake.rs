@@ -1,4 +1,4 @@
-//! The datagrams that pass before there is a line: the handshake, and the search for games.
+//! The packets that belong to no connection: the handshake, and the search for games.
 //!
 //! ```text
 //! "HLCN"  protocol: u16  kind: u8  nonce: u64  body        (little-endian)

@@ -1,16 +1,19 @@
-//! Lines that carry messages over datagrams, for a game that this module knows nothing of.
+//! Connections that carry messages over datagrams. This module knows nothing of the game.
 //!
-//! A shell lends a [`Network`], which makes a [`Link`]; an [`Endpoint`] on that link makes and takes
-//! calls. Time is the count of [`Endpoint::tick`]s. docs/protocol.md has the formats and the limits.
+//! A front end lends a [`Network`], which opens a [`Link`]. An [`Endpoint`] on that link opens and
+//! accepts connections. Time is the count of [`Endpoint::tick`]s. `docs/protocol.md` has the formats
+//! and the limits.
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | `exchange`, `circuit` | All the lines on a link; and one, from its call to its goodbye |
-//! | `door` | Who may open a line: cookies and limits |
-//! | `notice` | The datagrams that pass before there is a line |
-//! | `seal` | The header of a line's datagrams: their tag, their order and the round trip |
-//! | `channels`, `vet` | A line's two channels, and the check of what reaches renet |
-//! | `link`, `sockets`, `ether` | What a shell lends; that on `std::net`; and that in memory |
+//! | `link` | The traits that a front end implements |
+//! | `endpoint` | All the connections on a link |
+//! | `connection` | One connection, from its handshake to its disconnect |
+//! | `gate` | Who may connect: cookies and limits |
+//! | `handshake` | The packets that belong to no connection |
+//! | `auth` | A datagram's header and tag: forgery, replays and the round trip |
+//! | `channels` | The reliable and unreliable channels |
+//! | `validate` | The check of each packet before renet reads it |
 
 mod auth;
 mod channels;
@@ -34,7 +37,7 @@ pub use link::{Link, MAX_ADVERT_BYTES, MAX_DATAGRAM_BYTES, NetAddress, Network, 
 pub use sim_network::{LinkConditions, SimHost, SimNetwork, Traffic};
 pub use sockets::Sockets;
 
-/// A count of ticks since an exchange was made.
+/// A count of ticks since an endpoint was made.
 type Tick = u64;
 
 const TICKS_PER_SECOND: Tick = 60;

@@ -32,9 +32,11 @@ pub fn packet_length(bytes: &[u8], id_limit: u64) -> Option<usize> {
         }
         // renet checks that the ranges fall, and looks only at packets that it did send.
         ACK => {
-            let (_last, _size) = (packet.get_varint().ok()?, packet.get_varint().ok()?);
+            let _last = packet.get_varint().ok()?;
+            let _size = packet.get_varint().ok()?;
             for _ in 0..packet.get_varint().ok()? {
-                let (_gap, _size) = (packet.get_varint().ok()?, packet.get_varint().ok()?);
+                let _gap = packet.get_varint().ok()?;
+                let _size = packet.get_varint().ok()?;
             }
         }
         _ => return None,

@@ -46,17 +46,19 @@ impl SimHost {
         mut addresses: impl Iterator<Item = SimAddress>,
     ) -> Option<(Box<dyn Link>, SimAddress)> {
         let sockets = &mut self.network.0.borrow_mut().sockets;
-        let place = addresses.find(|place| !sockets.contains_key(place))?;
-        let (network, owner, waiting) = (self.network.clone(), self.ip, VecDeque::new());
+        let address = addresses.find(|address| !sockets.contains_key(address))?;
+        let network = self.network.clone();
+        let owner = self.ip;
+        let waiting = VecDeque::new();
         sockets.insert(
-            place,
+            address,
             SocketState {
                 owner,
                 is_broken: false,
                 waiting,
             },
         );
-        Some((Box::new(SimSocket { network, place }), place))
+        Some((Box::new(SimSocket { network, address }), address))
     }
 
     fn join(&self, network: u64) -> Result<Box<dyn Link>, String> {
@@ -126,15 +128,18 @@ impl Network for SimHost {
     fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
         ready!(self.poll_wireless_delay());
         let state = self.network.0.borrow();
-        let found =
-            (state.in_range(self.ip)).map(|(_, station, advert)| (station, advert.to_vec()));
+        let found = (state.in_range(self.ip))
+            .map(|(_, wireless_host, advert)| (wireless_host, advert.to_vec()));
         Poll::Ready(Ok(found.collect()))
     }
 
-    fn join_wireless(&mut self, station: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
+    fn join_wireless(
+        &mut self,
+        wireless_host: WirelessHost,
+    ) -> Poll<Result<Box<dyn Link>, String>> {
         ready!(self.poll_wireless_delay());
         let network = (self.network.0.borrow().in_range(self.ip))
-            .find_map(|(network, host, _)| (host == station).then_some(network));
+            .find_map(|(network, host, _)| (host == wireless_host).then_some(network));
         Poll::Ready(self.join(network.ok_or("That game is no longer in range.")?))
     }
 
@@ -144,14 +149,14 @@ impl Network for SimHost {
 
     fn entropy(&mut self) -> [u8; 16] {
         let mut bytes = [0; 16];
-        self.network.0.borrow_mut().dice.fill_bytes(&mut bytes);
+        self.network.0.borrow_mut().rng.fill_bytes(&mut bytes);
         bytes
     }
 }
 
 struct SimSocket {
     network: SimNetwork,
-    place: SimAddress,
+    address: SimAddress,
 }
 
 impl Link for SimSocket {
@@ -159,9 +164,10 @@ impl Link for SimSocket {
         if self.is_broken() {
             return;
         }
-        let (state, (network, from)) = (&mut *self.network.0.borrow_mut(), self.place);
+        let state = &mut *self.network.0.borrow_mut();
+        let (network, from) = self.address;
         state.largest = state.largest.max(bytes.len());
-        let owner = state.sockets[&self.place].owner;
+        let owner = state.sockets[&self.address].owner;
         let (traffic, is_cut_off) = state.machines.entry(owner).or_default();
         traffic.bytes_out += bytes.len() as u64;
         traffic.datagrams_out += 1;
@@ -179,15 +185,16 @@ impl Link for SimSocket {
 
     fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)> {
         let sockets = &mut self.network.0.borrow_mut().sockets;
-        let (from, datagram) = sockets.get_mut(&self.place)?.waiting.pop_front()?;
+        let (from, datagram) = sockets.get_mut(&self.address)?.waiting.pop_front()?;
         let length = datagram.len().min(buffer.len());
         buffer[..length].copy_from_slice(&datagram[..length]);
         Some((from, length))
     }
 
     fn is_broken(&self) -> bool {
-        let (state, (network, _)) = (self.network.0.borrow(), self.place);
-        state.sockets[&self.place].is_broken
+        let state = self.network.0.borrow();
+        let (network, _) = self.address;
+        state.sockets[&self.address].is_broken
             || network != 0 && !state.wireless_networks.contains_key(&network)
     }
 }
@@ -195,9 +202,9 @@ impl Link for SimSocket {
 impl Drop for SimSocket {
     fn drop(&mut self) {
         let mut state = self.network.0.borrow_mut();
-        state.sockets.remove(&self.place);
-        if self.place.1 == NetAddress::Node(1) {
-            state.wireless_networks.remove(&self.place.0);
+        state.sockets.remove(&self.address);
+        if self.address.1 == NetAddress::Node(1) {
+            state.wireless_networks.remove(&self.address.0);
         }
     }
 }

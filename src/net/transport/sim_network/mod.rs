@@ -49,7 +49,7 @@ pub struct SimNetwork(Rc<RefCell<SimState>>);
 type SimAddress = (u64, NetAddress);
 
 struct SimState {
-    dice: Pcg32,
+    rng: Pcg32,
     conditions: LinkConditions,
     now: Tick,
     /// Each machine's traffic, and whether it is cut off.
@@ -73,7 +73,7 @@ struct SocketState {
 impl SimNetwork {
     pub fn new(seed: u64, conditions: LinkConditions) -> Self {
         Self(Rc::new(RefCell::new(SimState {
-            dice: Pcg32::new(seed, 0),
+            rng: Pcg32::new(seed, 0),
             conditions,
             now: 0,
             machines: BTreeMap::new(),
@@ -137,11 +137,11 @@ impl SimNetwork {
 
 impl SimState {
     fn happens(&mut self, chance: f32) -> bool {
-        ((self.dice.next_u32() >> 8) as f32) < chance * (1 << 24) as f32
+        ((self.rng.next_u32() >> 8) as f32) < chance * (1 << 24) as f32
     }
 
     fn up_to(&mut self, most: u32) -> u64 {
-        (u64::from(self.dice.next_u32()) * (u64::from(most) + 1)) >> 32
+        (u64::from(self.rng.next_u32()) * (u64::from(most) + 1)) >> 32
     }
 
     /// The wireless networks that a machine's scan finds.

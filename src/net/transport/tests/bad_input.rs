@@ -16,7 +16,8 @@ fn stranger(number: u32) -> NetAddress {
 }
 
 fn handshake_bytes(body: HandshakeBody) -> Vec<u8> {
-    let (protocol, nonce) = (PROTOCOL, 5);
+    let protocol = PROTOCOL;
+    let nonce = 5;
     let packet = HandshakePacket {
         protocol,
         nonce,
@@ -54,10 +55,8 @@ impl RawPeer {
         let cookie = fetch_cookie(&mut host, stranger(0));
         host.inject(stranger(0), &handshake_bytes(HandshakeBody::Claim(cookie)));
         host.tick();
-        let (connection_id, auth) = (
-            host.accepted()[0],
-            PacketAuth::new(cookie.key, ConnectionSide::Client),
-        );
+        let connection_id = host.accepted()[0];
+        let auth = PacketAuth::new(cookie.key, ConnectionSide::Client);
         host.events.clear();
         Self {
             host,
@@ -227,7 +226,7 @@ fn nothing_is_kept_for_a_crowd_of_strangers() {
 
 #[test]
 fn a_cookie_opens_one_connection_and_only_for_ten_seconds() {
-    for (wait, lines) in [(590, 1), (600, 0)] {
+    for (wait, connections) in [(590, 1), (600, 0)] {
         let mut host = TestEndpoint::host(&SimNetwork::new(1, LinkConditions::default()));
         let claim = handshake_bytes(HandshakeBody::Claim(fetch_cookie(&mut host, stranger(0))));
         (0..wait).for_each(|_| host.tick());
@@ -235,7 +234,7 @@ fn a_cookie_opens_one_connection_and_only_for_ten_seconds() {
             host.inject(stranger(0), &claim);
             host.tick();
         }
-        assert_eq!(host.accepted().len(), lines);
+        assert_eq!(host.accepted().len(), connections);
     }
 }
 
@@ -257,9 +256,9 @@ fn a_flood_of_good_cookies_gets_only_so_many_refusals_a_tick() {
 
 #[test]
 fn an_answer_to_a_question_that_was_not_asked_is_ignored() {
-    let mut guest = TestEndpoint::new(&SimNetwork::new(1, LinkConditions::default()));
-    guest.endpoint.probe(stranger(0));
-    guest.endpoint.connect(stranger(0));
+    let mut client = TestEndpoint::new(&SimNetwork::new(1, LinkConditions::default()));
+    client.endpoint.probe(stranger(0));
+    client.endpoint.connect(stranger(0));
     let mut refusal = handshake_bytes(HandshakeBody::WrongVersion);
     refusal[4] += 1;
     for forged in [
@@ -267,10 +266,10 @@ fn an_answer_to_a_question_that_was_not_asked_is_ignored() {
         handshake_bytes(HandshakeBody::Advert(b"lure")),
         refusal,
     ] {
-        guest.inject(stranger(0), &forged);
+        client.inject(stranger(0), &forged);
     }
-    guest.tick();
-    assert_eq!(guest.events, []);
+    client.tick();
+    assert_eq!(client.events, []);
 }
 
 #[test]
@@ -329,13 +328,13 @@ proptest! {
     #![proptest_config(seeded(96))]
 
     #[test]
-    fn no_damaged_replayed_or_reflected_datagram_disturbs_a_line(
+    fn no_damaged_replayed_or_reflected_datagram_disturbs_a_connection(
         attacks in vec((Index::arbitrary(), Damage::any(), bool::arbitrary(), bool::arbitrary()), 200),
     ) {
         let mut pair = Pair::perfect();
         let mut seen = Vec::new();
         for (n, (which, damage, is_to_host, is_foreign)) in attacks.into_iter().enumerate() {
-            for (end, connection_id) in [(&mut pair.host, pair.to_guest), (&mut pair.guest, pair.to_host)] {
+            for (end, connection_id) in [(&mut pair.host, pair.to_client), (&mut pair.client, pair.to_host)] {
                 end.endpoint.send(connection_id, NetChannel::Reliable, &[n as u8]);
                 end.endpoint.send(connection_id, NetChannel::Unreliable, &[n as u8]);
                 end.endpoint.flush(connection_id);
@@ -344,15 +343,12 @@ proptest! {
             // The handshake is a small part of all that was sent, so it is picked on purpose.
             let among = if n % 2 == 0 { &seen[..] } else { &seen[..seen.len().min(8)] };
             let datagram = damage.apply(which.get(among).1.clone());
-            let (victim, peer) = match is_to_host {
-                true => (&mut pair.host, pair.guest.address),
-                false => (&mut pair.guest, pair.host.address),
-            };
+            let (victim, peer) = if is_to_host { (&mut pair.host, pair.client.address) } else { (&mut pair.client, pair.host.address) };
             victim.inject(if is_foreign { stranger(0) } else { peer }, &datagram);
             pair.run(1);
         }
         let sent: Vec<_> = (0..200).map(|n| vec![n]).collect();
-        for end in [&pair.host, &pair.guest] {
+        for end in [&pair.host, &pair.client] {
             prop_assert_eq!(&end.messages(NetChannel::Reliable), &sent);
             prop_assert_eq!(&end.messages(NetChannel::Unreliable), &sent);
             prop_assert_eq!(end.events.len(), 400);
@@ -380,20 +376,20 @@ proptest! {
     }
 
     #[test]
-    fn whatever_a_peer_seals_the_memory_of_its_line_is_bounded_and_given_back(
+    fn whatever_a_peer_signs_the_memory_of_its_connection_is_bounded_and_given_back(
         bodies in vec((vec(packet(), 1..4), prop::option::weighted(0.02, Damage::any())), 60),
     ) {
-        let mut rogue = RawPeer::new();
+        let mut peer = RawPeer::new();
         let held = allocation_counter::measure(|| {
             for (packets, damage) in bodies.iter().cycle().take(240) {
                 let mut packets = damage.as_ref().unwrap_or(&Damage::None).apply(packets.concat());
                 packets.truncate(MAX_BODY_BYTES - 1);
-                rogue.host.endpoint.send(rogue.connection_id, NetChannel::Reliable, b"news");
-                rogue.inject(&packets);
-                rogue.tick();
-                rogue.host.events = Vec::new();
+                peer.host.endpoint.send(peer.connection_id, NetChannel::Reliable, b"news");
+                peer.inject(&packets);
+                peer.tick();
+                peer.host.events = Vec::new();
             }
-            (0..240).for_each(|_| rogue.tick());
+            (0..240).for_each(|_| peer.tick());
         });
         prop_assert!(held.bytes_max < 128 << 10, "{}", held.bytes_max);
         // What remains is the capacity of the event queue, less the connection itself.

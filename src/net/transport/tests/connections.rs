@@ -10,13 +10,13 @@ fn reliable_messages_come_once_and_in_order_on_a_bad_network() {
         let sent: Vec<_> = (0..900).map(message).collect();
         for burst in sent.chunks(300) {
             for message in burst {
-                (pair.host.endpoint).send(pair.to_guest, NetChannel::Reliable, message);
-                (pair.guest.endpoint).send(pair.to_host, NetChannel::Reliable, message);
+                (pair.host.endpoint).send(pair.to_client, NetChannel::Reliable, message);
+                (pair.client.endpoint).send(pair.to_host, NetChannel::Reliable, message);
             }
             pair.run(300);
         }
         pair.run(300);
-        assert_eq!(pair.guest.messages(NetChannel::Reliable), sent);
+        assert_eq!(pair.client.messages(NetChannel::Reliable), sent);
         assert_eq!(pair.host.messages(NetChannel::Reliable), sent);
         assert!((MAX_MESSAGE..=MAX_DATAGRAM_BYTES).contains(&pair.network.largest_datagram()));
     }
@@ -25,7 +25,7 @@ fn reliable_messages_come_once_and_in_order_on_a_bad_network() {
 #[test]
 fn a_long_match_on_a_bad_network_costs_under_35_bytes_a_datagram_and_repeats_nothing() {
     let mut pair = Pair::new(2, BAD_NETWORK);
-    let ips = [pair.host.machine.ip(), pair.guest.machine.ip()];
+    let ips = [pair.host.machine.ip(), pair.client.machine.ip()];
     // After 8,192 flushes renet's numbers take four bytes, and the second half is the worst case.
     const HALF: u32 = 36_000;
     let mut halfway = [Traffic::default(); 2];
@@ -35,8 +35,8 @@ fn a_long_match_on_a_bad_network_costs_under_35_bytes_a_datagram_and_repeats_not
         }
         pair.run(1);
         for (end, connection_id, pace, length) in [
-            (&mut pair.host, pair.to_guest, 4, 400),
-            (&mut pair.guest, pair.to_host, 3, 70),
+            (&mut pair.host, pair.to_client, 4, 400),
+            (&mut pair.client, pair.to_host, 3, 70),
         ] {
             if tick % pace == 0 {
                 let mut message = tick.to_be_bytes().to_vec();
@@ -47,8 +47,9 @@ fn a_long_match_on_a_bad_network_costs_under_35_bytes_a_datagram_and_repeats_not
             }
         }
     }
-    for (side, pace, length, peer) in [(0, 4, 400, &pair.guest), (1, 3, 70, &pair.host)] {
-        let (before, after) = (halfway[side], pair.network.traffic(ips[side]));
+    for (side, pace, length, peer) in [(0, 4, 400, &pair.client), (1, 3, 70, &pair.host)] {
+        let before = halfway[side];
+        let after = pair.network.traffic(ips[side]);
         let datagrams = after.datagrams_out - before.datagrams_out;
         assert_eq!(datagrams, u64::from(HALF / pace));
         let overhead =
@@ -71,8 +72,8 @@ fn a_connection_outlasts_the_wrap_of_its_sequence_numbers() {
     let mut pair = Pair::perfect();
     for _ in 0..23_000 {
         for _ in 0..3 {
-            (pair.guest.endpoint).send(pair.to_host, NetChannel::Unreliable, b"ping");
-            pair.guest.endpoint.flush(pair.to_host);
+            (pair.client.endpoint).send(pair.to_host, NetChannel::Unreliable, b"ping");
+            pair.client.endpoint.flush(pair.to_host);
         }
         pair.run(1);
     }
@@ -89,7 +90,7 @@ fn the_round_trip_leaves_out_the_wait_for_a_flush() {
         };
         let mut pair = Pair::new(3, conditions);
         pair.run(200);
-        let ms = u32::from(pair.guest.endpoint.round_trip_ms(pair.to_host));
+        let ms = u32::from(pair.client.endpoint.round_trip_ms(pair.to_host));
         assert!(ms.abs_diff((2 * delay_ms).max(33)) <= 1, "{ms}");
     }
 }
@@ -98,28 +99,28 @@ fn the_round_trip_leaves_out_the_wait_for_a_flush() {
 fn a_reliable_message_goes_at_the_next_tick_unless_the_owner_is_flushing() {
     let mut pair = Pair::perfect();
     pair.run(2);
-    (pair.host.endpoint).send(pair.to_guest, NetChannel::Reliable, b"now");
+    (pair.host.endpoint).send(pair.to_client, NetChannel::Reliable, b"now");
     pair.run(2);
-    assert_eq!(pair.guest.messages(NetChannel::Reliable), [b"now"]);
-    pair.host.endpoint.flush(pair.to_guest);
-    (pair.host.endpoint).send(pair.to_guest, NetChannel::Reliable, b"soon");
+    assert_eq!(pair.client.messages(NetChannel::Reliable), [b"now"]);
+    pair.host.endpoint.flush(pair.to_client);
+    (pair.host.endpoint).send(pair.to_client, NetChannel::Reliable, b"soon");
     pair.run(7);
-    assert_eq!(pair.guest.events.len(), 1);
+    assert_eq!(pair.client.events.len(), 1);
     pair.run(1);
-    assert_eq!(pair.guest.events.len(), 2);
+    assert_eq!(pair.client.events.len(), 2);
 }
 
 #[test]
 fn an_idle_connection_stays_open_and_a_cut_one_closes_after_four_seconds() {
     let mut pair = Pair::perfect();
     pair.run(1000);
-    assert!(pair.host.endpoint.silence_ticks(pair.to_guest) < 6);
-    pair.network.cut_off(pair.guest.machine.ip(), true);
+    assert!(pair.host.endpoint.silence_ticks(pair.to_client) < 6);
+    pair.network.cut_off(pair.client.machine.ip(), true);
     pair.run(200);
-    assert!(pair.host.endpoint.silence_ticks(pair.to_guest) >= 200);
-    pair.network.cut_off(pair.guest.machine.ip(), false);
+    assert!(pair.host.endpoint.silence_ticks(pair.to_client) >= 200);
+    pair.network.cut_off(pair.client.machine.ip(), false);
     pair.run(10);
-    pair.network.cut_off(pair.guest.machine.ip(), true);
+    pair.network.cut_off(pair.client.machine.ip(), true);
     pair.run(233);
     assert_eq!(pair.host.events, []);
     pair.run(7);
@@ -129,8 +130,8 @@ fn an_idle_connection_stays_open_and_a_cut_one_closes_after_four_seconds() {
             DisconnectReason::TimedOut,
         )]
     };
-    assert_eq!(pair.host.events, closed(pair.to_guest));
-    assert_eq!(pair.guest.events, closed(pair.to_host));
+    assert_eq!(pair.host.events, closed(pair.to_client));
+    assert_eq!(pair.client.events, closed(pair.to_host));
 }
 
 #[test]
@@ -139,47 +140,46 @@ fn a_client_that_sleeps_through_a_timeout_is_sent_no_disconnect() {
     run(&pair.network, 300, &mut [&mut pair.host]);
     pair.run(300);
     let closed = TransportEvent::Disconnected(pair.to_host, DisconnectReason::TimedOut);
-    assert_eq!(pair.guest.events, [closed]);
+    assert_eq!(pair.client.events, [closed]);
 }
 
 #[test]
 fn connecting_to_an_endpoint_that_does_not_listen_fails_after_five_seconds() {
     let network = SimNetwork::new(1, LinkConditions::default());
-    let (mut deaf, mut guest) = (TestEndpoint::new(&network), TestEndpoint::new(&network));
+    let mut deaf = TestEndpoint::new(&network);
+    let mut client = TestEndpoint::new(&network);
     deaf.endpoint.advertise(b"unseen");
-    guest.endpoint.probe(deaf.address);
-    let connection_id = guest.endpoint.connect(deaf.address);
-    run(&network, 299, &mut [&mut deaf, &mut guest]);
-    assert_eq!(guest.events, []);
-    run(&network, 1, &mut [&mut deaf, &mut guest]);
+    client.endpoint.probe(deaf.address);
+    let connection_id = client.endpoint.connect(deaf.address);
+    run(&network, 299, &mut [&mut deaf, &mut client]);
+    assert_eq!(client.events, []);
+    run(&network, 1, &mut [&mut deaf, &mut client]);
     assert_eq!(
-        guest.events,
+        client.events,
         [TransportEvent::Disconnected(
             connection_id,
             DisconnectReason::NoAnswer
         )]
     );
-    assert_eq!(guest.recording.borrow().sent.len(), 1 + 25);
+    assert_eq!(client.recording.borrow().sent.len(), 1 + 25);
     assert_eq!(deaf.endpoint.bytes()[1], 0);
 }
 
 #[test]
 fn a_host_of_another_version_is_found_and_names_its_version() {
     let network = SimNetwork::new(1, LinkConditions::default());
-    let (mut host, mut guest) = (
-        TestEndpoint::on(network.add_machine(), 99, 300),
-        TestEndpoint::new(&network),
-    );
+    let mut host = TestEndpoint::on(network.add_machine(), 99, 300);
+    let mut client = TestEndpoint::new(&network);
     host.endpoint.listen(Some(LIMITS));
     host.endpoint.advertise(&[5; 100]);
-    let everybody = SocketAddrV4::new(guest.machine.neighbours()[0], 99);
-    guest.endpoint.probe(NetAddress::Ip(everybody));
-    let connection_id = guest.endpoint.connect(host.address);
-    run(&network, 2, &mut [&mut host, &mut guest]);
+    let everybody = SocketAddrV4::new(client.machine.neighbours()[0], 99);
+    client.endpoint.probe(NetAddress::Ip(everybody));
+    let connection_id = client.endpoint.connect(host.address);
+    run(&network, 2, &mut [&mut host, &mut client]);
     let found = TransportEvent::Discovered(host.address, vec![5; MAX_ADVERT_BYTES]);
     let refused =
         TransportEvent::Disconnected(connection_id, DisconnectReason::Version { theirs: 300 });
-    assert_eq!(guest.events, [found, refused]);
+    assert_eq!(client.events, [found, refused]);
 }
 
 #[test]
@@ -189,27 +189,27 @@ fn a_refusal_is_delivered_before_the_disconnect() {
         ..LinkConditions::default()
     };
     let mut pair = Pair::new(1, conditions);
-    (pair.guest.endpoint).send(pair.to_host, NetChannel::Reliable, b"let me in");
-    (pair.host.endpoint).send(pair.to_guest, NetChannel::Reliable, b"no");
+    (pair.client.endpoint).send(pair.to_host, NetChannel::Reliable, b"let me in");
+    (pair.host.endpoint).send(pair.to_client, NetChannel::Reliable, b"no");
     pair.network.cut_off(pair.host.machine.ip(), true);
-    pair.host.endpoint.disconnect(pair.to_guest);
+    pair.host.endpoint.disconnect(pair.to_client);
     pair.network.cut_off(pair.host.machine.ip(), false);
     pair.run(40);
     let refusal = TransportEvent::Message(pair.to_host, NetChannel::Reliable, Bytes::from("no"));
-    let goodbye = TransportEvent::Disconnected(pair.to_host, DisconnectReason::ClosedByPeer);
-    assert_eq!(pair.guest.events, [refusal, goodbye]);
+    let disconnect = TransportEvent::Disconnected(pair.to_host, DisconnectReason::ClosedByPeer);
+    assert_eq!(pair.client.events, [refusal, disconnect]);
     assert_eq!(pair.host.events, []);
 }
 
 #[test]
 fn a_program_that_ends_is_missed_at_once() {
     let mut pair = Pair::perfect();
-    (pair.host.endpoint).send(pair.to_guest, NetChannel::Reliable, b"last words");
+    (pair.host.endpoint).send(pair.to_client, NetChannel::Reliable, b"last words");
     pair.host.endpoint.close();
     pair.run(1);
-    assert_eq!(pair.guest.messages(NetChannel::Reliable), [b"last words"]);
-    let goodbye = TransportEvent::Disconnected(pair.to_host, DisconnectReason::ClosedByPeer);
-    assert_eq!(pair.guest.events[1..], [goodbye]);
+    assert_eq!(pair.client.messages(NetChannel::Reliable), [b"last words"]);
+    let disconnect = TransportEvent::Disconnected(pair.to_host, DisconnectReason::ClosedByPeer);
+    assert_eq!(pair.client.events[1..], [disconnect]);
 }
 
 #[test]
@@ -218,9 +218,9 @@ fn a_connection_whose_reliable_queue_overflows_is_closed() {
         let mut pair = Pair::perfect();
         for sent in 0..=room {
             assert_eq!(pair.host.endpoint.next_event(), None, "after {sent}");
-            (pair.host.endpoint).send(pair.to_guest, NetChannel::Reliable, &vec![0; length]);
+            (pair.host.endpoint).send(pair.to_client, NetChannel::Reliable, &vec![0; length]);
         }
-        let closed = TransportEvent::Disconnected(pair.to_guest, DisconnectReason::TimedOut);
+        let closed = TransportEvent::Disconnected(pair.to_client, DisconnectReason::TimedOut);
         assert_eq!(pair.host.endpoint.next_event(), Some(closed));
     }
 }
@@ -230,24 +230,25 @@ fn a_client_that_restarts_on_the_same_socket_gets_a_new_connection() {
     let Pair {
         network,
         mut host,
-        guest,
-        to_guest,
+        client,
+        to_client,
         ..
     } = Pair::perfect();
     host.endpoint
         .listen(Some(ConnectionLimits { total: 1, ..LIMITS }));
-    let (machine, address) = (guest.machine.clone(), guest.address);
-    drop(guest);
-    let mut guest = TestEndpoint::on(machine, 0, PROTOCOL);
-    let connection_id = guest.endpoint.connect(host.address);
-    guest
+    let machine = client.machine.clone();
+    let address = client.address;
+    drop(client);
+    let mut client = TestEndpoint::on(machine, 0, PROTOCOL);
+    let connection_id = client.endpoint.connect(host.address);
+    client
         .endpoint
         .send(connection_id, NetChannel::Reliable, b"back");
-    run(&network, 10, &mut [&mut host, &mut guest]);
+    run(&network, 10, &mut [&mut host, &mut client]);
     let new = host.accepted()[0];
-    assert_ne!(new, to_guest);
+    assert_ne!(new, to_client);
     let expected = [
-        TransportEvent::Disconnected(to_guest, DisconnectReason::Replaced),
+        TransportEvent::Disconnected(to_client, DisconnectReason::Replaced),
         TransportEvent::Accepted(new, address),
         TransportEvent::Message(new, NetChannel::Reliable, Bytes::from("back")),
     ];
@@ -257,13 +258,13 @@ fn a_client_that_restarts_on_the_same_socket_gets_a_new_connection() {
 #[test]
 fn an_endpoint_accepts_on_both_its_sockets_while_its_own_connection_is_open() {
     let mut pair = Pair::perfect();
-    let backup_host = &mut pair.guest;
+    let backup_host = &mut pair.client;
     let (link, well_known) = backup_host.machine.udp(any_address(99)).unwrap();
     backup_host.endpoint.listen(Some(LIMITS));
     backup_host.endpoint.also_listen_on(link);
     let back = pair.host.endpoint.connect(backup_host.address);
     let side = pair.host.endpoint.connect(NetAddress::Ip(well_known));
-    for (connection_id, text) in [(pair.to_guest, b"a"), (back, b"b"), (side, b"c")] {
+    for (connection_id, text) in [(pair.to_client, b"a"), (back, b"b"), (side, b"c")] {
         pair.host
             .endpoint
             .send(connection_id, NetChannel::Reliable, text);
@@ -273,20 +274,21 @@ fn an_endpoint_accepts_on_both_its_sockets_while_its_own_connection_is_open() {
         pair.host.events,
         [back, side].map(TransportEvent::Connected)
     );
-    let connection_ids = [&[pair.to_host], &pair.guest.accepted()[..]].concat();
+    let connection_ids = [&[pair.to_host], &pair.client.accepted()[..]].concat();
     for (connection_id, text) in connection_ids.into_iter().zip(["a", "b", "c"]) {
         let message = TransportEvent::Message(connection_id, NetChannel::Reliable, text.into());
-        assert!(pair.guest.events.contains(&message));
+        assert!(pair.client.events.contains(&message));
     }
-    assert_eq!(pair.guest.events.len(), 5);
+    assert_eq!(pair.client.events.len(), 5);
 }
 
 #[test]
 fn clients_past_a_limit_are_told_that_the_host_is_busy() {
     let network = SimNetwork::new(1, LinkConditions::default());
     let mut host = TestEndpoint::host(&network);
-    let (crowded, other) = (network.add_machine(), network.add_machine());
-    let mut guests = Vec::new();
+    let crowded = network.add_machine();
+    let other = network.add_machine();
+    let mut clients = Vec::new();
     let machines = [
         &crowded,
         &crowded,
@@ -296,31 +298,30 @@ fn clients_past_a_limit_are_told_that_the_host_is_busy() {
         &network.add_machine(),
     ];
     for (machine, is_let_in) in machines.iter().zip([true, true, false, true, true, false]) {
-        let mut guest = TestEndpoint::on((*machine).clone(), 0, PROTOCOL);
-        let connection_id = guest.endpoint.connect(host.address);
-        run(&network, 5, &mut [&mut host, &mut guest]);
-        let expected = match is_let_in {
-            true => TransportEvent::Connected(connection_id),
-            false => TransportEvent::Disconnected(connection_id, DisconnectReason::Busy),
+        let mut client = TestEndpoint::on((*machine).clone(), 0, PROTOCOL);
+        let connection_id = client.endpoint.connect(host.address);
+        run(&network, 5, &mut [&mut host, &mut client]);
+        let expected = if is_let_in {
+            TransportEvent::Connected(connection_id)
+        } else {
+            TransportEvent::Disconnected(connection_id, DisconnectReason::Busy)
         };
-        assert_eq!(guest.events, [expected]);
-        guests.push(guest);
+        assert_eq!(client.events, [expected]);
+        clients.push(client);
     }
 }
 
 #[test]
 fn one_who_joins_over_and_over_must_wait_and_others_need_not() {
     let network = SimNetwork::new(1, LinkConditions::default());
-    let (mut host, mut pest, mut other) = (
-        TestEndpoint::host(&network),
-        TestEndpoint::new(&network),
-        TestEndpoint::new(&network),
-    );
-    let mut joins = |guest: &mut TestEndpoint, ticks| {
-        let connection_id = guest.endpoint.connect(host.address);
-        run(&network, ticks, &mut [&mut host, guest]);
-        guest.endpoint.disconnect(connection_id);
-        guest
+    let mut host = TestEndpoint::host(&network);
+    let mut pest = TestEndpoint::new(&network);
+    let mut other = TestEndpoint::new(&network);
+    let mut joins = |client: &mut TestEndpoint, ticks| {
+        let connection_id = client.endpoint.connect(host.address);
+        run(&network, ticks, &mut [&mut host, client]);
+        client.endpoint.disconnect(connection_id);
+        client
             .events
             .contains(&TransportEvent::Connected(connection_id))
     };

@@ -130,32 +130,33 @@ fn run(network: &SimNetwork, ticks: u32, ends: &mut [&mut TestEndpoint]) {
 struct Pair {
     network: SimNetwork,
     host: TestEndpoint,
-    guest: TestEndpoint,
-    to_guest: ConnectionId,
+    client: TestEndpoint,
+    to_client: ConnectionId,
     to_host: ConnectionId,
 }
 
 impl Pair {
     fn new(seed: u64, conditions: LinkConditions) -> Self {
         let network = SimNetwork::new(seed, conditions);
-        let (mut host, mut guest) = (TestEndpoint::host(&network), TestEndpoint::new(&network));
-        let to_host = guest.endpoint.connect(host.address);
-        while guest.events.is_empty() {
-            run(&network, 1, &mut [&mut host, &mut guest]);
+        let mut host = TestEndpoint::host(&network);
+        let mut client = TestEndpoint::new(&network);
+        let to_host = client.endpoint.connect(host.address);
+        while client.events.is_empty() {
+            run(&network, 1, &mut [&mut host, &mut client]);
         }
-        assert_eq!(guest.events, [TransportEvent::Connected(to_host)]);
-        let to_guest = host.accepted()[0];
+        assert_eq!(client.events, [TransportEvent::Connected(to_host)]);
+        let to_client = host.accepted()[0];
         assert_eq!(
             host.events,
-            [TransportEvent::Accepted(to_guest, guest.address)]
+            [TransportEvent::Accepted(to_client, client.address)]
         );
         host.events.clear();
-        guest.events.clear();
+        client.events.clear();
         Self {
             network,
             host,
-            guest,
-            to_guest,
+            client,
+            to_client,
             to_host,
         }
     }
@@ -165,6 +166,10 @@ impl Pair {
     }
 
     fn run(&mut self, ticks: u32) {
-        run(&self.network, ticks, &mut [&mut self.host, &mut self.guest]);
+        run(
+            &self.network,
+            ticks,
+            &mut [&mut self.host, &mut self.client],
+        );
     }
 }

@@ -19,16 +19,16 @@ fn finish<T>(
 #[test]
 fn a_host_is_found_and_joined_over_real_sockets() {
     let mut sockets = Sockets::loopback_only();
-    let [(mut host, at), (mut guest, _)] = [(); 2].map(|()| {
+    let [(mut host, at), (mut client, _)] = [(); 2].map(|()| {
         let (link, bound) = sockets.udp(any_address(0)).unwrap();
         (Endpoint::new(link, PROTOCOL, sockets.entropy()), bound)
     });
     assert_eq!([*at.ip()], sockets.neighbours()[..]);
     host.listen(Some(LIMITS));
     host.advertise(b"here");
-    guest.probe(NetAddress::Ip(at));
-    let connection_id = guest.connect(NetAddress::Ip(at));
-    guest.send(connection_id, NetChannel::Reliable, &[9; MAX_MESSAGE]);
+    client.probe(NetAddress::Ip(at));
+    let connection_id = client.connect(NetAddress::Ip(at));
+    client.send(connection_id, NetChannel::Reliable, &[9; MAX_MESSAGE]);
     let mut events = Vec::new();
     while events.len() < 3 {
         std::thread::sleep(std::time::Duration::from_millis(5));
@@ -38,8 +38,8 @@ fn a_host_is_found_and_joined_over_real_sockets() {
                 host.send(connection_id, channel, &message);
             }
         }
-        guest.tick();
-        events.extend(guest.next_event());
+        client.tick();
+        events.extend(client.next_event());
         assert!(!matches!(
             events.last(),
             Some(TransportEvent::Disconnected(..))
@@ -77,28 +77,29 @@ fn sockets_say_plainly_what_they_cannot_do() {
 #[test]
 fn a_wireless_network_is_found_joined_and_ends_with_its_host() {
     let network = SimNetwork::new(1, LinkConditions::default());
-    let (mut host, mut guest) = (network.add_machine(), network.add_machine());
+    let mut host = network.add_machine();
+    let mut client = network.add_machine();
     let mut hosted = finish(&network, || host.host_wireless(b"old")).unwrap();
     host.advertise_wireless(b"new");
-    let found = finish(&network, || guest.scan_wireless()).unwrap();
-    let station = found[0].0;
-    assert_eq!(found, [(station, b"new".to_vec())]);
+    let found = finish(&network, || client.scan_wireless()).unwrap();
+    let wireless_host = found[0].0;
+    assert_eq!(found, [(wireless_host, b"new".to_vec())]);
 
-    let mut joined = finish(&network, || guest.join_wireless(station)).unwrap();
+    let mut joined = finish(&network, || client.join_wireless(wireless_host)).unwrap();
     joined.send(NetAddress::Node(1), b"ahoy");
     network.tick();
     assert_eq!(hosted.receive(&mut [0; 9]), Some((NetAddress::Node(2), 4)));
 
     network.cut_off(host.ip(), true);
     assert!(!joined.is_broken());
-    assert_eq!(finish(&network, || guest.scan_wireless()), Ok(vec![]));
+    assert_eq!(finish(&network, || client.scan_wireless()), Ok(vec![]));
     assert!(joined.is_broken());
     network.cut_off(host.ip(), false);
-    let joined = finish(&network, || guest.join_wireless(station)).unwrap();
+    let joined = finish(&network, || client.join_wireless(wireless_host)).unwrap();
     assert!(!joined.is_broken());
     drop(hosted);
     assert!(joined.is_broken());
-    assert!(finish(&network, || guest.join_wireless(station)).is_err());
+    assert!(finish(&network, || client.join_wireless(wireless_host)).is_err());
 }
 
 #[test]
