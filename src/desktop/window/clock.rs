@@ -33,7 +33,8 @@ impl Clock {
 
     /// Starts the next tick at this time. Actions queued earlier fall at its start.
     pub fn restart(&mut self, at: Instant) {
-        (self.origin, self.ticks) = (at, 0);
+        self.origin = at;
+        self.ticks = 0;
     }
 
     /// Queues an action for the tick that it arrived in.
@@ -140,7 +141,8 @@ mod tests {
     #[test]
     fn of_the_ticks_that_are_due_only_the_last_is_not_behind() {
         let start = Instant::now();
-        let (mut clock, now) = (Clock::new(start), start + ms(55));
+        let mut clock = Clock::new(start);
+        let now = start + ms(55);
         let behind = std::iter::from_fn(|| {
             let is_behind = clock.is_behind(now);
             clock.tick(now).map(|_| is_behind)

@@ -90,7 +90,8 @@ impl Scaler {
         stride: usize,
         area: PixelRect,
     ) {
-        let ([left, top], [width, height]) = (area.corner, area.size);
+        let [left, top] = area.corner;
+        let [width, height] = area.size;
         self.columns.clear();
         self.columns.extend(SourceSpan::all(size[0], width));
         self.wide.clear();
@@ -152,7 +153,8 @@ mod tests {
 
     #[test]
     fn every_view_fits_even_a_tiny_window() {
-        let (pica, mut compositor) = (Pica::new().unwrap(), Compositor::default());
+        let pica = Pica::new().unwrap();
+        let mut compositor = Compositor::default();
         for view in [
             WindowView::Mono,
             WindowView::Anaglyph,

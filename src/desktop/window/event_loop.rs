@@ -13,42 +13,22 @@ use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::focus::Focus;
-use super::game_thread::{GameMessage, GameThread};
+use super::game_thread::GameThread;
+use super::gamepad;
 use super::keyboard::{self, KeyRole, Keyboard};
 use super::layout::{WindowLayout, opening_size};
+use super::messages::{GameMessage, UserEvent};
 use super::mouse_c_stick::MouseCStick;
+use super::pad_state::PadState;
 use super::render_thread::PixelSurface;
 use super::stylus::{Pointer, Stylus};
-use super::{PadState, gamepad};
-use crate::app::platform::{Devices, EventKind, Keycaps, Report, WindowView};
+use crate::app::platform::{Devices, EventKind, Report, WindowView};
 use crate::app::settings::Settings;
 use crate::desktop::Outcome;
 
 const NAME: &str = "Halocline";
 /// Key presses from the bottom of the 3D slider to its top.
 const SLIDER_NOTCHES: i8 = 10;
-
-/// A message from another thread to the window's event loop.
-pub enum UserEvent {
-    /// The gamepads changed.
-    Gamepads {
-        at: Instant,
-        /// All gamepads, merged.
-        pad_state: PadState,
-        /// Whether a gamepad has just been unplugged, or has run flat.
-        is_one_lost: bool,
-        /// The button names of the gamepad that moved, if the movement was deliberate.
-        keycaps: Option<Box<Keycaps>>,
-    },
-    /// Frames and ticks a second.
-    Rates([f32; 2]),
-    /// A menu has opened, or the last has closed.
-    InMenu(bool),
-    /// The game has started or stopped taking text.
-    Typing(bool),
-    /// Play has ended.
-    Over,
-}
 
 /// The window, and the devices that stand in for the console's.
 pub struct WindowApp {

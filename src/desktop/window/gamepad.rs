@@ -7,8 +7,9 @@ use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::{Axis, Button, EventType, Filter, Gamepad, GilrsBuilder};
 use winit::event_loop::EventLoopProxy;
 
-use super::event_loop::UserEvent;
-use super::{PadState, warn_missing};
+use super::messages::UserEvent;
+use super::pad_state::PadState;
+use super::warn_missing;
 use crate::app::platform::{Buttons, Keycaps};
 
 const BUTTONS: [(Button, Buttons); 14] = [

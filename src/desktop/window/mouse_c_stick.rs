@@ -1,7 +1,7 @@
 //! Turns a drag anywhere outside the touch screen into a tilt of the C-stick.
 
-use super::PadState;
 use super::layout::WindowLayout;
+use super::pad_state::PadState;
 use super::stylus::Pointer;
 
 /// A drag of this share of the top screen's height is a full tilt.
@@ -44,10 +44,8 @@ mod tests {
 
     #[test]
     fn a_drag_on_the_top_screen_tilts_the_c_stick_and_one_on_the_touch_screen_does_not() {
-        let (layout, mut mouse_c_stick) = (
-            &WindowLayout::new([400, 480], WindowView::Mono),
-            MouseCStick::default(),
-        );
+        let layout = &WindowLayout::new([400, 480], WindowView::Mono);
+        let mut mouse_c_stick = MouseCStick::default();
         for (y, tilt) in [(100.0, [0.5, 1.0]), (400.0, [0.0; 2])] {
             mouse_c_stick.press(Pointer::Mouse, [200.0, y], layout);
             mouse_c_stick.drag(Pointer::Mouse, [236.0, y - 90.0], layout);

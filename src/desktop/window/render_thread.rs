@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use winit::window::Window;
 
 use super::compositor::{BORDER_COLOUR, Compositor};
-use super::game_thread::GameMessage;
 use super::layout::WindowLayout;
 use crate::app::platform::{FrameTiming, Game};
 use crate::desktop::Outcome;
@@ -38,8 +37,12 @@ pub struct RenderThread {
 }
 
 impl RenderThread {
-    /// Starts the thread, which answers each frame with [`GameMessage::FrameDrawn`].
-    pub fn start(mut pica: Pica, surface: PixelSurface, ticker: Sender<GameMessage>) -> Self {
+    /// Starts the thread, which hands each packet to `on_drawn` once it has drawn it.
+    pub fn start(
+        mut pica: Pica,
+        surface: PixelSurface,
+        on_drawn: impl Fn(Box<FramePacket>) + Send + 'static,
+    ) -> Self {
         let (sketches, inbox) = mpsc::channel::<(Box<FramePacket>, WindowLayout)>();
         let thread = thread::spawn(move || {
             let mut window = WindowSurface {
@@ -54,7 +57,7 @@ impl RenderThread {
                 let drawing = start.elapsed();
                 packet.took = drawing + showing;
                 // The next frame is made while this one is scaled.
-                let _ = ticker.send(GameMessage::FrameDrawn(packet));
+                on_drawn(packet);
                 window.present(&pica, layout)?;
                 showing = start.elapsed() - drawing;
                 Ok(())

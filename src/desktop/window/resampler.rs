@@ -106,14 +106,17 @@ impl Resampler {
             self.trim = (excess / SETTLING_SAMPLES as f64).clamp(-MAX_TRIM, MAX_TRIM);
         }
         self.cushion = (self.cushion - CUSHION_DECAY).max(MIN_CUSHION);
-        (self.least_left, self.played) = (usize::MAX, 0);
+        self.least_left = usize::MAX;
+        self.played = 0;
     }
 
     /// Drops samples, and fades from the present level into whatever follows.
     fn skip(&mut self, count: usize) {
         self.queue.drain(..count);
-        (self.broken_at, self.fade) = (self.last, 1.0);
-        (self.least_left, self.played) = (usize::MAX, 0);
+        self.broken_at = self.last;
+        self.fade = 1.0;
+        self.least_left = usize::MAX;
+        self.played = 0;
     }
 
     fn next(&mut self) -> [f32; 2] {
@@ -168,7 +171,9 @@ mod tests {
                 0,
             ]
         });
-        let (mut resampler, mut heard, mut waiting) = (Resampler::new(rate), vec![], vec![]);
+        let mut resampler = Resampler::new(rate);
+        let mut heard = vec![];
+        let mut waiting = vec![];
         loop {
             let now_s = heard.len() as f64 / (f64::from(rate) * drift);
             if now_s >= seconds {

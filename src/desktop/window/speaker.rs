@@ -188,7 +188,8 @@ mod tests {
 
     #[test]
     fn one_channel_hears_both_sides_and_those_past_two_are_silent() {
-        let (mut mono, mut quad) = ([0i16], [0u8; 4]);
+        let mut mono = [0i16];
+        let mut quad = [0u8; 4];
         write_channels([0.5, 0.0], &mut mono);
         write_channels([1.0, -1.0], &mut quad);
         assert_eq!((mono, quad), ([8192], [255, 0, 128, 128]));

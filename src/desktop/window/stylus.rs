@@ -47,10 +47,8 @@ mod tests {
 
     #[test]
     fn a_drag_must_start_on_the_touch_screen_and_is_then_kept_on_it() {
-        let (layout, mut stylus) = (
-            &WindowLayout::new([400, 480], WindowView::Mono),
-            Stylus::default(),
-        );
+        let layout = &WindowLayout::new([400, 480], WindowView::Mono);
+        let mut stylus = Stylus::default();
         stylus.press(Pointer::Mouse, [200.0, 100.0], layout);
         stylus.drag(Pointer::Mouse, [200.0, 300.0], layout);
         assert_eq!(stylus.pixel(), None);
@@ -61,10 +59,8 @@ mod tests {
 
     #[test]
     fn a_second_finger_neither_moves_nor_lifts_the_first() {
-        let (layout, mut stylus) = (
-            &WindowLayout::new([400, 480], WindowView::Mono),
-            Stylus::default(),
-        );
+        let layout = &WindowLayout::new([400, 480], WindowView::Mono);
+        let mut stylus = Stylus::default();
         stylus.press(Pointer::Finger(1), [50.0, 250.0], layout);
         stylus.press(Pointer::Finger(2), [200.0, 300.0], layout);
         stylus.drag(Pointer::Finger(2), [210.0, 300.0], layout);

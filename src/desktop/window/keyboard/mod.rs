@@ -6,7 +6,7 @@
 
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
-use super::PadState;
+use super::pad_state::PadState;
 use crate::app::platform::{Buttons, Keycaps};
 
 /// The names that on-screen hints give to the keys.
