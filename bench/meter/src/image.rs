@@ -7,7 +7,7 @@ use crate::Outcome;
 /// ARM instructions are all this long. The program must not use Thumb.
 pub const INSTRUCTION_BYTES: u32 = 4;
 
-pub struct Image<'a> {
+pub struct ElfImage<'a> {
     pub elf: object::File<'a>,
     /// Addresses and names, in order.
     functions: Vec<(u32, String)>,
@@ -20,7 +20,7 @@ fn is_call(word: u32) -> bool {
     word & 0x0f00_0000 == 0x0b00_0000 || word & 0x0fff_fff0 == 0x012f_ff30
 }
 
-impl<'a> Image<'a> {
+impl<'a> ElfImage<'a> {
     pub fn parse(bytes: &'a [u8]) -> Outcome<Self> {
         let elf = object::File::parse(bytes)?;
         let mut functions: Vec<_> = (elf.symbols())

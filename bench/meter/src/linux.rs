@@ -75,7 +75,8 @@ impl Process {
         }
 
         let stack = MEMORY_BYTES - PAGE_BYTES;
-        let (mut arguments, mut text) = (Vec::new(), stack + PAGE_BYTES / 2);
+        let mut arguments = Vec::new();
+        let mut text = stack + PAGE_BYTES / 2;
         for word in ["program"].into_iter().chain(words.split_whitespace()) {
             cpu.mem_write(text.into(), word.as_bytes())?;
             arguments.push(text);
@@ -118,7 +119,8 @@ impl Process {
     /// Serves the system call that the processor has stopped at, or hands it on as a request.
     pub fn system_call<D>(&mut self, cpu: &mut Unicorn<D>) -> Result<Option<Request>, uc_error> {
         let read = |register| cpu.reg_read(register).map(|value| value as u32);
-        let (first, buffer) = (read(RegisterARM::R0)?, read(RegisterARM::R1)?);
+        let first = read(RegisterARM::R0)?;
+        let buffer = read(RegisterARM::R1)?;
         let capacity = read(RegisterARM::R2)?;
         let result = match read(RegisterARM::R7)? {
             // open, openat, read

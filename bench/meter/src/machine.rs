@@ -21,25 +21,25 @@ use unicorn_engine::unicorn_const::{Arch, HookType, Mode, Permission, uc_error};
 use unicorn_engine::{RegisterARM, Unicorn};
 
 use crate::Outcome;
-use crate::image::Image;
+use crate::counter::SpanCounter;
+use crate::image::ElfImage;
 use crate::linux::{Process, Request};
 use crate::record::Figures;
-use crate::tally::Tally;
 
-type Cpu<'a> = Unicorn<'a, Tally<'a>>;
+type Cpu<'a> = Unicorn<'a, SpanCounter<'a>>;
 
 /// Unicorn's number for the exception that `svc` raises.
 const SYSTEM_CALL: u32 = 2;
 
 /// The text and the figures that a process printed.
 #[derive(Default)]
-pub struct Findings {
+pub struct TrialOutput {
     pub text: String,
     pub figures: Figures,
 }
 
 struct Machine<'a> {
-    image: &'a Image<'a>,
+    image: &'a ElfImage<'a>,
     cpu: Cpu<'a>,
     process: Process,
     /// Spans of more than this many instructions are profiled.
@@ -47,11 +47,11 @@ struct Machine<'a> {
     profiled: u32,
     output: Vec<u8>,
     input: Vec<u8>,
-    findings: Findings,
+    printed: TrialOutput,
 }
 
 /// Runs the program with some words for its arguments.
-pub fn run(image: &Image, words: &str, profile: Option<u64>) -> Outcome<Findings> {
+pub fn run(image: &ElfImage, words: &str, profile: Option<u64>) -> Outcome<TrialOutput> {
     let run = || {
         let mut cpu = processor(image)?;
         let mut machine = Machine {
@@ -62,21 +62,21 @@ pub fn run(image: &Image, words: &str, profile: Option<u64>) -> Outcome<Findings
             profiled: 0,
             output: Vec::new(),
             input: Vec::new(),
-            findings: Findings::default(),
+            printed: TrialOutput::default(),
         };
         let status = machine.run()?;
         release(&mut machine.cpu)?;
-        Ok((status, machine.findings))
+        Ok((status, machine.printed))
     };
     match run().map_err(|error: uc_error| format!("the emulator stopped: {error:?}"))? {
-        (0, findings) => Ok(findings),
+        (0, printed) => Ok(printed),
         (status, _) => Err(format!("the program ended with status {status}").into()),
     }
 }
 
 /// A processor that stops at each system call.
-fn processor<'a>(image: &'a Image) -> Result<Cpu<'a>, uc_error> {
-    let mut cpu = Unicorn::new_with_data(Arch::ARM, Mode::ARM, Tally::new(image))?;
+fn processor<'a>(image: &'a ElfImage) -> Result<Cpu<'a>, uc_error> {
+    let mut cpu = Unicorn::new_with_data(Arch::ARM, Mode::ARM, SpanCounter::new(image))?;
     cpu.add_intr_hook(|cpu, exception| {
         assert_eq!(exception, SYSTEM_CALL, "the program crashed");
         cpu.emu_stop().expect("a running processor can stop");
@@ -135,22 +135,24 @@ impl Machine<'_> {
                 if spans > 0 {
                     let divisor = number(divisor)? * f64::from(spans);
                     let profile = calls.profile(&|at| self.image.name(at), divisor);
-                    _ = writeln!(self.findings.text, "The mean of {spans} spans:\n{profile}");
+                    _ = writeln!(self.printed.text, "The mean of {spans} spans:\n{profile}");
                 }
             }
-            ["@figure", name, value] => self.findings.figures.add(name, number(value)?),
-            _ => _ = writeln!(self.findings.text, "{line}"),
+            ["@figure", name, value] => self.printed.figures.add(name, number(value)?),
+            _ => _ = writeln!(self.printed.text, "{line}"),
         }
         Ok(())
     }
 
     fn stop(&mut self) {
-        let tally = self.cpu.get_data_mut();
-        let counts = tally.stop();
+        let counter = self.cpu.get_data_mut();
+        let counts = counter.stop();
         let is_kept = self.profile.is_some_and(|over| counts.instructions > over);
-        tally.calls.close(is_kept);
+        counter.calls.close_span(is_kept);
         self.profiled += u32::from(is_kept);
-        let (data, code, cycles) = (counts.data_misses, counts.code_misses, counts.cycles());
+        let data = counts.data_misses;
+        let code = counts.code_misses;
+        let cycles = counts.cycles();
         _ = writeln!(self.input, "{} {data} {code} {cycles}", counts.instructions);
     }
 
@@ -163,7 +165,7 @@ impl Machine<'_> {
             }
         }
         for (place, times) in &places {
-            _ = writeln!(self.findings.text, "    {times} allocations by {place}");
+            _ = writeln!(self.printed.text, "    {times} allocations by {place}");
         }
         _ = writeln!(self.input, "{}", places.values().sum::<u64>());
     }
@@ -179,11 +181,14 @@ impl Machine<'_> {
             cpu.mem_write(region.begin, &self.cpu.mem_read_as_vec(region.begin, size)?)?;
         }
         cpu.context_restore(&self.cpu.context_init()?)?;
-        cpu.add_block_hook(|cpu, address, bytes| cpu.get_data_mut().run(address as u32, bytes))?;
+        cpu.add_block_hook(|cpu, address, bytes| {
+            cpu.get_data_mut().count_block(address as u32, bytes)
+        })?;
         if models_data {
             let accesses = HookType::MEM_READ | HookType::MEM_WRITE;
             cpu.add_mem_hook(accesses, 0, u64::MAX, |cpu, _, address, bytes, _| {
-                cpu.get_data_mut().access(address as u32, bytes as u32);
+                cpu.get_data_mut()
+                    .count_access(address as u32, bytes as u32);
                 true
             })?;
         }

@@ -4,12 +4,13 @@
 //! its own, with its words as the arguments, and talks to the meter as [`machine`] describes.
 
 mod cache;
-mod calls;
+mod call_tree;
+mod counter;
+mod counts;
 mod image;
 mod linux;
 mod machine;
 mod record;
-mod tally;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -19,8 +20,8 @@ use std::thread;
 
 use lexopt::prelude::*;
 
-use crate::image::Image;
-use crate::machine::Findings;
+use crate::image::ElfImage;
+use crate::machine::TrialOutput;
 use crate::record::Figures;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
@@ -40,7 +41,8 @@ struct Options {
 }
 
 fn options() -> Outcome<Options> {
-    let (mut options, mut parser) = (Options::default(), lexopt::Parser::from_env());
+    let mut options = Options::default();
+    let mut parser = lexopt::Parser::from_env();
     while let Some(argument) = parser.next()? {
         match argument {
             Long("profile") => options.profile = Some(parser.value()?.parse()?),
@@ -65,7 +67,7 @@ fn main() -> ExitCode {
 fn measure(options: &Options) -> Outcome {
     let bytes = std::fs::read(&options.program)
         .map_err(|error| format!("{}: {error}\n{USAGE}", options.program.display()))?;
-    let image = &Image::parse(&bytes)?;
+    let image = &ElfImage::parse(&bytes)?;
     let list = machine::run(image, "", None)?.text;
     let mut trials: Vec<_> = (list.lines())
         .filter(|trial| trial.starts_with(&options.only))
@@ -74,12 +76,12 @@ fn measure(options: &Options) -> Outcome {
         trials.push(&options.only);
     }
     let mut figures = Figures::default();
-    side_by_side(
+    run_in_parallel(
         &trials,
         |trial| machine::run(image, trial, options.profile),
-        |findings| {
-            print!("{}", findings.text);
-            figures.merge(findings.figures);
+        |printed| {
+            print!("{}", printed.text);
+            figures.merge(printed.figures);
         },
     )?;
     println!("{}", figures.to_line());
@@ -93,10 +95,10 @@ fn measure(options: &Options) -> Outcome {
 }
 
 /// Runs the trials on every core, and reports them in their order.
-fn side_by_side(
+fn run_in_parallel(
     trials: &[&str],
-    run: impl Fn(&str) -> Outcome<Findings> + Sync,
-    mut report: impl FnMut(Findings),
+    run: impl Fn(&str) -> Outcome<TrialOutput> + Sync,
+    mut report: impl FnMut(TrialOutput),
 ) -> Outcome {
     let (senders, receivers): (Vec<_>, Vec<_>) = trials.iter().map(|_| mpsc::channel()).unzip();
     let waiting = Mutex::new(trials.iter().zip(senders));

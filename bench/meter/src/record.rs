@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::Outcome;
 
 /// How much worse than its record a figure may be.
-const SLACK: f64 = 0.05;
+const TOLERANCE: f64 = 0.05;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Figures(BTreeMap<String, f64>);
@@ -42,25 +42,31 @@ impl Figures {
     /// Fails if a figure is worse than its record allows, or is missing on either side. Larger is
     /// worse, except for a speed-up, which has `_vs_` in its name.
     pub fn check(&self, record: &Self) -> Outcome {
-        let mut faults = Vec::new();
+        let mut failures = Vec::new();
         for (name, &was) in &record.0 {
-            let is_worse = |now: f64| match name.contains("_vs_") {
-                true => now * (1.0 + SLACK) < was,
-                false => now > was * (1.0 + SLACK),
+            let is_worse = |now: f64| {
+                if name.contains("_vs_") {
+                    now * (1.0 + TOLERANCE) < was
+                } else {
+                    now > was * (1.0 + TOLERANCE)
+                }
             };
             match self.0.get(name) {
-                None => faults.push(format!("{name} was not measured")),
-                Some(&now) if is_worse(now) => faults.push(format!("{name} is {now}, from {was}")),
+                None => failures.push(format!("{name} was not measured")),
+                Some(&now) if is_worse(now) => {
+                    failures.push(format!("{name} is {now}, from {was}"))
+                }
                 Some(_) => {}
             }
         }
         let fresh = self.0.keys().filter(|name| !record.0.contains_key(*name));
-        faults.extend(fresh.map(|name| format!("{name} has no record")));
-        if faults.is_empty() {
+        failures.extend(fresh.map(|name| format!("{name} has no record")));
+        if failures.is_empty() {
             return Ok(());
         }
-        let (percent, faults) = (SLACK * 100.0, faults.join("\n  "));
-        Err(format!("not within {percent}% of the record:\n  {faults}").into())
+        let percent = TOLERANCE * 100.0;
+        let failures = failures.join("\n  ");
+        Err(format!("not within {percent}% of the record:\n  {failures}").into())
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::tally::Counts;
+use crate::counts::Counts;
 
 /// A profile leaves out what has less than this share of the modelled cycles.
 const SMALLEST_SHARE: f64 = 0.004;
@@ -15,7 +15,7 @@ const ALLOCATORS: [&str; 4] = ["malloc", "calloc", "realloc", "memalign"];
 struct Node {
     /// The address that was called.
     function: u32,
-    /// Each callee's address, and its index in `Calls::nodes`.
+    /// Each callee's address, and its index in `CallTree::nodes`.
     callees: Vec<(u32, usize)>,
     times: u64,
     /// This function's own cost, without its callees': in the spans that were kept, and in the open
@@ -24,14 +24,14 @@ struct Node {
     open: Counts,
 }
 
-pub struct Calls {
+pub struct CallTree {
     nodes: Vec<Node>,
     current: usize,
     /// For each call under way: its return address, and the caller's node.
     stack: Vec<(u32, usize)>,
 }
 
-impl Default for Calls {
+impl Default for CallTree {
     fn default() -> Self {
         Self {
             nodes: vec![Node::default()],
@@ -41,10 +41,10 @@ impl Default for Calls {
     }
 }
 
-impl Calls {
-    /// Notes a call that will return to `back`.
-    pub fn enter(&mut self, function: u32, back: u32) {
-        self.stack.push((back, self.current));
+impl CallTree {
+    /// Notes a call that will return to `return_address`.
+    pub fn enter(&mut self, function: u32, return_address: u32) {
+        self.stack.push((return_address, self.current));
         let fresh = self.nodes.len();
         let callees = &mut self.nodes[self.current].callees;
         self.current = match callees.iter().find(|callee| callee.0 == function) {
@@ -62,19 +62,22 @@ impl Calls {
     }
 
     /// Notes a jump, which may be a return.
-    pub fn reach(&mut self, address: u32) {
-        if let Some((_, caller)) = self.stack.pop_if(|&mut (back, _)| back == address) {
+    pub fn jump_to(&mut self, address: u32) {
+        if let Some((_, caller)) = self
+            .stack
+            .pop_if(|&mut (return_address, _)| return_address == address)
+        {
             self.current = caller;
         }
     }
 
     /// The counts of the function that is running.
-    pub fn account(&mut self) -> &mut Counts {
+    pub fn current_counts(&mut self) -> &mut Counts {
         &mut self.nodes[self.current].open
     }
 
     /// Ends a span, and keeps its costs for the profile or forgets them.
-    pub fn close(&mut self, is_kept: bool) {
+    pub fn close_span(&mut self, is_kept: bool) {
         self.current = 0;
         self.stack.clear();
         for node in &mut self.nodes {
@@ -161,24 +164,24 @@ mod tests {
     }
 
     /// `tick` calls `steer` twice, which allocates each time.
-    fn span(calls: &mut Calls) {
+    fn span(calls: &mut CallTree) {
         calls.enter(0, 100);
-        calls.account().instructions += 10;
+        calls.current_counts().instructions += 10;
         for _ in 0..2 {
             calls.enter(1, 101);
-            calls.account().instructions += 20;
+            calls.current_counts().instructions += 20;
             calls.enter(2, 102);
-            [102, 999, 101].into_iter().for_each(|at| calls.reach(at));
+            [102, 999, 101].into_iter().for_each(|at| calls.jump_to(at));
         }
-        calls.account().instructions += 5;
+        calls.current_counts().instructions += 5;
     }
 
     #[test]
     fn a_profile_has_only_the_kept_spans_and_charges_callers_for_their_callees() {
-        let mut calls = Calls::default();
+        let mut calls = CallTree::default();
         for is_kept in [true, false] {
             span(&mut calls);
-            calls.close(is_kept);
+            calls.close_span(is_kept);
         }
         let profile = calls.profile(&name, 1.0);
         let lines: Vec<Vec<_>> = (profile.lines().skip(1))
@@ -195,7 +198,7 @@ mod tests {
 
     #[test]
     fn an_allocation_is_put_down_to_the_calls_that_led_to_it() {
-        let mut calls = Calls::default();
+        let mut calls = CallTree::default();
         span(&mut calls);
         assert_eq!(calls.allocations(&name), [(vec!["tick", "steer"], 2)]);
     }
