@@ -1,8 +1,12 @@
 # The commands of the project. Each installs what it lacks, or says how to get it.
 
+# Matches the tests whose names start with `sweep_`.
+SWEEPS := ::sweep_
+
 include arm.mk
 .DEFAULT_GOAL := run
-.PHONY: run test check soak bench-fish bench-net bench-desktop 3dsx cia send desktop-packages
+.PHONY: run test test-sweeps check soak sheets bench-fish bench-net bench-desktop 3dsx cia send
+.PHONY: desktop-packages test-packages
 
 # What `cargo 3ds` leaves, without its extension.
 BUILT := $${CARGO_TARGET_DIR:-console/target}/armv6k-nintendo-3ds/release/halocline
@@ -14,31 +18,36 @@ run: desktop-packages
 	@if [ "$$(uname)" = Linux ] && [ -z "$$WAYLAND_DISPLAY" ]; then tools/apt-install.sh $(X11_PACKAGES); fi
 	cargo run --release --locked -- $(ARGS)
 
-test: desktop-packages
-	@if [ "$$(uname)" = Linux ]; then tools/apt-install.sh wamerican; fi
-	cargo test --locked
+test: test-packages
+	cargo test --locked -- --skip $(SWEEPS)
+
+# The long runs over many seeds, which `make test` leaves to CI.
+test-sweeps: test-packages
+	cargo test --locked -- $(SWEEPS)
 
 # Clippy needs the SDK for console/, so without one that has only its formatting checked.
 check: desktop-packages check-scripts check-meter
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
-	cargo clippy --locked --all-targets --no-default-features --features bench,cli -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features --features soak -- -D warnings
 	cargo clippy --locked --all-targets --no-default-features --features bench -- -D warnings
 	cargo clippy --locked --no-default-features -- -D warnings
 	rustfmt --check --edition 2024 console/src/main.rs console/shim-3ds/src/lib.rs
 	if [ -n "$$DEVKITARM" ] && command -v cargo-3ds >/dev/null; then \
-		cd console && cargo 3ds clippy --release --locked -- -D warnings; \
+		tools/cargo-3ds.sh clippy --release --locked -- -D warnings; \
 	fi
 
 # Random input for an hour of game time on each scene. `make soak ONLY="reef battle" SEED=2 MINUTES=5`
 # narrows it.
 soak:
-	SOAK_ONLY="$(ONLY)" SOAK_SEED="$(SEED)" SOAK_MINUTES="$(MINUTES)" cargo test --locked \
-		--no-default-features --features cli --lib desktop::soak -- --ignored --nocapture
+	cargo run --locked --no-default-features --features soak --example soak -- \
+		$(if $(SEED),--seed "$(SEED)") $(if $(MINUTES),--minutes "$(MINUTES)") $(ONLY)
 
-# How well the fish school, over many seeds.
-bench-fish:
-	cargo run --release --locked --no-default-features --features bench --example fish
+# Contact sheets of the content, in target/sheets. `make sheets ROOMS=galley,cabin SHEETS=FOLDER`
+# draws only those rooms, and writes elsewhere.
+sheets:
+	cargo run --locked --no-default-features --features bench,cli --example sheets -- \
+		"$(or $(SHEETS),target/sheets)"
 
 # The network's figures. The server's part needs Linux.
 bench-net:
@@ -50,7 +59,7 @@ bench-desktop:
 
 3dsx:
 	@tools/check-sdk.sh
-	cd console && cargo 3ds build --release --locked
+	tools/cargo-3ds.sh build --release --locked
 	mkdir -p dist
 	cp "$(BUILT).3dsx" dist/
 
@@ -73,3 +82,7 @@ desktop-packages:
 	@if [ "$$(uname)" = Linux ] && ! pkg-config --exists alsa libudev 2>/dev/null; then \
 		tools/apt-install.sh pkg-config libasound2-dev libudev-dev; \
 	fi
+
+# The word filter is tested against a dictionary.
+test-packages: desktop-packages
+	@if [ "$$(uname)" = Linux ]; then tools/apt-install.sh wamerican; fi

@@ -13,7 +13,8 @@ test-arm:
 	tools/apt-install.sh $(ARM_PACKAGES) qemu-user
 	cargo build --no-default-features --features cli --target-dir target
 	HALOCLINE_ON_HOST="$(CURDIR)/target/debug/halocline" \
-		tools/cargo-arm.sh test --lib --release --target $(ARM_LINUX) $(ARM_OPTIONS)
+		tools/cargo-arm.sh test --lib --release --target $(ARM_LINUX) $(ARM_OPTIONS) \
+		-- --skip $(SWEEPS)
 	tools/cargo-arm.sh build --lib --release --target armv6k-nintendo-3ds $(ARM_OPTIONS)
 
 # Fails if a figure is more than 5% worse than its record. docs/performance.md has ONLY, PROFILE and RECORD.
@@ -27,7 +28,7 @@ bench:
 
 check-scripts:
 	tools/apt-install.sh shellcheck
-	shellcheck tools/*.sh .ci/run
+	shellcheck --external-sources tools/*.sh .ci/run
 
 # The meter is a workspace of its own, which the checks of the root one don't reach.
 check-meter:

@@ -21,7 +21,10 @@ else
     done
     command -v arm-none-eabi-gcc >/dev/null || lacks arm-none-eabi-gcc "add $DEVKITARM/bin to PATH"
 fi
-command -v rustup >/dev/null || lacks rustup 'see https://rustup.rs'
+# The build selects the pinned Rust, or fetches it. This says what is wrong if neither works.
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=tools/arm-toolchain.sh
+(. "$root/tools/arm-toolchain.sh") || status=1
 command -v cargo-3ds >/dev/null || lacks cargo-3ds 'run "cargo install --locked cargo-3ds"'
 command -v clang >/dev/null || [ -n "${LIBCLANG_PATH:-}" ] ||
     lacks 'clang, which makes the bindings' 'install your system'\''s clang and libclang packages'
