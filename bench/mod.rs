@@ -10,3 +10,7 @@ pub mod desktop;
 pub mod fish;
 #[cfg(feature = "cli")]
 pub mod net;
+#[cfg(all(test, feature = "cli"))]
+pub mod sheets;
+#[cfg(any(all(test, feature = "cli"), feature = "soak"))]
+pub mod soak;

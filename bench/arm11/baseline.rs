@@ -87,7 +87,9 @@ impl Baseline {
     }
 
     fn steer(&self, boid: Boid) -> Vec3 {
-        let (mut separation, mut alignment, mut cohesion) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
+        let mut separation = Vec3::ZERO;
+        let mut alignment = Vec3::ZERO;
+        let mut cohesion = Vec3::ZERO;
         let mut neighbours = 0;
         let home = cell_of(boid.position);
         for y in -1..2 {

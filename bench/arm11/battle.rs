@@ -91,9 +91,10 @@ pub fn measure(map: &str, guest_count: usize) {
         guests.tick();
         // The last second is drawn too, so that reused lists reach their size before they are
         // measured.
-        match tick < WARM_UP_TICKS - SECOND {
-            true => host.tick(&[]),
-            false => host.tick_and_draw(&[]),
+        if tick < WARM_UP_TICKS - SECOND {
+            host.tick(&[])
+        } else {
+            host.tick_and_draw(&[])
         }
     }
     meter::watch_data();

@@ -51,9 +51,10 @@ pub fn measure() {
             _ => None,
         };
         let event = kind.map(|kind| Event { moment: 0, kind });
-        match front_end.game.is_showing_memory() {
-            true => frames.add(&mut front_end, event.as_slice()),
-            false => front_end.tick(event.as_slice()),
+        if front_end.game.is_showing_memory() {
+            frames.add(&mut front_end, event.as_slice())
+        } else {
+            front_end.tick(event.as_slice())
         }
         if frames.count() == FRAMES {
             break;

@@ -35,7 +35,8 @@ impl LoadCosts {
     }
 
     fn report(&self, title: &str, front_end: &HeadlessFrontEnd) {
-        let (total, frames) = (self.0.iter().sum::<u64>(), self.0.len());
+        let total = self.0.iter().sum::<u64>();
+        let frames = self.0.len();
         let worst = self.0.iter().copied().max().unwrap_or(0);
         let [linear, heap] = front_end.report_memory();
         println!(

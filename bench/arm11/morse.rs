@@ -54,7 +54,9 @@ impl Trial {
     }
 
     fn measure(mut self) {
-        let (mut edges, mut worst_between, mut worst_panel) = (Vec::new(), 0, 0);
+        let mut edges = Vec::new();
+        let mut worst_between = 0;
+        let mut worst_panel = 0;
         let mut seed = 1u32;
         for (usual, spread) in SENDER_TIMINGS {
             for text in TEXTS {
@@ -88,13 +90,16 @@ impl Trial {
 
     fn cost_of_tick(&mut self, events: &[Event]) -> u64 {
         self.input.tick(events);
-        let (input, settings, mixer) = (&self.input, &self.settings, &mut self.mixer);
+        let input = &self.input;
+        let settings = &self.settings;
+        let mixer = &mut self.mixer;
         meter::measure(|| _ = black_box(self.key.tick(input, events, false, settings, mixer)))
             .instructions
     }
 
     fn cost_of_panel(&self) -> u64 {
-        let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
+        let mut frame = Frame::default();
+        let mut stream = vec![0; STREAM_BYTES / 4];
         let builder = &mut FrameBuilder::new(&mut frame, &mut stream);
         meter::measure(|| _ = self.ui.layer(builder, |sheet| self.key.draw(sheet))).instructions
     }

@@ -66,13 +66,15 @@ impl Trial {
 
     /// Returns the mean cost, and the instructions of the most expensive tick.
     fn measure(&mut self, title: &str, sea: &TestSea, ticks: u32, simd: bool) -> (PerFish, u64) {
-        let (mut total, mut worst) = (CpuCost::default(), 0);
+        let mut total = CpuCost::default();
+        let mut worst = 0;
         for tick in WARM_UP_TICKS..WARM_UP_TICKS + ticks {
             let cruise = (self.script)(tick, SPEED_M_PER_S);
             let surroundings = cruise.surroundings(sea);
-            let cost = match simd {
-                true => meter::measure(|| self.school.tick(&surroundings)),
-                false => meter::measure(|| self.school.tick_portably(&surroundings)),
+            let cost = if simd {
+                meter::measure(|| self.school.tick(&surroundings))
+            } else {
+                meter::measure(|| self.school.tick_portably(&surroundings))
             };
             total += cost;
             worst = worst.max(cost.instructions);
@@ -83,8 +85,11 @@ impl Trial {
 
     /// What it costs to find the fish in view and to copy them out for the GPU, in a mean frame.
     fn measure_culling(&mut self, sea: &TestSea) -> PerFish {
-        let (mut visible, mut buffer) = (VisibleSet::default(), vec![[0; 4]; MAX_FISH]);
-        let (mut total, mut frames, mut seen) = (CpuCost::default(), 0, 0);
+        let mut visible = VisibleSet::default();
+        let mut buffer = vec![[0; 4]; MAX_FISH];
+        let mut total = CpuCost::default();
+        let mut frames = 0;
+        let mut seen = 0;
         for tick in WARM_UP_TICKS..WARM_UP_TICKS + MEASURED_TICKS {
             let cruise = (self.script)(tick, SPEED_M_PER_S);
             self.school.tick(&cruise.surroundings(sea));
@@ -115,7 +120,8 @@ impl Trials {
     }
 
     pub fn measure(mut self, figures: &mut Figures) {
-        let (sea, ticks) = (&self.sea, MEASURED_TICKS);
+        let sea = &self.sea;
+        let ticks = MEASURED_TICKS;
         let mut twin = self.battle.clone();
         let mut watched = self.battle.clone();
         let mut textbook = Baseline::from_school(&self.battle.school);

@@ -36,7 +36,8 @@ pub fn measure() {
     let loading = meter::measure(|| drop(black_box(load()))).instructions;
     meter::profile(1.0);
     let mut out = [[0; 2]; SAMPLES_PER_TICK];
-    let (mut total, mut worst) = (0, 0);
+    let mut total = 0;
+    let mut worst = 0;
     for _ in 0..TICKS {
         let tick = meter::measure(|| mixer.mix(black_box(&mut out))).instructions;
         total += tick;

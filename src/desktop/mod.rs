@@ -10,7 +10,7 @@ pub(crate) mod runner;
 mod serve;
 mod signals;
 #[cfg(test)]
-mod soak;
+pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 mod tick_timer;

@@ -129,10 +129,8 @@ fn encode_png(
 fn fish_csv(school: Option<&School>) -> String {
     let rows = school.into_iter().flat_map(|school| {
         school.fish().iter().map(|fish| {
-            let ([x, y, z], [vx, vy, vz]) = (
-                school.position_m(fish).to_array(),
-                School::velocity_m_per_s(fish).to_array(),
-            );
+            let [x, y, z] = school.position_m(fish).to_array();
+            let [vx, vy, vz] = School::velocity_m_per_s(fish).to_array();
             format!("{x:.3},{y:.3},{z:.3},{vx:.3},{vy:.3},{vz:.3}\n")
         })
     });

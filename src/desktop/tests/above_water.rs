@@ -5,124 +5,13 @@ use glam::{Affine3A, Vec3};
 use super::{difference, pixel};
 use crate::base::assets::model::Model;
 use crate::base::assets::{RepoStorage, load_toml};
-use crate::base::maths::{direction, rotation};
+use crate::desktop::testing::periscope_rig::{PeriscopeRig, SHIPS, ShipPlacement, WEATHERS};
+use crate::gpu::frame::Frame;
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_FILL, BUDGET_TRIANGLES};
-use crate::gpu::frame::{BufferId, Frame, RenderTarget, STREAM_BYTES};
-use crate::gpu::pica::{Pica, Screenshot};
-use crate::render::above_water::AboveWater;
 use crate::render::underwater::{SeaLight, VesselMesh, VesselPose};
-use crate::render::{
-    FrameBuilder, GpuResources, QuadBatch, StereoCamera, StereoPass, WorldDraws, distance_m,
-};
+use crate::render::{FrameBuilder, GpuResources, StereoCamera, distance_m};
 use crate::sim::sea::map::MAPS;
 use crate::sim::sea::{Weather, World};
-
-pub const WEATHERS: [Weather; 4] = [Weather::Day, Weather::Dusk, Weather::Storm, Weather::Night];
-const SHIPS: [&str; 5] = ["freighter", "tanker", "destroyer", "corvette", "tender"];
-
-/// A periscope at a map's first base in one weather, and the GPU that draws for it.
-pub struct PeriscopeRig {
-    pub world: World,
-    above_water: AboveWater,
-    ships: [VesselMesh; SHIPS.len()],
-    quad_indices: BufferId,
-    resources: GpuResources,
-    pica: Pica,
-    frame: Frame,
-}
-
-/// Where a ship lies, broadside on: its bearing off the line of sight, and its range.
-#[derive(Clone, Copy)]
-pub struct ShipPlacement {
-    off_rad: f32,
-    range_m: f32,
-    is_hit: bool,
-}
-
-impl PeriscopeRig {
-    pub fn new(map: &str, weather: Weather) -> Self {
-        let (mut world, mut resources) = (
-            World::load(&RepoStorage, map).unwrap(),
-            GpuResources::default(),
-        );
-        weather.apply_to(&mut world, &RepoStorage).unwrap();
-        let model = |name| load_toml::<Model>(&RepoStorage, "models", name).unwrap();
-        Self {
-            above_water: AboveWater::new(&RepoStorage, &world, weather, &mut resources).unwrap(),
-            ships: SHIPS.map(|name| VesselMesh::new(&model(name), None, &mut resources)),
-            quad_indices: QuadBatch::create_indices(&mut resources),
-            pica: Pica::new().unwrap(),
-            frame: Frame::default(),
-            world,
-            resources,
-        }
-    }
-
-    pub fn render(
-        &mut self,
-        bearing_rad: f32,
-        zoom: f32,
-        tick: u32,
-        placements: &[ShipPlacement],
-    ) -> Screenshot {
-        let (above_water, place) = (&self.above_water, &self.world);
-        let afloat = |at: Vec3| at.with_y(place.surface.height(at.x, at.z, tick));
-        let base = place.map.bases[0].0;
-        let eye = afloat(Vec3::new(base.x, 0.0, base.y)) + Vec3::Y * 2.5;
-        let forward = direction(bearing_rad, 0.0);
-        let right = forward.cross(Vec3::Y);
-        let camera = &StereoCamera::new(eye, forward, right, above_water.far_m(), 1.0).zoomed(zoom);
-        let spot = |ship: &ShipPlacement| {
-            afloat(eye + direction(bearing_rad + ship.off_rad, 0.0) * ship.range_m)
-        };
-        let course_rad = bearing_rad + 1.3;
-
-        let mut stream = vec![0; STREAM_BYTES / 4];
-        let builder = &mut FrameBuilder::new(&mut self.frame, &mut stream);
-        let solid = builder.record(|builder| {
-            above_water.draw(builder, camera, place, tick);
-            for (ship, vessel) in placements.iter().zip(self.ships.iter().cycle()) {
-                let turn = rotation(Vec3::Y, -course_rad);
-                let pose = VesselPose::still(Affine3A::from_rotation_translation(turn, spot(ship)));
-                vessel.draw(builder, camera, above_water.light(), tick, &pose);
-            }
-        });
-        let translucent = builder.record(|builder| {
-            let quads = &mut QuadBatch::new(builder, self.quad_indices);
-            for ship in placements {
-                let (at, astern) = (spot(ship), -direction(course_rad, 0.0));
-                let (stern, end) = (at + astern * 16.0, at + astern * 70.0);
-                above_water.draw_wake(quads, camera, place, tick, end, stern, 6.0);
-                above_water.draw_smoke(quads, camera, at + Vec3::Y * 8.0, tick, ship.is_hit);
-                if ship.is_hit {
-                    above_water.draw_wake(quads, camera, place, tick, eye, at, 1.2);
-                    above_water.draw_plume(
-                        quads,
-                        camera,
-                        at - astern * 9.0,
-                        (tick % 100) as f32 / 100.0,
-                    );
-                }
-            }
-            above_water.draw_weather(quads, camera, tick);
-        });
-        let world = WorldDraws {
-            clear_colour: above_water.clear_colour(),
-            light: &above_water.light().uniforms(camera, tick),
-            solid,
-            translucent,
-        };
-        let eyes = StereoPass {
-            camera,
-            depth_of_field: false,
-            quad_indices: self.quad_indices,
-        };
-        eyes.submit(builder, &world, 0..0);
-        self.resources.flush_uploads(&mut self.frame);
-        (self.pica.run(&self.frame, bytemuck::cast_slice(&stream))).unwrap();
-        self.pica.screenshot(RenderTarget::Left)
-    }
-}
 
 #[test]
 fn every_weather_fits_the_budget_with_eight_ships_one_behind_another_and_four_hits() {
@@ -135,7 +24,8 @@ fn every_weather_fits_the_budget_with_eight_ships_one_behind_another_and_four_hi
         let mut rig = PeriscopeRig::new("roads", weather);
         for (zoom, tick) in [1.0, 2.0, 4.0].into_iter().zip([20, 130, 225]) {
             rig.render(0.2, zoom, tick, &convoy);
-            let (cost, [fill, ..]) = (rig.frame.cost(), rig.pica.fill());
+            let cost = rig.frame.cost();
+            let [fill, ..] = rig.pica.fill();
             let when = format!("{weather:?} at {zoom}: {cost:?}, {fill} fragments");
             assert!(cost.draws[0] <= BUDGET_DRAWS * 2 / 3, "{when}");
             assert!(cost.triangles[0] <= BUDGET_TRIANGLES * 2 / 3, "{when}");
@@ -194,7 +84,8 @@ fn every_skyline_leaves_room_for_a_battle() {
         let mut rig = PeriscopeRig::new(map, Weather::Day);
         for step in 0..6u8 {
             rig.render(f32::from(step) * 1.05, 1.0, 0, &[]);
-            let (cost, [fill, ..]) = (rig.frame.cost(), rig.pica.fill());
+            let cost = rig.frame.cost();
+            let [fill, ..] = rig.pica.fill();
             let when = format!("{map}: {cost:?}, {fill} fragments");
             assert!(cost.draws[0] <= BUDGET_DRAWS / 4, "{when}");
             assert!(cost.triangles[0] <= BUDGET_TRIANGLES * 3 / 5, "{when}");
@@ -215,7 +106,8 @@ fn ships_and_props_keep_within_their_triangles() {
     ];
     for (names, most) in [(&SHIPS[..], 450), (&props, 120), (&["relay"], 250)] {
         for name in names {
-            let (mut resources, mut frame) = (GpuResources::default(), Frame::default());
+            let mut resources = GpuResources::default();
+            let mut frame = Frame::default();
             let model = load_toml::<Model>(&RepoStorage, "models", name).unwrap();
             let light = SeaLight::in_air(World::reef().map.water, Vec3::Y, &mut resources);
             let camera = StereoCamera::new(Vec3::Z * 40.0, Vec3::NEG_Z, Vec3::X, 90.0, 0.0);

@@ -10,7 +10,8 @@ pub fn assert_fits(runner: &mut Runner, when: &str) {
     runner
         .draw()
         .unwrap_or_else(|fault| panic!("{when}: {fault}"));
-    let (cost, fill) = (runner.frame.cost(), runner.pica.fill());
+    let cost = runner.frame.cost();
+    let fill = runner.pica.fill();
     assert!(
         cost.draws[..2]
             .iter()

@@ -19,11 +19,9 @@ static WALL: Material = Material {
 
 /// Both eyes' pictures of a wall that fills the view, striped black and white a pixel at a time.
 fn wall_at(metres: f32) -> [Screenshot; 2] {
-    let (mut frame, mut stream, mut resources) = (
-        Frame::default(),
-        vec![0; STREAM_BYTES / 4],
-        GpuResources::default(),
-    );
+    let mut frame = Frame::default();
+    let mut stream = vec![0; STREAM_BYTES / 4];
+    let mut resources = GpuResources::default();
     let stripes = Image::grey_from_uv(8, 8, |spot| ((spot.y * 8.0) as u8 % 2).into());
     let quad_material = QuadMaterial::new(
         &WALL,
@@ -110,7 +108,9 @@ fn on_the_reef_near_pixels_and_the_hud_are_untouched_and_far_ones_are_not() {
     let depths = blurred.pica.left_depths();
     let [blurred, sharp] =
         [blurred, sharp].map(|runner| runner.pica.screenshot(RenderTarget::Left));
-    let (mut near, mut far_changed, mut lettering) = (0, 0, 0);
+    let mut near = 0;
+    let mut far_changed = 0;
+    let mut lettering = 0;
     for (index, &depth) in depths.iter().enumerate() {
         let [with, without] =
             [&blurred, &sharp].map(|picture| pixel(picture, index % 400, index / 400));

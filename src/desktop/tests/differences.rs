@@ -1,81 +1,17 @@
 //! Draws every difference in the Salvager's rooms to prove that it can be seen by night, and
 //! compares the visibility check that needs no GPU with the same pictures.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-
-use super::interior_rig::{DECKS, InteriorRig, InteriorShot, kinds_of_room, rig_for_content};
 use crate::base::assets::palette::{DEFAULT_STEPS, PaletteKind, Palettes};
 use crate::base::assets::{RepoStorage, Storage};
 use crate::base::maths::Rng;
-use crate::gpu::pica::Screenshot;
+use crate::desktop::testing::best_view::{MIN_PIXELS, best_view};
+use crate::desktop::testing::interior_rig::{DECKS, InteriorRig, kinds_of_room, rig_for_content};
 use crate::render::interior::VisibilityCheck;
-use crate::sim::heist::{Floor, NavMap};
-
-/// The fewest pixels that a change may alter.
-const MIN_PIXELS: usize = 40;
-/// A pixel counts only if its red, green and blue move this far between them, which is more than
-/// one step of the palette.
-const MIN_COLOUR_CHANGE: u32 = 24;
-/// A change must be visible from at least this far away.
-const MIN_VIEW_DISTANCE_M: f32 = 1.0;
-/// The most places that a change is looked at from.
-const TRIES: usize = 12;
-
-fn altered(before: &Screenshot, after: &Screenshot) -> usize {
-    let pairs = before.rgb.as_chunks().0.iter().zip(after.rgb.as_chunks().0);
-    pairs
-        .filter(|(a, b)| a != b && super::difference(**a, **b) >= MIN_COLOUR_CHANGE)
-        .count()
-}
-
-/// Searches for a view in which a difference of the first room alters enough pixels. Returns the
-/// count of altered pixels and the first such view, or else the best one. The floor must have been
-/// built by night.
-pub fn best_view(rig: &mut InteriorRig, floor: &Floor, index: usize) -> (usize, InteriorShot) {
-    let (before, after) = (floor.day_layout(), floor.layout_with(0, 1 << index));
-    let changed = (floor.rooms[0].objects.clone())
-        .filter(|&it| before.objects[it].differs_from(&after.objects[it]));
-    let middles = changed.map(|object| {
-        let placed = [after.objects[object], before.objects[object]]
-            .into_iter()
-            .find(|it| it.enabled);
-        placed
-            .unwrap()
-            .to_world
-            .transform_point3(floor.objects[object].prop.bounds.centre())
-    });
-    let middles: Vec<Vec3> = middles.collect();
-    let nav = NavMap::new(floor, &after);
-    let mut tried: Vec<Vec2> = Vec::new();
-    let mut best = (0, InteriorShot::default());
-    for &target in middles.iter().cycle().take(TRIES) {
-        let spots = nav.standing_spots(Some(0)).filter(|spot| {
-            spot.distance(target.xz()) >= MIN_VIEW_DISTANCE_M
-                && tried.iter().all(|it| it.distance(*spot) > 0.6)
-        });
-        let Some(spot) = spots.min_by_key(|spot| (spot.distance(target.xz()) * 100.0) as i32)
-        else {
-            break;
-        };
-        tried.push(spot);
-        let shot = InteriorShot::new(spot, target);
-        let count = altered(
-            &rig.render(floor, before, &shot),
-            &rig.render(floor, &after, &shot),
-        );
-        if count >= best.0 {
-            best = (count, shot);
-        }
-        if count >= MIN_PIXELS {
-            break;
-        }
-    }
-    best
-}
 
 #[test]
 fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand() {
-    let (mut rig, mut faint) = (rig_for_content(DECKS[0]), Vec::new());
+    let mut rig = rig_for_content(DECKS[0]);
+    let mut faint = Vec::new();
     for kind in kinds_of_room() {
         let floor = rig.lay_out_all(&kind);
         rig.build(&floor, PaletteKind::Night);
@@ -137,7 +73,8 @@ fn both_verdicts(objects: &str) -> Vec<(usize, Option<String>)> {
 #[test]
 fn a_difference_that_is_hidden_tiny_or_like_what_it_replaces_is_found_without_a_gpu() {
     const GONE: &str = "{ disable = self }";
-    let (hidden, seen) = (Some("hidden"), None);
+    let hidden = Some("hidden");
+    let seen = None;
     let cases = [
         (
             "crate",
@@ -213,7 +150,8 @@ fn a_difference_that_is_hidden_tiny_or_like_what_it_replaces_is_found_without_a_
 
 #[test]
 fn the_check_without_a_gpu_passes_what_alters_forty_pixels_and_refuses_what_alters_next_to_none() {
-    let (mut rng, mut objects) = (Rng::new(1, "differences"), String::new());
+    let mut rng = Rng::new(1, "differences");
+    let mut objects = String::new();
     let props = [
         "mug", "cheese", "book", "spanner", "duck", "clock", "sock", "bottle",
     ];

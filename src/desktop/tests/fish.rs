@@ -16,10 +16,12 @@ fn reef(runner: &Runner) -> &SeaScreen {
 
 /// The pixel and length of each fish of the last frame that is not hidden or half faded.
 fn fish_on_screen(runner: &Runner) -> Vec<(Vec2, f32)> {
-    let (camera, depths) = (reef(runner).camera(0.0), runner.pica.left_depths());
+    let camera = reef(runner).camera(0.0);
+    let depths = runner.pica.left_depths();
     let seen = |position: Vec3| {
         let at = position - camera.position;
-        let (pixel, ahead_m) = (camera.project(at), at.dot(camera.forward));
+        let pixel = camera.project(at);
+        let ahead_m = at.dot(camera.forward);
         let on_screen = pixel.cmpge(Vec2::ZERO).all() && pixel.cmplt(TOP_SIZE).all();
         let is_solid = camera.near_fade(at) > 0.5 && at.length() < 0.9 * FISH_SIGHT_M;
         // What is just in front of a fish is likely to be its own shoal.
@@ -66,11 +68,14 @@ fn near_fish_are_drawn_where_the_school_says_they_are() {
     for _ in 0..2 {
         wait(&mut runner, 1);
         runner.draw().unwrap();
-        let (camera, depths) = (reef(&runner).camera(0.0), runner.pica.left_depths());
-        let (mut found, mut missing) = (0, 0);
+        let camera = reef(&runner).camera(0.0);
+        let depths = runner.pica.left_depths();
+        let mut found = 0;
+        let mut missing = 0;
         for position in snapshot(&reef(&runner).school).0 {
             let at = position - camera.position;
-            let (pixel, ahead_m) = (camera.project(at), at.dot(camera.forward));
+            let pixel = camera.project(at);
+            let ahead_m = at.dot(camera.forward);
             let on_screen = pixel.cmpge(Vec2::ZERO).all() && pixel.cmplt(TOP_SIZE).all();
             if on_screen && (8.0..16.0).contains(&ahead_m) {
                 match distance_m(depths[pixel.y as usize * 400 + pixel.x as usize]) {
@@ -107,7 +112,8 @@ fn after_half_a_minute_on_the_reef_the_fish_are_a_school() {
 #[test]
 fn all_that_is_in_sight_is_inside_the_box_and_clear_of_rock_seabed_and_surface() {
     let mut runner = played("--autopilot", 0);
-    let (mut in_sight, mut buried) = (0, 0);
+    let mut in_sight = 0;
+    let mut buried = 0;
     for _ in 0..200 {
         wait(&mut runner, 37);
         let (reef, camera) = (reef(&runner), reef(&runner).camera(1.0));

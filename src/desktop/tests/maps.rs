@@ -19,12 +19,11 @@ fn every_map_leaves_room_for_a_battle_from_any_view() {
     let mut over = Vec::new();
     for name in MAPS {
         let world = World::load(&RepoStorage, name).unwrap();
-        let (resources, frame) = (&mut GpuResources::default(), &mut Frame::default());
+        let resources = &mut GpuResources::default();
+        let frame = &mut Frame::default();
         let mut light = SeaLight::new(&world.map.water, resources);
-        let (baker, mut scenery) = (
-            SceneryBaker::new(&world, &RepoStorage).unwrap(),
-            Scenery::default(),
-        );
+        let baker = SceneryBaker::new(&world, &RepoStorage).unwrap();
+        let mut scenery = Scenery::default();
         while !(light.is_loaded() && scenery.is_loaded(&world)) {
             light.load_step(resources);
             baker.load_step(&mut scenery, &world, resources);
@@ -38,7 +37,9 @@ fn every_map_leaves_room_for_a_battle_from_any_view() {
         };
         let bytes: usize = frame.uploads.iter().map(size).sum();
 
-        let (mut rng, mut triangles, mut draws) = (Rng::new(1, "views"), 0, 0);
+        let mut rng = Rng::new(1, "views");
+        let mut triangles = 0;
+        let mut draws = 0;
         for _ in 0..3000 {
             let [x, z] = [(); 2].map(|()| rng.between(0.0, world.map.size_m()));
             let eye = Vec3::new(x, rng.between(world.seabed.height(x, z) + 2.0, -3.0), z);

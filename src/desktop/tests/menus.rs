@@ -8,7 +8,8 @@ use crate::gpu::frame::{RenderTarget, Upload};
 /// Presses buttons in turn, drawing every frame. Returns the net number of buffers and textures
 /// created, and the highest id used.
 fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
-    let (mut held, mut highest) = (0, 0);
+    let mut held = 0;
+    let mut highest = 0;
     for button in buttons
         .split(' ')
         .map(|name| Buttons::from_name(name).unwrap())
@@ -17,9 +18,10 @@ fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
             .map(|kind| Event { moment: 0, kind })[..];
         while !events.is_empty() || runner.game.is_loading() {
             runner.tick(std::mem::take(&mut events)).unwrap();
-            match runner.game.is_loading() {
-                true => runner.draw().unwrap(),
-                false => assert_fits(runner, &format!("{} in {buttons}", button.name())),
+            if runner.game.is_loading() {
+                runner.draw().unwrap()
+            } else {
+                assert_fits(runner, &format!("{} in {buttons}", button.name()))
             }
             for upload in &runner.frame.uploads {
                 let (change, id) = match upload {
@@ -27,7 +29,8 @@ fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
                     Upload::Texture(id, _) => (1, id.0),
                     Upload::RetireBuffer(_) | Upload::RetireTexture(_) => (-1, 0),
                 };
-                (held, highest) = (held + change, highest.max(id));
+                held = held + change;
+                highest = highest.max(id);
             }
         }
     }

@@ -5,17 +5,16 @@ mod budget;
 mod depth_of_field;
 mod differences;
 mod fish;
-mod interior_rig;
 mod maps;
 mod menus;
 mod posterised;
 mod reduced_detail;
-mod sheets;
 mod shipyard;
 mod stereo;
 mod transition;
 
 use super::runner::Runner;
+use super::testing::{difference, pixel};
 use crate::app::input::{Event, EventKind};
 use crate::app::options::Options;
 use crate::gpu::pica::Screenshot;
@@ -49,15 +48,4 @@ fn wait(runner: &mut Runner, ticks: u32) {
 
 fn act(runner: &mut Runner, kind: EventKind) {
     runner.tick(&[Event { moment: 0, kind }]).unwrap();
-}
-
-fn pixel(picture: &Screenshot, x: usize, y: usize) -> [u8; 3] {
-    picture.rgb.as_chunks().0[y * picture.width + x]
-}
-
-fn difference(a: [u8; 3], b: [u8; 3]) -> u32 {
-    a.into_iter()
-        .zip(b)
-        .map(|(a, b)| u32::from(a.abs_diff(b)))
-        .sum()
 }

@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::interior_rig::{DECKS, InteriorRig, InteriorShot};
 use crate::base::assets::RepoStorage;
 use crate::base::assets::palette::{PaletteKind, Palettes};
 use crate::base::maths::{Rng, direction};
+use crate::desktop::testing::interior_rig::{DECKS, InteriorRig, InteriorShot};
 use crate::gpu::frame::limits::*;
 use crate::gpu::frame::{Program, RenderTarget};
 use crate::gpu::pica::Screenshot;
@@ -65,7 +65,7 @@ fn assert_keeps_to(rig: &InteriorRig, kind: PaletteKind, fewest: usize) {
 }
 
 #[test]
-fn every_pixel_of_both_eyes_is_a_colour_of_the_moods_palette_with_steps_or_without() {
+fn every_pixel_of_both_eyes_is_a_colour_of_its_palette_with_steps_or_without() {
     for (steps, fewest) in [(3, 33), (0, 8)] {
         let palettes = Palettes::load(&RepoStorage, None, steps).unwrap();
         let mut rig = InteriorRig::with(&RepoStorage, DECKS[0], palettes);
@@ -149,7 +149,8 @@ fn the_memory_is_the_inspection_with_no_guards_and_is_drawn_only_while_it_shows(
     let mut rig = InteriorRig::new(DECKS[0]);
     let floor = first_floor(&mut rig);
     rig.build(&floor, PaletteKind::Night);
-    let (shot, dark) = (across_a_room(&floor), without(&floor, LightRole::Lamp));
+    let shot = across_a_room(&floor);
+    let dark = without(&floor, LightRole::Lamp);
     let [night, half, memory] = [0.0, 0.5, 1.0].map(|memory| {
         let picture = rig.render(
             &floor,
@@ -205,7 +206,8 @@ const SPARE_TRIANGLES: usize = 600;
 const SPARE_COMMAND_BYTES: usize = 12 * 1024;
 
 fn assert_fits(rig: &InteriorRig, when: &str) {
-    let (cost, fill) = (rig.frame.cost(), rig.pica.fill());
+    let cost = rig.frame.cost();
+    let fill = rig.pica.fill();
 
     assert!(
         cost.draws[0] + SPARE_DRAWS <= BUDGET_DRAWS

@@ -3,11 +3,11 @@
 
 use glam::Vec3;
 
-use super::interior_rig::{DECKS, InteriorRig, InteriorShot, kinds_of_room};
 use super::*;
 use crate::app::input::FULL;
 use crate::app::timing::FrameTiming;
 use crate::base::assets::palette::PaletteKind;
+use crate::desktop::testing::interior_rig::{DECKS, InteriorRig, InteriorShot, kinds_of_room};
 use crate::gpu::frame::{Command, FrameStep, GeometryStage, STREAM_BYTES};
 use crate::render::Detail;
 use crate::sim::heist::NavMap;

@@ -13,7 +13,8 @@ fn eyes(runner: &Runner) -> [Screenshot; 2] {
 
 /// How far right and down the right eye sees what the left sees between two distances.
 fn disparity(runner: &Runner, metres: Range<f32>) -> (isize, isize) {
-    let ([left, right], depths) = (eyes(runner), runner.pica.left_depths());
+    let [left, right] = eyes(runner);
+    let depths = runner.pica.left_depths();
     let is_chosen = |&(x, y): &(usize, usize)| {
         distance_m(depths[y * 400 + x]).is_some_and(|m| metres.contains(&m))
     };
@@ -40,10 +41,8 @@ fn disparity(runner: &Runner, metres: Range<f32>) -> (isize, isize) {
 #[test]
 fn the_boat_lies_just_behind_the_screen_and_the_reef_behind_the_boat() {
     let runner = drawn("--autopilot --set slider=1 --set hud=off", 240);
-    let (boat, reef) = (
-        disparity(&runner, 11.0..14.0),
-        disparity(&runner, 40.0..70.0),
-    );
+    let boat = disparity(&runner, 11.0..14.0);
+    let reef = disparity(&runner, 40.0..70.0);
     assert!(
         (1..=4).contains(&boat.0) && (8..=11).contains(&reef.0),
         "{boat:?} {reef:?}"

@@ -61,7 +61,8 @@ fn all_of_a_scene_is_retired_before_any_of_the_next_is_made() {
     let mut runner = played("--scene salvage-1", 0);
     let is_retirement =
         |upload: &Upload| matches!(upload, Upload::RetireBuffer(_) | Upload::RetireTexture(_));
-    let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
+    let mut frame = Frame::default();
+    let mut stream = vec![0; STREAM_BYTES / 4];
     let mut uploads_until_loaded = |runner: &mut Runner| {
         let mut uploads = Vec::new();
         loop {

@@ -31,7 +31,8 @@ pub const VRAM_BUFFERS: [usize; 10] = {
 
 /// All the VRAM that the game uses.
 pub const VRAM_BYTES: usize = {
-    let (mut sum, mut index) = (0, 0);
+    let mut sum = 0;
+    let mut index = 0;
     while index < VRAM_BUFFERS.len() {
         sum += VRAM_BUFFERS[index];
         index += 1;

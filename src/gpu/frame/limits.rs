@@ -29,7 +29,7 @@ pub const VRAM_BANK_BYTES: usize = 3 * 1024 * 1024;
 /// The linear heap and VRAM are handed out in multiples of this.
 pub const ALIGNMENT_BYTES: usize = 0x80;
 
-/// Draws for each eye: the ARM11 writes every one's commands, in time that the school needs.
+/// Draws for each eye: the ARM11 writes every one's commands, in time that the game needs.
 pub const BUDGET_DRAWS: usize = 120;
 /// Triangles for each eye: in stereo at 60 frames a second, a sixth of the vendor's peak, which
 /// leaves room for shaders that do real work.

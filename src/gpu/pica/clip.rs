@@ -73,7 +73,8 @@ pub fn clip(
         if !polygon[..count].iter().any(is_outside) {
             continue;
         }
-        let (uncut, uncut_count) = (polygon, std::mem::take(&mut count));
+        let uncut = polygon;
+        let uncut_count = std::mem::take(&mut count);
         let mut keep = |corner| {
             // Rounding can dent a sliver, so that a plane crosses it more than twice.
             if count < MAX_CORNERS {

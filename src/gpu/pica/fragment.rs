@@ -221,7 +221,8 @@ impl FragmentStage {
                 self.merge(simd, state.material, band);
             },
         );
-        (self.count, self.run_count) = (0, 0);
+        self.count = 0;
+        self.run_count = 0;
     }
 
     #[inline(always)]

@@ -43,7 +43,7 @@ impl LinearHeap {
     }
 
     /// The bytes that are in use, with those that the last frame retired.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "bench"))]
     pub fn used_bytes(&self) -> usize {
         self.used_bytes
     }

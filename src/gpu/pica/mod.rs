@@ -121,7 +121,7 @@ impl Pica {
     }
 
     /// How much of the linear heap is in use.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "bench"))]
     pub fn linear_bytes(&self) -> usize {
         self.memory.used_bytes()
     }

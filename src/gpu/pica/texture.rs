@@ -144,7 +144,8 @@ impl Sampler<&[u32]> {
         } else {
             0
         };
-        let (row_shift, axes) = (self.size[0].ilog2(), [self.axis(0), self.axis(1)]);
+        let row_shift = self.size[0].ilog2();
+        let axes = [self.axis(0), self.axis(1)];
         for number in vectors(count) {
             let w = floats(simd, w, number);
             let x = axes[0].locate(floats(simd, u, number) * w);
@@ -160,7 +161,8 @@ impl Sampler<&[u32]> {
 
         let addresses = &addresses.as_chunks::<WIDTH>().0[vectors(count)];
         if self.layout == TexelLayout::Bordered {
-            let (pairs, stride) = (self.texels.len() - self.size[0] - 2, self.size[0] + 1);
+            let pairs = self.texels.len() - self.size[0] - 2;
+            let stride = self.size[0] + 1;
             let (below, above) = (&self.texels[..=pairs], &self.texels[stride..][..=pairs]);
             let rows = low
                 .as_chunks_mut::<WIDTH>()

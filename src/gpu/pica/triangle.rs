@@ -101,7 +101,8 @@ pub struct Triangles {
 impl Triangles {
     /// Empties the list for another draw.
     pub fn reset(&mut self, viewport: [usize; 2], cull: Cull) {
-        (self.viewport, self.culls) = (viewport, cull == Cull::Back);
+        self.viewport = viewport;
+        self.culls = cull == Cull::Back;
         self.list.clear();
         self.bands.iter_mut().for_each(Vec::clear);
         self.bands.resize_with(

@@ -35,8 +35,10 @@ fn require(condition: bool, fault: DrawFault) -> Result<(), DrawFault> {
 ///
 /// This walks the steps, because `Frame::commands` panics on a range that is out of bounds.
 pub fn validate(frame: &Frame, inputs: DrawInputs) -> Result<(), GpuFault> {
-    let (mut unflushed, mut has_draws) = (Unflushed::default(), false);
-    let (mut passes_through, mut is_stage_on) = (false, false);
+    let mut unflushed = Unflushed::default();
+    let mut has_draws = false;
+    let mut passes_through = false;
+    let mut is_stage_on = false;
     for (step, pass) in frame.steps.iter().enumerate() {
         let eyes = match *pass {
             FrameStep::Present(eye) | FrameStep::SelectScene(eye) => [eye; 2],

@@ -196,7 +196,8 @@ impl VertexStage {
 
             self.corners.clear();
             self.emitted.clear();
-            let (mut code, mut held) = (geometry.code.iter(), [0; 3]);
+            let mut code = geometry.code.iter();
+            let mut held = [0; 3];
             while let Some(emission) = self.geometry_unit.run(&mut code, &constants) {
                 held[emission.slot] = self.corners.len();
                 wiring.collect(

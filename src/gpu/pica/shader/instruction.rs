@@ -184,7 +184,8 @@ impl Arithmetic {
 
     /// The operand descriptor, and which of its bits matter, so that descriptors can be shared.
     pub fn descriptor(&self) -> (u32, u32) {
-        let (mut bits, mut matter) = (0, 0xF);
+        let mut bits = 0;
+        let mut matter = 0xF;
         for component in (0..4).filter(|&component| self.mask[component]) {
             bits |= 8 >> component;
             for (operand, source) in self.operands().iter().enumerate() {

@@ -131,7 +131,9 @@ impl LinkedProgram {
             .map(|file| Shader::new(file, program.geometry_inputs()))
             .transpose()?;
         // The loader aligns each attribute to its component, and a whole vertex to the widest.
-        let (mut attributes, mut end, mut alignment) = (Vec::new(), 0_usize, 1);
+        let mut attributes = Vec::new();
+        let mut end = 0_usize;
+        let mut alignment = 1;
         for &attribute @ Attribute(scalar, count) in program.attributes() {
             let offset = end.next_multiple_of(scalar.bytes());
             attributes.push((offset, attribute));
@@ -162,7 +164,8 @@ impl LinkedProgram {
             self.attributes.len(),
         )?;
         if let Some(geometry) = &self.geometry {
-            let (mut triangles, mut armed) = (0, false);
+            let mut triangles = 0;
+            let mut armed = false;
             for instruction in &geometry.code {
                 match instruction {
                     Instruction::SetEmit(emission) => armed = emission.triangle,

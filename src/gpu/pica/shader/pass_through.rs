@@ -19,7 +19,9 @@ pub fn verify(file: ShaderFile, vertex: &Shader) -> Result<(), GpuFault> {
     for (number, lanes) in (1_u8..).zip(inputs) {
         *lanes = [number.into(); LANES];
     }
-    let (mut code, mut corners, mut unchanged) = (shader.code.iter(), 0, 0);
+    let mut code = shader.code.iter();
+    let mut corners = 0;
+    let mut unchanged = 0;
     while let Some(emission) = unit.run(&mut code, &[[0.0; 4]; SHADER_UNIFORMS]) {
         let given = &unit.registers[emission.slot * outputs.len()..][..outputs.len()];
         let is_in_order = emission.slot == corners && emission.triangle == (corners == 2);

@@ -32,7 +32,8 @@ fn read_shbin(bytes: &[u8]) -> ShaderBinary {
         register: half(at + 2),
         mask: [1, 2, 4, 8].map(|bit| half(at + 4) & bit != 0),
     };
-    let (code, shader) = (12, word(8) as usize);
+    let code = 12;
+    let shader = word(8) as usize;
     // This table numbers the inputs from 0, and the uniforms from 16.
     let last_named = table(shader, 48, 8).map(|at| half(at + 6)).max();
     ShaderBinary {

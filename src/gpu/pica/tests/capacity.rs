@@ -31,11 +31,10 @@ fn blank(width: usize, height: usize, bytes: usize) -> Upload {
 
 #[test]
 fn a_handle_is_created_once_and_used_only_while_it_is_live() {
-    let (buffer, texture) = (
-        ResourceHandle::Buffer(COUNTING),
-        ResourceHandle::Texture(PATTERN),
-    );
-    let (create, retire) = (blank(8, 8, 64), Upload::RetireTexture(PATTERN));
+    let buffer = ResourceHandle::Buffer(COUNTING);
+    let texture = ResourceHandle::Texture(PATTERN);
+    let create = blank(8, 8, 64);
+    let retire = Upload::RetireTexture(PATTERN);
     assert_eq!(
         uploading([Upload::Buffer(COUNTING, vec![0])]),
         Err(GpuFault::CreatedTwice(buffer))
@@ -109,7 +108,8 @@ fn the_queue_takes_32_entries() {
 fn the_linear_heap_fills_and_frees_a_retired_buffer_a_frame_later() {
     let counting = (2 * usize::from(COUNTING_INDICES)).next_multiple_of(limits::ALIGNMENT_BYTES);
     let room = limits::LINEAR_HEAP_BYTES - RESERVED_BYTES - counting;
-    let (big, small) = (BufferId(1), Upload::Buffer(BufferId(2), vec![0]));
+    let big = BufferId(1);
+    let small = Upload::Buffer(BufferId(2), vec![0]);
     let mut rig = GpuRig::with_square();
     rig.frame.uploads.push(Upload::Buffer(big, vec![0; room]));
     assert_eq!(rig.validate(), Ok(()));

@@ -208,12 +208,14 @@ fn draw_points(material: Material, flags: &str, reds: &[u8]) -> GpuRig {
         emit(&format!("2, prim {flags}"), "xyzw", "v2"),
         "end\n.end".into(),
     ];
-    let (vertex, geometry) = (("v", &*vertex.leak()), ("g", &*geometry.concat().leak()));
+    let vertex = ("v", &*vertex.leak());
+    let geometry = ("g", &*geometry.concat().leak());
     let linked = LinkedProgram::from_files(program, vertex, Some(geometry)).unwrap();
 
     let mut rig = GpuRig::new();
     let draw = rig.draw(RenderTarget::Left, material, &[]);
-    (draw.program, draw.uniforms) = (program, 0..0);
+    draw.program = program;
+    draw.uniforms = 0..0;
     draw.geometry = Geometry {
         stride: linked.stride,
         vertex_count: reds.len(),
@@ -235,7 +237,8 @@ fn draw_points(material: Material, flags: &str, reds: &[u8]) -> GpuRig {
 #[test]
 fn a_geometry_shader_draws_every_point_and_in_order() {
     let reds = Vec::from_iter(100..170);
-    let (one, all) = (draw_points(PLAIN, "", &[1]), draw_points(PLAIN, "", &reds));
+    let one = draw_points(PLAIN, "", &[1]);
+    let all = draw_points(PLAIN, "", &reds);
     assert_eq!(all.pixel(RenderTarget::Left, 0, 0), [169; 4]);
     assert_eq!(all.pica.fill()[0], reds.len() * one.pica.fill()[0]);
 }

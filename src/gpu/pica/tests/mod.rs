@@ -153,7 +153,8 @@ impl GpuRig {
                 .extend(texel.into_iter().flat_map(i16::to_le_bytes));
             self.stream.extend(colour);
         }
-        let (uniform, draw) = (self.frame.uniforms.len(), self.frame.draws.len());
+        let uniform = self.frame.uniforms.len();
+        let draw = self.frame.draws.len();
         self.frame.uniforms.extend([
             [1.0, 0.0, 0.0, 0.0],
             [0.0, 1.0, 0.0, 0.0],

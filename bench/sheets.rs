@@ -1,24 +1,36 @@
-//! Contact sheets of the Salvager, the boats and the sea from above, for looking at. `docs/content.md` says how to make them.
+//! Writes contact sheets of the rooms, decks, boats and skylines, for an author to look at.
 
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::above_water::{PeriscopeRig, WEATHERS};
-use super::differences::best_view;
-use super::interior_rig::{DECKS, InteriorShot, kinds_of_room, rig_for_content};
-use super::shipyard::{BOATS, BOSSES, BoatRig};
 use crate::base::assets::palette::PaletteKind;
 use crate::base::maths::bearing_of;
+use crate::desktop::Outcome;
+use crate::desktop::testing::best_view::best_view;
+use crate::desktop::testing::boat_rig::{BOATS, BOSSES, BoatRig};
+use crate::desktop::testing::interior_rig::{DECKS, InteriorShot, kinds_of_room, rig_for_content};
+use crate::desktop::testing::periscope_rig::{PeriscopeRig, WEATHERS};
 use crate::gpu::pica::Screenshot;
 use crate::render::interior::{GuardFigure, PlayerStance};
 use crate::sim::heist::NavMap;
 use crate::sim::sea::map::MAPS;
 
-/// Writes pictures in rows, to the folder that `SHEETS` names.
-fn write(name: &str, columns: usize, pictures: &[Screenshot]) {
-    let folder = PathBuf::from(std::env::var_os("SHEETS").expect("SHEETS names a folder"));
-    std::fs::create_dir_all(&folder).unwrap();
+/// Writes every sheet into the folder that the first argument names.
+pub fn main() -> Outcome {
+    let folder = std::env::args_os().nth(1);
+    let folder = PathBuf::from(folder.ok_or("usage: sheets FOLDER")?);
+    fs::create_dir_all(&folder)?;
+    for sheets in [rooms, differences, submarines, boats, skylines] {
+        sheets(&folder)?;
+    }
+    Ok(())
+}
+
+/// Writes pictures in rows, as one PNG.
+fn write(folder: &Path, name: &str, columns: usize, pictures: &[Screenshot]) -> Outcome {
     let (width, height) = (400 * columns, 240 * pictures.len().div_ceil(columns).max(1));
     let mut rgb = vec![0; width * height * 3];
     for (index, picture) in pictures.iter().enumerate() {
@@ -27,20 +39,20 @@ fn write(name: &str, columns: usize, pictures: &[Screenshot]) {
             rgb[start * 3..][..row.len()].copy_from_slice(row);
         }
     }
-    let file = std::fs::File::create(folder.join(format!("{name}.png"))).unwrap();
-    let mut encoder = png::Encoder::new(std::io::BufWriter::new(file), width as u32, height as u32);
+    let path = folder.join(format!("{name}.png"));
+    let file = BufWriter::new(File::create(&path)?);
+    let mut encoder = png::Encoder::new(file, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(&rgb)
-        .unwrap();
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&rgb)?;
+    writer.finish()?;
+    println!("{}", path.display());
+    Ok(())
 }
 
-#[test]
-#[ignore = "writes pictures to the folder that SHEETS names"]
-fn sheets_of_rooms() {
+/// Each kind of room from four places: by day, by night and in the memory.
+fn rooms(folder: &Path) -> Outcome {
     let mut rig = rig_for_content(DECKS[0]);
     for kind in kinds_of_room() {
         let floor = rig.lay_out_all(&kind);
@@ -53,12 +65,12 @@ fn sheets_of_rooms() {
             ([-1.3, 0.0, 0.0], [2.4, 1.1, 0.0]),
         ];
         let mut pictures = Vec::new();
-        for (mood, memory) in [
+        for (palette_kind, memory) in [
             (PaletteKind::Day, 0.0),
             (PaletteKind::Night, 0.0),
             (PaletteKind::Night, 1.0),
         ] {
-            rig.build(&floor, mood);
+            rig.build(&floor, palette_kind);
             for (eye, target) in views {
                 let shot = InteriorShot {
                     memory,
@@ -67,13 +79,13 @@ fn sheets_of_rooms() {
                 pictures.push(rig.render(&floor, floor.day_layout(), &shot));
             }
         }
-        write(&kind, 4, &pictures);
+        write(folder, &kind, 4, &pictures)?;
     }
+    Ok(())
 }
 
-#[test]
-#[ignore = "writes pictures to the folder that SHEETS names"]
-fn sheets_of_differences() {
+/// Each difference of each kind of room, without it and with it.
+fn differences(folder: &Path) -> Outcome {
     let mut rig = rig_for_content(DECKS[0]);
     for kind in kinds_of_room() {
         let floor = rig.lay_out_all(&kind);
@@ -84,21 +96,20 @@ fn sheets_of_differences() {
             pictures.push(rig.render(&floor, floor.day_layout(), &shot));
             pictures.push(rig.render(&floor, &floor.layout_with(0, 1 << index), &shot));
         }
-        write(&format!("{kind}-differences"), 4, &pictures);
+        write(folder, &format!("{kind}-differences"), 4, &pictures)?;
     }
+    Ok(())
 }
 
-#[test]
-#[ignore = "writes pictures to the folder that SHEETS names"]
-fn sheets_of_submarines() {
+/// Each submarine's last floor, its guards and hiding places, and its hull from outside.
+fn submarines(folder: &Path) -> Outcome {
     for deck in &DECKS[..3] {
         let mut rig = rig_for_content(deck);
         (0..200).for_each(|_| rig.anchorage.tick());
         let plan = rig.def.floor_plan(rig.def.floor_count() - 1, 1).unwrap();
         let floor = rig.lay_out(&plan);
-        let (room, level) = (floor.rooms[0].bounds.centre(), |spot: Vec2, y| {
-            Vec3::new(spot.x, y, spot.y)
-        });
+        let room = floor.rooms[0].bounds.centre();
+        let level = |spot: Vec2, y| Vec3::new(spot.x, y, spot.y);
         let guard = |at: Vec2, bearing_rad, suspicion| GuardFigure {
             position: at,
             bearing_rad,
@@ -167,26 +178,33 @@ fn sheets_of_submarines() {
         }
         pictures.push(rig.render_boat(Vec3::new(-10.0, 2.0, -9.0), PaletteKind::Cutscene));
         pictures.push(rig.render_boat(Vec3::new(12.0, -2.0, 7.0), PaletteKind::Cutscene));
-        write(deck, 3, &pictures);
+        write(folder, deck, 3, &pictures)?;
     }
+    Ok(())
 }
 
-#[test]
-#[ignore = "writes pictures to the folder that SHEETS names"]
-fn sheets_of_boats() {
-    let (mut rig, mut on_stand, mut at_sea) = (BoatRig::new(), Vec::new(), Vec::new());
+/// Every boat on the turntable, and every boat and boss at sea.
+fn boats(folder: &Path) -> Outcome {
+    let mut rig = BoatRig::new();
+    let mut on_turntable = Vec::new();
+    let mut at_sea = Vec::new();
     for (name, length_m, _) in BOATS.into_iter().chain(BOSSES) {
         let boat = rig.vessel(name, None);
-        on_stand.push(rig.on_turntable(&boat, length_m, 2.1));
+        on_turntable.push(rig.on_turntable(&boat, length_m, 2.1));
         at_sea.push(rig.at_sea(&boat, 8.0 + length_m * 0.85, 0.5, 1.0));
     }
-    write("boats-on-the-stand", 4, &on_stand[..BOATS.len()]);
-    write("boats-at-sea", 4, &at_sea);
+    write(
+        folder,
+        "boats-on-the-stand",
+        4,
+        &on_turntable[..BOATS.len()],
+    )?;
+    write(folder, "boats-at-sea", 4, &at_sea)?;
+    Ok(())
 }
 
-#[test]
-#[ignore = "writes pictures to the folder that SHEETS names"]
-fn sheets_of_skylines() {
+/// Every map through the periscope, in each weather.
+fn skylines(folder: &Path) -> Outcome {
     let mut pictures = Vec::new();
     for map in MAPS {
         for (weather, off_rad) in WEATHERS.into_iter().zip([0.0, -0.7, 0.6, 0.1]) {
@@ -196,5 +214,6 @@ fn sheets_of_skylines() {
             pictures.push(rig.render(bearing_rad + off_rad, 1.0, 0, &[]));
         }
     }
-    write("skylines", WEATHERS.len(), &pictures);
+    write(folder, "skylines", WEATHERS.len(), &pictures)?;
+    Ok(())
 }

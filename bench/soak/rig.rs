@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use crate::app::platform::{Game, HardwareModel, Options};
-use crate::app::save::tests::{FakeSdCard, save_with};
+use crate::app::save::tests::FakeSdCard;
 use crate::base::assets::{RepoStorage, Storage};
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::desktop::Outcome;
@@ -118,8 +118,9 @@ impl SoakRig {
     /// A game that is loading its title, with salvage to spend and scenes of the player's own.
     pub fn new(seed: u64, model: HardwareModel) -> Outcome<Self> {
         let network = SimNetwork::new(seed, LINK_CONDITIONS);
-        let (host, machine) = (network.add_machine(), network.add_machine());
-        let card = FakeSdCard::with_files(&[("d/save-1a.bin", &save_with(20_000))]);
+        let host = network.add_machine();
+        let machine = network.add_machine();
+        let card = FakeSdCard::default();
         for folder in fs::read_dir(CUSTOM_FOLDER)? {
             for file in fs::read_dir(folder?.path())? {
                 let path = file?.path();
@@ -133,10 +134,13 @@ impl SoakRig {
             model,
             ..Options::default()
         };
+        let game_ip = machine.ip();
+        let mut game = Game::new(options, Box::new(card.clone()), Box::new(machine), seed)?;
+        game.profile_mut().progress.salvage = 20_000;
         Ok(Self {
             world: SoakWorld {
-                game_ip: machine.ip(),
-                game: Game::new(options, Box::new(card.clone()), Box::new(machine), seed)?,
+                game_ip,
+                game,
                 frame: Frame::default(),
                 stream: vec![0; STREAM_BYTES / 4],
                 server: None,
@@ -188,7 +192,8 @@ impl SoakRig {
         (self.pica.validate(frame, bytemuck::cast_slice(stream)))
             .map_err(|fault| format!("an invalid frame: {fault}"))?;
         if self.game().is_loading() {
-            (self.memory_at_load, self.load_frames) = (None, self.load_frames + 1);
+            self.memory_at_load = None;
+            self.load_frames = self.load_frames + 1;
         } else {
             self.load_frames = 0;
         }

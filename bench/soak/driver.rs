@@ -106,7 +106,8 @@ pub fn soak(
         SoakPart::Changes => driver.change_scenes(length.changes),
         _ => driver.play(length.ticks),
     };
-    let (game, tick) = (driver.rig.game(), driver.coverage.all_ticks);
+    let game = driver.rig.game();
+    let tick = driver.coverage.all_ticks;
     let place = format!("{}: {}", game.probe_scene(), game.probe_screen());
     soaked.map_err(|cause| format!("{part}, seed {seed}, tick {tick} ({place}): {cause}"))?;
     driver.coverage.heap_gains = driver.rig.heap_gains();
@@ -119,8 +120,8 @@ impl SoakDriver {
         self.load_title_and_check()?;
         let mut piloted_ticks = 0;
         while self.coverage.ticks < ticks {
-            let (start, is_piloted) =
-                (self.coverage.ticks, 2 * piloted_ticks < self.coverage.ticks);
+            let start = self.coverage.ticks;
+            let is_piloted = 2 * piloted_ticks < self.coverage.ticks;
             let longest = if is_piloted { 30 * MINUTE } else { 10 * MINUTE };
             let end = ticks.min(start + longest.min(ticks.div_ceil(2)));
             self.start_scene(self.part, is_piloted)?;
@@ -147,7 +148,8 @@ impl SoakDriver {
         self.load_title_and_check()?;
         let scenes: Vec<_> = scenes().collect();
         while self.coverage.changes < changes {
-            let (scene, is_piloted) = (scenes[self.rng.below(scenes.len())], self.one_in(2));
+            let scene = scenes[self.rng.below(scenes.len())];
+            let is_piloted = self.one_in(2);
             self.start_scene(SoakPart::Scene(scene), is_piloted)?;
             if self.one_in(5) {
                 (0..self.rng.below(30)).try_for_each(|_| self.frame())?;
@@ -202,7 +204,8 @@ impl SoakDriver {
         self.coverage.note("loading");
         self.rig.with(|world| {
             let profile = world.game.profile_mut();
-            (profile.settings, profile.progress.outfit) = (Settings::default(), Loadout::default());
+            profile.settings = Settings::default();
+            profile.progress.outfit = Loadout::default();
             world.game.send_to(Scene::Title, false);
             world.stop_server();
             Ok(())
@@ -261,7 +264,8 @@ impl SoakDriver {
 
     fn tick(&mut self, is_hurried: bool) -> Outcome {
         let game = self.rig.game();
-        let (scene, screen) = (game.probe_scene(), game.probe_screen());
+        let scene = game.probe_scene();
+        let screen = game.probe_screen();
         let had_menus = game.has_menus();
         let events = self.player.tick(screen, had_menus);
         self.coverage.all_ticks += 1;

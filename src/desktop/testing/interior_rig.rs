@@ -74,10 +74,8 @@ impl InteriorRig {
 
     pub fn with(storage: &'static dyn Storage, deck: &str, palettes: Palettes) -> Self {
         let def = HeistDef::load(storage, deck).unwrap();
-        let (mut resources, anchorage) = (
-            GpuResources::default(),
-            Anchorage::load(storage, &def.map, 1).unwrap(),
-        );
+        let mut resources = GpuResources::default();
+        let anchorage = Anchorage::load(storage, &def.map, 1).unwrap();
         let mut exterior = ExteriorRenderer::new(
             storage,
             &anchorage,

@@ -1,79 +1,20 @@
-//! The soak: random input on every scene, with no panic, no invalid frame and no growth in memory.
-//!
-//! `driver` feeds the input of `random_player` to the game in `rig`, which makes the checks, and
-//! `coverage` counts what was reached. `make soak` runs it at length.
+//! A short soak, and proof that each of the soak's checks can fail.
 
-mod coverage;
-mod driver;
-mod random_player;
-mod rig;
-
-use std::env;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use crate::base::maths::TICKS_PER_SECOND as SECOND;
+use super::rig::SoakWorld;
+use super::*;
 use crate::gpu::frame::{BufferId, Upload};
 use crate::sim::mission::Scene;
-use coverage::Coverage;
-use driver::{SoakLength, SoakPart, soak};
-use rig::SoakWorld;
 
 const SHORT_SOAK: SoakLength = SoakLength {
     ticks: 10 * SECOND,
     changes: 40,
 };
 
-/// Soaks every part, even after one fails, and returns their total coverage.
-fn soak_all(parts: impl Iterator<Item = SoakPart>, seed: u64, length: SoakLength) -> Coverage {
-    let (mut sum, mut failures) = (Coverage::default(), Vec::new());
-    println!("\n{:17}{}", format!("seed {seed}"), Coverage::heading());
-    for part in parts {
-        match soak(part, seed, length, |_| {}) {
-            Ok(coverage) => {
-                println!("{:17}{coverage}", part.to_string());
-                sum.add(&coverage);
-            }
-            Err(failure) => {
-                println!("{failure}");
-                failures.push(failure);
-            }
-        }
-    }
-    println!(
-        "{:17}{sum}\nchanges {}, {}",
-        "all",
-        sum.changes,
-        sum.all_seen()
-    );
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
-    sum
-}
-
-#[test]
-#[ignore = "it is long: `make soak` runs it"]
-fn an_hour_of_random_input_on_every_scene_and_a_thousand_changes_break_nothing() {
-    let given = |name| env::var(name).ok().filter(|value| !value.is_empty());
-    let number = |name, usual: u32| match given(name) {
-        Some(word) => (word.parse()).unwrap_or_else(|_| panic!("{name} must be a whole number")),
-        None => usual,
-    };
-    let (seed, minutes) = (number("SOAK_SEED", 1), number("SOAK_MINUTES", 60));
-    let length = SoakLength {
-        ticks: minutes * 60 * SECOND,
-        changes: minutes * 1000 / 60,
-    };
-    let only = given("SOAK_ONLY");
-    let is_wanted = |part: &SoakPart| {
-        let is_named = |word| format!("{part}-").starts_with(&format!("{word}-"));
-        (only.as_ref()).is_none_or(|words| words.split_whitespace().any(is_named))
-    };
-    let sum = soak_all(SoakPart::all().filter(is_wanted), seed.into(), length);
-    assert!(sum.frames > 0, "no part of the soak is called {only:?}");
-}
-
 #[test]
 fn a_little_random_input_on_every_scene_breaks_nothing() {
-    let sum = soak_all(SoakPart::all(), 1, SHORT_SOAK);
+    let sum = soak_all(SoakPart::all(), 1, SHORT_SOAK).unwrap();
     for what in [
         "voyage",
         "day",
