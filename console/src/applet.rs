@@ -7,11 +7,11 @@ use ctru_sys::{APT_HookType, APTHOOK_ONSLEEP, APTHOOK_ONSUSPEND, aptHookCookie};
 
 /// What happened while the system had control.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Turn {
+pub enum AppletEvent {
     /// The system wanted nothing.
-    Passed,
+    Nothing,
     /// The game is back from the HOME menu, or from sleep.
-    Back,
+    Resumed,
     /// The game must exit, and may have lost the screens already.
     Closing,
 }
@@ -19,16 +19,16 @@ pub enum Turn {
 /// Lets the system handle HOME, the lid and the power button. If that suspends the game,
 /// `before_leaving` runs first, because a console that sleeps may never wake. Only a hook learns of
 /// a sleep in time.
-pub fn give_turn(apt: &Apt, mut before_leaving: impl FnMut()) -> Turn {
+pub fn yield_to_system(apt: &Apt, mut before_leaving: impl FnMut()) -> AppletEvent {
     unsafe extern "C" fn hook(event: APT_HookType, leave: *mut c_void) {
         if event == APTHOOK_ONSUSPEND || event == APTHOOK_ONSLEEP {
             // SAFETY: this is the pointer that is given below, and nothing else uses it meanwhile.
             unsafe { (*leave.cast::<&mut dyn FnMut()>())() }
         }
     }
-    let mut turn = Turn::Passed;
+    let mut applet_event = AppletEvent::Nothing;
     let mut leave: &mut dyn FnMut() = &mut || {
-        turn = Turn::Back;
+        applet_event = AppletEvent::Resumed;
         before_leaving();
     };
     let mut cookie = aptHookCookie::default();
@@ -40,7 +40,11 @@ pub fn give_turn(apt: &Apt, mut before_leaving: impl FnMut()) -> Turn {
         ctru_sys::aptUnhook(&raw mut cookie);
         is_running
     };
-    if is_running { turn } else { Turn::Closing }
+    if is_running {
+        applet_event
+    } else {
+        AppletEvent::Closing
+    }
 }
 
 /// Whether the system has told the game to exit. Waiting for the screens may then block for ever.

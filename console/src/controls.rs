@@ -9,10 +9,10 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use ctru::prelude::{Hid, KeyPad};
-use halocline::platform::{Backlog, Buttons, Devices, Event, GyroBias};
+use halocline::platform::{Buttons, Devices, Event, EventQueue, GyroBias};
 
-use crate::applet::Turn;
-use crate::system::Pad;
+use crate::applet::AppletEvent;
+use crate::system::RawPad;
 use crate::{Outcome, system};
 
 /// The system reads the pad about this often.
@@ -21,8 +21,8 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(4);
 const REFRESH: Duration = Duration::from_micros(16_714);
 const STACK_BYTES: usize = 32 * 1024;
 /// About what the Circle Pad and the C-stick read at their rims.
-const PAD_REACH: f32 = 150.0;
-const C_STICK_REACH: f32 = 145.0;
+const PAD_FULL_TILT: f32 = 150.0;
+const C_STICK_FULL_TILT: f32 = 145.0;
 /// What the gyroscope reads at one degree a second.
 const GYRO_STEPS: f32 = 14.375;
 
@@ -48,23 +48,23 @@ const BUTTONS: [(KeyPad, Buttons); 14] = [
 struct Samples {
     /// The latest sample, with the gyroscope in its own axes.
     newest: Devices,
-    told: Devices,
-    backlog: Backlog,
+    reported: Devices,
+    queue: EventQueue,
     /// Keys that may have been down since the HOME menu had the controls. Each is ignored until it
     /// is released.
     stale: u32,
-    is_over: bool,
+    is_stopping: bool,
 }
 
 impl Samples {
-    fn tell(&mut self, devices: Devices, at: Duration) {
-        self.told
-            .change_to(devices, |action| self.backlog.note(at, action));
+    fn report(&mut self, devices: Devices, at: Duration) {
+        self.reported
+            .change_to(devices, |kind| self.queue.push(at, kind));
     }
 }
 
 /// The controls, and the thread that watches them.
-pub struct Controls<'hid> {
+pub struct InputSampler<'hid> {
     samples: Arc<Mutex<Samples>>,
     thread: Option<JoinHandle<()>>,
     /// When the frame's last tick ends.
@@ -75,7 +75,7 @@ pub struct Controls<'hid> {
     hid: PhantomData<&'hid mut Hid>,
 }
 
-impl<'hid> Controls<'hid> {
+impl<'hid> InputSampler<'hid> {
     /// Starts the thread, and the gyroscope if it is wanted. Without one, the Circle Pad still aims.
     pub fn new(hid: &'hid mut Hid, wants_gyroscope: bool) -> Outcome<Self> {
         let has_gyroscope = wants_gyroscope && hid.set_gyroscope(true).is_ok();
@@ -83,7 +83,9 @@ impl<'hid> Controls<'hid> {
         let shared = Arc::clone(&samples);
         let thread = thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn(move || system::urgently(|| watch(&shared, has_gyroscope)))?;
+            .spawn(move || {
+                system::run_at_high_priority(|| sample_until_stopped(&shared, has_gyroscope))
+            })?;
         Ok(Self {
             samples,
             thread: Some(thread),
@@ -96,22 +98,24 @@ impl<'hid> Controls<'hid> {
 
     /// Runs `yield_to_system` with sampling paused, so that what is pressed in the HOME menu is not
     /// taken for play, even if it is still down afterwards.
-    pub fn unwatched(&self, give_turn: impl FnOnce() -> Turn) -> Turn {
+    pub fn while_paused(&self, yield_to_system: impl FnOnce() -> AppletEvent) -> AppletEvent {
         let mut samples = lock(&self.samples);
-        let turn = give_turn();
-        if turn == Turn::Back {
+        let event = yield_to_system();
+        if event == AppletEvent::Resumed {
             samples.stale = u32::MAX;
         }
-        turn
+        event
     }
 
     /// Starts a frame, whose last tick ends now. Sticks, slider and gyroscope become events only
     /// here.
     pub fn begin_frame(&mut self, is_aiming: bool) {
         let mut samples = lock(&self.samples);
-        let (mut newest, now) = (samples.newest, system::uptime());
-        newest.gyro_deg_per_s = turning(self.gyro_bias.correct(newest.gyro_deg_per_s, is_aiming));
-        samples.tell(newest, now);
+        let mut newest = samples.newest;
+        let now = system::uptime();
+        newest.gyro_deg_per_s =
+            to_game_axes(self.gyro_bias.correct(newest.gyro_deg_per_s, is_aiming));
+        samples.report(newest, now);
         self.now = now + Duration::from_nanos(1);
     }
 
@@ -120,14 +124,14 @@ impl<'hid> Controls<'hid> {
         let end = self.now.saturating_sub(REFRESH * ticks_left).max(REFRESH);
         self.events.clear();
         self.events
-            .extend(lock(&self.samples).backlog.tick(end - REFRESH..end));
+            .extend(lock(&self.samples).queue.tick(end - REFRESH..end));
         &self.events
     }
 }
 
-impl Drop for Controls<'_> {
+impl Drop for InputSampler<'_> {
     fn drop(&mut self) {
-        lock(&self.samples).is_over = true;
+        lock(&self.samples).is_stopping = true;
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
@@ -137,38 +141,39 @@ fn lock(samples: &Mutex<Samples>) -> MutexGuard<'_, Samples> {
 }
 
 /// The sampling thread, which queues each press, release and touch as it happens.
-fn watch(samples: &Mutex<Samples>, has_gyroscope: bool) {
+fn sample_until_stopped(samples: &Mutex<Samples>, has_gyroscope: bool) {
     loop {
         {
             let mut samples = lock(samples);
-            if samples.is_over {
+            if samples.is_stopping {
                 return;
             }
             let mut pad = system::scan_pad();
             samples.stale &= pad.keys;
             pad.keys &= !samples.stale;
-            let (newest, told) = (read(&pad, has_gyroscope), samples.told);
+            let newest = read(&pad, has_gyroscope);
+            let reported = samples.reported;
             let edges = Devices {
                 held: newest.held,
-                touch: newest.touch.and(told.touch.or(newest.touch)),
-                ..told
+                touch: newest.touch.and(reported.touch.or(newest.touch)),
+                ..reported
             };
             samples.newest = newest;
-            if edges != told {
-                samples.tell(edges, system::uptime());
+            if edges != reported {
+                samples.report(edges, system::uptime());
             }
         }
         thread::sleep(SAMPLE_EVERY);
     }
 }
 
-fn read(pad: &Pad, has_gyroscope: bool) -> Devices {
+fn read(pad: &RawPad, has_gyroscope: bool) -> Devices {
     let keys = KeyPad::from_bits_truncate(pad.keys);
     let held = BUTTONS.iter().filter(|(key, _)| keys.contains(*key));
     Devices {
         held: held.map(|(_, button)| *button).collect(),
-        pad: pad.circle.map(|axis| f32::from(axis) / PAD_REACH),
-        c_stick: pad.c_stick.map(|axis| f32::from(axis) / C_STICK_REACH),
+        pad: pad.circle.map(|axis| f32::from(axis) / PAD_FULL_TILT),
+        c_stick: pad.c_stick.map(|axis| f32::from(axis) / C_STICK_FULL_TILT),
         touch: keys.contains(KeyPad::TOUCH).then_some(pad.touch),
         slider: ctru::os::current_3d_slider_state(),
         gyro_deg_per_s: if has_gyroscope {
@@ -183,7 +188,7 @@ fn read(pad: &Pad, has_gyroscope: bool) -> Devices {
 ///
 /// Its own are right-handed, about the touch screen's left, its top and its normal, which libctru
 /// calls roll, pitch and yaw. Held at any slant, a turn to the left is shared between the last two.
-fn turning([left, top, normal]: [f32; 3]) -> [f32; 3] {
+fn to_game_axes([left, top, normal]: [f32; 3]) -> [f32; 3] {
     let most = (top * top + normal * normal).sqrt();
     [-left, (top + normal).clamp(-most, most), -top]
 }

@@ -31,7 +31,7 @@ pub fn record_panics() {
 }
 
 /// Runs `work`, and turns a panic into an error after unwinding.
-pub fn surviving_panics<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+pub fn catch_panics<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
     // Unwind safety: after a panic, only the player's settings, progress and recording are used
     // again.
     panic::catch_unwind(AssertUnwindSafe(work))
@@ -39,7 +39,7 @@ pub fn surviving_panics<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
 }
 
 /// Fails if a thread has panicked, since the game would go on with no controls or no wireless.
-pub fn of_other_threads() -> Outcome {
+pub fn check_other_threads() -> Outcome {
     PANIC
         .get()
         .map_or(Ok(()), |cause| Err(cause.clone().into()))

@@ -19,13 +19,13 @@ use std::error::Error;
 use ctru::prelude::{Apt, Gfx, Hid};
 use ctru::services::ndsp::Ndsp;
 use halocline::platform::frame::Frame;
-use halocline::platform::{Game, Keycaps, Model, NO_DSP_FIRMWARE, Options, Timing};
+use halocline::platform::{FrameTiming, Game, HardwareModel, Keycaps, NO_DSP_FIRMWARE, Options};
 
-use applet::Turn;
-use card::Card;
-use controls::Controls;
+use applet::AppletEvent;
+use card::ConsoleStorage;
+use controls::InputSampler;
 use gpu::Gpu;
-use network::Radio;
+use network::ConsoleNetwork;
 use speaker::Speaker;
 use system::Stopwatch;
 
@@ -42,8 +42,8 @@ fn main() {
     let gfx = Gfx::new().expect("the screens should start");
     let mut hid = Hid::new().expect("the input service should start");
     let mut is_attended = true;
-    let outcome = failure::surviving_panics(|| {
-        let card = Card::mount()?;
+    let outcome = failure::catch_panics(|| {
+        let card = ConsoleStorage::mount()?;
         let options = card::options(&card)?;
         is_attended = options.tick_limit().is_none();
         run(options, card, &apt, &gfx, &mut hid)
@@ -57,28 +57,28 @@ fn main() {
 }
 
 /// Starts the game, plays it, and writes its files.
-fn run(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
-    let mut watch = Stopwatch::start();
+fn run(mut options: Options, card: ConsoleStorage, apt: &Apt, gfx: &Gfx, hid: &mut Hid) -> Outcome {
+    let mut stopwatch = Stopwatch::start();
     system::use_fast_clock();
     options.model = system::model();
     let is_attended = options.tick_limit().is_none();
-    let radio = Box::<Radio>::default();
-    let mut game = Game::new(options, Box::new(card), radio, system::time_ms())?;
-    if game.options().model == Model::New3ds {
+    let network = Box::<ConsoleNetwork>::default();
+    let mut game = Game::new(options, Box::new(card), network, system::time_ms())?;
+    if game.options().model == HardwareModel::New3ds {
         game.set_keycaps(Keycaps::NEW_3DS);
     }
     let mut gpu = Gpu::new(gfx)?;
     let ndsp = Ndsp::new().ok();
     let wants_sound = game.settings().sound > 0 || game.settings().music > 0;
     if ndsp.is_none() && is_attended && wants_sound {
-        game.mention(NO_DSP_FIRMWARE);
+        game.notify(NO_DSP_FIRMWARE);
     }
     let speaker = ndsp.as_ref().map(Speaker::new).transpose()?;
-    let controls = Controls::new(hid, is_attended)?;
-    let start_ms = watch.lap_ms();
+    let controls = InputSampler::new(hid, is_attended)?;
+    let start_ms = stopwatch.lap_ms();
 
     let played =
-        failure::surviving_panics(|| play(&mut game, &mut gpu, speaker, controls, apt, start_ms));
+        failure::catch_panics(|| play(&mut game, &mut gpu, speaker, controls, apt, start_ms));
     // Even after a failure, the player's files are saved and the recording is written: it shows how
     // the failure came about.
     game.close();
@@ -95,7 +95,7 @@ fn run(mut options: Options, card: Card, apt: &Apt, gfx: &Gfx, hid: &mut Hid) ->
         card::write(&card::path("report.json"), &(report.to_json() + "\n"))?;
     }
     if !applet::is_closing() {
-        gpu.let_last_frame_show();
+        gpu.wait_for_last_frame();
     }
     Ok(())
 }
@@ -105,47 +105,49 @@ fn play(
     game: &mut Game,
     gpu: &mut Gpu,
     mut speaker: Option<Speaker>,
-    mut controls: Controls,
+    mut controls: InputSampler,
     apt: &Apt,
     mut start_ms: f32,
 ) -> Outcome<Frame> {
-    let (mut frame, mut refreshes, mut last_ms) = (Frame::default(), 1, system::time_ms());
+    let mut frame = Frame::default();
+    let mut refreshes = 1;
+    let mut last_ms = system::time_ms();
     while !game.is_over() {
         let pause = || match game.options().tick_limit() {
             None => game.pause(),
             // A pause would change the report.
             Some(_) => game.close(),
         };
-        if controls.unwatched(|| applet::give_turn(apt, pause)) == Turn::Closing {
+        if controls.while_paused(|| applet::yield_to_system(apt, pause)) == AppletEvent::Closing {
             break;
         }
         let now_ms = system::time_ms();
         game.wake(now_ms.saturating_sub(std::mem::replace(&mut last_ms, now_ms)));
-        failure::of_other_threads()?;
+        failure::check_other_threads()?;
 
-        let mut watch = Stopwatch::start();
-        let mut timing = Timing {
+        let mut stopwatch = Stopwatch::start();
+        let mut timing = FrameTiming {
             catch_up_ms: std::mem::take(&mut start_ms),
-            ..Timing::default()
+            ..FrameTiming::default()
         };
         controls.begin_frame(game.is_aiming());
         for ticks_left in (0..ticks_due(game, refreshes)).rev() {
             if ticks_left > 0 {
-                game.hurry();
+                game.mark_catch_up_tick();
             }
             game.tick(controls.tick(ticks_left))?;
             speaker
                 .iter_mut()
                 .for_each(|speaker| speaker.play(game.samples()));
-            timing.catch_up_ms += std::mem::replace(&mut timing.tick_ms, watch.lap_ms());
+            timing.catch_up_ms += std::mem::replace(&mut timing.tick_ms, stopwatch.lap_ms());
             if game.is_over() || game.is_loading() {
                 break;
             }
         }
         game.draw(&mut frame, gpu.stream());
-        timing.build_ms = watch.lap_ms();
+        timing.build_ms = stopwatch.lap_ms();
         gpu.submit(&frame, &mut timing)?;
-        game.measure(&timing);
+        game.record_timing(&timing);
         refreshes = timing.refreshes;
     }
     Ok(frame)
@@ -153,10 +155,11 @@ fn play(
 
 /// How many ticks to play before the next frame, when the last took so many refreshes.
 fn ticks_due(game: &Game, refreshes: u32) -> u32 {
-    let (options, is_alone) = (game.options(), !game.is_online());
+    let options = game.options();
+    let is_alone = !game.is_online();
     match options.tick_limit() {
         // A load gets a frame for each of its ticks, so that HOME answers.
-        _ if game.is_loading() || game.is_benched() => 1,
+        _ if game.is_loading() || game.is_benchmarking() => 1,
         Some(_) if is_alone && options.run && !options.draw_all => RUN_TICKS_PER_FRAME,
         Some(_) if is_alone => 1,
         _ => refreshes.clamp(1, MAX_TICKS_PER_FRAME),

@@ -3,14 +3,14 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use halocline::platform::{Model, SYSTEM_TICKS_PER_MS};
+use halocline::platform::{HardwareModel, SYSTEM_TICKS_PER_MS};
 
 /// The priority of the game's thread. Lower is more urgent, and the sound's is lower than both.
 const GAME_PRIORITY: i32 = 0x30;
 const URGENT_PRIORITY: i32 = 0x28;
 
 /// What the controls read, in the hardware's own units.
-pub struct Pad {
+pub struct RawPad {
     pub keys: u32,
     pub circle: [i16; 2],
     /// At rest on a console that has none.
@@ -21,9 +21,9 @@ pub struct Pad {
 }
 
 /// Reads the controls, from any one thread, while the input service is open.
-pub fn scan_pad() -> Pad {
+pub fn scan_pad() -> RawPad {
     let (mut circle, mut c_stick, mut touch, mut gyro) = Default::default();
-    // SAFETY: these copy from the service's shared page to live values. `Controls` keeps the service
+    // SAFETY: these copy from the service's shared page to live values. `InputSampler` keeps the service
     // open, and keeps every other thread from it.
     let keys = unsafe {
         ctru_sys::hidScanInput();
@@ -33,7 +33,7 @@ pub fn scan_pad() -> Pad {
         ctru_sys::hidGyroRead(&mut gyro);
         ctru_sys::hidKeysHeld()
     };
-    Pad {
+    RawPad {
         keys,
         circle: [circle.dx, circle.dy],
         c_stick: [c_stick.dx, c_stick.dy],
@@ -44,7 +44,7 @@ pub fn scan_pad() -> Pad {
 
 /// Runs `work` at a priority above the game thread's. The thread must not end at that priority,
 /// since an ending thread spins on a lock that the game thread may hold.
-pub fn urgently(work: impl FnOnce()) {
+pub fn run_at_high_priority(work: impl FnOnce()) {
     // SAFETY: this takes no pointer, and the handle always names the calling thread.
     let set =
         |priority| unsafe { ctru_sys::svcSetThreadPriority(ctru_sys::CUR_THREAD_HANDLE, priority) };
@@ -79,11 +79,15 @@ impl Stopwatch {
 }
 
 /// Which console this is. The applet service must be open.
-pub fn model() -> Model {
+pub fn model() -> HardwareModel {
     let mut is_new = false;
     // SAFETY: the pointer is to a live value, which a failure leaves false.
     _ = unsafe { ctru_sys::APT_CheckNew3DS(&mut is_new) };
-    if is_new { Model::New3ds } else { Model::Old3ds }
+    if is_new {
+        HardwareModel::New3ds
+    } else {
+        HardwareModel::Old3ds
+    }
 }
 
 /// The most that the heap has ever spanned.
@@ -135,7 +139,8 @@ pub fn flush<T>(items: &[T]) {
     if items.is_empty() {
         return;
     }
-    let (start, bytes) = (items.as_ptr(), size_of_val(items) as u32);
+    let start = items.as_ptr();
+    let bytes = size_of_val(items) as u32;
     // SAFETY: the range is that of a live slice, and writing it back changes none of its values.
     unsafe {
         // The graphics service makes the same call for us, but we wait for it on the other core.

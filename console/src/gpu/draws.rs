@@ -18,9 +18,9 @@ const TOP_BIT: u32 = 1 << 31;
 const WHOLE: u32 = 0b1111;
 
 /// The state for issuing draws.
-pub struct Draws {
+pub struct DrawWriter {
     /// Whether citro3d has no state waiting to be sent, so that the short cut is safe.
-    is_settled: bool,
+    is_in_sync: bool,
     /// The bound program's. Indices that go to a geometry shader are not drawn as triangles.
     pub stage: GeometryStage,
     buffers: c3d::C3D_BufInfo,
@@ -35,16 +35,16 @@ fn header(register: impl Into<u32>, byte_mask: u32, values: usize) -> u32 {
 fn append(words: usize, fill: impl FnOnce(&mut [u32])) {
     // SAFETY: only the game's thread uses libctru's buffer, whose size is 0 outside a frame. The
     // words are within it, and the GPU is not yet reading them.
-    let room = unsafe {
+    let buffer = unsafe {
         let (start, end) = (gpu::gpuCmdBufOffset, gpu::gpuCmdBufOffset + words as u32);
         assert!(end <= gpu::gpuCmdBufSize, "the command buffer is full");
         gpu::gpuCmdBufOffset = end;
         std::slice::from_raw_parts_mut(gpu::gpuCmdBuf.add(start as usize), words)
     };
-    fill(room);
+    fill(buffer);
 }
 
-impl Draws {
+impl DrawWriter {
     pub fn new() -> Self {
         // SAFETY: the structure is plain numbers, for which zero is valid, and the call fills it in.
         let buffers = unsafe {
@@ -53,22 +53,22 @@ impl Draws {
             buffers
         };
         Self {
-            is_settled: false,
+            is_in_sync: false,
             stage: GeometryStage::Off,
             buffers,
         }
     }
 
     /// Notes that citro3d holds new state, which only one of its own draw calls will send.
-    pub fn unsettle(&mut self) {
-        self.is_settled = false;
+    pub fn mark_out_of_sync(&mut self) {
+        self.is_in_sync = false;
     }
 
     /// Sets the vertex shader's uniforms, from a register on.
     pub fn set_uniforms(&mut self, first: usize, vectors: &[[f32; 4]]) {
         assert!(first + vectors.len() <= SHADER_UNIFORMS);
-        self.is_settled &= (1..=VECTORS_PER_COMMAND).contains(&vectors.len());
-        if self.is_settled {
+        self.is_in_sync &= (1..=VECTORS_PER_COMMAND).contains(&vectors.len());
+        if self.is_in_sync {
             return write_uniforms(first, vectors);
         }
         // SAFETY: the registers exist, as was just checked, and citro3d lends them until the next draw.
@@ -99,7 +99,7 @@ impl Draws {
         unsafe {
             let start = vertices.as_ptr().cast();
             c3d::BufInfo_Add(&mut self.buffers, start, stride as isize, attributes, order);
-            if let Some(indices) = indices.filter(|_| self.is_settled) {
+            if let Some(indices) = indices.filter(|_| self.is_in_sync) {
                 let address = gpu::osConvertVirtToPhys(indices.as_ptr().cast());
                 return self.write_triangles(address, indices.len() as u32 / 2);
             }
@@ -119,7 +119,7 @@ impl Draws {
                 }
             }
         }
-        self.is_settled = true;
+        self.is_in_sync = true;
     }
 
     /// Writes the commands that citro3d would, without the eleven vertex buffers that are never
@@ -156,21 +156,21 @@ impl Draws {
             write(gpu::GPUREG_PRIMITIVE_CONFIG, 0b1000, 0),
         ];
         let words = commands.as_flattened();
-        append(words.len(), |room| room.copy_from_slice(words));
+        append(words.len(), |buffer| buffer.copy_from_slice(words));
     }
 }
 
 fn write_uniforms(first: usize, vectors: &[[f32; 4]]) {
     let values = 4 * vectors.len();
-    append(values + 4, |room| {
-        let slots = room[3..].as_chunks_mut().0.iter_mut();
+    append(values + 4, |buffer| {
+        let slots = buffer[3..].as_chunks_mut().0.iter_mut();
         for (slot, &[x, y, z, w]) in slots.zip(vectors) {
             *slot = [w, z, y, x].map(f32::to_bits);
         }
-        room[0] = TOP_BIT | first as u32;
-        room[1] = header(gpu::GPUREG_VSH_FLOATUNIFORM_CONFIG, WHOLE, 1);
-        room[2] = room[3];
-        room[3] = header(gpu::GPUREG_VSH_FLOATUNIFORM_DATA, WHOLE, values);
-        room[values + 3] = 0;
+        buffer[0] = TOP_BIT | first as u32;
+        buffer[1] = header(gpu::GPUREG_VSH_FLOATUNIFORM_CONFIG, WHOLE, 1);
+        buffer[2] = buffer[3];
+        buffer[3] = header(gpu::GPUREG_VSH_FLOATUNIFORM_DATA, WHOLE, values);
+        buffer[values + 3] = 0;
     });
 }

@@ -4,7 +4,8 @@ use citro3d_sys as c3d;
 use ctru_sys as gpu;
 use halocline::platform::frame::limits::COMBINER_STAGES;
 use halocline::platform::frame::{
-    Blend, Channel, Combine, Cull, DepthTest, Material, Operand, Operation, Scale, Source, Stage,
+    Blend, Combine, CombinerStage, Cull, DepthTest, Material, Operand, OperandChannel, Operation,
+    Scale, Source,
 };
 
 /// Only the stages that this material or the last one uses are touched, since each is sent anew.
@@ -56,21 +57,21 @@ pub fn set(material: &Material, stages_set: &mut usize) {
     }
 }
 
-fn set_stage(raw: &mut c3d::C3D_TexEnv, stage: &Stage) {
+fn set_stage(raw: &mut c3d::C3D_TexEnv, stage: &CombinerStage) {
     let colour = stage
         .colour
         .operands
         .map(|Operand(_, channel)| match channel {
-            Channel::Colour => gpu::GPU_TEVOP_RGB_SRC_COLOR,
-            Channel::Alpha => gpu::GPU_TEVOP_RGB_SRC_ALPHA,
-            Channel::Blue => gpu::GPU_TEVOP_RGB_SRC_B,
+            OperandChannel::Colour => gpu::GPU_TEVOP_RGB_SRC_COLOR,
+            OperandChannel::Alpha => gpu::GPU_TEVOP_RGB_SRC_ALPHA,
+            OperandChannel::Blue => gpu::GPU_TEVOP_RGB_SRC_B,
         });
     let alpha = stage
         .alpha
         .operands
         .map(|Operand(_, channel)| match channel {
-            Channel::Colour | Channel::Alpha => gpu::GPU_TEVOP_A_SRC_ALPHA,
-            Channel::Blue => gpu::GPU_TEVOP_A_SRC_B,
+            OperandChannel::Colour | OperandChannel::Alpha => gpu::GPU_TEVOP_A_SRC_ALPHA,
+            OperandChannel::Blue => gpu::GPU_TEVOP_A_SRC_B,
         });
     // SAFETY: these only store numbers in the stage that they are lent.
     unsafe {

@@ -2,7 +2,9 @@
 
 use citro3d_sys as c3d;
 use ctru::linear::LinearAllocator;
-use halocline::platform::frame::{BufferId, Filter, Format, Texture, TextureId, Upload, Wrap};
+use halocline::platform::frame::{
+    BufferId, Texture, TextureFilter, TextureFormat, TextureId, Upload, Wrap,
+};
 
 use crate::{Outcome, system};
 
@@ -20,15 +22,15 @@ pub fn linear<T: Copy>(items: &[T]) -> Outcome<Linear<T>> {
 }
 
 /// A texture of citro3d's. It is boxed, because citro3d keeps a pointer to one that is bound.
-pub struct Tex(Box<c3d::C3D_Tex>);
+pub struct OwnedTexture(Box<c3d::C3D_Tex>);
 
-impl Tex {
+impl OwnedTexture {
     /// An RGBA8 texture in VRAM, clamped at its edges, with nothing in it yet.
-    pub fn in_vram(size: [usize; 2], filter: Filter) -> Outcome<Self> {
+    pub fn in_vram(size: [usize; 2], filter: TextureFilter) -> Outcome<Self> {
         Self::new(
             c3d::C3D_TexInitVRAM,
             size,
-            Format::Rgba8,
+            TextureFormat::Rgba8,
             filter,
             Wrap::Clamp,
         )
@@ -55,17 +57,17 @@ impl Tex {
     fn new(
         init: unsafe extern "C" fn(*mut c3d::C3D_Tex, u16, u16, ctru_sys::GPU_TEXCOLOR) -> bool,
         [width, height]: [usize; 2],
-        format: Format,
-        filter: Filter,
+        format: TextureFormat,
+        filter: TextureFilter,
         wrap: Wrap,
     ) -> Option<Self> {
         let format = match format {
-            Format::Rgba8 => ctru_sys::GPU_RGBA8,
-            Format::Luminance8 => ctru_sys::GPU_L8,
+            TextureFormat::Rgba8 => ctru_sys::GPU_RGBA8,
+            TextureFormat::Luminance8 => ctru_sys::GPU_L8,
         };
         let filter = match filter {
-            Filter::Nearest => ctru_sys::GPU_NEAREST,
-            Filter::Linear => ctru_sys::GPU_LINEAR,
+            TextureFilter::Nearest => ctru_sys::GPU_NEAREST,
+            TextureFilter::Linear => ctru_sys::GPU_LINEAR,
         };
         let wrap = match wrap {
             Wrap::Clamp => ctru_sys::GPU_CLAMP_TO_EDGE,
@@ -92,7 +94,7 @@ impl Tex {
     }
 }
 
-impl Drop for Tex {
+impl Drop for OwnedTexture {
     fn drop(&mut self) {
         // SAFETY: it was initialised, and is dropped only while the GPU is idle.
         unsafe { c3d::C3D_TexDelete(self.as_raw()) }
@@ -100,10 +102,10 @@ impl Drop for Tex {
 }
 
 /// All that has been uploaded and not retired, by id.
-pub struct Memory {
+pub struct GpuMemory {
     buffers: Vec<Option<Linear<u8>>>,
-    textures: Vec<Option<Tex>>,
-    stand_in: Tex,
+    textures: Vec<Option<OwnedTexture>>,
+    placeholder: OwnedTexture,
 }
 
 fn slot<T>(slots: &mut Vec<Option<T>>, id: u16) -> &mut Option<T> {
@@ -111,20 +113,20 @@ fn slot<T>(slots: &mut Vec<Option<T>>, id: u16) -> &mut Option<T> {
     &mut slots[usize::from(id)]
 }
 
-impl Memory {
+impl GpuMemory {
     pub fn new() -> Outcome<Self> {
         let black = Texture {
             width: 8,
             height: 8,
-            format: Format::Luminance8,
-            filter: Filter::Nearest,
+            format: TextureFormat::Luminance8,
+            filter: TextureFilter::Nearest,
             wrap: Wrap::Clamp,
             bytes: vec![0; 64],
         };
         Ok(Self {
             buffers: Vec::new(),
             textures: Vec::new(),
-            stand_in: Tex::uploaded(&black)?,
+            placeholder: OwnedTexture::uploaded(&black)?,
         })
     }
 
@@ -133,7 +135,7 @@ impl Memory {
         match upload {
             Upload::Buffer(id, bytes) => *slot(&mut self.buffers, id.0) = Some(linear(bytes)?),
             Upload::Texture(id, texture) => {
-                *slot(&mut self.textures, id.0) = Some(Tex::uploaded(texture)?)
+                *slot(&mut self.textures, id.0) = Some(OwnedTexture::uploaded(texture)?)
             }
             Upload::RetireBuffer(id) => *slot(&mut self.buffers, id.0) = None,
             Upload::RetireTexture(id) => *slot(&mut self.textures, id.0) = None,
@@ -154,7 +156,7 @@ impl Memory {
             .as_raw()
     }
 
-    pub fn stand_in(&mut self) -> *mut c3d::C3D_Tex {
-        self.stand_in.as_raw()
+    pub fn placeholder(&mut self) -> *mut c3d::C3D_Tex {
+        self.placeholder.as_raw()
     }
 }

@@ -15,13 +15,13 @@ use citro3d_sys as c3d;
 use ctru::prelude::Gfx;
 use ctru::services::gfx::TopScreen3D;
 use halocline::platform::frame::limits::COMMAND_BUFFER_BYTES;
-use halocline::platform::frame::{Command, Draw, Frame, STREAM_BYTES, Sampled, Target};
-use halocline::platform::{Peaks, Timing};
+use halocline::platform::frame::{Command, Draw, Frame, RenderTarget, STREAM_BYTES, Sampled};
+use halocline::platform::{FrameTiming, MemoryPeaks};
 
 use crate::Outcome;
 use crate::system::{self, Stopwatch};
-use draws::Draws;
-use memory::{Linear, Memory};
+use draws::DrawWriter;
+use memory::{GpuMemory, Linear};
 use pacing::Pacer;
 use programs::Programs;
 use targets::Targets;
@@ -35,10 +35,10 @@ pub struct Gpu<'gfx> {
     _instance: Instance,
     programs: Programs,
     targets: Targets,
-    memory: Memory,
+    memory: GpuMemory,
     /// The game fills the first while the GPU reads the second.
     streams: [Linear<u32>; 2],
-    draws: Draws,
+    draws: DrawWriter,
     /// The combiner's stages that the last material set. The rest pass on what they are given.
     stages_set: usize,
     pacer: Pacer,
@@ -57,9 +57,9 @@ impl<'gfx> Gpu<'gfx> {
         Ok(Self {
             programs: Programs::new()?,
             targets: Targets::new(&instance)?,
-            memory: Memory::new()?,
+            memory: GpuMemory::new()?,
             streams: [stream()?, stream()?],
-            draws: Draws::new(),
+            draws: DrawWriter::new(),
             stages_set: 0,
             pacer: Pacer::new(),
             peak_bytes: [0; 2],
@@ -75,8 +75,8 @@ impl<'gfx> Gpu<'gfx> {
     }
 
     /// The most of each memory that has been in use.
-    pub fn peaks(&self) -> Peaks {
-        Peaks {
+    pub fn peaks(&self) -> MemoryPeaks {
+        MemoryPeaks {
             vram_bytes: self.peak_bytes[0],
             linear_bytes: self.peak_bytes[1],
             heap_bytes: system::heap_peak_bytes(),
@@ -92,56 +92,56 @@ impl<'gfx> Gpu<'gfx> {
     /// Writes a frame's commands as soon as the GPU has finished the last frame, starts the GPU
     /// when the screen is ready, and returns while it draws. Records the time taken in `timing`,
     /// without the waits.
-    pub fn submit(&mut self, frame: &Frame, timing: &mut Timing) -> Outcome {
-        let mut watch = Stopwatch::start();
+    pub fn submit(&mut self, frame: &Frame, timing: &mut FrameTiming) -> Outcome {
+        let mut stopwatch = Stopwatch::start();
         system::flush(&self.streams[0][..frame.stream_bytes / 4]);
-        timing.submit_ms = watch.lap_ms();
+        timing.submit_ms = stopwatch.lap_ms();
         // SAFETY: citro3d is running, on this thread, and no frame is open.
         timing.gpu_ms = unsafe {
             c3d::C3D_FrameBegin(0);
             c3d::C3D_GetDrawingTime()
         };
-        let mut watch = Stopwatch::start();
+        let mut stopwatch = Stopwatch::start();
         // The GPU is idle now, so what is retired can be freed.
         let uploaded = frame
             .uploads
             .iter()
             .try_for_each(|upload| self.memory.apply(upload));
         if uploaded.is_ok() {
-            self.draws.unsettle();
-            self.targets.select_scene(Target::Left);
+            self.draws.mark_out_of_sync();
+            self.targets.select_scene(RenderTarget::Left);
             self.is_stereo = false;
-            frame.commands(|command| self.obey(command));
+            frame.commands(|command| self.execute(command));
         }
         if !frame.uploads.is_empty() {
             let used = system::vram_and_linear_bytes();
             self.peak_bytes = [0, 1].map(|memory| self.peak_bytes[memory].max(used[memory]));
         }
-        timing.submit_ms += watch.lap_ms();
+        timing.submit_ms += stopwatch.lap_ms();
         timing.refreshes = self.pacer.wait();
-        let mut watch = Stopwatch::start();
+        let mut stopwatch = Stopwatch::start();
         // SAFETY: this closes the frame opened above. Until now its work has only been queued.
         // The screen's mode is read when the frame is shown, and the last one has been.
         unsafe {
             ctru_sys::gfxSet3D(self.is_stereo);
             c3d::C3D_FrameEnd(FLUSH_LIST);
         }
-        timing.submit_ms += watch.lap_ms();
+        timing.submit_ms += stopwatch.lap_ms();
         self.streams.swap(0, 1);
         uploaded
     }
 
     /// Waits until the last frame has been drawn and is on the screen.
-    pub fn let_last_frame_show(&mut self) {
+    pub fn wait_for_last_frame(&mut self) {
         for _ in 0..3 {
             // SAFETY: citro3d is running, and its count of refreshes with it.
             unsafe { c3d::C3D_FrameSync() };
         }
     }
 
-    fn obey(&mut self, command: Command) {
+    fn execute(&mut self, command: Command) {
         if !matches!(command, Command::Uniforms(..) | Command::Draw(_)) {
-            self.draws.unsettle();
+            self.draws.mark_out_of_sync();
         }
         match command {
             // SAFETY: a frame is open.
@@ -152,7 +152,7 @@ impl<'gfx> Gpu<'gfx> {
             Command::Capture(from, to) => self.targets.capture(from, to),
             Command::SelectScene(eye) => self.targets.select_scene(eye),
             Command::Target(target) => {
-                self.is_stereo |= target == Target::Right;
+                self.is_stereo |= target == RenderTarget::Right;
                 self.targets.draw_on(target);
             }
             // SAFETY: this only stores numbers. `false` selects the W buffer, which is linear.
@@ -172,7 +172,7 @@ impl<'gfx> Gpu<'gfx> {
         let texture = match sampled {
             // citro3d dereferences a null texture, so a unit is unbound by binding a small
             // placeholder.
-            None => self.memory.stand_in(),
+            None => self.memory.placeholder(),
             Some(Sampled::Texture(id)) => self.memory.texture(id),
             Some(Sampled::Scene) => self.targets.scene().colour.as_raw(),
             Some(Sampled::SceneDepth) => self.targets.scene().depth.as_raw(),

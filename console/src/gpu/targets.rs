@@ -5,9 +5,9 @@
 use citro3d::Instance;
 use citro3d_sys as c3d;
 use ctru_sys::{GX_TRANSFER_FMT_RGB8, GX_TRANSFER_FMT_RGBA8, GX_TRANSFER_SCALE_XY};
-use halocline::platform::frame::{Filter, Target};
+use halocline::platform::frame::{RenderTarget, TextureFilter};
 
-use super::memory::Tex;
+use super::memory::OwnedTexture;
 use crate::Outcome;
 
 /// Written through the union's integer, since its other member would leave three bytes undefined.
@@ -22,26 +22,26 @@ const BYTES_PER_COLUMN: usize = 8 * 4;
 
 /// Every target. citro3d owns them, and frees them when it stops.
 pub struct Targets {
-    /// In the order of [`Target::ALL`], with the selected scene's last.
-    raw: [*mut c3d::C3D_RenderTarget; Target::ALL.len()],
+    /// In the order of [`RenderTarget::ALL`], with the selected scene's last.
+    raw: [*mut c3d::C3D_RenderTarget; RenderTarget::ALL.len()],
     scenes: [Scene; 2],
     selected: usize,
-    pub half: Tex,
-    captures: [Tex; 2],
+    pub half: OwnedTexture,
+    captures: [OwnedTexture; 2],
 }
 
 /// One eye's scene.
 pub struct Scene {
     raw: *mut c3d::C3D_RenderTarget,
-    pub colour: Tex,
+    pub colour: OwnedTexture,
     /// The depth buffer, which is a texture as well.
-    pub depth: Tex,
+    pub depth: OwnedTexture,
 }
 
 impl Scene {
     fn new() -> Outcome<Self> {
-        let mut colour = Tex::in_vram(Target::Scene.size(), Filter::Nearest)?;
-        let depth = Tex::in_vram(Target::Scene.size(), Filter::Nearest)?;
+        let mut colour = OwnedTexture::in_vram(RenderTarget::Scene.size(), TextureFilter::Nearest)?;
+        let depth = OwnedTexture::in_vram(RenderTarget::Scene.size(), TextureFilter::Nearest)?;
         // SAFETY: both textures are in VRAM, of one size and 4 bytes a pixel, and outlive citro3d.
         let raw = unsafe {
             let face = ctru_sys::GPU_TEXFACE_2D;
@@ -67,29 +67,29 @@ fn pair([low, high]: [usize; 2]) -> u32 {
 
 impl Targets {
     pub fn new(_running: &Instance) -> Outcome<Self> {
-        let size = Target::Scene.size();
+        let size = RenderTarget::Scene.size();
         let mut targets = Self {
-            raw: [std::ptr::null_mut(); Target::ALL.len()],
+            raw: [std::ptr::null_mut(); RenderTarget::ALL.len()],
             scenes: [Scene::new()?, Scene::new()?],
             selected: 0,
-            half: Tex::in_vram(size.map(|pixels| pixels / 2), Filter::Linear)?,
+            half: OwnedTexture::in_vram(size.map(|pixels| pixels / 2), TextureFilter::Linear)?,
             captures: [
-                Tex::in_vram(size, Filter::Nearest)?,
-                Tex::in_vram(size, Filter::Nearest)?,
+                OwnedTexture::in_vram(size, TextureFilter::Nearest)?,
+                OwnedTexture::in_vram(size, TextureFilter::Nearest)?,
             ],
         };
-        for target in Target::ALL {
+        for target in RenderTarget::ALL {
             targets.raw[target as usize] = targets.create(target).ok_or("VRAM is full")?;
         }
         Ok(targets)
     }
 
-    fn create(&mut self, target: Target) -> Option<*mut c3d::C3D_RenderTarget> {
+    fn create(&mut self, target: RenderTarget) -> Option<*mut c3d::C3D_RenderTarget> {
         let (screen, side) = match target {
-            Target::Left => (ctru_sys::GFX_TOP, ctru_sys::GFX_LEFT),
-            Target::Right => (ctru_sys::GFX_TOP, ctru_sys::GFX_RIGHT),
-            Target::Bottom => (ctru_sys::GFX_BOTTOM, ctru_sys::GFX_LEFT),
-            Target::Scene => return Some(self.scene().raw),
+            RenderTarget::Left => (ctru_sys::GFX_TOP, ctru_sys::GFX_LEFT),
+            RenderTarget::Right => (ctru_sys::GFX_TOP, ctru_sys::GFX_RIGHT),
+            RenderTarget::Bottom => (ctru_sys::GFX_BOTTOM, ctru_sys::GFX_LEFT),
+            RenderTarget::Scene => return Some(self.scene().raw),
         };
         let [width, height] = target.size().map(|pixels| pixels as i32);
         let to_screen = c3d::GX_TRANSFER_IN_FORMAT(GX_TRANSFER_FMT_RGBA8)
@@ -104,9 +104,9 @@ impl Targets {
     }
 
     /// Makes an eye's scene the one that is drawn into and read.
-    pub fn select_scene(&mut self, eye: Target) {
-        self.selected = usize::from(eye == Target::Right);
-        self.raw[Target::Scene as usize] = self.scene().raw;
+    pub fn select_scene(&mut self, eye: RenderTarget) {
+        self.selected = usize::from(eye == RenderTarget::Right);
+        self.raw[RenderTarget::Scene as usize] = self.scene().raw;
     }
 
     pub fn scene(&mut self) -> &mut Scene {
@@ -114,7 +114,7 @@ impl Targets {
     }
 
     /// Draws into a target from now on. A screen's is shown when the frame ends.
-    pub fn draw_on(&mut self, target: Target) {
+    pub fn draw_on(&mut self, target: RenderTarget) {
         let [width, height] = target.viewport().map(|pixels| pixels as u32);
         // SAFETY: the target is live, and the viewport lies within it.
         unsafe {
@@ -123,8 +123,8 @@ impl Targets {
         }
     }
 
-    pub fn clear(&mut self, target: Target, [red, green, blue]: [u8; 3]) {
-        let buffers = if target == Target::Scene {
+    pub fn clear(&mut self, target: RenderTarget, [red, green, blue]: [u8; 3]) {
+        let buffers = if target == RenderTarget::Scene {
             c3d::C3D_CLEAR_ALL
         } else {
             c3d::C3D_CLEAR_COLOR
@@ -136,7 +136,7 @@ impl Targets {
 
     pub fn downscale(&mut self) {
         // Between tiled buffers, the engine takes the input's size for both sides.
-        let size = pair(Target::Scene.size());
+        let size = pair(RenderTarget::Scene.size());
         let flags = TILED_TO_TILED | c3d::GX_TRANSFER_SCALING(GX_TRANSFER_SCALE_XY);
         // SAFETY: both are RGBA8 in VRAM, and the output is half the input's size each way.
         unsafe {
@@ -150,7 +150,7 @@ impl Targets {
         };
     }
 
-    pub fn present(&mut self, screen: Target) {
+    pub fn present(&mut self, screen: RenderTarget) {
         let [scene, screen] = [
             viewport_of(self.scene().colour.texels()),
             self.rows_of(screen),
@@ -159,7 +159,7 @@ impl Targets {
         unsafe { copy_picture(scene, screen) };
     }
 
-    pub fn capture(&mut self, screen: Target, eye: Target) {
+    pub fn capture(&mut self, screen: RenderTarget, eye: RenderTarget) {
         let [screen, capture] = [
             self.rows_of(screen),
             viewport_of(self.captured(eye).texels()),
@@ -168,11 +168,11 @@ impl Targets {
         unsafe { copy_picture(screen, capture) };
     }
 
-    pub fn captured(&mut self, eye: Target) -> &mut Tex {
-        &mut self.captures[usize::from(eye == Target::Right)]
+    pub fn captured(&mut self, eye: RenderTarget) -> &mut OwnedTexture {
+        &mut self.captures[usize::from(eye == RenderTarget::Right)]
     }
 
-    fn rows_of(&self, screen: Target) -> Rows {
+    fn rows_of(&self, screen: RenderTarget) -> Rows {
         // SAFETY: the target is live.
         (
             unsafe { (*self.raw[screen as usize]).frameBuf.colorBuf.cast() },
@@ -187,8 +187,8 @@ type Rows = (*mut u32, usize);
 /// The eye's picture within a texture of the scene's size. Rows are stored from the highest down,
 /// so the picture's rows come last.
 fn viewport_of(texels: *mut u32) -> Rows {
-    let ([whole_width, whole_height], [width, height]) =
-        (Target::Scene.size(), Target::Left.size());
+    let [whole_width, whole_height] = RenderTarget::Scene.size();
+    let [width, height] = RenderTarget::Left.size();
     (
         texels.wrapping_add((whole_height - height) * whole_width),
         whole_width - width,
@@ -200,13 +200,11 @@ fn viewport_of(texels: *mut u32) -> Rows {
 /// # Safety
 /// Each must be RGBA8 in VRAM, with room for an eye's picture.
 unsafe fn copy_picture((from, from_gap): Rows, (to, to_gap): Rows) {
-    let [width, height] = Target::Left.size();
+    let [width, height] = RenderTarget::Left.size();
     // A row and its gap are counted in 16 bytes.
     let row = |gap: usize| pair([width, gap].map(|pixels| pixels * BYTES_PER_COLUMN / 16));
-    let (bytes, flags) = (
-        (width * height * 4) as u32,
-        c3d::GX_TRANSFER_RAW_COPY(true) | SKIP_GAPS,
-    );
+    let bytes = (width * height * 4) as u32;
+    let flags = c3d::GX_TRANSFER_RAW_COPY(true) | SKIP_GAPS;
     // SAFETY: the caller vouches for both.
     _ = unsafe { ctru_sys::GX_TextureCopy(from, row(from_gap), to, row(to_gap), bytes, flags) };
 }

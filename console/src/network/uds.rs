@@ -6,13 +6,13 @@
 use std::{mem, ptr, slice};
 
 use ctru_sys::{udsBindContext, udsConnectionStatus, udsNetworkScanInfo, udsNetworkStruct};
-use halocline::platform::wire::{MAX_ADVERT, Station};
+use halocline::platform::transport::{MAX_ADVERT_BYTES, WirelessHost};
 
 /// What a scan looks for. It is the same in every version, so that a version mismatch can be
 /// reported.
 const GAME_ID: u32 = 0x484c_4310;
 /// Precedes the room's info in a beacon, in case another program has the same id.
-const MARK: &[u8] = b"HLCN";
+const BEACON_MAGIC: &[u8] = b"HLCN";
 /// The system requires a passphrase. It is no secret.
 const PASSPHRASE: &[u8] = b"halocline local wireless";
 const CHANNEL: u8 = 1;
@@ -24,29 +24,29 @@ const SCAN_WORDS: usize = 0x1000;
 const FRAME_WORDS: usize = (ctru_sys::UDS_DATAFRAME_MAXSIZE as usize).div_ceil(4);
 /// Azahar takes some lengths under this for its own error codes, and loses the frame. So every frame
 /// ends in padding, whose last byte is its length.
-const MIN_FRAME: usize = 24;
+const MIN_FRAME_BYTES: usize = 24;
 const ALL_NODES: u16 = ctru_sys::UDS_BROADCAST_NETWORKNODEID as u16;
 /// The connection statuses from hosting to spectating, with those of joining between them.
 const IN_A_NETWORK: std::ops::RangeInclusive<u32> = 6..=10;
 
 /// A result code that is a failure.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Failure(pub u32);
+pub struct UdsError(pub u32);
 
-impl Failure {
+impl UdsError {
     pub const SWITCHED_OFF: Self = Self(0xc941_1002);
 }
 
-fn check(result: ctru_sys::Result) -> Result<(), Failure> {
+fn check(result: ctru_sys::Result) -> Result<(), UdsError> {
     match result {
         0.. => Ok(()),
-        _ => Err(Failure(result as u32)),
+        _ => Err(UdsError(result as u32)),
     }
 }
 
 /// One of our game's networks, as a scan saw it.
 pub struct Beacon {
-    pub station: Station,
+    pub station: WirelessHost,
     pub advert: Vec<u8>,
     network: udsNetworkStruct,
 }
@@ -59,9 +59,9 @@ impl Beacon {
     fn read(found: &udsNetworkScanInfo) -> Option<Self> {
         let network = found.network;
         let shown = network.appdata.get(..usize::from(network.appdata_size))?;
-        let advert = shown.strip_prefix(MARK)?;
-        (advert.len() <= MAX_ADVERT).then(|| Self {
-            station: Station(found.datareply_entry.mac_address),
+        let advert = shown.strip_prefix(BEACON_MAGIC)?;
+        (advert.len() <= MAX_ADVERT_BYTES).then(|| Self {
+            station: WirelessHost(found.datareply_entry.mac_address),
             advert: advert.to_vec(),
             network,
         })
@@ -69,17 +69,18 @@ impl Beacon {
 }
 
 /// The running service. While there is one, the console has no internet. Its calls block.
-pub struct Service(());
+pub struct UdsService(());
 
-impl Service {
-    pub fn start() -> Result<Self, Failure> {
+impl UdsService {
+    pub fn start() -> Result<Self, UdsError> {
         // SAFETY: a null name means the console's own.
         check(unsafe { ctru_sys::udsInit(SHARED_BYTES, ptr::null()) }).map(Self)
     }
 
-    pub fn scan(&self) -> Result<Vec<Beacon>, Failure> {
+    pub fn scan(&self) -> Result<Vec<Beacon>, UdsError> {
         let mut buffer = vec![0_u32; SCAN_WORDS];
-        let (mut found, mut count) = (ptr::null_mut(), 0);
+        let mut found = ptr::null_mut();
+        let mut count = 0;
         // SAFETY: the buffer is as long as is said, and the two outputs are live.
         check(unsafe {
             ctru_sys::udsScanBeacons(
@@ -105,7 +106,7 @@ impl Service {
         }
     }
 
-    pub fn host(&self) -> Result<Membership, Failure> {
+    pub fn host(&self) -> Result<Membership, UdsError> {
         let mut membership = Membership::new(true);
         // SAFETY: zeros are a valid network, and each pointer is to a live value of the right size.
         check(unsafe {
@@ -123,7 +124,7 @@ impl Service {
         Ok(membership)
     }
 
-    pub fn join(&self, beacon: &Beacon) -> Result<Membership, Failure> {
+    pub fn join(&self, beacon: &Beacon) -> Result<Membership, UdsError> {
         let mut membership = Membership::new(false);
         // SAFETY: each pointer is to a live value of the right size.
         check(unsafe {
@@ -143,7 +144,7 @@ impl Service {
 
     /// Changes the beacon of the network that we host. For a guest it does nothing.
     pub fn advertise(&self, advert: &[u8]) {
-        let shown = [MARK, advert].concat();
+        let shown = [BEACON_MAGIC, advert].concat();
         // SAFETY: the pointer and length are those of a live vector.
         _ = unsafe { ctru_sys::udsSetApplicationData(shown.as_ptr().cast(), shown.len()) };
     }
@@ -161,16 +162,17 @@ impl Service {
     pub fn leave(&self, mut membership: Membership) {
         // SAFETY: the binding was made by this service, and is used no more.
         unsafe {
-            _ = match membership.is_host {
-                true => ctru_sys::udsDestroyNetwork(),
-                false => ctru_sys::udsDisconnectNetwork(),
+            _ = if membership.is_host {
+                ctru_sys::udsDestroyNetwork()
+            } else {
+                ctru_sys::udsDisconnectNetwork()
             };
             _ = ctru_sys::udsUnbind(&mut membership.binding);
         }
     }
 }
 
-impl Drop for Service {
+impl Drop for UdsService {
     fn drop(&mut self) {
         // SAFETY: this matches the `udsInit` that made us.
         unsafe { ctru_sys::udsExit() }
@@ -182,7 +184,7 @@ pub struct Membership {
     binding: udsBindContext,
     pub is_host: bool,
     /// How many times the worker thread has slept since the game last asked for a datagram.
-    pub unread_naps: u32,
+    pub unread_polls: u32,
     frame: Box<[u32; FRAME_WORDS]>,
 }
 
@@ -191,7 +193,7 @@ impl Membership {
         Self {
             binding: udsBindContext::default(),
             is_host,
-            unread_naps: 0,
+            unread_polls: 0,
             frame: Box::new([0; _]),
         }
     }
@@ -199,12 +201,13 @@ impl Membership {
     /// Sends a datagram. One that the service has no room for is dropped.
     pub fn send(&mut self, node: u16, bytes: &[u8]) {
         let frame: &mut [u8] = bytemuck::cast_slice_mut(&mut self.frame[..]);
-        let length = MIN_FRAME.max(bytes.len() + 1);
+        let length = MIN_FRAME_BYTES.max(bytes.len() + 1);
         if let Some(used) = frame.get_mut(..length) {
             let (start, padding) = used.split_at_mut(bytes.len());
             start.copy_from_slice(bytes);
             padding.fill(padding.len() as u8);
-            let (flags, frame) = (ctru_sys::UDS_SENDFLAG_Default, frame.as_ptr().cast());
+            let flags = ctru_sys::UDS_SENDFLAG_Default;
+            let frame = frame.as_ptr().cast();
             // SAFETY: the frame holds that many bytes, rounded up to a word.
             _ = unsafe { ctru_sys::udsSendTo(node, CHANNEL, flags, frame, length) };
         }
@@ -212,13 +215,15 @@ impl Membership {
 
     /// The next datagram, and the node that sent it.
     pub fn receive(&mut self) -> Option<(u16, &[u8])> {
-        self.unread_naps = 0;
+        self.unread_polls = 0;
         let frame: &mut [u8] = bytemuck::cast_slice_mut(&mut self.frame[..]);
-        let (start, room) = (frame.as_mut_ptr().cast(), frame.len());
-        let (mut length, mut node) = (0, 0);
+        let start = frame.as_mut_ptr().cast();
+        let capacity = frame.len();
+        let mut length = 0;
+        let mut node = 0;
         // SAFETY: the frame is whole words and as long as is said, and the two outputs are live.
         check(unsafe {
-            ctru_sys::udsPullPacket(&self.binding, start, room, &mut length, &mut node)
+            ctru_sys::udsPullPacket(&self.binding, start, capacity, &mut length, &mut node)
         })
         .ok()?;
         let frame = frame.get(..length)?;

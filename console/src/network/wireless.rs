@@ -9,19 +9,19 @@ use std::task::Poll;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use halocline::platform::wire::{Address, Link, MAX_ADVERT, Station};
+use halocline::platform::transport::{Link, MAX_ADVERT_BYTES, NetAddress, WirelessHost};
 
-use super::uds::{Failure, Membership, Service};
+use super::uds::{Membership, UdsError, UdsService};
 
 /// How often the worker checks its mailbox and its network.
-const NAP: Duration = Duration::from_millis(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(30);
 /// After this many polls, an uncollected result is dropped and an idle worker stops.
-const PATIENCE_NAPS: u32 = 64;
+const IDLE_POLLS: u32 = 64;
 /// At exit the worker gets this many polls to stop. One that is still blocked is left for the
 /// system to end.
-const EXIT_NAPS: u32 = 300;
+const EXIT_POLLS: u32 = 300;
 /// Time for the last disconnect packets to leave before their network ends.
-const PARTING: Duration = Duration::from_millis(100);
+const DISCONNECT_DELAY: Duration = Duration::from_millis(100);
 /// A scan may miss a beacon, so a join looks this many times.
 const JOIN_SCANS: usize = 3;
 const STACK_BYTES: usize = 64 << 10;
@@ -30,26 +30,26 @@ const STACK_BYTES: usize = 64 << 10;
 enum Job {
     Scan,
     Host,
-    Join(Station),
+    Join(WirelessHost),
 }
 
 /// A membership shared by a link and the worker, which takes it out when the network ends.
-type Seat = Arc<Mutex<Option<Membership>>>;
+type SharedMembership = Arc<Mutex<Option<Membership>>>;
 
 /// A job's result. A scan fills `found`, and the other jobs `membership`.
 #[derive(Default)]
-struct Outcome {
-    found: Vec<(Station, Vec<u8>)>,
-    seat: Seat,
+struct JobResult {
+    found: Vec<(WirelessHost, Vec<u8>)>,
+    membership: SharedMembership,
 }
 
 #[derive(Default)]
-struct Desk {
+struct Mailbox {
     /// What the game last asked for, until it is done.
     job: Option<Job>,
-    done: Option<(Job, Result<Outcome, String>)>,
+    done: Option<(Job, Result<JobResult, String>)>,
     advert: Vec<u8>,
-    is_staffed: bool,
+    has_worker: bool,
     /// Tells the worker to stop as soon as it can.
     is_closing: bool,
 }
@@ -60,68 +60,68 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[derive(Default)]
 pub struct Wireless {
-    desk: Arc<Mutex<Desk>>,
+    mailbox: Arc<Mutex<Mailbox>>,
     thread: Option<JoinHandle<()>>,
     /// The membership of the link that was last handed out.
-    seat: Weak<Mutex<Option<Membership>>>,
+    membership: Weak<Mutex<Option<Membership>>>,
 }
 
 impl Wireless {
     pub fn advertise(&mut self, advert: &[u8]) {
-        let shown = &mut lock(&self.desk).advert;
+        let shown = &mut lock(&self.mailbox).advert;
         shown.clear();
-        shown.extend(advert.iter().take(MAX_ADVERT));
+        shown.extend(advert.iter().take(MAX_ADVERT_BYTES));
     }
 
     #[expect(clippy::type_complexity)]
-    pub fn scan(&mut self) -> Poll<Result<Vec<(Station, Vec<u8>)>, String>> {
-        self.ask(Job::Scan).map_ok(|outcome| outcome.found)
+    pub fn scan(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
+        self.poll_job(Job::Scan).map_ok(|result| result.found)
     }
 
     pub fn host(&mut self) -> Poll<Result<Box<dyn Link>, String>> {
-        self.ask(Job::Host).map_ok(|outcome| self.link(outcome))
+        self.poll_job(Job::Host).map_ok(|result| self.link(result))
     }
 
-    pub fn join(&mut self, station: Station) -> Poll<Result<Box<dyn Link>, String>> {
-        (self.ask(Job::Join(station))).map_ok(|outcome| self.link(outcome))
+    pub fn join(&mut self, station: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
+        (self.poll_job(Job::Join(station))).map_ok(|result| self.link(result))
     }
 
     /// Frees the radio for the internet, unless a link still needs it.
-    pub fn give_way(&mut self) -> Result<(), String> {
+    pub fn release_radio(&mut self) -> Result<(), String> {
         // The worker and the link each hold a reference.
-        let is_held = self.seat.strong_count() > 1;
+        let is_held = self.membership.strong_count() > 1;
         if is_held
             && self
-                .seat
+                .membership
                 .upgrade()
-                .is_some_and(|seat| lock(&seat).is_some())
+                .is_some_and(|membership| lock(&membership).is_some())
         {
             return Err("The internet can't be used during a local-wireless game.".into());
         }
-        lock(&self.desk).is_closing = true;
+        lock(&self.mailbox).is_closing = true;
         Ok(())
     }
 
-    fn link(&mut self, Outcome { seat, .. }: Outcome) -> Box<dyn Link> {
-        self.seat = Arc::downgrade(&seat);
-        Box::new(Node { seat })
+    fn link(&mut self, JobResult { membership, .. }: JobResult) -> Box<dyn Link> {
+        self.membership = Arc::downgrade(&membership);
+        Box::new(WirelessLink { membership })
     }
 
-    fn ask(&mut self, job: Job) -> Poll<Result<Outcome, String>> {
-        let mut desk = lock(&self.desk);
-        if let Some((_, outcome)) = desk.done.take().filter(|(done, _)| *done == job) {
-            return Poll::Ready(outcome);
+    fn poll_job(&mut self, job: Job) -> Poll<Result<JobResult, String>> {
+        let mut mailbox = lock(&self.mailbox);
+        if let Some((_, result)) = mailbox.done.take().filter(|(done, _)| *done == job) {
+            return Poll::Ready(result);
         }
-        desk.job = Some(job);
-        desk.is_closing = false;
+        mailbox.job = Some(job);
+        mailbox.is_closing = false;
         // A worker that has left its loop may still be stopping the service.
-        if !desk.is_staffed && self.thread.as_ref().is_none_or(JoinHandle::is_finished) {
+        if !mailbox.has_worker && self.thread.as_ref().is_none_or(JoinHandle::is_finished) {
             _ = self.thread.take().map(JoinHandle::join);
-            let shared = Arc::clone(&self.desk);
+            let shared = Arc::clone(&self.mailbox);
             let thread = thread::Builder::new().stack_size(STACK_BYTES);
-            let thread = thread.spawn(move || Operator::default().work(&shared));
+            let thread = thread.spawn(move || Worker::default().run(&shared));
             self.thread = Some(thread.map_err(|_| "There is no memory for local wireless.")?);
-            desk.is_staffed = true;
+            mailbox.has_worker = true;
         }
         Poll::Pending
     }
@@ -129,57 +129,61 @@ impl Wireless {
 
 impl Drop for Wireless {
     fn drop(&mut self) {
-        lock(&self.desk).is_closing = true;
-        for _ in 0..EXIT_NAPS {
+        lock(&self.mailbox).is_closing = true;
+        for _ in 0..EXIT_POLLS {
             if self.thread.as_ref().is_none_or(JoinHandle::is_finished) {
                 _ = self.thread.take().map(JoinHandle::join);
                 return;
             }
-            thread::sleep(NAP);
+            thread::sleep(POLL_INTERVAL);
         }
     }
 }
 
 /// The state of the worker thread.
 #[derive(Default)]
-struct Operator {
-    service: Option<Service>,
-    seat: Seat,
+struct Worker {
+    service: Option<UdsService>,
+    membership: SharedMembership,
     /// The room info that our beacon carries.
     shown: Option<Vec<u8>>,
 }
 
-impl Operator {
-    fn work(mut self, shared: &Mutex<Desk>) {
-        let mut naps = 0;
+impl Worker {
+    fn run(mut self, shared: &Mutex<Mailbox>) {
+        let mut polls = 0;
         loop {
-            let is_seated = lock(&self.seat).is_some();
-            let mut desk = lock(shared);
-            if naps >= PATIENCE_NAPS {
-                desk.done = None;
+            let is_member = lock(&self.membership).is_some();
+            let mut mailbox = lock(shared);
+            if polls >= IDLE_POLLS {
+                mailbox.done = None;
             }
-            if desk.is_closing || naps >= PATIENCE_NAPS && !is_seated && desk.job.is_none() {
-                (desk.job, desk.done, desk.is_staffed) = (None, None, false);
-                drop(desk);
+            if mailbox.is_closing || polls >= IDLE_POLLS && !is_member && mailbox.job.is_none() {
+                mailbox.job = None;
+                mailbox.done = None;
+                mailbox.has_worker = false;
+                drop(mailbox);
                 return self.leave();
             }
-            let (job, advert) = (desk.job, desk.advert.clone());
-            drop(desk);
+            let job = mailbox.job;
+            let advert = mailbox.advert.clone();
+            drop(mailbox);
             if let Some(job) = job {
-                let outcome = self.carry_out(job);
-                self.show(advert);
-                let mut desk = lock(shared);
-                if desk.job == Some(job) {
-                    (desk.job, desk.done) = (None, Some((job, outcome)));
+                let result = self.run_job(job);
+                self.update_beacon(advert);
+                let mut mailbox = lock(shared);
+                if mailbox.job == Some(job) {
+                    mailbox.job = None;
+                    mailbox.done = Some((job, result));
                 }
-                naps = 0;
-            } else if is_seated && (self.is_unattended() || self.has_lost_its_network()) {
+                polls = 0;
+            } else if is_member && (self.is_unattended() || self.has_lost_its_network()) {
                 self.leave();
-                naps = 0;
+                polls = 0;
             } else {
-                self.show(advert);
-                thread::sleep(NAP);
-                naps = naps.saturating_add(1);
+                self.update_beacon(advert);
+                thread::sleep(POLL_INTERVAL);
+                polls = polls.saturating_add(1);
             }
         }
     }
@@ -188,19 +192,24 @@ impl Operator {
     /// A host in the HOME menu must go off the air, or its guests would keep reconnecting to it and
     /// none would take over.
     fn is_unattended(&self) -> bool {
-        lock(&self.seat).as_mut().is_some_and(|ours| {
-            ours.unread_naps = ours.unread_naps.saturating_add(1);
-            ours.is_host && ours.unread_naps > PATIENCE_NAPS
+        lock(&self.membership).as_mut().is_some_and(|ours| {
+            ours.unread_polls = ours.unread_polls.saturating_add(1);
+            ours.is_host && ours.unread_polls > IDLE_POLLS
         })
     }
 
     fn has_lost_its_network(&self) -> bool {
-        Arc::strong_count(&self.seat) == 1
-            || !self.service.as_ref().is_some_and(Service::is_in_a_network)
+        Arc::strong_count(&self.membership) == 1
+            || !self
+                .service
+                .as_ref()
+                .is_some_and(UdsService::is_in_a_network)
     }
 
-    fn show(&mut self, advert: Vec<u8>) {
-        let is_host = lock(&self.seat).as_ref().is_some_and(|ours| ours.is_host);
+    fn update_beacon(&mut self, advert: Vec<u8>) {
+        let is_host = lock(&self.membership)
+            .as_ref()
+            .is_some_and(|ours| ours.is_host);
         if let Some(service) = &self.service
             && is_host
             && self.shown.as_ref() != Some(&advert)
@@ -212,27 +221,27 @@ impl Operator {
     /// Leaves the network. The service is stopped too, since a sleep may have left it in a bad
     /// state.
     fn leave(&mut self) {
-        let membership = lock(&self.seat).take();
+        let membership = lock(&self.membership).take();
         if let Some(membership) = membership
             && let Some(service) = self.service.take()
         {
-            thread::sleep(PARTING);
+            thread::sleep(DISCONNECT_DELAY);
             service.leave(membership);
         }
         self.shown = None;
     }
 
-    fn carry_out(&mut self, job: Job) -> Result<Outcome, String> {
+    fn run_job(&mut self, job: Job) -> Result<JobResult, String> {
         self.leave();
         // After a failure the service is not put back, and the next job starts it afresh.
-        let service = (self.service.take().map_or_else(Service::start, Ok))
+        let service = (self.service.take().map_or_else(UdsService::start, Ok))
             .map_err(|failure| explain(failure, "Local wireless would not start"))?;
         let scan = || (service.scan()).map_err(|failure| explain(failure, "The search failed"));
-        let mut outcome = Outcome::default();
+        let mut result = JobResult::default();
         let membership = match job {
             Job::Scan => {
                 let beacons = scan()?.into_iter();
-                outcome.found = beacons.map(|found| (found.station, found.advert)).collect();
+                result.found = beacons.map(|found| (found.station, found.advert)).collect();
                 None
             }
             Job::Host => {
@@ -252,41 +261,41 @@ impl Operator {
                 Some(joined.map_err(|failure| explain(failure, "That game did not let us in"))?)
             }
         };
-        outcome.seat = Arc::new(Mutex::new(membership));
-        self.seat = Arc::clone(&outcome.seat);
+        result.membership = Arc::new(Mutex::new(membership));
+        self.membership = Arc::clone(&result.membership);
         self.service = Some(service);
-        Ok(outcome)
+        Ok(result)
     }
 }
 
-fn explain(failure: Failure, what: &str) -> String {
+fn explain(failure: UdsError, what: &str) -> String {
     match failure {
-        Failure::SWITCHED_OFF => "Wireless is switched off. Switch it on, and try again.".into(),
-        Failure(code) => format!("{what} (error {code:08X}). Try again."),
+        UdsError::SWITCHED_OFF => "Wireless is switched off. Switch it on, and try again.".into(),
+        UdsError(code) => format!("{what} (error {code:08X}). Try again."),
     }
 }
 
 /// A [`Link`] over a local-wireless network.
-struct Node {
-    seat: Seat,
+struct WirelessLink {
+    membership: SharedMembership,
 }
 
-impl Link for Node {
-    fn send(&mut self, to: Address, bytes: &[u8]) {
-        if let (Address::Node(node), Some(membership)) = (to, &mut *lock(&self.seat)) {
+impl Link for WirelessLink {
+    fn send(&mut self, to: NetAddress, bytes: &[u8]) {
+        if let (NetAddress::Node(node), Some(membership)) = (to, &mut *lock(&self.membership)) {
             membership.send(node, bytes);
         }
     }
 
-    fn receive(&mut self, buffer: &mut [u8]) -> Option<(Address, usize)> {
-        let mut seat = lock(&self.seat);
-        let (node, frame) = seat.as_mut()?.receive()?;
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)> {
+        let mut membership = lock(&self.membership);
+        let (node, frame) = membership.as_mut()?.receive()?;
         let length = frame.len().min(buffer.len());
         buffer[..length].copy_from_slice(&frame[..length]);
-        Some((Address::Node(node), length))
+        Some((NetAddress::Node(node), length))
     }
 
     fn is_broken(&self) -> bool {
-        lock(&self.seat).is_none()
+        lock(&self.membership).is_none()
     }
 }
