@@ -19,7 +19,8 @@ const NAME: &str = "servers.txt";
 
 /// The addresses in a file, and what is wrong with its other lines.
 pub fn parse(file: &TextFile) -> (Vec<String>, Option<Diagnostic>) {
-    let (mut servers, mut diagnostics) = (Vec::<String>::new(), Diagnostics::new(file));
+    let mut servers = Vec::<String>::new();
+    let mut diagnostics = Diagnostics::new(file);
     let statements = match file.versioned_statements(&mut diagnostics) {
         Ok(statements) => statements,
         Err(later) => return (servers, Some(later)),
@@ -74,9 +75,10 @@ pub fn write(
         file.versioned_statements(&mut Diagnostics::new(file))
             .map(drop)?;
         let lines = file.text.lines().filter_map(|line| {
-            match is_same(&self::address(TextFile::statement(line)), address) {
-                true => line.find('#').map(|comment| &line[comment..]),
-                false => Some(line),
+            if is_same(&self::address(TextFile::statement(line)), address) {
+                line.find('#').map(|comment| &line[comment..])
+            } else {
+                Some(line)
             }
         });
         file.text = (lines.chain(is_kept.then_some(address)))
@@ -101,27 +103,27 @@ mod tests {
 
     #[test]
     fn the_version_1_sample_lists_each_server_once() {
-        let (servers, mistake) = parsed(include_str!("../../tests/samples/servers-v1.txt"));
+        let (servers, error) = parsed(include_str!("../../tests/samples/servers-v1.txt"));
         assert_eq!(servers, ["sea.example", "192.0.2.7:5000", "localhost"]);
-        assert_eq!(mistake, "");
+        assert_eq!(error, "");
     }
 
     #[test]
     fn a_bad_line_is_named_and_costs_no_other() {
-        let (servers, mistake) = parsed("one.example\nudp://two.example\nthree.example : 7");
+        let (servers, error) = parsed("one.example\nudp://two.example\nthree.example : 7");
         assert_eq!(servers, ["one.example", "three.example:7"]);
-        assert!(mistake.starts_with("test:2: `udp://two.example` is not a name"));
+        assert!(error.starts_with("test:2: `udp://two.example` is not a name"));
         let many: String = (0..40).map(|host| format!("192.0.2.{host}\n")).collect();
-        let (servers, mistake) = parsed(&many);
+        let (servers, error) = parsed(&many);
         assert_eq!(servers.len(), MAX_SERVERS);
-        assert_eq!(mistake, "test:17: 16 servers are the most");
+        assert_eq!(error, "test:17: 16 servers are the most");
     }
 
     #[test]
     fn an_address_may_have_accents_and_another_letter_is_named() {
-        let (servers, mistake) = parsed("ko\u{308}ln.example\nKÖLN.example\nłódź.example");
+        let (servers, error) = parsed("ko\u{308}ln.example\nKÖLN.example\nłódź.example");
         assert_eq!(servers, ["köln.example"]);
-        assert_eq!(mistake, "test:3: an address can't hold `ł` (U+0142)");
+        assert_eq!(error, "test:3: an address can't hold `ł` (U+0142)");
     }
 
     #[test]

@@ -96,13 +96,16 @@ mod tests {
             gaps_ms in prop::collection::vec(0..400u64, 1..20),
             frames in prop::collection::vec(1..40u32, 1..8),
         ) {
-            let (mut queue, mut true_ms) = (EventQueue::default(), Vec::new());
+            let mut queue = EventQueue::default();
+            let mut true_ms = Vec::new();
             for gap_ms in gaps_ms {
                 true_ms.push(true_ms.last().unwrap_or(&0) + gap_ms);
                 let at = Duration::from_millis(true_ms[true_ms.len() - 1]);
                 queue.push(at, EventKind::Press(Buttons::Y));
             }
-            let (mut now, mut game_ms, mut seen_ms) = (Duration::ZERO, 0, Vec::new());
+            let mut now = Duration::ZERO;
+            let mut game_ms = 0;
+            let mut seen_ms = Vec::new();
             for &refreshes in frames.iter().cycle().take(400) {
                 now += TICK * refreshes;
                 for left in (0..refreshes.min(4)).rev() {

@@ -27,9 +27,10 @@ const GYRO_LIMIT_DEGREES: f64 = 3000.0;
 /// The words of the longest line, `0 gyro X Y Z`.
 const MAX_WORDS: usize = 5;
 /// The console's heap can't hold a longer recording, and it would not replay one.
-const MAX_RECORDED_BYTES: Option<usize> = match cfg!(target_os = "horizon") {
-    true => Some(TextFile::MAX_LONG_BYTES - 256),
-    false => None,
+const MAX_RECORDED_BYTES: Option<usize> = if cfg!(target_os = "horizon") {
+    Some(TextFile::MAX_LONG_BYTES - 256)
+} else {
+    None
 };
 const FULL_COMMENT: &str = "# the recording is full, and stops here\n";
 
@@ -47,7 +48,8 @@ impl InputScript {
 
     /// Parses a script. Its lines may stand in any order of time.
     pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
-        let (mut events, mut diagnostics) = (Vec::new(), Diagnostics::new(file));
+        let mut events = Vec::new();
+        let mut diagnostics = Diagnostics::new(file);
         for (line, statement) in file.versioned_statements(&mut diagnostics)? {
             let lower = statement.to_ascii_lowercase();
             let words: Vec<&str> = lower.split_whitespace().take(MAX_WORDS + 1).collect();

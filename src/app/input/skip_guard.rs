@@ -43,7 +43,8 @@ mod tests {
 
     /// The first tick that is not blocked, when the player presses every 10 ticks until `last_press`.
     fn first_open_tick(last_press: u32, tap: [EventKind; 2]) -> Option<u32> {
-        let (mut guard, mut input) = (SkipGuard::UP, Input::default());
+        let mut guard = SkipGuard::UP;
+        let mut input = Input::default();
         (1..1000).find(|tick| {
             let presses = tick % 10 == 0 && *tick <= last_press;
             input.tick_with(if presses { &tap } else { &[] });

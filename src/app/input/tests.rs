@@ -5,7 +5,8 @@ use super::*;
 #[test]
 fn a_press_or_touch_shorter_than_a_tick_counts_once() {
     let mut input = Input::default();
-    let (press, release) = (EventKind::Press(Buttons::A), EventKind::Release(Buttons::A));
+    let press = EventKind::Press(Buttons::A);
+    let release = EventKind::Release(Buttons::A);
     input.tick_with(&[press, release, EventKind::Touch([5, 6]), EventKind::Untouch]);
     assert!(input.is_down(Buttons::A));
     assert_eq!(

@@ -9,7 +9,8 @@ const MAX_WORDS: usize = 512;
 impl Options {
     /// Parses a file of words. `#` starts a comment, and double quotes hold a word with spaces.
     pub fn parse_file(file: &TextFile) -> Result<Self, Diagnostic> {
-        let (mut all, mut diagnostics) = (Vec::new(), Diagnostics::new(file));
+        let mut all = Vec::new();
+        let mut diagnostics = Diagnostics::new(file);
         for (line, text) in (1..).zip(file.text.lines()) {
             match words(text) {
                 Some(words) => all.extend(words.into_iter().map(|word| (line, word))),
@@ -23,7 +24,8 @@ impl Options {
         let is_name = |(_, word): &(_, String)| word.eq_ignore_ascii_case("halocline");
         let all = &all[usize::from(all.first().is_some_and(is_name))..];
         let mut parser = lexopt::Parser::from_args(all.iter().map(|(_, word)| word));
-        let (mut options, mut last_line) = (Self::default(), 0);
+        let mut options = Self::default();
+        let mut last_line = 0;
         loop {
             let cause = match options.parse_next(&mut parser) {
                 Ok(true) => continue,
@@ -45,7 +47,8 @@ impl Options {
 /// round `=` do not split a word.
 fn words(line: &str) -> Option<Vec<String>> {
     let mut words: Vec<String> = Vec::new();
-    let (mut is_quoted, mut is_parted) = (false, true);
+    let mut is_quoted = false;
+    let mut is_parted = true;
     for letter in line.chars() {
         if !is_quoted && letter == '#' || words.len() > MAX_WORDS {
             break;
@@ -58,9 +61,10 @@ fn words(line: &str) -> Option<Vec<String>> {
             words.push(String::new());
         }
         is_parted = false;
-        match is_double_quote(letter) {
-            true => is_quoted = !is_quoted,
-            false => words.last_mut()?.push(letter),
+        if is_double_quote(letter) {
+            is_quoted = !is_quoted
+        } else {
+            words.last_mut()?.push(letter)
         }
     }
     for word in words.iter_mut().filter(|word| word.starts_with("--")) {

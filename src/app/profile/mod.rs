@@ -89,7 +89,8 @@ impl Profile {
             // Otherwise a save that another game is writing would look damaged.
             let _turn = write_lock(storage, folder);
             let found = SaveSlots::open(storage, folder);
-            (profile.progress, profile.slots) = (found.progress, found.slots);
+            profile.progress = found.progress;
+            profile.slots = found.slots;
             found
                 .notice
                 .into_iter()

@@ -39,14 +39,16 @@ impl LoadGauge {
             [first.at_least(load), second.at_least(first.at_most(load))]
         });
         self.load = second;
-        self.lagging = match self.is_ready() {
-            true => self.lagging + (second - self.lagging) * LAG_RATE,
-            false => second,
+        self.lagging = if self.is_ready() {
+            self.lagging + (second - self.lagging) * LAG_RATE
+        } else {
+            second
         };
         self.frames = FRAMES.min(self.frames + 1);
-        self.calm_frames = match second < LOW && !are_frames_late {
-            true => self.calm_frames.saturating_add(1),
-            false => 0,
+        self.calm_frames = if second < LOW && !are_frames_late {
+            self.calm_frames.saturating_add(1)
+        } else {
+            0
         };
     }
 
@@ -60,13 +62,14 @@ impl LoadGauge {
     pub fn step(&self, load_leaving: f32) -> f32 {
         let coming =
             self.load * (1.0 - load_leaving) + (self.load - self.lagging).clamp(0.0, MAX_LEAD);
-        match () {
-            _ if !self.is_ready() => 0.0,
-            _ if coming > HIGH => -((coming - HIGH) * 0.2 + 0.001).at_most(MAX_FALL),
-            _ if self.calm_frames >= CALM_FRAMES => {
-                ((LOW - self.load) * 0.03 + 0.0005).at_most(MAX_RISE)
-            }
-            _ => 0.0,
+        if !self.is_ready() {
+            0.0
+        } else if coming > HIGH {
+            -((coming - HIGH) * 0.2 + 0.001).at_most(MAX_FALL)
+        } else if self.calm_frames >= CALM_FRAMES {
+            ((LOW - self.load) * 0.03 + 0.0005).at_most(MAX_RISE)
+        } else {
+            0.0
         }
     }
 }

@@ -75,16 +75,19 @@ impl Governor {
     /// count must be earned afresh, unless it `starts_full`.
     pub fn begin_scene(&mut self, max_fish: usize, starts_full: bool) {
         self.max_fish = max_fish;
-        self.cpu_level = match starts_full && self.cpu_level >= 1.0 {
-            true => self.top_level(),
-            false => self.cpu_level.at_most(1.0),
+        self.cpu_level = if starts_full && self.cpu_level >= 1.0 {
+            self.top_level()
+        } else {
+            self.cpu_level.at_most(1.0)
         };
         self.reset_gauges();
     }
 
     /// Forgets the last frames. Call it for a frame that says nothing of what play costs.
     pub fn reset_gauges(&mut self) {
-        (self.cpu, self.gpu, self.late_bits) = Default::default();
+        self.cpu = LoadGauge::default();
+        self.gpu = LoadGauge::default();
+        self.late_bits = 0;
     }
 
     /// Takes in a frame of play, in which so many fish swam.
@@ -103,7 +106,8 @@ impl Governor {
         // go in whole chunks, so up to a chunk of them may stay for good.
         let fading =
             fish.saturating_sub(self.detail().fish + CHUNK_FISH) as f32 / fish.max(1) as f32;
-        let (cpu_step, gpu_step) = (self.cpu.step(FISH_LOAD * fading), self.gpu.step(0.0));
+        let cpu_step = self.cpu.step(FISH_LOAD * fading);
+        let gpu_step = self.gpu.step(0.0);
         self.gpu_level = (self.gpu_level + gpu_step).clamp(0.0, 1.0);
         self.cpu_level = self.next_cpu_level(cpu_step, gpu_step);
         if self.gpu.is_ready() {

@@ -128,7 +128,8 @@ fn a_machine_with_room_sheds_nothing() {
 
 #[test]
 fn a_slow_cpu_loses_fish_and_particles_and_no_more_than_it_must() {
-    let (mut rig, slow) = (GovernorRig::new(DEFAULT_FISH), Machine { cpu: 1.8, ..FAIR });
+    let mut rig = GovernorRig::new(DEFAULT_FISH);
+    let slow = Machine { cpu: 1.8, ..FAIR };
     rig.run(2, slow);
     let run = rig.run(60, slow);
     let (detail, timing) = run.0[run.0.len() - 1];
@@ -141,7 +142,8 @@ fn a_slow_cpu_loses_fish_and_particles_and_no_more_than_it_must() {
 #[test]
 fn a_slow_gpu_keeps_its_fish_and_loses_depth_of_field_last() {
     let settled = |gpu| {
-        let (mut rig, slow) = (GovernorRig::new(DEFAULT_FISH), Machine { gpu, ..FAIR });
+        let mut rig = GovernorRig::new(DEFAULT_FISH);
+        let slow = Machine { gpu, ..FAIR };
         let start = rig.run(2, slow);
         let run = rig.run(120, slow);
         assert_eq!((run.late(), run.changes(blur).len()), (0, 0), "{gpu}");
@@ -230,7 +232,8 @@ fn no_machine_oscillates_however_near_the_edge_it_is() {
         let slowness = 1.0 + f32::from(step) * 0.06;
         for (cpu, gpu) in [(slowness, 1.0), (1.0, slowness), (slowness * 0.3, slowness)] {
             let noise = 0.06;
-            let (mut rig, machine) = (GovernorRig::new(MAX_FISH), Machine { cpu, gpu, noise });
+            let mut rig = GovernorRig::new(MAX_FISH);
+            let machine = Machine { cpu, gpu, noise };
             rig.run(20, machine);
             let run = rig.run(60, machine);
             let turns = [run.turns(fish), run.turns(picture), run.turns(blur)];

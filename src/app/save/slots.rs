@@ -106,7 +106,9 @@ impl SaveSlots {
                 name(pair, 1)
             )
         };
-        let (mut free, mut kept, mut progress) = (None, None, Progress::default());
+        let mut free = None;
+        let mut kept = None;
+        let mut progress = Progress::default();
         for pair in 1..=PAIRS {
             match Pair::read(storage, folder, pair) {
                 // The unreadable file may hold the latest save, and be readable another day.

@@ -336,7 +336,8 @@ fn a_version_2_save_opens_with_its_heists() {
 
 #[test]
 fn a_record_that_was_saved_under_a_decomposed_name_is_still_its_scenes() {
-    let (name, mut progress) = ("maps/e\u{301}te\u{301}", Progress::default());
+    let name = "maps/e\u{301}te\u{301}";
+    let mut progress = Progress::default();
     progress.records.entry(name.into()).or_default().won = 3;
     let card = FakeSdCard::with_files(&[("save-1a.bin", &encode(VERSION, 1, &progress))]);
     let scene = Scene::from_name(name).unwrap();

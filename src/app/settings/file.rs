@@ -31,7 +31,8 @@ pub fn write(
 fn edit(file: &mut TextFile, key: &str, value: &str) -> Result<(), Diagnostic> {
     let contents = SettingsFile::parse(file);
     contents.newer_version.map_or(Ok(()), Err)?;
-    let (text, end) = (&mut file.text, contents.end);
+    let text = &mut file.text;
+    let end = contents.end;
     match contents.entries.into_iter().find(|entry| entry.key == key) {
         Some(entry) => text.replace_range(entry.span, value),
         None if end == 0 || text[..end].ends_with('\n') => {

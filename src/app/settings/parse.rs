@@ -33,8 +33,10 @@ pub(super) struct SettingsFile {
 
 impl SettingsFile {
     pub fn parse(file: &TextFile) -> Self {
-        let (mut entries, mut diagnostics) = (Vec::<SettingLine>::new(), Diagnostics::new(file));
-        let (mut later, mut end) = (None, 0);
+        let mut entries = Vec::<SettingLine>::new();
+        let mut diagnostics = Diagnostics::new(file);
+        let mut later = None;
+        let mut end = 0;
         for (number, line) in (1..).zip(file.text.split_inclusive('\n')) {
             if let Some(name) = heading(line) {
                 let cause = format!("nothing under `{name}` is used: take this line out");
@@ -132,7 +134,8 @@ impl Settings {
     /// Reads the good lines of a settings file, and names the others. What they leave out keeps its
     /// default.
     pub fn parse(file: &TextFile) -> (Self, Option<Diagnostic>) {
-        let (contents, mut settings) = (SettingsFile::parse(file), Self::default());
+        let contents = SettingsFile::parse(file);
+        let mut settings = Self::default();
         for entry in &contents.entries {
             // Each was validated when the file was parsed.
             let _ = entry.apply(&mut settings);
@@ -153,8 +156,8 @@ mod tests {
     }
 
     fn parse(text: &str) -> Result<Settings, String> {
-        let (settings, mistakes) = read(text);
-        mistakes.into_iter().next().map_or(Ok(settings), Err)
+        let (settings, errors) = read(text);
+        errors.into_iter().next().map_or(Ok(settings), Err)
     }
 
     #[test]
@@ -172,7 +175,7 @@ mod tests {
 
     #[test]
     fn every_good_line_counts_and_every_bad_one_is_named() {
-        let (settings, mistakes) = read(
+        let (settings, errors) = read(
             "fish = 8\nfsh = 1\nhud: off\ndof = off\nname = \"Pip\nFish = 9\nfish = lots\n\
              [oops\nmusic = 1\n[mod]\nsound = 1",
         );
@@ -186,17 +189,17 @@ mod tests {
             "test:8: `[oops` is not",
             "test:10: nothing under `[mod]` is used",
         ];
-        assert_eq!(mistakes.len(), wanted.len(), "{mistakes:?}");
-        for (mistake, start) in mistakes.iter().zip(wanted) {
-            assert!(mistake.starts_with(start), "{mistake}");
+        assert_eq!(errors.len(), wanted.len(), "{errors:?}");
+        for (error, start) in errors.iter().zip(wanted) {
+            assert!(error.starts_with(start), "{error}");
         }
     }
 
     #[test]
     fn a_later_games_file_gives_the_settings_that_this_one_knows() {
-        let (settings, mistakes) = read("new = 1\nversion = 2\nfish = 8");
+        let (settings, errors) = read("new = 1\nversion = 2\nfish = 8");
         assert_eq!(settings.fish, Some(8));
-        assert!(matches!(&mistakes[..], [one] if one.starts_with("test:2: this game reads")));
+        assert!(matches!(&errors[..], [one] if one.starts_with("test:2: this game reads")));
     }
 
     #[test]

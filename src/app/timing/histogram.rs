@@ -48,7 +48,8 @@ impl Histogram {
     pub fn add(&mut self, ms: f32) {
         let bucket = (ms.to_bits() >> 16).saturating_sub(FIRST_BUCKET) as usize;
         let (count, longest) = &mut self.buckets[bucket.min(BUCKETS - 1)];
-        (*count, *longest) = (count.saturating_add(1), longest.at_least(ms));
+        *count = count.saturating_add(1);
+        *longest = longest.at_least(ms);
         self.total_ms += f64::from(ms);
     }
 
