@@ -1,6 +1,7 @@
 //! Widgets: the panel on the touch screen, the HUD on the top one, the menus' parts, and text.
 
 pub mod blips;
+mod clock;
 mod control_state;
 mod font;
 pub mod hud;
@@ -10,18 +11,21 @@ pub mod metalwork;
 mod morse_chart;
 mod morse_key;
 pub mod morse_panel;
+pub mod morse_widgets;
 mod painter;
 pub mod panel;
 mod resources;
 mod scope;
 mod shape;
 
+pub use clock::Clock;
 pub use control_state::{ControlState, PanelMode};
 pub use font::Font;
 pub use keycaps::Keycaps;
 pub use morse_key::MorseKey;
-pub use painter::Painter2d;
+pub use painter::{Painter2d, TextStyle, text_style};
 pub use resources::UiResources;
+pub use shape::Shape;
 
 use glam::Vec2;
 
@@ -42,3 +46,12 @@ pub const AIR: Colour = Colour::hex(0x8fdcff);
 pub const IVORY: Colour = Colour::hex(0xf4ecd4);
 /// Shadows and backgrounds.
 pub const INK: Colour = Colour::hex(0x04121a);
+/// The colour of what is lost, refused or unavailable.
+pub const RED: Colour = Colour::hex(0xff7860);
+/// The colour of secondary text.
+pub const DIM: Colour = Colour::hex(0x8ca8a4);
+
+/// The distance between lines of text, in pixels.
+pub const LINE: f32 = 13.0;
+/// How fast dialogue is typed out.
+pub const LETTERS_PER_TICK: usize = 2;

@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::font::{Font, GLYPH_ROWS};
 use super::shape::Shape;
 use super::{INK, UiResources};
+use crate::base::assets::Colour;
 use crate::render::{FrameBuilder, QuadBatch, QuadMaterial, UvRect, Vertex2d};
 
 /// More than a line across the widest screen can hold.
@@ -75,6 +76,11 @@ impl TextStyle {
             ..self
         }
     }
+}
+
+/// Plain, opaque text in a colour.
+pub fn text_style(colour: Colour) -> TextStyle {
+    TextStyle::new(colour.opaque())
 }
 
 /// A screen being drawn on.
@@ -153,13 +159,7 @@ impl<'a, 'c, 'f> Painter2d<'a, 'c, 'f> {
     }
 
     /// Fills a polygon that has an alpha along its first two corners, and fades away to its last two.
-    pub fn fade(
-        &mut self,
-        [a, b]: [Vec2; 2],
-        [c, d]: [Vec2; 2],
-        colour: crate::base::assets::Colour,
-        alpha: f32,
-    ) {
+    pub fn fade(&mut self, [a, b]: [Vec2; 2], [c, d]: [Vec2; 2], colour: Colour, alpha: f32) {
         let corners = [(a, alpha), (b, alpha), (c, 0.0), (d, 0.0)];
         self.quad(
             &self.ui.font_material,

@@ -4,9 +4,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::app::input::{Buttons, Input, SkipGuard};
-use crate::app::screens::menus::{LINE, text_style};
-use crate::app::ui::menu::Shape;
-use crate::app::ui::{INK, IVORY, PHOSPHOR, Painter2d};
+use crate::app::ui::{INK, IVORY, LETTERS_PER_TICK, LINE, PHOSPHOR, Painter2d, Shape, text_style};
 use crate::audio::{Mixer, Sound};
 use crate::base::maths::{TICK_S, direction};
 use crate::base::unicode::first_chars;
@@ -19,7 +17,6 @@ const SHOTS: [[f32; 4]; 4] = [
     [2.3, -0.05, -0.05, 15.5],
     [-0.5, -0.06, 0.2, 17.5],
 ];
-const LETTERS_PER_TICK: usize = 2;
 const TEXT_WIDTH_PX: f32 = 372.0;
 /// The touch screen's buttons for B and A. A touch anywhere else also goes to the next line.
 pub const SKIP_BUTTON: Shape = Shape::rectangle(10.0, 200.0, 110.0, 26.0);

@@ -4,21 +4,20 @@ use std::fmt::Display;
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::input::{CREEP, LOOK, MARK};
-use super::{HeistScreen, cutscene};
+use super::buttons::{CREEP, LOOK, MARK};
+use super::cutscene;
 use crate::app::input::Buttons;
-use crate::app::screens::Comms;
-use crate::app::screens::lesson_screen::draw_marks;
-use crate::app::screens::menus::{DIM, LINE, text_style};
-use crate::app::ui::blips;
-use crate::app::ui::menu::{Icon, MenuArt, NinePatch, Shape};
-use crate::app::ui::panel::MORSE_KEY;
-use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Painter2d};
+use crate::app::ui::menu::{Icon, MenuArt, NinePatch};
+use crate::app::ui::morse_widgets::{MorseWidgets, draw_marks};
+use crate::app::ui::{
+    AIR, ALARM, AMBER, DIM, INK, IVORY, LINE, MorseKey, PHOSPHOR, Painter2d, Shape, blips,
+    text_style,
+};
 use crate::base::assets::Colour;
 use crate::base::maths::direction;
 use crate::chat::morse::MorsePattern;
-use crate::sim::heist::play::{Alert, FloorState, Prompt, RoomMark};
-use crate::sim::heist::{Aabb2, Floor};
+use crate::sim::heist::play::{Alert, FloorState, Heist, Prompt, RoomMark};
+use crate::sim::heist::{Aabb2, Floor, HeistDef};
 
 const GLASS: Shape = Shape::rectangle(8.0, 30.0, 304.0, 150.0);
 const PX_PER_M: f32 = 10.6;
@@ -44,87 +43,91 @@ pub fn room_at(floor: &Floor, touched: Vec2) -> Option<usize> {
         .position(|room| shape(floor, room.bounds).contains(touched))
 }
 
-impl HeistScreen {
-    /// Draws the whole touch screen.
-    pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
-        art.draw_background(painter);
-        let def = self.heist.def();
-        let Some(floor_state) = self.heist.floor_state() else {
-            art.draw_plate(painter, NinePatch::Glass, GLASS, [255; 4]);
-            painter.text(
-                Vec2::new(160.0, 62.0),
-                text_style(AMBER).centred(),
-                "THE SALVAGER",
-            );
-            painter.text(
-                Vec2::new(160.0, 80.0),
-                text_style(IVORY).large().centred(),
-                &def.name,
-            );
-            for (row, line) in (0u8..).zip(painter.ui.font().wrap(&def.summary, 270.0)) {
-                painter.text(
-                    Vec2::new(160.0, 112.0 + f32::from(row) * LINE),
-                    text_style(PHOSPHOR).centred(),
-                    line,
-                );
-            }
-            art.draw_footer_button(painter, cutscene::SKIP_BUTTON, Buttons::B, "Skip");
-            return art.draw_footer_button(painter, cutscene::NEXT_BUTTON, Buttons::A, "Go on");
-        };
-        if self.heist.prompt() == Some(Prompt::KeyCode) {
-            self.morse_widgets.draw_panel(painter, comms.key.is_down());
-            comms.key.draw_practice(painter);
-            painter.text(
-                MORSE_KEY.centre - Vec2::Y * 4.0,
-                text_style(INK).centred(),
-                "KEY",
-            );
-            return draw_code(painter, art, floor_state, Vec2::new(160.0, 214.0));
-        }
-        let (depth, time) = (
-            floor_state.floor.plan.depth + 1,
-            if floor_state.is_night() {
-                "NIGHT"
-            } else {
-                "DAY"
-            },
-        );
-        art.draw_plate(
-            painter,
-            NinePatch::Glass,
-            Shape::rectangle(8.0, 6.0, 304.0, 21.0),
-            [255; 4],
-        );
-        painter.text(
-            Vec2::new(17.0, 13.0),
-            text_style(IVORY),
-            &floor_state.floor.plan.name,
-        );
-        let (corner, style) = (Vec2::new(303.0, 13.0), text_style(AMBER).right_aligned());
-        match self.heist.lives() {
-            Some(lives) => painter.text(
-                corner,
-                style,
-                format_args!("{time} {depth}, SEED {}, TRIES {lives}", self.params.seed),
-            ),
-            None => painter.text(
-                corner,
-                style,
-                format_args!("{time}, FLOOR {depth} OF {}", def.floor_count()),
-            ),
-        }
-        art.draw_plate(painter, NinePatch::Glass, GLASS, [255; 4]);
-        draw_rooms(painter, art, floor_state);
-        draw_people(painter, floor_state);
-        if !floor_state.tapper.revealed().is_empty() {
-            return draw_code(painter, art, floor_state, Vec2::new(160.0, 212.0));
-        }
-        if let Some(seconds) = floor_state.lull_s().filter(|_| floor_state.is_night()) {
-            let text = format_args!("The guards change rooms in {} s", seconds as u32 + 1);
-            painter.text(Vec2::new(160.0, 187.0), text_style(AMBER).centred(), text);
-        }
-        draw_hints(painter);
+/// Draws the whole touch screen.
+pub fn draw(
+    painter: &mut Painter2d,
+    art: &MenuArt,
+    widgets: &MorseWidgets,
+    heist: &Heist,
+    seed: u64,
+    key: &MorseKey,
+) {
+    art.draw_background(painter);
+    let def = heist.def();
+    let Some(floor_state) = heist.floor_state() else {
+        return draw_title_card(painter, art, def);
+    };
+    if heist.prompt() == Some(Prompt::KeyCode) {
+        widgets.draw_panel(painter, key);
+        return draw_code(painter, art, floor_state, Vec2::new(160.0, 214.0));
     }
+    let (depth, time) = (
+        floor_state.floor.plan.depth + 1,
+        if floor_state.is_night() {
+            "NIGHT"
+        } else {
+            "DAY"
+        },
+    );
+    art.draw_plate(
+        painter,
+        NinePatch::Glass,
+        Shape::rectangle(8.0, 6.0, 304.0, 21.0),
+        [255; 4],
+    );
+    painter.text(
+        Vec2::new(17.0, 13.0),
+        text_style(IVORY),
+        &floor_state.floor.plan.name,
+    );
+    let (corner, style) = (Vec2::new(303.0, 13.0), text_style(AMBER).right_aligned());
+    match heist.lives() {
+        Some(lives) => painter.text(
+            corner,
+            style,
+            format_args!("{time} {depth}, SEED {seed}, TRIES {lives}"),
+        ),
+        None => painter.text(
+            corner,
+            style,
+            format_args!("{time}, FLOOR {depth} OF {}", def.floor_count()),
+        ),
+    }
+    art.draw_plate(painter, NinePatch::Glass, GLASS, [255; 4]);
+    draw_rooms(painter, art, floor_state);
+    draw_people(painter, floor_state);
+    if !floor_state.tapper.revealed().is_empty() {
+        return draw_code(painter, art, floor_state, Vec2::new(160.0, 212.0));
+    }
+    if let Some(seconds) = floor_state.lull_s().filter(|_| floor_state.is_night()) {
+        let text = format_args!("The guards change rooms in {} s", seconds as u32 + 1);
+        painter.text(Vec2::new(160.0, 187.0), text_style(AMBER).centred(), text);
+    }
+    draw_hints(painter);
+}
+
+/// Names the heist during a cutscene, over the buttons that move it on.
+fn draw_title_card(painter: &mut Painter2d, art: &MenuArt, def: &HeistDef) {
+    art.draw_plate(painter, NinePatch::Glass, GLASS, [255; 4]);
+    painter.text(
+        Vec2::new(160.0, 62.0),
+        text_style(AMBER).centred(),
+        "THE SALVAGER",
+    );
+    painter.text(
+        Vec2::new(160.0, 80.0),
+        text_style(IVORY).large().centred(),
+        &def.name,
+    );
+    for (row, line) in (0u8..).zip(painter.ui.font().wrap(&def.summary, 270.0)) {
+        painter.text(
+            Vec2::new(160.0, 112.0 + f32::from(row) * LINE),
+            text_style(PHOSPHOR).centred(),
+            line,
+        );
+    }
+    art.draw_footer_button(painter, cutscene::SKIP_BUTTON, Buttons::B, "Skip");
+    art.draw_footer_button(painter, cutscene::NEXT_BUTTON, Buttons::A, "Go on");
 }
 
 /// Names the controls that no prompt does.

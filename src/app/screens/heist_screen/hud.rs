@@ -4,41 +4,74 @@ use std::fmt::Display;
 
 use glam::Vec2;
 
-use super::HeistScreen;
-use super::input::{ACT, CREEP, LOOK, REMEMBER, SLEEP};
+use super::buttons::{ACT, CREEP, LOOK, REMEMBER, SLEEP};
+use super::cutscene::CutscenePlayer;
 use crate::app::input::Buttons;
-use crate::app::screens::lesson_screen::draw_marks;
-use crate::app::screens::menus::text_style;
-use crate::app::ui::menu::{Shape, TextStyle};
-use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Painter2d, hud};
+use crate::app::settings::Settings;
+use crate::app::ui::hud::{Captions, HudNotice};
+use crate::app::ui::morse_widgets::draw_marks;
+use crate::app::ui::{
+    AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Painter2d, Shape, TextStyle, hud, text_style,
+};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, TICK_S, ramp};
 use crate::chat::morse::MorsePattern;
 use crate::sim::heist::HeistDef;
-use crate::sim::heist::play::{FloorState, HeistPhase, Prompt, SleepAction};
+use crate::sim::heist::play::{FloorState, Heist, HeistPhase, Prompt, SleepAction};
 
 const MIDDLE: f32 = 200.0;
 
 /// The captions' top right corner: under the headlines, and over the tapped code.
 const CAPTION_CORNER: Vec2 = Vec2::new(394.0, 92.0);
 
-impl HeistScreen {
+const NOTICE_TOP: f32 = 36.0;
+
+/// What the HUD shows besides the heist's own state.
+pub struct HeistHud {
+    /// The `hud` setting, as of the last tick.
+    is_on: bool,
+    /// The buttons that are down, to name the way that the player is moving.
+    held: Buttons,
+    pub notice: HudNotice,
+    pub captions: Captions,
+}
+
+impl HeistHud {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            is_on: settings.hud,
+            held: Buttons::empty(),
+            notice: HudNotice::default(),
+            captions: Captions::default(),
+        }
+    }
+
+    /// Drops the notice and the captions, for a change of scene.
+    pub fn reset(&mut self) {
+        self.notice = HudNotice::default();
+        self.captions = Captions::default();
+    }
+
+    pub fn tick(&mut self, held: Buttons, settings: &Settings) {
+        self.is_on = settings.hud;
+        self.held = held;
+        self.notice.tick();
+        self.captions.tick(settings.captions);
+    }
+
     /// Draws the HUD, or only the captions if the HUD is off.
-    pub(super) fn draw_hud(&self, painter: &mut Painter2d) {
-        if self.has_hud {
-            self.draw_overlay(painter);
+    pub fn draw(&self, painter: &mut Painter2d, heist: &Heist, cutscene: &CutscenePlayer) {
+        if self.is_on {
+            if let Some(floor_state) = heist.floor_state() {
+                self.draw_play(painter, heist, floor_state);
+            } else if let Some(lines) = heist.lines() {
+                cutscene.draw(painter, lines);
+            }
         }
         self.captions.draw(painter, CAPTION_CORNER);
     }
 
-    fn draw_overlay(&self, painter: &mut Painter2d) {
-        let Some(floor_state) = self.heist.floor_state() else {
-            return self
-                .heist
-                .lines()
-                .into_iter()
-                .for_each(|lines| self.cutscene.draw(painter, lines));
-        };
+    fn draw_play(&self, painter: &mut Painter2d, heist: &Heist, floor_state: &FloorState) {
         for top in [0.0, 240.0 - 120.0 * floor_state.eyelids()]
             .into_iter()
             .filter(|_| floor_state.eyelids() > 0.0)
@@ -58,8 +91,8 @@ impl HeistScreen {
                 .with_backing();
             painter.text(Vec2::new(MIDDLE, 60.0), style, text);
         };
-        let seconds = self.heist.phase_ticks() as f32 * TICK_S;
-        match self.heist.phase() {
+        let seconds = heist.phase_ticks() as f32 * TICK_S;
+        match heist.phase() {
             HeistPhase::Caught => return headline(painter, ALARM, 1.0, "CAUGHT!"),
             HeistPhase::Prize => return headline(painter, AMBER, 1.0, "THE PRIZE IS YOURS"),
             HeistPhase::Inspection | HeistPhase::Night
@@ -77,7 +110,7 @@ impl HeistScreen {
         painter.text(
             Vec2::new(6.0, 5.0),
             text_style(AMBER).with_backing(),
-            task_text(floor_state, self.heist.def()),
+            task_text(floor_state, heist.def()),
         );
         if floor_state.is_night() {
             let suspicions = floor_state.guards.iter().map(|guard| guard.suspicion);
@@ -85,26 +118,16 @@ impl HeistScreen {
             hud::draw_edge_glow(painter, AMBER.mix(ALARM, most), most);
             draw_memory_gauge(painter, floor_state);
         }
-        if self.notice.1 > 0.0 {
-            let (ui, style) = (
-                painter.ui,
-                TextStyle::new(IVORY.with_alpha(4.0 * self.notice.1)),
-            );
-            painter.text(
-                Vec2::new(MIDDLE, 36.0),
-                style.centred().with_backing(),
-                ui.name_controls(self.notice.0),
-            );
-        }
-        self.draw_prompts(painter, floor_state);
+        self.notice.draw(painter, NOTICE_TOP);
+        self.draw_prompts(painter, heist, floor_state);
     }
 
-    fn draw_prompts(&self, painter: &mut Painter2d, floor_state: &FloorState) {
+    fn draw_prompts(&self, painter: &mut Painter2d, heist: &Heist, floor_state: &FloorState) {
         let (keycaps, anchor) = (painter.ui.keycaps, Vec2::new(MIDDLE, 206.0));
         let mut offer = |button, verb: &dyn Display| {
             hud::draw_prompt(painter, anchor, 0.5, keycaps.of(button), verb)
         };
-        match self.heist.prompt() {
+        match heist.prompt() {
             Some(Prompt::Open(_)) => offer(ACT, &"open"),
             Some(Prompt::Shut(_)) => offer(ACT, &"shut"),
             Some(Prompt::Hide(object)) => offer(
@@ -127,13 +150,10 @@ impl HeistScreen {
             None => {}
         }
         let gaits = [(LOOK, "Looking about"), (CREEP, "Creeping")];
-        if let Some((_, gait)) = gaits
-            .iter()
-            .find(|gait| self.input_mapper.held.contains(gait.0))
-        {
+        if let Some((_, gait)) = gaits.iter().find(|gait| self.held.contains(gait.0)) {
             painter.text(Vec2::new(6.0, 226.0), text_style(AIR).with_backing(), gait);
         }
-        let verb = match self.heist.sleep_action() {
+        let verb = match heist.sleep_action() {
             Some(SleepAction::WaitForNight) => "wait for night",
             Some(SleepAction::Sleep(_)) => "sleep here",
             Some(SleepAction::Listen) => "hear the code again",
@@ -195,13 +215,13 @@ fn draw_taps(painter: &mut Painter2d, floor_state: &FloorState) {
         text_style(colour).centred(),
         "TAPPING ON THE PIPES",
     );
-    let mut told = floor_state.tapper.revealed().chars();
+    let mut revealed = floor_state.tapper.revealed().chars();
     for slot in 0..count {
         let middle = Vec2::new(
             MIDDLE + (slot as f32 - (count - 1) as f32 / 2.0) * 56.0,
             top + 21.0,
         );
-        let letter = told.next();
+        let letter = revealed.next();
         painter.text(
             middle,
             text_style(PHOSPHOR).large().centred(),

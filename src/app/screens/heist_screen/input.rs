@@ -2,33 +2,14 @@
 
 use glam::Vec2;
 
+use super::buttons::{ACT, CREEP, LOOK, MARK, REMEMBER, SLEEP};
 use super::deck_plan;
 use crate::app::input::{Buttons, Event, Input};
-use crate::app::screens::Comms;
 use crate::app::settings::Settings;
+use crate::app::ui::MorseKey;
 use crate::app::ui::panel::MORSE_KEY;
 use crate::audio::Mixer;
 use crate::sim::heist::play::{AccessCode, Heist, HeistInput, Prompt};
-
-/// Opens, hides and climbs; sleeps; remembers; creeps; makes the Circle Pad look; and marks a room.
-pub const ACT: Buttons = Buttons::A;
-pub const SLEEP: Buttons = Buttons::X;
-pub const REMEMBER: Buttons = Buttons::L;
-pub const CREEP: Buttons = Buttons::B;
-pub const LOOK: Buttons = Buttons::R;
-pub const MARK: Buttons = Buttons::Y;
-
-/// Each button's job, for the list of controls in the pause menu.
-pub const CONTROLS: [(&str, Buttons); 8] = [
-    ("Open, hide, climb", ACT),
-    ("Sleep (hold)", SLEEP),
-    ("Remember (hold)", REMEMBER),
-    ("Creep (hold)", CREEP),
-    ("Stand, look (hold)", LOOK),
-    ("Mark this room", MARK),
-    ("Step left", Buttons::LEFT),
-    ("Step right", Buttons::RIGHT),
-];
 
 /// How far a stick at full tilt turns the head in a tick, and a pixel of a drag.
 const LOOK_RAD: Vec2 = Vec2::new(0.04, 0.028);
@@ -49,6 +30,7 @@ pub struct InputMapper {
     touch: Option<(Vec2, Option<Vec2>)>,
     /// How long the view has been turning, sideways and up or down.
     turning_ticks: [u8; 2],
+    /// The buttons that were down in the last tick of play.
     pub held: Buttons,
 }
 
@@ -156,10 +138,9 @@ pub fn key_code(
     input: &Input,
     events: &[Event],
     settings: &Settings,
-    comms: &mut Comms,
+    key: &mut MorseKey,
     mixer: &mut Mixer,
 ) -> Option<AccessCode> {
-    let key = &mut comms.key;
     let Some(floor_state) = heist
         .floor_state()
         .filter(|_| heist.prompt() == Some(Prompt::KeyCode))

@@ -1,5 +1,6 @@
 //! The Salvager's screen: a heist, with its input, drawing and sound.
 
+mod buttons;
 mod cutscene;
 mod deck_plan;
 mod feedback;
@@ -10,24 +11,26 @@ mod sfx;
 #[cfg(test)]
 mod tests;
 
+pub(super) use buttons::CONTROLS;
+
 use super::Comms;
-use super::lesson_screen::LessonWidgets;
 use crate::app::input::{Buttons, Event, Input};
 use crate::app::profile::Profile;
 use crate::app::settings::Settings;
-use crate::app::ui::hud::Captions;
+use crate::app::ui::menu::MenuArt;
+use crate::app::ui::morse_widgets::MorseWidgets;
+use crate::app::ui::{Painter2d, UiResources};
 use crate::audio::Mixer;
-use crate::base::assets::palette::Palettes;
+use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;
 use crate::render::interior::Anchorage;
-use crate::render::{GpuResources, ResourceMark};
+use crate::render::{FrameBuilder, GpuResources, ResourceMark};
 use crate::sim::heist::play::{Heist, HeistAutopilot, HeistPhase};
 use crate::sim::heist::{AssetCache, HeistDef};
 use crate::sim::mission::{Debrief, Medal, Outcome, SceneParams};
-
 use cutscene::CutscenePlayer;
-pub(super) use input::CONTROLS;
+use hud::HeistHud;
 use input::InputMapper;
 use scene::LoadedFloor;
 
@@ -44,7 +47,7 @@ pub struct HeistScreen {
     /// The sea outside the boat, which stays loaded from scene to scene.
     pub anchorage: Anchorage,
     palettes: Palettes,
-    morse_widgets: LessonWidgets,
+    morse_widgets: MorseWidgets,
     /// The GPU resources before any scene was loaded. Changing scene frees all above this mark.
     empty_mark: ResourceMark,
     scene: Option<LoadedFloor>,
@@ -53,11 +56,7 @@ pub struct HeistScreen {
     autopilot: Option<Box<HeistAutopilot>>,
     input_mapper: InputMapper,
     cutscene: CutscenePlayer,
-    /// The notice's text, and how much of its time is left, from 1 to 0.
-    notice: (&'static str, f32),
-    captions: Captions,
-    /// The `hud` setting, as of the last tick.
-    has_hud: bool,
+    hud: HeistHud,
 }
 
 impl HeistScreen {
@@ -84,7 +83,7 @@ impl HeistScreen {
             heist: Heist::new(def, AssetCache::default(), params.seed, params.difficulty),
             params,
             palettes,
-            morse_widgets: LessonWidgets::new(resources),
+            morse_widgets: MorseWidgets::new(resources),
             empty_mark: resources.mark(),
             scene: None,
             is_scene_ready: false,
@@ -92,9 +91,7 @@ impl HeistScreen {
             autopilot: autopilot.then(Box::default),
             input_mapper: InputMapper::default(),
             cutscene: CutscenePlayer::default(),
-            notice: ("", 0.0),
-            captions: Captions::default(),
-            has_hud: profile.settings.hud,
+            hud: HeistHud::new(&profile.settings),
         })
     }
 
@@ -121,8 +118,9 @@ impl HeistScreen {
         };
         if self.heist.is_changing_scene() {
             resources.release_to(self.empty_mark);
-            (self.scene, self.is_scene_ready) = (None, false);
-            (self.notice, self.captions) = Default::default();
+            self.scene = None;
+            self.is_scene_ready = false;
+            self.hud.reset();
             for _ in 0..FILES_PER_TICK {
                 if self.heist.is_changing_scene() {
                     self.heist.load(storage)?;
@@ -132,8 +130,8 @@ impl HeistScreen {
                 HeistPhase::Opening => CutscenePlayer::default(),
                 _ => CutscenePlayer::after_play(),
             };
-        } else if let Some(set) = &mut self.scene {
-            self.is_scene_ready = set.build_step(&self.heist, &self.anchorage, resources);
+        } else if let Some(scene) = &mut self.scene {
+            self.is_scene_ready = scene.build_step(&self.heist, &self.anchorage, resources);
         } else {
             self.scene = Some(LoadedFloor::new(
                 &self.heist,
@@ -164,14 +162,71 @@ impl HeistScreen {
             .autopilot
             .as_mut()
             .map(|pilot| pilot.input(&self.heist));
-        let mut steps = self.input_mapper.map(&self.heist, input, settings, piloted);
-        steps.keyed =
-            input::key_code(&self.heist, input, events, settings, comms, mixer).or(steps.keyed);
-        self.give_feedback(input, &steps, settings, mixer);
-        self.heist.tick(&steps);
-        self.has_hud = settings.hud;
+        let mut heist_input = self.input_mapper.map(&self.heist, input, settings, piloted);
+        let keyed = input::key_code(&self.heist, input, events, settings, &mut comms.key, mixer);
+        heist_input.keyed = keyed.or(heist_input.keyed);
+        let refusal = feedback::answer_presses(&self.heist, input, &heist_input, settings, mixer);
+        self.hud.notice = refusal.unwrap_or(self.hud.notice);
+
+        self.heist.tick(&heist_input);
+
         self.anchorage.tick();
-        self.play_sounds(settings, mixer);
+        self.hud.tick(self.input_mapper.held, settings);
+        sfx::play_ambience(&self.heist, mixer);
+        sfx::play_events(&self.heist, &mut self.hud, mixer);
+    }
+
+    /// Draws the top screen: the world, the HUD if the screen `has_focus`, and then `overlay`.
+    pub fn draw_top(
+        &mut self,
+        builder: &mut FrameBuilder,
+        ui: &UiResources,
+        slider: f32,
+        has_focus: bool,
+        overlay: impl FnOnce(&mut Painter2d),
+    ) {
+        let hud = ui.layer(builder, |painter| {
+            if has_focus {
+                self.hud.draw(painter, &self.heist, &self.cutscene);
+            }
+            overlay(painter);
+        });
+        if let Some(scene) = &mut self.scene {
+            scene.draw(
+                builder,
+                &self.heist,
+                &self.anchorage,
+                &self.cutscene,
+                slider,
+                hud,
+            );
+        }
+    }
+
+    /// Draws the whole touch screen.
+    pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
+        deck_plan::draw(
+            painter,
+            art,
+            &self.morse_widgets,
+            &self.heist,
+            self.params.seed,
+            &comms.key,
+        );
+    }
+
+    /// The palette that the world is drawn in now, with its in-between shades.
+    pub fn palette(&self) -> &[Rgb] {
+        let kind = match self.heist.floor_state() {
+            Some(floor_state) if floor_state.memory.fade() >= 1.0 => PaletteKind::Memory,
+            _ => scene::palette_kind(&self.heist),
+        };
+        self.palettes.get(kind).colours()
+    }
+
+    /// The number of fish drawn in the last frame, hidden or not.
+    pub fn fish_drawn(&self) -> usize {
+        self.scene.as_ref().map_or(0, LoadedFloor::fish_drawn)
     }
 
     /// The buttons that hurry or skip the cutscene, while one plays.
@@ -189,9 +244,9 @@ impl HeistScreen {
     pub fn result_so_far(&self) -> Option<Debrief> {
         let is_won = self.heist.result()?;
         let rating = self.heist.rating();
-        let terms_met = [rating.is_unseen(), rating.is_swift() && rating.is_sharp()]
+        let goals_met = [rating.is_unseen(), rating.is_swift() && rating.is_sharp()]
             .map(|is_met| is_met && is_won);
-        let met = terms_met.iter().filter(|&&is_met| is_met).count();
+        let met = goals_met.iter().filter(|&&is_met| is_met).count();
         Some(Debrief {
             outcome: if is_won { Outcome::Won } else { Outcome::Lost },
             reason: match is_won {
@@ -204,7 +259,7 @@ impl HeistScreen {
             },
             ticks: rating.night_ticks,
             medal: is_won.then(|| [Medal::Bronze, Medal::Silver, Medal::Gold][met]),
-            goals_met: terms_met,
+            goals_met,
             score: self.score(),
             salvage: rating.floors * FLOOR_SALVAGE + met as u32 * GOAL_SALVAGE,
             combat_stats: Default::default(),

@@ -1,11 +1,12 @@
 //! The meshes of the one heist scene that is in memory, and how they are drawn.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::HeistScreen;
-use crate::app::ui::{Painter2d, UiResources};
-use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
+use super::cutscene::CutscenePlayer;
+use crate::base::assets::palette::{PaletteKind, Palettes};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{TICK_S, ramp};
 use crate::render::interior::{
@@ -26,7 +27,8 @@ pub struct LoadedFloor {
     exterior: ExteriorRenderer,
 }
 
-fn palette_kind(heist: &Heist) -> PaletteKind {
+/// The palette of the current scene, when the player is not remembering.
+pub fn palette_kind(heist: &Heist) -> PaletteKind {
     match heist.floor_state().map(FloorState::is_night) {
         None => PaletteKind::Cutscene,
         Some(false) => PaletteKind::Day,
@@ -78,66 +80,26 @@ impl LoadedFloor {
         inside.all(|(interior, floor_state)| interior.load_step(&floor_state.floor, resources))
             && self.exterior.load_step(anchorage, resources)
     }
-}
-
-impl HeistScreen {
-    /// The palette that the world is drawn in now, with its in-between shades.
-    pub fn palette(&self) -> &[Rgb] {
-        let is_remembering = self
-            .heist
-            .floor_state()
-            .is_some_and(|floor_state| floor_state.memory.fade() >= 1.0);
-        self.palettes
-            .get(if is_remembering {
-                PaletteKind::Memory
-            } else {
-                palette_kind(&self.heist)
-            })
-            .colours()
-    }
 
     /// The number of fish drawn in the last frame, hidden or not.
     pub fn fish_drawn(&self) -> usize {
-        self.scene.as_ref().map_or(0, |set| set.exterior.fish_drawn)
+        self.exterior.fish_drawn
     }
 
-    /// Draws the top screen: the world, the HUD if the screen `has_focus`, and then `overlay`.
-    pub fn draw_top(
+    /// Draws the world, and then the draws in `hud`.
+    pub fn draw(
         &mut self,
         builder: &mut FrameBuilder,
-        ui: &UiResources,
+        heist: &Heist,
+        anchorage: &Anchorage,
+        cutscene: &CutscenePlayer,
         slider: f32,
-        has_focus: bool,
-        overlay: impl FnOnce(&mut Painter2d),
+        hud: Range<usize>,
     ) {
-        let hud = ui.layer(builder, |painter| {
-            if has_focus {
-                self.draw_hud(painter);
-            }
-            overlay(painter);
-        });
-        let Some(LoadedFloor { interior, exterior }) = &mut self.scene else {
-            return;
-        };
+        let exterior = &mut self.exterior;
         exterior.fish_drawn = 0;
-        let Some((interior, floor_state)) = interior.as_ref().zip(self.heist.floor_state()) else {
-            // Aim a little low, to lift the boat clear of the dialogue.
-            let (eye, subject) = (self.cutscene.eye(), Vec3::NEG_Y * 1.5);
-            let forward = (subject - eye).normalize();
-            let camera = StereoCamera::new(
-                eye,
-                forward,
-                forward.cross(Vec3::Y).normalize(),
-                CUTSCENE_FAR_M,
-                slider,
-            );
-            return exterior.draw(
-                builder,
-                &self.anchorage,
-                &camera,
-                PaletteKind::Cutscene,
-                hud,
-            );
+        let Some((interior, floor_state)) = self.interior.as_ref().zip(heist.floor_state()) else {
+            return draw_from_outside(exterior, builder, anchorage, cutscene.eye(), slider, hud);
         };
         let player = &floor_state.player;
         let doors: ArrayVec<_, { 2 * MAX_ROOMS }> = (0..floor_state.floor.doors.len())
@@ -158,7 +120,7 @@ impl HeistScreen {
                 },
             });
         let guards: ArrayVec<_, { 2 * MAX_ROOMS }> = guards.collect();
-        let phase = self.heist.phase();
+        let phase = heist.phase();
         let view = InteriorView {
             camera: &StereoCamera::indoors(
                 player.eye(),
@@ -177,9 +139,26 @@ impl HeistScreen {
             },
             memory: floor_state.memory.fade(),
             prize: f32::from(phase == HeistPhase::Prize)
-                * ramp(self.heist.phase_ticks() as f32 * TICK_S, 0.0, 1.2),
-            anchorage: &self.anchorage,
+                * ramp(heist.phase_ticks() as f32 * TICK_S, 0.0, 1.2),
+            anchorage,
         };
         interior.draw(builder, &view, exterior, hud);
     }
+}
+
+/// Draws the boat from outside, as a cutscene sees it from `eye`.
+fn draw_from_outside(
+    exterior: &mut ExteriorRenderer,
+    builder: &mut FrameBuilder,
+    anchorage: &Anchorage,
+    eye: Vec3,
+    slider: f32,
+    hud: Range<usize>,
+) {
+    // Aim a little low, to lift the boat clear of the dialogue.
+    let subject = Vec3::NEG_Y * 1.5;
+    let forward = (subject - eye).normalize();
+    let right = forward.cross(Vec3::Y).normalize();
+    let camera = StereoCamera::new(eye, forward, right, CUTSCENE_FAR_M, slider);
+    exterior.draw(builder, anchorage, &camera, PaletteKind::Cutscene, hud);
 }

@@ -2,126 +2,126 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::HeistScreen;
-use crate::app::settings::Settings;
+use super::hud::HeistHud;
+use crate::app::ui::hud::HudNotice;
 use crate::audio::{Mixer, Sound, Tune};
-use crate::base::maths::{FastMinMax, TICK_S, ramp};
-use crate::sim::heist::play::{Alert, HeistEvent, HeistPhase};
+use crate::base::maths::ramp;
+use crate::sim::heist::play::{Alert, Heist, HeistEvent, HeistPhase};
 
 /// Nothing is heard from further than this.
 const EARSHOT_M: f32 = 13.0;
-const NOTICE_S: f32 = 2.5;
 
-impl HeistScreen {
-    pub(super) fn play_sounds(&mut self, settings: &Settings, mixer: &mut Mixer) {
-        let floor_state = self.heist.floor_state();
-        mixer.set_loop(
-            Sound::Sea,
-            if floor_state.is_some() { 0.35 } else { 1.0 },
-            1.0,
-        );
-        mixer.set_loop(
-            Sound::Engine,
-            if floor_state.is_some() { 0.18 } else { 0.0 },
-            0.55,
-        );
-        mixer.set_music(
-            match (
-                self.heist.phase(),
-                floor_state.map(|floor_state| floor_state.alert()),
-            ) {
-                (HeistPhase::Night, Some(Alert::Chasing)) => Some(Tune::Battle),
-                // No music, so that the taps can be heard.
-                (HeistPhase::Night, _)
-                    if floor_state.is_some_and(|floor_state| floor_state.tapper.is_tapping()) =>
-                {
-                    None
-                }
-                (HeistPhase::Night | HeistPhase::Dusk, _) => Some(Tune::Stealth),
-                (HeistPhase::Opening | HeistPhase::Inspection | HeistPhase::Ending, _) => {
-                    Some(Tune::Menu)
-                }
-                _ => None,
-            },
-        );
-        self.notice.1 = (self.notice.1 - TICK_S / NOTICE_S).at_least(0.0);
-        self.captions.tick(settings.captions);
-        let Some(floor_state) = floor_state else {
-            return;
+/// Sets the music and the looping sounds for a tick.
+pub fn play_ambience(heist: &Heist, mixer: &mut Mixer) {
+    let floor_state = heist.floor_state();
+    mixer.set_loop(
+        Sound::Sea,
+        if floor_state.is_some() { 0.35 } else { 1.0 },
+        1.0,
+    );
+    mixer.set_loop(
+        Sound::Engine,
+        if floor_state.is_some() { 0.18 } else { 0.0 },
+        0.55,
+    );
+    mixer.set_music(
+        match (
+            heist.phase(),
+            floor_state.map(|floor_state| floor_state.alert()),
+        ) {
+            (HeistPhase::Night, Some(Alert::Chasing)) => Some(Tune::Battle),
+            // No music, so that the taps can be heard.
+            (HeistPhase::Night, _)
+                if floor_state.is_some_and(|floor_state| floor_state.tapper.is_tapping()) =>
+            {
+                None
+            }
+            (HeistPhase::Night | HeistPhase::Dusk, _) => Some(Tune::Stealth),
+            (HeistPhase::Opening | HeistPhase::Inspection | HeistPhase::Ending, _) => {
+                Some(Tune::Menu)
+            }
+            _ => None,
+        },
+    );
+}
+
+/// Plays the sounds of the tick's events, and gives the HUD their captions and notices.
+pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
+    let Some(floor_state) = heist.floor_state() else {
+        return;
+    };
+    if floor_state.tapper.is_down() {
+        mixer.remote_tone();
+    }
+    let (here, ahead) = (
+        floor_state.player.at,
+        floor_state.player.gaze().xz().normalize_or(Vec2::NEG_Y),
+    );
+    // A guard's voice carries, wherever he is.
+    let towards = |guard: Vec2| here + (guard - here).normalize_or_zero() * 0.01;
+    for event in heist.events() {
+        let (sound, volume, at, words) = match *event {
+            HeistEvent::Footstep { is_loud: true } => (Sound::Step, 0.7, here, ""),
+            HeistEvent::Footstep { .. } => (Sound::Step, 0.2, here, ""),
+            HeistEvent::GuardStep(at) => (Sound::Boot, 1.0, at, ""),
+            HeistEvent::DoorOpened(at) => (Sound::Door, 0.8, at, ""),
+            HeistEvent::DoorShut(at) => (Sound::Latch, 0.8, at, ""),
+            HeistEvent::Bell => (
+                Sound::Bell,
+                1.0,
+                here,
+                "The bell: the guards are about to change rooms",
+            ),
+            HeistEvent::Alerted(_, Alert::Calm) => continue,
+            HeistEvent::Alerted(at, Alert::Suspicious) => {
+                (Sound::Query, 0.8, towards(at), "\"Eh?\"")
+            }
+            HeistEvent::Alerted(at, Alert::Searching) => {
+                (Sound::Query, 1.0, towards(at), "\"Who's there?\"")
+            }
+            HeistEvent::Alerted(at, Alert::Chasing) => {
+                (Sound::Whistle, 1.0, towards(at), "A whistle! Run, and hide")
+            }
+            HeistEvent::Hid | HeistEvent::CameOut => (Sound::Latch, 0.6, here, ""),
+            HeistEvent::Climbed => (Sound::Periscope, 1.0, here, ""),
+            HeistEvent::MemoryShown => (Sound::Mask, 0.8, here, ""),
+            HeistEvent::MemoryEmpty => (
+                Sound::Unmask,
+                0.8,
+                here,
+                "You can remember no more of this floor",
+            ),
+            HeistEvent::Slept => (Sound::Breath, 0.7, here, ""),
+            HeistEvent::PlantCame => (
+                Sound::Objective,
+                1.0,
+                here,
+                "The guard winks, and raises a spanner",
+            ),
+            HeistEvent::Tap { is_down: true } => (Sound::Tap, 1.0, here, ""),
+            HeistEvent::Tap { .. } | HeistEvent::Tapped(_) => continue,
+            HeistEvent::LockRefused => (Sound::Refuse, 1.0, here, "The lock holds"),
+            HeistEvent::Unlocked => (Sound::Locked, 1.0, here, "The lock turns"),
+            HeistEvent::Caught => (Sound::Defeat, 1.0, here, ""),
+            HeistEvent::TookPrize => (Sound::Medal, 1.0, here, ""),
         };
-        if floor_state.tapper.is_down() {
-            mixer.remote_tone();
+        let way = at - here;
+        let muffled = if floor_state.has_line_of_sight(here, at) {
+            1.0
+        } else {
+            0.5
+        };
+        let volume = volume * muffled * ramp(way.length(), EARSHOT_M, 1.0);
+        let pan = way.normalize_or_zero().dot(ahead.perp());
+        if volume > 0.02 {
+            mixer.play_at(sound, volume, pan);
         }
-        let (here, ahead) = (
-            floor_state.player.at,
-            floor_state.player.gaze().xz().normalize_or(Vec2::NEG_Y),
-        );
-        // A guard's voice carries, wherever he is.
-        let towards = |guard: Vec2| here + (guard - here).normalize_or_zero() * 0.01;
-        for event in self.heist.events() {
-            let (sound, volume, at, words) = match *event {
-                HeistEvent::Footstep { is_loud: true } => (Sound::Step, 0.7, here, ""),
-                HeistEvent::Footstep { .. } => (Sound::Step, 0.2, here, ""),
-                HeistEvent::GuardStep(at) => (Sound::Boot, 1.0, at, ""),
-                HeistEvent::DoorOpened(at) => (Sound::Door, 0.8, at, ""),
-                HeistEvent::DoorShut(at) => (Sound::Latch, 0.8, at, ""),
-                HeistEvent::Bell => (
-                    Sound::Bell,
-                    1.0,
-                    here,
-                    "The bell: the guards are about to change rooms",
-                ),
-                HeistEvent::Alerted(_, Alert::Calm) => continue,
-                HeistEvent::Alerted(at, Alert::Suspicious) => {
-                    (Sound::Query, 0.8, towards(at), "\"Eh?\"")
-                }
-                HeistEvent::Alerted(at, Alert::Searching) => {
-                    (Sound::Query, 1.0, towards(at), "\"Who's there?\"")
-                }
-                HeistEvent::Alerted(at, Alert::Chasing) => {
-                    (Sound::Whistle, 1.0, towards(at), "A whistle! Run, and hide")
-                }
-                HeistEvent::Hid | HeistEvent::CameOut => (Sound::Latch, 0.6, here, ""),
-                HeistEvent::Climbed => (Sound::Periscope, 1.0, here, ""),
-                HeistEvent::MemoryShown => (Sound::Mask, 0.8, here, ""),
-                HeistEvent::MemoryEmpty => (
-                    Sound::Unmask,
-                    0.8,
-                    here,
-                    "You can remember no more of this floor",
-                ),
-                HeistEvent::Slept => (Sound::Breath, 0.7, here, ""),
-                HeistEvent::PlantCame => (
-                    Sound::Objective,
-                    1.0,
-                    here,
-                    "The guard winks, and raises a spanner",
-                ),
-                HeistEvent::Tap { is_down: true } => (Sound::Tap, 1.0, here, ""),
-                HeistEvent::Tap { .. } | HeistEvent::Tapped(_) => continue,
-                HeistEvent::LockRefused => (Sound::Refuse, 1.0, here, "The lock holds"),
-                HeistEvent::Unlocked => (Sound::Locked, 1.0, here, "The lock turns"),
-                HeistEvent::Caught => (Sound::Defeat, 1.0, here, ""),
-                HeistEvent::TookPrize => (Sound::Medal, 1.0, here, ""),
-            };
-            let way = at - here;
-            let muffled = if floor_state.has_line_of_sight(here, at) {
-                1.0
-            } else {
-                0.5
-            };
-            let volume = volume * muffled * ramp(way.length(), EARSHOT_M, 1.0);
-            let pan = way.normalize_or_zero().dot(ahead.perp());
-            if volume > 0.02 {
-                mixer.play_at(sound, volume, pan);
-            }
-            // The player's own hiding place needs no caption.
-            if !matches!(event, HeistEvent::Hid | HeistEvent::CameOut) {
-                self.captions.hear(sound, volume, pan);
-            }
-            if !words.is_empty() {
-                self.notice = (words, 1.0);
-            }
+        // The player's own hiding place needs no caption.
+        if !matches!(event, HeistEvent::Hid | HeistEvent::CameOut) {
+            hud.captions.hear(sound, volume, pan);
+        }
+        if !words.is_empty() {
+            hud.notice = HudNotice::new(words);
         }
     }
 }

@@ -167,7 +167,7 @@ fn a_press_that_can_do_nothing_aboard_is_told_why() {
         (Buttons::SELECT, "That button"),
     ] {
         rig.tick(&[EventKind::Press(button), EventKind::Release(button)]);
-        assert!(rig.screen.notice.0.starts_with(why), "{why}");
+        assert!(rig.screen.hud.notice.text.starts_with(why), "{why}");
     }
 }
 
@@ -178,7 +178,12 @@ fn the_guards_footsteps_are_captioned_only_if_captions_are_on() {
         rig.settings.captions = captions;
         let is_told = (0..3000).any(|_| {
             rig.tick(&[]);
-            rig.screen.captions.lines().concat().contains("Footsteps")
+            rig.screen
+                .hud
+                .captions
+                .lines()
+                .concat()
+                .contains("Footsteps")
         });
         assert_eq!(is_told, captions);
     }

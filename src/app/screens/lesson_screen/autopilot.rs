@@ -3,8 +3,7 @@
 
 use arrayvec::ArrayString;
 
-use super::HEAR;
-use super::touch_screen::CHOICES;
+use super::touch_screen::{CHOICES, HEAR};
 use crate::app::input::{Buttons, EventKind};
 use crate::app::ui::panel::MORSE_KEY;
 use crate::chat::morse::{KeyingSpeed, MorsePattern, MorsePlayback};

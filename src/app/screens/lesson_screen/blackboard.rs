@@ -2,16 +2,17 @@
 
 use glam::Vec2;
 
-use super::LessonScreen;
-use super::widgets::{draw_marks, marks_width};
-use crate::app::screens::Comms;
-use crate::app::screens::menus::{DIM, LINE, RED, text_style};
-use crate::app::ui::menu::{Icon, MenuArt, NinePatch, Shape};
-use crate::app::ui::{AMBER, INK, IVORY, PHOSPHOR, Painter2d};
+use super::tape::Tape;
+use crate::app::ui::menu::{Icon, MenuArt, NinePatch};
+use crate::app::ui::morse_widgets::{MorseWidgets, draw_marks, marks_width};
+use crate::app::ui::{
+    AMBER, DIM, INK, IVORY, LINE, MorseKey, PHOSPHOR, Painter2d, RED, Shape, text_style,
+};
 use crate::base::assets::Colour;
-use crate::base::maths::{FastMinMax, ramp};
+use crate::base::maths::{FastMinMax, ease, ramp};
+use crate::chat::MessageText;
 use crate::chat::morse::MorsePattern;
-use crate::sim::lessons::{CardState, KeyingFault, LessonSkill};
+use crate::sim::lessons::{CardState, ExerciseRun, KeyingFault, LessonSkill};
 
 /// Leaves the boat in sight below it. The reef takes most of a frame's fill, so the board is small.
 const BOARD: Shape = Shape::rectangle(35.0, 30.0, 330.0, 80.0);
@@ -39,9 +40,37 @@ fn hint(fault: KeyingFault, has_paddle: bool) -> &'static str {
     }
 }
 
-impl LessonScreen {
-    pub fn draw_top(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
-        let run = &self.run;
+/// The state of the top screen that is only for show.
+#[derive(Default)]
+pub struct Blackboard {
+    pub tape: Tape,
+    /// What the morse key decoded from the last answer.
+    pub last_decoded: MessageText,
+    /// Set to 1 when a button with no job here is pressed, and then fades. It lights the advice.
+    pub refusal_glow: f32,
+}
+
+/// Whether the pupil must work out the card by ear.
+fn is_answer_hidden(run: &ExerciseRun) -> bool {
+    run.exercise.skill == LessonSkill::Listen && matches!(run.state, CardState::Asking(_))
+}
+
+impl Blackboard {
+    pub fn tick(&mut self, run: &ExerciseRun, key: &MorseKey) {
+        self.refusal_glow = ease(self.refusal_glow, 0.0, 0.3);
+        // A listener who could read the tape would have nothing to learn.
+        let shows_teacher = run.is_lamp_lit && !is_answer_hidden(run);
+        self.tape.advance(key.is_down(), shows_teacher);
+    }
+
+    pub fn draw(
+        &self,
+        painter: &mut Painter2d,
+        art: &MenuArt,
+        widgets: &MorseWidgets,
+        run: &ExerciseRun,
+        key: &MorseKey,
+    ) {
         let flash = ramp(run.state_ticks as f32, FLASH_TICKS, 0.0);
         let verdict = match run.state {
             CardState::Right => Some(PHOSPHOR),
@@ -57,9 +86,9 @@ impl LessonScreen {
                 colour.with_alpha(flash),
             );
         }
-        self.draw_header(painter, art);
-        let light = (run.is_lamp_lit.then_some(AMBER)).or(comms.key.is_down().then_some(PHOSPHOR));
-        self.widgets.draw_lamp(painter, LAMP, light);
+        draw_header(painter, art, run);
+        let light = (run.is_lamp_lit.then_some(AMBER)).or(key.is_down().then_some(PHOSPHOR));
+        widgets.draw_lamp(painter, LAMP, light);
 
         let (order, colour) = match (run.state, run.exercise.skill) {
             (CardState::Introducing(_), _) => ("NEW", AMBER),
@@ -75,93 +104,23 @@ impl LessonScreen {
             Some(PHOSPHOR) => Vec2::Y * -16.0 * flash * (1.0 - flash),
             _ => Vec2::ZERO,
         };
-        if self.is_answer_hidden() {
+        if is_answer_hidden(run) {
             let middle = Vec2::new(SLATE.centre.x, BOARD.centre.y - 12.0);
             painter.text(middle, text_style(DIM).huge().centred(), '?');
         } else {
-            self.draw_card(painter, nudge, comms.key.text());
+            draw_card(painter, run, nudge, key.text());
             self.tape.draw(painter, Vec2::new(SLATE.corner().x, 88.0));
         }
-        self.draw_advice(painter, art);
+        self.draw_advice(painter, art, run);
     }
 
-    /// Draws the lesson's name, and a pip for each card.
-    fn draw_header(&self, painter: &mut Painter2d, art: &MenuArt) {
-        let (run, number) = (&self.run, self.run.exercise.lesson + 1);
-        painter.fill(
-            Shape::rectangle(39.0, HEADER_Y - 8.0, 322.0, 17.0),
-            INK.with_alpha(0.7),
-        );
-        painter.text(
-            Vec2::new(45.0, HEADER_Y - 4.0),
-            text_style(AMBER),
-            format_args!("LESSON {number}"),
-        );
-        painter.text(
-            Vec2::new(107.0, HEADER_Y - 4.0),
-            text_style(IVORY),
-            &run.lesson.name,
-        );
-        for (index, card) in run.cards.iter().enumerate() {
-            let centre = Vec2::new(364.0 - 13.0 * (run.cards.len() - index) as f32, HEADER_Y);
-            let (icon, tint) = match (card.is_right, card.misses) {
-                (true, 0) => (Icon::Tick, PHOSPHOR),
-                (true, _) => (Icon::Tick, AMBER),
-                (false, 1..) if index < run.card_index => (Icon::Cross, RED),
-                _ if index == run.card_index => (Icon::Pip(1), Colour::WHITE),
-                _ => (Icon::Pip(0), Colour::WHITE),
-            };
-            art.draw_icon(painter, icon, centre, tint.opaque());
-        }
-    }
-
-    /// Draws the card's letters over their dots and dashes, lighting those that have been keyed.
-    fn draw_card(&self, painter: &mut Painter2d, nudge: Vec2, read: &str) {
-        let (run, text) = (&self.run, self.run.text());
-        let width = |letter, dot: f32| {
-            MorsePattern::for_letter(letter)
-                .map_or(0.0, |marks| (marks_width(marks) * dot).at_least(18.0))
-                + 4.0 * dot
-        };
-        let whole = |dot| text.chars().map(|letter| width(letter, dot)).sum::<f32>();
-        let dot = [7.0, 5.0, 4.0, 3.0]
-            .into_iter()
-            .find(|&dot| whole(dot) <= 2.0 * SLATE.half.x)
-            .unwrap_or(2.0);
-        // Letters of earlier lessons are sent from memory, until the pupil needs help.
-        let shows_all = run.state != CardState::Asking(None) || run.was_helped;
-        let (mut read, mut is_sent) = (read.chars().filter(|&letter| letter != ' '), true);
-        let mut corner = Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y) + nudge;
-        for letter in text.chars() {
-            let middle = corner + Vec2::X * width(letter, dot) / 2.0;
-            corner.x += width(letter, dot);
-            let Some(pattern) = MorsePattern::for_letter(letter) else {
-                continue;
-            };
-            is_sent &= read.next() == Some(letter);
-            let [face, under] = match is_sent || run.state == CardState::Right {
-                true => [PHOSPHOR; 2],
-                false => [IVORY, AMBER],
-            };
-            painter.text(middle, text_style(face).huge().centred(), letter);
-            if shows_all || run.lesson.letters.contains(letter) {
-                draw_marks(
-                    painter,
-                    middle + Vec2::Y * 32.0,
-                    dot,
-                    pattern,
-                    under.opaque(),
-                );
-            }
-        }
-    }
-
-    fn draw_advice(&self, painter: &mut Painter2d, art: &MenuArt) {
-        let (run, ui, card) = (&self.run, painter.ui, self.run.card());
+    fn draw_advice(&self, painter: &mut Painter2d, art: &MenuArt, run: &ExerciseRun) {
+        let ui = painter.ui;
+        let card = run.card();
         let advice = match (run.state, card.note.as_deref()) {
             (CardState::Asking(Some(fault)), _) => hint(fault, ui.bindings.has_paddle),
             (CardState::Introducing(_), _) => "Listen to each new letter, or watch the lamp.",
-            _ if self.is_answer_hidden() => {
+            _ if is_answer_hidden(run) => {
                 "What is the lamp sending? Touch the answer, or push towards it."
             }
             (_, Some(note)) => note,
@@ -199,6 +158,77 @@ impl LessonScreen {
         for line in lines() {
             painter.text(anchor, text_style(IVORY).centred(), line);
             anchor.y += LINE;
+        }
+    }
+}
+
+/// Draws the lesson's name, and a pip for each card.
+fn draw_header(painter: &mut Painter2d, art: &MenuArt, run: &ExerciseRun) {
+    let number = run.exercise.lesson + 1;
+    painter.fill(
+        Shape::rectangle(39.0, HEADER_Y - 8.0, 322.0, 17.0),
+        INK.with_alpha(0.7),
+    );
+    painter.text(
+        Vec2::new(45.0, HEADER_Y - 4.0),
+        text_style(AMBER),
+        format_args!("LESSON {number}"),
+    );
+    painter.text(
+        Vec2::new(107.0, HEADER_Y - 4.0),
+        text_style(IVORY),
+        &run.lesson.name,
+    );
+    for (index, card) in run.cards.iter().enumerate() {
+        let centre = Vec2::new(364.0 - 13.0 * (run.cards.len() - index) as f32, HEADER_Y);
+        let (icon, tint) = match (card.is_right, card.misses) {
+            (true, 0) => (Icon::Tick, PHOSPHOR),
+            (true, _) => (Icon::Tick, AMBER),
+            (false, 1..) if index < run.card_index => (Icon::Cross, RED),
+            _ if index == run.card_index => (Icon::Pip(1), Colour::WHITE),
+            _ => (Icon::Pip(0), Colour::WHITE),
+        };
+        art.draw_icon(painter, icon, centre, tint.opaque());
+    }
+}
+
+/// Draws the card's letters over their dots and dashes, lighting those that have been keyed.
+fn draw_card(painter: &mut Painter2d, run: &ExerciseRun, nudge: Vec2, read: &str) {
+    let text = run.text();
+    let width = |letter, dot: f32| {
+        MorsePattern::for_letter(letter)
+            .map_or(0.0, |marks| (marks_width(marks) * dot).at_least(18.0))
+            + 4.0 * dot
+    };
+    let whole = |dot| text.chars().map(|letter| width(letter, dot)).sum::<f32>();
+    let dot = [7.0, 5.0, 4.0, 3.0]
+        .into_iter()
+        .find(|&dot| whole(dot) <= 2.0 * SLATE.half.x)
+        .unwrap_or(2.0);
+    // Letters of earlier lessons are sent from memory, until the pupil needs help.
+    let shows_all = run.state != CardState::Asking(None) || run.was_helped;
+    let (mut read, mut is_sent) = (read.chars().filter(|&letter| letter != ' '), true);
+    let mut corner = Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y) + nudge;
+    for letter in text.chars() {
+        let middle = corner + Vec2::X * width(letter, dot) / 2.0;
+        corner.x += width(letter, dot);
+        let Some(pattern) = MorsePattern::for_letter(letter) else {
+            continue;
+        };
+        is_sent &= read.next() == Some(letter);
+        let [face, under] = match is_sent || run.state == CardState::Right {
+            true => [PHOSPHOR; 2],
+            false => [IVORY, AMBER],
+        };
+        painter.text(middle, text_style(face).huge().centred(), letter);
+        if shows_all || run.lesson.letters.contains(letter) {
+            draw_marks(
+                painter,
+                middle + Vec2::Y * 32.0,
+                dot,
+                pattern,
+                under.opaque(),
+            );
         }
     }
 }

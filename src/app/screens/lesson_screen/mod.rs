@@ -3,28 +3,25 @@
 
 mod autopilot;
 mod blackboard;
+mod tape;
 mod touch_screen;
-mod widgets;
 
 use super::Comms;
 use crate::app::input::{Buttons, Event, Input};
 use crate::app::settings::Settings;
-use crate::app::ui::MorseKey;
-use crate::app::ui::menu::{FocusNavigator, Shape};
+use crate::app::ui::menu::{FocusNavigator, MenuArt};
+use crate::app::ui::morse_widgets::MorseWidgets;
 use crate::app::ui::panel::MORSE_KEY;
+use crate::app::ui::{MorseKey, Painter2d, Shape};
 use crate::audio::{Mixer, Sound};
-use crate::base::maths::{Rng, StateHasher, ease};
+use crate::base::maths::{Rng, StateHasher};
 use crate::chat::{ChatMessage, MessageText, PlayerName, SenderRelation};
 use crate::render::GpuResources;
 use crate::sim::lessons::{CardState, Exercise, ExerciseRun, LessonSkill, Syllabus};
 use autopilot::LessonAutopilot;
-use widgets::Tape;
-pub(super) use widgets::{LessonWidgets, draw_marks};
-
-/// Makes the teacher key the card, or moves on from a card that is only being shown.
-const HEAR: Buttons = Buttons::A;
-/// Gives up on a card.
-const SKIP: Buttons = Buttons::L;
+use blackboard::Blackboard;
+use tape::Tape;
+use touch_screen::{CHOICES, HEAR, HEAR_BUTTON, SKIP, SKIP_BUTTON};
 
 /// The state of the morse school while it is the current scene.
 pub struct LessonScreen {
@@ -33,15 +30,11 @@ pub struct LessonScreen {
     /// Whether the player passed their last remaining exercise during this visit.
     pub has_graduated: bool,
     rng: Rng,
-    widgets: LessonWidgets,
-    tape: Tape,
-    /// What the morse key decoded from the last answer.
-    last_decoded: MessageText,
+    widgets: MorseWidgets,
+    blackboard: Blackboard,
     navigator: FocusNavigator,
     /// Whether the touch that is down began on the key.
     is_touching_key: bool,
-    /// Set to 1 when a button with no job here is pressed, and then fades. It lights the advice.
-    refusal_glow: f32,
     autopilot: Option<LessonAutopilot>,
 }
 
@@ -58,26 +51,25 @@ impl LessonScreen {
             run: ExerciseRun::new(syllabus, exercise, &mut rng),
             has_graduated: false,
             rng,
-            widgets: LessonWidgets::new(resources),
-            tape: Tape::default(),
-            last_decoded: MessageText::new(),
+            widgets: MorseWidgets::new(resources),
+            blackboard: Blackboard::default(),
             navigator: FocusNavigator::IGNORING_HELD,
             is_touching_key: false,
-            refusal_glow: 0.0,
             autopilot: autopilot.then(LessonAutopilot::default),
         }
     }
 
     pub fn start_exercise(&mut self, syllabus: &Syllabus, exercise: Exercise) {
         self.run = ExerciseRun::new(syllabus, exercise, &mut self.rng);
-        (self.tape, self.navigator) = (Tape::default(), FocusNavigator::IGNORING_HELD);
+        self.blackboard.tape = Tape::default();
+        self.navigator = FocusNavigator::IGNORING_HELD;
         self.autopilot = self.autopilot.as_ref().map(|_| LessonAutopilot::default());
     }
 
     /// Adds the autopilot's events for the coming tick to the player's, if the autopilot is on.
     pub fn add_autopilot_events(&mut self, events: &mut Vec<Event>) {
-        if let Some(pupil) = self.autopilot.as_mut().filter(|_| !self.has_graduated) {
-            pupil.tick(&self.run, |kind| events.push(Event { moment: 0, kind }));
+        if let Some(autopilot) = self.autopilot.as_mut().filter(|_| !self.has_graduated) {
+            autopilot.tick(&self.run, |kind| events.push(Event { moment: 0, kind }));
         }
     }
 
@@ -91,28 +83,7 @@ impl LessonScreen {
         mixer: &mut Mixer,
     ) {
         self.run.update();
-        let is_sender = self.run.exercise.skill == LessonSkill::Send;
-        let paddle = settings.bindings.paddle_dash().filter(|_| is_sender);
-        let pressed = input.pressed - paddle.unwrap_or_default();
-        let asks = |button, shape: Shape| {
-            pressed.contains(button) || input.tap.is_some_and(|tap| shape.contains(tap))
-        };
-        if asks(HEAR, touch_screen::HEAR_BUTTON) {
-            mixer.play(Sound::Click);
-            match self.run.state {
-                CardState::Asking(_) => self.run.replay(),
-                _ => self.run.advance(),
-            }
-        } else if asks(SKIP, touch_screen::SKIP_BUTTON) && self.run.can_skip() {
-            mixer.play(Sound::Back);
-            comms.key.send();
-            self.run.skip();
-        } else if !(pressed - self.answer_buttons(&comms.key)).is_empty() {
-            // Softly, or it would sound like a wrong answer.
-            mixer.play_at(Sound::Refuse, 0.4, 0.0);
-            self.refusal_glow = 1.0;
-        }
-        self.refusal_glow = ease(self.refusal_glow, 0.0, 0.3);
+        self.read_commands(input, settings, &mut comms.key, mixer);
         let verdict = match self.run.exercise.skill {
             LessonSkill::Send => self.read_keying(input, events, settings, comms, mixer),
             LessonSkill::Listen => self.read_choice(input),
@@ -126,10 +97,17 @@ impl LessonScreen {
         if self.run.is_lamp_lit {
             mixer.remote_tone();
         }
-        // A listener who could read the tape would have nothing to learn.
-        let is_secret = self.is_answer_hidden();
-        self.tape
-            .advance(comms.key.is_down(), self.run.is_lamp_lit && !is_secret);
+        self.blackboard.tick(&self.run, &comms.key);
+    }
+
+    pub fn draw_top(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
+        self.blackboard
+            .draw(painter, art, &self.widgets, &self.run, &comms.key);
+    }
+
+    /// Draws the whole touch screen.
+    pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
+        touch_screen::draw(painter, art, &self.widgets, &self.run, &comms.key);
     }
 
     /// The hash of the state of play, including that of the sea behind the lesson.
@@ -140,6 +118,37 @@ impl LessonScreen {
         hasher.finish()
     }
 
+    /// Carries out [`HEAR`] and [`SKIP`], and refuses any button that has no job in a lesson.
+    fn read_commands(
+        &mut self,
+        input: &Input,
+        settings: &Settings,
+        key: &mut MorseKey,
+        mixer: &mut Mixer,
+    ) {
+        let is_sender = self.run.exercise.skill == LessonSkill::Send;
+        let paddle = settings.bindings.paddle_dash().filter(|_| is_sender);
+        let pressed = input.pressed - paddle.unwrap_or_default();
+        let asks = |button, shape: Shape| {
+            pressed.contains(button) || input.tap.is_some_and(|tap| shape.contains(tap))
+        };
+        if asks(HEAR, HEAR_BUTTON) {
+            mixer.play(Sound::Click);
+            match self.run.state {
+                CardState::Asking(_) => self.run.replay(),
+                _ => self.run.advance(),
+            }
+        } else if asks(SKIP, SKIP_BUTTON) && self.run.can_skip() {
+            mixer.play(Sound::Back);
+            key.send();
+            self.run.skip();
+        } else if !(pressed - self.answer_buttons(key)).is_empty() {
+            // Softly, or it would sound like a wrong answer.
+            mixer.play_at(Sound::Refuse, 0.4, 0.0);
+            self.blackboard.refusal_glow = 1.0;
+        }
+    }
+
     /// The buttons that give or edit an answer.
     fn answer_buttons(&self, key: &MorseKey) -> Buttons {
         let edits = Buttons::UP | Buttons::LEFT | Buttons::RIGHT;
@@ -148,12 +157,6 @@ impl LessonScreen {
             LessonSkill::Send if key.is_open() => edits | Buttons::Y,
             LessonSkill::Send => Buttons::Y,
         }
-    }
-
-    /// Whether the pupil must work out the card by ear.
-    fn is_answer_hidden(&self) -> bool {
-        self.run.exercise.skill == LessonSkill::Listen
-            && matches!(self.run.state, CardState::Asking(_))
     }
 
     fn read_keying(
@@ -192,13 +195,13 @@ impl LessonScreen {
         let shown = comms
             .inbox
             .receive(PlayerName::new(), SenderRelation::Own, message);
-        self.last_decoded = shown.map_or(MessageText::new(), |shown| shown.text);
+        self.blackboard.last_decoded = shown.map_or(MessageText::new(), |shown| shown.text);
         Some(is_right)
     }
 
     fn read_choice(&mut self, input: &Input) -> Option<bool> {
         let direction = self.navigator.tick(input);
-        let choice = touch_screen::CHOICES.iter().position(|&(way, _, shape)| {
+        let choice = CHOICES.iter().position(|&(way, _, shape)| {
             direction == Some(way) || input.tap.is_some_and(|tap| shape.contains(tap))
         })?;
         // A direction that is held must not answer the next card too.
@@ -222,18 +225,18 @@ mod tests {
             skill: LessonSkill::Send,
         };
         let is_lit = |button| {
-            let mut room =
+            let mut screen =
                 LessonScreen::new(&syllabus, exercise, 1, false, &mut GpuResources::default());
             let (mut input, mut mixer) = (Input::default(), Mixer::new(Clips::default()));
             let events = input.tick_with(&[EventKind::Press(button)]);
-            room.tick(
+            screen.tick(
                 &input,
                 &events,
                 &Settings::default(),
                 &mut comms,
                 &mut mixer,
             );
-            room.refusal_glow > 0.5
+            screen.blackboard.refusal_glow > 0.5
         };
         let buttons = [Buttons::X, Buttons::UP, HEAR, Buttons::Y];
         assert_eq!(buttons.map(is_lit), [true, true, false, false]);

@@ -2,15 +2,17 @@
 
 use glam::Vec2;
 
-use super::{HEAR, LessonScreen, SKIP};
-use crate::app::screens::Comms;
-use crate::app::screens::menus::{DIM, RED, text_style};
-use crate::app::ui::menu::{Direction, Icon, MenuArt, NinePatch, Shape};
-use crate::app::ui::panel::MORSE_KEY;
-use crate::app::ui::{AMBER, INK, IVORY, PHOSPHOR, Painter2d};
+use crate::app::input::Buttons;
+use crate::app::ui::menu::{Direction, Icon, MenuArt, NinePatch};
+use crate::app::ui::morse_widgets::MorseWidgets;
+use crate::app::ui::{AMBER, DIM, IVORY, MorseKey, PHOSPHOR, Painter2d, RED, Shape, text_style};
 use crate::base::assets::Colour;
-use crate::sim::lessons::{CardState, LessonSkill};
+use crate::sim::lessons::{CardState, ExerciseRun, LessonSkill};
 
+/// Makes the teacher key the card, or moves on from a card that is only being shown.
+pub const HEAR: Buttons = Buttons::A;
+/// Gives up on a card.
+pub const SKIP: Buttons = Buttons::L;
 /// The touch screen's buttons for [`HEAR`] and [`SKIP`].
 pub const HEAR_BUTTON: Shape = Shape::rectangle(200.0, 206.0, 110.0, 24.0);
 pub const SKIP_BUTTON: Shape = Shape::rectangle(100.0, 206.0, 92.0, 24.0);
@@ -41,69 +43,63 @@ const LAMP: Vec2 = Vec2::new(160.0, 104.0);
 const ACCURACY: Shape = Shape::rectangle(9.0, 14.0, 52.0, 44.0);
 const SPEED: Shape = Shape::rectangle(259.0, 14.0, 52.0, 44.0);
 
-impl LessonScreen {
-    /// Draws the whole touch screen.
-    pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
-        let run = &self.run;
-        art.draw_background(painter);
-        match run.exercise.skill {
-            LessonSkill::Send => {
-                self.widgets.draw_panel(painter, comms.key.is_down());
-                comms.key.draw_practice(painter);
-                painter.text(
-                    MORSE_KEY.centre - Vec2::Y * 4.0,
-                    text_style(INK).centred(),
-                    "KEY",
-                );
-            }
-            LessonSkill::Listen => self.draw_choices(painter, art),
-        }
-        draw_readout(painter, art, ACCURACY, "% RIGHT", run.grade.percent());
-        draw_readout(painter, art, SPEED, "WPM", run.grade.wpm());
-        let verb = match (run.state, run.exercise.skill) {
-            (CardState::Asking(_), LessonSkill::Send) => "Show me",
-            (CardState::Asking(_), LessonSkill::Listen) => "Repeat",
-            _ => "Go on",
-        };
-        art.draw_footer_button(painter, HEAR_BUTTON, HEAR, verb);
-        if run.can_skip() {
-            art.draw_footer_button(painter, SKIP_BUTTON, SKIP, "Skip");
-        }
+/// Draws the whole touch screen.
+pub fn draw(
+    painter: &mut Painter2d,
+    art: &MenuArt,
+    widgets: &MorseWidgets,
+    run: &ExerciseRun,
+    key: &MorseKey,
+) {
+    art.draw_background(painter);
+    match run.exercise.skill {
+        LessonSkill::Send => widgets.draw_panel(painter, key),
+        LessonSkill::Listen => draw_choices(painter, art, widgets, run),
     }
+    draw_readout(painter, art, ACCURACY, "% RIGHT", run.grade.percent());
+    draw_readout(painter, art, SPEED, "WPM", run.grade.wpm());
+    let verb = match (run.state, run.exercise.skill) {
+        (CardState::Asking(_), LessonSkill::Send) => "Show me",
+        (CardState::Asking(_), LessonSkill::Listen) => "Repeat",
+        _ => "Go on",
+    };
+    art.draw_footer_button(painter, HEAR_BUTTON, HEAR, verb);
+    if run.can_skip() {
+        art.draw_footer_button(painter, SKIP_BUTTON, SKIP, "Skip");
+    }
+}
 
-    fn draw_choices(&self, painter: &mut Painter2d, art: &MenuArt) {
-        let (run, card) = (&self.run, self.run.card());
-        for (index, (choice, (_, arrow, shape))) in card.choices.iter().zip(CHOICES).enumerate() {
-            let (plate, colour, icon) = match run.state {
-                CardState::Introducing(_) => {
-                    art.draw_plate(painter, NinePatch::Steel, shape, [255; 4]);
-                    continue;
-                }
-                CardState::Asking(_) => (NinePatch::Glass, IVORY, None),
-                CardState::Wrong(chosen) if chosen == index => {
-                    (NinePatch::Glass, RED, Some(Icon::Cross))
-                }
-                _ if *choice == card.text => (NinePatch::Lit, Colour::WHITE, Some(Icon::Tick)),
-                _ => (NinePatch::Glass, DIM.scaled(0.6), None),
-            };
-            art.draw_plate(painter, plate, shape, [255; 4]);
-            match icon {
-                Some(icon) => art.draw_icon(painter, icon, shape.corner() + 12.0, colour.opaque()),
-                None => painter.text(shape.corner() + 8.0, text_style(AMBER), arrow),
+fn draw_choices(painter: &mut Painter2d, art: &MenuArt, widgets: &MorseWidgets, run: &ExerciseRun) {
+    let card = run.card();
+    for (index, (choice, (_, arrow, shape))) in card.choices.iter().zip(CHOICES).enumerate() {
+        let (plate, colour, icon) = match run.state {
+            CardState::Introducing(_) => {
+                art.draw_plate(painter, NinePatch::Steel, shape, [255; 4]);
+                continue;
             }
-            let (style, half_height) = match card.is_word() {
-                true => (text_style(colour).large(), 8.0),
-                false => (text_style(colour).huge(), 12.0),
-            };
-            painter.text(
-                shape.centre - Vec2::Y * half_height,
-                style.centred(),
-                choice,
-            );
+            CardState::Asking(_) => (NinePatch::Glass, IVORY, None),
+            CardState::Wrong(chosen) if chosen == index => {
+                (NinePatch::Glass, RED, Some(Icon::Cross))
+            }
+            _ if *choice == card.text => (NinePatch::Lit, Colour::WHITE, Some(Icon::Tick)),
+            _ => (NinePatch::Glass, DIM.scaled(0.6), None),
+        };
+        art.draw_plate(painter, plate, shape, [255; 4]);
+        match icon {
+            Some(icon) => art.draw_icon(painter, icon, shape.corner() + 12.0, colour.opaque()),
+            None => painter.text(shape.corner() + 8.0, text_style(AMBER), arrow),
         }
-        self.widgets
-            .draw_lamp(painter, LAMP, run.is_lamp_lit.then_some(AMBER));
+        let (style, half_height) = match card.is_word() {
+            true => (text_style(colour).large(), 8.0),
+            false => (text_style(colour).huge(), 12.0),
+        };
+        painter.text(
+            shape.centre - Vec2::Y * half_height,
+            style.centred(),
+            choice,
+        );
     }
+    widgets.draw_lamp(painter, LAMP, run.is_lamp_lit.then_some(AMBER));
 }
 
 fn draw_readout(

@@ -1,78 +1,144 @@
 //! Carries out the action of a menu button.
 
-use super::keyboard::{KeyStroke, TextField};
-use super::layout::Cursor;
-use super::page::{GameRequest, MenuAction, Page};
-use super::{MenuContext, Menus, briefing, controls};
-use crate::app::ui::menu::LETTERS_PER_TICK;
+use super::context::MenuContext;
+use super::controls;
+use super::draft::{Draft, TextField};
+use super::layout::PageLayout;
+use super::page::{GameRequest, MenuAction, OnlineAction, Page};
+use super::pages::briefing;
+use super::session::{OnlineOutcome, SessionFollower};
+use super::stack::PageStack;
+use crate::app::servers::is_same;
+use crate::app::settings::Settings;
+use crate::app::ui::LETTERS_PER_TICK;
 use crate::audio::Sound;
+use crate::net::{JoinRequest, parse_room_code, sanitize_name, split_address};
 
-impl Menus {
-    /// Returns the sound to play, and any request for the game to carry out.
-    pub(super) fn run_action(
+const BAD_ADDRESS: &str =
+    "That is no address. A colon must have a name before it, and a port from 1 to 65535 after it.";
+
+/// What the menus must do once an action has run.
+pub struct Response {
+    pub sound: Sound,
+    /// For the game to carry out.
+    pub request: Option<GameRequest>,
+    /// Whether the network session has been started or stopped.
+    pub has_restarted_session: bool,
+}
+
+impl From<Sound> for Response {
+    fn from(sound: Sound) -> Self {
+        Self {
+            sound,
+            request: None,
+            has_restarted_session: false,
+        }
+    }
+}
+
+impl From<GameRequest> for Response {
+    fn from(request: GameRequest) -> Self {
+        let sound = match request {
+            GameRequest::Resume | GameRequest::Leave | GameRequest::Quit => Sound::Back,
+            GameRequest::Play(_)
+            | GameRequest::ContinueHeist(..)
+            | GameRequest::PlayEndless(_)
+            | GameRequest::StartExercise(_) => Sound::Select,
+        };
+        Self {
+            request: Some(request),
+            ..sound.into()
+        }
+    }
+}
+
+impl From<OnlineOutcome> for Response {
+    fn from(outcome: OnlineOutcome) -> Self {
+        match outcome {
+            OnlineOutcome::Done(sound) => sound.into(),
+            OnlineOutcome::Restarted(sound) => Self {
+                has_restarted_session: true,
+                ..sound.into()
+            },
+            OnlineOutcome::LeaveMatch => GameRequest::Leave.into(),
+        }
+    }
+}
+
+/// The state of the menus that their actions change.
+pub struct MenuState {
+    pub stack: PageStack,
+    /// The text being typed on the keyboard page.
+    pub draft: Draft,
+    pub follower: SessionFollower,
+}
+
+impl MenuState {
+    pub fn new(pages: &[Page]) -> Self {
+        Self {
+            stack: PageStack::new(pages),
+            draft: Draft::default(),
+            follower: SessionFollower::default(),
+        }
+    }
+
+    /// Runs an action of the page that `layout` shows.
+    pub fn run(
         &mut self,
         action: MenuAction,
+        layout: &PageLayout,
         context: &mut MenuContext,
-    ) -> (Sound, Option<GameRequest>) {
+    ) -> Response {
         let profile = &mut *context.profile;
         let sound = match action {
             MenuAction::FocusMoved => Sound::Move,
             MenuAction::Refuse => Sound::Refuse,
-            MenuAction::Game(
-                wish @ (GameRequest::Resume | GameRequest::Leave | GameRequest::Quit),
-            ) => {
-                return (Sound::Back, Some(wish));
-            }
-            MenuAction::Game(wish) => return (Sound::Select, Some(wish)),
+            MenuAction::Game(request) => return request.into(),
             MenuAction::Open(page) => {
-                if let Page::Keyboard(field) = page {
-                    self.draft = field.draft(context);
-                }
-                self.pages.push((page, Cursor::default()));
-                self.age = 0;
+                self.prepare(page, &profile.settings);
+                self.stack.open(page);
                 Sound::Select
             }
             MenuAction::Replace(page) => {
-                self.pages.pop();
-                return self.run_action(MenuAction::Open(page), context);
+                self.prepare(page, &profile.settings);
+                self.stack.replace(page);
+                Sound::Select
             }
             MenuAction::AdvanceBriefing(..)
-                if self.age as usize * LETTERS_PER_TICK < self.layout.speech_letters =>
+                if self.stack.age() as usize * LETTERS_PER_TICK < layout.speech_letters =>
             {
-                self.finish_animations();
+                self.stack.finish_animations();
                 Sound::Move
             }
             MenuAction::AdvanceBriefing(scene, line) => {
-                return self
-                    .run_action(briefing::next_action(scene, line, context.content), context);
+                let next = briefing::next_action(scene, line, context.content);
+                return self.run(next, layout, context);
             }
             MenuAction::Back => {
-                self.close_page();
+                self.stack.close();
                 Sound::Back
             }
             MenuAction::SetDifficulty(level) => {
                 profile.change_setting("difficulty", &level.to_string());
-                self.pages
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|(_, cursor)| cursor.focus = cursor.item);
+                let cursor = self.stack.cursor_mut();
+                cursor.focus = cursor.item;
                 Sound::Select
             }
             MenuAction::SetMode(mode) => {
                 profile.change_setting("mode", mode.key());
                 Sound::Select
             }
-            MenuAction::StepSetting(dial, step) => {
-                let has_moved = dial.step(step, profile);
+            MenuAction::StepSetting(row, step) => {
+                let has_moved = row.step(step, profile);
                 if has_moved {
                     Sound::Click
                 } else {
                     Sound::Refuse
                 }
             }
-            MenuAction::Bind(deed, button) => {
-                profile.change_setting(deed.key(), button.name());
-                self.close_page();
+            MenuAction::Bind(action, button) => {
+                profile.change_setting(action.key(), button.name());
+                self.stack.close();
                 Sound::Select
             }
             MenuAction::ResetBindings => {
@@ -80,13 +146,13 @@ impl Menus {
                 Sound::Select
             }
             MenuAction::Buy(item) => {
-                self.close_page();
+                self.stack.close();
                 let is_sold = item.buy(&mut profile.progress, context.content);
                 profile.save(context.storage);
                 if is_sold { Sound::Buy } else { Sound::Refuse }
             }
             MenuAction::DiscardHeist(scene, checkpoint) => {
-                self.close_page();
+                self.stack.close();
                 profile.progress.drop_heist(scene, checkpoint);
                 profile.save(context.storage);
                 Sound::Back
@@ -96,26 +162,73 @@ impl Menus {
                 Sound::Click
             }
             MenuAction::ShowListPage(list_page) => {
-                self.cursor().list_page = list_page;
+                self.stack.cursor_mut().list_page = list_page;
                 Sound::Move
             }
-            MenuAction::Type(KeyStroke::Done)
-                if self.page() == Page::Keyboard(TextField::Seed)
-                    && let Some(seed) = self.draft.seed() =>
-            {
-                return (Sound::Select, Some(GameRequest::PlayEndless(seed)));
-            }
-            MenuAction::Type(stroke) => match self.page() {
-                Page::Keyboard(field) => self.press_key(field, stroke, context),
-                _ => Sound::Refuse,
+            MenuAction::Type(stroke) => match self.stack.shown().text_field() {
+                Some(field) => self.draft.press(field, stroke),
+                None => Sound::Refuse,
             },
-            MenuAction::Online(request) => return self.run_online_action(request, context),
+            MenuAction::SubmitText => {
+                self.draft.is_edited = true;
+                let submitted = self.submit_text(context);
+                self.draft.error = submitted.as_ref().err().cloned();
+                return submitted.unwrap_or(Sound::Refuse.into());
+            }
+            MenuAction::Online(action) => {
+                return self.follower.run(action, &mut self.stack, context).into();
+            }
             MenuAction::Equip(item) => {
                 item.equip(&mut profile.progress.outfit, context.content);
                 profile.save(context.storage);
                 Sound::Select
             }
         };
-        (sound, None)
+        sound.into()
+    }
+
+    /// Starts a new draft if the page that is about to open is the keyboard.
+    fn prepare(&mut self, page: Page, settings: &Settings) {
+        if let Some(field) = page.text_field() {
+            self.draft = Draft::new(field, settings);
+        }
+    }
+
+    /// Acts on the keyboard page's text, or says what is wrong with it.
+    fn submit_text(&mut self, context: &mut MenuContext) -> Result<Response, String> {
+        let Some(field) = self.stack.shown().text_field() else {
+            return Ok(Sound::Refuse.into());
+        };
+        let text = self.draft.finished_text(field)?;
+        let action = match field {
+            TextField::Name => {
+                let name = sanitize_name(text);
+                let seen = context.comms.inbox.clean_name(&name);
+                if seen != name {
+                    return Err(format!("Others would see that as {seen}. Choose another."));
+                }
+                context.profile.change_setting("name", &name);
+                None
+            }
+            TextField::Address => {
+                split_address(text).map_err(|_| BAD_ADDRESS)?;
+                context.profile.add_server(context.storage, text);
+                let mut servers = context.profile.servers.iter();
+                (servers.position(|known| is_same(known, text))).map(OnlineAction::ConnectToServer)
+            }
+            TextField::Code => Some(OnlineAction::Join(JoinRequest::Room(parse_room_code(
+                text,
+            )?))),
+            TextField::Seed => match self.draft.seed() {
+                Some(seed) => return Ok(GameRequest::PlayEndless(seed).into()),
+                None => None,
+            },
+        };
+        self.stack.close();
+        let outcome = action.map(|action| self.follower.run(action, &mut self.stack, context));
+        Ok(Response {
+            has_restarted_session: matches!(outcome, Some(OnlineOutcome::Restarted(_))),
+            ..Sound::Select.into()
+        })
     }
 }

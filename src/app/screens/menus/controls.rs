@@ -1,12 +1,14 @@
 //! The pages that choose which button does what, and the card that lists the controls.
 
-use super::layout::{BODY, DIM, LINE, PageLayout, UNDER_TABS, grid_cell, text_style};
-use super::page::{MenuAction, MenuView, Page};
+use super::context::MenuView;
+use super::layout::PageLayout;
+use super::page::{MenuAction, Page};
+use super::widgets::{BODY, UNDER_TABS, grid_cell};
 use crate::app::input::{Bindings, Buttons, InputAction};
 use crate::app::profile::Profile;
 use crate::app::screens::heist_screen::CONTROLS;
-use crate::app::ui::menu::{ButtonRole, NinePatch, Shape};
-use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+use crate::app::ui::menu::{ButtonRole, NinePatch};
+use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, Shape, text_style};
 
 pub(super) fn restore_buttons(profile: &mut Profile) {
     for action in InputAction::ALL {
@@ -47,6 +49,7 @@ pub(super) fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
         MenuAction::ResetBindings,
     );
     layout.banner(view, "SETTINGS", "Buttons");
+    layout.has_chart = true;
     controls_card(layout, view, false);
 }
 

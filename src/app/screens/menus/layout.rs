@@ -1,69 +1,18 @@
-//! A laid-out page, and the widgets that pages share.
+//! A laid-out page, and the methods that add its heading, buttons and footer.
 
 use std::ops::Range;
 
-use glam::Vec2;
-
-use super::page::{MenuAction, MenuView};
+use super::context::MenuView;
+use super::page::MenuAction;
+use super::widgets::grid_cell;
 use crate::app::input::Buttons;
-use crate::app::ui::menu::{
-    BRASS, ButtonRole, DisplayList, DrawItem, Icon, MenuButton, NinePatch, Shape, TextStyle,
-};
-use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR};
+use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, MenuButton, NinePatch};
+use crate::app::ui::{AMBER, DIM, INK, IVORY, LINE, PHOSPHOR, Painter2d, Shape, text_style};
+use crate::audio::Sound;
 use crate::base::assets::Colour;
 use crate::base::maths::FastMinMax;
-use crate::base::unicode::composed;
-use crate::chat::{PlayerName, SenderRelation};
+use crate::chat::{Inbox, PlayerName, SenderRelation};
 use crate::sim::loadout::Loadout;
-use crate::sim::mission::Medal;
-
-/// The colour of what is lost, refused or unavailable.
-pub const RED: Colour = Colour::hex(0xff7860);
-/// The colour of secondary text.
-pub const DIM: Colour = Colour::hex(0x8ca8a4);
-/// The distance between lines of text, in pixels.
-pub const LINE: f32 = 13.0;
-/// The touch screen between the heading and the footer.
-pub const BODY: Shape = Shape::rectangle(10.0, 32.0, 300.0, 170.0);
-/// The same, under a row of tabs.
-pub const UNDER_TABS: Shape = Shape::rectangle(10.0, 58.0, 300.0, 146.0);
-pub const DIFFICULTIES: [&str; 3] = ["Easy", "Normal", "Hard"];
-const GAP: f32 = 4.0;
-
-/// Plain, opaque text in a colour.
-pub fn text_style(colour: Colour) -> TextStyle {
-    TextStyle::new(colour.opaque())
-}
-
-/// A medal as [`Icon::Pip`] counts it.
-pub fn medal_rank(medal: Option<Medal>) -> u8 {
-    medal.map_or(0, |medal| medal as u8 + 1)
-}
-
-/// As much of a text as fits a width, with "..." for the rest.
-pub(super) fn ellipsize(view: &MenuView, text: &str, width: f32) -> String {
-    // The text may be a file's name, whose accents may be decomposed.
-    let text = composed(text);
-    let font = view.ui.font();
-    if font.width(&text) <= width {
-        return text.into();
-    }
-    let mut used = font.width("...");
-    let fits = |&letter: &char| {
-        used += f32::from(font.glyph(letter).width + 1);
-        used <= width
-    };
-    text.chars().take_while(fits).chain("...".chars()).collect()
-}
-
-/// One cell of a grid over an area, counted along its rows.
-pub fn grid_cell(area: Shape, [columns, rows]: [usize; 2], index: usize) -> Shape {
-    let whole = |pixels: f32| pixels as i32 as f32;
-    let pitch = ((area.half * 2.0 + GAP) / Vec2::new(columns as f32, rows as f32)).map(whole);
-    let corner =
-        area.corner() + pitch * Vec2::new((index % columns) as f32, (index / columns) as f32);
-    Shape::rectangle(corner.x, corner.y, pitch.x - GAP, pitch.y - GAP)
-}
 
 /// Where the player is on a page, as indices of its buttons. `None` lets a new page choose.
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,20 +30,28 @@ pub struct Cursor {
 pub struct PageLayout {
     pub top: DisplayList,
     pub bottom: DisplayList,
-    pub(super) buttons: Vec<MenuButton<MenuAction>>,
+    pub buttons: Vec<MenuButton<MenuAction>>,
     /// What the console's buttons do, wherever the focus is. The first match wins.
-    pub(super) shortcuts: Vec<(Buttons, MenuAction)>,
+    pub shortcuts: Vec<(Buttons, MenuAction)>,
     pub cursor: Cursor,
     /// The boat to show on the shipyard's turntable.
     pub previewed_loadout: Option<Loadout>,
     /// The number of letters of speech, which appear a few in each tick.
     pub speech_letters: usize,
-    /// The captains that the page lists, to notice when they change.
-    pub captains: Vec<(PlayerName, SenderRelation)>,
-    /// Whether the footer has the morse key. `has_room_log` is whether the top screen shows the
-    /// room's chat.
+    /// The sounds to play, each when the page has been open for so many ticks.
+    pub sounds: Vec<(u32, Sound)>,
+    /// The captains that the page lists, if it does. It is laid out again when they change.
+    pub captains: Option<Vec<(PlayerName, SenderRelation)>>,
+    /// Draws chat on the top screen in every frame, since messages arrive between presses.
+    pub draw_chat: Option<fn(&mut Painter2d, &Inbox)>,
+    /// Whether the footer has the morse key.
     pub has_morse_key: bool,
-    pub has_room_log: bool,
+    /// Whether the middle of the top screen may hold a chart or the list of controls, which a
+    /// notice must leave clear.
+    pub has_chart: bool,
+    /// Whether the page interrupts play. It then ignores the first presses, so that a player who
+    /// was still firing does not leave it unseen.
+    pub follows_play: bool,
 }
 
 impl PageLayout {
@@ -105,8 +62,12 @@ impl PageLayout {
         }
     }
 
+    pub fn focused_button(&self) -> Option<&MenuButton<MenuAction>> {
+        self.buttons.get(self.cursor.focus?)
+    }
+
     /// Names the page, and shows the player's salvage.
-    pub(super) fn heading(&mut self, view: &MenuView, name: &str) {
+    pub fn heading(&mut self, view: &MenuView, name: &str) {
         self.bottom
             .text(13.0, 10.0, text_style(AMBER).large().shadowed(), name);
         self.bottom.plate(NinePatch::Glass, 244.0, 8.0, 66.0, 20.0);
@@ -147,7 +108,7 @@ impl PageLayout {
     }
 
     /// Lets L, R and a button in the footer page through a list, if it does not fit on one screen.
-    pub(super) fn pager(&mut self, view: &MenuView, count: usize, per_page: usize) {
+    pub fn pager(&mut self, view: &MenuView, count: usize, per_page: usize) {
         let (open, pages) = (self.cursor.list_page, count.div_ceil(per_page));
         if pages < 2 {
             return;
@@ -171,7 +132,7 @@ impl PageLayout {
     }
 
     /// Adds a button with no label, and returns the colour to write on it in.
-    pub(super) fn blank_button(
+    pub fn blank_button(
         &mut self,
         shape: Shape,
         role: ButtonRole<MenuAction>,
@@ -197,9 +158,16 @@ impl PageLayout {
     }
 
     /// Adds a button with a centred label.
-    pub(super) fn button(&mut self, shape: Shape, label: &str, action: MenuAction) {
+    pub fn button(&mut self, shape: Shape, label: &str, action: MenuAction) {
         let colour = self.blank_button(shape, ButtonRole::Plain, "Choose", action);
         self.label(shape, colour, label);
+    }
+
+    /// Adds labelled buttons side by side, to fill `row`.
+    pub fn button_row(&mut self, row: Shape, choices: &[(&str, MenuAction)]) {
+        for (index, &(label, action)) in choices.iter().enumerate() {
+            self.button(grid_cell(row, [choices.len(), 1], index), label, action);
+        }
     }
 
     /// Writes in the middle of a shape.
@@ -213,7 +181,7 @@ impl PageLayout {
     }
 
     /// Adds an area that answers a touch, and can't have the focus.
-    pub(super) fn touch_area(&mut self, shape: Shape, action: MenuAction) {
+    pub fn touch_area(&mut self, shape: Shape, action: MenuAction) {
         self.buttons.push(MenuButton {
             shape,
             role: ButtonRole::TouchOnly,
@@ -223,7 +191,7 @@ impl PageLayout {
     }
 
     /// Adds a row of tabs, which must be the page's first buttons.
-    pub(super) fn tabs<const N: usize>(
+    pub fn tabs<const N: usize>(
         &mut self,
         view: &MenuView,
         tabs: [(&str, MenuAction); N],
@@ -257,7 +225,7 @@ impl PageLayout {
     }
 
     /// Adds the footer's left or right button, with the keycap that does the same.
-    pub(super) fn footer_button(
+    pub fn footer_button(
         &mut self,
         view: &MenuView,
         is_right: bool,
@@ -291,11 +259,9 @@ impl PageLayout {
 
     /// Ends the page with its footer: a button for B if `back` is given, and one that does what A
     /// would.
-    pub(super) fn footer(&mut self, view: &MenuView, back: Option<(&str, MenuAction)>) {
+    pub fn footer(&mut self, view: &MenuView, back: Option<(&str, MenuAction)>) {
         let [choose_cap, back_cap] = view.ui.keycaps.menu;
-        if let Some(&MenuButton { verb, action, .. }) =
-            self.cursor.focus.and_then(|focus| self.buttons.get(focus))
-        {
+        if let Some(&MenuButton { verb, action, .. }) = self.focused_button() {
             self.footer_button(view, true, choose_cap, verb, action);
         }
         if let Some((verb, action)) = back {
@@ -306,7 +272,7 @@ impl PageLayout {
 
     /// Fills the touch screen with a question and its consequence, over buttons to stay or go
     /// ahead.
-    pub(super) fn confirmation(
+    pub fn confirmation(
         &mut self,
         view: &MenuView,
         [question, cost]: [&str; 2],
@@ -324,7 +290,7 @@ impl PageLayout {
     }
 
     /// Adds a button in the middle of the footer, with the console button that does the same.
-    pub(super) fn middle_button(
+    pub fn middle_button(
         &mut self,
         view: &MenuView,
         button: Buttons,
@@ -382,41 +348,4 @@ impl PageLayout {
             );
         }
     }
-}
-
-/// Writes a paragraph, and returns the top of the line after it.
-pub(super) fn paragraph(
-    list: &mut DisplayList,
-    view: &MenuView,
-    corner: Vec2,
-    width: f32,
-    colour: Colour,
-    text: &str,
-) -> f32 {
-    view.ui
-        .font()
-        .wrap(text, width)
-        .fold(corner.y, |top, line| {
-            list.text(corner.x, top, text_style(colour), line);
-            top + LINE
-        })
-}
-
-/// Adds a team's badge, and returns its colour. The teams differ by shape as well.
-pub fn badge(list: &mut DisplayList, centre: Vec2, is_foe: bool, alpha: f32) -> Colour {
-    let colour = if is_foe { ALARM } else { AIR };
-    let tint = colour.with_alpha(alpha);
-    list.add(match is_foe {
-        true => DrawItem::Diamond(centre, tint),
-        false => DrawItem::Fill(Shape::circle(centre.x, centre.y, 4.0), tint),
-    });
-    colour
-}
-
-/// Adds a horizontal rule.
-pub fn rule(list: &mut DisplayList, left: f32, top: f32, width: f32) {
-    list.add(DrawItem::Fill(
-        Shape::rectangle(left, top, width, 1.0),
-        BRASS.with_alpha(0.5),
-    ));
 }

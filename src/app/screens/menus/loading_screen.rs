@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use super::layout::{DIM, text_style};
-use crate::app::ui::menu::{MenuArt, NinePatch, Shape};
-use crate::app::ui::{AMBER, BOTTOM_SIZE, INK, IVORY, PHOSPHOR, UiResources};
+use crate::app::ui::menu::{MenuArt, NinePatch};
+use crate::app::ui::{
+    AMBER, BOTTOM_SIZE, DIM, INK, IVORY, PHOSPHOR, Shape, UiResources, text_style,
+};
 use crate::base::assets::Colour;
 use crate::gpu::frame::RenderTarget;
 use crate::render::{FrameBuilder, TOP_SIZE, screen_to_clip};

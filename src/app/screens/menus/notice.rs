@@ -2,9 +2,8 @@
 
 use glam::Vec2;
 
-use super::layout::{LINE, RED, text_style};
-use crate::app::ui::menu::{MenuArt, NinePatch, Shape};
-use crate::app::ui::{AMBER, Painter2d};
+use crate::app::ui::menu::{MenuArt, NinePatch};
+use crate::app::ui::{AMBER, LINE, Painter2d, RED, Shape, text_style};
 
 /// Draws a notice across the middle of the top screen, or to leave a chart clear, across its top.
 pub fn draw_notice(painter: &mut Painter2d, art: &MenuArt, text: &str, is_over_chart: bool) {

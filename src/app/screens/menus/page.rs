@@ -1,26 +1,16 @@
-//! The pages of the menus, what their buttons can do, and what they are laid out from.
+//! The list of the menus' pages, and of what their buttons can do.
 
-use super::content_index::ContentIndex;
-use super::keyboard::{self, Draft, KeyStroke, TextField};
-use super::layout::PageLayout;
-use super::online::{self, OnlineAction};
+use super::draft::{KeyStroke, TextField};
 use super::settings::{SettingRow, SettingsTab};
-use super::shipyard::ShopItem;
-use super::{
-    SceneResult, UnsavedProgress, add_file_name, briefing, captains, controls, lessons,
-    level_select, pause, results, saved_heists, settings, shipyard, title,
-};
-use crate::app::bench::BenchResult;
+use super::shop_item::ShopItem;
 use crate::app::input::{Buttons, InputAction};
-use crate::app::profile::Profile;
 use crate::app::save::ItemKind;
-use crate::app::screens::Comms;
-use crate::app::ui::UiResources;
 use crate::chat::PlayerName;
+use crate::net::{JoinRequest, LobbyChoice, NetworkKind};
 use crate::sim::heist::play::Checkpoint;
-use crate::sim::lessons::{Exercise, ExerciseRun};
+use crate::sim::lessons::Exercise;
 use crate::sim::match_rules::MatchMode;
-use crate::sim::mission::{PlaySession, Scene};
+use crate::sim::mission::Scene;
 
 /// A page of the menus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +65,15 @@ impl Page {
     /// The settings tab that leads to the benchmark.
     pub const SPEED: Self = Self::Settings(SettingsTab::Speed);
 
+    /// What is being typed, if this is the keyboard.
+    pub(super) fn text_field(self) -> Option<TextField> {
+        if let Self::Keyboard(field) = self {
+            Some(field)
+        } else {
+            None
+        }
+    }
+
     /// The page's name in the JSON report.
     pub(super) fn name(self, is_in_room: bool) -> &'static str {
         match self {
@@ -105,46 +104,6 @@ impl Page {
             | Self::Keyboard(_) => "multiplayer",
         }
     }
-
-    pub(super) fn lay_out(self, layout: &mut PageLayout, view: &MenuView) {
-        match self {
-            Self::Title => title::lay_out(layout, view),
-            Self::LevelSelect(scene) => level_select::lay_out(layout, view, scene),
-            Self::Briefing(scene, line) => briefing::lay_out(layout, view, scene, line),
-            Self::Shipyard(kind) => shipyard::lay_out(layout, view, kind),
-            Self::ConfirmPurchase(item) => shipyard::confirm_purchase(layout, view, item),
-            Self::Settings(tab) => settings::lay_out(layout, view, tab),
-            Self::Binding(action) => controls::binding_page(layout, view, action),
-            Self::Pause(scene) => pause::lay_out(layout, view, scene),
-            Self::ConfirmAbandon(scene, request) => {
-                pause::confirm_abandon(layout, view, scene, request)
-            }
-            Self::SavedHeists(scene) => saved_heists::lay_out(layout, view, scene),
-            Self::ConfirmDiscardHeist(scene, checkpoint) => {
-                saved_heists::confirm_discard(layout, view, scene, checkpoint)
-            }
-            Self::Results => view
-                .result
-                .into_iter()
-                .for_each(|result| results::lay_out(layout, view, result)),
-            Self::Multiplayer => online::connect::lay_out(layout, view),
-            Self::Servers => online::connect::lay_out_servers(layout, view),
-            Self::Keyboard(field) => keyboard::lay_out(layout, view, field),
-            Self::Online => online::lay_out(layout, view),
-            Self::Scores => online::scores::lay_out(layout, view),
-            Self::ConfirmLeaveRoom => online::lobby::confirm_leave(layout, view),
-            Self::Bench => view
-                .bench_result
-                .into_iter()
-                .for_each(|bench_result| add_file_name::lay_out(layout, view, bench_result)),
-            Self::Captains => captains::lay_out(layout, view),
-            Self::Lessons(exercise) => lessons::lay_out(layout, view, exercise),
-            Self::Grade => view
-                .run
-                .into_iter()
-                .for_each(|run| lessons::lay_out_grade(layout, view, run)),
-        }
-    }
 }
 
 /// What the menus ask the game to do.
@@ -165,7 +124,7 @@ pub enum GameRequest {
 
 /// What a menu button does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum MenuAction {
+pub enum MenuAction {
     /// Nothing happens, but the focus has moved.
     FocusMoved,
     Refuse,
@@ -192,27 +151,30 @@ pub(super) enum MenuAction {
     /// Shows another part of a long list.
     ShowListPage(usize),
     Type(KeyStroke),
+    /// Hands in the text on the keyboard page.
+    SubmitText,
     Online(OnlineAction),
 }
 
-/// The read-only state that a page is laid out from.
-pub(super) struct MenuView<'a> {
-    pub profile: &'a Profile,
-    pub content: &'a ContentIndex,
-    pub ui: &'a UiResources,
-    pub result: Option<&'a SceneResult>,
-    pub comms: &'a Comms,
-    pub run: Option<&'a ExerciseRun>,
-    pub online_match: Option<&'a PlaySession>,
-    pub bench_result: Option<&'a BenchResult>,
-    pub unsaved: UnsavedProgress,
-    pub is_pause: bool,
-    pub draft: &'a Draft,
-}
-
-impl MenuView<'_> {
-    /// Replaces placeholders such as `{fire}` with the names of the player's buttons.
-    pub fn name_controls(&self, text: &str) -> String {
-        self.ui.name_controls(text).to_string()
-    }
+/// What a button asks of the network session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnlineAction {
+    Browse(NetworkKind),
+    Host(NetworkKind),
+    /// Connect to one of the player's saved servers, by index.
+    ConnectToServer(usize),
+    ForgetServer(usize),
+    /// Connect to one of the session's listings, by index.
+    JoinListing(usize),
+    /// Join a room of the server that is being browsed.
+    Join(JoinRequest),
+    /// Repeat the last connect request.
+    Retry,
+    /// Abandon the last connect request, and go back to the one before it or to the page that led
+    /// here.
+    Cancel,
+    Choose(LobbyChoice),
+    ChangeTeam,
+    /// Become ready, and return to the lobby.
+    Rematch,
 }

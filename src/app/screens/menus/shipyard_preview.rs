@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::ContentIndex;
+use super::content_index::ContentIndex;
 use crate::app::ui::{Painter2d, UiResources};
 use crate::base::assets::{Diagnostic, Storage, load_toml};
 use crate::base::maths::cycle_phase;

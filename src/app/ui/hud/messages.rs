@@ -5,9 +5,7 @@ use std::fmt::Display;
 use glam::Vec2;
 
 use super::{BACKING_ALPHA, MIDDLE, PLAIN, draw_bar};
-use crate::app::ui::painter::TextStyle;
-use crate::app::ui::shape::Shape;
-use crate::app::ui::{ALARM, AMBER, INK, IVORY, Painter2d};
+use crate::app::ui::{ALARM, AMBER, Clock, INK, IVORY, Painter2d, Shape, TextStyle};
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::mission::ObjectiveView;
 
@@ -28,7 +26,7 @@ pub fn draw_task(painter: &mut Painter2d, task: Option<&ObjectiveView>, score: O
         painter.text(
             corner,
             TextStyle::new(colour.opaque()).with_backing(),
-            format_args!("{}:{:02}", seconds / 60, seconds % 60),
+            Clock { seconds },
         );
         corner.x += 34.0;
     }

@@ -7,6 +7,7 @@ mod gauges;
 mod labels;
 mod markers;
 mod messages;
+mod notice;
 mod radio;
 mod score;
 mod timings;
@@ -22,6 +23,7 @@ pub use markers::{draw_marked_square, draw_markers, draw_sight};
 pub use messages::{
     draw_letterbox, draw_notice, draw_prompt, draw_replay_caption, draw_status, draw_task,
 };
+pub use notice::HudNotice;
 pub use radio::draw_radio;
 pub use score::{draw_respawn_wait, draw_rules, draw_teams};
 pub use timings::draw_timings;

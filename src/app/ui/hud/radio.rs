@@ -3,16 +3,15 @@
 use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec2;
 
-use crate::app::ui::painter::TextStyle;
-use crate::app::ui::shape::Shape;
-use crate::app::ui::{AMBER, INK, IVORY, PHOSPHOR, Painter2d, UiResources};
+use crate::app::ui::{
+    AMBER, INK, IVORY, LETTERS_PER_TICK, PHOSPHOR, Painter2d, Shape, TextStyle, UiResources,
+};
 use crate::base::assets::Colour;
 use crate::base::unicode::first_chars;
 use crate::sim::mission::DialogueLine;
 
 const WIDTH_PX: f32 = 376.0;
 const ROW_PX: f32 = 12.0;
-const LETTERS_PER_TICK: usize = 2;
 /// Room for a mission's longest line, even if it were all controls with long names.
 const MAX_BYTES: usize = 400;
 const MAX_RUNS: usize = 48;

@@ -4,11 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::icon_strokes::ICON_STROKES;
+use super::icon::{ICON_STROKES, Icon};
 use super::{logo, stroke};
+use crate::app::input::Buttons;
 use crate::app::ui::metalwork::{BRASS, boss, fill, key_cap, rim, shadow, steel, well};
-use crate::app::ui::shape::Shape;
-use crate::app::ui::{INK, Painter2d};
+use crate::app::ui::{INK, PHOSPHOR, Painter2d, Shape, TextStyle};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, unit_vector};
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
@@ -43,62 +43,6 @@ pub enum NinePatch {
     Card,
     /// A bare outline, which marks the button that has the focus.
     Halo,
-}
-
-/// A small picture. All but the coin and the medals are white, to be tinted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Icon {
-    Flag,
-    Battle,
-    Periscope,
-    Fish,
-    Anchor,
-    Wheel,
-    /// A way out.
-    Hatch,
-    Lock,
-    /// An old door key.
-    Key,
-    Tick,
-    Cross,
-    /// A telegraph key, under a dot and a dash.
-    Morse,
-    /// A mast that is sending.
-    Aerial,
-    /// Waves that spread from a point.
-    Wireless,
-    /// Three machines on one wire.
-    Lan,
-    Globe,
-    Star,
-    /// A brass nut, for salvage.
-    Salvage,
-    /// A small medal, from 1 for bronze to 3 for gold, or at 0 the place for one.
-    Pip(u8),
-    /// A medal on its ribbon, from 1 to 3.
-    Medal(u8),
-}
-
-impl Icon {
-    /// The icon's part of the texture.
-    fn part(self) -> Shape {
-        let cell = match self {
-            Self::Medal(rank) => {
-                return Shape::rectangle(272.0 + 56.0 * f32::from(rank), 180.0, 52.0, 72.0);
-            }
-            Self::Pip(rank) => ICON_STROKES.len() + 1 + usize::from(rank),
-            _ => ICON_STROKES
-                .iter()
-                .position(|(icon, _)| *icon == self)
-                .unwrap_or(ICON_STROKES.len()),
-        };
-        Shape::rectangle(
-            320.0 + 24.0 * (cell % 8) as f32,
-            40.0 + 24.0 * (cell / 8) as f32,
-            24.0,
-            24.0,
-        )
-    }
 }
 
 impl NinePatch {
@@ -303,6 +247,33 @@ impl MenuArt {
 
     pub fn draw_icon(&self, painter: &mut Painter2d, icon: Icon, centre: Vec2, tint: [u8; 4]) {
         painter.sprite(&self.parts, icon.part(), centre, tint);
+    }
+
+    /// Draws a button like those in a menu's footer, with the keycap that does the same.
+    pub fn draw_footer_button(
+        &self,
+        painter: &mut Painter2d,
+        shape: Shape,
+        button: Buttons,
+        verb: &str,
+    ) {
+        let (cap, corner) = (painter.ui.keycaps.of(button), shape.corner());
+        let width = painter.width(cap) + 7.0;
+        self.draw_plate(painter, NinePatch::Brass, shape, [255; 4]);
+        painter.fill(
+            Shape::rectangle(corner.x + 6.0, corner.y + 5.0, width, 14.0),
+            INK.with_alpha(0.9),
+        );
+        painter.text(
+            corner + Vec2::new(10.0, 8.0),
+            TextStyle::new(PHOSPHOR.opaque()),
+            cap,
+        );
+        painter.text(
+            shape.centre + Vec2::new(width / 2.0 + 2.0, -4.0),
+            TextStyle::new(INK.opaque()).centred(),
+            verb,
+        );
     }
 
     /// Draws a plate that fills a shape.

@@ -6,14 +6,9 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{Icon, MenuArt, NinePatch};
-use crate::app::ui::painter::TextStyle;
-use crate::app::ui::shape::Shape;
-use crate::app::ui::{PHOSPHOR, Painter2d, blips};
+use crate::app::ui::{LETTERS_PER_TICK, PHOSPHOR, Painter2d, Shape, TextStyle, blips};
 use crate::base::assets::Colour;
 use crate::base::maths::{cycle_phase, ramp, unit_vector};
-
-/// How fast speech appears.
-pub const LETTERS_PER_TICK: usize = 2;
 
 #[derive(Clone, Debug)]
 pub enum DrawItem {

@@ -3,15 +3,11 @@
 mod art;
 mod display_list;
 mod focus;
-mod footer_button;
-mod icon_strokes;
+mod icon;
 mod logo;
 mod stroke;
 
-pub use art::{Icon, MenuArt, MenuArtBuilder, NinePatch};
-pub use display_list::{DisplayList, DrawItem, LETTERS_PER_TICK};
+pub use art::{MenuArt, MenuArtBuilder, NinePatch};
+pub use display_list::{DisplayList, DrawItem};
 pub use focus::{ButtonRole, Direction, FocusNavigator, MenuButton, neighbour};
-
-pub use super::metalwork::BRASS;
-pub use super::painter::TextStyle;
-pub use super::shape::Shape;
+pub use icon::Icon;

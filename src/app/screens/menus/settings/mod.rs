@@ -4,11 +4,13 @@ mod dial;
 
 pub use dial::SettingRow;
 
+use super::context::MenuView;
 use super::controls::buttons_tab;
-use super::layout::{DIFFICULTIES, DIM, PageLayout, UNDER_TABS, grid_cell, text_style};
-use super::page::{GameRequest, MenuAction, MenuView, Page};
-use crate::app::ui::menu::{ButtonRole, DrawItem, NinePatch, Shape};
-use crate::app::ui::{INK, PHOSPHOR};
+use super::layout::PageLayout;
+use super::page::{GameRequest, MenuAction, Page};
+use super::widgets::{DIFFICULTIES, UNDER_TABS, grid_cell};
+use crate::app::ui::menu::{ButtonRole, DrawItem, NinePatch};
+use crate::app::ui::{DIM, INK, PHOSPHOR, Shape, text_style};
 use crate::base::maths::FastMinMax;
 use crate::sim::mission::Scene;
 use dial::AUTO;

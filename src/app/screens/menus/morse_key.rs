@@ -2,46 +2,25 @@
 
 use glam::Vec2;
 
-use super::super::layout::text_style;
-use super::super::{MenuContext, Menus};
+use super::context::MenuContext;
 use crate::app::input::{Buttons, Input};
-use crate::app::screens::Comms;
-use crate::app::ui::menu::{FocusNavigator, MenuArt, NinePatch, Shape};
+use crate::app::ui::menu::{MenuArt, NinePatch};
 use crate::app::ui::morse_panel::{Edit, GLASS};
-use crate::app::ui::{INK, MorseKey, PHOSPHOR, Painter2d};
+use crate::app::ui::{INK, MorseKey, PHOSPHOR, Painter2d, Shape, text_style};
 use crate::base::assets::Colour;
 
 const KEY: Shape = Shape::rectangle(120.0, 208.0, 80.0, 24.0);
 
-impl Menus {
-    /// Whether the key's panel covers the touch screen.
-    pub fn is_keying(&self, comms: &Comms) -> bool {
-        self.layout.has_morse_key && comms.key.is_open()
+/// Updates the key and sends any finished message. Returns whether the key used the input.
+pub fn update(input: &Input, context: &mut MenuContext) -> bool {
+    let key = &mut context.comms.key;
+    let was_open = key.is_open();
+    let is_touched = input.touch.is_some_and(|at| KEY.grown(3.0).contains(at));
+    let settings = &context.profile.settings;
+    if let Some(message) = key.tick(input, context.events, is_touched, settings, context.mixer) {
+        context.comms.send_chat(message, context.mixer);
     }
-
-    /// Updates the key on a page that has one, and returns whether the key used the input.
-    pub(in super::super) fn update_morse_key(
-        &mut self,
-        input: &Input,
-        context: &mut MenuContext,
-    ) -> bool {
-        if !self.layout.has_morse_key {
-            return false;
-        }
-        let (comms, settings) = (&mut *context.comms, &context.profile.settings);
-        let was_open = comms.key.is_open();
-        let is_touched = input.touch.is_some_and(|at| KEY.grown(3.0).contains(at));
-        if let Some(message) =
-            (comms.key).tick(input, context.events, is_touched, settings, context.mixer)
-        {
-            comms.send_chat(message, context.mixer);
-        }
-        let is_keying = was_open || comms.key.is_open();
-        if is_keying {
-            self.navigator = FocusNavigator::IGNORING_HELD;
-        }
-        is_keying
-    }
+    was_open || context.comms.key.is_open()
 }
 
 /// Draws the morse panel over the menus' background.

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::layout::badge;
-use crate::app::ui::menu::{DisplayList, DrawItem, NinePatch, Shape};
-use crate::app::ui::{AMBER, INK, IVORY};
+use crate::app::screens::menus::widgets::badge;
+use crate::app::ui::menu::{DisplayList, DrawItem, NinePatch};
+use crate::app::ui::{AMBER, INK, IVORY, Shape};
 use crate::base::assets::Colour;
 use crate::base::maths::{floor, ramp};
 use crate::sim::sea::{Map, Seabed};

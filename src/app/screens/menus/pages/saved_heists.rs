@@ -1,13 +1,14 @@
 //! Offers to continue the heists that were left unfinished on a boat.
 
 use super::briefing;
-use super::layout::{BODY, DIFFICULTIES, DIM, PageLayout, grid_cell, text_style};
-use super::level_select::overline;
-use super::page::{GameRequest, MenuAction, MenuView, Page};
 use crate::app::input::Buttons;
 use crate::app::save::SAVED_HEISTS;
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
+use crate::app::screens::menus::widgets::{BODY, DIFFICULTIES, grid_cell, scene_overline};
 use crate::app::ui::menu::ButtonRole;
-use crate::base::maths::TICKS_PER_SECOND;
+use crate::app::ui::{Clock, DIM, text_style};
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::mission::Scene;
 
@@ -50,13 +51,11 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     let discard = MenuAction::Open(Page::ConfirmDiscardHeist(scene, checkpoint));
     layout.middle_button(view, Buttons::X, "Delete", discard);
     let rating = checkpoint.rating;
-    let seconds = rating.night_ticks / TICKS_PER_SECOND;
     let so_far = format!(
-        "Floors cleared: {}. Times caught: {}. Time by night: {}:{:02}.",
+        "Floors cleared: {}. Times caught: {}. Time by night: {}.",
         rating.floors,
         rating.caught,
-        seconds / 60,
-        seconds % 60
+        Clock::from_ticks(rating.night_ticks)
     );
     layout.caption(view, &so_far);
 }
@@ -80,6 +79,6 @@ pub fn confirm_discard(
 fn heading(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     layout.heading(view, "SAVED HEISTS");
     if let Some(plan) = view.content.info(scene) {
-        layout.banner(view, overline(scene), &plan.name);
+        layout.banner(view, scene_overline(scene), &plan.name);
     }
 }

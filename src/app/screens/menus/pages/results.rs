@@ -3,62 +3,37 @@
 use glam::Vec2;
 
 use super::briefing;
-use super::layout::{
-    DIM, LINE, PageLayout, RED, grid_cell, medal_rank, paragraph, rule, text_style,
-};
 use super::level_select::add_high_scores;
-use super::page::{GameRequest, MenuAction, MenuView, Page};
 use crate::app::save::ItemKind;
-use crate::app::ui::menu::{DrawItem, Icon, NinePatch, Shape};
-use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+use crate::app::screens::menus::context::{MenuView, SceneResult};
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
+use crate::app::screens::menus::widgets::{
+    CHOICE_ROW, MEDAL_TICK, medal_card, medal_rank, paragraph, rule, tick_box,
+};
+use crate::app::ui::menu::{Icon, NinePatch};
+use crate::app::ui::{AMBER, Clock, DIM, IVORY, LINE, PHOSPHOR, RED, text_style};
 use crate::audio::Sound;
 use crate::base::assets::Colour;
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::heist::play::Rating;
-use crate::sim::mission::{Debrief, Outcome, Scene};
+use crate::sim::mission::{Debrief, Outcome};
 
-/// The page's age when the medal drops into place.
-pub const MEDAL_TICK: u32 = 70;
-
-/// The result of a scene that has ended.
-#[derive(Clone, Debug)]
-pub struct SceneResult {
-    pub scene: Scene,
-    pub debrief: Debrief,
-    /// The score's rank among the high scores, from 0.
-    pub high_score_rank: Option<usize>,
-    /// How a heist went, if it was one.
-    pub rating: Option<Rating>,
-}
-
-impl SceneResult {
-    /// The next scene of the campaign, the heists or the periscope rounds.
-    pub fn sequel(scene: Scene) -> Option<Scene> {
-        match scene {
-            Scene::Mission(number) if number < Scene::MISSIONS => Some(Scene::Mission(number + 1)),
-            Scene::Mission(_) => Some(Scene::Salvage(1)),
-            Scene::Salvage(number) if number < Scene::HEISTS => Some(Scene::Salvage(number + 1)),
-            Scene::Periscope(number) if number < Scene::PERISCOPES => {
-                Some(Scene::Periscope(number + 1))
-            }
-            _ => None,
-        }
-    }
-}
-
-/// The sound to play when the page has been open for `age` ticks.
-pub(super) fn sound_at(debrief: &Debrief, age: u32) -> Option<Sound> {
-    match (age, debrief.outcome) {
-        (1, Outcome::Won) => Some(Sound::Victory),
-        (1, Outcome::Lost) => Some(Sound::Defeat),
-        (1, Outcome::Draw) => Some(Sound::Objective),
-        (MEDAL_TICK, _) => debrief.medal.map(|_| Sound::Medal),
-        _ => None,
+/// Adds the fanfare of an outcome, and the sound of any medal as it lands.
+pub fn add_sounds(layout: &mut PageLayout, debrief: &Debrief) {
+    let fanfare = match debrief.outcome {
+        Outcome::Won => Sound::Victory,
+        Outcome::Lost => Sound::Defeat,
+        Outcome::Draw => Sound::Objective,
+    };
+    layout.sounds.push((1, fanfare));
+    if debrief.medal.is_some() {
+        layout.sounds.push((MEDAL_TICK, Sound::Medal));
     }
 }
 
 /// An outcome's word and colour.
-pub(super) fn verdict(outcome: Outcome) -> (&'static str, Colour) {
+pub fn verdict(outcome: Outcome) -> (&'static str, Colour) {
     match outcome {
         Outcome::Won => ("VICTORY", PHOSPHOR),
         Outcome::Lost => ("DEFEAT", RED),
@@ -66,24 +41,26 @@ pub(super) fn verdict(outcome: Outcome) -> (&'static str, Colour) {
     }
 }
 
-pub(super) fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
     let SceneResult {
         scene, ref debrief, ..
     } = *result;
+    layout.follows_play = true;
+    add_sounds(layout, debrief);
     add_verdict(layout, view, result);
     layout.heading(view, "REPORT");
-    let (seconds, tally) = (debrief.ticks / TICKS_PER_SECOND, &debrief.combat_stats);
-    let accuracy = (tally.hits.min(tally.shots) * 100).checked_div(tally.shots);
+    let stats = &debrief.combat_stats;
+    let accuracy = (stats.hits.min(stats.shots) * 100).checked_div(stats.shots);
     let rows = [
-        Some(("Time", format!("{}:{:02}", seconds / 60, seconds % 60))),
+        Some(("Time", Clock::from_ticks(debrief.ticks).to_string())),
         Some((
             "Accuracy",
             accuracy.map_or("No shots".into(), |percent| {
-                format!("{} of {}, {percent}%", tally.hits, tally.shots)
+                format!("{} of {}, {percent}%", stats.hits, stats.shots)
             }),
         )),
-        Some(("Sunk", tally.sinkings.to_string())),
-        Some(("Damage taken", format!("{:.0}", tally.damage_taken))),
+        Some(("Sunk", stats.sinkings.to_string())),
+        Some(("Damage taken", format!("{:.0}", stats.damage_taken))),
         debrief.score.map(|score| ("Score", score.to_string())),
     ];
     let rows = result.rating.map_or(rows, heist_rows);
@@ -124,25 +101,12 @@ pub(super) fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneRe
     .collect();
     let is_done = sequel.is_none() && debrief.outcome == Outcome::Won && scene.is_heist();
     layout.begin_buttons(if is_done { choices.len() - 1 } else { 0 });
-    for (index, &(name, action)) in choices.iter().enumerate() {
-        layout.button(
-            grid_cell(
-                Shape::rectangle(10.0, 163.0, 300.0, 38.0),
-                [choices.len(), 1],
-                index,
-            ),
-            name,
-            action,
-        );
-    }
+    layout.button_row(CHOICE_ROW, &choices);
     layout.footer(view, Some(("Menu", MenuAction::Game(GameRequest::Leave))));
 }
 
 fn heist_rows(rating: Rating) -> [Option<(&'static str, String)>; 5] {
-    let [taken, allowed] = [rating.night_ticks, rating.par_ticks].map(|ticks| {
-        let seconds = ticks / TICKS_PER_SECOND;
-        format!("{}:{:02}", seconds / 60, seconds % 60)
-    });
+    let [taken, allowed] = [rating.night_ticks, rating.par_ticks].map(Clock::from_ticks);
     let memory_s = rating.memory_ticks as f32 / TICKS_PER_SECOND as f32;
     [
         Some(("Floors cleared", rating.floors.to_string())),
@@ -159,7 +123,7 @@ fn add_verdict(
     &SceneResult {
         scene,
         ref debrief,
-        high_score_rank: place,
+        high_score_rank,
         ..
     }: &SceneResult,
 ) {
@@ -197,7 +161,7 @@ fn add_verdict(
             view,
             scene,
             Vec2::new(if terms.is_some() { 240.0 } else { 125.0 }, 138.0),
-            place,
+            high_score_rank,
         );
     }
     let Some(terms) = terms else {
@@ -208,32 +172,10 @@ fn add_verdict(
     } else {
         (30.0, 340.0)
     };
-    let medal = medal_rank(debrief.medal);
-    let text_left = left + if medal > 0 { 70.0 } else { 16.0 };
-    top.plate(NinePatch::Card, left, 138.0, width, 92.0);
-    if medal > 0 {
-        top.add(DrawItem::DroppingIcon(
-            Icon::Medal(medal),
-            Vec2::new(left + 36.0, 184.0),
-            MEDAL_TICK,
-        ));
-    }
-    top.text(
-        text_left,
-        149.0,
-        text_style(if medal > 0 { AMBER } else { DIM }),
-        ["NO MEDAL", "BRONZE MEDAL", "SILVER MEDAL", "GOLD MEDAL"][usize::from(medal)],
-    );
+    let text_left = medal_card(top, left, width, medal_rank(debrief.medal));
     let mut row = 167.0;
     for (term, is_met) in terms.iter().zip(debrief.goals_met) {
-        match is_met {
-            true => top.add(DrawItem::Icon(
-                Icon::Tick,
-                Vec2::new(text_left + 5.0, row + 4.0),
-                PHOSPHOR,
-            )),
-            false => top.icon(Icon::Pip(0), text_left + 5.0, row + 4.0),
-        }
+        tick_box(top, Vec2::new(text_left + 5.0, row + 4.0), is_met);
         let room = left + width - text_left - 24.0;
         row = paragraph(
             top,

@@ -1,47 +1,18 @@
-//! The pages of network play: what their buttons ask of the session, and how they follow its state.
+//! Keeps the open pages in step with the network session, and passes on what their buttons ask.
 
-pub mod connect;
-pub mod lobby;
-pub mod morse_key;
-pub mod rooms;
-pub mod scores;
-
-use super::layout::{Cursor, PageLayout};
-use super::page::{GameRequest, MenuView, Page};
-use super::{MenuContext, Menus};
+use super::context::MenuContext;
+use super::page::{OnlineAction, Page};
+use super::stack::PageStack;
 use crate::app::screens::ConnectRequest;
 use crate::audio::Sound;
 use crate::chat::Audience;
 use crate::net::{
-    HostAddress, JoinRequest, LoadoutIds, LobbyChoice, NetSession, NetworkKind, SessionStatus,
+    HostAddress, JoinRequest, LoadoutIds, LobbyChoice, NetSession, RoomListing, SessionStatus,
 };
-
-/// What a button asks of the network session.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OnlineAction {
-    Browse(NetworkKind),
-    Host(NetworkKind),
-    /// Connect to one of the player's saved servers, by index.
-    ConnectToServer(usize),
-    ForgetServer(usize),
-    /// Connect to one of the session's listings, by index.
-    JoinListing(usize),
-    /// Join a room of the server that is being browsed.
-    Join(JoinRequest),
-    /// Repeat the last connect request.
-    Retry,
-    /// Abandon the last connect request, and go back to the one before it or to the page that led
-    /// here.
-    Cancel,
-    Choose(LobbyChoice),
-    ChangeTeam,
-    /// Become ready, and return to the lobby.
-    Rematch,
-}
 
 /// What the pages last saw of the session, to tell when they must be laid out again.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SessionState {
+struct SessionState {
     revision: u32,
     status: SessionStatus,
     players: usize,
@@ -74,34 +45,45 @@ impl SessionState {
     }
 }
 
-impl Menus {
-    /// The index of [`Page::Online`] among the open pages.
-    fn online_depth(&self) -> Option<usize> {
-        (self.pages.iter()).position(|(page, _)| *page == Page::Online)
-    }
+/// What an [`OnlineAction`] came to.
+pub enum OnlineOutcome {
+    Done(Sound),
+    /// The session has been started or stopped, so the pages must follow it at once.
+    Restarted(Sound),
+    /// The player wants to leave the match that is behind the menus.
+    LeaveMatch,
+}
 
-    /// Keeps the pages in step with the session, and plays a sound when the room changes.
-    pub(super) fn follow_session(&mut self, context: &mut MenuContext) {
+/// Follows the session while [`Page::Online`] is open.
+#[derive(Default)]
+pub struct SessionFollower {
+    last_seen: Option<SessionState>,
+}
+
+impl SessionFollower {
+    /// Keeps the pages in step with the session, and plays a sound when the room changes. Returns
+    /// whether the page must be laid out again.
+    pub fn update(&mut self, stack: &mut PageStack, context: &mut MenuContext) -> bool {
         let session = &context.comms.session;
-        let Some(depth) = self.online_depth() else {
-            return;
+        let Some(depth) = stack.depth_of(Page::Online) else {
+            return false;
         };
         if self
-            .session_state
+            .last_seen
             .as_ref()
             .is_some_and(|it| it.is_current(session))
         {
-            return;
+            return false;
         }
         let now = SessionState::of(session);
-        let before = self.session_state.replace(now.clone());
+        let before = self.last_seen.replace(now.clone());
         if before.as_ref().is_none_or(|it| it.status != now.status) {
-            self.pages[depth].1 = Cursor::default();
+            stack.reset_cursor(depth);
         }
         match (session.room(), before.filter(SessionState::is_in_room)) {
-            (None, _) if now.status == SessionStatus::Offline => self.pages.truncate(depth.max(1)),
-            (None, _) if self.is_typing() => {}
-            (None, _) => self.pages.truncate(depth + 1),
+            (None, _) if now.status == SessionStatus::Offline => stack.truncate(depth),
+            (None, _) if stack.shown().text_field().is_some() => {}
+            (None, _) => stack.truncate(depth + 1),
             (Some((_, room)), None) => {
                 context.comms.key.audience = Audience::Everybody;
                 // A retry must return to this room, and not make another.
@@ -114,28 +96,25 @@ impl Menus {
             (Some(_), Some(before)) => {
                 let is_counting =
                     now.starts_in_s.is_some() && now.starts_in_s != before.starts_in_s;
-                let news = [
+                let cues = [
                     (now.players > before.players, Sound::Radio),
                     (now.players < before.players, Sound::Setback),
                     (is_counting, Sound::LockTone),
                 ];
-                for (_, sound) in news.into_iter().filter(|&(is_so, _)| is_so) {
+                for (_, sound) in cues.into_iter().filter(|&(is_so, _)| is_so) {
                     context.mixer.play(sound);
                 }
             }
         }
-        self.lay_out(context);
-        if !self.layout.has_morse_key {
-            context.comms.key.release(context.mixer);
-            context.comms.key.send();
-        }
+        true
     }
 
-    pub(super) fn run_online_action(
+    pub fn run(
         &mut self,
         action: OnlineAction,
+        stack: &mut PageStack,
         context: &mut MenuContext,
-    ) -> (Sound, Option<GameRequest>) {
+    ) -> OnlineOutcome {
         let (session, connect_requests) = (
             &mut context.comms.session,
             &mut context.comms.connect_requests,
@@ -146,18 +125,18 @@ impl Menus {
             OnlineAction::ConnectToServer(index) => (context.profile.servers.get(index))
                 .map(|address| ConnectRequest::Connect(HostAddress::Named(address.clone()), None)),
             OnlineAction::JoinListing(index) => session.listings().get(index).map(|listing| {
-                let want = (!rooms::is_server(listing)).then(|| listing.join_request());
-                ConnectRequest::Connect(listing.address.clone(), want)
+                let join = (!is_server(listing)).then(|| listing.join_request());
+                ConnectRequest::Connect(listing.address.clone(), join)
             }),
-            OnlineAction::Join(want) => match connect_requests.last() {
-                Some(ConnectRequest::Connect(door, _)) => {
-                    Some(ConnectRequest::Connect(door.clone(), Some(want)))
+            OnlineAction::Join(join) => match connect_requests.last() {
+                Some(ConnectRequest::Connect(address, _)) => {
+                    Some(ConnectRequest::Connect(address.clone(), Some(join)))
                 }
                 _ => None,
             },
             OnlineAction::Retry => connect_requests.pop(),
             OnlineAction::Cancel if context.online_match.is_some() => {
-                return (Sound::Back, Some(GameRequest::Leave));
+                return OnlineOutcome::LeaveMatch;
             }
             OnlineAction::Cancel => {
                 session.leave();
@@ -166,42 +145,38 @@ impl Menus {
                     .last()
                     .inspect(|connect_request| connect_request.start(session));
                 context.comms.reset(context.mixer);
-                self.follow_session(context);
-                return (Sound::Back, None);
+                return OnlineOutcome::Restarted(Sound::Back);
             }
             OnlineAction::ForgetServer(index) => {
                 context.profile.remove_server(context.storage, index);
-                return (Sound::Back, None);
+                return OnlineOutcome::Done(Sound::Back);
             }
             OnlineAction::Choose(choice) => {
                 let is_readied = choice.is_ready && !session.choice().is_ready;
                 session.choose(choice);
-                return (
-                    if is_readied {
-                        Sound::Select
-                    } else {
-                        Sound::Click
-                    },
-                    None,
-                );
+                return OnlineOutcome::Done(if is_readied {
+                    Sound::Select
+                } else {
+                    Sound::Click
+                });
             }
             OnlineAction::ChangeTeam => {
                 session.change_team();
-                return (Sound::Select, None);
+                return OnlineOutcome::Done(Sound::Select);
             }
             OnlineAction::Rematch => {
                 session.choose(LobbyChoice {
                     is_ready: true,
                     ..session.choice()
                 });
-                self.close_page();
-                return (Sound::Select, None);
+                stack.close();
+                return OnlineOutcome::Done(Sound::Select);
             }
         };
         let Some(connect_request) = connect_request else {
-            return (Sound::Refuse, None);
+            return OnlineOutcome::Done(Sound::Refuse);
         };
-        if self.online_depth().is_none() {
+        if stack.depth_of(Page::Online).is_none() {
             connect_requests.clear();
             session.choose(LobbyChoice {
                 loadout: LoadoutIds::of(
@@ -210,24 +185,17 @@ impl Menus {
                 ),
                 ..LobbyChoice::default()
             });
-            self.pages.push((Page::Online, Cursor::default()));
+            stack.push(Page::Online);
         }
         connect_request.start(session);
         connect_requests.push(connect_request);
         context.comms.reset(context.mixer);
-        self.session_state = None;
-        self.follow_session(context);
-        (Sound::Select, None)
+        self.last_seen = None;
+        OnlineOutcome::Restarted(Sound::Select)
     }
 }
 
-/// Lays out [`Page::Online`].
-pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
-    match view.comms.session.status() {
-        SessionStatus::Offline | SessionStatus::Connecting => rooms::connecting(layout, view),
-        SessionStatus::Browsing => rooms::browsing(layout, view),
-        SessionStatus::InRoom => lobby::lay_out(layout, view),
-        SessionStatus::Reconnecting => rooms::reconnecting(layout, view),
-        SessionStatus::Failed(why) => rooms::failed(layout, view, &why),
-    }
+/// Whether a listing is a server on the LAN, with rooms of its own.
+pub fn is_server(listing: &RoomListing) -> bool {
+    listing.info.code.is_empty() && !matches!(listing.address, HostAddress::Wireless(_))
 }

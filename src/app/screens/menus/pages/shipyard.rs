@@ -2,14 +2,17 @@
 
 use glam::Vec2;
 
-use super::content_index::ContentIndex;
-use super::layout::{DIM, PageLayout, RED, UNDER_TABS, grid_cell, rule, text_style};
-use super::page::{MenuAction, MenuView, Page};
-use crate::app::save::{ItemKind, Progress};
-use crate::app::ui::menu::{BRASS, ButtonRole, DrawItem, Icon, NinePatch, Shape};
-use crate::app::ui::{AMBER, INK, IVORY, PHOSPHOR};
+use crate::app::save::ItemKind;
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{MenuAction, Page};
+use crate::app::screens::menus::shop_item::{ShopItem, ShopLabel, aboard};
+use crate::app::screens::menus::widgets::{CHOICE_ROW, UNDER_TABS, grid_cell, rule};
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch};
+use crate::app::ui::metalwork::BRASS;
+use crate::app::ui::{AMBER, DIM, INK, IVORY, PHOSPHOR, RED, Shape, text_style};
 use crate::base::maths::FastMinMax;
-use crate::sim::loadout::{BOATS, CREW_SLOTS, Loadout, Stat};
+use crate::sim::loadout::{CREW_SLOTS, Stat};
 
 const TABS: [(ItemKind, &str); 3] = [
     (ItemKind::Boats, "Boats"),
@@ -20,138 +23,41 @@ const BAR_WIDTH: f32 = 44.0;
 /// A bar is full at this much of the best boat's figure, which leaves room for a crew.
 const BAR_HEADROOM: f32 = 1.1;
 
-/// Something on sale, by its kind and its index among that kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ShopItem(ItemKind, usize);
-
-/// What the shipyard says of an item.
-struct Label<'a> {
-    id: &'a str,
-    name: &'a str,
-    blurb: &'a str,
-    price: u32,
-}
-
-impl ShopItem {
-    fn all(kind: ItemKind, content: &ContentIndex) -> impl Iterator<Item = Self> {
-        let counts = [
-            BOATS.len(),
-            content.catalogue.crew.len(),
-            content.paints.len(),
-        ];
-        (0..counts[kind as usize]).map(move |index| Self(kind, index))
-    }
-
-    fn label(self, content: &ContentIndex) -> Label<'_> {
-        let Self(kind, index) = self;
-        match kind {
-            ItemKind::Boats => {
-                let boat = &content.catalogue.boats[index];
-                Label {
-                    id: BOATS[index],
-                    name: &boat.name,
-                    blurb: &boat.blurb,
-                    price: boat.price,
-                }
-            }
-            ItemKind::Crew => {
-                let member = &content.catalogue.crew[index];
-                Label {
-                    id: &member.id,
-                    name: &member.name,
-                    blurb: &member.blurb,
-                    price: member.price,
-                }
-            }
-            ItemKind::Paints => {
-                let paint = &content.paints[index];
-                Label {
-                    id: &paint.id,
-                    name: &paint.name,
-                    blurb: "Suits every boat, and changes only its looks.",
-                    price: paint.price,
-                }
-            }
-        }
-    }
-
-    fn is_equipped(self, loadout: &Loadout, content: &ContentIndex) -> bool {
-        let id = self.label(content).id;
-        match self.0 {
-            ItemKind::Boats => loadout.boat == id,
-            ItemKind::Crew => loadout.crew.iter().any(|member| member == id),
-            ItemKind::Paints => loadout.paint == id,
-        }
-    }
-
-    /// Equips the item. A crew member who is aboard goes ashore, and one with no free berth stays
-    /// ashore.
-    pub(super) fn equip(self, loadout: &mut Loadout, content: &ContentIndex) {
-        let id = self.label(content).id;
-        match self.0 {
-            ItemKind::Boats => loadout.boat = id.into(),
-            ItemKind::Paints => loadout.paint = id.into(),
-            ItemKind::Crew if self.is_equipped(loadout, content) => {
-                loadout.crew.retain(|member| member != id)
-            }
-            ItemKind::Crew if aboard(loadout, content).count() < CREW_SLOTS => {
-                loadout.crew.push(id.into())
-            }
-            ItemKind::Crew => {}
-        }
-    }
-
-    /// Buys and equips the item, and returns whether the player could afford it.
-    pub(super) fn buy(self, progress: &mut Progress, content: &ContentIndex) -> bool {
-        let Label { id, price, .. } = self.label(content);
-        let is_sold = progress.buy(self.0, id, price);
-        if is_sold && !self.is_equipped(&progress.outfit, content) {
-            self.equip(&mut progress.outfit, content);
-        }
-        is_sold
-    }
-
-    /// What A does with the item: the button's verb, a line of explanation, and the action.
-    fn offer(self, view: &MenuView) -> (&'static str, String, MenuAction) {
-        let (progress, Label { id, price, .. }) =
-            (&view.profile.progress, self.label(view.content));
-        let (is_equipped, equip) = (
-            self.is_equipped(&progress.outfit, view.content),
-            MenuAction::Equip(self),
-        );
-        if !progress.owns(self.0, id, price) {
-            return match price.checked_sub(progress.salvage) {
-                Some(short @ 1..) => (
-                    "Buy",
-                    format!("Costs {price}: you need {short} more"),
-                    MenuAction::Refuse,
-                ),
-                _ => (
-                    "Buy",
-                    format!("Costs {price}"),
-                    MenuAction::Open(Page::ConfirmPurchase(self)),
-                ),
-            };
-        }
-        let (verb, line, action) = match self.0 {
-            ItemKind::Crew if is_equipped => ("Put ashore", "Aboard", equip),
-            ItemKind::Crew if aboard(&progress.outfit, view.content).count() >= CREW_SLOTS => {
-                ("No berth", "Put somebody ashore first", MenuAction::Refuse)
-            }
-            ItemKind::Crew => ("Take aboard", "Hired, and ashore", equip),
-            _ if is_equipped => ("In use", "In use", MenuAction::Refuse),
-            _ => ("Use", "Yours", equip),
+/// What A does with the item: the button's verb, a line of explanation, and the action.
+fn offer(item: ShopItem, view: &MenuView) -> (&'static str, String, MenuAction) {
+    let (progress, ShopLabel { id, price, .. }) =
+        (&view.profile.progress, item.label(view.content));
+    let (is_equipped, equip) = (
+        item.is_equipped(&progress.outfit, view.content),
+        MenuAction::Equip(item),
+    );
+    if !progress.owns(item.kind, id, price) {
+        return match price.checked_sub(progress.salvage) {
+            Some(short @ 1..) => (
+                "Buy",
+                format!("Costs {price}: you need {short} more"),
+                MenuAction::Refuse,
+            ),
+            _ => (
+                "Buy",
+                format!("Costs {price}"),
+                MenuAction::Open(Page::ConfirmPurchase(item)),
+            ),
         };
-        (verb, line.into(), action)
     }
+    let (verb, line, action) = match item.kind {
+        ItemKind::Crew if is_equipped => ("Put ashore", "Aboard", equip),
+        ItemKind::Crew if aboard(&progress.outfit, view.content).count() >= CREW_SLOTS => {
+            ("No berth", "Put somebody ashore first", MenuAction::Refuse)
+        }
+        ItemKind::Crew => ("Take aboard", "Hired, and ashore", equip),
+        _ if is_equipped => ("In use", "In use", MenuAction::Refuse),
+        _ => ("Use", "Yours", equip),
+    };
+    (verb, line.into(), action)
 }
 
-/// The crew members aboard, less any that this version of the game does not know.
-fn aboard<'a>(loadout: &'a Loadout, content: &'a ContentIndex) -> impl Iterator<Item = ShopItem> {
-    ShopItem::all(ItemKind::Crew, content).filter(|item| item.is_equipped(loadout, content))
-}
-
-pub(super) fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
+pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
     let (progress, content) = (&view.profile.progress, view.content);
     let items: Vec<_> = ShopItem::all(kind, content).collect();
     layout.heading(view, "SHIPYARD");
@@ -171,10 +77,10 @@ pub(super) fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) 
         let shape = grid_cell(UNDER_TABS, [columns, items.len().div_ceil(columns)], index);
         let (
             (verb, _, action),
-            Label {
+            ShopLabel {
                 id, name, price, ..
             },
-        ) = (item.offer(view), item.label(content));
+        ) = (offer(*item, view), item.label(content));
         let colour = layout.blank_button(shape, ButtonRole::Item, verb, action);
         let (bottom, Vec2 { x, y }) = (&mut layout.bottom, shape.centre);
         bottom.text(x, y - 11.0, text_style(colour).centred(), name);
@@ -224,10 +130,10 @@ pub(super) fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) 
         .for_each(|&item| describe(layout, view, item));
 }
 
-pub(super) fn confirm_purchase(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
-    let (Label { name, price, .. }, salvage) =
+pub fn confirm_purchase(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
+    let (ShopLabel { name, price, .. }, salvage) =
         (item.label(view.content), view.profile.progress.salvage);
-    let verb = if item.0 == ItemKind::Crew {
+    let verb = if item.kind == ItemKind::Crew {
         "Hire"
     } else {
         "Buy"
@@ -263,16 +169,8 @@ pub(super) fn confirm_purchase(layout: &mut PageLayout, view: &MenuView, item: S
     }
     rule(bottom, 84.0, 126.0, 154.0);
     layout.begin_buttons(1);
-    for (index, (name, action)) in [("Not now", MenuAction::Back), (verb, MenuAction::Buy(item))]
-        .into_iter()
-        .enumerate()
-    {
-        layout.button(
-            grid_cell(Shape::rectangle(10.0, 163.0, 300.0, 38.0), [2, 1], index),
-            name,
-            action,
-        );
-    }
+    let choices = [("Not now", MenuAction::Back), (verb, MenuAction::Buy(item))];
+    layout.button_row(CHOICE_ROW, &choices);
     layout.footer(view, Some(("Back", MenuAction::Back)));
     describe(layout, view, item);
 }
@@ -282,12 +180,12 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
     let (content, own) = (view.content, &view.profile.progress.outfit);
     let (
         catalogue,
-        Label {
+        ShopLabel {
             id, name, blurb, ..
         },
     ) = (&content.catalogue, item.label(content));
     let (mut without, mut with) = (own.clone(), own.clone());
-    if item.0 == ItemKind::Crew {
+    if item.kind == ItemKind::Crew {
         // A crew member is compared alongside as many of the others as leave a berth free.
         let others = aboard(own, content)
             .filter(|&other| other != item)
@@ -297,7 +195,8 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
     } else {
         item.equip(&mut with, content);
     }
-    let (top, (_, offer, action)) = (&mut layout.top, item.offer(view));
+    let top = &mut layout.top;
+    let (_, offer, action) = offer(item, view);
     let is_short = action == MenuAction::Refuse && !item.is_equipped(own, content);
     top.plate(NinePatch::Card, 6.0, 6.0, 388.0, 44.0);
     top.text(16.0, 13.0, text_style(IVORY).large(), name);
@@ -308,7 +207,7 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
         offer,
     );
     top.text(16.0, 35.0, text_style(DIM.mix(IVORY, 0.4)), blurb);
-    if item.0 == ItemKind::Crew {
+    if item.kind == ItemKind::Crew {
         let mut crew = aboard(own, content);
         for left in (0..CREW_SLOTS).map(|berth| 6.0 + berth as f32 * 131.0) {
             top.plate(NinePatch::Card, left, 54.0, 126.0, 18.0);
@@ -318,7 +217,7 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
             top.text(left + 63.0, 59.0, text_style(colour).centred(), name);
         }
     }
-    if item.0 != ItemKind::Paints {
+    if item.kind != ItemKind::Paints {
         top.plate(NinePatch::Card, 6.0, 186.0, 388.0, 48.0);
         for left in [135.0, 264.0] {
             top.add(DrawItem::Fill(

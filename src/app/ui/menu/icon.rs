@@ -1,11 +1,67 @@
-//! The strokes of the menus' icons, each about its middle.
+//! The menus' icons: their names, their strokes, and where each is in the texture.
 
 use glam::Vec2;
 
-use super::Icon;
 use super::stroke::{PenStroke, PenStroke::*};
+use crate::app::ui::Shape;
 
-/// Every icon that is drawn with the pen.
+/// A small picture. All but the coin and the medals are white, to be tinted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Icon {
+    Flag,
+    Battle,
+    Periscope,
+    Fish,
+    Anchor,
+    Wheel,
+    /// A way out.
+    Hatch,
+    Lock,
+    /// An old door key.
+    Key,
+    Tick,
+    Cross,
+    /// A telegraph key, under a dot and a dash.
+    Morse,
+    /// A mast that is sending.
+    Aerial,
+    /// Waves that spread from a point.
+    Wireless,
+    /// Three machines on one wire.
+    Lan,
+    Globe,
+    Star,
+    /// A brass nut, for salvage.
+    Salvage,
+    /// A small medal, from 1 for bronze to 3 for gold, or at 0 the place for one.
+    Pip(u8),
+    /// A medal on its ribbon, from 1 to 3.
+    Medal(u8),
+}
+
+impl Icon {
+    /// The icon's part of the texture.
+    pub(super) fn part(self) -> Shape {
+        let cell = match self {
+            Self::Medal(rank) => {
+                return Shape::rectangle(272.0 + 56.0 * f32::from(rank), 180.0, 52.0, 72.0);
+            }
+            Self::Pip(rank) => ICON_STROKES.len() + 1 + usize::from(rank),
+            _ => ICON_STROKES
+                .iter()
+                .position(|(icon, _)| *icon == self)
+                .unwrap_or(ICON_STROKES.len()),
+        };
+        Shape::rectangle(
+            320.0 + 24.0 * (cell % 8) as f32,
+            40.0 + 24.0 * (cell / 8) as f32,
+            24.0,
+            24.0,
+        )
+    }
+}
+
+/// Every icon that is drawn with the pen, each about its middle.
 pub const ICON_STROKES: &[(Icon, &[PenStroke])] = &[
     (
         Icon::Flag,

@@ -2,12 +2,14 @@
 
 use glam::Vec2;
 
-use super::layout::{DIM, LINE, PageLayout, RED, grid_cell, paragraph, rule, text_style};
-use super::page::{GameRequest, MenuAction, MenuView};
 use crate::app::bench::{BenchResult, COLUMNS};
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{GameRequest, MenuAction};
+use crate::app::screens::menus::widgets::{grid_cell, paragraph, rule};
 use crate::app::timing::{REFRESH_MS, TimingReport};
-use crate::app::ui::menu::{DrawItem, NinePatch, Shape};
-use crate::app::ui::{AIR, AMBER, IVORY, PHOSPHOR};
+use crate::app::ui::menu::{DrawItem, NinePatch};
+use crate::app::ui::{AIR, AMBER, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
 use crate::base::maths::FastMinMax;
 use crate::base::unicode::composed;
 use crate::sim::mission::Scene;

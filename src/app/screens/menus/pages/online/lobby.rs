@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use glam::Vec2;
 
-use super::super::layout::{DIM, PageLayout, badge, ellipsize, grid_cell, rule, text_style};
-use super::super::page::{MenuAction, MenuView, Page};
-use super::OnlineAction;
 use crate::app::save::ItemKind;
-use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch, Shape};
-use crate::app::ui::{AIR, ALARM, AMBER, IVORY, PHOSPHOR, Painter2d, hud};
-use crate::base::assets::Colour;
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
+use crate::app::screens::menus::widgets::{badge, ellipsize, grid_cell, rule, tick_box};
+use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch};
+use crate::app::ui::{AIR, ALARM, AMBER, DIM, IVORY, PHOSPHOR, Painter2d, Shape, hud, text_style};
 use crate::chat::Inbox;
 use crate::net::{LobbyChoice, RoomState};
 use crate::sim::combat::Team;
@@ -252,7 +252,7 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
             add_seat(top, view, line, &room, [seat, own]);
         }
     }
-    layout.has_room_log = true;
+    layout.draw_chat = Some(draw_log);
     Some((own, room))
 }
 
@@ -305,8 +305,5 @@ fn add_seat(
     if captain.is_host {
         top.add(DrawItem::Icon(Icon::Star, at(after), AMBER));
     }
-    top.add(match captain.choice.is_ready {
-        true => DrawItem::Icon(Icon::Tick, at(174.0), PHOSPHOR),
-        false => DrawItem::Icon(Icon::Pip(0), at(174.0), Colour::WHITE),
-    });
+    tick_box(top, at(174.0), captain.choice.is_ready);
 }

@@ -2,13 +2,14 @@
 
 use glam::Vec2;
 
-use super::super::layout::{DIM, PageLayout, badge, grid_cell, rule, text_style};
-use super::super::page::{MenuAction, MenuView, Page};
-use super::super::results::verdict;
-use super::OnlineAction;
-use crate::app::ui::menu::{DrawItem, Icon, NinePatch, Shape};
-use crate::app::ui::{AIR, ALARM, AMBER, IVORY, PHOSPHOR};
-use crate::base::maths::TICKS_PER_SECOND;
+use super::lobby;
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
+use crate::app::screens::menus::pages::results::{add_sounds, verdict};
+use crate::app::screens::menus::widgets::{badge, rule};
+use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
+use crate::app::ui::{AIR, ALARM, AMBER, Clock, DIM, IVORY, PHOSPHOR, Shape, text_style};
 use crate::net::{MatchResults, NetSession};
 use crate::sim::match_rules::Seat;
 use crate::sim::mission::{Debrief, PlaySession};
@@ -32,6 +33,10 @@ pub fn finished_match<'a>(
 }
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
+    layout.follows_play = true;
+    if let Some(debrief) = view.online_match.and_then(PlaySession::debrief) {
+        add_sounds(layout, debrief);
+    }
     layout.heading(view, "RESULTS");
     if let Some((own, debrief, results)) = finished_match(view.online_match, &view.comms.session) {
         add_verdict(layout, view, own, debrief, &results);
@@ -43,11 +48,9 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         ("Leave", MenuAction::Open(Page::ConfirmLeaveRoom)),
     ];
     layout.begin_buttons(0);
-    let row = Shape::rectangle(10.0, 175.0, 300.0, 28.0);
-    for (index, (name, action)) in choices.into_iter().enumerate() {
-        layout.button(grid_cell(row, [choices.len(), 1], index), name, action);
-    }
-    (layout.has_morse_key, layout.has_room_log) = (true, true);
+    layout.button_row(Shape::rectangle(10.0, 175.0, 300.0, 28.0), &choices);
+    layout.has_morse_key = true;
+    layout.draw_chat = Some(lobby::draw_log);
     layout.footer(view, Some(("Lobby", MenuAction::Back)));
 }
 
@@ -59,10 +62,9 @@ fn add_verdict(
     results: &MatchResults,
 ) {
     let (top, (word, colour)) = (&mut layout.top, verdict(debrief.outcome));
-    let seconds = results.ticks / TICKS_PER_SECOND;
     let mode = results.standing.mode.name();
     top.plate(NinePatch::Card, 30.0, 10.0, 340.0, 112.0);
-    let over = format!("{mode}, {}:{:02}", seconds / 60, seconds % 60);
+    let over = format!("{mode}, {}", Clock::from_ticks(results.ticks));
     top.text(200.0, 19.0, text_style(AMBER).centred(), over);
     top.text(200.0, 34.0, text_style(colour).huge().centred(), word);
     top.text(200.0, 67.0, text_style(IVORY).centred(), &debrief.reason);

@@ -7,37 +7,24 @@ use glam::Vec2;
 
 use super::briefing;
 use super::chart::add_chart;
-use super::keyboard::TextField;
-use super::layout::{
-    DIFFICULTIES, DIM, LINE, PageLayout, RED, UNDER_TABS, ellipsize, grid_cell, medal_rank,
-    paragraph, rule, text_style,
-};
-use super::page::{MenuAction, MenuView, Page};
 use crate::app::input::Buttons;
 use crate::app::save::HIGH_SCORES;
-use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch, Shape};
-use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::draft::TextField;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{MenuAction, Page};
+use crate::app::screens::menus::widgets::{
+    BATTLE, DIFFICULTIES, UNDER_TABS, ellipsize, grid_cell, medal_rank, paragraph, rule,
+    scene_overline,
+};
+use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch};
+use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
 use crate::base::assets::{Colour, Diagnostic};
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::{CustomKind, Scene};
 
 /// About six lines.
 const DIAGNOSTIC_WIDTH_PX: f32 = 1800.0;
-const BATTLE: &str = "BATTLE, FOUR AGAINST FOUR";
-
-/// The small line above a scene's name.
-pub fn overline(scene: Scene) -> String {
-    match scene {
-        Scene::Mission(number) => format!("MISSION {number} OF {}", Scene::MISSIONS),
-        Scene::Periscope(number) => format!("PERISCOPE, ROUND {number}"),
-        Scene::Battle(_) => BATTLE.into(),
-        Scene::ENDLESS => "THE SALVAGER, WITHOUT END".into(),
-        Scene::Salvage(number) => format!("THE SALVAGER, BOAT {number} OF {}", Scene::HEISTS),
-        Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),
-        Scene::Bench => "HANDS OFF".into(),
-        Scene::Own(custom) => format!("{custom}.toml"),
-    }
-}
 
 /// The pages of the list that a scene is in, each with at most `per_page` scenes.
 fn list_pages(view: &MenuView, scene: Scene, per_page: usize) -> Vec<Vec<Scene>> {
@@ -73,6 +60,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
             _ => name,
         },
     );
+    layout.has_chart = true;
     let tabs = [1, 2, 3].map(|level| {
         (
             DIFFICULTIES[usize::from(level) - 1],
@@ -111,7 +99,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
     match scenes.get(shown) {
         Some(&scene) => describe(layout, view, scene),
         None if first.is_heist() => {
-            layout.banner(view, overline(Scene::ENDLESS), "A shared seed");
+            layout.banner(view, scene_overline(Scene::ENDLESS), "A shared seed");
             layout.caption(view, "The same seed gives the same floors and the same nights. The deck plan shows yours.");
         }
         None => {
@@ -232,7 +220,7 @@ fn describe(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     if let Scene::Mission(number) = scene
         && !progress.is_unlocked(number)
     {
-        layout.banner(view, overline(scene), "Sealed orders");
+        layout.banner(view, scene_overline(scene), "Sealed orders");
         return layout.caption(view, &format!("Win mission {} to open them.", number - 1));
     }
     let Some(plan) = view.content.info(scene) else {
@@ -241,7 +229,7 @@ fn describe(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
             .into_iter()
             .for_each(|diagnostic| describe_diagnostic(layout, view, scene, diagnostic));
     };
-    layout.banner(view, overline(scene), &plan.name);
+    layout.banner(view, scene_overline(scene), &plan.name);
     let summary = view.name_controls(&plan.summary);
     if let Some(map) = &plan.battle_map {
         add_chart(&mut layout.top, map, Vec2::new(264.0, 68.0));
@@ -295,7 +283,7 @@ fn describe_diagnostic(
     scene: Scene,
     diagnostic: &Diagnostic,
 ) {
-    layout.banner(view, overline(scene), "Needs mending");
+    layout.banner(view, scene_overline(scene), "Needs mending");
     layout.caption(
         view,
         &ellipsize(

@@ -1,11 +1,10 @@
-//! Widgets for morse practice: the signal lamp, the key, the morse panel's face and a paper tape.
+//! Morse widgets for screens that have no instrument panel: a signal lamp, the key and its panel.
 
 use glam::Vec2;
 
-use crate::app::ui::menu::Shape;
 use crate::app::ui::metalwork::{BRASS, boss, well};
 use crate::app::ui::panel::MORSE_KEY;
-use crate::app::ui::{AMBER, INK, PHOSPHOR, Painter2d, morse_panel};
+use crate::app::ui::{INK, MorseKey, PHOSPHOR, Painter2d, Shape, morse_panel, text_style};
 use crate::base::assets::Colour;
 use crate::base::maths::ramp;
 use crate::chat::morse::MorsePattern;
@@ -22,13 +21,11 @@ const LAMPS: [Shape; 2] = [
     Shape::circle(226.0, 30.0, 26.0),
 ];
 const LENS_RADIUS: f32 = 18.0;
-/// The ticks that the tape shows, at a pixel each.
-const TAPE_TICKS: usize = 246;
 
 /// The texture that holds the widgets.
-pub struct LessonWidgets(QuadMaterial);
+pub struct MorseWidgets(QuadMaterial);
 
-impl LessonWidgets {
+impl MorseWidgets {
     /// Paints and uploads the texture.
     pub fn new(resources: &mut GpuResources) -> Self {
         let mut image = Image::new(TEXTURE_SIDE, TEXTURE_SIDE);
@@ -66,12 +63,12 @@ impl LessonWidgets {
         ))
     }
 
-    /// Draws the morse panel's face, and the key, where they are at sea.
-    pub fn draw_panel(&self, painter: &mut Painter2d, key_is_down: bool) {
+    /// Draws the morse panel and the key where they are at sea.
+    pub fn draw_panel(&self, painter: &mut Painter2d, key: &MorseKey) {
         let face = morse_panel::FACE;
         painter.sprite(&self.0, face.at(face.half), face.centre, [255; 4]);
         painter.sprite(&self.0, SOCKET, MORSE_KEY.centre, [255; 4]);
-        let (sunk, tint) = if key_is_down {
+        let (sunk, tint) = if key.is_down() {
             (1.0, PHOSPHOR)
         } else {
             (0.0, Colour::WHITE)
@@ -82,6 +79,9 @@ impl LessonWidgets {
             MORSE_KEY.centre + Vec2::Y * sunk,
             tint.opaque(),
         );
+        key.draw_practice(painter);
+        let label = MORSE_KEY.centre - Vec2::Y * 4.0;
+        painter.text(label, text_style(INK).centred(), "KEY");
     }
 
     /// Draws the lamp, lit in a colour or not at all.
@@ -108,52 +108,6 @@ impl LessonWidgets {
             };
             painter.quad(&self.0, corners.map(corner));
         }
-    }
-}
-
-/// The last few seconds of the teacher's keying and the pupil's, side by side for comparison.
-pub struct Tape {
-    /// Whether each of the two was down, the oldest first.
-    ticks: [[bool; TAPE_TICKS]; 2],
-}
-
-impl Default for Tape {
-    fn default() -> Self {
-        Self {
-            ticks: [[false; TAPE_TICKS]; 2],
-        }
-    }
-}
-
-impl Tape {
-    pub fn advance(&mut self, pupil_is_down: bool, teacher_is_down: bool) {
-        for (track, is_down) in self.ticks.iter_mut().zip([teacher_is_down, pupil_is_down]) {
-            track.copy_within(1.., 0);
-            track[TAPE_TICKS - 1] = is_down;
-        }
-    }
-
-    /// Draws the tape from its top left corner.
-    pub fn draw(&self, painter: &mut Painter2d, corner: Vec2) {
-        let length = TAPE_TICKS as f32;
-        painter.fill(
-            Shape::rectangle(corner.x, corner.y, length, 15.0),
-            Colour::hex(0x04201a).opaque(),
-        );
-        for (track, (top, colour)) in self.ticks.iter().zip([(2.0, AMBER), (9.0, PHOSPHOR)]) {
-            let mut left = corner.x;
-            for run in track.chunk_by(|one, next| one == next) {
-                if run[0] {
-                    let mark = Shape::rectangle(left, corner.y + top, run.len() as f32, 4.0);
-                    painter.fill(mark, colour.opaque());
-                }
-                left += run.len() as f32;
-            }
-        }
-        painter.fill(
-            Shape::rectangle(corner.x + length, corner.y - 1.0, 2.0, 17.0),
-            BRASS.opaque(),
-        );
     }
 }
 

@@ -2,13 +2,15 @@
 
 use glam::Vec2;
 
-use super::layout::{
-    DIM, LINE, PageLayout, RED, UNDER_TABS, grid_cell, medal_rank, paragraph, rule, text_style,
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
+use crate::app::screens::menus::widgets::{
+    CHOICE_ROW, MEDAL_TICK, UNDER_TABS, grid_cell, medal_card, medal_rank, paragraph, rule,
+    tick_box,
 };
-use super::page::{GameRequest, MenuAction, MenuView, Page};
-use super::results::MEDAL_TICK;
-use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch, Shape};
-use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch};
+use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
 use crate::audio::Sound;
 use crate::sim::lessons::{Exercise, ExerciseRun, GOLD, LessonSkill, PASS_PERCENT, SILVER_PERCENT};
 
@@ -103,22 +105,17 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Exercise) {
     }
 }
 
-/// The sound to play when the grade page has been open for `age` ticks.
-pub fn sound_at(run: &ExerciseRun, age: u32) -> Option<Sound> {
-    match (age, run.grade.medal()) {
-        (1, Some(_)) => Some(Sound::Objective),
-        (1, None) => Some(Sound::Back),
-        (MEDAL_TICK, Some(_)) => Some(Sound::Medal),
-        _ => None,
-    }
-}
-
 pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun) {
     let (syllabus, grade) = (&view.content.syllabus, &run.grade);
     let (passed, all) = (
         view.profile.progress.exercises_passed(syllabus),
         syllabus.exercises().count(),
     );
+    layout.follows_play = true;
+    layout.sounds = match grade.medal() {
+        Some(_) => vec![(1, Sound::Objective), (MEDAL_TICK, Sound::Medal)],
+        None => vec![(1, Sound::Back)],
+    };
     add_verdict(layout, run, passed == all);
     layout.heading(view, "GRADE");
     let missed: Vec<_> = run
@@ -188,10 +185,7 @@ pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun
     ])
     .collect();
     layout.begin_buttons(0);
-    for (index, &(name, action)) in choices.iter().enumerate() {
-        let row = Shape::rectangle(10.0, 163.0, 300.0, 38.0);
-        layout.button(grid_cell(row, [choices.len(), 1], index), name, action);
-    }
+    layout.button_row(CHOICE_ROW, &choices);
     layout.footer(view, Some(("Menu", MenuAction::Game(GameRequest::Leave))));
 }
 
@@ -211,22 +205,7 @@ fn add_verdict(layout: &mut PageLayout, run: &ExerciseRun, is_last: bool) {
     );
     top.text(200.0, 38.0, text_style(colour).huge().centred(), word);
     top.text(200.0, 70.0, text_style(IVORY).centred(), &run.lesson.name);
-    top.plate(NinePatch::Card, 30.0, 138.0, 340.0, 92.0);
-    let left = if medal > 0 { 100.0 } else { 46.0 };
-    if medal > 0 {
-        top.add(DrawItem::DroppingIcon(
-            Icon::Medal(medal),
-            Vec2::new(66.0, 184.0),
-            MEDAL_TICK,
-        ));
-    }
-    let name = ["NO MEDAL", "BRONZE MEDAL", "SILVER MEDAL", "GOLD MEDAL"][usize::from(medal)];
-    top.text(
-        left,
-        149.0,
-        text_style(if medal > 0 { AMBER } else { DIM }),
-        name,
-    );
+    let left = medal_card(top, 30.0, 340.0, medal);
     let terms = [
         format!("Get {PASS_PERCENT}% of the letters and words"),
         format!("Be right {SILVER_PERCENT}% of the time"),
@@ -234,14 +213,7 @@ fn add_verdict(layout: &mut PageLayout, run: &ExerciseRun, is_last: bool) {
     ];
     let mut row = 169.0;
     for (term, is_met) in terms.into_iter().zip(run.grade.goals_met()) {
-        match is_met {
-            true => top.add(DrawItem::Icon(
-                Icon::Tick,
-                Vec2::new(left + 5.0, row + 4.0),
-                PHOSPHOR,
-            )),
-            false => top.icon(Icon::Pip(0), left + 5.0, row + 4.0),
-        }
+        tick_box(top, Vec2::new(left + 5.0, row + 4.0), is_met);
         top.text(
             left + 16.0,
             row,

@@ -2,28 +2,17 @@
 
 use glam::Vec2;
 
-use super::controls::controls_card;
-use super::layout::{BODY, DIM, PageLayout, grid_cell, text_style};
-use super::page::{GameRequest, MenuAction, MenuView, Page};
-use super::settings::SettingsTab;
+use super::lessons;
 use crate::app::input::Buttons;
-use crate::app::ui::menu::{NinePatch, Shape};
+use crate::app::screens::menus::context::{MenuView, UnsavedProgress};
+use crate::app::screens::menus::controls::controls_card;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
+use crate::app::screens::menus::settings::SettingsTab;
+use crate::app::screens::menus::widgets::{BODY, grid_cell, scene_overline};
+use crate::app::ui::menu::NinePatch;
+use crate::app::ui::{DIM, Shape, text_style};
 use crate::sim::mission::Scene;
-
-/// What the player would lose by leaving the scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UnsavedProgress {
-    /// The scene has no result, or the result is saved.
-    Nothing,
-    /// The whole mission or match.
-    Session,
-    /// The answers so far in a morse exercise.
-    Exercise,
-    /// What was done on this floor of a heist.
-    Floor,
-    /// The player's seat in a network match.
-    Seat,
-}
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     let is_online = view.online_match.is_some();
@@ -55,6 +44,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     .flatten()
     .collect();
     heading(layout, view, scene);
+    layout.has_chart = true;
     layout.begin_buttons(0);
     let column = Shape {
         half: Vec2::new(100.0, BODY.half.y - 2.0),
@@ -110,12 +100,12 @@ fn heading(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     let is_online = view.online_match.is_some();
     layout.heading(view, if is_online { "STILL AT SEA" } else { "PAUSED" });
     if let Some(run) = view.run {
-        let over = super::lessons::overline(run.exercise);
+        let over = lessons::overline(run.exercise);
         layout.banner(view, over, &run.lesson.name);
     } else if let Some(plan) = view.content.info(scene) {
         let over = match is_online {
             true => "THE MATCH GOES ON MEANWHILE".into(),
-            false => super::level_select::overline(scene),
+            false => scene_overline(scene),
         };
         layout.banner(view, over, &plan.name);
     }

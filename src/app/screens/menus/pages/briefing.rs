@@ -2,13 +2,14 @@
 
 use glam::Vec2;
 
-use super::content_index::ContentIndex;
-use super::layout::{BODY, DIFFICULTIES, DIM, LINE, PageLayout, paragraph, rule, text_style};
-use super::level_select::overline;
-use super::page::{GameRequest, MenuAction, MenuView, Page};
 use crate::app::input::Buttons;
-use crate::app::ui::menu::{DrawItem, Icon, NinePatch, Shape};
-use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
+use crate::app::screens::menus::content_index::ContentIndex;
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
+use crate::app::screens::menus::widgets::{BODY, DIFFICULTIES, paragraph, rule, scene_overline};
+use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
+use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, Shape, text_style};
 use crate::base::maths::FastMinMax;
 use crate::base::unicode::to_capitals;
 use crate::sim::mission::Scene;
@@ -42,7 +43,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: us
         return;
     };
     let (font, speech) = (view.ui.font(), view.name_controls(&line.text));
-    layout.banner(view, overline(scene), &plan.name);
+    layout.banner(view, scene_overline(scene), &plan.name);
     let height = (font.wrap(&speech, 300.0).count() as f32 * LINE + 30.0).at_least(70.0);
     let top = 230.0 - height;
     layout.top.plate(NinePatch::Card, 10.0, top, 380.0, height);

@@ -2,13 +2,14 @@
 
 use glam::Vec2;
 
-use super::super::keyboard::TextField;
-use super::super::layout::{DIM, PageLayout, RED, ellipsize, grid_cell, text_style};
-use super::super::page::{MenuAction, MenuView, Page};
-use super::OnlineAction;
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::draft::TextField;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
+use crate::app::screens::menus::widgets::{ellipsize, grid_cell};
 use crate::app::servers::MAX_SERVERS;
-use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, Shape};
-use crate::app::ui::{AMBER, PHOSPHOR};
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon};
+use crate::app::ui::{AMBER, DIM, PHOSPHOR, RED, Shape, text_style};
 use crate::net::NetworkKind;
 
 const NAME_BUTTON: Shape = Shape::rectangle(10.0, 34.0, 300.0, 26.0);

@@ -2,10 +2,14 @@
 
 use glam::Vec2;
 
-use super::layout::{DIM, PageLayout, RED, grid_cell, text_style};
-use super::page::{MenuAction, MenuView};
-use crate::app::ui::menu::{ButtonRole, DrawItem, NinePatch, Shape};
-use crate::app::ui::{AIR, ALARM, AMBER, INK, PHOSPHOR, Painter2d, hud};
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::MenuAction;
+use crate::app::screens::menus::widgets::{badge, grid_cell};
+use crate::app::ui::menu::{ButtonRole, DrawItem, NinePatch};
+use crate::app::ui::{
+    AIR, ALARM, AMBER, DIM, INK, PHOSPHOR, Painter2d, RED, Shape, hud, text_style,
+};
 use crate::chat::{Inbox, SenderRelation};
 
 const LIST: Shape = Shape::rectangle(10.0, 50.0, 300.0, 152.0);
@@ -27,7 +31,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         .collect();
     let rows = side(false).count().max(side(true).count()).max(ROWS);
     layout.heading(view, "CAPTAINS");
-    layout.captains.clone_from(captains);
+    layout.captains = Some(captains.clone());
+    layout.draw_chat = Some(draw_log);
     // Captains come and go while the page is open.
     layout.cursor.focus = layout.cursor.focus.filter(|&focus| focus < captains.len());
     if !captains.is_empty() {
@@ -48,10 +53,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
                 layout.blank_button(shape, ButtonRole::Plain, verb, MenuAction::ToggleMute(name));
             let (bottom, middle) = (&mut layout.bottom, shape.centre.y);
             let [left, right] = [-1.0, 1.0].map(|way| shape.centre.x + way * shape.half.x);
-            bottom.add(match is_foe {
-                true => DrawItem::Diamond(Vec2::new(left + 12.0, middle), tint.opaque()),
-                false => DrawItem::Fill(Shape::circle(left + 12.0, middle, 4.0), tint.opaque()),
-            });
+            badge(bottom, Vec2::new(left + 12.0, middle), is_foe, 1.0);
             bottom.text(
                 left + 22.0,
                 middle - 4.0,
@@ -80,7 +82,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
 }
 
 /// Draws the latest messages, which may arrive while the page is open.
-pub fn draw_log(painter: &mut Painter2d, inbox: &Inbox) {
+fn draw_log(painter: &mut Painter2d, inbox: &Inbox) {
     if inbox.shown().next().is_none() {
         painter.text(
             LOG.centre - Vec2::Y * 4.0,

@@ -2,16 +2,18 @@
 
 use glam::Vec2;
 
-use super::super::keyboard::TextField;
-use super::super::layout::{BODY, DIM, LINE, PageLayout, RED, ellipsize, grid_cell, text_style};
-use super::super::page::{MenuAction, MenuView, Page};
-use super::OnlineAction;
 use super::lobby::map_name;
 use crate::app::input::Buttons;
 use crate::app::screens::ConnectRequest;
-use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch, Shape};
-use crate::app::ui::{AMBER, IVORY, PHOSPHOR};
-use crate::net::{HostAddress, JoinRequest, NetworkKind, RoomListing};
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::draft::TextField;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
+use crate::app::screens::menus::session::is_server;
+use crate::app::screens::menus::widgets::{BODY, ellipsize, grid_cell};
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch};
+use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
+use crate::net::{HostAddress, JoinRequest, NetworkKind};
 use crate::sim::match_rules::SEATS;
 
 const CANCEL: MenuAction = MenuAction::Online(OnlineAction::Cancel);
@@ -19,11 +21,6 @@ const OFFERS: Shape = Shape::rectangle(10.0, 34.0, 300.0, 54.0);
 const LIST: Shape = Shape::rectangle(10.0, 94.0, 300.0, 108.0);
 const ROOMS_SHOWN: usize = 4;
 const FAILURE_BOX: Shape = Shape::rectangle(10.0, 34.0, 300.0, 124.0);
-
-/// Whether a listing is a server on the LAN, with rooms of its own.
-pub fn is_server(listing: &RoomListing) -> bool {
-    listing.info.code.is_empty() && !matches!(listing.address, HostAddress::Wireless(_))
-}
 
 /// Names the host or the network at the top of the top screen.
 fn banner(layout: &mut PageLayout, view: &MenuView) {

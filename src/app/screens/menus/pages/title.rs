@@ -2,12 +2,14 @@
 
 use glam::Vec2;
 
-use super::layout::{DIM, PageLayout, grid_cell, text_style};
-use super::page::{GameRequest, MenuAction, MenuView, Page};
-use super::settings::SettingsTab;
 use crate::app::save::ItemKind;
-use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, Shape};
-use crate::app::ui::{AMBER, PHOSPHOR};
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
+use crate::app::screens::menus::settings::SettingsTab;
+use crate::app::screens::menus::widgets::grid_cell;
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon};
+use crate::app::ui::{AMBER, DIM, PHOSPHOR, Shape, text_style};
 use crate::sim::mission::Scene;
 use crate::sim::sea::map::MAPS;
 

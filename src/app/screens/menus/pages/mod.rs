@@ -1,0 +1,64 @@
+//! The function that lays out each page.
+
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::Page;
+use crate::app::screens::menus::{controls, settings};
+
+mod bench;
+pub mod briefing;
+mod captains;
+mod chart;
+pub mod keyboard;
+mod lessons;
+mod level_select;
+pub mod online;
+mod pause;
+mod results;
+mod saved_heists;
+mod shipyard;
+mod title;
+
+/// Fills an empty layout with a page: its two screens, its buttons and its sounds.
+pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
+    match page {
+        Page::Title => title::lay_out(layout, view),
+        Page::LevelSelect(scene) => level_select::lay_out(layout, view, scene),
+        Page::Briefing(scene, line) => briefing::lay_out(layout, view, scene, line),
+        Page::Shipyard(kind) => shipyard::lay_out(layout, view, kind),
+        Page::ConfirmPurchase(item) => shipyard::confirm_purchase(layout, view, item),
+        Page::Settings(tab) => settings::lay_out(layout, view, tab),
+        Page::Binding(action) => controls::binding_page(layout, view, action),
+        Page::Pause(scene) => pause::lay_out(layout, view, scene),
+        Page::ConfirmAbandon(scene, request) => {
+            pause::confirm_abandon(layout, view, scene, request)
+        }
+        Page::SavedHeists(scene) => saved_heists::lay_out(layout, view, scene),
+        Page::ConfirmDiscardHeist(scene, checkpoint) => {
+            saved_heists::confirm_discard(layout, view, scene, checkpoint)
+        }
+        Page::Results => {
+            if let Some(result) = view.result {
+                results::lay_out(layout, view, result);
+            }
+        }
+        Page::Multiplayer => online::connect::lay_out(layout, view),
+        Page::Servers => online::connect::lay_out_servers(layout, view),
+        Page::Keyboard(field) => keyboard::lay_out(layout, view, field),
+        Page::Online => online::lay_out(layout, view),
+        Page::Scores => online::scores::lay_out(layout, view),
+        Page::ConfirmLeaveRoom => online::lobby::confirm_leave(layout, view),
+        Page::Bench => {
+            if let Some(bench_result) = view.bench_result {
+                bench::lay_out(layout, view, bench_result);
+            }
+        }
+        Page::Captains => captains::lay_out(layout, view),
+        Page::Lessons(exercise) => lessons::lay_out(layout, view, exercise),
+        Page::Grade => {
+            if let Some(run) = view.run {
+                lessons::lay_out_grade(layout, view, run);
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The shipyard's boats, crew and paints, and the rules for buying and equipping them.
+
+use super::content_index::ContentIndex;
+use crate::app::save::{ItemKind, Progress};
+use crate::sim::loadout::{BOATS, CREW_SLOTS, Loadout};
+
+/// Something on sale, by its kind and its index among that kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShopItem {
+    pub kind: ItemKind,
+    index: usize,
+}
+
+/// What the shipyard says of an item.
+pub struct ShopLabel<'a> {
+    pub id: &'a str,
+    pub name: &'a str,
+    pub blurb: &'a str,
+    pub price: u32,
+}
+
+impl ShopItem {
+    pub fn all(kind: ItemKind, content: &ContentIndex) -> impl Iterator<Item = Self> {
+        let counts = [
+            BOATS.len(),
+            content.catalogue.crew.len(),
+            content.paints.len(),
+        ];
+        (0..counts[kind as usize]).map(move |index| Self { kind, index })
+    }
+
+    pub fn label(self, content: &ContentIndex) -> ShopLabel<'_> {
+        let Self { kind, index } = self;
+        match kind {
+            ItemKind::Boats => {
+                let boat = &content.catalogue.boats[index];
+                ShopLabel {
+                    id: BOATS[index],
+                    name: &boat.name,
+                    blurb: &boat.blurb,
+                    price: boat.price,
+                }
+            }
+            ItemKind::Crew => {
+                let member = &content.catalogue.crew[index];
+                ShopLabel {
+                    id: &member.id,
+                    name: &member.name,
+                    blurb: &member.blurb,
+                    price: member.price,
+                }
+            }
+            ItemKind::Paints => {
+                let paint = &content.paints[index];
+                ShopLabel {
+                    id: &paint.id,
+                    name: &paint.name,
+                    blurb: "Suits every boat, and changes only its looks.",
+                    price: paint.price,
+                }
+            }
+        }
+    }
+
+    pub fn is_equipped(self, loadout: &Loadout, content: &ContentIndex) -> bool {
+        let id = self.label(content).id;
+        match self.kind {
+            ItemKind::Boats => loadout.boat == id,
+            ItemKind::Crew => loadout.crew.iter().any(|member| member == id),
+            ItemKind::Paints => loadout.paint == id,
+        }
+    }
+
+    /// Equips the item. A crew member who is aboard goes ashore, and one with no free berth stays
+    /// ashore.
+    pub fn equip(self, loadout: &mut Loadout, content: &ContentIndex) {
+        let id = self.label(content).id;
+        match self.kind {
+            ItemKind::Boats => loadout.boat = id.into(),
+            ItemKind::Paints => loadout.paint = id.into(),
+            ItemKind::Crew if self.is_equipped(loadout, content) => {
+                loadout.crew.retain(|member| member != id)
+            }
+            ItemKind::Crew if aboard(loadout, content).count() < CREW_SLOTS => {
+                loadout.crew.push(id.into())
+            }
+            ItemKind::Crew => {}
+        }
+    }
+
+    /// Buys and equips the item, and returns whether the player could afford it.
+    pub fn buy(self, progress: &mut Progress, content: &ContentIndex) -> bool {
+        let ShopLabel { id, price, .. } = self.label(content);
+        let is_sold = progress.buy(self.kind, id, price);
+        if is_sold && !self.is_equipped(&progress.outfit, content) {
+            self.equip(&mut progress.outfit, content);
+        }
+        is_sold
+    }
+}
+
+/// The crew members aboard, less any that this version of the game does not know.
+pub fn aboard<'a>(
+    loadout: &'a Loadout,
+    content: &'a ContentIndex,
+) -> impl Iterator<Item = ShopItem> {
+    ShopItem::all(ItemKind::Crew, content).filter(|item| item.is_equipped(loadout, content))
+}

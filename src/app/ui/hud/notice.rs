@@ -1,0 +1,41 @@
+//! A short message that appears over play and fades away.
+
+use glam::Vec2;
+
+use super::MIDDLE;
+use crate::app::ui::{IVORY, Painter2d, TextStyle};
+use crate::base::maths::{FastMinMax, TICK_S};
+
+const SHOWN_S: f32 = 2.5;
+
+/// The one notice that a screen shows at a time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HudNotice {
+    /// May hold placeholders for controls, such as `{fire}`.
+    pub text: &'static str,
+    /// How much of its time is left, from 1 to 0.
+    pub left: f32,
+}
+
+impl HudNotice {
+    pub fn new(text: &'static str) -> Self {
+        Self { text, left: 1.0 }
+    }
+
+    pub fn tick(&mut self) {
+        self.left = (self.left - TICK_S / SHOWN_S).at_least(0.0);
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.left > 0.0
+    }
+
+    /// Draws the notice across the middle of the top screen, unless it has faded away.
+    pub fn draw(&self, painter: &mut Painter2d, top: f32) {
+        if self.is_shown() {
+            let style = TextStyle::new(IVORY.with_alpha(4.0 * self.left));
+            let text = painter.ui.name_controls(self.text);
+            painter.text(Vec2::new(MIDDLE, top), style.centred().with_backing(), text);
+        }
+    }
+}
