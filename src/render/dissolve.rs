@@ -6,8 +6,10 @@
 
 use glam::Vec2;
 
-use super::stereo_pass::target_to_clip;
-use super::{FlatVertex, FrameBuilder, GpuResources, Image, QuadBatch, QuadMaterial, materials};
+use super::{
+    FlatVertex, FrameBuilder, GpuResources, Image, QuadBatch, QuadMaterial, materials,
+    target_to_clip,
+};
 use crate::base::maths::Noise;
 use crate::gpu::frame::Operation::Subtract;
 use crate::gpu::frame::Source::{Texture0, Texture1, Vertex};
@@ -82,7 +84,8 @@ impl DissolveTransition {
             self.ticks.saturating_add(1)
         };
         if self.ticks >= DISSOLVE_TICKS {
-            (self.needs_capture, self.has_capture) = (false, false);
+            self.needs_capture = false;
+            self.has_capture = false;
         }
     }
 
@@ -97,7 +100,8 @@ impl DissolveTransition {
                 let from = EYES[eye.min(self.eyes_shown - 1)];
                 builder.step(FrameStep::Capture { from, to });
             }
-            (self.has_capture, self.eyes_shown) = (true, 0);
+            self.has_capture = true;
+            self.eyes_shown = 0;
         }
     }
 

@@ -210,7 +210,8 @@ impl Effects {
 
     /// The bubbles of a boat's screw, its vents, and its leaks.
     fn spawn_trail(&mut self, sub: &Sub, tick: u32) {
-        let (at, forward) = (sub.boat.position, sub.boat.forward());
+        let at = sub.boat.position;
+        let forward = sub.boat.forward();
         let (screw, vents) = match sub.sunk_at {
             Some(sunk) => (
                 0.0,
@@ -279,10 +280,8 @@ impl Effects {
         let due = self.fractional_count + count as f32 * self.density;
         self.fractional_count = due - due as usize as f32;
         for _ in 0..due as usize {
-            let (velocity, share) = (
-                self.rng.in_ball() * speed_m_per_s,
-                self.rng.between(0.55, 1.0),
-            );
+            let velocity = self.rng.in_ball() * speed_m_per_s;
+            let share = self.rng.between(0.55, 1.0);
             self.spawn(
                 kind,
                 at + velocity * 0.06,

@@ -1,34 +1,29 @@
-//! Drawing. It reads the game's state, never changes it, and fills a [`frame::Frame`].
+//! Drawing. It reads the state of play, never changes it, and fills a
+//! [`Frame`](crate::gpu::frame::Frame).
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `underwater` | The sea from below: light, scenery, vessels, fish and particles |
+//! | `above_water` | The periscope's view: sky, waves, coast and weather |
+//! | `interior` | The Salvager's floors, in palette colours |
+//! | `turntable` | The shipyard's display of a boat |
+//! | `dissolve` | The transition between scenes |
+//! | `boids`, `effects`, `camera` | State that is only for show: fish, particles and the chase camera |
+//! | `mesh` | Builds, packs and uploads triangles |
+//! | `pipeline` | What all drawing uses: the frame builder, stereo, materials, textures and quads |
 
 pub mod above_water;
 pub mod boids;
 mod camera;
-mod detail;
 pub mod dissolve;
 pub mod effects;
-mod frame_builder;
-mod image;
 pub mod interior;
-mod livery;
-pub mod materials;
 mod mesh;
-mod packer;
-mod quads;
-mod resources;
-pub mod shapes;
-mod stereo_camera;
-mod stereo_pass;
+mod pipeline;
 mod turntable;
 pub mod underwater;
 
 pub use camera::ChaseCamera;
-pub use detail::Detail;
-pub use frame_builder::FrameBuilder;
-pub use image::Image;
-pub use quads::{FlatVertex, QuadBatch, QuadMaterial, UvRect, Vertex2d};
-pub use resources::{GpuResources, ResourceMark};
-pub use stereo_camera::{StereoCamera, TOP_SIZE, screen_to_clip};
-#[cfg(test)]
-pub use stereo_pass::FULL_BLUR_M;
-pub use stereo_pass::{StereoPass, WorldDraws, distance_m};
+pub use mesh::shapes;
+pub use pipeline::*;
 pub use turntable::Turntable;

@@ -8,9 +8,8 @@ use super::HORIZON_M;
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, Noise, direction, ramp};
 use crate::gpu::frame::Program;
-use crate::render::frame_builder::DrawState;
 use crate::render::mesh::{GpuMesh, grid_triangles};
-use crate::render::{FlatVertex, FrameBuilder, GpuResources, materials};
+use crate::render::{DrawState, FlatVertex, FrameBuilder, GpuResources, materials};
 use crate::sim::sea::Map;
 use crate::sim::sea::weather::Conditions;
 
@@ -37,7 +36,8 @@ impl Coast {
                 map.rocks.colour,
             ),
         };
-        let (mut corners, mut triangles) = (Vec::new(), Vec::new());
+        let mut corners = Vec::new();
+        let mut triangles = Vec::new();
         for (range, (share, haze)) in (0..).zip(RANGES) {
             let hills = Noise {
                 seed: map.seed.wrapping_add(8 * range),

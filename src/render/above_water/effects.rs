@@ -76,7 +76,8 @@ impl AboveWater {
                 )
             })
         };
-        let (foam, mut newer) = (self.ocean.foam(), rib(0));
+        let foam = self.ocean.foam();
+        let mut newer = rib(0);
         for older in (1..=lengths).map(rib) {
             for edge in [0, 2] {
                 quads.add(foam, [newer[1], newer[edge], older[edge], older[1]]);
@@ -90,7 +91,8 @@ impl AboveWater {
         let foot = at.with_y(0.0) - camera.position;
         // On the near side of the hull that was hit.
         let foot = foot - foot.with_y(0.0).normalize_or_zero() * 5.0;
-        let (left, burst) = (1.0 - age, ramp(age, 0.0, 0.3));
+        let left = 1.0 - age;
+        let burst = ramp(age, 0.0, 0.3);
         let lift =
             burst * (2.0 - burst) * (1.0 - 0.8 * ramp(age, 0.35, 1.0) * ramp(age, 0.35, 1.0));
         for jet in 0..PLUME_JETS {

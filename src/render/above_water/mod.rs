@@ -56,7 +56,9 @@ impl AboveWater {
         let mut air = world.map.water.clone();
         air.colours.fill(conditions.sky[0]);
         air.visibility_m = BoundedF32(VISIBILITY_M);
-        (air.sun, air.sky, air.at_depth) = (conditions.direct, conditions.ambient, Colour::WHITE);
+        air.sun = conditions.direct;
+        air.sky = conditions.ambient;
+        air.at_depth = Colour::WHITE;
         Ok(Self {
             light: SeaLight::in_air(air, conditions.orb.direction(), resources),
             grid: RadialGrid::new(resources),

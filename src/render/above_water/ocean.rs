@@ -7,9 +7,8 @@ use super::{HORIZON_M, at_height};
 use crate::base::assets::Colour;
 use crate::base::maths::{Noise, cycle_phase, floor, hash_cell, ramp};
 use crate::gpu::frame::{Program, TextureFilter, TextureFormat, Wrap};
-use crate::render::frame_builder::DrawState;
 use crate::render::{
-    FlatVertex, FrameBuilder, GpuResources, Image, QuadMaterial, StereoCamera, materials,
+    DrawState, FlatVertex, FrameBuilder, GpuResources, Image, QuadMaterial, StereoCamera, materials,
 };
 use crate::sim::sea::SeaSurface;
 use crate::sim::sea::weather::Conditions;
@@ -104,7 +103,8 @@ impl OceanSurface {
         conditions: &Conditions,
         tick: u32,
     ) {
-        let (sea, eye) = (&conditions.sea, camera.position);
+        let sea = &conditions.sea;
+        let eye = camera.position;
         let swell = WaveHeights::new(surface, tick);
         let chop = WaveHeights::new(surface, tick.wrapping_mul(3));
         let drift = Vec2::new(cycle_phase(tick, 700), cycle_phase(tick, 1100));
@@ -137,7 +137,8 @@ impl OceanSurface {
                 let texels_out = (out_m.sqrt() - 1.6) * TEXELS_PER_ROOT_M;
                 let foam = *sea.foam * (1.0 - haze);
                 for (spoke, corner) in corners.iter_mut().enumerate() {
-                    let (way, (sheen, glitter)) = (spokes.directions[spoke], paths[spoke]);
+                    let way = spokes.directions[spoke];
+                    let (sheen, glitter) = paths[spoke];
                     let spot = eye.xz() + way * out_m;
                     let (large, small) = (swell.at(spot), chop.at(spot * CHOP_SCALE));
                     let height_m = large * surface.height_m + small * CHOP_M;
@@ -209,9 +210,11 @@ mod tests {
 
     #[test]
     fn the_waves_that_are_drawn_are_those_that_boats_ride() {
-        let (surface, mut rng) = (World::reef().surface, Rng::new(1, "waves"));
+        let surface = World::reef().surface;
+        let mut rng = Rng::new(1, "waves");
         for _ in 0..200 {
-            let (spot, tick) = (rng.in_ball().xz() * 600.0, rng.next_u32());
+            let spot = rng.in_ball().xz() * 600.0;
+            let tick = rng.next_u32();
             let drawn_m = WaveHeights::new(&surface, tick).at(spot) * surface.height_m;
             assert!((drawn_m - surface.height(spot.x, spot.y, tick)).abs() < 0.01);
         }

@@ -70,7 +70,8 @@ pub fn peak(berg: &Rock, look: &Ice) -> Mesh {
             0.0,
             1.0,
         );
-        (vertex.colour, vertex.glow) = (look.thick.mix(SNOW, snow), GLOW);
+        vertex.colour = look.thick.mix(SNOW, snow);
+        vertex.glow = GLOW;
     }
     mesh
 }

@@ -8,9 +8,8 @@ use glam::{Vec2, Vec3Swizzles};
 
 use crate::base::maths::{bearing_of, direction, floor};
 use crate::gpu::frame::{BufferId, Indices};
-use crate::render::frame_builder::DrawState;
 use crate::render::mesh::grid_triangles;
-use crate::render::{FlatVertex, FrameBuilder, GpuResources, StereoCamera};
+use crate::render::{DrawState, FlatVertex, FrameBuilder, GpuResources, StereoCamera};
 
 /// How many spokes are in view.
 pub const SPOKES: usize = 37;

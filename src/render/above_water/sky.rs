@@ -10,10 +10,9 @@ use super::{HORIZON_M, at_height};
 use crate::base::assets::Colour;
 use crate::base::maths::{Noise, Rng, cycle_phase, direction, ramp, smooth_ramp};
 use crate::gpu::frame::{BufferId, Program, TextureFilter, TextureFormat, Wrap};
-use crate::render::frame_builder::DrawState;
 use crate::render::mesh::{GpuMesh, grid_triangles};
 use crate::render::{
-    FlatVertex, FrameBuilder, GpuResources, Image, QuadBatch, StereoCamera, materials,
+    DrawState, FlatVertex, FrameBuilder, GpuResources, Image, QuadBatch, StereoCamera, materials,
 };
 use crate::sim::sea::weather::{Clouds, Conditions};
 
@@ -41,7 +40,8 @@ impl Sky {
     pub fn new(conditions: &Conditions, seed: u32, resources: &mut GpuResources) -> Self {
         let mut rng = Rng::new(seed.into(), "stars");
         let mut star = || {
-            let (height, size) = (rng.between(0.0, 1.0), rng.between(0.0, 1.0));
+            let height = rng.between(0.0, 1.0);
+            let size = rng.between(0.0, 1.0);
             let way = direction(rng.between(0.0, TAU), 0.04 + 0.6 * height);
             (way, (0.35 + 0.65 * size * size) * ramp(height, -0.1, 0.2))
         };
@@ -119,7 +119,8 @@ impl Sky {
                 colour,
             );
         }
-        let (orb, at) = (&conditions.orb, self.sky_body_direction * HORIZON_M);
+        let orb = &conditions.orb;
+        let at = self.sky_body_direction * HORIZON_M;
         if *orb.radius_deg > 0.0 {
             let half = Vec2::splat(orb.radius_deg.to_radians() * HORIZON_M);
             let face = if orb.moon {

@@ -6,8 +6,7 @@ use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
 
 use super::pack_ice;
 use crate::base::assets::model::Model;
-use crate::render::mesh::{GpuMesh, Mesh};
-use crate::render::packer::MeshPacker;
+use crate::render::mesh::{GpuMesh, Mesh, MeshPacker};
 use crate::render::underwater::{SeaLight, StainNoise, rock_mesh, solid_uniforms};
 use crate::render::{FrameBuilder, GpuResources, StereoCamera, shapes};
 use crate::sim::sea::World;
@@ -50,12 +49,12 @@ impl Skyline {
             });
             packers[index].1.add(&mesh);
         });
-        packers.retain(|(_, packer)| !packer.triangles.is_empty());
+        packers.retain(|(_, packer)| !packer.packed.triangles.is_empty());
         let chunk = |(origin, packer): &(Vec3, MeshPacker)| {
             let (low, high) = packer.extent_from(0);
             SkylineChunk {
                 mesh: packer.upload(resources),
-                triangles: packer.triangles.len(),
+                triangles: packer.packed.triangles.len(),
                 origin: *origin,
                 centre: low.midpoint(high),
                 half: (high - low) / 2.0,

@@ -27,7 +27,8 @@ pub fn draw_rain(
     streaks: usize,
     tick: u32,
 ) {
-    let (turned, fallen) = (bearing_of(camera.forward) * 0.637, cycle_phase(tick, 48));
+    let turned = bearing_of(camera.forward) * 0.637;
+    let fallen = cycle_phase(tick, 48);
     let per_px = 1.0 / camera.focal_px();
     for streak in 0..streaks as i32 {
         let [x, y, far, _] = hashed_floats(41, streak, 0);
@@ -67,7 +68,8 @@ pub fn draw_lightning(
     // Of three bolts evenly round the compass, one is nearly always in view.
     for third in 0..3u8 {
         let way = direction((turn + f32::from(third)) * std::f32::consts::TAU / 3.0, 0.0);
-        let (foot, across) = (way * VISIBILITY_M, way.cross(Vec3::Y));
+        let foot = way * VISIBILITY_M;
+        let across = way.cross(Vec3::Y);
         if way.dot(camera.forward) < 0.6 {
             continue;
         }

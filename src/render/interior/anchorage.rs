@@ -45,7 +45,8 @@ impl Anchorage {
         let mut middles: Vec<_> = middles.collect();
         // Prefer spots near the map's tour, which passes what is worth seeing.
         middles.sort_by_key(|at| {
-            let (clearance_m, depth_m) = (at.y - world.seabed.height(at.x, at.z), -at.y);
+            let clearance_m = at.y - world.seabed.height(at.x, at.z);
+            let depth_m = -at.y;
             (at.distance(wanted) + 12.0 * (depth_m + 2.0 * (CLEARANCE_M - clearance_m))) as i32
         });
         let is_clear = |at: &Vec3| world.capsule_push_out(&hull(*at)).is_none();

@@ -31,7 +31,7 @@ impl TileColours {
     /// The tile for a colour, which is added if it is new.
     pub fn tile_for(&mut self, colour: Colour) -> PaletteTile {
         let wanted = colour.opaque();
-        let known = self.0.iter().rposition(|&ink| ink == wanted);
+        let known = self.0.iter().rposition(|&rgba| rgba == wanted);
         let index = known.unwrap_or_else(|| {
             if self.0.len() < MAX_TILES {
                 self.0.push(wanted);
@@ -133,11 +133,12 @@ impl AtlasBuilder {
     ) -> Option<PaletteAtlas> {
         let [across, up] = self.tile_size;
         let pair = |[x, y]: [usize; 2]| Vec2::new(x as f32, y as f32);
-        let (tile, texel) = (pair(self.tile_size), 1.0 / pair(self.size));
+        let tile = pair(self.tile_size);
+        let texel = 1.0 / pair(self.size);
         let per_texel = 1.0 / (tile - 1.0);
         let waiting = tiles.0.iter().enumerate().skip(self.tiles_done);
-        for (index, &ink) in waiting.take(TEXELS_PER_TICK / (across * up)) {
-            let colour = Colour::hex(u32::from_be_bytes(ink) >> 8);
+        for (index, &rgba) in waiting.take(TEXELS_PER_TICK / (across * up)) {
+            let colour = Colour::hex(u32::from_be_bytes(rgba) >> 8);
             let (left, foot) = (index % TILES_ACROSS * across, index / TILES_ACROSS * up);
             for y in 0..up {
                 for x in 0..across {
@@ -148,7 +149,8 @@ impl AtlasBuilder {
             self.tiles_done += 1;
         }
         (self.tiles_done == tiles.0.len()).then(|| {
-            let (whole, span) = (tile * texel, (tile - 1.0) * texel);
+            let whole = tile * texel;
+            let span = (tile - 1.0) * texel;
             let texture =
                 (self.image).to_texture(TextureFormat::Rgba8, TextureFilter::Nearest, Wrap::Clamp);
             PaletteAtlas {

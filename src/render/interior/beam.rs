@@ -4,10 +4,10 @@
 use glam::Vec3;
 
 use super::atlas::PaletteAtlas;
+use super::materials::BEAM;
 use super::palette_mesh::{PaletteMesh, PaletteVertex};
 use crate::gpu::frame::{Program, Sampled, TextureFilter, TextureFormat, Wrap};
-use crate::render::frame_builder::DrawState;
-use crate::render::{GpuResources, Image};
+use crate::render::{DrawState, GpuResources, Image};
 
 /// Makes the thresholds of an ordered dither, which `beam.v.pica` lays on the screen's pixels.
 pub fn dither_texture(resources: &mut GpuResources) -> Sampled {
@@ -28,7 +28,7 @@ pub fn dither_texture(resources: &mut GpuResources) -> Sampled {
 pub fn draw_state(atlas: &PaletteAtlas, dither: Sampled) -> DrawState {
     DrawState(
         Program::Beam,
-        &super::BEAM,
+        &BEAM,
         [Some(atlas.texture), Some(dither), None],
     )
 }
@@ -48,7 +48,7 @@ pub fn from_shape(shape: &PaletteMesh, density: impl Fn(Vec3) -> f32) -> Palette
                 density: Some(density(position)),
                 ..PaletteVertex::new(position, middle - position, corners[0].tile)
             });
-            beam.add(vertices, [[0, 1, 2]]);
+            beam.extend(vertices, [[0, 1, 2]]);
         }
     }
     beam

@@ -16,9 +16,8 @@ use super::portal::PortalBounds;
 use super::room_geometry::{self, RoomGeometry, RoomSide};
 use crate::base::maths::{bearing_of, ramp};
 use crate::gpu::frame::limits::BUDGET_TRIANGLES;
-use crate::render::frame_builder::DrawState;
 use crate::render::mesh::{GpuMesh, model_matrix};
-use crate::render::{FrameBuilder, GpuResources, StereoCamera};
+use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera};
 use crate::sim::heist::dimensions::{ALCOVE_M, DOOR_WIDTH_M, WALL_M};
 use crate::sim::heist::{Aabb2, Aabb3, Floor, LightRole, Prop, PropLayout, Room};
 
@@ -102,7 +101,8 @@ impl Cell {
     ) -> Self {
         let bay = index.checked_sub(floor.rooms.len());
         let home = bay.map_or_else(|| &floor.rooms[index], |bay| &floor.bays[bay]);
-        let (mut bounds, mut objects) = (home.bounds, Vec::from_iter(home.objects.clone()));
+        let mut bounds = home.bounds;
+        let mut objects = Vec::from_iter(home.objects.clone());
         let ladder = floor.objects.len() - 2;
         if bay == Some(0) {
             bounds.max.y += ALCOVE_M;
@@ -126,7 +126,8 @@ impl Cell {
         let mut whole = PaletteMesh::default();
         let mut layers: [Vec<CellPiece>; 3] = Default::default();
         let mut add = |layer: usize, kind, mesh: &PaletteMesh, to_world: Affine3A| {
-            let (first, first_vertex) = (whole.triangles.len(), whole.vertices.len());
+            let first = whole.triangles.len();
+            let first_vertex = whole.vertices.len();
             if !mesh.triangles.is_empty() {
                 whole.append(mesh, Affine3A::from_translation(-origin) * to_world);
                 let (centre, half) = whole.bounds_from(first_vertex);
@@ -148,8 +149,8 @@ impl Cell {
                     add(solid, PieceKind::Structure, &piece, home.to_world);
                 }
                 for it in doors() {
-                    let (frame, to_world) =
-                        (ladder - floor.doors.len() + it, floor.doors[it].to_world());
+                    let frame = ladder - floor.doors.len() + it;
+                    let to_world = floor.doors[it].to_world();
                     let mut mesh = room_geometry::doorway(dado, Affine3A::IDENTITY);
                     mesh.append(
                         &props[floor.objects[frame].prop.index][solid],
@@ -165,7 +166,8 @@ impl Cell {
                 }
             }
             for &object in &objects {
-                let (prop, to_world) = (&floor.objects[object].prop, placed[object].to_world);
+                let prop = &floor.objects[object].prop;
+                let to_world = placed[object].to_world;
                 add(
                     layer,
                     PieceKind::Object(object),
@@ -302,7 +304,8 @@ impl Cell {
         };
         let least = least_px / 2.0 / camera.focal_px();
         let shows = |extent: &Aabb3| {
-            let (centre, half) = (extent.centre() - camera.position, extent.half_size());
+            let centre = extent.centre() - camera.position;
+            let half = extent.half_size();
             half.length_squared() >= centre.length_squared() * least * least
                 && portal.sees(camera, centre, half)
         };

@@ -10,19 +10,16 @@ use super::cell::{Cell, CellContext, PieceFilter};
 use super::figures::{FigureKind, GuardFigure};
 use super::furniture::{CellLayer, on_deck};
 use super::lighting::{Lamp, Lighting};
+use super::materials::{FADE_SHARED, FADE_UNSHARED, GLASS, POSTERISED};
 use super::pass_list::PassList;
 use super::portal::PortalBounds;
 use super::renderer::AtlasState;
-use super::{
-    Anchorage, ExteriorRenderer, FADE_SHARED, FADE_UNSHARED, GLASS, InteriorRenderer, POSTERISED,
-    beam,
-};
+use super::{Anchorage, ExteriorRenderer, InteriorRenderer, beam};
 use crate::base::assets::Colour;
 use crate::base::assets::palette::PaletteKind;
 use crate::base::maths::{bearing_of, ramp, rotation};
 use crate::gpu::frame::Program;
-use crate::render::frame_builder::DrawState;
-use crate::render::{FrameBuilder, StereoCamera};
+use crate::render::{DrawState, FrameBuilder, StereoCamera};
 use crate::sim::heist::dimensions::{DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, MAX_ROOMS, WALL_M};
 use crate::sim::heist::{Floor, PropLayout};
 
@@ -105,7 +102,8 @@ impl InteriorRenderer {
             prize: 0.0,
             ..*view
         };
-        let (present, share) = ((view, &self.atlases[0]), view.memory);
+        let present = (view, &self.atlases[0]);
+        let share = view.memory;
         let (first, second) = match self
             .atlases
             .get(1)
@@ -135,11 +133,9 @@ impl InteriorRenderer {
             return;
         };
         passes.clear_colour = atlas_state.palette.nearest(Colour::hex(0));
-        let (camera, context, seen) = (
-            view.camera,
-            view.cell_context(PieceFilter::All),
-            self.visible_cells(view),
-        );
+        let camera = view.camera;
+        let context = view.cell_context(PieceFilter::All);
+        let seen = self.visible_cells(view);
         let uniforms = |cell| {
             let other = second.map(|((view, atlas_state), share)| {
                 (self.lighting(cell, view, atlas_state.kind), share)
@@ -164,7 +160,8 @@ impl InteriorRenderer {
         };
         let before = builder.triangle_count();
         // Detail is never reduced in the player's own room, or in one that they stand just outside.
-        let (detail, own_room) = (builder.detail, view.floor.room_at(camera.position.xz()));
+        let detail = builder.detail;
+        let own_room = view.floor.room_at(camera.position.xz());
         let farness = |cell: &Cell| {
             f32::from(cell.room != own_room) * ramp(gap_m(cell, camera.position.xz()), 1.5, 4.0)
         };
@@ -194,10 +191,8 @@ impl InteriorRenderer {
         // one.
         let shows_in = |index: usize, guard: &GuardFigure, reach_m: f32| {
             let home = seen.iter().position(|it| gap_m(it.0, guard.position) < 0.6);
-            let (centre, half) = (
-                on_deck(guard.position).with_y(1.2),
-                Vec3::new(reach_m, 1.2, reach_m),
-            );
+            let centre = on_deck(guard.position).with_y(1.2);
+            let half = Vec3::new(reach_m, 1.2, reach_m);
             home == Some(index) && seen[index].1.sees(camera, centre - camera.position, half)
         };
         let people = |builder: &mut FrameBuilder, index: usize, view: &InteriorView, draw_state| {
@@ -286,7 +281,8 @@ impl InteriorRenderer {
 
     /// The visible cells, nearest first, each with the part of the picture that it shows in.
     fn visible_cells(&self, view: &InteriorView) -> ArrayVec<(&Cell, PortalBounds), MAX_CELLS> {
-        let (camera, portals) = (view.camera, room_portals(view));
+        let camera = view.camera;
+        let portals = room_portals(view);
         let seen = self.cells.iter().filter_map(|cell| {
             let portal = portals[cell.room.unwrap_or(MAX_ROOMS)]?;
             let half = on_deck(cell.bounds.half_size() + WALL_M).with_y(HEADROOM_M / 2.0);
@@ -302,12 +298,12 @@ impl InteriorRenderer {
         let mut lighting = Lighting::indoors(kind);
         // The bays are one space, and must agree about the light where they meet.
         let space = cell.room.map_or(view.floor.passage, |_| cell.bounds);
-        let lanterns = view.guards.iter().filter_map(|guard| {
+        let guard_lamps = view.guards.iter().filter_map(|guard| {
             let outside_m = (guard.position - guard.position.clamp(space.min, space.max)).length();
             let share = ramp(outside_m, 0.7, 0.0);
             (share > 0.0 && gap_m(cell, guard.position) < 4.0).then(|| guard.lamp(share))
         });
-        lanterns
+        guard_lamps
             .take(MAX_GUARD_LAMPS)
             .for_each(|lamp| lighting.add_lamp(lamp));
         for alcove in [view.floor.ladder, view.floor.hatch] {
@@ -331,10 +327,8 @@ impl InteriorRenderer {
             .chain(neighbours)
             .flat_map(|it| &it.lights)
         {
-            let (prop, placed) = (
-                &view.floor.objects[object].prop,
-                view.layout.objects[object],
-            );
+            let prop = &view.floor.objects[object].prop;
+            let placed = view.layout.objects[object];
             let mut lamp = Lamp::from_prop(prop, &placed, space, kind);
             // The passage's walls are close, and its lamps many.
             lamp.power *= match (cell.room, kind) {
@@ -355,7 +349,8 @@ type RoomPortals = [Option<PortalBounds>; MAX_ROOMS + 1];
 
 /// Follows the view through the doors that are open.
 fn room_portals(view: &InteriorView) -> RoomPortals {
-    let (camera, floor) = (view.camera, view.floor);
+    let camera = view.camera;
+    let floor = view.floor;
     let mut portals = [None; MAX_ROOMS + 1];
     let space = |room: Option<usize>| room.unwrap_or(MAX_ROOMS);
     portals[space(floor.room_at(camera.position.xz()))] = Some(PortalBounds::full_view(camera));

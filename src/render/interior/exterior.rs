@@ -5,23 +5,23 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec2, Vec3};
 
+use super::Anchorage;
 use super::atlas::{AtlasBuilder, PaletteAtlas, SortedPalette, TileColours};
 use super::lighting::{self, Lighting};
+use super::materials::{GLINT, TWO_SIDED};
 use super::palette_mesh::PaletteMesh;
 use super::pass_list::PassList;
 use super::portal::PortalBounds;
 use super::seabed::PaletteSeabed;
 use super::waves::PaletteWaves;
-use super::{Anchorage, GLINT, TWO_SIDED};
 use crate::base::assets::model::{Joint, Model};
 use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
 use crate::base::assets::{Colour, Diagnostic, Storage, load_toml};
 use crate::base::maths::{FastMinMax, cycle_phase, rotation, unit_vector};
 use crate::gpu::frame::{Program, Sampled, TextureFilter, TextureFormat, Wrap};
-use crate::render::frame_builder::DrawState;
 use crate::render::mesh::{GpuMesh, STEPS_PER_M, model_matrix};
 use crate::render::underwater::{FISH_SIGHT_M, FishRenderer, SeaLight};
-use crate::render::{FrameBuilder, GpuResources, Image, StereoCamera, shapes};
+use crate::render::{DrawState, FrameBuilder, GpuResources, Image, StereoCamera, shapes};
 
 /// In texels: levels of brightness across a tile, and of fog up it.
 const TILE_SIZE: [usize; 2] = [8, 16];
@@ -75,7 +75,8 @@ impl ExteriorRenderer {
         kinds: &[PaletteKind],
         resources: &mut GpuResources,
     ) -> Result<Self, Diagnostic> {
-        let (map, mut tiles) = (&anchorage.world.map, TileColours::default());
+        let map = &anchorage.world.map;
+        let mut tiles = TileColours::default();
         let model: Model = load_toml(storage, "models", boat)?;
         let mut mesh = PaletteMesh::default();
         let boat_parts = [false, true].map(|spins| {
@@ -91,7 +92,7 @@ impl ExteriorRenderer {
         });
         let atlas_state = |&kind: &PaletteKind| {
             let palette = SortedPalette::new(palettes.get(kind));
-            let shade = |ink, spot| lighting::sea_colour(kind, &map.water, ink, spot);
+            let shade = |colour, spot| lighting::sea_colour(kind, &map.water, colour, spot);
             let fish = [map.fish[0].flank, map.fish[0].back].map(|colour| {
                 let image = Image::from_uv(8, 32, |spot| {
                     palette.texel(shade(colour, Vec2::new(0.8, spot.y * spot.y)))
@@ -135,8 +136,8 @@ impl ExteriorRenderer {
             let atlas_builder = (atlas_state.atlas_builder).get_or_insert_with(|| {
                 AtlasBuilder::new(&self.tiles, &atlas_state.palette, TILE_SIZE)
             });
-            let shade = |ink, spot| {
-                lighting::sea_colour(atlas_state.kind, &anchorage.world.map.water, ink, spot)
+            let shade = |colour, spot| {
+                lighting::sea_colour(atlas_state.kind, &anchorage.world.map.water, colour, spot)
             };
             atlas_state.atlas =
                 atlas_builder.build_step(&self.tiles, &atlas_state.palette, shade, resources);
@@ -285,9 +286,9 @@ impl ExteriorRenderer {
         );
         aimed.right *= (2.0 * StereoCamera::SPREAD.x / (portal.right - portal.left)).at_most(2.5);
         self.fish_renderer.cull(&anchorage.school, &aimed);
-        let mut murk = [[0.0; 4]; 10];
-        murk[0] = [0.0, 1.0 / FISH_SIGHT_M, 0.5, 0.0];
-        passes.add(builder, portal, &murk, |builder| {
+        let mut fog = [[0.0; 4]; 10];
+        fog[0] = [0.0, 1.0 / FISH_SIGHT_M, 0.5, 0.0];
+        passes.add(builder, portal, &fog, |builder| {
             let [glint, body] = atlas_state.fish;
             let materials = [(&GLINT, glint), (&TWO_SIDED, body)]
                 .map(|(material, it)| (material, [Some(it), None, None]));

@@ -13,9 +13,8 @@ use super::lighting::Lamp;
 use super::palette_mesh::{FINE_STEPS_PER_M, PaletteMesh, PaletteVertex};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, bearing_of, floor, ramp, rotation, unit_vector};
-use crate::render::frame_builder::DrawState;
 use crate::render::mesh::{GpuMesh, model_matrix};
-use crate::render::{FrameBuilder, GpuResources, StereoCamera};
+use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera};
 
 const POSES: usize = 16;
 /// How far a guard walks in two steps.
@@ -254,7 +253,7 @@ fn torso(tiles: &mut TileColours) -> PaletteMesh {
         let corner =
             |sign: [f32; 2]| Vec3::from(centre) + (Vec2::from(sign) * Vec2::from(half)).extend(0.0);
         let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
-        it.add(
+        it.extend(
             corners.map(|sign| PaletteVertex::new(corner(sign), -Vec3::Z, tile)),
             [[0, 1, 2], [0, 2, 3]],
         );
@@ -333,7 +332,8 @@ fn guard(torso: &PaletteMesh, phase: f32, tiles: &mut TileColours) -> PaletteMes
 }
 
 fn lamp_beam(tiles: &mut TileColours) -> PaletteMesh {
-    let (mut cone, way) = (PaletteMesh::default(), at(-0.1, -0.45, -1.5));
+    let mut cone = PaletteMesh::default();
+    let way = at(-0.1, -0.45, -1.5);
     cone.add_tube(
         &[(LAMP, 0.06), (LAMP + way, 0.5)],
         6,
@@ -347,7 +347,8 @@ fn lamp_beam(tiles: &mut TileColours) -> PaletteMesh {
 
 /// A question or exclamation mark: a stroke over a dot.
 fn punctuation_mark(stroke: &[[f32; 2]], colour: Colour, tiles: &mut TileColours) -> PaletteMesh {
-    let (mut it, tile) = (PaletteMesh::default(), tiles.tile_for(colour));
+    let mut it = PaletteMesh::default();
+    let tile = tiles.tile_for(colour);
     let rings: Vec<_> = stroke
         .iter()
         .map(|&[x, y]| (at(x, y, 0.0), 0.036))
@@ -361,10 +362,8 @@ fn punctuation_mark(stroke: &[[f32; 2]], colour: Colour, tiles: &mut TileColours
 
 /// The inside of a louvred door, just beyond the screen's plane.
 fn slats(tiles: &mut TileColours) -> PaletteMesh {
-    let (mut it, tile) = (
-        PaletteMesh::default(),
-        tiles.tile_for(Colour::hex(0x585060)),
-    );
+    let mut it = PaletteMesh::default();
+    let tile = tiles.tile_for(Colour::hex(0x585060));
     for slat in -2..=3 {
         let y = (slat as f32 - 0.5) * 0.095;
         it.add_block(at(-0.4, y - 0.014, -0.47), at(0.4, y + 0.014, -0.44), tile);

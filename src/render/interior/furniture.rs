@@ -65,6 +65,9 @@ pub fn shadow(half: Vec2, deck: PaletteVertex) -> PaletteMesh {
         ..deck
     });
     let mut mesh = PaletteMesh::default();
-    mesh.add(vertices, (2..8).map(|corner| [0, corner - 1, corner]));
+    mesh.extend(
+        Vec::from_iter(vertices),
+        (2..8).map(|corner| [0, corner - 1, corner]),
+    );
     mesh
 }

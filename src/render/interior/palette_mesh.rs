@@ -7,7 +7,7 @@ use super::atlas::{PaletteTile, TileColours};
 use crate::base::assets::Colour;
 use crate::base::assets::model::{ModelPart, PartShape};
 use crate::base::maths::{FastMinMax, to_i8, to_i16, to_u8};
-use crate::render::mesh::{GpuMesh, MAX_VERTICES, Mesh};
+use crate::render::mesh::{Bounded, GpuMesh, Mesh, MeshBuilder};
 use crate::render::{GpuResources, shapes};
 
 /// Indoors, positions are packed in these steps, which reach 16 m from a mesh's origin.
@@ -80,21 +80,22 @@ pub struct PackedPaletteVertex {
     tile_and_glow: [u8; 4],
 }
 
-/// Triangles wind anticlockwise, seen from outside.
-#[derive(Clone, Debug, Default)]
-pub struct PaletteMesh {
-    pub vertices: Vec<PaletteVertex>,
-    pub triangles: Vec<[u16; 3]>,
+impl Bounded for PaletteVertex {
+    #[inline(always)]
+    fn extent(&self) -> (Vec3, Vec3) {
+        (self.position, self.position)
+    }
 }
+
+pub type PaletteMesh = MeshBuilder<PaletteVertex>;
 
 impl PaletteMesh {
     /// Adds a mesh in one flat colour.
     pub fn add_flat(&mut self, mesh: &Mesh, tile: PaletteTile) {
-        let vertices = mesh.vertices.iter().map(|vertex| PaletteVertex {
+        self.add_converted(mesh, false, |vertex| PaletteVertex {
             glow: vertex.glow,
             ..PaletteVertex::new(vertex.position, vertex.normal, tile)
         });
-        self.add(vertices, mesh.triangles.iter().copied());
     }
 
     /// Adds a part of a model, in the first of its colours. A flat part gets a face on each side.
@@ -118,7 +119,8 @@ impl PaletteMesh {
     /// Adds a mesh whose colours vary. Each triangle's hue, rounded to `steps` levels, picks its
     /// tile, and each vertex's brightness becomes its shade.
     pub fn add_blended(&mut self, mesh: &Mesh, origin: Vec3, steps: f32, tiles: &mut TileColours) {
-        let (mut vertices, mut last) = (Vec::new(), None);
+        let mut vertices = Vec::new();
+        let mut last = None;
         let mut made = vec![None; mesh.vertices.len()];
         let mut triangles = Vec::with_capacity(mesh.triangles.len());
         for triangle in mesh.triangles.iter().take(usize::from(u16::MAX) / 3) {
@@ -131,7 +133,7 @@ impl PaletteMesh {
             let tile = known.unwrap_or_else(|| tiles.tile_for(Colour(hue.as_vec3() / steps)));
             last = Some((hue, tile));
             triangles.push(corners.map(|corner| match made[corner] {
-                Some((its, dot)) if its == tile => dot,
+                Some((its, index)) if its == tile => index,
                 _ => {
                     let vertex = &mesh.vertices[corner];
                     let shade = vertex.colour.0.max_element();
@@ -144,7 +146,7 @@ impl PaletteMesh {
                 }
             }));
         }
-        self.add(vertices, triangles);
+        self.extend(vertices, triangles);
     }
 
     /// Adds an axis-aligned box.
@@ -164,38 +166,11 @@ impl PaletteMesh {
     /// Adds a transformed copy of another mesh.
     pub fn append(&mut self, other: &Self, to_here: Affine3A) {
         let for_normals = to_here.matrix3.inverse().transpose();
-        let vertices = other.vertices.iter().map(|vertex| PaletteVertex {
+        self.add_converted(other, false, |vertex| PaletteVertex {
             position: to_here.transform_point3(vertex.position),
             normal: vertex.density.map_or(for_normals, |_| to_here.matrix3) * vertex.normal,
             ..*vertex
         });
-        self.add(vertices, other.triangles.iter().copied());
-    }
-
-    /// Adds vertices, and triangles that index them from 0, unless there would be too many
-    /// vertices.
-    pub fn add(
-        &mut self,
-        vertices: impl IntoIterator<Item = PaletteVertex>,
-        triangles: impl IntoIterator<Item = [u16; 3]>,
-    ) {
-        let first = self.vertices.len();
-        self.vertices.extend(vertices);
-        if self.vertices.len() >= MAX_VERTICES {
-            return self.vertices.truncate(first);
-        }
-        let renumbered = |triangle: [u16; 3]| triangle.map(|corner| corner + first as u16);
-        self.triangles.extend(triangles.into_iter().map(renumbered));
-    }
-
-    /// The centre and half size of the box that holds the vertices from `first` on.
-    pub fn bounds_from(&self, first: usize) -> (Vec3, Vec3) {
-        let mut corners = self.vertices[first..].iter().map(|vertex| vertex.position);
-        let start = corners.next().unwrap_or_default();
-        let (low, high) = corners.fold((start, start), |(low, high), corner| {
-            (low.min(corner), high.max(corner))
-        });
-        (low.midpoint(high), (high - low) / 2.0)
     }
 
     pub fn upload(&self, steps_per_m: f32, resources: &mut GpuResources) -> GpuMesh {

@@ -8,8 +8,7 @@ use super::lighting::UNIFORM_COUNT;
 use super::portal::PortalBounds;
 use crate::base::assets::palette::Rgb;
 use crate::gpu::frame::{FrameStep, RenderTarget};
-use crate::render::stereo_pass::begin_eyes;
-use crate::render::{FrameBuilder, StereoCamera, TOP_SIZE, screen_to_clip};
+use crate::render::{FrameBuilder, StereoCamera, TOP_SIZE, begin_eyes, screen_to_clip};
 
 /// Three for the sea; four for each of twelve cells (glass, solids, what is fading, beams); and one
 /// for the player's own figure.

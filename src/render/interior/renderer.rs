@@ -90,7 +90,8 @@ impl InteriorRenderer {
                 let atlas_builder = (atlas_state.atlas_builder).get_or_insert_with(|| {
                     AtlasBuilder::new(tiles, &atlas_state.palette, TILE_SIZE)
                 });
-                let shade = |ink, light| lighting::indoor_colour(atlas_state.kind, ink, light);
+                let shade =
+                    |colour, light| lighting::indoor_colour(atlas_state.kind, colour, light);
                 atlas_state.atlas =
                     atlas_builder.build_step(tiles, &atlas_state.palette, shade, resources);
                 atlas_state

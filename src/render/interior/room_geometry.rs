@@ -105,7 +105,7 @@ impl RoomGeometry<'_> {
         let is_backward = spoke(across.len()).cross(spoke(1)).dot(normal) < 0.0;
         let triangles = grid_triangles(across.len(), up.len()).into_iter();
         let turned = |[a, b, c]: [u16; 3]| if is_backward { [a, c, b] } else { [a, b, c] };
-        mesh.add(vertices, triangles.map(turned));
+        mesh.extend(vertices, triangles.map(turned));
     }
 
     /// The z of each row of vertices. The rows meet those of the next stretch of passage.
@@ -118,7 +118,8 @@ impl RoomGeometry<'_> {
     }
 
     fn deck(&self, tiles: &mut TileColours) -> PaletteMesh {
-        let (mut mesh, along) = (PaletteMesh::default(), self.lengthwise());
+        let mut mesh = PaletteMesh::default();
+        let along = self.lengthwise();
         let tile = tiles.tile_for(self.kind.floor);
         let edges = subdivide(self.low.x - OVERLAP_M, self.high.x + OVERLAP_M, PLANK_M);
         for (index, plank) in edges.windows(2).enumerate() {
@@ -149,14 +150,13 @@ impl RoomGeometry<'_> {
                 subdivide(jamb, to, VERTEX_SPACING_M),
             ],
         };
-        let (walls, dado) = (
-            tiles.tile_for(self.kind.walls),
-            tiles.tile_for(self.kind.dado),
-        );
+        let walls = tiles.tile_for(self.kind.walls);
+        let dado = tiles.tile_for(self.kind.dado);
         let is_hull = side == 0 && self.has_hull;
-        let upper: &[f32] = match is_hull {
-            true => &[RAIL_M, 1.35, KNUCKLE_M],
-            false => &[RAIL_M, 1.5, DOOR_HEIGHT_M, HEADROOM_M + OVERLAP_M],
+        let upper: &[f32] = if is_hull {
+            &[RAIL_M, 1.35, KNUCKLE_M]
+        } else {
+            &[RAIL_M, 1.5, DOOR_HEIGHT_M, HEADROOM_M + OVERLAP_M]
         };
         for along in &stretches {
             for (heights, paint) in [
@@ -184,7 +184,8 @@ impl RoomGeometry<'_> {
     }
 
     fn ceiling(&self, tiles: &mut TileColours, is_taken: impl Fn(f32) -> bool) -> PaletteMesh {
-        let (mut mesh, along) = (PaletteMesh::default(), self.lengthwise());
+        let mut mesh = PaletteMesh::default();
+        let along = self.lengthwise();
         let (low, high) = (self.low.x, self.high.x);
         let start = if self.has_hull { low + LEAN_M } else { low };
         let across = subdivide(start - OVERLAP_M, high + OVERLAP_M, VERTEX_SPACING_M * 1.25);
@@ -285,12 +286,13 @@ fn quad(
         shade,
         ..PaletteVertex::new(corner, normal, tile)
     });
-    mesh.add(vertices, [[0, 1, 2], [0, 2, 3]]);
+    mesh.extend(vertices, [[0, 1, 2], [0, 2, 3]]);
 }
 
 /// The inner faces of a doorway, placed by the door's transform.
 pub fn doorway(tile: PaletteTile, to_here: Affine3A) -> PaletteMesh {
-    let (mut mesh, jamb) = (PaletteMesh::default(), DOOR_WIDTH_M / 2.0 - 0.002);
+    let mut mesh = PaletteMesh::default();
+    let jamb = DOOR_WIDTH_M / 2.0 - 0.002;
     let (sill, lintel) = (0.003, DOOR_HEIGHT_M - 0.002);
     let round = [[-jamb, sill], [-jamb, lintel], [jamb, lintel], [jamb, sill]].map(Vec2::from);
     let half = WALL_M / 2.0 + 0.002;

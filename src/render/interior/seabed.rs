@@ -8,10 +8,9 @@ use super::palette_mesh::PaletteMesh;
 use super::portal::PortalBounds;
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::floor;
-use crate::render::frame_builder::DrawState;
 use crate::render::mesh::{GpuMesh, Mesh, STEPS_PER_M, model_matrix};
 use crate::render::underwater::SceneryBaker;
-use crate::render::{FrameBuilder, GpuResources, StereoCamera};
+use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera};
 use crate::sim::sea::map::BLOCK_M;
 
 /// How many blocks of the map are built in each direction from the anchorage's own.
@@ -89,14 +88,14 @@ impl PaletteSeabed {
             if is_far {
                 low = Mesh::default();
             }
-            let (mut sketch, origin) =
-                (PaletteMesh::default(), anchorage.position - shift * BLOCK_M);
+            let mut merged = PaletteMesh::default();
+            let origin = anchorage.position - shift * BLOCK_M;
             let ends = [ground, rock, tall, low].map(|mesh| {
-                sketch.add_blended(&mesh, origin, 6.0, tiles);
-                sketch.triangles.len()
+                merged.add_blended(&mesh, origin, 6.0, tiles);
+                merged.triangles.len()
             });
-            let (centre, half) = sketch.bounds_from(0);
-            let mesh = sketch.upload(STEPS_PER_M, resources);
+            let (centre, half) = merged.bounds();
+            let mesh = merged.upload(STEPS_PER_M, resources);
             self.quarters.push(QuarterMesh {
                 mesh,
                 ends,
@@ -165,10 +164,8 @@ mod tests {
         for deck in ["salvage-1", "salvage-2", "salvage-3", "endless"] {
             let map = HeistDef::load(&RepoStorage, deck).unwrap().map;
             let anchorage = Anchorage::load(&RepoStorage, &map, 1).unwrap();
-            let (mut seabed, mut tiles) = (
-                PaletteSeabed::new(&RepoStorage, &anchorage).unwrap(),
-                TileColours::default(),
-            );
+            let mut seabed = PaletteSeabed::new(&RepoStorage, &anchorage).unwrap();
+            let mut tiles = TileColours::default();
             while !seabed.is_loaded() {
                 seabed.load_step(&anchorage, &mut tiles, &mut GpuResources::default());
             }

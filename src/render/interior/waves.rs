@@ -9,9 +9,8 @@ use super::palette_mesh::{PackedPaletteVertex, PaletteVertex};
 use super::portal::PortalBounds;
 use crate::base::maths::{FastMinMax, floor};
 use crate::gpu::frame::{BufferId, Indices};
-use crate::render::frame_builder::DrawState;
 use crate::render::mesh::{STEPS_PER_M, grid_triangles, model_matrix};
-use crate::render::{FrameBuilder, GpuResources, StereoCamera};
+use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera};
 use crate::sim::sea::SeaSurface;
 
 const CORNERS: usize = SeaSurface::CELLS + 1;
@@ -39,10 +38,8 @@ impl PaletteWaves {
         (camera, portal, sight_m): (&StereoCamera, PortalBounds, f32),
         draw_state: DrawState,
     ) {
-        let (surface, weights) = (
-            &anchorage.world.surface,
-            SeaSurface::weights(anchorage.tick),
-        );
+        let surface = &anchorage.world.surface;
+        let weights = SeaSurface::weights(anchorage.tick);
         let Some(vertices) = builder
             .free_vertices::<PackedPaletteVertex>()
             .get_mut(..CORNERS * CORNERS)

@@ -1,19 +1,9 @@
-//! Lit triangles: built in metres, then packed for `solid.v.pica` and uploaded.
+//! Meshes of coloured, lit vertices, in metres, and what can be done to their normals.
 
-use std::ops::Range;
+use glam::{Affine3A, Vec3};
 
-use bytemuck::Pod;
-use glam::{Affine3A, Mat4, Vec3};
-
-use super::GpuResources;
-use super::packer::MeshPacker;
+use super::builder::{Bounded, MAX_VERTICES, MeshBuilder};
 use crate::base::assets::Colour;
-use crate::gpu::frame::{BufferId, Geometry, Indices};
-
-/// Positions are packed in these steps, which reach 128 m from a mesh's origin.
-pub const STEPS_PER_M: f32 = 256.0;
-/// The most that 16-bit indices can address.
-pub(super) const MAX_VERTICES: usize = 1 << 16;
 
 /// A vertex before it is packed.
 #[derive(Clone, Copy, Debug)]
@@ -55,19 +45,16 @@ impl Vertex {
     }
 }
 
-/// Triangles wind anticlockwise, seen from outside.
-#[derive(Clone, Debug, Default)]
-pub struct Mesh {
-    pub vertices: Vec<Vertex>,
-    pub triangles: Vec<[u16; 3]>,
+impl Bounded for Vertex {
+    #[inline(always)]
+    fn extent(&self) -> (Vec3, Vec3) {
+        (self.position - self.sway_m, self.position + self.sway_m)
+    }
 }
 
-impl Mesh {
-    #[inline]
-    pub fn add_triangle(&mut self, [a, b, c]: [usize; 3]) {
-        self.triangles.push([a as u16, b as u16, c as u16]);
-    }
+pub type Mesh = MeshBuilder<Vertex>;
 
+impl Mesh {
     /// Gives each vertex the mean normal of its triangles.
     pub fn smooth(mut self) -> Self {
         self.vertices
@@ -147,44 +134,13 @@ impl Mesh {
         }
     }
 
-    /// Adds a moved and tinted copy of another mesh, unless there would be too many vertices.
+    /// Adds a transformed and tinted copy of another mesh.
     pub fn append(&mut self, other: &Self, to_here: Affine3A, tint: Colour) {
-        let first = self.vertices.len();
-        if first + other.vertices.len() >= MAX_VERTICES {
-            return;
-        }
         let scale = to_here.matrix3.y_axis.length();
-        let placed = |vertex: &Vertex| vertex.transformed(&to_here, scale, tint);
-        self.vertices.extend(other.vertices.iter().map(placed));
         let mirrored = to_here.matrix3.determinant() < 0.0;
-        append_triangles(&mut self.triangles, &other.triangles, first, mirrored);
-    }
-
-    /// Adds another mesh as it is, unless there would be too many vertices.
-    pub fn add(&mut self, other: &Self) {
-        let first = self.vertices.len();
-        if first + other.vertices.len() < MAX_VERTICES {
-            self.vertices.extend_from_slice(&other.vertices);
-            append_triangles(&mut self.triangles, &other.triangles, first, false);
-        }
-    }
-
-    /// The centre and half the size of the box that holds it, however it sways.
-    pub fn bounds(&self) -> (Vec3, Vec3) {
-        let (low, high) =
-            self.vertices
-                .iter()
-                .fold((Vec3::MAX, Vec3::MIN), |(low, high), vertex| {
-                    (
-                        low.min(vertex.position - vertex.sway_m),
-                        high.max(vertex.position + vertex.sway_m),
-                    )
-                });
-        if self.vertices.is_empty() {
-            (Vec3::ZERO, Vec3::ZERO)
-        } else {
-            (low.midpoint(high), (high - low) / 2.0)
-        }
+        self.add_converted(other, mirrored, |vertex| {
+            vertex.transformed(&to_here, scale, tint)
+        });
     }
 
     /// The area of all its triangles.
@@ -195,88 +151,4 @@ impl Mesh {
         };
         self.triangles.iter().map(twice).sum::<f32>() / 2.0
     }
-
-    pub fn upload(&self, resources: &mut GpuResources) -> GpuMesh {
-        let mut packer = MeshPacker::new(Vec3::ZERO);
-        packer.add(self);
-        packer.upload(resources)
-    }
-}
-
-/// Appends triangles whose vertices start at index `first`, reversing their winding if they were
-/// mirrored.
-pub(super) fn append_triangles(
-    all: &mut Vec<[u16; 3]>,
-    more: &[[u16; 3]],
-    first: usize,
-    mirrored: bool,
-) {
-    let (first, more) = (first as u16, more.iter());
-    match mirrored {
-        true => all.extend(more.map(|&[a, b, c]| [a + first, c + first, b + first])),
-        false => all.extend(more.map(|&[a, b, c]| [a + first, b + first, c + first])),
-    }
-}
-
-/// The rows of the matrix that places a packed mesh relative to the camera.
-#[inline(always)]
-pub fn model_matrix(to_world: Affine3A, steps_per_m: f32) -> [[f32; 4]; 3] {
-    let unpacked = to_world * Affine3A::from_scale(Vec3::splat(1.0 / steps_per_m));
-    let [x, y, z, _] = Mat4::from(unpacked).transpose().to_cols_array_2d();
-    [x, y, z]
-}
-
-/// A mesh that has been uploaded.
-#[derive(Clone, Copy, Debug)]
-pub struct GpuMesh {
-    vertices: BufferId,
-    indices: BufferId,
-    stride: usize,
-    vertex_count: usize,
-}
-
-impl GpuMesh {
-    /// Uploads vertices of any packed type.
-    pub fn new<T: Pod>(
-        resources: &mut GpuResources,
-        vertices: &[T],
-        triangles: &[[u16; 3]],
-    ) -> Self {
-        Self {
-            vertices: resources.create_buffer(vertices),
-            indices: resources.create_buffer(triangles),
-            stride: size_of::<T>(),
-            vertex_count: vertices.len(),
-        }
-    }
-
-    /// A run of its triangles, unless the run is empty: a draw of nothing hangs the GPU.
-    pub fn geometry(&self, triangles: Range<usize>) -> Option<Geometry> {
-        (!triangles.is_empty()).then(|| Geometry {
-            buffer: Some(self.vertices),
-            offset: 0,
-            stride: self.stride,
-            vertex_count: self.vertex_count,
-            indices: Some(Indices {
-                buffer: self.indices,
-                first: triangles.start * 3,
-                count: triangles.len() * 3,
-            }),
-        })
-    }
-}
-
-/// The triangles of a grid of vertices, row by row. With x along a row and z across, they face up.
-pub fn grid_triangles(columns: usize, rows: usize) -> Vec<[u16; 3]> {
-    let cells =
-        (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| row * columns + column));
-    let halves = cells.flat_map(|at| {
-        [
-            [at, at + columns, at + 1],
-            [at + 1, at + columns, at + columns + 1],
-        ]
-    });
-    halves
-        .map(|triangle| triangle.map(|corner| corner as u16))
-        .collect()
 }

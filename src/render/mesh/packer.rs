@@ -3,14 +3,18 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, IVec3, Vec3};
 
-use super::GpuResources;
-use super::mesh::{GpuMesh, MAX_VERTICES, Mesh, STEPS_PER_M, Vertex, append_triangles};
+use super::{GpuMesh, Mesh, MeshBuilder, Vertex};
 use crate::base::assets::Colour;
 use crate::base::maths::to_i16;
+use crate::render::GpuResources;
 
+/// Positions are packed in these steps, which reach 128 m from a mesh's origin.
+pub const STEPS_PER_M: f32 = 256.0;
+
+/// A vertex of `solid.v.pica`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct PackedVertex {
+pub struct PackedVertex {
     position_and_sway: [i16; 4],
     normal: [i8; 4],
     colour_and_glow: [u8; 4],
@@ -20,10 +24,12 @@ impl PackedVertex {
     #[inline(always)]
     fn new(vertex: Vertex) -> Self {
         let steps = |metres: f32| to_i16(metres * STEPS_PER_M);
-        let (at, length) = (vertex.position, vertex.normal.length());
-        let normal = match length > 0.0 {
-            true => (vertex.normal / length * 127.0).as_ivec3(),
-            false => IVec3::Y * 127,
+        let at = vertex.position;
+        let length = vertex.normal.length();
+        let normal = if length > 0.0 {
+            (vertex.normal / length * 127.0).as_ivec3()
+        } else {
+            IVec3::Y * 127
         };
         Self {
             position_and_sway: [steps(at.x), steps(at.y), steps(at.z), steps(vertex.sway_m)],
@@ -33,11 +39,10 @@ impl PackedVertex {
     }
 }
 
-/// Packed vertices, ready to upload. A mesh that would make too many vertices is left out.
+/// Collects meshes as packed vertices, ready to upload.
 pub struct MeshPacker {
     origin: Vec3,
-    vertices: Vec<PackedVertex>,
-    pub triangles: Vec<[u16; 3]>,
+    pub packed: MeshBuilder<PackedVertex>,
 }
 
 impl MeshPacker {
@@ -45,65 +50,53 @@ impl MeshPacker {
     pub fn new(origin: Vec3) -> Self {
         Self {
             origin,
-            vertices: Vec::new(),
-            triangles: Vec::new(),
+            packed: MeshBuilder::default(),
         }
-    }
-
-    pub fn reserve(&mut self, vertices: usize, triangles: usize) {
-        self.vertices.reserve(vertices);
-        self.triangles.reserve(triangles);
-    }
-
-    pub fn vertex_count(&self) -> usize {
-        self.vertices.len()
     }
 
     pub fn add(&mut self, mesh: &Mesh) {
         let origin = self.origin;
-        self.pack(mesh, false, |vertex| Vertex {
-            position: vertex.position - origin,
-            ..*vertex
+        self.packed.add_converted(mesh, false, |vertex| {
+            PackedVertex::new(Vertex {
+                position: vertex.position - origin,
+                ..*vertex
+            })
         });
     }
 
-    /// Adds a moved and tinted copy of a mesh.
+    /// Adds a transformed and tinted copy of a mesh.
     pub fn add_transformed(&mut self, mesh: &Mesh, mut to_world: Affine3A, tint: Colour) {
         to_world.translation -= glam::Vec3A::from(self.origin);
-        let (scale, mirrored) = (
-            to_world.y_axis.length(),
-            to_world.matrix3.determinant() < 0.0,
-        );
-        self.pack(mesh, mirrored, |vertex| {
-            vertex.transformed(&to_world, scale, tint)
+        let scale = to_world.y_axis.length();
+        let mirrored = to_world.matrix3.determinant() < 0.0;
+        self.packed.add_converted(mesh, mirrored, |vertex| {
+            PackedVertex::new(vertex.transformed(&to_world, scale, tint))
         });
-    }
-
-    fn pack(&mut self, mesh: &Mesh, mirrored: bool, moved: impl Fn(&Vertex) -> Vertex) {
-        let first = self.vertices.len();
-        if first + mesh.vertices.len() <= MAX_VERTICES {
-            let packed = mesh
-                .vertices
-                .iter()
-                .map(|vertex| PackedVertex::new(moved(vertex)));
-            self.vertices.extend(packed);
-            append_triangles(&mut self.triangles, &mesh.triangles, first, mirrored);
-        }
     }
 
     /// The lowest and highest corners of the box that holds the vertices from `first` on, however
     /// they sway.
     pub fn extent_from(&self, first: usize) -> (Vec3, Vec3) {
         let (mut low, mut high) = (IVec3::MAX, IVec3::MIN);
-        for vertex in &self.vertices[first..] {
+        for vertex in &self.packed.vertices[first..] {
             let [x, y, z, sway] = vertex.position_and_sway;
-            let (at, sway) = (IVec3::new(x.into(), y.into(), z.into()), i32::from(sway));
+            let at = IVec3::new(x.into(), y.into(), z.into());
+            let sway = i32::from(sway);
             (low, high) = (low.min(at - sway), high.max(at + sway));
         }
         (low.as_vec3() / STEPS_PER_M, high.as_vec3() / STEPS_PER_M)
     }
 
     pub fn upload(&self, resources: &mut GpuResources) -> GpuMesh {
-        GpuMesh::new(resources, &self.vertices, &self.triangles)
+        GpuMesh::new(resources, &self.packed.vertices, &self.packed.triangles)
+    }
+}
+
+impl Mesh {
+    /// Packs it about its own origin, and uploads it.
+    pub fn upload(&self, resources: &mut GpuResources) -> GpuMesh {
+        let mut packer = MeshPacker::new(Vec3::ZERO);
+        packer.add(self);
+        packer.upload(resources)
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec3};
 
-use super::mesh::{Mesh, Vertex, grid_triangles};
+use super::{Mesh, Vertex, grid_triangles};
 use crate::base::assets::Colour;
 use crate::base::assets::model::{Joint, Model, ModelPart, PartShape, point, ring};
 use crate::base::maths::{FastMinMax, rotation, smooth_ramp, unit_vector};
@@ -30,7 +30,8 @@ pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
         across = across
             .reject_from_normalized(along)
             .normalize_or(along.any_orthonormal_vector());
-        let (first, corners) = (mesh.vertices.len(), if radius > 0.0 { sides } else { 1 });
+        let first = mesh.vertices.len();
+        let corners = if radius > 0.0 { sides } else { 1 };
         let up = along.cross(across);
         mesh.vertices.extend(circle[..corners].iter().map(|&way| {
             let turn = way * radius;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::Detail;
+use super::depth::DEPTH_PER_M;
 use crate::gpu::frame::{
     Draw, Frame, FrameStep, Geometry, Material, Pass, Program, RenderTarget, Sampled, TEXTURE_UNITS,
 };
@@ -83,7 +84,7 @@ impl<'a> FrameBuilder<'a> {
             let uniforms = self.uniforms(uniforms);
             self.step(FrameStep::Pass(Pass {
                 target,
-                depth_per_w: super::stereo_pass::DEPTH_PER_M,
+                depth_per_w: DEPTH_PER_M,
                 uniforms,
                 draws,
             }));
@@ -129,7 +130,8 @@ impl<'a> FrameBuilder<'a> {
 
     /// Takes the first of the [`free_vertices`](Self::free_vertices) as geometry with no indices.
     pub fn commit_vertices<T: Pod>(&mut self, vertex_count: usize) -> Geometry {
-        let (offset, stride) = (self.frame.stream_bytes, size_of::<T>());
+        let offset = self.frame.stream_bytes;
+        let stride = size_of::<T>();
         self.frame.stream_bytes += vertex_count * stride;
         Geometry {
             buffer: None,

@@ -217,7 +217,8 @@ mod tests {
                 .bytes
         });
         for (x, y) in (0..32 * 16).map(|pixel| (pixel % 32, pixel / 32)) {
-            let (index, red) = (texel_index(x, y, 32, 16), (x + 8 * y) as u8);
+            let index = texel_index(x, y, 32, 16);
+            let red = (x + 8 * y) as u8;
             assert_eq!(rgba[index * 4..][..4], [9, y as u8, x as u8, red]);
             assert_eq!(grey[index], red);
         }
@@ -232,7 +233,8 @@ mod tests {
             Vec2::new(40.0, 15.0),
         ] {
             let [mut whole, mut parts] = [(); 2].map(|()| Image::new(16, 16));
-            let (half, white) = (Vec2::splat(6.0), |_| Some((Colour::WHITE, 1.0)));
+            let half = Vec2::splat(6.0);
+            let white = |_| Some((Colour::WHITE, 1.0));
             whole.paint(centre, half, white);
             parts.paint_around_hollow(centre, half, hollow, white);
             assert_eq!(parts.pixels == whole.pixels, centre.x > 20.0);

@@ -123,7 +123,8 @@ impl UvRect {
             Vertex2d::pack_position(first),
             Vertex2d::pack_position(last),
         );
-        let (texels, colour) = (rect_corners(self.0, self.1), u32::from_le_bytes(colour));
+        let texels = rect_corners(self.0, self.1);
+        let colour = u32::from_le_bytes(colour);
         let vertex = |index: usize| Vertex2d {
             position: places[index],
             texel: texels[index],

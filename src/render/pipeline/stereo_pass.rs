@@ -1,28 +1,19 @@
 //! Submits one list of draws once for each eye, with depth of field.
 //!
 //! The GPU has no pixel shaders, so blur is a half-size copy of the picture, blended in by one byte
-//! of the depth buffer. `docs/architecture.md` has the method, and why that byte is read as blue.
+//! of the depth buffer: bits 15-8, which are the blue channel when D24S8 is read as a texture.
 
 use std::ops::Range;
 
 use glam::Vec2;
 
+use super::depth::FULL_BLUR_M;
 use super::stereo_camera::screen_to_clip;
 use super::{FlatVertex, FrameBuilder, QuadBatch, QuadMaterial, StereoCamera, TOP_SIZE, materials};
 use crate::gpu::frame::{BufferId, FrameStep, Material, RenderTarget, Sampled};
 
-/// Blur starts at half this distance, and is full here, where depth bits 15-8 first wrap.
-pub const FULL_BLUR_M: f32 = 44.0;
-/// Depth is linear, and those bits wrap 256 times over its range.
-pub const DEPTH_PER_M: f32 = 1.0 / (256.0 * FULL_BLUR_M);
 /// The opaque copy lies two steps of the byte short of the wrap, so no rounding can open a gap.
 const COVER_M: f32 = FULL_BLUR_M * 254.0 / 256.0;
-const CLEARED_DEPTH: u32 = 0xff_ffff;
-
-/// How far ahead of the eye a 24-bit depth lies, unless nothing was drawn there.
-pub fn distance_m(depth: u32) -> Option<f32> {
-    (depth != CLEARED_DEPTH).then(|| depth as f32 / CLEARED_DEPTH as f32 / DEPTH_PER_M)
-}
 
 /// The draws of a 3D scene, recorded once for both eyes.
 pub struct WorldDraws<'a> {
@@ -122,7 +113,7 @@ impl StereoPass<'_> {
 /// that comes before the first geometry shader. Both eyes do that first, since the geometry stage
 /// can't be turned off again and takes one of the four shader units. Returns each eye's screen and
 /// side.
-pub(super) fn begin_eyes(
+pub fn begin_eyes(
     builder: &mut FrameBuilder,
     camera: &StereoCamera,
     colour: [u8; 3],

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use super::{SeaLight, fade_out_by};
+use super::SeaLight;
+use super::uniforms::fade_out_by;
 use crate::base::maths::{TICK_S, cycle_phase};
 use crate::gpu::frame::{Material, Program, Sampled, TEXTURE_UNITS};
 use crate::render::boids::{
     BODY_LENGTH_M, BOX_M, Frustum, SPECIES, School, VELOCITY_UNITS_PER_M_PER_S, VisibleSet,
 };
-use crate::render::frame_builder::DrawState;
-use crate::render::{FrameBuilder, StereoCamera, materials};
+use crate::render::{DrawState, FrameBuilder, StereoCamera, materials};
 use crate::sim::sea::map::Species;
 
 /// Fish have faded away by here, while they are still over 4 pixels long and inside the box.
@@ -92,7 +92,8 @@ impl FishRenderer {
             Program::NearFish.triangles_per_point(),
             Program::FarFish.triangles_per_point(),
         );
-        let (vertices, most) = (builder.free_vertices::<FishVertex>(), budget / outline);
+        let vertices = builder.free_vertices::<FishVertex>();
+        let most = budget / outline;
         // The last cluster that fits needs room even for those of its fish that are out of sight.
         let slots = self
             .visible

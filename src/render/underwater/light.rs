@@ -11,8 +11,7 @@ use super::patterns;
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, cycle_phase, floor, ramp};
 use crate::gpu::frame::{Material, Program, Sampled, TextureFilter, TextureFormat, Wrap};
-use crate::render::frame_builder::DrawState;
-use crate::render::{GpuResources, Image, StereoCamera, materials};
+use crate::render::{DrawState, GpuResources, Image, StereoCamera, materials};
 use crate::sim::sea::map::WaterDef;
 
 /// The eye sees the colour of the water this far along its line of sight.

@@ -8,13 +8,13 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
 
-use super::mesh::{Mesh, STEPS_PER_M};
-use super::{GpuResources, Image};
 use crate::base::assets::Colour;
 use crate::base::assets::model::PaintFinish;
 use crate::base::assets::paint::{Coat, CoatPattern, Paint};
 use crate::base::maths::{FastMinMax, floor, hash_cell, ramp, smooth_ramp};
 use crate::gpu::frame::{Sampled, TextureFilter, TextureFormat, Wrap};
+use crate::render::mesh::{Mesh, STEPS_PER_M};
+use crate::render::{GpuResources, Image};
 
 /// In texels, which are about square on a boat, and about a pixel in the chase view.
 const SIZE: Vec2 = Vec2::new(128.0, 64.0);
@@ -120,7 +120,8 @@ fn edge_coverage([from, to]: [f32; 2], at: f32, size: f32) -> f32 {
 /// Roughly how many texels inside the pattern `spot` is (negative outside), in a painted area of
 /// this size.
 fn signed_distance(pattern: CoatPattern, spot: Vec2, size: Vec2, pitch: f32) -> f32 {
-    let (cell, share) = (spot / pitch, spot / size);
+    let cell = spot / pitch;
+    let share = spot / size;
     let stripes = |turns: f32| (zigzag(turns + 0.25) - 0.5) * pitch / 2.0;
     let noise =
         |x: i32, y: i32, byte: usize| f32::from(hash_cell(7, x, y).to_le_bytes()[byte]) / 255.0;

@@ -3,14 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use super::SeaLight;
 use super::sprite_sheets::{AdditiveSprite, AlphaSprite};
-use super::{SeaLight, Sprites};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, cycle_phase, floor, hash_cell, ramp, to_i16, to_u8};
 use crate::gpu::frame::Program;
 use crate::render::effects::{Particle, ParticleKind};
-use crate::render::frame_builder::DrawState;
-use crate::render::{Detail, FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
+use crate::render::{Detail, DrawState, FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
 
 const SPECKS: i32 = 150;
 /// Specks repeat in a box of this size, which lies ahead of the camera.
@@ -50,34 +49,32 @@ struct ParticleBatch<'a, 'f> {
     fill_left_px: f32,
 }
 
-impl Sprites {
-    /// Draws the particles, and the specks that hang in the water.
-    pub fn draw_particles(
-        &self,
-        builder: &mut FrameBuilder,
-        camera: &StereoCamera,
-        light: &SeaLight,
-        particles: &[Particle],
-        tick: u32,
-        detail: &Detail,
-    ) {
-        let mut batch = ParticleBatch {
-            builder,
-            pending: 0,
-            camera,
-            light,
-            fill_left_px: 0.0,
-        };
-        batch.add_fill_budget(detail.fill * CLOUD_FILL);
-        add_clouds(&mut batch, particles);
-        batch.add_fill_budget(FIRE_FILL);
-        add_fire_and_wreckage(&mut batch, particles);
-        batch.flush(&self.blended);
-        batch.add_fill_budget(ADDITIVE_FILL);
-        add_bubbles_and_flashes(&mut batch, particles);
-        add_specks(&mut batch, tick, detail.particle_share());
-        batch.flush(&self.additive);
-    }
+/// Draws the particles, and the specks that hang in the water.
+pub(super) fn draw(
+    builder: &mut FrameBuilder,
+    camera: &StereoCamera,
+    light: &SeaLight,
+    particles: &[Particle],
+    tick: u32,
+    detail: &Detail,
+    [blended, additive]: [&QuadMaterial; 2],
+) {
+    let mut batch = ParticleBatch {
+        builder,
+        pending: 0,
+        camera,
+        light,
+        fill_left_px: 0.0,
+    };
+    batch.add_fill_budget(detail.fill * CLOUD_FILL);
+    add_clouds(&mut batch, particles);
+    batch.add_fill_budget(FIRE_FILL);
+    add_fire_and_wreckage(&mut batch, particles);
+    batch.flush(blended);
+    batch.add_fill_budget(ADDITIVE_FILL);
+    add_bubbles_and_flashes(&mut batch, particles);
+    add_specks(&mut batch, tick, detail.particle_share());
+    batch.flush(additive);
 }
 
 /// Silt, and the smoke that a blast leaves.
@@ -88,7 +85,8 @@ fn add_clouds(batch: &mut ParticleBatch, particles: &[Particle]) {
             ParticleKind::Smoke => (SOOT, 0.8, 1.5),
             _ => continue,
         };
-        let (age, water) = (cloud.age(), batch.light.colour(cloud.position.y, 0.0));
+        let age = cloud.age();
+        let water = batch.light.colour(cloud.position.y, 0.0);
         batch.add(
             AlphaSprite::Cloud as i16,
             cloud.position - batch.camera.position,
@@ -192,7 +190,8 @@ fn add_specks(batch: &mut ParticleBatch, tick: u32, share: f32) {
             place as i32 as f32 * M_PER_STEP
         };
         let within = Vec3::new(along(0), along(1), along(2));
-        let (at, radius_m) = (centre + within, 0.05 + 0.05 / 256.0 * (bits >> 24) as f32);
+        let at = centre + within;
+        let radius_m = 0.05 + 0.05 / 256.0 * (bits >> 24) as f32;
         if let Some(ahead_m) = batch.ahead_m(at, radius_m) {
             let edge_m = within.abs().max_element();
             let alpha = 0.8

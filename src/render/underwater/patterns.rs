@@ -83,10 +83,8 @@ pub fn grain() -> Image {
         .texels(GRAIN_TEXELS)
     });
     Image::grey_from_fn(GRAIN_TEXELS, GRAIN_TEXELS, |x, y| {
-        let (spot, texel) = (
-            Image::pixel_centre(x, y) / GRAIN_TEXELS as f32,
-            y * GRAIN_TEXELS + x,
-        );
+        let spot = Image::pixel_centre(x, y) / GRAIN_TEXELS as f32;
+        let texel = y * GRAIN_TEXELS + x;
         let ripples = rough_sine(spot.y * 11.0 + spot.x * 2.0 + warp[texel] * 1.3);
         0.45 + 0.03 * ripples + 0.06 * broad[texel] + 0.04 * fine[texel]
     })

@@ -1,17 +1,20 @@
-//! The underwater sprites' materials, boats' shadows and shafts of light. `particles` draws the
-//! other sprites.
+//! Draws what is translucent under water: boats' shadows, shafts of light, and particles.
 
 use bytemuck::Zeroable;
 use glam::{Vec2, Vec3};
 
-use super::SeaLight;
 use super::sprite_sheets::{self, AdditiveSprite, SHEET_TEXELS};
+use super::{SeaLight, particles};
 use crate::base::assets::Colour;
 use crate::base::maths::{
     FastMinMax, cycle_phase, floor, hash_cell, ramp, rough_sine, smooth_ramp,
 };
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
-use crate::render::{FlatVertex, GpuResources, QuadBatch, QuadMaterial, StereoCamera, materials};
+use crate::render::effects::Particle;
+use crate::render::{
+    Detail, FlatVertex, FrameBuilder, GpuResources, QuadBatch, QuadMaterial, StereoCamera,
+    materials,
+};
 use crate::sim::sea::{Boat, Seabed};
 
 /// One shaft may hang from each square of this size.
@@ -21,8 +24,8 @@ const SHAFT_LENGTH_M: f32 = 27.0;
 
 #[derive(Clone, Debug)]
 pub struct Sprites {
-    pub(super) additive: QuadMaterial,
-    pub(super) blended: QuadMaterial,
+    additive: QuadMaterial,
+    blended: QuadMaterial,
     /// The additive sheet, alpha-blended so that it darkens what is behind.
     shade: QuadMaterial,
 }
@@ -45,6 +48,20 @@ impl Sprites {
             blended: QuadMaterial::new(&materials::CLOUD, blended, SHEET_TEXELS),
             shade: QuadMaterial::new(&materials::CLOUD, additive, SHEET_TEXELS),
         }
+    }
+
+    /// Draws the particles, and the specks that hang in the water.
+    pub fn draw_particles(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        light: &SeaLight,
+        particles: &[Particle],
+        tick: u32,
+        detail: &Detail,
+    ) {
+        let materials = [&self.blended, &self.additive];
+        particles::draw(builder, camera, light, particles, tick, detail, materials);
     }
 
     /// Lays a boat's shadow on the seabed, which is how the eye judges its height.

@@ -4,16 +4,15 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec3};
 
+use super::livery::Livery;
 use super::{SeaLight, solid_uniforms};
 use crate::base::assets::Colour;
 use crate::base::assets::model::{Joint, Model, PaintFinish};
 use crate::base::assets::paint::Paint;
 use crate::base::maths::{FastMinMax, rotation};
 use crate::gpu::frame::Sampled;
-use crate::render::frame_builder::DrawState;
-use crate::render::livery::Livery;
 use crate::render::mesh::{GpuMesh, Mesh};
-use crate::render::{FrameBuilder, GpuResources, StereoCamera, materials, shapes};
+use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera, materials, shapes};
 
 /// Farther than this from its nearest part, a vessel is one draw, with its joints still.
 const JOINTED_M: f32 = 26.0;
@@ -99,7 +98,7 @@ impl VesselMesh {
             (Joint::Rudder, Vec3::Y),
             (Joint::Planes, Vec3::X),
         ];
-        let limbs = joints.map(|(joint, axis)| {
+        let jointed_parts = joints.map(|(joint, axis)| {
             let first = mesh.triangles.len();
             let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
             let all = parts.iter_mut().zip(&model.parts);
@@ -129,7 +128,7 @@ impl VesselMesh {
         });
         Self {
             mesh: mesh.upload(resources),
-            parts: limbs,
+            parts: jointed_parts,
             livery,
             radius_m,
             belly_m: hull.1.y - hull.0.y,
@@ -197,10 +196,10 @@ impl VesselMesh {
         }
     }
 
-    fn with_livery(&self, bare: DrawState) -> DrawState {
-        let DrawState(program, _, [murk, caustics, _]) = bare;
-        self.livery.map_or(bare, |livery| {
-            let textures = [murk, caustics, Some(livery.texture)];
+    fn with_livery(&self, unpainted: DrawState) -> DrawState {
+        let DrawState(program, _, [fog, caustics, _]) = unpainted;
+        self.livery.map_or(unpainted, |livery| {
+            let textures = [fog, caustics, Some(livery.texture)];
             DrawState(program, &materials::LIVERIED, textures)
         })
     }

@@ -48,7 +48,8 @@ impl Waves {
         else {
             return;
         };
-        let (swell, weights) = (&world.map.surface, SeaSurface::weights(tick));
+        let swell = &world.map.surface;
+        let weights = SeaSurface::weights(tick);
         let level = swell.trough.mix(swell.peak, 0.5).0;
         let ripples = RIPPLES_PER_TILE.map(|repeats| repeats / SeaSurface::TILE_M);
         let half = Vec3::new(

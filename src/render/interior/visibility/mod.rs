@@ -49,7 +49,7 @@ struct BoundedMesh {
 
 impl BoundedMesh {
     fn new(mesh: PaletteMesh) -> Self {
-        let (centre, half) = mesh.bounds_from(0);
+        let (centre, half) = mesh.bounds();
         let extent = Aabb3 {
             min: centre - half,
             max: centre + half,
@@ -107,10 +107,8 @@ pub struct VisibilityCheck {
 
 impl Arrangement {
     fn new(kind: &RoomKind, taken: u64) -> Self {
-        let (placed, mut lighting) = (
-            kind.placements(taken),
-            Lighting::indoors(PaletteKind::Night),
-        );
+        let placed = kind.placements(taken);
+        let mut lighting = Lighting::indoors(PaletteKind::Night);
         let room = Aabb2::around(Vec2::ZERO, ROOM_HALF_M);
         for role in [LightRole::Lamp, LightRole::Shaft] {
             for (prop, placed) in kind.props().zip(&placed) {

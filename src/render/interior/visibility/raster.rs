@@ -21,7 +21,7 @@ const NEAR_M: f32 = 0.05;
 pub struct MeshInstance<'a> {
     pub mesh: &'a PaletteMesh,
     pub to_world: Affine3A,
-    /// Its bounding box in the room.
+    /// In the room's space.
     pub extent: Aabb3,
 }
 
@@ -51,7 +51,9 @@ pub fn corners(extent: Aabb3) -> impl Iterator<Item = Vec3> {
 
 /// The least and the greatest x and y over z of some points, unless all are behind the eye.
 fn span(points: impl Iterator<Item = Vec3>) -> Option<(Vec2, Vec2)> {
-    let (mut low, mut high, mut is_ahead) = (Vec2::MAX, Vec2::MIN, false);
+    let mut low = Vec2::MAX;
+    let mut high = Vec2::MIN;
+    let mut is_ahead = false;
     for point in points {
         if point.z < NEAR_M {
             low = Vec2::MIN;
@@ -149,7 +151,8 @@ impl<'a> DepthRaster<'a> {
         if self.covered(outline.into_iter()).is_none() {
             return;
         }
-        let (to_grid, mesh) = (self.to_grid * instance.to_world, instance.mesh);
+        let to_grid = self.to_grid * instance.to_world;
+        let mesh = instance.mesh;
         let vertices = mesh.vertices.iter();
         let points: Vec<Vec3> = vertices
             .map(|it| to_grid.transform_point3(it.position))

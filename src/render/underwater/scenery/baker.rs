@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
+use super::block_meshes::{BlockMeshes, BlockPart, QUARTERS, QuarterMeshes};
 use super::growth::{self, GrowthStyle};
-use super::scenery::{QUARTERS, Scenery};
-use super::{StainNoise, cracks, ice, rocks, seabed};
+use super::{Scenery, StainNoise, cracks, ice, rocks, seabed};
 use crate::base::assets::model::Model;
 use crate::base::assets::{Colour, Diagnostic, Storage, load_toml};
 use crate::render::mesh::Mesh;
@@ -40,61 +40,6 @@ enum BakeItem {
         to_world: Affine3A,
         tint: Colour,
     },
-}
-
-/// A mesh in the world's space, or a shared one with a transform and a tint.
-pub(super) enum BlockPart<'a> {
-    Unique(Cow<'a, Mesh>),
-    Instance(&'a Mesh, &'a Affine3A, Colour),
-}
-
-/// What lies in a quarter of a block.
-#[derive(Default)]
-pub(super) struct QuarterMeshes<'a> {
-    /// The seabed's triangles.
-    pub ground: &'a [[u16; 3]],
-    /// Rock, ice and landmarks.
-    pub rock: Vec<BlockPart<'a>>,
-    /// Growth in mid-water, which shares the rock's draw.
-    pub floating: Vec<BlockPart<'a>>,
-    /// Growth that is seen from afar.
-    pub tall: Vec<BlockPart<'a>>,
-    /// Growth that fades out early.
-    pub low: Vec<BlockPart<'a>>,
-}
-
-/// All that is in a block.
-pub(super) struct BlockMeshes<'a> {
-    /// The seabed's vertices, whose triangles the quarters have.
-    pub ground: Mesh,
-    pub quarters: [QuarterMeshes<'a>; 4],
-}
-
-impl BlockMeshes<'_> {
-    /// How many vertices and triangles it has in all.
-    pub fn size(&self) -> (usize, usize) {
-        let (mut vertices, mut triangles) = (self.ground.vertices.len(), 0);
-        for quarter in &self.quarters {
-            triangles += quarter.ground.len();
-            for part in [
-                &quarter.rock,
-                &quarter.floating,
-                &quarter.tall,
-                &quarter.low,
-            ]
-            .into_iter()
-            .flatten()
-            {
-                let mesh: &Mesh = match part {
-                    BlockPart::Unique(mesh) => mesh,
-                    BlockPart::Instance(mesh, ..) => mesh,
-                };
-                vertices += mesh.vertices.len();
-                triangles += mesh.triangles.len();
-            }
-        }
-        (vertices, triangles)
-    }
 }
 
 /// Builds the scenery a block at a time.
@@ -191,7 +136,8 @@ impl SceneryBaker {
         if scenery.is_loaded(world) {
             return;
         }
-        let (index, blocks) = (scenery.blocks(), *world.map.blocks);
+        let index = scenery.blocks();
+        let blocks = *world.map.blocks;
         let (east, south) = (index % blocks, index / blocks);
         let corner = Vec2::new(east as f32, south as f32) * BLOCK_M;
         let meshes = self.block_meshes(world, [east, south]);
@@ -235,7 +181,8 @@ impl SceneryBaker {
         });
         let corner = Vec2::new(east as f32, south as f32) * BLOCK_M;
         for (spot, item) in &self.items[south * *world.map.blocks + east] {
-            let (within, half) = (*spot - corner, |metres| usize::from(metres > BLOCK_M / 2.0));
+            let within = *spot - corner;
+            let half = |metres| usize::from(metres > BLOCK_M / 2.0);
             let is_here =
                 |&[right, down]: &[usize; 2]| right == half(within.x) && down == half(within.y);
             let quarter = QUARTERS.iter().position(is_here).unwrap_or(0);
@@ -261,7 +208,8 @@ impl SceneryBaker {
             }
             (BakeItem::Floe(_), None) => return,
             (&BakeItem::Landmark { number, model }, _) => {
-                let (model, placement) = (&self.landmarks[model].1, &world.landmarks[number]);
+                let model = &self.landmarks[model].1;
+                let placement = &world.landmarks[number];
                 rocks::landmark(model, placement, world, &self.stone_noise)
             }
             (&BakeItem::Crack(number), _) => {

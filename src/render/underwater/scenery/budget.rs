@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::{BlockLayer, SceneryBlock};
+use super::block::{BlockLayer, SceneryBlock};
 use crate::render::StereoCamera;
 
 /// What is left of the budget is for a battle's hulls and torpedoes, the fish and the HUD.

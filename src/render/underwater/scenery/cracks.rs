@@ -17,7 +17,8 @@ pub fn cracks(world: &World) -> Vec<Mesh> {
     let mut lengths = Vec::new();
     for form in world.map.ridges.iter().chain(&world.map.channels) {
         let Some(lava) = form.lava else { continue };
-        let (course, rim) = (form.centre_line(), form.colour.unwrap_or(lava));
+        let course = form.centre_line();
+        let rim = form.colour.unwrap_or(lava);
         // Across the crack, from rim to rim.
         let rung = |middle: Vec2, half: Vec2| {
             [(-1.0, rim), (0.0, lava), (1.0, rim)].map(|(side, colour): (f32, Colour)| {

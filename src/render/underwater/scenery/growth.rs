@@ -53,7 +53,8 @@ pub fn place_copies(
     world: &World,
     mut plant: impl FnMut(Affine3A, Colour),
 ) {
-    let (growth, (_, height_m)) = (&world.map.growth[index], heights_m(mesh));
+    let growth = &world.map.growth[index];
+    let (_, height_m) = heights_m(mesh);
     let mut rng = Rng::new(u64::from(world.map.seed) + index as u64, "growth");
     let areas = growth_areas(growth.on, world);
     for _ in 0..*growth.clumps {

@@ -1,25 +1,22 @@
 //! Draws all that is fixed in place, from one mesh for each block of the map.
 
-mod budget;
-
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
-use super::baker::{BlockMeshes, BlockPart, QuarterMeshes};
-use super::{SeaLight, seabed, solid_uniforms};
+use super::block::{BlockLayer, SceneryBlock};
+use super::block_meshes::{BlockMeshes, QUARTERS, QuarterMeshes};
+use super::budget::{self, VisibleBlock};
+use super::seabed;
 use crate::base::maths::{cycle_phase, floor};
 use crate::gpu::frame::Program;
-use crate::render::mesh::GpuMesh;
-use crate::render::packer::MeshPacker;
+use crate::render::mesh::MeshPacker;
+use crate::render::underwater::{SeaLight, solid_uniforms};
 use crate::render::{FrameBuilder, GpuResources, StereoCamera, materials};
 use crate::sim::sea::World;
 use crate::sim::sea::map::BLOCK_M;
-use budget::VisibleBlock;
 
-/// A block's quarters, east and south. They go round, so that those in sight are mostly one run.
-pub const QUARTERS: [[usize; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 /// Low growth has faded out by here.
 const LOW_REACH_M: f32 = 44.0;
 /// Tall growth has faded out by this share of the visibility, where the fog has all but hidden it.
@@ -30,85 +27,12 @@ const SWAY_TICKS: u32 = 290;
 /// The most blocks that can be in sight, with those whose rock overhangs.
 const MAX_IN_SIGHT: usize = 48;
 
-/// Some of a block's triangles, and the box that holds them.
-#[derive(Clone, Debug)]
-struct BlockPiece {
-    triangles: Range<usize>,
-    centre: Vec3,
-    half: Vec3,
-}
-
-/// Pieces that lie one after another in a block's mesh, and take one draw.
-#[derive(Clone, Debug, Default)]
-struct BlockLayer(Vec<BlockPiece>);
-
-#[derive(Clone, Debug)]
-struct SceneryBlock {
-    mesh: GpuMesh,
-    /// The ground alone, for where it repeats beyond the map.
-    ground: BlockLayer,
-    /// The ground and its rock, for when there are too many triangles to draw the floating growth
-    /// too.
-    ground_and_rock: BlockLayer,
-    solid: BlockLayer,
-    tall: BlockLayer,
-    low: BlockLayer,
-}
-
 /// The blocks, row by row from the north-west.
 #[derive(Clone, Debug, Default)]
 pub struct Scenery {
     blocks: Vec<SceneryBlock>,
     /// Each block's bounding box. They are kept apart, since a frame tests many and draws few.
     boxes: Vec<(Vec3, Vec3)>,
-}
-
-impl BlockLayer {
-    /// Adds a piece, by the lowest and highest corners of its box, unless it has no triangles.
-    fn push(&mut self, triangles: Range<usize>, (low, high): (Vec3, Vec3)) {
-        if !triangles.is_empty() {
-            self.0.push(BlockPiece {
-                triangles,
-                centre: low.midpoint(high),
-                half: (high - low) / 2.0,
-            });
-        }
-    }
-
-    /// Packs some parts as one piece.
-    fn pack(&mut self, parts: &[BlockPart], packer: &mut MeshPacker) {
-        let (first, first_vertex) = (packer.triangles.len(), packer.vertex_count());
-        for part in parts {
-            match part {
-                BlockPart::Unique(mesh) => packer.add(mesh),
-                BlockPart::Instance(mesh, to_world, tint) => {
-                    packer.add_transformed(mesh, **to_world, *tint)
-                }
-            }
-        }
-        self.push(
-            first..packer.triangles.len(),
-            packer.extent_from(first_vertex),
-        );
-    }
-
-    /// Appends a second, contiguous copy of the layer's triangles, and points the pieces at it.
-    fn repeat(&mut self, packer: &mut MeshPacker) {
-        for piece in &mut self.0 {
-            let first = packer.triangles.len();
-            packer.triangles.extend_from_within(piece.triangles.clone());
-            piece.triangles = first..packer.triangles.len();
-        }
-    }
-
-    /// The triangles from the first piece in sight to the last.
-    fn visible_range(&self, camera: &StereoCamera, origin: Vec3, range_m: f32) -> Range<usize> {
-        let sees = |piece: &&BlockPiece| camera.sees(origin + piece.centre, piece.half, range_m);
-        let mut seen = self.0.iter().filter(sees);
-        seen.next().map_or(0..0, |first| {
-            first.triangles.start..seen.next_back().unwrap_or(first).triangles.end
-        })
-    }
 }
 
 impl Scenery {
@@ -128,8 +52,9 @@ impl Scenery {
         meshes: &BlockMeshes,
         resources: &mut GpuResources,
     ) {
-        let (mut packer, (vertices, triangles)) = (MeshPacker::new(origin), meshes.size());
-        packer.reserve(
+        let mut packer = MeshPacker::new(origin);
+        let (vertices, triangles) = meshes.size();
+        packer.packed.reserve(
             vertices,
             triangles + meshes.quarters.len() * meshes.quarters[0].ground.len(),
         );
@@ -141,14 +66,14 @@ impl Scenery {
         });
         let lay =
             |layer: &mut BlockLayer, packer: &mut MeshPacker, quarter: &QuarterMeshes, extent| {
-                let first = packer.triangles.len();
-                packer.triangles.extend_from_slice(quarter.ground);
-                layer.push(first..packer.triangles.len(), extent);
+                let first = packer.packed.triangles.len();
+                packer.packed.triangles.extend_from_slice(quarter.ground);
+                layer.push(first..packer.packed.triangles.len(), extent);
             };
-        let [mut bare, mut solid, mut tall, mut low] = <[BlockLayer; 4]>::default();
+        let [mut ground, mut solid, mut tall, mut low] = <[BlockLayer; 4]>::default();
         let each = || meshes.quarters.iter();
         for (quarter, extent) in each().zip(extents) {
-            lay(&mut bare, &mut packer, quarter, extent);
+            lay(&mut ground, &mut packer, quarter, extent);
         }
         let mut ground_and_rock = BlockLayer::default();
         for (quarter, extent) in each().zip(extents) {
@@ -171,7 +96,7 @@ impl Scenery {
         (self.boxes).push((least.midpoint(most), (most - least) / 2.0));
         self.blocks.push(SceneryBlock {
             mesh: packer.upload(resources),
-            ground: bare,
+            ground,
             ground_and_rock,
             solid,
             tall,
@@ -188,7 +113,8 @@ impl Scenery {
         world: &World,
         tick: u32,
     ) {
-        let (blocks, range_m) = (*world.map.blocks as i32, light.visibility_m() * SOLID_REACH);
+        let blocks = *world.map.blocks as i32;
+        let range_m = light.visibility_m() * SOLID_REACH;
         let span = |metres: f32| {
             floor((metres - range_m) / BLOCK_M) - 1..=floor((metres + range_m) / BLOCK_M) + 1
         };
@@ -199,9 +125,10 @@ impl Scenery {
                 let origin = Vec3::new(east as f32, 0.0, south as f32) * BLOCK_M - camera.position;
                 let on_map = (0..blocks).contains(&east) && (0..blocks).contains(&south);
                 // The ARM11 has no divide.
-                let index = match on_map {
-                    true => south * blocks + east,
-                    false => south.rem_euclid(blocks) * blocks + east.rem_euclid(blocks),
+                let index = if on_map {
+                    south * blocks + east
+                } else {
+                    south.rem_euclid(blocks) * blocks + east.rem_euclid(blocks)
                 } as usize;
                 let (centre, half) = self.boxes[index];
                 if camera.sees(origin + centre, half, range_m) && count < MAX_IN_SIGHT {

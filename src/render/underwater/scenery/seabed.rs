@@ -54,11 +54,9 @@ pub fn corners(world: &World, [east, south]: [usize; 2], noise: &StainNoise) -> 
                 normal.normalize(),
             );
             // The map's rim is left plain, since it must meet its own far side.
-            let (column, row, last) = (
-                east * CELLS + x,
-                south * CELLS + z,
-                *world.map.blocks * CELLS,
-            );
+            let column = east * CELLS + x;
+            let row = south * CELLS + z;
+            let last = *world.map.blocks * CELLS;
             if (1..last).contains(&column) && (1..last).contains(&row) {
                 let shade = 0.55 + 0.45 * smooth_ramp(nearest_m, -1.0, SHADE_M);
                 vertex.colour = vertex
@@ -130,7 +128,8 @@ pub fn extent(corners: &[Vertex], [right, down]: [usize; 2]) -> (Vec3, Vec3) {
 /// A corner of the grid in its own colour, before any shade.
 #[inline(always)]
 fn corner(world: &World, [east, south]: [i32; 2], at: Vec3, normal: Vec3) -> Vertex {
-    let (seabed, look) = (&world.seabed, &world.map.seabed);
+    let seabed = &world.seabed;
+    let look = &world.map.seabed;
     let (lowest, highest) = seabed.range_m();
     let mut colour = (look.trough).mix(look.peak, ramp(at.y, lowest - 0.01, highest));
     if let Some([dark, light]) = look.strata.filter(|_| normal.y < CLIFF_NORMAL) {
