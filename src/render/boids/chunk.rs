@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use glam::IVec3;
 
-use super::constants::{SPECIES, TICKS_PER_STEP};
+use super::constants::TICKS_PER_STEP;
 use super::fish::{FADED, speed};
 use super::lanes::Pair;
 use super::rules::JITTERS;
+use crate::sim::sea::map::SPECIES;
 
 /// The most fish in a chunk, and so in a cluster. They take an eighth of the ARM11's data cache, so
 /// every pass over a chunk but the first finds it there, beside the tables.

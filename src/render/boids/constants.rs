@@ -4,8 +4,6 @@
 pub const DEFAULT_FISH: usize = 4096;
 /// The most fish that a school holds.
 pub const MAX_FISH: usize = 16_384;
-/// Kinds of fish.
-pub const SPECIES: usize = 4;
 /// From nose to tail.
 pub const BODY_LENGTH_M: f32 = 0.8;
 /// Units of position in a metre.

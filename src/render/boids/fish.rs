@@ -3,9 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
-use super::constants::{SPECIES, UNITS_PER_M};
+use super::constants::UNITS_PER_M;
 use super::lanes::{Pair, SimdOps, Triple};
 use crate::base::maths::{StateHasher, TICKS_PER_SECOND};
+use crate::sim::sea::map::SPECIES;
 
 /// Units of velocity in a metre a second. A velocity's high byte is the distance swum in a tick,
 /// so one instruction moves two axes, and 16 bits hold 7.5 m/s along each.

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::chunk::{self, FishChunk, RETURN_FADE, STEPS_PER_ROUND};
 use super::cluster::Cluster;
-use super::constants::{MAX_FISH, SPECIES, TICKS_PER_STEP};
+use super::constants::{MAX_FISH, TICKS_PER_STEP};
 use super::context::StepContext;
 use super::fish::{FADED, Fish, VELOCITY_UNITS_PER_M_PER_S, to_metres, to_units, units};
 use super::grid::ShiftingGrid;
@@ -16,6 +16,7 @@ use super::surroundings::{Habitat, Surroundings};
 use super::water::SwimVolume;
 use super::{Fastest, spawn};
 use crate::base::maths::{Rng, StateHasher};
+use crate::sim::sea::map::SPECIES;
 
 /// A box that moves this far in a tick has cut to another scene.
 const CUT_DISTANCE: i32 = units(16.0);

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::base::maths::Capsule;
+use crate::sim::sea::World;
 
 /// The most rocks in and around the box that fish avoid.
 pub const MAX_ROCKS: usize = 128;
@@ -19,6 +20,16 @@ pub trait Habitat {
     fn rocks_near(&self, centre: Vec3, half_extent: f32, visit: &mut dyn FnMut(&Capsule));
 }
 
+impl Habitat for World {
+    fn floor_height(&self, x: f32, z: f32) -> f32 {
+        self.seabed.height(x, z)
+    }
+
+    fn rocks_near(&self, centre: Vec3, half_extent: f32, visit: &mut dyn FnMut(&Capsule)) {
+        self.solids_near(centre, half_extent).for_each(visit);
+    }
+}
+
 /// All that the fish know of the world in one tick.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
@@ -30,4 +41,24 @@ pub struct Surroundings<'a> {
     pub hulls: &'a [Capsule],
     /// The paths of torpedoes, and blasts, which fish burst out of.
     pub threats: &'a [Capsule],
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::RepoStorage;
+    use crate::sim::sea::map::MAPS;
+
+    #[test]
+    fn no_map_has_more_solids_in_one_place_than_the_fish_can_avoid() {
+        for name in MAPS {
+            let world = World::load(&RepoStorage, name).unwrap();
+            let side = *world.map.blocks * 5;
+            for index in (0..side * side).step_by(7) {
+                let point = Vec3::new((index % side) as f32, 0.0, (index / side) as f32) * 6.0;
+                let count = world.solids_near(point, 37.0).count();
+                assert!(count <= MAX_ROCKS, "{name}: {count} at {point}");
+            }
+        }
+    }
 }

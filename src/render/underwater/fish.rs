@@ -7,10 +7,10 @@ use super::uniforms::fade_out_by;
 use crate::base::maths::{TICK_S, cycle_phase};
 use crate::gpu::frame::{Material, Program, Sampled, TEXTURE_UNITS};
 use crate::render::boids::{
-    BODY_LENGTH_M, BOX_M, Frustum, SPECIES, School, VELOCITY_UNITS_PER_M_PER_S, VisibleSet,
+    BODY_LENGTH_M, BOX_M, Frustum, School, VELOCITY_UNITS_PER_M_PER_S, VisibleSet,
 };
 use crate::render::{DrawState, FrameBuilder, StereoCamera, materials};
-use crate::sim::sea::map::Species;
+use crate::sim::sea::map::{SPECIES, Species};
 
 /// Fish have faded away by here, while they are still over 4 pixels long and inside the box.
 pub const FISH_SIGHT_M: f32 = 42.0;

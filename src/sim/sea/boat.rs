@@ -103,7 +103,8 @@ impl Boat {
                 position.clamp(-1.0, 1.0)
             }
         };
-        let (throttle, ballast) = (lever(controls.throttle), lever(controls.ballast));
+        let throttle = lever(controls.throttle);
+        let ballast = lever(controls.ballast);
 
         let before = self.clone();
         let way_on = (self.speed_m_per_s().abs() / stats.speed_m_per_s).at_most(1.0);
@@ -154,7 +155,8 @@ impl Boat {
         if !self.is_wedged(stats, world) || before.is_wedged(stats, world) {
             return Some(hardest);
         }
-        (self.bearing_rad, self.pitch_rad) = (before.bearing_rad, before.pitch_rad);
+        self.bearing_rad = before.bearing_rad;
+        self.pitch_rad = before.pitch_rad;
         self.turn_rad_per_s = 0.0;
         let slide = (moved - before.position).project_onto_normalized(before.forward());
         for position in [moved, before.position + slide] {

@@ -120,7 +120,8 @@ mod tests {
         let mut solids = CollisionGrid::new(100.0);
         solids.extend(all.iter().copied());
         for _ in 0..300 {
-            let (centre, radius) = (rng.in_ball() * 90.0 + 50.0, rng.between(0.0, 40.0));
+            let centre = rng.in_ball() * 90.0 + 50.0;
+            let radius = rng.between(0.0, 40.0);
             for solid in &all {
                 let found = solids.touching(centre, radius).filter(|it| *it == solid);
                 let least = usize::from(solid.distance(centre) < radius);

@@ -46,9 +46,10 @@ impl Placement {
                 * rotation(Vec3::Z, -landmark.list_deg.to_radians());
             let scale = Vec3::splat(landmark.scale.map_or(1.0, |scale| *scale));
             for spot in landmark.positions() {
-                let height = match landmark.afloat {
-                    true => 0.0,
-                    false => seabed.height(spot.x, spot.y),
+                let height = if landmark.afloat {
+                    0.0
+                } else {
+                    seabed.height(spot.x, spot.y)
                 };
                 let origin = Vec3::new(spot.x, height, spot.y);
                 all.push(Self {
@@ -109,7 +110,8 @@ fn part_capsules(part: &ModelPart) -> Vec<Capsule> {
 
 /// Capsules as thick as a box, side by side along its length.
 fn box_capsules(from: Vec3, to: Vec3) -> Vec<Capsule> {
-    let (middle, half) = (from.midpoint(to), (to - from).abs() / 2.0);
+    let middle = from.midpoint(to);
+    let half = (to - from).abs() / 2.0;
     let mut axes = Vec3::AXES;
     axes.sort_by(|a, b| a.dot(half).total_cmp(&b.dot(half)));
     let radius = (axes[0].dot(half) * 1.1).at_least(SHORTEST_M);
@@ -133,7 +135,9 @@ fn tube_capsules(rings: &[(Vec3, f32)], girth: f32) -> Vec<Capsule> {
     };
     let mut chain: Vec<Capsule> = Vec::new();
     for pair in rings.windows(2) {
-        let (a, b, radius) = (pair[0].0, pair[1].0, pair[0].1.midpoint(pair[1].1) * girth);
+        let a = pair[0].0;
+        let b = pair[1].0;
+        let radius = pair[0].1.midpoint(pair[1].1) * girth;
         // A segment that turns back is the inside of a hollow end.
         if a.distance(b) < SHORTEST_M || (b - a).dot(last.0 - first.0) < 0.0 {
             continue;

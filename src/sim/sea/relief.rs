@@ -57,7 +57,8 @@ pub fn for_each_corner(
     mut visit: impl FnMut(usize, f32, f32),
 ) {
     let cell_m = map.size_m() / cells as f32;
-    let (half_m, bank_m) = (*form.width_m / 2.0, *form.bank_m);
+    let half_m = *form.width_m / 2.0;
+    let bank_m = *form.bank_m;
     let reach_m = half_m + bank_m * (1.0 + RAGGEDNESS);
     let cell = |metres: f32| floor(metres / cell_m).clamp(0, cells as i32 - 1) as usize;
     let spot = |east: usize, south: usize| Vec2::new(east as f32, south as f32) * cell_m;
@@ -83,7 +84,8 @@ pub fn for_each_corner(
     for (south, row) in nearest_m2.chunks(cells).enumerate() {
         let reached = |(_, squared): &(usize, &f32)| **squared < reach_m * reach_m;
         for (east, squared) in row.iter().enumerate().filter(reached) {
-            let (index, here) = (south * cells + east, spot(east, south));
+            let index = south * cells + east;
+            let here = spot(east, south);
             let rough = roughness[index];
             let up_bank = (squared.sqrt() - half_m) / bank_m + rough * RAGGEDNESS;
             // Half straight, so that the steepest part is little steeper than the whole.

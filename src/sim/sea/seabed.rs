@@ -142,9 +142,8 @@ impl Seabed {
             return self.cell_at_rim(east, south);
         }
         let rest = &self.heights[south as usize * self.cells + east as usize..];
-        let (far, metres) = (&rest[self.cells..][..2], |steps| {
-            f32::from(steps) / STEPS_PER_M
-        });
+        let far = &rest[self.cells..][..2];
+        let metres = |steps| f32::from(steps) / STEPS_PER_M;
         [
             metres(rest[0]),
             metres(rest[1]),

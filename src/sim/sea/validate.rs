@@ -146,7 +146,8 @@ fn landmark_problem(
     placements: &[Placement],
     spans: &MapSpans,
 ) -> Option<(usize, String)> {
-    let (grid, mut cells) = (CollisionGrid::new(map.size_m()), 0);
+    let grid = CollisionGrid::new(map.size_m());
+    let mut cells = 0;
     let mut blocks = vec![0; map.blocks.pow(2)];
     for placement in placements {
         let triangles = &mut blocks[map.block_at(placement.to_world.translation.xz())];
@@ -244,10 +245,8 @@ mod tests {
         }
         let growth = "clumps = 2000\neach = 16\nscale = [1, 1]\ntints = []\non = 'seabed'";
         let row = "at = [0, 0]\nrow = { to = [300, 300], count = 40 }";
-        let (kelp, liner) = (
-            format!("[[growth]]\nmodel = 'kelp'\n{growth}"),
-            format!("[[landmark]]\nmodel = 'liner'\n{row}\n"),
-        );
+        let kelp = format!("[[growth]]\nmodel = 'kelp'\n{growth}");
+        let liner = format!("[[landmark]]\nmodel = 'liner'\n{row}\n");
         for (more, cause) in [
             (&*kelp, "copies, and there is room for 20000"),
             (&*liner.repeat(9), "takes the landmarks to"),

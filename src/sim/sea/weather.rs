@@ -148,7 +148,8 @@ impl Weather {
     /// world.
     pub fn apply_to(self, world: &mut World, storage: &dyn Storage) -> Result<(), Diagnostic> {
         let conditions = self.conditions(storage)?;
-        let (water, swell) = (&mut world.map.water, &mut world.map.surface);
+        let water = &mut world.map.water;
+        let swell = &mut world.map.surface;
         swell.height_m = BoundedF32(swell.height_m.at_least(*conditions.waves_m));
         world.surface.height_m = *swell.height_m;
         // In the dark the eye loses colour, or a warm sea by night would be mud and not blue.

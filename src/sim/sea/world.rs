@@ -7,7 +7,6 @@ use super::map::Map;
 use super::{Floe, Placement, Rock, SeaSurface, Seabed};
 use crate::base::assets::{Diagnostic, Storage, load_toml};
 use crate::base::maths::{Capsule, FastMinMax};
-use crate::render::boids::Habitat;
 
 /// All of a map that does not move, and its waves.
 #[derive(Clone, Debug)]
@@ -124,15 +123,5 @@ impl World {
     #[cfg(test)]
     pub fn reef() -> Self {
         Self::load(&crate::base::assets::RepoStorage, "reef").unwrap()
-    }
-}
-
-impl Habitat for World {
-    fn floor_height(&self, x: f32, z: f32) -> f32 {
-        self.seabed.height(x, z)
-    }
-
-    fn rocks_near(&self, centre: Vec3, half_extent: f32, visit: &mut dyn FnMut(&Capsule)) {
-        self.solids_near(centre, half_extent).for_each(visit);
     }
 }

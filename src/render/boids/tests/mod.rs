@@ -12,6 +12,7 @@ use super::fish::{FADED, Fish, to_metres};
 use super::testing::*;
 use super::*;
 use crate::base::maths::{Capsule, FastMinMax, Rng, TICK_S};
+use crate::sim::sea::map::SPECIES;
 
 /// A level seabed at this height, with these rocks.
 struct FlatSeabed(f32, Vec<Capsule>);

@@ -1,6 +1,7 @@
 //! Tests that fish leave and return smoothly when fewer or more are wanted.
 
 use super::*;
+use crate::sim::sea::map::SPECIES;
 
 fn fades(school: &School) -> Vec<u8> {
     let mut fades: Vec<u8> = school.fish().iter().map(Fish::fade).collect();

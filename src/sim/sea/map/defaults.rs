@@ -2,9 +2,8 @@
 
 use serde::Deserializer;
 
-use super::{Ice, RocksDef, SeabedDef, Species, SurfaceDef, WaterDef};
+use super::{Ice, RocksDef, SPECIES, SeabedDef, Species, SurfaceDef, WaterDef};
 use crate::base::assets::{BoundedF32, BoundedUsize, Colour, at_most};
-use crate::render::boids::SPECIES;
 
 /// The default of a key that holds a number: `#[serde(default = "number::<20, _, _>")]`.
 pub fn number<const VALUE: i32, const LOW: i32, const HIGH: i32>() -> BoundedF32<LOW, HIGH> {

@@ -15,6 +15,8 @@ use crate::base::maths::floor;
 
 /// The side of the squares that a map is cut into, to find and draw only what is near.
 pub const BLOCK_M: f32 = 30.0;
+/// How many kinds of fish a map describes.
+pub const SPECIES: usize = 4;
 /// Every map of `romfs/maps/`, in the menu's order. The last is open sea, for convoys.
 pub const MAPS: [&str; 7] = [
     "reef",
@@ -101,7 +103,7 @@ pub struct Map {
     pub growth: Vec<Growth>,
     /// The looks of its fish.
     #[serde(default = "defaults::fish", deserialize_with = "defaults::some_fish")]
-    pub fish: [Species; crate::render::boids::SPECIES],
+    pub fish: [Species; SPECIES],
 }
 
 impl Map {

@@ -1,11 +1,10 @@
 //! Every map can be sailed and fought on.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::*;
 use crate::base::assets::{RepoStorage, TextFile, parse_toml, read_romfs_text};
 use crate::base::maths::Capsule;
-use crate::render::boids::MAX_ROCKS;
 use crate::sim::sea::{Seabed, World};
 
 fn worlds() -> impl Iterator<Item = (&'static str, World)> {
@@ -116,26 +115,15 @@ fn no_seabed_is_too_deep_or_too_steep_even_where_it_repeats() {
 }
 
 #[test]
-fn the_fish_have_room_to_heed_every_solid_about_them() {
-    for (name, world) in worlds() {
-        for spot in sample_points(&world).step_by(7) {
-            let point = above_seabed(&world, spot, 0.0);
-            let count = world.solids_near(point, 37.0).count();
-            assert!(count <= MAX_ROCKS, "{name}: {count} at {}", point.xz());
-        }
-    }
-}
-
-#[test]
 fn a_blurb_too_long_for_the_menu_is_refused() {
     let reef = read_romfs_text(&RepoStorage, "maps/reef.toml")
         .unwrap()
         .text;
     let text = reef.replace("blurb = \"", "blurb = \"A very long way of saying: ");
     let file = TextFile::new("long.toml".to_owned(), Ok(text.into_bytes())).unwrap();
-    let mistake = parse_toml::<Map>(&file).unwrap_err().to_string();
+    let diagnostic = parse_toml::<Map>(&file).unwrap_err().to_string();
     assert!(
-        mistake.contains(":3") && mistake.contains("44"),
-        "{mistake}"
+        diagnostic.contains(":3") && diagnostic.contains("44"),
+        "{diagnostic}"
     );
 }
