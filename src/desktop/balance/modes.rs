@@ -2,14 +2,11 @@
 
 use serde::Serialize;
 
-use super::Matchup;
-use super::report::{BalanceCheck, percent};
+use super::check::{BalanceCheck, percent};
+use super::matchup::Matchup;
 use super::trial::{TrialResult, seconds};
-use crate::sim::bots::Skill;
 use crate::sim::combat::Team;
-use crate::sim::loadout::BOATS;
 use crate::sim::match_rules::MatchMode;
-use crate::sim::sea::map::MAPS;
 
 /// The modes that the other series leave out.
 pub const MODES: [MatchMode; 2] = [MatchMode::Timed, MatchMode::Salvage];
@@ -27,17 +24,6 @@ pub struct ModeReport {
     aground: usize,
 }
 
-/// Able captains all in the same boat, through all the maps and boats.
-pub fn matchups(mode: MatchMode, battles: usize) -> Vec<Matchup> {
-    let matchup = |turn: usize| Matchup {
-        mode,
-        teams: [(turn % BOATS.len(), Skill::Able); 2],
-        map: turn % MAPS.len(),
-        seed: turn as u64,
-    };
-    (0..battles).map(matchup).collect()
-}
-
 impl ModeReport {
     /// `results` must not be empty.
     pub fn of(results: &[(Matchup, TrialResult)]) -> Self {
@@ -50,7 +36,8 @@ impl ModeReport {
             .flat_map(|result| result.points)
             .map(usize::from)
             .sum();
-        let (battles, drawn) = (results.len(), count(|result| result.winner.is_none()));
+        let battles = results.len();
+        let drawn = count(|result| result.winner.is_none());
         Self {
             battles,
             median_length_s: seconds(lengths[battles / 2]),

@@ -5,7 +5,8 @@ use std::io::Write;
 
 use serde::Serialize;
 
-use super::Matchup;
+use super::check::{BalanceCheck, percent};
+use super::matchup::Matchup;
 use super::modes::ModeReport;
 use super::trial::{TrialResult, seconds};
 use crate::desktop::Outcome;
@@ -30,19 +31,6 @@ pub struct BalanceReport {
     pub boat_wins_percent: BTreeMap<&'static str, f32>,
     pub modes: BTreeMap<&'static str, ModeReport>,
     pub missed: Vec<String>,
-}
-
-/// A figure, and the least and most that it should be.
-pub struct BalanceCheck {
-    pub name: String,
-    pub value: f32,
-    pub wanted: [f32; 2],
-}
-
-impl BalanceCheck {
-    fn is_met(&self) -> bool {
-        (self.wanted[0]..=self.wanted[1]).contains(&self.value)
-    }
 }
 
 impl BalanceReport {
@@ -151,10 +139,6 @@ impl BalanceReport {
         }
         Ok(writeln!(out, "{}", serde_json::to_string(self)?)?)
     }
-}
-
-pub fn percent(part: usize, whole: usize) -> f32 {
-    (part * 1000 / whole.max(1)) as f32 / 10.0
 }
 
 /// The share of their battles that some teams won. A draw is not a win.

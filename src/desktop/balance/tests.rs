@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::matchup::both_ways;
 use super::report::wins_percent;
 use super::*;
 use crate::base::assets::RepoStorage;
+use crate::sim::bots::Skill;
 use crate::sim::combat::Team;
+use crate::sim::loadout::BOATS;
 
 #[test]
 fn on_every_map_aces_sink_green_captains_and_no_boat_is_stuck_or_aground() {

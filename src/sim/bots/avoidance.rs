@@ -82,7 +82,8 @@ impl Avoidance {
         };
         self.0.clear();
         for obstacle in charges.chain(mines).chain(hulls) {
-            let (range, reach_m) = (range_squared(&obstacle), obstacle.clearance_m + 22.0);
+            let range = range_squared(&obstacle);
+            let reach_m = obstacle.clearance_m + 22.0;
             if range < reach_m * reach_m {
                 self.0.insert(
                     self.0.partition_point(|other| range_squared(other) < range),
@@ -175,19 +176,19 @@ impl Avoidance {
         nav: Option<NavLayer>,
         enough: f32,
     ) -> f32 {
-        let (mut y, mut climb, most) = (
-            own.boat.position.y,
-            own.boat.velocity.y,
-            own.stats.climb_m_per_s,
-        );
-        let (mut risk, mut seconds) = (0.0, 0.0);
+        let mut y = own.boat.position.y;
+        let mut climb = own.boat.velocity.y;
+        let most = own.stats.climb_m_per_s;
+        let mut risk = 0.0;
+        let mut seconds = 0.0;
         for spot in track {
             if risk >= enough {
                 break;
             }
             let change = (((height_m - y) * 0.9).clamp(-most, most) - climb) * 0.5;
             y += (climb + change / 2.0) * STEP_S;
-            (climb, seconds) = (climb + change, seconds + STEP_S);
+            climb = climb + change;
+            seconds = seconds + STEP_S;
             let point = Vec3::new(spot.x, y, spot.y);
             for obstacle in &self.0 {
                 let range_squared =
@@ -209,9 +210,12 @@ impl Avoidance {
 
 /// Predicts where a course leads, with a rough model of the boat's handling.
 fn predict_track(course: Course, own: &Sub) -> Track {
-    let (boat, stats) = (&own.boat, &own.stats);
-    let (mut spot, mut ahead) = (boat.position.xz(), direction(boat.bearing_rad, 0.0).xz());
-    let (mut speed, mut turn) = (boat.velocity.xz().dot(ahead), boat.turn_rad_per_s);
+    let boat = &own.boat;
+    let stats = &own.stats;
+    let mut position = boat.position.xz();
+    let mut ahead = direction(boat.bearing_rad, 0.0).xz();
+    let mut speed = boat.velocity.xz().dot(ahead);
+    let mut turn = boat.turn_rad_per_s;
     let mut off_rad = wrap_rad(course.bearing_rad - boat.bearing_rad);
     let most = stats.turn_deg_per_s.to_radians() * 0.85;
     let thrust = course.throttle.clamp(-0.5, 1.0) * stats.speed_m_per_s;
@@ -219,10 +223,11 @@ fn predict_track(course: Course, own: &Sub) -> Track {
         let change = ((off_rad * 1.2).clamp(-most, most) - turn) * 0.6;
         let swing_rad = (turn + change / 2.0) * STEP_S;
         // The hull slides, so it moves along the bearing that it had before the step.
-        spot += (ahead + ahead.perp() * swing_rad * 0.2) * speed * STEP_S;
+        position += (ahead + ahead.perp() * swing_rad * 0.2) * speed * STEP_S;
         ahead = (ahead + ahead.perp() * swing_rad).normalize();
-        (turn, off_rad) = (turn + change, off_rad - swing_rad);
+        turn = turn + change;
+        off_rad = off_rad - swing_rad;
         speed += (thrust - speed) * STEP_S / (stats.inertia_s + STEP_S / 2.0);
-        spot
+        position
     })
 }

@@ -45,8 +45,10 @@ impl Evasion {
         params: &SkillParams,
         [roof_m, floor_m]: [f32; 2],
     ) {
-        let (own, tick) = (perception.own, perception.tick());
-        let (at, seed) = (own.boat.position, self.seed);
+        let own = perception.own;
+        let tick = perception.tick();
+        let at = own.boat.position;
+        let seed = self.seed;
         let is_noticed = |torpedo: &&Torpedo| {
             // Seeded by the launch, so a torpedo gets the same roll each time that it is checked.
             let launch_tick = tick.wrapping_sub(torpedo.age_ticks.into());
@@ -65,10 +67,8 @@ impl Evasion {
             return;
         }
         let threat = |torpedo: &Torpedo| {
-            let (offset, closing) = (
-                at - torpedo.position,
-                torpedo.heading * torpedo.speed_m_per_s - own.boat.velocity,
-            );
+            let offset = at - torpedo.position;
+            let closing = torpedo.heading * torpedo.speed_m_per_s - own.boat.velocity;
             let meeting_s = offset.dot(closing) / closing.length_squared().at_least(1.0);
             let miss: Vec3 = offset - closing * meeting_s;
             let reach_m = own.stats.radius_m + NEAR_MISS_M;

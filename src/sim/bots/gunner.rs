@@ -35,7 +35,8 @@ pub struct Gunner {
 impl Gunner {
     /// After each shot, rolls a new aiming error and sets the wait before the next.
     pub fn update_aim(&mut self, perception: Perception, params: &SkillParams, rng: &mut Rng) {
-        let (own, tick) = (perception.own, perception.tick());
+        let own = perception.own;
+        let tick = perception.tick();
         if self.shots == Some(own.combat_stats.shots) {
             return;
         }
@@ -45,7 +46,8 @@ impl Gunner {
                 params.homing_cooldown_ticks as f32 * 3.0 / f32::from(own.homing.clamp(1, 5) + 1);
             self.next_homing_tick = tick.saturating_add((rest * rng.between(0.6, 1.4)) as u32);
         }
-        (self.shots, self.homing) = (Some(own.combat_stats.shots), own.homing);
+        self.shots = Some(own.combat_stats.shots);
+        self.homing = own.homing;
         self.next_shot_tick =
             tick.saturating_add((params.shot_cooldown_share * own.stats.reload_s / TICK_S) as u32);
         self.error_rad = rng.between(-1.0, 1.0) * params.aim_error_rad;
@@ -68,7 +70,8 @@ impl Gunner {
         params: &SkillParams,
         controls: &mut Controls,
     ) {
-        let (own, tick) = (perception.own, perception.tick());
+        let own = perception.own;
+        let tick = perception.tick();
         let range_m = contact.position.distance(own.boat.position);
         let off_rad = wrap_rad(bearing_rad - own.boat.bearing_rad).abs();
         let is_ship = matches!(contact.target, Target::Ship(_));
@@ -88,7 +91,8 @@ impl Gunner {
         perception: Perception,
         params: &SkillParams,
     ) -> bool {
-        let (own, at) = (perception.own, perception.own.boat.position);
+        let own = perception.own;
+        let at = perception.own.boat.position;
         let range_m = contact.position.distance(at);
         let is_ship = matches!(contact.target, Target::Ship(_));
         let off_rad = || wrap_rad(self.aim_bearing_rad(at, contact) - own.boat.bearing_rad).abs();
@@ -146,7 +150,8 @@ impl Gunner {
         params: &SkillParams,
         controls: &mut Controls,
     ) {
-        let (own, tick) = (perception.own, perception.tick());
+        let own = perception.own;
+        let tick = perception.tick();
         let from = own.boat.position;
         let scope_rad = self.scope_rad.unwrap_or(own.boat.bearing_rad);
         // Magnified, and on a target that holds its course, anybody aims better.
@@ -179,7 +184,8 @@ impl Gunner {
             controls.fire = is_ready && off_rad.abs() * range_m < TOLERANCE_M[1];
             if let Some((fired, due_tick)) = self.salvos.get_mut(index.0).filter(|_| controls.fire)
             {
-                (*fired, *due_tick) = ((*fired + 1) % SALVO, tick + (range_m * 2.5) as u32);
+                *fired = (*fired + 1) % SALVO;
+                *due_tick = tick + (range_m * 2.5) as u32;
             }
         }
     }

@@ -1,12 +1,13 @@
 //! Captains who use a player's controls, and know only what a player could.
 //!
-//! Five times a second a [`Bot`] makes up its mind (`tactics`) and has a safe course laid (`pilot`,
+//! Five times a second a [`Bot`] decides where to go (`tactics`) and finds a safe course there (`pilot`,
 //! `route`). In every tick it steers that course, aims (`gunner`) and dodges (`evasion`).
 
 mod avoidance;
 mod evasion;
 mod gunner;
 mod nav_grid;
+mod order;
 mod pilot;
 mod route;
 mod skill;
@@ -15,46 +16,22 @@ mod tactics;
 mod tests;
 mod tour;
 
-use glam::Vec3;
-
 pub use nav_grid::NavGrid;
+pub use order::Order;
 pub use skill::Skill;
 pub use tour::TourPilot;
 
 use crate::base::maths::{Rng, StateHasher};
-use crate::sim::combat::{Perception, Target};
+use crate::sim::combat::Perception;
 use crate::sim::sea::{Controls, World};
 use evasion::Evasion;
 use gunner::Gunner;
 use pilot::Pilot;
-use tactics::{BotContext, Intent};
+use tactics::{BotContext, Steering, Tactics};
 
 /// Each bot plans once in this many ticks, staggered so that no frame pays for them all.
 const THINK_EVERY_TICKS: u32 = 12;
 const EVADE_EVERY_TICKS: u32 = 4;
-
-/// A bot's goal. It may be changed in any tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
-    /// Seek and destroy, as a team.
-    Fight,
-    /// Reach a point, and fight only what is in the way.
-    GoTo {
-        point: Vec3,
-        /// Go slowly, mask past watchers, and neither ping nor shoot.
-        quietly: bool,
-    },
-    /// Pass through a point at full speed, and shoot only at what crosses the bow.
-    Race(Vec3),
-    /// Circle a point, and fight what comes near it.
-    Guard { point: Vec3, radius_m: f32 },
-    /// Sink one thing, which is said to be at a point until it is a contact.
-    Attack(Target, Vec3),
-    /// Lie still until something is found nearby, then fight.
-    Hold,
-    /// Stay put with the periscope up, and sink ships.
-    Periscope,
-}
 
 /// A computer captain. It allocates only when it is made.
 #[derive(Clone, Debug)]
@@ -63,7 +40,7 @@ pub struct Bot {
     pub order: Order,
     skill: Skill,
     rng: Rng,
-    intent: Intent,
+    tactics: Tactics,
     pilot: Pilot,
     gunner: Gunner,
     evasion: Evasion,
@@ -78,7 +55,7 @@ impl Bot {
         Self {
             order: Order::Fight,
             skill,
-            intent: Intent::default(),
+            tactics: Tactics::default(),
             pilot: Pilot::new(),
             gunner: Gunner::default(),
             evasion: Evasion::new(&mut rng),
@@ -89,9 +66,11 @@ impl Bot {
 
     /// The boat's controls for the coming tick.
     pub fn think(&mut self, perception: Perception, world: &World, nav_grid: &NavGrid) -> Controls {
-        let (own, tick, params) = (perception.own, perception.tick(), self.skill.params());
+        let own = perception.own;
+        let tick = perception.tick();
+        let params = self.skill.params();
         if !own.is_afloat() {
-            self.intent = Intent::after_sinking(own);
+            self.tactics = Tactics::after_sinking(own);
             self.pilot.route.clear();
             return Controls::default();
         }
@@ -104,24 +83,22 @@ impl Bot {
         let thinks = staggered_tick.is_multiple_of(THINK_EVERY_TICKS) || was_away;
         self.gunner.update_aim(perception, params, &mut self.rng);
         if thinks {
-            let desired = self.decide(BotContext {
+            self.plan(BotContext {
+                order: self.order,
+                params,
                 perception,
                 world,
                 nav,
             });
-            self.pilot
-                .set_course(desired, perception, nav, &mut self.rng);
-            if self.order == Order::Periscope {
-                self.pilot.course = desired;
-            }
         } else {
             self.pilot.route.continue_search(nav);
         }
+        let intent = self.tactics.intent;
         let mut course = self.pilot.course;
         let contact = perception
             .contacts()
             .iter()
-            .find(|contact| contact.is_live && Some(contact.target) == self.intent.target);
+            .find(|contact| contact.is_live && Some(contact.target) == intent.target);
         if self.order == Order::Periscope {
             let mut controls = course.controls(own);
             self.gunner
@@ -135,7 +112,7 @@ impl Bot {
         }
         self.evasion
             .dodge(&mut course, tick, self.pilot.height_limits_m);
-        let aim = contact.filter(|_| self.intent.is_aiming).map(|contact| {
+        let aim = contact.filter(|_| intent.is_aiming).map(|contact| {
             (
                 contact,
                 self.gunner.aim_bearing_rad(own.boat.position, contact),
@@ -151,10 +128,10 @@ impl Bot {
         let is_tug = perception
             .tug()
             .is_some_and(|(tug, _)| tug == perception.id);
-        let masks = !is_tug && (self.intent.masks || self.evasion.needs_mask(tick));
+        let masks = !is_tug && (intent.masks || self.evasion.needs_mask(tick));
         controls.toggle_mask = masks != own.is_masked;
         if !masks && !matches!(self.order, Order::GoTo { quietly: true, .. }) {
-            controls.ping = thinks && self.intent.pings;
+            controls.ping = thinks && intent.pings;
             match aim {
                 Some((contact, bearing_rad)) => {
                     self.gunner
@@ -173,6 +150,26 @@ impl Bot {
         controls
     }
 
+    /// Decides where to go, and sets the course to hold until the next plan.
+    fn plan(&mut self, context: BotContext) {
+        let BotContext {
+            perception, nav, ..
+        } = context;
+        let desired = match self.tactics.decide(context, &self.gunner, &mut self.rng) {
+            Steering::Course(course) => course,
+            Steering::SailTo { point, throttle } => {
+                self.pilot.course_for(point, throttle, perception.own, nav)
+            }
+        };
+        self.pilot
+            .set_course(desired, perception, nav, &mut self.rng);
+        if self.order == Order::Periscope {
+            self.pilot.course = desired;
+        }
+    }
+
+    /// A bot's state reaches play only through its boat's controls, so a sample of it is enough to
+    /// show a difference early.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         hasher.write_u32(self.rng.clone().next_u32());
         self.pilot.hash_into(hasher);

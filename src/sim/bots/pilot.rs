@@ -76,11 +76,13 @@ impl Pilot {
         } else {
             waypoint.unwrap_or(clear_goal)
         };
-        let (way, stats) = (to - from, &own.stats);
-        let (bearing_rad, run_m) = (bearing_of(way), way.xz().length());
+        let offset = to - from;
+        let stats = &own.stats;
+        let bearing_rad = bearing_of(offset);
+        let run_m = offset.xz().length();
         let off_rad = wrap_rad(bearing_rad - own.boat.bearing_rad).abs();
         // Slow enough to make the depth, and for the turn to fit, before it gets there.
-        let climb_s = (way.y.abs() - 1.5) / stats.climb_m_per_s;
+        let climb_s = (offset.y.abs() - 1.5) / stats.climb_m_per_s;
         let turn_s = (off_rad - 0.2) / stats.turn_deg_per_s.to_radians() * 1.3;
         let limit = run_m / (climb_s.at_least(turn_s).at_least(0.1) * stats.speed_m_per_s);
         // Reverse if the boat is going faster than that.
@@ -100,12 +102,14 @@ impl Pilot {
         nav: NavLayer,
         rng: &mut Rng,
     ) {
-        let (own, tick) = (perception.own, perception.tick());
+        let own = perception.own;
+        let tick = perception.tick();
         let from = own.boat.position;
         if desired.throttle == 0.0 && (desired.height_m - from.y).abs() < PROGRESS_M
             || from.distance(self.progress.0) > PROGRESS_M
         {
-            (self.previous_progress, self.is_stuck) = (self.progress.0, false);
+            self.previous_progress = self.progress.0;
+            self.is_stuck = false;
             self.progress = (from, tick);
         } else if tick < self.backing.0
             && self.is_stuck
@@ -123,7 +127,8 @@ impl Pilot {
         } else {
             self.avoidance.detour(desired, self.course, own, nav)
         };
-        (self.course, self.is_giving_way) = (detour.unwrap_or(desired), detour.is_some());
+        self.course = detour.unwrap_or(desired);
+        self.is_giving_way = detour.is_some();
         if tick >= self.backing.0 {
             self.limit_to_terrain(perception, nav);
         }
@@ -134,15 +139,16 @@ impl Pilot {
         let boat = &perception.own.boat;
         let ahead = direction(boat.bearing_rad, 0.0);
         let is_first_try = !std::mem::replace(&mut self.is_stuck, true);
-        let room = |way: Vec3| {
+        let room = |heading: Vec3| {
             nav.clear_fraction(
                 boat.position,
-                boat.position + way * (perception.own.stats.length_m + 6.0),
+                boat.position + heading * (perception.own.stats.length_m + 6.0),
             )
         };
-        let is_astern = match is_first_try {
-            true => (self.previous_progress - boat.position).dot(ahead) < 0.0,
-            false => room(-ahead) + rng.between(-0.6, 0.6) > room(ahead),
+        let is_astern = if is_first_try {
+            (self.previous_progress - boat.position).dot(ahead) < 0.0
+        } else {
+            room(-ahead) + rng.between(-0.6, 0.6) > room(ahead)
         };
         let course = Course {
             bearing_rad: boat.bearing_rad
@@ -165,7 +171,8 @@ impl Pilot {
     /// Limits the course's height to the clear water ahead, and its speed to what can be stopped in
     /// that water.
     fn limit_to_terrain(&mut self, perception: Perception, nav: NavLayer) {
-        let (boat, stats) = (&perception.own.boat, &perception.own.stats);
+        let boat = &perception.own.boat;
+        let stats = &perception.own.stats;
         let speed = boat.velocity.xz().length();
         let turn_rad = wrap_rad(self.course.bearing_rad - boat.bearing_rad);
         let ahead = direction(
@@ -181,10 +188,10 @@ impl Pilot {
             let climb_m = LEVEL_M + stats.climb_m_per_s * run_m / (speed + 2.0) * 0.7;
             let joins = |next: &(i32, i32)| next.0 <= room.1 && next.1 >= room.0;
             // Given the choice of over and under, take the level that the course was making for.
-            let wished = (step > 0 && levels >> desired & 1 == 1)
+            let preferred = (step > 0 && levels >> desired & 1 == 1)
                 .then(|| clear_span(levels, desired))
                 .filter(joins);
-            let next = wished.or_else(|| {
+            let next = preferred.or_else(|| {
                 nearest_level(levels, level)
                     .map(|near| clear_span(levels, near))
                     .filter(joins)

@@ -134,7 +134,8 @@ impl Route {
 
     fn expand(&mut self, index: usize, nav: NavLayer) {
         let node = self.nodes[index];
-        let (cell, level) = (node.cell(), i32::from(node.level));
+        let cell = node.cell();
+        let level = i32::from(node.level);
         let (top, bottom) = clear_span(nav.levels(cell), level);
         let here = (u32::MAX << top) & (u32::MAX >> (31 - bottom));
         let desired = level + (level_of(self.goal.y) - level).signum();
@@ -189,7 +190,8 @@ impl Route {
             return;
         }
         *visited |= bit;
-        let (offset, goal_level) = ((cell_of(self.goal) - cell).abs(), level_of(self.goal.y));
+        let offset = (cell_of(self.goal) - cell).abs();
+        let goal_level = level_of(self.goal.y);
         let estimate = offset.max_element() * STRAIGHT_COST
             + offset.min_element() * (DIAGONAL_COST - STRAIGHT_COST)
             + (goal_level - goal_level.clamp(top, bottom)).abs();

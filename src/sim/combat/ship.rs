@@ -193,7 +193,8 @@ impl Ship {
             self.position + ahead * (self.kind.length_m() / 2.0 + 8.0),
             3.0,
         ) {
-            (turn, speed) = (away.dot(ahead.cross(Vec3::Y)).signum(), speed * 0.15);
+            turn = away.dot(ahead.cross(Vec3::Y)).signum();
+            speed = speed * 0.15;
         }
         self.bearing_rad = snap_to_zero(wrap_rad(
             self.bearing_rad + turn * 14.0 / self.kind.length_m() * TICK_S,

@@ -94,11 +94,9 @@ fn message(audience: Audience, words: fmt::Arguments) -> ChatMessage {
 impl BotComms {
     /// Turns a player's message into assignments and an answer.
     pub fn receive(&mut self, context: CommsContext, from: Seat, received: &ChatMessage) {
-        let (command, sender, tick) = (
-            ParsedCommand::parse(&received.text),
-            &context.battle.subs[from.sub()],
-            context.battle.tick,
-        );
+        let command = ParsedCommand::parse(&received.text);
+        let sender = &context.battle.subs[from.sub()];
+        let tick = context.battle.tick;
         self.quiet_until[sender.team as usize] = tick.saturating_add(QUIET_TICKS);
         let point = command.square.map(|square| square.centre(context.world));
         let bots = context.friendly_bots(from, point.unwrap_or(sender.boat.position));
@@ -215,7 +213,8 @@ impl BotComms {
         }
         let seat = Seat::ALL[tick as usize % SEATS];
         let perception = context.battle.perception(seat.sub());
-        let (own, team) = (perception.own, perception.own.team as usize);
+        let own = perception.own;
+        let team = perception.own.team as usize;
         let is_hurt = own.hull < DISTRESS_SHARE * own.stats.hull;
         self.has_sent_sos[seat] &= is_hurt;
         if !context.is_bot[seat] || !own.is_afloat() || tick < self.quiet_until[team] {

@@ -116,10 +116,8 @@ fn crates(world: &World) -> impl Iterator<Item = Crate> {
 /// The open water nearest to the middle that is equally far from both homes.
 pub fn prize_spawn_point(world: &World) -> Vec3 {
     let [one, other] = [0, 1].map(|side| world.map.bases[side].0);
-    let (middle, across) = (
-        one.midpoint(other),
-        (other - one).perp().normalize_or_zero(),
-    );
+    let middle = one.midpoint(other);
+    let across = (other - one).perp().normalize_or_zero();
     let spots = (0..24u8)
         .flat_map(|step| [1.0, -1.0].map(|side| middle + across * side * 5.0 * f32::from(step)));
     spots

@@ -1,134 +1,122 @@
 //! A bot's planning: the choice between `attack`, `resupply` and plain `movement`.
 
 mod attack;
+mod context;
 mod movement;
 mod resupply;
 
-use glam::{Vec2, Vec3};
+pub use context::{BotContext, Steering};
 
-use super::nav_grid::NavLayer;
+use super::gunner::Gunner;
+use super::order::Order;
 use super::pilot::Course;
-use super::{Bot, Order};
-use crate::base::maths::FastMinMax;
-use crate::sim::combat::{Perception, Sub, Target};
-use crate::sim::sea::World;
+use crate::base::maths::{FastMinMax, Rng};
+use crate::sim::combat::Sub;
+use attack::{Attack, pick_target};
+use context::Intent;
+use movement::{Search, arrive_at, patrol, sneak_to};
+use resupply::Resupply;
 
 /// For this long after it loses a target, a tactical bot may ping for it.
 const LOST_TICKS: u32 = 900;
 const PERISCOPE_HEIGHT_M: f32 = -5.5;
 
-/// A bot's current plan.
+/// What a bot remembers from one plan to the next.
 #[derive(Clone, Debug, Default)]
-pub struct Intent {
-    pub target: Option<Target>,
-    /// Whether the target is near enough to aim at, with a clear line.
-    pub is_aiming: bool,
-    pub masks: bool,
-    pub pings: bool,
-    /// When the present run at the target began.
-    run_tick: u32,
-    /// The point that it is retreating to, until which tick, and whether masked.
-    retreat: Option<(Vec3, u32, bool)>,
-    /// Where it is surfacing for air, and the tick at which it gives up on that spot.
-    surfacing: Option<(Vec3, u32)>,
-    /// The crate that it is fetching, and since which tick.
-    pickup: Option<(Vec3, u32)>,
-    /// Where it is searching.
-    search: Option<Vec3>,
+pub struct Tactics {
+    pub intent: Intent,
+    attack: Attack,
+    resupply: Resupply,
+    search: Search,
     /// When it last had a target.
     fought_tick: Option<u32>,
-    damage_at_last_retreat: f32,
 }
 
-impl Intent {
-    /// A fresh plan, for a bot that may respawn.
+impl Tactics {
+    /// A fresh start, for a bot that may respawn.
     pub fn after_sinking(own: &Sub) -> Self {
         Self {
-            damage_at_last_retreat: own.combat_stats.damage_taken,
+            attack: Attack::after_sinking(own),
             ..Self::default()
         }
     }
-}
 
-/// All that a bot reads while it plans.
-#[derive(Clone, Copy)]
-pub struct BotContext<'a> {
-    pub perception: Perception<'a>,
-    pub world: &'a World,
-    pub nav: NavLayer<'a>,
-}
-
-impl BotContext<'_> {
-    pub fn position(self) -> Vec3 {
-        self.perception.own.boat.position
-    }
-
-    /// Open water over a spot, at a good depth for cruising.
-    fn midwater(self, spot: Vec2) -> Vec3 {
-        let point = self.world.midwater(spot);
-        self.nav.nearest_clear_point(point).unwrap_or(point)
-    }
-}
-
-impl Bot {
-    /// Updates the plan, and returns the course that follows from it.
-    pub(super) fn decide(&mut self, context: BotContext) -> Course {
-        let (perception, own) = (context.perception, context.perception.own);
-        (self.intent.is_aiming, self.intent.masks, self.intent.pings) = (false, false, false);
-        match self.order {
+    /// Updates the intent, and returns where to go. A retreat comes first, then supplies, then a
+    /// target, and last the order.
+    pub fn decide(&mut self, context: BotContext, gunner: &Gunner, rng: &mut Rng) -> Steering {
+        let BotContext {
+            order, perception, ..
+        } = context;
+        let previous_target = self.intent.target;
+        self.intent = Intent::default();
+        let stopped = Course::stopped(perception.own);
+        match order {
             Order::Periscope => {
-                self.intent.target = self.gunner.pick_ship(perception);
-                return Course {
+                self.intent.target = gunner.pick_ship(perception);
+                return Steering::Course(Course {
                     height_m: PERISCOPE_HEIGHT_M,
-                    ..Course::stopped(own)
-                };
+                    ..stopped
+                });
             }
             Order::GoTo {
                 point,
                 quietly: true,
-            } => return self.sneak_to(point, context),
+            } => return sneak_to(point, context, &mut self.intent),
             Order::Race(point) => {
                 self.intent.target = perception.firing_solution().map(|(target, _)| target);
-                return self.sail_to(point, 1.0, context);
+                return Steering::sail_to(point, 1.0);
             }
             _ => {}
         }
-        let contact = self.pick_target(context);
+
+        let contact = pick_target(context, previous_target, self.fought_tick.is_some());
         self.intent.target = contact.map(|contact| contact.target);
         if contact.is_some() {
-            self.intent.fought_tick = Some(perception.tick());
+            self.fought_tick = Some(perception.tick());
         }
-        let is_lost = self
-            .intent
-            .fought_tick
+        self.intent.pings = self.could_ping(context) && rng.below(12) == 0;
+
+        let is_lying_in_wait = order == Order::Hold && self.fought_tick.is_none();
+        let mut diversion = self.attack.retreat(context, &mut self.intent);
+        if diversion.is_none() && !is_lying_in_wait {
+            diversion = self.resupply.update(context, &mut self.intent, rng);
+        }
+        if let Some(steering) = diversion {
+            self.attack.restart_run(perception.tick());
+            return steering;
+        }
+        if let Some(contact) = contact {
+            return self
+                .attack
+                .engage(contact, context, gunner, &mut self.intent, rng);
+        }
+        match order {
+            Order::GoTo { point, .. } => arrive_at(point, 1.0, context),
+            Order::Attack(_, point) => arrive_at(point.with_y(point.y.at_most(-9.0)), 1.0, context),
+            Order::Guard { point, radius_m } => patrol(point, radius_m, context),
+            _ if is_lying_in_wait => Steering::Course(stopped),
+            _ => self.search.update(context, rng),
+        }
+    }
+
+    /// Whether the bot is looking for an enemy that it can't detect, and no friend is pinging.
+    fn could_ping(&self, context: BotContext) -> bool {
+        let BotContext {
+            order,
+            params,
+            perception,
+            ..
+        } = context;
+        let has_live_target = (perception.contacts().iter())
+            .any(|contact| contact.is_live && Some(contact.target) == self.intent.target);
+        let has_lost_target = (self.fought_tick)
             .is_some_and(|tick| perception.tick().saturating_sub(tick) < LOST_TICKS);
-        self.intent.pings = !perception
-            .contacts()
-            .iter()
-            .any(|contact| contact.is_live && Some(contact.target) == self.intent.target)
+        let is_looking = order == Order::Fight
+            || has_lost_target && params.is_tactical && !matches!(order, Order::GoTo { .. });
+        is_looking
+            && !has_live_target
             && perception
                 .friends()
                 .all(|(_, friend)| friend.ping_age_ticks().is_none())
-            && (self.order == Order::Fight
-                || is_lost
-                    && self.skill.params().is_tactical
-                    && !matches!(self.order, Order::GoTo { .. }))
-            && self.rng.below(12) == 0;
-        if let Some(course) = self.retreat(context).or_else(|| self.resupply(context)) {
-            self.intent.run_tick = perception.tick();
-            return course;
-        }
-        if let Some(contact) = contact {
-            return self.engage(contact, context);
-        }
-        match self.order {
-            Order::GoTo { point, .. } => self.arrive_at(point, 1.0, context),
-            Order::Attack(_, point) => {
-                self.arrive_at(point.with_y(point.y.at_most(-9.0)), 1.0, context)
-            }
-            Order::Guard { point, radius_m } => self.patrol(point, radius_m, context),
-            Order::Hold if self.intent.fought_tick.is_none() => Course::stopped(own),
-            _ => self.search(context),
-        }
     }
 }

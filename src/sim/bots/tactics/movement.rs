@@ -2,9 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::BotContext;
-use crate::base::maths::{FastMinMax, bearing_of, direction, ramp};
-use crate::sim::bots::Bot;
+use super::context::{BotContext, Intent, Steering};
+use crate::base::maths::{FastMinMax, Rng, bearing_of, direction, ramp};
 use crate::sim::bots::pilot::Course;
 use crate::sim::combat::{Contact, Target};
 
@@ -14,96 +13,95 @@ const QUIET_THROTTLE: f32 = 0.5;
 const WATCHER_M: [f32; 2] = [78.0, 52.0];
 const ARRIVED_M: f32 = 4.0;
 
-impl Bot {
-    pub(super) fn sail_to(&mut self, point: Vec3, throttle: f32, context: BotContext) -> Course {
-        self.pilot
-            .course_for(point, throttle, context.perception.own, context.nav)
+/// Sails to a point, and stops there.
+pub fn arrive_at(point: Vec3, throttle: f32, context: BotContext) -> Steering {
+    let own = context.perception.own;
+    if point.distance(context.position()) < ARRIVED_M {
+        return Steering::Course(Course {
+            height_m: point.y,
+            ..Course::stopped(own)
+        });
     }
+    let coast_m = own.stats.speed_m_per_s * own.stats.inertia_s;
+    Steering::sail_to(
+        point,
+        throttle.at_most(0.15 + point.distance(context.position()) / coast_m * 0.6),
+    )
+}
 
-    /// Sails to a point, and stops there.
-    pub(super) fn arrive_at(&mut self, point: Vec3, throttle: f32, context: BotContext) -> Course {
-        let own = context.perception.own;
-        if point.distance(context.position()) < ARRIVED_M {
-            return Course {
-                height_m: point.y,
-                ..Course::stopped(own)
-            };
-        }
-        let coast_m = own.stats.speed_m_per_s * own.stats.inertia_s;
-        self.sail_to(
-            point,
-            throttle.at_most(0.15 + point.distance(context.position()) / coast_m * 0.6),
-            context,
-        )
-    }
+pub fn sneak_to(point: Vec3, context: BotContext, intent: &mut Intent) -> Steering {
+    let is_watching = |contact: &Contact| {
+        let range_m = WATCHER_M[usize::from(matches!(contact.target, Target::Ship(_)))];
+        contact.position.distance(context.position())
+            < range_m
+                + if context.perception.own.is_masked {
+                    6.0
+                } else {
+                    0.0
+                }
+    };
 
-    pub(super) fn sneak_to(&mut self, point: Vec3, context: BotContext) -> Course {
-        let is_watching = |contact: &Contact| {
-            let range_m = WATCHER_M[usize::from(matches!(contact.target, Target::Ship(_)))];
-            contact.position.distance(context.position())
-                < range_m
-                    + if context.perception.own.is_masked {
-                        6.0
-                    } else {
-                        0.0
-                    }
-        };
-        self.intent.target = None;
-        let own = context.perception.own;
-        let is_watched = context.perception.contacts().iter().any(is_watching);
-        let is_loud =
-            own.boat.velocity.length() > own.stats.speed_m_per_s * (QUIET_THROTTLE + 0.12);
-        self.intent.masks = is_watched || own.is_masked && is_loud;
-        // Nobody hears a masked boat, so it hurries while its air lasts.
-        let hurries = own.is_masked && is_watched && own.air_s > 3.5;
-        self.arrive_at(point, if hurries { 1.0 } else { QUIET_THROTTLE }, context)
-    }
+    let own = context.perception.own;
+    let is_watched = context.perception.contacts().iter().any(is_watching);
+    let is_loud = own.boat.velocity.length() > own.stats.speed_m_per_s * (QUIET_THROTTLE + 0.12);
+    intent.masks = is_watched || own.is_masked && is_loud;
+    // Nobody hears a masked boat, so it hurries while its air lasts.
+    let hurries = own.is_masked && is_watched && own.air_s > 3.5;
+    arrive_at(point, if hurries { 1.0 } else { QUIET_THROTTLE }, context)
+}
 
-    pub(super) fn patrol(&mut self, centre: Vec3, radius_m: f32, context: BotContext) -> Course {
-        let centre = centre.with_y(centre.y.at_most(-10.0));
-        let offset = context.position() - centre;
-        let point =
-            centre + direction(bearing_of(offset) + 0.9, 0.0) * (radius_m * 0.7).at_least(12.0);
-        self.sail_to(
-            point,
-            0.45 + 0.55 * ramp(offset.length(), radius_m * 0.8, radius_m + 15.0),
-            context,
-        )
-    }
+pub fn patrol(centre: Vec3, radius_m: f32, context: BotContext) -> Steering {
+    let centre = centre.with_y(centre.y.at_most(-10.0));
+    let offset = context.position() - centre;
+    let point = centre + direction(bearing_of(offset) + 0.9, 0.0) * (radius_m * 0.7).at_least(12.0);
+    Steering::sail_to(
+        point,
+        0.45 + 0.55 * ramp(offset.length(), radius_m * 0.8, radius_m + 15.0),
+    )
+}
 
+/// A search for the enemy.
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    goal: Option<Vec3>,
+}
+
+impl Search {
     /// Goes where the other team may be: first to the far base, then from crate to crate with its leader.
-    pub(super) fn search(&mut self, context: BotContext) -> Course {
-        let (perception, map, at) = (context.perception, &context.world.map, context.position());
-        let spot = match self.intent.search {
+    pub fn update(&mut self, context: BotContext, rng: &mut Rng) -> Steering {
+        let perception = context.perception;
+        let map = &context.world.map;
+        let at = context.position();
+        let spot = match self.goal {
             None => map
                 .bases
                 .iter()
                 .map(|base| base.0)
                 .max_by_key(|base| base.distance(at.xz()) as u32),
-            Some(point) if point.xz().distance(at.xz()) < 25.0 || self.rng.below(300) == 0 => {
+            Some(point) if point.xz().distance(at.xz()) < 25.0 || rng.below(300) == 0 => {
                 let spots = map.crates.iter().chain(&map.bases);
                 spots
                     .clone()
-                    .nth(self.rng.below(spots.count()))
+                    .nth(rng.below(spots.count()))
                     .map(|spot| spot.0)
             }
             Some(_) => None,
         };
         let point = spot
             .map(|spot| context.midwater(spot))
-            .or(self.intent.search)
+            .or(self.goal)
             .unwrap_or(at);
-        self.intent.search = Some(point);
+        self.goal = Some(point);
         let leader = perception
             .friends()
             .next()
-            .filter(|(index, _)| *index < perception.id && self.skill.params().is_tactical);
+            .filter(|(id, _)| *id < perception.id && context.params.is_tactical);
         match leader
             .map(|(_, leader)| leader.boat.position)
             .filter(|leader| leader.distance(at) > 80.0)
         {
-            Some(leader) => self.sail_to(leader, 1.0, context),
-            None => self.sail_to(point, 0.85, context),
+            Some(leader) => Steering::sail_to(leader, 1.0),
+            None => Steering::sail_to(point, 0.85),
         }
     }
 }

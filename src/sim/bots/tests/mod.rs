@@ -3,12 +3,12 @@
 mod fighting;
 mod sailing;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::*;
 use crate::base::assets::RepoStorage;
 use crate::base::maths::{TICKS_PER_SECOND, bearing_of};
-use crate::sim::combat::{Battle, PLAYER, Ship, ShipKind, Sub, Team};
+use crate::sim::combat::{Battle, PLAYER, Ship, ShipKind, Sub, Target, Team};
 use crate::sim::loadout::BoatClass;
 
 /// A point in the open water of the `roads` map.
@@ -35,7 +35,8 @@ impl TestBattle {
 
     /// Clears the sea, and puts one bot in it, facing east.
     fn begin(&mut self, boat: &str, at: Vec3, bot: Bot) -> &mut Self {
-        (self.battle, self.bots) = (Battle::new(&self.world), vec![bot]);
+        self.battle = Battle::new(&self.world);
+        self.bots = vec![bot];
         self.add(Team::Blue, boat, at)
     }
 

@@ -65,7 +65,8 @@ fn the_largest_boat_crosses_every_map() {
 
 #[test]
 fn a_bot_crosses_a_minefield_unharmed() {
-    let (mut sea, goal) = (TestBattle::on_map("roads"), START + Vec3::X * 220.0);
+    let mut sea = TestBattle::on_map("roads");
+    let goal = START + Vec3::X * 220.0;
     for seed in 0..8 {
         sea.begin("dabchick", START, go_to(goal));
         let mut rng = Rng::new(seed, "mines");
@@ -80,7 +81,8 @@ fn a_bot_crosses_a_minefield_unharmed() {
 
 #[test]
 fn a_bot_steers_clear_of_depth_charges() {
-    let (mut sea, goal) = (TestBattle::on_map("roads"), START + Vec3::X * 150.0);
+    let mut sea = TestBattle::on_map("roads");
+    let goal = START + Vec3::X * 150.0;
     sea.begin("dabchick", START, go_to(goal));
     sea.run_until(6, |_| false);
     // Held on its course, the boat would be right beside it.
@@ -99,7 +101,8 @@ fn a_bot_steers_clear_of_depth_charges() {
 
 #[test]
 fn a_quiet_bot_passes_a_watcher_unseen() {
-    let (mut sea, point) = (TestBattle::on_map("roads"), START + Vec3::X * 220.0);
+    let mut sea = TestBattle::on_map("roads");
+    let point = START + Vec3::X * 220.0;
     sea.begin(
         "dabchick",
         START,
@@ -149,7 +152,8 @@ fn a_hurt_and_breathless_bot_fetches_a_crate_and_finds_air_among_the_ice() {
         supply: Supply::Repair,
         respawn_ticks: 0,
     });
-    (sea.battle.subs[PLAYER].hull, sea.battle.subs[PLAYER].air_s) = (30.0, 0.0);
+    sea.battle.subs[PLAYER].hull = 30.0;
+    sea.battle.subs[PLAYER].air_s = 0.0;
     assert!(sea.run_until(120, |battle| battle.subs[PLAYER].hull > 50.0
         && battle.subs[PLAYER].air_s > 20.0));
 }
@@ -157,22 +161,20 @@ fn a_hurt_and_breathless_bot_fetches_a_crate_and_finds_air_among_the_ice() {
 #[test]
 fn a_boat_that_is_driven_between_the_ribs_of_the_whale_can_always_get_out() {
     let mut sea = TestBattle::on_map("graveyard");
-    let (inside, outside) = (
-        Vec3::new(195.0, -25.0, 195.0),
-        Vec3::new(150.0, -12.0, 200.0),
-    );
+    let inside = Vec3::new(195.0, -25.0, 195.0);
+    let outside = Vec3::new(150.0, -12.0, 200.0);
     let mut rng = Rng::new(1, "ribs");
     for boat in crate::sim::loadout::BOATS.repeat(3) {
         sea.begin(boat, inside, go_to(outside));
         let bot = sea.bots.remove(0);
         for _ in 0..3 {
-            let levers = rng.in_ball();
+            let input = rng.in_ball();
             sea.battle.set_controls(
                 PLAYER,
                 Controls {
                     throttle: 1.0,
-                    rudder: levers.x * 2.0,
-                    ballast: levers.y,
+                    rudder: input.x * 2.0,
+                    ballast: input.y,
                     ..Controls::default()
                 },
             );

@@ -153,7 +153,8 @@ fn a_masked_boat_vanishes_and_breaks_a_homing_lock() {
         ..Controls::default()
     };
     duel.hold(RED, 9.0, |controls| {
-        (controls.throttle, controls.rudder) = (1.0, 0.3)
+        controls.throttle = 1.0;
+        controls.rudder = 0.3;
     });
     assert_eq!(
         (
@@ -291,7 +292,8 @@ fn led_shots_from_the_periscope_sink_a_distant_ship() {
             intercept_point(START, ship.position, ship.velocity()) - START,
         );
         duel.hold(BLUE, 0.5, |controls| {
-            (controls.periscope, controls.fire) = (Some(bearing), true)
+            controls.periscope = Some(bearing);
+            controls.fire = true;
         });
     }
     assert!(duel.events.iter().any(|it| matches!(

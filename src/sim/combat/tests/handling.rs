@@ -103,12 +103,13 @@ fn a_sinking_boat_bumps_the_seabed_and_rests_on_it() {
 }
 
 #[test]
-fn no_helmsman_can_drive_into_rock_or_seabed_or_far_off_the_map() {
+fn no_steering_can_drive_into_rock_or_seabed_or_far_off_the_map() {
     for seed in 0..4 {
         let (world, mut battle) = start(seed);
         let mut rng = Rng::new(seed, "helm");
         for _ in 0..60 {
-            let (rudder, ballast) = (rng.between(-0.6, 0.6), rng.between(-1.0, 0.2));
+            let rudder = rng.between(-0.6, 0.6);
+            let ballast = rng.between(-1.0, 0.2);
             for _ in 0..150 {
                 step(
                     &mut battle,
@@ -139,7 +140,7 @@ fn no_helmsman_can_drive_into_rock_or_seabed_or_far_off_the_map() {
 }
 
 #[test]
-fn levers_past_their_stops_do_no_more_than_at_them() {
+fn controls_past_their_limits_do_no_more_than_at_them() {
     let (world, mut wild) = start(1);
     let mut tame = wild.clone();
     hold(

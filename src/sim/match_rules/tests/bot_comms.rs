@@ -156,7 +156,7 @@ fn bots_call_out_a_contact_by_its_square_and_all_attack_it_when_told() {
 }
 
 #[test]
-fn a_garbled_message_is_asked_for_again_and_a_foe_returns_a_compliment() {
+fn a_garbled_message_is_asked_for_again_and_an_enemy_returns_a_compliment() {
     let mut sea = TestMatch::with_a_player(6);
     sea.play(1);
     assert_eq!(sea.answer("S#S"), "AGN?");

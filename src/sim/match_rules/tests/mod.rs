@@ -37,13 +37,10 @@ impl TestMatch {
     }
 
     fn step(&mut self) {
-        let Arena {
-            world: place,
-            nav_grid: chart,
-        } = &self.arena;
+        let Arena { world, nav_grid } = &self.arena;
         let said = self
             .match_state
-            .step(&mut self.battle, self.players, place, chart);
+            .step(&mut self.battle, self.players, world, nav_grid);
         self.messages.extend(said);
     }
 

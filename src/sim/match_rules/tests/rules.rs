@@ -230,18 +230,13 @@ fn on_every_map_every_boat_can_fetch_the_prize_and_tow_it_to_either_home() {
             sea.battle.subs.push(sub);
             let mut bot = Bot::new(Skill::Able, 1);
             let is_home = (0..100 * TICKS_PER_SECOND).any(|_| {
-                let (
-                    perception,
-                    Arena {
-                        world: place,
-                        nav_grid: chart,
-                    },
-                ) = (sea.battle.perception(PLAYER), &sea.arena);
+                let (perception, Arena { world, nav_grid }) =
+                    (sea.battle.perception(PLAYER), &sea.arena);
                 bot.order = sea.match_state.scoreboard.bot_order(perception);
-                let controls = bot.think(perception, place, chart);
+                let controls = bot.think(perception, world, nav_grid);
                 sea.battle.set_controls(PLAYER, controls);
-                sea.battle.step(place);
-                sea.match_state.update_score(&mut sea.battle, place);
+                sea.battle.step(world);
+                sea.match_state.update_score(&mut sea.battle, world);
                 sea.match_state.scoreboard.points[turn % 2] == 1
             });
             assert!(is_home, "{boat} in {map}");
@@ -250,7 +245,7 @@ fn on_every_map_every_boat_can_fetch_the_prize_and_tow_it_to_either_home() {
 }
 
 #[test]
-fn no_helmsman_can_drag_the_prize_into_rock_or_leave_it_behind() {
+fn no_steering_can_drag_the_prize_into_rock_or_leave_it_behind() {
     for (seed, map) in (0..).zip(MAPS) {
         let mut sea = TestMatch::on(
             Arena::load(&RepoStorage, map).unwrap(),
@@ -260,7 +255,8 @@ fn no_helmsman_can_drag_the_prize_into_rock_or_leave_it_behind() {
         );
         let mut rng = Rng::new(seed, "helm");
         sea.take_in_tow(PLAYER);
-        (sea.battle.homes, sea.battle.subs[PLAYER].is_unsinkable) = (None, true);
+        sea.battle.homes = None;
+        sea.battle.subs[PLAYER].is_unsinkable = true;
         for _ in 0..40 {
             sea.players[0] = Some(Controls {
                 rudder: rng.between(-0.6, 0.6),
@@ -342,7 +338,8 @@ fn a_clients_contact_goes_stale_where_it_was_and_is_then_forgotten() {
     let seen_at = battle.subs[SubId(5)].boat.position;
     battle.set_contacts(Team::Blue, |id| matches!(id, SubId(5 | 1)));
     assert!(matches!(battle.contacts(Team::Blue), [contact] if contact.is_live));
-    (battle.tick, battle.subs[SubId(5)].boat.position) = (600, Vec3::ZERO);
+    battle.tick = 600;
+    battle.subs[SubId(5)].boat.position = Vec3::ZERO;
     battle.set_contacts(Team::Blue, |_| false);
     let [contact] = battle.contacts(Team::Blue) else {
         panic!("it should be remembered");
@@ -354,7 +351,7 @@ fn a_clients_contact_goes_stale_where_it_was_and_is_then_forgotten() {
 }
 
 #[test]
-fn an_heir_plays_on_from_figures_at_their_limits() {
+fn a_backup_host_plays_on_from_figures_at_their_limits() {
     for mode in MatchMode::ALL {
         let mut sea = TestMatch::new(mode);
         sea.players = [None; SEATS];
