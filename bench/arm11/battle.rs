@@ -8,8 +8,9 @@ use super::meter;
 use crate::app::platform::{Buttons, Event, EventKind};
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::chat::word_filter::WordFilter;
-use crate::net::transport::{LinkConditions, SimNetwork};
-use crate::net::{DEFAULT_PORT, HostAddress, JoinRequest, LoadTestClient, LobbyChoice, NetSession};
+use crate::net::testing::LoadTestClient;
+use crate::net::testing::{LinkConditions, SimNetwork};
+use crate::net::{DEFAULT_PORT, HostAddress, JoinRequest, LobbyChoice, NetSession};
 use crate::sim::loadout::Catalogue;
 
 /// The address that the simulated network gives to its first host.

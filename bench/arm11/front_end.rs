@@ -8,7 +8,8 @@ use super::meter::{self, CpuCost};
 use crate::app::platform::{Event, Game, Options, Storage};
 use crate::gpu::frame::limits::{ALIGNMENT_BYTES, COMMAND_BUFFER_BYTES};
 use crate::gpu::frame::{Frame, STREAM_BYTES, Upload, VRAM_BYTES};
-use crate::net::transport::{LinkConditions, Network, SimNetwork};
+use crate::net::testing::{LinkConditions, SimNetwork};
+use crate::net::transport::Network;
 
 const MIB: f64 = (1 << 20) as f64;
 /// What the console has in the linear heap with nothing uploaded: two vertex stream buffers, the

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use super::{Outcome, RepoStorage, Table};
+use crate::app::platform::Sockets;
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::chat::word_filter::WordFilter;
-use crate::net::transport::Sockets;
+use crate::net::testing::LoadTestClient;
 use crate::net::{
-    HostAddress, JoinRequest, LoadTestClient, LobbyChoice, NetSession, SessionStatus,
-    parse_room_code,
+    HostAddress, JoinRequest, LobbyChoice, NetSession, SessionStatus, parse_room_code,
 };
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, SEATS};

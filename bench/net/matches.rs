@@ -5,16 +5,16 @@ use std::net::SocketAddrV4;
 use super::{Outcome, RepoStorage, Table};
 use crate::base::maths::{Rng, TICKS_PER_SECOND as SECOND};
 use crate::chat::{Audience, ChatMessage};
-use crate::net::harness::{NetHarness, TestClient};
-use crate::net::transport::{LinkConditions, MAX_DATAGRAM_BYTES};
+use crate::net::testing::LinkConditions;
+use crate::net::testing::{NetHarness, TestClient};
+use crate::net::transport::MAX_DATAGRAM_BYTES;
 use crate::net::{
-    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LoadoutIds, LobbyChoice, MatchResults,
-    NetworkKind, SessionStatus,
+    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LobbyChoice, NetworkKind, SessionStatus,
 };
 use crate::sim::bots::Skill;
 use crate::sim::combat::Team;
-use crate::sim::loadout::BOATS;
-use crate::sim::match_rules::{MatchMode, SEATS};
+use crate::sim::loadout::{BOATS, LoadoutIds};
+use crate::sim::match_rules::{MatchMode, MatchResults, SEATS};
 use crate::sim::sea::Controls;
 use crate::sim::sea::map::MAPS;
 
@@ -208,8 +208,8 @@ impl Trial {
 
         for (player, client) in harness.clients.iter().enumerate() {
             let as_shown = |results: &MatchResults| match teams[player] {
-                Some(Team::Red) => results.standing.mirrored(),
-                _ => results.standing,
+                Some(Team::Red) => results.scoreboard.mirrored(),
+                _ => results.scoreboard,
             };
             let agrees = client.session.status() == SessionStatus::InRoom
                 && client.results.len() == 1

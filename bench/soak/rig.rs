@@ -13,7 +13,8 @@ use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::desktop::Outcome;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::gpu::pica::Pica;
-use crate::net::transport::{LinkConditions, Network, SimHost, SimNetwork};
+use crate::net::testing::{LinkConditions, SimHost, SimNetwork};
+use crate::net::transport::Network;
 use crate::net::{DEFAULT_PORT, HostRules, Server};
 use crate::sim::bots::Skill;
 

@@ -23,7 +23,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::app::platform::Diagnostic;
-use crate::net::transport::Sockets;
+use crate::app::platform::Sockets;
 
 /// The result of a command.
 pub(crate) type Outcome<T = ()> = Result<T, Box<dyn Error>>;

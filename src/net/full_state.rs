@@ -111,7 +111,7 @@ impl FullBoatState {
 pub struct MigrationState {
     pub round: u8,
     pub tick: u32,
-    pub standing: Scoreboard,
+    pub scoreboard: Scoreboard,
     boats: [(FullBoatState, CombatStats); SEATS],
     /// Each with the ticks of its whole run.
     torpedoes: ArrayVec<(NetTorpedo, u16), 12>,
@@ -125,7 +125,7 @@ impl MigrationState {
         Self {
             round,
             tick: battle.tick,
-            standing: scoreboard,
+            scoreboard,
             boats: Seat::ALL.map(|seat| {
                 (
                     FullBoatState::of(&battle.subs[seat.sub()]),

@@ -95,7 +95,7 @@ impl HostedMatch {
     /// Continues from the state that the previous host had reached.
     pub fn restore(&mut self, migration: &MigrationState) {
         migration.restore(&mut self.battle);
-        self.match_state.scoreboard = migration.standing;
+        self.match_state.scoreboard = migration.scoreboard;
         self.has_started = migration.tick > 0;
     }
 
@@ -206,12 +206,12 @@ impl HostedMatch {
         for seat in seats.filter(is_due) {
             let (phase, own, world) = match replay {
                 Some((phase, world)) => {
-                    let standing = self.match_state.scoreboard;
+                    let scoreboard = self.match_state.scoreboard;
                     (
                         phase,
                         None,
                         WorldSnapshot {
-                            standing,
+                            scoreboard,
                             ..world.clone()
                         },
                     )

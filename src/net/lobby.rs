@@ -9,55 +9,10 @@ use super::protocol::RoomCode;
 use crate::base::unicode::{eq_ignore_case, first_chars};
 use crate::chat::{MAX_NAME_CHARS, PlayerName, is_name_char};
 use crate::net::transport::NetAddress;
-use crate::sim::bots::Skill;
-use crate::sim::combat::{Battle, CombatStats, Team};
-use crate::sim::loadout::{BOATS, CREW_SLOTS, Catalogue, Loadout};
-use crate::sim::match_rules::{MatchMode, MatchState, SEATS, Scoreboard, Seat};
-use crate::sim::sea::World;
+use crate::sim::combat::Team;
+use crate::sim::loadout::{BOATS, LoadoutIds};
+use crate::sim::match_rules::{MatchMode, MatchResults, MatchSetup, SEATS, Seat};
 use crate::sim::sea::map::MAPS;
-
-/// A boat and its crew, as indices into the catalogue. An index that is out of range is ignored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LoadoutIds {
-    /// An index into [`BOATS`].
-    pub boat: u8,
-    /// Each crew member's index plus 1, or 0 for an empty berth.
-    pub crew: [u8; CREW_SLOTS],
-}
-
-impl LoadoutIds {
-    pub fn of(loadout: &Loadout, catalogue: &Catalogue) -> Self {
-        let member = |id: &String| catalogue.crew.iter().position(|member| member.id == *id);
-        Self {
-            boat: BOATS.iter().position(|id| *id == loadout.boat).unwrap_or(0) as u8,
-            crew: std::array::from_fn(|berth| {
-                loadout
-                    .crew
-                    .get(berth)
-                    .and_then(member)
-                    .map_or(0, |place| place as u8 + 1)
-            }),
-        }
-    }
-
-    /// The loadout that these indices name, in the default paint.
-    pub fn to_loadout(self, catalogue: &Catalogue) -> Loadout {
-        let member = |place: &u8| catalogue.crew.get(usize::from(*place).checked_sub(1)?);
-        Loadout {
-            boat: BOATS
-                .get(usize::from(self.boat))
-                .unwrap_or(&BOATS[0])
-                .to_string(),
-            crew: self
-                .crew
-                .iter()
-                .filter_map(member)
-                .map(|member| member.id.clone())
-                .collect(),
-            ..Loadout::default()
-        }
-    }
-}
 
 /// All that a player chooses in the lobby.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,58 +45,6 @@ pub struct RoomPlayer {
     pub is_away: bool,
     /// Whether this player's game hosts the room.
     pub is_host: bool,
-}
-
-/// All that is needed to load a match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct MatchSetup {
-    /// Identifies the match: one more than the room's previous round.
-    pub round: u8,
-    /// An index into [`MAPS`].
-    pub map: u8,
-    pub mode: MatchMode,
-    /// The boat in each seat.
-    pub loadouts: [LoadoutIds; SEATS],
-}
-
-impl MatchSetup {
-    pub fn map_name(&self) -> &'static str {
-        MAPS[usize::from(self.map) % MAPS.len()]
-    }
-
-    /// Spawns the match's boats, with bots of the given skill.
-    pub fn spawn(
-        &self,
-        world: &World,
-        catalogue: &Catalogue,
-        skill: Skill,
-        seed: u64,
-    ) -> (Battle, MatchState) {
-        let seats = self
-            .loadouts
-            .map(|loadout| (catalogue.stats(&loadout.to_loadout(catalogue)), skill));
-        MatchState::spawn(world, self.mode, seats, seed)
-    }
-}
-
-/// One seat's row in the results.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ResultRow {
-    /// The player who had the seat at the end, or `None` for a bot.
-    pub player: Option<PlayerName>,
-    /// The statistics of the seat's boat.
-    pub tally: CombatStats,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MatchResults {
-    /// The [`MatchSetup::round`] of the match.
-    pub round: u8,
-    pub standing: Scoreboard,
-    /// How long the match took.
-    pub ticks: u32,
-    /// One for each seat.
-    pub rows: [ResultRow; SEATS],
 }
 
 /// A room, as its host sends it to every player.

@@ -1,17 +1,21 @@
-//! Network play: rooms, and a match that one host runs and its guests see.
+//! Network play: rooms, and a match that one host runs and its clients see.
 //!
-//! A [`Host`] keeps rooms, on a [`Server`] or in a player's own game. Each room has a `lobby`, and
-//! at times a `bout`, of which each guest gets `snapshot`s. A player's [`NetSession`] finds a room and
-//! stays in it whatever becomes of its host, and their [`Replica`] turns snapshots into a battle to
-//! draw. `protocol` has all that is said, and `docs/protocol.md` the reasons.
+//! | Side | Module | Holds |
+//! |---|---|---|
+//! | Both | `transport` | Connections over datagrams |
+//! | | `protocol` | Every message. `lobby`, `input`, `snapshot` and `full_state` hold their parts |
+//! | Host | `host`, `room`, `hosted_match` | The clients, one room, and the match played in it |
+//! | | `server` | A host with many rooms and no player of its own |
+//! | Client | `session` | Finds, joins or hosts a room, and stays in it if its host is lost |
+//! | | `replica`, `prediction` | Turn snapshots into a battle to draw |
+//!
+//! `docs/protocol.md` has the reasons.
 
 mod clock;
 mod full_state;
-pub mod harness;
 mod host;
 mod hosted_match;
 mod input;
-mod load_client;
 mod lobby;
 mod map_cache;
 mod outbox;
@@ -22,12 +26,13 @@ mod room;
 mod server;
 mod session;
 mod snapshot;
+#[cfg(any(test, feature = "bench"))]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 pub mod transport;
 
-pub use load_client::LoadTestClient;
-pub use lobby::{LoadoutIds, LobbyChoice, MatchResults, MatchSetup, RoomState, sanitize_name};
+pub use lobby::{LobbyChoice, RoomState, sanitize_name};
 pub use protocol::{DEFAULT_PORT, JoinRequest, RoomCode, RoomInfo, parse_room_code};
 pub use replica::Replica;
 pub use room::HostRules;

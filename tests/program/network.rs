@@ -7,9 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use halocline::platform::transport::{
-    Endpoint, NetAddress, Network, RoomInfo, Sockets, TransportEvent,
-};
+use halocline::platform::Sockets;
+use halocline::platform::transport::{Endpoint, NetAddress, Network, RoomInfo, TransportEvent};
 
 use super::*;
 

@@ -7,7 +7,8 @@ use std::task::Poll;
 use std::time::Duration;
 
 use ctru::services::soc::Soc;
-use halocline::platform::wire::{Address, Link, Network, Sockets};
+use halocline::platform::Sockets;
+use halocline::platform::wire::{Address, Link, Network};
 
 /// The buffer that we lend to the socket service. The usual 1 MiB is meant for many TCP streams.
 const BUFFER_BYTES: usize = 384 << 10;

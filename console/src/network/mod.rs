@@ -8,7 +8,8 @@ mod wireless;
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::task::Poll;
 
-use halocline::platform::wire::{Link, Network, Sockets, Station};
+use halocline::platform::Sockets;
+use halocline::platform::wire::{Link, Network, Station};
 
 use internet::Internet;
 use wireless::Wireless;

@@ -3,8 +3,8 @@
 use super::Game;
 use super::scene_loader::SceneState;
 use crate::app::screens::UnsavedProgress;
-use crate::net::MatchResults;
 use crate::sim::heist::play::Checkpoint;
+use crate::sim::match_rules::MatchResults;
 use crate::sim::mission::{Debrief, Scene, SceneParams};
 
 /// What has been saved of the scene in play.

@@ -10,8 +10,7 @@ use crate::app::screens::{
 use crate::audio::{Sound, Tune};
 use crate::base::assets::Diagnostic;
 use crate::chat::Audience;
-use crate::net::MatchSetup;
-use crate::sim::match_rules::Seat;
+use crate::sim::match_rules::{MatchSetup, Seat};
 use crate::sim::mission::{Outcome, Scene, SceneParams};
 
 impl Game {
@@ -44,7 +43,7 @@ impl Game {
             SceneState::Sea(sea_screen) => {
                 if is_running {
                     sea_screen.tick(Some((&self.input, &self.events)), settings, comms, mixer);
-                } else if sea_screen.session.replica().is_some() {
+                } else if sea_screen.session.is_online() {
                     // An online match goes on under the menus.
                     sea_screen.tick(None, settings, comms, mixer);
                 }

@@ -12,7 +12,7 @@ pub(super) fn start(card: &FakeSdCard, options: &str) -> Game {
     let mut game = Game::new(
         Options::parse(words.split_whitespace()).unwrap(),
         Box::new(card.clone()),
-        Box::new(crate::net::transport::Sockets::loopback_only()),
+        Box::new(crate::app::platform::Sockets::loopback_only()),
         0,
     )
     .unwrap();

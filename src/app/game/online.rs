@@ -4,7 +4,8 @@ use super::Game;
 use super::scene_loader::SceneState;
 use crate::app::screens::{ConnectRequest, Menus, Page};
 use crate::base::assets::Diagnostic;
-use crate::net::{LoadoutIds, LobbyChoice, SessionEvent, SessionStatus};
+use crate::net::{LobbyChoice, SessionEvent, SessionStatus};
+use crate::sim::loadout::LoadoutIds;
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::Scene;
 use crate::sim::sea::map::MAPS;
@@ -38,7 +39,7 @@ impl Game {
         comms.session.tick(&*self.storage, comms.inbox.filter())?;
         while let Some(mail) = comms.session.mail() {
             let replica = match &mut self.loader.state {
-                SceneState::Sea(sea_screen) => sea_screen.session.replica_mut(),
+                SceneState::Sea(sea_screen) => sea_screen.replica.as_mut(),
                 _ => None,
             };
             match (mail, replica) {

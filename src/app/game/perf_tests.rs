@@ -35,7 +35,7 @@ fn start(card: &FakeSdCard, model: HardwareModel, words: &str) -> Game {
         model,
         ..Options::parse(words.split_whitespace()).unwrap()
     };
-    let network = Box::new(crate::net::transport::Sockets::loopback_only());
+    let network = Box::new(crate::app::platform::Sockets::loopback_only());
     let mut game = Game::new(options, Box::new(card.clone()), network, 0).unwrap();
     while game.is_loading() {
         play(&mut game, 1, taking(100.0, 100.0));

@@ -12,7 +12,8 @@ use crate::base::assets::RepoStorage;
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::chat::Audience;
 use crate::gpu::frame::FrameCost;
-use crate::net::transport::{Link, LinkConditions, SimNetwork, WirelessHost};
+use crate::net::testing::{LinkConditions, SimNetwork};
+use crate::net::transport::{Link, WirelessHost};
 use crate::net::{DEFAULT_PORT, HostRules, RoomState, Server, SessionStatus};
 use crate::sim::match_rules::MatchMode;
 
@@ -375,7 +376,7 @@ fn wireless_that_is_off_or_missing_says_so_and_leads_back() {
         rig.press(console, "B");
         assert_eq!(rig.page(console), Page::Multiplayer);
     }
-    let sockets = Box::new(crate::net::transport::Sockets::loopback_only());
+    let sockets = Box::new(crate::app::platform::Sockets::loopback_only());
     let desktop = rig.add_player_on(sockets, &FakeSdCard::default(), "");
     rig.press(desktop, &format!("{TO_MULTIPLAYER} UP A"));
     assert!(rig.shows(desktop, "Needs a 3DS"));

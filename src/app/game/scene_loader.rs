@@ -12,11 +12,10 @@ use crate::app::screens::{
 use crate::app::ui::UiResources;
 use crate::app::ui::menu::{MenuArt, MenuArtBuilder};
 use crate::base::assets::{Diagnostic, OverlayStorage, Storage, read_text, resolve_path};
-use crate::net::MatchSetup;
 use crate::render::{GpuResources, ResourceMark};
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::Exercise;
-use crate::sim::match_rules::Seat;
+use crate::sim::match_rules::{MatchSetup, Seat};
 use crate::sim::mission::{PlaySession, Scene, SceneParams};
 
 const LOST_FLOOR: &str = "This boat no longer has the deck that you had reached, so you start \
@@ -222,7 +221,7 @@ impl SceneLoader {
     /// The online match that is loaded, whether it is still on or not.
     pub fn online_match(&self) -> Option<&PlaySession> {
         let session = self.sea_screen().map(|sea_screen| &sea_screen.session);
-        session.filter(|session| session.replica().is_some())
+        session.filter(|session| session.is_online())
     }
 
     /// The scene at sea, once it is loaded.

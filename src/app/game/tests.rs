@@ -10,7 +10,7 @@ fn played(words: &[&str]) -> Game {
     let mut game = Game::new(
         Options::parse(words).unwrap(),
         Box::new(RepoStorage),
-        Box::new(crate::net::transport::Sockets::loopback_only()),
+        Box::new(crate::app::platform::Sockets::loopback_only()),
         0,
     )
     .unwrap();

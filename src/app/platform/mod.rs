@@ -4,6 +4,10 @@
 //! [`Event`]s, plays its [samples](Game::samples), and carries out the [`frame::Frame`] that it
 //! draws. If it has a clock, it then [says what that took](Game::record_timing).
 
+mod sockets;
+
+pub use sockets::Sockets;
+
 pub use crate::app::game::Game;
 pub use crate::app::input::{Buttons, Devices, Event, EventKind, EventQueue, FULL, GyroBias};
 pub use crate::app::options::Options;

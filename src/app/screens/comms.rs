@@ -48,8 +48,8 @@ impl Comms {
     /// Comms for a player with no files, on loopback only.
     #[cfg(test)]
     pub fn for_tests() -> Self {
+        use crate::app::platform::Sockets;
         use crate::base::assets::RepoStorage;
-        use crate::net::transport::Sockets;
         use crate::sim::loadout::Catalogue;
         let mut profile = Profile::open(&RepoStorage, &Default::default()).unwrap();
         let catalogue = Catalogue::load(&RepoStorage).unwrap();

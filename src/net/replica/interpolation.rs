@@ -67,7 +67,7 @@ impl Replica {
             tick.max(battle.tick)
         };
         self.phase = last.phase;
-        self.scoreboard = world.standing.seen_by(self.seat.team());
+        self.scoreboard = world.scoreboard.seen_by(self.seat.team());
 
         let interpolation = Interpolation {
             earlier: world,

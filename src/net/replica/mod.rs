@@ -8,16 +8,14 @@ use std::collections::VecDeque;
 use super::SECOND;
 use super::clock::DelayEstimator;
 use super::input::InputPacket;
-use super::lobby::MatchSetup;
 use super::prediction::Prediction;
 use super::snapshot::{MatchPhase, NetEvent, Snapshot, TICKS_PER_SNAPSHOT};
 use crate::base::maths::FastMinMax;
-use crate::sim::bots::{Bot, NavGrid, Skill};
 use crate::sim::combat::{
     Battle, BattleEvent, HomingLock, LOCK_TICKS, PLAYER, SubId, Target, Team,
 };
-use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
+use crate::sim::match_rules::{MatchSetup, SEATS, Scoreboard, Seat};
+use crate::sim::mission::OnlineStatus;
 use crate::sim::sea::{Controls, World};
 use interpolation::{FADE_TICKS, HIDDEN_POSITION};
 
@@ -38,8 +36,7 @@ pub struct Replica {
     /// The score at the moment shown, from the player's side.
     pub scoreboard: Scoreboard,
     pub phase: MatchPhase,
-    /// Whether the match has a verdict. After that a replay may run the battle's clock backwards,
-    /// which bots do not expect.
+    /// Stays set through the replay, whatever its snapshots say.
     is_decided: bool,
     prediction: Prediction,
     /// In order of host tick, starting with the last that has been shown.
@@ -60,22 +57,15 @@ pub struct Replica {
 }
 
 impl Replica {
-    /// A replica for the player in `seat`, and the battle at its start.
-    pub fn new(
-        setup: MatchSetup,
-        seat: Seat,
-        world: &World,
-        catalogue: &Catalogue,
-    ) -> (Self, Battle) {
-        let (mut battle, match_state) = setup.spawn(world, catalogue, Skill::Able, 0);
-        battle.mirror(seat.sub());
+    /// Takes over a battle from [`MatchSetup::spawn_seen_from`], and hides its enemies.
+    pub fn new(setup: MatchSetup, seat: Seat, battle: &mut Battle) -> Self {
         for sub in battle.subs.iter_mut().filter(|sub| sub.team == Team::Red) {
             (sub.is_masked, sub.boat.position) = (true, HIDDEN_POSITION);
         }
-        let replica = Self {
+        Self {
             setup,
             seat,
-            scoreboard: match_state.scoreboard,
+            scoreboard: Scoreboard::new(setup.mode),
             phase: MatchPhase::Waiting,
             is_decided: false,
             prediction: Prediction::new(battle.subs[PLAYER].boat.clone()),
@@ -88,8 +78,7 @@ impl Replica {
             shown_host_tick: 0.0,
             lost_ticks: [FADE_TICKS; SEATS],
             next_launch_frame: 0,
-        };
-        (replica, battle)
+        }
     }
 
     /// Forgets the host's clock, after a new connection or a new host.
@@ -236,19 +225,13 @@ impl Replica {
             .then_some(lock);
     }
 
-    /// What a bot would do in the player's seat.
-    pub fn bot_controls(
-        &self,
-        bot: &mut Bot,
-        battle: &Battle,
-        world: &World,
-        nav_grid: &NavGrid,
-    ) -> Controls {
-        if self.is_decided || self.phase == MatchPhase::Waiting {
-            return Controls::default();
+    /// What is shown of the match besides its battle.
+    pub fn status(&self) -> OnlineStatus {
+        OnlineStatus {
+            scoreboard: self.scoreboard,
+            is_in_play: !self.is_decided && self.phase != MatchPhase::Waiting,
+            replayed: self.replayed(),
         }
-        bot.order = self.scoreboard.bot_order(battle.perception(PLAYER));
-        bot.think(battle.perception(PLAYER), world, nav_grid)
     }
 
     /// The input packet to send to the host, when one is due.

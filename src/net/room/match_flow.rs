@@ -5,13 +5,13 @@ use crate::base::assets::{Diagnostic, Storage};
 use crate::net::SECOND;
 use crate::net::full_state::MigrationState;
 use crate::net::hosted_match::HostedMatch;
-use crate::net::lobby::{LoadoutIds, LobbyChoice, MatchResults, MatchSetup, ResultRow};
+use crate::net::lobby::LobbyChoice;
 use crate::net::map_cache::MapCache;
 use crate::net::outbox::Outbox;
 use crate::net::protocol::ServerMessage;
 use crate::sim::combat::Team;
-use crate::sim::loadout::BOATS;
-use crate::sim::match_rules::{MatchMode, Seat};
+use crate::sim::loadout::{BOATS, LoadoutIds};
+use crate::sim::match_rules::{MatchMode, MatchResults, MatchSetup, ResultRow, Seat};
 use crate::sim::sea::map::MAPS;
 
 /// A match starts this long after all are ready, or this long after half are.
@@ -40,17 +40,17 @@ impl HostedRoom {
         let hosted_match =
             self.hosted_match
                 .insert(Box::new(HostedMatch::new(setup.round, arena, spawned)));
-        let standing = &mut hosted_match.match_state.scoreboard;
-        standing.limit_ticks = rules.match_ticks.unwrap_or(standing.limit_ticks);
+        let scoreboard = &mut hosted_match.match_state.scoreboard;
+        scoreboard.limit_ticks = rules.match_ticks.unwrap_or(scoreboard.limit_ticks);
         if let Some(migration) =
-            migration.filter(|it| (it.round, it.standing.mode) == (setup.round, setup.mode))
+            migration.filter(|it| (it.round, it.scoreboard.mode) == (setup.round, setup.mode))
         {
             hosted_match.restore(migration);
         }
         // A verdict that the players have seen stands, even if the last migration state came before
         // it.
         if let Some(results) = self.room_state.results {
-            hosted_match.match_state.scoreboard = results.standing;
+            hosted_match.match_state.scoreboard = results.scoreboard;
         }
         (self.is_dirty, self.publish_cooldown_ticks) = (true, 0);
         Ok(())
@@ -148,24 +148,24 @@ impl HostedRoom {
     }
 
     fn record_results(&mut self, hosted_match: &HostedMatch, outbox: &mut Outbox) {
-        let standing = hosted_match.match_state.scoreboard;
+        let scoreboard = hosted_match.match_state.scoreboard;
         let rows = Seat::ALL.map(|seat| ResultRow {
             player: self.room_state.seats[seat].map(|player| player.name),
-            tally: hosted_match.battle.subs[seat.sub()].combat_stats,
+            combat_stats: hosted_match.battle.subs[seat.sub()].combat_stats,
         });
         self.room_state.results = Some(MatchResults {
             round: self.round,
-            standing,
+            scoreboard,
             ticks: hosted_match.battle.tick,
             rows,
         });
         self.is_dirty = true;
-        let verdict = match standing.verdict.flatten() {
+        let verdict = match scoreboard.verdict.flatten() {
             Some(Team::Blue) => "blue won",
             Some(Team::Red) => "red won",
             None => "a draw",
         };
-        let ([blue, red], seconds) = (standing.points, hosted_match.battle.tick / SECOND);
+        let ([blue, red], seconds) = (scoreboard.points, hosted_match.battle.tick / SECOND);
         self.log(
             outbox,
             format_args!("result: {verdict}, {blue} to {red}, after {seconds} s"),

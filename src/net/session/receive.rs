@@ -115,7 +115,7 @@ impl NetSession {
         room_state.results.take_if(|it| {
             !it.rows
                 .iter()
-                .all(|row| full_state::are_stats_valid(&row.tally))
+                .all(|row| full_state::are_stats_valid(&row.combat_stats))
         });
         for row in room_state
             .results

@@ -30,7 +30,7 @@ pub enum NetSighting {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorldSnapshot {
     pub tick: u32,
-    pub standing: Scoreboard,
+    pub scoreboard: Scoreboard,
     pub boats: [NetSighting; SEATS],
     /// The nearest to the team first.
     pub torpedoes: ArrayVec<NetTorpedo, 16>,
@@ -110,7 +110,7 @@ impl WorldSnapshot {
             .filter(|(_, it)| it.respawn_ticks == 0);
         Self {
             tick: battle.tick,
-            standing: scoreboard,
+            scoreboard,
             boats,
             torpedoes: heard
                 .iter()

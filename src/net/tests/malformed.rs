@@ -13,9 +13,9 @@ use crate::net::map_cache::MapCache;
 use crate::net::outbox::ClientId;
 use crate::net::protocol::{ClientMessage, PROTOCOL_VERSION, ServerMessage, decode};
 use crate::net::snapshot::QuantizedAngle;
+use crate::net::testing::SimNetwork;
 use crate::net::transport::{
-    ConnectionId, ConnectionLimits, Endpoint, NetAddress, NetChannel, Network, SimNetwork,
-    TransportEvent,
+    ConnectionId, ConnectionLimits, Endpoint, NetAddress, NetChannel, Network, TransportEvent,
 };
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, Seat};
@@ -405,9 +405,7 @@ fn no_malformed_message_puts_a_number_in_a_frame_that_would_hang_the_gpu() {
         let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
         let (rng, mut ticks_at_sea) = (&mut Rng::new(seed, "lies"), 0);
         for _ in 0..20 * SECOND {
-            let is_at_sea = game
-                .sea_screen()
-                .is_some_and(|it| it.session.replica().is_some());
+            let is_at_sea = game.sea_screen().is_some_and(|it| it.session.is_online());
             ticks_at_sea += u32::from(is_at_sea);
             host.tick(is_at_sea.then_some(&mut *rng));
             ether.tick();

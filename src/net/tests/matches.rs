@@ -263,7 +263,7 @@ fn the_final_hit_is_replayed_to_all_and_a_rematch_follows_once_they_are_ready_ag
     harness.within(3, |it| it.all(|client| client.in_match.is_none()));
     assert_eq!(harness.clients[2].chat(), ["B4"]);
     assert_eq!(
-        harness.clients[1].results[0].standing.verdict,
+        harness.clients[1].results[0].scoreboard.verdict,
         Some(Some(Team::Blue))
     );
 

@@ -8,13 +8,13 @@ mod rooms;
 
 use std::net::SocketAddrV4;
 
-use super::harness::{ClientMatch, NetHarness, TestClient};
+use super::testing::{ClientMatch, LinkConditions, NetHarness, TestClient};
 use super::*;
 use crate::base::assets::RepoStorage;
 use crate::chat::{Audience, ChatMessage};
-use crate::net::transport::LinkConditions;
 use crate::sim::bots::Skill;
 use crate::sim::combat::{Battle, Team};
+use crate::sim::loadout::LoadoutIds;
 use crate::sim::match_rules::{SEATS, Seat};
 use crate::sim::sea::Controls;
 

@@ -22,22 +22,20 @@ mod endpoint;
 mod gate;
 mod handshake;
 mod link;
-mod sim_network;
-mod sockets;
 #[cfg(test)]
 mod tests;
 mod validate;
 
+#[cfg(test)]
+pub use crate::app::platform::Sockets;
 pub use bytes::Bytes;
 pub use channels::{MAX_MESSAGE, NetChannel};
 pub use connection::DisconnectReason;
 pub use endpoint::{ConnectionId, Endpoint, TransportEvent};
 pub use gate::ConnectionLimits;
 pub use link::{Link, MAX_ADVERT_BYTES, MAX_DATAGRAM_BYTES, NetAddress, Network, WirelessHost};
-pub use sim_network::{LinkConditions, SimHost, SimNetwork, Traffic};
-pub use sockets::Sockets;
 
 /// A count of ticks since an endpoint was made.
-type Tick = u64;
+pub(super) type Tick = u64;
 
-const TICKS_PER_SECOND: Tick = 60;
+pub(super) const TICKS_PER_SECOND: Tick = 60;

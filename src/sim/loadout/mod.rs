@@ -1,10 +1,12 @@
 //! The boats and crew that the shipyard sells, and the stats of a boat once it is fitted out.
 
 mod crew;
+mod ids;
 
 use serde::{Deserialize, Serialize};
 
 pub use crew::{CrewMember, Stat};
+pub use ids::LoadoutIds;
 
 use crate::base::assets::{
     BoundedF32, BoundedUsize, Diagnostic, FormatVersion, Storage, load_toml, parse_toml,

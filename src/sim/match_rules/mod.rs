@@ -3,6 +3,7 @@
 mod bot_comms;
 mod scoreboard;
 mod seat;
+mod setup;
 mod spawn;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use glam::Vec3Swizzles;
 
 pub use scoreboard::{MatchMode, PRIZES_TO_WIN, Scoreboard};
 pub use seat::{SEATS, Seat, TEAM_BOATS};
+pub use setup::{MatchResults, MatchSetup, ResultRow};
 
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;

@@ -26,14 +26,13 @@ pub use custom::{CustomKind, CustomScene};
 pub use listing::CustomSceneList;
 pub use scene::Scene;
 pub use scene_info::SceneInfo;
-pub use session::PlaySession;
+pub use session::{OnlineStatus, PlaySession};
 pub use validate::validate_mission;
 
 use glam::Vec3;
 
-use crate::net::MatchSetup;
 use crate::sim::loadout::Loadout;
-use crate::sim::match_rules::{MatchMode, Seat};
+use crate::sim::match_rules::{MatchMode, MatchSetup, Seat};
 
 /// Everything that decides how a session goes, besides the player's input.
 #[derive(Clone, Debug, PartialEq)]

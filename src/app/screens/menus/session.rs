@@ -6,9 +6,8 @@ use super::stack::PageStack;
 use crate::app::screens::ConnectRequest;
 use crate::audio::Sound;
 use crate::chat::Audience;
-use crate::net::{
-    HostAddress, JoinRequest, LoadoutIds, LobbyChoice, NetSession, RoomListing, SessionStatus,
-};
+use crate::net::{HostAddress, JoinRequest, LobbyChoice, NetSession, RoomListing, SessionStatus};
+use crate::sim::loadout::LoadoutIds;
 
 /// What the pages last saw of the session, to tell when they must be laid out again.
 #[derive(Clone, Debug, PartialEq, Eq)]

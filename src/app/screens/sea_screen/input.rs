@@ -54,7 +54,7 @@ impl SeaScreen {
     /// The button that skips the cutscene, while one plays. A network replay is everybody's: nobody
     /// skips it, and they can chat through it.
     pub fn skip_button(&self) -> Option<Buttons> {
-        (self.session.cutscene().is_some() && self.session.replica().is_none()).then_some(SKIP)
+        (self.session.cutscene().is_some() && !self.session.is_online()).then_some(SKIP)
     }
 
     fn offer_skip(&mut self, input: &Input, mixer: &mut Mixer) {

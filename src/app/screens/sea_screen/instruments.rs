@@ -150,7 +150,7 @@ impl SeaScreen {
 
     /// In a network match, says what the match is waiting for, or whose hit is being replayed.
     fn draw_network_status(&self, painter: &mut Painter2d, comms: &Comms) {
-        let Some(replica) = self.session.replica() else {
+        let Some(replica) = &self.replica else {
             return;
         };
         let name = |index| comms.name_in_room(index).unwrap_or_default();

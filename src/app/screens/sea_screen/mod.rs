@@ -41,6 +41,8 @@ pub struct SeaScreen {
     pub info: SceneInfo,
     pub world: World,
     pub session: PlaySession,
+    /// In an online match, moves the session's battle from the host's snapshots.
+    pub replica: Option<Replica>,
     pub school: School,
     /// The number of fish drawn in the last frame.
     pub fish_drawn: usize,
@@ -75,9 +77,11 @@ impl SeaScreen {
         loader: &SeaScreenLoader,
         info: SceneInfo,
         world: World,
-        session: PlaySession,
+        mut session: PlaySession,
         assets: SeaAssets,
     ) -> Self {
+        let replica = (loader.params.online_seat)
+            .map(|(setup, seat)| Replica::new(setup, seat, &mut session.battle));
         let (params, viewpoint) = (loader.params.clone(), Viewpoint::new(&session, &world));
         let hulls = [session.battle.subs[PLAYER].capsule()];
         let surroundings = Surroundings {
@@ -114,6 +118,7 @@ impl SeaScreen {
             info,
             world,
             session,
+            replica,
             assets,
             viewpoint,
         }
@@ -136,10 +141,14 @@ impl SeaScreen {
             }
         }
         let before = self.audio_state();
-        self.session.step(
-            &self.world,
-            self.control_state.controls(self.autopilot_controls),
-        );
+        let controls = self.control_state.controls(self.autopilot_controls);
+        match &mut self.replica {
+            Some(replica) => {
+                replica.step(controls, &mut self.session.battle, &self.world);
+                self.session.update_online(replica.status(), &self.world);
+            }
+            None => self.session.step(&self.world, controls),
+        }
         self.update_comms(comms, mixer);
         self.update_presentation();
         self.play_sounds(before, settings, mixer);
@@ -200,8 +209,8 @@ impl SeaScreen {
         {
             comms.inbox.receive(name, relation, message);
         }
-        if let Some(params) = self.session.replica_mut().and_then(Replica::input_packet) {
-            comms.session.send_input(params);
+        if let Some(packet) = self.replica.as_mut().and_then(Replica::input_packet) {
+            comms.session.send_input(packet);
         }
         comms.inbox.update(mixer);
     }

@@ -2,7 +2,6 @@
 
 mod bad_input;
 mod connections;
-mod networks;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -10,6 +9,7 @@ use std::net::{Ipv4Addr, SocketAddrV4};
 use std::rc::Rc;
 
 use super::*;
+use crate::net::testing::{LinkConditions, SimHost, SimNetwork, Traffic};
 
 const PROTOCOL: u16 = 7;
 const LIMITS: ConnectionLimits = ConnectionLimits {

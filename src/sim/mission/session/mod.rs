@@ -14,6 +14,7 @@ use crate::sim::combat::{Battle, PLAYER, Sub, SubId, Team};
 use crate::sim::match_rules::{MatchState, Scoreboard, Seat};
 use crate::sim::sea::{Controls, World};
 use online::OnlineMatch;
+pub use online::OnlineStatus;
 
 /// The deciding hit stays on screen for this long before the ending or the debrief.
 const AFTERMATH_TICKS: u32 = 150;
@@ -102,7 +103,8 @@ impl PlaySession {
                 battle.set_controls(PLAYER, player);
                 battle.step(world);
             }
-            SessionKind::Online(online) => return online.step(player, battle, world),
+            // The host steps it. See `update_online`.
+            SessionKind::Online(_) => return,
             SessionKind::Match(nav_grid, match_state) => {
                 let players = Seat::ALL.map(|seat| (seat == Seat::of(PLAYER)).then_some(player));
                 let said = match_state.step(battle, players, world, nav_grid);
@@ -228,7 +230,7 @@ impl PlaySession {
     /// The result, once the aftermath and any closing cutscene have played.
     pub fn debrief(&self) -> Option<&Debrief> {
         let has_settled = |debrief: &&Debrief| {
-            self.replica().is_some()
+            self.is_online()
                 || self.ticks - debrief.ticks >= AFTERMATH_TICKS && self.cutscene().is_none()
         };
         self.debrief.as_ref().filter(has_settled)

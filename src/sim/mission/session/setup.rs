@@ -6,11 +6,10 @@ use super::online::OnlineMatch;
 use super::{PlaySession, SessionKind};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{FastMinMax, Rng, bearing_of};
-use crate::net::MatchSetup;
 use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
 use crate::sim::combat::{Battle, PLAYER, SIGHT_SHARE, Sub, SubId, Team};
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::{MatchState, SEATS, Seat};
+use crate::sim::match_rules::{MatchSetup, MatchState, SEATS, Seat};
 use crate::sim::mission::runner::MissionRunner;
 use crate::sim::mission::script::{MissionScript, PerDifficulty};
 use crate::sim::mission::{Scene, SceneInfo, SceneParams};
@@ -144,7 +143,8 @@ impl SessionSetup<'_> {
         for rig in (0..SEATS).map(|index| setup.loadouts[seat.seat_of(SubId(index))]) {
             boat_models.add(&catalogue.class(&rig.to_loadout(catalogue)).model);
         }
-        let (online, battle) = OnlineMatch::new(setup, seat, self.world, catalogue);
+        let online = OnlineMatch::new(setup.mode, seat);
+        let battle = setup.spawn_seen_from(seat, self.world, catalogue);
         (SessionKind::Online(Box::new(online)), battle)
     }
 

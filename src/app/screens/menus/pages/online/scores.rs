@@ -10,8 +10,8 @@ use crate::app::screens::menus::pages::results::{add_sounds, verdict};
 use crate::app::screens::menus::widgets::{badge, rule};
 use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
 use crate::app::ui::{AIR, ALARM, AMBER, Clock, DIM, IVORY, PHOSPHOR, Shape, text_style};
-use crate::net::{MatchResults, NetSession};
-use crate::sim::match_rules::Seat;
+use crate::net::NetSession;
+use crate::sim::match_rules::{MatchResults, Seat};
 use crate::sim::mission::{Debrief, PlaySession};
 
 /// Where each column of figures ends.
@@ -26,7 +26,7 @@ pub fn finished_match<'a>(
 ) -> Option<(Seat, &'a Debrief, MatchResults)> {
     let (online_match, (_, room)) = (online_match?, session.room()?);
     Some((
-        online_match.replica()?.seat,
+        online_match.online_seat()?,
         online_match.debrief()?,
         room.results?,
     ))
@@ -62,7 +62,7 @@ fn add_verdict(
     results: &MatchResults,
 ) {
     let (top, (word, colour)) = (&mut layout.top, verdict(debrief.outcome));
-    let mode = results.standing.mode.name();
+    let mode = results.scoreboard.mode.name();
     top.plate(NinePatch::Card, 30.0, 10.0, 340.0, 112.0);
     let over = format!("{mode}, {}", Clock::from_ticks(results.ticks));
     top.text(200.0, 19.0, text_style(AMBER).centred(), over);
@@ -70,7 +70,7 @@ fn add_verdict(
     top.text(200.0, 67.0, text_style(IVORY).centred(), &debrief.reason);
     rule(top, 46.0, 83.0, 308.0);
     let team = own.team();
-    let [ours, theirs] = [team, team.other()].map(|team| results.standing.points[team as usize]);
+    let [ours, theirs] = [team, team.other()].map(|team| results.scoreboard.points[team as usize]);
     top.text(186.0, 94.0, text_style(AIR).large().right_aligned(), ours);
     top.text(200.0, 94.0, text_style(DIM).large().centred(), "-");
     top.text(214.0, 94.0, text_style(ALARM).large(), theirs);
@@ -116,7 +116,7 @@ fn add_table(layout: &mut PageLayout, own: Seat, results: &MatchResults) {
     let is_foe = |seat: Seat| seat.team() != own.team();
     let mut seats = Seat::ALL;
     seats.sort_by_key(|&seat| {
-        let tally = results.rows[seat].tally;
+        let tally = results.rows[seat].combat_stats;
         (is_foe(seat), !tally.sinkings, !tally.hits, tally.losses)
     });
     for (place, seat) in seats.into_iter().enumerate() {
@@ -137,9 +137,9 @@ fn add_table(layout: &mut PageLayout, own: Seat, results: &MatchResults) {
         };
         bottom.text(34.0, top, text_style(colour), name);
         let figures = [
-            row.tally.sinkings.to_string(),
-            row.tally.losses.to_string(),
-            format!("{} of {}", row.tally.hits, row.tally.shots),
+            row.combat_stats.sinkings.to_string(),
+            row.combat_stats.losses.to_string(),
+            format!("{} of {}", row.combat_stats.hits, row.combat_stats.shots),
         ];
         for (right, figure) in COLUMNS.into_iter().zip(figures) {
             bottom.text(right, top, text_style(colour).right_aligned(), figure);

@@ -3,13 +3,13 @@
 
 use glam::Vec3;
 
-use super::input::{INPUTS_PER_PACKET, InputPacket, PackedInput};
-use super::prediction::TICKS_PER_PACKET;
-use super::snapshot::{MatchPhase, NetSighting, Snapshot};
-use super::{NetSession, SECOND, SessionEvent};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{bearing_of, wrap_rad};
 use crate::chat::word_filter::WordFilter;
+use crate::net::input::{INPUTS_PER_PACKET, InputPacket, PackedInput};
+use crate::net::prediction::TICKS_PER_PACKET;
+use crate::net::snapshot::{MatchPhase, NetSighting, Snapshot};
+use crate::net::{NetSession, SECOND, SessionEvent};
 use crate::sim::match_rules::Seat;
 use crate::sim::sea::Controls;
 

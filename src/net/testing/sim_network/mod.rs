@@ -1,6 +1,8 @@
 //! A simulated network for tests and benchmarks: seeded, stepped by ticks, with any loss and delay.
 
 mod machine;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -10,7 +12,7 @@ use std::rc::Rc;
 use rand_core::Rng;
 use rand_pcg::Pcg32;
 
-use super::{NetAddress, TICKS_PER_SECOND, Tick, WirelessHost};
+use crate::net::transport::{NetAddress, TICKS_PER_SECOND, Tick, WirelessHost};
 pub use machine::SimHost;
 
 const FIRST_IP: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);

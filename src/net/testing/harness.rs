@@ -4,18 +4,19 @@
 use std::net::{Ipv4Addr, SocketAddrV4};
 use std::rc::Rc;
 
-use super::map_cache::MapCache;
-use super::{
-    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LobbyChoice, MatchResults, NetSession,
-    Replica, Server, SessionEvent, sanitize_name,
-};
+use super::{LinkConditions, SimHost, SimNetwork};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
-use crate::net::transport::{LinkConditions, Network, SimHost, SimNetwork};
+use crate::net::map_cache::MapCache;
+use crate::net::transport::Network;
+use crate::net::{
+    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LobbyChoice, NetSession, Replica, Server,
+    SessionEvent, sanitize_name,
+};
 use crate::sim::bots::{Bot, Skill};
 use crate::sim::combat::{Battle, PLAYER};
-use crate::sim::match_rules::Arena;
+use crate::sim::match_rules::{Arena, MatchResults};
 use crate::sim::sea::Controls;
 
 /// A client's copy of a match, and the bot that steers for it.
@@ -147,7 +148,8 @@ impl TestClient {
             .take_if(|it| Some((it.replica.setup, it.replica.seat)) != seating);
         if let Some((setup, seat)) = seating.filter(|_| self.in_match.is_none()) {
             let arena = maps.arena(setup.map_name(), storage)?;
-            let (replica, battle) = Replica::new(setup, seat, &arena.world, &maps.catalogue);
+            let mut battle = setup.spawn_seen_from(seat, &arena.world, &maps.catalogue);
+            let replica = Replica::new(setup, seat, &mut battle);
             let bot = Bot::new(Skill::Ace, self.ip.to_bits().into());
             self.in_match = Some(ClientMatch {
                 replica,
@@ -176,7 +178,12 @@ impl TestClient {
         }) = &mut self.in_match
         {
             let controls = self.forced_controls.unwrap_or_else(|| {
-                replica.bot_controls(bot, battle, &arena.world, &arena.nav_grid)
+                let status = replica.status();
+                if !status.is_in_play {
+                    return Controls::default();
+                }
+                bot.order = status.scoreboard.bot_order(battle.perception(PLAYER));
+                bot.think(battle.perception(PLAYER), &arena.world, &arena.nav_grid)
             });
             replica.step(controls, battle, &arena.world);
             self.corrections.extend(

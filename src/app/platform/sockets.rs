@@ -1,4 +1,4 @@
-//! A [`Network`] on `std::net`, with no local wireless.
+//! A [`Network`] on `std::net`, with no local wireless, for a front end to lend to the game.
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, ToSocketAddrs, UdpSocket};
 use std::task::Poll;
 use std::thread::{self, JoinHandle};
 
-use super::{Link, NetAddress, Network, WirelessHost};
+use crate::net::transport::{Link, NetAddress, Network, WirelessHost};
 
 const NO_WIRELESS: &str = "Local wireless needs a 3DS.";
 /// A read may fail because of one earlier datagram, so it is tried this many times.
@@ -214,6 +214,72 @@ fn dns_name(host: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::net::transport::{
+        ConnectionLimits, Endpoint, MAX_MESSAGE, NetChannel, TransportEvent,
+    };
+
+    const ANY_PORT: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);
+
+    #[test]
+    fn a_host_is_found_and_joined_over_real_sockets() {
+        let mut sockets = Sockets::loopback_only();
+        let [(mut host, at), (mut client, _)] = [(); 2].map(|()| {
+            let (link, bound) = sockets.udp(ANY_PORT).unwrap();
+            (Endpoint::new(link, 1, sockets.entropy()), bound)
+        });
+        assert_eq!([*at.ip()], sockets.neighbours()[..]);
+        host.listen(Some(ConnectionLimits {
+            total: 1,
+            per_address: 1,
+        }));
+        host.advertise(b"here");
+        client.probe(NetAddress::Ip(at));
+        let connection_id = client.connect(NetAddress::Ip(at));
+        client.send(connection_id, NetChannel::Reliable, &[9; MAX_MESSAGE]);
+        let mut events = Vec::new();
+        while events.len() < 3 {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            host.tick();
+            while let Some(event) = host.next_event() {
+                if let TransportEvent::Message(connection_id, channel, message) = event {
+                    host.send(connection_id, channel, &message);
+                }
+            }
+            client.tick();
+            events.extend(client.next_event());
+            assert!(!matches!(
+                events.last(),
+                Some(TransportEvent::Disconnected(..))
+            ));
+        }
+        let echo = TransportEvent::Message(
+            connection_id,
+            NetChannel::Reliable,
+            vec![9; MAX_MESSAGE].into(),
+        );
+        let found = TransportEvent::Discovered(NetAddress::Ip(at), b"here".to_vec());
+        assert_eq!(
+            events,
+            [found, TransportEvent::Connected(connection_id), echo]
+        );
+    }
+
+    #[test]
+    fn sockets_say_plainly_what_they_cannot_do() {
+        let mut sockets = Sockets::loopback_only();
+        let (_link, taken) = sockets.udp(ANY_PORT).unwrap();
+        let in_use = format!("Port {} is already in use.", taken.port());
+        assert_eq!(sockets.udp(taken).err(), Some(in_use));
+        for name in ["127.0.0.1", "localhost"] {
+            assert_eq!(sockets.resolve(name, taken.port()), Poll::Ready(Ok(taken)));
+        }
+        // A literal is only parsed, so nothing is sent even if this guard fails.
+        let refusal = "192.0.2.1 is out of reach: only loopback is allowed.".to_owned();
+        assert_eq!(sockets.resolve("192.0.2.1", 1), Poll::Ready(Err(refusal)));
+        let refusal = "Local wireless needs a 3DS.".to_owned();
+        assert_eq!(sockets.scan_wireless(), Poll::Ready(Err(refusal)));
+        assert_ne!(sockets.entropy(), sockets.entropy());
+    }
 
     #[test]
     fn a_name_with_accents_is_looked_up_in_punycode() {

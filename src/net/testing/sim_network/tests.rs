@@ -1,8 +1,12 @@
 //! Tests of the simulated network.
 
+use std::net::SocketAddrV4;
 use std::task::Poll;
 
 use super::*;
+use crate::net::transport::Network;
+
+const ANY_PORT: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);
 
 fn finish<T>(
     network: &SimNetwork,
@@ -14,64 +18,6 @@ fn finish<T>(
             Poll::Pending => network.tick(),
         }
     }
-}
-
-#[test]
-fn a_host_is_found_and_joined_over_real_sockets() {
-    let mut sockets = Sockets::loopback_only();
-    let [(mut host, at), (mut client, _)] = [(); 2].map(|()| {
-        let (link, bound) = sockets.udp(any_address(0)).unwrap();
-        (Endpoint::new(link, PROTOCOL, sockets.entropy()), bound)
-    });
-    assert_eq!([*at.ip()], sockets.neighbours()[..]);
-    host.listen(Some(LIMITS));
-    host.advertise(b"here");
-    client.probe(NetAddress::Ip(at));
-    let connection_id = client.connect(NetAddress::Ip(at));
-    client.send(connection_id, NetChannel::Reliable, &[9; MAX_MESSAGE]);
-    let mut events = Vec::new();
-    while events.len() < 3 {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-        host.tick();
-        while let Some(event) = host.next_event() {
-            if let TransportEvent::Message(connection_id, channel, message) = event {
-                host.send(connection_id, channel, &message);
-            }
-        }
-        client.tick();
-        events.extend(client.next_event());
-        assert!(!matches!(
-            events.last(),
-            Some(TransportEvent::Disconnected(..))
-        ));
-    }
-    let echo = TransportEvent::Message(
-        connection_id,
-        NetChannel::Reliable,
-        vec![9; MAX_MESSAGE].into(),
-    );
-    let found = TransportEvent::Discovered(NetAddress::Ip(at), b"here".to_vec());
-    assert_eq!(
-        events,
-        [found, TransportEvent::Connected(connection_id), echo]
-    );
-}
-
-#[test]
-fn sockets_say_plainly_what_they_cannot_do() {
-    let mut sockets = Sockets::loopback_only();
-    let (_link, taken) = sockets.udp(any_address(0)).unwrap();
-    let in_use = format!("Port {} is already in use.", taken.port());
-    assert_eq!(sockets.udp(taken).err(), Some(in_use));
-    for name in ["127.0.0.1", "localhost"] {
-        assert_eq!(sockets.resolve(name, taken.port()), Poll::Ready(Ok(taken)));
-    }
-    // A literal is only parsed, so nothing is sent even if this guard fails.
-    let refusal = "192.0.2.1 is out of reach: only loopback is allowed.".to_owned();
-    assert_eq!(sockets.resolve("192.0.2.1", 1), Poll::Ready(Err(refusal)));
-    let refusal = "Local wireless needs a 3DS.".to_owned();
-    assert_eq!(sockets.scan_wireless(), Poll::Ready(Err(refusal)));
-    assert_ne!(sockets.entropy(), sockets.entropy());
 }
 
 #[test]
@@ -106,12 +52,15 @@ fn a_wireless_network_is_found_joined_and_ends_with_its_host() {
 fn link_conditions_lose_delay_and_repeat_datagrams_alike_for_a_seed() {
     let arrivals = |seed| {
         let conditions = LinkConditions {
+            loss: 0.2,
+            delay_ms: 100,
+            jitter_ms: 40,
+            duplicate: 0.05,
             reorder: 0.0,
-            ..BAD_NETWORK
         };
         let network = SimNetwork::new(seed, conditions);
         let [(mut from, _), (mut to, at)] =
-            [(); 2].map(|()| network.add_machine().udp(any_address(0)).unwrap());
+            [(); 2].map(|()| network.add_machine().udp(ANY_PORT).unwrap());
         (0..2000).for_each(|_| from.send(NetAddress::Ip(at), b"abc"));
         let traffic = network.traffic(*at.ip());
         assert_eq!((traffic.datagrams_in, traffic.bytes_in), (2000, 6000));

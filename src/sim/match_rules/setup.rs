@@ -1,0 +1,70 @@
+//! What a match of several players starts from, and what it ends with.
+
+use serde::{Deserialize, Serialize};
+
+use super::{MatchMode, MatchState, SEATS, Scoreboard, Seat};
+use crate::chat::PlayerName;
+use crate::sim::bots::Skill;
+use crate::sim::combat::{Battle, CombatStats};
+use crate::sim::loadout::{Catalogue, LoadoutIds};
+use crate::sim::sea::World;
+use crate::sim::sea::map::MAPS;
+
+/// All that is needed to load a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MatchSetup {
+    /// Identifies the match: one more than the room's previous round.
+    pub round: u8,
+    /// An index into [`MAPS`].
+    pub map: u8,
+    pub mode: MatchMode,
+    /// The boat in each seat.
+    pub loadouts: [LoadoutIds; SEATS],
+}
+
+impl MatchSetup {
+    pub fn map_name(&self) -> &'static str {
+        MAPS[usize::from(self.map) % MAPS.len()]
+    }
+
+    /// Spawns the match's boats, with bots of the given skill.
+    pub fn spawn(
+        &self,
+        world: &World,
+        catalogue: &Catalogue,
+        skill: Skill,
+        seed: u64,
+    ) -> (Battle, MatchState) {
+        let seats = self
+            .loadouts
+            .map(|loadout| (catalogue.stats(&loadout.to_loadout(catalogue)), skill));
+        MatchState::spawn(world, self.mode, seats, seed)
+    }
+
+    /// The battle at its start, mirrored so that `seat` has the first boat and is blue.
+    pub fn spawn_seen_from(&self, seat: Seat, world: &World, catalogue: &Catalogue) -> Battle {
+        let (mut battle, _) = self.spawn(world, catalogue, Skill::Able, 0);
+        battle.mirror(seat.sub());
+        battle
+    }
+}
+
+/// One seat's row in the results.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ResultRow {
+    /// The player who had the seat at the end, or `None` for a bot.
+    pub player: Option<PlayerName>,
+    /// The statistics of the seat's boat.
+    pub combat_stats: CombatStats,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MatchResults {
+    /// The [`MatchSetup::round`] of the match.
+    pub round: u8,
+    pub scoreboard: Scoreboard,
+    /// How long the match took.
+    pub ticks: u32,
+    /// One for each seat.
+    pub rows: [ResultRow; SEATS],
+}
