@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use ctru::services::soc::Soc;
 use halocline::platform::Sockets;
-use halocline::platform::wire::{Address, Link, Network};
+use halocline::platform::transport::{Link, NetAddress, Network};
 
 /// The buffer that we lend to the socket service. The usual 1 MiB is meant for many TCP streams.
 const BUFFER_BYTES: usize = 384 << 10;
@@ -23,17 +23,17 @@ const NO_WIFI: &str = "There is no Wi-Fi. Check that wireless is on and that a c
                        in System Settings. After local wireless, it takes a few seconds to come back.";
 
 #[derive(Default)]
-pub struct Internet(Rc<RefCell<Service>>);
+pub struct Internet(Rc<RefCell<SocketService>>);
 
 /// Shared with every link, so that the service outlasts their sockets.
 #[derive(Default)]
-struct Service {
+struct SocketService {
     sockets: Sockets,
     /// Tried only once, because a failure loses the buffer.
     soc: Option<ctru::Result<Soc>>,
 }
 
-impl Service {
+impl SocketService {
     fn connect(&mut self) -> Result<&mut Sockets, String> {
         let soc = (self.soc).get_or_insert_with(|| Soc::init_with_buffer_size(BUFFER_BYTES));
         let soc = soc.as_ref().map_err(|_| NO_SERVICE)?;
@@ -46,7 +46,7 @@ impl Service {
     }
 }
 
-impl Drop for Service {
+impl Drop for SocketService {
     fn drop(&mut self) {
         for _ in 0..EXIT_TENTHS {
             if !self.sockets.is_looking_up() {
@@ -112,7 +112,7 @@ fn subnet(_: &Soc) -> Option<Ipv4Addr> {
 /// at a time, so a send or receive would block the frame until the name was found.
 struct Socket {
     link: Box<dyn Link>,
-    service: Rc<RefCell<Service>>,
+    service: Rc<RefCell<SocketService>>,
 }
 
 impl Socket {
@@ -122,13 +122,13 @@ impl Socket {
 }
 
 impl Link for Socket {
-    fn send(&mut self, to: Address, bytes: &[u8]) {
+    fn send(&mut self, to: NetAddress, bytes: &[u8]) {
         if self.is_free() {
             self.link.send(to, bytes);
         }
     }
 
-    fn receive(&mut self, buffer: &mut [u8]) -> Option<(Address, usize)> {
+    fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)> {
         self.is_free().then(|| self.link.receive(buffer))?
     }
 

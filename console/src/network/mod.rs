@@ -9,26 +9,26 @@ use std::net::{Ipv4Addr, SocketAddrV4};
 use std::task::Poll;
 
 use halocline::platform::Sockets;
-use halocline::platform::wire::{Link, Network, Station};
+use halocline::platform::transport::{Link, Network, WirelessHost};
 
 use internet::Internet;
 use wireless::Wireless;
 
 /// The one radio, which serves the internet or local wireless but never both.
 #[derive(Default)]
-pub struct Radio {
+pub struct ConsoleNetwork {
     internet: Internet,
     wireless: Wireless,
 }
 
-impl Radio {
+impl ConsoleNetwork {
     fn internet(&mut self) -> Result<&mut Internet, String> {
-        self.wireless.give_way()?;
+        self.wireless.release_radio()?;
         Ok(&mut self.internet)
     }
 }
 
-impl Network for Radio {
+impl Network for ConsoleNetwork {
     fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
         self.internet()?.udp(bind)
     }
@@ -54,11 +54,11 @@ impl Network for Radio {
         self.wireless.advertise(advert);
     }
 
-    fn scan_wireless(&mut self) -> Poll<Result<Vec<(Station, Vec<u8>)>, String>> {
+    fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
         self.wireless.scan()
     }
 
-    fn join_wireless(&mut self, station: Station) -> Poll<Result<Box<dyn Link>, String>> {
+    fn join_wireless(&mut self, station: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
         self.wireless.join(station)
     }
 
