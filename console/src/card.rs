@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use ctru::services::romfs::RomFS;
-use halocline::platform::{Mistake, Options, Storage, optional_text};
+use halocline::platform::{Diagnostic, DiskStorage, Options, Storage, read_optional_text};
 
 use crate::Outcome;
 
@@ -23,8 +23,8 @@ impl Card {
     }
 }
 
-impl Storage for Card {
-    fn romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+impl DiskStorage for Card {
+    fn load_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
         fs::read(format!("romfs:/{name}"))
     }
 }
@@ -40,7 +40,7 @@ pub fn path(written: impl AsRef<Path>) -> PathBuf {
 
 /// The options in `args.txt`, if there is one.
 pub fn options(card: &Card) -> Outcome<Options> {
-    let mut options = match optional_text(card, &path("args.txt"))? {
+    let mut options = match read_optional_text(card, &path("args.txt"))? {
         Some(file) => Options::parse_file(&file)?,
         None => Options::default(),
     };
@@ -48,7 +48,7 @@ pub fn options(card: &Card) -> Outcome<Options> {
         *file = file.take().map(path);
     }
     if options.record.is_some() && options.record == options.input {
-        return Err(Mistake::new(
+        return Err(Diagnostic::new(
             "args.txt: --record would overwrite the script that --input reads",
         )
         .into());
@@ -62,7 +62,7 @@ pub fn options(card: &Card) -> Outcome<Options> {
 }
 
 /// Writes a file, making its folder if that is missing. It works before the romfs is mounted.
-pub fn write(path: &Path, text: &str) -> Result<(), Mistake> {
+pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
     let written = Card { _romfs: None }.write(path, text.as_bytes());
-    written.map_err(|error| Mistake::in_file(path.display(), error))
+    written.map_err(|error| Diagnostic::in_file(path.display(), error))
 }

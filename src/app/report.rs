@@ -294,7 +294,7 @@ impl Report {
         // JSON lets some control characters stand as they are, but a terminal may obey them.
         let mut escaped = String::with_capacity(json.len());
         for letter in json.chars() {
-            if crate::base::assets::Diagnostic::is_control(letter) {
+            if crate::base::unicode::is_control(letter) {
                 escaped += &format!("\\u{:04x}", u32::from(letter));
             } else {
                 escaped.push(letter);

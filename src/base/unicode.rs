@@ -1,6 +1,7 @@
 //! The characters that players' text may hold, which are those of the font, and how text is compared.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -29,6 +30,24 @@ pub fn describe_char(letter: char) -> String {
         _ if letter.is_control() => format!("U+{code:04X}"),
         _ => format!("`{letter}` (U+{code:04X})"),
     }
+}
+
+/// Whether a character could steer a terminal, break a line or reverse the text round it.
+pub fn is_control(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes the control characters of a message, which may quote a file's name or text.
+pub fn escape_controls(message: impl Display) -> String {
+    let mut escaped = String::new();
+    for letter in message.to_string().chars() {
+        if is_control(letter) {
+            escaped.extend(letter.escape_default());
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
 }
 
 /// Text with each letter and its accent as one character (NFC). macOS keeps them apart in names.

@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
+use super::Square;
 use crate::chat::morse::{MAX_MESSAGE_CHARS, UNKNOWN_LETTER};
-use crate::sim::sea::Square;
 
 /// What a message asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,9 +49,10 @@ impl ParsedCommand {
         let mut starts = [false; MAX_MESSAGE_CHARS + 1];
         starts[0] = true;
         for letter in text.chars().take(MAX_MESSAGE_CHARS) {
-            match letter.is_ascii_alphanumeric() {
-                true => letters.push(letter.to_ascii_uppercase() as u8),
-                false => starts[letters.len()] = true,
+            if letter.is_ascii_alphanumeric() {
+                letters.push(letter.to_ascii_uppercase() as u8)
+            } else {
+                starts[letters.len()] = true
             }
         }
         starts[letters.len()] = true;
@@ -83,9 +84,10 @@ fn parse_known_words(letters: &[u8], starts: &[bool]) -> Option<(ParsedCommand, 
         .and_then(|&[letter, digit]| Square::named(letter, digit))
         .map(|square| (None, Some(square), 2));
     verbs.chain(square).find_map(|(verb, square, length)| {
-        let (rest, more) = match starts[length] {
-            true => Default::default(),
-            false => parse_known_words(&letters[length..], &starts[length..])?,
+        let (rest, more) = if starts[length] {
+            Default::default()
+        } else {
+            parse_known_words(&letters[length..], &starts[length..])?
         };
         let command = ParsedCommand {
             verb: verb.or(rest.verb),

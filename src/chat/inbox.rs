@@ -3,13 +3,13 @@
 
 use std::collections::VecDeque;
 
-use super::{Audience, ChatMessage, MessageText, ParsedCommand, PlayerName, SenderRelation};
-use crate::audio::Mixer;
+use super::{
+    Audience, ChatMessage, MessageText, ParsedCommand, PlayerName, SenderRelation, Square,
+};
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::base::unicode::eq_ignore_case;
 use crate::chat::morse::{KeyingSpeed, MorsePlayback};
 use crate::chat::word_filter::WordFilter;
-use crate::sim::sea::Square;
 
 /// The log keeps this many messages, and then forgets the oldest.
 const MAX_LOG_MESSAGES: usize = 256;
@@ -106,8 +106,9 @@ impl Inbox {
         Some(message)
     }
 
-    /// Plays one tick of the oldest message that is not yet complete.
-    pub fn update(&mut self, mixer: &mut Mixer) {
+    /// Plays one tick of the oldest message that is not yet complete, and returns whether its
+    /// tone sounds in this tick.
+    pub fn update(&mut self) -> bool {
         self.update = self.update.wrapping_add(1);
         let speed = SPEEDS[usize::from(self.waiting_count() > 1)];
         let Some(entry) = self
@@ -115,18 +116,19 @@ impl Inbox {
             .find(|entry| entry.completed_tick.is_none())
             .copied()
         else {
-            return;
+            return false;
         };
-        match self.playback.tick(&entry.message.text, speed) {
-            Some(true) => mixer.remote_tone(),
-            Some(false) => {}
-            None => self.complete_oldest(),
+        let is_down = self.playback.tick(&entry.message.text, speed);
+        if is_down.is_none() {
+            self.complete_oldest();
         }
+        is_down == Some(true)
     }
 
     /// Clears the screen for another scene. The log keeps all.
     pub fn reset(&mut self) {
-        (self.scene_message_count, self.playback) = (0, MorsePlayback::default());
+        self.scene_message_count = 0;
+        self.playback = MorsePlayback::default();
     }
 
     /// This scene's messages that have begun to appear, oldest first. Each comes with its letters

@@ -4,6 +4,7 @@ mod command;
 mod inbox;
 pub mod morse;
 mod name;
+mod square;
 #[cfg(test)]
 mod tests;
 pub mod word_filter;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use command::{CommandVerb, ParsedCommand};
 pub use inbox::Inbox;
 pub use name::{MAX_NAME_CHARS, PlayerName, is_name_char, parse_name};
+pub use square::Square;
 
 use crate::chat::morse::{MAX_MESSAGE_CHARS, MorsePattern, UNKNOWN_LETTER};
 

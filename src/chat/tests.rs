@@ -19,9 +19,12 @@ fn send(inbox: &mut Inbox, name: &str, relation: SenderRelation, audience: Audie
 
 /// Whether each of so many ticks has a tone in it.
 fn listen(inbox: &mut Inbox, ticks: usize) -> Vec<bool> {
-    let (mut mixer, mut samples) = (Mixer::new(Clips::default()), [[0; 2]; SAMPLES_PER_TICK]);
+    let mut mixer = Mixer::new(Clips::default());
+    let mut samples = [[0; 2]; SAMPLES_PER_TICK];
     let hear = |_| {
-        inbox.update(&mut mixer);
+        if inbox.update() {
+            mixer.remote_tone();
+        }
         mixer.mix(&mut samples);
         samples[SAMPLES_PER_TICK / 2..]
             .iter()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::base::assets::{FileLock, Storage};
+use crate::app::platform::DiskStorage;
 
 const ROMFS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/romfs.rs"));
 
@@ -14,8 +14,8 @@ const LOCK_RETRY: Duration = Duration::from_millis(2);
 
 pub struct DesktopStorage;
 
-impl Storage for DesktopStorage {
-    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+impl DiskStorage for DesktopStorage {
+    fn load_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
         if let Some(folder) = std::env::var_os("HALOCLINE_ROMFS") {
             return fs::read(Path::new(&folder).join(name));
         }
@@ -25,14 +25,14 @@ impl Storage for DesktopStorage {
             .ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
-    fn follow_link(&self, path: &Path) -> io::Result<PathBuf> {
+    fn link_target(&self, path: &Path) -> io::Result<PathBuf> {
         if path.is_symlink() {
             return fs::canonicalize(path);
         }
         Ok(path.into())
     }
 
-    fn copy_permissions(&self, from: &Path, to: &Path) -> io::Result<()> {
+    fn match_permissions(&self, from: &Path, to: &Path) -> io::Result<()> {
         let Ok(wanted) = fs::metadata(from) else {
             return Ok(());
         };
@@ -50,7 +50,7 @@ impl Storage for DesktopStorage {
         fs::set_permissions(to, wanted.permissions())
     }
 
-    fn lock(&self, path: &Path, wait: Duration) -> io::Result<FileLock> {
+    fn open_locked(&self, path: &Path, wait: Duration) -> io::Result<Option<File>> {
         if !path.exists() {
             _ = path.parent().map(fs::create_dir_all);
             _ = File::create_new(path);

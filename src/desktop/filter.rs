@@ -1,6 +1,5 @@
 //! `halocline morse filter`: copies standard input, with stars over what chat would hide.
 
-use std::char::REPLACEMENT_CHARACTER;
 use std::fmt;
 use std::io::{self, BufRead, BufWriter, Write};
 use std::path::Path;
@@ -32,7 +31,9 @@ fn load(data: Option<&Path>) -> Result<WordFilter, Diagnostic> {
 
 /// Holds only one buffer of input and the stream's window, however long a line is.
 fn copy(filter: &WordFilter, mut input: impl BufRead, out: impl Write) -> io::Result<()> {
-    let mut decoder = Decoder::default();
+    // It takes UTF-16 too, after a byte-order mark.
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    let mut text = String::new();
     let mut lines = LineFilter {
         stream: FilterStream::new(filter),
         out: TextWriter {
@@ -44,17 +45,19 @@ fn copy(filter: &WordFilter, mut input: impl BufRead, out: impl Write) -> io::Re
     };
     loop {
         let bytes = input.fill_buf()?;
-        let count = bytes.len();
-        let text = decoder.decode(bytes);
+        let is_last = bytes.is_empty();
+        text.clear();
+        text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let (_, count, _) = decoder.decode_to_string(bytes, &mut text, is_last);
         input.consume(count);
         let mut written = text.chars().try_for_each(|letter| lines.push(letter));
-        if count == 0 {
+        if is_last {
             written = written.and_then(|()| lines.finish());
         }
         written.map_err(|error| lines.out.error.take().unwrap_or(io::Error::other(error)))?;
         // Flushed at once, so that somebody who is typing gets an answer to each line.
         lines.out.bytes.flush()?;
-        if count == 0 {
+        if is_last {
             return Ok(());
         }
     }
@@ -110,70 +113,6 @@ impl<W: Write> fmt::Write for TextWriter<W> {
             self.error = Some(error);
             fmt::Error
         })
-    }
-}
-
-/// Decodes UTF-8, or UTF-16 with a byte-order mark, from pieces that may end inside a character.
-#[derive(Default)]
-struct Decoder {
-    charset: Option<Charset>,
-    pending: Vec<u8>,
-}
-
-#[derive(Clone, Copy)]
-enum Charset {
-    Utf8,
-    Utf16(fn([u8; 2]) -> u16),
-}
-
-impl Decoder {
-    /// The text that a piece completes. An empty piece ends the input.
-    fn decode(&mut self, piece: &[u8]) -> String {
-        let is_last = piece.is_empty();
-        self.pending.extend(piece);
-        let (charset, mark) = match (self.charset, &self.pending[..]) {
-            (Some(charset), _) => (charset, 0),
-            (_, [0xff] | [0xfe] | [0xef] | [0xef, 0xbb]) if !is_last => return String::new(),
-            (_, [0xff, 0xfe, ..]) => (Charset::Utf16(u16::from_le_bytes), 2),
-            (_, [0xfe, 0xff, ..]) => (Charset::Utf16(u16::from_be_bytes), 2),
-            (_, [0xef, 0xbb, 0xbf, ..]) => (Charset::Utf8, 3),
-            _ => (Charset::Utf8, 0),
-        };
-        self.charset = Some(charset);
-        let bytes = &self.pending[mark..];
-        let kept = if is_last {
-            0
-        } else {
-            charset.unfinished(bytes)
-        };
-        let text = charset.decode(&bytes[..bytes.len() - kept]);
-        self.pending.drain(..self.pending.len() - kept);
-        text
-    }
-}
-
-impl Charset {
-    /// How many of the last bytes may be the start of a character.
-    fn unfinished(self, bytes: &[u8]) -> usize {
-        match self {
-            Self::Utf8 => (bytes.utf8_chunks().last()).map_or(0, |chunk| chunk.invalid().len()),
-            Self::Utf16(unit) => {
-                let (pairs, odd) = bytes.as_chunks();
-                let is_lead = |&pair| (0xd800..0xdc00).contains(&unit(pair));
-                odd.len() + 2 * usize::from(pairs.last().is_some_and(is_lead))
-            }
-        }
-    }
-
-    fn decode(self, bytes: &[u8]) -> String {
-        let Self::Utf16(unit) = self else {
-            return String::from_utf8_lossy(bytes).into();
-        };
-        let (pairs, odd) = bytes.as_chunks();
-        let whole = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok);
-        let all = whole.chain(odd.iter().map(|_| None));
-        all.map(|read| read.unwrap_or(REPLACEMENT_CHARACTER))
-            .collect()
     }
 }
 

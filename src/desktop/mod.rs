@@ -24,6 +24,7 @@ use std::process::ExitCode;
 
 use crate::app::platform::Diagnostic;
 use crate::app::platform::Sockets;
+use crate::base::unicode::escape_controls;
 
 /// The result of a command.
 pub(crate) type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -38,7 +39,7 @@ fn sockets() -> Sockets {
 
 /// Prints a line on standard error, with control characters escaped, since it may quote a file.
 fn print_error(line: impl Display) {
-    let _ = writeln!(io::stderr(), "halocline: {}", Diagnostic::escape(line));
+    let _ = writeln!(io::stderr(), "halocline: {}", escape_controls(line));
 }
 
 /// Runs the command line. A bad argument or file gives status 2, and any other failure 1.

@@ -9,8 +9,8 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use png::{BitDepth, ColorType};
 
 use super::Outcome;
+use crate::app::platform::disk::refuse_read_only;
 use crate::app::platform::{Diagnostic, SAMPLE_RATE};
-use crate::base::assets::refuse_read_only;
 use crate::gpu::frame::RenderTarget;
 use crate::gpu::pica::Pica;
 use crate::render::boids::School;

@@ -218,7 +218,8 @@ fn check_and_the_game_refuse_the_same_names_in_the_same_words() {
             &["run", "--data", ".", "--scene", "title", "--ticks", "1"],
         )
     };
-    let (longest, too_long) = (format!("a{}", "é".repeat(39)), "b".repeat(41));
+    let longest = format!("a{}", "é".repeat(39));
+    let too_long = "b".repeat(41);
     let refused = [&*too_long, "a:b", "a\\b", "gap ", "TWIN"];
     refused.into_iter().chain([&*longest]).for_each(add);
     assert_eq!(check("twin") + &check(&longest), "");
@@ -257,7 +258,8 @@ fn no_control_character_of_a_files_name_or_text_is_printed() {
         &format!("\"{STEERS}\" = '{STEERS}'"),
     ];
     let files: Vec<_> = names.iter().map(String::as_str).zip(texts).collect();
-    let (folder, data) = (folder_with("check-escapes", &files), format!("d{STEERS}"));
+    let folder = folder_with("check-escapes", &files);
+    let data = format!("d{STEERS}");
     let check: Vec<&str> = ["check"]
         .into_iter()
         .chain(files.iter().map(|it| it.0))

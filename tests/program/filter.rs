@@ -44,7 +44,7 @@ fn each_line_comes_back_with_stars_however_it_was_saved() {
     assert_eq!(filtered(""), "");
     assert_eq!(filtered("sh\rit\rshit\n"), "sh\rit\r****\n");
     assert_eq!(filtered(b"\xffshit\0ok\n"), "\u{fffd}****\0ok\n");
-    assert_eq!(filtered(b"\xff\xfea\0\0\xd8b"), "a\u{fffd}\u{fffd}\n");
+    assert_eq!(filtered(b"\xff\xfea\0\0\xd8b\0c"), "a\u{fffd}b\u{fffd}\n");
 }
 
 #[test]

@@ -26,7 +26,8 @@ fn the_autopilot_passes_every_lesson_and_takes_up_where_it_left_off() {
 #[test]
 fn taps_on_y_pass_the_first_lesson() {
     let folder = scratch("first-lesson");
-    let (mut script, mut tick) = (String::new(), 60);
+    let mut script = String::new();
+    let mut tick = 60;
     for sign in "./-/.../---/... --- ...".chars() {
         let (down, up) = match sign {
             '.' => (9, 11),

@@ -5,10 +5,7 @@
 
 use super::{Buttons, Event, EventKind, FULL};
 use crate::base::maths::TICKS_PER_SECOND;
-
-/// A contact that opens for less than this has only bounced. It is less than a tick, so a script in
-/// whole ticks never bounces, and less than half of the 30 ms gap of 40 words a minute.
-pub const BOUNCE_MS: f32 = 12.5;
+use crate::chat::morse::BOUNCE_MS;
 
 const STEPS_PER_MS: i32 = FULL as i32 * TICKS_PER_SECOND as i32 / 1000;
 const BOUNCE_STEPS: i32 = (BOUNCE_MS * STEPS_PER_MS as f32) as i32;

@@ -18,7 +18,7 @@ use crate::base::maths::FastMinMax;
 
 pub use bindings::{Bindings, InputAction};
 pub use dead_zone::apply_dead_zone;
-pub use debounce::{BOUNCE_MS, Debouncer};
+pub use debounce::Debouncer;
 pub use devices::Devices;
 pub use event_queue::EventQueue;
 pub use gyro::GyroBias;

@@ -8,6 +8,8 @@ mod sockets;
 
 pub use sockets::Sockets;
 
+pub(crate) mod disk;
+
 pub use crate::app::game::Game;
 pub use crate::app::input::{Buttons, Devices, Event, EventKind, EventQueue, FULL, GyroBias};
 pub use crate::app::options::Options;
@@ -18,6 +20,7 @@ pub use crate::app::ui::Keycaps;
 pub use crate::audio::{SAMPLE_RATE, SAMPLES_PER_TICK};
 pub use crate::base::assets::help_text::NO_DSP_FIRMWARE;
 pub use crate::base::assets::{Diagnostic, Storage, TextFile, read_optional_text};
+pub use disk::DiskStorage;
 
 /// The frame as plain data.
 pub mod frame {

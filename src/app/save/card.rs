@@ -6,9 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::base::assets::{
-    MAX_FOLDER_ENTRIES, RepoStorage, Storage, TextFile, translate_console_error,
-};
+use crate::app::platform::disk::translate_console_error;
+use crate::base::assets::{MAX_FOLDER_ENTRIES, RepoStorage, Storage, TextFile};
 use crate::base::unicode::{composed, eq_ignore_case};
 
 /// The file service's result codes.

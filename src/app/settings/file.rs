@@ -85,7 +85,7 @@ mod tests {
     }
 
     #[test]
-    fn a_change_goes_to_the_file_that_is_there_in_the_encoding_that_it_has() {
+    fn a_change_goes_to_the_file_that_is_there_and_makes_it_utf_8_with_the_same_line_ends() {
         fn utf16(text: &str) -> Vec<u8> {
             let text = format!("\u{feff}# 海\r{text}");
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()
@@ -93,17 +93,17 @@ mod tests {
         fn ansi(text: &str) -> Vec<u8> {
             [b"# \x93caf\xe9\x94\r", text.as_bytes()].concat()
         }
-        for save in [utf16, ansi] {
+        for (save, comment) in [(utf16 as fn(&str) -> _, "海"), (ansi, "“café”")] {
             let card = FakeSdCard::with_files(&[("Settings.TOML", &save("fish = 1\r"))]);
             set_fish(&card, 512).unwrap();
-            let wanted = save("fish = 512\rdof = \"off\"\r");
+            let wanted = format!("# {comment}\rfish = 512\rdof = \"off\"\r").into_bytes();
             assert_eq!(card.bytes("Settings.TOML").unwrap(), wanted);
             assert_eq!(card.list(Path::new("")).unwrap(), ["Settings.TOML"]);
         }
     }
 
     #[test]
-    fn every_letter_of_a_name_survives_being_written_in_every_encoding() {
+    fn every_letter_of_a_name_survives_being_written_to_a_file_of_any_encoding() {
         let utf16 = |unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
             let units = "\u{feff}name = Zoë".encode_utf16();
             units.flat_map(unit).collect()

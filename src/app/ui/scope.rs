@@ -12,10 +12,11 @@ use super::{AMBER, IVORY, PHOSPHOR, Painter2d, blips};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, cycle_phase, floor, unit_vector};
 use crate::chat::Inbox;
+use crate::chat::Square;
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
 use crate::render::{GpuResources, Image, QuadMaterial, materials};
 use crate::sim::combat::Perception;
-use crate::sim::sea::{Seabed, Square, World};
+use crate::sim::sea::{Seabed, World};
 
 /// The scope's glass on the panel.
 pub const GLASS: Shape = Shape::circle(160.0, 80.0, 66.0);
@@ -169,7 +170,8 @@ impl Scope {
         }
         let to_glass = unit_vector(-boat.bearing_rad);
         for (square, left) in inbox.marked_squares() {
-            let pixel = to_glass.rotate((square.centre(world) - boat.position).xz()) * px_per_m;
+            let pixel =
+                to_glass.rotate((world.square_centre(square) - boat.position).xz()) * px_per_m;
             let centre = GLASS.centre + pixel.clamp_length_max(GLASS.rounding - 14.0);
             let style = TextStyle::new(AMBER.with_alpha(6.0 * left))
                 .centred()
@@ -179,7 +181,7 @@ impl Scope {
         painter.text(
             GLASS.centre + Vec2::Y * (GLASS.rounding - 15.0),
             TextStyle::new(PHOSPHOR.opaque()).centred().shadowed(),
-            Square::at(boat.position, world),
+            world.square_at(boat.position),
         );
         blips::plot(painter, perception, marker, |at, is_vital| {
             let pixel = to_glass.rotate((at - boat.position).xz()) * px_per_m;

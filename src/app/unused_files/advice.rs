@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::sniff::{self, FileKind};
+use crate::app::file_kind::FileKind;
 use crate::base::assets::palette::{self, PaletteKind};
 use crate::base::assets::{CUSTOM_FOLDERS, TextFile, validate_extension};
 
@@ -134,7 +134,8 @@ impl<'a> FolderEntry<'a> {
     }
 
     pub fn judge_by_name(&self) -> NameVerdict {
-        let (name, extension) = (self.name.as_str(), self.extension.as_str());
+        let name = self.name.as_str();
+        let extension = self.extension.as_str();
         let is_top = self.folder.is_empty();
         let is_ours = self.is_in_custom_folder() || self.is_among_palettes();
         let is_scene = extension == "toml" && has("missions maps decks", &self.folder);
@@ -144,7 +145,7 @@ impl<'a> FolderEntry<'a> {
         let is_swatches = ["-1x", "-8x", "-32x"]
             .iter()
             .any(|it| self.stem.contains(it));
-        let is_moods = PaletteKind::ALL.iter().any(|kind| kind.name() == self.stem);
+        let is_palette_name = PaletteKind::ALL.iter().any(|kind| kind.name() == self.stem);
         let advice = match extension {
             _ if is_read || self.is_backup() => None,
             _ if name == "desktop.ini"
@@ -166,7 +167,9 @@ impl<'a> FolderEntry<'a> {
                 Some("is not used: the game takes only its own file of that kind".into())
             }
             "hex" | "gpl" | "pal" => self.palette_advice(),
-            "png" if self.is_among_palettes() || is_swatches || is_moods => self.palette_advice(),
+            "png" if self.is_among_palettes() || is_swatches || is_palette_name => {
+                self.palette_advice()
+            }
             _ if has(OTHER_PALETTES, extension) => self.palette_advice(),
             _ if has(PICTURES, extension) && self.is_among_palettes() => self.palette_advice(),
             _ if has(ARCHIVES, extension) && is_ours => Some("is not used: unpack it".into()),
@@ -180,15 +183,16 @@ impl<'a> FolderEntry<'a> {
 
     /// The advice for a text, unless it is where it should be or is nothing of the game's.
     pub fn advice_from_text(&self, file: &TextFile) -> Option<String> {
-        match sniff::detect(file).or(self.top_file().map(FileKind::Top))? {
+        let Some(kind) = FileKind::guess(file) else {
+            return self.top_file_advice(self.top_file()?);
+        };
+        match kind {
             FileKind::InputScript => None,
             FileKind::Palette => self.palette_advice(),
-            FileKind::Top(file) => {
-                let moving = (!self.folder.is_empty())
-                    .then(|| "move it to the top of the data folder".into());
-                let naming = (self.name != file).then(|| format!("call it `{file}`"));
-                unused([moving, naming])
-            }
+            FileKind::Settings => self.top_file_advice("settings.toml"),
+            FileKind::Words => self.top_file_advice("words.txt"),
+            FileKind::Servers => self.top_file_advice("servers.txt"),
+            FileKind::Args => self.top_file_advice("args.txt"),
             FileKind::Content(folder) => {
                 // A model and a prop differ only by a `name`, so either folder will do.
                 let is_either = has("models props", folder) && has("models props", &self.folder);
@@ -199,6 +203,13 @@ impl<'a> FolderEntry<'a> {
                 unused([moving, naming])
             }
         }
+    }
+
+    fn top_file_advice(&self, file: &str) -> Option<String> {
+        let moving =
+            (!self.folder.is_empty()).then(|| "move it to the top of the data folder".into());
+        let naming = (self.name != file).then(|| format!("call it `{file}`"));
+        unused([moving, naming])
     }
 
     /// The changes that would make the game read this as a palette, if it needs any.
@@ -233,9 +244,11 @@ fn unused<const N: usize>(changes: [Option<String>; N]) -> Option<String> {
 /// Whether two words differ by a letter that is wrong, missing or extra, or by two that are swapped.
 fn is_one_typo_apart(one: &str, other: &str) -> bool {
     let is_same = |(a, b): &(&u8, &u8)| a == b;
-    let (one, other) = (one.as_bytes(), other.as_bytes());
+    let one = one.as_bytes();
+    let other = other.as_bytes();
     let head = one.iter().zip(other).take_while(is_same).count();
-    let (one, other) = (&one[head..], &other[head..]);
+    let one = &one[head..];
+    let other = &other[head..];
     let tail = one
         .iter()
         .rev()

@@ -5,7 +5,6 @@
 //! file is read only if its name leaves the matter open.
 
 mod advice;
-mod sniff;
 #[cfg(test)]
 mod tests;
 

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::io;
 
-use super::sniff::{FileKind, detect};
 use super::*;
+use crate::app::file_kind::FileKind;
 use crate::app::save::tests::FakeSdCard;
 use crate::base::assets::{CUSTOM_FOLDERS, RepoStorage, read_romfs_text};
 
@@ -21,9 +21,9 @@ impl Storage for Counted {
         self.0.read_romfs(name)
     }
 
-    fn read_at_most(&self, path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
+    fn read_at_most(&self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
         self.1.update(|count| count + 1);
-        self.0.read_at_most(path, most_bytes)
+        self.0.read_at_most(path, max_bytes)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
@@ -41,7 +41,8 @@ fn card(files: &[(impl AsRef<str>, &str)]) -> Counted {
 
 /// The notices of a whole search, and how many steps it took.
 fn search(search: &mut UnusedFileSearch, card: &Counted) -> (Vec<String>, usize) {
-    let (mut notices, mut steps) = (Vec::new(), 0);
+    let mut notices = Vec::new();
+    let mut steps = 0;
     search.start(Path::new(""));
     while search.is_searching() {
         notices.extend(search.step(card).iter().map(Diagnostic::to_string));
@@ -57,20 +58,20 @@ fn notices(files: &[(impl AsRef<str>, &str)]) -> Vec<String> {
 
 #[test]
 fn a_file_that_looks_meant_for_the_game_is_told_its_name_or_its_place() {
-    let any_mood = "call it `day.hex`, `night.hex`, `memory.hex` or `cutscene.hex`";
+    let any_kind = "call it `day.hex`, `night.hex`, `memory.hex` or `cutscene.hex`";
     let [settings, words] = ["call it `settings.toml`", "call it `words.txt`"];
     let [palettes, missions] = ["move it to `palettes/`", "move it to `missions/`"];
     for (name, text, advice) in [
-        ("palettes/tide-4.hex", "", any_mood),
+        ("palettes/tide-4.hex", "", any_kind),
         (
             "Palettes/tide-4.txt",
             PAINT_NET,
-            &any_mood.replace("hex", "txt"),
+            &any_kind.replace("hex", "txt"),
         ),
         (
             "palettes/tide-4-8x.png",
             "",
-            &any_mood.replace("hex", "png"),
+            &any_kind.replace("hex", "png"),
         ),
         ("palettes/Night (1).gpl", "", "call it `night.gpl`"),
         ("palettes/night", "000000\nffffff", "call it `night.hex`"),
@@ -179,7 +180,11 @@ fn each_of_the_games_own_files_is_known_for_what_it_is() {
             .join(folder);
         for name in RepoStorage.list(&path).unwrap() {
             let file = read_romfs_text(&RepoStorage, &format!("{folder}/{name}")).unwrap();
-            assert_eq!(detect(&file), Some(FileKind::Content(folder)), "{name}");
+            assert_eq!(
+                FileKind::guess(&file),
+                Some(FileKind::Content(folder)),
+                "{name}"
+            );
         }
     }
 }
@@ -203,7 +208,8 @@ fn a_search_is_bounded_takes_the_games_folders_first_and_reads_no_innocent_file_
         .map(|it| (format!("dive-{it}.txt"), RECORDING))
         .collect();
     files.push(("palettes/tide.hex".into(), ""));
-    let (card, mut unused) = (card(&files), UnusedFileSearch::default());
+    let card = card(&files);
+    let mut unused = UnusedFileSearch::default();
     let steps = [(); 3].map(|()| {
         let (notices, steps) = search(&mut unused, &card);
         assert_eq!(notices.len(), 1);

@@ -1,12 +1,13 @@
 //! Changes a text file of the player's so that a loss of power leaves the old text or the new.
 //!
 //! The console can't rename over a file, so that is deleted first. The new text of `settings.toml`,
-//! say, is written as `settings.partial`, renamed `settings.new` once it is whole, and then renamed
+//! say, is written as `settings.part`, renamed `settings.new` once it is whole, and then renamed
 //! `settings.toml`; and while there is no `settings.toml`, `settings.new` stands in for it.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::encoding::encode_like;
 use super::{Diagnostic, Storage, TextFile, is_missing, read_optional_text, resolve_path};
 
 /// The file's path, and those of its `.new` and `.part`, as they are spelt on the disk.
@@ -30,7 +31,8 @@ pub fn read_edited_text(
     }
 }
 
-/// Edits a file as it is now, or `blank` if there is none, and keeps its encoding and line ends.
+/// Edits a file as it is on the disk, or `blank` if there is none. It is written as UTF-8, and keeps
+/// its line ends.
 pub fn edit_text_file(
     storage: &dyn Storage,
     folder: &Path,
@@ -46,9 +48,10 @@ pub fn edit_text_file(
         },
         bytes => bytes,
     };
-    let (mut file, encoding) = TextFile::with_encoding(name.into(), bytes)?;
+    let old_bytes = bytes.map_err(|error| Diagnostic::in_file(name, error))?;
+    let mut file = TextFile::new(name.into(), Ok(old_bytes.clone()))?;
     edit(&mut file)?;
-    let bytes = encoding.encode(&file.text);
+    let bytes = encode_like(&file.text, &old_bytes);
     if bytes.len() > TextFile::MAX_BYTES {
         return Err(Diagnostic::in_file(name, "has no room for more"));
     }

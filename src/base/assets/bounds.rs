@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::base::unicode::{describe_char, is_printable};
@@ -102,8 +102,25 @@ impl<const LOW: usize, const HIGH: usize> Deref for BoundedUsize<LOW, HIGH> {
     }
 }
 
-/// Reads a list of at most `MOST` things: `#[serde(deserialize_with = "at_most::<_, _, 16>")]`.
-pub fn at_most<'de, D, T, const MOST: usize>(source: D) -> Result<Vec<T>, D::Error>
+/// How the error for a list that is too long starts.
+pub(super) const TOO_MANY_ITEMS: &str = "there may be at most";
+
+/// Fails on an item past a list's limit, so that the error gets that item's line.
+struct ExtraItem(usize);
+
+impl<'de> DeserializeSeed<'de> for ExtraItem {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, _: D) -> Result<(), D::Error> {
+        Err(Error::custom(format_args!(
+            "{TOO_MANY_ITEMS} {} of these",
+            self.0
+        )))
+    }
+}
+
+/// Reads a list of at most `MAX` things: `#[serde(deserialize_with = "at_most::<_, _, 16>")]`.
+pub fn at_most<'de, D, T, const MAX: usize>(source: D) -> Result<Vec<T>, D::Error>
 where
     D: Deserializer<'de>,
     T: Deserialize<'de>,
@@ -118,24 +135,20 @@ where
         }
 
         fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
-            let most = self.0;
-            let mut list = Vec::with_capacity(items.size_hint().unwrap_or(0).min(most));
-            while list.len() < most {
+            let max = self.0;
+            let mut list = Vec::with_capacity(items.size_hint().unwrap_or(0).min(max));
+            while list.len() < max {
                 match items.next_element()? {
                     Some(item) => list.push(item),
                     None => return Ok(list),
                 }
             }
-            match items.next_element::<IgnoredAny>()? {
-                Some(_) => Err(Error::custom(format!(
-                    "there may be at most {most} of these"
-                ))),
-                None => Ok(list),
-            }
+            items.next_element_seed(ExtraItem(max))?;
+            Ok(list)
         }
     }
 
-    source.deserialize_seq(List(MOST, PhantomData))
+    source.deserialize_seq(List(MAX, PhantomData))
 }
 
 /// Refuses text that the font can't draw.
@@ -146,14 +159,14 @@ pub fn validate_printable(text: &str) -> Result<(), String> {
     }
 }
 
-/// Reads text of at most `MOST` characters: `#[serde(deserialize_with = "short::<_, 22>")]`.
-pub fn short<'de, D: Deserializer<'de>, const MOST: usize>(source: D) -> Result<String, D::Error> {
+/// Reads text of at most `MAX` characters: `#[serde(deserialize_with = "short::<_, 22>")]`.
+pub fn short<'de, D: Deserializer<'de>, const MAX: usize>(source: D) -> Result<String, D::Error> {
     let text = String::deserialize(source)?;
     validate_printable(&text).map_err(Error::custom)?;
     match text.chars().count() {
-        count if count <= MOST => Ok(text),
+        count if count <= MAX => Ok(text),
         count => Err(Error::custom(format!(
-            "this has at most {MOST} characters, and `{text}` has {count}"
+            "this has at most {MAX} characters, and `{text}` has {count}"
         ))),
     }
 }

@@ -4,7 +4,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::id::{fold_case, is_plain_name};
-use super::palette::EXTENSIONS;
 use super::{Diagnostic, Storage, is_missing};
 
 /// The folders of `romfs/` that a player may add to.
@@ -35,21 +34,6 @@ pub fn list_folder(
     names.retain(|name| !name.starts_with('.'));
     names.sort_by_cached_key(|name| (fold_case(name), name.clone()));
     Ok(names.iter().map(|name| folder.join(name)).collect())
-}
-
-/// Fails for a file whose name Notepad has added `.txt` to, which Windows then hides.
-pub fn validate_extension(path: &Path) -> Result<(), Diagnostic> {
-    let name = fold_case(&path.file_name().unwrap_or_default().to_string_lossy());
-    let meant = name.strip_suffix(".txt").and_then(|it| it.rsplit_once('.'));
-    match meant {
-        Some((_, ending)) if ["toml", "txt"].contains(&ending) || EXTENSIONS.contains(&ending) => {
-            Err(Diagnostic::in_file(
-                path.display(),
-                "take the last `.txt` off its name",
-            ))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// A read-only view of `romfs/` in which the player's files replace the game's or add to them.
@@ -94,8 +78,8 @@ impl Storage for OverlayStorage<'_> {
         self.base.read(path)
     }
 
-    fn read_at_most(&self, path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
-        self.base.read_at_most(path, most_bytes)
+    fn read_at_most(&self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+        self.base.read_at_most(path, max_bytes)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {

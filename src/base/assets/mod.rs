@@ -1,45 +1,40 @@
-//! Reading files: the game's own in `romfs/`, and the player's. `docs/your-files.md` says what a
-//! player may rely on.
+//! Reading files: the game's own in `romfs/`, and the player's.
 //!
-//! Bytes come from a [`Storage`] and become a [`TextFile`], however they were saved. TOML is then
-//! [tidied](tidy) and [read into its type](values), and whatever is wrong is a [`Diagnostic`] with a line.
+//! Bytes come from a [`Storage`] and become a [`TextFile`], however they were saved. [`parse_toml`]
+//! reads TOML into its type, and whatever is wrong is a [`Diagnostic`] with a line.
 
 mod atomic_write;
 mod bounds;
 mod colour;
 mod data_folder;
 mod diagnostic;
-mod disk;
 mod encoding;
+mod extension;
 pub mod help_text;
 mod id;
 pub mod model;
-mod normalize;
 pub mod paint;
 pub mod palette;
 mod storage;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 mod text_file;
 mod toml_file;
-mod values;
 
 pub use atomic_write::{edit_text_file, read_edited_text};
 pub use bounds::{BoundedF32, BoundedUsize, FormatVersion, at_most, short, validate_printable};
 pub use colour::Colour;
-pub use data_folder::{
-    CUSTOM_FOLDERS, OverlayStorage, list_folder, resolve_path, validate_extension,
-};
-pub use diagnostic::{Diagnostic, Diagnostics};
-pub use disk::refuse_read_only;
-#[cfg(test)]
-pub use disk::translate_console_error;
-pub use id::AssetId;
+pub use data_folder::{CUSTOM_FOLDERS, OverlayStorage, list_folder, resolve_path};
+pub use diagnostic::Diagnostic;
+pub use extension::validate_extension;
+pub use id::{AssetId, fold_case};
 pub use storage::{
-    FileLock, Storage, is_missing, read_long_text, read_optional_text, read_referenced,
-    read_romfs_text, read_text,
+    FileLock, MAX_FOLDER_ENTRIES, Storage, is_missing, read_long_text, read_optional_text,
+    read_referenced, read_romfs_text, read_text,
 };
 #[cfg(test)]
-pub use storage::{MAX_FOLDER_ENTRIES, RepoStorage};
-pub use text_file::{TextFile, is_blank, is_double_quote, is_single_quote};
+pub use testing::RepoStorage;
+pub use text_file::{Diagnostics, TextFile, is_blank, is_double_quote, is_single_quote};
 pub use toml_file::{load_toml, parse_toml, top_level_keys};

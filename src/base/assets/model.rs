@@ -114,11 +114,12 @@ fn shape<'de, D: Deserializer<'de>>(source: D) -> Result<PartShape, D::Error> {
         PartShape::Plate { outline, .. } => ("corners", outline.len(), 3),
         PartShape::Ribbon { rungs } => ("rungs", rungs.len(), 2),
     };
-    match (fewest..=MAX_POINTS).contains(&count) {
-        true => Ok(shape),
-        false => Err(Error::custom(format!(
+    if (fewest..=MAX_POINTS).contains(&count) {
+        Ok(shape)
+    } else {
+        Err(Error::custom(format!(
             "this shape has from {fewest} to {MAX_POINTS} {what}, not {count}"
-        ))),
+        )))
     }
 }
 

@@ -129,8 +129,8 @@ mod tests {
             ("version = 1\npaint = []".into(), ":1: there is no paint"),
         ] {
             let file = TextFile::new("paints.toml".to_string(), Ok(text.into_bytes())).unwrap();
-            let mistake = parse_paints(&file).unwrap_err().to_string();
-            assert!(mistake.contains(wanted), "{mistake}");
+            let diagnostic = parse_paints(&file).unwrap_err().to_string();
+            assert!(diagnostic.contains(wanted), "{diagnostic}");
         }
     }
 }

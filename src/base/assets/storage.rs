@@ -1,25 +1,25 @@
-//! Where bytes come from, and the only ways in which the game asks for them.
+//! The trait through which a front end lends the game its files, and the functions that read them.
 
-use std::fs::{self, File};
+use std::any::Any;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use toml::Spanned;
 
-use super::disk::{self, translate_console_error};
-use super::id::{fold_case, is_plain_name};
+use super::id::is_plain_name;
 use super::{AssetId, Diagnostic, TextFile};
 
 /// A folder with more entries than this is refused, since the console lists them slowly.
 pub const MAX_FOLDER_ENTRIES: usize = 1024;
 
-/// Where a shell gets bytes from. Both shells have `std::fs`, so they need only supply `romfs`.
+/// The game's files and the player's. By default the player has none, and none can be written. A
+/// front end that has a file system implements `app::platform::DiskStorage` instead.
 pub trait Storage {
-    /// A file of `romfs/`, such as `maps/reef.toml`. Ask through [`read_romfs_text`], which vets the name.
+    /// A file of `romfs/`, such as `maps/reef.toml`. Call [`read_romfs_text`], which validates the name.
     fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>>;
 
-    /// What a mistake calls that file.
+    /// The name that diagnostics give that file.
     fn romfs_display_name(&self, name: &str) -> String {
         format!("romfs/{name}")
     }
@@ -30,92 +30,70 @@ pub trait Storage {
     }
 
     /// A file of the player's, unless it is larger than this.
-    fn read_at_most(&self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
-        disk::read(path, max_bytes).map_err(translate_console_error)
+    fn read_at_most(&self, _path: &Path, _max_bytes: usize) -> io::Result<Vec<u8>> {
+        Err(ErrorKind::NotFound.into())
     }
 
-    /// The names in a folder of the player's, in no order, unless there are over [`MAX_FOLDER_ENTRIES`].
-    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        let names = disk::list_names(folder)
-            .and_then(|names| {
-                names
-                    .take(MAX_FOLDER_ENTRIES + 1)
-                    .collect::<io::Result<Vec<_>>>()
-            })
-            .map_err(translate_console_error)?;
-        if names.len() > MAX_FOLDER_ENTRIES {
-            let cause = format!("holds more than {MAX_FOLDER_ENTRIES} files");
-            return Err(io::Error::other(cause));
-        }
-        Ok(names.into_iter().flatten().collect())
+    /// The names in a folder of the player's, in no order. Fails over [`MAX_FOLDER_ENTRIES`].
+    fn list(&self, _folder: &Path) -> io::Result<Vec<String>> {
+        Err(ErrorKind::NotFound.into())
     }
 
     /// How a name is spelt in a folder of any size, if it is there only in another letter case. Of
-    /// several spellings this is the first. The console's card ignores the case of ASCII itself, but
-    /// not how an accent is written.
-    fn actual_name(&self, folder: &Path, name: &str) -> Option<String> {
-        let is_up_to_the_card = cfg!(target_os = "horizon") && name.is_ascii();
-        if is_up_to_the_card || folder.join(name).symlink_metadata().is_ok() {
-            return None;
-        }
-        let folded = fold_case(name);
-        let names = disk::list_names(folder)
-            .ok()?
-            .map_while(Result::ok)
-            .flatten();
-        names.filter(|other| fold_case(other) == folded).min()
+    /// several spellings this is the first.
+    fn actual_name(&self, _folder: &Path, _name: &str) -> Option<String> {
+        None
     }
 
     /// Writes over a file of the player's, making its folder if need be, and waits until it is on the
     /// card. A read-only file is refused.
-    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        disk::write(path, bytes).map_err(translate_console_error)
+    fn write(&self, _path: &Path, _bytes: &[u8]) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
     }
 
     /// Fails if a file is there and may not be written.
-    fn check_writable(&self, path: &Path) -> io::Result<()> {
-        disk::check_writable(path)
+    fn check_writable(&self, _path: &Path) -> io::Result<()> {
+        Ok(())
     }
 
-    /// Renames a file. **On the console this fails if the new name is taken.**
-    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to).map_err(translate_console_error)
+    /// **On the console this fails if the new name is taken.**
+    fn rename(&self, _from: &Path, _to: &Path) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
     }
 
-    /// Deletes a file.
-    fn remove(&self, path: &Path) -> io::Result<()> {
-        fs::remove_file(path).map_err(translate_console_error)
+    fn remove(&self, _path: &Path) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
     }
 
-    /// The file that a link leads to. A card has no links.
+    /// The file that a link leads to.
     fn follow_link(&self, path: &Path) -> io::Result<PathBuf> {
         Ok(path.into())
     }
 
-    /// Gives a file the permissions of another, if that exists. A card has none.
+    /// Gives a file the permissions of another, if that exists.
     fn copy_permissions(&self, _from: &Path, _to: &Path) -> io::Result<()> {
         Ok(())
     }
 
     /// Locks a file against other processes, or fails with `WouldBlock` if one keeps it for longer
-    /// than `wait`. A console runs one game at a time.
+    /// than `wait`.
     fn lock(&self, _path: &Path, _wait: Duration) -> io::Result<FileLock> {
         Ok(None)
     }
 }
 
 /// A lock that lasts until it is dropped, or `None` where there are no locks.
-pub type FileLock = Option<File>;
+pub type FileLock = Option<Box<dyn Any>>;
 
 /// On the console a name in `romfs/` is a path, so it must not lead out of there.
 fn read_romfs_bytes(storage: &dyn Storage, name: &str) -> io::Result<Vec<u8>> {
-    match name.split('/').all(is_plain_name) {
-        true => storage.read_romfs(name),
-        false => Err(io::Error::new(
+    if !name.split('/').all(is_plain_name) {
+        return Err(io::Error::new(
             ErrorKind::NotFound,
             "is not a name within the game's folders",
-        )),
+        ));
     }
+    storage.read_romfs(name)
 }
 
 /// Reads a text file of `romfs/`.
@@ -168,16 +146,4 @@ pub fn read_optional_text(
 /// Whether an error says only that nothing is there.
 pub fn is_missing(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-}
-
-/// The checkout's own files.
-#[cfg(test)]
-pub struct RepoStorage;
-
-#[cfg(test)]
-impl Storage for RepoStorage {
-    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
-        let romfs = Path::new(env!("CARGO_MANIFEST_DIR")).join("romfs");
-        fs::read(romfs.join(name))
-    }
 }

@@ -1,9 +1,12 @@
-//! A decoded text file, and helpers for formats that have one statement on each line.
+//! A decoded text file: its lines, and the errors that a parser finds on them.
 
 use std::{fmt, io};
 
-use super::encoding::Encoding;
-use super::{Diagnostic, Diagnostics, FormatVersion};
+use super::encoding::decode;
+use super::{Diagnostic, FormatVersion};
+
+/// Keeps a file that is all errors from filling the memory with messages.
+const MAX_REPORTED: usize = 100;
 
 /// A file's text, with `\n` for every line end, and its name for messages.
 #[derive(Clone, Debug)]
@@ -33,37 +36,32 @@ impl TextFile {
     pub const MAX_BYTES: usize = 256 << 10;
     /// The largest recording. On the desktop this holds an hour of constant input. The console must
     /// keep the events in the heap that a battle leaves free.
-    pub const MAX_LONG_BYTES: usize = match cfg!(target_os = "horizon") {
-        true => 1 << 20,
-        false => 8 << 20,
+    pub const MAX_LONG_BYTES: usize = if cfg!(target_os = "horizon") {
+        1 << 20
+    } else {
+        8 << 20
     };
 
-    /// Decodes UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+    /// Decodes UTF-8, UTF-16 with a byte-order mark, or an old code page such as Windows-1252.
     pub fn new(name: String, bytes: io::Result<Vec<u8>>) -> Result<Self, Diagnostic> {
-        Self::with_encoding(name, bytes).map(|(file, _)| file)
-    }
-
-    pub(super) fn with_encoding(
-        name: String,
-        bytes: io::Result<Vec<u8>>,
-    ) -> Result<(Self, Encoding), Diagnostic> {
-        let bytes = bytes.map_err(|error| Diagnostic::in_file(&name, error))?;
+        let refuse = |cause: &dyn fmt::Display| Diagnostic::in_file(&name, cause);
+        let bytes = bytes.map_err(|error| refuse(&error))?;
         if bytes.len() > Self::MAX_LONG_BYTES {
-            return Err(Diagnostic::in_file(
-                &name,
-                Self::too_large_message(Self::MAX_LONG_BYTES),
-            ));
+            return Err(refuse(&Self::too_large_message(Self::MAX_LONG_BYTES)));
         }
-        match Encoding::decode(bytes) {
-            Some((text, encoding)) => Ok((Self { name, text }, encoding)),
-            None => Err(Diagnostic::in_file(&name, "is not text: save it as UTF-8")),
+        let mut text = decode(&bytes).ok_or_else(|| refuse(&"is not text: save it as UTF-8"))?;
+        drop(bytes);
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n");
+            text = text.replace('\r', "\n");
         }
+        Ok(Self { name, text })
     }
 
     /// The cause to report for a file that is over a limit.
-    pub fn too_large_message(most_bytes: usize) -> String {
-        match most_bytes >> 20 {
-            0 => format!("is larger than {} KiB", most_bytes >> 10),
+    pub fn too_large_message(max_bytes: usize) -> String {
+        match max_bytes >> 20 {
+            0 => format!("is larger than {} KiB", max_bytes >> 10),
             mib => format!("is larger than {mib} MiB"),
         }
     }
@@ -92,10 +90,10 @@ impl TextFile {
         if let Some((line, number)) = heading
             && let Err(cause) = number.parse::<FormatVersion>()
         {
-            match FormatVersion::is_later(number) {
-                true => return Err(Diagnostic::on_line(&self.name, line, cause)),
-                false => diagnostics.add_on_line(line, cause),
+            if FormatVersion::is_later(number) {
+                return Err(Diagnostic::on_line(&self.name, line, cause));
             }
+            diagnostics.add_on_line(line, cause);
         }
         Ok(self.statements().skip(heading.is_some().into()))
     }
@@ -118,5 +116,53 @@ impl TextFile {
             name: "test".into(),
             text: text.into(),
         }
+    }
+}
+
+/// Collects the errors of a file whose parser carries on past them.
+pub struct Diagnostics<'a> {
+    file: &'a TextFile,
+    reported: Vec<(usize, Diagnostic)>,
+    omitted: usize,
+}
+
+impl<'a> Diagnostics<'a> {
+    pub fn new(file: &'a TextFile) -> Self {
+        Self {
+            file,
+            reported: Vec::new(),
+            omitted: 0,
+        }
+    }
+
+    /// Lines are counted from 1.
+    pub fn add_on_line(&mut self, line: usize, cause: impl fmt::Display) {
+        if self.reported.len() < MAX_REPORTED {
+            let diagnostic = Diagnostic::on_line(&self.file.name, line, cause);
+            self.reported.push((line, diagnostic));
+        } else {
+            self.omitted += 1;
+        }
+    }
+
+    /// Adds an error on the line that holds this byte of the text.
+    pub fn add_at(&mut self, byte: usize, cause: impl fmt::Display) {
+        self.add_on_line(self.file.line_at(byte), cause);
+    }
+
+    /// Fails with all the errors, sorted by line, if there are any.
+    pub fn finish(self) -> Result<(), Diagnostic> {
+        if self.reported.is_empty() {
+            return Ok(());
+        }
+        Err(self.into_diagnostic())
+    }
+
+    /// All the errors, sorted by line. There must be at least one.
+    pub(super) fn into_diagnostic(mut self) -> Diagnostic {
+        self.reported.sort_by_key(|(line, _)| *line);
+        let rest = (self.omitted > 0)
+            .then(|| Diagnostic::in_file(&self.file.name, format!("and {} more", self.omitted)));
+        Diagnostic::join(self.reported.into_iter().map(|(_, it)| it).chain(rest))
     }
 }

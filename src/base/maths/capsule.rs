@@ -34,7 +34,8 @@ impl Capsule {
 
     /// The point of its axis and the point of another's that are nearest to each other.
     pub fn nearest_points(&self, other: &Self) -> (Vec3, Vec3) {
-        let (axis, theirs) = (self.b - self.a, other.b - other.a);
+        let axis = self.b - self.a;
+        let theirs = other.b - other.a;
         let across = axis.cross(theirs);
         let along =
             (other.a - self.a).cross(theirs).dot(across) / across.length_squared().at_least(1e-6);

@@ -128,7 +128,8 @@ mod tests {
     #[test]
     fn sines_and_cosines_are_as_good_as_a_float_allows() {
         for angle_rad in (-20_000..20_000).map(|step| step as f32 / 997.0) {
-            let (ours, exact) = (sin_cos(angle_rad), libm::sincos(angle_rad.into()));
+            let ours = sin_cos(angle_rad);
+            let exact = libm::sincos(angle_rad.into());
             assert!((f64::from(ours.0) - exact.0).abs() < 2e-7, "{angle_rad}");
             assert!((f64::from(ours.1) - exact.1).abs() < 2e-7, "{angle_rad}");
         }

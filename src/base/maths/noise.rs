@@ -29,10 +29,8 @@ impl Noise {
     pub fn at(&self, point: Vec2) -> f32 {
         let mut sum = 0.0;
         for (seed, period, height) in self.layers() {
-            let (x, y) = (
-                LatticeCoord::x(point.x, period),
-                LatticeCoord::y(point.y, period),
-            );
+            let x = LatticeCoord::x(point.x, period);
+            let y = LatticeCoord::y(point.y, period);
             let corner = |dx, dy| gradient(seed, period, x.cell + dx, y.cell + dy);
             let gradients = [[corner(0, 0), corner(1, 0)], [corner(0, 1), corner(1, 1)]];
             sum += height * blend(gradients, x, y);

@@ -12,7 +12,7 @@ mod transcript;
 
 pub use alphabet::{MorsePattern, UNKNOWN_LETTER};
 pub use composer::MessageComposer;
-pub use decoder::decode_line;
+pub use decoder::{BOUNCE_MS, decode_line};
 pub use keyer::PaddleKeyer;
 pub use playback::{KeyingSpeed, MorsePlayback};
 pub use transcript::MAX_MESSAGE_CHARS;

@@ -46,7 +46,8 @@ impl MorsePlayback {
                     (true, if dash { 3 * dot } else { dot })
                 }
                 None => {
-                    (self.keyed_bytes, self.marks) = (self.keyed_bytes + letter.len_utf8(), 0);
+                    self.keyed_bytes += letter.len_utf8();
+                    self.marks = 0;
                     (false, if letter == ' ' { gap * 4 / 3 } else { gap })
                 }
             };

@@ -41,7 +41,8 @@ impl SimSender {
 
     /// A beginner on a button, who stops for about a second between letters.
     pub fn beginner(rng: &mut Rng) -> Self {
-        let (dot_ms, pause_ms) = (rng.between(75.0, 130.0), rng.between(700.0, 1300.0));
+        let dot_ms = rng.between(75.0, 130.0);
+        let pause_ms = rng.between(700.0, 1300.0);
         Self {
             usual_ms: [
                 dot_ms,
@@ -58,7 +59,8 @@ impl SimSender {
     /// keyed as one letter.
     pub fn key(&self, text: &str, rng: &mut Rng) -> Vec<f32> {
         let [dot, dash, mark_gap, letter_gap, word_gap] = self.usual_ms;
-        let (mut spans, mut letters) = (Vec::new(), text.chars());
+        let mut spans = Vec::new();
+        let mut letters = text.chars();
         while let Some(letter) = letters.next() {
             let dashes: Vec<bool> = match letter {
                 ' ' => Vec::new(),
@@ -90,7 +92,8 @@ impl SimSender {
 
     /// The same as a line for [`super::decode_line`], with each edge moved to a sixtieth of a second.
     pub fn line(&self, text: &str, rng: &mut Rng) -> String {
-        let (mut time, mut edge) = (rng.between(0.0, 1.0), 0.0);
+        let mut time = rng.between(0.0, 1.0);
+        let mut edge = 0.0;
         let mut on_ticks = |span: &f32| {
             time += span.abs() * 0.06;
             let ticks = (libm::floorf(time) - edge).at_least(1.0);
@@ -104,7 +107,8 @@ impl SimSender {
 /// The same spans from a key that chatters at a share of its edges, by one to three bounces within
 /// 10 ms. A burst starts as the key goes down. As it comes up, half start then and half end then.
 pub fn add_chatter(spans: &[f32], share: f32, rng: &mut Rng) -> Vec<f32> {
-    let (mut edges_ms, mut true_ms) = (Vec::new(), 100.0);
+    let mut edges_ms = Vec::new();
+    let mut true_ms = 100.0;
     for &span in spans.iter().chain([&0.0]) {
         let bounces = usize::from(rng.between(0.0, 1.0) < share) * (1 + rng.below(3));
         let length_ms = rng.between(2.0, 10.0) * f32::from(bounces > 0);

@@ -178,7 +178,8 @@ impl TimingModel {
     /// The Kalman update for one measured element.
     pub fn learn(&mut self, span: Element, length: LogDuration) {
         let (error, variance) = self.error(span, length);
-        let (limit, weight) = (OUTLIER * variance.sqrt(), 1.0 / variance);
+        let limit = OUTLIER * variance.sqrt();
+        let weight = 1.0 / variance;
         let error = error.clamp(-limit, limit);
         let shared = self.covariance[span as usize];
         for row in 0..ELEMENTS {

@@ -100,15 +100,14 @@ impl Candidates {
     }
 
     pub fn clear(&mut self) {
-        (self.count, self.nodes) = (0, [0; _]);
+        self.count = 0;
+        self.nodes = [0; _];
     }
 
     /// Adds a candidate, or merges it with one that differs only in where it began.
     pub fn add(&mut self, candidate: Candidate) {
-        let (word, bit) = (
-            usize::from(candidate.node >> 5) % 8,
-            1 << (candidate.node % 32),
-        );
+        let word = usize::from(candidate.node >> 5) % 8;
+        let bit = 1 << (candidate.node % 32);
         let mut alive = self.all[..self.count].iter_mut();
         if self.nodes[word] & bit != 0
             && let Some(twin) =

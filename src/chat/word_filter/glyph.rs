@@ -102,9 +102,10 @@ impl WordGlyph {
             }
             0..=0xffff if character.is_alphanumeric() => {
                 let small = character.to_lowercase().next().unwrap_or(character);
-                let kind = match small == character {
-                    true => GlyphKind::Lowercase,
-                    false => GlyphKind::Uppercase,
+                let kind = if small == character {
+                    GlyphKind::Lowercase
+                } else {
+                    GlyphKind::Uppercase
                 };
                 Self::word_char(unaccented(small), kind)
             }

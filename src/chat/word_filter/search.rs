@@ -26,7 +26,8 @@ const OFTEN_DOUBLED: &str = "bcdefglmnoprstz";
 /// Fills in `offence_length`. Each candidate takes a step for each glyph. Returns `None` if the
 /// steps run out.
 pub fn mark_offences(words: &Trie, glyphs: &mut [WordGlyph], steps: &mut usize) -> Option<()> {
-    let (mut alive, mut next) = (&mut Candidates::new(), &mut Candidates::new());
+    let mut alive = &mut Candidates::new();
+    let mut next = &mut Candidates::new();
     for place in 0..glyphs.len() {
         let glyph = glyphs[place];
         let mut step = SearchStep {
@@ -126,7 +127,8 @@ impl SearchStep<'_> {
 
     /// Whether this glyph repeats the candidate's last letter.
     fn stretches(&self, candidate: Candidate) -> bool {
-        let (glyph, last) = (&self.glyph, &self.glyphs[self.index - 1]);
+        let glyph = &self.glyph;
+        let last = &self.glyphs[self.index - 1];
         let symbol = self.words.node(candidate.node).symbol;
         // Brackets around a word, and the mark that ends it, are no part of it.
         let is_punctuation = match (last.is_sign(), glyph.is_sign()) {
@@ -136,10 +138,11 @@ impl SearchStep<'_> {
                 glyph.is_sign() && candidate.start == self.index - 1 && glyph.symbol != last.symbol
             }
         };
-        let repeats = match glyph.is_latin() && last.is_latin() {
-            true => glyph.symbol == last.symbol && symbol != SPACE,
-            false if candidate.has(MatchFlags::WILD) => false,
-            false => glyph.symbol == symbol || glyph.lookalikes & bit(symbol) != 0,
+        let repeats = if glyph.is_latin() && last.is_latin() {
+            glyph.symbol == last.symbol && symbol != SPACE
+        } else {
+            !candidate.has(MatchFlags::WILD)
+                && (glyph.symbol == symbol || glyph.lookalikes & bit(symbol) != 0)
         };
         // The first A of A A S S is no part of the word either, and a long row of digits is a
         // number.
@@ -171,9 +174,10 @@ impl SearchStep<'_> {
             || self.words.node(candidate.node).symbol != SPACE
                 && (self.glyph.gap == GlyphGap::Words && self.glyph.after_space
                     || self.glyphs[self.index - 1].kind == GlyphKind::Wildcard);
-        let source = match is_new_word {
-            true => self.glyph.allowed_by,
-            false => self.glyph.joined_allowed_by,
+        let source = if is_new_word {
+            self.glyph.allowed_by
+        } else {
+            self.glyph.joined_allowed_by
         };
         candidate.with(match source {
             ListSource::Unlisted => MatchFlags::NOT_GAMES | MatchFlags::NOT_PLAYERS,
@@ -184,7 +188,8 @@ impl SearchStep<'_> {
 
     /// Takes this glyph as the candidate's next letter, once for each letter that it can pass for.
     fn consume_glyph(&mut self, candidate: Candidate) {
-        let (words, glyph) = (self.words, self.glyph);
+        let words = self.words;
+        let glyph = self.glyph;
         if words.child_symbols(candidate.node) & (bit(glyph.symbol) | glyph.lookalikes) == 0 {
             return;
         }

@@ -239,8 +239,8 @@ fn words_of_other_scripts_are_left_alone() {
 #[test]
 fn a_players_list_overrules_the_games() {
     let list = "version 1\nHide Barnacle, *bilge*, cockpit, 1488, дурак\nexact scum\nallow damn*";
-    let (filter, mistakes) = with_players(list);
-    assert_eq!(mistakes, [""; 0]);
+    let (filter, diagnostics) = with_players(list);
+    assert_eq!(diagnostics, [""; 0]);
     assert_eq!(
         shown(
             &filter,
@@ -254,10 +254,10 @@ fn a_players_list_overrules_the_games() {
 fn a_bad_line_is_named_and_the_rest_take_effect() {
     let long = "x".repeat(33);
     let list = format!("hide kelp\nwrack\nhide\nhide a$b, krill, {long}, -\nexact *eel");
-    let (filter, mistakes) = with_players(&list);
+    let (filter, diagnostics) = with_players(&list);
     assert_eq!(shown(&filter, "kelp wrack krill"), "**** wrack *****");
     assert_eq!(
-        mistakes,
+        diagnostics,
         [
             "test:2: `wrack` is not hide, exact, allow, joins or ending: write `hide WORD`",
             "test:3: `hide` needs a word",
@@ -267,9 +267,9 @@ fn a_bad_line_is_named_and_the_rest_take_effect() {
             "test:5: `*eel` has a *, which only hide and allow take",
         ]
     );
-    let (filter, mistakes) = with_players("version 2\nhide kelp");
+    let (filter, diagnostics) = with_players("version 2\nhide kelp");
     assert_eq!(
-        mistakes,
+        diagnostics,
         ["test:1: this game reads version 1 of the format, not version 2"]
     );
     assert_eq!(shown(&filter, "kelp"), "kelp");
@@ -281,9 +281,9 @@ fn the_filter_stays_under_256_kib_whatever_a_player_adds() {
     println!("the game's lists take {own} bytes");
     assert!(own < 128 << 10);
     let list: String = (0..9999).map(|n| format!("hide q{n}kelp\n")).collect();
-    let (filter, mistakes) = with_players(&list);
+    let (filter, diagnostics) = with_players(&list);
     assert!((250 << 10..256 << 10).contains(&filter.words.memory_bytes()));
-    assert!(matches!(&mistakes[..], [one] if one.contains("the filter is full from `q")));
+    assert!(matches!(&diagnostics[..], [one] if one.contains("the filter is full from `q")));
     assert_eq!(shown(&filter, "q1000kelp shit"), "********* ****");
 }
 
@@ -295,8 +295,9 @@ fn the_longest_list_that_any_release_took_still_fits() {
 
 #[test]
 fn a_players_wildcard_stands_for_any_letters_and_a_players_harm_takes_any_victim() {
-    let (filter, mistakes) = with_players("hide *shit*\nharm keelhaul\nvictim your cat\nname Crap");
-    assert_eq!(mistakes, [""; 0]);
+    let (filter, diagnostics) =
+        with_players("hide *shit*\nharm keelhaul\nvictim your cat\nname Crap");
+    assert_eq!(diagnostics, [""; 0]);
     assert_eq!(
         shown(
             &filter,

@@ -85,9 +85,10 @@ bitflags! {
 impl WordRoles {
     /// `Player` if these roles include the flag `players`, and otherwise `Game`.
     pub fn source(self, players: Self) -> ListSource {
-        match self.contains(players) {
-            true => ListSource::Player,
-            false => ListSource::Game,
+        if self.contains(players) {
+            ListSource::Player
+        } else {
+            ListSource::Game
         }
     }
 }

@@ -8,7 +8,9 @@ const LONE_WORDS: &str = "aiu";
 
 /// Turns a text into glyphs in `buffer`, which must be as long as the text.
 pub fn split_into_glyphs<'a>(chars: &[char], buffer: &'a mut [WordGlyph]) -> &'a mut [WordGlyph] {
-    let (mut count, mut gap, mut after_space) = (0, GlyphGap::Words, true);
+    let mut count = 0;
+    let mut gap = GlyphGap::Words;
+    let mut after_space = true;
     for (at, &character) in chars.iter().enumerate() {
         match WordGlyph::classify(character) {
             CharClass::Invisible => {}
@@ -21,7 +23,9 @@ pub fn split_into_glyphs<'a>(chars: &[char], buffer: &'a mut [WordGlyph]) -> &'a
                     after_space,
                     ..glyph
                 };
-                (count, gap, after_space) = (count + 1, GlyphGap::None, false);
+                count += 1;
+                gap = GlyphGap::None;
+                after_space = false;
             }
             _ => {
                 gap = GlyphGap::Words;
@@ -56,13 +60,15 @@ fn mark_spelt_out_words(glyphs: &mut [WordGlyph], chars: &[char]) {
         (lone && place < glyphs.len())
             .then(|| &chars[glyphs[place - 1].char_index + 1..glyphs[place].char_index])
     };
-    let (mut before, mut here) = (None, gap(glyphs, 1));
+    let mut before = None;
+    let mut here = gap(glyphs, 1);
     for place in 1..glyphs.len() {
         let after = gap(glyphs, place + 1);
         if here.is_some() && (here == before || here == after) {
             glyphs[place].gap = GlyphGap::Spelling;
         }
-        (before, here) = (here, after);
+        before = here;
+        here = after;
     }
 }
 
@@ -73,7 +79,8 @@ fn mark_word_edges(glyphs: &mut [WordGlyph], chars: &[char]) {
     };
     let is_foreign = |glyph: &WordGlyph| !glyph.is_latin() && glyph.lookalikes == 0;
     for place in 1..glyphs.len() {
-        let (last, glyph) = (glyphs[place - 1], glyphs[place]);
+        let last = glyphs[place - 1];
+        let glyph = glyphs[place];
         let runs_on = |ahead: usize| {
             is_small(glyphs, place + ahead) && glyphs[place + ahead].gap == GlyphGap::None
         };
@@ -136,12 +143,14 @@ pub fn star_offences(glyphs: &[WordGlyph], chars: &mut [char]) -> bool {
         !glyphs[place].may_end_word
             && next.is_some_and(|next| next.gap == GlyphGap::None && !next.may_start_word)
     };
-    let (mut changed, mut covered) = (false, 0);
+    let mut changed = false;
+    let mut covered = 0;
     for (place, glyph) in glyphs.iter().enumerate() {
         if glyph.offence_length == 0 || place + glyph.offence_length <= covered {
             continue;
         }
-        let (mut first, mut last) = (place, place + glyph.offence_length - 1);
+        let mut first = place;
+        let mut last = place + glyph.offence_length - 1;
         while first > covered && runs_on(first - 1) {
             first -= 1;
         }

@@ -13,7 +13,7 @@ use crate::base::maths::{StateHasher, TICKS_PER_SECOND as SECOND};
 use crate::chat::{Audience, ChatMessage, CommandVerb, MessageText, ParsedCommand};
 use crate::sim::bots::Order;
 use crate::sim::combat::{Battle, Target};
-use crate::sim::sea::{Square, World};
+use crate::sim::sea::World;
 
 /// How long a bot takes to answer.
 const ANSWER_TICKS: u32 = SECOND / 2;
@@ -98,7 +98,9 @@ impl BotComms {
         let sender = &context.battle.subs[from.sub()];
         let tick = context.battle.tick;
         self.quiet_until[sender.team as usize] = tick.saturating_add(QUIET_TICKS);
-        let point = command.square.map(|square| square.centre(context.world));
+        let point = command
+            .square
+            .map(|square| context.world.square_centre(square));
         let bots = context.friendly_bots(from, point.unwrap_or(sender.boat.position));
         let mut answer = |seat: Option<&Seat>, audience, words: fmt::Arguments| {
             if let Some(&seat) = seat {
@@ -240,7 +242,7 @@ impl BotComms {
             ("SUB", at)
         };
         self.quiet_until[team] = tick.saturating_add(QUIET_TICKS);
-        let square = Square::at(at, context.world);
+        let square = context.world.square_at(at);
         Some((
             seat,
             message(Audience::Team, format_args!("{word} {square}")),

@@ -7,6 +7,7 @@ use super::map::Map;
 use super::{Floe, Placement, Rock, SeaSurface, Seabed};
 use crate::base::assets::{Diagnostic, Storage, load_toml};
 use crate::base::maths::{Capsule, FastMinMax};
+use crate::chat::Square;
 
 /// All of a map that does not move, and its waves.
 #[derive(Clone, Debug)]
@@ -102,6 +103,16 @@ impl World {
     pub fn offset_to_bounds(&self, point: Vec3) -> Vec3 {
         let inside = point.xz().clamp(Vec2::ZERO, Vec2::splat(self.map.size_m()));
         Vec3::new(inside.x - point.x, 0.0, inside.y - point.z)
+    }
+
+    /// The square that holds a point, or the nearest.
+    pub fn square_at(&self, point: Vec3) -> Square {
+        Square::at_fraction(Vec2::new(point.x, point.z) / self.map.size_m())
+    }
+
+    /// A square's centre, at a good depth for cruising.
+    pub fn square_centre(&self, square: Square) -> Vec3 {
+        self.midwater(square.centre_fraction() * self.map.size_m())
     }
 
     /// A point over a spot, at a good depth for cruising.

@@ -59,7 +59,8 @@ fn a_version_1_list_of_servers_is_read() {
 #[test]
 fn all_the_games_own_content_passes_its_check() {
     let romfs = Path::new(env!("CARGO_MANIFEST_DIR")).join("romfs");
-    let (mut folders, mut files) = (vec![romfs.clone()], Vec::new());
+    let mut folders = vec![romfs.clone()];
+    let mut files = Vec::new();
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder)
             .unwrap()
@@ -177,7 +178,8 @@ fn shouted(text: &str) -> Vec<u8> {
 
 #[test]
 fn a_players_content_plays_the_same_however_it_is_named_typed_and_saved() {
-    let (plain, odd) = (scratch("own-plain"), scratch("own-odd"));
+    let plain = scratch("own-plain");
+    let odd = scratch("own-odd");
     own_content(&plain, str::to_owned, |text| text.into());
     own_content(&odd, str::to_uppercase, shouted);
     for scene in ["maps/cove", "missions/errand", "decks/ferry"] {

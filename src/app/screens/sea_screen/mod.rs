@@ -212,6 +212,8 @@ impl SeaScreen {
         if let Some(packet) = self.replica.as_mut().and_then(Replica::input_packet) {
             comms.session.send_input(packet);
         }
-        comms.inbox.update(mixer);
+        if comms.inbox.update() {
+            mixer.remote_tone();
+        }
     }
 }

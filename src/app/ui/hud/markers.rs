@@ -11,9 +11,10 @@ use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, PHOSPHOR, Painter2d, blips};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, ramp};
 use crate::chat::PlayerName;
+use crate::chat::Square;
 use crate::render::{StereoCamera, TOP_SIZE};
 use crate::sim::combat::{LOCK_TICKS, MAX_SUBS, Perception, SubId, Target};
-use crate::sim::sea::{Square, World};
+use crate::sim::sea::World;
 
 /// With nothing to shoot at, the sight marks where a torpedo will be after this far.
 const SIGHT_M: f32 = 45.0;
@@ -250,7 +251,7 @@ pub fn draw_marked_square(
     left: f32,
     labels: &mut Labels,
 ) {
-    if let Some(pixel) = on_screen(camera, square.centre(world)) {
+    if let Some(pixel) = on_screen(camera, world.square_centre(square)) {
         let colour = PHOSPHOR.with_alpha((6.0 * left).at_most(0.9));
         blips::ring(painter, pixel, 10.0, colour);
         labels.keep_clear(Shape::circle(pixel.x, pixel.y, 11.0));

@@ -3,11 +3,11 @@
 
 use super::Painter2d;
 use super::morse_panel::{self, Edit, MorseDisplay};
-use crate::app::input::{BOUNCE_MS, Buttons, Debouncer, Event, EventKind, FULL, Input};
+use crate::app::input::{Buttons, Debouncer, Event, EventKind, FULL, Input};
 use crate::app::settings::Settings;
 use crate::audio::{Mixer, Sound};
 use crate::base::maths::TICKS_PER_SECOND;
-use crate::chat::morse::{MessageComposer, MorsePattern, PaddleKeyer};
+use crate::chat::morse::{BOUNCE_MS, MessageComposer, MorsePattern, PaddleKeyer};
 use crate::chat::{Audience, ChatMessage};
 
 const TICK_MS: f64 = 1000.0 / TICKS_PER_SECOND as f64;

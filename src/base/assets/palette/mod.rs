@@ -211,7 +211,8 @@ impl Palettes {
         data: Option<&Path>,
         steps: usize,
     ) -> Result<Self, Diagnostic> {
-        let (mut by_mood, mut notices) = (Vec::new(), Vec::new());
+        let mut by_kind = Vec::new();
+        let mut notices = Vec::new();
         let paths = data.map_or(Vec::new(), |data| custom_paths(storage, data));
         for kind in PaletteKind::ALL {
             let name = kind.name();
@@ -222,10 +223,10 @@ impl Palettes {
                     Palette::parse(&read_romfs_text(storage, &format!("palettes/{name}.hex"))?)?
                 }
             };
-            by_mood.push(palette.stepped(steps));
+            by_kind.push(palette.stepped(steps));
         }
         Ok(Self {
-            by_kind: by_mood,
+            by_kind: by_kind,
             notices,
         })
     }

@@ -170,7 +170,9 @@ fn a_riff_palette_is_read_past_other_chunks_and_a_damaged_one_is_named() {
 /// A PNG of rows of square swatches, each given as its samples. Its indexed colours are [`EMBER`]'s
 /// from last to first, and then a transparent one.
 fn picture(kind: (ColorType, BitDepth), side: usize, rows: &[Vec<Vec<u16>>]) -> Vec<u8> {
-    let (mut file, mut data, depth) = (Vec::new(), Vec::new(), kind.1 as usize);
+    let mut file = Vec::new();
+    let mut data = Vec::new();
+    let depth = kind.1 as usize;
     for row in rows {
         let samples = row.iter().flat_map(|swatch| swatch.repeat(side));
         let bits = samples.flat_map(|it| (0..depth).rev().map(move |bit| (it >> bit & 1) as u8));
@@ -323,7 +325,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_picture_or_riff_file_is_a_palette_or_a_mistake(
+    fn a_damaged_picture_or_riff_file_is_a_palette_or_a_diagnostic(
         is_png: bool, place: prop::sample::Index, byte: u8, length in 4..200usize,
     ) {
         let mut bytes = if is_png { picture(RGB, 8, &[swatches(&EMBER)]) } else { riff(b"", b"") };

@@ -39,9 +39,12 @@ pub fn parse(file: &TextFile, diagnostics: &mut Diagnostics) -> Vec<Rgb> {
         let word = line.split(':').next().unwrap_or("").trim_end();
         line.starts_with('#') || GIMP_HEADERS.iter().any(|it| it.eq_ignore_ascii_case(word))
     };
-    let (mut colours, mut entries, mut last) = (Vec::new(), 0, 1);
+    let mut colours = Vec::new();
+    let mut entries = 0;
+    let mut last = 1;
     for (number, line) in lines.filter(|(_, line)| !(is_gimp && is_header(line))) {
-        (entries, last) = (entries + 1, number);
+        entries += 1;
+        last = number;
         let colour = if is_gimp || jasc.is_some() {
             decimal(line)
         } else if is_paint_net {

@@ -202,7 +202,8 @@ impl MessageComposer {
 
     fn end_letter(&mut self, quiet_since_ms: Option<f64>) {
         self.decoder.write_best(false, &mut self.text);
-        (self.pending, self.up_since_ms) = (MorsePattern::EMPTY, None);
+        self.pending = MorsePattern::EMPTY;
+        self.up_since_ms = None;
         self.quiet_since_ms = quiet_since_ms;
         self.is_interrupted = false;
     }

@@ -10,16 +10,16 @@ use crate::chat::morse::testing::{SimSender, edit_distance, random_message};
 
 struct Sender {
     composer: MessageComposer,
-    sender: SimSender,
+    style: SimSender,
     rng: Rng,
     now_ms: f64,
 }
 
 impl Sender {
-    fn new(sender: SimSender) -> Self {
+    fn new(style: SimSender) -> Self {
         Self {
             composer: MessageComposer::default(),
-            sender,
+            style,
             rng: Rng::new(1, "sender"),
             now_ms: 0.0,
         }
@@ -27,14 +27,14 @@ impl Sender {
 
     /// Keys a text, and rests as between letters.
     fn key(&mut self, text: &str) -> &mut Self {
-        for span in self.sender.key(text, &mut self.rng) {
+        for span in self.style.key(text, &mut self.rng) {
             if span > 0.0 {
                 self.composer.key_down(self.now_ms);
                 self.composer.key_up(self.now_ms + f64::from(span));
             }
             self.now_ms += f64::from(span.abs());
         }
-        self.now_ms += f64::from(self.sender.usual_ms[3]);
+        self.now_ms += f64::from(self.style.usual_ms[3]);
         self
     }
 
@@ -69,18 +69,18 @@ fn five_seconds_of_silence_make_it_due_but_a_held_key_does_not() {
 #[test]
 fn a_held_dot_becomes_a_dash_and_a_silence_ends_the_letter() {
     let mut composer = MessageComposer::default();
-    let in_hand_at = |composer: &mut MessageComposer, now_ms| {
+    let pending_at = |composer: &mut MessageComposer, now_ms| {
         composer.update(now_ms);
         composer.pending_letter()
     };
     composer.key_down(0.0);
-    assert_eq!(in_hand_at(&mut composer, 5.0).letter(), 'E');
-    assert_eq!(in_hand_at(&mut composer, 150.0).letter(), 'E');
-    assert_eq!(in_hand_at(&mut composer, 350.0).letter(), 'T');
+    assert_eq!(pending_at(&mut composer, 5.0).letter(), 'E');
+    assert_eq!(pending_at(&mut composer, 150.0).letter(), 'E');
+    assert_eq!(pending_at(&mut composer, 350.0).letter(), 'T');
     composer.key_up(350.0);
-    assert_eq!(in_hand_at(&mut composer, 355.0).letter(), 'T');
-    assert_eq!(in_hand_at(&mut composer, 600.0).letter(), 'T');
-    assert_eq!(in_hand_at(&mut composer, 1100.0), MorsePattern::EMPTY);
+    assert_eq!(pending_at(&mut composer, 355.0).letter(), 'T');
+    assert_eq!(pending_at(&mut composer, 600.0).letter(), 'T');
+    assert_eq!(pending_at(&mut composer, 1100.0), MorsePattern::EMPTY);
 }
 
 #[test]
@@ -134,13 +134,16 @@ fn a_lone_mark_is_read_by_the_timing_of_the_last_message() {
 /// runs before each message.
 fn share_wrong(prepare: impl Fn(&mut Sender, SimSender)) -> f32 {
     let kinds = [SimSender::steady, SimSender::rough, SimSender::beginner];
-    let (rng, mut wrong, mut letters) = (&mut Rng::new(2, "hands"), 0, 0);
+    let rng = &mut Rng::new(2, "hands");
+    let mut wrong = 0;
+    let mut letters = 0;
     let mut sender = Sender::new(SimSender::exact(12.0));
     for turn in 0..900 {
-        let [fist, other] = [turn % 3, turn / 3 % 3].map(|kind| kinds[kind](rng));
-        (sender.composer, sender.sender) = (MessageComposer::default(), fist);
+        let [style, other] = [turn % 3, turn / 3 % 3].map(|kind| kinds[kind](rng));
+        sender.composer = MessageComposer::default();
+        sender.style = style;
         prepare(&mut sender, other);
-        sender.sender = fist;
+        sender.style = style;
         let text = random_message(rng);
         let [sent, read] = [&text, &sender.key(&text).send()].map(|text| text.replace(' ', ""));
         wrong += edit_distance(&sent, &read);
@@ -152,7 +155,7 @@ fn share_wrong(prepare: impl Fn(&mut Sender, SimSender)) -> f32 {
 #[test]
 fn another_player_is_read_from_their_first_message() {
     let after_another = share_wrong(|sender, other| {
-        sender.sender = other;
+        sender.style = other;
         sender.key("ALL QUIET HERE").send();
     });
     assert!(after_another < 0.008, "{after_another}");
@@ -173,7 +176,8 @@ fn a_paddle_never_mistakes_a_mark_however_long_it_is_held() {
         [(60.0, 260.0), (800.0, 1200.0)],
         [(0.0, 80.0), (220.0, 300.0)],
     ] {
-        let (mut composer, mut now_ms) = (MessageComposer::default(), 0.0);
+        let mut composer = MessageComposer::default();
+        let mut now_ms = 0.0;
         for text in ["SOS", "B4", "T", "E", "K7QX", "0055"] {
             for letter in text.chars() {
                 let marks = MorsePattern::for_letter(letter).unwrap().marks();
@@ -199,7 +203,8 @@ proptest! {
     fn whatever_is_pressed_the_message_fits_and_the_speed_is_a_number(
         presses in prop::collection::vec((0..40u8, -1.0..13.0f32), 0..600),
     ) {
-        let (mut composer, mut now_ms) = (MessageComposer::default(), 0.0);
+        let mut composer = MessageComposer::default();
+        let mut now_ms = 0.0;
         for (press, ln_ms) in presses {
             now_ms += f64::from(libm::expf(ln_ms));
             composer.update(now_ms);

@@ -6,8 +6,11 @@ use arrayvec::ArrayVec;
 use super::timing_model::{Element, LogDuration, PRIORS, TimingModel};
 use super::transcript::Transcript;
 use super::{MAX_MESSAGE_CHARS, MorsePattern};
-use crate::app::input::BOUNCE_MS;
 use crate::base::maths::FastMinMax;
+
+/// A contact that opens for less than this has only bounced. It is less than a tick, so a script in
+/// whole ticks never bounces, and less than half of the 30 ms gap of 40 words a minute.
+pub const BOUNCE_MS: f32 = 12.5;
 
 /// How many hypotheses survive each element, and how much more than the best any of them may cost.
 const BEAM_WIDTH: usize = 16;

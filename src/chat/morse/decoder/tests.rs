@@ -19,7 +19,8 @@ fn few_letters_are_wrong_from_any_kind_of_sender() {
         ("thumb", [1.2, 2.8]),
     ];
     for (kind, (name, limits)) in kinds.into_iter().zip(limits) {
-        let (rng, mut counts) = (&mut Rng::new(1, name), [[0; 2]; 2]);
+        let rng = &mut Rng::new(1, name);
+        let mut counts = [[0; 2]; 2];
         for _ in 0..2000 {
             let sent = random_message(rng);
             let read = decode_line(&kind(rng).line(&sent, rng)).unwrap();
@@ -49,10 +50,13 @@ fn a_key_that_chatters_is_read_as_well_as_a_clean_one() {
         fast,
     ];
     for (kind, name) in kinds.into_iter().zip(["steady", "rough", "thumb", "fast"]) {
-        let (rng, mut wrong, mut letters) = (&mut Rng::new(3, name), [0; 3], 0);
+        let rng = &mut Rng::new(3, name);
+        let mut wrong = [0; 3];
+        let mut letters = 0;
         for _ in 0..500 {
             let sent = random_message(rng);
-            let (spans, sent) = (kind(rng).key(&sent, rng), sent.replace(' ', ""));
+            let spans = kind(rng).key(&sent, rng);
+            let sent = sent.replace(' ', "");
             for (wrong, share) in wrong.iter_mut().zip([0.0, 0.1, 1.0]) {
                 let spans = add_chatter(&spans, share, rng).into_iter();
                 let line: String = spans.map(|span| format!("{span} ")).collect();
@@ -110,10 +114,8 @@ fn a_beginners_second_between_letters_is_no_space() {
 
 #[test]
 fn a_sender_who_changes_speed_within_a_line_is_followed() {
-    let (rng, texts) = (
-        &mut Rng::new(1, "line"),
-        ["HOLD FIRE", "WAIT FOR ME", "GO NOW"],
-    );
+    let rng = &mut Rng::new(1, "line");
+    let texts = ["HOLD FIRE", "WAIT FOR ME", "GO NOW"];
     let speeds = [24.0, 6.0, 15.0].into_iter().zip(texts);
     let lines: Vec<_> = speeds
         .map(|(speed, text)| SimSender::exact(speed).line(text, rng))

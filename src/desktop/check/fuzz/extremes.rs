@@ -34,7 +34,8 @@ const SHARDS: &str = "version = 1\n[[part]]\ncolours = []\nfaceted = true\ncopie
 fn map(more: &str) -> Result<serde_json::Value, String> {
     let changes = [("blocks", "20"), ("heaps", "400"), ("radius_m", "[8, 8]")];
     let bare = sample_until("maps/cove", "[ice]", &changes);
-    let (text, double) = (bare + more, format!("{SHARDS}\nmirror = true"));
+    let text = bare + more;
+    let double = format!("{SHARDS}\nmirror = true");
     let models = [("models/ten", SHARDS), ("models/twenty", &double)];
     outcome("maps/cove", &[("maps/cove", &text), models[0], models[1]])
 }
@@ -45,7 +46,8 @@ fn spot(index: usize) -> String {
 
 fn landmarks(spot: impl Fn(usize) -> String) -> String {
     many(125, |index| {
-        let (from, to) = (spot(index), spot(index + 1));
+        let from = spot(index);
+        let to = spot(index + 1);
         format!("[[landmark]]\nmodel = ten\nat = {from}\nrow = {{ to = {to}, count = 40 }}\n")
     })
 }
@@ -69,7 +71,9 @@ fn ridges(more: &str) -> String {
 #[test]
 fn a_map_with_all_of_everything_fits_the_console() {
     let rock = many(32, |index| {
-        let (one, other, size) = (spot(index), spot(index + 31), "height_m = 60\nradius_m = 5");
+        let one = spot(index);
+        let other = spot(index + 31);
+        let size = "height_m = 60\nradius_m = 5";
         format!("[[arch]]\nfeet = [{one}, {other}]\n{size}\n[[spire]]\nat = {one}\n{size}\n")
     });
     map(&[rock, ridges(""), landmarks(spot), growth("seabed")].concat()).unwrap();

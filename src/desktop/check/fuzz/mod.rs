@@ -1,4 +1,4 @@
-//! Fuzzes every reader of files, and plays whatever the readers let by.
+//! Fuzzes every reader of files, and plays whatever they accept.
 //!
 //! `HALOCLINE_FUZZ=N` makes N rounds in place of one, and `HALOCLINE_FUZZ=A..B` those rounds. A round's
 //! number is its seed.
@@ -6,20 +6,28 @@
 mod extremes;
 mod mutate;
 
+use std::cell::Cell;
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
+
+use proptest::collection::vec;
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 
 use super::check_file;
 use crate::app::platform::{Game, Options};
+use crate::app::save::SaveSlots;
 use crate::app::save::tests::FakeSdCard;
 use crate::app::settings::{self, Settings};
-use crate::base::assets::{Diagnostic, Storage, TextFile};
+use crate::base::assets::{Diagnostic, RepoStorage, Storage, TextFile};
 use crate::base::maths::Rng;
+use crate::base::testing::seeded;
 use crate::gpu::frame::limits::{BUDGET_COMMAND_BYTES, BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::gpu::pica::Pica;
 use crate::net::transport::Sockets;
+use mutate::{Edit, damage, damaged_file, edit};
 
 /// The player's content in `tests/samples/own-v1/`, and a scene that uses each.
 const CUSTOM_FILES: [(&str, &str); 6] = [
@@ -48,6 +56,8 @@ const OTHER_FILES: [(&str, &str); 13] = [
 ];
 /// The console's whole heap.
 const HEAP_BYTES: u64 = 20 << 20;
+/// A step may load and play a whole scene.
+const MAX_SHRINK_STEPS: u32 = 200;
 
 fn rounds() -> Range<u64> {
     let wanted = std::env::var("HALOCLINE_FUZZ").unwrap_or("1".into());
@@ -58,6 +68,10 @@ fn rounds() -> Range<u64> {
 
 fn sample(name: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
+}
+
+fn text_of(bytes: Vec<u8>) -> String {
+    TextFile::new(String::new(), Ok(bytes)).unwrap().text
 }
 
 /// A data folder, `d`, in which one file is being changed.
@@ -85,22 +99,30 @@ impl FuzzCase {
         self.card.bytes(&format!("d/{}", self.name)).unwrap()
     }
 
-    /// Does something with the file. If that panics, the file is kept, and named in `failures`.
-    fn guard<T>(&self, failures: &mut Vec<String>, action: impl FnOnce() -> T) -> Option<T> {
-        let outcome = catch_unwind(AssertUnwindSafe(action)).ok();
-        if outcome.is_none() {
-            let folder = format!("halocline-fuzz/{}-{}", self.round, failures.len());
-            let path = std::env::temp_dir().join(folder).join(self.name);
-            crate::base::assets::RepoStorage
-                .write(&path, &self.bytes())
-                .unwrap();
-            println!("the panic above came of {}", path.display());
-            failures.push(path.display().to_string());
+    /// Runs a test on values of a strategy. After a failure `proptest` shrinks the value, and the file
+    /// that the smallest one made is kept and named.
+    fn run<S: Strategy>(&self, cases: u32, strategy: S, test: impl Fn(S::Value)) {
+        let mut runner = TestRunner::new(Config {
+            rng_seed: RngSeed::Fixed(Rng::new(self.round, self.name).next_u32().into()),
+            max_shrink_iters: MAX_SHRINK_STEPS,
+            ..seeded(cases)
+        });
+        let failed_file = Cell::new(Vec::new());
+        let result = runner.run(&strategy, |value| {
+            catch_unwind(AssertUnwindSafe(|| test(value))).map_err(|panic| {
+                failed_file.set(self.bytes());
+                resume_unwind(panic)
+            })
+        });
+        if let Err(TestError::Fail(cause, _) | TestError::Abort(cause)) = result {
+            let name = format!("halocline-fuzz/{}/{}", self.round, self.name);
+            let path = std::env::temp_dir().join(name);
+            RepoStorage.write(&path, &failed_file.take()).unwrap();
+            panic!("{}: {cause}", path.display());
         }
-        outcome
     }
 
-    /// Checks the file. Each mistake must be one short line that names a file.
+    /// Checks the file. Each diagnostic must be one short line that names a file.
     fn check(&self, bytes: &[u8]) -> Result<(), Diagnostic> {
         self.put(bytes);
         let verdict = check_file(&self.card, &Path::new("d").join(self.name));
@@ -119,16 +141,16 @@ impl FuzzCase {
         (self.check(text.as_bytes()).err()).map_or(String::new(), |it| it.to_string())
     }
 
-    /// Makes so many changes, and keeps those that pass the check, so that the file drifts to its limits.
-    fn drift(&self, rng: &mut Rng, changes: usize, failures: &mut Vec<String>) -> usize {
-        let (mut text, mut kept) = (String::from_utf8(self.bytes()).unwrap(), 0);
-        for _ in 0..changes {
-            let changed = self.guard(failures, || {
-                let changed = mutate::change(rng, &text, &|text| self.first_diagnostic(text))?;
-                self.check(changed.as_bytes()).ok().map(|()| changed)
-            });
-            if let Some(changed) = changed.flatten() {
-                (text, kept) = (changed, kept + 1);
+    /// Tries each edit, and keeps those that pass the check, so that the file drifts to its limits.
+    /// Returns how many were kept.
+    fn drift(&self, mut text: String, edits: &[Edit]) -> usize {
+        let mut kept = 0;
+        for edit in edits {
+            if let Some(changed) = edit.apply(&text, &|text| self.first_diagnostic(text))
+                && self.check(changed.as_bytes()).is_ok()
+            {
+                text = changed;
+                kept += 1;
             }
         }
         self.put(text.as_bytes());
@@ -138,28 +160,32 @@ impl FuzzCase {
     /// Plays a scene on the autopilot, with every frame of its loads and some of the rest held to what
     /// the GPU can draw, and to the frame's budget. Returns the report.
     fn play(&self, scene: &str, ticks: u32) -> serde_json::Value {
-        let (seed, difficulty) = (self.round, 1 + self.round % 3);
+        let seed = self.round;
+        let difficulty = 1 + self.round % 3;
         let words = format!(
             "--data d --scene {scene} --autopilot --seed {seed} \
              --set fish=64 --set difficulty={difficulty} --set slider=1"
         );
         let options = Options::parse(words.split_whitespace()).unwrap();
-        let (mut pica, mut stream) = (Pica::new().unwrap(), vec![0; STREAM_BYTES / 4]);
+        let mut pica = Pica::new().unwrap();
+        let mut stream = vec![0; STREAM_BYTES / 4];
         let mut report = None;
         let heap = allocation_counter::measure(|| {
-            let (card, network) = (self.card.clone(), Sockets::loopback_only());
+            let card = self.card.clone();
+            let network = Sockets::loopback_only();
             let mut game = Game::new(options, Box::new(card), Box::new(network), 0).unwrap();
             let mut frame = Frame::default();
             game.mute();
-            let (mut loaded, mut played) = (0, 0);
+            let mut loaded = 0;
+            let mut played = 0;
             // Play goes on past any outcome, into the ending and the results.
             while played < ticks || game.is_loading() {
                 game.tick(&[]).unwrap();
-                *(if game.is_loading() {
-                    &mut loaded
+                if game.is_loading() {
+                    loaded += 1;
                 } else {
-                    &mut played
-                }) += 1;
+                    played += 1;
+                }
                 if game.is_loading() || played % 30 == 0 {
                     game.draw(&mut frame, &mut stream);
                     let stream = bytemuck::cast_slice(&stream);
@@ -187,122 +213,110 @@ impl FuzzCase {
 
 #[test]
 fn a_damaged_file_of_any_kind_is_read_or_refused_by_name() {
-    let (mut failures, mut verdicts) = (Vec::new(), [0; 2]);
-    let own = CUSTOM_FILES.map(|(name, _)| (name, format!("tests/samples/own-v1/{name}")));
-    let files = [
-        &own[..],
-        &OTHER_FILES.map(|(name, from)| (name, from.into())),
-    ]
-    .concat();
-    for (round, (name, from)) in rounds().flat_map(|round| files.iter().map(move |it| (round, it)))
-    {
-        let (case, mut rng) = (FuzzCase::new(name, round), Rng::new(round, name));
-        let whole = TextFile::new(from.clone(), Ok(sample(from))).unwrap().text;
-        assert_eq!(case.first_diagnostic(&whole), "");
-        for _ in 0..40 {
-            let verdict = case.guard(&mut failures, || {
-                let mut text = whole.clone();
-                for _ in 0..rng.below(4) {
-                    text = mutate::change(&mut rng, &text, &|_| String::new()).unwrap_or(text);
-                }
-                case.check(&mutate::save(&mut rng, &text)).is_ok()
+    let [refused, read] = [Cell::new(0), Cell::new(0)];
+    let custom = CUSTOM_FILES.map(|(name, _)| (name, format!("tests/samples/own-v1/{name}")));
+    let others = OTHER_FILES.map(|(name, from)| (name, from.into()));
+    for round in rounds() {
+        for (name, from) in custom.iter().chain(&others) {
+            let case = FuzzCase::new(name, round);
+            let original = text_of(sample(from));
+            assert_eq!(case.first_diagnostic(&original), "");
+            case.run(40, damaged_file(original, 3), |bytes| {
+                let count = case.check(&bytes).map_or(&refused, |()| &read);
+                count.update(|count| count + 1);
             });
-            verdicts[usize::from(verdict == Some(true))] += 1;
         }
     }
-    println!("refused and read: {verdicts:?}");
-    assert_eq!(failures, [""; 0]);
-    assert!(verdicts.iter().all(|&count| count > 50));
+    assert!(
+        refused.get() > 50 && read.get() > 50,
+        "{refused:?} {read:?}"
+    );
 }
 
 #[test]
 fn a_change_to_damaged_settings_takes_effect_and_touches_one_line_at_most() {
-    let whole = String::from_utf8(sample("tests/samples/settings-v1.toml")).unwrap();
-    let (mut failures, mut written) = (Vec::new(), 0);
+    let original = text_of(sample("tests/samples/settings-v1.toml"));
+    let folder = Path::new("d");
+    let written = Cell::new(0);
     for round in rounds() {
-        let (case, mut rng) = (
-            FuzzCase::new("settings.toml", round),
-            Rng::new(round, "edit"),
-        );
-        let lines = || TextFile::new(String::new(), Ok(case.bytes())).unwrap().text;
-        for _ in 0..500 {
-            let mut text = whole.clone();
-            for _ in 0..rng.below(6) {
-                text = mutate::change(&mut rng, &text, &|_| String::new()).unwrap_or(text);
-            }
-            let bytes = mutate::save(&mut rng, &text);
+        let case = FuzzCase::new("settings.toml", round);
+        case.run(500, damaged_file(original.clone(), 5), |bytes| {
             case.put(&bytes);
-            case.guard(&mut failures, || {
-                let (card, folder) = (&case.card, Path::new("d"));
-                let before = settings::file::read(card, folder).0;
-                if settings::file::write(card, folder, &[("fish", "77".into())]).is_err() {
-                    return assert_eq!(case.bytes(), bytes);
+            let card = &case.card;
+            let old_settings = settings::file::read(card, folder).0;
+            if settings::file::write(card, folder, &[("fish", "77".into())]).is_err() {
+                return assert_eq!(case.bytes(), bytes);
+            }
+            let new_settings = settings::file::read(card, folder).0;
+            let after = text_of(case.bytes());
+            // A failure keeps the file that is on the card, which must be the one before the change.
+            case.put(&bytes);
+            assert_eq!(
+                new_settings,
+                Settings {
+                    fish: Some(77),
+                    ..old_settings
                 }
-                let (fish, after) = (Some(77), lines());
-                assert_eq!(
-                    settings::file::read(card, folder).0,
-                    Settings { fish, ..before }
-                );
-                case.put(&bytes);
-                let is_lost = |line: &&str| !after.lines().any(|kept| kept == *line);
-                let before = lines();
-                let lost: Vec<&str> = before.lines().filter(is_lost).collect();
-                let comment = lost.first().and_then(|line| line.split_once('#'));
-                assert!(lost.len() <= 1 && comment.is_none_or(|(_, it)| after.contains(it)));
-                written += 1;
-            });
-        }
+            );
+            let is_lost = |line: &&str| !after.lines().any(|kept| kept == *line);
+            let before = text_of(bytes);
+            let lost: Vec<&str> = before.lines().filter(is_lost).collect();
+            let comment = lost.first().and_then(|line| line.split_once('#'));
+            assert!(lost.len() <= 1 && comment.is_none_or(|(_, it)| after.contains(it)));
+            written.update(|count| count + 1);
+        });
     }
-    assert_eq!(failures, [""; 0]);
-    assert!(written > 200);
+    assert!(written.get() > 200, "{written:?}");
 }
 
 #[test]
 fn content_that_passes_its_check_loads_and_plays_within_the_consoles_limits() {
-    let (mut failures, mut kept, mut played) = (Vec::new(), 0, 0);
-    for (round, (name, scene)) in rounds().flat_map(|round| CUSTOM_FILES.map(|own| (round, own))) {
-        let (case, mut rng) = (FuzzCase::new(name, round), Rng::new(round, name));
-        kept += case.drift(&mut rng, 20 + 20 * (round as usize % 8), &mut failures);
-        // A model, a room or a prop that is sound in itself may not suit what uses it.
-        let scene_file = format!("d/{scene}.toml");
-        case.guard(&mut failures, || {
-            if check_file(&case.card, Path::new(&scene_file)).is_ok() {
+    let [kept, played] = [Cell::new(0), Cell::new(0)];
+    for (round, (name, scene)) in rounds().flat_map(|round| CUSTOM_FILES.map(|it| (round, it))) {
+        let case = FuzzCase::new(name, round);
+        let original = text_of(case.bytes());
+        case.run(1, vec(edit(), 20 + 20 * (round as usize % 8)), |edits| {
+            kept.update(|count| count + case.drift(original.clone(), &edits));
+            // A model, a room or a prop that is valid in itself may not suit what uses it.
+            if check_file(&case.card, Path::new(&format!("d/{scene}.toml"))).is_ok() {
                 let report = case.play(scene, 900);
                 assert_eq!(report["scene"], scene, "{}", report["notices"]);
-                played += 1;
+                played.update(|count| count + 1);
             }
         });
     }
-    println!("changes kept: {kept}; scenes played: {played}");
-    assert_eq!(failures, [""; 0]);
-    assert!(kept > 20 && played > 2);
+    assert!(kept.get() > 20 && played.get() > 2, "{kept:?} {played:?}");
 }
 
 #[test]
 fn a_save_with_a_good_checksum_and_anything_in_it_starts_a_game() {
     const HEAD: usize = 24;
-    let (whole, mut failures) = (sample("tests/samples/save-v1.bin"), Vec::new());
+    let original = sample("tests/samples/save-v1.bin");
+    let kept = Cell::new(0);
     for round in rounds() {
-        let (case, mut rng) = (FuzzCase::new("save-1a.bin", round), Rng::new(round, "save"));
-        let (mut contents, mut kept) = (whole[HEAD..whole.len() - 4].to_vec(), 0);
-        let seal = |contents: &[u8]| {
+        let case = FuzzCase::new("save-1a.bin", round);
+        let put_with_checksum = |contents: &[u8]| {
             let length = (contents.len() as u32).to_le_bytes();
-            let bytes = [&whole[..HEAD - 4], &length, contents].concat();
+            let bytes = [&original[..HEAD - 4], &length, contents].concat();
             case.put(&[&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat());
         };
-        for _ in 0..200 {
-            let mut changed = contents.clone();
-            mutate::damage(&mut rng, &mut changed);
-            seal(&changed);
-            let open = || crate::app::save::SaveSlots::open(&case.card, Path::new("d")).notice;
-            if case.guard(&mut failures, open) == Some(None) {
-                (contents, kept) = (changed, kept + 1);
+        case.run(1, vec(damage(), 200), |damages| {
+            let mut contents = original[HEAD..original.len() - 4].to_vec();
+            for damage in damages {
+                let mut changed = contents.clone();
+                damage.apply(&mut changed);
+                put_with_checksum(&changed);
+                if SaveSlots::open(&case.card, Path::new("d")).notice.is_none() {
+                    contents = changed;
+                    kept.update(|count| count + 1);
+                }
             }
-        }
-        assert!(kept > 0);
-        seal(&contents);
-        let scene = ["title", "mission-2", "morse-school"][round as usize % 3];
-        case.guard(&mut failures, || case.play(scene, 60));
+            put_with_checksum(&contents);
+            case.play(
+                ["title", "mission-2", "morse-school"][round as usize % 3],
+                60,
+            );
+        });
+        assert!(kept.take() > 0);
     }
-    assert_eq!(failures, [""; 0]);
 }

@@ -4,9 +4,9 @@ use glam::Vec3Swizzles;
 
 use super::Seat;
 use super::*;
+use crate::chat::Square;
 use crate::chat::{Audience, ParsedCommand};
 use crate::sim::combat::{PLAYER, SubId};
-use crate::sim::sea::Square;
 
 const FRIENDS: [Seat; 3] = [Seat::ALL[1], Seat::ALL[2], Seat::ALL[3]];
 
@@ -91,7 +91,10 @@ fn bots_who_are_told_to_follow_keep_up_with_a_boat_that_goes_its_own_way() {
 fn two_bots_defend_a_square_until_the_order_lapses() {
     let mut sea = TestMatch::with_a_player(3).at_peace();
     sea.play(1);
-    let post = Square::named(b'B', b'5').unwrap().centre(&sea.arena.world);
+    let post = sea
+        .arena
+        .world
+        .square_centre(Square::named(b'B', b'5').unwrap());
     assert_eq!(sea.answer("DEF B5"), "R DEF B5");
     sea.play(80);
     assert_eq!(sea.friends_within(35.0, post), 2);
@@ -115,7 +118,10 @@ fn a_square_alone_sends_one_bot_and_an_attack_on_it_sends_all() {
         assert_eq!(on_the_way.len(), sent);
         for _ in 0..90 {
             sea.play(1);
-            let goal = Square::named(b'G', b'2').unwrap().centre(&sea.arena.world);
+            let goal = sea
+                .arena
+                .world
+                .square_centre(Square::named(b'G', b'2').unwrap());
             on_the_way.retain(|&seat| sea.position(seat).xz().distance(goal.xz()) > 32.0);
         }
         assert_eq!(on_the_way, [], "{text}");
@@ -134,10 +140,10 @@ fn bots_call_out_a_contact_by_its_square_and_all_attack_it_when_told() {
         .iter()
         .find(|(seat, _)| FRIENDS.contains(seat))
         .unwrap();
-    let called = ParsedCommand::parse(&call.text)
-        .square
-        .unwrap()
-        .centre(&sea.arena.world);
+    let called = sea
+        .arena
+        .world
+        .square_centre(ParsedCommand::parse(&call.text).square.unwrap());
     let reach_m = sea.arena.world.map.size_m() / f32::from(Square::ACROSS);
     assert!(call.text.starts_with("SUB ") && call.audience == Audience::Team);
     assert!(

@@ -1,13 +1,103 @@
-//! The calls of `std::fs` behind [`Storage`](super::Storage), with errors that mean the same on a
-//! desktop and on the console.
+//! [`Storage`] on `std::fs`, for both front ends, with errors that mean the same on each.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::{TextFile, is_missing};
+use crate::base::assets::{FileLock, MAX_FOLDER_ENTRIES, Storage, TextFile, fold_case, is_missing};
 
 const BROKEN_LINK: &str = "is a link to nothing";
+
+/// What a front end with a file system supplies to become a [`Storage`]. The defaults suit the
+/// console, whose card has no links, permissions or other processes.
+pub trait DiskStorage {
+    /// See [`Storage::read_romfs`].
+    fn load_romfs(&self, name: &str) -> io::Result<Vec<u8>>;
+
+    /// See [`Storage::follow_link`].
+    fn link_target(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(path.into())
+    }
+
+    /// See [`Storage::copy_permissions`].
+    fn match_permissions(&self, _from: &Path, _to: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// See [`Storage::lock`].
+    fn open_locked(&self, _path: &Path, _wait: Duration) -> io::Result<Option<File>> {
+        Ok(None)
+    }
+}
+
+impl<T: DiskStorage> Storage for T {
+    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        self.load_romfs(name)
+    }
+
+    fn read_at_most(&self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+        read(path, max_bytes).map_err(translate_console_error)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let names: Vec<_> = list_names(folder)
+            .and_then(|names| names.take(MAX_FOLDER_ENTRIES + 1).collect())
+            .map_err(translate_console_error)?;
+        if names.len() > MAX_FOLDER_ENTRIES {
+            let cause = format!("holds more than {MAX_FOLDER_ENTRIES} files");
+            return Err(io::Error::other(cause));
+        }
+        Ok(names.into_iter().flatten().collect())
+    }
+
+    fn actual_name(&self, folder: &Path, name: &str) -> Option<String> {
+        // The console's card ignores the case of ASCII itself, but not how an accent is written.
+        let is_up_to_the_card = cfg!(target_os = "horizon") && name.is_ascii();
+        if is_up_to_the_card || folder.join(name).symlink_metadata().is_ok() {
+            return None;
+        }
+        let folded = fold_case(name);
+        let names = list_names(folder).ok()?.map_while(Result::ok).flatten();
+        names.filter(|other| fold_case(other) == folded).min()
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        write(path, bytes).map_err(translate_console_error)
+    }
+
+    fn check_writable(&self, path: &Path) -> io::Result<()> {
+        refuse_read_only(path)?;
+        // libctru reports every file as writable, so on the console only this can tell.
+        let opened = File::options().write(true).open(path);
+        match opened.map_err(translate_console_error) {
+            Err(error) if !is_missing(&error) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to).map_err(translate_console_error)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path).map_err(translate_console_error)
+    }
+
+    fn follow_link(&self, path: &Path) -> io::Result<PathBuf> {
+        self.link_target(path)
+    }
+
+    fn copy_permissions(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.match_permissions(from, to)
+    }
+
+    fn lock(&self, path: &Path, wait: Duration) -> io::Result<FileLock> {
+        Ok(self
+            .open_locked(path, wait)?
+            .map(|file| Box::new(file) as _))
+    }
+}
 
 /// Turns a result code of the console's file service into an `ErrorKind`. libctru turns six of them
 /// into an `errno`, and passes the rest on as numbers. These are from 3dbrew's "Filesystem services
@@ -27,27 +117,27 @@ pub fn translate_console_error(error: io::Error) -> io::Error {
 }
 
 /// Reads a file, or fails if it is larger than the limit.
-pub fn read(path: &Path, most_bytes: usize) -> io::Result<Vec<u8>> {
+fn read(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     let too_large = || {
         io::Error::new(
             ErrorKind::FileTooLarge,
-            TextFile::too_large_message(most_bytes),
+            TextFile::too_large_message(max_bytes),
         )
     };
     let length = regular_file_length(path)?;
-    if length > most_bytes as u64 {
+    if length > max_bytes as u64 {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(length as usize + 1);
-    (File::open(path)?.take(most_bytes as u64 + 1)).read_to_end(&mut bytes)?;
-    if bytes.len() > most_bytes {
+    (File::open(path)?.take(max_bytes as u64 + 1)).read_to_end(&mut bytes)?;
+    if bytes.len() > max_bytes {
         return Err(too_large());
     }
     Ok(bytes)
 }
 
 /// The names in a folder, however many there are. One that is not Unicode comes as `None`.
-pub fn list_names(folder: &Path) -> io::Result<impl Iterator<Item = io::Result<Option<String>>>> {
+fn list_names(folder: &Path) -> io::Result<impl Iterator<Item = io::Result<Option<String>>>> {
     if is_link(folder) && !folder.exists() {
         return Err(io::Error::new(ErrorKind::InvalidInput, BROKEN_LINK));
     }
@@ -57,7 +147,7 @@ pub fn list_names(folder: &Path) -> io::Result<impl Iterator<Item = io::Result<O
 }
 
 /// Writes over a file in place, which follows a link and keeps the file's mode.
-pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match regular_file_length(path) {
         Ok(_) => refuse_read_only(path)?,
         Err(error) if error.kind() == ErrorKind::InvalidInput => return Err(error),
@@ -74,20 +164,6 @@ pub fn refuse_read_only(path: &Path) -> io::Result<()> {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "is read-only"));
     }
     Ok(())
-}
-
-/// Fails unless a file is missing, or may be written. It changes nothing.
-pub fn check_writable(path: &Path) -> io::Result<()> {
-    refuse_read_only(path)?;
-    // libctru reports every file as writable, so on the console only this can tell.
-    match File::options()
-        .write(true)
-        .open(path)
-        .map_err(translate_console_error)
-    {
-        Err(error) if !is_missing(&error) => Err(error),
-        _ => Ok(()),
-    }
 }
 
 /// `create_dir_all` does not know the console's error for a missing parent.

@@ -1,16 +1,16 @@
 //! Makes strict TOML of what people type, and refuses what would cost too much to parse.
 //!
-//! Keys go into small letters, curly quotes are made straight, and bare words get quotes. This must
+//! Keys go into lower case, curly quotes are made straight, and bare words get quotes. This must
 //! come before parsing, since `[[Object]]` and `[[object]]` would otherwise be two lists, whose order
 //! is lost. Text that needs none of it is not copied.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use toml::Spanned;
-
-use super::id::fold_case;
-use super::{Diagnostic, TextFile, is_blank, is_double_quote, is_single_quote};
+use super::messages::syntax_error;
+use crate::base::assets::{
+    Diagnostic, TextFile, fold_case, is_blank, is_double_quote, is_single_quote,
+};
 
 /// With the limits below, this keeps a parse to about 4 MiB of the console's heap.
 pub const MAX_BYTES: usize = 64 << 10;
@@ -21,29 +21,27 @@ pub const MAX_VALUES: usize = 8000;
 /// Parsing recurses.
 pub const MAX_DEPTH: usize = 16;
 
-/// What needs no attention in a key, and in a value.
+/// The bytes that the scanner skips in a key, and in a value.
 static KEY_BYTES: [bool; 256] = set(b" \t\rabcdefghijklmnopqrstuvwxyz0123456789_-");
 static NUMBER_BYTES: [bool; 256] = set(b" \t\r0123456789_+-.:");
 
 const fn set(mut bytes: &[u8]) -> [bool; 256] {
     let mut set = [false; 256];
     while let [first, rest @ ..] = bytes {
-        (set[*first as usize], bytes) = (true, rest);
+        set[*first as usize] = true;
+        bytes = rest;
     }
     set
 }
 
 /// A file's text as strict TOML.
 pub struct NormalizedToml<'a> {
-    /// What to parse.
     pub text: Cow<'a, str>,
-    original: &'a str,
-    /// Where each change ends, in the text and as written.
+    /// Where each change ends: in `text`, and in the file.
     shifts: Vec<(usize, usize)>,
 }
 
 impl<'a> NormalizedToml<'a> {
-    /// Tidies a file.
     pub fn new(file: &'a TextFile) -> Result<Self, Diagnostic> {
         if file.text.len() > MAX_BYTES {
             return Err(Diagnostic::in_file(
@@ -57,14 +55,13 @@ impl<'a> NormalizedToml<'a> {
             ..Scanner::default()
         };
         scan.run()
-            .map_err(|cause| file.syntax_diagnostic(scan.at, cause))?;
+            .map_err(|cause| syntax_error(file, scan.at, &cause))?;
         let text = match scan.shifts.last() {
             Some(&(_, copied)) => Cow::Owned(scan.normalized + &file.text[copied..]),
             None => Cow::Borrowed(file.text.as_str()),
         };
         Ok(Self {
             text,
-            original: &file.text,
             shifts: scan.shifts,
         })
     }
@@ -72,17 +69,13 @@ impl<'a> NormalizedToml<'a> {
     /// The byte of the file that a byte of the text came from.
     pub fn original_offset(&self, place: usize) -> usize {
         let next = self.shifts.partition_point(|&(end, _)| end <= place);
-        let (end, written) = self.shifts[..next].last().unwrap_or(&(0, 0));
+        let (end, original_end) = self.shifts[..next].last().unwrap_or(&(0, 0));
         let limit = self.shifts.get(next).map_or(usize::MAX, |shift| shift.1);
-        (written + (place - end)).min(limit)
+        (original_end + (place - end)).min(limit)
     }
 
-    /// A key in the case that the file gives it.
-    pub fn original_key<'b>(&'b self, key: &'b Spanned<Cow<str>>) -> &'b str {
-        let span = self.original_offset(key.span().start)..self.original_offset(key.span().end);
-        let written = (self.original.get(span)).map(|it| it.trim_matches(['"', '\'']));
-        let written = written.filter(|it| it.eq_ignore_ascii_case(key.get_ref()));
-        written.unwrap_or(key.get_ref())
+    pub fn is_unchanged(&self) -> bool {
+        self.shifts.is_empty()
     }
 }
 
@@ -107,18 +100,19 @@ impl Scanner<'_> {
         let bytes = self.original.as_bytes();
         loop {
             // Most of a file is passed in this one tight loop.
-            let dull = if self.is_key {
+            let skipped = if self.is_key {
                 &KEY_BYTES
             } else {
                 &NUMBER_BYTES
             };
-            self.at = self.end_of(|byte| dull[usize::from(byte)]);
+            self.at = self.end_of(|byte| skipped[usize::from(byte)]);
             let Some(&byte) = bytes.get(self.at) else {
                 return Ok(());
             };
             match byte {
                 b'A'..=b'Z' if self.is_key => {
-                    let (start, end) = (self.at, self.end_of(is_bare));
+                    let start = self.at;
+                    let end = self.end_of(is_bare);
                     self.replace(start..end, &self.original[start..end].to_ascii_lowercase());
                     self.at = end;
                     continue;
@@ -128,11 +122,15 @@ impl Scanner<'_> {
                     self.at = self.end_of(is_bare);
                     continue;
                 }
-                b'\n' if self.open.is_empty() => (self.is_key, self.dots) = (true, 0),
+                b'\n' if self.open.is_empty() => {
+                    self.is_key = true;
+                    self.dots = 0;
+                }
                 b'\n' => {}
                 b',' | b'=' => {
                     self.is_key = byte == b',' && self.open.last() == Some(&b'{');
-                    (self.dots, self.values) = (0, self.values + 1);
+                    self.dots = 0;
+                    self.values += 1;
                     if self.values > MAX_VALUES {
                         return Err(format!("a file has at most {MAX_VALUES} values"));
                     }
@@ -171,6 +169,9 @@ impl Scanner<'_> {
     }
 
     fn replace(&mut self, span: Range<usize>, text: &str) {
+        if self.original[span.clone()] == *text {
+            return;
+        }
         let copied = self.shifts.last().map_or(0, |shift| shift.1);
         self.normalized += &self.original[copied..span.start];
         self.normalized += text;
@@ -202,10 +203,11 @@ impl Scanner<'_> {
         }
     }
 
-    /// Passes a string or a bare word, and returns its end.
+    /// Normalizes a string or a bare word, and returns its end.
     fn word(&mut self) -> Result<usize, String> {
-        let (written, start) = (self.original, self.at);
-        let first = written[start..].chars().next().unwrap_or(' ');
+        let original = self.original;
+        let start = self.at;
+        let first = original[start..].chars().next().unwrap_or(' ');
         let after_first = start + first.len_utf8();
         if is_double_quote(first) || is_single_quote(first) {
             self.string(first)
@@ -231,7 +233,6 @@ impl Scanner<'_> {
         let span = self.at..self.at + word.len();
         let mut keywords = ["true", "false", "inf", "nan"].into_iter();
         match keywords.find(|keyword| keyword.eq_ignore_ascii_case(word)) {
-            Some(keyword) if keyword == word => {}
             Some(keyword) => self.replace(span.clone(), keyword),
             None => self.replace(span.clone(), &quoted(word)),
         }
@@ -239,8 +240,9 @@ impl Scanner<'_> {
     }
 
     fn string(&mut self, opener: char) -> Result<usize, String> {
-        let (written, start) = (self.original, self.at);
-        let rest = &written[start..];
+        let original = self.original;
+        let start = self.at;
+        let rest = &original[start..];
         if let Some(length) = strict_length(rest) {
             if self.is_key && !rest[..length].contains('\\') {
                 self.replace(
@@ -251,15 +253,16 @@ impl Scanner<'_> {
             return Ok(start + length);
         }
         // An apostrophe is a curly quote too, so one closes a string only where a value could end.
-        let is_kin = match is_double_quote(opener) {
-            true => is_double_quote,
-            false => is_single_quote,
+        let is_same_quote = if is_double_quote(opener) {
+            is_double_quote
+        } else {
+            is_single_quote
         };
         let line = &rest[opener.len_utf8()..];
         let mut letters = line.char_indices().take_while(|(_, it)| *it != '\n');
         let closer = letters.find(|&(place, letter)| {
             let after = || line[place + letter.len_utf8()..].trim_start_matches([' ', '\t']);
-            is_kin(letter)
+            is_same_quote(letter)
                 && after()
                     .chars()
                     .next()
@@ -267,9 +270,10 @@ impl Scanner<'_> {
         });
         let (length, closer) = closer.ok_or("a quote is not closed")?;
         let end = start + opener.len_utf8() + length + closer.len_utf8();
-        let text = match self.is_key {
-            true => quoted(&fold_case(&line[..length])),
-            false => quoted(&line[..length]),
+        let text = if self.is_key {
+            quoted(&fold_case(&line[..length]))
+        } else {
+            quoted(&line[..length])
         };
         self.replace(start..end, &text);
         Ok(end)

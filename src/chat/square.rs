@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec2;
 
-use super::World;
 use crate::base::maths::floor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,26 +18,22 @@ impl Square {
 
     /// The square that a letter and a digit name.
     pub fn named(letter: u8, digit: u8) -> Option<Self> {
-        let (column, row) = (letter.checked_sub(b'A')?, digit.checked_sub(b'1')?);
+        let column = letter.checked_sub(b'A')?;
+        let row = digit.checked_sub(b'1')?;
         (column.max(row) < Self::ACROSS).then_some(Self { column, row })
     }
 
-    /// The square that holds a point, or the nearest.
-    pub fn at(point: Vec3, world: &World) -> Self {
-        let [column, row] = (point.xz() / world.map.size_m() * f32::from(Self::ACROSS))
+    /// The square that holds a point, or the nearest. The point is in fractions of the map's side.
+    pub fn at_fraction(fraction: Vec2) -> Self {
+        let [column, row] = (fraction * f32::from(Self::ACROSS))
             .to_array()
             .map(|squares| floor(squares).clamp(0, i32::from(Self::ACROSS) - 1) as u8);
         Self { column, row }
     }
 
-    /// Its centre, as fractions of the map's width and height.
+    /// Its centre, in fractions of the map's side.
     pub fn centre_fraction(self) -> Vec2 {
         (Vec2::new(self.column.into(), self.row.into()) + 0.5) / f32::from(Self::ACROSS)
-    }
-
-    /// Its centre, at a good depth for cruising.
-    pub fn centre(self, world: &World) -> Vec3 {
-        world.midwater(self.centre_fraction() * world.map.size_m())
     }
 }
 
