@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::course::Course;
 use super::nav_grid::NavLayer;
-use super::pilot::Course;
 use crate::base::maths::{FastMinMax, direction, wrap_rad};
 use crate::sim::combat::{Perception, Sub};
 

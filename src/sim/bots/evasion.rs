@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::pilot::Course;
+use super::course::Course;
 use super::skill::SkillParams;
 use crate::base::maths::{FastMinMax, Rng, StateHasher, TICKS_PER_SECOND};
 use crate::sim::combat::{Perception, Torpedo};

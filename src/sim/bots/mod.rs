@@ -4,6 +4,7 @@
 //! `route`). In every tick it steers that course, aims (`gunner`) and dodges (`evasion`).
 
 mod avoidance;
+mod course;
 mod evasion;
 mod gunner;
 mod nav_grid;
@@ -171,9 +172,21 @@ impl Bot {
     /// A bot's state reaches play only through its boat's controls, so a sample of it is enough to
     /// show a difference early.
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_u32(self.rng.clone().next_u32());
-        self.pilot.hash_into(hasher);
-        self.gunner.hash_into(hasher);
-        self.evasion.hash_into(hasher);
+        let Self {
+            rng,
+            pilot,
+            gunner,
+            evasion,
+            // Set from outside.
+            order: _,
+            skill: _,
+            // These show in the pilot's course.
+            tactics: _,
+            last_tick: _,
+        } = self;
+        hasher.write_u32(rng.clone().next_u32());
+        pilot.hash_into(hasher);
+        gunner.hash_into(hasher);
+        evasion.hash_into(hasher);
     }
 }

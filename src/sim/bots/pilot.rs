@@ -1,13 +1,13 @@
-//! Steering: turns a destination into controls, clear of rock, mines and other hulls.
+//! Steering: turns a destination into a course, clear of rock, mines and other hulls.
 
 use glam::{Vec3, Vec3Swizzles};
 
 use super::avoidance::Avoidance;
+use super::course::Course;
 use super::nav_grid::{LEVEL_M, NavLayer, cell_of, clear_span, height_of, level_of, nearest_level};
 use super::route::Route;
 use crate::base::maths::{FastMinMax, Rng, StateHasher, bearing_of, direction, wrap_rad};
 use crate::sim::combat::{Perception, Sub, Target};
-use crate::sim::sea::Controls;
 
 /// Within this range of a ship, a boat stays under its keel.
 const SHIP_NEAR_M: f32 = 50.0;
@@ -17,16 +17,6 @@ const UNDER_KEEL_M: f32 = 7.0;
 const PROGRESS_M: f32 = 5.0;
 const PROGRESS_TICKS: u32 = 240;
 const BACKING_TICKS: u32 = 220;
-
-/// A bearing, height and throttle to hold.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Course {
-    /// Clockwise from north.
-    pub bearing_rad: f32,
-    pub height_m: f32,
-    /// From -1 to 1.
-    pub throttle: f32,
-}
 
 #[derive(Clone, Debug)]
 pub struct Pilot {
@@ -245,29 +235,5 @@ impl Pilot {
         ]);
         hasher.write_u32(self.progress.1);
         hasher.write_u32(self.backing.0);
-    }
-}
-
-impl Course {
-    /// Holds the boat's bearing and height, with no throttle.
-    pub fn stopped(own: &Sub) -> Self {
-        Self {
-            bearing_rad: own.boat.bearing_rad,
-            height_m: own.boat.position.y,
-            throttle: 0.0,
-        }
-    }
-
-    /// The controls that bring a boat on to this course.
-    pub fn controls(self, own: &Sub) -> Controls {
-        let boat = &own.boat;
-        let off_rad = wrap_rad(self.bearing_rad - boat.bearing_rad);
-        Controls {
-            throttle: self.throttle.clamp(-1.0, 1.0),
-            rudder: (off_rad * 9.0 - boat.turn_rad_per_s * 3.0).clamp(-1.0, 1.0),
-            ballast: ((self.height_m - boat.position.y) * 0.5 - boat.velocity.y * 0.3)
-                .clamp(-1.0, 1.0),
-            ..Controls::default()
-        }
     }
 }

@@ -63,7 +63,7 @@ impl Placement {
         Ok(all)
     }
 
-    /// Its solid parts.
+    /// What boats collide with, in world space.
     pub fn capsules(&self) -> impl Iterator<Item = Capsule> {
         let scale = self.to_world.matrix3.y_axis.length();
         let solid = self.model.parts.iter().filter(|part| part.solid);

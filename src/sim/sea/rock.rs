@@ -59,7 +59,7 @@ impl Rock {
         rocks
     }
 
-    /// Its solid parts.
+    /// What boats collide with: one capsule between each two balls.
     pub fn capsules(&self) -> impl Iterator<Item = Capsule> {
         self.spine.windows(2).map(|pair| Capsule {
             a: pair[0].0,

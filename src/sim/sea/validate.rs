@@ -49,7 +49,8 @@ struct ModelSpan {
 
 /// Reads and builds a map, with every check.
 pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<World, Diagnostic> {
-    let (map, spans): (Map, MapSpans) = (parse_toml(file)?, parse_toml(file)?);
+    let map: Map = parse_toml(file)?;
+    let spans: MapSpans = parse_toml(file)?;
     let rows = (map.landmarks.iter()).map(|landmark| landmark.positions().len());
     let landmarks = spans.landmark.iter().zip(rows);
     check_model_budget(

@@ -84,7 +84,7 @@ pub struct SkyBody {
     height_deg: BoundedF32<0, 80>,
     /// Its radius. At 0 it is hidden.
     pub radius_deg: BoundedF32<0, 8>,
-    /// Its face.
+    /// The colour of the disc.
     pub colour: Colour,
     /// What it adds to the sky round it, and to the sea under it.
     pub halo: Colour,

@@ -8,9 +8,9 @@ use super::context::{BotContext, Intent, Steering};
 use crate::base::maths::{
     FastMinMax, Rng, TICK_S, cycle_phase, direction, ramp, unit_vector, wrap_rad,
 };
+use crate::sim::bots::course::Course;
 use crate::sim::bots::gunner::Gunner;
 use crate::sim::bots::order::Order;
-use crate::sim::bots::pilot::Course;
 use crate::sim::combat::{Contact, Sub, Target, has_line_of_sight};
 
 /// Within this range, and with a clear line, a boat turns its bow on its target.

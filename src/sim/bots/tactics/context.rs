@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::sim::bots::course::Course;
 use crate::sim::bots::nav_grid::NavLayer;
 use crate::sim::bots::order::Order;
-use crate::sim::bots::pilot::Course;
 use crate::sim::bots::skill::SkillParams;
 use crate::sim::combat::{Perception, Target};
 use crate::sim::sea::World;

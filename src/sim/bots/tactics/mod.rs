@@ -7,9 +7,9 @@ mod resupply;
 
 pub use context::{BotContext, Steering};
 
+use super::course::Course;
 use super::gunner::Gunner;
 use super::order::Order;
-use super::pilot::Course;
 use crate::base::maths::{FastMinMax, Rng};
 use crate::sim::combat::Sub;
 use attack::{Attack, pick_target};

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::context::{BotContext, Intent, Steering};
 use crate::base::maths::{FastMinMax, Rng, bearing_of, direction, ramp};
-use crate::sim::bots::pilot::Course;
+use crate::sim::bots::course::Course;
 use crate::sim::combat::{Contact, Target};
 
 /// At this throttle a boat is heard from no further than a ship would find it anyway.
