@@ -1,4 +1,4 @@
-//! The quick part of the trials.
+//! A short run of the trials, and tests of how they are drawn up and judged.
 
 use std::collections::BTreeMap;
 
@@ -10,10 +10,9 @@ use crate::sim::bots::Skill;
 use crate::sim::combat::Team;
 use crate::sim::loadout::BOATS;
 
-#[test]
-fn on_every_map_aces_sink_green_captains_and_no_boat_is_stuck_or_aground() {
+fn assert_aces_win_cleanly(matchups: Vec<Matchup>) {
     let assets = TrialAssets::load(&RepoStorage).unwrap();
-    let results = assets.run(skill_matchups(4 * MAPS.len()));
+    let results = assets.run(matchups);
     let report = BalanceReport::of(&results, &results, BTreeMap::new());
     assert!(report.ace_beats_green_percent >= 85.0, "{report:?}");
     assert!(
@@ -24,6 +23,18 @@ fn on_every_map_aces_sink_green_captains_and_no_boat_is_stuck_or_aground() {
         report.longest_stuck_s < 20.0 && report.aground == 0,
         "{report:?}"
     );
+}
+
+#[test]
+fn on_every_map_aces_sink_green_captains_and_no_boat_is_stuck_or_aground() {
+    let matchups = skill_matchups(4 * MAPS.len());
+    let one_a_map = matchups.chunks(2).map(|sides| sides[sides[0].map % 2]);
+    assert_aces_win_cleanly(one_a_map.collect());
+}
+
+#[test]
+fn sweep_aces_sink_green_captains_from_either_side_of_every_map() {
+    assert_aces_win_cleanly(skill_matchups(4 * MAPS.len()));
 }
 
 #[test]
@@ -64,7 +75,7 @@ fn a_boat_that_always_wins_is_a_missed_figure() {
 }
 
 #[test]
-fn each_skill_beats_the_one_below() {
+fn sweep_each_skill_beats_the_one_below() {
     let assets = TrialAssets::load(&RepoStorage).unwrap();
     for [better, worse] in [[Skill::Ace, Skill::Able], [Skill::Able, Skill::Green]] {
         let teams = [better, worse].map(|skill| (0, skill));

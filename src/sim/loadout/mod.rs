@@ -155,7 +155,7 @@ mod tests {
     use crate::base::assets::RepoStorage;
 
     #[test]
-    fn each_of_sixteen_hands_gives_one_thing_and_takes_another_on_every_boat() {
+    fn each_of_sixteen_crew_members_gives_one_thing_and_takes_another_on_every_boat() {
         let catalogue = Catalogue::load(&RepoStorage).unwrap();
         assert_eq!(catalogue.crew.len(), 16);
         for boat in BOATS {

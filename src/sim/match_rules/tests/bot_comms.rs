@@ -58,18 +58,29 @@ impl TestMatch {
 }
 
 #[test]
-fn sos_brings_the_two_nearest_bots_back_and_silence_brings_none() {
-    for (text, answer, helpers) in [("SOS", "OMW", 2), ("S O S", "OMW", 2), ("HELLO", "", 0)] {
-        let mut sea = TestMatch::with_a_player(1);
-        sea.play(14);
-        assert_eq!(sea.friends_within(50.0, sea.position(Seat::FIRST)), 0);
-        assert_eq!(sea.answer(text), answer);
-        // A bot that has arrived may go off again after an enemy.
-        let near = (0..35).map(|_| {
-            sea.play(1);
-            sea.friends_within(40.0, sea.position(Seat::FIRST))
-        });
-        assert_eq!(near.max(), Some(helpers), "{text}");
+fn sos_brings_the_two_nearest_bots_back_and_a_greeting_brings_none() {
+    for seed in 1..=5 {
+        let mut scattered = TestMatch::with_a_player(seed);
+        scattered.play(14);
+        let player = scattered.position(Seat::FIRST);
+        assert_eq!(scattered.friends_within(50.0, player), 0, "{seed}");
+        let mut nearest = FRIENDS;
+        nearest.sort_by_key(|&seat| scattered.position(seat).distance(player) as u32);
+
+        for (text, answer, count) in [("SOS", "OMW", 2), ("S O S", "OMW", 2), ("HELLO", "", 0)] {
+            let mut sea = scattered.clone();
+            assert_eq!(sea.answer(text), answer, "{text}, {seed}");
+            let (helpers, others) = nearest.split_at(count);
+            let is_fighting =
+                |seat: &Seat| sea.match_state.bots[seat.index()].order == Order::Fight;
+            assert!(!helpers.iter().any(is_fighting), "{text}, {seed}");
+            assert!(others.iter().all(is_fighting), "{text}, {seed}");
+            let have_arrived = |sea: &TestMatch| {
+                let player = sea.position(Seat::FIRST).xz();
+                (helpers.iter()).all(|&seat| sea.position(seat).xz().distance(player) < 40.0)
+            };
+            assert!(sea.run_until(35, have_arrived), "{text}, {seed}");
+        }
     }
 }
 
@@ -116,7 +127,7 @@ fn a_square_alone_sends_one_bot_and_an_attack_on_it_sends_all() {
         let is_sent = |seat: &Seat| sea.match_state.bots[seat.index()].order != Order::Fight;
         let mut on_the_way: Vec<_> = FRIENDS.into_iter().filter(is_sent).collect();
         assert_eq!(on_the_way.len(), sent);
-        for _ in 0..90 {
+        while !on_the_way.is_empty() && sea.battle.tick < 92 * TICKS_PER_SECOND {
             sea.play(1);
             let goal = sea
                 .arena

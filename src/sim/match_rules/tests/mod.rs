@@ -13,6 +13,7 @@ use crate::sim::bots::{Order, Skill};
 use crate::sim::loadout::BoatClass;
 
 /// A match in which every boat lies still until the test sets its controls, or gives it to a bot.
+#[derive(Clone)]
 struct TestMatch {
     arena: Arena,
     battle: Battle,
