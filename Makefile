@@ -5,7 +5,7 @@ SWEEPS := ::sweep_
 
 include arm.mk
 .DEFAULT_GOAL := run
-.PHONY: run test test-sweeps check soak sheets bench-fish bench-net bench-desktop 3dsx cia send
+.PHONY: run test test-sweeps check soak sheets bench-fish bench-net bench-play bench-desktop 3dsx cia send
 .PHONY: desktop-packages test-packages
 
 # What `cargo 3ds` leaves, without its extension.
@@ -52,6 +52,10 @@ sheets:
 # The network's figures. The server's part needs Linux.
 bench-net:
 	cargo run --release --locked --no-default-features --features bench,cli --example net
+
+# How the autopilots fare over many seeds. `SCENES="mission-1 salvage-2"` picks some.
+bench-play:
+	cargo run --release --locked --no-default-features --features bench --example play -- $(SCENES)
 
 # The desktop player's figures. They are times, so run it on an idle machine.
 bench-desktop:

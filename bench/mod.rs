@@ -10,6 +10,7 @@ pub mod desktop;
 pub mod fish;
 #[cfg(feature = "cli")]
 pub mod net;
+pub mod play;
 #[cfg(all(test, feature = "cli"))]
 pub mod sheets;
 #[cfg(any(all(test, feature = "cli"), feature = "soak"))]

@@ -15,7 +15,7 @@ use crate::desktop::testing::interior_rig::{DECKS, InteriorShot, kinds_of_room, 
 use crate::desktop::testing::periscope_rig::{PeriscopeRig, WEATHERS};
 use crate::gpu::pica::Screenshot;
 use crate::render::interior::{GuardFigure, PlayerStance};
-use crate::sim::heist::NavMap;
+use crate::sim::heist::{NavMap, ObjectId, RoomId};
 use crate::sim::sea::map::MAPS;
 
 /// Writes every sheet into the folder that the first argument names.
@@ -56,7 +56,7 @@ fn rooms(folder: &Path) -> Outcome {
     let mut rig = rig_for_content(DECKS[0]);
     for kind in kinds_of_room() {
         let floor = rig.lay_out_all(&kind);
-        let place = |at: [f32; 3]| floor.rooms[0].to_world.transform_point3(at.into());
+        let place = |at: [f32; 3]| floor.rooms[RoomId(0)].to_world.transform_point3(at.into());
         // From each door spot, and back towards the passage.
         let views = [
             ([2.0, 0.0, 0.0], [-2.4, 1.0, 0.0]),
@@ -91,10 +91,10 @@ fn differences(folder: &Path) -> Outcome {
         let floor = rig.lay_out_all(&kind);
         rig.build(&floor, PaletteKind::Night);
         let mut pictures = Vec::new();
-        for index in 0..floor.rooms[0].kind.differences.len() {
+        for index in 0..floor.rooms[RoomId(0)].kind.differences.len() {
             let (_, shot) = best_view(&mut rig, &floor, index);
             pictures.push(rig.render(&floor, floor.day_layout(), &shot));
-            pictures.push(rig.render(&floor, &floor.layout_with(0, 1 << index), &shot));
+            pictures.push(rig.render(&floor, &floor.layout_with(RoomId(0), 1 << index), &shot));
         }
         write(folder, &format!("{kind}-differences"), 4, &pictures)?;
     }
@@ -108,7 +108,7 @@ fn submarines(folder: &Path) -> Outcome {
         (0..200).for_each(|_| rig.anchorage.tick());
         let plan = rig.def.floor_plan(rig.def.floor_count() - 1, 1).unwrap();
         let floor = rig.lay_out(&plan);
-        let room = floor.rooms[0].bounds.centre();
+        let room = floor.rooms[RoomId(0)].bounds.centre();
         let level = |spot: Vec2, y| Vec3::new(spot.x, y, spot.y);
         let guard = |at: Vec2, bearing_rad, suspicion| GuardFigure {
             position: at,
@@ -133,9 +133,10 @@ fn submarines(folder: &Path) -> Outcome {
             guards: vec![guard(room + Vec2::new(-0.4, -0.5), 2.2, 1.0)],
             ..InteriorShot::new(room + Vec2::X * 2.0, level(room, 1.35))
         };
-        let is_window =
-            |&it: &usize| floor.objects[it].prop.role == Some(crate::sim::heist::LightRole::Window);
-        let window = (0..floor.objects.len()).find(is_window).unwrap();
+        let is_window = |&it: &ObjectId| {
+            floor.objects[it].prop.role == Some(crate::sim::heist::LightRole::Window)
+        };
+        let window = floor.objects.ids().find(is_window).unwrap();
         let glass = Vec3::from(floor.day_layout().objects[window].to_world.translation);
         let porthole = InteriorShot::new(glass.xz() - Vec2::X * glass.x.signum() * 0.7, glass);
         let strongbox = InteriorShot {

@@ -5,7 +5,8 @@ use std::hint::black_box;
 use super::front_end::RelativeRomfs;
 use super::meter;
 use crate::app::platform::SAMPLES_PER_TICK;
-use crate::audio::{Clips, Mixer, Sound, Tune};
+use crate::audio::{Clips, Mixer, Sound};
+use crate::sim::Tune;
 
 /// Long enough to reach the part of the battle music with the most voices.
 const WARM_UP_TICKS: usize = 1200;

@@ -8,11 +8,14 @@ use serde::Deserialize;
 use super::dsp::{Ramp, UNITY_GAIN, gain, scale};
 use super::layer::SoundLayer;
 use super::sound::Drum;
-use super::{MusicScore, Sound, Tune};
+use super::{MusicScore, Sound};
 use crate::base::assets::{
     Diagnostic, FormatVersion, Storage, TextFile, parse_toml, read_romfs_text,
 };
 use crate::base::maths::Rng;
+
+/// Each tune's file in `romfs/`, in the order of declaration.
+const TUNE_FILES: [&str; 3] = ["music/menu.tune", "music/battle.tune", "music/stealth.tune"];
 
 /// A loop's end fades into its start over this many samples.
 const LOOP_CROSSFADE_SAMPLES: usize = 512;
@@ -48,7 +51,7 @@ impl ClipSynthesizer {
     /// Reads every sound's description, and every tune.
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         let mut synthesizer = Self::parse(&read_romfs_text(storage, "sounds.toml")?)?;
-        for name in Tune::FILES {
+        for name in TUNE_FILES {
             let score = MusicScore::parse(&read_romfs_text(storage, name)?)?;
             synthesizer.finished.scores.push(score);
         }

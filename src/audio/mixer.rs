@@ -5,7 +5,8 @@ use super::music::MusicPlayer;
 use super::output::OutputStage;
 use super::tone::MorseTone;
 use super::voice::{LoopVoice, OneShot, stereo_levels};
-use super::{Clips, SAMPLES_PER_TICK, Sound, Tune};
+use super::{Clips, SAMPLES_PER_TICK, Sound};
+use crate::sim::Tune;
 
 /// One-shot sounds that can play at once. One more stops the one with the least energy left.
 const MAX_ONE_SHOTS: usize = 10;

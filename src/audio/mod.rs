@@ -21,7 +21,7 @@ mod voice;
 pub use clip::{ClipSynthesizer, Clips};
 pub use mixer::Mixer;
 pub use score::MusicScore;
-pub use sound::{Sound, Tune};
+pub use sound::Sound;
 pub use voice::distance_attenuation;
 
 /// Samples in a tick, chosen to come near the console's native rate.

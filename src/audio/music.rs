@@ -4,7 +4,8 @@ use super::dsp::{Bus, MIX_SAMPLES_PER_TICK, Ramp, UNITY_GAIN, approach, gain, pi
 use super::instrument::Note;
 use super::score::{MAX_ECHO_TICKS, ScoreSound};
 use super::sound::Drum;
-use super::{Clips, MusicScore, Tune};
+use super::{Clips, MusicScore};
+use crate::sim::Tune;
 
 /// Notes and drums that can sound at once. Any more are left out.
 pub const MAX_NOTES: usize = 16;

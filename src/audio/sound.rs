@@ -126,24 +126,6 @@ impl Sound {
     ];
 }
 
-/// A piece of music.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tune {
-    /// A waltz, for the title and the menus.
-    Menu,
-    /// For a fight.
-    Battle,
-    /// For the approach to a fight.
-    Stealth,
-}
-
-impl Tune {
-    /// Each tune's file in `romfs/`, in the order of declaration.
-    pub(super) const FILES: [&str; 3] =
-        ["music/menu.tune", "music/battle.tune", "music/stealth.tune"];
-}
-
 /// The percussion that tunes share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]

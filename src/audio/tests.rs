@@ -4,6 +4,7 @@ use super::dsp::MIX_SAMPLES_PER_TICK;
 use super::music::{MAX_NOTES, MusicPlayer};
 use super::*;
 use crate::base::assets::{RepoStorage, TextFile};
+use crate::sim::Tune;
 
 type Samples = Vec<[i16; 2]>;
 

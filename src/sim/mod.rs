@@ -4,9 +4,15 @@
 
 pub mod bots;
 pub mod combat;
+mod dialogue;
 pub mod heist;
 pub mod lessons;
 pub mod loadout;
 pub mod match_rules;
 pub mod mission;
 pub mod sea;
+mod time;
+mod tune;
+
+pub use dialogue::DialogueLine;
+pub use tune::Tune;

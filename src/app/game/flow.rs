@@ -7,9 +7,10 @@ use crate::app::input::Buttons;
 use crate::app::screens::{
     GameRequest, MenuContext, Menus, Page, SceneResult, ShipyardPreview, UnsavedProgress,
 };
-use crate::audio::{Sound, Tune};
+use crate::audio::Sound;
 use crate::base::assets::Diagnostic;
 use crate::chat::Audience;
+use crate::sim::Tune;
 use crate::sim::match_rules::{MatchSetup, Seat};
 use crate::sim::mission::{Outcome, Scene, SceneParams};
 

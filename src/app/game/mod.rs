@@ -19,13 +19,14 @@ use crate::app::screens::{
 };
 use crate::app::settings::{MAX_VOLUME, Settings};
 use crate::app::ui::{Keycaps, UiResources};
-use crate::audio::{ClipSynthesizer, Clips, Mixer, SAMPLES_PER_TICK, Tune};
+use crate::audio::{ClipSynthesizer, Clips, Mixer, SAMPLES_PER_TICK};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::net::NetSession;
 use crate::net::transport::Network;
 use crate::render::GpuResources;
 use crate::render::boids::School;
 use crate::render::dissolve::DissolveTransition;
+use crate::sim::Tune;
 use crate::sim::bots::Skill;
 use crate::sim::combat::PLAYER;
 use crate::sim::match_rules::MatchResults;

@@ -16,7 +16,7 @@ pub mod model;
 pub mod paint;
 pub mod palette;
 mod storage;
-#[cfg(test)]
+#[cfg(any(test, feature = "bench"))]
 mod testing;
 #[cfg(test)]
 mod tests;
@@ -34,7 +34,7 @@ pub use storage::{
     FileLock, MAX_FOLDER_ENTRIES, Storage, is_missing, read_long_text, read_optional_text,
     read_referenced, read_romfs_text, read_text,
 };
-#[cfg(test)]
+#[cfg(any(test, feature = "bench"))]
 pub use testing::RepoStorage;
 pub use text_file::{Diagnostics, TextFile, is_blank, is_double_quote, is_single_quote};
 pub use toml_file::{load_toml, parse_toml, top_level_keys};

@@ -1,4 +1,4 @@
-//! The storage that tests load the game's files from.
+//! The storage that tests and benchmarks load the game's files from.
 
 use std::path::Path;
 use std::{fs, io};

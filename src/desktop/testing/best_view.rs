@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::difference;
 use super::interior_rig::{InteriorRig, InteriorShot};
 use crate::gpu::pica::Screenshot;
-use crate::sim::heist::{Floor, NavMap};
+use crate::sim::heist::{Floor, NavMap, RoomId};
 
 /// The fewest pixels that a change may alter.
 pub const MIN_PIXELS: usize = 40;
@@ -28,8 +28,9 @@ fn altered(before: &Screenshot, after: &Screenshot) -> usize {
 /// count of altered pixels and the first such view, or else the best one. The floor must have been
 /// built by night.
 pub fn best_view(rig: &mut InteriorRig, floor: &Floor, index: usize) -> (usize, InteriorShot) {
-    let (before, after) = (floor.day_layout(), floor.layout_with(0, 1 << index));
-    let changed = (floor.rooms[0].objects.clone())
+    let (before, after) = (floor.day_layout(), floor.layout_with(RoomId(0), 1 << index));
+    let changed = floor.rooms[RoomId(0)]
+        .objects()
         .filter(|&it| before.objects[it].differs_from(&after.objects[it]));
     let middles = changed.map(|object| {
         let placed = [after.objects[object], before.objects[object]]
@@ -45,7 +46,7 @@ pub fn best_view(rig: &mut InteriorRig, floor: &Floor, index: usize) -> (usize, 
     let mut tried: Vec<Vec2> = Vec::new();
     let mut best = (0, InteriorShot::default());
     for &target in middles.iter().cycle().take(TRIES) {
-        let spots = nav.standing_spots(Some(0)).filter(|spot| {
+        let spots = nav.standing_spots(Some(RoomId(0))).filter(|spot| {
             spot.distance(target.xz()) >= MIN_VIEW_DISTANCE_M
                 && tried.iter().all(|it| it.distance(*spot) > 0.6)
         });

@@ -7,6 +7,7 @@ use crate::base::maths::Rng;
 use crate::desktop::testing::best_view::{MIN_PIXELS, best_view};
 use crate::desktop::testing::interior_rig::{DECKS, InteriorRig, kinds_of_room, rig_for_content};
 use crate::render::interior::VisibilityCheck;
+use crate::sim::heist::RoomId;
 
 #[test]
 fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand() {
@@ -15,7 +16,7 @@ fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand()
     for kind in kinds_of_room() {
         let floor = rig.lay_out_all(&kind);
         rig.build(&floor, PaletteKind::Night);
-        let room = &floor.rooms[0];
+        let room = &floor.rooms[RoomId(0)];
         assert!(
             !room.kind.differences.is_empty(),
             "nothing changes in {kind}"
@@ -27,7 +28,7 @@ fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand()
         }) {}
         for (index, difference) in room.kind.differences.iter().enumerate() {
             let (count, _) = best_view(&mut rig, &floor, index);
-            let owner = &floor.objects[room.objects.start + difference.owner].name;
+            let owner = &floor.objects[room.object(difference.owner)].name;
             let verdict = format!("{kind}: {owner}, cost {}: {count} pixels", difference.cost);
             println!("{verdict}");
             faint.extend((count < MIN_PIXELS).then_some(verdict));
@@ -57,7 +58,7 @@ fn both_verdicts(objects: &str) -> Vec<(usize, Option<String>)> {
     let mut rig = InteriorRig::with(storage, DECKS[0], palettes);
     let floor = rig.lay_out_all("test");
     rig.build(&floor, PaletteKind::Night);
-    let kind = &floor.rooms[0].kind;
+    let kind = &floor.rooms[RoomId(0)].kind;
     let pixels = (0..kind.differences.len()).map(|index| best_view(&mut rig, &floor, index).0);
     let mut verdicts: Vec<_> = pixels.map(|pixels| (pixels, None)).collect();
     let mut check = VisibilityCheck::new(kind.clone());

@@ -13,7 +13,7 @@ use crate::gpu::frame::limits::*;
 use crate::gpu::frame::{Program, RenderTarget};
 use crate::gpu::pica::Screenshot;
 use crate::render::interior::{GuardFigure, PlayerStance};
-use crate::sim::heist::{Floor, LightRole, NavMap, Night, PropLayout};
+use crate::sim::heist::{DoorId, Floor, LightRole, NavMap, Night, ObjectId, PropLayout, RoomId};
 
 fn colours(picture: &Screenshot) -> BTreeSet<[u8; 3]> {
     picture.rgb.as_chunks().0.iter().copied().collect()
@@ -35,7 +35,11 @@ fn without(floor: &Floor, role: LightRole) -> PropLayout {
 
 /// In stereo from the first room's door, across it to the hull, with a suspicious guard in the way.
 fn across_a_room(floor: &Floor) -> InteriorShot {
-    let place = |x, y, z| floor.rooms[0].to_world.transform_point3(Vec3::new(x, y, z));
+    let place = |x, y, z| {
+        floor.rooms[RoomId(0)]
+            .to_world
+            .transform_point3(Vec3::new(x, y, z))
+    };
     InteriorShot {
         slider: 1.0,
         guards: vec![GuardFigure {
@@ -80,7 +84,7 @@ fn every_pixel_of_both_eyes_is_a_colour_of_its_palette_with_steps_or_without() {
             }
             for stance in [
                 PlayerStance::Upright,
-                PlayerStance::Hiding(0),
+                PlayerStance::Hiding(ObjectId(0)),
                 PlayerStance::Lying,
             ] {
                 let shot = InteriorShot {
@@ -130,8 +134,8 @@ fn the_sea_moves_in_the_portholes_and_nowhere_else() {
     let mut rig = InteriorRig::new(DECKS[0]);
     let floor = first_floor(&mut rig);
     rig.build(&floor, PaletteKind::Day);
-    let is_window = |&it: &usize| floor.objects[it].prop.role == Some(LightRole::Window);
-    let window = (0..floor.objects.len()).find(is_window).unwrap();
+    let is_window = |&it: &ObjectId| floor.objects[it].prop.role == Some(LightRole::Window);
+    let window = floor.objects.ids().find(is_window).unwrap();
     let glass = Vec3::from(floor.day_layout().objects[window].to_world.translation);
     let shot = InteriorShot::new(glass.xz() - Vec2::X * glass.x.signum() * 0.6, glass);
     let before = rig.render(&floor, floor.day_layout(), &shot);
@@ -182,7 +186,7 @@ fn a_room_is_drawn_only_through_an_open_door_by_night_and_in_the_memory() {
     let mut rig = InteriorRig::new(DECKS[0]);
     let floor = first_floor(&mut rig);
     rig.build(&floor, PaletteKind::Night);
-    let door = floor.doors[0];
+    let door = floor.doors[DoorId(0)];
     for memory in [0.0, 1.0] {
         let [shut, open] = [0.0, 1.0].map(|open| {
             let shot = InteriorShot {
@@ -228,7 +232,7 @@ fn the_deepest_floors_fit_the_budget_while_the_memory_fades_in_with_every_door_o
         let night = Night::first(&floor);
         let nav = NavMap::new(&floor, &night.layout);
         rig.build(&floor, PaletteKind::Night);
-        let spaces = (0..floor.rooms.len()).map(Some).chain([None]);
+        let spaces = floor.rooms.ids().map(Some).chain([None]);
         let spots: Vec<_> = spaces.flat_map(|room| nav.standing_spots(room)).collect();
         let level = |spot: Vec2| Vec3::new(spot.x, 1.4, spot.y);
         // The length of the passage each way, through some doors each way, and at random.

@@ -10,7 +10,7 @@ use crate::base::assets::palette::PaletteKind;
 use crate::desktop::testing::interior_rig::{DECKS, InteriorRig, InteriorShot, kinds_of_room};
 use crate::gpu::frame::{Command, FrameStep, GeometryStage, STREAM_BYTES};
 use crate::render::Detail;
-use crate::sim::heist::NavMap;
+use crate::sim::heist::{NavMap, RoomId};
 use crate::sim::mission::Scene;
 
 const MIN_DETAIL: Detail = Detail {
@@ -49,7 +49,7 @@ fn with_all_detail_shed_the_players_own_room_is_drawn_whole() {
         let floor = rig.lay_out_all(&kind);
         rig.build(&floor, PaletteKind::Night);
         let nav = NavMap::new(&floor, floor.day_layout());
-        let spots: Vec<_> = nav.standing_spots(Some(0)).collect();
+        let spots: Vec<_> = nav.standing_spots(Some(RoomId(0))).collect();
         let ends = [spots[0], spots[spots.len() - 1]];
         for [from, to] in [ends, [ends[1], ends[0]]] {
             let shot = InteriorShot::new(from, Vec3::new(to.x, 1.0, to.y));
@@ -75,7 +75,7 @@ fn rooms_that_are_seen_down_the_passage_shed_their_small_things() {
     let mut rig = InteriorRig::new(DECKS[0]);
     let floor = rig.lay_out_all("stores");
     rig.build(&floor, PaletteKind::Day);
-    let door = floor.doors[floor.doors.len() - 1].at;
+    let door = floor.doors.last().unwrap().at;
     let shot = InteriorShot {
         doors: vec![1.0; floor.doors.len()],
         ..InteriorShot::new(floor.ladder, Vec3::new(door.x, 1.2, door.y))

@@ -19,7 +19,9 @@ use crate::gpu::frame::limits::BUDGET_TRIANGLES;
 use crate::render::mesh::{GpuMesh, model_matrix};
 use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera};
 use crate::sim::heist::dimensions::{ALCOVE_M, DOOR_WIDTH_M, WALL_M};
-use crate::sim::heist::{Aabb2, Aabb3, Floor, LightRole, Prop, PropLayout, Room};
+use crate::sim::heist::{
+    Aabb2, Aabb3, DoorId, Floor, LightRole, ObjectId, Prop, PropLayout, Room, RoomId,
+};
 
 /// Hidden triangles between two runs are drawn too if there are no more than this: it saves a draw.
 const BRIDGE_TRIANGLES: usize = 160;
@@ -31,13 +33,13 @@ const MAX_FRAME_TRIANGLES: usize = BUDGET_TRIANGLES - 800;
 enum PieceKind {
     Structure,
     /// One of the floor's objects.
-    Object(usize),
+    Object(ObjectId),
     /// The shadow under an object.
-    Shadow(usize),
+    Shadow(ObjectId),
     /// A door's frame. Both cells have it, and the one on the viewer's side draws it.
-    DoorFrame(usize),
+    DoorFrame(DoorId),
     /// The sliding part of a door, which is shared in the same way.
-    DoorLeaf(usize),
+    DoorLeaf(DoorId),
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +59,7 @@ pub struct CellContext<'a> {
     /// How far open each door is, from 0 to 1.
     pub doors: &'a [f32],
     /// The object that the viewer is hiding in, which is not drawn.
-    pub inside: Option<usize>,
+    pub inside: Option<ObjectId>,
     pub filter: PieceFilter<'a>,
 }
 
@@ -80,11 +82,11 @@ enum PieceState {
 #[derive(Clone, Debug)]
 pub struct Cell {
     /// `None` for a bay of the passage.
-    pub room: Option<usize>,
+    pub room: Option<RoomId>,
     /// The floor area inside its walls.
     pub bounds: Aabb2,
     /// The objects that light it: lamps first, then shafts from portholes.
-    pub lights: Vec<usize>,
+    pub lights: Vec<ObjectId>,
     mesh: GpuMesh,
     layers: [Vec<CellPiece>; 3],
 }
@@ -100,17 +102,17 @@ impl Cell {
         resources: &mut GpuResources,
     ) -> Self {
         let bay = index.checked_sub(floor.rooms.len());
-        let home = bay.map_or_else(|| &floor.rooms[index], |bay| &floor.bays[bay]);
+        let home = bay.map_or_else(|| &floor.rooms[RoomId(index)], |bay| &floor.bays[bay]);
         let mut bounds = home.bounds;
-        let mut objects = Vec::from_iter(home.objects.clone());
-        let ladder = floor.objects.len() - 2;
+        let mut objects = Vec::from_iter(home.objects());
+
         if bay == Some(0) {
             bounds.max.y += ALCOVE_M;
-            objects.push(ladder);
+            objects.push(floor.ladder_object());
         }
         if bay == Some(floor.bays.len() - 1) {
             bounds.min.y -= ALCOVE_M;
-            objects.push(ladder + 1);
+            objects.push(floor.goal_object());
         }
         let placed = &floor.day_layout().objects;
         let origin = on_deck(bounds.centre());
@@ -121,7 +123,12 @@ impl Cell {
             (!placed[object].enabled, (bearing_of(way) * 100.0) as i32)
         });
         let near = bounds.grown(WALL_M);
-        let doors = || (0..floor.doors.len()).filter(|&it| near.contains(floor.doors[it].at));
+        let doors = || {
+            floor
+                .doors
+                .ids()
+                .filter(|&it| near.contains(floor.doors[it].at))
+        };
 
         let mut whole = PaletteMesh::default();
         let mut layers: [Vec<CellPiece>; 3] = Default::default();
@@ -149,7 +156,7 @@ impl Cell {
                     add(solid, PieceKind::Structure, &piece, home.to_world);
                 }
                 for it in doors() {
-                    let frame = ladder - floor.doors.len() + it;
+                    let frame = floor.door_frame(it);
                     let to_world = floor.doors[it].to_world();
                     let mut mesh = room_geometry::doorway(dado, Affine3A::IDENTITY);
                     mesh.append(
@@ -194,7 +201,7 @@ impl Cell {
         });
         objects.sort_by_key(|&it| floor.objects[it].prop.role != Some(LightRole::Lamp));
         Self {
-            room: bay.is_none().then_some(index),
+            room: bay.is_none().then_some(RoomId(index)),
             bounds,
             lights: objects,
             mesh: whole.upload(FINE_STEPS_PER_M, resources),
@@ -203,7 +210,7 @@ impl Cell {
     }
 
     fn piece_state(&self, kind: PieceKind, context: &CellContext) -> PieceState {
-        let is_ours = |door: usize| {
+        let is_ours = |door: DoorId| {
             let door = &context.floor.doors[door];
             let side = |spot: Vec2| (spot - door.at).dot(door.across) > 0.0;
             side(context.camera.position.xz()) == side(self.bounds.centre())
@@ -225,7 +232,7 @@ impl Cell {
                 PieceState::Hidden
             }
             PieceKind::Structure | PieceKind::DoorFrame(_) => PieceState::AsInspected,
-            PieceKind::DoorLeaf(door) => match context.doors.get(door).copied().unwrap_or(0.0) {
+            PieceKind::DoorLeaf(door) => match context.doors.get(door.0).copied().unwrap_or(0.0) {
                 ..=0.0 => PieceState::AsInspected,
                 1.0.. => PieceState::Hidden,
                 // It slides into the wall, and its handles must not show through that.
@@ -376,7 +383,7 @@ fn structure_meshes(
         }
     });
     let is_taken = |z: f32| {
-        home.objects.clone().any(|object| {
+        home.objects().any(|object| {
             let to_here = to_room * floor.day_layout().objects[object].to_world;
             let Aabb3 { min, max } = floor.objects[object].prop.bounds.transformed(&to_here);
             min.x < low.x + 0.1 && (min.z - 0.06..max.z + 0.06).contains(&z)

@@ -21,7 +21,7 @@ use crate::base::maths::{bearing_of, ramp, rotation};
 use crate::gpu::frame::Program;
 use crate::render::{DrawState, FrameBuilder, StereoCamera};
 use crate::sim::heist::dimensions::{DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, MAX_ROOMS, WALL_M};
-use crate::sim::heist::{Floor, PropLayout};
+use crate::sim::heist::{Floor, ObjectId, PropLayout, RoomId};
 
 /// The rooms, and a bay for each pair.
 const MAX_CELLS: usize = MAX_ROOMS + MAX_ROOMS / 2;
@@ -42,7 +42,7 @@ pub enum PlayerStance {
     #[default]
     Upright,
     /// Looking out through the slats of the floor's object with this index.
-    Hiding(usize),
+    Hiding(ObjectId),
     /// Lying on the deck under a blanket, with the feet ahead.
     Lying,
 }
@@ -284,7 +284,7 @@ impl InteriorRenderer {
         let camera = view.camera;
         let portals = room_portals(view);
         let seen = self.cells.iter().filter_map(|cell| {
-            let portal = portals[cell.room.unwrap_or(MAX_ROOMS)]?;
+            let portal = portals[portal_index(cell.room)]?;
             let half = on_deck(cell.bounds.half_size() + WALL_M).with_y(HEADROOM_M / 2.0);
             let centre = on_deck(cell.bounds.centre()).with_y(half.y) - camera.position;
             portal.sees(camera, centre, half).then_some((cell, portal))
@@ -347,13 +347,18 @@ impl InteriorRenderer {
 /// Where each room shows in the picture. The last entry is the passage.
 type RoomPortals = [Option<PortalBounds>; MAX_ROOMS + 1];
 
+fn portal_index(room: Option<RoomId>) -> usize {
+    room.map_or(MAX_ROOMS, |room| room.0)
+}
+
 /// Follows the view through the doors that are open.
 fn room_portals(view: &InteriorView) -> RoomPortals {
     let camera = view.camera;
     let floor = view.floor;
     let mut portals = [None; MAX_ROOMS + 1];
-    let space = |room: Option<usize>| room.unwrap_or(MAX_ROOMS);
-    portals[space(floor.room_at(camera.position.xz()))] = Some(PortalBounds::full_view(camera));
+
+    portals[portal_index(floor.room_at(camera.position.xz()))] =
+        Some(PortalBounds::full_view(camera));
     // A line of sight passes through each door away from the eye, so the nearer doors come first.
     let mut open: ArrayVec<_, { 2 * MAX_ROOMS }> = (floor.doors.iter().zip(view.doors))
         .filter_map(|(door, &open)| (open > 0.0).then_some(door))
@@ -363,7 +368,7 @@ fn room_portals(view: &InteriorView) -> RoomPortals {
     });
     for door in open {
         let offset = door.at - camera.position.xz();
-        let [mut near, mut far] = door.rooms.map(space);
+        let [mut near, mut far] = door.rooms.map(portal_index);
         if offset.dot(door.across) < 0.0 {
             (near, far) = (far, near);
         }
@@ -411,7 +416,7 @@ fn stance_figure(view: &InteriorView) -> Option<(FigureKind, Affine3A)> {
 
 /// The prize rises out of the strongbox, turning once.
 fn prize_transform(view: &InteriorView) -> Affine3A {
-    let strongbox = view.floor.objects.len() - 1;
+    let strongbox = view.floor.goal_object();
     let top_m = view.floor.objects[strongbox].prop.bounds.max.y;
     let turn = rotation(Vec3::Y, view.prize * std::f32::consts::TAU);
     let rise = Vec3::Y * (top_m - 0.3 + 0.55 * view.prize);

@@ -6,13 +6,13 @@ use super::event::BattleEvent;
 use super::id::{SubId, Target};
 use super::ship::Ships;
 use super::sub::Subs;
-use super::ticks;
 use super::vessels::Vessels;
 use crate::base::maths::{FastMinMax, ramp, snap_to_zero};
+use crate::sim::time::ticks;
 
 /// A hit that leaves less than this share of the hull springs a leak.
 const LEAKING_SHARE: f32 = 0.5;
-const LEAK_TICKS: u16 = ticks(10.0);
+const LEAK_TICKS: u16 = ticks(10.0) as u16;
 /// A softer bump than this makes no noise.
 const BUMP_M_PER_S: f32 = 0.8;
 /// A harder one than this does damage: so much for each metre a second more.

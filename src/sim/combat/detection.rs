@@ -8,16 +8,17 @@ use super::id::{SubId, Target, Team};
 use super::ship::ShipKind;
 use super::sub::{Sub, Subs};
 use super::vessels::Vessels;
-use super::{MAX_SHIPS, MAX_SUBS, ticks};
+use super::{MAX_SHIPS, MAX_SUBS};
 use crate::base::maths::{Capsule, FastMinMax, StateHasher};
 use crate::sim::sea::World;
+use crate::sim::time::ticks;
 
 /// Beyond this share of the water's visibility, a hull is lost in the murk.
 pub const SIGHT_SHARE: f32 = 0.8;
 /// Each target is looked for once in this many ticks, and followed in between.
 const LOOK_EVERY_TICKS: u32 = 8;
 /// A lost contact is remembered for this long, at its last known position.
-const MEMORY_TICKS: u32 = ticks(15.0) as u32;
+const MEMORY_TICKS: u32 = ticks(15.0);
 /// A boat at full speed is heard from this far, through rock. At half speed, from a quarter as far.
 const FULL_SPEED_HEARD_M: f32 = 120.0;
 /// A ship's screws are heard from this far.

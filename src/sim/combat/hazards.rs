@@ -2,14 +2,15 @@
 
 use glam::Vec3;
 
+use super::MAX_SHIPS;
 use super::damage::VesselsMut;
 use super::event::BattleEvent;
 use super::ship::DepthCharge;
 use super::sub::Sub;
 use super::supply::{Crate, Supply};
-use super::{MAX_SHIPS, ticks};
 use crate::base::maths::{FastMinMax, StateHasher, TICK_S};
 use crate::sim::sea::World;
+use crate::sim::time::ticks;
 
 /// A hull this near to a mine's centre sets it off, masked or not, and so does a torpedo.
 const MINE_TRIGGER_M: f32 = 3.0;
@@ -20,7 +21,7 @@ const CHARGE_BLAST_M: f32 = 10.0;
 const CHARGE_DAMAGE: f32 = 18.0;
 /// A hull this near to a crate takes it.
 const CRATE_REACH_M: f32 = 3.5;
-const CRATE_RESPAWN_TICKS: u16 = ticks(60.0);
+const CRATE_RESPAWN_TICKS: u16 = ticks(60.0) as u16;
 const REPAIRED_HULL: f32 = 35.0;
 const CRATED_HOMING: u8 = 2;
 

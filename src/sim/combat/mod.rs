@@ -234,8 +234,3 @@ impl Battle {
         detection.hash_into(hasher);
     }
 }
-
-/// So many seconds, in ticks.
-const fn ticks(seconds: f32) -> u16 {
-    (seconds * crate::base::maths::TICKS_PER_SECOND as f32) as u16
-}

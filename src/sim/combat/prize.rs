@@ -6,9 +6,9 @@ use super::damage::VesselsMut;
 use super::event::BattleEvent;
 use super::id::{SubId, Target};
 use super::sub::{Sub, Subs};
-use super::ticks;
 use crate::base::maths::{FastMinMax, StateHasher, snap_to_zero};
 use crate::sim::sea::World;
+use crate::sim::time::ticks;
 
 const RADIUS_M: f32 = 1.2;
 /// A hull this near to the prize's centre takes it in tow.
@@ -21,9 +21,9 @@ const SNAGGED_M: f32 = 10.0;
 const LIFT_M: f32 = 2.2;
 const SHALLOWEST_M: f32 = 2.0;
 /// A boat whose line has been cut needs this long to rig another.
-const RIGGING_TICKS: u16 = ticks(4.0);
+const RIGGING_TICKS: u16 = ticks(4.0) as u16;
 /// A prize that has lain loose for this long may be where no boat can reach it.
-const ABANDONED_TICKS: u16 = ticks(30.0);
+const ABANDONED_TICKS: u16 = ticks(30.0) as u16;
 
 /// What the teams race for. Every captain knows where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]

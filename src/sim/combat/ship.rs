@@ -5,19 +5,20 @@ use serde::Deserialize;
 
 use super::contact::Contact;
 use super::event::BattleEvent;
-use super::id::{IdVec, ShipId, Target, Team};
-use super::ticks;
+use super::id::{ShipId, Target, Team};
+use crate::base::id_vec::IdVec;
 use crate::base::maths::{
     Capsule, FastMinMax, StateHasher, TICK_S, bearing_of, direction, ease, snap_to_zero, wrap_rad,
 };
 use crate::sim::sea::World;
+use crate::sim::time::ticks;
 
 /// An escort leaves its route for a contact this near and this fresh.
 const HUNT_M: f32 = 130.0;
-const HUNT_TICKS: u32 = ticks(12.0) as u32;
+const HUNT_TICKS: u32 = ticks(12.0);
 /// It drops its charges when it is this near to being over the contact.
 const DROP_M: f32 = 12.0;
-const DROP_COOLDOWN_TICKS: u16 = ticks(7.0);
+const DROP_COOLDOWN_TICKS: u16 = ticks(7.0) as u16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -4,10 +4,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::event::BattleEvent;
-use super::id::{IdVec, SubId, Target, Team};
-use super::ticks;
+use super::id::{SubId, Target, Team};
+use crate::base::id_vec::IdVec;
 use crate::base::maths::{Capsule, FastMinMax, StateHasher, TICK_S, snap_to_zero, wrap_rad};
 use crate::sim::sea::{Boat, BoatStats, Controls, World};
+use crate::sim::time::ticks;
 
 /// The periscope reaches the air from this depth.
 pub const PERISCOPE_DEPTH_M: f32 = 7.0;
@@ -16,13 +17,13 @@ const REFILL_S: f32 = 4.0;
 /// Starting the masker costs this much air, so flicking it is no saving.
 const MASK_START_S: f32 = 2.0;
 /// A ping shows others, and gives the boat away, for this long.
-pub(super) const PING_TICKS: u16 = ticks(4.0);
+pub(super) const PING_TICKS: u16 = ticks(4.0) as u16;
 const LEAK_HULL_PER_S: f32 = 0.6;
 /// A tug's screw gives this share of its speed.
 const TOWING_SHARE: f32 = 0.75;
 /// How fast a wreck goes down. After this long it has settled, and need cost nothing.
 const SINK_M_PER_S: f32 = 2.2;
-const SETTLED_TICKS: u16 = ticks(30.0);
+const SETTLED_TICKS: u16 = ticks(30.0) as u16;
 
 /// The lock that a homing torpedo needs, while it is being held.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,7 +86,7 @@ impl Sub {
     /// Above this depth the tower is out of the water.
     pub const SURFACED_M: f32 = 2.5;
     /// From one ping to the next.
-    pub const SONAR_COOLDOWN_TICKS: u16 = ticks(9.0);
+    pub const SONAR_COOLDOWN_TICKS: u16 = ticks(9.0) as u16;
 
     /// An undamaged boat at rest.
     pub fn new(team: Team, stats: BoatStats, position: Vec3, bearing_rad: f32) -> Self {

@@ -9,10 +9,10 @@ use super::event::BattleEvent;
 use super::hazards::Hazards;
 use super::id::{SubId, Target, Team};
 use super::sub::Sub;
-use super::ticks;
 use super::vessels::Vessels;
 use crate::base::maths::{StateHasher, TICK_S, ease, snap_to_zero};
 use crate::sim::sea::World;
+use crate::sim::time::ticks;
 
 /// With this many running, tubes hold their fire.
 pub(super) const MAX_TORPEDOES: usize = 64;
@@ -21,9 +21,9 @@ const HOMING_M_PER_S: f32 = 18.0;
 const HOMING_TURN_RAD_PER_S: f32 = 1.1;
 /// A homing torpedo is scarce, so it does this much more damage.
 const HOMING_POWER: f32 = 1.4;
-const STRAIGHT_RUN_TICKS: u16 = ticks(3.6);
-const HOMING_RUN_TICKS: u16 = ticks(9.0);
-const SURFACE_RUN_TICKS: u16 = ticks(13.0);
+const STRAIGHT_RUN_TICKS: u16 = ticks(3.6) as u16;
+const HOMING_RUN_TICKS: u16 = ticks(9.0) as u16;
+const SURFACE_RUN_TICKS: u16 = ticks(13.0) as u16;
 const RADIUS_M: f32 = 0.3;
 /// It goes off this near to a hull.
 const FUSE_M: f32 = 1.0;

@@ -8,19 +8,19 @@ use super::detection::{Detection, has_line_of_sight};
 use super::event::BattleEvent;
 use super::id::{SubId, Target};
 use super::sub::{HomingLock, Sub};
-use super::ticks;
 use super::torpedo::{STRAIGHT_M_PER_S, Torpedo, Torpedoes};
 use super::vessels::Vessels;
 use crate::base::maths::{FastMinMax, direction};
 use crate::sim::sea::World;
+use crate::sim::time::ticks;
 
 /// How long a lock must be held.
-pub const LOCK_TICKS: u16 = ticks(1.5);
+pub const LOCK_TICKS: u16 = ticks(1.5) as u16;
 const LOCK_RANGE_M: f32 = 90.0;
 /// The cosines of how far off the bow a lock can start (20°) and can be kept (35°).
 const LOCK_CONES: [f32; 2] = [0.94, 0.82];
 /// The second tube waits this long after the first, so that one press fires one.
-const SALVO_GAP_TICKS: u16 = ticks(0.5);
+const SALVO_GAP_TICKS: u16 = ticks(0.5) as u16;
 /// The crew set a torpedo's depth for a contact within 25° of the bow. Its bearing is the captain's job.
 const DEPTH_SETTING_CONE: f32 = 0.906;
 const DEPTH_SETTING_RANGE_M: f32 = 110.0;
@@ -84,7 +84,7 @@ fn spend_torpedo(sub: &mut Sub) -> Option<(f32, Option<Target>)> {
     }
     let tube = sub.reload_ticks.iter().position(|&left| left == 0)?;
     sub.reload_ticks = sub.reload_ticks.map(|left| left.max(SALVO_GAP_TICKS));
-    sub.reload_ticks[tube] = ticks(sub.stats.reload_s);
+    sub.reload_ticks[tube] = ticks(sub.stats.reload_s) as u16;
     Some((if tube == 0 { -1.0 } else { 1.0 }, None))
 }
 

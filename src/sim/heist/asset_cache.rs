@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::clash::find_clashes;
 use super::room::{PASSAGE, RoomDef};
 use super::{FloorPlan, Prop, RoomKind};
 use crate::base::assets::{Diagnostic, Storage, TextFile, read_referenced, read_romfs_text};
@@ -24,7 +25,7 @@ pub struct AssetCache {
 struct PendingRoom {
     id: String,
     file: TextFile,
-    written: RoomDef,
+    def: RoomDef,
 }
 
 impl AssetCache {
@@ -100,11 +101,11 @@ impl AssetCache {
             let cause = format!("a submarine has at most {MAX_ROOM_KINDS} kinds of room");
             return Err(Diagnostic::in_file(&file.name, cause));
         }
-        let written = RoomDef::parse(&file)?;
+        let def = RoomDef::parse(&file)?;
         self.pending_room = Some(PendingRoom {
             id: id.into(),
             file,
-            written,
+            def,
         });
         Ok(())
     }
@@ -118,12 +119,14 @@ impl AssetCache {
             return Ok(None);
         };
         let props = room
-            .written
+            .def
             .props()
             .map(|id| self.prop(id.get_ref()).cloned().or(Err(id.clone())));
         match props.collect() {
             Ok(props) => {
-                let kind = Arc::new(room.written.build(&room.file, &room.id, props)?);
+                let mut kind = room.def.build(&room.file, &room.id, props)?;
+                find_clashes(&mut kind, &room.file)?;
+                let kind = Arc::new(kind);
                 self.rooms.push(kind.clone());
                 Ok(Some(kind))
             }

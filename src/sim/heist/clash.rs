@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::dimensions::EYE_M;
-use super::fairness::thresholds;
+use super::obstruction::thresholds;
 use super::room::ancestors;
 use super::{Aabb3, LightRole, PropPlacement, RoomKind};
 use crate::base::assets::{Diagnostic, TextFile};
@@ -40,9 +40,8 @@ impl AffectedRegion {
         };
         let (day, night) = self.boxes.split_at(self.day_box_count);
         let eyes = thresholds().map(|at| Vec3::new(at.x, EYE_M, at.y));
-        let is_occluded = |spaces: &[Aabb3], eye: Vec3| {
-            spaces.iter().any(|it| it.intersects_segment(eye, target))
-        };
+        let is_occluded =
+            |boxes: &[Aabb3], eye: Vec3| boxes.iter().any(|it| it.intersects_segment(eye, target));
         eyes.into_iter()
             .filter(|&eye| is_occluded(night, eye) && !is_occluded(day, eye))
             .count()
@@ -56,7 +55,8 @@ pub(super) fn find_clashes(kind: &mut RoomKind, file: &TextFile) -> Result<(), D
     let day = kind.placements(0);
     let mut regions: Vec<AffectedRegion> = Vec::new();
     for index in 0..kind.differences.len() {
-        let (night, difference) = (kind.placements(1 << index), &kind.differences[index]);
+        let night = kind.placements(1 << index);
+        let difference = &kind.differences[index];
         let aims_at = |object| {
             difference
                 .effects
@@ -75,7 +75,7 @@ pub(super) fn find_clashes(kind: &mut RoomKind, file: &TextFile) -> Result<(), D
             );
         }
         let prop = |object: usize| &kind.furniture[object].prop;
-        let spaces = |placed: &[PropPlacement]| -> Vec<_> {
+        let boxes = |placed: &[PropPlacement]| -> Vec<_> {
             let opaque = objects
                 .iter()
                 .filter(|&&it| placed[it].enabled && prop(it).role != Some(LightRole::Shaft));
@@ -83,11 +83,11 @@ pub(super) fn find_clashes(kind: &mut RoomKind, file: &TextFile) -> Result<(), D
                 .map(|&it| prop(it).bounds.transformed(&placed[it].to_world))
                 .collect()
         };
-        let before = spaces(&day);
+        let before = boxes(&day);
         let region = AffectedRegion {
             objects: objects.iter().map(|object| 1 << object).sum(),
             day_box_count: before.len(),
-            boxes: [before, spaces(&night)].concat(),
+            boxes: [before, boxes(&night)].concat(),
         };
         kind.differences[index].moves_solids = objects.iter().any(|&it| prop(it).solid.is_some());
         kind.differences[index].clashes = 1 << index;

@@ -7,14 +7,13 @@ use super::dimensions::MAX_ROOMS;
 use super::room::PASSAGE;
 use crate::base::assets::{
     AssetId, BoundedUsize, Diagnostic, FormatVersion, Storage, TextFile, at_most, parse_toml,
-    read_romfs_text, short, validate_printable,
+    read_romfs_text, short,
 };
 use crate::base::maths::{Rng, StateHasher};
+use crate::sim::dialogue::{DialogueLine, LineError, SPEAKER_LETTERS, TEXT_LETTERS};
 
 const MIN_ROOMS: usize = 4;
 const MAX_FLOORS: usize = 32;
-const SPEAKER_LETTERS: usize = 12;
-const LINE_LETTERS: usize = 110;
 
 /// A submarine to be robbed: its story and its floors.
 #[derive(Clone, Debug, Deserialize)]
@@ -37,14 +36,14 @@ pub struct HeistDef {
     #[serde(default = "default_prize")]
     pub prize: AssetId,
     /// What is said before the inspection.
-    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
-    pub opening: Vec<HeistLine>,
+    #[serde(default, deserialize_with = "lines")]
+    pub opening: Vec<DialogueLine>,
     /// What is said between the inspection and the night.
-    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
-    pub dusk: Vec<HeistLine>,
+    #[serde(default, deserialize_with = "lines")]
+    pub dusk: Vec<DialogueLine>,
     /// What is said once the prize is taken.
-    #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
-    pub ending: Vec<HeistLine>,
+    #[serde(default, deserialize_with = "lines")]
+    pub ending: Vec<DialogueLine>,
     /// Seeds the floors' layouts, except in endless mode.
     #[serde(default)]
     seed: u32,
@@ -55,34 +54,28 @@ pub struct HeistDef {
     pub(super) floors: Vec<FloorDef>,
 }
 
-/// Something said. A file writes it as `"Speaker: words"`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+/// A line as a deck file writes it. Braces mean nothing here.
+#[derive(Deserialize)]
 #[serde(try_from = "String")]
-pub struct HeistLine {
-    /// Who says it.
-    pub speaker: String,
-    /// What they say.
-    pub words: String,
-}
+struct LineDef(DialogueLine);
 
-impl TryFrom<String> for HeistLine {
+impl TryFrom<String> for LineDef {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        validate_printable(&text)?;
-        let (speaker, words) = text
-            .split_once(": ")
-            .ok_or("write a line as \"Speaker: words\"")?;
-        if speaker.chars().count() > SPEAKER_LETTERS || words.chars().count() > LINE_LETTERS {
-            return Err(format!(
-                "there is room for {SPEAKER_LETTERS} characters of a speaker, and {LINE_LETTERS} of words"
-            ));
-        }
-        Ok(Self {
-            speaker: speaker.into(),
-            words: words.into(),
-        })
+    fn try_from(line: String) -> Result<Self, String> {
+        DialogueLine::parse(&line).map(Self).map_err(|error| match error {
+LineError::Unprintable(cause) => cause,
+LineError::NoSpeaker => "write a line as \"Speaker: words\"".into(),
+LineError::TooLong(..) => format!(
+    "there is room for {SPEAKER_LETTERS} characters of a speaker, and {TEXT_LETTERS} of words"
+),
+})
     }
+}
+
+fn lines<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<DialogueLine>, D::Error> {
+    let lines = at_most::<_, LineDef, 16>(source)?;
+    Ok(lines.into_iter().map(|line| line.0).collect())
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -149,9 +142,10 @@ impl TryFrom<f32> for GuardPace {
     type Error = String;
 
     fn try_from(pace: f32) -> Result<Self, String> {
-        match (0.3..=3.0).contains(&pace) {
-            true => Ok(Self(pace)),
-            false => Err(format!("{pace} is not from 0.3 to 3")),
+        if (0.3..=3.0).contains(&pace) {
+            Ok(Self(pace))
+        } else {
+            Err(format!("{pace} is not from 0.3 to 3"))
         }
     }
 }

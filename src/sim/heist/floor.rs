@@ -8,8 +8,12 @@ use glam::{Affine3A, Mat3, Vec2, Vec3};
 use super::def::shuffle;
 use super::dimensions::{ALCOVE_M, BAY_M, DOOR_WIDTH_M, PASSAGE_HALF_M, ROOM_HALF_M, WALL_M};
 use super::room::PASSAGE;
-use super::{Aabb2, AssetCache, FloorPlan, Obb2, Prop, PropLayout, PropPlacement, RoomKind};
+use super::{
+    Aabb2, AssetCache, DoorId, FloorPlan, Obb2, ObjectId, Prop, PropLayout, PropPlacement, RoomId,
+    RoomKind,
+};
 use crate::base::assets::Diagnostic;
+use crate::base::id_vec::IdVec;
 use crate::base::maths::Rng;
 
 /// How far the middle of a room is from the middle of the passage.
@@ -20,22 +24,22 @@ const ROOM_X_M: f32 = PASSAGE_HALF_M + WALL_M + ROOM_HALF_M.x;
 pub struct Floor {
     pub plan: FloorPlan,
     /// Row by row from aft, port before starboard.
-    pub rooms: Vec<Room>,
+    pub rooms: IdVec<RoomId, Room>,
     /// The bays of the passage, from aft: one for each row.
     pub bays: Vec<Room>,
     /// The inside of the passage, with both alcoves.
     pub passage: Aabb2,
     /// Each room's door to the passage comes first, in the rooms' order.
-    pub doors: Vec<Door>,
+    pub doors: IdVec<DoorId, Door>,
     /// These stop at doorways.
     pub walls: Vec<Aabb2>,
     /// Where the player starts, at the foot of the ladder, facing forward.
     pub ladder: Vec2,
     /// Where the player stands to open the hatch or the strongbox.
     pub hatch: Vec2,
-    /// Everything on the floor but the doors' leaves and the prize. The last two are the ladder,
-    /// and the hatch or the strongbox.
-    pub objects: Vec<FloorObject>,
+    /// Everything on the floor but the doors' leaves and the prize. It ends with the door
+    /// frames, the ladder, and the hatch or the strongbox.
+    pub objects: IdVec<ObjectId, FloorObject>,
     day_layout: PropLayout,
 }
 
@@ -47,8 +51,7 @@ pub struct Room {
     pub bounds: Aabb2,
     /// From its kind's frame to the floor's.
     pub to_world: Affine3A,
-    /// Its range of the floor's objects.
-    pub objects: Range<usize>,
+    objects: Range<usize>,
 }
 
 /// A doorway.
@@ -59,7 +62,7 @@ pub struct Door {
     /// The unit vector through it, from the first of its `rooms` to the second.
     pub across: Vec2,
     /// The rooms that it joins. `None` is the passage, which is always first.
-    pub rooms: [Option<usize>; 2],
+    pub rooms: [Option<RoomId>; 2],
 }
 
 /// Something that stands on a floor.
@@ -69,7 +72,7 @@ pub struct FloorObject {
     pub name: String,
     pub prop: Arc<Prop>,
     /// `None` in the passage or a doorway.
-    pub room: Option<usize>,
+    pub room: Option<RoomId>,
 }
 
 impl Door {
@@ -99,19 +102,19 @@ impl Floor {
         let length_m = rows as f32 * BAY_M;
         let mut floor = Self {
             plan: plan.clone(),
-            rooms: Vec::new(),
+            rooms: IdVec::default(),
             bays: Vec::new(),
             passage: Aabb2 {
                 min: Vec2::new(-PASSAGE_HALF_M, -length_m - ALCOVE_M),
                 max: Vec2::new(PASSAGE_HALF_M, ALCOVE_M),
             },
-            doors: Vec::new(),
+            doors: IdVec::default(),
             walls: Vec::new(),
             ladder: Vec2::new(0.0, ALCOVE_M - 1.1),
             hatch: Vec2::new(0.0, -length_m - 0.45),
-            objects: Vec::new(),
+            objects: IdVec::default(),
             day_layout: PropLayout {
-                objects: Vec::new(),
+                objects: IdVec::default(),
             },
         };
         let row_z = |row: usize| -(row as f32 + 0.5) * BAY_M;
@@ -126,12 +129,12 @@ impl Floor {
             let kind = assets.room(kind)?;
             kind.check_affordable(plan.max_cost.min(plan.budget))
                 .map_err(|cause| Diagnostic::in_file(&plan.name, cause))?;
-            let room = floor.add_furniture(kind, bounds, Vec2::Y * side, Some(index));
+            let room = floor.add_furniture(kind, bounds, Vec2::Y * side, Some(RoomId(index)));
             floor.rooms.push(room);
             floor.doors.push(Door {
                 at: centre.with_x(side * (PASSAGE_HALF_M + WALL_M / 2.0)),
                 across: Vec2::X * side,
-                rooms: [None, Some(index)],
+                rooms: [None, Some(RoomId(index))],
             });
         }
         for row in 0..rows {
@@ -183,7 +186,7 @@ impl Floor {
         kind: &Arc<RoomKind>,
         bounds: Aabb2,
         facing: Vec2,
-        room: Option<usize>,
+        room: Option<RoomId>,
     ) -> Room {
         let first = self.objects.len();
         self.objects
@@ -198,14 +201,16 @@ impl Floor {
             to_world: transform_at(bounds.centre(), facing),
             objects: first..self.objects.len(),
         };
-        self.day_layout.objects.extend(room.arrange(0));
+        self.day_layout.objects.extend(room.placements(0));
         room
     }
 
     /// Cuts doors between the rooms of one side: at least one, which makes a loop with the passage.
     fn join_rooms(&mut self, side: f32, rng: &mut Rng) {
-        let centre = |room: usize| self.rooms[room].bounds.centre();
-        let rooms: Vec<_> = (0..self.rooms.len())
+        let centre = |room: RoomId| self.rooms[room].bounds.centre();
+        let rooms: Vec<_> = self
+            .rooms
+            .ids()
             .filter(|&it| centre(it).x * side > 0.0)
             .collect();
         let certain = rng.below(rooms.len().saturating_sub(1));
@@ -275,11 +280,28 @@ impl Floor {
     }
 
     /// The room that a point is in. A room reaches halfway through its doorways.
-    pub fn room_at(&self, point: Vec2) -> Option<usize> {
+    pub fn room_at(&self, point: Vec2) -> Option<RoomId> {
         let reach_m = WALL_M / 2.0 + 1e-3;
         self.rooms
-            .iter()
-            .position(|room| room.bounds.grown(reach_m).contains(point))
+            .find_id(|room| room.bounds.grown(reach_m).contains(point))
+    }
+
+    /// The door between a room and the passage.
+    pub fn passage_door(&self, room: RoomId) -> Door {
+        self.doors[DoorId(room.0)]
+    }
+
+    pub fn door_frame(&self, door: DoorId) -> ObjectId {
+        ObjectId(self.ladder_object().0 - self.doors.len() + door.0)
+    }
+
+    pub fn ladder_object(&self) -> ObjectId {
+        ObjectId(self.objects.len() - 2)
+    }
+
+    /// The hatch, or on a last floor the strongbox.
+    pub fn goal_object(&self) -> ObjectId {
+        ObjectId(self.objects.len() - 1)
     }
 
     /// Whether a point is in the ladder's alcove or the hatch's.
@@ -293,17 +315,28 @@ impl Floor {
     }
 
     /// The objects with some of one room's differences: those whose bits are set in `taken`.
-    pub fn layout_with(&self, room: usize, taken: u64) -> PropLayout {
-        let (mut layout, room) = (self.day_layout.clone(), &self.rooms[room]);
-        layout
-            .objects
-            .splice(room.objects.clone(), room.arrange(taken));
+    pub fn layout_with(&self, room: RoomId, taken: u64) -> PropLayout {
+        let mut layout = self.day_layout.clone();
+        let room = &self.rooms[room];
+        for (object, placed) in room.objects().zip(room.placements(taken)) {
+            layout.objects[object] = placed;
+        }
         layout
     }
 }
 
 impl Room {
-    fn arrange(&self, taken: u64) -> impl Iterator<Item = PropPlacement> {
+    /// In the order of its kind's furniture.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + use<> {
+        self.objects.clone().map(ObjectId)
+    }
+
+    /// The object that stands for an index into its kind's furniture.
+    pub fn object(&self, furniture: usize) -> ObjectId {
+        ObjectId(self.objects.start + furniture)
+    }
+
+    fn placements(&self, taken: u64) -> impl Iterator<Item = PropPlacement> {
         let placed = self.kind.placements(taken).into_iter();
         placed.map(|placed| PropPlacement {
             to_world: self.to_world * placed.to_world,

@@ -1,6 +1,6 @@
-//! Rectangles on the deck: the outline of a room or a wall, and the footprint of a solid thing.
+//! Rectangles on the deck, for rooms, walls and footprints, and boxes round props.
 
-use glam::Vec2;
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::maths::FastMinMax;
 
@@ -141,13 +141,12 @@ impl Obb2 {
         if gap_m > 1e-4 {
             return self.to_world(nearest + (local - nearest) * (radius_m / gap_m));
         }
-        let (depth, outside) = (
-            self.half_size - local.abs(),
-            (self.half_size + radius_m).copysign(local),
-        );
-        self.to_world(match depth.x < depth.y {
-            true => local.with_x(outside.x),
-            false => local.with_y(outside.y),
+        let depth = self.half_size - local.abs();
+        let outside = (self.half_size + radius_m).copysign(local);
+        self.to_world(if depth.x < depth.y {
+            local.with_x(outside.x)
+        } else {
+            local.with_y(outside.y)
         })
     }
 
@@ -165,14 +164,18 @@ impl Obb2 {
         {
             return false;
         }
-        let (a, b) = (self.to_local(a), self.to_local(b));
+        let a = self.to_local(a);
+        let b = self.to_local(b);
         if !segment_crosses_box(a, b, self.half_size + radius_m) {
             return false;
         }
-        let (way, reach) = (b - a, radius_m * radius_m);
+        let way = b - a;
+        let reach = radius_m * radius_m;
         let grazes = |corner: &Vec2| {
             let to = *corner * self.half_size - a;
-            let (along, aside, length) = (to.dot(way), way.perp_dot(to), way.length_squared());
+            let along = to.dot(way);
+            let aside = way.perp_dot(to);
+            let length = way.length_squared();
             along > 0.0 && along < length && aside * aside < reach * length
         };
         segment_crosses_box(a, b, self.half_size)
@@ -184,8 +187,58 @@ impl Obb2 {
 /// Whether a segment meets a rectangle about the origin, by the separating axis test. It needs no
 /// division.
 fn segment_crosses_box(a: Vec2, b: Vec2, half: Vec2) -> bool {
-    let (middle, reach) = ((a + b) * 0.5, (b - a) * 0.5);
+    let middle = (a + b) * 0.5;
+    let reach = (b - a) * 0.5;
     middle.x.abs() <= half.x + reach.x.abs()
         && middle.y.abs() <= half.y + reach.y.abs()
         && reach.perp_dot(middle).abs() <= half.x * reach.y.abs() + half.y * reach.x.abs()
+}
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb3 {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb3 {
+    pub fn around(centre: Vec3, half: Vec3) -> Self {
+        Self {
+            min: centre - half,
+            max: centre + half,
+        }
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    pub fn half_size(&self) -> Vec3 {
+        (self.max - self.min) * 0.5
+    }
+
+    /// The box that contains both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    /// Whether the segment from `a` to `b` passes through it, by the separating axis test.
+    pub fn intersects_segment(&self, a: Vec3, b: Vec3) -> bool {
+        let middle = (a + b) * 0.5 - self.centre();
+        let reach = (b - a) * 0.5;
+        let half = self.half_size();
+        let slack = half.yzx() * reach.abs().zxy() + half.zxy() * reach.abs().yzx();
+        middle.abs().cmple(half + reach.abs()).all() && middle.cross(reach).abs().cmple(slack).all()
+    }
+
+    /// The axis-aligned box that contains it once it is transformed.
+    pub fn transformed(&self, by: &Affine3A) -> Self {
+        Self::around(
+            by.transform_point3(self.centre()),
+            by.matrix3.abs() * self.half_size(),
+        )
+    }
 }

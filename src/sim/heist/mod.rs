@@ -15,8 +15,10 @@ pub mod dimensions;
 mod fairness;
 mod floor;
 mod geometry;
+mod id;
 mod nav_map;
 mod night;
+mod obstruction;
 pub mod play;
 mod prop;
 mod prop_layout;
@@ -24,17 +26,18 @@ mod room;
 #[cfg(test)]
 mod tests;
 pub mod validate;
-
 mod visibility_graph;
 
 pub use asset_cache::AssetCache;
-pub use def::{FloorPlan, HeistDef, HeistLine};
+pub use def::{FloorPlan, HeistDef};
 pub use difference::{Difference, Effect, EffectKind};
 pub use floor::{Door, Floor, Room};
-pub use geometry::{Aabb2, Obb2};
+pub use geometry::{Aabb2, Aabb3, Obb2};
+pub use id::{DoorId, GuardId, ObjectId, PerRoom, RoomId};
 pub use nav_map::{HidingPlace, NavMap};
 pub use night::{FloorReport, Night};
-pub use prop::{Aabb3, LightRole, Prop};
+pub use obstruction::room_standing_spots;
+pub use prop::{LightRole, Prop};
 pub use prop_layout::{PropLayout, PropPlacement};
 pub use room::RoomKind;
 pub use visibility_graph::WalkRoute;

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::dimensions::{BODY_M, DOOR_WIDTH_M, WALL_M};
 use super::visibility_graph::{NavRegion, PRESSED_M, THRESHOLD_M, VisibilityGraph};
-use super::{Aabb2, Door, Floor, Obb2, PropLayout, WalkRoute};
+use super::{Aabb2, Door, Floor, Obb2, ObjectId, PropLayout, RoomId, WalkRoute};
 
 /// Routes keep this far from furniture, a little more than a body needs.
 pub(super) const CLEARANCE_M: f32 = BODY_M + 0.03;
@@ -30,7 +30,7 @@ pub struct NavMap {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HidingPlace {
-    pub object: usize,
+    pub object: ObjectId,
     pub at: Vec2,
     /// Where to stand to get in, and on coming out.
     pub entry: Vec2,
@@ -47,36 +47,35 @@ pub(super) fn spots_in(region: &NavRegion) -> impl Iterator<Item = Vec2> {
 impl NavMap {
     pub fn new(floor: &Floor, layout: &PropLayout) -> Self {
         let passage = floor.rooms.len();
+        let region_of = |room: Option<RoomId>| room.map_or(passage, |room| room.0);
         let mut solids = vec![Vec::new(); passage + 1];
         let mut occluders: Vec<Obb2> = floor.walls.iter().map(|&wall| wall.into()).collect();
         let mut hides = Vec::new();
-        for (index, (object, placed)) in floor.objects.iter().zip(&layout.objects).enumerate() {
+        for (id, object) in floor.objects.with_ids() {
+            let placed = &layout.objects[id];
             if placed.enabled
                 && object.prop.id != "doorframe"
                 && let Some(footprint) = object.prop.footprint(&placed.to_world)
             {
-                solids[object.room.unwrap_or(passage)].push(footprint);
+                solids[region_of(object.room)].push(footprint);
                 occluders.extend(object.prop.tall.then_some(footprint));
-                hides.extend(object.prop.hides.then_some((index, footprint.centre)));
+                hides.extend(object.prop.hides.then_some((id, footprint.centre)));
             }
         }
 
         let mut graph = VisibilityGraph::default();
         let mut doors: Vec<_> = floor.doors.iter().map(|&door| (door, [0; 2])).collect();
-        let (mut regions, mut walls) = (Vec::new(), Vec::new());
+        let mut regions = Vec::new();
+        let mut walls = Vec::new();
         for (index, solids) in solids.into_iter().enumerate() {
             let inside = floor
                 .rooms
-                .get(index)
+                .get(RoomId(index))
                 .map_or(floor.passage, |room| room.bounds);
             let mut thresholds = Vec::new();
-            for (door, corners) in &mut doors {
-                if let Some(side) = door
-                    .rooms
-                    .iter()
-                    .position(|it| it.unwrap_or(passage) == index)
-                {
-                    corners[side] = graph.nodes.len() + thresholds.len();
+            for (door, nodes) in &mut doors {
+                if let Some(side) = door.rooms.iter().position(|&it| region_of(it) == index) {
+                    nodes[side] = graph.nodes.len() + thresholds.len();
                     thresholds.push(door.at + door.across * [-THRESHOLD_M, THRESHOLD_M][side]);
                 }
             }
@@ -90,8 +89,8 @@ impl NavMap {
             walls.push(near.map(|&wall| wall.into()).collect());
         }
         for (door, [one, other]) in &doors {
-            let clear = |room: &Option<usize>| {
-                regions[room.unwrap_or(passage)].is_clear(
+            let clear = |&room: &Option<RoomId>| {
+                regions[region_of(room)].is_clear(
                     graph.nodes[*one],
                     graph.nodes[*other],
                     CLEARANCE_M,
@@ -104,7 +103,7 @@ impl NavMap {
         graph.flood_from(regions[passage].nodes.start);
 
         let hides = hides.into_iter().filter_map(|(object, at)| {
-            let region = &regions[floor.objects[object].room.unwrap_or(passage)];
+            let region = &regions[region_of(floor.objects[object].room)];
             let entry = graph.hiding_entry(
                 region,
                 &floor.objects[object].prop,
@@ -122,23 +121,27 @@ impl NavMap {
         }
     }
 
-    fn space_at(&self, point: Vec2) -> usize {
-        let holds = |region: &NavRegion| region.inside.grown(WALL_M / 2.0 + 1e-3).contains(point);
+    fn region_at(&self, point: Vec2) -> usize {
+        let contains =
+            |region: &NavRegion| region.inside.grown(WALL_M / 2.0 + 1e-3).contains(point);
         self.regions
             .iter()
-            .position(holds)
+            .position(contains)
             .unwrap_or(self.regions.len() - 1)
     }
 
     /// What a body at a point could touch.
     fn obstacles_near(&self, point: Vec2) -> impl Iterator<Item = &Obb2> + Clone {
-        let space = self.space_at(point);
-        self.regions[space].solids.iter().chain(&self.walls[space])
+        let region = self.region_at(point);
+        self.regions[region]
+            .solids
+            .iter()
+            .chain(&self.walls[region])
     }
 
     /// Whether a body at a point is clear of every wall and solid thing.
     pub fn is_free(&self, point: Vec2) -> bool {
-        let inside = self.regions[self.space_at(point)].inside;
+        let inside = self.regions[self.region_at(point)].inside;
         inside.grown(WALL_M).contains(point)
             && !self
                 .obstacles_near(point)
@@ -175,14 +178,14 @@ impl NavMap {
     }
 
     /// A grid of the points in a room, or in the passage, that the player can walk to.
-    pub fn standing_spots(&self, room: Option<usize>) -> impl Iterator<Item = Vec2> {
-        let region = &self.regions[room.unwrap_or(self.regions.len() - 1)];
+    pub fn standing_spots(&self, room: Option<RoomId>) -> impl Iterator<Item = Vec2> {
+        let region = &self.regions[room.map_or(self.regions.len() - 1, |room| room.0)];
         spots_in(region).filter(|&spot| self.graph.reaches(region, spot))
     }
 
     /// The graph nodes on each side of the doorway that a point is in.
     fn doorway_at(&self, point: Vec2) -> Option<[usize; 2]> {
-        if self.regions[self.space_at(point)]
+        if self.regions[self.region_at(point)]
             .inside
             .grown(-PRESSED_M)
             .contains(point)
@@ -194,7 +197,7 @@ impl NavMap {
             .doors
             .iter()
             .find(|(door, _)| Aabb2::around(door.at, porch).contains(point));
-        found.map(|&(_, corners)| corners)
+        found.map(|&(_, nodes)| nodes)
     }
 
     /// Whether a body can walk straight from one point to another in the same room or the next.
@@ -208,23 +211,24 @@ impl NavMap {
     /// moved clear of it.
     pub fn route(&self, from: Vec2, to: Vec2) -> Option<WalkRoute> {
         let to = self.push_free(to)?;
-        if self.space_at(from) == self.space_at(to) && self.is_walkable(from, to) {
+        if self.region_at(from) == self.region_at(to) && self.is_walkable(from, to) {
             return Some([to].into_iter().collect());
         }
         let joins = |point: Vec2| {
-            let (region, doorway) = (&self.regions[self.space_at(point)], self.doorway_at(point));
-            move |corner: usize| match doorway {
-                Some(corners) => {
-                    corners.contains(&corner) && self.is_walkable(point, self.graph.nodes[corner])
+            let region = &self.regions[self.region_at(point)];
+            let doorway = self.doorway_at(point);
+            move |node: usize| match doorway {
+                Some(nodes) => {
+                    nodes.contains(&node) && self.is_walkable(point, self.graph.nodes[node])
                 }
                 None => {
-                    region.nodes.contains(&corner)
-                        && region.is_clear(point, self.graph.nodes[corner], PRESSED_M)
+                    region.nodes.contains(&node)
+                        && region.is_clear(point, self.graph.nodes[node], PRESSED_M)
                 }
             }
         };
         let leaves = joins(from);
-        let exits = (0..self.graph.nodes.len()).filter(|&corner| leaves(corner));
+        let exits = (0..self.graph.nodes.len()).filter(|&node| leaves(node));
         self.graph.search(from, exits, to, joins(to))
     }
 }

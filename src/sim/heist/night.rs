@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::def::shuffle;
-use super::fairness::find_obstruction;
+use super::obstruction::find_obstruction;
 use super::{
-    AssetCache, Difference, Effect, EffectKind, Floor, FloorPlan, HeistDef, PropLayout, RoomKind,
+    AssetCache, Difference, Effect, EffectKind, Floor, FloorPlan, HeistDef, ObjectId, PropLayout,
+    RoomId, RoomKind,
 };
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::Rng;
@@ -13,7 +14,7 @@ use crate::base::maths::Rng;
 #[derive(Clone, Debug)]
 pub struct Night {
     /// The room where things have changed.
-    pub marked_room: usize,
+    pub marked_room: RoomId,
     /// What the marked room had to spend on differences.
     pub budget: u32,
     /// The differences that it bought.
@@ -26,11 +27,11 @@ pub struct Night {
 /// A difference that was bought.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NightChange {
-    pub room: usize,
+    pub room: RoomId,
     /// The object that it belongs to.
-    pub object: usize,
+    pub object: ObjectId,
     pub cost: u32,
-    /// Their targets are indices into the floor's objects.
+
     pub effects: Vec<Effect>,
 }
 
@@ -38,32 +39,26 @@ impl Night {
     /// A floor's first night.
     pub fn first(floor: &Floor) -> Self {
         let mut rng = Rng::new(floor.plan.seed, "nights");
-        Self::with_marked_room(floor, rng.below(floor.rooms.len()), rng)
+        Self::with_marked_room(floor, RoomId(rng.below(floor.rooms.len())), rng)
     }
 
     /// The night after being caught in this one. Another room is marked.
     pub fn next(&self, floor: &Floor) -> Self {
         let mut rng = self.rng.clone();
         let other = rng.below(floor.rooms.len() - 1);
-        Self::with_marked_room(floor, other + usize::from(other >= self.marked_room), rng)
+        let marked_room = RoomId(other + usize::from(other >= self.marked_room.0));
+        Self::with_marked_room(floor, marked_room, rng)
     }
 
-    fn with_marked_room(floor: &Floor, marked_room: usize, mut rng: Rng) -> Self {
+    fn with_marked_room(floor: &Floor, marked_room: RoomId, mut rng: Rng) -> Self {
         let room = &floor.rooms[marked_room];
         let taken = buy_differences(&room.kind, &floor.plan, &mut rng);
-        let first = room.objects.start;
+
         let change = |(_, difference): (usize, &Difference)| NightChange {
             room: marked_room,
-            object: first + difference.owner,
+            object: room.object(difference.owner),
             cost: difference.cost,
-            effects: difference
-                .effects
-                .iter()
-                .map(|&it| Effect {
-                    target: first + it.target,
-                    ..it
-                })
-                .collect(),
+            effects: difference.effects.clone(),
         };
         let differences = room.kind.differences.iter().enumerate();
         Self {
@@ -83,7 +78,8 @@ impl Night {
 fn buy_differences(kind: &RoomKind, plan: &FloorPlan, rng: &mut Rng) -> u64 {
     let mut offers: Vec<_> = kind.differences.iter().enumerate().collect();
     shuffle(&mut offers, rng);
-    let (mut taken, mut left) = (0, plan.budget);
+    let mut taken = 0;
+    let mut left = plan.budget;
     // A difference that would block a path is tried again after each purchase, which may have made
     // room for it.
     while let Some(&(index, difference)) = offers.iter().find(|(index, difference)| {
@@ -91,7 +87,8 @@ fn buy_differences(kind: &RoomKind, plan: &FloorPlan, rng: &mut Rng) -> u64 {
             && difference.clashes & taken == 0
             && !(difference.moves_solids && find_obstruction(kind, taken | 1 << index).is_some())
     }) {
-        (taken, left) = (taken | 1 << index, left - difference.cost);
+        taken = taken | 1 << index;
+        left = left - difference.cost;
     }
     taken
 }
@@ -133,10 +130,11 @@ impl FloorReport {
 
     pub fn of(floor: &Floor) -> Self {
         let night = Night::first(floor);
+        let room = &floor.rooms[night.marked_room];
         // Writes an effect as a room's file does. Going by way of text keeps 0.1 as 0.1 in an
         // `f64`.
-        let written = |effect: &Effect| {
-            let name = &floor.objects[effect.target].name;
+        let to_json = |effect: &Effect| {
+            let name = &floor.objects[room.object(effect.target)].name;
             let (key, by) = match effect.action {
                 EffectKind::Enable => return serde_json::json!({ "enable": name }),
                 EffectKind::Disable => return serde_json::json!({ "disable": name }),
@@ -150,14 +148,14 @@ impl FloorReport {
             serde_json::json!({ key: by, "on": name })
         };
         let change = |change: &NightChange| ChangeReport {
-            room: change.room,
+            room: change.room.0,
             object: floor.objects[change.object].name.clone(),
             cost: change.cost,
-            effects: change.effects.iter().map(written).collect(),
+            effects: change.effects.iter().map(to_json).collect(),
         };
         Self {
             rooms: floor.rooms.len(),
-            marked_room: night.marked_room,
+            marked_room: night.marked_room.0,
             budget: night.budget,
             changes: night.changes.iter().map(change).collect(),
         }

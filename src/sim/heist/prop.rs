@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Obb2;
+use super::{Aabb3, Obb2};
 use crate::base::assets::model::{ModelPart, PartShape, point, ring};
 use crate::base::assets::{BoundedF32, Diagnostic, FormatVersion, TextFile, parse_toml, short};
 use crate::base::maths::rotation;
@@ -71,15 +71,17 @@ impl Prop {
             }
             _ => Ok(flag.as_ref().is_some_and(|flag| *flag.get_ref())),
         };
-        let (tall, hides) = (flag("tall", &def.tall)?, flag("hides", &def.hides)?);
-        let (source_offset, parts) = (def.part.span().start, def.part.into_inner());
+        let tall = flag("tall", &def.tall)?;
+        let hides = flag("hides", &def.hides)?;
+        let source_offset = def.part.span().start;
+        let parts = def.part.into_inner();
         if parts.len() > MAX_PARTS {
             return Err(file.diagnostic_at(
                 source_offset,
                 format!("a prop has at most {MAX_PARTS} parts"),
             ));
         }
-        let extent = parts.iter().filter_map(Aabb3::of_part).reduce(Aabb3::union);
+        let extent = parts.iter().filter_map(part_bounds).reduce(Aabb3::union);
         let triangles = parts
             .iter()
             .map(ModelPart::triangles)
@@ -104,12 +106,14 @@ impl Prop {
 
     /// What it covers of the deck, if it is solid. One that is tipped over covers its length.
     pub fn footprint(&self, to_world: &Affine3A) -> Option<Obb2> {
-        let (solid, height) = (self.solid?, self.bounds.half_size().y);
+        let solid = self.solid?;
+        let height = self.bounds.half_size().y;
         let [x, y, z] =
             [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| to_world.transform_vector3(axis).xz());
-        let axis = match x.length_squared() >= z.length_squared() {
-            true => x.normalize_or(Vec2::X),
-            false => z.normalize_or(Vec2::X),
+        let axis = if x.length_squared() >= z.length_squared() {
+            x.normalize_or(Vec2::X)
+        } else {
+            z.normalize_or(Vec2::X)
         };
         let sides = [x * solid.x, y * height, z * solid.y];
         let reach = |way: Vec2| sides.iter().map(|side| side.dot(way).abs()).sum();
@@ -122,95 +126,48 @@ impl Prop {
     }
 }
 
-/// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Aabb3 {
-    pub min: Vec3,
-    pub max: Vec3,
-}
-
-impl Aabb3 {
-    fn around(centre: Vec3, half: Vec3) -> Self {
-        Self {
-            min: centre - half,
-            max: centre + half,
+/// The box that a part fits in, with its copies and its mirror image.
+fn part_bounds(part: &ModelPart) -> Option<Aabb3> {
+    let dot = |at| Aabb3::around(point(at), Vec3::ZERO);
+    let mut all = match &part.shape {
+        PartShape::Block { from, to } => dot(from).union(dot(to)),
+        PartShape::Plate { outline, .. } => outline.iter().map(dot).reduce(Aabb3::union)?,
+        PartShape::Ribbon { rungs } => {
+            let rungs = rungs.iter().map(ring);
+            rungs
+                .map(|(at, half)| Aabb3::around(at, Vec3::X * half))
+                .reduce(Aabb3::union)?
         }
-    }
-
-    fn of_part(part: &ModelPart) -> Option<Self> {
-        let dot = |at| Self::around(point(at), Vec3::ZERO);
-        let mut all = match &part.shape {
-            PartShape::Block { from, to } => dot(from).union(dot(to)),
-            PartShape::Plate { outline, .. } => outline.iter().map(dot).reduce(Self::union)?,
-            PartShape::Ribbon { rungs } => {
-                let rungs = rungs.iter().map(ring);
-                rungs
-                    .map(|(at, half)| Self::around(at, Vec3::X * half))
-                    .reduce(Self::union)?
-            }
-            PartShape::Tube { rings, width, .. } => {
-                // A ring is flat along any axis that the whole tube follows.
-                let centres = rings
-                    .iter()
-                    .map(|numbers| Self::around(ring(numbers).0, Vec3::ZERO));
-                let along = centres.reduce(Self::union)?.half_size().normalize_or_zero();
-                let across = (1.0 - along * along).max(Vec3::ZERO).map(f32::sqrt);
-                let across = across * Vec3::new(**width, 1.0, 1.0);
-                let rings = rings.iter().map(ring);
-                rings
-                    .map(|(at, radius)| Self::around(at, across * radius))
-                    .reduce(Self::union)?
-            }
-        };
-        let places = part
-            .at
-            .iter()
-            .map(|at| Self::around(all.centre() + point(at), all.half_size()));
-        all = places.reduce(Self::union).unwrap_or(all);
-        let step_rad = std::f32::consts::TAU / *part.copies as f32;
-        let turns = (1..*part.copies).map(|copy| rotation(Vec3::Y, step_rad * copy as f32));
-        let one = all;
-        all = turns
-            .map(|turn| one.transformed(&Affine3A::from_quat(turn)))
-            .fold(all, Self::union);
-        if part.mirror {
-            all = all.union(all.transformed(&Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))));
+        PartShape::Tube { rings, width, .. } => {
+            // A ring is flat along any axis that the whole tube follows.
+            let centres = rings
+                .iter()
+                .map(|numbers| Aabb3::around(ring(numbers).0, Vec3::ZERO));
+            let along = centres
+                .reduce(Aabb3::union)?
+                .half_size()
+                .normalize_or_zero();
+            let across = (1.0 - along * along).max(Vec3::ZERO).map(f32::sqrt);
+            let across = across * Vec3::new(**width, 1.0, 1.0);
+            let rings = rings.iter().map(ring);
+            rings
+                .map(|(at, radius)| Aabb3::around(at, across * radius))
+                .reduce(Aabb3::union)?
         }
-        Some(all)
+    };
+    let places = part
+        .at
+        .iter()
+        .map(|at| Aabb3::around(all.centre() + point(at), all.half_size()));
+    all = places.reduce(Aabb3::union).unwrap_or(all);
+    let step_rad = std::f32::consts::TAU / *part.copies as f32;
+    let turns = (1..*part.copies).map(|copy| rotation(Vec3::Y, step_rad * copy as f32));
+    let one = all;
+    all = turns
+        .map(|turn| one.transformed(&Affine3A::from_quat(turn)))
+        .fold(all, Aabb3::union);
+    if part.mirror {
+        all = all.union(all.transformed(&Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))));
     }
-
-    pub fn centre(&self) -> Vec3 {
-        (self.min + self.max) * 0.5
-    }
-
-    pub fn half_size(&self) -> Vec3 {
-        (self.max - self.min) * 0.5
-    }
-
-    /// The box that contains both.
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            min: self.min.min(other.min),
-            max: self.max.max(other.max),
-        }
-    }
-
-    /// Whether the segment from `a` to `b` passes through it, by the separating axis test.
-    pub fn intersects_segment(&self, a: Vec3, b: Vec3) -> bool {
-        let (middle, reach, half) = (
-            (a + b) * 0.5 - self.centre(),
-            (b - a) * 0.5,
-            self.half_size(),
-        );
-        let slack = half.yzx() * reach.abs().zxy() + half.zxy() * reach.abs().yzx();
-        middle.abs().cmple(half + reach.abs()).all() && middle.cross(reach).abs().cmple(slack).all()
-    }
-
-    /// The axis-aligned box that contains it once it is transformed.
-    pub fn transformed(&self, by: &Affine3A) -> Self {
-        Self::around(
-            by.transform_point3(self.centre()),
-            by.matrix3.abs() * self.half_size(),
-        )
-    }
+    Some(all)
 }

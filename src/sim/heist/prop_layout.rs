@@ -2,6 +2,9 @@
 
 use glam::Affine3A;
 
+use super::ObjectId;
+use crate::base::id_vec::IdVec;
+
 /// Where one object stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PropPlacement {
@@ -22,6 +25,5 @@ impl PropPlacement {
 /// Where all of a floor's objects stand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PropLayout {
-    /// One for each of [`super::Floor::objects`].
-    pub objects: Vec<PropPlacement>,
+    pub objects: IdVec<ObjectId, PropPlacement>,
 }

@@ -6,7 +6,6 @@ use glam::{Quat, Vec3};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::clash::find_clashes;
 use super::difference::{
     Degrees, DifferenceDef, LocalPose, Metres, ScaleDef, euler_rotation, vector,
 };
@@ -115,14 +114,14 @@ impl RoomDef {
         self.object.iter().map(|object| &object.prop)
     }
 
-    /// Makes the room kind. `props` has one entry for each object.
+    /// Makes the room kind, with no clashes found yet. `props` has one entry for each object.
     pub fn build(
         self,
         file: &TextFile,
         id: &str,
         props: Vec<Arc<Prop>>,
     ) -> Result<RoomKind, Diagnostic> {
-        let mut kind = RoomKind {
+        let kind = RoomKind {
             furniture: self.furniture(file, props)?,
             differences: self.differences(file)?,
             id: id.into(),
@@ -156,16 +155,18 @@ impl RoomDef {
                 return Err(file.diagnostic_at(object.source_offset, cause));
             }
         }
-        find_clashes(&mut kind, file)?;
+
         Ok(kind)
     }
 
-    fn find(&self, file: &TextFile, name: &str, place: usize) -> Result<usize, Diagnostic> {
+    fn find(&self, file: &TextFile, name: &str, source_offset: usize) -> Result<usize, Diagnostic> {
         let found = self
             .object
             .iter()
             .position(|object| object.name().get_ref() == name);
-        found.ok_or_else(|| file.diagnostic_at(place, format!("this room has no object `{name}`")))
+        found.ok_or_else(|| {
+            file.diagnostic_at(source_offset, format!("this room has no object `{name}`"))
+        })
     }
 
     fn furniture(
@@ -175,10 +176,11 @@ impl RoomDef {
     ) -> Result<Vec<Furniture>, Diagnostic> {
         let mut all = Vec::with_capacity(props.len());
         for (object, prop) in self.object.iter().zip(props) {
-            let (name, place) = (object.name().get_ref(), object.name().span().start);
-            if name == "self" || self.find(file, name, place)? < all.len() {
+            let name = object.name().get_ref();
+            let source_offset = object.name().span().start;
+            if name == "self" || self.find(file, name, source_offset)? < all.len() {
                 let cause = format!("`{name}` is taken: give this object a `name` of its own");
-                return Err(file.diagnostic_at(place, cause));
+                return Err(file.diagnostic_at(source_offset, cause));
             }
             let on = object
                 .on
@@ -187,13 +189,13 @@ impl RoomDef {
             all.push(Furniture {
                 name: name.to_string(),
                 prop,
-                source_offset: place,
+                source_offset,
                 pose: LocalPose {
                     position: vector(object.at),
                     rotation: object
                         .turn
                         .map_or(Quat::IDENTITY, |degrees| euler_rotation(vector(degrees))),
-                    scale: object.scale.map_or(Vec3::ONE, |stretch| stretch.0),
+                    scale: object.scale.map_or(Vec3::ONE, |scale| scale.0),
                     enabled: object.enabled.unwrap_or(true),
                 },
                 parent: on.transpose()?,
@@ -215,34 +217,34 @@ impl RoomDef {
     fn differences(&self, file: &TextFile) -> Result<Vec<Difference>, Diagnostic> {
         let mut all = Vec::new();
         for (owner, object) in self.object.iter().enumerate() {
-            for written in &object.difference {
-                let place = written.source_offset();
+            for def in &object.difference {
+                let source_offset = def.source_offset();
                 if all.len() == MAX_DIFFERENCES {
                     let cause = format!("a room has at most {MAX_DIFFERENCES} differences");
-                    return Err(file.diagnostic_at(place, cause));
+                    return Err(file.diagnostic_at(source_offset, cause));
                 }
-                if !(1..=MAX_EFFECTS).contains(&written.effects.get_ref().len()) {
+                if !(1..=MAX_EFFECTS).contains(&def.effects.get_ref().len()) {
                     let cause = format!("a difference has from 1 to {MAX_EFFECTS} effects");
-                    return Err(file.diagnostic_at(place, cause));
+                    return Err(file.diagnostic_at(source_offset, cause));
                 }
-                let effects = written.effects.get_ref().iter().map(|effect| {
-                    let place = effect.span().start;
-                    let meaning = effect.get_ref().resolve();
+                let effects = def.effects.get_ref().iter().map(|effect| {
+                    let source_offset = effect.span().start;
+                    let resolved = effect.get_ref().resolve();
                     let (action, name) =
-                        meaning.map_err(|cause| file.diagnostic_at(place, cause))?;
+                        resolved.map_err(|cause| file.diagnostic_at(source_offset, cause))?;
                     let target = match name {
                         "self" => owner,
-                        _ => self.find(file, name, place)?,
+                        _ => self.find(file, name, source_offset)?,
                     };
                     Ok(Effect { target, action })
                 });
                 all.push(Difference {
                     owner,
-                    cost: written.cost(),
+                    cost: def.cost(),
                     effects: effects.collect::<Result<_, Diagnostic>>()?,
                     clashes: 0,
                     moves_solids: false,
-                    source_offset: place,
+                    source_offset,
                 });
             }
         }
@@ -267,11 +269,14 @@ impl RoomKind {
     pub fn diagnostic_for(&self, difference: usize, file: &TextFile, cause: &str) -> Diagnostic {
         let Difference {
             owner,
-            source_offset: place,
+            source_offset,
             ..
         } = self.differences[difference];
         let name = &self.furniture[owner].name;
-        file.diagnostic_at(place, format!("this difference of `{name}` {cause}"))
+        file.diagnostic_at(
+            source_offset,
+            format!("this difference of `{name}` {cause}"),
+        )
     }
 
     /// Where its objects stand in its own frame, with the differences whose bits are set in
@@ -285,7 +290,7 @@ impl RoomKind {
                 }
             }
         }
-        let place = |(index, pose): (usize, &LocalPose)| {
+        let to_room = |(index, pose): (usize, &LocalPose)| {
             let own = PropPlacement {
                 to_world: pose.matrix(),
                 enabled: pose.enabled,
@@ -295,7 +300,7 @@ impl RoomKind {
                 enabled: poses[ancestor].enabled && placed.enabled,
             })
         };
-        poses.iter().enumerate().map(place).collect()
+        poses.iter().enumerate().map(to_room).collect()
     }
 
     /// The index and footprint of each solid object that is enabled.
@@ -317,12 +322,13 @@ impl RoomKind {
 
     /// Fails unless the room has a difference that costs `most` or less.
     pub(super) fn check_affordable(&self, most: u32) -> Result<(), String> {
-        match self.differences.iter().any(|it| it.cost <= most) {
-            true => Ok(()),
-            false => Err(format!(
+        if self.differences.iter().any(|it| it.cost <= most) {
+            Ok(())
+        } else {
+            Err(format!(
                 "`{}` has no difference that costs {most} or less",
                 self.id
-            )),
+            ))
         }
     }
 }

@@ -8,7 +8,8 @@ use toml::Spanned;
 
 use super::asset_cache::FITTINGS;
 use super::dimensions::{BAY_M, HEADROOM_M, PASSAGE_HALF_M, ROOM_HALF_M, WALL_M};
-use super::fairness::{find_obstruction, validate_night};
+use super::fairness::validate_night;
+use super::obstruction::find_obstruction;
 use super::room::PASSAGE;
 use super::{Aabb2, AssetCache, Floor, HeistDef, Night, Prop, RoomKind};
 use crate::base::assets::model::Model;
@@ -138,7 +139,8 @@ impl DeckValidator {
             check_room(&kind, &room)?;
             return Ok(ValidationStep::Room(kind, room));
         }
-        let (depth, seed) = (self.nights / self.seeds, self.nights % self.seeds);
+        let depth = self.nights / self.seeds;
+        let seed = self.nights % self.seeds;
         let (Some(written), Some(plan)) = (
             self.def.floors.get(depth),
             self.def.floor_plan(depth, seed as u64),

@@ -220,7 +220,8 @@ impl VisibilityGraph {
         arrives: impl Fn(usize) -> bool,
     ) -> Option<WalkRoute> {
         const NONE: u16 = u16::MAX;
-        let (mut walked_m, mut before) = ([f32::MAX; MAX_NODES], [NONE; MAX_NODES]);
+        let mut walked_m = [f32::MAX; MAX_NODES];
+        let mut before = [NONE; MAX_NODES];
         // Each open node, with its straight-line distance to the goal.
         let mut open = ArrayVec::<(u16, f32), MAX_NODES>::new();
         for exit in exits {
@@ -239,12 +240,14 @@ impl VisibilityGraph {
                 break corner;
             }
             for &(next, length_m) in &self.edges[corner] {
-                let (index, far_m) = (usize::from(next), walked_m[corner] + length_m);
+                let index = usize::from(next);
+                let far_m = walked_m[corner] + length_m;
                 if walked_m[index] == f32::MAX {
                     open.push((next, to.distance(self.nodes[index])));
                 }
                 if far_m < walked_m[index] {
-                    (walked_m[index], before[index]) = (far_m, corner as u16);
+                    walked_m[index] = far_m;
+                    before[index] = corner as u16;
                 }
             }
         };

@@ -67,11 +67,13 @@ impl KeyingDiagnosis {
             // Forget the presses of any letters that were erased.
             self.press_ticks.truncate(marks(read).count());
         }
-        self.rest_ticks = match is_idle && read.len() == self.read_bytes {
-            true => self.rest_ticks.saturating_add(1),
-            false => 0,
+        self.rest_ticks = if is_idle && read.len() == self.read_bytes {
+            self.rest_ticks.saturating_add(1)
+        } else {
+            0
         };
-        (self.was_down, self.read_bytes) = (is_down, read.len());
+        self.was_down = is_down;
+        self.read_bytes = read.len();
     }
 
     /// Whether there have been as many presses as a text needs.
@@ -124,9 +126,16 @@ impl KeyingDiagnosis {
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_f32s(&self.press_ticks);
-        hasher.write_f32s(self.dot_ticks.as_slice());
-        hasher.write_u32(self.rest_ticks);
+        let Self {
+            press_ticks,
+            was_down: _,
+            read_bytes: _,
+            rest_ticks,
+            dot_ticks,
+        } = self;
+        hasher.write_f32s(press_ticks);
+        hasher.write_f32s(dot_ticks.as_slice());
+        hasher.write_u32(*rest_ticks);
     }
 
     /// The lengths of the presses that should have been dashes, or dots.
@@ -138,10 +147,8 @@ impl KeyingDiagnosis {
     /// The longest acceptable dot and the shortest acceptable dash, in ticks.
     fn limits(&self, asked: &str) -> [f32; 2] {
         let presses = self.press_ticks.iter().copied();
-        let (least, most) = (
-            presses.clone().fold(f32::MAX, f32::at_most),
-            presses.fold(0.0, f32::at_least),
-        );
+        let least = presses.clone().fold(f32::MAX, f32::at_most);
+        let most = presses.fold(0.0, f32::at_least);
         let is_mixed = marks(asked).any(|dash| dash) && marks(asked).any(|dash| !dash);
         match self.dot_ticks {
             _ if is_mixed && most >= 2.0 * least => [(least * most).sqrt(); 2],

@@ -8,14 +8,22 @@ use crate::chat::morse::MorsePlayback;
 
 /// How many answers a listening card offers.
 const CHOICE_COUNT: usize = 4;
-/// The wait before the teacher keys a card: normally, and after a wrong answer, so that the hint
-/// can be read.
-const PLAYBACK_DELAY_TICKS: [u32; 2] = [30, 70];
-/// How long the key must be idle before an answer is submitted: a right answer, one with all its
-/// marks, part of a letter, and part of a word (the pupil may be looking up the next letter).
-const REST_TICKS: [u32; 4] = [24, 75, 130, 240];
-/// How long a right answer is shown: without a note to read, and with one.
-const SHOWN_TICKS: [u32; 2] = [45, 200];
+/// The wait before the teacher keys a card.
+const PLAYBACK_DELAY_TICKS: u32 = 30;
+/// The wait is longer after a wrong answer, so that the hint can be read.
+const HINT_DELAY_TICKS: u32 = 70;
+/// How long the key must be idle before a right answer is submitted.
+const REST_WHEN_RIGHT_TICKS: u32 = 24;
+/// The same for a wrong answer that has enough marks.
+const REST_WHEN_COMPLETE_TICKS: u32 = 75;
+/// The same for part of a letter.
+const REST_IN_LETTER_TICKS: u32 = 130;
+/// The same for part of a word, in which the pupil may be looking up the next letter.
+const REST_IN_WORD_TICKS: u32 = 240;
+/// How long a right answer is shown.
+const SHOWN_TICKS: u32 = 45;
+/// How long an answer is shown if there is something to read with it.
+const READING_TICKS: u32 = 200;
 /// A card may be skipped after this many wrong answers.
 const MISSES_TO_SKIP: u32 = 2;
 
@@ -104,10 +112,8 @@ fn choices(answer: &str, lessons: &[Lesson], rng: &mut Rng) -> Vec<String> {
 impl ExerciseRun {
     /// Makes the cards: the new letters, then the words. Each group is shuffled for listening.
     pub fn new(syllabus: &Syllabus, exercise: Exercise, rng: &mut Rng) -> Self {
-        let (lesson, is_listening) = (
-            &syllabus.lessons[exercise.lesson],
-            exercise.skill == LessonSkill::Listen,
-        );
+        let lesson = &syllabus.lessons[exercise.lesson];
+        let is_listening = exercise.skill == LessonSkill::Listen;
         let mut texts = [
             lesson.letters.chars().map(String::from).collect(),
             lesson.words.clone(),
@@ -116,12 +122,11 @@ impl ExerciseRun {
             texts.iter_mut().for_each(|texts| shuffle(texts, rng));
         }
         let make_card = |text: String| Flashcard {
-            note: (syllabus.tips.get(&text).filter(|_| !is_listening))
-                .or(syllabus.meanings.get(&text))
-                .cloned(),
-            choices: match is_listening {
-                true => choices(&text, &syllabus.lessons[..=exercise.lesson], rng),
-                false => Vec::new(),
+            note: syllabus.note(&text, exercise.skill).cloned(),
+            choices: if is_listening {
+                choices(&text, &syllabus.lessons[..=exercise.lesson], rng)
+            } else {
+                Vec::new()
             },
             text,
             misses: 0,
@@ -193,9 +198,9 @@ impl ExerciseRun {
         }
         let has_note = self.exercise.skill == LessonSkill::Listen && self.card().note.is_some();
         let shown_ticks = match self.state {
-            CardState::Introducing(_) => 2 * SHOWN_TICKS[0],
-            CardState::Right => SHOWN_TICKS[usize::from(has_note)],
-            _ => SHOWN_TICKS[1],
+            CardState::Introducing(_) => 2 * SHOWN_TICKS,
+            CardState::Right if !has_note => SHOWN_TICKS,
+            _ => READING_TICKS,
         };
         if self.state_ticks >= shown_ticks && !self.is_playing() {
             self.advance();
@@ -216,7 +221,7 @@ impl ExerciseRun {
         self.was_helped = true;
         self.playback = Some((
             MorsePlayback::default(),
-            self.state_ticks + PLAYBACK_DELAY_TICKS[0] / 2,
+            self.state_ticks + PLAYBACK_DELAY_TICKS / 2,
         ));
     }
 
@@ -232,19 +237,24 @@ impl ExerciseRun {
     pub fn observe_key(&mut self, is_down: bool, read: &str, is_letter_finished: bool) -> bool {
         if is_down {
             self.advance();
-            (self.playback, self.is_lamp_lit) = (None, false);
+            self.playback = None;
+            self.is_lamp_lit = false;
         }
         self.diagnosis.observe_key(is_down, read);
-        let (card, rest_ticks) = (self.card(), self.diagnosis.rest_ticks);
-        if read.is_empty() || rest_ticks < REST_TICKS[0] {
+        let card = self.card();
+        let rest_ticks = self.diagnosis.rest_ticks;
+        if read.is_empty() || rest_ticks < REST_WHEN_RIGHT_TICKS {
             return false;
         }
+        let patience_ticks = if self.diagnosis.has_enough_for(&card.text) {
+            REST_WHEN_COMPLETE_TICKS
+        } else if card.is_word() {
+            REST_IN_WORD_TICKS
+        } else {
+            REST_IN_LETTER_TICKS
+        };
         is_letter_finished && self.diagnosis.fault(&card.text, read).is_none()
-            || rest_ticks
-                >= match self.diagnosis.has_enough_for(&card.text) {
-                    true => REST_TICKS[1],
-                    false => REST_TICKS[2 + usize::from(card.is_word())],
-                }
+            || rest_ticks >= patience_ticks
     }
 
     /// Judges the decoded text, keyed at `wpm`, and returns whether it was right.
@@ -263,7 +273,7 @@ impl ExerciseRun {
     pub fn submit_choice(&mut self, choice: usize) -> Option<bool> {
         let card = self.card();
         let is_open =
-            self.state == CardState::Asking(None) && self.state_ticks > PLAYBACK_DELAY_TICKS[0];
+            self.state == CardState::Asking(None) && self.state_ticks > PLAYBACK_DELAY_TICKS;
         let is_right = *card.choices.get(choice).filter(|_| is_open)? == card.text;
         // Speed is the word's length in dots, with standard gaps, over the time taken to answer.
         let gaps = 2 * letters(&card.text).count() + 4 * card.text.matches(' ').count();
@@ -271,7 +281,7 @@ impl ExerciseRun {
             + marks(&card.text)
                 .map(|dash| if dash { 4 } else { 2 })
                 .sum::<usize>();
-        let ticks = (self.state_ticks - PLAYBACK_DELAY_TICKS[0]) as usize;
+        let ticks = (self.state_ticks - PLAYBACK_DELAY_TICKS) as usize;
         // A pupil who guesses before playback ends is credited with the teacher's speed and no
         // more.
         let least_ticks = dots * usize::from(self.lesson.speed().dot_ticks);
@@ -280,32 +290,41 @@ impl ExerciseRun {
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        let step = match self.state {
+        let Self {
+            exercise,
+            lesson: _,
+            cards,
+            card_index,
+            state,
+            state_ticks,
+            grade,
+            is_lamp_lit,
+            was_helped,
+            playback,
+            diagnosis,
+        } = self;
+        let state = match *state {
             CardState::Introducing(index) => [0, index],
             CardState::Asking(fault) => [1, fault.map_or(0, |fault| fault as usize + 1)],
             CardState::Right => [2, 0],
             CardState::Wrong(choice) => [3, choice],
             CardState::Done => [4, 0],
         };
-        let place = [
-            self.exercise.lesson,
-            self.exercise.skill as usize,
-            self.card_index,
-        ];
-        let flags = [self.is_lamp_lit, self.was_helped, self.is_playing()].map(usize::from);
-        for number in step.into_iter().chain(place).chain(flags) {
+        let position = [exercise.lesson, exercise.skill as usize, *card_index];
+        let flags = [*is_lamp_lit, *was_helped, playback.is_some()].map(usize::from);
+        for number in state.into_iter().chain(position).chain(flags) {
             hasher.write_u32(number as u32);
         }
-        hasher.write_u32(self.state_ticks);
-        hasher.write_u32(self.grade.wpm().unwrap_or(0));
-        for card in &self.cards {
+        hasher.write_u32(*state_ticks);
+        hasher.write_u32(grade.wpm().unwrap_or(0));
+        for card in cards {
             hasher.write_bytes(card.text.as_bytes());
             card.choices
                 .iter()
                 .for_each(|choice| hasher.write_bytes(choice.as_bytes()));
             hasher.write_u32(2 * card.misses + u32::from(card.is_right));
         }
-        self.diagnosis.hash_into(hasher);
+        diagnosis.hash_into(hasher);
     }
 
     /// Counts an answer. `if_wrong` is the state to enter after a wrong one, or `None` if it was
@@ -329,11 +348,11 @@ impl ExerciseRun {
     /// The state that introduces the lesson's letter at `index`, or the first question if none is
     /// left.
     fn introduction(&self, index: usize) -> CardState {
-        match self.exercise.skill == LessonSkill::Listen
-            && index < self.lesson.letters.chars().count()
+        if self.exercise.skill == LessonSkill::Listen && index < self.lesson.letters.chars().count()
         {
-            true => CardState::Introducing(index),
-            false => CardState::Asking(None),
+            CardState::Introducing(index)
+        } else {
+            CardState::Asking(None)
         }
     }
 
@@ -348,18 +367,20 @@ impl ExerciseRun {
         }
     }
 
-    fn enter(&mut self, step: CardState) {
-        (self.state, self.state_ticks, self.is_lamp_lit) = (step, 0, false);
+    fn enter(&mut self, state: CardState) {
+        self.state = state;
+        self.state_ticks = 0;
+        self.is_lamp_lit = false;
         // When sending, the teacher demonstrates each new letter and the first lesson's words.
         // Later words play only on request.
         let is_own_work = self.exercise.skill == LessonSkill::Send
             && self.exercise.lesson > 0
             && self.card().is_word();
-        let from = match step {
+        let from = match state {
             CardState::Right | CardState::Done => None,
             CardState::Asking(None) if is_own_work => None,
-            CardState::Introducing(_) | CardState::Asking(None) => Some(PLAYBACK_DELAY_TICKS[0]),
-            CardState::Asking(Some(_)) | CardState::Wrong(_) => Some(PLAYBACK_DELAY_TICKS[1]),
+            CardState::Introducing(_) | CardState::Asking(None) => Some(PLAYBACK_DELAY_TICKS),
+            CardState::Asking(Some(_)) | CardState::Wrong(_) => Some(HINT_DELAY_TICKS),
         };
         self.playback = from.map(|from| (MorsePlayback::default(), from));
     }

@@ -108,9 +108,9 @@ pub struct Syllabus {
     #[serde(rename = "lesson")]
     pub lessons: Vec<Lesson>,
     #[serde(default)]
-    pub(super) tips: BTreeMap<String, String>,
+    tips: BTreeMap<String, String>,
     #[serde(default)]
-    pub(super) meanings: BTreeMap<String, String>,
+    meanings: BTreeMap<String, String>,
 }
 
 impl Syllabus {
@@ -138,6 +138,14 @@ impl Syllabus {
             }
         }
         Ok(syllabus)
+    }
+
+    /// What is shown with a card: a tip on sending it, or else what it means in battle.
+    pub(super) fn note(&self, text: &str, skill: LessonSkill) -> Option<&String> {
+        // Parsing puts a table's keys in lower case.
+        let key = text.to_lowercase();
+        let tip = self.tips.get(&key).filter(|_| skill == LessonSkill::Send);
+        tip.or(self.meanings.get(&key))
     }
 
     /// Every exercise, in the order in which they are best taken.

@@ -63,7 +63,7 @@ fn every_word_of_battle_is_asked_for_with_its_meaning() {
 }
 
 #[test]
-fn a_flawed_lesson_is_refused_with_its_line_and_cause() {
+fn an_invalid_lesson_is_refused_with_its_line_and_cause() {
     let lesson = |id, letters, words| {
         format!(
             "[[lesson]]\nid = '{id}'\nname = 'N'\nabout = ''\nletters = '{letters}'\nwords = [{words}]\nwpm = 9\n"
@@ -80,12 +80,12 @@ fn a_flawed_lesson_is_refused_with_its_line_and_cause() {
         (lesson("a", "T", "'TE'"), "`N` has the same id"),
     ] {
         let text = format!("version = 1\n{}{second}", lesson("a", "E", "'EE'"));
-        let mistake = Syllabus::parse(&TextFile::from_text(&text))
+        let diagnostic = Syllabus::parse(&TextFile::from_text(&text))
             .unwrap_err()
             .to_string();
         assert!(
-            mistake.starts_with(&format!("test:10: {cause}")),
-            "{mistake}"
+            diagnostic.starts_with(&format!("test:10: {cause}")),
+            "{diagnostic}"
         );
     }
 }

@@ -4,8 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::runner::MissionRunner;
 use super::script::{Condition, StatKind};
-use crate::audio::Tune;
 use crate::base::maths::{TICK_S, bearing_of, wrap_rad};
+use crate::sim::Tune;
 use crate::sim::bots::{Bot, NavGrid, Order};
 use crate::sim::combat::{Battle, PLAYER, ShipKind, Target, Team, intercept_point};
 use crate::sim::sea::{Controls, World};
@@ -37,10 +37,11 @@ pub fn steer(
             .afloat(target)
             .is_some_and(|(team, ..)| team == Team::Blue)
     };
-    let (until, task) = (&runner.objective().until, runner.objective_view(battle));
+    let until = &runner.objective().until;
+    let view = runner.objective_view(battle);
     let position = battle.subs[PLAYER].boat.position;
     let quietly = runner.music == Some(Tune::Stealth);
-    bot.order = match (until, runner.marked_target(battle), task.marker) {
+    bot.order = match (until, runner.marked_target(battle), view.marker) {
         (Condition::Near(..), _, Some(point)) | (_, None, Some(point)) => {
             Order::GoTo { point, quietly }
         }
@@ -88,8 +89,9 @@ pub fn message(runner: &MissionRunner) -> Option<String> {
 
 /// The controls that make a statistic come true, if the player can cause it.
 fn controls_for(stat: StatKind, battle: &Battle) -> Option<Controls> {
-    let (lookout, idle) = (battle.perception(PLAYER), Controls::default());
-    let boat = &lookout.own.boat;
+    let perception = battle.perception(PLAYER);
+    let idle = Controls::default();
+    let boat = &perception.own.boat;
     Some(match stat {
         StatKind::Ahead => Controls {
             throttle: 1.0,
@@ -111,7 +113,7 @@ fn controls_for(stat: StatKind, battle: &Battle) -> Option<Controls> {
             ..idle
         },
         StatKind::Homing => {
-            let ways = lookout
+            let ways = perception
                 .contacts()
                 .iter()
                 .map(|contact| contact.position - boat.position);
@@ -125,7 +127,7 @@ fn controls_for(stat: StatKind, battle: &Battle) -> Option<Controls> {
                 throttle,
                 ballast: way.y * 0.1,
                 lock: true,
-                ping: lookout.contacts().is_empty(),
+                ping: perception.contacts().is_empty(),
                 ..idle
             }
         }
@@ -135,24 +137,22 @@ fn controls_for(stat: StatKind, battle: &Battle) -> Option<Controls> {
 
 /// Turns the periscope to lead the nearest ship that is not already doomed, and fires.
 fn aim_periscope(battle: &Battle) -> Controls {
-    let lookout = battle.perception(PLAYER);
-    let (from, scope_rad) = (
-        lookout.own.boat.position,
-        lookout.own.periscope.unwrap_or(0.0),
-    );
+    let perception = battle.perception(PLAYER);
+    let from = perception.own.boat.position;
+    let scope_rad = perception.own.periscope.unwrap_or(0.0);
     let turn_to = |aim: Vec3| wrap_rad(bearing_of(aim - from) - scope_rad);
     let is_doomed = |target: Target, hull_fraction: f32, aim: Vec3| {
         let Target::Ship(index) = target else {
             return true;
         };
         let way = (aim - from).xz().normalize_or_zero();
-        let on_the_way = lookout
+        let on_the_way = perception
             .torpedoes()
             .filter(|torpedo| torpedo.heading.xz().normalize_or_zero().dot(way) > 0.997);
-        on_the_way.count() as f32 * lookout.own.stats.damage
+        on_the_way.count() as f32 * perception.own.stats.damage
             >= hull_fraction * battle.ships[index].kind.hull()
     };
-    let aims = lookout
+    let aims = perception
         .contacts()
         .iter()
         .filter(|contact| contact.is_live)

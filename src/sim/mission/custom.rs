@@ -1,13 +1,14 @@
 //! The names of custom scenes, which are the paths of the player's files: `maps/lagoon`.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use arrayvec::ArrayString;
 
-use crate::base::assets::AssetId;
+use crate::base::assets::{AssetId, Diagnostic};
 
 /// The longest file name, without its extension.
-pub const MAX_NAME_LETTERS: usize = 40;
+const MAX_NAME_LETTERS: usize = 40;
 /// A scene is `Copy`, so its name has a fixed size.
 const NAME_BYTES: usize = MAX_NAME_LETTERS * char::MAX.len_utf8();
 
@@ -46,6 +47,18 @@ impl CustomScene {
     pub fn new(kind: CustomKind, name: &str) -> Option<Self> {
         let name = ArrayString::from(&name.parse::<AssetId>().ok()?).ok()?;
         (name.chars().count() <= MAX_NAME_LETTERS).then_some(Self { kind, name })
+    }
+
+    /// The scene for a file, unless its name can't be used. `siblings` is every file in its folder.
+    pub fn of_file(
+        kind: CustomKind,
+        path: &Path,
+        siblings: &[PathBuf],
+    ) -> Result<Self, Diagnostic> {
+        Self::new(kind, &AssetId::from_path(path, siblings)?).ok_or_else(|| {
+            let cause = format!("give it a name of at most {MAX_NAME_LETTERS} letters");
+            Diagnostic::in_file(path.display(), cause)
+        })
     }
 
     /// Parses a path relative to the data folder, with or without `.toml`.

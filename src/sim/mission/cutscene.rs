@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use super::CutsceneCamera;
 use super::forces::pose;
 use super::radio::reading_ticks;
 use super::script::{CameraPose, CameraShot};
-use super::{CutsceneCamera, DialogueLine};
 use crate::base::maths::{FastMinMax, StateHasher, direction, smooth_ramp};
+use crate::sim::DialogueLine;
 use crate::sim::combat::{Battle, Target, Team, has_line_of_sight};
 use crate::sim::sea::{Controls, World};
 
@@ -45,7 +46,8 @@ impl Cutscene {
         copy.torpedoes.clear();
         for sub in &mut copy.subs {
             // A masked boat would leave its own close-up empty.
-            (sub.is_unsinkable, sub.is_masked) = (true, false);
+            sub.is_unsinkable = true;
+            sub.is_masked = false;
         }
         let paused = std::mem::replace(battle, copy);
         let mut cutscene = Self {
@@ -122,9 +124,16 @@ impl Cutscene {
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        self.paused.hash_into(hasher);
-        hasher.write_u32(self.shots.len() as u32);
-        hasher.write_u32(self.age_ticks);
+        let Self {
+            paused,
+            shots,
+            age_ticks,
+            base_bearing_rad: _,
+            camera: _,
+        } = self;
+        paused.hash_into(hasher);
+        hasher.write_u32(shots.len() as u32);
+        hasher.write_u32(*age_ticks);
     }
 
     fn update_camera(&mut self, battle: &Battle, world: &World) {

@@ -1,10 +1,9 @@
 //! Lists the custom scenes in the data folder. The menus and `check` both use this.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::custom::MAX_NAME_LETTERS;
 use super::{CustomKind, CustomScene};
-use crate::base::assets::{AssetId, Diagnostic, Storage, list_folder};
+use crate::base::assets::{Diagnostic, Storage, list_folder};
 
 /// The limit for each kind. Every scene is read again whenever the title loads, one in each tick.
 const MAX_SCENES: usize = 60;
@@ -17,20 +16,6 @@ pub struct CustomSceneList {
     pub misnamed: Vec<Diagnostic>,
     /// Why the list is incomplete, if it is.
     pub truncated: Option<Diagnostic>,
-}
-
-impl CustomScene {
-    /// The scene for a file, unless its name can't be used. `siblings` is every file in its folder.
-    pub fn of_file(
-        kind: CustomKind,
-        path: &Path,
-        siblings: &[PathBuf],
-    ) -> Result<Self, Diagnostic> {
-        Self::new(kind, &AssetId::from_path(path, siblings)?).ok_or_else(|| {
-            let cause = format!("give it a name of at most {MAX_NAME_LETTERS} letters");
-            Diagnostic::in_file(path.display(), cause)
-        })
-    }
 }
 
 impl CustomSceneList {

@@ -15,15 +15,15 @@ const SINKING_SALVAGE: u32 = 25;
 const PAID_SINKINGS: u32 = 12;
 
 pub fn objective(scoreboard: Scoreboard, battle: &Battle) -> ObjectiveView<'static> {
-    let lookout = battle.perception(PLAYER);
+    let perception = battle.perception(PLAYER);
     let prize = battle.prize.map(|prize| prize.position);
-    let (text, marker) = match (scoreboard.mode, lookout.tug()) {
-        (MatchMode::LastAfloat, _) if !lookout.own.is_afloat() => ("Your side fights on", None),
+    let (text, marker) = match (scoreboard.mode, perception.tug()) {
+        (MatchMode::LastAfloat, _) if !perception.own.is_afloat() => ("Your side fights on", None),
         (MatchMode::LastAfloat, _) => ("Sink the enemy's boats", None),
         (MatchMode::Timed, _) => ("Sink more than they do", None),
         (MatchMode::Salvage, None) => ("Touch the prize to take it in tow", prize),
         (MatchMode::Salvage, Some((PLAYER, _))) => {
-            ("Tow it home. They know where you are", lookout.home())
+            ("Tow it home. They know where you are", perception.home())
         }
         (MatchMode::Salvage, Some((_, Team::Blue))) => ("Guard your side's tug", prize),
         (MatchMode::Salvage, Some((_, Team::Red))) => ("Hit their tug to cut the line", prize),

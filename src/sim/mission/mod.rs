@@ -17,11 +17,14 @@ mod scene_info;
 mod script;
 mod session;
 mod stats;
+#[cfg(any(test, feature = "bench"))]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
 mod validate;
 
+pub use super::DialogueLine;
 pub use custom::{CustomKind, CustomScene};
 pub use listing::CustomSceneList;
 pub use scene::Scene;
@@ -48,18 +51,10 @@ pub struct SceneParams {
     pub loadout: Loadout,
 }
 
-/// A line of dialogue.
-#[derive(Clone, Debug, PartialEq)]
-pub struct DialogueLine {
-    pub speaker: String,
-    /// `{fire}`, `{steer}` and the like stand for the names of those controls.
-    pub text: String,
-}
-
 /// The current objective, as the HUD shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ObjectiveView<'a> {
-    /// A few words, with controls written as in a [`DialogueLine`].
+    /// A few words, with controls written as in a [`crate::sim::DialogueLine`].
     pub text: &'a str,
     /// How many are done, and out of how many.
     pub progress: Option<(u16, u16)>,

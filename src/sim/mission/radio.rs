@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::DialogueLine;
 use super::text::SharedLine;
+use crate::sim::DialogueLine;
 
 /// With this many lines waiting, more are dropped.
 const MAX_QUEUED: usize = 8;
@@ -29,9 +29,9 @@ impl Radio {
     }
 
     /// Queues a line.
-    pub fn say(&mut self, speech: &SharedLine) {
+    pub fn say(&mut self, line: &SharedLine) {
         if self.lines.len() < MAX_QUEUED {
-            self.lines.push_back(speech.clone());
+            self.lines.push_back(line.clone());
         }
     }
 
@@ -42,11 +42,11 @@ impl Radio {
     }
 
     pub fn update(&mut self) {
-        let Some(speech) = self.lines.front() else {
+        let Some(line) = self.lines.front() else {
             return;
         };
         self.age_ticks += 1;
-        if self.age_ticks >= reading_ticks(&speech.0) {
+        if self.age_ticks >= reading_ticks(&line.0) {
             self.lines.pop_front();
             self.age_ticks = 0;
         }
@@ -54,8 +54,6 @@ impl Radio {
 
     /// What is being said, and for how many ticks it has been.
     pub fn line(&self) -> Option<(&DialogueLine, u32)> {
-        self.lines
-            .front()
-            .map(|speech| (&*speech.0, self.age_ticks))
+        self.lines.front().map(|line| (&*line.0, self.age_ticks))
     }
 }

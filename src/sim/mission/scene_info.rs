@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::script::MissionScript;
-use super::{DialogueLine, Scene, validate};
+use super::{Scene, validate};
 use crate::base::assets::{Diagnostic, Storage, load_toml, read_romfs_text};
+use crate::sim::DialogueLine;
 use crate::sim::heist::HeistDef;
 use crate::sim::sea::{Map, Weather};
 
@@ -103,7 +104,7 @@ impl From<MissionScript> for SceneInfo {
             briefing: script
                 .briefing
                 .iter()
-                .map(|speech| DialogueLine::clone(&speech.0))
+                .map(|line| DialogueLine::clone(&line.0))
                 .collect(),
             medal_goals: script.medals.each_ref().map(|goal| goal.text.to_string()),
             map: script.map.to_string(),

@@ -45,7 +45,8 @@ impl MissionStats {
     }
 
     fn is_happening(&self, stat: StatKind, battle: &Battle) -> bool {
-        let (own, mut events) = (&battle.subs[PLAYER], battle.events.iter());
+        let own = &battle.subs[PLAYER];
+        let mut events = battle.events.iter();
         let me = Target::Sub(PLAYER);
         match stat {
             StatKind::Ahead => own.boat.speed_m_per_s() > own.stats.speed_m_per_s * 0.4,
@@ -149,7 +150,8 @@ impl MissionStats {
     /// Whether the last message passes for `word`: it contains the word, or has one letter wrong,
     /// missing or extra, or has the right dots and dashes with the gaps in the wrong places.
     pub fn has_sent(&self, word: &str) -> bool {
-        let (sent, meant) = (self.message.as_bytes(), word.as_bytes());
+        let sent = self.message.as_bytes();
+        let meant = word.as_bytes();
         let head = sent
             .iter()
             .zip(meant)
@@ -166,14 +168,26 @@ impl MissionStats {
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_bytes(self.message.as_bytes());
-        let flags = [self.doing, self.done, self.has_new_message.into()]
+        let Self {
+            score,
+            ref message,
+            has_new_message,
+            doing,
+            done,
+            counts,
+            streak,
+            misses,
+        } = *self;
+        hasher.write_bytes(message.as_bytes());
+        let flags = [doing, done, has_new_message.into()];
+        for number in flags
             .into_iter()
-            .chain(self.counts);
-        flags
+            .chain(counts)
             .map(u32::from)
-            .chain([self.score, self.streak, self.misses])
-            .for_each(|number| hasher.write_u32(number));
+            .chain([score, streak, misses])
+        {
+            hasher.write_u32(number);
+        }
     }
 }
 

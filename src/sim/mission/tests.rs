@@ -1,100 +1,29 @@
 //! Whole scenes, played without drawing.
 
+use std::ops::RangeInclusive;
+
+use super::testing::{MINUTE, SceneFixture, is_won, scripted_scenes};
 use super::*;
 use crate::base::assets::{RepoStorage, TextFile, read_romfs_text};
-use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::combat::{PLAYER, SubId, Team};
-use crate::sim::loadout::Catalogue;
-use crate::sim::sea::{Controls, World};
-
-const MINUTE: u32 = 60 * TICKS_PER_SECOND;
-
-struct SceneFixture {
-    scene: Scene,
-    info: SceneInfo,
-    world: World,
-    catalogue: Catalogue,
-}
-
-impl SceneFixture {
-    fn new(scene: Scene) -> Self {
-        let info = SceneInfo::load(&RepoStorage, scene).unwrap();
-        let world = World::load(&RepoStorage, &info.map).unwrap();
-        Self {
-            scene,
-            info,
-            world,
-            catalogue: Catalogue::load(&RepoStorage).unwrap(),
-        }
-    }
-
-    fn start(&self, difficulty: u8, seed: u64) -> PlaySession {
-        let params = SceneParams {
-            online_seat: None,
-            mode: Default::default(),
-            scene: self.scene,
-            seed,
-            difficulty,
-            loadout: Loadout::default(),
-        };
-        PlaySession::new(
-            &self.info,
-            &self.world,
-            &self.catalogue,
-            &params,
-            &RepoStorage,
-        )
-        .unwrap()
-    }
-
-    fn step_autopilot(&self, session: &mut PlaySession) {
-        if let Some(message) = session.autopilot_message() {
-            session.receive_message(
-                &self.world,
-                &crate::chat::ChatMessage::new(Default::default(), &message),
-            );
-        }
-        let controls = session.autopilot_controls(&self.world);
-        session.step(&self.world, controls);
-    }
-
-    /// Lets the autopilot play for up to ten minutes.
-    fn play_out(&self, difficulty: u8, seed: u64) -> PlaySession {
-        let mut session = self.start(difficulty, seed);
-        while session.debrief().is_none() && session.battle.tick < 10 * MINUTE {
-            self.step_autopilot(&mut session);
-        }
-        session
-    }
-}
-
-fn scripted() -> impl Iterator<Item = Scene> {
-    Scene::all().filter(|scene| matches!(scene, Scene::Mission(_) | Scene::Periscope(_)))
-}
-
-fn is_won(session: &PlaySession) -> bool {
-    session
-        .debrief()
-        .is_some_and(|debrief| debrief.outcome == Outcome::Won)
-}
+use crate::sim::sea::Controls;
 
 fn file_of(scene: Scene) -> TextFile {
     read_romfs_text(&RepoStorage, &format!("missions/{scene}.toml")).unwrap()
 }
 
 #[test]
-fn every_mission_passes_the_check_and_has_a_briefing() {
-    for scene in scripted() {
+fn every_mission_is_valid_and_has_a_briefing() {
+    for scene in scripted_scenes() {
         validate_mission(&file_of(scene), &RepoStorage, 1..=3).unwrap();
         let lines = SceneInfo::load(&RepoStorage, scene).unwrap().briefing.len();
         assert!((3..=6).contains(&lines), "{scene}");
     }
 }
 
-#[test]
-fn the_autopilot_wins_every_mission_at_difficulty_1() {
-    for fixture in scripted().map(SceneFixture::new) {
-        for seed in 1..=5 {
+fn assert_autopilot_wins_at_difficulty_1(seeds: RangeInclusive<u64>) {
+    for fixture in scripted_scenes().map(SceneFixture::new) {
+        for seed in seeds.clone() {
             let session = fixture.play_out(1, seed);
             assert!(
                 is_won(&session),
@@ -107,33 +36,67 @@ fn the_autopilot_wins_every_mission_at_difficulty_1() {
     }
 }
 
+/// Seed 1 is played by the test of cutscenes.
 #[test]
-fn a_player_who_does_nothing_wins_no_mission() {
-    for fixture in scripted().map(SceneFixture::new) {
-        for difficulty in 1..=3 {
-            let mut session = fixture.start(difficulty, difficulty.into());
-            while session.debrief().is_none() && session.battle.tick < 7 * MINUTE {
-                session.step(&fixture.world, Controls::default());
-            }
-            assert!(!is_won(&session), "{} at {difficulty}", fixture.scene);
+fn the_autopilot_wins_every_mission_at_difficulty_1() {
+    assert_autopilot_wins_at_difficulty_1(2..=2);
+}
+
+#[test]
+fn sweep_the_autopilot_wins_every_mission_at_difficulty_1_on_more_seeds() {
+    assert_autopilot_wins_at_difficulty_1(3..=5);
+}
+
+fn assert_an_idle_player_wins_nothing(difficulty: u8) {
+    for fixture in scripted_scenes().map(SceneFixture::new) {
+        let mut session = fixture.start(difficulty, difficulty.into());
+        while session.result().is_none() && session.battle.tick < 7 * MINUTE {
+            session.step(&fixture.world, Controls::default());
         }
+        let outcome = session.result().map(|result| result.outcome);
+        assert_ne!(
+            outcome,
+            Some(Outcome::Won),
+            "{} at {difficulty}",
+            fixture.scene
+        );
     }
 }
 
 #[test]
-fn the_autopilot_wins_some_missions_at_difficulty_3_and_loses_some() {
-    let wins = scripted()
-        .filter(|&scene| is_won(&SceneFixture::new(scene).play_out(3, 1)))
+fn a_player_who_does_nothing_wins_no_mission_at_difficulty_1() {
+    assert_an_idle_player_wins_nothing(1);
+}
+
+#[test]
+fn sweep_a_player_who_does_nothing_wins_no_mission_at_the_other_difficulties() {
+    (2..=3).for_each(assert_an_idle_player_wins_nothing);
+}
+
+fn assert_difficulty_3_is_hard_but_not_hopeless(seed: u64) {
+    let wins = scripted_scenes()
+        .filter(|&scene| is_won(&SceneFixture::new(scene).play_out(3, seed)))
         .count();
-    assert!((3..scripted().count()).contains(&wins), "{wins}");
+    // Of the 15 scenes.
+    assert!((3..=12).contains(&wins), "{wins} wins with seed {seed}");
+}
+
+#[test]
+fn the_autopilot_wins_some_missions_at_difficulty_3_and_loses_some() {
+    assert_difficulty_3_is_hard_but_not_hopeless(1);
+}
+
+#[test]
+fn sweep_the_autopilot_wins_some_missions_at_difficulty_3_and_loses_some_on_more_seeds() {
+    (2..=4).for_each(assert_difficulty_3_is_hard_but_not_hopeless);
 }
 
 #[test]
 fn a_cutscene_keeps_its_camera_clear_and_harms_nobody() {
     let mut shots = 0;
-    for fixture in scripted().map(SceneFixture::new) {
+    for fixture in scripted_scenes().map(SceneFixture::new) {
         let mut session = fixture.start(1, 1);
-        let hulls = |session: &PlaySession| {
+        let damage = |session: &PlaySession| {
             session
                 .battle
                 .subs
@@ -142,7 +105,8 @@ fn a_cutscene_keeps_its_camera_clear_and_harms_nobody() {
                 .sum::<f32>()
         };
         while session.debrief().is_none() && session.battle.tick < 10 * MINUTE {
-            let (shot, before) = (session.cutscene(), hulls(&session));
+            let shot = session.cutscene();
+            let before = damage(&session);
             fixture.step_autopilot(&mut session);
             if let Some(CutsceneCamera { eye, subject }) = shot {
                 shots += 1;
@@ -156,9 +120,10 @@ fn a_cutscene_keeps_its_camera_clear_and_harms_nobody() {
                     "{}: {eye} is too near",
                     fixture.scene
                 );
-                assert_eq!(hulls(&session), before);
+                assert_eq!(damage(&session), before);
             }
         }
+        assert!(is_won(&session), "{}", fixture.scene);
     }
     assert!(shots > MINUTE);
 }
@@ -186,15 +151,15 @@ fn watching_a_cutscene_and_skipping_it_leave_every_hull_in_the_same_place() {
 #[test]
 fn a_mission_replays_from_its_controls_and_differs_by_seed() {
     let fixture = SceneFixture::new(Scene::Mission(10));
-    let [mut flown, mut replayed, mut other] = [1, 1, 2].map(|seed| fixture.start(2, seed));
+    let [mut played, mut replayed, mut other] = [1, 1, 2].map(|seed| fixture.start(2, seed));
     for _ in 0..MINUTE {
-        let controls = flown.autopilot_controls(&fixture.world);
-        [&mut flown, &mut replayed, &mut other]
+        let controls = played.autopilot_controls(&fixture.world);
+        [&mut played, &mut replayed, &mut other]
             .into_iter()
             .for_each(|session| session.step(&fixture.world, controls));
     }
-    assert_eq!(flown.hash(), replayed.hash());
-    assert_ne!(flown.hash(), other.hash());
+    assert_eq!(played.hash(), replayed.hash());
+    assert_ne!(played.hash(), other.hash());
 }
 
 #[test]
@@ -285,10 +250,10 @@ fn a_battle_goes_on_without_the_player_and_its_last_blow_is_watched() {
 }
 
 #[test]
-fn a_mistake_in_a_mission_is_named_with_its_line() {
-    let sound = file_of(Scene::Mission(5)).text;
+fn an_error_in_a_mission_is_named_with_its_line() {
+    let valid = file_of(Scene::Mission(5)).text;
     let long = format!("\"Maud: {}\", \"Maud: ", "a".repeat(111));
-    let slips = [
+    let cases = [
         ("map = \"ice\"", "map = \"moon\"", "there is no map `moon`"),
         (
             "{ spawn = \"field\" }",
@@ -329,22 +294,22 @@ fn a_mistake_in_a_mission_is_named_with_its_line() {
         ),
         ("\nsalvage", "\nsalvidge", "unknown field `salvidge`"),
     ];
-    for (right, wrong, cause) in slips {
-        let at = sound.find(right).expect(right) + usize::from(right.starts_with('\n'));
-        let line = 1 + sound[..at].matches('\n').count();
-        let mistake = validate_mission(
-            &TextFile::from_text(&sound.replacen(right, wrong, 1)),
+    for (right, wrong, cause) in cases {
+        let at = valid.find(right).expect(right) + usize::from(right.starts_with('\n'));
+        let line = 1 + valid[..at].matches('\n').count();
+        let diagnostic = validate_mission(
+            &TextFile::from_text(&valid.replacen(right, wrong, 1)),
             &RepoStorage,
             1..=3,
         )
         .unwrap_err()
         .to_string();
         assert!(
-            mistake.starts_with(&format!("test:{line}: ")) && mistake.contains(cause),
-            "{mistake}"
+            diagnostic.starts_with(&format!("test:{line}: ")) && diagnostic.contains(cause),
+            "{diagnostic}"
         );
     }
-    let crowded = TextFile::from_text(&sound.replacen(
+    let crowded = TextFile::from_text(&valid.replacen(
         "each = [",
         "each = [60, 60, 60], spread_m = [9, 9, 9] } } # ",
         1,
@@ -355,55 +320,4 @@ fn a_mistake_in_a_mission_is_named_with_its_line() {
             .to_string()
             .contains("mines, and there is room for 64")
     );
-}
-
-/// `cargo test the_autopilots_record -- --ignored --nocapture`, with `SCENES` to pick some.
-#[test]
-#[ignore = "prints the table in docs/missions.md"]
-fn the_autopilots_record() {
-    let picked = std::env::var("SCENES").unwrap_or_default();
-    let is_picked = |scene: &Scene| {
-        picked.is_empty() || picked.split(' ').any(|name| name == scene.to_string())
-    };
-    for fixture in scripted().filter(is_picked).map(SceneFixture::new) {
-        for (difficulty, seeds) in [(1, 8), (2, 4), (3, 4)] {
-            print!("{} at {difficulty}:", fixture.scene);
-            for session in (1..=seeds).map(|seed| fixture.play_out(difficulty, seed)) {
-                let Some(Debrief {
-                    outcome,
-                    ticks,
-                    goals_met: terms_met,
-                    score,
-                    combat_stats: tally,
-                    reason,
-                    ..
-                }) = session.debrief()
-                else {
-                    print!(
-                        " [stuck at {:?}, {}]",
-                        session.objective().map(|task| (task.text, task.progress)),
-                        session.battle.subs[PLAYER].boat.position.round()
-                    );
-                    continue;
-                };
-                let terms = terms_met
-                    .map(|is_met| if is_met { "+" } else { "-" })
-                    .concat();
-                let result = if *outcome == Outcome::Won {
-                    &terms
-                } else {
-                    reason
-                };
-                let score = score.map_or(String::new(), |score| format!(" {score}p"));
-                print!(
-                    " [{result} {}s {:.0}d {}/{}{score}]",
-                    ticks / TICKS_PER_SECOND,
-                    tally.damage_taken,
-                    tally.hits,
-                    tally.shots
-                );
-            }
-            println!();
-        }
-    }
 }

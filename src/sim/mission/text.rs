@@ -7,11 +7,9 @@ use std::sync::Arc;
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::DialogueLine;
 use crate::base::assets::validate_printable;
+use crate::sim::dialogue::{DialogueLine, LineError};
 
-const SPEAKER_LETTERS: usize = 12;
-const LINE_LETTERS: usize = 110;
 /// What may stand between braces, for the name of the player's button.
 const CONTROLS: [&str; 14] = [
     "fire",
@@ -38,14 +36,21 @@ pub struct BoundedText<const LETTERS: usize>(String);
 #[derive(Clone, Debug)]
 pub struct SharedLine(pub Arc<DialogueLine>);
 
-fn validate_text(text: &str, letters: usize) -> Result<String, String> {
-    validate_printable(text)?;
+fn too_long(text: &str, limit: usize) -> String {
     let count = text.chars().count();
-    if count > letters {
-        return Err(format!(
-            "`{text}` has {count} characters, and there is room for {letters}"
-        ));
+    format!("`{text}` has {count} characters, and there is room for {limit}")
+}
+
+fn validate_text(text: &str, limit: usize) -> Result<String, String> {
+    validate_printable(text)?;
+    if text.chars().count() > limit {
+        return Err(too_long(text, limit));
     }
+    normalize_controls(text)
+}
+
+/// Checks each `{control}`, and rewrites it in lower case and without spaces.
+fn normalize_controls(text: &str) -> Result<String, String> {
     let mut parts = text.split('{');
     let mut tidy = String::from(parts.next().unwrap_or(""));
     for rest in parts {
@@ -93,14 +98,15 @@ impl<'de, const LETTERS: usize> Deserialize<'de> for BoundedText<LETTERS> {
 impl<'de> Deserialize<'de> for SharedLine {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         source.deserialize_str(StrVisitor(|line| {
-            let (speaker, text) = line
-                .split_once(": ")
-                .ok_or("a line is written \"Speaker: text\"")?;
-            let (speaker, text) = (
-                validate_text(speaker, SPEAKER_LETTERS)?,
-                validate_text(text, LINE_LETTERS)?,
-            );
-            Ok(Self(Arc::new(DialogueLine { speaker, text })))
+            let line = DialogueLine::parse(line).map_err(|error| match error {
+                LineError::Unprintable(cause) => cause,
+                LineError::NoSpeaker => "a line is written \"Speaker: text\"".into(),
+                LineError::TooLong(part, limit) => too_long(part, limit),
+            })?;
+            Ok(Self(Arc::new(DialogueLine {
+                speaker: normalize_controls(&line.speaker)?,
+                text: normalize_controls(&line.text)?,
+            })))
         }))
     }
 }

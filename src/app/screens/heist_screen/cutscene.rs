@@ -8,7 +8,7 @@ use crate::app::ui::{INK, IVORY, LETTERS_PER_TICK, LINE, PHOSPHOR, Painter2d, Sh
 use crate::audio::{Mixer, Sound};
 use crate::base::maths::{TICK_S, direction};
 use crate::base::unicode::first_chars;
-use crate::sim::heist::HeistLine;
+use crate::sim::DialogueLine;
 
 /// Each shot's bearing from the boat, how fast that drifts, its elevation and its distance.
 const SHOTS: [[f32; 4]; 4] = [
@@ -43,7 +43,7 @@ impl CutscenePlayer {
     }
 
     /// Advances by a tick, and returns whether the cutscene is still playing.
-    pub fn tick(&mut self, lines: &[HeistLine], input: &Input, mixer: &mut Mixer) -> bool {
+    pub fn tick(&mut self, lines: &[DialogueLine], input: &Input, mixer: &mut Mixer) -> bool {
         let Some(line) = lines.get(self.line) else {
             return false;
         };
@@ -68,7 +68,7 @@ impl CutscenePlayer {
                 Sound::Refuse
             });
         }
-        let is_read = self.ticks as usize > 110 + 3 * line.words.chars().count();
+        let is_read = self.ticks as usize > 110 + 3 * line.text.chars().count();
         let moves_on = is_read || is_asked;
         let is_last = self.line + 1 == lines.len();
         if moves_on && !is_last {
@@ -88,11 +88,11 @@ impl CutscenePlayer {
     }
 
     /// Types out the current line at the bottom of the top screen.
-    pub fn draw(&self, painter: &mut Painter2d, lines: &[HeistLine]) {
+    pub fn draw(&self, painter: &mut Painter2d, lines: &[DialogueLine]) {
         let Some(line) = lines.get(self.line) else {
             return;
         };
-        let rows = || painter.ui.font().wrap(&line.words, TEXT_WIDTH_PX);
+        let rows = || painter.ui.font().wrap(&line.text, TEXT_WIDTH_PX);
         let (height, rows) = (rows().count().max(2) as f32 * LINE + 22.0, rows());
         let mut corner = Vec2::new(14.0, 240.0 - height + 5.0);
         painter.fill(

@@ -17,7 +17,7 @@ use crate::base::assets::Colour;
 use crate::base::maths::direction;
 use crate::chat::morse::MorsePattern;
 use crate::sim::heist::play::{Alert, FloorState, Heist, Prompt, RoomMark};
-use crate::sim::heist::{Aabb2, Floor, HeistDef};
+use crate::sim::heist::{Aabb2, Floor, HeistDef, RoomId};
 
 const GLASS: Shape = Shape::rectangle(8.0, 30.0, 304.0, 150.0);
 const PX_PER_M: f32 = 10.6;
@@ -36,11 +36,10 @@ fn shape(floor: &Floor, bounds: Aabb2) -> Shape {
 }
 
 /// The room under a pixel.
-pub fn room_at(floor: &Floor, touched: Vec2) -> Option<usize> {
+pub fn room_at(floor: &Floor, touched: Vec2) -> Option<RoomId> {
     floor
         .rooms
-        .iter()
-        .position(|room| shape(floor, room.bounds).contains(touched))
+        .find_id(|room| shape(floor, room.bounds).contains(touched))
 }
 
 /// Draws the whole touch screen.
@@ -99,7 +98,11 @@ pub fn draw(
     if !floor_state.tapper.revealed().is_empty() {
         return draw_code(painter, art, floor_state, Vec2::new(160.0, 212.0));
     }
-    if let Some(seconds) = floor_state.lull_s().filter(|_| floor_state.is_night()) {
+    if let Some(seconds) = floor_state
+        .guards
+        .lull_s()
+        .filter(|_| floor_state.is_night())
+    {
         let text = format_args!("The guards change rooms in {} s", seconds as u32 + 1);
         painter.text(Vec2::new(160.0, 187.0), text_style(AMBER).centred(), text);
     }
@@ -160,7 +163,7 @@ fn draw_hints(painter: &mut Painter2d) {
 fn draw_rooms(painter: &mut Painter2d, art: &MenuArt, floor_state: &FloorState) {
     let floor = &floor_state.floor;
     painter.fill(shape(floor, floor.passage), PHOSPHOR.with_alpha(0.1));
-    for (index, (room, mark)) in floor.rooms.iter().zip(floor_state.marks).enumerate() {
+    for ((id, room), mark) in floor.rooms.with_ids().zip(*floor_state.marks) {
         let inside = shape(floor, room.bounds);
         let colour = if mark == RoomMark::Suspect {
             AMBER
@@ -169,7 +172,7 @@ fn draw_rooms(painter: &mut Painter2d, art: &MenuArt, floor_state: &FloorState) 
         };
         painter.fill(
             inside,
-            colour.with_alpha(if floor_state.room() == Some(index) {
+            colour.with_alpha(if floor_state.room() == Some(id) {
                 0.28
             } else {
                 0.12
@@ -198,15 +201,15 @@ fn draw_rooms(painter: &mut Painter2d, art: &MenuArt, floor_state: &FloorState) 
         .walls
         .iter()
         .for_each(|wall| painter.fill(shape(floor, *wall), PHOSPHOR.with_alpha(0.8)));
-    for (index, door) in floor.doors.iter().enumerate() {
+    for (id, door) in floor.doors.with_ids() {
         let half = door.across.abs() * 0.1 + door.across.perp().abs() * 0.65;
-        let shut = 1.0 - floor_state.doors.openness(index);
+        let shut = 1.0 - floor_state.doors.openness(id);
         painter.fill(
             shape(floor, Aabb2::around(door.at, half)),
             AIR.with_alpha(0.45 * shut),
         );
     }
-    for (room, mark) in floor.rooms.iter().zip(floor_state.marks) {
+    for (room, mark) in floor.rooms.iter().zip(*floor_state.marks) {
         let centre = pixel(floor, room.bounds.centre()) + Vec2::Y * 11.0;
         match mark {
             RoomMark::Blank => {}
@@ -248,8 +251,9 @@ fn draw_people(painter: &mut Painter2d, floor_state: &FloorState) {
             _ => ALARM,
         };
         if floor_state.is_night() && !guard.is_friend {
-            let [left, right] = [-1.0, 1.0]
-                .map(|side| way(guard.bearing_rad + side * floor_state.senses.half_cone_rad));
+            let [left, right] = [-1.0, 1.0].map(|side| {
+                way(guard.bearing_rad + side * floor_state.guards.params.half_cone_rad)
+            });
             painter.fade([at, at], [at + left * 26.0, at + right * 26.0], colour, 0.7);
         }
         blips::diamond(painter, at, Vec2::splat(5.0), INK.opaque());

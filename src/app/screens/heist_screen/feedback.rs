@@ -42,7 +42,9 @@ fn refusal(heist: &Heist, floor_state: &FloorState, button: Buttons) -> Option<&
         (SLEEP, _) if heist.sleep_action().is_some() => return None,
         (SLEEP, _) if !floor_state.tapper.revealed().is_empty() => "No time to sleep: go forward",
         (SLEEP, Some(Prompt::ComeOut)) => "Come out first",
-        (SLEEP, _) if floor_state.alert() != Alert::Calm => "No sleep while a guard is roused",
+        (SLEEP, _) if floor_state.guards.alert() != Alert::Calm => {
+            "No sleep while a guard is roused"
+        }
         (SLEEP, _) => "To sleep, go well inside a room",
         (REMEMBER, _) if !floor_state.is_night() => "By night, this shows what you see now",
         (MARK, Some(Prompt::Locked)) => "First find the room that has changed",

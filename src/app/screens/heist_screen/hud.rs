@@ -72,12 +72,12 @@ impl HeistHud {
     }
 
     fn draw_play(&self, painter: &mut Painter2d, heist: &Heist, floor_state: &FloorState) {
-        for top in [0.0, 240.0 - 120.0 * floor_state.eyelids()]
+        for top in [0.0, 240.0 - 120.0 * floor_state.eyelids.closure()]
             .into_iter()
-            .filter(|_| floor_state.eyelids() > 0.0)
+            .filter(|_| floor_state.eyelids.closure() > 0.0)
         {
             painter.fill(
-                Shape::rectangle(0.0, top, 400.0, 120.0 * floor_state.eyelids()),
+                Shape::rectangle(0.0, top, 400.0, 120.0 * floor_state.eyelids.closure()),
                 INK.opaque(),
             );
         }
@@ -113,7 +113,11 @@ impl HeistHud {
             task_text(floor_state, heist.def()),
         );
         if floor_state.is_night() {
-            let suspicions = floor_state.guards.iter().map(|guard| guard.suspicion);
+            let suspicions = floor_state
+                .guards
+                .members
+                .iter()
+                .map(|guard| guard.suspicion);
             let most = suspicions.fold(0.0, f32::at_least);
             hud::draw_edge_glow(painter, AMBER.mix(ALARM, most), most);
             draw_memory_gauge(painter, floor_state);

@@ -102,11 +102,15 @@ impl LoadedFloor {
             return draw_from_outside(exterior, builder, anchorage, cutscene.eye(), slider, hud);
         };
         let player = &floor_state.player;
-        let doors: ArrayVec<_, { 2 * MAX_ROOMS }> = (0..floor_state.floor.doors.len())
+        let doors: ArrayVec<_, { 2 * MAX_ROOMS }> = floor_state
+            .floor
+            .doors
+            .ids()
             .map(|door| floor_state.doors.openness(door))
             .collect();
         let guards = floor_state
             .guards
+            .members
             .iter()
             .take(2 * MAX_ROOMS)
             .map(|guard| GuardFigure {

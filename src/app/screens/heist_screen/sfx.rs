@@ -4,8 +4,9 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::hud::HeistHud;
 use crate::app::ui::hud::HudNotice;
-use crate::audio::{Mixer, Sound, Tune};
+use crate::audio::{Mixer, Sound};
 use crate::base::maths::ramp;
+use crate::sim::Tune;
 use crate::sim::heist::play::{Alert, Heist, HeistEvent, HeistPhase};
 
 /// Nothing is heard from further than this.
@@ -27,7 +28,7 @@ pub fn play_ambience(heist: &Heist, mixer: &mut Mixer) {
     mixer.set_music(
         match (
             heist.phase(),
-            floor_state.map(|floor_state| floor_state.alert()),
+            floor_state.map(|floor_state| floor_state.guards.alert()),
         ) {
             (HeistPhase::Night, Some(Alert::Chasing)) => Some(Tune::Battle),
             // No music, so that the taps can be heard.

@@ -22,7 +22,7 @@ use crate::base::assets::palette::PaletteKind;
 use crate::base::maths::{FastMinMax, bearing_of};
 use crate::render::StereoCamera;
 use crate::sim::heist::dimensions::{EYE_M, ROOM_HALF_M};
-use crate::sim::heist::{Aabb2, Aabb3, LightRole, PropPlacement, RoomKind};
+use crate::sim::heist::{Aabb2, Aabb3, LightRole, PropPlacement, RoomKind, room_standing_spots};
 use raster::{DepthRaster, MeshInstance};
 
 /// The fewest pixels that a difference may alter, and how far a pixel's red, green and blue must
@@ -167,7 +167,7 @@ impl VisibilityCheck {
         }
         let day = Arrangement::new(&kind, 0);
         Self {
-            viewpoints: kind.standing_spots(&day.placed),
+            viewpoints: room_standing_spots(&kind, &day.placed),
             structure: structure.into_iter().map(BoundedMesh::new).collect(),
             kind,
             tiles,
@@ -249,7 +249,7 @@ impl VisibilityCheck {
             .for_each(add);
 
         let mut all = if moves_solids {
-            self.kind.standing_spots(&night.placed)
+            room_standing_spots(&self.kind, &night.placed)
         } else {
             self.viewpoints.clone()
         };

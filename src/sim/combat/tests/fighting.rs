@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::*;
+use crate::sim::time::ticks;
 
 const BLUE: SubId = SubId(0);
 const RED: SubId = SubId(1);

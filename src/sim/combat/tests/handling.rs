@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::base::maths::Rng;
+use crate::sim::time::ticks;
 
 fn full_ahead() -> Controls {
     Controls {
@@ -160,7 +161,7 @@ fn controls_past_their_limits_do_no_more_than_at_them() {
 #[test]
 fn two_tubes_fire_in_turn_and_then_must_reload() {
     let (world, mut battle) = start(1);
-    let reload = u32::from(ticks(battle.subs[PLAYER].stats.reload_s));
+    let reload = ticks(battle.subs[PLAYER].stats.reload_s);
     let mut launches = |count| {
         let events = hold(
             &mut battle,

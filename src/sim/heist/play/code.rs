@@ -123,11 +123,13 @@ impl CodeTapper {
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_bytes(self.code.0.as_bytes());
-        hasher.write_bytes(&[
-            self.revealed as u8,
-            self.is_down.into(),
-            self.is_tapping().into(),
-        ]);
+        let Self {
+            code,
+            playback,
+            is_down,
+            revealed,
+        } = *self;
+        hasher.write_bytes(code.0.as_bytes());
+        hasher.write_bytes(&[revealed as u8, is_down.into(), playback.is_some().into()]);
     }
 }

@@ -3,23 +3,23 @@
 use glam::Vec2;
 
 use super::input::{HeistEvent, HeistEvents};
-use super::ticks;
+use crate::base::id_vec::IdVec;
 use crate::base::maths::StateHasher;
 use crate::sim::heist::dimensions::BODY_M;
-use crate::sim::heist::{Floor, Obb2};
+use crate::sim::heist::{DoorId, Floor, Obb2};
+use crate::sim::time::nearest_ticks;
 
 const SWING_TICKS: u32 = 20;
 /// How far a door must have swung to be walked through, and to be seen through.
 const PASSABLE_TICKS: u32 = 13;
 const AJAR_TICKS: u32 = 5;
 /// How long a door stays open once it is let go.
-const LINGER_TICKS: u32 = ticks(2.0);
+const LINGER_TICKS: u32 = nearest_ticks(2.0);
 /// From when a door is let go until it is shut.
 pub(super) const CLOSING_TICKS: u32 = LINGER_TICKS + SWING_TICKS;
 
-/// The doors of a floor, in the order of [`Floor::doors`].
 #[derive(Clone, Debug)]
-pub struct DoorStates(Vec<DoorState>);
+pub struct DoorStates(IdVec<DoorId, DoorState>);
 
 #[derive(Clone, Debug)]
 struct DoorState {
@@ -42,25 +42,25 @@ impl DoorStates {
     }
 
     /// From 0 (shut) to 1.
-    pub fn openness(&self, door: usize) -> f32 {
+    pub fn openness(&self, door: DoorId) -> f32 {
         self.0[door].swung_ticks as f32 / SWING_TICKS as f32
     }
 
     /// Whether a door is open or opening, and not yet on its way shut.
-    pub(super) fn is_open(&self, door: usize) -> bool {
+    pub(super) fn is_open(&self, door: DoorId) -> bool {
         self.0[door].linger_ticks > 0
     }
 
     /// Whether a body at a point would keep a door from shutting.
-    pub(super) fn is_in_the_way(&self, door: usize, body: Vec2) -> bool {
+    pub(super) fn is_in_the_way(&self, door: DoorId, body: Vec2) -> bool {
         self.0[door].gap.overlaps_circle(body, BODY_M)
     }
 
-    pub(super) fn open(&mut self, door: usize) {
+    pub(super) fn open(&mut self, door: DoorId) {
         self.0[door].linger_ticks = LINGER_TICKS;
     }
 
-    pub(super) fn shut(&mut self, door: usize) {
+    pub(super) fn shut(&mut self, door: DoorId) {
         self.0[door].linger_ticks = 0;
     }
 
@@ -114,13 +114,19 @@ impl DoorStates {
     /// Shuts every door at once, for when time skips ahead.
     pub(super) fn shut_all(&mut self) {
         for leaf in &mut self.0 {
-            (leaf.swung_ticks, leaf.linger_ticks) = (0, 0);
+            leaf.swung_ticks = 0;
+            leaf.linger_ticks = 0;
         }
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        for leaf in &self.0 {
-            hasher.write_bytes(&[leaf.swung_ticks as u8, leaf.linger_ticks as u8]);
+        for &DoorState {
+            gap: _,
+            swung_ticks,
+            linger_ticks,
+        } in &self.0
+        {
+            hasher.write_bytes(&[swung_ticks as u8, linger_ticks as u8]);
         }
     }
 }

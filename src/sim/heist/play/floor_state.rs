@@ -4,43 +4,40 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use super::guard::GuardContext;
 use super::input::HeistEvents;
-use super::patrols::PatrolSchedule;
+use super::interaction::prompt_in_reach;
 use super::{
-    Alert, CodeTapper, DoorStates, Guard, GuardParams, HeistEvent, HeistInput, MemoryMeter,
-    RoomMark, Salvager,
+    Alert, CodeTapper, DoorStates, Eyelids, Guard, GuardSquad, HeistEvent, HeistInput, MemoryMeter,
+    Prompt, RoomMark, Salvager, SleepAction, bearing, heading,
 };
-use crate::base::maths::{Rng, StateHasher, TICK_S};
-use crate::sim::heist::dimensions::MAX_ROOMS;
-use crate::sim::heist::{Floor, NavMap, Night, PropLayout};
+use crate::base::maths::{Rng, StateHasher};
+use crate::sim::heist::dimensions::BODY_M;
+use crate::sim::heist::{Floor, NavMap, Night, PerRoom, PropLayout, RoomId};
+use crate::sim::time::nearest_ticks;
+
+/// How long a sleeper's eyes stay shut, and when the taps begin.
+const DARK_TICKS: u32 = nearest_ticks(1.5);
+const TAPS_TICKS: u32 = nearest_ticks(3.0);
 
 #[derive(Clone, Debug)]
 pub struct FloorState {
     /// [`Floor::day_layout`] is what the memory shows.
     pub floor: Floor,
     pub player: Salvager,
-    /// The guards, or by day the crew, who carry no lamps and ignore the player.
-    pub guards: Vec<Guard>,
-    pub senses: GuardParams,
+    pub eyelids: Eyelids,
+    pub guards: GuardSquad,
     pub doors: DoorStates,
     pub memory: MemoryMeter,
     pub tapper: CodeTapper,
     /// The player's mark on each room of the deck plan.
-    pub marks: [RoomMark; MAX_ROOMS],
+    pub marks: PerRoom<RoomMark>,
     /// Whether its hatch or its strongbox will open.
     pub is_unlocked: bool,
     pub(super) night: Option<Night>,
     pub(super) nav: NavMap,
-    pub(super) schedule: PatrolSchedule,
-    /// The current time in the patrol schedule.
-    pub(super) patrol_tick: u32,
-    pub(super) doze_ticks: u32,
-    /// Whether the sleep button has been released since it last did anything.
-    pub(super) may_doze: bool,
 }
 
-/// A result of a tick on a floor that the [`Heist`] must act on.
+/// A result of a tick on a floor that the heist must act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum FloorOutcome {
     ClimbedUp,
@@ -61,23 +58,11 @@ impl FloorState {
                 .as_ref()
                 .map_or(floor.day_layout(), |night| &night.layout),
         );
-        let senses = GuardParams::for_difficulty(difficulty);
         let seed = floor.plan.seed.wrapping_add(attempt.into());
-        let mut rng = Rng::new(seed, if night.is_some() { "rounds" } else { "chores" });
-        let schedule = PatrolSchedule::new(
-            &floor,
-            &nav,
-            floor.plan.pace_m_per_s * senses.pace_scale,
-            &mut rng,
-        );
         Self {
             player: Salvager::new(floor.ladder, 0.0),
-            guards: schedule
-                .patrols
-                .iter()
-                .map(|patrol| Guard::on_patrol(patrol, 0))
-                .collect(),
-            senses,
+            eyelids: Eyelids::default(),
+            guards: GuardSquad::new(&floor, &nav, night.is_some(), difficulty, seed),
             doors: DoorStates::new(&floor),
             memory: MemoryMeter::default(),
             tapper: CodeTapper::new(
@@ -88,10 +73,7 @@ impl FloorState {
             is_unlocked: night.is_none() && floor.plan.prize.is_none(),
             night,
             nav,
-            schedule,
-            patrol_tick: 0,
-            doze_ticks: 0,
-            may_doze: false,
+
             floor,
         }
     }
@@ -112,38 +94,66 @@ impl FloorState {
     }
 
     /// The room that the player is in.
-    pub fn room(&self) -> Option<usize> {
+    pub fn room(&self) -> Option<RoomId> {
         self.floor.room_at(self.player.at)
     }
 
     /// The guards that the deck plan shows.
     pub fn guards_on_plan(&self) -> impl Iterator<Item = &Guard> {
         self.guards
+            .members
             .iter()
-            .filter(|guard| guard.at.distance(self.player.at) < self.senses.shown_on_plan_m)
-    }
-
-    /// How alert the most alert guard is.
-    pub fn alert(&self) -> Alert {
-        self.guards
-            .iter()
-            .map(|guard| guard.alert)
-            .max()
-            .unwrap_or(Alert::Calm)
-    }
-
-    /// Seconds until the guards start to change rooms, or `None` while they do.
-    pub fn lull_s(&self) -> Option<f32> {
-        let left_ticks = self
-            .schedule
-            .lull_ticks
-            .checked_sub(self.patrol_tick % self.schedule.watch_ticks)?;
-        Some(left_ticks as f32 * TICK_S)
+            .filter(|guard| guard.at.distance(self.player.at) < self.guards.params.shown_on_plan_m)
     }
 
     /// Whether nothing stands between two points: no wall, nothing tall and no shut door.
     pub fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
         !self.doors.blocks_sight(from, to) && self.nav.has_line_of_sight(from, to)
+    }
+
+    /// What interacting would do now. `may_climb` is whether the player may go back up the ladder.
+    pub(super) fn prompt(&self, may_climb: bool) -> Option<Prompt> {
+        if self.player.hiding.is_some() {
+            return Some(Prompt::ComeOut);
+        }
+        if !self.floor.in_alcove(self.player.at) {
+            return prompt_in_reach(&self.player, &self.floor, &self.nav, &self.doors);
+        }
+        let is_at_ladder = self.player.at.y > 0.0;
+        let faces_aft = heading(self.player.bearing_rad).y > 0.0;
+        if is_at_ladder != faces_aft {
+            None
+        } else if is_at_ladder {
+            (may_climb && self.floor.plan.depth > 0).then_some(Prompt::ClimbUp)
+        } else if self.is_unlocked && self.floor.plan.prize.is_some() {
+            Some(Prompt::TakePrize)
+        } else if self.is_unlocked {
+            Some(Prompt::ClimbDown)
+        } else if self.tapper.is_revealed() {
+            Some(Prompt::KeyCode)
+        } else {
+            Some(Prompt::Locked)
+        }
+    }
+
+    /// What holding sleep would do now.
+    pub(super) fn sleep_action(&self) -> Option<SleepAction> {
+        if !self.is_night() {
+            return Some(SleepAction::WaitForNight);
+        }
+        if self.tapper.is_revealed() {
+            return (!self.tapper.is_tapping() && !self.is_unlocked).then_some(SleepAction::Listen);
+        }
+        let is_clear_of_doors = |&room: &RoomId| {
+            self.floor.rooms[room]
+                .bounds
+                .grown(0.01 - BODY_M)
+                .contains(self.player.at)
+        };
+        let is_at_ease = self.player.hiding.is_none() && self.guards.alert() == Alert::Calm;
+        self.room()
+            .filter(|room| is_at_ease && is_clear_of_doors(room))
+            .map(SleepAction::Sleep)
     }
 
     /// A tick with the player up and about.
@@ -153,12 +163,15 @@ impl FloorState {
         may_climb: bool,
         events: &mut HeistEvents,
     ) -> Option<FloorOutcome> {
-        if let Some(room) = input.mark.filter(|&room| room < self.floor.rooms.len()) {
+        if let Some(room) = input
+            .mark
+            .filter(|&room| self.floor.rooms.get(room).is_some())
+        {
             self.marks[room] = self.marks[room].next();
         }
         let outcome = self
             .interact(input, may_climb, events)
-            .or_else(|| self.update_doze(input.sleep));
+            .or_else(|| self.update_sleep_button(input.sleep));
         if outcome.is_some() {
             self.player.stop();
             return outcome;
@@ -169,78 +182,159 @@ impl FloorState {
         self.memory
             .update(input.remember && self.is_night(), events);
         self.tapper.update(events);
-        let is_caught = self.update_guards(made_a_noise, events);
+        let is_caught = self.guards.update(
+            &self.floor,
+            &self.nav,
+            &mut self.doors,
+            &mut self.player,
+            made_a_noise,
+            events,
+        );
         self.doors.update(events);
         is_caught.then_some(FloorOutcome::Caught)
     }
 
-    /// Moves the guards, and returns whether one has caught the player.
-    fn update_guards(&mut self, made_a_noise: bool, events: &mut HeistEvents) -> bool {
-        let is_night = self.is_night();
-        self.patrol_tick += 1;
-        if is_night && self.schedule.bell_rings(self.patrol_tick) {
-            events.push(HeistEvent::Bell);
+    /// Does what the prompt says, if the input asks for it.
+    fn interact(
+        &mut self,
+        input: &HeistInput,
+        may_climb: bool,
+        events: &mut HeistEvents,
+    ) -> Option<FloorOutcome> {
+        if !input.interact && input.keyed.is_none() {
+            return None;
         }
-        let mut context = GuardContext {
-            floor: &self.floor,
-            nav: &self.nav,
-            doors: &mut self.doors,
-            senses: &self.senses,
-            events,
-            patrol_tick: self.patrol_tick,
-        };
-        let mut is_caught = false;
-        for (guard, patrol) in self.guards.iter_mut().zip(&self.schedule.patrols) {
-            guard.update_movement(patrol, &mut context);
-            if is_night && !guard.is_friend {
-                is_caught |= guard.update_senses(&self.player, made_a_noise, &mut context);
+        match (self.prompt(may_climb)?, input.keyed) {
+            (Prompt::KeyCode, Some(keyed)) => {
+                self.is_unlocked = self.tapper.is_code(keyed);
+                events.push(if self.is_unlocked {
+                    HeistEvent::Unlocked
+                } else {
+                    HeistEvent::LockRefused
+                });
             }
-            // He shoulders the player aside, gently enough that one can squeeze by in a doorway.
-            let away = self.player.at - guard.at;
-            if self.player.hiding.is_none() && away.length_squared() < 0.5 {
-                let shove = away.normalize_or(Vec2::X) * (1.2 * TICK_S);
-                self.player.move_by(shove, &self.nav, context.doors);
+            (Prompt::KeyCode, None) => {}
+            _ if !input.interact => {}
+            (Prompt::Open(door), _) => self.doors.open(door),
+            (Prompt::Shut(door), _) => self.doors.shut(door),
+            (Prompt::Hide(object), _) => {
+                let hide = *self
+                    .nav
+                    .hiding_places
+                    .iter()
+                    .find(|hide| hide.object == object)?;
+                let bounds = self.floor.objects[object]
+                    .prop
+                    .bounds
+                    .transformed(&self.layout().objects[object].to_world);
+                self.player.hide(hide, bounds.max.y);
+                self.guards
+                    .members
+                    .iter_mut()
+                    .for_each(|guard| guard.notice_hiding(hide.entry));
+                events.push(HeistEvent::Hid);
             }
+            (Prompt::ComeOut, _) => {
+                self.player.come_out();
+                events.push(HeistEvent::CameOut);
+            }
+            (Prompt::Locked, _) => events.push(HeistEvent::LockRefused),
+            (Prompt::ClimbUp, _) => return Some(FloorOutcome::ClimbedUp),
+            (Prompt::ClimbDown, _) => return Some(FloorOutcome::ClimbedDown),
+            (Prompt::TakePrize, _) => return Some(FloorOutcome::TookPrize),
         }
-        is_caught
+        None
+    }
+
+    /// Closes the eyes while sleep is held, and opens them otherwise.
+    fn update_sleep_button(&mut self, is_held: bool) -> Option<FloorOutcome> {
+        let is_held = self.eyelids.read_button(is_held);
+        match is_held.then(|| self.sleep_action()).flatten() {
+            Some(SleepAction::WaitForNight) => {
+                return self.eyelids.close().then_some(FloorOutcome::Nightfall);
+            }
+            Some(SleepAction::Sleep(_)) => {
+                return self.eyelids.close().then_some(FloorOutcome::Slept);
+            }
+            Some(SleepAction::Listen) => {
+                self.tapper.start();
+                self.eyelids.disarm();
+            }
+            None => {}
+        }
+        self.eyelids.open(2);
+        None
+    }
+
+    /// A tick with the player asleep for `slept_ticks`. The room's own guard comes, plant or not.
+    pub(super) fn update_asleep(
+        &mut self,
+        slept_ticks: u32,
+        events: &mut HeistEvents,
+    ) -> Option<FloorOutcome> {
+        self.memory.update(false, events);
+        if slept_ticks == DARK_TICKS {
+            let room = self.room()?;
+            let at = self.player.at;
+            let visitor = self.guards.bring_to_sleeper(room, at, &self.nav)?;
+            self.doors.shut_all();
+            self.player = Salvager::new(at, bearing(visitor.at - at));
+            if self.night.as_ref()?.marked_room != room {
+                visitor.suspicion = 1.0;
+                visitor.alert = Alert::Chasing;
+                return Some(FloorOutcome::Caught);
+            }
+            visitor.is_friend = true;
+            events.push(HeistEvent::PlantCame);
+        } else if slept_ticks > DARK_TICKS {
+            self.eyelids.open(1);
+            if slept_ticks == TAPS_TICKS {
+                self.tapper.start();
+            }
+            self.tapper.update(events);
+        }
+        (self.tapper.is_revealed() && !self.tapper.is_tapping()).then_some(FloorOutcome::Woke)
     }
 
     /// A tick in which nothing moves but the player's head, which turns to whoever has caught them.
     pub(super) fn update_paused(&mut self, events: &mut HeistEvents) {
         self.memory.update(false, events);
-        self.doze_ticks = self.doze_ticks.saturating_sub(3);
-        let at = self.player.at;
-        let chasers = self
-            .guards
-            .iter()
-            .filter(|guard| guard.alert == Alert::Chasing);
-        if let Some(captor) = chasers.min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))
-        {
+        self.eyelids.open(3);
+        if let Some(captor) = self.guards.nearest_chaser(self.player.at) {
             self.player.face(captor.at);
         }
-        self.guards
-            .iter_mut()
-            .for_each(|guard| guard.is_walking = false);
+        for guard in &mut self.guards.members {
+            guard.is_walking = false;
+        }
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        self.player.hash_into(hasher);
-        self.guards.iter().for_each(|guard| guard.hash_into(hasher));
-        self.doors.hash_into(hasher);
-        self.tapper.hash_into(hasher);
-        hasher.write_bytes(&self.marks.map(|mark| mark as u8));
-        let marked = self
-            .night
-            .as_ref()
-            .map_or(u32::MAX, |night| night.marked_room as u32);
-        for number in [
-            marked,
-            self.patrol_tick,
-            self.doze_ticks,
-            self.memory.used_ticks,
-            self.is_unlocked.into(),
-        ] {
-            hasher.write_u32(number);
+        let Self {
+            // Fixed once the floor is generated.
+            floor: _,
+            nav: _,
+            player,
+            eyelids,
+            guards,
+            doors,
+            memory,
+            tapper,
+            marks,
+            is_unlocked,
+            night,
+        } = self;
+        player.hash_into(hasher);
+        for guard in &guards.members {
+            guard.hash_into(hasher);
         }
+        doors.hash_into(hasher);
+        tapper.hash_into(hasher);
+        hasher.write_bytes(&marks.map(|mark| mark as u8));
+        let marked_room = night.as_ref().map(|night| night.marked_room.0 as u32);
+        hasher.write_u32(marked_room.unwrap_or(u32::MAX));
+        hasher.write_u32(guards.patrol_tick);
+        hasher.write_u32(eyelids.closed_ticks);
+        hasher.write_u32(memory.used_ticks);
+        hasher.write_u32((*is_unlocked).into());
     }
 }

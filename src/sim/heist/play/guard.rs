@@ -5,10 +5,11 @@ use glam::Vec2;
 use super::input::{HeistEvent, HeistEvents};
 use super::patrols::Patrol;
 use super::player::advance_stride;
-use super::{DoorStates, Salvager, bearing, heading, nooks, ticks};
+use super::{DoorStates, Salvager, bearing, heading, nooks};
 use crate::base::maths::{FastMinMax, StateHasher, TICK_S, unit_vector, wrap_rad};
 use crate::sim::heist::dimensions::{ALCOVE_M, BODY_M};
 use crate::sim::heist::{Floor, NavMap, WalkRoute};
+use crate::sim::time::nearest_ticks;
 
 /// The suspicion at which a guard stops to stare, and at which he goes to look. At 1 he gives
 /// chase.
@@ -19,7 +20,7 @@ const SUSPICION_PER_FOOTSTEP: f32 = 0.14;
 const MAX_SUSPICION_BY_EAR: f32 = 0.75;
 const SUSPICION_DECAY_PER_S: f32 = 0.14;
 /// How long after a sight or a sound his suspicion holds, and a chaser still knows where to run.
-const FRESH_TICKS: u32 = ticks(0.8);
+const FRESH_TICKS: u32 = nearest_ticks(0.8);
 /// Within this he can lay a hand on the player, and knows of them whichever way he faces.
 const REACH_M: f32 = 2.0 * BODY_M + 0.05;
 /// Within this he has cornered a player whom he can't get at.
@@ -108,7 +109,7 @@ pub(super) struct GuardContext<'a> {
     pub floor: &'a Floor,
     pub nav: &'a NavMap,
     pub doors: &'a mut DoorStates,
-    pub senses: &'a GuardParams,
+    pub params: &'a GuardParams,
     pub events: &'a mut HeistEvents,
     /// The current time in the patrol schedule.
     pub patrol_tick: u32,
@@ -120,7 +121,7 @@ impl GuardContext<'_> {
     }
 
     fn pace_m_per_s(&self) -> f32 {
-        self.floor.plan.pace_m_per_s * self.senses.pace_scale
+        self.floor.plan.pace_m_per_s * self.params.pace_scale
     }
 }
 
@@ -149,7 +150,9 @@ impl Guard {
 
     /// Puts him somewhere off his patrol, facing a point.
     pub(super) fn place_at(&mut self, at: Vec2, towards: Vec2) {
-        (self.at, self.bearing_rad, self.is_on_patrol) = (at, bearing(towards - at), false);
+        self.at = at;
+        self.bearing_rad = bearing(towards - at);
+        self.is_on_patrol = false;
     }
 
     /// Looks and listens, and returns whether he has caught the player.
@@ -159,20 +162,22 @@ impl Guard {
         made_a_noise: bool,
         context: &mut GuardContext,
     ) -> bool {
-        let (senses, way) = (context.senses, player.at - self.at);
-        let (range_m, is_out) = (way.length(), player.hiding.is_none());
+        let params = context.params;
+        let way = player.at - self.at;
+        let range_m = way.length();
+        let is_out = player.hiding.is_none();
         // The alcoves are dark and out of bounds.
         let is_exposed = is_out && !context.floor.in_alcove(player.at);
         let is_in_cone =
-            || way.dot(heading(self.bearing_rad)) >= range_m * unit_vector(senses.half_cone_rad).x;
+            || way.dot(heading(self.bearing_rad)) >= range_m * unit_vector(params.half_cone_rad).x;
         let sees = is_exposed
-            && range_m < senses.sight_m
+            && range_m < params.sight_m
             && (range_m < REACH_M || self.alert == Alert::Chasing || is_in_cone())
             && context.has_line_of_sight(self.at, player.at);
         let is_near = || {
             let is_open = context.floor.room_at(self.at) == context.floor.room_at(player.at)
                 || context.has_line_of_sight(self.at, player.at);
-            range_m < senses.hearing_m * if is_open { 1.0 } else { 0.5 }
+            range_m < params.hearing_m * if is_open { 1.0 } else { 0.5 }
         };
         let hears = is_exposed && made_a_noise && is_near();
 
@@ -187,9 +192,9 @@ impl Guard {
             let nearness = if range_m < REACH_M {
                 3.0
             } else {
-                1.15 - 0.75 * range_m / senses.sight_m
+                1.15 - 0.75 * range_m / params.sight_m
             };
-            self.suspicion = (self.suspicion + nearness * TICK_S / senses.notice_s).at_most(1.0);
+            self.suspicion = (self.suspicion + nearness * TICK_S / params.notice_s).at_most(1.0);
         }
         if hears && self.suspicion < MAX_SUSPICION_BY_EAR {
             self.suspicion =
@@ -215,7 +220,9 @@ impl Guard {
     /// open it.
     pub(super) fn notice_hiding(&mut self, entry: Vec2) {
         if self.sees_player && self.alert > Alert::Calm {
-            (self.saw_player_hide, self.suspicion, self.last_known) = (true, 1.0, entry);
+            self.saw_player_hide = true;
+            self.suspicion = 1.0;
+            self.last_known = entry;
         }
     }
 
@@ -231,20 +238,22 @@ impl Guard {
                 events.push(HeistEvent::Alerted(self.at, alert));
                 self.route_ticks = 0;
             }
-            (self.alert, self.is_on_patrol) = (alert, false);
+            self.alert = alert;
+            self.is_on_patrol = false;
         }
     }
 
     /// Follows his patrol, or goes wherever his suspicion takes him.
     pub(super) fn update_movement(&mut self, patrol: &Patrol, context: &mut GuardContext) {
-        let (from, pace_m_per_s) = (self.at, context.pace_m_per_s());
+        let from = self.at;
+        let pace_m_per_s = context.pace_m_per_s();
         let (due_at, due_bearing_rad) = patrol.pose_at(context.patrol_tick);
         let wanted_rad = match self.alert {
             Alert::Calm if self.is_on_patrol => {
                 self.at = due_at;
                 context.doors.open_at(
                     patrol
-                        .pose_at(context.patrol_tick + ticks(DOOR_LEAD_M / pace_m_per_s))
+                        .pose_at(context.patrol_tick + nearest_ticks(DOOR_LEAD_M / pace_m_per_s))
                         .0,
                     0.15,
                 );
@@ -266,7 +275,7 @@ impl Guard {
                     .or(Some(sweep_rad))
             }
             Alert::Chasing => {
-                self.move_towards(self.last_known, context.senses.chase_m_per_s, context)
+                self.move_towards(self.last_known, context.params.chase_m_per_s, context)
             }
         };
         let max_rad = TURN_RAD_PER_S * TICK_S;
@@ -305,19 +314,38 @@ impl Guard {
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            at,
+            bearing_rad,
+            suspicion,
+            alert,
+            is_friend,
+            is_on_patrol,
+            last_known,
+            saw_player_hide,
+            // Only for show.
+            stride: _,
+            is_walking: _,
+            // A difference in these soon shows in his position or his suspicion.
+            last_known_age_ticks: _,
+            sees_player: _,
+            route: _,
+            route_ticks: _,
+            is_route_blocked: _,
+        } = *self;
         hasher.write_f32s(&[
-            self.at.x,
-            self.at.y,
-            self.bearing_rad,
-            self.suspicion,
-            self.last_known.x,
-            self.last_known.y,
+            at.x,
+            at.y,
+            bearing_rad,
+            suspicion,
+            last_known.x,
+            last_known.y,
         ]);
         hasher.write_bytes(&[
-            self.alert as u8,
-            self.is_friend.into(),
-            self.is_on_patrol.into(),
-            self.saw_player_hide.into(),
+            alert as u8,
+            is_friend.into(),
+            is_on_patrol.into(),
+            saw_player_hide.into(),
         ]);
     }
 }
@@ -329,7 +357,8 @@ fn advance_along(mut at: Vec2, route: &[Vec2], mut left_m: f32) -> (Vec2, usize)
         if leg_m > left_m {
             return (at + (corner - at) * (left_m / leg_m), passed);
         }
-        (at, left_m) = (corner, left_m - leg_m);
+        at = corner;
+        left_m = left_m - leg_m;
     }
     (at, route.len())
 }

@@ -5,11 +5,12 @@ use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use super::{AccessCode, Alert};
+use crate::sim::heist::{DoorId, ObjectId, RoomId};
 
 /// One tick of what the player, or the autopilot, does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct HeistInput {
-    /// Forward, from -1 to 1. Past [`super::Player::CREEP`] the guards can hear it.
+    /// Forward, from -1 to 1. Past [`super::Salvager::CREEP`] the guards can hear it.
     pub walk: f32,
     /// To the right, from -1 to 1.
     pub strafe: f32,
@@ -26,7 +27,7 @@ pub struct HeistInput {
     /// Held to see the floor as it was.
     pub remember: bool,
     /// A room whose [`RoomMark`] is to be cycled.
-    pub mark: Option<usize>,
+    pub mark: Option<RoomId>,
     /// What was keyed, which counts while the prompt is [`Prompt::KeyCode`].
     pub keyed: Option<AccessCode>,
 }
@@ -34,9 +35,9 @@ pub struct HeistInput {
 /// What [`HeistInput::interact`] would do now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {
-    Open(usize),
-    Shut(usize),
-    Hide(usize),
+    Open(DoorId),
+    Shut(DoorId),
+    Hide(ObjectId),
     ComeOut,
     /// Take the ladder to the floor above.
     ClimbUp,
@@ -56,7 +57,7 @@ pub enum SleepAction {
     /// End the inspection.
     WaitForNight,
     /// Sleep in this room.
-    Sleep(usize),
+    Sleep(RoomId),
     /// Have the code tapped again.
     Listen,
 }

@@ -1,7 +1,7 @@
 //! The player's memory of a floor: how much is left, and how far the view has faded to it.
 
 use super::input::{HeistEvent, HeistEvents};
-use super::ticks;
+use crate::sim::time::nearest_ticks;
 
 const FADE_TICKS: u32 = 8;
 
@@ -14,7 +14,7 @@ pub struct MemoryMeter {
 
 impl MemoryMeter {
     /// How long one night's memory lasts.
-    pub const TICKS: u32 = ticks(2.5);
+    pub const TICKS: u32 = nearest_ticks(2.5);
 
     /// How much is left, from 0 to 1, for the gauge.
     pub fn left(&self) -> f32 {

@@ -11,6 +11,7 @@ mod autopilot;
 mod checkpoint;
 mod code;
 mod doors;
+mod eyelids;
 mod floor_state;
 mod guard;
 mod input;
@@ -21,7 +22,9 @@ mod patrols;
 mod perception;
 mod player;
 mod rating;
-mod sleep;
+mod squad;
+#[cfg(any(test, feature = "bench"))]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 
@@ -31,21 +34,25 @@ pub use autopilot::HeistAutopilot;
 pub use checkpoint::Checkpoint;
 pub use code::{AccessCode, CodeTapper};
 pub use doors::DoorStates;
+pub use eyelids::Eyelids;
 pub use floor_state::FloorState;
 pub use guard::{Alert, Guard, GuardParams};
 pub use input::{HeistEvent, HeistInput, Prompt, RoomMark, SleepAction};
 pub use memory::MemoryMeter;
 pub use player::Salvager;
 pub use rating::Rating;
+pub use squad::GuardSquad;
 
-use super::{AssetCache, Floor, HeistDef, HeistLine, Night};
+use super::{AssetCache, Floor, HeistDef, Night};
 use crate::base::assets::{Diagnostic, Storage};
-use crate::base::maths::{StateHasher, TICKS_PER_SECOND, unit_vector};
+use crate::base::maths::{StateHasher, unit_vector};
+use crate::sim::DialogueLine;
+use crate::sim::time::nearest_ticks;
 use floor_state::FloorOutcome;
 use input::HeistEvents;
 
 /// How long the player is shown their captor, or the prize.
-const PAUSE_TICKS: u32 = ticks(2.5);
+const PAUSE_TICKS: u32 = nearest_ticks(2.5);
 /// Endless mode ends when the player has been caught so many times.
 const LIVES: u32 = 3;
 
@@ -135,7 +142,7 @@ impl Heist {
     }
 
     /// What is said, if this is a cutscene.
-    pub fn lines(&self) -> Option<&[HeistLine]> {
+    pub fn lines(&self) -> Option<&[DialogueLine]> {
         match self.phase {
             HeistPhase::Opening => Some(&self.def.opening),
             HeistPhase::Dusk => Some(&self.def.dusk),
@@ -222,11 +229,11 @@ impl Heist {
                 return Ok(false);
             }
             let floor = Floor::generate(&self.assets, &plan)?;
-            let draw = || match last_night {
+            let generate_night = || match last_night {
                 Some(last) => last.next(&floor),
                 None => (0..self.captures_here).fold(Night::first(&floor), |it, _| it.next(&floor)),
             };
-            let night = (phase == HeistPhase::Night).then(draw);
+            let night = (phase == HeistPhase::Night).then(generate_night);
             let mut floor_state =
                 FloorState::new(floor, night, self.difficulty, self.rating.caught);
             floor_state.is_unlocked &= self.may_wander();
@@ -270,7 +277,8 @@ impl Heist {
     }
 
     fn enter(&mut self, phase: HeistPhase) {
-        (self.phase, self.phase_ticks) = (phase, 0);
+        self.phase = phase;
+        self.phase_ticks = 0;
     }
 
     /// Plays a tick. Nothing moves while the scene is changing.
@@ -316,7 +324,8 @@ impl Heist {
         match outcome {
             FloorOutcome::ClimbedUp => {
                 self.events.push(HeistEvent::Climbed);
-                (self.next_scene, self.is_from_below) = (Some((self.phase, self.depth - 1)), true);
+                self.next_scene = Some((self.phase, self.depth - 1));
+                self.is_from_below = true;
             }
             FloorOutcome::ClimbedDown => {
                 self.events.push(HeistEvent::Climbed);
@@ -359,36 +368,74 @@ impl Heist {
         }
     }
 
-    pub fn hash_into(&self, hasher: &mut StateHasher) {
-        let Rating {
-            floors,
-            night_ticks,
-            par_ticks,
-            caught,
-            memory_ticks,
-        } = self.rating;
-        let place = [
-            self.phase as u32,
-            self.phase_ticks,
-            self.depth as u32,
-            self.next_scene.is_some().into(),
-        ];
-        for number in
-            place
-                .into_iter()
-                .chain([floors, night_ticks, par_ticks, caught, memory_ticks])
-        {
-            hasher.write_u32(number);
-        }
-        self.floor_state
-            .iter()
-            .for_each(|floor_state| floor_state.hash_into(hasher));
+    /// Where the heist would resume if it were left now. There is none before the first floor is
+    /// left, or once the result is settled.
+    pub fn checkpoint(&self) -> Option<Checkpoint> {
+        self.checkpoint.filter(|_| self.result().is_none())
     }
-}
 
-/// So many seconds, in ticks.
-const fn ticks(seconds: f32) -> u32 {
-    (seconds * TICKS_PER_SECOND as f32 + 0.5) as u32
+    /// Skips to a checkpoint, and returns whether it could: a custom deck file may have lost that
+    /// floor.
+    pub fn resume(&mut self, checkpoint: Checkpoint) -> bool {
+        let depth = checkpoint.depth.into();
+        let has_lives = !self.def.is_endless() || checkpoint.rating.caught < LIVES;
+        if !has_lives || self.def.floor_plan(depth, self.seed).is_none() {
+            return false;
+        }
+        let phase = if checkpoint.is_night {
+            HeistPhase::Night
+        } else {
+            HeistPhase::Inspection
+        };
+        self.next_scene = Some((phase, depth));
+        self.rating = checkpoint.rating;
+        self.captures_here = checkpoint.captures_here;
+        self.checkpoint = Some(checkpoint);
+        true
+    }
+
+    /// Records the floor that comes next, or after a capture, this one again.
+    fn set_checkpoint(&mut self) {
+        let (phase, depth) = self.next_scene.unwrap_or((self.phase, self.depth));
+        self.checkpoint = Some(Checkpoint {
+            seed: self.seed,
+            difficulty: self.difficulty,
+            depth: depth.try_into().unwrap_or(u16::MAX),
+            is_night: phase != HeistPhase::Inspection,
+            captures_here: self.captures_here,
+            rating: self.rating,
+        });
+    }
+
+    pub fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            // Fixed for the whole heist.
+            def: _,
+            assets: _,
+            seed: _,
+            difficulty: _,
+            phase,
+            phase_ticks,
+            depth,
+            floor_state,
+            next_scene,
+            // These only decide how the next floor starts, which is hashed in its turn.
+            is_from_below: _,
+            captures_here: _,
+            // Output.
+            checkpoint: _,
+            events: _,
+            rating,
+        } = self;
+        hasher.write_u32(*phase as u32);
+        hasher.write_u32(*phase_ticks);
+        hasher.write_u32(*depth as u32);
+        hasher.write_u32(next_scene.is_some().into());
+        rating.hash_into(hasher);
+        if let Some(floor_state) = floor_state {
+            floor_state.hash_into(hasher);
+        }
+    }
 }
 
 /// The horizontal unit vector of a bearing.

@@ -8,16 +8,18 @@
 
 use glam::Vec2;
 
+use super::bearing;
 use super::doors::CLOSING_TICKS;
 use super::player::CREEP_M_PER_S;
-use super::{bearing, ticks};
+use crate::base::id_vec::IdVec;
 use crate::base::maths::Rng;
-use crate::sim::heist::{Door, Floor, NavMap, WalkRoute};
+use crate::sim::heist::{Door, Floor, GuardId, NavMap, RoomId, WalkRoute};
+use crate::sim::time::nearest_ticks;
 
 /// How long before the first guard may move the bell rings.
-pub(super) const WARNING_TICKS: u32 = ticks(3.0);
+pub(super) const WARNING_TICKS: u32 = nearest_ticks(3.0);
 /// What a lull allows for doors and corners, beyond the length of the passage.
-const SPARE_TICKS: u32 = ticks(4.0);
+const SPARE_TICKS: u32 = nearest_ticks(4.0);
 /// A guard stands this far from any door, so that nobody opens one into his arms.
 const POST_TO_DOOR_M: f32 = 1.7;
 
@@ -28,14 +30,14 @@ pub(super) struct PatrolSchedule {
     pub lull_ticks: u32,
     /// A whole watch.
     pub watch_ticks: u32,
-    pub patrols: Vec<Patrol>,
+    pub patrols: IdVec<GuardId, Patrol>,
 }
 
 /// One guard's repeating path.
 #[derive(Clone, Debug)]
 pub(super) struct Patrol {
     /// His room in each lull.
-    pub rooms: Vec<usize>,
+    pub rooms: Vec<RoomId>,
     period_ticks: u32,
     /// In order of time, from 0 to the period.
     keyframes: Vec<Keyframe>,
@@ -54,7 +56,11 @@ impl PatrolSchedule {
     /// away.
     pub fn new(floor: &Floor, nav: &NavMap, pace_m_per_s: f32, rng: &mut Rng) -> Self {
         let count = floor.rooms.len();
-        let posts: Vec<_> = (0..count).map(|room| posts(floor, nav, room)).collect();
+        let posts: IdVec<RoomId, _> = floor
+            .rooms
+            .ids()
+            .map(|room| posts(floor, nav, room))
+            .collect();
         let guards = floor.plan.guards.clamp(1, count / 2);
         let patrols: Vec<_> = (0..guards)
             .map(|guard| {
@@ -67,11 +73,11 @@ impl PatrolSchedule {
             .collect();
 
         // The walk from each watch's room to the next one's, and how long it takes.
-        let walk = |from: usize, to: usize| {
+        let walk = |from: RoomId, to: RoomId| {
             let route = route_between_rooms(floor, nav, (from, posts[from][0]), (to, posts[to][0]));
             (walk_ticks(posts[from][0], &route, pace_m_per_s), route)
         };
-        let walks_of = |rooms: &Vec<usize>| -> Vec<_> {
+        let walks_of = |rooms: &Vec<RoomId>| -> Vec<_> {
             let next = rooms.iter().cycle().skip(1);
             rooms
                 .iter()
@@ -81,7 +87,8 @@ impl PatrolSchedule {
         };
         let walks: Vec<_> = patrols.iter().map(walks_of).collect();
         let longest_ticks = walks.iter().flatten().map(|walk| walk.0).max().unwrap_or(0);
-        let lull_ticks = ticks(floor.ladder.distance(floor.hatch) / CREEP_M_PER_S) + SPARE_TICKS;
+        let lull_ticks =
+            nearest_ticks(floor.ladder.distance(floor.hatch) / CREEP_M_PER_S) + SPARE_TICKS;
         let watch_ticks = lull_ticks + longest_ticks + CLOSING_TICKS;
 
         let patrols = patrols.into_iter().zip(walks).map(|(rooms, walks)| {
@@ -121,11 +128,10 @@ impl PatrolSchedule {
     }
 
     /// The guard who patrols a room, and the start of the next watch that he spends in it.
-    pub fn next_visit(&self, room: usize, tick: u32) -> Option<(usize, u32)> {
+    pub fn next_visit(&self, room: RoomId, tick: u32) -> Option<(GuardId, u32)> {
         let guard = self
             .patrols
-            .iter()
-            .position(|patrol| patrol.rooms.contains(&room))?;
+            .find_id(|patrol| patrol.rooms.contains(&room))?;
         let rooms = &self.patrols[guard].rooms;
         let watch = (tick / self.watch_ticks + 1..)
             .find(|&watch| rooms[watch as usize % rooms.len()] == room)?;
@@ -137,15 +143,18 @@ impl Patrol {
     /// The guard's position and bearing at a tick.
     pub fn pose_at(&self, tick: u32) -> (Vec2, f32) {
         let tick = tick % self.period_ticks;
-        let next = self.keyframes.partition_point(|stop| stop.tick <= tick);
-        let (from, to) = (self.keyframes[next - 1], self.keyframes[next]);
+        let next = self
+            .keyframes
+            .partition_point(|keyframe| keyframe.tick <= tick);
+        let from = self.keyframes[next - 1];
+        let to = self.keyframes[next];
         let share = (tick - from.tick) as f32 / (to.tick - from.tick) as f32;
         (from.at + (to.at - from.at) * share, to.bearing_rad)
     }
 }
 
 /// The places in a room where a guard may stand, with the one nearest its middle first.
-fn posts(floor: &Floor, nav: &NavMap, room: usize) -> Vec<Vec2> {
+fn posts(floor: &Floor, nav: &NavMap, room: RoomId) -> Vec<Vec2> {
     let centre = floor.rooms[room].bounds.centre();
     let is_by_a_door = |spot: Vec2| {
         floor
@@ -162,14 +171,16 @@ fn posts(floor: &Floor, nav: &NavMap, room: usize) -> Vec<Vec2> {
             .total_cmp(&b.distance_squared(centre))
     });
     if posts.is_empty() {
-        posts.push(floor.doors[room].at + floor.doors[room].across * 0.7);
+        let door = floor.passage_door(room);
+        posts.push(door.at + door.across * 0.7);
     }
     posts
 }
 
 /// A patrol's rooms, watch by watch: up one side and down the other, either way, from any start.
-fn room_order(floor: &Floor, rooms: std::ops::Range<usize>, rng: &mut Rng) -> Vec<usize> {
-    let is_port = |room: &usize| floor.rooms[*room].bounds.centre().x < 0.0;
+fn room_order(floor: &Floor, rooms: std::ops::Range<usize>, rng: &mut Rng) -> Vec<RoomId> {
+    let rooms = rooms.map(RoomId);
+    let is_port = |room: &RoomId| floor.rooms[*room].bounds.centre().x < 0.0;
     let starboard = rooms.clone().rev().filter(|room| !is_port(room));
     let mut order: Vec<_> = rooms.filter(is_port).chain(starboard).collect();
     if let [one, other] = order[..] {
@@ -189,8 +200,8 @@ fn room_order(floor: &Floor, rooms: std::ops::Range<usize>, rng: &mut Rng) -> Ve
 fn route_between_rooms(
     floor: &Floor,
     nav: &NavMap,
-    from: (usize, Vec2),
-    to: (usize, Vec2),
+    from: (RoomId, Vec2),
+    to: (RoomId, Vec2),
 ) -> Vec<Vec2> {
     let joins =
         |door: &&Door| door.rooms.contains(&Some(from.0)) && door.rooms.contains(&Some(to.0));
@@ -198,7 +209,7 @@ fn route_between_rooms(
         _ if from.0 == to.0 => vec![],
         Some(door) => vec![door.at],
         None => [from.0, to.0]
-            .map(|room| floor.doors[room].at.with_x(0.0))
+            .map(|room| floor.passage_door(room).at.with_x(0.0))
             .into(),
     };
     let mut way = Vec::new();
@@ -213,7 +224,7 @@ fn route_between_rooms(
 }
 
 fn leg_ticks(from: Vec2, to: Vec2, pace_m_per_s: f32) -> u32 {
-    ticks(from.distance(to) / pace_m_per_s)
+    nearest_ticks(from.distance(to) / pace_m_per_s)
 }
 
 fn walk_ticks(from: Vec2, route: &[Vec2], pace_m_per_s: f32) -> u32 {
@@ -262,8 +273,9 @@ impl PatrolBuilder {
         end_tick: u32,
         rng: &mut Rng,
     ) {
-        const LOOK_TICKS: u32 = ticks(1.8);
-        let (home, room) = (posts[0], floor.room_at(posts[0]));
+        const LOOK_TICKS: u32 = nearest_ticks(1.8);
+        let home = posts[0];
+        let room = floor.room_at(posts[0]);
         let look = |builder: &mut Self, ticks: u32, rng: &mut Rng| {
             let way = posts[rng.below(posts.len())] - builder.last.at;
             builder.add(ticks, builder.last.at, bearing(way));

@@ -8,8 +8,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{
     Alert, FloorState, Heist, HeistEvent, HeistPhase, Prompt, Salvager, SleepAction, heading, nooks,
 };
+use crate::base::id_vec::IdVec;
 use crate::base::maths::{FastMinMax, StateHasher};
-use crate::sim::heist::{Aabb2, Door, HidingPlace, WalkRoute};
+use crate::sim::heist::{Aabb2, Door, DoorId, HidingPlace, RoomId, WalkRoute};
 
 /// The tangents of half the field of view, across and up. They are kept inside the screen's.
 const HALF_FIELD: Vec2 = Vec2::new(0.7, 0.42);
@@ -26,7 +27,7 @@ pub struct HeistPerception<'a> {
 /// An object as it was seen. It has no name: two are equal if they look alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SeenObject {
-    pub room: usize,
+    pub room: RoomId,
     /// A hash of its prop and its transform.
     appearance: u32,
     centre: Vec3,
@@ -34,19 +35,13 @@ pub struct SeenObject {
     reach_m: f32,
 }
 
-impl Heist {
-    /// What the player can know, while there is a floor in play.
-    pub fn perception(&self) -> Option<HeistPerception<'_>> {
-        self.floor_state
-            .as_ref()
-            .map(|floor_state| HeistPerception {
-                heist: self,
-                floor_state,
-            })
-    }
-}
-
 impl<'a> HeistPerception<'a> {
+    /// There is one only while a floor is in play.
+    pub fn new(heist: &'a Heist) -> Option<Self> {
+        let floor_state = heist.floor_state()?;
+        Some(Self { heist, floor_state })
+    }
+
     pub fn phase(&self) -> HeistPhase {
         self.heist.phase()
     }
@@ -92,21 +87,29 @@ impl<'a> HeistPerception<'a> {
 
     /// Seconds until the guards change rooms, or `None` while they do.
     pub fn lull_s(&self) -> Option<f32> {
-        self.floor_state.lull_s()
+        self.floor_state.guards.lull_s()
     }
 
     /// The deck plan's rooms.
-    pub fn rooms(&self) -> impl ExactSizeIterator<Item = Aabb2> + 'a {
-        self.floor_state.floor.rooms.iter().map(|room| room.bounds)
+    pub fn rooms(&self) -> impl Iterator<Item = RoomId> + use<> {
+        self.floor_state.floor.rooms.ids()
+    }
+
+    pub fn room_bounds(&self, room: RoomId) -> Aabb2 {
+        self.floor_state.floor.rooms[room].bounds
     }
 
     /// The room that a point is in.
-    pub fn room_at(&self, point: Vec2) -> Option<usize> {
+    pub fn room_at(&self, point: Vec2) -> Option<RoomId> {
         self.floor_state.floor.room_at(point)
     }
 
-    pub fn doors(&self) -> &'a [Door] {
+    pub fn doors(&self) -> &'a IdVec<DoorId, Door> {
         &self.floor_state.floor.doors
+    }
+
+    pub fn passage_door(&self, room: RoomId) -> Door {
+        self.floor_state.floor.passage_door(room)
     }
 
     /// The ladder and the hatch, each in an alcove.
@@ -125,7 +128,8 @@ impl<'a> HeistPerception<'a> {
 
     /// The hiding places in the room that the player is in.
     pub fn hiding_places(&self) -> impl Iterator<Item = HidingPlace> + 'a {
-        let (floor_state, room) = (self.floor_state, self.floor_state.room());
+        let floor_state = self.floor_state;
+        let room = self.floor_state.room();
         let hides = floor_state.nav.hiding_places.iter().copied();
         hides.filter(move |hide| {
             room.is_some() && floor_state.floor.objects[hide.object].room == room
@@ -149,16 +153,16 @@ impl<'a> HeistPerception<'a> {
 
     /// The objects of the player's room that are on the screen, which shows the memory once it has faded in.
     pub fn visible_objects(&self) -> impl Iterator<Item = SeenObject> + 'a {
-        let (floor_state, is_on_screen) = (self.floor_state, self.on_screen_test());
+        let floor_state = self.floor_state;
+        let is_on_screen = self.on_screen_test();
         let layout = if floor_state.memory.fade() == 1.0 {
             floor_state.floor.day_layout()
         } else {
             floor_state.layout()
         };
-        let of_room = move |room: usize| {
+        let of_room = move |room: RoomId| {
             floor_state.floor.rooms[room]
-                .objects
-                .clone()
+                .objects()
                 .map(move |object| (room, object))
         };
         floor_state
@@ -166,24 +170,22 @@ impl<'a> HeistPerception<'a> {
             .into_iter()
             .flat_map(of_room)
             .filter_map(move |(room, object)| {
-                let (prop, placed) = (
-                    &floor_state.floor.objects[object].prop,
-                    &layout.objects[object],
-                );
-                let extent = prop.bounds.transformed(&placed.to_world);
-                let reach_m = extent.half_size().xz().length().at_most(1.1) + SHELF_M;
+                let prop = &floor_state.floor.objects[object].prop;
+                let placed = &layout.objects[object];
+                let bounds = prop.bounds.transformed(&placed.to_world);
+                let reach_m = bounds.half_size().xz().length().at_most(1.1) + SHELF_M;
                 let unnamed = SeenObject {
                     room,
                     appearance: 0,
-                    centre: extent.centre(),
+                    centre: bounds.centre(),
                     reach_m,
                 };
                 (placed.enabled && is_on_screen(&unnamed)).then(|| {
-                    let mut look = StateHasher::default();
-                    look.write_u32(prop.index as u32);
-                    look.write_f32s(&placed.to_world.to_cols_array());
+                    let mut hasher = StateHasher::default();
+                    hasher.write_u32(prop.index as u32);
+                    hasher.write_f32s(&placed.to_world.to_cols_array());
                     SeenObject {
-                        appearance: look.finish() as u32,
+                        appearance: hasher.finish() as u32,
                         ..unnamed
                     }
                 })
@@ -193,22 +195,20 @@ impl<'a> HeistPerception<'a> {
     /// Returns a test of whether the place where an object was seen is on the screen, with a line
     /// of sight to it.
     pub fn on_screen_test(&self) -> impl Fn(&SeenObject) -> bool + use<'a> {
-        let (floor_state, player, room) =
-            (self.floor_state, self.player(), self.floor_state.room());
-        let (eye, gaze, level) = (
-            player.eye(),
-            player.gaze(),
-            heading(player.bearing_rad).perp(),
-        );
+        let floor_state = self.floor_state;
+        let player = self.player();
+        let room = self.floor_state.room();
+        let eye = player.eye();
+        let gaze = player.gaze();
+        let level = heading(player.bearing_rad).perp();
         let right = Vec3::new(level.x, 0.0, level.y);
         let up = right.cross(gaze);
-        move |sighting| {
-            let way = sighting.centre - eye;
+        move |seen| {
+            let way = seen.centre - eye;
             let off = Vec2::new(way.dot(right), way.dot(up)).abs();
-            let line = || {
-                way.xz().normalize_or_zero() * (way.xz().length() - sighting.reach_m).at_least(0.0)
-            };
-            room == Some(sighting.room)
+            let line =
+                || way.xz().normalize_or_zero() * (way.xz().length() - seen.reach_m).at_least(0.0);
+            room == Some(seen.room)
                 && off.cmple(HALF_FIELD * way.dot(gaze)).all()
                 && floor_state.has_line_of_sight(eye.xz(), eye.xz() + line())
         }

@@ -114,7 +114,8 @@ impl Salvager {
             ease(self.velocity.x, wanted.x, 0.08),
             ease(self.velocity.y, wanted.y, 0.08),
         );
-        let (ahead, from) = (heading(self.bearing_rad), self.at);
+        let ahead = heading(self.bearing_rad);
+        let from = self.at;
         let step =
             (ahead * self.velocity.y + ahead.perp() * self.velocity.x) * (HURRY_M_PER_S * TICK_S);
         self.move_by(step, nav, doors);
@@ -158,13 +159,23 @@ impl Salvager {
     }
 
     pub(super) fn come_out(&mut self) {
-        (self.hiding, self.eye_m) = (None, EYE_M);
+        self.hiding = None;
+        self.eye_m = EYE_M;
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
-        hasher.write_f32s(&[self.at.x, self.at.y, self.bearing_rad, self.pitch_rad]);
-        hasher.write_f32s(&[self.stride, self.velocity.x, self.velocity.y]);
-        hasher.write_u32(self.hiding.map_or(u32::MAX, |hide| hide.object as u32));
+        let Self {
+            at,
+            bearing_rad,
+            pitch_rad,
+            hiding,
+            stride,
+            eye_m: _,
+            velocity,
+        } = *self;
+        hasher.write_f32s(&[at.x, at.y, bearing_rad, pitch_rad]);
+        hasher.write_f32s(&[stride, velocity.x, velocity.y]);
+        hasher.write_u32(hiding.map_or(u32::MAX, |hide| hide.object.0 as u32));
     }
 }
 

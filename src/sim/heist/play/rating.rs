@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MemoryMeter, ticks};
+use super::MemoryMeter;
+use crate::base::maths::StateHasher;
+use crate::sim::time::nearest_ticks;
 
 /// The time allowed by night: so much for each floor, and so much for each of its rooms.
-const PAR_FLOOR_TICKS: u32 = ticks(60.0);
-const PAR_ROOM_TICKS: u32 = ticks(30.0);
+const PAR_FLOOR_TICKS: u32 = nearest_ticks(60.0);
+const PAR_ROOM_TICKS: u32 = nearest_ticks(30.0);
 
 /// How a heist has gone so far. Its fields are part of a save.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,5 +54,18 @@ impl Rating {
     /// The rank shown on the results screen.
     pub fn title(&self) -> &'static str {
         ["Bilge Rat", "Beachcomber", "Wrecker", "Master Salvager"][self.stars()]
+    }
+
+    pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
+        let Self {
+            floors,
+            night_ticks,
+            par_ticks,
+            caught,
+            memory_ticks,
+        } = *self;
+        for number in [floors, night_ticks, par_ticks, caught, memory_ticks] {
+            hasher.write_u32(number);
+        }
     }
 }

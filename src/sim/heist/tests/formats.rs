@@ -13,13 +13,13 @@ fn room_error(id: &str, objects: &str) -> String {
 
 fn deck_error(deck: &str) -> String {
     let files = TestFiles::new(&tins(&[20]), 20);
-    let verdict = validate::DeckValidator::new(TextFile::from_text(deck), 1, &files).and_then(
+    let result = validate::DeckValidator::new(TextFile::from_text(deck), 1, &files).and_then(
         |mut validator| {
             while !matches!(validator.step(&files)?, validate::ValidationStep::Done) {}
             Ok(())
         },
     );
-    verdict.unwrap_err().to_string()
+    result.unwrap_err().to_string()
 }
 
 fn many(count: usize, prop: &str) -> String {
@@ -29,7 +29,7 @@ fn many(count: usize, prop: &str) -> String {
 }
 
 #[test]
-fn a_mistake_in_a_room_is_named_with_its_line() {
+fn an_error_in_a_room_is_named_with_its_line() {
     let tin = object("a", "tin", [0.0; 3]);
     let with = |effects| tin.clone() + &difference(10, effects);
     let moved = difference(10, "{ offset = [1, 0, 0] }");
@@ -37,7 +37,7 @@ fn a_mistake_in_a_room_is_named_with_its_line() {
         "{tin}on = \"b\"\n{}on = \"a\"",
         object("b", "tin", [0.0; 3])
     );
-    for (objects, said) in [
+    for (objects, expected) in [
         (
             object("a", "piano", [0.0; 3]),
             "9: there is no prop `piano`",
@@ -88,8 +88,11 @@ fn a_mistake_in_a_room_is_named_with_its_line() {
         (many(97, "tin"), "393: a room has at most 96 objects"),
         (many(21, "crate"), "88: a room has at most 20 solid objects"),
     ] {
-        let mistake = room_error("test", &objects);
-        assert!(mistake.starts_with(&format!("test:{said}")), "{mistake}");
+        let diagnostic = room_error("test", &objects);
+        assert!(
+            diagnostic.starts_with(&format!("test:{expected}")),
+            "{diagnostic}"
+        );
     }
 }
 
@@ -108,7 +111,7 @@ fn an_author_is_told_what_is_in_the_way() {
         + &object("b", "crate", [-2.1, 0.0, -1.6])
         + &object("c", "crate", [-1.2, 0.0, -2.5]);
     let pushed = |effect| object("a", "crate", [0.0; 3]) + &difference(10, effect);
-    for (objects, said) in [
+    for (objects, expected) in [
         (
             object("a", "crate", [1.2, 0.0, 0.9]),
             ":8: `a` blocks the door spot at +x",
@@ -131,7 +134,7 @@ fn an_author_is_told_what_is_in_the_way() {
             ":12: with this difference, `a` is outside the room",
         ),
     ] {
-        assert_eq!(room_error("test", &objects), format!("test{said}"));
+        assert_eq!(room_error("test", &objects), format!("test{expected}"));
     }
 }
 
@@ -147,12 +150,12 @@ fn the_passage_never_changes_and_is_clear_from_bay_to_bay() {
 }
 
 #[test]
-fn a_mistake_in_a_prop_is_named_with_its_line() {
+fn an_error_in_a_prop_is_named_with_its_line() {
     let crowd = format!(
         "{}\ncopies = 16\nat = [[0, 0, 0], [0, 1, 0], [0, 2, 0]]",
         block(1.0, 1.0, "")
     );
-    for (text, said) in [
+    for (text, expected) in [
         (block(1.0, 1.0, "hides = true"), "3: `hides` needs `solid`"),
         (block(1.0, 1.0, "solid = [4, 1]"), "3: 4 is not from 0 to 3"),
         (
@@ -161,18 +164,21 @@ fn a_mistake_in_a_prop_is_named_with_its_line() {
         ),
         (crowd, "4: a prop has from 1 to 400 triangles, not 576"),
     ] {
-        let mistake = Prop::parse(&TextFile::from_text(&text), "a", 0)
+        let diagnostic = Prop::parse(&TextFile::from_text(&text), "a", 0)
             .unwrap_err()
             .to_string();
-        assert!(mistake.starts_with(&format!("test:{said}")), "{mistake}");
+        assert!(
+            diagnostic.starts_with(&format!("test:{expected}")),
+            "{diagnostic}"
+        );
     }
 }
 
 #[test]
-fn a_mistake_in_a_deck_file_is_named_with_its_line() {
+fn an_error_in_a_deck_file_is_named_with_its_line() {
     let good = format!("{DECK}{}", floor_toml(&rooms(4), 20, 20));
     let pool = format!("{DECK}pool = {}\n", kinds(4));
-    for (deck, said) in [
+    for (deck, expected) in [
         (
             good.replace("\"boat\"", "\"raft\""),
             "4: there is no model `raft`",
@@ -226,13 +232,16 @@ fn a_mistake_in_a_deck_file_is_named_with_its_line() {
             "9: with a `pool`, a floor has `pick`",
         ),
     ] {
-        let mistake = deck_error(&deck);
-        assert!(mistake.starts_with(&format!("test:{said}")), "{mistake}");
+        let diagnostic = deck_error(&deck);
+        assert!(
+            diagnostic.starts_with(&format!("test:{expected}")),
+            "{diagnostic}"
+        );
     }
 }
 
 #[test]
-fn the_stores_read_each_file_once_and_no_more_than_one_at_a_time() {
+fn the_asset_cache_reads_each_file_once_and_no_more_than_one_at_a_time() {
     struct Counted(TestFiles, std::cell::RefCell<Vec<String>>);
     impl Storage for Counted {
         fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
@@ -244,10 +253,8 @@ fn the_stores_read_each_file_once_and_no_more_than_one_at_a_time() {
         TestFiles::new(&(tins(&[10, 10]) + &many(2, "crate")), 10),
         Vec::new().into(),
     );
-    let (plan, mut assets) = (
-        storage.0.def().floor_plan(0, 0).unwrap(),
-        AssetCache::default(),
-    );
+    let plan = storage.0.def().floor_plan(0, 0).unwrap();
+    let mut assets = AssetCache::default();
     let mut all = Vec::new();
     while !assets.load_next(&storage, &plan).unwrap() {
         assert!(storage.1.borrow().len() <= 1);

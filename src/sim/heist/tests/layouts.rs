@@ -30,7 +30,8 @@ fn layout(floor: &Floor) -> String {
 }
 
 fn every_size() -> impl Iterator<Item = Floor> {
-    let (files, mut assets) = (endless(), AssetCache::default());
+    let files = endless();
+    let mut assets = AssetCache::default();
     let def = files.def();
     (0..100).map(move |seed| {
         let plan = def.floor_plan(seed % 5, seed as u64).unwrap();
@@ -56,8 +57,8 @@ fn only_the_last_floor_has_the_strongbox_and_none_lies_below_it() {
     let mut files = TestFiles::new(&tins(&[10]), 10);
     files.deck += &floor_toml(&rooms(5), 10, 10);
     let goal = |depth| {
-        let mut floor = files.generate(&files.def().floor_plan(depth, 0)?).unwrap();
-        Some(floor.objects.pop()?.name)
+        let floor = files.generate(&files.def().floor_plan(depth, 0)?).unwrap();
+        Some(floor.objects[floor.goal_object()].name.clone())
     };
     assert_eq!(
         [0, 1, 2].map(goal),
@@ -98,9 +99,9 @@ fn every_floor_has_a_loop_on_each_side_and_its_doors_join_what_they_say() {
                 door.rooms
             );
         }
-        for (index, room) in floor.rooms.iter().enumerate() {
+        for (id, room) in floor.rooms.with_ids() {
             let spot = room.to_world.transform_point3(Vec3::X * 2.5).xz();
-            assert!(spot.distance(floor.doors[index].at) < 1e-4);
+            assert!(spot.distance(floor.passage_door(id).at) < 1e-4);
         }
     }
 }

@@ -8,7 +8,7 @@ mod walking;
 
 use std::io;
 
-use super::{AssetCache, Floor, FloorPlan, HeistDef};
+use super::{AssetCache, Floor, FloorPlan, HeistDef, RoomId};
 use crate::base::assets::{Diagnostic, RepoStorage, Storage};
 
 /// Files that are not on any disk: the boxes, an empty passage, the room `test` and the deck `test`.

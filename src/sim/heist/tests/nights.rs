@@ -31,9 +31,8 @@ fn outcome(objects: &str) -> Vec<PropPlacement> {
         to_world: room.to_world.inverse() * it.to_world,
         ..*it
     };
-    night.layout.objects[room.objects.clone()]
-        .iter()
-        .map(local)
+    room.objects()
+        .map(|object| local(&night.layout.objects[object]))
         .collect()
 }
 
@@ -62,20 +61,20 @@ fn a_room_spends_its_budget_until_it_can_afford_no_more() {
 }
 
 #[test]
-fn nothing_dearer_than_a_floor_allows_is_bought_however_large_the_budget() {
+fn nothing_costlier_than_a_floor_allows_is_bought_however_large_the_budget() {
     assert_eq!(purchases(&tins(&[10, 40, 41]), 500), [[10, 40]]);
 }
 
 #[test]
 fn a_floor_with_a_room_that_could_buy_nothing_is_refused() {
     let files = TestFiles::new(&tins(&[30]), 20);
-    let mistake = files
+    let diagnostic = files
         .generate(&files.def().floor_plan(0, 0).unwrap())
         .unwrap_err()
         .to_string();
     assert!(
-        mistake.ends_with("has no difference that costs 20 or less"),
-        "{mistake}"
+        diagnostic.ends_with("has no difference that costs 20 or less"),
+        "{diagnostic}"
     );
 }
 
@@ -179,7 +178,7 @@ fn being_caught_marks_another_room_and_any_other_may_be_it() {
 }
 
 #[test]
-fn the_judge_finds_each_kind_of_unfair_night() {
+fn validation_finds_each_kind_of_unfair_night() {
     let objects = tins(&[10])
         + &object("locker", "locker", [-2.1, 0.0, 2.5])
         + &object("crate", "crate", [0.0; 3]);
@@ -187,7 +186,7 @@ fn the_judge_finds_each_kind_of_unfair_night() {
     let fair = Night::first(&floor);
     assert_eq!(validate_night(&floor, &fair), Ok(()));
     let room = &floor.rooms[fair.marked_room];
-    let verdict = |spoil: &dyn Fn(&mut Night)| {
+    let result = |spoil: &dyn Fn(&mut Night)| {
         let mut night = fair.clone();
         spoil(&mut night);
         validate_night(&floor, &night).unwrap_err()
@@ -195,16 +194,14 @@ fn the_judge_finds_each_kind_of_unfair_night() {
     let with_crate = |at: [f32; 3], scale: f32| {
         let there =
             Affine3A::from_translation(at.into()) * Affine3A::from_scale(Vec3::splat(scale));
-        verdict(&|night| {
-            night.layout.objects[room.objects.start + 2].to_world = room.to_world * there
-        })
+        result(&|night| night.layout.objects[room.object(2)].to_world = room.to_world * there)
     };
     assert!(
-        verdict(&|night| night.layout = floor.day_layout().clone())
+        result(&|night| night.layout = floor.day_layout().clone())
             .starts_with("nothing has changed")
     );
-    assert!(verdict(&|night| night.marked_room ^= 1).ends_with("outside the marked room"));
-    assert!(verdict(&|night| night.changes[0].cost = 11).ends_with("can't afford"));
+    assert!(result(&|night| night.marked_room.0 ^= 1).ends_with("outside the marked room"));
+    assert!(result(&|night| night.changes[0].cost = 11).ends_with("can't afford"));
     assert!(with_crate([2.0, 0.0, 0.0], 1.0).ends_with("is blocked"));
     assert_eq!(
         with_crate([-1.7, 0.0, 2.1], 2.0),
@@ -216,7 +213,7 @@ fn the_judge_finds_each_kind_of_unfair_night() {
 fn the_report_gives_each_floors_first_night_as_its_rooms_file_has_it() {
     let files = TestFiles::new(&porthole(), 15);
     let report = FloorReport::all(&files.def(), 7, &mut AssetCache::default(), &files).unwrap();
-    let room = Night::first(&files.floor(7)).marked_room;
+    let room = Night::first(&files.floor(7)).marked_room.0;
     let effects = serde_json::json!([{ "enable": "cover" }, { "disable": "shaft" }, { "offset": [0.0, 0.1, 0.0], "on": "porthole" }]);
     let change =
         serde_json::json!({ "room": room, "object": "porthole", "cost": 10, "effects": effects });

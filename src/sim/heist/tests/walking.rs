@@ -24,7 +24,7 @@ fn furnished() -> (Floor, NavMap) {
 
 /// A point of the first room, from its own frame.
 fn within(floor: &Floor, x: f32, z: f32) -> Vec2 {
-    floor.rooms[0]
+    floor.rooms[RoomId(0)]
         .to_world
         .transform_point3(Vec3::new(x, 0.0, z))
         .xz()
@@ -43,11 +43,13 @@ fn obstacles(floor: &Floor) -> Vec<Obb2> {
 /// Walks at random from the ladder, and from there follows a route to a standing spot, many times
 /// over.
 pub fn wander_and_return(floor: &Floor, rounds: usize) {
-    let (nav, obstacles) = (NavMap::new(floor, floor.day_layout()), obstacles(floor));
-    let rooms = (0..floor.rooms.len()).map(Some).chain([None]);
+    let nav = NavMap::new(floor, floor.day_layout());
+    let obstacles = obstacles(floor);
+    let rooms = floor.rooms.ids().map(Some).chain([None]);
     let mut spots: Vec<_> = rooms.flat_map(|room| nav.standing_spots(room)).collect();
     spots.extend(floor.doors.iter().flat_map(|door| [door.at; 8]));
-    let (mut at, mut rng) = (floor.ladder, Rng::new(1, "blunders"));
+    let mut at = floor.ladder;
+    let mut rng = Rng::new(1, "blunders");
     for _ in 0..rounds {
         let step = unit_vector(rng.between(0.0, 6.3)) * rng.between(0.02, 0.3);
         for _ in 0..rng.below(20) {
@@ -77,7 +79,7 @@ pub fn wander_and_return(floor: &Floor, rounds: usize) {
 }
 
 #[test]
-fn nobody_blunders_into_anything_and_every_route_can_be_walked() {
+fn nobody_walks_into_anything_and_every_route_can_be_walked() {
     wander_and_return(&furnished().0, 1000);
 }
 
@@ -118,7 +120,7 @@ fn a_corner_that_is_fenced_off_has_no_route_and_no_standing_spot() {
     assert!(nav.is_free(corner));
     assert_eq!(nav.route(floor.ladder, corner), None);
     assert!(
-        nav.standing_spots(Some(0))
+        nav.standing_spots(Some(RoomId(0)))
             .all(|spot| spot.distance(corner) > 0.8)
     );
 }
@@ -129,10 +131,8 @@ fn a_route_follows_through_a_gap_that_a_body_only_just_fits() {
     let fence =
         object("fence", "crate", [-1.24, 0.0, 1.3]) + &object("gate", "crate", [-1.0, 0.0, 2.2]);
     let floor = TestFiles::new(&(fence + "scale = [0.5, 1, 2]\n" + &tins(&[10])), 10).floor(0);
-    let (nav, corner) = (
-        NavMap::new(&floor, floor.day_layout()),
-        within(&floor, -1.6, 2.3),
-    );
+    let nav = NavMap::new(&floor, floor.day_layout());
+    let corner = within(&floor, -1.6, 2.3);
     let route = nav.route(floor.ladder, corner).unwrap();
     let end = route
         .iter()
@@ -156,7 +156,7 @@ fn a_hiding_place_is_entered_from_its_front() {
 fn the_night_is_walked_as_it_is_and_not_as_it_was() {
     let objects = object("a", "crate", [0.0; 3]) + &difference(10, "{ offset = [-1.5, 0, 0] }");
     let floor = TestFiles::new(&objects, 10).floor(0);
-    let nav = NavMap::new(&floor, &floor.layout_with(0, 1));
+    let nav = NavMap::new(&floor, &floor.layout_with(RoomId(0), 1));
     assert!(nav.is_free(within(&floor, 0.0, 0.0)) && !nav.is_free(within(&floor, -1.5, 0.0)));
 }
 

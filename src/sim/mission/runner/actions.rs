@@ -1,96 +1,34 @@
-//! Runs the actions of a mission's script, cutscenes included.
-
-use std::sync::Arc;
+//! The actions of a mission's script that change only the battle.
 
 use glam::Vec3;
 
-use super::MissionRunner;
 use crate::base::maths::{FastMinMax, unit_vector};
-use crate::sim::combat::{Battle, BattleEvent, DepthCharge, PLAYER, Supply, Target};
-use crate::sim::mission::Outcome;
-use crate::sim::mission::cutscene::Cutscene;
-use crate::sim::mission::script::{CameraShot, MissionAction};
-use crate::sim::sea::World;
+use crate::sim::combat::{Battle, BattleEvent, DepthCharge, PLAYER, Sub, Supply};
 
 /// With this many depth charges in the water a script drops no more, or it could overflow the frame.
 const MAX_CHARGES: usize = 24;
 
-impl MissionRunner {
-    pub(super) fn run_action(
-        &mut self,
-        action: &MissionAction,
-        battle: &mut Battle,
-        world: &World,
-    ) {
-        match action {
-            MissionAction::Say(speech) => self.radio.say(speech),
-            MissionAction::Spawn(name) => self.forces.spawn(name, &self.script, battle, world),
-            MissionAction::Shot(shot) => self.queue_shot(shot, battle),
-            MissionAction::Order(name, duty) => self.forces.set_duty(name, duty),
-            MissionAction::Shield(name, is_up) => self
-                .forces
-                .subs(name)
-                .for_each(|index| battle.subs[index].is_unsinkable = *is_up),
-            MissionAction::Rouse(name, by) => {
-                for id in self.forces.subs(name) {
-                    let sub = &mut battle.subs[id];
-                    // The limits are those of a boat's file.
-                    sub.stats.speed_m_per_s = (sub.stats.speed_m_per_s * **by).at_most(20.0);
-                    sub.stats.turn_deg_per_s = (sub.stats.turn_deg_per_s * **by).at_most(90.0);
-                    sub.stats.reload_s = (sub.stats.reload_s / **by).at_least(1.0);
-                }
-            }
-            MissionAction::LayMine(name) => self.forces.lay_mines(name, battle, world),
-            MissionAction::DropCharges => drop_charges(battle),
-            MissionAction::Strike(name) => self.forces.start_strike(name),
-            MissionAction::Resupply => {
-                let own = &mut battle.subs[PLAYER];
-                (own.hull, own.leak_ticks, own.air_s) = (own.stats.hull, 0, own.stats.air_s);
-                own.homing = own.homing.max(own.stats.homing).max(1);
-                battle
-                    .events
-                    .push(BattleEvent::Supplied(PLAYER, Supply::Repair));
-            }
-            MissionAction::Music(tune) => self.music = Some(*tune),
-            MissionAction::Lose(reason) => self.outcome = Some((Outcome::Lost, reason.to_string())),
-        }
-    }
+/// Multiplies a boat's speed, turn and rate of fire, up to the limits of a boat's file.
+pub fn rouse(sub: &mut Sub, factor: f32) {
+    sub.stats.speed_m_per_s = (sub.stats.speed_m_per_s * factor).at_most(20.0);
+    sub.stats.turn_deg_per_s = (sub.stats.turn_deg_per_s * factor).at_most(90.0);
+    sub.stats.reload_s = (sub.stats.reload_s / factor).at_least(1.0);
+}
 
-    fn queue_shot(&mut self, shot: &CameraShot, battle: &Battle) {
-        let afloat = self
-            .forces
-            .members(&shot.on)
-            .find(|&target| battle.afloat(target).is_some());
-        let subject = afloat.or(self.forces.members(&shot.on).last());
-        self.pending_shots
-            .push_back((shot.clone(), subject.unwrap_or(Target::Sub(PLAYER))));
-    }
-
-    /// Call after the tick's other actions, which would otherwise change the cutscene's copy of the
-    /// battle.
-    pub(super) fn start_cutscene(&mut self, battle: &mut Battle, world: &World) {
-        if !self.pending_shots.is_empty() {
-            self.cutscene = Some(Cutscene::start(
-                std::mem::take(&mut self.pending_shots),
-                battle,
-                world,
-            ));
-        }
-    }
-
-    /// Starts the closing cutscene, if there is one.
-    pub fn play_ending(&mut self, battle: &mut Battle, world: &World) {
-        self.radio.clear();
-        Arc::clone(&self.script)
-            .ending
-            .iter()
-            .for_each(|shot| self.queue_shot(shot, battle));
-        self.start_cutscene(battle, world);
-    }
+/// Repairs the player's boat, and refills its air and homing torpedoes.
+pub fn resupply(battle: &mut Battle) {
+    let own = &mut battle.subs[PLAYER];
+    own.hull = own.stats.hull;
+    own.leak_ticks = 0;
+    own.air_s = own.stats.air_s;
+    own.homing = own.homing.max(own.stats.homing).max(1);
+    battle
+        .events
+        .push(BattleEvent::Supplied(PLAYER, Supply::Repair));
 }
 
 /// Drops a ring of depth charges ahead of the player, so that turning or stopping gets clear of it.
-fn drop_charges(battle: &mut Battle) {
+pub fn drop_charges(battle: &mut Battle) {
     if battle.hazards.charges.len() >= MAX_CHARGES {
         return;
     }
@@ -110,8 +48,9 @@ fn drop_charges(battle: &mut Battle) {
 mod tests {
     use super::*;
     use crate::base::assets::RepoStorage;
-    use crate::sim::combat::{Sub, Team};
+    use crate::sim::combat::Team;
     use crate::sim::loadout::BoatClass;
+    use crate::sim::sea::World;
 
     #[test]
     fn a_script_that_never_stops_dropping_charges_can_not_fill_the_sea() {

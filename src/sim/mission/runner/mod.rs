@@ -2,31 +2,29 @@
 
 mod actions;
 mod conditions;
+mod progress;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::cutscene::Cutscene;
-use super::forces::{Forces, MAX_MINES};
+use super::forces::{Forces, MAX_MINES, land_shell, lay_in_wakes};
 use super::radio::Radio;
-use super::script::{CameraShot, Condition, MissionAction, MissionScript, Objective, Trigger};
+use super::script::{CameraShot, MissionAction, MissionScript, Objective, ObjectiveId, Trigger};
 use super::stats::MissionStats;
-use super::{Outcome, SceneParams};
-use crate::audio::Tune;
+use super::{ObjectiveView, Outcome, SceneParams};
 use crate::base::assets::{Diagnostic, Storage};
-use crate::base::maths::{StateHasher, TICKS_PER_SECOND};
-use crate::sim::combat::{Battle, PLAYER, Target};
-use crate::sim::sea::World;
-
-/// A beacon counts as reached within this horizontal distance, and this vertical distance.
-pub const BEACON_M: [f32; 2] = [12.0, 8.0];
-
-/// So many seconds, in ticks.
-pub fn ticks(seconds: f32) -> u32 {
-    (seconds * TICKS_PER_SECOND as f32) as u32
-}
+use crate::base::maths::StateHasher;
+use crate::sim::Tune;
+use crate::sim::bots::NavGrid;
+use crate::sim::combat::{Battle, PLAYER, Sub, Target};
+use crate::sim::sea::{Controls, World};
+use crate::sim::time::ticks;
+use conditions::ConditionContext;
+pub use progress::BEACON_M;
+use progress::ObjectiveProgress;
 
 /// A mission in progress.
 #[derive(Clone, Debug)]
@@ -40,13 +38,9 @@ pub struct MissionRunner {
     /// How it ended, and why.
     pub outcome: Option<(Outcome, String)>,
     difficulty: u8,
-    objective: usize,
-    /// Ticks of play, without cutscenes: in all, and when this objective began.
+    /// Ticks of play, without cutscenes.
     ticks: u32,
-    objective_start_tick: u32,
-    /// How many of the objective's beacons have been reached, and where the next is.
-    beacons_reached: usize,
-    beacon: Option<Vec3>,
+    progress: ObjectiveProgress,
     /// For the mission's triggers and then the objective's, the tick from which each may fire.
     trigger_ready_ticks: Vec<u32>,
     /// The cutscene shots that this tick's actions have queued.
@@ -65,6 +59,7 @@ impl MissionRunner {
         battle.hazards.mines.reserve(MAX_MINES);
         let mut runner = Self {
             forces: Forces::new(&script, params, storage)?,
+            progress: ObjectiveProgress::new(ObjectiveId::FIRST, 0, &script, world),
             script,
             stats: MissionStats::default(),
             radio: Radio::new(),
@@ -72,11 +67,9 @@ impl MissionRunner {
             music: None,
             outcome: None,
             difficulty: params.difficulty,
-            objective: 0,
+
             ticks: 0,
-            objective_start_tick: 0,
-            beacons_reached: 0,
-            beacon: None,
+
             trigger_ready_ticks: Vec::new(),
             pending_shots: VecDeque::new(),
         };
@@ -86,21 +79,42 @@ impl MissionRunner {
     }
 
     pub fn objective(&self) -> &Objective {
-        &self.script.objectives.get_ref()[self.objective]
+        self.script.objective(self.progress.id)
     }
 
     pub fn objective_ticks(&self) -> u32 {
-        self.ticks - self.objective_start_tick
+        self.ticks - self.progress.start_tick
     }
 
-    /// Call after each step of the battle.
-    pub fn update(&mut self, battle: &mut Battle, world: &World) {
+    /// Plays a tick: the controls, the battle, and then the script.
+    pub fn step(
+        &mut self,
+        player: Controls,
+        is_over: bool,
+        battle: &mut Battle,
+        world: &World,
+        nav_grid: &NavGrid,
+    ) {
+        let controls = if self.script.periscope_only {
+            let height_m = self.script.start.get_ref().position(world).y;
+            periscope_only_controls(&battle.subs[PLAYER], height_m, player)
+        } else {
+            player
+        };
+        battle.set_controls(PLAYER, controls);
+        self.forces
+            .update_bots(&self.script, is_over, battle, world, nav_grid);
+        battle.step(world);
+        self.update(battle, world);
+    }
+
+    fn update(&mut self, battle: &mut Battle, world: &World) {
         self.radio.update();
         if self.outcome.is_some() {
             return;
         }
         self.ticks += 1;
-        self.forces.update_strikes(self.ticks, battle);
+        land_shell(self.forces.groups.struck(), self.ticks, battle);
         self.stats.update(battle);
         let own = &battle.subs[PLAYER];
         if !own.is_afloat() {
@@ -108,18 +122,11 @@ impl MissionRunner {
             self.outcome = Some((Outcome::Lost, "Your boat was sunk.".into()));
             return;
         }
-        let is_at = |beacon: Vec3| {
-            beacon.xz().distance(own.boat.position.xz()) < BEACON_M[0]
-                && (beacon.y - own.boat.position.y).abs() < BEACON_M[1]
-        };
-        if self.beacon.is_some_and(is_at) {
-            self.beacons_reached += 1;
-            self.place_beacon(world);
-        }
+        self.progress.update(own.boat.position, &self.script, world);
 
         let script = Arc::clone(&self.script);
-        let objective = &script.objectives.get_ref()[self.objective];
-        let is_done = self.is_met(&objective.until, battle);
+        let objective = script.objective(self.progress.id);
+        let is_done = self.conditions(battle).is_met(&objective.until);
         // An objective that is done has no more use for its hints.
         let hints = objective.triggers.iter().filter(|_| !is_done);
         for (index, trigger) in script.triggers.iter().chain(hints).enumerate() {
@@ -138,7 +145,9 @@ impl MissionRunner {
     }
 
     fn try_trigger(&mut self, index: usize, trigger: &Trigger, battle: &mut Battle, world: &World) {
-        if self.ticks >= self.trigger_ready_ticks[index] && self.is_met(&trigger.when, battle) {
+        if self.ticks >= self.trigger_ready_ticks[index]
+            && self.conditions(battle).is_met(&trigger.when)
+        {
             self.trigger_ready_ticks[index] = trigger.again_s.map_or(u32::MAX, |again| {
                 self.ticks + ticks(*again.at(self.difficulty))
             });
@@ -150,8 +159,8 @@ impl MissionRunner {
     }
 
     fn end_objective(&mut self, battle: &mut Battle, world: &World) {
-        if self.objective + 1 < self.script.objectives.get_ref().len() {
-            self.objective += 1;
+        if let Some(next) = self.script.next_objective(self.progress.id) {
+            self.progress = ObjectiveProgress::new(next, self.ticks, &self.script, world);
             return self.begin_objective(battle, world);
         }
         self.outcome = Some(
@@ -167,9 +176,8 @@ impl MissionRunner {
 
     fn begin_objective(&mut self, battle: &mut Battle, world: &World) {
         let script = Arc::clone(&self.script);
-        let objective = &script.objectives.get_ref()[self.objective];
-        (self.objective_start_tick, self.beacons_reached) = (self.ticks, 0);
-        self.place_beacon(world);
+        let objective = script.objective(self.progress.id);
+
         self.stats.reset_objective();
         self.trigger_ready_ticks.resize(script.triggers.len(), 0);
         self.trigger_ready_ticks
@@ -188,18 +196,118 @@ impl MissionRunner {
             .for_each(|action| self.run_action(action, battle, world));
     }
 
-    fn place_beacon(&mut self, world: &World) {
-        self.beacon = match &self.objective().until {
-            Condition::Reach(points) => points
-                .get_ref()
-                .get(self.beacons_reached)
-                .map(|point| point.get_ref().position(world)),
-            _ => None,
+    fn run_action(&mut self, action: &MissionAction, battle: &mut Battle, world: &World) {
+        let groups = &mut self.forces.groups;
+        match action {
+            MissionAction::Say(line) => self.radio.say(line),
+            MissionAction::Spawn(name) => self.forces.spawn(name, &self.script, battle, world),
+            MissionAction::Shot(shot) => self.queue_shot(shot, battle),
+            MissionAction::Order(name, duty) => {
+                self.forces.set_duty(self.script.force_id(name), duty)
+            }
+            MissionAction::Shield(name, is_up) => {
+                for id in groups.subs(name) {
+                    battle.subs[id].is_unsinkable = *is_up;
+                }
+            }
+            MissionAction::Rouse(name, factor) => {
+                for id in groups.subs(name) {
+                    actions::rouse(&mut battle.subs[id], **factor);
+                }
+            }
+            MissionAction::LayMine(name) => lay_in_wakes(groups.subs(name), battle, world),
+            MissionAction::DropCharges => actions::drop_charges(battle),
+            MissionAction::Strike(name) => groups.start_strike(name),
+            MissionAction::Resupply => actions::resupply(battle),
+            MissionAction::Music(tune) => self.music = Some(*tune),
+            MissionAction::Lose(reason) => self.outcome = Some((Outcome::Lost, reason.to_string())),
+        }
+    }
+
+    fn queue_shot(&mut self, shot: &CameraShot, battle: &Battle) {
+        let afloat = self
+            .forces
+            .groups
+            .members(&shot.on)
+            .find(|&target| battle.afloat(target).is_some());
+        let subject = afloat.or(self.forces.groups.members(&shot.on).last());
+        self.pending_shots
+            .push_back((shot.clone(), subject.unwrap_or(Target::Sub(PLAYER))));
+    }
+
+    /// Call after the tick's other actions, which would otherwise change the cutscene's copy of the
+    /// battle.
+    fn start_cutscene(&mut self, battle: &mut Battle, world: &World) {
+        if !self.pending_shots.is_empty() {
+            self.cutscene = Some(Cutscene::start(
+                std::mem::take(&mut self.pending_shots),
+                battle,
+                world,
+            ));
+        }
+    }
+
+    /// Starts the closing cutscene, if there is one.
+    pub fn play_ending(&mut self, battle: &mut Battle, world: &World) {
+        self.radio.clear();
+        Arc::clone(&self.script)
+            .ending
+            .iter()
+            .for_each(|shot| self.queue_shot(shot, battle));
+        self.start_cutscene(battle, world);
+    }
+
+    pub fn conditions<'a>(&'a self, battle: &'a Battle) -> ConditionContext<'a> {
+        ConditionContext {
+            battle,
+            groups: &self.forces.groups,
+            stats: &self.stats,
+            progress: &self.progress,
+            mission_ticks: self.ticks,
+        }
+    }
+
+    pub fn objective_view(&self, battle: &Battle) -> ObjectiveView<'_> {
+        let objective = self.objective();
+        let count = match self.score_to_win() {
+            Some(needed) => Some((self.stats.score.min(needed) as usize, needed as usize)),
+            None => self.conditions(battle).count(&objective.until),
         };
+        let beacon = self.progress.beacon;
+        ObjectiveView {
+            text: &objective.task,
+            progress: count
+                .filter(|&(_, total)| total > 1)
+                .map(|(done, total)| (done as u16, total as u16)),
+            marker: beacon.or(self.marked_target(battle).map(|(_, at)| at)),
+            has_beacon: beacon.is_some(),
+            ticks_left: self.ticks_left(),
+            gauge: objective
+                .gauge
+                .as_ref()
+                .map(|(label, name)| (&**label, self.forces.groups.hull_fraction(name, battle))),
+        }
+    }
+
+    /// The boat or ship that the objective's marker is on, and where it is.
+    pub fn marked_target(&self, battle: &Battle) -> Option<(Target, Vec3)> {
+        let nearest = self
+            .conditions(battle)
+            .nearest_subject(&self.objective().until);
+        // A marker would give a masked boat away.
+        nearest.filter(|(target, _)| {
+            !self.objective().unmarked
+                && !matches!(*target, Target::Sub(id) if battle.subs[id].is_masked)
+        })
+    }
+
+    /// The score so far, in a mission that keeps one.
+    pub fn score(&self) -> Option<u32> {
+        self.script.score_to_win.map(|_| self.stats.score)
     }
 
     /// The score that a win needs, in a mission that keeps one.
-    pub fn score_to_win(&self) -> Option<u32> {
+    fn score_to_win(&self) -> Option<u32> {
         self.script
             .score_to_win
             .map(|score| *score.at(self.difficulty) as u32)
@@ -212,20 +320,55 @@ impl MissionRunner {
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
-        let counts = [
-            self.objective as u32,
-            self.ticks,
-            self.objective_start_tick,
-            self.beacons_reached as u32,
-        ];
-        counts
-            .iter()
-            .chain(&self.trigger_ready_ticks)
-            .for_each(|&count| hasher.write_u32(count));
-        self.forces.hash_into(hasher);
-        self.stats.hash_into(hasher);
-        self.cutscene
-            .iter()
-            .for_each(|cutscene| cutscene.hash_into(hasher));
+        let Self {
+            forces,
+            stats,
+            cutscene,
+            ticks,
+            progress,
+            trigger_ready_ticks,
+            // Fixed for the whole mission.
+            script: _,
+            difficulty: _,
+            // Output.
+            radio: _,
+            music: _,
+            outcome: _,
+            // Empty between ticks.
+            pending_shots: _,
+        } = self;
+        let ObjectiveProgress {
+            id,
+            start_tick,
+            beacons_reached,
+            beacon: _,
+        } = *progress;
+        hasher.write_u32(id.0 as u32);
+        hasher.write_u32(*ticks);
+        hasher.write_u32(start_tick);
+        hasher.write_u32(beacons_reached as u32);
+        for &ready_tick in trigger_ready_ticks {
+            hasher.write_u32(ready_tick);
+        }
+        forces.hash_into(hasher);
+        stats.hash_into(hasher);
+        if let Some(cutscene) = cutscene {
+            cutscene.hash_into(hasher);
+        }
+    }
+}
+
+/// Holds the boat at `height_m` with its periscope up, and passes on only the player's aim and
+/// fire.
+fn periscope_only_controls(own: &Sub, height_m: f32, player: Controls) -> Controls {
+    let bearing_rad = player
+        .periscope
+        .filter(|bearing| bearing.is_finite())
+        .or(own.periscope);
+    Controls {
+        ballast: height_m - own.boat.position.y - own.boat.velocity.y,
+        fire: player.fire,
+        periscope: bearing_rad.or(Some(own.boat.bearing_rad)),
+        ..Controls::default()
     }
 }

@@ -7,9 +7,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::text::{BoundedText, SharedLine};
-use crate::audio::Tune;
 use crate::base::assets::{AssetId, BoundedF32, BoundedUsize, FormatVersion, at_most};
+use crate::base::id_vec::define_id;
 use crate::base::maths::FastMinMax;
+use crate::sim::Tune;
 use crate::sim::bots::Skill;
 use crate::sim::combat::{ShipKind, Supply, Team};
 use crate::sim::sea::{Weather, World};
@@ -21,6 +22,17 @@ type Seconds = BoundedF32<1, 900>;
 type Degrees = BoundedF32<-360, 360>;
 /// The name of a force, with its span in the file.
 pub type ForceName = Spanned<AssetId>;
+
+define_id! {
+    /// One of a script's forces, in the file's order, or the player.
+    pub struct ForceId;
+    /// One of a script's objectives, in the order of play.
+    pub struct ObjectiveId;
+}
+
+impl ObjectiveId {
+    pub const FIRST: Self = Self(0);
+}
 
 /// A value for each difficulty.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -308,8 +320,61 @@ pub struct CameraPose(
 /// The name by which a file speaks of the player's boat.
 pub const PLAYER_NAME: &str = "player";
 
+impl MissionScript {
+    /// The player comes after the forces that the file lists.
+    pub fn player_force(&self) -> ForceId {
+        ForceId(self.forces.len())
+    }
+
+    /// The name must have been validated: any that is not a force's is taken for the player's.
+    pub fn force_id(&self, name: &ForceName) -> ForceId {
+        let found = self.forces.iter().position(|force| force.name == *name);
+        found.map_or(self.player_force(), ForceId)
+    }
+
+    /// `None` for the player.
+    pub fn force(&self, id: ForceId) -> Option<&Force> {
+        self.forces.get(id.0)
+    }
+
+    pub fn objective(&self, id: ObjectiveId) -> &Objective {
+        &self.objectives.get_ref()[id.0]
+    }
+
+    /// `None` after the last.
+    pub fn next_objective(&self, id: ObjectiveId) -> Option<ObjectiveId> {
+        (id.0 + 1 < self.objectives.get_ref().len()).then_some(ObjectiveId(id.0 + 1))
+    }
+
+    /// The id of every boat class that its forces name.
+    pub fn boats(&self) -> impl Iterator<Item = &ForceName> {
+        self.forces.iter().flat_map(|force| match &force.of {
+            ForceKind::Boats(ids) => ids.as_slice(),
+            _ => &[],
+        })
+    }
+
+    pub fn all_triggers(&self) -> impl Iterator<Item = &Trigger> {
+        let of_objectives = self
+            .objectives
+            .get_ref()
+            .iter()
+            .flat_map(|objective| &objective.triggers);
+        self.triggers.iter().chain(of_objectives)
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &MissionAction> {
+        let openings = self
+            .objectives
+            .get_ref()
+            .iter()
+            .flat_map(|objective| &objective.begin);
+        openings.chain(self.all_triggers().flat_map(|trigger| &trigger.then))
+    }
+}
+
 impl Condition {
-    /// Its key in a file.
+    /// The key that a file writes it with.
     pub fn key(&self) -> &'static str {
         match self {
             Self::Reach(_) => "reach",

@@ -5,16 +5,22 @@ mod online;
 mod setup;
 
 use super::runner::MissionRunner;
-use super::{CutsceneCamera, Debrief, DialogueLine, ObjectiveView, Outcome, autopilot, match_text};
-use crate::audio::Tune;
-use crate::base::maths::StateHasher;
+use super::{
+    CutsceneCamera, Debrief, ObjectiveView, Outcome, SceneInfo, SceneParams, autopilot, match_text,
+};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::base::maths::{Rng, StateHasher};
 use crate::chat::{Audience, ChatMessage, PlayerName};
-use crate::sim::bots::{Bot, NavGrid, TourPilot};
-use crate::sim::combat::{Battle, PLAYER, Sub, SubId, Team};
-use crate::sim::match_rules::{MatchState, Scoreboard, Seat};
+use crate::sim::DialogueLine;
+use crate::sim::Tune;
+use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
+use crate::sim::combat::{Battle, PLAYER, SubId, Team};
+use crate::sim::loadout::Catalogue;
+use crate::sim::match_rules::{MatchResults, MatchState, Scoreboard, Seat};
 use crate::sim::sea::{Controls, World};
 use online::OnlineMatch;
 pub use online::OnlineStatus;
+use setup::SessionSetup;
 
 /// The deciding hit stays on screen for this long before the ending or the debrief.
 const AFTERMATH_TICKS: u32 = 150;
@@ -47,6 +53,33 @@ pub struct PlaySession {
 }
 
 impl PlaySession {
+    pub fn new(
+        info: &SceneInfo,
+        world: &World,
+        catalogue: &Catalogue,
+        params: &SceneParams,
+        storage: &dyn Storage,
+    ) -> Result<Self, Diagnostic> {
+        let setup = SessionSetup {
+            world,
+            catalogue,
+            params,
+        };
+        let (kind, battle, boat_models) = setup.start(info, storage)?;
+        let seed = Rng::new(params.seed, "autopilot").next_u32();
+        Ok(Self {
+            battle,
+            models: boat_models.models,
+            model_indices: boat_models.model_indices,
+            bot_message: None,
+            kind,
+            autopilot: Bot::new(Skill::Ace, seed.into()),
+            difficulty: params.difficulty,
+            ticks: 0,
+            debrief: None,
+        })
+    }
+
     fn runner(&self) -> Option<&MissionRunner> {
         match &self.kind {
             SessionKind::Mission(_, runner) => Some(runner),
@@ -107,8 +140,8 @@ impl PlaySession {
             SessionKind::Online(_) => return,
             SessionKind::Match(nav_grid, match_state) => {
                 let players = Seat::ALL.map(|seat| (seat == Seat::of(PLAYER)).then_some(player));
-                let said = match_state.step(battle, players, world, nav_grid);
-                self.bot_message = said.filter(|(seat, message)| {
+                let keyed = match_state.step(battle, players, world, nav_grid);
+                self.bot_message = keyed.filter(|(seat, message)| {
                     message.audience == Audience::Everybody || seat.team() == Team::Blue
                 });
             }
@@ -119,26 +152,13 @@ impl PlaySession {
                     }
                     return;
                 }
-                let script = &runner.script;
-                let controls = if script.periscope_only {
-                    periscope_only_controls(
-                        &battle.subs[PLAYER],
-                        script.start.get_ref().position(world).y,
-                        player,
-                    )
-                } else {
-                    player
-                };
-                battle.set_controls(PLAYER, controls);
-                runner
-                    .forces
-                    .update_bots(script, decided_at.is_some(), battle, world, nav_grid);
-                battle.step(world);
-                runner.update(battle, world);
+                runner.step(player, decided_at.is_some(), battle, world, nav_grid);
                 self.model_indices.extend(
-                    runner.forces.class_indices[self.model_indices.len() - 1..]
-                        .iter()
-                        .map(|look| look + 1),
+                    runner
+                        .forces
+                        .class_indices()
+                        .skip(self.model_indices.len() - 1)
+                        .map(|class| class + 1),
                 );
                 if decided_at == Some((self.ticks + 1).wrapping_sub(AFTERMATH_TICKS))
                     && matches!(runner.outcome, Some((Outcome::Won, _)))
@@ -218,8 +238,7 @@ impl PlaySession {
 
     /// The score so far, in a scene that keeps one.
     pub fn score(&self) -> Option<u32> {
-        let runner = self.runner()?;
-        runner.score_to_win().map(|_| runner.stats.score)
+        self.runner()?.score()
     }
 
     /// The result, from the deciding hit on.
@@ -236,34 +255,83 @@ impl PlaySession {
         self.debrief.as_ref().filter(has_settled)
     }
 
+    /// The player's seat, if this is an online match.
+    pub fn online_seat(&self) -> Option<Seat> {
+        match &self.kind {
+            SessionKind::Online(online) => Some(online.seat),
+            _ => None,
+        }
+    }
+
+    pub fn is_online(&self) -> bool {
+        self.online_seat().is_some()
+    }
+
+    /// Takes the place of [`Self::step`] in an online match, once the tick's battle is written.
+    pub fn update_online(&mut self, status: OnlineStatus, world: &World) {
+        if let SessionKind::Online(online) = &mut self.kind {
+            online.update(status, &self.battle, world);
+        }
+    }
+
+    /// What the host's results mean for the player.
+    pub fn debrief_for(&self, results: MatchResults) -> Option<Debrief> {
+        let seat = self.online_seat()?;
+        let scoreboard = results.scoreboard.seen_by(seat.team());
+        debrief::of_match(
+            scoreboard,
+            results.rows[seat].combat_stats,
+            self.difficulty,
+            results.ticks,
+        )
+    }
+
+    /// Ends the match with the host's results.
+    pub fn apply_results(&mut self, results: MatchResults) {
+        let debrief = self.debrief_for(results);
+        if let SessionKind::Online(online) = &mut self.kind {
+            self.battle.subs[PLAYER].combat_stats = results.rows[online.seat].combat_stats;
+            online.finish(results);
+            self.debrief = debrief;
+        }
+    }
+
+    fn decide(&self) -> Option<Debrief> {
+        let combat_stats = self.battle.subs[PLAYER].combat_stats;
+        match self.scoreboard() {
+            Some(scoreboard) => {
+                debrief::of_match(scoreboard, combat_stats, self.difficulty, self.ticks)
+            }
+            None => debrief::of_mission(self.runner()?, &self.battle, self.difficulty, self.ticks),
+        }
+    }
+
     /// The hash of the state of play. The autopilot is left out: it is input, as a player is.
     pub fn hash(&self) -> u64 {
+        let Self {
+            battle,
+            kind,
+            debrief,
+            // Fixed for the whole session, or only for show.
+            models: _,
+            model_indices: _,
+            difficulty: _,
+            bot_message: _,
+            autopilot: _,
+            // A mission and a battle each hash a clock of their own.
+            ticks: _,
+        } = self;
         let mut hasher = StateHasher::default();
-        self.battle.hash_into(&mut hasher);
-        match &self.kind {
+        battle.hash_into(&mut hasher);
+        match kind {
             SessionKind::FreeDive(_) => {}
             SessionKind::Match(_, match_state) => match_state.hash_into(&mut hasher),
             SessionKind::Online(online) => return online.results_hash().unwrap_or(hasher.finish()),
             SessionKind::Mission(_, runner) => runner.hash_into(&mut hasher),
         }
-        self.debrief
-            .iter()
-            .for_each(|debrief| hasher.write_u32(debrief.ticks));
+        if let Some(debrief) = debrief {
+            hasher.write_u32(debrief.ticks);
+        }
         hasher.finish()
-    }
-}
-
-/// Holds the boat at `height_m` with its periscope up, and passes on only the player's aim and
-/// fire.
-fn periscope_only_controls(own: &Sub, height_m: f32, player: Controls) -> Controls {
-    let bearing_rad = player
-        .periscope
-        .filter(|bearing| bearing.is_finite())
-        .or(own.periscope);
-    Controls {
-        ballast: height_m - own.boat.position.y - own.boat.velocity.y,
-        fire: player.fire,
-        periscope: bearing_rad.or(Some(own.boat.bearing_rad)),
-        ..Controls::default()
     }
 }

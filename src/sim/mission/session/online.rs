@@ -1,14 +1,13 @@
 //! A session that shows an online match. Its host runs the rules, so the session steps nothing: the
-//! network layer writes the battle, and then calls [`PlaySession::update_online`].
+//! network layer writes the battle, and then calls [`super::PlaySession::update_online`].
 
 use glam::Vec3;
 
-use super::{PlaySession, SessionKind};
 use crate::base::maths::{FastMinMax, StateHasher, bearing_of, direction};
 use crate::sim::bots::{Bot, NavGrid};
 use crate::sim::combat::{Battle, PLAYER, SubId, has_line_of_sight};
 use crate::sim::match_rules::{MatchMode, MatchResults, Scoreboard, Seat};
-use crate::sim::mission::{CutsceneCamera, Debrief};
+use crate::sim::mission::CutsceneCamera;
 use crate::sim::sea::{Controls, World};
 
 /// The replay's camera stands this far from the boat that is sunk, and this high.
@@ -30,7 +29,7 @@ pub struct OnlineStatus {
 
 #[derive(Clone, Debug)]
 pub struct OnlineMatch {
-    seat: Seat,
+    pub seat: Seat,
     status: OnlineStatus,
     /// Built when the autopilot first needs it.
     nav_grid: Option<NavGrid>,
@@ -91,6 +90,17 @@ impl OnlineMatch {
         Some(hasher.finish())
     }
 
+    /// Takes the host's status, once the tick's battle is written.
+    pub fn update(&mut self, status: OnlineStatus, battle: &Battle, world: &World) {
+        self.status = status;
+        self.update_replay_camera(battle, world);
+    }
+
+    pub fn finish(&mut self, results: MatchResults) {
+        self.results = Some(results);
+        self.camera = None;
+    }
+
     /// Places the replay's camera, while a replay plays.
     fn update_replay_camera(&mut self, battle: &Battle, world: &World) {
         let replayed = self.status.replayed.filter(|_| self.results.is_none());
@@ -115,49 +125,5 @@ impl OnlineMatch {
                 subject: subject + (from - subject).clamp_length_max(5.0),
             }
         });
-    }
-}
-
-impl PlaySession {
-    /// The player's seat, if this is an online match.
-    pub fn online_seat(&self) -> Option<Seat> {
-        match &self.kind {
-            SessionKind::Online(online) => Some(online.seat),
-            _ => None,
-        }
-    }
-
-    pub fn is_online(&self) -> bool {
-        self.online_seat().is_some()
-    }
-
-    /// Takes the place of [`Self::step`] in an online match, once the tick's battle is written.
-    pub fn update_online(&mut self, status: OnlineStatus, world: &World) {
-        if let SessionKind::Online(online) = &mut self.kind {
-            online.status = status;
-            online.update_replay_camera(&self.battle, world);
-        }
-    }
-
-    /// What the host's results mean for the player.
-    pub fn debrief_for(&self, results: MatchResults) -> Option<Debrief> {
-        let seat = self.online_seat()?;
-        let scoreboard = results.scoreboard.seen_by(seat.team());
-        let debrief = self.decide_from(Some(scoreboard), results.rows[seat].combat_stats)?;
-        Some(Debrief {
-            ticks: results.ticks,
-            ..debrief
-        })
-    }
-
-    /// Ends the match with the host's results.
-    pub fn apply_results(&mut self, results: MatchResults) {
-        let debrief = self.debrief_for(results);
-        if let SessionKind::Online(online) = &mut self.kind {
-            self.battle.subs[PLAYER].combat_stats = results.rows[online.seat].combat_stats;
-            online.results = Some(results);
-            online.camera = None;
-            self.debrief = debrief;
-        }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::SessionKind;
 use super::online::OnlineMatch;
-use super::{PlaySession, SessionKind};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{FastMinMax, Rng, bearing_of};
-use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
+use crate::sim::bots::{NavGrid, Skill, TourPilot};
 use crate::sim::combat::{Battle, PLAYER, SIGHT_SHARE, Sub, SubId, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchSetup, MatchState, SEATS, Seat};
@@ -22,11 +22,11 @@ const BATTLE_SKILLS: PerDifficulty<[Skill; 2]> = PerDifficulty([
     [Skill::Ace, Skill::Ace],
 ]);
 
-/// Collects [`PlaySession::models`] and [`PlaySession::model_indices`].
+/// Collects [`super::PlaySession::models`] and [`super::PlaySession::model_indices`].
 #[derive(Default)]
-struct BoatModels {
-    models: Vec<String>,
-    model_indices: Vec<usize>,
+pub(super) struct BoatModels {
+    pub models: Vec<String>,
+    pub model_indices: Vec<usize>,
 }
 
 impl BoatModels {
@@ -42,52 +42,32 @@ impl BoatModels {
 
 /// The inputs that every kind of session starts from.
 #[derive(Clone, Copy)]
-struct SessionSetup<'a> {
-    world: &'a World,
-    catalogue: &'a Catalogue,
-    params: &'a SceneParams,
-}
-
-impl PlaySession {
-    pub fn new(
-        info: &SceneInfo,
-        world: &World,
-        catalogue: &Catalogue,
-        params: &SceneParams,
-        storage: &dyn Storage,
-    ) -> Result<Self, Diagnostic> {
-        let setup = SessionSetup {
-            world,
-            catalogue,
-            params,
-        };
-        let mut boat_models = BoatModels::default();
-        let (play, battle) = match (&info.script, params.online_seat, params.scene) {
-            (Some(script), ..) => {
-                setup.mission(script, info.visibility_m, storage, &mut boat_models)?
-            }
-            (_, Some((fixture, seat)), _) => setup.online(fixture, seat, &mut boat_models),
-            (.., scene) if scene.is_battle() || scene == Scene::Bench => {
-                setup.local_match(&mut boat_models)
-            }
-            _ => setup.free_dive(&mut boat_models),
-        };
-        let seed = Rng::new(params.seed, "autopilot").next_u32();
-        Ok(Self {
-            battle,
-            models: boat_models.models,
-            model_indices: boat_models.model_indices,
-            bot_message: None,
-            kind: play,
-            autopilot: Bot::new(Skill::Ace, seed.into()),
-            difficulty: params.difficulty,
-            ticks: 0,
-            debrief: None,
-        })
-    }
+pub(super) struct SessionSetup<'a> {
+    pub world: &'a World,
+    pub catalogue: &'a Catalogue,
+    pub params: &'a SceneParams,
 }
 
 impl SessionSetup<'_> {
+    pub fn start(
+        self,
+        info: &SceneInfo,
+        storage: &dyn Storage,
+    ) -> Result<(SessionKind, Battle, BoatModels), Diagnostic> {
+        let mut boat_models = BoatModels::default();
+        let (kind, battle) = match (&info.script, self.params.online_seat, self.params.scene) {
+            (Some(script), ..) => {
+                self.mission(script, info.visibility_m, storage, &mut boat_models)?
+            }
+            (_, Some((setup, seat)), _) => self.online(setup, seat, &mut boat_models),
+            (.., scene) if scene.is_battle() || scene == Scene::Bench => {
+                self.local_match(&mut boat_models)
+            }
+            _ => self.free_dive(&mut boat_models),
+        };
+        Ok((kind, battle, boat_models))
+    }
+
     /// Adds the player's boat to the models, and returns its stats.
     fn player_boat(self, boat_models: &mut BoatModels) -> BoatStats {
         boat_models.add(&self.catalogue.class(&self.params.loadout).model);
@@ -106,10 +86,8 @@ impl SessionSetup<'_> {
         if let Some(metres) = visibility_m {
             battle.detection.sight_m = battle.detection.sight_m.at_most(metres * SIGHT_SHARE);
         }
-        let (start, bearing_rad) = (
-            script.start.get_ref().position(world),
-            script.bearing_deg.to_radians(),
-        );
+        let start = script.start.get_ref().position(world);
+        let bearing_rad = script.bearing_deg.to_radians();
         let mut sub = Sub::new(
             Team::Blue,
             self.player_boat(boat_models),
@@ -120,13 +98,13 @@ impl SessionSetup<'_> {
         sub.periscope = script.periscope_only.then_some(sub.boat.bearing_rad);
         battle.subs.push(sub);
         let runner = MissionRunner::new(script.clone(), self.params, storage, &mut battle, world)?;
-        let designs = runner.forces.boat_classes.iter();
+        let classes = runner.forces.boat_classes.iter();
         boat_models
             .models
-            .extend(designs.map(|(_, class)| class.model.clone()));
+            .extend(classes.map(|(_, class)| class.model.clone()));
         boat_models
             .model_indices
-            .extend(runner.forces.class_indices.iter().map(|look| look + 1));
+            .extend(runner.forces.class_indices().map(|class| class + 1));
         Ok((
             SessionKind::Mission(NavGrid::new(world), Box::new(runner)),
             battle,
@@ -140,8 +118,8 @@ impl SessionSetup<'_> {
         boat_models: &mut BoatModels,
     ) -> (SessionKind, Battle) {
         let catalogue = self.catalogue;
-        for rig in (0..SEATS).map(|index| setup.loadouts[seat.seat_of(SubId(index))]) {
-            boat_models.add(&catalogue.class(&rig.to_loadout(catalogue)).model);
+        for loadout in (0..SEATS).map(|index| setup.loadouts[seat.seat_of(SubId(index))]) {
+            boat_models.add(&catalogue.class(&loadout.to_loadout(catalogue)).model);
         }
         let online = OnlineMatch::new(setup.mode, seat);
         let battle = setup.spawn_seen_from(seat, self.world, catalogue);
@@ -149,14 +127,15 @@ impl SessionSetup<'_> {
     }
 
     fn local_match(self, boat_models: &mut BoatModels) -> (SessionKind, Battle) {
-        let (params, designs) = (self.params, &self.catalogue.boats);
+        let params = self.params;
+        let classes = &self.catalogue.boats;
         let mut rng = Rng::new(params.seed, "fleet");
         let boats = Seat::ALL.map(|seat| {
             let skill = BATTLE_SKILLS.at(params.difficulty)[seat.team() as usize];
             if seat.sub() == PLAYER {
                 return (self.player_boat(boat_models), skill);
             }
-            let class = &designs[rng.below(designs.len())];
+            let class = &classes[rng.below(classes.len())];
             boat_models.add(&class.model);
             (class.stats(), skill)
         });

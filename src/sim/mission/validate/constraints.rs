@@ -1,56 +1,15 @@
 //! Turns a mission's conditions into intervals of the quantities that they test, to find those that
 //! can't hold. It mirrors `MissionRunner::is_met`.
 
+use super::bounds;
 use super::possibilities::Possibilities;
+use super::variables::{Bound, Interval, Variable};
 use crate::base::maths::FastMinMax;
-use crate::sim::mission::runner::ticks;
+use crate::sim::mission::script::ForceId;
 use crate::sim::mission::script::{Condition, ForceName, MissionAction, StatKind, Trigger};
+use crate::sim::time::ticks;
 
 const CONTRADICTED: &str = "it goes against the rest of the condition";
-
-/// A quantity that conditions test. A boolean is 1 or 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Variable {
-    ObjectiveTicks,
-    MissionTicks,
-    Damage,
-    Score,
-    /// Hits over shots, or -1 before the first hit.
-    Accuracy,
-    Doing(StatKind),
-    Did(StatKind),
-    Count(StatKind),
-    /// How many are sunk, or -1 before they are spawned.
-    Sunk(usize),
-    /// The share of their hulls that is left.
-    Hull(usize),
-    /// From the player to the nearest that is afloat. With none it is infinite.
-    Distance(usize),
-    Arrived(usize),
-    Gone(usize),
-}
-
-/// One end of an interval, and why nothing lies beyond it.
-#[derive(Clone, Copy, Debug)]
-pub struct Bound {
-    pub value: f32,
-    pub why: &'static str,
-}
-
-impl Bound {
-    pub const NONE: Self = Self::new(f32::INFINITY, "");
-
-    pub const fn new(value: f32, why: &'static str) -> Self {
-        Self { value, why }
-    }
-}
-
-/// The values that a variable may have, with both ends.
-#[derive(Clone, Copy, Debug)]
-pub struct Interval {
-    pub low: Bound,
-    pub high: Bound,
-}
 
 /// A condition that can't hold, or can't fail to.
 pub struct Conflict<'a> {
@@ -83,7 +42,7 @@ impl<'a> Constraints<'a> {
 
     pub fn interval(&self, variable: Variable) -> Interval {
         let found = self.narrowed.iter().find(|(known, _)| *known == variable);
-        found.map_or_else(|| self.possible.interval(variable), |(_, it)| *it)
+        found.map_or_else(|| bounds::interval(self.possible, variable), |(_, it)| *it)
     }
 
     /// The latest tick of the objective that meets the constraints.
@@ -109,8 +68,12 @@ impl<'a> Constraints<'a> {
     ) {
         for action in earlier.into_iter().flat_map(|trigger| &trigger.then) {
             match action {
-                MissionAction::Spawn(name) => self.ignored |= 1 << self.possible.index(name),
-                MissionAction::Resupply => self.ignored |= 1 << self.possible.player(),
+                MissionAction::Spawn(name) => {
+                    self.ignored |= 1 << self.possible.script.force_id(name).0
+                }
+                MissionAction::Resupply => {
+                    self.ignored |= 1 << self.possible.script.player_force().0
+                }
                 _ => {}
             }
         }
@@ -162,19 +125,19 @@ impl<'a> Constraints<'a> {
     fn require_simple(&mut self, condition: &Condition, holds: bool) -> Narrowed {
         use Variable::*;
         let possible = self.possible;
-        let index = |name: &ForceName| possible.index(name);
-        if (condition.force()).is_some_and(|name| self.ignored >> index(name) & 1 == 1) {
+        let id = |name: &ForceName| possible.script.force_id(name);
+        if (condition.force()).is_some_and(|name| self.ignored >> id(name).0 & 1 == 1) {
             return Ok(());
         }
         // Each case gives a variable, a threshold, and whether the condition holds from there up or
         // only below.
         let (variable, threshold, holds_above) = match condition {
-            Condition::Sunk(name) => (Sunk(index(name)), possible.size(index(name)), true),
-            Condition::SunkOf(name, count) => (Sunk(index(name)), **count as f32, true),
-            Condition::Arrived(name) => (Arrived(index(name)), 1.0, true),
-            Condition::Gone(name) => (Gone(index(name)), 1.0, true),
-            Condition::Near(name, metres) => (Distance(index(name)), **metres, false),
-            Condition::HullBelow(name, share) => (Hull(index(name)), **share, false),
+            Condition::Sunk(name) => (Sunk(id(name)), possible.size(id(name)), true),
+            Condition::SunkOf(name, count) => (Sunk(id(name)), **count as f32, true),
+            Condition::Arrived(name) => (Arrived(id(name)), 1.0, true),
+            Condition::Gone(name) => (Gone(id(name)), 1.0, true),
+            Condition::Near(name, metres) => (Distance(id(name)), **metres, false),
+            Condition::HullBelow(name, share) => (Hull(id(name)), **share, false),
             Condition::Did(stat) => (Did(*stat), 1.0, true),
             Condition::Doing(stat) => (Doing(*stat), 1.0, true),
             Condition::AtMost(stat, count) => (Count(*stat), **count as f32 + 1.0, false),
@@ -204,7 +167,7 @@ impl<'a> Constraints<'a> {
         }
     }
 
-    fn require_afloat(&mut self, force: usize) -> Narrowed {
+    fn require_afloat(&mut self, force: ForceId) -> Narrowed {
         self.at_least(Variable::Sunk(force), 0.0)?;
         self.at_most(Variable::Sunk(force), self.possible.size(force) - 1.0)
     }
@@ -262,15 +225,21 @@ impl<'a> Constraints<'a> {
             Sunk(force) if value >= possible.size(force) => self.at_least(Gone(force), 1.0),
             Arrived(force) => {
                 self.require_afloat(force)?;
-                self.at_least(ObjectiveTicks, possible.earliest_arrival_ticks(force))
+                self.at_least(
+                    ObjectiveTicks,
+                    bounds::earliest_arrival_ticks(possible, force),
+                )
             }
             Gone(force) => {
                 self.at_least(Sunk(force), 0.0)?;
                 let size = possible.size(force);
-                if possible.interval(Arrived(force)).high.value < 1.0 {
+                if bounds::interval(possible, Arrived(force)).high.value < 1.0 {
                     self.at_least(Sunk(force), size)
-                } else if possible.interval(Sunk(force)).high.value < size {
-                    self.at_least(ObjectiveTicks, possible.earliest_arrival_ticks(force))
+                } else if bounds::interval(possible, Sunk(force)).high.value < size {
+                    self.at_least(
+                        ObjectiveTicks,
+                        bounds::earliest_arrival_ticks(possible, force),
+                    )
                 } else {
                     Ok(())
                 }

@@ -1,10 +1,12 @@
 //! Finds the errors in a mission that parsing alone does not: in its names, numbers and positions.
 
+mod bounds;
 mod constraints;
 mod pathfinding;
 mod possibilities;
 #[cfg(test)]
 mod tests;
+mod variables;
 mod winnable;
 
 use std::fmt::Display;
@@ -15,7 +17,7 @@ use toml::Spanned;
 use super::forces::MAX_MINES;
 use super::script::{
     Condition, Duty, Force, ForceKind, ForceName, MapPoint, MissionAction, MissionScript,
-    PLAYER_NAME, Trigger,
+    PLAYER_NAME,
 };
 use crate::base::assets::{Diagnostic, Storage, TextFile, parse_toml, read_referenced};
 use crate::sim::combat::{MAX_SHIPS, MAX_SUBS, ShipKind};
@@ -59,7 +61,8 @@ pub fn validate_mission(
         script: &script,
         world: Some(&world),
     };
-    let (mut hulls, mut models) = (Vec::new(), Vec::new());
+    let mut hulls = Vec::new();
+    let mut models = Vec::new();
     for id in script.boats() {
         if hulls.iter().all(|(known, _)| *known != id.get_ref()) {
             let class: BoatClass = parse_toml(&read_referenced(storage, "boat", id, file)?)?;
@@ -69,55 +72,24 @@ pub fn validate_mission(
     }
     validator.check_all()?;
     let mut pathfinder = Pathfinder::new(&world);
-    let dead_ends = [1, 2, 3].map(|difficulty| {
+    let failures = [1, 2, 3].map(|difficulty| {
         let possible = Possibilities::new(&script, &world, &hulls, difficulty);
         winnable::validate(possible, &mut pathfinder).err()
     });
-    for (difficulty, dead_end) in (1..).zip(&dead_ends) {
-        if let Some(Unwinnable {
-            site: culprit,
-            cause,
-        }) = dead_end
+    for (difficulty, failure) in (1..).zip(&failures) {
+        if let Some(Unwinnable { site, cause }) = failure
             && difficulties.contains(&difficulty)
         {
-            let when = if dead_ends.iter().all(Option::is_some) {
+            let when = if failures.iter().all(Option::is_some) {
                 String::new()
             } else {
                 format!(" at difficulty {difficulty}")
             };
             let cause = format!("the mission can't be won{when}, as {cause}");
-            return Err(file.diagnostic_at(culprit.locate(file)?, cause));
+            return Err(file.diagnostic_at(site.locate(file)?, cause));
         }
     }
     Ok(models)
-}
-
-impl MissionScript {
-    /// The id of every boat class that its forces name.
-    pub fn boats(&self) -> impl Iterator<Item = &ForceName> {
-        self.forces.iter().flat_map(|force| match &force.of {
-            ForceKind::Boats(ids) => ids.as_slice(),
-            _ => &[],
-        })
-    }
-
-    fn all_triggers(&self) -> impl Iterator<Item = &Trigger> {
-        let of_stages = self
-            .objectives
-            .get_ref()
-            .iter()
-            .flat_map(|objective| &objective.triggers);
-        self.triggers.iter().chain(of_stages)
-    }
-
-    fn actions(&self) -> impl Iterator<Item = &MissionAction> {
-        let openings = self
-            .objectives
-            .get_ref()
-            .iter()
-            .flat_map(|objective| &objective.begin);
-        openings.chain(self.all_triggers().flat_map(|trigger| &trigger.then))
-    }
 }
 
 struct MissionValidator<'a> {
@@ -130,9 +102,10 @@ type Validated = Result<(), Diagnostic>;
 
 impl MissionValidator<'_> {
     fn require<T>(&self, holds: bool, at: &Spanned<T>, cause: impl Display) -> Validated {
-        match holds {
-            true => Ok(()),
-            false => Err(self.file.diagnostic_at(at.span().start, cause)),
+        if holds {
+            Ok(())
+        } else {
+            Err(self.file.diagnostic_at(at.span().start, cause))
         }
     }
 
@@ -232,7 +205,7 @@ impl MissionValidator<'_> {
     /// Sunk things keep their slots in a battle, so all that may ever appear must fit at once.
     fn check_capacity(&self) -> Validated {
         for difficulty in 1..=3 {
-            let mut room = [
+            let mut capacities = [
                 ("boats", MAX_SUBS - 1, 0),
                 ("ships", MAX_SHIPS, 0),
                 ("crates", MAX_CRATES, 0),
@@ -246,7 +219,7 @@ impl MissionValidator<'_> {
                     ForceKind::Mines => (3, 1),
                     ForceKind::Minefield { each, .. } => (3, *each.at(difficulty)),
                 };
-                let (what, most, used) = &mut room[list];
+                let (what, most, used) = &mut capacities[list];
                 *used += each * force.start_points(difficulty).count();
                 self.require(
                     used <= most,

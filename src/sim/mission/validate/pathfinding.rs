@@ -42,7 +42,8 @@ impl Zone {
     }
 
     fn cells(&self) -> impl Iterator<Item = IVec3> {
-        let (centre, reach) = (cell_at(self.centre), (self.radius_m / CELL_M) as i32 + 1);
+        let centre = cell_at(self.centre);
+        let reach = (self.radius_m / CELL_M) as i32 + 1;
         let span = move || -reach..=reach;
         let rows = span().flat_map(move |x| span().map(move |y| (x, y)));
         let cube = rows.flat_map(move |(x, y)| span().map(move |z| centre + IVec3::new(x, y, z)));
@@ -80,7 +81,8 @@ impl<'a> Pathfinder<'a> {
             radius_m: radius_m + CELL_M,
             half_height_m: half_height_m + CELL_M,
         };
-        let (home, goal) = (zone(start, [0.0; 2]), zone(beacon, BEACON_M));
+        let home = zone(start, [0.0; 2]);
+        let goal = zone(beacon, BEACON_M);
         // Search both ways: only the side that is shut in runs out of water.
         let is_joined = self.search(home, goal).or_else(|| self.search(goal, home));
         let answer = is_joined == Some(false);

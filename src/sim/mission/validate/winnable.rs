@@ -11,16 +11,19 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::constraints::{Bound, Constraints, Variable};
+use super::constraints::Constraints;
 use super::pathfinding::Pathfinder;
 use super::possibilities::{DRIFT_M, FASTEST_M_PER_S, Possibilities};
+use super::variables::{Bound, Variable};
 use crate::base::assets::{Diagnostic, TextFile, parse_toml};
 use crate::base::maths::{FastMinMax, TICKS_PER_SECOND};
 use crate::sim::mission::forces::STRIKE_TICKS;
-use crate::sim::mission::runner::{BEACON_M, ticks};
+use crate::sim::mission::runner::BEACON_M;
+use crate::sim::mission::script::ObjectiveId;
 use crate::sim::mission::script::{
     Condition, MapPoint, MissionAction, Objective, PLAYER_NAME, Trigger,
 };
+use crate::sim::time::ticks;
 
 const TRIGGER_LOSES: &str = "a trigger has lost the mission by then";
 
@@ -36,15 +39,15 @@ pub struct Unwinnable {
 pub enum ErrorSite {
     /// Whatever starts at this byte.
     Byte(usize),
-    /// The `until` of the objective at this index.
-    Until(usize),
-    /// The `begin` of the objective at this index.
-    Begin(usize),
+    /// An objective's `until`.
+    Until(ObjectiveId),
+    /// An objective's `begin`.
+    Begin(ObjectiveId),
     ScoreToWin,
 }
 
 impl ErrorSite {
-    /// Its byte offset in the file.
+    /// Finds the byte offset that it starts at.
     pub fn locate(self, file: &TextFile) -> Result<usize, Diagnostic> {
         #[derive(Deserialize)]
         struct Lines {
@@ -61,8 +64,8 @@ impl ErrorSite {
         let lines: Lines = parse_toml(file)?;
         let value = match self {
             Self::Byte(byte) => return Ok(byte),
-            Self::Until(stage) => Some(&lines.stage[stage].until),
-            Self::Begin(stage) => lines.stage[stage].begin.as_ref(),
+            Self::Until(id) => Some(&lines.stage[id.0].until),
+            Self::Begin(id) => lines.stage[id.0].begin.as_ref(),
             Self::ScoreToWin => lines.score_to_win.as_ref(),
         };
         Ok(value.map_or(0, |it| it.span().start))
@@ -74,11 +77,13 @@ pub fn validate(
     mut possible: Possibilities,
     pathfinder: &mut Pathfinder,
 ) -> Result<(), Unwinnable> {
-    let (script, mut is_doomed) = (possible.script, false);
+    let script = possible.script;
+    let mut is_doomed = false;
     for (index, objective) in script.objectives.get_ref().iter().enumerate() {
+        let id = ObjectiveId(index);
         if loses(&objective.begin) {
             return Err(Unwinnable {
-                site: ErrorSite::Begin(index),
+                site: ErrorSite::Begin(id),
                 cause: "`lose` ends the mission as soon as this stage begins".into(),
             });
         }
@@ -88,7 +93,7 @@ pub fn validate(
         is_doomed |= !others_are_struck
             && (objective.begin.iter()).any(|it| strikes_player(it) == Some(true));
         let analysis = ObjectiveAnalysis {
-            index,
+            id,
             objective,
             is_doomed,
         };
@@ -114,7 +119,7 @@ fn strikes_player(action: &MissionAction) -> Option<bool> {
 }
 
 struct ObjectiveAnalysis<'a> {
-    index: usize,
+    id: ObjectiveId,
     objective: &'a Objective,
     /// Whether a strike is falling on the player.
     is_doomed: bool,
@@ -151,14 +156,15 @@ impl ObjectiveAnalysis<'_> {
 
     /// Adds the effects of each trigger that may fire, and returns whether any was new.
     fn fire_triggers(&self, possible: &mut Possibilities) -> bool {
-        let (script, deadline) = (possible.script, self.deadline(possible));
-        let may_fire = |possible: &Possibilities, trigger: &Trigger, is_stages: bool| {
+        let script = possible.script;
+        let deadline = self.deadline(possible);
+        let may_fire = |possible: &Possibilities, trigger: &Trigger, is_objectives_own: bool| {
             let mut now = Constraints::new(possible);
             let mut holds = now.require(&trigger.when, true).is_ok()
                 && now
                     .at_most(Variable::ObjectiveTicks, deadline.value)
                     .is_ok();
-            if holds && is_stages {
+            if holds && is_objectives_own {
                 // An objective's own triggers don't fire in the tick that ends it.
                 now.ignore_what_is_changed_by(
                     script.triggers.iter().chain(&self.objective.triggers),
@@ -167,12 +173,12 @@ impl ObjectiveAnalysis<'_> {
             }
             holds
         };
-        let missions = script.triggers.iter().map(|it| (it, false));
+        let mission_wide = script.triggers.iter().map(|it| (it, false));
         let mut is_changed = false;
-        for (trigger, is_stages) in
-            missions.chain(self.objective.triggers.iter().map(|it| (it, true)))
+        for (trigger, is_objectives_own) in
+            mission_wide.chain(self.objective.triggers.iter().map(|it| (it, true)))
         {
-            if !loses(&trigger.then) && may_fire(possible, trigger, is_stages) {
+            if !loses(&trigger.then) && may_fire(possible, trigger, is_objectives_own) {
                 is_changed |= possible.add_optional_actions(&trigger.then);
             }
         }
@@ -201,7 +207,7 @@ impl ObjectiveAnalysis<'_> {
         };
         let script = possible.script;
         if let Some(score) = script.score_to_win
-            && self.index + 1 == script.objectives.get_ref().len()
+            && script.next_objective(self.id).is_none()
         {
             let needed = *score.at(possible.difficulty);
             let mut why = "";
@@ -231,7 +237,7 @@ impl ObjectiveAnalysis<'_> {
     ) -> Result<Constraints<'a>, Unwinnable> {
         let until = &self.objective.until;
         let unwinnable = |condition: &Condition, holds: bool, why: &str| Unwinnable {
-            site: (condition.force()).map_or(ErrorSite::Until(self.index), |name| {
+            site: (condition.force()).map_or(ErrorSite::Until(self.id), |name| {
                 ErrorSite::Byte(name.span().start)
             }),
             cause: format!("{} can never come true: {why}", Quoted(condition, holds)),
@@ -271,7 +277,8 @@ impl ObjectiveAnalysis<'_> {
     ) -> Result<f32, Unwinnable> {
         let [across_m, up_m] = BEACON_M;
         // Where the boat is known to be, and to within how far.
-        let mut last: Option<(Vec3, f32)> = (self.index == 0).then_some((possible.start, DRIFT_M));
+        let mut last: Option<(Vec3, f32)> =
+            (self.id == ObjectiveId::FIRST).then_some((possible.start, DRIFT_M));
         let mut distance_m = 0.0;
         for point in beacons {
             let beacon = point.get_ref().position(possible.world);

@@ -6,10 +6,9 @@
 use glam::Vec2;
 
 use super::path_follower::{PathFollower, face};
-use crate::sim::heist::HidingPlace;
-use crate::sim::heist::dimensions::MAX_ROOMS;
 use crate::sim::heist::play::perception::HeistPerception;
 use crate::sim::heist::play::{Alert, HeistInput, Prompt};
+use crate::sim::heist::{HidingPlace, PerRoom, RoomId};
 
 /// The speed that the autopilot assumes towards cover, and the time that it allows for turning
 /// round.
@@ -22,8 +21,8 @@ const EARSHOT_M: f32 = 3.6;
 #[derive(Clone, Debug, Default)]
 pub struct GuardEvasion {
     /// The rooms where the deck plan has shown a guard: in this lull, and in the one before.
-    is_guarded: [bool; MAX_ROOMS],
-    was_guarded: [bool; MAX_ROOMS],
+    is_guarded: PerRoom<bool>,
+    was_guarded: PerRoom<bool>,
     was_lull: bool,
     cover: Option<Cover>,
 }
@@ -45,7 +44,7 @@ impl Cover {
 
 impl GuardEvasion {
     /// Whether there is known to be a guard in a room.
-    pub fn is_guarded(&self, room: usize) -> bool {
+    pub fn is_guarded(&self, room: RoomId) -> bool {
         self.is_guarded[room]
     }
 
@@ -66,7 +65,8 @@ impl GuardEvasion {
         goal: Vec2,
         follower: &mut PathFollower,
     ) -> Option<HeistInput> {
-        let (at, lull_s) = (view.player().at, view.lull_s());
+        let at = view.player().at;
+        let lull_s = view.lull_s();
         if lull_s.is_some() && !self.was_lull {
             self.was_guarded = std::mem::take(&mut self.is_guarded);
             self.cover = None;
@@ -84,9 +84,10 @@ impl GuardEvasion {
         let is_hunted = view.guards().any(|guard| guard.1 > Alert::Calm);
         let has_company = view.guards().any(|guard| view.room_at(guard.0) == room);
         if view.player().hiding.is_some() {
-            let act = self.cover.is_none() && !is_hunted && !has_company && lull_s > Some(4.0);
+            let may_come_out =
+                self.cover.is_none() && !is_hunted && !has_company && lull_s > Some(4.0);
             return Some(HeistInput {
-                interact: act,
+                interact: may_come_out,
                 ..HeistInput::default()
             });
         }

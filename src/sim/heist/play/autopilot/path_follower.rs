@@ -3,14 +3,15 @@
 use glam::Vec2;
 
 use crate::base::maths::{TICK_S, wrap_rad};
-use crate::sim::heist::WalkRoute;
 use crate::sim::heist::play::perception::HeistPerception;
 use crate::sim::heist::play::player::TURN_RAD_PER_S;
-use crate::sim::heist::play::{HeistInput, Prompt, bearing, heading, ticks};
+use crate::sim::heist::play::{HeistInput, Prompt, bearing, heading};
+use crate::sim::heist::{DoorId, RoomId, WalkRoute};
+use crate::sim::time::nearest_ticks;
 
 /// A corner or a goal this near has been reached.
 const ARRIVED_M: f32 = 0.2;
-const ROUTE_TICKS: u32 = ticks(1.0);
+const ROUTE_TICKS: u32 = nearest_ticks(1.0);
 
 /// Caches the route to the last goal.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +29,8 @@ impl PathFollower {
         let door = next_door(view, goal);
         let goal = door.map_or(goal, |(_, beyond)| beyond);
         if goal != self.goal || self.route_ticks == 0 {
-            (self.goal, self.route_ticks) = (goal, ROUTE_TICKS);
+            self.goal = goal;
+            self.route_ticks = ROUTE_TICKS;
             self.route = view.route(goal);
         }
         self.route_ticks -= 1;
@@ -55,29 +57,29 @@ impl PathFollower {
 }
 
 /// A place just inside a room's door to the passage.
-pub fn just_inside(view: &HeistPerception, room: usize) -> Vec2 {
-    let door = view.doors()[room];
+pub fn just_inside(view: &HeistPerception, room: RoomId) -> Vec2 {
+    let door = view.passage_door(room);
     door.at + door.across * 0.8
 }
 
 /// The first door on the way to a point, and where to walk: just beyond the door, or up the passage
 /// while it is far off.
-fn next_door(view: &HeistPerception, goal: Vec2) -> Option<(usize, Vec2)> {
-    let (here, there) = (view.room_at(view.player().at), view.room_at(goal));
+fn next_door(view: &HeistPerception, goal: Vec2) -> Option<(DoorId, Vec2)> {
+    let here = view.room_at(view.player().at);
+    let there = view.room_at(goal);
     let leads_to = |there| {
         view.doors()
-            .iter()
-            .position(|door| door.rooms == [here, there] || door.rooms == [there, here])
+            .find_id(|door| door.rooms == [here, there] || door.rooms == [there, here])
     };
-    let index = leads_to(there)
+    let id = leads_to(there)
         .or_else(|| leads_to(None))
         .filter(|_| here != there)?;
-    let door = view.doors()[index];
+    let door = view.doors()[id];
     if here.is_none() && (door.at.y - view.player().at.y).abs() > 1.2 {
-        return Some((index, door.at.with_x(0.0)));
+        return Some((id, door.at.with_x(0.0)));
     }
     Some((
-        index,
+        id,
         door.at + door.across * if door.rooms[0] == here { 0.7 } else { -0.7 },
     ))
 }

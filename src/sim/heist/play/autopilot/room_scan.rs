@@ -8,11 +8,12 @@ use super::path_follower::{PathFollower, face};
 use crate::base::maths::unit_vector;
 use crate::sim::heist::play::perception::HeistPerception;
 use crate::sim::heist::play::player::TURN_RAD_PER_S;
-use crate::sim::heist::play::{HeistInput, heading, ticks};
+use crate::sim::heist::play::{HeistInput, heading};
+use crate::sim::time::nearest_ticks;
 
 /// The camera's pitch at each spot.
 const PITCHES_RAD: [f32; 3] = [-0.35, 0.15, -0.2];
-const TURN_TICKS: u32 = ticks(TAU / TURN_RAD_PER_S);
+const TURN_TICKS: u32 = nearest_ticks(TAU / TURN_RAD_PER_S);
 /// How far from the room's middle it would stand.
 const RING_M: f32 = 1.5;
 
@@ -45,16 +46,16 @@ impl RoomScan {
         if self.turned_ticks == 0 {
             // It starts on the side of the door to the passage.
             let angle_rad = self.spots_done as f32 * (TAU / 3.0) + self.passes() as f32;
-            let wish = centre - unit_vector(angle_rad) * RING_M.copysign(centre.x);
-            let place = *self.spot.get_or_insert_with(|| {
+            let ideal = centre - unit_vector(angle_rad) * RING_M.copysign(centre.x);
+            let spot = *self.spot.get_or_insert_with(|| {
                 let spots = view
                     .standing_spots()
-                    .map(|spot| (spot.distance(wish), spot));
+                    .map(|spot| (spot.distance(ideal), spot));
                 spots
                     .min_by(|a, b| a.0.total_cmp(&b.0))
                     .map_or(centre, |best| best.1)
             });
-            if let Some(input) = follower.go_to(view, place) {
+            if let Some(input) = follower.go_to(view, spot) {
                 return input;
             }
         }

@@ -29,9 +29,9 @@ impl Default for SeenObjects {
 impl SeenObjects {
     /// Adds every object on the screen.
     pub fn record(&mut self, view: &HeistPerception) {
-        for sighting in view.visible_objects() {
-            if !self.0.contains(&sighting) {
-                self.0.push(sighting);
+        for object in view.visible_objects() {
+            if !self.0.contains(&object) {
+                self.0.push(object);
             }
         }
     }
@@ -42,12 +42,12 @@ impl SeenObjects {
         if self
             .0
             .iter()
-            .any(|note| is_on_screen(note) && !seen.contains(note))
+            .any(|recorded| is_on_screen(recorded) && !seen.contains(recorded))
         {
             return Some(Discrepancy::Gone);
         }
         seen.into_iter()
-            .find(|sighting| !self.0.contains(sighting))
+            .find(|object| !self.0.contains(object))
             .map(Discrepancy::New)
     }
 }

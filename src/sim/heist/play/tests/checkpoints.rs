@@ -12,7 +12,8 @@ fn resumed(name: &str, checkpoint: Checkpoint) -> Heist {
 #[test]
 fn every_floor_resumes_as_it_began_by_day_and_by_night() {
     for name in ["salvage-1", "endless"] {
-        let (mut played, mut autopilot) = (heist(name, 5, 2), HeistAutopilot::default());
+        let mut played = heist(name, 5, 2);
+        let mut autopilot = HeistAutopilot::default();
         let mut places = Vec::new();
         while played.result().is_none() && played.rating().floors < 2 {
             played.end_cutscene();

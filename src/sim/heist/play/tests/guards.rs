@@ -16,13 +16,13 @@ fn suspicion(
     player: Vec2,
     is_loud: bool,
 ) -> f32 {
-    let mut guard = floor_state.guards[0].clone();
+    let mut guard = floor_state.guards.members[GuardId(0)].clone();
     guard.place_at(at, towards);
     let mut context = GuardContext {
         floor: &floor_state.floor,
         nav: &floor_state.nav,
         doors: &mut floor_state.doors.clone(),
-        senses: &floor_state.senses,
+        params: &floor_state.guards.params,
         events: &mut HeistEvents::default(),
         patrol_tick: 0,
     };
@@ -37,10 +37,10 @@ fn forward(metres: f32) -> Vec2 {
 
 /// Stands the first guard in the passage, facing the player who is further aft.
 fn confront(heist: &mut Heist, guard_m: f32, player_m: f32) {
-    floor_state(heist).guards[0].place_at(forward(guard_m), forward(player_m));
+    floor_state(heist).guards.members[GuardId(0)].place_at(forward(guard_m), forward(player_m));
     place_player(heist, forward(player_m), Vec2::Y);
     // He has just caught sight of something, and so stands where he is.
-    floor_state(heist).guards[0].suspicion = 0.2;
+    floor_state(heist).guards.members[GuardId(0)].suspicion = 0.2;
 }
 
 fn alerts(events: &[HeistEvent]) -> Vec<Alert> {
@@ -54,7 +54,8 @@ fn alerts(events: &[HeistEvent]) -> Vec<Alert> {
 #[test]
 fn a_guard_sees_what_is_before_him_and_in_range_and_the_nearer_the_sooner() {
     let mut heist = long_night(2);
-    let (floor_state, post) = (floor_state(&mut heist), (forward(5.0), forward(6.0)));
+    let floor_state = floor_state(&mut heist);
+    let post = (forward(5.0), forward(6.0));
     let [near, far, beyond, behind] =
         [7.0, 11.0, 12.0, 3.5].map(|at| suspicion(floor_state, post, forward(at), false));
     assert!(near > far && far > 0.0);
@@ -86,10 +87,11 @@ fn walls_shut_doors_and_tall_things_block_his_sight() {
     let sees = |floor_state: &FloorState, from: Vec2, to: Vec2| {
         suspicion(floor_state, (from, to), to, false) > 0.0
     };
-    let door = floor_state.floor.doors[0];
-    let (outside, inside) = (door.at - door.across, door.at + door.across);
+    let door = floor_state.floor.doors[DoorId(0)];
+    let outside = door.at - door.across;
+    let inside = door.at + door.across;
     assert!(!sees(floor_state, outside, inside));
-    floor_state.doors.open(0);
+    floor_state.doors.open(DoorId(0));
     (0..20).for_each(|_| floor_state.doors.update(&mut HeistEvents::default()));
     assert!(sees(floor_state, outside, inside));
     assert!(!sees(
@@ -121,16 +123,16 @@ fn walls_shut_doors_and_tall_things_block_his_sight() {
 fn a_hurrying_player_is_heard_and_looked_for_and_a_creeping_one_is_not() {
     let is_heard = |input: HeistInput| {
         let mut heist = long_night(3);
-        slip_into(&mut heist, 0);
+        slip_into(&mut heist, RoomId(0));
         // Up and down the passage, outside the shut door of a guard's room.
-        let at = floor_state(&mut heist).guards[0].at;
+        let at = floor_state(&mut heist).guards.members[GuardId(0)].at;
         let room = floor_state(&mut heist).floor.room_at(at).unwrap();
-        let door = floor_state(&mut heist).floor.doors[room];
-        floor_state(&mut heist).guards[0]
+        let door = floor_state(&mut heist).floor.passage_door(room);
+        floor_state(&mut heist).guards.members[GuardId(0)]
             .place_at(door.at + door.across, door.at + door.across * 2.0);
         place_player(&mut heist, door.at.with_x(0.0) + Vec2::Y, Vec2::NEG_Y);
         hold(&mut heist, input, 1.0);
-        floor_state(&mut heist).guards[0].suspicion > 0.0
+        floor_state(&mut heist).guards.members[GuardId(0)].suspicion > 0.0
     };
     assert!(is_heard(WALK));
     assert!(
@@ -144,8 +146,10 @@ fn a_hurrying_player_is_heard_and_looked_for_and_a_creeping_one_is_not() {
     );
 
     let mut heist = long_night(2);
-    let (floor_state, post) = (floor_state(&mut heist), (forward(10.0), forward(11.0)));
-    let behind_a_wall = floor_state.floor.doors[2].at + floor_state.floor.doors[2].across * 2.5;
+    let floor_state = floor_state(&mut heist);
+    let post = (forward(10.0), forward(11.0));
+    let behind_a_wall =
+        floor_state.floor.doors[DoorId(2)].at + floor_state.floor.doors[DoorId(2)].across * 2.5;
     assert!(behind_a_wall.distance(post.0) < 4.0);
     let heard = [forward(6.0), forward(4.0), behind_a_wall]
         .map(|at| suspicion(floor_state, post, at, true) > 0.0);
@@ -160,7 +164,7 @@ fn suspicion_rises_to_a_search_and_a_chase_and_sooner_at_each_difficulty() {
         let mut events = Vec::new();
         while heist.phase() == HeistPhase::Night {
             events.extend(hold(&mut heist, STILL, 0.1));
-            assert!(heist.rating().night_ticks < ticks(10.0));
+            assert!(heist.rating().night_ticks < nearest_ticks(10.0));
         }
         assert_eq!(
             alerts(&events),
@@ -168,15 +172,15 @@ fn suspicion_rises_to_a_search_and_a_chase_and_sooner_at_each_difficulty() {
         );
         heist.rating().night_ticks
     });
-    assert!(easy > normal && normal > hard && hard > ticks(1.5));
+    assert!(easy > normal && normal > hard && hard > nearest_ticks(1.5));
 }
 
 #[test]
-fn a_player_can_outrun_a_guard_to_an_alcove_and_he_goes_back_to_his_round() {
+fn a_player_can_outrun_a_guard_to_an_alcove_and_he_goes_back_to_his_patrol() {
     for difficulty in 1..=3 {
         let mut heist = long_night(difficulty);
         confront(&mut heist, 12.0, 9.0);
-        floor_state(&mut heist).guards[0].suspicion = 1.0;
+        floor_state(&mut heist).guards.members[GuardId(0)].suspicion = 1.0;
         hold(&mut heist, WALK, 3.8);
         let mut events = Vec::new();
         for _ in 0..900 {
@@ -185,6 +189,7 @@ fn a_player_can_outrun_a_guard_to_an_alcove_and_he_goes_back_to_his_round() {
             assert!(
                 floor_state
                     .guards
+                    .members
                     .iter()
                     .all(|guard| !floor_state.floor.in_alcove(guard.at))
             );
@@ -194,14 +199,19 @@ fn a_player_can_outrun_a_guard_to_an_alcove_and_he_goes_back_to_his_round() {
             (HeistPhase::Night, Some(&Alert::Calm))
         );
         let floor_state = floor_state(&mut heist);
-        for (guard, patrol) in floor_state.guards.iter().zip(&floor_state.schedule.patrols) {
-            assert_eq!(guard.at, patrol.pose_at(floor_state.patrol_tick).0);
+        for (guard, patrol) in floor_state
+            .guards
+            .members
+            .iter()
+            .zip(&floor_state.guards.schedule.patrols)
+        {
+            assert_eq!(guard.at, patrol.pose_at(floor_state.guards.patrol_tick).0);
         }
     }
 }
 
 /// A night with the player before a hiding place, in a room that is empty for now.
-fn before_a_hide() -> (Heist, HidingPlace, usize) {
+fn before_a_hide() -> (Heist, HidingPlace, RoomId) {
     let mut heist = long_night(3);
     let now = floor_state(&mut heist);
     let in_a_room = |hide: &HidingPlace| Some((*hide, now.floor.objects[hide.object].room?));
@@ -222,6 +232,7 @@ fn a_guard_comes_and_goes_without_finding_a_hidden_player_but_finds_one_who_stan
         let floor_state = floor_state(&mut heist);
         had_company |= floor_state
             .guards
+            .members
             .iter()
             .any(|guard| floor_state.floor.room_at(guard.at) == Some(room));
     }
@@ -238,8 +249,8 @@ fn a_guard_who_saw_the_player_hide_pulls_them_out() {
     let has_a_view =
         |spot: &Vec2| spot.distance(hide.entry) > 2.0 && now.has_line_of_sight(*spot, hide.entry);
     let spot = now.nav.standing_spots(Some(room)).find(has_a_view).unwrap();
-    now.guards[0].place_at(spot, hide.entry);
-    now.guards[0].suspicion = 0.2;
+    now.guards.members[GuardId(0)].place_at(spot, hide.entry);
+    now.guards.members[GuardId(0)].suspicion = 0.2;
     heist.tick(&STILL);
     heist.tick(&ACT);
     assert!(heist.events().contains(&HeistEvent::Hid));
@@ -247,19 +258,15 @@ fn a_guard_who_saw_the_player_hide_pulls_them_out() {
 }
 
 #[test]
-fn no_nook_keeps_a_player_from_a_guard_who_can_see_them_or_keeps_him_from_his_round() {
-    let (mut rng, mut nooks) = (crate::base::maths::Rng::new(1, "nooks"), 0);
+fn no_nook_keeps_a_player_from_a_guard_who_can_see_them_or_keeps_him_from_his_patrol() {
+    let mut rng = crate::base::maths::Rng::new(1, "nooks");
+    let mut nooks = 0;
     let mut heist = long_night(1);
     let first = floor_state(&mut heist).clone();
-    for (room, door) in first
-        .floor
-        .doors
-        .iter()
-        .enumerate()
-        .take(first.floor.rooms.len())
-    {
+    for room in first.floor.rooms.ids() {
+        let door = first.floor.passage_door(room);
         let inside = door.at + door.across * 0.7;
-        let blunder = |&at: &Vec2| {
+        let wander = |&at: &Vec2| {
             let next = first
                 .nav
                 .slide(at, unit_vector(rng.between(0.0, 6.3)) * 0.6);
@@ -269,17 +276,18 @@ fn no_nook_keeps_a_player_from_a_guard_who_can_see_them_or_keeps_him_from_his_ro
                 at
             })
         };
-        let places = std::iter::successors(Some(inside), blunder).take(3000);
+        let places = std::iter::successors(Some(inside), wander).take(3000);
         for nook in places
             .filter(|&at| first.nav.route(inside, at).is_none())
             .take(3)
         {
-            (heist.floor_state, heist.phase, heist.next_scene) =
-                (Some(first.clone()), HeistPhase::Night, None);
+            heist.floor_state = Some(first.clone());
+            heist.phase = HeistPhase::Night;
+            heist.next_scene = None;
             slip_into(&mut heist, room);
             place_player(&mut heist, nook, Vec2::X);
-            floor_state(&mut heist).guards[0].place_at(inside, nook);
-            floor_state(&mut heist).guards[0].suspicion = 1.0;
+            floor_state(&mut heist).guards.members[GuardId(0)].place_at(inside, nook);
+            floor_state(&mut heist).guards.members[GuardId(0)].suspicion = 1.0;
             if first.has_line_of_sight(inside, nook) {
                 nooks += 1;
                 assert!(
@@ -288,15 +296,16 @@ fn no_nook_keeps_a_player_from_a_guard_who_can_see_them_or_keeps_him_from_his_ro
                 );
             }
 
-            (heist.floor_state, heist.phase, heist.next_scene) =
-                (Some(first.clone()), HeistPhase::Night, None);
-            floor_state(&mut heist).guards[0].place_at(nook, inside);
+            heist.floor_state = Some(first.clone());
+            heist.phase = HeistPhase::Night;
+            heist.next_scene = None;
+            floor_state(&mut heist).guards.members[GuardId(0)].place_at(nook, inside);
             hold(&mut heist, STILL, 60.0);
             let floor_state = floor_state(&mut heist);
             assert_eq!(
-                floor_state.guards[0].at,
-                floor_state.schedule.patrols[0]
-                    .pose_at(floor_state.patrol_tick)
+                floor_state.guards.members[GuardId(0)].at,
+                floor_state.guards.schedule.patrols[GuardId(0)]
+                    .pose_at(floor_state.guards.patrol_tick)
                     .0,
                 "{nook}"
             );
@@ -306,7 +315,7 @@ fn no_nook_keeps_a_player_from_a_guard_who_can_see_them_or_keeps_him_from_his_ro
 }
 
 #[test]
-fn the_guards_walk_the_same_rounds_whichever_room_is_marked() {
+fn the_guards_walk_the_same_patrols_whichever_room_is_marked() {
     let mut heist = long_night(2);
     let FloorState { floor, night, .. } = floor_state(&mut heist).clone();
     let one = night.unwrap();

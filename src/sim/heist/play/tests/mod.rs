@@ -6,30 +6,11 @@ mod guards;
 mod phases;
 mod way_through;
 
+use super::perception::HeistPerception;
+use super::testing::{SUBMARINES, heist, load, play_until};
 use super::*;
 use crate::base::assets::RepoStorage;
-
-const SUBMARINES: [&str; 3] = ["salvage-1", "salvage-2", "salvage-3"];
-
-fn heist(name: &str, seed: u64, difficulty: u8) -> Heist {
-    Heist::new(
-        HeistDef::load(&RepoStorage, name).unwrap(),
-        AssetCache::default(),
-        seed,
-        difficulty,
-    )
-}
-
-fn load(heist: &mut Heist) {
-    while !heist.load(&RepoStorage).unwrap() {}
-}
-
-/// A tick as a screen would play it, but with no time for loads and cutscenes.
-fn step_autopilot(heist: &mut Heist, autopilot: &mut HeistAutopilot) {
-    heist.end_cutscene();
-    load(heist);
-    heist.tick(&autopilot.input(heist));
-}
+use crate::sim::heist::{DoorId, GuardId, RoomId};
 
 /// A heist at the start of a floor's first night.
 fn night(name: &str, depth: usize, seed: u64, difficulty: u8) -> Heist {
@@ -43,7 +24,15 @@ fn floor_state(heist: &mut Heist) -> &mut FloorState {
     heist.floor_state.as_mut().unwrap()
 }
 
-fn marked_room(heist: &Heist) -> usize {
+fn perception(heist: &Heist) -> HeistPerception<'_> {
+    HeistPerception::new(heist).unwrap()
+}
+
+fn unmarked_room(heist: &Heist) -> RoomId {
+    RoomId(usize::from(marked_room(heist) == RoomId(0)))
+}
+
+fn marked_room(heist: &Heist) -> RoomId {
     heist
         .floor_state()
         .unwrap()
@@ -78,7 +67,7 @@ const SLEEP: HeistInput = HeistInput {
 /// Holds an input for a while, and returns every event.
 fn hold(heist: &mut Heist, input: HeistInput, seconds: f32) -> Vec<HeistEvent> {
     let mut events = Vec::new();
-    for _ in 0..ticks(seconds) {
+    for _ in 0..nearest_ticks(seconds) {
         heist.tick(&input);
         events.extend(heist.events());
     }
@@ -92,25 +81,26 @@ fn place_player(heist: &mut Heist, at: Vec2, way: Vec2) {
 
 /// Skips the patrols ahead until no guard is in a room or about to come, and puts the player just
 /// inside it.
-fn slip_into(heist: &mut Heist, room: usize) {
+fn slip_into(heist: &mut Heist, room: RoomId) {
     let floor_state = floor_state(heist);
-    let (guard, visit) = floor_state.schedule.next_visit(room, 0).unwrap();
-    let is_in = |clock: &u32| {
+    let (guard, visit) = floor_state.guards.schedule.next_visit(room, 0).unwrap();
+    let is_in = |tick: &u32| {
         floor_state
             .floor
-            .room_at(floor_state.schedule.patrols[guard].pose_at(*clock).0)
+            .room_at(floor_state.guards.schedule.patrols[guard].pose_at(*tick).0)
             == Some(room)
     };
-    let clock = (visit..)
-        .step_by(floor_state.schedule.watch_ticks as usize)
-        .find(|clock| !is_in(clock));
-    floor_state.skip_patrols_to(clock.unwrap());
-    let door = floor_state.floor.doors[room];
+    let tick = (visit..)
+        .step_by(floor_state.guards.schedule.watch_ticks as usize)
+        .find(|tick| !is_in(tick));
+    floor_state.guards.skip_to(tick.unwrap());
+    floor_state.doors.shut_all();
+    let door = floor_state.floor.passage_door(room);
     place_player(heist, door.at + door.across * 0.7, door.across);
 }
 
 /// Sleeps in a room until the player wakes or is caught, and returns every event.
-fn sleep_in(heist: &mut Heist, room: usize) -> Vec<HeistEvent> {
+fn sleep_in(heist: &mut Heist, room: RoomId) -> Vec<HeistEvent> {
     slip_into(heist, room);
     heist.tick(&STILL);
     assert_eq!(heist.sleep_action(), Some(SleepAction::Sleep(room)));

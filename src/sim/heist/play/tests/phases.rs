@@ -38,7 +38,7 @@ fn clear_the_floor(heist: &mut Heist) {
 }
 
 fn get_caught(heist: &mut Heist) {
-    sleep_in(heist, usize::from(marked_room(heist) == 0));
+    sleep_in(heist, unmarked_room(heist));
     assert_eq!(heist.phase(), HeistPhase::Caught);
     hold(heist, STILL, 3.0);
     assert!(heist.is_changing_scene());
@@ -49,7 +49,8 @@ fn get_caught(heist: &mut Heist) {
 fn the_memory_lasts_two_and_a_half_seconds_however_it_is_spent() {
     for (held, rested) in [(1000, 0), (40, 40), (1, 3)] {
         let mut heist = night("salvage-1", 0, 1, 2);
-        let (mut shown_ticks, mut fade) = (0, 0.0);
+        let mut shown_ticks = 0;
+        let mut fade = 0.0;
         for tick in 0..1000 {
             heist.tick(if tick % (held + rested) < held {
                 &REMEMBER
@@ -110,8 +111,8 @@ fn by_day_the_player_climbs_down_and_up_with_one_floor_held_and_then_waits_for_n
 #[test]
 fn a_shut_door_stops_the_player_and_an_opened_one_waits_for_them_and_shuts_itself() {
     let mut heist = night("salvage-1", 0, 1, 2);
-    slip_into(&mut heist, 0);
-    let door = floor_state(&mut heist).floor.doors[0];
+    slip_into(&mut heist, RoomId(0));
+    let door = floor_state(&mut heist).floor.doors[DoorId(0)];
     place_player(&mut heist, door.at + door.across * 0.7, -door.across);
     hold(
         &mut heist,
@@ -123,7 +124,7 @@ fn a_shut_door_stops_the_player_and_an_opened_one_waits_for_them_and_shuts_itsel
     );
     assert_eq!(
         (floor_state(&mut heist).room(), heist.prompt()),
-        (Some(0), Some(Prompt::Open(0)))
+        (Some(RoomId(0)), Some(Prompt::Open(DoorId(0))))
     );
     heist.tick(&ACT);
     assert!(heist.events().contains(&HeistEvent::DoorOpened(door.at)));
@@ -136,7 +137,7 @@ fn a_shut_door_stops_the_player_and_an_opened_one_waits_for_them_and_shuts_itsel
         0.5,
     );
     hold(&mut heist, STILL, 3.0);
-    assert_eq!(floor_state(&mut heist).doors.openness(0), 1.0);
+    assert_eq!(floor_state(&mut heist).doors.openness(DoorId(0)), 1.0);
     hold(
         &mut heist,
         HeistInput {
@@ -153,15 +154,15 @@ fn a_shut_door_stops_the_player_and_an_opened_one_waits_for_them_and_shuts_itsel
 fn a_door_opens_in_the_memory_just_as_it_does_by_night() {
     let [plain, remembered] = [STILL, REMEMBER].map(|input| {
         let mut heist = night("salvage-1", 0, 1, 2);
-        slip_into(&mut heist, 0);
-        let door = floor_state(&mut heist).floor.doors[0];
+        slip_into(&mut heist, RoomId(0));
+        let door = floor_state(&mut heist).floor.doors[DoorId(0)];
         place_player(&mut heist, door.at + door.across * 0.7, -door.across);
         let swing = (0..200).map(|tick| {
             heist.tick(&HeistInput {
                 interact: tick == 10,
                 ..input
             });
-            floor_state(&mut heist).doors.openness(0)
+            floor_state(&mut heist).doors.openness(DoorId(0))
         });
         swing.collect::<Vec<_>>()
     });
@@ -177,15 +178,17 @@ fn whatever_the_player_does_they_stay_out_of_walls_shut_doors_and_the_nights_fur
         slip_into(&mut heist, room);
         floor_state(&mut heist)
             .guards
+            .members
             .iter_mut()
             .for_each(|guard| guard.is_friend = true);
-        let (mut rng, mut input) = (Rng::new(seed, "blunders"), STILL);
+        let mut rng = Rng::new(seed, "blunders");
+        let mut input = STILL;
         for _ in 0..6000 {
             if rng.below(20) == 0 {
                 let wild = [f32::NAN, f32::INFINITY, -9.0, 0.0, 0.0, 1.0];
-                let [sidle, turn] = [(); 2].map(|()| wild[rng.below(wild.len())]);
+                let [strafe, turn] = [(); 2].map(|()| wild[rng.below(wild.len())]);
                 input = HeistInput {
-                    strafe: sidle,
+                    strafe,
                     turn,
                     look: Vec2::new(0.0, turn),
                     remember: true,
@@ -194,7 +197,7 @@ fn whatever_the_player_does_they_stay_out_of_walls_shut_doors_and_the_nights_fur
             }
             heist.tick(&HeistInput {
                 interact: rng.below(30) == 0,
-                mark: Some(rng.below(12)),
+                mark: Some(RoomId(rng.below(12))),
                 ..input
             });
             let floor_state = floor_state(&mut heist);
@@ -202,9 +205,9 @@ fn whatever_the_player_does_they_stay_out_of_walls_shut_doors_and_the_nights_fur
                 floor_state.nav.is_free(floor_state.player.at)
                     && floor_state.player.gaze().is_finite()
             );
-            for (index, door) in floor_state.floor.doors.iter().enumerate() {
+            for (id, door) in floor_state.floor.doors.with_ids() {
                 assert!(
-                    floor_state.doors.openness(index) > 0.0
+                    floor_state.doors.openness(id) > 0.0
                         || !door
                             .gap()
                             .overlaps_circle(floor_state.player.at, BODY_M / 2.0)
@@ -223,11 +226,16 @@ fn in_the_marked_room_the_plant_taps_a_code_that_opens_the_hatch_and_can_be_hear
     let code = tapped(&sleep_in(&mut heist, room));
     assert_eq!((heist.phase(), code.len()), (HeistPhase::Night, 3));
     let now = floor_state(&mut heist);
-    let plants: Vec<_> = now.guards.iter().filter(|guard| guard.is_friend).collect();
+    let plants: Vec<_> = now
+        .guards
+        .members
+        .iter()
+        .filter(|guard| guard.is_friend)
+        .collect();
     assert!(plants.len() == 1 && now.floor.room_at(plants[0].at) == Some(room));
     assert_eq!(now.tapper.revealed(), code);
     hold(&mut heist, STILL, 5.0);
-    assert_eq!(floor_state(&mut heist).alert(), Alert::Calm);
+    assert_eq!(floor_state(&mut heist).guards.alert(), Alert::Calm);
 
     go_to_the_hatch(&mut heist);
     assert_eq!(tapped(&hold(&mut heist, SLEEP, 15.0)), code);
@@ -254,12 +262,15 @@ fn sleeping_in_a_wrong_room_restarts_the_night_with_another_marked_and_the_memor
         hold(
             &mut heist,
             HeistInput {
-                mark: Some(0),
+                mark: Some(RoomId(0)),
                 ..REMEMBER
             },
             1.0 / 60.0,
         );
-        assert_eq!(floor_state(&mut heist).marks[0], RoomMark::Unchanged);
+        assert_eq!(
+            floor_state(&mut heist).marks[RoomId(0)],
+            RoomMark::Unchanged
+        );
         get_caught(&mut heist);
         assert_ne!(marked_room(&heist), before);
         assert_eq!(
@@ -272,7 +283,7 @@ fn sleeping_in_a_wrong_room_restarts_the_night_with_another_marked_and_the_memor
             (1, floor_state.floor.ladder)
         );
         assert_eq!(
-            (floor_state.memory.left(), floor_state.marks[0]),
+            (floor_state.memory.left(), floor_state.marks[RoomId(0)]),
             (1.0, RoomMark::Blank)
         );
     }
@@ -329,8 +340,9 @@ fn endless_mode_inspects_each_floor_in_turn_until_the_third_capture() {
 }
 
 #[test]
-fn the_same_seed_and_steps_give_the_same_heist() {
-    let (mut first, mut autopilot) = (heist("endless", 5, 3), HeistAutopilot::default());
+fn the_same_seed_and_input_give_the_same_heist() {
+    let mut first = heist("endless", 5, 3);
+    let mut autopilot = HeistAutopilot::default();
     let [mut replay, mut other] = [5, 6].map(|seed| heist("endless", seed, 3));
     while first.rating().floors == 0 {
         let input = autopilot.input(&first);

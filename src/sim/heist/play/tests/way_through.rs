@@ -4,28 +4,31 @@
 //! It takes nothing on trust from how the schedule is built. It samples where the guards are, and
 //! searches for times at which a creeping player, who never hides, meets none.
 
+use std::ops::Range;
+
 use super::*;
 use crate::sim::heist::dimensions::MAX_ROOMS;
 use crate::sim::heist::play::autopilot::path_follower::PathFollower;
 use crate::sim::heist::play::doors::CLOSING_TICKS;
 use crate::sim::heist::play::player::CREEP_M_PER_S;
 
-const SLOT_TICKS: u32 = ticks(0.5);
+const SLOT_TICKS: u32 = nearest_ticks(0.5);
 /// How long a person needs to study a room.
 const PEACE_S: f32 = 20.0;
 /// What a player needs on a walk for turning and a door.
 const FUMBLE_S: f32 = 1.5;
 const PASSAGE: usize = MAX_ROOMS;
-/// Emulated ARM is far slower, and finds the same.
-const SEEDS: u64 = if cfg!(target_arch = "arm") { 10 } else { 1000 };
+/// The sweeps take the seeds from here to 1,000. Emulated ARM is far slower, and finds the same.
+const QUICK_SEEDS: u64 = if cfg!(target_arch = "arm") { 10 } else { 60 };
 
 fn slots(seconds: f32) -> usize {
-    ticks(seconds).div_ceil(SLOT_TICKS) as usize
+    nearest_ticks(seconds).div_ceil(SLOT_TICKS) as usize
 }
 
 /// For each slot of time, a bit for each room and the passage if a guard is there or could see in.
 fn watched(floor_state: &FloorState) -> Vec<u16> {
     let watches = floor_state
+        .guards
         .schedule
         .patrols
         .iter()
@@ -33,19 +36,18 @@ fn watched(floor_state: &FloorState) -> Vec<u16> {
         .max()
         .unwrap()
         + 2;
-    let mut watched = vec![0; watches * (floor_state.schedule.watch_ticks / SLOT_TICKS) as usize];
+    let mut watched =
+        vec![0; watches * (floor_state.guards.schedule.watch_ticks / SLOT_TICKS) as usize];
     // A door is open from when he is a metre short of it until it has shut behind him.
-    let slow_s = 1.0 / (floor_state.floor.plan.pace_m_per_s * floor_state.senses.pace_scale);
-    let (before, after) = (
-        slots(1.25 * slow_s) + 1,
-        slots(0.5 * slow_s) + CLOSING_TICKS.div_ceil(SLOT_TICKS) as usize,
-    );
-    for patrol in &floor_state.schedule.patrols {
+    let slow_s = 1.0 / (floor_state.floor.plan.pace_m_per_s * floor_state.guards.params.pace_scale);
+    let before = slots(1.25 * slow_s) + 1;
+    let after = slots(0.5 * slow_s) + CLOSING_TICKS.div_ceil(SLOT_TICKS) as usize;
+    for patrol in &floor_state.guards.schedule.patrols {
         let mut last = None;
         for slot in 0..watched.len() {
             let at = patrol.pose_at(slot as u32 * SLOT_TICKS).0;
             assert!(!floor_state.floor.in_alcove(at));
-            let here = 1 << floor_state.floor.room_at(at).unwrap_or(PASSAGE);
+            let here = 1 << floor_state.floor.room_at(at).map_or(PASSAGE, |room| room.0);
             watched[slot] |= here;
             if let Some(left) = last.replace(here).filter(|&last| last != here) {
                 let open = watched
@@ -59,8 +61,9 @@ fn watched(floor_state: &FloorState) -> Vec<u16> {
     watched
 }
 
-fn inside(floor_state: &FloorState, room: usize) -> Vec2 {
-    floor_state.floor.doors[room].at + floor_state.floor.doors[room].across * 0.7
+fn inside(floor_state: &FloorState, room: RoomId) -> Vec2 {
+    let door = floor_state.floor.passage_door(room);
+    door.at + door.across * 0.7
 }
 
 /// The slots at which to leave the ladder for a room, and to leave the room for the hatch after
@@ -68,10 +71,10 @@ fn inside(floor_state: &FloorState, room: usize) -> Vec2 {
 fn way_through(
     floor_state: &FloorState,
     watched: &[u16],
-    room: usize,
+    room: RoomId,
     peace_s: f32,
 ) -> Option<(usize, usize)> {
-    let door = floor_state.floor.doors[room];
+    let door = floor_state.floor.passage_door(room);
     let creep = |alcove: Vec2| {
         let route = floor_state
             .nav
@@ -81,10 +84,8 @@ fn way_through(
             route.iter().fold((alcove, 1.35), add).1 / CREEP_M_PER_S + FUMBLE_S,
         ))
     };
-    let (there, on) = (
-        creep(floor_state.floor.ladder)?,
-        creep(floor_state.floor.hatch)?,
-    );
+    let there = creep(floor_state.floor.ladder)?;
+    let on = creep(floor_state.floor.hatch)?;
     let is_free = |space: usize, from: usize, slots: usize| {
         watched
             .get(from..from + slots)
@@ -96,7 +97,7 @@ fn way_through(
         // The room is needed from when its door is opened until that has shut again.
         let opened = start + there - slots(FUMBLE_S + 1.0);
         let mut stays =
-            (opened..).take_while(|&slot| is_free(room, slot, 1 + slots(FUMBLE_S) + shutting));
+            (opened..).take_while(|&slot| is_free(room.0, slot, 1 + slots(FUMBLE_S) + shutting));
         let leave = stays
             .find(|&slot| slot >= start + there + slots(peace_s) && is_free(PASSAGE, slot, on))?;
         Some((start, leave))
@@ -104,23 +105,21 @@ fn way_through(
 }
 
 /// Checks every floor of a deck file, taking the difficulties in turn.
-fn prove(name: &str) {
-    let (def, mut assets) = (
-        HeistDef::load(&RepoStorage, name).unwrap(),
-        AssetCache::default(),
-    );
+fn prove(name: &str, seeds: Range<u64>) {
+    let def = HeistDef::load(&RepoStorage, name).unwrap();
+    let mut assets = AssetCache::default();
     for depth in 0..def.floor_count() {
-        for seed in 0..SEEDS {
+        for seed in seeds.clone() {
             let plan = def.floor_plan(depth, seed).unwrap();
             assets.load_all(&RepoStorage, &plan).unwrap();
             let floor = Floor::generate(&assets, &plan).unwrap();
             let night = Night::first(&floor);
             let floor_state = FloorState::new(floor, Some(night), 1 + (seed % 3) as u8, 0);
             let watched = watched(&floor_state);
-            for room in 0..floor_state.floor.rooms.len() {
-                let place = || format!("{name}, floor {depth}, seed {seed}, room {room}");
+            for room in floor_state.floor.rooms.ids() {
+                let place = || format!("{name}, floor {depth}, seed {seed}, {room:?}");
                 assert!(
-                    watched.iter().any(|spaces| spaces >> room & 1 == 1),
+                    watched.iter().any(|spaces| spaces >> room.0 & 1 == 1),
                     "no patrol: {}",
                     place()
                 );
@@ -135,32 +134,36 @@ fn prove(name: &str) {
 }
 
 #[test]
-fn the_guards_of_the_first_two_submarines_patrol_every_room_and_always_leave_a_way_through() {
-    SUBMARINES[..2].iter().for_each(|name| prove(name));
+fn the_guards_patrol_every_room_and_always_leave_a_way_through() {
+    for name in SUBMARINES.into_iter().chain(["endless"]) {
+        prove(name, 0..QUICK_SEEDS);
+    }
 }
 
 #[test]
-fn the_guards_of_the_third_patrol_every_room_and_always_leave_a_way_through() {
-    prove(SUBMARINES[2]);
+fn sweep_the_guards_of_the_submarines_leave_a_way_through_on_a_thousand_seeds() {
+    for name in SUBMARINES {
+        prove(name, QUICK_SEEDS..1000);
+    }
 }
 
 #[test]
-fn the_guards_of_endless_mode_patrol_every_room_and_always_leave_a_way_through() {
-    prove("endless");
+fn sweep_the_guards_of_endless_mode_leave_a_way_through_on_a_thousand_seeds() {
+    prove("endless", QUICK_SEEDS..1000);
 }
 
 #[test]
-fn the_search_finds_no_way_to_stay_in_a_room_for_a_whole_round() {
+fn the_search_finds_no_way_to_stay_in_a_room_for_a_whole_patrol() {
     let mut heist = night("salvage-1", 0, 1, 2);
     let floor_state = floor_state(&mut heist);
-    let round_ticks =
-        floor_state.schedule.patrols[0].rooms.len() as u32 * floor_state.schedule.watch_ticks;
+    let patrol_ticks = floor_state.guards.schedule.patrols[GuardId(0)].rooms.len() as u32
+        * floor_state.guards.schedule.watch_ticks;
     assert_eq!(
         way_through(
             floor_state,
             &watched(floor_state),
-            0,
-            round_ticks as f32 / 60.0
+            RoomId(0),
+            patrol_ticks as f32 / 60.0
         ),
         None
     );
@@ -176,18 +179,19 @@ fn a_player_who_takes_the_way_that_the_search_finds_is_never_so_much_as_glimpsed
     ] {
         let mut heist = night(name, depth, 2, 3);
         let first = floor_state(&mut heist).clone();
-        for room in 0..first.floor.rooms.len() {
+        for room in first.floor.rooms.ids() {
             heist.floor_state = Some(first.clone());
             let (start, leave) = way_through(&first, &watched(&first), room, PEACE_S).unwrap();
-            let (mut follower, mut stayed_ticks) = (PathFollower::default(), 0);
-            for tick in 0..leave as u32 * SLOT_TICKS + ticks(25.0) {
+            let mut follower = PathFollower::default();
+            let mut stayed_ticks = 0;
+            for tick in 0..leave as u32 * SLOT_TICKS + nearest_ticks(25.0) {
                 let goal = match (tick / SLOT_TICKS) as usize {
                     slot if slot < start => first.floor.ladder,
                     slot if slot < leave => inside(&first, room),
                     _ => first.floor.hatch,
                 };
                 let input = follower
-                    .go_to(&heist.perception().unwrap(), goal)
+                    .go_to(&perception(&heist), goal)
                     .unwrap_or_default();
                 heist.tick(&HeistInput {
                     creep: true,
@@ -198,12 +202,13 @@ fn a_player_who_takes_the_way_that_the_search_finds_is_never_so_much_as_glimpsed
                 assert!(
                     floor_state
                         .guards
+                        .members
                         .iter()
                         .all(|guard| guard.suspicion == 0.0),
-                    "{name}, room {room}"
+                    "{name}, {room:?}"
                 );
             }
-            assert!(stayed_ticks >= ticks(PEACE_S));
+            assert!(stayed_ticks >= nearest_ticks(PEACE_S));
             assert!(
                 floor_state(&mut heist)
                     .player

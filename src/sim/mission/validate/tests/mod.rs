@@ -58,8 +58,8 @@ fn mission(keys: &str, stages: &[&str]) -> TextFile {
 }
 
 fn error_text(file: &TextFile, storage: &dyn Storage) -> String {
-    let verdict = validate_mission(file, storage, 1..=3);
-    verdict.err().map(|it| it.to_string()).unwrap_or_default()
+    let result = validate_mission(file, storage, 1..=3);
+    result.err().map(|it| it.to_string()).unwrap_or_default()
 }
 
 #[test]
@@ -303,9 +303,9 @@ fn a_condition_that_can_never_come_true_is_named_with_its_line_and_cause() {
         ),
     ];
     for (keys, stages, line, cause) in cases {
-        let said = error_text(&mission(keys, stages), &RepoStorage);
-        let is_named = said.starts_with(&format!("test:{line}: the mission can't be won"));
-        assert!(is_named && said.contains(cause), "{stages:?}: {said}");
+        let message = error_text(&mission(keys, stages), &RepoStorage);
+        let is_named = message.starts_with(&format!("test:{line}: the mission can't be won"));
+        assert!(is_named && message.contains(cause), "{stages:?}: {message}");
     }
 }
 
@@ -425,23 +425,23 @@ fn a_beacon_that_is_walled_off_is_named_and_one_gap_is_enough() {
     let inward = mission("", &["until.reach = [[122, 250, -8],\n[238, 80, -8]]"]);
     let outward = inward.text.replace("[122, 280, -3]", "[238, 80, -3]");
     for (file, line) in [(inward, 8), (TextFile::from_text(&outward), 7)] {
-        let said = error_text(&file, &WalledReef { piles: 16 });
-        let is_named = said.starts_with(&format!("test:{line}: "));
-        assert!(is_named && said.contains("no open water"), "{said}");
+        let message = error_text(&file, &WalledReef { piles: 16 });
+        let is_named = message.starts_with(&format!("test:{line}: "));
+        assert!(is_named && message.contains("no open water"), "{message}");
         assert_eq!(error_text(&file, &WalledReef { piles: 15 }), "");
     }
 }
 
 #[test]
-fn no_boat_with_any_crew_is_beyond_what_the_check_allows_for() {
+fn no_boat_with_any_crew_is_beyond_what_validation_allows_for() {
     let catalogue = Catalogue::load(&RepoStorage).unwrap();
-    let hands = || catalogue.crew.iter().map(|hand| &hand.id);
-    let pairs = || hands().flat_map(|a| hands().map(move |b| [a, b]));
+    let crew = || catalogue.crew.iter().map(|hand| &hand.id);
+    let pairs = || crew().flat_map(|a| crew().map(move |b| [a, b]));
     for (boat, [a, b]) in BOATS
         .iter()
         .flat_map(|it| pairs().map(move |pair| (it, pair)))
     {
-        for c in hands() {
+        for c in crew() {
             let stats = catalogue.stats(&Loadout {
                 boat: boat.to_string(),
                 crew: [a, b, c].map(String::clone).into(),

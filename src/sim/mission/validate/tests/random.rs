@@ -65,8 +65,10 @@ fn any_mission(rng: &mut Rng) -> TextFile {
             "limit_s = [2, 2, 2], ",
             "limit_s = [2, 2, 2], too_late = L, ",
         ];
-        let (begin, until) = (any_actions(rng), any_condition(rng, 2));
-        let (limit, trigger) = (limit[rng.below(3)], any_trigger(rng));
+        let begin = any_actions(rng);
+        let until = any_condition(rng, 2);
+        let limit = limit[rng.below(3)];
+        let trigger = any_trigger(rng);
         format!("{limit}begin = {begin}, until = {until}, trigger = [{trigger}]")
     };
     let stages = [stage(rng), stage(rng)];
@@ -86,15 +88,19 @@ fn any_mission(rng: &mut Rng) -> TextFile {
 
 #[test]
 fn no_mission_that_a_restless_player_wins_is_refused() {
-    let (world, catalogue) = (World::reef(), Catalogue::load(&RepoStorage).unwrap());
-    let (mut pathfinder, mut won, mut refused) = (Pathfinder::new(&world), 0, 0);
+    let world = World::reef();
+    let catalogue = Catalogue::load(&RepoStorage).unwrap();
+    let mut pathfinder = Pathfinder::new(&world);
+    let mut won = 0;
+    let mut refused = 0;
     for seed in 0..400 {
         let mut rng = Rng::new(seed, "missions");
-        let (file, difficulty) = (any_mission(&mut rng), 1 + rng.below(3) as u8);
+        let file = any_mission(&mut rng);
+        let difficulty = 1 + rng.below(3) as u8;
         let script = parse_script(&file).unwrap_or_else(|it| panic!("{it}\n{}", file.text));
         let hulls: Vec<_> = script.boats().map(|id| (id.get_ref(), 100.0)).collect();
         let possible = Possibilities::new(&script, &world, &hulls, difficulty);
-        let verdict = winnable::validate(possible, &mut pathfinder);
+        let result = winnable::validate(possible, &mut pathfinder);
         let params = SceneParams {
             online_seat: None,
             mode: Default::default(),
@@ -106,7 +112,8 @@ fn no_mission_that_a_restless_player_wins_is_refused() {
         let info = SceneInfo::from(script.clone());
         let mut session =
             PlaySession::new(&info, &world, &catalogue, &params, &RepoStorage).unwrap();
-        let (throttle, ballast) = (rng.below(2) as f32, rng.between(-1.0, 1.0));
+        let throttle = rng.below(2) as f32;
+        let ballast = rng.between(-1.0, 1.0);
         for _ in 0..600 {
             let controls = Controls {
                 throttle,
@@ -119,9 +126,9 @@ fn no_mission_that_a_restless_player_wins_is_refused() {
             session.step(&world, controls);
         }
         let is_won = (session.debrief()).is_some_and(|it| it.outcome == Outcome::Won);
-        assert!(!is_won || verdict.is_ok(), "{verdict:?}\n{}", file.text);
+        assert!(!is_won || result.is_ok(), "{result:?}\n{}", file.text);
         won += usize::from(is_won);
-        refused += usize::from(verdict.is_err());
+        refused += usize::from(result.is_err());
     }
     assert!(won > 40 && refused > 40, "{won} won, {refused} refused");
 }

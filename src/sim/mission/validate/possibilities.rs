@@ -1,18 +1,13 @@
-//! Everything that may have happened by some objective of a mission, and the range of values that
-//! this leaves for each quantity that conditions test.
-
-mod bounds;
+//! Everything that may have happened by some objective of a mission.
 
 use glam::{Vec2, Vec3};
 
-use super::constraints::{Bound, Interval, Variable};
+use super::variables::Variable;
 use crate::base::assets::AssetId;
+use crate::base::id_vec::IdVec;
 use crate::sim::combat::{ShipKind, Team};
-use crate::sim::mission::script::{
-    Duty, Force, ForceKind, ForceName, MissionAction, MissionScript,
-};
+use crate::sim::mission::script::{Duty, Force, ForceId, ForceKind, MissionAction, MissionScript};
 use crate::sim::sea::World;
-use bounds::NO_TARGET;
 
 /// No boat of the player's is faster, or has weaker torpedoes, with any crew.
 pub const FASTEST_M_PER_S: f32 = 20.0;
@@ -23,7 +18,7 @@ pub const DRIFT_M: f32 = 10.0;
 bitflags::bitflags! {
     /// What may be true of a force.
     #[derive(Clone, Copy, Debug, PartialEq)]
-    struct ForceFlags: u8 {
+    pub struct ForceFlags: u8 {
         const BE_ABSENT = 1;
         const BE_EXPOSED = 1 << 1;
         const BE_SHIELDED = 1 << 2;
@@ -46,10 +41,10 @@ pub struct Possibilities<'a> {
     /// The most ticks that earlier objectives can have taken.
     pub latest_start: f32,
     /// The hull of each kind of boat.
-    hulls: &'a [(&'a AssetId, f32)],
+    pub hulls: &'a [(&'a AssetId, f32)],
     /// For each force and then the player: the flags now, and before the objective began.
-    forces: Vec<ForceFlags>,
-    before: Vec<ForceFlags>,
+    pub forces: IdVec<ForceId, ForceFlags>,
+    pub before: IdVec<ForceId, ForceFlags>,
     /// The least that each running total can be after the earlier objectives.
     lower_bounds: Vec<(Variable, f32)>,
 }
@@ -62,7 +57,11 @@ impl<'a> Possibilities<'a> {
         hulls: &'a [(&'a AssetId, f32)],
         difficulty: u8,
     ) -> Self {
-        let mut forces = vec![ForceFlags::BE_ABSENT; script.forces.len()];
+        let mut forces: IdVec<_, _> = script
+            .forces
+            .iter()
+            .map(|_| ForceFlags::BE_ABSENT)
+            .collect();
         forces.push(ForceFlags::BE_EXPOSED);
         Self {
             script,
@@ -92,58 +91,67 @@ impl<'a> Possibilities<'a> {
     }
 
     /// Moves past an objective that leaves the running totals at `lower_bounds` or more.
-    pub fn end_objective(&mut self, lower_bounds: Vec<(Variable, f32)>, most_ticks: f32) {
+    pub fn end_objective(&mut self, lower_bounds: Vec<(Variable, f32)>, max_ticks: f32) {
         (self.lower_bounds).retain(|(old, _)| lower_bounds.iter().all(|(new, _)| new != old));
         self.lower_bounds.extend(lower_bounds);
-        self.latest_start += most_ticks;
+        self.latest_start += max_ticks;
     }
 
-    fn after(&self, actions: &[MissionAction]) -> Vec<ForceFlags> {
+    fn after(&self, actions: &[MissionAction]) -> IdVec<ForceId, ForceFlags> {
         let mut forces = self.forces.clone();
         for action in actions {
-            let (index, gained, lost) = match action {
+            let (id, gained, lost) = match action {
                 MissionAction::Spawn(name) => {
-                    let (index, may) = (self.index(name), &mut forces[self.index(name)]);
+                    let id = self.script.force_id(name);
+                    let may = &mut forces[id];
                     if may.contains(ForceFlags::BE_ABSENT) {
                         *may = (*may - ForceFlags::BE_ABSENT) | ForceFlags::BE_EXPOSED;
-                        if !matches!(self.script.forces[index].duty, Duty::Hold) {
+                        if self
+                            .script
+                            .force(id)
+                            .is_some_and(|force| !matches!(force.duty, Duty::Hold))
+                        {
                             *may |= ForceFlags::FIRE;
                         }
                     }
                     continue;
                 }
                 MissionAction::Shield(name, true) => (
-                    self.index(name),
+                    self.script.force_id(name),
                     ForceFlags::BE_SHIELDED,
                     ForceFlags::BE_EXPOSED,
                 ),
                 MissionAction::Shield(name, false) => (
-                    self.index(name),
+                    self.script.force_id(name),
                     ForceFlags::BE_EXPOSED,
                     ForceFlags::BE_SHIELDED,
                 ),
-                MissionAction::Strike(name) => {
-                    (self.index(name), ForceFlags::BE_STRUCK, ForceFlags::empty())
-                }
+                MissionAction::Strike(name) => (
+                    self.script.force_id(name),
+                    ForceFlags::BE_STRUCK,
+                    ForceFlags::empty(),
+                ),
                 MissionAction::Order(_, Duty::Hold) => continue,
-                MissionAction::Order(name, _) => {
-                    (self.index(name), ForceFlags::FIRE, ForceFlags::empty())
-                }
+                MissionAction::Order(name, _) => (
+                    self.script.force_id(name),
+                    ForceFlags::FIRE,
+                    ForceFlags::empty(),
+                ),
                 MissionAction::LayMine(name) => (
-                    self.index(name),
+                    self.script.force_id(name),
                     ForceFlags::DROP_EXPLOSIVES,
                     ForceFlags::empty(),
                 ),
                 MissionAction::DropCharges => (
-                    self.player(),
+                    self.script.player_force(),
                     ForceFlags::DROP_EXPLOSIVES,
                     ForceFlags::empty(),
                 ),
                 _ => continue,
             };
             // An action on a force that has yet to appear does nothing.
-            if forces[index].intersects(ForceFlags::BE_PRESENT) {
-                forces[index] = (forces[index] - lost) | gained;
+            if forces[id].intersects(ForceFlags::BE_PRESENT) {
+                forces[id] = (forces[id] - lost) | gained;
             }
         }
         for may in &mut forces {
@@ -157,19 +165,9 @@ impl<'a> Possibilities<'a> {
         forces
     }
 
-    /// The index that stands for the player among the forces.
-    pub fn player(&self) -> usize {
-        self.script.forces.len()
-    }
-
-    pub fn index(&self, name: &ForceName) -> usize {
-        let found = self.script.forces.iter().position(|it| it.name == *name);
-        found.unwrap_or(self.player())
-    }
-
     /// How many boats or ships a force has.
-    pub fn size(&self, index: usize) -> f32 {
-        let force = self.script.forces.get(index);
+    pub fn size(&self, id: ForceId) -> f32 {
+        let force = self.script.force(id);
         force.map_or(1, |it| it.start_points(self.difficulty).count()) as f32
     }
 
@@ -178,7 +176,7 @@ impl<'a> Possibilities<'a> {
         self.lower_bound(Variable::MissionTicks).unwrap_or(0.0)
     }
 
-    fn lower_bound(&self, variable: Variable) -> Option<f32> {
+    pub fn lower_bound(&self, variable: Variable) -> Option<f32> {
         let found = self
             .lower_bounds
             .iter()
@@ -187,7 +185,7 @@ impl<'a> Possibilities<'a> {
     }
 
     /// The forces that may be in the water with a member or more.
-    fn present(&self) -> impl Iterator<Item = (&'a Force, ForceFlags)> {
+    pub fn present(&self) -> impl Iterator<Item = (&'a Force, ForceFlags)> {
         let forces = self.script.forces.iter().zip(self.forces.iter().copied());
         forces.filter(|(force, may)| {
             may.intersects(ForceFlags::BE_PRESENT)
@@ -196,7 +194,7 @@ impl<'a> Possibilities<'a> {
     }
 
     /// Whether a team may have boats in the water that use their torpedoes.
-    fn has_armed_boats(&self, team: Team) -> bool {
+    pub fn has_armed_boats(&self, team: Team) -> bool {
         self.present().any(|(force, may)| {
             matches!(force.of, ForceKind::Boats(_))
                 && force.team() == team
@@ -204,12 +202,12 @@ impl<'a> Possibilities<'a> {
         })
     }
 
-    fn has_target(&self) -> bool {
+    pub fn has_target(&self) -> bool {
         self.present().any(|(force, _)| is_target(force))
     }
 
     /// Whether a torpedo, a mine or a depth charge may hit the player.
-    fn has_weapons(&self) -> bool {
+    pub fn has_weapons(&self) -> bool {
         let is_explosive = |(force, _): (&Force, ForceFlags)| {
             matches!(force.of, ForceKind::Mines | ForceKind::Minefield { .. })
                 || self.ships(force).any(|(kind, _)| kind.hunts())
@@ -223,7 +221,7 @@ impl<'a> Possibilities<'a> {
     }
 
     /// The kind of each ship of a force, and where it starts.
-    fn ships(&self, force: &Force) -> impl Iterator<Item = (ShipKind, Vec2)> {
+    pub fn ships(&self, force: &Force) -> impl Iterator<Item = (ShipKind, Vec2)> {
         let kinds = match &force.of {
             ForceKind::Ships(kinds) => kinds.as_slice(),
             _ => &[],
@@ -231,54 +229,8 @@ impl<'a> Possibilities<'a> {
         let spots = force.start_points(self.difficulty).map(|point| point.xz());
         kinds.iter().copied().cycle().zip(spots)
     }
-
-    /// The values that a variable may have at any tick of the objective.
-    pub fn interval(&self, variable: Variable) -> Interval {
-        let zero = Bound::new(0.0, "it is never below 0");
-        let one = Bound::new(1.0, "it is never above 1");
-        let (mut low, high) = match variable {
-            Variable::ObjectiveTicks => (Bound::new(1.0, ""), Bound::NONE),
-            Variable::MissionTicks => {
-                let why = "the stages before it take longer than that";
-                let low = Bound::new(self.earliest_start() + 1.0, why);
-                (low, Bound::NONE)
-            }
-            Variable::Damage => (zero, self.max_damage()),
-            Variable::Score => (zero, self.max_score()),
-            Variable::Accuracy if self.has_target() => (Bound::new(-1.0, ""), one),
-            Variable::Accuracy => (Bound::new(-1.0, ""), Bound::new(-1.0, NO_TARGET)),
-            Variable::Doing(stat) | Variable::Did(stat) | Variable::Count(stat) => {
-                (zero, self.max_count(stat))
-            }
-            Variable::Sunk(force) if self.forces[force].contains(ForceFlags::BE_ABSENT) => {
-                (Bound::new(-1.0, ""), self.max_sunk(force))
-            }
-            Variable::Sunk(force) => {
-                let why = "that force has no members";
-                (Bound::new(0.0, why), self.max_sunk(force))
-            }
-            Variable::Hull(force) => (self.min_hull(force), one),
-            Variable::Distance(force) if force == self.player() => (
-                zero,
-                Bound::new(0.0, "the player is always near the player"),
-            ),
-            Variable::Distance(force) => (self.min_distance(force), Bound::NONE),
-            Variable::Arrived(force) => (zero, self.max_arrived(force)),
-            Variable::Gone(_) => (zero, one),
-        };
-        if let Some(lower_bound) = self
-            .lower_bound(variable)
-            .filter(|lower_bound| *lower_bound > low.value)
-        {
-            low = Bound::new(
-                lower_bound,
-                "what an earlier stage waits for has ruled it out",
-            );
-        }
-        Interval { low, high }
-    }
 }
 
-fn is_target(force: &Force) -> bool {
+pub fn is_target(force: &Force) -> bool {
     force.team() == Team::Red && matches!(force.of, ForceKind::Boats(_) | ForceKind::Ships(_))
 }

@@ -1,0 +1,51 @@
+//! Plays the game's own heists without drawing, for tests and benchmarks.
+
+use super::{Heist, HeistAutopilot, HeistPhase};
+use crate::base::assets::RepoStorage;
+use crate::sim::heist::{AssetCache, HeistDef};
+
+pub const SUBMARINES: [&str; 3] = ["salvage-1", "salvage-2", "salvage-3"];
+/// An hour and a half of play.
+const PATIENCE_TICKS: u32 = 324_000;
+
+pub fn heist(name: &str, seed: u64, difficulty: u8) -> Heist {
+    Heist::new(
+        HeistDef::load(&RepoStorage, name).unwrap(),
+        AssetCache::default(),
+        seed,
+        difficulty,
+    )
+}
+
+pub fn load(heist: &mut Heist) {
+    while !heist.load(&RepoStorage).unwrap() {}
+}
+
+/// A tick as a screen would play it, but with no time for loads and cutscenes.
+fn step_autopilot(heist: &mut Heist, autopilot: &mut HeistAutopilot) {
+    heist.end_cutscene();
+    load(heist);
+    heist.tick(&autopilot.input(heist));
+}
+
+/// Runs the autopilot until `is_done`, and returns how often it slept in a wrong room.
+pub fn play_until(
+    heist: &mut Heist,
+    autopilot: &mut HeistAutopilot,
+    is_done: impl Fn(&Heist) -> bool,
+) -> u32 {
+    let mut wrong_rooms = 0;
+    for _ in 0..PATIENCE_TICKS {
+        if is_done(heist) {
+            return wrong_rooms;
+        }
+        let was_asleep = heist.phase() == HeistPhase::Asleep;
+        step_autopilot(heist, autopilot);
+        wrong_rooms += u32::from(was_asleep && heist.phase() == HeistPhase::Caught);
+    }
+    panic!(
+        "it is still in {:?} on floor {}",
+        heist.phase(),
+        heist.depth
+    );
+}

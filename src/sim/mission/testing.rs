@@ -1,0 +1,78 @@
+//! Plays whole scenes without drawing, for tests and benchmarks.
+
+use super::{Outcome, PlaySession, Scene, SceneInfo, SceneParams};
+use crate::base::assets::RepoStorage;
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::chat::ChatMessage;
+use crate::sim::loadout::{Catalogue, Loadout};
+use crate::sim::sea::World;
+
+pub const MINUTE: u32 = 60 * TICKS_PER_SECOND;
+
+/// A loaded scene, from which any number of sessions can start.
+pub struct SceneFixture {
+    pub scene: Scene,
+    info: SceneInfo,
+    pub world: World,
+    catalogue: Catalogue,
+}
+
+impl SceneFixture {
+    pub fn new(scene: Scene) -> Self {
+        let info = SceneInfo::load(&RepoStorage, scene).unwrap();
+        let world = World::load(&RepoStorage, &info.map).unwrap();
+        Self {
+            scene,
+            info,
+            world,
+            catalogue: Catalogue::load(&RepoStorage).unwrap(),
+        }
+    }
+
+    pub fn start(&self, difficulty: u8, seed: u64) -> PlaySession {
+        let params = SceneParams {
+            online_seat: None,
+            mode: Default::default(),
+            scene: self.scene,
+            seed,
+            difficulty,
+            loadout: Loadout::default(),
+        };
+        PlaySession::new(
+            &self.info,
+            &self.world,
+            &self.catalogue,
+            &params,
+            &RepoStorage,
+        )
+        .unwrap()
+    }
+
+    pub fn step_autopilot(&self, session: &mut PlaySession) {
+        if let Some(message) = session.autopilot_message() {
+            session.receive_message(&self.world, &ChatMessage::new(Default::default(), &message));
+        }
+        let controls = session.autopilot_controls(&self.world);
+        session.step(&self.world, controls);
+    }
+
+    /// Lets the autopilot play for up to ten minutes.
+    pub fn play_out(&self, difficulty: u8, seed: u64) -> PlaySession {
+        let mut session = self.start(difficulty, seed);
+        while session.debrief().is_none() && session.battle.tick < 10 * MINUTE {
+            self.step_autopilot(&mut session);
+        }
+        session
+    }
+}
+
+/// Every built-in scene that has a mission file.
+pub fn scripted_scenes() -> impl Iterator<Item = Scene> {
+    Scene::all().filter(|scene| matches!(scene, Scene::Mission(_) | Scene::Periscope(_)))
+}
+
+pub fn is_won(session: &PlaySession) -> bool {
+    session
+        .debrief()
+        .is_some_and(|debrief| debrief.outcome == Outcome::Won)
+}
