@@ -44,7 +44,7 @@ pub struct Inbox {
     log: VecDeque<InboxEntry>,
     /// Progress through the first entry that is not yet complete.
     playback: MorsePlayback,
-    update: u32,
+    tick: u32,
     /// How many of the log's last entries belong to this scene.
     scene_message_count: usize,
 }
@@ -56,7 +56,7 @@ impl Inbox {
             muted: Vec::new(),
             log: VecDeque::with_capacity(MAX_LOG_MESSAGES),
             playback: MorsePlayback::default(),
-            update: 0,
+            tick: 0,
             scene_message_count: 0,
         }
     }
@@ -97,7 +97,7 @@ impl Inbox {
             square: ParsedCommand::parse(&text).square.filter(|_| is_teams),
             relation,
             message,
-            completed_tick: (relation == SenderRelation::Own).then_some(self.update),
+            completed_tick: (relation == SenderRelation::Own).then_some(self.tick),
         });
         self.scene_message_count += 1;
         if self.waiting_count() > MAX_WAITING {
@@ -109,7 +109,7 @@ impl Inbox {
     /// Plays one tick of the oldest message that is not yet complete, and returns whether its
     /// tone sounds in this tick.
     pub fn update(&mut self) -> bool {
-        self.update = self.update.wrapping_add(1);
+        self.tick = self.tick.wrapping_add(1);
         let speed = SPEEDS[usize::from(self.waiting_count() > 1)];
         let Some(entry) = self
             .recent()
@@ -140,7 +140,7 @@ impl Inbox {
         self.recent().enumerate().filter_map(move |(index, entry)| {
             let text = entry.message.text.as_str();
             match entry.completed_tick {
-                Some(tick) => Some((entry, text, self.update.wrapping_sub(tick))),
+                Some(tick) => Some((entry, text, self.tick.wrapping_sub(tick))),
                 None => (keyed == Some(index)).then(|| (entry, self.playback.heard(text), 0)),
             }
         })
@@ -150,7 +150,7 @@ impl Inbox {
     /// time on the map that is left.
     pub fn marked_squares(&self) -> impl Iterator<Item = (Square, f32)> {
         self.recent().filter_map(|entry| {
-            let left = MARK_TICKS.checked_sub(self.update.wrapping_sub(entry.completed_tick?))?;
+            let left = MARK_TICKS.checked_sub(self.tick.wrapping_sub(entry.completed_tick?))?;
             Some((entry.square?, left as f32 / MARK_TICKS as f32))
         })
     }
@@ -201,7 +201,7 @@ impl Inbox {
     fn complete_oldest(&mut self) {
         let mut recent = self.log.range_mut(self.first_recent()..);
         if let Some(entry) = recent.find(|entry| entry.completed_tick.is_none()) {
-            entry.completed_tick = Some(self.update);
+            entry.completed_tick = Some(self.tick);
         }
         self.playback = MorsePlayback::default();
     }

@@ -143,26 +143,31 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_line_of_any_length_takes_under_a_mebibyte() {
+    fn assert_takes_under_a_mebibyte(line: &[u8], expected: &str) {
         let filter = load(None).unwrap();
-        let talk = "SINK THAT B4STARD NOW. ".repeat(60_000);
+        let mut out = Vec::with_capacity(expected.len() + 1);
+        let used = allocation_counter::measure(|| {
+            copy(&filter, BufReader::new(line), &mut out).unwrap();
+        });
+        assert!(used.bytes_max < 1 << 20, "{used:?}");
+        assert!(out.strip_suffix(b"\n") == Some(expected.as_bytes()));
+    }
+
+    #[test]
+    fn a_word_stretched_to_any_length_takes_under_a_mebibyte() {
         let stretched = format!("f{}ck", "u".repeat(2 << 20));
-        let unbroken = "ab".repeat(600_000);
+        assert_takes_under_a_mebibyte(stretched.as_bytes(), &"*".repeat(stretched.len()));
+    }
+
+    #[test]
+    fn sweep_a_line_of_any_length_takes_under_a_mebibyte() {
+        let talk = "SINK THAT B4STARD NOW. ".repeat(60_000);
+        let hidden = talk.replace("B4STARD", "*******");
         let wide = format!("\u{feff}{talk}");
         let wide: Vec<u8> = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for (line, expected) in [
-            (talk.as_bytes(), talk.replace("B4STARD", "*******")),
-            (&wide, talk.replace("B4STARD", "*******")),
-            (stretched.as_bytes(), "*".repeat(stretched.len())),
-            (unbroken.as_bytes(), unbroken.clone()),
-        ] {
-            let mut out = Vec::with_capacity(expected.len() + 1);
-            let used = allocation_counter::measure(|| {
-                copy(&filter, BufReader::new(line), &mut out).unwrap();
-            });
-            assert!(used.bytes_max < 1 << 20, "{used:?}");
-            assert!(out == (expected + "\n").as_bytes());
-        }
+        let unbroken = "ab".repeat(600_000);
+        assert_takes_under_a_mebibyte(talk.as_bytes(), &hidden);
+        assert_takes_under_a_mebibyte(&wide, &hidden);
+        assert_takes_under_a_mebibyte(unbroken.as_bytes(), &unbroken);
     }
 }

@@ -46,7 +46,8 @@ fn a_new_player_wins_a_mission_buys_a_paint_and_still_has_both_after_a_restart()
     let progress = &evening["progress"];
     assert_eq!(progress["missions_won"], 1);
     assert_ne!(progress["outfit"]["paint"], "works");
-    assert!(progress["salvage"].as_u64() < alone["progress"]["salvage"].as_u64());
+    let salvage = |progress: &Value| progress["salvage"].as_u64().unwrap();
+    assert!(salvage(progress) < salvage(&alone["progress"]));
     assert_eq!(
         report(&format!("--input again.txt --ticks {}", won + 120)),
         evening

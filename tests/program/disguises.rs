@@ -1,7 +1,7 @@
 //! Trials of the word filter: a held-out set of messages, and rude words disguised by seeded rules.
 //!
 //! The filter was not tuned to `disguises.tsv`. Whoever changes it to suit a miss there must get a
-//! new set, or the figure in docs/filter.md means nothing.
+//! new set, or the figure in the manual means nothing.
 
 use rand_core::Rng;
 use rand_pcg::Pcg32;
@@ -39,13 +39,13 @@ const KINDS: [&str; 7] = [
 ];
 const EACH: usize = 5;
 
-fn below(dice: &mut Pcg32, count: usize) -> usize {
-    dice.next_u32() as usize % count
+fn below(rng: &mut Pcg32, count: usize) -> usize {
+    rng.next_u32() as usize % count
 }
 
-fn pick<'a>(dice: &mut Pcg32, words: &'a str) -> &'a str {
+fn pick<'a>(rng: &mut Pcg32, words: &'a str) -> &'a str {
     let words: Vec<&str> = words.split(' ').collect();
-    words[below(dice, words.len())]
+    words[below(rng, words.len())]
 }
 
 fn signs_for(letter: &str) -> Option<&'static str> {
@@ -65,7 +65,7 @@ fn signs_for(letter: &str) -> Option<&'static str> {
     })
 }
 
-fn disguise(dice: &mut Pcg32, word: &str, kind: &str) -> String {
+fn disguise(rng: &mut Pcg32, word: &str, kind: &str) -> String {
     let mut letters: Vec<String> = word.chars().map(String::from).collect();
     let count = letters.len();
     match kind {
@@ -73,27 +73,27 @@ fn disguise(dice: &mut Pcg32, word: &str, kind: &str) -> String {
             let places: Vec<usize> = (0..count)
                 .filter(|&place| signs_for(&letters[place]).is_some())
                 .collect();
-            for _ in 0..=below(dice, 3) {
-                let place = places[below(dice, places.len())];
+            for _ in 0..=below(rng, 3) {
+                let place = places[below(rng, places.len())];
                 if let Some(signs) = signs_for(&letters[place]) {
-                    letters[place] = pick(dice, signs).into();
+                    letters[place] = pick(rng, signs).into();
                 }
             }
         }
         "stretched" => {
-            for _ in 0..=below(dice, 2) {
-                let place = below(dice, count);
-                letters[place] = letters[place].repeat(2 + below(dice, 4));
+            for _ in 0..=below(rng, 2) {
+                let place = below(rng, count);
+                letters[place] = letters[place].repeat(2 + below(rng, 4));
             }
         }
-        "spaced" => return letters.join([" ", ".", "-", "_", ". ", "/", ","][below(dice, 7)]),
+        "spaced" => return letters.join([" ", ".", "-", "_", ". ", "/", ","][below(rng, 7)]),
         "split" => {
-            let gap = [" ", ".", "-", "_", "'", "="][below(dice, 6)];
-            letters.insert(1 + below(dice, count - 1), gap.into());
+            let gap = [" ", ".", "-", "_", "'", "="][below(rng, 6)];
+            letters.insert(1 + below(rng, count - 1), gap.into());
         }
-        "ending" => letters.push(pick(dice, ENDINGS).into()),
-        "compound" if below(dice, 2) == 0 => letters.insert(0, pick(dice, BEFORE).into()),
-        "compound" => letters.push(pick(dice, AFTER).into()),
+        "ending" => letters.push(pick(rng, ENDINGS).into()),
+        "compound" if below(rng, 2) == 0 => letters.insert(0, pick(rng, BEFORE).into()),
+        "compound" => letters.push(pick(rng, AFTER).into()),
         _ => {
             let (first, second) = [
                 ("ending", "signs"),
@@ -102,9 +102,9 @@ fn disguise(dice: &mut Pcg32, word: &str, kind: &str) -> String {
                 ("signs", "spaced"),
                 ("ending", "stretched"),
                 ("ending", "spaced"),
-            ][below(dice, 6)];
-            let once = disguise(dice, word, first);
-            return disguise(dice, &once, second);
+            ][below(rng, 6)];
+            let once = disguise(rng, word, first);
+            return disguise(rng, &once, second);
         }
     }
     letters.concat()
@@ -112,15 +112,15 @@ fn disguise(dice: &mut Pcg32, word: &str, kind: &str) -> String {
 
 #[test]
 fn at_least_97_in_100_seeded_disguises_are_hidden() {
-    let mut dice = Pcg32::new(0xb0a7, 3);
+    let mut rng = Pcg32::new(0xb0a7, 3);
     let mut cases = Vec::new();
     for kind in KINDS {
         for word in WORDS.split(' ').flat_map(|word| [word; EACH]) {
-            let mut word = disguise(&mut dice, word, kind);
-            if below(&mut dice, 2) == 0 {
+            let mut word = disguise(&mut rng, word, kind);
+            if below(&mut rng, 2) == 0 {
                 word = word.to_uppercase();
             }
-            cases.push((kind, word, SETTINGS[below(&mut dice, SETTINGS.len())]));
+            cases.push((kind, word, SETTINGS[below(&mut rng, SETTINGS.len())]));
         }
     }
     let lines: String = (cases.iter())

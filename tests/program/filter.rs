@@ -49,7 +49,16 @@ fn each_line_comes_back_with_stars_however_it_was_saved() {
 
 #[test]
 fn a_line_of_a_megabyte_is_filtered_to_its_end() {
-    for filler in ["a", "1", "s ", "S#", "ass", "a\u{301}"] {
+    assert_filtered_to_the_end(&["a", "1"]);
+}
+
+#[test]
+fn sweep_a_megabyte_that_keeps_the_search_busy_is_filtered_to_its_end() {
+    assert_filtered_to_the_end(&["s ", "S#", "ass", "a\u{301}"]);
+}
+
+fn assert_filtered_to_the_end(fillers: &[&str]) {
+    for filler in fillers {
         let line = filler.repeat((1 << 20) / filler.len()) + " ok shit\n";
         let shown = filtered(&line);
         assert_eq!(shown.chars().count(), line.chars().count());
@@ -113,5 +122,5 @@ fn at_most_one_in_a_thousand_clean_words_of_a_dictionary_is_touched() {
     let touched: Vec<_> = pairs.filter(|(word, shown)| *word != shown).collect();
     println!("{} of {}: {touched:?}", touched.len(), clean.len());
     assert!(touched.len() * 1000 <= clean.len());
-    assert!(touched.len() <= 74, "docs/filter.md gives this figure");
+    assert!(touched.len() <= 74, "the manual gives this figure");
 }

@@ -99,7 +99,8 @@ impl Server {
     /// Starts one whose standard output is closed after so many lines.
     fn start(folder: &Path, flags: &str, lines_read: usize) -> Self {
         let mut process = Process::start(folder, &format!("serve --bind {ANY_PORT} {flags}"));
-        let (out, (sender, lines)) = (process.0.stdout.take().unwrap(), mpsc::channel());
+        let out = process.0.stdout.take().unwrap();
+        let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
             let mut lines = BufReader::new(out).lines().take(lines_read);
             lines.try_for_each(|line| sender.send(line.unwrap()))
@@ -177,13 +178,16 @@ fn eight_players_finish_a_match_on_a_server_and_agree_on_it_and_chat_stays_in_th
             1,
             &format!("room DEN: \"P{number}\" joined from 127.0.0.1:"),
         );
-        let (net, team) = (&report["net"], report["net"]["team"].as_str().unwrap());
+        let net = &report["net"];
+        let team = net["team"].as_str().unwrap();
         assert_eq!(net["players"], 8, "{report}");
         assert_eq!(report["hash"], reports[0]["hash"]);
-        let outcome = match result.contains(&format!("{team} won")) {
-            true => "won",
-            false if result.contains("a draw") => "draw",
-            false => "lost",
+        let outcome = if result.contains(&format!("{team} won")) {
+            "won"
+        } else if result.contains("a draw") {
+            "draw"
+        } else {
+            "lost"
         };
         assert_eq!(report["outcome"], outcome, "{result}");
         let has_heard = report["chat"].as_array().unwrap().contains(&"EEL".into());

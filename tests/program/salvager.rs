@@ -9,10 +9,19 @@ fn board(folder: &Path, options: &str) -> Value {
 }
 
 #[test]
-fn the_autopilot_steals_the_prize_in_all_three_submarines() {
-    let folder = scratch("heists");
-    for (number, floors) in [(1, 3), (2, 4), (3, 5)] {
-        let report = board(&folder, &format!("salvage-{number} --autopilot --data ."));
+fn the_autopilot_steals_the_first_submarines_prize() {
+    assert_prizes_are_stolen(&scratch("first-heist"), &[(1, 3)]);
+}
+
+#[test]
+fn sweep_the_autopilot_steals_the_prize_in_all_three_submarines() {
+    assert_prizes_are_stolen(&scratch("heists"), &[(1, 3), (2, 4), (3, 5)]);
+}
+
+/// Plays submarines in turn, each given by its number and how many floors it has.
+fn assert_prizes_are_stolen(folder: &Path, submarines: &[(u32, u64)]) {
+    for &(number, floors) in submarines {
+        let report = board(folder, &format!("salvage-{number} --autopilot --data ."));
         assert_eq!(
             (&report["outcome"], &report["screen"]),
             (&"won".into(), &"results".into())

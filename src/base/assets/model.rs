@@ -1,4 +1,4 @@
-//! The description of a model, as in `romfs/models/`. `docs/content.md` has the format.
+//! The description of a model, as in `romfs/models/`.
 
 use glam::Vec3;
 use serde::de::Error;

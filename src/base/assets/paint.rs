@@ -1,4 +1,4 @@
-//! The paints of the shipyard, as in `romfs/paints.toml`. `docs/content.md` has the format.
+//! The paints of the shipyard, as in `romfs/paints.toml`.
 
 use serde::Deserialize;
 

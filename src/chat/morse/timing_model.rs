@@ -122,7 +122,8 @@ impl TimingModel {
 
     fn new(usual_ms: [f32; ELEMENTS], jitter: f32, deviations: [f32; ELEMENTS]) -> Self {
         let mut covariance = [[0.0; ELEMENTS]; ELEMENTS];
-        (0..ELEMENTS).for_each(|span| covariance[span][span] = square(deviations[span]));
+        (0..ELEMENTS)
+            .for_each(|element| covariance[element][element] = square(deviations[element]));
         Self {
             mean_ln_ms: usual_ms.map(libm::logf),
             covariance,
@@ -144,26 +145,26 @@ impl TimingModel {
     /// The same sender, some time later.
     pub fn after_rest(mut self) -> Self {
         let [speed, each] = RESTED_DRIFT;
-        (0..ELEMENTS).for_each(|span| self.covariance[span][span] += square(each));
+        (0..ELEMENTS).for_each(|element| self.covariance[element][element] += square(each));
         self.jitter_samples = JITTER_SAMPLES[0];
         self.with_shared_variance(speed, [1; ELEMENTS])
     }
 
     /// How far a length is from the usual one, and the variance to expect of that.
-    fn error(&self, span: Element, length: LogDuration) -> (f32, f32) {
-        let span = span as usize;
+    fn error(&self, element: Element, length: LogDuration) -> (f32, f32) {
+        let element = element as usize;
         (
-            length.ln_ms - self.mean_ln_ms[span],
-            self.covariance[span][span] + self.jitter + length.clock_variance,
+            length.ln_ms - self.mean_ln_ms[element],
+            self.covariance[element][element] + self.jitter + length.clock_variance,
         )
     }
 
     /// The cost of this sender giving an element this length.
-    pub fn cost(&self, span: Element, length: LogDuration) -> f32 {
-        let (error, variance) = self.error(span, length);
+    pub fn cost(&self, element: Element, length: LogDuration) -> f32 {
+        let (error, variance) = self.error(element, length);
         // People lean on a dash, stop to think, and clip a dot, by any amount. So a length that is
         // too far out to be anything else must not cost much.
-        let is_outward = match span {
+        let is_outward = match element {
             Element::Dot | Element::MarkGap => error < 0.0,
             Element::Dash | Element::WordGap => error > 0.0,
             Element::LetterGap => false,
@@ -176,12 +177,12 @@ impl TimingModel {
     }
 
     /// The Kalman update for one measured element.
-    pub fn learn(&mut self, span: Element, length: LogDuration) {
-        let (error, variance) = self.error(span, length);
+    pub fn learn(&mut self, element: Element, length: LogDuration) {
+        let (error, variance) = self.error(element, length);
         let limit = OUTLIER * variance.sqrt();
         let weight = 1.0 / variance;
         let error = error.clamp(-limit, limit);
-        let shared = self.covariance[span as usize];
+        let shared = self.covariance[element as usize];
         for row in 0..ELEMENTS {
             let gain = shared[row] * weight;
             self.mean_ln_ms[row] += gain * error;
@@ -198,14 +199,16 @@ impl TimingModel {
 
     /// Whether the two would read what follows in much the same way.
     pub fn is_similar(&self, other: &Self) -> bool {
-        (0..ELEMENTS).all(|span| (self.mean_ln_ms[span] - other.mean_ln_ms[span]).abs() < 0.08)
+        (0..ELEMENTS)
+            .all(|element| (self.mean_ln_ms[element] - other.mean_ln_ms[element]).abs() < 0.08)
             && (self.jitter - other.jitter).abs() < 0.4 * self.jitter
     }
 
     /// How often this sender would key PARIS in a minute.
     pub fn words_per_minute(&self) -> f32 {
         const IN_PARIS: [f32; ELEMENTS] = [10.0, 4.0, 9.0, 4.0, 1.0];
-        let spans_ms = (0..ELEMENTS).map(|span| IN_PARIS[span] * libm::expf(self.mean_ln_ms[span]));
-        60_000.0 / spans_ms.sum::<f32>()
+        let lengths_ms =
+            (0..ELEMENTS).map(|element| IN_PARIS[element] * libm::expf(self.mean_ln_ms[element]));
+        60_000.0 / lengths_ms.sum::<f32>()
     }
 }

@@ -27,7 +27,14 @@ pub fn syntax_error(file: &TextFile, byte: usize, message: &str) -> Diagnostic {
 /// The cause of an error in a key or a value, with the keys that lead to it.
 pub fn value_error(error: &Error) -> String {
     let message = error.message();
-    let cause = reword_mismatch(message).unwrap_or_else(|| message.into());
+    let cause = if message.ends_with("number overflowed") {
+        "this number is too large".into()
+    } else if message.contains("toml_private_datetime") {
+        // `toml` hands a date over as a table with this one key.
+        "this should not be a date".into()
+    } else {
+        reword_mismatch(message).unwrap_or_else(|| message.into())
+    };
     // `toml` gives the keys only as a last line of its `Display`: "in `a.b`".
     match error.to_string().strip_prefix(message).map(str::trim) {
         None | Some("") => cause,

@@ -175,6 +175,11 @@ fn a_value_of_the_wrong_kind_is_told_what_it_should_be() {
             "be true or false, not the text `maybe` (in `buoy.afloat`)",
         ),
         ("light = 1.5", "be a keyword, not `1.5` (in `buoy.light`)"),
+        (
+            "light = 1e999",
+            "this number is too large (in `buoy.light`)",
+        ),
+        ("light = 2001-01-01", "not be a date (in `buoy.light`)"),
         ("light = {}", "have exactly one key (in `buoy.light`)"),
         (
             "light.flashes = true",

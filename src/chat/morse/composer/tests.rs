@@ -162,7 +162,7 @@ fn another_player_is_read_from_their_first_message() {
 }
 
 #[test]
-fn a_known_sender_is_read_better_than_a_new_one() {
+fn sweep_a_known_sender_is_read_better_than_a_new_one() {
     let known = share_wrong(|sender, _| drop(sender.key("ALL QUIET HERE").send()));
     let cold = share_wrong(|_, _| {});
     assert!(known < cold, "{known} against {cold}");

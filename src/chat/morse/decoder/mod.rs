@@ -55,26 +55,26 @@ struct Branch {
     lower_bound: f32,
     cost: f32,
     parent: u8,
-    span: Element,
+    element: Element,
 }
 
 impl Hypothesis {
-    fn pending_after(&self, span: Element) -> MorsePattern {
-        match span {
-            Element::Dot | Element::Dash => self.pending.with_mark(span == Element::Dash),
+    fn pending_after(&self, element: Element) -> MorsePattern {
+        match element {
+            Element::Dot | Element::Dash => self.pending.with_mark(element == Element::Dash),
             Element::MarkGap => self.pending,
             Element::LetterGap | Element::WordGap => MorsePattern::EMPTY,
         }
     }
 
     /// The cost of taking the next element as this kind, whatever its length.
-    fn cost_of(&self, span: Element) -> f32 {
+    fn cost_of(&self, element: Element) -> f32 {
         let starts_word = || {
             self.letters
                 .last()
                 .is_none_or(|&last| last == MorsePattern::EMPTY)
         };
-        let parting = match span {
+        let parting = match element {
             Element::LetterGap => NO_SPACE_COST,
             Element::WordGap if starts_word() && self.pending.prosign().is_none() => {
                 SPACE_AFTER_ONE_LETTER_COST
@@ -85,16 +85,16 @@ impl Hypothesis {
         parting + self.pending.rarity(false)
     }
 
-    fn push(&mut self, span: Element) {
-        if matches!(span, Element::LetterGap | Element::WordGap)
+    fn push(&mut self, element: Element) {
+        if matches!(element, Element::LetterGap | Element::WordGap)
             && self.pending != MorsePattern::EMPTY
         {
             self.letters.push(self.pending);
         }
-        if span == Element::WordGap {
+        if element == Element::WordGap {
             self.letters.push(MorsePattern::EMPTY);
         }
-        self.pending = self.pending_after(span);
+        self.pending = self.pending_after(element);
     }
 }
 
@@ -140,8 +140,8 @@ impl MorseDecoder {
     }
 
     /// Adds an element whose kind a button has given, so that its length says nothing.
-    pub fn known_element(&mut self, span: Element) {
-        self.step(&[span], None);
+    pub fn known_element(&mut self, element: Element) {
+        self.step(&[element], None);
     }
 
     /// Stops revising what has been keyed, and returns the text for editing. The timing is
@@ -176,7 +176,7 @@ impl MorseDecoder {
         let branches = self.branches(&MARKS, Some(LogDuration::new(milliseconds)));
         let best = branches.min_by(|a, b| a.lower_bound.total_cmp(&b.lower_bound));
         best.map_or(MorsePattern::EMPTY, |best| {
-            self.hypotheses[usize::from(best.parent)].pending_after(best.span)
+            self.hypotheses[usize::from(best.parent)].pending_after(best.element)
         })
     }
 
@@ -186,7 +186,7 @@ impl MorseDecoder {
         for branch in self.branches(&GAPS, Some(LogDuration::new(milliseconds))) {
             // Both sides are judged without the cost of the next letter, which one of them has yet
             // to pay.
-            let ends = branch.span != Element::MarkGap;
+            let ends = branch.element != Element::MarkGap;
             let cost = if ends {
                 branch.cost
             } else {
@@ -238,32 +238,33 @@ impl MorseDecoder {
 
     fn branches(
         &self,
-        spans: &[Element],
+        elements: &[Element],
         length: Option<LogDuration>,
     ) -> impl Iterator<Item = Branch> {
         (0..)
             .zip(&self.hypotheses)
             .flat_map(move |(from, hypothesis)| {
-                spans.iter().map(move |&span| {
-                    let misfit = length.map_or(0.0, |length| hypothesis.timing.cost(span, length));
-                    let cost = hypothesis.cost + hypothesis.cost_of(span) + misfit;
+                elements.iter().map(move |&element| {
+                    let misfit =
+                        length.map_or(0.0, |length| hypothesis.timing.cost(element, length));
+                    let cost = hypothesis.cost + hypothesis.cost_of(element) + misfit;
                     Branch {
-                        lower_bound: cost + hypothesis.pending_after(span).rarity(true),
+                        lower_bound: cost + hypothesis.pending_after(element).rarity(true),
                         cost,
                         parent: from,
-                        span,
+                        element,
                     }
                 })
             })
     }
 
     /// Adds an element that is one of these kinds, and returns the likeliest kind.
-    fn step(&mut self, spans: &[Element], length: Option<LogDuration>) -> Element {
+    fn step(&mut self, elements: &[Element], length: Option<LogDuration>) -> Element {
         self.make_room();
         self.has_timing |= length.is_some();
         let mut branches = ArrayVec::<Branch, { MAX_HYPOTHESES * GAPS.len() }>::new();
         // An insertion sort, so that ties keep their order on every machine.
-        for branch in self.branches(spans, length) {
+        for branch in self.branches(elements, length) {
             let place = branches.partition_point(|other| other.lower_bound <= branch.lower_bound);
             branches.insert(place, branch);
         }
@@ -277,9 +278,9 @@ impl MorseDecoder {
             }
             let mut next = self.hypotheses[usize::from(branch.parent)].clone();
             next.cost = branch.cost - best.cost;
-            next.push(branch.span);
+            next.push(branch.element);
             if let Some(length) = length {
-                next.timing.learn(branch.span, length);
+                next.timing.learn(branch.element, length);
             }
             // A hypothesis in the same state as a better one can never overtake it.
             let is_outdone = |better: &Hypothesis| {
@@ -290,7 +291,7 @@ impl MorseDecoder {
             }
         }
         std::mem::swap(&mut self.hypotheses, &mut self.spare);
-        best.span
+        best.element
     }
 
     /// Settles the oldest letters, and drops any hypothesis that has run far ahead of the best.

@@ -38,7 +38,7 @@ fn few_letters_are_wrong_from_any_kind_of_sender() {
 
 /// Prints the error rates that the manual quotes.
 #[test]
-fn a_key_that_chatters_is_read_as_well_as_a_clean_one() {
+fn sweep_a_key_that_chatters_is_read_as_well_as_a_clean_one() {
     let fast = |_: &mut Rng| SimSender {
         jitter: 0.08,
         ..SimSender::exact(40.0)
