@@ -11,11 +11,11 @@ use crate::Outcome;
 const FOLDER: &str = "sdmc:/3ds/halocline";
 
 /// The console's storage.
-pub struct Card {
+pub struct ConsoleStorage {
     _romfs: Option<RomFS>,
 }
 
-impl Card {
+impl ConsoleStorage {
     pub fn mount() -> Outcome<Self> {
         Ok(Self {
             _romfs: Some(RomFS::new()?),
@@ -23,7 +23,7 @@ impl Card {
     }
 }
 
-impl DiskStorage for Card {
+impl DiskStorage for ConsoleStorage {
     fn load_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
         fs::read(format!("romfs:/{name}"))
     }
@@ -39,7 +39,7 @@ pub fn path(written: impl AsRef<Path>) -> PathBuf {
 }
 
 /// The options in `args.txt`, if there is one.
-pub fn options(card: &Card) -> Outcome<Options> {
+pub fn options(card: &ConsoleStorage) -> Outcome<Options> {
     let mut options = match read_optional_text(card, &path("args.txt"))? {
         Some(file) => Options::parse_file(&file)?,
         None => Options::default(),
@@ -63,6 +63,6 @@ pub fn options(card: &Card) -> Outcome<Options> {
 
 /// Writes a file, making its folder if that is missing. It works before the romfs is mounted.
 pub fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    let written = Card { _romfs: None }.write(path, text.as_bytes());
+    let written = ConsoleStorage { _romfs: None }.write(path, text.as_bytes());
     written.map_err(|error| Diagnostic::in_file(path.display(), error))
 }
