@@ -115,8 +115,9 @@ impl<'a> FolderEntry<'a> {
         let mut words = self.words().filter(|word| !has(FILLER_WORDS, word));
         let word = words.next().filter(|_| words.next().is_none())?;
         // A short word is one typo from too many others.
-        let is_meant =
-            |known: &str| known == word || known.len() > 6 && is_one_typo_apart(known, word);
+        let is_meant = |known: &str| {
+            known == word || known.len() > 6 && strsim::osa_distance(known, word) == 1
+        };
         let found = TOP_FILES
             .iter()
             .find(|(_, names)| names.split(' ').any(is_meant));
@@ -239,24 +240,4 @@ impl<'a> FolderEntry<'a> {
 fn unused<const N: usize>(changes: [Option<String>; N]) -> Option<String> {
     let changes: Vec<_> = changes.into_iter().flatten().collect();
     (!changes.is_empty()).then(|| format!("is not used: {}", changes.join(", and ")))
-}
-
-/// Whether two words differ by a letter that is wrong, missing or extra, or by two that are swapped.
-fn is_one_typo_apart(one: &str, other: &str) -> bool {
-    let is_same = |(a, b): &(&u8, &u8)| a == b;
-    let one = one.as_bytes();
-    let other = other.as_bytes();
-    let head = one.iter().zip(other).take_while(is_same).count();
-    let one = &one[head..];
-    let other = &other[head..];
-    let tail = one
-        .iter()
-        .rev()
-        .zip(other.iter().rev())
-        .take_while(is_same)
-        .count();
-    match (&one[..one.len() - tail], &other[..other.len() - tail]) {
-        ([a, b], [c, d]) => a == d && b == c,
-        (one, other) => one.len().max(other.len()) <= 1,
-    }
 }
