@@ -135,6 +135,12 @@ impl InteriorRig {
         layout: &PropLayout,
         shot: &InteriorShot,
     ) -> Screenshot {
+        self.build_frame(floor, layout, shot);
+        self.rasterise()
+    }
+
+    /// Like [`render`](Self::render), but only builds and validates the frame, which is far cheaper.
+    pub fn build_frame(&mut self, floor: &Floor, layout: &PropLayout, shot: &InteriorShot) {
         let view = InteriorView {
             camera: &shot.camera(),
             floor,
@@ -150,7 +156,7 @@ impl InteriorRig {
         builder.detail = self.detail;
         let interior = self.interior.as_ref().unwrap();
         interior.draw(&mut builder, &view, &mut self.exterior, 0..0);
-        self.run_gpu()
+        self.validate();
     }
 
     /// Draws the boat from outside, in stereo. `eye` is relative to the boat's centre.
@@ -166,11 +172,21 @@ impl InteriorRig {
         let mut builder = FrameBuilder::new(&mut self.frame, &mut self.stream);
         self.exterior
             .draw(&mut builder, &self.anchorage, &camera, kind, 0..0);
-        self.run_gpu()
+        self.validate();
+        self.rasterise()
     }
 
-    fn run_gpu(&mut self) -> Screenshot {
+    /// Hands the GPU the pending uploads, and has it check the frame.
+    fn validate(&mut self) {
         self.resources.flush_uploads(&mut self.frame);
+        let checked = self
+            .pica
+            .validate(&self.frame, bytemuck::cast_slice(&self.stream));
+        checked.unwrap_or_else(|fault| panic!("{fault}"));
+        self.frame.uploads.clear();
+    }
+
+    fn rasterise(&mut self) -> Screenshot {
         let drawn = self
             .pica
             .run(&self.frame, bytemuck::cast_slice(&self.stream));

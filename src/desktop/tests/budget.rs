@@ -34,37 +34,47 @@ pub fn assert_fits(runner: &mut Runner, when: &str) {
     );
 }
 
-#[test]
-fn every_scene_fits_the_budget_under_the_autopilot() {
-    for scene in Scene::all() {
-        let fish = if matches!(scene, Scene::Reef | Scene::Battle("reef")) {
-            16_384
-        } else {
-            4096
-        };
-        let options = format!("--scene {scene} --autopilot --set slider=1 --set fish={fish}");
-        let mut runner = played(&options, 0);
-        for tick in (0..7200).step_by(97) {
-            assert_fits(&mut runner, &format!("{scene}, tick {tick}"));
-            wait(&mut runner, 97);
+/// Lets the autopilot play, and checks a frame in stereo every 97 ticks.
+fn assert_fits_under_the_autopilot(options: &str, ticks: u32) {
+    const STRIDE: u32 = 97;
+    let mut runner = played(&format!("{options} --autopilot --set slider=1"), 0);
+    for tick in (0..ticks).step_by(STRIDE as usize) {
+        if tick > 0 {
+            wait(&mut runner, STRIDE);
         }
+        assert_fits(&mut runner, &format!("{options}, tick {tick}"));
     }
 }
 
-#[test]
-fn a_salvage_race_in_the_busiest_map_fits_the_budget() {
-    let mut runner = played(
-        "--scene battle-harbour --autopilot --set slider=1 --set mode=salvage",
-        0,
-    );
-    for tick in (0..7200).step_by(97) {
-        assert_fits(&mut runner, &format!("tick {tick}"));
-        wait(&mut runner, 97);
-    }
+/// The options of every scene, and of a salvage race in the busiest map.
+fn every_scene() -> impl Iterator<Item = String> {
+    let scenes = Scene::all().map(|scene| {
+        let fish = match scene {
+            Scene::Reef | Scene::Battle("reef") => 16_384,
+            _ => 4096,
+        };
+        format!("--scene {scene} --set fish={fish}")
+    });
+    scenes.chain(["--scene battle-harbour --set mode=salvage".into()])
 }
 
 #[test]
-fn scraping_the_seabed_and_firing_at_it_fits_the_budget() {
+fn the_first_ten_seconds_of_every_scene_fit_the_budget() {
+    every_scene().for_each(|options| assert_fits_under_the_autopilot(&options, 600));
+}
+
+#[test]
+fn the_first_minute_of_the_busiest_battle_fits_the_budget() {
+    assert_fits_under_the_autopilot("--scene battle-harbour", 3600);
+}
+
+#[test]
+fn sweep_two_minutes_of_every_scene_fit_the_budget() {
+    every_scene().for_each(|options| assert_fits_under_the_autopilot(&options, 7200));
+}
+
+/// Dives, fires and steers at random for 240 steps of 25 ticks, and checks a frame every `stride` steps.
+fn assert_scraping_the_seabed_fits(stride: usize) {
     let mut runner = played("--set slider=1", 0);
     let mut rng = Rng::new(1, "helm");
     for button in [Buttons::X, Buttons::A, Buttons::Y] {
@@ -82,8 +92,20 @@ fn scraping_the_seabed_and_firing_at_it_fits_the_budget() {
             );
         }
         wait(&mut runner, 25);
-        assert_fits(&mut runner, &format!("step {step}"));
+        if step % stride == 0 {
+            assert_fits(&mut runner, &format!("step {step}"));
+        }
     }
+}
+
+#[test]
+fn scraping_the_seabed_and_firing_at_it_fits_the_budget() {
+    assert_scraping_the_seabed_fits(7);
+}
+
+#[test]
+fn sweep_every_step_of_scraping_the_seabed_fits_the_budget() {
+    assert_scraping_the_seabed_fits(1);
 }
 
 #[test]

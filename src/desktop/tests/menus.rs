@@ -3,11 +3,12 @@
 use super::budget::assert_fits;
 use super::*;
 use crate::app::input::Buttons;
-use crate::gpu::frame::{RenderTarget, Upload};
+use crate::gpu::frame::{RenderTarget, STREAM_BYTES, Upload};
 
-/// Presses buttons in turn, drawing every frame. Returns the net number of buffers and textures
-/// created, and the highest id used.
+/// Presses buttons in turn, checking every frame: against the budget, or while a scene loads, only that
+/// the GPU accepts it. Returns the net number of buffers and textures created, and the highest id used.
 fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
+    let mut stream = vec![0; STREAM_BYTES / 4];
     let mut held = 0;
     let mut highest = 0;
     for button in buttons
@@ -19,7 +20,9 @@ fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
         while !events.is_empty() || runner.game.is_loading() {
             runner.tick(std::mem::take(&mut events)).unwrap();
             if runner.game.is_loading() {
-                runner.draw().unwrap()
+                runner.game.draw(&mut runner.frame, &mut stream);
+                let stream = bytemuck::cast_slice(&stream);
+                runner.pica.validate(&runner.frame, stream).unwrap();
             } else {
                 assert_fits(runner, &format!("{} in {buttons}", button.name()))
             }
@@ -29,7 +32,7 @@ fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
                     Upload::Texture(id, _) => (1, id.0),
                     Upload::RetireBuffer(_) | Upload::RetireTexture(_) => (-1, 0),
                 };
-                held = held + change;
+                held += change;
                 highest = highest.max(id);
             }
         }

@@ -19,7 +19,7 @@ use crate::app::input::{Event, EventKind};
 use crate::app::options::Options;
 use crate::gpu::pica::Screenshot;
 
-/// Starts a run with these options, and plays it for `ticks`.
+/// Starts a run with these options, and plays it for `ticks`. It mixes no sound.
 fn played(options: &str, ticks: u32) -> Runner {
     let options = Options::parse(
         ["--scene", "reef", "--seed", "1"]
@@ -28,6 +28,7 @@ fn played(options: &str, ticks: u32) -> Runner {
     )
     .unwrap();
     let mut runner = Runner::new(options).unwrap();
+    runner.game.mute();
     while runner.game.is_loading() {
         runner.tick(&[]).unwrap();
     }

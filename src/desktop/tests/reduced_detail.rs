@@ -43,7 +43,7 @@ fn a_slow_gpu_is_spared_fill_before_depth_of_field_goes_and_more_after() {
 }
 
 #[test]
-fn with_all_detail_shed_the_players_own_room_is_drawn_whole() {
+fn at_the_lowest_detail_the_players_own_room_is_drawn_whole() {
     let mut rig = InteriorRig::new(DECKS[0]);
     for kind in kinds_of_room() {
         let floor = rig.lay_out_all(&kind);
@@ -53,25 +53,25 @@ fn with_all_detail_shed_the_players_own_room_is_drawn_whole() {
         let ends = [spots[0], spots[spots.len() - 1]];
         for [from, to] in [ends, [ends[1], ends[0]]] {
             let shot = InteriorShot::new(from, Vec3::new(to.x, 1.0, to.y));
-            let [whole, shed] = [Detail::FULL, MIN_DETAIL].map(|detail| {
+            let [whole, reduced] = [Detail::FULL, MIN_DETAIL].map(|detail| {
                 rig.detail = detail;
-                rig.render(&floor, floor.day_layout(), &shot);
+                rig.build_frame(&floor, floor.day_layout(), &shot);
                 let draws = rig.frame.draws.iter().rev().map(|draw| draw.geometry);
                 draws.collect::<Vec<_>>()
             });
             // The doors are shut, so after the sea there is only the room's mesh.
             let own = whole.iter().find_map(|it| it.buffer);
-            let [whole, shed] = [whole, shed].map(|mut draws| {
+            let [whole, reduced] = [whole, reduced].map(|mut draws| {
                 draws.retain(|it| it.buffer == own);
                 draws
             });
-            assert!(!whole.is_empty() && whole == shed, "{kind}");
+            assert!(!whole.is_empty() && whole == reduced, "{kind}");
         }
     }
 }
 
 #[test]
-fn rooms_that_are_seen_down_the_passage_shed_their_small_things() {
+fn rooms_that_are_seen_down_the_passage_lose_their_small_things() {
     let mut rig = InteriorRig::new(DECKS[0]);
     let floor = rig.lay_out_all("stores");
     rig.build(&floor, PaletteKind::Day);
@@ -80,12 +80,12 @@ fn rooms_that_are_seen_down_the_passage_shed_their_small_things() {
         doors: vec![1.0; floor.doors.len()],
         ..InteriorShot::new(floor.ladder, Vec3::new(door.x, 1.2, door.y))
     };
-    let [whole, shed] = [Detail::FULL, MIN_DETAIL].map(|detail| {
+    let [whole, reduced] = [Detail::FULL, MIN_DETAIL].map(|detail| {
         rig.detail = detail;
-        rig.render(&floor, floor.day_layout(), &shot);
+        rig.build_frame(&floor, floor.day_layout(), &shot);
         rig.frame.cost().triangles[0]
     });
-    assert!(shed < whole, "{shed} of {whole}");
+    assert!(reduced < whole, "{reduced} of {whole}");
 }
 
 #[test]
@@ -96,7 +96,6 @@ fn the_gpu_accepts_every_scene_at_every_level_of_detail_with_one_eye_or_two() {
     let mut seen = [false; 3];
     for scene in Scene::all() {
         let mut runner = played(&format!("--scene {scene} --autopilot"), 0);
-        runner.game.mute();
         wait(&mut runner, if scene.is_heist() { 2400 } else { 60 });
         // A GPU this slow takes the governor through all its levels.
         for frame in 0..160 {

@@ -76,7 +76,10 @@ fn works_is_the_boats_own_colours_and_every_other_paint_differs_from_all_the_res
         for paint in &paints[1..] {
             let new = picture(Some(paint));
             for old in &seen {
-                let changed = differences(&new, old).filter(|&step| step > 60).count();
+                let changed = differences(&new, old)
+                    .filter(|&step| step > 60)
+                    .take(401)
+                    .count();
                 assert!(changed > 400, "{name} in {}: {changed}", paint.id);
             }
             seen.push(new);

@@ -26,7 +26,7 @@ fn fish_school_and_fill_the_view_whether_the_box_rests_or_travels() {
     target_arch = "arm",
     ignore = "slow under emulation, and the same on every machine"
 )]
-fn shoals_never_coarsen_into_a_few_clumps() {
+fn sweep_shoals_never_coarsen_into_a_few_clumps() {
     assert_teems_with_small_shoals(&sail(3, 20_000, |tick| CruiseTick::alone(tick, 3.0)));
 }
 
