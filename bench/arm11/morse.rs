@@ -7,7 +7,7 @@ use super::meter;
 use crate::app::input::Input;
 use crate::app::platform::{Buttons, Event, EventKind};
 use crate::app::settings::Settings;
-use crate::app::ui::{MorseKey, UiResources};
+use crate::app::ui::{MorseKey, UiResources, paint_layer};
 use crate::audio::{Clips, Mixer};
 use crate::chat::morse::MorsePattern;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
@@ -101,7 +101,8 @@ impl Trial {
         let mut frame = Frame::default();
         let mut stream = vec![0; STREAM_BYTES / 4];
         let builder = &mut FrameBuilder::new(&mut frame, &mut stream);
-        meter::measure(|| _ = self.ui.layer(builder, |sheet| self.key.draw(sheet))).instructions
+        meter::measure(|| _ = paint_layer(builder, &self.ui, |sheet| self.key.draw(sheet)))
+            .instructions
     }
 }
 

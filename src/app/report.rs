@@ -146,7 +146,7 @@ impl<'a> SceneReport<'a> {
             outcome: debrief.map(|debrief| debrief.outcome),
             score: debrief.map_or(sea_screen.session.score(), |debrief| debrief.score),
             school: &sea_screen.school,
-            fish_drawn: sea_screen.fish_drawn,
+            fish_drawn: sea_screen.fish_drawn(),
             salvage: None,
         }
     }

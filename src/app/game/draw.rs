@@ -3,7 +3,7 @@
 use super::Game;
 use super::scene_loader::SceneState;
 use crate::app::screens::{Menus, draw_loading_screen, draw_notice};
-use crate::app::ui::{Painter2d, hud};
+use crate::app::ui::{Painter2d, hud, paint_bottom_screen};
 use crate::gpu::frame::Frame;
 use crate::render::FrameBuilder;
 use crate::sim::mission::Scene;
@@ -73,17 +73,19 @@ impl Game {
             (SceneState::LoadingSea(_) | SceneState::LoadingHeist(..), _) => {}
         }
         match (menus, lesson_screen, &self.loader.state) {
-            (Some(menus), ..) => {
-                ui.draw_bottom_screen(builder, |painter| menus.draw_bottom(painter, art, comms))
-            }
+            (Some(menus), ..) => paint_bottom_screen(builder, ui, |painter| {
+                menus.draw_bottom(painter, art, comms)
+            }),
             (None, Some(lesson_screen), _) => {
-                ui.draw_bottom_screen(builder, |painter| {
+                paint_bottom_screen(builder, ui, |painter| {
                     lesson_screen.draw_bottom(painter, art, comms)
                 });
             }
             (None, None, SceneState::Sea(sea_screen)) => sea_screen.draw_bottom(builder, ui, comms),
             (None, None, SceneState::Heist(aboard)) => {
-                ui.draw_bottom_screen(builder, |painter| aboard.draw_bottom(painter, art, comms));
+                paint_bottom_screen(builder, ui, |painter| {
+                    aboard.draw_bottom(painter, art, comms)
+                });
             }
             (None, None, SceneState::LoadingSea(_) | SceneState::LoadingHeist(..)) => {}
         }

@@ -141,7 +141,8 @@ pub fn diamond(painter: &mut Painter2d, centre: Vec2, half: Vec2, colour: [u8; 4
 /// A thin circle.
 pub fn ring(painter: &mut Painter2d, centre: Vec2, radius: f32, colour: [u8; 4]) {
     let sides = if radius < 8.0 { 8 } else { 24 };
-    let (step, mut way) = (unit_vector(TAU / sides as f32), Vec2::X);
+    let step = unit_vector(TAU / sides as f32);
+    let mut way = Vec2::X;
     for _ in 0..sides {
         let next = step.rotate(way);
         painter.polygon(

@@ -192,7 +192,8 @@ impl Font {
     pub fn wrap<'a>(&self, text: &'a str, width: f32) -> impl Iterator<Item = &'a str> {
         let mut rest = text.trim();
         std::iter::from_fn(move || {
-            let (mut end, mut used) = (0, -self.width(" "));
+            let mut end = 0;
+            let mut used = -self.width(" ");
             for word in rest.split_inclusive(' ') {
                 used += self.width(word.trim_end()) + self.width(" ");
                 if end > 0 && used > width {

@@ -15,9 +15,10 @@ pub const BRASS: Colour = Colour::hex(0xc0913c);
 
 /// A colour that faces the light by this much, from -1 to 1.
 pub fn lit(colour: Colour, facing: f32) -> Colour {
-    match facing > 0.0 {
-        true => colour.mix(Colour::hex(0xfff4d0), facing * 0.8),
-        false => colour.mix(Colour::hex(0x1c0e06), -facing * 0.8),
+    if facing > 0.0 {
+        colour.mix(Colour::hex(0xfff4d0), facing * 0.8)
+    } else {
+        colour.mix(Colour::hex(0x1c0e06), -facing * 0.8)
     }
 }
 

@@ -23,7 +23,7 @@ pub use control_state::{ControlState, PanelMode};
 pub use font::Font;
 pub use keycaps::Keycaps;
 pub use morse_key::MorseKey;
-pub use painter::{Painter2d, TextStyle, text_style};
+pub use painter::{Painter2d, TextStyle, paint_bottom_screen, paint_layer, text_style};
 pub use resources::UiResources;
 pub use shape::Shape;
 

@@ -115,7 +115,8 @@ pub fn draw(painter: &mut Painter2d, display: &MorseDisplay) {
     morse_chart::draw(painter, display.composer.pending_letter());
 
     for (edit, name) in BRASS_BUTTONS {
-        let (centre, keycap) = (edit.shape().centre, painter.ui.keycaps.of(edit.button()));
+        let centre = edit.shape().centre;
+        let keycap = painter.ui.keycaps.of(edit.button());
         painter.text(
             centre - Vec2::Y * 9.0,
             TextStyle::new(INK.opaque()).centred(),
@@ -198,10 +199,12 @@ fn draw_message(painter: &mut Painter2d, composer: &MessageComposer) {
 /// letters there is a hint.
 fn draw_current_letter(painter: &mut Painter2d, display: &MorseDisplay) {
     const TOP: f32 = 51.0;
-    let (composer, keycaps) = (display.composer, painter.ui.keycaps);
+    let composer = display.composer;
+    let keycaps = painter.ui.keycaps;
     let current = composer.pending_letter();
     if current == MorsePattern::EMPTY {
-        let (anchor, key) = (Vec2::new(160.0, TOP), keycaps.of(Buttons::Y));
+        let anchor = Vec2::new(160.0, TOP);
+        let key = keycaps.of(Buttons::Y);
         let style = TextStyle::new(PHOSPHOR.with_alpha(0.55)).centred();
         return match display.dash_button.map(|button| keycaps.of(button)) {
             _ if composer.text().chars().count() == MAX_MESSAGE_CHARS => {

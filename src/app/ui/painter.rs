@@ -1,6 +1,7 @@
 //! Draws text and shapes in a screen's pixels, y down.
 
 use std::fmt::{self, Display, Write};
+use std::ops::Range;
 
 use arrayvec::ArrayString;
 use bytemuck::Zeroable;
@@ -8,9 +9,9 @@ use glam::Vec2;
 
 use super::font::{Font, GLYPH_ROWS};
 use super::shape::Shape;
-use super::{INK, UiResources};
+use super::{BOTTOM_SIZE, INK, UiResources};
 use crate::base::assets::Colour;
-use crate::render::{FrameBuilder, QuadBatch, QuadMaterial, UvRect, Vertex2d};
+use crate::render::{FrameBuilder, QuadBatch, QuadMaterial, UvRect, Vertex2d, screen_to_clip};
 
 /// More than a line across the widest screen can hold.
 const LINE_BYTES: usize = 320;
@@ -89,6 +90,25 @@ pub struct Painter2d<'a, 'c, 'f> {
     pub ui: &'a UiResources,
 }
 
+/// Records what `draw` paints, and returns the range of its draws for a pass in screen pixels.
+pub fn paint_layer(
+    builder: &mut FrameBuilder,
+    ui: &UiResources,
+    draw: impl FnOnce(&mut Painter2d),
+) -> Range<usize> {
+    builder.record(|builder| draw(&mut Painter2d::new(builder, ui)))
+}
+
+/// Draws the touch screen, all of which `draw` must cover.
+pub fn paint_bottom_screen(
+    builder: &mut FrameBuilder,
+    ui: &UiResources,
+    draw: impl FnOnce(&mut Painter2d),
+) {
+    let draws = paint_layer(builder, ui, draw);
+    builder.bottom_pass(&[&screen_to_clip(BOTTOM_SIZE)], draws);
+}
+
 /// Hands formatted text to a function piece by piece, so that no string is allocated.
 struct Pieces<F>(F);
 
@@ -105,7 +125,7 @@ fn in_pieces(text: &dyn Display, take: impl FnMut(&str)) {
 }
 
 impl<'a, 'c, 'f> Painter2d<'a, 'c, 'f> {
-    pub(super) fn new(builder: &'c mut FrameBuilder<'f>, ui: &'a UiResources) -> Self {
+    fn new(builder: &'c mut FrameBuilder<'f>, ui: &'a UiResources) -> Self {
         Self {
             quads: QuadBatch::new(builder, ui.quad_indices),
             ui,
@@ -192,13 +212,15 @@ impl<'a, 'c, 'f> Painter2d<'a, 'c, 'f> {
         in_pieces(text, |piece| {
             line.push_str(&piece[..piece.floor_char_boundary(line.remaining_capacity())])
         });
-        let width = match style.align != 0.0 || style.with_backing {
-            true => (self.ui.font.width(&line) - 1.0) * style.scale,
-            false => 0.0,
+        let width = if style.align != 0.0 || style.with_backing {
+            (self.ui.font.width(&line) - 1.0) * style.scale
+        } else {
+            0.0
         };
         let start = snap_to_pixel(Vec2::new(anchor.x - width * style.align, anchor.y));
         if style.with_backing {
-            let (corner, scale) = (start - Vec2::new(3.0, 2.0) * style.scale, style.scale);
+            let corner = start - Vec2::new(3.0, 2.0) * style.scale;
+            let scale = style.scale;
             self.fill(
                 Shape::rectangle(corner.x, corner.y, width + 6.0 * scale, 13.0 * scale),
                 INK.with_alpha(f32::from(style.colour[3]) * (BACKING_ALPHA / 255.0)),
@@ -215,7 +237,8 @@ impl<'a, 'c, 'f> Painter2d<'a, 'c, 'f> {
 
     #[inline(never)]
     fn letters(&mut self, mut corner: Vec2, scale: f32, colour: [u8; 4], text: &str) {
-        let (ui, bottom) = (self.ui, corner.y + GLYPH_ROWS as f32 * scale);
+        let ui = self.ui;
+        let bottom = corner.y + GLYPH_ROWS as f32 * scale;
         for letter in text.chars() {
             let glyph = ui.font.glyph(letter);
             let right = corner.x + f32::from(glyph.width) * scale;

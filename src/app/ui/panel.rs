@@ -79,10 +79,8 @@ pub fn paint(ui: &UiResources) -> Image {
         };
         well(&mut image, plate.rounded(6.0), Colour::hex(0x10222a), 2.5);
         for notch in -4..=4i8 {
-            let (at, length) = (
-                lever.middle + lever.travel * f32::from(notch) / 4.0 + 0.5,
-                plate.half.min_element() - 3.0,
-            );
+            let at = lever.middle + lever.travel * f32::from(notch) / 4.0 + 0.5;
+            let length = plate.half.min_element() - 3.0;
             let (reach, colour) = match notch {
                 0 => (length, AMBER),
                 _ => (
@@ -326,12 +324,10 @@ impl Panel {
     pub fn draw_map(&self, painter: &mut Painter2d, plot: Plot) {
         painter.fill(COVER, COVER_COLOUR.opaque());
         self.scope.draw_map(painter, plot);
-        let (ui, style) = (
-            painter.ui,
-            TextStyle::new(PHOSPHOR.opaque())
-                .right_aligned()
-                .with_backing(),
-        );
+        let ui = painter.ui;
+        let style = TextStyle::new(PHOSPHOR.opaque())
+            .right_aligned()
+            .with_backing();
         let cap = ui.keycaps.short(ui.bindings.of(InputAction::Map));
         painter.text(Vec2::new(253.0, 193.0), style, format_args!("{cap} close"));
     }

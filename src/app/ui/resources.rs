@@ -2,14 +2,12 @@
 
 use glam::Vec2;
 
+use super::Keycaps;
 use super::font::{ATLAS_SIDE, Font};
-use super::{BOTTOM_SIZE, Keycaps, Painter2d};
 use crate::app::input::Bindings;
 use crate::base::assets::{Diagnostic, Storage, read_romfs_text};
 use crate::gpu::frame::{BufferId, TextureFilter, TextureFormat, Wrap};
-use crate::render::{
-    FrameBuilder, GpuResources, QuadBatch, QuadMaterial, materials, screen_to_clip,
-};
+use crate::render::{GpuResources, QuadBatch, QuadMaterial, materials};
 
 /// The font, the index buffer that quads share, and the names of the player's controls.
 #[derive(Clone, Debug)]
@@ -50,24 +48,5 @@ impl UiResources {
     /// See [`Keycaps::spell`].
     pub fn name_controls<'a>(&'a self, text: &'a str) -> impl std::fmt::Display + 'a {
         self.keycaps.expand(text, &self.bindings)
-    }
-
-    /// Records what `draw` paints, and returns the range of its draws for a pass in screen pixels.
-    pub fn layer(
-        &self,
-        builder: &mut FrameBuilder,
-        draw: impl FnOnce(&mut Painter2d),
-    ) -> std::ops::Range<usize> {
-        builder.record(|builder| draw(&mut Painter2d::new(builder, self)))
-    }
-
-    /// Draws the touch screen, all of which `draw` must cover.
-    pub fn draw_bottom_screen(
-        &self,
-        builder: &mut FrameBuilder,
-        draw: impl FnOnce(&mut Painter2d),
-    ) {
-        let draws = self.layer(builder, draw);
-        builder.bottom_pass(&[&screen_to_clip(BOTTOM_SIZE)], draws);
     }
 }

@@ -53,7 +53,8 @@ impl Scope {
     pub fn new(world: &World, resources: &mut GpuResources) -> Self {
         let side_m = world.map.size_m() + 2.0 * MARGIN_M;
         let texels_per_m = CHART_TEXELS as f32 / side_m;
-        let (middle_m, (lowest, highest)) = (world.map.size_m() / 2.0, world.seabed.range_m());
+        let middle_m = world.map.size_m() / 2.0;
+        let (lowest, highest) = world.seabed.range_m();
         let mut image = Image::grey_from_uv(CHART_TEXELS, CHART_TEXELS, |share| {
             let spot = share * side_m - MARGIN_M;
             if (spot - middle_m).abs().max_element() > middle_m {
@@ -117,7 +118,8 @@ impl Scope {
             inbox,
         } = plot;
         let boat = &perception.own.boat;
-        let (to_chart, px_per_m) = (unit_vector(boat.bearing_rad), GLASS.rounding / RANGE_M);
+        let to_chart = unit_vector(boat.bearing_rad);
+        let px_per_m = GLASS.rounding / RANGE_M;
         let texel = |pixel: Vec2| {
             (boat.position.xz() + to_chart.rotate(pixel) / px_per_m + MARGIN_M) * self.texels_per_m
         };
@@ -228,7 +230,8 @@ impl Scope {
             &self.chart,
             [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner),
         );
-        let (start, side) = (PAPER.corner(), PAPER.half.x * 2.0);
+        let start = PAPER.corner();
+        let side = PAPER.half.x * 2.0;
         for square in 0..=SQUARES {
             let along = f32::from(square) * side / f32::from(SQUARES);
             painter.fill(
@@ -250,10 +253,8 @@ impl Scope {
             }
         }
         for (square, left) in inbox.marked_squares() {
-            let (centre, half) = (
-                start + square.centre_fraction() * side + 0.5,
-                side / f32::from(SQUARES) / 2.0,
-            );
+            let centre = start + square.centre_fraction() * side + 0.5;
+            let half = side / f32::from(SQUARES) / 2.0;
             let alpha = (6.0 * left).at_most(1.0);
             let pulse = 0.3 + 0.12 * unit_vector(cycle_phase(perception.tick(), 50) * TAU).x;
             painter.fill(

@@ -72,7 +72,8 @@ impl CutscenePlayer {
         let moves_on = is_read || is_asked;
         let is_last = self.line + 1 == lines.len();
         if moves_on && !is_last {
-            (self.line, self.ticks) = (self.line + 1, 0);
+            self.line += 1;
+            self.ticks = 0;
             return true;
         }
         !moves_on
@@ -93,7 +94,8 @@ impl CutscenePlayer {
             return;
         };
         let rows = || painter.ui.font().wrap(&line.text, TEXT_WIDTH_PX);
-        let (height, rows) = (rows().count().max(2) as f32 * LINE + 22.0, rows());
+        let height = rows().count().max(2) as f32 * LINE + 22.0;
+        let rows = rows();
         let mut corner = Vec2::new(14.0, 240.0 - height + 5.0);
         painter.fill(
             Shape::rectangle(0.0, 240.0 - height, 400.0, height),

@@ -60,14 +60,12 @@ pub fn draw(
         widgets.draw_panel(painter, key);
         return draw_code(painter, art, floor_state, Vec2::new(160.0, 214.0));
     }
-    let (depth, time) = (
-        floor_state.floor.plan.depth + 1,
-        if floor_state.is_night() {
-            "NIGHT"
-        } else {
-            "DAY"
-        },
-    );
+    let depth = floor_state.floor.plan.depth + 1;
+    let time = if floor_state.is_night() {
+        "NIGHT"
+    } else {
+        "DAY"
+    };
     art.draw_plate(
         painter,
         NinePatch::Glass,
@@ -79,7 +77,8 @@ pub fn draw(
         text_style(IVORY),
         &floor_state.floor.plan.name,
     );
-    let (corner, style) = (Vec2::new(303.0, 13.0), text_style(AMBER).right_aligned());
+    let corner = Vec2::new(303.0, 13.0);
+    let style = text_style(AMBER).right_aligned();
     match heist.lives() {
         Some(lives) => painter.text(
             corner,

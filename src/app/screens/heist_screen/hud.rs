@@ -127,7 +127,8 @@ impl HeistHud {
     }
 
     fn draw_prompts(&self, painter: &mut Painter2d, heist: &Heist, floor_state: &FloorState) {
-        let (keycaps, anchor) = (painter.ui.keycaps, Vec2::new(MIDDLE, 206.0));
+        let keycaps = painter.ui.keycaps;
+        let anchor = Vec2::new(MIDDLE, 206.0);
         let mut offer = |button, verb: &dyn Display| {
             hud::draw_prompt(painter, anchor, 0.5, keycaps.of(button), verb)
         };
@@ -204,7 +205,8 @@ fn task_text(floor_state: &FloorState, def: &HeistDef) -> &'static str {
 /// complete.
 fn draw_taps(painter: &mut Painter2d, floor_state: &FloorState) {
     let count = floor_state.tapper.code_len();
-    let (width, top) = (count as f32 * 56.0 + 16.0, 140.0);
+    let width = count as f32 * 56.0 + 16.0;
+    let top = 140.0;
     painter.fill(
         Shape::rectangle(MIDDLE - width / 2.0, top, width, 56.0),
         INK.with_alpha(0.85),

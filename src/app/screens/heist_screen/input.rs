@@ -55,7 +55,8 @@ impl InputMapper {
             f32::from(!is_keying)
                 * (f32::from(input.is_down(more)) - f32::from(input.is_down(less)))
         };
-        let (pad, looks) = (input.pad, input.is_down(LOOK));
+        let pad = input.pad;
+        let looks = input.is_down(LOOK);
         let mut stick = input.c_stick + if looks { pad } else { Vec2::ZERO };
         stick.y = stick.y * settings.y_sign() + axis(Buttons::DOWN, Buttons::UP) * 0.6;
         let (drag, tap) = self.track_touch(input.touch.filter(|_| !is_keying));

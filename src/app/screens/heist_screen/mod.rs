@@ -19,7 +19,7 @@ use crate::app::profile::Profile;
 use crate::app::settings::Settings;
 use crate::app::ui::menu::MenuArt;
 use crate::app::ui::morse_widgets::MorseWidgets;
-use crate::app::ui::{Painter2d, UiResources};
+use crate::app::ui::{Painter2d, UiResources, paint_layer};
 use crate::audio::Mixer;
 use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
 use crate::base::assets::{Diagnostic, Storage};
@@ -185,7 +185,7 @@ impl HeistScreen {
         has_focus: bool,
         overlay: impl FnOnce(&mut Painter2d),
     ) {
-        let hud = ui.layer(builder, |painter| {
+        let hud = paint_layer(builder, ui, |painter| {
             if has_focus {
                 self.hud.draw(painter, &self.heist, &self.cutscene);
             }
@@ -249,13 +249,14 @@ impl HeistScreen {
         let met = goals_met.iter().filter(|&&is_met| is_met).count();
         Some(Debrief {
             outcome: if is_won { Outcome::Won } else { Outcome::Lost },
-            reason: match is_won {
-                true => format!("The trade will know you as a {}.", rating.title()),
-                false => format!(
+            reason: if is_won {
+                format!("The trade will know you as a {}.", rating.title())
+            } else {
+                format!(
                     "Caught for the last time, on floor {} of seed {}.",
                     rating.floors + 1,
                     self.params.seed
-                ),
+                )
             },
             ticks: rating.night_ticks,
             medal: is_won.then(|| [Medal::Bronze, Medal::Silver, Medal::Gold][met]),

@@ -54,10 +54,8 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
     if floor_state.tapper.is_down() {
         mixer.remote_tone();
     }
-    let (here, ahead) = (
-        floor_state.player.at,
-        floor_state.player.gaze().xz().normalize_or(Vec2::NEG_Y),
-    );
+    let here = floor_state.player.at;
+    let ahead = floor_state.player.gaze().xz().normalize_or(Vec2::NEG_Y);
     // A guard's voice carries, wherever he is.
     let towards = |guard: Vec2| here + (guard - here).normalize_or_zero() * 0.01;
     for event in heist.events() {

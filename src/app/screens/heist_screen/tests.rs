@@ -37,7 +37,8 @@ impl HeistRig {
             &mut GpuResources::default(),
         )
         .unwrap();
-        let (heist, mut pilot) = (&mut heist_screen.heist, HeistAutopilot::default());
+        let heist = &mut heist_screen.heist;
+        let mut pilot = HeistAutopilot::default();
         let is_there = (0..200_000).any(|_| {
             while !heist.load(&RepoStorage).unwrap() {}
             heist.end_cutscene();
@@ -70,14 +71,12 @@ impl HeistRig {
     }
 
     fn key(&mut self, text: &str) {
-        let (mut thumb, speed) = (
-            MorsePlayback::default(),
-            KeyingSpeed {
-                dot_ticks: 7,
-                letter_gap_ticks: 60,
-            },
-        );
-        while let Some(is_down) = thumb.tick(text, speed) {
+        let mut playback = MorsePlayback::default();
+        let speed = KeyingSpeed {
+            dot_ticks: 7,
+            letter_gap_ticks: 60,
+        };
+        while let Some(is_down) = playback.tick(text, speed) {
             self.tick(&[[EventKind::Release, EventKind::Press][usize::from(is_down)](Buttons::Y)]);
         }
     }

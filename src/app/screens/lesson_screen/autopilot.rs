@@ -31,7 +31,7 @@ pub struct LessonAutopilot {
 }
 
 impl LessonAutopilot {
-    pub fn tick(&mut self, run: &ExerciseRun, mut act: impl FnMut(EventKind)) {
+    pub fn tick(&mut self, run: &ExerciseRun, mut emit: impl FnMut(EventKind)) {
         let answers = run.grade.right + run.grade.wrong;
         if answers != self.answers {
             *self = Self {
@@ -50,20 +50,20 @@ impl LessonAutopilot {
         let is_ready = self.idle_ticks >= THINKING_TICKS;
         let mut is_down = false;
         match (run.state, run.exercise.skill) {
-            (CardState::Done, _) if self.idle_ticks == GRADE_TICKS => tap(Buttons::A, &mut act),
+            (CardState::Done, _) if self.idle_ticks == GRADE_TICKS => tap(Buttons::A, &mut emit),
             (CardState::Asking(_), LessonSkill::Send) if is_ready => {
                 is_down = self.keying.tick(run.text(), PACE) == Some(true);
             }
-            (CardState::Asking(_), LessonSkill::Listen) if is_ready => self.answer(run, &mut act),
+            (CardState::Asking(_), LessonSkill::Listen) if is_ready => self.answer(run, &mut emit),
             (CardState::Asking(_), LessonSkill::Listen) => self.listen(run),
             _ => {}
         }
         // The key on the touch screen is a straight key, whether or not the buttons are a paddle.
         match (std::mem::replace(&mut self.is_down, is_down), is_down) {
-            (false, true) => act(EventKind::Touch(
+            (false, true) => emit(EventKind::Touch(
                 MORSE_KEY.centre.to_array().map(|along| along as u16),
             )),
-            (true, false) => act(EventKind::Untouch),
+            (true, false) => emit(EventKind::Untouch),
             _ => {}
         }
     }
@@ -87,21 +87,21 @@ impl LessonAutopilot {
     }
 
     /// Chooses the answer that was heard, or asks to hear the card again.
-    fn answer(&mut self, run: &ExerciseRun, act: impl FnMut(EventKind)) {
+    fn answer(&mut self, run: &ExerciseRun, emit: impl FnMut(EventKind)) {
         let is_heard =
             |choice: &String| choice.chars().filter(|&l| l != ' ').eq(self.heard.chars());
         let choice = run.card().choices.iter().position(is_heard);
         let ways = [Buttons::UP, Buttons::DOWN, Buttons::LEFT, Buttons::RIGHT];
         tap(
             choice.map_or(HEAR, |choice| ways[CHOICES[choice].0 as usize]),
-            act,
+            emit,
         );
         self.heard.clear();
     }
 }
 
-fn tap(button: Buttons, act: impl FnMut(EventKind)) {
+fn tap(button: Buttons, emit: impl FnMut(EventKind)) {
     [EventKind::Press(button), EventKind::Release(button)]
         .into_iter()
-        .for_each(act);
+        .for_each(emit);
 }

@@ -99,7 +99,7 @@ impl Blackboard {
             (_, LessonSkill::Listen) => ("LISTEN", AMBER),
         };
         painter.text(Vec2::new(LAMP.x, 94.0), text_style(colour).centred(), order);
-        let nudge = match verdict {
+        let offset = match verdict {
             Some(RED) if flash > 0.5 => Vec2::X * ((run.state_ticks & 2) as f32 * 2.0 - 2.0),
             Some(PHOSPHOR) => Vec2::Y * -16.0 * flash * (1.0 - flash),
             _ => Vec2::ZERO,
@@ -108,7 +108,7 @@ impl Blackboard {
             let middle = Vec2::new(SLATE.centre.x, BOARD.centre.y - 12.0);
             painter.text(middle, text_style(DIM).huge().centred(), '?');
         } else {
-            draw_card(painter, run, nudge, key.text());
+            draw_card(painter, run, offset, key.text());
             self.tape.draw(painter, Vec2::new(SLATE.corner().x, 88.0));
         }
         self.draw_advice(painter, art, run);
@@ -129,8 +129,8 @@ impl Blackboard {
             _ => "A new letter. Watch the lamp, then send it: {dot} for a dot, {dash} for a dash.",
         };
         let lines = || {
-            let spell = |line| ui.name_controls(line);
-            ui.font().wrap(advice, 340.0).map(spell)
+            let named = |line| ui.name_controls(line);
+            ui.font().wrap(advice, 340.0).map(named)
         };
         let has_fault = matches!(run.state, CardState::Asking(Some(_)));
         let width = lines().fold(0.0, |width, line| painter.width(line).at_least(width));
@@ -193,7 +193,7 @@ fn draw_header(painter: &mut Painter2d, art: &MenuArt, run: &ExerciseRun) {
 }
 
 /// Draws the card's letters over their dots and dashes, lighting those that have been keyed.
-fn draw_card(painter: &mut Painter2d, run: &ExerciseRun, nudge: Vec2, read: &str) {
+fn draw_card(painter: &mut Painter2d, run: &ExerciseRun, offset: Vec2, read: &str) {
     let text = run.text();
     let width = |letter, dot: f32| {
         MorsePattern::for_letter(letter)
@@ -207,8 +207,9 @@ fn draw_card(painter: &mut Painter2d, run: &ExerciseRun, nudge: Vec2, read: &str
         .unwrap_or(2.0);
     // Letters of earlier lessons are sent from memory, until the pupil needs help.
     let shows_all = run.state != CardState::Asking(None) || run.was_helped;
-    let (mut read, mut is_sent) = (read.chars().filter(|&letter| letter != ' '), true);
-    let mut corner = Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y) + nudge;
+    let mut read = read.chars().filter(|&letter| letter != ' ');
+    let mut is_sent = true;
+    let mut corner = Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y) + offset;
     for letter in text.chars() {
         let middle = corner + Vec2::X * width(letter, dot) / 2.0;
         corner.x += width(letter, dot);
@@ -216,9 +217,10 @@ fn draw_card(painter: &mut Painter2d, run: &ExerciseRun, nudge: Vec2, read: &str
             continue;
         };
         is_sent &= read.next() == Some(letter);
-        let [face, under] = match is_sent || run.state == CardState::Right {
-            true => [PHOSPHOR; 2],
-            false => [IVORY, AMBER],
+        let [face, under] = if is_sent || run.state == CardState::Right {
+            [PHOSPHOR; 2]
+        } else {
+            [IVORY, AMBER]
         };
         painter.text(middle, text_style(face).huge().centred(), letter);
         if shows_all || run.lesson.letters.contains(letter) {

@@ -219,7 +219,8 @@ mod tests {
 
     #[test]
     fn only_a_button_with_no_job_in_a_lesson_lights_the_advice() {
-        let (syllabus, mut comms) = (Syllabus::load(&RepoStorage).unwrap(), Comms::for_tests());
+        let syllabus = Syllabus::load(&RepoStorage).unwrap();
+        let mut comms = Comms::for_tests();
         let exercise = Exercise {
             lesson: 0,
             skill: LessonSkill::Send,
@@ -227,7 +228,8 @@ mod tests {
         let is_lit = |button| {
             let mut screen =
                 LessonScreen::new(&syllabus, exercise, 1, false, &mut GpuResources::default());
-            let (mut input, mut mixer) = (Input::default(), Mixer::new(Clips::default()));
+            let mut input = Input::default();
+            let mut mixer = Mixer::new(Clips::default());
             let events = input.tick_with(&[EventKind::Press(button)]);
             screen.tick(
                 &input,

@@ -89,9 +89,10 @@ fn draw_choices(painter: &mut Painter2d, art: &MenuArt, widgets: &MorseWidgets, 
             Some(icon) => art.draw_icon(painter, icon, shape.corner() + 12.0, colour.opaque()),
             None => painter.text(shape.corner() + 8.0, text_style(AMBER), arrow),
         }
-        let (style, half_height) = match card.is_word() {
-            true => (text_style(colour).large(), 8.0),
-            false => (text_style(colour).huge(), 12.0),
+        let (style, half_height) = if card.is_word() {
+            (text_style(colour).large(), 8.0)
+        } else {
+            (text_style(colour).huge(), 12.0)
         };
         painter.text(
             shape.centre - Vec2::Y * half_height,

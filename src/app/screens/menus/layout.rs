@@ -109,7 +109,8 @@ impl PageLayout {
 
     /// Lets L, R and a button in the footer page through a list, if it does not fit on one screen.
     pub fn pager(&mut self, view: &MenuView, count: usize, per_page: usize) {
-        let (open, pages) = (self.cursor.list_page, count.div_ceil(per_page));
+        let open = self.cursor.list_page;
+        let pages = count.div_ceil(per_page);
         if pages < 2 {
             return;
         }
@@ -120,10 +121,8 @@ impl PageLayout {
             .into_iter()
             .enumerate()
         {
-            let (action, half) = (
-                MenuAction::ShowListPage((open + step) % pages),
-                grid_cell(shape, [2, 1], half),
-            );
+            let action = MenuAction::ShowListPage((open + step) % pages);
+            let half = grid_cell(shape, [2, 1], half);
             self.shortcuts.push((button, action));
             self.touch_area(half, action);
             let aside = shape.centre.lerp(half.centre, 1.25);
@@ -328,10 +327,8 @@ impl PageLayout {
         let width = lines.iter().fold(0.0f32, |width, line| {
             width.at_least(view.ui.font().width(line))
         });
-        let (half, height) = (
-            (width / 2.0) as i32 as f32 + 12.0,
-            lines.len() as f32 * LINE + 11.0,
-        );
+        let half = (width / 2.0) as i32 as f32 + 12.0;
+        let height = lines.len() as f32 * LINE + 11.0;
         self.top.plate(
             NinePatch::Card,
             200.0 - half,

@@ -50,7 +50,8 @@ pub fn draw(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
         shape,
         Colour::WHITE.scaled(light).opaque(),
     );
-    let (cap, corner) = (painter.ui.keycaps.of(Buttons::Y), shape.corner());
+    let cap = painter.ui.keycaps.of(Buttons::Y);
+    let corner = shape.corner();
     let width = painter.width(cap);
     painter.fill(
         Shape::rectangle(corner.x + 6.0, corner.y + 5.0, width + 7.0, 14.0),

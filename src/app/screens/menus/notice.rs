@@ -9,7 +9,8 @@ use crate::app::ui::{AMBER, LINE, Painter2d, RED, Shape, text_style};
 pub fn draw_notice(painter: &mut Painter2d, art: &MenuArt, text: &str, is_over_chart: bool) {
     let top = if is_over_chart { 1.0 } else { 92.0 };
     let lines = || painter.ui.font().wrap(text, 350.0);
-    let (count, lines) = (lines().count() as f32, lines());
+    let count = lines().count() as f32;
+    let lines = lines();
     let card = Shape::rectangle(10.0, top, 380.0, count * LINE + 13.0);
     art.draw_plate(painter, NinePatch::Glass, card, [255; 4]);
     painter.fill(

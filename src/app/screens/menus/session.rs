@@ -114,10 +114,8 @@ impl SessionFollower {
         stack: &mut PageStack,
         context: &mut MenuContext,
     ) -> OnlineOutcome {
-        let (session, connect_requests) = (
-            &mut context.comms.session,
-            &mut context.comms.connect_requests,
-        );
+        let session = &mut context.comms.session;
+        let connect_requests = &mut context.comms.connect_requests;
         let connect_request = match action {
             OnlineAction::Browse(kind) => Some(ConnectRequest::Browse(kind)),
             OnlineAction::Host(kind) => Some(ConnectRequest::Host(kind, None)),

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::content_index::ContentIndex;
-use crate::app::ui::{Painter2d, UiResources};
+use crate::app::ui::{Painter2d, UiResources, paint_layer};
 use crate::base::assets::{Diagnostic, Storage, load_toml};
 use crate::base::maths::cycle_phase;
 use crate::render::underwater::VesselMesh;
@@ -80,7 +80,7 @@ impl ShipyardPreview {
         overlay: impl FnOnce(&mut Painter2d),
     ) {
         if let Some((_, vessel, length_m)) = &self.boat {
-            let hud = ui.layer(builder, overlay);
+            let hud = paint_layer(builder, ui, overlay);
             let turn_rad = FIRST_TURN_RAD + cycle_phase(self.tick, TURN_TICKS) * TAU;
             self.turntable.draw(
                 builder,

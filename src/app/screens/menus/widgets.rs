@@ -76,9 +76,10 @@ pub fn rule(list: &mut DisplayList, left: f32, top: f32, width: f32) {
 pub fn badge(list: &mut DisplayList, centre: Vec2, is_foe: bool, alpha: f32) -> Colour {
     let colour = if is_foe { ALARM } else { AIR };
     let tint = colour.with_alpha(alpha);
-    list.add(match is_foe {
-        true => DrawItem::Diamond(centre, tint),
-        false => DrawItem::Fill(Shape::circle(centre.x, centre.y, 4.0), tint),
+    list.add(if is_foe {
+        DrawItem::Diamond(centre, tint)
+    } else {
+        DrawItem::Fill(Shape::circle(centre.x, centre.y, 4.0), tint)
     });
     colour
 }

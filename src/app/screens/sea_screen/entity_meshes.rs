@@ -5,9 +5,8 @@ use std::f32::consts::TAU;
 use arrayvec::ArrayVec;
 use glam::{Affine3A, Quat, Vec3};
 
-use super::SeaScreen;
-use super::draw::OVERLAY_TRIANGLES;
 use super::vessel_builder::VesselBuilder;
+use super::view::SeaView;
 use super::viewpoint::ViewMode;
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{TICK_S, bearing_of, cycle_phase, ramp, rotation};
@@ -21,6 +20,8 @@ use crate::sim::mission::PlaySession;
 
 /// What the other team's boats are painted in, unless they are too large to be a player's.
 const RED_PAINT: &str = "flames";
+/// The fish get the triangles that the rest leaves, less these for sprites and the HUD.
+pub const OVERLAY_TRIANGLES: usize = 2200;
 /// Props stop short of the budget by this much, which the fish, the sprites and the HUD need.
 const SPARE_DRAWS: usize = 20;
 const SPARE_TRIANGLES: usize = 3500;
@@ -71,6 +72,13 @@ const PLAYERS_BOAT: usize = FIRST_SHIP + ShipKind::ALL.len();
 pub struct EntityMeshes(Vec<VesselMesh>);
 
 impl EntityMeshes {
+    /// The models that every sea scene loads, whatever boats are in it.
+    pub fn common_models() -> impl Iterator<Item = &'static str> {
+        PROP_MODELS
+            .into_iter()
+            .chain(ShipKind::ALL.map(ShipKind::model))
+    }
+
     /// How many meshes a session needs.
     pub fn count(session: &PlaySession) -> usize {
         PLAYERS_BOAT + 1 + 2 * session.models.len()
@@ -85,7 +93,8 @@ impl EntityMeshes {
         light: &SeaLight,
     ) -> f32 {
         let costs = hulls.filter_map(|(mesh, at)| {
-            let (vessel, distance_m) = (&self.0[mesh], at.distance(camera.position));
+            let vessel = &self.0[mesh];
+            let distance_m = at.distance(camera.position);
             let draws = vessel.draw_count(camera, light, at);
             (draws > 0).then(|| (distance_m, vessel.triangle_count(), draws))
         });
@@ -124,10 +133,8 @@ impl EntityMeshes {
             index if index < PLAYERS_BOAT => (ShipKind::ALL[index - FIRST_SHIP].model(), ""),
             PLAYERS_BOAT => (session.models[0].as_str(), own_paint),
             index => {
-                let (model, is_red) = (
-                    session.models[(index - PLAYERS_BOAT - 1) / 2].as_str(),
-                    (index - PLAYERS_BOAT).is_multiple_of(2),
-                );
+                let model = session.models[(index - PLAYERS_BOAT - 1) / 2].as_str();
+                let is_red = (index - PLAYERS_BOAT).is_multiple_of(2);
                 (
                     model,
                     if is_red && crate::sim::loadout::BOATS.contains(&model) {
@@ -141,6 +148,105 @@ impl EntityMeshes {
         self.0
             .push(builder.build(model, paint, storage, resources)?);
         Ok(())
+    }
+
+    /// Draws the boats, the ships and the props, the most important first, while the budget lasts.
+    pub fn draw(
+        &self,
+        view: &SeaView,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        light: &SeaLight,
+    ) {
+        let SeaView {
+            session,
+            viewpoint,
+            presentation,
+            ..
+        } = *view;
+        let battle = &session.battle;
+        let tick = battle.tick;
+        let is_above_water = viewpoint.is_above_water();
+        let boat_mesh = |id: SubId| {
+            let is_red = battle.subs[id].team == Team::Red;
+            match id {
+                PLAYER => PLAYERS_BOAT,
+                _ => PLAYERS_BOAT + 1 + 2 * session.model_indices[id.0] + usize::from(is_red),
+            }
+        };
+        let boat = |id: SubId| {
+            let sub = &battle.subs[id];
+            let animation = presentation.boats[id.0];
+            let keeled = sinking_share(sub.sunk_at, tick, 4.0);
+            let to_world = Affine3A::from_rotation_translation(
+                sub.boat.attitude() * rotation(Vec3::Z, 1.1 * keeled),
+                sub.boat.position,
+            );
+            (
+                boat_mesh(id),
+                VesselPose {
+                    to_world,
+                    joints_rad: animation.joints_rad,
+                    opacity: animation.opacity,
+                },
+            )
+        };
+        let is_inside = |id: SubId| {
+            id == viewpoint.watched && matches!(viewpoint.mode, ViewMode::Bow | ViewMode::Periscope)
+        };
+        let shown = battle.subs.ids().filter(|&id| {
+            !is_inside(id) && (!is_above_water || battle.subs[id].boat.position.y > -5.0)
+        });
+        let afloat = (shown.clone()).filter(|&id| battle.subs[id].is_afloat());
+        let ships = (battle.ships.iter()).filter(|ship| !is_above_water || ship.position.y > -16.0);
+        let hulls = (afloat.clone())
+            .map(|id| (boat_mesh(id), battle.subs[id].boat.position))
+            .chain((ships.clone()).map(|ship| (FIRST_SHIP + ship.kind as usize, ship.position)));
+        let reach_m = self.hull_reach_m(hulls, builder, camera, light);
+        let is_near = |at: Vec3| at.distance(camera.position) <= reach_m;
+        let mut draw = |mesh: usize, pose: VesselPose| {
+            let vessel = &self.0[mesh];
+            let is_seen = camera.sees(
+                Vec3::from(pose.to_world.translation) - camera.position,
+                Vec3::splat(42.0),
+                light.visibility_m(),
+            );
+            let spare = SPARE_TRIANGLES.max(OVERLAY_TRIANGLES + vessel.triangle_count());
+            if is_seen
+                && builder.draw_count() + SPARE_DRAWS < BUDGET_DRAWS
+                && builder.triangle_count() + spare < BUDGET_TRIANGLES
+            {
+                vessel.draw(builder, camera, light, tick, &pose);
+            }
+        };
+        for id in afloat.filter(|&id| is_near(battle.subs[id].boat.position)) {
+            let (mesh, pose) = boat(id);
+            draw(mesh, pose);
+        }
+        for ship in ships.filter(|ship| is_near(ship.position)) {
+            let screw = if ship.is_afloat() && !is_above_water {
+                cycle_phase(tick, 30) * TAU
+            } else {
+                0.0
+            };
+            draw(
+                FIRST_SHIP + ship.kind as usize,
+                VesselPose {
+                    joints_rad: [screw, 0.0, 0.0],
+                    ..VesselPose::still(ship_to_world(ship, tick))
+                },
+            );
+        }
+        if is_above_water {
+            return;
+        }
+        place_props(session, camera.position, |prop, to_world| {
+            draw(prop as usize, VesselPose::still(to_world))
+        });
+        for id in shown.filter(|&id| !battle.subs[id].is_afloat()) {
+            let (mesh, pose) = boat(id);
+            draw(mesh, pose);
+        }
     }
 }
 
@@ -197,159 +303,60 @@ fn salvage_props(battle: &Battle, turning: Quat, mut draw: impl FnMut(Prop, Affi
     }
 }
 
-impl SeaScreen {
-    /// The models that every sea scene loads, whatever boats are in it.
-    pub fn common_models() -> impl Iterator<Item = &'static str> {
-        PROP_MODELS
-            .into_iter()
-            .chain(ShipKind::ALL.map(ShipKind::model))
+/// Places all that is neither a boat nor a ship, the most important first.
+fn place_props(session: &PlaySession, eye: Vec3, mut draw: impl FnMut(Prop, Affine3A)) {
+    let battle = &session.battle;
+    let tick = battle.tick;
+    let turning = rotation(Vec3::Y, cycle_phase(tick, 300) * TAU);
+    let spin = cycle_phase(tick, 11) * TAU;
+    salvage_props(battle, turning, &mut draw);
+    let mut prop = |prop: Prop, turn: Quat, at: Vec3| {
+        draw(prop, Affine3A::from_rotation_translation(turn, at))
+    };
+    if let Some(at) = session
+        .objective()
+        .filter(|objective| objective.has_beacon)
+        .and_then(|objective| objective.marker)
+    {
+        prop(Prop::Beacon, turning, at);
     }
-
-    /// Draws the boats, the ships and the props, the most important first, while the budget lasts.
-    pub(super) fn draw_entities(
-        &self,
-        builder: &mut FrameBuilder,
-        camera: &StereoCamera,
-        light: &SeaLight,
-    ) {
-        let (battle, tick) = (&self.session.battle, self.session.battle.tick);
-        let is_above_water = self.viewpoint.is_above_water();
-        let boat_mesh = |id: SubId| {
-            let is_red = battle.subs[id].team == Team::Red;
-            match id {
-                PLAYER => PLAYERS_BOAT,
-                _ => PLAYERS_BOAT + 1 + 2 * self.session.model_indices[id.0] + usize::from(is_red),
-            }
-        };
-        let boat = |id: SubId| {
-            let (sub, looks) = (&battle.subs[id], self.looks[id.0]);
-            let keeled = sinking_share(sub.sunk_at, tick, 4.0);
-            let to_world = Affine3A::from_rotation_translation(
-                sub.boat.attitude() * rotation(Vec3::Z, 1.1 * keeled),
-                sub.boat.position,
-            );
-            (
-                boat_mesh(id),
-                VesselPose {
-                    to_world,
-                    joints_rad: looks.joints_rad,
-                    opacity: looks.opacity,
-                },
-            )
-        };
-        let is_inside = |id: SubId| {
-            id == self.viewpoint.watched
-                && matches!(self.viewpoint.mode, ViewMode::Bow | ViewMode::Periscope)
-        };
-        let shown = battle.subs.ids().filter(|&id| {
-            !is_inside(id) && (!is_above_water || battle.subs[id].boat.position.y > -5.0)
-        });
-        let afloat = (shown.clone()).filter(|&id| battle.subs[id].is_afloat());
-        let ships = (battle.ships.iter()).filter(|ship| !is_above_water || ship.position.y > -16.0);
-        let hulls = (afloat.clone())
-            .map(|id| (boat_mesh(id), battle.subs[id].boat.position))
-            .chain((ships.clone()).map(|ship| (FIRST_SHIP + ship.kind as usize, ship.position)));
-        let reach_m = self
-            .assets
-            .meshes
-            .hull_reach_m(hulls, builder, camera, light);
-        let is_near = |at: Vec3| at.distance(camera.position) <= reach_m;
-        let mut draw = |mesh: usize, pose: VesselPose| {
-            let vessel = &self.assets.meshes.0[mesh];
-            let is_seen = camera.sees(
-                Vec3::from(pose.to_world.translation) - camera.position,
-                Vec3::splat(42.0),
-                light.visibility_m(),
-            );
-            let spare = SPARE_TRIANGLES.max(OVERLAY_TRIANGLES + vessel.triangle_count());
-            if is_seen
-                && builder.draw_count() + SPARE_DRAWS < BUDGET_DRAWS
-                && builder.triangle_count() + spare < BUDGET_TRIANGLES
-            {
-                vessel.draw(builder, camera, light, tick, &pose);
-            }
-        };
-        for id in afloat.filter(|&id| is_near(battle.subs[id].boat.position)) {
-            let (mesh, pose) = boat(id);
-            draw(mesh, pose);
-        }
-        let spin = cycle_phase(tick, 11) * TAU;
-        for ship in ships.filter(|ship| is_near(ship.position)) {
-            let screw = if ship.is_afloat() && !is_above_water {
-                cycle_phase(tick, 30) * TAU
+    for torpedo in battle.torpedoes.iter() {
+        let turn = Quat::from_rotation_arc(Vec3::NEG_Z, torpedo.heading) * rotation(Vec3::Z, spin);
+        prop(
+            if torpedo.is_homing {
+                Prop::Homing
             } else {
-                0.0
-            };
-            draw(
-                FIRST_SHIP + ship.kind as usize,
-                VesselPose {
-                    joints_rad: [screw, 0.0, 0.0],
-                    ..VesselPose::still(ship_to_world(ship, tick))
-                },
-            );
-        }
-        if is_above_water {
-            return;
-        }
-        let turning = rotation(Vec3::Y, cycle_phase(tick, 300) * TAU);
-        salvage_props(battle, turning, |prop, to_world| {
-            draw(prop as usize, VesselPose::still(to_world))
-        });
-        let mut prop = |prop: Prop, turn: Quat, at: Vec3| {
-            draw(
-                prop as usize,
-                VesselPose::still(Affine3A::from_rotation_translation(turn, at)),
-            )
-        };
-        if let Some(at) = self
-            .session
-            .objective()
-            .filter(|task| task.has_beacon)
-            .and_then(|task| task.marker)
-        {
-            prop(Prop::Beacon, turning, at);
-        }
-        for torpedo in battle.torpedoes.iter() {
-            let turn =
-                Quat::from_rotation_arc(Vec3::NEG_Z, torpedo.heading) * rotation(Vec3::Z, spin);
-            prop(
-                if torpedo.is_homing {
-                    Prop::Homing
-                } else {
-                    Prop::Torpedo
-                },
-                turn,
-                torpedo.position,
-            );
-        }
-        battle.hazards.charges.iter().for_each(|charge| {
-            prop(
-                Prop::Charge,
-                turning * rotation(Vec3::X, cycle_phase(tick, 70) * TAU),
-                charge.position,
-            )
-        });
-        // The near mines first: they are the ones that matter.
-        for is_near in [true, false] {
-            let mines = battle.hazards.mines.iter().filter(|mine| {
-                (mine.position.distance_squared(camera.position) < 45.0 * 45.0) == is_near
-            });
-            mines.for_each(|mine| prop(Prop::Mine, Quat::IDENTITY, mine.position));
-        }
-        for supply in battle.perception(PLAYER).crates() {
-            prop(
-                if supply.supply == Supply::Repair {
-                    Prop::Repair
-                } else {
-                    Prop::Ammo
-                },
-                turning,
-                supply.position,
-            );
-        }
-        for id in shown.filter(|&id| !battle.subs[id].is_afloat()) {
-            let (mesh, pose) = boat(id);
-            draw(mesh, pose);
-        }
+                Prop::Torpedo
+            },
+            turn,
+            torpedo.position,
+        );
+    }
+    battle.hazards.charges.iter().for_each(|charge| {
+        prop(
+            Prop::Charge,
+            turning * rotation(Vec3::X, cycle_phase(tick, 70) * TAU),
+            charge.position,
+        )
+    });
+    // The near mines first: they are the ones that matter.
+    for is_near in [true, false] {
+        let mines = battle
+            .hazards
+            .mines
+            .iter()
+            .filter(|mine| (mine.position.distance_squared(eye) < 45.0 * 45.0) == is_near);
+        mines.for_each(|mine| prop(Prop::Mine, Quat::IDENTITY, mine.position));
+    }
+    for supply in battle.perception(PLAYER).crates() {
+        prop(
+            if supply.supply == Supply::Repair {
+                Prop::Repair
+            } else {
+                Prop::Ammo
+            },
+            turning,
+            supply.position,
+        );
     }
 }

@@ -1,79 +1,94 @@
-//! Routes the player's input to the boat's controls, the view and the morse key, and answers each
-//! press.
+//! Turns the player's input into the boat's controls, and answers each press with a sound.
 
-use glam::Vec2;
-
-use super::SeaScreen;
-use crate::app::input::{Buttons, Event, Input, InputAction, SkipGuard};
-use crate::app::screens::Comms;
+use super::hud_state::HudState;
+use crate::app::input::{Buttons, Input, InputAction, SkipGuard};
 use crate::app::settings::Settings;
-use crate::app::ui::{MorseKey, PanelMode, panel};
+use crate::app::ui::hud::HudNotice;
+use crate::app::ui::panel::MORSE_KEY;
+use crate::app::ui::{ControlState, MorseKey, PanelMode};
 use crate::audio::{Mixer, Sound};
-use crate::sim::combat::{PERISCOPE_DEPTH_M, PLAYER};
+use crate::chat::{Audience, ChatMessage};
+use crate::sim::combat::{Battle, PERISCOPE_DEPTH_M, PLAYER};
+use crate::sim::mission::{PlaySession, SceneInfo};
+use crate::sim::sea::{Controls, World};
 
 /// Mashing the fire button must not let this notice keep others off the screen.
 const LOADING: &str = "The tubes are loading";
+/// How much of a notice's usual time [`LOADING`] is shown for.
+const LOADING_SHARE: f32 = 0.4;
 const SKIP: Buttons = Buttons::A;
 
-impl SeaScreen {
-    /// Takes a tick's input. It is `None` while a menu has the input.
-    pub(super) fn read_input(
-        &mut self,
-        hands: Option<(&Input, &[Event])>,
-        settings: &Settings,
-        comms: &mut Comms,
-        mixer: &mut Mixer,
-    ) {
-        let mut look = Vec2::ZERO;
-        match hands.filter(|_| !self.params.scene.steers_itself()) {
-            None => {
-                _ = self
-                    .control_state
-                    .tick(&Input::default(), settings, PanelMode::Scope)
-            }
-            Some((input, _)) if self.skip_button().is_some() => {
-                comms.key.release(mixer);
-                self.control_state.release();
-                if !self.skip_guard.blocks(input) {
-                    self.offer_skip(input, mixer);
-                }
-            }
-            Some((input, events)) => {
-                self.skip_guard = SkipGuard::UP;
-                self.read_controls(input, settings, self.panel_mode(comms), mixer);
-                let is_touched = self.control_state.is_touching(input, panel::MORSE_KEY);
-                if let Some(message) = comms.key.tick(input, events, is_touched, settings, mixer) {
-                    self.send_chat(message, comms, mixer);
-                }
-                look = input.c_stick * Vec2::new(1.0, settings.y_sign());
-            }
+/// The button that skips the cutscene, while one plays. A network replay is everybody's: nobody
+/// skips it, and they can chat through it.
+pub fn skip_button(session: &PlaySession) -> Option<Buttons> {
+    (session.cutscene().is_some() && !session.is_online()).then_some(SKIP)
+}
+
+/// What a tick's presses ask of the camera.
+pub struct ViewChange {
+    pub toggles_bow_view: bool,
+    pub watches_another: bool,
+}
+
+/// The player's controls and the autopilot's, and the state of the panel that works them.
+pub struct SeaInput {
+    control_state: ControlState,
+    has_autopilot: bool,
+    /// What the autopilot asked for in the last tick.
+    autopilot_controls: Controls,
+    /// Whether the scene keeps the periscope raised.
+    holds_periscope_up: bool,
+    shows_map: bool,
+    /// Raised by every tick of play, for the cutscene that may follow it.
+    skip_guard: SkipGuard,
+}
+
+impl SeaInput {
+    pub fn new(has_autopilot: bool, info: &SceneInfo) -> Self {
+        Self {
+            control_state: ControlState::default(),
+            has_autopilot,
+            autopilot_controls: Controls::default(),
+            holds_periscope_up: info.is_periscope_only && !has_autopilot,
+            shows_map: false,
+            skip_guard: SkipGuard::default(),
         }
-        self.viewpoint.look(look);
     }
 
-    /// The button that skips the cutscene, while one plays. A network replay is everybody's: nobody
-    /// skips it, and they can chat through it.
-    pub fn skip_button(&self) -> Option<Buttons> {
-        (self.session.cutscene().is_some() && !self.session.is_online()).then_some(SKIP)
+    /// Takes a tick in which nothing is pressed.
+    pub fn read_nothing(&mut self, settings: &Settings) {
+        self.control_state
+            .tick(&Input::default(), settings, PanelMode::Scope);
     }
 
-    fn offer_skip(&mut self, input: &Input, mixer: &mut Mixer) {
-        if input.pressed.contains(SKIP) || input.tap.is_some() {
-            self.session.skip_cutscene();
+    /// Takes a tick's input during a cutscene, and returns whether the player skips it.
+    pub fn read_cutscene(&mut self, input: &Input, hud: &mut HudState, mixer: &mut Mixer) -> bool {
+        self.control_state.release();
+        if self.skip_guard.blocks(input) {
+            return false;
+        }
+        let skips = input.pressed.contains(SKIP) || input.tap.is_some();
+        if skips {
             mixer.play(Sound::Click);
         } else if !input.pressed.is_empty() {
-            self.refusal_glow = 1.0;
+            hud.refusal_glow = 1.0;
             mixer.play(Sound::Refuse);
         }
+        skips
     }
 
-    fn read_controls(
+    /// Takes a tick's input during play. A press that can do nothing leaves its reason in `notice`.
+    pub fn read_controls(
         &mut self,
         input: &Input,
         settings: &Settings,
-        panel_mode: PanelMode,
+        key: &MorseKey,
+        battle: &Battle,
+        notice: &mut HudNotice,
         mixer: &mut Mixer,
-    ) {
+    ) -> ViewChange {
+        self.skip_guard = SkipGuard::UP;
+        let panel_mode = self.panel_mode(key);
         let clicked = self.control_state.tick(input, settings, panel_mode);
         let mut unbound = settings.bindings.idle_at_sea();
         if panel_mode == PanelMode::Morse {
@@ -81,43 +96,41 @@ impl SeaScreen {
         }
         let refusal = (InputAction::ALL.into_iter())
             .filter(|&action| self.control_state.was_pressed(action))
-            .find_map(|action| self.refusal(action))
+            .find_map(|action| self.refusal(action, battle))
             .or(input
                 .pressed
                 .intersects(unbound)
                 .then_some("That button has no job"));
-        let (holds_it_up, helm) = (self.holds_the_periscope_up(), &mut self.control_state);
-        let own = &self.session.battle.subs[PLAYER];
-        helm.update_periscope(own, holds_it_up);
-        self.shows_map ^= helm.was_pressed(InputAction::Map);
-        self.viewpoint.is_at_the_bow ^= helm.was_pressed(InputAction::View) && refusal.is_none();
-        let watches_another = !own.is_afloat() && helm.was_pressed(InputAction::Fire);
-        if watches_another {
-            self.viewpoint.watch_another(&self.session, &self.world);
-        }
-        if let Some(why) = refusal {
+        let own = &battle.subs[PLAYER];
+        self.control_state
+            .update_periscope(own, self.holds_periscope_up);
+        let was_pressed = |action| self.control_state.was_pressed(action);
+        self.shows_map ^= was_pressed(InputAction::Map);
+        let watches_another = !own.is_afloat() && was_pressed(InputAction::Fire);
+        let switches = [InputAction::Map, InputAction::View, InputAction::Homing];
+        if let Some(reason) = refusal {
             mixer.play(Sound::Refuse);
-            if why != LOADING || self.notice.1 == 0.0 || self.notice.0 == why {
-                self.notice = (why, if why == LOADING { 0.4 } else { 1.0 });
+            if reason != LOADING {
+                *notice = HudNotice::new(reason);
+            } else if !notice.is_shown() || notice.text == LOADING {
+                *notice = HudNotice {
+                    text: LOADING,
+                    left: LOADING_SHARE,
+                };
             }
-        } else if clicked
-            || watches_another
-            || [InputAction::Map, InputAction::View, InputAction::Homing]
-                .iter()
-                .any(|&action| helm.was_pressed(action))
-        {
+        } else if clicked || watches_another || switches.into_iter().any(was_pressed) {
             mixer.play(Sound::Click);
         }
-    }
-
-    pub(super) fn holds_the_periscope_up(&self) -> bool {
-        self.info.is_periscope_only && !self.has_autopilot
+        ViewChange {
+            toggles_bow_view: was_pressed(InputAction::View) && refusal.is_none(),
+            watches_another,
+        }
     }
 
     /// The reason to show if an action can't be done now.
-    fn refusal(&self, action: InputAction) -> Option<&'static str> {
+    fn refusal(&self, action: InputAction, battle: &Battle) -> Option<&'static str> {
         const _: () = assert!(PERISCOPE_DEPTH_M == 7.0, "a refusal below names the depth");
-        let own = self.own();
+        let own = &battle.subs[PLAYER];
         Some(match action {
             InputAction::Faster | InputAction::Slower | InputAction::Map => return None,
             InputAction::Fire if !own.is_afloat() => return None,
@@ -128,9 +141,9 @@ impl SeaScreen {
             InputAction::Masker if !own.is_masked && !own.can_mask() => {
                 "No air: surface to fill the tanks"
             }
-            InputAction::Masker if self.session.battle.is_tug(PLAYER) => "No masking with a tow",
+            InputAction::Masker if battle.is_tug(PLAYER) => "No masking with a tow",
             InputAction::Sonar if own.sonar_ticks > 1 => "Sonar is recharging",
-            InputAction::Periscope | InputAction::View if self.holds_the_periscope_up() => {
+            InputAction::Periscope | InputAction::View if self.holds_periscope_up => {
                 "The periscope stays up in this round"
             }
             InputAction::Periscope if !own.can_raise_periscope() => {
@@ -141,5 +154,64 @@ impl SeaScreen {
             }
             _ => return None,
         })
+    }
+
+    /// Lets the autopilot, if there is one, choose its controls. Returns anything that it says.
+    pub fn run_autopilot(
+        &mut self,
+        session: &mut PlaySession,
+        world: &World,
+    ) -> Option<ChatMessage> {
+        if !self.has_autopilot {
+            return None;
+        }
+        self.autopilot_controls = session.autopilot_controls(world);
+        Some(ChatMessage::new(
+            Audience::Team,
+            &session.autopilot_message()?,
+        ))
+    }
+
+    /// What the player asks of the boat, laid over what the autopilot does.
+    pub fn controls(&self) -> Controls {
+        self.control_state.controls(self.autopilot_controls)
+    }
+
+    /// Where the panel's levers stand.
+    pub fn levers(&self) -> [f32; 3] {
+        self.control_state.levers(self.autopilot_controls)
+    }
+
+    /// The periscope's magnification.
+    pub fn zoom(&self) -> f32 {
+        // The autopilot does not work the zoom, so it is given a useful one.
+        if self.autopilot_controls.periscope.is_some() {
+            2.0
+        } else {
+            self.control_state.zoom()
+        }
+    }
+
+    pub fn panel_mode(&self, key: &MorseKey) -> PanelMode {
+        if key.is_open() {
+            PanelMode::Morse
+        } else if self.shows_map {
+            PanelMode::Map
+        } else {
+            PanelMode::Scope
+        }
+    }
+
+    pub fn is_held(&self, action: InputAction) -> bool {
+        self.control_state.is_held(action)
+    }
+
+    pub fn is_touching_morse_key(&self, input: &Input) -> bool {
+        self.control_state.is_touching(input, MORSE_KEY)
+    }
+
+    /// Whether a press would skip the cutscene, and not be ignored as left over from play.
+    pub fn can_skip(&self, session: &PlaySession) -> bool {
+        skip_button(session).is_some() && !self.skip_guard.is_up()
     }
 }

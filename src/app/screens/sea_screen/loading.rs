@@ -1,9 +1,9 @@
 //! Loads a sea screen a little in each tick, so that the console's HOME button always answers.
 
-use super::SeaScreen;
-use super::draw::SeaAssets;
 use super::entity_meshes::EntityMeshes;
+use super::renderer::SeaRenderer;
 use super::vessel_builder::VesselBuilder;
+use super::{SeaScreen, Setup};
 use crate::app::ui::UiResources;
 use crate::app::ui::panel::{self, Panel, Scope};
 use crate::base::assets::{BoundedF32, Diagnostic, Storage};
@@ -26,10 +26,7 @@ const SINGLE_TICKS: usize = 10;
 
 /// A sea screen that is being loaded.
 pub struct SeaScreenLoader {
-    pub(super) params: SceneParams,
-    pub(super) autopilot: bool,
-    /// The total number of fish, and how many of them swim from the start.
-    pub(super) fish: [usize; 2],
+    setup: Setup,
     ticks: usize,
     parts: Parts,
 }
@@ -53,9 +50,11 @@ struct Parts {
 impl SeaScreenLoader {
     pub fn new(params: SceneParams, autopilot: bool, fish: [usize; 2]) -> Self {
         Self {
-            params,
-            autopilot,
-            fish,
+            setup: Setup {
+                params,
+                autopilot,
+                fish,
+            },
             ticks: 0,
             parts: Parts::default(),
         }
@@ -74,7 +73,7 @@ impl SeaScreenLoader {
         let Some((info, world)) = &parts.setting else {
             // The first tick does little, since a host builds its match's world in the same one.
             let Some(info) = parts.info.take() else {
-                parts.info = Some(SceneInfo::load(storage, self.params.scene)?);
+                parts.info = Some(SceneInfo::load(storage, self.setup.params.scene)?);
                 return Ok(None);
             };
             let mut world = World::load(storage, &info.map)?;
@@ -84,7 +83,7 @@ impl SeaScreenLoader {
         };
         let Some((session, builder)) = &mut parts.session else {
             parts.session = Some((
-                PlaySession::new(info, world, catalogue, &self.params, storage)?,
+                PlaySession::new(info, world, catalogue, &self.setup.params, storage)?,
                 VesselBuilder::new(storage)?,
             ));
             return Ok(None);
@@ -100,7 +99,10 @@ impl SeaScreenLoader {
         } else if parts.panel.is_none() {
             match (parts.art.take(), parts.scope.take()) {
                 (None, _) => parts.art = Some(panel::paint(ui)),
-                (art, None) => (parts.art, parts.scope) = (art, Some(Scope::new(world, resources))),
+                (art, None) => {
+                    parts.art = art;
+                    parts.scope = Some(Scope::new(world, resources));
+                }
                 (Some(art), Some(scope)) => parts.panel = Some(Panel::new(art, scope, resources)),
             }
         } else if parts.above_water.is_none() {
@@ -110,7 +112,7 @@ impl SeaScreenLoader {
                 parts.meshes.build_next(
                     session,
                     builder,
-                    &self.params.loadout.paint,
+                    &self.setup.params.loadout.paint,
                     storage,
                     resources,
                 )
@@ -135,11 +137,9 @@ impl SeaScreenLoader {
             ..
         } = std::mem::take(parts)
         {
-            let (backdrop, waves) = (
-                Backdrop::new(resources),
-                Waves::new(&world.surface, resources),
-            );
-            let assets = SeaAssets {
+            let backdrop = Backdrop::new(resources);
+            let waves = Waves::new(&world.surface, resources);
+            let renderer = SeaRenderer {
                 light,
                 backdrop,
                 waves,
@@ -148,9 +148,16 @@ impl SeaScreenLoader {
                 meshes,
                 fish_renderer: FishRenderer::default(),
                 sprites: Sprites::new(resources),
-                panel,
+                fish_drawn: 0,
             };
-            return Ok(Some(SeaScreen::new(self, info, world, session, assets)));
+            return Ok(Some(SeaScreen::new(
+                self.setup.clone(),
+                info,
+                world,
+                session,
+                renderer,
+                panel,
+            )));
         }
         Ok(None)
     }
@@ -187,10 +194,8 @@ mod tests {
                 difficulty: 1,
                 loadout: Default::default(),
             };
-            let (mut loader, resources) = (
-                SeaScreenLoader::new(params, false, [0; 2]),
-                &mut GpuResources::default(),
-            );
+            let mut loader = SeaScreenLoader::new(params, false, [0; 2]);
+            let resources = &mut GpuResources::default();
             let ui = UiResources::load(&RepoStorage, resources).unwrap();
             let catalogue = Catalogue::load(&RepoStorage).unwrap();
             let mut shares = Vec::new();

@@ -25,13 +25,13 @@ pub struct MatchSnapshot {
 
 impl MatchSnapshot {
     pub fn of(scoreboard: Scoreboard, battle: &Battle) -> Self {
-        let lookout = battle.perception(PLAYER);
+        let perception = battle.perception(PLAYER);
         Self {
             scoreboard,
             prize: battle.prize.map_or(Vec3::ZERO, |prize| prize.position),
-            tug: lookout.tug(),
-            is_afloat: lookout.own.is_afloat(),
-            is_masked: lookout.own.is_masked,
+            tug: perception.tug(),
+            is_afloat: perception.own.is_afloat(),
+            is_masked: perception.own.is_masked,
             is_ending: scoreboard.limit_ticks.saturating_sub(battle.tick) <= FINAL_WARNING_TICKS,
         }
     }
@@ -58,10 +58,13 @@ impl MatchSnapshot {
             (None, None) if self.prize.distance(before.prize) > MOVED_M => {
                 ("The prize is back in the middle", Sound::Objective)
             }
-            _ if self.is_afloat && !before.is_afloat => match self.is_masked {
-                true => ("Enemy near: you start masked", Sound::Mask),
-                false => ("A new boat", Sound::Repair),
-            },
+            _ if self.is_afloat && !before.is_afloat => {
+                if self.is_masked {
+                    ("Enemy near: you start masked", Sound::Mask)
+                } else {
+                    ("A new boat", Sound::Repair)
+                }
+            }
             _ if self.is_ending && !before.is_ending => ("30 seconds left", Sound::Objective),
             _ => return None,
         })
@@ -86,7 +89,7 @@ mod tests {
             MatchState::spawn(&World::reef(), MatchMode::Salvage, seats, 1);
         battle.mirror(SubId(6));
         let mut scoreboard = match_state.scoreboard;
-        let mut told = |change: &dyn Fn(&mut Scoreboard, &mut Battle)| {
+        let mut announced = |change: &dyn Fn(&mut Scoreboard, &mut Battle)| {
             let before = MatchSnapshot::of(scoreboard.mirrored(), &battle);
             change(&mut scoreboard, &mut battle);
             let news = MatchSnapshot::of(scoreboard.mirrored(), &battle).event_since(before);
@@ -100,20 +103,20 @@ mod tests {
             (Some(SubId(1)), "Your side has the prize"),
         ] {
             assert_eq!(
-                told(&|_, battle| battle.prize = Some(Prize::new(Vec3::ZERO, tug))),
+                announced(&|_, battle| battle.prize = Some(Prize::new(Vec3::ZERO, tug))),
                 text
             );
         }
         assert_eq!(
-            told(&|scoreboard, _| scoreboard.points[1] = 1),
+            announced(&|scoreboard, _| scoreboard.points[1] = 1),
             "A prize is home!"
         );
         assert_eq!(
-            told(&|_, battle| battle.damage(Target::Sub(PLAYER), 999.0, None)),
+            announced(&|_, battle| battle.damage(Target::Sub(PLAYER), 999.0, None)),
             "You are sunk"
         );
         assert_eq!(
-            told(&|scoreboard, _| scoreboard.limit_ticks = 0),
+            announced(&|scoreboard, _| scoreboard.limit_ticks = 0),
             "30 seconds left"
         );
     }

@@ -1,39 +1,57 @@
 //! The sea screen: a play session, with its input, camera, fish, sound and instruments.
+//!
+//! Only [`SeaInput`] and chat reach into the session. The other parts read it, and are for show.
 
-mod draw;
+mod chat;
 mod entity_meshes;
 mod free_look;
+mod hud_state;
 mod input;
 mod instruments;
 mod loading;
 mod match_events;
 mod presentation;
+mod renderer;
 mod sfx;
 #[cfg(test)]
 mod tests;
 mod vessel_builder;
+mod view;
 mod viewpoint;
 
 pub use loading::SeaScreenLoader;
 
+use glam::Vec2;
+
 use super::Comms;
-use crate::app::input::{Event, Input, SkipGuard};
+use crate::app::input::{Buttons, Event, Input};
 use crate::app::settings::Settings;
-use crate::app::ui::hud::Captions;
-use crate::app::ui::{ControlState, PanelMode};
+use crate::app::ui::panel::Panel;
+use crate::app::ui::{Painter2d, UiResources, paint_bottom_screen, paint_layer};
 use crate::audio::Mixer;
-use crate::base::maths::Capsule;
-use crate::chat::{Audience, ChatMessage, PlayerName, SenderRelation};
 use crate::net::Replica;
-use crate::render::boids::{MAX_HULLS, MAX_THREATS, School, Surroundings};
-use crate::render::effects::Effects;
-use crate::sim::combat::{MAX_SUBS, PLAYER, Sub, SubId};
-use crate::sim::match_rules::{SEATS, TEAM_BOATS};
+use crate::render::boids::School;
+use crate::render::{FrameBuilder, StereoCamera, StereoPass};
 use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
-use crate::sim::sea::{Controls, World};
-use draw::SeaAssets;
-use presentation::{BOX_AHEAD_M, BoatAnimation};
+use crate::sim::sea::World;
+use entity_meshes::EntityMeshes;
+use hud_state::HudState;
+use input::SeaInput;
+use instruments::Instruments;
+use presentation::Presentation;
+use renderer::SeaRenderer;
+use sfx::{AudioState, Listener};
+use view::SeaView;
 use viewpoint::Viewpoint;
+
+/// What a sea screen is asked to start with.
+#[derive(Clone)]
+struct Setup {
+    params: SceneParams,
+    autopilot: bool,
+    /// The total number of fish, and how many of them swim from the start.
+    fish: [usize; 2],
+}
 
 /// A scene being played at sea.
 pub struct SeaScreen {
@@ -44,83 +62,50 @@ pub struct SeaScreen {
     /// In an online match, moves the session's battle from the host's snapshots.
     pub replica: Option<Replica>,
     pub school: School,
-    /// The number of fish drawn in the last frame.
-    pub fish_drawn: usize,
-    assets: SeaAssets,
+    input: SeaInput,
     viewpoint: Viewpoint,
-    effects: Effects,
-    looks: [BoatAnimation; MAX_SUBS],
-    control_state: ControlState,
-    has_autopilot: bool,
-    /// What the autopilot asked for in the last tick.
-    autopilot_controls: Controls,
-    shows_map: bool,
-    /// The notice's text, and how much of its time is left, from 1 to 0.
-    notice: (&'static str, f32),
-    /// 1 when the player is hit, and when they score a hit; both fade.
-    hurt: f32,
-    scored: f32,
-    /// 1 when a button is refused in a cutscene. It fades too.
-    refusal_glow: f32,
-    /// Raised by every tick of play, for the cutscene that may follow it.
-    skip_guard: SkipGuard,
-    /// How long the view has been through the periscope.
-    periscope_ticks: u32,
-    captions: Captions,
-    hulls: Vec<Capsule>,
-    threats: Vec<Capsule>,
-    fish_rest: bool,
+    presentation: Presentation,
+    hud: HudState,
+    renderer: SeaRenderer,
+    panel: Panel,
 }
 
 impl SeaScreen {
     fn new(
-        loader: &SeaScreenLoader,
+        setup: Setup,
         info: SceneInfo,
         world: World,
         mut session: PlaySession,
-        assets: SeaAssets,
+        renderer: SeaRenderer,
+        panel: Panel,
     ) -> Self {
-        let replica = (loader.params.online_seat)
+        let Setup {
+            params,
+            autopilot,
+            fish,
+        } = setup;
+        let replica = (params.online_seat)
             .map(|(setup, seat)| Replica::new(setup, seat, &mut session.battle));
-        let (params, viewpoint) = (loader.params.clone(), Viewpoint::new(&session, &world));
-        let hulls = [session.battle.subs[PLAYER].capsule()];
-        let surroundings = Surroundings {
-            centre: viewpoint.ahead_under_water(BOX_AHEAD_M),
-            habitat: &world,
-            hulls: &hulls,
-            threats: &[],
-        };
+        let viewpoint = Viewpoint::new(&session, &world);
         Self {
-            school: School::with_target_count(
-                loader.fish[0],
-                loader.fish[1],
+            input: SeaInput::new(autopilot || params.scene.steers_itself(), &info),
+            presentation: Presentation::new(params.seed),
+            school: presentation::spawn_school(
+                fish,
                 params.seed,
-                &surroundings,
+                &session.battle,
+                &world,
+                &viewpoint,
             ),
-            fish_drawn: 0,
-            effects: Effects::new(params.seed),
-            looks: [BoatAnimation::AT_REST; MAX_SUBS],
-            control_state: ControlState::default(),
-            has_autopilot: loader.autopilot || params.scene.steers_itself(),
-            autopilot_controls: Controls::default(),
-            shows_map: false,
-            notice: ("", 0.0),
-            hurt: 0.0,
-            scored: 0.0,
-            refusal_glow: 0.0,
-            skip_guard: SkipGuard::default(),
-            periscope_ticks: 0,
-            captions: Captions::default(),
-            hulls: Vec::with_capacity(MAX_HULLS),
-            threats: Vec::with_capacity(MAX_THREATS),
-            fish_rest: false,
+            hud: HudState::default(),
             params,
             info,
             world,
             session,
             replica,
-            assets,
             viewpoint,
+            renderer,
+            panel,
         }
     }
 
@@ -134,14 +119,99 @@ impl SeaScreen {
         mixer: &mut Mixer,
     ) {
         self.read_input(input, settings, comms, mixer);
-        if self.has_autopilot {
-            self.autopilot_controls = self.session.autopilot_controls(&self.world);
-            if let Some(message) = self.session.autopilot_message() {
-                self.send_chat(ChatMessage::new(Audience::Team, &message), comms, mixer);
+        if let Some(message) = self.input.run_autopilot(&mut self.session, &self.world) {
+            chat::send(message, &mut self.session, &self.world, comms, mixer);
+        }
+        let before = AudioState::of(&self.session);
+        self.step(comms);
+        chat::update(&self.session, comms, mixer);
+        self.update_presentation();
+        self.listener().play(before, settings, mixer);
+    }
+
+    /// Draws the top screen: the world, the HUD if `comms` is given, and then `overlay`.
+    pub fn draw_top(
+        &mut self,
+        builder: &mut FrameBuilder,
+        ui: &UiResources,
+        settings: &Settings,
+        slider: f32,
+        comms: Option<&Comms>,
+        overlay: impl FnOnce(&mut Painter2d),
+    ) {
+        let camera = &self.camera(slider);
+        let view = &SeaView {
+            school: &self.school,
+            world: &self.world,
+            session: &self.session,
+            viewpoint: &self.viewpoint,
+            presentation: &self.presentation,
+        };
+        let layers = self.renderer.record(builder, ui, camera, view);
+        let hud = paint_layer(builder, ui, |painter| {
+            if let Some(comms) = comms {
+                self.instruments(comms).draw_hud(painter, camera, settings);
+            }
+            overlay(painter);
+        });
+        let pass = StereoPass {
+            camera,
+            depth_of_field: settings.dof,
+            quad_indices: ui.quad_indices,
+        };
+        self.renderer.submit(builder, pass, view, layers, hud);
+    }
+
+    /// Draws the touch screen.
+    pub fn draw_bottom(&self, builder: &mut FrameBuilder, ui: &UiResources, comms: &Comms) {
+        paint_bottom_screen(builder, ui, |painter| {
+            self.instruments(comms).draw_panel(painter, &self.panel)
+        });
+    }
+
+    /// Routes a tick's input to the cutscene, or to the boat, the camera and the morse key.
+    fn read_input(
+        &mut self,
+        input: Option<(&Input, &[Event])>,
+        settings: &Settings,
+        comms: &mut Comms,
+        mixer: &mut Mixer,
+    ) {
+        let mut look = Vec2::ZERO;
+        match input.filter(|_| !self.params.scene.steers_itself()) {
+            None => self.input.read_nothing(settings),
+            Some((input, _)) if self.skip_button().is_some() => {
+                comms.key.release(mixer);
+                if self.input.read_cutscene(input, &mut self.hud, mixer) {
+                    self.session.skip_cutscene();
+                }
+            }
+            Some((input, events)) => {
+                let change = self.input.read_controls(
+                    input,
+                    settings,
+                    &comms.key,
+                    &self.session.battle,
+                    &mut self.hud.notice,
+                    mixer,
+                );
+                self.viewpoint.is_at_the_bow ^= change.toggles_bow_view;
+                if change.watches_another {
+                    self.viewpoint.watch_another(&self.session, &self.world);
+                }
+                let is_touched = self.input.is_touching_morse_key(input);
+                if let Some(message) = comms.key.tick(input, events, is_touched, settings, mixer) {
+                    chat::send(message, &mut self.session, &self.world, comms, mixer);
+                }
+                look = input.c_stick * Vec2::new(1.0, settings.y_sign());
             }
         }
-        let before = self.audio_state();
-        let controls = self.control_state.controls(self.autopilot_controls);
+        self.viewpoint.look(look);
+    }
+
+    /// Moves play on by a tick: by its own rules, or online from the host's snapshots.
+    fn step(&mut self, comms: &mut Comms) {
+        let controls = self.input.controls();
         match &mut self.replica {
             Some(replica) => {
                 replica.step(controls, &mut self.session.battle, &self.world);
@@ -149,16 +219,57 @@ impl SeaScreen {
             }
             None => self.session.step(&self.world, controls),
         }
-        self.update_comms(comms, mixer);
-        self.update_presentation();
-        self.play_sounds(before, settings, mixer);
+        if let Some(packet) = self.replica.as_mut().and_then(Replica::input_packet) {
+            comms.session.send_input(packet);
+        }
+    }
+
+    fn update_presentation(&mut self) {
+        self.viewpoint
+            .tick(&self.session, &self.world, self.input.zoom());
+        self.presentation.update(
+            &mut self.school,
+            &self.session.battle,
+            &self.world,
+            &self.viewpoint,
+        );
+        self.hud.update(&self.session.battle, self.viewpoint.mode);
+    }
+
+    fn listener(&mut self) -> Listener<'_> {
+        Listener {
+            session: &self.session,
+            scene: self.params.scene,
+            presentation: &self.presentation,
+            viewpoint: &mut self.viewpoint,
+            hud: &mut self.hud,
+        }
+    }
+
+    fn instruments<'a>(&'a self, comms: &'a Comms) -> Instruments<'a> {
+        Instruments {
+            params: &self.params,
+            info: &self.info,
+            world: &self.world,
+            session: &self.session,
+            replica: self.replica.as_ref(),
+            viewpoint: &self.viewpoint,
+            input: &self.input,
+            state: &self.hud,
+            comms,
+        }
     }
 
     /// From the coming tick, sets how many fish swim, the share of particles made, and whether the
     /// fish rest.
     pub fn apply_lod(&mut self, fish: usize, particles: f32, fish_rest: bool) {
         self.school.set_target_count(fish);
-        (self.effects.density, self.fish_rest) = (particles, fish_rest);
+        self.presentation.apply_lod(particles, fish_rest);
+    }
+
+    /// The camera, for a position of the 3D slider.
+    pub fn camera(&self, slider: f32) -> StereoCamera {
+        self.renderer.camera(&self.viewpoint, slider)
     }
 
     /// Whether the camera is above the water.
@@ -166,54 +277,18 @@ impl SeaScreen {
         self.viewpoint.is_above_water()
     }
 
-    fn own(&self) -> &Sub {
-        &self.session.battle.subs[PLAYER]
+    /// The button that skips the cutscene, while one plays that can be skipped.
+    pub fn skip_button(&self) -> Option<Buttons> {
+        input::skip_button(&self.session)
     }
 
-    fn panel_mode(&self, comms: &Comms) -> PanelMode {
-        match self.shows_map {
-            _ if comms.key.is_open() => PanelMode::Morse,
-            true => PanelMode::Map,
-            false => PanelMode::Scope,
-        }
+    /// The number of fish drawn in the last frame.
+    pub fn fish_drawn(&self) -> usize {
+        self.renderer.fish_drawn
     }
 
-    fn send_chat(&mut self, message: ChatMessage, comms: &mut Comms, mixer: &mut Mixer) {
-        if let Some(filtered) = comms.send_chat(message, mixer) {
-            self.session.receive_message(&self.world, &filtered);
-        }
-    }
-
-    /// The name of another boat's captain, in scenes where captains have names.
-    fn captain_name(&self, comms: &Comms, id: SubId) -> Option<PlayerName> {
-        comms
-            .name_in_room(id)
-            .filter(|_| id != PLAYER)
-            .or(self.session.captain_name(id))
-    }
-
-    fn update_comms(&mut self, comms: &mut Comms, mixer: &mut Mixer) {
-        let captain = |index: usize| {
-            let relation = if index < TEAM_BOATS {
-                SenderRelation::Friend
-            } else {
-                SenderRelation::Enemy
-            };
-            Some((self.captain_name(comms, SubId(index))?, relation))
-        };
-        let captains: [_; SEATS] = std::array::from_fn(captain);
-        comms.captains.clear();
-        comms.captains.extend(captains.iter().flatten());
-        if let Some((seat, message)) = self.session.bot_message
-            && let Some((name, relation)) = captains[seat]
-        {
-            comms.inbox.receive(name, relation, message);
-        }
-        if let Some(packet) = self.replica.as_mut().and_then(Replica::input_packet) {
-            comms.session.send_input(packet);
-        }
-        if comms.inbox.update() {
-            mixer.remote_tone();
-        }
+    /// The models that every sea scene loads, whatever boats are in it.
+    pub fn common_models() -> impl Iterator<Item = &'static str> {
+        EntityMeshes::common_models()
     }
 }

@@ -2,21 +2,20 @@
 
 use glam::Vec3;
 
-use super::SeaScreen;
-use super::viewpoint::ViewMode;
-use crate::base::maths::{Capsule, FastMinMax, TICK_S, ease, wrap_rad};
-use crate::render::boids::{MAX_HULLS, MAX_THREATS, Surroundings};
-use crate::sim::combat::{BattleEvent, PLAYER, Sub, Supply, Target, Team};
-use crate::sim::sea::Controls;
+use super::viewpoint::Viewpoint;
+use crate::base::maths::{Capsule, TICK_S, ease, wrap_rad};
+use crate::render::boids::{MAX_HULLS, MAX_THREATS, School, Surroundings};
+use crate::render::effects::Effects;
+use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, Sub, Team};
+use crate::sim::sea::{Controls, World};
 
 /// The box that the fish swim in is centred this far ahead of the camera, to hold all that is in
 /// sight.
-pub const BOX_AHEAD_M: f32 = 22.0;
+const BOX_AHEAD_M: f32 = 22.0;
 /// Fish react to hulls and threats within this distance of the box's centre.
 const FISH_REACT_M: f32 = 56.0;
 /// Fish flee this much of the water ahead of a torpedo, and this far to each side.
 const TORPEDO_FRIGHT_M: [f32; 2] = [9.0, 3.5];
-const NOTICE_S: f32 = 2.5;
 /// The opacity of a masked boat to its own team.
 const GHOST_OPACITY: f32 = 0.35;
 /// The opacity of the player's boat while it stands in front of their target.
@@ -38,37 +37,59 @@ impl BoatAnimation {
     };
 }
 
-impl SeaScreen {
-    pub(super) fn update_presentation(&mut self) {
-        // The autopilot does not work the zoom, so it is given a useful one.
-        let zoom = if self.autopilot_controls.periscope.is_some() {
-            2.0
-        } else {
-            self.control_state.zoom()
-        };
-        self.viewpoint.tick(&self.session, &self.world, zoom);
-        let centre = self.viewpoint.ahead_under_water(BOX_AHEAD_M);
-        self.effects.update(&self.session.battle, centre);
-        self.animate_boats();
-        self.update_feedback();
-        // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.
-        if !self.viewpoint.is_above_water() && !self.fish_rest {
-            self.update_fish(centre);
+/// The particles, the boats' animation, and what steers the fish. None of it affects play.
+pub struct Presentation {
+    pub effects: Effects,
+    pub boats: [BoatAnimation; MAX_SUBS],
+    /// Whether the fish stand still, to save CPU time.
+    fish_rest: bool,
+    /// Reused buffers for what the fish avoid, and what they flee.
+    hulls: Vec<Capsule>,
+    threats: Vec<Capsule>,
+}
+
+impl Presentation {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            effects: Effects::new(seed),
+            boats: [BoatAnimation::AT_REST; MAX_SUBS],
+            fish_rest: false,
+            hulls: Vec::with_capacity(MAX_HULLS),
+            threats: Vec::with_capacity(MAX_THREATS),
         }
     }
 
-    fn animate_boats(&mut self) {
-        let battle = &self.session.battle;
-        let hides_the_aim = self.viewpoint.hides_the_aim(battle);
-        for (looks, (id, sub)) in self.looks.iter_mut().zip(battle.subs.with_ids()) {
+    pub fn apply_lod(&mut self, particles: f32, fish_rest: bool) {
+        self.effects.density = particles;
+        self.fish_rest = fish_rest;
+    }
+
+    pub fn update(
+        &mut self,
+        school: &mut School,
+        battle: &Battle,
+        world: &World,
+        viewpoint: &Viewpoint,
+    ) {
+        let centre = viewpoint.ahead_under_water(BOX_AHEAD_M);
+        self.effects.update(battle, centre);
+        self.animate_boats(battle, viewpoint.hides_the_aim(battle));
+        // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.
+        if !viewpoint.is_above_water() && !self.fish_rest {
+            self.update_fish(school, battle, world, centre);
+        }
+    }
+
+    fn animate_boats(&mut self, battle: &Battle, hides_the_aim: bool) {
+        for (animation, (id, sub)) in self.boats.iter_mut().zip(battle.subs.with_ids()) {
             let controls = if sub.is_afloat() {
                 sub.controls
             } else {
                 Controls::default()
             };
-            let [screw, rudder, planes] = looks.joints_rad;
+            let [screw, rudder, planes] = animation.joints_rad;
             let spin = 0.25 * controls.throttle + 0.02 * sub.boat.speed_m_per_s();
-            looks.joints_rad = [
+            animation.joints_rad = [
                 wrap_rad(screw + spin),
                 ease(rudder, 0.6 * controls.rudder, 0.2),
                 ease(planes, -0.5 * controls.ballast, 0.2),
@@ -79,46 +100,12 @@ impl SeaScreen {
                 _ if id == PLAYER && hides_the_aim => SEE_THROUGH_OPACITY,
                 _ => 1.0,
             };
-            looks.opacity +=
-                (opacity - looks.opacity).clamp(-FADE_PER_S * TICK_S, FADE_PER_S * TICK_S);
+            animation.opacity +=
+                (opacity - animation.opacity).clamp(-FADE_PER_S * TICK_S, FADE_PER_S * TICK_S);
         }
     }
 
-    fn update_feedback(&mut self) {
-        let is_raised = self.viewpoint.mode == ViewMode::Periscope;
-        self.periscope_ticks = if is_raised {
-            self.periscope_ticks.saturating_add(1)
-        } else {
-            0
-        };
-        self.refusal_glow = ease(self.refusal_glow, 0.0, 0.4);
-        (self.hurt, self.scored) = (ease(self.hurt, 0.0, 0.4), ease(self.scored, 0.0, 0.25));
-        self.notice.1 = (self.notice.1 - TICK_S / NOTICE_S).at_least(0.0);
-        for event in &self.session.battle.events {
-            match *event {
-                BattleEvent::Hit {
-                    target: Target::Sub(PLAYER),
-                    ..
-                } => self.hurt = 1.0,
-                BattleEvent::Hit {
-                    by: Some(PLAYER), ..
-                } => self.scored = 1.0,
-                BattleEvent::Sunk {
-                    by: Some(PLAYER), ..
-                } => self.notice = ("Sunk!", 1.0),
-                BattleEvent::Supplied(PLAYER, Supply::Repair) => {
-                    self.notice = ("Hull repaired", 1.0)
-                }
-                BattleEvent::Supplied(PLAYER, Supply::Ammo) => {
-                    self.notice = ("Homing torpedoes aboard", 1.0)
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn update_fish(&mut self, centre: Vec3) {
-        let battle = &self.session.battle;
+    fn update_fish(&mut self, school: &mut School, battle: &Battle, world: &World, centre: Vec3) {
         // A masked boat parts the fish like any other, which is how a sharp eye finds it.
         let is_near =
             |capsule: &Capsule| capsule.a.distance_squared(centre) < FISH_REACT_M * FISH_REACT_M;
@@ -145,11 +132,28 @@ impl SeaScreen {
                 .filter(is_near)
                 .take(MAX_THREATS),
         );
-        self.school.tick(&Surroundings {
+        school.tick(&Surroundings {
             centre,
-            habitat: &self.world,
+            habitat: world,
             hulls: &self.hulls,
             threats: &self.threats,
         });
     }
+}
+
+/// `fish` is the total number of fish, and how many of them swim from the start.
+pub fn spawn_school(
+    fish: [usize; 2],
+    seed: u64,
+    battle: &Battle,
+    world: &World,
+    viewpoint: &Viewpoint,
+) -> School {
+    let surroundings = Surroundings {
+        centre: viewpoint.ahead_under_water(BOX_AHEAD_M),
+        habitat: world,
+        hulls: &[battle.subs[PLAYER].capsule()],
+        threats: &[],
+    };
+    School::with_target_count(fish[0], fish[1], seed, &surroundings)
 }

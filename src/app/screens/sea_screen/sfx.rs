@@ -2,13 +2,17 @@
 
 use glam::Vec3;
 
-use super::{SeaScreen, match_events};
+use super::hud_state::HudState;
+use super::match_events::MatchSnapshot;
+use super::presentation::Presentation;
+use super::viewpoint::Viewpoint;
 use crate::app::settings::Settings;
+use crate::app::ui::hud::HudNotice;
 use crate::app::ui::panel::SWEEP_TICKS;
 use crate::audio::{Mixer, Sound, distance_attenuation};
 use crate::base::maths::ramp;
 use crate::sim::combat::{BattleEvent, PLAYER, SubId, Supply, Target};
-use crate::sim::mission::Scene;
+use crate::sim::mission::{PlaySession, Scene};
 
 /// Another vessel's screws are heard from this far.
 const SCREWS_HEARD_M: f32 = 110.0;
@@ -16,40 +20,48 @@ const SCREWS_HEARD_M: f32 = 110.0;
 const SHAKEN_M: f32 = 70.0;
 const LOW_AIR_S: f32 = 4.0;
 
-/// The state before a tick, whose changes make sounds.
+/// The part of the state of play whose changes make sounds.
 #[derive(Clone, Copy, PartialEq)]
-pub struct PreviousAudioState {
+pub struct AudioState {
     has_periscope: bool,
     is_breathing: bool,
-    /// The address of the task's text, which identifies it, and the task's progress.
-    task: Option<(usize, Option<(u16, u16)>)>,
+    /// The address of the objective's text, which identifies it, and the objective's progress.
+    objective: Option<(usize, Option<(u16, u16)>)>,
     radio_ticks: u32,
-    match_snapshot: Option<match_events::MatchSnapshot>,
+    match_snapshot: Option<MatchSnapshot>,
 }
 
-impl SeaScreen {
-    pub(super) fn audio_state(&self) -> PreviousAudioState {
-        let own = self.own();
-        PreviousAudioState {
+impl AudioState {
+    pub fn of(session: &PlaySession) -> Self {
+        let own = &session.battle.subs[PLAYER];
+        Self {
             has_periscope: own.periscope.is_some(),
             is_breathing: own.is_surfaced() && !own.is_masked && own.air_s < own.stats.air_s,
-            task: self
-                .session
+            objective: session
                 .objective()
-                .map(|task| (task.text.as_ptr().addr(), task.progress)),
-            radio_ticks: self.session.radio().map_or(u32::MAX, |(_, age)| age),
-            match_snapshot: (self.session.scoreboard())
-                .map(|standing| match_events::MatchSnapshot::of(standing, &self.session.battle)),
+                .map(|objective| (objective.text.as_ptr().addr(), objective.progress)),
+            radio_ticks: session.radio().map_or(u32::MAX, |(_, age)| age),
+            match_snapshot: (session.scoreboard())
+                .map(|scoreboard| MatchSnapshot::of(scoreboard, &session.battle)),
         }
     }
+}
 
-    pub(super) fn play_sounds(
-        &mut self,
-        before: PreviousAudioState,
-        settings: &Settings,
-        mixer: &mut Mixer,
-    ) {
-        self.captions.tick(settings.captions);
+/// Plays one tick's sounds, as they are heard from a viewpoint.
+pub struct Listener<'a> {
+    pub session: &'a PlaySession,
+    pub scene: Scene,
+    pub presentation: &'a Presentation,
+    /// Loud sounds shake it.
+    pub viewpoint: &'a mut Viewpoint,
+    /// Sounds leave their captions and notices here.
+    pub hud: &'a mut HudState,
+}
+
+impl Listener<'_> {
+    /// `before` is the state that the tick started with.
+    pub fn play(&mut self, before: AudioState, settings: &Settings, mixer: &mut Mixer) {
+        self.hud.captions.tick(settings.captions);
         mixer.set_loop(
             Sound::Sea,
             if self.viewpoint.is_above_water() {
@@ -59,24 +71,32 @@ impl SeaScreen {
             },
             1.0,
         );
-        if self.params.scene.is_backdrop() {
+        if self.scene.is_backdrop() {
             return;
         }
         mixer.set_music(self.session.music());
         self.play_event_sounds(settings.shake, mixer);
         self.play_machinery_loops(mixer);
 
-        let (now, lookout) = (self.audio_state(), self.session.battle.perception(PLAYER));
-        let (own, every) = (lookout.own, |ticks: u32| {
-            lookout.tick().is_multiple_of(ticks)
-        });
-        let is_chased = lookout.chasing_torpedo().is_some();
+        let now = AudioState::of(self.session);
+        self.play_cues(&before, &now, mixer);
+        self.announce_match_event(&before, &now, mixer);
+    }
+
+    /// Plays the alarms, and the sounds of what has changed in the player's boat and objective.
+    fn play_cues(&mut self, before: &AudioState, now: &AudioState, mixer: &mut Mixer) {
+        let perception = self.session.battle.perception(PLAYER);
+        let own = perception.own;
+        let every = |ticks: u32| perception.tick().is_multiple_of(ticks);
+        let is_chased = perception.chasing_torpedo().is_some();
         let cues = [
             (Sound::Periscope, now.has_periscope != before.has_periscope),
             (Sound::Breath, now.is_breathing && !before.is_breathing),
             (
                 Sound::Objective,
-                now.match_snapshot.is_none() && now.task.is_some() && now.task != before.task,
+                now.match_snapshot.is_none()
+                    && now.objective.is_some()
+                    && now.objective != before.objective,
             ),
             (Sound::Radio, now.radio_ticks < before.radio_ticks),
             (
@@ -90,7 +110,7 @@ impl SeaScreen {
             (Sound::Incoming, is_chased && every(20)),
             (
                 Sound::LockAlarm,
-                !is_chased && lookout.is_being_locked() && every(24),
+                !is_chased && perception.is_being_locked() && every(24),
             ),
             (
                 Sound::LowAir,
@@ -98,19 +118,22 @@ impl SeaScreen {
             ),
             (
                 Sound::Ping,
-                self.params.scene == Scene::Reef && every(2 * SWEEP_TICKS),
+                self.scene == Scene::Reef && every(2 * SWEEP_TICKS),
             ),
         ];
         for (sound, _) in cues.into_iter().filter(|(_, is_due)| *is_due) {
             mixer.play(sound);
-            self.captions.hear(sound, 1.0, 0.0);
+            self.hud.captions.hear(sound, 1.0, 0.0);
         }
+    }
+
+    fn announce_match_event(&mut self, before: &AudioState, now: &AudioState, mixer: &mut Mixer) {
         let states = now.match_snapshot.zip(before.match_snapshot);
         if let Some((text, sound)) = states.and_then(|(now, before)| now.event_since(before)) {
             mixer.play(sound);
             // The player's own "Sunk!" says it better.
-            if self.notice.1 < 1.0 || sound != Sound::Point {
-                self.notice = (text, 1.0);
+            if self.hud.notice.left < 1.0 || sound != Sound::Point {
+                self.hud.notice = HudNotice::new(text);
             }
         }
     }
@@ -186,7 +209,8 @@ impl SeaScreen {
             mixer.play_from(sound, volume, pan, distance_m);
             // The player's own shot needs no caption.
             if !matches!(event, BattleEvent::Launch { by: PLAYER, .. }) {
-                self.captions
+                self.hud
+                    .captions
                     .hear(sound, volume * distance_attenuation(distance_m), pan);
             }
             if shakes {
@@ -198,8 +222,10 @@ impl SeaScreen {
     }
 
     fn play_machinery_loops(&mut self, mixer: &mut Mixer) {
-        let (battle, watched) = (&self.session.battle, self.viewpoint.watched);
-        let (sub, planes_rad) = (&battle.subs[watched], self.looks[watched.0].joints_rad[2]);
+        let battle = &self.session.battle;
+        let watched = self.viewpoint.watched;
+        let sub = &battle.subs[watched];
+        let planes_rad = self.presentation.boats[watched.0].joints_rad[2];
         let effort = (sub.controls.throttle.abs()
             + (sub.boat.speed_m_per_s() / sub.stats.speed_m_per_s).abs())
             / 2.0;
@@ -233,8 +259,9 @@ impl SeaScreen {
             });
         let (volume, pan) = heard.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         mixer.set_loop_at(Sound::Screws, volume, 1.0, pan);
-        self.captions.hear(Sound::Screws, volume, pan);
-        self.captions
+        self.hud.captions.hear(Sound::Screws, volume, pan);
+        self.hud
+            .captions
             .hear(Sound::Leak, f32::from(sub.leak_ticks > 0), 0.0);
     }
 }

@@ -4,11 +4,14 @@ use glam::Vec3;
 
 use super::*;
 use crate::app::input::{Buttons, EventKind};
+use crate::app::ui::PanelMode;
 use crate::app::ui::UiResources;
 use crate::audio::Clips;
 use crate::base::assets::RepoStorage;
+use crate::base::maths::Capsule;
 use crate::base::maths::FastMinMax;
 use crate::render::GpuResources;
+use crate::sim::combat::Sub;
 use crate::sim::combat::{BattleEvent, PERISCOPE_DEPTH_M, PLAYER, SubId, Target};
 use crate::sim::loadout::{Catalogue, Loadout};
 use crate::sim::match_rules::MatchMode;
@@ -38,14 +41,10 @@ impl SeaRig {
             difficulty: 1,
             loadout: Loadout::default(),
         };
-        let (mut loader, mut resources) = (
-            SeaScreenLoader::new(params, false, [fish; 2]),
-            GpuResources::default(),
-        );
-        let (ui, catalogue) = (
-            UiResources::load(&RepoStorage, &mut resources).unwrap(),
-            Catalogue::load(&RepoStorage).unwrap(),
-        );
+        let mut loader = SeaScreenLoader::new(params, false, [fish; 2]);
+        let mut resources = GpuResources::default();
+        let ui = UiResources::load(&RepoStorage, &mut resources).unwrap();
+        let catalogue = Catalogue::load(&RepoStorage).unwrap();
         let loaded = std::iter::repeat_with(|| {
             loader
                 .tick(&RepoStorage, &ui, &catalogue, &mut resources)
@@ -76,7 +75,14 @@ impl SeaRig {
         let at = sea_screen.viewpoint.position + sea_screen.viewpoint.right() * right_m;
         sea_screen.session.battle.events.clear();
         sea_screen.session.battle.events.push(event(at));
-        sea_screen.play_sounds(sea_screen.audio_state(), &self.settings, &mut self.mixer);
+        let before = AudioState::of(&sea_screen.session);
+        sea_screen
+            .listener()
+            .play(before, &self.settings, &mut self.mixer);
+    }
+
+    fn own(&self) -> &Sub {
+        &self.screen.session.battle.subs[PLAYER]
     }
 
     fn tap(&mut self, button: Buttons) {
@@ -92,20 +98,23 @@ fn a_masked_enemy_is_not_drawn_but_still_parts_the_fish() {
         let mut within = 0;
         for tick in 0..600 {
             let enemy = &mut rig.screen.session.battle.subs[ENEMY];
-            (enemy.boat.position, enemy.is_masked, enemy.air_s) =
-                (if is_there { spot } else { Vec3::NEG_Y * 9.0 }, true, 9.0);
+            enemy.boat.position = if is_there { spot } else { Vec3::NEG_Y * 9.0 };
+            enemy.is_masked = true;
+            enemy.air_s = 9.0;
             rig.screen.update_presentation();
-            let (school, hull) = (&rig.screen.school, Capsule::sphere(spot, 1.5));
+            let school = &rig.screen.school;
+            let hull = Capsule::sphere(spot, 1.5);
             within += school
                 .fish()
                 .iter()
                 .filter(|fish| tick > 60 && hull.distance(school.position_m(fish)) < 0.0)
                 .count();
         }
-        assert_eq!(rig.screen.looks[ENEMY.0].opacity, 0.0);
+        assert_eq!(rig.screen.presentation.boats[ENEMY.0].opacity, 0.0);
         within
     };
-    let (parted, undisturbed) = (fish_within_it(true), fish_within_it(false));
+    let parted = fish_within_it(true);
+    let undisturbed = fish_within_it(false);
     assert!(parted * 4 < undisturbed, "{parted} against {undisturbed}");
 }
 
@@ -116,7 +125,9 @@ fn buttons_change_the_view_and_the_periscope_needs_shallow_water() {
     assert_eq!(rig.screen.viewpoint.mode, viewpoint::ViewMode::Bow);
     rig.screen.session.battle.subs[PLAYER].boat.position.y = -PERISCOPE_DEPTH_M - 2.0;
     rig.tap(Buttons::UP);
-    assert!(!rig.screen.viewpoint.is_above_water() && rig.screen.notice.0.starts_with("Rise"));
+    assert!(
+        !rig.screen.viewpoint.is_above_water() && rig.screen.hud.notice.text.starts_with("Rise")
+    );
     rig.screen.session.battle.subs[PLAYER].boat.position.y = -PERISCOPE_DEPTH_M + 2.0;
     rig.tap(Buttons::UP);
     assert!(rig.screen.viewpoint.is_above_water());
@@ -133,12 +144,12 @@ fn while_a_message_is_open_the_control_pad_edits_it_and_nothing_else() {
     assert_eq!(
         (
             rig.comms.inbox.texts().count(),
-            rig.screen.panel_mode(&rig.comms)
+            rig.screen.input.panel_mode(&rig.comms.key)
         ),
         (1, PanelMode::Scope)
     );
     rig.tap(Buttons::RIGHT);
-    assert_eq!(rig.screen.panel_mode(&rig.comms), PanelMode::Map);
+    assert_eq!(rig.screen.input.panel_mode(&rig.comms.key), PanelMode::Map);
 }
 
 #[test]
@@ -162,16 +173,17 @@ fn tapping_sos_on_y_brings_a_bot_to_help() {
         let mut rig = SeaRig::in_battle(0);
         rig.screen.session.battle.subs[PLAYER].is_unsinkable = true;
         (0..600).for_each(|_| rig.tick(&[]));
-        let mut thumb = crate::chat::morse::MorsePlayback::default();
-        while let Some(is_down) = thumb.tick(text, crate::chat::morse::KeyingSpeed::standard(7)) {
+        let mut playback = crate::chat::morse::MorsePlayback::default();
+        while let Some(is_down) = playback.tick(text, crate::chat::morse::KeyingSpeed::standard(7))
+        {
             rig.tick(&[[EventKind::Release, EventKind::Press][usize::from(is_down)](Buttons::Y)]);
         }
         (0..1700).for_each(|_| rig.tick(&[]));
         let nearest_m = |_| {
             rig.tick(&[]);
-            let lookout = rig.screen.session.battle.perception(PLAYER);
-            let own = lookout.own.boat.position;
-            let ranges = lookout
+            let perception = rig.screen.session.battle.perception(PLAYER);
+            let own = perception.own.boat.position;
+            let ranges = perception
                 .friends()
                 .map(|(_, sub)| sub.boat.position.distance(own));
             ranges.fold(f32::MAX, f32::at_most)
@@ -189,10 +201,11 @@ fn the_view_goes_to_a_friend_and_comes_back_with_the_players_new_boat() {
     (0..400).for_each(|_| rig.tick(&[]));
     assert_ne!(rig.screen.viewpoint.watched, PLAYER);
     (0..81).for_each(|_| rig.tick(&[]));
-    let (viewpoint, own) = (&rig.screen.viewpoint, rig.screen.own());
+    let viewpoint = &rig.screen.viewpoint;
+    let own = rig.own();
     assert!(own.is_afloat() && viewpoint.watched == PLAYER);
     assert!(viewpoint.position.distance(own.boat.position) < 20.0);
-    assert_eq!(rig.screen.notice.0, "A new boat");
+    assert_eq!(rig.screen.hud.notice.text, "A new boat");
 }
 
 #[test]
@@ -207,7 +220,7 @@ fn the_c_stick_looks_round_the_boat_and_comes_home_and_play_is_the_same() {
         }
         assert_eq!(looking.screen.session.hash(), still.screen.session.hash());
         let [camera, usual] = [&looking, &still].map(|rig| rig.screen.camera(0.0));
-        let boat = looking.screen.own().boat.position - camera.position;
+        let boat = looking.own().boat.position - camera.position;
         assert!(
             boat.normalize().dot(camera.forward) > 0.9,
             "the boat is in view"
@@ -222,7 +235,7 @@ fn the_c_stick_looks_round_the_boat_and_comes_home_and_play_is_the_same() {
 fn captions_when_they_are_on_tell_the_side_of_a_sound_but_not_the_players_own_shot() {
     let mut rig = SeaRig::in_battle(0);
     rig.hear(BattleEvent::Blast, 20.0);
-    assert!(rig.screen.captions.lines().is_empty());
+    assert!(rig.screen.hud.captions.lines().is_empty());
     rig.settings.captions = true;
     rig.hear(
         |at| BattleEvent::Launch {
@@ -235,7 +248,7 @@ fn captions_when_they_are_on_tell_the_side_of_a_sound_but_not_the_players_own_sh
     rig.hear(BattleEvent::Splash, -20.0);
     rig.hear(BattleEvent::Blast, 200.0);
     assert_eq!(
-        rig.screen.captions.lines(),
+        rig.screen.hud.captions.lines(),
         ["← Depth charges", "Explosion, faint →"]
     );
 }
@@ -256,17 +269,20 @@ fn a_press_that_can_do_nothing_is_told_why() {
     let mut rig = SeaRig::in_battle(0);
     rig.settings.set("button_map", "ZL").unwrap();
     rig.tick(&[EventKind::Press(Buttons::R)]);
-    assert_eq!(rig.screen.hint(), Some("Face a contact to lock on"));
+    assert_eq!(
+        rig.screen.instruments(&rig.comms).hint(),
+        Some("Face a contact to lock on")
+    );
     let mut told = |button| {
         rig.tap(button);
-        rig.screen.notice.0
+        rig.screen.hud.notice.text
     };
     assert_eq!([Buttons::ZR, Buttons::A].map(&mut told), [""; 2]);
     assert_eq!(told(Buttons::A), "The tubes are loading");
     assert_eq!(told(Buttons::RIGHT), "That button has no job");
     (rig.screen.session.battle).damage(Target::Sub(PLAYER), f32::MAX, None);
     rig.tap(Buttons::DOWN);
-    assert_eq!(rig.screen.notice.0, "You are sunk");
+    assert_eq!(rig.screen.hud.notice.text, "You are sunk");
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub struct Viewpoint {
     /// Whether the player has chosen the bow view over the chase view.
     pub is_at_the_bow: bool,
     pub mode: ViewMode,
-    /// The index of the boat that the camera follows.
+    /// The boat that the camera follows.
     pub watched: SubId,
     pub camera: ChaseCamera,
     pub position: Vec3,
@@ -39,7 +39,7 @@ pub struct Viewpoint {
     pub zoom: f32,
     pitch_rad: f32,
     pub free_look: FreeLook,
-    /// Whether that boat was a wreck in the last tick.
+    /// Whether the followed boat was a wreck in the last tick.
     saw_a_wreck: bool,
 }
 
@@ -69,7 +69,8 @@ impl Viewpoint {
         if let Some(next) =
             round.find(|&index| subs[index].is_afloat() && subs[index].team == subs[PLAYER].team)
         {
-            (self.watched, self.camera) = (next, ChaseCamera::behind(&subs[next].boat, world));
+            self.watched = next;
+            self.camera = ChaseCamera::behind(&subs[next].boat, world);
         }
     }
 
@@ -82,7 +83,8 @@ impl Viewpoint {
     }
 
     pub fn tick(&mut self, session: &PlaySession, world: &World, zoom: f32) {
-        let (tick, subs) = (session.battle.tick, &session.battle.subs);
+        let tick = session.battle.tick;
+        let subs = &session.battle.subs;
         // A respawned boat is somewhere else, so the camera jumps to it.
         let is_back = self.watched != PLAYER && subs[PLAYER].is_afloat();
         if is_back || self.saw_a_wreck && subs[self.watched].is_afloat() {
@@ -97,7 +99,8 @@ impl Viewpoint {
         }
         let sub = &session.battle.subs[self.watched];
         self.saw_a_wreck = !sub.is_afloat();
-        let (boat, camera) = (&sub.boat, &mut self.camera);
+        let boat = &sub.boat;
+        let camera = &mut self.camera;
         let free_look = self.free_look;
         camera.follow(boat, world);
         (self.mode, self.position, self.bearing_rad, self.pitch_rad) =
@@ -176,12 +179,11 @@ impl Viewpoint {
 
     /// A point ahead of the camera, or while that is above water, ahead of the chase camera.
     pub fn ahead_under_water(&self, metres: f32) -> Vec3 {
-        match self.is_above_water() {
-            true => {
-                self.camera.position
-                    + direction(self.camera.bearing_rad, self.camera.pitch_rad) * metres
-            }
-            false => self.position + direction(self.bearing_rad, self.pitch_rad) * metres,
+        if self.is_above_water() {
+            self.camera.position
+                + direction(self.camera.bearing_rad, self.camera.pitch_rad) * metres
+        } else {
+            self.position + direction(self.bearing_rad, self.pitch_rad) * metres
         }
     }
 

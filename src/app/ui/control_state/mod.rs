@@ -164,7 +164,8 @@ impl ControlState {
 
     fn follow_pad(&mut self, input: &Input, settings: &Settings) {
         for (axis, push) in input.pad.to_array().into_iter().enumerate() {
-            let (lever, owner) = (1 + axis, &mut self.owners[axis]);
+            let lever = 1 + axis;
+            let owner = &mut self.owners[axis];
             if self.gripped == Some(lever) && input.touch.is_some() {
                 *owner = Owner::Stylus(push);
             }
@@ -223,7 +224,8 @@ impl ControlState {
         let push = f32::from(self.is_held(InputAction::Faster))
             - f32::from(self.is_held(InputAction::Slower));
         if !self.in_notch {
-            let (old, step) = (self.positions[0], push * TICK_S / THROTTLE_TRAVEL_S);
+            let old = self.positions[0];
+            let step = push * TICK_S / THROTTLE_TRAVEL_S;
             self.in_notch = old * step < 0.0 && old.abs() < step.abs() * 1.5;
             self.positions[0] = if self.in_notch {
                 0.0

@@ -19,9 +19,12 @@ pub fn draw_chat(
     lines: usize,
     fades: bool,
 ) {
-    let alpha = |ticks: u32| match fades {
-        true => ramp(ticks as f32 * TICK_S, SHOWN_S, SHOWN_S - 1.0),
-        false => 1.0,
+    let alpha = |ticks: u32| {
+        if fades {
+            ramp(ticks as f32 * TICK_S, SHOWN_S, SHOWN_S - 1.0)
+        } else {
+            1.0
+        }
     };
     let shown = inbox.shown().filter(|(.., ticks)| alpha(*ticks) > 0.0);
     for (entry, text, ticks) in shown.clone().skip(shown.count().saturating_sub(lines)) {

@@ -24,7 +24,8 @@ pub fn draw_eyepiece(
     shows_lead: bool,
 ) {
     let centre = TOP_SIZE / 2.0;
-    let (step, mut way) = (unit_vector(TAU / f32::from(SIDES)), Vec2::X);
+    let step = unit_vector(TAU / f32::from(SIDES));
+    let mut way = Vec2::X;
     for _ in 0..SIDES {
         let next = step.rotate(way);
         let at = |way: Vec2, share: f32| centre + way * GLASS_HALF * share;
@@ -58,10 +59,8 @@ pub fn draw_eyepiece(
         format_args!("x{}.{}", tenths / 10, tenths % 10),
     );
 
-    let (from, ahead) = (
-        perception.own.boat.position,
-        camera.forward.xz().normalize_or_zero(),
-    );
+    let from = perception.own.boat.position;
+    let ahead = camera.forward.xz().normalize_or_zero();
     let ships = perception
         .contacts()
         .iter()

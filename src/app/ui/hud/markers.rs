@@ -27,7 +27,8 @@ const NAME_SHOWN_M: f32 = 80.0;
 
 /// The pixel of a point of the world, if it is on the screen.
 fn on_screen(camera: &StereoCamera, at: Vec3) -> Option<Vec2> {
-    let (offset, pixel) = (at - camera.position, camera.project(at - camera.position));
+    let offset = at - camera.position;
+    let pixel = camera.project(at - camera.position);
     (offset.dot(camera.forward) > StereoCamera::NEAR_M
         && pixel.clamp(Vec2::splat(4.0), TOP_SIZE - 4.0) == pixel)
         .then_some(pixel)
@@ -156,16 +157,15 @@ fn draw_contacts(
     camera: &StereoCamera,
     labels: &mut Labels,
 ) {
-    let (own, is_above_water) = (perception.own, camera.position.y > 0.0);
+    let own = perception.own;
+    let is_above_water = camera.position.y > 0.0;
     for contact in perception
         .contacts()
         .iter()
         .filter(|contact| contact.is_live)
     {
-        let (is_ship, distance_m) = (
-            matches!(contact.target, Target::Ship(_)),
-            contact.position.distance(own.boat.position),
-        );
+        let is_ship = matches!(contact.target, Target::Ship(_));
+        let distance_m = contact.position.distance(own.boat.position);
         if is_above_water && contact.position.y < -3.0 {
             continue;
         }

@@ -1,4 +1,4 @@
-//! Messages on the HUD: the task, notices, prompts and a cutscene's letterbox.
+//! Messages on the HUD: the task, prompts and a cutscene's letterbox.
 
 use std::fmt::Display;
 
@@ -12,15 +12,15 @@ use crate::sim::mission::ObjectiveView;
 const LETTERBOX_PX: f32 = 22.0;
 
 /// Shows what to do, at the top left, and a score or a gauge at the top right.
-pub fn draw_task(painter: &mut Painter2d, task: Option<&ObjectiveView>, score: Option<u32>) {
+pub fn draw_task(painter: &mut Painter2d, objective: Option<&ObjectiveView>, score: Option<u32>) {
     if let Some(score) = score {
         painter.text(Vec2::new(394.0, 5.0), PLAIN.large().right_aligned(), score);
     }
-    let Some(task) = task else { return };
+    let Some(objective) = objective else { return };
     let ui = painter.ui;
-    let text = ui.name_controls(task.text);
+    let text = ui.name_controls(objective.text);
     let mut corner = Vec2::new(6.0, 5.0);
-    if let Some(ticks) = task.ticks_left {
+    if let Some(ticks) = objective.ticks_left {
         let seconds = ticks.div_ceil(TICKS_PER_SECOND);
         let colour = if seconds <= 20 { ALARM } else { IVORY };
         painter.text(
@@ -30,7 +30,7 @@ pub fn draw_task(painter: &mut Painter2d, task: Option<&ObjectiveView>, score: O
         );
         corner.x += 34.0;
     }
-    if let Some((done, all)) = task.progress {
+    if let Some((done, all)) = objective.progress {
         painter.text(
             corner,
             TextStyle::new(IVORY.opaque()).with_backing(),
@@ -38,15 +38,16 @@ pub fn draw_task(painter: &mut Painter2d, task: Option<&ObjectiveView>, score: O
         );
     }
     // Beside the compass there is room for a short task only.
-    let is_short =
-        painter.width(&text) < 132.0 && task.ticks_left.is_none() && task.progress.is_none();
+    let is_short = painter.width(&text) < 132.0
+        && objective.ticks_left.is_none()
+        && objective.progress.is_none();
     let top = if is_short { 5.0 } else { 22.0 };
     painter.text(
         Vec2::new(6.0, top),
         TextStyle::new(AMBER.opaque()).with_backing(),
         text,
     );
-    if let Some((name, share)) = task.gauge {
+    if let Some((name, share)) = objective.gauge {
         painter.text(
             Vec2::new(394.0, 5.0),
             TextStyle::new(IVORY.opaque())
@@ -61,16 +62,6 @@ pub fn draw_task(painter: &mut Painter2d, task: Option<&ObjectiveView>, score: O
             AMBER,
         );
     }
-}
-
-/// Shows a short notice under the sight, fading as `left` falls from 1 to 0.
-pub fn draw_notice(painter: &mut Painter2d, text: &str, left: f32) {
-    let (ui, style) = (painter.ui, TextStyle::new(IVORY.with_alpha(4.0 * left)));
-    painter.text(
-        Vec2::new(MIDDLE, 70.0),
-        style.centred().with_backing(),
-        ui.name_controls(text),
-    );
 }
 
 /// Says what play is waiting for, across the middle of the screen.

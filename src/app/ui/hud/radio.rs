@@ -46,7 +46,8 @@ impl RichText {
 
 /// Types out a line that began `age_ticks` ago, in a box whose top is at `top`.
 pub fn draw_radio(painter: &mut Painter2d, line: &DialogueLine, age_ticks: u32, top: f32) {
-    let (font, RichText { text, runs }) = (painter.ui.font(), &RichText::of(line, painter.ui));
+    let font = painter.ui.font();
+    let RichText { text, runs } = &RichText::of(line, painter.ui);
     let rows: ArrayVec<_, MAX_ROWS> = font.wrap(text, WIDTH_PX).take(MAX_ROWS).collect();
     let height = rows.len() as f32 * ROW_PX + 5.0;
     painter.fill(

@@ -57,10 +57,8 @@ pub fn draw_warnings(
 
 /// Shows a line between the gauges.
 pub(super) fn draw_banner(painter: &mut Painter2d, text: &str, colour: Colour) {
-    let (ui, style) = (
-        painter.ui,
-        TextStyle::new(colour.opaque()).centred().with_backing(),
-    );
+    let ui = painter.ui;
+    let style = TextStyle::new(colour.opaque()).centred().with_backing();
     painter.text(
         Vec2::new(MIDDLE + 8.0, 226.0),
         style,

@@ -45,10 +45,8 @@ pub fn draw_place_name(painter: &mut Painter2d, name: &str, tick: u32) {
 
 /// Lists the controls in the first ticks of a dive, and returns whether it did.
 pub fn draw_controls_list(painter: &mut Painter2d, tick: u32) -> bool {
-    let (ui, alpha) = (
-        painter.ui,
-        ramp(tick as f32 * TICK_S, LISTED_S, LISTED_S - 1.0),
-    );
+    let ui = painter.ui;
+    let alpha = ramp(tick as f32 * TICK_S, LISTED_S, LISTED_S - 1.0);
     if alpha == 0.0 {
         return false;
     }

@@ -187,7 +187,8 @@ fn paint_icons(image: &mut Image) {
 
 fn paint_medal(image: &mut Image, centre: Vec2, metal: Colour) {
     image.paint(centre - Vec2::Y * 20.0, Vec2::new(14.0, 13.0), |offset| {
-        let (across, edge) = (offset.x.abs(), 13.0 - (offset.y - 2.0).at_least(0.0) * 0.6);
+        let across = offset.x.abs();
+        let edge = 13.0 - (offset.y - 2.0).at_least(0.0) * 0.6;
         let cloth = if (3.0..7.0).contains(&across) {
             0xf4ecd4
         } else if across < 3.0 {
@@ -257,7 +258,8 @@ impl MenuArt {
         button: Buttons,
         verb: &str,
     ) {
-        let (cap, corner) = (painter.ui.keycaps.of(button), shape.corner());
+        let cap = painter.ui.keycaps.of(button);
+        let corner = shape.corner();
         let width = painter.width(cap) + 7.0;
         self.draw_plate(painter, NinePatch::Brass, shape, [255; 4]);
         painter.fill(
@@ -284,14 +286,12 @@ impl MenuArt {
         shape: Shape,
         tint: [u8; 4],
     ) {
-        let (outer, cell) = (
-            shape.grown(PLATE_MARGIN),
-            plate.shape().grown(PLATE_MARGIN).corner(),
-        );
+        let outer = shape.grown(PLATE_MARGIN);
+        let cell = plate.shape().grown(PLATE_MARGIN).corner();
         // Along one side: each slice's place and length, on the screen and in the cell.
         let slices = |length: f32| {
-            let (inner, inner_texels) =
-                (length - 2.0 * PLATE_CORNER, PLATE_CELL - 2.0 * PLATE_CORNER);
+            let inner = length - 2.0 * PLATE_CORNER;
+            let inner_texels = PLATE_CELL - 2.0 * PLATE_CORNER;
             [
                 [0.0, PLATE_CORNER, 0.0, PLATE_CORNER],
                 [PLATE_CORNER, inner, PLATE_CORNER, inner_texels],

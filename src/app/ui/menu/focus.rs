@@ -69,7 +69,8 @@ impl FocusNavigator {
 
     /// The direction to step in this tick, if any.
     pub fn tick(&mut self, input: &Input) -> Option<Direction> {
-        let (pad, before) = (input.pad * Vec2::new(1.0, -1.0), self.held.take());
+        let pad = input.pad * Vec2::new(1.0, -1.0);
+        let before = self.held.take();
         let pressed = DIRECTIONS
             .iter()
             .find(|(_, button, _)| input.pressed.contains(*button));
@@ -102,7 +103,8 @@ impl FocusNavigator {
 
 /// The button that lies in a direction from another, wrapping round the screen's edge if need be.
 pub fn neighbour<A>(buttons: &[MenuButton<A>], from: usize, direction: Direction) -> Option<usize> {
-    let (way, here) = (DIRECTIONS[direction as usize].2, buttons.get(from)?.shape);
+    let way = DIRECTIONS[direction as usize].2;
+    let here = buttons.get(from)?.shape;
     let cost = |button: &MenuButton<A>| {
         let offset = button.shape.centre - here.centre;
         let (along, aside) = (offset.dot(way), offset.perp_dot(way).abs());
@@ -129,7 +131,8 @@ mod tests {
 
     #[test]
     fn a_tilt_shorter_than_a_tick_nudges_once_and_a_pad_that_springs_back_does_not() {
-        let (mut input, mut navigator) = (Input::default(), FocusNavigator::default());
+        let mut input = Input::default();
+        let mut navigator = FocusNavigator::default();
         let mut tick = |ups: &[i16]| {
             input.tick_with(
                 &ups.iter()

@@ -91,9 +91,10 @@ pub fn paint_letter(image: &mut Image, (left, width, figure): (f32, f32, &[PenSt
     image.paint(centre, half + PEN + 2.0, |offset| {
         let slope = stroke::offset(figure, offset + half) / PEN;
         let row = centre.y + offset.y;
-        let metal = match row < LAYER {
-            true => Colour::hex(0xf0c060).mix(Colour::hex(0xd09434), ramp(row, 10.0, LAYER)),
-            false => Colour::hex(0x70f0b0).mix(Colour::hex(0x20a898), ramp(row, LAYER, 56.0)),
+        let metal = if row < LAYER {
+            Colour::hex(0xf0c060).mix(Colour::hex(0xd09434), ramp(row, 10.0, LAYER))
+        } else {
+            Colour::hex(0x70f0b0).mix(Colour::hex(0x20a898), ramp(row, LAYER, 56.0))
         };
         let facing = slope.dot(TO_LIGHT) * 0.85 + 0.25 - 0.45 * slope.length_squared();
         Some((
@@ -107,7 +108,8 @@ pub fn paint_letter(image: &mut Image, (left, width, figure): (f32, f32, &[PenSt
 pub fn draw(painter: &mut Painter2d, quad_material: &QuadMaterial, centre: Vec2, tick: u32) {
     let corner = centre - MIDDLE;
     let mut strip = |top: f32, height: f32, sway: f32| {
-        let (texel, size) = (Vec2::Y * top, Vec2::new(WIDTH, height));
+        let texel = Vec2::Y * top;
+        let size = Vec2::new(WIDTH, height);
         painter.stretch(
             quad_material,
             corner + texel + Vec2::X * sway,
@@ -126,7 +128,8 @@ pub fn draw(painter: &mut Painter2d, quad_material: &QuadMaterial, centre: Vec2,
         strip(row, 2.0, 1.0 + unit_vector(row * 0.3 - time).y * 1.3);
     }
 
-    let (hub, sweep) = (corner + SCOPE.centre, cycle_phase(tick, 180) * TAU);
+    let hub = corner + SCOPE.centre;
+    let sweep = cycle_phase(tick, 180) * TAU;
     for fade in (0..8u8).map(f32::from) {
         let [front, back] =
             [fade, fade + 1.0].map(|step| hub + unit_vector(sweep - step * 0.16) * 15.5);
@@ -143,7 +146,9 @@ pub fn draw(painter: &mut Painter2d, quad_material: &QuadMaterial, centre: Vec2,
             )
     };
     for step in (-16..16i8).map(f32::from) {
-        let (from, to, thick) = (crest(step), crest(step + 1.0), Vec2::Y * 1.3);
+        let from = crest(step);
+        let to = crest(step + 1.0);
+        let thick = Vec2::Y * 1.3;
         let alpha = 0.8 * ramp((step + 0.5).abs(), 16.5, 13.0);
         painter.polygon(
             [from, to, to + thick, from + thick],

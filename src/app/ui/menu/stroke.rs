@@ -34,10 +34,8 @@ impl PenStroke {
         };
         match self {
             Self::Path(points) => shortest(points.windows(2).map(|ends| {
-                let (from, span) = (
-                    Vec2::from(ends[0]),
-                    Vec2::from(ends[1]) - Vec2::from(ends[0]),
-                );
+                let from = Vec2::from(ends[0]);
+                let span = Vec2::from(ends[1]) - from;
                 point
                     - from
                     - span * ((point - from).dot(span) / span.length_squared()).clamp(0.0, 1.0)

@@ -82,7 +82,8 @@ fn a_paddle_sounds_at_once_with_whole_marks_and_no_click() {
     assert_eq!(rig.key.text(), "R");
 
     let peak = |samples: &[i16]| samples.iter().map(|sample| sample.abs()).max().unwrap();
-    let (full, per_ms) = (peak(&rig.heard), SAMPLE_RATE as usize / 1000);
+    let full = peak(&rig.heard);
+    let per_ms = SAMPLE_RATE as usize / 1000;
     let per_dot = SAMPLE_RATE as usize * 60 / 1000;
     let sounds = |dot: &[i16]| {
         if peak(&dot[10 * per_ms..50 * per_ms]) > full / 2 {
@@ -101,7 +102,9 @@ fn a_paddle_sounds_at_once_with_whole_marks_and_no_click() {
 fn keyed(spans: &[f32], has_paddle: bool, edges: impl Fn(f32) -> [EventKind; 2]) -> String {
     let (mut key, mut input, mut settings) = <(MorseKey, Input, Settings)>::default();
     settings.bindings.has_paddle = has_paddle;
-    let (mut mixer, mut now_ms, mut timed) = (Mixer::new(Clips::default()), 0.0, Vec::new());
+    let mut mixer = Mixer::new(Clips::default());
+    let mut now_ms = 0.0;
+    let mut timed = Vec::new();
     for &span in spans {
         if span > 0.0 {
             let steps = [now_ms, now_ms + span].map(|ms| (ms * 60.0) as u32);
@@ -133,10 +136,8 @@ fn edges_of(button: Buttons) -> [EventKind; 2] {
 fn chatter_spoils_no_letter_on_the_key_the_touch_screen_or_the_paddle() {
     let touch = [EventKind::Touch([31, 213]), EventKind::Untouch];
     for words_per_minute in [12.0, 25.0, 40.0] {
-        let (rng, sender) = (
-            &mut Rng::new(1, "chatter"),
-            SimSender::exact(words_per_minute),
-        );
+        let rng = &mut Rng::new(1, "chatter");
+        let sender = SimSender::exact(words_per_minute);
         let mut wrong = [0; 3];
         for _ in 0..40 {
             let text = format!("AN {}", random_message(rng));

@@ -51,10 +51,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, bench_result: &BenchRes
     }
     file(layout, bench_result);
 
-    let (again, leave) = (
-        MenuAction::Game(GameRequest::Play(Scene::Bench)),
-        MenuAction::Game(GameRequest::Leave),
-    );
+    let again = MenuAction::Game(GameRequest::Play(Scene::Bench));
+    let leave = MenuAction::Game(GameRequest::Leave);
     let row = Shape::rectangle(10.0, 181.0, 300.0, 22.0);
     layout.begin_buttons(0);
     layout.button(grid_cell(row, [2, 1], 0), "Leave", leave);
@@ -63,7 +61,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, bench_result: &BenchRes
 }
 
 fn add_table(layout: &mut PageLayout, figures: &TimingReport) {
-    let (top, rights) = (&mut layout.top, [190.0, 267.0, 344.0]);
+    let top = &mut layout.top;
+    let rights = [190.0, 267.0, 344.0];
     top.text(56.0, 80.0, text_style(DIM), "Milliseconds");
     for (right, name) in rights.into_iter().zip(["Mean", "99th pct.", "Worst"]) {
         top.text(right, 80.0, text_style(DIM).right_aligned(), name);
@@ -94,7 +93,8 @@ fn add_table(layout: &mut PageLayout, figures: &TimingReport) {
 
 /// The conditions that must match for two machines' figures to be comparable.
 fn conditions(bench_result: &BenchResult) -> [String; 2] {
-    let (stereo, slider) = (bench_result.stereo_frames, bench_result.slider * 100.0);
+    let stereo = bench_result.stereo_frames;
+    let slider = bench_result.slider * 100.0;
     let frames = bench_result
         .timing
         .as_ref()
@@ -113,7 +113,8 @@ fn conditions(bench_result: &BenchResult) -> [String; 2] {
 /// Graphs the worst frame of each half second. The scale is 1.5 refreshes, or more on a slow
 /// machine.
 fn add_graph(layout: &mut PageLayout, bench_result: &BenchResult) {
-    let (bottom, columns) = (&mut layout.bottom, &bench_result.graph);
+    let bottom = &mut layout.bottom;
+    let columns = &bench_result.graph;
     let total_ms: f32 = columns.iter().map(|it| it.cpu_ms.at_least(it.gpu_ms)).sum();
     let top_ms = 1.5 * REFRESH_MS.at_least(total_ms / COLUMNS as f32);
     let rise = |ms: f32| ((ms / top_ms).at_most(1.0) * HEIGHT).round();
@@ -121,11 +122,13 @@ fn add_graph(layout: &mut PageLayout, bench_result: &BenchResult) {
         let shape = Shape::rectangle(left, top, width, height);
         bottom.add(DrawItem::Fill(shape, colour));
     };
-    let (width, limit) = (COLUMNS as f32 * COLUMN, ORIGIN.y - rise(REFRESH_MS));
+    let width = COLUMNS as f32 * COLUMN;
+    let limit = ORIGIN.y - rise(REFRESH_MS);
     fill(ORIGIN.x, ORIGIN.y, width, 1.0, DIM.opaque());
     fill(ORIGIN.x, limit, width, 1.0, AMBER.with_alpha(0.8));
     for (index, column) in columns.iter().enumerate() {
-        let (left, cpu) = (ORIGIN.x + index as f32 * COLUMN, rise(column.cpu_ms));
+        let left = ORIGIN.x + index as f32 * COLUMN;
+        let cpu = rise(column.cpu_ms);
         let gpu_top = ORIGIN.y - rise(column.gpu_ms) - 1.0;
         fill(left, ORIGIN.y - cpu, 2.0, cpu, PHOSPHOR.with_alpha(0.6));
         fill(left, gpu_top, COLUMN, 2.0, AIR.opaque());
@@ -159,7 +162,8 @@ fn file(layout: &mut PageLayout, bench_result: &BenchResult) {
     let lines = letters.chunks(LETTERS);
     let first = 149.0 - (lines.len() - 1) as f32 * 6.0;
     for (row, line) in lines.enumerate() {
-        let (top, line) = (first + row as f32 * 12.0, String::from_iter(line));
+        let top = first + row as f32 * 12.0;
+        let line = String::from_iter(line);
         layout
             .bottom
             .text(160.0, top, text_style(colour).centred(), line);

@@ -15,7 +15,7 @@ use crate::base::unicode::to_capitals;
 use crate::sim::mission::Scene;
 
 fn line_count(scene: Scene, content: &ContentIndex) -> usize {
-    content.info(scene).map_or(0, |plan| plan.briefing.len())
+    content.info(scene).map_or(0, |info| info.briefing.len())
 }
 
 /// The action that starts a scene, by way of its briefing if it has one.
@@ -28,22 +28,24 @@ pub fn start_action(scene: Scene, content: &ContentIndex) -> MenuAction {
 
 /// The action that follows a line: the next line, or the scene itself.
 pub fn next_action(scene: Scene, line: usize, content: &ContentIndex) -> MenuAction {
-    match line + 1 < line_count(scene, content) {
-        true => MenuAction::Replace(Page::Briefing(scene, line + 1)),
-        false => MenuAction::Game(GameRequest::Play(scene)),
+    if line + 1 < line_count(scene, content) {
+        MenuAction::Replace(Page::Briefing(scene, line + 1))
+    } else {
+        MenuAction::Game(GameRequest::Play(scene))
     }
 }
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: usize) {
-    let Some((plan, line)) = view
+    let Some((info, line)) = view
         .content
         .info(scene)
-        .and_then(|plan| Some((plan, plan.briefing.get(index)?)))
+        .and_then(|info| Some((info, info.briefing.get(index)?)))
     else {
         return;
     };
-    let (font, speech) = (view.ui.font(), view.name_controls(&line.text));
-    layout.banner(view, scene_overline(scene), &plan.name);
+    let font = view.ui.font();
+    let speech = view.name_controls(&line.text);
+    layout.banner(view, scene_overline(scene), &info.name);
     let height = (font.wrap(&speech, 300.0).count() as f32 * LINE + 30.0).at_least(70.0);
     let top = 230.0 - height;
     layout.top.plate(NinePatch::Card, 10.0, top, 380.0, height);
@@ -60,7 +62,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: us
         380.0,
         top + 10.0,
         text_style(DIM).right_aligned(),
-        format!("{} / {}", index + 1, plan.briefing.len()),
+        format!("{} / {}", index + 1, info.briefing.len()),
     );
     for (row, text) in font.wrap(&speech, 300.0).enumerate() {
         layout.top.add(DrawItem::Speech(
@@ -77,7 +79,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: us
     ));
 
     layout.heading(view, "ORDERS");
-    let (bottom, settings) = (&mut layout.bottom, &view.profile.settings);
+    let bottom = &mut layout.bottom;
+    let settings = &view.profile.settings;
     bottom.add(DrawItem::Plate(NinePatch::Glass, BODY));
     let mut top = paragraph(
         bottom,
@@ -85,27 +88,27 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: us
         Vec2::new(22.0, 43.0),
         276.0,
         PHOSPHOR,
-        &view.name_controls(&plan.summary),
+        &view.name_controls(&info.summary),
     );
-    if plan.has_medals() {
+    if info.has_medals() {
         rule(bottom, 22.0, top + 2.0, 276.0);
         bottom.text(22.0, top + 11.0, text_style(AMBER), "MEDAL TERMS");
         top += 11.0 + LINE;
-        for term in &plan.medal_goals {
+        for goal in &info.medal_goals {
             bottom.add(DrawItem::Fill(
                 Shape::rectangle(26.0, top + 5.0, 3.0, 3.0),
                 AMBER.opaque(),
             ));
-            top = paragraph(bottom, view, Vec2::new(40.0, top + 2.0), 258.0, IVORY, term);
+            top = paragraph(bottom, view, Vec2::new(40.0, top + 2.0), 258.0, IVORY, goal);
         }
         top += 10.0;
-        for (rank, terms) in (1..).zip([
+        for (rank, rule_text) in (1..).zip([
             "Bronze for a win",
             "Silver with one term met",
             "Gold with both",
         ]) {
             bottom.icon(Icon::Pip(rank), 28.0, top + 4.0);
-            bottom.text(40.0, top, text_style(DIM), terms);
+            bottom.text(40.0, top, text_style(DIM), rule_text);
             top += LINE + 2.0;
         }
     }
@@ -129,18 +132,16 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: us
         DIFFICULTIES[usize::from(settings.difficulty) - 1],
     );
 
-    let (keycaps, next, dive) = (
-        &view.ui.keycaps,
-        MenuAction::AdvanceBriefing(scene, index),
-        MenuAction::Game(GameRequest::Play(scene)),
-    );
+    let keycaps = &view.ui.keycaps;
+    let next = MenuAction::AdvanceBriefing(scene, index);
+    let dive = MenuAction::Game(GameRequest::Play(scene));
     layout.touch_area(BODY, next);
     layout.shortcuts.push((Buttons::A, next));
     layout.footer_button(
         view,
         true,
         keycaps.menu[0],
-        if index + 1 < plan.briefing.len() {
+        if index + 1 < info.briefing.len() {
             "Next"
         } else {
             "Dive"

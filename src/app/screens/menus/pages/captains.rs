@@ -19,7 +19,8 @@ const LOG: Shape = Shape::rectangle(10.0, 64.0, 380.0, 166.0);
 const LOG_LINES: usize = 11;
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
-    let (captains, inbox) = (&view.comms.captains, &view.comms.inbox);
+    let captains = &view.comms.captains;
+    let inbox = &view.comms.inbox;
     let side = |is_foe| {
         captains
             .iter()
@@ -47,11 +48,13 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             title,
         );
         for (row, &(name, _)) in side(is_foe).enumerate() {
-            let (shape, is_muted) = (place(row), inbox.is_muted(&name));
+            let shape = place(row);
+            let is_muted = inbox.is_muted(&name);
             let verb = if is_muted { "Unmute" } else { "Mute" };
             let colour =
                 layout.blank_button(shape, ButtonRole::Plain, verb, MenuAction::ToggleMute(name));
-            let (bottom, middle) = (&mut layout.bottom, shape.centre.y);
+            let bottom = &mut layout.bottom;
+            let middle = shape.centre.y;
             let [left, right] = [-1.0, 1.0].map(|way| shape.centre.x + way * shape.half.x);
             badge(bottom, Vec2::new(left + 12.0, middle), is_foe, 1.0);
             bottom.text(
@@ -60,9 +63,10 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
                 text_style(if is_muted { DIM } else { colour }),
                 name,
             );
-            let (word, ground, letters) = match is_muted {
-                true => ("MUTED", RED, INK),
-                false => ("HEARD", INK, PHOSPHOR),
+            let (word, ground, letters) = if is_muted {
+                ("MUTED", RED, INK)
+            } else {
+                ("HEARD", INK, PHOSPHOR)
             };
             bottom.add(DrawItem::Fill(
                 Shape::rectangle(right - 42.0, middle - 7.0, 36.0, 14.0),

@@ -143,24 +143,27 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
     }
     layout.shortcuts.push((Buttons::START, MenuAction::Back));
     // One press too many of Erase must not leave the page.
-    let back = match draft.text.is_empty() && !draft.is_edited {
-        true => ("Back", MenuAction::Back),
-        false => ("Erase", MenuAction::Type(KeyStroke::Erase)),
+    let back = if draft.text.is_empty() && !draft.is_edited {
+        ("Back", MenuAction::Back)
+    } else {
+        ("Erase", MenuAction::Type(KeyStroke::Erase))
     };
     layout.footer(view, Some(back));
 }
 
 /// Shows the text, in large letters while they fit, and then as much of its end as does.
 fn add_text_box(layout: &mut PageLayout, view: &MenuView, draft: &Draft) {
-    let (font, room) = (view.ui.font(), TEXT_BOX.half.x * 2.0 - 26.0);
+    let font = view.ui.font();
+    let room = TEXT_BOX.half.x * 2.0 - 26.0;
     let mut text = draft.text.as_str();
     while font.width(text) > room {
         text = &text[text.ceil_char_boundary(1)..];
     }
     let style = text_style(draft.error.as_ref().map_or(PHOSPHOR, |_| RED));
-    let (style, scale) = match font.width(text) * 2.0 <= room {
-        true => (style.large(), 2.0),
-        false => (style, 1.0),
+    let (style, scale) = if font.width(text) * 2.0 <= room {
+        (style.large(), 2.0)
+    } else {
+        (style, 1.0)
     };
     let (left, top) = (TEXT_BOX.corner().x + 10.0, TEXT_BOX.centre.y - 4.5 * scale);
     layout

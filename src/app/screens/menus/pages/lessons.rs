@@ -26,9 +26,11 @@ pub fn overline(exercise: Exercise) -> String {
 }
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Exercise) {
-    let (syllabus, progress) = (&view.content.syllabus, &view.profile.progress);
+    let syllabus = &view.content.syllabus;
+    let progress = &view.profile.progress;
     let record = |lesson, skill| progress.lesson_record(syllabus, Exercise { lesson, skill });
-    let (lessons, skill) = (&syllabus.lessons, first.skill);
+    let lessons = &syllabus.lessons;
+    let skill = first.skill;
     layout.heading(view, "MORSE SCHOOL");
     let shown = layout
         .cursor
@@ -49,7 +51,9 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Exercise) {
         let shape = grid_cell(UNDER_TABS, [2, lessons.len().div_ceil(2)], lesson);
         let action = MenuAction::Game(GameRequest::StartExercise(Exercise { lesson, skill }));
         let colour = layout.blank_button(shape, ButtonRole::Item, "Begin", action);
-        let (bottom, left, middle) = (&mut layout.bottom, shape.corner().x, shape.centre.y);
+        let bottom = &mut layout.bottom;
+        let left = shape.corner().x;
+        let middle = shape.centre.y;
         bottom.text(
             left + 18.0,
             middle - 4.0,
@@ -106,11 +110,10 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Exercise) {
 }
 
 pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun) {
-    let (syllabus, grade) = (&view.content.syllabus, &run.grade);
-    let (passed, all) = (
-        view.profile.progress.exercises_passed(syllabus),
-        syllabus.exercises().count(),
-    );
+    let syllabus = &view.content.syllabus;
+    let grade = &run.grade;
+    let passed = view.profile.progress.exercises_passed(syllabus);
+    let all = syllabus.exercises().count();
     layout.follows_play = true;
     layout.sounds = match grade.medal() {
         Some(_) => vec![(1, Sound::Objective), (MEDAL_TICK, Sound::Medal)],
@@ -171,16 +174,16 @@ pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun
         ));
     }
 
-    let study = |exercise| MenuAction::Game(GameRequest::StartExercise(exercise));
+    let start = |exercise| MenuAction::Game(GameRequest::StartExercise(exercise));
     let next = syllabus
         .next_exercise(run.exercise)
         .or(view.profile.progress.next_exercise(syllabus));
     let choices: Vec<_> = (next
         .filter(|_| grade.medal().is_some())
-        .map(|next| ("Next", study(next)))
+        .map(|next| ("Next", start(next)))
         .into_iter())
     .chain([
-        ("Again", study(run.exercise)),
+        ("Again", start(run.exercise)),
         ("Lessons", MenuAction::Open(Page::Lessons(run.exercise))),
     ])
     .collect();
@@ -190,7 +193,8 @@ pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun
 }
 
 fn add_verdict(layout: &mut PageLayout, run: &ExerciseRun, is_last: bool) {
-    let (top, medal) = (&mut layout.top, medal_rank(run.grade.medal()));
+    let top = &mut layout.top;
+    let medal = medal_rank(run.grade.medal());
     let (word, colour) = match medal {
         0 => ("NOT YET", RED),
         _ if is_last => ("GRADUATE", PHOSPHOR),
@@ -206,19 +210,19 @@ fn add_verdict(layout: &mut PageLayout, run: &ExerciseRun, is_last: bool) {
     top.text(200.0, 38.0, text_style(colour).huge().centred(), word);
     top.text(200.0, 70.0, text_style(IVORY).centred(), &run.lesson.name);
     let left = medal_card(top, 30.0, 340.0, medal);
-    let terms = [
+    let goals = [
         format!("Get {PASS_PERCENT}% of the letters and words"),
         format!("Be right {SILVER_PERCENT}% of the time"),
         format!("Be right {}%, at {} words a minute", GOLD.0, GOLD.1),
     ];
     let mut row = 169.0;
-    for (term, is_met) in terms.into_iter().zip(run.grade.goals_met()) {
+    for (goal, is_met) in goals.into_iter().zip(run.grade.goals_met()) {
         tick_box(top, Vec2::new(left + 5.0, row + 4.0), is_met);
         top.text(
             left + 16.0,
             row,
             text_style(if is_met { IVORY } else { DIM }),
-            term,
+            goal,
         );
         row += LINE + 4.0;
     }

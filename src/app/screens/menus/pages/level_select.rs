@@ -50,7 +50,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
     };
     let pages = list_pages(view, first, per_page);
     let page = (pages.iter().position(|page| page.contains(&first))).unwrap_or(0);
-    let (scenes, settings) = (&pages[page], &view.profile.settings);
+    let scenes = &pages[page];
+    let settings = &view.profile.settings;
     layout.heading(
         view,
         match first.custom_kind() {
@@ -118,7 +119,8 @@ fn add_scene_button(
     number: usize,
 ) {
     let (left, right) = (shape.corner().x, shape.centre.x + shape.half.x);
-    let (middle, progress) = (shape.centre.y, &view.profile.progress);
+    let middle = shape.centre.y;
+    let progress = &view.profile.progress;
     let numeral = |layout: &mut PageLayout, colour: Colour| {
         (layout.bottom).text(
             left + 18.0,
@@ -132,7 +134,7 @@ fn add_scene_button(
         numeral(layout, DIM.scaled(0.7));
         return (layout.bottom).add(DrawItem::Icon(Icon::Lock, shape.centre, DIM.scaled(0.6)));
     }
-    let Some(plan) = view.content.info(scene) else {
+    let Some(info) = view.content.info(scene) else {
         layout.blank_button(shape, ButtonRole::Item, "Faulty", MenuAction::Refuse);
         let name = ellipsize(
             view,
@@ -158,7 +160,7 @@ fn add_scene_button(
             0 => (DIM, "Not fought yet".into()),
             played => (PHOSPHOR, format!("Won {} of {played}", record.won)),
         };
-        let name = ellipsize(view, &plan.name, right - left - 16.0);
+        let name = ellipsize(view, &info.name, right - left - 16.0);
         (layout.bottom).text(left + 10.0, middle - 10.0, text_style(colour), name);
         return (layout.bottom).text(left + 10.0, middle + 2.0, text_style(colour_under), under);
     }
@@ -168,12 +170,12 @@ fn add_scene_button(
             left + 12.0,
             middle - 15.0,
             text_style(colour).large(),
-            &plan.name,
+            &info.name,
         );
         (layout.bottom).text(left + 12.0, middle + 7.0, text_style(colour_under), under);
     } else {
         let name_end = right - if is_saved { 125.0 } else { 17.0 };
-        let name = ellipsize(view, &plan.name, name_end - left - 23.0);
+        let name = ellipsize(view, &info.name, name_end - left - 23.0);
         (layout.bottom).text(left + 23.0, middle - 4.0, text_style(colour), name);
         if is_saved {
             (layout.bottom).text(
@@ -183,7 +185,7 @@ fn add_scene_button(
                 "Unfinished",
             );
         }
-        if !plan.has_medals() {
+        if !info.has_medals() {
             let ink = text_style(PHOSPHOR).right_aligned();
             return (layout.bottom).text(right - 10.0, middle - 4.0, ink, best.unwrap_or_default());
         }
@@ -205,7 +207,8 @@ fn add_mode_button(layout: &mut PageLayout, mode: MatchMode, shape: Shape) {
         "Change",
         MenuAction::SetMode(next),
     );
-    let (left, middle) = (shape.corner().x + 10.0, shape.centre.y);
+    let left = shape.corner().x + 10.0;
+    let middle = shape.centre.y;
     let over = format!("MODE {place} OF {}", MatchMode::ALL.len());
     layout
         .bottom
@@ -223,21 +226,21 @@ fn describe(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
         layout.banner(view, scene_overline(scene), "Sealed orders");
         return layout.caption(view, &format!("Win mission {} to open them.", number - 1));
     }
-    let Some(plan) = view.content.info(scene) else {
+    let Some(info) = view.content.info(scene) else {
         let diagnostic = view.content.diagnostic(scene);
         return diagnostic
             .into_iter()
             .for_each(|diagnostic| describe_diagnostic(layout, view, scene, diagnostic));
     };
-    layout.banner(view, scene_overline(scene), &plan.name);
-    let summary = view.name_controls(&plan.summary);
-    if let Some(map) = &plan.battle_map {
+    layout.banner(view, scene_overline(scene), &info.name);
+    let summary = view.name_controls(&info.summary);
+    if let Some(map) = &info.battle_map {
         add_chart(&mut layout.top, map, Vec2::new(264.0, 68.0));
     }
-    if plan.keeps_score {
+    if info.keeps_score {
         add_high_scores(&mut layout.top, view, scene, Vec2::new(240.0, 64.0), None);
     }
-    if !plan.has_medals() {
+    if !info.has_medals() {
         return layout.caption(view, &summary);
     }
     let top = 193.0 - view.ui.font().wrap(&summary, 356.0).count() as f32 * LINE;
@@ -254,10 +257,8 @@ fn describe(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     );
     rule(&mut layout.top, 22.0, 205.0, 356.0);
     for (level, name) in (1..).zip(DIFFICULTIES) {
-        let (left, medal) = (
-            f32::from(level) * 120.0 - 92.0,
-            medal_rank(progress.record(scene).medal(level)),
-        );
+        let left = f32::from(level) * 120.0 - 92.0;
+        let medal = medal_rank(progress.record(scene).medal(level));
         let colour = if level == view.profile.settings.difficulty {
             PHOSPHOR
         } else {

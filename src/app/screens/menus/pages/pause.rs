@@ -102,11 +102,12 @@ fn heading(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     if let Some(run) = view.run {
         let over = lessons::overline(run.exercise);
         layout.banner(view, over, &run.lesson.name);
-    } else if let Some(plan) = view.content.info(scene) {
-        let over = match is_online {
-            true => "THE MATCH GOES ON MEANWHILE".into(),
-            false => scene_overline(scene),
+    } else if let Some(info) = view.content.info(scene) {
+        let over = if is_online {
+            "THE MATCH GOES ON MEANWHILE".into()
+        } else {
+            scene_overline(scene)
         };
-        layout.banner(view, over, &plan.name);
+        layout.banner(view, over, &info.name);
     }
 }

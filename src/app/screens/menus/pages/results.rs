@@ -128,7 +128,8 @@ fn add_verdict(
     }: &SceneResult,
 ) {
     let (word, colour) = verdict(debrief.outcome);
-    let (top, plan) = (&mut layout.top, view.content.info(scene));
+    let top = &mut layout.top;
+    let info = view.content.info(scene);
     let reason: Vec<_> = view.ui.font().wrap(&debrief.reason, 316.0).collect();
     top.plate(
         NinePatch::Card,
@@ -141,7 +142,7 @@ fn add_verdict(
         200.0,
         23.0,
         text_style(AMBER).centred(),
-        plan.map_or("", |plan| &plan.name),
+        info.map_or("", |info| &info.name),
     );
     top.text(200.0, 38.0, text_style(colour).huge().centred(), word);
     for (row, line) in reason.into_iter().enumerate() {
@@ -153,18 +154,18 @@ fn add_verdict(
         );
     }
 
-    let has_table = plan.is_some_and(|plan| plan.keeps_score);
-    let terms = (plan.filter(|plan| plan.has_medals())).map(|plan| &plan.medal_goals);
+    let has_table = info.is_some_and(|info| info.keeps_score);
+    let goals = (info.filter(|info| info.has_medals())).map(|info| &info.medal_goals);
     if has_table {
         add_high_scores(
             top,
             view,
             scene,
-            Vec2::new(if terms.is_some() { 240.0 } else { 125.0 }, 138.0),
+            Vec2::new(if goals.is_some() { 240.0 } else { 125.0 }, 138.0),
             high_score_rank,
         );
     }
-    let Some(terms) = terms else {
+    let Some(goals) = goals else {
         return;
     };
     let (left, width) = if has_table {
@@ -174,7 +175,7 @@ fn add_verdict(
     };
     let text_left = medal_card(top, left, width, medal_rank(debrief.medal));
     let mut row = 167.0;
-    for (term, is_met) in terms.iter().zip(debrief.goals_met) {
+    for (goal, is_met) in goals.iter().zip(debrief.goals_met) {
         tick_box(top, Vec2::new(text_left + 5.0, row + 4.0), is_met);
         let room = left + width - text_left - 24.0;
         row = paragraph(
@@ -183,7 +184,7 @@ fn add_verdict(
             Vec2::new(text_left + 16.0, row),
             room,
             if is_met { IVORY } else { DIM },
-            term,
+            goal,
         ) + 4.0;
     }
 }

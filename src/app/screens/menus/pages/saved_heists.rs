@@ -25,10 +25,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     let shown = layout.begin_changing_buttons(saved.len() + 1, 0);
     let row = |index| grid_cell(BODY, [1, SAVED_HEISTS + 1], index);
     for (index, checkpoint) in saved.iter().enumerate() {
-        let (shape, action) = (
-            row(index),
-            MenuAction::Game(GameRequest::ContinueHeist(scene, *checkpoint)),
-        );
+        let shape = row(index);
+        let action = MenuAction::Game(GameRequest::ContinueHeist(scene, *checkpoint));
         let colour = layout.blank_button(shape, ButtonRole::Item, "Continue", action);
         let top = shape.centre.y - 4.0;
         let difficulty = DIFFICULTIES[usize::from(checkpoint.difficulty.clamp(1, 3)) - 1];
@@ -78,7 +76,7 @@ pub fn confirm_discard(
 
 fn heading(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     layout.heading(view, "SAVED HEISTS");
-    if let Some(plan) = view.content.info(scene) {
-        layout.banner(view, scene_overline(scene), &plan.name);
+    if let Some(info) = view.content.info(scene) {
+        layout.banner(view, scene_overline(scene), &info.name);
     }
 }

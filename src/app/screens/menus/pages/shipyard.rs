@@ -25,12 +25,10 @@ const BAR_HEADROOM: f32 = 1.1;
 
 /// What A does with the item: the button's verb, a line of explanation, and the action.
 fn offer(item: ShopItem, view: &MenuView) -> (&'static str, String, MenuAction) {
-    let (progress, ShopLabel { id, price, .. }) =
-        (&view.profile.progress, item.label(view.content));
-    let (is_equipped, equip) = (
-        item.is_equipped(&progress.outfit, view.content),
-        MenuAction::Equip(item),
-    );
+    let progress = &view.profile.progress;
+    let ShopLabel { id, price, .. } = item.label(view.content);
+    let is_equipped = item.is_equipped(&progress.outfit, view.content);
+    let equip = MenuAction::Equip(item);
     if !progress.owns(item.kind, id, price) {
         return match price.checked_sub(progress.salvage) {
             Some(short @ 1..) => (
@@ -58,7 +56,8 @@ fn offer(item: ShopItem, view: &MenuView) -> (&'static str, String, MenuAction) 
 }
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
-    let (progress, content) = (&view.profile.progress, view.content);
+    let progress = &view.profile.progress;
+    let content = view.content;
     let items: Vec<_> = ShopItem::all(kind, content).collect();
     layout.heading(view, "SHIPYARD");
     layout.tabs(
@@ -75,14 +74,13 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
     let columns = if kind == ItemKind::Crew { 4 } else { 3 };
     for (index, item) in items.iter().enumerate() {
         let shape = grid_cell(UNDER_TABS, [columns, items.len().div_ceil(columns)], index);
-        let (
-            (verb, _, action),
-            ShopLabel {
-                id, name, price, ..
-            },
-        ) = (offer(*item, view), item.label(content));
+        let (verb, _, action) = offer(*item, view);
+        let ShopLabel {
+            id, name, price, ..
+        } = item.label(content);
         let colour = layout.blank_button(shape, ButtonRole::Item, verb, action);
-        let (bottom, Vec2 { x, y }) = (&mut layout.bottom, shape.centre);
+        let bottom = &mut layout.bottom;
+        let Vec2 { x, y } = shape.centre;
         bottom.text(x, y - 11.0, text_style(colour).centred(), name);
         let (icon, colour, word) = match (
             item.is_equipped(&progress.outfit, content),
@@ -131,8 +129,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
 }
 
 pub fn confirm_purchase(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
-    let (ShopLabel { name, price, .. }, salvage) =
-        (item.label(view.content), view.profile.progress.salvage);
+    let ShopLabel { name, price, .. } = item.label(view.content);
+    let salvage = view.profile.progress.salvage;
     let verb = if item.kind == ItemKind::Crew {
         "Hire"
     } else {
@@ -177,14 +175,14 @@ pub fn confirm_purchase(layout: &mut PageLayout, view: &MenuView, item: ShopItem
 
 /// Shows the boat as it would be with an item, and how its figures would change.
 fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
-    let (content, own) = (view.content, &view.profile.progress.outfit);
-    let (
-        catalogue,
-        ShopLabel {
-            id, name, blurb, ..
-        },
-    ) = (&content.catalogue, item.label(content));
-    let (mut without, mut with) = (own.clone(), own.clone());
+    let content = view.content;
+    let own = &view.profile.progress.outfit;
+    let catalogue = &content.catalogue;
+    let ShopLabel {
+        id, name, blurb, ..
+    } = item.label(content);
+    let mut without = own.clone();
+    let mut with = own.clone();
     if item.kind == ItemKind::Crew {
         // A crew member is compared alongside as many of the others as leave a berth free.
         let others = aboard(own, content)
@@ -227,10 +225,8 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
         }
         let [before, after] = [&without, &with].map(|loadout| catalogue.stats(loadout));
         for (index, stat) in Stat::ALL.into_iter().enumerate() {
-            let (left, row) = (
-                13.0 + (index / 3) as f32 * 129.0,
-                193.0 + (index % 3) as f32 * 13.0,
-            );
+            let left = 13.0 + (index / 3) as f32 * 129.0;
+            let row = 193.0 + (index % 3) as f32 * 13.0;
             let best = catalogue.boats.iter().fold(f32::EPSILON, |best, boat| {
                 best.at_least(stat.of(&boat.stats()))
             });

@@ -107,7 +107,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     for (index, (icon, name, _, action)) in choices.into_iter().enumerate() {
         let shape = button_shape(index);
         let colour = layout.blank_button(shape, ButtonRole::Plain, "Choose", action);
-        let (left, middle) = (shape.corner().x, shape.centre.y);
+        let left = shape.corner().x;
+        let middle = shape.centre.y;
         layout.bottom.add(DrawItem::Icon(
             icon,
             Vec2::new(left + if index == 0 { 22.0 } else { 17.0 }, middle),
@@ -130,8 +131,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         52.0,
         66.0,
         text_style(PHOSPHOR),
-        ahead.map_or("Every mission is won".into(), |plan| {
-            format!("Next: {}", plan.name)
+        ahead.map_or("Every mission is won".into(), |info| {
+            format!("Next: {}", info.name)
         }),
     );
     layout.bottom.text(

@@ -19,21 +19,22 @@ const SERVERS_SHOWN: usize = 4;
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     let has_wireless = view.comms.session.has_wireless();
     let ways = [
-        match has_wireless {
-            true => (
+        if has_wireless {
+            (
                 Icon::Wireless,
                 "Local wireless",
                 "Consoles in the same room",
                 "Host a room or join one, with no router between you.",
                 MenuAction::Online(OnlineAction::Browse(NetworkKind::Wireless)),
-            ),
-            false => (
+            )
+        } else {
+            (
                 Icon::Wireless,
                 "Local wireless",
                 "Needs a 3DS",
                 "To play with a console from here, use a LAN or a server.",
                 MenuAction::Refuse,
-            ),
+            )
         },
         (
             Icon::Lan,
@@ -60,7 +61,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             _ if index == shown => [PHOSPHOR, colour, PHOSPHOR],
             _ => [AMBER, colour, DIM],
         };
-        let (bottom, middle) = (&mut layout.bottom, shape.centre.y);
+        let bottom = &mut layout.bottom;
+        let middle = shape.centre.y;
         bottom.add(DrawItem::Icon(icon, Vec2::new(32.0, middle), tint));
         bottom.text(52.0, middle - 15.0, text_style(colour).large(), name);
         bottom.text(52.0, middle + 6.0, text_style(small), line);
@@ -96,9 +98,10 @@ pub fn lay_out_servers(layout: &mut PageLayout, view: &MenuView) {
     let shown =
         layout.begin_changing_buttons(1 + 2 * visible.len(), usize::from(!servers.is_empty()));
     let is_full = servers.len() >= MAX_SERVERS;
-    let add = match is_full {
-        true => MenuAction::Refuse,
-        false => MenuAction::Open(Page::Keyboard(TextField::Address)),
+    let add = if is_full {
+        MenuAction::Refuse
+    } else {
+        MenuAction::Open(Page::Keyboard(TextField::Address))
     };
     layout.button(NAME_BUTTON, "Add an address", add);
     let mut help = match servers.len() {
@@ -107,7 +110,8 @@ pub fn lay_out_servers(layout: &mut PageLayout, view: &MenuView) {
         _ => "Type another server's address. The game remembers it.".into(),
     };
     for (row, index) in visible.enumerate() {
-        let (top, address) = (64.0 + 35.0 * row as f32, &servers[index]);
+        let top = 64.0 + 35.0 * row as f32;
+        let address = &servers[index];
         let call = MenuAction::Online(OnlineAction::ConnectToServer(index));
         let shape = Shape::rectangle(10.0, top, 240.0, 31.0);
         let colour = layout.blank_button(shape, ButtonRole::Plain, "Call", call);

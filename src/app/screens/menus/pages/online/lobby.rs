@@ -28,8 +28,8 @@ const LOG_LINES: usize = 5;
 /// What one of [`MAPS`] is called.
 pub fn map_name<'a>(view: &MenuView<'a>, map: u8) -> &'a str {
     let scene = MAPS.get(usize::from(map)).map(|map| Scene::Battle(map));
-    let plan = scene.and_then(|scene| view.content.info(scene));
-    plan.map_or("", |plan| &plan.name)
+    let info = scene.and_then(|scene| view.content.info(scene));
+    info.map_or("", |info| &info.name)
 }
 
 /// Draws the room's chat.
@@ -43,28 +43,34 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     };
     let choice = view.comms.session.choice();
     let choose = |choice| MenuAction::Online(OnlineAction::Choose(choice));
-    let dials = choice_rows(view, &room, choice);
+    let choice_rows = choice_rows(view, &room, choice);
     layout.heading(view, "LOBBY");
-    layout.begin_buttons(dials.len());
+    layout.begin_buttons(choice_rows.len());
     let row = |index| grid_cell(ROWS, [1, 4], index);
-    for (index, dial) in dials.iter().enumerate() {
-        let [before, after] = dial.neighbours.map(choose);
+    for (index, choice_row) in choice_rows.iter().enumerate() {
+        let [before, after] = choice_row.neighbours.map(choose);
         let colour = layout.blank_button(
             row(index),
             ButtonRole::Stepper(before, after),
             "Change",
             after,
         );
-        let (bottom, top) = (&mut layout.bottom, row(index).corner().y);
-        bottom.text(22.0, top + 8.0, text_style(colour), dial.name);
-        bottom.text(206.0, top + 8.0, text_style(PHOSPHOR).centred(), dial.value);
+        let bottom = &mut layout.bottom;
+        let top = row(index).corner().y;
+        bottom.text(22.0, top + 8.0, text_style(colour), choice_row.name);
+        bottom.text(
+            206.0,
+            top + 8.0,
+            text_style(PHOSPHOR).centred(),
+            choice_row.value,
+        );
         bottom.text(128.0, top + 8.0, text_style(AMBER).centred(), "←");
         bottom.text(284.0, top + 8.0, text_style(AMBER).centred(), "→");
         bottom.text(
             22.0,
             top + 23.0,
             text_style(DIM),
-            ellipsize(view, &dial.note, 280.0),
+            ellipsize(view, &choice_row.note, 280.0),
         );
     }
 
@@ -77,7 +83,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         verb,
         choose(LobbyChoice { is_ready, ..choice }),
     );
-    let (box_centre, bottom) = (ready.centre - Vec2::X * 46.0, &mut layout.bottom);
+    let box_centre = ready.centre - Vec2::X * 46.0;
+    let bottom = &mut layout.bottom;
     bottom.plate(
         NinePatch::Steel,
         box_centre.x - 9.0,
@@ -100,10 +107,10 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         "Captains",
         MenuAction::Open(Page::Captains),
     );
-    for (index, dial) in dials.iter().enumerate() {
+    for (index, choice_row) in choice_rows.iter().enumerate() {
         let top = row(index).corner().y;
         let back = Shape::rectangle(100.0, top, 70.0, row(index).half.y * 2.0);
-        layout.touch_area(back, choose(dial.neighbours[0]));
+        layout.touch_area(back, choose(choice_row.neighbours[0]));
     }
     layout.has_morse_key = true;
     layout.footer(
@@ -142,7 +149,8 @@ fn choice_rows<'a>(
     room: &RoomState,
     choice: LobbyChoice,
 ) -> [ChoiceRow<'a>; 3] {
-    let (boats, progress) = (&view.content.catalogue.boats, &view.profile.progress);
+    let boats = &view.content.catalogue.boats;
+    let progress = &view.profile.progress;
     let owned = (0..).zip(boats).filter(|&(boat, class)| {
         boat == choice.loadout.boat
             || progress.owns(ItemKind::Boats, BOATS[usize::from(boat)], class.price)
@@ -238,10 +246,12 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
 
     for team in Team::BOTH {
         let card = grid_cell(TEAMS, [2, 1], team as usize);
-        let (corner, is_foe) = (card.corner(), team != own.team());
-        let (title, colour) = match is_foe {
-            true => ("THE OTHER SIDE", ALARM),
-            false => ("YOUR SIDE", AIR),
+        let corner = card.corner();
+        let is_foe = team != own.team();
+        let (title, colour) = if is_foe {
+            ("THE OTHER SIDE", ALARM)
+        } else {
+            ("YOUR SIDE", AIR)
         };
         top.add(DrawItem::Plate(NinePatch::Card, card));
         top.text(corner.x + 10.0, corner.y + 8.0, text_style(colour), title);
@@ -269,10 +279,12 @@ fn add_seat(
     };
     let captain = room.seats[seat];
     let is_here = captain.is_some_and(|captain| !captain.is_away);
-    let colour = match is_here {
-        true if seat == own => AMBER,
-        true => IVORY,
-        false => DIM.scaled(0.85),
+    let colour = if !is_here {
+        DIM.scaled(0.85)
+    } else if seat == own {
+        AMBER
+    } else {
+        IVORY
     };
     let name = captain.map_or_else(|| room.name(seat), |captain| captain.name);
     write(19.0, text_style(colour), &name);

@@ -148,7 +148,8 @@ pub fn browsing(layout: &mut PageLayout, view: &MenuView) {
     let shown = layout.begin_changing_buttons(offers.len() + visible.len(), 0);
     if let [(name, _, action)] = offers[..] {
         let colour = layout.blank_button(OFFERS, ButtonRole::Plain, "Host", action);
-        let (bottom, middle) = (&mut layout.bottom, OFFERS.centre.y);
+        let bottom = &mut layout.bottom;
+        let middle = OFFERS.centre.y;
         bottom.add(DrawItem::Icon(Icon::Aerial, Vec2::new(32.0, middle), AMBER));
         bottom.text(52.0, middle - 8.0, text_style(colour).large(), name);
     } else {
@@ -180,11 +181,10 @@ pub fn browsing(layout: &mut PageLayout, view: &MenuView) {
 /// Adds a listing's button, and returns a line that describes it.
 fn add_listing(layout: &mut PageLayout, view: &MenuView, shape: Shape, index: usize) -> String {
     let listing = &view.comms.session.listings()[index];
-    let (info, action) = (
-        listing.info,
-        MenuAction::Online(OnlineAction::JoinListing(index)),
-    );
-    let (players, top) = (usize::from(info.players), shape.centre.y - 4.0);
+    let info = listing.info;
+    let action = MenuAction::Online(OnlineAction::JoinListing(index));
+    let players = usize::from(info.players);
+    let top = shape.centre.y - 4.0;
     let (state, line) = match (&listing.address, info.playing) {
         (HostAddress::Ip(address), _) if is_server(listing) => (
             address.to_string(),

@@ -24,7 +24,8 @@ pub fn finished_match<'a>(
     online_match: Option<&'a PlaySession>,
     session: &NetSession,
 ) -> Option<(Seat, &'a Debrief, MatchResults)> {
-    let (online_match, (_, room)) = (online_match?, session.room()?);
+    let online_match = online_match?;
+    let (_, room) = session.room()?;
     Some((
         online_match.online_seat()?,
         online_match.debrief()?,
@@ -61,7 +62,8 @@ fn add_verdict(
     debrief: &Debrief,
     results: &MatchResults,
 ) {
-    let (top, (word, colour)) = (&mut layout.top, verdict(debrief.outcome));
+    let top = &mut layout.top;
+    let (word, colour) = verdict(debrief.outcome);
     let mode = results.scoreboard.mode.name();
     top.plate(NinePatch::Card, 30.0, 10.0, 340.0, 112.0);
     let over = format!("{mode}, {}", Clock::from_ticks(results.ticks));
@@ -116,11 +118,12 @@ fn add_table(layout: &mut PageLayout, own: Seat, results: &MatchResults) {
     let is_foe = |seat: Seat| seat.team() != own.team();
     let mut seats = Seat::ALL;
     seats.sort_by_key(|&seat| {
-        let tally = results.rows[seat].combat_stats;
-        (is_foe(seat), !tally.sinkings, !tally.hits, tally.losses)
+        let stats = results.rows[seat].combat_stats;
+        (is_foe(seat), !stats.sinkings, !stats.hits, stats.losses)
     });
     for (place, seat) in seats.into_iter().enumerate() {
-        let (row, top) = (results.rows[seat], 56.0 + ROW_PITCH * place as f32);
+        let row = results.rows[seat];
+        let top = 56.0 + ROW_PITCH * place as f32;
         let colour = match row.player {
             _ if seat == own => AMBER,
             Some(_) => IVORY,

@@ -4,12 +4,10 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::SeaScreen;
-use super::entity_meshes::{EntityMeshes, ship_to_world};
-use crate::app::screens::Comms;
-use crate::app::settings::Settings;
-use crate::app::ui::panel::Panel;
-use crate::app::ui::{Painter2d, UiResources};
+use super::entity_meshes::{EntityMeshes, OVERLAY_TRIANGLES, ship_to_world};
+use super::view::SeaView;
+use super::viewpoint::Viewpoint;
+use crate::app::ui::UiResources;
 use crate::base::maths::{FastMinMax, TICK_S};
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::above_water::AboveWater;
@@ -17,16 +15,14 @@ use crate::render::underwater::{Backdrop, FishRenderer, Scenery, SeaLight, Sprit
 use crate::render::{FrameBuilder, QuadBatch, StereoCamera, StereoPass, WorldDraws};
 use crate::sim::combat::ShipKind;
 
-/// The fish get the triangles that the rest leaves, less these for sprites and the HUD.
-pub(super) const OVERLAY_TRIANGLES: usize = 2200;
 /// Wakes and smoke stop short of the budget by this much, which the weather and the HUD need.
 const MARKS_SPARE_TRIANGLES: usize = 2000;
 const MARKS_SPARE_DRAWS: usize = 16;
 /// A torpedo's track on the water is as long as it ran in this time.
 const TRACK_S: f32 = 2.5;
 
-/// The sea screen's meshes and textures.
-pub struct SeaAssets {
+/// The meshes and textures of the sea's world.
+pub struct SeaRenderer {
     pub light: SeaLight,
     pub backdrop: Backdrop,
     pub waves: Waves,
@@ -35,69 +31,71 @@ pub struct SeaAssets {
     pub meshes: EntityMeshes,
     pub fish_renderer: FishRenderer,
     pub sprites: Sprites,
-    pub panel: Panel,
+    /// The number of fish drawn in the last frame.
+    pub fish_drawn: usize,
 }
 
-impl SeaScreen {
+/// The draws of the world, as ranges of the frame's draws.
+pub struct WorldLayers {
+    solid: Range<usize>,
+    translucent: Range<usize>,
+}
+
+impl SeaRenderer {
     /// The camera, for a position of the 3D slider.
-    pub fn camera(&self, slider: f32) -> StereoCamera {
-        let far_m = if self.viewpoint.is_above_water() {
-            self.assets.above_water.far_m()
+    pub fn camera(&self, viewpoint: &Viewpoint, slider: f32) -> StereoCamera {
+        let far_m = if viewpoint.is_above_water() {
+            self.above_water.far_m()
         } else {
-            self.assets.light.visibility_m() + 2.0
+            self.light.visibility_m() + 2.0
         };
-        self.viewpoint.camera(far_m, slider)
+        viewpoint.camera(far_m, slider)
     }
 
-    /// Draws the top screen, with or without its instruments, and then an overlay.
-    pub fn draw_top(
+    /// Records the world's draws, for [`Self::submit`].
+    pub fn record(
         &mut self,
         builder: &mut FrameBuilder,
         ui: &UiResources,
-        settings: &Settings,
-        slider: f32,
-        instruments: Option<&Comms>,
-        overlay: impl FnOnce(&mut Painter2d),
+        camera: &StereoCamera,
+        view: &SeaView,
+    ) -> WorldLayers {
+        if view.viewpoint.is_above_water() {
+            self.fish_drawn = 0;
+            self.draw_above_water(builder, ui, camera, view)
+        } else {
+            self.draw_under_water(builder, ui, camera, view)
+        }
+    }
+
+    /// Adds each eye's passes: the world, and then the draws in `hud`.
+    pub fn submit(
+        &self,
+        builder: &mut FrameBuilder,
+        mut pass: StereoPass,
+        view: &SeaView,
+        layers: WorldLayers,
+        hud: Range<usize>,
     ) {
-        let (camera, is_above_water) = (&self.camera(slider), self.viewpoint.is_above_water());
-        self.fish_drawn = 0;
-        let (solid, translucent) = if is_above_water {
-            self.draw_above_water(builder, ui, camera)
+        let camera = pass.camera;
+        let (light, clear_colour) = if view.viewpoint.is_above_water() {
+            // No depth of field in air: all that there is to see lies beyond the blur.
+            pass.depth_of_field = false;
+            (self.above_water.light(), self.above_water.clear_colour())
         } else {
-            self.draw_under_water(builder, ui, camera)
-        };
-        let hud = ui.layer(builder, |painter| {
-            if let Some(comms) = instruments {
-                self.draw_hud(painter, camera, comms, settings);
-            }
-            overlay(painter);
-        });
-        let [murk @ .., _] = self
-            .assets
-            .light
-            .colour(camera.position.y, camera.forward.y - 0.3)
-            .opaque();
-        let (light, clear) = if is_above_water {
-            (
-                self.assets.above_water.light(),
-                self.assets.above_water.clear_colour(),
-            )
-        } else {
-            (&self.assets.light, murk)
+            let [murk @ .., _] = self
+                .light
+                .colour(camera.position.y, camera.forward.y - 0.3)
+                .opaque();
+            (&self.light, murk)
         };
         let world = WorldDraws {
-            clear_colour: clear,
-            light: &light.uniforms(camera, self.session.battle.tick),
-            solid,
-            translucent,
+            clear_colour,
+            light: &light.uniforms(camera, view.session.battle.tick),
+            solid: layers.solid,
+            translucent: layers.translucent,
         };
-        // No depth of field in air: all that there is to see lies beyond the blur.
-        StereoPass {
-            camera,
-            depth_of_field: settings.dof && !is_above_water,
-            quad_indices: ui.quad_indices,
-        }
-        .submit(builder, &world, hud);
+        pass.submit(builder, &world, hud);
     }
 
     fn draw_under_water(
@@ -105,52 +103,54 @@ impl SeaScreen {
         builder: &mut FrameBuilder,
         ui: &UiResources,
         camera: &StereoCamera,
-    ) -> (Range<usize>, Range<usize>) {
-        self.assets.fish_renderer.cull(&self.school, camera);
-        let (assets, place, tick) = (&self.assets, &self.world, self.session.battle.tick);
-        let light = &assets.light;
-        let (mut fish, detail) = (0, builder.detail);
+        view: &SeaView,
+    ) -> WorldLayers {
+        self.fish_renderer.cull(view.school, camera);
+        let world = view.world;
+        let tick = view.session.battle.tick;
+        let light = &self.light;
+        let mut fish = 0;
+        let detail = builder.detail;
         let solid = builder.record(|builder| {
-            assets.backdrop.draw(builder, camera, light, place);
-            assets.waves.draw(builder, camera, light, place, tick);
-            assets.scenery.draw(builder, camera, light, place, tick);
-            self.draw_entities(builder, camera, light);
+            self.backdrop.draw(builder, camera, light, world);
+            self.waves.draw(builder, camera, light, world, tick);
+            self.scenery.draw(builder, camera, light, world, tick);
+            self.meshes.draw(view, builder, camera, light);
             let allowance =
                 BUDGET_TRIANGLES.saturating_sub(builder.triangle_count() + OVERLAY_TRIANGLES);
-            fish = assets.fish_renderer.draw(
+            fish = self.fish_renderer.draw(
                 builder,
                 camera,
                 light,
-                &self.school,
-                &place.map.fish,
+                view.school,
+                &world.map.fish,
                 tick,
                 detail.fish_budget(allowance),
             );
         });
         let translucent = builder.record(|builder| {
             let mut quads = QuadBatch::new(builder, ui.quad_indices);
-            assets.sprites.draw_shadow(
+            self.sprites.draw_shadow(
                 &mut quads,
                 camera,
                 light,
-                &self.session.battle.subs[self.viewpoint.watched].boat,
-                &place.seabed,
+                &view.session.battle.subs[view.viewpoint.watched].boat,
+                &world.seabed,
             );
-            assets
-                .sprites
+            self.sprites
                 .draw_shafts(&mut quads, camera, light, tick, detail.fill);
             drop(quads);
-            assets.sprites.draw_particles(
+            self.sprites.draw_particles(
                 builder,
                 camera,
                 light,
-                self.effects.particles(),
+                view.presentation.effects.particles(),
                 tick,
                 &detail,
             );
         });
         self.fish_drawn = fish;
-        (solid, translucent)
+        WorldLayers { solid, translucent }
     }
 
     fn draw_above_water(
@@ -158,13 +158,15 @@ impl SeaScreen {
         builder: &mut FrameBuilder,
         ui: &UiResources,
         camera: &StereoCamera,
-    ) -> (Range<usize>, Range<usize>) {
-        let (above_water, place, battle) =
-            (&self.assets.above_water, &self.world, &self.session.battle);
+        view: &SeaView,
+    ) -> WorldLayers {
+        let above_water = &self.above_water;
+        let world = view.world;
+        let battle = &view.session.battle;
         let tick = battle.tick;
         let solid = builder.record(|builder| {
-            above_water.draw(builder, camera, place, tick);
-            self.draw_entities(builder, camera, above_water.light());
+            above_water.draw(builder, camera, world, tick);
+            self.meshes.draw(view, builder, camera, above_water.light());
         });
         let translucent = builder.record(|builder| {
             let quads = &mut QuadBatch::new(builder, ui.quad_indices);
@@ -181,7 +183,7 @@ impl SeaScreen {
                 above_water.draw_wake(
                     quads,
                     camera,
-                    place,
+                    world,
                     tick,
                     torpedo.position - torpedo.heading * run_m,
                     torpedo.position,
@@ -189,7 +191,8 @@ impl SeaScreen {
                 );
             }
             // Plumes first: smoke uses the fill budget that remains.
-            self.effects
+            view.presentation
+                .effects
                 .plumes
                 .iter()
                 .for_each(|&(at, age)| above_water.draw_plume(quads, camera, at, age));
@@ -206,7 +209,7 @@ impl SeaScreen {
                     above_water.draw_wake(
                         quads,
                         camera,
-                        place,
+                        world,
                         tick,
                         hull.a - ship.velocity() * 6.0,
                         hull.b,
@@ -224,7 +227,7 @@ impl SeaScreen {
             }
             above_water.draw_weather(quads, camera, tick);
         });
-        (solid, translucent)
+        WorldLayers { solid, translucent }
     }
 }
 
