@@ -6,6 +6,7 @@ use std::fmt;
 use super::coverage::Coverage;
 use super::random_player::RandomPlayer;
 use super::rig::{CUSTOM_SCENES, SoakRig, SoakWorld};
+use crate::app::game::testing::probe;
 use crate::app::options::NetTarget;
 use crate::app::platform::{FrameTiming, HardwareModel};
 use crate::app::settings::Settings;
@@ -108,7 +109,7 @@ pub fn soak(
     };
     let game = driver.rig.game();
     let tick = driver.coverage.all_ticks;
-    let place = format!("{}: {}", game.probe_scene(), game.probe_screen());
+    let place = format!("{}: {}", probe::scene(game), probe::screen(game));
     soaked.map_err(|cause| format!("{part}, seed {seed}, tick {tick} ({place}): {cause}"))?;
     driver.coverage.heap_gains = driver.rig.heap_gains();
     Ok(driver.coverage)
@@ -176,7 +177,7 @@ impl SoakDriver {
         self.rig.with(|world| {
             let room = (rng.below(8) == 0).then(|| rng.below(400));
             world.card.steps_left.set(room);
-            let profile = world.game.profile_mut();
+            let profile = probe::profile_mut(&mut world.game);
             profile.progress.outfit.boat = BOATS[rng.below(BOATS.len())].into();
             let settings = &mut profile.settings;
             settings.difficulty = 1 + rng.below(3) as u8;
@@ -185,14 +186,12 @@ impl SoakDriver {
                 settings.set(switch, ["on", "off", "off"][rng.below(3)])?;
             }
             match part {
-                SoakPart::Scene(scene) => world.game.send_to(scene, is_piloted),
+                SoakPart::Scene(scene) => probe::send_to(&mut world.game, scene, is_piloted),
                 SoakPart::Guest => {
                     let address = world.start_server()?;
-                    world.game.send_online(NetTarget::Join(address));
+                    probe::send_online(&mut world.game, NetTarget::Join(address));
                 }
-                _ => world
-                    .game
-                    .send_online(NetTarget::Host(NetworkKind::Wireless)),
+                _ => probe::send_online(&mut world.game, NetTarget::Host(NetworkKind::Wireless)),
             }
             Ok(())
         })
@@ -203,10 +202,10 @@ impl SoakDriver {
     fn return_to_title(&mut self) -> Outcome {
         self.coverage.note("loading");
         self.rig.with(|world| {
-            let profile = world.game.profile_mut();
+            let profile = probe::profile_mut(&mut world.game);
             profile.settings = Settings::default();
             profile.progress.outfit = Loadout::default();
-            world.game.send_to(Scene::Title, false);
+            probe::send_to(&mut world.game, Scene::Title, false);
             world.stop_server();
             Ok(())
         })?;
@@ -230,9 +229,9 @@ impl SoakDriver {
         let game = self.rig.game();
         !game.is_loading()
             && match self.part {
-                SoakPart::Scene(scene) => game.probe_scene() == scene,
+                SoakPart::Scene(scene) => probe::scene(game) == scene,
                 SoakPart::Guest | SoakPart::Host => {
-                    game.is_online() && game.probe_scene() != Scene::Title
+                    game.is_online() && probe::scene(game) != Scene::Title
                 }
                 SoakPart::Changes => true,
             }
@@ -264,9 +263,9 @@ impl SoakDriver {
 
     fn tick(&mut self, is_hurried: bool) -> Outcome {
         let game = self.rig.game();
-        let scene = game.probe_scene();
-        let screen = game.probe_screen();
-        let had_menus = game.has_menus();
+        let scene = probe::scene(game);
+        let screen = probe::screen(game);
+        let had_menus = probe::has_menus(game);
         let events = self.player.tick(screen, had_menus);
         self.coverage.all_ticks += 1;
         if self.is_in_part() {
@@ -278,15 +277,15 @@ impl SoakDriver {
             }
             world.tick_network()?;
             world.game.tick(&events)?;
-            Ok(world.game.refuse_to_end())
+            Ok(probe::refuse_to_end(&mut world.game))
         })?;
         let game = self.rig.game();
-        self.coverage.note_screens(screen, game.probe_screen());
+        self.coverage.note_screens(screen, probe::screen(game));
         if has_quit {
             self.coverage.note("quit");
         }
-        match (screen, game.probe_screen()) {
-            (_, "loading") if had_menus && game.probe_scene() == scene && scene != Scene::Title => {
+        match (screen, probe::screen(game)) {
+            (_, "loading") if had_menus && probe::scene(game) == scene && scene != Scene::Title => {
                 self.coverage.note("restart")
             }
             ("voyage" | "aboard", "results") => {

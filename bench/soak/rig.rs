@@ -6,10 +6,11 @@ use std::net::{Ipv4Addr, SocketAddrV4};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
+use crate::app::game::testing::probe;
 use crate::app::platform::{Game, HardwareModel, Options};
-use crate::app::save::tests::FakeSdCard;
 use crate::base::assets::{RepoStorage, Storage};
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
+use crate::base::testing::FakeSdCard;
 use crate::desktop::Outcome;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::gpu::pica::Pica;
@@ -137,7 +138,7 @@ impl SoakRig {
         };
         let game_ip = machine.ip();
         let mut game = Game::new(options, Box::new(card.clone()), Box::new(machine), seed)?;
-        game.profile_mut().progress.salvage = 20_000;
+        probe::profile_mut(&mut game).progress.salvage = 20_000;
         Ok(Self {
             world: SoakWorld {
                 game_ip,
@@ -202,7 +203,7 @@ impl SoakRig {
             return Err("a load that never ends".into());
         }
         // Each boat that a mission spawns has a bot, whose navigation grid is on the heap.
-        let boats = self.game().probe_boats();
+        let boats = probe::boats(self.game());
         if std::mem::replace(&mut self.boats, boats) < boats {
             self.memory_at_load = None;
         }
@@ -224,8 +225,8 @@ impl SoakRig {
         let game = self.game();
         !(game.is_loading()
             || !self.world.frame.uploads.is_empty()
-            || game.is_in_shipyard()
-            || game.is_online() && game.probe_scene().is_backdrop())
+            || probe::is_in_shipyard(game)
+            || game.is_online() && probe::scene(game).is_backdrop())
     }
 
     /// Call this at the title, in the same state each time. Memory must be as it was at the first

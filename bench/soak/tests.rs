@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use super::rig::SoakWorld;
 use super::*;
+use crate::app::game::testing::probe;
 use crate::gpu::frame::{BufferId, Upload};
 use crate::sim::mission::Scene;
 
@@ -38,7 +39,7 @@ fn failure(part: SoakPart, sabotage: fn(&mut SoakWorld)) -> String {
 }
 
 fn is_at_sea(world: &SoakWorld) -> bool {
-    world.game.probe_screen() == "voyage"
+    probe::screen(&world.game) == "voyage"
 }
 
 fn leak(bytes: usize) {

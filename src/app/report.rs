@@ -103,7 +103,8 @@ struct NetReport {
 
 impl NetReport {
     fn of(session: &NetSession) -> Option<Self> {
-        let ([bytes_in, bytes_out], room) = (session.bytes(), session.room());
+        let [bytes_in, bytes_out] = session.bytes();
+        let room = session.room();
         (!session.is_idle() || bytes_out > 0).then(|| Self {
             players: room.map_or(0, |(_, room)| room.present().count()),
             bytes_in,
@@ -154,9 +155,8 @@ impl<'a> SceneReport<'a> {
     /// Reads every floor's files. Floors that can't be read are left out: playing them would report
     /// the error.
     pub fn in_heist(heist_screen: &'a HeistScreen, storage: &dyn Storage) -> Self {
-        let (heist, hex) = (&heist_screen.heist, |[r, g, b]: &[u8; 3]| {
-            format!("{r:02x}{g:02x}{b:02x}")
-        });
+        let heist = &heist_screen.heist;
+        let hex = |[r, g, b]: &[u8; 3]| format!("{r:02x}{g:02x}{b:02x}");
         let floors = FloorReport::all(
             heist.def(),
             heist_screen.params.seed,

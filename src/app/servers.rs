@@ -91,7 +91,7 @@ pub fn write(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::save::tests::FakeSdCard;
+    use crate::base::testing::FakeSdCard;
 
     fn parsed(text: &str) -> (Vec<String>, String) {
         let (servers, diagnostic) = parse(&TextFile::from_text(text));

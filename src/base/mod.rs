@@ -1,8 +1,9 @@
 //! What every other folder builds on: deterministic maths, reading files, and Unicode.
 
 pub mod assets;
+pub mod controls;
 pub mod id_vec;
 pub mod maths;
-#[cfg(test)]
+#[cfg(any(test, feature = "soak"))]
 pub mod testing;
 pub mod unicode;

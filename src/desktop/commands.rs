@@ -9,6 +9,8 @@ use super::runner::Runner;
 use super::tick_timer::TickTimer;
 use super::{Outcome, balance, check, filter, serve};
 use crate::app::platform::{Diagnostic, Event, EventKind, FULL, Options, TextFile};
+use crate::app::settings::Settings;
+use crate::app::ui::Keycaps;
 use crate::base::assets::read_long_text;
 use crate::chat::morse::decode_line;
 use crate::sim::mission::Scene;
@@ -22,10 +24,8 @@ pub fn execute(words: Vec<OsString>) -> Outcome {
         .collect();
     let usage = |usage: &str| Err(Diagnostic::new(format!("usage: halocline {usage}")).into());
     match text[..] {
-        _ if text.iter().any(|word| matches!(*word, "--help" | "-h")) => {
-            Ok(write!(out, "{}", include_str!("help.txt"))?)
-        }
-        ["help"] => Ok(write!(out, "{}", include_str!("help.txt"))?),
+        _ if text.iter().any(|word| matches!(*word, "--help" | "-h")) => Ok(write_help(&mut out)?),
+        ["help"] => Ok(write_help(&mut out)?),
         ["--version" | "-V"] => Ok(writeln!(out, "halocline {}", env!("CARGO_PKG_VERSION"))?),
         ["scenes"] => Ok(Scene::all().try_for_each(|scene| writeln!(out, "{scene}"))?),
         ["scenes", ..] => usage("scenes"),
@@ -113,4 +113,35 @@ fn decode(path: &Path) -> Outcome {
         texts.push('\n');
     }
     Ok(io::stdout().write_all(texts.as_bytes())?)
+}
+
+fn write_help(out: &mut impl Write) -> std::io::Result<()> {
+    writeln!(out, "{}", include_str!("help.txt"))?;
+    writeln!(out, "Settings, for --set and settings.toml:")?;
+    let bindings = Settings::default().bindings();
+    for [usage, help] in Settings::usage() {
+        let help = Keycaps::CONSOLE.expand(&help, &bindings);
+        writeln!(out, "  {usage}\n      {help}")?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_help_lists_the_settings_with_their_values_and_names_their_controls() {
+        let mut help = Vec::new();
+        write_help(&mut help).unwrap();
+        let help = String::from_utf8(help).unwrap();
+        for text in [
+            "\n  fish=auto|0..16384\n",
+            "\n  view=mono|anaglyph|side-by-side\n",
+            "\n  invert_y=on|off\n      When on, Circle Pad up dives,",
+            "ACTION is faster, slower, fire,",
+        ] {
+            assert!(help.contains(text), "{text}: {help}");
+        }
+    }
 }

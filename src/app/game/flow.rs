@@ -1,9 +1,11 @@
 //! Gives each tick to the menus or the scene, and moves between them.
 
-use super::Game;
-use super::autosave::SaveState;
-use super::scene_loader::SceneState;
-use crate::app::input::Buttons;
+use super::autosave::{Autosave, SaveState};
+use super::lessons::{Lessons, next_exercise};
+use super::perf::PerfState;
+use super::scene_loader::{OnlineSeat, SceneLoader, SceneSeeds, scene_params};
+use super::services::Services;
+use crate::app::input::{Buttons, Input};
 use crate::app::screens::{
     GameRequest, MenuContext, Menus, Page, SceneResult, ShipyardPreview, UnsavedProgress,
 };
@@ -11,265 +13,368 @@ use crate::audio::Sound;
 use crate::base::assets::Diagnostic;
 use crate::chat::Audience;
 use crate::sim::Tune;
-use crate::sim::match_rules::{MatchSetup, Seat};
-use crate::sim::mission::{Outcome, Scene, SceneParams};
+use crate::sim::lessons::Exercise;
+use crate::sim::mission::{Outcome, Scene};
 
-impl Game {
-    /// Plays a tick, after `input` has taken in its events.
-    pub(super) fn play(&mut self) -> Result<(), Diagnostic> {
-        let scene = self.loader.scene;
-        let is_suspended = self.input.is_suspended;
-        if is_suspended {
-            self.comms.key.interrupt(&mut self.mixer);
-            // The lobby's morse key must not see the rest of this tick's presses.
-            self.events.clear();
-        }
-        if self.input.wants_to_quit {
-            self.ask_to_quit();
-            return Ok(());
-        }
-        if self.menus.is_none() && (is_suspended || self.input.pressed.contains(Buttons::START)) {
-            self.mixer.stop_loops();
-            self.comms.key.release(&mut self.mixer);
-            self.mixer.play(Sound::Select);
-            self.open_menus(&[Page::Pause(scene)], None);
-            return Ok(());
-        }
-        let skip_buttons = self.loader.skip_buttons().filter(|_| self.menus.is_none());
-        let is_running = (self.menus.as_ref()).is_none_or(|menus| {
-            scene.is_backdrop() && !menus.is_pause() && self.shipyard.is_none()
-        });
-        let (settings, comms, mixer) = (&self.profile.settings, &mut self.comms, &mut self.mixer);
-        let ending = match &mut self.loader.state {
-            SceneState::Sea(sea_screen) => {
-                if is_running {
-                    sea_screen.tick(Some((&self.input, &self.events)), settings, comms, mixer);
-                } else if sea_screen.session.is_online() {
-                    // An online match goes on under the menus.
-                    sea_screen.tick(None, settings, comms, mixer);
-                }
-                let debrief = sea_screen
-                    .session
-                    .debrief()
-                    .filter(|_| self.menus.is_none());
-                debrief.map(|debrief| (debrief.clone(), None))
-            }
-            SceneState::Heist(aboard) if self.menus.is_none() => {
-                aboard.tick(&self.input, &self.events, settings, comms, mixer);
-                let rating = Some(*aboard.heist.rating());
-                aboard.debrief().map(|debrief| (debrief, rating))
-            }
-            _ => None,
+/// The scene, and all that may lie over it.
+pub struct Flow {
+    pub loader: SceneLoader,
+    /// The pages open over the scene. They stop it, unless it is a backdrop and not paused.
+    pub menus: Option<Menus>,
+    /// Hides the scene while the shipyard is open.
+    pub shipyard: Option<ShipyardPreview>,
+    pub lessons: Lessons,
+    pub autosave: Autosave,
+    pub perf: PerfState,
+    pub has_ended: bool,
+    /// The pages to open once the scene has loaded.
+    pages_after_load: Vec<Page>,
+    seeds: SceneSeeds,
+}
+
+impl Flow {
+    /// Starts to load the scene that the options name.
+    pub fn new(services: &Services, seed: u64) -> Self {
+        let options = &services.options;
+        let (scene, pages_after_load) = match options.scene {
+            // Online, `--scene` is only a vote.
+            _ if options.net_target.is_some() => (Scene::Title, Page::ONLINE.into()),
+            Scene::Title => (Scene::Title, vec![Page::Title]),
+            scene => (scene, Vec::new()),
         };
-        self.autosave();
-        if let Some(buttons) = skip_buttons {
-            // Otherwise the press that skipped would still be down in play, and fire.
-            self.input.consume(buttons & self.input.pressed);
-        }
-        self.note_movement(is_running || self.loader.seat.is_some());
-        if self.menus.is_some() {
-            let request = self
-                .with_menu_context(|menus, input, context| menus.as_mut()?.tick(input, context));
-            request
-                .into_iter()
-                .for_each(|request| self.handle_request(request));
-        } else if scene == Scene::MorseSchool {
-            self.update_lesson();
-        } else if scene == Scene::Bench {
-            self.update_bench();
-        } else if let Some((debrief, rating)) = ending {
-            self.mixer.stop_loops();
-            self.comms.reset(&mut self.mixer);
-            self.mixer.set_music(None);
-            let place = match self.loader.saved {
-                SaveState::Result(place) => place,
-                SaveState::Nothing | SaveState::Checkpoint(_) => None,
-            };
-            self.open_menus(
-                &[Page::Results],
-                Some(SceneResult {
-                    scene,
-                    debrief,
-                    high_score_rank: place,
-                    rating,
-                }),
-            );
-            if self.options.stops_at_outcome() {
-                self.has_ended = true;
-                self.menus.iter_mut().for_each(Menus::finish_animations);
-            }
-        }
-        self.update_shipyard()
-    }
-
-    /// Ends the run if that loses nothing, or if the player has been asked already.
-    fn ask_to_quit(&mut self) {
-        let scene = self.loader.scene;
-        let question = Page::ConfirmAbandon(scene, GameRequest::Quit);
-        let is_asking = self.menus.as_ref().map(Menus::page) == Some(question);
-        if is_asking || self.unsaved() == UnsavedProgress::Nothing {
-            self.has_ended = true;
-        } else {
-            self.mixer.stop_loops();
-            self.open_menus(&[Page::Pause(scene), question], None);
+        let mut perf = PerfState::new(options);
+        let fish = perf.begin_scene(scene, services);
+        let params = scene_params(scene, None, seed, &services.profile);
+        Self {
+            loader: SceneLoader::new(params, options.autopilot, fish),
+            menus: None,
+            shipyard: None,
+            lessons: Lessons::default(),
+            autosave: Autosave::default(),
+            perf,
+            has_ended: false,
+            pages_after_load,
+            seeds: SceneSeeds::after_first(scene, seed),
         }
     }
 
-    /// Runs `work` with everything that the menus read and change.
-    pub(super) fn with_menu_context<T>(
-        &mut self,
-        work: impl FnOnce(&mut Option<Menus>, &crate::app::input::Input, &mut MenuContext) -> T,
-    ) -> T {
-        let mut context = MenuContext {
-            unsaved: self.unsaved(),
-            profile: &mut self.profile,
-            content: &self.content,
-            storage: &*self.storage,
-            ui: &self.ui,
-            mixer: &mut self.mixer,
-            comms: &mut self.comms,
-            run: self.lesson.as_ref().map(|lesson_screen| &lesson_screen.run),
-            online_match: self.loader.online_match(),
-            bench_result: self.perf.bench_result.as_ref(),
-            events: &self.events,
-        };
-        work(&mut self.menus, &self.input, &mut context)
-    }
-
-    pub(super) fn open_menus(&mut self, pages: &[Page], result: Option<SceneResult>) {
-        self.with_menu_context(|menus, _, context| {
-            *menus = Some(Menus::open(pages, result, context))
-        });
-    }
-
-    fn handle_request(&mut self, request: GameRequest) {
-        match request {
-            GameRequest::Quit => self.has_ended = true,
-            GameRequest::Resume => self.close_menus(),
-            GameRequest::Play(scene) => {
-                // Restarting a heist gives up its checkpoint.
-                if self.drop_checkpoint() {
-                    self.profile.save(&*self.storage);
-                }
-                self.change_scene(scene, Vec::new());
+    /// Does a tick's loading. A custom scene that won't load leads back to its list. An error in
+    /// one of the game's own scenes ends the run, as does one in the scene that the run is for.
+    pub fn load(&mut self, services: &mut Services, is_first_load: bool) -> Result<(), Diagnostic> {
+        if let Err(error) = self.loader.load(&mut self.autosave, services) {
+            let scene = self.loader.scene;
+            if !matches!(scene, Scene::Own(_))
+                || is_first_load
+                || services.options.stops_at_outcome()
+            {
+                return Err(error);
             }
-            GameRequest::ContinueHeist(scene, checkpoint) => {
-                self.change_scene(scene, Vec::new());
-                self.loader.resume(checkpoint);
-            }
-            GameRequest::PlayEndless(seed) => {
-                (self.seed, self.scenes_started) = (seed.into(), 0);
-                self.change_scene(Scene::ENDLESS, Vec::new());
-            }
-            GameRequest::StartExercise(exercise) => self.start_exercise(exercise),
-            GameRequest::Leave => {
-                let is_won = self
-                    .sea_screen()
-                    .and_then(|sea_screen| sea_screen.session.result())
-                    .is_some_and(|debrief| debrief.outcome == Outcome::Won);
-                let scene = self.loader.scene;
-                let list = match scene {
-                    _ if self.loader.online_match().is_some() => Page::Multiplayer,
-                    Scene::Bench => Page::SPEED,
-                    Scene::MorseSchool => Page::Lessons(self.next_exercise()),
-                    _ => Page::LevelSelect(
-                        SceneResult::sequel(scene)
-                            .filter(|_| is_won)
-                            .unwrap_or(scene),
-                    ),
-                };
-                self.change_scene(
-                    Scene::Title,
-                    [Page::Title]
-                        .into_iter()
-                        .chain((scene != Scene::Reef).then_some(list))
-                        .collect(),
-                );
-            }
+            let notice = services.profile.describe_error(&error);
+            services.profile.notify_now(notice);
+            let pages = vec![Page::Title, Page::LevelSelect(scene)];
+            self.change_scene(Scene::Title, pages, services);
         }
-    }
-
-    /// Returns to the menus from a custom scene that won't load. An error in one of the game's own
-    /// scenes ends the run, as does one in the scene named on the command line.
-    pub(super) fn recover_from_load_error(
-        &mut self,
-        diagnostic: Diagnostic,
-    ) -> Result<(), Diagnostic> {
-        let scene = self.loader.scene;
-        if !matches!(scene, Scene::Own(_)) || self.tick == 0 || self.options.stops_at_outcome() {
-            return Err(diagnostic);
-        }
-        self.profile
-            .notify_now(self.profile.describe_error(&diagnostic));
-        self.change_scene(Scene::Title, vec![Page::Title, Page::LevelSelect(scene)]);
+        self.hold_notices_in_play(services);
         Ok(())
     }
 
-    /// Also consumes the input: the press that closed the menus must not go on to fire a torpedo.
-    pub(super) fn close_menus(&mut self) {
-        self.menus = None;
-        self.input.consume_all();
+    /// Opens whatever lies over a scene that has just loaded.
+    pub fn enter_scene(&mut self, services: &mut Services) {
+        let pages = std::mem::take(&mut self.pages_after_load);
+        if !pages.is_empty() {
+            self.open_menus(&pages, None, services);
+            services.mixer.set_music(Some(Tune::Menu));
+        }
+        if self.loader.scene == Scene::MorseSchool {
+            self.lessons.open(self.seeds.peek(), services);
+        }
+        self.hold_notices_in_play(services);
     }
 
-    pub(super) fn change_scene(&mut self, scene: Scene, pages: Vec<Page>) {
-        self.comms.session.leave();
-        self.load_scene(scene, None, pages);
+    /// Lets a lesson's autopilot press its buttons, in an exercise or at its grade.
+    pub fn add_autopilot_events(&mut self, services: &mut Services) {
+        let page = self.menus.as_ref().map(Menus::page);
+        if let (Some(screen), None | Some(Page::Grade)) = (&mut self.lessons.screen, page) {
+            screen.add_autopilot_events(&mut services.input.events);
+        }
     }
 
-    /// Starts to load a scene, which is an online match if the player has a seat in one.
-    pub(super) fn load_scene(
-        &mut self,
-        scene: Scene,
-        seat: Option<(MatchSetup, Seat)>,
-        pages: Vec<Page>,
-    ) {
-        self.mixer.stop_loops();
-        self.comms.reset(&mut self.mixer);
-        self.comms.key.audience = Audience::Team;
-        self.close_menus();
-        (self.shipyard, self.lesson) = (None, None);
-        let params = SceneParams {
-            mode: self.profile.settings.mode,
-            scene,
-            online_seat: seat,
-            // A seed that players share must be short enough to tell.
-            seed: match self.seed.wrapping_add(self.scenes_started) {
-                seed if scene == Scene::ENDLESS => seed % 1_000_000,
-                seed => seed,
-            },
-            difficulty: self.profile.settings.difficulty,
-            loadout: self.profile.progress.outfit.clone(),
-        };
-        self.scenes_started += u64::from(scene != Scene::Title);
-        let fish = (self.perf).school_size(&self.options, &self.profile.settings, scene);
-        self.loader
-            .change(params, self.options.autopilot, fish, &mut self.resources);
-        self.loader.pages = pages;
+    /// Plays a tick, once its events have been applied to the controls.
+    pub fn update(&mut self, services: &mut Services) -> Result<(), Diagnostic> {
+        self.perf.apply_lod(&mut self.loader, services);
+        let input = &mut services.input;
+        if input.state.is_suspended {
+            services.comms.key.interrupt(&mut services.mixer);
+            // The lobby's morse key must not see the rest of this tick's presses.
+            input.events.clear();
+        }
+        let wants_pause = input.state.is_suspended || input.state.pressed.contains(Buttons::START);
+        if input.state.wants_to_quit {
+            self.ask_to_quit(services);
+        } else if wants_pause && self.menus.is_none() {
+            self.pause(services);
+        } else {
+            self.update_scene(services);
+            self.update_overlay(services);
+            self.update_shipyard(services)?;
+        }
+        self.hold_notices_in_play(services);
+        Ok(())
+    }
+
+    fn update_scene(&mut self, services: &mut Services) {
+        let skip_buttons = self.loader.skip_buttons().filter(|_| self.menus.is_none());
+        let is_running = self.menus.as_ref().is_none_or(|menus| {
+            self.loader.scene.is_backdrop() && !menus.is_pause() && self.shipyard.is_none()
+        });
+        self.loader.update_scene(is_running, services);
+        self.loader.save_milestone(&mut self.autosave, services);
+        if let Some(buttons) = skip_buttons {
+            // Otherwise the press that skipped would still be down in play, and fire.
+            let input = &mut services.input.state;
+            input.consume(buttons & input.pressed);
+        }
+        (self.perf).note_movement(is_running || self.loader.seat.is_some());
+    }
+
+    /// Gives the tick to the menus or the lesson, or opens the page that ends the scene.
+    fn update_overlay(&mut self, services: &mut Services) {
+        let stops_at_outcome = services.options.stops_at_outcome();
+        if self.menus.is_some() {
+            let tick = |menus: &mut Option<Menus>, input: &Input, context: &mut MenuContext| {
+                menus.as_mut()?.tick(input, context)
+            };
+            if let Some(request) = self.with_menu_context(services, tick) {
+                self.handle_request(request, services);
+            }
+        } else if self.loader.scene == Scene::MorseSchool {
+            if self.lessons.update(&mut self.autosave, services) {
+                self.open_menus(&[Page::Grade], None, services);
+                if self.lessons.has_graduated() && stops_at_outcome {
+                    self.end_on_open_page();
+                }
+            }
+        } else if self.loader.scene == Scene::Bench {
+            if self.perf.finish_bench(&self.loader, services) {
+                self.open_ending(Page::Bench, None, services);
+                self.has_ended |= stops_at_outcome;
+            }
+        } else if let Some(result) = self.loader.result(self.autosave.high_score_rank()) {
+            self.open_ending(Page::Results, Some(result), services);
+            if stops_at_outcome {
+                self.end_on_open_page();
+            }
+        }
     }
 
     /// Keeps the shipyard's preview loaded for just as long as its page is open.
-    fn update_shipyard(&mut self) -> Result<(), Diagnostic> {
+    fn update_shipyard(&mut self, services: &mut Services) -> Result<(), Diagnostic> {
+        let Services {
+            storage,
+            content,
+            resources,
+            mixer,
+            ..
+        } = services;
         if let Some(loadout) = self.menus.as_ref().and_then(Menus::previewed_loadout) {
             if self.shipyard.is_none() {
-                self.mixer.stop_loops();
-                self.mixer.set_music(Some(Tune::Menu));
-                self.shipyard = Some(ShipyardPreview::new(&*self.storage, &mut self.resources)?);
+                mixer.stop_loops();
+                mixer.set_music(Some(Tune::Menu));
+                self.shipyard = Some(ShipyardPreview::new(&**storage, resources)?);
             }
             if let Some(preview) = &mut self.shipyard {
-                preview.tick(loadout, &self.content, &*self.storage, &mut self.resources)?;
+                preview.tick(loadout, content, &**storage, resources)?;
             }
         } else if let Some(preview) = self.shipyard.take() {
-            preview.close(&mut self.resources);
-            let (scene, own) = (self.loader.scene, &self.profile.progress.outfit);
-            let afloat = self
-                .sea_screen()
-                .map(|sea_screen| &sea_screen.params.loadout);
-            if scene == Scene::Title
-                && afloat.is_some_and(|afloat| afloat.boat != own.boat || afloat.paint != own.paint)
-            {
-                self.change_scene(scene, vec![Page::Title]);
+            preview.close(resources);
+            let owned = &services.profile.progress.outfit;
+            let shown = self.loader.sea_screen().map(|it| &it.params.loadout);
+            let looks_different =
+                shown.is_some_and(|shown| shown.boat != owned.boat || shown.paint != owned.paint);
+            if self.loader.scene == Scene::Title && looks_different {
+                self.change_scene(Scene::Title, vec![Page::Title], services);
             }
         }
         Ok(())
+    }
+
+    /// Notices wait for a menu, or for a heist's cutscene, where the player's palettes are first
+    /// seen.
+    fn hold_notices_in_play(&self, services: &mut Services) {
+        let is_watching = (self.loader.heist_screen()).is_some_and(|it| it.heist.lines().is_some());
+        (services.profile).hold_notices(self.menus.is_none() && !is_watching);
+    }
+
+    fn pause(&mut self, services: &mut Services) {
+        services.mixer.stop_loops();
+        services.comms.key.release(&mut services.mixer);
+        services.mixer.play(Sound::Select);
+        self.open_menus(&[Page::Pause(self.loader.scene)], None, services);
+    }
+
+    /// Ends the run if that loses nothing, or if the player has been asked already.
+    fn ask_to_quit(&mut self, services: &mut Services) {
+        let scene = self.loader.scene;
+        let question = Page::ConfirmAbandon(scene, GameRequest::Quit);
+        let is_asking = self.menus.as_ref().map(Menus::page) == Some(question);
+        if is_asking || self.unsaved(services) == UnsavedProgress::Nothing {
+            self.has_ended = true;
+        } else {
+            services.mixer.stop_loops();
+            self.open_menus(&[Page::Pause(scene), question], None, services);
+        }
+    }
+
+    /// What the player would lose by leaving the scene now.
+    fn unsaved(&self, services: &Services) -> UnsavedProgress {
+        match (self.autosave.state, self.loader.scene) {
+            (SaveState::Result(_), _) => UnsavedProgress::Nothing,
+            (SaveState::Floor(..), _) if services.profile.is_saved() => UnsavedProgress::Floor,
+            _ if self.loader.seat.is_some() => UnsavedProgress::Seat,
+            _ if self.loader.online_match().is_some() => UnsavedProgress::Nothing,
+            _ if self.lessons.has_answers() => UnsavedProgress::Exercise,
+            (_, Scene::Title | Scene::Reef | Scene::MorseSchool | Scene::Bench) => {
+                UnsavedProgress::Nothing
+            }
+            _ => UnsavedProgress::Session,
+        }
+    }
+
+    /// Ends the run, with all of the open page shown for the last frame.
+    pub fn end_on_open_page(&mut self) {
+        self.has_ended = true;
+        self.menus.iter_mut().for_each(Menus::finish_animations);
+    }
+
+    fn handle_request(&mut self, request: GameRequest, services: &mut Services) {
+        match request {
+            GameRequest::Quit => self.has_ended = true,
+            GameRequest::Resume => self.close_menus(services),
+            GameRequest::Play(scene) => {
+                self.autosave.give_up_heist(services);
+                self.change_scene(scene, Vec::new(), services);
+            }
+            GameRequest::ContinueHeist(scene, checkpoint) => {
+                self.change_scene(scene, Vec::new(), services);
+                self.loader.resume(checkpoint, &mut self.autosave);
+            }
+            GameRequest::PlayEndless(seed) => {
+                self.seeds = SceneSeeds::starting_at(seed.into());
+                self.change_scene(Scene::ENDLESS, Vec::new(), services);
+            }
+            GameRequest::StartExercise(exercise) => self.start_exercise(exercise, services),
+            GameRequest::Leave => {
+                let mut pages = vec![Page::Title];
+                pages.extend(self.page_to_return_to(services));
+                self.change_scene(Scene::Title, pages, services);
+            }
+        }
+    }
+
+    /// The list that this scene is started from, opened at its sequel if it was won.
+    fn page_to_return_to(&self, services: &Services) -> Option<Page> {
+        let debrief = self.loader.sea_screen().and_then(|it| it.session.result());
+        let is_won = debrief.is_some_and(|debrief| debrief.outcome == Outcome::Won);
+        Some(match self.loader.scene {
+            Scene::Reef => return None,
+            _ if self.loader.online_match().is_some() => Page::Multiplayer,
+            Scene::Bench => Page::SPEED,
+            Scene::MorseSchool => Page::Lessons(next_exercise(services)),
+            scene => {
+                let sequel = SceneResult::sequel(scene).filter(|_| is_won);
+                Page::LevelSelect(sequel.unwrap_or(scene))
+            }
+        })
+    }
+
+    /// Starts an exercise, after loading the lessons' scene if need be.
+    pub fn start_exercise(&mut self, exercise: Exercise, services: &mut Services) {
+        if let Some(screen) = &mut self.lessons.screen {
+            screen.start_exercise(&services.content.syllabus, exercise);
+            self.autosave.state = SaveState::Nothing;
+            services.comms.reset(&mut services.mixer);
+            self.close_menus(services);
+        } else {
+            self.change_scene(Scene::MorseSchool, Vec::new(), services);
+            self.lessons.chosen = Some(exercise);
+        }
+    }
+
+    /// Leaves any room, and starts to load a scene with `pages` over it.
+    pub fn change_scene(&mut self, scene: Scene, pages: Vec<Page>, services: &mut Services) {
+        services.comms.session.leave();
+        self.load_scene(scene, None, pages, services);
+    }
+
+    /// Starts to load a scene, which is an online match if the player has a seat in one.
+    pub fn load_scene(
+        &mut self,
+        scene: Scene,
+        seat: Option<OnlineSeat>,
+        pages: Vec<Page>,
+        services: &mut Services,
+    ) {
+        services.stop_scene_sounds();
+        services.comms.key.audience = Audience::Team;
+        self.close_menus(services);
+        self.shipyard = None;
+        self.lessons.screen = None;
+        self.autosave.state = SaveState::Nothing;
+        self.pages_after_load = pages;
+        let params = scene_params(scene, seat, self.seeds.take(scene), &services.profile);
+        let fish = self.perf.begin_scene(scene, services);
+        self.loader.change(params, fish, services);
+    }
+
+    pub fn open_menus(
+        &mut self,
+        pages: &[Page],
+        result: Option<SceneResult>,
+        services: &mut Services,
+    ) {
+        self.with_menu_context(services, |menus, _, context| {
+            *menus = Some(Menus::open(pages, result, context));
+        });
+    }
+
+    /// Silences a scene that has ended, and opens the page that sums it up.
+    fn open_ending(&mut self, page: Page, result: Option<SceneResult>, services: &mut Services) {
+        services.stop_scene_sounds();
+        services.mixer.set_music(None);
+        self.open_menus(&[page], result, services);
+    }
+
+    pub fn lay_out_menus(&mut self, services: &mut Services) {
+        self.with_menu_context(services, |menus, _, context| {
+            menus.iter_mut().for_each(|menus| menus.lay_out(context));
+        });
+    }
+
+    /// Also consumes the input: the press that closed the menus must not go on to fire a torpedo.
+    fn close_menus(&mut self, services: &mut Services) {
+        self.menus = None;
+        services.input.state.consume_all();
+    }
+
+    /// Runs `work` with everything that the menus read and change.
+    fn with_menu_context<T>(
+        &mut self,
+        services: &mut Services,
+        work: impl FnOnce(&mut Option<Menus>, &Input, &mut MenuContext) -> T,
+    ) -> T {
+        let mut context = MenuContext {
+            unsaved: self.unsaved(services),
+            profile: &mut services.profile,
+            content: &services.content,
+            storage: &*services.storage,
+            ui: &services.ui,
+            mixer: &mut services.mixer,
+            comms: &mut services.comms,
+            run: self.lessons.screen.as_ref().map(|screen| &screen.run),
+            online_match: self.loader.online_match(),
+            bench_result: self.perf.bench_result.as_ref(),
+            events: &services.input.events,
+        };
+        work(&mut self.menus, &services.input.state, &mut context)
     }
 }

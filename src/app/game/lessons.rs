@@ -1,89 +1,72 @@
-//! Starts a morse exercise, plays it and opens its grade.
+//! Starts a morse exercise, plays it and saves its grade.
 
-use super::Game;
-use super::autosave::SaveState;
-use crate::app::screens::{LessonScreen, Menus, Page};
+use super::autosave::{Autosave, Milestone};
+use super::services::Services;
+use crate::app::screens::LessonScreen;
 use crate::sim::lessons::{CardState, Exercise};
-use crate::sim::mission::Scene;
 
-impl Game {
-    /// Starts an exercise, after loading the lessons' scene if need be.
-    pub(super) fn start_exercise(&mut self, exercise: Exercise) {
-        match &mut self.lesson {
-            Some(lesson_screen) => {
-                lesson_screen.start_exercise(&self.content.syllabus, exercise);
-                self.loader.saved = SaveState::Nothing;
-                self.comms.reset(&mut self.mixer);
-                self.close_menus();
-            }
-            None => {
-                self.change_scene(Scene::MorseSchool, Vec::new());
-                self.loader.exercise = Some(exercise);
-            }
-        }
-    }
+#[derive(Default)]
+pub struct Lessons {
+    /// The lesson, while that is the scene.
+    pub screen: Option<LessonScreen>,
+    /// The exercise to start once the scene has loaded, if the player chose one.
+    pub chosen: Option<Exercise>,
+}
 
-    /// The first exercise that is not passed, or else the very first.
-    pub(super) fn next_exercise(&self) -> Exercise {
-        let next = self.profile.progress.next_exercise(&self.content.syllabus);
-        next.unwrap_or_default()
-    }
+/// The first exercise that is not passed, or else the very first.
+pub fn next_exercise(services: &Services) -> Exercise {
+    let next = (services.profile.progress).next_exercise(&services.content.syllabus);
+    next.unwrap_or_default()
+}
 
-    /// Starts the lesson once the sea behind it is loaded.
-    pub(super) fn open_lesson(&mut self) {
+impl Lessons {
+    /// Starts the lesson, once the sea behind it is loaded.
+    pub fn open(&mut self, seed: u64, services: &mut Services) {
         let exercise = self
-            .loader
-            .exercise
+            .chosen
             .take()
-            .unwrap_or_else(|| self.next_exercise());
-        self.mixer.set_music(None);
-        self.lesson = Some(LessonScreen::new(
-            &self.content.syllabus,
+            .unwrap_or_else(|| next_exercise(services));
+        services.mixer.set_music(None);
+        self.screen = Some(LessonScreen::new(
+            &services.content.syllabus,
             exercise,
-            self.seed.wrapping_add(self.scenes_started),
-            self.options.autopilot,
-            &mut self.resources,
+            seed,
+            services.options.autopilot,
+            &mut services.resources,
         ));
     }
 
-    /// Lets the autopilot press its buttons, in an exercise or at its grade.
-    pub(super) fn run_lesson_autopilot(&mut self) {
-        let page = self.menus.as_ref().map(Menus::page);
-        if let (Some(lesson_screen), None | Some(Page::Grade)) = (&mut self.lesson, page) {
-            lesson_screen.add_autopilot_events(&mut self.events);
-        }
-    }
-
-    /// Plays a tick of the exercise, if there is one, and grades it at its end.
-    pub(super) fn update_lesson(&mut self) {
-        let Some(lesson_screen) = &mut self.lesson else {
-            return;
+    /// Plays a tick of the exercise, if there is one, and says whether that has ended it.
+    pub fn update(&mut self, autosave: &mut Autosave, services: &mut Services) -> bool {
+        let Some(screen) = &mut self.screen else {
+            return false;
         };
-        let (profile, syllabus) = (&mut self.profile, &self.content.syllabus);
-        lesson_screen.tick(
-            &self.input,
-            &self.events,
-            &profile.settings,
-            &mut self.comms,
-            &mut self.mixer,
+        screen.tick(
+            &services.input.state,
+            &services.input.events,
+            &services.profile.settings,
+            &mut services.comms,
+            &mut services.mixer,
         );
-        let run = &lesson_screen.run;
-        if run.is_grade_final() && self.loader.saved == SaveState::Nothing {
-            (profile.progress).record_exercise(syllabus, run.exercise, &run.grade);
-            profile.save(&*self.storage);
-            self.loader.saved = SaveState::Result(None);
+        let run = &screen.run;
+        if run.is_grade_final() {
+            autosave.save(Milestone::Grade(run.exercise, &run.grade), services);
         }
         if run.state != CardState::Done {
-            return;
+            return false;
         }
-        self.comms.reset(&mut self.mixer);
-        lesson_screen.has_graduated |=
-            run.grade.medal().is_some() && profile.progress.next_exercise(syllabus).is_none();
-        let is_over = lesson_screen.has_graduated && self.options.stops_at_outcome();
-        self.open_menus(&[Page::Grade], None);
-        if is_over {
-            self.has_ended = true;
-            self.menus.iter_mut().for_each(Menus::finish_animations);
-        }
+        services.comms.reset(&mut services.mixer);
+        let next = (services.profile.progress).next_exercise(&services.content.syllabus);
+        screen.has_graduated |= run.grade.medal().is_some() && next.is_none();
+        true
+    }
+
+    pub fn has_graduated(&self) -> bool {
+        self.screen.as_ref().is_some_and(|it| it.has_graduated)
+    }
+
+    /// Whether the player has answered anything in the exercise in hand.
+    pub fn has_answers(&self) -> bool {
+        (self.screen.as_ref()).is_some_and(|it| it.run.grade.right + it.run.grade.wrong > 0)
     }
 }

@@ -1,61 +1,76 @@
 //! Online play: from the command line into a room, and from the room into each match and out again.
 
-use super::Game;
+use super::flow::Flow;
 use super::scene_loader::SceneState;
-use crate::app::screens::{ConnectRequest, Menus, Page};
+use super::services::Services;
+use crate::app::screens::{ConnectRequest, Page};
 use crate::base::assets::Diagnostic;
 use crate::net::{LobbyChoice, SessionEvent, SessionStatus};
 use crate::sim::loadout::LoadoutIds;
-use crate::sim::match_rules::MatchMode;
+use crate::sim::match_rules::{MatchMode, MatchResults};
 use crate::sim::mission::Scene;
 use crate::sim::sea::map::MAPS;
 
-impl Game {
-    /// Connects as the options ask, with their scene as the player's vote.
-    pub(super) fn go_online(&mut self) {
-        let (options, session) = (&self.options, &mut self.comms.session);
-        let Some(connect_request) = ConnectRequest::from_options(options) else {
+pub struct OnlinePlay {
+    /// Whether `--find` is still looking for a room.
+    joins_first_room: bool,
+}
+
+impl OnlinePlay {
+    /// Notes where the options say to go, for the menus to try again if that fails.
+    pub fn new(services: &mut Services) -> Self {
+        services.comms.connect_requests =
+            Vec::from_iter(ConnectRequest::from_options(&services.options));
+        Self {
+            joins_first_room: false,
+        }
+    }
+
+    /// Connects as the options ask, if they do, with their scene as the player's vote.
+    pub fn connect(&mut self, services: &mut Services) {
+        let Services {
+            options,
+            profile,
+            content,
+            comms,
+            ..
+        } = services;
+        let Some(request) = ConnectRequest::from_options(options) else {
             return;
         };
-        session.choose(LobbyChoice {
-            loadout: LoadoutIds::of(&self.profile.progress.outfit, &self.content.catalogue),
+        comms.session.choose(LobbyChoice {
+            loadout: LoadoutIds::of(&profile.progress.outfit, &content.catalogue),
             map: MAPS
                 .iter()
                 .position(|map| options.scene == Scene::Battle(map))
                 .map(|map| map as u8),
-            mode: Some(self.profile.settings.mode).filter(|mode| *mode != MatchMode::default()),
+            mode: Some(profile.settings.mode).filter(|mode| *mode != MatchMode::default()),
             is_ready: false,
         });
-        connect_request.start(session);
-        self.joins_first_room = matches!(connect_request, ConnectRequest::Browse(_));
+        request.start(&mut comms.session);
+        self.joins_first_room = matches!(request, ConnectRequest::Browse(_));
     }
 
     /// Ticks the session, delivers its events and follows the room into or out of a match.
-    pub(super) fn update_session(&mut self) -> Result<(), Diagnostic> {
-        let comms = &mut self.comms;
+    pub fn update(&mut self, flow: &mut Flow, services: &mut Services) -> Result<(), Diagnostic> {
+        let comms = &mut services.comms;
         if comms.session.is_idle() {
             return Ok(());
         }
-        comms.session.tick(&*self.storage, comms.inbox.filter())?;
-        while let Some(mail) = comms.session.mail() {
-            let replica = match &mut self.loader.state {
-                SceneState::Sea(sea_screen) => sea_screen.replica.as_mut(),
-                _ => None,
-            };
-            match (mail, replica) {
-                (SessionEvent::Chat(name, relation, message), _) => {
-                    _ = comms.inbox.receive(name, relation, message)
-                }
-                (SessionEvent::ChatRateLimited, _) => self
-                    .profile
-                    .notify_now("That was not sent: one message a second is the most.".into()),
-                (SessionEvent::Snapshot(snapshot), Some(replica)) => replica.receive(snapshot),
-                (SessionEvent::Reconnected, Some(replica)) => replica.reconnect(),
-                (_, None) => {}
-            }
-        }
+        comms
+            .session
+            .tick(&*services.storage, comms.inbox.filter())?;
+        deliver_events(flow, services);
+        self.act_for_player(services);
+        follow_room(flow, services);
+        Ok(())
+    }
+
+    /// Joins a room for `--find`, and gets ready in it for `--autopilot`.
+    fn act_for_player(&mut self, services: &mut Services) {
+        let Services { options, comms, .. } = services;
         let session = &mut comms.session;
-        let is_wanted = |code| self.options.room.is_none_or(|wanted| wanted == code);
+        let is_wanted = |code| options.room.is_none_or(|wanted| wanted == code);
         let first = session
             .listings()
             .iter()
@@ -64,73 +79,81 @@ impl Game {
             self.joins_first_room = false;
             session.connect(listing.address.clone(), Some(listing.join_request()));
         }
-        if self.options.autopilot && session.room().is_some_and(|(_, room)| room.setup.is_none()) {
+        if options.autopilot && session.room().is_some_and(|(_, room)| room.setup.is_none()) {
             session.choose(LobbyChoice {
                 is_ready: true,
                 ..session.choice()
             });
         }
-        self.follow_room();
-        Ok(())
     }
+}
 
-    fn follow_room(&mut self) {
-        let room = self.comms.session.room();
-        let seat_in_match = room.and_then(|(seat, room)| Some((room.setup?, seat)));
-        let results = room.and_then(|(_, room)| room.results);
-        let is_in_room = room.is_some();
-        let round = self.loader.seat.map(|(played, _)| played.round);
-        let results = results.filter(|results| Some(results.round) == round);
-        if let Some(results) = results {
-            self.save_match(results);
-        }
-        if !is_in_room && self.failure().is_some() {
-            self.has_ended = true;
-        } else if let Some((fixture, _)) =
-            seat_in_match.filter(|_| seat_in_match != self.loader.seat)
-        {
-            self.load_scene(Scene::Battle(fixture.map_name()), seat_in_match, Vec::new());
-        } else if !is_in_room && self.loader.seat.is_some() {
-            self.load_scene(Scene::Title, None, Page::ONLINE.into());
-        } else if seat_in_match.is_none()
-            && let SceneState::Sea(sea_screen) = &mut self.loader.state
-            && self.loader.seat.take().is_some()
-        {
-            // The sea stays as it was left, behind the results and the lobby.
-            if let Some(results) = results {
-                sea_screen.session.apply_results(results);
-            }
-            if sea_screen.session.debrief().is_some() {
-                self.has_ended |= self.options.stops_at_outcome();
-            }
-            self.comms.key.release(&mut self.mixer);
-            self.open_menus(&Page::ONLINE, None);
-            if self.has_ended {
-                self.menus.iter_mut().for_each(Menus::finish_animations);
-            }
-        }
+/// Why an unattended run could not get into its room, or stay there.
+pub fn failure(services: &Services) -> Option<String> {
+    let options = &services.options;
+    let is_unattended = options.net_target.is_some() && options.tick_limit().is_some();
+    match services.comms.session.status() {
+        SessionStatus::Failed(why) if is_unattended => Some(why),
+        _ => None,
     }
+}
 
-    /// Whether a network session is open, so that time can't be made to wait for a slow frame.
-    pub fn is_online(&self) -> bool {
-        !self.comms.session.is_idle()
-    }
-
-    /// Why an unattended run could not get into its room, or stay there.
-    pub fn failure(&self) -> Option<String> {
-        let is_unattended =
-            self.options.net_target.is_some() && self.options.tick_limit().is_some();
-        match self.comms.session.status() {
-            SessionStatus::Failed(why) if is_unattended => Some(why),
+fn deliver_events(flow: &mut Flow, services: &mut Services) {
+    let Services { comms, profile, .. } = services;
+    while let Some(event) = comms.session.mail() {
+        let replica = match &mut flow.loader.state {
+            SceneState::Sea(sea_screen) => sea_screen.replica.as_mut(),
             _ => None,
+        };
+        match (event, replica) {
+            (SessionEvent::Chat(name, relation, message), _) => {
+                _ = comms.inbox.receive(name, relation, message)
+            }
+            (SessionEvent::ChatRateLimited, _) => {
+                profile.notify_now("That was not sent: one message a second is the most.".into())
+            }
+            (SessionEvent::Snapshot(snapshot), Some(replica)) => replica.receive(snapshot),
+            (SessionEvent::Reconnected, Some(replica)) => replica.reconnect(),
+            (_, None) => {}
         }
     }
+}
 
-    /// Tells the session that the front end has run no tick for a while, as under a closed lid.
-    pub fn wake(&mut self, away_ms: u64) {
-        let ticks = away_ms.saturating_mul(crate::base::maths::TICKS_PER_SECOND.into()) / 1000;
-        self.comms
-            .session
-            .wake(ticks.try_into().unwrap_or(u32::MAX));
+/// Makes the loaded scene agree with the room: its match, or the lobby, or no room at all.
+fn follow_room(flow: &mut Flow, services: &mut Services) {
+    let room = services.comms.session.room();
+    let is_in_room = room.is_some();
+    let seat = room.and_then(|(seat, room)| Some((room.setup?, seat)));
+    let loaded_round = flow.loader.seat.map(|(setup, _)| setup.round);
+    let results = room.and_then(|(_, room)| room.results);
+    let results = results.filter(|results| Some(results.round) == loaded_round);
+    if let Some((results, screen)) = results.zip(flow.loader.sea_screen()) {
+        (flow.autosave).save_match(results, &screen.params, &screen.session, services);
+    }
+    if !is_in_room && failure(services).is_some() {
+        flow.has_ended = true;
+    } else if let Some((setup, _)) = seat.filter(|_| seat != flow.loader.seat) {
+        flow.load_scene(Scene::Battle(setup.map_name()), seat, Vec::new(), services);
+    } else if !is_in_room && flow.loader.seat.is_some() {
+        flow.load_scene(Scene::Title, None, Page::ONLINE.into(), services);
+    } else if seat.is_none() && flow.loader.seat.is_some() {
+        end_match(results, flow, services);
+    }
+}
+
+/// Opens the results and the lobby, over the sea as the match left it.
+fn end_match(results: Option<MatchResults>, flow: &mut Flow, services: &mut Services) {
+    let SceneState::Sea(screen) = &mut flow.loader.state else {
+        return;
+    };
+    flow.loader.seat = None;
+    if let Some(results) = results {
+        screen.session.apply_results(results);
+    }
+    let is_decided = screen.session.debrief().is_some();
+    services.comms.key.release(&mut services.mixer);
+    flow.open_menus(&Page::ONLINE, None, services);
+    if is_decided && services.options.stops_at_outcome() {
+        flow.end_on_open_page();
     }
 }

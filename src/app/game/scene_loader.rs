@@ -2,26 +2,29 @@
 
 use std::path::Path;
 
-use super::autosave::SaveState;
+use super::autosave::{Autosave, Milestone, SaveState};
+use super::services::Services;
 use crate::app::bench;
 use crate::app::input::Buttons;
 use crate::app::profile::Profile;
 use crate::app::screens::{
-    ContentIndex, HeistScreen, Page, SceneResult, SceneValidator, SeaScreen, SeaScreenLoader,
+    ContentIndex, HeistScreen, SceneResult, SceneValidator, SeaScreen, SeaScreenLoader,
 };
-use crate::app::ui::UiResources;
 use crate::app::ui::menu::{MenuArt, MenuArtBuilder};
 use crate::base::assets::{Diagnostic, OverlayStorage, Storage, read_text, resolve_path};
-use crate::render::{GpuResources, ResourceMark};
+use crate::render::ResourceMark;
+use crate::render::boids::School;
 use crate::sim::heist::play::Checkpoint;
-use crate::sim::lessons::Exercise;
 use crate::sim::match_rules::{MatchSetup, Seat};
 use crate::sim::mission::{PlaySession, Scene, SceneParams};
 
 const LOST_FLOOR: &str = "This boat no longer has the deck that you had reached, so you start \
     again. The saved heist is kept.";
 
-/// The menus' art, and the one scene whose buffers and textures lie above it in [`GpuResources`].
+/// An online match, and the player's seat in it.
+pub type OnlineSeat = (MatchSetup, Seat);
+
+/// The menus' art, and the one scene whose buffers and textures lie above it in the GPU's resources.
 pub struct SceneLoader {
     /// The menus' art, which is painted before the first scene loads.
     pub art: Option<MenuArt>,
@@ -30,18 +33,13 @@ pub struct SceneLoader {
     empty_mark: ResourceMark,
     /// The scene that is loaded or loading.
     pub scene: Scene,
-    /// The online match and the player's seat in it, while it is on.
-    pub seat: Option<(MatchSetup, Seat)>,
+    /// Set while an online match is on.
+    pub seat: Option<OnlineSeat>,
     /// Whether the content index has yet to be brought up to date for this scene.
     is_new: bool,
     /// A custom scene is validated before it loads.
     validation: Option<SceneValidator>,
     pub state: SceneState,
-    pub saved: SaveState,
-    /// The pages to open over the scene once it is loaded.
-    pub pages: Vec<Page>,
-    /// The exercise to start then, if one was chosen.
-    pub exercise: Option<Exercise>,
 }
 
 /// A scene that is loading or loaded.
@@ -52,6 +50,59 @@ pub enum SceneState {
     LoadingHeist(Box<SceneParams>, bool),
     /// A heist, which loads its own floors.
     Heist(Box<HeistScreen>),
+}
+
+/// Gives each scene that is started the next seed.
+pub struct SceneSeeds {
+    next: u64,
+}
+
+impl SceneSeeds {
+    /// A seed that players share must be short enough to tell.
+    const SHARED_SEEDS: u64 = 1_000_000;
+
+    pub fn starting_at(seed: u64) -> Self {
+        Self { next: seed }
+    }
+
+    /// The seeds after that of a run's first scene.
+    pub fn after_first(scene: Scene, seed: u64) -> Self {
+        let mut seeds = Self::starting_at(seed);
+        seeds.take(scene);
+        seeds
+    }
+
+    pub fn peek(&self) -> u64 {
+        self.next
+    }
+
+    /// The title uses no seed up.
+    pub fn take(&mut self, scene: Scene) -> u64 {
+        let seed = self.next;
+        self.next = seed.wrapping_add(u64::from(scene != Scene::Title));
+        if scene == Scene::ENDLESS {
+            seed % Self::SHARED_SEEDS
+        } else {
+            seed
+        }
+    }
+}
+
+/// A scene as the player's settings and loadout have it.
+pub fn scene_params(
+    scene: Scene,
+    seat: Option<OnlineSeat>,
+    seed: u64,
+    profile: &Profile,
+) -> SceneParams {
+    SceneParams {
+        mode: profile.settings.mode,
+        scene,
+        online_seat: seat,
+        seed,
+        difficulty: profile.settings.difficulty,
+        loadout: profile.progress.outfit.clone(),
+    }
 }
 
 fn loading(params: SceneParams, autopilot: bool, fish: [usize; 2]) -> SceneState {
@@ -76,51 +127,44 @@ impl SceneLoader {
             seat: None,
             is_new: true,
             validation: SceneValidator::for_custom_scene(&params),
-            pages: if params.scene == Scene::Title {
-                vec![Page::Title]
-            } else {
-                Vec::new()
-            },
-            exercise: None,
-            saved: SaveState::Nothing,
             state: loading(params, autopilot, fish),
         }
     }
 
     /// Frees the scene, and starts to load another.
-    pub fn change(
-        &mut self,
-        params: SceneParams,
-        autopilot: bool,
-        fish: [usize; 2],
-        resources: &mut GpuResources,
-    ) {
-        resources.release_to(self.empty_mark);
-        (self.scene, self.seat) = (params.scene, params.online_seat);
+    pub fn change(&mut self, params: SceneParams, fish: [usize; 2], services: &mut Services) {
+        services.resources.release_to(self.empty_mark);
+        self.scene = params.scene;
+        self.seat = params.online_seat;
         self.is_new = true;
         self.validation = SceneValidator::for_custom_scene(&params);
-        self.saved = SaveState::Nothing;
-        self.state = loading(params, autopilot, fish);
+        self.state = loading(params, services.options.autopilot, fish);
     }
 
     /// Has the heist that is about to load start from a checkpoint.
-    pub fn resume(&mut self, checkpoint: Checkpoint) {
+    pub fn resume(&mut self, checkpoint: Checkpoint, autosave: &mut Autosave) {
         if let SceneState::LoadingHeist(params, _) = &mut self.state {
             params.seed = checkpoint.seed;
             params.difficulty = checkpoint.difficulty.clamp(1, 3);
-            self.saved = SaveState::Checkpoint(checkpoint);
+            autosave.state = SaveState::Floor(self.scene, checkpoint);
         }
     }
 
     /// Does a tick's loading.
     pub fn load(
         &mut self,
-        storage: &dyn Storage,
-        ui: &UiResources,
-        content: &mut ContentIndex,
-        profile: &mut Profile,
-        resources: &mut GpuResources,
+        autosave: &mut Autosave,
+        services: &mut Services,
     ) -> Result<(), Diagnostic> {
+        let Services {
+            storage,
+            ui,
+            content,
+            profile,
+            resources,
+            ..
+        } = services;
+        let storage = &**storage;
         if let Some(painter) = &mut self.painter {
             self.art = painter.tick(resources);
             self.empty_mark = resources.mark();
@@ -154,10 +198,10 @@ impl SceneLoader {
                     profile,
                     resources,
                 )?;
-                if let SaveState::Checkpoint(checkpoint) = self.saved
+                if let SaveState::Floor(_, checkpoint) = autosave.state
                     && !heist_screen.heist.resume(checkpoint)
                 {
-                    self.saved = SaveState::Nothing;
+                    autosave.state = SaveState::Nothing;
                     profile.notify_now(LOST_FLOOR.into());
                 }
                 self.state = SceneState::Heist(Box::new(heist_screen));
@@ -216,6 +260,91 @@ impl SceneLoader {
     ) -> Option<OverlayStorage<'a>> {
         let folder = folder.filter(|_| matches!(self.scene, Scene::Own(_)))?;
         Some(OverlayStorage::new(storage, folder))
+    }
+
+    /// Gives the loaded scene its tick, or only what must go on under the menus.
+    pub fn update_scene(&mut self, is_running: bool, services: &mut Services) {
+        let Services {
+            input,
+            profile,
+            comms,
+            mixer,
+            ..
+        } = services;
+        let settings = &profile.settings;
+        match &mut self.state {
+            SceneState::Sea(screen) if is_running => {
+                screen.tick(Some((&input.state, &input.events)), settings, comms, mixer);
+            }
+            // The other players can't be paused.
+            SceneState::Sea(screen) if screen.session.is_online() => {
+                screen.tick(None, settings, comms, mixer);
+            }
+            SceneState::Heist(screen) if is_running => {
+                screen.tick(&input.state, &input.events, settings, comms, mixer);
+            }
+            _ => {}
+        }
+    }
+
+    /// Saves whatever the scene's last tick has settled. An online match is settled by its host.
+    pub fn save_milestone(&self, autosave: &mut Autosave, services: &mut Services) {
+        if autosave.has_result() || self.scene == Scene::Bench || self.online_match().is_some() {
+            return;
+        }
+        match &self.state {
+            SceneState::Sea(screen) => {
+                if let Some(debrief) = screen.session.result() {
+                    autosave.save(Milestone::SceneResult(&screen.params, debrief), services);
+                }
+            }
+            SceneState::Heist(screen) => {
+                if let Some(debrief) = screen.result_so_far() {
+                    autosave.save(Milestone::SceneResult(&screen.params, &debrief), services);
+                } else if let Some(checkpoint) = screen.heist.checkpoint() {
+                    autosave.save(Milestone::Floor(self.scene, checkpoint), services);
+                }
+            }
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => {}
+        }
+    }
+
+    /// What the results' page shows, once the scene has played to its very end.
+    pub fn result(&self, high_score_rank: Option<usize>) -> Option<SceneResult> {
+        let (debrief, rating) = match &self.state {
+            SceneState::Sea(screen) => (screen.session.debrief()?.clone(), None),
+            SceneState::Heist(screen) => (screen.debrief()?, Some(*screen.heist.rating())),
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => return None,
+        };
+        Some(SceneResult {
+            scene: self.scene,
+            debrief,
+            high_score_rank,
+            rating,
+        })
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.sea_screen().is_none() && self.heist_screen().is_none()
+    }
+
+    /// How much of the scene has loaded, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        match &self.state {
+            SceneState::LoadingSea(loader) => loader.progress(),
+            SceneState::Heist(screen) => screen.load_progress(),
+            SceneState::LoadingHeist(..) | SceneState::Sea(_) => 0.0,
+        }
+    }
+
+    /// The fish, once they are loaded.
+    pub fn school(&self) -> Option<&School> {
+        let at_sea = self.sea_screen().map(|screen| &screen.school);
+        at_sea.or_else(|| Some(self.heist_screen()?.anchorage.school()))
+    }
+
+    pub fn fish_swimming(&self) -> usize {
+        self.school().map_or(0, |school| school.fish().len())
     }
 
     /// The online match that is loaded, whether it is still on or not.

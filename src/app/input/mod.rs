@@ -10,13 +10,13 @@ mod script;
 mod skip_guard;
 
 use arrayvec::ArrayString;
-use bitflags::bitflags;
 use glam::Vec2;
 
 use crate::base::assets::is_blank;
 use crate::base::maths::FastMinMax;
 
-pub use bindings::{Bindings, InputAction};
+pub use crate::base::controls::{Buttons, InputAction};
+pub use bindings::{Bindings, ButtonMap};
 pub use dead_zone::apply_dead_zone;
 pub use debounce::Debouncer;
 pub use devices::Devices;
@@ -30,35 +30,6 @@ pub use skip_guard::SkipGuard;
 pub const FULL: i16 = 1000;
 /// The touch screen, in pixels.
 pub const TOUCH_SIZE: [u16; 2] = [320, 240];
-
-bitflags! {
-    /// The console's buttons.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Buttons: u16 {
-        const A = 1;
-        const B = 1 << 1;
-        const X = 1 << 2;
-        /// The morse key.
-        const Y = 1 << 3;
-        const L = 1 << 4;
-        const R = 1 << 5;
-        const ZL = 1 << 6;
-        const ZR = 1 << 7;
-        const START = 1 << 8;
-        const SELECT = 1 << 9;
-        const UP = 1 << 10;
-        const DOWN = 1 << 11;
-        const LEFT = 1 << 12;
-        const RIGHT = 1 << 13;
-    }
-}
-
-impl Buttons {
-    /// What scripts and settings call one button.
-    pub fn name(self) -> &'static str {
-        self.iter_names().next().map_or("", |(name, _)| name)
-    }
-}
 
 /// What the player did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -29,7 +29,7 @@ const SHARED_FOLDER_NOTICE: &str = "Another game is using this data folder. The 
 
 /// Everything that belongs to the player.
 pub struct Profile {
-    /// The settings in force. Change them through [`Self::change_setting`].
+    /// The settings in force. Change them through [`Self::change_settings`].
     pub settings: Settings,
     /// Call [`Self::save`] after a change.
     pub progress: Progress,
@@ -134,13 +134,12 @@ impl Profile {
         }
     }
 
-    /// Changes a setting for good, and says whether the value was valid.
-    pub fn change_setting(&mut self, key: &str, value: &str) -> bool {
+    /// Changes settings for good. `change` runs twice: on the settings in force, and on those
+    /// without `--set`, which are the ones that are written.
+    pub fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
         self.ticks_to_write = Some(WRITE_DELAY_TICKS);
-        self.settings
-            .set(key, value)
-            .and(self.chosen.set(key, value))
-            .is_ok()
+        change(&mut self.settings);
+        change(&mut self.chosen);
     }
 
     /// Saves the progress, or shows a notice that says why it can't.
@@ -265,7 +264,7 @@ fn write_lock(storage: &dyn Storage, folder: &Path) -> Result<FileLock, Diagnost
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::save::tests::FakeSdCard;
+    use crate::base::testing::FakeSdCard;
 
     fn open(card: &FakeSdCard) -> Profile {
         let options = Options::parse(["--data", "far/away"]).unwrap();
@@ -318,7 +317,7 @@ mod tests {
         for stale in ["far/away/settings.new", "far/away/settings.part"] {
             for music in 1..=3 {
                 let mut profile = open(&card);
-                profile.change_setting("music", &music.to_string());
+                profile.change_settings(|settings| settings.music = music);
                 profile.add_server(&card, &format!("sea{music}.example"));
                 profile.close(&card);
                 let again = open(&card);
@@ -338,7 +337,7 @@ mod tests {
         let card =
             FakeSdCard::with_files(&[("far/away/settings.toml", b"# mine\nmusic = loud\n= = [")]);
         let mut profile = open(&card);
-        assert!(profile.change_setting("music", "3"));
+        profile.change_settings(|settings| settings.music = 3);
         profile.close(&card);
         let text = card.bytes("far/away/settings.toml").unwrap();
         assert_eq!(text, b"# mine\nmusic = loud\n= = [\nmusic = 3\n");

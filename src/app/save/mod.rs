@@ -1,13 +1,13 @@
 //! The player's progress, and the files that keep it through a loss of power.
 
-#[cfg(test)]
-mod card;
 mod envelope;
 mod merge;
 mod progress;
 mod slots;
 #[cfg(test)]
-pub mod tests;
+pub mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use progress::{HIGH_SCORES, ItemKind, Progress, SAVED_HEISTS};
 pub use slots::SaveSlots;

@@ -2,26 +2,15 @@
 
 use std::path::Path;
 
-pub use super::card::FakeSdCard;
 use super::envelope::{DecodedSave, VERSION, decode, encode};
+use super::testing::{rich, save_with};
 use super::*;
 use crate::base::assets::{RepoStorage, Storage};
+use crate::base::testing::FakeSdCard;
 use crate::sim::combat::CombatStats;
 use crate::sim::heist::play::{Checkpoint, Rating};
 use crate::sim::loadout::Loadout;
 use crate::sim::mission::{Debrief, Medal, Outcome, Scene, SceneParams};
-
-/// A save with this much salvage.
-pub fn save_with(salvage: u32) -> Vec<u8> {
-    encode(VERSION, salvage.into(), &rich(salvage))
-}
-
-fn rich(salvage: u32) -> Progress {
-    Progress {
-        salvage,
-        ..Progress::default()
-    }
-}
 
 fn start(card: &FakeSdCard) -> slots::LoadedSave {
     SaveSlots::open(card, Path::new(""))

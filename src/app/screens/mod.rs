@@ -18,3 +18,11 @@ pub use menus::{
 };
 pub use sea_screen::{SeaScreen, SeaScreenLoader};
 pub use validate::SceneValidator;
+
+/// Where tests touch what is not a button of a menu's page.
+#[cfg(test)]
+pub mod testing {
+    pub use super::heist_screen::SKIP_BUTTON as HEIST_SKIP_BUTTON;
+    pub use super::lesson_screen::touch_screen::CHOICES as LESSON_CHOICES;
+    pub use super::menus::MORSE_KEY as LOBBY_MORSE_KEY;
+}

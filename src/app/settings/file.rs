@@ -46,7 +46,7 @@ fn edit(file: &mut TextFile, key: &str, value: &str) -> Result<(), Diagnostic> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::save::tests::FakeSdCard;
+    use crate::base::testing::FakeSdCard;
     use crate::chat::{MAX_NAME_CHARS, is_name_char};
 
     fn set_fish(card: &FakeSdCard, fish: usize) -> Result<(), Diagnostic> {

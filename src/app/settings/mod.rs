@@ -1,115 +1,23 @@
 //! The player's settings: `settings.toml`, version 1, and `--set`.
 //!
-//! The file holds `key = value` lines, and may have `version = 1`.
+//! The file holds `key = value` lines, and may have `version = 1`. To add a setting, add a row to
+//! the table in `table.rs`.
 
 pub mod file;
 mod parse;
+mod table;
+mod values;
 
-use crate::app::input::{Bindings, Buttons, InputAction};
+use crate::app::input::Bindings;
 use crate::base::assets::help_text;
-use crate::base::assets::palette::DEFAULT_STEPS;
-use crate::chat::{MAX_NAME_CHARS, PlayerName, parse_name};
-use crate::net::sanitize_name;
-use crate::render::boids::MAX_FISH;
-use crate::sim::match_rules::MatchMode;
+use crate::base::controls::{Buttons, InputAction};
+use table::{MAX_STEREO, SETTINGS};
+use values::{OneButton, Values, or_list};
 
-/// With more than this between each pair, a palette no longer looks posterised.
-pub const MAX_PALETTE_STEPS: u8 = 7;
-/// The top of each volume's scale.
-pub const MAX_VOLUME: u8 = 10;
-/// The top of the scale of stereo strength.
-pub const MAX_STEREO: u8 = 10;
-/// What the paddle's dash can be put on: all that neither pauses, keys nor edits a message.
-pub const DASH_BUTTONS: [Buttons; 8] = [
-    Buttons::A,
-    Buttons::B,
-    Buttons::X,
-    Buttons::L,
-    Buttons::R,
-    Buttons::ZL,
-    Buttons::ZR,
-    Buttons::DOWN,
-];
+pub use table::{MAX_VOLUME, SettingRow, Settings, SettingsTab, WindowView};
+pub use values::{DIFFICULTIES, Step, ValueLook};
 
-/// How the desktop window shows the top screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WindowView {
-    /// One picture.
-    Mono,
-    /// Both eyes, for red and cyan glasses.
-    Anaglyph,
-    /// The left eye beside the right.
-    SideBySide,
-}
-
-/// Every setting.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    /// Holds the 3D slider at this position, from 0 to 1, whatever the real one says.
-    pub slider: Option<f32>,
-    /// How much depth the slider gives, up to [`MAX_STEREO`].
-    pub stereo: u8,
-    /// Whether blasts and blows shake the view.
-    pub shake: bool,
-    /// Whether distant things blur.
-    pub dof: bool,
-    /// Whether the top screen has instruments.
-    pub hud: bool,
-    /// The size of the school, unless that is left to the game.
-    pub fish: Option<usize>,
-    /// Whether detail is shed to keep frames on time.
-    pub governor: bool,
-    /// Whether frame times are shown in play.
-    pub timings: bool,
-    /// From 1 to 3.
-    pub difficulty: u8,
-    /// What a battle is played for.
-    pub mode: MatchMode,
-    /// See [`WindowView`].
-    pub view: WindowView,
-    /// Whether pushing the Circle Pad up dives.
-    pub invert_y: bool,
-    /// Whether turning the console turns the periscope.
-    pub gyro: bool,
-    /// The volume of all but the music, up to [`MAX_VOLUME`].
-    pub sound: u8,
-    /// The music's.
-    pub music: u8,
-    /// Whether the sounds that matter are also written.
-    pub captions: bool,
-    /// Which button does what.
-    pub bindings: Bindings,
-    /// How many colours are put between neighbours in the Salvager's palettes.
-    pub palette_steps: u8,
-    /// What other players see.
-    pub name: PlayerName,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            name: sanitize_name(""),
-            slider: None,
-            stereo: MAX_STEREO,
-            shake: true,
-            palette_steps: DEFAULT_STEPS as u8,
-            dof: true,
-            hud: true,
-            fish: None,
-            governor: true,
-            timings: false,
-            difficulty: 2,
-            mode: MatchMode::default(),
-            view: WindowView::Mono,
-            invert_y: false,
-            gyro: true,
-            sound: MAX_VOLUME,
-            music: 8,
-            captions: false,
-            bindings: Bindings::default(),
-        }
-    }
-}
+const ACTION_BUTTONS: OneButton = OneButton(Buttons::BINDABLE);
 
 impl Settings {
     /// How far apart the eyes are, from 0 to 1, with the real 3D slider at a position.
@@ -122,147 +30,55 @@ impl Settings {
         if self.invert_y { -1.0 } else { 1.0 }
     }
 
+    pub fn bindings(&self) -> Bindings {
+        Bindings {
+            buttons: self.buttons,
+            paddle_dash: self.paddle.then_some(self.button_dash),
+        }
+    }
+
     /// Changes one setting, or says why not.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let key = key.trim().to_ascii_lowercase();
-        let word = value.trim().to_ascii_lowercase();
-        let wrong = |wanted: &str| format!("`{key}` must be {wanted}, not `{value}`");
-        let switch = || match word.as_str() {
-            "on" | "true" => Ok(true),
-            "off" | "false" => Ok(false),
-            _ => Err(wrong("on or off")),
-        };
-        let up_to = |most: u8| {
-            word.parse()
-                .ok()
-                .filter(|&level| level <= most)
-                .ok_or_else(|| wrong(&format!("a whole number from 0 to {most}")))
-        };
-        if let Some(action) = InputAction::ALL
-            .into_iter()
-            .find(|action| action.key() == key)
-        {
-            let button = Buttons::from_name(&word.to_ascii_uppercase())
-                .filter(|&button| Bindings::allows(button));
-            self.bindings.bind(
-                action,
-                button.ok_or_else(|| {
-                    wrong("A, B, X, L, R, ZL, ZR, SELECT, UP, DOWN, LEFT or RIGHT")
-                })?,
-            );
-            return Ok(());
+        if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == key) {
+            (setting.set)(self, value)
+        } else if let Some(action) = InputAction::ALL.into_iter().find(|it| it.key() == key) {
+            self.buttons.bind(action, ACTION_BUTTONS.read(&key, value)?);
+            Ok(())
+        } else {
+            Err(format!("`{key}` is not a setting: {}", help_text::SETTINGS))
         }
-        match key.as_str() {
-            "invert_y" => self.invert_y = switch()?,
-            "gyro" => self.gyro = switch()?,
-            "paddle" => self.bindings.has_paddle = switch()?,
-            "button_dash" => {
-                let button = DASH_BUTTONS
-                    .into_iter()
-                    .find(|button| button.name().eq_ignore_ascii_case(&word));
-                self.bindings.dash =
-                    button.ok_or_else(|| wrong("A, B, X, L, R, ZL, ZR or DOWN"))?;
-            }
-            "name" => {
-                let wanted = || wrong(&format!("1 to {MAX_NAME_CHARS} letters, digits or spaces"));
-                self.name = parse_name(value).map_err(|cause| format!("{}: {cause}", wanted()))?;
-            }
-            "palette_steps" => self.palette_steps = up_to(MAX_PALETTE_STEPS)?,
-            "sound" => self.sound = up_to(MAX_VOLUME)?,
-            "music" => self.music = up_to(MAX_VOLUME)?,
-            "captions" => self.captions = switch()?,
-            "stereo" => self.stereo = up_to(MAX_STEREO)?,
-            "shake" => self.shake = switch()?,
-            "slider" => {
-                let position = word
-                    .parse()
-                    .ok()
-                    .filter(|position| (0.0..=1.0).contains(position));
-                self.slider = Some(position.ok_or_else(|| wrong("from 0 to 1"))?);
-            }
-            "dof" => self.dof = switch()?,
-            "hud" => self.hud = switch()?,
-            "governor" => self.governor = switch()?,
-            "timings" => self.timings = switch()?,
-            "fish" if word == "auto" => self.fish = None,
-            "fish" => {
-                let count = word.parse().ok().filter(|&count| count <= MAX_FISH);
-                let wanted = || wrong(&format!("auto, or a count from 0 to {MAX_FISH}"));
-                self.fish = Some(count.ok_or_else(wanted)?);
-            }
-            "difficulty" => {
-                self.difficulty = match word.as_str() {
-                    "1" | "easy" => 1,
-                    "2" | "normal" => 2,
-                    "3" | "hard" => 3,
-                    _ => return Err(wrong("1, 2 or 3")),
-                }
-            }
-            "mode" => {
-                let mode = MatchMode::ALL.into_iter().find(|mode| mode.key() == word);
-                self.mode = mode.ok_or_else(|| wrong("afloat, timed or salvage"))?;
-            }
-            "view" => {
-                self.view = match word.as_str() {
-                    "mono" => WindowView::Mono,
-                    "anaglyph" => WindowView::Anaglyph,
-                    "side-by-side" => WindowView::SideBySide,
-                    _ => return Err(wrong("mono, anaglyph or side-by-side")),
-                }
-            }
-            _ => {
-                return Err(format!("`{key}` is not a setting: {}", help_text::SETTINGS));
-            }
-        }
-        Ok(())
     }
 
-    /// The keys to write, with their values as TOML, for a file that says `old` to say this. They
-    /// are those that the menu can change.
+    /// The keys to write, with their values as TOML, for a file that says `old` to say this.
     pub fn changes_from(&self, old: &Self) -> Vec<(&'static str, String)> {
-        let entries = |settings: &Self| {
-            let switch = |is_on| if is_on { "\"on\"" } else { "\"off\"" }.to_string();
-            [
-                ("difficulty", settings.difficulty.to_string()),
-                ("mode", format!("\"{}\"", settings.mode.key())),
-                ("invert_y", switch(settings.invert_y)),
-                ("gyro", switch(settings.gyro)),
-                ("hud", switch(settings.hud)),
-                ("paddle", switch(settings.bindings.has_paddle)),
-                (
-                    "button_dash",
-                    format!("\"{}\"", settings.bindings.dash.name()),
-                ),
-                ("name", format!("\"{}\"", settings.name)),
-                ("palette_steps", settings.palette_steps.to_string()),
-                ("sound", settings.sound.to_string()),
-                ("music", settings.music.to_string()),
-                ("captions", switch(settings.captions)),
-                ("stereo", settings.stereo.to_string()),
-                ("shake", switch(settings.shake)),
-                ("dof", switch(settings.dof)),
-                (
-                    "fish",
-                    (settings.fish).map_or("\"auto\"".into(), |fish| fish.to_string()),
-                ),
-                ("governor", switch(settings.governor)),
-                ("timings", switch(settings.timings)),
-            ]
-        };
-        let changed = entries(self)
-            .into_iter()
-            .zip(entries(old))
-            .filter(|(new, old)| new != old);
+        let mut changes = Vec::new();
+        for setting in SETTINGS {
+            let value = (setting.to_toml)(self);
+            if value != (setting.to_toml)(old) {
+                changes.extend(value.map(|value| (setting.key, value)));
+            }
+        }
         // Each binding swaps two buttons, so only the whole set reads the same in any order.
-        let is_rebound = self.bindings.buttons() != old.bindings.buttons();
-        let actions = InputAction::ALL.into_iter().filter(|_| is_rebound);
-        let bound = actions.map(|action| {
-            (
-                action.key(),
-                format!("\"{}\"", self.bindings.of(action).name()),
-            )
-        });
-        changed.map(|(new, _)| new).chain(bound).collect()
+        if self.buttons != old.buttons {
+            for action in InputAction::ALL {
+                let value = ACTION_BUTTONS.to_toml(&self.buttons.of(action));
+                changes.extend(value.map(|value| (action.key(), value)));
+            }
+        }
+        changes
+    }
+
+    /// For `--help`: each setting as `key=values`, with its help text.
+    pub fn usage() -> Vec<[String; 2]> {
+        let rows =
+            (SETTINGS.iter()).map(|it| [format!("{}={}", it.key, (it.usage)()), it.help.into()]);
+        let actions = or_list(InputAction::ALL.map(InputAction::name));
+        rows.chain([[
+            format!("button_ACTION={}", ACTION_BUTTONS.usage()),
+            format!("ACTION is {actions}."),
+        ]])
+        .collect()
     }
 }
 
@@ -306,5 +122,56 @@ mod tests {
             .iter()
             .map(|(key, value)| (*key, value.trim_matches('"')));
         assert_eq!(written.collect::<Vec<_>>(), chosen);
+    }
+
+    #[test]
+    fn every_value_that_the_menu_steps_to_is_written_and_read_back() {
+        use SettingsTab::{Play, Screen, Sound, Speed};
+        for row in [Play, Sound, Screen, Speed]
+            .into_iter()
+            .flat_map(SettingsTab::rows)
+        {
+            let mut settings = Settings::default();
+            loop {
+                let mut read_back = settings.clone();
+                settings = (row.stepped)(&read_back, Step::Cycle).unwrap();
+                let [(key, value)] = &settings.changes_from(&read_back)[..] else {
+                    panic!("{} is not written as one key", row.label);
+                };
+                read_back.set(key, value.trim_matches('"')).unwrap();
+                assert_eq!(read_back, settings, "{key} = {value}");
+                if settings == Settings::default() {
+                    break;
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_step_stops_at_the_end_of_a_range_and_leaves_a_count_that_the_menu_lacks() {
+        let row = SettingsTab::Screen.rows().find(|row| row.label == "Fish");
+        let fish_after = |fish, step| {
+            let stepped = (row.unwrap().stepped)(&with(&[("fish", fish)]), step);
+            stepped.map(|settings| settings.fish)
+        };
+        assert_eq!(fish_after("600", Step::Down), Some(Some(512)));
+        assert_eq!(fish_after("600", Step::Up), Some(Some(1024)));
+        assert_eq!(fish_after("16384", Step::Up), Some(None));
+        assert_eq!(fish_after("auto", Step::Up), None);
+        assert_eq!(fish_after("auto", Step::Cycle), Some(Some(0)));
+        assert_eq!(fish_after("0", Step::Down), None);
+    }
+
+    #[test]
+    fn a_refusal_lists_the_buttons_that_would_do() {
+        let refusal = |key| with(&[]).set(key, "Y").unwrap_err();
+        assert_eq!(
+            refusal("button_dash"),
+            "`button_dash` must be A, B, X, L, R, ZL, ZR or DOWN, not `Y`"
+        );
+        assert_eq!(
+            refusal("Button_Fire"),
+            "`button_fire` must be A, B, X, L, R, ZL, ZR, SELECT, UP, DOWN, LEFT or RIGHT, not `Y`"
+        );
     }
 }

@@ -226,7 +226,7 @@ mod tests {
 
     #[test]
     fn taking_a_button_that_is_in_use_swaps_and_the_morse_key_is_not_to_be_had() {
-        let bindings = parse("button_fire = \"l\"").unwrap().bindings;
+        let bindings = parse("button_fire = \"l\"").unwrap().buttons;
         assert_eq!(
             [InputAction::Fire, InputAction::Masker].map(|action| bindings.of(action).name()),
             ["L", "A"]

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::app::input::{Bindings, Buttons, InputAction};
+use crate::base::controls::ControlName;
 
 /// The names to show for one device's controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,8 @@ impl Keycaps {
         text: &'a str,
         bindings: &'a Bindings,
     ) -> impl Iterator<Item = (&'a str, bool)> {
-        let (mut rest, mut names) = (text, [""; 3].into_iter());
+        let mut rest = text;
+        let mut names = [""; 3].into_iter();
         std::iter::from_fn(move || {
             loop {
                 if let Some(name) = names.find(|name| !name.is_empty()) {
@@ -71,7 +73,8 @@ impl Keycaps {
                 if let Some((found, after)) = control
                     .and_then(|(name, after)| Some((self.placeholder(name, bindings)?, after)))
                 {
-                    (names, rest) = (found.into_iter(), after);
+                    names = found.into_iter();
+                    rest = after;
                     continue;
                 }
                 let brace = rest.bytes().skip(1).position(|byte| byte == b'{');
@@ -84,31 +87,26 @@ impl Keycaps {
 
     /// What stands for a word between braces, in as many as three parts.
     fn placeholder(&self, name: &str, bindings: &Bindings) -> Option<[&'static str; 3]> {
-        let (bound, key) = (|action| self.of(bindings.of(action)), self.of(Buttons::Y));
-        let alone = match name {
-            "throttle" => {
-                return Some([
-                    bound(InputAction::Faster),
-                    " / ",
-                    bound(InputAction::Slower),
-                ]);
+        let bound = |action| self.of(bindings.of(action));
+        let key = self.of(Buttons::Y);
+        let alone = match ControlName::from_name(name)? {
+            ControlName::Throttle => {
+                let [faster, slower] = [InputAction::Faster, InputAction::Slower].map(bound);
+                return Some([faster, " / ", slower]);
             }
-            "dot" => return Some(["tap ", key, ""]),
-            "dash" if bindings.has_paddle => return Some(["tap ", self.of(bindings.dash), ""]),
-            "dash" => return Some(["hold ", key, ""]),
-            "steer" => self.steer,
-            "fire" => bound(InputAction::Fire),
-            "homing" => bound(InputAction::Homing),
-            "masker" => bound(InputAction::Masker),
-            "sonar" => bound(InputAction::Sonar),
-            "periscope" => bound(InputAction::Periscope),
-            "view" => bound(InputAction::View),
-            "map" => bound(InputAction::Map),
-            "morse" => key,
-            "message" => self.of(Buttons::SELECT),
-            "send" => self.of(Buttons::UP),
-            "pause" => self.of(Buttons::START),
-            _ => return None,
+            ControlName::Dot => return Some(["tap ", key, ""]),
+            ControlName::Dash => {
+                return Some(match bindings.paddle_dash {
+                    Some(button) => ["tap ", self.of(button), ""],
+                    None => ["hold ", key, ""],
+                });
+            }
+            ControlName::Action(action) => bound(action),
+            ControlName::Steer => self.steer,
+            ControlName::Morse => key,
+            ControlName::Message => self.of(Buttons::SELECT),
+            ControlName::Send => self.of(Buttons::UP),
+            ControlName::Pause => self.of(Buttons::START),
         };
         Some([alone, "", ""])
     }
@@ -124,8 +122,8 @@ mod tests {
         let text = "{throttle}: {dot}, {dash}. É{{fire} {é} {";
         let spelt = |bindings| Keycaps::CONSOLE.expand(text, &bindings).to_string();
         assert_eq!(spelt(bindings), "X / B: tap Y, hold Y. É{A {é} {");
-        bindings.bind(InputAction::Fire, Buttons::X);
-        bindings.has_paddle = true;
+        bindings.buttons.bind(InputAction::Fire, Buttons::X);
+        bindings.paddle_dash = Some(Buttons::R);
         assert_eq!(spelt(bindings), "A / B: tap Y, tap R. É{X {é} {");
     }
 }

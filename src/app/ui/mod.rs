@@ -19,6 +19,8 @@ mod scope;
 mod shape;
 
 pub use clock::Clock;
+#[cfg(test)]
+pub use control_state::FIRE_BUTTON;
 pub use control_state::{ControlState, PanelMode};
 pub use font::Font;
 pub use keycaps::Keycaps;

@@ -5,8 +5,8 @@ use std::io;
 
 use super::*;
 use crate::app::file_kind::FileKind;
-use crate::app::save::tests::FakeSdCard;
 use crate::base::assets::{CUSTOM_FOLDERS, RepoStorage, read_romfs_text};
+use crate::base::testing::FakeSdCard;
 
 const MISSION: &str = "name = \"Raid\"\nbriefing = []\n[[Stage]]\ntask = \"Wait";
 const MAP: &str = "blocks = 8\n[seabed]\n[[fish]]";

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::encoding::encode_like;
 use super::model::Model;
 use super::*;
-use crate::app::save::tests::FakeSdCard;
+use crate::base::testing::FakeSdCard;
 use crate::base::unicode::is_printable;
 
 fn text(bytes: &[u8]) -> Result<String, String> {

@@ -2,21 +2,17 @@
 
 use super::budget::assert_fits;
 use super::*;
-use crate::app::input::Buttons;
+use crate::app::game::testing::{events_for, moves};
 use crate::gpu::frame::{RenderTarget, STREAM_BYTES, Upload};
 
-/// Presses buttons in turn, checking every frame: against the budget, or while a scene loads, only that
+/// Makes some [`moves`], checking every frame: against the budget, or while a scene loads, only that
 /// the GPU accepts it. Returns the net number of buffers and textures created, and the highest id used.
-fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
+fn press(runner: &mut Runner, script: &str) -> (isize, u16) {
     let mut stream = vec![0; STREAM_BYTES / 4];
     let mut held = 0;
     let mut highest = 0;
-    for button in buttons
-        .split(' ')
-        .map(|name| Buttons::from_name(name).unwrap())
-    {
-        let mut events = &[EventKind::Press(button), EventKind::Release(button)]
-            .map(|kind| Event { moment: 0, kind })[..];
+    for one in moves(script) {
+        let mut events = &events_for(&runner.game, one).map(|kind| Event { moment: 0, kind })[..];
         while !events.is_empty() || runner.game.is_loading() {
             runner.tick(std::mem::take(&mut events)).unwrap();
             if runner.game.is_loading() {
@@ -24,7 +20,7 @@ fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
                 let stream = bytemuck::cast_slice(&stream);
                 runner.pica.validate(&runner.frame, stream).unwrap();
             } else {
-                assert_fits(runner, &format!("{} in {buttons}", button.name()))
+                assert_fits(runner, &format!("{one} in {script}"))
             }
             for upload in &runner.frame.uploads {
                 let (change, id) = match upload {
@@ -44,12 +40,12 @@ fn press(runner: &mut Runner, buttons: &str) -> (isize, u16) {
 fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
     let mut runner = drawn("--scene title --set slider=1", 1);
     for pages in [
-        "A A B B",
-        "DOWN A B RIGHT A B",
-        "DOWN A R DOWN B",
-        "LEFT LEFT DOWN A RIGHT DOWN R DOWN R RIGHT B",
-        "RIGHT A R R A START R DOWN A B",
-        "LEFT UP UP A DOWN A A A START B B",
+        "[Campaign] A B B",
+        "[Battle] B [Salvager] B",
+        "[Morse] R DOWN B",
+        "[Shipyard] RIGHT DOWN R DOWN R RIGHT B",
+        "[Settings] [Sound] [Buttons] [Ahead] START [Screen] DOWN A [Speed] B",
+        "[Multiplayer] [Server] [Add an address] A START B B",
     ] {
         assert_eq!(press(&mut runner, pages).0, 0, "{pages}");
     }
@@ -58,11 +54,10 @@ fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
 #[test]
 fn changing_scene_again_and_again_holds_no_more_and_reuses_ids() {
     let mut runner = drawn("--scene reef --set slider=1 --set fish=64", 1);
-    // Restart, leave for the title, look into the shipyard, and dive again.
     let rounds = [(); 4].map(|()| {
         press(
             &mut runner,
-            "START DOWN A START UP A UP LEFT A B UP RIGHT A",
+            "START [Restart] START [Leave] [Shipyard] B [Free dive]",
         )
     });
     assert!(rounds[0].1 > 10);
@@ -73,9 +68,9 @@ fn changing_scene_again_and_again_holds_no_more_and_reuses_ids() {
 fn the_notice_about_sound_covers_neither_a_chart_nor_the_controls() {
     const CHART_TOP: usize = 68;
     for (scene, buttons) in [
-        ("title", "DOWN A"),
+        ("title", "[Battle]"),
         ("reef", "START"),
-        ("reef", "START DOWN DOWN DOWN A"),
+        ("reef", "START [Controls]"),
     ] {
         let [plain, told] = [false, true].map(|is_told| {
             let mut runner = played(&format!("--scene {scene} --set fish=0 --set slider=1"), 1);

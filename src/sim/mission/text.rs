@@ -8,25 +8,8 @@ use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::base::assets::validate_printable;
+use crate::base::controls::ControlName;
 use crate::sim::dialogue::{DialogueLine, LineError};
-
-/// What may stand between braces, for the name of the player's button.
-const CONTROLS: [&str; 14] = [
-    "fire",
-    "steer",
-    "throttle",
-    "homing",
-    "masker",
-    "sonar",
-    "periscope",
-    "view",
-    "map",
-    "morse",
-    "dot",
-    "dash",
-    "message",
-    "send",
-];
 
 /// Text of at most `LETTERS` characters.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +22,11 @@ pub struct SharedLine(pub Arc<DialogueLine>);
 fn too_long(text: &str, limit: usize) -> String {
     let count = text.chars().count();
     format!("`{text}` has {count} characters, and there is room for {limit}")
+}
+
+/// What may stand between braces, for the name of the player's button.
+fn control_names() -> impl Iterator<Item = &'static str> {
+    ControlName::for_missions().map(ControlName::name)
 }
 
 fn validate_text(text: &str, limit: usize) -> Result<String, String> {
@@ -56,16 +44,15 @@ fn normalize_controls(text: &str) -> Result<String, String> {
     for rest in parts {
         match rest.split_once('}') {
             Some((control, after))
-                if let Some(known) = CONTROLS
-                    .iter()
-                    .find(|known| known.eq_ignore_ascii_case(control.trim())) =>
+                if let Some(known) =
+                    control_names().find(|known| known.eq_ignore_ascii_case(control.trim())) =>
             {
                 tidy.extend(["{", known, "}", after])
             }
             Some((control, _)) => {
                 return Err(format!(
                     "`{control}` is not one of the controls: {}",
-                    CONTROLS.join(", ")
+                    Vec::from_iter(control_names()).join(", ")
                 ));
             }
             None => return Err("a `{` is never closed".into()),

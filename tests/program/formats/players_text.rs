@@ -25,9 +25,14 @@ fn refusal(folder: &Path, words: &str) -> String {
 #[test]
 fn a_name_that_a_script_types_is_saved_whole_and_a_foreign_letter_is_refused_by_name() {
     let folder = scratch("typed-name");
-    let script = "1 touch 58 104\n2 untouch\n5 touch 160 46\n6 untouch\n9 touch 100 190\n10 untouch\n\
-                  12 type J\n12 type ö\n12 type r\n12 type g\n14 +A\n15 -A";
-    put(&folder, "keys.txt", script);
+    // Into Multiplayer and "Your name", and erase CAPTAIN.
+    let buttons = "DOWN LEFT A UP A B B B B B B B".split(' ');
+    let mut script: String = (1..)
+        .zip(buttons)
+        .map(|(tick, it)| format!("{tick} +{it}\n{tick}.1 -{it}\n"))
+        .collect();
+    script += "14 type J\n14 type ö\n14 type r\n14 type g\n16 +A\n17 -A";
+    put(&folder, "keys.txt", &script);
     printed(&folder, "run --ticks 20 --input keys.txt --data d");
     let saved = fs::read_to_string(folder.join("d/settings.toml")).unwrap();
     assert_eq!(saved, "version = 1\nname = \"Jörg\"\n");

@@ -12,6 +12,8 @@ mod sfx;
 mod tests;
 
 pub(super) use buttons::CONTROLS;
+#[cfg(test)]
+pub use cutscene::SKIP_BUTTON;
 
 use super::Comms;
 use crate::app::input::{Buttons, Event, Input};

@@ -118,7 +118,7 @@ impl Blackboard {
         let ui = painter.ui;
         let card = run.card();
         let advice = match (run.state, card.note.as_deref()) {
-            (CardState::Asking(Some(fault)), _) => hint(fault, ui.bindings.has_paddle),
+            (CardState::Asking(Some(fault)), _) => hint(fault, ui.bindings.paddle_dash.is_some()),
             (CardState::Introducing(_), _) => "Listen to each new letter, or watch the lamp.",
             _ if is_answer_hidden(run) => {
                 "What is the lamp sending? Touch the answer, or push towards it."

@@ -4,7 +4,7 @@
 mod autopilot;
 mod blackboard;
 mod tape;
-mod touch_screen;
+pub(super) mod touch_screen;
 
 use super::Comms;
 use crate::app::input::{Buttons, Event, Input};
@@ -127,7 +127,7 @@ impl LessonScreen {
         mixer: &mut Mixer,
     ) {
         let is_sender = self.run.exercise.skill == LessonSkill::Send;
-        let paddle = settings.bindings.paddle_dash().filter(|_| is_sender);
+        let paddle = settings.bindings().paddle_dash.filter(|_| is_sender);
         let pressed = input.pressed - paddle.unwrap_or_default();
         let asks = |button, shape: Shape| {
             pressed.contains(button) || input.tap.is_some_and(|tap| shape.contains(tap))

@@ -1,13 +1,13 @@
 //! Carries out the action of a menu button.
 
 use super::context::MenuContext;
-use super::controls;
 use super::draft::{Draft, TextField};
 use super::layout::PageLayout;
 use super::page::{GameRequest, MenuAction, OnlineAction, Page};
 use super::pages::briefing;
 use super::session::{OnlineOutcome, SessionFollower};
 use super::stack::PageStack;
+use crate::app::input::ButtonMap;
 use crate::app::servers::is_same;
 use crate::app::settings::Settings;
 use crate::app::ui::LETTERS_PER_TICK;
@@ -119,30 +119,29 @@ impl MenuState {
                 Sound::Back
             }
             MenuAction::SetDifficulty(level) => {
-                profile.change_setting("difficulty", &level.to_string());
+                profile.change_settings(|settings| settings.difficulty = level);
                 let cursor = self.stack.cursor_mut();
                 cursor.focus = cursor.item;
                 Sound::Select
             }
             MenuAction::SetMode(mode) => {
-                profile.change_setting("mode", mode.key());
+                profile.change_settings(|settings| settings.mode = mode);
                 Sound::Select
             }
-            MenuAction::StepSetting(row, step) => {
-                let has_moved = row.step(step, profile);
-                if has_moved {
+            MenuAction::StepSetting(row, step) => match (row.stepped)(&profile.settings, step) {
+                Some(stepped) => {
+                    profile.change_settings(|settings| (row.copy)(&stepped, settings));
                     Sound::Click
-                } else {
-                    Sound::Refuse
                 }
-            }
+                None => Sound::Refuse,
+            },
             MenuAction::Bind(action, button) => {
-                profile.change_setting(action.key(), button.name());
+                profile.change_settings(|settings| settings.buttons.bind(action, button));
                 self.stack.close();
                 Sound::Select
             }
             MenuAction::ResetBindings => {
-                controls::restore_buttons(profile);
+                profile.change_settings(|settings| settings.buttons = ButtonMap::default());
                 Sound::Select
             }
             MenuAction::Buy(item) => {
@@ -207,7 +206,9 @@ impl MenuState {
                 if seen != name {
                     return Err(format!("Others would see that as {seen}. Choose another."));
                 }
-                context.profile.change_setting("name", &name);
+                context
+                    .profile
+                    .change_settings(|settings| settings.name = name);
                 None
             }
             TextField::Address => {

@@ -2,7 +2,7 @@
 
 use super::layout::{Cursor, PageLayout};
 use super::page::{MenuAction, Page};
-use crate::app::input::{Bindings, Buttons, Input};
+use crate::app::input::{Buttons, Input};
 use crate::app::ui::menu::{ButtonRole, Direction, neighbour};
 
 /// The action that the input asks for, if any. It also moves the cursor's focus.
@@ -34,7 +34,7 @@ pub fn read_action(
         let button = input.pressed.iter().next()?;
         return Some(match button {
             Buttons::START => MenuAction::Back,
-            _ if Bindings::allows(button) => MenuAction::Bind(action, button),
+            _ if Buttons::BINDABLE.contains(button) => MenuAction::Bind(action, button),
             _ => MenuAction::Refuse,
         });
     }

@@ -9,7 +9,6 @@
 mod actions;
 mod content_index;
 mod context;
-mod controls;
 mod draft;
 mod highlight;
 mod input;
@@ -20,7 +19,6 @@ mod notice;
 mod page;
 mod pages;
 mod session;
-mod settings;
 mod shipyard_preview;
 mod shop_item;
 mod stack;
@@ -29,6 +27,8 @@ mod widgets;
 pub use content_index::ContentIndex;
 pub use context::{MenuContext, SceneResult, UnsavedProgress};
 pub use loading_screen::draw_loading_screen;
+#[cfg(test)]
+pub use morse_key::MORSE_KEY;
 pub use notice::draw_notice;
 pub use page::{GameRequest, Page};
 pub use shipyard_preview::ShipyardPreview;
@@ -221,10 +221,22 @@ impl Menus {
         self.layout.previewed_loadout.as_ref()
     }
 
+    /// The buttons on which `label` is written, in the order in which they were labelled.
+    #[cfg(test)]
+    pub fn buttons_labelled(&self, label: &str) -> impl Iterator<Item = crate::app::ui::Shape> {
+        let texts = self.layout.bottom.texts();
+        texts
+            .filter(move |(_, text)| *text == label)
+            .filter_map(|(anchor, _)| {
+                let mut shapes = self.layout.buttons.iter().map(|button| button.shape);
+                shapes.rfind(|shape| shape.contains(anchor))
+            })
+    }
+
     /// All that is written on both screens.
     #[cfg(test)]
     pub fn text(&self) -> String {
-        let lines = self.layout.top.lines().chain(self.layout.bottom.lines());
-        lines.collect::<Vec<_>>().join(" ")
+        let lines = self.layout.top.texts().chain(self.layout.bottom.texts());
+        Vec::from_iter(lines.map(|(_, text)| text)).join(" ")
     }
 }

@@ -9,13 +9,15 @@ use crate::app::ui::morse_panel::{Edit, GLASS};
 use crate::app::ui::{INK, MorseKey, PHOSPHOR, Painter2d, Shape, text_style};
 use crate::base::assets::Colour;
 
-const KEY: Shape = Shape::rectangle(120.0, 208.0, 80.0, 24.0);
+pub const MORSE_KEY: Shape = Shape::rectangle(120.0, 208.0, 80.0, 24.0);
 
 /// Updates the key and sends any finished message. Returns whether the key used the input.
 pub fn update(input: &Input, context: &mut MenuContext) -> bool {
     let key = &mut context.comms.key;
     let was_open = key.is_open();
-    let is_touched = input.touch.is_some_and(|at| KEY.grown(3.0).contains(at));
+    let is_touched = input
+        .touch
+        .is_some_and(|at| MORSE_KEY.grown(3.0).contains(at));
     let settings = &context.profile.settings;
     if let Some(message) = key.tick(input, context.events, is_touched, settings, context.mixer) {
         context.comms.send_chat(message, context.mixer);
@@ -43,7 +45,7 @@ pub fn draw(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
     } else {
         (0.0, 1.0)
     };
-    let shape = KEY.at(KEY.centre + Vec2::Y * sunk);
+    let shape = MORSE_KEY.at(MORSE_KEY.centre + Vec2::Y * sunk);
     art.draw_plate(
         painter,
         NinePatch::Brass,

@@ -1,10 +1,10 @@
 //! The list of the menus' pages, and of what their buttons can do.
 
 use super::draft::{KeyStroke, TextField};
-use super::settings::{SettingRow, SettingsTab};
 use super::shop_item::ShopItem;
 use crate::app::input::{Buttons, InputAction};
 use crate::app::save::ItemKind;
+use crate::app::settings::{SettingRow, SettingsTab, Step};
 use crate::chat::PlayerName;
 use crate::net::{JoinRequest, LobbyChoice, NetworkKind};
 use crate::sim::heist::play::Checkpoint;
@@ -139,8 +139,7 @@ pub enum MenuAction {
     SetDifficulty(u8),
     /// Chooses a battle's mode.
     SetMode(MatchMode),
-    /// Moves a setting down or up, or at 0 to its next value and round again.
-    StepSetting(SettingRow, i8),
+    StepSetting(&'static SettingRow, Step),
     Bind(InputAction, Buttons),
     /// Restores the default button bindings.
     ResetBindings,

@@ -16,7 +16,6 @@ pub const BODY: Shape = Shape::rectangle(10.0, 32.0, 300.0, 170.0);
 pub const UNDER_TABS: Shape = Shape::rectangle(10.0, 58.0, 300.0, 146.0);
 /// The row of buttons under a report.
 pub const CHOICE_ROW: Shape = Shape::rectangle(10.0, 163.0, 300.0, 38.0);
-pub const DIFFICULTIES: [&str; 3] = ["Easy", "Normal", "Hard"];
 const GAP: f32 = 4.0;
 /// The page's age when the medal drops into place.
 pub const MEDAL_TICK: u32 = 70;

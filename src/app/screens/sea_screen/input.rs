@@ -90,7 +90,7 @@ impl SeaInput {
         self.skip_guard = SkipGuard::UP;
         let panel_mode = self.panel_mode(key);
         let clicked = self.control_state.tick(input, settings, panel_mode);
-        let mut unbound = settings.bindings.idle_at_sea();
+        let mut unbound = settings.bindings().idle_at_sea();
         if panel_mode == PanelMode::Morse {
             unbound -= MorseKey::buttons(settings);
         }

@@ -204,7 +204,8 @@ impl ControlState {
                 (_, PanelMode::Scope) => switch,
                 _ => None,
             };
-            let button = (settings.bindings.of(action) | settings.bindings.spare(action)) - taken;
+            let button =
+                (settings.bindings().of(action) | settings.bindings().spare(action)) - taken;
             let is_touched = shape.is_some_and(|shape| self.is_touching(input, shape));
             self.actions[action as usize] = (
                 input.is_down(button) || is_touched,

@@ -95,7 +95,7 @@ fn each_switch_answers_a_touch_and_its_button_once() {
         let pixel = shape.centre.to_array().map(|along| along as u16);
         for kind in [
             EventKind::Touch(pixel),
-            EventKind::Press(Settings::default().bindings.of(deed)),
+            EventKind::Press(Settings::default().bindings().of(deed)),
         ] {
             let mut rig = HelmRig::default();
             assert_eq!(rig.act(kind, 1), [0.0; 3]);

@@ -55,10 +55,11 @@ impl DisplayList {
         self.add(DrawItem::Text(Vec2::new(x, y), style, text.to_string()));
     }
 
+    /// Each line of text, with its anchor.
     #[cfg(test)]
-    pub fn lines(&self) -> impl Iterator<Item = &str> {
+    pub fn texts(&self) -> impl Iterator<Item = (Vec2, &str)> {
         self.0.iter().filter_map(|item| match item {
-            DrawItem::Text(.., text) => Some(text.as_str()),
+            DrawItem::Text(anchor, _, text) => Some((*anchor, text.as_str())),
             _ => None,
         })
     }

@@ -44,7 +44,7 @@ impl MorseKey {
         let edits = Edit::ALL.map(Edit::button);
         edits
             .into_iter()
-            .chain(settings.bindings.paddle_dash())
+            .chain(settings.bindings().paddle_dash)
             .collect()
     }
 
@@ -61,7 +61,7 @@ impl MorseKey {
         let free = if self.is_open() {
             Buttons::all()
         } else {
-            settings.bindings.unused()
+            settings.bindings().unused()
         };
         self.read_events(input, events, is_touched, settings, free, mixer);
         if !self.is_open() && (input.pressed & free).contains(Edit::Audience.button()) {
@@ -176,7 +176,7 @@ impl MorseKey {
         free: Buttons,
         mixer: &mut Mixer,
     ) {
-        self.dash_button = settings.bindings.paddle_dash();
+        self.dash_button = settings.bindings().paddle_dash;
         let (key, paddles) = match self.dash_button {
             Some(dash) => (Buttons::empty(), Buttons::Y | dash & free),
             None => (Buttons::Y, Buttons::empty()),

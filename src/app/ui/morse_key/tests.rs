@@ -74,7 +74,7 @@ fn select_opens_nothing_once_it_has_been_given_a_deed() {
 #[test]
 fn a_paddle_sounds_at_once_with_whole_marks_and_no_click() {
     let mut rig = KeyRig::new();
-    rig.settings.bindings.has_paddle = true;
+    rig.settings.paddle = true;
     for button in [Buttons::Y, Buttons::R, Buttons::Y] {
         rig.tap(button);
     }
@@ -101,7 +101,7 @@ fn a_paddle_sounds_at_once_with_whole_marks_and_no_click() {
 /// gaps. `edges` gives the press and the release of the mark that starts at a time.
 fn keyed(spans: &[f32], has_paddle: bool, edges: impl Fn(f32) -> [EventKind; 2]) -> String {
     let (mut key, mut input, mut settings) = <(MorseKey, Input, Settings)>::default();
-    settings.bindings.has_paddle = has_paddle;
+    settings.paddle = has_paddle;
     let mut mixer = Mixer::new(Clips::default());
     let mut now_ms = 0.0;
     let mut timed = Vec::new();

@@ -4,8 +4,8 @@ use ::png::{BitDepth, ColorType, Encoder};
 use proptest::prelude::*;
 
 use super::*;
-use crate::app::save::tests::FakeSdCard;
 use crate::base::assets::RepoStorage;
+use crate::base::testing::FakeSdCard;
 use crate::base::testing::seeded;
 
 const EMBER: [Rgb; 4] = [[16, 8, 32], [128, 40, 48], [240, 144, 64], [255, 248, 224]];

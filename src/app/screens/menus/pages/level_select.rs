@@ -14,9 +14,9 @@ use crate::app::screens::menus::draft::TextField;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, Page};
 use crate::app::screens::menus::widgets::{
-    BATTLE, DIFFICULTIES, UNDER_TABS, ellipsize, grid_cell, medal_rank, paragraph, rule,
-    scene_overline,
+    BATTLE, UNDER_TABS, ellipsize, grid_cell, medal_rank, paragraph, rule, scene_overline,
 };
+use crate::app::settings::DIFFICULTIES;
 use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch};
 use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
 use crate::base::assets::{Colour, Diagnostic};

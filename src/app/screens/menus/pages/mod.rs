@@ -3,12 +3,12 @@
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::Page;
-use crate::app::screens::menus::{controls, settings};
 
 mod bench;
 pub mod briefing;
 mod captains;
 mod chart;
+mod controls;
 pub mod keyboard;
 mod lessons;
 mod level_select;
@@ -16,6 +16,7 @@ pub mod online;
 mod pause;
 mod results;
 mod saved_heists;
+mod settings;
 mod shipyard;
 mod title;
 

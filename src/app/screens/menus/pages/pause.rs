@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 
+use super::controls::controls_card;
 use super::lessons;
 use crate::app::input::Buttons;
 use crate::app::screens::menus::context::{MenuView, UnsavedProgress};
-use crate::app::screens::menus::controls::controls_card;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
-use crate::app::screens::menus::settings::SettingsTab;
 use crate::app::screens::menus::widgets::{BODY, grid_cell, scene_overline};
+use crate::app::settings::SettingsTab;
 use crate::app::ui::menu::NinePatch;
 use crate::app::ui::{DIM, Shape, text_style};
 use crate::sim::mission::Scene;

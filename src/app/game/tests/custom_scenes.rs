@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::menu_tests::{press, start, step};
 use super::*;
-use crate::app::save::tests::FakeSdCard;
 use crate::base::assets::{RepoStorage, read_romfs_text};
+use crate::base::testing::FakeSdCard;
 
 /// One of the game's files, with some of its text changed.
 fn edited(name: &str, changes: &[(&str, &str)]) -> String {
@@ -24,13 +23,9 @@ fn card(files: &[(&str, &str)]) -> FakeSdCard {
     FakeSdCard::with_files(&files)
 }
 
-fn menu_text(game: &Game) -> String {
-    game.menus.as_ref().unwrap().text()
-}
-
 fn after(game: &mut Game, ticks: u32) -> Value {
-    (0..ticks).for_each(|_| step(game, &[]));
-    press(game, "")
+    wait(game, ticks);
+    report(game)
 }
 
 /// A mission that is won by waiting for a second.
@@ -60,9 +55,9 @@ fn bay() -> String {
 #[test]
 fn a_map_that_is_dropped_in_is_listed_and_fought_on() {
     let mut game = start(&card(&[("d/Maps/Bay (2).TOML", &bay())]), "");
-    press(&mut game, "DOWN A");
+    press(&mut game, "[Battle]");
     assert!(menu_text(&game).contains("Yours") && !menu_text(&game).contains("My Bay"));
-    press(&mut game, "160,220");
+    press(&mut game, "[X: Yours]");
     assert!(menu_text(&game).contains("My Bay"), "{}", menu_text(&game));
     assert_eq!(press(&mut game, "A")["scene"], "maps/bay (2)");
     let sea_screen = game.sea_screen().unwrap();
@@ -73,7 +68,7 @@ fn a_map_that_is_dropped_in_is_listed_and_fought_on() {
         ),
         (13, 8)
     );
-    press(&mut game, "START UP A A");
+    press(&mut game, "START [Leave] [Leave]");
     assert!(
         menu_text(&game).contains("YOUR MAPS"),
         "{}",
@@ -124,6 +119,7 @@ fn a_players_deck_has_their_rooms_and_the_games_scenes_never_do() {
     let has_my_galley = |scene: &str| {
         let mut game = start(&card, &format!("--autopilot --scene {scene}"));
         while game
+            .flow
             .loader
             .heist_screen()
             .unwrap()
@@ -134,13 +130,11 @@ fn a_players_deck_has_their_rooms_and_the_games_scenes_never_do() {
             press(&mut game, "A");
         }
         assert_eq!(
-            press(&mut game, "")["salvage"]["floors"]
-                .as_array()
-                .unwrap()
-                .len(),
+            report(&game)["salvage"]["floors"].as_array().unwrap().len(),
             3
         );
         let floor = &game
+            .flow
             .loader
             .heist_screen()
             .unwrap()
@@ -174,12 +168,15 @@ fn a_faulty_file_is_named_with_its_line_once_and_the_others_still_play() {
         "{}",
         menu_text(&game)
     );
-    while game.profile.notice().is_some() {
+    while game.services.profile.notice().is_some() {
         step(&mut game, &[]);
     }
     assert_eq!(press(&mut game, "RIGHT A")["scene"], "missions/b");
-    assert_eq!(press(&mut game, "START UP A A")["screen"], "campaign");
-    assert_eq!(game.profile.notice(), None);
+    assert_eq!(
+        press(&mut game, "START [Leave] [Leave]")["screen"],
+        "campaign"
+    );
+    assert_eq!(game.services.profile.notice(), None);
 }
 
 #[test]
@@ -187,7 +184,7 @@ fn a_scene_that_will_not_load_leads_back_to_its_list_and_plays_once_it_is_mended
     let card = card(&[("d/missions/a.toml", PICNIC)]);
     let mut game = start(&card, "");
     assert_eq!(press(&mut game, "A X A")["screen"], "campaign");
-    let notice = game.profile.notice().unwrap();
+    let notice = game.services.profile.notice().unwrap();
     assert!(
         notice.contains("missions/a.toml:4: there is no map `bay`"),
         "{notice}"

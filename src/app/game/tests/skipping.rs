@@ -1,23 +1,22 @@
 //! What skips a cutscene or leaves the results, and what does not.
 
-use super::menu_tests::{press, start, step};
 use super::*;
-use crate::app::save::tests::FakeSdCard;
+use crate::app::screens::testing::HEIST_SKIP_BUTTON;
+use crate::app::ui::FIRE_BUTTON;
+use crate::base::testing::FakeSdCard;
 use crate::sim::combat::PLAYER;
 use crate::sim::heist::play::{HeistPhase, RoomMark};
 
 /// The press and the release of FIRE, by button and by touch.
-const FIRE: [[EventKind; 2]; 2] = [
-    [EventKind::Press(Buttons::A), EventKind::Release(Buttons::A)],
-    [EventKind::Touch([289, 213]), EventKind::Untouch],
-];
-
-fn wait(game: &mut Game, ticks: u32) {
-    (0..ticks).for_each(|_| step(game, &[]));
+fn fire_controls() -> [[EventKind; 2]; 2] {
+    [
+        [EventKind::Press(Buttons::A), EventKind::Release(Buttons::A)],
+        tap(FIRE_BUTTON),
+    ]
 }
 
 fn is_watching(game: &Game) -> bool {
-    game.loader.skip_buttons().is_some()
+    game.flow.loader.skip_buttons().is_some()
 }
 
 fn shots(game: &Game) -> u32 {
@@ -37,7 +36,7 @@ fn mash(game: &mut Game, [press, release]: [EventKind; 2]) {
 
 #[test]
 fn the_press_that_skips_fires_nothing_and_the_next_one_fires() {
-    for [press, release] in FIRE {
+    for [press, release] in fire_controls() {
         let mut game = start(&FakeSdCard::default(), "--scene mission-1");
         step(&mut game, &[EventKind::Press(Buttons::X)]);
         assert!(is_watching(&game));
@@ -45,7 +44,11 @@ fn the_press_that_skips_fires_nothing_and_the_next_one_fires() {
         wait(&mut game, 20);
         assert!(!is_watching(&game));
         assert_eq!(shots(&game), 0);
-        assert_eq!(game.input.held, Buttons::X, "the throttle is still held");
+        assert_eq!(
+            game.services.input.state.held,
+            Buttons::X,
+            "the throttle is still held"
+        );
         step(&mut game, &[release]);
         step(&mut game, &[press]);
         wait(&mut game, 5);
@@ -55,7 +58,7 @@ fn the_press_that_skips_fires_nothing_and_the_next_one_fires() {
 
 #[test]
 fn a_player_who_is_still_firing_skips_neither_the_ending_nor_the_results() {
-    for fire in FIRE {
+    for fire in fire_controls() {
         let mut game = start(&FakeSdCard::default(), "--scene mission-1 --autopilot");
         press(&mut game, "A");
         let has_ended = (0..60_000).any(|_| {
@@ -67,9 +70,9 @@ fn a_player_who_is_still_firing_skips_neither_the_ending_nor_the_results() {
         assert!(is_watching(&game));
         wait(&mut game, 40);
         step(&mut game, &fire);
-        assert_eq!(press(&mut game, "")["screen"], "results");
+        assert_eq!(report(&game)["screen"], "results");
         mash(&mut game, fire);
-        assert_eq!(press(&mut game, "")["screen"], "results");
+        assert_eq!(report(&game)["screen"], "results");
         wait(&mut game, 40);
         assert_ne!(press(&mut game, "A")["screen"], "results");
     }
@@ -78,15 +81,18 @@ fn a_player_who_is_still_firing_skips_neither_the_ending_nor_the_results() {
 #[test]
 fn aboard_a_skip_neither_creeps_nor_marks_a_room_and_a_late_press_skips_nothing() {
     let creep = [EventKind::Press(Buttons::B), EventKind::Release(Buttons::B)];
-    for skip in [creep, [EventKind::Touch([60, 210]), EventKind::Untouch]] {
+    for skip in [creep, tap(HEIST_SKIP_BUTTON)] {
         let mut game = start(&FakeSdCard::default(), "--scene salvage-1");
-        let phase = |game: &Game| game.loader.heist_screen().unwrap().heist.phase();
+        let phase = |game: &Game| game.flow.loader.heist_screen().unwrap().heist.phase();
         step(&mut game, &skip[..1]);
         step(&mut game, &[]);
         assert_eq!(phase(&game), HeistPhase::Inspection);
-        assert!(game.input.held.is_empty() && game.input.touch.is_none());
+        assert!(
+            game.services.input.state.held.is_empty() && game.services.input.state.touch.is_none()
+        );
         step(&mut game, &skip[1..]);
         let floor_state = game
+            .flow
             .loader
             .heist_screen()
             .unwrap()

@@ -1,25 +1,21 @@
 //! The pages that choose which button does what, and the card that lists the controls.
 
-use super::context::MenuView;
-use super::layout::PageLayout;
-use super::page::{MenuAction, Page};
-use super::widgets::{BODY, UNDER_TABS, grid_cell};
-use crate::app::input::{Bindings, Buttons, InputAction};
-use crate::app::profile::Profile;
+use crate::app::input::{Buttons, InputAction};
 use crate::app::screens::heist_screen::CONTROLS;
+use crate::app::screens::menus::context::MenuView;
+use crate::app::screens::menus::layout::PageLayout;
+use crate::app::screens::menus::page::{MenuAction, Page};
+use crate::app::screens::menus::widgets::{BODY, UNDER_TABS, grid_cell};
 use crate::app::ui::menu::{ButtonRole, NinePatch};
 use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, Shape, text_style};
 
-pub(super) fn restore_buttons(profile: &mut Profile) {
-    for action in InputAction::ALL {
-        profile.change_setting(action.key(), Bindings::default().of(action).name());
-    }
-}
+/// Two columns, with a cell for each action and one for "Restore all".
+const GRID: [usize; 2] = [2, (InputAction::ALL.len() + 1).div_ceil(2)];
 
-pub(super) fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
+pub fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
     layout.begin_buttons(0);
     for (index, action) in InputAction::ALL.into_iter().enumerate() {
-        let shape = grid_cell(UNDER_TABS, [2, 5], index);
+        let shape = grid_cell(UNDER_TABS, GRID, index);
         let colour = layout.blank_button(
             shape,
             ButtonRole::Plain,
@@ -28,7 +24,7 @@ pub(super) fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
         );
         let (top, button) = (
             shape.centre.y - 4.0,
-            view.profile.settings.bindings.of(action),
+            view.profile.settings.bindings().of(action),
         );
         layout.bottom.text(
             shape.corner().x + 9.0,
@@ -44,7 +40,7 @@ pub(super) fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
         );
     }
     layout.button(
-        grid_cell(UNDER_TABS, [2, 5], InputAction::ALL.len()),
+        grid_cell(UNDER_TABS, GRID, InputAction::ALL.len()),
         "Restore all",
         MenuAction::ResetBindings,
     );
@@ -53,8 +49,8 @@ pub(super) fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
     controls_card(layout, view, false);
 }
 
-pub(super) fn binding_page(layout: &mut PageLayout, view: &MenuView, action: InputAction) {
-    let (keycaps, bindings) = (&view.ui.keycaps, &view.profile.settings.bindings);
+pub fn binding_page(layout: &mut PageLayout, view: &MenuView, action: InputAction) {
+    let (keycaps, bindings) = (&view.ui.keycaps, &view.profile.settings.bindings());
     layout.heading(view, "SETTINGS");
     layout
         .bottom
@@ -77,10 +73,7 @@ pub(super) fn binding_page(layout: &mut PageLayout, view: &MenuView, action: Inp
         text_style(DIM).centred(),
         "One that is in use changes places.",
     );
-    let free: Vec<_> = Buttons::all()
-        .iter()
-        .filter(|&button| Bindings::allows(button))
-        .collect();
+    let free: Vec<_> = Buttons::BINDABLE.iter().collect();
     layout.begin_buttons(
         free.iter()
             .position(|&button| button == bindings.of(action))
@@ -109,8 +102,8 @@ pub(super) fn binding_page(layout: &mut PageLayout, view: &MenuView, action: Inp
 }
 
 /// Lists every control on the top screen.
-pub(super) fn controls_card(layout: &mut PageLayout, view: &MenuView, is_aboard: bool) {
-    let (keycaps, bindings) = (&view.ui.keycaps, &view.profile.settings.bindings);
+pub fn controls_card(layout: &mut PageLayout, view: &MenuView, is_aboard: bool) {
+    let (keycaps, bindings) = (&view.ui.keycaps, &view.profile.settings.bindings());
     let steer = if is_aboard {
         "Walk, turn"
     } else {
@@ -118,15 +111,17 @@ pub(super) fn controls_card(layout: &mut PageLayout, view: &MenuView, is_aboard:
     };
     let mut rows = vec![(steer, keycaps.steer.to_string())];
     rows.extend(keycaps.look.map(|stick| ("Look about", stick.into())));
-    match is_aboard {
-        true => rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button).into()))),
-        false => rows.extend(InputAction::ALL.map(|action| {
-            let (cap, spare) = (keycaps.of(bindings.of(action)), bindings.spare(action));
-            match keycaps.look.is_some() && !spare.is_empty() {
-                true => (action.label(), format!("{cap} or {}", keycaps.of(spare))),
-                false => (action.label(), cap.into()),
+    if is_aboard {
+        rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button).into())));
+    } else {
+        for action in InputAction::ALL {
+            let mut cap = keycaps.of(bindings.of(action)).to_string();
+            let spare = bindings.spare(action);
+            if keycaps.look.is_some() && !spare.is_empty() {
+                cap = format!("{cap} or {}", keycaps.of(spare));
             }
-        })),
+            rows.push((action.label(), cap));
+        }
     }
     let fixed = [("Morse key", Buttons::Y), ("Pause", Buttons::START)];
     rows.extend(fixed.map(|(name, button)| (name, keycaps.of(button).into())));

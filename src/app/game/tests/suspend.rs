@@ -1,20 +1,21 @@
 //! Suspending the game for HOME or for sleep, and resuming it.
 
-use super::menu_tests::{press, start, step};
 use super::*;
-use crate::app::save::tests::FakeSdCard;
+use crate::base::testing::FakeSdCard;
 
 #[test]
 fn unwritten_changes_are_saved_before_the_front_end_suspends() {
     let card = FakeSdCard::default();
     let mut game = start(&card, "");
     card.steps_left.set(Some(0));
-    game.profile.progress.salvage = 123;
-    game.profile.save(&card);
+    game.services.profile.progress.salvage = 123;
+    game.services.profile.save(&card);
     card.steps_left.set(None);
-    game.profile.change_setting("difficulty", "3");
+    game.services
+        .profile
+        .change_settings(|settings| settings.difficulty = 3);
     let kept = || {
-        let profile = start(&card, "").profile;
+        let profile = start(&card, "").services.profile;
         (profile.progress.salvage, profile.settings.difficulty)
     };
     assert_eq!(kept(), (0, 2));
@@ -26,14 +27,14 @@ fn unwritten_changes_are_saved_before_the_front_end_suspends() {
 fn a_load_that_was_interrupted_comes_up_paused_before_any_play() {
     for scene in ["battle-reef", "salvage-1", "morse-school"] {
         let mut game = start(&FakeSdCard::default(), "");
-        game.change_scene(Scene::from_name(scene).unwrap(), Vec::new());
+        probe::send_to(&mut game, Scene::from_name(scene).unwrap(), false);
         game.tick(&[]).unwrap();
         assert!(game.is_loading());
         game.pause();
         step(&mut game, &[]);
-        let loaded = press(&mut game, "");
+        let loaded = report(&game);
         step(&mut game, &[]);
-        let after = press(&mut game, "");
+        let after = report(&game);
         assert_eq!(after["screen"], "pause", "{scene}");
         assert_eq!(after["hash"], loaded["hash"], "{scene}");
     }
@@ -42,14 +43,10 @@ fn a_load_that_was_interrupted_comes_up_paused_before_any_play() {
 #[test]
 fn a_front_end_pauses_play_even_if_start_is_down() {
     let mut game = start(&FakeSdCard::default(), "--scene reef");
-    game.input.held = Buttons::START;
+    game.services.input.state.held = Buttons::START;
     game.pause();
     step(&mut game, &[]);
-    assert_eq!(press(&mut game, "")["screen"], "pause");
-}
-
-fn wait(game: &mut Game, ticks: u32) {
-    (0..ticks).for_each(|_| step(game, &[]));
+    assert_eq!(report(&game)["screen"], "pause");
 }
 
 /// Keys marks of so many ticks, and leaves the key down in one more.
@@ -77,11 +74,11 @@ fn a_key_that_is_down_when_the_controls_are_lost_sends_nothing() {
         let mut game = start(&FakeSdCard::default(), "--scene reef");
         key_and_hold(&mut game, &[]);
         way.iter().for_each(|kinds| step(&mut game, kinds));
-        assert_eq!(press(&mut game, "")["screen"], "pause");
-        assert!(!game.comms.key.is_down() && !game.comms.key.is_open());
+        assert_eq!(report(&game)["screen"], "pause");
+        assert!(!game.services.comms.key.is_down() && !game.services.comms.key.is_open());
         press(&mut game, "A");
         wait(&mut game, 400);
-        assert_eq!(game.comms.inbox.texts().count(), 0);
+        assert_eq!(game.services.comms.inbox.texts().count(), 0);
     }
 }
 
@@ -94,7 +91,7 @@ fn a_message_that_home_interrupts_keeps_its_whole_letters_and_waits_to_be_sent()
     step(&mut game, &[EventKind::Release(Buttons::Y)]);
     press(&mut game, "A");
     wait(&mut game, 400);
-    assert_eq!(game.comms.inbox.texts().count(), 0);
+    assert_eq!(game.services.comms.inbox.texts().count(), 0);
     assert_eq!(press(&mut game, "UP")["chat"], serde_json::json!(["AN"]));
 }
 

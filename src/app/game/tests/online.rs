@@ -5,132 +5,16 @@ use std::task::Poll;
 
 use serde_json::json;
 
-use super::menu_tests::{press, step};
 use super::*;
-use crate::app::save::tests::{FakeSdCard, save_with};
-use crate::base::assets::RepoStorage;
+use crate::app::save::testing::save_with;
+use crate::app::screens::testing::LOBBY_MORSE_KEY;
+use crate::app::ui::morse_panel::Edit;
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
+use crate::base::testing::FakeSdCard;
 use crate::chat::Audience;
-use crate::gpu::frame::FrameCost;
-use crate::net::testing::{LinkConditions, SimNetwork};
+use crate::net::SessionStatus;
 use crate::net::transport::{Link, WirelessHost};
-use crate::net::{DEFAULT_PORT, HostRules, RoomState, Server, SessionStatus};
 use crate::sim::match_rules::MatchMode;
-
-const TO_MULTIPLAYER: &str = "DOWN LEFT A";
-/// The first address that the simulated network gives out.
-const SERVER: &str = "10.0.0.1";
-
-/// A server and its players' games, on a simulated network.
-struct OnlineRig {
-    network: SimNetwork,
-    server: Server,
-    games: Vec<Game>,
-}
-
-impl OnlineRig {
-    fn new() -> Self {
-        let network = SimNetwork::new(1, LinkConditions::default());
-        let address = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT);
-        let (link, _) = network.add_machine().udp(address).unwrap();
-        let rules = HostRules {
-            rooms: 4,
-            match_ticks: Some(2 * SECOND),
-            skill: Skill::Green,
-        };
-        Self {
-            server: Server::new(link, rules, 8, [[1; 16], [2; 16]], &RepoStorage).unwrap(),
-            network,
-            games: Vec::new(),
-        }
-    }
-
-    fn add_player_on(
-        &mut self,
-        network: Box<dyn Network>,
-        card: &FakeSdCard,
-        options: &str,
-    ) -> usize {
-        let words = format!("--seed 1 --set fish=0 --data d {options}");
-        let options = Options::parse(words.split_whitespace()).unwrap();
-        let mut game = Game::new(options, Box::new(card.clone()), network, 0).unwrap();
-        step(&mut game, &[]);
-        self.games.push(game);
-        self.games.len() - 1
-    }
-
-    fn add_player(&mut self, card: &FakeSdCard, options: &str) -> usize {
-        self.add_player_on(Box::new(self.network.add_machine()), card, options)
-    }
-
-    /// Adds a player, and waits until they are in the server's public room.
-    fn add_member(&mut self, name: &str) -> usize {
-        let who = self.add_player(
-            &FakeSdCard::default(),
-            &format!("--join {SERVER} --set name={name}"),
-        );
-        self.until(|rig| rig.screen(who) == "lobby");
-        who
-    }
-
-    fn wait(&mut self, ticks: u32) {
-        for _ in 0..ticks {
-            self.network.tick();
-            self.server.tick(&RepoStorage).unwrap();
-            self.games
-                .iter_mut()
-                .for_each(|game| game.tick(&[]).unwrap());
-        }
-    }
-
-    #[track_caller]
-    fn until(&mut self, is_so: impl Fn(&Self) -> bool) {
-        for _ in 0..30 * SECOND {
-            if is_so(self) {
-                return;
-            }
-            self.wait(1);
-        }
-        panic!("it never came about: {:?}", self.status(0));
-    }
-
-    /// Works a player's controls, and gives the network time to answer.
-    fn press(&mut self, who: usize, moves: &str) {
-        press(&mut self.games[who], moves);
-        self.wait(SECOND / 3);
-    }
-
-    /// Types on a real keyboard, and presses Enter.
-    fn enter(&mut self, who: usize, text: &str) {
-        assert!(self.games[who].is_typing());
-        let letters: Vec<_> = text.chars().filter_map(EventKind::typing).collect();
-        step(&mut self.games[who], &letters);
-        self.press(who, "A");
-    }
-
-    fn page(&self, who: usize) -> Page {
-        self.games[who].menus.as_ref().unwrap().page()
-    }
-
-    fn screen(&self, who: usize) -> String {
-        let report = serde_json::to_value(self.games[who].report(&FrameCost::default())).unwrap();
-        report["screen"].as_str().unwrap_or("").into()
-    }
-
-    fn status(&self, who: usize) -> SessionStatus {
-        self.games[who].comms.session.status()
-    }
-
-    fn roster(&self, who: usize) -> &RoomState {
-        self.games[who].comms.session.room().unwrap().1
-    }
-
-    /// Whether a player's screens have these words on them.
-    fn shows(&self, who: usize, words: &str) -> bool {
-        let menus = self.games[who].menus.as_ref();
-        menus.is_some_and(|menus| menus.text().contains(words))
-    }
-}
 
 fn card_with_server() -> FakeSdCard {
     FakeSdCard::with_files(&[("d/servers.txt", SERVER.as_bytes())])
@@ -138,16 +22,14 @@ fn card_with_server() -> FakeSdCard {
 
 #[test]
 fn an_address_that_is_typed_by_touch_is_called_remembered_and_forgotten() {
-    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let mut rig = OnlineRig::new();
+    let card = FakeSdCard::default();
     let who = rig.add_player(&card, "");
-    rig.press(who, "58,104 160,180 160,46");
+    rig.press(who, "[Multiplayer] [Server] [Add an address]");
     // A colon too many is refused and erased.
-    rig.press(
-        who,
-        "25,78 295,78 235,162 295,78 235,162 295,78 235,162 25,78 295,162 260,190",
-    );
+    rig.press(who, "[1] [0] [.] [0] [.] [0] [.] [1] [:] [Done]");
     assert!(rig.shows(who, "That is no address."));
-    rig.press(who, "B 260,190");
+    rig.press(who, "B [Done]");
     assert_eq!(rig.status(who), SessionStatus::Browsing);
     assert_eq!(
         card.bytes("d/servers.txt").unwrap(),
@@ -155,7 +37,7 @@ fn an_address_that_is_typed_by_touch_is_called_remembered_and_forgotten() {
     );
 
     let who = rig.add_player(&card, "");
-    rig.press(who, &format!("{TO_MULTIPLAYER} DOWN DOWN A A"));
+    rig.press(who, "[Multiplayer] [Server] A");
     assert_eq!(rig.screen(who), "multiplayer");
     rig.press(who, "A");
     assert_eq!(rig.screen(who), "lobby");
@@ -178,12 +60,12 @@ fn a_full_list_of_servers_has_pages_and_takes_no_more_until_one_is_forgotten() {
         &FakeSdCard::with_files(&[("d/servers.txt", list.as_bytes())]),
         "",
     );
-    rig.press(who, &format!("{TO_MULTIPLAYER} DOWN DOWN A UP A L"));
+    rig.press(who, "[Multiplayer] [Server] UP A L");
     assert!(rig.shows(who, "16 are the most") && rig.shows(who, "sea-16.example"));
     // A first touch only shows what the key would do.
-    rig.press(who, "280,184");
+    rig.press(who, "[Forget#4]");
     assert!(rig.shows(who, "Take sea-16.example off the list."));
-    rig.press(who, "280,184 190,220 100,80");
+    rig.press(who, "[Forget#4] [R] [sea-1.example]");
     assert!(rig.shows(who, "No address was found for sea-1.example."));
     rig.press(who, "B UP A");
     assert!(rig.games[who].is_typing());
@@ -191,12 +73,13 @@ fn a_full_list_of_servers_has_pages_and_takes_no_more_until_one_is_forgotten() {
 
 #[test]
 fn a_name_is_kept_unless_the_filter_would_hide_it() {
-    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let mut rig = OnlineRig::new();
+    let card = FakeSdCard::default();
     let who = rig.add_player(&card, "");
-    rig.press(who, &format!("{TO_MULTIPLAYER} UP A B B B B B B B B B"));
+    rig.press(who, "[Multiplayer] [Your name] B B B B B B B B B");
     rig.enter(who, "Sh1thead");
     assert!(rig.shows(who, "Others would see that as ********."));
-    rig.press(who, "100,190");
+    rig.press(who, "[Clear]");
     rig.enter(who, "Nemo the 2nd");
     assert_eq!(rig.page(who), Page::Multiplayer);
     rig.wait(SECOND);
@@ -207,7 +90,7 @@ fn a_name_is_kept_unless_the_filter_would_hide_it() {
 /// Adds a player who has opened the keyboard for their name, and cleared it.
 fn renaming(rig: &mut OnlineRig, card: &FakeSdCard) -> usize {
     let who = rig.add_player(card, "");
-    rig.press(who, &format!("{TO_MULTIPLAYER} UP A 100,190"));
+    rig.press(who, "[Multiplayer] [Your name] [Clear]");
     who
 }
 
@@ -219,13 +102,10 @@ fn saved_name(rig: &mut OnlineRig, card: &FakeSdCard) -> String {
 
 #[test]
 fn a_name_with_accents_is_typed_with_the_stylus_the_buttons_or_a_real_keyboard() {
-    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let mut rig = OnlineRig::new();
+    let card = FakeSdCard::default();
     let who = renaming(&mut rig, &card);
-    // J, small letters, accents, ö, plain letters, r, g and Done.
-    rig.press(
-        who,
-        "205,134 160,190 160,220 145,134 160,220 115,106 145,134 280,190",
-    );
+    rig.press(who, "[J] [abc] [L: ä é ñ] [ö] [L: a e n] [r] [g] [Done]");
     assert_eq!(saved_name(&mut rig, &card), "Jörg");
 
     let who = renaming(&mut rig, &card);
@@ -239,7 +119,8 @@ fn a_name_with_accents_is_typed_with_the_stylus_the_buttons_or_a_real_keyboard()
 
 #[test]
 fn a_typed_letter_that_a_name_cannot_hold_is_named_until_it_is_erased() {
-    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let mut rig = OnlineRig::new();
+    let card = FakeSdCard::default();
     let who = renaming(&mut rig, &card);
     rig.enter(who, "Miłosz");
     assert!(rig.games[who].is_typing());
@@ -284,18 +165,18 @@ fn a_private_room_is_reached_by_its_code_and_a_wrong_code_leads_back() {
     let mut rig = OnlineRig::new();
     let [host, guest] = [(); 2].map(|()| rig.add_player(&card_with_server(), ""));
     for who in [host, guest] {
-        rig.press(who, &format!("{TO_MULTIPLAYER} DOWN DOWN A A"));
+        rig.press(who, "[Multiplayer] [Server] A");
     }
-    rig.press(host, "DOWN RIGHT A");
+    rig.press(host, "[New private room]");
     let code = rig.roster(host).code;
     assert!(rig.shows(host, &code) && rig.roster(host).is_private);
     rig.wait(2 * SECOND);
     assert!(rig.shows(guest, "No public room is open."));
-    rig.press(guest, "RIGHT A");
+    rig.press(guest, "[Join by code]");
     rig.enter(guest, "aeiou");
     assert!(rig.shows(guest, "There is no room with that code."));
     rig.press(guest, "B");
-    rig.press(guest, "RIGHT A");
+    rig.press(guest, "[Join by code]");
     rig.enter(guest, &code.to_ascii_lowercase());
     assert_eq!(rig.roster(guest).code, code);
     assert!(rig.shows(host, "CAPTAIN 2"));
@@ -367,8 +248,8 @@ impl Network for SwitchedOff {
 fn wireless_that_is_off_or_missing_says_so_and_leads_back() {
     let mut rig = OnlineRig::new();
     let console = rig.add_player_on(Box::new(SwitchedOff), &FakeSdCard::default(), "");
-    rig.press(console, TO_MULTIPLAYER);
-    for way in ["A", "DOWN A"] {
+    rig.press(console, "[Multiplayer]");
+    for way in ["[Local wireless]", "[LAN]"] {
         rig.press(console, way);
         assert!(rig.shows(console, OFF));
         let idle = allocation_counter::measure(|| rig.games[console].tick(&[]).unwrap());
@@ -378,23 +259,23 @@ fn wireless_that_is_off_or_missing_says_so_and_leads_back() {
     }
     let sockets = Box::new(crate::app::platform::Sockets::loopback_only());
     let desktop = rig.add_player_on(sockets, &FakeSdCard::default(), "");
-    rig.press(desktop, &format!("{TO_MULTIPLAYER} UP A"));
+    rig.press(desktop, "[Multiplayer] [Local wireless]");
     assert!(rig.shows(desktop, "Needs a 3DS"));
 }
 
 #[test]
 fn a_room_is_hosted_and_found_over_local_wireless_and_on_a_lan() {
-    for way in ["A", "DOWN A"] {
+    for way in ["[Local wireless]", "[LAN]"] {
         let mut rig = OnlineRig::new();
         rig.network.cut_off(SERVER.parse().unwrap(), true);
         let [host, guest] = ["Ada", "Ben"]
             .map(|name| rig.add_player(&FakeSdCard::default(), &format!("--set name={name}")));
-        rig.press(host, &format!("{TO_MULTIPLAYER} {way} A"));
-        rig.press(guest, &format!("{TO_MULTIPLAYER} {way}"));
+        rig.press(host, &format!("[Multiplayer] {way} A"));
+        rig.press(guest, &format!("[Multiplayer] {way}"));
         rig.until(|rig| rig.shows(guest, "Ada"));
         rig.press(guest, "DOWN A");
         rig.until(|rig| rig.shows(host, "Ben") && rig.screen(guest) == "lobby");
-        assert_eq!(rig.shows(host, "10.0.0.2:47311"), way != "A");
+        assert_eq!(rig.shows(host, "10.0.0.2:47311"), way == "[LAN]");
         rig.press(guest, "B A");
         assert_eq!(rig.status(guest), SessionStatus::Browsing);
         rig.until(|rig| !rig.shows(host, "Ben"));
@@ -405,19 +286,21 @@ fn a_room_is_hosted_and_found_over_local_wireless_and_on_a_lan() {
 fn morse_in_the_lobby_reaches_the_other_side_until_it_is_muted() {
     let mut rig = OnlineRig::new();
     let [ada, ben] = ["Ada", "Ben"].map(|name| rig.add_member(name));
-    let chat = |rig: &mut OnlineRig| press(&mut rig.games[ben], "")["chat"].clone();
+    let chat = |rig: &mut OnlineRig| report(&rig.games[ben])["chat"].clone();
     rig.press(ada, "Y");
     assert!(!rig.games[ada].is_in_menu());
     // While the panel is open, the page under it takes nothing.
     rig.press(ada, "A B UP");
-    assert!(rig.page(ada) == Page::Online && !rig.games[ada].comms.session.choice().is_ready);
+    assert!(
+        rig.page(ada) == Page::Online && !rig.games[ada].services.comms.session.choice().is_ready
+    );
     assert_eq!(chat(&mut rig), json!(["E"]));
-    rig.press(ada, "160,220");
-    rig.press(ada, "160,178");
+    rig.tap(ada, LOBBY_MORSE_KEY);
+    rig.tap(ada, Edit::Send.shape());
     assert_eq!(chat(&mut rig), json!(["E", "E"]));
 
-    rig.press(ben, "LEFT A RIGHT A");
-    assert!(rig.games[ben].comms.inbox.is_muted("Ada"));
+    rig.press(ben, "[Captains] [Ada]");
+    assert!(rig.games[ben].services.comms.inbox.is_muted("Ada"));
     rig.press(ada, "Y");
     rig.press(ada, "UP");
     assert_eq!(chat(&mut rig), json!([]));
@@ -435,7 +318,7 @@ fn a_key_that_is_down_in_the_lobby_when_the_window_is_left_sends_nothing() {
     );
     rig.wait(6 * SECOND);
     assert_eq!(rig.screen(ada), "lobby");
-    assert_eq!(press(&mut rig.games[ben], "")["chat"], json!([]));
+    assert_eq!(report(&rig.games[ben])["chat"], json!([]));
 }
 
 #[test]
@@ -443,9 +326,9 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     let mut rig = OnlineRig::new();
     let card = FakeSdCard::with_files(&[("d/save-1a.bin", &save_with(5000))]);
     let ada = rig.add_player(&card, "--set name=Ada");
-    rig.press(ada, "UP LEFT A RIGHT A A B");
+    rig.press(ada, "[Shipyard] [Sprat] A A B");
     rig.until(|rig| rig.screen(ada) == "title");
-    rig.press(ada, &format!("{TO_MULTIPLAYER} DOWN DOWN A A"));
+    rig.press(ada, "[Multiplayer] [Server] A");
     rig.enter(ada, SERVER);
     rig.press(ada, "A");
     assert!(rig.shows(ada, "Sprat"));
@@ -453,11 +336,11 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     // Of her two boats the other, the second map, the second mode, and Ben's side.
     rig.press(
         ada,
-        "UP RIGHT RIGHT UP RIGHT RIGHT UP RIGHT RIGHT RIGHT 40,180",
+        "UP RIGHT RIGHT UP RIGHT RIGHT UP RIGHT RIGHT RIGHT [Change side]",
     );
     assert!(rig.shows(ben, "Serpent Gorge: 1") && rig.shows(ben, "Timed match: 1"));
     assert!(rig.roster(ben).seats[..4].iter().all(Option::is_none));
-    rig.press(ada, "240,180");
+    rig.press(ada, "[READY]");
     rig.press(ben, "A");
     assert!(rig.shows(ben, "DIVING IN"));
     rig.until(|rig| rig.screen(ada) == "voyage");
@@ -466,7 +349,7 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
         (fixture.map, fixture.mode, fixture.loadouts[5].boat),
         (1, MatchMode::Timed, 0)
     );
-    assert_eq!(rig.games[ada].comms.key.audience, Audience::Team);
+    assert_eq!(rig.games[ada].services.comms.key.audience, Audience::Team);
     rig.press(ada, "START");
     assert!(rig.shows(ada, "THE MATCH GOES ON") && !rig.shows(ada, "Restart"));
 
@@ -486,13 +369,13 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     );
 
     // One leaves from the pause, and the other from the results.
-    rig.press(ben, "START UP A A");
+    rig.press(ben, "START [Leave] [Leave]");
     rig.until(|rig| rig.screen(ada) == "results");
     rig.wait(SECOND);
     rig.press(ada, "LEFT A A");
     for who in [ada, ben] {
         assert_eq!(
-            (rig.page(who), rig.games[who].loader.scene),
+            (rig.page(who), rig.games[who].flow.loader.scene),
             (Page::Multiplayer, Scene::Title)
         );
     }
@@ -501,26 +384,24 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
 
 #[test]
 fn a_match_is_on_the_card_before_its_replay_and_counts_once() {
-    let (mut rig, card) = (OnlineRig::new(), FakeSdCard::default());
+    let mut rig = OnlineRig::new();
+    let card = FakeSdCard::default();
     let who = rig.add_player(&card, &format!("--join {SERVER} --scene battle-reef"));
     let played = || {
         let found = crate::app::save::SaveSlots::open(&card, "d".as_ref());
         found.progress.record(Scene::Battle("reef")).played
     };
     rig.until(|rig| rig.screen(who) == "lobby");
-    let session = &mut rig.games[who].comms.session;
+    let session = &mut rig.games[who].services.comms.session;
     session.choose(crate::net::LobbyChoice {
         is_ready: true,
         ..session.choice()
     });
     rig.until(|rig| rig.roster(who).results.is_some());
     assert_eq!((played(), rig.screen(who).as_str()), (1, "voyage"));
-    let report = press(&mut rig.games[who], "");
-    assert_eq!(report["outcome"], "playing");
+    let before = report(&rig.games[who]);
+    assert_eq!(before["outcome"], "playing");
     rig.until(|rig| rig.screen(who) == "results");
     assert_eq!(played(), 1);
-    assert_eq!(
-        press(&mut rig.games[who], "")["progress"],
-        report["progress"]
-    );
+    assert_eq!(report(&rig.games[who])["progress"], before["progress"]);
 }

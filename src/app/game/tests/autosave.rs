@@ -1,13 +1,9 @@
 //! What is on the card when the player quits, or the power goes, at each point of play.
 
-use super::menu_tests::{press, start, step};
 use super::*;
 use crate::app::save::Progress;
-use crate::app::save::tests::FakeSdCard;
+use crate::base::testing::FakeSdCard;
 use crate::sim::heist::play::HeistPhase;
-
-/// From the title, by touch: the Salvager's list, and its first boat.
-const TO_FIRST_BOAT: &str = "260,104 A";
 
 fn saved_progress(card: &FakeSdCard) -> Progress {
     let options = Options::parse(["--data", "d"]).unwrap();
@@ -19,6 +15,8 @@ fn play_until(game: &mut Game, is_done: impl Fn(&Game) -> bool) {
         if is_done(game) {
             return;
         }
+        // The fish rest in such a tick, and in a heist they are most of its cost.
+        game.mark_catch_up_tick();
         step(game, &[]);
     }
     panic!("it never came");
@@ -32,17 +30,14 @@ fn autopilot(card: &FakeSdCard, scene: &str) -> Game {
 }
 
 fn phase(game: &Game) -> HeistPhase {
-    game.loader.heist_screen().unwrap().heist.phase()
-}
-
-fn menu_text(game: &Game) -> String {
-    game.menus.as_ref().unwrap().text()
+    game.flow.loader.heist_screen().unwrap().heist.phase()
 }
 
 #[test]
 fn a_result_is_on_the_card_before_its_ending_and_counts_once() {
     for name in ["mission-1", "periscope-1", "battle-reef"] {
-        let (card, scene) = (FakeSdCard::default(), Scene::from_name(name).unwrap());
+        let card = FakeSdCard::default();
+        let scene = Scene::from_name(name).unwrap();
         let mut game = autopilot(&card, name);
         play_until(&mut game, |it| {
             it.sea_screen().unwrap().session.result().is_some()
@@ -50,9 +45,9 @@ fn a_result_is_on_the_card_before_its_ending_and_counts_once() {
         let settled = saved_progress(&card);
         assert_eq!(settled.record(scene).played, 1, "{name}");
         assert!(settled.salvage > 0, "{name}");
-        assert_eq!(press(&mut game, "")["outcome"], "playing", "{name}");
-        play_until(&mut game, Game::has_menus);
-        assert_eq!(press(&mut game, "")["screen"], "results", "{name}");
+        assert_eq!(report(&game)["outcome"], "playing", "{name}");
+        play_until(&mut game, probe::has_menus);
+        assert_eq!(report(&game)["screen"], "results", "{name}");
         assert_eq!(saved_progress(&card), settled, "{name}");
     }
 }
@@ -61,14 +56,21 @@ fn a_result_is_on_the_card_before_its_ending_and_counts_once() {
 fn an_exercise_is_on_the_card_from_its_last_answer() {
     let card = FakeSdCard::default();
     let mut game = autopilot(&card, "morse-school");
-    let passed = |game: &Game| saved_progress(&card).exercises_passed(&game.content.syllabus);
+    let passed =
+        |game: &Game| saved_progress(&card).exercises_passed(&game.services.content.syllabus);
     play_until(&mut game, |it| {
-        it.lesson.as_ref().unwrap().run.is_grade_final()
+        it.flow
+            .lessons
+            .screen
+            .as_ref()
+            .unwrap()
+            .run
+            .is_grade_final()
     });
-    assert_eq!(press(&mut game, "")["screen"], "lesson");
+    assert_eq!(report(&game)["screen"], "lesson");
     assert_eq!(passed(&game), 1);
     let settled = saved_progress(&card);
-    play_until(&mut game, Game::has_menus);
+    play_until(&mut game, probe::has_menus);
     assert_eq!(saved_progress(&card), settled);
 }
 
@@ -96,12 +98,13 @@ fn quitting_asks_first_only_when_it_would_lose_play() {
 
 #[test]
 fn a_heist_is_saved_at_each_floor_and_its_prize_before_the_ending() {
-    let (card, scene) = (FakeSdCard::default(), Scene::Salvage(1));
+    let card = FakeSdCard::default();
+    let scene = Scene::Salvage(1);
     let mut game = autopilot(&card, "salvage-1");
     play_until(&mut game, |it| {
-        it.loader.heist_screen().unwrap().heist.rating().floors == 1
+        it.flow.loader.heist_screen().unwrap().heist.rating().floors == 1
     });
-    let left = press(&mut game, "");
+    let left = report(&game);
     assert_eq!(saved_progress(&card).saved_heists(scene).len(), 1);
 
     let copy = FakeSdCard::default();
@@ -110,7 +113,7 @@ fn a_heist_is_saved_at_each_floor_and_its_prize_before_the_ending() {
             .unwrap();
     }
     let mut later = start(&copy, "--seed 99 --set difficulty=3");
-    press(&mut later, TO_FIRST_BOAT);
+    press(&mut later, "[Salvager] A");
     assert!(
         menu_text(&later).contains("Continue: Floor 2, by night"),
         "{}",
@@ -124,11 +127,11 @@ fn a_heist_is_saved_at_each_floor_and_its_prize_before_the_ending() {
     press(&mut later, "START SELECT");
     assert!(menu_text(&later).contains("You can continue"));
     copy.steps_left.set(Some(0));
-    later.profile.save(&copy);
+    later.services.profile.save(&copy);
     press(&mut later, "B SELECT");
     assert!(menu_text(&later).contains("Nothing of this sortie is kept"));
     copy.steps_left.set(None);
-    press(&mut later, "B DOWN A A");
+    press(&mut later, "B [Restart] [Restart]");
     assert_eq!(phase(&later), HeistPhase::Opening);
     assert_eq!(
         saved_progress(&copy).saved_heists(scene),
@@ -142,16 +145,17 @@ fn a_heist_is_saved_at_each_floor_and_its_prize_before_the_ending() {
         (settled.record(scene).won, settled.saved_heists(scene)),
         (1, vec![])
     );
-    assert_eq!(press(&mut game, "")["outcome"], "playing");
-    play_until(&mut game, Game::has_menus);
+    assert_eq!(report(&game)["outcome"], "playing");
+    play_until(&mut game, probe::has_menus);
     assert_eq!(saved_progress(&card), settled);
-    let debrief = game.loader.heist_screen().unwrap().debrief().unwrap();
+    let debrief = game.flow.loader.heist_screen().unwrap().debrief().unwrap();
     assert_eq!(debrief.salvage, settled.salvage);
 }
 
 #[test]
 fn a_new_heist_leaves_a_saved_one_alone_until_the_player_deletes_it() {
-    let (card, scene) = (FakeSdCard::default(), Scene::ENDLESS);
+    let card = FakeSdCard::default();
+    let scene = Scene::ENDLESS;
     for seed in [1, 2] {
         let mut game = autopilot(&card, &format!("salvage-endless --seed {seed}"));
         play_until(&mut game, |it| phase(it) == HeistPhase::Night);
@@ -166,7 +170,7 @@ fn a_new_heist_leaves_a_saved_one_alone_until_the_player_deletes_it() {
     };
     assert_eq!(seeds(), [2, 1]);
     let mut game = start(&card, "");
-    press(&mut game, "260,104 DOWN DOWN DOWN A X B");
+    press(&mut game, "[Salvager] DOWN DOWN DOWN A X B");
     assert_eq!(seeds(), [2, 1]);
     press(&mut game, "X A");
     assert_eq!(seeds(), [1]);

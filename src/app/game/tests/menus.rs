@@ -1,70 +1,22 @@
 //! The menus as a player uses them, with the player's files on a fake SD card.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::*;
-use crate::app::save::tests::{FakeSdCard, save_with};
-use crate::gpu::frame::FrameCost;
+use crate::app::save::testing::save_with;
+use crate::base::testing::FakeSdCard;
 use crate::sim::combat::PLAYER;
-
-pub(super) fn start(card: &FakeSdCard, options: &str) -> Game {
-    let words = format!("--seed 1 --set fish=0 --data d {options}");
-    let mut game = Game::new(
-        Options::parse(words.split_whitespace()).unwrap(),
-        Box::new(card.clone()),
-        Box::new(crate::app::platform::Sockets::loopback_only()),
-        0,
-    )
-    .unwrap();
-    step(&mut game, &[]);
-    game
-}
-
-pub(super) fn step(game: &mut Game, kinds: &[EventKind]) {
-    let events: Vec<_> = kinds
-        .iter()
-        .map(|&kind| Event { moment: 0, kind })
-        .collect();
-    game.tick(&events).unwrap();
-    while game.is_loading() {
-        game.tick(&[]).unwrap();
-    }
-}
-
-/// Presses buttons by name, or touches `x,y`, and returns the report.
-pub(super) fn press(game: &mut Game, moves: &str) -> Value {
-    for word in moves.split_whitespace() {
-        match (Buttons::from_name(word), word.split_once(',')) {
-            (Some(button), _) => step(
-                game,
-                &[EventKind::Press(button), EventKind::Release(button)],
-            ),
-            (_, pixel) => step(
-                game,
-                &[
-                    EventKind::Touch(
-                        <[&str; 2]>::from(pixel.unwrap()).map(|along| along.parse().unwrap()),
-                    ),
-                    EventKind::Untouch,
-                ],
-            ),
-        }
-    }
-    serde_json::to_value(game.report(&FrameCost::default())).unwrap()
-}
-
-const TO_SHIPYARD: &str = "UP LEFT A";
 
 #[test]
 fn a_boat_is_bought_by_touch_only_once_it_is_confirmed_and_is_kept() {
     let card = FakeSdCard::with_files(&[("d/save-1a.bin", &save_with(5000))]);
     let mut game = start(&card, "");
-    let left = 5000 - game.content.catalogue.boats[1].price;
-    assert_eq!(press(&mut game, "58,184 160,74")["screen"], "shipyard");
-    assert_eq!(press(&mut game, "160,74")["screen"], "purchase");
-    assert_eq!(press(&mut game, "80,180")["progress"]["salvage"], 5000);
+    let left = 5000 - game.services.content.catalogue.boats[1].price;
+    assert_eq!(press(&mut game, "[Shipyard] [Sprat]")["screen"], "shipyard");
+    assert_eq!(press(&mut game, "[Sprat]")["screen"], "purchase");
+    assert_eq!(press(&mut game, "[Not now]")["progress"]["salvage"], 5000);
     assert_eq!(
-        press(&mut game, "280,220 240,180 160,74 160,74")["progress"]["salvage"],
+        press(&mut game, "[Buy] [Buy] [Sprat] [Sprat]")["progress"]["salvage"],
         left
     );
     let progress = &press(&mut start(&card, ""), "")["progress"];
@@ -83,7 +35,7 @@ fn what_is_too_dear_or_locked_is_refused() {
     let mut game = start(&FakeSdCard::default(), "");
     assert_eq!(press(&mut game, "A RIGHT A")["screen"], "campaign");
     assert_eq!(
-        press(&mut game, &format!("B {TO_SHIPYARD} RIGHT A"))["screen"],
+        press(&mut game, "B [Shipyard] RIGHT A")["screen"],
         "shipyard"
     );
 }
@@ -95,6 +47,7 @@ fn a_fourth_crew_member_waits_ashore_for_a_place() {
         "",
     );
     let ids: Vec<_> = game
+        .services
         .content
         .catalogue
         .crew
@@ -103,7 +56,7 @@ fn a_fourth_crew_member_waits_ashore_for_a_place() {
         .collect();
     let hired = press(
         &mut game,
-        &format!("{TO_SHIPYARD} R A A RIGHT A A RIGHT A A RIGHT A A A"),
+        "[Shipyard] R A A RIGHT A A RIGHT A A RIGHT A A A",
     );
     assert_eq!(hired["progress"]["outfit"]["crew"], json!(ids[..3]));
     assert_eq!(
@@ -117,9 +70,10 @@ fn a_full_card_gives_a_message_and_the_save_is_tried_again_on_leaving() {
     let card = FakeSdCard::with_files(&[("d/save-1a.bin", &save_with(5000))]);
     let mut game = start(&card, "");
     card.steps_left.set(Some(0));
-    let report = press(&mut game, &format!("{TO_SHIPYARD} RIGHT A A"));
+    let report = press(&mut game, "[Shipyard] RIGHT A A");
     assert!(
-        game.profile
+        game.services
+            .profile
             .notice()
             .is_some_and(|notice| notice.contains("could not be saved"))
     );
@@ -137,7 +91,7 @@ fn the_menu_writes_what_was_changed_in_it_and_nothing_of_set() {
     let card = FakeSdCard::with_files(&[("d/settings.toml", b"music = 3 # quiet\n")]);
     let mut game = start(&card, "--set hud=off --set button_map=ZL");
     // Invert Y, turn the music up, and fire with L, after trying the morse key.
-    press(&mut game, "UP A DOWN A R DOWN RIGHT R DOWN A Y L");
+    press(&mut game, "[Settings] [→#2] R DOWN RIGHT R [Fire] Y L");
     game.close();
     let text = String::from_utf8(card.bytes("d/settings.toml").unwrap()).unwrap();
     assert!(
@@ -163,7 +117,7 @@ fn the_press_that_resumes_fires_nothing() {
         let mut game = start(&FakeSdCard::default(), "--scene reef");
         press(&mut game, moves);
         step(&mut game, &[EventKind::Press(Buttons::A)]);
-        (0..30).for_each(|_| step(&mut game, &[]));
+        wait(&mut game, 30);
         game.sea_screen().unwrap().session.battle.subs[PLAYER]
             .combat_stats
             .shots
@@ -178,7 +132,7 @@ fn a_suspend_pauses_play_but_does_not_unpause_it() {
     for _ in 0..2 {
         game.pause();
         step(&mut game, &[]);
-        assert_eq!(press(&mut game, "")["screen"], "pause");
+        assert_eq!(report(&game)["screen"], "pause");
     }
 }
 
@@ -188,7 +142,7 @@ fn the_circle_pad_moves_the_cursor_once_for_each_tilt() {
     step(&mut game, &[]);
     for _ in 0..3 {
         step(&mut game, &[EventKind::Pad([100, -900])]);
-        (0..10).for_each(|_| step(&mut game, &[]));
+        wait(&mut game, 10);
         step(&mut game, &[EventKind::Pad([0, 0])]);
     }
     assert_eq!(press(&mut game, "A")["screen"], "settings");
@@ -198,11 +152,12 @@ fn the_circle_pad_moves_the_cursor_once_for_each_tilt() {
 fn a_captain_is_muted_and_heard_again_from_the_pause() {
     use crate::chat::{Audience, ChatMessage, SenderRelation};
     let mut game = start(&FakeSdCard::default(), "--scene reef");
-    assert_eq!(press(&mut game, "START DOWN DOWN A")["screen"], "settings");
+    assert_eq!(press(&mut game, "START [Settings]")["screen"], "settings");
     game = start(&FakeSdCard::default(), "--scene battle-reef");
     step(&mut game, &[]);
     let first = |side| {
-        game.comms
+        game.services
+            .comms
             .captains
             .iter()
             .find(|(_, relation)| *relation == side)
@@ -212,29 +167,32 @@ fn a_captain_is_muted_and_heard_again_from_the_pause() {
     let [foe, friend] = [SenderRelation::Enemy, SenderRelation::Friend].map(first);
     let taunt = |game: &mut Game| {
         let message = ChatMessage::new(Audience::Everybody, "HA");
-        game.comms
+        game.services
+            .comms
             .inbox
             .receive(foe, SenderRelation::Enemy, message);
     };
     taunt(&mut game);
-    let page = press(&mut game, "START DOWN DOWN A");
+    let page = press(&mut game, "START [Captains]");
     assert_eq!(
         [&page["screen"], &page["chat"]],
         [&json!("captains"), &json!(["HA"])]
     );
     press(&mut game, "RIGHT A");
     taunt(&mut game);
-    assert_eq!(press(&mut game, "")["chat"], json!([]));
-    assert!(!game.comms.inbox.is_muted(&friend));
-    press(&mut game, "240,66");
+    assert_eq!(report(&game)["chat"], json!([]));
+    assert!(!game.services.comms.inbox.is_muted(&friend));
+    press(&mut game, &format!("[{foe}]"));
     taunt(&mut game);
-    assert_eq!(press(&mut game, "")["chat"], json!(["HA"]));
+    assert_eq!(report(&game)["chat"], json!(["HA"]));
 
     // All leave but one, and then that one too.
-    game.comms.captains = vec![(friend, SenderRelation::Friend)];
+    game.services.comms.captains = vec![(friend, SenderRelation::Friend)];
     press(&mut game, "A");
-    assert!(game.comms.inbox.is_muted(&friend) && !game.comms.inbox.is_muted(&foe));
-    game.comms.captains.clear();
+    assert!(
+        game.services.comms.inbox.is_muted(&friend) && !game.services.comms.inbox.is_muted(&foe)
+    );
+    game.services.comms.captains.clear();
     assert_eq!(press(&mut game, "DOWN B")["screen"], "pause");
 }
 
@@ -251,7 +209,7 @@ fn the_mode_that_is_chosen_on_the_battle_page_is_played_and_kept() {
             .key()
     };
     let mut game = start(&card, "");
-    assert_eq!(press(&mut game, "DOWN A")["screen"], "battle");
+    assert_eq!(press(&mut game, "[Battle]")["screen"], "battle");
     press(&mut game, "DOWN DOWN DOWN RIGHT A A LEFT A");
     assert_eq!(mode(&game), "salvage");
     game.close();
@@ -262,8 +220,8 @@ fn the_mode_that_is_chosen_on_the_battle_page_is_played_and_kept() {
 fn a_battle_is_left_or_restarted_only_once_that_is_confirmed() {
     let mut game = start(&FakeSdCard::default(), "--scene battle-reef");
     let tick = |game: &Game| game.sea_screen().unwrap().session.battle.tick;
-    (0..9).for_each(|_| step(&mut game, &[]));
-    let report = press(&mut game, "START UP A B DOWN DOWN A LEFT A");
+    wait(&mut game, 9);
+    let report = press(&mut game, "START [Leave] B [Restart] [Stay]");
     assert_eq!(
         [&report["scene"], &report["screen"]],
         ["battle-reef", "pause"]
@@ -271,7 +229,10 @@ fn a_battle_is_left_or_restarted_only_once_that_is_confirmed() {
     assert!(tick(&game) >= 9);
     assert_eq!(press(&mut game, "A A")["screen"], "voyage");
     assert!(tick(&game) < 9);
-    assert_eq!(press(&mut game, "START UP A A")["screen"], "battle");
+    assert_eq!(
+        press(&mut game, "START [Leave] [Leave]")["screen"],
+        "battle"
+    );
 }
 
 #[test]
@@ -280,12 +241,13 @@ fn a_notice_about_a_file_keeps_off_the_sight_and_waits_for_a_menu() {
     let mut game = start(&card, "--scene reef");
     assert_eq!(game.settings().difficulty, 1);
     for _ in 0..1000 {
-        assert_eq!(game.profile.notice(), None);
+        assert_eq!(game.services.profile.notice(), None);
         step(&mut game, &[]);
     }
     press(&mut game, "START");
     assert!(
-        game.profile
+        game.services
+            .profile
             .notice()
             .unwrap()
             .starts_with("settings.toml:1:")

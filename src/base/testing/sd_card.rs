@@ -20,11 +20,11 @@ const INVALID_PATH: u32 = 0xE0E0_46BE;
 /// A card in memory. Its clones are the same card.
 #[derive(Clone, Default)]
 pub struct FakeSdCard {
-    pub(super) files: Rc<RefCell<BTreeMap<PathBuf, Vec<u8>>>>,
+    pub files: Rc<RefCell<BTreeMap<PathBuf, Vec<u8>>>>,
     /// How many more bytes, deletes and renames succeed before the card fails. None for no limit.
     pub steps_left: Rc<Cell<Option<usize>>>,
     /// Whether a write leaves the old contents beyond its end.
-    pub(super) keeps_tails: bool,
+    pub keeps_tails: bool,
 }
 
 fn failure(code: u32) -> io::Error {
@@ -66,7 +66,8 @@ impl FakeSdCard {
     }
 
     fn names(&self, folder: &Path) -> Vec<String> {
-        let (files, wanted) = (self.files.borrow(), folded(folder));
+        let files = self.files.borrow();
+        let wanted = folded(folder);
         let within = files
             .keys()
             .filter(|path| folded(path).starts_with(&wanted));

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::base::assets::RepoStorage;
-use crate::gpu::frame::FrameCost;
 
 const DIVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/input-v1.txt");
 
@@ -18,10 +17,6 @@ fn played(words: &[&str]) -> Game {
         game.tick(&[]).unwrap();
     }
     game
-}
-
-fn report(game: &Game) -> serde_json::Value {
-    serde_json::to_value(game.report(&FrameCost::default())).unwrap()
 }
 
 #[test]
@@ -52,7 +47,7 @@ fn a_pause_stops_play_and_only_then_does_select_quit() {
         "--set",
         "fish=64",
     ]);
-    game.options.ticks = None;
+    game.services.options.ticks = None;
     let tap = |game: &mut Game, button| {
         game.tick(
             &[EventKind::Press(button), EventKind::Release(button)]

@@ -2,11 +2,10 @@
 
 use serde_json::Value;
 
-use super::menu_tests::press;
 use super::*;
 use crate::app::bench::ROUTE_TICKS;
-use crate::app::save::tests::FakeSdCard;
 use crate::app::timing::{FrameTiming, HardwareModel};
+use crate::base::testing::FakeSdCard;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::render::Detail;
 use crate::sim::combat::BattleEvent;
@@ -29,7 +28,7 @@ const SLOW_CPU: FrameTiming = taking(25.0, 6.0);
 const SLOW_GPU: FrameTiming = taking(4.0, 25.0);
 
 /// A game on this hardware, loaded in frames that were all slow.
-fn start(card: &FakeSdCard, model: HardwareModel, words: &str) -> Game {
+fn start_on_model(card: &FakeSdCard, model: HardwareModel, words: &str) -> Game {
     let words = format!("--seed 1 --set slider=1 {words}");
     let options = Options {
         model,
@@ -44,7 +43,7 @@ fn start(card: &FakeSdCard, model: HardwareModel, words: &str) -> Game {
 }
 
 fn played(model: HardwareModel, words: &str, frames: u32, timing: FrameTiming) -> Game {
-    let mut game = start(&FakeSdCard::default(), model, words);
+    let mut game = start_on_model(&FakeSdCard::default(), model, words);
     play(&mut game, frames, timing);
     game
 }
@@ -62,6 +61,12 @@ fn drawn(game: &mut Game) -> (Value, usize) {
     game.draw(&mut frame, &mut vec![0; STREAM_BYTES / 4]);
     let report = serde_json::to_value(game.report(&frame.cost())).unwrap();
     (report, frame.stream_bytes)
+}
+
+fn detail(game: &Game) -> Detail {
+    game.flow
+        .perf
+        .detail(game.flow.loader.scene, &game.services)
 }
 
 fn fish(game: &Game) -> usize {
@@ -128,7 +133,7 @@ fn nothing_is_shed_for_a_report_on_the_bench_or_against_the_players_wish() {
         game.mark_catch_up_tick();
         game.tick(&[]).unwrap();
         assert_ne!(game.school().unwrap().hash(), before, "{words}");
-        let detail = game.detail();
+        let detail = detail(&game);
         let whole = Detail {
             fish: detail.fish,
             ..Detail::FULL
@@ -149,13 +154,13 @@ fn a_load_and_its_transition_shed_nothing_and_a_pause_restores_nothing() {
         fish: 4096,
         ..Detail::FULL
     };
-    assert_eq!(game.detail(), whole);
+    assert_eq!(detail(&game), whole);
     play(&mut game, 30, SLOW_CPU);
     game.pause();
     play(&mut game, 1, QUICK);
-    let paused = game.detail();
+    let paused = detail(&game);
     play(&mut game, 600, QUICK);
-    assert!(paused.fish < 4096 && game.detail() == paused);
+    assert!(paused.fish < 4096 && detail(&game) == paused);
 }
 
 #[test]
@@ -185,7 +190,8 @@ fn the_overlay_and_the_governor_allocate_nothing() {
     ))
     .1;
     assert!(drawn(&mut game).1 > without);
-    let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
+    let mut frame = Frame::default();
+    let mut stream = vec![0; STREAM_BYTES / 4];
     game.draw(&mut frame, &mut stream);
     let counted = allocation_counter::measure(|| {
         for _ in 0..90 {
@@ -193,7 +199,7 @@ fn the_overlay_and_the_governor_allocate_nothing() {
             game.draw(&mut frame, &mut stream);
         }
     });
-    assert!(!game.detail().depth_of_field);
+    assert!(!detail(&game).depth_of_field);
     assert_eq!(counted.count_total, 0);
 }
 
@@ -217,15 +223,18 @@ fn a_report_has_the_frames_of_play_and_the_last_load_in_the_consoles_ticks() {
 #[test]
 fn the_bench_is_flown_from_the_settings_and_shows_and_saves_what_was_measured() {
     let card = FakeSdCard::default();
-    let mut game = start(&card, HardwareModel::New3ds, "--data d --set fish=64");
-    assert_eq!(press(&mut game, "UP A L DOWN DOWN A")["scene"], "bench");
+    let mut game = start_on_model(&card, HardwareModel::New3ds, "--data d --set fish=64");
+    assert_eq!(
+        press(&mut game, "[Settings] [Speed] [Run the bench]")["scene"],
+        "bench"
+    );
     play(&mut game, 1000, QUICK);
     press(&mut game, "START");
     play(&mut game, 50, taking(99.0, 99.0));
     press(&mut game, "START");
     play(&mut game, 3, SLOW_GPU);
     play(&mut game, ROUTE_TICKS, QUICK);
-    let words = game.menus.as_ref().unwrap().text();
+    let words = menu_text(&game);
     for shown in ["New 3DS", "25.00", "3 of 2340", "64 fish", "d/bench.json"] {
         assert!(words.contains(shown), "{shown}: {words}");
     }
@@ -239,7 +248,7 @@ fn the_bench_is_flown_from_the_settings_and_shows_and_saves_what_was_measured() 
 #[test]
 fn the_bench_never_ends_a_dive() {
     let mut game = played(HardwareModel::Old3ds, "--scene reef --set fish=0", 1, QUICK);
-    let report = press(&mut game, "START DOWN DOWN A L DOWN DOWN A");
+    let report = press(&mut game, "START [Settings] [Speed] [Run the bench]");
     assert_eq!([&report["scene"], &report["screen"]], ["reef", "settings"]);
 }
 
@@ -247,17 +256,17 @@ fn the_bench_never_ends_a_dive() {
 fn a_bench_that_measured_nothing_or_could_not_be_saved_says_so() {
     let card = FakeSdCard::with_files(&[("d/bench.json", b"earlier")]);
     let words = "--scene bench --data d --set fish=0";
-    let mut unmeasured = start(&card, HardwareModel::Desktop, words);
+    let mut unmeasured = start_on_model(&card, HardwareModel::Desktop, words);
     (0..ROUTE_TICKS).for_each(|_| unmeasured.tick(&[]).unwrap());
-    let page = unmeasured.menus.as_ref().unwrap().text();
+    let page = menu_text(&unmeasured);
     assert!(page.contains("Nothing was measured") && !page.contains("0.00"));
     assert_eq!(card.bytes("d/bench.json").unwrap(), b"earlier");
     assert_eq!(drawn(&mut unmeasured).0["bench"]["timing"], Value::Null);
 
     card.steps_left.set(Some(0));
-    let mut full = start(&card, HardwareModel::Old3ds, words);
+    let mut full = start_on_model(&card, HardwareModel::Old3ds, words);
     play(&mut full, ROUTE_TICKS, QUICK);
-    let page = full.menus.as_ref().unwrap().text();
+    let page = menu_text(&full);
     assert!(page.contains("Not saved: d/bench.json") && page.contains("4.00"));
 }
 
@@ -265,9 +274,10 @@ fn a_bench_that_measured_nothing_or_could_not_be_saved_says_so() {
 fn the_benchs_route_is_one_busy_battle_whatever_is_chosen_or_pressed() {
     let flown = |words: &str, pressed: &[EventKind]| {
         let words = format!("--scene bench --set fish=0 {words}");
-        let mut game = start(&FakeSdCard::default(), HardwareModel::Desktop, &words);
+        let mut game = start_on_model(&FakeSdCard::default(), HardwareModel::Desktop, &words);
         let events = pressed.iter().map(|&kind| Event { moment: 0, kind });
-        let (events, mut blasts) = (events.collect::<Vec<_>>(), 0);
+        let events = events.collect::<Vec<_>>();
+        let mut blasts = 0;
         for _ in 0..ROUTE_TICKS {
             game.tick(&events).unwrap();
             let sea_screen = game.sea_screen().unwrap();

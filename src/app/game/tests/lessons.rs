@@ -2,19 +2,19 @@
 
 use serde_json::json;
 
-use super::menu_tests::{press, start, step};
 use super::*;
-use crate::app::save::tests::FakeSdCard;
+use crate::app::screens::testing::LESSON_CHOICES;
 use crate::base::maths::{Rng, TICKS_PER_SECOND};
+use crate::base::testing::FakeSdCard;
 use crate::chat::morse::MorsePattern;
 use crate::sim::lessons::{CardState, ExerciseRun, KeyingFault};
 
-fn drill(game: &Game) -> &ExerciseRun {
-    &game.lesson.as_ref().unwrap().run
+fn exercise(game: &Game) -> &ExerciseRun {
+    &game.flow.lessons.screen.as_ref().unwrap().run
 }
 
-fn wait(game: &mut Game, seconds: f32) {
-    (0..(seconds * TICKS_PER_SECOND as f32) as u32).for_each(|_| step(game, &[]));
+fn wait_s(game: &mut Game, seconds: f32) {
+    wait(game, (seconds * TICKS_PER_SECOND as f32) as u32);
 }
 
 /// Somebody who has never keyed: slow, uneven, and long in finding each letter.
@@ -40,13 +40,14 @@ impl Beginner {
     }
 
     fn dawdle(&mut self, game: &mut Game, seconds: f32) {
-        wait(game, seconds * self.rng.between(0.75, 1.25));
+        wait_s(game, seconds * self.rng.between(0.75, 1.25));
     }
 
     /// Reads the screen, keys the flash card with one fault or none, and waits for the verdict.
     fn answer(&mut self, game: &mut Game, slip: Option<KeyingFault>) -> CardState {
         self.dawdle(game, 3.0);
-        let (text, before) = (drill(game).text().to_string(), drill(game).grade);
+        let text = exercise(game).text().to_string();
+        let before = exercise(game).grade;
         let mut rest_s = 0.0;
         for letter in text.chars() {
             let is_cut = slip == Some(KeyingFault::TooFew) && letter == 'O';
@@ -65,22 +66,32 @@ impl Beginner {
             rest_s = self.letter_gap_s;
         }
         let deadline = game.tick + 5 * TICKS_PER_SECOND;
-        while drill(game).grade == before {
+        while exercise(game).grade == before {
             assert!(game.tick < deadline, "`{text}` was never judged");
             step(game, &[]);
         }
-        drill(game).state
+        exercise(game).state
     }
 }
 
 #[test]
 fn a_clumsy_beginner_is_told_their_mistakes_and_sends_sos_within_a_minute() {
+    teach_beginners(0..10);
+}
+
+#[test]
+fn sweep_ninety_more_beginners_send_sos_within_a_minute() {
+    teach_beginners(10..100);
+}
+
+fn teach_beginners(seeds: std::ops::Range<u64>) {
     let mut game = start(&FakeSdCard::default(), "--scene morse-school");
-    let mut times_s = Vec::new();
-    for seed in 0..100 {
-        game.start_exercise(Default::default());
-        game.comms.key = Default::default();
-        let (mut beginner, began) = (Beginner::new(seed), game.tick);
+    for seed in seeds {
+        game.flow
+            .start_exercise(Default::default(), &mut game.services);
+        game.services.comms.key = Default::default();
+        let mut beginner = Beginner::new(seed);
+        let began = game.tick;
         let seconds = |game: &Game| (game.tick - began) / TICKS_PER_SECOND;
         for slip in [
             None,
@@ -97,26 +108,20 @@ fn a_clumsy_beginner_is_told_their_mistakes_and_sends_sos_within_a_minute() {
                 assert!(
                     seconds(&game) < 60,
                     "beginner {seed}: {:?}",
-                    drill(&game).state
+                    exercise(&game).state
                 );
             }
         }
-        assert_eq!(game.comms.inbox.texts().last(), Some("SOS"));
-        times_s.push(seconds(&game));
+        assert_eq!(game.services.comms.inbox.texts().last(), Some("SOS"));
+        assert!(seconds(&game) < 60, "beginner {seed}");
     }
-    times_s.sort();
-    println!(
-        "SOS after {} s at the median, and {} s at most",
-        times_s[50], times_s[99]
-    );
-    assert!(times_s[99] < 60, "{times_s:?}");
 }
 
 #[test]
 fn a_lesson_is_reached_from_the_title_answered_by_touch_and_kept() {
     let card = FakeSdCard::default();
     let mut game = start(&card, "");
-    assert_eq!(press(&mut game, "240,144")["screen"], "lessons");
+    assert_eq!(press(&mut game, "[Morse]")["screen"], "lessons");
     let begun = press(&mut game, "RIGHT R A");
     assert_eq!(
         [
@@ -126,18 +131,15 @@ fn a_lesson_is_reached_from_the_title_answered_by_touch_and_kept() {
         ],
         [&json!("lesson"), &json!(2), &json!("listen")]
     );
-    while drill(&game).state != CardState::Done {
-        wait(&mut game, 1.0);
-        let card = drill(&game).card();
+    while exercise(&game).state != CardState::Done {
+        wait_s(&mut game, 1.0);
+        let card = exercise(&game).card();
         let right = card.choices.iter().position(|choice| *choice == card.text);
-        if drill(&game).state == CardState::Asking(None) {
-            press(
-                &mut game,
-                ["160,40", "70,104", "250,104", "160,170"][right.unwrap()],
-            );
+        if exercise(&game).state == CardState::Asking(None) {
+            step(&mut game, &tap(LESSON_CHOICES[right.unwrap()].2));
         }
     }
-    let graded = press(&mut game, "");
+    let graded = report(&game);
     assert_eq!(
         [
             &graded["screen"],
@@ -146,9 +148,9 @@ fn a_lesson_is_reached_from_the_title_answered_by_touch_and_kept() {
         ],
         [&json!("grade"), &json!("playing"), &json!(0)]
     );
-    wait(&mut game, 1.0);
+    wait_s(&mut game, 1.0);
     assert_eq!(press(&mut game, "A")["lesson"]["number"], 3);
-    assert_eq!(press(&mut game, "START UP A")["screen"], "lessons");
+    assert_eq!(press(&mut game, "START [Leave]")["screen"], "lessons");
     let morning = press(&mut start(&card, "--scene morse-school"), "");
     assert_eq!(
         [&morning["lesson"]["passed"], &morning["lesson"]["number"]],
@@ -159,15 +161,16 @@ fn a_lesson_is_reached_from_the_title_answered_by_touch_and_kept() {
 #[test]
 fn a_direction_that_is_held_answers_one_card_only() {
     let mut game = start(&FakeSdCard::default(), "--scene morse-school");
-    game.start_exercise(game.content.syllabus.exercises().nth(1).unwrap());
+    let second = game.services.content.syllabus.exercises().nth(1).unwrap();
+    game.flow.start_exercise(second, &mut game.services);
     press(&mut game, "A A A A");
-    wait(&mut game, 1.0);
+    wait_s(&mut game, 1.0);
     step(
         &mut game,
         &[EventKind::Pad([900, 0]), EventKind::Press(Buttons::RIGHT)],
     );
-    wait(&mut game, 20.0);
-    assert_eq!(drill(&game).grade.right + drill(&game).grade.wrong, 1);
+    wait_s(&mut game, 20.0);
+    assert_eq!(exercise(&game).grade.right + exercise(&game).grade.wrong, 1);
 }
 
 #[test]
@@ -183,9 +186,9 @@ fn a_pause_stops_the_lesson_and_the_hash_follows_the_answers() {
             step(&mut game, &[edge(Buttons::Y)]);
         }
         let paused = press(&mut game, "START");
-        wait(&mut game, 1.0);
+        wait_s(&mut game, 1.0);
         assert_eq!(press(&mut game, "Y")["hash"], paused["hash"]);
-        assert_eq!(press(&mut game, "DOWN A")["lesson"]["asked"], "E");
+        assert_eq!(press(&mut game, "[Restart]")["lesson"]["asked"], "E");
         paused["hash"].clone()
     };
     assert_eq!(hash_after(6), hash_after(6));
@@ -199,10 +202,13 @@ fn the_paddle_passes_the_first_lesson_even_on_the_button_that_asks_for_help() {
     for card in ["Y", "A", "YYY", "AAA", "YYY AAA YYY"] {
         for button in card.chars() {
             press(&mut game, &button.to_string());
-            wait(&mut game, if button == ' ' { 1.0 } else { 0.25 });
-            assert!(!drill(&game).was_helped);
+            wait_s(&mut game, if button == ' ' { 1.0 } else { 0.25 });
+            assert!(!exercise(&game).was_helped);
         }
-        wait(&mut game, 3.0);
+        wait_s(&mut game, 3.0);
     }
-    assert_eq!((drill(&game).grade.right, drill(&game).grade.wrong), (5, 0));
+    assert_eq!(
+        (exercise(&game).grade.right, exercise(&game).grade.wrong),
+        (5, 0)
+    );
 }

@@ -1,0 +1,12 @@
+//! Rigs for tests of a whole game.
+
+#[cfg(test)]
+mod online_rig;
+#[cfg(test)]
+mod player;
+pub mod probe;
+
+#[cfg(test)]
+pub use online_rig::{OnlineRig, SERVER};
+#[cfg(test)]
+pub use player::*;

@@ -1,0 +1,17 @@
+//! The whole game, played through its own input.
+
+mod autosave;
+mod custom_scenes;
+mod lessons;
+mod menus;
+mod online;
+mod perf;
+mod skipping;
+mod suspend;
+mod whole_runs;
+
+use super::testing::*;
+use super::*;
+use crate::app::input::Buttons;
+use crate::app::profile::Profile;
+use crate::sim::mission::Scene;

@@ -1,0 +1,16 @@
+//! Saves for tests to start from.
+
+use super::Progress;
+use super::envelope::{VERSION, encode};
+
+/// A save with this much salvage.
+pub fn save_with(salvage: u32) -> Vec<u8> {
+    encode(VERSION, salvage.into(), &rich(salvage))
+}
+
+pub fn rich(salvage: u32) -> Progress {
+    Progress {
+        salvage,
+        ..Progress::default()
+    }
+}

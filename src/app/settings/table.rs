@@ -1,0 +1,289 @@
+//! The table of settings. One row makes a field of [`Settings`], and is all that `settings.toml`,
+//! `--set`, `--help` and the menu need.
+//!
+//! | Part of a row | Is |
+//! |---|---|
+//! | The field's name | Also the key in the file and in `--set` |
+//! | `values` | What it may be, as one of the types in [`super::values`] |
+//! | `menu` | Its tab and label, in the table's order, or `none` if the settings' pages leave it out. `needs FIELD` dims it while that switch is off |
+//! | `help` | The menu's caption and the line in `--help`. It may name a control, as `{fire}` |
+
+use super::values::{
+    Difficulty, FishCount, MenuValues, Name, OneButton, OneOf, SliderPosition, Step, Switch, UpTo,
+    ValueLook, Values,
+};
+use crate::app::input::ButtonMap;
+use crate::base::assets::palette::DEFAULT_STEPS;
+use crate::base::controls::Buttons;
+use crate::chat::PlayerName;
+use crate::net::sanitize_name;
+use crate::sim::match_rules::MatchMode;
+
+settings! {
+    difficulty: u8 {
+        default: 2,
+        values: Difficulty,
+        menu: (Play, "Difficulty"),
+        help: "How hard the enemy fights, from your next dive.",
+    }
+    mode: MatchMode {
+        default: MatchMode::default(),
+        values: OneOf(&MatchMode::ALL, MatchMode::key),
+        menu: none,
+        help: "What a battle is played for.",
+    }
+    invert_y: bool {
+        default: false,
+        values: Switch,
+        menu: (Play, "Invert Y"),
+        help: "When on, {steer} up dives, like a pilot's stick.",
+    }
+    gyro: bool {
+        default: true,
+        values: Switch,
+        menu: (Play, "Gyroscope aiming"),
+        help: "Turn the console to turn the periscope.",
+    }
+    hud: bool {
+        default: true,
+        values: Switch,
+        menu: (Play, "HUD"),
+        help: "The sight, compass and gauges on the top screen.",
+    }
+    paddle: bool {
+        default: false,
+        values: Switch,
+        menu: (Play, "Morse paddle"),
+        help: "When on, {morse} keys a dot and another button keys a dash.",
+    }
+    button_dash: Buttons {
+        default: Buttons::R,
+        values: OneButton(DASH_BUTTONS),
+        menu: (Play, "Paddle's dash", needs paddle),
+        help: "While no message is open, this button has its usual job.",
+    }
+    name: PlayerName {
+        default: sanitize_name(""),
+        values: Name,
+        menu: none,
+        help: "What other players see.",
+    }
+    sound: u8 {
+        default: MAX_VOLUME,
+        values: UpTo::bars(MAX_VOLUME),
+        menu: (Sound, "Sound"),
+        help: "The sea, the boats, and the morse key.",
+    }
+    music: u8 {
+        default: 8,
+        values: UpTo::bars(MAX_VOLUME),
+        menu: (Sound, "Music"),
+        help: "The tunes of the menus and the fights.",
+    }
+    captions: bool {
+        default: false,
+        values: Switch,
+        menu: (Sound, "Captions"),
+        help: "Writes the sounds that matter, with an arrow to their side.",
+    }
+    stereo: u8 {
+        default: MAX_STEREO,
+        values: UpTo::bars(MAX_STEREO),
+        menu: (Screen, "3D strength"),
+        help: "How much depth the 3D slider gives. Less is easier on the eyes.",
+    }
+    slider: Option<f32> {
+        default: None,
+        values: SliderPosition,
+        menu: none,
+        help: "Holds the 3D slider at this position, whatever the real one says.",
+    }
+    view: WindowView {
+        default: WindowView::Mono,
+        values: OneOf(&WindowView::ALL, WindowView::key),
+        menu: none,
+        help: "How the desktop window shows the top screen.",
+    }
+    shake: bool {
+        default: true,
+        values: Switch,
+        menu: (Screen, "Screen shake"),
+        help: "Blasts and blows shake the view.",
+    }
+    dof: bool {
+        default: true,
+        values: Switch,
+        menu: (Screen, "Depth of field"),
+        help: "Blurs what is far away.",
+    }
+    fish: Option<usize> {
+        default: None,
+        values: FishCount,
+        menu: (Screen, "Fish"),
+        help: "The most that swim round you, from your next dive. Auto is 4096, or up to 16384 on a New 3DS.",
+    }
+    palette_steps: u8 {
+        default: DEFAULT_STEPS as u8,
+        values: UpTo::number(MAX_PALETTE_STEPS),
+        menu: (Screen, "Palette steps"),
+        help: "Shades between the Salvager's colours, from your next boarding. Fewer look bolder.",
+    }
+    governor: bool {
+        default: true,
+        values: Switch,
+        menu: (Speed, "Keep up the pace"),
+        help: "Thins the fish and the scenery when frames would be late. Play is never affected.",
+    }
+    timings: bool {
+        default: false,
+        values: Switch,
+        menu: (Speed, "Show frame times"),
+        help: "The mean and worst milliseconds of the CPU and the GPU, and what has been thinned.",
+    }
+}
+
+pub const MAX_VOLUME: u8 = 10;
+pub const MAX_STEREO: u8 = 10;
+/// With more than this between each pair, a palette no longer looks posterised.
+pub const MAX_PALETTE_STEPS: u8 = 7;
+/// What the paddle's dash can be put on: all that neither pauses, keys nor edits a message.
+const DASH_BUTTONS: Buttons = Buttons::BINDABLE
+    .difference(Buttons::SELECT.union(Buttons::UP))
+    .difference(Buttons::LEFT.union(Buttons::RIGHT));
+
+/// How the desktop window shows the top screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowView {
+    Mono,
+    /// Both eyes, for red and cyan glasses.
+    Anaglyph,
+    /// The left eye beside the right.
+    SideBySide,
+}
+
+impl WindowView {
+    const ALL: [Self; 3] = [Self::Mono, Self::Anaglyph, Self::SideBySide];
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::Mono => "mono",
+            Self::Anaglyph => "anaglyph",
+            Self::SideBySide => "side-by-side",
+        }
+    }
+}
+
+/// A tab of the settings' pages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SettingsTab {
+    Play,
+    Sound,
+    /// Lists the bindable actions, and so takes no row of the table.
+    Buttons,
+    Screen,
+    Speed,
+}
+
+/// A row of the table, as the file and the command line see it.
+pub(super) struct Setting {
+    pub key: &'static str,
+    pub help: &'static str,
+    pub usage: fn() -> String,
+    pub set: fn(&mut Settings, &str) -> Result<(), String>,
+    pub to_toml: fn(&Settings) -> Option<String>,
+}
+
+/// A row of the table, as the menu sees it.
+#[derive(Debug)]
+pub struct SettingRow {
+    key: &'static str,
+    pub tab: SettingsTab,
+    pub label: &'static str,
+    pub help: &'static str,
+    pub look: fn(&Settings) -> ValueLook,
+    /// False while the setting has no effect.
+    pub is_active: fn(&Settings) -> bool,
+    /// The settings after a step, unless the value is at the end of its range.
+    pub stepped: fn(&Settings, Step) -> Option<Settings>,
+    /// Copies this one setting from the first argument to the second.
+    pub copy: fn(&Settings, &mut Settings),
+}
+
+impl PartialEq for SettingRow {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for SettingRow {}
+
+/// Makes [`Settings`], `SETTINGS` and the menu's rows from the table.
+macro_rules! settings {
+    ($($field:ident: $type:ty {
+        default: $default:expr,
+        values: $values:expr,
+        menu: $menu:tt,
+        help: $help:literal,
+    })*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Settings {
+            $(#[doc = $help] pub $field: $type,)*
+            /// A button for each row of the table in [`crate::base::controls`].
+            pub buttons: ButtonMap,
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self {
+                    $($field: $default,)*
+                    buttons: ButtonMap::default(),
+                }
+            }
+        }
+
+        pub(super) static SETTINGS: &[Setting] = &[$(Setting {
+            key: stringify!($field),
+            help: $help,
+            usage: || $values.usage(),
+            set: |settings, text| {
+                settings.$field = $values.read(stringify!($field), text)?;
+                Ok(())
+            },
+            to_toml: |settings| $values.to_toml(&settings.$field),
+        }),*];
+
+        static MENU_ROWS: &[Option<SettingRow>] = &[$(menu_row!($field, $values, $help, $menu)),*];
+    };
+}
+use settings;
+
+macro_rules! menu_row {
+    ($field:ident, $values:expr, $help:literal, none) => {
+        None
+    };
+    ($field:ident, $values:expr, $help:literal, ($tab:ident, $label:literal $(, needs $switch:ident)?)) => {
+        Some(SettingRow {
+            key: stringify!($field),
+            tab: match SettingsTab::$tab {
+                SettingsTab::Buttons => panic!("the Buttons tab shows only the bindable actions"),
+                tab => tab,
+            },
+            label: $label,
+            help: $help,
+            look: |settings| $values.look(&settings.$field),
+            is_active: |_settings| true $(&& _settings.$switch)?,
+            stepped: |settings, step| {
+                let $field = $values.step(&settings.$field, step)?;
+                Some(Settings { $field, ..settings.clone() })
+            },
+            copy: |from, to| to.$field.clone_from(&from.$field),
+        })
+    };
+}
+use menu_row;
+
+impl SettingsTab {
+    pub fn rows(self) -> impl Iterator<Item = &'static SettingRow> {
+        (MENU_ROWS.iter().flatten()).filter(move |row| row.tab == self)
+    }
+}

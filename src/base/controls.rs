@@ -1,0 +1,149 @@
+//! The console's buttons, the actions that a player can bind to them, and the names by which a
+//! text refers to a control. Missions' files use those names, so they lie below the simulation.
+
+use bitflags::bitflags;
+
+// A row is all that the settings file, `--set`, `--help`, the Buttons menu and `{name}` in a text
+// need. An action's key in `settings.toml` is `button_` and its name.
+input_actions! {
+    // Action: name, default button, label;
+    Faster: "faster", X, "Ahead";
+    Slower: "slower", B, "Astern";
+    Fire: "fire", A, "Fire";
+    Homing: "homing", R, "Homing lock";
+    Masker: "masker", L, "Masker";
+    Sonar: "sonar", DOWN, "Sonar";
+    Periscope: "periscope", UP, "Periscope";
+    View: "view", LEFT, "View";
+    Map: "map", RIGHT, "Map";
+}
+
+bitflags! {
+    /// The console's buttons.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Buttons: u16 {
+        const A = 1;
+        const B = 1 << 1;
+        const X = 1 << 2;
+        /// The morse key.
+        const Y = 1 << 3;
+        const L = 1 << 4;
+        const R = 1 << 5;
+        const ZL = 1 << 6;
+        const ZR = 1 << 7;
+        const START = 1 << 8;
+        const SELECT = 1 << 9;
+        const UP = 1 << 10;
+        const DOWN = 1 << 11;
+        const LEFT = 1 << 12;
+        const RIGHT = 1 << 13;
+    }
+}
+
+impl Buttons {
+    /// The buttons that can be given an action. Y is always the morse key, and START always pauses.
+    pub const BINDABLE: Self = Self::all().difference(Self::Y.union(Self::START));
+
+    /// What scripts and settings call one button.
+    pub fn name(self) -> &'static str {
+        self.iter_names().next().map_or("", |(name, _)| name)
+    }
+}
+
+/// A control that a text can name between braces, as in `Press {fire}.`
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ControlName {
+    Action(InputAction),
+    Steer,
+    /// Both of the throttle's buttons.
+    Throttle,
+    Morse,
+    Dot,
+    Dash,
+    /// Opens an empty message.
+    Message,
+    Send,
+    Pause,
+}
+
+impl ControlName {
+    /// The controls that a mission's text may name, in the order in which an error lists them.
+    pub fn for_missions() -> impl Iterator<Item = Self> {
+        use InputAction::{Faster, Fire, Slower};
+        let other_actions =
+            (InputAction::ALL.into_iter()).filter(|it| ![Fire, Faster, Slower].contains(it));
+        [Self::Action(Fire), Self::Steer, Self::Throttle]
+            .into_iter()
+            .chain(other_actions.map(Self::Action))
+            .chain([
+                Self::Morse,
+                Self::Dot,
+                Self::Dash,
+                Self::Message,
+                Self::Send,
+            ])
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        let mut all = Self::for_missions().chain([Self::Pause]);
+        all.find(|control| control.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Action(action) => action.name(),
+            Self::Steer => "steer",
+            Self::Throttle => "throttle",
+            Self::Morse => "morse",
+            Self::Dot => "dot",
+            Self::Dash => "dash",
+            Self::Message => "message",
+            Self::Send => "send",
+            Self::Pause => "pause",
+        }
+    }
+}
+
+/// Makes [`InputAction`] from its table.
+macro_rules! input_actions {
+    ($($action:ident: $name:literal, $button:ident, $label:literal;)*) => {
+        /// Something that a button can be set to do at sea.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum InputAction {
+            $($action,)*
+        }
+
+        impl InputAction {
+            /// Every action, in the order of their discriminants.
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$action),*];
+
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            /// The key in `settings.toml`.
+            pub fn key(self) -> &'static str {
+                [$(concat!("button_", $name)),*][self as usize]
+            }
+
+            pub fn default_button(self) -> Buttons {
+                [$(Buttons::$button),*][self as usize]
+            }
+
+            /// What the menus show.
+            pub fn label(self) -> &'static str {
+                [$($label),*][self as usize]
+            }
+        }
+
+        const _: () = {
+            let defaults = Buttons::empty()$(.union(Buttons::$button))*;
+            assert!(
+                defaults.intersection(Buttons::BINDABLE).bits().count_ones() as usize
+                    == InputAction::ALL.len(),
+                "each action needs a default button of its own, other than Y and START"
+            );
+        };
+    };
+}
+use input_actions;
