@@ -11,7 +11,7 @@ pub mod fish;
 #[cfg(feature = "cli")]
 pub mod net;
 pub mod play;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(feature = "cli")]
 pub mod sheets;
 #[cfg(any(all(test, feature = "cli"), feature = "soak"))]
 pub mod soak;

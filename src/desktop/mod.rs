@@ -9,7 +9,7 @@ mod outputs;
 pub(crate) mod runner;
 mod serve;
 mod signals;
-#[cfg(test)]
+#[cfg(any(test, feature = "bench"))]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
