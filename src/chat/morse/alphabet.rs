@@ -138,6 +138,13 @@ impl MorsePattern {
         (0..self.len()).rev().map(move |bit| self.0 >> bit & 1 == 1)
     }
 
+    /// The marks of every letter of a text in turn, with nothing to show the gaps.
+    pub fn marks_of(text: &str) -> impl Iterator<Item = bool> {
+        text.chars()
+            .filter_map(Self::for_letter)
+            .flat_map(Self::marks)
+    }
+
     pub const fn starts_with_dash(self) -> bool {
         self.len() > 0 && self.0 >> (self.len() - 1) == 0b11
     }

@@ -31,7 +31,6 @@ pub struct NightChange {
     /// The object that it belongs to.
     pub object: ObjectId,
     pub cost: u32,
-
     pub effects: Vec<Effect>,
 }
 

@@ -40,7 +40,7 @@ pub struct Prop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LightRole {
-    /// Its glass shows the sea.
+    /// A porthole, whose glass shows the sea.
     Window,
     /// It is a beam of light.
     Shaft,

@@ -6,9 +6,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::{letters, marks};
+use super::letters;
 use crate::base::maths::{FastMinMax, StateHasher};
-use crate::chat::morse::UNKNOWN_LETTER;
+use crate::chat::morse::{MorsePattern, UNKNOWN_LETTER};
 
 /// More than the longest word has.
 const MAX_PRESSES: usize = 48;
@@ -65,7 +65,8 @@ impl KeyingDiagnosis {
         let is_idle = !is_down && !self.was_down;
         if is_idle && !read.contains(UNKNOWN_LETTER) {
             // Forget the presses of any letters that were erased.
-            self.press_ticks.truncate(marks(read).count());
+            self.press_ticks
+                .truncate(MorsePattern::marks_of(read).count());
         }
         self.rest_ticks = if is_idle && read.len() == self.read_bytes {
             self.rest_ticks.saturating_add(1)
@@ -78,7 +79,7 @@ impl KeyingDiagnosis {
 
     /// Whether there have been as many presses as a text needs.
     pub fn has_enough_for(&self, asked: &str) -> bool {
-        self.press_ticks.len() >= marks(asked).count()
+        self.press_ticks.len() >= MorsePattern::marks_of(asked).count()
     }
 
     /// What is wrong with an answer, if anything.
@@ -87,7 +88,7 @@ impl KeyingDiagnosis {
             return None;
         } else if !self.has_enough_for(asked) {
             return Some(KeyingFault::TooFew);
-        } else if self.press_ticks.len() > marks(asked).count() {
+        } else if self.press_ticks.len() > MorsePattern::marks_of(asked).count() {
             return Some(KeyingFault::TooMany);
         }
         let [longest_dot, shortest_dash] = self.limits(asked);
@@ -140,7 +141,7 @@ impl KeyingDiagnosis {
 
     /// The lengths of the presses that should have been dashes, or dots.
     fn presses_meant_as(&self, asked: &str, dash: bool) -> impl Iterator<Item = f32> {
-        let pairs = marks(asked).zip(&self.press_ticks);
+        let pairs = MorsePattern::marks_of(asked).zip(&self.press_ticks);
         pairs.filter_map(move |(mark, &ticks)| (mark == dash).then_some(ticks))
     }
 
@@ -149,7 +150,8 @@ impl KeyingDiagnosis {
         let presses = self.press_ticks.iter().copied();
         let least = presses.clone().fold(f32::MAX, f32::at_most);
         let most = presses.fold(0.0, f32::at_least);
-        let is_mixed = marks(asked).any(|dash| dash) && marks(asked).any(|dash| !dash);
+        let is_mixed = MorsePattern::marks_of(asked).any(|dash| dash)
+            && MorsePattern::marks_of(asked).any(|dash| !dash);
         match self.dot_ticks {
             _ if is_mixed && most >= 2.0 * least => [(least * most).sqrt(); 2],
             Some(dot) if is_mixed => [MIN_DASH_RATIO * dot; 2],

@@ -2,9 +2,9 @@
 
 use super::diagnosis::KeyingDiagnosis;
 use super::syllabus::DOT_TICKS_AT_1_WPM;
-use super::{Exercise, Grade, KeyingFault, Lesson, LessonSkill, Syllabus, letters, marks};
+use super::{Exercise, Grade, KeyingFault, Lesson, LessonSkill, Syllabus, letters};
 use crate::base::maths::{Rng, StateHasher};
-use crate::chat::morse::MorsePlayback;
+use crate::chat::morse::{MorsePattern, MorsePlayback};
 
 /// How many answers a listening card offers.
 const CHOICE_COUNT: usize = 4;
@@ -278,7 +278,7 @@ impl ExerciseRun {
         // Speed is the word's length in dots, with standard gaps, over the time taken to answer.
         let gaps = 2 * letters(&card.text).count() + 4 * card.text.matches(' ').count();
         let dots = gaps
-            + marks(&card.text)
+            + MorsePattern::marks_of(&card.text)
                 .map(|dash| if dash { 4 } else { 2 })
                 .sum::<usize>();
         let ticks = (self.state_ticks - PLAYBACK_DELAY_TICKS) as usize;

@@ -12,15 +12,6 @@ pub use exercise_run::{CardState, ExerciseRun};
 pub use grade::{GOLD, Grade, PASS_PERCENT, SILVER_PERCENT};
 pub use syllabus::{Exercise, Lesson, LessonSkill, Syllabus};
 
-use crate::chat::morse::MorsePattern;
-
-/// The marks of a text, `true` for a dash.
-fn marks(text: &str) -> impl Iterator<Item = bool> {
-    text.chars()
-        .filter_map(MorsePattern::for_letter)
-        .flat_map(MorsePattern::marks)
-}
-
 /// A text without its spaces, which a pupil who stops to think puts in by accident.
 fn letters(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|&letter| letter != ' ')

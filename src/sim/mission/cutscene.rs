@@ -152,10 +152,10 @@ impl Cutscene {
         let eye_at = |base_bearing_rad: f32, share: f32| {
             let [from, to] = [shot.from, shot.to.unwrap_or(shot.from)]
                 .map(|CameraPose(turn, range, rise)| Vec3::new(turn.to_radians(), *range, *rise));
-            let stance = from.lerp(to, share);
+            let camera_pose = from.lerp(to, share);
             let eye = subject
-                + direction(base_bearing_rad + stance.x, 0.0) * stance.y
-                + Vec3::Y * stance.z;
+                + direction(base_bearing_rad + camera_pose.x, 0.0) * camera_pose.y
+                + Vec3::Y * camera_pose.z;
             let floor = world.seabed.height(eye.x, eye.z) + CLEARANCE_M;
             eye.with_y(if is_above_water {
                 eye.y.at_least(CLEARANCE_M)

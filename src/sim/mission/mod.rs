@@ -24,7 +24,6 @@ mod tests;
 mod text;
 mod validate;
 
-pub use super::DialogueLine;
 pub use custom::{CustomKind, CustomScene};
 pub use listing::CustomSceneList;
 pub use scene::Scene;

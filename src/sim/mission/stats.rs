@@ -164,7 +164,9 @@ impl MissionStats {
             .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
             .count();
         let is_one_off = sent.len().max(meant.len()) - head - tail <= 1;
-        self.message.contains(word) || is_one_off || marks(&self.message).eq(marks(word))
+        self.message.contains(word)
+            || is_one_off
+            || MorsePattern::marks_of(&self.message).eq(MorsePattern::marks_of(word))
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
@@ -189,12 +191,6 @@ impl MissionStats {
             hasher.write_u32(number);
         }
     }
-}
-
-fn marks(text: &str) -> impl Iterator<Item = bool> {
-    text.chars()
-        .filter_map(MorsePattern::for_letter)
-        .flat_map(MorsePattern::marks)
 }
 
 /// The most that `hits` hits can score from a range, plus the bounty if the target is a ship.

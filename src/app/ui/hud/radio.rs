@@ -8,7 +8,7 @@ use crate::app::ui::{
 };
 use crate::base::assets::Colour;
 use crate::base::unicode::first_chars;
-use crate::sim::mission::DialogueLine;
+use crate::sim::DialogueLine;
 
 const WIDTH_PX: f32 = 376.0;
 const ROW_PX: f32 = 12.0;

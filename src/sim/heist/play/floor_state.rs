@@ -73,7 +73,6 @@ impl FloorState {
             is_unlocked: night.is_none() && floor.plan.prize.is_none(),
             night,
             nav,
-
             floor,
         }
     }

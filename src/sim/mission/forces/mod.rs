@@ -40,7 +40,7 @@ impl Forces {
         storage: &dyn Storage,
     ) -> Result<Self, Diagnostic> {
         let mut boat_classes: Vec<(AssetId, BoatClass)> = Vec::new();
-        for id in script.boats().map(ForceName::get_ref) {
+        for id in script.boats().map(|id| id.get_ref()) {
             if boat_classes.iter().all(|(known, _)| known != id) {
                 boat_classes.push((id.clone(), BoatClass::load(storage, id)?));
             }

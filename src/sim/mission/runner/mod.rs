@@ -67,9 +67,7 @@ impl MissionRunner {
             music: None,
             outcome: None,
             difficulty: params.difficulty,
-
             ticks: 0,
-
             trigger_ready_ticks: Vec::new(),
             pending_shots: VecDeque::new(),
         };

@@ -78,7 +78,7 @@ pub struct MissionScript {
     pub name: BoundedText<22>,
     #[serde(default)]
     pub summary: BoundedText<44>,
-    pub map: ForceName,
+    pub map: Spanned<AssetId>,
     #[serde(default)]
     pub weather: Weather,
     pub visibility_m: Option<BoundedF32<20, 90>>,
@@ -147,7 +147,7 @@ pub struct Force {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum ForceKind {
-    Boats(Vec<ForceName>),
+    Boats(Vec<Spanned<AssetId>>),
     Ships(Vec<ShipKind>),
     Crates(Vec<Supply>),
     Mines,
@@ -347,7 +347,7 @@ impl MissionScript {
     }
 
     /// The id of every boat class that its forces name.
-    pub fn boats(&self) -> impl Iterator<Item = &ForceName> {
+    pub fn boats(&self) -> impl Iterator<Item = &Spanned<AssetId>> {
         self.forces.iter().flat_map(|force| match &force.of {
             ForceKind::Boats(ids) => ids.as_slice(),
             _ => &[],

@@ -7,8 +7,8 @@ use crate::sim::sea::Controls;
 
 fn any_condition(rng: &mut Rng, depth: usize) -> String {
     let force = ["boat", "few", "ship", "friend", "player"][rng.below(5)];
-    let deeds = "ahead fire ping mask surface periscope supplied hurt found";
-    let deed = deeds.split(' ').nth(rng.below(9)).unwrap();
+    let stats = "ahead fire ping mask surface periscope supplied hurt found";
+    let stat = stats.split(' ').nth(rng.below(9)).unwrap();
     let number = 1 + rng.below(3);
     let text = match rng.below(if depth == 0 { 12 } else { 18 }) {
         0 => format!("sunk = {force}"),
@@ -16,9 +16,9 @@ fn any_condition(rng: &mut Rng, depth: usize) -> String {
         2 => format!("gone = {force}"),
         3 => format!("near = [{force}, {}]", 15 * number),
         4 => format!("hull_below = [{force}, 0.{}]", 3 * number),
-        5 => format!("did = {deed}"),
-        6 => format!("doing = {deed}"),
-        7 => format!("at_most = [{deed}, {}]", number - 1),
+        5 => format!("did = {stat}"),
+        6 => format!("doing = {stat}"),
+        7 => format!("at_most = [{stat}, {}]", number - 1),
         8 => format!("after_s = {number}"),
         9 => format!("within_s = {number}"),
         10 => format!("damage_under = {number}"),
