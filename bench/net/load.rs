@@ -41,9 +41,9 @@ impl ServerProcess {
         let mut line = String::new();
         log.read_line(&mut line)?;
         let address = line.split_whitespace().last();
-        let door = HostAddress::Ip(address.ok_or("the server did not start")?.parse()?);
+        let address = HostAddress::Ip(address.ok_or("the server did not start")?.parse()?);
         thread::spawn(move || io::copy(&mut log, &mut io::sink()));
-        Ok((server, door))
+        Ok((server, address))
     }
 
     /// The CPU time of all its threads, user and kernel.
@@ -82,10 +82,8 @@ impl LoadClients {
     /// Connects `per_room` clients to each room. They choose a timed match, in which sunk boats
     /// respawn, so the load stays even.
     fn connect(address: &HostAddress, per_room: usize) -> Outcome<Self> {
-        let (catalogue, filter) = (
-            Catalogue::load(&RepoStorage)?,
-            WordFilter::load(&RepoStorage)?,
-        );
+        let catalogue = Catalogue::load(&RepoStorage)?;
+        let filter = WordFilter::load(&RepoStorage)?;
         let mut players = Vec::new();
         for room in (0..ROOMS * per_room).map(|player| player / per_room) {
             let mut session =
@@ -151,11 +149,13 @@ pub fn measure(table: &mut Table) -> Outcome {
 
     for (name, per_room) in [("full_rooms", SEATS), ("bot_rooms", 1)] {
         let (server, address) = ServerProcess::start()?;
-        let mut crowd = LoadClients::connect(&address, per_room)?;
-        crowd.play_to(WARM_UP_TICKS)?;
-        let (cpu_s, before) = (server.cpu_s()?, crowd.counts());
-        crowd.play_to(WARM_UP_TICKS + MEASURED_TICKS)?;
-        let (cpu_s, after) = (server.cpu_s()? - cpu_s, crowd.counts());
+        let mut clients = LoadClients::connect(&address, per_room)?;
+        clients.play_to(WARM_UP_TICKS)?;
+        let cpu_s = server.cpu_s()?;
+        let before = clients.counts();
+        clients.play_to(WARM_UP_TICKS + MEASURED_TICKS)?;
+        let cpu_s = server.cpu_s()? - cpu_s;
+        let after = clients.counts();
         let rate = |index: usize| (after[index] - before[index]) / (after[0] - before[0]);
         let cores = cpu_s / (after[0] - before[0]);
         let mut add = |key: &str, value, most| table.add(&format!("{name}_{key}"), value, most);

@@ -105,19 +105,24 @@ pub fn measure(table: &mut Table) -> Outcome {
             ("p999", 0.999, None),
             ("worst", 1.0, None),
         ] {
-            let place = (stats.corrections.len() as f64 - 1.0) * share;
-            let lengths = stats.corrections.get(place as usize).unwrap_or(&f32::NAN);
+            let rank = (stats.corrections.len() as f64 - 1.0) * share;
+            let lengths = stats.corrections.get(rank as usize).unwrap_or(&f32::NAN);
             add(
                 &format!("correction_{key}_lengths"),
                 (*lengths).into(),
                 most,
             );
         }
-        for (index, way) in ["down", "up"].into_iter().enumerate() {
-            let (mean, worst) = (stats.mean_bytes[index], stats.worst_bytes[index]);
+        for (index, direction) in ["down", "up"].into_iter().enumerate() {
+            let mean = stats.mean_bytes[index];
+            let worst = stats.worst_bytes[index];
             let most = Some(MOST_BYTES[index]);
-            add(&format!("{way}_mean_bytes_per_s"), mean.round(), most);
-            add(&format!("{way}_worst_bytes_per_s"), worst as f64, most);
+            add(&format!("{direction}_mean_bytes_per_s"), mean.round(), most);
+            add(
+                &format!("{direction}_worst_bytes_per_s"),
+                worst as f64,
+                most,
+            );
         }
         let most = Some(MAX_DATAGRAM_BYTES as f64);
         add("largest_datagram", stats.largest_datagram as f64, most);
@@ -220,11 +225,11 @@ impl Trial {
                 let is_friend = teams[sender] == teams[player];
                 let meant = (said[sender].iter())
                     .filter(|message| is_friend || message.audience == Audience::Everybody);
-                let heard = (client.chat_log.iter())
+                let received = (client.chat_log.iter())
                     .filter(|(name, ..)| **name == format!("P{sender}"))
                     .map(|(.., message)| message);
                 stats.messages += meant.clone().count();
-                stats.chat_faults += usize::from(!heard.eq(meant));
+                stats.chat_faults += usize::from(!received.eq(meant));
             }
             // The hosting player is not a client, so their figures are left out.
             if !self.is_hosted || player > 0 {
@@ -242,12 +247,12 @@ impl Trial {
 impl TrialStats {
     /// Takes a player's running totals of bytes, one entry for each tick.
     fn add_traffic(&mut self, totals: &[[u64; 2]]) {
-        for way in 0..2 {
-            let over = |span: &[[u64; 2]]| span[span.len() - 1][way] - span[0][way];
+        for direction in 0..2 {
+            let over = |span: &[[u64; 2]]| span[span.len() - 1][direction] - span[0][direction];
             let mean = over(totals) as f64 * f64::from(SECOND) / totals.len() as f64;
             let worst = totals.windows(SECOND as usize + 1).map(over).max();
-            self.mean_bytes[way] = self.mean_bytes[way].max(mean);
-            self.worst_bytes[way] = self.worst_bytes[way].max(worst.unwrap_or(0));
+            self.mean_bytes[direction] = self.mean_bytes[direction].max(mean);
+            self.worst_bytes[direction] = self.worst_bytes[direction].max(worst.unwrap_or(0));
         }
     }
 }

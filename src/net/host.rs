@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::SECOND;
-use super::full_state::MigrationState;
-use super::lobby::RoomState;
+use super::lobby::{RoomCode, RoomState, parse_room_code};
 use super::map_cache::MapCache;
+use super::migration::MigrationState;
 use super::outbox::{ClientId, Outbox, RateLimiter};
 use super::protocol::{
-    ClientMessage, JoinRequest, MAX_LISTED_ROOMS, ReconnectToken, Refusal, RoomCode, RoomInfo,
-    ServerMessage, decode, parse_room_code,
+    ClientMessage, JoinRequest, MAX_LISTED_ROOMS, ReconnectToken, Refusal, RoomInfo, ServerMessage,
+    decode,
 };
 use super::room::{HostRules, HostedRoom, JoiningPlayer};
 use crate::base::assets::{Diagnostic, Storage};
@@ -60,8 +60,8 @@ impl Host {
         migration: Option<&MigrationState>,
         storage: &dyn Storage,
     ) -> Result<(), Diagnostic> {
-        (room_state.migrations, room_state.backup_host) =
-            (room_state.migrations.saturating_add(1), None);
+        room_state.migrations = room_state.migrations.saturating_add(1);
+        room_state.backup_host = None;
         let mut room = HostedRoom::new(
             room_state,
             tokens,
@@ -74,16 +74,16 @@ impl Host {
 
     pub fn handle_event(&mut self, event: TransportEvent) {
         match event {
-            TransportEvent::Accepted(line, address) => {
-                self.add_client(ClientId::Remote(line), Some(address))
+            TransportEvent::Accepted(connection_id, address) => {
+                self.add_client(ClientId::Remote(connection_id), Some(address))
             }
-            TransportEvent::Message(line, _, bytes) => {
+            TransportEvent::Message(connection_id, _, bytes) => {
                 decode(&bytes)
                     .into_iter()
-                    .for_each(|message| self.receive(ClientId::Remote(line), message));
+                    .for_each(|message| self.receive(ClientId::Remote(connection_id), message));
             }
-            TransportEvent::Disconnected(line, reason) => self.remove_client(
-                ClientId::Remote(line),
+            TransportEvent::Disconnected(connection_id, reason) => self.remove_client(
+                ClientId::Remote(connection_id),
                 reason == DisconnectReason::ClosedByPeer,
             ),
             TransportEvent::Connected(_) | TransportEvent::Discovered(..) => {}
@@ -149,7 +149,7 @@ impl Host {
             (
                 ClientMessage::Join {
                     request,
-                    token: ticket,
+                    token,
                     name,
                     choice,
                 },
@@ -161,7 +161,7 @@ impl Host {
                     &JoiningPlayer {
                         client_id,
                         address,
-                        token: ticket,
+                        token,
                         name,
                         choice,
                     },
@@ -202,13 +202,13 @@ impl Host {
             .copied()
             .filter(|_| self.clients.contains_key(&ClientId::Local));
         let code = match (request, only) {
-            (JoinRequest::Rejoin(code, Some(handovers)), _) => {
+            (JoinRequest::Rejoin(code, Some(migrations)), _) => {
                 // When two hosts each run the room, the one with no remote players gives way. If
                 // neither has any, the one that took over later does.
                 let is_older = self
                     .rooms
                     .get(&code)
-                    .is_some_and(|it| it.room_state.migrations < handovers);
+                    .is_some_and(|it| it.room_state.migrations < migrations);
                 Some(code)
                     .filter(|_| is_older || self.has_remote_players())
                     .ok_or(Refusal::NoSuchRoom)?
@@ -299,10 +299,10 @@ impl Host {
         for (client_id, message) in self.outbox.messages.drain(..) {
             match client_id {
                 ClientId::Local => send_local(message),
-                ClientId::Remote(line) => {
-                    message.send(endpoint, line);
+                ClientId::Remote(connection_id) => {
+                    message.send(endpoint, connection_id);
                     if matches!(message, ServerMessage::Refused(_)) {
-                        endpoint.disconnect(line);
+                        endpoint.disconnect(connection_id);
                         self.clients.remove(&client_id);
                     }
                 }

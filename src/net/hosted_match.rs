@@ -1,69 +1,34 @@
 //! A match as its host runs it: the wait for all to load, the battle, and the kill cam of its last
 //! sinking.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::SECOND;
-use super::full_state::{FullBoatState, MigrationState};
 use super::input::{InputBuffer, InputPacket};
+use super::kill_cam::KillCamBuffer;
+use super::migration::MigrationState;
 use super::snapshot::{
-    MatchPhase, NetEvent, NumberedEvent, Snapshot, TICKS_PER_SNAPSHOT, WorldSnapshot,
+    EventId, FullBoatState, MatchPhase, NetEvent, NumberedEvent, Snapshot, TICKS_PER_SNAPSHOT,
+    WorldSnapshot,
 };
 use crate::chat::ChatMessage;
 use crate::sim::combat::{Battle, Team};
-use crate::sim::match_rules::{Arena, MatchState, SEATS, Seat};
+use crate::sim::match_rules::{Arena, MatchState, Round, SEATS, Seat};
 
 /// The start waits this long for a player who is loading.
 const MAX_LOADING_TICKS: u32 = 20 * SECOND;
 /// The battle goes on for this long after its verdict, before the replay.
 const AFTERMATH_TICKS: u32 = 5 * SECOND / 2;
-/// The kill cam's length in snapshots, and how many of them follow the hit. It plays at half speed.
-const KILL_CAM_FRAMES: usize = 45;
-const FRAMES_AFTER_HIT: u8 = 12;
 /// An event is repeated in the snapshots for this long, in case some are lost.
 const EVENT_REPEAT_TICKS: u8 = 3 * TICKS_PER_SNAPSHOT as u8;
 /// More events than the fiercest fight has at once.
 const EVENT_CAPACITY: usize = 64;
 
-/// The last few seconds of the battle, and a recording of its last sinking, with nothing hidden.
-struct KillCamBuffer {
-    recent: VecDeque<WorldSnapshot>,
-    /// A sinking that is still being recorded, and the frames left to record.
-    recording: Option<(MatchPhase, u8)>,
-    phase: Option<MatchPhase>,
-    frames: Vec<WorldSnapshot>,
-}
-
-impl KillCamBuffer {
-    fn new() -> Self {
-        Self {
-            recent: VecDeque::with_capacity(KILL_CAM_FRAMES),
-            recording: None,
-            phase: None,
-            frames: Vec::with_capacity(KILL_CAM_FRAMES),
-        }
-    }
-
-    fn add(&mut self, world: WorldSnapshot) {
-        if self.recent.len() == KILL_CAM_FRAMES {
-            self.recent.pop_front();
-        }
-        self.recent.push_back(world);
-        self.recording = self.recording.map(|(phase, to_go)| (phase, to_go - 1));
-        if let Some((phase, _)) = self.recording.take_if(|(_, to_go)| *to_go == 0) {
-            self.phase = Some(phase);
-            self.frames.clear();
-            self.frames.extend(self.recent.iter().cloned());
-        }
-    }
-}
-
 /// The authoritative state of a match.
 pub struct HostedMatch {
     pub battle: Battle,
     pub match_state: MatchState,
-    round: u8,
+    round: Round,
     arena: Rc<Arena>,
     inputs: [InputBuffer; SEATS],
     host_tick: u32,
@@ -71,12 +36,16 @@ pub struct HostedMatch {
     /// The host tick at which the verdict came.
     decided_at: Option<u32>,
     events: Vec<NumberedEvent>,
-    next_event_id: u8,
+    next_event_id: EventId,
     kill_cam: KillCamBuffer,
 }
 
 impl HostedMatch {
-    pub fn new(round: u8, arena: Rc<Arena>, (battle, match_state): (Battle, MatchState)) -> Self {
+    pub fn new(
+        round: Round,
+        arena: Rc<Arena>,
+        (battle, match_state): (Battle, MatchState),
+    ) -> Self {
         Self {
             battle,
             match_state,
@@ -87,15 +56,14 @@ impl HostedMatch {
             has_started: false,
             decided_at: None,
             events: Vec::with_capacity(EVENT_CAPACITY),
-            next_event_id: 0,
+            next_event_id: EventId::default(),
             kill_cam: KillCamBuffer::new(),
         }
     }
 
     /// Continues from the state that the previous host had reached.
     pub fn restore(&mut self, migration: &MigrationState) {
-        migration.restore(&mut self.battle);
-        self.match_state.scoreboard = migration.scoreboard;
+        migration.restore(&mut self.battle, &mut self.match_state);
         self.has_started = migration.tick > 0;
     }
 
@@ -103,7 +71,7 @@ impl HostedMatch {
     /// [`RoomState`](super::RoomState) instead.
     pub fn migration_state(&self) -> Option<MigrationState> {
         (self.host_tick % SECOND == 1 && self.decided_at.is_none())
-            .then(|| MigrationState::of(self.round, &self.battle, self.match_state.scoreboard))
+            .then(|| MigrationState::of(self.round, &self.battle, &self.match_state))
     }
 
     pub fn receive_input(&mut self, seat: Seat, packet: &InputPacket) {
@@ -136,31 +104,32 @@ impl HostedMatch {
         if !self.has_started || self.replayed_ticks().is_some() {
             return None;
         }
-        let Arena {
-            world: place,
-            nav_grid: chart,
-        } = &*self.arena;
-        let said = self
+        let Arena { world, nav_grid } = &*self.arena;
+        let bot_message = self
             .match_state
-            .step(&mut self.battle, controls, place, chart);
+            .step(&mut self.battle, controls, world, nav_grid);
         if self.match_state.scoreboard.verdict.is_some() {
             self.decided_at.get_or_insert(self.host_tick);
         }
-        self.events.retain_mut(|(_, age, _)| {
-            *age += 1;
-            *age < EVENT_REPEAT_TICKS
+        self.events.retain_mut(|event| {
+            event.age_ticks += 1;
+            event.age_ticks < EVENT_REPEAT_TICKS
         });
         for event in self.battle.events.iter().copied().filter_map(NetEvent::of) {
-            self.events.push((self.next_event_id, 0, event));
-            self.next_event_id = self.next_event_id.wrapping_add(1);
+            self.events.push(NumberedEvent {
+                id: self.next_event_id,
+                age_ticks: 0,
+                event,
+            });
+            self.next_event_id = self.next_event_id.next();
             if let NetEvent::Sunk(seat, by, _) = event {
-                self.kill_cam.recording = Some((MatchPhase::Replay(seat, by), FRAMES_AFTER_HIT));
+                self.kill_cam.record(seat, by);
             }
         }
         if self.host_tick.is_multiple_of(TICKS_PER_SNAPSHOT) {
             self.kill_cam.add(self.world_snapshot(None));
         }
-        said
+        bot_message
     }
 
     /// How long the replay has run, once it has started.
@@ -171,10 +140,7 @@ impl HostedMatch {
     /// The kill cam's frame for this host tick. Each lasts for two snapshots.
     fn replay_frame(&self) -> Option<(MatchPhase, &WorldSnapshot)> {
         let index = self.replayed_ticks()? / (2 * TICKS_PER_SNAPSHOT);
-        Some((
-            self.kill_cam.phase?,
-            self.kill_cam.frames.get(index as usize)?,
-        ))
+        self.kill_cam.frame(index as usize)
     }
 
     /// Whether the replay has ended.
@@ -233,12 +199,11 @@ impl HostedMatch {
                     (phase, Some(own), world.clone())
                 }
             };
-            let (round, host_tick, echo) = (self.round, self.host_tick, self.inputs[seat].echo);
             let mut snapshot = Snapshot {
-                round,
-                host_tick,
+                round: self.round,
+                host_tick: self.host_tick,
                 phase,
-                echo,
+                echo: self.inputs[seat].echo,
                 own,
                 world,
             };

@@ -9,7 +9,8 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::SECOND;
-use super::snapshot::{QuantizedAngle, dequantize_axis, quantize_axis};
+use super::snapshot::{InputEcho, QuantizedAngle, dequantize_axis, quantize_axis};
+use crate::sim::match_rules::Round;
 use crate::sim::sea::Controls;
 
 /// How many host ticks' inputs one packet holds.
@@ -33,14 +34,25 @@ pub struct PackedInput {
 
 impl PackedInput {
     pub fn of(controls: Controls) -> Self {
+        let Controls {
+            throttle,
+            rudder,
+            ballast,
+            fire,
+            lock,
+            toggle_mask,
+            ping,
+            // A packet has it once, for all its inputs.
+            periscope: _,
+        } = controls;
         let buttons = [
-            (controls.fire, FIRE),
-            (controls.lock, LOCK),
-            (controls.toggle_mask, MASK),
-            (controls.ping, PING),
+            (fire, FIRE),
+            (lock, LOCK),
+            (toggle_mask, MASK),
+            (ping, PING),
         ];
         Self {
-            axes: [controls.throttle, controls.rudder, controls.ballast].map(quantize_axis),
+            axes: [throttle, rudder, ballast].map(quantize_axis),
             buttons: buttons.iter().filter(|it| it.0).map(|it| it.1).sum(),
         }
     }
@@ -77,7 +89,7 @@ impl PackedInput {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InputPacket {
     /// The match that they are for. Sending any packet tells the host that the match is loaded.
-    pub round: u8,
+    pub round: Round,
     /// The client's own tick count, which the host echoes so that the client can measure its lead.
     pub client_stamp: u16,
     /// The host tick after the last of `inputs`.
@@ -94,8 +106,7 @@ pub struct InputBuffer {
     end_tick: u32,
     held: PackedInput,
     periscope: Option<QuantizedAngle>,
-    /// The newest packet's `client_stamp`, and the host tick at which it arrived.
-    pub echo: Option<(u16, u32)>,
+    pub echo: Option<InputEcho>,
 }
 
 impl InputBuffer {
@@ -104,15 +115,18 @@ impl InputBuffer {
         if packet.end_tick < self.end_tick {
             return;
         }
-        self.echo = Some((packet.client_stamp, host_tick));
+        self.echo = Some(InputEcho {
+            client_stamp: packet.client_stamp,
+            arrived_at: host_tick,
+        });
         if packet.end_tick > host_tick + MAX_LEAD_TICKS {
             return;
         }
         self.periscope = packet.periscope;
         let new_count = (packet.inputs.len() as u32).min(packet.end_tick - self.end_tick);
-        let input = &packet.inputs[packet.inputs.len() - new_count as usize..];
+        let inputs = &packet.inputs[packet.inputs.len() - new_count as usize..];
         self.queue
-            .extend((packet.end_tick - new_count..).zip(input.iter().copied()));
+            .extend((packet.end_tick - new_count..).zip(inputs.iter().copied()));
         self.end_tick = packet.end_tick;
     }
 
@@ -123,7 +137,7 @@ impl InputBuffer {
         while let Some((_, input)) = self.queue.pop_front_if(|(due, _)| *due <= host_tick) {
             self.held = input.with_presses_of(self.held);
         }
-        let (_, heard_at) = self.echo?;
+        let heard_at = self.echo?.arrived_at;
         (host_tick - heard_at < INPUT_TIMEOUT_TICKS).then(|| Controls {
             periscope: self.periscope.map(QuantizedAngle::radians),
             ..self.held.controls()

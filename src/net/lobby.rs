@@ -3,16 +3,31 @@
 
 use std::fmt::Write;
 
+use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
-use super::protocol::RoomCode;
 use crate::base::unicode::{eq_ignore_case, first_chars};
+use crate::chat::word_filter::WordFilter;
 use crate::chat::{MAX_NAME_CHARS, PlayerName, is_name_char};
 use crate::net::transport::NetAddress;
 use crate::sim::combat::Team;
 use crate::sim::loadout::{BOATS, LoadoutIds};
 use crate::sim::match_rules::{MatchMode, MatchResults, MatchSetup, SEATS, Seat};
 use crate::sim::sea::map::MAPS;
+
+pub const MAX_CODE_LETTERS: usize = 16;
+
+/// A room's name.
+pub type RoomCode = ArrayString<MAX_CODE_LETTERS>;
+
+/// Parses a room code that a player has typed. An error is a sentence to show them.
+pub fn parse_room_code(text: &str) -> Result<RoomCode, String> {
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+    RoomCode::from(&text.trim().to_ascii_uppercase())
+        .ok()
+        .filter(|code| !code.is_empty() && code.chars().all(is_allowed))
+        .ok_or_else(|| format!("a room's code is 1 to {MAX_CODE_LETTERS} letters, digits, - or _"))
+}
 
 /// All that a player chooses in the lobby.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,8 +91,8 @@ impl RoomState {
 
     /// The name of whoever steers a seat's boat: its player, or its bot.
     pub fn name(&self, seat: Seat) -> PlayerName {
-        let player = self.seats[seat].filter(|captain| !captain.is_away);
-        player.map_or_else(|| seat.call_sign(), |captain| captain.name)
+        let player = self.seats[seat].filter(|player| !player.is_away);
+        player.map_or_else(|| seat.call_sign(), |player| player.name)
     }
 
     /// The empty seats of a team.
@@ -117,4 +132,11 @@ pub fn sanitize_name(text: &str) -> PlayerName {
         .for_each(|letter| kept.push(letter));
     let name = Some(kept.trim()).filter(|name| !name.is_empty());
     PlayerName::from(name.unwrap_or("CAPTAIN")).unwrap_or_default()
+}
+
+/// Sanitizes and filters a name from the network.
+pub fn displayable_name(name: &str, filter: &WordFilter) -> PlayerName {
+    let mut clean = PlayerName::new();
+    _ = filter.censor(&sanitize_name(name), &mut clean);
+    clean
 }

@@ -8,6 +8,7 @@ use crate::sim::match_rules::Arena;
 use crate::sim::sea::map::MAPS;
 
 /// The loaded maps, and the catalogue of boats. Every room on a map shares one copy of it.
+#[derive(Clone)]
 pub struct MapCache {
     pub catalogue: Catalogue,
     arenas: Vec<(&'static str, Rc<Arena>)>,

@@ -3,7 +3,7 @@
 //! | Side | Module | Holds |
 //! |---|---|---|
 //! | Both | `transport` | Connections over datagrams |
-//! | | `protocol` | Every message. `lobby`, `input`, `snapshot` and `full_state` hold their parts |
+//! | | `protocol` | Every message. `lobby`, `input`, `snapshot` and `migration` hold their parts |
 //! | Host | `host`, `room`, `hosted_match` | The clients, one room, and the match played in it |
 //! | | `server` | A host with many rooms and no player of its own |
 //! | Client | `session` | Finds, joins or hosts a room, and stays in it if its host is lost |
@@ -12,12 +12,13 @@
 //! `docs/protocol.md` has the reasons.
 
 mod clock;
-mod full_state;
 mod host;
 mod hosted_match;
 mod input;
+mod kill_cam;
 mod lobby;
 mod map_cache;
+mod migration;
 mod outbox;
 mod prediction;
 mod protocol;
@@ -32,8 +33,8 @@ pub mod testing;
 mod tests;
 pub mod transport;
 
-pub use lobby::{LobbyChoice, RoomState, sanitize_name};
-pub use protocol::{DEFAULT_PORT, JoinRequest, RoomCode, RoomInfo, parse_room_code};
+pub use lobby::{LobbyChoice, RoomCode, RoomState, parse_room_code, sanitize_name};
+pub use protocol::{DEFAULT_PORT, JoinRequest, RoomInfo};
 pub use replica::Replica;
 pub use room::HostRules;
 pub use server::Server;

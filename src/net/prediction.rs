@@ -8,6 +8,7 @@ use super::input::{INPUTS_PER_PACKET, InputPacket, MAX_LEAD_TICKS, PackedInput};
 use super::snapshot::{MatchPhase, QuantizedAngle, Snapshot};
 use crate::base::maths::{ease, wrap_rad};
 use crate::sim::combat::{Battle, PLAYER};
+use crate::sim::match_rules::Round;
 use crate::sim::sea::{Boat, Controls, World};
 
 /// An input packet is sent once in this many ticks.
@@ -70,9 +71,10 @@ impl Prediction {
         battle: &mut Battle,
         world: &World,
     ) {
-        if let Some((stamp, arrival)) = snapshot.echo {
-            let sent_at = frame.wrapping_sub((frame as u16).wrapping_sub(stamp).into());
-            self.lead.add_sample(arrival as f32 - sent_at as i32 as f32);
+        if let Some(echo) = snapshot.echo {
+            let sent_at = frame.wrapping_sub((frame as u16).wrapping_sub(echo.client_stamp).into());
+            self.lead
+                .add_sample(echo.arrived_at as f32 - sent_at as i32 as f32);
         }
         let is_under_way = snapshot.phase == MatchPhase::Live && battle.subs[PLAYER].is_afloat();
         let was_under_way = self.anchor.is_some();
@@ -87,12 +89,13 @@ impl Prediction {
             .for_each(|host_tick| self.simulate_tick(host_tick, battle, world));
         let moved = before.position - self.boat.position;
         self.correction_m = (was_under_way && is_under_way && is_in_step).then(|| moved.length());
-        self.offset = match (self.offset.0 + moved).length() < TELEPORT_M {
-            true => (
+        self.offset = if (self.offset.0 + moved).length() < TELEPORT_M {
+            (
                 self.offset.0 + moved,
                 wrap_rad(self.offset.1 + before.bearing_rad - self.boat.bearing_rad),
-            ),
-            false => Default::default(),
+            )
+        } else {
+            Default::default()
         };
     }
 
@@ -141,7 +144,8 @@ impl Prediction {
             self.history[host_tick as usize % HISTORY_TICKS].controls(),
         );
         battle.predict_movement(PLAYER, world);
-        (self.boat, battle.tick) = (battle.subs[PLAYER].boat.clone(), shown_tick);
+        self.boat = battle.subs[PLAYER].boat.clone();
+        battle.tick = shown_tick;
     }
 
     /// The smoothed boat to draw, while it is being predicted.
@@ -159,7 +163,7 @@ impl Prediction {
     }
 
     /// The input packet to send, when one is due.
-    pub fn input_packet(&mut self, round: u8, frame: u32) -> Option<InputPacket> {
+    pub fn input_packet(&mut self, round: Round, frame: u32) -> Option<InputPacket> {
         let is_behind =
             self.host_tick.saturating_sub(self.sent_until) as usize >= INPUTS_PER_PACKET / 2;
         if !frame.is_multiple_of(TICKS_PER_PACKET) && !is_behind {

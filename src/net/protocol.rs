@@ -5,13 +5,13 @@
 
 use std::fmt;
 
-use arrayvec::{ArrayString, ArrayVec};
+use arrayvec::ArrayVec;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::full_state::MigrationState;
 use super::input::InputPacket;
-use super::lobby::{LobbyChoice, RoomState};
+use super::lobby::{LobbyChoice, RoomCode, RoomState};
+use super::migration::MigrationState;
 use super::snapshot::Snapshot;
 use crate::chat::{ChatMessage, PlayerName};
 use crate::net::transport::{ConnectionId, Endpoint, MAX_ADVERT_BYTES, MAX_MESSAGE, NetChannel};
@@ -22,22 +22,11 @@ pub const PROTOCOL_VERSION: u16 = 2;
 /// The UDP port that is used when an address names none.
 pub const DEFAULT_PORT: u16 = 47_311;
 pub const MAX_LISTED_ROOMS: usize = 20;
-const MAX_CODE_LETTERS: usize = 16;
 
-/// A room's name.
-pub type RoomCode = ArrayString<MAX_CODE_LETTERS>;
 /// Identifies a player who reconnects. The client makes it at random, and sends it only to the
 /// host.
-pub type ReconnectToken = [u8; 8];
-
-/// Parses a room code that a player has typed. An error is a sentence to show them.
-pub fn parse_room_code(text: &str) -> Result<RoomCode, String> {
-    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
-    RoomCode::from(&text.trim().to_ascii_uppercase())
-        .ok()
-        .filter(|code| !code.is_empty() && code.chars().all(is_allowed))
-        .ok_or_else(|| format!("a room's code is 1 to {MAX_CODE_LETTERS} letters, digits, - or _"))
-}
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReconnectToken(pub [u8; 8]);
 
 /// Which room a player wants. A hosting player has one room, which answers any request but a wrong
 /// code.
@@ -63,6 +52,7 @@ pub enum JoinRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClientMessage {
     ListRooms,
+    /// A client that is already in a room sends it to ask for the room state again.
     Join {
         request: JoinRequest,
         token: ReconnectToken,
@@ -188,6 +178,7 @@ pub fn encode_room_info(info: &RoomInfo) -> ArrayVec<u8, MAX_ADVERT_BYTES> {
 mod tests {
     use super::*;
     use crate::chat::MAX_NAME_CHARS;
+    use crate::net::lobby::{MAX_CODE_LETTERS, parse_room_code};
 
     #[test]
     fn a_full_list_of_rooms_with_the_longest_names_fits_a_message() {

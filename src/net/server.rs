@@ -26,23 +26,30 @@ impl Server {
         secret: [[u8; 16]; 2],
         storage: &dyn Storage,
     ) -> Result<Self, Diagnostic> {
+        let maps = MapCache::preloaded(storage)?;
+        Ok(Self::with_maps(link, rules, per_address, secret, maps))
+    }
+
+    pub(super) fn with_maps(
+        link: Box<dyn Link>,
+        rules: HostRules,
+        per_address: usize,
+        secret: [[u8; 16]; 2],
+        maps: MapCache,
+    ) -> Self {
         let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, secret[0]);
         // More connections than seats, for clients that are reading the list or reconnecting.
         endpoint.listen(Some(ConnectionLimits {
             total: rules.rooms * SEATS * 5 / 4 + 16,
             per_address,
         }));
-        let mut host = Host::new(
-            rules,
-            MapCache::preloaded(storage)?,
-            u128::from_le_bytes(secret[1]) as u64,
-        );
+        let mut host = Host::new(rules, maps, u128::from_le_bytes(secret[1]) as u64);
         host.outbox.log = Some(Vec::new());
-        Ok(Self {
+        Self {
             host,
             endpoint,
             ticks: 0,
-        })
+        }
     }
 
     pub fn tick(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {

@@ -100,7 +100,7 @@ pub fn failure(services: &Services) -> Option<String> {
 
 fn deliver_events(flow: &mut Flow, services: &mut Services) {
     let Services { comms, profile, .. } = services;
-    while let Some(event) = comms.session.mail() {
+    while let Some(event) = comms.session.next_event() {
         let replica = match &mut flow.loader.state {
             SceneState::Sea(sea_screen) => sea_screen.replica.as_mut(),
             _ => None,

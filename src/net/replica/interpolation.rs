@@ -53,7 +53,8 @@ impl Replica {
             }
             None => (0.0, host_ticks.at_most(MAX_EXTRAPOLATION_TICKS) / 2.0),
         };
-        let (world, ahead) = (&last.world, &next.unwrap_or(last).world);
+        let world = &last.world;
+        let later = &next.unwrap_or(last).world;
         let is_replay = matches!(last.phase, MatchPhase::Replay(..));
         let tick = world.tick
             + if last.phase == MatchPhase::Waiting {
@@ -71,7 +72,7 @@ impl Replica {
 
         let interpolation = Interpolation {
             earlier: world,
-            later: ahead,
+            later,
             has_next: next.is_some(),
             fraction,
             ticks,
@@ -109,7 +110,9 @@ impl Interpolation<'_> {
                     follow_wake(sub, position.point());
                 }
                 (NetSighting::None, _) => {
-                    (sub.is_masked, sub.sunk_at, sub.lock) = (true, None, None);
+                    sub.is_masked = true;
+                    sub.sunk_at = None;
+                    sub.lock = None;
                     *lost_ticks = FADE_TICKS.min(*lost_ticks + 1);
                     sub.boat = extrapolate_boat(sub.boat.clone(), 1.0);
                     if *lost_ticks == FADE_TICKS {
@@ -137,8 +140,8 @@ impl Interpolation<'_> {
     }
 
     fn apply_crates_and_prize(&self, battle: &mut Battle, own: Seat) {
-        for (bit, supply) in (0..u32::BITS).zip(&mut battle.hazards.crates) {
-            supply.respawn_ticks = (self.earlier.crates >> bit & 1 == 0).into();
+        for (bit, supply_crate) in (0..u32::BITS).zip(&mut battle.hazards.crates) {
+            supply_crate.respawn_ticks = (self.earlier.crates >> bit & 1 == 0).into();
         }
         if let Some(prize) = &mut battle.prize
             && let Some((now, later)) = self.earlier.prize.zip(self.later.prize)
@@ -177,10 +180,14 @@ fn extrapolate_boat(boat: Boat, ticks: f32) -> Boat {
 
 /// Keeps a masked boat about where its wake is, heading the way that the wake moves.
 fn follow_wake(sub: &mut Sub, wake: Vec3) {
-    (sub.is_masked, sub.sunk_at, sub.lock) = (true, None, None);
-    let (offset, boat) = (wake - sub.boat.position, &mut sub.boat);
+    sub.is_masked = true;
+    sub.sunk_at = None;
+    sub.lock = None;
+    let offset = wake - sub.boat.position;
+    let boat = &mut sub.boat;
     if offset.length() > TELEPORT_M {
-        (boat.position, boat.velocity) = (wake, Vec3::ZERO);
+        boat.position = wake;
+        boat.velocity = Vec3::ZERO;
         return;
     }
     boat.velocity =

@@ -9,7 +9,7 @@ use super::SECOND;
 use super::clock::DelayEstimator;
 use super::input::InputPacket;
 use super::prediction::Prediction;
-use super::snapshot::{MatchPhase, NetEvent, Snapshot, TICKS_PER_SNAPSHOT};
+use super::snapshot::{EventId, MatchPhase, NetEvent, NumberedEvent, Snapshot, TICKS_PER_SNAPSHOT};
 use crate::base::maths::FastMinMax;
 use crate::sim::combat::{
     Battle, BattleEvent, HomingLock, LOCK_TICKS, PLAYER, SubId, Target, Team,
@@ -46,7 +46,7 @@ pub struct Replica {
     /// The events still to show, each with its host tick, and the ids of the latest, for dropping
     /// repeats.
     events: VecDeque<(u32, NetEvent)>,
-    seen_event_ids: VecDeque<u8>,
+    seen_event_ids: VecDeque<EventId>,
     /// The client's own tick count.
     frame: u32,
     /// The offset from a snapshot's host tick to the frame at which it arrives.
@@ -60,7 +60,8 @@ impl Replica {
     /// Takes over a battle from [`MatchSetup::spawn_seen_from`], and hides its enemies.
     pub fn new(setup: MatchSetup, seat: Seat, battle: &mut Battle) -> Self {
         for sub in battle.subs.iter_mut().filter(|sub| sub.team == Team::Red) {
-            (sub.is_masked, sub.boat.position) = (true, HIDDEN_POSITION);
+            sub.is_masked = true;
+            sub.boat.position = HIDDEN_POSITION;
         }
         Self {
             setup,
@@ -84,7 +85,8 @@ impl Replica {
     /// Forgets the host's clock, after a new connection or a new host.
     pub fn reconnect(&mut self) {
         self.prediction = Prediction::new(self.prediction.boat().unwrap_or_default());
-        (self.lag, self.needs_reconcile) = Default::default();
+        self.lag = DelayEstimator::default();
+        self.needs_reconcile = false;
         self.snapshots.clear();
         self.events.clear();
         self.seen_event_ids.clear();
@@ -92,20 +94,20 @@ impl Replica {
 
     /// Stores a snapshot. They may come in any order.
     pub fn receive(&mut self, snapshot: Snapshot) {
-        let place = self
+        let index = self
             .snapshots
             .partition_point(|held| held.host_tick < snapshot.host_tick);
         let is_stale = self
             .snapshots
-            .get(place)
-            .is_some_and(|it| place == 0 || it.host_tick == snapshot.host_tick);
+            .get(index)
+            .is_some_and(|it| index == 0 || it.host_tick == snapshot.host_tick);
         if snapshot.round != self.setup.round || !snapshot.is_valid() || is_stale {
             return;
         }
         self.lag
             .add_sample(self.frame as f32 - snapshot.host_tick as f32);
-        self.needs_reconcile |= place == self.snapshots.len();
-        if place == self.snapshots.len()
+        self.needs_reconcile |= index == self.snapshots.len();
+        if index == self.snapshots.len()
             && self
                 .snapshots
                 .back()
@@ -118,7 +120,12 @@ impl Replica {
         } else {
             1
         };
-        for &(id, age_ticks, event) in &snapshot.world.events {
+        for &NumberedEvent {
+            id,
+            age_ticks,
+            event,
+        } in &snapshot.world.events
+        {
             if !self.seen_event_ids.contains(&id) && self.events.len() < MAX_EVENTS {
                 self.seen_event_ids.truncate(MAX_EVENTS - 1);
                 self.seen_event_ids.push_front(id);
@@ -130,7 +137,7 @@ impl Replica {
                 ));
             }
         }
-        self.snapshots.insert(place, snapshot);
+        self.snapshots.insert(index, snapshot);
         if self.snapshots.len() == MAX_SNAPSHOTS {
             self.snapshots.pop_front();
         }
@@ -157,7 +164,8 @@ impl Replica {
         self.interpolate(battle);
         self.update_own_boat(controls, battle, world);
         self.is_decided |= self.scoreboard.verdict.is_some() || self.replayed().is_some();
-        let (seat, is_live) = (self.seat, self.phase == MatchPhase::Live);
+        let seat = self.seat;
+        let is_live = self.phase == MatchPhase::Live;
         self.events.retain(|&(host_tick, event)| {
             let is_due = host_tick as f32 <= self.shown_host_tick;
             match event.to_battle_event(seat) {
@@ -166,7 +174,7 @@ impl Replica {
                     homing: false,
                     ..
                 } if is_live => {}
-                happening if is_due => battle.events.push(happening),
+                event if is_due => battle.events.push(event),
                 _ => {}
             }
             !is_due
@@ -197,7 +205,8 @@ impl Replica {
                 .for_each(|lock| lock.ticks = LOCK_TICKS.min(lock.ticks + 1));
         }
         self.prediction.advance(controls, self.frame, battle, world);
-        let (own, predicted) = (&mut battle.subs[PLAYER], self.prediction.boat());
+        let own = &mut battle.subs[PLAYER];
+        let predicted = self.prediction.boat();
         let is_under_way = predicted.is_some();
         own.boat = predicted.unwrap_or(shown);
         if !is_under_way {

@@ -3,10 +3,10 @@
 use super::{HostRules, HostedRoom};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::net::SECOND;
-use crate::net::full_state::MigrationState;
 use crate::net::hosted_match::HostedMatch;
 use crate::net::lobby::LobbyChoice;
 use crate::net::map_cache::MapCache;
+use crate::net::migration::MigrationState;
 use crate::net::outbox::Outbox;
 use crate::net::protocol::ServerMessage;
 use crate::sim::combat::Team;
@@ -52,17 +52,16 @@ impl HostedRoom {
         if let Some(results) = self.room_state.results {
             hosted_match.match_state.scoreboard = results.scoreboard;
         }
-        (self.is_dirty, self.publish_cooldown_ticks) = (true, 0);
+        self.is_dirty = true;
+        self.publish_cooldown_ticks = 0;
         Ok(())
     }
 
     /// Runs the countdown, and returns whether the match should start.
     pub(super) fn count_down(&mut self) -> bool {
         let present = self.room_state.present();
-        let (all, ready) = (
-            present.clone().count(),
-            present.filter(|(_, it)| it.choice.is_ready).count(),
-        );
+        let all = present.clone().count();
+        let ready = present.filter(|(_, it)| it.choice.is_ready).count();
         let is_counting = ready > 0 && 2 * ready >= all;
         let wait = COUNTDOWN_TICKS[usize::from(ready < all)];
         let ticks = self
@@ -78,7 +77,8 @@ impl HostedRoom {
 
     /// Counts the votes, breaking ties at random, and picks boats for the bots.
     pub(super) fn choose_setup(&mut self) -> MatchSetup {
-        let (room_state, rng) = (&self.room_state, &mut self.rng);
+        let room_state = &self.room_state;
+        let rng = &mut self.rng;
         let votes = |is_for: &dyn Fn(LobbyChoice) -> bool| {
             room_state
                 .present()
@@ -97,7 +97,7 @@ impl HostedRoom {
             boat: rng.below(BOATS.len()) as u8,
             ..LoadoutIds::default()
         };
-        self.round = self.round.wrapping_add(1);
+        self.round = self.round.next();
         MatchSetup {
             round: self.round,
             map: map.unwrap_or(0),
@@ -136,7 +136,8 @@ impl HostedRoom {
             self.record_results(&hosted_match, outbox);
         }
         if hosted_match.is_over() {
-            (self.room_state.setup, self.is_dirty) = (None, true);
+            self.room_state.setup = None;
+            self.is_dirty = true;
             self.room_state
                 .seats
                 .iter_mut()
@@ -165,7 +166,8 @@ impl HostedRoom {
             Some(Team::Red) => "red won",
             None => "a draw",
         };
-        let ([blue, red], seconds) = (scoreboard.points, hosted_match.battle.tick / SECOND);
+        let [blue, red] = scoreboard.points;
+        let seconds = hosted_match.battle.tick / SECOND;
         self.log(
             outbox,
             format_args!("result: {verdict}, {blue} to {red}, after {seconds} s"),

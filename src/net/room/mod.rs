@@ -13,7 +13,7 @@ use crate::base::maths::Rng;
 use crate::chat::{Audience, ChatMessage, PlayerName};
 use crate::net::transport::NetAddress;
 use crate::sim::bots::Skill;
-use crate::sim::match_rules::{SEATS, Seat};
+use crate::sim::match_rules::{Round, SEATS, Seat};
 
 /// A seat is reserved for this long after its player's connection times out.
 pub const RESERVATION_TICKS: u32 = 60 * SECOND;
@@ -57,7 +57,7 @@ pub struct HostedRoom {
     pub room_state: RoomState,
     pub hosted_match: Option<Box<HostedMatch>>,
     slots: [Option<PlayerSlot>; SEATS],
-    round: u8,
+    round: Round,
     countdown_ticks: Option<u32>,
     /// Whether the room state has changed since it was sent, and the ticks until it may be sent
     /// again.
@@ -71,7 +71,8 @@ impl HostedRoom {
     pub fn new(mut room_state: RoomState, tokens: [ReconnectToken; SEATS], mut rng: Rng) -> Self {
         let slots = Seat::ALL.map(|seat| {
             let player = room_state.seats[seat].as_mut()?;
-            (player.is_away, player.is_host) = (true, false);
+            player.is_away = true;
+            player.is_host = false;
             Some(PlayerSlot {
                 token: tokens[seat],
                 client_id: None,
@@ -89,7 +90,7 @@ impl HostedRoom {
             room_state,
             hosted_match: None,
             slots,
-            round: last.unwrap_or(rng.next_u32() as u8),
+            round: last.unwrap_or(Round(rng.next_u32() as u8)),
             countdown_ticks: None,
             is_dirty: true,
             publish_cooldown_ticks: 0,
@@ -234,7 +235,8 @@ impl HostedRoom {
             .as_mut()
             .zip(self.room_state.seats[seat].as_mut())
         {
-            (slot.client_id, player.is_away) = (None, true);
+            slot.client_id = None;
+            player.is_away = true;
             slot.reserved_ticks = if is_for_good { 0 } else { RESERVATION_TICKS };
         }
         self.hosted_match
@@ -263,7 +265,8 @@ impl HostedRoom {
                 if let Some(other) = other.filter(|_| self.hosted_match.is_none()) {
                     self.slots.swap(seat.index(), other.index());
                     self.room_state.seats.swap(seat.index(), other.index());
-                    (self.is_dirty, self.room_state.backup_host) = (true, None);
+                    self.is_dirty = true;
+                    self.room_state.backup_host = None;
                 }
             }
             ClientMessage::Chat(message)
@@ -278,7 +281,8 @@ impl HostedRoom {
                 self.relay_chat(seat, Some(client_id), message, outbox);
             }
             ClientMessage::Chat(_) => outbox.send(client_id, ServerMessage::ChatRateLimited),
-            ClientMessage::ListRooms | ClientMessage::Join { .. } => {}
+            ClientMessage::Join { .. } => self.is_dirty = true,
+            ClientMessage::ListRooms => {}
         }
     }
 
@@ -316,7 +320,8 @@ impl HostedRoom {
                 slot.reserved_ticks == 0
             };
             if slot.take_if(has_lapsed).is_some() {
-                (*player, self.is_dirty) = (None, true);
+                *player = None;
+                self.is_dirty = true;
             }
         }
         if self.hosted_match.is_some() {
@@ -331,7 +336,8 @@ impl HostedRoom {
                     setup.map_name()
                 ),
             );
-            (self.room_state.setup, self.room_state.results) = (Some(setup), None);
+            self.room_state.setup = Some(setup);
+            self.room_state.results = None;
             self.start_match(None, rules, maps, storage)?;
         }
         self.publish_cooldown_ticks = self.publish_cooldown_ticks.saturating_sub(1);
@@ -371,7 +377,7 @@ impl HostedRoom {
                 let tokens = self
                     .slots
                     .each_ref()
-                    .map(|it| it.as_ref().map_or([0; 8], |it| it.token));
+                    .map(|it| it.as_ref().map(|it| it.token).unwrap_or_default());
                 outbox.send(client_id, ServerMessage::ReconnectTokens(tokens));
             }
             outbox.send(

@@ -8,15 +8,17 @@
 
 use std::net::SocketAddrV4;
 
-use super::connect::{ANY_PORT, WIRELESS_HOST};
-use super::{NetSession, PendingStep, SessionEvent};
+use super::address::{ANY_PORT, WIRELESS_HOST};
+use super::{HOST_LOST, NetSession, PendingStep, SessionEvent};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::net::SECOND;
 use crate::net::host::Host;
+use crate::net::migration::MigrationState;
 use crate::net::outbox::ClientId;
-use crate::net::protocol::{DEFAULT_PORT, JoinRequest, Refusal, ServerMessage};
+use crate::net::protocol::{JoinRequest, ReconnectToken, Refusal, ServerMessage};
 use crate::net::room::RESERVATION_TICKS;
-use crate::net::transport::{ConnectionId, Endpoint, NetAddress};
+use crate::net::transport::{ConnectionId, NetAddress};
+use crate::sim::match_rules::SEATS;
 
 /// The host counts as lost after this much silence. Random loss of a fifth of all packets never
 /// gives so long a gap.
@@ -34,17 +36,48 @@ pub struct HostSearch {
     ticks: u32,
 }
 
+/// What the host has sent the player as its backup host.
+#[derive(Default)]
+pub struct BackupState {
+    pub tokens: Option<[ReconnectToken; SEATS]>,
+    pub migration: Option<MigrationState>,
+}
+
+impl BackupState {
+    /// Keeps the newest valid state. They come on the unreliable channel, in any order.
+    pub fn receive(&mut self, migration: MigrationState) {
+        let is_newer = (self.migration.as_ref())
+            .is_none_or(|it| it.round != migration.round || it.tick <= migration.tick);
+        if is_newer && migration.is_valid() {
+            self.migration = Some(migration);
+        }
+    }
+}
+
 impl NetSession {
     /// Tells the session that the game was suspended for `away_ticks`, as when the lid is closed.
     pub fn wake(&mut self, away_ticks: u32) {
         if away_ticks < HOST_TIMEOUT_TICKS {
             return;
         }
-        // A backup host's state is stale by now, and the others have gone on without this player.
-        (self.tokens, self.migration) = (None, None);
+        // A backup host's state is stale by now. After a short sleep the host may still count on this
+        // player, so ask it for the tokens again.
+        if self.can_take_over()
+            && let Some((_, room)) = self.room()
+        {
+            self.send(self.join_message(JoinRequest::Rejoin(room.code, None)));
+        }
+        self.backup = BackupState::default();
         if self.host.as_ref().is_some_and(Host::has_remote_players) {
             self.give_up_hosting();
         }
+    }
+
+    /// Whether the room names the player as its backup host, and the host has sent the tokens.
+    fn can_take_over(&self) -> bool {
+        let is_named = (self.room())
+            .is_some_and(|(own, room)| room.backup_host.is_some_and(|(seat, _)| seat == own));
+        is_named && self.backup.tokens.is_some()
     }
 
     fn give_up_hosting(&mut self) {
@@ -56,23 +89,17 @@ impl NetSession {
     fn backup_host_address(&self) -> Option<NetAddress> {
         let (own, room) = self.room()?;
         let (_, backup_host) = room.backup_host.filter(|(seat, _)| *seat != own)?;
-        Some(
-            match (
-                backup_host,
-                self.search
-                    .filter(|_| self.host.is_none())
-                    .map(|search| search.address),
-            ) {
-                // The host knew a backup host on its own machine by a loopback address, which means
-                // nothing elsewhere.
-                (NetAddress::Ip(backup_host), Some(NetAddress::Ip(host)))
-                    if backup_host.ip().is_loopback() && !host.ip().is_loopback() =>
-                {
-                    NetAddress::Ip(SocketAddrV4::new(*host.ip(), backup_host.port()))
-                }
-                _ => backup_host,
-            },
-        )
+        let search = self.search.filter(|_| self.host.is_none());
+        // The host knew a backup host on its own machine by a loopback address, which means nothing
+        // elsewhere.
+        if let (NetAddress::Ip(backup), Some(NetAddress::Ip(host))) =
+            (backup_host, search.map(|it| it.address))
+            && backup.ip().is_loopback()
+            && !host.ip().is_loopback()
+        {
+            return Some(NetAddress::Ip(SocketAddrV4::new(*host.ip(), backup.port())));
+        }
+        Some(backup_host)
     }
 
     /// Starts a search for the host, or notes during one that the host has left on purpose.
@@ -85,7 +112,7 @@ impl NetSession {
             })
             .has_left |= has_left;
         if self.is_wireless && self.host.is_none() {
-            self.drop_link();
+            self.connections.drop_link();
             self.step = PendingStep::Scanning;
         }
         self.bump_revision();
@@ -98,9 +125,7 @@ impl NetSession {
         connection_id: ConnectionId,
         message: &ServerMessage,
     ) -> bool {
-        let is_current = self
-            .connection_id
-            .is_some_and(|(it, _)| it == connection_id);
+        let is_current = self.connections.is_current(connection_id);
         if is_current && self.search.is_none() {
             return true;
         }
@@ -120,77 +145,67 @@ impl NetSession {
             _ => return false,
         }
         let had_another = !is_current || self.host.is_some();
-        let mut connections = std::mem::take(&mut self.attempts);
-        connections.extend(self.connection_id.take());
-        for (other, address) in connections {
-            match &mut self.endpoint {
-                Some(endpoint) if other != connection_id => endpoint.disconnect(other),
-                _ => self.connection_id = Some((connection_id, address)),
-            }
-        }
+        self.connections.keep_only(Some(connection_id));
         self.stop_hosting();
         if self.search.take().is_some() && had_another {
-            self.mail.clear();
-            self.mail.push_back(SessionEvent::Reconnected);
+            self.events.clear();
+            self.events.push_back(SessionEvent::Reconnected);
         }
         self.bump_revision();
         true
     }
 
-    /// Detects the loss of the host, and runs a tick of the search.
+    /// Detects the loss of the host, and runs a tick of the search for it.
     pub(super) fn tick_migration(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
         if self.room.is_none() {
             return Ok(());
         }
+        let has_remote_players = self.host.as_ref().is_some_and(Host::has_remote_players);
         // A host waits for its clients to time out before it reopens, since a new endpoint would
         // not know their connections.
-        let is_alone = self
-            .host
-            .as_ref()
-            .is_some_and(|host| !host.has_remote_players());
-        if is_alone
+        if self.host.is_some()
+            && !has_remote_players
             && !self.is_wireless
             && self.ticks.is_multiple_of(RETRY_TICKS)
-            && self.is_broken()
+            && self.connections.is_broken()
         {
             self.reopen_socket();
         }
-        let is_broken = self.is_broken();
-        match (&self.host, self.connection_id.zip(self.endpoint.as_ref())) {
-            (Some(host), _) if is_broken && self.is_wireless && host.has_remote_players() => {
-                self.give_up_hosting()
-            }
-            (Some(_), _) if is_broken && self.is_wireless => {
-                self.drop_link();
+        let is_broken = self.connections.is_broken();
+        let is_wireless_lost = is_broken && self.is_wireless;
+        match &self.host {
+            Some(_) if is_wireless_lost && has_remote_players => self.give_up_hosting(),
+            Some(_) if is_wireless_lost => {
+                self.connections.drop_link();
                 self.step = PendingStep::HostingWireless;
             }
-            (Some(host), _) if host.has_remote_players() => {
-                for (connection_id, _) in self.attempts.drain(..).chain(self.connection_id.take()) {
-                    self.endpoint
-                        .iter_mut()
-                        .for_each(|endpoint| endpoint.disconnect(connection_id));
-                }
+            Some(_) if has_remote_players => {
+                self.connections.keep_only(None);
                 // Remember the backup host, to try it if every client vanishes.
-                self.search = self
-                    .backup_host_address()
-                    .map(|address| HostSearch {
+                if let Some(address) = self.backup_host_address() {
+                    self.search = Some(HostSearch {
                         address,
                         has_left: false,
                         ticks: 0,
-                    })
-                    .or(self.search);
+                    });
+                }
                 return Ok(());
             }
-            (Some(host), _) if !host.has_reserved_seats() => self.search = None,
-            (None, Some(((connection_id, address), endpoint)))
-                if self.search.is_none()
-                    && (is_broken
-                        || endpoint.silence_ticks(connection_id) > HOST_TIMEOUT_TICKS) =>
-            {
-                self.on_host_lost(address, false)
+            Some(host) if !host.has_reserved_seats() => self.search = None,
+            None if self.search.is_none() => {
+                let is_silent = self.connections.host_silence_ticks() > Some(HOST_TIMEOUT_TICKS);
+                if let Some(address) = self.connections.host_address()
+                    && (is_broken || is_silent)
+                {
+                    self.on_host_lost(address, false);
+                }
             }
             _ => {}
         }
+        self.tick_search(is_broken, storage)
+    }
+
+    fn tick_search(&mut self, is_broken: bool, storage: &dyn Storage) -> Result<(), Diagnostic> {
         let Some(search) = &mut self.search else {
             return Ok(());
         };
@@ -202,12 +217,12 @@ impl NetSession {
         if search.ticks > RESERVATION_TICKS || search.has_left && !has_backup_host {
             self.search = None;
             if self.host.is_none() {
-                self.fail("The connection to the host was lost.");
+                self.fail(HOST_LOST);
             }
         } else if self.is_wireless {
             if self.step == PendingStep::Nothing
                 && self.host.is_none()
-                && (self.attempts.is_empty() || is_broken)
+                && (!self.connections.has_attempts() || is_broken)
             {
                 self.on_host_lost(search.address, false);
             }
@@ -220,7 +235,7 @@ impl NetSession {
             old_host
                 .into_iter()
                 .chain(self.backup_host_address())
-                .for_each(|address| self.connect_to(address));
+                .for_each(|address| self.connections.connect(address));
         }
         if self.step == PendingStep::HostingWireless {
             self.take_over(storage)?;
@@ -231,22 +246,13 @@ impl NetSession {
     /// A console's socket breaks when its Wi-Fi drops. A broken socket holds its port until it is
     /// dropped, so a host opens any port first and then its own again.
     fn reopen_socket(&mut self) {
-        let hosted_on = self.bound.filter(|_| self.host.is_some());
+        let hosted_on = self.connections.bound().filter(|_| self.host.is_some());
         for address in [ANY_PORT].into_iter().chain(hosted_on) {
-            let Ok((link, bound)) = self.network.udp(address) else {
+            if self.connections.open_socket(address).is_err() {
                 return;
-            };
-            self.drop_link();
-            self.use_link(link);
-            self.bound = Some(bound);
-            if self.host.is_some() {
-                self.listen();
             }
+            self.connections.set_listening(self.host.is_some());
         }
-    }
-
-    fn is_broken(&self) -> bool {
-        self.endpoint.as_ref().is_some_and(Endpoint::is_broken)
     }
 
     /// After a wireless scan, joins the room if it was found. If not, the backup host starts its
@@ -257,49 +263,50 @@ impl NetSession {
         };
         let found = self
             .listings
+            .as_slice()
             .iter()
             .filter(|listing| listing.info.code == room.code);
         match found.max_by_key(|listing| listing.info.players) {
             // The beacon of a host that has left may linger.
-            _ if search.has_left && self.tokens.is_some() => {
+            _ if search.has_left && self.can_take_over() => {
                 self.step = PendingStep::HostingWireless
             }
             Some(listing) => self.step = PendingStep::Connecting(listing.address.clone()),
-            None if self.tokens.is_some() => self.step = PendingStep::HostingWireless,
+            None if self.can_take_over() => self.step = PendingStep::HostingWireless,
             None => {}
         }
     }
 
     /// Starts to host the room, if the player is its backup host.
     fn take_over(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
-        let Some((tokens, (_, mut room_state))) = self.tokens.take().zip(self.room.clone()) else {
+        if !self.can_take_over() {
+            return Ok(());
+        }
+        let backup = std::mem::take(&mut self.backup);
+        let Some((mut tokens, (own, mut room_state))) = backup.tokens.zip(self.room.clone()) else {
             return Ok(());
         };
+        // Whatever the old host sent, the player must get into their own room.
+        tokens[own] = self.token;
         if self.search.is_some_and(|search| search.has_left) {
             room_state
                 .seats
                 .iter_mut()
                 .for_each(|seat| _ = seat.take_if(|player| player.is_host));
         }
-        let (code, mut host) = (room_state.code, self.new_host());
-        host.take_over_room(room_state, tokens, self.migration.take().as_ref(), storage)?;
+        let code = room_state.code;
+        let mut host = self.new_host();
+        host.take_over_room(room_state, tokens, backup.migration.as_ref(), storage)?;
         host.receive(
             ClientId::Local,
             self.join_message(JoinRequest::Rejoin(code, None)),
         );
         self.host = Some(host);
-        self.listen();
-        // Listen on the default port too, if it is free, so that new players find the room.
-        if let Some((endpoint, bound)) = self.endpoint.as_mut().zip(self.bound)
-            && let Ok((link, bound)) = self
-                .network
-                .udp(SocketAddrV4::new(*bound.ip(), DEFAULT_PORT))
-        {
-            endpoint.also_listen_on(link);
-            self.bound = Some(bound);
-        }
-        self.mail.clear();
-        self.mail.push_back(SessionEvent::Reconnected);
+        self.connections.set_listening(true);
+        // New players look for the room there.
+        self.connections.also_listen_on_default_port();
+        self.events.clear();
+        self.events.push_back(SessionEvent::Reconnected);
         Ok(())
     }
 }

@@ -7,15 +7,11 @@ use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
 use crate::net::host::Host;
+use crate::net::lobby::RoomCode;
 use crate::net::map_cache::MapCache;
 use crate::net::outbox::ClientId;
-use crate::net::protocol::{JoinRequest, RoomCode, encode_room_info};
+use crate::net::protocol::{JoinRequest, encode_room_info};
 use crate::net::room::HostRules;
-use crate::net::transport::ConnectionLimits;
-use crate::sim::match_rules::SEATS;
-
-/// Enough connections for a room's clients, and as many again for reconnecting.
-const MAX_HOST_CONNECTIONS: usize = 2 * SEATS;
 
 impl NetSession {
     /// Opens a room in the player's own game.
@@ -29,18 +25,20 @@ impl NetSession {
         self.host = Some(host);
         match kind {
             NetworkKind::Wireless => self.step = PendingStep::HostingWireless,
-            NetworkKind::Lan(address) if self.open_socket(address) => self.listen(),
+            NetworkKind::Lan(address) if self.open_socket(address) => {
+                self.connections.set_listening(true)
+            }
             NetworkKind::Lan(_) => {}
         }
     }
 
     /// The address on which the player is hosting.
     pub fn hosted_at(&self) -> Option<SocketAddrV4> {
-        let bound = self.bound.filter(|_| self.host.is_some())?;
+        let bound = self.connections.bound().filter(|_| self.host.is_some())?;
         let own = bound
             .ip()
             .is_unspecified()
-            .then(|| self.network.own_address());
+            .then(|| self.connections.network.own_address());
         Some(SocketAddrV4::new(
             own.flatten().unwrap_or(*bound.ip()),
             bound.port(),
@@ -54,27 +52,15 @@ impl NetSession {
             match_ticks: None,
             skill: self.skill,
         };
-        let seed = u128::from_le_bytes(self.network.entropy()) as u64;
+        let seed = u128::from_le_bytes(self.connections.network.entropy()) as u64;
         let mut host = Host::new(rules, MapCache::new(self.catalogue.clone(), false), seed);
         host.add_client(ClientId::Local, None);
         host
     }
 
-    pub(super) fn listen(&mut self) {
-        let limits = ConnectionLimits {
-            total: MAX_HOST_CONNECTIONS,
-            per_address: MAX_HOST_CONNECTIONS,
-        };
-        self.endpoint
-            .iter_mut()
-            .for_each(|endpoint| endpoint.listen(Some(limits)));
-    }
-
     pub(super) fn stop_hosting(&mut self) {
         self.host = None;
-        self.endpoint
-            .iter_mut()
-            .for_each(|endpoint| endpoint.listen(None));
+        self.connections.set_listening(false);
     }
 
     /// Ticks the in-process host, if there is one, and receives its messages for the local player.
@@ -83,28 +69,27 @@ impl NetSession {
         storage: &dyn Storage,
         filter: &WordFilter,
     ) -> Result<(), Diagnostic> {
-        let Some((host, endpoint)) = self.host.as_mut().zip(self.endpoint.as_mut()) else {
+        let Some((host, endpoint)) = self.host.as_mut().zip(self.connections.endpoint.as_mut())
+        else {
             return Ok(());
         };
         host.tick(storage)?;
-        if let Some(room) = host
-            .rooms
-            .values()
-            .next()
-            .filter(|_| self.ticks.is_multiple_of(SECOND / 2))
+        if self.ticks.is_multiple_of(SECOND / 2)
+            && let Some(room) = host.rooms.values().next()
         {
-            match self.is_wireless {
-                true => self
-                    .network
-                    .advertise_wireless(&encode_room_info(&room.info())),
-                false => endpoint.advertise(&encode_room_info(&room.info())),
+            let advert = encode_room_info(&room.info());
+            if self.is_wireless {
+                self.connections.network.advertise_wireless(&advert);
+            } else {
+                endpoint.advertise(&advert);
             }
         }
-        let mut own = std::mem::take(&mut self.local_messages);
-        host.flush(endpoint, |message| own.push(message));
-        own.drain(..)
+        let mut messages = std::mem::take(&mut self.local_messages);
+        host.flush(endpoint, |message| messages.push(message));
+        messages
+            .drain(..)
             .for_each(|message| self.receive(message, filter));
-        self.local_messages = own;
+        self.local_messages = messages;
         Ok(())
     }
 }

@@ -1,17 +1,11 @@
 //! The rooms that a session has found: nearby, or in a server's list.
 
-use std::net::SocketAddrV4;
-
-use super::connect::ANY_PORT;
-use super::receive::displayable_name;
-use super::{HostAddress, NetSession, NetworkKind, PendingStep};
+use super::address::HostAddress;
 use crate::chat::PlayerName;
 use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
-use crate::net::protocol::{
-    DEFAULT_PORT, JoinRequest, MAX_LISTED_ROOMS, RoomInfo, parse_room_code,
-};
-use crate::net::transport::NetAddress;
+use crate::net::lobby::{displayable_name, parse_room_code};
+use crate::net::protocol::{JoinRequest, MAX_LISTED_ROOMS, RoomInfo};
 use crate::sim::sea::map::MAPS;
 
 /// A room that has not answered for this long is dropped from the list.
@@ -36,83 +30,66 @@ impl RoomListing {
     }
 }
 
-impl NetSession {
-    /// Looks for rooms nearby.
-    pub fn browse(&mut self, kind: NetworkKind) {
-        self.reset(None, kind == NetworkKind::Wireless);
-        match kind {
-            NetworkKind::Wireless => self.step = PendingStep::Scanning,
-            NetworkKind::Lan(_) if self.open_socket(ANY_PORT) => self.step = PendingStep::Probing,
-            NetworkKind::Lan(_) => {}
-        }
+#[derive(Default)]
+pub struct Listings(Vec<RoomListing>);
+
+impl Listings {
+    pub fn as_slice(&self) -> &[RoomListing] {
+        &self.0
     }
 
-    pub(super) fn probe(&mut self) {
-        if let Some(endpoint) = self
-            .endpoint
-            .as_mut()
-            .filter(|_| self.ticks.is_multiple_of(SECOND / 2))
-        {
-            for neighbour in self.network.neighbours() {
-                endpoint.probe(NetAddress::Ip(SocketAddrV4::new(neighbour, DEFAULT_PORT)));
-            }
-            let (count, ticks) = (self.listings.len(), self.ticks);
-            self.listings
-                .retain(|listing| ticks.wrapping_sub(listing.heard_at) < LISTING_TIMEOUT_TICKS);
-            if self.listings.len() != count {
-                self.bump_revision();
-            }
-        }
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
-    /// Adds or updates a listing. A room whose info did not decode is from another version. It is
-    /// listed all the same, so that joining it explains the difference.
-    pub(super) fn add_listing(
+    /// Drops the rooms that have stopped answering, and returns whether there were any.
+    pub fn expire(&mut self, now: u32) -> bool {
+        let count = self.0.len();
+        self.0
+            .retain(|listing| now.wrapping_sub(listing.heard_at) < LISTING_TIMEOUT_TICKS);
+        self.0.len() != count
+    }
+
+    /// Adds or updates a listing, and returns whether that changes what is shown.
+    ///
+    /// A room whose info did not decode is from another version. It is listed all the same, so that
+    /// joining it explains the difference.
+    pub fn add(
         &mut self,
         address: HostAddress,
         info: Option<RoomInfo>,
+        now: u32,
         filter: &WordFilter,
-    ) {
+    ) -> bool {
         let name = PlayerName::from("Unknown").unwrap_or_default();
         let mut info = info.unwrap_or(RoomInfo {
             name,
             ..RoomInfo::default()
         });
-        (info.code, info.name) = (
-            parse_room_code(&info.code).unwrap_or_default(),
-            displayable_name(&info.name, filter),
-        );
+        info.code = parse_room_code(&info.code).unwrap_or_default();
+        info.name = displayable_name(&info.name, filter);
         info.playing
             .take_if(|(map, _)| usize::from(*map) >= MAPS.len());
-        // One host may answer by two of its addresses.
+        // One host may answer from two of its IP addresses.
+        let is_named_by_code =
+            !info.code.is_empty() && !matches!(address, HostAddress::Wireless(_));
         let is_same = |it: &RoomListing| {
-            it.info.code == info.code
-                && (it.address == address || !info.code.is_empty() && !self.is_wireless)
+            it.info.code == info.code && (it.address == address || is_named_by_code)
         };
-        match self.listings.iter().position(is_same) {
+        match self.0.iter().position(is_same) {
             Some(index) => {
-                self.listings[index].heard_at = self.ticks;
-                if std::mem::replace(&mut self.listings[index].info, info) == info {
-                    return;
-                }
+                self.0[index].heard_at = now;
+                std::mem::replace(&mut self.0[index].info, info) != info
             }
-            None if self.listings.len() < MAX_LISTED_ROOMS => self.listings.push(RoomListing {
-                address,
-                info,
-                heard_at: self.ticks,
-            }),
-            None => return,
-        }
-        self.bump_revision();
-    }
-
-    pub(super) fn receive_room_list(&mut self, rooms: &[RoomInfo], filter: &WordFilter) {
-        if let Some((_, NetAddress::Ip(address))) = self.connection_id {
-            self.listings.clear();
-            rooms
-                .iter()
-                .for_each(|info| self.add_listing(HostAddress::Ip(address), Some(*info), filter));
-            self.bump_revision();
+            None if self.0.len() < MAX_LISTED_ROOMS => {
+                self.0.push(RoomListing {
+                    address,
+                    info,
+                    heard_at: now,
+                });
+                true
+            }
+            None => false,
         }
     }
 }

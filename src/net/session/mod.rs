@@ -1,57 +1,43 @@
 //! A player's side of network play: its state, and what the game can ask of it.
 //!
-//! A session finds rooms (`listings`), joins one (`connect`) or opens one (`hosting`), handles the
-//! host's messages (`receive`), and outlives the room's host (`host_migration`).
+//! | Module | Holds |
+//! |---|---|
+//! | `connect` | Finding rooms, and joining one |
+//! | `hosting` | The room that the player hosts |
+//! | `receive` | Handling the host's messages |
+//! | `host_migration` | Staying in a room when its host is lost |
+//! | `address`, `connections`, `listings` | The types that those work with |
 
+mod address;
 mod connect;
+mod connections;
 mod host_migration;
 mod hosting;
 mod listings;
 mod receive;
 
 use std::collections::VecDeque;
-use std::net::{Ipv4Addr, SocketAddrV4};
 
-use super::full_state::MigrationState;
 use super::host::Host;
 use super::input::InputPacket;
 use super::lobby::{LobbyChoice, RoomState, sanitize_name};
 use super::outbox::ClientId;
-use super::protocol::{ClientMessage, DEFAULT_PORT, JoinRequest, ReconnectToken, ServerMessage};
+use super::protocol::{ClientMessage, JoinRequest, ReconnectToken, ServerMessage};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, PlayerName};
-use crate::net::transport::{ConnectionId, Endpoint, NetAddress, Network, WirelessHost};
+use crate::net::transport::{Endpoint, Network};
 use crate::sim::bots::Skill;
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::{SEATS, Seat};
-pub use connect::split_address;
-use host_migration::HostSearch;
+use crate::sim::match_rules::Seat;
+pub use address::{HostAddress, NetworkKind, split_address};
+use connections::Connections;
+use host_migration::{BackupState, HostSearch};
+use listings::Listings;
 pub use listings::RoomListing;
 pub use receive::SessionEvent;
 
-/// Where a host is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum HostAddress {
-    /// As a player typed it: a name or an address, with or without a port.
-    Named(String),
-    Ip(SocketAddrV4),
-    Wireless(WirelessHost),
-}
-
-/// Where to look for rooms, or to host one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NetworkKind {
-    /// Over UDP. A host binds this address.
-    Lan(SocketAddrV4),
-    /// Local wireless, between consoles.
-    Wireless,
-}
-
-impl NetworkKind {
-    /// The default port, on all of this machine's addresses.
-    pub const LAN: Self = Self::Lan(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT));
-}
+const HOST_LOST: &str = "The connection to the host was lost.";
 
 /// The state of a session, as shown to the player.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,7 +72,7 @@ pub struct NetSession {
     name: PlayerName,
     /// The skill of the bots in a room that the player hosts.
     skill: Skill,
-    network: Box<dyn Network>,
+    connections: Connections,
     catalogue: Catalogue,
     token: ReconnectToken,
     choice: LobbyChoice,
@@ -94,24 +80,15 @@ pub struct NetSession {
     is_wireless: bool,
     /// What to ask for once connected. With `None`, the session asks for the list of rooms.
     request: Option<JoinRequest>,
-    endpoint: Option<Endpoint>,
-    /// The connections being tried, and the one on which a host has accepted the player.
-    attempts: Vec<(ConnectionId, NetAddress)>,
-    connection_id: Option<(ConnectionId, NetAddress)>,
+    /// Set while the player hosts the room.
     host: Option<Host>,
-    /// The address that its socket is bound to.
-    bound: Option<SocketAddrV4>,
-    listings: Vec<RoomListing>,
+    listings: Listings,
     room: Option<(Seat, RoomState)>,
-    /// What the host has sent, while the player is the backup host.
-    tokens: Option<[ReconnectToken; SEATS]>,
-    migration: Option<MigrationState>,
+    backup: BackupState,
     search: Option<HostSearch>,
-    mail: VecDeque<SessionEvent>,
+    events: VecDeque<SessionEvent>,
     /// Reused buffer for messages from the in-process host.
     local_messages: Vec<ServerMessage>,
-    /// The bytes received and sent by endpoints that have closed.
-    bytes: [u64; 2],
     ticks: u32,
     revision: u32,
 }
@@ -122,26 +99,20 @@ impl NetSession {
         Self {
             name: sanitize_name(""),
             skill: Skill::Able,
-            network,
+            connections: Connections::new(network),
             catalogue,
             token: ReconnectToken::default(),
             choice: LobbyChoice::default(),
             step: PendingStep::Nothing,
             is_wireless: false,
             request: None,
-            endpoint: None,
-            attempts: Vec::new(),
-            connection_id: None,
             host: None,
-            bound: None,
-            listings: Vec::new(),
+            listings: Listings::default(),
             room: None,
-            tokens: None,
-            migration: None,
+            backup: BackupState::default(),
             search: None,
-            mail: VecDeque::new(),
+            events: VecDeque::new(),
             local_messages: Vec::new(),
-            bytes: [0; 2],
             ticks: 0,
             revision: 0,
         }
@@ -153,7 +124,9 @@ impl NetSession {
             _ if self.is_reconnecting() => SessionStatus::Reconnecting,
             _ if self.room.is_some() => SessionStatus::InRoom,
             PendingStep::Probing | PendingStep::Scanning => SessionStatus::Browsing,
-            PendingStep::Nothing if self.connection_id.is_some() => SessionStatus::Browsing,
+            PendingStep::Nothing if self.connections.host_address().is_some() => {
+                SessionStatus::Browsing
+            }
             _ if self.is_idle() => SessionStatus::Offline,
             _ => SessionStatus::Connecting,
         }
@@ -162,7 +135,7 @@ impl NetSession {
     /// Whether the session is offline, or has given up.
     pub fn is_idle(&self) -> bool {
         matches!(self.step, PendingStep::Nothing | PendingStep::Failed(_))
-            && self.endpoint.is_none()
+            && self.connections.endpoint.is_none()
     }
 
     fn is_reconnecting(&self) -> bool {
@@ -175,11 +148,11 @@ impl NetSession {
     }
 
     pub fn has_wireless(&self) -> bool {
-        self.network.has_wireless()
+        self.connections.network.has_wireless()
     }
 
     pub fn listings(&self) -> &[RoomListing] {
-        &self.listings
+        self.listings.as_slice()
     }
 
     /// The player's seat and their room, with its names filtered.
@@ -191,14 +164,14 @@ impl NetSession {
 
     /// The bytes received and sent since the session was made.
     pub fn bytes(&self) -> [u64; 2] {
-        let now = self.endpoint.as_ref().map_or([0; 2], Endpoint::bytes);
-        [self.bytes[0] + now[0], self.bytes[1] + now[1]]
+        self.connections.bytes()
     }
 
     /// Sets the player's name for the next room, and the skill of the bots in a room that they
     /// host.
     pub fn set_identity(&mut self, name: PlayerName, skill: Skill) {
-        (self.name, self.skill) = (name, skill);
+        self.name = name;
+        self.skill = skill;
     }
 
     pub fn choice(&self) -> LobbyChoice {
@@ -228,32 +201,22 @@ impl NetSession {
     }
 
     /// Takes the oldest event.
-    pub fn mail(&mut self) -> Option<SessionEvent> {
-        self.mail.pop_front()
+    pub fn next_event(&mut self) -> Option<SessionEvent> {
+        self.events.pop_front()
     }
 
     /// Goes offline at once. A room that the player hosts passes to its backup host.
     pub fn leave(&mut self) {
-        self.endpoint.iter_mut().for_each(Endpoint::close);
-        self.drop_link();
-        (
-            self.host,
-            self.room,
-            self.search,
-            self.tokens,
-            self.migration,
-        ) = Default::default();
-        (self.step, self.choice.is_ready) = (PendingStep::Nothing, false);
+        self.connections.close();
+        self.host = None;
+        self.room = None;
+        self.search = None;
+        self.backup = BackupState::default();
+        self.step = PendingStep::Nothing;
+        self.choice.is_ready = false;
         self.listings.clear();
-        self.mail.clear();
+        self.events.clear();
         self.bump_revision();
-    }
-
-    /// Sends no disconnect, which would give up the player's seat.
-    fn drop_link(&mut self) {
-        self.bytes = self.bytes();
-        (self.endpoint, self.connection_id, self.bound) = (None, None, None);
-        self.attempts.clear();
     }
 
     fn fail(&mut self, why: impl ToString) {
@@ -266,12 +229,9 @@ impl NetSession {
     }
 
     fn send(&mut self, message: ClientMessage) {
-        if let Some(host) = &mut self.host {
-            host.receive(ClientId::Local, message);
-        } else if let Some(((connection_id, _), endpoint)) =
-            self.connection_id.zip(self.endpoint.as_mut())
-        {
-            message.send(endpoint, connection_id);
+        match &mut self.host {
+            Some(host) => host.receive(ClientId::Local, message),
+            None => self.connections.send_to_host(&message),
         }
     }
 
@@ -288,10 +248,18 @@ impl NetSession {
     pub fn tick(&mut self, storage: &dyn Storage, filter: &WordFilter) -> Result<(), Diagnostic> {
         self.ticks = self.ticks.wrapping_add(1);
         self.poll_pending(filter);
-        self.endpoint.iter_mut().for_each(Endpoint::tick);
+        self.connections
+            .endpoint
+            .iter_mut()
+            .for_each(Endpoint::tick);
         let is_in_a_match = |it: &Self| it.room().is_some_and(|(_, room)| room.setup.is_some());
         let was_in_a_match = is_in_a_match(self);
-        while let Some(event) = self.endpoint.as_mut().and_then(Endpoint::next_event) {
+        while let Some(event) = self
+            .connections
+            .endpoint
+            .as_mut()
+            .and_then(Endpoint::next_event)
+        {
             self.handle_event(event, filter);
             // Stop here, so that even a slow game sees the room as the match left it for one tick.
             if was_in_a_match && !is_in_a_match(self) {

@@ -3,11 +3,11 @@
 use super::{HostAddress, NetSession, PendingStep};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
-use crate::net::full_state;
-use crate::net::lobby::{LobbyChoice, RoomState, sanitize_name};
-use crate::net::protocol::{ServerMessage, decode, parse_room_code};
+use crate::net::lobby::{LobbyChoice, RoomState, displayable_name, parse_room_code};
+use crate::net::migration;
+use crate::net::protocol::{RoomInfo, ServerMessage, decode};
 use crate::net::snapshot::Snapshot;
-use crate::net::transport::{ConnectionId, NetAddress, TransportEvent};
+use crate::net::transport::{NetAddress, TransportEvent};
 use crate::sim::match_rules::Seat;
 
 /// Events past this many between two ticks are dropped.
@@ -32,34 +32,35 @@ pub enum SessionEvent {
 
 impl NetSession {
     pub(super) fn handle_event(&mut self, event: TransportEvent, filter: &WordFilter) {
-        let is_ours = |connection_id: &ConnectionId| {
-            self.attempts
-                .iter()
-                .chain(&self.connection_id)
-                .any(|(it, _)| it == connection_id)
-        };
+        let is_ours = |id| self.connections.is_outgoing(id);
         match event {
             TransportEvent::Connected(connection_id) => self.on_connected(connection_id),
             TransportEvent::Discovered(NetAddress::Ip(address), advert)
                 if self.step == PendingStep::Probing =>
             {
-                self.add_listing(HostAddress::Ip(address), decode(&advert), filter);
+                let address = HostAddress::Ip(address);
+                if self
+                    .listings
+                    .add(address, decode(&advert), self.ticks, filter)
+                {
+                    self.bump_revision();
+                }
             }
-            TransportEvent::Disconnected(connection_id, reason) if is_ours(&connection_id) => {
+            TransportEvent::Disconnected(connection_id, reason) if is_ours(connection_id) => {
                 self.on_disconnected(connection_id, reason)
             }
-            TransportEvent::Message(connection_id, _, bytes) if is_ours(&connection_id) => {
+            TransportEvent::Message(connection_id, _, bytes) if is_ours(connection_id) => {
                 if let Some(message) =
                     decode(&bytes).filter(|message| self.accept_message(connection_id, message))
                 {
                     self.receive(message, filter);
                 }
             }
-            event => self
-                .host
-                .iter_mut()
-                .zip([event])
-                .for_each(|(host, event)| host.handle_event(event)),
+            event => {
+                if let Some(host) = &mut self.host {
+                    host.handle_event(event);
+                }
+            }
         }
     }
 
@@ -70,17 +71,8 @@ impl NetSession {
             ServerMessage::RoomState(seat, room_state) => {
                 return self.receive_room_state(seat, *room_state, filter);
             }
-            ServerMessage::ReconnectTokens(tokens) => return self.tokens = Some(tokens),
-            ServerMessage::Migration(migration) => {
-                let is_newer = self
-                    .migration
-                    .as_ref()
-                    .is_none_or(|it| it.round != migration.round || it.tick <= migration.tick);
-                if migration.is_valid() && is_newer {
-                    self.migration = Some(migration);
-                }
-                return;
-            }
+            ServerMessage::ReconnectTokens(tokens) => return self.backup.tokens = Some(tokens),
+            ServerMessage::Migration(migration) => return self.backup.receive(migration),
             ServerMessage::Chat(seat, name, message) => {
                 let is_friend = self
                     .room()
@@ -98,8 +90,19 @@ impl NetSession {
             ServerMessage::ChatRateLimited => SessionEvent::ChatRateLimited,
             ServerMessage::Snapshot(snapshot) => SessionEvent::Snapshot(snapshot),
         };
-        if self.mail.len() < MAX_EVENTS {
-            self.mail.push_back(event);
+        if self.events.len() < MAX_EVENTS {
+            self.events.push_back(event);
+        }
+    }
+
+    fn receive_room_list(&mut self, rooms: &[RoomInfo], filter: &WordFilter) {
+        if let Some(NetAddress::Ip(address)) = self.connections.host_address() {
+            self.listings.clear();
+            for &info in rooms {
+                self.listings
+                    .add(HostAddress::Ip(address), Some(info), self.ticks, filter);
+            }
+            self.bump_revision();
         }
     }
 
@@ -107,15 +110,13 @@ impl NetSession {
     fn receive_room_state(&mut self, seat: Seat, mut room_state: RoomState, filter: &WordFilter) {
         room_state.code = parse_room_code(&room_state.code).unwrap_or_default();
         for player in room_state.seats.iter_mut().flatten() {
-            (player.name, player.choice) = (
-                displayable_name(&player.name, filter),
-                player.choice.sanitized(),
-            );
+            player.name = displayable_name(&player.name, filter);
+            player.choice = player.choice.sanitized();
         }
         room_state.results.take_if(|it| {
             !it.rows
                 .iter()
-                .all(|row| full_state::are_stats_valid(&row.combat_stats))
+                .all(|row| migration::are_stats_valid(&row.combat_stats))
         });
         for row in room_state
             .results
@@ -128,7 +129,7 @@ impl NetSession {
             .backup_host
             .is_none_or(|(backup_host, _)| backup_host != seat)
         {
-            (self.tokens, self.migration) = (None, None);
+            self.backup.migration = None;
         }
         let has_ended =
             room_state.setup.is_none() && self.room().is_some_and(|(_, it)| it.setup.is_some());
@@ -141,11 +142,4 @@ impl NetSession {
             });
         }
     }
-}
-
-/// Sanitizes and filters a name from the network.
-pub fn displayable_name(name: &str, filter: &WordFilter) -> PlayerName {
-    let mut clean = PlayerName::new();
-    _ = filter.censor(&sanitize_name(name), &mut clean);
-    clean
 }

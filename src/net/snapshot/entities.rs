@@ -1,4 +1,7 @@
 //! The quantized forms of a boat, a torpedo and the prize.
+//!
+//! Every struct here is taken apart with no `..`, so a new field does not compile until it is either
+//! sent or left out with a reason.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -13,6 +16,7 @@ use crate::sim::match_rules::Seat;
 use crate::sim::sea::{Boat, Controls};
 
 const STEPS_PER_M_PER_S: f32 = 6.0;
+const TICKS_PER_WAIT_STEP: u16 = 8;
 
 /// What can be seen of a boat.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,32 +32,79 @@ pub struct NetBoat {
     is_masked: bool,
     is_leaking: bool,
     sunk_at: Option<u32>,
-    /// For its own team: its air, each tube's wait and its sonar's, in eights of ticks, and its homing torpedoes.
-    stores: Option<[u8; 5]>,
+    /// Sent only to its own team.
+    stores: Option<NetStores>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct NetStores {
+    air: u8,
+    /// These two are in steps of [`TICKS_PER_WAIT_STEP`].
+    reload: [u8; 2],
+    sonar: u8,
+    homing: u8,
 }
 
 impl NetBoat {
     pub fn of(sub: &Sub, is_friend: bool) -> Self {
-        let (boat, controls) = (&sub.boat, sub.controls);
-        let [port, starboard] = sub.reload_ticks;
-        let [port, starboard, sonar] =
-            [port, starboard, sub.sonar_ticks].map(|ticks| (ticks / 8) as u8);
-        let air = quantize_fraction(sub.air_s / sub.stats.air_s.at_least(1.0));
+        let Sub {
+            boat:
+                Boat {
+                    position,
+                    velocity,
+                    bearing_rad,
+                    turn_rad_per_s,
+                    pitch_rad,
+                },
+            controls:
+                Controls {
+                    throttle,
+                    rudder,
+                    ballast,
+                    // Others see only what comes of these.
+                    fire: _,
+                    lock: _,
+                    toggle_mask: _,
+                    ping: _,
+                    periscope: _,
+                },
+            ref stats,
+            hull,
+            air_s,
+            reload_ticks,
+            sonar_ticks,
+            leak_ticks,
+            homing,
+            is_masked,
+            sunk_at,
+            // Known from the seat.
+            team: _,
+            // Nobody else can see these.
+            lock: _,
+            periscope: _,
+            is_unsinkable: _,
+            combat_stats: _,
+        } = *sub;
+        let wait = |ticks: u16| (ticks / TICKS_PER_WAIT_STEP) as u8;
         Self {
-            position: QuantizedPos::of(boat.position),
-            velocity: boat
-                .velocity
+            position: QuantizedPos::of(position),
+            velocity: velocity
                 .to_array()
                 .map(|speed| quantize_axis(speed * STEPS_PER_M_PER_S / 127.0)),
-            bearing: QuantizedAngle::of(boat.bearing_rad),
-            pitch: quantize_axis(boat.pitch_rad * 2.0),
-            turn: quantize_axis(boat.turn_rad_per_s),
-            axes: [controls.throttle, controls.rudder, controls.ballast].map(quantize_axis),
-            hull: quantize_fraction(sub.health()),
-            is_masked: sub.is_masked,
-            is_leaking: sub.leak_ticks > 0,
-            sunk_at: sub.sunk_at,
-            stores: is_friend.then_some([air, port, starboard, sonar, sub.homing]),
+            bearing: QuantizedAngle::of(bearing_rad),
+            pitch: quantize_axis(pitch_rad * 2.0),
+            turn: quantize_axis(turn_rad_per_s),
+            axes: [throttle, rudder, ballast].map(quantize_axis),
+            hull: quantize_fraction(hull / stats.hull),
+            is_masked,
+            is_leaking: leak_ticks > 0,
+            sunk_at,
+            stores: is_friend.then(|| NetStores {
+                air: quantize_fraction(air_s / stats.air_s.at_least(1.0)),
+                reload: reload_ticks.map(wait),
+                sonar: wait(sonar_ticks),
+                homing,
+            }),
         }
     }
 
@@ -69,26 +120,49 @@ impl NetBoat {
 
     /// Applies everything but position and motion to a boat.
     pub fn apply_status(&self, sub: &mut Sub, tick: u32) {
+        let Sub {
+            controls,
+            hull,
+            air_s,
+            reload_ticks,
+            sonar_ticks,
+            leak_ticks,
+            homing,
+            is_masked,
+            sunk_at,
+            lock,
+            periscope,
+            stats,
+            // The caller interpolates this.
+            boat: _,
+            // Not sent: `of` says why.
+            team: _,
+            is_unsinkable: _,
+            combat_stats: _,
+        } = sub;
         let [throttle, rudder, ballast] = self.axes.map(dequantize_axis);
-        let [air, port, starboard, sonar, homing] = self.stores.unwrap_or_default();
-        sub.controls = Controls {
+        let stores = self.stores.unwrap_or_default();
+        let ticks = |wait: u8| u16::from(wait) * TICKS_PER_WAIT_STEP;
+        *controls = Controls {
             throttle,
             rudder,
             ballast,
-            ..Controls::default()
+            fire: false,
+            lock: false,
+            toggle_mask: false,
+            ping: false,
+            periscope: None,
         };
-        (sub.hull, sub.air_s) = (
-            dequantize_fraction(self.hull) * sub.stats.hull,
-            dequantize_fraction(air) * sub.stats.air_s,
-        );
-        (sub.is_masked, sub.leak_ticks) = (self.is_masked, self.is_leaking.into());
-        (sub.reload_ticks, sub.homing) = (
-            [port, starboard].map(|eights| u16::from(eights) * 8),
-            homing,
-        );
-        sub.sonar_ticks = (u16::from(sonar) * 8).min(Sub::SONAR_COOLDOWN_TICKS);
-        sub.sunk_at = self.sunk_at.map(|sunk_at| sunk_at.min(tick));
-        (sub.lock, sub.periscope) = (None, None);
+        *hull = dequantize_fraction(self.hull) * stats.hull;
+        *air_s = dequantize_fraction(stores.air) * stats.air_s;
+        *reload_ticks = stores.reload.map(ticks);
+        *sonar_ticks = ticks(stores.sonar).min(Sub::SONAR_COOLDOWN_TICKS);
+        *leak_ticks = self.is_leaking.into();
+        *homing = stores.homing;
+        *is_masked = self.is_masked;
+        *sunk_at = self.sunk_at.map(|sunk_at| sunk_at.min(tick));
+        *lock = None;
+        *periscope = None;
     }
 }
 
@@ -107,39 +181,82 @@ pub struct NetTorpedo {
 
 impl NetTorpedo {
     pub fn of(torpedo: &Torpedo) -> Self {
+        let Torpedo {
+            position,
+            heading,
+            speed_m_per_s,
+            age_ticks,
+            by,
+            is_homing,
+            target,
+            // These follow from the boat that fired it.
+            team: _,
+            damage: _,
+            // Only the backup host needs it, and `MigrationState` has it.
+            run_ticks: _,
+        } = *torpedo;
         Self {
-            position: QuantizedPos::of(torpedo.position),
-            heading: torpedo.heading.to_array().map(quantize_axis),
-            speed: to_u8(torpedo.speed_m_per_s * 8.0),
-            age: torpedo.age_ticks.div_ceil(4) as u8,
-            by: Seat::of(torpedo.by),
-            is_homing: torpedo.is_homing,
-            target: torpedo.target.and_then(Seat::of_target),
+            position: QuantizedPos::of(position),
+            heading: heading.to_array().map(quantize_axis),
+            speed: to_u8(speed_m_per_s * 8.0),
+            age: age_ticks.div_ceil(4) as u8,
+            by: Seat::of(by),
+            is_homing,
+            target: target.and_then(Seat::of_target),
         }
     }
 
+    /// The torpedo in a battle that is seen from seat `own`.
     pub fn torpedo(&self, subs: &Subs, own: Seat) -> Torpedo {
         let by = self.by.sub_seen_from(own);
+        let position = self.position.point();
         let heading = Vec3::from_array(self.heading.map(dequantize_axis)).normalize_or(Vec3::X);
-        let homes = self.is_homing.then_some(Target::Sub(by));
-        let mut torpedo = Torpedo::launch(by, &subs[by], self.position.point(), heading, homes);
-        torpedo.speed_m_per_s = f32::from(self.speed) / 8.0;
-        torpedo.age_ticks = u16::from(self.age) * 4;
-        torpedo.target = self.target.map(|seat| Target::Sub(seat.sub_seen_from(own)));
-        torpedo
+        // Any target makes `launch` give a homing torpedo's run and damage.
+        let any_target = self.is_homing.then_some(Target::Sub(by));
+        let launched = Torpedo::launch(by, &subs[by], position, heading, any_target);
+        Torpedo {
+            position,
+            heading,
+            speed_m_per_s: f32::from(self.speed) / 8.0,
+            age_ticks: u16::from(self.age) * 4,
+            by,
+            is_homing: self.is_homing,
+            target: self.target.map(|seat| Target::Sub(seat.sub_seen_from(own))),
+            team: launched.team,
+            damage: launched.damage,
+            run_ticks: launched.run_ticks,
+        }
     }
 }
 
-/// Where the prize is, and who has it in tow.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NetPrize(QuantizedPos, Option<Seat>);
+pub struct NetPrize {
+    position: QuantizedPos,
+    tug: Option<Seat>,
+}
 
 impl NetPrize {
     pub fn of(prize: Prize) -> Self {
-        Self(QuantizedPos::of(prize.position), prize.tug.map(Seat::of))
+        let Prize {
+            position,
+            tug,
+            // Only a host uses these. A new host treats a loose prize as just spawned.
+            last_tug: _,
+            loose_ticks: _,
+        } = prize;
+        Self {
+            position: QuantizedPos::of(position),
+            tug: tug.map(Seat::of),
+        }
     }
 
+    /// The prize in a battle that is seen from seat `own`.
     pub fn prize(self, own: Seat) -> Prize {
-        Prize::new(self.0.point(), self.1.map(|seat| seat.sub_seen_from(own)))
+        Prize {
+            position: self.position.point(),
+            tug: self.tug.map(|seat| seat.sub_seen_from(own)),
+            last_tug: None,
+            loose_ticks: 0,
+        }
     }
 }

@@ -86,5 +86,20 @@ impl NetEvent {
     }
 }
 
-/// An event, after its id in the match and its age in ticks at the snapshot.
-pub type NumberedEvent = (u8, u8, NetEvent);
+/// Lets a client drop an event that it has seen in an earlier snapshot. It wraps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EventId(pub u8);
+
+impl EventId {
+    pub fn next(self) -> Self {
+        Self(self.0.wrapping_add(1))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NumberedEvent {
+    pub id: EventId,
+    /// How long before its snapshot it happened.
+    pub age_ticks: u8,
+    pub event: NetEvent,
+}

@@ -3,18 +3,19 @@
 
 mod entities;
 mod event;
+mod full_boat;
 mod quantize;
 mod world;
 
 use serde::{Deserialize, Serialize};
 
 pub use entities::{NetPrize, NetTorpedo};
-pub use event::{NetEvent, NumberedEvent};
+pub use event::{EventId, NetEvent, NumberedEvent};
+pub use full_boat::FullBoatState;
 pub use quantize::{QuantizedAngle, dequantize_axis, quantize_axis};
 pub use world::{NetSighting, WorldSnapshot};
 
-use super::full_state::FullBoatState;
-use crate::sim::match_rules::Seat;
+use crate::sim::match_rules::{Round, Seat};
 
 pub const TICKS_PER_SNAPSHOT: u32 = 4;
 /// With the migration state and the headers, this keeps a client under 8 KB a second.
@@ -33,15 +34,22 @@ pub enum MatchPhase {
     Replay(Seat, Option<Seat>),
 }
 
+/// Tells a client when its newest input packet arrived, so that it can measure its lead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InputEcho {
+    pub client_stamp: u16,
+    /// A host tick.
+    pub arrived_at: u32,
+}
+
 /// One client's view of a match at one host tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
-    pub round: u8,
+    pub round: Round,
     /// The host's clock. Unlike the battle's, it runs before the start and through the replay.
     pub host_tick: u32,
     pub phase: MatchPhase,
-    /// See [`Helm::echo`](super::helm::Helm::echo).
-    pub echo: Option<(u16, u32)>,
+    pub echo: Option<InputEcho>,
     /// The client's own boat in full, except in a replay, and whether an enemy is locking on to it.
     pub own: Option<(FullBoatState, bool)>,
     pub world: WorldSnapshot,
@@ -65,7 +73,7 @@ impl Snapshot {
         let clocks = [
             self.host_tick,
             self.world.tick,
-            self.echo.map_or(0, |echo| echo.1),
+            self.echo.map_or(0, |echo| echo.arrived_at),
         ];
         clocks.iter().all(|&clock| clock < MAX_TICK)
             && self.own.is_none_or(|(own, _)| own.is_valid())

@@ -24,8 +24,8 @@ pub fn dequantize_axis(steps: i8) -> f32 {
 }
 
 /// From 0 to 1, in a byte that is 0 only for 0.
-pub fn quantize_fraction(share: f32) -> u8 {
-    to_u8(share * 254.0 + 0.999)
+pub fn quantize_fraction(fraction: f32) -> u8 {
+    to_u8(fraction * 254.0 + 0.999)
 }
 
 pub fn dequantize_fraction(steps: u8) -> f32 {

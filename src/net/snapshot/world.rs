@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::entities::{NetBoat, NetPrize, NetTorpedo};
 use super::event::{NetEvent, NumberedEvent};
 use super::quantize::{QuantizedPos, round};
-use crate::sim::combat::{Battle, Target, Team, Torpedo};
+use crate::sim::combat::{Battle, Hazards, Target, Team, Torpedo};
 use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
 
 /// A team is sent the blasts within this range of one of its boats.
@@ -49,25 +49,44 @@ impl WorldSnapshot {
         events: &[NumberedEvent],
         team: Option<Team>,
     ) -> Self {
+        let Battle {
+            tick,
+            subs,
+            torpedoes,
+            prize,
+            detection,
+            hazards:
+                Hazards {
+                    crates,
+                    // A match has none.
+                    mines: _,
+                    charges: _,
+                },
+            // A match has none.
+            ships: _,
+            // Fixed by the map.
+            homes: _,
+            // The caller collects these over several ticks.
+            events: _,
+        } = battle;
         let is_friend = |seat: Seat| team.is_none_or(|team| seat.team() == team);
         let range_m = |point: Vec3| {
             let friends = Seat::ALL
                 .into_iter()
-                .filter(|&seat| is_friend(seat) && battle.subs[seat.sub()].is_afloat());
-            let ranges =
-                friends.map(|seat| battle.subs[seat.sub()].boat.position.distance(point) as u32);
+                .filter(|&seat| is_friend(seat) && subs[seat.sub()].is_afloat());
+            let ranges = friends.map(|seat| subs[seat.sub()].boat.position.distance(point) as u32);
             team.map_or(0.0, |_| {
                 ranges.min().map_or(f32::MAX, |metres| metres as f32)
             })
         };
         let is_seen = |seat: Seat| {
-            let mut contacts = team.map_or(&[][..], |team| battle.contacts(team)).iter();
+            let mut contacts = team.map_or(&[][..], |team| detection.contacts(team)).iter();
             is_friend(seat)
-                || !battle.subs[seat.sub()].is_afloat()
+                || !subs[seat.sub()].is_afloat()
                 || contacts
                     .any(|contact| contact.is_live && contact.target == Target::Sub(seat.sub()))
         };
-        let boats = Seat::ALL.map(|seat| match &battle.subs[seat.sub()] {
+        let boats = Seat::ALL.map(|seat| match &subs[seat.sub()] {
             sub if is_seen(seat) => {
                 NetSighting::Seen(NetBoat::of(sub, team.is_some() && is_friend(seat)))
             }
@@ -87,29 +106,27 @@ impl WorldSnapshot {
                 || range_m(torpedo.position) < Torpedo::HEARD_M
         };
         let mut heard = ArrayVec::<_, 64>::new();
-        for torpedo in battle.torpedoes.iter().filter(is_heard).take(64) {
+        for torpedo in torpedoes.iter().filter(is_heard).take(64) {
             let range_m = range_m(torpedo.position) as u32;
-            let place = heard.partition_point(|&(nearer_m, _)| nearer_m <= range_m);
-            heard.insert(place, (range_m, torpedo));
+            let index = heard.partition_point(|&(nearer_m, _)| nearer_m <= range_m);
+            heard.insert(index, (range_m, torpedo));
         }
-        let is_noticed = |(.., event): &&NumberedEvent| match *event {
+        let is_noticed = |numbered: &&NumberedEvent| match numbered.event {
             NetEvent::Launch(by, at, _) => is_seen(by) || range_m(at.point()) < Torpedo::HEARD_M,
             NetEvent::Blast(at) => range_m(at.point()) < BLAST_RANGE_M,
             NetEvent::Bump(by, ..) | NetEvent::Mask(by, _) | NetEvent::Supplied(by, _) => {
                 is_seen(by)
             }
-            NetEvent::Hit(seat, by, _) => is_seen(seat) || by.is_some_and(|by| is_friend(by)),
+            NetEvent::Hit(seat, by, _) => is_seen(seat) || by.is_some_and(is_friend),
             NetEvent::Sunk(..) | NetEvent::Ping(_) => true,
         };
-        let there = battle
-            .hazards
-            .crates
+        let present = crates
             .iter()
             .take(32)
             .enumerate()
             .filter(|(_, it)| it.respawn_ticks == 0);
         Self {
-            tick: battle.tick,
+            tick: *tick,
             scoreboard,
             boats,
             torpedoes: heard
@@ -118,8 +135,8 @@ impl WorldSnapshot {
                 .map(|it| NetTorpedo::of(it.1))
                 .collect(),
             events: events.iter().filter(is_noticed).copied().take(12).collect(),
-            crates: there.map(|(index, _)| 1 << index).sum(),
-            prize: battle.prize.map(NetPrize::of),
+            crates: present.map(|(index, _)| 1 << index).sum(),
+            prize: prize.map(NetPrize::of),
         }
     }
 }

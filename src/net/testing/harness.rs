@@ -75,7 +75,13 @@ impl<'a> NetHarness<'a> {
         let address = SocketAddrV4::new(machine.ip(), DEFAULT_PORT);
         let (link, _) = machine.udp(address).map_err(Diagnostic::new)?;
         let secret = [machine.entropy(), machine.entropy()];
-        self.server = Some(Server::new(link, rules, 16, secret, self.storage)?);
+        self.server = Some(Server::with_maps(
+            link,
+            rules,
+            16,
+            secret,
+            self.maps.clone(),
+        ));
         Ok(HostAddress::Ip(address))
     }
 
@@ -158,7 +164,7 @@ impl TestClient {
                 bot,
             });
         }
-        while let Some(event) = self.session.mail() {
+        while let Some(event) = self.session.next_event() {
             match (event, &mut self.in_match) {
                 (SessionEvent::Chat(name, relation, message), _) => {
                     self.chat_log.push((name, relation, message))

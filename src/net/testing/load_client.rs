@@ -36,8 +36,9 @@ impl LoadTestClient {
 
     pub fn tick(&mut self, storage: &dyn Storage, filter: &WordFilter) -> Result<(), Diagnostic> {
         self.session.tick(storage, filter)?;
-        while let Some(mail) = self.session.mail() {
-            if let (SessionEvent::Snapshot(snapshot), Some((seat, _))) = (mail, self.session.room())
+        while let Some(event) = self.session.next_event() {
+            if let (SessionEvent::Snapshot(snapshot), Some((seat, _))) =
+                (event, self.session.room())
             {
                 self.send_inputs(&snapshot, seat);
             }

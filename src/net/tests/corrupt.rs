@@ -36,7 +36,8 @@ pub fn corrupt<T: Serialize + DeserializeOwned + Clone>(original: &T, rng: &mut 
 
 /// Goes through JSON, in which any field can be reached without naming it.
 fn with_extreme_values<T: Serialize + DeserializeOwned + Clone>(original: &T, rng: &mut Rng) -> T {
-    let (mut message, mut tree) = (original.clone(), json!(original));
+    let mut message = original.clone();
+    let mut tree = json!(original);
     for _ in 0..1 << rng.below(5) {
         let before = tree.clone();
         set_extreme_leaf(&mut tree, rng);

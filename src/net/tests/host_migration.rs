@@ -42,7 +42,7 @@ fn assert_all_play_together(harness: &mut NetHarness, players: &[usize]) {
 #[test]
 fn the_backup_host_takes_over_in_time_whether_the_host_leaves_or_vanishes() {
     for (kind, seconds) in [(NetworkKind::LAN, 5), (NetworkKind::Wireless, 15)] {
-        for says_goodbye in [true, false] {
+        for disconnects in [true, false] {
             let mut harness = new_harness(conditions(10, 0.02));
             harness.match_with_a_host(4, kind);
             harness.play(9);
@@ -55,9 +55,10 @@ fn the_backup_host_takes_over_in_time_whether_the_host_leaves_or_vanishes() {
                 )
             };
             let before: Vec<_> = harness.clients.iter().map(state).collect();
-            match says_goodbye {
-                true => harness.clients[0].session.leave(),
-                false => harness.network.cut_off(harness.clients[0].ip, true),
+            if disconnects {
+                harness.clients[0].session.leave()
+            } else {
+                harness.network.cut_off(harness.clients[0].ip, true)
             }
             harness.clients[0].is_frozen = true;
             let is_back =
@@ -246,4 +247,21 @@ fn a_host_who_loses_their_socket_while_alone_can_still_be_joined() {
     harness.network.break_links(*address.ip());
     harness.join(&HostAddress::Ip(address), JoinRequest::Quick, IDLE);
     harness.within(3, |it| it.all(|client| client.players() == 2));
+}
+
+#[test]
+fn a_backup_host_that_slept_too_briefly_to_be_dropped_still_takes_over() {
+    let mut harness = new_harness(conditions(10, 0.0));
+    harness.match_with_a_host(3, NetworkKind::LAN);
+    harness.play(1);
+    harness.clients[1].is_frozen = true;
+    harness.play(3);
+    harness.clients[1].is_frozen = false;
+    harness.clients[1].session.wake(3 * SECOND);
+    harness.play(2);
+    let backup_host = harness.clients[0].room_state().backup_host;
+    assert_eq!(backup_host.unwrap().0, harness.clients[1].seat());
+    harness.clients[0].session.leave();
+    harness.within(5, |it| it.clients[1].session.hosted_at().is_some());
+    assert_all_play_together(&mut harness, &[1, 2]);
 }

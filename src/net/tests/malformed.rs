@@ -11,14 +11,16 @@ use crate::net::host::Host;
 use crate::net::input::{INPUTS_PER_PACKET, InputBuffer, InputPacket, PackedInput};
 use crate::net::map_cache::MapCache;
 use crate::net::outbox::ClientId;
-use crate::net::protocol::{ClientMessage, PROTOCOL_VERSION, ServerMessage, decode};
+use crate::net::protocol::{
+    ClientMessage, PROTOCOL_VERSION, ReconnectToken, ServerMessage, decode,
+};
 use crate::net::snapshot::QuantizedAngle;
 use crate::net::testing::SimNetwork;
 use crate::net::transport::{
     ConnectionId, ConnectionLimits, Endpoint, NetAddress, NetChannel, Network, TransportEvent,
 };
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::{MatchMode, Seat};
+use crate::sim::match_rules::{MatchMode, Round, Seat};
 use crate::sim::sea::Controls;
 
 const WILD: Controls = Controls {
@@ -46,17 +48,17 @@ fn new_endpoint(network: &SimNetwork, port: u16) -> (Endpoint, SocketAddrV4) {
 fn join(request: JoinRequest, rng: &mut Rng) -> ClientMessage {
     ClientMessage::Join {
         request,
-        token: u64::from(rng.next_u32()).to_le_bytes(),
+        token: ReconnectToken(u64::from(rng.next_u32()).to_le_bytes()),
         name: sanitize_name("ROGUE"),
         choice: READY,
     }
 }
 
-fn wild_input(round: u8, until: u32) -> InputPacket {
+fn wild_input(round: Round, end_tick: u32) -> InputPacket {
     InputPacket {
         round,
         client_stamp: 0,
-        end_tick: until,
+        end_tick,
         inputs: [PackedInput::of(WILD); INPUTS_PER_PACKET].into(),
         periscope: Some(QuantizedAngle::of(1.0)),
     }
@@ -72,7 +74,7 @@ struct MalformedClient {
     endpoint: Endpoint,
     connection_id: Option<ConnectionId>,
     /// The round and the host tick of its last snapshot.
-    clock: (u8, u32),
+    clock: (Round, u32),
     snapshots: usize,
 }
 
@@ -138,14 +140,12 @@ fn malformed_messages_steer_no_other_boat_stop_no_match_and_put_only_text_in_the
     };
     harness.clients[0].forced_controls = Some(calm);
     harness.play(1);
-    let (room, rng) = (
-        harness.clients[0].room_state().code,
-        &mut Rng::new(1, "rogues"),
-    );
+    let room = harness.clients[0].room_state().code;
+    let rng = &mut Rng::new(1, "rogues");
     let mut clients = [(); 6].map(|()| MalformedClient {
         endpoint: new_endpoint(&harness.network, 0).0,
         connection_id: None,
-        clock: (0, 0),
+        clock: (Round(0), 0),
         snapshots: 0,
     });
     let mut wild_ticks = 0;
@@ -185,14 +185,15 @@ fn malformed_messages_steer_no_other_boat_stop_no_match_and_put_only_text_in_the
 
 #[test]
 fn a_flood_of_controls_takes_no_more_of_the_hosts_memory_than_two_seconds_of_them() {
-    let (mut helm, rng) = (InputBuffer::default(), &mut Rng::new(1, "flood"));
+    let mut inputs = InputBuffer::default();
+    let rng = &mut Rng::new(1, "flood");
     let held = allocation_counter::measure(|| {
-        for beat in 0..200 {
+        for host_tick in 0..200 {
             for _ in 0..20 {
-                let packet = wild_input(0, beat + rng.below(400) as u32);
-                helm.receive(&decode(&corrupt(&packet, rng)).unwrap_or(packet), beat);
+                let packet = wild_input(Round(0), host_tick + rng.below(400) as u32);
+                inputs.receive(&decode(&corrupt(&packet, rng)).unwrap_or(packet), host_tick);
             }
-            helm.controls(beat);
+            inputs.controls(host_tick);
         }
     });
     assert!((500..=2048).contains(&held.bytes_current), "{held:?}");
@@ -234,6 +235,18 @@ impl MalformedHost {
         }
     }
 
+    /// Sends each client the true room state, without the tokens that normally come with it.
+    fn send_room_state(&mut self) {
+        let room = self.host.rooms.values().next().unwrap();
+        for (seat, client_id) in room.clients() {
+            let message = ServerMessage::RoomState(seat, Box::new(room.room_state.clone()));
+            if let ClientId::Remote(connection_id) = client_id {
+                message.send(&mut self.endpoint, connection_id);
+                self.endpoint.flush(connection_id);
+            }
+        }
+    }
+
     /// With `rng`, corrupts its messages and sends extra ones.
     fn tick(&mut self, mut rng: Option<&mut Rng>) {
         self.endpoint.tick();
@@ -254,10 +267,10 @@ impl MalformedHost {
                 (1, _) => ServerMessage::Rooms(Box::new([room.info(); 20].into())),
                 (2, Some(hosted_match)) => {
                     let round = room.room_state.setup.unwrap().round;
-                    let migration = full_state::MigrationState::of(
+                    let migration = migration::MigrationState::of(
                         round,
                         &hosted_match.battle,
-                        hosted_match.match_state.scoreboard,
+                        &hosted_match.match_state,
                     );
                     ServerMessage::Migration(migration)
                 }
@@ -267,7 +280,8 @@ impl MalformedHost {
                     ChatMessage::new(Audience::Team, "SUB H8"),
                 ),
             });
-        let (setup, clients) = (room.room_state.setup, Vec::from_iter(room.clients()));
+        let setup = room.room_state.setup;
+        let clients = Vec::from_iter(room.clients());
         for ((_, client_id), message) in clients.into_iter().zip(std::iter::repeat(more)) {
             message
                 .into_iter()
@@ -277,11 +291,11 @@ impl MalformedHost {
         let Some(rng) = rng else {
             return self.host.flush(&mut self.endpoint, drop);
         };
-        for (client_id, truth) in self.host.outbox.messages.drain(..) {
+        for (client_id, message) in self.host.outbox.messages.drain(..) {
             let ClientId::Remote(connection_id) = client_id else {
                 continue;
             };
-            let bytes = corrupt(&truth, rng);
+            let bytes = corrupt(&message, rng);
             match decode(&bytes) {
                 // A refusal would end the session, and with it the test.
                 Some(ServerMessage::Refused(_)) => {}
@@ -297,34 +311,67 @@ impl MalformedHost {
     }
 }
 
-#[test]
-fn a_client_survives_malformed_messages_and_takes_over_if_it_is_the_backup_host() {
-    let (mut harness, mut heirs) = (new_harness(LinkConditions::default()), 0);
-    for seed in 0..12 {
-        let mut host =
-            MalformedHost::new(&harness.network, MatchMode::ALL[seed as usize % 3], seed);
-        harness.clients.clear();
-        harness.join(&HostAddress::Ip(host.address), JoinRequest::Quick, READY);
-        let rng = &mut Rng::new(seed, "lies");
-        host.corrupts_setup = seed % 4 == 0;
-        while !harness.all(TestClient::is_playing) {
-            host.tick(None);
-            harness.tick().unwrap();
-        }
-        for _ in 0..4 * SECOND {
-            host.tick(Some(rng));
-            harness.tick().unwrap();
-            assert_valid(&harness.clients[0]);
-        }
-        host.endpoint.close();
-        for _ in 0..3 * SECOND {
-            harness.tick().unwrap();
-            assert_valid(&harness.clients[0]);
-        }
-        heirs += u64::from(harness.clients[0].session.hosted_at().is_some());
+/// Has a client play under a host that corrupts its messages, and then leaves. With `ends_validly`,
+/// the host's last message is its true room state. Returns whether the last room state that reached
+/// the client named it as the backup host, and whether it then became the host.
+fn outlive_a_malformed_host(
+    harness: &mut NetHarness,
+    seed: u64,
+    ends_validly: bool,
+) -> (bool, bool) {
+    let mut host = MalformedHost::new(&harness.network, MatchMode::ALL[seed as usize % 3], seed);
+    host.corrupts_setup = seed.is_multiple_of(4);
+    harness.clients.clear();
+    harness.join(&HostAddress::Ip(host.address), JoinRequest::Quick, READY);
+    while !harness.all(TestClient::is_playing) {
+        host.tick(None);
+        harness.tick().unwrap();
     }
-    // In about half, the last lie has named another heir, or none.
-    assert!(heirs >= 3, "{heirs}");
+    let rng = &mut Rng::new(seed, "lies");
+    for _ in 0..4 * SECOND {
+        host.tick(Some(rng));
+        harness.tick().unwrap();
+        assert_valid(&harness.clients[0]);
+    }
+    // Lets the last corrupted message arrive.
+    harness.tick().unwrap();
+    if ends_validly {
+        host.send_room_state();
+        harness.tick().unwrap();
+    }
+    let client = &harness.clients[0];
+    let is_named = (client.room_state().backup_host).is_some_and(|(seat, _)| seat == client.seat());
+    host.endpoint.close();
+    for _ in 0..3 * SECOND {
+        harness.tick().unwrap();
+        assert_valid(&harness.clients[0]);
+    }
+    let client = &harness.clients[0];
+    (
+        is_named,
+        client.is_in_room() && client.session.hosted_at().is_some(),
+    )
+}
+
+#[test]
+fn a_named_backup_host_takes_over_whatever_malformed_messages_came_before() {
+    let mut harness = new_harness(LinkConditions::default());
+    for seed in 0..12 {
+        assert_eq!(
+            outlive_a_malformed_host(&mut harness, seed, true),
+            (true, true),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_client_takes_over_a_malformed_room_exactly_when_it_is_named_as_the_backup_host() {
+    let mut harness = new_harness(LinkConditions::default());
+    for seed in 0..12 {
+        let (is_named, is_host) = outlive_a_malformed_host(&mut harness, seed, false);
+        assert_eq!(is_host, is_named, "seed {seed}");
+    }
 }
 
 #[track_caller]
@@ -360,18 +407,20 @@ fn a_flood_of_snapshots_from_the_future_takes_no_more_of_a_clients_memory() {
     harness.match_on_a_server(1, rules(60), READY);
     let room = harness.server.as_ref().unwrap().host.rooms.values().next();
     let hosted_match = room.unwrap().hosted_match.as_ref().unwrap();
-    let (round, battle) = (
-        harness.clients[0].room_state().setup.unwrap().round,
-        &hosted_match.battle,
-    );
+    let round = harness.clients[0].room_state().setup.unwrap().round;
+    let battle = &hosted_match.battle;
     let event = snapshot::NetEvent::Ping(Seat::ALL[4]);
     let replica = &mut harness.clients[0].in_match.as_mut().unwrap().replica;
     let held = allocation_counter::measure(|| {
-        for beat in 1000..3000 {
-            let events = [(beat as u8, 0, event)];
+        for host_tick in 1000..3000 {
+            let events = [snapshot::NumberedEvent {
+                id: snapshot::EventId(host_tick as u8),
+                age_ticks: 0,
+                event,
+            }];
             replica.receive(snapshot::Snapshot {
                 round,
-                host_tick: beat,
+                host_tick,
                 phase: MatchPhase::Live,
                 echo: None,
                 own: None,
@@ -387,46 +436,53 @@ fn a_flood_of_snapshots_from_the_future_takes_no_more_of_a_clients_memory() {
     assert_eq!(held.bytes_current, 0);
 }
 
-#[test]
-fn no_malformed_message_puts_a_number_in_a_frame_that_would_hang_the_gpu() {
+fn draw_under_a_malformed_host(seed: u64) {
     use crate::app::platform::{Game, Options};
     use crate::gpu::frame::{Frame, STREAM_BYTES};
 
-    for seed in 0..3 {
-        let ether = SimNetwork::new(seed, LinkConditions::default());
-        let mut host = MalformedHost::new(&ether, MatchMode::ALL[seed as usize % 3], seed);
-        host.corrupts_setup = false;
-        let words = format!("--join {} --autopilot --set fish=64", host.address);
-        let (options, network) = (
-            Options::parse(words.split(' ')),
-            Box::new(ether.add_machine()),
-        );
-        let mut game = Game::new(options.unwrap(), Box::new(RepoStorage), network, seed).unwrap();
-        let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
-        let (rng, mut ticks_at_sea) = (&mut Rng::new(seed, "lies"), 0);
-        for _ in 0..20 * SECOND {
-            let is_at_sea = game.sea_screen().is_some_and(|it| it.session.is_online());
-            ticks_at_sea += u32::from(is_at_sea);
-            host.tick(is_at_sea.then_some(&mut *rng));
-            ether.tick();
-            game.tick(&[]).unwrap();
-            if is_at_sea {
-                game.draw(&mut frame, &mut stream);
-                // The GPU's floats have 24 bits, and reach about 1.8e19.
-                assert!(
-                    frame
-                        .uniforms
-                        .as_flattened()
-                        .iter()
-                        .all(|it| it.abs() < 1e19)
-                );
-            }
+    let network = SimNetwork::new(seed, LinkConditions::default());
+    let mut host = MalformedHost::new(&network, MatchMode::ALL[seed as usize % 3], seed);
+    host.corrupts_setup = false;
+    let words = format!("--join {} --autopilot --set fish=64", host.address);
+    let options = Options::parse(words.split(' '));
+    let machine = Box::new(network.add_machine());
+    let mut game = Game::new(options.unwrap(), Box::new(RepoStorage), machine, seed).unwrap();
+    let mut frame = Frame::default();
+    let mut stream = vec![0; STREAM_BYTES / 4];
+    let rng = &mut Rng::new(seed, "lies");
+    let mut ticks_at_sea = 0;
+    for _ in 0..20 * SECOND {
+        let is_at_sea = game.sea_screen().is_some_and(|it| it.session.is_online());
+        ticks_at_sea += u32::from(is_at_sea);
+        host.tick(is_at_sea.then_some(&mut *rng));
+        network.tick();
+        game.tick(&[]).unwrap();
+        if is_at_sea {
+            game.draw(&mut frame, &mut stream);
+            // The GPU's floats have 24 bits, and reach about 1.8e19.
+            assert!(
+                frame
+                    .uniforms
+                    .as_flattened()
+                    .iter()
+                    .all(|it| it.abs() < 1e19)
+            );
         }
-        assert!(ticks_at_sea > 5 * SECOND, "{ticks_at_sea}");
-        let report = serde_json::to_value(game.report(&frame.cost())).unwrap();
-        let chat = report["chat"].as_array().unwrap();
-        assert!(!chat.is_empty());
-        chat.iter()
-            .for_each(|text| assert_plain(text.as_str().unwrap()));
     }
+    assert!(ticks_at_sea > 5 * SECOND, "{ticks_at_sea}");
+    let report = serde_json::to_value(game.report(&frame.cost())).unwrap();
+    let chat = report["chat"].as_array().unwrap();
+    assert!(!chat.is_empty());
+    chat.iter()
+        .for_each(|text| assert_plain(text.as_str().unwrap()));
+}
+
+#[test]
+fn no_malformed_message_puts_a_number_in_a_frame_that_would_hang_the_gpu() {
+    draw_under_a_malformed_host(2);
+}
+
+#[test]
+fn sweep_no_malformed_message_would_hang_the_gpu_in_the_other_modes() {
+    (0..2).for_each(draw_under_a_malformed_host);
 }

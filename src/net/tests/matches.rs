@@ -79,13 +79,13 @@ fn a_press_of_one_tick_is_never_lost_or_doubled_on_a_bad_network() {
             .subs
             .iter_mut()
             .skip(4)
-            .for_each(|foe| foe.reload_ticks = [600; 2]);
+            .for_each(|enemy| enemy.reload_ticks = [600; 2]);
         harness
             .server_battle()
             .subs
             .iter_mut()
             .skip(4)
-            .for_each(|foe| foe.homing = 0);
+            .for_each(|enemy| enemy.homing = 0);
         harness.toggle_mask(0);
         harness.play(1);
         assert_eq!(
@@ -107,7 +107,8 @@ fn a_friend_moves_smoothly_and_close_to_where_the_host_has_it() {
             .boat
             .position
     };
-    let (start, mut last) = (shown(&harness), shown(&harness));
+    let start = shown(&harness);
+    let mut last = shown(&harness);
     for _ in 0..5 * SECOND {
         harness.tick().unwrap();
         assert!(shown(&harness).distance(last) < 0.3);
@@ -138,8 +139,12 @@ fn a_team_is_sent_only_what_it_detects_and_a_masked_boat_among_its_fish_as_a_wak
                 } else {
                     spot
                 };
-                (sub.boat.velocity, sub.reload_ticks, sub.sonar_ticks) = (Vec3::ZERO, [99; 2], 99);
-                (sub.is_masked, sub.air_s, sub.homing) = (is_masked && seat == 4, 9.0, 0);
+                sub.boat.velocity = Vec3::ZERO;
+                sub.reload_ticks = [99; 2];
+                sub.sonar_ticks = 99;
+                sub.is_masked = is_masked && seat == 4;
+                sub.air_s = 9.0;
+                sub.homing = 0;
                 if seat <= 4 {
                     sub.boat.position = at;
                 }
@@ -147,12 +152,12 @@ fn a_team_is_sent_only_what_it_detects_and_a_masked_boat_among_its_fish_as_a_wak
             harness.server_battle().subs[SubId(4)].controls = Controls::default();
             harness.tick().unwrap();
         }
-        let truth = harness.server_battle();
-        truth.subs[SubId(4)].is_masked = is_masked;
-        truth.subs[SubId(4)].boat.position = spot;
+        let battle = harness.server_battle();
+        battle.subs[SubId(4)].is_masked = is_masked;
+        battle.subs[SubId(4)].boat.position = spot;
         let scoreboard = crate::sim::match_rules::Scoreboard::new(MatchMode::Timed);
         (
-            WorldSnapshot::of(truth, scoreboard, &[], Some(Team::Blue)).boats[4],
+            WorldSnapshot::of(battle, scoreboard, &[], Some(Team::Blue)).boats[4],
             spot,
         )
     };
@@ -173,16 +178,15 @@ fn a_team_is_sent_only_what_it_detects_and_a_masked_boat_among_its_fish_as_a_wak
 fn a_wake_tells_no_more_than_a_rough_place() {
     let mut harness = new_harness(LinkConditions::default());
     harness.match_on_a_server(1, rules(60), READY);
-    let (truth, scoreboard) = (
-        harness.server_battle(),
-        crate::sim::match_rules::Scoreboard::new(MatchMode::Timed),
-    );
-    let near = (truth.subs[PLAYER].boat.position / 4.0).round() * 4.0 + Vec3::X * 32.0;
+    let battle = harness.server_battle();
+    let scoreboard = crate::sim::match_rules::Scoreboard::new(MatchMode::Timed);
+    let near = (battle.subs[PLAYER].boat.position / 4.0).round() * 4.0 + Vec3::X * 32.0;
     let mut wake = |offset: Vec3, bearing_rad, is_masked| {
-        let foe = &mut truth.subs[SubId(4)];
-        (foe.boat.position, foe.boat.bearing_rad, foe.is_masked) =
-            (near + offset, bearing_rad, is_masked);
-        WorldSnapshot::of(truth, scoreboard, &[], Some(Team::Blue)).boats[4]
+        let enemy = &mut battle.subs[SubId(4)];
+        enemy.boat.position = near + offset;
+        enemy.boat.bearing_rad = bearing_rad;
+        enemy.is_masked = is_masked;
+        WorldSnapshot::of(battle, scoreboard, &[], Some(Team::Blue)).boats[4]
     };
     assert!(
         matches!(wake(Vec3::ZERO, 0.0, true), NetSighting::Wake(position) if position.point() == near)
@@ -235,12 +239,12 @@ fn the_final_hit_is_replayed_to_all_and_a_rematch_follows_once_they_are_ready_ag
             .server_battle()
             .damage(Target::Sub(SubId(seat)), 999.0, None)
     });
-    let truth = harness.server_battle();
-    truth.subs[SubId(4)].hull = 1.0;
-    let at = truth.subs[SubId(4)].boat.position + Vec3::Y * 0.1;
+    let battle = harness.server_battle();
+    battle.subs[SubId(4)].hull = 1.0;
+    let at = battle.subs[SubId(4)].boat.position + Vec3::Y * 0.1;
     let torpedo =
-        crate::sim::combat::Torpedo::launch(SubId(1), &truth.subs[SubId(1)], at, Vec3::X, None);
-    truth.torpedoes.push(torpedo);
+        crate::sim::combat::Torpedo::launch(SubId(1), &battle.subs[SubId(1)], at, Vec3::X, None);
+    battle.torpedoes.push(torpedo);
 
     harness.within(5, |it| it.clients[1].view().replica.replayed().is_some());
     assert_eq!(
@@ -297,21 +301,19 @@ fn a_client_whose_clock_is_slow_keeps_up_with_the_host() {
             harness.clients[0].is_frozen = tick % frames_per_lost_one == 0;
             harness.tick().unwrap();
         }
-        let (view, truth) = (
-            harness.clients[0].view().battle.clone(),
-            harness.server_battle(),
-        );
+        let view = harness.clients[0].view().battle.clone();
+        let battle = harness.server_battle();
         assert!(
-            (5..40).contains(&(truth.tick - view.tick)),
+            (5..40).contains(&(battle.tick - view.tick)),
             "{} {}",
-            truth.tick,
+            battle.tick,
             view.tick
         );
         assert!(
             view.subs[PLAYER]
                 .boat
                 .position
-                .distance(truth.subs[PLAYER].boat.position)
+                .distance(battle.subs[PLAYER].boat.position)
                 < 2.0
         );
     }

@@ -1,5 +1,6 @@
 //! Tests of hosts and clients on a simulated network, and the helpers that they share.
 
+mod boat_state;
 mod corrupt;
 mod host_migration;
 mod malformed;

@@ -71,10 +71,8 @@ fn a_server_lists_its_public_rooms_and_keeps_a_private_one_for_those_who_have_it
 #[test]
 fn eight_are_shared_between_the_teams_and_a_ninth_is_refused() {
     let mut harness = new_harness(conditions(40, 0.0));
-    let (address, request) = (
-        harness.serve(rules(60)).unwrap(),
-        JoinRequest::RoomOrNew(parse_room_code("A").unwrap()),
-    );
+    let address = harness.serve(rules(60)).unwrap();
+    let request = JoinRequest::RoomOrNew(parse_room_code("A").unwrap());
     for players in 1..=SEATS {
         harness.join(&address, request, IDLE);
         harness.within(2, |it| it.all(|client| client.players() == players));

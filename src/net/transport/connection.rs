@@ -46,7 +46,7 @@ pub struct SendContext {
 impl SendContext {
     fn send(&mut self, to: Peer, datagram: &[u8]) {
         self.bytes_out += datagram.len() as u64;
-        self.links[usize::from(to.link)].send(to.address, datagram);
+        self.links[to.link.index()].send(to.address, datagram);
     }
 
     pub fn send_handshake(&mut self, to: Peer, nonce: u64, body: HandshakeBody) {

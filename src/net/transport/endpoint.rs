@@ -7,7 +7,7 @@ use bytes::Bytes;
 
 use super::auth::ConnectionSide;
 use super::connection::{Connection, DisconnectReason, SendContext, TIMEOUT_TICKS};
-use super::gate::{ClaimVerdict, ConnectionLimits, HandshakeGate, Peer};
+use super::gate::{ClaimVerdict, ConnectionLimits, HandshakeGate, LinkId, Peer};
 use super::handshake::{Cookie, HandshakeBody, HandshakePacket};
 use super::{
     Link, MAX_ADVERT_BYTES, MAX_DATAGRAM_BYTES, NetAddress, NetChannel, TICKS_PER_SECOND, Tick,
@@ -117,12 +117,12 @@ impl Endpoint {
     pub fn tick(&mut self) {
         self.context.now += 1;
         let mut buffer = std::mem::take(&mut self.buffer);
-        for link in 0..self.context.links.len() as u8 {
+        for link in (0..self.context.links.len() as u8).map(LinkId) {
             for _ in 0..READS_PER_TICK + READS_PER_CONNECTION * self.connections.len() {
                 if self.events.len() >= MAX_EVENTS {
                     break;
                 }
-                let source = &mut self.context.links[usize::from(link)];
+                let source = &mut self.context.links[link.index()];
                 let Some((address, length)) = source.receive(&mut buffer) else {
                     break;
                 };
@@ -208,7 +208,7 @@ impl Endpoint {
 
     /// Whether the first link has stopped working.
     pub fn is_broken(&self) -> bool {
-        self.context.links[0].is_broken()
+        self.context.links[LinkId::FIRST.index()].is_broken()
     }
 
     /// The bytes of all datagrams in and out, without UDP's and IP's headers.
@@ -366,7 +366,10 @@ impl Endpoint {
 }
 
 fn on_first_link(address: NetAddress) -> Peer {
-    Peer { address, link: 0 }
+    Peer {
+        address,
+        link: LinkId::FIRST,
+    }
 }
 
 /// Answering a datagram from a broadcast or multicast address would send to many machines.

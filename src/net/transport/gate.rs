@@ -30,8 +30,20 @@ pub struct ConnectionLimits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Peer {
     pub address: NetAddress,
-    /// Which of the endpoint's links reaches it.
-    pub link: u8,
+    pub link: LinkId,
+}
+
+/// One of an endpoint's links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LinkId(pub u8);
+
+impl LinkId {
+    /// The link that the endpoint was made with, and opens its own connections on.
+    pub const FIRST: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
 }
 
 impl Peer {
@@ -85,7 +97,7 @@ impl HandshakeGate {
         let mut hasher = SipHasher24::new_with_key(&self.secret);
         hasher.write(&nonce.to_le_bytes());
         hasher.write(&made.to_le_bytes());
-        hasher.write(&[peer.link]);
+        hasher.write(&[peer.link.0]);
         match peer.address {
             NetAddress::Ip(socket) => {
                 hasher.write(&socket.ip().octets());

@@ -26,8 +26,6 @@ mod link;
 mod tests;
 mod validate;
 
-#[cfg(test)]
-pub use crate::app::platform::Sockets;
 pub use bytes::Bytes;
 pub use channels::{MAX_MESSAGE, NetChannel};
 pub use connection::DisconnectReason;

@@ -32,9 +32,9 @@ pub struct Prize {
     /// The boat that has it in tow.
     pub tug: Option<SubId>,
     /// The boat that last lost the prize.
-    last_tug: Option<SubId>,
+    pub last_tug: Option<SubId>,
     /// How long it has been loose.
-    loose_ticks: u16,
+    pub loose_ticks: u16,
 }
 
 impl Prize {

@@ -47,7 +47,7 @@ pub struct Torpedo {
     pub age_ticks: u16,
     /// How long it can run.
     pub run_ticks: u16,
-    damage: f32,
+    pub damage: f32,
 }
 
 impl Torpedo {

@@ -12,7 +12,7 @@ use glam::Vec3Swizzles;
 
 pub use scoreboard::{MatchMode, PRIZES_TO_WIN, Scoreboard};
 pub use seat::{SEATS, Seat, TEAM_BOATS};
-pub use setup::{MatchResults, MatchSetup, ResultRow};
+pub use setup::{MatchResults, MatchSetup, ResultRow, Round};
 
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;
@@ -68,6 +68,19 @@ impl MatchState {
             comms: BotComms::default(),
         };
         (battle, match_state)
+    }
+
+    /// The part that a new host needs to continue the match.
+    pub fn saved(&self) -> Scoreboard {
+        let Self {
+            scoreboard,
+            // Bots soon make their plans again.
+            bots: _,
+            comms: _,
+            // Set by each step.
+            is_bot: _,
+        } = *self;
+        scoreboard
     }
 
     /// Plays a tick, given the controls of each seat that a player has. Returns the message that a

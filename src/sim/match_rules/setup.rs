@@ -10,11 +10,20 @@ use crate::sim::loadout::{Catalogue, LoadoutIds};
 use crate::sim::sea::World;
 use crate::sim::sea::map::MAPS;
 
+/// Tells a room's matches apart, so that a late message from one is not taken for the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Round(pub u8);
+
+impl Round {
+    pub fn next(self) -> Self {
+        Self(self.0.wrapping_add(1))
+    }
+}
+
 /// All that is needed to load a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchSetup {
-    /// Identifies the match: one more than the room's previous round.
-    pub round: u8,
+    pub round: Round,
     /// An index into [`MAPS`].
     pub map: u8,
     pub mode: MatchMode,
@@ -60,8 +69,7 @@ pub struct ResultRow {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchResults {
-    /// The [`MatchSetup::round`] of the match.
-    pub round: u8,
+    pub round: Round,
     pub scoreboard: Scoreboard,
     /// How long the match took.
     pub ticks: u32,

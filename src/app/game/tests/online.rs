@@ -363,10 +363,7 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     assert!(rig.shows(ben, "Next match in"));
     rig.press(ben, "A");
     rig.until(|rig| rig.screen(ben) == "voyage");
-    assert_eq!(
-        rig.roster(ben).setup.unwrap().round,
-        fixture.round.wrapping_add(1)
-    );
+    assert_eq!(rig.roster(ben).setup.unwrap().round, fixture.round.next());
 
     // One leaves from the pause, and the other from the results.
     rig.press(ben, "START [Leave] [Leave]");

@@ -16,6 +16,7 @@ use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 
 use super::check_file;
+use crate::app::platform::Sockets;
 use crate::app::platform::{Game, Options};
 use crate::app::save::SaveSlots;
 use crate::app::settings::{self, Settings};
@@ -26,7 +27,6 @@ use crate::base::testing::seeded;
 use crate::gpu::frame::limits::{BUDGET_COMMAND_BYTES, BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::gpu::pica::Pica;
-use crate::net::transport::Sockets;
 use mutate::{Edit, damage, damaged_file, edit};
 
 /// The player's content in `tests/samples/own-v1/`, and a scene that uses each.

@@ -1,0 +1,70 @@
+//! Tests that a match's state survives the trip to a client or a backup host.
+
+use glam::Vec3;
+
+use super::*;
+use crate::net::migration::MigrationState;
+use crate::net::protocol::{ServerMessage, decode};
+use crate::net::transport::MAX_MESSAGE;
+use crate::sim::combat::{HomingLock, SubId, Target, Torpedo};
+use crate::sim::loadout::Catalogue;
+use crate::sim::match_rules::{Arena, MatchMode, MatchSetup, Round};
+
+#[test]
+fn a_backup_host_gets_every_boat_exactly_in_one_message() {
+    let setup = MatchSetup {
+        round: Round(7),
+        map: 0,
+        mode: MatchMode::Salvage,
+        loadouts: Default::default(),
+    };
+    let arena = Arena::load(&RepoStorage, setup.map_name()).unwrap();
+    let catalogue = Catalogue::load(&RepoStorage).unwrap();
+    let spawn = || setup.spawn(&arena.world, &catalogue, Skill::Ace, 1);
+    let (mut battle, mut match_state) = spawn();
+    for _ in 0..3 * SECOND {
+        match_state.step(&mut battle, [None; SEATS], &arena.world, &arena.nav_grid);
+    }
+    match_state.scoreboard.points = [1, 2];
+    for (index, sub) in (1..).zip(battle.subs.iter_mut()) {
+        sub.hull -= f32::from(index) * 1.1;
+        sub.air_s -= f32::from(index) * 0.3;
+        sub.reload_ticks = [index, 200 + index];
+        sub.sonar_ticks = 300 + index;
+        sub.leak_ticks = 400 + index;
+        sub.homing = index as u8;
+        sub.is_masked = index % 2 == 0;
+        sub.lock = Some(HomingLock {
+            target: Target::Sub(SubId(7)),
+            ticks: index,
+        });
+        sub.combat_stats.shots = index.into();
+    }
+    battle.subs[SubId(3)].sunk_at = Some(100);
+    for _ in 0..20 {
+        let torpedo = Torpedo::launch(SubId(1), &battle.subs[SubId(1)], Vec3::ZERO, Vec3::X, None);
+        battle.torpedoes.push(torpedo);
+    }
+
+    let message = ServerMessage::Migration(MigrationState::of(setup.round, &battle, &match_state));
+    let mut buffer = [0; MAX_MESSAGE];
+    let bytes = postcard::to_slice(&message, &mut buffer).unwrap();
+    let Some(ServerMessage::Migration(received)) = decode(bytes) else {
+        panic!("the message did not decode");
+    };
+    assert!(received.is_valid());
+    let (mut restored, mut restored_state) = spawn();
+    received.restore(&mut restored, &mut restored_state);
+
+    assert_eq!(restored.tick, battle.tick);
+    assert_eq!(restored_state.scoreboard, match_state.scoreboard);
+    assert_eq!(
+        restored.torpedoes[..],
+        battle.torpedoes[battle.torpedoes.len() - 12..]
+    );
+    for (copy, original) in restored.subs.iter_mut().zip(&battle.subs) {
+        // A step sets the controls before it reads them.
+        copy.controls = original.controls;
+        assert_eq!(format!("{copy:?}"), format!("{original:?}"));
+    }
+}
