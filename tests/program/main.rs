@@ -1,5 +1,6 @@
 //! The desktop program, run as a player or a script would run it.
 
+mod banner;
 mod career;
 mod chat;
 mod check;
@@ -14,7 +15,6 @@ mod morse;
 mod morse_school;
 #[cfg(unix)]
 mod network;
-mod pictures;
 mod salvager;
 
 use std::fs;

@@ -99,12 +99,12 @@ impl BoatRig {
                 solid: builder.record(|builder| vessel.draw(builder, camera, &rig.light, 0, &pose)),
                 translucent: 0..0,
             };
-            let eyes = StereoPass {
+            let pass = StereoPass {
                 camera,
                 depth_of_field: false,
                 quad_indices: rig.quad_indices,
             };
-            eyes.submit(builder, &world, 0..0);
+            pass.submit(builder, &world, 0..0);
         })
     }
 

@@ -9,6 +9,7 @@ mod maps;
 mod menus;
 mod posterised;
 mod reduced_detail;
+mod references;
 mod shipyard;
 mod stereo;
 mod transition;
@@ -27,12 +28,17 @@ fn played(options: &str, ticks: u32) -> Runner {
             .chain(options.split_whitespace()),
     )
     .unwrap();
+    let mut runner = loaded(options);
+    wait(&mut runner, ticks);
+    runner
+}
+
+fn loaded(options: Options) -> Runner {
     let mut runner = Runner::new(options).unwrap();
     runner.game.mute();
     while runner.game.is_loading() {
         runner.tick(&[]).unwrap();
     }
-    wait(&mut runner, ticks);
     runner
 }
 

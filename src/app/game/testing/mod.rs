@@ -4,6 +4,8 @@
 mod online_rig;
 #[cfg(test)]
 mod player;
+#[cfg(test)]
+pub mod posing;
 pub mod probe;
 
 #[cfg(test)]

@@ -14,6 +14,8 @@ mod presentation;
 mod renderer;
 mod sfx;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 mod vessel_builder;
 mod view;

@@ -1,0 +1,23 @@
+//! Lets the reference pictures place boats at sea by hand.
+
+use crate::app::game::Game;
+use crate::app::game::scene_loader::SceneState;
+use crate::app::screens::SeaScreen;
+
+/// The scene at sea, if one is loaded.
+pub fn sea_screen(game: &mut Game) -> Option<&mut SeaScreen> {
+    match &mut game.flow.loader.state {
+        SceneState::Sea(screen) => Some(screen),
+        _ => None,
+    }
+}
+
+/// Plays ticks of [`SeaScreen::tick_without_bots`].
+pub fn tick_without_bots(game: &mut Game, ticks: u32) {
+    let SceneState::Sea(screen) = &mut game.flow.loader.state else {
+        panic!("no scene at sea is loaded");
+    };
+    for _ in 0..ticks {
+        screen.tick_without_bots(&mut game.services.comms, &mut game.services.mixer);
+    }
+}
