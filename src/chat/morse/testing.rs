@@ -148,18 +148,3 @@ pub fn random_message(rng: &mut Rng) -> String {
         .collect::<Vec<_>>()
         .join(" ")
 }
-
-/// The Levenshtein distance.
-pub fn edit_distance(from: &str, to: &str) -> usize {
-    let mut row: Vec<usize> = (0..=to.chars().count()).collect();
-    for had in from.chars() {
-        let mut diagonal = row[0];
-        row[0] += 1;
-        for (column, wanted) in to.chars().enumerate() {
-            let least =
-                (diagonal + usize::from(had != wanted)).min(row[column].min(row[column + 1]) + 1);
-            diagonal = std::mem::replace(&mut row[column + 1], least);
-        }
-    }
-    row[row.len() - 1]
-}

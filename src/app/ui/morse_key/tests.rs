@@ -4,7 +4,7 @@ use super::*;
 use crate::audio::{Clips, SAMPLE_RATE, SAMPLES_PER_TICK};
 use crate::base::assets::RepoStorage;
 use crate::base::maths::Rng;
-use crate::chat::morse::testing::{SimSender, add_chatter, edit_distance, random_message};
+use crate::chat::morse::testing::{SimSender, add_chatter, random_message};
 
 struct KeyRig {
     key: MorseKey,
@@ -153,11 +153,11 @@ fn chatter_spoils_no_letter_on_the_key_the_touch_screen_or_the_paddle() {
                 edges_of(if is_dash { Buttons::R } else { Buttons::Y })
             };
             let sent = text.replace(' ', "");
-            wrong[0] += edit_distance(&sent, &keyed(&spans, false, |_| edges_of(Buttons::Y)));
-            wrong[1] += edit_distance(&sent, &keyed(&spans, false, |_| touch));
+            wrong[0] += strsim::levenshtein(&sent, &keyed(&spans, false, |_| edges_of(Buttons::Y)));
+            wrong[1] += strsim::levenshtein(&sent, &keyed(&spans, false, |_| touch));
             // The paddle sounds its marks at 20 words a minute, and can't go much faster.
             if words_per_minute < 20.0 {
-                wrong[2] += edit_distance(&sent, &keyed(&spans, true, paddle));
+                wrong[2] += strsim::levenshtein(&sent, &keyed(&spans, true, paddle));
             }
         }
         assert_eq!(wrong, [0; 3], "{words_per_minute} words a minute");

@@ -6,7 +6,7 @@ use super::*;
 use crate::base::maths::Rng;
 use crate::base::testing::seeded;
 use crate::chat::morse::MAX_MESSAGE_CHARS;
-use crate::chat::morse::testing::{SimSender, edit_distance, random_message};
+use crate::chat::morse::testing::{SimSender, random_message};
 
 struct Sender {
     composer: MessageComposer,
@@ -146,7 +146,7 @@ fn share_wrong(prepare: impl Fn(&mut Sender, SimSender)) -> f32 {
         sender.style = style;
         let text = random_message(rng);
         let [sent, read] = [&text, &sender.key(&text).send()].map(|text| text.replace(' ', ""));
-        wrong += edit_distance(&sent, &read);
+        wrong += strsim::levenshtein(&sent, &read);
         letters += sent.len();
     }
     wrong as f32 / letters as f32

@@ -3,7 +3,7 @@
 use super::decode_line;
 use crate::base::maths::Rng;
 use crate::chat::morse::MorsePattern;
-use crate::chat::morse::testing::{SimSender, add_chatter, edit_distance, random_message};
+use crate::chat::morse::testing::{SimSender, add_chatter, random_message};
 
 fn read(sender: SimSender, text: &str) -> String {
     decode_line(&sender.line(text, &mut Rng::new(1, text))).unwrap()
@@ -26,7 +26,7 @@ fn few_letters_are_wrong_from_any_kind_of_sender() {
             let read = decode_line(&kind(rng).line(&sent, rng)).unwrap();
             for ([wrong, all], space) in counts.iter_mut().zip(["", " "]) {
                 let [sent, read] = [&sent, &read].map(|text| text.replace(' ', space));
-                *wrong += edit_distance(&sent, &read);
+                *wrong += strsim::levenshtein(&sent, &read);
                 *all += sent.len();
             }
         }
@@ -60,7 +60,7 @@ fn sweep_a_key_that_chatters_is_read_as_well_as_a_clean_one() {
             for (wrong, share) in wrong.iter_mut().zip([0.0, 0.1, 1.0]) {
                 let spans = add_chatter(&spans, share, rng).into_iter();
                 let line: String = spans.map(|span| format!("{span} ")).collect();
-                *wrong += edit_distance(&sent, &decode_line(&line).unwrap().replace(' ', ""));
+                *wrong += strsim::levenshtein(&sent, &decode_line(&line).unwrap().replace(' ', ""));
             }
             letters += sent.len();
         }
