@@ -39,27 +39,33 @@ fn fish_on_screen(runner: &Runner) -> Vec<(Vec2, f32)> {
         .collect()
 }
 
+fn assert_teems_in_nine_frames_of_ten_of_the_tour(seed: u64) {
+    let mut runner = played(&format!("--autopilot --seed {seed}"), 0);
+    let teeming = (0..130).filter(|_| {
+        wait(&mut runner, 60);
+        runner.draw().unwrap();
+        let fish = fish_on_screen(&runner);
+        let tiles = fish.iter().fold(0u16, |tiles, (pixel, _)| {
+            tiles | 1 << (pixel.x as u16 / 100 + pixel.y as u16 / 80 * 4)
+        });
+        let large = fish
+            .iter()
+            .filter(|(_, length_px)| *length_px >= 8.0)
+            .count();
+        fish.len() >= 250 && large >= 20 && tiles.count_ones() >= 6
+    });
+    let frames = teeming.count();
+    assert!(frames >= 117, "{frames} of 130 frames teem");
+}
+
 #[test]
 fn the_sea_teems_in_nine_frames_of_ten_of_the_tour() {
-    for seed in 1..=2 {
-        let mut runner = played(&format!("--autopilot --seed {seed}"), 0);
-        let teeming = (0..130).filter(|_| {
-            wait(&mut runner, 60);
-            runner.draw().unwrap();
-            let fish = fish_on_screen(&runner);
-            let tiles = fish.iter().fold(0u16, |tiles, (pixel, _)| {
-                tiles | 1 << (pixel.x as u16 / 100 + pixel.y as u16 / 80 * 4)
-            });
-            let large = fish
-                .iter()
-                .filter(|(_, length_px)| *length_px >= 8.0)
-                .count();
-            fish.len() >= 250 && large >= 20 && tiles.count_ones() >= 6
-        });
-        let frames = teeming.count();
-        println!("seed {seed}: {frames} of 130 frames teem");
-        assert!(frames >= 117);
-    }
+    assert_teems_in_nine_frames_of_ten_of_the_tour(1);
+}
+
+#[test]
+fn sweep_the_sea_teems_on_another_seed() {
+    assert_teems_in_nine_frames_of_ten_of_the_tour(2);
 }
 
 #[test]
