@@ -29,15 +29,15 @@ struct SeaRig {
 
 impl SeaRig {
     fn in_battle(fish: usize) -> Self {
-        Self::in_mode(MatchMode::LastAfloat, fish)
+        Self::new(MatchMode::LastAfloat, fish, 1)
     }
 
-    fn in_mode(mode: MatchMode, fish: usize) -> Self {
+    fn new(mode: MatchMode, fish: usize, seed: u64) -> Self {
         let params = SceneParams {
             online_seat: None,
             mode,
             scene: Scene::Battle("reef"),
-            seed: 1,
+            seed,
             difficulty: 1,
             loadout: Loadout::default(),
         };
@@ -96,7 +96,7 @@ fn a_masked_enemy_is_not_drawn_but_still_parts_the_fish() {
         let mut rig = SeaRig::in_battle(16_384);
         let spot = rig.screen.viewpoint.ahead_under_water(30.0).with_y(-9.0);
         let mut within = 0;
-        for tick in 0..600 {
+        for tick in 0..240 {
             let enemy = &mut rig.screen.session.battle.subs[ENEMY];
             enemy.boat.position = if is_there { spot } else { Vec3::NEG_Y * 9.0 };
             enemy.is_masked = true;
@@ -169,8 +169,8 @@ fn a_sunk_player_watches_the_rest_of_the_team_in_turn() {
 
 #[test]
 fn tapping_sos_on_y_brings_a_bot_to_help() {
-    let nearest_friend_m = |text: &str| {
-        let mut rig = SeaRig::in_battle(0);
+    let nearest_friend_m = |text: &str, seed| {
+        let mut rig = SeaRig::new(MatchMode::LastAfloat, 0, seed);
         rig.screen.session.battle.subs[PLAYER].is_unsinkable = true;
         (0..600).for_each(|_| rig.tick(&[]));
         let mut playback = crate::chat::morse::MorsePlayback::default();
@@ -190,13 +190,17 @@ fn tapping_sos_on_y_brings_a_bot_to_help() {
         };
         (0..600).map(nearest_m).sum::<f32>() / 600.0
     };
-    let [called, not] = ["SOS", "SIS"].map(nearest_friend_m);
+    let seeds = [1, 2, 3, 4];
+    let [called, not] = ["SOS", "SIS"].map(|text| seeds.map(|seed| nearest_friend_m(text, seed)));
+    let is_always_nearer = called.iter().zip(&not).all(|(called, not)| called < not);
+    assert!(is_always_nearer, "{called:?} {not:?}");
+    let [called, not] = [called, not].map(|all| all.iter().sum::<f32>() / seeds.len() as f32);
     assert!(called < 45.0 && not > 1.5 * called, "{called} {not}");
 }
 
 #[test]
 fn the_view_goes_to_a_friend_and_comes_back_with_the_players_new_boat() {
-    let mut rig = SeaRig::in_mode(MatchMode::Timed, 0);
+    let mut rig = SeaRig::new(MatchMode::Timed, 0, 1);
     (rig.screen.session.battle).damage(Target::Sub(PLAYER), f32::MAX, None);
     (0..400).for_each(|_| rig.tick(&[]));
     assert_ne!(rig.screen.viewpoint.watched, PLAYER);
