@@ -4,25 +4,13 @@
 mod load;
 mod matches;
 
-use std::path::Path;
+use std::env;
 use std::process::ExitCode;
-use std::{env, fs, io};
 
 use serde_json::{Map, Value};
 
-use crate::app::platform::Storage;
-
+use crate::base::assets::RepoStorage;
 use crate::desktop::Outcome;
-
-/// Reads the repository's `romfs/`.
-struct RepoStorage;
-
-impl Storage for RepoStorage {
-    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
-        let romfs = Path::new(env!("CARGO_MANIFEST_DIR")).join("romfs");
-        fs::read(romfs.join(name))
-    }
-}
 
 /// The figures so far, each printed as it comes.
 #[derive(Default)]
