@@ -26,7 +26,7 @@ fn refusal(folder: &Path, words: &str) -> String {
 fn a_name_that_a_script_types_is_saved_whole_and_a_foreign_letter_is_refused_by_name() {
     let folder = scratch("typed-name");
     // Into Multiplayer and "Your name", and erase CAPTAIN.
-    let buttons = "DOWN LEFT A UP A B B B B B B B".split(' ');
+    let buttons = "DOWN LEFT A UP UP A B B B B B B B".split(' ');
     let mut script: String = (1..)
         .zip(buttons)
         .map(|(tick, it)| format!("{tick} +{it}\n{tick}.1 -{it}\n"))

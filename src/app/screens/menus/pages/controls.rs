@@ -22,10 +22,8 @@ pub fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
             "Change",
             MenuAction::Open(Page::Binding(action)),
         );
-        let (top, button) = (
-            shape.centre.y - 4.0,
-            view.profile.settings.bindings().of(action),
-        );
+        let top = shape.centre.y - 4.0;
+        let button = view.profile.settings.bindings().of(action);
         layout.bottom.text(
             shape.corner().x + 9.0,
             top,
@@ -50,7 +48,8 @@ pub fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
 }
 
 pub fn binding_page(layout: &mut PageLayout, view: &MenuView, action: InputAction) {
-    let (keycaps, bindings) = (&view.ui.keycaps, &view.profile.settings.bindings());
+    let keycaps = &view.ui.keycaps;
+    let bindings = &view.profile.settings.bindings();
     layout.heading(view, "SETTINGS");
     layout
         .bottom
@@ -103,7 +102,8 @@ pub fn binding_page(layout: &mut PageLayout, view: &MenuView, action: InputActio
 
 /// Lists every control on the top screen.
 pub fn controls_card(layout: &mut PageLayout, view: &MenuView, is_aboard: bool) {
-    let (keycaps, bindings) = (&view.ui.keycaps, &view.profile.settings.bindings());
+    let keycaps = &view.ui.keycaps;
+    let bindings = &view.profile.settings.bindings();
     let steer = if is_aboard {
         "Walk, turn"
     } else {
@@ -125,16 +125,15 @@ pub fn controls_card(layout: &mut PageLayout, view: &MenuView, is_aboard: bool) 
     }
     let fixed = [("Morse key", Buttons::Y), ("Pause", Buttons::START)];
     rows.extend(fixed.map(|(name, button)| (name, keycaps.of(button).into())));
-    let (per_column, pitch) = (rows.len().div_ceil(2), LINE + 2.0);
+    let per_column = rows.len().div_ceil(2);
+    let pitch = LINE + 2.0;
     let height = per_column as f32 * pitch + 14.0;
     layout
         .top
         .plate(NinePatch::Card, 30.0, 202.0 - height, 340.0, height);
     for (index, (name, cap)) in rows.into_iter().enumerate() {
-        let (left, top) = (
-            44.0 + (index / per_column) as f32 * 168.0,
-            213.0 - height + (index % per_column) as f32 * pitch,
-        );
+        let left = 44.0 + (index / per_column) as f32 * 168.0;
+        let top = 213.0 - height + (index % per_column) as f32 * pitch;
         layout.top.text(left, top, text_style(IVORY), name);
         layout
             .top
