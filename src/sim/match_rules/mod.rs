@@ -18,7 +18,7 @@ use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;
 use crate::chat::ChatMessage;
 use crate::sim::bots::{Bot, NavGrid, Skill};
-use crate::sim::combat::{Battle, BattleEvent, Prize, Target, Team};
+use crate::sim::combat::{Battle, BattleEvent, Prize, Target};
 use crate::sim::sea::{BoatStats, Controls, World};
 use bot_comms::{BotComms, CommsContext};
 

@@ -10,6 +10,7 @@ use super::*;
 use crate::base::assets::RepoStorage;
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::bots::{Order, Skill};
+use crate::sim::combat::Team;
 use crate::sim::loadout::BoatClass;
 
 /// A match in which every boat lies still until the test sets its controls, or gives it to a bot.
