@@ -111,11 +111,13 @@ fn draw_bottom_screen(builder: &mut FrameBuilder, flow: &Flow, services: &Servic
         paint_bottom_screen(builder, ui, |painter| {
             lesson.draw_bottom(painter, art, comms)
         });
-    } else if let Some(screen) = flow.loader.sea_screen() {
-        screen.draw_bottom(builder, ui, comms);
-    } else if let Some(screen) = flow.loader.heist_screen() {
-        paint_bottom_screen(builder, ui, |painter| {
-            screen.draw_bottom(painter, art, comms)
-        });
+    } else if !flow.loader.is_loading() {
+        match &flow.loader.state {
+            SceneState::Sea(screen) => screen.draw_bottom(builder, ui, comms),
+            SceneState::Heist(screen) => paint_bottom_screen(builder, ui, |painter| {
+                screen.draw_bottom(painter, art, comms)
+            }),
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => {}
+        }
     }
 }

@@ -283,7 +283,8 @@ impl SceneLoader {
             SceneState::Heist(screen) if is_running => {
                 screen.tick(&input.state, &input.events, settings, comms, mixer);
             }
-            _ => {}
+            SceneState::Sea(_) | SceneState::Heist(_) => {}
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => {}
         }
     }
 
@@ -325,7 +326,11 @@ impl SceneLoader {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.sea_screen().is_none() && self.heist_screen().is_none()
+        match &self.state {
+            SceneState::Sea(_) => false,
+            SceneState::Heist(screen) => screen.is_loading(),
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => true,
+        }
     }
 
     /// How much of the scene has loaded, from 0 to 1.
@@ -339,8 +344,11 @@ impl SceneLoader {
 
     /// The fish, once they are loaded.
     pub fn school(&self) -> Option<&School> {
-        let at_sea = self.sea_screen().map(|screen| &screen.school);
-        at_sea.or_else(|| Some(self.heist_screen()?.anchorage.school()))
+        match &self.state {
+            SceneState::Sea(screen) => Some(&screen.school),
+            SceneState::Heist(_) => Some(self.heist_screen()?.anchorage.school()),
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => None,
+        }
     }
 
     pub fn fish_swimming(&self) -> usize {
@@ -363,8 +371,11 @@ impl SceneLoader {
 
     /// The buttons that skip the cutscene, while one plays that can be skipped.
     pub fn skip_buttons(&self) -> Option<Buttons> {
-        let at_sea = self.sea_screen().and_then(SeaScreen::skip_button);
-        at_sea.or_else(|| self.heist_screen()?.skip_buttons())
+        match &self.state {
+            SceneState::Sea(screen) => screen.skip_button(),
+            SceneState::Heist(_) => self.heist_screen()?.skip_buttons(),
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => None,
+        }
     }
 
     /// The heist, once its scene is loaded.
