@@ -17,7 +17,7 @@ test-arm:
 		-- --skip $(SWEEPS)
 	tools/cargo-arm.sh build --lib --release --target armv6k-nintendo-3ds $(ARM_OPTIONS)
 
-# Fails if a figure is more than 5% worse than its record. docs/performance.md has ONLY, PROFILE and RECORD.
+# Fails if a figure is more than 5% worse than its record. docs/developing/performance.md has ONLY, PROFILE and RECORD.
 bench:
 	tools/apt-install.sh $(ARM_PACKAGES) $(METER_PACKAGES)
 	tools/cargo-arm.sh build --example arm11 --features bench --profile console \

@@ -1,5 +1,5 @@
 //! The desktop player's figures: a table, then a line of JSON. It fails if one misses its goal.
-//! They are times, so they need an idle machine. `docs/performance.md` has the method.
+//! They are times, so they need an idle machine. `docs/developing/performance.md` has the method.
 
 mod frames;
 mod run;

@@ -1,5 +1,5 @@
 //! The network benchmark: prints a table, then a line of JSON, and fails if a figure misses its
-//! goal. `docs/performance.md` has the method.
+//! goal. `docs/developing/performance.md` has the method.
 
 mod load;
 mod matches;

@@ -53,7 +53,7 @@ pub struct BenchRun {
     stereo_frames: u32,
 }
 
-/// The result of a whole bench. `docs/performance.md` describes each key.
+/// The result of a whole bench. `docs/developing/performance.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
 pub struct BenchResult {
     version: u32,

@@ -18,7 +18,7 @@ use crate::sim::lessons::{LessonSkill, Syllabus};
 use crate::sim::loadout::{BOATS, Loadout};
 use crate::sim::mission::{Outcome, Scene};
 
-/// The report. `docs/command-line.md` describes each key.
+/// The report. `docs/making/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     tick: u32,

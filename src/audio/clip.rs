@@ -1,5 +1,5 @@
 //! Synthesizes the clips that `romfs/sounds.toml` describes, and keeps them with the tunes' scores.
-//! `docs/content.md` has the formats.
+//! `docs/making/art-and-sound.md` has the formats.
 
 use std::collections::BTreeMap;
 

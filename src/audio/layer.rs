@@ -12,7 +12,7 @@ use crate::base::maths::Rng;
 /// Pitch and loudness are updated once in this many samples, which is 2 ms.
 const BLOCK_SAMPLES: usize = 32;
 
-/// A layer, as `docs/content.md` describes it.
+/// A layer, as `docs/making/art-and-sound.md` describes it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SoundLayer {

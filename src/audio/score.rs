@@ -1,4 +1,4 @@
-//! Parses a tune's text into notes. `docs/content.md` has the format.
+//! Parses a tune's text into notes. `docs/making/art-and-sound.md` has the format.
 
 use std::ops::RangeInclusive;
 use std::str::SplitWhitespace;

@@ -9,7 +9,7 @@
 //! | Client | `session` | Finds, joins or hosts a room, and stays in it if its host is lost |
 //! | | `replica`, `prediction` | Turn snapshots into a battle to draw |
 //!
-//! `docs/protocol.md` has the reasons.
+//! `docs/developing/protocol.md` has the reasons.
 
 mod clock;
 mod host;

@@ -11,6 +11,7 @@ mod decks;
 mod disguises;
 mod filter;
 mod formats;
+mod manual;
 mod morse;
 mod morse_school;
 #[cfg(unix)]

@@ -202,8 +202,8 @@ fn eight_players_finish_a_match_on_a_server_and_agree_on_it_and_chat_stays_in_th
 }
 
 #[test]
-fn when_a_hosting_player_is_killed_the_others_play_on_under_the_heir() {
-    let folder = scratch("net-heir");
+fn when_a_hosting_player_is_killed_the_others_play_on_under_the_backup_host() {
+    let folder = scratch("net-backup-host");
     // A player's game does not tell which port it has picked, so it is given one that was just free.
     let address = UdpSocket::bind(ANY_PORT)
         .unwrap()
@@ -213,7 +213,7 @@ fn when_a_hosting_player_is_killed_the_others_play_on_under_the_heir() {
     let player = |options: String| Process::player(&folder, &format!("--autopilot {options}"));
     let host = player(format!("--host {address} --room den"));
     advertises(&address, |_| true);
-    let _heir = player(format!("--join {address}"));
+    let _backup_host = player(format!("--join {address}"));
     advertises(&address, |it| it.players == 2 && it.playing.is_some());
     let third = player(format!("--join {address} --ticks 600"));
     advertises(&address, |it| it.players == 3);

@@ -23,7 +23,7 @@ fn scene(name: &str) -> Result<Scene, Diagnostic> {
     })
 }
 
-/// The parsed options. `docs/command-line.md` describes each.
+/// The parsed options. `docs/making/command-line.md` describes each.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     /// Whether the first word was `run`: play as fast as possible, for the report.

@@ -1,7 +1,7 @@
 //! Sheds what is only for show before a frame is late, and restores it when there is room.
 //!
 //! The CPU and the GPU each have a gauge and a level, so that only what would help is shed.
-//! `docs/performance.md` has the order in which things go.
+//! `docs/developing/rendering.md` has the order in which things go.
 
 mod gauge;
 #[cfg(test)]

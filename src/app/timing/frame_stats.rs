@@ -14,7 +14,7 @@ pub struct FrameStats {
     histograms: [Histogram; 5],
 }
 
-/// The report's `timing`. `docs/command-line.md` describes each key.
+/// The report's `timing`. `docs/making/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
 pub struct TimingReport {
     pub frames: u32,

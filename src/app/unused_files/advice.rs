@@ -47,7 +47,7 @@ pub enum NameVerdict {
     GamesFolder,
     /// It may be some other folder.
     List,
-    /// Its text must decide.
+    /// The name settles nothing, so the file's text must be read.
     Read,
 }
 

@@ -3,6 +3,11 @@
 //! A text becomes [glyphs](glyph), which know what letters they look like, and is split into
 //! [words]. What the lists allow is marked by [allowlist], and the rest is [searched](search) for
 //! what they hide. A long text goes through a [sliding window](stream).
+//!
+//! Where a word is found depends on how often clean words and names hold it. One that they seldom
+//! hold is found inside any word. A short one that is part of names is found only beside letters
+//! that could be another word. One that is part of many words is found alone, with an ending, or
+//! joined to a listed common word. Filtering a second time changes nothing.
 
 mod allowlist;
 mod candidate;

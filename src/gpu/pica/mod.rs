@@ -3,6 +3,23 @@
 //! `validate` and `memory` refuse what would hang or overflow the GPU. `pipeline` runs the rest:
 //! `shader` and `vertex` shade vertices, `clip` and `triangle` make triangles of them, and
 //! `fragment` fills those through `texture` and `combiner` into `target`.
+//!
+//! | Step | Rule |
+//! |---|---|
+//! | Floats | Uniforms, constants and attributes are cut to 24 bits. Arithmetic is 32-bit, so the console's is a little coarser. Zero times infinity is zero |
+//! | Vertex colour | Its magnitude, at most 1, taken before interpolation |
+//! | Clipping | To -w ≤ x, y ≤ w and -w ≤ z ≤ 0. A triangle that is not finite is dropped |
+//! | Coverage | Positions snap to 1/16 pixel. A pixel centre on an edge goes to the side of greater x, or of greater y if the edge is level |
+//! | Textures | Coordinates snap to 1/256 texel. The filter rounds to a byte across, then up |
+//! | Combiner, blending | 8 bits, rounded to the nearest at each stage |
+//! | Downscale | The mean of 2x2 pixels, rounded down |
+//!
+//! No fused or approximate operation is used, so a picture has the same bits on any CPU. The count
+//! of the linear heap leaves out fragmentation, sound buffers and the screens' own framebuffers.
+//!
+//! Some hazards need no check, because a [`Frame`] can't express them: a 4-bit texture in VRAM, a
+//! transfer between bad formats or sizes, a CPU write to VRAM, a transfer that overtakes earlier
+//! draws, and a buffer freed while the GPU reads it.
 
 mod clip;
 mod combiner;

@@ -79,3 +79,28 @@ impl Snapshot {
             && self.own.is_none_or(|(own, _)| own.is_valid())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::FullBoatState;
+    use super::entities::NetBoat;
+    use crate::base::assets::RepoStorage;
+    use crate::net::protocol::PROTOCOL_VERSION;
+    use crate::sim::combat::{Sub, Team};
+    use crate::sim::loadout::BoatClass;
+
+    #[test]
+    fn a_boat_is_sent_as_this_version_of_the_protocol_sends_it() {
+        let stats = BoatClass::load(&RepoStorage, "dabchick").unwrap().stats();
+        let sub = Sub::new(Team::Blue, stats, Vec3::ZERO, 0.0);
+        let own = postcard::to_allocvec(&FullBoatState::of(&sub)).unwrap();
+        let friend = postcard::to_allocvec(&NetBoat::of(&sub, true)).unwrap();
+        assert_eq!(
+            (PROTOCOL_VERSION, own.len(), friend.len()),
+            (2, 53, 26),
+            "if a boat's bytes have changed, raise PROTOCOL_VERSION, and then these figures"
+        );
+    }
+}

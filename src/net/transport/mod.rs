@@ -1,8 +1,8 @@
 //! Connections that carry messages over datagrams. This module knows nothing of the game.
 //!
 //! A front end lends a [`Network`], which opens a [`Link`]. An [`Endpoint`] on that link opens and
-//! accepts connections. Time is the count of [`Endpoint::tick`]s. `docs/protocol.md` has the formats
-//! and the limits.
+//! accepts connections. Time is the count of [`Endpoint::tick`]s. `docs/developing/protocol.md` has
+//! the formats and the limits.
 //!
 //! | Module | Holds |
 //! |---|---|

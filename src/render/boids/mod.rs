@@ -7,8 +7,21 @@
 //! things together. A *shoal* is what the player sees, and is stored nowhere.
 //!
 //! Start at `school`, which calls `steering` for each chunk. `rules` has separation, alignment and
-//! cohesion, `course` the wandering, and `hazard` and `water` the avoidance. `culling` finds the fish
-//! in view. All of it is 16-bit fixed point (`lanes`), for the ARM11's SIMD instructions (`armv6`).
+//! cohesion, `course` the wandering, and `hazard` and `water` the avoidance. `culling` finds the
+//! fish in view. All of it is 16-bit fixed point (`lanes`), for the ARM11's SIMD instructions
+//! (`armv6`).
+//!
+//! A velocity's high byte is the distance swum in a tick, and wrapping is integer overflow, so one
+//! instruction moves a fish along two axes. A fish that does not steer in a tick is not touched:
+//! the vertex shader adds that tick's travel. Regrouping reorders a chunk, so an index names no
+//! fish.
+//!
+//! Limits:
+//!
+//! - Fish shoal only within their chunk. Those of different chunks avoid each other as clusters.
+//! - They are sure to stay out of seabed no steeper than 45 degrees.
+//! - A cluster that hangs over the box's edge sees the world on the side where its middle is, so
+//!   fish near the edge may be in rock. The camera can't see that far.
 
 #[cfg(target_arch = "arm")]
 mod armv6;

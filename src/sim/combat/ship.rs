@@ -167,7 +167,7 @@ impl Ship {
         direction(self.bearing_rad, 0.0) * self.speed_m_per_s
     }
 
-    /// Its hull, from stern to bow.
+    /// The hull, from stern to bow.
     pub fn capsule(&self) -> Capsule {
         let (_, length_m, radius, _) = self.kind.spec();
         let half = direction(self.bearing_rad, 0.0) * (length_m / 2.0 - radius);

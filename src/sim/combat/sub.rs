@@ -52,7 +52,7 @@ pub struct CombatStats {
 pub struct Sub {
     pub team: Team,
     pub stats: BoatStats,
-    /// Its position and motion.
+    /// Position and motion.
     pub boat: Boat,
     /// The controls that it holds until they are next set.
     pub controls: Controls,
@@ -152,7 +152,7 @@ impl Sub {
             .map(|left| 1.0 - (f32::from(left) * TICK_S / self.stats.reload_s).at_most(1.0))
     }
 
-    /// Its hull, from stern to bow.
+    /// The hull, from stern to bow.
     pub fn capsule(&self) -> Capsule {
         self.boat.hull(&self.stats)
     }

@@ -39,7 +39,7 @@ impl Stat {
         Self::Sonar,
     ];
 
-    /// Its name on screen.
+    /// What the shipyard calls the stat.
     pub fn name(self) -> &'static str {
         [
             "Hull", "Speed", "Turn", "Dive", "Damage", "Reload", "Homing", "Air", "Sonar",

@@ -59,7 +59,7 @@ impl BoatClass {
         load_toml(storage, "boats", id)
     }
 
-    /// Its stats with no crew.
+    /// The stats before any crew changes them.
     pub fn stats(&self) -> BoatStats {
         BoatStats {
             length_m: *self.length_m,

@@ -40,12 +40,12 @@ impl MatchMode {
         ["afloat", "timed", "salvage"][self as usize]
     }
 
-    /// Its name on screen.
+    /// What the menus call the mode.
     pub fn name(self) -> &'static str {
         ["Last afloat", "Timed match", "Salvage race"][self as usize]
     }
 
-    /// Its rules, in a line.
+    /// The rules, in a line for the menus.
     pub fn blurb(self) -> &'static str {
         match self {
             Self::LastAfloat => "Sink all four. Nobody comes back.",

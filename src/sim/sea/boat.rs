@@ -193,7 +193,7 @@ impl Boat {
         contact.is_some_and(|(_, escape)| escape.length() > WEDGED_M)
     }
 
-    /// Its speed along its bearing.
+    /// The speed along the bearing, which is negative astern.
     pub fn speed_m_per_s(&self) -> f32 {
         self.velocity.dot(direction(self.bearing_rad, 0.0))
     }

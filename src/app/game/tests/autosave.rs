@@ -177,7 +177,7 @@ fn a_new_heist_leaves_a_saved_one_alone_until_the_player_deletes_it() {
 }
 
 #[test]
-fn closing_the_window_asks_once_in_a_sortie_and_not_at_all_in_the_menus() {
+fn closing_the_window_asks_once_in_play_and_not_at_all_in_the_menus() {
     for (scene, closes) in [
         ("title", 1),
         ("reef", 1),

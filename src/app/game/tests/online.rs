@@ -344,9 +344,9 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     rig.press(ben, "A");
     assert!(rig.shows(ben, "DIVING IN"));
     rig.until(|rig| rig.screen(ada) == "voyage");
-    let fixture = rig.roster(ada).setup.unwrap();
+    let setup = rig.roster(ada).setup.unwrap();
     assert_eq!(
-        (fixture.map, fixture.mode, fixture.loadouts[5].boat),
+        (setup.map, setup.mode, setup.loadouts[5].boat),
         (1, MatchMode::Timed, 0)
     );
     assert_eq!(rig.games[ada].services.comms.key.audience, Audience::Team);
@@ -363,7 +363,7 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     assert!(rig.shows(ben, "Next match in"));
     rig.press(ben, "A");
     rig.until(|rig| rig.screen(ben) == "voyage");
-    assert_eq!(rig.roster(ben).setup.unwrap().round, fixture.round.next());
+    assert_eq!(rig.roster(ben).setup.unwrap().round, setup.round.next());
 
     // One leaves from the pause, and the other from the results.
     rig.press(ben, "START [Leave] [Leave]");

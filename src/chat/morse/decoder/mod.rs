@@ -1,5 +1,12 @@
 //! Decodes marks and gaps at any speed, by a beam search. Each hypothesis holds a text and the
 //! [`TimingModel`] that it implies. An element costs the same work however many came before it.
+//!
+//! All that it assumes of language is that short patterns are commoner than long ones, and that
+//! meaningless patterns and words of one letter are rare. A stranger starts as any of six kinds of
+//! sender. Those compete with the last sender's model at every word, so a new player is followed.
+//!
+//! Some messages can't be told apart until the sender is known: `TT` at 15 words a minute has the
+//! timing of `I` at 5, and is read as `I`.
 
 use arrayvec::ArrayVec;
 

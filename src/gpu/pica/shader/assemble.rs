@@ -1,4 +1,7 @@
 //! Assembles picasso's syntax into machine words, for shaders that are one straight procedure.
+//!
+//! It takes the directives `.fvec`, `.constf`, `.in`, `.out`, `.alias` and `.gsh point c0`, and the
+//! instructions in `instruction`. Anything else is an error with its file and line.
 
 use super::instruction::{
     Arithmetic, Emission, FIRST_TEMPORARY, FORMS, Instruction, Opcode, SourceOperand,

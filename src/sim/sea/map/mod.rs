@@ -151,7 +151,7 @@ pub struct SurfaceDef {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SeabedDef {
-    /// Its mean depth.
+    /// The mean depth, before ridges and channels.
     pub depth_m: BoundedF32<15, 80>,
     /// From there to the highest hill.
     pub relief_m: BoundedF32<0, 40>,
