@@ -101,6 +101,7 @@ impl ClipSynthesizer {
 
 impl Clips {
     /// Synthesizes every sound and reads every tune in one call.
+    #[cfg(any(test, feature = "bench"))]
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         ClipSynthesizer::load(storage).map(ClipSynthesizer::finish)
     }

@@ -81,7 +81,7 @@ fn every_setting_that_help_lists_is_in_the_manual() {
     let keys: Vec<_> = first_words.filter_map(|it| it.split_once('=')).collect();
     assert!(keys.len() > 20, "{help}");
     for (key, _) in keys {
-        let is_listed = table.contains(&format!("`{key}`"));
+        let is_listed = table.contains(&format!("\n| `{key}`"));
         assert!(is_listed, "add `{key}` to docs/making/command-line.md");
     }
 }

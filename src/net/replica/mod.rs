@@ -248,7 +248,8 @@ impl Replica {
         self.prediction.input_packet(self.setup.round, self.frame)
     }
 
-    /// How far this tick's snapshot moved the predicted boat, if one came.
+    /// How far this tick's snapshot moved the predicted boat, if one came. Only rigs read it.
+    #[cfg_attr(not(any(test, feature = "bench")), allow(dead_code))]
     pub fn correction_m(&self) -> Option<f32> {
         self.prediction.correction_m
     }

@@ -6,7 +6,7 @@ use super::*;
 use crate::net::migration::MigrationState;
 use crate::net::protocol::{ServerMessage, decode};
 use crate::net::transport::MAX_MESSAGE;
-use crate::sim::combat::{HomingLock, SubId, Target, Torpedo};
+use crate::sim::combat::{CombatStats, HomingLock, Sub, SubId, Target, Torpedo};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{Arena, MatchMode, MatchSetup, Round};
 
@@ -27,20 +27,32 @@ fn a_backup_host_gets_every_boat_exactly_in_one_message() {
     }
     match_state.scoreboard.points = [1, 2];
     for (index, sub) in (1..).zip(battle.subs.iter_mut()) {
-        sub.hull -= f32::from(index) * 1.1;
-        sub.air_s -= f32::from(index) * 0.3;
-        sub.reload_ticks = [index, 200 + index];
-        sub.sonar_ticks = 300 + index;
-        sub.leak_ticks = 400 + index;
-        sub.homing = index as u8;
-        sub.is_masked = index % 2 == 0;
-        sub.lock = Some(HomingLock {
-            target: Target::Sub(SubId(7)),
-            ticks: index,
-        });
-        sub.combat_stats.shots = index.into();
+        // Every field is named. Give a new one a value that a new boat does not have.
+        *sub = Sub {
+            team: sub.team,
+            stats: sub.stats.clone(),
+            boat: sub.boat.clone(),
+            controls: sub.controls,
+            is_unsinkable: sub.is_unsinkable,
+            hull: sub.hull - f32::from(index) * 1.1,
+            air_s: sub.air_s - f32::from(index) * 0.3,
+            reload_ticks: [index, 200 + index],
+            sonar_ticks: 300 + index,
+            leak_ticks: 400 + index,
+            homing: index as u8,
+            is_masked: index % 2 == 0,
+            lock: Some(HomingLock {
+                target: Target::Sub(SubId(7)),
+                ticks: index,
+            }),
+            periscope: (index == 2).then_some(0.0),
+            sunk_at: (index == 4).then_some(100),
+            combat_stats: CombatStats {
+                shots: index.into(),
+                ..sub.combat_stats
+            },
+        };
     }
-    battle.subs[SubId(3)].sunk_at = Some(100);
     for _ in 0..20 {
         let torpedo = Torpedo::launch(SubId(1), &battle.subs[SubId(1)], Vec3::ZERO, Vec3::X, None);
         battle.torpedoes.push(torpedo);

@@ -37,7 +37,7 @@ pub(super) struct WaterColumn {
 }
 
 impl WaterColumn {
-    /// The height that lies `share` of the way up, out of 2 to the [`WAVE_BITS`].
+    /// The height at `share`, which runs from 0 at the bottom to `1 << WAVE_BITS` at the top.
     #[inline(always)]
     pub fn at(&self, share: i32) -> i32 {
         (self.low + (((self.high - self.low).clamp(0, 0xffff) * share) >> WAVE_BITS)).min(self.high)

@@ -91,7 +91,7 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
                 "You can remember no more of this floor",
             ),
             HeistEvent::Slept => (Sound::Breath, 0.7, here, ""),
-            HeistEvent::PlantCame => (
+            HeistEvent::AccompliceCame => (
                 Sound::Objective,
                 1.0,
                 here,

@@ -16,7 +16,7 @@ use crate::render::Detail;
 /// upwards.
 const LEFT: f32 = 300.0;
 const WIDTH: f32 = 97.0;
-const FEET: [f32; 2] = [193.0, 129.0];
+const BOTTOM_EDGES: [f32; 2] = [193.0, 129.0];
 const ROW: f32 = 11.0;
 
 /// A time to a tenth, without the cost of formatting a float.
@@ -50,7 +50,7 @@ pub fn draw_timings(
     let height = (3 + shed.clone().count()) as f32 * ROW + 3.0;
     let plate = Shape::rectangle(
         LEFT,
-        FEET[usize::from(is_welcoming)] - height,
+        BOTTOM_EDGES[usize::from(is_welcoming)] - height,
         WIDTH,
         height,
     );

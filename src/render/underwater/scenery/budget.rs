@@ -14,8 +14,8 @@ use crate::render::StereoCamera;
 const MAX_TRIANGLES: usize = 12_000;
 const MAX_DRAWS: usize = 60;
 /// Growth that doesn't fit fades out sooner: by this share of its reach, up to so many times.
-const SHORTER: f32 = 0.85;
-const SHORTENINGS: usize = 6;
+const REACH_FACTOR: f32 = 0.85;
+const MAX_REDUCTIONS: usize = 6;
 
 /// The ranges of triangles to draw from one visible block.
 pub(super) struct VisibleBlock<'a> {
@@ -88,9 +88,9 @@ pub(super) fn fit(
     }
     let (mut triangles, mut draws) = cost(blocks);
     let mut growth_m = growth_m;
-    for shortenings in 0..=SHORTENINGS {
-        if shortenings > 0 {
-            growth_m = growth_m.map(|reach_m| reach_m * SHORTER);
+    for reductions in 0..=MAX_REDUCTIONS {
+        if reductions > 0 {
+            growth_m = growth_m.map(|reach_m| reach_m * REACH_FACTOR);
         }
         blocks
             .iter_mut()

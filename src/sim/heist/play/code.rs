@@ -1,4 +1,4 @@
-//! A floor's access code, and the plant's tapping of it on the pipes.
+//! A floor's access code, and the accomplice's tapping of it on the pipes.
 
 use arrayvec::ArrayString;
 

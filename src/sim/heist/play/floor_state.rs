@@ -265,7 +265,7 @@ impl FloorState {
         None
     }
 
-    /// A tick with the player asleep for `slept_ticks`. The room's own guard comes, plant or not.
+    /// A tick with the player asleep for `slept_ticks`. The room's own guard comes, accomplice or not.
     pub(super) fn update_asleep(
         &mut self,
         slept_ticks: u32,
@@ -284,7 +284,7 @@ impl FloorState {
                 return Some(FloorOutcome::Caught);
             }
             visitor.is_friend = true;
-            events.push(HeistEvent::PlantCame);
+            events.push(HeistEvent::AccompliceCame);
         } else if slept_ticks > DARK_TICKS {
             self.eyelids.open(1);
             if slept_ticks == TAPS_TICKS {

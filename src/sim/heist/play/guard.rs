@@ -76,7 +76,8 @@ pub enum Alert {
     Chasing,
 }
 
-/// A guard by night, or one of the crew by day. Nothing in him says that he is the plant until he has tapped.
+/// A guard by night, or one of the crew by day. Nothing marks him as the player's accomplice
+/// until he has tapped the code.
 #[derive(Clone, Debug)]
 pub struct Guard {
     pub at: Vec2,
@@ -89,7 +90,7 @@ pub struct Guard {
     /// From 0 to 1, at which he gives chase.
     pub suspicion: f32,
     pub alert: Alert,
-    /// Whether he has shown himself to be the plant. He then ignores the player.
+    /// Whether he has shown himself to be the accomplice. He then ignores the player.
     pub is_friend: bool,
     is_on_patrol: bool,
     /// Where he last saw or heard the player, and how long ago.

@@ -113,8 +113,8 @@ pub enum HeistEvent {
     MemoryEmpty,
     /// The player fell asleep.
     Slept,
-    /// The plant stands over the player, and is about to tap.
-    PlantCame,
+    /// The accomplice stands over the player, and is about to tap.
+    AccompliceCame,
     /// A tap on the pipes began, or ended.
     Tap { is_down: bool },
     /// The taps have spelt this letter.

@@ -1,6 +1,6 @@
 //! What a player can know of a heist. It is all that the autopilot is given.
 //!
-//! The marked room, the changes, the plant, the patrol schedule and the code can't be reached
+//! The marked room, the changes, the accomplice, the patrol schedule and the code can't be reached
 //! through it, nor can any object that is not on the screen.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -46,8 +46,9 @@ impl<'a> HeistPerception<'a> {
         self.heist.phase()
     }
 
-    /// How many floors are above this one, whether it is night, and how often the player has been caught.
-    pub fn scene(&self) -> (usize, bool, u32) {
+    /// Tells one stay on a floor from the next: the floors above this one, whether it is night, and
+    /// how often the player has been caught.
+    pub fn visit_key(&self) -> (usize, bool, u32) {
         (
             self.floor_state.floor.plan.depth,
             self.floor_state.is_night(),

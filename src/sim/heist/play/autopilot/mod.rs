@@ -18,8 +18,8 @@ use seen_objects::SeenObjects;
 pub struct HeistAutopilot {
     /// The depth of each floor that has yet to be robbed, and what was seen there by day.
     seen_by_floor: Vec<(usize, SeenObjects)>,
-    /// The last value of [`HeistPerception::scene`]. A change starts a new visit.
-    scene: Option<(usize, bool, u32)>,
+    /// The last value of [`HeistPerception::visit_key`]. A change starts a new visit.
+    visit_key: Option<(usize, bool, u32)>,
     visit: FloorVisit,
 }
 
@@ -30,8 +30,8 @@ impl HeistAutopilot {
     }
 
     fn steer(&mut self, view: &HeistPerception) -> HeistInput {
-        let (depth, is_night, _) = view.scene();
-        if self.scene.replace(view.scene()) != Some(view.scene()) {
+        let (depth, is_night, _) = view.visit_key();
+        if self.visit_key.replace(view.visit_key()) != Some(view.visit_key()) {
             self.visit = FloorVisit::default();
             self.seen_by_floor
                 .retain(|(seen_depth, _)| *seen_depth >= depth || !is_night);

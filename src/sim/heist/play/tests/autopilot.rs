@@ -102,7 +102,7 @@ fn the_autopilot_misses_a_change_that_it_never_looked_at() {
 }
 
 #[test]
-fn the_games_decoder_reads_the_plants_taps() {
+fn the_games_decoder_reads_the_accomplices_taps() {
     let mut rng = crate::base::maths::Rng::new(1, "codes");
     for letters in [3, 4].repeat(300) {
         let mut tapper = CodeTapper::new(&mut rng, letters);

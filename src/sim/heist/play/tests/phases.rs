@@ -218,7 +218,7 @@ fn whatever_the_player_does_they_stay_out_of_walls_shut_doors_and_the_nights_fur
 }
 
 #[test]
-fn in_the_marked_room_the_plant_taps_a_code_that_opens_the_hatch_and_can_be_heard_again() {
+fn in_the_marked_room_the_accomplice_taps_a_code_that_opens_the_hatch_and_can_be_heard_again() {
     let mut heist = night("salvage-1", 0, 3, 2);
     go_to_the_hatch(&mut heist);
     assert_eq!(heist.prompt(), Some(Prompt::Locked));
@@ -226,13 +226,13 @@ fn in_the_marked_room_the_plant_taps_a_code_that_opens_the_hatch_and_can_be_hear
     let code = tapped(&sleep_in(&mut heist, room));
     assert_eq!((heist.phase(), code.len()), (HeistPhase::Night, 3));
     let now = floor_state(&mut heist);
-    let plants: Vec<_> = now
+    let accomplices: Vec<_> = now
         .guards
         .members
         .iter()
         .filter(|guard| guard.is_friend)
         .collect();
-    assert!(plants.len() == 1 && now.floor.room_at(plants[0].at) == Some(room));
+    assert!(accomplices.len() == 1 && now.floor.room_at(accomplices[0].at) == Some(room));
     assert_eq!(now.tapper.revealed(), code);
     hold(&mut heist, STILL, 5.0);
     assert_eq!(floor_state(&mut heist).guards.alert(), Alert::Calm);
