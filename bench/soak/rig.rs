@@ -195,7 +195,7 @@ impl SoakRig {
             .map_err(|fault| format!("an invalid frame: {fault}"))?;
         if self.game().is_loading() {
             self.memory_at_load = None;
-            self.load_frames = self.load_frames + 1;
+            self.load_frames += 1;
         } else {
             self.load_frames = 0;
         }

@@ -113,7 +113,7 @@ impl MusicPlayer {
         }
         self.tick += 1;
         if self.tick == section.steps * score.step_ticks {
-            self.order_index = self.order_index + 1;
+            self.order_index += 1;
             self.tick = 0;
             self.next_event = 0;
             if self.order_index == score.order.len() {

@@ -55,7 +55,7 @@ impl SendContext {
             nonce,
             body,
         };
-        self.send(to, &packet.to_bytes());
+        self.send(to, &packet.encode());
     }
 }
 

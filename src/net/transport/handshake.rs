@@ -74,7 +74,7 @@ impl<'a> HandshakePacket<'a> {
         })
     }
 
-    pub fn to_bytes(&self) -> ArrayVec<u8, { HEADER_BYTES + MAX_ADVERT_BYTES }> {
+    pub fn encode(&self) -> ArrayVec<u8, { HEADER_BYTES + MAX_ADVERT_BYTES }> {
         let mut packed = [0; COOKIE_BYTES];
         if let HandshakeBody::Challenge(cookie) | HandshakeBody::Claim(cookie) = self.body {
             packed[..8].copy_from_slice(&cookie.made.to_le_bytes());

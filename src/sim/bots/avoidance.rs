@@ -187,8 +187,8 @@ impl Avoidance {
             }
             let change = (((height_m - y) * 0.9).clamp(-most, most) - climb) * 0.5;
             y += (climb + change / 2.0) * STEP_S;
-            climb = climb + change;
-            seconds = seconds + STEP_S;
+            climb += change;
+            seconds += STEP_S;
             let point = Vec3::new(spot.x, y, spot.y);
             for obstacle in &self.0 {
                 let range_squared =
@@ -225,8 +225,8 @@ fn predict_track(course: Course, own: &Sub) -> Track {
         // The hull slides, so it moves along the bearing that it had before the step.
         position += (ahead + ahead.perp() * swing_rad * 0.2) * speed * STEP_S;
         ahead = (ahead + ahead.perp() * swing_rad).normalize();
-        turn = turn + change;
-        off_rad = off_rad - swing_rad;
+        turn += change;
+        off_rad -= swing_rad;
         speed += (thrust - speed) * STEP_S / (stats.inertia_s + STEP_S / 2.0);
         position
     })

@@ -195,7 +195,7 @@ impl Ship {
             3.0,
         ) {
             turn = away.dot(ahead.cross(Vec3::Y)).signum();
-            speed = speed * 0.15;
+            speed *= 0.15;
         }
         self.bearing_rad = snap_to_zero(wrap_rad(
             self.bearing_rad + turn * 14.0 / self.kind.length_m() * TICK_S,

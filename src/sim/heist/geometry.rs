@@ -99,23 +99,23 @@ impl Obb2 {
         }
     }
 
-    fn to_local(&self, point: Vec2) -> Vec2 {
+    fn local_point(&self, point: Vec2) -> Vec2 {
         let way = point - self.centre;
         Vec2::new(way.dot(self.axis), self.axis.perp_dot(way))
     }
 
-    fn to_world(&self, local: Vec2) -> Vec2 {
+    fn world_point(&self, local: Vec2) -> Vec2 {
         self.centre + self.axis.rotate(local)
     }
 
     /// Its corners, with every side moved out by `margin_m`.
     pub fn corners(&self, margin_m: f32) -> [Vec2; 4] {
-        CORNERS.map(|corner| self.to_world(corner * (self.half_size + margin_m)))
+        CORNERS.map(|corner| self.world_point(corner * (self.half_size + margin_m)))
     }
 
     pub fn overlaps_circle(&self, centre: Vec2, radius_m: f32) -> bool {
         self.aabb.grown(radius_m).contains(centre)
-            && self.distance_squared(self.to_local(centre)) <= radius_m * radius_m
+            && self.distance_squared(self.local_point(centre)) <= radius_m * radius_m
     }
 
     fn distance_squared(&self, local: Vec2) -> f32 {
@@ -135,15 +135,15 @@ impl Obb2 {
         if !self.overlaps_circle(centre, radius_m) {
             return centre;
         }
-        let local = self.to_local(centre);
+        let local = self.local_point(centre);
         let nearest = local.clamp(-self.half_size, self.half_size);
         let gap_m = local.distance(nearest);
         if gap_m > 1e-4 {
-            return self.to_world(nearest + (local - nearest) * (radius_m / gap_m));
+            return self.world_point(nearest + (local - nearest) * (radius_m / gap_m));
         }
         let depth = self.half_size - local.abs();
         let outside = (self.half_size + radius_m).copysign(local);
-        self.to_world(if depth.x < depth.y {
+        self.world_point(if depth.x < depth.y {
             local.with_x(outside.x)
         } else {
             local.with_y(outside.y)
@@ -152,7 +152,7 @@ impl Obb2 {
 
     pub fn intersects_segment(&self, a: Vec2, b: Vec2) -> bool {
         self.aabb.overlaps(&Aabb2::from_corners(a, b))
-            && segment_crosses_box(self.to_local(a), self.to_local(b), self.half_size)
+            && segment_crosses_box(self.local_point(a), self.local_point(b), self.half_size)
     }
 
     /// Whether a circle would touch it on the way from `a` to `b`.
@@ -164,8 +164,8 @@ impl Obb2 {
         {
             return false;
         }
-        let a = self.to_local(a);
-        let b = self.to_local(b);
+        let a = self.local_point(a);
+        let b = self.local_point(b);
         if !segment_crosses_box(a, b, self.half_size + radius_m) {
             return false;
         }

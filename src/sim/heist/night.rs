@@ -86,8 +86,8 @@ fn buy_differences(kind: &RoomKind, plan: &FloorPlan, rng: &mut Rng) -> u64 {
             && difference.clashes & taken == 0
             && !(difference.moves_solids && find_obstruction(kind, taken | 1 << index).is_some())
     }) {
-        taken = taken | 1 << index;
-        left = left - difference.cost;
+        taken |= 1 << index;
+        left -= difference.cost;
     }
     taken
 }

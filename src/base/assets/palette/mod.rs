@@ -225,10 +225,7 @@ impl Palettes {
             };
             by_kind.push(palette.stepped(steps));
         }
-        Ok(Self {
-            by_kind: by_kind,
-            notices,
-        })
+        Ok(Self { by_kind, notices })
     }
 
     pub fn get(&self, kind: PaletteKind) -> &Palette {

@@ -23,7 +23,7 @@ fn handshake_bytes(body: HandshakeBody) -> Vec<u8> {
         nonce,
         body,
     };
-    packet.to_bytes().to_vec()
+    packet.encode().to_vec()
 }
 
 fn fetch_cookie(host: &mut TestEndpoint, from: NetAddress) -> Cookie {

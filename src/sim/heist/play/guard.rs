@@ -359,7 +359,7 @@ fn advance_along(mut at: Vec2, route: &[Vec2], mut left_m: f32) -> (Vec2, usize)
             return (at + (corner - at) * (left_m / leg_m), passed);
         }
         at = corner;
-        left_m = left_m - leg_m;
+        left_m -= leg_m;
     }
     (at, route.len())
 }
