@@ -1,7 +1,6 @@
 //! Turns a file's bytes into text, with `encoding_rs` and `chardetng`. The game writes only UTF-8.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::UTF_8;
 
 const UTF_8_BOM: &[u8] = b"\xef\xbb\xbf";
 /// `chardetng` takes its hint as a top-level domain. This one favours Windows-1252, whose letters the
@@ -10,19 +9,18 @@ const WESTERN_HINT: &[u8] = b"fr";
 
 /// The text of a file, with its line ends as they are. Returns `None` if it is not text.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    // A byte-order mark overrules `UTF_8`. The detector is slow, so it sees only what needs it.
-    let text = match UTF_8.decode(bytes) {
-        (text, _, false) => text,
-        (_, encoding, true) if encoding == UTF_8 => {
-            let bytes = bytes.strip_prefix(UTF_8_BOM).unwrap_or(bytes);
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            let code_page = detector.guess(Some(WESTERN_HINT), Utf8Detection::Deny);
-            code_page.decode_without_bom_handling(bytes).0
-        }
-        _ => return None,
-    };
-    (!text.contains('\0')).then(|| text.into_owned())
+    // An editor that knows only an old code page keeps this mark, and adds its own letters after it.
+    let bytes = bytes.strip_prefix(UTF_8_BOM).unwrap_or(bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The detector is slow, and learns nothing from a line of ASCII.
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    for line in lines.filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
+    }
+    detector.feed(&[], true);
+    let encoding = detector.guess(Some(WESTERN_HINT), Utf8Detection::Allow);
+    let (text, _, is_malformed) = encoding.decode(bytes);
+    (!is_malformed && !text.contains('\0')).then(|| text.into_owned())
 }
 
 /// Text as UTF-8, with the line ends of the file that it replaces, and its UTF-8 byte-order mark.
