@@ -12,10 +12,12 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     // An editor that knows only an old code page keeps this mark, and adds its own letters after it.
     let bytes = bytes.strip_prefix(UTF_8_BOM).unwrap_or(bytes);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The detector is slow, and learns nothing from a line of ASCII.
-    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-    for line in lines.filter(|line| !line.is_ascii()) {
-        detector.feed(line, false);
+    // The detector is slow, and learns nothing from ASCII.
+    if !bytes.is_ascii() {
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        for line in lines.filter(|line| !line.is_ascii()) {
+            detector.feed(line, false);
+        }
     }
     detector.feed(&[], true);
     let encoding = detector.guess(Some(WESTERN_HINT), Utf8Detection::Allow);

@@ -65,10 +65,7 @@ fn entries(mut rest: &str) -> impl Iterator<Item = &str> {
         while !rest.is_empty() {
             let comma = rest.bytes().position(|byte| byte == b',');
             let (piece, after) = rest.split_at(comma.unwrap_or(rest.len()));
-            rest = after
-                .strip_prefix(", ")
-                .or_else(|| after.strip_prefix(','))
-                .unwrap_or(after);
+            rest = after.get(1..).unwrap_or("").trim_ascii_start();
             let entry = match piece.as_bytes() {
                 [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => piece,
                 _ => piece.trim(),
