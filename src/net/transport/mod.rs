@@ -7,6 +7,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `link` | The traits that a front end implements |
+//! | `identity` | The key that a player or a server is known by |
 //! | `endpoint` | All the connections on a link |
 //! | `connection` | One connection, from its handshake to its disconnect |
 //! | `gate` | Who may connect: cookies and limits |
@@ -21,6 +22,7 @@ mod connection;
 mod endpoint;
 mod gate;
 mod handshake;
+mod identity;
 mod link;
 #[cfg(test)]
 mod tests;
@@ -31,6 +33,7 @@ pub use channels::{MAX_MESSAGE, NetChannel};
 pub use connection::DisconnectReason;
 pub use endpoint::{ConnectionId, Endpoint, TransportEvent};
 pub use gate::ConnectionLimits;
+pub use identity::{Fingerprint, Identity};
 pub use link::{Link, MAX_ADVERT_BYTES, MAX_DATAGRAM_BYTES, NetAddress, Network, WirelessHost};
 
 /// A count of ticks since an endpoint was made.
