@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::app::identity_file;
 use crate::base::assets::palette::Palette;
 use crate::base::assets::{Diagnostic, TextFile, top_level_keys};
 use crate::chat::word_filter::WordFilter;
@@ -13,6 +14,7 @@ pub enum FileKind {
     Settings,
     Words,
     Servers,
+    Identity,
     Args,
     Palette,
     InputScript,
@@ -67,6 +69,7 @@ impl FileKind {
         match first.as_deref().unwrap_or("") {
             time if time.parse::<f64>().is_ok() => Self::InputScript,
             verb if WordFilter::is_verb(verb) => Self::Words,
+            "secret" => Self::Identity,
             "halocline" | "run" => Self::Args,
             option if option.starts_with("--") => Self::Args,
             _ => (name.split(|it: char| !it.is_alphabetic()))
@@ -87,6 +90,8 @@ impl FileKind {
             Some(Self::Palette)
         } else if first.is_some_and(|time| time.parse::<f64>().is_ok()) {
             Some(Self::InputScript)
+        } else if identity_file::parse(file).is_ok() {
+            Some(Self::Identity)
         } else if first.is_some() && starts.all(is_verb) {
             Some(Self::Words)
         } else {

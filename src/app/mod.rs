@@ -4,6 +4,7 @@
 pub mod bench;
 pub mod file_kind;
 pub mod game;
+pub mod identity_file;
 pub mod input;
 pub mod options;
 pub mod platform;

@@ -66,6 +66,10 @@ impl<T: DiskStorage> Storage for T {
         write(path, bytes).map_err(translate_console_error)
     }
 
+    fn write_private(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        write_private(path, bytes).map_err(translate_console_error)
+    }
+
     fn check_writable(&self, path: &Path) -> io::Result<()> {
         refuse_read_only(path)?;
         // libctru reports every file as writable, so on the console only this can tell.
@@ -154,6 +158,19 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(_) => path.parent().map_or(Ok(()), create_folder)?,
     }
     let mut file = File::create(path)?;
+    file.write_all(bytes)?;
+    file.sync_all()
+}
+
+/// The file has its mode from the start, so that nobody else can open it before it is written.
+fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // One that was left over would keep its mode.
+    _ = fs::remove_file(path);
+    path.parent().map_or(Ok(()), create_folder)?;
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.write(true).create_new(true).open(path)?;
     file.write_all(bytes)?;
     file.sync_all()
 }

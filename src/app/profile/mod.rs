@@ -9,7 +9,7 @@ use crate::app::options::Options;
 use crate::app::save::{Progress, SaveSlots};
 use crate::app::servers::{self, MAX_SERVERS};
 use crate::app::settings::{self, Settings};
-use crate::base::assets::{Diagnostic, FileLock, Storage, help_text};
+use crate::base::assets::{Diagnostic, FileLock, Storage, help_text, write_lock};
 use notices::NoticeQueue;
 
 /// Settings are written once they have been left alone this long, so that a held button makes one
@@ -21,9 +21,6 @@ const MAX_NOTICES: usize = 256;
 const SHOWN_ERRORS_PER_FILE: usize = 4;
 /// The first game in a data folder locks this file for as long as it runs, so that a second knows.
 const GAME_LOCK: &str = ".game.lock";
-/// Every game locks this one while it reads and rewrites a file, and waits so long for its turn.
-const WRITE_LOCK: &str = ".write.lock";
-const WRITE_WAIT: Duration = Duration::from_secs(2);
 const SHARED_FOLDER_NOTICE: &str = "Another game is using this data folder. The progress of both is kept: \
     each takes in the other's when it saves.";
 
@@ -255,10 +252,6 @@ impl Profile {
         }
         self.notices.push(notice);
     }
-}
-
-fn write_lock(storage: &dyn Storage, folder: &Path) -> Result<FileLock, Diagnostic> {
-    (storage.lock(&folder.join(WRITE_LOCK), WRITE_WAIT)).map_err(Diagnostic::new)
 }
 
 #[cfg(test)]

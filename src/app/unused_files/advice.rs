@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::app::file_kind::FileKind;
+use crate::app::identity_file;
 use crate::base::assets::palette::{self, PaletteKind};
 use crate::base::assets::{CUSTOM_FOLDERS, TextFile, validate_extension};
 
@@ -176,7 +177,8 @@ impl<'a> FolderEntry<'a> {
             _ if has(ARCHIVES, extension) && is_ours => Some("is not used: unpack it".into()),
             _ if has(DOCUMENT, extension) => (self.top_file())
                 .map(|file| format!("is not used: save it as plain text, called `{file}`")),
-            _ if has(TEXT, extension) => return NameVerdict::Read,
+            "key" if is_top && name == identity_file::NAME => None,
+            _ if has(TEXT, extension) || extension == "key" => return NameVerdict::Read,
             _ => None,
         };
         advice.map_or(NameVerdict::Ignore, NameVerdict::Advice)
@@ -193,6 +195,7 @@ impl<'a> FolderEntry<'a> {
             FileKind::Settings => self.top_file_advice("settings.toml"),
             FileKind::Words => self.top_file_advice("words.txt"),
             FileKind::Servers => self.top_file_advice("servers.txt"),
+            FileKind::Identity => self.top_file_advice(identity_file::NAME),
             FileKind::Args => self.top_file_advice("args.txt"),
             FileKind::Content(folder) => {
                 // A model and a prop differ only by a `name`, so either folder will do.

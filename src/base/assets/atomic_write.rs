@@ -6,9 +6,21 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::encoding::encode_like;
-use super::{Diagnostic, Storage, TextFile, is_missing, read_optional_text, resolve_path};
+use super::{
+    Diagnostic, FileLock, Storage, TextFile, is_missing, read_optional_text, resolve_path,
+};
+
+/// Every game locks this file while it reads and rewrites another, and waits so long for its turn.
+const WRITE_LOCK: &str = ".write.lock";
+const WRITE_WAIT: Duration = Duration::from_secs(2);
+
+/// Keeps other games from writing in a data folder until the lock is dropped.
+pub fn write_lock(storage: &dyn Storage, folder: &Path) -> Result<FileLock, Diagnostic> {
+    (storage.lock(&folder.join(WRITE_LOCK), WRITE_WAIT)).map_err(Diagnostic::new)
+}
 
 /// The file's path, and those of its `.new` and `.part`, as they are spelt on the disk.
 fn paths(storage: &dyn Storage, folder: &Path, name: &str) -> [PathBuf; 3] {
@@ -57,6 +69,19 @@ pub fn edit_text_file(
     }
     replace(storage, [&path, &complete, &partial], &bytes)
         .map_err(|error| Diagnostic::in_file(name, error))
+}
+
+/// Writes a file that is not there yet, whole or not at all, for only its owner to read.
+pub fn create_private_file(
+    storage: &dyn Storage,
+    folder: &Path,
+    name: &str,
+    bytes: &[u8],
+) -> Result<(), Diagnostic> {
+    let [path, _, partial] = paths(storage, folder, name);
+    (storage.write_private(&partial, bytes))
+        .and_then(|()| storage.rename(&partial, &path))
+        .map_err(|error| Diagnostic::in_file(path.display(), error))
 }
 
 /// Replaces a file, or the one that it is a link to, with one of the same permissions.

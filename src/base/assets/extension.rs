@@ -11,7 +11,7 @@ pub fn validate_extension(path: &Path) -> Result<(), Diagnostic> {
     let meant = name.strip_suffix(".txt").and_then(|it| it.rsplit_once('.'));
     match meant {
         Some((_, extension))
-            if ["toml", "txt"].contains(&extension) || EXTENSIONS.contains(&extension) =>
+            if ["toml", "txt", "key"].contains(&extension) || EXTENSIONS.contains(&extension) =>
         {
             Err(Diagnostic::in_file(
                 path.display(),

@@ -51,6 +51,11 @@ pub trait Storage {
         Err(ErrorKind::Unsupported.into())
     }
 
+    /// As [`Self::write`], to a new file that only its owner can read, where files have owners.
+    fn write_private(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.write(path, bytes)
+    }
+
     /// Fails if a file is there and may not be written.
     fn check_writable(&self, _path: &Path) -> io::Result<()> {
         Ok(())

@@ -19,7 +19,7 @@ use crate::app::screens::SceneValidator;
 use crate::app::settings::Settings;
 use crate::app::ui::Font;
 use crate::app::unused_files::{check_misplaced, validate_palette_name};
-use crate::app::{save, servers};
+use crate::app::{identity_file, save, servers};
 use crate::audio::{Clips, MusicScore};
 use crate::base::assets::model::Model;
 use crate::base::assets::paint::parse_paints;
@@ -72,6 +72,7 @@ fn check_file(storage: &dyn Storage, path: &Path) -> Result<&'static str, Diagno
             let advice = content_folder(path).and_then(|_| check_misplaced(storage, path));
             advice.unwrap_or(diagnostic)
         }),
+        (_, "key") => check(FileKind::Identity),
         (_, "tune") => MusicScore::parse(&file()?).map(|_| "a tune"),
         _ if is_palette(storage, path) => Palette::load(storage, path)
             .and(validate_palette_name(path))
@@ -147,6 +148,7 @@ fn check_as(
         FileKind::Settings => Settings::parse(file).1.map_or(Ok("settings"), Err),
         FileKind::Words => (WordFilter::load(storage)?.add_list(file)).map(|()| "a word list"),
         FileKind::Servers => servers::parse(file).1.map_or(Ok("servers"), Err),
+        FileKind::Identity => identity_file::parse(file).map(|_| "a secret key"),
         FileKind::Args => Options::parse_file(file).map(|_| "console options"),
         FileKind::Palette => Palette::parse(file).map(|_| "a palette"),
         FileKind::InputScript => InputScript::parse(file).map(|_| "an input script"),
