@@ -1,5 +1,7 @@
 //! Gives each tick to the menus or the scene, and moves between them.
 
+use std::sync::Arc;
+
 use super::autosave::{Autosave, SaveState};
 use super::lessons::{Lessons, next_exercise};
 use super::perf::PerfState;
@@ -15,6 +17,7 @@ use crate::chat::Audience;
 use crate::sim::Tune;
 use crate::sim::lessons::Exercise;
 use crate::sim::mission::{Outcome, Scene};
+use crate::sim::sea::MapBundle;
 
 /// The scene, and all that may lie over it.
 pub struct Flow {
@@ -63,6 +66,10 @@ impl Flow {
     pub fn load(&mut self, services: &mut Services, is_first_load: bool) -> Result<(), Diagnostic> {
         if let Err(error) = self.loader.load(&mut self.autosave, services) {
             let scene = self.loader.scene;
+            if scene == Scene::Bundled {
+                self.refuse_bundle(&error, services);
+                return Ok(());
+            }
             if !matches!(scene, Scene::Own(_))
                 || is_first_load
                 || services.options.stops_at_outcome()
@@ -76,6 +83,14 @@ impl Flow {
         }
         self.hold_notices_in_play(services);
         Ok(())
+    }
+
+    /// Leaves a match or a replay whose map won't load, and says why. The map is a stranger's, so
+    /// it never ends the run.
+    fn refuse_bundle(&mut self, cause: &Diagnostic, services: &mut Services) {
+        let cause = services.comms.inbox.filter().sanitise(&cause.to_string());
+        (services.profile).notify_now(format!("That map can't be played: {cause}"));
+        self.change_scene(Scene::Title, vec![Page::Title, Page::Multiplayer], services);
     }
 
     /// Opens whatever lies over a scene that has just loaded.
@@ -324,6 +339,17 @@ impl Flow {
         let params = scene_params(scene, seat, self.seeds.take(scene), &services.profile);
         let fish = self.perf.begin_scene(scene, services);
         self.loader.change(params, fish, services);
+    }
+
+    /// Starts to load a battle on a bundle's map.
+    pub fn load_bundle(
+        &mut self,
+        bundle: Arc<MapBundle>,
+        seat: Option<OnlineSeat>,
+        services: &mut Services,
+    ) {
+        self.load_scene(Scene::Bundled, seat, Vec::new(), services);
+        self.loader.set_bundle(bundle);
     }
 
     pub fn open_menus(

@@ -1,6 +1,7 @@
 //! Owns the current scene, and loads the next one a step each tick.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::autosave::{Autosave, Milestone, SaveState};
 use super::services::Services;
@@ -12,11 +13,13 @@ use crate::app::screens::{
 };
 use crate::app::ui::menu::{MenuArt, MenuArtBuilder};
 use crate::base::assets::{Diagnostic, OverlayStorage, Storage, read_text, resolve_path};
+use crate::chat::word_filter::WordFilter;
 use crate::render::ResourceMark;
 use crate::render::boids::School;
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::match_rules::{MatchSetup, Seat};
-use crate::sim::mission::{PlaySession, Scene, SceneParams};
+use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams};
+use crate::sim::sea::MapBundle;
 
 const LOST_FLOOR: &str = "This boat no longer has the deck that you had reached, so you start \
     again. The saved heist is kept.";
@@ -35,6 +38,8 @@ pub struct SceneLoader {
     pub scene: Scene,
     /// Set while an online match is on.
     pub seat: Option<OnlineSeat>,
+    /// The map of [`Scene::Bundled`].
+    pub bundle: Option<Arc<MapBundle>>,
     /// Whether the content index has yet to be brought up to date for this scene.
     is_new: bool,
     /// A custom scene is validated before it loads.
@@ -125,6 +130,7 @@ impl SceneLoader {
             empty_mark: ResourceMark::default(),
             scene: params.scene,
             seat: None,
+            bundle: None,
             is_new: true,
             validation: SceneValidator::for_custom_scene(&params),
             state: loading(params, autopilot, fish),
@@ -136,9 +142,16 @@ impl SceneLoader {
         services.resources.release_to(self.empty_mark);
         self.scene = params.scene;
         self.seat = params.online_seat;
+        self.bundle = None;
         self.is_new = true;
         self.validation = SceneValidator::for_custom_scene(&params);
         self.state = loading(params, services.options.autopilot, fish);
+    }
+
+    /// Gives the [`Scene::Bundled`] that is about to load its map, which is validated first.
+    pub fn set_bundle(&mut self, bundle: Arc<MapBundle>) {
+        self.validation = Some(SceneValidator::for_bundle(&bundle));
+        self.bundle = Some(bundle);
     }
 
     /// Has the heist that is about to load start from a checkpoint.
@@ -162,16 +175,22 @@ impl SceneLoader {
             content,
             profile,
             resources,
+            comms,
             ..
         } = services;
-        let storage = &**storage;
+        let bundle = self.bundle.clone();
+        let bundled = bundle.as_ref().map(|bundle| bundle.over(&**storage));
+        let storage = bundled.as_ref().map_or(&**storage, |bundled| bundled);
         if let Some(painter) = &mut self.painter {
             self.art = painter.tick(resources);
             self.empty_mark = resources.mark();
             self.painter.take_if(|_| self.art.is_some());
             return Ok(());
         }
-        if !self.preload_info(storage, content, profile)? {
+        if let Some(bundle) = bundle.as_ref().filter(|_| self.is_new) {
+            return self.read_bundle_info(bundle, storage, content, comms.inbox.filter());
+        }
+        if bundle.is_none() && !self.preload_info(storage, content, profile)? {
             return Ok(());
         }
         let folder = profile.folder().map(Path::to_owned);
@@ -208,6 +227,25 @@ impl SceneLoader {
             }
             SceneState::Heist(heist_screen) => heist_screen.load(storage, resources)?,
             SceneState::Sea(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Describes a bundle's map to the menus and the scene, in words that are fit to show.
+    fn read_bundle_info(
+        &mut self,
+        bundle: &MapBundle,
+        storage: &dyn Storage,
+        content: &mut ContentIndex,
+        filter: &WordFilter,
+    ) -> Result<(), Diagnostic> {
+        self.is_new = false;
+        let mut info = SceneInfo::of_map(storage, bundle.name())?;
+        info.name = filter.sanitise(&info.name);
+        info.summary = filter.sanitise(&info.summary);
+        content.set_info(self.scene, Ok(info.clone()));
+        if let SceneState::LoadingSea(loader) = &mut self.state {
+            loader.set_info(info);
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use crate::render::interior::VisibilityCheck;
 use crate::sim::heist::validate::{self, DeckValidator, ValidationStep};
 use crate::sim::loadout::{BOATS, Loadout};
 use crate::sim::mission::{self, CustomKind, CustomScene, Scene, SceneParams};
+use crate::sim::sea::MapBundle;
 
 const MODELS_PER_TICK: usize = 6;
 /// How many nights of each floor `check` validates. The game validates only the first `LOAD_SEEDS`,
@@ -52,6 +53,11 @@ impl SceneValidator {
         })
     }
 
+    /// The validator of a bundle's map, to be stepped with the bundle laid over the game's files.
+    pub fn for_bundle(bundle: &MapBundle) -> Self {
+        Self::of_task(Task::Scene(CustomKind::Battle, bundle.map_file()))
+    }
+
     /// Validates a scene's file at once, for every difficulty and the boat that a player starts
     /// with.
     pub fn validate_scene(
@@ -72,13 +78,17 @@ impl SceneValidator {
         Self::run(Task::Room(Box::new(check), file.clone(), 0), storage)
     }
 
-    fn run(task: Task, storage: &dyn Storage) -> Result<(), Diagnostic> {
-        let mut validator = Self {
+    fn of_task(task: Task) -> Self {
+        Self {
             tasks: vec![task],
             difficulties: 1..=3,
             boat: Loadout::default().boat,
             seeds: CHECK_SEEDS,
-        };
+        }
+    }
+
+    fn run(task: Task, storage: &dyn Storage) -> Result<(), Diagnostic> {
+        let mut validator = Self::of_task(task);
         while !validator.is_done() {
             validator.step(storage)?.map_or(Ok(()), Err)?;
         }

@@ -24,6 +24,11 @@ pub trait Storage {
         format!("romfs/{name}")
     }
 
+    /// Where a map's landmarks and growth are read from, if not from here as other models are.
+    fn scenery(&self) -> Option<&dyn Storage> {
+        None
+    }
+
     /// A file of the player's, of at most [`TextFile::MAX_BYTES`].
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.read_at_most(path, TextFile::MAX_BYTES)

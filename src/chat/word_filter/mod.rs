@@ -27,6 +27,7 @@ use std::path::Path;
 use crate::base::assets::{
     Diagnostic, Storage, TextFile, read_optional_text, read_romfs_text, resolve_path,
 };
+use crate::base::unicode::is_printable;
 use glyph::WordGlyph;
 pub use stream::FilterStream;
 use trie::{ListSource, Trie};
@@ -105,6 +106,15 @@ impl WordFilter {
         }
         self.star_offences(chars, &mut [WordGlyph::default(); SHORT_CHARS], count);
         chars.iter().try_for_each(|&shown| out.write_char(shown))
+    }
+
+    /// A stranger's text as it may be shown: censored, and with `?` for what the font lacks.
+    pub fn sanitise(&self, text: &str) -> String {
+        let printable = text.replace(|letter| !is_printable(letter), "?");
+        let mut shown = String::new();
+        // Writing to a string can't fail.
+        _ = self.censor(&printable, &mut shown);
+        shown
     }
 
     /// `buffer` must be as long as `chars`. The search gets the step budget of a text of `length`

@@ -26,6 +26,8 @@ pub enum Scene {
     Bench,
     /// A mission, a map or a deck file that the player made.
     Own(CustomScene),
+    /// Four against four, on a map that came in a [`MapBundle`](crate::sim::sea::MapBundle).
+    Bundled,
 }
 
 impl Scene {
@@ -67,7 +69,7 @@ impl Scene {
     pub fn custom_kind(self) -> Option<CustomKind> {
         match self {
             Self::Mission(_) => Some(CustomKind::Mission),
-            Self::Battle(_) => Some(CustomKind::Battle),
+            Self::Battle(_) | Self::Bundled => Some(CustomKind::Battle),
             Self::Salvage(_) => Some(CustomKind::Heist),
             Self::Own(custom) => Some(custom.kind),
             _ => None,
@@ -114,6 +116,7 @@ impl fmt::Display for Scene {
             Self::MorseSchool => write!(out, "morse-school"),
             Self::Bench => write!(out, "bench"),
             Self::Own(custom) => custom.fmt(out),
+            Self::Bundled => write!(out, "battle-custom"),
         }
     }
 }

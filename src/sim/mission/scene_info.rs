@@ -55,14 +55,7 @@ impl SceneInfo {
                 ..Self::default()
             },
             Scene::Battle(_) | Scene::Own(_) if scene.is_battle() => {
-                let map: Map = load_toml(storage, "maps", &scene.file_stem())?;
-                Self {
-                    name: map.name.clone(),
-                    summary: map.blurb.clone(),
-                    battle_map: Some(Arc::new(map)),
-                    map: scene.file_stem(),
-                    ..Self::default()
-                }
+                Self::of_map(storage, &scene.file_stem())?
             }
             Scene::Salvage(_) | Scene::Own(_) if scene.is_heist() => {
                 let def = HeistDef::load(storage, &scene.file_stem())?;
@@ -80,6 +73,18 @@ impl SceneInfo {
                 let name = format!("missions/{}.toml", scene.file_stem());
                 validate::parse_script(&read_romfs_text(storage, &name)?)?.into()
             }
+        })
+    }
+
+    /// Describes a battle on the map that has this file name.
+    pub fn of_map(storage: &dyn Storage, name: &str) -> Result<Self, Diagnostic> {
+        let map: Map = load_toml(storage, "maps", name)?;
+        Ok(Self {
+            name: map.name.clone(),
+            summary: map.blurb.clone(),
+            battle_map: Some(Arc::new(map)),
+            map: name.into(),
+            ..Self::default()
         })
     }
 

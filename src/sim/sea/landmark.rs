@@ -30,6 +30,7 @@ pub struct Placement {
 impl Placement {
     /// All the landmarks of a map, with each copy in a row.
     pub fn all(map: &Map, seabed: &Seabed, storage: &dyn Storage) -> Result<Vec<Self>, Diagnostic> {
+        let storage = storage.scenery().unwrap_or(storage);
         let mut models: Vec<(&str, Arc<Model>)> = Vec::new();
         let mut all = Vec::new();
         for (row, landmark) in map.landmarks.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Maps, the solid world that is built from one, and a boat's physics in it.
 
 mod boat;
+mod bundle;
 mod collision_grid;
 mod floe;
 mod landmark;
@@ -14,6 +15,7 @@ pub mod weather;
 mod world;
 
 pub use boat::{Boat, BoatStats, Controls};
+pub use bundle::MapBundle;
 pub use floe::Floe;
 pub use landmark::Placement;
 pub use map::Map;

@@ -95,6 +95,7 @@ fn check_model_budget<'a>(
     lots: impl Iterator<Item = (&'a ModelSpan, usize)>,
     [most_copies, most_triangles]: [usize; 2],
 ) -> Result<(), Diagnostic> {
+    let storage = storage.scenery().unwrap_or(storage);
     let mut known: Vec<(&AssetId, usize)> = Vec::new();
     let (mut all_copies, mut all_triangles) = (0, 0);
     for (ModelSpan { model }, copies) in lots {

@@ -125,10 +125,13 @@ impl ContentIndex {
         if let Err(diagnostic) = &info {
             self.report(diagnostic.clone(), profile);
         }
-        self.infos.retain(|(known, _)| *known != scene);
-        self.infos
-            .push((scene, info.map(SceneInfo::without_script)));
+        self.set_info(scene, info.map(SceneInfo::without_script));
         Ok(())
+    }
+
+    pub fn set_info(&mut self, scene: Scene, info: Result<SceneInfo, Diagnostic>) {
+        self.infos.retain(|(known, _)| *known != scene);
+        self.infos.push((scene, info));
     }
 
     /// A scene's description, if it has been read and is valid.

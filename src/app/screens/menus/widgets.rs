@@ -122,7 +122,7 @@ pub fn scene_overline(scene: Scene) -> String {
     match scene {
         Scene::Mission(number) => format!("MISSION {number} OF {}", Scene::MISSIONS),
         Scene::Periscope(number) => format!("PERISCOPE, ROUND {number}"),
-        Scene::Battle(_) => BATTLE.into(),
+        Scene::Battle(_) | Scene::Bundled => BATTLE.into(),
         Scene::ENDLESS => "THE SALVAGER, WITHOUT END".into(),
         Scene::Salvage(number) => format!("THE SALVAGER, BOAT {number} OF {}", Scene::HEISTS),
         Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),

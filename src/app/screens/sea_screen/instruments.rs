@@ -85,7 +85,13 @@ impl Instruments<'_> {
             if self.state.notice.is_shown() {
                 self.state.notice.draw(painter, NOTICE_TOP);
             } else if is_unscripted {
-                hud::draw_place_name(painter, &self.world.map.name, battle.tick);
+                // A battle's own name has been through the word filter, if a stranger chose it.
+                let place = if scene.is_battle() {
+                    &self.info.name
+                } else {
+                    &self.world.map.name
+                };
+                hud::draw_place_name(painter, place, battle.tick);
             }
             if is_unscripted
                 && mode != ViewMode::Periscope

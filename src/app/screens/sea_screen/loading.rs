@@ -60,6 +60,11 @@ impl SeaScreenLoader {
         }
     }
 
+    /// Gives the scene its description, which is otherwise read from the scene's own file.
+    pub fn set_info(&mut self, info: SceneInfo) {
+        self.parts.info = Some(info);
+    }
+
     /// Does one tick of loading, and returns the screen once it is complete.
     pub fn tick(
         &mut self,

@@ -62,6 +62,7 @@ pub struct SceneryBaker {
 impl SceneryBaker {
     /// Decides what goes in each block.
     pub fn new(world: &World, storage: &dyn Storage) -> Result<Self, Diagnostic> {
+        let storage = storage.scenery().unwrap_or(storage);
         let blocks = *world.map.blocks;
         let mut baker = Self {
             plants: Vec::new(),
