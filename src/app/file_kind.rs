@@ -6,6 +6,7 @@ use crate::app::identity_file;
 use crate::base::assets::palette::Palette;
 use crate::base::assets::{Diagnostic, TextFile, top_level_keys};
 use crate::chat::word_filter::WordFilter;
+use crate::net::transport::Fingerprint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -15,6 +16,7 @@ pub enum FileKind {
     Words,
     Servers,
     Identity,
+    Mutes,
     Args,
     Palette,
     InputScript,
@@ -62,11 +64,13 @@ impl FileKind {
         let first = words.map(str::to_lowercase).find(|word| word != "version");
         let by_name = |word| match word {
             "args" => Some(Self::Args),
+            "mutes" => Some(Self::Mutes),
             "servers" => Some(Self::Servers),
             "words" => Some(Self::Words),
             _ => None,
         };
         match first.as_deref().unwrap_or("") {
+            key if key.parse::<Fingerprint>().is_ok() => Self::Mutes,
             time if time.parse::<f64>().is_ok() => Self::InputScript,
             verb if WordFilter::is_verb(verb) => Self::Words,
             "secret" => Self::Identity,

@@ -6,6 +6,7 @@ pub mod file_kind;
 pub mod game;
 pub mod identity_file;
 pub mod input;
+pub mod mutes;
 pub mod options;
 pub mod platform;
 pub mod profile;

@@ -7,7 +7,6 @@ use super::{
     Audience, ChatMessage, MessageText, ParsedCommand, PlayerName, SenderRelation, Square,
 };
 use crate::base::maths::TICKS_PER_SECOND;
-use crate::base::unicode::eq_ignore_case;
 use crate::chat::morse::{KeyingSpeed, MorsePlayback};
 use crate::chat::word_filter::WordFilter;
 
@@ -37,10 +36,9 @@ pub struct InboxEntry {
     completed_tick: Option<u32>,
 }
 
-/// The chat log, and the players who are muted.
+/// The chat log.
 pub struct Inbox {
     filter: WordFilter,
-    muted: Vec<PlayerName>,
     log: VecDeque<InboxEntry>,
     /// Progress through the first entry that is not yet complete.
     playback: MorsePlayback,
@@ -53,7 +51,6 @@ impl Inbox {
     pub fn new(filter: WordFilter) -> Self {
         Self {
             filter,
-            muted: Vec::new(),
             log: VecDeque::with_capacity(MAX_LOG_MESSAGES),
             playback: MorsePlayback::default(),
             tick: 0,
@@ -72,17 +69,13 @@ impl Inbox {
         clean
     }
 
-    /// Adds a message, and returns it as the player will see it. Returns `None` if the sender is
-    /// muted.
+    /// Adds a message, and returns it as the player will see it.
     pub fn receive(
         &mut self,
         name: PlayerName,
         relation: SenderRelation,
         message: ChatMessage,
-    ) -> Option<ChatMessage> {
-        if relation != SenderRelation::Own && self.is_muted(&name) {
-            return None;
-        }
+    ) -> ChatMessage {
         let mut text = MessageText::new();
         let keyed = ChatMessage::new(message.audience, &message.text);
         _ = self.filter.censor(&keyed.text, &mut text);
@@ -103,7 +96,7 @@ impl Inbox {
         if self.waiting_count() > MAX_WAITING {
             self.complete_oldest();
         }
-        Some(message)
+        message
     }
 
     /// Plays one tick of the oldest message that is not yet complete, and returns whether its
@@ -160,21 +153,10 @@ impl Inbox {
         self.log.iter().map(|entry| entry.message.text.as_str())
     }
 
-    /// Whether the player has muted somebody.
-    pub fn is_muted(&self, name: &str) -> bool {
-        self.muted.iter().any(|muted| eq_ignore_case(muted, name))
-    }
-
-    /// Mutes a player and removes their messages from the log, or unmutes them.
-    pub fn toggle_mute(&mut self, name: PlayerName) {
-        if self.is_muted(&name) {
-            self.muted.retain(|muted| !eq_ignore_case(muted, &name));
-            return;
-        }
-        self.muted.push(name);
-        let is_kept = |entry: &InboxEntry| {
-            entry.relation == SenderRelation::Own || !eq_ignore_case(&entry.sender, &name)
-        };
+    /// Removes another captain's messages from the log.
+    pub fn remove_messages_from(&mut self, name: PlayerName) {
+        let is_kept =
+            |entry: &InboxEntry| entry.relation == SenderRelation::Own || entry.sender != name;
         self.scene_message_count = self.recent().filter(|entry| is_kept(entry)).count();
         self.log.retain(is_kept);
         self.playback = MorsePlayback::default();

@@ -85,34 +85,23 @@ fn a_rude_word_from_a_modified_client_is_neither_seen_nor_heard() {
 }
 
 #[test]
-fn a_muted_captain_is_not_heard_until_the_player_relents() {
+fn a_captain_whose_messages_are_removed_falls_silent_and_the_others_stay() {
     let mut inbox = inbox();
-    let pest = PlayerName::from("Pest").unwrap();
-    send(
-        &mut inbox,
-        "Pest",
-        SenderRelation::Enemy,
-        Audience::Everybody,
-        "ONE",
-    );
-    inbox.toggle_mute(pest);
-    send(
-        &mut inbox,
-        "PEST",
-        SenderRelation::Enemy,
-        Audience::Everybody,
-        "TWO",
-    );
+    let say = |inbox: &mut Inbox, name, text| {
+        send(
+            inbox,
+            name,
+            SenderRelation::Enemy,
+            Audience::Everybody,
+            text,
+        )
+    };
+    say(&mut inbox, "Ada", "E");
+    listen(&mut inbox, 60);
+    say(&mut inbox, "Pest", "ONE");
+    inbox.remove_messages_from(PlayerName::from("Pest").unwrap());
     assert!(!listen(&mut inbox, 60).contains(&true));
-    inbox.toggle_mute(pest);
-    send(
-        &mut inbox,
-        "Pest",
-        SenderRelation::Enemy,
-        Audience::Everybody,
-        "THREE",
-    );
-    assert!(inbox.texts().eq(["THREE"]));
+    assert!(inbox.texts().eq(["E"]));
 }
 
 #[test]

@@ -120,10 +120,10 @@ impl Game {
         }
         flow.perf.note_loading(&flow.loader, self.tick);
         if !flow.loader.is_loading() {
-            if is_first_load {
-                self.online.connect(services);
-            }
             flow.enter_scene(services);
+            if is_first_load {
+                self.online.start(flow, services);
+            }
         }
         self.sound.silence();
         Ok(())

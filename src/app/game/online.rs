@@ -3,7 +3,8 @@
 use super::flow::Flow;
 use super::scene_loader::SceneState;
 use super::services::Services;
-use crate::app::screens::{ConnectRequest, Page};
+use crate::app::mutes::Speaker;
+use crate::app::screens::{ConnectRequest, Menus, Page};
 use crate::base::assets::Diagnostic;
 use crate::net::{LobbyChoice, SessionEvent, SessionStatus};
 use crate::sim::loadout::LoadoutIds;
@@ -14,6 +15,8 @@ use crate::sim::sea::map::MAPS;
 pub struct OnlinePlay {
     /// Whether `--find` is still looking for a room.
     joins_first_room: bool,
+    /// Whether the options' request waits for the player to choose a name.
+    is_asking_for_name: bool,
 }
 
 impl OnlinePlay {
@@ -23,6 +26,21 @@ impl OnlinePlay {
             Vec::from_iter(ConnectRequest::from_options(&services.options));
         Self {
             joins_first_room: false,
+            is_asking_for_name: false,
+        }
+    }
+
+    /// Once the title has loaded, goes where the options say, or first asks for a name.
+    pub fn start(&mut self, flow: &mut Flow, services: &mut Services) {
+        if services.options.net_target.is_none() {
+            return;
+        }
+        self.is_asking_for_name = services.profile.needs_name();
+        if self.is_asking_for_name {
+            flow.open_menus(&[Page::Title, Page::NAME], None, services);
+        } else {
+            self.connect(services);
+            flow.open_menus(&Page::ONLINE, None, services);
         }
     }
 
@@ -53,6 +71,13 @@ impl OnlinePlay {
 
     /// Ticks the session, delivers its events and follows the room into or out of a match.
     pub fn update(&mut self, flow: &mut Flow, services: &mut Services) -> Result<(), Diagnostic> {
+        if self.is_asking_for_name && !flow.menus.as_ref().is_some_and(Menus::is_typing) {
+            self.is_asking_for_name = false;
+            // A player who cancels stays at the title.
+            if !services.profile.needs_name() {
+                self.start(flow, services);
+            }
+        }
         let comms = &mut services.comms;
         if comms.session.is_idle() {
             return Ok(());
@@ -107,7 +132,7 @@ fn deliver_events(flow: &mut Flow, services: &mut Services) {
         };
         match (event, replica) {
             (SessionEvent::Chat(name, relation, message), _) => {
-                _ = comms.inbox.receive(name, relation, message)
+                comms.receive_chat(Speaker { name, key: None }, relation, message)
             }
             (SessionEvent::ChatRateLimited, _) => {
                 profile.notify_now("That was not sent: one message a second is the most.".into())

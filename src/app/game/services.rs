@@ -60,7 +60,9 @@ impl Services {
         self.mixer.set_volumes(sound, music);
         self.ui.bindings = settings.bindings();
         let skill = Skill::at_difficulty(settings.difficulty);
-        self.comms.session.set_identity(settings.name, skill);
+        self.comms
+            .session
+            .set_identity(settings.shown_name(), skill);
     }
 
     /// How far apart the eyes are, from 0 to 1.

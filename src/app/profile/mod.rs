@@ -46,6 +46,9 @@ pub struct Profile {
     ticks_to_write: Option<u32>,
     slots: Option<SaveSlots>,
     is_unsaved: bool,
+    /// Not in a run that a script or the autopilot plays, or that is recorded to be replayed: the
+    /// question would take presses that were meant for other pages.
+    may_ask_for_name: bool,
     _lock: FileLock,
 }
 
@@ -74,6 +77,7 @@ impl Profile {
             ticks_to_write: None,
             slots: None,
             is_unsaved: false,
+            may_ask_for_name: !options.is_repeatable() && !options.autopilot,
             _lock: lock.and_then(Result::ok).flatten(),
         };
         if is_shared {
@@ -96,12 +100,7 @@ impl Profile {
         diagnostic
             .iter()
             .for_each(|diagnostic| profile.notify_errors(diagnostic));
-        if let Some((known, diagnostic)) = folder.map(|folder| servers::read(storage, folder)) {
-            profile.servers = known;
-            diagnostic
-                .iter()
-                .for_each(|diagnostic| profile.notify_errors(diagnostic));
-        }
+        profile.servers = profile.read_list(|folder| servers::read(storage, folder));
         Ok(profile)
     }
 
@@ -120,15 +119,45 @@ impl Profile {
     }
 
     fn write_server(&mut self, storage: &dyn Storage, address: &str, is_kept: bool) {
+        self.write_list(storage, "Your servers", |folder| {
+            servers::write(storage, folder, address, is_kept)
+        });
+    }
+
+    /// Reads one of the player's lists, if they have a folder, and shows notices for its errors.
+    pub fn read_list<T: Default>(
+        &mut self,
+        read: impl FnOnce(&Path) -> (T, Option<Diagnostic>),
+    ) -> T {
+        let (list, diagnostic) = self.folder().map(read).unwrap_or_default();
+        if let Some(diagnostic) = diagnostic {
+            self.notify_errors(&diagnostic);
+        }
+        list
+    }
+
+    /// Writes one of the player's lists, if they have a folder, or shows a notice that says why it
+    /// can't be.
+    pub fn write_list(
+        &mut self,
+        storage: &dyn Storage,
+        what: &str,
+        write: impl FnOnce(&Path) -> Result<(), Diagnostic>,
+    ) {
         let written = self.folder().map(|folder| {
             let _turn = write_lock(storage, folder)?;
-            servers::write(storage, folder, address, is_kept)
+            write(folder)
         });
         if let Some(Err(cause)) = written {
             self.notify(format!(
-                "Your servers could not be saved ({cause}). The list holds until you quit."
+                "{what} could not be saved ({cause}). The list holds until you quit."
             ));
         }
+    }
+
+    /// Whether the player must choose a name before they go online.
+    pub fn needs_name(&self) -> bool {
+        self.may_ask_for_name && self.settings.name.is_none()
     }
 
     /// Changes settings for good. `change` runs twice: on the settings in force, and on those

@@ -1,6 +1,7 @@
 //! The chat and network state that outlasts a scene.
 
 use super::ConnectRequest;
+use crate::app::mutes::{Mutes, Speaker};
 use crate::app::profile::Profile;
 use crate::app::ui::MorseKey;
 use crate::audio::{Mixer, Sound};
@@ -14,8 +15,9 @@ use crate::sim::combat::SubId;
 pub struct Comms {
     pub key: MorseKey,
     pub inbox: Inbox,
+    pub mutes: Mutes,
     /// The other captains in the scene.
-    pub captains: Vec<(PlayerName, SenderRelation)>,
+    pub captains: Vec<(Speaker, SenderRelation)>,
     pub session: NetSession,
     /// The stack of connect requests. Each was made from the list of rooms that the one before it
     /// found.
@@ -39,6 +41,7 @@ impl Comms {
         Ok(Self {
             key: MorseKey::default(),
             inbox: Inbox::new(filter),
+            mutes: profile.read_list(|folder| Mutes::read(storage, folder)),
             captains: Vec::new(),
             session,
             connect_requests: Vec::new(),
@@ -60,11 +63,28 @@ impl Comms {
     /// Shows a message of the player's and sends it to their room. Returns it as it was filtered.
     pub fn send_chat(&mut self, message: ChatMessage, mixer: &mut Mixer) -> Option<ChatMessage> {
         mixer.play(Sound::Sent);
-        let filtered =
-            self.inbox
-                .receive(PlayerName::from("YOU").ok()?, SenderRelation::Own, message)?;
+        let name = PlayerName::from("YOU").ok()?;
+        let filtered = self.inbox.receive(name, SenderRelation::Own, message);
         self.session.send_chat(filtered);
         Some(filtered)
+    }
+
+    /// Shows another captain's message, unless they are muted.
+    pub fn receive_chat(&mut self, from: Speaker, relation: SenderRelation, message: ChatMessage) {
+        if !self.mutes.contains(&from) {
+            self.inbox.receive(from.name, relation, message);
+        }
+    }
+
+    /// Mutes a captain and removes what they have said, or unmutes them.
+    pub fn toggle_mute(&mut self, speaker: Speaker, profile: &mut Profile, storage: &dyn Storage) {
+        self.mutes.toggle(speaker);
+        if self.mutes.contains(&speaker) {
+            self.inbox.remove_messages_from(speaker.name);
+        }
+        profile.write_list(storage, "Your mutes", |folder| {
+            self.mutes.write(storage, folder, &speaker)
+        });
     }
 
     /// In a room, the name of the captain of a boat of the player's own battle.

@@ -123,12 +123,15 @@ mod tests {
             for name in &names {
                 let card = FakeSdCard::with_files(&[(NAME, &bytes)]);
                 let (old, _) = read(&card, Path::new(""));
-                assert_eq!(old.name.as_str(), "Zoë");
+                assert_eq!(old.shown_name().as_str(), "Zoë");
                 let mut new = old.clone();
                 new.set("name", name).unwrap();
                 write(&card, Path::new(""), &new.changes_from(&old)).unwrap();
                 let (kept, diagnostic) = read(&card, Path::new(""));
-                assert_eq!((kept.name.as_str(), diagnostic), (name.as_str(), None));
+                assert_eq!(
+                    (kept.shown_name().as_str(), diagnostic),
+                    (name.as_str(), None)
+                );
             }
         }
     }

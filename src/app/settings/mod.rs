@@ -11,6 +11,8 @@ mod values;
 use crate::app::input::Bindings;
 use crate::base::assets::help_text;
 use crate::base::controls::{Buttons, InputAction};
+use crate::chat::PlayerName;
+use crate::net::sanitize_name;
 use table::{MAX_STEREO, SETTINGS};
 use values::{OneButton, Values, or_list};
 
@@ -28,6 +30,11 @@ impl Settings {
     /// What pushing a stick up comes to: 1 for up, or -1 for down.
     pub fn y_sign(&self) -> f32 {
         if self.invert_y { -1.0 } else { 1.0 }
+    }
+
+    /// What other players see, whether or not the player has chosen it.
+    pub fn shown_name(&self) -> PlayerName {
+        self.name.unwrap_or_else(|| sanitize_name(""))
     }
 
     pub fn bindings(&self) -> Bindings {

@@ -163,7 +163,7 @@ mod tests {
     #[test]
     fn case_spaces_and_any_kind_of_quotes_or_none_mean_the_same() {
         let wanted = parse("dof = \"off\"\nname = \"Sea_Dog 2\"\nfish = 64").unwrap();
-        assert!(!wanted.dof && wanted.name.as_str() == "Sea_Dog 2");
+        assert!(!wanted.dof && wanted.shown_name().as_str() == "Sea_Dog 2");
         for text in [
             "\n  DOF=OFF  \n\n\tName =  Sea_Dog 2  # me\nFISH = \" 64 \"",
             "\" Dof \" = ' Off '\nname = “Sea_Dog 2”\nfish\u{a0}=\u{a0}6_4\u{a0}",

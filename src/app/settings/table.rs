@@ -16,7 +16,6 @@ use crate::app::input::ButtonMap;
 use crate::base::assets::palette::DEFAULT_STEPS;
 use crate::base::controls::Buttons;
 use crate::chat::PlayerName;
-use crate::net::sanitize_name;
 use crate::sim::match_rules::MatchMode;
 
 settings! {
@@ -62,11 +61,17 @@ settings! {
         menu: (Play, "Paddle's dash", needs paddle),
         help: "While no message is open, this button has its usual job.",
     }
-    name: PlayerName {
-        default: sanitize_name(""),
+    name: Option<PlayerName> {
+        default: None,
         values: Name,
         menu: none,
         help: "What other players see.",
+    }
+    internet_migration: bool {
+        default: false,
+        values: Switch,
+        menu: none,
+        help: "Across the internet, a guest may take over a room whose host has left, if both have this on. Your address is given to the room, your game may open a port, and the backup host is sent the whole match.",
     }
     sound: u8 {
         default: MAX_VOLUME,

@@ -374,14 +374,14 @@ impl Values for SliderPosition {
     }
 }
 
-/// A player's name.
+/// A player's name, or None if they have never chosen one.
 pub struct Name;
 
 impl Values for Name {
-    type Value = PlayerName;
+    type Value = Option<PlayerName>;
 
-    fn parse(&self, word: &str) -> Option<PlayerName> {
-        parse_name(word).ok()
+    fn parse(&self, word: &str) -> Option<Self::Value> {
+        parse_name(word).ok().map(Some)
     }
 
     fn expected(&self) -> String {
@@ -392,12 +392,13 @@ impl Values for Name {
         "TEXT".into()
     }
 
-    fn to_toml(&self, name: &PlayerName) -> Option<String> {
-        quoted(name)
+    fn to_toml(&self, name: &Self::Value) -> Option<String> {
+        name.and_then(quoted)
     }
 
     /// A name keeps its case, and its refusal says what is wrong with it.
-    fn read(&self, key: &str, text: &str) -> Result<PlayerName, String> {
-        parse_name(text).map_err(|cause| format!("{}: {cause}", self.refusal(key, text)))
+    fn read(&self, key: &str, text: &str) -> Result<Self::Value, String> {
+        let refusal = |cause| format!("{}: {cause}", self.refusal(key, text));
+        parse_name(text).map(Some).map_err(refusal)
     }
 }

@@ -3,18 +3,19 @@
 use std::path::Path;
 
 use crate::app::file_kind::FileKind;
-use crate::app::identity_file;
+use crate::app::{identity_file, mutes};
 use crate::base::assets::palette::{self, PaletteKind};
 use crate::base::assets::{CUSTOM_FOLDERS, TextFile, validate_extension};
 
 /// The files at the top, each with the words that people call it by.
-const TOP_FILES: [(&str, &str); 4] = [
+const TOP_FILES: [(&str, &str); 5] = [
     (
         "settings.toml",
         "settings setting config configuration options preferences prefs",
     ),
     ("words.txt", "words word wordlist badwords filter"),
     ("servers.txt", "servers server serverlist"),
+    (mutes::NAME, "mutes mute muted mutelist"),
     ("args.txt", "args arg arguments"),
 ];
 /// What gets added to a name when a file is copied, downloaded or saved with a second ending.
@@ -196,6 +197,7 @@ impl<'a> FolderEntry<'a> {
             FileKind::Words => self.top_file_advice("words.txt"),
             FileKind::Servers => self.top_file_advice("servers.txt"),
             FileKind::Identity => self.top_file_advice(identity_file::NAME),
+            FileKind::Mutes => self.top_file_advice(mutes::NAME),
             FileKind::Args => self.top_file_advice("args.txt"),
             FileKind::Content(folder) => {
                 // A model and a prop differ only by a `name`, so either folder will do.

@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use super::encoding::encode_like;
 use super::{
-    Diagnostic, FileLock, Storage, TextFile, is_missing, read_optional_text, resolve_path,
+    Diagnostic, Diagnostics, FileLock, Storage, TextFile, is_missing, read_optional_text,
+    resolve_path,
 };
 
 /// Every game locks this file while it reads and rewrites another, and waits so long for its turn.
@@ -69,6 +70,23 @@ pub fn edit_text_file(
     }
     replace(storage, [&path, &complete, &partial], &bytes)
         .map_err(|error| Diagnostic::in_file(name, error))
+}
+
+/// Edits a list that may start with `version 1`. Each line becomes what `kept` leaves of it, and
+/// `added` goes at the end. A later version is refused.
+pub fn edit_list_file(
+    storage: &dyn Storage,
+    folder: &Path,
+    name: &str,
+    added: Option<&str>,
+    kept: impl FnMut(&str) -> Option<&str>,
+) -> Result<(), Diagnostic> {
+    edit_text_file(storage, folder, name, "version 1\n", |file| {
+        (file.versioned_statements(&mut Diagnostics::new(file))).map(drop)?;
+        let lines = file.text.lines().filter_map(kept).chain(added);
+        file.text = lines.flat_map(|line| [line, "\n"]).collect();
+        Ok(())
+    })
 }
 
 /// Writes a file that is not there yet, whole or not at all, for only its owner to read.

@@ -23,7 +23,9 @@ mod tests;
 mod text_file;
 mod toml_file;
 
-pub use atomic_write::{create_private_file, edit_text_file, read_edited_text, write_lock};
+pub use atomic_write::{
+    create_private_file, edit_list_file, edit_text_file, read_edited_text, write_lock,
+};
 pub use bounds::{BoundedF32, BoundedUsize, FormatVersion, at_most, short, validate_printable};
 pub use colour::Colour;
 pub use data_folder::{CUSTOM_FOLDERS, OverlayStorage, list_folder, resolve_path};

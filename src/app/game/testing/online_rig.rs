@@ -46,6 +46,14 @@ impl OnlineRig {
         card: &FakeSdCard,
         options: &str,
     ) -> usize {
+        let options = format!("--set name=CAPTAIN {options}");
+        self.games.push(start_on(network, card, &options));
+        self.games.len() - 1
+    }
+
+    /// Adds a player who has no name unless their card gives them one.
+    pub fn add_newcomer(&mut self, card: &FakeSdCard, options: &str) -> usize {
+        let network = Box::new(self.network.add_machine());
         self.games.push(start_on(network, card, options));
         self.games.len() - 1
     }

@@ -169,8 +169,7 @@ fn a_captain_is_muted_and_heard_again_from_the_pause() {
         let message = ChatMessage::new(Audience::Everybody, "HA");
         game.services
             .comms
-            .inbox
-            .receive(foe, SenderRelation::Enemy, message);
+            .receive_chat(foe, SenderRelation::Enemy, message);
     };
     taunt(&mut game);
     let page = press(&mut game, "START [Captains]");
@@ -181,17 +180,15 @@ fn a_captain_is_muted_and_heard_again_from_the_pause() {
     press(&mut game, "RIGHT A");
     taunt(&mut game);
     assert_eq!(report(&game)["chat"], json!([]));
-    assert!(!game.services.comms.inbox.is_muted(&friend));
-    press(&mut game, &format!("[{foe}]"));
+    assert!(!game.services.comms.mutes.contains(&friend));
+    press(&mut game, &format!("[{}]", foe.name));
     taunt(&mut game);
     assert_eq!(report(&game)["chat"], json!(["HA"]));
 
     // All leave but one, and then that one too.
     game.services.comms.captains = vec![(friend, SenderRelation::Friend)];
     press(&mut game, "A");
-    assert!(
-        game.services.comms.inbox.is_muted(&friend) && !game.services.comms.inbox.is_muted(&foe)
-    );
+    assert_eq!(game.services.comms.mutes.all(), [friend]);
     game.services.comms.captains.clear();
     assert_eq!(press(&mut game, "DOWN B")["screen"], "pause");
 }

@@ -83,8 +83,52 @@ fn a_name_is_kept_unless_the_filter_would_hide_it() {
     rig.enter(who, "Nemo the 2nd");
     assert_eq!(rig.page(who), Page::Multiplayer);
     rig.wait(SECOND);
-    let who = rig.add_player(&card, "");
-    assert_eq!(rig.games[who].settings().name.as_str(), "Nemo the 2nd");
+    assert_eq!(saved_name(&mut rig, &card), "Nemo the 2nd");
+}
+
+#[test]
+fn a_name_is_asked_for_before_the_first_online_game_and_even_captain_will_do() {
+    let mut rig = OnlineRig::new();
+    let card = FakeSdCard::default();
+    let who = rig.add_newcomer(&card, "");
+    rig.press(who, "[Multiplayer] [Done]");
+    assert!(rig.shows(who, "Type something first."));
+    rig.press(who, "[Cancel]");
+    assert_eq!(rig.page(who), Page::Title);
+    rig.press(who, "[Multiplayer]");
+    rig.enter(who, "CAPTAIN");
+    assert_eq!(rig.page(who), Page::Multiplayer);
+    rig.press(who, "B");
+    assert_eq!(rig.page(who), Page::Title);
+    rig.wait(SECOND);
+
+    let script = FakeSdCard::with_files(&[("in.txt", b"")]);
+    for (card, options) in [
+        (&card, ""),
+        (&script, "--set name=Ada"),
+        (&script, "--input in.txt"),
+        (&script, "--record out.txt"),
+        (&script, "--ticks 9999"),
+        (&script, "--autopilot"),
+    ] {
+        let who = rig.add_newcomer(card, options);
+        rig.press(who, "[Multiplayer]");
+        assert_eq!(rig.page(who), Page::Multiplayer, "{options}");
+    }
+}
+
+#[test]
+fn a_player_who_joins_from_the_command_line_sends_nothing_until_they_have_a_name() {
+    let mut rig = OnlineRig::new();
+    let options = format!("--join {SERVER}");
+    let [ada, shy] = [(); 2].map(|()| rig.add_newcomer(&FakeSdCard::default(), &options));
+    rig.press(shy, "START");
+    assert!(rig.games.iter().all(|it| report(it)["net"].is_null()));
+    rig.enter(ada, "Ada");
+    rig.until(|rig| rig.screen(ada) == "lobby");
+    let names = Vec::from_iter(rig.roster(ada).present().map(|(_, it)| it.name));
+    assert!(names.iter().map(|name| name.as_str()).eq(["Ada"]));
+    assert_eq!(rig.page(shy), Page::Title);
 }
 
 /// Adds a player who has opened the keyboard for their name, and cleared it.
@@ -96,8 +140,8 @@ fn renaming(rig: &mut OnlineRig, card: &FakeSdCard) -> usize {
 
 fn saved_name(rig: &mut OnlineRig, card: &FakeSdCard) -> String {
     rig.wait(SECOND);
-    let who = rig.add_player(card, "");
-    rig.games[who].settings().name.to_string()
+    let who = rig.add_newcomer(card, "");
+    rig.games[who].settings().shown_name().to_string()
 }
 
 #[test]
@@ -300,7 +344,7 @@ fn morse_in_the_lobby_reaches_the_other_side_until_it_is_muted() {
     assert_eq!(chat(&mut rig), json!(["E", "E"]));
 
     rig.press(ben, "[Captains] [Ada]");
-    assert!(rig.games[ben].services.comms.inbox.is_muted("Ada"));
+    assert!(rig.shows(ben, "Ada MUTED"));
     rig.press(ada, "Y");
     rig.press(ada, "UP");
     assert_eq!(chat(&mut rig), json!([]));

@@ -15,7 +15,7 @@ use crate::app::ui::panel::MORSE_KEY;
 use crate::app::ui::{MorseKey, Painter2d, Shape};
 use crate::audio::{Mixer, Sound};
 use crate::base::maths::{Rng, StateHasher};
-use crate::chat::{ChatMessage, MessageText, PlayerName, SenderRelation};
+use crate::chat::{ChatMessage, PlayerName, SenderRelation};
 use crate::render::GpuResources;
 use crate::sim::lessons::{CardState, Exercise, ExerciseRun, LessonSkill, Syllabus};
 use autopilot::LessonAutopilot;
@@ -195,7 +195,7 @@ impl LessonScreen {
         let shown = comms
             .inbox
             .receive(PlayerName::new(), SenderRelation::Own, message);
-        self.blackboard.last_decoded = shown.map_or(MessageText::new(), |shown| shown.text);
+        self.blackboard.last_decoded = shown.text;
         Some(is_right)
     }
 

@@ -8,8 +8,8 @@ use super::pages::briefing;
 use super::session::{OnlineOutcome, SessionFollower};
 use super::stack::PageStack;
 use crate::app::input::ButtonMap;
+use crate::app::profile::Profile;
 use crate::app::servers::is_same;
-use crate::app::settings::Settings;
 use crate::app::ui::LETTERS_PER_TICK;
 use crate::audio::Sound;
 use crate::net::{JoinRequest, parse_room_code, sanitize_name, split_address};
@@ -95,12 +95,12 @@ impl MenuState {
             MenuAction::Refuse => Sound::Refuse,
             MenuAction::Game(request) => return request.into(),
             MenuAction::Open(page) => {
-                self.prepare(page, &profile.settings);
+                self.prepare(page, profile);
                 self.stack.open(page);
                 Sound::Select
             }
             MenuAction::Replace(page) => {
-                self.prepare(page, &profile.settings);
+                self.prepare(page, profile);
                 self.stack.replace(page);
                 Sound::Select
             }
@@ -156,8 +156,12 @@ impl MenuState {
                 profile.save(context.storage);
                 Sound::Back
             }
-            MenuAction::ToggleMute(name) => {
-                context.comms.inbox.toggle_mute(name);
+            MenuAction::ToggleMute(speaker) => {
+                (context.comms).toggle_mute(speaker, profile, context.storage);
+                Sound::Click
+            }
+            MenuAction::AllowInternetMigration(is_on) => {
+                profile.change_settings(|settings| settings.internet_migration = is_on);
                 Sound::Click
             }
             MenuAction::ShowListPage(list_page) => {
@@ -187,9 +191,9 @@ impl MenuState {
     }
 
     /// Starts a new draft if the page that is about to open is the keyboard.
-    fn prepare(&mut self, page: Page, settings: &Settings) {
+    fn prepare(&mut self, page: Page, profile: &Profile) {
         if let Some(field) = page.text_field() {
-            self.draft = Draft::new(field, settings);
+            self.draft = Draft::new(field, profile);
         }
     }
 
@@ -206,9 +210,12 @@ impl MenuState {
                 if seen != name {
                     return Err(format!("Others would see that as {seen}. Choose another."));
                 }
-                context
-                    .profile
-                    .change_settings(|settings| settings.name = name);
+                let is_first = context.profile.needs_name();
+                (context.profile).change_settings(|settings| settings.name = Some(name));
+                if is_first {
+                    self.stack.replace(Page::Multiplayer);
+                    return Ok(Sound::Select.into());
+                }
                 None
             }
             TextField::Address => {

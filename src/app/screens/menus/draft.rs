@@ -1,6 +1,6 @@
 //! The text being typed on the keyboard page, and which letters each field accepts.
 
-use crate::app::settings::Settings;
+use crate::app::profile::Profile;
 use crate::audio::Sound;
 use crate::base::unicode::{composed, describe_char, is_letter_or_digit, straightened};
 use crate::chat::{MAX_NAME_CHARS, is_name_char};
@@ -74,11 +74,13 @@ pub struct Draft {
 
 impl Draft {
     /// The draft that a newly opened keyboard starts with.
-    pub fn new(field: TextField, settings: &Settings) -> Self {
+    pub fn new(field: TextField, profile: &Profile) -> Self {
         Self {
             text: match field {
-                TextField::Name => settings.name.to_string(),
-                TextField::Address | TextField::Code | TextField::Seed => String::new(),
+                TextField::Name if !profile.needs_name() => {
+                    profile.settings.shown_name().to_string()
+                }
+                _ => String::new(),
             },
             has_small_letters: field == TextField::Address,
             ..Self::default()

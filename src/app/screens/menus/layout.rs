@@ -6,12 +6,13 @@ use super::context::MenuView;
 use super::page::MenuAction;
 use super::widgets::grid_cell;
 use crate::app::input::Buttons;
+use crate::app::mutes::Speaker;
 use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, MenuButton, NinePatch};
 use crate::app::ui::{AMBER, DIM, INK, IVORY, LINE, PHOSPHOR, Painter2d, Shape, text_style};
 use crate::audio::Sound;
 use crate::base::assets::Colour;
 use crate::base::maths::FastMinMax;
-use crate::chat::{Inbox, PlayerName, SenderRelation};
+use crate::chat::{Inbox, SenderRelation};
 use crate::sim::loadout::Loadout;
 
 /// Where the player is on a page, as indices of its buttons. `None` lets a new page choose.
@@ -41,7 +42,7 @@ pub struct PageLayout {
     /// The sounds to play, each when the page has been open for so many ticks.
     pub sounds: Vec<(u32, Sound)>,
     /// The captains that the page lists, if it does. It is laid out again when they change.
-    pub captains: Option<Vec<(PlayerName, SenderRelation)>>,
+    pub captains: Option<Vec<(Speaker, SenderRelation)>>,
     /// Draws chat on the top screen in every frame, since messages arrive between presses.
     pub draw_chat: Option<fn(&mut Painter2d, &Inbox)>,
     /// Whether the footer has the morse key.

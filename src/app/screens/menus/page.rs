@@ -3,9 +3,9 @@
 use super::draft::{KeyStroke, TextField};
 use super::shop_item::ShopItem;
 use crate::app::input::{Buttons, InputAction};
+use crate::app::mutes::Speaker;
 use crate::app::save::ItemKind;
 use crate::app::settings::{SettingRow, SettingsTab, Step};
-use crate::chat::PlayerName;
 use crate::net::{JoinRequest, LobbyChoice, NetworkKind};
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::Exercise;
@@ -47,6 +47,8 @@ pub enum Page {
     Multiplayer,
     /// The server addresses that the player has saved.
     Servers,
+    /// Consent to host migration, and the list of muted captains.
+    Privacy,
     /// The on-screen keyboard.
     Keyboard(TextField),
     /// Follows the session: connecting, a list of rooms, the lobby, or a failure.
@@ -61,6 +63,9 @@ pub enum Page {
 impl Page {
     /// The stack of pages that leads to the session's page.
     pub const ONLINE: [Self; 3] = [Self::Title, Self::Multiplayer, Self::Online];
+
+    /// The keyboard for the player's name.
+    pub const NAME: Self = Self::Keyboard(TextField::Name);
 
     /// The settings tab that leads to the benchmark.
     pub const SPEED: Self = Self::Settings(SettingsTab::Speed);
@@ -101,6 +106,7 @@ impl Page {
             | Self::ConfirmLeaveRoom
             | Self::Multiplayer
             | Self::Servers
+            | Self::Privacy
             | Self::Keyboard(_) => "multiplayer",
         }
     }
@@ -146,7 +152,8 @@ pub enum MenuAction {
     DiscardHeist(Scene, Checkpoint),
     Buy(ShopItem),
     Equip(ShopItem),
-    ToggleMute(PlayerName),
+    ToggleMute(Speaker),
+    AllowInternetMigration(bool),
     /// Shows another part of a long list.
     ShowListPage(usize),
     Type(KeyStroke),

@@ -1,5 +1,6 @@
 //! Passes chat between the play session's bots and the player's comms.
 
+use crate::app::mutes::Speaker;
 use crate::app::screens::Comms;
 use crate::audio::Mixer;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
@@ -37,15 +38,16 @@ pub fn update(session: &PlaySession, comms: &mut Comms, mixer: &mut Mixer) {
         } else {
             SenderRelation::Enemy
         };
-        Some((captain_name(session, comms, SubId(index))?, relation))
+        let name = captain_name(session, comms, SubId(index))?;
+        Some((Speaker { name, key: None }, relation))
     };
     let captains: [_; SEATS] = std::array::from_fn(captain);
     comms.captains.clear();
     comms.captains.extend(captains.iter().flatten());
     if let Some((seat, message)) = session.bot_message
-        && let Some((name, relation)) = captains[seat]
+        && let Some((speaker, relation)) = captains[seat]
     {
-        comms.inbox.receive(name, relation, message);
+        comms.receive_chat(speaker, relation, message);
     }
     if comms.inbox.update() {
         mixer.remote_tone();

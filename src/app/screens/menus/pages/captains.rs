@@ -20,7 +20,6 @@ const LOG_LINES: usize = 11;
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     let captains = &view.comms.captains;
-    let inbox = &view.comms.inbox;
     let side = |is_foe| {
         captains
             .iter()
@@ -47,12 +46,16 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             text_style(tint).shadowed(),
             title,
         );
-        for (row, &(name, _)) in side(is_foe).enumerate() {
+        for (row, &(speaker, _)) in side(is_foe).enumerate() {
             let shape = place(row);
-            let is_muted = inbox.is_muted(&name);
+            let is_muted = view.comms.mutes.contains(&speaker);
             let verb = if is_muted { "Unmute" } else { "Mute" };
-            let colour =
-                layout.blank_button(shape, ButtonRole::Plain, verb, MenuAction::ToggleMute(name));
+            let colour = layout.blank_button(
+                shape,
+                ButtonRole::Plain,
+                verb,
+                MenuAction::ToggleMute(speaker),
+            );
             let bottom = &mut layout.bottom;
             let middle = shape.centre.y;
             let [left, right] = [-1.0, 1.0].map(|way| shape.centre.x + way * shape.half.x);
@@ -61,7 +64,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
                 left + 22.0,
                 middle - 4.0,
                 text_style(if is_muted { DIM } else { colour }),
-                name,
+                speaker.name,
             );
             let (word, ground, letters) = if is_muted {
                 ("MUTED", RED, INK)

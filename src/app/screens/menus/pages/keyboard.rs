@@ -44,7 +44,11 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
     let (heading, title, help) = match field {
         TextField::Name => (
             "YOUR NAME",
-            "Your name",
+            if view.profile.needs_name() {
+                "First, your name"
+            } else {
+                "Your name"
+            },
             format!("What the other captains see: up to {MAX_NAME_CHARS} letters."),
         ),
         TextField::Address => (

@@ -45,6 +45,7 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         }
         Page::Multiplayer => online::connect::lay_out(layout, view),
         Page::Servers => online::connect::lay_out_servers(layout, view),
+        Page::Privacy => online::privacy::lay_out(layout, view),
         Page::Keyboard(field) => keyboard::lay_out(layout, view, field),
         Page::Online => online::lay_out(layout, view),
         Page::Scores => online::scores::lay_out(layout, view),

@@ -47,7 +47,11 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             Icon::Aerial,
             "Multiplayer",
             "Four against four with other people: local wireless, LAN or a server.",
-            open(Page::Multiplayer),
+            open(if view.profile.needs_name() {
+                Page::NAME
+            } else {
+                Page::Multiplayer
+            }),
         ),
         (
             Icon::Battle,

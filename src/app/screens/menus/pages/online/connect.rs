@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::app::input::Buttons;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::draft::TextField;
 use crate::app::screens::menus::layout::PageLayout;
@@ -67,9 +68,9 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         bottom.text(52.0, middle - 15.0, text_style(colour).large(), name);
         bottom.text(52.0, middle + 6.0, text_style(small), line);
     }
-    let rename = MenuAction::Open(Page::Keyboard(TextField::Name));
+    let rename = MenuAction::Open(Page::NAME);
     let colour = layout.blank_button(NAME_BUTTON, ButtonRole::Plain, "Change", rename);
-    let name = view.comms.inbox.clean_name(&view.profile.settings.name);
+    let name = (view.comms.inbox).clean_name(&view.profile.settings.shown_name());
     let top = NAME_BUTTON.centre.y - 4.0;
     layout
         .bottom
@@ -77,6 +78,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     layout
         .bottom
         .text(298.0, top, text_style(AMBER).right_aligned(), name);
+    let privacy = MenuAction::Open(Page::Privacy);
+    layout.middle_button(view, Buttons::X, "Privacy", privacy);
     layout.footer(view, Some(("Back", MenuAction::Back)));
 
     let (title, help) = match ways.get(shown) {

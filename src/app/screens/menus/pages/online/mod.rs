@@ -6,6 +6,7 @@ use crate::net::SessionStatus;
 
 pub mod connect;
 pub mod lobby;
+pub mod privacy;
 mod rooms;
 pub mod scores;
 

@@ -1,0 +1,181 @@
+//! The captains whom the player has muted: `mutes.txt`, version 1.
+//!
+//! ```text
+//! version 1                                   # may be left out
+//! 00112233445566778899aabbccddeeff  # Pest    # a key's fingerprint on each line
+//! ```
+//!
+//! A player is muted by key, whatever they call themselves. The comment is only the name to list
+//! them by. A captain who has no key, such as a bot, is muted by name until the game ends.
+
+use std::path::Path;
+
+use crate::base::assets::{
+    Diagnostic, Diagnostics, Storage, TextFile, edit_list_file, read_edited_text,
+};
+use crate::base::unicode::eq_ignore_case;
+use crate::chat::{PlayerName, parse_name};
+use crate::net::transport::Fingerprint;
+
+pub const NAME: &str = "mutes.txt";
+/// The most that the file holds.
+pub const MAX_MUTES: usize = 256;
+
+/// Somebody who can be heard or muted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Speaker {
+    pub name: PlayerName,
+    /// Only a player on a network has one.
+    pub key: Option<Fingerprint>,
+}
+
+impl Speaker {
+    fn is_same(&self, other: &Self) -> bool {
+        self.key == other.key && (self.key.is_some() || eq_ignore_case(&self.name, &other.name))
+    }
+}
+
+/// Those who are muted, in the order in which they were.
+#[derive(Debug, Default)]
+pub struct Mutes(Vec<Speaker>);
+
+impl Mutes {
+    /// The mutes in a file, and what is wrong with its other lines.
+    pub fn parse(file: &TextFile) -> (Self, Option<Diagnostic>) {
+        let mut mutes = Self::default();
+        let mut diagnostics = Diagnostics::new(file);
+        let statements = match file.versioned_statements(&mut diagnostics) {
+            Ok(statements) => statements,
+            Err(later) => return (mutes, Some(later)),
+        };
+        let mut lines = (1..).zip(file.text.lines());
+        for (line, statement) in statements {
+            let comment = (lines.find(|&(number, _)| number == line))
+                .and_then(|(_, text)| text.split('#').nth(1));
+            let speaker = statement.parse().map(|key| Speaker {
+                name: (comment.and_then(|name| parse_name(name).ok())).unwrap_or_default(),
+                key: Some(key),
+            });
+            match speaker {
+                Err(cause) => diagnostics.add_on_line(line, cause),
+                Ok(speaker) if mutes.contains(&speaker) => {}
+                Ok(_) if mutes.0.len() == MAX_MUTES => {
+                    diagnostics.add_on_line(line, format_args!("{MAX_MUTES} mutes are the most"));
+                }
+                Ok(speaker) => mutes.0.push(speaker),
+            }
+        }
+        (mutes, diagnostics.finish().err())
+    }
+
+    /// As [`Self::parse`], for the file in a folder, if it has one.
+    pub fn read(storage: &dyn Storage, folder: &Path) -> (Self, Option<Diagnostic>) {
+        match read_edited_text(storage, folder, NAME) {
+            Ok(file) => file.as_ref().map(Self::parse).unwrap_or_default(),
+            Err(diagnostic) => (Self::default(), Some(diagnostic)),
+        }
+    }
+
+    pub fn all(&self) -> &[Speaker] {
+        &self.0
+    }
+
+    pub fn contains(&self, speaker: &Speaker) -> bool {
+        self.0.iter().any(|muted| muted.is_same(speaker))
+    }
+
+    /// Mutes somebody who is heard, or hears somebody who is muted.
+    pub fn toggle(&mut self, speaker: Speaker) {
+        if self.contains(&speaker) {
+            self.0.retain(|muted| !muted.is_same(&speaker));
+        } else {
+            self.0.push(speaker);
+        }
+    }
+
+    /// Makes the file say what this list does of one player, and leaves its other lines alone.
+    pub fn write(
+        &self,
+        storage: &dyn Storage,
+        folder: &Path,
+        speaker: &Speaker,
+    ) -> Result<(), Diagnostic> {
+        let Some(key) = speaker.key else {
+            return Ok(());
+        };
+        let is_muted = self.contains(speaker);
+        if is_muted && self.0.iter().filter_map(|muted| muted.key).count() > MAX_MUTES {
+            let cause = format!("{MAX_MUTES} mutes are the most");
+            return Err(Diagnostic::in_file(NAME, cause));
+        }
+        let added = is_muted.then(|| format!("{key}  # {}", speaker.name));
+        edit_list_file(storage, folder, NAME, added.as_deref(), |line| {
+            (TextFile::statement(line).parse() != Ok(key)).then_some(line)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::testing::FakeSdCard;
+
+    fn speaker(name: &str, key: Option<u128>) -> Speaker {
+        Speaker {
+            name: PlayerName::from(name).unwrap(),
+            key: key.map(|key| format!("{key:032x}").parse().unwrap()),
+        }
+    }
+
+    #[test]
+    fn the_version_1_sample_mutes_keys_and_not_names() {
+        let sample = TextFile::from_text(include_str!("../../tests/samples/mutes-v1.txt"));
+        let (mutes, diagnostic) = Mutes::parse(&sample);
+        assert_eq!(diagnostic, None);
+        let listed = [speaker("Pést", Some(0xab)), speaker("", Some(0xcd))];
+        assert_eq!(mutes.all(), listed);
+        assert!(mutes.contains(&speaker("Saint", Some(0xab))));
+        assert!(!mutes.contains(&speaker("Pést", Some(0xef))));
+        assert!(!mutes.contains(&speaker("Pést", None)));
+    }
+
+    #[test]
+    fn a_bot_is_muted_by_name_and_only_players_are_written_down() {
+        let card = FakeSdCard::with_files(&[(NAME, b"# mine\r\nnot one\r\n")]);
+        let (mut mutes, diagnostic) = Mutes::read(&card, Path::new(""));
+        let error = diagnostic.unwrap().to_string();
+        assert!(error.starts_with("mutes.txt:2: `not one` is not a key"));
+        for (name, key) in [
+            ("ALDER", None),
+            ("A", Some(1)),
+            ("B", Some(2)),
+            ("C", Some(1)),
+        ] {
+            let speaker = speaker(name, key);
+            mutes.toggle(speaker);
+            mutes.write(&card, Path::new(""), &speaker).unwrap();
+        }
+        assert!(mutes.contains(&speaker("Alder", None)));
+        assert!(!mutes.contains(&speaker("ALDER", Some(3))));
+        let wanted = format!("# mine\r\nnot one\r\n{:032x}  # B\r\n", 2);
+        assert_eq!(card.bytes(NAME).unwrap(), wanted.as_bytes());
+    }
+
+    #[test]
+    fn a_mute_that_a_full_or_later_file_cannot_take_still_holds() {
+        let full = String::from_iter((0..MAX_MUTES).map(|key| format!("{key:032x}\n")));
+        let (_, diagnostic) = Mutes::parse(&TextFile::from_text(&format!("{full}{:032x}", 999)));
+        assert_eq!(
+            diagnostic.unwrap().to_string(),
+            "test:257: 256 mutes are the most"
+        );
+        for text in [full.as_str(), "version 2\n"] {
+            let card = FakeSdCard::with_files(&[(NAME, text.as_bytes())]);
+            let (mut mutes, _) = Mutes::read(&card, Path::new(""));
+            let pest = speaker("Pest", Some(999));
+            mutes.toggle(pest);
+            assert!(mutes.write(&card, Path::new(""), &pest).is_err() && mutes.contains(&pest));
+            assert_eq!(card.bytes(NAME).unwrap(), text.as_bytes());
+        }
+    }
+}
