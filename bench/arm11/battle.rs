@@ -1,6 +1,6 @@
 //! Whole frames of an eight-boat battle, for the player who hosts it.
 
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use super::frames::FrameCosts;
 use super::front_end::{HeadlessFrontEnd, RelativeRomfs};
@@ -36,7 +36,7 @@ impl Guests {
                 ..LobbyChoice::default()
             });
             session.connect(
-                HostAddress::Ip(SocketAddrV4::new(HOST, DEFAULT_PORT)),
+                HostAddress::Ip(SocketAddr::new(HOST.into(), DEFAULT_PORT)),
                 Some(JoinRequest::Quick),
             );
             LoadTestClient::new(session)

@@ -4,8 +4,8 @@ use super::front_end::HeadlessFrontEnd;
 use super::meter::{self, CpuCost};
 use crate::app::platform::Event;
 
-/// Allocations under these names are excused: the network library, and the simulated network.
-const NETWORK: [&str; 2] = ["renet", "sim_network"];
+/// The simulated network's allocations are excused.
+const NETWORK: [&str; 1] = ["sim_network"];
 
 #[derive(Default)]
 pub struct FrameCosts {

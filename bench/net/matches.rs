@@ -1,6 +1,6 @@
 //! Plays whole matches of eight players on a simulated network. These figures repeat exactly.
 
-use std::net::SocketAddrV4;
+use std::net::SocketAddr;
 
 use super::{Outcome, RepoStorage, Table};
 use crate::base::maths::{Rng, TICKS_PER_SECOND as SECOND};
@@ -152,7 +152,7 @@ impl Trial {
         let address = if self.is_hosted {
             let host = harness.add(choice(0));
             host.session.host(NetworkKind::LAN, None);
-            HostAddress::Ip(SocketAddrV4::new(host.ip, DEFAULT_PORT))
+            HostAddress::Ip(SocketAddr::new(host.ip, DEFAULT_PORT))
         } else {
             harness.serve(HostRules {
                 rooms: 1,

@@ -2,7 +2,7 @@
 //! a leak.
 
 use std::fs;
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
@@ -42,7 +42,7 @@ pub struct SoakWorld {
     pub card: FakeSdCard,
     stream: Vec<u32>,
     network: SimNetwork,
-    game_ip: Ipv4Addr,
+    game_ip: IpAddr,
     /// Another machine, and the server that it may be running.
     host: SimHost,
     server: Option<Server>,
@@ -52,19 +52,14 @@ impl SoakWorld {
     /// Starts a server afresh, and returns its address.
     pub fn start_server(&mut self) -> Outcome<String> {
         self.server = None;
-        let (link, _) = (self.host).udp(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT))?;
+        let (link, _) =
+            (self.host).udp(SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), DEFAULT_PORT))?;
         let rules = HostRules {
             rooms: 4,
             match_ticks: None,
             skill: Skill::Able,
         };
-        self.server = Some(Server::new(
-            link,
-            rules,
-            8,
-            [[1; 16], [2; 16]],
-            &RepoStorage,
-        )?);
+        self.server = Some(Server::new(link, rules, 8, &mut self.host, &RepoStorage)?);
         Ok(self.host.ip().to_string())
     }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -27,7 +27,7 @@ const MAX_QUEUED_LINES: usize = 4096;
 
 /// The command line of `halocline serve`.
 struct ServeFlags {
-    bind: SocketAddrV4,
+    bind: SocketAddr,
     rules: HostRules,
     per_address: usize,
 }
@@ -35,7 +35,7 @@ struct ServeFlags {
 impl ServeFlags {
     fn parse(words: &[OsString]) -> Result<Self, Diagnostic> {
         let mut flags = Self {
-            bind: SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT),
+            bind: SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), DEFAULT_PORT),
             rules: HostRules {
                 rooms: 100,
                 match_ticks: None,
@@ -99,12 +99,11 @@ pub fn run(words: &[OsString]) -> Outcome {
     let mut network = super::sockets();
     let (link, bound) =
         (network.udp(flags.bind)).map_err(|cause| Diagnostic::new(format!("--bind: {cause}")))?;
-    let secret = [network.entropy(), network.entropy()];
     let mut server = Server::new(
         link,
         flags.rules,
         flags.per_address,
-        secret,
+        &mut network,
         &DesktopStorage,
     )?;
 

@@ -74,7 +74,7 @@ impl Host {
 
     pub fn handle_event(&mut self, event: TransportEvent) {
         match event {
-            TransportEvent::Accepted(connection_id, address) => {
+            TransportEvent::Accepted(connection_id, address, _) => {
                 self.add_client(ClientId::Remote(connection_id), Some(address))
             }
             TransportEvent::Message(connection_id, _, bytes) => {
@@ -86,7 +86,9 @@ impl Host {
                 ClientId::Remote(connection_id),
                 reason == DisconnectReason::ClosedByPeer,
             ),
-            TransportEvent::Connected(_) | TransportEvent::Discovered(..) => {}
+            TransportEvent::Connected(..)
+            | TransportEvent::Moved(..)
+            | TransportEvent::Discovered(..) => {}
         }
     }
 

@@ -7,7 +7,7 @@ use super::protocol::{PROTOCOL_VERSION, RoomInfo, encode_room_info};
 use super::room::HostRules;
 use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::PlayerName;
-use crate::net::transport::{ConnectionLimits, Endpoint, Link};
+use crate::net::transport::{ConnectionLimits, Endpoint, Identity, Link, Network};
 use crate::sim::match_rules::SEATS;
 
 pub struct Server {
@@ -17,33 +17,38 @@ pub struct Server {
 }
 
 impl Server {
-    /// Listens on a link. `secret` must be random. `per_address` is the most connections from one
+    /// Listens on a link. `per_address` is the most connections from one
     /// machine.
     pub fn new(
         link: Box<dyn Link>,
         rules: HostRules,
         per_address: usize,
-        secret: [[u8; 16]; 2],
+        network: &mut dyn Network,
         storage: &dyn Storage,
     ) -> Result<Self, Diagnostic> {
         let maps = MapCache::preloaded(storage)?;
-        Ok(Self::with_maps(link, rules, per_address, secret, maps))
+        Ok(Self::with_maps(link, rules, per_address, network, maps))
     }
 
     pub(super) fn with_maps(
         link: Box<dyn Link>,
         rules: HostRules,
         per_address: usize,
-        secret: [[u8; 16]; 2],
+        network: &mut dyn Network,
         maps: MapCache,
     ) -> Self {
-        let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, secret[0]);
+        let identity = Identity::from_secret(network.entropy());
+        let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, &identity, network);
         // More connections than seats, for clients that are reading the list or reconnecting.
         endpoint.listen(Some(ConnectionLimits {
             total: rules.rooms * SEATS * 5 / 4 + 16,
             per_address,
         }));
-        let mut host = Host::new(rules, maps, u128::from_le_bytes(secret[1]) as u64);
+        let mut host = Host::new(
+            rules,
+            maps,
+            bytemuck::pod_read_unaligned(&network.entropy()[..8]),
+        );
         host.outbox.log = Some(Vec::new());
         Self {
             host,

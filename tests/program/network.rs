@@ -1,14 +1,16 @@
 //! Servers, hosts and players as processes of their own, in real time, on loopback.
 
 use std::io::{BufRead, Read};
-use std::net::{SocketAddrV4, UdpSocket};
+use std::net::{SocketAddr, UdpSocket};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use halocline::platform::Sockets;
-use halocline::platform::transport::{Endpoint, NetAddress, Network, RoomInfo, TransportEvent};
+use halocline::platform::transport::{
+    Endpoint, Identity, NetAddress, Network, RoomInfo, TransportEvent,
+};
 
 use super::*;
 
@@ -142,15 +144,14 @@ impl Server {
 /// What a host tells those who look for a game, once it is as wanted.
 #[track_caller]
 fn advertises(host: &str, is_wanted: impl Fn(RoomInfo) -> bool) {
-    let (link, _) = Sockets::loopback_only()
-        .udp(ANY_PORT.parse().unwrap())
-        .unwrap();
-    let mut endpoint = Endpoint::new(link, 0, [0; 16]);
+    let mut sockets = Sockets::loopback_only();
+    let (link, _) = sockets.udp(ANY_PORT.parse().unwrap()).unwrap();
+    let mut endpoint = Endpoint::new(link, 0, &Identity::from_secret([0; 32]), &mut sockets);
     wait_for(|| {
-        endpoint.probe(NetAddress::Ip(host.parse::<SocketAddrV4>().unwrap()));
+        endpoint.probe(NetAddress::Ip(host.parse::<SocketAddr>().unwrap()));
         endpoint.tick();
         std::iter::from_fn(|| endpoint.next_event()).find(|event| {
-            matches!(event, TransportEvent::Discovered(_, bytes) if is_wanted(postcard::from_bytes(bytes).unwrap()))
+            matches!(event, TransportEvent::Discovered(_, bytes, _) if is_wanted(postcard::from_bytes(bytes).unwrap()))
         })
     });
 }

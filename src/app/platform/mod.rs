@@ -5,8 +5,10 @@
 //! draws. If it has a clock, it then [says what that took](Game::record_timing).
 
 mod sockets;
+mod worker;
 
 pub use sockets::Sockets;
+pub use worker::WorkerThread;
 
 pub(crate) mod disk;
 

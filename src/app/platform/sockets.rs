@@ -1,12 +1,13 @@
 //! A [`Network`] on `std::net`, with no local wireless, for a front end to lend to the game.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, ToSocketAddrs, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::sync::{Arc, LazyLock};
 use std::task::Poll;
 use std::thread::{self, JoinHandle};
 
-use crate::net::transport::{Link, NetAddress, Network, WirelessHost};
+use super::WorkerThread;
+use crate::net::transport::{Link, NetAddress, Network, WirelessHost, Worker};
 
 const NO_WIRELESS: &str = "Local wireless needs a 3DS.";
 /// A read may fail because of one earlier datagram, so it is tried this many times.
@@ -19,7 +20,7 @@ const MAX_FAILURES: u32 = 60 * READ_ATTEMPTS;
 pub struct Sockets {
     is_loopback_only: bool,
     /// The name that is being looked up, and the thread that waits for it.
-    look_up: Option<(String, JoinHandle<Option<Ipv4Addr>>)>,
+    look_up: Option<(String, JoinHandle<Option<IpAddr>>)>,
 }
 
 impl Sockets {
@@ -28,7 +29,7 @@ impl Sockets {
         Self::default()
     }
 
-    /// Sockets that never bind or send beyond 127.0.0.0/8, and look up no name.
+    /// Sockets that never bind or send beyond 127.0.0.0/8 and ::1, and look up no name.
     pub fn loopback_only() -> Self {
         Self {
             is_loopback_only: true,
@@ -41,7 +42,7 @@ impl Sockets {
         (self.look_up.as_ref()).is_some_and(|(_, thread)| !thread.is_finished())
     }
 
-    fn permit(&self, ip: Ipv4Addr) -> Result<Ipv4Addr, String> {
+    fn permit(&self, ip: IpAddr) -> Result<IpAddr, String> {
         if self.is_loopback_only && !ip.is_loopback() {
             return Err(format!("{ip} is out of reach: only loopback is allowed."));
         }
@@ -49,7 +50,7 @@ impl Sockets {
     }
 
     /// Runs one thread at a time, so an abandoned look-up finishes before the next starts.
-    fn look_up(&mut self, host: &str) -> Poll<Option<Ipv4Addr>> {
+    fn look_up(&mut self, host: &str) -> Poll<Option<IpAddr>> {
         if self.is_looking_up() {
             return Poll::Pending;
         }
@@ -57,9 +58,9 @@ impl Sockets {
             return Poll::Ready(thread.join().ok().flatten());
         }
         let name = host.to_owned();
-        let find = move || (name, 0).to_socket_addrs().ok()?.find_map(as_ipv4);
+        let find = move || preferred((name, 0).to_socket_addrs().ok()?);
         let thread = thread::Builder::new().stack_size(256 << 10);
-        match thread.spawn(move || find().map(|found| *found.ip())) {
+        match thread.spawn(find) {
             Ok(thread) => self.look_up = Some((host.to_owned(), thread)),
             Err(_) => return Poll::Ready(None),
         }
@@ -68,11 +69,14 @@ impl Sockets {
 }
 
 impl Network for Sockets {
-    fn udp(&mut self, mut bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
+    fn udp(&mut self, mut bind: SocketAddr) -> Result<(Box<dyn Link>, SocketAddr), String> {
         if self.is_loopback_only && bind.ip().is_unspecified() {
-            bind.set_ip(Ipv4Addr::LOCALHOST);
+            bind.set_ip(match bind {
+                SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+                SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+            });
         }
-        self.permit(*bind.ip())?;
+        self.permit(bind.ip())?;
         let socket = open(bind).map_err(|error| match error.kind() {
             ErrorKind::AddrInUse => format!("Port {} is already in use.", bind.port()),
             ErrorKind::AddrNotAvailable => format!("{} is not this machine's.", bind.ip()),
@@ -80,7 +84,7 @@ impl Network for Sockets {
         })?;
         // Without this a probe reaches only loopback, and all else still works.
         _ = socket.set_broadcast(!self.is_loopback_only);
-        let bound = socket.local_addr().ok().and_then(as_ipv4);
+        let bound = socket.local_addr();
         let link = UdpLink {
             socket,
             is_loopback_only: self.is_loopback_only,
@@ -89,21 +93,21 @@ impl Network for Sockets {
         Ok((Box::new(link), bound.unwrap_or(bind)))
     }
 
-    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>> {
-        let ip = match host.parse() {
-            Ok(ip) => Some(ip),
-            Err(_) if host.eq_ignore_ascii_case("localhost") => Some(Ipv4Addr::LOCALHOST),
+    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddr, String>> {
+        let ip = match host.parse::<IpAddr>() {
+            Ok(ip) => Some(ip.to_canonical()),
+            Err(_) if host.eq_ignore_ascii_case("localhost") => Some(Ipv4Addr::LOCALHOST.into()),
             Err(_) if self.is_loopback_only => None,
             Err(_) => std::task::ready!(self.look_up(&dns_name(host))),
         };
         let ip = ip.ok_or_else(|| format!("No address was found for {host}."))?;
-        Poll::Ready(Ok(SocketAddrV4::new(self.permit(ip)?, port)))
+        Poll::Ready(Ok(SocketAddr::new(self.permit(ip)?, port)))
     }
 
     fn neighbours(&mut self) -> Vec<Ipv4Addr> {
         [Ipv4Addr::BROADCAST, Ipv4Addr::LOCALHOST]
             .into_iter()
-            .filter(|&ip| self.permit(ip).is_ok())
+            .filter(|&ip| self.permit(ip.into()).is_ok())
             .collect()
     }
 
@@ -115,11 +119,10 @@ impl Network for Sockets {
         let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
         socket.set_broadcast(true).ok()?;
         socket.connect((Ipv4Addr::BROADCAST, 1)).ok()?;
-        socket
-            .local_addr()
-            .ok()
-            .and_then(as_ipv4)
-            .map(|address| *address.ip())
+        match socket.local_addr().ok()?.ip() {
+            IpAddr::V4(ip) => Some(ip),
+            IpAddr::V6(_) => None,
+        }
     }
 
     fn host_wireless(&mut self, _: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
@@ -140,27 +143,46 @@ impl Network for Sockets {
         false
     }
 
-    fn entropy(&mut self) -> [u8; 16] {
-        // std keys this from the system's random source, and differently each time.
-        let hasher = RandomState::new();
-        bytemuck::cast([hasher.hash_one(0), hasher.hash_one(1)])
+    fn entropy(&mut self) -> [u8; 32] {
+        let mut bytes = [0; _];
+        getrandom::fill(&mut bytes).expect("the system should have a source of random bytes");
+        bytes
+    }
+
+    /// One thread serves the whole program, however many `Sockets` it has.
+    fn worker(&mut self) -> Arc<dyn Worker> {
+        static WORKER: LazyLock<Arc<WorkerThread>> =
+            LazyLock::new(|| Arc::new(WorkerThread::spawn(|job| job())));
+        WORKER.clone()
     }
 }
 
-fn open(bind: SocketAddrV4) -> io::Result<UdpSocket> {
-    let socket = UdpSocket::bind(bind)?;
+#[cfg(not(target_os = "horizon"))]
+fn open(bind: SocketAddr) -> io::Result<UdpSocket> {
+    use socket2::{Domain, Socket, Type};
+
+    let socket = Socket::new(Domain::for_address(bind), Type::DGRAM, None)?;
+    // Systems differ in whether it would take IPv4's port too.
+    if bind.is_ipv6() {
+        socket.set_only_v6(true)?;
+    }
+    socket.bind(&bind.into())?;
     socket.set_nonblocking(true)?;
     // Linux's usual buffer holds under 300 small datagrams, which a full server gets in one tick.
-    #[cfg(not(target_os = "horizon"))]
-    let _ = socket2::SockRef::from(&socket).set_recv_buffer_size(4 << 20);
+    _ = socket.set_recv_buffer_size(4 << 20);
+    Ok(socket.into())
+}
+
+#[cfg(target_os = "horizon")]
+fn open(bind: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = UdpSocket::bind(bind)?;
+    socket.set_nonblocking(true)?;
     Ok(socket)
 }
 
-fn as_ipv4(address: SocketAddr) -> Option<SocketAddrV4> {
-    match address {
-        SocketAddr::V4(address) => Some(address),
-        SocketAddr::V6(_) => None,
-    }
+/// A name's first IPv4 address, which more players can reach, or else its first.
+fn preferred(found: impl Iterator<Item = SocketAddr>) -> Option<IpAddr> {
+    found.map(|it| it.ip()).min_by_key(IpAddr::is_ipv6)
 }
 
 struct UdpLink {
@@ -184,7 +206,7 @@ impl Link for UdpLink {
             match self.socket.recv_from(buffer) {
                 Ok((length, from)) => {
                     self.failures = 0;
-                    return Some((NetAddress::Ip(as_ipv4(from)?), length));
+                    return Some((NetAddress::Ip(from), length));
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
                     self.failures = 0;
@@ -215,19 +237,20 @@ fn dns_name(host: &str) -> String {
 mod tests {
     use super::*;
     use crate::net::transport::{
-        ConnectionLimits, Endpoint, MAX_MESSAGE, NetChannel, TransportEvent,
+        ConnectionLimits, Endpoint, Identity, MAX_MESSAGE, NetChannel, TransportEvent,
     };
 
-    const ANY_PORT: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);
+    const ANY_PORT: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
 
     #[test]
     fn a_host_is_found_and_joined_over_real_sockets() {
         let mut sockets = Sockets::loopback_only();
+        let identity = Identity::from_secret(sockets.entropy());
         let [(mut host, at), (mut client, _)] = [(); 2].map(|()| {
             let (link, bound) = sockets.udp(ANY_PORT).unwrap();
-            (Endpoint::new(link, 1, sockets.entropy()), bound)
+            (Endpoint::new(link, 1, &identity, &mut sockets), bound)
         });
-        assert_eq!([*at.ip()], sockets.neighbours()[..]);
+        assert_eq!(sockets.neighbours(), [at.ip()]);
         host.listen(Some(ConnectionLimits {
             total: 1,
             per_address: 1,
@@ -257,11 +280,12 @@ mod tests {
             NetChannel::Reliable,
             vec![9; MAX_MESSAGE].into(),
         );
-        let found = TransportEvent::Discovered(NetAddress::Ip(at), b"here".to_vec());
-        assert_eq!(
-            events,
-            [found, TransportEvent::Connected(connection_id), echo]
-        );
+        let TransportEvent::Discovered(from, advert, _) = &events[0] else {
+            panic!("{events:?}");
+        };
+        assert_eq!((*from, &advert[..]), (NetAddress::Ip(at), &b"here"[..]));
+        let connected = TransportEvent::Connected(connection_id, identity.fingerprint());
+        assert_eq!(events[1..], [connected, echo]);
     }
 
     #[test]

@@ -138,7 +138,7 @@ impl HostedRoom {
                 .find(|&seat| self.slots[seat].as_ref().is_some_and(is_theirs))
         };
         let machine = |address| match address {
-            Some(NetAddress::Ip(address)) => Some(*address.ip()),
+            Some(NetAddress::Ip(address)) => Some(address.ip()),
             _ => None,
         };
         let here = machine(joiner.address);

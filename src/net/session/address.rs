@@ -1,6 +1,6 @@
 //! Where a host is, and which network to look for one on.
 
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use crate::base::unicode::{describe_char, is_letter_or_digit};
 use crate::net::protocol::DEFAULT_PORT;
@@ -8,14 +8,14 @@ use crate::net::transport::{NetAddress, WirelessHost};
 
 /// The host of a local-wireless network is always its first node.
 pub(super) const WIRELESS_HOST: NetAddress = NetAddress::Node(1);
-pub(super) const ANY_PORT: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);
+pub(super) const ANY_PORT: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
 
 /// Where a host is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum HostAddress {
     /// As a player typed it: a name or an address, with or without a port.
     Named(String),
-    Ip(SocketAddrV4),
+    Ip(SocketAddr),
     Wireless(WirelessHost),
 }
 
@@ -23,22 +23,51 @@ pub enum HostAddress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NetworkKind {
     /// Over UDP. A host binds this address.
-    Lan(SocketAddrV4),
+    Lan(SocketAddr),
     /// Local wireless, between consoles.
     Wireless,
 }
 
 impl NetworkKind {
     /// The default port, on all of this machine's addresses.
-    pub const LAN: Self = Self::Lan(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT));
+    pub const LAN: Self = Self::Lan(SocketAddr::new(
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED),
+        DEFAULT_PORT,
+    ));
 }
 
-/// Splits an address that a player has typed into its host and its port.
+/// What to bind, to reach `target`: any port, in its family.
+pub(super) fn any_port_for(target: SocketAddr) -> SocketAddr {
+    match target {
+        SocketAddr::V4(_) => ANY_PORT,
+        SocketAddr::V6(_) => SocketAddr::new(Ipv6Addr::UNSPECIFIED.into(), 0),
+    }
+}
+
+/// Splits an address that a player has typed into its host and its port. An IPv6 address needs
+/// brackets only before a port, and is returned without them.
 pub fn split_address(text: &str) -> Result<(&str, u16), String> {
-    let (host, port) = match text.trim().split_once(':') {
-        Some((host, port)) => (host, port.parse().ok().filter(|&port| port > 0)),
-        None => (text.trim(), Some(DEFAULT_PORT)),
+    let typed = text.trim();
+    let is_ipv6 = |host: &str| host.parse::<Ipv6Addr>().is_ok();
+    let (host, port) = match typed.rsplit_once(':') {
+        Some((host, port)) if !is_ipv6(typed) && !typed.ends_with(']') => {
+            (host, port.parse().ok().filter(|&port| port > 0))
+        }
+        _ => (typed, Some(DEFAULT_PORT)),
     };
+    let bracketed = host.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+    if let Some((ip, port)) = Some(bracketed.unwrap_or(typed))
+        .filter(|it| is_ipv6(it))
+        .zip(port)
+    {
+        return Ok((ip, port));
+    }
+    if typed.matches(':').count() > 1 {
+        let text = text.escape_debug();
+        return Err(format!(
+            "`{text}` is not an IPv6 address, as 2001:db8::1 is, or [2001:db8::1]:PORT with a port"
+        ));
+    }
     let is_allowed = |letter: char| is_letter_or_digit(letter) || "-._".contains(letter);
     if let Some(letter) = host.chars().find(|&it| !it.is_ascii() && !is_allowed(it)) {
         return Err(format!("an address can't hold {}", describe_char(letter)));

@@ -1,9 +1,11 @@
 //! Finds rooms and connects a session to a host: the search, the name look-up and the attempt.
 
-use std::net::SocketAddrV4;
+use std::net::SocketAddr;
 use std::task::Poll;
 
-use super::address::{ANY_PORT, HostAddress, NetworkKind, WIRELESS_HOST, split_address};
+use super::address::{
+    ANY_PORT, HostAddress, NetworkKind, WIRELESS_HOST, any_port_for, split_address,
+};
 use super::{HOST_LOST, NetSession, PendingStep};
 use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
@@ -37,12 +39,12 @@ impl NetSession {
         self.is_wireless = is_wireless;
         self.choice.is_ready = is_ready;
         // Hosts and backup hosts learn the token, so each room gets a new one.
-        let random = u128::from_le_bytes(self.connections.network.entropy()) as u64;
-        self.token = ReconnectToken(random.to_le_bytes());
+        let random = self.connections.network.entropy();
+        self.token = ReconnectToken(std::array::from_fn(|index| random[index]));
     }
 
     /// Returns whether the socket opened. If not, the session has failed.
-    pub(super) fn open_socket(&mut self, address: SocketAddrV4) -> bool {
+    pub(super) fn open_socket(&mut self, address: SocketAddr) -> bool {
         let opened = self.connections.open_socket(address);
         opened.map_err(|why| self.fail(why)).is_ok()
     }
@@ -53,7 +55,10 @@ impl NetSession {
             && self.ticks.is_multiple_of(SECOND / 2)
         {
             for neighbour in self.connections.network.neighbours() {
-                endpoint.probe(NetAddress::Ip(SocketAddrV4::new(neighbour, DEFAULT_PORT)));
+                endpoint.probe(NetAddress::Ip(SocketAddr::new(
+                    neighbour.into(),
+                    DEFAULT_PORT,
+                )));
             }
             if self.listings.expire(self.ticks) {
                 self.bump_revision();
@@ -131,7 +136,7 @@ impl NetSession {
             },
         };
         address.map_ok(|address| {
-            self.open_socket(ANY_PORT);
+            self.open_socket(any_port_for(address));
             self.connections.connect(NetAddress::Ip(address));
         })
     }

@@ -1,9 +1,11 @@
 //! A session's network, its endpoint, and the connections that it has opened to hosts.
 
-use std::net::SocketAddrV4;
+use std::net::SocketAddr;
 
 use crate::net::protocol::{ClientMessage, DEFAULT_PORT, PROTOCOL_VERSION};
-use crate::net::transport::{ConnectionId, ConnectionLimits, Endpoint, Link, NetAddress, Network};
+use crate::net::transport::{
+    ConnectionId, ConnectionLimits, Endpoint, Identity, Link, NetAddress, Network,
+};
 use crate::sim::match_rules::SEATS;
 
 /// Enough connections for a room's clients, and as many again for reconnecting.
@@ -14,9 +16,10 @@ const HOST_LIMITS: ConnectionLimits = ConnectionLimits {
 
 pub struct Connections {
     pub network: Box<dyn Network>,
+    identity: Identity,
     pub endpoint: Option<Endpoint>,
     /// The address of the endpoint's socket, if it is on UDP.
-    bound: Option<SocketAddrV4>,
+    bound: Option<SocketAddr>,
     /// The connections on which no host has accepted the player yet.
     attempts: Vec<(ConnectionId, NetAddress)>,
     /// The connection to the player's host.
@@ -26,8 +29,9 @@ pub struct Connections {
 }
 
 impl Connections {
-    pub fn new(network: Box<dyn Network>) -> Self {
+    pub fn new(mut network: Box<dyn Network>) -> Self {
         Self {
+            identity: Identity::from_secret(network.entropy()),
             network,
             endpoint: None,
             bound: None,
@@ -43,12 +47,13 @@ impl Connections {
         self.endpoint = Some(Endpoint::new(
             link,
             PROTOCOL_VERSION,
-            self.network.entropy(),
+            &self.identity,
+            &mut *self.network,
         ));
     }
 
     /// Replaces the endpoint with one on a new socket. On an error, nothing changes.
-    pub fn open_socket(&mut self, address: SocketAddrV4) -> Result<(), String> {
+    pub fn open_socket(&mut self, address: SocketAddr) -> Result<(), String> {
         let (link, bound) = self.network.udp(address)?;
         self.use_link(link);
         self.bound = Some(bound);
@@ -72,7 +77,7 @@ impl Connections {
         self.drop_link();
     }
 
-    pub fn bound(&self) -> Option<SocketAddrV4> {
+    pub fn bound(&self) -> Option<SocketAddr> {
         self.bound
     }
 
@@ -95,9 +100,7 @@ impl Connections {
     /// Opens a second socket on the default port, if that is free.
     pub fn also_listen_on_default_port(&mut self) {
         if let Some((endpoint, bound)) = self.endpoint.as_mut().zip(self.bound)
-            && let Ok((link, bound)) = self
-                .network
-                .udp(SocketAddrV4::new(*bound.ip(), DEFAULT_PORT))
+            && let Ok((link, bound)) = self.network.udp(SocketAddr::new(bound.ip(), DEFAULT_PORT))
         {
             endpoint.also_listen_on(link);
             self.bound = Some(bound);

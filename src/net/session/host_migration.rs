@@ -6,7 +6,7 @@
 //! trying the old host until it has a remote player. A host that has lost all its clients tries its
 //! backup host in the same way.
 
-use std::net::SocketAddrV4;
+use std::net::SocketAddr;
 
 use super::address::{ANY_PORT, WIRELESS_HOST};
 use super::{HOST_LOST, NetSession, PendingStep, SessionEvent};
@@ -97,7 +97,7 @@ impl NetSession {
             && backup.ip().is_loopback()
             && !host.ip().is_loopback()
         {
-            return Some(NetAddress::Ip(SocketAddrV4::new(*host.ip(), backup.port())));
+            return Some(NetAddress::Ip(SocketAddr::new(host.ip(), backup.port())));
         }
         Some(backup_host)
     }

@@ -1,6 +1,6 @@
 //! The room that a session runs in the player's own game.
 
-use std::net::SocketAddrV4;
+use std::net::SocketAddr;
 
 use super::{NetSession, NetworkKind, PendingStep};
 use crate::base::assets::{Diagnostic, Storage};
@@ -33,14 +33,12 @@ impl NetSession {
     }
 
     /// The address on which the player is hosting.
-    pub fn hosted_at(&self) -> Option<SocketAddrV4> {
+    pub fn hosted_at(&self) -> Option<SocketAddr> {
         let bound = self.connections.bound().filter(|_| self.host.is_some())?;
-        let own = bound
-            .ip()
-            .is_unspecified()
+        let own = (bound.is_ipv4() && bound.ip().is_unspecified())
             .then(|| self.connections.network.own_address());
-        Some(SocketAddrV4::new(
-            own.flatten().unwrap_or(*bound.ip()),
+        Some(SocketAddr::new(
+            own.flatten().map_or(bound.ip(), Into::into),
             bound.port(),
         ))
     }
@@ -52,7 +50,7 @@ impl NetSession {
             match_ticks: None,
             skill: self.skill,
         };
-        let seed = u128::from_le_bytes(self.connections.network.entropy()) as u64;
+        let seed = bytemuck::pod_read_unaligned(&self.connections.network.entropy()[..8]);
         let mut host = Host::new(rules, MapCache::new(self.catalogue.clone(), false), seed);
         host.add_client(ClientId::Local, None);
         host

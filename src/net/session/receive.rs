@@ -34,8 +34,8 @@ impl NetSession {
     pub(super) fn handle_event(&mut self, event: TransportEvent, filter: &WordFilter) {
         let is_ours = |id| self.connections.is_outgoing(id);
         match event {
-            TransportEvent::Connected(connection_id) => self.on_connected(connection_id),
-            TransportEvent::Discovered(NetAddress::Ip(address), advert)
+            TransportEvent::Connected(connection_id, _) => self.on_connected(connection_id),
+            TransportEvent::Discovered(NetAddress::Ip(address), advert, _)
                 if self.step == PendingStep::Probing =>
             {
                 let address = HostAddress::Ip(address);

@@ -1,7 +1,7 @@
 //! A server and clients on a simulated network, each client a bot that steers through a real
 //! [`NetSession`]. The tests and the benchmark share it.
 
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{IpAddr, SocketAddr};
 use std::rc::Rc;
 
 use super::{LinkConditions, SimHost, SimNetwork};
@@ -30,7 +30,7 @@ pub struct ClientMatch {
 pub struct TestClient {
     pub session: NetSession,
     /// The address of the client's machine.
-    pub ip: Ipv4Addr,
+    pub ip: IpAddr,
     pub in_match: Option<ClientMatch>,
     /// Controls to use in place of the bot's.
     pub forced_controls: Option<Controls>,
@@ -72,14 +72,13 @@ impl<'a> NetHarness<'a> {
     /// Starts a server on a machine of its own.
     pub fn serve(&mut self, rules: HostRules) -> Result<HostAddress, Diagnostic> {
         let mut machine = self.network.add_machine();
-        let address = SocketAddrV4::new(machine.ip(), DEFAULT_PORT);
+        let address = SocketAddr::new(machine.ip(), DEFAULT_PORT);
         let (link, _) = machine.udp(address).map_err(Diagnostic::new)?;
-        let secret = [machine.entropy(), machine.entropy()];
         self.server = Some(Server::with_maps(
             link,
             rules,
             16,
-            secret,
+            &mut machine,
             self.maps.clone(),
         ));
         Ok(HostAddress::Ip(address))
@@ -156,7 +155,11 @@ impl TestClient {
             let arena = maps.arena(setup.map_name(), storage)?;
             let mut battle = setup.spawn_seen_from(seat, &arena.world, &maps.catalogue);
             let replica = Replica::new(setup, seat, &mut battle);
-            let bot = Bot::new(Skill::Ace, self.ip.to_bits().into());
+            let seed = match self.ip {
+                IpAddr::V4(ip) => ip.to_bits().into(),
+                IpAddr::V6(ip) => ip.to_bits() as u64,
+            };
+            let bot = Bot::new(Skill::Ace, seed);
             self.in_match = Some(ClientMatch {
                 replica,
                 battle,

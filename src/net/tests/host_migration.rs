@@ -242,9 +242,9 @@ fn a_host_who_loses_their_socket_while_alone_can_still_be_joined() {
     let mut harness = new_harness(conditions(10, 0.0));
     let host = harness.add(IDLE);
     host.session.host(NetworkKind::LAN, None);
-    let address = SocketAddrV4::new(host.ip, DEFAULT_PORT);
+    let address = SocketAddr::new(host.ip, DEFAULT_PORT);
     harness.play(1);
-    harness.network.break_links(*address.ip());
+    harness.network.break_links(address.ip());
     harness.join(&HostAddress::Ip(address), JoinRequest::Quick, IDLE);
     harness.within(3, |it| it.all(|client| client.players() == 2));
 }

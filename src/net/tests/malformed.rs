@@ -17,7 +17,8 @@ use crate::net::protocol::{
 use crate::net::snapshot::QuantizedAngle;
 use crate::net::testing::SimNetwork;
 use crate::net::transport::{
-    ConnectionId, ConnectionLimits, Endpoint, NetAddress, NetChannel, Network, TransportEvent,
+    ConnectionId, ConnectionLimits, Endpoint, Identity, NetAddress, NetChannel, Network,
+    TransportEvent,
 };
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, Round, Seat};
@@ -34,13 +35,18 @@ const WILD: Controls = Controls {
     periscope: None,
 };
 
-fn new_endpoint(network: &SimNetwork, port: u16) -> (Endpoint, SocketAddrV4) {
+fn new_endpoint(network: &SimNetwork, port: u16) -> (Endpoint, SocketAddr) {
     let mut machine = network.add_machine();
     let (link, bound) = machine
-        .udp(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, port))
+        .udp(SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port))
         .unwrap();
     (
-        Endpoint::new(link, PROTOCOL_VERSION, machine.entropy()),
+        Endpoint::new(
+            link,
+            PROTOCOL_VERSION,
+            &Identity::from_secret(machine.entropy()),
+            &mut machine,
+        ),
         bound,
     )
 }
@@ -203,7 +209,7 @@ fn a_flood_of_controls_takes_no_more_of_the_hosts_memory_than_two_seconds_of_the
 struct MalformedHost {
     host: Host,
     endpoint: Endpoint,
-    address: SocketAddrV4,
+    address: SocketAddr,
     /// Whether its room states may name another match, which makes a client load that one.
     corrupts_setup: bool,
 }

@@ -7,7 +7,7 @@ mod malformed;
 mod matches;
 mod rooms;
 
-use std::net::SocketAddrV4;
+use std::net::SocketAddr;
 
 use super::testing::{ClientMatch, LinkConditions, NetHarness, TestClient};
 use super::*;
@@ -95,7 +95,7 @@ impl NetHarness<'_> {
     fn match_with_a_host(&mut self, players: usize, kind: NetworkKind) -> HostAddress {
         let host = self.add(READY);
         host.session.host(kind, None);
-        let mut address = HostAddress::Ip(SocketAddrV4::new(host.ip, DEFAULT_PORT));
+        let mut address = HostAddress::Ip(SocketAddr::new(host.ip, DEFAULT_PORT));
         if kind == NetworkKind::Wireless {
             self.add(IDLE).session.browse(kind);
             self.within(5, |it| !it.clients[1].session.listings().is_empty());

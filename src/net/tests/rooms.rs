@@ -95,9 +95,15 @@ fn no_host_and_a_host_of_another_version_each_get_a_plain_message() {
     let mut harness = new_harness(conditions(40, 0.0));
     let mut machine = harness.network.add_machine();
     let (link, _) = machine
-        .udp(SocketAddrV4::new(machine.ip(), DEFAULT_PORT))
+        .udp(SocketAddr::new(machine.ip(), DEFAULT_PORT))
         .unwrap();
-    let mut newer = Endpoint::new(link, protocol::PROTOCOL_VERSION + 1, [7; 16]);
+    let identity = crate::net::transport::Identity::from_secret([7; 32]);
+    let mut newer = Endpoint::new(
+        link,
+        protocol::PROTOCOL_VERSION + 1,
+        &identity,
+        &mut machine,
+    );
     newer.listen(Some(ConnectionLimits {
         total: 8,
         per_address: 8,

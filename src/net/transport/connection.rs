@@ -1,16 +1,27 @@
-//! One connection's life: its handshake, its messages, its time-out and its disconnect.
+//! One connection's life: its handshake, its datagrams, its time-out and its disconnect.
 
+use arrayvec::ArrayVec;
 use bytes::Bytes;
 
-use super::auth::{ConnectionSide, PacketAuth, VerifiedDatagram};
-use super::channels::{Channels, ProtocolViolation, QueueOverflow};
-use super::gate::Peer;
-use super::handshake::{Cookie, HandshakeBody, HandshakePacket};
-use super::{Link, NetChannel, TICKS_PER_SECOND, Tick};
+use super::address::Peer;
+use super::bandwidth::{ReceiveLimit, SendMeter};
+use super::channels::{Channels, MAX_UNRELIABLE, MessagePool};
+use super::cipher::{CIPHER_BYTES, OpenedDatagram, PacketCipher, Route};
+use super::context::Context;
+use super::cookie::Cookie;
+use super::gate::AttemptKey;
+use super::initiator::Initiator;
+use super::noise::{FirstMessage, SessionKeys};
+use super::parts::{Body, Packer, Part, PathToken, ProtocolViolation};
+use super::path::PathChange;
+use super::reliable::QueueOverflow;
+use super::responder::Responder;
+use super::round_trip::RoundTrip;
+use super::{ConnectionId, Fingerprint, NetChannel, TICKS_PER_SECOND, Tick};
 
-const RETRY_TICKS: Tick = TICKS_PER_SECOND / 5;
-const CONNECT_TIMEOUT_TICKS: Tick = 5 * TICKS_PER_SECOND;
 const KEEP_ALIVE_TICKS: Tick = 6;
+/// The longest that an ack waits for the peer's next datagram.
+const ACK_DELAY_TICKS: u32 = KEEP_ALIVE_TICKS as u32 + 1;
 pub const TIMEOUT_TICKS: Tick = 4 * TICKS_PER_SECOND;
 const LINGER_TICKS: Tick = TICKS_PER_SECOND;
 /// A disconnect is not acknowledged, so it is sent several times.
@@ -20,7 +31,7 @@ const DISCONNECT_REPEATS: usize = 4;
 pub enum DisconnectReason {
     /// Nobody answered the connection attempt.
     NoAnswer,
-    /// The peer has not been heard for 4 s, or is too far behind with the reliable messages.
+    /// The peer has not been heard for 4 s, or is too far behind with what it was sent.
     TimedOut,
     /// The peer disconnected on purpose.
     ClosedByPeer,
@@ -35,88 +46,139 @@ pub enum DisconnectReason {
     ProtocolViolation,
 }
 
-/// An endpoint's links, and the state that all its connections need to send.
-pub struct SendContext {
-    pub links: Vec<Box<dyn Link>>,
-    pub protocol: u16,
-    pub now: Tick,
-    pub bytes_out: u64,
-}
-
-impl SendContext {
-    fn send(&mut self, to: Peer, datagram: &[u8]) {
-        self.bytes_out += datagram.len() as u64;
-        self.links[to.link.index()].send(to.address, datagram);
-    }
-
-    pub fn send_handshake(&mut self, to: Peer, nonce: u64, body: HandshakeBody) {
-        let packet = HandshakePacket {
-            protocol: self.protocol,
-            nonce,
-            body,
-        };
-        self.send(to, &packet.encode());
+impl From<ProtocolViolation> for DisconnectReason {
+    fn from(_: ProtocolViolation) -> Self {
+        Self::ProtocolViolation
     }
 }
 
-#[derive(Clone, Copy)]
-enum ConnectionState {
-    Connecting { nonce: u64, cookie: Option<Cookie> },
+impl From<QueueOverflow> for DisconnectReason {
+    fn from(_: QueueOverflow) -> Self {
+        Self::TimedOut
+    }
+}
+
+/// Which end of a connection this is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConnectionSide {
+    Client,
+    Host,
+}
+
+pub enum ConnectionState {
+    Initiating(Box<Initiator>),
+    /// The owner does not know of the connection yet.
+    Responding(Box<Responder>),
     Open,
-    Lingering { until: Tick },
+    /// The owner has disconnected, and wants no more of its events.
+    Lingering {
+        until: Tick,
+    },
+}
+
+/// A client has proved its key, and the endpoint must accept or refuse it.
+pub struct Authenticated {
+    pub client: Fingerprint,
+    pub nonce: u64,
+}
+
+/// What a connection has once it has keys.
+struct Wire {
+    cipher: PacketCipher,
+    peer: Fingerprint,
+    round_trip: RoundTrip,
+    meter: SendMeter,
+}
+
+impl Wire {
+    fn new(keys: SessionKeys, now: Tick) -> Self {
+        Self {
+            cipher: keys.cipher,
+            peer: keys.peer,
+            round_trip: RoundTrip::new(),
+            meter: SendMeter::new(now),
+        }
+    }
+
+    /// Stamps a body, unless it is the empty one of a disconnect, and sends it.
+    fn send(&mut self, to: Peer, body: &mut [u8], context: &mut Context) {
+        if let Some(stamp) = body.first_chunk_mut() {
+            *stamp = self.round_trip.stamp(self.cipher.sent(), context.now);
+        }
+        self.meter.add(body.len() + CIPHER_BYTES, context.now);
+        context.send_sealed(to, &mut self.cipher, body);
+    }
 }
 
 pub struct Connection {
+    pub id: ConnectionId,
+    /// This end's name for the connection, which starts each datagram that it receives.
+    route: Route,
+    /// Where its datagrams are sent.
     pub peer: Peer,
-    pub side: ConnectionSide,
-    state: ConnectionState,
+    side: ConnectionSide,
+    pub state: ConnectionState,
     /// When the peer was last heard, or the connection attempt began.
     last_heard: Tick,
     next_send: Tick,
     /// Until this tick the owner is expected to flush again, and reliable messages wait for that.
     paced_until: Tick,
-    /// `None` until the handshake has brought a cookie.
-    auth: Option<Box<PacketAuth>>,
-    channels: Box<Channels>,
+    wire: Option<Wire>,
+    pub channels: Channels,
+    receive_limit: ReceiveLimit,
+    path_change: Option<Box<PathChange>>,
+    /// The path challenges to answer: one for the old address and one for the new.
+    challenges: ArrayVec<PathToken, 2>,
 }
 
 impl Connection {
-    /// A connection that a client has opened to this endpoint.
-    pub fn accept(peer: Peer, cookie: Cookie, now: Tick) -> Self {
-        Self {
-            side: ConnectionSide::Host,
-            state: ConnectionState::Open,
-            auth: Some(Box::new(PacketAuth::new(cookie.key, ConnectionSide::Host))),
-            ..Self::new(peer, 0, now)
-        }
+    pub fn initiate(id: ConnectionId, host: Peer, context: &mut Context) -> Self {
+        let route = Route::new(id.slot(), context.random());
+        let state = ConnectionState::Initiating(Box::new(Initiator::start(host, route, context)));
+        Self::new(id, route, host, ConnectionSide::Client, state, context.now)
     }
 
-    /// Starts to connect, and sends the hello at once.
-    pub fn connect(peer: Peer, nonce: u64, context: &mut SendContext) -> Self {
-        let mut connection = Self::new(peer, nonce, context.now);
-        connection.send_handshake(context);
-        connection
+    pub fn respond(
+        id: ConnectionId,
+        key: AttemptKey,
+        initiation: (Cookie, FirstMessage),
+        context: &mut Context,
+    ) -> Self {
+        let route = Route::new(id.slot(), context.random());
+        let responder = Responder::start(key, initiation, route, context);
+        let state = ConnectionState::Responding(Box::new(responder));
+        Self::new(id, route, key.0, ConnectionSide::Host, state, context.now)
     }
 
-    fn new(peer: Peer, nonce: u64, now: Tick) -> Self {
-        let cookie = None;
+    fn new(
+        id: ConnectionId,
+        route: Route,
+        peer: Peer,
+        side: ConnectionSide,
+        state: ConnectionState,
+        now: Tick,
+    ) -> Self {
         Self {
+            id,
+            route,
             peer,
-            side: ConnectionSide::Client,
-            state: ConnectionState::Connecting { nonce, cookie },
+            side,
+            state,
             last_heard: now,
             next_send: now,
             paced_until: now,
-            auth: None,
-            channels: Box::new(Channels::new(now)),
+            wire: None,
+            channels: Channels::new(side),
+            receive_limit: ReceiveLimit::default(),
+            path_change: None,
+            challenges: ArrayVec::new(),
         }
     }
 
     pub fn is_connecting(&self) -> bool {
-        matches!(self.state, ConnectionState::Connecting { .. })
+        matches!(self.state, ConnectionState::Initiating(_))
     }
 
-    /// Whether the owner has disconnected, and wants no more of its events.
     pub fn is_lingering(&self) -> bool {
         matches!(self.state, ConnectionState::Lingering { .. })
     }
@@ -126,107 +188,171 @@ impl Connection {
     }
 
     pub fn round_trip_ms(&self) -> u16 {
-        self.auth.as_ref().map_or(0, |auth| auth.round_trip_ms())
+        self.wire.as_ref().map_or(0, |wire| wire.round_trip.ms())
     }
 
-    pub fn tick(&mut self, context: &mut SendContext) -> Result<(), DisconnectReason> {
+    pub fn tick(
+        &mut self,
+        context: &mut Context,
+    ) -> Result<Option<Authenticated>, DisconnectReason> {
         let now = context.now;
         match self.state {
-            ConnectionState::Connecting { .. }
-                if now >= self.last_heard + CONNECT_TIMEOUT_TICKS =>
-            {
-                Err(DisconnectReason::NoAnswer)
+            ConnectionState::Initiating(_) | ConnectionState::Responding(_) => {
+                return self.tick_handshake(context);
             }
-            ConnectionState::Connecting { .. } => {
-                if now >= self.next_send {
-                    self.send_handshake(context);
-                }
-                Ok(())
-            }
-            _ if now >= self.last_heard + TIMEOUT_TICKS => Err(DisconnectReason::TimedOut),
+            _ if now >= self.last_heard + TIMEOUT_TICKS => return Err(DisconnectReason::TimedOut),
             ConnectionState::Lingering { until }
                 if now >= until || self.channels.is_all_delivered() =>
             {
-                Err(DisconnectReason::ClosedByPeer)
-            }
-            _ if now >= self.next_send || now >= self.paced_until && self.channels.has_unsent() => {
-                self.transmit(context)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Handles a host's handshake reply, if it belongs to this connection attempt.
-    pub fn receive_handshake(
-        &mut self,
-        packet: HandshakePacket,
-        context: &mut SendContext,
-    ) -> Result<(), DisconnectReason> {
-        let ConnectionState::Connecting { nonce, cookie } = &mut self.state else {
-            return Ok(());
-        };
-        match packet.body {
-            _ if packet.nonce != *nonce => {}
-            HandshakeBody::WrongVersion => {
-                let theirs = packet.protocol;
-                return Err(DisconnectReason::Version { theirs });
-            }
-            HandshakeBody::Busy => return Err(DisconnectReason::Busy),
-            // Only the first challenge is used, or a repeated hello would open a second connection.
-            HandshakeBody::Challenge(given) if cookie.is_none() => {
-                *cookie = Some(given);
-                self.auth = Some(Box::new(PacketAuth::new(given.key, ConnectionSide::Client)));
-                self.send_handshake(context);
+                return Err(DisconnectReason::ClosedByPeer);
             }
             _ => {}
         }
-        Ok(())
-    }
-
-    /// Verifies that a datagram belongs to this connection. The first that does completes the
-    /// handshake.
-    pub fn verify<'a>(&mut self, datagram: &'a [u8], now: Tick) -> Option<VerifiedDatagram<'a>> {
-        let verified = self.auth.as_mut()?.verify(datagram, now)?;
-        self.last_heard = now;
-        if self.is_connecting() {
-            self.state = ConnectionState::Open;
-            self.next_send = now;
+        if now >= self.next_send
+            || now >= self.paced_until && self.channels.has_unsent()
+            || self.is_chunk_due(now)
+        {
+            self.transmit(context);
         }
-        Some(verified)
+        Ok(None)
     }
 
+    #[cold]
+    fn tick_handshake(
+        &mut self,
+        context: &mut Context,
+    ) -> Result<Option<Authenticated>, DisconnectReason> {
+        match &mut self.state {
+            ConnectionState::Initiating(initiator) => {
+                if let Some(keys) = initiator.tick(context)? {
+                    self.wire = Some(Wire::new(keys, context.now));
+                }
+            }
+            ConnectionState::Responding(responder) => {
+                if let Some((keys, nonce)) = responder.tick(context)? {
+                    let client = keys.peer;
+                    self.wire = Some(Wire::new(keys, context.now));
+                    return Ok(Some(Authenticated { client, nonce }));
+                }
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn is_chunk_due(&self, now: Tick) -> bool {
+        (self.channels.bulk_sender().zip(self.wire.as_ref()))
+            .is_some_and(|(bulk, wire)| bulk.room_beside_chunk(&wire.meter, now).is_some())
+    }
+
+    /// Opens an authenticated client's connection. Its first datagram tells the client.
+    pub fn accept(&mut self, context: &mut Context) {
+        self.state = ConnectionState::Open;
+        self.last_heard = context.now;
+        self.transmit(context);
+    }
+
+    /// Returns `None` for a datagram that is not this connection's, is a replay, or exceeds the
+    /// rate limit. That is charged last, so that a forger can't spend it.
+    pub fn decrypt<'a>(
+        &mut self,
+        datagram: &[u8],
+        buffer: &'a mut [u8],
+        now: Tick,
+    ) -> Option<OpenedDatagram<'a>> {
+        let is_ours = datagram.first_chunk() == Some(&self.route.0);
+        let wire = self.wire.as_mut().filter(|_| is_ours)?;
+        let opened = wire.cipher.open(datagram, buffer)?;
+        self.last_heard = now;
+        self.receive_limit.allow_datagram(now).then_some(opened)
+    }
+
+    /// The host's first datagram completes a client's handshake. Returns the host's key if this
+    /// was it.
+    pub fn note_heard(&mut self, now: Tick) -> Option<Fingerprint> {
+        let host = self.wire.as_ref().filter(|_| self.is_connecting())?.peer;
+        self.state = ConnectionState::Open;
+        self.next_send = now;
+        Some(host)
+    }
+
+    /// Reads a datagram's body, and passes `deliver` each message that is ready. Returns the
+    /// address that the connection should move to, if any.
     pub fn receive(
         &mut self,
-        verified: VerifiedDatagram,
-        mut on_message: impl FnMut(NetChannel, Bytes),
-    ) -> Result<(), DisconnectReason> {
-        if verified.body.is_empty() {
+        (from, opened): (Peer, OpenedDatagram),
+        pool: &mut MessagePool,
+        context: &mut Context,
+        mut deliver: impl FnMut(NetChannel, Bytes),
+    ) -> Result<Option<Peer>, DisconnectReason> {
+        let now = context.now;
+        if opened.body.is_empty() {
             return Err(DisconnectReason::ClosedByPeer);
         }
+        let (&stamp, mut parts) = opened.body.split_first_chunk().ok_or(ProtocolViolation)?;
         let mut messages = 0;
-        let outcome =
-            (self.channels).receive(verified.body, verified.is_newest, |channel, message| {
-                messages += 1;
-                on_message(channel, message);
-            });
-        self.auth.iter_mut().for_each(|auth| auth.charge(messages));
-        outcome.map_err(|ProtocolViolation| DisconnectReason::ProtocolViolation)
+        let mut unreliable = 0;
+        while !parts.is_empty() {
+            match Part::read(&mut parts).ok_or(ProtocolViolation)? {
+                Part::PathChallenge(token) => self.answer_challenge(token, now),
+                Part::PathResponse(token) => {
+                    (self.path_change.iter_mut()).for_each(|it| it.note_response(token, now))
+                }
+                Part::Unreliable(_) if unreliable == MAX_UNRELIABLE => Err(ProtocolViolation)?,
+                part => {
+                    messages += 1;
+                    unreliable += usize::from(matches!(part, Part::Unreliable(_)));
+                    self.channels.receive(part, pool, &mut deliver)?;
+                }
+            }
+        }
+        self.receive_limit.charge_messages(messages);
+        let Some((wire, count)) = self.wire.as_mut().zip(opened.newest) else {
+            return Ok(None);
+        };
+        wire.round_trip
+            .measure(count, stamp, wire.cipher.sent(), now);
+        if self.side == ConnectionSide::Host && (from != self.peer || self.path_change.is_some()) {
+            return Ok(self.follow(from, opened.body.len() + CIPHER_BYTES, context));
+        }
+        Ok(None)
     }
 
-    pub fn send(&mut self, channel: NetChannel, message: &[u8]) -> Result<(), DisconnectReason> {
-        (self.channels.send(channel, message)).map_err(|QueueOverflow| DisconnectReason::TimedOut)
+    #[cold]
+    fn answer_challenge(&mut self, token: PathToken, now: Tick) {
+        if !self.challenges.contains(&token) && self.challenges.try_push(token).is_ok() {
+            self.next_send = now;
+        }
+    }
+
+    /// Notes where a client's newest datagram came from, and returns where to move, if anywhere.
+    #[cold]
+    fn follow(&mut self, from: Peer, bytes: usize, context: &mut Context) -> Option<Peer> {
+        let wire = self.wire.as_mut()?;
+        let change =
+            (self.path_change).get_or_insert_with(|| Box::new(PathChange::new(self.peer, context)));
+        change.note_source(from, bytes, self.peer, context);
+        for (to, token) in change.take_challenges(context.now) {
+            let mut send = |body: &mut [u8]| wire.send(to, body, context);
+            let mut body = Body::new();
+            let mut packer = Packer::new(&mut body, usize::MAX, &mut send);
+            packer.add(Part::PathChallenge(token));
+            packer.finish();
+        }
+        let destination = change.destination(context.now);
+        self.path_change.take_if(|it| it.is_settled(context.now));
+        destination.filter(|&it| it != self.peer)
     }
 
     /// A flush that the owner asked for.
-    pub fn flush(&mut self, context: &mut SendContext) -> Result<(), DisconnectReason> {
-        if self.is_connecting() {
-            return Ok(());
+    pub fn flush(&mut self, context: &mut Context) {
+        if matches!(self.state, ConnectionState::Open) {
+            self.transmit(context);
+            // One tick later, so that an owner who flushes at the keep-alive's own pace is not
+            // doubled.
+            self.paced_until = context.now + KEEP_ALIVE_TICKS + 1;
+            self.next_send += Tick::from(self.next_send + 1 == self.paced_until);
         }
-        let result = self.transmit(context);
-        // One tick later, so that an owner who flushes at the keep-alive's own pace is not doubled.
-        self.next_send += 1;
-        self.paced_until = self.next_send;
-        result
     }
 
     pub fn linger(&mut self, now: Tick) {
@@ -234,32 +360,27 @@ impl Connection {
         self.state = ConnectionState::Lingering { until };
     }
 
-    pub fn send_disconnect(&mut self, context: &mut SendContext) {
-        if let Some(auth) = &mut self.auth {
-            let disconnect = auth.sign(&[], context.now);
-            (0..DISCONNECT_REPEATS).for_each(|_| context.send(self.peer, &disconnect));
+    pub fn send_disconnect(&mut self, context: &mut Context) {
+        if let Some(wire) = &mut self.wire {
+            (0..DISCONNECT_REPEATS).for_each(|_| wire.send(self.peer, &mut [], context));
         }
     }
 
-    fn send_handshake(&mut self, context: &mut SendContext) {
-        if let ConnectionState::Connecting { nonce, cookie } = self.state {
-            context.send_handshake(
-                self.peer,
-                nonce,
-                cookie.map_or(HandshakeBody::Hello, HandshakeBody::Claim),
-            );
-            self.next_send = context.now + RETRY_TICKS;
-        }
-    }
-
-    fn transmit(&mut self, context: &mut SendContext) -> Result<(), DisconnectReason> {
+    #[inline(never)]
+    fn transmit(&mut self, context: &mut Context) {
         let now = context.now;
-        self.next_send = now + KEEP_ALIVE_TICKS;
-        let Some(auth) = &mut self.auth else {
-            return Ok(());
+        let Some(wire) = &mut self.wire else {
+            return;
         };
-        let send = |body: &[u8]| context.send(self.peer, &auth.sign(body, now));
-        (self.channels.flush(now, send))
-            .map_err(|ProtocolViolation| DisconnectReason::ProtocolViolation)
+        let budget = self.channels.budget(&wire.meter, now);
+        let resend_ticks = wire.round_trip.generous_ticks() + ACK_DELAY_TICKS;
+        let mut send = |body: &mut [u8]| wire.send(self.peer, body, context);
+        let mut body = Body::new();
+        let mut packer = Packer::new(&mut body, budget.allowance, &mut send);
+        while let Some(token) = self.challenges.pop() {
+            packer.add(Part::PathResponse(token));
+        }
+        self.channels.flush(&mut packer, budget, now, resend_ticks);
+        self.next_send = now + if packer.finish() { KEEP_ALIVE_TICKS } else { 1 };
     }
 }

@@ -1,161 +1,185 @@
-//! Decides who may open a connection. Nothing is stored for a client until it has returned a
-//! cookie.
+//! Counts handshakes and connections, for each machine and in all, and decides who may have more.
+//! No check walks the connections.
 
-use std::collections::VecDeque;
-use std::hash::Hasher;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use siphasher::sip128::{Hasher128, SipHasher24};
+use super::address::Peer;
+use super::cookie::COOKIE_LIFETIME_TICKS;
+use super::{ConnectionId, Machine, Tick};
 
-use super::handshake::Cookie;
-use super::{NetAddress, TICKS_PER_SECOND, Tick};
-
-/// A cookie is good for this long, and a join counts against the rate for as long.
-const COOKIE_LIFETIME_TICKS: Tick = 10 * TICKS_PER_SECOND;
-/// Joins allowed in a cookie's lifetime, beyond twice the limit on connections.
-const SPARE_JOINS: usize = 8;
-/// Checking a valid cookie walks every connection. After this many refusals in a tick, the rest are
-/// dropped unchecked.
+/// With the handshakes that are pending, these leave slots for an endpoint's own connections.
+const MAX_CONNECTIONS: usize = 30_000;
+const MAX_PENDING: usize = 2048;
+const SPARE_PENDING: usize = 16;
+/// Handshakes allowed in a cookie's lifetime, beyond twice the limit on connections.
+const SPARE_HANDSHAKES: usize = 8;
+/// The most in a cookie's lifetime, however large the server: a fraction of one core.
+const MAX_HANDSHAKES: usize = 6000;
+/// After this many refusals in a tick, the rest go unanswered.
 const MAX_REFUSALS: u32 = 32;
 
-/// How many connections an endpoint accepts. In any ten seconds it allows twice as many joins, and
-/// 8 more.
+/// How many connections an endpoint accepts. The limits on handshakes follow from these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ConnectionLimits {
     pub total: usize,
-    /// The most from one IP address or wireless node.
+    /// The most from one [`Machine`].
     pub per_address: usize,
 }
 
-/// The far end of a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Peer {
-    pub address: NetAddress,
-    pub link: LinkId,
-}
-
-/// One of an endpoint's links.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct LinkId(pub u8);
-
-impl LinkId {
-    /// The link that the endpoint was made with, and opens its own connections on.
-    pub const FIRST: Self = Self(0);
-
-    pub fn index(self) -> usize {
-        self.0.into()
+impl ConnectionLimits {
+    fn in_all(self) -> Load {
+        let open = self.total.min(MAX_CONNECTIONS);
+        Load {
+            open,
+            pending: (open / 2 + SPARE_PENDING).min(MAX_PENDING),
+            recent: (2 * open + SPARE_HANDSHAKES).min(MAX_HANDSHAKES),
+        }
     }
-}
 
-impl Peer {
-    fn shares_a_machine_with(self, other: Self) -> bool {
-        match (self.address, other.address) {
-            (NetAddress::Ip(ours), NetAddress::Ip(theirs)) => ours.ip() == theirs.ip(),
-            (ours, theirs) => ours == theirs,
+    /// One machine gets only part of the handshakes, so that it can't keep the others out.
+    fn for_a_machine(self) -> Load {
+        let all = self.in_all();
+        let open = self.per_address.min(MAX_CONNECTIONS);
+        Load {
+            open,
+            pending: open.min(all.pending / 2),
+            recent: (2 * open + SPARE_HANDSHAKES).min(all.recent * 3 / 4),
         }
     }
 }
 
-/// The outcome of a client's claim.
-pub enum ClaimVerdict {
-    Admit,
-    Busy,
-    /// The cookie is forged, stale or already used.
-    Ignore,
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Load {
+    open: usize,
+    pending: usize,
+    /// The handshakes that began within a cookie's lifetime.
+    recent: usize,
 }
 
-struct Join {
-    peer: Peer,
-    cookie_made: Tick,
-    admitted: Tick,
-}
+/// A handshake, by its client and its nonce.
+pub type AttemptKey = (Peer, u64);
 
+#[derive(Default)]
 pub struct HandshakeGate {
-    secret: [u8; 16],
-    /// Oldest first. Each is kept longer than its cookie is valid, so no cookie opens two
-    /// connections.
-    joins: VecDeque<Join>,
-    /// A tick, and how many valid cookies were refused in it.
+    all: Load,
+    machines: BTreeMap<Machine, Load>,
+    /// The recent handshakes. Each is kept for as long as its cookie could be valid, so that a
+    /// replay starts no other.
+    attempts: BTreeMap<AttemptKey, ConnectionId>,
+    /// When each was charged to its machine, oldest first.
+    charges: VecDeque<(Tick, AttemptKey)>,
+    clients: BTreeSet<(Peer, ConnectionId)>,
+    /// A tick, and how many were refused in it.
     refusals: (Tick, u32),
 }
 
 impl HandshakeGate {
-    pub fn new(secret: [u8; 16]) -> Self {
-        Self {
-            secret,
-            joins: VecDeque::new(),
-            refusals: (0, 0),
-        }
-    }
-
-    /// A nonce for one of this endpoint's requests, which only its receiver can know.
-    pub fn nonce(&self, serial: u64) -> u64 {
-        let hasher = SipHasher24::new_with_key(&self.secret);
-        hasher.hash(&serial.to_le_bytes()).h1
-    }
-
-    pub fn cookie(&self, peer: Peer, nonce: u64, made: Tick) -> Cookie {
-        let mut hasher = SipHasher24::new_with_key(&self.secret);
-        hasher.write(&nonce.to_le_bytes());
-        hasher.write(&made.to_le_bytes());
-        hasher.write(&[peer.link.0]);
-        match peer.address {
-            NetAddress::Ip(socket) => {
-                hasher.write(&socket.ip().octets());
-                hasher.write(&socket.port().to_le_bytes());
-            }
-            NetAddress::Node(node) => hasher.write(&node.to_le_bytes()),
-        }
-        let key = hasher.finish128().as_bytes();
-        Cookie { made, key }
-    }
-
-    /// Checks a returned cookie against the limits. `peers` are the clients that are connected now.
-    pub fn check_claim(
-        &mut self,
-        (peer, nonce, cookie): (Peer, u64, Cookie),
-        limits: ConnectionLimits,
-        peers: impl Iterator<Item = Peer> + Clone,
-        now: Tick,
-    ) -> ClaimVerdict {
-        let is_fresh = |since: Tick| {
-            now.checked_sub(since)
-                .is_some_and(|age| age < COOKIE_LIFETIME_TICKS)
-        };
-        if !is_fresh(cookie.made) || self.cookie(peer, nonce, cookie.made) != cookie {
-            return ClaimVerdict::Ignore;
-        }
-        let refusals = if self.refusals.0 == now {
-            self.refusals.1
-        } else {
-            0
-        };
-        if refusals >= MAX_REFUSALS {
-            return ClaimVerdict::Ignore;
-        }
-        self.refusals = (now, refusals + 1);
-        let stale = self.joins.partition_point(|join| !is_fresh(join.admitted));
-        self.joins.drain(..stale);
-        if (self.joins.iter()).any(|join| join.peer == peer && join.cookie_made >= cookie.made) {
-            return ClaimVerdict::Ignore;
-        }
-        // A new connection replaces one from the same socket, so that one does not count.
-        let peers = peers.filter(|&other| other != peer);
-        let joins = self.joins.iter().map(|join| join.peer);
-        let is_near = |other: &Peer| peer.shares_a_machine_with(*other);
-        let rate = |connections: usize| connections.saturating_mul(2).saturating_add(SPARE_JOINS);
-        if joins.len() >= rate(limits.total)
-            || joins.filter(is_near).count() >= rate(limits.per_address)
-            || peers.clone().count() >= limits.total
-            || peers.filter(is_near).count() >= limits.per_address
+    /// Forgets the handshakes that are no longer recent.
+    pub fn expire(&mut self, now: Tick) {
+        while let Some((_, key)) =
+            (self.charges).pop_front_if(|(at, _)| now >= *at + COOKIE_LIFETIME_TICKS)
         {
-            return ClaimVerdict::Busy;
+            self.attempts.remove(&key);
+            self.count(key.0, |load| load.recent -= 1);
         }
-        self.refusals = (now, refusals);
-        self.joins.push_back(Join {
-            peer,
-            cookie_made: cookie.made,
-            admitted: now,
-        });
-        ClaimVerdict::Admit
+    }
+
+    pub fn attempt(&self, key: AttemptKey) -> Option<ConnectionId> {
+        self.attempts.get(&key).copied()
+    }
+
+    /// An open connection from that very socket.
+    pub fn client_at(&self, peer: Peer) -> Option<ConnectionId> {
+        let (at, id) = self.clients.range((peer, ConnectionId::LEAST)..).next()?;
+        (*at == peer).then_some(*id)
+    }
+
+    /// Whether `peer` may have a connection. One that replaces another needs no room.
+    pub fn has_room(&self, peer: Peer, limits: ConnectionLimits) -> bool {
+        self.client_at(peer).is_some() || self.is_under(peer, limits, |load| load.open)
+    }
+
+    pub fn may_begin(&self, peer: Peer, limits: ConnectionLimits) -> bool {
+        self.is_under(peer, limits, |load| load.pending)
+            && self.is_under(peer, limits, |load| load.recent)
+    }
+
+    pub fn may_refuse(&mut self, now: Tick) -> bool {
+        if self.refusals.0 != now {
+            self.refusals = (now, 0);
+        }
+        self.refusals.1 += 1;
+        self.refusals.1 <= MAX_REFUSALS
+    }
+
+    pub fn begin_handshake(&mut self, key: AttemptKey, id: ConnectionId, now: Tick) {
+        self.attempts.insert(key, id);
+        self.count(key.0, |load| load.pending += 1);
+        self.charge(key, now);
+    }
+
+    /// Counts more work on a handshake as a new one, if the rate allows.
+    pub fn try_charge(&mut self, key: AttemptKey, limits: ConnectionLimits, now: Tick) -> bool {
+        let is_allowed = self.is_under(key.0, limits, |load| load.recent);
+        if is_allowed {
+            self.charge(key, now);
+        }
+        is_allowed
+    }
+
+    pub fn end_handshake(&mut self, peer: Peer) {
+        self.count(peer, |load| load.pending -= 1);
+    }
+
+    pub fn add_client(&mut self, peer: Peer, id: ConnectionId) {
+        self.clients.insert((peer, id));
+        self.count(peer, |load| load.open += 1);
+    }
+
+    /// It does nothing for a connection that is not a client's.
+    pub fn remove_client(&mut self, peer: Peer, id: ConnectionId) {
+        if self.clients.remove(&(peer, id)) {
+            self.count(peer, |load| load.open -= 1);
+        }
+    }
+
+    /// Moves a client, unless that takes it to a machine with `per_address` connections already.
+    pub fn try_move(
+        &mut self,
+        id: ConnectionId,
+        [from, to]: [Peer; 2],
+        per_address: usize,
+    ) -> bool {
+        let is_allowed =
+            from.address.machine() == to.address.machine() || self.load_of(to).open < per_address;
+        if is_allowed {
+            self.remove_client(from, id);
+            self.add_client(to, id);
+        }
+        is_allowed
+    }
+
+    fn charge(&mut self, key: AttemptKey, now: Tick) {
+        self.charges.push_back((now, key));
+        self.count(key.0, |load| load.recent += 1);
+    }
+
+    fn is_under(&self, peer: Peer, limits: ConnectionLimits, of: fn(Load) -> usize) -> bool {
+        of(self.all) < of(limits.in_all()) && of(self.load_of(peer)) < of(limits.for_a_machine())
+    }
+
+    fn load_of(&self, peer: Peer) -> Load {
+        let load = self.machines.get(&peer.address.machine());
+        load.copied().unwrap_or_default()
+    }
+
+    fn count(&mut self, peer: Peer, change: fn(&mut Load)) {
+        change(&mut self.all);
+        let machine = peer.address.machine();
+        let load = self.machines.entry(machine).or_default();
+        change(load);
+        if *load == Load::default() {
+            self.machines.remove(&machine);
+        }
     }
 }

@@ -1,33 +1,15 @@
 //! The traits through which a front end lends the game its network.
 
-use std::fmt;
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::task::Poll;
 
-use serde::{Deserialize, Serialize};
+use super::{NetAddress, Worker};
 
 /// The longest datagram. With its headers it fits an Ethernet frame, and a local-wireless one.
 pub const MAX_DATAGRAM_BYTES: usize = 1400;
 /// The most bytes that a host may show to those who look for a game.
 pub const MAX_ADVERT_BYTES: usize = 64;
-
-/// The destination or the source of a datagram.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum NetAddress {
-    /// A UDP socket.
-    Ip(SocketAddrV4),
-    /// A local-wireless node. 1 is the host.
-    Node(u16),
-}
-
-impl fmt::Display for NetAddress {
-    fn fmt(&self, to: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Ip(socket) => socket.fmt(to),
-            Self::Node(node) => write!(to, "node {node}"),
-        }
-    }
-}
 
 /// A console that hosts over local wireless, by its hardware address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,11 +34,11 @@ pub trait Link {
 /// starts afresh. Hosting, scanning or joining first leaves any wireless network, which breaks its
 /// link.
 pub trait Network {
-    /// Opens a UDP socket, and returns it with the address that it got.
-    fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String>;
+    /// Opens a UDP socket for `bind`'s family alone, and returns it with the address that it got.
+    fn udp(&mut self, bind: SocketAddr) -> Result<(Box<dyn Link>, SocketAddr), String>;
 
-    /// The address of a host. A literal is ready at once.
-    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>>;
+    /// The address of a host, on IPv4 if it has one. A literal is ready at once.
+    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddr, String>>;
 
     /// The addresses to probe for games nearby.
     fn neighbours(&mut self) -> Vec<Ipv4Addr>;
@@ -83,5 +65,8 @@ pub trait Network {
     fn has_wireless(&self) -> bool;
 
     /// Random bytes that nobody else can guess.
-    fn entropy(&mut self) -> [u8; 16];
+    fn entropy(&mut self) -> [u8; 32];
+
+    /// The worker that runs the key exchanges.
+    fn worker(&mut self) -> Arc<dyn Worker>;
 }

@@ -12,7 +12,7 @@ use crate::net::testing::{LinkConditions, SimNetwork};
 use crate::net::transport::Network;
 use crate::net::{DEFAULT_PORT, HostRules, RoomState, Server, SessionStatus};
 use crate::sim::bots::Skill;
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, SocketAddr};
 
 /// The first address that the simulated network gives out.
 pub const SERVER: &str = "10.0.0.1";
@@ -26,15 +26,16 @@ pub struct OnlineRig {
 impl OnlineRig {
     pub fn new() -> Self {
         let network = SimNetwork::new(1, LinkConditions::default());
-        let address = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, DEFAULT_PORT);
-        let (link, _) = network.add_machine().udp(address).unwrap();
+        let address = SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), DEFAULT_PORT);
+        let mut machine = network.add_machine();
+        let (link, _) = machine.udp(address).unwrap();
         let rules = HostRules {
             rooms: 4,
             match_ticks: Some(2 * SECOND),
             skill: Skill::Green,
         };
         Self {
-            server: Server::new(link, rules, 8, [[1; 16], [2; 16]], &RepoStorage).unwrap(),
+            server: Server::new(link, rules, 8, &mut machine, &RepoStorage).unwrap(),
             network,
             games: Vec::new(),
         }

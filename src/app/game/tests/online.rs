@@ -1,6 +1,6 @@
 //! The pages of online play as players use them, with their games on a simulated network.
 
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::task::Poll;
 
 use serde_json::json;
@@ -253,11 +253,11 @@ struct SwitchedOff;
 const OFF: &str = "Wireless is switched off.";
 
 impl Network for SwitchedOff {
-    fn udp(&mut self, _: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
+    fn udp(&mut self, _: SocketAddr) -> Result<(Box<dyn Link>, SocketAddr), String> {
         Err(OFF.into())
     }
 
-    fn resolve(&mut self, _: &str, _: u16) -> Poll<Result<SocketAddrV4, String>> {
+    fn resolve(&mut self, _: &str, _: u16) -> Poll<Result<SocketAddr, String>> {
         Poll::Ready(Err(OFF.into()))
     }
 
@@ -283,8 +283,12 @@ impl Network for SwitchedOff {
         true
     }
 
-    fn entropy(&mut self) -> [u8; 16] {
-        [1; 16]
+    fn entropy(&mut self) -> [u8; 32] {
+        [1; 32]
+    }
+
+    fn worker(&mut self) -> std::sync::Arc<dyn crate::net::transport::Worker> {
+        unreachable!("there is no link for an endpoint")
     }
 }
 

@@ -1,14 +1,15 @@
 //! One machine on a [`SimNetwork`]: its sockets and its local wireless.
 
 use std::collections::VecDeque;
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::task::{Poll, ready};
 
 use rand_core::Rng;
 
 use super::{SimAddress, SimNetwork, SocketState};
 use crate::net::transport::{
-    Link, MAX_ADVERT_BYTES, NetAddress, Network, TICKS_PER_SECOND, Tick, WirelessHost,
+    Link, MAX_ADVERT_BYTES, NetAddress, Network, TICKS_PER_SECOND, Tick, WirelessHost, Worker,
 };
 
 const FIRST_FREE_PORT: u16 = 49152;
@@ -21,13 +22,13 @@ const WIRELESS_TICKS: Tick = TICKS_PER_SECOND / 2;
 #[derive(Clone)]
 pub struct SimHost {
     network: SimNetwork,
-    ip: Ipv4Addr,
+    ip: IpAddr,
     /// When the wireless operation in progress completes.
     busy_until: Option<Tick>,
 }
 
 impl SimHost {
-    pub(super) fn new(network: SimNetwork, ip: Ipv4Addr) -> Self {
+    pub(super) fn new(network: SimNetwork, ip: IpAddr) -> Self {
         Self {
             network,
             ip,
@@ -36,7 +37,7 @@ impl SimHost {
     }
 
     /// This machine's address, by which the [`SimNetwork`] knows it.
-    pub fn ip(&self) -> Ipv4Addr {
+    pub fn ip(&self) -> IpAddr {
         self.ip
     }
 
@@ -54,6 +55,7 @@ impl SimHost {
             address,
             SocketState {
                 owner,
+                outside: address.1,
                 is_broken: false,
                 waiting,
             },
@@ -84,20 +86,23 @@ impl SimHost {
 }
 
 impl Network for SimHost {
-    fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
+    fn udp(&mut self, bind: SocketAddr) -> Result<(Box<dyn Link>, SocketAddr), String> {
+        if bind.is_ipv6() != self.ip.is_ipv6() {
+            return Err(format!("{} is not this machine's.", bind.ip()));
+        }
         let ports = match bind.port() {
             0 => FIRST_FREE_PORT..=u16::MAX,
             port => port..=port,
         };
-        match self.bind(ports.map(|port| (0, NetAddress::Ip(SocketAddrV4::new(self.ip, port))))) {
+        match self.bind(ports.map(|port| (0, NetAddress::Ip(SocketAddr::new(self.ip, port))))) {
             Some((link, (_, NetAddress::Ip(bound)))) => Ok((link, bound)),
             _ => Err(format!("Port {} is already in use.", bind.port())),
         }
     }
 
-    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>> {
+    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddr, String>> {
         let ip = (host.parse()).map_err(|_| format!("No address was found for {host}."))?;
-        Poll::Ready(Ok(SocketAddrV4::new(ip, port)))
+        Poll::Ready(Ok(SocketAddr::new(ip, port)))
     }
 
     fn neighbours(&mut self) -> Vec<Ipv4Addr> {
@@ -147,10 +152,14 @@ impl Network for SimHost {
         true
     }
 
-    fn entropy(&mut self) -> [u8; 16] {
-        let mut bytes = [0; 16];
+    fn entropy(&mut self) -> [u8; 32] {
+        let mut bytes = [0; _];
         self.network.0.borrow_mut().rng.fill_bytes(&mut bytes);
         bytes
+    }
+
+    fn worker(&mut self) -> Arc<dyn Worker> {
+        self.network.0.borrow().machines[&self.ip].worker.clone()
     }
 }
 
@@ -165,17 +174,19 @@ impl Link for SimSocket {
             return;
         }
         let state = &mut *self.network.0.borrow_mut();
-        let (network, from) = self.address;
+        let (network, _) = self.address;
         state.largest = state.largest.max(bytes.len());
-        let owner = state.sockets[&self.address].owner;
-        let (traffic, is_cut_off) = state.machines.entry(owner).or_default();
-        traffic.bytes_out += bytes.len() as u64;
-        traffic.datagrams_out += 1;
+        let socket = &state.sockets[&self.address];
+        let from = socket.outside;
+        let machine = state.machines.entry(socket.owner).or_default();
+        machine.traffic.bytes_out += bytes.len() as u64;
+        machine.traffic.datagrams_out += 1;
         match to {
-            _ if *is_cut_off => {}
-            NetAddress::Ip(all) if all.ip().is_broadcast() => {
-                for ip in Vec::from_iter(state.machines.keys().copied()) {
-                    let to = NetAddress::Ip(SocketAddrV4::new(ip, all.port()));
+            _ if machine.is_cut_off => {}
+            NetAddress::Ip(to) if to.is_ipv6() != socket.owner.is_ipv6() => {}
+            NetAddress::Ip(all) if all.ip() == Ipv4Addr::BROADCAST => {
+                for ip in Vec::from_iter(state.machines.keys().copied().filter(IpAddr::is_ipv4)) {
+                    let to = NetAddress::Ip(SocketAddr::new(ip, all.port()));
                     state.send(from, (network, to), bytes);
                 }
             }

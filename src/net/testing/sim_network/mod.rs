@@ -3,21 +3,26 @@
 mod machine;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rand_core::Rng;
 use rand_pcg::Pcg32;
 
 use crate::net::transport::{NetAddress, TICKS_PER_SECOND, Tick, WirelessHost};
 pub use machine::SimHost;
+use worker::SimWorker;
 
 const FIRST_IP: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);
 /// A link that is not read keeps this many datagrams.
 const MAX_WAITING: usize = 4096;
+/// A router gives out ports from here on.
+const FIRST_MAPPED_PORT: u16 = 20_000;
 
 /// The loss and delay applied to each datagram. The default is a perfect network.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,19 +59,29 @@ struct SimState {
     rng: Pcg32,
     conditions: LinkConditions,
     now: Tick,
-    /// Each machine's traffic, and whether it is cut off.
-    machines: BTreeMap<Ipv4Addr, (Traffic, bool)>,
+    machines: BTreeMap<IpAddr, MachineState>,
     sockets: BTreeMap<SimAddress, SocketState>,
+    /// The socket behind each address that a router has given out.
+    mappings: BTreeMap<SimAddress, SimAddress>,
     /// The host and the advert of each wireless network.
-    wireless_networks: BTreeMap<u64, (Ipv4Addr, Vec<u8>)>,
+    wireless_networks: BTreeMap<u64, (IpAddr, Vec<u8>)>,
     /// Keyed by arrival time, in thousandths of a tick, and then by a serial number.
     in_flight: BTreeMap<(u64, u64), (SimAddress, NetAddress, Vec<u8>)>,
     serial: u64,
     largest: usize,
 }
 
+#[derive(Default)]
+struct MachineState {
+    traffic: Traffic,
+    is_cut_off: bool,
+    worker: Arc<SimWorker>,
+}
+
 struct SocketState {
-    owner: Ipv4Addr,
+    owner: IpAddr,
+    /// The address by which others know it.
+    outside: NetAddress,
     /// Set when the socket stops working, as when its machine starts another wireless operation.
     is_broken: bool,
     waiting: VecDeque<(NetAddress, Vec<u8>)>,
@@ -80,6 +95,7 @@ impl SimNetwork {
             now: 0,
             machines: BTreeMap::new(),
             sockets: BTreeMap::new(),
+            mappings: BTreeMap::new(),
             wireless_networks: BTreeMap::new(),
             in_flight: BTreeMap::new(),
             serial: 0,
@@ -89,22 +105,29 @@ impl SimNetwork {
 
     /// A new machine. The first is 10.0.0.1, the next 10.0.0.2, and all are neighbours.
     pub fn add_machine(&self) -> SimHost {
-        let stations = &mut self.0.borrow_mut().machines;
-        let ip = Ipv4Addr::from_bits(FIRST_IP.to_bits() + stations.len() as u32);
-        stations.insert(ip, Default::default());
+        let count = self.0.borrow().machines.len();
+        self.add_machine_at(Ipv4Addr::from_bits(FIRST_IP.to_bits() + count as u32).into())
+    }
+
+    /// The machine at an address of either family. It has no address of the other.
+    pub fn add_machine_at(&self, ip: IpAddr) -> SimHost {
+        self.0.borrow_mut().machines.entry(ip).or_default();
         SimHost::new(self.clone(), ip)
     }
 
-    /// Lets 1/60 s pass, and delivers what is due.
+    /// Lets 1/60 s pass, runs the workers' jobs that are due, and delivers what is.
     pub fn tick(&self) {
         let state = &mut *self.0.borrow_mut();
         state.now += 1;
+        state.machines.values().for_each(|it| it.worker.tick());
         while let Some(next) = state.in_flight.first_entry()
             && next.key().0 <= state.now * 1000
         {
             let (to, from, datagram) = next.remove();
-            if let Some(socket) = state.sockets.get_mut(&to)
-                && !state.machines[&socket.owner].1
+            if let Some(socket) = state
+                .socket_at(to)
+                .and_then(|it| state.sockets.get_mut(&it))
+                && !state.machines[&socket.owner].is_cut_off
                 && !socket.is_broken
                 && socket.waiting.len() < MAX_WAITING
             {
@@ -115,20 +138,45 @@ impl SimNetwork {
 
     /// Cuts a machine off in both directions, or reconnects it. Scans don't find its wireless
     /// network meanwhile.
-    pub fn cut_off(&self, machine: Ipv4Addr, is_cut_off: bool) {
-        self.0.borrow_mut().machines.entry(machine).or_default().1 = is_cut_off;
+    pub fn cut_off(&self, machine: IpAddr, is_cut_off: bool) {
+        let machines = &mut self.0.borrow_mut().machines;
+        machines.entry(machine).or_default().is_cut_off = is_cut_off;
+    }
+
+    /// Gives each of a machine's UDP sockets a new port, as a router does. The machine is not told,
+    /// and what is sent to an old port is lost.
+    pub fn change_ports(&self, machine: IpAddr) {
+        self.change_address(machine, machine);
+    }
+
+    /// As [`Self::change_ports`], and others see it at `outside` too. The methods here still know it
+    /// as `machine`.
+    pub fn change_address(&self, machine: IpAddr, outside: IpAddr) {
+        let state = &mut *self.0.borrow_mut();
+        for (&address, socket) in &mut state.sockets {
+            if address.0 == 0 && socket.owner == machine {
+                let port = FIRST_MAPPED_PORT + state.mappings.len() as u16;
+                socket.outside = NetAddress::Ip(SocketAddr::new(outside, port));
+                state.mappings.insert((0, socket.outside), address);
+            }
+        }
+    }
+
+    /// How many jobs a machine's worker has run.
+    pub fn jobs_run(&self, machine: IpAddr) -> usize {
+        self.0.borrow().machines[&machine].worker.jobs_run()
     }
 
     /// Breaks every link of a machine, as the loss of a console's Wi-Fi does. Each link keeps its
     /// address until it is dropped.
-    pub fn break_links(&self, machine: Ipv4Addr) {
+    pub fn break_links(&self, machine: IpAddr) {
         for socket in self.0.borrow_mut().sockets.values_mut() {
             socket.is_broken |= socket.owner == machine;
         }
     }
 
-    pub fn traffic(&self, machine: Ipv4Addr) -> Traffic {
-        self.0.borrow().machines[&machine].0
+    pub fn traffic(&self, machine: IpAddr) -> Traffic {
+        self.0.borrow().machines[&machine].traffic
     }
 
     /// The length of the longest datagram so far.
@@ -147,20 +195,30 @@ impl SimState {
     }
 
     /// The wireless networks that a machine's scan finds.
-    fn in_range(&self, machine: Ipv4Addr) -> impl Iterator<Item = (u64, WirelessHost, &[u8])> {
+    fn in_range(&self, machine: IpAddr) -> impl Iterator<Item = (u64, WirelessHost, &[u8])> {
+        let is_on = |machine| !self.machines[&machine].is_cut_off;
         (self.wireless_networks.iter())
-            .filter(move |(_, (host, _))| !self.machines[host].1 && !self.machines[&machine].1)
+            .filter(move |(_, (host, _))| is_on(*host) && is_on(machine))
             .map(|(&number, (host, advert))| {
-                let [a, b, c, d] = host.octets();
+                let [a, b, c, d] = match host {
+                    IpAddr::V4(ip) => ip.octets(),
+                    IpAddr::V6(ip) => (ip.to_bits() as u32).to_be_bytes(),
+                };
                 (number, WirelessHost([2, 0, a, b, c, d]), &advert[..])
             })
     }
 
+    /// The socket that others reach at an address.
+    fn socket_at(&self, outside: SimAddress) -> Option<SimAddress> {
+        let address = *self.mappings.get(&outside).unwrap_or(&outside);
+        (self.sockets.get(&address)?.outside == outside.1).then_some(address)
+    }
+
     fn send(&mut self, from: NetAddress, to: SimAddress, bytes: &[u8]) {
-        let Some(socket) = self.sockets.get(&to) else {
+        let Some(socket) = self.socket_at(to).map(|address| &self.sockets[&address]) else {
             return;
         };
-        let traffic = &mut self.machines.entry(socket.owner).or_default().0;
+        let traffic = &mut self.machines.entry(socket.owner).or_default().traffic;
         traffic.bytes_in += bytes.len() as u64;
         traffic.datagrams_in += 1;
         let conditions = self.conditions;

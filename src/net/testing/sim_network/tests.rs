@@ -1,12 +1,11 @@
 //! Tests of the simulated network.
 
-use std::net::SocketAddrV4;
 use std::task::Poll;
 
 use super::*;
 use crate::net::transport::Network;
 
-const ANY_PORT: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);
+const ANY_PORT: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
 
 fn finish<T>(
     network: &SimNetwork,
@@ -62,7 +61,7 @@ fn link_conditions_lose_delay_and_repeat_datagrams_alike_for_a_seed() {
         let [(mut from, _), (mut to, at)] =
             [(); 2].map(|()| network.add_machine().udp(ANY_PORT).unwrap());
         (0..2000).for_each(|_| from.send(NetAddress::Ip(at), b"abc"));
-        let traffic = network.traffic(*at.ip());
+        let traffic = network.traffic(at.ip());
         assert_eq!((traffic.datagrams_in, traffic.bytes_in), (2000, 6000));
         [(); 12].map(|()| {
             network.tick();

@@ -23,10 +23,10 @@ fn reliable_messages_come_once_and_in_order_on_a_bad_network() {
 }
 
 #[test]
-fn a_long_match_on_a_bad_network_costs_under_35_bytes_a_datagram_and_repeats_nothing() {
+fn a_long_match_on_a_bad_network_costs_25_bytes_a_datagram_and_repeats_nothing() {
     let mut pair = Pair::new(2, BAD_NETWORK);
     let ips = [pair.host.machine.ip(), pair.client.machine.ip()];
-    // After 8,192 flushes renet's numbers take four bytes, and the second half is the worst case.
+    // The second half has no handshake in it.
     const HALF: u32 = 36_000;
     let mut halfway = [Traffic::default(); 2];
     for tick in 0..2 * HALF {
@@ -54,7 +54,7 @@ fn a_long_match_on_a_bad_network_costs_under_35_bytes_a_datagram_and_repeats_not
         assert_eq!(datagrams, u64::from(HALF / pace));
         let overhead =
             (after.bytes_out - before.bytes_out) as f32 / datagrams as f32 - length as f32;
-        assert!(overhead < 35.0, "{overhead}");
+        assert!(overhead <= 25.0, "{overhead}");
 
         let mut heard = peer.messages(NetChannel::Unreliable);
         let share = heard.len() as f32 / (2 * datagrams) as f32;
@@ -172,11 +172,11 @@ fn a_host_of_another_version_is_found_and_names_its_version() {
     let mut client = TestEndpoint::new(&network);
     host.endpoint.listen(Some(LIMITS));
     host.endpoint.advertise(&[5; 100]);
-    let everybody = SocketAddrV4::new(client.machine.neighbours()[0], 99);
+    let everybody = SocketAddr::new(client.machine.neighbours()[0].into(), 99);
     client.endpoint.probe(NetAddress::Ip(everybody));
     let connection_id = client.endpoint.connect(host.address);
-    run(&network, 2, &mut [&mut host, &mut client]);
-    let found = TransportEvent::Discovered(host.address, vec![5; MAX_ADVERT_BYTES]);
+    run(&network, 4, &mut [&mut host, &mut client]);
+    let found = TransportEvent::Discovered(host.address, vec![5; MAX_ADVERT_BYTES], 33);
     let refused =
         TransportEvent::Disconnected(connection_id, DisconnectReason::Version { theirs: 300 });
     assert_eq!(client.events, [found, refused]);
@@ -244,12 +244,12 @@ fn a_client_that_restarts_on_the_same_socket_gets_a_new_connection() {
     client
         .endpoint
         .send(connection_id, NetChannel::Reliable, b"back");
-    run(&network, 10, &mut [&mut host, &mut client]);
+    run(&network, HANDSHAKE_TICKS + 1, &mut [&mut host, &mut client]);
     let new = host.accepted()[0];
     assert_ne!(new, to_client);
     let expected = [
         TransportEvent::Disconnected(to_client, DisconnectReason::Replaced),
-        TransportEvent::Accepted(new, address),
+        TransportEvent::Accepted(new, address, client.fingerprint),
         TransportEvent::Message(new, NetChannel::Reliable, Bytes::from("back")),
     ];
     assert_eq!(host.events, expected);
@@ -272,7 +272,7 @@ fn an_endpoint_accepts_on_both_its_sockets_while_its_own_connection_is_open() {
     pair.run(300);
     assert_eq!(
         pair.host.events,
-        [back, side].map(TransportEvent::Connected)
+        [back, side].map(|id| TransportEvent::Connected(id, pair.client.fingerprint))
     );
     let connection_ids = [&[pair.to_host], &pair.client.accepted()[..]].concat();
     for (connection_id, text) in connection_ids.into_iter().zip(["a", "b", "c"]) {
@@ -300,9 +300,9 @@ fn clients_past_a_limit_are_told_that_the_host_is_busy() {
     for (machine, is_let_in) in machines.iter().zip([true, true, false, true, true, false]) {
         let mut client = TestEndpoint::on((*machine).clone(), 0, PROTOCOL);
         let connection_id = client.endpoint.connect(host.address);
-        run(&network, 5, &mut [&mut host, &mut client]);
+        run(&network, HANDSHAKE_TICKS, &mut [&mut host, &mut client]);
         let expected = if is_let_in {
-            TransportEvent::Connected(connection_id)
+            TransportEvent::Connected(connection_id, host.fingerprint)
         } else {
             TransportEvent::Disconnected(connection_id, DisconnectReason::Busy)
         };
@@ -323,9 +323,15 @@ fn one_who_joins_over_and_over_must_wait_and_others_need_not() {
         client.endpoint.disconnect(connection_id);
         client
             .events
-            .contains(&TransportEvent::Connected(connection_id))
+            .contains(&TransportEvent::Connected(connection_id, host.fingerprint))
     };
-    assert_eq!((0..30).filter(|_| joins(&mut pest, 5)).count(), 12);
+    assert_eq!(
+        (0..30)
+            .filter(|_| joins(&mut pest, HANDSHAKE_TICKS))
+            .count(),
+        12
+    );
+    assert!(joins(&mut other, HANDSHAKE_TICKS));
     assert!(joins(&mut other, 600));
-    assert!(joins(&mut pest, 5));
+    assert!(joins(&mut pest, HANDSHAKE_TICKS));
 }

@@ -1,17 +1,18 @@
 //! Endpoints on a [`SimNetwork`], with every datagram and event recorded for a test to inspect.
 
-mod bad_input;
 mod connections;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::rc::Rc;
 
 use super::*;
 use crate::net::testing::{LinkConditions, SimHost, SimNetwork, Traffic};
 
 const PROTOCOL: u16 = 7;
+/// How long a handshake takes on a perfect network, with its four jobs.
+const HANDSHAKE_TICKS: u32 = 14;
 const LIMITS: ConnectionLimits = ConnectionLimits {
     total: 4,
     per_address: 2,
@@ -51,6 +52,7 @@ impl Link for RecordingLink {
 
 struct TestEndpoint {
     endpoint: Endpoint,
+    fingerprint: Fingerprint,
     machine: SimHost,
     address: NetAddress,
     recording: Rc<RefCell<Recording>>,
@@ -69,11 +71,13 @@ impl TestEndpoint {
     }
 
     fn on(mut machine: SimHost, port: u16, protocol: u16) -> Self {
-        let (link, bound) = machine.udp(any_address(port)).unwrap();
+        let (link, bound) = machine.udp(SocketAddr::new(machine.ip(), port)).unwrap();
         let recording = Rc::default();
         let link = Box::new(RecordingLink(link, Rc::clone(&recording)));
+        let identity = Identity::from_secret(machine.entropy());
         Self {
-            endpoint: Endpoint::new(link, protocol, machine.entropy()),
+            endpoint: Endpoint::new(link, protocol, &identity, &mut machine),
+            fingerprint: identity.fingerprint(),
             machine,
             address: NetAddress::Ip(bound),
             recording,
@@ -98,7 +102,7 @@ impl TestEndpoint {
     /// The connections that clients have opened, oldest first.
     fn accepted(&self) -> Vec<ConnectionId> {
         let connection_id = |event: &TransportEvent| match *event {
-            TransportEvent::Accepted(connection_id, _) => Some(connection_id),
+            TransportEvent::Accepted(connection_id, ..) => Some(connection_id),
             _ => None,
         };
         self.events.iter().filter_map(connection_id).collect()
@@ -115,8 +119,8 @@ impl TestEndpoint {
     }
 }
 
-fn any_address(port: u16) -> SocketAddrV4 {
-    SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, port)
+fn any_address(port: u16) -> SocketAddr {
+    SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port)
 }
 
 fn run(network: &SimNetwork, ticks: u32, ends: &mut [&mut TestEndpoint]) {
@@ -144,11 +148,18 @@ impl Pair {
         while client.events.is_empty() {
             run(&network, 1, &mut [&mut host, &mut client]);
         }
-        assert_eq!(client.events, [TransportEvent::Connected(to_host)]);
+        assert_eq!(
+            client.events,
+            [TransportEvent::Connected(to_host, host.fingerprint)]
+        );
         let to_client = host.accepted()[0];
         assert_eq!(
             host.events,
-            [TransportEvent::Accepted(to_client, client.address)]
+            [TransportEvent::Accepted(
+                to_client,
+                client.address,
+                client.fingerprint
+            )]
         );
         host.events.clear();
         client.events.clear();
