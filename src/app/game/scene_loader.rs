@@ -150,7 +150,7 @@ impl SceneLoader {
 
     /// Gives the [`Scene::Bundled`] that is about to load its map, which is validated first.
     pub fn set_bundle(&mut self, bundle: Arc<MapBundle>) {
-        self.validation = Some(SceneValidator::for_bundle(&bundle));
+        self.validation = Some(SceneValidator::for_bundle(bundle.clone()));
         self.bundle = Some(bundle);
     }
 

@@ -2,6 +2,7 @@
 //! `halocline check` runs the same steps.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::SeaScreen;
 use crate::base::assets::model::Model;
@@ -32,6 +33,7 @@ pub struct SceneValidator {
 enum Task {
     Read(CustomScene),
     Scene(CustomKind, TextFile),
+    Bundle(Arc<MapBundle>),
     /// Models that the scene loads without naming them. The player may have replaced any.
     Models(Vec<String>),
     Deck(Box<DeckValidator>),
@@ -53,9 +55,9 @@ impl SceneValidator {
         })
     }
 
-    /// The validator of a bundle's map, to be stepped with the bundle laid over the game's files.
-    pub fn for_bundle(bundle: &MapBundle) -> Self {
-        Self::of_task(Task::Scene(CustomKind::Battle, bundle.map_file()))
+    /// The validator to run before a bundle's map is played.
+    pub fn for_bundle(bundle: Arc<MapBundle>) -> Self {
+        Self::of_task(Task::Bundle(bundle))
     }
 
     /// Validates a scene's file at once, for every difficulty and the boat that a player starts
@@ -118,6 +120,7 @@ impl SceneValidator {
                 crate::sim::sea::validate::map(&file, storage)?;
                 self.add_models(BOATS.map(String::from).into());
             }
+            Some(Task::Bundle(bundle)) => _ = bundle.validate(storage)?,
             Some(Task::Scene(CustomKind::Heist, file)) => {
                 let validator = DeckValidator::new(file, self.seeds, storage)?;
                 self.tasks.push(Task::Deck(Box::new(validator)));

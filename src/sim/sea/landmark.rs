@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::Seabed;
 use super::map::Map;
+use super::{SceneryModels, Seabed};
 use crate::base::assets::model::{Model, ModelPart, PartShape, point, ring};
-use crate::base::assets::{Colour, Diagnostic, Storage, load_toml};
+use crate::base::assets::{Colour, Diagnostic};
 use crate::base::maths::{Capsule, FastMinMax, rotation};
 
 /// A shorter segment of a tube is only a step or a stripe in its skin.
@@ -29,19 +29,15 @@ pub struct Placement {
 
 impl Placement {
     /// All the landmarks of a map, with each copy in a row.
-    pub fn all(map: &Map, seabed: &Seabed, storage: &dyn Storage) -> Result<Vec<Self>, Diagnostic> {
-        let storage = storage.scenery().unwrap_or(storage);
-        let mut models: Vec<(&str, Arc<Model>)> = Vec::new();
+    pub fn all<'a>(
+        map: &Map,
+        seabed: &Seabed,
+        models: impl Into<SceneryModels<'a>>,
+    ) -> Result<Vec<Self>, Diagnostic> {
+        let mut models = models.into();
         let mut all = Vec::new();
         for (row, landmark) in map.landmarks.iter().enumerate() {
-            let model = match models
-                .iter()
-                .find(|(name, _)| *name == landmark.model.as_str())
-            {
-                Some((_, model)) => model.clone(),
-                None => Arc::new(load_toml(storage, "models", &landmark.model)?),
-            };
-            models.push((&landmark.model, model.clone()));
+            let model = models.get(&landmark.model)?;
             let turn = rotation(Vec3::Y, -landmark.bearing_deg.to_radians())
                 * rotation(Vec3::X, landmark.trim_deg.to_radians())
                 * rotation(Vec3::Z, -landmark.list_deg.to_radians());

@@ -34,6 +34,21 @@ impl Landform {
         centre_line.push(last.0);
         centre_line
     }
+
+    /// How far from its centre line it may change the seabed.
+    fn reach_m(&self) -> f32 {
+        *self.width_m / 2.0 + *self.bank_m * (1.0 + RAGGEDNESS)
+    }
+
+    /// The area that [`for_each_corner`] searches, a box round each piece, which is its cost.
+    pub(super) fn swept_m2(&self, map: &Map) -> f32 {
+        let centre_line = self.centre_line();
+        let legs = centre_line.windows(2).map(|leg| (leg[1] - leg[0]).abs());
+        let boxes = legs
+            .chain([Vec2::ZERO])
+            .map(|leg| leg + 2.0 * self.reach_m());
+        (boxes.map(|sides| sides.min(Vec2::splat(map.size_m())).element_product())).sum()
+    }
 }
 
 /// How far the banks wander at each corner of a grid with so many cells to a side, from -1 to 1.
@@ -59,7 +74,7 @@ pub fn for_each_corner(
     let cell_m = map.size_m() / cells as f32;
     let half_m = *form.width_m / 2.0;
     let bank_m = *form.bank_m;
-    let reach_m = half_m + bank_m * (1.0 + RAGGEDNESS);
+    let reach_m = form.reach_m();
     let cell = |metres: f32| floor(metres / cell_m).clamp(0, cells as i32 - 1) as usize;
     let spot = |east: usize, south: usize| Vec2::new(east as f32, south as f32) * cell_m;
 

@@ -6,9 +6,8 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::collision_grid::CollisionGrid;
-use super::{Map, Placement, Seabed, World};
-use crate::base::assets::model::Model;
-use crate::base::assets::{AssetId, Diagnostic, Storage, TextFile, parse_toml, read_referenced};
+use super::{Map, Placement, SceneryModels, Seabed, World};
+use crate::base::assets::{AssetId, Diagnostic, Storage, TextFile, parse_toml};
 
 /// Growth is packed straight into the linear heap, at up to 54 bytes a triangle.
 const MAX_GROWTH_TRIANGLES: usize = 300_000;
@@ -49,13 +48,21 @@ struct ModelSpan {
 
 /// Reads and builds a map, with every check.
 pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<World, Diagnostic> {
+    map_with_models(file, storage.into())
+}
+
+/// As [`map`], where some of its models have been parsed already.
+pub(super) fn map_with_models(
+    file: &TextFile,
+    mut models: SceneryModels,
+) -> Result<World, Diagnostic> {
     let map: Map = parse_toml(file)?;
     let spans: MapSpans = parse_toml(file)?;
     let rows = (map.landmarks.iter()).map(|landmark| landmark.positions().len());
     let landmarks = spans.landmark.iter().zip(rows);
     check_model_budget(
         file,
-        storage,
+        &mut models,
         "landmarks",
         landmarks,
         [usize::MAX, MAX_LANDMARK_TRIANGLES],
@@ -67,14 +74,14 @@ pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<World, Diagnostic> 
     let most = [MAX_GROWTH_COPIES, MAX_GROWTH_TRIANGLES];
     check_model_budget(
         file,
-        storage,
+        &mut models,
         "growth",
         spans.growth.iter().zip(copies),
         most,
     )?;
 
     let seabed = Seabed::new(&map);
-    let placements = Placement::all(&map, &seabed, storage)?;
+    let placements = Placement::all(&map, &seabed, models)?;
     if let Some((byte, cause)) =
         lava_problem(&map, &spans).or(landmark_problem(&map, &placements, &spans))
     {
@@ -90,22 +97,14 @@ pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<World, Diagnostic> 
 /// Adds up copies of models and their triangles, and fails at the line that passes either limit.
 fn check_model_budget<'a>(
     file: &TextFile,
-    storage: &dyn Storage,
+    models: &mut SceneryModels,
     what: &str,
     lots: impl Iterator<Item = (&'a ModelSpan, usize)>,
     [most_copies, most_triangles]: [usize; 2],
 ) -> Result<(), Diagnostic> {
-    let storage = storage.scenery().unwrap_or(storage);
-    let mut known: Vec<(&AssetId, usize)> = Vec::new();
     let (mut all_copies, mut all_triangles) = (0, 0);
     for (ModelSpan { model }, copies) in lots {
-        let triangles = match known.iter().find(|(id, _)| *id == model.get_ref()) {
-            Some(&(_, triangles)) => triangles,
-            None => {
-                parse_toml::<Model>(&read_referenced(storage, "model", model, file)?)?.triangles()
-            }
-        };
-        known.push((model.get_ref(), triangles));
+        let triangles = models.get_referenced(model, file)?.triangles();
         all_copies += copies;
         all_triangles += copies * triangles;
         for (count, most, unit) in [

@@ -63,3 +63,9 @@ pub fn send_online(game: &mut Game, target: NetTarget) {
     game.online = OnlinePlay::new(services);
     game.online.connect(services);
 }
+
+/// Starts to load a bundle's map from wherever the game is, as a room or a replay would.
+#[cfg(test)]
+pub fn send_bundle(game: &mut Game, bundle: crate::sim::sea::MapBundle) {
+    (game.flow).load_bundle(bundle.into(), None, &mut game.services);
+}

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn many(count: usize, one: impl Fn(usize) -> String) -> String {
+pub fn many(count: usize, one: impl Fn(usize) -> String) -> String {
     (0..count).map(one).collect()
 }
 
@@ -40,7 +40,7 @@ fn map(more: &str) -> Result<serde_json::Value, String> {
     outcome("maps/cove", &[("maps/cove", &text), models[0], models[1]])
 }
 
-fn spot(index: usize) -> String {
+pub fn spot(index: usize) -> String {
     format!("[{}, {}]", 60 + index * 67 % 520, 220 + index * 131 % 360)
 }
 
@@ -146,7 +146,7 @@ fn a_floor_of_the_fullest_rooms_fits_the_console_and_a_prop_of_too_many_parts_is
 }
 
 /// As many triangles as a model may have, less a few, in a ring 30 m across.
-const CROWN: &str = "[[part]]\ncopies = 16\nat = [[15, 0, 0], [15, 4, 0], [15, 8, 0], [9, 0, 0], [9, 4, 0]]\n\
+pub const CROWN: &str = "[[part]]\ncopies = 16\nat = [[15, 0, 0], [15, 4, 0], [15, 8, 0], [9, 0, 0], [9, 4, 0]]\n\
     shape.tube = { sides = 24, rings = [[0, 0, 0, 1], [0, 3, 0, 1]] }";
 const OPEN_SEA: &str = "name = Sea\nblocks = 6\nbases = [[40, 90], [140, 90]]\n";
 

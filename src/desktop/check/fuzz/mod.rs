@@ -3,6 +3,7 @@
 //! `HALOCLINE_FUZZ=N` makes N rounds in place of one, and `HALOCLINE_FUZZ=A..B` those rounds. A round's
 //! number is its seed.
 
+mod bundles;
 mod extremes;
 mod mutate;
 
@@ -160,6 +161,16 @@ impl FuzzCase {
     /// Plays a scene on the autopilot, with every frame of its loads and some of the rest held to what
     /// the GPU can draw, and to the frame's budget. Returns the report.
     fn play(&self, scene: &str, ticks: u32) -> serde_json::Value {
+        self.play_with(scene, ticks, |_| ())
+    }
+
+    /// As [`Self::play`], with something done to the game once that scene has loaded.
+    fn play_with(
+        &self,
+        scene: &str,
+        ticks: u32,
+        prepare: impl FnOnce(&mut Game),
+    ) -> serde_json::Value {
         let seed = self.round;
         let difficulty = 1 + self.round % 3;
         let words = format!(
@@ -176,11 +187,15 @@ impl FuzzCase {
             let mut game = Game::new(options, Box::new(card), Box::new(network), 0).unwrap();
             let mut frame = Frame::default();
             game.mute();
+            let mut prepare = Some(prepare);
             let mut loaded = 0;
             let mut played = 0;
             // Play goes on past any outcome, into the ending and the results.
             while played < ticks || game.is_loading() {
                 game.tick(&[]).unwrap();
+                if let Some(prepare) = prepare.take_if(|_| !game.is_loading()) {
+                    prepare(&mut game);
+                }
                 if game.is_loading() {
                     loaded += 1;
                 } else {

@@ -9,11 +9,11 @@ use super::block_meshes::{BlockMeshes, BlockPart, QUARTERS, QuarterMeshes};
 use super::growth::{self, GrowthStyle};
 use super::{Scenery, StainNoise, cracks, ice, rocks, seabed};
 use crate::base::assets::model::Model;
-use crate::base::assets::{Colour, Diagnostic, Storage, load_toml};
+use crate::base::assets::{Colour, Diagnostic, Storage};
 use crate::render::mesh::Mesh;
 use crate::render::{GpuResources, shapes};
-use crate::sim::sea::World;
 use crate::sim::sea::map::BLOCK_M;
+use crate::sim::sea::{SceneryModels, World};
 
 /// A landmark's edges are sharp where its faces turn more than 40 degrees from their mean.
 const CREASE: f32 = 0.76;
@@ -62,7 +62,6 @@ pub struct SceneryBaker {
 impl SceneryBaker {
     /// Decides what goes in each block.
     pub fn new(world: &World, storage: &dyn Storage) -> Result<Self, Diagnostic> {
-        let storage = storage.scenery().unwrap_or(storage);
         let blocks = *world.map.blocks;
         let mut baker = Self {
             plants: Vec::new(),
@@ -95,10 +94,11 @@ impl SceneryBaker {
             let spot = landmark.to_world.translation.xz();
             baker.add_item(world, spot, BakeItem::Landmark { number, model });
         }
+        let mut models = SceneryModels::from(storage);
         let mut planted = vec![0; blocks * blocks];
         let mut areas_m2 = vec![0.0; blocks * blocks];
         for (model, kind) in world.map.growth.iter().enumerate() {
-            let mesh = shapes::model(&load_toml(storage, "models", &kind.model)?);
+            let mesh = shapes::model(&*models.get(&kind.model)?);
             let area_m2 = mesh.area_m2();
             growth::place_copies(model, &mesh, world, |mut to_world, tint| {
                 let mut copy_m2 = area_m2 * to_world.y_axis.length_squared();

@@ -16,6 +16,7 @@
 mod storage;
 #[cfg(test)]
 mod tests;
+mod weight;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -25,7 +26,7 @@ use arrayvec::ArrayVec;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_slice_iter_to_slice;
 
-use super::Map;
+use super::{Map, SceneryModels, World, validate};
 use crate::base::assets::{
     AssetId, Diagnostic, Storage, TextFile, parse_toml, read_optional_text, read_romfs_text,
     read_text, resolve_path,
@@ -36,15 +37,16 @@ const MAGIC: [u8; 4] = *b"HMAP";
 const VERSION: u8 = 1;
 /// zlib's default. A higher level costs the console more time than it saves bytes.
 const DEFLATE_LEVEL: u8 = 6;
-/// A guest holds the contents beside a battle, and parses them as it loads.
-const MAX_CONTENTS_BYTES: usize = 256 << 10;
+/// One tick of a load may parse all the contents, and must end well before a console's connection
+/// times out.
+const MAX_CONTENTS_BYTES: usize = 128 << 10;
 const MAX_MODELS: usize = 64;
 
 /// The map's name, its text, and the name and text of each model.
 type Contents<'a> = (&'a str, &'a str, ArrayVec<(&'a str, &'a str), MAX_MODELS>);
 
-/// A map's file, and those of its models that are not the game's. It says nothing of whether the
-/// map is fit to play, which is for [`super::validate`] to find.
+/// A map's file, and those of its models that are not the game's. Only [`Self::validate`] says
+/// whether the map is fit to play.
 #[derive(Debug, PartialEq, Eq)]
 pub struct MapBundle {
     name: AssetId,
@@ -71,8 +73,8 @@ impl MapBundle {
         };
         let file = read_text(storage, &resolve_path(storage, data, &map_path(&name)))?;
         let map: Map = parse_toml(&file)?;
-        let landmarks = map.landmarks.into_iter().map(|it| it.model);
-        let growth = map.growth.into_iter().map(|it| it.model);
+        let landmarks = map.landmarks.iter().map(|it| it.model.clone());
+        let growth = map.growth.iter().map(|it| it.model.clone());
         let mut models = BTreeMap::new();
         let mut text_bytes = file.text.len();
         for id in landmarks.chain(growth).collect::<BTreeSet<_>>() {
@@ -84,7 +86,10 @@ impl MapBundle {
                 models.insert(id, model.text);
             }
         }
-        Self::encode(name, file, models)
+        let bundle = Self::encode(name, file.clone(), models)?;
+        let view: &dyn Storage = &bundle.over(storage);
+        weight::check(&map, &file, &mut view.into())?;
+        Ok(bundle)
     }
 
     fn encode(
@@ -169,16 +174,30 @@ impl MapBundle {
         &self.name
     }
 
-    pub fn map_file(&self) -> TextFile {
-        TextFile {
-            name: map_path(&self.name),
-            text: self.map.clone(),
-        }
+    /// Builds the map, with every check that a player's own map gets.
+    pub fn validate(&self, storage: &dyn Storage) -> Result<World, Diagnostic> {
+        let storage: &dyn Storage = &self.over(storage);
+        let file = read_romfs_text(storage, &map_path(&self.name))?;
+        let mut models = SceneryModels::from(storage);
+        weight::check(&parse_toml(&file)?, &file, &mut models)?;
+        validate::map_with_models(&file, models)
     }
 
     /// The game's files, with this map and its scenery laid over them.
     pub fn over<'a>(&'a self, base: &'a dyn Storage) -> BundleStorage<'a> {
         BundleStorage::new(self, base)
+    }
+
+    /// A bundle of any texts, as a modified game could make.
+    #[cfg(test)]
+    pub fn of_texts(name: &str, map: &str, models: &[(&str, &str)]) -> Self {
+        let models = (models.iter()).map(|&(id, text)| (id.parse().unwrap(), text.into()));
+        Self::encode(
+            name.parse().unwrap(),
+            TextFile::from_text(map),
+            models.collect(),
+        )
+        .unwrap()
     }
 }
 

@@ -118,7 +118,7 @@ fn a_bundle_past_a_limit_or_of_a_later_version_is_refused_with_its_cause() {
     let bomb = vec![0; 4 * MAX_CONTENTS_BYTES];
     assert_eq!(
         refusal(&forged(&bomb, bomb.len())),
-        "the map is larger than 256 KiB"
+        "the map is larger than 128 KiB"
     );
     assert_eq!(refusal(&forged(&bomb, 100)), "the map is damaged");
     let mut bytes = cove().to_bytes().to_vec();
@@ -135,10 +135,10 @@ fn a_bundle_past_a_limit_or_of_a_later_version_is_refused_with_its_cause() {
 #[test]
 fn a_map_that_is_too_much_to_share_is_refused_with_its_cause() {
     let mut rng = Rng::new(1, "noise");
-    let mut noise = || String::from_iter((0..7000).map(|_| format!("{:08x}", rng.next_u32())));
+    let mut noise = || String::from_iter((0..5200).map(|_| format!("{:08x}", rng.next_u32())));
     for (texts, cause) in [
         (vec![CUBE.to_owned(); MAX_MODELS + 1], "65 of your models"),
-        (vec!["#".repeat(60_000); 5], "larger than 256 KiB, which"),
+        (vec!["#".repeat(60_000); 3], "larger than 128 KiB, which"),
         (vec![noise(), noise(), noise()], "64 KiB when zipped"),
     ] {
         let models: Vec<_> = (0..).map(|it| format!("m{it}")).zip(texts).collect();
@@ -160,4 +160,48 @@ fn a_bundle_that_is_cut_short_or_has_a_byte_changed_never_gives_another_map() {
             assert_eq!((&read.map, &read.models), (&cove.map, &cove.models));
         }
     }
+}
+
+#[test]
+fn a_seabed_that_would_stall_a_console_is_neither_shared_nor_built() {
+    let ridge = "[[ridge]]\npath = [[0, 0], [360, 360]]\ndepth_m = 40\nwidth_m = 200\n";
+    let [light, heavy] = [4, 32].map(|count| format!("{BARE_MAP}{}", ridge.repeat(count)));
+    assert!(
+        MapBundle::of_texts("bare", &light, &[])
+            .validate(&RepoStorage)
+            .is_ok()
+    );
+    let card = FakeSdCard::with_files(&[("d/maps/bare.toml", heavy.as_bytes())]);
+    for refusal in [
+        MapBundle::collect(&card, Some(Path::new("d")), "bare").err(),
+        MapBundle::of_texts("bare", &heavy, &[])
+            .validate(&RepoStorage)
+            .err(),
+    ] {
+        let refusal = refusal.unwrap().to_string();
+        assert!(
+            refusal.contains("bare.toml: its ridges and channels sweep 1"),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn contents_with_a_good_checksum_and_anything_in_them_are_read_or_refused() {
+    let original = postcard::to_allocvec(&("bare", "x", &[("a", "y"), ("b", "z")][..])).unwrap();
+    let mut rng = Rng::new(1, "contents");
+    let mut read = 0;
+    for _ in 0..300 {
+        let mut contents = original.clone();
+        for _ in 0..=rng.below(2) {
+            contents[rng.below(original.len())] = rng.next_u32() as u8;
+        }
+        if let Ok(bundle) = MapBundle::from_bytes(&forged(&contents, contents.len())) {
+            let mut names = bundle.models.keys().chain([&bundle.name]);
+            assert!(names.all(|name| !name.contains(['/', '\\', ':']) && !name.starts_with('.')));
+            assert!(bundle.validate(&RepoStorage).is_err());
+            read += 1;
+        }
+    }
+    assert!((10..200).contains(&read), "{read}");
 }
