@@ -10,7 +10,8 @@ use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::chat::word_filter::WordFilter;
 use crate::net::testing::LoadTestClient;
 use crate::net::testing::{LinkConditions, SimNetwork};
-use crate::net::{DEFAULT_PORT, HostAddress, JoinRequest, LobbyChoice, NetSession};
+use crate::net::transport::{Identity, Network};
+use crate::net::{Credentials, DEFAULT_PORT, HostAddress, JoinRequest, LobbyChoice, NetSession};
 use crate::sim::loadout::Catalogue;
 
 /// The address that the simulated network gives to its first host.
@@ -30,14 +31,17 @@ impl Guests {
     fn connect(network: SimNetwork, count: usize) -> Self {
         let catalogue = Catalogue::load(&RelativeRomfs).expect("the boats load");
         let guest = |_| {
-            let mut session = NetSession::new(Box::new(network.add_machine()), catalogue.clone());
+            let mut machine = network.add_machine();
+            let identity = Identity::from_secret(machine.entropy());
+            let mut session = NetSession::new(Box::new(machine), identity, catalogue.clone());
             session.choose(LobbyChoice {
                 is_ready: true,
                 ..LobbyChoice::default()
             });
             session.connect(
                 HostAddress::Ip(SocketAddr::new(HOST.into(), DEFAULT_PORT)),
-                Some(JoinRequest::Quick),
+                Some(JoinRequest::QUICK_MATCH),
+                Credentials::default(),
             );
             LoadTestClient::new(session)
         };

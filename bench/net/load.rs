@@ -11,8 +11,10 @@ use crate::app::platform::Sockets;
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::chat::word_filter::WordFilter;
 use crate::net::testing::LoadTestClient;
+use crate::net::transport::{Identity, Network};
 use crate::net::{
-    HostAddress, JoinRequest, LobbyChoice, NetSession, SessionStatus, parse_room_code,
+    Credentials, HostAddress, JoinRequest, LobbyChoice, NetSession, RoomOptions, SessionStatus,
+    parse_room_code,
 };
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, SEATS};
@@ -86,16 +88,18 @@ impl LoadClients {
         let filter = WordFilter::load(&RepoStorage)?;
         let mut players = Vec::new();
         for room in (0..ROOMS * per_room).map(|player| player / per_room) {
-            let mut session =
-                NetSession::new(Box::new(Sockets::loopback_only()), catalogue.clone());
+            let mut sockets = Sockets::loopback_only();
+            let identity = Identity::from_secret(sockets.entropy());
+            let mut session = NetSession::new(Box::new(sockets), identity, catalogue.clone());
             session.choose(LobbyChoice {
                 map: Some((room % MAPS.len()) as u8),
                 mode: Some(MatchMode::Timed),
                 is_ready: true,
                 ..LobbyChoice::default()
             });
-            let request = JoinRequest::RoomOrNew(parse_room_code(&room.to_string())?);
-            session.connect(address.clone(), Some(request));
+            let request =
+                JoinRequest::RoomOrNew(parse_room_code(&room.to_string())?, RoomOptions::PRIVATE);
+            session.connect(address.clone(), Some(request), Credentials::default());
             players.push(LoadTestClient::new(session));
         }
         Ok(Self {
@@ -115,7 +119,7 @@ impl LoadClients {
             for player in &mut self.clients {
                 player.tick(&RepoStorage, &self.filter)?;
                 if let SessionStatus::Failed(why) = player.session.status() {
-                    return Err(why.into());
+                    return Err(why.to_string().into());
                 }
             }
             thread::sleep(due.saturating_duration_since(Instant::now()));

@@ -9,7 +9,8 @@ use crate::net::testing::LinkConditions;
 use crate::net::testing::{NetHarness, TestClient};
 use crate::net::transport::MAX_DATAGRAM_BYTES;
 use crate::net::{
-    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LobbyChoice, NetworkKind, SessionStatus,
+    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LobbyChoice, NetworkKind, RoomOptions,
+    SessionStatus,
 };
 use crate::sim::bots::Skill;
 use crate::sim::combat::Team;
@@ -151,7 +152,8 @@ impl Trial {
         };
         let address = if self.is_hosted {
             let host = harness.add(choice(0));
-            host.session.host(NetworkKind::LAN, None);
+            host.session
+                .host(NetworkKind::LAN, None, RoomOptions::default());
             HostAddress::Ip(SocketAddr::new(host.ip, DEFAULT_PORT))
         } else {
             harness.serve(HostRules {
@@ -161,7 +163,7 @@ impl Trial {
             })?
         };
         (harness.clients.len()..SEATS)
-            .for_each(|player| harness.join(&address, JoinRequest::Quick, choice(player)));
+            .for_each(|player| harness.join(&address, JoinRequest::QUICK_MATCH, choice(player)));
         for _ in 0..SPARE_TICKS {
             harness.tick()?;
             if harness.clients.iter().all(|it| it.in_match.is_some()) {
@@ -226,8 +228,8 @@ impl Trial {
                 let meant = (said[sender].iter())
                     .filter(|message| is_friend || message.audience == Audience::Everybody);
                 let received = (client.chat_log.iter())
-                    .filter(|(name, ..)| **name == format!("P{sender}"))
-                    .map(|(.., message)| message);
+                    .filter(|chat| *chat.name == format!("P{sender}"))
+                    .map(|chat| &chat.message);
                 stats.messages += meant.clone().count();
                 stats.chat_faults += usize::from(!received.eq(meant));
             }

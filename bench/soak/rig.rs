@@ -15,8 +15,8 @@ use crate::desktop::Outcome;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::gpu::pica::Pica;
 use crate::net::testing::{LinkConditions, SimHost, SimNetwork};
-use crate::net::transport::Network;
-use crate::net::{DEFAULT_PORT, HostRules, Server};
+use crate::net::transport::{Identity, Network};
+use crate::net::{DEFAULT_PORT, HostRules, RoomTick, Server, ServerConfig};
 use crate::sim::bots::Skill;
 
 /// The heap may gain this much, since lists such as that of the uploads keep the most room that they
@@ -59,7 +59,12 @@ impl SoakWorld {
             match_ticks: None,
             skill: Skill::Able,
         };
-        self.server = Some(Server::new(link, rules, 8, &mut self.host, &RepoStorage)?);
+        self.server = Some(Server::new(
+            link,
+            ServerConfig::new(rules, Identity::from_secret([9; 32])),
+            &mut self.host,
+            &RepoStorage,
+        )?);
         Ok(self.host.ip().to_string())
     }
 
@@ -71,7 +76,7 @@ impl SoakWorld {
     pub fn tick_network(&mut self) -> Outcome {
         self.network.tick();
         if let Some(server) = &mut self.server {
-            server.tick(&RepoStorage)?;
+            server.tick(&RepoStorage, RoomTick::run_in_turn)?;
         }
         Ok(())
     }

@@ -18,8 +18,8 @@ use super::files::DesktopStorage;
 use super::tick_timer::TickTimer;
 use crate::base::assets::Diagnostic;
 use crate::base::maths::TICKS_PER_SECOND;
-use crate::net::transport::Network;
-use crate::net::{DEFAULT_PORT, HostRules, Server};
+use crate::net::transport::{Identity, Network};
+use crate::net::{DEFAULT_PORT, HostRules, RoomTick, Server, ServerConfig};
 use crate::sim::bots::Skill;
 
 /// The most lines of the log that wait for a slow reader. Later ones are dropped.
@@ -99,13 +99,11 @@ pub fn run(words: &[OsString]) -> Outcome {
     let mut network = super::sockets();
     let (link, bound) =
         (network.udp(flags.bind)).map_err(|cause| Diagnostic::new(format!("--bind: {cause}")))?;
-    let mut server = Server::new(
-        link,
-        flags.rules,
-        flags.per_address,
-        &mut network,
-        &DesktopStorage,
-    )?;
+    let config = ServerConfig {
+        per_address: flags.per_address,
+        ..ServerConfig::new(flags.rules, Identity::from_secret(network.entropy()))
+    };
+    let mut server = Server::new(link, config, &mut network, &DesktopStorage)?;
 
     let mut log = ServerLog::open(io::stdout());
     log.write(&format!("listening on {bound}"));
@@ -114,7 +112,7 @@ pub fn run(words: &[OsString]) -> Outcome {
         if let Some(stall) = timer.wait() {
             log.write(&format!("fell {} ms behind", stall.as_millis()));
         }
-        let outcome = server.tick(&DesktopStorage);
+        let outcome = server.tick(&DesktopStorage, RoomTick::run_in_turn);
         server.drain_log().for_each(|message| log.write(&message));
         outcome
     };

@@ -1,7 +1,7 @@
 //! A match as its host runs it: the wait for all to load, the battle, and the kill cam of its last
 //! sinking.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::SECOND;
 use super::input::{InputBuffer, InputPacket};
@@ -29,7 +29,7 @@ pub struct HostedMatch {
     pub battle: Battle,
     pub match_state: MatchState,
     round: Round,
-    arena: Rc<Arena>,
+    arena: Arc<Arena>,
     inputs: [InputBuffer; SEATS],
     host_tick: u32,
     has_started: bool,
@@ -43,7 +43,7 @@ pub struct HostedMatch {
 impl HostedMatch {
     pub fn new(
         round: Round,
-        arena: Rc<Arena>,
+        arena: Arc<Arena>,
         (battle, match_state): (Battle, MatchState),
     ) -> Self {
         Self {
@@ -87,6 +87,7 @@ impl HostedMatch {
 
     /// Passes a player's chat to the bots.
     pub fn receive_chat(&mut self, seat: Seat, message: &ChatMessage) {
+        self.inputs[seat].idle_ticks = 0;
         self.match_state
             .receive_chat(&self.battle, &self.arena.world, seat, message);
     }
@@ -103,6 +104,9 @@ impl HostedMatch {
             self.host_tick > MAX_LOADING_TICKS || players.all(|seat| controls[seat].is_some());
         if !self.has_started || self.replayed_ticks().is_some() {
             return None;
+        }
+        for (input, sub) in self.inputs.iter_mut().zip(&self.battle.subs) {
+            input.idle_ticks += u32::from(sub.is_afloat());
         }
         let Arena { world, nav_grid } = &*self.arena;
         let bot_message = self
@@ -205,6 +209,7 @@ impl HostedMatch {
                 phase,
                 echo: self.inputs[seat].echo,
                 own,
+                is_idle: self.inputs[seat].is_idle(),
                 world,
             };
             snapshot.trim();

@@ -20,6 +20,10 @@ pub const MAX_LEAD_TICKS: u32 = 2 * SECOND;
 /// After this long with no input, the seat's bot steers the boat until more comes.
 const INPUT_TIMEOUT_TICKS: u32 = 2 * SECOND;
 
+/// A player whose controls have not changed for this long is idle, and the seat's bot steers until
+/// they do.
+pub const IDLE_HELM_TICKS: u32 = 45 * SECOND;
+
 const FIRE: u8 = 1;
 const LOCK: u8 = 2;
 const MASK: u8 = 4;
@@ -107,6 +111,8 @@ pub struct InputBuffer {
     held: PackedInput,
     periscope: Option<QuantizedAngle>,
     pub echo: Option<InputEcho>,
+    /// How long the boat has been in play since the player last did anything.
+    pub idle_ticks: u32,
 }
 
 impl InputBuffer {
@@ -122,7 +128,9 @@ impl InputBuffer {
         if packet.end_tick > host_tick + MAX_LEAD_TICKS {
             return;
         }
-        self.periscope = packet.periscope;
+        if std::mem::replace(&mut self.periscope, packet.periscope) != packet.periscope {
+            self.idle_ticks = 0;
+        }
         let new_count = (packet.inputs.len() as u32).min(packet.end_tick - self.end_tick);
         let inputs = &packet.inputs[packet.inputs.len() - new_count as usize..];
         self.queue
@@ -130,15 +138,22 @@ impl InputBuffer {
         self.end_tick = packet.end_tick;
     }
 
-    /// The controls for a host tick, or `None` if the player has timed out. If that tick's input is
-    /// missing, the last one is held.
+    pub fn is_idle(&self) -> bool {
+        self.idle_ticks >= IDLE_HELM_TICKS
+    }
+
+    /// The controls for a host tick, or `None` if the player has timed out or is idle. If that
+    /// tick's input is missing, the last one is held.
     pub fn controls(&mut self, host_tick: u32) -> Option<Controls> {
         self.held = self.held.without_presses();
         while let Some((_, input)) = self.queue.pop_front_if(|(due, _)| *due <= host_tick) {
+            if input != self.held {
+                self.idle_ticks = 0;
+            }
             self.held = input.with_presses_of(self.held);
         }
         let heard_at = self.echo?.arrived_at;
-        (host_tick - heard_at < INPUT_TIMEOUT_TICKS).then(|| Controls {
+        (host_tick - heard_at < INPUT_TIMEOUT_TICKS && !self.is_idle()).then(|| Controls {
             periscope: self.periscope.map(QuantizedAngle::radians),
             ..self.held.controls()
         })

@@ -6,27 +6,38 @@ use std::fmt::Write;
 use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
+use super::room_code::{RoomCode, RoomId};
 use crate::base::unicode::{eq_ignore_case, first_chars};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{MAX_NAME_CHARS, PlayerName, is_name_char};
-use crate::net::transport::NetAddress;
+use crate::net::transport::{Fingerprint, NetAddress};
 use crate::sim::combat::Team;
 use crate::sim::loadout::{BOATS, LoadoutIds};
 use crate::sim::match_rules::{MatchMode, MatchResults, MatchSetup, SEATS, Seat};
 use crate::sim::sea::map::MAPS;
 
-pub const MAX_CODE_LETTERS: usize = 16;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RoomKind {
+    #[default]
+    Battle,
+    /// A room with no match and no sides, where people only key to each other.
+    Lounge,
+}
 
-/// A room's name.
-pub type RoomCode = ArrayString<MAX_CODE_LETTERS>;
+/// What is fixed when a room opens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoomOptions {
+    pub kind: RoomKind,
+    /// Whether only its code admits a player. A server leaves such a room out of its list.
+    pub is_private: bool,
+}
 
-/// Parses a room code that a player has typed. An error is a sentence to show them.
-pub fn parse_room_code(text: &str) -> Result<RoomCode, String> {
-    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
-    RoomCode::from(&text.trim().to_ascii_uppercase())
-        .ok()
-        .filter(|code| !code.is_empty() && code.chars().all(is_allowed))
-        .ok_or_else(|| format!("a room's code is 1 to {MAX_CODE_LETTERS} letters, digits, - or _"))
+impl RoomOptions {
+    /// For battles.
+    pub const PRIVATE: Self = Self {
+        kind: RoomKind::Battle,
+        is_private: true,
+    };
 }
 
 /// All that a player chooses in the lobby.
@@ -55,19 +66,27 @@ impl LobbyChoice {
 pub struct RoomPlayer {
     /// Unique in the room.
     pub name: PlayerName,
+    pub key: Fingerprint,
     pub choice: LobbyChoice,
     /// Whether the player has dropped, and their seat is reserved.
     pub is_away: bool,
     /// Whether this player's game hosts the room.
     pub is_host: bool,
+    /// Whether the player will soon be moved out, unless they do something.
+    pub is_idle: bool,
+    /// Whom the player votes to kick.
+    pub kick_vote: Option<Seat>,
 }
 
 /// A room, as its host sends it to every player.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoomState {
+    pub id: RoomId,
     pub code: RoomCode,
-    /// Whether the room is unlisted, so that only its code finds it.
-    pub is_private: bool,
+    pub options: RoomOptions,
+    /// The player who opened the room or who hosts it, while they have a seat. They can kick
+    /// anybody. A room that a quick match opened has none.
+    pub owner: Option<Seat>,
     /// How many times the room has moved to a new host.
     pub migrations: u8,
     /// The players. The first four seats are blue, and bots take the empty ones.
@@ -78,7 +97,8 @@ pub struct RoomState {
     pub setup: Option<MatchSetup>,
     /// The last match's results, from its verdict until the next match starts.
     pub results: Option<MatchResults>,
-    /// The seat and the address of the player who takes over if the hosting player leaves.
+    /// The seat and the address of the player who takes over if the hosting player leaves. Only
+    /// those who may follow that player are told.
     pub backup_host: Option<(Seat, NetAddress)>,
 }
 
@@ -93,6 +113,20 @@ impl RoomState {
     pub fn name(&self, seat: Seat) -> PlayerName {
         let player = self.seats[seat].filter(|player| !player.is_away);
         player.map_or_else(|| seat.call_sign(), |player| player.name)
+    }
+
+    /// The seat of the player with this key, even if they are away.
+    pub fn seat_of(&self, key: Fingerprint) -> Option<Seat> {
+        (Seat::ALL.into_iter()).find(|&seat| self.seats[seat].is_some_and(|it| it.key == key))
+    }
+
+    /// The votes to kick a player, and how many it takes: over half of all who are present, so that
+    /// one side can't turn out the other's best, and never one alone.
+    pub fn kick_votes(&self, target: Seat) -> [usize; 2] {
+        let votes = self
+            .present()
+            .filter(|(_, it)| it.kick_vote == Some(target));
+        [votes.count(), 2.max(self.present().count() / 2 + 1)]
     }
 
     /// The empty seats of a team.
@@ -139,4 +173,12 @@ pub fn displayable_name(name: &str, filter: &WordFilter) -> PlayerName {
     let mut clean = PlayerName::new();
     _ = filter.censor(&sanitize_name(name), &mut clean);
     clean
+}
+
+/// Sanitizes and filters any other text from the network. It never grows, so it always fits.
+pub fn displayable_text<const BYTES: usize>(
+    text: &ArrayString<BYTES>,
+    filter: &WordFilter,
+) -> ArrayString<BYTES> {
+    ArrayString::from(&filter.sanitise(text)).unwrap_or_default()
 }

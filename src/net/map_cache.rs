@@ -1,6 +1,6 @@
 //! Loads and caches the maps that a host's matches are played on.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::base::assets::{Diagnostic, Storage};
 use crate::sim::loadout::Catalogue;
@@ -11,7 +11,7 @@ use crate::sim::sea::map::MAPS;
 #[derive(Clone)]
 pub struct MapCache {
     pub catalogue: Catalogue,
-    arenas: Vec<(&'static str, Rc<Arena>)>,
+    arenas: Vec<(&'static str, Arc<Arena>)>,
     /// Whether maps stay loaded. A console has memory for only one.
     keeps_all: bool,
 }
@@ -39,12 +39,12 @@ impl MapCache {
         &mut self,
         map: &'static str,
         storage: &dyn Storage,
-    ) -> Result<Rc<Arena>, Diagnostic> {
+    ) -> Result<Arc<Arena>, Diagnostic> {
         if let Some((_, arena)) = self.arenas.iter().find(|(name, _)| *name == map) {
             return Ok(arena.clone());
         }
         self.arenas.retain(|_| self.keeps_all);
-        let arena = Rc::new(Arena::load(storage, map)?);
+        let arena = Arc::new(Arena::load(storage, map)?);
         self.arenas.push((map, arena.clone()));
         Ok(arena)
     }

@@ -1,4 +1,4 @@
-//! All that a backup host needs to continue a match.
+//! Who may take part in a host migration, and all that a backup host needs to continue a match.
 //!
 //! Every struct here is taken apart with no `..`, so a new field of a battle does not compile until it
 //! is either sent or left out with a reason.
@@ -7,12 +7,33 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::snapshot::{FullBoatState, MAX_TICK, NetPrize, NetTorpedo};
+use super::transport::Fingerprint;
 use crate::sim::combat::{Battle, CombatStats, Crate, Hazards};
 use crate::sim::match_rules::{MatchState, Round, SEATS, Scoreboard, Seat};
 
 /// These keep the message within a datagram. The oldest torpedoes are left out.
 const MAX_TORPEDOES: usize = 12;
 const MAX_CRATES: usize = 12;
+
+/// The players who were last kicked from a room, oldest first.
+pub type BarredKeys = ArrayVec<Fingerprint, 24>;
+
+/// A backup host is sent the whole match, opens a port, and swaps addresses with those who follow
+/// it. That is only for players on the host's own network, and for those who have agreed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MigrationConsent {
+    /// Whether the player is on the host's local network, or is the host.
+    pub is_nearby: bool,
+    /// Whether the player has agreed to migration across the internet.
+    pub has_agreed: bool,
+}
+
+impl MigrationConsent {
+    /// Whether one of two players may take over from the other, or follow them.
+    pub fn allows(self, other: Self) -> bool {
+        self.is_nearby && other.is_nearby || self.has_agreed && other.has_agreed
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MigrationState {

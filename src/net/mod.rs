@@ -3,7 +3,8 @@
 //! | Side | Module | Holds |
 //! |---|---|---|
 //! | Both | `transport` | Connections over datagrams |
-//! | | `protocol` | Every message. `lobby`, `input`, `snapshot` and `migration` hold their parts |
+//! | | `protocol` | Every message. `lobby`, `input`, `snapshot`, `migration` and `refusal` hold their parts |
+//! | | `advert`, `room_code`, `server_info` | How rooms and servers are named and described |
 //! | Host | `host`, `room`, `hosted_match` | The clients, one room, and the match played in it |
 //! | | `server` | A host with many rooms and no player of its own |
 //! | Client | `session` | Finds, joins or hosts a room, and stays in it if its host is lost |
@@ -11,6 +12,7 @@
 //!
 //! `docs/developing/protocol.md` has the reasons.
 
+mod advert;
 mod clock;
 mod host;
 mod hosted_match;
@@ -22,9 +24,13 @@ mod migration;
 mod outbox;
 mod prediction;
 mod protocol;
+mod rate_limit;
+mod refusal;
 mod replica;
 mod room;
+mod room_code;
 mod server;
+mod server_info;
 mod session;
 mod snapshot;
 #[cfg(any(test, feature = "bench"))]
@@ -33,13 +39,23 @@ pub mod testing;
 mod tests;
 pub mod transport;
 
-pub use lobby::{LobbyChoice, RoomCode, RoomState, parse_room_code, sanitize_name};
-pub use protocol::{DEFAULT_PORT, JoinRequest, RoomInfo};
+pub use advert::{Advert, RoomInfo, ServerSummary};
+pub use host::{Ban, BanList};
+pub use lobby::{LobbyChoice, RoomKind, RoomOptions, RoomPlayer, RoomState, sanitize_name};
+pub use protocol::{DEFAULT_PORT, JoinRequest};
+pub use refusal::Refusal;
 pub use replica::Replica;
 pub use room::HostRules;
-pub use server::Server;
+pub use room_code::{RoomCode, RoomId, parse_room_code};
+pub use server::{RoomTick, Server, ServerConfig};
+pub use server_info::{
+    ListedServer, MAX_LISTED_SERVERS, MAX_PASSWORD_CHARS, Password, ServerInfo,
+    parse_listed_server, parse_password, parse_server_message, parse_server_name,
+};
 pub use session::{
-    HostAddress, NetSession, NetworkKind, RoomListing, SessionEvent, SessionStatus, split_address,
+    Credentials, HostAddress, HostKey, NetSession, NetworkKind, PlayerSettings, ReceivedChat,
+    RoomListing, ServerDetails, ServerList, SessionEvent, SessionFailure, SessionStatus,
+    SurveyResult, SurveyedServer, split_address,
 };
 pub use snapshot::MatchPhase;
 

@@ -35,7 +35,7 @@ pub struct Prediction {
     /// The next host tick to predict, and the one after the last whose input was sent.
     host_tick: u32,
     sent_until: u32,
-    /// The newest snapshot's host tick and battle tick, while the boat is afloat in a live match.
+    /// The newest snapshot's host tick and battle tick, while the player steers in a live match.
     anchor: Option<(u32, u32)>,
     /// A ring of inputs, indexed by host tick.
     history: [PackedInput; HISTORY_TICKS],
@@ -76,7 +76,9 @@ impl Prediction {
             self.lead
                 .add_sample(echo.arrived_at as f32 - sent_at as i32 as f32);
         }
-        let is_under_way = snapshot.phase == MatchPhase::Live && battle.subs[PLAYER].is_afloat();
+        let is_under_way = snapshot.phase == MatchPhase::Live
+            && !snapshot.is_idle
+            && battle.subs[PLAYER].is_afloat();
         let was_under_way = self.anchor.is_some();
         self.anchor = is_under_way.then_some((snapshot.host_tick, snapshot.world.tick));
         let before = std::mem::replace(&mut self.boat, battle.subs[PLAYER].boat.clone());

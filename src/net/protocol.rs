@@ -3,19 +3,21 @@
 //! Every list and text has a fixed capacity, so no message can make its receiver allocate at will.
 //! A message that does not decode is dropped. Both ends must have the same [`PROTOCOL_VERSION`].
 
-use std::fmt;
-
 use arrayvec::ArrayVec;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::advert::RoomInfo;
 use super::input::InputPacket;
-use super::lobby::{LobbyChoice, RoomCode, RoomState};
-use super::migration::MigrationState;
+use super::lobby::{LobbyChoice, RoomKind, RoomOptions, RoomState};
+use super::migration::{BarredKeys, MigrationConsent, MigrationState};
+use super::refusal::Refusal;
+use super::room_code::{RoomCode, RoomId};
+use super::server_info::{ListedServer, Password, ServerInfo};
 use super::snapshot::Snapshot;
+use super::transport::{ConnectionId, Endpoint, Fingerprint, MAX_MESSAGE, NetChannel};
 use crate::chat::{ChatMessage, PlayerName};
-use crate::net::transport::{ConnectionId, Endpoint, MAX_ADVERT_BYTES, MAX_MESSAGE, NetChannel};
-use crate::sim::match_rules::{MatchMode, SEATS, Seat};
+use crate::sim::match_rules::Seat;
 
 /// Raised with any change to these messages, or to play or content that prediction depends on.
 pub const PROTOCOL_VERSION: u16 = 2;
@@ -23,101 +25,96 @@ pub const PROTOCOL_VERSION: u16 = 2;
 pub const DEFAULT_PORT: u16 = 47_311;
 pub const MAX_LISTED_ROOMS: usize = 20;
 
-/// Identifies a player who reconnects. The client makes it at random, and sends it only to the
-/// host.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ReconnectToken(pub [u8; 8]);
-
-/// Which room a player wants. A hosting player has one room, which answers any request but a wrong
-/// code.
+/// Which room a player wants. A hosting player opens none for others: a request with no code is for
+/// their own room, unless that is private.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum JoinRequest {
-    /// The public room that is nearest to starting, or else a new one.
-    Quick,
-    /// A new room.
-    New {
-        /// Whether to keep it out of the list.
-        is_private: bool,
-    },
+    /// The public room that keeps a seat for the player, or the best with a free one, or a new one.
+    Quick(RoomKind),
+    New(RoomOptions),
+    /// A public room from a list.
+    Listed(RoomId),
     /// A room that must exist.
     Room(RoomCode),
-    /// A room that is opened, as a private one, if it does not exist.
-    RoomOrNew(RoomCode),
+    /// A room that is opened if it does not exist.
+    RoomOrNew(RoomCode, RoomOptions),
     /// The room that the player was in. If they are running it themselves after losing its host,
     /// the number is their copy's [`RoomState::migrations`].
     Rejoin(RoomCode, Option<u8>),
 }
 
+impl JoinRequest {
+    pub const QUICK_MATCH: Self = Self::Quick(RoomKind::Battle);
+
+    /// Leads back to a room, and opens it again if its server has lost it.
+    pub fn back_to(room: &RoomState) -> Self {
+        Self::RoomOrNew(room.code, room.options)
+    }
+}
+
+/// What a player brings to a room. The connection says who they are.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JoinDetails {
+    pub name: PlayerName,
+    pub choice: LobbyChoice,
+    pub consent: MigrationConsent,
+}
+
 /// A client leaves for good by disconnecting, so there is no message for that.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClientMessage {
+    /// It must come first, on a server that has one.
+    Password(Password),
     ListRooms,
     /// A client that is already in a room sends it to ask for the room state again.
-    Join {
-        request: JoinRequest,
-        token: ReconnectToken,
-        name: PlayerName,
-        choice: LobbyChoice,
-    },
+    Join(JoinRequest, JoinDetails),
     Choose(LobbyChoice),
     ChangeTeam,
+    /// From the room's owner it is an order, and from anybody else a vote. `None` withdraws the vote.
+    Kick(Option<Fingerprint>),
     Chat(ChatMessage),
     Input(InputPacket),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ServerMessage {
+    /// The first message of every connection.
+    Welcome(Box<Welcome>),
+    /// Each goes before the first list of rooms.
+    ListedServer(ListedServer),
     Rooms(Box<ArrayVec<RoomInfo, MAX_LISTED_ROOMS>>),
     /// The host is about to disconnect.
     Refused(Refusal),
     /// The client's own seat, and the room.
     RoomState(Seat, Box<RoomState>),
-    /// A chat message, with its sender's seat and name.
-    Chat(Seat, PlayerName, ChatMessage),
+    Chat(ChatSender, ChatMessage),
     /// The client's last chat message was dropped.
     ChatRateLimited,
     Snapshot(Snapshot),
     /// Sent to the backup host with each room state.
-    ReconnectTokens([ReconnectToken; SEATS]),
+    BackupHost(BarredKeys),
     /// Sent to the backup host once a second.
     Migration(MigrationState),
 }
 
-/// What a list or a search shows of a room.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RoomInfo {
-    /// Empty for a server, which has many.
-    pub code: RoomCode,
-    /// The hosting player, or on a server the room's first player.
-    pub name: PlayerName,
-    /// How many seats are taken.
-    pub players: u8,
-    /// The map and the mode, while a match is on.
-    pub playing: Option<(u8, MatchMode)>,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Welcome {
+    Player,
+    Server {
+        info: ServerInfo,
+        /// Whether the server will have the same key after a restart.
+        is_key_kept: bool,
+        /// Different at each start, so that a client that reconnects can tell a restart.
+        run_id: u32,
+    },
 }
 
-/// Why a host turns a client away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Refusal {
-    NoSuchRoom,
-    RoomFull,
-    NoMoreRooms,
-    Idle,
-    Replaced,
-    Closing,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::NoSuchRoom => "There is no room with that code.",
-            Self::RoomFull => "That room is full: it has eight players.",
-            Self::NoMoreRooms => "The server has no space for another room.",
-            Self::Idle => "The host hung up, because no room was chosen.",
-            Self::Replaced => "You have joined this room again from somewhere else.",
-            Self::Closing => "The server is shutting down.",
-        })
-    }
+pub struct ChatSender {
+    pub seat: Seat,
+    pub name: PlayerName,
+    /// `None` for a bot.
+    pub key: Option<Fingerprint>,
 }
 
 impl ClientMessage {
@@ -166,30 +163,4 @@ fn send_message(
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (message, rest) = postcard::take_from_bytes(bytes).ok()?;
     rest.is_empty().then_some(message)
-}
-
-pub fn encode_room_info(info: &RoomInfo) -> ArrayVec<u8, MAX_ADVERT_BYTES> {
-    let mut buffer = [0; MAX_ADVERT_BYTES];
-    let bytes = postcard::to_slice(info, &mut buffer).unwrap_or_default();
-    bytes.iter().copied().collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::chat::MAX_NAME_CHARS;
-    use crate::net::lobby::{MAX_CODE_LETTERS, parse_room_code};
-
-    #[test]
-    fn a_full_list_of_rooms_with_the_longest_names_fits_a_message() {
-        let info = RoomInfo {
-            code: parse_room_code(&"W".repeat(MAX_CODE_LETTERS)).unwrap(),
-            name: PlayerName::from(&"É".repeat(MAX_NAME_CHARS)).unwrap(),
-            players: 8,
-            playing: Some((1, MatchMode::default())),
-        };
-        assert_eq!(decode(&encode_room_info(&info)), Some(info));
-        let rooms = ServerMessage::Rooms(Box::new([info; MAX_LISTED_ROOMS].into()));
-        assert!(postcard::to_slice(&rooms, &mut [0; MAX_MESSAGE]).is_ok());
-    }
 }

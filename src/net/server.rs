@@ -1,97 +1,152 @@
 //! The dedicated server: a host with many rooms and no player of its own.
 
 use super::SECOND;
-use super::host::Host;
+use super::advert::{Advert, ServerSummary};
+use super::host::{BanList, Host, HostConfig};
 use super::map_cache::MapCache;
-use super::protocol::{PROTOCOL_VERSION, RoomInfo, encode_room_info};
-use super::room::HostRules;
+use super::protocol::{PROTOCOL_VERSION, Welcome};
+use super::room::{HostRules, HostedRoom};
+use super::room_code::SecretRng;
+use super::server_info::{ListedServer, Password, ServerInfo, ServerName};
+use super::transport::{ConnectionLimits, Endpoint, Identity, Link, Network};
 use crate::base::assets::{Diagnostic, Storage};
-use crate::chat::PlayerName;
-use crate::net::transport::{ConnectionLimits, Endpoint, Identity, Link, Network};
 use crate::sim::match_rules::SEATS;
+
+#[derive(Clone)]
+pub struct ServerConfig {
+    pub rules: HostRules,
+    /// The most connections from one machine.
+    pub per_address: usize,
+    pub identity: Identity,
+    /// Whether the next start will have the same identity.
+    pub is_key_kept: bool,
+    pub info: ServerInfo,
+    /// A game takes no more than [`MAX_LISTED_SERVERS`](super::MAX_LISTED_SERVERS).
+    pub other_servers: Vec<ListedServer>,
+    pub password: Option<Password>,
+}
+
+impl ServerConfig {
+    /// A server that is open to all, and has nothing to say.
+    pub fn new(rules: HostRules, identity: Identity) -> Self {
+        Self {
+            rules,
+            per_address: 32,
+            identity,
+            is_key_kept: false,
+            info: ServerInfo {
+                name: ServerName::from("Server").unwrap_or_default(),
+                ..ServerInfo::default()
+            },
+            other_servers: Vec::new(),
+            password: None,
+        }
+    }
+}
+
+/// One room's share of a server's tick. It may run on any thread.
+pub struct RoomTick<'a>(&'a mut HostedRoom);
+
+impl RoomTick<'_> {
+    pub fn run(self) {
+        self.0.tick();
+    }
+
+    pub fn run_in_turn(rooms: Vec<RoomTick>) {
+        rooms.into_iter().for_each(RoomTick::run);
+    }
+}
 
 pub struct Server {
     pub(super) host: Host,
     endpoint: Endpoint,
+    summary: ServerSummary,
     ticks: u32,
 }
 
 impl Server {
-    /// Listens on a link. `per_address` is the most connections from one
-    /// machine.
+    /// Listens on a link.
     pub fn new(
         link: Box<dyn Link>,
-        rules: HostRules,
-        per_address: usize,
+        config: ServerConfig,
         network: &mut dyn Network,
         storage: &dyn Storage,
     ) -> Result<Self, Diagnostic> {
         let maps = MapCache::preloaded(storage)?;
-        Ok(Self::with_maps(link, rules, per_address, network, maps))
+        Ok(Self::with_maps(link, config, network, maps))
     }
 
     pub(super) fn with_maps(
         link: Box<dyn Link>,
-        rules: HostRules,
-        per_address: usize,
+        config: ServerConfig,
         network: &mut dyn Network,
         maps: MapCache,
     ) -> Self {
-        let identity = Identity::from_secret(network.entropy());
-        let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, &identity, network);
+        let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, &config.identity, network);
         // More connections than seats, for clients that are reading the list or reconnecting.
         endpoint.listen(Some(ConnectionLimits {
-            total: rules.rooms * SEATS * 5 / 4 + 16,
-            per_address,
+            total: config.rules.rooms * SEATS * 5 / 4 + 16,
+            per_address: config.per_address,
         }));
-        let mut host = Host::new(
-            rules,
-            maps,
-            bytemuck::pod_read_unaligned(&network.entropy()[..8]),
-        );
-        host.outbox.log = Some(Vec::new());
+        let summary = ServerSummary {
+            name: config.info.name,
+            players: 0,
+            has_password: config.password.is_some(),
+        };
+        let host_config = HostConfig {
+            rules: config.rules,
+            welcome: Welcome::Server {
+                info: config.info,
+                is_key_kept: config.is_key_kept,
+                run_id: SecretRng::new(network.entropy()).next_u32(),
+            },
+            other_servers: config.other_servers,
+            password: config.password,
+            per_address: config.per_address,
+        };
         Self {
-            host,
+            host: Host::new(host_config, maps, network.entropy()),
             endpoint,
+            summary,
             ticks: 0,
         }
     }
 
-    pub fn tick(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
+    /// `run_rooms` must run every one that it is given, in any order or side by side.
+    pub fn tick(
+        &mut self,
+        storage: &dyn Storage,
+        run_rooms: impl FnOnce(Vec<RoomTick>),
+    ) -> Result<(), Diagnostic> {
+        if self.ticks.is_multiple_of(SECOND) {
+            self.summary.players = self.players().try_into().unwrap_or(u16::MAX);
+            (self.endpoint).advertise(&Advert::Server(self.summary).encode());
+        }
+        self.ticks = self.ticks.wrapping_add(1);
         self.endpoint.tick();
         while let Some(event) = self.endpoint.next_event() {
             self.host.handle_event(event);
         }
-        self.host.tick(storage)?;
+        run_rooms(self.host.rooms.iter_mut().map(RoomTick).collect());
+        self.host.finish_tick(storage)?;
         self.host.flush(&mut self.endpoint, drop);
-        if self.ticks.is_multiple_of(SECOND) {
-            let info = RoomInfo {
-                name: PlayerName::from("Server").unwrap_or_default(),
-                players: self.players().min(u8::MAX.into()) as u8,
-                ..RoomInfo::default()
-            };
-            self.endpoint.advertise(&encode_room_info(&info));
-        }
-        self.ticks = self.ticks.wrapping_add(1);
         Ok(())
     }
 
     /// The number of connected players in all rooms.
     pub fn players(&self) -> usize {
-        self.host
-            .rooms
-            .values()
-            .map(|room| room.clients().count())
-            .sum()
+        let rooms = self.host.rooms.iter();
+        rooms.map(|room| room.clients().count()).sum()
+    }
+
+    /// Replaces the ban list, and turns out whoever is on it.
+    pub fn set_bans(&mut self, bans: BanList) {
+        self.host.set_bans(bans);
     }
 
     /// Takes the lines logged since the last call. Each is plain text.
     pub fn drain_log(&mut self) -> impl Iterator<Item = String> {
-        self.host
-            .outbox
-            .log
-            .iter_mut()
-            .flat_map(|log| log.drain(..))
+        self.host.outbox.drain_log()
     }
 
     /// Stops accepting connections, and tells every client. Tick for another second to deliver

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use halocline::platform::Sockets;
 use halocline::platform::transport::{
-    Endpoint, Identity, NetAddress, Network, RoomInfo, TransportEvent,
+    Advert, Endpoint, Identity, NetAddress, Network, TransportEvent,
 };
 
 use super::*;
@@ -143,7 +143,7 @@ impl Server {
 
 /// What a host tells those who look for a game, once it is as wanted.
 #[track_caller]
-fn advertises(host: &str, is_wanted: impl Fn(RoomInfo) -> bool) {
+fn advertises(host: &str, is_wanted: impl Fn(Advert) -> bool) {
     let mut sockets = Sockets::loopback_only();
     let (link, _) = sockets.udp(ANY_PORT.parse().unwrap()).unwrap();
     let mut endpoint = Endpoint::new(link, 0, &Identity::from_secret([0; 32]), &mut sockets);
@@ -151,7 +151,7 @@ fn advertises(host: &str, is_wanted: impl Fn(RoomInfo) -> bool) {
         endpoint.probe(NetAddress::Ip(host.parse::<SocketAddr>().unwrap()));
         endpoint.tick();
         std::iter::from_fn(|| endpoint.next_event()).find(|event| {
-            matches!(event, TransportEvent::Discovered(_, bytes, _) if is_wanted(postcard::from_bytes(bytes).unwrap()))
+            matches!(event, TransportEvent::Discovered(_, bytes, _) if is_wanted(Advert::decode(bytes)))
         })
     });
 }
@@ -172,13 +172,10 @@ fn eight_players_finish_a_match_on_a_server_and_agree_on_it_and_chat_stays_in_th
     }));
     let reports = Vec::from_iter(players.into_iter().map(Process::report));
 
-    let result = server.logs(1, "room DEN: result: ");
+    let result = server.logs(1, "room 1: result: ");
     let result = server.log[result].clone();
     for (number, report) in reports.iter().enumerate() {
-        server.logs(
-            1,
-            &format!("room DEN: \"P{number}\" joined from 127.0.0.1:"),
-        );
+        server.logs(1, &format!("room 1: \"P{number}\" joined from 127.0.0.1:"));
         let net = &report["net"];
         let team = net["team"].as_str().unwrap();
         assert_eq!(net["players"], 8, "{report}");
@@ -214,10 +211,16 @@ fn when_a_hosting_player_is_killed_the_others_play_on_under_the_backup_host() {
     let player = |options: String| Process::player(&folder, &format!("--autopilot {options}"));
     let host = player(format!("--host {address} --room den"));
     advertises(&address, |_| true);
-    let _backup_host = player(format!("--join {address}"));
-    advertises(&address, |it| it.players == 2 && it.playing.is_some());
-    let third = player(format!("--join {address} --ticks 600"));
-    advertises(&address, |it| it.players == 3);
+    let _backup_host = player(format!("--join {address} --room den"));
+    advertises(
+        &address,
+        |it| matches!(it, Advert::Room(room) if room.players == 2 && room.playing.is_some()),
+    );
+    let third = player(format!("--join {address} --room den --ticks 600"));
+    advertises(
+        &address,
+        |it| matches!(it, Advert::Room(room) if room.players == 3),
+    );
     drop(host);
 
     let report = third.report();
@@ -282,7 +285,10 @@ fn a_server_whose_log_is_closed_serves_on_until_it_is_interrupted() {
     let folder = scratch("net-no-log");
     let mut server = Server::start(&folder, "", 1);
     let player = server.player(&folder, "");
-    advertises(&server.address, |it| it.players == 1);
+    advertises(
+        &server.address,
+        |it| matches!(it, Advert::Server(server) if server.players == 1),
+    );
     server.process.signal("INT");
     player.assert_fails(1, "The server is shutting down.");
     assert_eq!(server.process.end(), (Some(0), String::new()));

@@ -4,9 +4,12 @@ use super::flow::Flow;
 use super::scene_loader::SceneState;
 use super::services::Services;
 use crate::app::mutes::Speaker;
-use crate::app::screens::{ConnectRequest, Menus, Page};
+use crate::app::screens::{Comms, ConnectRequest, Menus, Page};
 use crate::base::assets::Diagnostic;
-use crate::net::{LobbyChoice, SessionEvent, SessionStatus};
+use crate::net::{
+    Credentials, JoinRequest, LobbyChoice, ReceivedChat, Refusal, RoomCode, RoomId, SessionEvent,
+    SessionFailure, SessionStatus,
+};
 use crate::sim::loadout::LoadoutIds;
 use crate::sim::match_rules::{MatchMode, MatchResults};
 use crate::sim::mission::Scene;
@@ -15,6 +18,8 @@ use crate::sim::sea::map::MAPS;
 pub struct OnlinePlay {
     /// Whether `--find` is still looking for a room.
     joins_first_room: bool,
+    /// The rooms on which `--find` has tried the code of `--room`.
+    tried_rooms: Vec<RoomId>,
     /// Whether the options' request waits for the player to choose a name.
     is_asking_for_name: bool,
 }
@@ -26,6 +31,7 @@ impl OnlinePlay {
             Vec::from_iter(ConnectRequest::from_options(&services.options));
         Self {
             joins_first_room: false,
+            tried_rooms: Vec::new(),
             is_asking_for_name: false,
         }
     }
@@ -91,19 +97,38 @@ impl OnlinePlay {
         Ok(())
     }
 
+    /// No advert holds a code, so one is tried on each room that is found.
+    fn find_room(&mut self, code: Option<RoomCode>, comms: &mut Comms) {
+        let session = &mut comms.session;
+        let status = session.status();
+        if status == SessionStatus::Failed(SessionFailure::Refused(Refusal::NoSuchRoom)) {
+            (comms.connect_requests.first()).inspect(|browse| browse.start(session));
+        }
+        self.joins_first_room = status != SessionStatus::InRoom;
+        let wanted = session.listings().iter().find_map(|listing| {
+            let request = match (code, listing.room()) {
+                (None, Some(room)) if room.options.is_private => return None,
+                (None, _) => listing.join_request(),
+                (Some(code), Some(room)) if !self.tried_rooms.contains(&room.id) => {
+                    self.tried_rooms.push(room.id);
+                    JoinRequest::Room(code)
+                }
+                (Some(_), _) => return None,
+            };
+            Some((listing.address.clone(), request))
+        });
+        if let Some((address, request)) = wanted.filter(|_| self.joins_first_room) {
+            session.connect(address, Some(request), Credentials::default());
+        }
+    }
+
     /// Joins a room for `--find`, and gets ready in it for `--autopilot`.
     fn act_for_player(&mut self, services: &mut Services) {
         let Services { options, comms, .. } = services;
-        let session = &mut comms.session;
-        let is_wanted = |code| options.room.is_none_or(|wanted| wanted == code);
-        let first = session
-            .listings()
-            .iter()
-            .find(|listing| is_wanted(listing.info.code));
-        if let Some(listing) = first.filter(|_| self.joins_first_room).cloned() {
-            self.joins_first_room = false;
-            session.connect(listing.address.clone(), Some(listing.join_request()));
+        if self.joins_first_room {
+            self.find_room(options.room, comms);
         }
+        let session = &mut comms.session;
         if options.autopilot && session.room().is_some_and(|(_, room)| room.setup.is_none()) {
             session.choose(LobbyChoice {
                 is_ready: true,
@@ -118,7 +143,7 @@ pub fn failure(services: &Services) -> Option<String> {
     let options = &services.options;
     let is_unattended = options.net_target.is_some() && options.tick_limit().is_some();
     match services.comms.session.status() {
-        SessionStatus::Failed(why) if is_unattended => Some(why),
+        SessionStatus::Failed(why) if is_unattended => Some(why.to_string()),
         _ => None,
     }
 }
@@ -131,9 +156,15 @@ fn deliver_events(flow: &mut Flow, services: &mut Services) {
             _ => None,
         };
         match (event, replica) {
-            (SessionEvent::Chat(name, relation, message), _) => {
-                comms.receive_chat(Speaker { name, key: None }, relation, message)
-            }
+            (
+                SessionEvent::Chat(ReceivedChat {
+                    name,
+                    key,
+                    relation,
+                    message,
+                }),
+                _,
+            ) => comms.receive_chat(Speaker { name, key }, relation, message),
             (SessionEvent::ChatRateLimited, _) => {
                 profile.notify_now("That was not sent: one message a second is the most.".into())
             }

@@ -8,8 +8,8 @@ use crate::app::settings::MAX_VOLUME;
 use crate::app::ui::UiResources;
 use crate::audio::{Clips, Mixer};
 use crate::base::assets::{Diagnostic, Storage};
-use crate::net::NetSession;
-use crate::net::transport::Network;
+use crate::net::transport::{Identity, Network};
+use crate::net::{NetSession, PlayerSettings};
 use crate::render::GpuResources;
 use crate::sim::bots::Skill;
 
@@ -30,13 +30,14 @@ impl Services {
     pub fn load(
         options: Options,
         storage: Box<dyn Storage>,
-        network: Box<dyn Network>,
+        mut network: Box<dyn Network>,
         seed: u64,
     ) -> Result<Self, Diagnostic> {
         let mut profile = Profile::open(&*storage, &options)?;
         let mut resources = GpuResources::default();
         let content = ContentIndex::load(&*storage)?;
-        let session = NetSession::new(network, content.catalogue.clone());
+        let identity = Identity::from_secret(network.entropy());
+        let session = NetSession::new(network, identity, content.catalogue.clone());
         let mut services = Self {
             ui: UiResources::load(&*storage, &mut resources)?,
             comms: Comms::load(&*storage, &mut profile, session)?,
@@ -60,9 +61,11 @@ impl Services {
         self.mixer.set_volumes(sound, music);
         self.ui.bindings = settings.bindings();
         let skill = Skill::at_difficulty(settings.difficulty);
-        self.comms
-            .session
-            .set_identity(settings.shown_name(), skill);
+        self.comms.session.set_player(PlayerSettings {
+            name: settings.shown_name(),
+            skill,
+            agrees_to_migration: false,
+        });
     }
 
     /// How far apart the eyes are, from 0 to 1.

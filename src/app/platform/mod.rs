@@ -31,6 +31,6 @@ pub mod frame {
 
 /// The network that a front end lends to the game, and the connections that run over it.
 pub mod transport {
-    pub use crate::net::RoomInfo;
+    pub use crate::net::Advert;
     pub use crate::net::transport::*;
 }

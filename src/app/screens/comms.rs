@@ -56,7 +56,8 @@ impl Comms {
         use crate::sim::loadout::Catalogue;
         let mut profile = Profile::open(&RepoStorage, &Default::default()).unwrap();
         let catalogue = Catalogue::load(&RepoStorage).unwrap();
-        let session = NetSession::new(Box::new(Sockets::loopback_only()), catalogue);
+        let identity = crate::net::transport::Identity::from_secret([1; 32]);
+        let session = NetSession::new(Box::new(Sockets::loopback_only()), identity, catalogue);
         Self::load(&RepoStorage, &mut profile, session).unwrap()
     }
 

@@ -1,7 +1,9 @@
 //! A request to browse, host or connect, kept so that it can be retried.
 
 use crate::app::options::{NetTarget, Options};
-use crate::net::{HostAddress, JoinRequest, NetSession, NetworkKind, RoomCode};
+use crate::net::{
+    Credentials, HostAddress, JoinRequest, NetSession, NetworkKind, RoomCode, RoomOptions,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ConnectRequest {
@@ -19,11 +21,9 @@ impl ConnectRequest {
         Some(match options.net_target.as_ref()? {
             NetTarget::Join(address) => Self::Connect(
                 HostAddress::Named(address.clone()),
-                Some(
-                    options
-                        .room
-                        .map_or(JoinRequest::Quick, JoinRequest::RoomOrNew),
-                ),
+                Some(options.room.map_or(JoinRequest::QUICK_MATCH, |code| {
+                    JoinRequest::RoomOrNew(code, RoomOptions::PRIVATE)
+                })),
             ),
             NetTarget::Host(kind) => Self::Host(*kind, options.room),
             NetTarget::Nearby(kind) => Self::Browse(*kind),
@@ -34,8 +34,16 @@ impl ConnectRequest {
     pub fn start(&self, session: &mut NetSession) {
         match self {
             Self::Browse(kind) => session.browse(*kind),
-            Self::Host(kind, code) => session.host(*kind, *code),
-            Self::Connect(address, request) => session.connect(address.clone(), *request),
+            Self::Host(kind, code) => {
+                let options = RoomOptions {
+                    is_private: code.is_some(),
+                    ..RoomOptions::default()
+                };
+                session.host(*kind, *code, options)
+            }
+            Self::Connect(address, request) => {
+                session.connect(address.clone(), *request, Credentials::default())
+            }
         }
     }
 }

@@ -243,6 +243,11 @@ impl Replica {
         }
     }
 
+    /// Whether a bot steers the player's boat, until they touch a control.
+    pub fn is_helm_idle(&self) -> bool {
+        self.phase == MatchPhase::Live && self.snapshots.back().is_some_and(|it| it.is_idle)
+    }
+
     /// The input packet to send to the host, when one is due.
     pub fn input_packet(&mut self) -> Option<InputPacket> {
         self.prediction.input_packet(self.setup.round, self.frame)

@@ -1,5 +1,6 @@
-//! A room's cycle from the lobby to a match and back: the countdown, the votes and the results.
+//! A room's cycle from the lobby to a match and back: the idlers, the votes and the results.
 
+use super::countdown::SOME_READY_TICKS;
 use super::{HostRules, HostedRoom};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::net::SECOND;
@@ -7,17 +8,26 @@ use crate::net::hosted_match::HostedMatch;
 use crate::net::lobby::LobbyChoice;
 use crate::net::map_cache::MapCache;
 use crate::net::migration::MigrationState;
-use crate::net::outbox::Outbox;
-use crate::net::protocol::ServerMessage;
+use crate::net::outbox::ClientId;
+use crate::net::protocol::{ChatSender, ServerMessage};
+use crate::net::refusal::Refusal;
 use crate::sim::combat::Team;
 use crate::sim::loadout::{BOATS, LoadoutIds};
 use crate::sim::match_rules::{MatchMode, MatchResults, MatchSetup, ResultRow, Seat};
 use crate::sim::sea::map::MAPS;
 
-/// A match starts this long after all are ready, or this long after half are.
-const COUNTDOWN_TICKS: [u32; 2] = [4 * SECOND, 30 * SECOND];
+/// Among strangers, a player who has done nothing for a whole countdown is moved out when it ends.
+/// In a full room with no countdown, where they keep others out, it takes this long.
+const FULL_ROOM_IDLE_TICKS: u64 = 90 * SECOND as u64;
+/// They are warned for this long first.
+const IDLE_WARNING_TICKS: u64 = 20 * SECOND as u64;
 
 impl HostedRoom {
+    /// Whether a match has been chosen, and waits for [`Self::start_match`].
+    pub fn is_match_due(&self) -> bool {
+        self.room_state.setup.is_some() && self.hosted_match.is_none()
+    }
+
     /// Starts the match in the room state, if there is one, continuing from `migration` if that is
     /// given.
     pub fn start_match(
@@ -53,30 +63,64 @@ impl HostedRoom {
             hosted_match.match_state.scoreboard = results.scoreboard;
         }
         self.is_dirty = true;
-        self.publish_cooldown_ticks = 0;
+        self.next_publish = 0;
         Ok(())
     }
 
-    /// Runs the countdown, and returns whether the match should start.
-    pub(super) fn count_down(&mut self) -> bool {
-        let present = self.room_state.present();
-        let all = present.clone().count();
-        let ready = present.filter(|(_, it)| it.choice.is_ready).count();
-        let is_counting = ready > 0 && 2 * ready >= all;
-        let wait = COUNTDOWN_TICKS[usize::from(ready < all)];
-        let ticks = self
-            .countdown_ticks
-            .map_or(wait, |ticks| wait.min(ticks - 1));
-        self.countdown_ticks = Some(ticks).filter(|&ticks| is_counting && ticks > 0);
-        let seconds = self
-            .countdown_ticks
-            .map(|ticks| ticks.div_ceil(SECOND) as u8);
+    pub(super) fn tick_lobby(&mut self) {
+        let is_among_strangers =
+            !self.room_state.options.is_private && self.seat_of(ClientId::Local).is_none();
+        let is_due = self.countdown.tick(&self.room_state, is_among_strangers);
+        let ticks_left = self.countdown.ticks_left();
+        let seconds = ticks_left.map(|ticks| ticks.div_ceil(SECOND) as u8);
         self.is_dirty |= std::mem::replace(&mut self.room_state.starts_in_s, seconds) != seconds;
-        is_counting && ticks == 0
+        if is_among_strangers {
+            self.move_idlers_out(ticks_left.or(is_due.then_some(0)));
+        }
+        if is_due {
+            let setup = self.choose_setup();
+            let mode = setup.mode.key();
+            self.log(format_args!(
+                "match started: {mode} on {}",
+                setup.map_name()
+            ));
+            self.room_state.setup = Some(setup);
+            self.room_state.results = None;
+        }
+    }
+
+    fn move_idlers_out(&mut self, countdown_ticks: Option<u32>) {
+        let is_full = self.slots.iter().all(Option::is_some);
+        for (seat, _) in self.clients() {
+            let Some((slot, player)) =
+                (self.slots[seat].as_mut()).zip(self.room_state.seats[seat].as_mut())
+            else {
+                continue;
+            };
+            let idle_ticks = self.now - slot.active_at;
+            let is_exempt = player.choice.is_ready || Some(player.key) == self.owner;
+            let ticks_left = match countdown_ticks {
+                _ if is_exempt => None,
+                Some(ticks) => Some(u64::from(ticks))
+                    .filter(|ticks| idle_ticks + ticks >= SOME_READY_TICKS.into()),
+                None if is_full => Some(FULL_ROOM_IDLE_TICKS.saturating_sub(idle_ticks)),
+                None => {
+                    // A room that fills up later must still give the whole warning.
+                    let longest = FULL_ROOM_IDLE_TICKS - IDLE_WARNING_TICKS;
+                    slot.active_at = self.now - idle_ticks.min(longest);
+                    None
+                }
+            };
+            let is_idle = ticks_left.is_some_and(|ticks| ticks <= IDLE_WARNING_TICKS);
+            self.is_dirty |= std::mem::replace(&mut player.is_idle, is_idle) != is_idle;
+            if ticks_left == Some(0) {
+                self.turn_out(seat, Refusal::Idle, "was moved out for idling");
+            }
+        }
     }
 
     /// Counts the votes, breaking ties at random, and picks boats for the bots.
-    pub(super) fn choose_setup(&mut self) -> MatchSetup {
+    fn choose_setup(&mut self) -> MatchSetup {
         let room_state = &self.room_state;
         let rng = &mut self.rng;
         let votes = |is_for: &dyn Fn(LobbyChoice) -> bool| {
@@ -108,18 +152,25 @@ impl HostedRoom {
         }
     }
 
-    pub(super) fn tick_match(&mut self, outbox: &mut Outbox) {
+    pub(super) fn tick_match(&mut self) {
         let Some(mut hosted_match) = self.hosted_match.take() else {
             return;
         };
-        let seats = || self.clients().map(|(seat, _)| seat);
+        let clients = self.clients();
+        let seats = || clients.clone().map(|(seat, _)| seat);
         if let Some((seat, message)) = hosted_match.step(seats()) {
-            self.relay_chat(seat, None, message, outbox);
+            let sender = ChatSender {
+                seat,
+                name: seat.call_sign(),
+                key: None,
+            };
+            self.relay_chat(sender, message);
         }
-        let client_id = |seat: Seat| self.slots[seat].as_ref()?.client_id;
+        let client_id = |seat: Seat| self.slots[seat].as_ref()?.client_id();
         hosted_match.send_snapshots(seats(), |seat, snapshot| {
             if let Some(client_id) = client_id(seat) {
-                outbox.send(client_id, ServerMessage::Snapshot(snapshot));
+                self.outbox
+                    .send(client_id, ServerMessage::Snapshot(snapshot));
             }
         });
         if let Some(backup_host) = self
@@ -128,27 +179,34 @@ impl HostedRoom {
             .and_then(|(seat, _)| client_id(seat))
             && let Some(migration) = hosted_match.migration_state()
         {
-            outbox.send(backup_host, ServerMessage::Migration(migration));
+            self.outbox
+                .send(backup_host, ServerMessage::Migration(migration));
         }
         if hosted_match.match_state.scoreboard.verdict.is_some()
             && self.room_state.results.is_none()
         {
-            self.record_results(&hosted_match, outbox);
+            self.record_results(&hosted_match);
         }
         if hosted_match.is_over() {
-            self.room_state.setup = None;
-            self.is_dirty = true;
-            self.room_state
-                .seats
-                .iter_mut()
-                .flatten()
-                .for_each(|player| player.choice.is_ready = false);
+            self.return_to_lobby();
         } else {
             self.hosted_match = Some(hosted_match);
         }
     }
 
-    fn record_results(&mut self, hosted_match: &HostedMatch, outbox: &mut Outbox) {
+    #[cold]
+    fn return_to_lobby(&mut self) {
+        self.room_state.setup = None;
+        self.is_dirty = true;
+        for player in self.room_state.seats.iter_mut().flatten() {
+            player.choice.is_ready = false;
+        }
+        for slot in self.slots.iter_mut().flatten() {
+            slot.active_at = self.now;
+        }
+    }
+
+    fn record_results(&mut self, hosted_match: &HostedMatch) {
         let scoreboard = hosted_match.match_state.scoreboard;
         let rows = Seat::ALL.map(|seat| ResultRow {
             player: self.room_state.seats[seat].map(|player| player.name),
@@ -168,9 +226,8 @@ impl HostedRoom {
         };
         let [blue, red] = scoreboard.points;
         let seconds = hosted_match.battle.tick / SECOND;
-        self.log(
-            outbox,
-            format_args!("result: {verdict}, {blue} to {red}, after {seconds} s"),
-        );
+        self.log(format_args!(
+            "result: {verdict}, {blue} to {red}, after {seconds} s"
+        ));
     }
 }

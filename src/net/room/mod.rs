@@ -1,24 +1,40 @@
-//! One room of a host: its seats, its chat, and the state that it publishes to its players.
+//! One room of a host: what its players ask of it, and the state that it publishes to them.
+//!
+//! A room shares nothing that changes with any other, so a server ticks them side by side.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `seating` | Who has which seat: joining, dropping, changing sides, and being turned out |
+//! | `slot` | What only the host knows of a player |
+//! | `countdown`, `match_flow` | From the lobby to a match and back |
 
+mod countdown;
 mod match_flow;
+mod seating;
+mod slot;
+
+use std::cmp::Reverse;
+
+use countdown::Countdown;
+use slot::{CHAT_RATE, PlayerSlot};
+pub use slot::{JoiningPlayer, RESERVATION_TICKS};
 
 use super::SECOND;
+use super::advert::RoomInfo;
 use super::hosted_match::HostedMatch;
-use super::lobby::{LobbyChoice, RoomPlayer, RoomState, sanitize_name};
-use super::map_cache::MapCache;
-use super::outbox::{ClientId, Outbox, RateLimiter};
-use super::protocol::{ClientMessage, ReconnectToken, Refusal, RoomInfo, ServerMessage};
-use crate::base::assets::{Diagnostic, Storage};
+use super::lobby::{RoomKind, RoomState};
+use super::migration::{BarredKeys, MigrationConsent};
+use super::outbox::{ClientId, Outbox};
+use super::protocol::{ChatSender, ClientMessage, ServerMessage};
+use super::transport::{Fingerprint, NetAddress};
 use crate::base::maths::Rng;
-use crate::chat::{Audience, ChatMessage, PlayerName};
-use crate::net::transport::NetAddress;
+use crate::chat::{Audience, ChatMessage};
 use crate::sim::bots::Skill;
 use crate::sim::match_rules::{Round, SEATS, Seat};
 
-/// A seat is reserved for this long after its player's connection times out.
-pub const RESERVATION_TICKS: u32 = 60 * SECOND;
-/// The least interval between two room states: in the lobby, and in a match.
-const PUBLISH_INTERVAL_TICKS: [u32; 2] = [10, 45];
+/// The least interval between two room states. In a match no second has room for two.
+const LOBBY_PUBLISH_TICKS: u64 = 10;
+const MATCH_PUBLISH_TICKS: u64 = SECOND as u64 * 5 / 4;
 
 /// How a host runs its rooms.
 #[derive(Clone, Copy, Debug)]
@@ -31,57 +47,38 @@ pub struct HostRules {
     pub skill: Skill,
 }
 
-/// What only the host knows of a player.
-#[derive(Clone, Debug)]
-struct PlayerSlot {
-    token: ReconnectToken,
-    /// `None` while the player is away.
-    client_id: Option<ClientId>,
-    address: Option<NetAddress>,
-    requested_name: PlayerName,
-    /// How much longer the seat is reserved, while the player is away.
-    reserved_ticks: u32,
-    chat_limiter: RateLimiter,
-}
-
-/// A client that asks to join a room.
-pub struct JoiningPlayer {
-    pub client_id: ClientId,
-    pub address: Option<NetAddress>,
-    pub token: ReconnectToken,
-    pub name: PlayerName,
-    pub choice: LobbyChoice,
-}
-
 pub struct HostedRoom {
     pub room_state: RoomState,
     pub hosted_match: Option<Box<HostedMatch>>,
+    pub outbox: Outbox,
+    pub barred: BarredKeys,
+    /// There is one for each seat of the room state that is taken.
     slots: [Option<PlayerSlot>; SEATS],
+    owner: Option<Fingerprint>,
     round: Round,
-    countdown_ticks: Option<u32>,
-    /// Whether the room state has changed since it was sent, and the ticks until it may be sent
-    /// again.
+    countdown: Countdown,
+    now: u64,
+    /// Whether the room state has changed since it was sent, and when it may be sent again.
     is_dirty: bool,
-    publish_cooldown_ticks: u32,
+    next_publish: u64,
     rng: Rng,
 }
 
 impl HostedRoom {
-    /// Any players in `room_state` start as away, with their seats reserved under `tokens`.
-    pub fn new(mut room_state: RoomState, tokens: [ReconnectToken; SEATS], mut rng: Rng) -> Self {
+    /// Any players in `room_state` start as away, with their seats reserved.
+    pub fn new(
+        mut room_state: RoomState,
+        owner: Option<Fingerprint>,
+        seed: u32,
+        outbox: Outbox,
+    ) -> Self {
         let slots = Seat::ALL.map(|seat| {
             let player = room_state.seats[seat].as_mut()?;
             player.is_away = true;
             player.is_host = false;
-            Some(PlayerSlot {
-                token: tokens[seat],
-                client_id: None,
-                address: None,
-                requested_name: player.name,
-                reserved_ticks: RESERVATION_TICKS,
-                chat_limiter: RateLimiter::default(),
-            })
+            Some(PlayerSlot::away(0))
         });
+        let mut rng = Rng::new(seed.into(), "room");
         let last = room_state
             .setup
             .map(|it| it.round)
@@ -89,308 +86,185 @@ impl HostedRoom {
         Self {
             room_state,
             hosted_match: None,
+            outbox,
+            barred: BarredKeys::new(),
             slots,
+            owner,
             round: last.unwrap_or(Round(rng.next_u32() as u8)),
-            countdown_ticks: None,
+            countdown: Countdown::default(),
+            now: 0,
             is_dirty: true,
-            publish_cooldown_ticks: 0,
+            next_publish: 0,
             rng,
         }
     }
 
-    /// Whether the room has no player and no reserved seat.
-    pub fn is_deserted(&self) -> bool {
-        self.slots.iter().all(Option::is_none)
-    }
-
     pub fn info(&self) -> RoomInfo {
-        let first = self
-            .room_state
-            .present()
-            .max_by_key(|(seat, it)| (it.is_host, std::cmp::Reverse(*seat)));
+        let room_state = &self.room_state;
+        let first = (room_state.present())
+            .max_by_key(|&(seat, _)| (Some(seat) == room_state.owner, Reverse(seat)));
         RoomInfo {
-            code: self.room_state.code,
+            id: room_state.id,
+            options: room_state.options,
             name: first.map(|(_, player)| player.name).unwrap_or_default(),
-            players: self.room_state.seats.iter().flatten().count() as u8,
-            playing: self.room_state.setup.map(|setup| (setup.map, setup.mode)),
+            players: room_state.seats.iter().flatten().count() as u8,
+            playing: room_state.setup.map(|setup| (setup.map, setup.mode)),
         }
     }
 
     /// The connected clients, with their seats.
-    pub fn clients(&self) -> impl Iterator<Item = (Seat, ClientId)> + Clone {
-        Seat::ALL
-            .into_iter()
-            .filter_map(|seat| Some((seat, self.slots[seat].as_ref()?.client_id?)))
+    pub fn clients(&self) -> impl Iterator<Item = (Seat, ClientId)> + Clone + use<> {
+        let clients = Seat::ALL.map(|seat| Some((seat, self.slots[seat].as_ref()?.client_id()?)));
+        clients.into_iter().flatten()
     }
 
     fn seat_of(&self, client_id: ClientId) -> Option<Seat> {
-        self.clients()
-            .find(|(_, it)| *it == client_id)
-            .map(|(seat, _)| seat)
+        let is_theirs = |slot: &PlayerSlot| slot.client_id() == Some(client_id);
+        (Seat::ALL.into_iter()).find(|&seat| self.slots[seat].as_ref().is_some_and(is_theirs))
     }
 
-    /// The seat that is reserved for a player: found by their token or, if their game has
-    /// restarted, by their name and IP address.
-    fn seat_reserved_for(&self, joiner: &JoiningPlayer, name: PlayerName) -> Option<Seat> {
-        let find = |is_theirs: &dyn Fn(&PlayerSlot) -> bool| {
-            Seat::ALL
-                .into_iter()
-                .find(|&seat| self.slots[seat].as_ref().is_some_and(is_theirs))
+    pub fn receive(&mut self, client_id: ClientId, message: &ClientMessage) {
+        let Some(seat) = self.seat_of(client_id) else {
+            return;
         };
-        let machine = |address| match address {
-            Some(NetAddress::Ip(address)) => Some(address.ip()),
-            _ => None,
+        match (message, &mut self.hosted_match) {
+            (ClientMessage::Input(packet), Some(hosted_match)) => {
+                hosted_match.receive_input(seat, packet)
+            }
+            (ClientMessage::Input(_), None) => {}
+            _ => self.receive_request(seat, client_id, message),
+        }
+    }
+
+    #[cold]
+    fn receive_request(&mut self, seat: Seat, client_id: ClientId, message: &ClientMessage) {
+        let Some((slot, player)) =
+            (self.slots[seat].as_mut()).zip(self.room_state.seats[seat].as_mut())
+        else {
+            return;
         };
-        let here = machine(joiner.address);
-        find(&|slot| slot.token == joiner.token).or_else(|| {
-            find(&|it| {
-                it.client_id.is_none()
-                    && it.requested_name == name
-                    && here.is_some()
-                    && machine(it.address) == here
-            })
+        match *message {
+            ClientMessage::Choose(choice) if choice.sanitized() != player.choice => {
+                slot.active_at = self.now;
+                player.choice = choice.sanitized();
+                self.is_dirty = true;
+            }
+            ClientMessage::ChangeTeam => {
+                slot.active_at = self.now;
+                self.change_team(seat);
+            }
+            ClientMessage::Kick(target) => {
+                slot.active_at = self.now;
+                self.receive_kick(seat, target);
+            }
+            ClientMessage::Chat(message) if slot.chat_limiter.try_spend(CHAT_RATE, self.now) => {
+                slot.active_at = self.now;
+                let sender = ChatSender {
+                    seat,
+                    name: player.name,
+                    key: Some(player.key),
+                };
+                let audience = match self.room_state.options.kind {
+                    RoomKind::Battle => message.audience,
+                    RoomKind::Lounge => Audience::Everybody,
+                };
+                let message = ChatMessage::new(audience, &message.text);
+                if let Some(hosted_match) = &mut self.hosted_match {
+                    hosted_match.receive_chat(seat, &message);
+                }
+                self.relay_chat(sender, message);
+            }
+            ClientMessage::Chat(_) => self.outbox.send(client_id, ServerMessage::ChatRateLimited),
+            ClientMessage::Join(..) => self.is_dirty = true,
+            ClientMessage::Choose(_)
+            | ClientMessage::Input(_)
+            | ClientMessage::ListRooms
+            | ClientMessage::Password(_) => {}
+        }
+    }
+
+    /// A player has their own message already, but not that of a bot that steers for them.
+    fn relay_chat(&mut self, sender: ChatSender, message: ChatMessage) {
+        for (seat, client_id) in self.clients() {
+            let is_own = seat == sender.seat && sender.key.is_some();
+            let is_meant =
+                message.audience == Audience::Everybody || seat.team() == sender.seat.team();
+            if is_meant && !is_own {
+                (self.outbox).send(client_id, ServerMessage::Chat(sender, message));
+            }
+        }
+    }
+
+    pub fn tick(&mut self) {
+        self.now += 1;
+        if self.now.is_multiple_of((SECOND / 4).into()) {
+            self.expire_seats_and_votes();
+        }
+        if self.hosted_match.is_some() {
+            self.tick_match();
+        } else if self.room_state.options.kind == RoomKind::Battle {
+            self.tick_lobby();
+        }
+        if self.is_dirty && self.now >= self.next_publish && !self.is_match_due() {
+            self.publish();
+        }
+    }
+
+    #[cold]
+    fn publish(&mut self) {
+        self.update_room_state();
+        for (seat, client_id) in self.clients() {
+            self.send_room_state(seat, client_id);
+        }
+        self.is_dirty = false;
+        self.next_publish = self.now
+            + match self.hosted_match {
+                Some(_) => MATCH_PUBLISH_TICKS,
+                None => LOBBY_PUBLISH_TICKS,
+            };
+    }
+
+    /// Works out the parts of the room state that follow from who sits where.
+    fn update_room_state(&mut self) {
+        self.room_state.owner = self.owner.and_then(|key| self.room_state.seat_of(key));
+        for seat in Seat::ALL {
+            let vote = self.slots[seat].as_ref().and_then(|slot| slot.kick_vote);
+            let target = vote.and_then(|(key, _)| self.room_state.seat_of(key));
+            if let Some(player) = &mut self.room_state.seats[seat] {
+                player.kick_vote = target;
+            }
+        }
+        self.room_state.backup_host = self.choose_backup_host();
+    }
+
+    /// In a player's own room: the backup host so far, or else the first guest who may be one.
+    fn choose_backup_host(&self) -> Option<(Seat, NetAddress)> {
+        let host = self.consent(self.seat_of(ClientId::Local)?);
+        let named = self.room_state.backup_host.map(|(seat, _)| seat);
+        named.into_iter().chain(Seat::ALL).find_map(|seat| {
+            let (address, consent) = self.slots[seat].as_ref()?.reach()?;
+            host.allows(consent).then_some((seat, address?))
         })
     }
 
-    /// Prefers an empty seat whose boat is afloat, on the team with fewer players. Between matches,
-    /// if no seat is empty, a reserved one is taken.
-    fn seat_for_new_player(&self) -> Option<Seat> {
-        let is_sunk = |seat: Seat| {
-            self.hosted_match
-                .as_ref()
-                .is_some_and(|it| !it.battle.subs[seat.sub()].is_afloat())
+    fn consent(&self, seat: Seat) -> MigrationConsent {
+        let reach = self.slots[seat].as_ref().and_then(PlayerSlot::reach);
+        reach.map(|(_, consent)| consent).unwrap_or_default()
+    }
+
+    fn send_room_state(&mut self, seat: Seat, client_id: ClientId) {
+        let mut room_state = Box::new(self.room_state.clone());
+        let is_hidden = |&mut (backup, _): &mut (Seat, NetAddress)| {
+            !self.consent(seat).allows(self.consent(backup))
         };
-        let room_on = |seat: Seat| self.room_state.vacancies(seat.team()).count();
-        let empty = Seat::ALL
-            .into_iter()
-            .filter(|&seat| self.slots[seat].is_none());
-        empty
-            .min_by_key(|&seat| (is_sunk(seat), SEATS - room_on(seat)))
-            .or_else(|| {
-                Seat::ALL.into_iter().find(|&seat| {
-                    self.hosted_match.is_none()
-                        && self.room_state.seats[seat].is_some_and(|it| it.is_away)
-                })
-            })
+        room_state.backup_host.take_if(is_hidden);
+        if room_state.backup_host.is_some_and(|(it, _)| it == seat) {
+            (self.outbox).send(client_id, ServerMessage::BackupHost(self.barred.clone()));
+        }
+        (self.outbox).send(client_id, ServerMessage::RoomState(seat, room_state));
     }
 
-    pub fn admit(&mut self, joiner: &JoiningPlayer, outbox: &mut Outbox) -> Result<(), Refusal> {
-        let name = sanitize_name(&joiner.name);
-        let reserved = self.seat_reserved_for(joiner, name);
-        let seat = reserved
-            .or_else(|| self.seat_for_new_player())
-            .ok_or(Refusal::RoomFull)?;
-        if let Some(client_id) = self.slots[seat].take().and_then(|slot| slot.client_id) {
-            outbox.refuse(client_id, Refusal::Replaced);
-        }
-        let known = self.room_state.seats[seat]
-            .take()
-            .filter(|_| reserved.is_some());
-        let player = RoomPlayer {
-            name: known.map_or_else(|| self.room_state.unique_name(name), |player| player.name),
-            choice: joiner.choice.sanitized(),
-            is_away: false,
-            is_host: joiner.client_id == ClientId::Local,
-        };
-        self.room_state.seats[seat] = Some(player);
-        self.slots[seat] = Some(PlayerSlot {
-            token: joiner.token,
-            client_id: Some(joiner.client_id),
-            address: joiner.address,
-            requested_name: name,
-            reserved_ticks: RESERVATION_TICKS,
-            chat_limiter: RateLimiter::default(),
-        });
-        self.hosted_match
-            .iter_mut()
-            .for_each(|hosted_match| hosted_match.vacate(seat));
-        self.is_dirty = true;
-        outbox.send(
-            joiner.client_id,
-            ServerMessage::RoomState(seat, Box::new(self.room_state.clone())),
-        );
-        let verb = if reserved.is_some() {
-            "came back"
-        } else {
-            "joined"
-        };
-        let from = joiner
-            .address
-            .map_or(String::new(), |address| format!(" from {address}"));
-        self.log(outbox, format_args!("{:?} {verb}{from}", player.name));
-        Ok(())
-    }
-
-    /// Gives a client's boat to its bot, for good or until the client reconnects.
-    pub fn remove_client(&mut self, client_id: ClientId, is_for_good: bool, outbox: &mut Outbox) {
-        let Some(seat) = self.seat_of(client_id) else {
-            return;
-        };
-        let verb = if is_for_good { "left" } else { "dropped" };
-        self.log(
-            outbox,
-            format_args!("{:?} {verb}", self.room_state.name(seat)),
-        );
-        if let Some((slot, player)) = self.slots[seat]
-            .as_mut()
-            .zip(self.room_state.seats[seat].as_mut())
-        {
-            slot.client_id = None;
-            player.is_away = true;
-            slot.reserved_ticks = if is_for_good { 0 } else { RESERVATION_TICKS };
-        }
-        self.hosted_match
-            .iter_mut()
-            .for_each(|hosted_match| hosted_match.vacate(seat));
-        self.is_dirty = true;
-    }
-
-    pub fn receive(&mut self, client_id: ClientId, message: &ClientMessage, outbox: &mut Outbox) {
-        let Some(seat) = self.seat_of(client_id) else {
-            return;
-        };
-        match message {
-            ClientMessage::Input(packet) => self
-                .hosted_match
-                .iter_mut()
-                .for_each(|hosted_match| hosted_match.receive_input(seat, packet)),
-            ClientMessage::Choose(choice) => {
-                if let Some(player) = &mut self.room_state.seats[seat] {
-                    self.is_dirty |= std::mem::replace(&mut player.choice, choice.sanitized())
-                        != choice.sanitized();
-                }
-            }
-            ClientMessage::ChangeTeam => {
-                let other = self.room_state.vacancies(seat.team().other()).next();
-                if let Some(other) = other.filter(|_| self.hosted_match.is_none()) {
-                    self.slots.swap(seat.index(), other.index());
-                    self.room_state.seats.swap(seat.index(), other.index());
-                    self.is_dirty = true;
-                    self.room_state.backup_host = None;
-                }
-            }
-            ClientMessage::Chat(message)
-                if self.slots[seat]
-                    .as_mut()
-                    .is_some_and(|it| it.chat_limiter.try_spend()) =>
-            {
-                let message = ChatMessage::new(message.audience, &message.text);
-                self.hosted_match
-                    .iter_mut()
-                    .for_each(|hosted_match| hosted_match.receive_chat(seat, &message));
-                self.relay_chat(seat, Some(client_id), message, outbox);
-            }
-            ClientMessage::Chat(_) => outbox.send(client_id, ServerMessage::ChatRateLimited),
-            ClientMessage::Join { .. } => self.is_dirty = true,
-            ClientMessage::ListRooms => {}
-        }
-    }
-
-    fn relay_chat(
-        &self,
-        from: Seat,
-        sender: Option<ClientId>,
-        message: ChatMessage,
-        outbox: &mut Outbox,
-    ) {
-        let name = sender.map_or_else(|| from.call_sign(), |_| self.room_state.name(from));
-        for (seat, client_id) in self
-            .clients()
-            .filter(|(_, client_id)| Some(*client_id) != sender)
-        {
-            if message.audience == Audience::Everybody || seat.team() == from.team() {
-                outbox.send(client_id, ServerMessage::Chat(from, name, message));
-            }
-        }
-    }
-
-    pub fn tick(
-        &mut self,
-        rules: &HostRules,
-        maps: &mut MapCache,
-        storage: &dyn Storage,
-        outbox: &mut Outbox,
-    ) -> Result<(), Diagnostic> {
-        for (slot, player) in self.slots.iter_mut().zip(&mut self.room_state.seats) {
-            let has_lapsed = |slot: &mut PlayerSlot| {
-                slot.chat_limiter.tick();
-                slot.reserved_ticks = slot
-                    .reserved_ticks
-                    .saturating_sub(slot.client_id.is_none().into());
-                slot.reserved_ticks == 0
-            };
-            if slot.take_if(has_lapsed).is_some() {
-                *player = None;
-                self.is_dirty = true;
-            }
-        }
-        if self.hosted_match.is_some() {
-            self.tick_match(outbox);
-        } else if self.count_down() {
-            let setup = self.choose_setup();
-            self.log(
-                outbox,
-                format_args!(
-                    "match started: {} on {}",
-                    setup.mode.key(),
-                    setup.map_name()
-                ),
-            );
-            self.room_state.setup = Some(setup);
-            self.room_state.results = None;
-            self.start_match(None, rules, maps, storage)?;
-        }
-        self.publish_cooldown_ticks = self.publish_cooldown_ticks.saturating_sub(1);
-        if self.is_dirty && self.publish_cooldown_ticks == 0 {
-            self.publish(outbox);
-        }
-        Ok(())
-    }
-
-    /// Sends the room state to every client. In a player's own room, it first picks the backup
-    /// host.
-    fn publish(&mut self, outbox: &mut Outbox) {
-        let address = |seat: Seat| {
-            Some((
-                seat,
-                self.slots[seat]
-                    .as_ref()
-                    .filter(|it| it.client_id.is_some())?
-                    .address?,
-            ))
-        };
-        let is_player_hosted = self
-            .clients()
-            .any(|(_, client_id)| client_id == ClientId::Local);
-        let named = self.room_state.backup_host.map(|(seat, _)| seat);
-        self.room_state.backup_host = named
-            .into_iter()
-            .chain(Seat::ALL)
-            .find_map(address)
-            .filter(|_| is_player_hosted);
-        for (seat, client_id) in self.clients() {
-            if self
-                .room_state
-                .backup_host
-                .is_some_and(|(backup_host, _)| backup_host == seat)
-            {
-                let tokens = self
-                    .slots
-                    .each_ref()
-                    .map(|it| it.as_ref().map(|it| it.token).unwrap_or_default());
-                outbox.send(client_id, ServerMessage::ReconnectTokens(tokens));
-            }
-            outbox.send(
-                client_id,
-                ServerMessage::RoomState(seat, Box::new(self.room_state.clone())),
-            );
-        }
-        self.is_dirty = false;
-        self.publish_cooldown_ticks =
-            PUBLISH_INTERVAL_TICKS[usize::from(self.hosted_match.is_some())];
-    }
-
-    fn log(&self, outbox: &mut Outbox, line: std::fmt::Arguments) {
-        outbox.log(format_args!("room {}: {line}", self.room_state.code));
+    fn log(&mut self, line: std::fmt::Arguments) {
+        (self.outbox).log(format_args!("{}: {line}", self.room_state.id));
     }
 }

@@ -6,20 +6,41 @@ use std::task::Poll;
 use super::address::{
     ANY_PORT, HostAddress, NetworkKind, WIRELESS_HOST, any_port_for, split_address,
 };
-use super::{HOST_LOST, NetSession, PendingStep};
+use super::remote_host::{Credentials, RemoteHost};
+use super::survey::{ServerList, ServerSurvey};
+use super::{NetSession, PendingStep, SessionFailure};
 use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
-use crate::net::protocol::{
-    ClientMessage, DEFAULT_PORT, JoinRequest, PROTOCOL_VERSION, ReconnectToken, decode,
-    encode_room_info,
-};
-use crate::net::transport::{ConnectionId, DisconnectReason, NetAddress};
+use crate::net::advert::Advert;
+use crate::net::protocol::{ClientMessage, DEFAULT_PORT, JoinRequest};
+use crate::net::transport::{ConnectionId, DisconnectReason, Fingerprint, NetAddress};
 
 impl NetSession {
     /// Connects to a host, to join a room or, with no request, to list its rooms.
-    pub fn connect(&mut self, address: HostAddress, request: Option<JoinRequest>) {
+    pub fn connect(
+        &mut self,
+        address: HostAddress,
+        request: Option<JoinRequest>,
+        credentials: Credentials,
+    ) {
         self.reset(request, matches!(address, HostAddress::Wireless(_)));
+        self.remote.credentials = credentials;
         self.step = PendingStep::Connecting(address);
+    }
+
+    /// Leaves any host, since a console can't look up a name and keep a connection.
+    pub fn survey(&mut self, list: &ServerList) {
+        self.reset(None, false);
+        self.survey = Some(ServerSurvey::new(list));
+    }
+
+    pub(super) fn tick_survey(&mut self, filter: &WordFilter) {
+        let connections = &mut self.connections;
+        if let Some(survey) = &mut self.survey
+            && survey.tick(&mut *connections.network, &connections.identity, filter)
+        {
+            self.bump_revision();
+        }
     }
 
     /// Looks for rooms nearby.
@@ -38,15 +59,15 @@ impl NetSession {
         self.request = request;
         self.is_wireless = is_wireless;
         self.choice.is_ready = is_ready;
-        // Hosts and backup hosts learn the token, so each room gets a new one.
-        let random = self.connections.network.entropy();
-        self.token = ReconnectToken(std::array::from_fn(|index| random[index]));
+        self.remote = RemoteHost::default();
     }
 
     /// Returns whether the socket opened. If not, the session has failed.
     pub(super) fn open_socket(&mut self, address: SocketAddr) -> bool {
         let opened = self.connections.open_socket(address);
-        opened.map_err(|why| self.fail(why)).is_ok()
+        opened
+            .map_err(|why| self.fail(SessionFailure::Network(why)))
+            .is_ok()
     }
 
     /// Asks the LAN for its rooms, twice a second.
@@ -55,10 +76,7 @@ impl NetSession {
             && self.ticks.is_multiple_of(SECOND / 2)
         {
             for neighbour in self.connections.network.neighbours() {
-                endpoint.probe(NetAddress::Ip(SocketAddr::new(
-                    neighbour.into(),
-                    DEFAULT_PORT,
-                )));
+                endpoint.probe(NetAddress::Ip((neighbour, DEFAULT_PORT).into()));
             }
             if self.listings.expire(self.ticks) {
                 self.bump_revision();
@@ -80,8 +98,9 @@ impl NetSession {
             PendingStep::Nothing | PendingStep::Failed(_) => return,
             PendingStep::Connecting(address) => self.poll_address(&address),
             PendingStep::HostingWireless => {
-                let room = self.host.iter().flat_map(|host| host.rooms.values()).next();
-                let advert = encode_room_info(&room.map(|room| room.info()).unwrap_or_default());
+                let room = self.host.iter().flat_map(|host| host.rooms.iter()).next();
+                let advert =
+                    Advert::Room(room.map(|room| room.info()).unwrap_or_default()).encode();
                 self.connections
                     .network
                     .host_wireless(&advert)
@@ -96,7 +115,8 @@ impl NetSession {
                     self.listings.clear();
                     for (wireless_host, advert) in found {
                         let address = HostAddress::Wireless(wireless_host);
-                        self.listings.add(address, decode(&advert), ticks, filter);
+                        self.listings
+                            .add(address, Advert::decode(&advert), ticks, filter);
                     }
                     self.bump_revision();
                     return self.on_scan_finished();
@@ -111,7 +131,7 @@ impl NetSession {
             Poll::Ready(Err(_)) if self.search.is_some() && self.host.is_none() => {
                 self.step = PendingStep::Scanning
             }
-            Poll::Ready(Err(why)) => self.fail(why),
+            Poll::Ready(Err(why)) => self.fail(SessionFailure::Network(why)),
             Poll::Ready(Ok(())) if matches!(self.step, PendingStep::Failed(_)) => {}
             Poll::Ready(Ok(())) => self.step = PendingStep::Nothing,
         }
@@ -141,15 +161,37 @@ impl NetSession {
         })
     }
 
-    pub(super) fn on_connected(&mut self, connection_id: ConnectionId) {
-        let rejoin = self.room().map(|(_, room)| {
-            JoinRequest::Rejoin(room.code, self.host.as_ref().map(|_| room.migrations))
+    /// Nothing is sent to a host until its key has passed. In a room that is the key that the host
+    /// had before or, where a player hosts, that of anybody with a seat.
+    pub(super) fn on_connected(&mut self, connection_id: ConnectionId, key: Fingerprint) {
+        let is_same_host = self.remote.key == Some(key);
+        let request = match self.room() {
+            None if (self.remote.credentials.expected_key).is_some_and(|it| it != key) => {
+                return self.fail(SessionFailure::KeyChanged(key));
+            }
+            None => {
+                self.remote.key = Some(key);
+                self.request
+            }
+            Some(_) if !is_same_host && self.remote.server.is_some() => {
+                return self.fail(SessionFailure::ServerRestarted);
+            }
+            Some((_, room)) if !is_same_host && room.seat_of(key).is_none() => {
+                return self.give_up_on(connection_id);
+            }
+            Some((_, room)) => {
+                let migrations = self.host.as_ref().map(|_| room.migrations);
+                Some(JoinRequest::Rejoin(room.code, migrations))
+            }
+        };
+        let password = self.remote.credentials.password;
+        if let Some(password) = password.filter(|_| self.remote.key == Some(key)) {
+            (self.connections).send(connection_id, &ClientMessage::Password(password));
+        }
+        let details = self.join_details(self.connections.is_nearby(connection_id));
+        let message = request.map_or(ClientMessage::ListRooms, |request| {
+            ClientMessage::Join(request, details)
         });
-        let message = rejoin
-            .or(self.request)
-            .map_or(ClientMessage::ListRooms, |request| {
-                self.join_message(request)
-            });
         self.connections.send(connection_id, &message);
     }
 
@@ -161,34 +203,9 @@ impl NetSession {
     ) {
         let lost_host = self.connections.forget(connection_id);
         if self.room.is_none() {
-            self.fail(explain(reason));
+            self.fail(reason.into());
         } else if let Some(address) = lost_host {
             self.on_host_lost(address, reason == DisconnectReason::ClosedByPeer);
         }
-    }
-}
-
-/// Why a connection ended, for the player.
-fn explain(reason: DisconnectReason) -> String {
-    match reason {
-        DisconnectReason::NoAnswer => {
-            "Nobody answered. Check the address, and that the host is running.".into()
-        }
-        DisconnectReason::Version { theirs } => {
-            let age = if theirs > PROTOCOL_VERSION {
-                "a newer"
-            } else {
-                "an older"
-            };
-            format!(
-                "The host has {age} version of the game (protocol {theirs}; yours is \
-                {PROTOCOL_VERSION}). You need the same one."
-            )
-        }
-        DisconnectReason::Busy => "The host has too many connections. Try again soon.".into(),
-        DisconnectReason::TimedOut
-        | DisconnectReason::ClosedByPeer
-        | DisconnectReason::Replaced
-        | DisconnectReason::ProtocolViolation => HOST_LOST.into(),
     }
 }

@@ -9,14 +9,14 @@ use crate::net::transport::{
 use crate::sim::match_rules::SEATS;
 
 /// Enough connections for a room's clients, and as many again for reconnecting.
-const HOST_LIMITS: ConnectionLimits = ConnectionLimits {
+pub const HOST_LIMITS: ConnectionLimits = ConnectionLimits {
     total: 2 * SEATS,
     per_address: 2 * SEATS,
 };
 
 pub struct Connections {
     pub network: Box<dyn Network>,
-    identity: Identity,
+    pub identity: Identity,
     pub endpoint: Option<Endpoint>,
     /// The address of the endpoint's socket, if it is on UDP.
     bound: Option<SocketAddr>,
@@ -29,9 +29,9 @@ pub struct Connections {
 }
 
 impl Connections {
-    pub fn new(mut network: Box<dyn Network>) -> Self {
+    pub fn new(network: Box<dyn Network>, identity: Identity) -> Self {
         Self {
-            identity: Identity::from_secret(network.entropy()),
+            identity,
             network,
             endpoint: None,
             bound: None,
@@ -124,6 +124,12 @@ impl Connections {
         self.all().any(|(it, _)| it == id)
     }
 
+    /// Whether a connection that the session opened stays on the player's own network.
+    pub fn is_nearby(&self, id: ConnectionId) -> bool {
+        self.all()
+            .any(|(it, address)| it == id && address.is_nearby())
+    }
+
     pub fn is_current(&self, id: ConnectionId) -> bool {
         self.current.is_some_and(|(it, _)| it == id)
     }
@@ -148,6 +154,13 @@ impl Connections {
                 endpoint.disconnect(id);
             }
         }
+    }
+
+    /// Disconnects an attempt, and returns its address.
+    pub fn abandon(&mut self, id: ConnectionId) -> Option<NetAddress> {
+        let index = self.attempts.iter().position(|(it, _)| *it == id)?;
+        self.endpoint.as_mut()?.disconnect(id);
+        Some(self.attempts.remove(index).1)
     }
 
     /// Forgets a connection that has closed. Returns its address if it was the host's.

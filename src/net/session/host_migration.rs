@@ -8,17 +8,16 @@
 
 use std::net::SocketAddr;
 
-use super::address::{ANY_PORT, WIRELESS_HOST};
-use super::{HOST_LOST, NetSession, PendingStep, SessionEvent};
+use super::address::{WIRELESS_HOST, any_port_for};
+use super::{NetSession, PendingStep, SessionEvent, SessionFailure};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::net::SECOND;
 use crate::net::host::Host;
-use crate::net::migration::MigrationState;
-use crate::net::outbox::ClientId;
-use crate::net::protocol::{JoinRequest, ReconnectToken, Refusal, ServerMessage};
+use crate::net::migration::{BarredKeys, MigrationState};
+use crate::net::protocol::{ClientMessage, JoinRequest, ServerMessage};
+use crate::net::refusal::Refusal;
 use crate::net::room::RESERVATION_TICKS;
 use crate::net::transport::{ConnectionId, NetAddress};
-use crate::sim::match_rules::SEATS;
 
 /// The host counts as lost after this much silence. Random loss of a fifth of all packets never
 /// gives so long a gap.
@@ -39,7 +38,8 @@ pub struct HostSearch {
 /// What the host has sent the player as its backup host.
 #[derive(Default)]
 pub struct BackupState {
-    pub tokens: Option<[ReconnectToken; SEATS]>,
+    /// It comes with each room state, so it also shows that the room state is not stale.
+    pub barred: Option<BarredKeys>,
     pub migration: Option<MigrationState>,
 }
 
@@ -61,11 +61,12 @@ impl NetSession {
             return;
         }
         // A backup host's state is stale by now. After a short sleep the host may still count on this
-        // player, so ask it for the tokens again.
+        // player, so ask it for the room state again.
         if self.can_take_over()
             && let Some((_, room)) = self.room()
         {
-            self.send(self.join_message(JoinRequest::Rejoin(room.code, None)));
+            let request = JoinRequest::Rejoin(room.code, None);
+            self.send(ClientMessage::Join(request, self.join_details(false)));
         }
         self.backup = BackupState::default();
         if self.host.as_ref().is_some_and(Host::has_remote_players) {
@@ -73,11 +74,11 @@ impl NetSession {
         }
     }
 
-    /// Whether the room names the player as its backup host, and the host has sent the tokens.
+    /// Whether the room names the player as its backup host, and has done so since any sleep.
     fn can_take_over(&self) -> bool {
         let is_named = (self.room())
             .is_some_and(|(own, room)| room.backup_host.is_some_and(|(seat, _)| seat == own));
-        is_named && self.backup.tokens.is_some()
+        is_named && self.backup.barred.is_some()
     }
 
     fn give_up_hosting(&mut self) {
@@ -118,6 +119,14 @@ impl NetSession {
         self.bump_revision();
     }
 
+    /// Stops trying a host that turns out not to have the room.
+    pub(super) fn give_up_on(&mut self, connection_id: ConnectionId) {
+        let address = self.connections.abandon(connection_id);
+        if let Some(search) = self.search.as_mut().filter(|_| !self.is_wireless) {
+            search.has_left |= address == Some(search.address);
+        }
+    }
+
     /// Returns whether a message on one of the session's own connections is from the player's host.
     /// If its sender has just accepted the player, the sender becomes the host.
     pub(super) fn accept_message(
@@ -133,13 +142,14 @@ impl NetSession {
         match message {
             _ if has_remote_players => return false,
             // Another host may yet have the room, unless it was on a server.
-            ServerMessage::Refused(Refusal::NoSuchRoom) if self.room.is_some() => {
-                return self.host.is_none()
-                    && self
-                        .room()
-                        .is_some_and(|(_, it)| it.seats.iter().flatten().all(|it| !it.is_host));
+            ServerMessage::Refused(Refusal::NoSuchRoom)
+                if self.search.is_some() && self.remote.server.is_none() =>
+            {
+                self.give_up_on(connection_id);
+                return false;
             }
             ServerMessage::Refused(_) => return self.host.is_none(),
+            ServerMessage::ListedServer(_) => return self.room.is_none(),
             ServerMessage::RoomState(..) | ServerMessage::Rooms(_) => {}
             _ if is_current => {}
             _ => return false,
@@ -217,7 +227,7 @@ impl NetSession {
         if search.ticks > RESERVATION_TICKS || search.has_left && !has_backup_host {
             self.search = None;
             if self.host.is_none() {
-                self.fail(HOST_LOST);
+                self.fail(SessionFailure::HostLost);
             }
         } else if self.is_wireless {
             if self.step == PendingStep::Nothing
@@ -246,8 +256,9 @@ impl NetSession {
     /// A console's socket breaks when its Wi-Fi drops. A broken socket holds its port until it is
     /// dropped, so a host opens any port first and then its own again.
     fn reopen_socket(&mut self) {
-        let hosted_on = self.connections.bound().filter(|_| self.host.is_some());
-        for address in [ANY_PORT].into_iter().chain(hosted_on) {
+        let bound = self.connections.bound();
+        let hosted_on = bound.filter(|_| self.host.is_some());
+        for address in bound.map(any_port_for).into_iter().chain(hosted_on) {
             if self.connections.open_socket(address).is_err() {
                 return;
             }
@@ -265,13 +276,14 @@ impl NetSession {
             .listings
             .as_slice()
             .iter()
-            .filter(|listing| listing.info.code == room.code);
-        match found.max_by_key(|listing| listing.info.players) {
+            .filter_map(|listing| Some((&listing.address, listing.room()?)))
+            .filter(|(_, info)| info.id == room.id);
+        match found.max_by_key(|(_, info)| info.players) {
             // The beacon of a host that has left may linger.
             _ if search.has_left && self.can_take_over() => {
                 self.step = PendingStep::HostingWireless
             }
-            Some(listing) => self.step = PendingStep::Connecting(listing.address.clone()),
+            Some((address, _)) => self.step = PendingStep::Connecting(address.clone()),
             None if self.can_take_over() => self.step = PendingStep::HostingWireless,
             None => {}
         }
@@ -283,24 +295,30 @@ impl NetSession {
             return Ok(());
         }
         let backup = std::mem::take(&mut self.backup);
-        let Some((mut tokens, (own, mut room_state))) = backup.tokens.zip(self.room.clone()) else {
+        let Some((mut barred, (own, mut room_state))) = backup.barred.zip(self.room.clone()) else {
             return Ok(());
         };
         // Whatever the old host sent, the player must get into their own room.
-        tokens[own] = self.token;
+        let key = self.fingerprint();
+        barred.retain(|it| *it != key);
+        if let Some(player) = &mut room_state.seats[own] {
+            player.key = key;
+        }
         if self.search.is_some_and(|search| search.has_left) {
             room_state
                 .seats
                 .iter_mut()
                 .for_each(|seat| _ = seat.take_if(|player| player.is_host));
         }
-        let code = room_state.code;
         let mut host = self.new_host();
-        host.take_over_room(room_state, tokens, backup.migration.as_ref(), storage)?;
-        host.receive(
-            ClientId::Local,
-            self.join_message(JoinRequest::Rejoin(code, None)),
-        );
+        let player = (key, self.join_details(true));
+        host.take_over_room(
+            room_state,
+            barred,
+            backup.migration.as_ref(),
+            player,
+            storage,
+        )?;
         self.host = Some(host);
         self.connections.set_listening(true);
         // New players look for the room there.

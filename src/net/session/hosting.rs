@@ -2,26 +2,25 @@
 
 use std::net::SocketAddr;
 
+use super::connections::HOST_LIMITS;
 use super::{NetSession, NetworkKind, PendingStep};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
-use crate::net::host::Host;
-use crate::net::lobby::RoomCode;
+use crate::net::advert::Advert;
+use crate::net::host::{Host, HostConfig};
+use crate::net::lobby::RoomOptions;
 use crate::net::map_cache::MapCache;
-use crate::net::outbox::ClientId;
-use crate::net::protocol::{JoinRequest, encode_room_info};
-use crate::net::room::HostRules;
+use crate::net::protocol::Welcome;
+use crate::net::room::{HostRules, HostedRoom};
+use crate::net::room_code::RoomCode;
 
 impl NetSession {
-    /// Opens a room in the player's own game.
-    pub fn host(&mut self, kind: NetworkKind, code: Option<RoomCode>) {
+    /// Opens a room in the player's own game. Without a code, it gets a random one.
+    pub fn host(&mut self, kind: NetworkKind, code: Option<RoomCode>, options: RoomOptions) {
         self.reset(None, kind == NetworkKind::Wireless);
         let mut host = self.new_host();
-        host.receive(
-            ClientId::Local,
-            self.join_message(code.map_or(JoinRequest::Quick, JoinRequest::RoomOrNew)),
-        );
+        host.open_own_room(code, options, self.fingerprint(), self.join_details(true));
         self.host = Some(host);
         match kind {
             NetworkKind::Wireless => self.step = PendingStep::HostingWireless,
@@ -34,26 +33,31 @@ impl NetSession {
 
     /// The address on which the player is hosting.
     pub fn hosted_at(&self) -> Option<SocketAddr> {
-        let bound = self.connections.bound().filter(|_| self.host.is_some())?;
-        let own = (bound.is_ipv4() && bound.ip().is_unspecified())
-            .then(|| self.connections.network.own_address());
-        Some(SocketAddr::new(
-            own.flatten().map_or(bound.ip(), Into::into),
-            bound.port(),
-        ))
+        let mut bound = self.connections.bound().filter(|_| self.host.is_some())?;
+        if bound.is_ipv4()
+            && bound.ip().is_unspecified()
+            && let Some(own) = self.connections.network.own_address()
+        {
+            bound.set_ip(own.into());
+        }
+        Some(bound)
     }
 
-    /// A host with no room yet, whose only client is the local player.
+    /// A host with no room yet.
     pub(super) fn new_host(&mut self) -> Host {
-        let rules = HostRules {
-            rooms: 1,
-            match_ticks: None,
-            skill: self.skill,
+        let config = HostConfig {
+            rules: HostRules {
+                rooms: 1,
+                match_ticks: None,
+                skill: self.settings.skill,
+            },
+            welcome: Welcome::Player,
+            other_servers: Vec::new(),
+            password: None,
+            per_address: HOST_LIMITS.per_address,
         };
-        let seed = bytemuck::pod_read_unaligned(&self.connections.network.entropy()[..8]);
-        let mut host = Host::new(rules, MapCache::new(self.catalogue.clone(), false), seed);
-        host.add_client(ClientId::Local, None);
-        host
+        let maps = MapCache::new(self.catalogue.clone(), false);
+        Host::new(config, maps, self.connections.network.entropy())
     }
 
     pub(super) fn stop_hosting(&mut self) {
@@ -71,11 +75,12 @@ impl NetSession {
         else {
             return Ok(());
         };
-        host.tick(storage)?;
+        host.rooms.iter_mut().for_each(HostedRoom::tick);
+        host.finish_tick(storage)?;
         if self.ticks.is_multiple_of(SECOND / 2)
-            && let Some(room) = host.rooms.values().next()
+            && let Some(room) = host.rooms.iter().next()
         {
-            let advert = encode_room_info(&room.info());
+            let advert = Advert::Room(room.info()).encode();
             if self.is_wireless {
                 self.connections.network.advertise_wireless(&advert);
             } else {

@@ -1,32 +1,35 @@
-//! The rooms that a session has found: nearby, or in a server's list.
+//! What a session has found: rooms and servers nearby, or the rooms in a server's list.
 
 use super::address::HostAddress;
-use crate::chat::PlayerName;
 use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
-use crate::net::lobby::{displayable_name, parse_room_code};
-use crate::net::protocol::{JoinRequest, MAX_LISTED_ROOMS, RoomInfo};
+use crate::net::advert::{Advert, RoomInfo};
+use crate::net::lobby::{displayable_name, displayable_text};
+use crate::net::protocol::{JoinRequest, MAX_LISTED_ROOMS};
 use crate::sim::sea::map::MAPS;
 
-/// A room that has not answered for this long is dropped from the list.
+/// A host that has not answered for this long is dropped from the list.
 const LISTING_TIMEOUT_TICKS: u32 = 4 * SECOND;
 
-/// A room that has been found, or a server on the LAN.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RoomListing {
     pub address: HostAddress,
-    pub info: RoomInfo,
+    pub advert: Advert,
     /// The tick at which it last answered.
     heard_at: u32,
 }
 
 impl RoomListing {
-    pub fn join_request(&self) -> JoinRequest {
-        if self.info.code.is_empty() {
-            JoinRequest::Quick
-        } else {
-            JoinRequest::Room(self.info.code)
+    pub fn room(&self) -> Option<&RoomInfo> {
+        match &self.advert {
+            Advert::Room(info) => Some(info),
+            Advert::Server(_) | Advert::OtherVersion => None,
         }
+    }
+
+    /// A private room refuses this, and needs [`JoinRequest::Room`].
+    pub fn join_request(&self) -> JoinRequest {
+        (self.room()).map_or(JoinRequest::QUICK_MATCH, |it| JoinRequest::Listed(it.id))
     }
 }
 
@@ -42,7 +45,7 @@ impl Listings {
         self.0.clear();
     }
 
-    /// Drops the rooms that have stopped answering, and returns whether there were any.
+    /// Drops the hosts that have stopped answering, and returns whether there were any.
     pub fn expire(&mut self, now: u32) -> bool {
         let count = self.0.len();
         self.0
@@ -51,45 +54,46 @@ impl Listings {
     }
 
     /// Adds or updates a listing, and returns whether that changes what is shown.
-    ///
-    /// A room whose info did not decode is from another version. It is listed all the same, so that
-    /// joining it explains the difference.
     pub fn add(
         &mut self,
         address: HostAddress,
-        info: Option<RoomInfo>,
+        advert: Advert,
         now: u32,
         filter: &WordFilter,
     ) -> bool {
-        let name = PlayerName::from("Unknown").unwrap_or_default();
-        let mut info = info.unwrap_or(RoomInfo {
-            name,
-            ..RoomInfo::default()
-        });
-        info.code = parse_room_code(&info.code).unwrap_or_default();
-        info.name = displayable_name(&info.name, filter);
-        info.playing
-            .take_if(|(map, _)| usize::from(*map) >= MAPS.len());
-        // One host may answer from two of its IP addresses.
-        let is_named_by_code =
-            !info.code.is_empty() && !matches!(address, HostAddress::Wireless(_));
-        let is_same = |it: &RoomListing| {
-            it.info.code == info.code && (it.address == address || is_named_by_code)
+        let new = RoomListing {
+            address,
+            advert: sanitized(advert, filter),
+            heard_at: now,
         };
+        let id = |listing: &RoomListing| listing.room().map(|room| room.id);
+        // One host may answer from two of its IP addresses.
+        let is_named_by_id = id(&new).is_some() && !matches!(new.address, HostAddress::Wireless(_));
+        let is_same =
+            |it: &RoomListing| id(it) == id(&new) && (it.address == new.address || is_named_by_id);
         match self.0.iter().position(is_same) {
             Some(index) => {
                 self.0[index].heard_at = now;
-                std::mem::replace(&mut self.0[index].info, info) != info
+                std::mem::replace(&mut self.0[index].advert, new.advert) != new.advert
             }
             None if self.0.len() < MAX_LISTED_ROOMS => {
-                self.0.push(RoomListing {
-                    address,
-                    info,
-                    heard_at: now,
-                });
+                self.0.push(new);
                 true
             }
             None => false,
         }
     }
+}
+
+pub fn sanitized(mut advert: Advert, filter: &WordFilter) -> Advert {
+    match &mut advert {
+        Advert::Room(info) => {
+            info.name = displayable_name(&info.name, filter);
+            info.playing
+                .take_if(|(map, _)| usize::from(*map) >= MAPS.len());
+        }
+        Advert::Server(summary) => summary.name = displayable_text(&summary.name, filter),
+        Advert::OtherVersion => {}
+    }
+    advert
 }

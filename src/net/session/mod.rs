@@ -6,38 +6,66 @@
 //! | `hosting` | The room that the player hosts |
 //! | `receive` | Handling the host's messages |
 //! | `host_migration` | Staying in a room when its host is lost |
-//! | `address`, `connections`, `listings` | The types that those work with |
+//! | `survey` | The players and the ping of each server in a list |
+//! | `address`, `connections`, `failure`, `listings`, `remote_host` | The types that those work with |
 
 mod address;
 mod connect;
 mod connections;
+mod failure;
 mod host_migration;
 mod hosting;
 mod listings;
 mod receive;
+mod remote_host;
+mod survey;
 
 use std::collections::VecDeque;
 
 use super::host::Host;
 use super::input::InputPacket;
 use super::lobby::{LobbyChoice, RoomState, sanitize_name};
+use super::migration::MigrationConsent;
 use super::outbox::ClientId;
-use super::protocol::{ClientMessage, JoinRequest, ReconnectToken, ServerMessage};
+use super::protocol::{ClientMessage, JoinDetails, JoinRequest, ServerMessage};
+use super::transport::{Endpoint, Fingerprint, Identity, Network};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, PlayerName};
-use crate::net::transport::{Endpoint, Network};
 use crate::sim::bots::Skill;
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::Seat;
 pub use address::{HostAddress, NetworkKind, split_address};
 use connections::Connections;
+pub use failure::SessionFailure;
 use host_migration::{BackupState, HostSearch};
 use listings::Listings;
 pub use listings::RoomListing;
-pub use receive::SessionEvent;
+pub use receive::{ReceivedChat, SessionEvent};
+use remote_host::RemoteHost;
+pub use remote_host::{Credentials, HostKey, ServerDetails};
+use survey::ServerSurvey;
+pub use survey::{ServerList, SurveyResult, SurveyedServer};
 
-const HOST_LOST: &str = "The connection to the host was lost.";
+/// The player's settings that matter online. They hold from the next room on.
+#[derive(Clone, Copy, Debug)]
+pub struct PlayerSettings {
+    pub name: PlayerName,
+    /// The skill of the bots in a room that the player hosts.
+    pub skill: Skill,
+    /// See [`MigrationConsent`].
+    pub agrees_to_migration: bool,
+}
+
+impl Default for PlayerSettings {
+    fn default() -> Self {
+        Self {
+            name: sanitize_name(""),
+            skill: Skill::Able,
+            agrees_to_migration: false,
+        }
+    }
+}
 
 /// The state of a session, as shown to the player.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,11 +75,13 @@ pub enum SessionStatus {
     Connecting,
     /// Keeping its listings up to date.
     Browsing,
+    /// Keeping [`NetSession::surveyed_servers`] up to date.
+    Surveying,
     InRoom,
     /// The host was lost, and the session is looking for it or for the backup host.
     Reconnecting,
     /// The session has given up, for this reason.
-    Failed(String),
+    Failed(SessionFailure),
 }
 
 /// What a session is waiting for.
@@ -64,17 +94,15 @@ enum PendingStep {
     HostingWireless,
     Probing,
     Scanning,
-    Failed(String),
+    Failed(SessionFailure),
 }
 
 /// A player's connection, and the room that they run if they are its host.
 pub struct NetSession {
-    name: PlayerName,
-    /// The skill of the bots in a room that the player hosts.
-    skill: Skill,
+    settings: PlayerSettings,
     connections: Connections,
     catalogue: Catalogue,
-    token: ReconnectToken,
+    remote: RemoteHost,
     choice: LobbyChoice,
     step: PendingStep,
     is_wireless: bool,
@@ -83,6 +111,7 @@ pub struct NetSession {
     /// Set while the player hosts the room.
     host: Option<Host>,
     listings: Listings,
+    survey: Option<ServerSurvey>,
     room: Option<(Seat, RoomState)>,
     backup: BackupState,
     search: Option<HostSearch>,
@@ -95,19 +124,19 @@ pub struct NetSession {
 
 impl NetSession {
     /// An offline session. It touches the network only when it is asked to.
-    pub fn new(network: Box<dyn Network>, catalogue: Catalogue) -> Self {
+    pub fn new(network: Box<dyn Network>, identity: Identity, catalogue: Catalogue) -> Self {
         Self {
-            name: sanitize_name(""),
-            skill: Skill::Able,
-            connections: Connections::new(network),
+            settings: PlayerSettings::default(),
+            connections: Connections::new(network, identity),
             catalogue,
-            token: ReconnectToken::default(),
+            remote: RemoteHost::default(),
             choice: LobbyChoice::default(),
             step: PendingStep::Nothing,
             is_wireless: false,
             request: None,
             host: None,
             listings: Listings::default(),
+            survey: None,
             room: None,
             backup: BackupState::default(),
             search: None,
@@ -127,6 +156,7 @@ impl NetSession {
             PendingStep::Nothing if self.connections.host_address().is_some() => {
                 SessionStatus::Browsing
             }
+            _ if self.survey.is_some() => SessionStatus::Surveying,
             _ if self.is_idle() => SessionStatus::Offline,
             _ => SessionStatus::Connecting,
         }
@@ -136,13 +166,14 @@ impl NetSession {
     pub fn is_idle(&self) -> bool {
         matches!(self.step, PendingStep::Nothing | PendingStep::Failed(_))
             && self.connections.endpoint.is_none()
+            && self.survey.is_none()
     }
 
     fn is_reconnecting(&self) -> bool {
         self.search.is_some() && self.host.is_none()
     }
 
-    /// A counter that changes whenever the status, the room or the listings do.
+    /// A counter that changes whenever the status, the room, the listings or the survey do.
     pub fn revision(&self) -> u32 {
         self.revision
     }
@@ -153,6 +184,25 @@ impl NetSession {
 
     pub fn listings(&self) -> &[RoomListing] {
         self.listings.as_slice()
+    }
+
+    pub fn surveyed_servers(&self) -> &[SurveyedServer] {
+        self.survey.as_ref().map_or(&[], |survey| &survey.servers)
+    }
+
+    /// The server that was last called, if it has answered. It is kept after a failure.
+    pub fn server(&self) -> Option<&ServerDetails> {
+        self.remote.server.as_ref()
+    }
+
+    /// The key of the host that was called, once for each call, for the game to remember.
+    pub fn take_host_key(&mut self) -> Option<HostKey> {
+        self.remote.new_key.take()
+    }
+
+    /// The player's own key.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.connections.identity.fingerprint()
     }
 
     /// The player's seat and their room, with its names filtered.
@@ -167,11 +217,8 @@ impl NetSession {
         self.connections.bytes()
     }
 
-    /// Sets the player's name for the next room, and the skill of the bots in a room that they
-    /// host.
-    pub fn set_identity(&mut self, name: PlayerName, skill: Skill) {
-        self.name = name;
-        self.skill = skill;
+    pub fn set_player(&mut self, settings: PlayerSettings) {
+        self.settings = settings;
     }
 
     pub fn choice(&self) -> LobbyChoice {
@@ -189,6 +236,11 @@ impl NetSession {
     /// Asks for a seat on the other team.
     pub fn change_team(&mut self) {
         self.send(ClientMessage::ChangeTeam);
+    }
+
+    /// Kicks a player if this one owns the room, or else votes to. `None` withdraws the vote.
+    pub fn kick(&mut self, player: Option<Fingerprint>) {
+        self.send(ClientMessage::Kick(player));
     }
 
     /// Sends a chat message. The caller has already filtered it.
@@ -211,6 +263,7 @@ impl NetSession {
         self.host = None;
         self.room = None;
         self.search = None;
+        self.survey = None;
         self.backup = BackupState::default();
         self.step = PendingStep::Nothing;
         self.choice.is_ready = false;
@@ -219,9 +272,9 @@ impl NetSession {
         self.bump_revision();
     }
 
-    fn fail(&mut self, why: impl ToString) {
+    fn fail(&mut self, why: SessionFailure) {
         self.leave();
-        self.step = PendingStep::Failed(why.to_string());
+        self.step = PendingStep::Failed(why);
     }
 
     fn bump_revision(&mut self) {
@@ -235,12 +288,15 @@ impl NetSession {
         }
     }
 
-    fn join_message(&self, request: JoinRequest) -> ClientMessage {
-        ClientMessage::Join {
-            request,
-            token: self.token,
-            name: self.name,
+    /// `is_nearby` says whether the host is on the player's own network.
+    fn join_details(&self, is_nearby: bool) -> JoinDetails {
+        JoinDetails {
+            name: self.settings.name,
             choice: self.choice,
+            consent: MigrationConsent {
+                is_nearby,
+                has_agreed: self.settings.agrees_to_migration,
+            },
         }
     }
 
@@ -248,6 +304,7 @@ impl NetSession {
     pub fn tick(&mut self, storage: &dyn Storage, filter: &WordFilter) -> Result<(), Diagnostic> {
         self.ticks = self.ticks.wrapping_add(1);
         self.poll_pending(filter);
+        self.tick_survey(filter);
         self.connections
             .endpoint
             .iter_mut()

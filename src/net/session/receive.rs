@@ -1,13 +1,15 @@
 //! Handles the messages that a session receives, none of which is trusted.
 
-use super::{HostAddress, NetSession, PendingStep};
+use super::{HostAddress, NetSession, PendingStep, SessionFailure};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
-use crate::net::lobby::{LobbyChoice, RoomState, displayable_name, parse_room_code};
+use crate::net::advert::{Advert, RoomInfo};
+use crate::net::lobby::{LobbyChoice, RoomKind, RoomState, displayable_name};
 use crate::net::migration;
-use crate::net::protocol::{RoomInfo, ServerMessage, decode};
+use crate::net::protocol::{ServerMessage, Welcome, decode};
+use crate::net::room_code::parse_room_code;
 use crate::net::snapshot::Snapshot;
-use crate::net::transport::{NetAddress, TransportEvent};
+use crate::net::transport::{ConnectionId, Fingerprint, NetAddress, TransportEvent};
 use crate::sim::match_rules::Seat;
 
 /// Events past this many between two ticks are dropped.
@@ -20,8 +22,7 @@ const MAX_EVENTS: usize = 64;
     reason = "a steady frame allocates nothing"
 )]
 pub enum SessionEvent {
-    /// A chat message, with its sender.
-    Chat(PlayerName, SenderRelation, ChatMessage),
+    Chat(ReceivedChat),
     /// The host dropped the player's last chat message.
     ChatRateLimited,
     Snapshot(Snapshot),
@@ -30,18 +31,28 @@ pub enum SessionEvent {
     Reconnected,
 }
 
+/// Its name has been filtered, and its message has not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ReceivedChat {
+    pub name: PlayerName,
+    /// `None` for a bot.
+    pub key: Option<Fingerprint>,
+    pub relation: SenderRelation,
+    pub message: ChatMessage,
+}
+
 impl NetSession {
     pub(super) fn handle_event(&mut self, event: TransportEvent, filter: &WordFilter) {
         let is_ours = |id| self.connections.is_outgoing(id);
         match event {
-            TransportEvent::Connected(connection_id, _) => self.on_connected(connection_id),
+            TransportEvent::Connected(connection_id, key) => self.on_connected(connection_id, key),
             TransportEvent::Discovered(NetAddress::Ip(address), advert, _)
                 if self.step == PendingStep::Probing =>
             {
                 let address = HostAddress::Ip(address);
                 if self
                     .listings
-                    .add(address, decode(&advert), self.ticks, filter)
+                    .add(address, Advert::decode(&advert), self.ticks, filter)
                 {
                     self.bump_revision();
                 }
@@ -50,10 +61,14 @@ impl NetSession {
                 self.on_disconnected(connection_id, reason)
             }
             TransportEvent::Message(connection_id, _, bytes) if is_ours(connection_id) => {
-                if let Some(message) =
-                    decode(&bytes).filter(|message| self.accept_message(connection_id, message))
-                {
-                    self.receive(message, filter);
+                match decode(&bytes) {
+                    Some(ServerMessage::Welcome(welcome)) => {
+                        self.receive_welcome(connection_id, &welcome, filter)
+                    }
+                    Some(message) if self.accept_message(connection_id, &message) => {
+                        self.receive(message, filter)
+                    }
+                    _ => {}
                 }
             }
             event => {
@@ -64,28 +79,43 @@ impl NetSession {
         }
     }
 
+    fn receive_welcome(&mut self, id: ConnectionId, welcome: &Welcome, filter: &WordFilter) {
+        if self.connections.is_current(id) {
+            return;
+        }
+        if self.room.is_none() {
+            (self.remote).welcome(welcome, self.connections.is_nearby(id), filter);
+            self.bump_revision();
+        } else if self.remote.has_restarted(welcome) {
+            self.fail(SessionFailure::ServerRestarted);
+        }
+    }
+
     pub(super) fn receive(&mut self, message: ServerMessage, filter: &WordFilter) {
         let event = match message {
             ServerMessage::Rooms(rooms) => return self.receive_room_list(&rooms, filter),
-            ServerMessage::Refused(refusal) => return self.fail(refusal),
+            ServerMessage::Welcome(_) => return,
+            ServerMessage::ListedServer(address) => return self.remote.add_listed_server(&address),
+            ServerMessage::Refused(refusal) => return self.fail(SessionFailure::Refused(refusal)),
             ServerMessage::RoomState(seat, room_state) => {
                 return self.receive_room_state(seat, *room_state, filter);
             }
-            ServerMessage::ReconnectTokens(tokens) => return self.backup.tokens = Some(tokens),
+            ServerMessage::BackupHost(barred) => return self.backup.barred = Some(barred),
             ServerMessage::Migration(migration) => return self.backup.receive(migration),
-            ServerMessage::Chat(seat, name, message) => {
-                let is_friend = self
-                    .room()
-                    .is_some_and(|(own, _)| own.team() == seat.team());
-                SessionEvent::Chat(
-                    displayable_name(&name, filter),
-                    if is_friend {
+            ServerMessage::Chat(sender, message) => {
+                let is_friend = self.room().is_some_and(|(own, room)| {
+                    own.team() == sender.seat.team() || room.options.kind == RoomKind::Lounge
+                });
+                SessionEvent::Chat(ReceivedChat {
+                    name: displayable_name(&sender.name, filter),
+                    key: sender.key,
+                    relation: if is_friend {
                         SenderRelation::Friend
                     } else {
                         SenderRelation::Enemy
                     },
                     message,
-                )
+                })
             }
             ServerMessage::ChatRateLimited => SessionEvent::ChatRateLimited,
             ServerMessage::Snapshot(snapshot) => SessionEvent::Snapshot(snapshot),
@@ -99,8 +129,12 @@ impl NetSession {
         if let Some(NetAddress::Ip(address)) = self.connections.host_address() {
             self.listings.clear();
             for &info in rooms {
-                self.listings
-                    .add(HostAddress::Ip(address), Some(info), self.ticks, filter);
+                self.listings.add(
+                    HostAddress::Ip(address),
+                    Advert::Room(info),
+                    self.ticks,
+                    filter,
+                );
             }
             self.bump_revision();
         }
@@ -124,6 +158,12 @@ impl NetSession {
             .flat_map(|results| &mut results.rows)
         {
             row.player = row.player.map(|name| displayable_name(&name, filter));
+        }
+        // The host should not name a backup host that the player may not follow, or be.
+        if let Some(host) = self.connections.host_address() {
+            let is_agreed = self.settings.agrees_to_migration;
+            (room_state.backup_host)
+                .take_if(|(_, backup)| !(is_agreed || host.is_nearby() && backup.is_nearby()));
         }
         if room_state
             .backup_host

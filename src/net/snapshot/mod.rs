@@ -52,6 +52,8 @@ pub struct Snapshot {
     pub echo: Option<InputEcho>,
     /// The client's own boat in full, except in a replay, and whether an enemy is locking on to it.
     pub own: Option<(FullBoatState, bool)>,
+    /// Whether a bot steers the client's boat, because its controls have been left alone.
+    pub is_idle: bool,
     pub world: WorldSnapshot,
 }
 

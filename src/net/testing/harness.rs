@@ -2,17 +2,17 @@
 //! [`NetSession`]. The tests and the benchmark share it.
 
 use std::net::{IpAddr, SocketAddr};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{LinkConditions, SimHost, SimNetwork};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::word_filter::WordFilter;
-use crate::chat::{ChatMessage, PlayerName, SenderRelation};
 use crate::net::map_cache::MapCache;
-use crate::net::transport::Network;
+use crate::net::transport::{Identity, Network};
 use crate::net::{
-    DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LobbyChoice, NetSession, Replica, Server,
-    SessionEvent, sanitize_name,
+    Credentials, DEFAULT_PORT, HostAddress, HostRules, JoinRequest, LobbyChoice, NetSession,
+    PlayerSettings, ReceivedChat, Replica, RoomTick, Server, ServerConfig, SessionEvent,
+    sanitize_name,
 };
 use crate::sim::bots::{Bot, Skill};
 use crate::sim::combat::{Battle, PLAYER};
@@ -23,12 +23,13 @@ use crate::sim::sea::Controls;
 pub struct ClientMatch {
     pub replica: Replica,
     pub battle: Battle,
-    arena: Rc<Arena>,
+    arena: Arc<Arena>,
     bot: Bot,
 }
 
 pub struct TestClient {
     pub session: NetSession,
+    pub identity: Identity,
     /// The address of the client's machine.
     pub ip: IpAddr,
     pub in_match: Option<ClientMatch>,
@@ -37,7 +38,7 @@ pub struct TestClient {
     /// While this is set, the client gets no ticks.
     pub is_frozen: bool,
     /// Every chat message received.
-    pub chat_log: Vec<(PlayerName, SenderRelation, ChatMessage)>,
+    pub chat_log: Vec<ReceivedChat>,
     /// The results of each match.
     pub results: Vec<MatchResults>,
     /// Each prediction correction, as a fraction of the boat's length.
@@ -72,12 +73,20 @@ impl<'a> NetHarness<'a> {
     /// Starts a server on a machine of its own.
     pub fn serve(&mut self, rules: HostRules) -> Result<HostAddress, Diagnostic> {
         let mut machine = self.network.add_machine();
+        let identity = Identity::from_secret(machine.entropy());
+        self.serve_on(machine, ServerConfig::new(rules, identity))
+    }
+
+    pub fn serve_on(
+        &mut self,
+        mut machine: SimHost,
+        config: ServerConfig,
+    ) -> Result<HostAddress, Diagnostic> {
         let address = SocketAddr::new(machine.ip(), DEFAULT_PORT);
         let (link, _) = machine.udp(address).map_err(Diagnostic::new)?;
         self.server = Some(Server::with_maps(
             link,
-            rules,
-            16,
+            config,
             &mut machine,
             self.maps.clone(),
         ));
@@ -90,14 +99,35 @@ impl<'a> NetHarness<'a> {
         self.add_on(machine, &format!("P{}", self.clients.len()), choice)
     }
 
-    /// Adds a client on a given machine.
-    pub fn add_on(&mut self, machine: SimHost, name: &str, choice: LobbyChoice) -> &mut TestClient {
+    /// Adds a client with a new key, on a given machine.
+    pub fn add_on(
+        &mut self,
+        mut machine: SimHost,
+        name: &str,
+        choice: LobbyChoice,
+    ) -> &mut TestClient {
+        let identity = Identity::from_secret(machine.entropy());
+        self.add_as(machine, identity, name, choice)
+    }
+
+    pub fn add_as(
+        &mut self,
+        machine: SimHost,
+        identity: Identity,
+        name: &str,
+        choice: LobbyChoice,
+    ) -> &mut TestClient {
         let ip = machine.ip();
-        let mut session = NetSession::new(Box::new(machine), self.maps.catalogue.clone());
-        session.set_identity(sanitize_name(name), Skill::Able);
+        let catalogue = self.maps.catalogue.clone();
+        let mut session = NetSession::new(Box::new(machine), identity.clone(), catalogue);
+        session.set_player(PlayerSettings {
+            name: sanitize_name(name),
+            ..PlayerSettings::default()
+        });
         session.choose(choice);
         self.clients.push_mut(TestClient {
             session,
+            identity,
             ip,
             in_match: None,
             forced_controls: None,
@@ -110,9 +140,7 @@ impl<'a> NetHarness<'a> {
 
     /// Adds a client that connects to a host.
     pub fn join(&mut self, address: &HostAddress, request: JoinRequest, choice: LobbyChoice) {
-        self.add(choice)
-            .session
-            .connect(address.clone(), Some(request));
+        self.add(choice).join(address, request);
     }
 
     /// Ticks the network and every client, but not the server.
@@ -126,11 +154,15 @@ impl<'a> NetHarness<'a> {
         self.tick_clients()?;
         self.server
             .iter_mut()
-            .try_for_each(|server| server.tick(self.storage))
+            .try_for_each(|server| server.tick(self.storage, RoomTick::run_in_turn))
     }
 }
 
 impl TestClient {
+    pub fn join(&mut self, address: &HostAddress, request: JoinRequest) {
+        (self.session).connect(address.clone(), Some(request), Credentials::default());
+    }
+
     /// Drives the session as `Game` does, but loads a match in no time.
     fn tick(
         &mut self,
@@ -169,9 +201,7 @@ impl TestClient {
         }
         while let Some(event) = self.session.next_event() {
             match (event, &mut self.in_match) {
-                (SessionEvent::Chat(name, relation, message), _) => {
-                    self.chat_log.push((name, relation, message))
-                }
+                (SessionEvent::Chat(chat), _) => self.chat_log.push(chat),
                 (SessionEvent::Snapshot(snapshot), Some(in_match)) => {
                     in_match.replica.receive(snapshot)
                 }

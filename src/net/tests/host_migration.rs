@@ -127,7 +127,7 @@ fn a_player_who_drops_for_most_of_a_minute_gets_their_boat_back_and_nobody_else_
         ),
         (1, SessionStatus::Reconnecting)
     );
-    harness.join(&address, JoinRequest::Quick, IDLE);
+    harness.join(&address, JoinRequest::QUICK_MATCH, IDLE);
     harness.play(52);
     assert_ne!(harness.clients[2].seat(), seat);
     harness.network.cut_off(harness.clients[1].ip, false);
@@ -145,7 +145,7 @@ fn a_player_who_drops_for_most_of_a_minute_gets_their_boat_back_and_nobody_else_
 fn a_seat_is_kept_for_a_minute_and_no_longer() {
     let mut harness = new_harness(conditions(60, 0.0));
     let address = harness.serve(rules(600)).unwrap();
-    (0..2).for_each(|_| harness.join(&address, JoinRequest::Quick, IDLE));
+    (0..2).for_each(|_| harness.join(&address, JoinRequest::QUICK_MATCH, IDLE));
     harness.play(1);
     harness.network.cut_off(harness.clients[1].ip, true);
     let seats = |harness: &NetHarness| {
@@ -240,12 +240,9 @@ fn a_client_backup_host_or_host_that_loses_its_socket_opens_another_and_comes_ba
 #[test]
 fn a_host_who_loses_their_socket_while_alone_can_still_be_joined() {
     let mut harness = new_harness(conditions(10, 0.0));
-    let host = harness.add(IDLE);
-    host.session.host(NetworkKind::LAN, None);
-    let address = SocketAddr::new(host.ip, DEFAULT_PORT);
-    harness.play(1);
-    harness.network.break_links(address.ip());
-    harness.join(&HostAddress::Ip(address), JoinRequest::Quick, IDLE);
+    let address = harness.host_on_lan(None, RoomOptions::default());
+    harness.network.break_links(harness.clients[0].ip);
+    harness.join(&address, JoinRequest::QUICK_MATCH, IDLE);
     harness.within(3, |it| it.all(|client| client.players() == 2));
 }
 

@@ -7,18 +7,19 @@ use super::*;
 use crate::base::maths::Rng;
 use crate::base::unicode::is_printable;
 use crate::chat::PlayerName;
-use crate::net::host::Host;
+use crate::net::host::{Host, HostConfig};
 use crate::net::input::{INPUTS_PER_PACKET, InputBuffer, InputPacket, PackedInput};
 use crate::net::map_cache::MapCache;
+use crate::net::migration::MigrationConsent;
 use crate::net::outbox::ClientId;
 use crate::net::protocol::{
-    ClientMessage, PROTOCOL_VERSION, ReconnectToken, ServerMessage, decode,
+    ChatSender, ClientMessage, JoinDetails, PROTOCOL_VERSION, ServerMessage, Welcome, decode,
 };
+use crate::net::room::HostedRoom;
 use crate::net::snapshot::QuantizedAngle;
 use crate::net::testing::SimNetwork;
 use crate::net::transport::{
-    ConnectionId, ConnectionLimits, Endpoint, Identity, NetAddress, NetChannel, Network,
-    TransportEvent,
+    ConnectionId, ConnectionLimits, Endpoint, NetAddress, NetChannel, TransportEvent,
 };
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, Round, Seat};
@@ -51,12 +52,14 @@ fn new_endpoint(network: &SimNetwork, port: u16) -> (Endpoint, SocketAddr) {
     )
 }
 
-fn join(request: JoinRequest, rng: &mut Rng) -> ClientMessage {
-    ClientMessage::Join {
-        request,
-        token: ReconnectToken(u64::from(rng.next_u32()).to_le_bytes()),
+fn details(choice: LobbyChoice) -> JoinDetails {
+    JoinDetails {
         name: sanitize_name("ROGUE"),
-        choice: READY,
+        choice,
+        consent: MigrationConsent {
+            is_nearby: true,
+            has_agreed: false,
+        },
     }
 }
 
@@ -107,13 +110,18 @@ impl MalformedClient {
             .connection_id
             .get_or_insert_with(|| endpoint.connect(server));
         for _ in 0..4 {
-            let message = match rng.below(12) {
+            let message = match rng.below(14) {
                 0 => ClientMessage::ListRooms,
                 1 => ClientMessage::ChangeTeam,
                 2 => ClientMessage::Choose(READY),
                 3 | 4 => ClientMessage::Chat(ChatMessage::new(Audience::Everybody, "GO H8")),
-                5 => join(JoinRequest::RoomOrNew(room), rng),
-                6 => join(JoinRequest::Rejoin(room, Some(1)), rng),
+                5 => ClientMessage::Join(
+                    JoinRequest::RoomOrNew(room, RoomOptions::PRIVATE),
+                    details(READY),
+                ),
+                6 => ClientMessage::Join(JoinRequest::Rejoin(room, Some(1)), details(READY)),
+                7 => ClientMessage::Kick(Some(Default::default())),
+                8 => ClientMessage::Password(parse_password("sesame").unwrap()),
                 _ => ClientMessage::Input(wild_input(
                     self.clock.0,
                     self.clock.1 + rng.below(130) as u32,
@@ -162,8 +170,14 @@ fn malformed_messages_steer_no_other_boat_stop_no_match_and_put_only_text_in_the
         harness.tick().unwrap();
         let server = harness.server.as_mut().unwrap();
         server.drain_log().for_each(|line| assert_plain(&line));
-        assert!(server.host.rooms.len() <= 2);
-        let hosted_match = server.host.rooms[&room].hosted_match.as_ref();
+        assert!(server.host.rooms.iter().count() <= 2);
+        let hosted_match = server
+            .host
+            .rooms
+            .with_code(room)
+            .unwrap()
+            .hosted_match
+            .as_ref();
         let subs = hosted_match
             .iter()
             .flat_map(|hosted_match| &hosted_match.battle.subs);
@@ -184,7 +198,7 @@ fn malformed_messages_steer_no_other_boat_stop_no_match_and_put_only_text_in_the
     assert!(wild_ticks > 1000 && clients.iter().all(|client| client.snapshots > 50));
     let honest = &harness.clients[0];
     assert!(honest.is_in_room() && !honest.results.is_empty() && honest.chat_log.len() > 50);
-    for (name, _, message) in &honest.chat_log {
+    for ReceivedChat { name, message, .. } in &honest.chat_log {
         assert_plain(&format!("{name} {}", message.text));
     }
 }
@@ -222,17 +236,19 @@ impl MalformedHost {
             per_address: 8,
         }));
         let maps = MapCache::new(Catalogue::load(&RepoStorage).unwrap(), false);
-        let mut host = Host::new(rules(60), maps, seed);
-        host.add_client(ClientId::Local, None);
-        host.receive(
-            ClientId::Local,
-            join(JoinRequest::Quick, &mut Rng::new(seed, "own")),
-        );
-        let mode = Some(mode);
-        host.receive(
-            ClientId::Local,
-            ClientMessage::Choose(LobbyChoice { mode, ..READY }),
-        );
+        let config = HostConfig {
+            rules: rules(60),
+            welcome: Welcome::Player,
+            other_servers: Vec::new(),
+            password: None,
+            per_address: 8,
+        };
+        let mut host = Host::new(config, maps, [seed as u8; 32]);
+        let own = details(LobbyChoice {
+            mode: Some(mode),
+            ..READY
+        });
+        host.open_own_room(None, RoomOptions::default(), Default::default(), own);
         Self {
             host,
             endpoint,
@@ -241,9 +257,9 @@ impl MalformedHost {
         }
     }
 
-    /// Sends each client the true room state, without the tokens that normally come with it.
+    /// Sends each client the true room state, without the message that normally goes before it.
     fn send_room_state(&mut self) {
-        let room = self.host.rooms.values().next().unwrap();
+        let room = self.host.rooms.iter().next().unwrap();
         for (seat, client_id) in room.clients() {
             let message = ServerMessage::RoomState(seat, Box::new(room.room_state.clone()));
             if let ClientId::Remote(connection_id) = client_id {
@@ -259,7 +275,7 @@ impl MalformedHost {
         while let Some(event) = self.endpoint.next_event() {
             self.host.handle_event(event);
         }
-        let room = self.host.rooms.values_mut().next().unwrap();
+        let room = self.host.rooms.iter_mut().next().unwrap();
         if let Some(hosted_match) = &mut room.hosted_match {
             hosted_match.receive_input(
                 Seat::FIRST,
@@ -281,8 +297,11 @@ impl MalformedHost {
                     ServerMessage::Migration(migration)
                 }
                 _ => ServerMessage::Chat(
-                    Seat::FIRST,
-                    PlayerName::new(),
+                    ChatSender {
+                        seat: Seat::FIRST,
+                        name: PlayerName::new(),
+                        key: None,
+                    },
                     ChatMessage::new(Audience::Team, "SUB H8"),
                 ),
             });
@@ -293,11 +312,14 @@ impl MalformedHost {
                 .into_iter()
                 .for_each(|it| self.host.outbox.send(client_id, it));
         }
-        self.host.tick(&RepoStorage).unwrap();
+        self.host.rooms.iter_mut().for_each(HostedRoom::tick);
+        self.host.finish_tick(&RepoStorage).unwrap();
         let Some(rng) = rng else {
             return self.host.flush(&mut self.endpoint, drop);
         };
-        for (client_id, message) in self.host.outbox.messages.drain(..) {
+        let room = self.host.rooms.iter_mut().next().unwrap();
+        let messages = self.host.outbox.messages.drain(..);
+        for (client_id, message) in messages.chain(room.outbox.messages.drain(..)) {
             let ClientId::Remote(connection_id) = client_id else {
                 continue;
             };
@@ -328,7 +350,11 @@ fn outlive_a_malformed_host(
     let mut host = MalformedHost::new(&harness.network, MatchMode::ALL[seed as usize % 3], seed);
     host.corrupts_setup = seed.is_multiple_of(4);
     harness.clients.clear();
-    harness.join(&HostAddress::Ip(host.address), JoinRequest::Quick, READY);
+    harness.join(
+        &HostAddress::Ip(host.address),
+        JoinRequest::QUICK_MATCH,
+        READY,
+    );
     while !harness.all(TestClient::is_playing) {
         host.tick(None);
         harness.tick().unwrap();
@@ -397,21 +423,26 @@ fn assert_valid(client: &TestClient) {
             .into_iter()
             .for_each(|seat| assert_plain(&room.name(seat)));
     }
-    for listing in client.session.listings() {
-        assert_plain(&format!("{} {}", listing.info.code, listing.info.name));
+    for info in client
+        .session
+        .listings()
+        .iter()
+        .filter_map(RoomListing::room)
+    {
+        assert_plain(&info.name);
     }
     client
         .chat_log
         .last()
         .iter()
-        .for_each(|(name, ..)| assert_plain(name));
+        .for_each(|chat| assert_plain(&chat.name));
 }
 
 #[test]
 fn a_flood_of_snapshots_from_the_future_takes_no_more_of_a_clients_memory() {
     let mut harness = new_harness(LinkConditions::default());
     harness.match_on_a_server(1, rules(60), READY);
-    let room = harness.server.as_ref().unwrap().host.rooms.values().next();
+    let room = harness.server.as_ref().unwrap().host.rooms.iter().next();
     let hosted_match = room.unwrap().hosted_match.as_ref().unwrap();
     let round = harness.clients[0].room_state().setup.unwrap().round;
     let battle = &hosted_match.battle;
@@ -430,6 +461,7 @@ fn a_flood_of_snapshots_from_the_future_takes_no_more_of_a_clients_memory() {
                 phase: MatchPhase::Live,
                 echo: None,
                 own: None,
+                is_idle: false,
                 world: snapshot::WorldSnapshot::of(
                     battle,
                     hosted_match.match_state.scoreboard,

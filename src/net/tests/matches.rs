@@ -202,7 +202,7 @@ fn a_late_joiner_takes_a_bots_boat_and_a_bot_takes_a_leavers() {
     let mut harness = new_harness(conditions(40, 0.0));
     let address = harness.match_on_a_server(1, rules(60), READY);
     harness.play(8);
-    harness.join(&address, JoinRequest::Quick, IDLE);
+    harness.join(&address, JoinRequest::QUICK_MATCH, IDLE);
     harness.clients[1].forced_controls = Some(Controls {
         throttle: -1.0,
         ..Controls::default()

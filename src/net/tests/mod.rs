@@ -1,15 +1,21 @@
 //! Tests of hosts and clients on a simulated network, and the helpers that they share.
 
 mod boat_state;
+mod codes;
+mod consent;
 mod corrupt;
 mod host_migration;
+mod idlers;
 mod malformed;
 mod matches;
 mod rooms;
+mod seats;
+mod servers;
 
 use std::net::SocketAddr;
 
 use super::testing::{ClientMatch, LinkConditions, NetHarness, TestClient};
+use super::transport::{Identity, Network};
 use super::*;
 use crate::base::assets::RepoStorage;
 use crate::chat::{Audience, ChatMessage};
@@ -91,10 +97,19 @@ impl NetHarness<'_> {
         address
     }
 
+    /// Adds a player who hosts a room and is not ready.
+    fn host_on_lan(&mut self, code: Option<RoomCode>, options: RoomOptions) -> HostAddress {
+        let host = self.add(IDLE);
+        host.session.host(NetworkKind::LAN, code, options);
+        let address = HostAddress::Ip(SocketAddr::new(host.ip, DEFAULT_PORT));
+        self.play(1);
+        address
+    }
+
     /// Starts a match that the first player hosts.
     fn match_with_a_host(&mut self, players: usize, kind: NetworkKind) -> HostAddress {
         let host = self.add(READY);
-        host.session.host(kind, None);
+        host.session.host(kind, None, RoomOptions::default());
         let mut address = HostAddress::Ip(SocketAddr::new(host.ip, DEFAULT_PORT));
         if kind == NetworkKind::Wireless {
             self.add(IDLE).session.browse(kind);
@@ -107,7 +122,7 @@ impl NetHarness<'_> {
 
     fn fill(&mut self, address: &HostAddress, players: usize, choice: LobbyChoice) {
         while self.clients.len() < players {
-            self.join(address, JoinRequest::Quick, choice);
+            self.join(address, JoinRequest::QUICK_MATCH, choice);
             self.within(5, |it| it.all(TestClient::is_in_room));
         }
         self.within(8, |it| it.all(TestClient::is_playing));
@@ -125,7 +140,7 @@ impl NetHarness<'_> {
 
     /// The battle as the server has it.
     fn server_battle(&mut self) -> &mut Battle {
-        let room = self.server.as_mut().unwrap().host.rooms.values_mut().next();
+        let room = self.server.as_mut().unwrap().host.rooms.iter_mut().next();
         &mut room.unwrap().hosted_match.as_mut().unwrap().battle
     }
 }
@@ -170,15 +185,24 @@ impl TestClient {
         let from_players = self
             .chat_log
             .iter()
-            .filter(|(name, ..)| name.starts_with('P'));
+            .filter(|chat| chat.name.starts_with('P'));
         from_players
-            .map(|(.., message)| message.text.as_str())
+            .map(|chat| chat.message.text.as_str())
             .collect()
     }
 
+    #[track_caller]
+    fn refusal(&self) -> Refusal {
+        match self.session.status() {
+            SessionStatus::Failed(SessionFailure::Refused(refusal)) => refusal,
+            status => panic!("{status:?}"),
+        }
+    }
+
+    #[track_caller]
     fn failure(&self) -> String {
         match self.session.status() {
-            SessionStatus::Failed(why) => why,
+            SessionStatus::Failed(why) => why.to_string(),
             status => panic!("{status:?}"),
         }
     }

@@ -1,20 +1,23 @@
 //! Tests of finding a room, being refused one, and the lobby.
 
 use super::*;
-use crate::net::transport::{ConnectionLimits, Endpoint, Network};
+use crate::net::transport::{ConnectionLimits, Endpoint};
 use crate::sim::match_rules::MatchMode;
 
 #[test]
 fn a_server_lists_its_public_rooms_and_keeps_a_private_one_for_those_who_have_its_code() {
     let mut harness = new_harness(conditions(40, 0.0));
     let address = harness.serve(rules(60)).unwrap();
-    harness.join(&address, JoinRequest::New { is_private: true }, IDLE);
-    harness.join(&address, JoinRequest::Quick, IDLE);
+    harness.join(&address, JoinRequest::New(RoomOptions::PRIVATE), IDLE);
+    harness.join(&address, JoinRequest::QUICK_MATCH, IDLE);
     harness.within(2, |it| it.all(TestClient::is_in_room));
     let [private, public] = [0, 1].map(|index| harness.clients[index].room_state().code);
     assert_ne!(private, public);
 
-    harness.add(IDLE).session.connect(address.clone(), None);
+    harness
+        .add(IDLE)
+        .session
+        .connect(address.clone(), None, Credentials::default());
     harness.join(&address, JoinRequest::Room(private), IDLE);
     harness.join(
         &address,
@@ -23,7 +26,7 @@ fn a_server_lists_its_public_rooms_and_keeps_a_private_one_for_those_who_have_it
     );
     harness.join(
         &address,
-        JoinRequest::RoomOrNew(parse_room_code("third").unwrap()),
+        JoinRequest::RoomOrNew(parse_room_code("third").unwrap(), RoomOptions::PRIVATE),
         IDLE,
     );
     harness.play(2);
@@ -31,8 +34,8 @@ fn a_server_lists_its_public_rooms_and_keeps_a_private_one_for_those_who_have_it
     assert!(
         listings
             .iter()
-            .map(|it| (it.info.code, it.info.players))
-            .eq([(public, 1)])
+            .map(|it| it.room().map(|room| (room.id, room.players)))
+            .eq([Some((harness.clients[1].room_state().id, 1))])
     );
     assert_eq!(harness.clients[3].players(), 2);
     assert_eq!(
@@ -63,8 +66,9 @@ fn a_server_lists_its_public_rooms_and_keeps_a_private_one_for_those_who_have_it
             .unwrap()
             .host
             .rooms
-            .keys()
-            .eq([&public])
+            .iter()
+            .map(|room| room.room_state.code)
+            .eq([public])
     );
 }
 
@@ -72,7 +76,7 @@ fn a_server_lists_its_public_rooms_and_keeps_a_private_one_for_those_who_have_it
 fn eight_are_shared_between_the_teams_and_a_ninth_is_refused() {
     let mut harness = new_harness(conditions(40, 0.0));
     let address = harness.serve(rules(60)).unwrap();
-    let request = JoinRequest::RoomOrNew(parse_room_code("A").unwrap());
+    let request = JoinRequest::RoomOrNew(parse_room_code("A").unwrap(), RoomOptions::PRIVATE);
     for players in 1..=SEATS {
         harness.join(&address, request, IDLE);
         harness.within(2, |it| it.all(|client| client.players() == players));
@@ -97,7 +101,7 @@ fn no_host_and_a_host_of_another_version_each_get_a_plain_message() {
     let (link, _) = machine
         .udp(SocketAddr::new(machine.ip(), DEFAULT_PORT))
         .unwrap();
-    let identity = crate::net::transport::Identity::from_secret([7; 32]);
+    let identity = Identity::from_secret([7; 32]);
     let mut newer = Endpoint::new(
         link,
         protocol::PROTOCOL_VERSION + 1,
@@ -110,12 +114,12 @@ fn no_host_and_a_host_of_another_version_each_get_a_plain_message() {
     }));
     harness.join(
         &HostAddress::Named(machine.ip().to_string()),
-        JoinRequest::Quick,
+        JoinRequest::QUICK_MATCH,
         IDLE,
     );
     harness.join(
         &HostAddress::Named(format!("{}:9", machine.ip())),
-        JoinRequest::Quick,
+        JoinRequest::QUICK_MATCH,
         IDLE,
     );
     for _ in 0..6 * SECOND {
@@ -133,14 +137,12 @@ fn no_host_and_a_host_of_another_version_each_get_a_plain_message() {
 #[test]
 fn a_room_on_the_lan_is_found_and_no_longer_listed_once_its_host_has_gone() {
     let mut harness = new_harness(conditions(4, 0.0));
-    harness.add(IDLE).session.host(NetworkKind::LAN, None);
+    harness.host_on_lan(None, RoomOptions::default());
     harness.add(IDLE).session.browse(NetworkKind::LAN);
     harness.within(3, |it| !it.clients[1].session.listings().is_empty());
     let listing = harness.clients[1].session.listings()[0].clone();
-    assert_eq!(
-        (listing.info.name.as_str(), listing.info.players),
-        ("P0", 1)
-    );
+    let info = listing.room().unwrap();
+    assert_eq!((info.name.as_str(), info.players), ("P0", 1));
     harness.join(&listing.address, listing.join_request(), IDLE);
     harness.within(2, |it| it.clients[0].players() == 2);
     harness.clients[2].session.leave();
@@ -159,7 +161,7 @@ fn the_match_starts_when_all_are_ready_with_the_boats_teams_and_votes_of_the_lob
         };
         harness.join(
             &address,
-            JoinRequest::Quick,
+            JoinRequest::QUICK_MATCH,
             LobbyChoice {
                 loadout,
                 map: Some(map),
@@ -197,8 +199,7 @@ fn names_are_made_unique_and_are_filtered_by_whoever_sees_them() {
         let machine = harness.network.add_machine();
         harness
             .add_on(machine, name, IDLE)
-            .session
-            .connect(address.clone(), Some(JoinRequest::Quick));
+            .join(&address, JoinRequest::QUICK_MATCH);
         harness.play(1);
     }
     let names = harness
@@ -213,7 +214,7 @@ fn team_chat_stays_in_the_team_and_a_flood_is_cut_short() {
     let mut harness = new_harness(conditions(40, 0.0));
     let address = harness.serve(rules(60)).unwrap();
     for _ in 0..3 {
-        harness.join(&address, JoinRequest::Quick, IDLE);
+        harness.join(&address, JoinRequest::QUICK_MATCH, IDLE);
         harness.play(1);
     }
     harness.clients[0].say(Audience::Team, "PLAN");
@@ -228,7 +229,7 @@ fn team_chat_stays_in_the_team_and_a_flood_is_cut_short() {
 fn rooms_that_are_opened_and_abandoned_keep_nobody_out_of_a_server() {
     let mut harness = new_harness(LinkConditions::default());
     let address = harness.serve(rules(60)).unwrap();
-    let new = JoinRequest::New { is_private: true };
+    let new = JoinRequest::New(RoomOptions::PRIVATE);
     (0..2).for_each(|_| harness.join(&address, new, IDLE));
     harness.within(2, |it| it.all(TestClient::is_in_room));
     harness.clients[0].is_frozen = true;
@@ -242,14 +243,30 @@ fn rooms_that_are_opened_and_abandoned_keep_nobody_out_of_a_server() {
 }
 
 #[test]
-fn a_player_who_never_readies_holds_another_up_for_only_half_a_minute() {
-    let mut harness = new_harness(LinkConditions::default());
+fn a_lounge_has_no_match_and_no_sides_and_a_quick_match_never_leads_into_it() {
+    let mut harness = new_harness(conditions(40, 0.0));
     let address = harness.serve(rules(60)).unwrap();
-    for choice in [IDLE, READY] {
-        harness.join(&address, JoinRequest::Quick, choice);
-        harness.play(1);
-    }
-    harness.play(25);
-    assert!(harness.all(|it| it.in_match.is_none()));
-    harness.within(6, |it| it.all(TestClient::is_playing));
+    (0..2).for_each(|_| harness.join(&address, JoinRequest::Quick(RoomKind::Lounge), READY));
+    harness.play(1);
+    harness.join(&address, JoinRequest::QUICK_MATCH, IDLE);
+    harness.clients[0].say(Audience::Team, "CQ CQ");
+    harness.play(6);
+    assert!(
+        harness
+            .clients
+            .iter()
+            .map(TestClient::players)
+            .eq([2, 2, 1])
+    );
+    let [first, second] = [0, 1].map(|index| &harness.clients[index]);
+    assert!(first.room_state().setup.is_none() && first.seat().team() != second.seat().team());
+    let heard = second.chat_log[0];
+    assert_eq!(
+        (heard.message.text.as_str(), heard.relation, heard.key),
+        (
+            "CQ CQ",
+            crate::chat::SenderRelation::Friend,
+            Some(first.identity.fingerprint())
+        )
+    );
 }

@@ -9,8 +9,10 @@ use crate::base::assets::RepoStorage;
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::base::testing::FakeSdCard;
 use crate::net::testing::{LinkConditions, SimNetwork};
-use crate::net::transport::Network;
-use crate::net::{DEFAULT_PORT, HostRules, RoomState, Server, SessionStatus};
+use crate::net::transport::{Identity, Network};
+use crate::net::{
+    DEFAULT_PORT, HostRules, RoomState, RoomTick, Server, ServerConfig, SessionStatus,
+};
 use crate::sim::bots::Skill;
 use std::net::{Ipv4Addr, SocketAddr};
 
@@ -35,7 +37,13 @@ impl OnlineRig {
             skill: Skill::Green,
         };
         Self {
-            server: Server::new(link, rules, 8, &mut machine, &RepoStorage).unwrap(),
+            server: Server::new(
+                link,
+                ServerConfig::new(rules, Identity::from_secret([9; 32])),
+                &mut machine,
+                &RepoStorage,
+            )
+            .unwrap(),
             network,
             games: Vec::new(),
         }
@@ -76,7 +84,9 @@ impl OnlineRig {
     pub fn wait(&mut self, ticks: u32) {
         for _ in 0..ticks {
             self.network.tick();
-            self.server.tick(&RepoStorage).unwrap();
+            self.server
+                .tick(&RepoStorage, RoomTick::run_in_turn)
+                .unwrap();
             self.games
                 .iter_mut()
                 .for_each(|game| game.tick(&[]).unwrap());

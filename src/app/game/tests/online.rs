@@ -213,7 +213,7 @@ fn a_private_room_is_reached_by_its_code_and_a_wrong_code_leads_back() {
     }
     rig.press(host, "[New private room]");
     let code = rig.roster(host).code;
-    assert!(rig.shows(host, &code) && rig.roster(host).is_private);
+    assert!(rig.shows(host, &code) && rig.roster(host).options.is_private);
     rig.wait(2 * SECOND);
     assert!(rig.shows(guest, "No public room is open."));
     rig.press(guest, "[Join by code]");

@@ -89,7 +89,7 @@ impl SessionFollower {
                 if let Some(ConnectRequest::Connect(_, request)) =
                     context.comms.connect_requests.last_mut()
                 {
-                    *request = Some(JoinRequest::Room(room.code));
+                    *request = Some(JoinRequest::back_to(room));
                 }
             }
             (Some(_), Some(before)) => {
@@ -194,5 +194,5 @@ impl SessionFollower {
 
 /// Whether a listing is a server on the LAN, with rooms of its own.
 pub fn is_server(listing: &RoomListing) -> bool {
-    listing.info.code.is_empty() && !matches!(listing.address, HostAddress::Wireless(_))
+    listing.room().is_none() && !matches!(listing.address, HostAddress::Wireless(_))
 }

@@ -222,13 +222,17 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
     let kind = match session.hosted_at() {
         Some(at) if at.ip().is_unspecified() => format!("YOUR ROOM, ON PORT {}", at.port()),
         Some(at) => format!("YOUR ROOM, AT {at}"),
-        None if room.is_private => "PRIVATE ROOM: GIVE FRIENDS THIS CODE".into(),
+        None if room.options.is_private => "PRIVATE ROOM: GIVE FRIENDS THIS CODE".into(),
         None => "ROOM".into(),
     };
     let top = &mut layout.top;
     top.plate(NinePatch::Card, 6.0, 6.0, 388.0, 44.0);
     top.text(16.0, 13.0, text_style(AMBER), kind);
-    let colour = if room.is_private { PHOSPHOR } else { IVORY };
+    let colour = if room.options.is_private {
+        PHOSPHOR
+    } else {
+        IVORY
+    };
     top.text(16.0, 26.0, text_style(colour).large(), room.code);
     let all = room.present().count();
     let ready = room.present().filter(|(_, it)| it.choice.is_ready).count();

@@ -13,7 +13,7 @@ use crate::app::screens::menus::session::is_server;
 use crate::app::screens::menus::widgets::{BODY, ellipsize, grid_cell};
 use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch};
 use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
-use crate::net::{HostAddress, JoinRequest, NetworkKind};
+use crate::net::{Advert, HostAddress, JoinRequest, NetworkKind, RoomOptions};
 use crate::sim::match_rules::SEATS;
 
 const CANCEL: MenuAction = MenuAction::Online(OnlineAction::Cancel);
@@ -121,7 +121,7 @@ pub fn browsing(layout: &mut PageLayout, view: &MenuView) {
                 (
                     "Quick match",
                     "Join the public room that is nearest to starting, or open one.",
-                    ask(JoinRequest::Quick),
+                    ask(JoinRequest::QUICK_MATCH),
                 ),
                 (
                     "Join by code",
@@ -131,12 +131,12 @@ pub fn browsing(layout: &mut PageLayout, view: &MenuView) {
                 (
                     "New public room",
                     "Open a room that anybody can find and join.",
-                    ask(JoinRequest::New { is_private: false }),
+                    ask(JoinRequest::New(RoomOptions::default())),
                 ),
                 (
                     "New private room",
                     "Open a room that only its code leads to.",
-                    ask(JoinRequest::New { is_private: true }),
+                    ask(JoinRequest::New(RoomOptions::PRIVATE)),
                 ),
             ],
             "No public room is open.",
@@ -181,11 +181,14 @@ pub fn browsing(layout: &mut PageLayout, view: &MenuView) {
 /// Adds a listing's button, and returns a line that describes it.
 fn add_listing(layout: &mut PageLayout, view: &MenuView, shape: Shape, index: usize) -> String {
     let listing = &view.comms.session.listings()[index];
-    let info = listing.info;
+    let (name, players, playing) = match &listing.advert {
+        Advert::Room(info) => (info.name.as_str(), info.players.into(), info.playing),
+        Advert::Server(summary) => (summary.name.as_str(), summary.players.into(), None),
+        Advert::OtherVersion => ("Unknown", 0, None),
+    };
     let action = MenuAction::Online(OnlineAction::JoinListing(index));
-    let players = usize::from(info.players);
     let top = shape.centre.y - 4.0;
-    let (state, line) = match (&listing.address, info.playing) {
+    let (state, line) = match (&listing.address, playing) {
         (HostAddress::Ip(address), _) if is_server(listing) => (
             address.to_string(),
             "A server on your network. See its rooms.".into(),
@@ -199,14 +202,14 @@ fn add_listing(layout: &mut PageLayout, view: &MenuView, shape: Shape, index: us
         ),
         (_, None) => (
             "In the lobby".into(),
-            format!("Room {} is between matches.", info.code),
+            "That room is between matches.".into(),
         ),
     };
     let verb = if is_server(listing) { "Call" } else { "Join" };
     let colour = layout.blank_button(shape, ButtonRole::Plain, verb, action);
     let bottom = &mut layout.bottom;
-    bottom.text(20.0, top, text_style(colour), info.name);
-    let tint = info.playing.map_or(PHOSPHOR, |_| AMBER);
+    bottom.text(20.0, top, text_style(colour), name);
+    let tint = playing.map_or(PHOSPHOR, |_| AMBER);
     bottom.text(124.0, top, text_style(tint), state);
     if is_server(listing) {
         bottom.text(

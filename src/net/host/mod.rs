@@ -1,0 +1,410 @@
+//! The authority in network play: decides who may come in, puts them in rooms and runs the rooms.
+
+mod ban_list;
+mod directory;
+mod guesses;
+
+use std::collections::BTreeMap;
+
+pub use ban_list::{Ban, BanList};
+use directory::RoomDirectory;
+use guesses::GuessLimiter;
+
+use super::SECOND;
+use super::lobby::{RoomOptions, RoomState};
+use super::map_cache::MapCache;
+use super::migration::{BarredKeys, MigrationState};
+use super::outbox::{ClientId, Outbox};
+use super::protocol::{
+    ClientMessage, JoinDetails, JoinRequest, MAX_LISTED_ROOMS, ServerMessage, Welcome, decode,
+};
+use super::rate_limit::{Rate, RateLimiter};
+use super::refusal::Refusal;
+use super::room::{HostRules, HostedRoom, JoiningPlayer};
+use super::room_code::{RoomCode, RoomId, SecretRng};
+use super::server_info::{ListedServer, Password};
+use super::transport::{DisconnectReason, Endpoint, Fingerprint, NetAddress, TransportEvent};
+use crate::base::assets::{Diagnostic, Storage};
+
+/// A client that joins no room is disconnected this long after it last asked for the list of rooms.
+const BROWSING_TICKS: u64 = 10 * SECOND as u64;
+const LIST_RATE: Rate = Rate {
+    burst: 5,
+    interval_ticks: SECOND,
+};
+
+/// What a host says to a new client, and asks of it.
+pub struct HostConfig {
+    pub rules: HostRules,
+    pub welcome: Welcome,
+    pub other_servers: Vec<ListedServer>,
+    pub password: Option<Password>,
+    /// The most connections from one machine.
+    pub per_address: usize,
+}
+
+/// A client on a connection.
+struct Client {
+    address: NetAddress,
+    key: Fingerprint,
+    stage: ClientStage,
+    /// When it connected, or last asked for the list of rooms.
+    active_at: u64,
+    list_limiter: RateLimiter,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ClientStage {
+    NeedsPassword,
+    Admitted,
+    /// It has been sent the other servers.
+    Browsing,
+    InRoom(RoomId),
+}
+
+/// The rooms of a server, or the one room of a hosting player.
+pub struct Host {
+    pub rooms: RoomDirectory,
+    pub outbox: Outbox,
+    config: HostConfig,
+    maps: MapCache,
+    clients: BTreeMap<ClientId, Client>,
+    /// The room of the player whose game this is.
+    own_room: Option<RoomId>,
+    bans: BanList,
+    guesses: GuessLimiter,
+    now: u64,
+}
+
+impl Host {
+    /// `entropy` must be secret, since room codes follow from it.
+    pub fn new(config: HostConfig, maps: MapCache, entropy: [u8; 32]) -> Self {
+        let is_server = config.welcome != Welcome::Player;
+        let mut rng = SecretRng::new(entropy);
+        // A search finds the rooms of many players, and must tell them apart.
+        let last_id = RoomId(if is_server { 0 } else { rng.next_u32() });
+        Self {
+            rooms: RoomDirectory::new(config.rules.rooms, last_id, rng),
+            outbox: Outbox::new(is_server),
+            guesses: GuessLimiter::new(config.per_address),
+            config,
+            maps,
+            clients: BTreeMap::new(),
+            own_room: None,
+            bans: BanList::default(),
+            now: 0,
+        }
+    }
+
+    /// Opens the room of the player whose game this is, and seats them.
+    pub fn open_own_room(
+        &mut self,
+        code: Option<RoomCode>,
+        options: RoomOptions,
+        key: Fingerprint,
+        details: JoinDetails,
+    ) {
+        let opened = self.rooms.open(code, options, Some(key), &mut self.outbox);
+        self.own_room = opened.ok();
+        self.seat_own_player(key, details);
+    }
+
+    /// Takes over another host's room, and reserves its seats for its players. `key` must have one.
+    pub fn take_over_room(
+        &mut self,
+        mut room_state: RoomState,
+        barred: BarredKeys,
+        migration: Option<&MigrationState>,
+        (key, details): (Fingerprint, JoinDetails),
+        storage: &dyn Storage,
+    ) -> Result<(), Diagnostic> {
+        room_state.migrations = room_state.migrations.saturating_add(1);
+        room_state.backup_host = None;
+        self.own_room = Some(room_state.id);
+        let room = self.rooms.insert(room_state, Some(key), &self.outbox);
+        room.barred = barred;
+        room.start_match(migration, &self.config.rules, &mut self.maps, storage)?;
+        self.seat_own_player(key, details);
+        Ok(())
+    }
+
+    fn seat_own_player(&mut self, key: Fingerprint, details: JoinDetails) {
+        let joiner = JoiningPlayer {
+            client_id: ClientId::Local,
+            address: None,
+            key,
+            details,
+        };
+        let room = self.own_room.and_then(|id| self.rooms.get_mut(id));
+        let seated = room.map(|room| room.admit(&joiner));
+        debug_assert_eq!(seated, Some(Ok(())));
+    }
+
+    pub fn handle_event(&mut self, event: TransportEvent) {
+        match event {
+            TransportEvent::Accepted(id, address, key) => {
+                self.add_client(ClientId::Remote(id), address, key)
+            }
+            TransportEvent::Moved(id, address) => self.move_client(ClientId::Remote(id), address),
+            TransportEvent::Message(id, _, bytes) => {
+                if let Some(message) = decode(&bytes) {
+                    self.receive(ClientId::Remote(id), message);
+                }
+            }
+            TransportEvent::Disconnected(id, reason) => self.remove_client(
+                ClientId::Remote(id),
+                reason == DisconnectReason::ClosedByPeer,
+            ),
+            TransportEvent::Connected(..) | TransportEvent::Discovered(..) => {}
+        }
+    }
+
+    fn add_client(&mut self, client_id: ClientId, address: NetAddress, key: Fingerprint) {
+        let client = Client {
+            address,
+            key,
+            stage: match self.config.password {
+                Some(_) => ClientStage::NeedsPassword,
+                None => ClientStage::Admitted,
+            },
+            active_at: self.now,
+            list_limiter: RateLimiter::default(),
+        };
+        self.clients.insert(client_id, client);
+        let welcome = Box::new(self.config.welcome.clone());
+        self.outbox.send(client_id, ServerMessage::Welcome(welcome));
+        if self.bans.covers(key, address) {
+            self.refuse(client_id, Refusal::Banned);
+        }
+    }
+
+    fn move_client(&mut self, client_id: ClientId, address: NetAddress) {
+        let Some(client) = self.clients.get_mut(&client_id) else {
+            return;
+        };
+        client.address = address;
+        if self.bans.covers(client.key, address) {
+            self.refuse(client_id, Refusal::Banned);
+        } else if let Some(room) = self.room_of(client_id) {
+            room.move_client(client_id, address);
+        }
+    }
+
+    /// Forgets a client. Its seat stays reserved unless it has left for good.
+    fn remove_client(&mut self, client_id: ClientId, is_for_good: bool) {
+        if let Some(room) = self.room_of(client_id) {
+            room.remove_client(client_id, is_for_good);
+        }
+        self.clients.remove(&client_id);
+    }
+
+    fn refuse(&mut self, client_id: ClientId, refusal: Refusal) {
+        if let Some(Client { address, key, .. }) = self.clients.get(&client_id) {
+            let line = format_args!("{address} with key {key} refused: {refusal}");
+            self.outbox.log(line);
+            self.outbox.refuse(client_id, refusal);
+            self.remove_client(client_id, true);
+        }
+    }
+
+    fn room_of(&mut self, client_id: ClientId) -> Option<&mut HostedRoom> {
+        let id = match self.clients.get(&client_id).map(|client| client.stage) {
+            Some(ClientStage::InRoom(id)) => id,
+            _ => self.own_room.filter(|_| client_id == ClientId::Local)?,
+        };
+        self.rooms.get_mut(id)
+    }
+
+    /// Replaces the ban list, and turns out whoever is on it.
+    pub fn set_bans(&mut self, bans: BanList) {
+        let banned = (self.clients.iter()).filter(|(_, it)| bans.covers(it.key, it.address));
+        for client_id in Vec::from_iter(banned.map(|(&client_id, _)| client_id)) {
+            self.refuse(client_id, Refusal::Banned);
+        }
+        self.bans = bans;
+    }
+
+    /// Whether anybody but the local player is in a room.
+    pub fn has_remote_players(&self) -> bool {
+        (self.clients.values()).any(|client| matches!(client.stage, ClientStage::InRoom(_)))
+    }
+
+    /// Whether a seat is reserved for a player who has dropped.
+    pub fn has_reserved_seats(&self) -> bool {
+        self.rooms
+            .iter()
+            .flat_map(|room| room.room_state.seats.iter().flatten())
+            .any(|it| it.is_away)
+    }
+
+    pub fn receive(&mut self, client_id: ClientId, message: ClientMessage) {
+        if let Some(room) = self.room_of(client_id) {
+            room.receive(client_id, &message);
+        } else if let Err(refusal) = self.receive_outside_rooms(client_id, message) {
+            self.refuse(client_id, refusal);
+        }
+    }
+
+    #[cold]
+    fn receive_outside_rooms(
+        &mut self,
+        client_id: ClientId,
+        message: ClientMessage,
+    ) -> Result<(), Refusal> {
+        let Some(client) = self.clients.get_mut(&client_id) else {
+            return Ok(());
+        };
+        let machine = client.address.machine();
+        match (message, client.stage) {
+            (ClientMessage::Password(password), ClientStage::NeedsPassword) => {
+                if !self.guesses.allows(machine, self.now) {
+                    return Err(Refusal::TooManyGuesses);
+                }
+                if self.config.password != Some(password) {
+                    self.guesses.count_wrong(machine, self.now);
+                    return Err(Refusal::WrongPassword);
+                }
+                client.stage = ClientStage::Admitted;
+            }
+            (_, ClientStage::NeedsPassword) => return Err(Refusal::PasswordNeeded),
+            (ClientMessage::ListRooms, stage)
+                if client.list_limiter.try_spend(LIST_RATE, self.now) =>
+            {
+                if stage == ClientStage::Admitted {
+                    for &other in &self.config.other_servers {
+                        (self.outbox).send(client_id, ServerMessage::ListedServer(other));
+                    }
+                }
+                client.stage = ClientStage::Browsing;
+                client.active_at = self.now;
+                let rooms = self.rooms.list().into_iter().take(MAX_LISTED_ROOMS);
+                (self.outbox).send(client_id, ServerMessage::Rooms(Box::new(rooms.collect())));
+            }
+            (ClientMessage::Join(request, details), _) => {
+                let address = client.address;
+                let key = client.key;
+                self.check_guess(request, key, address)?;
+                let id = self.choose_room(request, key)?;
+                let room = self.rooms.get_mut(id).ok_or(Refusal::RoomClosed)?;
+                room.admit(&JoiningPlayer {
+                    client_id,
+                    address: Some(address),
+                    key,
+                    details,
+                })?;
+                (self.clients.entry(client_id)).and_modify(|it| it.stage = ClientStage::InRoom(id));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Opening a room by its code counts as a wrong guess, since it shows that no room had that code.
+    /// A player is never kept from their own seat by a neighbour's guesses.
+    fn check_guess(
+        &mut self,
+        request: JoinRequest,
+        key: Fingerprint,
+        address: NetAddress,
+    ) -> Result<(), Refusal> {
+        let (JoinRequest::Room(code)
+        | JoinRequest::RoomOrNew(code, _)
+        | JoinRequest::Rejoin(code, _)) = request
+        else {
+            return Ok(());
+        };
+        let room = self.rooms.with_code(code);
+        let has_seat = room.is_some_and(|room| room.room_state.seat_of(key).is_some());
+        if !has_seat && !self.guesses.allows(address.machine(), self.now) {
+            return Err(Refusal::TooManyGuesses);
+        }
+        if room.is_none() {
+            self.guesses.count_wrong(address.machine(), self.now);
+        }
+        Ok(())
+    }
+
+    fn choose_room(&mut self, request: JoinRequest, key: Fingerprint) -> Result<RoomId, Refusal> {
+        let Some(own) = self.own_room.and(self.rooms.iter().next()) else {
+            return self.rooms.choose(request, key, &mut self.outbox);
+        };
+        let own = &own.room_state;
+        match request {
+            JoinRequest::Room(code)
+            | JoinRequest::RoomOrNew(code, _)
+            | JoinRequest::Rejoin(code, _)
+                if code != own.code =>
+            {
+                Err(Refusal::NoSuchRoom)
+            }
+            // When two hosts each run the room, the one with no remote players gives way. If
+            // neither has any, the one that took over later does.
+            JoinRequest::Rejoin(_, Some(migrations))
+                if own.migrations >= migrations && !self.has_remote_players() =>
+            {
+                Err(Refusal::GivesWay)
+            }
+            JoinRequest::Quick(_) | JoinRequest::New(_) | JoinRequest::Listed(_)
+                if own.options.is_private =>
+            {
+                Err(Refusal::CodeNeeded)
+            }
+            _ => Ok(own.id),
+        }
+    }
+
+    /// Ends a tick, once each of the rooms has had its own.
+    pub fn finish_tick(&mut self, storage: &dyn Storage) -> Result<(), Diagnostic> {
+        self.now += 1;
+        self.rooms.close_deserted(&mut self.outbox);
+        for room in self.rooms.iter_mut().filter(|room| room.is_match_due()) {
+            room.start_match(None, &self.config.rules, &mut self.maps, storage)?;
+        }
+        if self.now.is_multiple_of((SECOND / 2).into()) {
+            self.expire();
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn expire(&mut self) {
+        let is_idle = |client: &Client| {
+            !matches!(client.stage, ClientStage::InRoom(_))
+                && self.now - client.active_at > BROWSING_TICKS
+        };
+        let idle = self.clients.iter().filter(|(_, client)| is_idle(client));
+        for client_id in Vec::from_iter(idle.map(|(&client_id, _)| client_id)) {
+            self.refuse(client_id, Refusal::NoRoomChosen);
+        }
+        self.guesses.expire(self.now);
+    }
+
+    /// Refuses every client, with the reason that the server is closing.
+    pub fn close(&mut self) {
+        for client_id in std::mem::take(&mut self.clients).into_keys() {
+            self.outbox.refuse(client_id, Refusal::Closing);
+        }
+    }
+
+    /// Sends what the host and its rooms have to send. The local player's goes to `send_local`.
+    pub fn flush(&mut self, endpoint: &mut Endpoint, mut send_local: impl FnMut(ServerMessage)) {
+        let mut flush = |outbox: &mut Outbox| {
+            for (client_id, message) in outbox.messages.drain(..) {
+                let ClientId::Remote(connection_id) = client_id else {
+                    send_local(message);
+                    continue;
+                };
+                message.send(endpoint, connection_id);
+                if matches!(message, ServerMessage::Refused(_)) {
+                    endpoint.disconnect(connection_id);
+                    self.clients.remove(&client_id);
+                }
+            }
+        };
+        flush(&mut self.outbox);
+        for room in self.rooms.iter_mut() {
+            flush(&mut room.outbox);
+            self.outbox.take_log_of(&mut room.outbox);
+        }
+    }
+}
