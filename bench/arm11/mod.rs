@@ -10,6 +10,7 @@ mod meter;
 mod morse;
 mod school;
 mod sound;
+mod transport;
 mod word_filter;
 
 use crate::sim::mission::Scene;
@@ -32,6 +33,7 @@ pub fn main() {
         ["load", ref what @ ..] => loads::measure(what),
         ["sound"] => sound::measure(),
         ["morse"] => morse::measure(),
+        ["transport"] => transport::measure(),
         ["filter"] => word_filter::measure(),
         [] => list(),
         _ => panic!("there is no trial {words:?}"),
@@ -49,5 +51,5 @@ fn list() {
     println!("deck");
     Scene::all().for_each(|scene| println!("load {scene}"));
     (loads::OTHER_LOADS.iter()).for_each(|other| println!("load {other}"));
-    println!("sound\nmorse\nfilter");
+    println!("sound\nmorse\ntransport\nfilter");
 }

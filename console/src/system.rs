@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use halocline::platform::{HardwareModel, SYSTEM_TICKS_PER_MS};
 
-/// The priority of the game's thread. Lower is more urgent, and the sound's is lower than both.
+/// The priority of the game's thread. Lower is more urgent, and the sound's is lower than all.
 const GAME_PRIORITY: i32 = 0x30;
 const URGENT_PRIORITY: i32 = 0x28;
+const IDLE_PRIORITY: i32 = 0x3f;
 
 /// What the controls read, in the hardware's own units.
 pub struct RawPad {
@@ -45,10 +46,20 @@ pub fn scan_pad() -> RawPad {
 /// Runs `work` at a priority above the game thread's. The thread must not end at that priority,
 /// since an ending thread spins on a lock that the game thread may hold.
 pub fn run_at_high_priority(work: impl FnOnce()) {
+    run_at(URGENT_PRIORITY, work);
+}
+
+/// Runs `work` only while every other thread sleeps. A thread must not start or end at that
+/// priority, since it then holds locks that the game thread would spin on.
+pub fn run_at_low_priority(work: impl FnOnce()) {
+    run_at(IDLE_PRIORITY, work);
+}
+
+fn run_at(priority: i32, work: impl FnOnce()) {
     // SAFETY: this takes no pointer, and the handle always names the calling thread.
     let set =
         |priority| unsafe { ctru_sys::svcSetThreadPriority(ctru_sys::CUR_THREAD_HANDLE, priority) };
-    _ = set(URGENT_PRIORITY);
+    _ = set(priority);
     work();
     _ = set(GAME_PRIORITY);
 }

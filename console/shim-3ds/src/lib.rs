@@ -3,7 +3,7 @@
 
 use core::ffi::{c_uint, c_void};
 
-/// Fills `buf` from the console's random number service. `std` seeds `HashMap` with this.
+/// Fills `buf` from the console's random number service. The game's keys come from this.
 ///
 /// # Safety
 ///

@@ -1,7 +1,7 @@
 //! UDP on the console: the library's [`Sockets`], with the socket service under them.
 
 use std::cell::RefCell;
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::rc::Rc;
 use std::task::Poll;
 use std::time::Duration;
@@ -19,6 +19,8 @@ const PORT_TRIES: usize = 4;
 const EXIT_TENTHS: usize = 20;
 
 const NO_SERVICE: &str = "The console's network service would not start. Restart the game.";
+const NO_IPV6: &str =
+    "That is an IPv6 address, and a 3DS has only IPv4. Ask for the host's IPv4 address.";
 const NO_WIFI: &str = "There is no Wi-Fi. Check that wireless is on and that a connection is set up \
                        in System Settings. After local wireless, it takes a few seconds to come back.";
 
@@ -60,7 +62,10 @@ impl Drop for SocketService {
 }
 
 impl Internet {
-    pub fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
+    pub fn udp(&mut self, bind: SocketAddr) -> Result<(Box<dyn Link>, SocketAddr), String> {
+        if bind.is_ipv6() {
+            return Err(NO_IPV6.into());
+        }
         let mut service = self.0.borrow_mut();
         let sockets = service.connect()?;
         let mut attempt = || {
@@ -69,7 +74,7 @@ impl Internet {
                 0 => DYNAMIC_PORTS | u16::from_le_bytes([low, high]),
                 port => port,
             };
-            sockets.udp(SocketAddrV4::new(*bind.ip(), port))
+            sockets.udp(SocketAddr::new(bind.ip(), port))
         };
         let first = attempt();
         let (link, bound) = (1..PORT_TRIES).fold(first, |last, _| last.or_else(|_| attempt()))?;
@@ -77,7 +82,10 @@ impl Internet {
         Ok((Box::new(Socket { link, service }), bound))
     }
 
-    pub fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>> {
+    pub fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddr, String>> {
+        if host.parse::<Ipv6Addr>().is_ok() {
+            return Poll::Ready(Err(NO_IPV6.into()));
+        }
         self.0.borrow_mut().connect()?.resolve(host, port)
     }
 

@@ -5,12 +5,14 @@ mod internet;
 mod uds;
 mod wireless;
 
-use std::net::{Ipv4Addr, SocketAddrV4};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::task::Poll;
 
-use halocline::platform::Sockets;
-use halocline::platform::transport::{Link, Network, WirelessHost};
+use halocline::platform::transport::{Link, Network, WirelessHost, Worker};
+use halocline::platform::{Sockets, WorkerThread};
 
+use crate::system;
 use internet::Internet;
 use wireless::Wireless;
 
@@ -19,6 +21,8 @@ use wireless::Wireless;
 pub struct ConsoleNetwork {
     internet: Internet,
     wireless: Wireless,
+    /// Kept until the game ends, so that no frame waits for the thread to stop.
+    worker: Option<Arc<WorkerThread>>,
 }
 
 impl ConsoleNetwork {
@@ -29,11 +33,11 @@ impl ConsoleNetwork {
 }
 
 impl Network for ConsoleNetwork {
-    fn udp(&mut self, bind: SocketAddrV4) -> Result<(Box<dyn Link>, SocketAddrV4), String> {
+    fn udp(&mut self, bind: SocketAddr) -> Result<(Box<dyn Link>, SocketAddr), String> {
         self.internet()?.udp(bind)
     }
 
-    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddrV4, String>> {
+    fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddr, String>> {
         self.internet()?.resolve(host, port)
     }
 
@@ -66,7 +70,12 @@ impl Network for ConsoleNetwork {
         true
     }
 
-    fn entropy(&mut self) -> [u8; 16] {
+    fn entropy(&mut self) -> [u8; 32] {
         Sockets::new().entropy()
+    }
+
+    fn worker(&mut self) -> Arc<dyn Worker> {
+        let spawn = || Arc::new(WorkerThread::spawn(system::run_at_low_priority));
+        self.worker.get_or_insert_with(spawn).clone()
     }
 }
