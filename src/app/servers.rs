@@ -2,10 +2,13 @@
 //!
 //! ```text
 //! version 1             # may be left out
-//! sea.example           # a name or an IPv4 address on each line
+//! sea.example           # a name or an IP address on each line
 //! 192.0.2.7:5000        # with its port, if that is not the usual one
+//! 2001:db8::1
+//! [2001:db8::1]:5000    # an IPv6 address needs brackets before a port
 //! ```
 
+use std::net::Ipv6Addr;
 use std::path::Path;
 
 use crate::base::assets::{
@@ -39,10 +42,10 @@ pub fn parse(file: &TextFile) -> (Vec<String>, Option<Diagnostic>) {
     (servers, diagnostics.finish().err())
 }
 
-/// Normalises a line: accents composed, and no spaces round its colon.
+/// Normalises a line: accents composed, and no spaces round its last colon.
 fn address(statement: &str) -> String {
     let statement = composed(statement);
-    match statement.split_once(':') {
+    match statement.rsplit_once(':') {
         Some((host, port)) => format!("{}:{}", host.trim_end(), port.trim_start()),
         None => statement.into(),
     }
@@ -50,8 +53,12 @@ fn address(statement: &str) -> String {
 
 /// Whether two addresses name one host and port.
 pub fn is_same(one: &str, other: &str) -> bool {
+    let spelling = |host: &str| match host.parse::<Ipv6Addr>() {
+        Ok(ip) => ip.to_string(),
+        Err(_) => host.to_lowercase(),
+    };
     match (split_address(one), split_address(other)) {
-        (Ok(one), Ok(other)) => one.0.to_lowercase() == other.0.to_lowercase() && one.1 == other.1,
+        (Ok(one), Ok(other)) => spelling(one.0) == spelling(other.0) && one.1 == other.1,
         _ => false,
     }
 }
@@ -117,6 +124,15 @@ mod tests {
         let (servers, error) = parsed(&many);
         assert_eq!(servers.len(), MAX_SERVERS);
         assert_eq!(error, "test:17: 16 servers are the most");
+    }
+
+    #[test]
+    fn an_ipv6_address_is_listed_once_however_it_is_spelt() {
+        let text =
+            "2001:db8::1\n[2001:DB8:0::1]:47311\n[2001:db8::1] : 5000\n::1\n2001:db8::1:50000";
+        let (servers, error) = parsed(text);
+        assert_eq!(servers, ["2001:db8::1", "[2001:db8::1]:5000", "::1"]);
+        assert!(error.starts_with("test:5: `2001:db8::1:50000` is not an IPv6 address"));
     }
 
     #[test]

@@ -306,6 +306,32 @@ mod tests {
     }
 
     #[test]
+    fn a_name_with_both_kinds_of_address_is_reached_by_its_first_ipv4_one() {
+        let found = ["[2001:db8::1]:0", "192.0.2.1:0", "192.0.2.2:0"];
+        let found = found.map(|it| it.parse::<SocketAddr>().unwrap());
+        assert_eq!(preferred(found.into_iter()), Some(found[1].ip()));
+        assert_eq!(preferred(found.into_iter().take(1)), Some(found[0].ip()));
+    }
+
+    #[test]
+    fn an_ipv6_socket_carries_datagrams_on_loopback_and_no_further() {
+        let mut sockets = Sockets::loopback_only();
+        let any_port = SocketAddr::new(Ipv6Addr::UNSPECIFIED.into(), 0);
+        let (mut link, at) = sockets.udp(any_port).unwrap();
+        assert_eq!(sockets.resolve("::1", at.port()), Poll::Ready(Ok(at)));
+        link.send(NetAddress::Ip(at), b"ahoy");
+        let reads = std::iter::repeat_with(|| {
+            thread::sleep(std::time::Duration::from_millis(1));
+            link.receive(&mut [0; 9])
+        });
+        let heard = reads.take(5000).flatten().next();
+        assert_eq!(heard, Some((NetAddress::Ip(at), 4)));
+        // A literal is only parsed, so nothing is sent even if this guard fails.
+        let refusal = "2001:db8::1 is out of reach: only loopback is allowed.".to_owned();
+        assert_eq!(sockets.resolve("2001:db8::1", 1), Poll::Ready(Err(refusal)));
+    }
+
+    #[test]
     fn a_name_with_accents_is_looked_up_in_punycode() {
         assert_eq!(
             dns_name("Sea.MÜNCHEN.example"),

@@ -62,7 +62,7 @@ pub fn split_address(text: &str) -> Result<(&str, u16), String> {
     {
         return Ok((ip, port));
     }
-    if typed.matches(':').count() > 1 {
+    if typed.matches(':').count() > 1 && !typed.contains("//") {
         let text = text.escape_debug();
         return Err(format!(
             "`{text}` is not an IPv6 address, as 2001:db8::1 is, or [2001:db8::1]:PORT with a port"
@@ -76,8 +76,31 @@ pub fn split_address(text: &str) -> Result<(&str, u16), String> {
         .map(|port| (host, port))
         .ok_or_else(|| {
             format!(
-                "`{}` is not a name or an IPv4 address, with or without :PORT",
+                "`{}` is not a name or an IP address, with or without :PORT",
                 text.escape_debug()
             )
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_of_either_family_is_split_from_its_port() {
+        for (typed, host, port) in [
+            (" sea.example ", "sea.example", DEFAULT_PORT),
+            ("192.0.2.7:5000", "192.0.2.7", 5000),
+            ("2001:db8::1", "2001:db8::1", DEFAULT_PORT),
+            ("2001:db8::1:5000", "2001:db8::1:5000", DEFAULT_PORT),
+            ("[2001:db8::1]", "2001:db8::1", DEFAULT_PORT),
+            ("[2001:db8::1]:5000", "2001:db8::1", 5000),
+        ] {
+            assert_eq!(split_address(typed), Ok((host, port)));
+        }
+        let wrong = ":7 sea: sea:0 sea:1:2 [sea]:7 [::1]:0 [::1]:65536 [::1 ::1]:7 [::1]7 []";
+        for typed in wrong.split(' ') {
+            assert!(split_address(typed).is_err(), "{typed}");
+        }
+    }
 }

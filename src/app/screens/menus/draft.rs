@@ -32,7 +32,7 @@ impl TextField {
     pub fn accepts(self, letter: char) -> bool {
         match self {
             Self::Name => is_name_char(letter),
-            Self::Address => is_letter_or_digit(letter) || "-_.:".contains(letter),
+            Self::Address => is_letter_or_digit(letter) || "-_.:[]".contains(letter),
             Self::Code => letter.is_ascii_alphanumeric() || "-_".contains(letter),
             Self::Seed => letter.is_ascii_digit(),
         }

@@ -27,7 +27,11 @@ pub const DONE: usize = LETTERS.len();
 /// The letters on the keys.
 fn keys(draft: &Draft, field: TextField) -> String {
     if draft.has_accents {
-        return ACCENTED[usize::from(draft.has_small_letters)].into();
+        let keys = ACCENTED[usize::from(draft.has_small_letters)];
+        return match field {
+            TextField::Address => keys.replace('!', "[").replace('?', "]"),
+            _ => keys.into(),
+        };
     }
     let mut keys = String::from(LETTERS);
     if draft.has_small_letters {
@@ -55,7 +59,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
             "ADDRESS",
             "A new address",
             format!(
-                "A server's name or IPv4 address, or that of a player who is hosting. Add a colon and the port if that is not {DEFAULT_PORT}."
+                "A server's name or IP address, or that of a player who is hosting. Add a colon and the port if that is not {DEFAULT_PORT}."
             ),
         ),
         TextField::Code => (
@@ -102,7 +106,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
         };
         let style = text_style(colour).large().centred();
         // A key has room for an accent above its letter or a tail below, but barely for both.
-        let sits_low = draft.has_accents && !"Ççøþýÿµ¡¿".contains(letter);
+        let sits_low = draft.has_accents && !"Ççøþýÿµ¡¿[]".contains(letter);
         let above_middle = if sits_low { 6.0 } else { 9.0 };
         layout
             .bottom
@@ -135,6 +139,8 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
     if matches!(field, TextField::Name | TextField::Address) {
         let others = if draft.has_accents {
             "a e n"
+        } else if field == TextField::Address {
+            "ä é [ ]"
         } else {
             "ä é ñ"
         };
