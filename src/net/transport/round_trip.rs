@@ -65,5 +65,5 @@ impl RoundTrip {
 }
 
 pub fn ticks_to_ms(ticks: f32) -> u16 {
-    (ticks * (1000.0 / TICKS_PER_SECOND as f32)) as u16
+    (ticks * 1000.0 / TICKS_PER_SECOND as f32) as u16
 }

@@ -1,5 +1,7 @@
 //! Tests of what well-behaved peers can rely on.
 
+use arrayvec::ArrayVec;
+
 use super::*;
 
 #[test]
@@ -334,4 +336,153 @@ fn one_who_joins_over_and_over_must_wait_and_others_need_not() {
     assert!(joins(&mut other, HANDSHAKE_TICKS));
     assert!(joins(&mut other, 600));
     assert!(joins(&mut pest, HANDSHAKE_TICKS));
+}
+
+#[test]
+fn a_steady_match_with_chat_allocates_nothing() {
+    /// One end of a perfect link, which allocates nothing itself.
+    struct Pipe([Rc<RefCell<VecDeque<ArrayVec<u8, MAX_DATAGRAM_BYTES>>>>; 2]);
+
+    impl Link for Pipe {
+        fn send(&mut self, _: NetAddress, bytes: &[u8]) {
+            self.0[0].borrow_mut().push_back(bytes.try_into().unwrap());
+        }
+
+        fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)> {
+            let datagram = self.0[1].borrow_mut().pop_front()?;
+            buffer[..datagram.len()].copy_from_slice(&datagram);
+            Some((NetAddress::Node(1), datagram.len()))
+        }
+    }
+
+    let network = SimNetwork::new(1, LinkConditions::default());
+    let [up, down] = [(); 2].map(|()| Rc::new(RefCell::new(VecDeque::with_capacity(8))));
+    let mut ends = [[down.clone(), up.clone()], [up, down]].map(|queues| {
+        let identity = Identity::from_secret([1; 32]);
+        let link = Box::new(Pipe(queues));
+        Endpoint::new(link, PROTOCOL, &identity, &mut network.add_machine())
+    });
+    ends[0].listen(Some(LIMITS));
+    ends[1].connect(NetAddress::Node(1));
+    let mut ids = [None; 2];
+    let mut heard = 0;
+    let mut play = |ticks: u32, chat: &[u8]| {
+        for tick in 0..ticks {
+            network.tick();
+            for (end, id) in ends.iter_mut().zip(&mut ids) {
+                end.tick();
+                while let Some(event) = end.next_event() {
+                    match event {
+                        TransportEvent::Connected(it, _) | TransportEvent::Accepted(it, ..) => {
+                            *id = Some(it)
+                        }
+                        _ => heard += 1,
+                    }
+                }
+                if let Some(id) = id.filter(|_| tick % 4 == 0) {
+                    end.send(id, NetChannel::Unreliable, &[1; 380]);
+                    if !chat.is_empty() {
+                        end.send(id, NetChannel::Reliable, chat);
+                    }
+                    end.flush(id);
+                }
+            }
+        }
+        std::mem::take(&mut heard)
+    };
+    play(32, &[]);
+    let allocations = allocation_counter::measure(|| assert_eq!(play(600, &[2; 200]), 600));
+    assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
+fn a_lost_message_is_sent_again_sooner_on_a_shorter_round_trip() {
+    let ticks_to_arrive = |delay_ms| {
+        let conditions = LinkConditions {
+            delay_ms,
+            ..LinkConditions::default()
+        };
+        let mut pair = Pair::new(1, conditions);
+        pair.run(120);
+        (pair.host.endpoint).send(pair.to_client, NetChannel::Reliable, &[1; 500]);
+        pair.network.cut_off(pair.host.machine.ip(), true);
+        pair.host.endpoint.flush(pair.to_client);
+        pair.network.cut_off(pair.host.machine.ip(), false);
+        let mut ticks = 0;
+        while pair.client.events.is_empty() {
+            pair.run(1);
+            ticks += 1;
+        }
+        pair.run(120);
+        let sent = pair.host.take_sent();
+        assert_eq!(sent.iter().filter(|(_, it)| it.len() > 500).count(), 2);
+        ticks
+    };
+    assert!(ticks_to_arrive(0) <= 15);
+    assert!(ticks_to_arrive(250) > 45);
+}
+
+#[test]
+fn reliable_messages_outlast_the_wrap_of_their_ids() {
+    let mut pair = Pair::perfect();
+    let sent: Vec<_> = (0..66_000_u32).map(|n| n.to_le_bytes().to_vec()).collect();
+    for burst in sent.chunks(16) {
+        for message in burst {
+            (pair.host.endpoint).send(pair.to_client, NetChannel::Reliable, message);
+        }
+        pair.run(1);
+    }
+    pair.run(20);
+    assert!(pair.client.messages(NetChannel::Reliable) == sent);
+}
+
+#[test]
+fn each_advert_comes_with_the_round_trip_of_its_own_probe() {
+    let network = SimNetwork::new(1, LinkConditions::default());
+    let [mut slow, mut quick] = [(); 2].map(|()| TestEndpoint::host(&network));
+    let mut client = TestEndpoint::new(&network);
+    slow.endpoint.advertise(b"slow");
+    quick.endpoint.advertise(b"quick");
+    for _ in 0..2 {
+        client.endpoint.probe(slow.address);
+        client.endpoint.probe(quick.address);
+        run(&network, 14, &mut [&mut quick, &mut client]);
+    }
+    run(&network, 2, &mut [&mut slow, &mut client]);
+    let found = |host: &TestEndpoint, advert: &str, ms| {
+        TransportEvent::Discovered(host.address, advert.into(), ms)
+    };
+    let expected = [
+        found(&quick, "quick", 33),
+        found(&quick, "quick", 33),
+        found(&slow, "slow", 500),
+        found(&slow, "slow", 266),
+    ];
+    assert_eq!(client.events, expected);
+
+    client.endpoint.probe(slow.address);
+    run(&network, 300, &mut [&mut client]);
+    run(&network, 2, &mut [&mut slow, &mut client]);
+    assert_eq!(client.events, expected);
+}
+
+#[test]
+fn the_machines_of_one_ipv6_subnet_connect_and_share_a_limit() {
+    let network = SimNetwork::new(1, LinkConditions::default());
+    let at = |ip: &str| TestEndpoint::on(network.add_machine_at(ip.parse().unwrap()), 9, PROTOCOL);
+    let mut host = at("2001:db8::1");
+    host.endpoint.listen(Some(LIMITS));
+    let ips = [
+        "2001:db8:1::1",
+        "2001:db8:1::2",
+        "2001:db8:1::3",
+        "2001:db8:2::1",
+    ];
+    let are_let_in = ips.map(|ip| {
+        let mut client = at(ip);
+        let id = client.endpoint.connect(host.address);
+        run(&network, HANDSHAKE_TICKS, &mut [&mut host, &mut client]);
+        client.events == [TransportEvent::Connected(id, host.fingerprint)]
+    });
+    assert_eq!(are_let_in, [true, true, false, true]);
 }

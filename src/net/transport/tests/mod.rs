@@ -1,6 +1,12 @@
 //! Endpoints on a [`SimNetwork`], with every datagram and event recorded for a test to inspect.
 
+mod bad_input;
+mod bulk;
 mod connections;
+mod handshakes;
+mod paths;
+mod raw_peer;
+mod secrecy;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -71,10 +77,15 @@ impl TestEndpoint {
     }
 
     fn on(mut machine: SimHost, port: u16, protocol: u16) -> Self {
+        let secret = machine.entropy();
+        Self::with_secret(machine, port, protocol, secret)
+    }
+
+    fn with_secret(mut machine: SimHost, port: u16, protocol: u16, secret: [u8; 32]) -> Self {
         let (link, bound) = machine.udp(SocketAddr::new(machine.ip(), port)).unwrap();
         let recording = Rc::default();
         let link = Box::new(RecordingLink(link, Rc::clone(&recording)));
-        let identity = Identity::from_secret(machine.entropy());
+        let identity = Identity::from_secret(secret);
         Self {
             endpoint: Endpoint::new(link, protocol, &identity, &mut machine),
             fingerprint: identity.fingerprint(),
