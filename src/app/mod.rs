@@ -11,6 +11,7 @@ pub mod options;
 pub mod platform;
 pub mod profile;
 pub mod quality_governor;
+pub mod replays;
 pub mod report;
 pub mod save;
 pub mod screens;

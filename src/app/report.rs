@@ -1,9 +1,12 @@
 //! The JSON report of a run. Outside scripts read it, so a key is never renamed or removed.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use crate::app::bench::BenchResult;
 use crate::app::profile::Profile;
+use crate::app::replays::Replays;
 use crate::app::save::ItemKind;
 use crate::app::screens::{Comms, HeistScreen, LessonScreen, SeaScreen};
 use crate::app::timing::{MemoryPeaks, TimingReport};
@@ -35,6 +38,10 @@ pub struct Report {
     school: SchoolReport,
     #[serde(skip_serializing_if = "Option::is_none")]
     lesson: Option<LessonReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    replays_saved: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replay: Option<ReplayReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     net: Option<NetReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,6 +86,22 @@ struct LessonReport {
     wrong: u32,
     wpm: Option<u32>,
     passed: usize,
+}
+
+/// The replay that is being watched, as the watched boat sees it.
+#[derive(Clone, Debug, Serialize)]
+struct ReplayReport {
+    /// None for the stream of a room.
+    file: Option<String>,
+    map: String,
+    mode: String,
+    tick: u32,
+    last_tick: u32,
+    speed: f32,
+    boat: usize,
+    captain: String,
+    points: [u8; 2],
+    result: &'static str,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -241,6 +264,8 @@ impl Report {
                 box_m: [BOX_M; 3],
             },
             lesson: None,
+            replays_saved: Vec::new(),
+            replay: None,
             bench: None,
             timing: None,
             memory: None,
@@ -271,6 +296,46 @@ impl Report {
             wpm: run.grade.wpm(),
             passed: profile.progress.exercises_passed(syllabus),
         });
+    }
+
+    /// Adds the replays that the run has saved, and the one that it shows.
+    pub(crate) fn add_replays(
+        &mut self,
+        replays: &Replays,
+        screen: Option<&SeaScreen>,
+        comms: &Comms,
+    ) {
+        let name = |path: &PathBuf| path.display().to_string();
+        self.replays_saved = replays.saved.iter().map(name).collect();
+        self.replay = screen.and_then(|screen| {
+            let (playback, (captain, speed)) =
+                screen.session.playback().zip(screen.replay_view())?;
+            let scoreboard = playback.scoreboard();
+            Some(ReplayReport {
+                file: replays
+                    .watched
+                    .as_ref()
+                    .filter(|_| comms.session.is_idle())
+                    .map(name),
+                map: screen.info.name.clone(),
+                mode: playback.replay.info.mode_key().into(),
+                tick: playback.tick(),
+                last_tick: playback.span()[1],
+                speed,
+                boat: playback.seat().index() + 1,
+                captain: captain.to_string(),
+                points: scoreboard.points,
+                result: match scoreboard.verdict {
+                    None => "playing",
+                    Some(Some(Team::Blue)) => "won",
+                    Some(Some(Team::Red)) => "lost",
+                    Some(None) => "draw",
+                },
+            })
+        });
+        if self.replay.is_some() {
+            self.scene = "replay".into();
+        }
     }
 
     /// Adds what the front end has measured, and the result of a finished bench.

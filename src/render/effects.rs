@@ -102,6 +102,11 @@ impl Effects {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.particles.clear();
+        self.plumes.clear();
+    }
+
     /// Oldest first.
     pub fn particles(&self) -> &[Particle] {
         &self.particles

@@ -10,6 +10,7 @@ pub mod lessons;
 pub mod loadout;
 pub mod match_rules;
 pub mod mission;
+pub mod replay;
 pub mod sea;
 mod time;
 mod tune;

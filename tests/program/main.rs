@@ -16,6 +16,7 @@ mod morse;
 mod morse_school;
 #[cfg(unix)]
 mod network;
+mod replays;
 mod salvager;
 
 use std::fs;

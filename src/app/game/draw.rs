@@ -53,7 +53,10 @@ fn draw_loading(builder: &mut FrameBuilder, flow: &Flow, services: &Services) {
     let loader = &flow.loader;
     let info = (services.content.info(loader.scene)).filter(|_| loader.scene != Scene::Title);
     let mode = (loader.seat).map_or(services.profile.settings.mode, |(setup, _)| setup.mode);
-    let mode = loader.scene.is_battle().then_some(mode);
+    let mode = match &loader.replay_info {
+        Some(info) => info.mode(),
+        None => loader.scene.is_battle().then_some(mode),
+    };
     let art = loader.art.as_ref();
     draw_loading_screen(builder, &services.ui, art, info, mode, loader.progress());
 }
@@ -113,7 +116,7 @@ fn draw_bottom_screen(builder: &mut FrameBuilder, flow: &Flow, services: &Servic
         });
     } else if !flow.loader.is_loading() {
         match &flow.loader.state {
-            SceneState::Sea(screen) => screen.draw_bottom(builder, ui, comms),
+            SceneState::Sea(screen) => screen.draw_bottom(builder, ui, art, comms),
             SceneState::Heist(screen) => paint_bottom_screen(builder, ui, |painter| {
                 screen.draw_bottom(painter, art, comms)
             }),

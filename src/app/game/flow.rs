@@ -1,13 +1,16 @@
 //! Gives each tick to the menus or the scene, and moves between them.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::autosave::{Autosave, SaveState};
 use super::lessons::{Lessons, next_exercise};
 use super::perf::PerfState;
+use super::replay_saver;
 use super::scene_loader::{OnlineSeat, SceneLoader, SceneSeeds, scene_params};
 use super::services::Services;
 use crate::app::input::{Buttons, Input};
+use crate::app::replays::{SaveProgress, folder};
 use crate::app::screens::{
     GameRequest, MenuContext, Menus, Page, SceneResult, ShipyardPreview, UnsavedProgress,
 };
@@ -17,6 +20,7 @@ use crate::chat::Audience;
 use crate::sim::Tune;
 use crate::sim::lessons::Exercise;
 use crate::sim::mission::{Outcome, Scene};
+use crate::sim::replay::Replay;
 use crate::sim::sea::MapBundle;
 
 /// The scene, and all that may lie over it.
@@ -35,21 +39,37 @@ pub struct Flow {
     seeds: SceneSeeds,
 }
 
+/// Reads a replay's file and unpacks its map.
+fn open_replay(path: PathBuf, services: &mut Services) -> Result<(Replay, MapBundle), Diagnostic> {
+    let replay = folder::load(&*services.storage, &path)?;
+    let bundle = MapBundle::from_bytes(&replay.map)
+        .map_err(|cause| Diagnostic::in_file(path.display(), cause))?;
+    services.replays.watched = Some(path);
+    Ok((replay, bundle))
+}
+
 impl Flow {
     /// Starts to load the scene that the options name.
-    pub fn new(services: &Services, seed: u64) -> Self {
+    pub fn new(services: &mut Services, seed: u64) -> Result<Self, Diagnostic> {
+        let path = services.options.replay.clone();
+        let replay = path.map(|path| open_replay(path, services)).transpose()?;
         let options = &services.options;
         let (scene, pages_after_load) = match options.scene {
             // Online, `--scene` is only a vote.
             _ if options.net_target.is_some() => (Scene::Title, Page::ONLINE.into()),
+            _ if replay.is_some() => (Scene::Bundled, Vec::new()),
             Scene::Title => (Scene::Title, vec![Page::Title]),
             scene => (scene, Vec::new()),
         };
         let mut perf = PerfState::new(options);
         let fish = perf.begin_scene(scene, services);
         let params = scene_params(scene, None, seed, &services.profile);
-        Self {
-            loader: SceneLoader::new(params, options.autopilot, fish),
+        let mut loader = SceneLoader::new(params, options.autopilot, fish);
+        if let Some((replay, bundle)) = replay {
+            loader.set_replay(replay, bundle);
+        }
+        Ok(Self {
+            loader,
             menus: None,
             shipyard: None,
             lessons: Lessons::default(),
@@ -58,7 +78,7 @@ impl Flow {
             has_ended: false,
             pages_after_load,
             seeds: SceneSeeds::after_first(scene, seed),
-        }
+        })
     }
 
     /// Does a tick's loading. A custom scene that won't load leads back to its list. An error in
@@ -66,6 +86,22 @@ impl Flow {
     pub fn load(&mut self, services: &mut Services, is_first_load: bool) -> Result<(), Diagnostic> {
         if let Err(error) = self.loader.load(&mut self.autosave, services) {
             let scene = self.loader.scene;
+            if let Some(path) = services
+                .replays
+                .watched
+                .as_ref()
+                .filter(|_| self.is_saved_replay(services))
+            {
+                let cause = services.comms.inbox.filter().sanitise(&error.to_string());
+                let error = Diagnostic::in_file(path.display(), cause);
+                if is_first_load {
+                    return Err(error);
+                }
+                let notice = services.profile.describe_error(&error);
+                services.profile.notify_now(notice);
+                self.change_scene(Scene::Title, vec![Page::Title, Page::Replays], services);
+                return Ok(());
+            }
             if scene == Scene::Bundled {
                 self.refuse_bundle(&error, services);
                 return Ok(());
@@ -91,6 +127,18 @@ impl Flow {
         let cause = services.comms.inbox.filter().sanitise(&cause.to_string());
         (services.profile).notify_now(format!("That map can't be played: {cause}"));
         self.change_scene(Scene::Title, vec![Page::Title, Page::Multiplayer], services);
+    }
+
+    /// Whether the scene is a replay from a file, and not the stream of a room.
+    fn is_saved_replay(&self, services: &Services) -> bool {
+        self.loader.replay_info.is_some() && services.comms.session.is_idle()
+    }
+
+    /// With `--save-replay`, saves as much as has been played of a battle that is about to be left.
+    pub fn save_replay_if_told(&mut self, services: &mut Services) {
+        if services.options.save_replay {
+            replay_saver::save_local(&mut self.loader, services);
+        }
     }
 
     /// Opens whatever lies over a scene that has just loaded.
@@ -162,6 +210,12 @@ impl Flow {
             if let Some(request) = self.with_menu_context(services, tick) {
                 self.handle_request(request, services);
             }
+        } else if let Some(playback) = self.loader.playback() {
+            self.has_ended |= playback.is_over() && stops_at_outcome;
+            if services.input.state.pressed.contains(Buttons::B) {
+                services.mixer.play(Sound::Back);
+                self.handle_request(GameRequest::Leave, services);
+            }
         } else if self.loader.scene == Scene::MorseSchool {
             if self.lessons.update(&mut self.autosave, services) {
                 self.open_menus(&[Page::Grade], None, services);
@@ -175,6 +229,7 @@ impl Flow {
                 self.has_ended |= stops_at_outcome;
             }
         } else if let Some(result) = self.loader.result(self.autosave.high_score_rank()) {
+            self.save_replay_if_told(services);
             self.open_ending(Page::Results, Some(result), services);
             if stops_at_outcome {
                 self.end_on_open_page();
@@ -247,6 +302,7 @@ impl Flow {
             (SaveState::Floor(..), _) if services.profile.is_saved() => UnsavedProgress::Floor,
             _ if self.loader.seat.is_some() => UnsavedProgress::Seat,
             _ if self.loader.online_match().is_some() => UnsavedProgress::Nothing,
+            _ if self.loader.replay_info.is_some() => UnsavedProgress::Nothing,
             _ if self.lessons.has_answers() => UnsavedProgress::Exercise,
             (_, Scene::Title | Scene::Reef | Scene::MorseSchool | Scene::Bench) => {
                 UnsavedProgress::Nothing
@@ -278,6 +334,20 @@ impl Flow {
                 self.change_scene(Scene::ENDLESS, Vec::new(), services);
             }
             GameRequest::StartExercise(exercise) => self.start_exercise(exercise, services),
+            GameRequest::WatchReplay(index) => {
+                let path = services.replays.listed()[index].path.clone();
+                match open_replay(path, services) {
+                    Ok((replay, bundle)) => {
+                        self.change_scene(Scene::Bundled, Vec::new(), services);
+                        self.loader.set_replay(replay, bundle);
+                    }
+                    Err(error) => {
+                        let notice = services.profile.describe_error(&error);
+                        services.profile.notify_now(notice);
+                    }
+                }
+            }
+            GameRequest::SaveReplay => replay_saver::save_local(&mut self.loader, services),
             GameRequest::Leave => {
                 let mut pages = vec![Page::Title];
                 pages.extend(self.page_to_return_to(services));
@@ -293,6 +363,7 @@ impl Flow {
         Some(match self.loader.scene {
             Scene::Reef => return None,
             _ if self.loader.online_match().is_some() => Page::Multiplayer,
+            _ if self.loader.replay_info.is_some() => Page::Replays,
             Scene::Bench => Page::SPEED,
             Scene::MorseSchool => Page::Lessons(next_exercise(services)),
             scene => {
@@ -329,6 +400,8 @@ impl Flow {
         pages: Vec<Page>,
         services: &mut Services,
     ) {
+        self.save_replay_if_told(services);
+        services.replays.progress = SaveProgress::NotAsked;
         services.stop_scene_sounds();
         services.comms.key.audience = Audience::Team;
         self.close_menus(services);
@@ -399,6 +472,8 @@ impl Flow {
             run: self.lessons.screen.as_ref().map(|screen| &screen.run),
             online_match: self.loader.online_match(),
             bench_result: self.perf.bench_result.as_ref(),
+            replays: &mut services.replays,
+            is_replay: self.loader.replay_info.is_some(),
             events: &services.input.events,
         };
         work(&mut self.menus, &services.input.state, &mut context)

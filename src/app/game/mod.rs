@@ -7,6 +7,7 @@
 //! | [`draw`], [`report`] | Put together a frame, and the report on a run |
 //! | [`online`] | Follows a room into each match and out again |
 //! | [`flow`] | Gives each tick to the menus or the scene, and moves between them |
+//! | [`replay_saver`] | Saves the replay of a battle |
 //! | [`lessons`], [`perf`] | The morse lesson in hand, and all that depends on frame times |
 //! | [`scene_loader`] | Owns the scene, and loads the next |
 //! | [`autosave`], [`sound_output`] | Saves each result once, and mixes the samples |
@@ -19,6 +20,7 @@ mod input_feed;
 mod lessons;
 mod online;
 mod perf;
+mod replay_saver;
 mod report;
 mod scene_loader;
 mod services;
@@ -77,7 +79,7 @@ impl Game {
         let seed = options.seed.unwrap_or(default_seed);
         let mut services = Services::load(options, storage, network, seed)?;
         Ok(Self {
-            flow: Flow::new(&services, seed),
+            flow: Flow::new(&mut services, seed)?,
             online: OnlinePlay::new(&mut services),
             composer: FrameComposer::new(&mut services.resources),
             sound: SoundOutput::load(&*services.storage)?,
@@ -105,6 +107,9 @@ impl Game {
         self.sound.mix(&mut services.mixer);
         services.input.events.clear();
         self.tick = self.tick.saturating_add(1);
+        if self.is_over() {
+            self.flow.save_replay_if_told(&mut self.services);
+        }
         Ok(())
     }
 

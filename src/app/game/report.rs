@@ -9,6 +9,7 @@ use crate::gpu::frame::FrameCost;
 pub fn screen_name(flow: &Flow, services: &Services) -> &'static str {
     match &flow.menus {
         Some(menus) => menus.name(&services.comms),
+        None if flow.loader.playback().is_some() => "replay",
         None if flow.lessons.screen.is_some() => "lesson",
         None if flow.loader.heist_screen().is_some() => "aboard",
         None => "voyage",
@@ -35,6 +36,7 @@ pub fn gather(flow: &Flow, services: &Services, tick: u32, cost: &FrameCost) -> 
     if let Some((lesson, sea)) = flow.lessons.screen.as_ref().zip(flow.loader.sea_screen()) {
         report.add_lesson(lesson, sea, profile, &services.content.syllabus);
     }
+    report.add_replays(&services.replays, flow.loader.sea_screen(), comms);
     let timing = flow.perf.timing_report(services.options.model);
     Some(report.with_timing(timing, flow.perf.bench_result.clone()))
 }

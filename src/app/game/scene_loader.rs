@@ -9,7 +9,7 @@ use crate::app::bench;
 use crate::app::input::Buttons;
 use crate::app::profile::Profile;
 use crate::app::screens::{
-    ContentIndex, HeistScreen, SceneResult, SceneValidator, SeaScreen, SeaScreenLoader,
+    ContentIndex, HeistScreen, Recording, SceneResult, SceneValidator, SeaScreen, SeaScreenLoader,
 };
 use crate::app::ui::menu::{MenuArt, MenuArtBuilder};
 use crate::base::assets::{Diagnostic, OverlayStorage, Storage, read_text, resolve_path};
@@ -19,6 +19,7 @@ use crate::render::boids::School;
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::match_rules::{MatchSetup, Seat};
 use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams};
+use crate::sim::replay::{Playback, Replay, ReplayInfo};
 use crate::sim::sea::MapBundle;
 
 const LOST_FLOOR: &str = "This boat no longer has the deck that you had reached, so you start \
@@ -40,6 +41,10 @@ pub struct SceneLoader {
     pub seat: Option<OnlineSeat>,
     /// The map of [`Scene::Bundled`].
     pub bundle: Option<Arc<MapBundle>>,
+    /// Set while the scene is a replay.
+    pub replay_info: Option<ReplayInfo>,
+    /// The map for the recording of a battle that is loading.
+    recorded_map: Option<Result<MapBundle, Diagnostic>>,
     /// Whether the content index has yet to be brought up to date for this scene.
     is_new: bool,
     /// A custom scene is validated before it loads.
@@ -131,6 +136,8 @@ impl SceneLoader {
             scene: params.scene,
             seat: None,
             bundle: None,
+            replay_info: None,
+            recorded_map: None,
             is_new: true,
             validation: SceneValidator::for_custom_scene(&params),
             state: loading(params, autopilot, fish),
@@ -143,6 +150,8 @@ impl SceneLoader {
         self.scene = params.scene;
         self.seat = params.online_seat;
         self.bundle = None;
+        self.replay_info = None;
+        self.recorded_map = None;
         self.is_new = true;
         self.validation = SceneValidator::for_custom_scene(&params);
         self.state = loading(params, services.options.autopilot, fish);
@@ -152,6 +161,15 @@ impl SceneLoader {
     pub fn set_bundle(&mut self, bundle: Arc<MapBundle>) {
         self.validation = Some(SceneValidator::for_bundle(bundle.clone()));
         self.bundle = Some(bundle);
+    }
+
+    /// Has the [`Scene::Bundled`] that is about to load show a replay, whose map is `bundle`.
+    pub fn set_replay(&mut self, replay: Replay, bundle: MapBundle) {
+        self.set_bundle(Arc::new(bundle));
+        self.replay_info = Some(replay.info.clone());
+        if let SceneState::LoadingSea(loader) = &mut self.state {
+            loader.set_replay(replay);
+        }
     }
 
     /// Has the heist that is about to load start from a checkpoint.
@@ -205,7 +223,23 @@ impl SceneLoader {
         }
         match &mut self.state {
             SceneState::LoadingSea(loader) => {
-                if let Some(sea_screen) = loader.tick(storage, ui, &content.catalogue, resources)? {
+                // In the load's first tick, which does little else.
+                if self.scene.is_battle()
+                    && self.seat.is_none()
+                    && bundle.is_none()
+                    && self.recorded_map.is_none()
+                {
+                    let data = folder.as_deref().filter(|_| overlay.is_some());
+                    self.recorded_map =
+                        Some(MapBundle::collect(storage, data, &self.scene.file_stem()));
+                }
+                let catalogue = &content.catalogue;
+                if let Some(mut sea_screen) = loader.tick(storage, ui, catalogue, resources)? {
+                    let player = profile.settings.shown_name();
+                    sea_screen.recording = self
+                        .recorded_map
+                        .take()
+                        .and_then(|map| Recording::start(&sea_screen, map, catalogue, player));
                     self.state = SceneState::Sea(Box::new(sea_screen));
                 }
             }
@@ -397,6 +431,11 @@ impl SceneLoader {
     pub fn online_match(&self) -> Option<&PlaySession> {
         let session = self.sea_screen().map(|sea_screen| &sea_screen.session);
         session.filter(|session| session.is_online())
+    }
+
+    /// The replay that is being watched, once it is loaded.
+    pub fn playback(&self) -> Option<&Playback> {
+        self.sea_screen()?.session.playback()
     }
 
     /// The scene at sea, once it is loaded.

@@ -3,6 +3,7 @@
 use super::input_feed::InputFeed;
 use crate::app::options::Options;
 use crate::app::profile::Profile;
+use crate::app::replays::Replays;
 use crate::app::screens::{Comms, ContentIndex};
 use crate::app::settings::MAX_VOLUME;
 use crate::app::ui::UiResources;
@@ -18,6 +19,7 @@ pub struct Services {
     pub storage: Box<dyn Storage>,
     pub profile: Profile,
     pub content: ContentIndex,
+    pub replays: Replays,
     pub input: InputFeed,
     pub mixer: Mixer,
     pub resources: GpuResources,
@@ -43,6 +45,7 @@ impl Services {
             comms: Comms::load(&*storage, &mut profile, session)?,
             input: InputFeed::new(&options, &*storage, seed)?,
             mixer: Mixer::new(Clips::default()),
+            replays: Replays::default(),
             options,
             storage,
             profile,

@@ -35,6 +35,9 @@ pub struct Options {
     pub input: Option<PathBuf>,
     pub record: Option<PathBuf>,
     pub autopilot: bool,
+    /// The replay to watch.
+    pub replay: Option<PathBuf>,
+    pub save_replay: bool,
     /// Each `--set`, as a key and a value.
     pub set: Vec<(String, String)>,
     pub data: Option<PathBuf>,
@@ -112,6 +115,8 @@ impl Options {
             Long("input") => self.input = Some(parser.value()?.into()),
             Long("record") => self.record = Some(parser.value()?.into()),
             Long("autopilot") => self.autopilot = true,
+            Long("replay") => self.replay = Some(parser.value()?.into()),
+            Long("save-replay") => self.save_replay = true,
             Long("set") => self.set.push(setting(&parser.value()?.string()?)?),
             Long("data") => self.data = Some(parser.value()?.into()),
             Long("out") => self.out = Some(parser.value()?.into()),
@@ -136,6 +141,17 @@ impl Options {
     /// Refuses options that do not go together, and a run that would never end.
     pub fn validate(&self) -> Result<(), Diagnostic> {
         match self.scene {
+            _ if self.save_replay && self.run && self.data.is_none() => Err(Diagnostic::new(
+                "--save-replay needs --data, to say which folder to save in",
+            )),
+            Scene::Title
+                if self.replay.is_some() && self.net_target.is_none() && self.room.is_none() =>
+            {
+                Ok(())
+            }
+            _ if self.replay.is_some() => Err(Diagnostic::new(
+                "--replay goes with no --scene, --join, --host, --find or --room",
+            )),
             _ if self.room.is_some() && self.net_target.is_none() => {
                 Err(Diagnostic::new("--room needs --join, --host or --find"))
             }
@@ -168,6 +184,8 @@ impl Options {
         let longest = match self.scene {
             // The autopilot studies every room twice, and waits for the guards.
             scene if scene.is_heist() && self.autopilot => 4 * LONGEST_RUN_TICKS,
+            // A server's match may last an hour.
+            _ if self.replay.is_some() => 4 * LONGEST_RUN_TICKS,
             _ => LONGEST_RUN_TICKS,
         };
         self.ticks.or(self.run.then_some(longest))
@@ -176,7 +194,8 @@ impl Options {
     /// Whether a scene's outcome ends the run. A run that starts at the title plays on through the
     /// menus.
     pub fn stops_at_outcome(&self) -> bool {
-        self.tick_limit().is_some() && (self.scene != Scene::Title || self.net_target.is_some())
+        self.tick_limit().is_some()
+            && (self.scene != Scene::Title || self.net_target.is_some() || self.replay.is_some())
     }
 
     /// Whether the run is one to compare with another, so that nothing of this machine may enter it.

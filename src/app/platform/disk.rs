@@ -40,6 +40,10 @@ impl<T: DiskStorage> Storage for T {
         read(path, max_bytes).map_err(translate_console_error)
     }
 
+    fn read_start(&self, path: &Path, count: usize) -> io::Result<Vec<u8>> {
+        read_start(path, count).map_err(translate_console_error)
+    }
+
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         let names: Vec<_> = list_names(folder)
             .and_then(|names| names.take(MAX_FOLDER_ENTRIES + 1).collect())
@@ -137,6 +141,15 @@ fn read(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     if bytes.len() > max_bytes {
         return Err(too_large());
     }
+    Ok(bytes)
+}
+
+fn read_start(path: &Path, count: usize) -> io::Result<Vec<u8>> {
+    regular_file_length(path)?;
+    let mut bytes = Vec::with_capacity(count);
+    File::open(path)?
+        .take(count as u64)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

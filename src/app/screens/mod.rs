@@ -16,7 +16,7 @@ pub use menus::{
     ContentIndex, GameRequest, MenuContext, Menus, Page, SceneResult, ShipyardPreview,
     UnsavedProgress, draw_loading_screen, draw_notice,
 };
-pub use sea_screen::{SeaScreen, SeaScreenLoader};
+pub use sea_screen::{Recording, SeaScreen, SeaScreenLoader};
 pub use validate::SceneValidator;
 
 /// Where tests touch what is not a button of a menu's page.

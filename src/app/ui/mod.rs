@@ -14,6 +14,7 @@ pub mod morse_panel;
 pub mod morse_widgets;
 mod painter;
 pub mod panel;
+pub mod replay_panel;
 mod resources;
 mod scope;
 mod shape;

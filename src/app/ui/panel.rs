@@ -203,14 +203,8 @@ impl Panel {
         }
     }
 
-    /// Draws the face, with the levers and buttons as they are.
-    pub fn draw(
-        &self,
-        painter: &mut Painter2d,
-        positions: [f32; 3],
-        fires: bool,
-        key_is_down: bool,
-    ) {
+    /// Draws the face, with nothing on it that moves.
+    pub fn draw_face(&self, painter: &mut Painter2d) {
         painter.sprite(
             &QuadMaterial {
                 material: &materials::COPY,
@@ -220,6 +214,17 @@ impl Panel {
             FACE.centre,
             [255; 4],
         );
+    }
+
+    /// Draws the face, with the levers and buttons as they are.
+    pub fn draw(
+        &self,
+        painter: &mut Painter2d,
+        positions: [f32; 3],
+        fires: bool,
+        key_is_down: bool,
+    ) {
+        self.draw_face(painter);
         for ((lever, handle), position) in Lever::ALL.into_iter().zip(HANDLES).zip(positions) {
             painter.sprite(
                 &self.art,
@@ -254,8 +259,14 @@ impl Panel {
         }
     }
 
-    /// Draws the scope, the gauges and the lamps of the switches.
-    pub fn draw_instruments(&self, painter: &mut Painter2d, plot: Plot, is_bow_view: bool) {
+    /// Draws the scope, the gauges and the lamps of the switches, each with any button that works it.
+    pub fn draw_instruments(
+        &self,
+        painter: &mut Painter2d,
+        plot: Plot,
+        is_bow_view: bool,
+        button_of: &dyn Fn(InputAction) -> Option<Buttons>,
+    ) {
         self.scope.draw(painter, plot);
         let own = plot.perception.own;
         let readings = [
@@ -312,11 +323,9 @@ impl Panel {
                     name,
                 );
             }
-            draw_keycap(
-                painter,
-                switch.centre + Vec2::Y * 9.0,
-                painter.ui.bindings.of(action),
-            );
+            if let Some(button) = button_of(action) {
+                draw_keycap(painter, switch.centre + Vec2::Y * 9.0, button);
+            }
         }
     }
 

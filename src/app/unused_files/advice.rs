@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::app::file_kind::FileKind;
+use crate::app::replays::folder as replays;
 use crate::app::{identity_file, mutes};
 use crate::base::assets::palette::{self, PaletteKind};
 use crate::base::assets::{CUSTOM_FOLDERS, TextFile, validate_extension};
@@ -169,6 +170,8 @@ impl<'a> FolderEntry<'a> {
             {
                 Some("is not used: the game takes only its own file of that kind".into())
             }
+            replays::EXTENSION => unused([(self.folder != replays::FOLDER)
+                .then(|| format!("move it to `{}/`", replays::FOLDER))]),
             "hex" | "gpl" | "pal" => self.palette_advice(),
             "png" if self.is_among_palettes() || is_swatches || is_palette_name => {
                 self.palette_advice()

@@ -39,6 +39,13 @@ pub trait Storage {
         Err(ErrorKind::NotFound.into())
     }
 
+    /// The start of a file of the player's: this many bytes, or all that it has.
+    fn read_start(&self, path: &Path, count: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = self.read_at_most(path, TextFile::MAX_LONG_BYTES)?;
+        bytes.truncate(count);
+        Ok(bytes)
+    }
+
     /// The names in a folder of the player's, in no order. Fails over [`MAX_FOLDER_ENTRIES`].
     fn list(&self, _folder: &Path) -> io::Result<Vec<String>> {
         Err(ErrorKind::NotFound.into())

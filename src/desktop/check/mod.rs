@@ -16,6 +16,7 @@ use crate::app::file_kind::FileKind;
 use crate::app::input::InputScript;
 use crate::app::mutes::Mutes;
 use crate::app::options::Options;
+use crate::app::replays;
 use crate::app::screens::SceneValidator;
 use crate::app::settings::Settings;
 use crate::app::ui::Font;
@@ -34,6 +35,8 @@ use crate::chat::word_filter::WordFilter;
 use crate::sim::heist::Prop;
 use crate::sim::loadout::{BoatClass, CrewFile};
 use crate::sim::mission::{CustomKind, CustomScene, CustomSceneList};
+use crate::sim::replay::Replay;
+use crate::sim::sea::MapBundle;
 use crate::sim::sea::weather::WeatherTable;
 
 /// Checks every file. Each error gets a line on standard error.
@@ -123,6 +126,13 @@ fn check_unnamed(storage: &dyn Storage, path: &Path) -> Result<&'static str, Dia
     let name = lower_case_name(path);
     let bytes = storage.read_at_most(path, TextFile::MAX_LONG_BYTES);
     let refuse = |cause: &str| Diagnostic::in_file(path.display(), cause);
+    if let Ok(bytes) = &bytes
+        && (replays::folder::has_extension(path) || Replay::is_replay(bytes))
+    {
+        return check_replay(bytes, storage)
+            .map(|()| "a replay")
+            .map_err(|cause| refuse(&cause));
+    }
     let is_named_as_save = name.starts_with("save") && name.ends_with(".bin");
     if let Ok(bytes) = &bytes
         && (is_named_as_save || save::is_save(bytes))
@@ -136,6 +146,17 @@ fn check_unnamed(storage: &dyn Storage, path: &Path) -> Result<&'static str, Dia
         return Err(refuse(&TextFile::too_large_message(TextFile::MAX_BYTES)));
     }
     check_as(kind, &file, storage, path)
+}
+
+/// Reads every tick of a replay, and checks its map as the game does before it shows one.
+fn check_replay(bytes: &[u8], storage: &dyn Storage) -> Result<(), String> {
+    let replay = Replay::from_bytes(bytes).map_err(|it| it.to_string())?;
+    replay.validate().map_err(|it| it.to_string())?;
+    let bundle = MapBundle::from_bytes(&replay.map).map_err(|it| it.to_string())?;
+    bundle
+        .validate(storage)
+        .map(drop)
+        .map_err(|it| it.to_string())
 }
 
 /// Reads a text as one kind of file, and returns that kind's description.

@@ -72,6 +72,11 @@ impl Detection {
         &self.contacts[team as usize]
     }
 
+    /// Drops every contact, for a replay that jumps to another moment or another side.
+    pub fn forget(&mut self) {
+        self.contacts.iter_mut().for_each(Vec::clear);
+    }
+
     pub(super) fn set_contacts(
         &mut self,
         team: Team,

@@ -6,6 +6,7 @@ mod lessons;
 mod menus;
 mod online;
 mod perf;
+mod replays;
 mod skipping;
 mod suspend;
 mod whole_runs;

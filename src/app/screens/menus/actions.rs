@@ -43,7 +43,9 @@ impl From<GameRequest> for Response {
             GameRequest::Play(_)
             | GameRequest::ContinueHeist(..)
             | GameRequest::PlayEndless(_)
-            | GameRequest::StartExercise(_) => Sound::Select,
+            | GameRequest::StartExercise(_)
+            | GameRequest::WatchReplay(_)
+            | GameRequest::SaveReplay => Sound::Select,
         };
         Self {
             request: Some(request),
@@ -95,6 +97,9 @@ impl MenuState {
             MenuAction::Refuse => Sound::Refuse,
             MenuAction::Game(request) => return request.into(),
             MenuAction::Open(page) => {
+                if page == Page::Replays {
+                    context.replays.forget_list();
+                }
                 self.prepare(page, profile);
                 self.stack.open(page);
                 Sound::Select
@@ -163,6 +168,14 @@ impl MenuState {
             MenuAction::AllowInternetMigration(is_on) => {
                 profile.change_settings(|settings| settings.internet_migration = is_on);
                 Sound::Click
+            }
+            MenuAction::DeleteReplay(index) => {
+                self.stack.close();
+                if let Err(cause) = context.replays.delete(context.storage, index) {
+                    let cause = profile.describe_error(&cause);
+                    profile.notify_now(format!("The replay could not be deleted ({cause})."));
+                }
+                Sound::Back
             }
             MenuAction::ShowListPage(list_page) => {
                 self.stack.cursor_mut().list_page = list_page;

@@ -5,6 +5,7 @@ use super::draft::Draft;
 use crate::app::bench::BenchResult;
 use crate::app::input::Event;
 use crate::app::profile::Profile;
+use crate::app::replays::Replays;
 use crate::app::screens::Comms;
 use crate::app::ui::UiResources;
 use crate::audio::Mixer;
@@ -29,6 +30,9 @@ pub struct MenuContext<'a> {
     pub bench_result: Option<&'a BenchResult>,
     /// What leaving the scene would lose.
     pub unsaved: UnsavedProgress,
+    pub replays: &'a mut Replays,
+    /// Whether the scene behind the menus is a replay.
+    pub is_replay: bool,
     /// This tick's input events, for the morse key.
     pub events: &'a [Event],
 }
@@ -44,6 +48,8 @@ pub struct MenuView<'a> {
     pub online_match: Option<&'a PlaySession>,
     pub bench_result: Option<&'a BenchResult>,
     pub unsaved: UnsavedProgress,
+    pub replays: &'a Replays,
+    pub is_replay: bool,
     pub is_pause: bool,
     pub draft: &'a Draft,
 }

@@ -35,6 +35,7 @@ pub use shipyard_preview::ShipyardPreview;
 
 use super::Comms;
 use crate::app::input::{Input, SkipGuard};
+use crate::app::replays::SaveProgress;
 use crate::app::ui::Painter2d;
 use crate::app::ui::menu::{FocusNavigator, MenuArt};
 use crate::sim::loadout::Loadout;
@@ -54,6 +55,8 @@ pub struct Menus {
     /// Ignores leftover presses on a page that follows play.
     skip_guard: SkipGuard,
     highlight: Highlight,
+    /// As it was when the page was laid out.
+    save_progress: SaveProgress,
 }
 
 impl Menus {
@@ -66,6 +69,7 @@ impl Menus {
             navigator: FocusNavigator::IGNORING_HELD,
             skip_guard: SkipGuard::UP,
             highlight: Highlight::default(),
+            save_progress: context.replays.progress,
         };
         if menus.page() == Page::Online
             && finished_match(context.online_match, &context.comms.session).is_some()
@@ -81,6 +85,7 @@ impl Menus {
         self.state.stack.tick();
         self.highlight.tick();
         self.follow_session(context);
+        self.follow_replays(context);
         let direction = self.navigator.tick(input);
         for &(age, sound) in &self.layout.sounds {
             if age == self.state.stack.age() {
@@ -148,6 +153,8 @@ impl Menus {
             online_match: context.online_match,
             bench_result: context.bench_result,
             unsaved: context.unsaved,
+            replays: context.replays,
+            is_replay: context.is_replay,
             is_pause: self.is_pause(),
             draft: &self.state.draft,
         };
@@ -164,6 +171,23 @@ impl Menus {
                 context.comms.key.release(context.mixer);
                 context.comms.key.send();
             }
+        }
+    }
+
+    /// Reads a little more of the list of replays, and shows any progress in saving one.
+    fn follow_replays(&mut self, context: &mut MenuContext) {
+        let progress = context.replays.progress;
+        let mut has_changed = std::mem::replace(&mut self.save_progress, progress) != progress;
+        if let Some(data) = context
+            .profile
+            .folder()
+            .filter(|_| self.page() == Page::Replays)
+        {
+            let shown = pages::replays::shown_range(self.layout.cursor.list_page);
+            has_changed |= context.replays.read_next(context.storage, data, shown);
+        }
+        if has_changed {
+            self.lay_out(context);
         }
     }
 

@@ -56,6 +56,10 @@ pub enum Page {
     /// A network match's results, over the lobby.
     Scores,
     ConfirmLeaveRoom,
+    /// The saved replays.
+    Replays,
+    /// Asks before one of them is deleted, by its index.
+    ConfirmDeleteReplay(usize),
     /// The benchmark's results.
     Bench,
 }
@@ -101,6 +105,7 @@ impl Page {
             Self::Lessons(_) => "lessons",
             Self::Grade => "grade",
             Self::Bench => "bench",
+            Self::Replays | Self::ConfirmDeleteReplay(_) => "replays",
             Self::Online | Self::ConfirmLeaveRoom if is_in_room => "lobby",
             Self::Online
             | Self::ConfirmLeaveRoom
@@ -120,6 +125,10 @@ pub enum GameRequest {
     /// Start the Salvager's endless mode from a seed.
     PlayEndless(u32),
     StartExercise(Exercise),
+    /// Watch one of the saved replays, by its index.
+    WatchReplay(usize),
+    /// Save the replay of the battle behind the menus.
+    SaveReplay,
     /// Go on with the paused scene.
     Resume,
     /// Leave the scene for the title's menus.
@@ -150,6 +159,7 @@ pub enum MenuAction {
     /// Restores the default button bindings.
     ResetBindings,
     DiscardHeist(Scene, Checkpoint),
+    DeleteReplay(usize),
     Buy(ShopItem),
     Equip(ShopItem),
     ToggleMute(Speaker),

@@ -169,9 +169,9 @@ impl EntityMeshes {
         let is_above_water = viewpoint.is_above_water();
         let boat_mesh = |id: SubId| {
             let is_red = battle.subs[id].team == Team::Red;
-            match id {
-                PLAYER => PLAYERS_BOAT,
-                _ => PLAYERS_BOAT + 1 + 2 * session.model_indices[id.0] + usize::from(is_red),
+            match session.model_index(id) {
+                None => PLAYERS_BOAT,
+                Some(model) => PLAYERS_BOAT + 1 + 2 * model + usize::from(is_red),
             }
         };
         let boat = |id: SubId| {

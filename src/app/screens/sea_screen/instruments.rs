@@ -5,16 +5,19 @@ use glam::{Vec2, Vec3};
 use super::chat;
 use super::hud_state::HudState;
 use super::input::SeaInput;
+use super::replay_viewer::ReplayViewer;
 use super::viewpoint::{ViewMode, Viewpoint};
 use crate::app::input::InputAction;
 use crate::app::screens::Comms;
 use crate::app::settings::Settings;
+use crate::app::ui::menu::MenuArt;
 use crate::app::ui::panel::{Panel, Plot};
-use crate::app::ui::{ALARM, Painter2d, PanelMode, hud};
+use crate::app::ui::{ALARM, Painter2d, PanelMode, hud, replay_panel};
 use crate::net::{MatchPhase, Replica, SessionStatus};
 use crate::render::StereoCamera;
 use crate::sim::combat::{PLAYER, Sub};
 use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams};
+use crate::sim::replay::Playback;
 use crate::sim::sea::World;
 
 /// The top of the radio's box: under the task, or in a cutscene over the lower bar.
@@ -40,6 +43,7 @@ pub struct Instruments<'a> {
     pub world: &'a World,
     pub session: &'a PlaySession,
     pub replica: Option<&'a Replica>,
+    pub viewer: Option<(&'a ReplayViewer, &'a Playback)>,
     pub viewpoint: &'a Viewpoint,
     pub input: &'a SeaInput,
     pub state: &'a HudState,
@@ -94,12 +98,16 @@ impl Instruments<'_> {
                 hud::draw_place_name(painter, place, battle.tick);
             }
             if is_unscripted
+                && self.viewer.is_none()
                 && mode != ViewMode::Periscope
                 && hud::draw_controls_list(painter, battle.tick)
             {
                 captions = CAPTION_CORNERS[2];
             }
             hud::draw_chat(painter, &self.comms.inbox, CHAT_CORNER, CHAT_LINES, true);
+        }
+        if let Some((viewer, playback)) = self.viewer.filter(|_| settings.hud) {
+            viewer.draw_hud(painter, playback, battle);
         }
         self.state.captions.draw(painter, captions);
         self.draw_network_status(painter);
@@ -127,7 +135,10 @@ impl Instruments<'_> {
             .session
             .objective()
             .and_then(|objective| objective.marker);
-        let name = |index| chat::captain_name(self.session, self.comms, index);
+        let name = |id| match self.viewer {
+            Some((viewer, playback)) => Some(viewer.captain_name(playback.seat().seat_of(id))),
+            None => chat::captain_name(self.session, self.comms, id),
+        };
         hud::draw_markers(painter, perception, camera, marker, name, labels);
     }
 
@@ -142,10 +153,12 @@ impl Instruments<'_> {
         let ahead_rad = watched.boat.bearing_rad + self.viewpoint.free_look.rad.x;
         hud::draw_compass(painter, watched.periscope.unwrap_or(ahead_rad));
         hud::draw_gauges(painter, watched);
-        if self.own().is_afloat() {
+        // The viewer has its own prompts for a wreck, and for the end.
+        let has_prompt = self.viewer.is_some_and(|(_, playback)| playback.is_over());
+        if self.own().is_afloat() && !has_prompt {
             let is_off_the_map = self.world.offset_to_bounds(watched.boat.position) != Vec3::ZERO;
             hud::draw_warnings(painter, perception, is_off_the_map, self.hint());
-        } else {
+        } else if self.viewer.is_none() {
             hud::draw_respawn_wait(
                 painter,
                 self.own(),
@@ -172,6 +185,7 @@ impl Instruments<'_> {
                 "Face a contact to lock on"
             }
             0 | PERISCOPE_HINT_TICKS.. => return None,
+            _ if self.viewer.is_some() => return None,
             _ if self.info.is_periscope_only => "{steer}: turn, zoom    {fire}: fire",
             _ => "{steer}: turn, zoom   {periscope}: lower",
         })
@@ -204,7 +218,7 @@ impl Instruments<'_> {
     }
 
     /// Draws the touch screen.
-    pub fn draw_panel(&self, painter: &mut Painter2d, panel: &Panel) {
+    pub fn draw_panel(&self, painter: &mut Painter2d, panel: &Panel, art: &MenuArt) {
         let battle = &self.session.battle;
         let plot = Plot {
             perception: battle.perception(self.viewpoint.watched),
@@ -215,6 +229,18 @@ impl Instruments<'_> {
             world: self.world,
             inbox: &self.comms.inbox,
         };
+        let is_bow_view = self.viewpoint.is_at_the_bow;
+        if let Some((viewer, playback)) = self.viewer {
+            panel.draw_face(painter);
+            if viewer.shows_map {
+                panel.draw_map(painter, plot);
+            } else {
+                panel.draw_instruments(painter, plot, is_bow_view, &replay_panel::switch_button);
+            }
+            return viewer.panel(playback, battle).draw(painter, art);
+        }
+        let bindings = painter.ui.bindings;
+        let bound = |action| Some(bindings.of(action));
         panel.draw(
             painter,
             self.input.levers(),
@@ -222,7 +248,7 @@ impl Instruments<'_> {
             self.comms.key.is_down(),
         );
         match self.input.panel_mode(&self.comms.key) {
-            PanelMode::Scope => panel.draw_instruments(painter, plot, self.viewpoint.is_at_the_bow),
+            PanelMode::Scope => panel.draw_instruments(painter, plot, is_bow_view, &bound),
             PanelMode::Map => panel.draw_map(painter, plot),
             PanelMode::Morse => {
                 panel.draw_morse_face(painter);

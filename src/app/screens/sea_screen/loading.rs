@@ -14,6 +14,7 @@ use crate::render::underwater::{
 use crate::render::{GpuResources, Image};
 use crate::sim::loadout::Catalogue;
 use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
+use crate::sim::replay::Replay;
 use crate::sim::sea::World;
 
 /// How many caustics textures, blocks of scenery and boat meshes one tick makes.
@@ -35,6 +36,7 @@ pub struct SeaScreenLoader {
 #[derive(Default)]
 struct Parts {
     info: Option<SceneInfo>,
+    replay: Option<Replay>,
     setting: Option<(SceneInfo, World)>,
     session: Option<(PlaySession, VesselBuilder)>,
     light: Option<SeaLight>,
@@ -65,6 +67,12 @@ impl SeaScreenLoader {
         self.parts.info = Some(info);
     }
 
+    /// Has the scene show a replay, in place of a battle of its own.
+    pub fn set_replay(&mut self, replay: Replay) {
+        self.setup.params.loadout.paint = replay.info.paint().into();
+        self.parts.replay = Some(replay);
+    }
+
     /// Does one tick of loading, and returns the screen once it is complete.
     pub fn tick(
         &mut self,
@@ -87,10 +95,11 @@ impl SeaScreenLoader {
             return Ok(None);
         };
         let Some((session, builder)) = &mut parts.session else {
-            parts.session = Some((
-                PlaySession::new(info, world, catalogue, &self.setup.params, storage)?,
-                VesselBuilder::new(storage)?,
-            ));
+            let session = match parts.replay.take() {
+                Some(replay) => PlaySession::of_replay(replay, world, catalogue)?,
+                None => PlaySession::new(info, world, catalogue, &self.setup.params, storage)?,
+            };
+            parts.session = Some((session, VesselBuilder::new(storage)?));
             return Ok(None);
         };
         let Some(light) = &mut parts.light else {

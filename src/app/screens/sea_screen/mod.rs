@@ -11,7 +11,9 @@ mod instruments;
 mod loading;
 mod match_events;
 mod presentation;
+mod recording;
 mod renderer;
+mod replay_viewer;
 mod sfx;
 #[cfg(test)]
 mod testing;
@@ -22,18 +24,22 @@ mod view;
 mod viewpoint;
 
 pub use loading::SeaScreenLoader;
+pub use recording::Recording;
 
 use glam::Vec2;
 
 use super::Comms;
 use crate::app::input::{Buttons, Event, Input};
 use crate::app::settings::Settings;
+use crate::app::ui::menu::MenuArt;
 use crate::app::ui::panel::Panel;
 use crate::app::ui::{Painter2d, UiResources, paint_bottom_screen, paint_layer};
 use crate::audio::Mixer;
+use crate::chat::PlayerName;
 use crate::net::Replica;
 use crate::render::boids::School;
-use crate::render::{FrameBuilder, StereoCamera, StereoPass};
+use crate::render::{ChaseCamera, FrameBuilder, StereoCamera, StereoPass};
+use crate::sim::combat::PLAYER;
 use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
 use crate::sim::sea::World;
 use entity_meshes::EntityMeshes;
@@ -42,6 +48,7 @@ use input::SeaInput;
 use instruments::Instruments;
 use presentation::Presentation;
 use renderer::SeaRenderer;
+use replay_viewer::ReplayViewer;
 use sfx::{AudioState, Listener};
 use view::SeaView;
 use viewpoint::Viewpoint;
@@ -63,6 +70,10 @@ pub struct SeaScreen {
     pub session: PlaySession,
     /// In an online match, moves the session's battle from the host's snapshots.
     pub replica: Option<Replica>,
+    /// Set in a battle that this game plays by itself.
+    pub recording: Option<Recording>,
+    /// Set in a replay, where it takes the place of the boat's controls.
+    viewer: Option<ReplayViewer>,
     pub school: School,
     input: SeaInput,
     viewpoint: Viewpoint,
@@ -100,6 +111,8 @@ impl SeaScreen {
                 &viewpoint,
             ),
             hud: HudState::default(),
+            recording: None,
+            viewer: session.playback().map(|_| ReplayViewer::new()),
             params,
             info,
             world,
@@ -120,6 +133,9 @@ impl SeaScreen {
         comms: &mut Comms,
         mixer: &mut Mixer,
     ) {
+        if self.viewer.is_some() {
+            return self.tick_replay(input.map(|(input, _)| input), settings, comms, mixer);
+        }
         self.read_input(input, settings, comms, mixer);
         if let Some(message) = self.input.run_autopilot(&mut self.session, &self.world) {
             chat::send(message, &mut self.session, &self.world, comms, mixer);
@@ -129,6 +145,60 @@ impl SeaScreen {
         chat::update(&self.session, comms, mixer);
         self.update_presentation();
         self.listener().play(before, settings, mixer);
+    }
+
+    fn tick_replay(
+        &mut self,
+        input: Option<&Input>,
+        settings: &Settings,
+        comms: &mut Comms,
+        mixer: &mut Mixer,
+    ) {
+        let Some((viewer, (playback, battle))) =
+            self.viewer.as_mut().zip(self.session.playback_mut())
+        else {
+            return;
+        };
+        let change = input
+            .map(|input| viewer.read_input(input, playback, battle, mixer))
+            .unwrap_or_default();
+        let before = AudioState::of(&self.session);
+        let Some((playback, battle)) = self.session.playback_mut() else {
+            return;
+        };
+        let ticks = viewer.play(playback, battle);
+        viewer.update_captains(playback, &comms.inbox);
+        comms.captains.clear();
+
+        if change.has_jumped {
+            self.viewpoint.camera = ChaseCamera::behind(&battle.subs[PLAYER].boat, &self.world);
+            self.presentation.restart(battle);
+            self.hud = HudState::default();
+        }
+        // Otherwise a fast replay would leave the camera behind in every turn.
+        for _ in 1..ticks.unwrap_or(0) {
+            self.viewpoint
+                .camera
+                .follow(&battle.subs[PLAYER].boat, &self.world);
+        }
+        self.viewpoint.is_at_the_bow ^= change.toggles_bow_view;
+        let look = input.map_or(Vec2::ZERO, |input| {
+            (input.pad + input.c_stick).clamp(Vec2::NEG_ONE, Vec2::ONE)
+        });
+        self.viewpoint
+            .look(look * Vec2::new(1.0, settings.y_sign()));
+        // Fish and particles slow down and stop with the battle, but cost no more when it is fast.
+        if change.has_jumped || matches!(ticks, Some(1..)) {
+            self.update_presentation();
+        } else {
+            self.viewpoint
+                .tick(&self.session, &self.world, self.input.zoom());
+        }
+        match ticks {
+            None => mixer.stop_loops(),
+            Some(0) => {}
+            Some(_) => self.listener().play(before, settings, mixer),
+        }
     }
 
     /// Draws the top screen: the world, the HUD if `comms` is given, and then `overlay`.
@@ -165,9 +235,16 @@ impl SeaScreen {
     }
 
     /// Draws the touch screen.
-    pub fn draw_bottom(&self, builder: &mut FrameBuilder, ui: &UiResources, comms: &Comms) {
+    pub fn draw_bottom(
+        &self,
+        builder: &mut FrameBuilder,
+        ui: &UiResources,
+        art: &MenuArt,
+        comms: &Comms,
+    ) {
         paint_bottom_screen(builder, ui, |painter| {
-            self.instruments(comms).draw_panel(painter, &self.panel)
+            self.instruments(comms)
+                .draw_panel(painter, &self.panel, art)
         });
     }
 
@@ -221,6 +298,9 @@ impl SeaScreen {
             }
             None => self.session.step(&self.world, controls),
         }
+        if let Some(recording) = &mut self.recording {
+            recording.record(&self.session);
+        }
         if let Some(packet) = self.replica.as_mut().and_then(Replica::input_packet) {
             comms.session.send_input(packet);
         }
@@ -255,6 +335,7 @@ impl SeaScreen {
             world: &self.world,
             session: &self.session,
             replica: self.replica.as_ref(),
+            viewer: self.viewer.as_ref().zip(self.session.playback()),
             viewpoint: &self.viewpoint,
             input: &self.input,
             state: &self.hud,
@@ -282,6 +363,12 @@ impl SeaScreen {
     /// The button that skips the cutscene, while one plays that can be skipped.
     pub fn skip_button(&self) -> Option<Buttons> {
         input::skip_button(&self.session)
+    }
+
+    /// In a replay, the watched boat's captain, and the speed, which is 0 while it is paused.
+    pub fn replay_view(&self) -> Option<(PlayerName, f32)> {
+        let (viewer, playback) = self.viewer.as_ref().zip(self.session.playback())?;
+        Some((viewer.captain_name(playback.seat()), viewer.speed()))
     }
 
     /// The number of fish drawn in the last frame.

@@ -6,7 +6,7 @@ use super::viewpoint::Viewpoint;
 use crate::base::maths::{Capsule, TICK_S, ease, wrap_rad};
 use crate::render::boids::{MAX_HULLS, MAX_THREATS, School, Surroundings};
 use crate::render::effects::Effects;
-use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, Sub, Team};
+use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, Sub, SubId, Team};
 use crate::sim::sea::{Controls, World};
 
 /// The box that the fish swim in is centred this far ahead of the camera, to hold all that is in
@@ -59,6 +59,14 @@ impl Presentation {
         }
     }
 
+    /// Drops the particles and settles the boats' opacity, for a battle that has jumped.
+    pub fn restart(&mut self, battle: &Battle) {
+        self.effects.clear();
+        for (animation, (id, sub)) in self.boats.iter_mut().zip(battle.subs.with_ids()) {
+            animation.opacity = opacity(id, sub, false);
+        }
+    }
+
     pub fn apply_lod(&mut self, particles: f32, fish_rest: bool) {
         self.effects.density = particles;
         self.fish_rest = fish_rest;
@@ -94,12 +102,7 @@ impl Presentation {
                 ease(rudder, 0.6 * controls.rudder, 0.2),
                 ease(planes, -0.5 * controls.ballast, 0.2),
             ];
-            let opacity = match (sub.is_masked, sub.team) {
-                (true, Team::Blue) => GHOST_OPACITY,
-                (true, Team::Red) => 0.0,
-                _ if id == PLAYER && hides_the_aim => SEE_THROUGH_OPACITY,
-                _ => 1.0,
-            };
+            let opacity = opacity(id, sub, hides_the_aim);
             animation.opacity +=
                 (opacity - animation.opacity).clamp(-FADE_PER_S * TICK_S, FADE_PER_S * TICK_S);
         }
@@ -138,6 +141,16 @@ impl Presentation {
             hulls: &self.hulls,
             threats: &self.threats,
         });
+    }
+}
+
+/// The opacity that a boat eases towards.
+fn opacity(id: SubId, sub: &Sub, hides_the_aim: bool) -> f32 {
+    match (sub.is_masked, sub.team) {
+        (true, Team::Blue) => GHOST_OPACITY,
+        (true, Team::Red) => 0.0,
+        _ if id == PLAYER && hides_the_aim => SEE_THROUGH_OPACITY,
+        _ => 1.0,
     }
 }
 

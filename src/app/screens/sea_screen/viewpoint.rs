@@ -91,9 +91,11 @@ impl Viewpoint {
             self.watched = if is_back { PLAYER } else { self.watched };
             self.camera = ChaseCamera::behind(&subs[self.watched].boat, world);
         }
-        if session.battle.subs[self.watched]
-            .sunk_at
-            .is_some_and(|sunk| tick.wrapping_sub(sunk) > WRECK_WATCH_TICKS)
+        // In a replay the player chooses the boat.
+        if session.playback().is_none()
+            && subs[self.watched]
+                .sunk_at
+                .is_some_and(|sunk| tick.wrapping_sub(sunk) > WRECK_WATCH_TICKS)
         {
             self.watch_another(session, world);
         }

@@ -31,6 +31,8 @@ pub enum Icon {
     Lan,
     Globe,
     Star,
+    /// A triangle in a ring.
+    Play,
     /// A brass nut, for salvage.
     Salvage,
     /// A small medal, from 1 for bronze to 3 for gold, or at 0 the place for one.
@@ -235,6 +237,14 @@ pub const ICON_STROKES: &[(Icon, &[PenStroke])] = &[
             Path(&[(-8.0, 0.0), (8.0, 0.0)]),
             Arc(-8.0, 0.0, 11.5, Vec2::X, 0.72),
             Arc(8.0, 0.0, 11.5, Vec2::NEG_X, 0.72),
+        ],
+    ),
+    (
+        Icon::Play,
+        &[
+            Ring(0.0, 0.0, 8.5),
+            Path(&[(-2.5, -4.0), (4.0, 0.0), (-2.5, 4.0), (-2.5, -4.0)]),
+            Disc(-0.5, 0.0, 0.8),
         ],
     ),
     (

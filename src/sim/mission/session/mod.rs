@@ -17,10 +17,11 @@ use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
 use crate::sim::combat::{Battle, PLAYER, SubId, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchResults, MatchState, Scoreboard, Seat};
+use crate::sim::replay::{Playback, Replay, ReplayError};
 use crate::sim::sea::{Controls, World};
 use online::OnlineMatch;
 pub use online::OnlineStatus;
-use setup::SessionSetup;
+use setup::{BoatModels, SessionSetup};
 
 /// The deciding hit stays on screen for this long before the ending or the debrief.
 const AFTERMATH_TICKS: u32 = 150;
@@ -31,6 +32,7 @@ enum SessionKind {
     Match(NavGrid, Box<MatchState>),
     Mission(NavGrid, Box<MissionRunner>),
     Online(Box<OnlineMatch>),
+    Replay(Box<Playback>),
 }
 
 /// A battle, together with the bots and the mission or match rules that drive it.
@@ -39,7 +41,7 @@ pub struct PlaySession {
     pub battle: Battle,
     /// The model of every kind of boat that may appear, the player's first.
     pub models: Vec<String>,
-    /// For each of the battle's boats, an index into `models`.
+    /// For each of the battle's boats, or in a replay each seat, an index into `models`.
     pub model_indices: Vec<usize>,
     /// The seat and message of a bot that keyed something in the last tick for the player to hear.
     pub bot_message: Option<(Seat, ChatMessage)>,
@@ -80,6 +82,55 @@ impl PlaySession {
         })
     }
 
+    /// A session that shows a replay. It never has a result, so it earns nothing.
+    pub fn of_replay(
+        replay: Replay,
+        world: &World,
+        catalogue: &Catalogue,
+    ) -> Result<Self, Diagnostic> {
+        let boat_models = BoatModels::of_replay(&replay.info, catalogue);
+        let (playback, battle) = Playback::new(replay, catalogue, world)
+            .ok_or_else(|| Diagnostic::in_file("the replay", ReplayError::TooBrief))?;
+        Ok(Self {
+            battle,
+            models: boat_models.models,
+            model_indices: boat_models.model_indices,
+            bot_message: None,
+            kind: SessionKind::Replay(Box::new(playback)),
+            autopilot: Bot::new(Skill::Ace, 0),
+            difficulty: 1,
+            ticks: 0,
+            debrief: None,
+        })
+    }
+
+    pub fn playback(&self) -> Option<&Playback> {
+        match &self.kind {
+            SessionKind::Replay(playback) => Some(playback),
+            _ => None,
+        }
+    }
+
+    /// A replay's playback, which takes the place of [`Self::step`], and the battle that it writes.
+    pub fn playback_mut(&mut self) -> Option<(&mut Playback, &mut Battle)> {
+        match &mut self.kind {
+            SessionKind::Replay(playback) => Some((playback, &mut self.battle)),
+            _ => None,
+        }
+    }
+
+    /// A boat's index into `models`, or `None` for the one that wears the player's paint.
+    pub fn model_index(&self, id: SubId) -> Option<usize> {
+        let Some(playback) = self.playback() else {
+            return (id != PLAYER).then(|| self.model_indices[id.0]);
+        };
+        let seat = playback.seat().seat_of(id);
+        // To the other side it is red, like any enemy.
+        let is_painted =
+            playback.replay.info.owner() == Some(seat) && seat.team() == playback.seat().team();
+        (!is_painted).then(|| self.model_indices[seat.index()])
+    }
+
     fn runner(&self) -> Option<&MissionRunner> {
         match &self.kind {
             SessionKind::Mission(_, runner) => Some(runner),
@@ -92,6 +143,7 @@ impl PlaySession {
         match &self.kind {
             SessionKind::Match(_, match_state) => Some(match_state.scoreboard),
             SessionKind::Online(online) => Some(online.scoreboard()),
+            SessionKind::Replay(playback) => Some(playback.scoreboard()),
             _ => None,
         }
     }
@@ -113,6 +165,7 @@ impl PlaySession {
             SessionKind::Online(online) => {
                 online.autopilot_controls(&mut self.autopilot, battle, world)
             }
+            SessionKind::Replay(_) => Controls::default(),
             _ if !battle.subs[PLAYER].is_afloat() => Controls::default(),
             SessionKind::Mission(_, runner) if runner.cutscene.is_some() => Controls::default(),
             SessionKind::Mission(nav_grid, runner) => {
@@ -136,8 +189,8 @@ impl PlaySession {
                 battle.set_controls(PLAYER, player);
                 battle.step(world);
             }
-            // The host steps it. See `update_online`.
-            SessionKind::Online(_) => return,
+            // See `update_online` and `playback_mut`.
+            SessionKind::Online(_) | SessionKind::Replay(_) => return,
             SessionKind::Match(nav_grid, match_state) => {
                 let players = Seat::ALL.map(|seat| (seat == Seat::of(PLAYER)).then_some(player));
                 let keyed = match_state.step(battle, players, world, nav_grid);
@@ -181,7 +234,7 @@ impl PlaySession {
     /// Takes a message that the player has sent in morse.
     pub fn receive_message(&mut self, world: &World, message: &ChatMessage) {
         match &mut self.kind {
-            SessionKind::FreeDive(_) | SessionKind::Online(_) => {}
+            SessionKind::FreeDive(_) | SessionKind::Online(_) | SessionKind::Replay(_) => {}
             SessionKind::Match(_, match_state) => {
                 match_state.receive_chat(&self.battle, world, Seat::of(PLAYER), message)
             }
@@ -324,7 +377,7 @@ impl PlaySession {
         let mut hasher = StateHasher::default();
         battle.hash_into(&mut hasher);
         match kind {
-            SessionKind::FreeDive(_) => {}
+            SessionKind::FreeDive(_) | SessionKind::Replay(_) => {}
             SessionKind::Match(_, match_state) => match_state.hash_into(&mut hasher),
             SessionKind::Online(online) => return online.results_hash().unwrap_or(hasher.finish()),
             SessionKind::Mission(_, runner) => runner.hash_into(&mut hasher),

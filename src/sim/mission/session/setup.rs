@@ -13,6 +13,7 @@ use crate::sim::match_rules::{MatchSetup, MatchState, SEATS, Seat};
 use crate::sim::mission::runner::MissionRunner;
 use crate::sim::mission::script::{MissionScript, PerDifficulty};
 use crate::sim::mission::{Scene, SceneInfo, SceneParams};
+use crate::sim::replay::ReplayInfo;
 use crate::sim::sea::{BoatStats, World};
 
 /// In a battle, the skill of the player's friends and of their enemies.
@@ -30,6 +31,19 @@ pub(super) struct BoatModels {
 }
 
 impl BoatModels {
+    /// The boats by seat. The first model is the owner's, since that is the one that is painted.
+    pub fn of_replay(info: &ReplayInfo, catalogue: &Catalogue) -> Self {
+        let model = |seat| &catalogue.class(&info.loadout(seat)).model;
+        let mut boat_models = Self {
+            models: vec![model(info.owner().unwrap_or(Seat::FIRST)).clone()],
+            model_indices: Vec::new(),
+        };
+        Seat::ALL
+            .into_iter()
+            .for_each(|seat| boat_models.add(model(seat)));
+        boat_models
+    }
+
     /// Adds a boat, and its model if no other has that.
     fn add(&mut self, model: &String) {
         let known = self.models.iter().position(|known| known == model);

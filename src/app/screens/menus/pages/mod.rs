@@ -14,6 +14,7 @@ mod lessons;
 mod level_select;
 pub mod online;
 mod pause;
+pub mod replays;
 mod results;
 mod saved_heists;
 mod settings;
@@ -38,6 +39,8 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         Page::ConfirmDiscardHeist(scene, checkpoint) => {
             saved_heists::confirm_discard(layout, view, scene, checkpoint)
         }
+        Page::Replays => replays::lay_out(layout, view),
+        Page::ConfirmDeleteReplay(index) => replays::confirm_delete(layout, view, index),
         Page::Results => {
             if let Some(result) = view.result {
                 results::lay_out(layout, view, result);

@@ -28,7 +28,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     let has_captains = !view.comms.captains.is_empty();
     let choices: Vec<_> = [
         Some(("Resume", MenuAction::Game(GameRequest::Resume))),
-        (!is_online).then_some(("Restart", restart)),
+        (!is_online && !view.is_replay).then_some(("Restart", restart)),
         has_captains.then_some(("Captains", MenuAction::Open(Page::Captains))),
         Some((
             "Settings",
@@ -59,7 +59,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     );
     layout.shortcuts.push((Buttons::SELECT, quit));
 
-    if view.run.is_none() {
+    if view.run.is_none() && !view.is_replay {
         controls_card(layout, view, scene.is_heist());
     }
     layout.top.plate(NinePatch::Card, 110.0, 208.0, 180.0, 22.0);
@@ -105,6 +105,8 @@ fn heading(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     } else if let Some(info) = view.content.info(scene) {
         let over = if is_online {
             "THE MATCH GOES ON MEANWHILE".into()
+        } else if view.is_replay {
+            "REPLAY".into()
         } else {
             scene_overline(scene)
         };

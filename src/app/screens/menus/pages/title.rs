@@ -13,23 +13,23 @@ use crate::app::ui::{AMBER, DIM, PHOSPHOR, Shape, text_style};
 use crate::sim::mission::Scene;
 use crate::sim::sea::map::MAPS;
 
-/// The number of buttons in each row under the campaign's button.
-const ROWS: [usize; 3] = [3, 3, 3];
+/// Under the campaign's button are two rows of three, and then one of four.
+const GRID: Shape = Shape::rectangle(10.0, 86.0, 300.0, 116.0);
+const IN_COLUMNS: usize = 6;
+/// The left edge and the width of each button in the last row.
+const LAST_ROW: [(f32, f32); 4] = [(10.0, 78.0), (92.0, 78.0), (174.0, 75.0), (253.0, 56.0)];
 
 /// Where a button is. The campaign's is number 0.
-fn button_shape(mut index: usize) -> Shape {
-    for (row, keys) in ROWS.into_iter().enumerate() {
-        if (1..=keys).contains(&index) {
-            let row = grid_cell(
-                Shape::rectangle(10.0, 86.0, 300.0, 116.0),
-                [1, ROWS.len()],
-                row,
-            );
-            return grid_cell(row, [keys, 1], index - 1);
+fn button_shape(index: usize) -> Shape {
+    match index {
+        0 => Shape::rectangle(10.0, 34.0, 300.0, 48.0),
+        1..=IN_COLUMNS => grid_cell(GRID, [3, 3], index - 1),
+        _ => {
+            let row = grid_cell(GRID, [1, 3], 2);
+            let (left, width) = LAST_ROW[index - IN_COLUMNS - 1];
+            Shape::rectangle(left, row.corner().y, width, 2.0 * row.half.y)
         }
-        index = index.saturating_sub(keys);
     }
-    Shape::rectangle(10.0, 34.0, 300.0, 48.0)
 }
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
@@ -100,6 +100,12 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             open(Page::Settings(SettingsTab::Play)),
         ),
         (
+            Icon::Play,
+            "Replays",
+            "Watch your saved battles again, from any boat.",
+            open(Page::Replays),
+        ),
+        (
             Icon::Hatch,
             "Quit",
             "Leave the game.",
@@ -113,6 +119,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         let colour = layout.blank_button(shape, ButtonRole::Plain, "Choose", action);
         let left = shape.corner().x;
         let middle = shape.centre.y;
+        let left = left - if index > IN_COLUMNS { 3.0 } else { 0.0 };
         layout.bottom.add(DrawItem::Icon(
             icon,
             Vec2::new(left + if index == 0 { 22.0 } else { 17.0 }, middle),

@@ -1,0 +1,91 @@
+//! Replays: what happened in a match, kept so that it can be watched again from any boat.
+//!
+//! A replay holds states and events, not inputs, so it plays the same after the rules have changed.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `file`, `info`, `records`, `bits` | The format, from the outside in |
+//! | `recorder`, `capture`, `encoder` | From a battle to a replay |
+//! | `playback`, `restore`, `decoder` | From a replay to a battle |
+
+mod bits;
+mod capture;
+mod decoder;
+mod encoder;
+mod file;
+mod info;
+mod playback;
+mod recorder;
+mod records;
+mod restore;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use file::{ReplayError, Summary};
+pub use info::{Ending, ReplayInfo};
+pub use playback::Playback;
+pub use recorder::Recorder;
+
+use crate::sim::match_rules::Seat;
+
+/// A recording of a match, or as much of one as has been made or has arrived.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    pub info: ReplayInfo,
+    /// The encoding of its [`MapBundle`](crate::sim::sea::MapBundle).
+    pub map: Arc<[u8]>,
+    /// `None` while there is more to come.
+    pub ending: Option<Ending>,
+    /// Each begins where the last ended.
+    chunks: Vec<Chunk>,
+    coded: Vec<u8>,
+    sinkings: Vec<Sinking>,
+}
+
+/// Some ticks that can be read without those before them, and where they lie in the coded bytes.
+#[derive(Clone, Debug, PartialEq)]
+struct Chunk {
+    ticks: Range<u32>,
+    bytes: Range<usize>,
+}
+
+/// A boat's loss, for the timeline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sinking {
+    pub tick: u32,
+    pub seat: Seat,
+}
+
+impl Replay {
+    fn new(info: ReplayInfo, map: Arc<[u8]>) -> Self {
+        Self {
+            info,
+            map,
+            ending: None,
+            chunks: Vec::new(),
+            coded: Vec::new(),
+            sinkings: Vec::new(),
+        }
+    }
+
+    /// The ticks of the battle that it holds.
+    pub fn ticks(&self) -> Range<u32> {
+        let ends = self.chunks.first().zip(self.chunks.last());
+        ends.map_or(0..0, |(first, last)| first.ticks.start..last.ticks.end)
+    }
+
+    /// How many chunks hold nothing from this tick on.
+    pub fn chunks_before(&self, tick: u32) -> usize {
+        self.chunks.partition_point(|chunk| chunk.ticks.end <= tick)
+    }
+
+    /// In the order in which they happened.
+    pub fn sinkings(&self) -> &[Sinking] {
+        &self.sinkings
+    }
+}

@@ -1,0 +1,464 @@
+use std::sync::LazyLock;
+
+use super::file::MAX_CODED_BYTES;
+use super::recorder::CHUNK_TICKS;
+use super::records::POSE_TICKS;
+use super::testing::{RecordedMatch, SAMPLE};
+use super::*;
+use crate::base::assets::RepoStorage;
+use crate::base::maths::{Rng, TICKS_PER_SECOND as SECOND, wrap_rad};
+use crate::chat::PlayerName;
+use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Target, Team};
+use crate::sim::loadout::Catalogue;
+use crate::sim::match_rules::{MatchMode, Scoreboard};
+use crate::sim::sea::{MapBundle, World};
+
+static SETTING: LazyLock<(Catalogue, World)> =
+    LazyLock::new(|| (Catalogue::load(&RepoStorage).unwrap(), World::reef()));
+
+fn start(replay: Replay) -> (Playback, Battle) {
+    Playback::new(replay, &SETTING.0, &SETTING.1).unwrap()
+}
+
+fn sample() -> Replay {
+    Replay::from_bytes(SAMPLE).unwrap()
+}
+
+/// An event's kind and who it names, by their seats, and where it was.
+fn described(event: &BattleEvent, own: Seat) -> (String, glam::Vec3) {
+    let seat = |id: SubId| own.seat_of(id).index();
+    let hull = |target| Seat::of_target(target).map(|it| seat(it.sub()));
+    let nowhere = glam::Vec3::ZERO;
+    match *event {
+        BattleEvent::Launch { by, at, homing } => (format!("launch {} {homing}", seat(by)), at),
+        BattleEvent::Blast(at) | BattleEvent::Splash(at) => ("blast".into(), at),
+        BattleEvent::Bump { by, at, .. } => (format!("bump {}", seat(by)), at),
+        BattleEvent::Hit { target, by, from } => {
+            (format!("hit {:?} {:?}", hull(target), by.map(seat)), from)
+        }
+        BattleEvent::Sunk { target, by, at } => {
+            (format!("sunk {:?} {:?}", hull(target), by.map(seat)), at)
+        }
+        BattleEvent::Ping(by) => (format!("ping {}", seat(by)), nowhere),
+        BattleEvent::Mask(by, is_on) => (format!("mask {} {is_on}", seat(by)), nowhere),
+        BattleEvent::Supplied(by, supply) => (format!("{supply:?} {}", seat(by)), nowhere),
+    }
+}
+
+/// What the instruments show of a boat, but for how it moves.
+fn has_status_of(shown: &Sub, real: &Sub) -> bool {
+    (shown.health() - real.health()).abs() < 0.011
+        && (shown.air_s - real.air_s).abs() <= real.stats.air_s / 30.0
+        && shown.is_afloat() == real.is_afloat()
+        && shown.is_masked == real.is_masked
+        && shown.homing == real.homing
+        && shown.lock.is_some() == real.lock.is_some()
+        && (shown.leak_ticks > 0) == (real.leak_ticks > 0)
+}
+
+/// Plays a replay from a seat, and compares each tick with what happened. Returns the kinds of
+/// event that it met.
+fn assert_plays_as_it_happened(
+    replay: &Replay,
+    history: &[(Battle, Scoreboard)],
+    own: Seat,
+) -> std::collections::BTreeSet<String> {
+    let (mut playback, mut shown) = start(replay.clone());
+    playback.watch(own, &mut shown);
+    let first_tick = history[0].0.tick;
+    let mut kinds = std::collections::BTreeSet::new();
+    let mut errors_m = Vec::new();
+    while playback.advance(1.0, &mut shown) == 1 {
+        let index = (shown.tick - first_tick) as usize;
+        let (real, _) = &history[index];
+        // A change that no event marks waits for its boat's turn.
+        let lately = &history[index - POSE_TICKS as usize..=index];
+        let around = &history[index - POSE_TICKS as usize..=index + POSE_TICKS as usize];
+        let at = format!("tick {} from {own:?}", shown.tick);
+
+        for seat in Seat::ALL {
+            let sub = &shown.subs[seat.sub_seen_from(own)];
+            let was = &real.subs[seat.sub()];
+            assert_eq!(sub.team == Team::Blue, seat.team() == own.team());
+            let mut recent = lately.iter().map(|(it, _)| &it.subs[seat.sub()]);
+            assert!(recent.any(|it| has_status_of(sub, it)), "{at}: {sub:?}");
+            let is_afloat = |(it, _): &(Battle, _)| it.subs[seat.sub()].is_afloat();
+            if around.iter().all(is_afloat) {
+                errors_m.push(sub.boat.position.distance(was.boat.position));
+                assert!(wrap_rad(sub.boat.bearing_rad - was.boat.bearing_rad).abs() < 0.08);
+                assert!(
+                    (sub.boat.pitch_rad - was.boat.pitch_rad).abs() < 0.05,
+                    "{at}"
+                );
+            }
+            if lately.iter().all(|(it, _)| it.events.is_empty()) && around.iter().all(is_afloat) {
+                assert_eq!(sub.ping_age_ticks(), was.ping_age_ticks(), "{at}");
+                assert_eq!(sub.reload_ticks, was.reload_ticks, "{at}");
+            }
+            if seat.team() != own.team() && around.iter().all(is_afloat) {
+                let is_live = |battle: &Battle, team, id| {
+                    (battle.contacts(team).iter())
+                        .any(|it| it.is_live && it.target == Target::Sub(id))
+                };
+                let is_shown = is_live(&shown, Team::Blue, seat.sub_seen_from(own));
+                let mut recent = lately
+                    .iter()
+                    .map(|(it, _)| is_live(it, own.team(), seat.sub()));
+                assert!(recent.any(|it| it == is_shown), "{at}");
+            }
+        }
+
+        // Torpedoes are looked at on odd ticks.
+        if shown.tick % 2 == 1 {
+            assert_eq!(shown.torpedoes.len(), real.torpedoes.len(), "{at}");
+            for torpedo in real.torpedoes.iter() {
+                let is_shown = shown.torpedoes.iter().any(|it| {
+                    own.seat_of(it.by).sub() == torpedo.by
+                        && it.is_homing == torpedo.is_homing
+                        && it.age_ticks == torpedo.age_ticks
+                        && it.position.distance(torpedo.position) < 0.9
+                });
+                assert!(is_shown, "{at}: {torpedo:?} among {:?}", shown.torpedoes);
+            }
+        }
+
+        assert_eq!(shown.events.len(), real.events.len(), "{at}");
+        for (event, real) in shown.events.iter().zip(&real.events) {
+            let (event, real) = (described(event, own), described(real, Seat::FIRST));
+            assert_eq!(event.0, real.0, "{at}");
+            assert!(event.1.distance(real.1) < 0.25, "{at}");
+            kinds.extend(event.0.split(' ').next().map(String::from));
+        }
+
+        let is_there = |battle: &Battle| {
+            Vec::from_iter((battle.hazards.crates.iter()).map(|it| it.respawn_ticks == 0))
+        };
+        let tug = shown.tug().map(|(id, _)| own.seat_of(id).sub());
+        let is_recent = lately.iter().any(|(battle, scoreboard)| {
+            playback.scoreboard() == scoreboard.seen_by(own.team())
+                && is_there(&shown) == is_there(battle)
+                && tug == battle.tug().map(|(id, _)| id)
+        });
+        assert!(is_recent, "{at}");
+        assert_eq!(shown.prize.is_some(), real.prize.is_some());
+        if let Some(prize) = shown.prize {
+            let mut places = around.iter().flat_map(|(it, _)| it.prize);
+            assert!(
+                places.any(|it| it.position.distance(prize.position) < 1.0),
+                "{at}"
+            );
+        }
+    }
+    errors_m.sort_by(f32::total_cmp);
+    let [usual_m, worst_m] =
+        [99, 100].map(|percent| errors_m[(errors_m.len() - 1) * percent / 100]);
+    assert!(usual_m < 0.1 && worst_m < 1.0, "{usual_m} m, {worst_m} m");
+    kinds
+}
+
+#[test]
+fn a_five_minute_battle_fits_in_60_kb_and_plays_as_it_happened_from_either_side() {
+    let mut game = RecordedMatch::new(MatchMode::Timed, 1);
+    let history = game.play(302 * SECOND);
+    let recorded = game.finish();
+    let bytes = recorded.to_bytes();
+
+    assert!(bytes.len() < 60_000, "{} bytes", bytes.len());
+
+    let replay = Replay::from_bytes(&bytes).unwrap();
+    assert_eq!(replay, recorded);
+    assert_eq!(replay.validate(), Ok(()));
+    let points = game.state.scoreboard.points;
+    assert_eq!(replay.sinkings().len(), usize::from(points[0] + points[1]));
+    let summary = Summary::from_start(&bytes[..Summary::BYTES]).unwrap();
+    assert_eq!(summary.info.result(&summary.ending), game.state.scoreboard);
+    assert!(game.state.scoreboard.verdict.is_some());
+    for seat in [0, 3, 6] {
+        let kinds = assert_plays_as_it_happened(&replay, &history, Seat::ALL[seat]);
+        for kind in ["launch", "blast", "hit", "sunk", "ping", "mask", "bump"] {
+            assert!(kinds.contains(kind), "{kinds:?}");
+        }
+    }
+}
+
+#[test]
+fn a_salvage_race_plays_with_its_prize_its_tugs_and_its_homes() {
+    let mut game = RecordedMatch::new(MatchMode::Salvage, 2);
+    let history = game.play(70 * SECOND);
+    assert!(history.iter().any(|(battle, _)| battle.tug().is_some()));
+    let replay = game.finish();
+    assert_plays_as_it_happened(&replay, &history, Seat::ALL[5]);
+    let (mut playback, mut shown) = start(replay);
+    playback.watch(Seat::ALL[5], &mut shown);
+    let [own_home, _] = shown.homes.unwrap();
+    assert!(own_home.distance(game.battle.homes.unwrap()[1]) < 0.1);
+}
+
+#[test]
+fn a_recording_that_begins_in_mid_match_plays_from_there() {
+    let mut game = RecordedMatch::new(MatchMode::Timed, 3);
+    (0..1807).for_each(|_| game.step_unrecorded());
+    let history = game.play(20 * SECOND);
+    let replay = Replay::from_bytes(&game.finish().to_bytes()).unwrap();
+    assert_eq!(replay.ending.unwrap().missed_ticks(), 1807);
+    assert_plays_as_it_happened(&replay, &history, Seat::FIRST);
+}
+
+/// All that is drawn of a battle. What a team remembers of its contacts is left out.
+fn picture(playback: &Playback, battle: &Battle) -> String {
+    let captains = Seat::ALL.map(|seat| playback.captain(seat));
+    let Battle {
+        tick,
+        subs,
+        torpedoes,
+        prize,
+        hazards,
+        ..
+    } = battle;
+    let score = playback.scoreboard();
+    format!("{tick} {subs:?} {torpedoes:?} {prize:?} {hazards:?} {score:?} {captains:?}")
+}
+
+#[test]
+fn a_moment_looks_the_same_by_seeking_at_any_speed_and_in_a_stream_that_began_late() {
+    let whole = sample();
+    let (mut steady, mut battle) = start(whole.clone());
+    let [first, last] = steady.span();
+    let mut pictures = vec![picture(&steady, &battle)];
+    while steady.advance(1.0, &mut battle) == 1 {
+        pictures.push(picture(&steady, &battle));
+    }
+    let expected = |playback: &Playback| &pictures[(playback.tick() - first) as usize];
+
+    let (mut playback, mut battle) = start(whole.clone());
+    for tick in (0..last + 99)
+        .rev()
+        .step_by(97)
+        .chain([CHUNK_TICKS + 32, CHUNK_TICKS + 33])
+    {
+        playback.seek(tick, &mut battle);
+        assert_eq!(playback.tick(), tick.clamp(first, last));
+        assert_eq!(picture(&playback, &battle), *expected(&playback));
+    }
+    let before = playback.tick();
+    for speed in [0.25, 0.25, 0.5, 8.0] {
+        playback.advance(speed, &mut battle);
+    }
+    assert_eq!(playback.tick(), before + 9);
+    assert_eq!(picture(&playback, &battle), *expected(&playback));
+
+    let mut bytes = Vec::new();
+    whole.write_stream_start(&mut bytes);
+    whole.write_chunk(3, &mut bytes);
+    let (mut late, mut battle) = start(Replay::from_stream_start(&bytes).unwrap());
+    for index in 4..=whole.chunks.len() {
+        while late.advance(1.0, &mut battle) == 1 {
+            assert_eq!(picture(&late, &battle), *expected(&late));
+        }
+        assert_eq!(late.replay.ending, None);
+        bytes.clear();
+        match whole.chunks.get(index) {
+            Some(_) => whole.write_chunk(index, &mut bytes),
+            None => whole.write_ending(&mut bytes),
+        }
+        late.replay.append(&bytes).unwrap();
+    }
+    assert_eq!((late.tick(), late.replay.ending), (last, whole.ending));
+}
+
+#[test]
+fn a_boat_changes_hands_when_it_did() {
+    let mut game = RecordedMatch::new(MatchMode::Timed, 1);
+    let seat = Seat::ALL[6];
+    let names = ["Jörg", "ÞþŒœŠšŽžŸÿßÆ"].map(|name| PlayerName::from(name).unwrap());
+    for player in [Some(names[0]), None, Some(names[1])] {
+        game.recorder.set_player(seat, player);
+        game.play(300);
+    }
+    let (mut playback, mut battle) = start(game.finish());
+    let captains = [0, 300, 310, 600, 610].map(|tick| {
+        playback.seek(tick, &mut battle);
+        playback.captain(seat)
+    });
+    let [first, bot, second] = [
+        (names[0], false),
+        (seat.call_sign(), true),
+        (names[1], false),
+    ];
+    assert_eq!(captains, [first, first, bot, bot, second]);
+}
+
+#[test]
+fn recording_and_playing_allocate_nothing() {
+    let mut game = RecordedMatch::new(MatchMode::Timed, 4);
+    game.recorder.reserve();
+    for _ in 0..60 * SECOND {
+        game.step_unrecorded();
+        let record = || game.recorder.record(&game.battle, &game.state.scoreboard);
+        assert_eq!(allocation_counter::measure(record).count_total, 0);
+    }
+    let (mut playback, mut battle) = start(game.finish());
+    let play = || {
+        while playback.advance(8.0, &mut battle) > 0 {}
+        playback.seek(1000, &mut battle);
+        playback.watch(Seat::ALL[7], &mut battle);
+    };
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
+}
+
+#[test]
+fn an_hour_of_fighting_fits_in_a_file_and_a_recording_that_would_not_stops_in_time() {
+    let mut game = RecordedMatch::new(MatchMode::Timed, 1);
+    (0..30 * SECOND).for_each(|_| game.step_unrecorded());
+    let fight = Vec::from_iter((0..30 * SECOND).map(|_| {
+        game.step_unrecorded();
+        game.battle.clone()
+    }));
+    let scoreboard = game.state.scoreboard;
+    let mut battles = fight.into_iter().cycle().zip(1..);
+    let mut record = |recorder: &mut Recorder, ticks: u32, bumps: usize| {
+        for (mut battle, tick) in battles.by_ref().take(ticks as usize) {
+            battle.tick = tick;
+            battle
+                .events
+                .extend((0..bumps).map(|index| BattleEvent::Bump {
+                    by: SubId(index),
+                    at: battle.subs[SubId(index)].boat.position,
+                    speed: 1.0,
+                }));
+            recorder.record(&battle, &scoreboard);
+        }
+    };
+    record(&mut game.recorder, 3600 * SECOND, 0);
+    let replay = game.recorder.replay();
+    assert!(replay.ticks().end > 3590 * SECOND);
+    assert!(replay.coded.capacity() - replay.coded.len() < 16 << 10);
+
+    record(&mut game.recorder, 1200 * SECOND, 8);
+    let replay = Replay::from_bytes(&game.finish().to_bytes()).unwrap();
+    assert!(replay.ticks().end < 4790 * SECOND);
+    assert!(replay.coded.len() > MAX_CODED_BYTES * 9 / 10);
+}
+
+#[test]
+fn the_version_1_sample_opens_with_its_map_its_captains_and_its_result() {
+    let replay = sample();
+    assert_eq!(replay.validate(), Ok(()));
+    assert_eq!(MapBundle::from_bytes(&replay.map).unwrap().name(), "reef");
+    let (mut playback, mut battle) = start(replay.clone());
+    let mut hits = 0;
+    while playback.advance(4.0, &mut battle) > 0 {
+        let is_hit = |event: &&BattleEvent| matches!(event, BattleEvent::Hit { .. });
+        hits += battle.events.iter().filter(is_hit).count();
+    }
+    let result = replay.info.result(&replay.ending.unwrap());
+    assert_eq!(playback.scoreboard(), result);
+    let facts = format!(
+        "{} {:?} {:?} {:?} {} {} {hits} {:.1}",
+        replay.info.map_name(),
+        result.mode,
+        result.points,
+        result.verdict,
+        playback.captain(Seat::FIRST).0,
+        replay.sinkings().len(),
+        battle.subs[SubId(5)].boat.position,
+    );
+    assert_eq!(
+        facts,
+        "Lantern Reef LastAfloat [1, 0] Some(Some(Red)) Jörg 1 39 [281.2, -5.0, 276.3]"
+    );
+}
+
+/// Gives every block the checksum that its body needs, as a forger would.
+fn forge_checksums(bytes: &mut [u8]) {
+    let mut start = 9;
+    while let Some(&[_, a, b, c, d]) = bytes.get(start..).and_then(<[u8]>::first_chunk) {
+        let end = start + 5 + u32::from_le_bytes([a, b, c, d]) as usize;
+        if end + 4 > bytes.len() {
+            return;
+        }
+        let checksum = crc32fast::hash(&bytes[start..end]);
+        bytes[end..end + 4].copy_from_slice(&checksum.to_le_bytes());
+        start = end + 4;
+    }
+}
+
+#[test]
+fn a_mode_and_a_boat_that_this_game_lacks_are_shown_as_ones_that_it_has() {
+    let mut bytes = SAMPLE.to_vec();
+    for (known, unknown) in [(&b"afloat"[..], &b"ramble"[..]), (b"dabchick", b"albacore")] {
+        let at = bytes
+            .windows(known.len())
+            .position(|it| it == known)
+            .unwrap();
+        bytes[at..at + known.len()].copy_from_slice(unknown);
+    }
+    forge_checksums(&mut bytes);
+    let (playback, battle) = start(Replay::from_bytes(&bytes).unwrap());
+    assert_eq!(playback.replay.info.mode(), None);
+    assert_eq!(playback.scoreboard().mode, MatchMode::Timed);
+    let first_class = SETTING.0.boats[0].stats();
+    assert_eq!(battle.subs[SubId(0)].stats.length_m, first_class.length_m);
+}
+
+#[test]
+fn a_cut_or_a_changed_byte_is_refused_with_its_cause() {
+    let places = |from| (from..400).chain((400..SAMPLE.len()).rev().step_by(23));
+    for length in places(8) {
+        assert_eq!(
+            Replay::from_bytes(&SAMPLE[..length]),
+            Err(ReplayError::CutShort)
+        );
+    }
+    for index in places(0) {
+        let mut bytes = SAMPLE.to_vec();
+        bytes[index] ^= 2;
+        let error = Replay::from_bytes(&bytes).unwrap_err();
+        match index {
+            0..8 => assert_eq!(error, ReplayError::NotAReplay),
+            8 => assert_eq!(error, ReplayError::Version(3)),
+            _ => assert!(matches!(
+                error,
+                ReplayError::Damaged | ReplayError::CutShort
+            )),
+        }
+    }
+    let huge = [SAMPLE, &vec![0; Replay::MAX_BYTES]].concat();
+    assert_eq!(Replay::from_bytes(&huge), Err(ReplayError::TooLarge));
+}
+
+#[test]
+fn a_forged_file_is_refused_or_plays_within_bounds_and_takes_little_memory() {
+    let mut rng = Rng::new(1, "forgery");
+    let [mut refused, mut damaged, mut played] = [0; 3];
+    for round in 0..400 {
+        let mut bytes = SAMPLE.to_vec();
+        let reach = if round % 2 == 0 { 300 } else { bytes.len() };
+        for _ in 0..1 + rng.below(4) {
+            bytes[9 + rng.below(reach - 9)] = [0, 0xff, rng.next_u32() as u8][rng.below(3)];
+        }
+        forge_checksums(&mut bytes);
+        let mut read = Err(ReplayError::Damaged);
+        let memory = allocation_counter::measure(|| read = Replay::from_bytes(&bytes));
+        assert!(memory.bytes_max < 2 * bytes.len() as u64);
+        let Ok(replay) = read else {
+            refused += 1;
+            continue;
+        };
+        let is_sound = replay.validate().is_ok();
+        let (mut playback, mut battle) = start(replay);
+        playback.watch(Seat::ALL[round % 8], &mut battle);
+        while playback.advance(31.5, &mut battle) > 0 {
+            assert!(!(is_sound && playback.is_damaged()));
+            let boats = battle.subs.iter().map(|sub| sub.boat.position);
+            let mut places = boats.chain(battle.torpedoes.iter().map(|it| it.position));
+            assert!(places.all(|place| place.length() < 2000.0));
+            assert!((battle.subs.iter()).all(|sub| (0.0..=1.0).contains(&sub.health())));
+        }
+        *if is_sound { &mut played } else { &mut damaged } += 1;
+    }
+    assert!(
+        refused > 20 && damaged > 20 && played > 20,
+        "{refused} {damaged} {played}"
+    );
+}
