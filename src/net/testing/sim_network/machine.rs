@@ -7,7 +7,7 @@ use std::task::{Poll, ready};
 
 use rand_core::Rng;
 
-use super::{SimAddress, SimNetwork, SocketState};
+use super::{SimAddress, SimNetwork, SocketState, Traffic};
 use crate::net::transport::{
     Link, MAX_ADVERT_BYTES, NetAddress, Network, TICKS_PER_SECOND, Tick, WirelessHost, Worker,
 };
@@ -46,7 +46,8 @@ impl SimHost {
         &self,
         mut addresses: impl Iterator<Item = SimAddress>,
     ) -> Option<(Box<dyn Link>, SimAddress)> {
-        let sockets = &mut self.network.0.borrow_mut().sockets;
+        let state = &mut *self.network.0.borrow_mut();
+        let sockets = &mut state.sockets;
         let address = addresses.find(|address| !sockets.contains_key(address))?;
         let network = self.network.clone();
         let owner = self.ip;
@@ -55,6 +56,7 @@ impl SimHost {
             address,
             SocketState {
                 owner,
+                machine: state.machines[&owner].clone(),
                 outside: address.1,
                 is_broken: false,
                 waiting,
@@ -178,11 +180,13 @@ impl Link for SimSocket {
         state.largest = state.largest.max(bytes.len());
         let socket = &state.sockets[&self.address];
         let from = socket.outside;
-        let machine = state.machines.entry(socket.owner).or_default();
-        machine.traffic.bytes_out += bytes.len() as u64;
-        machine.traffic.datagrams_out += 1;
+        socket.machine.traffic.update(|traffic| Traffic {
+            bytes_out: traffic.bytes_out + bytes.len() as u64,
+            datagrams_out: traffic.datagrams_out + 1,
+            ..traffic
+        });
         match to {
-            _ if machine.is_cut_off => {}
+            _ if socket.machine.is_cut_off.get() => {}
             NetAddress::Ip(to) if to.is_ipv6() != socket.owner.is_ipv6() => {}
             NetAddress::Ip(all) if all.ip() == Ipv4Addr::BROADCAST => {
                 for ip in Vec::from_iter(state.machines.keys().copied().filter(IpAddr::is_ipv4)) {

@@ -5,7 +5,7 @@ mod machine;
 mod tests;
 mod worker;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::rc::Rc;
@@ -59,7 +59,7 @@ struct SimState {
     rng: Pcg32,
     conditions: LinkConditions,
     now: Tick,
-    machines: BTreeMap<IpAddr, MachineState>,
+    machines: BTreeMap<IpAddr, Rc<MachineState>>,
     sockets: BTreeMap<SimAddress, SocketState>,
     /// The socket behind each address that a router has given out.
     mappings: BTreeMap<SimAddress, SimAddress>,
@@ -73,13 +73,15 @@ struct SimState {
 
 #[derive(Default)]
 struct MachineState {
-    traffic: Traffic,
-    is_cut_off: bool,
+    traffic: Cell<Traffic>,
+    is_cut_off: Cell<bool>,
     worker: Arc<SimWorker>,
 }
 
 struct SocketState {
     owner: IpAddr,
+    /// Its owner's state, to spare a search: the benchmarks count a send as part of a frame.
+    machine: Rc<MachineState>,
     /// The address by which others know it.
     outside: NetAddress,
     /// Set when the socket stops working, as when its machine starts another wireless operation.
@@ -124,10 +126,8 @@ impl SimNetwork {
             && next.key().0 <= state.now * 1000
         {
             let (to, from, datagram) = next.remove();
-            if let Some(socket) = state
-                .socket_at(to)
-                .and_then(|it| state.sockets.get_mut(&it))
-                && !state.machines[&socket.owner].is_cut_off
+            if let Some(socket) = state.socket_at(to)
+                && !socket.machine.is_cut_off.get()
                 && !socket.is_broken
                 && socket.waiting.len() < MAX_WAITING
             {
@@ -140,7 +140,11 @@ impl SimNetwork {
     /// network meanwhile.
     pub fn cut_off(&self, machine: IpAddr, is_cut_off: bool) {
         let machines = &mut self.0.borrow_mut().machines;
-        machines.entry(machine).or_default().is_cut_off = is_cut_off;
+        machines
+            .entry(machine)
+            .or_default()
+            .is_cut_off
+            .set(is_cut_off);
     }
 
     /// Gives each of a machine's UDP sockets a new port, as a router does. The machine is not told,
@@ -176,7 +180,7 @@ impl SimNetwork {
     }
 
     pub fn traffic(&self, machine: IpAddr) -> Traffic {
-        self.0.borrow().machines[&machine].traffic
+        self.0.borrow().machines[&machine].traffic.get()
     }
 
     /// The length of the longest datagram so far.
@@ -196,7 +200,7 @@ impl SimState {
 
     /// The wireless networks that a machine's scan finds.
     fn in_range(&self, machine: IpAddr) -> impl Iterator<Item = (u64, WirelessHost, &[u8])> {
-        let is_on = |machine| !self.machines[&machine].is_cut_off;
+        let is_on = |machine| !self.machines[&machine].is_cut_off.get();
         (self.wireless_networks.iter())
             .filter(move |(_, (host, _))| is_on(*host) && is_on(machine))
             .map(|(&number, (host, advert))| {
@@ -209,18 +213,20 @@ impl SimState {
     }
 
     /// The socket that others reach at an address.
-    fn socket_at(&self, outside: SimAddress) -> Option<SimAddress> {
-        let address = *self.mappings.get(&outside).unwrap_or(&outside);
-        (self.sockets.get(&address)?.outside == outside.1).then_some(address)
+    fn socket_at(&mut self, outside: SimAddress) -> Option<&mut SocketState> {
+        let address = self.mappings.get(&outside).unwrap_or(&outside);
+        (self.sockets.get_mut(address)).filter(|it| it.outside == outside.1)
     }
 
     fn send(&mut self, from: NetAddress, to: SimAddress, bytes: &[u8]) {
-        let Some(socket) = self.socket_at(to).map(|address| &self.sockets[&address]) else {
+        let Some(socket) = self.socket_at(to) else {
             return;
         };
-        let traffic = &mut self.machines.entry(socket.owner).or_default().traffic;
-        traffic.bytes_in += bytes.len() as u64;
-        traffic.datagrams_in += 1;
+        socket.machine.traffic.update(|traffic| Traffic {
+            bytes_in: traffic.bytes_in + bytes.len() as u64,
+            datagrams_in: traffic.datagrams_in + 1,
+            ..traffic
+        });
         let conditions = self.conditions;
         if self.happens(conditions.loss) {
             return;
