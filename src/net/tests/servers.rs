@@ -173,3 +173,21 @@ fn one_address_leads_to_the_servers_that_it_lists_each_with_its_players_and_ping
         ]
     );
 }
+
+#[test]
+fn a_server_is_joined_by_its_ipv6_address_with_or_without_a_port() {
+    let mut harness = new_harness(conditions(60, 0.0));
+    let [server, first, second] = ["2001:db8::1", "2001:db8:1::1", "2001:db8:2::1"]
+        .map(|ip| harness.network.add_machine_at(ip.parse().unwrap()));
+    harness.serve_on(server, config(1)).unwrap();
+    let typed = [
+        "2001:db8::1".into(),
+        format!("[2001:db8::1]:{DEFAULT_PORT}"),
+    ];
+    for (machine, typed) in [first, second].into_iter().zip(typed) {
+        let client = harness.add_on(machine, "SIX", IDLE);
+        client.join(&HostAddress::Named(typed), JoinRequest::QUICK_MATCH);
+    }
+    harness.play(2);
+    assert!(harness.clients.iter().all(TestClient::is_in_room));
+}
