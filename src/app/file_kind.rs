@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::app::identity_file;
+use crate::app::server_keys::ServerKey;
 use crate::base::assets::palette::Palette;
 use crate::base::assets::{Diagnostic, TextFile, top_level_keys};
 use crate::chat::word_filter::WordFilter;
@@ -17,6 +18,7 @@ pub enum FileKind {
     Servers,
     Identity,
     Mutes,
+    ServerKeys,
     Args,
     Palette,
     InputScript,
@@ -70,6 +72,7 @@ impl FileKind {
             _ => None,
         };
         match first.as_deref().unwrap_or("") {
+            _ if has_server_key(file) => Self::ServerKeys,
             key if key.parse::<Fingerprint>().is_ok() => Self::Mutes,
             time if time.parse::<f64>().is_ok() => Self::InputScript,
             verb if WordFilter::is_verb(verb) => Self::Words,
@@ -94,6 +97,8 @@ impl FileKind {
             Some(Self::Palette)
         } else if first.is_some_and(|time| time.parse::<f64>().is_ok()) {
             Some(Self::InputScript)
+        } else if has_server_key(file) {
+            Some(Self::ServerKeys)
         } else if identity_file::parse(file).is_ok() {
             Some(Self::Identity)
         } else if first.is_some() && starts.all(is_verb) {
@@ -122,6 +127,10 @@ impl FileKind {
             kind => kind,
         }
     }
+}
+
+fn has_server_key(file: &TextFile) -> bool {
+    (file.statements().take(2)).any(|(_, statement)| ServerKey::parse(statement).is_ok())
 }
 
 /// How many of some words are among a file's keys.

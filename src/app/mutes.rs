@@ -15,7 +15,9 @@ use crate::base::assets::{
 };
 use crate::base::unicode::eq_ignore_case;
 use crate::chat::{PlayerName, parse_name};
+use crate::net::RoomState;
 use crate::net::transport::Fingerprint;
+use crate::sim::match_rules::Seat;
 
 pub const NAME: &str = "mutes.txt";
 /// The most that the file holds.
@@ -30,6 +32,15 @@ pub struct Speaker {
 }
 
 impl Speaker {
+    /// Whoever steers a seat's boat: its player, or its bot.
+    pub fn in_room(room: &RoomState, seat: Seat) -> Self {
+        let player = room.seats[seat].filter(|player| !player.is_away);
+        Self {
+            name: room.name(seat),
+            key: player.map(|player| player.key),
+        }
+    }
+
     fn is_same(&self, other: &Self) -> bool {
         self.key == other.key && (self.key.is_some() || eq_ignore_case(&self.name, &other.name))
     }

@@ -11,8 +11,9 @@ use crate::app::save::ItemKind;
 use crate::app::screens::{Comms, HeistScreen, LessonScreen, SeaScreen};
 use crate::app::timing::{MemoryPeaks, TimingReport};
 use crate::base::assets::Storage;
+use crate::chat::PlayerName;
 use crate::gpu::frame::{FrameCost, VRAM_BYTES};
-use crate::net::NetSession;
+use crate::net::{Advert, NetSession, ServerInfo, SurveyResult, SurveyedServer};
 use crate::render::boids::{BODY_LENGTH_M, BOX_M, School};
 use crate::sim::combat::Team;
 use crate::sim::heist::play::HeistPhase;
@@ -122,6 +123,38 @@ struct NetReport {
     room: Option<String>,
     team: Option<Team>,
     is_host: bool,
+    key: String,
+    names: Vec<PlayerName>,
+    owner: Option<PlayerName>,
+    is_private: bool,
+    server: Option<ServerInfo>,
+    servers: Vec<SurveyReport>,
+}
+
+/// A server in the list that is open. All but its address is `None` unless it answers.
+#[derive(Clone, Debug, Default, Serialize)]
+struct SurveyReport {
+    address: String,
+    name: Option<String>,
+    players: Option<u16>,
+    ping_ms: Option<u16>,
+}
+
+impl SurveyReport {
+    fn of(server: &SurveyedServer) -> Self {
+        let mut report = Self {
+            address: server.address.clone(),
+            ..Self::default()
+        };
+        if let SurveyResult::Answered { advert, ping_ms } = server.result {
+            report.ping_ms = Some(ping_ms);
+            if let Advert::Server(summary) = advert {
+                report.name = Some(summary.name.to_string());
+                report.players = Some(summary.players);
+            }
+        }
+        report
+    }
 }
 
 impl NetReport {
@@ -137,6 +170,14 @@ impl NetReport {
             is_host: room
                 .and_then(|(seat, room)| room.seats[seat])
                 .is_some_and(|own| own.is_host),
+            key: session.fingerprint().to_string(),
+            names: (room.iter().flat_map(|(_, room)| room.present()))
+                .map(|(_, player)| player.name)
+                .collect(),
+            owner: room.and_then(|(_, room)| Some(room.seats[room.owner?]?.name)),
+            is_private: room.is_some_and(|(_, room)| room.options.is_private),
+            server: session.server().map(|server| server.info.clone()),
+            servers: Vec::from_iter(session.surveyed_servers().iter().map(SurveyReport::of)),
         })
     }
 }

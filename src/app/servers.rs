@@ -12,7 +12,7 @@ use std::net::Ipv6Addr;
 use std::path::Path;
 
 use crate::base::assets::{
-    Diagnostic, Diagnostics, Storage, TextFile, edit_text_file, read_edited_text,
+    Diagnostic, Diagnostics, Storage, TextFile, edit_list_file, read_edited_text,
 };
 use crate::base::unicode::composed;
 use crate::net::split_address;
@@ -78,20 +78,12 @@ pub fn write(
     address: &str,
     is_kept: bool,
 ) -> Result<(), Diagnostic> {
-    edit_text_file(storage, folder, NAME, "version 1\n", |file| {
-        file.versioned_statements(&mut Diagnostics::new(file))
-            .map(drop)?;
-        let lines = file.text.lines().filter_map(|line| {
-            if is_same(&self::address(TextFile::statement(line)), address) {
-                line.find('#').map(|comment| &line[comment..])
-            } else {
-                Some(line)
-            }
-        });
-        file.text = (lines.chain(is_kept.then_some(address)))
-            .flat_map(|line| [line, "\n"])
-            .collect();
-        Ok(())
+    edit_list_file(storage, folder, NAME, is_kept.then_some(address), |line| {
+        if is_same(&self::address(TextFile::statement(line)), address) {
+            line.find('#').map(|comment| &line[comment..])
+        } else {
+            Some(line)
+        }
     })
 }
 

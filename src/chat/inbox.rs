@@ -42,6 +42,7 @@ pub struct Inbox {
     log: VecDeque<InboxEntry>,
     /// Progress through the first entry that is not yet complete.
     playback: MorsePlayback,
+    is_sounding: bool,
     tick: u32,
     /// How many of the log's last entries belong to this scene.
     scene_message_count: usize,
@@ -53,6 +54,7 @@ impl Inbox {
             filter,
             log: VecDeque::with_capacity(MAX_LOG_MESSAGES),
             playback: MorsePlayback::default(),
+            is_sounding: false,
             tick: 0,
             scene_message_count: 0,
         }
@@ -66,6 +68,13 @@ impl Inbox {
     pub fn clean_name(&self, name: &PlayerName) -> PlayerName {
         let mut clean = PlayerName::new();
         _ = self.filter.censor(name, &mut clean);
+        clean
+    }
+
+    /// Any other text from a stranger, with what is offensive in it hidden.
+    pub fn clean_text(&self, text: &str) -> String {
+        let mut clean = String::new();
+        _ = self.filter.censor(text, &mut clean);
         clean
     }
 
@@ -103,6 +112,7 @@ impl Inbox {
     /// tone sounds in this tick.
     pub fn update(&mut self) -> bool {
         self.tick = self.tick.wrapping_add(1);
+        self.is_sounding = false;
         let speed = SPEEDS[usize::from(self.waiting_count() > 1)];
         let Some(entry) = self
             .recent()
@@ -115,7 +125,13 @@ impl Inbox {
         if is_down.is_none() {
             self.complete_oldest();
         }
-        is_down == Some(true)
+        self.is_sounding = is_down == Some(true);
+        self.is_sounding
+    }
+
+    /// What the last [`Self::update`] returned.
+    pub fn is_sounding(&self) -> bool {
+        self.is_sounding
     }
 
     /// Clears the screen for another scene. The log keeps all.

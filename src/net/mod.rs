@@ -46,7 +46,7 @@ pub use protocol::{DEFAULT_PORT, JoinRequest};
 pub use refusal::Refusal;
 pub use replica::Replica;
 pub use room::HostRules;
-pub use room_code::{RoomCode, RoomId, parse_room_code};
+pub use room_code::{RoomCode, RoomId, code_in_groups, parse_room_code};
 pub use server::{RoomTick, Server, ServerConfig};
 pub use server_info::{
     ListedServer, MAX_LISTED_SERVERS, MAX_PASSWORD_CHARS, Password, ServerInfo,

@@ -27,10 +27,21 @@ impl fmt::Display for RoomId {
     }
 }
 
-/// Parses a room code that a player has typed. An error is a sentence to show them.
+/// A code as it is shown: one that a host has made for a private room is in two halves, to be read
+/// out.
+pub fn code_in_groups(code: &RoomCode) -> String {
+    let is_random = code.bytes().all(|letter| RANDOM_LETTERS.contains(&letter));
+    let mut shown = code.to_string();
+    if is_random && code.len() == PRIVATE_CODE_LETTERS {
+        shown.insert(PRIVATE_CODE_LETTERS / 2, ' ');
+    }
+    shown
+}
+
+/// Parses a room code that a player has typed, with any spaces. An error is a sentence to show them.
 pub fn parse_room_code(text: &str) -> Result<RoomCode, String> {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
-    RoomCode::from(&text.trim().to_ascii_uppercase())
+    RoomCode::from(&String::from_iter(text.split_whitespace()).to_ascii_uppercase())
         .ok()
         .filter(|code| !code.is_empty() && code.chars().all(is_allowed))
         .ok_or_else(|| format!("a room's code is 1 to {MAX_CODE_LETTERS} letters, digits, - or _"))

@@ -14,6 +14,8 @@ pub struct InputFeed {
     pub state: Input,
     script: InputScript,
     recorder: Option<InputRecorder>,
+    /// Whether the last tick's events were kept out of the recording.
+    was_secret: bool,
 }
 
 impl InputFeed {
@@ -30,6 +32,7 @@ impl InputFeed {
             state: Input::default(),
             script,
             recorder,
+            was_secret: false,
         })
     }
 
@@ -43,13 +46,24 @@ impl InputFeed {
         self.events.iter_mut().for_each(|event| event.moment = 0);
     }
 
-    /// Merges the script's events with the player's, and records them all.
-    pub fn add_scripted_events(&mut self, tick: u32) {
+    /// Merges the script's events with the player's, and records them all. While a password is typed
+    /// none is recorded, since touches and presses would spell it as well as letters.
+    pub fn add_scripted_events(&mut self, tick: u32, is_secret: bool) {
         self.events.extend(self.script.due(tick));
         self.events.sort_by_key(|event| event.moment);
-        if let Some(recorder) = &mut self.recorder {
+        let was_secret = std::mem::replace(&mut self.was_secret, is_secret);
+        let Some(recorder) = &mut self.recorder else {
+            return;
+        };
+        if !is_secret {
             for &event in &self.events {
                 recorder.record(tick, event);
+            }
+        } else if !was_secret {
+            // Otherwise a replay would hold down for ever what is let go in the gap.
+            let releases = self.state.held.iter().map(EventKind::Release);
+            for kind in releases.chain([EventKind::Untouch, EventKind::Pad([0, 0])]) {
+                recorder.record(tick, Event { moment: 0, kind });
             }
         }
     }

@@ -98,7 +98,8 @@ impl Game {
         if flow.loader.is_loading() {
             return self.load();
         }
-        services.input.add_scripted_events(self.tick);
+        let is_secret = flow.menus.as_ref().is_some_and(Menus::is_typing_password);
+        services.input.add_scripted_events(self.tick, is_secret);
         flow.add_autopilot_events(services);
         services.input.apply_events();
         services.profile.tick(&*services.storage);

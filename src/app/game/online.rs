@@ -4,11 +4,13 @@ use super::flow::Flow;
 use super::scene_loader::SceneState;
 use super::services::Services;
 use crate::app::mutes::Speaker;
+use crate::app::options::Options;
 use crate::app::screens::{Comms, ConnectRequest, Menus, Page};
-use crate::base::assets::Diagnostic;
+use crate::app::server_keys;
+use crate::base::assets::{Diagnostic, resolve_path};
 use crate::net::{
-    Credentials, JoinRequest, LobbyChoice, ReceivedChat, Refusal, RoomCode, RoomId, SessionEvent,
-    SessionFailure, SessionStatus,
+    Advert, JoinRequest, LobbyChoice, Refusal, RoomId, RoomListing, SessionEvent, SessionFailure,
+    SessionStatus,
 };
 use crate::sim::loadout::LoadoutIds;
 use crate::sim::match_rules::{MatchMode, MatchResults};
@@ -71,8 +73,12 @@ impl OnlinePlay {
             mode: Some(profile.settings.mode).filter(|mode| *mode != MatchMode::default()),
             is_ready: false,
         });
-        request.start(&mut comms.session);
+        if let Some((address, password)) = request.named_address().zip(options.password) {
+            comms.known_servers.set_password(address, password);
+        }
         self.joins_first_room = matches!(request, ConnectRequest::Browse(_));
+        comms.connect_requests.clear();
+        comms.start_request(request);
     }
 
     /// Ticks the session, delivers its events and follows the room into or out of a match.
@@ -86,39 +92,50 @@ impl OnlinePlay {
         }
         let comms = &mut services.comms;
         if comms.session.is_idle() {
+            self.joins_first_room = false;
             return Ok(());
         }
+        services.profile.keep_key(&*services.storage);
         comms
             .session
             .tick(&*services.storage, comms.inbox.filter())?;
         deliver_events(flow, services);
+        remember_host(services);
         self.act_for_player(services);
         follow_room(flow, services);
         Ok(())
     }
 
-    /// No advert holds a code, so one is tried on each room that is found.
-    fn find_room(&mut self, code: Option<RoomCode>, comms: &mut Comms) {
-        let session = &mut comms.session;
-        let status = session.status();
-        if status == SessionStatus::Failed(SessionFailure::Refused(Refusal::NoSuchRoom)) {
-            (comms.connect_requests.first()).inspect(|browse| browse.start(session));
-        }
-        self.joins_first_room = status != SessionStatus::InRoom;
-        let wanted = session.listings().iter().find_map(|listing| {
-            let request = match (code, listing.room()) {
-                (None, Some(room)) if room.options.is_private => return None,
-                (None, _) => listing.join_request(),
-                (Some(code), Some(room)) if !self.tried_rooms.contains(&room.id) => {
-                    self.tried_rooms.push(room.id);
-                    JoinRequest::Room(code)
+    /// Joins the first room that suits. No advert holds a code, so one is tried on each room in turn.
+    fn find_room(&mut self, options: &Options, comms: &mut Comms) {
+        match (comms.session.status(), comms.connect_requests.last()) {
+            (SessionStatus::Connecting, _) => {}
+            (SessionStatus::Failed(SessionFailure::Refused(Refusal::NoSuchRoom)), _) => {
+                comms.go_back();
+            }
+            (SessionStatus::Browsing, Some(ConnectRequest::Browse(_))) => {
+                let mut listings = comms.session.listings().iter();
+                let found = listings.find_map(|it| Some((it, self.request_for(it, options)?)));
+                if let Some((listing, join)) = found {
+                    self.tried_rooms.extend(listing.room().map(|room| room.id));
+                    comms.start_request(ConnectRequest::for_nearby(listing, Some(join)));
                 }
-                (Some(_), _) => return None,
-            };
-            Some((listing.address.clone(), request))
-        });
-        if let Some((address, request)) = wanted.filter(|_| self.joins_first_room) {
-            session.connect(address, Some(request), Credentials::default());
+            }
+            _ => self.joins_first_room = false,
+        }
+    }
+
+    /// What `--find` would ask of a host, if it suits the options.
+    fn request_for(&self, listing: &RoomListing, options: &Options) -> Option<JoinRequest> {
+        match (listing.advert, options.room) {
+            (Advert::Room(room), _) if self.tried_rooms.contains(&room.id) => None,
+            (Advert::Room(_), Some(code)) => Some(JoinRequest::Room(code)),
+            (Advert::Room(room), None) => {
+                let suits = !room.options.is_private && room.options.kind == options.room_kind;
+                suits.then(|| listing.join_request())
+            }
+            (_, None) => Some(JoinRequest::Quick(options.room_kind)),
+            (_, Some(_)) => None,
         }
     }
 
@@ -126,7 +143,7 @@ impl OnlinePlay {
     fn act_for_player(&mut self, services: &mut Services) {
         let Services { options, comms, .. } = services;
         if self.joins_first_room {
-            self.find_room(options.room, comms);
+            self.find_room(options, comms);
         }
         let session = &mut comms.session;
         if options.autopilot && session.room().is_some_and(|(_, room)| room.setup.is_none()) {
@@ -143,8 +160,50 @@ pub fn failure(services: &Services) -> Option<String> {
     let options = &services.options;
     let is_unattended = options.net_target.is_some() && options.tick_limit().is_some();
     match services.comms.session.status() {
-        SessionStatus::Failed(why) if is_unattended => Some(why.to_string()),
+        SessionStatus::Failed(why) if is_unattended => Some(match remedy(&why, services) {
+            Some(remedy) => format!("{why} {remedy}"),
+            None => why.to_string(),
+        }),
         _ => None,
+    }
+}
+
+/// What to do about a failure, with no page to do it on.
+fn remedy(failure: &SessionFailure, services: &Services) -> Option<String> {
+    match failure {
+        SessionFailure::Refused(Refusal::PasswordNeeded) => Some("Give it with --password.".into()),
+        SessionFailure::Refused(Refusal::CodeNeeded) => Some("Give it with --room.".into()),
+        SessionFailure::KeyChanged(key) => {
+            let comms = &services.comms;
+            let address = &comms.known_servers.key(comms.called_address()?)?.address;
+            let folder = services.profile.folder()?;
+            let file = resolve_path(&*services.storage, folder, server_keys::NAME);
+            Some(format!(
+                "To trust its new key, {key}, delete the line that starts with `{address}` from {}.",
+                file.display()
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// Notes the key of a host that has answered, and the room that a retry must return to.
+fn remember_host(services: &mut Services) {
+    let Services {
+        comms,
+        profile,
+        storage,
+        ..
+    } = services;
+    let key = comms.session.take_host_key();
+    let Some(request) = comms.connect_requests.last_mut() else {
+        return;
+    };
+    if let Some((address, key)) = request.named_address().zip(key) {
+        (comms.known_servers).note_key(address, key, profile, &**storage);
+    }
+    if let (ConnectRequest::Connect(_, join), Some((_, room))) = (request, comms.session.room()) {
+        *join = Some(JoinRequest::back_to(room));
     }
 }
 
@@ -156,15 +215,13 @@ fn deliver_events(flow: &mut Flow, services: &mut Services) {
             _ => None,
         };
         match (event, replica) {
-            (
-                SessionEvent::Chat(ReceivedChat {
-                    name,
-                    key,
-                    relation,
-                    message,
-                }),
-                _,
-            ) => comms.receive_chat(Speaker { name, key }, relation, message),
+            (SessionEvent::Chat(chat), _) => {
+                let speaker = Speaker {
+                    name: chat.name,
+                    key: chat.key,
+                };
+                comms.receive_chat(speaker, chat.relation, chat.message);
+            }
             (SessionEvent::ChatRateLimited, _) => {
                 profile.notify_now("That was not sent: one message a second is the most.".into())
             }

@@ -9,7 +9,7 @@ use crate::app::settings::MAX_VOLUME;
 use crate::app::ui::UiResources;
 use crate::audio::{Clips, Mixer};
 use crate::base::assets::{Diagnostic, Storage};
-use crate::net::transport::{Identity, Network};
+use crate::net::transport::Network;
 use crate::net::{NetSession, PlayerSettings};
 use crate::render::GpuResources;
 use crate::sim::bots::Skill;
@@ -38,7 +38,7 @@ impl Services {
         let mut profile = Profile::open(&*storage, &options)?;
         let mut resources = GpuResources::default();
         let content = ContentIndex::load(&*storage)?;
-        let identity = Identity::from_secret(network.entropy());
+        let identity = profile.load_key(&*storage, network.entropy());
         let session = NetSession::new(network, identity, content.catalogue.clone());
         let mut services = Self {
             ui: UiResources::load(&*storage, &mut resources)?,
@@ -67,7 +67,7 @@ impl Services {
         self.comms.session.set_player(PlayerSettings {
             name: settings.shown_name(),
             skill,
-            agrees_to_migration: false,
+            agrees_to_migration: settings.internet_migration,
         });
     }
 

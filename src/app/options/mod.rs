@@ -11,7 +11,9 @@ use lexopt::prelude::*;
 use crate::app::settings::Settings;
 use crate::app::timing::HardwareModel;
 use crate::base::assets::{Diagnostic, help_text};
-use crate::net::{NetworkKind, RoomCode, parse_room_code, split_address};
+use crate::net::{
+    NetworkKind, Password, RoomCode, RoomKind, parse_password, parse_room_code, split_address,
+};
 use crate::sim::mission::Scene;
 
 /// Without `--ticks`, `run` gives up on a scene after half an hour of play.
@@ -45,6 +47,9 @@ pub struct Options {
     /// `--join`, `--host` or `--find`
     pub net_target: Option<NetTarget>,
     pub room: Option<RoomCode>,
+    /// `--lounge`
+    pub room_kind: RoomKind,
+    pub password: Option<Password>,
     /// Not an option: the console's front end fills it in.
     pub model: HardwareModel,
 }
@@ -129,6 +134,11 @@ impl Options {
                     ));
                 }
             }
+            Long("lounge") => self.room_kind = RoomKind::Lounge,
+            Long("password") => {
+                let wrong = |cause| Diagnostic::new(format!("--password: {cause}"));
+                self.password = Some(parse_password(&parser.value()?.string()?).map_err(wrong)?);
+            }
             Long("room") => {
                 let wrong = |cause| Diagnostic::new(format!("--room: {cause}"));
                 self.room = Some(parse_room_code(&parser.value()?.string()?).map_err(wrong)?);
@@ -140,7 +150,18 @@ impl Options {
 
     /// Refuses options that do not go together, and a run that would never end.
     pub fn validate(&self) -> Result<(), Diagnostic> {
+        let is_lounge = self.room_kind == RoomKind::Lounge;
+        let is_joining = matches!(self.net_target, Some(NetTarget::Join(_)));
         match self.scene {
+            _ if self.password.is_some() && !is_joining => {
+                Err(Diagnostic::new("--password needs --join"))
+            }
+            _ if is_lounge && self.net_target.is_none() => {
+                Err(Diagnostic::new("--lounge needs --join, --host or --find"))
+            }
+            _ if is_lounge && self.run && self.ticks.is_none() => Err(Diagnostic::new(
+                "`run` needs --ticks, because a lounge has no match to end it",
+            )),
             _ if self.save_replay && self.run && self.data.is_none() => Err(Diagnostic::new(
                 "--save-replay needs --data, to say which folder to save in",
             )),

@@ -5,11 +5,13 @@ mod notices;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::app::identity_file;
 use crate::app::options::Options;
 use crate::app::save::{Progress, SaveSlots};
 use crate::app::servers::{self, MAX_SERVERS};
 use crate::app::settings::{self, Settings};
 use crate::base::assets::{Diagnostic, FileLock, Storage, help_text, write_lock};
+use crate::net::transport::Identity;
 use notices::NoticeQueue;
 
 /// Settings are written once they have been left alone this long, so that a held button makes one
@@ -22,7 +24,8 @@ const SHOWN_ERRORS_PER_FILE: usize = 4;
 /// The first game in a data folder locks this file for as long as it runs, so that a second knows.
 const GAME_LOCK: &str = ".game.lock";
 const SHARED_FOLDER_NOTICE: &str = "Another game is using this data folder. The progress of both is kept: \
-    each takes in the other's when it saves.";
+    each takes in the other's when it saves. Online, this one has a key of its own until you quit.";
+const TEMPORARY_KEY: &str = "Until you quit, you have a temporary key online.";
 
 /// Everything that belongs to the player.
 pub struct Profile {
@@ -49,6 +52,10 @@ pub struct Profile {
     /// Not in a run that a script or the autopilot plays, or that is recorded to be replayed: the
     /// question would take presses that were meant for other pages.
     may_ask_for_name: bool,
+    /// A new key for the folder, which is written when the player first goes online.
+    unwritten_key: Option<Identity>,
+    /// Whether another game was using the folder when this one started.
+    is_shared: bool,
     _lock: FileLock,
 }
 
@@ -78,6 +85,8 @@ impl Profile {
             slots: None,
             is_unsaved: false,
             may_ask_for_name: !options.is_repeatable() && !options.autopilot,
+            unwritten_key: None,
+            is_shared,
             _lock: lock.and_then(Result::ok).flatten(),
         };
         if is_shared {
@@ -102,6 +111,42 @@ impl Profile {
             .for_each(|diagnostic| profile.notify_errors(diagnostic));
         profile.servers = profile.read_list(|folder| servers::read(storage, folder));
         Ok(profile)
+    }
+
+    /// The key that the player is known by: their folder's, or else one made of `entropy`. A second
+    /// game in one folder is somebody else, so that two windows can play each other.
+    pub fn load_key(&mut self, storage: &dyn Storage, entropy: [u8; 32]) -> Identity {
+        let folder = self.folder().filter(|_| !self.is_shared);
+        match folder.map(|folder| identity_file::read(storage, folder)) {
+            Some(Ok(Some(kept))) => return kept,
+            Some(Ok(None)) => {
+                return self
+                    .unwritten_key
+                    .insert(Identity::from_secret(entropy))
+                    .clone();
+            }
+            Some(Err(diagnostic)) => {
+                let cause = self.describe_error(&diagnostic);
+                self.notify(format!(
+                    "{cause}. {TEMPORARY_KEY} Delete the file to get a new one."
+                ));
+            }
+            None => {}
+        }
+        Identity::from_secret(entropy)
+    }
+
+    /// Writes the player's key, if their folder has none yet.
+    pub fn keep_key(&mut self, storage: &dyn Storage) {
+        if let Some(key) = self.unwritten_key.take()
+            && let Some(folder) = self.folder()
+            && let Err(diagnostic) = identity_file::read_or_create(storage, folder, key)
+        {
+            let cause = self.describe_error(&diagnostic);
+            self.notify(format!(
+                "Your key could not be saved ({cause}). {TEMPORARY_KEY}"
+            ));
+        }
     }
 
     /// Adds a server's address, unless it is known or the list is full.

@@ -1,6 +1,7 @@
 //! The chat and network state that outlasts a scene.
 
 use super::ConnectRequest;
+use super::known_servers::KnownServers;
 use crate::app::mutes::{Mutes, Speaker};
 use crate::app::profile::Profile;
 use crate::app::ui::MorseKey;
@@ -8,7 +9,8 @@ use crate::audio::{Mixer, Sound};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, Inbox, PlayerName, SenderRelation};
-use crate::net::NetSession;
+use crate::net::transport::Fingerprint;
+use crate::net::{NetSession, RoomKind};
 use crate::sim::combat::SubId;
 
 /// The player's morse key, inbox and network session.
@@ -19,6 +21,7 @@ pub struct Comms {
     /// The other captains in the scene.
     pub captains: Vec<(Speaker, SenderRelation)>,
     pub session: NetSession,
+    pub known_servers: KnownServers,
     /// The stack of connect requests. Each was made from the list of rooms that the one before it
     /// found.
     pub connect_requests: Vec<ConnectRequest>,
@@ -44,6 +47,7 @@ impl Comms {
             mutes: profile.read_list(|folder| Mutes::read(storage, folder)),
             captains: Vec::new(),
             session,
+            known_servers: KnownServers::load(storage, profile),
             connect_requests: Vec::new(),
         })
     }
@@ -59,6 +63,26 @@ impl Comms {
         let identity = crate::net::transport::Identity::from_secret([1; 32]);
         let session = NetSession::new(Box::new(Sockets::loopback_only()), identity, catalogue);
         Self::load(&RepoStorage, &mut profile, session).unwrap()
+    }
+
+    /// Starts a request, and puts it on the stack.
+    pub fn start_request(&mut self, request: ConnectRequest) {
+        request.start(&mut self.session, &self.known_servers);
+        self.connect_requests.push(request);
+    }
+
+    /// Abandons the last request, and starts again on the one before it, if there is one.
+    pub fn go_back(&mut self) {
+        self.session.leave();
+        self.connect_requests.pop();
+        if let Some(request) = self.connect_requests.pop() {
+            self.start_request(request);
+        }
+    }
+
+    /// The address of the last request, if it is for a host that is known by its address.
+    pub fn called_address(&self) -> Option<&str> {
+        self.connect_requests.last()?.named_address()
     }
 
     /// Shows a message of the player's and sends it to their room. Returns it as it was filtered.
@@ -93,6 +117,16 @@ impl Comms {
         self.session
             .room()
             .map(|(own, room)| room.name(own.seat_of(id)))
+    }
+
+    /// As [`Self::name_in_room`], the key of a captain who is no bot.
+    pub fn key_in_room(&self, id: SubId) -> Option<Fingerprint> {
+        let (own, room) = self.session.room()?;
+        Speaker::in_room(room, own.seat_of(id)).key
+    }
+
+    pub fn is_in_lounge(&self) -> bool {
+        (self.session.room()).is_some_and(|(_, room)| room.options.kind == RoomKind::Lounge)
     }
 
     /// Drops any message being keyed or played back, for a change of scene.

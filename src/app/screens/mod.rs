@@ -3,6 +3,7 @@
 mod comms;
 mod connect_request;
 mod heist_screen;
+mod known_servers;
 mod lesson_screen;
 mod menus;
 mod sea_screen;

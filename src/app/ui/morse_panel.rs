@@ -70,6 +70,14 @@ impl Edit {
     }
 }
 
+/// The top line of the glass.
+#[derive(Clone, Copy)]
+pub enum PanelHeading {
+    /// Whom the message is for, where there is a choice.
+    Switch(Audience),
+    Label(&'static str),
+}
+
 /// What the glass shows.
 pub struct MorseDisplay<'a> {
     pub composer: &'a MessageComposer,
@@ -77,8 +85,7 @@ pub struct MorseDisplay<'a> {
     pub silence: f32,
     /// Whether the last mark is still sounding.
     pub is_down: bool,
-    /// Whom it is for, where there is a choice.
-    pub audience: Option<Audience>,
+    pub heading: PanelHeading,
     /// The paddle's second button, if it is in use.
     pub dash_button: Option<Buttons>,
 }
@@ -100,11 +107,11 @@ pub fn paint(image: &mut Image, shift: Vec2) {
 
 /// Draws what the glass shows, and labels the panel's buttons.
 pub fn draw(painter: &mut Painter2d, display: &MorseDisplay) {
-    match display.audience {
-        Some(audience) => draw_switch(painter, audience),
-        None => {
+    match display.heading {
+        PanelHeading::Switch(audience) => draw_switch(painter, audience),
+        PanelHeading::Label(label) => {
             let style = TextStyle::new(PHOSPHOR.with_alpha(0.55)).centred();
-            painter.text(Vec2::new(160.0, 12.0), style, "PRACTICE");
+            painter.text(Vec2::new(160.0, 12.0), style, label);
         }
     }
     draw_message(painter, display.composer);

@@ -79,7 +79,7 @@ impl MorseWidgets {
             MORSE_KEY.centre + Vec2::Y * sunk,
             tint.opaque(),
         );
-        key.draw_practice(painter);
+        key.draw_labelled(painter, "PRACTICE");
         let label = MORSE_KEY.centre - Vec2::Y * 4.0;
         painter.text(label, text_style(INK).centred(), "KEY");
     }

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use crate::app::file_kind::FileKind;
 use crate::app::replays::folder as replays;
-use crate::app::{identity_file, mutes};
+use crate::app::{identity_file, mutes, server_keys};
 use crate::base::assets::palette::{self, PaletteKind};
 use crate::base::assets::{CUSTOM_FOLDERS, TextFile, validate_extension};
 
 /// The files at the top, each with the words that people call it by.
-const TOP_FILES: [(&str, &str); 5] = [
+const TOP_FILES: [(&str, &str); 6] = [
     (
         "settings.toml",
         "settings setting config configuration options preferences prefs",
@@ -17,6 +17,7 @@ const TOP_FILES: [(&str, &str); 5] = [
     ("words.txt", "words word wordlist badwords filter"),
     ("servers.txt", "servers server serverlist"),
     (mutes::NAME, "mutes mute muted mutelist"),
+    (server_keys::NAME, "serverkeys"),
     ("args.txt", "args arg arguments"),
 ];
 /// What gets added to a name when a file is copied, downloaded or saved with a second ending.
@@ -201,6 +202,7 @@ impl<'a> FolderEntry<'a> {
             FileKind::Servers => self.top_file_advice("servers.txt"),
             FileKind::Identity => self.top_file_advice(identity_file::NAME),
             FileKind::Mutes => self.top_file_advice(mutes::NAME),
+            FileKind::ServerKeys => self.top_file_advice(server_keys::NAME),
             FileKind::Args => self.top_file_advice("args.txt"),
             FileKind::Content(folder) => {
                 // A model and a prop differ only by a `name`, so either folder will do.

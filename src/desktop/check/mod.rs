@@ -14,10 +14,11 @@ use super::files::DesktopStorage;
 use super::{Outcome, print_error};
 use crate::app::file_kind::FileKind;
 use crate::app::input::InputScript;
-use crate::app::mutes::Mutes;
+use crate::app::mutes::{self, Mutes};
 use crate::app::options::Options;
 use crate::app::replays;
 use crate::app::screens::SceneValidator;
+use crate::app::server_keys::{self, ServerKeys};
 use crate::app::settings::Settings;
 use crate::app::ui::Font;
 use crate::app::unused_files::{check_misplaced, validate_palette_name};
@@ -69,7 +70,8 @@ fn check_file(storage: &dyn Storage, path: &Path) -> Result<&'static str, Diagno
     match (name.as_str(), name.rsplit('.').next().unwrap_or("")) {
         ("args.txt", _) => check(FileKind::Args),
         ("font.txt", _) => Font::parse(&file()?).map(|_| "a font"),
-        ("mutes.txt", _) => check(FileKind::Mutes),
+        (mutes::NAME, _) => check(FileKind::Mutes),
+        (server_keys::NAME, _) => check(FileKind::ServerKeys),
         ("servers.txt", _) => check(FileKind::Servers),
         ("settings.toml", _) if content_folder(path).is_none() => check(FileKind::Settings),
         _ if name.ends_with("words.txt") => check(FileKind::Words),
@@ -173,6 +175,7 @@ fn check_as(
         FileKind::Servers => servers::parse(file).1.map_or(Ok("servers"), Err),
         FileKind::Identity => identity_file::parse(file).map(|_| "a secret key"),
         FileKind::Mutes => Mutes::parse(file).1.map_or(Ok("mutes"), Err),
+        FileKind::ServerKeys => ServerKeys::parse(file).1.map_or(Ok("servers' keys"), Err),
         FileKind::Args => Options::parse_file(file).map(|_| "console options"),
         FileKind::Palette => Palette::parse(file).map(|_| "a palette"),
         FileKind::InputScript => InputScript::parse(file).map(|_| "an input script"),

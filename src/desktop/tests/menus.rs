@@ -2,8 +2,12 @@
 
 use super::budget::assert_fits;
 use super::*;
-use crate::app::game::testing::{events_for, moves};
+use crate::app::game::testing::{OnlineRig, SERVER, card_with_server, events_for, moves};
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::base::testing::FakeSdCard;
 use crate::gpu::frame::{RenderTarget, STREAM_BYTES, Upload};
+use crate::net::{parse_listed_server, parse_server_message, parse_server_name};
+use crate::sim::match_rules::SEATS;
 
 /// Makes some [`moves`], checking every frame: against the budget, or while a scene loads, only that
 /// the GPU accepts it. Returns the net number of buffers and textures created, and the highest id used.
@@ -88,5 +92,45 @@ fn the_notice_about_sound_covers_neither_a_chart_nor_the_controls() {
             plain[row..] == told[row..],
             "{buttons}: it covers something"
         );
+    }
+}
+
+#[test]
+fn the_online_pages_fit_the_budget_with_full_lists_and_a_busy_lounge() {
+    let mut rig = OnlineRig::new();
+    rig.restart_server(|config| {
+        config.info.name = parse_server_name("The North Sea Fleet Club").unwrap();
+        config.info.message = parse_server_message(&"Be kind, and key slowly. ".repeat(6)).unwrap();
+        config.other_servers = vec![parse_listed_server(SERVER).unwrap(); 16];
+    });
+    let who = rig.add_player(&card_with_server(), "--set slider=1");
+    let mut runner = Runner::new(Options::default()).unwrap();
+    let mut check = |rig: &mut OnlineRig, moves| {
+        rig.press(who, moves);
+        rig.wait(TICKS_PER_SECOND);
+        std::mem::swap(&mut runner.game, &mut rig.games[who]);
+        assert_fits(&mut runner, moves);
+        std::mem::swap(&mut runner.game, &mut rig.games[who]);
+    };
+    for moves in [
+        "[Multiplayer] X",
+        "B [Server]",
+        "A",
+        "[Other servers]",
+        "B",
+        "[Morse lounge]",
+        "A",
+    ] {
+        check(&mut rig, moves);
+    }
+    for number in 1..SEATS {
+        let options = format!("--join {SERVER} --lounge --set name=Wanderwell_{number}");
+        let other = rig.add_player(&FakeSdCard::default(), &options);
+        rig.until(|rig| rig.screen(other) == "lounge");
+        rig.say(other, "CQ CQ 0123456789 THE SEA IS CALM");
+        rig.say(other, "QUIET NIGHT UNDER THE ICE, OVER?");
+    }
+    for moves in ["", "Y", "UP", "A"] {
+        check(&mut rig, moves);
     }
 }

@@ -9,6 +9,6 @@ pub mod posing;
 pub mod probe;
 
 #[cfg(test)]
-pub use online_rig::{OnlineRig, SERVER};
+pub use online_rig::{OnlineRig, SERVER, card_with_server};
 #[cfg(test)]
 pub use player::*;

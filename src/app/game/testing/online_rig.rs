@@ -8,45 +8,67 @@ use crate::app::ui::Shape;
 use crate::base::assets::RepoStorage;
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::base::testing::FakeSdCard;
-use crate::net::testing::{LinkConditions, SimNetwork};
+use crate::chat::{Audience, ChatMessage};
+use crate::net::testing::{LinkConditions, SimHost, SimNetwork};
 use crate::net::transport::{Identity, Network};
 use crate::net::{
     DEFAULT_PORT, HostRules, RoomState, RoomTick, Server, ServerConfig, SessionStatus,
 };
 use crate::sim::bots::Skill;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 
 /// The first address that the simulated network gives out.
 pub const SERVER: &str = "10.0.0.1";
 
+pub fn card_with_server() -> FakeSdCard {
+    FakeSdCard::with_files(&[("d/servers.txt", SERVER.as_bytes())])
+}
+
 pub struct OnlineRig {
     pub network: SimNetwork,
+    /// The one at [`SERVER`].
     pub server: Server,
     pub games: Vec<Game>,
+    server_machine: SimHost,
+    other_servers: Vec<Server>,
+}
+
+/// A server with short matches, unless `change` says otherwise.
+fn server_on(machine: &mut SimHost, port: u16, change: impl FnOnce(&mut ServerConfig)) -> Server {
+    let (link, _) = machine.udp((Ipv4Addr::UNSPECIFIED, port).into()).unwrap();
+    let rules = HostRules {
+        rooms: 4,
+        match_ticks: Some(2 * SECOND),
+        skill: Skill::Green,
+    };
+    let mut config = ServerConfig::new(rules, Identity::from_secret([9; 32]));
+    change(&mut config);
+    Server::new(link, config, machine, &RepoStorage).unwrap()
 }
 
 impl OnlineRig {
     pub fn new() -> Self {
         let network = SimNetwork::new(1, LinkConditions::default());
-        let address = SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), DEFAULT_PORT);
-        let mut machine = network.add_machine();
-        let (link, _) = machine.udp(address).unwrap();
-        let rules = HostRules {
-            rooms: 4,
-            match_ticks: Some(2 * SECOND),
-            skill: Skill::Green,
-        };
+        let mut server_machine = network.add_machine();
         Self {
-            server: Server::new(
-                link,
-                ServerConfig::new(rules, Identity::from_secret([9; 32])),
-                &mut machine,
-                &RepoStorage,
-            )
-            .unwrap(),
+            server: server_on(&mut server_machine, DEFAULT_PORT, |_| {}),
             network,
             games: Vec::new(),
+            server_machine,
+            other_servers: Vec::new(),
         }
+    }
+
+    /// Ends the server without a word, and starts another at its address.
+    pub fn restart_server(&mut self, change: impl FnOnce(&mut ServerConfig)) {
+        // A stand-in, so that the port is free.
+        self.server = server_on(&mut self.server_machine, 0, |_| {});
+        self.server = server_on(&mut self.server_machine, DEFAULT_PORT, change);
+    }
+
+    pub fn add_server_at(&mut self, ip: &str, change: impl FnOnce(&mut ServerConfig)) {
+        let mut machine = self.network.add_machine_at(ip.parse().unwrap());
+        (self.other_servers).push(server_on(&mut machine, DEFAULT_PORT, change));
     }
 
     pub fn add_player_on(
@@ -84,9 +106,12 @@ impl OnlineRig {
     pub fn wait(&mut self, ticks: u32) {
         for _ in 0..ticks {
             self.network.tick();
-            self.server
-                .tick(&RepoStorage, RoomTick::run_in_turn)
-                .unwrap();
+            for server in [&mut self.server]
+                .into_iter()
+                .chain(&mut self.other_servers)
+            {
+                server.tick(&RepoStorage, RoomTick::run_in_turn).unwrap();
+            }
             self.games
                 .iter_mut()
                 .for_each(|game| game.tick(&[]).unwrap());
@@ -123,6 +148,13 @@ impl OnlineRig {
         let letters: Vec<_> = text.chars().filter_map(EventKind::typing).collect();
         step(&mut self.games[who], &letters);
         self.press(who, "A");
+    }
+
+    /// Sends a message to everybody, without keying it.
+    pub fn say(&mut self, who: usize, text: &str) {
+        let services = &mut self.games[who].services;
+        let message = ChatMessage::new(Audience::Everybody, text);
+        services.comms.send_chat(message, &mut services.mixer);
     }
 
     pub fn page(&self, who: usize) -> Page {

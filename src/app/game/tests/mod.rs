@@ -7,7 +7,9 @@ mod menus;
 mod online;
 mod perf;
 mod replays;
+mod servers;
 mod skipping;
+mod strangers;
 mod suspend;
 mod whole_runs;
 

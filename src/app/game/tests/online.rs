@@ -16,10 +16,6 @@ use crate::net::SessionStatus;
 use crate::net::transport::{Link, WirelessHost};
 use crate::sim::match_rules::MatchMode;
 
-fn card_with_server() -> FakeSdCard {
-    FakeSdCard::with_files(&[("d/servers.txt", SERVER.as_bytes())])
-}
-
 #[test]
 fn an_address_that_is_typed_by_touch_is_called_remembered_and_forgotten() {
     let mut rig = OnlineRig::new();
@@ -44,7 +40,7 @@ fn an_address_that_is_typed_by_touch_is_called_remembered_and_forgotten() {
     rig.press(who, "B A B");
     assert_eq!(
         (rig.page(who), rig.status(who)),
-        (Page::Servers, SessionStatus::Offline)
+        (Page::Servers, SessionStatus::Surveying)
     );
     rig.press(who, "RIGHT A");
     assert_eq!(card.bytes("d/servers.txt").unwrap(), b"version 1\n");
@@ -213,7 +209,9 @@ fn a_private_room_is_reached_by_its_code_and_a_wrong_code_leads_back() {
     }
     rig.press(host, "[New private room]");
     let code = rig.roster(host).code;
-    assert!(rig.shows(host, &code) && rig.roster(host).options.is_private);
+    assert!(
+        rig.shows(host, &crate::net::code_in_groups(&code)) && rig.roster(host).options.is_private
+    );
     rig.wait(2 * SECOND);
     assert!(rig.shows(guest, "No public room is open."));
     rig.press(guest, "[Join by code]");

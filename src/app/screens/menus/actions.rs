@@ -3,16 +3,18 @@
 use super::context::MenuContext;
 use super::draft::{Draft, TextField};
 use super::layout::PageLayout;
+use super::online_actions::{self, OnlineOutcome};
 use super::page::{GameRequest, MenuAction, OnlineAction, Page};
 use super::pages::briefing;
-use super::session::{OnlineOutcome, SessionFollower};
+use super::session::SessionFollower;
 use super::stack::PageStack;
 use crate::app::input::ButtonMap;
 use crate::app::profile::Profile;
+use crate::app::screens::ConnectRequest;
 use crate::app::servers::is_same;
 use crate::app::ui::LETTERS_PER_TICK;
 use crate::audio::Sound;
-use crate::net::{JoinRequest, parse_room_code, sanitize_name, split_address};
+use crate::net::{JoinRequest, parse_password, parse_room_code, sanitize_name, split_address};
 
 const BAD_ADDRESS: &str =
     "That is no address. A colon must have a name before it, and a port from 1 to 65535 after it.";
@@ -192,7 +194,7 @@ impl MenuState {
                 return submitted.unwrap_or(Sound::Refuse.into());
             }
             MenuAction::Online(action) => {
-                return self.follower.run(action, &mut self.stack, context).into();
+                return online_actions::run(action, &mut self.stack, context).into();
             }
             MenuAction::Equip(item) => {
                 item.equip(&mut profile.progress.outfit, context.content);
@@ -240,13 +242,21 @@ impl MenuState {
             TextField::Code => Some(OnlineAction::Join(JoinRequest::Room(parse_room_code(
                 text,
             )?))),
+            TextField::Password => {
+                let comms = &mut *context.comms;
+                let request = comms.connect_requests.last();
+                if let Some(address) = request.and_then(ConnectRequest::named_address) {
+                    (comms.known_servers).set_password(address, parse_password(text)?);
+                }
+                Some(OnlineAction::Retry)
+            }
             TextField::Seed => match self.draft.seed() {
                 Some(seed) => return Ok(GameRequest::PlayEndless(seed).into()),
                 None => None,
             },
         };
         self.stack.close();
-        let outcome = action.map(|action| self.follower.run(action, &mut self.stack, context));
+        let outcome = action.map(|action| online_actions::run(action, &mut self.stack, context));
         Ok(Response {
             has_restarted_session: matches!(outcome, Some(OnlineOutcome::Restarted(_))),
             ..Sound::Select.into()

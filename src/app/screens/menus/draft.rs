@@ -4,7 +4,7 @@ use crate::app::profile::Profile;
 use crate::audio::Sound;
 use crate::base::unicode::{composed, describe_char, is_letter_or_digit, straightened};
 use crate::chat::{MAX_NAME_CHARS, is_name_char};
-use crate::net::RoomCode;
+use crate::net::{MAX_PASSWORD_CHARS, RoomCode};
 
 const ADDRESS_LETTERS: usize = 80;
 pub const SEED_DIGITS: usize = 6;
@@ -15,6 +15,7 @@ pub enum TextField {
     Name,
     Address,
     Code,
+    Password,
     /// The seed of the Salvager's endless mode.
     Seed,
 }
@@ -25,13 +26,14 @@ impl TextField {
             Self::Name => MAX_NAME_CHARS,
             Self::Address => ADDRESS_LETTERS,
             Self::Code => RoomCode::new().capacity(),
+            Self::Password => MAX_PASSWORD_CHARS,
             Self::Seed => SEED_DIGITS,
         }
     }
 
     pub fn accepts(self, letter: char) -> bool {
         match self {
-            Self::Name => is_name_char(letter),
+            Self::Name | Self::Password => is_name_char(letter),
             Self::Address => is_letter_or_digit(letter) || "-_.:[]".contains(letter),
             Self::Code => letter.is_ascii_alphanumeric() || "-_".contains(letter),
             Self::Seed => letter.is_ascii_digit(),
@@ -43,6 +45,7 @@ impl TextField {
             Self::Name => "A name",
             Self::Address => "An address",
             Self::Code => "A room's code",
+            Self::Password => "A password",
             Self::Seed => "A seed",
         };
         format!("{field} can have no {}.", describe_char(letter))
@@ -82,7 +85,7 @@ impl Draft {
                 }
                 _ => String::new(),
             },
-            has_small_letters: field == TextField::Address,
+            has_small_letters: matches!(field, TextField::Address | TextField::Password),
             ..Self::default()
         }
     }
@@ -150,9 +153,10 @@ impl Draft {
             return false;
         }
         self.text = match field {
-            TextField::Name | TextField::Seed => text,
+            TextField::Name | TextField::Password | TextField::Seed => text,
             TextField::Address => text.to_lowercase(),
-            TextField::Code => text.to_ascii_uppercase(),
+            // A long code is shown with a space in it.
+            TextField::Code => text.to_ascii_uppercase().replace(' ', ""),
         };
         true
     }

@@ -47,6 +47,8 @@ pub struct PageLayout {
     pub draw_chat: Option<fn(&mut Painter2d, &Inbox)>,
     /// Whether the footer has the morse key.
     pub has_morse_key: bool,
+    /// Whether the page leaves room for the key's panel, which is then always shown.
+    pub shows_morse_panel: bool,
     /// Whether the middle of the top screen may hold a chart or the list of controls, which a
     /// notice must leave clear.
     pub has_chart: bool,

@@ -16,6 +16,7 @@ mod layout;
 mod loading_screen;
 mod morse_key;
 mod notice;
+mod online_actions;
 mod page;
 mod pages;
 mod session;
@@ -41,6 +42,7 @@ use crate::app::ui::menu::{FocusNavigator, MenuArt};
 use crate::sim::loadout::Loadout;
 use actions::MenuState;
 use context::MenuView;
+use draft::TextField;
 use highlight::Highlight;
 use layout::PageLayout;
 use pages::online::scores::finished_match;
@@ -55,7 +57,8 @@ pub struct Menus {
     /// Ignores leftover presses on a page that follows play.
     skip_guard: SkipGuard,
     highlight: Highlight,
-    /// As it was when the page was laid out.
+    /// These two are as they were when the page was laid out.
+    session_revision: u32,
     save_progress: SaveProgress,
 }
 
@@ -69,6 +72,7 @@ impl Menus {
             navigator: FocusNavigator::IGNORING_HELD,
             skip_guard: SkipGuard::UP,
             highlight: Highlight::default(),
+            session_revision: 0,
             save_progress: context.replays.progress,
         };
         if menus.page() == Page::Online
@@ -101,7 +105,9 @@ impl Menus {
         }
         self.type_letters(&input.typed, context);
         let listed = self.layout.captains.as_ref();
-        if listed.is_some_and(|listed| *listed != context.comms.captains) {
+        if listed.is_some_and(|listed| *listed != context.comms.captains)
+            || self.session_revision != context.comms.session.revision()
+        {
             self.lay_out(context);
         }
 
@@ -110,6 +116,7 @@ impl Menus {
         let action = input::read_action(page, &self.layout, cursor, input, direction)?;
         let response = self.state.run(action, &self.layout, context);
         if response.has_restarted_session {
+            self.state.follower.forget();
             self.follow_session(context);
         }
         self.highlight.flash(response.sound);
@@ -131,12 +138,15 @@ impl Menus {
         if self.layout.has_morse_key {
             morse_key::draw(painter, art, &comms.key);
         }
-        if self.is_keying(comms) {
-            return morse_key::draw_panel(painter, art, &comms.key);
-        }
+        let is_keying = self.is_keying(comms);
         let age = self.state.stack.age();
-        self.layout.bottom.draw(painter, art, age);
-        if let Some(button) = self.layout.focused_button() {
+        if !is_keying || self.layout.shows_morse_panel {
+            self.layout.bottom.draw(painter, art, age);
+        }
+        if is_keying || self.layout.shows_morse_panel {
+            morse_key::draw_panel(painter, art, comms);
+        }
+        if let Some(button) = self.layout.focused_button().filter(|_| !is_keying) {
             self.highlight.draw(painter, art, button.shape, age);
         }
     }
@@ -162,10 +172,14 @@ impl Menus {
         self.layout = PageLayout::new(*stack.cursor_mut());
         pages::lay_out(stack.shown(), &mut self.layout, &view);
         *stack.cursor_mut() = self.layout.cursor;
+        self.session_revision = context.comms.session.revision();
     }
 
     fn follow_session(&mut self, context: &mut MenuContext) {
-        if self.state.follower.update(&mut self.state.stack, context) {
+        let state = &mut self.state;
+        let has_changed = (state.follower).update(&mut state.stack, &mut state.draft, context);
+        session::survey_saved_servers(&state.stack, context);
+        if has_changed {
             self.lay_out(context);
             if !self.layout.has_morse_key {
                 context.comms.key.release(context.mixer);
@@ -217,12 +231,17 @@ impl Menus {
 
     /// The shown page's name in the JSON report.
     pub fn name(&self, comms: &Comms) -> &'static str {
-        self.page().name(comms.session.room().is_some())
+        self.page()
+            .name(comms.session.room().map(|(_, room)| room.options.kind))
     }
 
     /// Whether the page takes letters from a real keyboard.
     pub fn is_typing(&self) -> bool {
         self.page().text_field().is_some()
+    }
+
+    pub fn is_typing_password(&self) -> bool {
+        self.page().text_field() == Some(TextField::Password)
     }
 
     /// Whether the morse key's panel covers the touch screen.

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::context::MenuContext;
 use crate::app::input::{Buttons, Input};
+use crate::app::screens::Comms;
 use crate::app::ui::menu::{MenuArt, NinePatch};
 use crate::app::ui::morse_panel::{Edit, GLASS};
 use crate::app::ui::{INK, MorseKey, PHOSPHOR, Painter2d, Shape, text_style};
@@ -11,22 +12,35 @@ use crate::base::assets::Colour;
 
 pub const MORSE_KEY: Shape = Shape::rectangle(120.0, 208.0, 80.0, 24.0);
 
-/// Updates the key and sends any finished message. Returns whether the key used the input.
+/// Updates the key and sends any finished message. Returns whether the key used the input. In a
+/// lounge there is no choice of whom it is for.
 pub fn update(input: &Input, context: &mut MenuContext) -> bool {
+    let tick = if context.comms.is_in_lounge() {
+        MorseKey::tick_practice
+    } else {
+        MorseKey::tick
+    };
     let key = &mut context.comms.key;
     let was_open = key.is_open();
     let is_touched = input
         .touch
         .is_some_and(|at| MORSE_KEY.grown(3.0).contains(at));
     let settings = &context.profile.settings;
-    if let Some(message) = key.tick(input, context.events, is_touched, settings, context.mixer) {
+    if let Some(message) = tick(
+        key,
+        input,
+        context.events,
+        is_touched,
+        settings,
+        context.mixer,
+    ) {
         context.comms.send_chat(message, context.mixer);
     }
     was_open || context.comms.key.is_open()
 }
 
 /// Draws the morse panel over the menus' background.
-pub fn draw_panel(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
+pub fn draw_panel(painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
     art.draw_plate(painter, NinePatch::Glass, GLASS.grown(2.0), [255; 4]);
     for edit in [Edit::Erase, Edit::Send, Edit::Space] {
         let tint = match edit {
@@ -35,7 +49,11 @@ pub fn draw_panel(painter: &mut Painter2d, art: &MenuArt, key: &MorseKey) {
         };
         art.draw_plate(painter, NinePatch::Brass, edit.shape(), tint.opaque());
     }
-    key.draw(painter);
+    if comms.is_in_lounge() {
+        comms.key.draw_labelled(painter, "TO THE LOUNGE");
+    } else {
+        comms.key.draw(painter);
+    }
 }
 
 /// Draws the key's button in the footer.

@@ -6,7 +6,8 @@ use crate::app::input::{Buttons, InputAction};
 use crate::app::mutes::Speaker;
 use crate::app::save::ItemKind;
 use crate::app::settings::{SettingRow, SettingsTab, Step};
-use crate::net::{JoinRequest, LobbyChoice, NetworkKind};
+use crate::net::transport::Fingerprint;
+use crate::net::{JoinRequest, LobbyChoice, NetworkKind, RoomKind, RoomOptions};
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::Exercise;
 use crate::sim::match_rules::MatchMode;
@@ -37,8 +38,10 @@ pub enum Page {
     ConfirmAbandon(Scene, GameRequest),
     /// The results of a scene that has ended.
     Results,
-    /// The other captains, to mute or unmute.
+    /// The other captains, to mute or to kick.
     Captains,
+    /// Asks a room's owner before they kick a player.
+    ConfirmKick(Fingerprint),
     /// The morse school's lessons. It opens at this exercise.
     Lessons(Exercise),
     /// The grade of an exercise that has ended.
@@ -51,8 +54,10 @@ pub enum Page {
     Privacy,
     /// The on-screen keyboard.
     Keyboard(TextField),
-    /// Follows the session: connecting, a list of rooms, the lobby, or a failure.
+    /// Follows the session: connecting, a list of rooms or of servers, a room, or a failure.
     Online,
+    /// The choice of an open lounge or a private one, over a list of rooms.
+    ChooseLounge,
     /// A network match's results, over the lobby.
     Scores,
     ConfirmLeaveRoom,
@@ -84,7 +89,7 @@ impl Page {
     }
 
     /// The page's name in the JSON report.
-    pub(super) fn name(self, is_in_room: bool) -> &'static str {
+    pub(super) fn name(self, room: Option<RoomKind>) -> &'static str {
         match self {
             Self::Title => "title",
             Self::LevelSelect(scene) if scene.is_battle() => "battle",
@@ -101,14 +106,17 @@ impl Page {
             Self::Binding(_) => "binding",
             Self::Pause(_) | Self::ConfirmAbandon(..) => "pause",
             Self::Results | Self::Scores => "results",
-            Self::Captains => "captains",
+            Self::Captains | Self::ConfirmKick(_) => "captains",
             Self::Lessons(_) => "lessons",
             Self::Grade => "grade",
             Self::Bench => "bench",
             Self::Replays | Self::ConfirmDeleteReplay(_) => "replays",
-            Self::Online | Self::ConfirmLeaveRoom if is_in_room => "lobby",
-            Self::Online
-            | Self::ConfirmLeaveRoom
+            Self::Online | Self::ConfirmLeaveRoom => match room {
+                Some(RoomKind::Battle) => "lobby",
+                Some(RoomKind::Lounge) => "lounge",
+                None => "multiplayer",
+            },
+            Self::ChooseLounge
             | Self::Multiplayer
             | Self::Servers
             | Self::Privacy
@@ -176,21 +184,31 @@ pub enum MenuAction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnlineAction {
     Browse(NetworkKind),
-    Host(NetworkKind),
+    Host(NetworkKind, RoomOptions),
     /// Connect to one of the player's saved servers, by index.
     ConnectToServer(usize),
     ForgetServer(usize),
+    /// Ask after the servers that the one being browsed names.
+    ListOtherServers,
+    /// Connect to one of those, by index.
+    ConnectToListed(usize),
+    /// Add one of those to the player's own, by index.
+    KeepListed(usize),
     /// Connect to one of the session's listings, by index.
     JoinListing(usize),
     /// Join a room of the server that is being browsed.
     Join(JoinRequest),
     /// Repeat the last connect request.
     Retry,
+    /// Repeat it, and expect this key of the server from here on.
+    TrustKey(Fingerprint),
     /// Abandon the last connect request, and go back to the one before it or to the page that led
     /// here.
     Cancel,
     Choose(LobbyChoice),
     ChangeTeam,
+    /// Kick a player or vote to, or with `None` withdraw the vote.
+    Kick(Option<Fingerprint>),
     /// Become ready, and return to the lobby.
     Rematch,
 }

@@ -1,13 +1,15 @@
-//! Keeps the open pages in step with the network session, and passes on what their buttons ask.
+//! Keeps the open pages in step with the network session.
 
 use super::context::MenuContext;
-use super::page::{OnlineAction, Page};
+use super::draft::{Draft, TextField};
+use super::page::Page;
 use super::stack::PageStack;
-use crate::app::screens::ConnectRequest;
 use crate::audio::Sound;
 use crate::chat::Audience;
-use crate::net::{HostAddress, JoinRequest, LobbyChoice, NetSession, RoomListing, SessionStatus};
-use crate::sim::loadout::LoadoutIds;
+use crate::net::{NetSession, Refusal, ServerList, SessionFailure, SessionStatus};
+
+const IDLE_NOTICE: &str = "Are you still there? Get ready, change a vote or send a message, or the \
+    room will go on without you.";
 
 /// What the pages last saw of the session, to tell when they must be laid out again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,16 +18,19 @@ struct SessionState {
     status: SessionStatus,
     players: usize,
     starts_in_s: Option<u8>,
+    is_idling: bool,
 }
 
 impl SessionState {
     fn of(session: &NetSession) -> Self {
         let room = session.room().map(|(_, room)| room);
+        let own = session.room().and_then(|(own, room)| room.seats[own]);
         Self {
             revision: session.revision(),
             status: session.status(),
             players: room.map_or(0, |room| room.present().count()),
             starts_in_s: room.and_then(|room| room.starts_in_s),
+            is_idling: own.is_some_and(|player| player.is_idle),
         }
     }
 
@@ -44,15 +49,6 @@ impl SessionState {
     }
 }
 
-/// What an [`OnlineAction`] came to.
-pub enum OnlineOutcome {
-    Done(Sound),
-    /// The session has been started or stopped, so the pages must follow it at once.
-    Restarted(Sound),
-    /// The player wants to leave the match that is behind the menus.
-    LeaveMatch,
-}
-
 /// Follows the session while [`Page::Online`] is open.
 #[derive(Default)]
 pub struct SessionFollower {
@@ -60,139 +56,97 @@ pub struct SessionFollower {
 }
 
 impl SessionFollower {
+    /// Makes the next update treat the session as new, even if its status is the same.
+    pub fn forget(&mut self) {
+        self.last_seen = None;
+    }
+
     /// Keeps the pages in step with the session, and plays a sound when the room changes. Returns
     /// whether the page must be laid out again.
-    pub fn update(&mut self, stack: &mut PageStack, context: &mut MenuContext) -> bool {
+    pub fn update(
+        &mut self,
+        stack: &mut PageStack,
+        draft: &mut Draft,
+        context: &mut MenuContext,
+    ) -> bool {
         let session = &context.comms.session;
         let Some(depth) = stack.depth_of(Page::Online) else {
             return false;
         };
-        if self
-            .last_seen
-            .as_ref()
-            .is_some_and(|it| it.is_current(session))
-        {
+        if (self.last_seen.as_ref()).is_some_and(|it| it.is_current(session)) {
             return false;
         }
         let now = SessionState::of(session);
         let before = self.last_seen.replace(now.clone());
-        if before.as_ref().is_none_or(|it| it.status != now.status) {
+        let has_new_status = before.as_ref().is_none_or(|it| it.status != now.status);
+        if has_new_status {
             stack.reset_cursor(depth);
         }
-        match (session.room(), before.filter(SessionState::is_in_room)) {
-            (None, _) if now.status == SessionStatus::Offline => stack.truncate(depth),
-            (None, _) if stack.shown().text_field().is_some() => {}
-            (None, _) => stack.truncate(depth + 1),
-            (Some((_, room)), None) => {
-                context.comms.key.audience = Audience::Everybody;
-                // A retry must return to this room, and not make another.
-                if let Some(ConnectRequest::Connect(_, request)) =
-                    context.comms.connect_requests.last_mut()
+        match before.filter(SessionState::is_in_room) {
+            _ if now.status == SessionStatus::Offline => stack.truncate(depth),
+            Some(before) if now.is_in_room() => announce(&before, &now, context),
+            None if now.is_in_room() => context.comms.key.audience = Audience::Everybody,
+            _ if !has_new_status || stack.shown().text_field().is_some() => {}
+            _ => {
+                stack.truncate(depth + 1);
+                if let SessionStatus::Failed(failure) = &now.status
+                    && let Some(field) = missing_text(failure)
                 {
-                    *request = Some(JoinRequest::back_to(room));
-                }
-            }
-            (Some(_), Some(before)) => {
-                let is_counting =
-                    now.starts_in_s.is_some() && now.starts_in_s != before.starts_in_s;
-                let cues = [
-                    (now.players > before.players, Sound::Radio),
-                    (now.players < before.players, Sound::Setback),
-                    (is_counting, Sound::LockTone),
-                ];
-                for (_, sound) in cues.into_iter().filter(|&(is_so, _)| is_so) {
-                    context.mixer.play(sound);
+                    *draft = Draft::new(field, context.profile);
+                    stack.open(Page::Keyboard(field));
                 }
             }
         }
         true
     }
+}
 
-    pub fn run(
-        &mut self,
-        action: OnlineAction,
-        stack: &mut PageStack,
-        context: &mut MenuContext,
-    ) -> OnlineOutcome {
-        let session = &mut context.comms.session;
-        let connect_requests = &mut context.comms.connect_requests;
-        let connect_request = match action {
-            OnlineAction::Browse(kind) => Some(ConnectRequest::Browse(kind)),
-            OnlineAction::Host(kind) => Some(ConnectRequest::Host(kind, None)),
-            OnlineAction::ConnectToServer(index) => (context.profile.servers.get(index))
-                .map(|address| ConnectRequest::Connect(HostAddress::Named(address.clone()), None)),
-            OnlineAction::JoinListing(index) => session.listings().get(index).map(|listing| {
-                let join = (!is_server(listing)).then(|| listing.join_request());
-                ConnectRequest::Connect(listing.address.clone(), join)
-            }),
-            OnlineAction::Join(join) => match connect_requests.last() {
-                Some(ConnectRequest::Connect(address, _)) => {
-                    Some(ConnectRequest::Connect(address.clone(), Some(join)))
-                }
-                _ => None,
-            },
-            OnlineAction::Retry => connect_requests.pop(),
-            OnlineAction::Cancel if context.online_match.is_some() => {
-                return OnlineOutcome::LeaveMatch;
-            }
-            OnlineAction::Cancel => {
-                session.leave();
-                connect_requests.pop();
-                connect_requests
-                    .last()
-                    .inspect(|connect_request| connect_request.start(session));
-                context.comms.reset(context.mixer);
-                return OnlineOutcome::Restarted(Sound::Back);
-            }
-            OnlineAction::ForgetServer(index) => {
-                context.profile.remove_server(context.storage, index);
-                return OnlineOutcome::Done(Sound::Back);
-            }
-            OnlineAction::Choose(choice) => {
-                let is_readied = choice.is_ready && !session.choice().is_ready;
-                session.choose(choice);
-                return OnlineOutcome::Done(if is_readied {
-                    Sound::Select
-                } else {
-                    Sound::Click
-                });
-            }
-            OnlineAction::ChangeTeam => {
-                session.change_team();
-                return OnlineOutcome::Done(Sound::Select);
-            }
-            OnlineAction::Rematch => {
-                session.choose(LobbyChoice {
-                    is_ready: true,
-                    ..session.choice()
-                });
-                stack.close();
-                return OnlineOutcome::Done(Sound::Select);
-            }
-        };
-        let Some(connect_request) = connect_request else {
-            return OnlineOutcome::Done(Sound::Refuse);
-        };
-        if stack.depth_of(Page::Online).is_none() {
-            connect_requests.clear();
-            session.choose(LobbyChoice {
-                loadout: LoadoutIds::of(
-                    &context.profile.progress.outfit,
-                    &context.content.catalogue,
-                ),
-                ..LobbyChoice::default()
-            });
-            stack.push(Page::Online);
-        }
-        connect_request.start(session);
-        connect_requests.push(connect_request);
-        context.comms.reset(context.mixer);
-        self.last_seen = None;
-        OnlineOutcome::Restarted(Sound::Select)
+/// Plays a sound for each change in a room, and warns a player who is about to be moved out.
+fn announce(before: &SessionState, now: &SessionState, context: &mut MenuContext) {
+    let is_counting = now.starts_in_s.is_some() && now.starts_in_s != before.starts_in_s;
+    let is_warned = now.is_idling && !before.is_idling;
+    let cues = [
+        (now.players > before.players, Sound::Radio),
+        (now.players < before.players, Sound::Setback),
+        (is_counting, Sound::LockTone),
+        (is_warned, Sound::Refuse),
+    ];
+    for (_, sound) in cues.into_iter().filter(|&(is_so, _)| is_so) {
+        context.mixer.play(sound);
+    }
+    if is_warned {
+        context.profile.notify_now(IDLE_NOTICE.into());
     }
 }
 
-/// Whether a listing is a server on the LAN, with rooms of its own.
-pub fn is_server(listing: &RoomListing) -> bool {
-    listing.room().is_none() && !matches!(listing.address, HostAddress::Wireless(_))
+/// What the player must type before the host will let them in.
+pub fn missing_text(failure: &SessionFailure) -> Option<TextField> {
+    match failure {
+        SessionFailure::Refused(Refusal::CodeNeeded) => Some(TextField::Code),
+        SessionFailure::Refused(Refusal::PasswordNeeded | Refusal::WrongPassword) => {
+            Some(TextField::Password)
+        }
+        _ => None,
+    }
+}
+
+/// Asks after the player's saved servers for just as long as their page leads nowhere else.
+pub fn survey_saved_servers(stack: &PageStack, context: &mut MenuContext) {
+    let session = &mut context.comms.session;
+    let wanted = match stack.depth_of(Page::Servers) {
+        _ if stack.depth_of(Page::Online).is_some() => return,
+        Some(_) => context.profile.servers.as_slice(),
+        None => &[],
+    };
+    if (session.surveyed_servers().iter().map(|it| &it.address)).eq(wanted) {
+        return;
+    }
+    if wanted.is_empty() {
+        session.leave();
+    } else {
+        session.survey(&ServerList {
+            addresses: wanted.into(),
+            may_be_nearby: true,
+        });
+    }
 }

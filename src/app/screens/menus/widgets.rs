@@ -8,6 +8,7 @@ use crate::app::ui::metalwork::BRASS;
 use crate::app::ui::{AIR, ALARM, AMBER, DIM, LINE, PHOSPHOR, Shape, text_style};
 use crate::base::assets::Colour;
 use crate::base::unicode::composed;
+use crate::net::transport::Fingerprint;
 use crate::sim::mission::{Medal, Scene};
 
 /// The touch screen between the heading and the footer.
@@ -133,3 +134,9 @@ pub fn scene_overline(scene: Scene) -> String {
 
 /// The overline of every battle.
 pub const BATTLE: &str = "BATTLE, FOUR AGAINST FOUR";
+
+/// A key in groups of four digits, to be compared by eye.
+pub fn key_in_groups(key: Fingerprint) -> String {
+    let digits = Vec::from_iter(key.to_string().chars());
+    Vec::from_iter(digits.chunks(4).map(String::from_iter)).join(" ")
+}

@@ -32,14 +32,17 @@ pub fn captain_name(session: &PlaySession, comms: &Comms, id: SubId) -> Option<P
 
 /// Lists the captains, and delivers what a bot has said in this tick.
 pub fn update(session: &PlaySession, comms: &mut Comms, mixer: &mut Mixer) {
+    // A lounge has no bots and no sides.
+    let is_lounge = comms.is_in_lounge();
     let captain = |index: usize| {
-        let relation = if index < TEAM_BOATS {
+        let relation = if index < TEAM_BOATS || is_lounge {
             SenderRelation::Friend
         } else {
             SenderRelation::Enemy
         };
         let name = captain_name(session, comms, SubId(index))?;
-        Some((Speaker { name, key: None }, relation))
+        let key = comms.key_in_room(SubId(index));
+        (key.is_some() || !is_lounge).then_some((Speaker { name, key }, relation))
     };
     let captains: [_; SEATS] = std::array::from_fn(captain);
     comms.captains.clear();

@@ -210,7 +210,19 @@ impl Instruments<'_> {
             None if replica.phase == MatchPhase::Waiting => {
                 hud::draw_status(painter, "Waiting for the other captains...")
             }
+            None if replica.is_helm_idle() && self.own().is_afloat() => hud::draw_status(
+                painter,
+                "A bot has the helm. Steer or fire to take it back.",
+            ),
             None => {}
+        }
+        if let Some((_, room)) = self.comms.session.room() {
+            let tallies = room
+                .present()
+                .map(|(seat, it)| (room.kick_votes(seat), it.name));
+            if let Some((tally, name)) = tallies.max().filter(|([votes, _], _)| *votes > 0) {
+                hud::draw_kick_vote(painter, &name, tally);
+            }
         }
         if self.viewpoint.mode == ViewMode::Cutscene {
             hud::draw_chat(painter, &self.comms.inbox, CHAT_CORNER, CHAT_LINES, true);

@@ -70,6 +70,16 @@ pub fn draw_status(painter: &mut Painter2d, text: &str) {
     painter.text(Vec2::new(MIDDLE, 52.0), style, text);
 }
 
+/// Shows how many have voted to kick a player, of how many it takes, and where to vote.
+pub fn draw_kick_vote(painter: &mut Painter2d, name: &str, [votes, needed]: [usize; 2]) {
+    let start = painter.ui.keycaps.of(crate::app::input::Buttons::START);
+    painter.text(
+        Vec2::new(6.0, 37.0),
+        TextStyle::new(ALARM.opaque()).with_backing(),
+        format_args!("Kick {name}? {votes} of {needed}. Vote: {start}, Captains"),
+    );
+}
+
 /// Names a control, and then what it would do. `align` is how much of that lies left of the anchor.
 pub fn draw_prompt(
     painter: &mut Painter2d,

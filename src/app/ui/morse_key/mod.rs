@@ -2,7 +2,7 @@
 //! that it keeps what it has learnt of the player's timing.
 
 use super::Painter2d;
-use super::morse_panel::{self, Edit, MorseDisplay};
+use super::morse_panel::{self, Edit, MorseDisplay, PanelHeading};
 use crate::app::input::{Buttons, Debouncer, Event, EventKind, FULL, Input};
 use crate::app::settings::Settings;
 use crate::audio::{Mixer, Sound};
@@ -146,20 +146,20 @@ impl MorseKey {
 
     /// Draws what the morse panel's glass shows.
     pub fn draw(&self, painter: &mut Painter2d) {
-        self.draw_for(Some(self.audience), painter);
+        self.draw_under(PanelHeading::Switch(self.audience), painter);
     }
 
-    /// Like [`Self::draw`], with no switch between team and everybody.
-    pub fn draw_practice(&self, painter: &mut Painter2d) {
-        self.draw_for(None, painter);
+    /// Like [`Self::draw`], with a label in place of the switch between team and everybody.
+    pub fn draw_labelled(&self, painter: &mut Painter2d, label: &'static str) {
+        self.draw_under(PanelHeading::Label(label), painter);
     }
 
-    fn draw_for(&self, audience: Option<Audience>, painter: &mut Painter2d) {
+    fn draw_under(&self, heading: PanelHeading, painter: &mut Painter2d) {
         let display = MorseDisplay {
             composer: &self.composer,
             silence: self.composer.silence_progress(self.now_ms(0.0)),
             is_down: self.is_sounding,
-            audience,
+            heading,
             dash_button: self.dash_button,
         };
         morse_panel::draw(painter, &display);

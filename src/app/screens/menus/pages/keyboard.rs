@@ -10,7 +10,7 @@ use crate::app::screens::menus::widgets::grid_cell;
 use crate::app::ui::menu::{ButtonRole, DrawItem, NinePatch};
 use crate::app::ui::{AMBER, DIM, PHOSPHOR, RED, Shape, text_style};
 use crate::chat::MAX_NAME_CHARS;
-use crate::net::DEFAULT_PORT;
+use crate::net::{DEFAULT_PORT, SessionStatus};
 
 const LETTERS: &str = "1234567890QWERTYUIOPASDFGHJKL-ZXCVBNM._:";
 /// The keys with accents, as capitals and as small letters.
@@ -38,7 +38,8 @@ fn keys(draft: &Draft, field: TextField) -> String {
         keys.make_ascii_lowercase();
     }
     match field {
-        TextField::Name => keys.replace(':', "'"),
+        TextField::Password if draft.has_small_letters => keys.replace(':', "*"),
+        TextField::Name | TextField::Password => keys.replace(':', "'"),
         _ => keys,
     }
 }
@@ -67,6 +68,14 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
             "Join by code",
             "Whoever is in the room has its code on their top screen.".into(),
         ),
+        TextField::Password => (
+            "PASSWORD",
+            "The server's password",
+            match view.comms.session.status() {
+                SessionStatus::Failed(why) => format!("{why} Its operator can tell you it."),
+                _ => String::new(),
+            },
+        ),
         TextField::Seed => (
             "SEED",
             "A shared seed",
@@ -84,7 +93,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
         title,
     );
     layout.caption(view, draft.error.as_ref().unwrap_or(&help));
-    add_text_box(layout, view, draft);
+    add_text_box(layout, view, field);
 
     layout.begin_buttons(if matches!(field, TextField::Address | TextField::Seed) {
         0
@@ -122,7 +131,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
         ("Clear", MenuAction::Type(KeyStroke::Clear)),
         ("Cancel", MenuAction::Back),
     ];
-    if field == TextField::Name {
+    if field.accepts(' ') {
         let more = [("Space", KeyStroke::Letter(' ')), (case, KeyStroke::Shift)];
         commands.splice(
             1..1,
@@ -136,7 +145,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
         let colour = layout.blank_button(shape, ButtonRole::Plain, name, action);
         layout.label(shape, if index == 0 { PHOSPHOR } else { colour }, name);
     }
-    if matches!(field, TextField::Name | TextField::Address) {
+    if field.accepts('é') {
         let others = if draft.has_accents {
             "a e n"
         } else if field == TextField::Address {
@@ -162,10 +171,17 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
 }
 
 /// Shows the text, in large letters while they fit, and then as much of its end as does.
-fn add_text_box(layout: &mut PageLayout, view: &MenuView, draft: &Draft) {
+fn add_text_box(layout: &mut PageLayout, view: &MenuView, field: TextField) {
+    let draft = view.draft;
     let font = view.ui.font();
     let room = TEXT_BOX.half.x * 2.0 - 26.0;
-    let mut text = draft.text.as_str();
+    // Of a password only the last letter shows, to tell a slip of the stylus.
+    let hidden = match field {
+        TextField::Password => draft.text.chars().count().saturating_sub(1),
+        _ => 0,
+    };
+    let shown = "*".repeat(hidden) + &String::from_iter(draft.text.chars().skip(hidden));
+    let mut text = shown.as_str();
     while font.width(text) > room {
         text = &text[text.ceil_char_boundary(1)..];
     }

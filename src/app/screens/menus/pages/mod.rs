@@ -47,10 +47,11 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
             }
         }
         Page::Multiplayer => online::connect::lay_out(layout, view),
-        Page::Servers => online::connect::lay_out_servers(layout, view),
+        Page::Servers => online::servers::lay_out_saved(layout, view),
         Page::Privacy => online::privacy::lay_out(layout, view),
         Page::Keyboard(field) => keyboard::lay_out(layout, view, field),
         Page::Online => online::lay_out(layout, view),
+        Page::ChooseLounge => online::lounge::choose(layout, view),
         Page::Scores => online::scores::lay_out(layout, view),
         Page::ConfirmLeaveRoom => online::lobby::confirm_leave(layout, view),
         Page::Bench => {
@@ -59,6 +60,7 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
             }
         }
         Page::Captains => captains::lay_out(layout, view),
+        Page::ConfirmKick(key) => captains::confirm_kick(layout, view, key),
         Page::Lessons(exercise) => lessons::lay_out(layout, view, exercise),
         Page::Grade => {
             if let Some(run) = view.run {

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::controls::controls_card;
 use super::lessons;
+use super::online::room_texts::cost_of_leaving;
 use crate::app::input::Buttons;
 use crate::app::screens::menus::context::{MenuView, UnsavedProgress};
 use crate::app::screens::menus::layout::PageLayout;
@@ -79,9 +80,10 @@ pub fn confirm_abandon(
     request: GameRequest,
 ) {
     heading(layout, view, scene);
+    let online_cost = cost_of_leaving(&view.comms.session);
     let cost = match (view.unsaved, request) {
         (UnsavedProgress::Nothing, _) => "The result is saved.",
-        (UnsavedProgress::Seat, _) => "A bot will take your seat.",
+        (UnsavedProgress::Seat, _) => &online_cost,
         (UnsavedProgress::Exercise, _) => "Nothing of this exercise is kept.",
         (UnsavedProgress::Floor, GameRequest::Leave | GameRequest::Quit) => {
             "You can continue from the start of this floor."

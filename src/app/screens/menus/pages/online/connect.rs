@@ -1,21 +1,18 @@
-//! The multiplayer page (local wireless, LAN or a server), and the page of saved servers.
+//! The multiplayer page: local wireless, LAN or a server.
 
 use glam::Vec2;
 
 use crate::app::input::Buttons;
 use crate::app::screens::menus::context::MenuView;
-use crate::app::screens::menus::draft::TextField;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
-use crate::app::screens::menus::widgets::{ellipsize, grid_cell};
-use crate::app::servers::MAX_SERVERS;
+use crate::app::screens::menus::widgets::grid_cell;
 use crate::app::ui::menu::{ButtonRole, DrawItem, Icon};
 use crate::app::ui::{AMBER, DIM, PHOSPHOR, RED, Shape, text_style};
 use crate::net::NetworkKind;
 
 const NAME_BUTTON: Shape = Shape::rectangle(10.0, 34.0, 300.0, 26.0);
 const WAYS: Shape = Shape::rectangle(10.0, 64.0, 300.0, 138.0);
-const SERVERS_SHOWN: usize = 4;
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     let has_wireless = view.comms.session.has_wireless();
@@ -92,59 +89,4 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         title,
     );
     layout.caption(view, help);
-}
-
-pub fn lay_out_servers(layout: &mut PageLayout, view: &MenuView) {
-    let servers = &view.profile.servers;
-    let visible = layout.visible_range(servers.len(), SERVERS_SHOWN);
-    layout.heading(view, "SERVERS");
-    let shown =
-        layout.begin_changing_buttons(1 + 2 * visible.len(), usize::from(!servers.is_empty()));
-    let is_full = servers.len() >= MAX_SERVERS;
-    let add = if is_full {
-        MenuAction::Refuse
-    } else {
-        MenuAction::Open(Page::Keyboard(TextField::Address))
-    };
-    layout.button(NAME_BUTTON, "Add an address", add);
-    let mut help = match servers.len() {
-        _ if is_full => format!("{MAX_SERVERS} are the most. Forget one to add another."),
-        0 => "The game comes with no server. Anybody can run one on a computer, and give you its address.".into(),
-        _ => "Type another server's address. The game remembers it.".into(),
-    };
-    for (row, index) in visible.enumerate() {
-        let top = 64.0 + 35.0 * row as f32;
-        let address = &servers[index];
-        let call = MenuAction::Online(OnlineAction::ConnectToServer(index));
-        let shape = Shape::rectangle(10.0, top, 240.0, 31.0);
-        let colour = layout.blank_button(shape, ButtonRole::Plain, "Call", call);
-        let middle = Vec2::new(28.0, shape.centre.y);
-        layout
-            .bottom
-            .add(DrawItem::Icon(Icon::Globe, middle, AMBER));
-        let address = ellipsize(view, address, 196.0);
-        layout
-            .bottom
-            .text(45.0, middle.y - 4.0, text_style(colour), &address);
-        let shape = Shape::rectangle(254.0, top, 56.0, 31.0);
-        layout.blank_button(
-            shape,
-            ButtonRole::Item,
-            "Forget",
-            MenuAction::Online(OnlineAction::ForgetServer(index)),
-        );
-        layout.label(shape, RED, "Forget");
-        match shown.checked_sub(1 + 2 * row) {
-            Some(0) => help = format!("Call {address}, and see its rooms."),
-            Some(1) => help = format!("Take {address} off the list."),
-            _ => {}
-        }
-    }
-    if servers.is_empty() {
-        layout.label(WAYS, DIM, "You have typed none yet.");
-    }
-    layout.pager(view, servers.len(), SERVERS_SHOWN);
-    layout.footer(view, Some(("Back", MenuAction::Back)));
-    layout.banner(view, "MULTIPLAYER", "Server or direct address");
-    layout.caption(view, &help);
 }

@@ -4,15 +4,19 @@ use std::cmp::Reverse;
 
 use glam::Vec2;
 
+use super::lounge;
+use super::room_texts::{cost_of_leaving, kick_tally, room_title};
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
 use crate::app::screens::menus::widgets::{badge, ellipsize, grid_cell, rule, tick_box};
 use crate::app::ui::menu::{ButtonRole, DisplayList, DrawItem, Icon, NinePatch};
-use crate::app::ui::{AIR, ALARM, AMBER, DIM, IVORY, PHOSPHOR, Painter2d, Shape, hud, text_style};
+use crate::app::ui::{
+    AIR, ALARM, AMBER, DIM, INK, IVORY, PHOSPHOR, Painter2d, RED, Shape, hud, text_style,
+};
 use crate::chat::Inbox;
-use crate::net::{LobbyChoice, RoomState};
+use crate::net::{LobbyChoice, RoomState, code_in_groups};
 use crate::sim::combat::Team;
 use crate::sim::loadout::BOATS;
 use crate::sim::match_rules::{MatchMode, Seat, TEAM_BOATS};
@@ -121,18 +125,16 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
 
 /// Asks before the player leaves.
 pub fn confirm_leave(layout: &mut PageLayout, view: &MenuView) {
-    let Some((own, room)) = add_room(layout, view) else {
-        return;
-    };
-    let is_host = room.seats[own].is_some_and(|captain| captain.is_host);
-    let line = match room.present().count() {
-        ..=1 => "Nobody else is in it.",
-        _ if is_host => "Another player will take it over.",
-        _ => "A bot will take your seat.",
-    };
-    layout.heading(view, "LOBBY");
+    if view.comms.is_in_lounge() {
+        lounge::add_room(layout, view);
+        layout.heading(view, "MORSE LOUNGE");
+    } else {
+        add_room(layout, view);
+        layout.heading(view, "LOBBY");
+    }
+    let line = cost_of_leaving(&view.comms.session);
     let leave = ("Leave", MenuAction::Online(OnlineAction::Cancel));
-    layout.confirmation(view, ["Leave the room?", line], leave);
+    layout.confirmation(view, ["Leave the room?", &line], leave);
 }
 
 /// A row that steps through one of the player's choices.
@@ -219,12 +221,7 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
     if let Some(captain) = &mut room.seats[own] {
         captain.choice = session.choice();
     }
-    let kind = match session.hosted_at() {
-        Some(at) if at.ip().is_unspecified() => format!("YOUR ROOM, ON PORT {}", at.port()),
-        Some(at) => format!("YOUR ROOM, AT {at}"),
-        None if room.options.is_private => "PRIVATE ROOM: GIVE FRIENDS THIS CODE".into(),
-        None => "ROOM".into(),
-    };
+    let kind = ellipsize(view, &room_title(session), 314.0);
     let top = &mut layout.top;
     top.plate(NinePatch::Card, 6.0, 6.0, 388.0, 44.0);
     top.text(16.0, 13.0, text_style(AMBER), kind);
@@ -233,7 +230,12 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
     } else {
         IVORY
     };
-    top.text(16.0, 26.0, text_style(colour).large(), room.code);
+    top.text(
+        16.0,
+        26.0,
+        text_style(colour).large(),
+        code_in_groups(&room.code),
+    );
     let all = room.present().count();
     let ready = room.present().filter(|(_, it)| it.choice.is_ready).count();
     let (over, figure, colour) = match room.starts_in_s {
@@ -265,6 +267,12 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
             let line = Shape::rectangle(corner.x + 5.0, corner.y + down, 182.0, SEAT_PITCH - 1.0);
             add_seat(top, view, line, &room, [seat, own]);
         }
+    }
+    if room.seats[own].is_some_and(|captain| captain.is_idle) {
+        let strip = Shape::rectangle(6.0, 151.0, 388.0, 14.0);
+        top.add(DrawItem::Fill(strip, RED.opaque()));
+        let warning = "You are idle. Get ready, or you will be moved out of the room.";
+        top.text(200.0, 154.0, text_style(INK).centred(), warning);
     }
     layout.draw_chat = Some(draw_log);
     Some((own, room))
@@ -298,18 +306,19 @@ fn add_seat(
             .boats
             .get(usize::from(choice.loadout.boat))
     };
-    let word = match captain {
-        None => "bot",
-        Some(captain) if captain.is_away => "away",
-        Some(captain) => boat(captain.choice).map_or("", |class| &class.name),
+    let (word, tint) = match (captain, kick_tally(room, seat)) {
+        (None, _) => ("bot".into(), colour),
+        (Some(captain), _) if captain.is_away => ("away".into(), colour),
+        (_, Some([votes, needed])) => (format!("kick {votes}/{needed}"), RED),
+        (Some(captain), _) if captain.is_idle => ("idle".into(), RED),
+        (Some(captain), _) => {
+            let class = boat(captain.choice);
+            (class.map_or(String::new(), |class| class.name.clone()), DIM)
+        }
     };
     let after = 26.0 + view.ui.font().width(&name);
-    let word = ellipsize(view, word, 159.0 - after);
-    write(
-        165.0,
-        text_style(if is_here { DIM } else { colour }).right_aligned(),
-        &word,
-    );
+    let word = ellipsize(view, &word, 159.0 - after);
+    write(165.0, text_style(tint).right_aligned(), &word);
     if seat == own {
         top.add(DrawItem::Fill(line, AMBER.with_alpha(0.14)));
     }
@@ -318,7 +327,7 @@ fn add_seat(
     let Some(captain) = captain.filter(|_| is_here) else {
         return;
     };
-    if captain.is_host {
+    if room.owner == Some(seat) {
         top.add(DrawItem::Icon(Icon::Star, at(after), AMBER));
     }
     tick_box(top, at(174.0), captain.choice.is_ready);

@@ -1,4 +1,4 @@
-//! The pages of a session that is in no room: connecting, the list of rooms, and failure.
+//! The pages of a session that is on its way to a room: connecting, and the list of rooms.
 
 use glam::Vec2;
 
@@ -9,33 +9,37 @@ use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::draft::TextField;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
-use crate::app::screens::menus::session::is_server;
-use crate::app::screens::menus::widgets::{BODY, ellipsize, grid_cell};
+use crate::app::screens::menus::widgets::{BODY, ellipsize, grid_cell, key_in_groups, paragraph};
 use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch};
-use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
-use crate::net::{Advert, HostAddress, JoinRequest, NetworkKind, RoomOptions};
+use crate::app::ui::{AIR, AMBER, DIM, IVORY, LINE, PHOSPHOR, Shape, text_style};
+use crate::net::{
+    Advert, HostAddress, JoinRequest, NetworkKind, RoomInfo, RoomKind, RoomOptions, ServerDetails,
+};
 use crate::sim::match_rules::SEATS;
 
-const CANCEL: MenuAction = MenuAction::Online(OnlineAction::Cancel);
+pub const CANCEL: MenuAction = MenuAction::Online(OnlineAction::Cancel);
 const OFFERS: Shape = Shape::rectangle(10.0, 34.0, 300.0, 54.0);
 const LIST: Shape = Shape::rectangle(10.0, 94.0, 300.0, 108.0);
 const ROOMS_SHOWN: usize = 4;
-const FAILURE_BOX: Shape = Shape::rectangle(10.0, 34.0, 300.0, 124.0);
 
 /// Names the host or the network at the top of the top screen.
-fn banner(layout: &mut PageLayout, view: &MenuView) {
-    let name = match view.comms.connect_requests.last() {
+pub fn banner(layout: &mut PageLayout, view: &MenuView) {
+    let place = match view.comms.connect_requests.last() {
         Some(ConnectRequest::Connect(HostAddress::Named(address), _)) => {
-            ellipsize(view, address, 176.0)
+            view.comms.inbox.clean_text(address)
         }
         Some(ConnectRequest::Connect(HostAddress::Ip(address), _)) => address.to_string(),
         Some(
             ConnectRequest::Browse(NetworkKind::Lan(_))
-            | ConnectRequest::Host(NetworkKind::Lan(_), _),
+            | ConnectRequest::Host(NetworkKind::Lan(_), ..),
         ) => "LAN".into(),
         _ => "Local wireless".into(),
     };
-    layout.banner(view, "MULTIPLAYER", &name);
+    let (over, name) = match view.comms.session.server() {
+        Some(server) => (ellipsize(view, &place, 352.0), server.info.name.as_str()),
+        None => ("MULTIPLAYER".into(), place.as_str()),
+    };
+    layout.banner(view, over, &ellipsize(view, name, 176.0));
 }
 
 fn waiting(layout: &mut PageLayout, view: &MenuView, [heading, line, verb]: [&str; 3]) {
@@ -66,95 +70,34 @@ pub fn reconnecting(layout: &mut PageLayout, view: &MenuView) {
         view,
         ["RECONNECTING", "The host is not answering.", "Leave"],
     );
-    layout.caption(
-        view,
-        "Looking for the host, or for whoever takes the room over.",
-    );
+    let room = view.comms.session.room();
+    let help = match room.and_then(|(_, room)| room.backup_host) {
+        Some(_) => "Looking for the host, or for whoever takes the room over.",
+        None => "Looking for the host. Your seat is kept for a minute.",
+    };
+    layout.caption(view, help);
 }
 
-pub fn failed(layout: &mut PageLayout, view: &MenuView, why: &str) {
-    layout.heading(view, "NO CONTACT");
-    layout
-        .bottom
-        .add(DrawItem::Plate(NinePatch::Glass, FAILURE_BOX));
-    let lines: Vec<_> = view.ui.font().wrap(why, 270.0).collect();
-    let top = FAILURE_BOX.centre.y + 14.0 - lines.len() as f32 * LINE / 2.0;
-    layout.bottom.add(DrawItem::Icon(
-        Icon::Aerial,
-        Vec2::new(160.0, top - 20.0),
-        RED,
-    ));
-    for (row, line) in lines.into_iter().enumerate() {
-        let line = ellipsize(view, line, 280.0);
-        layout.bottom.text(
-            160.0,
-            top + row as f32 * LINE,
-            text_style(IVORY).centred(),
-            line,
-        );
-    }
-    layout.begin_buttons(0);
-    let row = Shape::rectangle(10.0, 164.0, 300.0, 38.0);
-    layout.button(
-        grid_cell(row, [2, 1], 1),
-        "Try again",
-        MenuAction::Online(OnlineAction::Retry),
-    );
-    layout.button(grid_cell(row, [2, 1], 0), "Back", CANCEL);
-    layout.footer(view, Some(("Back", CANCEL)));
-    banner(layout, view);
-}
+/// A button over the list of rooms: its label, its help and its action.
+type Offer = (&'static str, &'static str, MenuAction);
 
 pub fn browsing(layout: &mut PageLayout, view: &MenuView) {
-    let ask = |request| MenuAction::Online(OnlineAction::Join(request));
-    let (offers, none) = match view.comms.connect_requests.last() {
-        Some(&ConnectRequest::Browse(kind)) => (
-            vec![(
-                "Host a room",
-                "It runs in your game. If you leave, a guest takes it over.",
-                MenuAction::Online(OnlineAction::Host(kind)),
-            )],
-            "Looking for rooms...",
-        ),
-        _ => (
-            vec![
-                (
-                    "Quick match",
-                    "Join the public room that is nearest to starting, or open one.",
-                    ask(JoinRequest::QUICK_MATCH),
-                ),
-                (
-                    "Join by code",
-                    "Type the code that a friend has given you.",
-                    MenuAction::Open(Page::Keyboard(TextField::Code)),
-                ),
-                (
-                    "New public room",
-                    "Open a room that anybody can find and join.",
-                    ask(JoinRequest::New(RoomOptions::default())),
-                ),
-                (
-                    "New private room",
-                    "Open a room that only its code leads to.",
-                    ask(JoinRequest::New(RoomOptions::PRIVATE)),
-                ),
-            ],
-            "No public room is open.",
-        ),
-    };
+    let nearby = nearby_network(view);
+    let server = view.comms.session.server();
+    let offers = nearby.map_or_else(|| host_offers(server), nearby_offers);
     let listings = view.comms.session.listings();
     let visible = layout.visible_range(listings.len(), ROOMS_SHOWN);
     layout.heading(view, "ROOMS");
     let shown = layout.begin_changing_buttons(offers.len() + visible.len(), 0);
-    if let [(name, _, action)] = offers[..] {
-        let colour = layout.blank_button(OFFERS, ButtonRole::Plain, "Host", action);
-        let bottom = &mut layout.bottom;
-        let middle = OFFERS.centre.y;
-        bottom.add(DrawItem::Icon(Icon::Aerial, Vec2::new(32.0, middle), AMBER));
-        bottom.text(52.0, middle - 8.0, text_style(colour).large(), name);
+    if nearby.is_some() {
+        add_nearby_offers(layout, &offers);
     } else {
+        let columns = offers.len().min(3);
         for (index, &(name, _, action)) in offers.iter().enumerate() {
-            layout.button(grid_cell(OFFERS, [2, 2], index), name, action);
+            let shape = grid_cell(OFFERS, [columns, offers.len() / columns], index);
+            let colour = layout.blank_button(shape, ButtonRole::Plain, "Choose", action);
+            let is_refused = action == MenuAction::Refuse;
+            layout.label(shape, if is_refused { DIM } else { colour }, name);
         }
     }
     let mut help = offers.get(shown).map(|(_, help, _)| help.to_string());
@@ -165,67 +108,197 @@ pub fn browsing(layout: &mut PageLayout, view: &MenuView) {
             help = Some(line);
         }
     }
-    if listings.is_empty() {
-        layout.label(LIST, DIM, none);
-        if offers.len() == 1 {
-            let trace = Shape::rectangle(110.0, 158.0, 100.0, 16.0);
-            layout.bottom.add(DrawItem::Waveform(trace, usize::MAX));
-        }
+    if listings.is_empty() && nearby.is_some() {
+        layout.label(LIST, DIM, "Looking for rooms...");
+        let trace = Shape::rectangle(110.0, 158.0, 100.0, 16.0);
+        layout.bottom.add(DrawItem::Waveform(trace, usize::MAX));
+    } else if listings.is_empty() {
+        layout.label(LIST, DIM, "No public room is open.");
     }
     layout.pager(view, listings.len(), ROOMS_SHOWN);
     layout.footer(view, Some(("Back", CANCEL)));
     banner(layout, view);
+    if let Some(server) = server {
+        add_server_card(layout, view, server);
+    }
     layout.caption(view, &help.unwrap_or_default());
+}
+
+/// The network that is being searched, unless the list is one host's.
+pub fn nearby_network(view: &MenuView) -> Option<NetworkKind> {
+    match view.comms.connect_requests.last()? {
+        ConnectRequest::Browse(kind) => Some(*kind),
+        _ => None,
+    }
+}
+
+fn nearby_offers(kind: NetworkKind) -> Vec<Offer> {
+    let host = |options| MenuAction::Online(OnlineAction::Host(kind, options));
+    vec![
+        (
+            "Host a room",
+            "It runs in your game. If you leave, a guest nearby takes it over.",
+            host(RoomOptions::default()),
+        ),
+        (
+            "Private room",
+            "Host a room that lets in only those who have its code.",
+            host(RoomOptions::PRIVATE),
+        ),
+        LOUNGE,
+    ]
+}
+
+const LOUNGE: Offer = (
+    "Morse lounge",
+    "A room with no match, where people only key to each other.",
+    MenuAction::Open(Page::ChooseLounge),
+);
+
+/// What a server offers, or else a player who is hosting.
+fn host_offers(server: Option<&ServerDetails>) -> Vec<Offer> {
+    let ask = |request| MenuAction::Online(OnlineAction::Join(request));
+    let by_code = (
+        "Join by code",
+        "Type the code that a friend has given you.",
+        MenuAction::Open(Page::Keyboard(TextField::Code)),
+    );
+    let quick = |help| ("Quick match", help, ask(JoinRequest::QUICK_MATCH));
+    let Some(server) = server else {
+        return vec![quick("Join this player's room."), by_code];
+    };
+    let (others_help, others) = if server.others.addresses.is_empty() {
+        ("This server names no others.", MenuAction::Refuse)
+    } else {
+        (
+            "See the servers that this one's operator names.",
+            MenuAction::Online(OnlineAction::ListOtherServers),
+        )
+    };
+    vec![
+        quick("Join the public room that is nearest to starting, or open one."),
+        by_code,
+        LOUNGE,
+        (
+            "New public room",
+            "Open a room that anybody can find and join.",
+            ask(JoinRequest::New(RoomOptions::default())),
+        ),
+        (
+            "New private room",
+            "Open a room that only its code leads to.",
+            ask(JoinRequest::New(RoomOptions::PRIVATE)),
+        ),
+        ("Other servers", others_help, others),
+    ]
+}
+
+fn add_nearby_offers(layout: &mut PageLayout, offers: &[Offer]) {
+    let icons = [Icon::Aerial, Icon::Lock, Icon::Morse];
+    for (index, (&(name, _, action), icon)) in offers.iter().zip(icons).enumerate() {
+        let shape = grid_cell(OFFERS, [offers.len(), 1], index);
+        let colour = layout.blank_button(shape, ButtonRole::Plain, "Host", action);
+        let icon_centre = shape.centre - Vec2::Y * 8.0;
+        layout.bottom.add(DrawItem::Icon(icon, icon_centre, AMBER));
+        layout.label(shape.at(shape.centre + Vec2::Y * 13.0), colour, name);
+    }
+}
+
+/// The operator's message, and the key that they may have published.
+fn add_server_card(layout: &mut PageLayout, view: &MenuView, server: &ServerDetails) {
+    let message = server.info.message.as_str();
+    let lines = view.ui.font().wrap(message, 356.0);
+    let lines = lines.filter(|line| !line.is_empty()).count() as f32;
+    let top = &mut layout.top;
+    top.plate(
+        NinePatch::Card,
+        10.0,
+        62.0,
+        380.0,
+        26.0 + lines * (LINE + 1.0),
+    );
+    paragraph(top, view, Vec2::new(22.0, 71.0), 356.0, IVORY, message);
+    let key = (view.comms.called_address()).and_then(|it| view.comms.known_servers.key(it));
+    if let Some(key) = key {
+        let kind = if key.is_kept { "Key" } else { "Temporary key" };
+        let line = format!("{kind}  {}", key_in_groups(key.fingerprint));
+        top.text(22.0, 71.0 + lines * (LINE + 1.0), text_style(DIM), line);
+    }
 }
 
 /// Adds a listing's button, and returns a line that describes it.
 fn add_listing(layout: &mut PageLayout, view: &MenuView, shape: Shape, index: usize) -> String {
     let listing = &view.comms.session.listings()[index];
-    let (name, players, playing) = match &listing.advert {
-        Advert::Room(info) => (info.name.as_str(), info.players.into(), info.playing),
-        Advert::Server(summary) => (summary.name.as_str(), summary.players.into(), None),
-        Advert::OtherVersion => ("Unknown", 0, None),
-    };
     let action = MenuAction::Online(OnlineAction::JoinListing(index));
-    let top = shape.centre.y - 4.0;
-    let (state, line) = match (&listing.address, playing) {
-        (HostAddress::Ip(address), _) if is_server(listing) => (
-            address.to_string(),
-            "A server on your network. See its rooms.".into(),
+    let verb = listing.room().map_or("Call", |_| "Join");
+    let colour = layout.blank_button(shape, ButtonRole::Plain, verb, action);
+    let place = match &listing.address {
+        HostAddress::Ip(address) => address.to_string(),
+        _ => "A console".into(),
+    };
+    let (name, note, line) = match listing.advert {
+        Advert::Room(info) => {
+            let top = shape.centre.y - 4.0;
+            layout.bottom.text(20.0, top, text_style(colour), info.name);
+            return add_room(layout, view, shape, &info);
+        }
+        Advert::Server(server) => (
+            server.name.to_string(),
+            format!("Server, {} here", server.players),
+            format!("A server on your network, at {place}. See its rooms."),
         ),
-        (_, Some((map, mode))) => (
-            mode.name().into(),
+        Advert::OtherVersion => (
+            place,
+            "Other version".into(),
+            "It has another version of the game. You need the same one.".into(),
+        ),
+    };
+    let top = shape.centre.y - 4.0;
+    let bottom = &mut layout.bottom;
+    bottom.text(20.0, top, text_style(colour), ellipsize(view, &name, 180.0));
+    bottom.text(301.0, top, text_style(IVORY).right_aligned(), note);
+    line
+}
+
+fn add_room(layout: &mut PageLayout, view: &MenuView, shape: Shape, info: &RoomInfo) -> String {
+    let (state, tint, mut line) = match (info.options.kind, info.playing) {
+        (RoomKind::Lounge, _) => (
+            "Morse lounge",
+            AIR,
+            "People only key to each other here.".into(),
+        ),
+        (RoomKind::Battle, Some((map, mode))) => (
+            mode.name(),
+            AMBER,
             format!(
                 "A match is on at {}. You would take over a bot's boat.",
                 map_name(view, map)
             ),
         ),
-        (_, None) => (
-            "In the lobby".into(),
-            "That room is between matches.".into(),
+        (RoomKind::Battle, None) => (
+            "In the lobby",
+            PHOSPHOR,
+            format!("{}'s room is between matches.", info.name),
         ),
     };
-    let verb = if is_server(listing) { "Call" } else { "Join" };
-    let colour = layout.blank_button(shape, ButtonRole::Plain, verb, action);
+    let players = usize::from(info.players).min(SEATS);
+    let top = shape.centre.y - 4.0;
     let bottom = &mut layout.bottom;
-    bottom.text(20.0, top, text_style(colour), name);
-    let tint = playing.map_or(PHOSPHOR, |_| AMBER);
-    bottom.text(124.0, top, text_style(tint), state);
-    if is_server(listing) {
-        bottom.text(
-            300.0,
-            top,
-            text_style(IVORY).right_aligned(),
-            format!("{players} here"),
-        );
-        return line;
+    if info.options.is_private {
+        bottom.add(DrawItem::Icon(
+            Icon::Lock,
+            Vec2::new(211.0, shape.centre.y),
+            AMBER,
+        ));
+        line += " It is private, and will ask for its code.";
     }
+    bottom.text(124.0, top, text_style(tint), state);
     for seat in 0..SEATS {
         let pip = Shape::rectangle(226.0 + 6.0 * seat as f32, top, 4.0, 8.0);
         let alpha = if seat < players { 1.0 } else { 0.2 };
         bottom.add(DrawItem::Fill(pip, tint.with_alpha(alpha)));
     }
-    let count = format!("{}/{SEATS}", players.min(SEATS));
+    let count = format!("{players}/{SEATS}");
     bottom.text(301.0, top, text_style(IVORY).right_aligned(), count);
     line
 }
