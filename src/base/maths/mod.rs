@@ -83,7 +83,12 @@ fn sin_cos(angle_rad: f32) -> (f32, f32) {
 /// The unit vector of a compass bearing and a pitch above level. North is -z, east +x and up +y.
 pub fn direction(bearing_rad: f32, pitch_rad: f32) -> Vec3 {
     let (east, north) = sin_cos(bearing_rad);
-    let (up, level) = sin_cos(pitch_rad);
+    // Most callers give a pitch of zero, and so need only one call.
+    let (up, level) = if pitch_rad == 0.0 {
+        (pitch_rad, 1.0)
+    } else {
+        sin_cos(pitch_rad)
+    };
     Vec3::new(east * level, up, -north * level)
 }
 

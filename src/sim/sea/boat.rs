@@ -117,9 +117,14 @@ impl Boat {
         let abeam = ahead.cross(Vec3::Y);
         let thrust =
             throttle * stats.speed_m_per_s * if throttle < 0.0 { ASTERN_SHARE } else { 1.0 };
-        let afloat_m = world.surface.height(self.position.x, self.position.z, tick) * 0.5 - 0.7;
         // The sea's top is soft: the nearer to it, the slower a boat can rise.
-        let climb = (ballast * stats.climb_m_per_s).at_most((afloat_m - self.position.y) * 1.2);
+        let most_climb = |water_m: f32| (water_m * 0.5 - 0.7 - self.position.y) * 1.2;
+        let mut climb = ballast * stats.climb_m_per_s;
+        // The waves are dear to work out, and a boat that is well below them has no need.
+        if climb >= most_climb(world.surface.lowest_m()) {
+            let water_m = world.surface.height(self.position.x, self.position.z, tick);
+            climb = climb.at_most(most_climb(water_m));
+        }
         let velocity = ahead * ease(self.velocity.dot(ahead), thrust, stats.inertia_s)
             + abeam * ease(self.velocity.dot(abeam), 0.0, SLIP_LAG_S)
             + Vec3::Y

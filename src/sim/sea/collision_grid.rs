@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::base::maths::Capsule;
+use crate::base::maths::{Capsule, FastMinMax};
 
 /// A power of two, so that finding a cell takes no division.
 const CELL_M: f32 = 16.0;
@@ -17,11 +17,42 @@ struct Entry {
     solid: Capsule,
 }
 
+#[derive(Clone, Debug)]
+struct Cell {
+    entries: Vec<Entry>,
+    /// The heights between which all its solids lie. Most boats pass over them or under.
+    bottom_m: f32,
+    top_m: f32,
+}
+
+impl Cell {
+    const EMPTY: Self = Self {
+        entries: Vec::new(),
+        bottom_m: f32::MAX,
+        top_m: f32::MIN,
+    };
+
+    fn push(&mut self, entry: Entry) {
+        self.bottom_m = self.bottom_m.at_most(entry.low.y);
+        self.top_m = self.top_m.at_least(entry.high.y);
+        self.entries.push(entry);
+    }
+
+    /// Its entries, unless none can reach between two heights.
+    fn entries_between(&self, bottom_m: f32, top_m: f32) -> &[Entry] {
+        if self.bottom_m <= top_m && self.top_m >= bottom_m {
+            &self.entries
+        } else {
+            &[]
+        }
+    }
+}
+
 /// A grid over the map. The cells at its edge take in all that lies beyond.
 #[derive(Clone, Debug)]
 pub struct CollisionGrid {
     side: usize,
-    cells: Vec<Vec<Entry>>,
+    cells: Vec<Cell>,
 }
 
 impl CollisionGrid {
@@ -29,7 +60,7 @@ impl CollisionGrid {
         let side = (size_m / CELL_M) as usize + 1;
         Self {
             side,
-            cells: vec![Vec::new(); side * side],
+            cells: vec![Cell::EMPTY; side * side],
         }
     }
 
@@ -80,7 +111,8 @@ impl CollisionGrid {
                 };
                 let meets =
                     move |entry: &Entry| entry.low.cmple(high).all() && entry.high.cmpge(low).all();
-                (self.cells[row * self.side + column].iter())
+                let cell = &self.cells[row * self.side + column];
+                (cell.entries_between(low.y, high.y).iter())
                     .filter(move |entry| is_new(entry) && meets(entry))
                     .map(|entry| &entry.solid)
             })

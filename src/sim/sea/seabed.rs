@@ -4,13 +4,25 @@ use glam::{Vec2, Vec3};
 
 use super::map::{BLOCK_M, Landform, Map};
 use super::relief;
-use crate::base::maths::{FastMinMax, Noise, floor, to_i16};
+use crate::base::maths::{Capsule, FastMinMax, Noise, floor, to_i16};
 
 /// Heights are fixed-point with this many steps to a metre, as in the mesh, so that a boat meets
 /// exactly what is drawn.
 const STEPS_PER_M: f32 = 256.0;
 /// No hill comes nearer to the surface, so a boat always has water to float in.
 const SHALLOWEST_M: f32 = 10.0;
+/// Cells along the side of a [`Tile`].
+const TILE_CELLS: usize = Seabed::CELLS_PER_BLOCK / 2;
+/// More than any rounding error in a position.
+const SLACK_M: f32 = 0.01;
+
+/// The bounds of a few cells, by which a hull in open water skips the tests against each.
+#[derive(Clone, Copy, Debug)]
+struct Tile {
+    top_m: f32,
+    /// The most that a ball which touches the ground is above it, in radii. It is 1 on the flat.
+    steepness: f32,
+}
 
 /// The ground. Each cell is two triangles, split from its north-east corner to its south-west.
 #[derive(Clone, Debug)]
@@ -21,6 +33,7 @@ pub struct Seabed {
     stains: Vec<(u8, u8)>,
     lowest_m: f32,
     highest_m: f32,
+    tiles: Vec<Tile>,
 }
 
 impl Seabed {
@@ -45,11 +58,57 @@ impl Seabed {
         let (lowest_m, highest_m) = (metres(heights.iter().min()), metres(heights.iter().max()));
         Self {
             cells,
+            tiles: Self::build_tiles(&heights, cells),
             heights,
             stains,
             lowest_m,
             highest_m,
         }
+    }
+
+    fn build_tiles(heights: &[i16], cells: usize) -> Vec<Tile> {
+        let side = cells / TILE_CELLS;
+        let next = |index: usize| if index + 1 == cells { 0 } else { index + 1 };
+        let row = |south: usize| &heights[south * cells..][..cells];
+        // The highest corner of each tile, and the most that an edge of a cell rises.
+        let mut bounds = vec![(i32::MIN, 0); side * side];
+        for south in 0..cells {
+            let (near, far) = (row(south), row(next(south)));
+            for east in 0..cells {
+                let corners = [near[east], near[next(east)], far[east], far[next(east)]];
+                let [a, b, c, d] = corners.map(i32::from);
+                let highest = a.max(b).max(c).max(d);
+                let (top, rise) = &mut bounds[south / TILE_CELLS * side + east / TILE_CELLS];
+                *top = highest.max(*top);
+                *rise = (highest - a.min(b).min(c).min(d)).max(*rise);
+            }
+        }
+        let tile = |(top, rise): (i32, i32)| {
+            let slope = Vec2::splat(rise as f32 / STEPS_PER_M / Self::CELL_M);
+            Tile {
+                top_m: top as f32 / STEPS_PER_M,
+                steepness: slope.extend(1.0).length(),
+            }
+        };
+        bounds.into_iter().map(tile).collect()
+    }
+
+    /// Whether a hull is surely too high to touch the ground. Off the map it never is.
+    pub fn is_far_below(&self, hull: &Capsule) -> bool {
+        let low = hull.a.min(hull.b) - SLACK_M;
+        let high = hull.a.max(hull.b) + SLACK_M;
+        let side = self.cells / TILE_CELLS;
+        let tile =
+            |metres: f32| (metres * (1.0 / Self::CELL_M / TILE_CELLS as f32)) as u32 as usize;
+        let [west, east, north, south] = [low.x, high.x, low.z, high.z].map(tile);
+        let is_on_map = low.x > 0.0 && low.z > 0.0 && east < side && south < side;
+        let is_below = |tile: &Tile| tile.top_m + hull.radius * tile.steepness < low.y;
+        is_on_map
+            && (north..south + 1).all(|row| {
+                self.tiles[row * side..][west..east + 1]
+                    .iter()
+                    .all(is_below)
+            })
     }
 
     /// A map's heights on a coarser grid, row by row from the north-west.
@@ -163,6 +222,41 @@ impl Seabed {
             index as usize
         } else {
             index.rem_euclid(self.cells as i32) as usize
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::{RepoStorage, load_toml};
+    use crate::base::maths::Rng;
+    use crate::sim::sea::map::MAPS;
+
+    #[test]
+    fn a_hull_that_is_far_above_the_ground_touches_it_nowhere() {
+        let mut rng = Rng::new(1, "hulls");
+        for name in MAPS {
+            let map: Map = load_toml(&RepoStorage, "maps", name).unwrap();
+            let seabed = Seabed::new(&map);
+            let mut far = 0;
+            for _ in 0..4000 {
+                let [x, z] = [(); 2].map(|()| rng.between(-10.0, map.size_m() + 10.0));
+                let a = Vec3::new(x, seabed.height(x, z) + rng.between(0.0, 12.0), z);
+                let hull = Capsule {
+                    a,
+                    b: a + rng.in_ball() * Vec3::new(14.0, 2.0, 14.0),
+                    radius: rng.between(0.3, 3.0),
+                };
+                if seabed.is_far_below(&hull) {
+                    far += 1;
+                    for at in (0..=8).map(|step| hull.a.lerp(hull.b, step as f32 / 8.0)) {
+                        let (ground, normal) = seabed.height_and_normal(at.x, at.z);
+                        assert!((at.y - ground) * normal.y > hull.radius, "{name}: {hull:?}");
+                    }
+                }
+            }
+            assert!(far > 400, "{name}: {far}");
         }
     }
 }

@@ -62,6 +62,11 @@ impl SeaSurface {
         Vec2::from_array(SCROLL_TICKS.map(|period| cycle_phase(tick, period) * Self::TILE_M))
     }
 
+    /// No trough is as low as this, even where both fields have one.
+    pub fn lowest_m(&self) -> f32 {
+        -1.5 * self.height_m
+    }
+
     /// The height of the water over a point.
     pub fn height(&self, x: f32, z: f32, tick: u32) -> f32 {
         let grid = (Vec2::new(x, z) - Self::scroll_m(tick)) * (Self::CELLS as f32 / Self::TILE_M);

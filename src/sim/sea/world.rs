@@ -76,12 +76,14 @@ impl World {
     /// Where on its axis a hull is deepest in anything, and the move that takes it out of that.
     pub fn capsule_push_out(&self, hull: &Capsule) -> Option<(Vec3, Vec3)> {
         let mut deepest = (0.0, hull.a, Vec3::Y);
-        for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
-            let at = hull.a.lerp(hull.b, share);
-            let (ground, normal) = self.seabed.height_and_normal(at.x, at.z);
-            let overlap = hull.radius - (at.y - ground) * normal.y;
-            if overlap > deepest.0 {
-                deepest = (overlap, at, normal);
+        if !self.seabed.is_far_below(hull) {
+            for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
+                let at = hull.a.lerp(hull.b, share);
+                let (ground, normal) = self.seabed.height_and_normal(at.x, at.z);
+                let overlap = hull.radius - (at.y - ground) * normal.y;
+                if overlap > deepest.0 {
+                    deepest = (overlap, at, normal);
+                }
             }
         }
         // Solids are tested against the whole capsule. With sample points, a thin solid could catch
