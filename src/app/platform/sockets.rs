@@ -42,6 +42,22 @@ impl Sockets {
         (self.look_up.as_ref()).is_some_and(|(_, thread)| !thread.is_finished())
     }
 
+    /// Opens a UDP socket that never blocks. An error is a plain sentence.
+    pub fn bind(&self, mut bind: SocketAddr) -> Result<UdpSocket, String> {
+        if self.is_loopback_only && bind.ip().is_unspecified() {
+            bind.set_ip(match bind {
+                SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+                SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+            });
+        }
+        self.permit(bind.ip())?;
+        open(bind).map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => format!("Port {} is already in use.", bind.port()),
+            ErrorKind::AddrNotAvailable => format!("{} is not this machine's.", bind.ip()),
+            _ => format!("{bind} can't be opened: {error}."),
+        })
+    }
+
     fn permit(&self, ip: IpAddr) -> Result<IpAddr, String> {
         if self.is_loopback_only && !ip.is_loopback() {
             return Err(format!("{ip} is out of reach: only loopback is allowed."));
@@ -69,19 +85,8 @@ impl Sockets {
 }
 
 impl Network for Sockets {
-    fn udp(&mut self, mut bind: SocketAddr) -> Result<(Box<dyn Link>, SocketAddr), String> {
-        if self.is_loopback_only && bind.ip().is_unspecified() {
-            bind.set_ip(match bind {
-                SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
-                SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
-            });
-        }
-        self.permit(bind.ip())?;
-        let socket = open(bind).map_err(|error| match error.kind() {
-            ErrorKind::AddrInUse => format!("Port {} is already in use.", bind.port()),
-            ErrorKind::AddrNotAvailable => format!("{} is not this machine's.", bind.ip()),
-            _ => format!("{bind} can't be opened: {error}."),
-        })?;
+    fn udp(&mut self, bind: SocketAddr) -> Result<(Box<dyn Link>, SocketAddr), String> {
+        let socket = self.bind(bind)?;
         // Without this a probe reaches only loopback, and all else still works.
         _ = socket.set_broadcast(!self.is_loopback_only);
         let bound = socket.local_addr();
