@@ -7,6 +7,7 @@ mod full_boat;
 mod quantize;
 mod world;
 
+use postcard::experimental::serialized_size;
 use serde::{Deserialize, Serialize};
 
 pub use entities::{NetPrize, NetTorpedo};
@@ -60,13 +61,17 @@ pub struct Snapshot {
 impl Snapshot {
     /// Drops the furthest torpedoes and the oldest events until the snapshot fits [`MAX_BYTES`].
     pub fn trim(&mut self) {
-        while postcard::experimental::serialized_size(self).is_ok_and(|bytes| bytes > MAX_BYTES) {
-            let world = &mut self.world;
-            if world.torpedoes.len() > world.events.len() {
-                world.torpedoes.pop();
-            } else if world.events.pop_at(0).is_none() {
-                break;
-            }
+        let mut bytes = serialized_size(self).unwrap_or(0);
+        let world = &mut self.world;
+        // A list's length takes one byte however short it gets, so only the item's bytes are saved.
+        while bytes > MAX_BYTES {
+            let saved = if world.torpedoes.len() > world.events.len() {
+                world.torpedoes.pop().map(|it| serialized_size(&it))
+            } else {
+                world.events.pop_at(0).map(|it| serialized_size(&it))
+            };
+            let Some(Ok(saved)) = saved else { break };
+            bytes -= saved;
         }
     }
 

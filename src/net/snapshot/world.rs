@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::entities::{NetBoat, NetPrize, NetTorpedo};
 use super::event::{NetEvent, NumberedEvent};
 use super::quantize::{QuantizedPos, round};
+use crate::base::maths::FastMinMax;
 use crate::sim::combat::{Battle, Hazards, Target, Team, Torpedo};
 use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
 
@@ -70,13 +71,15 @@ impl WorldSnapshot {
             events: _,
         } = battle;
         let is_friend = |seat: Seat| team.is_none_or(|team| seat.team() == team);
+        let friends: ArrayVec<Vec3, SEATS> = (Seat::ALL.into_iter())
+            .filter(|&seat| is_friend(seat) && subs[seat.sub()].is_afloat())
+            .map(|seat| subs[seat.sub()].boat.position)
+            .collect();
+        // In whole metres, to the team's nearest boat.
         let range_m = |point: Vec3| {
-            let friends = Seat::ALL
-                .into_iter()
-                .filter(|&seat| is_friend(seat) && subs[seat.sub()].is_afloat());
-            let ranges = friends.map(|seat| subs[seat.sub()].boat.position.distance(point) as u32);
+            let squares = friends.iter().map(|friend| friend.distance_squared(point));
             team.map_or(0.0, |_| {
-                ranges.min().map_or(f32::MAX, |metres| metres as f32)
+                squares.fold(f32::MAX, f32::at_most).sqrt() as u32 as f32
             })
         };
         let is_seen = |seat: Seat| {
