@@ -13,7 +13,7 @@ mod signals;
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
-mod tick_timer;
+pub(crate) mod tick_timer;
 #[cfg(feature = "window")]
 mod window;
 

@@ -27,10 +27,18 @@ impl TickTimer {
     /// returns the stall's length.
     pub fn wait(&mut self) -> Option<Duration> {
         self.ticks += 1;
-        let due = self.origin + Duration::from_secs(self.ticks) / TICKS_PER_SECOND;
-        thread::sleep(due.saturating_duration_since(Instant::now()));
-        let stall = Some(due.elapsed()).filter(|late| *late > MAX_CATCH_UP)?;
+        thread::sleep(self.due().saturating_duration_since(Instant::now()));
+        let stall = Some(self.since_due()).filter(|late| *late > MAX_CATCH_UP)?;
         *self = Self::start();
         Some(stall)
+    }
+
+    /// How long ago the current tick should have started.
+    pub fn since_due(&self) -> Duration {
+        self.due().elapsed()
+    }
+
+    fn due(&self) -> Instant {
+        self.origin + Duration::from_secs(self.ticks) / TICKS_PER_SECOND
     }
 }

@@ -49,8 +49,8 @@ pub use room::HostRules;
 pub use room_code::{RoomCode, RoomId, code_in_groups, parse_room_code};
 pub use server::{RoomTick, Server, ServerConfig};
 pub use server_info::{
-    ListedServer, MAX_LISTED_SERVERS, MAX_PASSWORD_CHARS, Password, ServerInfo,
-    parse_listed_server, parse_password, parse_server_message, parse_server_name,
+    ListedServer, MAX_LISTED_SERVERS, MAX_PASSWORD_CHARS, Password, ServerGreeting, ServerInfo,
+    ServerName, parse_listed_server, parse_password, parse_server_message, parse_server_name,
 };
 pub use session::{
     Credentials, HostAddress, HostKey, NetSession, NetworkKind, PlayerSettings, ReceivedChat,

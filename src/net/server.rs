@@ -133,6 +133,10 @@ impl Server {
         Ok(())
     }
 
+    pub fn rooms(&self) -> usize {
+        self.host.rooms.iter().count()
+    }
+
     /// The number of connected players in all rooms.
     pub fn players(&self) -> usize {
         let rooms = self.host.rooms.iter();

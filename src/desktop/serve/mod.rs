@@ -1,0 +1,91 @@
+//! `halocline serve`: a server on this machine's clock, sockets, cores, files and signals.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `flags`, `config_file`, `ban_file` | What the operator gives |
+//! | `setup` | Those, gathered into a configuration |
+//! | `listen`, `sockets` | Opening the sockets, and the threads that read and send on them |
+//! | `main_loop` | One tick, with its rooms side by side |
+//! | `log`, `status` | Standard output, and the figures that it gives now and then |
+
+mod ban_file;
+mod config_file;
+mod flags;
+mod listen;
+mod log;
+mod main_loop;
+mod setup;
+mod sockets;
+mod status;
+
+use std::ffi::OsString;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rayon::ThreadPoolBuilder;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+pub use ban_file::BanFile;
+pub use config_file::ServerSettings;
+
+use super::Outcome;
+use super::files::DesktopStorage;
+use super::tick_timer::TickTimer;
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::net::Server;
+use crate::net::transport::{Identity, Network};
+use flags::ServeFlags;
+use log::ServerLog;
+use main_loop::MainLoop;
+use setup::ServerSetup;
+use sockets::ServerSockets;
+use status::TickStats;
+
+/// Serves until a signal comes.
+pub fn run(words: &[OsString]) -> Outcome {
+    let flags = ServeFlags::parse(words)?;
+    let is_stopping = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, is_stopping.clone())?;
+    }
+    let mut main_loop = start(&flags)?;
+    while !is_stopping.load(Ordering::Relaxed) {
+        main_loop.tick()?;
+    }
+    main_loop.server.close();
+    for _ in 0..TICKS_PER_SECOND {
+        main_loop.tick()?;
+    }
+    main_loop.log.write("stopped");
+    Ok(())
+}
+
+/// Nothing is logged until all that can fail has been done, so a first line means that it serves.
+fn start(flags: &ServeFlags) -> Outcome<MainLoop> {
+    let mut network = super::sockets();
+    let fresh = Identity::from_secret(network.entropy());
+    let setup = ServerSetup::read(flags, fresh, &DesktopStorage)?;
+    let (sockets, listening) = listen::open(&network, &flags.binds)?;
+    let sockets = ServerSockets::start(sockets)?;
+    let link = Box::new(sockets.clone());
+    let (watcher, bans) = setup.bans.unzip();
+    let pool = ThreadPoolBuilder::new().num_threads(flags.threads);
+    let mut main_loop = MainLoop {
+        server: Server::new(link, setup.config, &mut network, &DesktopStorage)?,
+        sockets,
+        log: ServerLog::open(io::stdout()),
+        pool: pool.thread_name(|_| "rooms".into()).build()?,
+        ban_changes: watcher.map(|it| it.spawn()).transpose()?,
+        timer: TickTimer::start(),
+        stats: TickStats::default(),
+        status_ticks: flags.status_ticks,
+    };
+    for line in listening.iter().chain(&setup.notes) {
+        main_loop.log.write(line);
+    }
+    if let Some(bans) = bans {
+        main_loop.set_bans(bans);
+    }
+    Ok(main_loop)
+}
