@@ -49,9 +49,12 @@ sheets:
 	cargo run --locked --no-default-features --features bench,cli --example sheets -- \
 		"$(or $(SHEETS),target/sheets)"
 
-# The network's figures. The server's part needs Linux.
+# The network's figures. The server's part needs Linux and an idle machine, and a socket for each of
+# its players. `ONLY=matches` or `ONLY=load` runs one part, and `ONLY=400` that many full rooms.
 bench-net:
-	cargo run --release --locked --no-default-features --features bench,cli --example net
+	@command -v perf >/dev/null || tools/apt-install.sh linux-perf || true
+	ulimit -n "$$(ulimit -Hn)"; \
+		cargo run --release --locked --no-default-features --features bench,cli --example net -- $(ONLY)
 
 # How the autopilots fare over many seeds. `SCENES="mission-1 salvage-2"` picks some.
 bench-play:

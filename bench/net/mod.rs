@@ -26,7 +26,7 @@ impl Table {
         let goal = most.map_or(String::new(), |most| format!("   at most {most}"));
         let is_met = value.is_finite() && most.is_none_or(|most| value <= most);
         let mark = if is_met { "" } else { "   MISSED" };
-        println!("{key:<44}{shown:>10}{goal}{mark}");
+        println!("{key:<48}{shown:>10}{goal}{mark}");
         self.figures.insert(key.into(), shown.into());
         self.missed.extend((!is_met).then(|| key.into()));
     }
@@ -40,7 +40,10 @@ pub fn main() -> Outcome<ExitCode> {
         Some("serve") => return Ok(crate::desktop::main()),
         Some("matches") => matches::measure(&mut table)?,
         Some("load") => load::measure(&mut table)?,
-        Some(_) => return Err("give `matches`, `load` or nothing".into()),
+        Some(rooms) => {
+            let wrong = "give `matches`, `load`, a number of rooms or nothing";
+            load::measure_size(rooms.parse().map_err(|_| wrong)?, &mut table)?
+        }
         None => {
             matches::measure(&mut table)?;
             load::measure(&mut table)?;

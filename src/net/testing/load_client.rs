@@ -1,5 +1,5 @@
-//! A client light enough for the benchmark to fill a server with. It keeps no copy of the match,
-//! and charges at the nearest enemy in its snapshots, firing.
+//! A client light enough for a benchmark to fill a room with. It keeps no copy of the match, and
+//! charges at the nearest enemy in its snapshots, firing.
 
 use glam::Vec3;
 
@@ -70,7 +70,7 @@ impl LoadTestClient {
 }
 
 /// Full ahead for the nearest enemy in sight, or with none, straight on.
-fn charge(snapshot: &Snapshot, seat: Seat) -> Option<Controls> {
+pub(super) fn charge(snapshot: &Snapshot, seat: Seat) -> Option<Controls> {
     let boat = |seat: Seat| match snapshot.world.boats[seat] {
         NetSighting::Seen(net_boat) => Some(net_boat.boat()),
         _ => None,
