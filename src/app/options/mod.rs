@@ -80,11 +80,7 @@ impl NetTarget {
             "host" => (kind
                 .or(word.parse().ok().map(NetworkKind::Lan))
                 .map(Self::Host))
-            .ok_or_else(|| {
-                wrong(format!(
-                    "`{word}` is not lan, wireless or an IPv4 ADDR:PORT"
-                ))
-            }),
+            .ok_or_else(|| wrong(format!("`{word}` is not lan, wireless or an ADDR:PORT"))),
             _ => (kind.map(Self::Nearby))
                 .ok_or_else(|| wrong(format!("`{word}` is not lan or wireless"))),
         }

@@ -16,8 +16,7 @@ use crate::app::ui::LETTERS_PER_TICK;
 use crate::audio::Sound;
 use crate::net::{JoinRequest, parse_password, parse_room_code, sanitize_name, split_address};
 
-const BAD_ADDRESS: &str =
-    "That is no address. A colon must have a name before it, and a port from 1 to 65535 after it.";
+const BAD_ADDRESS: &str = "That is no address. A port is from 1 to 65535, and follows a colon: sea.example:5000, or [2001:db8::1]:5000.";
 
 /// What the menus must do once an action has run.
 pub struct Response {
