@@ -17,7 +17,7 @@ use crate::sim::combat::Team;
 use crate::sim::loadout::{BOATS, LoadoutIds};
 use crate::sim::match_rules::{MatchMode, MatchResults, SEATS};
 use crate::sim::sea::Controls;
-use crate::sim::sea::map::MAPS;
+use crate::sim::sea::MapId;
 
 /// The IPv4 and UDP headers of each datagram.
 const HEADER_BYTES: u64 = 28;
@@ -146,7 +146,7 @@ impl Trial {
                 boat: ((turn + player) % BOATS.len()) as u8,
                 ..LoadoutIds::default()
             },
-            map: Some((turn % MAPS.len()) as u8),
+            map: Some(MapId::BUILT_IN[turn % MapId::BUILT_IN.len()]),
             mode: Some(mode),
             is_ready: true,
         };

@@ -10,6 +10,7 @@ use super::server_info::ServerName;
 use super::transport::MAX_ADVERT_BYTES;
 use crate::chat::PlayerName;
 use crate::sim::match_rules::MatchMode;
+use crate::sim::sea::MapId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Advert {
@@ -29,7 +30,7 @@ pub struct RoomInfo {
     /// How many seats are taken.
     pub players: u8,
     /// The map and the mode, while a match is on.
-    pub playing: Option<(u8, MatchMode)>,
+    pub playing: Option<(MapId, MatchMode)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +61,7 @@ mod tests {
     use crate::chat::MAX_NAME_CHARS;
     use crate::net::protocol::{MAX_LISTED_ROOMS, ServerMessage};
     use crate::net::transport::MAX_MESSAGE;
+    use crate::sim::sea::MapDigest;
 
     #[test]
     fn the_longest_adverts_and_the_longest_list_of_rooms_fit() {
@@ -68,7 +70,7 @@ mod tests {
             options: RoomOptions::default(),
             name: PlayerName::from(&"É".repeat(MAX_NAME_CHARS)).unwrap(),
             players: 8,
-            playing: Some((1, MatchMode::default())),
+            playing: Some((MapId::Custom(MapDigest::of(b"")), MatchMode::default())),
         };
         let summary = ServerSummary {
             name: ServerName::from(&"W".repeat(ServerName::new().capacity())).unwrap(),

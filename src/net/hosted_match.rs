@@ -17,6 +17,8 @@ use crate::sim::match_rules::{Arena, MatchState, Round, SEATS, Seat};
 
 /// The start waits this long for a player who is loading.
 const MAX_LOADING_TICKS: u32 = 20 * SECOND;
+/// It waits longer on a custom map, for a download at under half the bulk channel's best speed.
+const DOWNLOAD_BYTES_PER_S: u32 = 3000;
 /// The battle goes on for this long after its verdict, before the replay.
 const AFTERMATH_TICKS: u32 = 5 * SECOND / 2;
 /// An event is repeated in the snapshots for this long, in case some are lost.
@@ -30,6 +32,8 @@ pub struct HostedMatch {
     pub match_state: MatchState,
     round: Round,
     arena: Arc<Arena>,
+    /// The encoded bundle of a custom map.
+    pub map_bundle: Option<Arc<[u8]>>,
     inputs: [InputBuffer; SEATS],
     host_tick: u32,
     has_started: bool,
@@ -51,6 +55,7 @@ impl HostedMatch {
             match_state,
             round,
             arena,
+            map_bundle: None,
             inputs: Default::default(),
             host_tick: 0,
             has_started: false,
@@ -100,8 +105,8 @@ impl HostedMatch {
             .each_mut()
             .map(|input| input.controls(self.host_tick));
         self.host_tick += 1;
-        self.has_started |=
-            self.host_tick > MAX_LOADING_TICKS || players.all(|seat| controls[seat].is_some());
+        self.has_started |= self.host_tick > self.max_loading_ticks()
+            || players.all(|seat| controls[seat].is_some());
         if !self.has_started || self.replayed_ticks().is_some() {
             return None;
         }
@@ -134,6 +139,11 @@ impl HostedMatch {
             self.kill_cam.add(self.world_snapshot(None));
         }
         bot_message
+    }
+
+    fn max_loading_ticks(&self) -> u32 {
+        let bytes = self.map_bundle.as_ref().map_or(0, |it| it.len() as u32);
+        MAX_LOADING_TICKS + bytes * SECOND / DOWNLOAD_BYTES_PER_S
     }
 
     /// How long the replay has run, once it has started.

@@ -14,7 +14,7 @@ use crate::net::transport::{Fingerprint, NetAddress};
 use crate::sim::combat::Team;
 use crate::sim::loadout::{BOATS, LoadoutIds};
 use crate::sim::match_rules::{MatchMode, MatchResults, MatchSetup, SEATS, Seat};
-use crate::sim::sea::map::MAPS;
+use crate::sim::sea::MapId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RoomKind {
@@ -44,8 +44,8 @@ impl RoomOptions {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LobbyChoice {
     pub loadout: LoadoutIds,
-    /// The player's vote for the map, as an index into [`MAPS`].
-    pub map: Option<u8>,
+    /// The player's vote for the map.
+    pub map: Option<MapId>,
     /// The player's vote for the mode.
     pub mode: Option<MatchMode>,
     pub is_ready: bool,
@@ -54,7 +54,6 @@ pub struct LobbyChoice {
 impl LobbyChoice {
     /// Resets any index that is out of range.
     pub(super) fn sanitized(mut self) -> Self {
-        self.map = self.map.filter(|&map| usize::from(map) < MAPS.len());
         if usize::from(self.loadout.boat) >= BOATS.len() {
             self.loadout.boat = 0;
         }

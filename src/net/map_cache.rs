@@ -1,17 +1,20 @@
-//! Loads and caches the maps that a host's matches are played on.
+//! The maps that a host's matches may be played on: the game's, and its own that it offers.
 
 use std::sync::Arc;
 
+use super::map_offer::{MapOffer, MapOffers};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::Arena;
-use crate::sim::sea::map::MAPS;
+use crate::sim::sea::{MapBundle, MapId, World};
 
 /// The loaded maps, and the catalogue of boats. Every room on a map shares one copy of it.
 #[derive(Clone)]
 pub struct MapCache {
     pub catalogue: Catalogue,
-    arenas: Vec<(&'static str, Arc<Arena>)>,
+    arenas: Vec<(MapId, Arc<Arena>)>,
+    /// Each with its encoded bundle, so that a file that is edited later changes no match.
+    offered: Vec<(MapOffer, Arc<[u8]>)>,
     /// Whether maps stay loaded. A console has memory for only one.
     keeps_all: bool,
 }
@@ -22,30 +25,88 @@ impl MapCache {
         Self {
             catalogue,
             arenas: Vec::new(),
+            offered: Vec::new(),
             keeps_all,
         }
     }
 
-    /// A cache with every map loaded, so that one room's load never stalls the others.
+    /// A cache with every map loaded, so that one room's load never stalls the others. So is each
+    /// that is offered later.
     pub fn preloaded(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         let mut maps = Self::new(Catalogue::load(storage)?, true);
-        for map in MAPS {
+        for map in MapId::BUILT_IN {
             maps.arena(map, storage)?;
         }
         Ok(maps)
     }
 
-    pub fn arena(
+    /// Validates a custom map, and adds it to the offers, which must not be full.
+    pub fn offer(
         &mut self,
-        map: &'static str,
+        bundle: &MapBundle,
         storage: &dyn Storage,
-    ) -> Result<Arc<Arena>, Diagnostic> {
-        if let Some((_, arena)) = self.arenas.iter().find(|(name, _)| *name == map) {
+    ) -> Result<MapId, Diagnostic> {
+        let world = bundle.validate(storage)?;
+        let id = self.add_offer(bundle, &world);
+        if self.keeps_all {
+            self.keep(id, world);
+        }
+        Ok(id)
+    }
+
+    /// As [`Self::offer`], for a map that is to be played at once.
+    pub fn offer_loaded(
+        &mut self,
+        bundle: &MapBundle,
+        storage: &dyn Storage,
+    ) -> Result<(), Diagnostic> {
+        let world = bundle.validate(storage)?;
+        let id = self.add_offer(bundle, &world);
+        self.keep(id, world);
+        Ok(())
+    }
+
+    fn add_offer(&mut self, bundle: &MapBundle, world: &World) -> MapId {
+        let offer = MapOffer::new(bundle, &world.map.name);
+        self.offered.push((offer, bundle.to_bytes()));
+        offer.id()
+    }
+
+    pub fn offers(&self) -> MapOffers {
+        self.offered.iter().map(|(offer, _)| *offer).collect()
+    }
+
+    /// The encoded bundle of a custom map that is offered.
+    pub fn bundle_bytes(&self, map: MapId) -> Option<&Arc<[u8]>> {
+        let found = self.offered.iter().find(|(offer, _)| offer.id() == map);
+        found.map(|(_, bytes)| bytes)
+    }
+
+    /// Whether a match can be played on a map.
+    pub fn has(&self, map: MapId) -> bool {
+        map.digest().is_none() || self.bundle_bytes(map).is_some()
+    }
+
+    pub fn arena(&mut self, map: MapId, storage: &dyn Storage) -> Result<Arc<Arena>, Diagnostic> {
+        if let Some((_, arena)) = self.arenas.iter().find(|(id, _)| *id == map) {
             return Ok(arena.clone());
         }
         self.arenas.retain(|_| self.keeps_all);
-        let arena = Arc::new(Arena::load(storage, map)?);
+        let world = match (map, self.bundle_bytes(map)) {
+            (MapId::BuiltIn(map), _) => World::load(storage, map.name())?,
+            (_, Some(bytes)) => {
+                let bundle = MapBundle::from_bytes(bytes)?;
+                World::load(&bundle.over(storage), bundle.name())?
+            }
+            (_, None) => return Err(Diagnostic::new(format!("{map} is not offered"))),
+        };
+        Ok(self.keep(map, world))
+    }
+
+    fn keep(&mut self, map: MapId, world: World) -> Arc<Arena> {
+        let arena = Arc::new(Arena::new(world));
+        self.arenas.retain(|_| self.keeps_all);
         self.arenas.push((map, arena.clone()));
-        Ok(arena)
+        arena
     }
 }

@@ -6,6 +6,7 @@
 //! | | `protocol` | Every message. `lobby`, `input`, `snapshot`, `migration` and `refusal` hold their parts |
 //! | | `advert`, `room_code`, `server_info` | How rooms and servers are named and described |
 //! | Host | `host`, `room`, `hosted_match` | The clients, one room, and the match played in it |
+//! | | `map_cache`, `map_scan`, `map_offer` | The maps that it plays on, and its own that it offers |
 //! | | `server` | A host with many rooms and no player of its own |
 //! | Client | `session` | Finds, joins or hosts a room, and stays in it if its host is lost |
 //! | | `replica`, `prediction` | Turn snapshots into a battle to draw |
@@ -20,6 +21,8 @@ mod input;
 mod kill_cam;
 mod lobby;
 mod map_cache;
+mod map_offer;
+mod map_scan;
 mod migration;
 mod outbox;
 mod prediction;

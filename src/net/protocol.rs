@@ -3,6 +3,8 @@
 //! Every list and text has a fixed capacity, so no message can make its receiver allocate at will.
 //! A message that does not decode is dropped. Both ends must have the same [`PROTOCOL_VERSION`].
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::advert::RoomInfo;
 use super::input::InputPacket;
 use super::lobby::{LobbyChoice, RoomKind, RoomOptions, RoomState};
+use super::map_offer::MapOffers;
 use super::migration::{BarredKeys, MigrationConsent, MigrationState};
 use super::refusal::Refusal;
 use super::room_code::{RoomCode, RoomId};
@@ -18,6 +21,7 @@ use super::snapshot::Snapshot;
 use super::transport::{ConnectionId, Endpoint, Fingerprint, MAX_MESSAGE, NetChannel};
 use crate::chat::{ChatMessage, PlayerName};
 use crate::sim::match_rules::Seat;
+use crate::sim::sea::MapDigest;
 
 /// Raised with any change to these messages, or to play or content that prediction depends on.
 pub const PROTOCOL_VERSION: u16 = 2;
@@ -74,6 +78,9 @@ pub enum ClientMessage {
     Kick(Option<Fingerprint>),
     Chat(ChatMessage),
     Input(InputPacket),
+    /// Asks for the custom map of the match in progress. No snapshot comes until `MapReceived`.
+    RequestMap(MapDigest),
+    MapReceived,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +102,11 @@ pub enum ServerMessage {
     BackupHost(BarredKeys),
     /// Sent to the backup host once a second.
     Migration(MigrationState),
+    /// The host's own maps. Sent once, when the client has been seated.
+    MapOffers(Box<MapOffers>),
+    /// An encoded [`MapBundle`](crate::sim::sea::MapBundle), which goes as it is on the bulk channel.
+    #[serde(skip)]
+    Map(Arc<[u8]>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -130,6 +142,9 @@ impl ClientMessage {
 
 impl ServerMessage {
     pub fn send(&self, endpoint: &mut Endpoint, connection_id: ConnectionId) {
+        if let Self::Map(bytes) = self {
+            return endpoint.send_bulk(connection_id, bytes.clone());
+        }
         send_message(
             self,
             matches!(self, Self::Snapshot(_) | Self::Migration(_)),

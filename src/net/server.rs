@@ -1,9 +1,12 @@
 //! The dedicated server: a host with many rooms and no player of its own.
 
+use std::path::Path;
+
 use super::SECOND;
 use super::advert::{Advert, ServerSummary};
 use super::host::{BanList, Host, HostConfig};
 use super::map_cache::MapCache;
+use super::map_scan::MapScan;
 use super::protocol::{PROTOCOL_VERSION, Welcome};
 use super::room::{HostRules, HostedRoom};
 use super::room_code::SecretRng;
@@ -109,6 +112,22 @@ impl Server {
             endpoint,
             summary,
             ticks: 0,
+        }
+    }
+
+    /// Loads and offers the valid maps of a data folder, and logs what becomes of each. Call it before
+    /// the first tick.
+    pub fn offer_maps(&mut self, storage: &dyn Storage, data: &Path) {
+        self.host.scan_maps(MapScan::new(storage, data, None));
+        while let Some(result) = self.host.step_map_scan(storage) {
+            let log = &mut self.host.outbox;
+            match result {
+                Ok((file, id)) => log.log(format_args!(
+                    "offering {:?} as {id}",
+                    format!("{file}.toml")
+                )),
+                Err(cause) => log.log(format_args!("not offering a map: {cause}")),
+            }
         }
     }
 

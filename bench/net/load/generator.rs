@@ -17,7 +17,7 @@ use crate::net::testing::{BareClient, ClientCounts};
 use crate::net::transport::{Link, NetAddress};
 use crate::net::{JoinRequest, LobbyChoice, RoomOptions, parse_room_code};
 use crate::sim::match_rules::{MatchMode, SEATS};
-use crate::sim::sea::map::MAPS;
+use crate::sim::sea::MapId;
 
 /// In all threads together. A server allows only so many handshakes in ten seconds.
 pub const ROOMS_JOINED_PER_S: usize = 50;
@@ -134,7 +134,7 @@ impl Share {
         let code = parse_room_code(&room.to_string()).map_err(io::Error::other)?;
         let request = JoinRequest::RoomOrNew(code, RoomOptions::PRIVATE);
         let choice = LobbyChoice {
-            map: Some((room % MAPS.len()) as u8),
+            map: Some(MapId::BUILT_IN[room % MapId::BUILT_IN.len()]),
             mode: Some(MatchMode::Timed),
             is_ready: true,
             ..LobbyChoice::default()

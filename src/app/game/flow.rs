@@ -124,6 +124,10 @@ impl Flow {
     /// Leaves a match or a replay whose map won't load, and says why. The map is a stranger's, so
     /// it never ends the run.
     fn refuse_bundle(&mut self, cause: &Diagnostic, services: &mut Services) {
+        if self.loader.seat.is_some() {
+            // The game follows the session out of the room, to the page that gives its reason.
+            return services.comms.session.refuse_map(cause.clone());
+        }
         let cause = services.comms.inbox.filter().sanitise(&cause.to_string());
         (services.profile).notify_now(format!("That map can't be played: {cause}"));
         self.change_scene(Scene::Title, vec![Page::Title, Page::Multiplayer], services);

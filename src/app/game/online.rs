@@ -15,7 +15,7 @@ use crate::net::{
 use crate::sim::loadout::LoadoutIds;
 use crate::sim::match_rules::{MatchMode, MatchResults};
 use crate::sim::mission::Scene;
-use crate::sim::sea::map::MAPS;
+use crate::sim::sea::MapId;
 
 pub struct OnlinePlay {
     /// Whether `--find` is still looking for a room.
@@ -29,6 +29,7 @@ pub struct OnlinePlay {
 impl OnlinePlay {
     /// Notes where the options say to go, for the menus to try again if that fails.
     pub fn new(services: &mut Services) -> Self {
+        (services.comms.session).set_map_folder(services.profile.folder());
         services.comms.connect_requests =
             Vec::from_iter(ConnectRequest::from_options(&services.options));
         Self {
@@ -64,12 +65,15 @@ impl OnlinePlay {
         let Some(request) = ConnectRequest::from_options(options) else {
             return;
         };
+        if let Scene::Own(file) = options.scene {
+            comms.session.vote_for_map_file(file);
+        }
         comms.session.choose(LobbyChoice {
             loadout: LoadoutIds::of(&profile.progress.outfit, &content.catalogue),
-            map: MAPS
-                .iter()
-                .position(|map| options.scene == Scene::Battle(map))
-                .map(|map| map as u8),
+            map: match options.scene {
+                Scene::Battle(name) => MapId::built_in(name),
+                _ => None,
+            },
             mode: Some(profile.settings.mode).filter(|mode| *mode != MatchMode::default()),
             is_ready: false,
         });
@@ -225,6 +229,13 @@ fn deliver_events(flow: &mut Flow, services: &mut Services) {
             (SessionEvent::ChatRateLimited, _) => {
                 profile.notify_now("That was not sent: one message a second is the most.".into())
             }
+            (SessionEvent::MapNotOffered(file), _) => {
+                profile.notify_now(format!("The host does not offer {file}."))
+            }
+            (SessionEvent::OwnMapRefused(cause), _) => profile.notify_now(format!(
+                "Not offered online: {}",
+                profile.describe_error(&cause)
+            )),
             (SessionEvent::Snapshot(snapshot), Some(replica)) => replica.receive(snapshot),
             (SessionEvent::Reconnected, Some(replica)) => replica.reconnect(),
             (_, None) => {}
@@ -237,6 +248,8 @@ fn follow_room(flow: &mut Flow, services: &mut Services) {
     let room = services.comms.session.room();
     let is_in_room = room.is_some();
     let seat = room.and_then(|(seat, room)| Some((room.setup?, seat)));
+    // The player waits in the lobby for a map that has yet to come.
+    let seat = seat.filter(|_| services.comms.session.map_download_percent().is_none());
     let loaded_round = flow.loader.seat.map(|(setup, _)| setup.round);
     let results = room.and_then(|(_, room)| room.results);
     let results = results.filter(|results| Some(results.round) == loaded_round);
@@ -246,7 +259,11 @@ fn follow_room(flow: &mut Flow, services: &mut Services) {
     if !is_in_room && failure(services).is_some() {
         flow.has_ended = true;
     } else if let Some((setup, _)) = seat.filter(|_| seat != flow.loader.seat) {
-        flow.load_scene(Scene::Battle(setup.map_name()), seat, Vec::new(), services);
+        if let MapId::BuiltIn(map) = setup.map {
+            flow.load_scene(Scene::Battle(map.name()), seat, Vec::new(), services);
+        } else if let Some(bundle) = services.comms.session.map_bundle().cloned() {
+            flow.load_bundle(bundle, seat, services);
+        }
     } else if !is_in_room && flow.loader.seat.is_some() {
         flow.load_scene(Scene::Title, None, Page::ONLINE.into(), services);
     } else if seat.is_none() && flow.loader.seat.is_some() {

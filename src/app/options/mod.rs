@@ -172,7 +172,8 @@ impl Options {
             _ if self.room.is_some() && self.net_target.is_none() => {
                 Err(Diagnostic::new("--room needs --join, --host or --find"))
             }
-            Scene::Title | Scene::Reef | Scene::Battle(_) if self.net_target.is_some() => Ok(()),
+            Scene::Title | Scene::Reef if self.net_target.is_some() => Ok(()),
+            scene if scene.is_battle() && self.net_target.is_some() => Ok(()),
             scene if self.net_target.is_some() => Err(Diagnostic::new(format!(
                 "the scene `{scene}` is for one player: on a network, name a battle to vote for, or no scene"
             ))),

@@ -51,6 +51,9 @@ pub fn check_files(paths: &[OsString]) -> Outcome {
                 "{}: {kind}, ok",
                 escape_controls(path.display())
             )?;
+            if let Some(cause) = why_not_shared(&DesktopStorage, path) {
+                writeln!(io::stdout(), "{cause}")?;
+            }
         }
         for diagnostic in verdict.err().iter().flat_map(Diagnostic::all) {
             if let Some(earlier) = last_error.replace(diagnostic) {
@@ -59,6 +62,13 @@ pub fn check_files(paths: &[OsString]) -> Outcome {
         }
     }
     last_error.map_or(Ok(()), |diagnostic| Err(diagnostic.into()))
+}
+
+/// Why a valid map can't be played online or kept in a replay, if it can't.
+fn why_not_shared(storage: &dyn Storage, path: &Path) -> Option<Diagnostic> {
+    let name = AssetId::from_path(path, &[]).ok();
+    let name = name.filter(|_| content_folder(path) == Some("maps"))?;
+    MapBundle::collect(storage, Some(&data_folder(path)), &name).err()
 }
 
 /// Tells a file's kind by its name, and reads it as that.

@@ -71,8 +71,12 @@ fn start(flags: &ServeFlags) -> Outcome<MainLoop> {
     let link = Box::new(sockets.clone());
     let (watcher, bans) = setup.bans.unzip();
     let pool = ThreadPoolBuilder::new().num_threads(flags.threads);
+    let mut server = Server::new(link, setup.config, &mut network, &DesktopStorage)?;
+    if let Some(data) = &flags.data {
+        server.offer_maps(&DesktopStorage, data);
+    }
     let mut main_loop = MainLoop {
-        server: Server::new(link, setup.config, &mut network, &DesktopStorage)?,
+        server,
         sockets,
         log: ServerLog::open(io::stdout()),
         pool: pool.thread_name(|_| "rooms".into()).build()?,

@@ -13,6 +13,7 @@ use guesses::GuessLimiter;
 use super::SECOND;
 use super::lobby::{RoomOptions, RoomState};
 use super::map_cache::MapCache;
+use super::map_scan::{MapScan, ScanResult};
 use super::migration::{BarredKeys, MigrationState};
 use super::outbox::{ClientId, Outbox};
 use super::protocol::{
@@ -68,6 +69,8 @@ pub struct Host {
     pub outbox: Outbox,
     config: HostConfig,
     maps: MapCache,
+    /// Set until the host's own maps have all been offered or refused.
+    scan: Option<MapScan>,
     clients: BTreeMap<ClientId, Client>,
     /// The room of the player whose game this is.
     own_room: Option<RoomId>,
@@ -89,6 +92,7 @@ impl Host {
             guesses: GuessLimiter::new(config.per_address),
             config,
             maps,
+            scan: None,
             clients: BTreeMap::new(),
             own_room: None,
             bans: BanList::default(),
@@ -121,14 +125,18 @@ impl Host {
         room_state.migrations = room_state.migrations.saturating_add(1);
         room_state.backup_host = None;
         self.own_room = Some(room_state.id);
+        // A match can't go on if its custom map had not reached this player.
+        room_state.setup.take_if(|it| !self.maps.has(it.map));
         let room = self.rooms.insert(room_state, Some(key), &self.outbox);
         room.barred = barred;
         room.start_match(migration, &self.config.rules, &mut self.maps, storage)?;
         self.seat_own_player(key, details);
+        self.send_map_offers(ClientId::Local);
         Ok(())
     }
 
-    fn seat_own_player(&mut self, key: Fingerprint, details: JoinDetails) {
+    fn seat_own_player(&mut self, key: Fingerprint, mut details: JoinDetails) {
+        details.choice.map.take_if(|&mut map| !self.maps.has(map));
         let joiner = JoiningPlayer {
             client_id: ClientId::Local,
             address: None,
@@ -138,6 +146,31 @@ impl Host {
         let room = self.own_room.and_then(|id| self.rooms.get_mut(id));
         let seated = room.map(|room| room.admit(&joiner));
         debug_assert_eq!(seated, Some(Ok(())));
+    }
+
+    /// Starts to go through the host's own maps. Nobody is told of any until that is done.
+    pub fn scan_maps(&mut self, scan: MapScan) {
+        self.scan = Some(scan);
+    }
+
+    /// Offers or refuses one more of the host's own maps, while any is left.
+    pub fn step_map_scan(&mut self, storage: &dyn Storage) -> Option<ScanResult> {
+        let result = self.scan.as_mut()?.step(&mut self.maps, storage);
+        if result.is_none() {
+            self.scan = None;
+            for client_id in Vec::from_iter(self.clients.keys().copied().chain([ClientId::Local])) {
+                self.send_map_offers(client_id);
+            }
+        }
+        result
+    }
+
+    /// They go by the room's outbox, since a client heeds a host only once it has the room state.
+    fn send_map_offers(&mut self, client_id: ClientId) {
+        let offers = self.scan.is_none().then(|| self.maps.offers());
+        if let Some((offers, room)) = offers.zip(self.room_of(client_id)) {
+            (room.outbox).send(client_id, ServerMessage::MapOffers(Box::new(offers)));
+        }
     }
 
     pub fn handle_event(&mut self, event: TransportEvent) {
@@ -237,7 +270,12 @@ impl Host {
             .any(|it| it.is_away)
     }
 
-    pub fn receive(&mut self, client_id: ClientId, message: ClientMessage) {
+    pub fn receive(&mut self, client_id: ClientId, mut message: ClientMessage) {
+        if let ClientMessage::Choose(choice) | ClientMessage::Join(_, JoinDetails { choice, .. }) =
+            &mut message
+        {
+            choice.map.take_if(|&mut map| !self.maps.has(map));
+        }
         if let Some(room) = self.room_of(client_id) {
             room.receive(client_id, &message);
         } else if let Err(refusal) = self.receive_outside_rooms(client_id, message) {
@@ -293,6 +331,7 @@ impl Host {
                     details,
                 })?;
                 (self.clients.entry(client_id)).and_modify(|it| it.stage = ClientStage::InRoom(id));
+                self.send_map_offers(client_id);
             }
             _ => {}
         }

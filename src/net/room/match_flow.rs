@@ -1,6 +1,9 @@
 //! A room's cycle from the lobby to a match and back: the idlers, the votes and the results.
 
+use std::collections::BTreeSet;
+
 use super::countdown::SOME_READY_TICKS;
+use super::slot::MapTransfer;
 use super::{HostRules, HostedRoom};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::net::SECOND;
@@ -14,7 +17,7 @@ use crate::net::refusal::Refusal;
 use crate::sim::combat::Team;
 use crate::sim::loadout::{BOATS, LoadoutIds};
 use crate::sim::match_rules::{MatchMode, MatchResults, MatchSetup, ResultRow, Seat};
-use crate::sim::sea::map::MAPS;
+use crate::sim::sea::MapId;
 
 /// Among strangers, a player who has done nothing for a whole countdown is moved out when it ends.
 /// In a full room with no countdown, where they keep others out, it takes this long.
@@ -40,7 +43,7 @@ impl HostedRoom {
         let Some(setup) = self.room_state.setup else {
             return Ok(());
         };
-        let arena = maps.arena(setup.map_name(), storage)?;
+        let arena = maps.arena(setup.map, storage)?;
         let spawned = setup.spawn(
             &arena.world,
             &maps.catalogue,
@@ -50,6 +53,7 @@ impl HostedRoom {
         let hosted_match =
             self.hosted_match
                 .insert(Box::new(HostedMatch::new(setup.round, arena, spawned)));
+        hosted_match.map_bundle = maps.bundle_bytes(setup.map).cloned();
         let scoreboard = &mut hosted_match.match_state.scoreboard;
         scoreboard.limit_ticks = rules.match_ticks.unwrap_or(scoreboard.limit_ticks);
         if let Some(migration) =
@@ -80,10 +84,7 @@ impl HostedRoom {
         if is_due {
             let setup = self.choose_setup();
             let mode = setup.mode.key();
-            self.log(format_args!(
-                "match started: {mode} on {}",
-                setup.map_name()
-            ));
+            self.log(format_args!("match started: {mode} on {}", setup.map));
             self.room_state.setup = Some(setup);
             self.room_state.results = None;
         }
@@ -129,7 +130,10 @@ impl HostedRoom {
                 .filter(|(_, it)| is_for(it.choice))
                 .count()
         };
-        let map = (0..MAPS.len() as u8)
+        // A custom map is in the draw only if somebody has voted for it.
+        let voted = room_state.present().filter_map(|(_, it)| it.choice.map);
+        let map = BTreeSet::from_iter(voted.chain(MapId::BUILT_IN))
+            .into_iter()
             .max_by_key(|&map| (votes(&|it| it.map == Some(map)), rng.next_u32()));
         let modes = MatchMode::ALL
             .into_iter()
@@ -144,7 +148,7 @@ impl HostedRoom {
         self.round = self.round.next();
         MatchSetup {
             round: self.round,
-            map: map.unwrap_or(0),
+            map: map.unwrap_or(MapId::BUILT_IN[0]),
             mode: mode.map_or(MatchMode::default(), |(_, mode)| mode),
             loadouts: room_state
                 .seats
@@ -167,7 +171,12 @@ impl HostedRoom {
             self.relay_chat(sender, message);
         }
         let client_id = |seat: Seat| self.slots[seat].as_ref()?.client_id();
-        hosted_match.send_snapshots(seats(), |seat, snapshot| {
+        // Snapshots are no use without the map, and would leave its download little of the line.
+        let has_map = |&seat: &Seat| {
+            let slot = self.slots[seat].as_ref();
+            slot.is_some_and(|it| it.map_transfer != MapTransfer::Sending(self.round))
+        };
+        hosted_match.send_snapshots(seats().filter(has_map), |seat, snapshot| {
             if let Some(client_id) = client_id(seat) {
                 self.outbox
                     .send(client_id, ServerMessage::Snapshot(snapshot));

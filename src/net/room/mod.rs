@@ -16,7 +16,7 @@ mod slot;
 use std::cmp::Reverse;
 
 use countdown::Countdown;
-use slot::{CHAT_RATE, PlayerSlot};
+use slot::{CHAT_RATE, MapTransfer, PlayerSlot};
 pub use slot::{JoiningPlayer, RESERVATION_TICKS};
 
 use super::SECOND;
@@ -31,6 +31,7 @@ use crate::base::maths::Rng;
 use crate::chat::{Audience, ChatMessage};
 use crate::sim::bots::Skill;
 use crate::sim::match_rules::{Round, SEATS, Seat};
+use crate::sim::sea::MapId;
 
 /// The least interval between two room states. In a match no second has room for two.
 const LOBBY_PUBLISH_TICKS: u64 = 10;
@@ -175,6 +176,26 @@ impl HostedRoom {
                 self.relay_chat(sender, message);
             }
             ClientMessage::Chat(_) => self.outbox.send(client_id, ServerMessage::ChatRateLimited),
+            ClientMessage::RequestMap(digest) => {
+                let is_played =
+                    (self.room_state.setup).is_some_and(|it| it.map == MapId::Custom(digest));
+                let is_sent = [MapTransfer::Sending, MapTransfer::Received]
+                    .map(|it| it(self.round))
+                    .contains(&slot.map_transfer);
+                let bundle = self
+                    .hosted_match
+                    .as_ref()
+                    .and_then(|it| it.map_bundle.clone());
+                if let Some(bundle) = bundle.filter(|_| is_played && !is_sent) {
+                    slot.map_transfer = MapTransfer::Sending(self.round);
+                    self.outbox.send(client_id, ServerMessage::Map(bundle));
+                }
+            }
+            ClientMessage::MapReceived => {
+                if let MapTransfer::Sending(round) = slot.map_transfer {
+                    slot.map_transfer = MapTransfer::Received(round);
+                }
+            }
             ClientMessage::Join(..) => self.is_dirty = true,
             ClientMessage::Choose(_)
             | ClientMessage::Input(_)

@@ -1,7 +1,7 @@
 //! Who has which seat of a room. A seat belongs to a key, and never to a name or an address.
 
 use super::HostedRoom;
-use super::slot::{JoiningPlayer, KICK_VOTE_TICKS, PlayerSlot, Presence};
+use super::slot::{JoiningPlayer, KICK_VOTE_TICKS, MapTransfer, PlayerSlot, Presence};
 use crate::net::lobby::{RoomKind, RoomPlayer, sanitize_name};
 use crate::net::outbox::ClientId;
 use crate::net::refusal::Refusal;
@@ -54,6 +54,7 @@ impl HostedRoom {
             None => {}
         }
         slot.active_at = self.now;
+        slot.map_transfer = MapTransfer::NotAsked;
         slot.presence = Presence::Connected {
             client_id: joiner.client_id,
             address: joiner.address,

@@ -6,6 +6,7 @@ use crate::net::outbox::ClientId;
 use crate::net::protocol::JoinDetails;
 use crate::net::rate_limit::{Rate, RateLimiter};
 use crate::net::transport::{Fingerprint, NetAddress};
+use crate::sim::match_rules::Round;
 
 /// A seat is reserved for this long after its player's connection times out.
 pub const RESERVATION_TICKS: u32 = 60 * SECOND;
@@ -35,6 +36,15 @@ pub struct PlayerSlot {
     /// Whom the player votes to kick, and until when. It is by key, so that leaving and coming back
     /// does not shake it off.
     pub kick_vote: Option<(Fingerprint, u64)>,
+    pub map_transfer: MapTransfer,
+}
+
+/// Whether the custom map of this match has been sent on the player's connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapTransfer {
+    NotAsked,
+    Sending(Round),
+    Received(Round),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +66,7 @@ impl PlayerSlot {
             active_at: now,
             chat_limiter: RateLimiter::default(),
             kick_vote: None,
+            map_transfer: MapTransfer::NotAsked,
         }
     }
 

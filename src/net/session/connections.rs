@@ -138,6 +138,11 @@ impl Connections {
         self.current.map(|(_, address)| address)
     }
 
+    /// How many bytes have come of the long message that the player's host is sending, and its length.
+    pub fn bulk_progress(&self) -> Option<[usize; 2]> {
+        self.endpoint.as_ref()?.bulk_progress(self.current?.0)
+    }
+
     /// How long ago the player's host was heard.
     pub fn host_silence_ticks(&self) -> Option<u32> {
         let (id, _) = self.current?;

@@ -13,6 +13,8 @@ pub enum SessionFailure {
     KeyChanged(Fingerprint),
     ServerRestarted,
     HostLost,
+    /// The room's custom map can't be played, for this cause, which has been filtered.
+    MapRefused(String),
     /// A sentence for the player.
     Network(String),
 }
@@ -27,6 +29,7 @@ impl fmt::Display for SessionFailure {
             ),
             Self::ServerRestarted => out.write_str("The server has restarted, and lost its rooms."),
             Self::HostLost => out.write_str("The connection to the host was lost."),
+            Self::MapRefused(cause) => write!(out, "The host's map can't be played: {cause}"),
             Self::Network(why) => out.write_str(why),
         }
     }

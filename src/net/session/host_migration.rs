@@ -310,7 +310,13 @@ impl NetSession {
                 .iter_mut()
                 .for_each(|seat| _ = seat.take_if(|player| player.is_host));
         }
-        let mut host = self.new_host();
+        // The player did not ask to host, so they offer none of their own maps.
+        let mut maps = self.new_map_cache();
+        if let Some(bundle) = self.map_bundle() {
+            // With a map that fails, the room goes back to its lobby.
+            _ = maps.offer_loaded(bundle, storage);
+        }
+        let mut host = self.new_host(maps);
         let player = (key, self.join_details(true));
         host.take_over_room(
             room_state,

@@ -19,9 +19,10 @@ impl NetSession {
     /// Opens a room in the player's own game. Without a code, it gets a random one.
     pub fn host(&mut self, kind: NetworkKind, code: Option<RoomCode>, options: RoomOptions) {
         self.reset(None, kind == NetworkKind::Wireless);
-        let mut host = self.new_host();
+        let mut host = self.new_host(self.new_map_cache());
         host.open_own_room(code, options, self.fingerprint(), self.join_details(true));
         self.host = Some(host);
+        self.maps.open_room();
         match kind {
             NetworkKind::Wireless => self.step = PendingStep::HostingWireless,
             NetworkKind::Lan(address) if self.open_socket(address) => {
@@ -43,8 +44,12 @@ impl NetSession {
         Some(bound)
     }
 
+    pub(super) fn new_map_cache(&self) -> MapCache {
+        MapCache::new(self.catalogue.clone(), false)
+    }
+
     /// A host with no room yet.
-    pub(super) fn new_host(&mut self) -> Host {
+    pub(super) fn new_host(&mut self, maps: MapCache) -> Host {
         let config = HostConfig {
             rules: HostRules {
                 rooms: 1,
@@ -56,7 +61,6 @@ impl NetSession {
             password: None,
             per_address: HOST_LIMITS.per_address,
         };
-        let maps = MapCache::new(self.catalogue.clone(), false);
         Host::new(config, maps, self.connections.network.entropy())
     }
 

@@ -6,7 +6,6 @@ use crate::net::SECOND;
 use crate::net::advert::{Advert, RoomInfo};
 use crate::net::lobby::{displayable_name, displayable_text};
 use crate::net::protocol::{JoinRequest, MAX_LISTED_ROOMS};
-use crate::sim::sea::map::MAPS;
 
 /// A host that has not answered for this long is dropped from the list.
 const LISTING_TIMEOUT_TICKS: u32 = 4 * SECOND;
@@ -87,11 +86,7 @@ impl Listings {
 
 pub fn sanitized(mut advert: Advert, filter: &WordFilter) -> Advert {
     match &mut advert {
-        Advert::Room(info) => {
-            info.name = displayable_name(&info.name, filter);
-            info.playing
-                .take_if(|(map, _)| usize::from(*map) >= MAPS.len());
-        }
+        Advert::Room(info) => info.name = displayable_name(&info.name, filter),
         Advert::Server(summary) => summary.name = displayable_text(&summary.name, filter),
         Advert::OtherVersion => {}
     }

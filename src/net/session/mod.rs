@@ -5,6 +5,7 @@
 //! | `connect` | Finding rooms, and joining one |
 //! | `hosting` | The room that the player hosts |
 //! | `receive` | Handling the host's messages |
+//! | `custom_maps` | The host's own maps, and the download of one |
 //! | `host_migration` | Staying in a room when its host is lost |
 //! | `survey` | The players and the ping of each server in a list |
 //! | `address`, `connections`, `failure`, `listings`, `remote_host` | The types that those work with |
@@ -12,6 +13,7 @@
 mod address;
 mod connect;
 mod connections;
+mod custom_maps;
 mod failure;
 mod host_migration;
 mod hosting;
@@ -37,6 +39,7 @@ use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::Seat;
 pub use address::{HostAddress, NetworkKind, split_address};
 use connections::Connections;
+use custom_maps::CustomMaps;
 pub use failure::SessionFailure;
 use host_migration::{BackupState, HostSearch};
 use listings::Listings;
@@ -113,6 +116,7 @@ pub struct NetSession {
     listings: Listings,
     survey: Option<ServerSurvey>,
     room: Option<(Seat, RoomState)>,
+    maps: CustomMaps,
     backup: BackupState,
     search: Option<HostSearch>,
     events: VecDeque<SessionEvent>,
@@ -138,6 +142,7 @@ impl NetSession {
             listings: Listings::default(),
             survey: None,
             room: None,
+            maps: CustomMaps::default(),
             backup: BackupState::default(),
             search: None,
             events: VecDeque::new(),
@@ -268,6 +273,7 @@ impl NetSession {
         self.step = PendingStep::Nothing;
         self.choice.is_ready = false;
         self.listings.clear();
+        self.maps.leave_room();
         self.events.clear();
         self.bump_revision();
     }
@@ -323,6 +329,7 @@ impl NetSession {
                 break;
             }
         }
+        self.tick_maps(storage, filter);
         self.tick_migration(storage)?;
         self.tick_host(storage, filter)
     }

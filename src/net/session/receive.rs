@@ -1,6 +1,7 @@
 //! Handles the messages that a session receives, none of which is trusted.
 
 use super::{HostAddress, NetSession, PendingStep, SessionFailure};
+use crate::base::assets::Diagnostic;
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
 use crate::net::advert::{Advert, RoomInfo};
@@ -9,8 +10,9 @@ use crate::net::migration;
 use crate::net::protocol::{ServerMessage, Welcome, decode};
 use crate::net::room_code::parse_room_code;
 use crate::net::snapshot::Snapshot;
-use crate::net::transport::{ConnectionId, Fingerprint, NetAddress, TransportEvent};
+use crate::net::transport::{ConnectionId, Fingerprint, NetAddress, NetChannel, TransportEvent};
 use crate::sim::match_rules::Seat;
+use crate::sim::mission::CustomScene;
 
 /// Events past this many between two ticks are dropped.
 const MAX_EVENTS: usize = 64;
@@ -29,6 +31,10 @@ pub enum SessionEvent {
     /// The session has a new connection, perhaps to a new host, so the host's clock may have
     /// changed.
     Reconnected,
+    /// The host has no map of the name that the player meant to vote for.
+    MapNotOffered(CustomScene),
+    /// One of the hosting player's maps is not offered, for this cause.
+    OwnMapRefused(Diagnostic),
 }
 
 /// Its name has been filtered, and its message has not.
@@ -59,6 +65,11 @@ impl NetSession {
             }
             TransportEvent::Disconnected(connection_id, reason) if is_ours(connection_id) => {
                 self.on_disconnected(connection_id, reason)
+            }
+            TransportEvent::Message(connection_id, NetChannel::Bulk, bytes)
+                if self.connections.is_current(connection_id) =>
+            {
+                self.receive_map(&bytes)
             }
             TransportEvent::Message(connection_id, _, bytes) if is_ours(connection_id) => {
                 match decode(&bytes) {
@@ -102,6 +113,8 @@ impl NetSession {
             }
             ServerMessage::BackupHost(barred) => return self.backup.barred = Some(barred),
             ServerMessage::Migration(migration) => return self.backup.receive(migration),
+            ServerMessage::MapOffers(offers) => return self.receive_map_offers(&offers, filter),
+            ServerMessage::Map(bytes) => return self.receive_map(&bytes),
             ServerMessage::Chat(sender, message) => {
                 let is_friend = self.room().is_some_and(|(own, room)| {
                     own.team() == sender.seat.team() || room.options.kind == RoomKind::Lounge
@@ -120,6 +133,10 @@ impl NetSession {
             ServerMessage::ChatRateLimited => SessionEvent::ChatRateLimited,
             ServerMessage::Snapshot(snapshot) => SessionEvent::Snapshot(snapshot),
         };
+        self.push_event(event);
+    }
+
+    pub(super) fn push_event(&mut self, event: SessionEvent) {
         if self.events.len() < MAX_EVENTS {
             self.events.push_back(event);
         }

@@ -23,7 +23,7 @@ use crate::sim::sea::Controls;
 pub struct ClientMatch {
     pub replica: Replica,
     pub battle: Battle,
-    arena: Arc<Arena>,
+    pub arena: Arc<Arena>,
     bot: Bot,
 }
 
@@ -183,8 +183,12 @@ impl TestClient {
         let seating = room.and_then(|(seat, room)| Some((room.setup?, seat)));
         self.in_match
             .take_if(|it| Some((it.replica.setup, it.replica.seat)) != seating);
-        if let Some((setup, seat)) = seating.filter(|_| self.in_match.is_none()) {
-            let arena = maps.arena(setup.map_name(), storage)?;
+        let can_load = self.in_match.is_none() && self.session.map_download_percent().is_none();
+        if let Some((setup, seat)) = seating.filter(|_| can_load) {
+            let arena = match self.session.map_bundle() {
+                Some(bundle) => Arc::new(Arena::new(bundle.validate(storage)?)),
+                None => maps.arena(setup.map, storage)?,
+            };
             let mut battle = setup.spawn_seen_from(seat, &arena.world, &maps.catalogue);
             let replica = Replica::new(setup, seat, &mut battle);
             let seed = match self.ip {

@@ -14,11 +14,11 @@ use crate::sim::match_rules::{Arena, MatchMode, MatchSetup, Round};
 fn a_backup_host_gets_every_boat_exactly_in_one_message() {
     let setup = MatchSetup {
         round: Round(7),
-        map: 0,
+        map: crate::sim::sea::MapId::BUILT_IN[0],
         mode: MatchMode::Salvage,
         loadouts: Default::default(),
     };
-    let arena = Arena::load(&RepoStorage, setup.map_name()).unwrap();
+    let arena = Arena::load(&RepoStorage, "reef").unwrap();
     let catalogue = Catalogue::load(&RepoStorage).unwrap();
     let spawn = || setup.spawn(&arena.world, &catalogue, Skill::Ace, 1);
     let (mut battle, mut match_state) = spawn();

@@ -4,6 +4,7 @@ mod boat_state;
 mod codes;
 mod consent;
 mod corrupt;
+mod custom_maps;
 mod host_migration;
 mod idlers;
 mod malformed;
@@ -23,14 +24,14 @@ use crate::sim::bots::Skill;
 use crate::sim::combat::{Battle, Team};
 use crate::sim::loadout::LoadoutIds;
 use crate::sim::match_rules::{SEATS, Seat};
-use crate::sim::sea::Controls;
+use crate::sim::sea::{Controls, MapId};
 
 const READY: LobbyChoice = LobbyChoice {
     loadout: LoadoutIds {
         boat: 0,
         crew: [0; 3],
     },
-    map: Some(0),
+    map: Some(MapId::BUILT_IN[0]),
     mode: None,
     is_ready: true,
 };

@@ -164,7 +164,7 @@ fn the_match_starts_when_all_are_ready_with_the_boats_teams_and_votes_of_the_lob
             JoinRequest::QUICK_MATCH,
             LobbyChoice {
                 loadout,
-                map: Some(map),
+                map: Some(MapId::BUILT_IN[map]),
                 mode: Some(MatchMode::Timed),
                 is_ready: boat > 3,
             },
@@ -181,7 +181,10 @@ fn the_match_starts_when_all_are_ready_with_the_boats_teams_and_votes_of_the_lob
     });
     harness.within(6, |it| it.all(TestClient::is_playing));
     let setup = harness.clients[0].room_state().setup.unwrap();
-    assert_eq!((setup.map, setup.mode), (4, MatchMode::Timed));
+    assert_eq!(
+        (setup.map, setup.mode),
+        (MapId::BUILT_IN[4], MatchMode::Timed)
+    );
     assert!(
         harness
             .clients

@@ -34,11 +34,14 @@ pub struct Arena {
 
 impl Arena {
     pub fn load(storage: &dyn Storage, name: &str) -> Result<Self, Diagnostic> {
-        let world = World::load(storage, name)?;
-        Ok(Self {
+        World::load(storage, name).map(Self::new)
+    }
+
+    pub fn new(world: World) -> Self {
+        Self {
             nav_grid: NavGrid::new(&world),
             world,
-        })
+        }
     }
 }
 

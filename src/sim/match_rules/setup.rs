@@ -7,8 +7,7 @@ use crate::chat::PlayerName;
 use crate::sim::bots::Skill;
 use crate::sim::combat::{Battle, CombatStats};
 use crate::sim::loadout::{Catalogue, LoadoutIds};
-use crate::sim::sea::World;
-use crate::sim::sea::map::MAPS;
+use crate::sim::sea::{MapId, World};
 
 /// Tells a room's matches apart, so that a late message from one is not taken for the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,18 +23,13 @@ impl Round {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchSetup {
     pub round: Round,
-    /// An index into [`MAPS`].
-    pub map: u8,
+    pub map: MapId,
     pub mode: MatchMode,
     /// The boat in each seat.
     pub loadouts: [LoadoutIds; SEATS],
 }
 
 impl MatchSetup {
-    pub fn map_name(&self) -> &'static str {
-        MAPS[usize::from(self.map) % MAPS.len()]
-    }
-
     /// Spawns the match's boats, with bots of the given skill.
     pub fn spawn(
         &self,

@@ -5,6 +5,7 @@ mod custom_scenes;
 mod lessons;
 mod menus;
 mod online;
+mod online_maps;
 mod perf;
 mod replays;
 mod servers;

@@ -15,6 +15,7 @@ use crate::chat::Audience;
 use crate::net::SessionStatus;
 use crate::net::transport::{Link, WirelessHost};
 use crate::sim::match_rules::MatchMode;
+use crate::sim::sea::MapId;
 
 #[test]
 fn an_address_that_is_typed_by_touch_is_called_remembered_and_forgotten() {
@@ -393,7 +394,7 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     let setup = rig.roster(ada).setup.unwrap();
     assert_eq!(
         (setup.map, setup.mode, setup.loadouts[5].boat),
-        (1, MatchMode::Timed, 0)
+        (MapId::BUILT_IN[1], MatchMode::Timed, 0)
     );
     assert_eq!(rig.games[ada].services.comms.key.audience, Audience::Team);
     rig.press(ada, "START");

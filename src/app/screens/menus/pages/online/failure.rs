@@ -25,6 +25,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, failure: &SessionFailur
         SessionFailure::ServerRestarted => ("SERVER RESTARTED", Icon::Globe),
         SessionFailure::Refused(Refusal::Closing) => ("SERVER CLOSED", Icon::Globe),
         SessionFailure::Refused(Refusal::Idle) => ("MOVED OUT", Icon::Hatch),
+        SessionFailure::MapRefused(_) => ("MAP REFUSED", Icon::Hatch),
         _ if is_final(failure) => ("TURNED OUT", Icon::Hatch),
         _ if missing_text(failure).is_some() => ("LOCKED", Icon::Lock),
         _ => ("NO CONTACT", Icon::Aerial),

@@ -1,10 +1,12 @@
 //! The lobby: the room and its seats on the top screen, and the player's choices under it.
 
 use std::cmp::Reverse;
+use std::fmt::Display;
 
 use glam::Vec2;
 
 use super::lounge;
+use super::maps::{add_download_bar, map_name, marked_map_name, votable_maps};
 use super::room_texts::{cost_of_leaving, kick_tally, room_title};
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::MenuView;
@@ -20,21 +22,12 @@ use crate::net::{LobbyChoice, RoomState, code_in_groups};
 use crate::sim::combat::Team;
 use crate::sim::loadout::BOATS;
 use crate::sim::match_rules::{MatchMode, Seat, TEAM_BOATS};
-use crate::sim::mission::Scene;
-use crate::sim::sea::map::MAPS;
 
 const ROWS: Shape = Shape::rectangle(10.0, 34.0, 300.0, 168.0);
 const TEAMS: Shape = Shape::rectangle(6.0, 54.0, 388.0, 96.0);
 const SEAT_PITCH: f32 = 17.0;
 const LOG_CORNER: Vec2 = Vec2::new(6.0, 166.0);
 const LOG_LINES: usize = 5;
-
-/// What one of [`MAPS`] is called.
-pub fn map_name<'a>(view: &MenuView<'a>, map: u8) -> &'a str {
-    let scene = MAPS.get(usize::from(map)).map(|map| Scene::Battle(map));
-    let info = scene.and_then(|scene| view.content.info(scene));
-    info.map_or("", |info| &info.name)
-}
 
 /// Draws the room's chat.
 pub fn draw_log(painter: &mut Painter2d, inbox: &Inbox) {
@@ -66,8 +59,11 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             206.0,
             top + 8.0,
             text_style(PHOSPHOR).centred(),
-            choice_row.value,
+            ellipsize(view, choice_row.value, 144.0),
         );
+        if choice_row.is_custom {
+            bottom.text(120.0, top + 8.0, text_style(AIR).right_aligned(), "CUSTOM");
+        }
         bottom.text(128.0, top + 8.0, text_style(AMBER).centred(), "←");
         bottom.text(284.0, top + 8.0, text_style(AMBER).centred(), "→");
         bottom.text(
@@ -141,6 +137,8 @@ pub fn confirm_leave(layout: &mut PageLayout, view: &MenuView) {
 struct ChoiceRow<'a> {
     name: &'static str,
     value: &'a str,
+    /// Whether the value is the host's own, and not one of the game's.
+    is_custom: bool,
     note: String,
     /// All the player's choices, with this row's one step back and one step on.
     neighbours: [LobbyChoice; 2],
@@ -158,18 +156,19 @@ fn choice_rows<'a>(
             || progress.owns(ItemKind::Boats, BOATS[usize::from(boat)], class.price)
     });
     let class = boats.get(usize::from(choice.loadout.boat));
-    let maps = (0..MAPS.len() as u8).map(Some);
+    let maps = votable_maps(view);
     let modes = MatchMode::ALL.map(Some);
     let votes = |is_for: &dyn Fn(LobbyChoice) -> bool| {
         room.present().filter(|(_, it)| is_for(it.choice)).count()
     };
     let map_votes =
-        (0..MAPS.len() as u8).map(|map| (map_name(view, map), votes(&|it| it.map == Some(map))));
+        (maps.clone()).map(|map| (marked_map_name(view, map), votes(&|it| it.map == Some(map))));
     let mode_votes = MatchMode::ALL.map(|mode| (mode.name(), votes(&|it| it.mode == Some(mode))));
     [
         ChoiceRow {
             name: "Your boat",
             value: class.map_or("", |class| &class.name),
+            is_custom: false,
             note: class.map_or(String::new(), |class| class.blurb.clone()),
             neighbours: neighbours(owned.map(|(boat, _)| boat), choice.loadout.boat).map(|boat| {
                 let mut choice = choice;
@@ -180,13 +179,15 @@ fn choice_rows<'a>(
         ChoiceRow {
             name: "Map vote",
             value: choice.map.map_or("Any", |map| map_name(view, map)),
+            is_custom: choice.map.is_some_and(|map| map.digest().is_some()),
             note: vote_summary(map_votes).unwrap_or("With no votes, it is drawn by lot.".into()),
-            neighbours: neighbours([None].into_iter().chain(maps), choice.map)
+            neighbours: neighbours([None].into_iter().chain(maps.map(Some)), choice.map)
                 .map(|map| LobbyChoice { map, ..choice }),
         },
         ChoiceRow {
             name: "Mode vote",
             value: choice.mode.map_or("Any", MatchMode::name),
+            is_custom: false,
             note: vote_summary(mode_votes).unwrap_or_else(|| {
                 format!("With no votes, it is {}.", MatchMode::default().name())
             }),
@@ -206,7 +207,7 @@ fn neighbours<T: Copy + PartialEq>(ring: impl Iterator<Item = T>, now: T) -> [T;
 }
 
 /// Lists the options that have votes, the most first, if any has.
-fn vote_summary<'a>(votes: impl IntoIterator<Item = (&'a str, usize)>) -> Option<String> {
+fn vote_summary(votes: impl IntoIterator<Item = (impl Display, usize)>) -> Option<String> {
     let mut votes: Vec<_> = votes.into_iter().filter(|&(_, count)| count > 0).collect();
     votes.sort_by_key(|&(_, count)| Reverse(count));
     let words = votes.iter().map(|(name, count)| format!("{name}: {count}"));
@@ -238,9 +239,11 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
     );
     let all = room.present().count();
     let ready = room.present().filter(|(_, it)| it.choice.is_ready).count();
-    let (over, figure, colour) = match room.starts_in_s {
-        Some(seconds) => ("DIVING IN", seconds.to_string(), AMBER),
-        None => ("READY", format!("{ready} of {all}"), IVORY),
+    let download = session.map_download_percent();
+    let (over, figure, colour) = match (download, room.starts_in_s) {
+        (Some(percent), _) => ("THE MAP", format!("{percent}%"), PHOSPHOR),
+        (None, Some(seconds)) => ("DIVING IN", seconds.to_string(), AMBER),
+        (None, None) => ("READY", format!("{ready} of {all}"), IVORY),
     };
     top.text(384.0, 13.0, text_style(AMBER).right_aligned(), over);
     top.text(
@@ -268,7 +271,16 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
             add_seat(top, view, line, &room, [seat, own]);
         }
     }
-    if room.seats[own].is_some_and(|captain| captain.is_idle) {
+    if let Some((percent, setup)) = download.zip(room.setup) {
+        add_download_bar(top, percent);
+        let line = format!("Getting {} from the host.", map_name(view, setup.map));
+        top.text(
+            200.0,
+            154.0,
+            text_style(PHOSPHOR).centred().with_backing(),
+            line,
+        );
+    } else if room.seats[own].is_some_and(|captain| captain.is_idle) {
         let strip = Shape::rectangle(6.0, 151.0, 388.0, 14.0);
         top.add(DrawItem::Fill(strip, RED.opaque()));
         let warning = "You are idle. Get ready, or you will be moved out of the room.";

@@ -8,6 +8,7 @@ pub mod connect;
 mod failure;
 pub mod lobby;
 pub mod lounge;
+mod maps;
 pub mod privacy;
 pub mod room_texts;
 mod rooms;

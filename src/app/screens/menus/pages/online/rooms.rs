@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::lobby::map_name;
+use super::maps::map_name;
 use crate::app::input::Buttons;
 use crate::app::screens::ConnectRequest;
 use crate::app::screens::menus::context::MenuView;
