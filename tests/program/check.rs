@@ -279,3 +279,28 @@ fn no_control_character_of_a_files_name_or_text_is_printed() {
         assert!(is_clean && said.contains("\\u"), "{words:?}: {said:?}");
     }
 }
+
+#[test]
+fn a_valid_map_that_is_too_heavy_to_share_passes_with_a_line_that_says_so() {
+    let ridge = "[[ridge]]\npath = [[0, 0], [360, 360]]\ndepth_m = 40\nwidth_m = 200\n";
+    let map = |ridges| {
+        format!(
+            "name = Sea\nbases = [[40, 40], [200, 200]]\n{}",
+            ridge.repeat(ridges)
+        )
+    };
+    let folder = folder_with(
+        "check-shared",
+        &[("maps/light.toml", &map(1)), ("maps/heavy.toml", &map(12))],
+    );
+    assert_eq!(
+        printed(&folder, "check maps/light.toml"),
+        "maps/light.toml: a map, ok\n"
+    );
+    let said = printed(&folder, "check maps/heavy.toml");
+    let start = "maps/heavy.toml: a map, ok\nmaps/heavy.toml: its ridges and channels sweep ";
+    assert!(
+        said.starts_with(start) && said.ends_with("too much to share\n"),
+        "{said}"
+    );
+}
