@@ -57,6 +57,26 @@ fn a_version_1_list_of_servers_is_read() {
 }
 
 #[test]
+fn version_1_keys_and_mutes_are_known_by_their_text_and_used_only_under_their_names() {
+    let folder = scratch("keys-v1");
+    let files = [
+        ("identity-v1.key", "identity.key", "a secret key"),
+        ("mutes-v1.txt", "mutes.txt", "mutes"),
+        ("server-keys-v1.txt", "server-keys.txt", "servers' keys"),
+    ];
+    for (sample_name, proper_name, kind) in files {
+        for name in [sample_name, proper_name] {
+            fs::copy(sample(sample_name), folder.join(name)).unwrap();
+            let checked = printed(&folder, &format!("check {name}"));
+            assert_eq!(checked, format!("{name}: {kind}, ok\n"));
+        }
+    }
+    let report: Value = serde_json::from_str(&printed(&folder, "run --ticks 1 --data .")).unwrap();
+    let advice = files.map(|(name, proper, _)| format!("{name}: is not used: call it `{proper}`"));
+    assert_eq!(report["notices"], serde_json::json!(advice));
+}
+
+#[test]
 fn all_the_games_own_content_passes_its_check() {
     let romfs = Path::new(env!("CARGO_MANIFEST_DIR")).join("romfs");
     let mut folders = vec![romfs.clone()];
