@@ -90,3 +90,32 @@ fn a_player_who_stands_still_until_they_are_dropped_comes_back_and_finishes_the_
     assert_ne!(sleeper["net"]["team"], other["net"]["team"]);
     assert_eq!(other["net"]["players"], 2);
 }
+
+#[test]
+fn a_guest_with_no_such_file_finishes_a_match_on_a_map_from_the_servers_folder() {
+    let folder = scratch("net-own-map");
+    for name in ["maps/cove.toml", "models/beacon.toml"] {
+        let path = folder.join("sea").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::copy(sample("own-v1").join(name), path).unwrap();
+    }
+    fs::write(
+        folder.join("sea/maps/pond.toml"),
+        "name = Pond\nbases = [[9, 9], [19, 9]]",
+    )
+    .unwrap();
+    let mut server = Server::start(&folder, "--data sea --match-seconds 3", usize::MAX);
+    server.logs(1, "not offering a map: maps/pond.toml:2: the bases must be");
+    let offer = server.logs(1, "offering \"maps/cove.toml\" as custom map ");
+    let id = server.log[offer].split_once(" as ").unwrap().1.to_owned();
+
+    let report = server
+        .player(&folder, "--autopilot --data guest --scene maps/cove")
+        .report();
+    assert_eq!(report["scene"], "battle-custom", "{report}");
+    assert_ne!(report["outcome"], "playing");
+    assert_eq!(report["notices"], Value::Array(Vec::new()));
+    server.logs(1, &format!("match started: afloat on {id}"));
+    server.logs(1, "room 1: result: ");
+    assert!(!folder.join("guest/maps").exists() && !folder.join("guest/models").exists());
+}
