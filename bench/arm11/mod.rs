@@ -8,6 +8,7 @@ mod heist;
 mod loads;
 mod meter;
 mod morse;
+mod replay;
 mod school;
 mod sound;
 mod transport;
@@ -31,6 +32,7 @@ pub fn main() {
         ["battle", map, guests] => battle::measure(map, guests.parse().expect("a number")),
         ["deck"] => heist::measure(),
         ["load", ref what @ ..] => loads::measure(what),
+        ["replay"] => replay::measure(),
         ["sound"] => sound::measure(),
         ["morse"] => morse::measure(),
         ["transport"] => transport::measure(),
@@ -48,6 +50,7 @@ fn list() {
     MAPS.iter().for_each(|map| println!("battle {map} 7"));
     // Guests cost more than bots on every map. This is the one where bots cost most.
     println!("battle canyon 0");
+    println!("replay");
     println!("deck");
     Scene::all().for_each(|scene| println!("load {scene}"));
     (loads::OTHER_LOADS.iter()).for_each(|other| println!("load {other}"));

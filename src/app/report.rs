@@ -123,6 +123,8 @@ struct NetReport {
     room: Option<String>,
     team: Option<Team>,
     is_host: bool,
+    is_watching: bool,
+    watchers: u8,
     key: String,
     names: Vec<PlayerName>,
     owner: Option<PlayerName>,
@@ -167,6 +169,8 @@ impl NetReport {
             bytes_out,
             room: room.map(|(_, room)| room.code.to_string()),
             team: room.map(|(seat, _)| seat.team()),
+            is_watching: session.watch_state().is_some(),
+            watchers: room.map_or(0, |(_, room)| room.watchers),
             is_host: room
                 .and_then(|(seat, room)| room.seats[seat])
                 .is_some_and(|own| own.is_host),

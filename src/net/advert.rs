@@ -3,13 +3,14 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use super::lobby::RoomOptions;
+use super::lobby::{RoomKind, RoomOptions};
 use super::protocol::{PROTOCOL_VERSION, decode};
+use super::replay_feed::MAX_WATCHERS;
 use super::room_code::RoomId;
 use super::server_info::ServerName;
 use super::transport::MAX_ADVERT_BYTES;
 use crate::chat::PlayerName;
-use crate::sim::match_rules::MatchMode;
+use crate::sim::match_rules::{MatchMode, SEATS};
 use crate::sim::sea::MapId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,8 +30,23 @@ pub struct RoomInfo {
     pub name: PlayerName,
     /// How many seats are taken.
     pub players: u8,
+    pub watchers: u8,
     /// The map and the mode, while a match is on.
     pub playing: Option<(MapId, MatchMode)>,
+}
+
+impl RoomInfo {
+    /// Whether a newcomer would get no seat. Those who are watching have first claim.
+    pub fn is_full(&self) -> bool {
+        usize::from(self.players) + usize::from(self.watchers) >= SEATS
+    }
+
+    /// Whether a newcomer would become a watcher.
+    pub fn offers_watching(&self) -> bool {
+        self.is_full()
+            && self.options.kind == RoomKind::Battle
+            && usize::from(self.watchers) < MAX_WATCHERS
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +86,7 @@ mod tests {
             options: RoomOptions::default(),
             name: PlayerName::from(&"É".repeat(MAX_NAME_CHARS)).unwrap(),
             players: 8,
+            watchers: 4,
             playing: Some((MapId::Custom(MapDigest::of(b"")), MatchMode::default())),
         };
         let summary = ServerSummary {

@@ -157,6 +157,16 @@ impl HostedMatch {
         self.kill_cam.frame(index as usize)
     }
 
+    /// Whether the verdict and its aftermath have been played.
+    pub fn has_battle_ended(&self) -> bool {
+        self.replayed_ticks().is_some()
+    }
+
+    /// Whether a bot steers for a seat's player, who has left the controls alone.
+    pub fn is_helm_idle(&self, seat: Seat) -> bool {
+        self.inputs[seat].is_idle()
+    }
+
     /// Whether the replay has ended.
     pub fn is_over(&self) -> bool {
         self.replayed_ticks().is_some() && self.replay_frame().is_none()

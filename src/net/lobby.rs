@@ -90,6 +90,8 @@ pub struct RoomState {
     pub migrations: u8,
     /// The players. The first four seats are blue, and bots take the empty ones.
     pub seats: [Option<RoomPlayer>; SEATS],
+    /// How many are watching, and waiting for a seat.
+    pub watchers: u8,
     /// The seconds until the next match, during a countdown.
     pub starts_in_s: Option<u8>,
     /// The match in progress.

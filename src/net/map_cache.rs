@@ -15,6 +15,8 @@ pub struct MapCache {
     arenas: Vec<(MapId, Arc<Arena>)>,
     /// Each with its encoded bundle, so that a file that is edited later changes no match.
     offered: Vec<(MapOffer, Arc<[u8]>)>,
+    /// The encoded bundles of the game's maps, as far as replays have needed them.
+    built_in: Vec<(MapId, Arc<[u8]>)>,
     /// Whether maps stay loaded. A console has memory for only one.
     keeps_all: bool,
 }
@@ -25,6 +27,7 @@ impl MapCache {
         Self {
             catalogue,
             arenas: Vec::new(),
+            built_in: Vec::new(),
             offered: Vec::new(),
             keeps_all,
         }
@@ -36,6 +39,7 @@ impl MapCache {
         let mut maps = Self::new(Catalogue::load(storage)?, true);
         for map in MapId::BUILT_IN {
             maps.arena(map, storage)?;
+            maps.bundle_for_replay(map, storage)?;
         }
         Ok(maps)
     }
@@ -80,6 +84,27 @@ impl MapCache {
     pub fn bundle_bytes(&self, map: MapId) -> Option<&Arc<[u8]>> {
         let found = self.offered.iter().find(|(offer, _)| offer.id() == map);
         found.map(|(_, bytes)| bytes)
+    }
+
+    /// The encoded bundle of any map that a match can be played on.
+    pub fn bundle_for_replay(
+        &mut self,
+        map: MapId,
+        storage: &dyn Storage,
+    ) -> Result<Arc<[u8]>, Diagnostic> {
+        let packed = self.built_in.iter().find(|(id, _)| *id == map);
+        match (
+            map,
+            packed.map(|(_, bytes)| bytes).or(self.bundle_bytes(map)),
+        ) {
+            (_, Some(bytes)) => Ok(bytes.clone()),
+            (MapId::BuiltIn(built_in), None) => {
+                let bytes = MapBundle::collect(storage, None, built_in.name())?.to_bytes();
+                self.built_in.push((map, bytes.clone()));
+                Ok(bytes)
+            }
+            (_, None) => Err(Diagnostic::new(format!("{map} is not offered"))),
+        }
     }
 
     /// Whether a match can be played on a map.

@@ -5,6 +5,7 @@
 //! | Both | `transport` | Connections over datagrams |
 //! | | `protocol` | Every message. `lobby`, `input`, `snapshot`, `migration` and `refusal` hold their parts |
 //! | | `advert`, `room_code`, `server_info` | How rooms and servers are named and described |
+//! | | `replay_feed` | How a replay reaches a watcher, or a player who saves it |
 //! | Host | `host`, `room`, `hosted_match` | The clients, one room, and the match played in it |
 //! | | `map_cache`, `map_scan`, `map_offer` | The maps that it plays on, and its own that it offers |
 //! | | `server` | A host with many rooms and no player of its own |
@@ -29,6 +30,7 @@ mod prediction;
 mod protocol;
 mod rate_limit;
 mod refusal;
+mod replay_feed;
 mod replica;
 mod room;
 mod room_code;
@@ -55,6 +57,7 @@ pub use server_info::{
     ListedServer, MAX_LISTED_SERVERS, MAX_PASSWORD_CHARS, Password, ServerGreeting, ServerInfo,
     ServerName, parse_listed_server, parse_password, parse_server_message, parse_server_name,
 };
+pub use session::ReplayDownload;
 pub use session::{
     Credentials, HostAddress, HostKey, NetSession, NetworkKind, PlayerSettings, ReceivedChat,
     RoomListing, ServerDetails, ServerList, SessionEvent, SessionFailure, SessionStatus,

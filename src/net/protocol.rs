@@ -15,12 +15,13 @@ use super::lobby::{LobbyChoice, RoomKind, RoomOptions, RoomState};
 use super::map_offer::MapOffers;
 use super::migration::{BarredKeys, MigrationConsent, MigrationState};
 use super::refusal::Refusal;
+use super::replay_feed::WatchState;
 use super::room_code::{RoomCode, RoomId};
 use super::server_info::{ListedServer, Password, ServerInfo};
 use super::snapshot::Snapshot;
 use super::transport::{ConnectionId, Endpoint, Fingerprint, MAX_MESSAGE, NetChannel};
 use crate::chat::{ChatMessage, PlayerName};
-use crate::sim::match_rules::Seat;
+use crate::sim::match_rules::{Round, Seat};
 use crate::sim::sea::MapDigest;
 
 /// Raised with any change to these messages, or to play or content that prediction depends on.
@@ -78,6 +79,8 @@ pub enum ClientMessage {
     Kick(Option<Fingerprint>),
     Chat(ChatMessage),
     Input(InputPacket),
+    /// The replay comes on the bulk channel once that match is over, and only once.
+    RequestReplay(Round),
     /// Asks for the custom map of the match in progress. No snapshot comes until `MapReceived`.
     RequestMap(MapDigest),
     MapReceived,
@@ -102,6 +105,10 @@ pub enum ServerMessage {
     BackupHost(BarredKeys),
     /// Sent to the backup host once a second.
     Migration(MigrationState),
+    /// Sent in place of the room state to a client that watches.
+    Watching(WatchState),
+    /// The host does not have the replay that was asked for.
+    NoReplay(Round),
     /// The host's own maps. Sent once, when the client has been seated.
     MapOffers(Box<MapOffers>),
     /// An encoded [`MapBundle`](crate::sim::sea::MapBundle), which goes as it is on the bulk channel.

@@ -38,7 +38,7 @@ impl fmt::Display for Refusal {
             Self::NoSuchRoom => "There is no room with that code.",
             Self::RoomClosed => "That room has closed.",
             Self::CodeNeeded => "That room is private. Ask its host for the code.",
-            Self::RoomFull => "That room is full: it has eight players.",
+            Self::RoomFull => "That room is full, and has no place left to watch from.",
             Self::NoMoreRooms => "The server has no space for another room.",
             Self::GivesWay => "That player no longer hosts the room.",
             Self::NoRoomChosen => "The host hung up, because no room was chosen.",

@@ -81,6 +81,14 @@ fn draw_top_screen(builder: &mut FrameBuilder, flow: &mut Flow, services: &Servi
         } else if let Some(lesson) = lesson {
             lesson.draw_top(painter, art, comms);
         }
+        let watchers = comms.session.room().map_or(0, |(_, room)| room.watchers);
+        let is_in_play = menus.is_none();
+        hud::draw_replay_news(
+            painter,
+            if is_in_play { watchers } else { 0 },
+            services.replays.download_percent,
+            is_in_play,
+        );
         if shows_timings {
             hud::draw_timings(painter, flow.perf.meter.reading, fish, &detail, battle_tick);
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::autosave::{Autosave, SaveState};
 use super::lessons::{Lessons, next_exercise};
 use super::perf::PerfState;
-use super::replay_saver;
+use super::replay_saver::{self, ReplaySaver};
 use super::scene_loader::{OnlineSeat, SceneLoader, SceneSeeds, scene_params};
 use super::services::Services;
 use crate::app::input::{Buttons, Input};
@@ -32,6 +32,7 @@ pub struct Flow {
     pub shipyard: Option<ShipyardPreview>,
     pub lessons: Lessons,
     pub autosave: Autosave,
+    pub replay_saver: ReplaySaver,
     pub perf: PerfState,
     pub has_ended: bool,
     /// The pages to open once the scene has loaded.
@@ -74,6 +75,7 @@ impl Flow {
             shipyard: None,
             lessons: Lessons::default(),
             autosave: Autosave::default(),
+            replay_saver: ReplaySaver::default(),
             perf,
             has_ended: false,
             pages_after_load,
@@ -90,7 +92,7 @@ impl Flow {
                 .replays
                 .watched
                 .as_ref()
-                .filter(|_| self.is_saved_replay(services))
+                .filter(|_| self.is_saved_replay())
             {
                 let cause = services.comms.inbox.filter().sanitise(&error.to_string());
                 let error = Diagnostic::in_file(path.display(), cause);
@@ -134,8 +136,8 @@ impl Flow {
     }
 
     /// Whether the scene is a replay from a file, and not the stream of a room.
-    fn is_saved_replay(&self, services: &Services) -> bool {
-        self.loader.replay_info.is_some() && services.comms.session.is_idle()
+    fn is_saved_replay(&self) -> bool {
+        self.loader.replay_info.is_some() && self.loader.stream.is_none()
     }
 
     /// With `--save-replay`, saves as much as has been played of a battle that is about to be left.
@@ -216,7 +218,11 @@ impl Flow {
             }
         } else if let Some(playback) = self.loader.playback() {
             self.has_ended |= playback.is_over() && stops_at_outcome;
-            if services.input.state.pressed.contains(Buttons::B) {
+            let goes_back = services.input.state.pressed.contains(Buttons::B);
+            // A watcher who left by mistake would lose their place in line.
+            if goes_back && self.loader.stream.is_some() {
+                self.pause(services);
+            } else if goes_back {
                 services.mixer.play(Sound::Back);
                 self.handle_request(GameRequest::Leave, services);
             }
@@ -351,7 +357,7 @@ impl Flow {
                     }
                 }
             }
-            GameRequest::SaveReplay => replay_saver::save_local(&mut self.loader, services),
+            GameRequest::SaveReplay => self.replay_saver.save(&mut self.loader, services),
             GameRequest::Leave => {
                 let mut pages = vec![Page::Title];
                 pages.extend(self.page_to_return_to(services));
@@ -367,6 +373,7 @@ impl Flow {
         Some(match self.loader.scene {
             Scene::Reef => return None,
             _ if self.loader.online_match().is_some() => Page::Multiplayer,
+            _ if self.loader.stream.is_some() => Page::Multiplayer,
             _ if self.loader.replay_info.is_some() => Page::Replays,
             Scene::Bench => Page::SPEED,
             Scene::MorseSchool => Page::Lessons(next_exercise(services)),

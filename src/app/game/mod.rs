@@ -5,7 +5,7 @@
 //! | Part | Job |
 //! |---|---|
 //! | [`draw`], [`report`] | Put together a frame, and the report on a run |
-//! | [`online`] | Follows a room into each match and out again |
+//! | [`online`], [`watching`] | Follow a room into each match and out again, with a seat or without |
 //! | [`flow`] | Gives each tick to the menus or the scene, and moves between them |
 //! | [`replay_saver`] | Saves the replay of a battle |
 //! | [`lessons`], [`perf`] | The morse lesson in hand, and all that depends on frame times |
@@ -29,6 +29,7 @@ mod sound_output;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod watching;
 
 use crate::app::input::{Event, EventKind};
 use crate::app::options::Options;
@@ -110,6 +111,8 @@ impl Game {
         self.tick = self.tick.saturating_add(1);
         if self.is_over() {
             self.flow.save_replay_if_told(&mut self.services);
+            (self.flow.replay_saver)
+                .give_up("the run ended before it had come", &mut self.services);
         }
         Ok(())
     }
@@ -210,7 +213,8 @@ impl Game {
     /// Whether the player has quit, or what was asked for is played.
     pub fn is_over(&self) -> bool {
         let is_at_limit = (self.options().tick_limit()).is_some_and(|ticks| self.tick >= ticks);
-        self.flow.has_ended || is_at_limit && !self.is_loading()
+        self.flow.has_ended && !online::is_awaiting_replay(&self.flow, &self.services)
+            || is_at_limit && !self.is_loading()
     }
 
     /// Why an unattended run could not get into its room, or stay there.

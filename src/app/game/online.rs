@@ -3,6 +3,7 @@
 use super::flow::Flow;
 use super::scene_loader::SceneState;
 use super::services::Services;
+use super::watching::Watching;
 use crate::app::mutes::Speaker;
 use crate::app::options::Options;
 use crate::app::screens::{Comms, ConnectRequest, Menus, Page};
@@ -24,6 +25,7 @@ pub struct OnlinePlay {
     tried_rooms: Vec<RoomId>,
     /// Whether the options' request waits for the player to choose a name.
     is_asking_for_name: bool,
+    watching: Watching,
 }
 
 impl OnlinePlay {
@@ -36,6 +38,7 @@ impl OnlinePlay {
             joins_first_room: false,
             tried_rooms: Vec::new(),
             is_asking_for_name: false,
+            watching: Watching::default(),
         }
     }
 
@@ -94,6 +97,7 @@ impl OnlinePlay {
                 self.start(flow, services);
             }
         }
+        flow.replay_saver.update(&mut flow.loader, services);
         let comms = &mut services.comms;
         if comms.session.is_idle() {
             self.joins_first_room = false;
@@ -105,8 +109,12 @@ impl OnlinePlay {
             .tick(&*services.storage, comms.inbox.filter())?;
         deliver_events(flow, services);
         remember_host(services);
-        self.act_for_player(services);
-        follow_room(flow, services);
+        // A run that only waits for a replay stays on the page that it ended on.
+        if !flow.has_ended {
+            self.act_for_player(services);
+            self.watching.update(flow, services);
+            follow_room(flow, services);
+        }
         Ok(())
     }
 
@@ -157,6 +165,12 @@ impl OnlinePlay {
             });
         }
     }
+}
+
+/// Whether an unattended run must go on, until it has its replay and its guests have theirs.
+pub fn is_awaiting_replay(flow: &Flow, services: &Services) -> bool {
+    services.options.stops_at_outcome()
+        && (flow.replay_saver.is_fetching() || services.comms.session.is_sending_replay())
 }
 
 /// Why an unattended run could not get into its room, or stay there.

@@ -1,62 +1,171 @@
-//! Saves the replay of a battle, when the player or `--save-replay` asks.
+//! Saves the replay of a battle, when the player or `--save-replay` asks. That of an online match
+//! has to be fetched from its host first.
+
+use std::collections::VecDeque;
 
 use super::scene_loader::{SceneLoader, SceneState};
 use super::services::Services;
 use crate::app::replays::{SaveProgress, folder};
 use crate::app::ui::Clock;
 use crate::base::assets::Diagnostic;
+use crate::net::ReplayDownload;
+use crate::sim::match_rules::{Round, Seat};
 use crate::sim::replay::Replay;
 
-/// Saves the battle that this game has played by itself, as far as it has gone.
-pub fn save_local(loader: &mut SceneLoader, services: &mut Services) {
-    if services.replays.progress == SaveProgress::Saved {
-        return;
+const NO_FOLDER: &str = "this run has no data folder";
+
+/// An online match, and the player's seat in it unless they watched.
+type OnlineMatch = (Round, Option<Seat>);
+
+#[derive(Default)]
+pub struct ReplaySaver {
+    /// The online match that was last on the screen, for as long as the player stays in its room.
+    shown: Option<OnlineMatch>,
+    /// The first of these is being fetched.
+    wanted: VecDeque<OnlineMatch>,
+    /// The last that `--save-replay` asked for, and the last that was saved.
+    told: Option<Round>,
+    saved: Option<Round>,
+    /// One that has come but could not be written. A host sends it only once.
+    unwritten: Option<(Round, Box<Replay>)>,
+}
+
+impl ReplaySaver {
+    /// Saves the battle that was last on the screen, or asks its host for it.
+    pub fn save(&mut self, loader: &mut SceneLoader, services: &mut Services) {
+        let Some(shown @ (round, _)) = self.shown else {
+            return save_local(loader, services);
+        };
+        if services.profile.folder().is_none() {
+            refuse(&Diagnostic::new(NO_FOLDER), services);
+        } else if let Some((_, replay)) = self.unwritten.take_if(|(it, _)| *it == round) {
+            self.write(round, replay, services);
+        } else if self.saved != Some(round) && !self.wanted.contains(&shown) {
+            self.wanted.push_back(shown);
+            if self.wanted.len() == 1 {
+                services.comms.session.request_replay(round);
+            }
+        }
     }
-    let SceneState::Sea(screen) = &mut loader.state else {
-        return;
-    };
-    match screen
-        .recording
-        .as_mut()
-        .map(|it| it.finish(&screen.session))
-    {
-        Some(Ok(replay)) => save(replay, services),
-        Some(Err(cause)) => refuse(&cause, services),
-        None => {}
+
+    pub fn is_fetching(&self) -> bool {
+        !self.wanted.is_empty()
+    }
+
+    /// Follows the room and the download, once in every tick.
+    pub fn update(&mut self, loader: &mut SceneLoader, services: &mut Services) {
+        let session = &services.comms.session;
+        if session.room().is_none() && session.watch_state().is_none() {
+            if self.shown.is_some() {
+                self.give_up("the connection ended before it had come", services);
+                *self = Self::default();
+            }
+            return;
+        }
+        let played = (loader.seat).map(|(setup, seat)| (setup.round, Some(seat)));
+        let watched = loader.stream.map(|(round, _)| (round, None));
+        self.shown = played.or(watched).or(self.shown);
+        let Some(shown @ (round, seat)) = self.shown else {
+            return;
+        };
+        let results = session.room().and_then(|(_, room)| room.results.as_ref());
+        let is_due = seat.is_none() || results.is_some_and(|it| it.round == round);
+        if services.options.save_replay && is_due && self.told.replace(round) != Some(round) {
+            self.save(loader, services);
+        }
+        let percent = self.poll(services);
+        services.replays.download_percent = percent;
+        services.replays.progress = match self.wanted.iter().position(|it| *it == shown) {
+            Some(0) => percent.map_or(SaveProgress::Waiting, SaveProgress::Downloading),
+            Some(_) => SaveProgress::Waiting,
+            None if self.saved == Some(round) => SaveProgress::Saved,
+            None => SaveProgress::NotAsked,
+        };
+        services.replays.has_online_match = true;
+    }
+
+    /// Writes the download if it has ended, or returns how much of it has come.
+    fn poll(&mut self, services: &mut Services) -> Option<u8> {
+        let &(round, seat) = self.wanted.front()?;
+        match services.comms.session.poll_replay()? {
+            ReplayDownload::Waiting => return None,
+            ReplayDownload::Receiving(percent) => return Some(percent),
+            ReplayDownload::Failed(cause) => refuse(&Diagnostic::new(cause), services),
+            ReplayDownload::Done(mut replay) => {
+                let paint = &services.profile.progress.outfit.paint;
+                replay
+                    .info
+                    .set_owner(seat.map(|seat| (seat, paint.as_str())));
+                self.write(round, replay, services);
+            }
+        }
+        self.wanted.pop_front();
+        if let Some(&(next, _)) = self.wanted.front() {
+            services.comms.session.request_replay(next);
+        }
+        None
+    }
+
+    fn write(&mut self, round: Round, replay: Box<Replay>, services: &mut Services) {
+        if write(&replay, services) {
+            self.saved = Some(round);
+        } else {
+            self.unwritten = Some((round, replay));
+        }
+    }
+
+    /// Says that any replay that has not come yet is lost.
+    pub fn give_up(&mut self, cause: &str, services: &mut Services) {
+        if self.is_fetching() {
+            self.wanted.clear();
+            refuse(&Diagnostic::new(cause), services);
+        }
+        services.replays.download_percent = None;
+        services.replays.has_online_match = false;
     }
 }
 
-fn save(replay: &Replay, services: &mut Services) {
-    let map_name = services
-        .comms
-        .inbox
-        .filter()
-        .sanitise(replay.info.map_name());
-    let saved = match services.profile.folder() {
-        None => Err(Diagnostic::new("this run has no data folder")),
+/// Saves the battle that this game has played by itself, if it has one, as far as that has gone.
+pub fn save_local(loader: &mut SceneLoader, services: &mut Services) {
+    let SceneState::Sea(screen) = &mut loader.state else {
+        return;
+    };
+    let is_unsaved = services.replays.progress != SaveProgress::Saved;
+    let recording = screen.recording.as_mut().filter(|_| is_unsaved);
+    match recording.map(|it| it.finish(&screen.session)) {
+        Some(Ok(replay)) if write(replay, services) => {
+            services.replays.progress = SaveProgress::Saved;
+        }
+        Some(Err(cause)) => refuse(&cause, services),
+        _ => {}
+    }
+}
+
+/// Returns whether it is on the card. If not, the player has been told why.
+fn write(replay: &Replay, services: &mut Services) -> bool {
+    let map_name = (services.comms.inbox.filter()).sanitise(replay.info.map_name());
+    let written = match services.profile.folder() {
+        None => Err(Diagnostic::new(NO_FOLDER)),
         Some(_) if replay.playable_ticks().is_none() => {
             Err(Diagnostic::new("too little of the battle was played"))
         }
         Some(data) => folder::save(&*services.storage, data, replay, &map_name),
     };
-    match saved {
-        Ok(path) => {
-            services.replays.progress = SaveProgress::Saved;
-            services.replays.saved.push(path);
-            services.replays.forget_list();
-        }
-        Err(cause) => return refuse(&cause, services),
-    }
+    let Ok(path) = written.inspect_err(|cause| refuse(cause, services)) else {
+        return false;
+    };
+    services.replays.saved.push(path);
+    services.replays.forget_list();
     if let Some(missed @ 1..) = replay.ending.map(|ending| ending.missed_ticks()) {
         services.profile.notify_now(format!(
-            "The replay is saved from {} on. The part before was lost with the first host.",
+            "The replay is saved from {} on. What came before was lost when the host changed.",
             Clock::from_ticks(missed)
         ));
     }
+    true
 }
 
 fn refuse(cause: &Diagnostic, services: &mut Services) {
     let cause = services.profile.describe_error(cause);
     (services.profile).notify_now(format!("The replay could not be saved ({cause})."));
-    services.replays.progress = SaveProgress::NotAsked;
 }

@@ -17,7 +17,7 @@ use crate::chat::word_filter::WordFilter;
 use crate::render::ResourceMark;
 use crate::render::boids::School;
 use crate::sim::heist::play::Checkpoint;
-use crate::sim::match_rules::{MatchSetup, Seat};
+use crate::sim::match_rules::{MatchSetup, Round, Seat};
 use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams};
 use crate::sim::replay::{Playback, Replay, ReplayInfo};
 use crate::sim::sea::MapBundle;
@@ -43,6 +43,8 @@ pub struct SceneLoader {
     pub bundle: Option<Arc<MapBundle>>,
     /// Set while the scene is a replay.
     pub replay_info: Option<ReplayInfo>,
+    /// If that is the stream of a room, its round and its id.
+    pub stream: Option<(Round, u32)>,
     /// The map for the recording of a battle that is loading.
     recorded_map: Option<Result<MapBundle, Diagnostic>>,
     /// Whether the content index has yet to be brought up to date for this scene.
@@ -137,6 +139,7 @@ impl SceneLoader {
             seat: None,
             bundle: None,
             replay_info: None,
+            stream: None,
             recorded_map: None,
             is_new: true,
             validation: SceneValidator::for_custom_scene(&params),
@@ -151,6 +154,7 @@ impl SceneLoader {
         self.seat = params.online_seat;
         self.bundle = None;
         self.replay_info = None;
+        self.stream = None;
         self.recorded_map = None;
         self.is_new = true;
         self.validation = SceneValidator::for_custom_scene(&params);

@@ -33,6 +33,10 @@ pub struct Replays {
     /// `None` until the folder has been listed.
     list: Option<Result<Vec<ListedReplay>, Diagnostic>>,
     pub progress: SaveProgress,
+    /// Whether the player's room has shown them a match, whose replay they could save.
+    pub has_online_match: bool,
+    /// Of the replay that is coming from a host, which may be of an earlier match.
+    pub download_percent: Option<u8>,
     /// The files that this run has written.
     pub saved: Vec<PathBuf>,
     /// The file that was last opened to be watched.

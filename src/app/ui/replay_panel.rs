@@ -170,7 +170,11 @@ impl ReplayPanel<'_> {
         while painter.width(shown) > NAME_WIDTH {
             shown = &shown[..shown.floor_char_boundary(shown.len() - 1)];
         }
-        let colour = if *is_bot { DIM } else { IVORY };
+        let colour = match is_bot {
+            _ if seat == self.playback.seat() => Colour::WHITE,
+            true => DIM,
+            false => IVORY,
+        };
         painter.text(centre - Vec2::Y * 11.0, text_style(colour).centred(), shown);
         let colour = self.draw_badge(painter, seat, centre + Vec2::new(-15.0, 8.0), 3.0);
         if sub.is_afloat() {

@@ -10,7 +10,6 @@ use crate::net::refusal::Refusal;
 use crate::net::room::HostedRoom;
 use crate::net::room_code::{RoomCode, RoomId, SecretRng, parse_room_code};
 use crate::net::transport::Fingerprint;
-use crate::sim::match_rules::SEATS;
 
 pub struct RoomDirectory {
     rooms: BTreeMap<RoomId, HostedRoom>,
@@ -51,13 +50,7 @@ impl RoomDirectory {
     /// The public rooms: those with a seat first, then those between matches, then the fullest.
     pub fn list(&self) -> Vec<RoomInfo> {
         let mut infos = Vec::from_iter(self.public().map(HostedRoom::info));
-        infos.sort_by_key(|it| {
-            (
-                usize::from(it.players) == SEATS,
-                it.playing.is_some(),
-                !it.players,
-            )
-        });
+        infos.sort_by_key(|it| (it.is_full(), it.playing.is_some(), !it.players));
         infos
     }
 
@@ -183,6 +176,7 @@ impl RoomDirectory {
     fn close(&mut self, id: RoomId, outbox: &mut Outbox) {
         if let Some(mut room) = self.rooms.remove(&id) {
             self.ids.remove(&room.room_state.code);
+            room.turn_out_watchers(Refusal::RoomClosed);
             outbox.messages.append(&mut room.outbox.messages);
             outbox.take_log_of(&mut room.outbox);
             outbox.log(format_args!("{id}: closed"));

@@ -445,5 +445,8 @@ impl Host {
             flush(&mut room.outbox);
             self.outbox.take_log_of(&mut room.outbox);
         }
+        for room in self.rooms.iter_mut() {
+            room.replays.send(endpoint);
+        }
     }
 }

@@ -17,6 +17,7 @@ use crate::net::refusal::Refusal;
 use crate::sim::combat::Team;
 use crate::sim::loadout::{BOATS, LoadoutIds};
 use crate::sim::match_rules::{MatchMode, MatchResults, MatchSetup, ResultRow, Seat};
+use crate::sim::replay::{Recorder, ReplayInfo};
 use crate::sim::sea::MapId;
 
 /// Among strangers, a player who has done nothing for a whole countdown is moved out when it ends.
@@ -44,6 +45,8 @@ impl HostedRoom {
             return Ok(());
         };
         let arena = maps.arena(setup.map, storage)?;
+        let bundle = maps.bundle_for_replay(setup.map, storage)?;
+        let map_name = arena.world.map.name.clone();
         let spawned = setup.spawn(
             &arena.world,
             &maps.catalogue,
@@ -66,6 +69,17 @@ impl HostedRoom {
         if let Some(results) = self.room_state.results {
             hosted_match.match_state.scoreboard = results.scoreboard;
         }
+        let classes = setup
+            .loadouts
+            .map(|it| *BOATS.get(usize::from(it.boat)).unwrap_or(&BOATS[0]));
+        let scoreboard = &hosted_match.match_state.scoreboard;
+        let info = ReplayInfo::new(&map_name, classes, &hosted_match.battle, scoreboard);
+        let mut recorder = Recorder::new(info, bundle);
+        // A server has many rooms, and no frames to keep steady.
+        if !self.outbox.keeps_log() {
+            recorder.reserve();
+        }
+        (self.replays).start(setup.round, recorder, hosted_match, &self.room_state);
         self.is_dirty = true;
         self.next_publish = 0;
         Ok(())
@@ -81,6 +95,7 @@ impl HostedRoom {
         if is_among_strangers {
             self.move_idlers_out(ticks_left.or(is_due.then_some(0)));
         }
+        self.seat_watchers();
         if is_due {
             let setup = self.choose_setup();
             let mode = setup.mode.key();
@@ -196,6 +211,7 @@ impl HostedRoom {
         {
             self.record_results(&hosted_match);
         }
+        self.replays.record(&hosted_match, &self.room_state);
         if hosted_match.is_over() {
             self.return_to_lobby();
         } else {

@@ -6,18 +6,24 @@
 //! |---|---|
 //! | `seating` | Who has which seat: joining, dropping, changing sides, and being turned out |
 //! | `slot` | What only the host knows of a player |
+//! | `replays`, `watchers` | The recording of the match, and those who are sent it late |
 //! | `countdown`, `match_flow` | From the lobby to a match and back |
 
 mod countdown;
 mod match_flow;
+mod replays;
 mod seating;
 mod slot;
+mod watchers;
 
 use std::cmp::Reverse;
 
 use countdown::Countdown;
+pub use replays::Availability;
+use replays::RoomReplays;
 use slot::{CHAT_RATE, MapTransfer, PlayerSlot};
 pub use slot::{JoiningPlayer, RESERVATION_TICKS};
+use watchers::Watcher;
 
 use super::SECOND;
 use super::advert::RoomInfo;
@@ -53,6 +59,9 @@ pub struct HostedRoom {
     pub hosted_match: Option<Box<HostedMatch>>,
     pub outbox: Outbox,
     pub barred: BarredKeys,
+    pub replays: RoomReplays,
+    /// In the order in which they get seats.
+    watchers: Vec<Watcher>,
     /// There is one for each seat of the room state that is taken.
     slots: [Option<PlayerSlot>; SEATS],
     owner: Option<Fingerprint>,
@@ -89,6 +98,8 @@ impl HostedRoom {
             hosted_match: None,
             outbox,
             barred: BarredKeys::new(),
+            replays: RoomReplays::default(),
+            watchers: Vec::new(),
             slots,
             owner,
             round: last.unwrap_or(Round(rng.next_u32() as u8)),
@@ -109,6 +120,7 @@ impl HostedRoom {
             options: room_state.options,
             name: first.map(|(_, player)| player.name).unwrap_or_default(),
             players: room_state.seats.iter().flatten().count() as u8,
+            watchers: self.watchers.len() as u8,
             playing: room_state.setup.map(|setup| (setup.map, setup.mode)),
         }
     }
@@ -125,8 +137,11 @@ impl HostedRoom {
     }
 
     pub fn receive(&mut self, client_id: ClientId, message: &ClientMessage) {
+        if let ClientMessage::RequestReplay(round) = *message {
+            return self.receive_replay_request(client_id, round);
+        }
         let Some(seat) = self.seat_of(client_id) else {
-            return;
+            return self.receive_from_watcher(client_id, message);
         };
         match (message, &mut self.hosted_match) {
             (ClientMessage::Input(packet), Some(hosted_match)) => {
@@ -200,6 +215,7 @@ impl HostedRoom {
             ClientMessage::Choose(_)
             | ClientMessage::Input(_)
             | ClientMessage::ListRooms
+            | ClientMessage::RequestReplay(_)
             | ClientMessage::Password(_) => {}
         }
     }
@@ -220,6 +236,7 @@ impl HostedRoom {
         self.now += 1;
         if self.now.is_multiple_of((SECOND / 4).into()) {
             self.expire_seats_and_votes();
+            self.tell_watchers();
         }
         if self.hosted_match.is_some() {
             self.tick_match();

@@ -9,14 +9,14 @@ use crate::net::transport::{Fingerprint, NetAddress};
 use crate::sim::match_rules::{SEATS, Seat};
 
 impl HostedRoom {
-    /// Whether the room has no player and no reserved seat.
+    /// Whether the room has no player, no reserved seat and no watcher.
     pub fn is_deserted(&self) -> bool {
-        self.slots.iter().all(Option::is_none)
+        self.slots.iter().all(Option::is_none) && self.watchers.is_empty()
     }
 
-    /// Whether the room would admit a newcomer with this key.
+    /// Whether the room would seat a newcomer with this key.
     pub fn has_seat_for(&self, key: Fingerprint) -> bool {
-        !self.barred.contains(&key) && self.slots.iter().any(Option::is_none)
+        !self.barred.contains(&key) && self.has_spare_seat()
     }
 
     /// Whether a newcomer would not have to sit out a match.
@@ -32,21 +32,29 @@ impl HostedRoom {
     }
 
     /// Prefers an empty seat whose boat is afloat, on the team with fewer players.
-    fn seat_for_new_player(&self) -> Option<Seat> {
+    pub(super) fn seat_for_new_player(&self) -> Option<Seat> {
         let room_on = |seat: Seat| self.room_state.vacancies(seat.team()).count();
         (Seat::ALL.into_iter())
             .filter(|&seat| self.slots[seat].is_none())
             .min_by_key(|&seat| (self.is_out_of_play(seat), SEATS - room_on(seat)))
     }
 
+    /// Seats a player, or in a full room lets them watch.
     pub fn admit(&mut self, joiner: &JoiningPlayer) -> Result<(), Refusal> {
         let reserved = self.room_state.seat_of(joiner.key);
         if reserved.is_none() && self.barred.contains(&joiner.key) {
             return Err(Refusal::Barred);
         }
-        let seat = reserved
-            .or_else(|| self.seat_for_new_player())
-            .ok_or(Refusal::RoomFull)?;
+        let is_watching = self.watchers.iter().any(|it| it.joiner.key == joiner.key);
+        let spare = (self.seat_for_new_player()).filter(|_| self.has_spare_seat() && !is_watching);
+        match reserved.or(spare) {
+            Some(seat) => self.give_seat(seat, joiner),
+            None => self.admit_watcher(joiner),
+        }
+    }
+
+    pub(super) fn give_seat(&mut self, seat: Seat, joiner: &JoiningPlayer) -> Result<(), Refusal> {
+        let reserved = self.room_state.seat_of(joiner.key);
         let slot = self.slots[seat].get_or_insert_with(|| PlayerSlot::away(self.now));
         match slot.client_id() {
             Some(ClientId::Local) => return Err(Refusal::HostsKey),
@@ -96,6 +104,7 @@ impl HostedRoom {
 
     /// Gives a client's boat to its bot, for good or until the client reconnects.
     pub fn remove_client(&mut self, client_id: ClientId, is_for_good: bool) {
+        self.stop_feeds(client_id);
         let Some(seat) = self.seat_of(client_id) else {
             return;
         };

@@ -18,6 +18,7 @@ pub const CHAT_RATE: Rate = Rate {
 pub const KICK_VOTE_TICKS: u32 = 60 * SECOND;
 
 /// A client that asks to join a room.
+#[derive(Clone, Copy)]
 pub struct JoiningPlayer {
     pub client_id: ClientId,
     /// `None` for the hosting player.

@@ -134,6 +134,10 @@ impl Connections {
         self.current.is_some_and(|(it, _)| it == id)
     }
 
+    pub fn host_connection(&self) -> Option<ConnectionId> {
+        self.current.map(|(id, _)| id)
+    }
+
     pub fn host_address(&self) -> Option<NetAddress> {
         self.current.map(|(_, address)| address)
     }

@@ -150,6 +150,11 @@ impl NetSession {
             }
             ServerMessage::Refused(_) => return self.host.is_none(),
             ServerMessage::ListedServer(_) => return self.room.is_none(),
+            // The player's seat has been given away meanwhile.
+            ServerMessage::Watching(_) if self.room.is_some() && self.host.is_none() => {
+                self.room = None
+            }
+            ServerMessage::Watching(_) if self.host.is_none() => {}
             ServerMessage::RoomState(..) | ServerMessage::Rooms(_) => {}
             _ if is_current => {}
             _ => return false,

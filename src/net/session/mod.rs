@@ -7,6 +7,7 @@
 //! | `receive` | Handling the host's messages |
 //! | `custom_maps` | The host's own maps, and the download of one |
 //! | `host_migration` | Staying in a room when its host is lost |
+//! | `replays` | Downloading a replay, and watching a full room |
 //! | `survey` | The players and the ping of each server in a list |
 //! | `address`, `connections`, `failure`, `listings`, `remote_host` | The types that those work with |
 
@@ -20,6 +21,7 @@ mod hosting;
 mod listings;
 mod receive;
 mod remote_host;
+mod replays;
 mod survey;
 
 use std::collections::VecDeque;
@@ -47,6 +49,8 @@ pub use listings::RoomListing;
 pub use receive::{ReceivedChat, SessionEvent};
 use remote_host::RemoteHost;
 pub use remote_host::{Credentials, HostKey, ServerDetails};
+pub use replays::ReplayDownload;
+use replays::SessionReplays;
 use survey::ServerSurvey;
 pub use survey::{ServerList, SurveyResult, SurveyedServer};
 
@@ -81,6 +85,8 @@ pub enum SessionStatus {
     /// Keeping [`NetSession::surveyed_servers`] up to date.
     Surveying,
     InRoom,
+    /// In a full room, with no seat.
+    Watching,
     /// The host was lost, and the session is looking for it or for the backup host.
     Reconnecting,
     /// The session has given up, for this reason.
@@ -118,6 +124,7 @@ pub struct NetSession {
     room: Option<(Seat, RoomState)>,
     maps: CustomMaps,
     backup: BackupState,
+    replays: SessionReplays,
     search: Option<HostSearch>,
     events: VecDeque<SessionEvent>,
     /// Reused buffer for messages from the in-process host.
@@ -144,6 +151,7 @@ impl NetSession {
             room: None,
             maps: CustomMaps::default(),
             backup: BackupState::default(),
+            replays: SessionReplays::default(),
             search: None,
             events: VecDeque::new(),
             local_messages: Vec::new(),
@@ -157,6 +165,7 @@ impl NetSession {
             PendingStep::Failed(why) => SessionStatus::Failed(why.clone()),
             _ if self.is_reconnecting() => SessionStatus::Reconnecting,
             _ if self.room.is_some() => SessionStatus::InRoom,
+            _ if self.replays.watch.is_some() => SessionStatus::Watching,
             PendingStep::Probing | PendingStep::Scanning => SessionStatus::Browsing,
             PendingStep::Nothing if self.connections.host_address().is_some() => {
                 SessionStatus::Browsing
@@ -269,6 +278,7 @@ impl NetSession {
         self.room = None;
         self.search = None;
         self.survey = None;
+        self.replays = SessionReplays::default();
         self.backup = BackupState::default();
         self.step = PendingStep::Nothing;
         self.choice.is_ready = false;
@@ -331,6 +341,7 @@ impl NetSession {
         }
         self.tick_maps(storage, filter);
         self.tick_migration(storage)?;
+        self.tick_replays();
         self.tick_host(storage, filter)
     }
 }

@@ -8,6 +8,7 @@ use crate::net::advert::{Advert, RoomInfo};
 use crate::net::lobby::{LobbyChoice, RoomKind, RoomState, displayable_name};
 use crate::net::migration;
 use crate::net::protocol::{ServerMessage, Welcome, decode};
+use crate::net::replay_feed::open_piece;
 use crate::net::room_code::parse_room_code;
 use crate::net::snapshot::Snapshot;
 use crate::net::transport::{ConnectionId, Fingerprint, NetAddress, NetChannel, TransportEvent};
@@ -67,9 +68,17 @@ impl NetSession {
                 self.on_disconnected(connection_id, reason)
             }
             TransportEvent::Message(connection_id, NetChannel::Bulk, bytes)
-                if self.connections.is_current(connection_id) =>
+                if is_ours(connection_id) =>
             {
-                self.receive_map(&bytes)
+                let is_current = self.connections.is_current(connection_id);
+                match open_piece(&bytes) {
+                    // A watcher's first piece may overtake the message that says that they watch.
+                    Some((header, blocks)) if is_current || self.room.is_none() => {
+                        self.receive_piece(header, blocks)
+                    }
+                    None if is_current => self.receive_map(&bytes),
+                    _ => {}
+                }
             }
             TransportEvent::Message(connection_id, _, bytes) if is_ours(connection_id) => {
                 match decode(&bytes) {
@@ -106,6 +115,8 @@ impl NetSession {
         let event = match message {
             ServerMessage::Rooms(rooms) => return self.receive_room_list(&rooms, filter),
             ServerMessage::Welcome(_) => return,
+            ServerMessage::Watching(state) => return self.receive_watch_state(state),
+            ServerMessage::NoReplay(round) => return self.receive_no_replay(round),
             ServerMessage::ListedServer(address) => return self.remote.add_listed_server(&address),
             ServerMessage::Refused(refusal) => return self.fail(SessionFailure::Refused(refusal)),
             ServerMessage::RoomState(seat, room_state) => {
@@ -190,6 +201,7 @@ impl NetSession {
         }
         let has_ended =
             room_state.setup.is_none() && self.room().is_some_and(|(_, it)| it.setup.is_some());
+        self.stop_watching();
         self.room = Some((seat, room_state));
         self.bump_revision();
         if has_ended {

@@ -9,6 +9,7 @@ mod host_migration;
 mod idlers;
 mod malformed;
 mod matches;
+mod replays;
 mod rooms;
 mod seats;
 mod servers;

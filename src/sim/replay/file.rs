@@ -222,13 +222,17 @@ impl Replay {
         replay.coded.reserve_exact(blocks.0.len());
         replay.read_chunks(&mut blocks)?;
         require(blocks.0.is_empty())?;
-        if replay.ticks().end < ending.end_tick {
-            return Err(ReplayError::CutShort);
-        }
-        require(replay.ticks() == (ending.first_tick..ending.end_tick))?;
         replay.ending = Some(ending);
-        replay.playable_ticks().ok_or(ReplayError::TooBrief)?;
+        replay.check_whole()?;
         Ok(replay)
+    }
+
+    /// Fails unless it has all the chunks that were recorded, and those are enough to watch.
+    pub fn check_whole(&self) -> Result<(), ReplayError> {
+        let ending = self.ending.filter(|it| it.end_tick <= self.ticks().end);
+        let ending = ending.ok_or(ReplayError::CutShort)?;
+        require(self.ticks() == (ending.first_tick..ending.end_tick))?;
+        self.playable_ticks().map(drop).ok_or(ReplayError::TooBrief)
     }
 
     /// Reads what [`Self::write_stream_start`] wrote, and any blocks after it.

@@ -109,8 +109,9 @@ impl ReplayInfo {
         self.owner.as_ref().map_or("", |(_, paint)| paint)
     }
 
-    pub fn set_owner(&mut self, seat: Seat, paint: &str) {
-        self.owner = Some((seat.index() as u8, fitted(paint)));
+    /// Takes the owner's seat and paint. One who only watched has neither.
+    pub fn set_owner(&mut self, owner: Option<(Seat, &str)>) {
+        self.owner = owner.map(|(seat, paint)| (seat.index() as u8, fitted(paint)));
     }
 
     /// A seat's boat, with no crew. The catalogue takes a class that it lacks for its first.

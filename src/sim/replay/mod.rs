@@ -18,7 +18,7 @@ mod playback;
 mod recorder;
 mod records;
 mod restore;
-#[cfg(test)]
+#[cfg(any(test, feature = "bench"))]
 pub mod testing;
 #[cfg(test)]
 mod tests;
@@ -29,7 +29,7 @@ use std::sync::Arc;
 pub use file::{ReplayError, Summary};
 pub use info::{Ending, ReplayInfo};
 pub use playback::Playback;
-pub use recorder::Recorder;
+pub use recorder::{CHUNK_TICKS, Recorder};
 
 use crate::sim::match_rules::Seat;
 
@@ -82,6 +82,28 @@ impl Replay {
     /// How many chunks hold nothing from this tick on.
     pub fn chunks_before(&self, tick: u32) -> usize {
         self.chunks.partition_point(|chunk| chunk.ticks.end <= tick)
+    }
+
+    /// Takes what has been added to the replay that this one is a clone of.
+    pub fn catch_up(&mut self, original: &Self) {
+        fn extend<T: Clone>(ours: &mut Vec<T>, theirs: &[T]) {
+            ours.extend_from_slice(theirs.get(ours.len()..).unwrap_or_default());
+        }
+        extend(&mut self.chunks, &original.chunks);
+        extend(&mut self.coded, &original.coded);
+        extend(&mut self.sinkings, &original.sinkings);
+        self.ending = original.ending;
+    }
+
+    /// Ends a stream of which no more will come.
+    pub fn cut_off(&mut self) {
+        let ticks = self.ticks();
+        self.ending.get_or_insert(Ending {
+            first_tick: ticks.start,
+            end_tick: ticks.end,
+            points: [0; 2],
+            verdict: records::VERDICT_NONE as u8,
+        });
     }
 
     /// In the order in which they happened.

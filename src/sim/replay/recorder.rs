@@ -88,8 +88,16 @@ impl Recorder {
         &self.replay
     }
 
-    pub fn into_replay(self) -> Replay {
+    /// For a recording that is finished. It gives back the memory that it does not need.
+    pub fn into_replay(mut self) -> Replay {
+        self.replay.coded.shrink_to_fit();
         self.replay
+    }
+
+    /// The first tick that was recorded, once there is one.
+    pub fn first_tick(&self) -> Option<u32> {
+        let open = self.chunk_start.map(|_| self.encoder.chunk_tick);
+        (self.replay.chunks.first().map(|chunk| chunk.ticks.start)).or(open)
     }
 
     /// Call after every step of the battle.

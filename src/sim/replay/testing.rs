@@ -1,7 +1,7 @@
-//! Records matches of bots, for tests.
+//! Records matches of bots, for tests and benchmarks.
 
 use super::{Recorder, Replay, ReplayInfo};
-use crate::base::assets::RepoStorage;
+use crate::base::assets::{RepoStorage, Storage};
 use crate::sim::bots::Skill;
 use crate::sim::combat::Battle;
 use crate::sim::loadout::{BOATS, Catalogue};
@@ -9,6 +9,7 @@ use crate::sim::match_rules::{Arena, MatchMode, MatchState, SEATS, Scoreboard};
 use crate::sim::sea::MapBundle;
 
 /// The sample of version 1.
+#[cfg(test)]
 pub const SAMPLE: &[u8] = include_bytes!("../../../tests/samples/battle-v1.replay");
 
 /// Eight bots on the reef, each in a boat of its own, and their recorder.
@@ -22,13 +23,17 @@ pub struct RecordedMatch {
 
 impl RecordedMatch {
     pub fn new(mode: MatchMode, seed: u64) -> Self {
-        let arena = Arena::load(&RepoStorage, "reef").unwrap();
-        let catalogue = Catalogue::load(&RepoStorage).unwrap();
+        Self::on(&RepoStorage, mode, seed)
+    }
+
+    pub fn on(storage: &dyn Storage, mode: MatchMode, seed: u64) -> Self {
+        let arena = Arena::load(storage, "reef").unwrap();
+        let catalogue = Catalogue::load(storage).unwrap();
         let seats = std::array::from_fn(|index| (catalogue.boats[index].stats(), Skill::Ace));
         let (battle, state) = MatchState::spawn(&arena.world, mode, seats, seed);
         let classes = std::array::from_fn(|index| BOATS[index]);
         let info = ReplayInfo::new(&arena.world.map.name, classes, &battle, &state.scoreboard);
-        let map = MapBundle::collect(&RepoStorage, None, "reef").unwrap();
+        let map = MapBundle::collect(storage, None, "reef").unwrap();
         Self {
             recorder: Recorder::new(info, map.to_bytes()),
             arena,

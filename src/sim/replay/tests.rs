@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use super::file::MAX_CODED_BYTES;
-use super::recorder::CHUNK_TICKS;
+
 use super::records::POSE_TICKS;
 use super::testing::{RecordedMatch, SAMPLE};
 use super::*;

@@ -6,6 +6,7 @@ mod lessons;
 mod menus;
 mod online;
 mod online_maps;
+mod online_replays;
 mod perf;
 mod replays;
 mod servers;

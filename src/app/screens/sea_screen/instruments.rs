@@ -157,7 +157,13 @@ impl Instruments<'_> {
         let has_prompt = self.viewer.is_some_and(|(_, playback)| playback.is_over());
         if self.own().is_afloat() && !has_prompt {
             let is_off_the_map = self.world.offset_to_bounds(watched.boat.position) != Vec3::ZERO;
-            hud::draw_warnings(painter, perception, is_off_the_map, self.hint());
+            hud::draw_warnings(
+                painter,
+                perception,
+                is_off_the_map,
+                self.hint(),
+                self.viewer.is_none(),
+            );
         } else if self.viewer.is_none() {
             hud::draw_respawn_wait(
                 painter,

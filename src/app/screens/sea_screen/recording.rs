@@ -30,7 +30,7 @@ impl Recording {
             BOATS[index.unwrap_or(0)]
         });
         let mut info = ReplayInfo::new(&screen.info.name, classes, &session.battle, &scoreboard);
-        info.set_owner(Seat::of(PLAYER), &screen.params.loadout.paint);
+        info.set_owner(Some((Seat::of(PLAYER), &screen.params.loadout.paint)));
         Some(Self(map.map(|map| {
             let mut recorder = Box::new(Recorder::new(info, map.to_bytes()));
             recorder.reserve();

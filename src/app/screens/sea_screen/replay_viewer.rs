@@ -207,14 +207,12 @@ impl ReplayViewer {
         if !status.is_empty() {
             hud::draw_status(painter, status);
         }
-        let mut prompt = |top: f32, control: &dyn std::fmt::Display, verb: &str| {
-            hud::draw_prompt(painter, Vec2::new(208.0, top), 0.5, control, verb);
-        };
         if playback.is_over() {
-            prompt(196.0, &again, "watch again");
-            prompt(226.0, &menu, "leave");
+            hud::draw_prompt(painter, Vec2::new(212.0, 226.0), 1.0, again, "watch again");
+            hud::draw_prompt(painter, Vec2::new(224.0, 226.0), 0.0, menu, "back");
         } else if !battle.subs[PLAYER].is_afloat() {
-            prompt(226.0, &format_args!("{left} / {right}"), "another boat");
+            let boats = format_args!("{left} / {right}");
+            hud::draw_prompt(painter, Vec2::new(208.0, 226.0), 0.5, boats, "another boat");
         }
     }
 }

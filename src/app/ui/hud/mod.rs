@@ -25,7 +25,7 @@ pub use messages::{
 };
 pub use notice::HudNotice;
 pub use radio::draw_radio;
-pub use score::{draw_respawn_wait, draw_rules, draw_teams};
+pub use score::{draw_replay_news, draw_respawn_wait, draw_rules, draw_teams};
 pub use timings::draw_timings;
 pub use warnings::{draw_edge_glow, draw_warnings};
 pub use welcome::{draw_controls_list, draw_place_name};

@@ -5,7 +5,8 @@ use glam::Vec2;
 use super::{MIDDLE, PLAIN};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
-use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, Painter2d, blips};
+use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, LINE, Painter2d, blips};
+use crate::base::assets::Colour;
 use crate::base::maths::{TICK_S, TICKS_PER_SECOND, ramp};
 use crate::sim::combat::{Battle, Sub, Team};
 use crate::sim::match_rules::{MatchMode, PRIZES_TO_WIN, Scoreboard};
@@ -67,6 +68,33 @@ pub fn draw_teams(painter: &mut Painter2d, battle: &Battle, scoreboard: Scoreboa
             };
             blips::chest(painter, centre, colour);
         }
+    }
+}
+
+/// Says how many watch the match and how much of a replay has come, if either is so: in play under
+/// the teams, and otherwise in a corner that menus leave clear.
+pub fn draw_replay_news(
+    painter: &mut Painter2d,
+    watchers: u8,
+    percent: Option<u8>,
+    is_in_play: bool,
+) {
+    let mut anchor = Vec2::new(394.0, if is_in_play { 32.0 } else { 229.0 });
+    let style = |colour: Colour| {
+        TextStyle::new(colour.opaque())
+            .right_aligned()
+            .with_backing()
+    };
+    if watchers > 0 {
+        painter.text(anchor, style(IVORY), format_args!("{watchers} watching"));
+        anchor.y += LINE;
+    }
+    if let Some(percent) = percent {
+        painter.text(
+            anchor,
+            style(AMBER),
+            format_args!("Saving replay: {percent}%"),
+        );
     }
 }
 

@@ -32,13 +32,16 @@ pub fn draw_warnings(
     perception: Perception,
     is_off_the_map: bool,
     hint: Option<&str>,
+    is_at_helm: bool,
 ) {
     let own = perception.own;
     let is_tug = perception
         .tug()
         .is_some_and(|(tug, _)| tug == perception.id);
     let (text, colour, blinks) = match hint {
-        _ if perception.chasing_torpedo().is_some() && is_tug => ("HOMING TORPEDO!", ALARM, true),
+        _ if perception.chasing_torpedo().is_some() && (is_tug || !is_at_helm) => {
+            ("HOMING TORPEDO!", ALARM, true)
+        }
         _ if perception.chasing_torpedo().is_some() => {
             ("HOMING TORPEDO! {masker} to mask", ALARM, true)
         }

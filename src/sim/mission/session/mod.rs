@@ -251,6 +251,7 @@ impl PlaySession {
     pub fn objective(&self) -> Option<ObjectiveView<'_>> {
         match self.scoreboard() {
             _ if self.debrief.is_some() || self.cutscene().is_some() => None,
+            Some(scoreboard) if scoreboard.verdict.is_some() && self.playback().is_some() => None,
             Some(scoreboard) => Some(match_text::objective(scoreboard, &self.battle)),
             None => Some(self.runner()?.objective_view(&self.battle)),
         }

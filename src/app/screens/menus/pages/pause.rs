@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::controls::controls_card;
-use super::lessons;
 use super::online::room_texts::cost_of_leaving;
+use super::{lessons, replays};
 use crate::app::input::Buttons;
 use crate::app::screens::menus::context::{MenuView, UnsavedProgress};
 use crate::app::screens::menus::layout::PageLayout;
@@ -27,6 +27,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
             _ => MenuAction::Open(Page::ConfirmAbandon(scene, request)),
         });
     let has_captains = !view.comms.captains.is_empty();
+    let (save_label, save) = replays::save_button(view);
     let choices: Vec<_> = [
         Some(("Resume", MenuAction::Game(GameRequest::Resume))),
         (!is_online && !view.is_replay).then_some(("Restart", restart)),
@@ -39,6 +40,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
             "Controls",
             MenuAction::Open(Page::Settings(SettingsTab::Buttons)),
         )),
+        (view.is_replay && view.replays.has_online_match).then_some((save_label.as_str(), save)),
         Some(("Leave", leave)),
     ]
     .into_iter()

@@ -128,7 +128,10 @@ pub fn confirm_leave(layout: &mut PageLayout, view: &MenuView) {
         add_room(layout, view);
         layout.heading(view, "LOBBY");
     }
-    let line = cost_of_leaving(&view.comms.session);
+    let line = match view.replays.download_percent {
+        Some(_) => "The replay has not all come, and would be lost.".into(),
+        None => cost_of_leaving(&view.comms.session),
+    };
     let leave = ("Leave", MenuAction::Online(OnlineAction::Cancel));
     layout.confirmation(view, ["Leave the room?", &line], leave);
 }
@@ -252,6 +255,15 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
         text_style(colour).large().right_aligned(),
         figure,
     );
+
+    if room.watchers > 0 {
+        top.text(
+            286.0,
+            34.0,
+            text_style(DIM).right_aligned(),
+            format!("{} watching", room.watchers),
+        );
+    }
 
     for team in Team::BOTH {
         let card = grid_cell(TEAMS, [2, 1], team as usize);

@@ -14,6 +14,7 @@ pub mod room_texts;
 mod rooms;
 pub mod scores;
 pub mod servers;
+mod watching;
 
 /// Lays out the page that suits the session's status.
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
@@ -23,6 +24,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         SessionStatus::Browsing => rooms::browsing(layout, view),
         SessionStatus::InRoom if view.comms.is_in_lounge() => lounge::lay_out(layout, view),
         SessionStatus::InRoom => lobby::lay_out(layout, view),
+        SessionStatus::Watching => watching::lay_out(layout, view),
         SessionStatus::Reconnecting => rooms::reconnecting(layout, view),
         SessionStatus::Failed(why) => failure::lay_out(layout, view, &why),
     }

@@ -230,7 +230,11 @@ fn add_server_card(layout: &mut PageLayout, view: &MenuView, server: &ServerDeta
 fn add_listing(layout: &mut PageLayout, view: &MenuView, shape: Shape, index: usize) -> String {
     let listing = &view.comms.session.listings()[index];
     let action = MenuAction::Online(OnlineAction::JoinListing(index));
-    let verb = listing.room().map_or("Call", |_| "Join");
+    let verb = match listing.room() {
+        None => "Call",
+        Some(room) if room.offers_watching() => "Watch",
+        Some(_) => "Join",
+    };
     let colour = layout.blank_button(shape, ButtonRole::Plain, verb, action);
     let place = match &listing.address {
         HostAddress::Ip(address) => address.to_string(),
@@ -266,6 +270,16 @@ fn add_room(layout: &mut PageLayout, view: &MenuView, shape: Shape, info: &RoomI
             "Morse lounge",
             AIR,
             "People only key to each other here.".into(),
+        ),
+        _ if info.offers_watching() => (
+            "Full: watch",
+            AIR,
+            "You would watch its matches a minute late, and wait in line for a seat.".into(),
+        ),
+        _ if info.is_full() => (
+            "Full",
+            DIM,
+            "It has no seat, and no place to watch from.".into(),
         ),
         (RoomKind::Battle, Some((map, mode))) => (
             mode.name(),

@@ -6,6 +6,7 @@ use super::lobby;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
+use crate::app::screens::menus::pages::replays;
 use crate::app::screens::menus::pages::results::{add_sounds, verdict};
 use crate::app::screens::menus::widgets::{badge, rule};
 use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
@@ -43,10 +44,12 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         add_verdict(layout, view, own, debrief, &results);
         add_table(layout, own, &results);
     }
+    let (save_label, save) = replays::save_button(view);
     let choices = [
         ("Rematch", MenuAction::Online(OnlineAction::Rematch)),
         ("Lobby", MenuAction::Back),
         ("Leave", MenuAction::Open(Page::ConfirmLeaveRoom)),
+        (&save_label, save),
     ];
     layout.begin_buttons(0);
     layout.button_row(Shape::rectangle(10.0, 175.0, 300.0, 28.0), &choices);
