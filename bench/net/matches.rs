@@ -25,7 +25,7 @@ const HEADER_BYTES: u64 = 28;
 const MOST_BYTES: [f64; 2] = [8000.0, 3000.0];
 /// At this interval each player sends a chat message, with a chance of one in two.
 const CHAT_TICKS: u32 = 3 * SECOND;
-/// Time enough, after a mode's limit, for the lobby, the replay and the last message.
+/// Time enough, after a mode's limit, for the lobby, the kill cam and the last message.
 const SPARE_TICKS: u32 = 60 * SECOND;
 
 /// The conditions under which one match of each mode is played.

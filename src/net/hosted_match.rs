@@ -19,7 +19,7 @@ use crate::sim::match_rules::{Arena, MatchState, Round, SEATS, Seat};
 const MAX_LOADING_TICKS: u32 = 20 * SECOND;
 /// It waits longer on a custom map, for a download at under half the bulk channel's best speed.
 const DOWNLOAD_BYTES_PER_S: u32 = 3000;
-/// The battle goes on for this long after its verdict, before the replay.
+/// The battle goes on for this long after its verdict, before the kill cam.
 const AFTERMATH_TICKS: u32 = 5 * SECOND / 2;
 /// An event is repeated in the snapshots for this long, in case some are lost.
 const EVENT_REPEAT_TICKS: u8 = 3 * TICKS_PER_SNAPSHOT as u8;
@@ -107,7 +107,7 @@ impl HostedMatch {
         self.host_tick += 1;
         self.has_started |= self.host_tick > self.max_loading_ticks()
             || players.all(|seat| controls[seat].is_some());
-        if !self.has_started || self.replayed_ticks().is_some() {
+        if !self.has_started || self.kill_cam_ticks().is_some() {
             return None;
         }
         for (input, sub) in self.inputs.iter_mut().zip(&self.battle.subs) {
@@ -146,20 +146,20 @@ impl HostedMatch {
         MAX_LOADING_TICKS + bytes * SECOND / DOWNLOAD_BYTES_PER_S
     }
 
-    /// How long the replay has run, once it has started.
-    fn replayed_ticks(&self) -> Option<u32> {
+    /// How long the kill cam has run, once it has started.
+    fn kill_cam_ticks(&self) -> Option<u32> {
         (self.host_tick - self.decided_at?).checked_sub(AFTERMATH_TICKS)
     }
 
     /// The kill cam's frame for this host tick. Each lasts for two snapshots.
-    fn replay_frame(&self) -> Option<(MatchPhase, &WorldSnapshot)> {
-        let index = self.replayed_ticks()? / (2 * TICKS_PER_SNAPSHOT);
+    fn kill_cam_frame(&self) -> Option<(MatchPhase, &WorldSnapshot)> {
+        let index = self.kill_cam_ticks()? / (2 * TICKS_PER_SNAPSHOT);
         self.kill_cam.frame(index as usize)
     }
 
     /// Whether the verdict and its aftermath have been played.
     pub fn has_battle_ended(&self) -> bool {
-        self.replayed_ticks().is_some()
+        self.kill_cam_ticks().is_some()
     }
 
     /// Whether a bot steers for a seat's player, who has left the controls alone.
@@ -167,9 +167,9 @@ impl HostedMatch {
         self.inputs[seat].is_idle()
     }
 
-    /// Whether the replay has ended.
+    /// Whether the kill cam has ended.
     pub fn is_over(&self) -> bool {
-        self.replayed_ticks().is_some() && self.replay_frame().is_none()
+        self.kill_cam_ticks().is_some() && self.kill_cam_frame().is_none()
     }
 
     fn world_snapshot(&self, team: Option<Team>) -> WorldSnapshot {
@@ -188,13 +188,13 @@ impl HostedMatch {
         seats: impl Iterator<Item = Seat>,
         mut send: impl FnMut(Seat, Snapshot),
     ) {
-        let replay = self.replay_frame();
-        let interval = TICKS_PER_SNAPSHOT * if replay.is_some() { 2 } else { 1 };
+        let frame = self.kill_cam_frame();
+        let interval = TICKS_PER_SNAPSHOT * if frame.is_some() { 2 } else { 1 };
         let is_due =
             |seat: &Seat| (self.host_tick + seat.index() as u32 / 2 + 1).is_multiple_of(interval);
         let mut worlds = [None, None];
         for seat in seats.filter(is_due) {
-            let (phase, own, world) = match replay {
+            let (phase, own, world) = match frame {
                 Some((phase, world)) => {
                     let scoreboard = self.match_state.scoreboard;
                     (

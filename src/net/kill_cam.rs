@@ -1,4 +1,4 @@
-//! Records a match's last sinking on its host, to replay once the match is decided.
+//! Records a match's last sinking on its host, to show again once the match is decided.
 
 use std::collections::VecDeque;
 
@@ -30,7 +30,7 @@ impl KillCamBuffer {
 
     /// Starts to record a sinking, in place of any that is still being recorded.
     pub fn record(&mut self, sunk: Seat, by: Option<Seat>) {
-        self.recording = Some((MatchPhase::Replay(sunk, by), FRAMES_AFTER_HIT));
+        self.recording = Some((MatchPhase::KillCam(sunk, by), FRAMES_AFTER_HIT));
     }
 
     /// A frame of the last complete recording.

@@ -159,7 +159,7 @@ impl Prediction {
         })
     }
 
-    /// Stops predicting, for a replay.
+    /// Stops predicting, for the kill cam.
     pub fn stop(&mut self) {
         self.anchor = None;
     }

@@ -29,7 +29,7 @@ pub enum SaveState {
 #[derive(Default)]
 pub struct Autosave {
     pub state: SaveState,
-    /// The last online match that was saved, so that rejoining its replay pays nothing twice.
+    /// The last online match that was saved, so that rejoining during its kill cam pays nothing twice.
     last_match: Option<MatchResults>,
 }
 
@@ -61,7 +61,7 @@ impl Autosave {
         services.profile.save(&*services.storage);
     }
 
-    /// Saves an online match, whose host sends the results before the replay.
+    /// Saves an online match, whose host sends the results before the kill cam.
     pub fn save_match(
         &mut self,
         results: MatchResults,

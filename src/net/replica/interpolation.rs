@@ -27,7 +27,7 @@ struct Interpolation<'a> {
     /// The fraction of the way from `earlier` to `later`, and the battle ticks since `earlier`.
     fraction: f32,
     ticks: f32,
-    is_replay: bool,
+    is_kill_cam: bool,
 }
 
 impl Replica {
@@ -55,14 +55,14 @@ impl Replica {
         };
         let world = &last.world;
         let later = &next.unwrap_or(last).world;
-        let is_replay = matches!(last.phase, MatchPhase::Replay(..));
+        let is_kill_cam = matches!(last.phase, MatchPhase::KillCam(..));
         let tick = world.tick
             + if last.phase == MatchPhase::Waiting {
                 0
             } else {
                 ticks as u32
             };
-        battle.tick = if is_replay {
+        battle.tick = if is_kill_cam {
             tick
         } else {
             tick.max(battle.tick)
@@ -76,7 +76,7 @@ impl Replica {
             has_next: next.is_some(),
             fraction,
             ticks,
-            is_replay,
+            is_kill_cam,
         };
         interpolation.apply_boats(battle, self.seat, &mut self.lost_ticks);
         interpolation.apply_torpedoes(battle, self.seat);
@@ -101,7 +101,7 @@ impl Interpolation<'_> {
                         _ => extrapolate_boat(net_boat.boat(), self.ticks),
                     };
                     // The player's own boat gets its status from the newest snapshot, in full.
-                    if id != PLAYER || self.is_replay {
+                    if id != PLAYER || self.is_kill_cam {
                         net_boat.apply_status(sub, battle.tick);
                     }
                 }

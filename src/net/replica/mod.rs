@@ -36,7 +36,7 @@ pub struct Replica {
     /// The score at the moment shown, from the player's side.
     pub scoreboard: Scoreboard,
     pub phase: MatchPhase,
-    /// Stays set through the replay, whatever its snapshots say.
+    /// Stays set through the kill cam, whatever its snapshots say.
     is_decided: bool,
     prediction: Prediction,
     /// In order of host tick, starting with the last that has been shown.
@@ -115,7 +115,7 @@ impl Replica {
         {
             self.seen_event_ids.clear();
         }
-        let slowdown = if matches!(snapshot.phase, MatchPhase::Replay(..)) {
+        let slowdown = if matches!(snapshot.phase, MatchPhase::KillCam(..)) {
             2
         } else {
             1
@@ -163,7 +163,7 @@ impl Replica {
         }
         self.interpolate(battle);
         self.update_own_boat(controls, battle, world);
-        self.is_decided |= self.scoreboard.verdict.is_some() || self.replayed().is_some();
+        self.is_decided |= self.scoreboard.verdict.is_some() || self.kill_cam().is_some();
         let seat = self.seat;
         let is_live = self.phase == MatchPhase::Live;
         self.events.retain(|&(host_tick, event)| {
@@ -239,7 +239,7 @@ impl Replica {
         OnlineStatus {
             scoreboard: self.scoreboard,
             is_in_play: !self.is_decided && self.phase != MatchPhase::Waiting,
-            replayed: self.replayed(),
+            kill_cam: self.kill_cam(),
         }
     }
 
@@ -259,10 +259,10 @@ impl Replica {
         self.prediction.correction_m
     }
 
-    /// In a replay, the boat that is sunk and the one that sinks it.
-    pub fn replayed(&self) -> Option<(SubId, Option<SubId>)> {
+    /// In the kill cam, the boat that is sunk and the one that sinks it.
+    pub fn kill_cam(&self) -> Option<(SubId, Option<SubId>)> {
         match self.phase {
-            MatchPhase::Replay(sunk, by) => Some((
+            MatchPhase::KillCam(sunk, by) => Some((
                 sunk.sub_seen_from(self.seat),
                 by.map(|by| by.sub_seen_from(self.seat)),
             )),

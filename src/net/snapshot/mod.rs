@@ -32,7 +32,7 @@ pub enum MatchPhase {
     Waiting,
     Live,
     /// The kill cam: the boat that was sunk, and the boat that sank it.
-    Replay(Seat, Option<Seat>),
+    KillCam(Seat, Option<Seat>),
 }
 
 /// Tells a client when its newest input packet arrived, so that it can measure its lead.
@@ -47,11 +47,11 @@ pub struct InputEcho {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub round: Round,
-    /// The host's clock. Unlike the battle's, it runs before the start and through the replay.
+    /// The host's clock. Unlike the battle's, it runs before the start and through the kill cam.
     pub host_tick: u32,
     pub phase: MatchPhase,
     pub echo: Option<InputEcho>,
-    /// The client's own boat in full, except in a replay, and whether an enemy is locking on to it.
+    /// The client's own boat in full, except in the kill cam, and whether an enemy is locking on to it.
     pub own: Option<(FullBoatState, bool)>,
     /// Whether a bot steers the client's boat, because its controls have been left alone.
     pub is_idle: bool,

@@ -223,7 +223,7 @@ fn a_late_joiner_takes_a_bots_boat_and_a_bot_takes_a_leavers() {
 }
 
 #[test]
-fn the_final_hit_is_replayed_to_all_and_a_rematch_follows_once_they_are_ready_again() {
+fn the_final_hit_is_shown_again_to_all_and_a_rematch_follows_once_they_are_ready_again() {
     let mut harness = new_harness(conditions(40, 0.0));
     harness.match_on_a_server(3, rules(600), READY);
     harness.play(4);
@@ -246,9 +246,9 @@ fn the_final_hit_is_replayed_to_all_and_a_rematch_follows_once_they_are_ready_ag
         crate::sim::combat::Torpedo::launch(SubId(1), &battle.subs[SubId(1)], at, Vec3::X, None);
     battle.torpedoes.push(torpedo);
 
-    harness.within(5, |it| it.clients[1].view().replica.replayed().is_some());
+    harness.within(5, |it| it.clients[1].view().replica.kill_cam().is_some());
     assert_eq!(
-        harness.clients[1].view().replica.replayed(),
+        harness.clients[1].view().replica.kill_cam(),
         Some((PLAYER, Some(SubId(5))))
     );
     assert!(harness.clients[1].view().battle.subs[PLAYER].is_afloat());

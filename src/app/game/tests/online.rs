@@ -427,7 +427,7 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
 }
 
 #[test]
-fn a_match_is_on_the_card_before_its_replay_and_counts_once() {
+fn a_match_is_on_the_card_before_its_kill_cam_and_counts_once() {
     let mut rig = OnlineRig::new();
     let card = FakeSdCard::default();
     let who = rig.add_player(&card, &format!("--join {SERVER} --scene battle-reef"));

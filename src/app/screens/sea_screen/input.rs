@@ -18,7 +18,7 @@ const LOADING: &str = "The tubes are loading";
 const LOADING_SHARE: f32 = 0.4;
 const SKIP: Buttons = Buttons::A;
 
-/// The button that skips the cutscene, while one plays. A network replay is everybody's: nobody
+/// The button that skips the cutscene, while one plays. The kill cam is everybody's: nobody
 /// skips it, and they can chat through it.
 pub fn skip_button(session: &PlaySession) -> Option<Buttons> {
     (session.cutscene().is_some() && !session.is_online()).then_some(SKIP)

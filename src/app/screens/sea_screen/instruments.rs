@@ -197,21 +197,22 @@ impl Instruments<'_> {
         })
     }
 
-    /// In a network match, says what the match is waiting for, or whose hit is being replayed.
+    /// In a network match, says what the match is waiting for, or whose hit the kill cam shows.
     fn draw_network_status(&self, painter: &mut Painter2d) {
         let Some(replica) = self.replica else {
             return;
         };
         let name = |index| self.comms.name_in_room(index).unwrap_or_default();
-        match replica.replayed() {
+        match replica.kill_cam() {
             _ if self.comms.session.status() == SessionStatus::Reconnecting => {
                 hud::draw_status(painter, "The host is not answering. Reconnecting...")
             }
-            Some((sunk, Some(by))) => {
-                hud::draw_replay_caption(painter, format_args!("{} sinks {}", name(by), name(sunk)))
-            }
+            Some((sunk, Some(by))) => hud::draw_kill_cam_caption(
+                painter,
+                format_args!("{} sinks {}", name(by), name(sunk)),
+            ),
             Some((sunk, None)) => {
-                hud::draw_replay_caption(painter, format_args!("{} goes down", name(sunk)))
+                hud::draw_kill_cam_caption(painter, format_args!("{} goes down", name(sunk)))
             }
             None if replica.phase == MatchPhase::Waiting => {
                 hud::draw_status(painter, "Waiting for the other captains...")

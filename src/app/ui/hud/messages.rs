@@ -101,10 +101,10 @@ pub fn draw_prompt(
     );
 }
 
-/// Captions a replay, on the bars of its letterbox.
-pub fn draw_replay_caption(painter: &mut Painter2d, caption: impl Display) {
+/// Captions the kill cam, on the bars of its letterbox.
+pub fn draw_kill_cam_caption(painter: &mut Painter2d, caption: impl Display) {
     painter.fill(Shape::circle(12.0, 11.0, 3.0), ALARM.opaque());
-    painter.text(Vec2::new(20.0, 8.0), PLAIN, "REPLAY: THE FINAL HIT");
+    painter.text(Vec2::new(20.0, 8.0), PLAIN, "THE FINAL HIT");
     painter.text(
         Vec2::new(MIDDLE, 225.0),
         TextStyle::new(AMBER.opaque()).centred(),

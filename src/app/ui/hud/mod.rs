@@ -21,7 +21,7 @@ pub use gauges::{draw_compass, draw_gauges};
 pub use labels::Labels;
 pub use markers::{draw_marked_square, draw_markers, draw_sight};
 pub use messages::{
-    draw_kick_vote, draw_letterbox, draw_prompt, draw_replay_caption, draw_status, draw_task,
+    draw_kick_vote, draw_kill_cam_caption, draw_letterbox, draw_prompt, draw_status, draw_task,
 };
 pub use notice::HudNotice;
 pub use radio::draw_radio;

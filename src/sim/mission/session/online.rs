@@ -10,21 +10,21 @@ use crate::sim::match_rules::{MatchMode, MatchResults, Scoreboard, Seat};
 use crate::sim::mission::CutsceneCamera;
 use crate::sim::sea::{Controls, World};
 
-/// The replay's camera stands this far from the boat that is sunk, and this high.
-const REPLAY_M: f32 = 26.0;
-const REPLAY_ELEVATION_RAD: f32 = 0.22;
-/// Angles from the line of fire that the replay's camera tries, best first.
-const REPLAY_ANGLES_RAD: [f32; 6] = [2.4, -2.4, 1.6, -1.6, 0.7, -0.7];
+/// The kill cam stands this far from the boat that is sunk, and this high.
+const KILL_CAM_M: f32 = 26.0;
+const KILL_CAM_ELEVATION_RAD: f32 = 0.22;
+/// Angles from the line of fire that the kill cam tries, best first.
+const KILL_CAM_ANGLES_RAD: [f32; 6] = [2.4, -2.4, 1.6, -1.6, 0.7, -0.7];
 
 /// What the host says of a match besides its battle, from the player's side.
 #[derive(Clone, Copy, Debug)]
 pub struct OnlineStatus {
     pub scoreboard: Scoreboard,
-    /// Whether the match has started and is not decided. Only then may a bot steer, since a replay
+    /// Whether the match has started and is not decided. Only then may a bot steer, since the kill cam
     /// runs the battle's clock backwards.
     pub is_in_play: bool,
-    /// In a replay, the boat that is sunk and the one that sinks it.
-    pub replayed: Option<(SubId, Option<SubId>)>,
+    /// In the kill cam, the boat that is sunk and the one that sinks it.
+    pub kill_cam: Option<(SubId, Option<SubId>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,8 +33,8 @@ pub struct OnlineMatch {
     status: OnlineStatus,
     /// Built when the autopilot first needs it.
     nav_grid: Option<NavGrid>,
-    /// From the sunk boat to the replay's camera, once that is chosen.
-    replay_offset: Option<Vec3>,
+    /// From the sunk boat to the kill cam, once that is chosen.
+    kill_cam_offset: Option<Vec3>,
     pub camera: Option<CutsceneCamera>,
     /// The host's final results.
     results: Option<MatchResults>,
@@ -47,10 +47,10 @@ impl OnlineMatch {
             status: OnlineStatus {
                 scoreboard: Scoreboard::new(mode),
                 is_in_play: false,
-                replayed: None,
+                kill_cam: None,
             },
             nav_grid: None,
-            replay_offset: None,
+            kill_cam_offset: None,
             camera: None,
             results: None,
         }
@@ -93,7 +93,7 @@ impl OnlineMatch {
     /// Takes the host's status, once the tick's battle is written.
     pub fn update(&mut self, status: OnlineStatus, battle: &Battle, world: &World) {
         self.status = status;
-        self.update_replay_camera(battle, world);
+        self.place_kill_cam(battle, world);
     }
 
     pub fn finish(&mut self, results: MatchResults) {
@@ -101,16 +101,17 @@ impl OnlineMatch {
         self.camera = None;
     }
 
-    /// Places the replay's camera, while a replay plays.
-    fn update_replay_camera(&mut self, battle: &Battle, world: &World) {
-        let replayed = self.status.replayed.filter(|_| self.results.is_none());
-        self.camera = replayed.map(|(sunk, by)| {
+    /// Places the kill cam, while it plays.
+    fn place_kill_cam(&mut self, battle: &Battle, world: &World) {
+        let kill_cam = self.status.kill_cam.filter(|_| self.results.is_none());
+        self.camera = kill_cam.map(|(sunk, by)| {
             let [subject, from] =
                 [sunk, by.unwrap_or(sunk)].map(|it| battle.subs[it].boat.position);
             let under_water = |eye: Vec3| eye.with_y(eye.y.at_most(-3.2));
-            let offset = *self.replay_offset.get_or_insert_with(|| {
-                let offsets = REPLAY_ANGLES_RAD.map(|turn| {
-                    direction(bearing_of(from - subject) + turn, REPLAY_ELEVATION_RAD) * REPLAY_M
+            let offset = *self.kill_cam_offset.get_or_insert_with(|| {
+                let offsets = KILL_CAM_ANGLES_RAD.map(|turn| {
+                    direction(bearing_of(from - subject) + turn, KILL_CAM_ELEVATION_RAD)
+                        * KILL_CAM_M
                 });
                 let is_clear = |offset: &Vec3| {
                     let eye = under_water(subject + *offset);
