@@ -73,7 +73,7 @@ fn a_server_lists_its_public_rooms_and_keeps_a_private_one_for_those_who_have_it
 }
 
 #[test]
-fn eight_are_shared_between_the_teams_and_a_ninth_is_refused() {
+fn eight_are_shared_between_the_teams_and_a_ninth_watches() {
     let mut harness = new_harness(conditions(40, 0.0));
     let address = harness.serve(rules(60)).unwrap();
     let request = JoinRequest::RoomOrNew(parse_room_code("A").unwrap(), RoomOptions::PRIVATE);
@@ -89,8 +89,8 @@ fn eight_are_shared_between_the_teams_and_a_ninth_is_refused() {
     harness.join(&address, request, IDLE);
     harness.play(1);
     assert_eq!(
-        harness.clients[SEATS].failure(),
-        "That room is full: it has eight players."
+        harness.clients[SEATS].session.status(),
+        SessionStatus::Watching
     );
 }
 

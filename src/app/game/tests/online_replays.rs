@@ -32,8 +32,8 @@ fn a_player_saves_a_match_from_its_results_even_if_the_card_is_full_at_first() {
     rig.wait(2 * SECOND);
 
     card.steps_left.set(Some(0));
-    rig.press(bob, "[Save replay]");
-    assert!(rig.shows(bob, "Saving"));
+    press(&mut rig.games[bob], "[Save replay]");
+    rig.until(|rig| rig.shows(bob, "Saving"));
     rig.until(|rig| rig.shows(bob, "Save replay"));
     let notices = report(&rig.games[bob])["notices"].clone();
     assert_eq!(
