@@ -97,10 +97,11 @@ impl OnlinePlay {
                 self.start(flow, services);
             }
         }
-        flow.replay_saver.update(&mut flow.loader, services);
+
         let comms = &mut services.comms;
         if comms.session.is_idle() {
             self.joins_first_room = false;
+            flow.replay_saver.update(&mut flow.loader, services);
             return Ok(());
         }
         services.profile.keep_key(&*services.storage);
@@ -109,6 +110,7 @@ impl OnlinePlay {
             .tick(&*services.storage, comms.inbox.filter())?;
         deliver_events(flow, services);
         remember_host(services);
+        flow.replay_saver.update(&mut flow.loader, services);
         // A run that only waits for a replay stays on the page that it ended on.
         if !flow.has_ended {
             self.act_for_player(services);
