@@ -16,8 +16,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::{io, thread};
 
 use crate::net::transport::{Link, MAX_DATAGRAM_BYTES, NetAddress};
-use batch::Batch;
-use routes::Routes;
+use batch::{Batch, Ends};
+use routes::{Route, Routes};
 use sender::Sender;
 
 /// The most that wait to be read, and to be sent on each socket: six ticks of a full server's.
@@ -43,11 +43,10 @@ impl ServerSockets {
     /// Starts the threads. A reader ends with the process, or at a datagram that nobody is left to take.
     pub fn start(sockets: Vec<UdpSocket>) -> io::Result<Self> {
         let (queue, incoming) = mpsc::sync_channel(MAX_QUEUED_DATAGRAMS / system::MOST_PER_READ);
-        let mut binds = Vec::new();
         let mut senders = Vec::new();
         for (place, socket) in sockets.into_iter().map(Arc::new).enumerate() {
             socket.set_nonblocking(false)?;
-            binds.push(socket.local_addr()?);
+            system::prepare(&socket)?;
             senders.push(Sender::start(socket.clone())?);
             // While the queue is full the reader waits, and the system's buffer takes the rest.
             let queue = queue.clone();
@@ -59,7 +58,7 @@ impl ServerSockets {
             incoming,
             reading: Default::default(),
             taken: 0,
-            routes: Routes::new(&binds),
+            routes: Routes::default(),
             senders,
         }))))
     }
@@ -77,10 +76,10 @@ impl ServerSockets {
 impl Link for ServerSockets {
     fn send(&mut self, to: NetAddress, bytes: &[u8]) {
         let queues = &mut *self.0.borrow_mut();
-        if let NetAddress::Ip(to) = to
-            && let Some(socket) = queues.routes.socket_for(to)
+        if let NetAddress::Ip(peer) = to
+            && let Some(Route { socket, local }) = queues.routes.to(peer)
         {
-            queues.senders[socket].send(to, bytes);
+            queues.senders[socket].send(Ends { peer, local }, bytes);
         }
     }
 
@@ -90,13 +89,13 @@ impl Link for ServerSockets {
             queues.reading = queues.incoming.try_recv().ok()?;
             queues.taken = 0;
         }
-        let (socket, batch) = &queues.reading;
-        let (from, bytes) = batch.get(queues.taken)?;
+        let (socket, ref batch) = queues.reading;
+        let (Ends { peer, local }, bytes) = batch.get(queues.taken)?;
         queues.taken += 1;
-        queues.routes.learn(from, *socket);
+        queues.routes.learn(peer, Route { socket, local });
         let length = bytes.len().min(buffer.len());
         buffer[..length].copy_from_slice(&bytes[..length]);
-        Some((NetAddress::Ip(from), length))
+        Some((NetAddress::Ip(peer), length))
     }
 }
 
@@ -148,6 +147,33 @@ mod tests {
                 assert_eq!(peer.recv_from(&mut bytes).unwrap(), (1, bind));
                 assert_eq!(bytes, [number]);
             }
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_socket_on_every_address_answers_from_the_one_that_was_called() {
+        use std::net::SocketAddr;
+
+        use nix::sys::socket::{setsockopt, sockopt};
+        use socket2::{Domain, Socket, Type};
+
+        // Tied to the loopback device, so that nothing else can reach it.
+        let socket = Socket::new(Domain::IPV4, Type::DGRAM, None).unwrap();
+        setsockopt(&socket, sockopt::BindToDevice, &"lo".into()).unwrap();
+        socket.bind(&SocketAddr::from(([0; 4], 0)).into()).unwrap();
+        let socket = UdpSocket::from(socket);
+        let port = socket.local_addr().unwrap().port();
+        let mut link = ServerSockets::start(vec![socket]).unwrap();
+        let calls = [2, 3, 3, 1].map(|host| (peer(), SocketAddr::from(([127, 0, 0, host], port))));
+        for (peer, called) in &calls {
+            peer.send_to(b"ahoy", called).unwrap();
+            let (from, bytes) = next(&mut link);
+            link.send(from, &bytes);
+        }
+        link.flush();
+        for (peer, called) in calls {
+            assert_eq!(peer.recv_from(&mut [0; 4]).unwrap(), (4, called));
         }
     }
 

@@ -1,12 +1,12 @@
 //! One socket's outgoing datagrams, and the thread that sends them.
 
 use std::io;
-use std::net::{SocketAddr, UdpSocket};
+use std::net::UdpSocket;
 use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
-use super::batch::Batch;
+use super::batch::{Batch, Ends};
 use super::{MAX_QUEUED_DATAGRAMS, system};
 
 /// Dropping it waits until all that it was given has been sent.
@@ -29,8 +29,8 @@ impl Sender {
         })
     }
 
-    pub fn send(&mut self, to: SocketAddr, bytes: &[u8]) {
-        self.filling.push(to, bytes);
+    pub fn send(&mut self, ends: Ends, bytes: &[u8]) {
+        self.filling.push(ends, bytes);
         if self.filling.is_full() {
             self.flush();
         }
