@@ -19,6 +19,8 @@ pub enum FileKind {
     Identity,
     Mutes,
     ServerKeys,
+    ServerConfig,
+    Bans,
     Args,
     Palette,
     InputScript,
@@ -28,9 +30,10 @@ pub enum FileKind {
 /// kind of a file that is known to be the game's, since no later kind has it. The second set is typical
 /// of the kind at any depth, and is empty for those that a player can't add.
 #[rustfmt::skip]
-const TOML_KINDS: [(FileKind, &str, &str); 13] = {
-    use FileKind::{Content, Settings};
+const TOML_KINDS: [(FileKind, &str, &str); 14] = {
+    use FileKind::{Content, ServerConfig, Settings};
     [
+        (ServerConfig, "message password servers", "name message password servers"),
         (Content("maps"), "bases seabed water tour", "seabed water tour bases blocks rocks growth"),
         (Content("rooms"), "walls dado ceiling object", "walls dado ceiling object prop"),
         (Content("decks"), "floor prize pool opening", "prize opening guards dusk budget dearest floor"),
@@ -66,22 +69,22 @@ impl FileKind {
         let first = words.map(str::to_lowercase).find(|word| word != "version");
         let by_name = |word| match word {
             "args" => Some(Self::Args),
+            "bans" => Some(Self::Bans),
             "mutes" => Some(Self::Mutes),
             "servers" => Some(Self::Servers),
             "words" => Some(Self::Words),
             _ => None,
         };
+        let named = (name.split(|it: char| !it.is_alphabetic())).find_map(by_name);
         match first.as_deref().unwrap_or("") {
             _ if has_server_key(file) => Self::ServerKeys,
-            key if key.parse::<Fingerprint>().is_ok() => Self::Mutes,
+            key if key.parse::<Fingerprint>().is_ok() => named.unwrap_or(Self::Mutes),
             time if time.parse::<f64>().is_ok() => Self::InputScript,
             verb if WordFilter::is_verb(verb) => Self::Words,
             "secret" => Self::Identity,
             "halocline" | "run" => Self::Args,
             option if option.starts_with("--") => Self::Args,
-            _ => (name.split(|it: char| !it.is_alphabetic()))
-                .find_map(by_name)
-                .unwrap_or(Self::InputScript),
+            _ => named.unwrap_or(Self::InputScript),
         }
     }
 

@@ -35,9 +35,15 @@ fn complaints(folder: &Path, words: &[&str]) -> String {
 fn every_sample_is_recognised_as_what_it_is() {
     let kinds = [
         ("args-", "console options"),
+        ("bans-", "bans"),
+        ("battle-", "a replay"),
+        ("identity-", "a secret key"),
         ("input-", "an input script"),
+        ("mutes-", "mutes"),
         ("palette", "a palette"),
         ("save-", "a save"),
+        ("server-keys-", "servers' keys"),
+        ("server-v", "a server's settings"),
         ("servers-", "servers"),
         ("settings-", "settings"),
         ("words-", "a word list"),
@@ -45,7 +51,8 @@ fn every_sample_is_recognised_as_what_it_is() {
     let paths = fs::read_dir(sample(""))
         .unwrap()
         .map(|it| it.unwrap().path());
-    for path in paths.filter(|it| it.is_file()) {
+    // A map's bundle is never a file of its own. The replay holds one.
+    for path in paths.filter(|it| it.is_file() && !it.ends_with("map-bundle-v1.bin")) {
         let name = path.file_name().unwrap().to_str().unwrap();
         let (_, kind) = kinds.iter().find(|it| name.starts_with(it.0)).expect(name);
         let said = printed(&sample(""), &format!("check {name}"));

@@ -9,7 +9,7 @@ use crate::base::assets::palette::{self, PaletteKind};
 use crate::base::assets::{CUSTOM_FOLDERS, TextFile, validate_extension};
 
 /// The files at the top, each with the words that people call it by.
-const TOP_FILES: [(&str, &str); 6] = [
+const TOP_FILES: [(&str, &str); 8] = [
     (
         "settings.toml",
         "settings setting config configuration options preferences prefs",
@@ -18,6 +18,8 @@ const TOP_FILES: [(&str, &str); 6] = [
     ("servers.txt", "servers server serverlist"),
     (mutes::NAME, "mutes mute muted mutelist"),
     (server_keys::NAME, "serverkeys"),
+    ("server.toml", "serverconfig"),
+    ("bans.txt", "bans ban banned banlist"),
     ("args.txt", "args arg arguments"),
 ];
 /// What gets added to a name when a file is copied, downloaded or saved with a second ending.
@@ -203,6 +205,8 @@ impl<'a> FolderEntry<'a> {
             FileKind::Identity => self.top_file_advice(identity_file::NAME),
             FileKind::Mutes => self.top_file_advice(mutes::NAME),
             FileKind::ServerKeys => self.top_file_advice(server_keys::NAME),
+            FileKind::ServerConfig => self.top_file_advice("server.toml"),
+            FileKind::Bans => self.top_file_advice("bans.txt"),
             FileKind::Args => self.top_file_advice("args.txt"),
             FileKind::Content(folder) => {
                 // A model and a prop differ only by a `name`, so either folder will do.

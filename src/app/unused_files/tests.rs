@@ -127,6 +127,12 @@ fn a_file_that_looks_meant_for_the_game_is_told_its_name_or_its_place() {
         ("word.txt", "barnacle", words),
         ("rude.txt", "version 1\nhide barnacle\nAllow limpet", words),
         ("server.txt", "192.0.2.7", "call it `servers.txt`"),
+        (
+            "config.toml",
+            "name = Sea\npassword = x",
+            "call it `server.toml`",
+        ),
+        ("banlist.txt", "192.0.2.7", "call it `bans.txt`"),
         ("arg.txt", "--seed 1", "call it `args.txt`"),
         (
             "boats/pike.toml",
@@ -153,7 +159,7 @@ fn litter_backups_the_games_own_files_and_unrelated_ones_are_left_in_peace() {
         missions/desktop.ini __MACOSX/palettes/day.hex .git/config settings.toml~ settings.toml.bak \
         #settings.toml# .settings.toml.swp settings.old.toml settings-backup.toml palettes/day.hex~ \
         palettes/day.hex.bak backup/settings.toml palettes/old/day.hex save-1a.bin save-1b.bin \
-        report.json bench.json error.txt settings.part settings.new servers.new lock halocline.3dsx \
+        report.json bench.json error.txt settings.part settings.new servers.new server.toml bans.txt lock halocline.3dsx \
         README.txt palettes/readme.txt missions/notes.txt works.txt server.log server-notes.txt \
         top.png out/top.png out/sound.wav night-dive.png holiday.zip todo.toml";
     let mut files: Vec<_> = names.split(' ').map(|name| (name, "music = 1")).collect();

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::files::DesktopStorage;
+use super::serve::{BanFile, ServerSettings};
 use super::{Outcome, print_error};
 use crate::app::file_kind::FileKind;
 use crate::app::input::InputScript;
@@ -79,10 +80,12 @@ fn check_file(storage: &dyn Storage, path: &Path) -> Result<&'static str, Diagno
     let check = |kind| check_as(kind, &file()?, storage, path);
     match (name.as_str(), name.rsplit('.').next().unwrap_or("")) {
         ("args.txt", _) => check(FileKind::Args),
+        ("bans.txt", _) => check(FileKind::Bans),
         ("font.txt", _) => Font::parse(&file()?).map(|_| "a font"),
         (mutes::NAME, _) => check(FileKind::Mutes),
         (server_keys::NAME, _) => check(FileKind::ServerKeys),
         ("servers.txt", _) => check(FileKind::Servers),
+        ("server.toml", _) if content_folder(path).is_none() => check(FileKind::ServerConfig),
         ("settings.toml", _) if content_folder(path).is_none() => check(FileKind::Settings),
         _ if name.ends_with("words.txt") => check(FileKind::Words),
         (_, "toml") => check_toml(storage, path).map_err(|diagnostic| {
@@ -186,6 +189,8 @@ fn check_as(
         FileKind::Identity => identity_file::parse(file).map(|_| "a secret key"),
         FileKind::Mutes => Mutes::parse(file).1.map_or(Ok("mutes"), Err),
         FileKind::ServerKeys => ServerKeys::parse(file).1.map_or(Ok("servers' keys"), Err),
+        FileKind::ServerConfig => ServerSettings::parse(file).map(|_| "a server's settings"),
+        FileKind::Bans => BanFile::parse(file)?.bad_lines.map_or(Ok("bans"), Err),
         FileKind::Args => Options::parse_file(file).map(|_| "console options"),
         FileKind::Palette => Palette::parse(file).map(|_| "a palette"),
         FileKind::InputScript => InputScript::parse(file).map(|_| "an input script"),

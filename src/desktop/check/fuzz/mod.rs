@@ -40,10 +40,12 @@ const CUSTOM_FILES: [(&str, &str); 6] = [
     ("props/hamper.toml", "decks/ferry"),
 ];
 /// Other files by their names, and a sample of each.
-const OTHER_FILES: [(&str, &str); 13] = [
+const OTHER_FILES: [(&str, &str); 15] = [
     ("settings.toml", "tests/samples/settings-v1.toml"),
     ("words.txt", "tests/samples/words-v1.txt"),
     ("servers.txt", "tests/samples/servers-v1.txt"),
+    ("server.toml", "tests/samples/server-v1.toml"),
+    ("bans.txt", "tests/samples/bans-v1.txt"),
     ("args.txt", "tests/samples/args-v1.txt"),
     ("dive.txt", "tests/samples/input-v1.txt"),
     ("palettes/day.hex", "tests/samples/palette.hex"),
