@@ -2,6 +2,7 @@
 
 mod keys;
 mod matches;
+mod operator;
 mod secrets;
 mod stopping;
 

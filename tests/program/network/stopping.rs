@@ -55,7 +55,10 @@ fn a_silent_host_a_port_in_use_and_a_bad_flag_each_get_one_plain_line() {
     let in_use = format!("--bind: Port {} is already in use.", address.port());
     for (flags, cause) in [
         ("", in_use.as_str()),
-        ("--bind 80", "--bind: `80` is not an IPv4 ADDR:PORT"),
+        (
+            "--bind 80",
+            "--bind: `80` is not an ADDR:PORT, such as 0.0.0.0:47311 or [::]:47311",
+        ),
         (
             "--rooms 0",
             "--rooms must be a whole number from 1 to 1000, not `0`",
