@@ -3,6 +3,7 @@
 mod keys;
 mod matches;
 mod operator;
+mod replays;
 mod secrets;
 mod stopping;
 

@@ -3,16 +3,16 @@
 use super::*;
 
 #[test]
-fn a_ninth_player_is_refused_and_the_eight_are_told_when_the_server_is_stopped() {
+fn a_ninth_player_watches_and_all_are_told_when_the_server_is_stopped() {
     let folder = scratch("net-full");
     let mut server = Server::start(&folder, "", usize::MAX);
     let players = [(); 8].map(|()| server.player(&folder, ""));
     server.logs(8, "joined");
     let ninth = server.player(&folder, "");
-    ninth.assert_fails(1, "That room is full: it has eight players.");
+    server.logs(1, "watched from");
 
     server.process.signal("TERM");
-    for player in players {
+    for player in players.into_iter().chain([ninth]) {
         player.assert_fails(1, "The server is shutting down.");
     }
     assert_eq!(server.process.end(), (Some(0), String::new()));
