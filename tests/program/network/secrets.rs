@@ -145,3 +145,22 @@ fn a_router_reads_no_name_code_or_chat_and_changes_its_port_without_breaking_the
         assert!(!log.contains(word), "{log}");
     }
 }
+
+#[test]
+fn a_lounge_or_a_password_that_cannot_be_used_is_refused_before_the_run() {
+    let folder = scratch("net-options");
+    for (options, cause) in [
+        (
+            "--join localhost --lounge",
+            "`run` needs --ticks, because a lounge has no match to end it",
+        ),
+        ("--lounge", "--lounge needs --join, --host or --find"),
+        ("--host lan --password x", "--password needs --join"),
+        (
+            "--join localhost --password a@b",
+            "--password: a password can't hold `@`",
+        ),
+    ] {
+        Process::player(&folder, options).assert_fails(2, cause);
+    }
+}

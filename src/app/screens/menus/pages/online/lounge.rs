@@ -15,6 +15,7 @@ use crate::app::ui::{
     AIR, AMBER, DIM, INK, IVORY, PHOSPHOR, Painter2d, RED, Shape, blips, text_style,
 };
 use crate::base::assets::Colour;
+use crate::base::maths::FastMinMax;
 use crate::chat::morse::MorsePattern;
 use crate::chat::{Inbox, SenderRelation};
 use crate::net::{JoinRequest, RoomKind, RoomOptions, RoomState, code_in_groups};
@@ -254,11 +255,11 @@ fn draw_conversation(painter: &mut Painter2d, inbox: &Inbox) {
 fn draw_tape(painter: &mut Painter2d, text: &str, colour: Colour) {
     let pitch = |letter| {
         let marks = MorsePattern::for_letter(letter).map_or(0.0, marks_width);
-        (marks * TAPE_DOT).max(10.0) + 6.0
+        (marks * TAPE_DOT).at_least(10.0) + 6.0
     };
     let [start, end] = TAPE_ENDS;
     let width: f32 = text.chars().map(pitch).sum();
-    let mut left = start.min(end - width);
+    let mut left = start.at_most(end - width);
     for letter in text.chars() {
         let middle = Vec2::new(left + pitch(letter) / 2.0, TAPE.corner().y + 7.0);
         if left >= start {
