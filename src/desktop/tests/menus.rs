@@ -2,12 +2,14 @@
 
 use super::budget::assert_fits;
 use super::*;
-use crate::app::game::testing::{OnlineRig, SERVER, card_with_server, events_for, moves};
+use crate::app::game::testing::{OnlineRig, SERVER, card_with_server, events_for, moves, start};
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::base::testing::FakeSdCard;
 use crate::gpu::frame::{RenderTarget, STREAM_BYTES, Upload};
 use crate::net::{parse_listed_server, parse_server_message, parse_server_name};
+use crate::render::dissolve::DISSOLVE_TICKS;
 use crate::sim::match_rules::SEATS;
+use crate::sim::replay::testing::SAMPLE;
 
 /// Makes some [`moves`], checking every frame: against the budget, or while a scene loads, only that
 /// the GPU accepts it. Returns the net number of buffers and textures created, and the highest id used.
@@ -133,4 +135,22 @@ fn the_online_pages_fit_the_budget_with_full_lists_and_a_busy_lounge() {
     for moves in ["", "Y", "UP", "A"] {
         check(&mut rig, moves);
     }
+}
+
+#[test]
+fn the_list_of_replays_and_the_viewer_fit_the_budget() {
+    let names = Vec::from_iter((0..7).map(|number| format!("d/replays/{number}.replay")));
+    let files = Vec::from_iter(names.iter().map(|name| (name.as_str(), SAMPLE)));
+    let mut runner = Runner::new(Options::default()).unwrap();
+    runner.game = start(&FakeSdCard::with_files(&files), "--set slider=1");
+    press(&mut runner, "[Replays]");
+    wait(&mut runner, 10);
+    press(&mut runner, "DOWN X B R A");
+    assert!(runner.game.sea_screen().unwrap().replay_view().is_some());
+    // The dissolve covers the screen once more, which only a scene's calm start has room for.
+    wait(&mut runner, DISSOLVE_TICKS);
+    press(
+        &mut runner,
+        "RIGHT RIGHT RIGHT RIGHT L X Y RIGHT RIGHT RIGHT B",
+    );
 }
