@@ -1,7 +1,7 @@
 //! Remembers how to answer each peer, who would ignore an answer from any other address than the one
 //! that they sent to. So would their router.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::net::{IpAddr, SocketAddr};
 
 /// A peer is forgotten after so many others have been heard, or up to twice as many. That bounds the
@@ -21,8 +21,8 @@ pub struct Routes {
     /// The first that was used for IPv4, and for IPv6.
     usual: [Option<Route>; 2],
     /// The peers who use any other, of whom most servers have none.
-    newer: HashMap<SocketAddr, Route>,
-    older: HashMap<SocketAddr, Route>,
+    newer: BTreeMap<SocketAddr, Route>,
+    older: BTreeMap<SocketAddr, Route>,
 }
 
 impl Routes {
