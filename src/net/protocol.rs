@@ -51,6 +51,13 @@ pub enum JoinRequest {
 impl JoinRequest {
     pub const QUICK_MATCH: Self = Self::Quick(RoomKind::Battle);
 
+    pub fn code(self) -> Option<RoomCode> {
+        match self {
+            Self::Room(code) | Self::RoomOrNew(code, _) | Self::Rejoin(code, _) => Some(code),
+            Self::Quick(_) | Self::New(_) | Self::Listed(_) => None,
+        }
+    }
+
     /// Leads back to a room, and opens it again if its server has lost it.
     pub fn back_to(room: &RoomState) -> Self {
         Self::RoomOrNew(room.code, room.options)

@@ -62,7 +62,7 @@ impl RoomTick<'_> {
 
 pub struct Server {
     pub(super) host: Host,
-    endpoint: Endpoint,
+    pub(super) endpoint: Endpoint,
     summary: ServerSummary,
     ticks: u32,
 }
@@ -87,10 +87,11 @@ impl Server {
     ) -> Self {
         let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, &config.identity, network);
         // More connections than seats, for clients that are reading the list or reconnecting.
-        endpoint.listen(Some(ConnectionLimits {
+        let limits = ConnectionLimits {
             total: config.rules.rooms * SEATS * 5 / 4 + 16,
             per_address: config.per_address,
-        }));
+        };
+        endpoint.listen(Some(limits));
         let summary = ServerSummary {
             name: config.info.name,
             players: 0,
@@ -105,7 +106,7 @@ impl Server {
             },
             other_servers: config.other_servers,
             password: config.password,
-            per_address: config.per_address,
+            limits,
         };
         Self {
             host: Host::new(host_config, maps, network.entropy()),

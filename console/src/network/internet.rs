@@ -31,12 +31,17 @@ pub struct Internet(Rc<RefCell<SocketService>>);
 #[derive(Default)]
 struct SocketService {
     sockets: Sockets,
+    /// Links that were dropped during a look-up, when closing one would block the frame.
+    closing: Vec<Box<dyn Link>>,
     /// Tried only once, because a failure loses the buffer.
     soc: Option<ctru::Result<Soc>>,
 }
 
 impl SocketService {
     fn connect(&mut self) -> Result<&mut Sockets, String> {
+        if !self.sockets.is_looking_up() {
+            self.closing.clear();
+        }
         let soc = (self.soc).get_or_insert_with(|| Soc::init_with_buffer_size(BUFFER_BYTES));
         let soc = soc.as_ref().map_err(|_| NO_SERVICE)?;
         if !self.sockets.is_looking_up()
@@ -57,7 +62,7 @@ impl Drop for SocketService {
             std::thread::sleep(Duration::from_millis(100));
         }
         // Closing the service would wait for the look-up. The system closes it for us.
-        std::mem::forget(self.soc.take());
+        std::mem::forget((std::mem::take(&mut self.closing), self.soc.take()));
     }
 }
 
@@ -79,12 +84,22 @@ impl Internet {
         let first = attempt();
         let (link, bound) = (1..PORT_TRIES).fold(first, |last, _| last.or_else(|_| attempt()))?;
         let service = Rc::clone(&self.0);
-        Ok((Box::new(Socket { link, service }), bound))
+        Ok((
+            Box::new(Socket {
+                link: Some(link),
+                service,
+            }),
+            bound,
+        ))
     }
 
     pub fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddr, String>> {
         if host.parse::<Ipv6Addr>().is_ok() {
             return Poll::Ready(Err(NO_IPV6.into()));
+        }
+        // Even a literal waits, since the socket that is opened next would block the frame.
+        if self.0.borrow().sockets.is_looking_up() {
+            return Poll::Pending;
         }
         self.0.borrow_mut().connect()?.resolve(host, port)
     }
@@ -119,28 +134,38 @@ fn subnet(_: &Soc) -> Option<Ipv4Addr> {
 /// A socket that drops traffic during a DNS look-up. The service handles a program's requests one
 /// at a time, so a send or receive would block the frame until the name was found.
 struct Socket {
-    link: Box<dyn Link>,
+    /// `None` only while it is being dropped.
+    link: Option<Box<dyn Link>>,
     service: Rc<RefCell<SocketService>>,
 }
 
 impl Socket {
-    fn is_free(&self) -> bool {
-        !self.service.borrow().sockets.is_looking_up()
+    fn link_if_free(&mut self) -> Option<&mut Box<dyn Link>> {
+        let is_free = !self.service.borrow().sockets.is_looking_up();
+        self.link.as_mut().filter(|_| is_free)
     }
 }
 
 impl Link for Socket {
     fn send(&mut self, to: NetAddress, bytes: &[u8]) {
-        if self.is_free() {
-            self.link.send(to, bytes);
+        if let Some(link) = self.link_if_free() {
+            link.send(to, bytes);
         }
     }
 
     fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)> {
-        self.is_free().then(|| self.link.receive(buffer))?
+        self.link_if_free()?.receive(buffer)
     }
 
     fn is_broken(&self) -> bool {
-        self.link.is_broken()
+        self.link.as_ref().is_some_and(|link| link.is_broken())
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        if self.link_if_free().is_none() {
+            self.service.borrow_mut().closing.extend(self.link.take());
+        }
     }
 }

@@ -89,6 +89,23 @@ impl RoomDirectory {
         }
     }
 
+    /// A hosting player's one room, if the request leads there.
+    pub fn choose_own(&self, request: JoinRequest, has_guests: bool) -> Result<RoomId, Refusal> {
+        let own = &self.iter().next().ok_or(Refusal::RoomClosed)?.room_state;
+        match (request.code(), request) {
+            (Some(code), _) if code != own.code => Err(Refusal::NoSuchRoom),
+            (None, _) if own.options.is_private => Err(Refusal::CodeNeeded),
+            // When two hosts each run the room, the one with no guests gives way. If neither has
+            // any, the one that took over later does.
+            (_, JoinRequest::Rejoin(_, Some(theirs)))
+                if own.migrations >= theirs && !has_guests =>
+            {
+                Err(Refusal::GivesWay)
+            }
+            _ => Ok(own.id),
+        }
+    }
+
     /// A new room comes before one whose match has no boat left to take, where the player would wait.
     fn choose_quickly(
         &mut self,

@@ -1,14 +1,16 @@
 //! The authority in network play: decides who may come in, puts them in rooms and runs the rooms.
 
+mod admission;
 mod ban_list;
+mod client;
 mod directory;
-mod guesses;
 
 use std::collections::BTreeMap;
 
+use admission::{Admission, Guess};
 pub use ban_list::{Ban, BanList};
+use client::{Client, ClientStage};
 use directory::RoomDirectory;
-use guesses::GuessLimiter;
 
 use super::SECOND;
 use super::lobby::{RoomOptions, RoomState};
@@ -17,18 +19,18 @@ use super::map_scan::{MapScan, ScanResult};
 use super::migration::{BarredKeys, MigrationState};
 use super::outbox::{ClientId, Outbox};
 use super::protocol::{
-    ClientMessage, JoinDetails, JoinRequest, MAX_LISTED_ROOMS, ServerMessage, Welcome, decode,
+    ClientMessage, JoinDetails, MAX_LISTED_ROOMS, ServerMessage, Welcome, decode,
 };
 use super::rate_limit::{Rate, RateLimiter};
 use super::refusal::Refusal;
 use super::room::{HostRules, HostedRoom, JoiningPlayer};
 use super::room_code::{RoomCode, RoomId, SecretRng};
 use super::server_info::{ListedServer, Password};
-use super::transport::{DisconnectReason, Endpoint, Fingerprint, NetAddress, TransportEvent};
+use super::transport::{
+    ConnectionLimits, DisconnectReason, Endpoint, Fingerprint, NetAddress, TransportEvent,
+};
 use crate::base::assets::{Diagnostic, Storage};
 
-/// A client that joins no room is disconnected this long after it last asked for the list of rooms.
-const BROWSING_TICKS: u64 = 10 * SECOND as u64;
 const LIST_RATE: Rate = Rate {
     burst: 5,
     interval_ticks: SECOND,
@@ -40,27 +42,8 @@ pub struct HostConfig {
     pub welcome: Welcome,
     pub other_servers: Vec<ListedServer>,
     pub password: Option<Password>,
-    /// The most connections from one machine.
-    pub per_address: usize,
-}
-
-/// A client on a connection.
-struct Client {
-    address: NetAddress,
-    key: Fingerprint,
-    stage: ClientStage,
-    /// When it connected, or last asked for the list of rooms.
-    active_at: u64,
-    list_limiter: RateLimiter,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum ClientStage {
-    NeedsPassword,
-    Admitted,
-    /// It has been sent the other servers.
-    Browsing,
-    InRoom(RoomId),
+    /// Those of its endpoint.
+    pub limits: ConnectionLimits,
 }
 
 /// The rooms of a server, or the one room of a hosting player.
@@ -74,8 +57,7 @@ pub struct Host {
     clients: BTreeMap<ClientId, Client>,
     /// The room of the player whose game this is.
     own_room: Option<RoomId>,
-    bans: BanList,
-    guesses: GuessLimiter,
+    admission: Admission,
     now: u64,
 }
 
@@ -89,13 +71,12 @@ impl Host {
         Self {
             rooms: RoomDirectory::new(config.rules.rooms, last_id, rng),
             outbox: Outbox::new(is_server),
-            guesses: GuessLimiter::new(config.per_address),
+            admission: Admission::new(config.password, config.limits.per_address),
             config,
             maps,
             scan: None,
             clients: BTreeMap::new(),
             own_room: None,
-            bans: BanList::default(),
             now: 0,
         }
     }
@@ -196,17 +177,18 @@ impl Host {
         let client = Client {
             address,
             key,
-            stage: match self.config.password {
+            stage: match self.admission.password {
                 Some(_) => ClientStage::NeedsPassword,
                 None => ClientStage::Admitted,
             },
+            connected_at: self.now,
             active_at: self.now,
             list_limiter: RateLimiter::default(),
         };
         self.clients.insert(client_id, client);
         let welcome = Box::new(self.config.welcome.clone());
         self.outbox.send(client_id, ServerMessage::Welcome(welcome));
-        if self.bans.covers(key, address) {
+        if self.admission.bans.covers(key, address) {
             self.refuse(client_id, Refusal::Banned);
         }
     }
@@ -216,7 +198,7 @@ impl Host {
             return;
         };
         client.address = address;
-        if self.bans.covers(client.key, address) {
+        if self.admission.bans.covers(client.key, address) {
             self.refuse(client_id, Refusal::Banned);
         } else if let Some(room) = self.room_of(client_id) {
             room.move_client(client_id, address);
@@ -254,12 +236,12 @@ impl Host {
         for client_id in Vec::from_iter(banned.map(|(&client_id, _)| client_id)) {
             self.refuse(client_id, Refusal::Banned);
         }
-        self.bans = bans;
+        self.admission.bans = bans;
     }
 
     /// Whether anybody but the local player is in a room.
     pub fn has_remote_players(&self) -> bool {
-        (self.clients.values()).any(|client| matches!(client.stage, ClientStage::InRoom(_)))
+        self.clients.values().any(Client::is_in_room)
     }
 
     /// Whether a seat is reserved for a player who has dropped.
@@ -295,11 +277,18 @@ impl Host {
         let machine = client.address.machine();
         match (message, client.stage) {
             (ClientMessage::Password(password), ClientStage::NeedsPassword) => {
-                if !self.guesses.allows(machine, self.now) {
-                    return Err(Refusal::TooManyGuesses);
-                }
-                if self.config.password != Some(password) {
-                    self.guesses.count_wrong(machine, self.now);
+                let is_right = self.admission.password == Some(password);
+                let has_seat =
+                    (self.rooms.iter()).any(|it| it.room_state.seat_of(client.key).is_some());
+                self.admission.count(
+                    Guess {
+                        machine,
+                        is_right,
+                        has_seat,
+                    },
+                    self.now,
+                )?;
+                if !is_right {
                     return Err(Refusal::WrongPassword);
                 }
                 client.stage = ClientStage::Admitted;
@@ -321,8 +310,20 @@ impl Host {
             (ClientMessage::Join(request, details), _) => {
                 let address = client.address;
                 let key = client.key;
-                self.check_guess(request, key, address)?;
-                let id = self.choose_room(request, key)?;
+                // Opening a room by its code counts as wrong, since it shows that no room had it.
+                if let Some(code) = request.code() {
+                    let room = self.rooms.with_code(code);
+                    let guess = Guess {
+                        machine,
+                        is_right: room.is_some(),
+                        has_seat: room.is_some_and(|it| it.room_state.seat_of(key).is_some()),
+                    };
+                    self.admission.count(guess, self.now)?;
+                }
+                let id = match self.own_room {
+                    Some(_) => self.rooms.choose_own(request, self.has_remote_players())?,
+                    None => self.rooms.choose(request, key, &mut self.outbox)?,
+                };
                 let room = self.rooms.get_mut(id).ok_or(Refusal::RoomClosed)?;
                 room.admit(&JoiningPlayer {
                     client_id,
@@ -336,60 +337,6 @@ impl Host {
             _ => {}
         }
         Ok(())
-    }
-
-    /// Opening a room by its code counts as a wrong guess, since it shows that no room had that code.
-    /// A player is never kept from their own seat by a neighbour's guesses.
-    fn check_guess(
-        &mut self,
-        request: JoinRequest,
-        key: Fingerprint,
-        address: NetAddress,
-    ) -> Result<(), Refusal> {
-        let (JoinRequest::Room(code)
-        | JoinRequest::RoomOrNew(code, _)
-        | JoinRequest::Rejoin(code, _)) = request
-        else {
-            return Ok(());
-        };
-        let room = self.rooms.with_code(code);
-        let has_seat = room.is_some_and(|room| room.room_state.seat_of(key).is_some());
-        if !has_seat && !self.guesses.allows(address.machine(), self.now) {
-            return Err(Refusal::TooManyGuesses);
-        }
-        if room.is_none() {
-            self.guesses.count_wrong(address.machine(), self.now);
-        }
-        Ok(())
-    }
-
-    fn choose_room(&mut self, request: JoinRequest, key: Fingerprint) -> Result<RoomId, Refusal> {
-        let Some(own) = self.own_room.and(self.rooms.iter().next()) else {
-            return self.rooms.choose(request, key, &mut self.outbox);
-        };
-        let own = &own.room_state;
-        match request {
-            JoinRequest::Room(code)
-            | JoinRequest::RoomOrNew(code, _)
-            | JoinRequest::Rejoin(code, _)
-                if code != own.code =>
-            {
-                Err(Refusal::NoSuchRoom)
-            }
-            // When two hosts each run the room, the one with no remote players gives way. If
-            // neither has any, the one that took over later does.
-            JoinRequest::Rejoin(_, Some(migrations))
-                if own.migrations >= migrations && !self.has_remote_players() =>
-            {
-                Err(Refusal::GivesWay)
-            }
-            JoinRequest::Quick(_) | JoinRequest::New(_) | JoinRequest::Listed(_)
-                if own.options.is_private =>
-            {
-                Err(Refusal::CodeNeeded)
-            }
-            _ => Ok(own.id),
-        }
     }
 
     /// Ends a tick, once each of the rooms has had its own.
@@ -407,15 +354,10 @@ impl Host {
 
     #[cold]
     fn expire(&mut self) {
-        let is_idle = |client: &Client| {
-            !matches!(client.stage, ClientStage::InRoom(_))
-                && self.now - client.active_at > BROWSING_TICKS
-        };
-        let idle = self.clients.iter().filter(|(_, client)| is_idle(client));
-        for client_id in Vec::from_iter(idle.map(|(&client_id, _)| client_id)) {
+        for client_id in client::loiterers(&self.clients, self.config.limits.total / 3, self.now) {
             self.refuse(client_id, Refusal::NoRoomChosen);
         }
-        self.guesses.expire(self.now);
+        self.admission.expire(self.now);
     }
 
     /// Refuses every client, with the reason that the server is closing.

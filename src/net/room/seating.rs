@@ -55,12 +55,12 @@ impl HostedRoom {
 
     pub(super) fn give_seat(&mut self, seat: Seat, joiner: &JoiningPlayer) -> Result<(), Refusal> {
         let reserved = self.room_state.seat_of(joiner.key);
-        let slot = self.slots[seat].get_or_insert_with(|| PlayerSlot::away(self.now));
-        match slot.client_id() {
+        match self.slots[seat].as_ref().and_then(PlayerSlot::client_id) {
             Some(ClientId::Local) => return Err(Refusal::HostsKey),
-            Some(client_id) => self.outbox.refuse(client_id, Refusal::Replaced),
+            Some(client_id) => self.refuse(client_id, Refusal::Replaced),
             None => {}
         }
+        let slot = self.slots[seat].get_or_insert_with(|| PlayerSlot::away(self.now));
         slot.active_at = self.now;
         slot.map_transfer = MapTransfer::NotAsked;
         slot.presence = Presence::Connected {
@@ -123,9 +123,15 @@ impl HostedRoom {
         self.hand_boat_to_bot(seat);
     }
 
+    /// The host disconnects the client, and tells the room no more of it.
+    pub(super) fn refuse(&mut self, client_id: ClientId, refusal: Refusal) {
+        self.stop_feeds(client_id);
+        self.outbox.refuse(client_id, refusal);
+    }
+
     pub(super) fn turn_out(&mut self, seat: Seat, refusal: Refusal, why: &str) {
         if let Some(client_id) = self.slots[seat].as_ref().and_then(PlayerSlot::client_id) {
-            self.outbox.refuse(client_id, refusal);
+            self.refuse(client_id, refusal);
         }
         if let Some(RoomPlayer { name, .. }) = self.room_state.seats[seat] {
             self.log(format_args!("{name:?} {why}"));
@@ -174,11 +180,16 @@ impl HostedRoom {
             slot.kick_vote = target.and(key).map(|key| (key, until));
         }
         self.is_dirty = true;
+        self.count_kick_votes();
+    }
+
+    fn count_kick_votes(&mut self) {
         self.update_room_state();
-        if let Some(target) = target
-            && let [votes, needed] = self.room_state.kick_votes(target)
-            && votes >= needed
-        {
+        let is_voted_out = |&seat: &Seat| {
+            let [votes, needed] = self.room_state.kick_votes(seat);
+            votes >= needed
+        };
+        if let Some(target) = Seat::ALL.into_iter().find(is_voted_out) {
             self.kick(target, Refusal::KickedByVote, "was kicked by a vote");
         }
     }
@@ -204,6 +215,10 @@ impl HostedRoom {
             {
                 self.free_seat(seat);
             }
+        }
+        // A vote may have enough since somebody left.
+        if self.slots.iter().flatten().any(|it| it.kick_vote.is_some()) {
+            self.count_kick_votes();
         }
     }
 }

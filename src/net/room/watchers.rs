@@ -40,9 +40,7 @@ impl HostedRoom {
         {
             Some(index) => {
                 let replaced = std::mem::replace(&mut self.watchers[index], watcher);
-                self.outbox
-                    .refuse(replaced.joiner.client_id, Refusal::Replaced);
-                self.stop_feeds(replaced.joiner.client_id);
+                self.refuse(replaced.joiner.client_id, Refusal::Replaced);
             }
             None if self.watchers.len() < MAX_WATCHERS => self.watchers.push(watcher),
             None => return Err(Refusal::RoomFull),
@@ -68,8 +66,8 @@ impl HostedRoom {
     }
 
     pub fn turn_out_watchers(&mut self, refusal: Refusal) {
-        for watcher in self.watchers.drain(..) {
-            self.outbox.refuse(watcher.joiner.client_id, refusal);
+        for watcher in std::mem::take(&mut self.watchers) {
+            self.refuse(watcher.joiner.client_id, refusal);
         }
     }
 
@@ -84,7 +82,7 @@ impl HostedRoom {
                 self.replays.stop(connection_id, FeedKind::Watch);
             }
             if let Err(refusal) = self.give_seat(seat, &joiner) {
-                self.outbox.refuse(joiner.client_id, refusal);
+                self.refuse(joiner.client_id, refusal);
             }
         }
     }
@@ -118,7 +116,11 @@ impl HostedRoom {
     /// From a player or a watcher. The hosting player takes the replay from the room itself.
     #[cold]
     pub(super) fn receive_replay_request(&mut self, client_id: ClientId, round: Round) {
+        // A request may come in the same tick as its sender's refusal.
+        let is_here = self.seat_of(client_id).is_some()
+            || (self.watchers.iter()).any(|it| it.joiner.client_id == client_id);
         if let ClientId::Remote(connection_id) = client_id
+            && is_here
             && !self.replays.download(connection_id, round)
         {
             self.outbox.send(client_id, ServerMessage::NoReplay(round));

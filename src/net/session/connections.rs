@@ -8,10 +8,10 @@ use crate::net::transport::{
 };
 use crate::sim::match_rules::SEATS;
 
-/// Enough connections for a room's clients, and as many again for reconnecting.
+/// Enough connections for a room's guests and watchers, and as many again for reconnecting or looking.
 pub const HOST_LIMITS: ConnectionLimits = ConnectionLimits {
-    total: 2 * SEATS,
-    per_address: 2 * SEATS,
+    total: 3 * SEATS,
+    per_address: 3 * SEATS,
 };
 
 pub struct Connections {

@@ -69,7 +69,10 @@ impl NetSession {
             self.send(ClientMessage::Join(request, self.join_details(false)));
         }
         self.backup = BackupState::default();
-        if self.host.as_ref().is_some_and(Host::has_remote_players) {
+        // With no backup host, the guests are still calling this one.
+        if self.host.as_ref().is_some_and(Host::has_remote_players)
+            && self.backup_host_address().is_some()
+        {
             self.give_up_hosting();
         }
     }

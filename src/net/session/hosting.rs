@@ -59,7 +59,7 @@ impl NetSession {
             welcome: Welcome::Player,
             other_servers: Vec::new(),
             password: None,
-            per_address: HOST_LIMITS.per_address,
+            limits: HOST_LIMITS,
         };
         Host::new(config, maps, self.connections.network.entropy())
     }

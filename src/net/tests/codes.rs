@@ -135,3 +135,19 @@ fn a_machine_that_keeps_guessing_is_refused_even_the_right_code_but_not_its_own_
     ask(&mut harness, 1, right);
     assert!(harness.clients[1].is_in_room());
 }
+
+#[test]
+fn a_stranger_who_holds_every_connection_does_not_keep_out_those_with_the_code() {
+    let mut harness = new_harness(LinkConditions::default());
+    let address = harness.host_on_lan(Some(code("KRAKEN")), RoomOptions::PRIVATE);
+    let stranger = harness.network.add_machine();
+    for _ in 0..3 * SEATS {
+        let session = &mut harness.add_on(stranger.clone(), "STRANGER", IDLE).session;
+        session.connect(address.clone(), None, Credentials::default());
+    }
+    harness.play(4);
+    for _ in 1..SEATS {
+        harness.join(&address, JoinRequest::Room(code("KRAKEN")), IDLE);
+    }
+    harness.within(3, |it| it.clients[0].players() == SEATS);
+}

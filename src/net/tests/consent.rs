@@ -71,3 +71,18 @@ fn a_guest_from_outside_is_not_told_of_a_backup_host_on_the_lan() {
     let harness = hosted_match(&[(true, false), (false, false), (true, false), (true, false)]);
     assert_eq!(named_backup_hosts(&harness), [None, Some(2), Some(2)]);
 }
+
+#[test]
+fn a_host_with_no_backup_who_shuts_the_lid_comes_back_to_the_same_guests() {
+    let mut harness = hosted_match(&[(false, false); 3]);
+    for seconds in [3, 10] {
+        harness.clients[0].is_frozen = true;
+        harness.network.cut_off(harness.clients[0].ip, true);
+        harness.play(seconds);
+        harness.network.cut_off(harness.clients[0].ip, false);
+        harness.clients[0].is_frozen = false;
+        harness.clients[0].session.wake(seconds * SECOND);
+        harness.play(5);
+        assert!(harness.all(|it| it.is_playing() && it.players() == 3));
+    }
+}

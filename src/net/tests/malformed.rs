@@ -231,17 +231,18 @@ struct MalformedHost {
 impl MalformedHost {
     fn new(network: &SimNetwork, mode: MatchMode, seed: u64) -> Self {
         let (mut endpoint, address) = new_endpoint(network, DEFAULT_PORT);
-        endpoint.listen(Some(ConnectionLimits {
+        let limits = ConnectionLimits {
             total: 8,
             per_address: 8,
-        }));
+        };
+        endpoint.listen(Some(limits));
         let maps = MapCache::new(Catalogue::load(&RepoStorage).unwrap(), false);
         let config = HostConfig {
             rules: rules(60),
             welcome: Welcome::Player,
             other_servers: Vec::new(),
             password: None,
-            per_address: 8,
+            limits,
         };
         let mut host = Host::new(config, maps, [seed as u8; 32]);
         let own = details(LobbyChoice {

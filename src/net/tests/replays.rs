@@ -357,3 +357,29 @@ fn the_kicked_cannot_come_back_to_watch_and_a_banned_watcher_is_turned_out() {
     assert_eq!(harness.clients[watcher].refusal(), Refusal::Banned);
     assert_eq!(harness.clients[0].room_state().watchers, 0);
 }
+
+#[test]
+fn a_room_stops_sending_a_replay_to_a_player_who_is_replaced_or_kicked() {
+    let mut harness = new_harness(LinkConditions::default());
+    let address = harness.match_on_a_server(3, rules(60), READY);
+    let is_sending = |harness: &mut NetHarness| {
+        harness.play(1);
+        let server = harness.server.as_ref().unwrap();
+        let room = server.host.rooms.iter().next().unwrap();
+        room.replays.is_downloading(&server.endpoint)
+    };
+    let round = harness.round();
+    let identity = harness.clients[2].identity.clone();
+    harness.clients[2].session.request_replay(round);
+    assert!(is_sending(&mut harness));
+    let again = harness.add_as(harness.network.add_machine(), identity.clone(), "P2", READY);
+    again.join(&address, JoinRequest::QUICK_MATCH);
+    assert!(!is_sending(&mut harness));
+
+    harness.clients[3].session.request_replay(round);
+    assert!(is_sending(&mut harness));
+    for voter in &mut harness.clients[..2] {
+        voter.session.kick(Some(identity.fingerprint()));
+    }
+    assert!(!is_sending(&mut harness));
+}

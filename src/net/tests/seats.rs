@@ -130,3 +130,13 @@ fn a_player_who_was_kicked_stays_out_under_the_next_host() {
     let new_host = &harness.clients[1];
     assert_eq!(new_host.room_state().owner, Some(new_host.seat()));
 }
+
+#[test]
+fn a_vote_passes_once_enough_of_the_others_have_left() {
+    let (mut harness, _) = lobby(4, JoinRequest::QUICK_MATCH);
+    (0..2).for_each(|voter| kick(&mut harness, voter, 2));
+    assert!(harness.clients[2].is_in_room());
+    harness.clients.pop();
+    harness.play(1);
+    assert_eq!(harness.clients[2].refusal(), Refusal::KickedByVote);
+}

@@ -80,6 +80,35 @@ fn a_password_keeps_out_those_who_lack_it_and_is_not_asked_again_after_a_drop() 
 }
 
 #[test]
+fn a_neighbours_guesses_at_the_password_do_not_keep_a_player_from_their_seat() {
+    let password = parse_password("sesame").ok();
+    let (mut harness, _, address) = serve(ServerConfig {
+        password,
+        per_address: 8,
+        ..config(1)
+    });
+    let router = harness.network.add_machine();
+    let mut try_password = |text: &str| {
+        let credentials = Credentials {
+            password: parse_password(text).ok(),
+            ..Credentials::default()
+        };
+        let session = &mut harness.add_on(router.clone(), "P", IDLE).session;
+        session.connect(address.clone(), Some(JoinRequest::QUICK_MATCH), credentials);
+        harness.within(1, |it| {
+            it.all(|it| it.session.status() != SessionStatus::Connecting)
+        });
+    };
+    try_password("sesame");
+    (0..8).for_each(|guess| try_password(&guess.to_string()));
+    try_password("sesame");
+    assert_eq!(harness.clients[9].refusal(), Refusal::TooManyGuesses);
+    harness.network.break_links(router.ip());
+    harness.play(2);
+    assert!(harness.clients[0].is_in_room());
+}
+
+#[test]
 fn a_new_ban_turns_a_player_out_and_keeps_them_out_by_key_or_by_address() {
     let (mut harness, _, address) = serve(config(1));
     (0..3).for_each(|_| call(&mut harness, &address, Credentials::default()));
