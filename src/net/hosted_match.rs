@@ -135,7 +135,8 @@ impl HostedMatch {
                 self.kill_cam.record(seat, by);
             }
         }
-        if self.host_tick.is_multiple_of(TICKS_PER_SNAPSHOT) {
+        // In the tick of the first pair of seats, where a hosting player has one snapshot fewer to encrypt.
+        if (self.host_tick + 1).is_multiple_of(TICKS_PER_SNAPSHOT) {
             self.kill_cam.add(self.world_snapshot(None));
         }
         bot_message
