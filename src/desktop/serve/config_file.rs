@@ -8,14 +8,15 @@
 //! servers = ["south.example", "192.0.2.7:5000"]
 //! ```
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::base::assets::{
-    Diagnostic, Diagnostics, FormatVersion, Storage, TextFile, at_most, parse_toml,
-    read_optional_text, resolve_path,
+    Diagnostic, Diagnostics, FormatVersion, Storage, TextFile, at_most, is_blank, is_double_quote,
+    is_single_quote, parse_toml, read_optional_text, resolve_path,
 };
 use crate::net::{
     ListedServer, MAX_LISTED_SERVERS, Password, ServerConfig, ServerGreeting, ServerName,
@@ -23,6 +24,7 @@ use crate::net::{
 };
 
 const NAME: &str = "server.toml";
+const TEXT_KEYS: [&str; 3] = ["name", "message", "password"];
 
 /// What the file or the flags give.
 #[derive(Debug, Default, PartialEq)]
@@ -54,6 +56,7 @@ impl ServerSettings {
     }
 
     pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
+        check_quotes(file)?;
         let keys: ConfigFile = parse_toml(file)?;
         let mut errors = Diagnostics::new(file);
         let settings = Self {
@@ -82,6 +85,43 @@ impl ServerSettings {
             config.other_servers = other_servers.clone();
         }
     }
+}
+
+/// Refuses a text that would not be read as it is written. This comes before parsing, which would
+/// cut it short in silence, or quote a password in its message.
+fn check_quotes(file: &TextFile) -> Result<(), Diagnostic> {
+    let is_quote = |letter| is_double_quote(letter) || is_single_quote(letter);
+    let mut errors = Diagnostics::new(file);
+    for (number, line) in (1..).zip(file.text.lines()) {
+        let Some((key, written)) = line.split_once('=') else {
+            continue;
+        };
+        let key = key
+            .trim_matches(|it| is_blank(it) || is_quote(it))
+            .to_lowercase();
+        let written = written.trim_matches(is_blank);
+        if TEXT_KEYS.contains(&key.as_str())
+            && !written.starts_with(is_quote)
+            && !is_bare_text(written)
+        {
+            let cause = format_args!("the {key} can't be read as it is written: put it in quotes");
+            errors.add_on_line(number, cause);
+        }
+    }
+    errors.finish()
+}
+
+/// Whether a value with no quotes is text, and any `#` after it is plainly a comment's.
+fn is_bare_text(written: &str) -> bool {
+    let (text, is_cut) = match written.split_once('#') {
+        Some((text, rest)) => (
+            text,
+            !text.ends_with(is_blank) || rest.starts_with(char::is_numeric),
+        ),
+        None => (written, false),
+    };
+    let alone = TextFile::new(NAME.into(), Ok(format!("text = {text}").into()));
+    !is_cut && alone.is_ok_and(|it| parse_toml::<BTreeMap<String, String>>(&it).is_ok())
 }
 
 fn value<T>(
@@ -136,5 +176,39 @@ mod tests {
         let crowd = errors(&format!("servers = [{}]", "\"a\",".repeat(17)));
         assert!(crowd[0].starts_with("test:1: there may be at most 16"));
         assert!(errors("version = 2")[0].contains("not version 2"));
+    }
+
+    #[test]
+    fn a_text_that_needs_quotes_is_neither_cut_short_nor_quoted() {
+        for key in TEXT_KEYS {
+            for written in [
+                "hunter#2",
+                "hunter#two",
+                "Be kind #1 rule",
+                "#1",
+                "4ever",
+                "123456",
+                "1.5",
+                "true",
+                "2026-12-25",
+                "!x",
+                "a=b",
+                "[1]",
+                "",
+            ] {
+                let refusal =
+                    format!("test:2: the {key} can't be read as it is written: put it in quotes");
+                let text = format!("version = 1\n {} = {written}", key.to_uppercase());
+                assert_eq!(errors(&text), [refusal], "{written}");
+            }
+        }
+        let text = "name = North Sea # ours\nmessage = 'Be kind #1 rule'#2\npassword = \"123456\"\n# name = 1";
+        let settings = ServerSettings::parse(&TextFile::from_text(text)).unwrap();
+        assert_eq!(settings.name.unwrap().as_str(), "North Sea");
+        assert_eq!(&settings.message.unwrap(), "Be kind #1 rule");
+        assert_eq!(
+            settings.password.unwrap(),
+            parse_password("123456").unwrap()
+        );
     }
 }
