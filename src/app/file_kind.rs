@@ -78,7 +78,7 @@ impl FileKind {
         let named = (name.split(|it: char| !it.is_alphabetic())).find_map(by_name);
         match first.as_deref().unwrap_or("") {
             _ if has_server_key(file) => Self::ServerKeys,
-            key if key.parse::<Fingerprint>().is_ok() => named.unwrap_or(Self::Mutes),
+            _ if has_fingerprint(file) => named.unwrap_or(Self::Mutes),
             time if time.parse::<f64>().is_ok() => Self::InputScript,
             verb if WordFilter::is_verb(verb) => Self::Words,
             "secret" => Self::Identity,
@@ -98,7 +98,7 @@ impl FileKind {
         let is_verb = |word: &str| LIST_VERBS.iter().any(|it| it.eq_ignore_ascii_case(word));
         if Palette::parse(file).is_ok() {
             Some(Self::Palette)
-        } else if first.is_some_and(|time| time.parse::<f64>().is_ok()) {
+        } else if first.is_some_and(|time| time.parse::<f64>().is_ok()) && !has_fingerprint(file) {
             Some(Self::InputScript)
         } else if has_server_key(file) {
             Some(Self::ServerKeys)
@@ -130,6 +130,10 @@ impl FileKind {
             kind => kind,
         }
     }
+}
+
+fn has_fingerprint(file: &TextFile) -> bool {
+    (file.statements().take(2)).any(|(_, statement)| statement.parse::<Fingerprint>().is_ok())
 }
 
 fn has_server_key(file: &TextFile) -> bool {

@@ -189,4 +189,16 @@ mod tests {
             assert_eq!(card.bytes(NAME).unwrap(), text.as_bytes());
         }
     }
+
+    #[test]
+    fn a_key_that_is_typed_in_groups_is_muted_and_can_be_heard_again() {
+        let line = b"0000 0000 0000 0000  0000 0000 0000 00AB # Pest\n";
+        let card = FakeSdCard::with_files(&[(NAME, line)]);
+        let (mut mutes, diagnostic) = Mutes::read(&card, Path::new(""));
+        let pest = speaker("Pest", Some(0xab));
+        assert_eq!((mutes.all(), diagnostic), (&[pest][..], None));
+        mutes.toggle(pest);
+        mutes.write(&card, Path::new(""), &pest).unwrap();
+        assert_eq!(Mutes::read(&card, Path::new("")).0.all(), []);
+    }
 }

@@ -34,8 +34,10 @@ pub struct ServerKey {
 impl ServerKey {
     pub fn parse(statement: &str) -> Result<Self, String> {
         let statement = composed(statement);
-        let words = statement.split(is_blank).filter(|word| !word.is_empty());
-        let [address, fingerprint, kind] = Vec::from_iter(words.take(4))[..] else {
+        let parts = (statement.split_once(is_blank)).and_then(|(address, rest)| {
+            Some((address, rest.trim_matches(is_blank).rsplit_once(is_blank)?))
+        });
+        let Some((address, (fingerprint, kind))) = parts else {
             return Err(format!(
                 "`{statement}` is not an address, a key, and `{KEPT}` or `{TEMPORARY}`"
             ));
@@ -43,7 +45,7 @@ impl ServerKey {
         split_address(address)?;
         Ok(Self {
             address: address.into(),
-            fingerprint: fingerprint.parse()?,
+            fingerprint: fingerprint.trim_matches(is_blank).parse()?,
             is_kept: match kind.to_ascii_lowercase().as_str() {
                 KEPT => true,
                 TEMPORARY => false,
@@ -189,5 +191,12 @@ mod tests {
             let known = [new, "s9", "s0", "s1"].map(|address| keys.get(address).is_some());
             assert_eq!((known, diagnostic), ([true, false, has_oldest, true], None));
         }
+    }
+
+    #[test]
+    fn a_key_may_be_typed_in_groups_as_it_is_shown() {
+        let line = "sea.example  0000 0000 0000 0000  0000 0000 0000 00AB  kept";
+        assert_eq!(ServerKey::parse(line), Ok(key("sea.example", 0xab, true)));
+        assert!(ServerKey::parse(&line.replace("kept", "")).is_err());
     }
 }

@@ -1,7 +1,7 @@
 //! The keys and addresses that a server's operator keeps out.
 
 use std::collections::BTreeSet;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
 use ipnet::IpNet;
@@ -18,7 +18,11 @@ impl FromStr for Ban {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let range = text.parse().or(text.parse::<IpAddr>().map(IpNet::from));
+        // The log shows an address with its port, which its player can change at will.
+        let address = (text.parse::<IpAddr>()).or(text.parse::<SocketAddr>().map(|it| it.ip()));
+        let range = text
+            .parse()
+            .or(address.map(|it| IpNet::from(it.to_canonical())));
         (range.map(Self::Addresses).ok())
             .or(text.parse().map(Self::Key).ok())
             .ok_or_else(|| {
@@ -82,5 +86,19 @@ mod tests {
             assert!(covers(banned.parse().unwrap(), address));
         }
         assert!("NEMO".parse::<Ban>().is_err());
+    }
+
+    #[test]
+    fn a_ban_may_be_copied_as_the_log_or_a_menu_shows_it() {
+        for (shown, plain) in [
+            ("192.0.2.7:41694", "192.0.2.7"),
+            ("[2001:db8::1]:5", "2001:db8::1"),
+            (
+                "0123 4567 89ab cdef 0123 4567 89ab cdef",
+                "0123456789abcdef0123456789abcdef",
+            ),
+        ] {
+            assert_eq!(shown.parse(), Ok(plain.parse::<Ban>().unwrap()));
+        }
     }
 }

@@ -7,6 +7,8 @@ use blake2::{Blake2s256, Digest};
 use curve25519_dalek::MontgomeryPoint;
 use serde::{Deserialize, Serialize};
 
+use crate::base::assets::is_blank;
+
 /// The first half of the BLAKE2s hash of a public key. It is written as 32 hexadecimal digits.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -29,11 +31,14 @@ impl fmt::Display for Fingerprint {
 impl FromStr for Fingerprint {
     type Err = String;
 
+    /// Blanks are ignored, since the menus show a key in groups.
     fn from_str(text: &str) -> Result<Self, String> {
-        hex::FromHex::from_hex(text).map(Self).map_err(|_| {
-            let text = text.escape_debug();
-            format!("`{text}` is not a key of 32 hexadecimal digits")
-        })
+        hex::FromHex::from_hex(text.replace(is_blank, ""))
+            .map(Self)
+            .map_err(|_| {
+                let text = text.escape_debug();
+                format!("`{text}` is not a key of 32 hexadecimal digits")
+            })
     }
 }
 
