@@ -13,7 +13,7 @@ use std::path::Path;
 use hex::FromHex;
 
 use crate::base::assets::{
-    Diagnostic, Diagnostics, Storage, TextFile, create_private_file, is_blank, read_optional_text,
+    Diagnostic, Diagnostics, Storage, TextFile, create_private_file, is_blank, is_missing,
     resolve_path, write_lock,
 };
 use crate::net::transport::Identity;
@@ -39,11 +39,32 @@ pub fn parse(file: &TextFile) -> Result<[u8; 32], Diagnostic> {
     secret.ok_or_else(|| Diagnostic::in_file(&file.name, "holds no secret"))
 }
 
+/// Why a file that is there gives no key.
+#[derive(Debug)]
+pub struct KeyFileError {
+    pub diagnostic: Diagnostic,
+    /// Otherwise it may hold a good key, which the card would not give or only a later game reads.
+    pub is_malformed: bool,
+}
+
 /// The key of a folder, if it has one.
-pub fn read(storage: &dyn Storage, folder: &Path) -> Result<Option<Identity>, Diagnostic> {
-    let file = read_optional_text(storage, &resolve_path(storage, folder, NAME))?;
-    let secret = file.as_ref().map(parse).transpose()?;
-    Ok(secret.map(Identity::from_secret))
+pub fn read(storage: &dyn Storage, folder: &Path) -> Result<Option<Identity>, KeyFileError> {
+    let path = resolve_path(storage, folder, NAME);
+    let bytes = match storage.read(&path) {
+        Err(error) if is_missing(&error) => return Ok(None),
+        bytes => bytes,
+    };
+    let was_read = bytes.is_ok();
+    let file = TextFile::new(path.display().to_string(), bytes);
+    let is_later =
+        (file.as_ref()).is_ok_and(|it| it.versioned_statements(&mut Diagnostics::new(it)).is_err());
+    match file.and_then(|file| parse(&file)) {
+        Ok(secret) => Ok(Some(Identity::from_secret(secret))),
+        Err(diagnostic) => Err(KeyFileError {
+            diagnostic,
+            is_malformed: was_read && !is_later,
+        }),
+    }
 }
 
 /// The key of a folder. A folder that has none is given `fresh`. A file that is there is never
@@ -54,7 +75,7 @@ pub fn read_or_create(
     fresh: Identity,
 ) -> Result<Identity, Diagnostic> {
     let _turn = write_lock(storage, folder)?;
-    if let Some(kept) = read(storage, folder)? {
+    if let Some(kept) = read(storage, folder).map_err(|it| it.diagnostic)? {
         return Ok(kept);
     }
     let text = format!(

@@ -125,11 +125,14 @@ impl Profile {
                     .insert(Identity::from_secret(entropy))
                     .clone();
             }
-            Some(Err(diagnostic)) => {
-                let cause = self.describe_error(&diagnostic);
-                self.notify(format!(
-                    "{cause}. {TEMPORARY_KEY} Delete the file to get a new one."
-                ));
+            Some(Err(error)) => {
+                let cause = self.describe_error(&error.diagnostic);
+                let advice = if error.is_malformed {
+                    " Delete the file to get a new one."
+                } else {
+                    ""
+                };
+                self.notify(format!("{cause}. {TEMPORARY_KEY}{advice}"));
             }
             None => {}
         }
