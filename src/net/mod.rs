@@ -44,9 +44,9 @@ pub mod testing;
 mod tests;
 pub mod transport;
 
-pub use advert::{Advert, RoomInfo, ServerSummary};
+pub use advert::{Advert, RoomInfo};
 pub use host::{Ban, BanList};
-pub use lobby::{LobbyChoice, RoomKind, RoomOptions, RoomPlayer, RoomState, sanitize_name};
+pub use lobby::{LobbyChoice, RoomKind, RoomOptions, RoomState, sanitize_name};
 pub use protocol::{DEFAULT_PORT, JoinRequest};
 pub use refusal::Refusal;
 pub use replica::Replica;

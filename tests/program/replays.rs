@@ -72,3 +72,22 @@ fn a_bad_file_or_a_missing_data_folder_is_named() {
     let notices = &report(&folder, "--ticks 1 --data .")["notices"];
     assert_eq!(notices[0], "bad.replay: is not used: move it to `replays/`");
 }
+
+#[test]
+fn a_file_that_is_too_large_is_told_the_limit_of_its_own_kind() {
+    let folder = scratch("replay-too-large");
+    for name in ["big.replay", "save-a.bin"] {
+        let file = fs::File::create(folder.join(name)).unwrap();
+        file.set_len(9_000_000).unwrap();
+    }
+    for (words, cause) in [
+        ("check big.replay", "big.replay: is larger than 1.5 MiB"),
+        (
+            "run --replay big.replay",
+            "big.replay: is larger than 1.5 MiB",
+        ),
+        ("check save-a.bin", "save-a.bin: is larger than 256 KiB"),
+    ] {
+        assert_eq!(complaint(&folder, words), format!("halocline: {cause}\n"));
+    }
+}

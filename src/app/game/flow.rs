@@ -43,7 +43,7 @@ pub struct Flow {
 /// Reads a replay's file and unpacks its map.
 fn open_replay(path: PathBuf, services: &mut Services) -> Result<(Replay, MapBundle), Diagnostic> {
     let replay = folder::load(&*services.storage, &path)?;
-    let bundle = MapBundle::from_bytes(&replay.map)
+    let bundle = MapBundle::of_replay(&replay.map)
         .map_err(|cause| Diagnostic::in_file(path.display(), cause))?;
     services.replays.watched = Some(path);
     Ok((replay, bundle))
@@ -297,8 +297,18 @@ impl Flow {
         let scene = self.loader.scene;
         let question = Page::ConfirmAbandon(scene, GameRequest::Quit);
         let is_asking = self.menus.as_ref().map(Menus::page) == Some(question);
-        if is_asking || self.unsaved(services) == UnsavedProgress::Nothing {
+        let unsaved = self.unsaved(services);
+        // An unattended run goes on until its replay has come.
+        let will_wait = unsaved == UnsavedProgress::Replay && services.options.stops_at_outcome();
+        if is_asking || will_wait || unsaved == UnsavedProgress::Nothing {
             self.has_ended = true;
+        } else if self.menus.as_ref().is_some_and(Menus::is_online) {
+            // A player who stays must find the room's pages as they were.
+            self.with_menu_context(services, |menus, _, context| {
+                menus
+                    .iter_mut()
+                    .for_each(|it| it.open_page(question, context));
+            });
         } else {
             services.mixer.stop_loops();
             self.open_menus(&[Page::Pause(scene), question], None, services);
@@ -308,6 +318,7 @@ impl Flow {
     /// What the player would lose by leaving the scene now.
     fn unsaved(&self, services: &Services) -> UnsavedProgress {
         match (self.autosave.state, self.loader.scene) {
+            _ if self.replay_saver.is_fetching() => UnsavedProgress::Replay,
             (SaveState::Result(_), _) => UnsavedProgress::Nothing,
             (SaveState::Floor(..), _) if services.profile.is_saved() => UnsavedProgress::Floor,
             _ if self.loader.seat.is_some() => UnsavedProgress::Seat,

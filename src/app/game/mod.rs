@@ -111,8 +111,7 @@ impl Game {
         self.tick = self.tick.saturating_add(1);
         if self.is_over() {
             self.flow.save_replay_if_told(&mut self.services);
-            (self.flow.replay_saver)
-                .give_up("the run ended before it had come", &mut self.services);
+            (self.flow.replay_saver).finish("the run ended before it had come", &mut self.services);
         }
         Ok(())
     }
@@ -191,6 +190,7 @@ impl Game {
 
     /// Writes the player's unwritten files. A front end calls it however play ends.
     pub fn close(&mut self) {
+        self.flow.replay_saver.write_held(&mut self.services);
         self.services.profile.close(&*self.services.storage);
     }
 

@@ -101,7 +101,8 @@ impl OnlinePlay {
         let comms = &mut services.comms;
         if comms.session.is_idle() {
             self.joins_first_room = false;
-            flow.replay_saver.update(&mut flow.loader, services);
+            flow.replay_saver
+                .update(&mut flow.loader, flow.menus.is_some(), services);
             return Ok(());
         }
         services.profile.keep_key(&*services.storage);
@@ -110,7 +111,8 @@ impl OnlinePlay {
             .tick(&*services.storage, comms.inbox.filter())?;
         deliver_events(flow, services);
         remember_host(services);
-        flow.replay_saver.update(&mut flow.loader, services);
+        flow.replay_saver
+            .update(&mut flow.loader, flow.menus.is_some(), services);
         // A run that only waits for a replay stays on the page that it ended on.
         if !flow.has_ended {
             self.act_for_player(services);
@@ -148,6 +150,8 @@ impl OnlinePlay {
                 let suits = !room.options.is_private && room.options.kind == options.room_kind;
                 suits.then(|| listing.join_request())
             }
+            // `--password` goes only to a server that the player has named.
+            (Advert::Server(server), _) if server.has_password => None,
             (_, None) => Some(JoinRequest::Quick(options.room_kind)),
             (_, Some(_)) => None,
         }

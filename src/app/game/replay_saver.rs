@@ -23,6 +23,8 @@ pub struct ReplaySaver {
     shown: Option<OnlineMatch>,
     /// The first of these is being fetched.
     wanted: VecDeque<OnlineMatch>,
+    /// Those that have come in mid-match, when a write would stall the console.
+    held: Vec<(Round, Box<Replay>)>,
     /// The last that `--save-replay` asked for, and the last that was saved.
     told: Option<Round>,
     saved: Option<Round>,
@@ -40,7 +42,7 @@ impl ReplaySaver {
             refuse(&Diagnostic::new(NO_FOLDER), services);
         } else if let Some((_, replay)) = self.unwritten.take_if(|(it, _)| *it == round) {
             self.write(round, replay, services);
-        } else if self.saved != Some(round) && !self.wanted.contains(&shown) {
+        } else if self.saved != Some(round) && !self.holds(round) && !self.wanted.contains(&shown) {
             self.wanted.push_back(shown);
             if self.wanted.len() == 1 {
                 services.comms.session.request_replay(round);
@@ -52,12 +54,16 @@ impl ReplaySaver {
         !self.wanted.is_empty()
     }
 
-    /// Follows the room and the download, once in every tick.
-    pub fn update(&mut self, loader: &mut SceneLoader, services: &mut Services) {
+    fn holds(&self, round: Round) -> bool {
+        self.held.iter().any(|(it, _)| *it == round)
+    }
+
+    /// Follows the room and the download, once in every tick. It writes only under a menu or a load.
+    pub fn update(&mut self, loader: &mut SceneLoader, has_menus: bool, services: &mut Services) {
         let session = &services.comms.session;
         if session.room().is_none() && session.watch_state().is_none() {
             if self.shown.is_some() {
-                self.give_up("the connection ended before it had come", services);
+                self.finish("the connection ended before it had come", services);
                 *self = Self::default();
             }
             return;
@@ -74,17 +80,22 @@ impl ReplaySaver {
             self.save(loader, services);
         }
         let percent = self.poll(services);
+        if has_menus || loader.is_loading() {
+            self.write_held(services);
+        }
+        services.replays.is_fetching = self.is_fetching();
         services.replays.download_percent = percent;
         services.replays.progress = match self.wanted.iter().position(|it| *it == shown) {
             Some(0) => percent.map_or(SaveProgress::Waiting, SaveProgress::Downloading),
             Some(_) => SaveProgress::Waiting,
             None if self.saved == Some(round) => SaveProgress::Saved,
+            None if self.holds(round) => SaveProgress::Waiting,
             None => SaveProgress::NotAsked,
         };
         services.replays.has_online_match = true;
     }
 
-    /// Writes the download if it has ended, or returns how much of it has come.
+    /// Holds the download if it has ended, or returns how much of it has come.
     fn poll(&mut self, services: &mut Services) -> Option<u8> {
         let &(round, seat) = self.wanted.front()?;
         match services.comms.session.poll_replay()? {
@@ -96,7 +107,7 @@ impl ReplaySaver {
                 replay
                     .info
                     .set_owner(seat.map(|seat| (seat, paint.as_str())));
-                self.write(round, replay, services);
+                self.held.push((round, replay));
             }
         }
         self.wanted.pop_front();
@@ -104,6 +115,12 @@ impl ReplaySaver {
             services.comms.session.request_replay(next);
         }
         None
+    }
+
+    pub fn write_held(&mut self, services: &mut Services) {
+        for (round, replay) in std::mem::take(&mut self.held) {
+            self.write(round, replay, services);
+        }
     }
 
     fn write(&mut self, round: Round, replay: Box<Replay>, services: &mut Services) {
@@ -114,12 +131,14 @@ impl ReplaySaver {
         }
     }
 
-    /// Says that any replay that has not come yet is lost.
-    pub fn give_up(&mut self, cause: &str, services: &mut Services) {
+    /// Writes the replays that have come, and says that any other is lost.
+    pub fn finish(&mut self, cause: &str, services: &mut Services) {
+        self.write_held(services);
         if self.is_fetching() {
             self.wanted.clear();
             refuse(&Diagnostic::new(cause), services);
         }
+        services.replays.is_fetching = false;
         services.replays.download_percent = None;
         services.replays.has_online_match = false;
     }

@@ -57,7 +57,7 @@ impl Watching {
         let (round, id, replay) = (stream.round, stream.id, stream.replay.clone());
         self.shown = Some(id);
         self.over_ticks = 0;
-        match MapBundle::from_bytes(&replay.map) {
+        match MapBundle::of_replay(&replay.map) {
             Ok(bundle) => {
                 flow.load_scene(Scene::Bundled, None, Vec::new(), services);
                 flow.loader.set_replay(replay, bundle);

@@ -35,6 +35,8 @@ pub struct Replays {
     pub progress: SaveProgress,
     /// Whether the player's room has shown them a match, whose replay they could save.
     pub has_online_match: bool,
+    /// Whether a replay has been asked of a host and has yet to come, so that leaving would lose it.
+    pub is_fetching: bool,
     /// Of the replay that is coming from a host, which may be of an earlier match.
     pub download_percent: Option<u8>,
     /// The files that this run has written.

@@ -29,6 +29,11 @@ pub trait Storage {
         None
     }
 
+    /// Whether a landmark or a growth whose model is missing is left out, instead of being an error.
+    fn may_lack_scenery(&self) -> bool {
+        false
+    }
+
     /// A file of the player's, of at most [`TextFile::MAX_BYTES`].
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.read_at_most(path, TextFile::MAX_BYTES)

@@ -62,7 +62,7 @@ impl TextFile {
     pub fn too_large_message(max_bytes: usize) -> String {
         match max_bytes >> 20 {
             0 => format!("is larger than {} KiB", max_bytes >> 10),
-            mib => format!("is larger than {mib} MiB"),
+            _ => format!("is larger than {} MiB", (max_bytes >> 10) as f32 / 1024.0),
         }
     }
 

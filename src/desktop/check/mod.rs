@@ -139,16 +139,23 @@ fn check_toml(storage: &dyn Storage, path: &Path) -> Result<&'static str, Diagno
 /// Checks a file whose name does not say what it is. It is read only once, since it may be a pipe.
 fn check_unnamed(storage: &dyn Storage, path: &Path) -> Result<&'static str, Diagnostic> {
     let name = lower_case_name(path);
-    let bytes = storage.read_at_most(path, TextFile::MAX_LONG_BYTES);
+    let is_named_as_replay = replays::folder::has_extension(path);
+    let is_named_as_save = name.starts_with("save") && name.ends_with(".bin");
+    let bytes = if is_named_as_replay {
+        storage.read_at_most(path, Replay::MAX_BYTES)
+    } else if is_named_as_save {
+        storage.read(path)
+    } else {
+        storage.read_at_most(path, TextFile::MAX_LONG_BYTES)
+    };
     let refuse = |cause: &str| Diagnostic::in_file(path.display(), cause);
     if let Ok(bytes) = &bytes
-        && (replays::folder::has_extension(path) || Replay::is_replay(bytes))
+        && (is_named_as_replay || Replay::is_replay(bytes))
     {
         return check_replay(bytes, storage)
             .map(|()| "a replay")
             .map_err(|cause| refuse(&cause));
     }
-    let is_named_as_save = name.starts_with("save") && name.ends_with(".bin");
     if let Ok(bytes) = &bytes
         && (is_named_as_save || save::is_save(bytes))
     {
@@ -167,7 +174,7 @@ fn check_unnamed(storage: &dyn Storage, path: &Path) -> Result<&'static str, Dia
 fn check_replay(bytes: &[u8], storage: &dyn Storage) -> Result<(), String> {
     let replay = Replay::from_bytes(bytes).map_err(|it| it.to_string())?;
     replay.validate().map_err(|it| it.to_string())?;
-    let bundle = MapBundle::from_bytes(&replay.map).map_err(|it| it.to_string())?;
+    let bundle = MapBundle::of_replay(&replay.map).map_err(|it| it.to_string())?;
     bundle
         .validate(storage)
         .map(drop)

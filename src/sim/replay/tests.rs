@@ -369,6 +369,26 @@ fn the_version_1_sample_opens_with_its_map_its_captains_and_its_result() {
     );
 }
 
+/// A replay holds only the recipe of its seabed. If the same recipe gives other ground, the boats of
+/// every saved replay sail through it, so such a change needs a new version of the map's format.
+#[test]
+fn the_version_1_sample_has_the_seabed_that_it_was_played_over() {
+    let bundle = MapBundle::of_replay(&sample().map).unwrap();
+    let seabed = bundle.validate(&RepoStorage).unwrap().seabed;
+    let spots = [
+        [20.0, 30.0],
+        [100.0, 250.0],
+        [180.0, 180.0],
+        [281.0, 276.0],
+        [340.0, 60.0],
+    ];
+    let heights = spots.map(|[east, south]| seabed.height(east, south));
+    assert_eq!(
+        format!("{heights:.2?}"),
+        "[-24.63, -24.88, -27.39, -31.01, -20.16]"
+    );
+}
+
 /// Gives every block the checksum that its body needs, as a forger would.
 fn forge_checksums(bytes: &mut [u8]) {
     let mut start = 9;

@@ -37,7 +37,9 @@ impl Placement {
         let mut models = models.into();
         let mut all = Vec::new();
         for (row, landmark) in map.landmarks.iter().enumerate() {
-            let model = models.get(&landmark.model)?;
+            let Some(model) = models.get(&landmark.model)? else {
+                continue;
+            };
             let turn = rotation(Vec3::Y, -landmark.bearing_deg.to_radians())
                 * rotation(Vec3::X, landmark.trim_deg.to_radians())
                 * rotation(Vec3::Z, -landmark.list_deg.to_radians());

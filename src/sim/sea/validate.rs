@@ -27,7 +27,7 @@ const BASE_CLEARANCE_M: f32 = 4.0;
 
 /// Where the validated keys are in the map's file, for error messages.
 #[derive(Deserialize)]
-struct MapSpans {
+pub(super) struct MapSpans {
     bases: Spanned<IgnoredAny>,
     #[serde(default)]
     crates: Vec<Spanned<IgnoredAny>>,
@@ -48,14 +48,24 @@ struct ModelSpan {
 
 /// Reads and builds a map, with every check.
 pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<World, Diagnostic> {
-    map_with_models(file, storage.into())
+    fit_for_battle(file, storage.into())
 }
 
 /// As [`map`], where some of its models have been parsed already.
-pub(super) fn map_with_models(
+pub(super) fn fit_for_battle(file: &TextFile, models: SceneryModels) -> Result<World, Diagnostic> {
+    let (world, spans) = within_limits(file, models)?;
+    match layout_problem(&world, &spans) {
+        Some((byte, cause)) => Err(file.diagnostic_at(byte, cause)),
+        None => Ok(world),
+    }
+}
+
+/// Builds a map, with only the checks that protect memory and time. Saved replays must pass these,
+/// so a rule of play belongs in [`layout_problem`].
+pub(super) fn within_limits(
     file: &TextFile,
     mut models: SceneryModels,
-) -> Result<World, Diagnostic> {
+) -> Result<(World, MapSpans), Diagnostic> {
     let map: Map = parse_toml(file)?;
     let spans: MapSpans = parse_toml(file)?;
     let rows = (map.landmarks.iter()).map(|landmark| landmark.positions().len());
@@ -87,11 +97,7 @@ pub(super) fn map_with_models(
     {
         return Err(file.diagnostic_at(byte, cause));
     }
-    let world = World::build(map, seabed, placements);
-    match layout_problem(&world, &spans) {
-        Some((byte, cause)) => Err(file.diagnostic_at(byte, cause)),
-        None => Ok(world),
-    }
+    Ok((World::build(map, seabed, placements), spans))
 }
 
 /// Adds up copies of models and their triangles, and fails at the line that passes either limit.
@@ -104,7 +110,7 @@ fn check_model_budget<'a>(
 ) -> Result<(), Diagnostic> {
     let (mut all_copies, mut all_triangles) = (0, 0);
     for (ModelSpan { model }, copies) in lots {
-        let triangles = models.get_referenced(model, file)?.triangles();
+        let triangles = (models.get_referenced(model, file)?).map_or(0, |it| it.triangles());
         all_copies += copies;
         all_triangles += copies * triangles;
         for (count, most, unit) in [

@@ -2,12 +2,17 @@
 
 use serde_json::json;
 
+use crate::app::game::Game;
 use crate::app::game::testing::*;
+use crate::app::input::EventKind;
+use crate::app::screens::Page;
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::base::testing::FakeSdCard;
 use crate::net::SessionStatus;
 use crate::sim::match_rules::{SEATS, Seat};
 use crate::sim::replay::Replay;
+
+const LOST: &str = "The replay has not all come, and will be lost.";
 
 fn saved(card: &FakeSdCard) -> Vec<Replay> {
     let files = card.files.borrow();
@@ -75,7 +80,9 @@ fn a_latecomer_watches_a_full_room_saves_its_match_and_takes_the_seat_that_comes
     rig.until(|rig| rig.shows(late, "You will see it in"));
 
     rig.until(|rig| rig.screen(late) == "replay");
-    rig.press(late, "B [Save replay] [Resume]");
+    press(&mut rig.games[late], "B [Save replay] [Leave]");
+    assert!(rig.shows(late, LOST));
+    rig.press(late, "[Stay] [Resume]");
     let watched = report(&rig.games[late]);
     assert_eq!(
         watched["replay"]["captain"],
@@ -88,4 +95,59 @@ fn a_latecomer_watches_a_full_room_saves_its_match_and_takes_the_seat_that_comes
     rig.until(|rig| rig.screen(late) == "lobby");
     assert_eq!(saved(&card)[0].info.owner(), None);
     assert_eq!(report(&rig.games[late])["progress"]["salvage"], 0);
+}
+
+/// A rig whose one player has the results of a match before them.
+fn after_a_match(card: &FakeSdCard) -> OnlineRig {
+    let mut rig = OnlineRig::new();
+    rig.restart_server(|config| config.rules.match_ticks = Some(4 * SECOND));
+    rig.add_player(card, &format!("--join {SERVER}"));
+    rig.until(|rig| rig.screen(0) == "lobby");
+    rig.press(0, "[READY]");
+    rig.until(|rig| rig.screen(0) == "results");
+    rig.wait(SECOND);
+    rig
+}
+
+#[test]
+fn leaving_or_quitting_asks_first_until_the_replay_has_come() {
+    let card = FakeSdCard::default();
+    let mut rig = after_a_match(&card);
+    press(&mut rig.games[0], "[Save replay] [Leave]");
+    assert!(rig.shows(0, LOST) && rig.shows(0, "Nobody else is in the room."));
+    press(&mut rig.games[0], "[Stay]");
+    step(&mut rig.games[0], &[EventKind::Quit]);
+    assert!(!rig.games[0].is_over() && rig.shows(0, "Quit the game?") && rig.shows(0, LOST));
+    rig.until(|rig| rig.shows(0, "The replay is saved."));
+    rig.press(0, "[Stay]");
+    assert_eq!((rig.page(0), saved(&card).len()), (Page::Scores, 1));
+    step(&mut rig.games[0], &[EventKind::Quit]);
+    assert!(rig.games[0].is_over());
+}
+
+#[test]
+fn a_replay_that_comes_in_mid_match_is_written_at_a_menu_or_when_play_ends() {
+    let endings: [fn(&mut OnlineRig); 4] = [
+        |rig| rig.press(0, "START"),
+        |rig| rig.games[0].services.comms.session.leave(),
+        |rig| rig.games[0].flow.has_ended = true,
+        |rig| rig.games[0].close(),
+    ];
+    for end in endings {
+        let card = FakeSdCard::default();
+        let mut rig = after_a_match(&card);
+        rig.press(0, "[Rematch]");
+        rig.until(|rig| rig.games[0].is_loading());
+        // Asked for at the last moment, so short a replay is still on its way once the match is on.
+        let Game { flow, services, .. } = &mut rig.games[0];
+        flow.replay_saver.save(&mut flow.loader, services);
+        step(&mut rig.games[0], &[]);
+        assert!(rig.games[0].flow.replay_saver.is_fetching());
+        rig.until(|rig| !rig.games[0].flow.replay_saver.is_fetching());
+        rig.wait(10);
+        assert_eq!((rig.screen(0).as_str(), saved(&card).len()), ("voyage", 0));
+        end(&mut rig);
+        rig.wait(2);
+        assert_eq!(saved(&card).len(), 1);
+    }
 }

@@ -7,11 +7,14 @@ use crate::app::game::testing::*;
 use crate::app::input::EventKind;
 use crate::app::ui::Shape;
 use crate::app::ui::replay_panel::{TIMELINE, boat_shape};
+use crate::base::assets::{RepoStorage, read_romfs_text};
 use crate::base::testing::FakeSdCard;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::sim::combat::{PLAYER, SubId, Target};
 use crate::sim::match_rules::Seat;
+use crate::sim::replay::Replay;
 use crate::sim::replay::testing::SAMPLE;
+use crate::sim::sea::MapBundle;
 
 const FIRST: &str = "d/replays/0001-lantern-reef-afloat.replay";
 
@@ -164,4 +167,39 @@ fn a_damaged_file_is_listed_with_its_cause_and_refused_without_leaving_the_page(
         refused["notices"],
         json!(["replays/0001-lantern-reef-afloat.replay: is cut short"])
     );
+}
+
+#[test]
+fn a_replay_is_watched_though_its_map_breaks_a_rule_and_names_models_that_the_game_lacks() {
+    let reef = read_romfs_text(&RepoStorage, "maps/reef.toml")
+        .unwrap()
+        .text;
+    let bases = reef.lines().find(|line| line.starts_with("bases")).unwrap();
+    let gone = "[[landmark]]\nmodel = 'gone'\nat = [9, 9]\n[[growth]]\nmodel = 'gone'\n\
+        clumps = 9\neach = 2\nscale = [1, 1]\ntints = []\non = 'seabed'\n[[growth]]";
+    let map = reef
+        .replace(bases, "bases = [[900, 90], [901, 90]]")
+        .replacen("[[growth]]", gone, 1);
+    assert!(map.contains("gone"));
+    let mut replay = Replay::from_bytes(SAMPLE).unwrap();
+    replay.map = MapBundle::of_texts("reef", &map, &[]).to_bytes();
+    let card = FakeSdCard::with_files(&[(FIRST, &replay.to_bytes())]);
+    let game = &mut start(&card, &format!("--replay {FIRST}"));
+    let before = shown_tick(game);
+    wait(game, 10);
+    assert_eq!(shown_tick(game), before + 10);
+}
+
+#[test]
+fn the_results_keep_their_row_of_three_and_x_saves_the_replay() {
+    let card = FakeSdCard::default();
+    let game = &mut start(&card, "--scene battle-reef");
+    win_a_battle(game);
+    let middles = ["Again", "Shipyard", "Menu"].map(|label| {
+        let mut buttons = game.flow.menus.as_ref().unwrap().buttons_labelled(label);
+        buttons.next().unwrap().centre.to_array()
+    });
+    assert_eq!(middles, [[58.5, 182.0], [159.5, 182.0], [260.5, 182.0]]);
+    assert_eq!(press(game, "X")["replays_saved"], json!([FIRST]));
+    assert_eq!(press(game, "UP LEFT A")["screen"], "battle");
 }

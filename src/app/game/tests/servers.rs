@@ -195,3 +195,35 @@ fn a_player_gets_a_key_on_first_going_online_and_a_damaged_one_is_left_alone() {
     let notices = report(rig.games.last().unwrap())["notices"].to_string();
     assert!(notices.contains("identity.key:1: ") && notices.contains("a temporary key"));
 }
+
+#[test]
+fn find_passes_over_a_server_that_has_a_password() {
+    let mut rig = OnlineRig::new();
+    rig.restart_server(|config| config.password = parse_password("sesame").ok());
+    let who = rig.add_player(&FakeSdCard::default(), "--find lan --ticks 9999");
+    rig.until(|rig| !rig.games[who].services.comms.session.listings().is_empty());
+    rig.wait(SECOND);
+    assert_eq!(rig.status(who), SessionStatus::Browsing);
+    rig.add_player(&FakeSdCard::default(), "--host lan --set name=Open");
+    rig.until(|rig| rig.status(who) == SessionStatus::InRoom);
+    assert_eq!(report(&rig.games[who])["net"]["owner"], "Open");
+}
+
+#[test]
+fn only_a_malformed_key_is_advised_to_be_deleted() {
+    let mut rig = OnlineRig::new();
+    let too_large = vec![b'#'; 1 << 20];
+    for (bytes, is_malformed) in [
+        (&b"secret 12"[..], true),
+        (b"", true),
+        (b"version 2\nseed 12", false),
+        (&too_large, false),
+    ] {
+        let card = card_with_server();
+        (card.files.borrow_mut()).insert("d/identity.key".into(), bytes.into());
+        let who = caller(&mut rig, &card, "");
+        let notices = report(&rig.games[who])["notices"].to_string();
+        assert!(notices.contains("a temporary key"), "{notices}");
+        assert_eq!(notices.contains("Delete"), is_malformed, "{notices}");
+    }
+}

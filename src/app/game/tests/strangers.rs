@@ -3,9 +3,12 @@
 use serde_json::json;
 
 use super::*;
+use crate::app::ui::{IVORY, paint_layer, text_style};
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::base::testing::FakeSdCard;
+use crate::gpu::frame::STREAM_BYTES;
 use crate::net::{SessionStatus, code_in_groups};
+use crate::render::FrameBuilder;
 
 /// Adds a player, and waits until they are in the server's open lounge.
 fn lounger(rig: &mut OnlineRig, card: &FakeSdCard, name: &str) -> usize {
@@ -22,6 +25,22 @@ fn heard(rig: &mut OnlineRig, speaker: usize, listener: usize) -> usize {
         .as_array()
         .unwrap()
         .len()
+}
+
+/// Whether a frame of the game has these words in it, as a run of quads with their letters' texels.
+fn draws(game: &mut Game, words: &str) -> bool {
+    let [mut drawn, mut alone] = [(); 2].map(|()| vec![0; STREAM_BYTES / 4]);
+    game.draw(&mut Frame::default(), &mut drawn);
+    paint_layer(
+        &mut FrameBuilder::new(&mut Frame::default(), &mut alone),
+        &game.services.ui,
+        |painter| painter.text(glam::Vec2::splat(20.0), text_style(IVORY), words),
+    );
+    // A vertex is three words: its position, its texel and its colour.
+    let start = alone.iter().position(|&word| word != 0).unwrap();
+    let alone = &alone[start..][..words.replace(' ', "").len() * 4 * 3];
+    let has_texels = |run: &[u32]| (1..run.len()).step_by(3).all(|at| run[at] == alone[at]);
+    drawn.windows(alone.len()).any(has_texels)
 }
 
 /// A rig with no server to be found.
@@ -172,11 +191,33 @@ fn a_vote_to_kick_is_shown_to_all_can_be_withdrawn_and_carries_in_a_match() {
     }
     rig.until(|rig| [ada, pest, ben].map(|who| rig.screen(who)) == ["voyage"; 3]);
     rig.wait(SECOND);
+    assert!(!draws(&mut rig.games[pest], "Kick"));
     rig.press(ben, "START [Captains]");
     rig.press(ada, "START [Captains] RIGHT X");
     rig.until(|rig| rig.shows(ben, "kick 1/2"));
+    assert!(draws(
+        &mut rig.games[pest],
+        "Kick Pest? 1 of 2. Vote: START, Captains"
+    ));
     rig.press(ben, "[Kick#2]");
     rig.until(|rig| rig.shows(pest, "voted to kick you out"));
+}
+
+#[test]
+fn a_player_whose_helm_a_bot_has_taken_is_told_so_until_they_take_it_back() {
+    const TAKEN: &str = "A bot has the helm. Steer or fire to take it back.";
+    let mut rig = OnlineRig::new();
+    rig.restart_server(|config| config.rules.match_ticks = None);
+    let who = rig.add_member("Ada");
+    rig.press(who, "[READY]");
+    rig.until(|rig| rig.screen(who) == "voyage");
+    let seconds = (0..90).find(|_| {
+        rig.wait(SECOND);
+        draws(&mut rig.games[who], TAKEN)
+    });
+    assert!(seconds > Some(40), "{seconds:?}");
+    rig.press(who, "A");
+    assert!(!draws(&mut rig.games[who], TAKEN));
 }
 
 #[test]

@@ -74,6 +74,8 @@ pub enum UnsavedProgress {
     Floor,
     /// The player's seat in a network match.
     Seat,
+    /// A replay that has yet to come from the host, and any seat.
+    Replay,
 }
 
 /// The result of a scene that has ended.

@@ -238,25 +238,42 @@ impl PageLayout {
         let [cap_width, verb_width] = [cap, verb].map(|text| view.ui.font().width(text));
         let width = (cap_width + verb_width + 29.0).at_least(76.0);
         let left = if is_right { 310.0 - width } else { 10.0 };
-        let (plate, colour) = match action {
-            MenuAction::Refuse => (NinePatch::Steel, DIM),
-            _ if is_right => (NinePatch::Brass, INK),
-            _ => (NinePatch::Steel, IVORY),
+        let plate = if is_right && action != MenuAction::Refuse {
+            NinePatch::Brass
+        } else {
+            NinePatch::Steel
         };
-        self.bottom.plate(plate, left, 208.0, width, 24.0);
+        let shape = Shape::rectangle(left, 208.0, width, 24.0);
+        self.keycap_button(view, shape, plate, [cap, verb], action);
+    }
+
+    /// Adds an area to touch, which shows the keycap that does the same.
+    pub fn keycap_button(
+        &mut self,
+        view: &MenuView,
+        shape: Shape,
+        plate: NinePatch,
+        [cap, verb]: [&str; 2],
+        action: MenuAction,
+    ) {
+        let colour = match (action, plate) {
+            (MenuAction::Refuse, _) => DIM,
+            (_, NinePatch::Brass) => INK,
+            _ => IVORY,
+        };
+        let cap_width = view.ui.font().width(cap);
+        let (left, middle) = (shape.corner().x, shape.centre.y);
+        self.bottom.add(DrawItem::Plate(plate, shape));
         self.bottom.add(DrawItem::Fill(
-            Shape::rectangle(left + 6.0, 213.0, cap_width + 7.0, 14.0),
+            Shape::rectangle(left + 6.0, middle - 7.0, cap_width + 7.0, 14.0),
             INK.with_alpha(0.9),
         ));
         self.bottom
-            .text(left + 10.0, 216.0, text_style(PHOSPHOR), cap);
-        self.bottom.text(
-            left + (cap_width + 11.0 + width) / 2.0,
-            216.0,
-            text_style(colour).centred(),
-            verb,
-        );
-        self.touch_area(Shape::rectangle(left, 208.0, width, 24.0), action);
+            .text(left + 10.0, middle - 4.0, text_style(PHOSPHOR), cap);
+        let verb_x = shape.centre.x + (cap_width + 11.0) / 2.0;
+        self.bottom
+            .text(verb_x, middle - 4.0, text_style(colour).centred(), verb);
+        self.touch_area(shape, action);
     }
 
     /// Ends the page with its footer: a button for B if `back` is given, and one that does what A
@@ -283,7 +300,14 @@ impl PageLayout {
         let bottom = &mut self.bottom;
         bottom.plate(NinePatch::Glass, 10.0, 34.0, 300.0, 124.0);
         bottom.text(160.0, 76.0, text_style(IVORY).large().centred(), question);
-        bottom.text(160.0, 104.0, text_style(DIM).centred(), cost);
+        for (row, line) in cost.lines().enumerate() {
+            bottom.text(
+                160.0,
+                104.0 + row as f32 * LINE,
+                text_style(DIM).centred(),
+                line,
+            );
+        }
         self.begin_buttons(0);
         let row = Shape::rectangle(10.0, 164.0, 300.0, 38.0);
         self.button(grid_cell(row, [2, 1], 1), verb, action);

@@ -57,9 +57,10 @@ pub struct Menus {
     /// Ignores leftover presses on a page that follows play.
     skip_guard: SkipGuard,
     highlight: Highlight,
-    /// These two are as they were when the page was laid out.
+    /// These three are as they were when the page was laid out.
     session_revision: u32,
     save_progress: SaveProgress,
+    is_fetching_replay: bool,
 }
 
 impl Menus {
@@ -74,6 +75,7 @@ impl Menus {
             highlight: Highlight::default(),
             session_revision: 0,
             save_progress: context.replays.progress,
+            is_fetching_replay: context.replays.is_fetching,
         };
         if menus.page() == Page::Online
             && finished_match(context.online_match, &context.comms.session).is_some()
@@ -82,6 +84,12 @@ impl Menus {
         }
         menus.lay_out(context);
         menus
+    }
+
+    /// Opens a page over those that are open.
+    pub fn open_page(&mut self, page: Page, context: &MenuContext) {
+        self.state.stack.open(page);
+        self.lay_out(context);
     }
 
     /// Takes a tick's input, and returns any request for the game to carry out.
@@ -192,6 +200,8 @@ impl Menus {
     fn follow_replays(&mut self, context: &mut MenuContext) {
         let progress = context.replays.progress;
         let mut has_changed = std::mem::replace(&mut self.save_progress, progress) != progress;
+        let is_fetching = context.replays.is_fetching;
+        has_changed |= std::mem::replace(&mut self.is_fetching_replay, is_fetching) != is_fetching;
         if let Some(data) = context
             .profile
             .folder()
@@ -247,6 +257,11 @@ impl Menus {
     /// Whether the morse key's panel covers the touch screen.
     pub fn is_keying(&self, comms: &Comms) -> bool {
         self.layout.has_morse_key && comms.key.is_open()
+    }
+
+    /// Whether the session's page is among those that are open.
+    pub fn is_online(&self) -> bool {
+        self.state.stack.depth_of(Page::Online).is_some()
     }
 
     /// Whether the menus were opened by a pause.

@@ -46,6 +46,12 @@ pub fn run(
             }
             request
         }
+        OnlineAction::Cancel
+            if context.replays.is_fetching && stack.shown() != Page::ConfirmLeaveRoom =>
+        {
+            stack.open(Page::ConfirmLeaveRoom);
+            return OnlineOutcome::Done(Sound::Select);
+        }
         OnlineAction::Cancel if context.online_match.is_some() => return OnlineOutcome::LeaveMatch,
         OnlineAction::Cancel => {
             comms.go_back();

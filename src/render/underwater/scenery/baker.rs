@@ -97,10 +97,13 @@ impl SceneryBaker {
         let mut models = SceneryModels::from(storage);
         let mut planted = vec![0; blocks * blocks];
         let mut areas_m2 = vec![0.0; blocks * blocks];
-        for (model, kind) in world.map.growth.iter().enumerate() {
-            let mesh = shapes::model(&*models.get(&kind.model)?);
+        for (index, kind) in world.map.growth.iter().enumerate() {
+            let Some(mesh) = models.get(&kind.model)?.map(|it| shapes::model(&it)) else {
+                continue;
+            };
+            let model = baker.plants.len();
             let area_m2 = mesh.area_m2();
-            growth::place_copies(model, &mesh, world, |mut to_world, tint| {
+            growth::place_copies(index, &mesh, world, |mut to_world, tint| {
                 let mut copy_m2 = area_m2 * to_world.y_axis.length_squared();
                 if copy_m2 > MAX_COPY_M2 {
                     to_world.matrix3 *= (MAX_COPY_M2 / copy_m2).sqrt();

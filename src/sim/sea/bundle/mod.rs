@@ -45,6 +45,13 @@ const MAX_MODELS: usize = 64;
 /// The map's name, its text, and the name and text of each model.
 type Contents<'a> = (&'a str, &'a str, ArrayVec<(&'a str, &'a str), MAX_MODELS>);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Purpose {
+    Play,
+    /// The match was played already, perhaps by a game that had other models and other rules.
+    Replay,
+}
+
 /// A map's file, and those of its models that are not the game's. Only [`Self::validate`] says
 /// whether the map is fit to play.
 #[derive(Debug, PartialEq, Eq)]
@@ -53,6 +60,7 @@ pub struct MapBundle {
     map: String,
     models: BTreeMap<AssetId, String>,
     encoded: Arc<[u8]>,
+    purpose: Purpose,
 }
 
 impl MapBundle {
@@ -117,6 +125,7 @@ impl MapBundle {
             map: file.text,
             models,
             encoded: encoded.into(),
+            purpose: Purpose::Play,
         })
     }
 
@@ -149,6 +158,15 @@ impl MapBundle {
             .ok_or_else(damaged)
     }
 
+    /// Reads a replay's map. It must keep to the limits on memory and time, but not to the rules of
+    /// play, and it goes without any scenery whose model the game lacks.
+    pub fn of_replay(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            purpose: Purpose::Replay,
+            ..Self::from_bytes(bytes)?
+        })
+    }
+
     fn decode(contents: &[u8], encoded: &[u8]) -> Option<Self> {
         let ((name, map, models), rest) = postcard::take_from_bytes::<Contents>(contents).ok()?;
         if !rest.is_empty() || !models.is_sorted_by(|one, next| one.0 < next.0) {
@@ -161,6 +179,7 @@ impl MapBundle {
             map: map.into(),
             models: models.collect::<Option<_>>()?,
             encoded: encoded.into(),
+            purpose: Purpose::Play,
         })
     }
 
@@ -174,13 +193,17 @@ impl MapBundle {
         &self.name
     }
 
-    /// Builds the map, with every check that a player's own map gets.
+    /// Builds the map, with every check that a player's own map gets, or those of
+    /// [`Self::of_replay`].
     pub fn validate(&self, storage: &dyn Storage) -> Result<World, Diagnostic> {
         let storage: &dyn Storage = &self.over(storage);
         let file = read_romfs_text(storage, &map_path(&self.name))?;
         let mut models = SceneryModels::from(storage);
         weight::check(&parse_toml(&file)?, &file, &mut models)?;
-        validate::map_with_models(&file, models)
+        match self.purpose {
+            Purpose::Play => validate::fit_for_battle(&file, models),
+            Purpose::Replay => validate::within_limits(&file, models).map(|(world, _)| world),
+        }
     }
 
     /// The game's files, with this map and its scenery laid over them.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{MapBundle, map_path, model_path};
+use super::{MapBundle, Purpose, map_path, model_path};
 use crate::base::assets::Storage;
 
 /// `romfs/` with a bundle's map in it. The bundle's models are seen only as the map's
@@ -39,6 +39,10 @@ impl Storage for BundleStorage<'_> {
 
     fn scenery(&self) -> Option<&dyn Storage> {
         Some(&self.scenery)
+    }
+
+    fn may_lack_scenery(&self) -> bool {
+        self.bundle.purpose == Purpose::Replay
     }
 }
 

@@ -205,3 +205,21 @@ fn contents_with_a_good_checksum_and_anything_in_them_are_read_or_refused() {
     }
     assert!((10..200).contains(&read), "{read}");
 }
+
+#[test]
+fn a_replays_map_is_spared_the_rules_of_play_and_missing_models_but_no_limit() {
+    let verdicts = |map: &str, models: &[(&str, &str)]| {
+        let bytes = MapBundle::of_texts("old", map, models).to_bytes();
+        [MapBundle::from_bytes(&bytes), MapBundle::of_replay(&bytes)]
+            .map(|it| Some(it.unwrap().validate(&RepoStorage).ok()?.landmarks.len()))
+    };
+    let landmark = |model| format!("[[landmark]]\nmodel = '{model}'\nat = [120, 120]\n");
+    let close_bases = BARE_MAP.replace("200, 200", "41, 41");
+    assert_eq!(verdicts(&close_bases, &[]), [None, Some(0)]);
+    let two = [BARE_MAP, &landmark("gone"), &landmark("liner")].concat();
+    assert_eq!(verdicts(&two, &[("gone", CUBE)]), [Some(2); 2]);
+    assert_eq!(verdicts(&two, &[]), [None, Some(1)]);
+    assert_eq!(verdicts(&two, &[("gone", "damaged")]), [None; 2]);
+    let heavy = [BARE_MAP, &landmark("gone"), &landmark("liner").repeat(100)].concat();
+    assert_eq!(verdicts(&heavy, &[]), [None; 2]);
+}

@@ -26,7 +26,7 @@ pub fn check(map: &Map, file: &TextFile, models: &mut SceneryModels) -> Result<(
     let landmarks = BTreeSet::from_iter(map.landmarks.iter().map(|it| &it.model));
     let kinds = (landmarks.into_iter()).chain(map.growth.iter().map(|it| &it.model));
     // The map's validation reports a model that can't be read, with its line.
-    let read = kinds.map_while(|id| models.get(id).ok());
+    let read = kinds.map_while(|id| models.get(id).ok()).flatten();
     let triangles: usize = read.map(|model| model.triangles()).sum();
     if triangles > MAX_MODEL_TRIANGLES {
         return refuse(format!(

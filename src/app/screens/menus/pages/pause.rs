@@ -3,9 +3,11 @@
 use glam::Vec2;
 
 use super::controls::controls_card;
+use super::online::lobby;
 use super::online::room_texts::cost_of_leaving;
 use super::{lessons, replays};
 use crate::app::input::Buttons;
+use crate::app::replays::SaveProgress;
 use crate::app::screens::menus::context::{MenuView, UnsavedProgress};
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
@@ -81,11 +83,19 @@ pub fn confirm_abandon(
     scene: Scene,
     request: GameRequest,
 ) {
-    heading(layout, view, scene);
-    let online_cost = cost_of_leaving(&view.comms.session);
+    if view.is_pause {
+        heading(layout, view, scene);
+    } else {
+        lobby::frame_question(layout, view);
+    }
+    let online_cost = cost_of_leaving(view);
     let cost = match (view.unsaved, request) {
+        (UnsavedProgress::Nothing, _) if view.replays.progress == SaveProgress::Saved => {
+            "The replay is saved."
+        }
+        (UnsavedProgress::Nothing, _) if view.is_replay || !view.is_pause => &online_cost,
         (UnsavedProgress::Nothing, _) => "The result is saved.",
-        (UnsavedProgress::Seat, _) => &online_cost,
+        (UnsavedProgress::Seat | UnsavedProgress::Replay, _) => &online_cost,
         (UnsavedProgress::Exercise, _) => "Nothing of this exercise is kept.",
         (UnsavedProgress::Floor, GameRequest::Leave | GameRequest::Quit) => {
             "You can continue from the start of this floor."

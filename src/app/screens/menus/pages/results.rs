@@ -87,7 +87,6 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
     bottom.icon(Icon::Salvage, 291.0, 140.0);
 
     let sequel = SceneResult::sequel(scene).filter(|_| debrief.outcome == Outcome::Won);
-    let (save_label, save) = replays::save_button(view);
     let choices: Vec<_> = (sequel
         .map(|next| ("Next", briefing::start_action(next, view.content)))
         .into_iter())
@@ -99,11 +98,13 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
         ),
         ("Menu", MenuAction::Game(GameRequest::Leave)),
     ])
-    .chain(scene.is_battle().then_some((save_label.as_str(), save)))
     .collect();
     let is_done = sequel.is_none() && debrief.outcome == Outcome::Won && scene.is_heist();
     layout.begin_buttons(if is_done { choices.len() - 1 } else { 0 });
     layout.button_row(CHOICE_ROW, &choices);
+    if scene.is_battle() {
+        replays::add_save_button(layout, view);
+    }
     layout.footer(view, Some(("Menu", MenuAction::Game(GameRequest::Leave))));
 }
 

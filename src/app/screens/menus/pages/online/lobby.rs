@@ -8,6 +8,7 @@ use glam::Vec2;
 use super::lounge;
 use super::maps::{add_download_bar, map_name, marked_map_name, votable_maps};
 use super::room_texts::{cost_of_leaving, kick_tally, room_title};
+use super::rooms::banner;
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
@@ -121,19 +122,23 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
 
 /// Asks before the player leaves.
 pub fn confirm_leave(layout: &mut PageLayout, view: &MenuView) {
-    if view.comms.is_in_lounge() {
+    frame_question(layout, view);
+    let leave = ("Leave", MenuAction::Online(OnlineAction::Cancel));
+    layout.confirmation(view, ["Leave the room?", &cost_of_leaving(view)], leave);
+}
+
+/// Adds the heading and the top screen of a question that is asked in a room.
+pub fn frame_question(layout: &mut PageLayout, view: &MenuView) {
+    if view.comms.session.watch_state().is_some() {
+        banner(layout, view);
+        layout.heading(view, "WATCHING");
+    } else if view.comms.is_in_lounge() {
         lounge::add_room(layout, view);
         layout.heading(view, "MORSE LOUNGE");
     } else {
         add_room(layout, view);
         layout.heading(view, "LOBBY");
     }
-    let line = match view.replays.download_percent {
-        Some(_) => "The replay has not all come, and would be lost.".into(),
-        None => cost_of_leaving(&view.comms.session),
-    };
-    let leave = ("Leave", MenuAction::Online(OnlineAction::Cancel));
-    layout.confirmation(view, ["Leave the room?", &line], leave);
 }
 
 /// A row that steps through one of the player's choices.

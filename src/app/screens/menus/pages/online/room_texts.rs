@@ -1,5 +1,6 @@
 //! What several pages say of the room that the player is in.
 
+use crate::app::screens::menus::context::MenuView;
 use crate::net::{NetSession, RoomKind, RoomState};
 use crate::sim::match_rules::Seat;
 
@@ -31,8 +32,18 @@ pub fn room_title(session: &NetSession) -> String {
     format!("{whose}{privacy}{kind}{way_in}")
 }
 
+/// What the player loses by leaving, in a line or two.
+pub fn cost_of_leaving(view: &MenuView) -> String {
+    let room = fate_of_room(&view.comms.session);
+    if view.replays.is_fetching {
+        format!("The replay has not all come, and will be lost.\n{room}")
+    } else {
+        room
+    }
+}
+
 /// What becomes of the room, or of the player's seat, if they leave.
-pub fn cost_of_leaving(session: &NetSession) -> String {
+fn fate_of_room(session: &NetSession) -> String {
     let Some((own, room)) = session.room() else {
         return String::new();
     };

@@ -44,15 +44,14 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         add_verdict(layout, view, own, debrief, &results);
         add_table(layout, own, &results);
     }
-    let (save_label, save) = replays::save_button(view);
     let choices = [
         ("Rematch", MenuAction::Online(OnlineAction::Rematch)),
         ("Lobby", MenuAction::Back),
         ("Leave", MenuAction::Open(Page::ConfirmLeaveRoom)),
-        (&save_label, save),
     ];
     layout.begin_buttons(0);
     layout.button_row(Shape::rectangle(10.0, 175.0, 300.0, 28.0), &choices);
+    replays::add_save_button(layout, view);
     layout.has_morse_key = true;
     layout.draw_chat = Some(lobby::draw_log);
     layout.footer(view, Some(("Lobby", MenuAction::Back)));
