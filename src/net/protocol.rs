@@ -124,6 +124,10 @@ pub enum ServerMessage {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "its message boxes the whole of it"
+)]
 pub enum Welcome {
     Player,
     Server {
