@@ -57,11 +57,10 @@ pub use server_info::{
     ListedServer, MAX_LISTED_SERVERS, MAX_PASSWORD_CHARS, Password, ServerGreeting, ServerInfo,
     ServerName, parse_listed_server, parse_password, parse_server_message, parse_server_name,
 };
-pub use session::ReplayDownload;
 pub use session::{
     Credentials, HostAddress, HostKey, NetSession, NetworkKind, PlayerSettings, ReceivedChat,
-    RoomListing, ServerDetails, ServerList, SessionEvent, SessionFailure, SessionStatus,
-    SurveyResult, SurveyedServer, split_address,
+    ReplayDownload, RoomListing, ServerDetails, ServerList, SessionEvent, SessionFailure,
+    SessionStatus, SurveyResult, SurveyedServer, split_address,
 };
 pub use snapshot::MatchPhase;
 

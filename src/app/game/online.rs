@@ -10,8 +10,8 @@ use crate::app::screens::{Comms, ConnectRequest, Menus, Page};
 use crate::app::server_keys;
 use crate::base::assets::{Diagnostic, resolve_path};
 use crate::net::{
-    Advert, JoinRequest, LobbyChoice, Refusal, RoomId, RoomListing, SessionEvent, SessionFailure,
-    SessionStatus,
+    Advert, JoinRequest, LobbyChoice, ReceivedChat, Refusal, RoomId, RoomListing, SessionEvent,
+    SessionFailure, SessionStatus,
 };
 use crate::sim::loadout::LoadoutIds;
 use crate::sim::match_rules::{MatchMode, MatchResults};
@@ -240,11 +240,13 @@ fn deliver_events(flow: &mut Flow, services: &mut Services) {
         };
         match (event, replica) {
             (SessionEvent::Chat(chat), _) => {
-                let speaker = Speaker {
-                    name: chat.name,
-                    key: chat.key,
-                };
-                comms.receive_chat(speaker, chat.relation, chat.message);
+                let ReceivedChat {
+                    name,
+                    key,
+                    relation,
+                    message,
+                } = chat;
+                comms.receive_chat(Speaker { name, key }, relation, message);
             }
             (SessionEvent::ChatRateLimited, _) => {
                 profile.notify_now("That was not sent: one message a second is the most.".into())

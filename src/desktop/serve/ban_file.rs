@@ -16,7 +16,7 @@ use crate::base::assets::{
     Diagnostic, Diagnostics, Storage, TextFile, read_optional_text, resolve_path,
 };
 use crate::desktop::files::DesktopStorage;
-use crate::net::BanList;
+use crate::net::{Ban, BanList};
 
 const NAME: &str = "bans.txt";
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -34,7 +34,7 @@ impl BanFile {
         let mut bans = BanList::default();
         let mut diagnostics = Diagnostics::new(file);
         for (line, statement) in file.versioned_statements(&mut diagnostics)? {
-            match statement.parse() {
+            match statement.parse::<Ban>() {
                 Ok(ban) => bans.add(ban),
                 Err(cause) => diagnostics.add_on_line(line, cause),
             }
