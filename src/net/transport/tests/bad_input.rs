@@ -197,6 +197,7 @@ impl Damage {
     fn apply(&self, mut bytes: Vec<u8>) -> Vec<u8> {
         match self {
             Self::None => {}
+            Self::Cut(_) | Self::Flip(..) if bytes.is_empty() => {}
             Self::Cut(at) => bytes.truncate(at.index(bytes.len())),
             Self::Stretch(more) => bytes.resize(bytes.len() + more, 0),
             Self::Flip(at, bits) => *at.get_mut(&mut bytes) ^= bits,
