@@ -44,7 +44,7 @@ fn press(runner: &mut Runner, script: &str) -> (isize, u16) {
 
 #[test]
 fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
-    let mut runner = drawn("--scene title --set slider=1", 1);
+    let mut runner = drawn("--scene title --set slider=1 --set name=NEMO", 1);
     for pages in [
         "[Campaign] A B B",
         "[Battle] B [Salvager] B",
