@@ -245,7 +245,14 @@ impl ReplayPanel<'_> {
             let anchor = transport_shape(left, width).centre - Vec2::Y * 4.0;
             let keycap = keycaps.short(button);
             let style = text_style(colour).centred();
-            painter.text(anchor, style, format_args!("{keycap} {label}"));
+            let line = format_args!("{keycap} {label}");
+            // A keyboard's keys have longer names than a console's buttons.
+            if painter.width(line) > width - 6.0 {
+                painter.text(anchor - Vec2::Y * 5.0, style, keycap);
+                painter.text(anchor + Vec2::Y * 5.0, style, label);
+            } else {
+                painter.text(anchor, style, line);
+            }
         }
         painter.text(SPEED_ANCHOR, text_style(AMBER).centred(), self.speed);
     }
