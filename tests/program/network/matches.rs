@@ -119,3 +119,20 @@ fn a_guest_with_no_such_file_finishes_a_match_on_a_map_from_the_servers_folder()
     server.logs(1, "room 1: result: ");
     assert!(!folder.join("guest/maps").exists() && !folder.join("guest/models").exists());
 }
+
+#[test]
+fn two_idlers_are_moved_out_of_a_quick_match_and_the_ready_player_finishes_it() {
+    let folder = scratch("net-idlers");
+    let mut server = Server::start(&folder, "--match-seconds 1", usize::MAX);
+    let quick_match = format!("--join {}", server.address);
+    let idlers = [(); 2].map(|()| Process::player(&folder, &quick_match));
+    server.logs(2, "joined");
+    let ready = Process::player(&folder, &format!("{quick_match} --autopilot"));
+    assert!(server.logs(2, "was moved out for idling") < server.logs(1, "room 1: match started"));
+    for idler in idlers {
+        idler.assert_fails(1, "You were idle, so the room went on without you.");
+    }
+    let report = ready.report();
+    assert_eq!(report["screen"], "results");
+    assert_eq!(report["net"]["players"], 1);
+}
