@@ -197,8 +197,8 @@ impl Detection {
         };
         let notices = |sub: &Sub| {
             let distance_m = sub.boat.position.distance(at);
-            distance_m < heard_m
-                || sub.ping_age_ticks().is_some() && distance_m < sub.stats.sonar_m
+            let is_pinged = sub.ping_age_ticks().is_some() && distance_m < sub.stats.sonar_m;
+            (distance_m < heard_m || is_pinged) && !world.crosses_halocline(sub.boat.position, at)
                 || distance_m < self.sight_m && has_line_of_sight(world, sub.boat.position, at)
         };
         ships.any(|ship| {

@@ -172,7 +172,8 @@ impl<'a> FireControl<'a> {
             .normalize_or_zero()
             .dot(self.line_of_fire())
             > LOCK_CONES[1]
-            && from.distance(to) < LOCK_RANGE_M * 1.1;
+            && from.distance(to) < LOCK_RANGE_M * 1.1
+            && !world.crosses_halocline(from, to);
         // Line of sight is costly, so it is checked only ten times a second.
         (is_held && (lock.ticks % 6 != 0 || has_line_of_sight(world, from, to))).then_some(lock)
     }

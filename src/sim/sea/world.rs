@@ -101,6 +101,16 @@ impl World {
         (deepest.0 > 0.0).then(|| (deepest.1, deepest.2 * deepest.0))
     }
 
+    /// The height of the halocline, which is negative, on a map that has one.
+    pub fn halocline_y(&self) -> Option<f32> {
+        (self.map.halocline.as_ref()).map(|halocline| -*halocline.depth_m)
+    }
+
+    /// Whether the halocline lies between two points.
+    pub fn crosses_halocline(&self, from: Vec3, to: Vec3) -> bool {
+        (self.halocline_y()).is_some_and(|y| (from.y < y) != (to.y < y))
+    }
+
     /// The move that brings a point back on to the map: zero if it is on it.
     pub fn offset_to_bounds(&self, point: Vec3) -> Vec3 {
         let inside = point.xz().clamp(Vec2::ZERO, Vec2::splat(self.map.size_m()));

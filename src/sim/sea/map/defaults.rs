@@ -21,6 +21,10 @@ pub fn unscaled() -> [BoundedF32<0, 8>; 2] {
     [BoundedF32(1.0); 2]
 }
 
+pub fn haze() -> Colour {
+    Colour::hex(0xc8f0e0)
+}
+
 impl Default for WaterDef {
     fn default() -> Self {
         Self {

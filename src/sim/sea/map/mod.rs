@@ -71,6 +71,8 @@ pub struct Map {
     pub crates: Vec<MapSpot>,
     #[serde(default)]
     pub water: WaterDef,
+    /// The layer that hides those above it and those below it from each other.
+    pub halocline: Option<Halocline>,
     #[serde(default)]
     pub surface: SurfaceDef,
     #[serde(default)]
@@ -134,6 +136,17 @@ pub struct WaterDef {
     pub sky: Colour,
     /// What is left of white light 40 m down.
     pub at_depth: Colour,
+}
+
+/// The level at which fresh water lies on salt. Players know it as the layer.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Halocline {
+    /// It lies below periscope depth.
+    pub depth_m: BoundedF32<10, 70>,
+    /// The colour of the haze that gathers in it.
+    #[serde(default = "defaults::haze")]
+    pub colour: Colour,
 }
 
 /// The waves.
