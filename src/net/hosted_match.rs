@@ -9,7 +9,7 @@ use super::kill_cam::KillCamBuffer;
 use super::migration::MigrationState;
 use super::snapshot::{
     EncodedSnapshots, EventId, FullBoatState, MatchPhase, NetEvent, NumberedEvent, Packed,
-    Snapshot, TICKS_PER_SNAPSHOT, WorldSnapshot,
+    RoughDirection, Snapshot, TICKS_PER_SNAPSHOT, WorldSnapshot,
 };
 use crate::chat::ChatMessage;
 use crate::sim::combat::Battle;
@@ -178,7 +178,7 @@ impl HostedMatch {
                 event,
             });
             self.next_event_id = self.next_event_id.next();
-            if let NetEvent::Sunk(seat, by, _) = event {
+            if let NetEvent::Sunk(seat, by, ..) = event {
                 self.kill_cam.record(seat, by);
             }
         }
@@ -262,10 +262,10 @@ impl HostedMatch {
             None => MatchPhase::Waiting,
         };
         let own = || {
-            let is_locked_on = self.battle.perception(seat.sub()).is_being_locked();
+            let lock = self.battle.perception(seat.sub()).lock_direction();
             (
                 Packed(FullBoatState::of(&self.battle.subs[seat.sub()])),
-                is_locked_on,
+                lock.map(RoughDirection::of),
             )
         };
         Snapshot {

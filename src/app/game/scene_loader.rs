@@ -18,7 +18,7 @@ use crate::render::ResourceMark;
 use crate::render::boids::DeferredSchool;
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::match_rules::{MatchSetup, Round, Seat};
-use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams};
+use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams, Standings};
 use crate::sim::replay::{Playback, Replay, ReplayInfo};
 use crate::sim::sea::MapBundle;
 
@@ -399,6 +399,7 @@ impl SceneLoader {
             debrief,
             high_score_rank,
             rating,
+            standings: (self.sea_screen()).and_then(|it| Standings::of_local(&it.session)),
         })
     }
 

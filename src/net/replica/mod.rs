@@ -6,6 +6,8 @@ mod interpolation;
 
 use std::collections::VecDeque;
 
+use glam::Vec3;
+
 use super::clock::DelayEstimator;
 use super::hosted_match::HostedMatch;
 use super::prediction::Prediction;
@@ -289,9 +291,13 @@ impl Replica {
             target: Target::Sub(PLAYER),
             ticks: 0,
         };
-        battle.subs[SubId(SEATS - 1)].lock = state
-            .is_some_and(|&(_, is_locked_on)| is_locked_on)
-            .then_some(lock);
+        battle.subs[SubId(SEATS - 1)].lock = self.lock_direction().map(|_| lock);
+    }
+
+    /// The way from which an enemy, found or not, is locking on to the player.
+    pub fn lock_direction(&self) -> Option<Vec3> {
+        let (_, direction) = self.snapshots.back()?.own.as_ref()?;
+        direction.map(|it| it.unit_vector())
     }
 
     /// What is shown of the match besides its battle.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::quantize::QuantizedPos;
-use crate::sim::combat::{BattleEvent, Supply, Target};
+use crate::sim::combat::{BattleEvent, Cause, Supply, Target};
 use crate::sim::match_rules::Seat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,7 +12,7 @@ pub enum NetEvent {
     Blast(QuantizedPos),
     Bump(Seat, QuantizedPos, u8),
     Hit(Seat, Option<Seat>, QuantizedPos),
-    Sunk(Seat, Option<Seat>, QuantizedPos),
+    Sunk(Seat, Option<Seat>, Cause, QuantizedPos),
     Ping(Seat),
     Mask(Seat, bool),
     Supplied(Seat, bool),
@@ -34,9 +34,15 @@ impl NetEvent {
                 by.map(Seat::of),
                 QuantizedPos::of(from),
             ),
-            BattleEvent::Sunk { target, by, at } => Self::Sunk(
+            BattleEvent::Sunk {
+                target,
+                by,
+                cause,
+                at,
+            } => Self::Sunk(
                 Seat::of_target(target)?,
                 by.map(Seat::of),
+                cause,
                 QuantizedPos::of(at),
             ),
             BattleEvent::Ping(by) => Self::Ping(Seat::of(by)),
@@ -67,7 +73,8 @@ impl NetEvent {
                 by: by.map(index),
                 from: from.point(),
             },
-            Self::Sunk(seat, by, at) => BattleEvent::Sunk {
+            Self::Sunk(seat, by, cause, at) => BattleEvent::Sunk {
+                cause,
                 target: Target::Sub(index(seat)),
                 by: by.map(index),
                 at: at.point(),

@@ -17,7 +17,7 @@ pub use entities::{NetPrize, NetTorpedo};
 pub use event::{EventId, NetEvent, NumberedEvent};
 pub use full_boat::FullBoatState;
 pub use packed::Packed;
-pub use quantize::{QuantizedAngle, dequantize_axis, quantize_axis};
+pub use quantize::{QuantizedAngle, RoughDirection, dequantize_axis, quantize_axis};
 pub use world::{NetSighting, WorldSnapshot};
 
 use crate::sim::match_rules::{Round, Seat};
@@ -54,8 +54,9 @@ pub struct Snapshot<World = WorldSnapshot> {
     pub host_tick: u32,
     pub phase: MatchPhase,
     pub echo: Option<InputEcho>,
-    /// The client's own boat in full, except in the kill cam, and whether an enemy is locking on to it.
-    pub own: Option<(Packed<FullBoatState>, bool)>,
+    /// The client's own boat in full, except in the kill cam, and the way from which any enemy is
+    /// locking on to it.
+    pub own: Option<(Packed<FullBoatState>, Option<RoughDirection>)>,
     /// Whether a bot steers the client's boat, because its controls have been left alone.
     pub is_idle: bool,
     pub world: World,
@@ -99,7 +100,7 @@ mod tests {
         let longest = [size_of::<FullBoatState>(), size_of::<NetBoat>()];
         assert_eq!(
             (PROTOCOL_VERSION, own.len(), friend.len(), longest),
-            (3, 52, 21, [64, 27]),
+            (4, 52, 21, [64, 27]),
             "if a boat's bytes have changed, raise PROTOCOL_VERSION, and then these figures"
         );
     }

@@ -69,6 +69,24 @@ impl QuantizedAngle {
     }
 }
 
+/// A direction, to within about 12 degrees: enough to tell a side by, and too little to aim by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoughDirection([i8; 3]);
+
+impl RoughDirection {
+    const STEPS: f32 = 4.0;
+
+    /// `way` is a unit vector.
+    #[inline(never)]
+    pub fn of(way: Vec3) -> Self {
+        Self(way.to_array().map(|part| round(part * Self::STEPS) as i8))
+    }
+
+    pub fn unit_vector(self) -> Vec3 {
+        Vec3::from_array(self.0.map(f32::from)).normalize_or(Vec3::Y)
+    }
+}
+
 /// A seat's number plus one. Any other byte is no seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]

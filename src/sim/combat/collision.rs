@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::cause::Cause;
 use super::damage::VesselsMut;
 use super::id::{SubId, Target};
 use super::sub::Sub;
@@ -70,7 +71,7 @@ fn shove(
         (sub.boat.velocity + push.normalize_or_zero() * speed_m_per_s).map(snap_to_zero);
     // The push must not leave the boat inside rock.
     sub.boat.collide(&before, &sub.stats, world);
-    vessels.bump(id, at, speed_m_per_s);
+    vessels.bump(id, at, speed_m_per_s, Cause::Ram);
 }
 
 /// Where two hulls meet, and the move that takes the first out of the second.

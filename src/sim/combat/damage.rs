@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::cause::Cause;
 use super::event::BattleEvent;
 use super::id::{SubId, Target};
 use super::ship::Ships;
@@ -38,7 +39,7 @@ impl VesselsMut<'_> {
     }
 
     /// Damages a target, and sinks it if no hull is left.
-    pub fn damage(&mut self, target: Target, damage: f32, by: Option<SubId>) {
+    pub fn damage(&mut self, target: Target, damage: f32, by: Option<SubId>, cause: Cause) {
         let (hull, sunk_at, at) = match target {
             Target::Sub(id) => {
                 let sub = &mut self.subs[id];
@@ -63,7 +64,12 @@ impl VesselsMut<'_> {
         *hull = snap_to_zero((*hull - damage).at_least(0.0));
         if *hull == 0.0 && sunk_at.is_none() {
             *sunk_at = Some(self.tick);
-            self.events.push(BattleEvent::Sunk { target, by, at });
+            self.events.push(BattleEvent::Sunk {
+                target,
+                by,
+                cause,
+                at,
+            });
             if let Some(by) = by {
                 let stats = &mut self.subs[by].combat_stats;
                 stats.sinkings = stats.sinkings.saturating_add(1);
@@ -72,9 +78,16 @@ impl VesselsMut<'_> {
     }
 
     /// Damages a target with a weapon, which also unmasks a boat and may spring a leak.
-    pub fn hit(&mut self, target: Target, damage: f32, by: Option<SubId>, from: Vec3) {
+    pub fn hit(
+        &mut self,
+        target: Target,
+        damage: f32,
+        by: Option<SubId>,
+        cause: Cause,
+        from: Vec3,
+    ) {
         self.events.push(BattleEvent::Hit { target, by, from });
-        self.damage(target, damage, by);
+        self.damage(target, damage, by, cause);
         if let Target::Sub(id) = target {
             let sub = &mut self.subs[id];
             sub.set_mask(id, false, self.events);
@@ -85,25 +98,25 @@ impl VesselsMut<'_> {
     }
 
     /// A blast that damages every boat within `radius_m`, the nearest most.
-    pub fn explode(&mut self, at: Vec3, radius_m: f32, damage: f32) {
+    pub fn explode(&mut self, at: Vec3, radius_m: f32, damage: f32, cause: Cause) {
         self.events.push(BattleEvent::Blast(at));
         for id in self.subs.ids() {
             let sub = &self.subs[id];
             let share = ramp(sub.capsule().distance(at), radius_m, radius_m * 0.3);
             if share > 0.0 && sub.is_afloat() {
-                self.hit(Target::Sub(id), damage * share, None, at);
+                self.hit(Target::Sub(id), damage * share, None, cause, at);
             }
         }
     }
 
     /// A boat has struck something at `speed` metres a second.
-    pub fn bump(&mut self, by: SubId, at: Vec3, speed: f32) {
+    pub fn bump(&mut self, by: SubId, at: Vec3, speed: f32, cause: Cause) {
         if speed > BUMP_M_PER_S {
             self.events.push(BattleEvent::Bump { by, at, speed });
         }
         if speed > HARMLESS_M_PER_S {
             let damage = (speed - HARMLESS_M_PER_S) * DAMAGE_PER_M_PER_S;
-            self.damage(Target::Sub(by), damage, None);
+            self.damage(Target::Sub(by), damage, None, cause);
         }
     }
 }

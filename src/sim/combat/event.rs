@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::cause::Cause;
 use super::id::{SubId, Target};
 use super::supply::Supply;
 
@@ -31,6 +32,7 @@ pub enum BattleEvent {
     Sunk {
         target: Target,
         by: Option<SubId>,
+        cause: Cause,
         at: Vec3,
     },
     Ping(SubId),

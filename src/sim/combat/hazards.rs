@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::MAX_SHIPS;
+use super::cause::Cause;
 use super::damage::VesselsMut;
 use super::event::BattleEvent;
 use super::ship::DepthCharge;
@@ -72,7 +73,12 @@ impl Hazards {
         };
         while let Some(index) = self.charges.iter().position(is_due) {
             let charge = self.charges.swap_remove(index);
-            vessels.explode(charge.position, CHARGE_BLAST_M, CHARGE_DAMAGE);
+            vessels.explode(
+                charge.position,
+                CHARGE_BLAST_M,
+                CHARGE_DAMAGE,
+                Cause::DepthCharge,
+            );
         }
     }
 
@@ -102,7 +108,7 @@ impl Hazards {
 
     fn detonate_mine(&mut self, index: usize, vessels: &mut VesselsMut) {
         let mine = self.mines.swap_remove(index);
-        vessels.explode(mine.position, MINE_BLAST_M, MINE_DAMAGE);
+        vessels.explode(mine.position, MINE_BLAST_M, MINE_DAMAGE, Cause::Mine);
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {

@@ -1,5 +1,6 @@
 //! A battle: boats, ships and weapons, and the one step that moves them all.
 
+mod cause;
 mod collision;
 mod contact;
 mod damage;
@@ -20,6 +21,7 @@ mod weapons;
 
 use glam::Vec3;
 
+pub use cause::{Cause, Loss};
 pub use contact::Contact;
 pub use detection::{SIGHT_SHARE, has_line_of_sight};
 pub use event::BattleEvent;
@@ -95,7 +97,7 @@ impl Battle {
         for id in vessels.subs.ids() {
             let bump = vessels.subs[id].step(id, tug == Some(id), world, tick, vessels.events);
             if let Some((at, speed)) = bump {
-                vessels.bump(id, at, speed);
+                vessels.bump(id, at, speed, Cause::Rock);
             }
         }
         resolve_collisions(vessels, world);
@@ -129,7 +131,7 @@ impl Battle {
         self.subs[id].controls = controls;
     }
 
-    /// Damages a target between steps, and sinks it if no hull is left.
+    /// Damages a target between steps, as a shell does, and sinks it if no hull is left.
     pub fn damage(&mut self, target: Target, damage: f32, by: Option<SubId>) {
         let mut vessels = VesselsMut {
             subs: &mut self.subs,
@@ -137,7 +139,7 @@ impl Battle {
             events: &mut self.events,
             tick: self.tick,
         };
-        vessels.damage(target, damage, by);
+        vessels.damage(target, damage, by, Cause::Shell);
     }
 
     /// Moves a boat that is afloat as its controls say, and does nothing else. Clients predict their

@@ -116,7 +116,16 @@ impl<'a> Perception<'a> {
 
     /// Whether somebody is making a lock on this boat, which its crew hear.
     pub fn is_being_locked(self) -> bool {
-        self.battle.subs.iter().any(|sub| {
+        self.locker().is_some()
+    }
+
+    /// The way from which they hear it, as a unit vector. A client has `Replica::lock_direction`.
+    pub fn lock_direction(self) -> Option<Vec3> {
+        Some((self.locker()?.boat.position - self.own.boat.position).normalize_or(Vec3::Y))
+    }
+
+    fn locker(self) -> Option<&'a Sub> {
+        self.battle.subs.iter().find(|sub| {
             sub.lock
                 .is_some_and(|lock| lock.target == Target::Sub(self.id))
         })

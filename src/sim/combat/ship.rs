@@ -65,6 +65,18 @@ impl ShipKind {
         self.spec().0
     }
 
+    /// What one is called that has no name of its own.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Freighter => "Freighter",
+            Self::Tanker => "Tanker",
+            Self::Destroyer => "Destroyer",
+            Self::Corvette => "Corvette",
+            Self::Tender => "Tender",
+            Self::Relay => "Relay",
+        }
+    }
+
     /// From bow to stern.
     pub const fn length_m(self) -> f32 {
         self.spec().1

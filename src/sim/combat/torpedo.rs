@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use glam::Vec3;
 
+use super::cause::Cause;
 use super::damage::VesselsMut;
 use super::event::BattleEvent;
 use super::hazards::Hazards;
@@ -82,6 +83,15 @@ impl Torpedo {
             age_ticks: 0,
             run_ticks,
             damage: sub.stats.damage * power,
+        }
+    }
+
+    /// What it is called when it sinks something.
+    pub fn cause(&self) -> Cause {
+        if self.is_homing {
+            Cause::Homing
+        } else {
+            Cause::Torpedo
         }
     }
 
@@ -210,7 +220,13 @@ impl Torpedoes {
             if let Some(target) = struck {
                 let stats = &mut vessels.subs[torpedo.by].combat_stats;
                 stats.hits = stats.hits.saturating_add(1);
-                vessels.hit(target, torpedo.damage, Some(torpedo.by), at);
+                vessels.hit(
+                    target,
+                    torpedo.damage,
+                    Some(torpedo.by),
+                    torpedo.cause(),
+                    at,
+                );
             }
             !is_spent
         });

@@ -28,7 +28,7 @@ pub use custom::{CustomKind, CustomScene};
 pub use listing::CustomSceneList;
 pub use scene::Scene;
 pub use scene_info::SceneInfo;
-pub use session::{OnlineStatus, PlaySession};
+pub use session::{OnlineStatus, PlaySession, Standings};
 pub use validate::validate_mission;
 
 use glam::Vec3;

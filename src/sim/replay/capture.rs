@@ -165,9 +165,13 @@ pub fn event(event: &BattleEvent, last_position: [i16; 3]) -> Option<Event> {
         BattleEvent::Hit { target, by, from } => {
             (EVENT_HIT, target_number(target), culprit(by), Some(from))
         }
-        BattleEvent::Sunk { target, by, at } => {
-            (EVENT_SUNK, target_number(target), culprit(by), Some(at))
-        }
+        // Playback works out the cause.
+        BattleEvent::Sunk {
+            target,
+            by,
+            cause: _,
+            at,
+        } => (EVENT_SUNK, target_number(target), culprit(by), Some(at)),
         BattleEvent::Bump { by, at, speed } => {
             (EVENT_BUMP, boat_number(by), round(speed), Some(at))
         }

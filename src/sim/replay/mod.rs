@@ -10,6 +10,7 @@
 
 mod bits;
 mod capture;
+mod cause;
 mod decoder;
 mod encoder;
 mod file;

@@ -5,10 +5,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::Replay;
 use super::decoder::Decoder;
 use super::records::*;
 use super::restore::{self, Motion};
+use super::{Replay, cause};
 use crate::base::maths::floor;
 use crate::chat::PlayerName;
 use crate::sim::combat::{Battle, Prize, Sub, SubId, Team};
@@ -108,6 +108,9 @@ impl Playback {
                     battle.events.extend(restore::event(event, self.seat));
                 }
             });
+        }
+        if !battle.events.is_empty() {
+            cause::fill_in(battle);
         }
         self.fraction = if self.is_at_end() {
             0.0

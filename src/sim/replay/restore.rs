@@ -7,7 +7,7 @@ use super::records::*;
 use crate::base::maths::{TICK_S, wrap_rad};
 use crate::chat::{PlayerName, is_name_char};
 use crate::sim::combat::{
-    BattleEvent, HomingLock, LOCK_TICKS, Sub, SubId, Subs, Supply, Target, Team, Torpedo,
+    BattleEvent, Cause, HomingLock, LOCK_TICKS, Sub, SubId, Subs, Supply, Target, Team, Torpedo,
 };
 use crate::sim::match_rules::Seat;
 use crate::sim::sea::{Boat, Controls};
@@ -191,6 +191,8 @@ pub fn event(event: Event, own: Seat) -> Option<BattleEvent> {
         EVENT_SUNK => BattleEvent::Sunk {
             target: Target::Sub(boat?),
             by: culprit,
+            // The likeliest, which `cause::fill_in` corrects.
+            cause: culprit.map_or(Cause::Rock, |_| Cause::Torpedo),
             at,
         },
         EVENT_BUMP => BattleEvent::Bump {

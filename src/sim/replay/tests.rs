@@ -36,9 +36,15 @@ fn described(event: &BattleEvent, own: Seat) -> (String, glam::Vec3) {
         BattleEvent::Hit { target, by, from } => {
             (format!("hit {:?} {:?}", hull(target), by.map(seat)), from)
         }
-        BattleEvent::Sunk { target, by, at } => {
-            (format!("sunk {:?} {:?}", hull(target), by.map(seat)), at)
-        }
+        BattleEvent::Sunk {
+            target,
+            by,
+            cause,
+            at,
+        } => (
+            format!("sunk {:?} {:?} {cause:?}", hull(target), by.map(seat)),
+            at,
+        ),
         BattleEvent::Ping(by) => (format!("ping {}", seat(by)), nowhere),
         BattleEvent::Mask(by, is_on) => (format!("mask {} {is_on}", seat(by)), nowhere),
         BattleEvent::Supplied(by, supply) => (format!("{supply:?} {}", seat(by)), nowhere),

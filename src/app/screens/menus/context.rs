@@ -12,7 +12,7 @@ use crate::audio::Mixer;
 use crate::base::assets::Storage;
 use crate::sim::heist::play::Rating;
 use crate::sim::lessons::ExerciseRun;
-use crate::sim::mission::{Debrief, PlaySession, Scene};
+use crate::sim::mission::{Debrief, PlaySession, Scene, Standings};
 
 /// All that the menus read and change.
 pub struct MenuContext<'a> {
@@ -87,6 +87,8 @@ pub struct SceneResult {
     pub high_score_rank: Option<usize>,
     /// How a heist went, if it was one.
     pub rating: Option<Rating>,
+    /// How every boat did, if it was a battle.
+    pub standings: Option<Standings>,
 }
 
 impl SceneResult {

@@ -15,7 +15,7 @@ use crate::app::ui::panel::{Panel, Plot};
 use crate::app::ui::{ALARM, Painter2d, PanelMode, hud};
 use crate::net::{MatchPhase, Replica, SessionStatus};
 use crate::render::StereoCamera;
-use crate::sim::combat::{PLAYER, Sub};
+use crate::sim::combat::{PLAYER, Sub, Target};
 use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams};
 use crate::sim::replay::Playback;
 use crate::sim::sea::World;
@@ -136,7 +136,8 @@ impl Instruments<'_> {
         }
         let name = |id| match self.viewer {
             Some((viewer, playback)) => Some(viewer.captain_name(playback.seat().seat_of(id))),
-            None => chat::captain_name(self.session, self.comms, id),
+            None => chat::captain_name(self.session, self.comms, id)
+                .or(self.session.vessel_name(Target::Sub(id))),
         };
         hud::draw_markers(painter, perception, camera, marker, name, labels);
     }

@@ -3,6 +3,7 @@
 mod captain;
 mod groups;
 mod mines;
+mod names;
 mod spawn;
 mod strike;
 
@@ -17,6 +18,7 @@ use crate::sim::sea::{Controls, World};
 use captain::Captain;
 pub use groups::{Groups, pose};
 pub use mines::{MAX_MINES, lay_in_wakes};
+use names::Names;
 use spawn::Spawner;
 pub use strike::{STRIKE_TICKS, land_shell};
 
@@ -26,6 +28,7 @@ pub struct Forces {
     /// Each class of boat that may appear, with its id.
     pub boat_classes: Vec<(AssetId, BoatClass)>,
     pub groups: Groups,
+    pub names: Names,
     /// One for each boat but the player's, in the battle's order.
     captains: Vec<Captain>,
     difficulty: u8,
@@ -48,6 +51,7 @@ impl Forces {
         Ok(Self {
             boat_classes,
             groups: Groups::new(script),
+            names: Names::default(),
             captains: Vec::new(),
             difficulty: params.difficulty,
             rng: Rng::new(params.seed, "forces"),
@@ -77,6 +81,7 @@ impl Forces {
             difficulty: self.difficulty,
             boat_classes: &self.boat_classes,
             captains: &mut self.captains,
+            names: &mut self.names,
             rng: &mut self.rng,
         };
         self.groups.insert(id, spawner.spawn(battle, world));
@@ -114,6 +119,7 @@ impl Forces {
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         let Self {
             boat_classes: _,
+            names: _,
             groups,
             captains,
             difficulty: _,

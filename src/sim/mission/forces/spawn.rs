@@ -5,10 +5,11 @@ use glam::{Vec2, Vec3};
 use super::captain::Captain;
 use super::groups::SpawnedGroup;
 use super::mines::{lay_mine, scatter_mine};
+use super::names::Names;
 use crate::base::assets::AssetId;
 use crate::base::maths::{FastMinMax, Rng, bearing_of};
 use crate::sim::bots::{Bot, Skill};
-use crate::sim::combat::{Battle, Crate, PLAYER, Ship, ShipKind, Sub, SubId, Team};
+use crate::sim::combat::{Battle, Crate, PLAYER, Ship, ShipId, ShipKind, Sub, SubId, Target, Team};
 use crate::sim::loadout::BoatClass;
 use crate::sim::mission::script::{Force, ForceId, ForceKind, PerDifficulty, RouteEnd};
 use crate::sim::sea::World;
@@ -28,6 +29,7 @@ pub(super) struct Spawner<'a> {
     pub boat_classes: &'a [(AssetId, BoatClass)],
     /// Gains a captain for each boat.
     pub captains: &'a mut Vec<Captain>,
+    pub names: &'a mut Names,
     pub rng: &'a mut Rng,
 }
 
@@ -38,12 +40,19 @@ impl Spawner<'_> {
         let ships = battle.ships.len();
         for (index, point) in force.start_points(self.difficulty).enumerate() {
             let position = point.position(world);
+            let name = force.names.get(index).map(|name| &**name);
             match &force.of {
-                ForceKind::Boats(ids) => {
-                    self.spawn_boat(ids[index % ids.len()].get_ref(), position, battle, world)
-                }
+                ForceKind::Boats(ids) => self.spawn_boat(
+                    ids[index % ids.len()].get_ref(),
+                    name,
+                    position,
+                    battle,
+                    world,
+                ),
                 ForceKind::Ships(kinds) => {
                     let kind = kinds[index % kinds.len()];
+                    let ship = Target::Ship(ShipId(battle.ships.len()));
+                    self.names.add(ship, name.unwrap_or(kind.name()));
                     battle.ships.push(new_ship(force, kind, point.xz(), world));
                 }
                 ForceKind::Crates(supplies) => battle.hazards.crates.push(Crate {
@@ -70,7 +79,14 @@ impl Spawner<'_> {
         }
     }
 
-    fn spawn_boat(&mut self, class_id: &AssetId, post: Vec3, battle: &mut Battle, world: &World) {
+    fn spawn_boat(
+        &mut self,
+        class_id: &AssetId,
+        name: Option<&str>,
+        post: Vec3,
+        battle: &mut Battle,
+        world: &World,
+    ) {
         let force = self.force;
         let class_index = self
             .boat_classes
@@ -98,6 +114,8 @@ impl Spawner<'_> {
         sub.boat.collide(&sub.boat.clone(), &sub.stats, world);
         let sub_id = SubId(battle.subs.len());
         battle.subs.push(sub);
+        let class_name = &self.boat_classes[class_index].1.name;
+        (self.names).add(Target::Sub(sub_id), name.unwrap_or(class_name));
         let named = force.skill.map(|skills| skills.at(self.difficulty));
         let skill = named.unwrap_or(Skill::at_difficulty(self.difficulty));
         let bot = Bot::new(skill, self.rng.next_u32().into());

@@ -19,7 +19,7 @@ use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;
 use crate::sim::Tune;
 use crate::sim::bots::NavGrid;
-use crate::sim::combat::{Battle, PLAYER, Sub, Target};
+use crate::sim::combat::{Battle, Loss, PLAYER, Sub, Target};
 use crate::sim::sea::{Controls, World};
 use crate::sim::time::ticks;
 use conditions::ConditionContext;
@@ -80,6 +80,15 @@ impl MissionRunner {
         self.script.objective(self.progress.id)
     }
 
+    #[cold]
+    fn loss_reason(&self, battle: &Battle) -> String {
+        let Some(Loss { by, cause }) = Loss::among(&battle.events, PLAYER) else {
+            return "You were sunk.".into();
+        };
+        let owner = by.and_then(|by| self.forces.names.of(Target::Sub(by)));
+        format!("You were sunk by {}.", cause.phrase(owner.as_deref()))
+    }
+
     pub fn objective_ticks(&self) -> u32 {
         self.ticks - self.progress.start_tick
     }
@@ -117,7 +126,7 @@ impl MissionRunner {
         let own = &battle.subs[PLAYER];
         if !own.is_afloat() {
             self.radio.clear();
-            self.outcome = Some((Outcome::Lost, "Your boat was sunk.".into()));
+            self.outcome = Some((Outcome::Lost, self.loss_reason(battle)));
             return;
         }
         self.progress.update(own.boat.position, &self.script, world);

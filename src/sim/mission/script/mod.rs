@@ -10,6 +10,7 @@ use super::text::{BoundedText, SharedLine};
 use crate::base::assets::{AssetId, BoundedF32, BoundedUsize, FormatVersion, at_most};
 use crate::base::id_vec::define_id;
 use crate::base::maths::FastMinMax;
+use crate::chat::MAX_NAME_CHARS;
 use crate::sim::Tune;
 use crate::sim::bots::Skill;
 use crate::sim::combat::{ShipKind, Supply, Team};
@@ -123,6 +124,9 @@ pub struct MedalGoal {
 pub struct Force {
     pub name: ForceName,
     pub of: ForceKind,
+    /// What the first of its boats or ships are called. The rest are named for their kind.
+    #[serde(default, deserialize_with = "at_most::<_, _, 24>")]
+    pub names: Vec<BoundedText<MAX_NAME_CHARS>>,
     team: Option<Team>,
     /// Where each starts.
     #[serde(deserialize_with = "at_most::<_, _, 64>")]

@@ -3,6 +3,7 @@
 mod debrief;
 mod online;
 mod setup;
+mod standings;
 
 use super::runner::MissionRunner;
 use super::{
@@ -14,7 +15,7 @@ use crate::chat::{Audience, ChatMessage, PlayerName};
 use crate::sim::DialogueLine;
 use crate::sim::Tune;
 use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
-use crate::sim::combat::{Battle, PLAYER, SubId, Team};
+use crate::sim::combat::{Battle, Loss, PLAYER, SubId, Target, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchResults, MatchState, Scoreboard, Seat};
 use crate::sim::replay::{Playback, Replay, ReplayError};
@@ -22,6 +23,7 @@ use crate::sim::sea::{Controls, World};
 use online::OnlineMatch;
 pub use online::OnlineStatus;
 use setup::{BoatModels, SessionSetup};
+pub use standings::Standings;
 
 /// The deciding hit stays on screen for this long before the ending or the debrief.
 const AFTERMATH_TICKS: u32 = 150;
@@ -52,6 +54,8 @@ pub struct PlaySession {
     ticks: u32,
     /// Set from the deciding hit on.
     debrief: Option<Debrief>,
+    /// How the player was last sunk.
+    last_loss: Option<Loss>,
 }
 
 impl PlaySession {
@@ -77,6 +81,7 @@ impl PlaySession {
             kind,
             autopilot: Bot::new(Skill::Ace, seed.into()),
             difficulty: params.difficulty,
+            last_loss: None,
             ticks: 0,
             debrief: None,
         })
@@ -99,6 +104,7 @@ impl PlaySession {
             kind: SessionKind::Replay(Box::new(playback)),
             autopilot: Bot::new(Skill::Ace, 0),
             difficulty: 1,
+            last_loss: None,
             ticks: 0,
             debrief: None,
         })
@@ -221,6 +227,7 @@ impl PlaySession {
             }
         }
         self.ticks = self.ticks.saturating_add(1);
+        self.note_loss();
         if self.debrief.is_none() {
             self.debrief = self.decide();
             // Nothing that is still in the water can change the result.
@@ -246,6 +253,11 @@ impl PlaySession {
     pub fn captain_name(&self, id: SubId) -> Option<PlayerName> {
         let is_named = matches!(self.kind, SessionKind::Match(..)) && id != PLAYER;
         is_named.then(|| Seat::of(id).call_sign())
+    }
+
+    /// What a mission calls one of its boats or ships.
+    pub fn vessel_name(&self, target: Target) -> Option<PlayerName> {
+        self.runner()?.forces.names.of(target)
     }
 
     pub fn objective(&self) -> Option<ObjectiveView<'_>> {
@@ -326,6 +338,11 @@ impl PlaySession {
         if let SessionKind::Online(online) = &mut self.kind {
             online.update(status, &self.battle, world);
         }
+        self.note_loss();
+    }
+
+    fn note_loss(&mut self) {
+        self.last_loss = Loss::among(&self.battle.events, PLAYER).or(self.last_loss);
     }
 
     /// What the host's results mean for the player.
@@ -372,6 +389,7 @@ impl PlaySession {
             difficulty: _,
             bot_message: _,
             autopilot: _,
+            last_loss: _,
             // A mission and a battle each hash a clock of their own.
             ticks: _,
         } = self;

@@ -19,6 +19,7 @@ mod results;
 mod saved_heists;
 mod settings;
 mod shipyard;
+mod standings;
 mod title;
 
 /// Fills an empty layout with a page: its two screens, its buttons and its sounds.

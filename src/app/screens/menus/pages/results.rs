@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::level_select::add_high_scores;
-use super::{briefing, replays};
+use super::{briefing, replays, standings};
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::{MenuView, SceneResult};
 use crate::app::screens::menus::layout::PageLayout;
@@ -11,8 +11,8 @@ use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
 use crate::app::screens::menus::widgets::{
     CHOICE_ROW, MEDAL_TICK, medal_card, medal_rank, paragraph, rule, tick_box,
 };
-use crate::app::ui::menu::{Icon, NinePatch};
-use crate::app::ui::{AMBER, Clock, DIM, IVORY, LINE, PHOSPHOR, RED, text_style};
+use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
+use crate::app::ui::{AMBER, Clock, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
 use crate::audio::Sound;
 use crate::base::assets::Colour;
 use crate::base::maths::TICKS_PER_SECOND;
@@ -127,13 +127,19 @@ fn add_verdict(
         scene,
         ref debrief,
         high_score_rank,
+        ref standings,
         ..
     }: &SceneResult,
 ) {
     let (word, colour) = verdict(debrief.outcome);
     let top = &mut layout.top;
     let info = view.content.info(scene);
-    let reason: Vec<_> = view.ui.font().wrap(&debrief.reason, 316.0).collect();
+    let loss = (standings
+        .as_ref()
+        .filter(|_| debrief.outcome != Outcome::Won))
+    .and_then(|standings| standings::loss_line(view, standings));
+    let reason = view.ui.font().wrap(&debrief.reason, 316.0);
+    let reason: Vec<_> = reason.chain(loss.as_deref()).collect();
     top.plate(
         NinePatch::Card,
         30.0,
@@ -155,6 +161,12 @@ fn add_verdict(
             text_style(IVORY).centred(),
             line,
         );
+    }
+
+    if let Some(standings) = standings {
+        let area = Shape::rectangle(30.0, 103.0, 340.0, 135.0);
+        top.add(DrawItem::Plate(NinePatch::Card, area));
+        standings::add_table(top, view, standings, area);
     }
 
     let has_table = info.is_some_and(|info| info.keeps_score);

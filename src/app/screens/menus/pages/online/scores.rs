@@ -6,18 +6,16 @@ use super::lobby;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
-use crate::app::screens::menus::pages::replays;
 use crate::app::screens::menus::pages::results::{add_sounds, verdict};
+use crate::app::screens::menus::pages::{replays, standings};
 use crate::app::screens::menus::widgets::{badge, rule};
 use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
 use crate::app::ui::{AIR, ALARM, AMBER, Clock, DIM, IVORY, PHOSPHOR, Shape, text_style};
 use crate::net::NetSession;
 use crate::sim::match_rules::{MatchResults, Seat};
-use crate::sim::mission::{Debrief, PlaySession};
+use crate::sim::mission::{Debrief, Outcome, PlaySession, Standings};
 
-/// Where each column of figures ends.
-const COLUMNS: [f32; 3] = [190.0, 228.0, 298.0];
-const ROW_PITCH: f32 = 14.0;
+const TABLE: Shape = Shape::rectangle(10.0, 32.0, 300.0, 139.0);
 
 /// The match that the player has just finished: their seat, their own debrief and the host's
 /// results.
@@ -40,9 +38,14 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         add_sounds(layout, debrief);
     }
     layout.heading(view, "RESULTS");
-    if let Some((own, debrief, results)) = finished_match(view.online_match, &view.comms.session) {
-        add_verdict(layout, view, own, debrief, &results);
-        add_table(layout, own, &results);
+    if let Some((_, debrief, results)) = finished_match(view.online_match, &view.comms.session)
+        && let Some(standings) = view
+            .online_match
+            .and_then(|it| Standings::of_online(it, &results))
+    {
+        add_verdict(layout, view, &standings, debrief, &results);
+        layout.bottom.add(DrawItem::Plate(NinePatch::Glass, TABLE));
+        standings::add_table(&mut layout.bottom, view, &standings, TABLE);
     }
     let choices = [
         ("Rematch", MenuAction::Online(OnlineAction::Rematch)),
@@ -60,7 +63,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
 fn add_verdict(
     layout: &mut PageLayout,
     view: &MenuView,
-    own: Seat,
+    standings: &Standings,
     debrief: &Debrief,
     results: &MatchResults,
 ) {
@@ -71,9 +74,19 @@ fn add_verdict(
     let over = format!("{mode}, {}", Clock::from_ticks(results.ticks));
     top.text(200.0, 19.0, text_style(AMBER).centred(), over);
     top.text(200.0, 34.0, text_style(colour).huge().centred(), word);
-    top.text(200.0, 67.0, text_style(IVORY).centred(), &debrief.reason);
-    rule(top, 46.0, 83.0, 308.0);
-    let team = own.team();
+    let loss = standings::loss_line(view, standings).filter(|_| debrief.outcome != Outcome::Won);
+    let reason_top = if loss.is_some() { 63.0 } else { 69.0 };
+    top.text(
+        200.0,
+        reason_top,
+        text_style(IVORY).centred(),
+        &debrief.reason,
+    );
+    if let Some(loss) = loss {
+        top.text(200.0, 75.0, text_style(IVORY).centred(), loss);
+    }
+    rule(top, 46.0, 88.0, 308.0);
+    let team = standings.own.team();
     let [ours, theirs] = [team, team.other()].map(|team| results.scoreboard.points[team as usize]);
     top.text(186.0, 94.0, text_style(AIR).large().right_aligned(), ours);
     top.text(200.0, 94.0, text_style(DIM).large().centred(), "-");
@@ -106,48 +119,4 @@ fn add_verdict(
         format!("Salvage earned: +{}", debrief.salvage),
     );
     top.text(354.0, 136.0, text_style(PHOSPHOR).right_aligned(), next);
-}
-
-/// Lists the player's team first, and each team's best captain first.
-fn add_table(layout: &mut PageLayout, own: Seat, results: &MatchResults) {
-    let bottom = &mut layout.bottom;
-    bottom.plate(NinePatch::Glass, 10.0, 32.0, 300.0, 139.0);
-    bottom.text(34.0, 39.0, text_style(AMBER), "Captain");
-    for (right, title) in COLUMNS.into_iter().zip(["Sinkings", "Lost", "Hits"]) {
-        bottom.text(right, 39.0, text_style(AMBER).right_aligned(), title);
-    }
-    rule(bottom, 18.0, 51.0, 284.0);
-    let is_foe = |seat: Seat| seat.team() != own.team();
-    let mut seats = Seat::ALL;
-    seats.sort_by_key(|&seat| {
-        let stats = results.rows[seat].combat_stats;
-        (is_foe(seat), !stats.sinkings, !stats.hits, stats.losses)
-    });
-    for (place, seat) in seats.into_iter().enumerate() {
-        let row = results.rows[seat];
-        let top = 56.0 + ROW_PITCH * place as f32;
-        let colour = match row.player {
-            _ if seat == own => AMBER,
-            Some(_) => IVORY,
-            None => DIM,
-        };
-        if seat == own {
-            let line = Shape::rectangle(16.0, top - 3.0, 288.0, ROW_PITCH);
-            bottom.add(DrawItem::Fill(line, AMBER.with_alpha(0.18)));
-        }
-        badge(bottom, Vec2::new(24.0, top + 4.0), is_foe(seat), 1.0);
-        let name = match row.player {
-            Some(name) => name.to_string(),
-            None => format!("{} (bot)", seat.call_sign()),
-        };
-        bottom.text(34.0, top, text_style(colour), name);
-        let figures = [
-            row.combat_stats.sinkings.to_string(),
-            row.combat_stats.losses.to_string(),
-            format!("{} of {}", row.combat_stats.hits, row.combat_stats.shots),
-        ];
-        for (right, figure) in COLUMNS.into_iter().zip(figures) {
-            bottom.text(right, top, text_style(colour).right_aligned(), figure);
-        }
-    }
 }

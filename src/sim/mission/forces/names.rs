@@ -1,0 +1,65 @@
+//! What a mission's boats and ships are called.
+
+use std::fmt::Write;
+
+use crate::chat::{MAX_NAME_CHARS, PlayerName};
+use crate::sim::combat::Target;
+
+/// The name of each boat and ship that has been spawned.
+#[derive(Clone, Debug, Default)]
+pub struct Names(Vec<Named>);
+
+#[derive(Clone, Debug)]
+struct Named {
+    target: Target,
+    /// The name before any number was added.
+    stem: PlayerName,
+    name: PlayerName,
+}
+
+impl Names {
+    /// A name that is taken gets a number: "Pike", and then "Pike 2".
+    pub(super) fn add(&mut self, target: Target, wanted: &str) {
+        let stem = first_letters(wanted, MAX_NAME_CHARS);
+        let mut name = stem;
+        let number = 1 + self.0.iter().filter(|it| it.stem == stem).count();
+        if number > 1 {
+            name = first_letters(wanted, MAX_NAME_CHARS - " 99".len());
+            _ = write!(name, " {number}");
+        }
+        self.0.push(Named { target, stem, name });
+    }
+
+    pub fn of(&self, target: Target) -> Option<PlayerName> {
+        let named = self.0.iter().find(|it| it.target == target);
+        named.map(|it| it.name)
+    }
+}
+
+fn first_letters(text: &str, most: usize) -> PlayerName {
+    let mut name = PlayerName::new();
+    for letter in text.chars().take(most) {
+        _ = name.try_push(letter);
+    }
+    name.truncate(name.trim_end().len());
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::combat::SubId;
+
+    #[test]
+    fn boats_of_one_name_are_numbered_and_a_long_name_leaves_room_for_its_number() {
+        let long = "Éléphant de mer";
+        let wanted = ["Pike", "Kestrel", "Pike", long, long];
+        let mut names = Names::default();
+        let given: [_; 5] = std::array::from_fn(|index| {
+            names.add(Target::Sub(SubId(index)), wanted[index]);
+            names.of(Target::Sub(SubId(index))).unwrap().to_string()
+        });
+        let expected = ["Pike", "Kestrel", "Pike 2", "Éléphant de", "Éléphant 2"];
+        assert_eq!(given, expected);
+    }
+}
