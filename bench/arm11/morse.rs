@@ -101,7 +101,7 @@ impl Trial {
         let mut frame = Frame::default();
         let mut stream = vec![0; STREAM_BYTES / 4];
         let builder = &mut FrameBuilder::new(&mut frame, &mut stream);
-        meter::measure(|| _ = paint_layer(builder, &self.ui, |sheet| self.key.draw(sheet)))
+        meter::measure(|| _ = paint_layer(builder, &self.ui, |sheet| self.key.draw(sheet, true)))
             .instructions
     }
 }

@@ -12,19 +12,24 @@ pub enum CommandVerb {
     Attack,
     Defend,
     Follow,
+    /// Say where you are, and where the enemy is.
+    Report,
     /// Good game.
     Compliment,
 }
 
-const VERBS: [(&str, CommandVerb); 9] = [
+const VERBS: [(&str, CommandVerb); 12] = [
     ("SOS", CommandVerb::Help),
     ("HELP", CommandVerb::Help),
+    ("MAYDAY", CommandVerb::Help),
     ("ATK", CommandVerb::Attack),
     ("ATTACK", CommandVerb::Attack),
     ("DEF", CommandVerb::Defend),
     ("DEFEND", CommandVerb::Defend),
     ("FLW", CommandVerb::Follow),
     ("FOLLOW", CommandVerb::Follow),
+    ("WHERE", CommandVerb::Report),
+    ("QTH", CommandVerb::Report),
     ("GG", CommandVerb::Compliment),
 ];
 

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of drawing, sound, the network or the player's devices.
 
+mod bot_comms;
 pub mod bots;
 pub mod combat;
 mod dialogue;

@@ -13,6 +13,7 @@ mod morse_chart;
 mod morse_key;
 pub mod morse_panel;
 pub mod morse_widgets;
+mod order_list;
 mod painter;
 pub mod panel;
 pub mod replay_panel;

@@ -3,9 +3,10 @@
 use glam::Vec2;
 
 use super::metalwork::{BRASS, boss, steel, well};
+use super::order_list::OrderList;
 use super::painter::TextStyle;
 use super::shape::Shape;
-use super::{ALARM, AMBER, INK, Layer, PHOSPHOR, Painter2d, morse_chart};
+use super::{AIR, ALARM, AMBER, INK, Layer, PHOSPHOR, Painter2d, morse_chart};
 use crate::app::input::{Buttons, Input};
 use crate::base::assets::Colour;
 use crate::base::maths::FastMinMax;
@@ -89,6 +90,7 @@ pub struct MorseDisplay<'a> {
     /// Whether the last mark is still sounding.
     pub is_down: bool,
     pub heading: PanelHeading,
+    pub lists_orders: bool,
     /// The paddle's second button, if it is in use.
     pub dash_button: Option<Buttons>,
 }
@@ -101,6 +103,8 @@ struct Draft<'a> {
     cursor_offset: isize,
     current: MorsePattern,
     is_down: bool,
+    /// Whether the list of orders has the message's first line.
+    is_hidden: bool,
     dash_button: Option<Buttons>,
 }
 
@@ -122,13 +126,22 @@ pub fn paint(image: &mut Image, shift: Vec2) {
 /// Draws what the glass shows, and labels the panel's buttons.
 pub fn draw(painter: &mut Painter2d, display: &MorseDisplay) {
     let composer = display.composer;
-    painter.layer(Layer::Switches, &display.heading, draw_fixtures);
+    let orders = if display.lists_orders {
+        let letters = composer.text().chars().count();
+        // The cursor goes on to the second line when the first is full.
+        let lines_used = usize::from(letters > 0) + letters / LETTERS_PER_LINE;
+        OrderList::beside(composer.text(), lines_used)
+    } else {
+        OrderList::NONE
+    };
+    painter.layer(Layer::Switches, &(display.heading, orders), draw_fixtures);
     let draft = Draft {
         text: composer.text(),
         cursor_offset: isize::from(composer.has_trailing_space())
             - isize::from(composer.is_last_letter_pending()),
         current: composer.pending_letter(),
         is_down: display.is_down,
+        is_hidden: orders.lines[0].is_some(),
         dash_button: display.dash_button,
     };
     painter.layer(Layer::Readings, &draft, |painter, draft| {
@@ -156,17 +169,25 @@ fn underline(painter: &mut Painter2d, index: usize, colour: [u8; 4]) {
     painter.fill(Shape::rectangle(corner.x, corner.y, 9.0, 1.0), colour);
 }
 
-/// Draws all that keying does not change.
-fn draw_fixtures(painter: &mut Painter2d, heading: &PanelHeading) {
-    match *heading {
+/// Draws all that keying seldom changes.
+fn draw_fixtures(painter: &mut Painter2d, &(heading, orders): &(PanelHeading, OrderList)) {
+    match heading {
         PanelHeading::Switch(audience) => draw_switch(painter, audience),
         PanelHeading::Label(label) => {
             let style = TextStyle::new(PHOSPHOR.with_alpha(0.55)).centred();
             painter.text(Vec2::new(160.0, 12.0), style, label);
         }
     }
-    for index in 0..MAX_MESSAGE_CHARS {
-        underline(painter, index, PHOSPHOR.with_alpha(0.2));
+    for (first, line) in (0..).step_by(LETTERS_PER_LINE).zip(orders.lines) {
+        if let Some(text) = line {
+            let colour = if orders.is_understood { AMBER } else { AIR };
+            let style = TextStyle::new(colour.opaque()).centred();
+            painter.text(cell(first).with_x(160.0), style, text);
+        } else {
+            for index in first..first + LETTERS_PER_LINE {
+                underline(painter, index, PHOSPHOR.with_alpha(0.2));
+            }
+        }
     }
     painter.fill(fuse(1.0), PHOSPHOR.with_alpha(0.2));
     for (edit, name) in BRASS_BUTTONS {
@@ -221,7 +242,7 @@ fn draw_switch(painter: &mut Painter2d, chosen: Audience) {
 
 fn draw_message(painter: &mut Painter2d, draft: &Draft) {
     let cursor = (draft.text.chars().count()).saturating_add_signed(draft.cursor_offset);
-    if cursor < MAX_MESSAGE_CHARS {
+    if cursor < MAX_MESSAGE_CHARS && !draft.is_hidden {
         underline(painter, cursor, AMBER.opaque());
     }
     for (index, letter) in draft.text.chars().enumerate() {

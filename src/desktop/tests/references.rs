@@ -193,7 +193,7 @@ fn a_battle_looks_as_before() {
         ping: true,
         ..Controls::default()
     };
-    session.bot_message = Some((Seat::ALL[1], ChatMessage::new(Audience::Team, "E4")));
+    session.bot_message = Some((Seat::ALL[1].sub(), ChatMessage::new(Audience::Team, "E4")));
     posing::tick_without_bots(game, 120);
     pose.assert_looks_as_before(&["left", "bottom"]);
 }

@@ -1,6 +1,5 @@
 //! The rules of a four-against-four match: its seats, score, respawns and bots.
 
-mod bot_comms;
 mod scoreboard;
 mod seat;
 mod setup;
@@ -17,10 +16,10 @@ pub use setup::{MatchResults, MatchSetup, ResultRow, Round};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;
 use crate::chat::ChatMessage;
+use crate::sim::bot_comms::{BotComms, CommsContext};
 use crate::sim::bots::{Bot, NavGrid, Skill};
 use crate::sim::combat::{Battle, BattleEvent, Prize, Target};
 use crate::sim::sea::{BoatStats, Controls, World};
-use bot_comms::{BotComms, CommsContext};
 
 /// A tug this near to its home, at any depth, has brought the prize in.
 pub const HOME_M: f32 = 14.0;
@@ -96,7 +95,6 @@ impl MatchState {
         nav_grid: &NavGrid,
     ) -> Option<(Seat, ChatMessage)> {
         self.is_bot = players.each_ref().map(Option::is_none);
-        let is_bot = self.is_bot;
         for id in battle.subs.ids() {
             let seat = Seat::of(id);
             let controls =
@@ -118,11 +116,14 @@ impl MatchState {
                 spawn::respawn(battle, Seat::of(id), world);
             }
         }
-        self.comms.next_message(CommsContext {
+        let context = CommsContext {
             battle,
             world,
-            is_bot,
-        })
+            bots: &self.is_bot,
+        };
+        let (id, message) =
+            (self.comms.next_answer(context)).or_else(|| self.comms.next_call(context))?;
+        Some((Seat::of(id), message))
     }
 
     #[inline(never)]
@@ -136,11 +137,12 @@ impl MatchState {
         let context = CommsContext {
             battle,
             world,
-            is_bot: self.is_bot,
+            bots: &self.is_bot,
         };
         let perception = battle.perception(seat.sub());
         // A tug ignores chat orders, so that it keeps on its way home.
-        let chat_order = (self.comms.order(context, seat)).filter(|_| !battle.is_tug(seat.sub()));
+        let chat_order =
+            (self.comms.order(context, seat.sub())).filter(|_| !battle.is_tug(seat.sub()));
         let bot = &mut self.bots[seat.index()];
         bot.order = chat_order.unwrap_or_else(|| self.scoreboard.bot_order(perception));
         bot.think(perception, world, nav_grid)
@@ -182,16 +184,12 @@ impl MatchState {
         from: Seat,
         message: &ChatMessage,
     ) {
-        let is_bot = self.is_bot;
-        self.comms.receive(
-            CommsContext {
-                battle,
-                world,
-                is_bot,
-            },
-            from,
-            message,
-        );
+        let context = CommsContext {
+            battle,
+            world,
+            bots: &self.is_bot,
+        };
+        self.comms.receive(context, from.sub(), message);
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {

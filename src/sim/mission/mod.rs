@@ -10,6 +10,8 @@ mod cutscene;
 mod forces;
 mod listing;
 mod match_text;
+#[cfg(test)]
+mod periscope_tests;
 mod radio;
 mod runner;
 mod scene;

@@ -26,9 +26,18 @@ pub struct MissionStats {
     counts: [u16; StatKind::ALL.len()],
     streak: u32,
     misses: u32,
+    /// The points that a miss takes away.
+    miss_cost: u32,
 }
 
 impl MissionStats {
+    pub fn new(miss_cost: u32) -> Self {
+        Self {
+            miss_cost,
+            ..Self::default()
+        }
+    }
+
     /// Call after each step of the battle.
     pub fn update(&mut self, battle: &Battle) {
         let before = std::mem::take(&mut self.doing);
@@ -111,8 +120,10 @@ impl MissionStats {
             .combat_stats
             .shots
             .saturating_sub(own.combat_stats.hits + running);
-        if std::mem::replace(&mut self.misses, misses) < misses {
+        let new_misses = misses.saturating_sub(std::mem::replace(&mut self.misses, misses));
+        if new_misses > 0 {
             self.streak = 0;
+            self.score = self.score.saturating_sub(new_misses * self.miss_cost);
         }
     }
 
@@ -179,6 +190,7 @@ impl MissionStats {
             counts,
             streak,
             misses,
+            miss_cost: _, // Fixed for the whole mission.
         } = *self;
         hasher.write_bytes(message.as_bytes());
         let flags = [doing, done, has_new_message.into()];

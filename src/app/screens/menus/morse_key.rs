@@ -52,7 +52,7 @@ pub fn draw_panel(painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
     if comms.is_in_lounge() {
         comms.key.draw_labelled(painter, "TO THE LOUNGE");
     } else {
-        comms.key.draw(painter);
+        comms.key.draw(painter, false);
     }
 }
 

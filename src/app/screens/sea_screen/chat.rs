@@ -4,8 +4,8 @@ use crate::app::mutes::Speaker;
 use crate::app::screens::Comms;
 use crate::audio::Mixer;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
-use crate::sim::combat::{PLAYER, SubId};
-use crate::sim::match_rules::{SEATS, TEAM_BOATS};
+use crate::sim::combat::{PLAYER, SubId, Team};
+use crate::sim::match_rules::SEATS;
 use crate::sim::mission::PlaySession;
 use crate::sim::sea::World;
 
@@ -35,7 +35,7 @@ pub fn captain_name(session: &PlaySession, comms: &Comms, id: SubId) -> Option<P
 fn captain(session: &PlaySession, comms: &Comms, id: SubId) -> Option<(Speaker, SenderRelation)> {
     // A lounge has no bots and no sides.
     let is_lounge = comms.is_in_lounge();
-    let relation = if id.0 < TEAM_BOATS || is_lounge {
+    let relation = if session.battle.subs.get(id)?.team == Team::Blue || is_lounge {
         SenderRelation::Friend
     } else {
         SenderRelation::Enemy
@@ -43,6 +43,12 @@ fn captain(session: &PlaySession, comms: &Comms, id: SubId) -> Option<(Speaker, 
     let name = captain_name(session, comms, id)?;
     let key = comms.key_in_room(id);
     (key.is_some() || !is_lounge).then_some((Speaker { name, key }, relation))
+}
+
+/// Whether any of the player's friends is a bot, and so takes orders.
+pub fn has_bot_friends(session: &PlaySession, comms: &Comms) -> bool {
+    let mut friends = session.battle.perception(PLAYER).friends();
+    !comms.is_in_lounge() && friends.any(|(id, _)| comms.key_in_room(id).is_none())
 }
 
 /// Lists the other captains. A replay has none to hear or to mute.
@@ -57,8 +63,8 @@ pub fn list_captains(session: &PlaySession, comms: &mut Comms) {
 
 /// Delivers what a bot has said in this tick, and plays the inbox.
 pub fn update(session: &PlaySession, comms: &mut Comms, mixer: &mut Mixer) {
-    if let Some((seat, message)) = session.bot_message
-        && let Some((speaker, relation)) = captain(session, comms, seat.sub())
+    if let Some((id, message)) = session.bot_message
+        && let Some((speaker, relation)) = captain(session, comms, id)
     {
         comms.receive_chat(speaker, relation, message);
     }

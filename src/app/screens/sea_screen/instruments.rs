@@ -269,7 +269,8 @@ impl Instruments<'_> {
             PanelMode::Map => panel.draw_map(painter, &plot()),
             PanelMode::Morse => {
                 panel.draw_morse_face(painter);
-                self.comms.key.draw(painter);
+                let lists_orders = chat::has_bot_friends(self.session, self.comms);
+                self.comms.key.draw(painter, lists_orders);
             }
         }
     }

@@ -146,22 +146,23 @@ impl MorseKey {
         self.composer.words_per_minute()
     }
 
-    /// Draws what the morse panel's glass shows.
-    pub fn draw(&self, painter: &mut Painter2d) {
-        self.draw_under(PanelHeading::Switch(self.audience), painter);
+    /// Draws what the morse panel's glass shows, with or without the orders that bots obey.
+    pub fn draw(&self, painter: &mut Painter2d, lists_orders: bool) {
+        self.draw_under(PanelHeading::Switch(self.audience), lists_orders, painter);
     }
 
     /// Like [`Self::draw`], with a label in place of the switch between team and everybody.
     pub fn draw_labelled(&self, painter: &mut Painter2d, label: &'static str) {
-        self.draw_under(PanelHeading::Label(label), painter);
+        self.draw_under(PanelHeading::Label(label), false, painter);
     }
 
-    fn draw_under(&self, heading: PanelHeading, painter: &mut Painter2d) {
+    fn draw_under(&self, heading: PanelHeading, lists_orders: bool, painter: &mut Painter2d) {
         let display = MorseDisplay {
             composer: &self.composer,
             silence: self.composer.silence_progress(self.now_ms(0.0)),
             is_down: self.is_sounding,
             heading,
+            lists_orders,
             dash_button: self.dash_button,
         };
         morse_panel::draw(painter, &display);

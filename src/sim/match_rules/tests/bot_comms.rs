@@ -173,6 +173,25 @@ fn bots_call_out_a_contact_by_its_square_and_all_attack_it_when_told() {
 }
 
 #[test]
+fn bots_answer_mayday_and_help_and_say_where_they_and_the_enemy_are() {
+    let mut sea = TestMatch::with_a_player(5);
+    let has_contact = |sea: &TestMatch| !sea.battle.perception(PLAYER).contacts().is_empty();
+    assert!(sea.run_until(180, has_contact));
+    for call in ["MAYDAY", "HELP"] {
+        assert_eq!(sea.clone().answer(call), "OMW");
+    }
+    let square_of = |at| sea.arena.world.square_at(at);
+    let places = FRIENDS.map(|seat| (seat, format!("AT {}", square_of(sea.position(seat)))));
+    let contacts = sea.battle.perception(PLAYER).contacts().iter();
+    let sightings = Vec::from_iter(contacts.map(|it| format!("SUB {}", square_of(it.position))));
+    sea.answer("WHERE");
+    let said = (sea.messages.iter()).map(|(seat, message)| (*seat, message.text.to_string()));
+    let said = Vec::from_iter(said.filter(|(seat, _)| FRIENDS.contains(seat)));
+    assert!(places.iter().all(|place| said.contains(place)), "{said:?}");
+    assert!(sightings.contains(&said.last().unwrap().1), "{said:?}");
+}
+
+#[test]
 fn a_garbled_message_is_asked_for_again_and_an_enemy_returns_a_compliment() {
     let mut sea = TestMatch::with_a_player(6);
     sea.play(1);

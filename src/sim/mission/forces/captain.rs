@@ -26,9 +26,10 @@ pub(super) struct Captain {
 }
 
 impl Captain {
-    /// The boat's controls for the coming tick.
+    /// The boat's controls for the coming tick. An order from the player comes before its duty.
     pub fn think(
         &mut self,
+        player_order: Option<Order>,
         script: &MissionScript,
         groups: &Groups,
         battle: &Battle,
@@ -60,8 +61,9 @@ impl Captain {
                 }
             }
         };
+        self.bot.order = player_order.unwrap_or(self.bot.order);
         let controls = self.bot.think(battle.perception(self.sub), world, nav_grid);
-        let is_armed = !matches!(self.duty, Duty::Hold);
+        let is_armed = player_order.is_some() || !matches!(self.duty, Duty::Hold);
         Controls {
             fire: controls.fire && is_armed,
             lock: controls.lock && is_armed,

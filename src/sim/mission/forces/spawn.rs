@@ -6,6 +6,7 @@ use super::captain::Captain;
 use super::groups::SpawnedGroup;
 use super::mines::{lay_mine, scatter_mine};
 use super::names::Names;
+use super::ship_variation::ShipVariation;
 use crate::base::assets::AssetId;
 use crate::base::maths::{FastMinMax, Rng, bearing_of};
 use crate::sim::bots::{Bot, Skill};
@@ -30,6 +31,7 @@ pub(super) struct Spawner<'a> {
     /// Gains a captain for each boat.
     pub captains: &'a mut Vec<Captain>,
     pub names: &'a mut Names,
+    pub ship_variation: Option<ShipVariation>,
     pub rng: &'a mut Rng,
 }
 
@@ -38,9 +40,16 @@ impl Spawner<'_> {
         let force = self.force;
         let subs = battle.subs.len();
         let ships = battle.ships.len();
+        let variation = self.ship_variation.filter(|_| !force.route.is_empty());
+        // With a `count`, a new order would also change which kinds sail.
+        let first_kind = match variation {
+            Some(_) if force.count.is_none() => self.rng.below(force.at.len()),
+            _ => 0,
+        };
         for (index, point) in force.start_points(self.difficulty).enumerate() {
             let position = point.position(world);
-            let name = force.names.get(index).map(|name| &**name);
+            let place = (first_kind + index) % force.at.len();
+            let name = force.names.get(place).map(|name| &**name);
             match &force.of {
                 ForceKind::Boats(ids) => self.spawn_boat(
                     ids[index % ids.len()].get_ref(),
@@ -50,10 +59,11 @@ impl Spawner<'_> {
                     world,
                 ),
                 ForceKind::Ships(kinds) => {
-                    let kind = kinds[index % kinds.len()];
-                    let ship = Target::Ship(ShipId(battle.ships.len()));
-                    self.names.add(ship, name.unwrap_or(kind.name()));
-                    battle.ships.push(new_ship(force, kind, point.xz(), world));
+                    let kind = kinds[place % kinds.len()];
+                    let id = Target::Ship(ShipId(battle.ships.len()));
+                    self.names.add(id, name.unwrap_or(kind.name()));
+                    let ship = new_ship(force, kind, point.xz(), variation, world);
+                    battle.ships.push(ship);
                 }
                 ForceKind::Crates(supplies) => battle.hazards.crates.push(Crate {
                     position,
@@ -132,16 +142,30 @@ impl Spawner<'_> {
 }
 
 /// Makes one of a force's ships, under way from `start`.
-fn new_ship(force: &Force, kind: ShipKind, start: Vec2, world: &World) -> Ship {
+fn new_ship(
+    force: &Force,
+    kind: ShipKind,
+    start: Vec2,
+    variation: Option<ShipVariation>,
+    world: &World,
+) -> Ship {
     let spots = force.route.iter().map(|point| point.get_ref().xz());
     let mut route: Vec<Vec2> = [start].into_iter().chain(spots).collect();
+    let mut speed_m_per_s = force.speed_m_per_s();
+    if let Some(variation) = variation {
+        route
+            .iter_mut()
+            .for_each(|spot| *spot = variation.apply(*spot));
+        speed_m_per_s *= variation.pace;
+    }
     if let (RouteEnd::Leave, &[.., before, last]) = (force.then, route.as_slice()) {
         route.push(last + (last - before).normalize_or_zero() * DEPARTURE_M);
     }
-    let mut ship = Ship::new(kind, force.team(), route, force.speed_m_per_s(), world);
+    let mut ship = Ship::new(kind, force.team(), route, speed_m_per_s, world);
     ship.patrols = force.then == RouteEnd::Loop;
     ship.bearing_rad = force
         .bearing_deg
+        .filter(|_| variation.is_none())
         .map_or(ship.bearing_rad, |degrees| degrees.to_radians());
     ship.hull *= force.hull.map_or(1.0, |share| share.at_most(1.0));
     ship

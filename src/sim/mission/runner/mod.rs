@@ -5,6 +5,7 @@ mod conditions;
 mod progress;
 
 use std::collections::VecDeque;
+use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -25,6 +26,10 @@ use crate::sim::time::ticks;
 use conditions::ConditionContext;
 pub use progress::BEACON_M;
 use progress::ObjectiveProgress;
+
+/// Varied ships are turned by no more than this in the first stage, so that play opens with them
+/// in view.
+const FIRST_TURN_RAD: f32 = 0.3;
 
 /// A mission in progress.
 #[derive(Clone, Debug)]
@@ -60,8 +65,8 @@ impl MissionRunner {
         let mut runner = Self {
             forces: Forces::new(&script, params, storage)?,
             progress: ObjectiveProgress::new(ObjectiveId::FIRST, 0, &script, world),
+            stats: MissionStats::new(*script.miss_costs as u32),
             script,
-            stats: MissionStats::default(),
             radio: Radio::new(),
             cutscene: None,
             music: None,
@@ -185,6 +190,11 @@ impl MissionRunner {
         let script = Arc::clone(&self.script);
         let objective = script.objective(self.progress.id);
 
+        if script.vary_ships {
+            let is_first = self.progress.id == ObjectiveId::FIRST;
+            let max_turn_rad = if is_first { FIRST_TURN_RAD } else { PI };
+            self.forces.vary_ships(&script, max_turn_rad);
+        }
         self.stats.reset_objective();
         self.trigger_ready_ticks.resize(script.triggers.len(), 0);
         self.trigger_ready_ticks

@@ -87,6 +87,12 @@ pub struct MissionScript {
     pub periscope_only: bool,
     /// A mission that has one keeps a score.
     pub score_to_win: Option<PerDifficulty<BoundedUsize<1, 60000>>>,
+    /// What each torpedo that hits nothing takes from the score.
+    #[serde(default)]
+    pub miss_costs: BoundedUsize<0, 1000>,
+    /// Whether the seed changes the way, the order and the speed of each stage's ships.
+    #[serde(default)]
+    pub vary_ships: bool,
     /// The pay for a bronze at difficulty 1.
     #[serde(default = "defaults::salvage")]
     pub salvage: BoundedUsize<0, 2000>,

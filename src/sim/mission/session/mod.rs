@@ -45,8 +45,8 @@ pub struct PlaySession {
     pub models: Vec<String>,
     /// For each of the battle's boats, or in a replay each seat, an index into `models`.
     pub model_indices: Vec<usize>,
-    /// The seat and message of a bot that keyed something in the last tick for the player to hear.
-    pub bot_message: Option<(Seat, ChatMessage)>,
+    /// The boat and message of a bot that keyed something in the last tick for the player to hear.
+    pub bot_message: Option<(SubId, ChatMessage)>,
     kind: SessionKind,
     autopilot: Bot,
     difficulty: u8,
@@ -200,11 +200,13 @@ impl PlaySession {
             SessionKind::Match(nav_grid, match_state) => {
                 let players = Seat::ALL.map(|seat| (seat == Seat::of(PLAYER)).then_some(player));
                 let keyed = match_state.step(battle, players, world, nav_grid);
-                self.bot_message = keyed.filter(|(seat, message)| {
+                let heard = keyed.filter(|(seat, message)| {
                     message.audience == Audience::Everybody || seat.team() == Team::Blue
                 });
+                self.bot_message = heard.map(|(seat, message)| (seat.sub(), message));
             }
             SessionKind::Mission(nav_grid, runner) => {
+                self.bot_message = None;
                 if let Some(cutscene) = &mut runner.cutscene {
                     if !cutscene.step(battle, world) {
                         self.skip_cutscene();
@@ -212,6 +214,7 @@ impl PlaySession {
                     return;
                 }
                 runner.step(player, decided_at.is_some(), battle, world, nav_grid);
+                self.bot_message = runner.forces.next_answer(battle, world);
                 self.model_indices.extend(
                     runner
                         .forces
@@ -245,7 +248,10 @@ impl PlaySession {
             SessionKind::Match(_, match_state) => {
                 match_state.receive_chat(&self.battle, world, Seat::of(PLAYER), message)
             }
-            SessionKind::Mission(_, runner) => runner.stats.record_message(&message.text),
+            SessionKind::Mission(_, runner) => {
+                runner.stats.record_message(&message.text);
+                runner.forces.receive_message(message, &self.battle, world);
+            }
         }
     }
 
