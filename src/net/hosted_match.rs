@@ -268,12 +268,15 @@ impl HostedMatch {
                 lock.map(RoughDirection::of),
             )
         };
+        let bearings = (self.battle.perception(seat.sub())).bearings(&self.arena.world);
+        let heard = bearings.iter().filter(|_| phase == MatchPhase::Live);
         Snapshot {
             round: self.round,
             host_tick: self.host_tick,
             phase,
             echo: self.inputs[seat].echo,
             own: (!matches!(phase, MatchPhase::KillCam(..))).then(own),
+            bearings: heard.map(|bearing| bearing.to_byte()).collect(),
             is_idle: self.inputs[seat].is_idle(),
             world,
         }

@@ -98,10 +98,6 @@ pub enum ClientMessage {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "the large ones come in steady frames, where a box would allocate"
-)]
 pub enum ServerMessage {
     Snapshot(Snapshot),
     /// The first message of every connection.

@@ -8,7 +8,7 @@ use super::painter::snap_to_pixel;
 use super::shape::Shape;
 use super::{AIR, ALARM, AMBER, INK, IVORY, Painter2d};
 use crate::base::maths::unit_vector;
-use crate::sim::combat::{Perception, Supply, Target};
+use crate::sim::combat::{Bearing, BearingKind, Perception, Supply, Target};
 
 /// Plots all that a captain knows of, and where they should go. `pixel` places a point, and is told
 /// whether the point matters enough to be held at the edge when it lies beyond.
@@ -107,6 +107,25 @@ pub fn plot(
                 AMBER.opaque(),
             )
         });
+    }
+}
+
+/// Draws a bearing as a beam from `centre` that brightens towards its end, `reach` away. The enemy
+/// may be anywhere along it. `up_rad` is the bearing that points up the screen.
+#[inline(never)]
+pub fn beam(painter: &mut Painter2d, centre: Vec2, reach: f32, bearing: Bearing, up_rad: f32) {
+    let way = -unit_vector(bearing.rad - up_rad).perp();
+    let colour = match bearing.kind {
+        BearingKind::Screws => ALARM,
+        BearingKind::Ping => IVORY,
+    };
+    let bands = [(0.15, 1.0, 0.2), (0.6, 1.0, 0.25), (0.93, 1.0, 1.0)];
+    for (from, to, alpha) in bands {
+        let corners = [(from, -0.1), (to, -0.1), (to, 0.1), (from, 0.1)];
+        painter.polygon(
+            corners.map(|(along, across)| centre + (way + way.perp() * across) * along * reach),
+            colour.with_alpha(alpha * (0.4 + bearing.strength)),
+        );
     }
 }
 

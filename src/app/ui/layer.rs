@@ -23,6 +23,8 @@ pub enum Layer {
     DotChart,
     DashChart,
     Task,
+    /// The halocline on the panel's depth dial.
+    Halocline,
     Teams,
     Gauges,
     /// The panel's switches, or the headings and labels of what covers them.
@@ -49,7 +51,7 @@ impl Layer {
     /// The chat's first rows, from the top.
     pub const CHAT: [Self; 4] = [Self::Chat0, Self::Chat1, Self::Chat2, Self::Chat3];
 
-    const CAPACITIES: [(Self, u8); 22] = [
+    const CAPACITIES: [(Self, u8); 23] = [
         (Self::Backdrop, 208),
         (Self::Rules, 96),
         (Self::Keycaps, 112),
@@ -57,6 +59,7 @@ impl Layer {
         (Self::DotChart, 152),
         (Self::DashChart, 152),
         (Self::Task, 80),
+        (Self::Halocline, 32),
         (Self::Teams, 48),
         (Self::Gauges, 64),
         (Self::Switches, 112),

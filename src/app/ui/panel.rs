@@ -13,7 +13,7 @@ pub use super::scope::{Plot, SWEEP_TICKS, Scope};
 use super::shape::Shape;
 use super::{AIR, ALARM};
 use super::{
-    AMBER, INK, IVORY, Layer, PHOSPHOR, Painter2d, UiResources, morse_panel, replay_panel,
+    AMBER, Exact, INK, IVORY, Layer, PHOSPHOR, Painter2d, UiResources, morse_panel, replay_panel,
 };
 use crate::app::input::{Buttons, InputAction};
 use crate::base::assets::Colour;
@@ -50,11 +50,17 @@ const DIALS: [Shape; 2] = [
 ];
 /// What each dial reads at its end: knots, and metres.
 const DIAL_ENDS: [f32; 2] = [24.0, 56.0];
-/// The bars for the hull and the air.
-const BARS: [Shape; 2] = [
-    Shape::rectangle(149.0, 162.0, 48.0, 7.0).rounded(1.0),
-    Shape::rectangle(149.0, 177.0, 48.0, 7.0).rounded(1.0),
+/// The bars for the hull, the air and the noise.
+const BARS: [Shape; 3] = [
+    Shape::rectangle(151.0, 156.0, 48.0, 7.0).rounded(1.0),
+    Shape::rectangle(151.0, 168.0, 48.0, 7.0).rounded(1.0),
+    Shape::rectangle(151.0, 180.0, 48.0, 7.0).rounded(1.0),
 ];
+/// Above these shares the noise bar is amber, and then red. From about the second, a boat is found
+/// by ear before it is by eye.
+const NOISY: [f32; 2] = [0.55, 0.78];
+/// The water under the halocline, on the depth dial.
+const DEEP_WATER: Colour = Colour::hex(0x2878d8);
 
 /// The state of the switches round the scope, with a bit for each [`InputAction`].
 #[derive(Hash)]
@@ -236,9 +242,9 @@ pub fn paint(ui: &UiResources) -> Image {
             );
         }
     }
-    for (bar, text) in BARS.into_iter().zip(["HULL", "AIR"]) {
+    for (bar, text) in BARS.into_iter().zip(["HULL", "AIR", "NOISE"]) {
         well(&mut image, bar, INK, 2.0);
-        label(&mut image, 132.0, bar.centre.y, IVORY, text);
+        label(&mut image, 133.0, bar.centre.y, IVORY, text);
     }
     for (_, switch, text) in SWITCHES {
         boss(&mut image, switch, BRASS);
@@ -288,6 +294,35 @@ fn draw_needle(painter: &mut Painter2d, centre: Vec2, share: f32) {
         needle.map(|pixel| centre + pixel),
         Colour::hex(0xb02818).opaque(),
     );
+}
+
+/// Shades the depth dial from the halocline down, and says under it which side the boat is on.
+fn draw_halocline(painter: &mut Painter2d, depth_m: f32, is_below: bool) {
+    const WEDGES: u8 = 5;
+    let centre = DIALS[1].centre;
+    let start = (depth_m / DIAL_ENDS[1]).at_most(1.0);
+    let spoke =
+        |index: u8| needle_direction(start + (1.0 - start) * f32::from(index) / f32::from(WEDGES));
+    for index in 0..WEDGES {
+        let (from, to) = (spoke(index), spoke(index + 1));
+        let band = [from * 11.0, from * 21.0, to * 21.0, to * 11.0];
+        painter.polygon(band.map(|it| centre + it), DEEP_WATER.with_alpha(0.55));
+    }
+    let (text, colour) = if is_below {
+        ("BELOW LAYER", AIR)
+    } else {
+        ("ABOVE LAYER", IVORY)
+    };
+    let style = TextStyle::new(colour.opaque()).centred().shadowed();
+    painter.text_str(centre + Vec2::new(-4.0, 27.0), style, text);
+}
+
+/// How loud a boat is, from 0 to 1, and the colour for that.
+fn noise_level(own: &Sub) -> (f32, [u8; 4]) {
+    let is_pinging = own.ping_age_ticks().is_some() && !own.is_masked;
+    let share = if is_pinging { 1.0 } else { own.noise() };
+    let steps = NOISY.iter().filter(|&&least| share > least).count();
+    (share, [PHOSPHOR, AMBER, ALARM][steps].opaque())
 }
 
 /// Names the buttons for the throttle, for firing and for the morse key.
@@ -374,6 +409,12 @@ impl Panel {
             painter.text(speed, style, format_args!("{knots}kn"));
             painter.text(depth, style, format_args!("{depth_m}m"));
         });
+        if let Some(y) = plot.world.halocline_y() {
+            let state = (Exact(-y), own.boat.position.y < y);
+            painter.layer(Layer::Halocline, &state, |painter, (depth_m, is_below)| {
+                draw_halocline(painter, depth_m.0, *is_below)
+            });
+        }
         self.scope.draw_chart(painter, plot.perception);
         self.scope.draw_plot(painter, plot);
         draw_needle(painter, DIALS[0].centre, knots / DIAL_ENDS[0]);
@@ -389,6 +430,7 @@ impl Panel {
                 },
             ),
             (own.air_s / own.stats.air_s.at_least(1.0), AIR.opaque()),
+            noise_level(own),
         ];
         for (bar, (share, colour)) in BARS.into_iter().zip(levels) {
             let corner = bar.corner() + 1.0;

@@ -26,6 +26,7 @@ const RANGE_M: f32 = 115.0;
 const PX_PER_M: f32 = GLASS.rounding / RANGE_M;
 /// Where the whole map lies.
 const PAPER: Shape = Shape::rectangle(79.0, 18.0, 168.0, 168.0);
+const MAP_BEAM_PX: f32 = 70.0;
 const SQUARES: u8 = Square::ACROSS;
 const WEDGES: u8 = 32;
 const CHART_TEXELS: usize = 256;
@@ -157,6 +158,10 @@ impl Scope {
                 PHOSPHOR.with_alpha(1.5 - share),
             );
         }
+        for bearing in perception.bearings(world) {
+            let reach = GLASS.rounding - 1.0;
+            blips::beam(painter, GLASS.centre, reach, bearing, boat.bearing_rad);
+        }
         let to_glass = unit_vector(-boat.bearing_rad);
         let offset = |at: Vec3| to_glass.rotate((at - boat.position).xz()) * PX_PER_M;
         for (square, left) in inbox.marked_squares() {
@@ -235,12 +240,21 @@ impl Scope {
             painter.text_str(centre - Vec2::Y * 4.0, style, &square.name());
         }
         let pixel = |at: Vec3| start + (at.xz() / size_m).clamp(Vec2::ZERO, Vec2::ONE) * side;
+        let own = pixel(perception.own.boat.position);
+        for bearing in perception.bearings(world) {
+            // It stops short of the paper's edge.
+            let way = -unit_vector(bearing.rad).perp();
+            let room = (PAPER.half - (own - PAPER.centre) * way.signum()) / (way.abs() + 0.1);
+            blips::beam(
+                painter,
+                own,
+                room.min_element().at_most(MAP_BEAM_PX),
+                bearing,
+                0.0,
+            );
+        }
         blips::plot(painter, perception, marker, &|at, _| Some(pixel(at)));
-        blips::arrow(
-            painter,
-            pixel(perception.own.boat.position),
-            perception.own.boat.bearing_rad,
-        );
+        blips::arrow(painter, own, perception.own.boat.bearing_rad);
     }
 }
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Replica;
 use crate::base::maths::{FastMinMax, TICK_S, bearing_of, ease, wrap_rad};
 use crate::net::snapshot::{MatchPhase, NetSighting, WorldSnapshot};
-use crate::sim::combat::{Battle, PLAYER, Sub, Team};
+use crate::sim::combat::{Battle, Bearing, PLAYER, Sub, Team};
 use crate::sim::match_rules::{SEATS, Seat};
 use crate::sim::sea::Boat;
 
@@ -68,6 +68,14 @@ impl Replica {
             tick.max(battle.tick)
         };
         self.phase = last.phase;
+        // The later snapshot holds the events that are shown, and a ping needs its bearing with it.
+        let bearings = next
+            .unwrap_or(last)
+            .bearings
+            .iter()
+            .copied()
+            .map(Bearing::from_byte);
+        battle.detection.sent_bearings = bearings.collect();
         self.scoreboard = world.scoreboard.seen_by(self.seat.team());
 
         let interpolation = Interpolation {

@@ -10,6 +10,7 @@ mod quantize;
 mod visibility;
 mod world;
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 pub use encoded::EncodedSnapshots;
@@ -20,6 +21,7 @@ pub use packed::Packed;
 pub use quantize::{QuantizedAngle, RoughDirection, dequantize_axis, quantize_axis};
 pub use world::{NetSighting, WorldSnapshot};
 
+use crate::sim::combat::MAX_BEARINGS;
 use crate::sim::match_rules::{Round, Seat};
 
 pub const TICKS_PER_SNAPSHOT: u32 = 4;
@@ -57,6 +59,9 @@ pub struct Snapshot<World = WorldSnapshot> {
     /// The client's own boat in full, except in the kill cam, and the way from which any enemy is
     /// locking on to it.
     pub own: Option<(Packed<FullBoatState>, Option<RoughDirection>)>,
+    /// What the client's boat hears, each as [a byte](crate::sim::combat::Bearing::to_byte).
+    /// Team-mates are not sent each other's, since two bearings would cross at the enemy.
+    pub bearings: ArrayVec<u8, MAX_BEARINGS>,
     /// Whether a bot steers the client's boat, because its controls have been left alone.
     pub is_idle: bool,
     pub world: World,

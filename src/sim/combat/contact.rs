@@ -12,6 +12,8 @@ pub struct Contact {
     pub position: Vec3,
     /// How it was moving then.
     pub velocity: Vec3,
+    /// Where its bow pointed.
+    pub bearing_rad: f32,
     /// The share of its hull that was left.
     pub health: f32,
     /// The tick at which it was last detected.

@@ -1,54 +1,27 @@
-//! Detection: what each team knows of the other, by sight, ear and sonar. A team shares all that it
-//! finds.
+//! Detection: what each team knows of the other. A team shares all that its [senses](super::senses)
+//! find.
 
-use glam::Vec3;
+use arrayvec::ArrayVec;
 
+use super::bearing::Bearing;
 use super::contact::Contact;
 use super::id::{SubId, Target, Team};
-use super::ship::ShipKind;
-use super::sub::{Sub, Subs};
+use super::senses::{SIGHT_SHARE, Signature};
+use super::sub::Subs;
 use super::vessels::Vessels;
 use super::{MAX_SHIPS, MAX_SUBS};
-use crate::base::maths::{Capsule, FastMinMax, StateHasher};
+use crate::base::maths::StateHasher;
 use crate::sim::sea::World;
 use crate::sim::time::ticks;
 
-/// Beyond this share of the water's visibility, a hull is lost in the murk.
-pub const SIGHT_SHARE: f32 = 0.8;
 /// Each target is looked for once in this many ticks, and followed in between.
 const LOOK_EVERY_TICKS: u32 = 8;
 /// A lost contact is remembered for this long, at its last known position.
 const MEMORY_TICKS: u32 = ticks(15.0);
-/// A boat at full speed is heard from this far, through rock. At half speed, from a quarter as far.
-const FULL_SPEED_HEARD_M: f32 = 120.0;
-/// A ship's screws are heard from this far.
-const SHIP_HEARD_M: f32 = 420.0;
-/// Even a masked boat is noticed from this near.
-const MASKED_NOTICED_M: f32 = 9.0;
-/// Ships and stations find a quiet boat from this near, and a surfaced one or a periscope from this.
-const WATCH_M: [f32; 2] = [38.0, 100.0];
+/// A boat hears no more bearings than this at once, which is one for each enemy of a match.
+pub const MAX_BEARINGS: usize = 4;
 
-/// Whether no rock or seabed lies between two points.
-pub fn has_line_of_sight(world: &World, from: Vec3, to: Vec3) -> bool {
-    let steps = (from.distance(to) / 6.0) as u16 + 1;
-    let over_ground = (1..steps).all(|step| {
-        let point = from.lerp(to, f32::from(step) / f32::from(steps));
-        point.y > world.seabed.height(point.x, point.z)
-    });
-    let line = Capsule {
-        a: from,
-        b: to,
-        radius: 0.0,
-    };
-    let blocks = |solid: &Capsule| {
-        let (here, there) = line.nearest_points(solid);
-        here.distance_squared(there) < solid.radius * solid.radius
-    };
-    over_ground
-        && !world
-            .solids_near(from.midpoint(to), (to - from).abs().max_element() / 2.0)
-            .any(blocks)
-}
+pub type Bearings = ArrayVec<Bearing, MAX_BEARINGS>;
 
 /// Both teams' contacts.
 #[derive(Clone, Debug)]
@@ -57,6 +30,9 @@ pub struct Detection {
     pub sight_m: f32,
     /// By [`Team`].
     contacts: [Vec<Contact>; 2],
+    /// What a client's own boat hears. Its host works that out, since a client is not told where
+    /// an unfound boat is.
+    pub sent_bearings: Bearings,
 }
 
 impl Detection {
@@ -64,6 +40,7 @@ impl Detection {
         Self {
             sight_m: *world.map.water.visibility_m * SIGHT_SHARE,
             contacts: [(); 2].map(|()| Vec::with_capacity(MAX_SUBS + MAX_SHIPS)),
+            sent_bearings: Bearings::new(),
         }
     }
 
@@ -100,6 +77,7 @@ impl Detection {
                 target: Target::Sub(id),
                 position: sub.boat.position,
                 velocity: sub.boat.velocity,
+                bearing_rad: sub.boat.bearing_rad,
                 health: sub.health(),
                 tick,
                 is_live: true,
@@ -117,10 +95,17 @@ impl Detection {
     /// Finds, follows and forgets contacts. `tug` has the prize in tow, and so can't hide.
     pub(super) fn step(&mut self, vessels: Vessels, tug: Option<SubId>, world: &World, tick: u32) {
         for (stagger, target) in (0..).zip(vessels.targets()) {
-            let (team, position, velocity, health) = match target {
+            let (team, position, velocity, bearing_rad, health) = match target {
                 Target::Sub(id) => {
                     let sub = &vessels.subs[id];
-                    (sub.team, sub.boat.position, sub.boat.velocity, sub.health())
+                    let boat = &sub.boat;
+                    (
+                        sub.team,
+                        boat.position,
+                        boat.velocity,
+                        boat.bearing_rad,
+                        sub.health(),
+                    )
                 }
                 Target::Ship(id) => {
                     let ship = &vessels.ships[id];
@@ -128,6 +113,7 @@ impl Detection {
                         ship.team,
                         ship.position,
                         ship.velocity(),
+                        ship.bearing_rad,
                         ship.hull / ship.kind.hull(),
                     )
                 }
@@ -138,7 +124,7 @@ impl Detection {
             let is_live = if is_due || vessels.is_masked(target) {
                 health > 0.0
                     && (tug.map(Target::Sub) == Some(target)
-                        || self.detects(seeker, target, position, vessels, world))
+                        || self.detects(seeker, target, vessels, world))
             } else {
                 known.is_some_and(|index| self.contacts(seeker)[index].is_live)
             };
@@ -146,6 +132,7 @@ impl Detection {
                 target,
                 position,
                 velocity,
+                bearing_rad,
                 health,
                 tick,
                 is_live,
@@ -165,52 +152,23 @@ impl Detection {
         }
     }
 
-    fn detects(
-        &self,
-        seeker: Team,
-        target: Target,
-        at: Vec3,
-        vessels: Vessels,
-        world: &World,
-    ) -> bool {
+    fn detects(&self, seeker: Team, target: Target, vessels: Vessels, world: &World) -> bool {
+        let signature = match target {
+            Target::Sub(id) => Signature::of_boat(&vessels.subs[id]),
+            Target::Ship(id) => Signature::of_ship(&vessels.ships[id]),
+        };
         let mut boats = (vessels.subs.iter()).filter(|sub| sub.team == seeker && sub.is_afloat());
         let mut ships =
             (vessels.ships.iter()).filter(|ship| ship.team == seeker && ship.is_afloat());
-        let (heard_m, watched_m) = match target {
-            Target::Sub(id) if vessels.subs[id].is_masked => {
-                return boats.any(|sub| {
-                    sub.boat.position.distance_squared(at) < MASKED_NOTICED_M * MASKED_NOTICED_M
-                });
-            }
-            Target::Sub(id) if vessels.subs[id].ping_age_ticks().is_some() => return true,
-            Target::Sub(id) => {
-                let sub = &vessels.subs[id];
-                let effort = sub.boat.velocity.length_squared()
-                    / (sub.stats.speed_m_per_s * sub.stats.speed_m_per_s);
-                (
-                    FULL_SPEED_HEARD_M * effort.at_most(1.0),
-                    WATCH_M[usize::from(sub.is_surfaced() || sub.periscope.is_some())],
-                )
-            }
-            Target::Ship(id) if vessels.ships[id].kind == ShipKind::Relay => (0.0, 0.0),
-            Target::Ship(_) => (SHIP_HEARD_M, 0.0),
-        };
-        let notices = |sub: &Sub| {
-            let distance_m = sub.boat.position.distance(at);
-            let is_pinged = sub.ping_age_ticks().is_some() && distance_m < sub.stats.sonar_m;
-            (distance_m < heard_m || is_pinged) && !world.crosses_halocline(sub.boat.position, at)
-                || distance_m < self.sight_m && has_line_of_sight(world, sub.boat.position, at)
-        };
-        ships.any(|ship| {
-            (ship.kind.hunts() || ship.kind == ShipKind::Relay)
-                && ship.position.distance(at) < heard_m.at_least(watched_m)
-        }) || boats.any(notices)
+        ships.any(|ship| signature.is_found_by_ship(ship, world))
+            || boats.any(|sub| signature.is_found_by_boat(sub, self.sight_m, world))
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
         let Self {
             contacts,
-            sight_m: _, // Fixed by the map.
+            sight_m: _,       // Fixed by the map.
+            sent_bearings: _, // Only a client has any.
         } = self;
         for contact in contacts.iter().flatten() {
             let Contact {
@@ -219,6 +177,7 @@ impl Detection {
                 target: _,
                 position: _,
                 velocity: _,
+                bearing_rad: _,
                 health: _,
                 is_live: _,
             } = *contact;

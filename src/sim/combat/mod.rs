@@ -1,5 +1,6 @@
 //! A battle: boats, ships and weapons, and the one step that moves them all.
 
+mod bearing;
 mod cause;
 mod collision;
 mod contact;
@@ -10,6 +11,7 @@ mod hazards;
 mod id;
 mod perception;
 mod prize;
+mod senses;
 mod ship;
 mod sub;
 mod supply;
@@ -21,14 +23,16 @@ mod weapons;
 
 use glam::Vec3;
 
+pub use bearing::{Bearing, BearingKind};
 pub use cause::{Cause, Loss};
 pub use contact::Contact;
-pub use detection::{SIGHT_SHARE, has_line_of_sight};
+pub use detection::{Bearings, MAX_BEARINGS};
 pub use event::BattleEvent;
 pub use hazards::{Hazards, Mine};
 pub use id::{PLAYER, ShipId, SubId, Target, Team};
 pub use perception::Perception;
 pub use prize::Prize;
+pub use senses::{SIGHT_SHARE, has_line_of_sight};
 pub use ship::{DepthCharge, Ship, ShipKind, Ships};
 pub use sub::{CombatStats, HomingLock, PERISCOPE_DEPTH_M, Sub, Subs};
 pub use supply::{Crate, Supply};

@@ -3,11 +3,13 @@
 
 use glam::Vec3;
 
+use super::senses::listen;
 use super::weapons::FireControl;
 use super::{
-    Battle, Contact, Crate, DepthCharge, Mine, Prize, Ship, ShipId, Sub, SubId, Target, Team,
-    Torpedo,
+    Battle, Bearings, Contact, Crate, DepthCharge, MAX_BEARINGS, Mine, PLAYER, Prize, Ship, ShipId,
+    Sub, SubId, Target, Team, Torpedo,
 };
+use crate::sim::sea::World;
 
 /// One captain's view of a battle.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +49,28 @@ impl<'a> Perception<'a> {
     /// What the team knows of the other.
     pub fn contacts(self) -> &'a [Contact] {
         self.battle.contacts(self.own.team)
+    }
+
+    /// The enemy boats that this one hears and the team has no live contact for. Bearings are not
+    /// shared.
+    #[inline(never)]
+    pub fn bearings(self, world: &World) -> Bearings {
+        let mut bearings = Bearings::new();
+        if !self.own.is_afloat() {
+            return bearings;
+        }
+        if self.id == PLAYER {
+            bearings.clone_from(&self.battle.detection.sent_bearings);
+        }
+        let is_found =
+            |id| (self.contacts().iter()).any(|it| it.is_live && it.target == Target::Sub(id));
+        for (id, sub) in self.battle.subs.with_ids() {
+            let is_hidden_enemy = sub.team != self.own.team && sub.is_afloat() && !is_found(id);
+            if is_hidden_enemy && bearings.len() < MAX_BEARINGS {
+                bearings.extend(listen(self.own, sub, world));
+            }
+        }
+        bearings
     }
 
     /// The contact that the next torpedo's depth would be set for, and where to aim at it.

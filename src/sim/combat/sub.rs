@@ -146,6 +146,21 @@ impl Sub {
             .filter(|&age| age < PING_TICKS)
     }
 
+    /// How loud its screw is: the share of its top speed that it makes, or nothing while it is masked.
+    pub fn noise(&self) -> f32 {
+        if self.is_masked {
+            0.0
+        } else {
+            self.effort().sqrt()
+        }
+    }
+
+    /// The square of the share of its top speed that it makes.
+    pub(super) fn effort(&self) -> f32 {
+        let top = self.stats.speed_m_per_s;
+        (self.boat.velocity.length_squared() / (top * top)).at_most(1.0)
+    }
+
     /// How far each tube is loaded, from 0 to 1.
     pub fn tubes_loaded(&self) -> [f32; 2] {
         self.reload_ticks

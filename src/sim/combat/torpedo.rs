@@ -200,10 +200,14 @@ impl Torpedoes {
     pub(super) fn step(&mut self, vessels: &mut VesselsMut, hazards: &mut Hazards, world: &World) {
         self.0.retain_mut(|torpedo| {
             let view = vessels.view();
-            // A target that masks, even for a moment, is lost for good.
+            // A target that masks or puts the halocline between them, even for a moment, is lost
+            // for good.
             let chased = (torpedo.target)
                 .filter(|&target| !view.is_masked(target))
-                .and_then(|target| view.afloat(target));
+                .and_then(|target| view.afloat(target))
+                .filter(|(_, hull, _)| {
+                    !world.crosses_halocline(torpedo.position, hull.a.midpoint(hull.b))
+                });
             torpedo.target = torpedo.target.filter(|_| chased.is_some());
             torpedo
                 .step(chased.map(|(_, hull, velocity)| hull.a.midpoint(hull.b) + velocity * 0.3));

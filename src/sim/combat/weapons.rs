@@ -4,9 +4,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::contact::Contact;
 use super::damage::VesselsMut;
-use super::detection::{Detection, has_line_of_sight};
+use super::detection::Detection;
 use super::event::BattleEvent;
 use super::id::{SubId, Target};
+use super::senses::has_line_of_sight;
 use super::sub::{HomingLock, Sub};
 use super::torpedo::{STRAIGHT_M_PER_S, Torpedo, Torpedoes};
 use super::vessels::Vessels;

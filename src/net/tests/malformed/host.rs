@@ -256,6 +256,7 @@ fn a_flood_of_snapshots_from_the_future_takes_no_more_of_a_clients_memory() {
                 phase: MatchPhase::Live,
                 echo: None,
                 own: None,
+                bearings: Default::default(),
                 is_idle: false,
                 world: snapshot::WorldSnapshot::of(
                     battle,
