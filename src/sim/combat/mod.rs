@@ -10,6 +10,7 @@ mod event;
 mod hazards;
 mod id;
 mod perception;
+mod periscope;
 mod prize;
 mod senses;
 mod ship;
@@ -107,6 +108,11 @@ impl Battle {
         resolve_collisions(vessels, world);
         // Every boat aims before any torpedo moves, so that no side gains by its place in the list.
         for id in vessels.subs.ids() {
+            if vessels.subs[id].periscope.is_some()
+                && periscope::is_covered(id, vessels.view(), world)
+            {
+                vessels.subs[id].periscope = None;
+            }
             use_weapons(id, vessels, &self.detection, &mut self.torpedoes, world);
         }
         for ship in vessels.ships.iter_mut() {
@@ -198,6 +204,11 @@ impl Battle {
     /// A target's team, hull and velocity, unless it is sunk.
     pub fn afloat(&self, target: Target) -> Option<(Team, Capsule, Vec3)> {
         self.vessels().afloat(target)
+    }
+
+    /// Whether a hull, ice or a pier keeps a boat's periscope down.
+    pub fn is_periscope_covered(&self, id: SubId, world: &World) -> bool {
+        periscope::is_covered(id, self.vessels(), world)
     }
 
     /// The boat that has the prize in tow.

@@ -25,6 +25,8 @@ const HOMING_POWER: f32 = 1.4;
 const STRAIGHT_RUN_TICKS: u16 = ticks(3.6) as u16;
 const HOMING_RUN_TICKS: u16 = ticks(9.0) as u16;
 const SURFACE_RUN_TICKS: u16 = ticks(13.0) as u16;
+/// A homing torpedo that has lost its target veers off, and destroys itself after this long.
+const LOST_RUN_TICKS: u16 = ticks(1.5) as u16;
 const RADIUS_M: f32 = 0.3;
 /// It goes off this near to a hull.
 const FUSE_M: f32 = 1.0;
@@ -121,8 +123,22 @@ impl Torpedo {
         self.position += self.heading * self.speed_m_per_s * TICK_S;
     }
 
+    /// Whether it homes, and has lost its target. It is then harmless, so that masking is in time
+    /// for as long as the warning shows.
+    pub fn is_lost(&self) -> bool {
+        self.is_homing && self.target.is_none()
+    }
+
+    /// The point that a lost torpedo turns towards: to starboard, and down.
+    fn veer_point(&self) -> Vec3 {
+        self.position + self.heading.cross(Vec3::Y) - Vec3::Y * 0.5
+    }
+
     /// The first enemy whose hull it has reached.
     fn struck(&self, vessels: Vessels) -> Option<Target> {
+        if self.is_lost() {
+            return None;
+        }
         let is_near = |centre: Vec3, length_m: f32| {
             centre.distance_squared(self.position) < length_m * length_m
         };
@@ -154,11 +170,11 @@ impl Torpedo {
             heading,
             speed_m_per_s,
             age_ticks,
+            run_ticks,
             // Fixed at the launch.
             by: _,
             team: _,
             is_homing: _,
-            run_ticks: _,
             damage: _,
             // Shows in the heading.
             target: _,
@@ -167,6 +183,7 @@ impl Torpedo {
         hasher.write_f32s(&heading.to_array());
         hasher.write_f32s(&[speed_m_per_s]);
         hasher.write_u32(age_ticks.into());
+        hasher.write_u32(run_ticks.into());
     }
 }
 
@@ -209,8 +226,14 @@ impl Torpedoes {
                     !world.crosses_halocline(torpedo.position, hull.a.midpoint(hull.b))
                 });
             torpedo.target = torpedo.target.filter(|_| chased.is_some());
-            torpedo
-                .step(chased.map(|(_, hull, velocity)| hull.a.midpoint(hull.b) + velocity * 0.3));
+            let mut towards =
+                chased.map(|(_, hull, velocity)| hull.a.midpoint(hull.b) + velocity * 0.3);
+            if torpedo.is_lost() {
+                let end_ticks = torpedo.age_ticks.saturating_add(LOST_RUN_TICKS);
+                torpedo.run_ticks = torpedo.run_ticks.min(end_ticks);
+                towards = Some(torpedo.veer_point());
+            }
+            torpedo.step(towards);
 
             let at = torpedo.position;
             let struck = torpedo.struck(view);

@@ -168,6 +168,43 @@ fn a_masked_boat_vanishes_and_breaks_a_homing_lock() {
 }
 
 #[test]
+fn masking_at_any_moment_before_a_homing_torpedo_arrives_makes_it_miss() {
+    let mut launched = Duel::new(Vec3::NEG_Z * 30.0);
+    launched.hold(BLUE, f32::from(LOCK_TICKS + 6) / 60.0, |controls| {
+        controls.lock = true
+    });
+    let mut moments = 0;
+    while launched.battle.perception(RED).chasing_torpedo().is_some() {
+        let unmasked = launched.battle.clone();
+        launched.hold(RED, 0.0, |controls| controls.toggle_mask = true);
+        launched.wait(2.0);
+        assert_eq!(launched.damage(RED), 0.0, "{moments}");
+        assert!(launched.battle.torpedoes.is_empty());
+        launched.battle = unmasked;
+        launched.wait(0.05);
+        moments += 1;
+    }
+    assert!(launched.damage(RED) > 0.0 && moments > 15);
+}
+
+#[test]
+fn no_periscope_goes_up_through_a_floe() {
+    let world = World::load(&RepoStorage, "ice").unwrap();
+    let floe = world.floes[0].capsules[0];
+    let open_water = world.map.bases[0].0;
+    for (spot, is_up) in [(Vec2::new(floe.a.x, floe.a.z), false), (open_water, true)] {
+        let mut battle = Battle::new(&world);
+        let position = Vec3::new(spot.x, -6.5, spot.y);
+        let mut sub = Sub::new(Team::Blue, dabchick(), position, 0.0);
+        sub.controls.periscope = Some(0.0);
+        battle.subs.push(sub);
+        battle.step(&world);
+        assert!(battle.subs[BLUE].can_raise_periscope());
+        assert_eq!(battle.subs[BLUE].periscope.is_some(), is_up);
+    }
+}
+
+#[test]
 fn the_masker_spends_air_that_comes_back_only_on_the_surface() {
     let mut duel = Duel::new(Vec3::X * 200.0);
     let full = duel.battle.subs[BLUE].air_s;
