@@ -13,7 +13,7 @@ use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 pub use command::{CommandVerb, ParsedCommand};
-pub use inbox::Inbox;
+pub use inbox::{Inbox, InboxEntry};
 pub use name::{MAX_NAME_CHARS, PlayerName, is_name_char, parse_name};
 pub use square::Square;
 

@@ -192,6 +192,17 @@ impl Font {
         text.chars().map(step).sum::<u32>() as f32
     }
 
+    /// As much of the start of some text as is no wider than `width`.
+    #[inline(never)]
+    pub fn fitting<'a>(&self, text: &'a str, width: f32) -> &'a str {
+        let mut used = 0.0;
+        let end = text.find(|letter| {
+            used += f32::from(self.glyph(letter).width + 1);
+            used > width
+        });
+        &text[..end.unwrap_or(text.len())]
+    }
+
     /// Breaks text between words, into lines no wider than `width` unless one word is.
     pub fn wrap<'a>(&self, text: &'a str, width: f32) -> impl Iterator<Item = &'a str> {
         let mut rest = text.trim();

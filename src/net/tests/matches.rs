@@ -446,3 +446,31 @@ fn the_backup_host_gets_the_match_each_second_in_no_datagram_of_its_own() {
     assert_eq!(lengths.len() as u32, 3 * SECOND / TICKS_PER_SNAPSHOT);
     assert_eq!(lengths.iter().filter(|&&bytes| bytes > 600).count(), 3);
 }
+
+#[test]
+fn a_client_is_told_the_side_of_a_lock_by_a_boat_that_its_team_has_not_found() {
+    let mut harness = new_harness(conditions(40, 0.0));
+    harness.match_on_a_server(2, rules(600), READY);
+    harness.clients[0].forced_controls = Some(Controls::default());
+    harness.clients[1].forced_controls = Some(Controls {
+        lock: true,
+        ..Controls::default()
+    });
+    harness.play(1);
+    assert_eq!(harness.clients[0].view().replica.lock_direction(), None);
+    let locker = harness.clients[1].seat().sub();
+    let battle = harness.server_battle();
+    // Out of sight of each other, but the player has pinged: only the enemy's side has a contact.
+    battle.subs[PLAYER].boat.position = Vec3::new(100.0, -4.0, 180.0);
+    battle.subs[locker].boat.position = Vec3::new(185.0, -4.0, 180.0);
+    battle.subs[locker].boat.bearing_rad = -std::f32::consts::FRAC_PI_2;
+    battle.subs[PLAYER].sonar_ticks = crate::sim::combat::Sub::SONAR_COOLDOWN_TICKS;
+    battle.subs[PLAYER].stats.sonar_m = 1.0;
+    harness.within(2, |it| {
+        it.clients[0].view().replica.lock_direction().is_some()
+    });
+    let view = harness.clients[0].view();
+    assert_eq!(view.replica.lock_direction(), Some(Vec3::X));
+    let mut contacts = view.battle.contacts(Team::Blue).iter();
+    assert!(!contacts.any(|it| it.is_live && it.target == Target::Sub(locker)));
+}

@@ -7,6 +7,7 @@ mod floe;
 mod landmark;
 pub mod map;
 mod map_id;
+pub mod marker_colours;
 mod relief;
 mod rock;
 mod scenery_models;

@@ -1,5 +1,8 @@
 //! Chooses what the HUD and the instrument panel show at sea.
 
+use std::fmt::Write;
+
+use arrayvec::ArrayString;
 use glam::{Vec2, Vec3};
 
 use super::chat;
@@ -10,29 +13,22 @@ use super::viewpoint::{ViewMode, Viewpoint};
 use crate::app::input::InputAction;
 use crate::app::screens::Comms;
 use crate::app::settings::Settings;
+use crate::app::ui::hud::{Helm, Layout};
 use crate::app::ui::menu::MenuArt;
 use crate::app::ui::panel::{Panel, Plot};
-use crate::app::ui::{ALARM, Painter2d, PanelMode, hud};
+use crate::app::ui::{ALARM, IVORY, Painter2d, PanelMode, hud};
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::chat::{PlayerName, SenderRelation};
 use crate::net::{MatchPhase, Replica, SessionStatus};
-use crate::render::StereoCamera;
-use crate::sim::combat::{PLAYER, Sub, Target};
+use crate::render::{StereoCamera, TOP_SIZE};
+use crate::sim::combat::{PLAYER, Sub, Target, Team};
 use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams};
 use crate::sim::replay::Playback;
 use crate::sim::sea::World;
 
-/// The top of the radio's box: under the task, or in a cutscene over the lower bar.
-const RADIO_TOPS: [f32; 2] = [37.0, 186.0];
-/// Under the sight.
-const NOTICE_TOP: f32 = 70.0;
-const CHAT_CORNER: Vec2 = Vec2::new(4.0, 84.0);
-const CHAT_LINES: usize = 4;
-/// The captions' top right: between the chat and the tubes; in a cutscene, under the upper bar; and
-/// in the middle while the right has the frame times or a list of controls.
-const CAPTION_CORNERS: [Vec2; 3] = [
-    Vec2::new(394.0, 156.0),
-    Vec2::new(394.0, 28.0),
-    Vec2::new(257.0, 156.0),
-];
+/// In a cutscene the radio's box ends over the lower bar, and the captions start under the upper.
+const CUTSCENE_RADIO_BOTTOM: f32 = 216.0;
+const CUTSCENE_CAPTIONS: Vec2 = Vec2::new(394.0, 28.0);
 /// A periscope's controls are named for this long after it goes up.
 const PERISCOPE_HINT_TICKS: u32 = 420;
 
@@ -59,122 +55,208 @@ impl Instruments<'_> {
     /// periscope.
     pub fn draw_hud(&self, painter: &mut Painter2d, camera: &StereoCamera, settings: &Settings) {
         let session = self.session;
-        let mode = self.viewpoint.mode;
-        let scene = self.params.scene;
-        let battle = &session.battle;
-        let perception = battle.perception(self.viewpoint.watched);
-        match mode {
-            ViewMode::Cutscene => {
-                let can_skip = self.input.can_skip(session);
-                hud::draw_letterbox(painter, can_skip, self.state.refusal_glow);
-            }
+        let layout = &mut Layout::default();
+        match self.viewpoint.mode {
+            ViewMode::Cutscene => return self.draw_cutscene(painter, layout),
             ViewMode::Periscope => hud::draw_eyepiece(
                 painter,
-                perception,
+                session.battle.perception(self.viewpoint.watched),
                 camera,
                 self.viewpoint.zoom,
                 self.params.difficulty < 3,
             ),
             ViewMode::Chase | ViewMode::Bow => {}
         }
-        let mut captions = match mode {
-            ViewMode::Cutscene => CAPTION_CORNERS[1],
-            _ if settings.timings => CAPTION_CORNERS[2],
-            _ => CAPTION_CORNERS[0],
+        if let Some(line) = session.radio() {
+            let sunk_px = hud::RADIO_PX - self.state.lift_px;
+            hud::draw_radio(painter, layout, line, TOP_SIZE.y + f32::from(sunk_px));
+        }
+        if settings.timings {
+            layout.reserve(hud::TIMINGS);
+        }
+        self.draw_network_status(painter, layout);
+        if !settings.hud {
+            return self.state.captions.draw_at_sea(painter, layout);
+        }
+        let objective = session.objective();
+        if let Some((viewer, playback)) = self.viewer {
+            viewer.draw_hud(painter, layout, playback, &session.battle);
+        }
+        let is_glowing = hud::draw_edge_glow(painter, ALARM, self.state.hurt);
+        self.draw_gauges(painter, layout);
+        hud::draw_task(painter, objective.as_ref(), session.score());
+        self.draw_headline(painter, layout, settings);
+        self.draw_columns(painter, layout);
+        self.draw_markers(painter, layout, camera, objective.and_then(|it| it.marker));
+        if let Some(threat) = self.state.threat.as_ref().filter(|it| it.is_live()) {
+            hud::draw_threat_side(painter, threat, self.own(), camera, !is_glowing);
+        }
+    }
+
+    #[inline(never)]
+    fn draw_cutscene(&self, painter: &mut Painter2d, layout: &mut Layout) {
+        let can_skip = self.input.can_skip(self.session);
+        hud::draw_letterbox(painter, can_skip, self.state.refusal_glow);
+        self.state.captions.draw(painter, CUTSCENE_CAPTIONS);
+        self.draw_network_status(painter, layout);
+        if let Some(line) = self.session.radio() {
+            hud::draw_radio(painter, layout, line, CUTSCENE_RADIO_BOTTOM);
+        }
+    }
+
+    /// What a boat or a ship is called: in a match, by its captain's name.
+    fn name_of(&self, target: Target) -> Option<PlayerName> {
+        let captain = match (target, self.viewer) {
+            (Target::Sub(id), Some((viewer, playback))) => {
+                Some(viewer.captain_name(playback.seat().seat_of(id)))
+            }
+            (Target::Sub(id), None) => chat::captain_name(self.session, self.comms, id),
+            (Target::Ship(_), _) => None,
         };
-        if settings.hud && mode != ViewMode::Cutscene {
-            let objective = session.objective();
-            self.draw_markers(painter, camera, objective.as_ref().and_then(|it| it.marker));
-            self.draw_gauges(painter);
-            hud::draw_task(painter, objective.as_ref(), session.score());
-            let is_unscripted = scene == Scene::Reef || scene.is_battle();
-            if self.state.notice.is_shown() {
-                self.state.notice.draw(painter, NOTICE_TOP);
-            } else if is_unscripted {
-                // A battle's own name has been through the word filter, if a stranger chose it.
-                let place = if scene.is_battle() {
-                    &self.info.name
-                } else {
-                    &self.world.map.name
-                };
-                hud::draw_place_name(painter, place, battle.tick);
-            }
-            if is_unscripted
-                && self.viewer.is_none()
-                && mode != ViewMode::Periscope
-                && hud::draw_controls_list(painter, battle.tick)
-            {
-                captions = CAPTION_CORNERS[2];
-            }
-            hud::draw_chat(painter, &self.comms.inbox, CHAT_CORNER, CHAT_LINES, true);
-        }
-        if let Some((viewer, playback)) = self.viewer.filter(|_| settings.hud) {
-            viewer.draw_hud(painter, playback, battle);
-        }
-        self.state.captions.draw(painter, captions);
-        self.draw_network_status(painter);
-        if let Some((line, age_ticks)) = session.radio() {
-            hud::draw_radio(
-                painter,
-                line,
-                age_ticks,
-                RADIO_TOPS[usize::from(mode == ViewMode::Cutscene)],
-            );
-        }
+        captain.or_else(|| self.session.vessel_name(target))
+    }
+
+    fn party(&self, target: Target) -> hud::Party {
+        let battle = &self.session.battle;
+        let team = match target {
+            Target::Sub(id) => battle.subs[id].team,
+            Target::Ship(id) => battle.ships[id].team,
+        };
+        let relation = match team {
+            _ if target == Target::Sub(PLAYER) && self.viewer.is_none() => SenderRelation::Own,
+            Team::Blue => SenderRelation::Friend,
+            Team::Red => SenderRelation::Enemy,
+        };
+        (relation, self.name_of(target).unwrap_or_default())
     }
 
     /// Draws the markers that lie over things in the world.
-    fn draw_markers(&self, painter: &mut Painter2d, camera: &StereoCamera, marker: Option<Vec3>) {
-        let perception = self.session.battle.perception(self.viewpoint.watched);
-        let labels = &mut hud::Labels::default();
-        if let Some((square, left)) = self.comms.inbox.marked_squares().last() {
-            hud::draw_marked_square(painter, camera, square, self.world, left, labels);
-        }
+    fn draw_markers(
+        &self,
+        painter: &mut Painter2d,
+        layout: &mut Layout,
+        camera: &StereoCamera,
+        goal: Option<Vec3>,
+    ) {
+        let battle = &self.session.battle;
         if self.own().is_afloat() && self.viewpoint.mode != ViewMode::Periscope {
             let lead = self.viewpoint.lead;
-            hud::draw_sight(painter, perception, camera, lead, self.state.scored, labels);
+            hud::draw_sight(painter, layout, self.own(), camera, lead, self.state.scored);
         }
-        let name = |id| match self.viewer {
-            Some((viewer, playback)) => Some(viewer.captain_name(playback.seat().seat_of(id))),
-            None => chat::captain_name(self.session, self.comms, id)
-                .or(self.session.vessel_name(Target::Sub(id))),
+        let markers = hud::Markers {
+            battle,
+            perception: battle.perception(self.viewpoint.watched),
+            camera,
+            goal,
+            name: &|target| self.name_of(target),
         };
-        hud::draw_markers(painter, perception, camera, marker, name, labels);
+        markers.draw(painter, layout);
+        if let Some((square, left)) = self.comms.inbox.marked_squares().last() {
+            hud::draw_marked_square(painter, layout, camera, square, self.world, left);
+        }
     }
 
     /// Draws the gauges round the screen's edges.
-    fn draw_gauges(&self, painter: &mut Painter2d) {
-        let session = self.session;
+    fn draw_gauges(&self, painter: &mut Painter2d, layout: &mut Layout) {
         let battle = &self.session.battle;
-        let perception = battle.perception(self.viewpoint.watched);
-        let watched = perception.own;
-        let scoreboard = session.scoreboard();
-        hud::draw_edge_glow(painter, ALARM, self.state.hurt);
+        let watched = &battle.subs[self.viewpoint.watched];
         let ahead_rad = watched.boat.bearing_rad + self.viewpoint.free_look.rad.x;
-        hud::draw_gauges(painter, watched, watched.periscope.unwrap_or(ahead_rad));
-        // The viewer has its own prompts for a wreck, and for the end.
-        let has_prompt = self.viewer.is_some_and(|(_, playback)| playback.is_over());
-        if self.own().is_afloat() && !has_prompt {
-            let is_off_the_map = self.world.offset_to_bounds(watched.boat.position) != Vec3::ZERO;
-            hud::draw_warnings(
-                painter,
-                perception,
-                is_off_the_map,
-                self.hint(),
-                self.viewer.is_none(),
-            );
-        } else if self.viewer.is_none() {
-            hud::draw_respawn_wait(
-                painter,
-                self.own(),
-                battle.tick,
-                scoreboard,
-                perception.id != PLAYER,
-            );
-        }
-        if let Some(scoreboard) = scoreboard {
+        let is_below_layer = (self.world.halocline_y()).map(|y| watched.boat.position.y < y);
+        let bearing_rad = watched.periscope.unwrap_or(ahead_rad);
+        hud::draw_gauges(
+            painter,
+            layout,
+            watched,
+            bearing_rad,
+            is_below_layer,
+            self.state.lift_px,
+        );
+        if let Some(scoreboard) = self.session.scoreboard() {
             hud::draw_teams(painter, battle, scoreboard);
-            hud::draw_rules(painter, scoreboard.mode, battle.tick);
+        }
+    }
+
+    /// Draws the most urgent of what goes over the middle: a threat, a loss, notices, or the rules.
+    fn draw_headline(&self, painter: &mut Painter2d, layout: &mut Layout, settings: &Settings) {
+        let own = self.own();
+        let tick = self.session.battle.tick;
+        // A status, such as that the host is not answering, comes before all of these.
+        let is_free = layout.is_free(hud::layout::HEADLINE);
+        if let Some(threat) = self.state.threat.as_ref().filter(|_| is_free) {
+            let helm = match settings.invert_y {
+                _ if self.viewer.is_some() || self.info.is_periscope_only => Helm::Unmanned,
+                true => Helm::UpDives,
+                false => Helm::UpClimbs,
+            };
+            return hud::draw_threat_plate(painter, layout, threat, helm);
+        }
+        if !own.is_afloat() && is_free && self.viewpoint.watched == PLAYER {
+            return self.draw_loss(painter, layout);
+        }
+        self.state.notice.draw_at_sea(painter, layout);
+        if own.is_afloat() {
+            let is_off_the_map = self.world.offset_to_bounds(own.boat.position) != Vec3::ZERO;
+            hud::draw_troubles(painter, layout, own, is_off_the_map, self.hint(), tick);
+        } else if self.viewpoint.watched != PLAYER {
+            self.draw_wait(painter, layout);
+        }
+        if let Some(scoreboard) = self.session.scoreboard() {
+            hud::draw_rules(painter, layout, scoreboard.mode, tick);
+        }
+    }
+
+    /// The seconds until a sunk player has a new boat, if they will.
+    fn respawn_s(&self) -> Option<u32> {
+        let ticks =
+            (self.session.scoreboard()?).respawn_ticks(self.own(), self.session.battle.tick)?;
+        Some(ticks.div_ceil(TICKS_PER_SECOND).max(1))
+    }
+
+    #[inline(never)]
+    fn draw_loss(&self, painter: &mut Painter2d, layout: &mut Layout) {
+        let loss = self.state.loss;
+        let owner = loss.and_then(|loss| self.name_of(Target::Sub(loss.by?)));
+        hud::draw_loss(
+            painter,
+            layout,
+            loss.map(|loss| (loss.cause, owner.as_deref())),
+            self.respawn_s(),
+        );
+    }
+
+    /// Tells a player who watches a friend what they can do, and how long they have to wait.
+    #[inline(never)]
+    fn draw_wait(&self, painter: &mut Painter2d, layout: &mut Layout) {
+        let mut text = ArrayString::<64>::new();
+        _ = match self.respawn_s() {
+            Some(seconds) => write!(text, "New boat in {seconds}."),
+            None => write!(text, "You are sunk."),
+        };
+        _ = text.try_push_str(" {fire} watches another boat");
+        hud::draw_hint(painter, layout, &text, IVORY.opaque());
+    }
+
+    /// Draws what goes at the two sides, and what a scene opens with.
+    fn draw_columns(&self, painter: &mut Painter2d, layout: &mut Layout) {
+        let scene = self.params.scene;
+        let tick = self.session.battle.tick;
+        let is_unscripted = scene == Scene::Reef || scene.is_battle();
+        if is_unscripted && self.viewer.is_none() && self.viewpoint.mode != ViewMode::Periscope {
+            hud::draw_controls_list(painter, layout, tick);
+        }
+        self.state.captions.draw_at_sea(painter, layout);
+        self.state
+            .feed
+            .draw(painter, layout, &|target| self.party(target));
+        hud::draw_chat_column(painter, layout, &self.comms.inbox);
+        if is_unscripted {
+            // A battle's own name has been through the word filter, if a stranger chose it.
+            let place = if scene.is_battle() {
+                &self.info.name
+            } else {
+                &self.world.map.name
+            };
+            hud::draw_place_name(painter, layout, place, tick);
         }
     }
 
@@ -196,14 +278,18 @@ impl Instruments<'_> {
     }
 
     /// In a network match, says what the match is waiting for, or whose hit the kill cam shows.
-    fn draw_network_status(&self, painter: &mut Painter2d) {
+    fn draw_network_status(&self, painter: &mut Painter2d, layout: &mut Layout) {
         let Some(replica) = self.replica else {
             return;
         };
         let name = |index| self.comms.name_in_room(index).unwrap_or_default();
         match replica.kill_cam() {
             _ if matches!(self.comms.session.status(), SessionStatus::Reconnecting) => {
-                hud::draw_status(painter, "The host is not answering. Reconnecting...")
+                hud::draw_status(
+                    painter,
+                    layout,
+                    "The host is not answering. Reconnecting...",
+                )
             }
             Some((sunk, Some(by))) => hud::draw_kill_cam_caption(
                 painter,
@@ -213,10 +299,11 @@ impl Instruments<'_> {
                 hud::draw_kill_cam_caption(painter, format_args!("{} goes down", name(sunk)))
             }
             None if replica.phase == MatchPhase::Waiting => {
-                hud::draw_status(painter, "Waiting for the other captains...")
+                hud::draw_status(painter, layout, "Waiting for the other captains...")
             }
             None if replica.is_helm_idle() && self.own().is_afloat() => hud::draw_status(
                 painter,
+                layout,
                 "A bot has the helm. Steer or fire to take it back.",
             ),
             None => {}
@@ -228,11 +315,11 @@ impl Instruments<'_> {
                 .present()
                 .map(|(seat, it)| (room.kick_votes(seat), it.name));
             if let Some((tally, name)) = tallies.max().filter(|([votes, _], _)| *votes > 0) {
-                hud::draw_kick_vote(painter, &name, tally);
+                hud::draw_kick_vote(painter, layout, &name, tally);
             }
         }
         if self.viewpoint.mode == ViewMode::Cutscene {
-            hud::draw_chat(painter, &self.comms.inbox, CHAT_CORNER, CHAT_LINES, true);
+            hud::draw_chat_column(painter, layout, &self.comms.inbox);
         }
     }
 

@@ -323,7 +323,11 @@ impl SeaScreen {
             .tick(&self.session, &self.world, self.input.zoom());
         self.presentation
             .update(&mut self.school, &self.session.battle, &self.viewpoint);
-        self.hud.update(&self.session.battle, self.viewpoint.mode);
+        let lock = match &self.replica {
+            Some(replica) => replica.lock_direction(),
+            None => self.session.battle.perception(PLAYER).lock_direction(),
+        };
+        (self.hud).update(&self.session, &self.world, self.viewpoint.mode, lock);
     }
 
     fn listener(&mut self) -> Listener<'_> {

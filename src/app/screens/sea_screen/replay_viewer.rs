@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::app::input::{Buttons, Input};
 use crate::app::ui::replay_panel::{self, ReplayCommand, ReplayPanel, TIMELINE};
-use crate::app::ui::{Painter2d, hud};
+use crate::app::ui::{Painter2d, Shape, hud};
 use crate::audio::{Mixer, Sound};
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::chat::{Inbox, PlayerName};
@@ -21,6 +21,8 @@ const SPEEDS: [(f32, &str); 6] = [
     (4.0, "x 4"),
     (8.0, "x 8"),
 ];
+/// The two rows of prompts, between the gauges.
+const PROMPTS: Shape = Shape::rectangle(100.0, 209.0, 216.0, 31.0);
 const NORMAL_SPEED: usize = 2;
 const SKIP_TICKS: u32 = 10 * TICKS_PER_SECOND;
 /// A stream that has run dry waits this long once there is more, so that the next chunk is in time.
@@ -180,7 +182,13 @@ impl ReplayViewer {
     }
 
     /// Names the watched boat's captain, and says why the picture stands still if it does.
-    pub fn draw_hud(&self, painter: &mut Painter2d, playback: &Playback, battle: &Battle) {
+    pub fn draw_hud(
+        &self,
+        painter: &mut Painter2d,
+        layout: &mut hud::Layout,
+        playback: &Playback,
+        battle: &Battle,
+    ) {
         let keycaps = &painter.ui.keycaps;
         let (name, is_bot) = self.captains[playback.seat()];
         let bot = if is_bot { " (bot)" } else { "" };
@@ -190,6 +198,7 @@ impl ReplayViewer {
             NORMAL_SPEED => "REPLAY",
             speed => SPEEDS[speed].1,
         };
+        layout.reserve(PROMPTS);
         let caption = format_args!("{name}{bot}");
         hud::draw_prompt(painter, Vec2::new(208.0, 211.0), 0.5, state, caption);
 
@@ -205,7 +214,7 @@ impl ReplayViewer {
             None => "",
         };
         if !status.is_empty() {
-            hud::draw_status(painter, status);
+            hud::draw_status(painter, layout, status);
         }
         if playback.is_over() {
             hud::draw_prompt(painter, Vec2::new(212.0, 226.0), 1.0, again, "watch again");

@@ -4,6 +4,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
+use super::layout::{LEFT_COLUMN, Layout, RIGHT_COLUMN, bottom_of, top_of};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::{AMBER, Exact, IVORY, Layer, Painter2d};
 use crate::audio::Sound;
@@ -153,6 +154,26 @@ impl Captions {
         renew(&mut row.loud_ticks, level >= LEVELS[1]);
         renew(&mut row.arrow_ticks[0], pan < -ASIDE);
         renew(&mut row.arrow_ticks[1], pan > ASIDE);
+    }
+
+    /// Draws the captions low on the right, or if that is taken, in the first other corner of the
+    /// columns that is free.
+    pub fn draw_at_sea(&self, painter: &mut Painter2d, layout: &mut Layout) {
+        if self.rows.is_empty() {
+            return;
+        }
+        let height = self.rows.len() as f32 * ROW_PX;
+        let places = [
+            bottom_of(RIGHT_COLUMN, height),
+            bottom_of(LEFT_COLUMN, height),
+            top_of(RIGHT_COLUMN, height),
+        ];
+        if let Some(place) = places.into_iter().find(|&place| layout.claim(place)) {
+            self.draw(
+                painter,
+                place.corner() + Vec2::new(2.0 * place.half.x - 3.0, 2.0),
+            );
+        }
     }
 
     /// Draws the captions downwards from their top right corner.

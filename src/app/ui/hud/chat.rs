@@ -1,47 +1,69 @@
 //! The latest messages, at the left of the top screen.
 
+use arrayvec::ArrayVec;
 use glam::Vec2;
 
+use super::layout::{LEFT_COLUMN, Layout, top_of};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
-use crate::app::ui::{AIR, ALARM, AMBER, Exact, INK, IVORY, Layer, PHOSPHOR, Painter2d, blips};
-use crate::base::maths::{TICK_S, ramp};
-use crate::chat::{Audience, Inbox, SenderRelation};
+use crate::app::ui::{
+    AIR, ALARM, AMBER, Exact, Font, INK, IVORY, Layer, PHOSPHOR, Painter2d, blips,
+};
+use crate::base::maths::{FastMinMax, TICK_S, ramp};
+use crate::chat::{Audience, Inbox, InboxEntry, SenderRelation};
+use crate::render::TOP_SIZE;
 
 const SHOWN_S: f32 = 10.0;
 const LINE_PX: f32 = 14.0;
+/// Past the sender's badge.
+const NAME_INDENT_PX: f32 = 12.0;
 
-/// Draws up to `lines` messages, down from a corner. They fade with age if `fades`.
-pub fn draw_chat(
+/// Draws up to `lines` messages, down from a corner. Old ones go if it `fades`.
+pub fn draw_chat(painter: &mut Painter2d, inbox: &Inbox, corner: Vec2, lines: usize, fades: bool) {
+    let shown =
+        (inbox.shown()).filter(move |(.., ticks)| !fades || *ticks as f32 * TICK_S < SHOWN_S);
+    let latest = shown.clone().skip(shown.count().saturating_sub(lines));
+    let lines = latest.map(|(entry, text, _)| ChatLine::new(entry, text, 1.0, TOP_SIZE.x));
+    draw_lines(painter, lines.map(|line| (line, LINE_PX)), corner);
+}
+
+/// Draws as many of the latest messages as the left column has room for. They fade with age.
+pub fn draw_chat_column(painter: &mut Painter2d, layout: &mut Layout, inbox: &Inbox) {
+    let mut lines = ArrayVec::<_, { Layer::CHAT.len() }>::new();
+    for (entry, text, ticks) in inbox.shown() {
+        let alpha = ramp(ticks as f32 * TICK_S, SHOWN_S, SHOWN_S - 1.0);
+        if alpha > 0.0 {
+            if lines.is_full() {
+                lines.remove(0);
+            }
+            let line = ChatLine::new(entry, text, alpha, LEFT_COLUMN.half.x * 2.0);
+            let height = line.rows(painter.ui.font()).count() as f32 * LINE_PX;
+            lines.push((line, height));
+        }
+    }
+    while !lines.is_empty() {
+        let height: f32 = lines.iter().map(|(_, height)| height).sum();
+        if height <= LEFT_COLUMN.half.y * 2.0 && layout.claim(top_of(LEFT_COLUMN, height)) {
+            return draw_lines(painter, lines.into_iter(), LEFT_COLUMN.corner());
+        }
+        lines.remove(0);
+    }
+}
+
+/// Each line comes with its height.
+fn draw_lines<'a>(
     painter: &mut Painter2d,
-    inbox: &Inbox,
+    lines: impl Iterator<Item = (ChatLine<'a>, f32)>,
     mut corner: Vec2,
-    lines: usize,
-    fades: bool,
 ) {
-    let alpha = |ticks: u32| {
-        if fades {
-            ramp(ticks as f32 * TICK_S, SHOWN_S, SHOWN_S - 1.0)
-        } else {
-            1.0
-        }
-    };
-    let shown = inbox.shown().filter(|(.., ticks)| alpha(*ticks) > 0.0);
     let mut layers = Layer::CHAT.into_iter();
-    for (entry, text, ticks) in shown.clone().skip(shown.count().saturating_sub(lines)) {
-        let line = ChatLine {
-            sender: &entry.display_name,
-            text,
-            audience: entry.message.audience,
-            relation: entry.relation,
-            alpha: Exact(alpha(ticks)),
-            corner: Exact(corner),
-        };
+    for (line, height) in lines {
+        let key = (line, Exact(corner));
         match layers.next() {
-            Some(layer) => painter.layer(layer, &line, draw_line),
-            None => draw_line(painter, &line),
+            Some(layer) => painter.layer(layer, &key, draw_line),
+            None => draw_line(painter, &key),
         }
-        corner.y += LINE_PX;
+        corner.y += height;
     }
 }
 
@@ -52,41 +74,83 @@ struct ChatLine<'a> {
     audience: Audience,
     relation: SenderRelation,
     alpha: Exact<f32>,
-    corner: Exact<Vec2>,
+    max_width: Exact<f32>,
+}
+
+impl<'a> ChatLine<'a> {
+    fn new(entry: &'a InboxEntry, text: &'a str, alpha: f32, max_width: f32) -> Self {
+        Self {
+            sender: &entry.display_name,
+            text,
+            audience: entry.message.audience,
+            relation: entry.relation,
+            alpha: Exact(alpha),
+            max_width: Exact(max_width),
+        }
+    }
+
+    /// What follows the sender's name.
+    fn to(&self) -> &'static str {
+        match self.audience {
+            Audience::Team => "",
+            Audience::Everybody => " to all",
+        }
+    }
+
+    /// The text row by row, each with its indent. It breaks between words where it can.
+    fn rows(&self, font: &Font) -> impl Iterator<Item = (f32, &'a str)> {
+        let mut indent = NAME_INDENT_PX + font.width(self.sender) + font.width(self.to()) + 5.0;
+        let mut rest = Some(self.text);
+        let right = self.max_width.0 - 3.0;
+        std::iter::from_fn(move || {
+            let text = rest.take()?;
+            let mut row = font.fitting(text, right - indent);
+            if row.len() < text.len() {
+                let is_first = indent > NAME_INDENT_PX;
+                let whole_words = row.rfind(' ').or(is_first.then_some(0));
+                row = &row[..whole_words.unwrap_or(row.len())];
+                rest = Some(text[row.len()..].trim_start());
+            }
+            Some((std::mem::replace(&mut indent, NAME_INDENT_PX), row))
+        })
+    }
 }
 
 #[inline(never)]
-fn draw_line(painter: &mut Painter2d, line: &ChatLine) {
+fn draw_line(painter: &mut Painter2d, (line, Exact(corner)): &(ChatLine, Exact<Vec2>)) {
     let font = painter.ui.font();
     let Exact(alpha) = line.alpha;
-    let Exact(corner) = line.corner;
-    let (to, ink) = match line.audience {
-        Audience::Team => ("", PHOSPHOR),
-        Audience::Everybody => (" to all", IVORY),
+    let ink = match line.audience {
+        Audience::Team => PHOSPHOR,
+        Audience::Everybody => IVORY,
     };
-    let name_end = 12.0 + font.width(line.sender);
-    let indent = name_end + font.width(to) + 5.0;
-    let width = indent + font.width(line.text) + 3.0;
-    painter.fill(
-        Shape::rectangle(corner.x, corner.y, width, LINE_PX - 1.0),
-        INK.with_alpha(0.62 * alpha),
-    );
+    let mut top = corner.y;
+    for (indent, row) in line.rows(font) {
+        let width = (indent + font.width(row) + 3.0).at_most(line.max_width.0);
+        painter.fill(
+            Shape::rectangle(corner.x, top, width, LINE_PX - 1.0),
+            INK.with_alpha(0.62 * alpha),
+        );
+        let style = TextStyle::new(ink.with_alpha(alpha));
+        painter.text_str(Vec2::new(corner.x + indent, top + 3.0), style, row);
+        top += LINE_PX;
+    }
     let colour = match line.relation {
         SenderRelation::Own => AMBER,
         SenderRelation::Friend => AIR,
         SenderRelation::Enemy => ALARM,
     }
     .with_alpha(alpha);
-    let badge = corner + Vec2::new(6.0, 6.5);
+    let badge = *corner + Vec2::new(6.0, 6.5);
     match line.relation {
         SenderRelation::Enemy => blips::diamond(painter, badge, Vec2::splat(4.0), colour),
         _ => painter.fill(Shape::circle(badge.x, badge.y, 2.5), colour),
     }
-    for (left, colour, text) in [
-        (12.0, colour, line.sender),
-        (name_end, colour, to),
-        (indent, ink.with_alpha(alpha), line.text),
-    ] {
-        painter.text_str(corner + Vec2::new(left, 3.0), TextStyle::new(colour), text);
+    let room = line.max_width.0 - NAME_INDENT_PX - font.width(line.to());
+    let sender = font.fitting(line.sender, room);
+    let mut pen = *corner + Vec2::new(NAME_INDENT_PX, 3.0);
+    for text in [sender, line.to()] {
+        painter.text_str(pen, TextStyle::new(colour), text);
+        pen.x += font.width(text);
     }
 }

@@ -6,10 +6,11 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::{MIDDLE, PLAIN};
 use crate::app::ui::shape::Shape;
-use crate::app::ui::{AMBER, INK, IVORY, Layer, Painter2d, blips};
+use crate::app::ui::{INK, IVORY, Layer, Painter2d, blips};
 use crate::base::maths::unit_vector;
 use crate::render::{StereoCamera, TOP_SIZE};
 use crate::sim::combat::{Perception, Target, intercept_point};
+use crate::sim::sea::marker_colours::GOAL;
 
 const SIDES: u8 = 40;
 const GLASS_HALF: Vec2 = Vec2::new(186.0, 138.0);
@@ -47,7 +48,7 @@ pub fn draw_eyepiece(
         return;
     };
     painter.text(
-        Vec2::new(82.0, 162.0),
+        Vec2::new(140.0, 162.0),
         PLAIN,
         format_args!("{} m", aim.distance(from) as u32),
     );
@@ -57,7 +58,7 @@ pub fn draw_eyepiece(
             painter,
             Vec2::new(x.clamp(80.0, 320.0), 143.0),
             Vec2::NEG_Y,
-            AMBER.opaque(),
+            GOAL.opaque(),
         );
     }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use super::layout::{Layout, TOP_BAND};
 use super::{MIDDLE, PLAIN, draw_bar_backing, fill_bar};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
@@ -17,6 +18,11 @@ const COMPASS_HALF_WIDTH_PX: f32 = 58.0;
 const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const MARKS: i32 = 3 * POINTS.len() as i32;
 
+/// All of the gauges on each side.
+const CORNERS: [Shape; 2] = [
+    Shape::rectangle(0.0, 198.0, 100.0, 39.0),
+    Shape::rectangle(316.0, 198.0, 84.0, 39.0),
+];
 /// The bars of the hull and the air, and those of the tubes.
 const LEVEL_BARS: [Shape; 2] = [
     Shape::rectangle(34.0, 215.0, 64.0, 6.0),
@@ -28,13 +34,37 @@ const TUBE_BARS: [Shape; 2] = [
 ];
 
 /// Draws the compass at the top; the hull, the air and the depth on the left; and the tubes on the
-/// right.
-pub fn draw_gauges(painter: &mut Painter2d, own: &Sub, bearing_rad: f32) {
-    painter.layer(Layer::Gauges, &own.homing, draw_fixtures);
+/// right. Those at the bottom are raised by `lift_px`.
+pub fn draw_gauges(
+    painter: &mut Painter2d,
+    layout: &mut Layout,
+    own: &Sub,
+    bearing_rad: f32,
+    is_below_layer: Option<bool>,
+    lift_px: u8,
+) {
+    let lift = Vec2::Y * f32::from(lift_px);
+    layout.reserve(TOP_BAND);
+    for corner in CORNERS {
+        layout.reserve(corner.at(corner.centre - lift));
+    }
+    painter.layer(
+        Layer::Gauges,
+        &(own.homing, lift_px, is_below_layer),
+        draw_fixtures,
+    );
     let depth_m = (0.5 - own.boat.position.y) as u32;
-    painter.layer(Layer::Depth, &depth_m, |painter, depth_m| {
-        painter.text(Vec2::new(6.0, 201.0), PLAIN, format_args!("{depth_m} m"));
-    });
+    painter.layer(
+        Layer::Depth,
+        &(depth_m, lift_px),
+        |painter, &(depth_m, lift_px)| {
+            painter.text(
+                Vec2::new(6.0, 201.0 - f32::from(lift_px)),
+                PLAIN,
+                format_args!("{depth_m} m"),
+            );
+        },
+    );
     draw_compass_marks(painter, bearing_rad);
 
     let hull = own.hull / own.stats.hull;
@@ -46,15 +76,20 @@ pub fn draw_gauges(painter: &mut Painter2d, own: &Sub, bearing_rad: f32) {
     let air = own.air_s / own.stats.air_s.at_least(1.0);
     let levels = [(hull, hull_colour), (air, AIR.opaque())];
     for (bar, (share, colour)) in LEVEL_BARS.into_iter().zip(levels) {
-        fill_bar(painter, bar.corner(), bar.half * 2.0, share, colour);
+        fill_bar(painter, bar.corner() - lift, bar.half * 2.0, share, colour);
     }
     for (bar, loaded) in TUBE_BARS.into_iter().zip(own.tubes_loaded()) {
-        draw_tube(painter, bar.corner(), loaded);
+        draw_tube(painter, bar.corner() - lift, loaded);
     }
 }
 
-/// Draws the backings and the names.
-fn draw_fixtures(painter: &mut Painter2d, &homing: &u8) {
+/// Draws the backings, the names, and which side of the layer the boat is on.
+fn draw_fixtures(
+    painter: &mut Painter2d,
+    &(homing, lift_px, is_below_layer): &(u8, u8, Option<bool>),
+) {
+    let at = |x: f32, y: f32| Vec2::new(x, y - f32::from(lift_px));
+    let raised = |bar: Shape| bar.at(at(bar.centre.x, bar.centre.y));
     for side in [-1.0, 1.0] {
         let [inner, outer] = [0.0, side * (COMPASS_HALF_WIDTH_PX + 6.0)]
             .map(|x| [2.0, 16.0].map(|y| Vec2::new(MIDDLE + x, y)));
@@ -67,16 +102,28 @@ fn draw_fixtures(painter: &mut Painter2d, &homing: &u8) {
         AMBER.opaque(),
     );
     for (edge, inner) in [(0.0, 56.0), (400.0, 316.0)] {
-        let [edge, inner] = [edge, inner].map(|x| [198.0, 237.0].map(|y| Vec2::new(x, y)));
+        let [edge, inner] = [edge, inner].map(|x| [198.0, 237.0].map(|y| at(x, y)));
         painter.fade(edge, [inner[1], inner[0]], INK, 0.72);
     }
     for (bar, name) in LEVEL_BARS.into_iter().zip(["HULL", "AIR"]) {
-        painter.text(Vec2::new(6.0, bar.corner().y - 1.0), PLAIN, name);
-        draw_bar_backing(painter, bar);
+        painter.text(at(6.0, bar.corner().y - 1.0), PLAIN, name);
+        draw_bar_backing(painter, raised(bar));
     }
-    painter.text(Vec2::new(353.0, 220.0), PLAIN.right_aligned(), "TUBES");
+    if let Some(is_below) = is_below_layer {
+        let (text, colour) = if is_below {
+            ("under layer", AIR)
+        } else {
+            ("over layer", IVORY)
+        };
+        painter.text(
+            at(38.0, 201.0),
+            TextStyle::new(colour.opaque()).with_backing(),
+            text,
+        );
+    }
+    painter.text(at(353.0, 220.0), PLAIN.right_aligned(), "TUBES");
     for bar in TUBE_BARS {
-        draw_bar_backing(painter, bar);
+        draw_bar_backing(painter, raised(bar));
     }
     let colour = if homing > 0 {
         AMBER.opaque()
@@ -84,7 +131,7 @@ fn draw_fixtures(painter: &mut Painter2d, &homing: &u8) {
         IVORY.with_alpha(0.5)
     };
     painter.text(
-        Vec2::new(393.0, 201.0),
+        at(393.0, 201.0),
         TextStyle::new(colour).shadowed().right_aligned(),
         format_args!("HOMING {homing}"),
     );

@@ -1,21 +1,27 @@
 //! Messages on the HUD: the task, prompts and a cutscene's letterbox.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
+use arrayvec::ArrayString;
 use glam::Vec2;
 
+use super::layout::{LEFT_COLUMN, Layout, NOTICE_ROW, bottom_of};
 use super::{BACKING_ALPHA, MIDDLE, PLAIN, draw_bar};
 use crate::app::ui::{ALARM, AMBER, Clock, INK, IVORY, Layer, Painter2d, Shape, TextStyle};
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::mission::ObjectiveView;
 
 const LETTERBOX_PX: f32 = 22.0;
+/// The task ends short of the gauge, and the gauge's name short of the compass.
+const TASK_PX: f32 = 282.0;
+const GAUGE_NAME_PX: f32 = 126.0;
 
 /// Shows what to do, at the top left, and a score or a gauge at the top right.
 pub fn draw_task(painter: &mut Painter2d, objective: Option<&ObjectiveView>, score: Option<u32>) {
     let ticks_left = objective.and_then(|it| it.ticks_left);
     let counters = Counters {
-        score,
+        // A gauge has its corner.
+        score: score.filter(|_| objective.is_none_or(|it| it.gauge.is_none())),
         seconds: ticks_left.map(|ticks| ticks.div_ceil(TICKS_PER_SECOND)),
         progress: objective.and_then(|it| it.progress),
     };
@@ -72,9 +78,11 @@ struct Task<'a> {
 }
 
 fn draw_task_text(painter: &mut Painter2d, task: &Task) {
-    let text = painter.ui.name_controls(task.text);
+    let mut text = ArrayString::<160>::new();
+    _ = write!(text, "{}", painter.ui.name_controls(task.text));
+    let text = painter.ui.font().fitting(&text, TASK_PX);
     // Beside the compass there is room for a short task only.
-    let is_short = !task.is_under_counters && painter.width(&text) < 132.0;
+    let is_short = !task.is_under_counters && painter.width(text) < 127.0;
     let top = if is_short { 5.0 } else { 22.0 };
     painter.text(
         Vec2::new(6.0, top),
@@ -87,25 +95,38 @@ fn draw_task_text(painter: &mut Painter2d, task: &Task) {
             TextStyle::new(IVORY.opaque())
                 .right_aligned()
                 .with_backing(),
-            name,
+            painter.ui.font().fitting(name, GAUGE_NAME_PX),
         );
     }
 }
 
-/// Says what play is waiting for, across the middle of the screen.
+/// Says what play is waiting for.
 #[inline(never)]
-pub fn draw_status(painter: &mut Painter2d, text: &str) {
+pub fn draw_status(painter: &mut Painter2d, layout: &mut Layout, text: &str) {
+    layout.reserve(NOTICE_ROW);
     let style = TextStyle::new(AMBER.opaque()).centred().with_backing();
-    painter.text(Vec2::new(MIDDLE, 52.0), style, text);
+    painter.text(Vec2::new(MIDDLE, NOTICE_ROW.corner().y + 2.0), style, text);
 }
 
 /// Shows how many have voted to kick a player, of how many it takes, and where to vote.
-pub fn draw_kick_vote(painter: &mut Painter2d, name: &str, [votes, needed]: [usize; 2]) {
+#[inline(never)]
+pub fn draw_kick_vote(
+    painter: &mut Painter2d,
+    layout: &mut Layout,
+    name: &str,
+    [votes, needed]: [usize; 2],
+) {
+    let place = bottom_of(LEFT_COLUMN, 26.0);
+    layout.reserve(place);
     let start = painter.ui.keycaps.of(crate::app::input::Buttons::START);
+    let name = painter.ui.font().fitting(name, 76.0);
+    let style = TextStyle::new(ALARM.opaque()).with_backing();
+    let pen = place.corner() + Vec2::new(3.0, 2.0);
+    painter.text(pen, style, format_args!("Kick {name}? {votes}/{needed}"));
     painter.text(
-        Vec2::new(6.0, 37.0),
-        TextStyle::new(ALARM.opaque()).with_backing(),
-        format_args!("Kick {name}? {votes} of {needed}. Vote: {start}, Captains"),
+        pen + Vec2::Y * 13.0,
+        style,
+        format_args!("Vote: {start}, Captains"),
     );
 }
 

@@ -3,31 +3,41 @@
 mod captions;
 mod chat;
 mod eyepiece;
+mod feed;
 mod gauges;
-mod labels;
+pub mod layout;
 mod markers;
 mod messages;
 mod notice;
 mod radio;
 mod score;
+mod sight;
+#[cfg(test)]
+mod tests;
+mod threat;
 mod timings;
 mod warnings;
 mod welcome;
 
 pub use captions::Captions;
-pub use chat::draw_chat;
+pub use chat::{draw_chat, draw_chat_column};
 pub use eyepiece::draw_eyepiece;
+pub use feed::{Feed, Party};
 pub use gauges::draw_gauges;
-pub use labels::Labels;
-pub use markers::{draw_marked_square, draw_markers, draw_sight};
+pub use layout::Layout;
+pub use markers::{Markers, draw_marked_square};
 pub use messages::{
     draw_kick_vote, draw_kill_cam_caption, draw_letterbox, draw_prompt, draw_status, draw_task,
 };
 pub use notice::HudNotice;
-pub use radio::draw_radio;
-pub use score::{draw_replay_news, draw_respawn_wait, draw_rules, draw_teams};
-pub use timings::draw_timings;
-pub use warnings::{draw_edge_glow, draw_warnings};
+pub use radio::{RADIO_PX, draw_radio};
+pub use score::{draw_replay_news, draw_rules, draw_teams};
+pub use sight::draw_sight;
+pub use threat::{Threat, ThreatKind};
+pub use timings::{TIMINGS, draw_timings};
+pub use warnings::{
+    Helm, draw_edge_glow, draw_hint, draw_loss, draw_threat_plate, draw_threat_side, draw_troubles,
+};
 pub use welcome::{draw_controls_list, draw_place_name};
 
 use glam::Vec2;
@@ -40,6 +50,8 @@ use crate::base::maths::{FastMinMax, TICK_S, TICKS_PER_SECOND, ramp};
 use crate::render::TOP_SIZE;
 
 const MIDDLE: f32 = TOP_SIZE.x / 2.0;
+/// The colour of an enemy's marker is too dark for letters.
+const ENEMY_NAME: Colour = Colour::hex(0xffb4d4);
 /// Lettering that stands out from the sea.
 const PLAIN: TextStyle = TextStyle::new(IVORY.opaque()).shadowed();
 

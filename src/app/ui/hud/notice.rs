@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::MIDDLE;
+use super::layout::{Layout, NOTICE_ROW};
 use crate::app::ui::{Exact, IVORY, Layer, Painter2d, TextStyle};
 use crate::base::maths::{FastMinMax, TICK_S};
 
@@ -28,6 +29,13 @@ impl HudNotice {
 
     pub fn is_shown(&self) -> bool {
         self.left > 0.0
+    }
+
+    /// Draws the notice in its row, unless something more urgent is there.
+    pub fn draw_at_sea(&self, painter: &mut Painter2d, layout: &mut Layout) {
+        if self.is_shown() && layout.claim(NOTICE_ROW) {
+            self.draw(painter, NOTICE_ROW.corner().y + 2.0);
+        }
     }
 
     /// Draws the notice across the middle of the top screen, unless it has faded away.

@@ -3,15 +3,22 @@
 use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec2;
 
+use super::layout::Layout;
 use crate::app::ui::{
     AMBER, Exact, INK, IVORY, LETTERS_PER_TICK, Layer, PHOSPHOR, Painter2d, Shape, TextStyle,
     UiResources,
 };
 use crate::base::assets::Colour;
 use crate::base::unicode::first_chars;
+use crate::render::TOP_SIZE;
 use crate::sim::DialogueLine;
 
-const WIDTH_PX: f32 = 376.0;
+/// The height of the screen that the box takes, with its margin.
+pub const RADIO_PX: u8 = 30;
+const WIDTH_PX: f32 = 384.0;
+/// A line with more rows than this scrolls, a row in [`SCROLL_TICKS`].
+const SHOWN_ROWS: usize = 2;
+const SCROLL_TICKS: u32 = 130;
 const ROW_PX: f32 = 12.0;
 /// What follows the speaker's name.
 const GAP: &str = "  ";
@@ -47,9 +54,16 @@ impl RichText {
     }
 }
 
-/// Types out a line that began `age_ticks` ago, in a box whose top is at `top`.
+/// Types out a line that began `age_ticks` ago, in a box whose bottom is at `bottom`.
 #[inline(never)]
-pub fn draw_radio(painter: &mut Painter2d, line: &DialogueLine, age_ticks: u32, top: f32) {
+pub fn draw_radio(
+    painter: &mut Painter2d,
+    layout: &mut Layout,
+    (line, age_ticks): (&DialogueLine, u32),
+    bottom: f32,
+) {
+    let height = f32::from(RADIO_PX);
+    layout.reserve(Shape::rectangle(0.0, bottom - height, TOP_SIZE.x, height));
     // The count stops soon after the last letter, so that the layer stops changing.
     let most = if line.text.contains('{') {
         MAX_BYTES
@@ -57,27 +71,39 @@ pub fn draw_radio(painter: &mut Painter2d, line: &DialogueLine, age_ticks: u32, 
         line.text.len() + GAP.len()
     };
     let typed = most.min(age_ticks as usize * LETTERS_PER_TICK);
-    painter.layer(Layer::Radio, &(line, typed, Exact(top)), |painter, key| {
-        draw_box(painter, key.0, key.1, key.2.0)
-    });
+    let scrolls = (age_ticks / SCROLL_TICKS) as usize;
+    painter.layer(
+        Layer::Radio,
+        &(line, typed, scrolls, Exact(bottom)),
+        |painter, key| draw_box(painter, key.0, key.1, key.2, key.3.0),
+    );
 }
 
 /// Shows the speaker, and the first `typed` letters after their name.
-fn draw_box(painter: &mut Painter2d, line: &DialogueLine, typed: usize, top: f32) {
+fn draw_box(
+    painter: &mut Painter2d,
+    line: &DialogueLine,
+    typed: usize,
+    scrolls: usize,
+    bottom: f32,
+) {
     let font = painter.ui.font();
     let RichText { text, runs } = &RichText::of(line, painter.ui);
     let rows: ArrayVec<_, MAX_ROWS> = font.wrap(text, WIDTH_PX).take(MAX_ROWS).collect();
-    let height = rows.len() as f32 * ROW_PX + 5.0;
+    let rows = &rows[scrolls.min(rows.len().saturating_sub(SHOWN_ROWS))..];
+    let rows = &rows[..rows.len().min(SHOWN_ROWS)];
+    let height = rows.len() as f32 * ROW_PX + 4.0;
+    let top = bottom - 1.0 - height;
     painter.fill(
-        Shape::rectangle(6.0, top, WIDTH_PX + 12.0, height),
+        Shape::rectangle(2.0, top, WIDTH_PX + 12.0, height),
         INK.with_alpha(0.72),
     );
-    painter.fill(Shape::rectangle(6.0, top, 2.0, height), PHOSPHOR.opaque());
+    painter.fill(Shape::rectangle(2.0, top, 2.0, height), PHOSPHOR.opaque());
 
     let letters = line.speaker.chars().count() + typed;
     let typed = first_chars(text, letters).len();
     for (number, row) in (0u8..).zip(rows) {
-        let mut pen = Vec2::new(13.0, top + 4.0 + f32::from(number) * ROW_PX);
+        let mut pen = Vec2::new(9.0, top + 4.0 + f32::from(number) * ROW_PX);
         let mut start = row.as_ptr().addr() - text.as_ptr().addr();
         let row_end = typed.min(start + row.len());
         for &(end, colour) in runs {

@@ -2,14 +2,15 @@
 
 use glam::Vec2;
 
+use super::layout::{HEADLINE, Layout};
 use super::{MIDDLE, PLAIN, opening_alpha};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
-use crate::app::ui::{AIR, ALARM, AMBER, Exact, INK, IVORY, LINE, Layer, Painter2d, blips};
+use crate::app::ui::{AIR, AMBER, Exact, INK, IVORY, Layer, Painter2d, blips};
 use crate::base::assets::Colour;
-use crate::base::maths::TICKS_PER_SECOND;
-use crate::sim::combat::{Battle, Sub, Team};
+use crate::sim::combat::{Battle, Team};
 use crate::sim::match_rules::{MatchMode, PRIZES_TO_WIN, Scoreboard};
+use crate::sim::sea::marker_colours::ENEMY;
 
 /// The rules are shown for this long at the start.
 const RULES_S: f32 = 6.0;
@@ -43,7 +44,7 @@ pub fn draw_teams(painter: &mut Painter2d, battle: &Battle, scoreboard: Scoreboa
 
 fn draw_rows(painter: &mut Painter2d, &(ours, theirs, mode): &(TeamRow, TeamRow, MatchMode)) {
     for ((team, y), row) in Team::BOTH.into_iter().zip(ROWS).zip([ours, theirs]) {
-        let colour = [AIR, ALARM][team as usize];
+        let colour = [AIR, ENEMY][team as usize];
         for slot in 0..row.boats {
             let centre = Vec2::new(390.0 - 12.0 * f32::from(slot), y);
             let layers = [(5.0, INK), (3.5, colour)];
@@ -94,27 +95,29 @@ fn draw_rows(painter: &mut Painter2d, &(ours, theirs, mode): &(TeamRow, TeamRow,
     }
 }
 
-/// Says how many watch the match and how much of a replay has come, if either is so: in play under
-/// the teams, and otherwise in a corner that menus leave clear.
+/// Says how many watch the match, under the teams, and how much of a replay has come: in play beside
+/// the tubes, and otherwise in a corner that menus leave clear.
 pub fn draw_replay_news(
     painter: &mut Painter2d,
     watchers: u8,
     percent: Option<u8>,
     is_in_play: bool,
 ) {
-    let mut anchor = Vec2::new(394.0, if is_in_play { 32.0 } else { 229.0 });
     let style = |colour: Colour| {
         TextStyle::new(colour.opaque())
             .right_aligned()
             .with_backing()
     };
     if watchers > 0 {
-        painter.text(anchor, style(IVORY), format_args!("{watchers} watching"));
-        anchor.y += LINE;
+        painter.text(
+            Vec2::new(396.0, 38.0),
+            style(IVORY),
+            format_args!("{watchers} watching"),
+        );
     }
     if let Some(percent) = percent {
         painter.text(
-            anchor,
+            Vec2::new(if is_in_play { 312.0 } else { 394.0 }, 229.0),
             style(AMBER),
             format_args!("Saving replay: {percent}%"),
         );
@@ -122,45 +125,22 @@ pub fn draw_replay_news(
 }
 
 /// Gives a mode's name and rules in the first seconds of a match.
-pub fn draw_rules(painter: &mut Painter2d, mode: MatchMode, tick: u32) {
-    if let Some(alpha) = opening_alpha(tick, RULES_S, 0.8) {
-        painter.layer(Layer::Rules, &(mode, alpha), draw_blurb);
+pub fn draw_rules(painter: &mut Painter2d, layout: &mut Layout, mode: MatchMode, tick: u32) {
+    if let Some(alpha) = opening_alpha(tick, RULES_S, 0.8)
+        && layout.claim(HEADLINE)
+    {
+        painter.layer(Layer::Notice, &(mode, alpha), draw_blurb);
     }
 }
 
 fn draw_blurb(painter: &mut Painter2d, &(mode, Exact(alpha)): &(MatchMode, Exact<f32>)) {
     let width = painter.width(mode.blurb()) + 12.0;
     painter.fill(
-        Shape::rectangle(MIDDLE - width / 2.0, 40.0, width, 27.0),
+        Shape::rectangle(MIDDLE - width / 2.0, 38.0, width, 27.0),
         INK.with_alpha(0.65 * alpha),
     );
-    for (top, colour, text) in [(44.0, AMBER, mode.name()), (56.0, IVORY, mode.blurb())] {
+    for (top, colour, text) in [(42.0, AMBER, mode.name()), (54.0, IVORY, mode.blurb())] {
         let style = TextStyle::new(colour.with_alpha(alpha)).centred();
         painter.text(Vec2::new(MIDDLE, top), style, text);
-    }
-}
-
-/// Tells a captain who is sunk what they can do, and counts down to their new boat.
-#[inline(never)]
-pub fn draw_respawn_wait(
-    painter: &mut Painter2d,
-    own: &Sub,
-    tick: u32,
-    scoreboard: Option<Scoreboard>,
-    is_watching: bool,
-) {
-    if let Some(ticks) = scoreboard.and_then(|scoreboard| scoreboard.respawn_ticks(own, tick)) {
-        let seconds = ticks.div_ceil(TICKS_PER_SECOND).max(1);
-        painter.layer(Layer::Backdrop, &seconds, |painter, seconds| {
-            painter.text(
-                Vec2::new(MIDDLE, 46.0),
-                PLAIN.large().centred(),
-                format_args!("New boat in {seconds}"),
-            );
-        });
-    }
-    if is_watching {
-        let text = "You are sunk. {fire} watches another boat";
-        super::warnings::draw_banner(painter, text, IVORY.opaque());
     }
 }

@@ -16,8 +16,10 @@ use crate::render::Detail;
 /// upwards.
 const LEFT: f32 = 300.0;
 const WIDTH: f32 = 97.0;
-const BOTTOM_EDGES: [f32; 2] = [193.0, 129.0];
+const BOTTOM_EDGES: [f32; 2] = [167.0, 129.0];
 const ROW: f32 = 11.0;
+/// Where it is while no detail is shed.
+pub const TIMINGS: Shape = Shape::rectangle(LEFT, 123.0, WIDTH, BOTTOM_EDGES[0] - 123.0);
 
 /// A time to a tenth, without the cost of formatting a float.
 struct Tenths(f32);

@@ -1,73 +1,224 @@
-//! The most urgent warning, at the bottom of the screen, and the glow of damage at its edges.
+//! Warnings: a large one of what is about to hit, a line for lesser troubles, and the glow at the
+//! screen's edges.
 
-use glam::Vec2;
+use std::fmt::Display;
+
+use glam::{Vec2, Vec3};
 
 use super::MIDDLE;
+use super::layout::{FIGHT, HEADLINE, HINT_ROW, Layout};
+use super::markers::on_screen;
+use super::threat::{Advice, Side, Threat, ThreatKind};
 use crate::app::ui::painter::TextStyle;
-use crate::app::ui::{AIR, ALARM, AMBER, IVORY, Layer, Painter2d};
+use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, Layer, Painter2d, Shape, blips, text_style};
 use crate::base::assets::Colour;
-use crate::render::TOP_SIZE;
-use crate::sim::combat::Perception;
+use crate::base::maths::{FastMinMax, bearing_of, cycle_phase, rough_sine, unit_vector};
+use crate::render::{StereoCamera, TOP_SIZE};
+use crate::sim::combat::{Cause, Sub};
 
-const GLOW_PX: f32 = 34.0;
+const GLOW_PX: f32 = 26.0;
+/// The arrow to a threat keeps to an ellipse round the sight.
+const ARROW_ORBIT: Vec2 = Vec2::new(52.0, 44.0);
+const ARROW_CENTRE: Vec2 = Vec2::new(MIDDLE, FIGHT.centre.y - 11.0);
+/// Under three beats a second, which is safe for eyes that flashes trouble.
+const PULSE_TICKS: u32 = 24;
+const PLATE: Colour = Colour::hex(0x70081c);
 
-/// Tints the screen's two sides, by a share from 0 to 1.
+/// Tints the screen's two sides, by a share from 0 to 1. Returns whether that shows.
 #[inline(always)]
-pub fn draw_edge_glow(painter: &mut Painter2d, colour: Colour, share: f32) {
-    if share > 0.02 {
-        tint_edges(painter, colour, share);
+pub fn draw_edge_glow(painter: &mut Painter2d, colour: Colour, share: f32) -> bool {
+    let shows = share > 0.02;
+    if shows {
+        tint_edge(painter, Vec2::X, colour, share);
+        tint_edge(painter, Vec2::NEG_X, colour, share);
     }
+    shows
 }
 
+/// `way` is along an axis, from the screen's middle to the edge.
 #[inline(never)]
-fn tint_edges(painter: &mut Painter2d, colour: Colour, share: f32) {
-    for (edge, inner) in [(0.0, GLOW_PX), (TOP_SIZE.x, TOP_SIZE.x - GLOW_PX)] {
-        painter.fade(
-            [Vec2::new(edge, 0.0), Vec2::new(edge, TOP_SIZE.y)],
-            [Vec2::new(inner, TOP_SIZE.y), Vec2::new(inner, 0.0)],
-            colour,
-            0.8 * share,
-        );
+fn tint_edge(painter: &mut Painter2d, way: Vec2, colour: Colour, share: f32) {
+    let half = TOP_SIZE / 2.0;
+    let [a, b] = [way.perp(), -way.perp()].map(|along| half + (way + along) * half);
+    let inward = way * GLOW_PX;
+    painter.fade([a, b], [b - inward, a - inward], colour, 0.8 * share);
+}
+
+/// How the player steers, which decides the words of any advice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Helm {
+    UpClimbs,
+    UpDives,
+    /// In a replay, or a round at the periscope.
+    Unmanned,
+}
+
+fn advice_text(advice: Advice, helm: Helm) -> &'static str {
+    match (advice, helm) {
+        (_, Helm::Unmanned) => "",
+        (Advice::Mask, _) => "Press {masker} to mask",
+        (Advice::FindCover, _) => "No masker: turn hard, or find cover",
+        (Advice::Climb, Helm::UpClimbs) => "Climb! {steer} ↑",
+        (Advice::Climb, Helm::UpDives) => "Climb! {steer} ↓",
+        (Advice::Dive, Helm::UpClimbs) => "Dive! {steer} ↓",
+        (Advice::Dive, Helm::UpDives) => "Dive! {steer} ↑",
+        (Advice::LowerPeriscope, _) => "Lower the periscope with {periscope}, and dive",
+        (Advice::Run, _) => "Move clear: {faster} for speed",
     }
 }
 
-/// Names the worst of the boat's troubles, or with none, gives any hint.
-pub fn draw_warnings(
+/// Names a threat and its side in large letters, and says what to do.
+#[inline(never)]
+pub fn draw_threat_plate(
     painter: &mut Painter2d,
-    perception: Perception,
+    layout: &mut Layout,
+    threat: &Threat,
+    helm: Helm,
+) {
+    layout.reserve(HEADLINE);
+    let key = (threat.kind, threat.side, advice_text(threat.advice, helm));
+    painter.layer(Layer::Backdrop, &key, |painter, &(kind, side, advice)| {
+        let what = match kind {
+            ThreatKind::Homing => "HOMING",
+            ThreatKind::Torpedo => "TORPEDO",
+            ThreatKind::Lock => "LOCK",
+            ThreatKind::Charges => "CHARGES",
+        };
+        let side = match side {
+            Side::Ahead => "AHEAD",
+            Side::Astern => "ASTERN",
+            Side::Port => "TO PORT",
+            Side::Starboard => "STARBOARD",
+            Side::Above => "ABOVE",
+            Side::Below => "BELOW",
+        };
+        let line = painter.ui.name_controls(advice);
+        draw_plate(painter, PLATE, &format_args!("{what} {side}"), &line);
+    });
+}
+
+/// Says what has sunk the boat, and counts down to any new one.
+#[inline(never)]
+pub fn draw_loss(
+    painter: &mut Painter2d,
+    layout: &mut Layout,
+    loss: Option<(Cause, Option<&str>)>,
+    respawn_s: Option<u32>,
+) {
+    layout.reserve(HEADLINE);
+    painter.layer(Layer::Backdrop, &(loss, respawn_s), |painter, key| {
+        let title = std::fmt::from_fn(|out| match key.1 {
+            Some(seconds) => write!(out, "NEW BOAT IN {seconds}"),
+            None => out.write_str("SUNK"),
+        });
+        let line = std::fmt::from_fn(|out| match (key.0, key.1) {
+            (Some((cause, owner)), Some(_)) => write!(out, "Sunk by {}", cause.phrase(owner)),
+            (Some((cause, owner)), None) => write!(out, "by {}", cause.phrase(owner)),
+            (None, _) => Ok(()),
+        });
+        draw_plate(painter, INK, &title, &line);
+    });
+}
+
+fn draw_plate(painter: &mut Painter2d, colour: Colour, title: &dyn Display, line: &dyn Display) {
+    let line_width = painter.width(line);
+    let width = (2.0 * painter.width(title)).at_least(line_width) + 14.0;
+    let height = if line_width > 0.0 { 33.0 } else { 22.0 };
+    let [left, top] = [MIDDLE - width / 2.0, HEADLINE.corner().y + 1.0];
+    let plate = Shape::rectangle(left, top, width, height);
+    painter.fill(plate, colour.with_alpha(0.85));
+    for edge in [left, left + width - 3.0] {
+        painter.fill(Shape::rectangle(edge, top, 3.0, height), ALARM.opaque());
+    }
+    let style = text_style(Colour::WHITE).large().centred();
+    painter.text(Vec2::new(MIDDLE, top + 3.0), style, title);
+    painter.text(
+        Vec2::new(MIDDLE, top + 22.0),
+        text_style(AMBER).centred(),
+        line,
+    );
+}
+
+/// Shows where a threat is, as the camera faces: by a ring round it if it is in view, and otherwise
+/// by an arrow and, if `may_glow`, a glow at that edge.
+#[inline(never)]
+pub fn draw_threat_side(
+    painter: &mut Painter2d,
+    threat: &Threat,
+    own: &Sub,
+    camera: &StereoCamera,
+    may_glow: bool,
+) {
+    let pulse = rough_sine(cycle_phase(threat.age_ticks, PULSE_TICKS));
+    let from = threat.offset.normalize_or(Vec3::Y);
+    let facing_rad = bearing_of(camera.forward);
+    let side = Side::of(from, facing_rad);
+    let at = own.boat.position + threat.offset;
+    // A lock's direction is too rough for a ring.
+    if side == Side::Ahead
+        && threat.kind != ThreatKind::Lock
+        && let Some(pixel) = on_screen(camera, at)
+    {
+        let radius = 12.0 + 2.0 * pulse;
+        blips::ring(painter, pixel, radius, Colour::WHITE.opaque());
+        return blips::ring(painter, pixel, radius + 1.4, ALARM.opaque());
+    }
+    let way = match side {
+        Side::Above => Vec2::NEG_Y,
+        Side::Below => Vec2::Y,
+        _ => unit_vector(bearing_of(from) - facing_rad).rotate(Vec2::NEG_Y),
+    };
+    if may_glow {
+        let edge = match side {
+            Side::Port => Vec2::NEG_X,
+            Side::Starboard => Vec2::X,
+            Side::Ahead | Side::Above => Vec2::NEG_Y,
+            Side::Astern | Side::Below => Vec2::Y,
+        };
+        tint_edge(painter, edge, ALARM, 0.8 + 0.2 * pulse);
+    }
+    let centre = ARROW_CENTRE + way * (ARROW_ORBIT + 3.0 * pulse);
+    for (size, colour) in [(1.45, Colour::WHITE.opaque()), (1.0, ALARM.opaque())] {
+        let outline = [(9.0, 0.0), (-6.0, 12.0), (-2.5, 0.0), (-6.0, -12.0)];
+        let corner = |(along, across)| centre + way.rotate(Vec2::new(along, across) * size);
+        painter.polygon(outline.map(corner), colour);
+    }
+}
+
+/// Names the worst of the boat's lesser troubles, or with none, gives any hint.
+pub fn draw_troubles(
+    painter: &mut Painter2d,
+    layout: &mut Layout,
+    own: &Sub,
     is_off_the_map: bool,
     hint: Option<&str>,
-    is_at_helm: bool,
+    tick: u32,
 ) {
-    let own = perception.own;
-    let is_tug = || (perception.tug()).is_some_and(|(tug, _)| tug == perception.id);
-    let is_chased = perception.chasing_torpedo().is_some();
-    let [alarm, amber, air, ivory] = [ALARM.opaque(), AMBER.opaque(), AIR.opaque(), IVORY.opaque()];
-    let (text, colour, blinks) = match hint {
-        _ if is_chased && (is_tug() || !is_at_helm) => ("HOMING TORPEDO!", alarm, true),
-        _ if is_chased => ("HOMING TORPEDO! {masker} to mask", alarm, true),
-        _ if perception.is_being_locked() => ("ENEMY LOCK!", alarm, true),
-        _ if perception.charges().next().is_some() => ("DEPTH CHARGES!", alarm, true),
-        _ if is_off_the_map => ("Strong current: turn back", amber, false),
-        _ if own.leak_ticks > 0 => ("LEAKING: surface or find a crate", amber, false),
-        _ if own.is_masked => ("MASKED", air, own.air_s < 4.0),
-        Some(hint) => (hint, ivory, false),
-        _ if own.is_surfaced() && own.air_s < own.stats.air_s => ("Taking in air", air, false),
+    let is_short_of_air = own.air_s < 4.0 && (tick / 12).is_multiple_of(2);
+    let (text, colour) = match hint {
+        _ if is_off_the_map => ("Strong current: turn back", AMBER.opaque()),
+        _ if own.leak_ticks > 0 => ("LEAKING: surface or find a crate", AMBER.opaque()),
+        _ if own.is_masked && is_short_of_air => ("MASKED", IVORY.opaque()),
+        _ if own.is_masked => ("MASKED", AIR.opaque()),
+        Some(hint) => (hint, IVORY.opaque()),
+        _ if own.is_surfaced() && own.air_s < own.stats.air_s => ("Taking in air", AIR.opaque()),
         _ => return,
     };
-    let is_blinking = blinks && (perception.tick() / 10).is_multiple_of(2);
-    draw_banner(painter, text, if is_blinking { ivory } else { colour });
+    draw_hint(painter, layout, text, colour);
 }
 
-/// Shows a line between the gauges.
-pub(super) fn draw_banner(painter: &mut Painter2d, text: &str, colour: [u8; 4]) {
-    painter.layer(
-        Layer::Banner,
-        &(text, colour),
-        |painter, &(text, colour)| {
-            let text = painter.ui.name_controls(text);
-            let style = TextStyle::new(colour).centred().with_backing();
-            painter.text(Vec2::new(MIDDLE + 8.0, 226.0), style, text);
-        },
-    );
+/// Shows a line under any notice.
+#[inline(never)]
+pub fn draw_hint(painter: &mut Painter2d, layout: &mut Layout, text: &str, colour: [u8; 4]) {
+    if layout.claim(HINT_ROW) {
+        painter.layer(
+            Layer::Banner,
+            &(text, colour),
+            |painter, &(text, colour)| {
+                let text = painter.ui.name_controls(text);
+                let style = TextStyle::new(colour).centred().with_backing();
+                painter.text(Vec2::new(MIDDLE, HINT_ROW.corner().y + 2.0), style, text);
+            },
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::layout::Layout;
 use super::{BACKING_ALPHA, MIDDLE, opening_alpha};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
@@ -35,22 +36,30 @@ const COLUMNS: [(f32, [(&str, &str); 4]); 2] = [
 ];
 
 /// Names a place, in the first ticks there.
-pub fn draw_place_name(painter: &mut Painter2d, name: &str, tick: u32) {
-    if let Some(alpha) = opening_alpha(tick, NAMED_S, 0.8) {
-        painter.layer(Layer::Notice, &(name, alpha), |painter, &(name, alpha)| {
+pub fn draw_place_name(painter: &mut Painter2d, layout: &mut Layout, name: &str, tick: u32) {
+    let place = |width: f32| Shape::rectangle(MIDDLE - width, 72.0, 2.0 * width, 24.0);
+    if let Some(alpha) = opening_alpha(tick, NAMED_S, 0.8)
+        && layout.claim(place(painter.ui.font().width(name)))
+    {
+        painter.layer(Layer::Rules, &(name, alpha), |painter, &(name, alpha)| {
             let style = TextStyle::new(IVORY.with_alpha(alpha.0)).large().centred();
             painter.text(Vec2::new(MIDDLE, 76.0), style.shadowed(), name);
         });
     }
 }
 
-/// Lists the controls in the first ticks of a dive, and returns whether it did.
-pub fn draw_controls_list(painter: &mut Painter2d, tick: u32) -> bool {
-    let alpha = opening_alpha(tick, LISTED_S, 1.0);
-    if let Some(alpha) = alpha {
+/// Lists the controls in the first ticks of a dive.
+pub fn draw_controls_list(painter: &mut Painter2d, layout: &mut Layout, tick: u32) {
+    let Some(alpha) = opening_alpha(tick, LISTED_S, 1.0) else {
+        return;
+    };
+    let places =
+        COLUMNS.map(|(edge, _)| Shape::rectangle(edge - 60.0, LIST_TOP - 12.0, 134.0, 65.0));
+    if layout.claim(places[0]) {
+        // The overlay of frame times makes way by itself.
+        layout.reserve(places[1]);
         painter.layer(Layer::Backdrop, &alpha, draw_columns);
     }
-    alpha.is_some()
 }
 
 fn draw_columns(painter: &mut Painter2d, &Exact(alpha): &Exact<f32>) {

@@ -48,7 +48,52 @@ fn first_letters(text: &str, most: usize) -> PlayerName {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::combat::SubId;
+    use crate::sim::combat::{DepthCharge, Mine, PLAYER, SubId, Team, Torpedo};
+    use crate::sim::mission::testing::SceneFixture;
+    use crate::sim::mission::{PlaySession, Scene};
+
+    #[test]
+    fn a_mission_that_is_lost_with_the_boat_says_what_sank_it_and_whose_that_was() {
+        let fixture = SceneFixture::new(Scene::Mission(2));
+        let mut start = fixture.start(1, 1);
+        let enemy = |session: &PlaySession| session.battle.subs.find_id(|it| it.team == Team::Red);
+        while enemy(&start).is_none() || start.cutscene().is_some() {
+            fixture.step_autopilot(&mut start);
+        }
+        let enemy = enemy(&start).unwrap();
+        let name = start.vessel_name(Target::Sub(enemy)).unwrap();
+        let position = start.battle.subs[PLAYER].boat.position;
+        let reason = |harm: &dyn Fn(&mut PlaySession)| {
+            let mut session = start.clone();
+            session.battle.subs[PLAYER].hull = 0.1;
+            harm(&mut session);
+            fixture.step_autopilot(&mut session);
+            session.result().unwrap().reason.clone()
+        };
+        let torpedo = Torpedo::launch(
+            enemy,
+            &start.battle.subs[enemy],
+            position,
+            glam::Vec3::X,
+            None,
+        );
+        let charge = DepthCharge {
+            position,
+            fuse_height_m: 0.0,
+        };
+        assert_eq!(
+            reason(&|it| it.battle.torpedoes.push(torpedo.clone())),
+            format!("You were sunk by {name}'s torpedo.")
+        );
+        assert_eq!(
+            reason(&|it| it.battle.hazards.mines.push(Mine { position })),
+            "You were sunk by a mine."
+        );
+        assert_eq!(
+            reason(&|it| it.battle.hazards.charges.push(charge)),
+            "You were sunk by a depth charge."
+        );
+    }
 
     #[test]
     fn boats_of_one_name_are_numbered_and_a_long_name_leaves_room_for_its_number() {

@@ -4,6 +4,7 @@ use serde::Deserializer;
 
 use super::{Ice, RocksDef, SPECIES, SeabedDef, Species, SurfaceDef, WaterDef};
 use crate::base::assets::{BoundedF32, BoundedUsize, Colour, at_most};
+use crate::sim::sea::marker_colours::kept_apart;
 
 /// The default of a key that holds a number: `#[serde(default = "number::<20, _, _>")]`.
 pub fn number<const VALUE: i32, const LOW: i32, const HIGH: i32>() -> BoundedF32<LOW, HIGH> {
@@ -106,5 +107,5 @@ pub fn fish() -> [Species; SPECIES] {
 /// Reads as many species as a file has, in place of the first of [`fish`].
 pub fn some_fish<'de, D: Deserializer<'de>>(source: D) -> Result<[Species; SPECIES], D::Error> {
     let mut written = at_most::<_, Species, SPECIES>(source)?.into_iter();
-    Ok(fish().map(|default| written.next().unwrap_or(default)))
+    Ok(fish().map(|default| written.next().map_or(default, kept_apart)))
 }

@@ -1,0 +1,191 @@
+//! What is about to hit the player, from which side, and what they can do about it.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::base::maths::{Capsule, bearing_of, wrap_rad};
+use crate::sim::combat::{Perception, Sub, Torpedo};
+use crate::sim::sea::World;
+
+/// A torpedo that will pass this near to the hull is warned of, since a turn may bring them together.
+const NEAR_MISS_M: f32 = 3.0;
+/// Long enough for a torpedo to come from as far as it is heard.
+const LOOK_AHEAD_S: f32 = 4.0;
+/// A depth charge this near, seen from above, is warned of.
+const CHARGE_NEAR_M: f32 = 25.0;
+/// A dodge needs this much water over or under the boat.
+const DODGE_ROOM_M: f32 = 6.0;
+/// What is steeper than this sine, 40 degrees, is above or below.
+const STEEP: f32 = 0.64;
+/// A warning outlasts its cause by this long, so that a near miss does not make it flicker.
+const LINGER_TICKS: u8 = 12;
+
+/// In the order of their urgency. Masking takes one press, so a homing torpedo comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ThreatKind {
+    Homing,
+    Torpedo,
+    Lock,
+    Charges,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Ahead,
+    Astern,
+    Port,
+    Starboard,
+    Above,
+    Below,
+}
+
+impl Side {
+    /// That of a unit vector, for somebody who faces along a bearing.
+    pub fn of(way: Vec3, bearing_rad: f32) -> Self {
+        if way.y.abs() > STEEP {
+            return if way.y > 0.0 {
+                Self::Above
+            } else {
+                Self::Below
+            };
+        }
+        match wrap_rad(bearing_of(way) - bearing_rad).to_degrees() {
+            -35.0..=35.0 => Self::Ahead,
+            35.0..=135.0 => Self::Starboard,
+            -135.0..=-35.0 => Self::Port,
+            _ => Self::Astern,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Advice {
+    Mask,
+    /// For a boat that can't mask.
+    FindCover,
+    Climb,
+    Dive,
+    /// The stick turns the periscope while that is up.
+    LowerPeriscope,
+    Run,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Threat {
+    pub kind: ThreatKind,
+    /// From the boat to it. A lock has only a direction, and so a unit vector.
+    pub offset: Vec3,
+    pub side: Side,
+    pub advice: Advice,
+    /// How long it has been warned of.
+    pub age_ticks: u32,
+    linger_ticks: u8,
+}
+
+impl Threat {
+    /// The most urgent threat, a tick after `last` was. `lock` is the way from which one is heard.
+    pub fn next(
+        last: Option<Self>,
+        perception: Perception,
+        lock: Option<Vec3>,
+        world: &World,
+    ) -> Option<Self> {
+        if !perception.own.is_afloat() {
+            return None;
+        }
+        match most_urgent(perception, lock) {
+            Some(found) => Some(Self::new(found, last, perception, world)),
+            None => last.and_then(|last| {
+                Some(Self {
+                    linger_ticks: last.linger_ticks.checked_sub(1)?,
+                    ..last
+                })
+            }),
+        }
+    }
+
+    #[inline(never)]
+    fn new(
+        (kind, offset): (ThreatKind, Vec3),
+        last: Option<Self>,
+        perception: Perception,
+        world: &World,
+    ) -> Self {
+        let own = perception.own;
+        let last = last.filter(|last| last.kind == kind);
+        let is_tug = perception
+            .tug()
+            .is_some_and(|(tug, _)| tug == perception.id);
+        let advice = match (kind, last.map(|last| last.advice)) {
+            (ThreatKind::Homing | ThreatKind::Lock, _) if own.can_mask() && !is_tug => Advice::Mask,
+            (ThreatKind::Homing | ThreatKind::Lock, _) => Advice::FindCover,
+            (ThreatKind::Charges, _) => Advice::Run,
+            _ if own.periscope.is_some() => Advice::LowerPeriscope,
+            // Advice that changed its mind would undo the dodge.
+            (_, Some(dodge @ (Advice::Climb | Advice::Dive))) => dodge,
+            _ => dodge(own, world),
+        };
+        Self {
+            kind,
+            offset,
+            side: Side::of(offset.normalize_or(Vec3::Y), own.boat.bearing_rad),
+            advice,
+            age_ticks: last.map_or(0, |last| last.age_ticks + 1),
+            linger_ticks: LINGER_TICKS,
+        }
+    }
+
+    /// Whether its cause is still there.
+    pub fn is_live(&self) -> bool {
+        self.linger_ticks == LINGER_TICKS
+    }
+}
+
+fn most_urgent(perception: Perception, lock: Option<Vec3>) -> Option<(ThreatKind, Vec3)> {
+    let own = perception.own;
+    let here = own.boat.position;
+    let nearer = |a: &Vec3, b: &Vec3| a.length_squared().total_cmp(&b.length_squared());
+    if let Some(torpedo) = perception.chasing_torpedo() {
+        return Some((ThreatKind::Homing, torpedo.position - here));
+    }
+    let straight = (perception.torpedoes())
+        .filter(|it| it.team != own.team && !it.is_homing && is_on_course(it, own))
+        .map(|torpedo| torpedo.position - here);
+    if let Some(offset) = straight.min_by(nearer) {
+        return Some((ThreatKind::Torpedo, offset));
+    }
+    if let Some(way) = lock {
+        return Some((ThreatKind::Lock, way));
+    }
+    let charges = (perception.charges().map(|charge| charge.position - here))
+        .filter(|offset| offset.xz().length_squared() < CHARGE_NEAR_M * CHARGE_NEAR_M);
+    Some((ThreatKind::Charges, charges.min_by(nearer)?))
+}
+
+/// Whether a straight torpedo would hit a boat that holds its course, or nearly.
+#[inline(never)]
+fn is_on_course(torpedo: &Torpedo, own: &Sub) -> bool {
+    let closing = torpedo.heading * torpedo.speed_m_per_s - own.boat.velocity;
+    let run = Capsule {
+        a: torpedo.position,
+        b: torpedo.position + closing * LOOK_AHEAD_S,
+        radius: 0.0,
+    };
+    let hull = own.capsule();
+    let (passing, nearest) = run.nearest_points(&hull);
+    closing.dot(own.boat.position - torpedo.position) > 0.0
+        && passing.distance(nearest) < hull.radius + NEAR_MISS_M
+}
+
+/// A hull is far longer than it is tall, so the quickest way out is up or down. The shot was set for
+/// the way that the boat was going, so the other is best.
+fn dodge(own: &Sub, world: &World) -> Advice {
+    let at = own.boat.position;
+    let [over_m, under_m] = [-at.y, at.y - world.seabed.height(at.x, at.z)];
+    let climbs = match own.boat.velocity.y {
+        _ if over_m < DODGE_ROOM_M || under_m < DODGE_ROOM_M => over_m > under_m,
+        ..-0.5 => true,
+        0.5.. => false,
+        _ => over_m > under_m,
+    };
+    if climbs { Advice::Climb } else { Advice::Dive }
+}
