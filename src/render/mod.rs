@@ -26,7 +26,7 @@ mod pipeline;
 mod turntable;
 pub mod underwater;
 
-pub use camera::ChaseCamera;
+pub use camera::{ChaseCamera, Obstacles, Subject};
 pub use mesh::shapes;
 pub use pipeline::*;
 pub use turntable::Turntable;

@@ -138,8 +138,7 @@ impl Boat {
                     },
                 );
         self.velocity = velocity.map(snap_to_zero);
-        let pitch = FULL_PITCH_RAD * (self.velocity.y / stats.climb_m_per_s).clamp(-1.0, 1.0);
-        self.pitch_rad = ease(self.pitch_rad, pitch, 0.3);
+        self.pitch_rad = ease(self.pitch_rad, self.coming_pitch_rad(stats), 0.3);
 
         self.position +=
             (self.velocity + world.offset_to_bounds(self.position) * CURRENT_PER_M) * TICK_S;
@@ -196,6 +195,11 @@ impl Boat {
     fn is_wedged(&self, stats: &BoatStats, world: &World) -> bool {
         let contact = world.capsule_push_out(&self.hull(stats));
         contact.is_some_and(|(_, escape)| escape.length() > WEDGED_M)
+    }
+
+    /// The pitch that its climb or dive is bringing it to.
+    pub fn coming_pitch_rad(&self, stats: &BoatStats) -> f32 {
+        FULL_PITCH_RAD * (self.velocity.y / stats.climb_m_per_s).clamp(-1.0, 1.0)
     }
 
     /// The speed along the bearing, which is negative astern.

@@ -109,6 +109,12 @@ impl CollisionGrid {
         self.within(centre, Vec3::splat(radius))
     }
 
+    /// Each solid whose box meets a capsule's.
+    pub fn along(&self, path: &Capsule) -> impl Iterator<Item = &Capsule> + use<'_> {
+        let (low, high) = bounds(path);
+        Search::new(self, low, high)
+    }
+
     fn within(&self, centre: Vec3, half: Vec3) -> Search<'_> {
         Search::new(self, centre - half, centre + half)
     }

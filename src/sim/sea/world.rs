@@ -59,6 +59,11 @@ impl World {
         self.solids.near(centre.xz(), range_m)
     }
 
+    /// Every solid that may touch a capsule.
+    pub fn solids_along(&self, path: &Capsule) -> impl Iterator<Item = &Capsule> + use<'_> {
+        self.solids.along(path)
+    }
+
     /// The move that takes a sphere out of whatever it is deepest in, if it is in anything.
     pub fn sphere_push_out(&self, centre: Vec3, radius: f32) -> Option<Vec3> {
         let (ground, normal) = self.seabed.height_and_normal(centre.x, centre.z);

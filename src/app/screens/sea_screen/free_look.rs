@@ -1,8 +1,8 @@
 //! Looking about with the C-stick. It is only for show: play never depends on it.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3};
 
-use crate::base::maths::{FastMinMax, TICK_S, ease, ramp, unit_vector, wrap_rad};
+use crate::base::maths::{TICK_S, ease, ramp, wrap_rad};
 use crate::sim::sea::World;
 
 /// How fast a full tilt swings the view round, and up or down.
@@ -10,7 +10,7 @@ const RAD_PER_S: Vec2 = Vec2::new(2.8, 1.3);
 const STEEPEST_RAD: f32 = 0.5;
 /// Once the stick is let go the view waits this long, and then returns to centre.
 const WAIT_TICKS: u8 = 40;
-/// A camera that has swung round keeps this far from ground and rock, and under the surface.
+/// This near the surface or the seabed, the view does not turn towards it at all.
 const CLEARANCE_M: f32 = 3.0;
 
 /// How far the view is turned from where it would be.
@@ -45,7 +45,7 @@ impl FreeLook {
         }
     }
 
-    /// The extra pitch of a camera at `eye`. Close under the surface or over the seabed it turns
+    /// The extra pitch of a view from near `eye`. Close under the surface or over the seabed it turns
     /// less towards that, which the near plane would cut.
     pub fn pitch_rad(&self, eye: Vec3, world: &World) -> f32 {
         let room_m = match self.rad.y {
@@ -54,21 +54,5 @@ impl FreeLook {
             _ => eye.y - world.seabed.height(eye.x, eye.z),
         };
         self.rad.y * ramp(room_m, CLEARANCE_M, 2.5 * CLEARANCE_M)
-    }
-
-    /// Swings the chase camera's position round its boat.
-    pub fn orbit(&self, eye: Vec3, boat: Vec3, world: &World) -> Vec3 {
-        if self.rad.x == 0.0 {
-            return eye;
-        }
-        let spot = boat.xz() + unit_vector(self.rad.x).rotate((eye - boat).xz());
-        let mut swung = Vec3::new(spot.x, eye.y, spot.y);
-        let clearance_m = CLEARANCE_M * ramp(self.rad.x.abs(), 0.0, 0.3);
-        for _ in 0..3 {
-            swung += world
-                .sphere_push_out(swung, clearance_m)
-                .unwrap_or_default();
-        }
-        swung.with_y(swung.y.at_most(eye.y.at_least(-CLEARANCE_M)))
     }
 }

@@ -40,8 +40,7 @@ use crate::audio::Mixer;
 use crate::chat::PlayerName;
 use crate::net::Replica;
 use crate::render::boids::DeferredSchool;
-use crate::render::{ChaseCamera, FrameBuilder, StereoCamera, StereoPass};
-use crate::sim::combat::PLAYER;
+use crate::render::{FrameBuilder, StereoCamera, StereoPass};
 use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
 use crate::sim::sea::World;
 use entity_meshes::EntityMeshes;
@@ -181,15 +180,13 @@ impl SeaScreen {
         viewer.update_captains(playback, &comms.inbox);
 
         if change.has_jumped {
-            self.viewpoint.camera = ChaseCamera::behind(&battle.subs[PLAYER].boat, &self.world);
+            self.viewpoint.cut(battle, &self.world);
             self.presentation.restart(battle);
             self.hud = HudState::default();
         }
         // Otherwise a fast replay would leave the camera behind in every turn.
         for _ in 1..ticks.unwrap_or(0) {
-            self.viewpoint
-                .camera
-                .follow(&battle.subs[PLAYER].boat, &self.world);
+            self.viewpoint.follow(battle, &self.world);
         }
         self.viewpoint.is_at_the_bow ^= change.toggles_bow_view;
         let look = input.map_or(Vec2::ZERO, |input| {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::viewpoint::Viewpoint;
-use crate::base::maths::{Capsule, TICK_S, ease, wrap_rad};
+use crate::base::maths::{Capsule, FastMinMax, TICK_S, ease, wrap_rad};
 use crate::render::boids::{DeferredSchool, School, Surroundings};
 use crate::render::effects::Effects;
-use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, Sub, SubId, Team};
+use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, Sub, Team};
 use crate::sim::sea::{Controls, World};
 
 /// The box that the fish swim in is centred this far ahead of the camera, to hold all that is in
@@ -20,8 +20,6 @@ const FISH_REACT_M: f32 = 56.0;
 const TORPEDO_FRIGHT_M: [f32; 2] = [9.0, 3.5];
 /// The opacity of a masked boat to its own team.
 const GHOST_OPACITY: f32 = 0.35;
-/// The opacity of the player's boat while it stands in front of their target.
-const SEE_THROUGH_OPACITY: f32 = 0.55;
 const FADE_PER_S: f32 = 2.5;
 
 /// A boat's moving parts and opacity, which ease towards its state.
@@ -56,22 +54,22 @@ impl Presentation {
     /// Drops the particles and settles the boats' opacity, for a battle that has jumped.
     pub fn restart(&mut self, battle: &Battle) {
         self.effects.clear();
-        for (animation, (id, sub)) in self.boats.iter_mut().zip(battle.subs.with_ids()) {
-            animation.opacity = opacity(id, sub, false);
+        for (animation, sub) in self.boats.iter_mut().zip(&battle.subs) {
+            animation.opacity = opacity(sub);
         }
     }
 
     pub fn update(&mut self, school: &mut DeferredSchool, battle: &Battle, viewpoint: &Viewpoint) {
         let centre = viewpoint.ahead_under_water(BOX_AHEAD_M);
         self.effects.update(battle, centre);
-        self.animate_boats(battle, viewpoint.hides_the_aim(battle));
+        self.animate_boats(battle, viewpoint);
         // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.
         if !viewpoint.is_above_water() {
             self.update_fish(school, battle, centre);
         }
     }
 
-    fn animate_boats(&mut self, battle: &Battle, hides_the_aim: bool) {
+    fn animate_boats(&mut self, battle: &Battle, viewpoint: &Viewpoint) {
         for (animation, (id, sub)) in self.boats.iter_mut().zip(battle.subs.with_ids()) {
             let controls = if sub.is_afloat() {
                 sub.controls
@@ -85,7 +83,7 @@ impl Presentation {
                 ease(rudder, 0.6 * controls.rudder, 0.2),
                 ease(planes, -0.5 * controls.ballast, 0.2),
             ];
-            let opacity = opacity(id, sub, hides_the_aim);
+            let opacity = opacity(sub).at_most(viewpoint.most_opacity(id, battle));
             animation.opacity +=
                 (opacity - animation.opacity).clamp(-FADE_PER_S * TICK_S, FADE_PER_S * TICK_S);
         }
@@ -113,11 +111,10 @@ impl Presentation {
 }
 
 /// The opacity that a boat eases towards.
-fn opacity(id: SubId, sub: &Sub, hides_the_aim: bool) -> f32 {
+fn opacity(sub: &Sub) -> f32 {
     match (sub.is_masked, sub.team) {
         (true, Team::Blue) => GHOST_OPACITY,
         (true, Team::Red) => 0.0,
-        _ if id == PLAYER && hides_the_aim => SEE_THROUGH_OPACITY,
         _ => 1.0,
     }
 }

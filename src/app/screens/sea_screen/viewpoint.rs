@@ -1,12 +1,12 @@
 //! Where the player looks from: behind a boat, its bow, its periscope, or a cutscene's camera.
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
 use super::free_look::FreeLook;
 use crate::base::maths::{Capsule, FastMinMax, bearing_of, direction, ease};
-use crate::render::ChaseCamera;
-use crate::render::StereoCamera;
-use crate::sim::combat::{Battle, PLAYER, SubId};
+use crate::render::{ChaseCamera, Obstacles, StereoCamera, Subject};
+use crate::sim::combat::{Battle, PLAYER, Sub, SubId};
 use crate::sim::mission::PlaySession;
 use crate::sim::sea::World;
 
@@ -17,6 +17,13 @@ const PERISCOPE_M: f32 = 2.5;
 const BOW_SET_BACK_M: f32 = 3.5;
 /// The player watches their own wreck for this long before the view goes to a friend.
 const WRECK_WATCH_TICKS: u32 = 240;
+/// A camera goes round a boat that is this broad, as it does a ship. It sees through a smaller one.
+const BROAD_M: f32 = 2.5;
+/// Only hulls within this of the camera's subject can be in its way, and only so many count.
+const HULL_REACH_M: f32 = 30.0;
+const MAX_NEAR_HULLS: usize = 6;
+/// A cutscene's eye keeps this far from anything solid.
+const SHOT_CLEARANCE_M: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ViewMode {
@@ -47,7 +54,12 @@ pub struct Viewpoint {
 
 impl Viewpoint {
     pub fn new(session: &PlaySession, world: &World) -> Self {
-        let camera = ChaseCamera::behind(&session.battle.subs[PLAYER].boat, world);
+        let subject = Subject {
+            sub: &session.battle.subs[PLAYER],
+            lead: None,
+            look_rad: Vec2::ZERO,
+        };
+        let camera = ChaseCamera::behind(&subject, Obstacles { world, hulls: &[] });
         let mut viewpoint = Self {
             is_at_the_bow: false,
             mode: ViewMode::Chase,
@@ -73,7 +85,33 @@ impl Viewpoint {
             round.find(|&index| subs[index].is_afloat() && subs[index].team == subs[PLAYER].team)
         {
             self.watched = next;
-            self.camera = ChaseCamera::behind(&subs[next].boat, world);
+            self.cut(&session.battle, world);
+        }
+    }
+
+    /// Puts the chase camera straight behind the watched boat, which is somewhere new.
+    #[cold]
+    pub fn cut(&mut self, battle: &Battle, world: &World) {
+        self.lead = None;
+        let subject = self.subject(battle, world);
+        let hulls = &large_hulls(battle, subject.sub.boat.position);
+        self.camera = ChaseCamera::behind(&subject, Obstacles { world, hulls });
+    }
+
+    /// Moves the chase camera on by a tick.
+    pub fn follow(&mut self, battle: &Battle, world: &World) {
+        let subject = self.subject(battle, world);
+        let hulls = &large_hulls(battle, subject.sub.boat.position);
+        self.camera.follow(&subject, Obstacles { world, hulls });
+    }
+
+    fn subject<'a>(&self, battle: &'a Battle, world: &World) -> Subject<'a> {
+        let sub = &battle.subs[self.watched];
+        let tilt_rad = self.free_look.pitch_rad(sub.boat.position, world);
+        Subject {
+            sub,
+            lead: self.lead.filter(|_| sub.is_afloat()),
+            look_rad: self.free_look.rad.with_y(tilt_rad),
         }
     }
 
@@ -92,7 +130,7 @@ impl Viewpoint {
         let is_back = self.watched != PLAYER && subs[PLAYER].is_afloat();
         if is_back || self.saw_a_wreck && subs[self.watched].is_afloat() {
             self.watched = if is_back { PLAYER } else { self.watched };
-            self.camera = ChaseCamera::behind(&subs[self.watched].boat, world);
+            self.cut(&session.battle, world);
         }
         // In a replay the player chooses the boat.
         if session.playback().is_none()
@@ -107,18 +145,19 @@ impl Viewpoint {
         let solution = session.battle.perception(self.watched).firing_solution();
         self.lead = solution.map(|(_, lead)| lead);
         let boat = &sub.boat;
-        let camera = &mut self.camera;
+        self.follow(&session.battle, world);
+        let camera = &self.camera;
         let free_look = self.free_look;
-        camera.follow(boat, world);
         (self.mode, self.position, self.bearing_rad, self.pitch_rad) =
             match (session.cutscene(), sub.periscope) {
                 (Some(shot), _) => {
-                    let way = (shot.subject - shot.eye).normalize_or(Vec3::NEG_Z);
+                    let eye = clear_of_solids(shot.eye, &session.battle, world);
+                    let way = (shot.subject - eye).normalize_or(Vec3::NEG_Z);
                     // The sky is built for a camera that is nearly level.
-                    let steepest = if shot.eye.y > 0.0 { 0.34 } else { 0.9 };
+                    let steepest = if eye.y > 0.0 { 0.34 } else { 0.9 };
                     (
                         ViewMode::Cutscene,
-                        shot.eye,
+                        eye,
                         bearing_of(way),
                         libm::asinf(way.y.clamp(-steepest, steepest)),
                     )
@@ -138,19 +177,16 @@ impl Viewpoint {
                         ViewMode::Bow,
                         eye.with_y(eye.y.at_most(-3.2)),
                         boat.bearing_rad + free_look.rad.x,
-                        boat.pitch_rad * 0.7,
+                        boat.pitch_rad * 0.7 + free_look.pitch_rad(eye, world),
                     )
                 }
                 _ => (
                     ViewMode::Chase,
-                    free_look.orbit(camera.position, boat.position, world),
-                    camera.bearing_rad + free_look.rad.x,
+                    camera.position,
+                    camera.bearing_rad,
                     camera.pitch_rad,
                 ),
             };
-        if matches!(self.mode, ViewMode::Chase | ViewMode::Bow) {
-            self.pitch_rad += free_look.pitch_rad(self.position, world);
-        }
         self.zoom = if self.mode == ViewMode::Periscope {
             ease(self.zoom, zoom, 0.1)
         } else {
@@ -161,17 +197,20 @@ impl Viewpoint {
         self.pitch_rad += pitch_rad / self.zoom;
     }
 
-    /// Whether the player's own boat stands between the camera and its target.
-    pub fn hides_the_aim(&self, battle: &Battle) -> bool {
-        let own = &battle.subs[PLAYER];
-        let line = self.lead.map(|aim| Capsule {
-            a: self.position,
-            b: aim,
-            radius: own.stats.radius_m + 0.8,
-        });
-        self.mode == ViewMode::Chase
-            && self.watched == PLAYER
-            && line.is_some_and(|line| line.distance(own.boat.position) < 0.0)
+    /// How solid a boat may be drawn without blocking the view.
+    pub fn most_opacity(&self, id: SubId, battle: &Battle) -> f32 {
+        let sub = &battle.subs[id];
+        let watched = battle.subs[self.watched].boat.position;
+        let is_in_the_way = || {
+            sub.boat.position.distance_squared(watched) < HULL_REACH_M * HULL_REACH_M
+                && sub.stats.radius_m <= BROAD_M
+                && self.camera.is_blocked_by(&sub.capsule(), watched)
+        };
+        match self.mode {
+            ViewMode::Chase if id == self.watched => self.camera.boat_opacity,
+            ViewMode::Chase if is_in_the_way() => ChaseCamera::SEE_THROUGH,
+            _ => 1.0,
+        }
     }
 
     pub fn is_above_water(&self) -> bool {
@@ -201,6 +240,39 @@ impl Viewpoint {
             far_m,
             slider,
         )
-        .zoomed(self.zoom)
+        .zoomed(match self.mode {
+            ViewMode::Chase | ViewMode::Bow => ChaseCamera::ZOOM,
+            ViewMode::Periscope | ViewMode::Cutscene => self.zoom,
+        })
     }
+}
+
+/// The hulls near a point that a camera must go round. A masked one would give itself away.
+fn large_hulls(battle: &Battle, near: Vec3) -> ArrayVec<Capsule, MAX_NEAR_HULLS> {
+    let is_near = |at: Vec3, length_m: f32| {
+        let reach_m = HULL_REACH_M + length_m / 2.0;
+        at != near && at.distance_squared(near) < reach_m * reach_m
+    };
+    let boats = battle.subs.iter().filter(|sub| {
+        sub.stats.radius_m > BROAD_M
+            && !sub.is_masked
+            && is_near(sub.boat.position, sub.stats.length_m)
+    });
+    let ships = (battle.ships.iter()).filter(|ship| is_near(ship.position, ship.kind.length_m()));
+    (boats.map(Sub::capsule))
+        .chain(ships.map(|ship| ship.capsule()))
+        .take(MAX_NEAR_HULLS)
+        .collect()
+}
+
+/// Moves a cutscene's eye out of whatever has come into its way, but not through the surface.
+#[cold]
+fn clear_of_solids(eye: Vec3, battle: &Battle, world: &World) -> Vec3 {
+    let hulls = &large_hulls(battle, eye);
+    let clear = Obstacles { world, hulls }.push_out(eye, SHOT_CLEARANCE_M);
+    clear.with_y(if eye.y > 0.0 {
+        clear.y.at_least(eye.y.at_most(SHOT_CLEARANCE_M))
+    } else {
+        clear.y.at_most(eye.y.at_least(-SHOT_CLEARANCE_M))
+    })
 }
