@@ -41,6 +41,7 @@ use crate::chat::PlayerName;
 use crate::net::Replica;
 use crate::render::boids::DeferredSchool;
 use crate::render::{FrameBuilder, StereoCamera, StereoPass};
+use crate::sim::combat::PLAYER;
 use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
 use crate::sim::sea::World;
 use entity_meshes::EntityMeshes;
