@@ -149,6 +149,7 @@ impl Trial {
             map: Some(MapId::BUILT_IN[turn % MapId::BUILT_IN.len()]),
             mode: Some(mode),
             is_ready: true,
+            ..LobbyChoice::default()
         };
         let address = if self.is_hosted {
             let host = harness.add(choice(0));

@@ -2,6 +2,7 @@
 //! sees of it.
 
 pub mod bench;
+pub mod career;
 pub mod file_kind;
 pub mod game;
 pub mod identity_file;

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::app::bench::BenchResult;
+use crate::app::career::Feat;
 use crate::app::profile::Profile;
 use crate::app::replays::Replays;
 use crate::app::save::ItemKind;
 use crate::app::screens::{Comms, HeistScreen, LessonScreen, SeaScreen};
 use crate::app::timing::{MemoryPeaks, TimingReport};
 use crate::base::assets::Storage;
+use crate::base::rank::Rank;
 use crate::chat::PlayerName;
 use crate::gpu::frame::{FrameCost, VRAM_BYTES};
 use crate::gpu::timing::GpuWork;
@@ -110,6 +112,10 @@ struct ProgressReport {
     missions_won: usize,
     boats_owned: usize,
     outfit: Loadout,
+    rank: Rank,
+    title: &'static str,
+    experience: u32,
+    feats: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -324,6 +330,10 @@ impl Report {
                 missions_won: progress.missions_won(),
                 boats_owned: 1 + bought.count(),
                 outfit: progress.outfit.clone(),
+                rank: progress.logbook.rank(),
+                title: progress.logbook.rank().title(),
+                experience: progress.logbook.experience(),
+                feats: progress.logbook.feats().iter().map(Feat::name).collect(),
             },
             notices: profile.notices.clone(),
             chat: comms.inbox.texts().map(String::from).collect(),

@@ -1,9 +1,10 @@
-//! What every other folder builds on: deterministic maths, reading files, and Unicode.
+//! What every other folder builds on: deterministic maths, reading files, ranks and Unicode.
 
 pub mod assets;
 pub mod controls;
 pub mod id_vec;
 pub mod maths;
+pub mod rank;
 #[cfg(any(test, feature = "soak"))]
 pub mod testing;
 pub mod unicode;

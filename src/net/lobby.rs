@@ -7,6 +7,7 @@ use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 use super::room_code::{RoomCode, RoomId};
+use crate::base::rank::Rank;
 use crate::base::unicode::{eq_ignore_case, first_chars};
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{MAX_NAME_CHARS, PlayerName, is_name_char};
@@ -49,6 +50,8 @@ pub struct LobbyChoice {
     /// The player's vote for the mode.
     pub mode: Option<MatchMode>,
     pub is_ready: bool,
+    /// Only the player's word, so it decides nothing but sides and bots. Their session fills it in.
+    pub rank: Rank,
 }
 
 impl LobbyChoice {
@@ -90,6 +93,8 @@ pub struct RoomState {
     pub migrations: u8,
     /// The players. The first four seats are blue, and bots take the empty ones.
     pub seats: [Option<RoomPlayer>; SEATS],
+    /// Whether somebody has changed sides in a room that has an owner.
+    pub has_chosen_sides: bool,
     /// How many are watching, and waiting for a seat.
     pub watchers: u8,
     /// The seconds until the next match, during a countdown.
@@ -128,6 +133,11 @@ impl RoomState {
             .present()
             .filter(|(_, it)| it.kick_vote == Some(target));
         [votes.count(), 2.max(self.present().count() / 2 + 1)]
+    }
+
+    /// Whether each match starts by evening out the teams.
+    pub fn evens_sides(&self) -> bool {
+        !self.options.is_private && !self.has_chosen_sides
     }
 
     /// The empty seats of a team.

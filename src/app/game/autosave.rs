@@ -43,7 +43,8 @@ impl Autosave {
         if is_saved {
             return;
         }
-        let progress = &mut services.profile.progress;
+        let profile = &mut services.profile;
+        let (career, progress) = (&mut profile.career, &mut profile.progress);
         self.drop_floor(progress);
         self.state = match milestone {
             Milestone::Floor(scene, checkpoint) => {
@@ -51,10 +52,10 @@ impl Autosave {
                 SaveState::Floor(scene, checkpoint)
             }
             Milestone::SceneResult(params, debrief) => {
-                SaveState::Result(progress.record_result(params, debrief))
+                SaveState::Result(career.finish(params, debrief, progress))
             }
             Milestone::Grade(exercise, grade) => {
-                progress.record_exercise(&services.content.syllabus, exercise, grade);
+                career.finish_exercise(&services.content.syllabus, exercise, grade, progress);
                 SaveState::Result(None)
             }
         };
@@ -71,8 +72,12 @@ impl Autosave {
     ) {
         if self.last_match == Some(results) {
             self.state = SaveState::Result(None);
-        } else if let Some(debrief) = session.debrief_for(results) {
+        } else if let Some((debrief, seat)) =
+            session.debrief_for(results).zip(session.online_seat())
+        {
             self.last_match = Some(results);
+            let profile = &mut services.profile;
+            (profile.career).take_results(&results, seat, &mut profile.progress.logbook);
             self.save(Milestone::SceneResult(params, &debrief), services);
         }
     }

@@ -3,7 +3,7 @@
 use super::flow::Flow;
 use super::scene_loader::SceneState;
 use super::services::Services;
-use crate::app::screens::{Menus, Page, draw_loading_screen, draw_notice};
+use crate::app::screens::{Menus, Page, draw_feat_banner, draw_loading_screen, draw_notice};
 use crate::app::ui::{Painter2d, hud, paint_bottom_screen};
 use crate::gpu::frame::Frame;
 use crate::render::dissolve::DissolveTransition;
@@ -104,6 +104,11 @@ fn draw_top_screen(builder: &mut FrameBuilder, flow: &mut Flow, services: &Servi
         if shows_timings {
             let measured = (flow.perf.meter.reading, flow.perf.tally);
             hud::draw_timings(painter, measured, fish, &detail, battle_tick);
+        }
+        if let Some((feat, age)) = profile.career.announcer.shown()
+            && (profile.settings.hud || !is_in_play)
+        {
+            draw_feat_banner(painter, feat, age);
         }
         if let Some(text) = profile.notice() {
             draw_notice(painter, art, text, menus.is_some_and(Menus::shows_chart));

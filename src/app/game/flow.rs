@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::autosave::{Autosave, SaveState};
+use super::career_watch::CareerWatch;
 use super::lessons::{Lessons, next_exercise};
 use super::load_failure;
 use super::perf::PerfState;
 use super::replay_saver::{self, ReplaySaver};
 use super::scene_loader::{OnlineSeat, SceneLoader, SceneSeeds, scene_params};
 use super::services::Services;
-use crate::app::input::{Buttons, Input};
+use crate::app::input::{Buttons, Event, EventKind, Input};
 use crate::app::replays::SaveProgress;
 use crate::app::screens::{
     GameRequest, MenuContext, Menus, Page, SceneResult, ShipyardPreview, UnsavedProgress,
@@ -37,6 +38,7 @@ pub struct Flow {
     /// The pages to open once the scene has loaded.
     pages_after_load: Vec<Page>,
     seeds: SceneSeeds,
+    career_watch: CareerWatch,
 }
 
 impl Flow {
@@ -71,6 +73,7 @@ impl Flow {
             has_ended: false,
             pages_after_load,
             seeds: SceneSeeds::after_first(scene, seed),
+            career_watch: CareerWatch::begin(scene, services),
         })
     }
 
@@ -109,11 +112,17 @@ impl Flow {
         self.hold_notices_in_play(services);
     }
 
-    /// Lets a lesson's autopilot press its buttons, in an exercise or at its grade.
+    /// Lets a lesson's autopilot press its buttons, in an exercise, at its grade or at a promotion.
     pub fn add_autopilot_events(&mut self, services: &mut Services) {
         let page = self.menus.as_ref().map(Menus::page);
-        if let (Some(screen), None | Some(Page::Grade)) = (&mut self.lessons.screen, page) {
-            screen.add_autopilot_events(&mut services.input.events);
+        let events = &mut services.input.events;
+        match (&mut self.lessons.screen, page) {
+            (Some(screen), None | Some(Page::Grade)) => screen.add_autopilot_events(events),
+            (Some(_), Some(Page::Promotion(_))) if services.options.autopilot => {
+                let tap = [EventKind::Press(Buttons::A), EventKind::Release(Buttons::A)];
+                events.extend(tap.map(|kind| Event { moment: 0, kind }));
+            }
+            _ => {}
         }
     }
 
@@ -146,6 +155,7 @@ impl Flow {
             self.loader.scene.is_backdrop() && !menus.is_pause() && self.shipyard.is_none()
         });
         self.loader.update_scene(is_running, services);
+        self.career_watch.update(&self.loader, is_running, services);
         self.loader.save_milestone(&mut self.autosave, services);
         if let Some(buttons) = skip_buttons {
             // Otherwise the press that skipped would still be down in play, and fire.
@@ -349,6 +359,7 @@ impl Flow {
         if let Some(screen) = &mut self.lessons.screen {
             screen.start_exercise(&services.content.syllabus, exercise);
             self.autosave.state = SaveState::Nothing;
+            self.career_watch = CareerWatch::begin(Scene::MorseSchool, services);
             services.comms.reset(&mut services.mixer);
             self.close_menus(services);
         } else {
@@ -379,6 +390,7 @@ impl Flow {
         self.shipyard = None;
         self.lessons.screen = None;
         self.autosave.state = SaveState::Nothing;
+        self.career_watch = CareerWatch::begin(scene, services);
         self.pages_after_load = pages;
         let params = scene_params(scene, seat, self.seeds.take(scene), &services.profile);
         let fish = self.perf.begin_scene(scene, services);

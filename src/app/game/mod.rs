@@ -7,6 +7,7 @@
 //! | [`draw`], [`report`] | Put together a frame, and the report on a run |
 //! | [`online`], [`watching`] | Follow a room into each match and out again, with a seat or without |
 //! | [`flow`] | Gives each tick to the menus or the scene, and moves between them |
+//! | [`career_watch`] | Shows the player's career each tick that they play |
 //! | [`load_failure`] | Decides what follows when a scene won't load |
 //! | [`replay_saver`] | Saves the replay of a battle |
 //! | [`lessons`], [`perf`] | The morse lesson in hand, and all that depends on frame times |
@@ -16,6 +17,7 @@
 //! | [`services`], [`input_feed`] | What outlives a scene: the player's files, the mixer, the network, input |
 
 mod autosave;
+mod career_watch;
 mod draw;
 mod flow;
 mod input_feed;

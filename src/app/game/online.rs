@@ -81,7 +81,7 @@ impl OnlinePlay {
                 _ => None,
             },
             mode: Some(profile.settings.mode).filter(|mode| *mode != MatchMode::default()),
-            is_ready: false,
+            ..LobbyChoice::default()
         });
         if let Some((address, password)) = request.named_address().zip(options.password) {
             comms.known_servers.set_password(address, password);

@@ -5,6 +5,7 @@ mod notices;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::app::career::Career;
 use crate::app::identity_file;
 use crate::app::options::Options;
 use crate::app::save::{Progress, SaveSlots};
@@ -33,6 +34,7 @@ pub struct Profile {
     pub settings: Settings,
     /// Call [`Self::save`] after a change.
     pub progress: Progress,
+    pub career: Career,
     /// The addresses that the player has typed. Change them through [`Self::add_server`] and
     /// [`Self::remove_server`].
     pub servers: Vec<String>,
@@ -73,6 +75,7 @@ impl Profile {
         let mut profile = Self {
             settings: written.clone(),
             progress: Progress::default(),
+            career: Career::default(),
             servers: Vec::new(),
             notices: Vec::new(),
             queued: NoticeQueue::default(),
@@ -99,6 +102,7 @@ impl Profile {
             // Otherwise a save that another game is writing would look damaged.
             let _turn = write_lock(storage, folder);
             let found = SaveSlots::open(storage, folder);
+            profile.career = Career::new(&found.progress.logbook);
             profile.progress = found.progress;
             profile.slots = found.slots;
             found
@@ -216,6 +220,7 @@ impl Profile {
 
     /// Saves the progress, or shows a notice that says why it can't.
     pub fn save(&mut self, storage: &dyn Storage) {
+        self.career.is_unsaved = false;
         let Some((folder, slots)) = self.folder.as_ref().zip(self.slots.as_mut()) else {
             return;
         };
@@ -250,7 +255,7 @@ impl Profile {
     /// Writes whatever is not yet written.
     pub fn close(&mut self, storage: &dyn Storage) {
         self.write_settings(storage);
-        if self.is_unsaved {
+        if self.is_unsaved || self.career.is_unsaved {
             self.save(storage);
         }
     }

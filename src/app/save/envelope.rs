@@ -1,4 +1,4 @@
-//! The bytes of a save, version 2. Numbers are little-endian.
+//! The bytes of a save, version 3. Numbers are little-endian.
 //!
 //! | Bytes | Hold |
 //! |---|---|
@@ -10,15 +10,17 @@
 //! | 4 | The CRC-32 (IEEE) of all the above |
 //!
 //! Whatever follows is ignored. Only the contents may change from version to version, so that any
-//! game can tell a newer save from a damaged one. Version 1 lacks their last field, the saved heists.
+//! game can tell a newer save from a damaged one. Version 2 lacks their last field, the logbook, and
+//! gets the one that its records deserve. Version 1 also lacks the field before, the saved heists.
 
-use super::Progress;
+use super::{Logbook, Progress};
+use crate::app::career;
 
 pub const MAGIC: &[u8; 8] = b"HALOSAVE";
 /// In postcard's format.
 const EMPTY_LIST: &[u8] = &[0];
 /// The version that this game writes, and the newest that it reads.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// What some bytes turn out to be.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +43,14 @@ pub fn encode(version: u32, serial: u64, progress: &Progress) -> Vec<u8> {
     bytes
 }
 
+/// Reads the contents of version 2.
+fn with_a_logbook(contents: &[u8]) -> postcard::Result<Progress> {
+    let whole = postcard::to_extend(&Logbook::default(), contents.to_vec())?;
+    let mut progress = postcard::from_bytes::<Progress>(&whole)?;
+    progress.logbook = career::logbook_for(&progress);
+    Ok(progress)
+}
+
 pub fn decode(bytes: &[u8]) -> DecodedSave {
     let whole = || {
         let (version, rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
@@ -51,7 +61,8 @@ pub fn decode(bytes: &[u8]) -> DecodedSave {
         rest.strip_prefix(&checksum.to_le_bytes())?;
         let progress = match u32::from_le_bytes(*version) {
             0 => return None,
-            1 => postcard::from_bytes(&[contents, EMPTY_LIST].concat()),
+            1 => with_a_logbook(&[contents, EMPTY_LIST].concat()),
+            2 => with_a_logbook(contents),
             VERSION => postcard::from_bytes(contents),
             _ => return Some(DecodedSave::Newer),
         };

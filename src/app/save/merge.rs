@@ -6,7 +6,7 @@ use super::progress::{HIGH_SCORES, Progress, Record};
 use crate::sim::lessons::Syllabus;
 
 /// `theirs`, with as much added or taken away as turned `base` into `ours`.
-fn shifted(theirs: u32, base: u32, ours: u32) -> u32 {
+pub(super) fn shifted(theirs: u32, base: u32, ours: u32) -> u32 {
     let sum = i64::from(theirs) + i64::from(ours) - i64::from(base);
     sum.clamp(0, u32::MAX.into()) as u32
 }
@@ -31,7 +31,9 @@ impl Progress {
             bought,
             records,
             heists,
+            logbook,
         } = self;
+        logbook.merge(&base.logbook, &theirs.logbook);
         *salvage = shifted(theirs.salvage, base.salvage, *salvage);
         if *loadout == base.outfit {
             loadout.clone_from(&theirs.outfit);

@@ -1,6 +1,7 @@
 //! The player's progress, and the files that keep it through a loss of power.
 
 mod envelope;
+mod logbook;
 mod merge;
 mod progress;
 mod slots;
@@ -9,7 +10,8 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use progress::{HIGH_SCORES, ItemKind, Progress, SAVED_HEISTS};
+pub use logbook::{Best, Logbook, Quickest, Total};
+pub use progress::{HIGH_SCORES, ItemKind, Progress, Record, SAVED_HEISTS};
 pub use slots::SaveSlots;
 
 pub fn is_save(bytes: &[u8]) -> bool {

@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Logbook;
+use crate::base::rank::Rank;
 use crate::base::unicode::composed;
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::{Exercise, Grade, Syllabus};
@@ -40,6 +42,7 @@ pub struct Progress {
     pub(super) records: BTreeMap<String, Record>,
     /// The heists that were left unfinished, each with its scene's name. The latest is last.
     pub(super) heists: Vec<(String, Checkpoint)>,
+    pub logbook: Logbook,
 }
 
 /// Version 1 kept the accents of a file's name as the disk had them, and a scene's name composes them.
@@ -74,6 +77,11 @@ impl Record {
             .copied()
     }
 
+    /// One for each bronze, silver and gold that it has reached, at each difficulty.
+    pub fn medal_steps(&self) -> u32 {
+        self.medals.iter().map(|&it| u32::from(it.min(3))).sum()
+    }
+
     /// The best medal in an exercise.
     pub fn lesson_medal(&self) -> Option<Medal> {
         self.medal(1)
@@ -101,6 +109,11 @@ impl Progress {
             .unwrap_or_default()
     }
 
+    /// Every record, by the name of its scene or exercise.
+    pub fn records(&self) -> impl Iterator<Item = (&String, &Record)> {
+        self.records.iter()
+    }
+
     fn has_won(&self, mission: u8) -> bool {
         self.record(Scene::Mission(mission)).won > 0
     }
@@ -122,18 +135,20 @@ impl Progress {
         mission <= 1 || self.has_won(mission - 1) || self.has_won(mission)
     }
 
-    /// Whether a thing is the player's. What is free is theirs from the start.
-    pub fn owns(&self, kind: ItemKind, id: &str, price: u32) -> bool {
-        price == 0 || self.has_bought(kind, id)
+    /// Whether a thing is the player's. What is free is theirs from its rank on, and what they have
+    /// bought is theirs at any rank.
+    pub fn owns(&self, kind: ItemKind, id: &str, price: u32, rank: Rank) -> bool {
+        price == 0 && rank <= self.logbook.rank() || self.has_bought(kind, id)
     }
 
     pub fn has_bought(&self, kind: ItemKind, id: &str) -> bool {
         self.bought[kind as usize].contains(id)
     }
 
-    /// Buys a thing, unless it is owned or too dear, and says whether it did.
-    pub fn buy(&mut self, kind: ItemKind, id: &str, price: u32) -> bool {
-        let is_sold = price <= self.salvage && !self.owns(kind, id, price);
+    /// Buys a thing, unless it is owned, too dear or above the player's rank, and says whether it did.
+    pub fn buy(&mut self, kind: ItemKind, id: &str, price: u32, rank: Rank) -> bool {
+        let is_open = rank <= self.logbook.rank();
+        let is_sold = is_open && price <= self.salvage && !self.owns(kind, id, price, rank);
         if is_sold {
             self.salvage -= price;
             self.bought[kind as usize].insert(id.into());

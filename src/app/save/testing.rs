@@ -14,3 +14,8 @@ pub fn rich(salvage: u32) -> Progress {
         ..Progress::default()
     }
 }
+
+/// The bytes of a save.
+pub fn save_of(progress: &Progress) -> Vec<u8> {
+    encode(VERSION, 1, progress)
+}

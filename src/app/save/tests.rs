@@ -5,7 +5,9 @@ use std::path::Path;
 use super::envelope::{DecodedSave, VERSION, decode, encode};
 use super::testing::{rich, save_with};
 use super::*;
+use crate::app::career::{Feat, Feats};
 use crate::base::assets::{RepoStorage, Storage};
+use crate::base::rank::Rank;
 use crate::base::testing::FakeSdCard;
 use crate::sim::combat::CombatStats;
 use crate::sim::heist::play::{Checkpoint, Rating};
@@ -155,9 +157,9 @@ fn a_card_that_stays_full_never_touches_the_last_good_save() {
 fn a_thing_is_bought_once_and_only_with_enough_salvage() {
     let mut progress = rich(1000);
     let sales = [("pike", 1001), ("sprat", 400), ("sprat", 400)]
-        .map(|(id, price)| progress.buy(ItemKind::Boats, id, price));
+        .map(|(id, price)| progress.buy(ItemKind::Boats, id, price, Rank::FIRST));
     assert_eq!((sales, progress.salvage), ([false, true, false], 600));
-    assert!(!progress.owns(ItemKind::Paints, "sprat", 1));
+    assert!(!progress.owns(ItemKind::Paints, "sprat", 1, Rank::FIRST));
 }
 
 #[test]
@@ -222,7 +224,7 @@ fn a_version_1_save_opens_and_keeps_the_ids_that_this_game_does_not_know() {
         progress.record(Scene::Periscope(1)).scores,
         [(4200, 2), (1800, 1)]
     );
-    progress.buy(ItemKind::Boats, "limpet", 500);
+    progress.buy(ItemKind::Boats, "limpet", 500, Rank::FIRST);
     let again = String::from_utf8_lossy(&encode(VERSION, 8, &progress)).into_owned();
     assert!(again.contains("kraken") && again.contains("mission-99"));
 }
@@ -239,7 +241,7 @@ fn two_games_on_one_folder_keep_each_others_wins_purchases_and_scores() {
         let turn = turn as u8 + 1;
         finish(progress, Scene::Mission(turn), 1, Some(Medal::Gold), None);
         finish(progress, Scene::Periscope(1), 1, None, Some(turn.into()));
-        assert!(progress.buy(ItemKind::Paints, &turn.to_string(), 100));
+        assert!(progress.buy(ItemKind::Paints, &turn.to_string(), 100, Rank::FIRST));
         slots.save(&card, progress).unwrap();
     }
     let kept = start(&card).progress;
@@ -331,4 +333,83 @@ fn a_record_that_was_saved_under_a_decomposed_name_is_still_its_scenes() {
     let card = FakeSdCard::with_files(&[("save-1a.bin", &encode(VERSION, 1, &progress))]);
     let scene = Scene::from_name(name).unwrap();
     assert_eq!(start(&card).progress.record(scene).won, 3);
+}
+
+fn sample(version: u32) -> Progress {
+    let folder = env!("CARGO_MANIFEST_DIR");
+    let path = format!("{folder}/tests/samples/save-v{version}.bin");
+    match decode(&RepoStorage.read(Path::new(&path)).unwrap()) {
+        DecodedSave::Valid(_, progress) => *progress,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn older_saves_start_at_the_rank_that_their_records_deserve_and_keep_it() {
+    for version in [1, 2] {
+        let progress = sample(version);
+        // Two missions and a round at the periscope, with their medals.
+        assert_eq!(progress.logbook.rank().to_string(), "4", "{version}");
+        let again = decode(&encode(VERSION, 1, &progress));
+        assert_eq!(again, DecodedSave::Valid(1, Box::new(progress)));
+    }
+    assert_eq!(sample(2).logbook.best(Best::EndlessFloors), Some(4));
+}
+
+#[test]
+fn a_version_3_save_opens_with_its_logbook() {
+    let logbook = sample(3).logbook;
+    assert_eq!(
+        (logbook.experience(), logbook.total(Total::Seconds) / 60),
+        (898, 1)
+    );
+    let feats = [Feat::FirstBlood, Feat::OverTheHorizon, Feat::TwoBirds];
+    assert!(logbook.feats().iter().eq(feats));
+    assert_eq!(logbook.best(Best::EndlessFloors), Some(4));
+}
+
+#[test]
+fn a_rank_opens_the_sale_of_a_thing_and_never_takes_back_one_that_is_bought() {
+    let mut progress = rich(1000);
+    assert!(!progress.buy(ItemKind::Boats, "pike", 500, Rank::LAST));
+    assert!(!progress.buy(ItemKind::Paints, "gift", 0, Rank::LAST));
+    assert!(!progress.owns(ItemKind::Paints, "gift", 0, Rank::LAST));
+    assert!(progress.buy(ItemKind::Boats, "walrus", 500, Rank::FIRST));
+    assert!(progress.owns(ItemKind::Boats, "walrus", 500, Rank::LAST));
+    progress.logbook.gain(Rank::LAST.threshold());
+    assert!(progress.buy(ItemKind::Boats, "pike", 500, Rank::LAST));
+    assert!(progress.owns(ItemKind::Paints, "gift", 0, Rank::LAST));
+}
+
+#[test]
+fn two_games_add_up_their_experience_and_a_feat_that_both_earn_pays_once() {
+    let mut before = Progress::default();
+    before.logbook.gain(1000);
+    before.logbook.add(Total::Shots, 10);
+    let card = FakeSdCard::with_files(&[("save-1a.bin", &encode(VERSION, 1, &before))]);
+    let games = [(); 2].map(|()| start(&card));
+    let plays = [(Feat::Ghost, 70), (Feat::LongShot, 50)];
+    for (mut game, (feat, figure)) in games.into_iter().zip(plays) {
+        let logbook = &mut game.progress.logbook;
+        let mut feats = Feats::default();
+        feats.add_if(feat, true);
+        feats.add_if(Feat::FirstBlood, true);
+        logbook.award(feats);
+        logbook.gain(figure);
+        logbook.add(Total::Shots, figure);
+        logbook.offer(Best::BoatHitM, figure);
+        logbook.offer_time(Quickest::Heist(1), 200 - figure);
+        game.slots.unwrap().save(&card, &mut game.progress).unwrap();
+    }
+    let kept = start(&card).progress.logbook;
+    let feats = [Feat::FirstBlood, Feat::LongShot, Feat::Ghost];
+    assert!(kept.feats().iter().eq(feats));
+    let for_feats: u32 = feats.map(Feat::experience).iter().sum();
+    assert_eq!(kept.experience(), 1120 + for_feats);
+    assert_eq!(
+        (kept.total(Total::Shots), kept.best(Best::BoatHitM)),
+        (130, Some(70))
+    );
+    let times = [1, 2].map(|boat| kept.quickest_ticks(Quickest::Heist(boat)));
+    assert_eq!(times, [Some(130), None]);
 }

@@ -17,6 +17,8 @@ use crate::sim::combat::SubId;
 pub struct Comms {
     pub key: MorseKey,
     pub inbox: Inbox,
+    /// What the player has sent in this tick.
+    pub sent: Option<ChatMessage>,
     pub mutes: Mutes,
     /// The other captains in the scene.
     pub captains: Vec<(Speaker, SenderRelation)>,
@@ -44,6 +46,7 @@ impl Comms {
         Ok(Self {
             key: MorseKey::default(),
             inbox: Inbox::new(filter),
+            sent: None,
             mutes: profile.read_list(storage),
             captains: Vec::new(),
             session,
@@ -91,6 +94,7 @@ impl Comms {
         let name = PlayerName::from("YOU").ok()?;
         let filtered = self.inbox.receive(name, SenderRelation::Own, message);
         self.session.send_chat(filtered);
+        self.sent = Some(filtered);
         Some(filtered)
     }
 

@@ -15,7 +15,7 @@ pub use heist_screen::HeistScreen;
 pub use lesson_screen::LessonScreen;
 pub use menus::{
     ContentIndex, GameRequest, MenuContext, Menus, Page, SceneResult, ShipyardPreview,
-    UnsavedProgress, draw_loading_screen, draw_notice,
+    UnsavedProgress, draw_feat_banner, draw_loading_screen, draw_notice,
 };
 pub use sea_screen::{Recording, SeaScreen, SeaScreenLoader};
 pub use validate::SceneValidator;

@@ -6,6 +6,7 @@ use super::{
     BoundedF32, BoundedUsize, Colour, Diagnostic, FormatVersion, Storage, TextFile, parse_toml,
     read_romfs_text,
 };
+use crate::base::rank::Rank;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +27,9 @@ pub struct Paint {
     /// In salvage.
     #[serde(default)]
     pub price: u32,
+    /// The rank at which the shipyard offers it.
+    #[serde(default)]
+    pub rank: Rank,
     /// The colour of fins and other trim. With none, they keep their own.
     pub trim: Option<Colour>,
     /// What goes on the hull, from the first to the last. With none, the hull keeps its colours.
@@ -95,8 +99,9 @@ pub fn parse_paints(file: &TextFile) -> Result<Vec<Paint>, Diagnostic> {
     let at = |id: &str| file.text.rfind(&format!("\"{id}\"")).unwrap_or(0);
     match paints.first() {
         None => return Err(file.diagnostic_at(0, "there is no paint")),
-        Some(first) if first.price > 0 => {
-            let cause = "every boat starts in the first paint, so its price must be 0";
+        Some(first) if first.price > 0 || first.rank > Rank::FIRST => {
+            let cause =
+                "every boat starts in the first paint, so its price must be 0 and its rank 1";
             return Err(file.diagnostic_at(at(&first.id), cause));
         }
         Some(_) => {}
@@ -126,6 +131,8 @@ mod tests {
             (works.replace("= 0", "= 5"), ":3: every boat"),
             (format!("{works}{}", &works[12..]), ":7: there are two"),
             (format!("{works}{backward}"), ":3: a coat of"),
+            (format!("{works}rank = 2"), ":3: every boat"),
+            (format!("{works}rank = 31"), "31 is not from 1 to 30"),
             ("version = 1\npaint = []".into(), ":1: there is no paint"),
         ] {
             let file = TextFile::new("paints.toml".to_string(), Ok(text.into_bytes())).unwrap();

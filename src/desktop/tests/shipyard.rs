@@ -64,16 +64,17 @@ fn no_two_boats_have_the_same_silhouette_from_astern_or_abeam() {
 #[test]
 fn works_is_the_boats_own_colours_and_every_other_paint_differs_from_all_the_rest() {
     let paints = load_paints(&RepoStorage).unwrap();
-    assert_eq!((paints.len(), paints[0].id.as_str()), (12, "works"));
+    assert_eq!((paints.len(), paints[0].id.as_str()), (24, "works"));
     let mut rig = BoatRig::new();
-    for (name, ..) in BOATS {
+    for (index, (name, ..)) in BOATS.into_iter().enumerate() {
         let mut picture = |paint| {
             let boat = rig.vessel(name, paint);
             rig.at_sea(&boat, 15.5, 1.0, 1.0)
         };
         let mut seen = vec![picture(None)];
         assert!(picture(paints.first()).rgb == seen[0].rgb);
-        for paint in &paints[1..] {
+        // Those that ranks give are tried on the first two boats.
+        for paint in paints[1..].iter().filter(|it| it.price > 0 || index < 2) {
             let new = picture(Some(paint));
             for old in &seen {
                 let changed = differences(&new, old)

@@ -52,7 +52,7 @@ impl HostedRoom {
         let spawned = setup.spawn(
             &arena.world,
             &maps.catalogue,
-            rules.skill,
+            self.bot_skills(rules.skill),
             self.rng.next_u32().into(),
         );
         let hosted_match =
@@ -100,6 +100,7 @@ impl HostedRoom {
         }
         self.seat_watchers();
         if is_due {
+            self.even_sides();
             let setup = self.choose_setup();
             let mode = setup.mode.key();
             self.log(format_args!("match started: {mode} on {}", setup.map));

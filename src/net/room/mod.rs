@@ -5,10 +5,12 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `seating` | Who has which seat: joining, dropping, changing sides, and being turned out |
+//! | `balance` | Evening out the teams by rank |
 //! | `slot` | What only the host knows of a player |
 //! | `replays`, `watchers` | The recording of the match, and those who are sent it late |
 //! | `countdown`, `match_flow` | From the lobby to a match and back |
 
+mod balance;
 mod countdown;
 mod match_flow;
 mod replays;

@@ -1,11 +1,13 @@
 //! Who has which seat of a room. A seat belongs to a key, and never to a name or an address.
 
 use super::HostedRoom;
+use super::balance::{Ranks, even_skills, even_swaps};
 use super::slot::{JoiningPlayer, KICK_VOTE_TICKS, MapTransfer, PlayerSlot, Presence};
 use crate::net::lobby::{RoomKind, RoomPlayer, sanitize_name};
 use crate::net::outbox::ClientId;
 use crate::net::refusal::Refusal;
 use crate::net::transport::{Fingerprint, NetAddress};
+use crate::sim::bots::Skill;
 use crate::sim::match_rules::{SEATS, Seat};
 
 impl HostedRoom {
@@ -159,10 +161,37 @@ impl HostedRoom {
         let has_sides = self.room_state.options.kind == RoomKind::Battle;
         let other = self.room_state.vacancies(seat.team().other()).next();
         if let Some(other) = other.filter(|_| has_sides && self.room_state.setup.is_none()) {
-            self.slots.swap(seat.index(), other.index());
-            self.room_state.seats.swap(seat.index(), other.index());
-            self.room_state.backup_host = None;
-            self.is_dirty = true;
+            self.room_state.has_chosen_sides |= self.owner.is_some();
+            self.swap_seats([seat, other]);
+        }
+    }
+
+    fn swap_seats(&mut self, [one, other]: [Seat; 2]) {
+        self.slots.swap(one.index(), other.index());
+        self.room_state.seats.swap(one.index(), other.index());
+        self.room_state.backup_host = None;
+        self.is_dirty = true;
+    }
+
+    /// A player who is away counts, since their seat is kept.
+    fn ranks(&self) -> Ranks {
+        (self.room_state.seats).map(|player| player.map(|it| it.choice.rank))
+    }
+
+    pub(super) fn even_sides(&mut self) {
+        if self.room_state.evens_sides() {
+            for seats in even_swaps(self.ranks()) {
+                self.swap_seats(seats);
+            }
+        }
+    }
+
+    /// Those who choose their sides get the bots that their host asked for.
+    pub(super) fn bot_skills(&self, usual: Skill) -> [Skill; SEATS] {
+        if self.room_state.evens_sides() {
+            even_skills(self.ranks(), usual)
+        } else {
+            [usual; SEATS]
         }
     }
 

@@ -34,6 +34,7 @@ use super::outbox::ClientId;
 use super::protocol::{ClientMessage, JoinDetails, JoinRequest, ServerMessage};
 use super::transport::{Endpoint, Fingerprint, Identity, Network, TransportEvent};
 use crate::base::assets::{Diagnostic, Storage};
+use crate::base::rank::Rank;
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{ChatMessage, PlayerName};
 use crate::sim::bots::Skill;
@@ -239,8 +240,20 @@ impl NetSession {
         self.choice
     }
 
-    /// Changes the player's lobby choice, and tells the host.
+    /// Changes the player's lobby choice, all but its rank, and tells the host.
     pub fn choose(&mut self, choice: LobbyChoice) {
+        let rank = self.choice.rank;
+        self.set_choice(LobbyChoice { rank, ..choice });
+    }
+
+    pub fn claim_rank(&mut self, rank: Rank) {
+        self.set_choice(LobbyChoice {
+            rank,
+            ..self.choice
+        });
+    }
+
+    fn set_choice(&mut self, choice: LobbyChoice) {
         if std::mem::replace(&mut self.choice, choice) != choice {
             self.send(ClientMessage::Choose(choice));
             self.bump_revision();

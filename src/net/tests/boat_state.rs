@@ -20,7 +20,7 @@ fn a_backup_host_gets_every_boat_exactly_in_one_message() {
     };
     let arena = Arena::load(&RepoStorage, "reef").unwrap();
     let catalogue = Catalogue::load(&RepoStorage).unwrap();
-    let spawn = || setup.spawn(&arena.world, &catalogue, Skill::Ace, 1);
+    let spawn = || setup.spawn(&arena.world, &catalogue, [Skill::Ace; SEATS], 1);
     let (mut battle, mut match_state) = spawn();
     for _ in 0..3 * SECOND {
         match_state.step(&mut battle, [None; SEATS], &arena.world, &arena.nav_grid);

@@ -9,6 +9,7 @@ mod host_migration;
 mod idlers;
 mod malformed;
 mod matches;
+mod ranks;
 mod replays;
 mod rooms;
 mod seats;
@@ -20,6 +21,7 @@ use super::testing::{ClientMatch, LinkConditions, NetHarness, TestClient};
 use super::transport::{Identity, Network};
 use super::*;
 use crate::base::assets::RepoStorage;
+use crate::base::rank::Rank;
 use crate::chat::{Audience, ChatMessage};
 use crate::sim::bots::Skill;
 use crate::sim::combat::{Battle, Team};
@@ -35,6 +37,7 @@ const READY: LobbyChoice = LobbyChoice {
     map: Some(MapId::BUILT_IN[0]),
     mode: None,
     is_ready: true,
+    rank: Rank::FIRST,
 };
 const IDLE: LobbyChoice = LobbyChoice {
     is_ready: false,

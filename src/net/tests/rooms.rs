@@ -167,6 +167,7 @@ fn the_match_starts_when_all_are_ready_with_the_boats_teams_and_votes_of_the_lob
                 map: Some(MapId::BUILT_IN[map]),
                 mode: Some(MatchMode::Timed),
                 is_ready: boat > 3,
+                ..READY
             },
         );
         harness.play(1);

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::base::assets::BoundedUsize;
+use crate::base::rank::Rank;
 use crate::sim::sea::BoatStats;
 
 /// Something that a boat can be good at.
@@ -95,6 +96,9 @@ pub struct CrewMember {
     /// In salvage, the currency.
     #[serde(default)]
     pub price: u32,
+    /// The rank at which the shipyard offers them.
+    #[serde(default)]
+    pub rank: Rank,
     /// What they improve: by so many per cent, or so many homing torpedoes.
     pub gives: (Stat, BoundedUsize<1, 60>),
     /// What they make worse, in the same units.

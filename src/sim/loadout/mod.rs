@@ -12,6 +12,7 @@ use crate::base::assets::{
     BoundedF32, BoundedUsize, Diagnostic, FormatVersion, Storage, load_toml, parse_toml,
     read_romfs_text,
 };
+use crate::base::rank::Rank;
 use crate::sim::sea::BoatStats;
 
 /// The boats that a player can own, in the shipyard's order. The first is theirs from the start.
@@ -36,6 +37,9 @@ pub struct BoatClass {
     /// In salvage, the currency.
     #[serde(default)]
     pub price: u32,
+    /// The rank at which the shipyard offers it.
+    #[serde(default)]
+    pub rank: Rank,
     /// Its name in `romfs/models/`.
     pub model: String,
     length_m: BoundedF32<5, 30>,

@@ -30,23 +30,22 @@ pub struct MatchSetup {
 }
 
 impl MatchSetup {
-    /// Spawns the match's boats, with bots of the given skill.
+    /// Spawns the match's boats, with a bot of some skill for each.
     pub fn spawn(
         &self,
         world: &World,
         catalogue: &Catalogue,
-        skill: Skill,
+        skills: [Skill; SEATS],
         seed: u64,
     ) -> (Battle, MatchState) {
-        let seats = self
-            .loadouts
-            .map(|loadout| (catalogue.stats(&loadout.to_loadout(catalogue)), skill));
+        let stats = |seat: Seat| catalogue.stats(&self.loadouts[seat].to_loadout(catalogue));
+        let seats = Seat::ALL.map(|seat| (stats(seat), skills[seat]));
         MatchState::spawn(world, self.mode, seats, seed)
     }
 
     /// The battle at its start, mirrored so that `seat` has the first boat and is blue.
     pub fn spawn_seen_from(&self, seat: Seat, world: &World, catalogue: &Catalogue) -> Battle {
-        let (mut battle, _) = self.spawn(world, catalogue, Skill::Able, 0);
+        let (mut battle, _) = self.spawn(world, catalogue, [Skill::Able; SEATS], 0);
         battle.mirror(seat.sub());
         battle
     }

@@ -94,3 +94,9 @@ pub fn draw_sea(game: &mut Game, detail: Detail, frame: &mut Frame, stream: &mut
     }
     services.resources.flush_uploads(frame);
 }
+
+/// The ranks that the open page shows by names.
+#[cfg(test)]
+pub fn chips(game: &Game) -> Vec<crate::base::rank::Rank> {
+    game.flow.menus.iter().flat_map(|it| it.chips()).collect()
+}

@@ -392,8 +392,14 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     assert!(rig.shows(ben, "DIVING IN"));
     rig.until(|rig| rig.screen(ada) == "voyage");
     let setup = rig.roster(ada).setup.unwrap();
+    let [seat, bens] = [ada, ben].map(|who| rig.games[who].flow.loader.seat.unwrap().1);
+    assert_ne!(
+        seat.team(),
+        bens.team(),
+        "a quick match evens out its sides"
+    );
     assert_eq!(
-        (setup.map, setup.mode, setup.loadouts[5].boat),
+        (setup.map, setup.mode, setup.loadouts[seat].boat),
         (MapId::BUILT_IN[1], MatchMode::Timed, 0)
     );
     assert_eq!(rig.games[ada].services.comms.key.audience, Audience::Team);
@@ -402,7 +408,7 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
 
     rig.until(|rig| [ada, ben].map(|who| rig.screen(who)) == ["results"; 2]);
     rig.press(ada, "A");
-    assert!(rig.shows(ada, "DRAW") && rig.shows(ada, "Ben") && rig.shows(ada, "ALDER (bot)"));
+    assert!(rig.shows(ada, "DRAW") && rig.shows(ada, "Ben") && rig.shows(ada, "DRIFT (bot)"));
     rig.wait(SECOND);
     assert!(rig.shows(ben, "0 of 2 for a rematch"));
     rig.press(ada, "A");

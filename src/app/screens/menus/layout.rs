@@ -55,6 +55,8 @@ pub struct PageLayout {
     /// Whether the page interrupts play. It then ignores the first presses, so that a player who
     /// was still firing does not leave it unseen.
     pub follows_play: bool,
+    /// The age at which the page gives way to a promotion, if the player has one to be told of.
+    pub promotion_tick: Option<u32>,
 }
 
 impl PageLayout {

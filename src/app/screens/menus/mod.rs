@@ -10,6 +10,7 @@ mod actions;
 mod content_index;
 mod context;
 mod draft;
+mod feat_banner;
 mod highlight;
 mod input;
 mod layout;
@@ -19,6 +20,7 @@ mod notice;
 mod online_actions;
 mod page;
 mod pages;
+mod rewards;
 mod session;
 mod shipyard_preview;
 mod shop_item;
@@ -27,6 +29,7 @@ mod widgets;
 
 pub use content_index::ContentIndex;
 pub use context::{MenuContext, SceneResult, UnsavedProgress};
+pub use feat_banner::draw_feat_banner;
 pub use loading_screen::draw_loading_screen;
 #[cfg(test)]
 pub use morse_key::MORSE_KEY;
@@ -57,6 +60,8 @@ pub struct Menus {
     /// Ignores leftover presses on a page that follows play.
     skip_guard: SkipGuard,
     highlight: Highlight,
+    /// Whether the run has ended on the shown page, which then gives way to no other.
+    is_final: bool,
     /// These three are as they were when the page was laid out.
     session_revision: u32,
     save_progress: SaveProgress,
@@ -73,6 +78,7 @@ impl Menus {
             navigator: FocusNavigator::IGNORING_HELD,
             skip_guard: SkipGuard::UP,
             highlight: Highlight::default(),
+            is_final: false,
             session_revision: 0,
             save_progress: context.replays.progress,
             is_fetching_replay: context.replays.is_fetching,
@@ -98,6 +104,7 @@ impl Menus {
         self.highlight.tick();
         self.follow_session(context);
         self.follow_replays(context);
+        self.follow_promotion(context);
         let direction = self.navigator.tick(input);
         for &(age, sound) in &self.layout.sounds {
             if age == self.state.stack.age() {
@@ -196,6 +203,19 @@ impl Menus {
         }
     }
 
+    fn follow_promotion(&mut self, context: &mut MenuContext) {
+        let profile = &mut *context.profile;
+        let age = self.state.stack.age();
+        if self.layout.promotion_tick.is_some_and(|tick| tick <= age)
+            && !self.is_final
+            && !self.is_keying(context.comms)
+            && let Some(from) = profile.career.take_promotion(&profile.progress.logbook)
+        {
+            self.skip_guard = SkipGuard::UP;
+            self.open_page(Page::Promotion(from), context);
+        }
+    }
+
     /// Reads a little more of the list of replays, and shows any progress in saving one.
     fn follow_replays(&mut self, context: &mut MenuContext) {
         let progress = context.replays.progress;
@@ -229,8 +249,9 @@ impl Menus {
         self.lay_out(context);
     }
 
-    /// Skips to the end of the page's animations.
+    /// Skips to the end of the page's animations, for the last frames of a run.
     pub fn finish_animations(&mut self) {
+        self.is_final = true;
         self.state.stack.finish_animations();
     }
 
@@ -289,6 +310,16 @@ impl Menus {
                 let mut shapes = self.layout.buttons.iter().map(|button| button.shape);
                 shapes.rfind(|shape| shape.contains(anchor))
             })
+    }
+
+    /// The ranks that are shown by names, on both screens.
+    #[cfg(test)]
+    pub fn chips(&self) -> Vec<crate::base::rank::Rank> {
+        self.layout
+            .top
+            .chips()
+            .chain(self.layout.bottom.chips())
+            .collect()
     }
 
     /// All that is written on both screens.

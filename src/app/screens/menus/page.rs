@@ -6,6 +6,7 @@ use crate::app::input::{Buttons, InputAction};
 use crate::app::mutes::Speaker;
 use crate::app::save::ItemKind;
 use crate::app::settings::{SettingRow, SettingsTab, Step};
+use crate::base::rank::Rank;
 use crate::net::transport::Fingerprint;
 use crate::net::{JoinRequest, LobbyChoice, NetworkKind, RoomKind, RoomOptions};
 use crate::sim::heist::play::Checkpoint;
@@ -38,6 +39,11 @@ pub enum Page {
     ConfirmAbandon(Scene, GameRequest),
     /// The results of a scene that has ended.
     Results,
+    /// The experience that the last sortie has earned.
+    Earnings,
+    /// The same, with a promotion from this rank.
+    Promotion(Rank),
+    Logbook(LogbookTab),
     /// The other captains, to mute or to kick.
     Captains,
     /// Asks a room's owner before they kick a player.
@@ -67,6 +73,13 @@ pub enum Page {
     ConfirmDeleteReplay(usize),
     /// The benchmark's results.
     Bench,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LogbookTab {
+    Ranks,
+    Records,
+    Feats,
 }
 
 impl Page {
@@ -106,6 +119,9 @@ impl Page {
             Self::Binding(_) => "binding",
             Self::Pause(_) | Self::ConfirmAbandon(..) => "pause",
             Self::Results | Self::Scores => "results",
+            Self::Earnings => "earnings",
+            Self::Promotion(_) => "promotion",
+            Self::Logbook(_) => "logbook",
             Self::Captains | Self::ConfirmKick(_) => "captains",
             Self::Lessons(_) => "lessons",
             Self::Grade => "grade",

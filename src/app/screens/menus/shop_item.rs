@@ -2,6 +2,7 @@
 
 use super::content_index::ContentIndex;
 use crate::app::save::{ItemKind, Progress};
+use crate::base::rank::Rank;
 use crate::sim::loadout::{BOATS, CREW_SLOTS, Loadout};
 
 /// Something on sale, by its kind and its index among that kind.
@@ -17,6 +18,7 @@ pub struct ShopLabel<'a> {
     pub name: &'a str,
     pub blurb: &'a str,
     pub price: u32,
+    pub rank: Rank,
 }
 
 impl ShopItem {
@@ -39,6 +41,7 @@ impl ShopItem {
                     name: &boat.name,
                     blurb: &boat.blurb,
                     price: boat.price,
+                    rank: boat.rank,
                 }
             }
             ItemKind::Crew => {
@@ -48,6 +51,7 @@ impl ShopItem {
                     name: &member.name,
                     blurb: &member.blurb,
                     price: member.price,
+                    rank: member.rank,
                 }
             }
             ItemKind::Paints => {
@@ -57,9 +61,17 @@ impl ShopItem {
                     name: &paint.name,
                     blurb: "Suits every boat, and changes only its looks.",
                     price: paint.price,
+                    rank: paint.rank,
                 }
             }
         }
+    }
+
+    pub fn is_owned(self, progress: &Progress, content: &ContentIndex) -> bool {
+        let ShopLabel {
+            id, price, rank, ..
+        } = self.label(content);
+        progress.owns(self.kind, id, price, rank)
     }
 
     pub fn is_equipped(self, loadout: &Loadout, content: &ContentIndex) -> bool {
@@ -88,10 +100,12 @@ impl ShopItem {
         }
     }
 
-    /// Buys and equips the item, and returns whether the player could afford it.
+    /// Buys and equips the item, and returns whether the player could.
     pub fn buy(self, progress: &mut Progress, content: &ContentIndex) -> bool {
-        let ShopLabel { id, price, .. } = self.label(content);
-        let is_sold = progress.buy(self.kind, id, price);
+        let ShopLabel {
+            id, price, rank, ..
+        } = self.label(content);
+        let is_sold = progress.buy(self.kind, id, price, rank);
         if is_sold && !self.is_equipped(&progress.outfit, content) {
             self.equip(&mut progress.outfit, content);
         }

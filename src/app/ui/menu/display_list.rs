@@ -5,10 +5,12 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use super::insignia::RankItem;
 use super::{Icon, MenuArt, NinePatch};
 use crate::app::ui::{LETTERS_PER_TICK, PHOSPHOR, Painter2d, Shape, TextStyle, blips};
 use crate::base::assets::Colour;
 use crate::base::maths::{cycle_phase, ramp, unit_vector};
+use crate::base::rank::Rank;
 
 #[derive(Clone, Debug)]
 pub enum DrawItem {
@@ -28,6 +30,9 @@ pub enum DrawItem {
     Speech(Vec2, TextStyle, String, usize),
     /// A voice's waveform, which moves until this many letters have appeared.
     Waveform(Shape, usize),
+    Rank(RankItem),
+    /// All that follows is hidden until this tick of the page.
+    Cue(u32),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,8 +56,22 @@ impl DisplayList {
         self.add(DrawItem::Icon(icon, Vec2::new(x, y), Colour::WHITE));
     }
 
+    /// Adds the chip that goes by a captain's name, by its middle.
+    pub fn rank_chip(&mut self, centre: Vec2, rank: Rank) {
+        self.add(DrawItem::Rank(RankItem::Chip(centre, rank)));
+    }
+
     pub fn text(&mut self, x: f32, y: f32, style: TextStyle, text: impl ToString) {
         self.add(DrawItem::Text(Vec2::new(x, y), style, text.to_string()));
+    }
+
+    /// The rank on each chip.
+    #[cfg(test)]
+    pub fn chips(&self) -> impl Iterator<Item = Rank> {
+        self.0.iter().filter_map(|item| match item {
+            DrawItem::Rank(RankItem::Chip(_, rank)) => Some(*rank),
+            _ => None,
+        })
     }
 
     /// Each line of text, with its anchor.
@@ -67,7 +86,8 @@ impl DisplayList {
     /// Draws the list, for a page that has been open for `age` ticks. All textured items go first,
     /// under all text, which keeps the draws few.
     pub fn draw(&self, painter: &mut Painter2d, art: &MenuArt, age: u32) {
-        for item in &self.0 {
+        let is_due = |item: &&DrawItem| !matches!(item, DrawItem::Cue(tick) if age < *tick);
+        for item in self.0.iter().take_while(is_due) {
             match *item {
                 DrawItem::Plate(plate, shape) => art.draw_plate(painter, plate, shape, [255; 4]),
                 DrawItem::Icon(icon, centre, tint) => {
@@ -87,8 +107,9 @@ impl DisplayList {
             }
         }
         let spoken = (age as usize).saturating_mul(LETTERS_PER_TICK);
-        for item in &self.0 {
+        for item in self.0.iter().take_while(is_due) {
             match *item {
+                DrawItem::Rank(item) => item.draw(painter, age),
                 DrawItem::Fill(shape, colour) => painter.fill(shape, colour),
                 DrawItem::Diamond(centre, colour) => {
                     blips::diamond(painter, centre, Vec2::splat(6.0), colour)

@@ -4,6 +4,7 @@ mod art;
 mod display_list;
 mod focus;
 mod icon;
+pub mod insignia;
 mod logo;
 mod stroke;
 

@@ -151,7 +151,18 @@ fn add_captain(
     let bottom = &mut layout.bottom;
     let left = shape.corner().x + 21.0;
     let [upper, lower] = [-11.0, 3.0].map(|down| shape.centre.y + down);
-    badge(bottom, Vec2::new(left - 10.0, shape.centre.y), is_foe, 1.0);
+    let player = (view.comms.session.room().zip(speaker.key))
+        .and_then(|((_, room), key)| room.seats[room.seat_of(key)?]);
+    let beside = |down: f32| Vec2::new(left - 10.0, down + 4.0);
+    if let Some(player) = player {
+        bottom.rank_chip(beside(upper), player.choice.rank);
+    }
+    let badge_top = if player.is_some() {
+        lower
+    } else {
+        shape.centre.y - 4.0
+    };
+    badge(bottom, beside(badge_top), is_foe, 1.0);
     bottom.text(
         left,
         upper,

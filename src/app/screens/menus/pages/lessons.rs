@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::promotion;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
@@ -120,7 +121,6 @@ pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun
         None => vec![(1, Sound::Back)],
     };
     add_verdict(layout, run, passed == all);
-    layout.heading(view, "GRADE");
     let missed: Vec<_> = run
         .cards
         .iter()
@@ -190,6 +190,7 @@ pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun
     layout.begin_buttons(0);
     layout.button_row(CHOICE_ROW, &choices);
     layout.footer(view, Some(("Menu", MenuAction::Game(GameRequest::Leave))));
+    promotion::add_earnings(layout, view);
 }
 
 fn add_verdict(layout: &mut PageLayout, run: &ExerciseRun, is_last: bool) {

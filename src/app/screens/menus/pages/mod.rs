@@ -12,8 +12,10 @@ mod controls;
 pub mod keyboard;
 mod lessons;
 mod level_select;
+mod logbook;
 pub mod online;
 mod pause;
+mod promotion;
 pub mod replays;
 mod results;
 mod saved_heists;
@@ -47,6 +49,9 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
                 results::lay_out(layout, view, result);
             }
         }
+        Page::Earnings => promotion::lay_out(layout, view, None),
+        Page::Promotion(from) => promotion::lay_out(layout, view, Some(from)),
+        Page::Logbook(tab) => logbook::lay_out(layout, view, tab),
         Page::Multiplayer => online::connect::lay_out(layout, view),
         Page::Servers => online::servers::lay_out_saved(layout, view),
         Page::Privacy => online::privacy::lay_out(layout, view),

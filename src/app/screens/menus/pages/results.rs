@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::level_select::add_high_scores;
-use super::{briefing, replays, standings};
+use super::{briefing, promotion, replays, standings};
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::{MenuView, SceneResult};
 use crate::app::screens::menus::layout::PageLayout;
@@ -48,7 +48,6 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
     layout.follows_play = true;
     add_sounds(layout, debrief);
     add_verdict(layout, view, result);
-    layout.heading(view, "REPORT");
     let stats = &debrief.combat_stats;
     let accuracy = (stats.hits.min(stats.shots) * 100).checked_div(stats.shots);
     let rows = [
@@ -106,6 +105,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
         replays::add_save_button(layout, view);
     }
     layout.footer(view, Some(("Menu", MenuAction::Game(GameRequest::Leave))));
+    promotion::add_earnings(layout, view);
 }
 
 fn heist_rows(rating: Rating) -> [Option<(&'static str, String)>; 5] {

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::app::input::Buttons;
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
@@ -19,6 +20,7 @@ const TABS: [(ItemKind, &str); 3] = [
     (ItemKind::Crew, "Crew"),
     (ItemKind::Paints, "Paint"),
 ];
+const ROWS: usize = 4;
 const BAR_WIDTH: f32 = 44.0;
 /// A bar is full at this much of the best boat's figure, which leaves room for a crew.
 const BAR_HEADROOM: f32 = 1.1;
@@ -26,11 +28,18 @@ const BAR_HEADROOM: f32 = 1.1;
 /// What A does with the item: the button's verb, a line of explanation, and the action.
 fn offer(item: ShopItem, view: &MenuView) -> (&'static str, String, MenuAction) {
     let progress = &view.profile.progress;
-    let ShopLabel { id, price, .. } = item.label(view.content);
+    let ShopLabel { price, rank, .. } = item.label(view.content);
     let is_equipped = item.is_equipped(&progress.outfit, view.content);
     let equip = MenuAction::Equip(item);
-    if !progress.owns(item.kind, id, price) {
+    if !item.is_owned(progress, view.content) {
         return match price.checked_sub(progress.salvage) {
+            _ if progress.logbook.rank() < rank => {
+                let words = match price {
+                    0 => format!("Yours at rank {rank}"),
+                    _ => format!("Costs {price}, from rank {rank}"),
+                };
+                ("Locked", words, MenuAction::Refuse)
+            }
             Some(short @ 1..) => (
                 "Buy",
                 format!("Costs {price}: you need {short} more"),
@@ -58,25 +67,31 @@ fn offer(item: ShopItem, view: &MenuView) -> (&'static str, String, MenuAction) 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
     let progress = &view.profile.progress;
     let content = view.content;
-    let items: Vec<_> = ShopItem::all(kind, content).collect();
+    let all: Vec<_> = ShopItem::all(kind, content).collect();
+    let columns = if kind == ItemKind::Crew { 4 } else { 3 };
+    let per_page = columns * ROWS;
+    let equipped = (all.iter()).position(|item| item.is_equipped(&progress.outfit, content));
+    let equipped = equipped.unwrap_or(0);
+    if layout.cursor.focus.is_none() {
+        layout.cursor.list_page = equipped / per_page;
+    }
+    let items = &all[layout.visible_range(all.len(), per_page)];
+    let last = TABS.len() + items.len() - 1;
+    for place in [&mut layout.cursor.focus, &mut layout.cursor.item] {
+        *place = place.map(|it| it.min(last));
+    }
     layout.heading(view, "SHIPYARD");
     layout.tabs(
         view,
         TABS.map(|(kind, name)| (name, MenuAction::Replace(Page::Shipyard(kind)))),
         kind as usize,
     );
-    let shown = layout.begin_buttons(
-        items
-            .iter()
-            .position(|item| item.is_equipped(&progress.outfit, content))
-            .unwrap_or(0),
-    );
-    let columns = if kind == ItemKind::Crew { 4 } else { 3 };
+    let shown = layout.begin_buttons(equipped % per_page);
     for (index, item) in items.iter().enumerate() {
-        let shape = grid_cell(UNDER_TABS, [columns, items.len().div_ceil(columns)], index);
+        let shape = grid_cell(UNDER_TABS, [columns, ROWS], index);
         let (verb, _, action) = offer(*item, view);
         let ShopLabel {
-            id, name, price, ..
+            name, price, rank, ..
         } = item.label(content);
         let colour = layout.blank_button(shape, ButtonRole::Item, verb, action);
         let bottom = &mut layout.bottom;
@@ -84,7 +99,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
         bottom.text(x, y - 11.0, text_style(colour).centred(), name);
         let (icon, colour, word) = match (
             item.is_equipped(&progress.outfit, content),
-            progress.owns(kind, id, price),
+            item.is_owned(progress, content),
         ) {
             (true, _) => (
                 Some((Icon::Tick, PHOSPHOR)),
@@ -97,6 +112,9 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
                 .into(),
             ),
             (_, true) => (None, DIM, "Yours".into()),
+            _ if progress.logbook.rank() < rank => {
+                (Some((Icon::Lock, DIM)), DIM, format!("Rank {rank}"))
+            }
             _ => (
                 Some((Icon::Salvage, IVORY)),
                 if price <= progress.salvage {
@@ -120,6 +138,12 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
             text_style(colour).centred(),
             word,
         );
+    }
+    let pages = all.len().div_ceil(per_page);
+    if pages > 1 {
+        let next = (layout.cursor.list_page + 1) % pages;
+        let verb = format!("Page {}", next + 1);
+        layout.middle_button(view, Buttons::X, &verb, MenuAction::ShowListPage(next));
     }
     layout.footer(view, Some(("Back", MenuAction::Back)));
     items

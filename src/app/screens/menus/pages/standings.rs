@@ -6,12 +6,13 @@ use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::widgets::{badge, ellipsize, rule};
 use crate::app::ui::menu::{DisplayList, DrawItem};
 use crate::app::ui::{AMBER, DIM, IVORY, Shape, text_style};
+use crate::base::rank::Rank;
 use crate::sim::match_rules::Seat;
 use crate::sim::mission::Standings;
 
 const ROW_PITCH: f32 = 14.0;
 /// From the table's left to where the captain starts.
-const CAPTAIN_LEFT: f32 = 34.0;
+const CAPTAIN_LEFT: f32 = 39.0;
 /// From its right to where the boat starts, and to where each column of figures ends.
 const BOAT_INSET: f32 = 158.0;
 const FIGURE_INSETS: [f32; 3] = [84.0, 56.0, 10.0];
@@ -20,6 +21,16 @@ fn captain_name(view: &MenuView, standings: &Standings, seat: Seat) -> String {
     let offline_name = (seat == standings.own).then(|| view.profile.settings.shown_name());
     let player = standings.rows[seat].player.or(offline_name);
     player.unwrap_or(seat.call_sign()).to_string()
+}
+
+/// A bot has none, nor has a player who has left. Seats may have changed since the match, but names hold.
+fn rank_of(view: &MenuView, standings: &Standings, seat: Seat) -> Option<Rank> {
+    if seat == standings.own {
+        return Some(view.profile.progress.logbook.rank());
+    }
+    let (name, (_, room)) = standings.rows[seat].player.zip(view.comms.session.room())?;
+    let player = room.seats.iter().flatten().find(|it| it.name == name)?;
+    Some(player.choice.rank)
 }
 
 /// Says what last sank the player, if anything did.
@@ -74,6 +85,9 @@ pub fn add_table(list: &mut DisplayList, view: &MenuView, standings: &Standings,
             is_foe(seat),
             1.0,
         );
+        if let Some(rank) = rank_of(view, standings, seat) {
+            list.rank_chip(Vec2::new(corner.x + 28.0, top + 4.0), rank);
+        }
         let room = width - BOAT_INSET - CAPTAIN_LEFT - 3.0 - view.ui.font().width(note);
         let captain = ellipsize(view, &captain_name(view, standings, seat), room) + note;
         let mut classes = view.content.catalogue.boats.iter();

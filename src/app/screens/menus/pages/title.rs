@@ -2,10 +2,13 @@
 
 use glam::Vec2;
 
+use super::promotion::add_strip;
+use crate::app::input::Buttons;
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
-use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
+use crate::app::screens::menus::page::{GameRequest, LogbookTab, MenuAction, Page};
+use crate::app::screens::menus::rewards::next_reward;
 use crate::app::screens::menus::widgets::grid_cell;
 use crate::app::settings::SettingsTab;
 use crate::app::ui::menu::{ButtonRole, DrawItem, Icon};
@@ -112,7 +115,6 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             MenuAction::Game(GameRequest::Quit),
         ),
     ];
-    layout.heading(view, "ALL ABOARD");
     let shown = layout.begin_buttons(0);
     for (index, (icon, name, _, action)) in choices.into_iter().enumerate() {
         let shape = button_shape(index);
@@ -153,13 +155,29 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         format!("{} / {}", progress.missions_won(), Scene::MISSIONS),
     );
     layout.bottom.text(
-        14.0,
+        164.0,
         216.0,
-        text_style(DIM),
+        text_style(DIM).centred(),
         format!("{} or touch", view.ui.keycaps.steer),
     );
     layout.footer(view, None);
+    add_rank(layout, view);
 
     layout.top.add(DrawItem::Logo(Vec2::new(200.0, 52.0)));
     layout.caption(view, choices[shown].2);
+}
+
+/// Adds the player's rank and its next reward, and the ways into the logbook.
+fn add_rank(layout: &mut PageLayout, view: &MenuView) {
+    let progress = &view.profile.progress;
+    let logbook = Page::Logbook(LogbookTab::Ranks);
+    let cap = view.ui.keycaps.of(Buttons::X);
+    layout.footer_button(view, false, cap, "Logbook", MenuAction::Open(logbook));
+    layout
+        .shortcuts
+        .push((Buttons::X, MenuAction::Open(logbook)));
+    let next = next_reward(view.content, progress).map(|it| format!("Next: {}", it.name));
+    add_strip(layout, view, 0, &next.unwrap_or_default(), Some(logbook));
+    // For a player who left the results before it came.
+    layout.promotion_tick = Some(1);
 }

@@ -161,7 +161,12 @@ fn choice_rows<'a>(
     let progress = &view.profile.progress;
     let owned = (0..).zip(boats).filter(|&(boat, class)| {
         boat == choice.loadout.boat
-            || progress.owns(ItemKind::Boats, BOATS[usize::from(boat)], class.price)
+            || progress.owns(
+                ItemKind::Boats,
+                BOATS[usize::from(boat)],
+                class.price,
+                class.rank,
+            )
     });
     let class = boats.get(usize::from(choice.loadout.boat));
     let maps = votable_maps(view);
@@ -281,6 +286,15 @@ fn add_room(layout: &mut PageLayout, view: &MenuView) -> Option<(Seat, RoomState
         };
         top.add(DrawItem::Plate(NinePatch::Card, card));
         top.text(corner.x + 10.0, corner.y + 8.0, text_style(colour), title);
+        if room.evens_sides() && !is_foe {
+            let style = text_style(DIM).right_aligned();
+            top.text(
+                corner.x + 184.0,
+                corner.y + 8.0,
+                style,
+                "may change, by rank",
+            );
+        }
         rule(top, corner.x + 8.0, corner.y + 20.0, 176.0);
         for seat in Seat::ALL.into_iter().filter(|&seat| seat.team() == team) {
             let down = 23.0 + SEAT_PITCH * (seat.index() % TEAM_BOATS) as f32;
@@ -328,7 +342,8 @@ fn add_seat(
         IVORY
     };
     let name = captain.map_or_else(|| room.name(seat), |captain| captain.name);
-    write(19.0, text_style(colour), &name);
+    let left = if captain.is_some() { 34.0 } else { 19.0 };
+    write(left, text_style(colour), &name);
     let boat = |choice: LobbyChoice| {
         view.content
             .catalogue
@@ -345,11 +360,14 @@ fn add_seat(
             (class.map_or(String::new(), |class| class.name.clone()), DIM)
         }
     };
-    let after = 26.0 + view.ui.font().width(&name);
+    let after = left + 7.0 + view.ui.font().width(&name);
     let word = ellipsize(view, &word, 159.0 - after);
     write(165.0, text_style(tint).right_aligned(), &word);
     if seat == own {
         top.add(DrawItem::Fill(line, AMBER.with_alpha(0.14)));
+    }
+    if let Some(captain) = captain {
+        top.rank_chip(at(24.0), captain.choice.rank);
     }
     let is_foe = seat.team() != own.team();
     badge(top, at(9.0), is_foe, if is_here { 1.0 } else { 0.35 });

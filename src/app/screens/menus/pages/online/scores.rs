@@ -7,7 +7,7 @@ use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
 use crate::app::screens::menus::pages::results::{add_sounds, verdict};
-use crate::app::screens::menus::pages::{replays, standings};
+use crate::app::screens::menus::pages::{promotion, replays, standings};
 use crate::app::screens::menus::widgets::{badge, rule};
 use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
 use crate::app::ui::{AIR, ALARM, AMBER, Clock, DIM, IVORY, PHOSPHOR, Shape, text_style};
@@ -37,7 +37,6 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     if let Some(debrief) = view.online_match.and_then(PlaySession::debrief) {
         add_sounds(layout, debrief);
     }
-    layout.heading(view, "RESULTS");
     if let Some((_, debrief, results)) = finished_match(view.online_match, &view.comms.session)
         && let Some(standings) = view
             .online_match
@@ -58,6 +57,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     layout.has_morse_key = true;
     layout.draw_chat = Some(lobby::draw_log);
     layout.footer(view, Some(("Lobby", MenuAction::Back)));
+    promotion::add_earnings(layout, view);
 }
 
 fn add_verdict(
