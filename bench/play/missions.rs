@@ -1,21 +1,30 @@
-//! How often the Ace autopilot wins a mission in the starting boat, and how each game goes.
+//! How often the Ace autopilot wins a mission and how each game goes.
 
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::combat::PLAYER;
+use crate::sim::loadout::Loadout;
 use crate::sim::mission::testing::{SceneFixture, is_won};
 use crate::sim::mission::{Outcome, PlaySession, Scene};
 
-/// Each difficulty, and how many seeds it is played with.
-const SEEDS: [(u8, u64); 3] = [(1, 8), (2, 4), (3, 4)];
+/// Each difficulty, and whether the boat is refitted with what earlier missions have paid.
+const SERIES: [(u8, bool); 4] = [(1, false), (2, false), (3, false), (3, true)];
+const SEEDS: u64 = 8;
 
 pub fn report(scene: Scene) {
-    let fixture = SceneFixture::new(scene);
-    for (difficulty, seeds) in SEEDS {
-        let games: Vec<_> = (1..=seeds)
+    let fixtures = [
+        SceneFixture::new(scene),
+        SceneFixture::new(scene).refitted(),
+    ];
+    for (difficulty, is_refitted) in SERIES {
+        let fixture = &fixtures[usize::from(is_refitted)];
+        let Loadout { boat, crew, .. } = &fixture.loadout;
+        let games: Vec<_> = (1..=SEEDS)
             .map(|seed| fixture.play_out(difficulty, seed))
             .collect();
         let wins = games.iter().filter(|game| is_won(game)).count();
-        println!("{scene} at difficulty {difficulty}: {wins} of {seeds} won");
+        println!(
+            "{scene} at difficulty {difficulty}, in {boat} with {crew:?}: {wins} of {SEEDS} won"
+        );
         for (seed, game) in (1..).zip(&games) {
             println!("    seed {seed}: {}", describe(game));
         }

@@ -69,9 +69,8 @@ pub enum ControlName {
 impl ControlName {
     /// The controls that a mission's text may name, in the order in which an error lists them.
     pub fn for_missions() -> impl Iterator<Item = Self> {
-        use InputAction::{Faster, Fire, Slower};
-        let other_actions =
-            (InputAction::ALL.into_iter()).filter(|it| ![Fire, Faster, Slower].contains(it));
+        use InputAction::Fire;
+        let other_actions = InputAction::ALL.into_iter().filter(|it| *it != Fire);
         [Self::Action(Fire), Self::Steer, Self::Throttle]
             .into_iter()
             .chain(other_actions.map(Self::Action))

@@ -7,7 +7,7 @@ use super::bearing::Bearing;
 use super::contact::Contact;
 use super::id::{SubId, Target, Team};
 use super::senses::{SIGHT_SHARE, Signature};
-use super::sub::Subs;
+use super::sub::{Sub, Subs};
 use super::vessels::Vessels;
 use super::{MAX_SHIPS, MAX_SUBS};
 use crate::base::maths::StateHasher;
@@ -73,22 +73,25 @@ impl Detection {
             .with_ids()
             .filter(|(_, sub)| sub.team != team && sub.is_afloat());
         for (id, sub) in enemies.filter(|(id, _)| live(*id)) {
-            let found = Contact {
-                target: Target::Sub(id),
-                position: sub.boat.position,
-                velocity: sub.boat.velocity,
-                bearing_rad: sub.boat.bearing_rad,
-                health: sub.health(),
-                tick,
-                is_live: true,
-            };
-            match contacts
-                .iter_mut()
-                .find(|known| known.target == found.target)
-            {
-                Some(known) => *known = found,
-                None => contacts.push(found),
-            }
+            self.reveal(id, sub, tick);
+        }
+    }
+
+    /// Makes a boat a live contact of the other team's.
+    pub(super) fn reveal(&mut self, id: SubId, sub: &Sub, tick: u32) {
+        let found = Contact {
+            target: Target::Sub(id),
+            position: sub.boat.position,
+            velocity: sub.boat.velocity,
+            bearing_rad: sub.boat.bearing_rad,
+            health: sub.health(),
+            tick,
+            is_live: true,
+        };
+        let contacts = &mut self.contacts[sub.team.other() as usize];
+        match contacts.iter_mut().find(|it| it.target == found.target) {
+            Some(known) => *known = found,
+            None => contacts.push(found),
         }
     }
 

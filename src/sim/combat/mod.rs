@@ -143,13 +143,19 @@ impl Battle {
 
     /// Damages a target between steps, as a shell does, and sinks it if no hull is left.
     pub fn damage(&mut self, target: Target, damage: f32, by: Option<SubId>) {
-        let mut vessels = VesselsMut {
-            subs: &mut self.subs,
-            ships: &mut self.ships,
-            events: &mut self.events,
-            tick: self.tick,
-        };
-        vessels.damage(target, damage, by, Cause::Shell);
+        self.vessels_mut().damage(target, damage, by, Cause::Shell);
+    }
+
+    /// Strikes a target between steps, as a weapon does.
+    pub fn hit(
+        &mut self,
+        target: Target,
+        damage: f32,
+        by: Option<SubId>,
+        cause: Cause,
+        from: Vec3,
+    ) {
+        self.vessels_mut().hit(target, damage, by, cause, from);
     }
 
     /// Moves a boat that is afloat as its controls say, and does nothing else. Clients predict their
@@ -166,6 +172,11 @@ impl Battle {
     pub fn set_contacts(&mut self, team: Team, live: impl Fn(SubId) -> bool) {
         self.detection
             .set_contacts(team, &self.subs, self.tick, live);
+    }
+
+    /// Makes a boat a live contact of the other team's, wherever it is, until they next look for it.
+    pub fn reveal(&mut self, id: SubId) {
+        self.detection.reveal(id, &self.subs[id], self.tick);
     }
 
     /// Reorders a match that has just been spawned, so that the boat `own` is the first and is blue.
@@ -224,6 +235,15 @@ impl Battle {
         Vessels {
             subs: &self.subs,
             ships: &self.ships,
+        }
+    }
+
+    fn vessels_mut(&mut self) -> VesselsMut<'_> {
+        VesselsMut {
+            subs: &mut self.subs,
+            ships: &mut self.ships,
+            events: &mut self.events,
+            tick: self.tick,
         }
     }
 

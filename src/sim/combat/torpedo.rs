@@ -209,7 +209,11 @@ impl Torpedoes {
         self.0.retain(|torpedo| torpedo.team != team);
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Torpedo> {
+        self.0.iter_mut()
+    }
+
+    pub fn is_full(&self) -> bool {
         self.0.len() >= MAX_TORPEDOES
     }
 

@@ -5,6 +5,8 @@
 //! `cutscene`.
 
 mod autopilot;
+#[cfg(test)]
+mod campaign_tests;
 mod custom;
 mod cutscene;
 mod forces;
@@ -27,9 +29,11 @@ mod text;
 mod validate;
 
 pub use custom::{CustomKind, CustomScene};
+pub use forces::Boss;
 pub use listing::CustomSceneList;
 pub use scene::Scene;
 pub use scene_info::SceneInfo;
+pub use script::SpecialAttack;
 pub use session::{OnlineStatus, PlaySession, Standings};
 pub use validate::validate_mission;
 

@@ -2,10 +2,12 @@
 
 use glam::Vec3Swizzles;
 
+use super::forces::Forces;
 use super::script::StatKind;
 use crate::base::maths::StateHasher;
 use crate::chat::morse::MorsePattern;
 use crate::sim::combat::{Battle, BattleEvent, PLAYER, ShipKind, Target, Team};
+use crate::sim::sea::World;
 
 /// Consecutive hits multiply what a hit scores, up to this factor.
 const MAX_STREAK: u32 = 4;
@@ -19,6 +21,8 @@ pub struct MissionStats {
     /// The last message sent during this objective, in capitals and without spaces.
     message: String,
     has_new_message: bool,
+    /// Whether the player has chosen the bow view.
+    pub is_at_the_bow: bool,
     /// A bit for each [`StatKind`]: true in this tick, and true at any time during this objective.
     doing: u16,
     done: u16,
@@ -39,10 +43,10 @@ impl MissionStats {
     }
 
     /// Call after each step of the battle.
-    pub fn update(&mut self, battle: &Battle) {
+    pub fn update(&mut self, battle: &Battle, forces: &Forces, world: &World) {
         let before = std::mem::take(&mut self.doing);
         for stat in StatKind::ALL {
-            if self.is_happening(stat, battle) {
+            if self.is_happening(stat, battle, forces, world) {
                 self.doing |= 1 << stat as u16;
                 let count = &mut self.counts[stat as usize];
                 *count = count.saturating_add(u16::from(before & 1 << stat as u16 == 0));
@@ -53,7 +57,13 @@ impl MissionStats {
         self.update_score(battle);
     }
 
-    fn is_happening(&self, stat: StatKind, battle: &Battle) -> bool {
+    fn is_happening(
+        &self,
+        stat: StatKind,
+        battle: &Battle,
+        forces: &Forces,
+        world: &World,
+    ) -> bool {
         let own = &battle.subs[PLAYER];
         let mut events = battle.events.iter();
         let me = Target::Sub(PLAYER);
@@ -86,6 +96,12 @@ impl MissionStats {
                 .iter()
                 .any(|contact| contact.target == me && contact.is_live),
             StatKind::Message => self.has_new_message,
+            StatKind::Order => forces.has_orders(battle),
+            StatKind::Bow => self.is_at_the_bow,
+            StatKind::Below => (world.halocline_y()).is_some_and(|y| own.boat.position.y < y),
+            StatKind::Aired => own.air_s >= own.stats.air_s,
+            StatKind::Parried => (forces.bosses().filter_map(|(_, boss)| boss.parry))
+                .any(|parry| parry.by == PLAYER && parry.tick == battle.tick),
         }
     }
 
@@ -185,6 +201,7 @@ impl MissionStats {
             score,
             ref message,
             has_new_message,
+            is_at_the_bow: _, // Shows in `doing`.
             doing,
             done,
             counts,

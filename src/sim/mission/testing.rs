@@ -4,16 +4,20 @@ use super::{Outcome, PlaySession, Scene, SceneInfo, SceneParams};
 use crate::base::assets::RepoStorage;
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::chat::ChatMessage;
-use crate::sim::loadout::{Catalogue, Loadout};
+use crate::sim::loadout::{BOATS, Catalogue, Loadout};
 use crate::sim::sea::World;
 
 pub const MINUTE: u32 = 60 * TICKS_PER_SECOND;
+
+const SHOPPING_LIST: [&str; 3] = ["welder", "loader", "chemist"];
 
 /// A loaded scene, from which any number of sessions can start.
 pub struct SceneFixture {
     pub scene: Scene,
     info: SceneInfo,
     pub world: World,
+    /// The starting boat, unless it is changed.
+    pub loadout: Loadout,
     catalogue: Catalogue,
 }
 
@@ -25,8 +29,36 @@ impl SceneFixture {
             scene,
             info,
             world,
+            loadout: Loadout::default(),
             catalogue: Catalogue::load(&RepoStorage).unwrap(),
         }
+    }
+
+    /// Fits the boat out with what the earlier missions pay for at the least: one bronze each, on
+    /// Easy. It buys in the order of [`SHOPPING_LIST`], and saves up for what it can't afford.
+    pub fn refitted(mut self) -> Self {
+        let Scene::Mission(number) = self.scene else {
+            return self;
+        };
+        let pay = |earlier| {
+            let info = SceneInfo::load(&RepoStorage, Scene::Mission(earlier)).unwrap();
+            *info.script.unwrap().salvage as u32
+        };
+        let mut purse: u32 = (1..number).map(pay).sum();
+        for id in SHOPPING_LIST {
+            let boat = (BOATS.iter().zip(&self.catalogue.boats)).find(|(known, _)| **known == id);
+            let member = self.catalogue.crew.iter().find(|member| member.id == id);
+            let price = boat.map(|(_, class)| class.price);
+            let Some(left) = purse.checked_sub(price.or(member.map(|it| it.price)).unwrap()) else {
+                break;
+            };
+            purse = left;
+            match boat {
+                Some(_) => self.loadout.boat = id.into(),
+                None => self.loadout.crew.push(id.into()),
+            }
+        }
+        self
     }
 
     pub fn start(&self, difficulty: u8, seed: u64) -> PlaySession {
@@ -36,7 +68,7 @@ impl SceneFixture {
             scene: self.scene,
             seed,
             difficulty,
-            loadout: Loadout::default(),
+            loadout: self.loadout.clone(),
         };
         PlaySession::new(
             &self.info,
@@ -52,6 +84,7 @@ impl SceneFixture {
         if let Some(message) = session.autopilot_message() {
             session.receive_message(&self.world, &ChatMessage::new(Default::default(), &message));
         }
+        session.set_bow_view(session.autopilot_switches_view());
         let controls = session.autopilot_controls(&self.world);
         session.step(&self.world, controls);
     }

@@ -52,7 +52,9 @@ impl HudState {
         if view_mode == ViewMode::Cutscene {
             self.threat = None;
         } else {
-            self.threat = Threat::next(self.threat, battle.perception(PLAYER), lock, world);
+            let special = session.special_threat(world);
+            self.threat =
+                Threat::next(self.threat, battle.perception(PLAYER), lock, special, world);
             self.feed.tick(&battle.events);
         }
         let is_afloat = battle.subs[PLAYER].is_afloat();

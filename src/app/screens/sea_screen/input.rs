@@ -172,6 +172,10 @@ impl SeaInput {
         ))
     }
 
+    pub fn autopilot_switches_view(&self, session: &PlaySession) -> bool {
+        self.has_autopilot && session.autopilot_switches_view()
+    }
+
     /// What the player asks of the boat, laid over what the autopilot does.
     pub fn controls(&self) -> Controls {
         self.control_state.controls(self.autopilot_controls)

@@ -143,6 +143,8 @@ impl SeaScreen {
         if let Some(message) = self.input.run_autopilot(&mut self.session, &self.world) {
             chat::send(message, &mut self.session, &self.world, comms, mixer);
         }
+        self.viewpoint.is_at_the_bow ^= self.input.autopilot_switches_view(&self.session);
+        self.session.set_bow_view(self.viewpoint.is_at_the_bow);
         let before = AudioState::of(&self.session);
         self.step(comms);
         if input.is_none() || self.params.scene.is_backdrop() {

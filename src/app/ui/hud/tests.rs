@@ -178,7 +178,7 @@ impl<'a> Sheet<'a> {
 
 fn threat_in(battle: &Battle, last: Option<Threat>, world: &World) -> Option<Threat> {
     let perception = battle.perception(PLAYER);
-    Threat::next(last, perception, perception.lock_direction(), world)
+    Threat::next(last, perception, perception.lock_direction(), None, world)
 }
 
 /// Fires a torpedo at the player, from an offset.

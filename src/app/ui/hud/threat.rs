@@ -4,6 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use crate::base::maths::{Capsule, bearing_of, wrap_rad};
 use crate::sim::combat::{Perception, Sub, Torpedo};
+use crate::sim::mission::SpecialAttack;
 use crate::sim::sea::World;
 
 /// A torpedo that will pass this near to the hull is warned of, since a turn may bring them together.
@@ -23,6 +24,7 @@ const LINGER_TICKS: u8 = 12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ThreatKind {
     Homing,
+    Special(SpecialAttack),
     Torpedo,
     Lock,
     Charges,
@@ -67,6 +69,9 @@ pub enum Advice {
     /// The stick turns the periscope while that is up.
     LowerPeriscope,
     Run,
+    LeaveTheLine,
+    ClimbThroughLayer,
+    DiveThroughLayer,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,17 +87,19 @@ pub struct Threat {
 }
 
 impl Threat {
-    /// The most urgent threat, a tick after `last` was. `lock` is the way from which one is heard.
+    /// The most urgent threat, a tick after `last` was. `lock` is the way from which one is heard,
+    /// and `special` a boss's attack with the way to the boss.
     pub fn next(
         last: Option<Self>,
         perception: Perception,
         lock: Option<Vec3>,
+        special: Option<(SpecialAttack, Vec3)>,
         world: &World,
     ) -> Option<Self> {
         if !perception.own.is_afloat() {
             return None;
         }
-        match most_urgent(perception, lock) {
+        match most_urgent(perception, lock, special) {
             Some(found) => Some(Self::new(found, last, perception, world)),
             None => last.and_then(|last| {
                 Some(Self {
@@ -120,6 +127,14 @@ impl Threat {
             (ThreatKind::Homing | ThreatKind::Lock, _) => Advice::FindCover,
             (ThreatKind::Charges, _) => Advice::Run,
             _ if own.periscope.is_some() => Advice::LowerPeriscope,
+            (ThreatKind::Special(SpecialAttack::Ram | SpecialAttack::Inhale), _) => {
+                Advice::LeaveTheLine
+            }
+            (ThreatKind::Special(_), _) => match world.halocline_y() {
+                Some(y) if own.boat.position.y < y => Advice::ClimbThroughLayer,
+                Some(_) => Advice::DiveThroughLayer,
+                None => Advice::Mask,
+            },
             // Advice that changed its mind would undo the dodge.
             (_, Some(dodge @ (Advice::Climb | Advice::Dive))) => dodge,
             _ => dodge(own, world),
@@ -140,12 +155,19 @@ impl Threat {
     }
 }
 
-fn most_urgent(perception: Perception, lock: Option<Vec3>) -> Option<(ThreatKind, Vec3)> {
+fn most_urgent(
+    perception: Perception,
+    lock: Option<Vec3>,
+    special: Option<(SpecialAttack, Vec3)>,
+) -> Option<(ThreatKind, Vec3)> {
     let own = perception.own;
     let here = own.boat.position;
     let nearer = |a: &Vec3, b: &Vec3| a.length_squared().total_cmp(&b.length_squared());
     if let Some(torpedo) = perception.chasing_torpedo() {
         return Some((ThreatKind::Homing, torpedo.position - here));
+    }
+    if let Some((attack, offset)) = special {
+        return Some((ThreatKind::Special(attack), offset));
     }
     let straight = (perception.torpedoes())
         .filter(|it| it.team != own.team && !it.is_homing && is_on_course(it, own))

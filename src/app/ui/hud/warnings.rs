@@ -15,6 +15,7 @@ use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, bearing_of, cycle_phase, rough_sine, unit_vector};
 use crate::render::{StereoCamera, TOP_SIZE};
 use crate::sim::combat::{Cause, Sub};
+use crate::sim::mission::SpecialAttack;
 
 const GLOW_PX: f32 = 26.0;
 /// The arrow to a threat keeps to an ellipse round the sight.
@@ -63,6 +64,9 @@ fn advice_text(advice: Advice, helm: Helm) -> &'static str {
         (Advice::Dive, Helm::UpClimbs) => "Dive! {steer} ↓",
         (Advice::Dive, Helm::UpDives) => "Dive! {steer} ↑",
         (Advice::LowerPeriscope, _) => "Lower the periscope with {periscope}, and dive",
+        (Advice::LeaveTheLine, _) => "Turn aside, at full speed!",
+        (Advice::ClimbThroughLayer, _) => "Climb above the layer!",
+        (Advice::DiveThroughLayer, _) => "Dive below the layer!",
         (Advice::Run, _) => "Move clear: {faster} for speed",
     }
 }
@@ -82,6 +86,13 @@ pub fn draw_threat_plate(
             ThreatKind::Homing => "HOMING",
             ThreatKind::Torpedo => "TORPEDO",
             ThreatKind::Lock => "LOCK",
+            ThreatKind::Special(SpecialAttack::Ram) => "RAM",
+            ThreatKind::Special(SpecialAttack::Inhale) => "INTAKE",
+            ThreatKind::Special(SpecialAttack::Salvo) => "SALVO",
+            // It comes from no one side.
+            ThreatKind::Special(SpecialAttack::Barrage) => {
+                return draw_plate(painter, PLATE, &"BARRAGE", &advice);
+            }
             ThreatKind::Charges => "CHARGES",
         };
         let side = match side {

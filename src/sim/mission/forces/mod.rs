@@ -1,15 +1,18 @@
 //! A mission's forces: spawns them, and commands their boats.
 
+mod boss;
 mod captain;
 mod groups;
+mod masking;
 mod mines;
 mod names;
 mod ship_variation;
 mod spawn;
+mod stalk;
 mod strike;
 
 use super::SceneParams;
-use super::script::{Duty, ForceId, ForceName, MissionScript};
+use super::script::{Armour, Duty, ForceId, ForceName, MissionScript, SpecialAttack};
 use crate::base::assets::{AssetId, Diagnostic, Storage};
 use crate::base::maths::{Rng, StateHasher};
 use crate::chat::ChatMessage;
@@ -18,8 +21,10 @@ use crate::sim::bots::NavGrid;
 use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, SubId, Team};
 use crate::sim::loadout::BoatClass;
 use crate::sim::sea::{Controls, World};
+pub use boss::{Attack, AttackPhase, Boss, is_in_stream, maw};
 use captain::Captain;
 pub use groups::{Groups, pose};
+use masking::Masking;
 pub use mines::{MAX_MINES, lay_in_wakes};
 use names::Names;
 use ship_variation::ShipVariation;
@@ -128,13 +133,44 @@ impl Forces {
         })
     }
 
+    fn captains_of(&mut self, force: ForceId) -> impl Iterator<Item = &mut Captain> {
+        (self.captains.iter_mut()).filter(move |captain| captain.force == force)
+    }
+
     pub fn set_duty(&mut self, force: ForceId, duty: &Duty) {
-        for captain in self
-            .captains
-            .iter_mut()
-            .filter(|captain| captain.force == force)
-        {
+        for captain in self.captains_of(force) {
             captain.duty = duty.clone();
+        }
+    }
+
+    pub fn set_masked(&mut self, force: ForceId, is_masked: bool) {
+        for captain in self.captains_of(force) {
+            captain.masking = is_masked.then(Masking::default);
+        }
+    }
+
+    pub fn set_armour(&mut self, force: ForceId, armour: Armour) {
+        for captain in self.captains_of(force) {
+            captain.boss.armour = armour;
+        }
+    }
+
+    pub fn unleash(&mut self, force: ForceId, attack: SpecialAttack) {
+        let difficulty = self.difficulty;
+        for captain in self.captains_of(force) {
+            captain.boss.unleash(attack, difficulty);
+        }
+    }
+
+    /// Whether a friend is following an order of the player's.
+    pub fn has_orders(&self, battle: &Battle) -> bool {
+        (self.captains.iter()).any(|it| it.is_under_orders && battle.subs[it.sub].is_afloat())
+    }
+
+    /// Calls off every special attack.
+    pub fn cancel_attacks(&mut self) {
+        for captain in &mut self.captains {
+            captain.boss.attack = None;
         }
     }
 
@@ -160,7 +196,29 @@ impl Forces {
                 captain.think(order, script, &self.groups, battle, world, nav_grid)
             };
             battle.set_controls(captain.sub, controls);
+            captain.keep_masked(&mut battle.subs[captain.sub]);
         }
+    }
+
+    /// Call after each step of the battle.
+    pub fn update_bosses(&mut self, battle: &mut Battle, world: &World) {
+        for captain in self.captains.iter_mut().filter(|it| it.boss.is_active()) {
+            captain.boss.update(captain.sub, battle, world);
+        }
+    }
+
+    /// The boats that have armour, or are making a special attack.
+    pub fn bosses(&self) -> impl Iterator<Item = (SubId, &Boss)> {
+        let captains = self.captains.iter().filter(|it| it.boss.is_active());
+        captains.map(|captain| (captain.sub, &captain.boss))
+    }
+
+    /// A boat's armour and attack, if the mission and not its bot decides how it fights.
+    pub fn scripted_boat(&self, id: SubId) -> Option<&Boss> {
+        let captain = self.captains.iter().find(|captain| captain.sub == id)?;
+        let is_stalker = matches!(captain.duty, Duty::Stalk);
+        (is_stalker || captain.masking.is_some() || captain.boss.is_active())
+            .then_some(&captain.boss)
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {

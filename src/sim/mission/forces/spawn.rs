@@ -137,6 +137,10 @@ impl Spawner<'_> {
             duty: force.duty.clone(),
             post,
             leg: 0,
+            stalk: Default::default(),
+            masking: None,
+            is_under_orders: false,
+            boss: Default::default(),
         });
     }
 }

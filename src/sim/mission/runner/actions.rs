@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::base::maths::{FastMinMax, unit_vector};
-use crate::sim::combat::{Battle, BattleEvent, DepthCharge, PLAYER, Sub, Supply};
+use crate::sim::combat::{Battle, BattleEvent, DepthCharge, PLAYER, Sub, Supply, Target};
 
 /// With this many depth charges in the water a script drops no more, or it could overflow the frame.
 const MAX_CHARGES: usize = 24;
@@ -25,6 +25,16 @@ pub fn resupply(battle: &mut Battle) {
     battle
         .events
         .push(BattleEvent::Supplied(PLAYER, Supply::Repair));
+}
+
+/// Sets off harmless blasts at the stern, middle and bow of each hull that is afloat.
+pub fn blast(targets: impl Iterator<Item = Target>, battle: &mut Battle) {
+    for target in targets {
+        if let Some((_, hull, _)) = battle.afloat(target) {
+            let on_deck = |along| hull.a.lerp(hull.b, along) + Vec3::Y * hull.radius;
+            (battle.events).extend([0.0, 0.5, 1.0].map(on_deck).map(BattleEvent::Blast));
+        }
+    }
 }
 
 /// Drops a ring of depth charges ahead of the player, so that turning or stopping gets clear of it.

@@ -16,6 +16,7 @@ pub struct ConditionContext<'a> {
     pub stats: &'a MissionStats,
     pub progress: &'a ObjectiveProgress,
     pub mission_ticks: u32,
+    pub halocline_y: Option<f32>,
 }
 
 impl ConditionContext<'_> {
@@ -43,6 +44,11 @@ impl ConditionContext<'_> {
                 nearest.is_some_and(|(_, at)| at.distance(own.boat.position) < **range_m)
             }
             Condition::HullBelow(name, share) => groups.hull_fraction(name, battle) < **share,
+            Condition::Across(name) => {
+                let nearest = groups.nearest(name, own.boat.position, battle);
+                (nearest.zip(self.halocline_y))
+                    .is_some_and(|((_, at), y)| (at.y < y) != (own.boat.position.y < y))
+            }
             Condition::Did(stat) => self.stats.has_done(*stat),
             Condition::Doing(stat) => self.stats.is_doing(*stat),
             Condition::AtMost(stat, count) => self.stats.count(*stat) <= **count,

@@ -18,6 +18,7 @@ use super::stats::MissionStats;
 use super::{ObjectiveView, Outcome, SceneParams};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;
+use crate::chat::{Audience, ChatMessage};
 use crate::sim::Tune;
 use crate::sim::bots::NavGrid;
 use crate::sim::combat::{Battle, Loss, PLAYER, Sub, Target};
@@ -43,6 +44,7 @@ pub struct MissionRunner {
     /// How it ended, and why.
     pub outcome: Option<(Outcome, String)>,
     difficulty: u8,
+    halocline_y: Option<f32>,
     /// Ticks of play, without cutscenes.
     ticks: u32,
     progress: ObjectiveProgress,
@@ -72,6 +74,7 @@ impl MissionRunner {
             music: None,
             outcome: None,
             difficulty: params.difficulty,
+            halocline_y: world.halocline_y(),
             ticks: 0,
             trigger_ready_ticks: Vec::new(),
             pending_shots: VecDeque::new(),
@@ -117,6 +120,7 @@ impl MissionRunner {
         self.forces
             .update_bots(&self.script, is_over, battle, world, nav_grid);
         battle.step(world);
+        self.forces.update_bosses(battle, world);
         self.update(battle, world);
     }
 
@@ -127,7 +131,7 @@ impl MissionRunner {
         }
         self.ticks += 1;
         land_shell(self.forces.groups.struck(), self.ticks, battle);
-        self.stats.update(battle);
+        self.stats.update(battle, &self.forces, world);
         let own = &battle.subs[PLAYER];
         if !own.is_afloat() {
             self.radio.clear();
@@ -232,6 +236,20 @@ impl MissionRunner {
                     actions::rouse(&mut battle.subs[id], **factor);
                 }
             }
+            MissionAction::Mask(name, is_masked) => {
+                (self.forces).set_masked(self.script.force_id(name), *is_masked)
+            }
+            MissionAction::Armour(name, armour) => {
+                self.forces.set_armour(self.script.force_id(name), *armour)
+            }
+            MissionAction::Unleash(name, attack) => {
+                self.forces.unleash(self.script.force_id(name), *attack)
+            }
+            MissionAction::Key(text) => {
+                let message = ChatMessage::new(Audience::Team, text.get_ref());
+                self.forces.receive_message(&message, battle, world)
+            }
+            MissionAction::Blast(name) => actions::blast(groups.members(name), battle),
             MissionAction::LayMine(name) => lay_in_wakes(groups.subs(name), battle, world),
             MissionAction::DropCharges => actions::drop_charges(battle),
             MissionAction::Strike(name) => groups.start_strike(name),
@@ -256,6 +274,8 @@ impl MissionRunner {
     /// battle.
     fn start_cutscene(&mut self, battle: &mut Battle, world: &World) {
         if !self.pending_shots.is_empty() {
+            // Nobody could heed a warning that a cutscene hid.
+            self.forces.cancel_attacks();
             self.cutscene = Some(Cutscene::start(
                 std::mem::take(&mut self.pending_shots),
                 battle,
@@ -281,6 +301,7 @@ impl MissionRunner {
             stats: &self.stats,
             progress: &self.progress,
             mission_ticks: self.ticks,
+            halocline_y: self.halocline_y,
         }
     }
 
@@ -347,6 +368,7 @@ impl MissionRunner {
             // Fixed for the whole mission.
             script: _,
             difficulty: _,
+            halocline_y: _,
             // Output.
             radio: _,
             music: _,

@@ -1,10 +1,13 @@
 //! The format of a mission's file, as in `romfs/missions/`.
 
+mod boss;
 mod defaults;
 
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use toml::Spanned;
+
+pub use boss::{Armour, SpecialAttack};
 
 use super::text::{BoundedText, SharedLine};
 use crate::base::assets::{AssetId, BoundedF32, BoundedUsize, FormatVersion, at_most};
@@ -192,6 +195,10 @@ pub enum Duty {
     /// Go quietly round the force's route.
     Patrol,
     Attack(ForceName),
+    /// Go slowly round the force's route, whatever happens.
+    Cruise,
+    /// Circle the player, at their depth.
+    Stalk,
 }
 
 /// A `[[stage]]` of the file. Objectives are played in order, and finishing the last wins the
@@ -238,6 +245,8 @@ pub enum Condition {
     Gone(ForceName),
     Near(ForceName, BoundedF32<5, 400>),
     HullBelow(ForceName, Share),
+    /// The halocline lies between the player and the nearest of a force.
+    Across(ForceName),
     Did(StatKind),
     Doing(StatKind),
     AtMost(StatKind, BoundedUsize<0, 99>),
@@ -266,11 +275,21 @@ pub enum StatKind {
     Hurt,
     Found,
     Message,
+    /// Looks from the bow.
+    Bow,
+    /// Is under the halocline.
+    Below,
+    /// Has full tanks.
+    Aired,
+    /// Has a torpedo stopped by armour.
+    Parried,
+    /// Has a friend who is following their order.
+    Order,
 }
 
 impl StatKind {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 16] = [
         Self::Ahead,
         Self::Fire,
         Self::Homing,
@@ -282,6 +301,11 @@ impl StatKind {
         Self::Hurt,
         Self::Found,
         Self::Message,
+        Self::Bow,
+        Self::Below,
+        Self::Aired,
+        Self::Parried,
+        Self::Order,
     ];
 }
 
@@ -296,6 +320,14 @@ pub enum MissionAction {
     Shield(ForceName, bool),
     /// Multiplies boats' speed, turn and rate of fire.
     Rouse(ForceName, BoundedF32<1, 3>),
+    /// Keeps boats masked, whatever air they have, or leaves it to their captains again.
+    Mask(ForceName, bool),
+    Armour(ForceName, Armour),
+    Unleash(ForceName, SpecialAttack),
+    /// Harmless blasts along each hull.
+    Blast(ForceName),
+    /// Gives the player's friends an order, as if the player had keyed it.
+    Key(Spanned<BoundedText<12>>),
     LayMine(ForceName),
     DropCharges,
     Strike(ForceName),
@@ -394,6 +426,7 @@ impl Condition {
             Self::Gone(_) => "gone",
             Self::Near(..) => "near",
             Self::HullBelow(..) => "hull_below",
+            Self::Across(_) => "across",
             Self::Did(_) => "did",
             Self::Doing(_) => "doing",
             Self::AtMost(..) => "at_most",
@@ -416,9 +449,17 @@ impl Condition {
             | Self::Arrived(name)
             | Self::Gone(name)
             | Self::Near(name, _)
+            | Self::Across(name)
             | Self::HullBelow(name, _) => Some(name),
             _ => None,
         }
+    }
+}
+
+impl Duty {
+    /// Whether a boat uses its tubes.
+    pub fn is_armed(&self) -> bool {
+        !matches!(self, Self::Hold | Self::Cruise | Self::Stalk)
     }
 }
 

@@ -5,9 +5,12 @@ mod online;
 mod setup;
 mod standings;
 
+use glam::Vec3;
+
 use super::runner::MissionRunner;
 use super::{
-    CutsceneCamera, Debrief, ObjectiveView, Outcome, SceneInfo, SceneParams, autopilot, match_text,
+    Boss, CutsceneCamera, Debrief, ObjectiveView, Outcome, SceneInfo, SceneParams, SpecialAttack,
+    autopilot, match_text,
 };
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{Rng, StateHasher};
@@ -185,6 +188,38 @@ impl PlaySession {
         self.runner()
             .filter(|runner| runner.outcome.is_none())
             .and_then(autopilot::message)
+    }
+
+    /// Whether the bot in the player's seat presses the view's switch in the coming tick.
+    pub fn autopilot_switches_view(&self) -> bool {
+        self.runner().is_some_and(autopilot::switches_view)
+    }
+
+    /// Takes the player's choice of view, which a mission may ask for.
+    pub fn set_bow_view(&mut self, is_at_the_bow: bool) {
+        if let SessionKind::Mission(_, runner) = &mut self.kind {
+            runner.stats.is_at_the_bow = is_at_the_bow;
+        }
+    }
+
+    /// A mission's boats that have armour, or are making a special attack.
+    pub fn bosses(&self) -> impl Iterator<Item = (SubId, &Boss)> {
+        self.runner().into_iter().flat_map(|it| it.forces.bosses())
+    }
+
+    /// A special attack that the player has yet to get clear of, and the way to the boat that makes it.
+    pub fn special_threat(&self, world: &World) -> Option<(SpecialAttack, Vec3)> {
+        let battle = &self.battle;
+        self.bosses().find_map(|(id, boss)| {
+            let sub = &battle.subs[id];
+            let attack = boss
+                .attack
+                .filter(|it| it.endangers_player(sub, battle, world))?;
+            Some((
+                attack.kind,
+                sub.boat.position - battle.subs[PLAYER].boat.position,
+            ))
+        })
     }
 
     pub fn step(&mut self, world: &World, player: Controls) {

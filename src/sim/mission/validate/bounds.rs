@@ -82,6 +82,10 @@ fn max_count(possible: &Possibilities, stat: StatKind) -> Bound {
         }
         StatKind::Surface if lies_still && depth_m > Sub::SURFACED_M + HEAVE_M => too_deep,
         StatKind::Periscope if lies_still && depth_m > PERISCOPE_DEPTH_M + HEAVE_M => too_deep,
+        StatKind::Order if !has_friend(possible) => "no blue boat has been spawned to take one",
+        StatKind::Bow if lies_still => AT_PERISCOPE,
+        StatKind::Below if possible.world.halocline_y().is_none() => "this map has no layer",
+        StatKind::Parried if !possible.has_armour() => "nothing has been given `armour` by then",
         StatKind::Homing if !possible.has_target() => NO_TARGET,
         StatKind::Supplied if !has_crate(possible) => "no crate has been spawned within reach",
         StatKind::Hurt if !possible.has_weapons() => UNHARMED,
@@ -96,6 +100,11 @@ fn max_count(possible: &Possibilities, stat: StatKind) -> Bound {
 
 fn has_periscope_up(possible: &Possibilities) -> bool {
     possible.script.periscope_only && -possible.start.y < PERISCOPE_DEPTH_M - HEAVE_M
+}
+
+fn has_friend(possible: &Possibilities) -> bool {
+    (possible.present())
+        .any(|(force, _)| force.team() == Team::Blue && matches!(force.of, ForceKind::Boats(_)))
 }
 
 fn has_crate(possible: &Possibilities) -> bool {

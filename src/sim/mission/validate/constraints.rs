@@ -146,9 +146,12 @@ impl<'a> Constraints<'a> {
             Condition::DamageUnder(damage) => (Damage, **damage, false),
             Condition::Accuracy(share) => (Accuracy, **share, true),
             Condition::Score(score) => (Score, **score as f32, true),
-            Condition::Morse(_) | Condition::Reach(_) | Condition::Not(_) | Condition::All(_) => {
-                return Ok(());
-            }
+            Condition::Across(name) if holds => return self.require_afloat(id(name)),
+            Condition::Across(_)
+            | Condition::Morse(_)
+            | Condition::Reach(_)
+            | Condition::Not(_)
+            | Condition::All(_) => return Ok(()),
         };
         if holds == holds_above {
             return self.at_least(variable, threshold);

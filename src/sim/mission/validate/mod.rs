@@ -16,11 +16,12 @@ use toml::Spanned;
 
 use super::forces::MAX_MINES;
 use super::script::{
-    Condition, Duty, Force, ForceKind, ForceName, MapPoint, MissionAction, MissionScript,
-    PLAYER_NAME,
+    Armour, Condition, Duty, Force, ForceKind, ForceName, MapPoint, MissionAction, MissionScript,
+    PLAYER_NAME, SpecialAttack,
 };
 use crate::base::assets::{Diagnostic, Storage, TextFile, parse_toml, read_referenced};
-use crate::sim::combat::{MAX_SHIPS, MAX_SUBS, ShipKind};
+use crate::chat::ParsedCommand;
+use crate::sim::combat::{MAX_SHIPS, MAX_SUBS, ShipKind, Team};
 use crate::sim::loadout::BoatClass;
 use crate::sim::sea::World;
 use pathfinding::Pathfinder;
@@ -282,6 +283,9 @@ impl MissionValidator<'_> {
             | Condition::Gone(name)
             | Condition::Near(name, _)
             | Condition::HullBelow(name, _) => self.check_sinkable(name),
+            Condition::Across(name) => self
+                .check_sinkable(name)
+                .and_then(|()| self.check_halocline("across", name)),
             Condition::Not(inner) => self.check_condition(inner, false),
             Condition::All(parts) => parts
                 .iter()
@@ -298,11 +302,34 @@ impl MissionValidator<'_> {
                 format_args!("there is no force `{name}`"),
             ),
             MissionAction::Shot(shot) => self.check_sinkable(&shot.on),
-            MissionAction::Strike(name) => self.check_sinkable(name),
+            MissionAction::Strike(name) | MissionAction::Blast(name) => self.check_sinkable(name),
             MissionAction::Order(name, duty) => self
                 .check_boats(name)
                 .and_then(|()| self.check_duty(name, duty)),
+            MissionAction::Key(text) => {
+                let command = ParsedCommand::parse(text.get_ref());
+                self.require(
+                    command.verb.is_some() || command.square.is_some(),
+                    text,
+                    format_args!("`{}` is no order that friends know", &**text.get_ref()),
+                )
+            }
+            MissionAction::Armour(name, armour) => {
+                self.check_enemy_boats(name)?;
+                match armour {
+                    Armour::Guns => self.check_halocline("guns", name),
+                    _ => Ok(()),
+                }
+            }
+            MissionAction::Unleash(name, attack) => {
+                self.check_enemy_boats(name)?;
+                match attack {
+                    SpecialAttack::Barrage => self.check_halocline("barrage", name),
+                    _ => Ok(()),
+                }
+            }
             MissionAction::Shield(name, _)
+            | MissionAction::Mask(name, _)
             | MissionAction::Rouse(name, _)
             | MissionAction::LayMine(name) => self.check_boats(name),
             _ => Ok(()),
@@ -312,14 +339,14 @@ impl MissionValidator<'_> {
     fn check_duty(&self, name: &ForceName, duty: &Duty) -> Validated {
         match duty {
             Duty::Attack(target_force) => self.check_sinkable(target_force),
-            Duty::Patrol => {
+            Duty::Patrol | Duty::Cruise => {
                 let has_route = self
                     .find_force(name)
                     .is_some_and(|force| !force.route.is_empty());
                 self.require(
                     has_route,
                     name,
-                    format_args!("`{name}` has no `route` to patrol"),
+                    format_args!("`{name}` has no `route` to follow"),
                 )
             }
             _ => Ok(()),
@@ -355,6 +382,24 @@ impl MissionValidator<'_> {
             are_boats,
             name,
             format_args!("`{name}` is not a force of boats"),
+        )
+    }
+
+    fn check_enemy_boats(&self, name: &ForceName) -> Validated {
+        self.check_boats(name)?;
+        let is_red = (self.find_force(name)).is_some_and(|force| force.team() == Team::Red);
+        self.require(
+            is_red,
+            name,
+            format_args!("`{name}` is not of the red team"),
+        )
+    }
+
+    fn check_halocline(&self, key: &str, name: &ForceName) -> Validated {
+        self.require(
+            self.world.is_none_or(|world| world.halocline_y().is_some()),
+            name,
+            format_args!("`{key}` needs a map that has a layer"),
         )
     }
 

@@ -6,7 +6,9 @@ use super::variables::Variable;
 use crate::base::assets::AssetId;
 use crate::base::id_vec::IdVec;
 use crate::sim::combat::{ShipKind, Team};
-use crate::sim::mission::script::{Duty, Force, ForceId, ForceKind, MissionAction, MissionScript};
+use crate::sim::mission::script::{
+    Armour, Force, ForceId, ForceKind, MissionAction, MissionScript,
+};
 use crate::sim::sea::World;
 
 /// No boat of the player's is faster, or has weaker torpedoes, with any crew.
@@ -18,7 +20,7 @@ pub const DRIFT_M: f32 = 10.0;
 bitflags::bitflags! {
     /// What may be true of a force.
     #[derive(Clone, Copy, Debug, PartialEq)]
-    pub struct ForceFlags: u8 {
+    pub struct ForceFlags: u16 {
         const BE_ABSENT = 1;
         const BE_EXPOSED = 1 << 1;
         const BE_SHIELDED = 1 << 2;
@@ -26,8 +28,10 @@ bitflags::bitflags! {
         const HAVE_BEEN_SHIELDED = 1 << 4;
         const BE_STRUCK = 1 << 5;
         const FIRE = 1 << 6;
-        /// Mines or depth charges that a script has dropped. The player's flags hold the charges.
+        /// Mines, depth charges or special attacks that a script has set off. The player's flags
+        /// hold the charges.
         const DROP_EXPLOSIVES = 1 << 7;
+        const HAVE_BEEN_ARMOURED = 1 << 8;
         const BE_PRESENT = Self::BE_EXPOSED.bits() | Self::BE_SHIELDED.bits();
     }
 }
@@ -109,7 +113,7 @@ impl<'a> Possibilities<'a> {
                         if self
                             .script
                             .force(id)
-                            .is_some_and(|force| !matches!(force.duty, Duty::Hold))
+                            .is_some_and(|force| force.duty.is_armed())
                         {
                             *may |= ForceFlags::FIRE;
                         }
@@ -131,13 +135,18 @@ impl<'a> Possibilities<'a> {
                     ForceFlags::BE_STRUCK,
                     ForceFlags::empty(),
                 ),
-                MissionAction::Order(_, Duty::Hold) => continue,
+                MissionAction::Order(_, duty) if !duty.is_armed() => continue,
                 MissionAction::Order(name, _) => (
                     self.script.force_id(name),
                     ForceFlags::FIRE,
                     ForceFlags::empty(),
                 ),
-                MissionAction::LayMine(name) => (
+                MissionAction::Armour(name, armour) if *armour != Armour::None => (
+                    self.script.force_id(name),
+                    ForceFlags::HAVE_BEEN_ARMOURED,
+                    ForceFlags::empty(),
+                ),
+                MissionAction::LayMine(name) | MissionAction::Unleash(name, _) => (
                     self.script.force_id(name),
                     ForceFlags::DROP_EXPLOSIVES,
                     ForceFlags::empty(),
@@ -200,6 +209,10 @@ impl<'a> Possibilities<'a> {
                 && force.team() == team
                 && may.contains(ForceFlags::FIRE)
         })
+    }
+
+    pub fn has_armour(&self) -> bool {
+        (self.present()).any(|(_, may)| may.contains(ForceFlags::HAVE_BEEN_ARMOURED))
     }
 
     pub fn has_target(&self) -> bool {

@@ -452,3 +452,35 @@ fn no_boat_with_any_crew_is_beyond_what_validation_allows_for() {
         }
     }
 }
+
+#[test]
+fn what_needs_a_layer_a_boss_or_a_friend_is_refused_without_one() {
+    let spawn = "{ spawn = boat }";
+    let doing = |action: &str| format!("begin = [{spawn}, {action}], until.after_s = 1");
+    let cases = [
+        ("until.doing = below".into(), "this map has no layer"),
+        ("until.did = order".into(), "no blue boat"),
+        (
+            format!("begin = [{spawn}], until.did = parried"),
+            "`armour`",
+        ),
+        (
+            format!("begin = [{spawn}], until.across = boat"),
+            "`across` needs a map",
+        ),
+        (doing("{ armour = [boat, guns] }"), "`guns` needs a map"),
+        (
+            doing("{ unleash = [boat, barrage] }"),
+            "`barrage` needs a map",
+        ),
+        (doing("{ unleash = [player, ram] }"), "not a force of boats"),
+        (doing("{ order = [boat, cruise] }"), "no `route`"),
+        (doing("{ key = TEA }"), "`TEA` is no order"),
+    ];
+    for (stage, cause) in cases {
+        let error = error_text(&mission("", &[&stage]), &RepoStorage);
+        assert!(error.contains(cause), "{stage}: {error}");
+    }
+    let fair = format!("begin = [{spawn}, {{ armour = [boat, all] }}], until.did = parried");
+    assert_eq!(error_text(&mission("", &[&fair]), &RepoStorage), "");
+}

@@ -7,8 +7,9 @@ use crate::sim::sea::Controls;
 
 fn any_condition(rng: &mut Rng, depth: usize) -> String {
     let force = ["boat", "few", "ship", "friend", "player"][rng.below(5)];
-    let stats = "ahead fire ping mask surface periscope supplied hurt found";
-    let stat = stats.split(' ').nth(rng.below(9)).unwrap();
+    let stats =
+        "ahead fire ping mask surface periscope supplied hurt found below aired parried order";
+    let stat = stats.split(' ').nth(rng.below(13)).unwrap();
     let number = 1 + rng.below(3);
     let text = match rng.below(if depth == 0 { 12 } else { 18 }) {
         0 => format!("sunk = {force}"),
@@ -45,6 +46,9 @@ fn any_actions(rng: &mut Rng) -> String {
         "{ strike = boat }",
         "{ strike = friend }",
         "{ order = [boat, fight] }",
+        "{ order = [boat, stalk] }",
+        "{ armour = [boat, all] }",
+        "{ unleash = [boat, salvo] }",
         "drop_charges",
         "resupply",
     ];

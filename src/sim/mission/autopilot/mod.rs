@@ -1,5 +1,7 @@
 //! The autopilot in a mission: a bot that follows the objective, as a player does.
 
+mod duel;
+
 use glam::{Vec3, Vec3Swizzles};
 
 use super::runner::MissionRunner;
@@ -9,11 +11,16 @@ use crate::sim::Tune;
 use crate::sim::bots::{Bot, NavGrid, Order};
 use crate::sim::combat::{Battle, PLAYER, ShipKind, Target, Team, intercept_point};
 use crate::sim::sea::{Controls, World};
+use duel::{Duel, Move};
 
 /// How long the autopilot leaves a tutorial's instruction on screen before it obeys.
 const READING_TICKS: u32 = 150;
 /// How long it takes to key a word: about as long as a beginner.
 const KEYING_TICKS: u32 = 300;
+/// How long it looks from the bow, when it is asked to.
+const LOOKING_TICKS: u32 = 180;
+/// In a duel it turns on another boat that is this near.
+const PESTERED_M: f32 = 40.0;
 const ESCORT_M: f32 = 60.0;
 /// It closes to this range before it stops to use the periscope.
 const CLOSE_TO_M: f32 = 170.0;
@@ -31,6 +38,24 @@ pub fn steer(
     if runner.script.periscope_only {
         return aim_periscope(battle);
     }
+    if let Some(duel) = duel(runner, battle, world) {
+        let next_move = duel.next_move();
+        bot.order = match next_move {
+            Move::SailTo(point) => Order::Race(point),
+            Move::Steer(_) => Order::Hold,
+        };
+        let controls = bot.think(battle.perception(PLAYER), world, nav_grid);
+        let is_chased = battle.perception(PLAYER).chasing_torpedo().is_some();
+        let chosen = match next_move {
+            Move::SailTo(_) => controls,
+            Move::Steer(chosen) => chosen,
+        };
+        return Controls {
+            fire: matches!(next_move, Move::Steer(_)) && chosen.fire && !is_chased,
+            toggle_mask: is_chased != battle.subs[PLAYER].is_masked,
+            ..chosen
+        };
+    }
     let is_surface_ship = |target| matches!(target, Target::Ship(index) if battle.ships[index].kind != ShipKind::Relay);
     let is_friend = |target| {
         battle
@@ -38,6 +63,7 @@ pub fn steer(
             .is_some_and(|(team, ..)| team == Team::Blue)
     };
     let until = &runner.objective().until;
+    let deed = asked_deed(until, runner, battle);
     let view = runner.objective_view(battle);
     let position = battle.subs[PLAYER].boat.position;
     let quietly = runner.music == Some(Tune::Stealth);
@@ -59,7 +85,8 @@ pub fn steer(
         }
         (_, Some((target, _)), _) if is_surface_ship(target) => Order::Periscope,
         (_, Some((target, at)), _) => Order::Attack(target, at),
-        (Condition::Did(_) | Condition::Morse(_), ..) => Order::Hold,
+        (Condition::Morse(_), ..) => Order::Hold,
+        _ if deed.is_some() => Order::Hold,
         _ if quietly && !runner.objective().unmarked => Order::GoTo {
             point: position,
             quietly,
@@ -67,44 +94,102 @@ pub fn steer(
         _ => Order::Fight,
     };
     let controls = bot.think(battle.perception(PLAYER), world, nav_grid);
-    match until {
-        Condition::Did(stat) if runner.objective_ticks() > READING_TICKS => {
-            controls_for(*stat, battle).unwrap_or(controls)
-        }
-        _ => controls,
-    }
+    deed.filter(|_| runner.objective_ticks() > READING_TICKS)
+        .and_then(|(stat, is_wanted)| controls_for(stat, is_wanted, battle))
+        .unwrap_or(controls)
 }
 
-/// The word that the objective asks for, in the one tick when the autopilot finishes keying it.
-pub fn message(runner: &MissionRunner) -> Option<String> {
-    match &runner.objective().until {
-        Condition::Morse(word)
-            if runner.objective_ticks() == KEYING_TICKS && runner.cutscene.is_none() =>
-        {
-            Some(word.get_ref().to_ascii_uppercase())
+/// The duel that the objective asks for, if it is with a boat that the mission itself commands.
+fn duel<'a>(runner: &'a MissionRunner, battle: &'a Battle, world: &'a World) -> Option<Duel<'a>> {
+    let subject = (runner.conditions(battle)).nearest_subject(&runner.objective().until);
+    let Some((Target::Sub(id), _)) = subject else {
+        return None;
+    };
+    let boss = runner.forces.scripted_boat(id)?;
+    let at = battle.subs[PLAYER].boat.position;
+    let is_pestered = battle.contacts(Team::Blue).iter().any(|contact| {
+        matches!(contact.target, Target::Sub(other) if other != id)
+            && contact.is_live
+            && contact.position.distance(at) < PESTERED_M
+    });
+    (!is_pestered || boss.attack.is_some_and(|attack| attack.is_threat())).then_some(Duel {
+        boss,
+        enemy: &battle.subs[id],
+        battle,
+        world,
+    })
+}
+
+/// The deed that a condition waits for, and whether it is to be done or to be stopped. Of several,
+/// the first that is not yet as it should be.
+fn asked_deed(
+    condition: &Condition,
+    runner: &MissionRunner,
+    battle: &Battle,
+) -> Option<(StatKind, bool)> {
+    match condition {
+        Condition::Did(stat) | Condition::Doing(stat) => Some((*stat, true)),
+        Condition::Not(inner) => {
+            asked_deed(inner, runner, battle).map(|(stat, is_wanted)| (stat, !is_wanted))
         }
+        Condition::All(parts) => (parts.iter())
+            .filter_map(|part| Some((part, asked_deed(part, runner, battle)?)))
+            .min_by_key(|(part, _)| runner.conditions(battle).is_met(part))
+            .map(|(_, deed)| deed),
         _ => None,
     }
 }
 
-/// The controls that make a statistic come true, if the player can cause it.
-fn controls_for(stat: StatKind, battle: &Battle) -> Option<Controls> {
+fn asks_for(condition: &Condition, deed: StatKind) -> bool {
+    match condition {
+        Condition::Did(stat) | Condition::Doing(stat) => *stat == deed,
+        Condition::All(parts) => parts.iter().any(|part| asks_for(part, deed)),
+        _ => false,
+    }
+}
+
+/// Whether it presses the view's switch: once to look from the bow, and once to come back.
+pub fn switches_view(runner: &MissionRunner) -> bool {
+    [READING_TICKS, READING_TICKS + LOOKING_TICKS].contains(&runner.objective_ticks())
+        && runner.cutscene.is_none()
+        && asks_for(&runner.objective().until, StatKind::Bow)
+}
+
+/// The word that the objective asks for, in the one tick when the autopilot finishes keying it.
+pub fn message(runner: &MissionRunner) -> Option<String> {
+    if runner.objective_ticks() != KEYING_TICKS || runner.cutscene.is_some() {
+        return None;
+    }
+    match &runner.objective().until {
+        Condition::Morse(word) => Some(word.get_ref().to_ascii_uppercase()),
+        until => asks_for(until, StatKind::Order).then(|| "FLW".into()),
+    }
+}
+
+/// The controls that make a statistic come true, or false, if the player can cause that.
+fn controls_for(stat: StatKind, is_wanted: bool, battle: &Battle) -> Option<Controls> {
     let perception = battle.perception(PLAYER);
     let idle = Controls::default();
     let boat = &perception.own.boat;
     Some(match stat {
+        StatKind::Mask => Controls {
+            toggle_mask: is_wanted != perception.own.is_masked,
+            ..idle
+        },
+        StatKind::Below => Controls {
+            ballast: if is_wanted { -1.0 } else { 1.0 },
+            ..idle
+        },
+        _ if !is_wanted => idle,
         StatKind::Ahead => Controls {
             throttle: 1.0,
             ..idle
         },
         StatKind::Fire => Controls { fire: true, ..idle },
         StatKind::Ping => Controls { ping: true, ..idle },
-        StatKind::Mask => Controls {
-            toggle_mask: true,
-            ..idle
-        },
-        StatKind::Surface => Controls {
+        StatKind::Surface | StatKind::Aired => Controls {
             ballast: 1.0,
+            toggle_mask: perception.own.is_masked,
             ..idle
         },
         StatKind::Periscope => Controls {
@@ -131,7 +216,13 @@ fn controls_for(stat: StatKind, battle: &Battle) -> Option<Controls> {
                 ..idle
             }
         }
-        StatKind::Supplied | StatKind::Hurt | StatKind::Found | StatKind::Message => return None,
+        StatKind::Supplied
+        | StatKind::Hurt
+        | StatKind::Found
+        | StatKind::Message
+        | StatKind::Bow
+        | StatKind::Parried
+        | StatKind::Order => return None,
     })
 }
 
