@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::check::{BalanceCheck, percent};
 use super::matchup::Matchup;
-use super::trial::{TrialResult, seconds};
+use super::trial::{MAX_STUCK_S, TrialResult, seconds};
 use crate::sim::combat::Team;
 use crate::sim::match_rules::MatchMode;
 
@@ -58,7 +58,11 @@ impl ModeReport {
         [
             ("both score (%)", self.both_scored_percent, [50.0, 100.0]),
             ("blue wins (%)", self.blue_wins_percent, [35.0, 65.0]),
-            ("longest stuck (s)", self.longest_stuck_s, [0.0, 19.9]),
+            (
+                "longest stuck (s)",
+                self.longest_stuck_s,
+                [0.0, MAX_STUCK_S],
+            ),
             ("battles in terrain", self.aground as f32, [0.0, 0.0]),
         ]
         .map(|(name, value, wanted)| BalanceCheck {

@@ -1,4 +1,4 @@
-//! Dodging torpedoes, and masking to shake off one that homes.
+//! Dodging torpedoes, and shaking off one that homes with the masker or the halocline.
 
 use glam::Vec3;
 
@@ -16,6 +16,8 @@ const SHAKE_OFF_TICKS: u32 = 40;
 const SPAWN_MASK_TICKS: u32 = 4 * TICKS_PER_SECOND;
 /// A dodge needs this much water above or below.
 const ROOM_M: f32 = 3.5;
+/// The halocline is no use against a torpedo unless the boat can be through it this long before.
+const CROSSING_MARGIN_S: f32 = 1.8;
 
 #[derive(Clone, Debug)]
 pub struct Evasion {
@@ -38,12 +40,13 @@ impl Evasion {
     }
 
     /// Starts a dodge or a mask if a torpedo threatens. `roof_m` and `floor_m` are the highest and
-    /// lowest that the boat can go.
+    /// lowest that the boat can go, and `halocline_y` is given if the bot hides behind that.
     pub fn update(
         &mut self,
         perception: Perception,
         params: &SkillParams,
         [roof_m, floor_m]: [f32; 2],
+        halocline_y: Option<f32>,
     ) {
         let own = perception.own;
         let tick = perception.tick();
@@ -56,12 +59,19 @@ impl Evasion {
                 .between(0.0, 1.0);
             torpedo.age_ticks >= params.reaction_ticks && roll < params.alertness
         };
-        if perception
-            .chasing_torpedo()
-            .filter(is_noticed)
-            .is_some_and(|torpedo| torpedo.position.distance(at) < SHAKE_OFF_M)
-        {
-            self.mask_until = tick.saturating_add(SHAKE_OFF_TICKS);
+        if let Some(torpedo) = perception.chasing_torpedo().filter(is_noticed) {
+            let range_m = torpedo.position.distance(at);
+            let is_in_time = |y: &f32| {
+                let crossing_s = (y - at.y).abs() / own.stats.climb_m_per_s + CROSSING_MARGIN_S;
+                (floor_m + 1.0..roof_m - 1.0).contains(y)
+                    && range_m > crossing_s * torpedo.speed_m_per_s
+            };
+            if let Some(y) = halocline_y.filter(is_in_time) {
+                self.rises = y > at.y;
+                self.dodge_until = tick.saturating_add(SHAKE_OFF_TICKS);
+            } else if range_m < SHAKE_OFF_M {
+                self.mask_until = tick.saturating_add(SHAKE_OFF_TICKS);
+            }
         }
         if tick < self.dodge_until {
             return;
@@ -81,7 +91,7 @@ impl Evasion {
         };
         let hostile = perception
             .torpedoes()
-            .filter(|torpedo| torpedo.team != own.team)
+            .filter(|torpedo| torpedo.team != own.team && !torpedo.is_lost())
             .filter(is_noticed);
         if let Some((ticks, above_m)) = hostile.filter_map(threat).min_by_key(|(ticks, _)| *ticks) {
             // A boat that is already climbing or diving leaves the line soonest by stopping.

@@ -39,6 +39,9 @@ const EVADE_EVERY_TICKS: u32 = 4;
 pub struct Bot {
     /// [`Order::Fight`] at first.
     pub order: Order,
+    /// Whether it pings, masks and hides behind the halocline. The trials turn this off, to measure
+    /// what those are worth.
+    pub uses_stealth: bool,
     skill: Skill,
     rng: Rng,
     tactics: Tactics,
@@ -55,6 +58,7 @@ impl Bot {
         let mut rng = Rng::new(seed, "captain");
         Self {
             order: Order::Fight,
+            uses_stealth: true,
             skill,
             tactics: Tactics::default(),
             pilot: Pilot::new(),
@@ -65,13 +69,18 @@ impl Bot {
         }
     }
 
+    /// Whether it has stopped on purpose, in an ambush.
+    pub fn is_lying_in_wait(&self) -> bool {
+        self.tactics.is_lying_in_wait()
+    }
+
     /// The boat's controls for the coming tick.
     pub fn think(&mut self, perception: Perception, world: &World, nav_grid: &NavGrid) -> Controls {
         let own = perception.own;
         let tick = perception.tick();
         let params = self.skill.params();
         if !own.is_afloat() {
-            self.tactics = Tactics::after_sinking(own);
+            self.tactics = Tactics::default();
             self.pilot.route.clear();
             return Controls::default();
         }
@@ -87,6 +96,7 @@ impl Bot {
             self.plan(BotContext {
                 order: self.order,
                 params,
+                uses_stealth: self.uses_stealth,
                 perception,
                 world,
                 nav,
@@ -108,8 +118,10 @@ impl Bot {
         }
 
         if staggered_tick.is_multiple_of(EVADE_EVERY_TICKS) {
+            let halocline_y =
+                (world.halocline_y()).filter(|_| self.uses_stealth && params.is_tactical);
             self.evasion
-                .update(perception, params, self.pilot.height_limits_m);
+                .update(perception, params, self.pilot.height_limits_m, halocline_y);
         }
         self.evasion
             .dodge(&mut course, tick, self.pilot.height_limits_m);
@@ -123,13 +135,14 @@ impl Bot {
             course.bearing_rad = bearing_rad;
         }
         let mut controls = course.controls(own);
+        controls.periscope = intent.periscope;
         if was_away && own.is_masked {
             self.evasion.keep_masked(tick);
         }
         let is_tug = perception
             .tug()
             .is_some_and(|(tug, _)| tug == perception.id);
-        let masks = !is_tug && (intent.masks || self.evasion.needs_mask(tick));
+        let masks = self.uses_stealth && !is_tug && (intent.masks || self.evasion.needs_mask(tick));
         controls.toggle_mask = masks != own.is_masked;
         if !masks && !matches!(self.order, Order::GoTo { quietly: true, .. }) {
             controls.ping = thinks && intent.pings;
@@ -179,6 +192,7 @@ impl Bot {
             evasion,
             // Set from outside.
             order: _,
+            uses_stealth: _,
             skill: _,
             // These show in the pilot's course.
             tactics: _,

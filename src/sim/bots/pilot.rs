@@ -17,6 +17,9 @@ const UNDER_KEEL_M: f32 = 7.0;
 const PROGRESS_M: f32 = 5.0;
 const PROGRESS_TICKS: u32 = 240;
 const BACKING_TICKS: u32 = 220;
+/// If it has not gathered this much way after backing for this long, that way is shut too.
+const BACKING_M_PER_S: f32 = 0.5;
+const BACKING_TRIAL_TICKS: u32 = 70;
 
 #[derive(Clone, Debug)]
 pub struct Pilot {
@@ -107,8 +110,8 @@ impl Pilot {
         {
             // The boat is coming free, so keep backing.
             self.backing.0 = self.backing.0.max(tick.saturating_add(60));
-        } else if tick >= self.backing.0 && tick.wrapping_sub(self.progress.1) > PROGRESS_TICKS {
-            self.progress = (from, tick);
+        } else if self.is_due_to_back_off(own, tick) {
+            self.progress.1 = tick;
             self.back_off(perception, nav, rng);
         }
         self.avoidance.update(perception);
@@ -124,7 +127,20 @@ impl Pilot {
         }
     }
 
-    /// Backs out the way that the boat came or, if that has been tried, in a random direction.
+    /// Whether a boat that is making no progress has waited, or tried one way out, for long enough.
+    fn is_due_to_back_off(&self, own: &Sub, tick: u32) -> bool {
+        let ticks = tick.wrapping_sub(self.progress.1);
+        if tick < self.backing.0 {
+            self.is_stuck
+                && ticks > BACKING_TRIAL_TICKS
+                && own.boat.velocity.length() < BACKING_M_PER_S
+        } else {
+            ticks > PROGRESS_TICKS
+        }
+    }
+
+    /// Backs out the way that the boat came or, if that has been tried, the other way, at a random
+    /// angle and height.
     fn back_off(&mut self, perception: Perception, nav: NavLayer, rng: &mut Rng) {
         let boat = &perception.own.boat;
         let ahead = direction(boat.bearing_rad, 0.0);
@@ -136,9 +152,10 @@ impl Pilot {
             )
         };
         let is_astern = if is_first_try {
-            (self.previous_progress - boat.position).dot(ahead) < 0.0
+            let came_from = (self.previous_progress - boat.position).dot(ahead).signum();
+            room(-ahead) > room(ahead) + came_from * 0.5
         } else {
-            room(-ahead) + rng.between(-0.6, 0.6) > room(ahead)
+            self.backing.1.throttle > 0.0
         };
         let course = Course {
             bearing_rad: boat.bearing_rad

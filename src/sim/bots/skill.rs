@@ -35,10 +35,18 @@ pub struct SkillParams {
     pub scope_rad_per_s: f32,
     /// It makes for a repair crate with less than this share of its hull.
     pub repairs_below: f32,
-    /// Whether it picks targets with its team, and slips away masked when it is under fire.
+    /// Whether it lies in wait, flanks, hides behind the halocline, picks targets with its team, and
+    /// masks to slip away.
     pub is_tactical: bool,
-    /// Whether it reverses from an oncoming boat, to keep the range at which it can dodge.
+    /// Whether it reverses from a boat that points at it, to keep the range at which it can dodge.
     pub keeps_range: bool,
+    /// It masks and works its way astern of a boat that points at it from this near.
+    pub stalks_within_m: f32,
+    /// How fast it goes, and for how long it does without pings, at the start of a match.
+    pub hunt_throttle: f32,
+    pub patience_s: f32,
+    /// How often it opens a match below the halocline.
+    pub deep_share: f32,
 }
 
 impl Skill {
@@ -65,6 +73,10 @@ impl Skill {
                 repairs_below: 0.25,
                 keeps_range: false,
                 is_tactical: false,
+                stalks_within_m: 0.0,
+                hunt_throttle: 0.6,
+                patience_s: 28.0,
+                deep_share: 0.0,
             },
             Self::Able => &SkillParams {
                 reaction_ticks: 26,
@@ -78,6 +90,10 @@ impl Skill {
                 repairs_below: 0.5,
                 keeps_range: false,
                 is_tactical: true,
+                stalks_within_m: 30.0,
+                hunt_throttle: 0.45,
+                patience_s: 52.0,
+                deep_share: 0.5,
             },
             Self::Ace => &SkillParams {
                 reaction_ticks: 14,
@@ -91,6 +107,10 @@ impl Skill {
                 repairs_below: 0.6,
                 keeps_range: true,
                 is_tactical: true,
+                stalks_within_m: 48.0,
+                hunt_throttle: 0.42,
+                patience_s: 58.0,
+                deep_share: 0.65,
             },
         }
     }

@@ -1,5 +1,6 @@
 //! The rules of a four-against-four match: its seats, score, respawns and bots.
 
+mod muster;
 mod scoreboard;
 mod seat;
 mod setup;
@@ -49,13 +50,13 @@ impl Arena {
 pub struct MatchState {
     pub scoreboard: Scoreboard,
     /// One for each seat. It steers the boat in any tick in which no player does.
-    bots: Vec<Bot>,
+    pub bots: Vec<Bot>,
     is_bot: [bool; SEATS],
     comms: BotComms,
 }
 
 impl MatchState {
-    /// Spawns the teams at a map's bases, and the crates, and gives each seat a bot.
+    /// Spawns the teams where the seed has them start, and the crates, and gives each seat a bot.
     pub fn spawn(
         world: &World,
         mode: MatchMode,

@@ -2,15 +2,13 @@
 
 use glam::{Vec2, Vec3};
 
+use super::muster::Muster;
 use super::{MatchMode, SEATS, Seat, TEAM_BOATS};
 use crate::base::maths::{Rng, bearing_of};
 use crate::sim::bots::{Bot, Skill};
 use crate::sim::combat::{Battle, Crate, Prize, Sub, Supply, Team};
 use crate::sim::sea::{BoatStats, World};
 
-/// Where a team's boats spawn: metres to starboard of its home, and ahead of it.
-const SPAWN_OFFSETS_M: [(f32, f32); TEAM_BOATS] =
-    [(0.0, 0.0), (-14.0, 6.0), (14.0, 6.0), (28.0, 0.0)];
 const CRATE_HEIGHT_M: f32 = 5.0;
 /// The prize spawns with this much clear water all round it.
 const PRIZE_CLEARANCE_M: f32 = 8.0;
@@ -31,9 +29,16 @@ pub fn battle_and_bots(
         let base = on_the_seabed(world, world.map.bases[side].0);
         base.with_y(base.y * 0.55)
     });
+    let musters = Muster::choose(world, mode, homes, &mut rng);
     for (seat, (stats, skill)) in Seat::ALL.into_iter().zip(seats) {
         let team = seat.team();
-        let sub = spawn_sub(&battle, world, homes, (seat, team, stats), &mut rng);
+        let sub = spawn_sub(
+            &battle,
+            world,
+            musters[team as usize],
+            (seat, team, stats),
+            &mut rng,
+        );
         battle.subs.push(sub);
         bots.push(Bot::new(skill, rng.next_u32().into()));
     }
@@ -47,18 +52,15 @@ fn on_the_seabed(world: &World, spot: Vec2) -> Vec3 {
     Vec3::new(spot.x, world.seabed.height(spot.x, spot.y), spot.y)
 }
 
-/// An undamaged boat at its seat's spawn point, facing the other team's home.
+/// An undamaged boat at its seat's station in a muster.
 fn spawn_sub(
     battle: &Battle,
     world: &World,
-    homes: [Vec3; 2],
+    muster: Muster,
     (seat, team, stats): (Seat, Team, BoatStats),
     rng: &mut Rng,
 ) -> Sub {
-    let [home, other] = [team, team.other()].map(|team| homes[team as usize]);
-    let ahead = (other - home).with_y(0.0).normalize_or(Vec3::X);
-    let (abeam_m, ahead_m) = SPAWN_OFFSETS_M[seat.index() % TEAM_BOATS];
-    let station = home + ahead.cross(Vec3::Y) * abeam_m + ahead * ahead_m;
+    let station = muster.station(seat.index() % TEAM_BOATS);
     // If the spawn point is blocked, random points ever further from it are tried.
     let is_free = |point: &Vec3| {
         point.y < -4.0
@@ -72,7 +74,12 @@ fn spawn_sub(
     let position = (0..200u8)
         .map(|tries| station + rng.in_ball() * (2.0 + f32::from(tries) * 0.3))
         .find(is_free);
-    Sub::new(team, stats, position.unwrap_or(station), bearing_of(ahead))
+    Sub::new(
+        team,
+        stats,
+        position.unwrap_or(station),
+        bearing_of(muster.ahead),
+    )
 }
 
 /// Gives a sunk captain a new boat at home. They keep their combat stats.
@@ -82,7 +89,8 @@ pub fn respawn(battle: &mut Battle, seat: Seat, world: &World) {
     let wreck = &battle.subs[seat.sub()];
     let mut rng = Rng::new(battle.tick.into(), "relaunch");
     let boat = (seat, wreck.team, wreck.stats.clone());
-    let sub = spawn_sub(battle, world, homes, boat, &mut rng);
+    let [home, other] = [wreck.team, wreck.team.other()].map(|team| homes[team as usize]);
+    let sub = spawn_sub(battle, world, Muster::facing(home, other), boat, &mut rng);
     let is_masked = battle.subs.iter().any(|enemy| {
         enemy.team != sub.team
             && enemy.is_afloat()

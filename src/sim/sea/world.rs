@@ -111,9 +111,14 @@ impl World {
         (self.map.halocline.as_ref()).map(|halocline| -*halocline.depth_m)
     }
 
+    /// Whether a point is under the halocline, on a map that has one.
+    pub fn is_below_halocline(&self, point: Vec3) -> Option<bool> {
+        self.halocline_y().map(|y| point.y < y)
+    }
+
     /// Whether the halocline lies between two points.
     pub fn crosses_halocline(&self, from: Vec3, to: Vec3) -> bool {
-        (self.halocline_y()).is_some_and(|y| (from.y < y) != (to.y < y))
+        self.is_below_halocline(from) != self.is_below_halocline(to)
     }
 
     /// The move that brings a point back on to the map: zero if it is on it.

@@ -4,20 +4,26 @@ use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::context::{BotContext, Intent, Steering};
+use super::context::{BotContext, FACING, Intent, Steering};
 use crate::base::maths::{
     FastMinMax, Rng, TICK_S, cycle_phase, direction, ramp, unit_vector, wrap_rad,
 };
 use crate::sim::bots::course::Course;
 use crate::sim::bots::gunner::Gunner;
 use crate::sim::bots::order::Order;
-use crate::sim::combat::{Contact, Sub, Target, has_line_of_sight};
+use crate::sim::combat::{Contact, Target, has_line_of_sight};
 
 /// Within this range, and with a clear line, a boat turns its bow on its target.
 const ENGAGE_M: f32 = 88.0;
-/// A run ends this near to the target, besides the boat's own length, or after this long.
+/// A tactical boat comes up to this range behind the halocline, and stays behind it to shoot from
+/// beyond the second while a friend holds the contact.
+const HIDDEN_APPROACH_M: f32 = 70.0;
+const HIDDEN_SHOT_M: f32 = 38.0;
+/// A run ends this near to the target, besides the boat's own length, or after this long. A tactical
+/// bot's run at a boat ends only at the last of these.
 const BREAK_M: f32 = 12.0;
 const RUN_TICKS: u32 = 960;
+const CLOSE_BREAK_M: f32 = 2.0;
 /// A boat on its way somewhere fights what is this near, and a guard what is this far beyond its
 /// circle.
 const IN_THE_WAY_M: f32 = 45.0;
@@ -89,7 +95,6 @@ pub struct Attack {
     /// When the present run at the target began.
     run_tick: u32,
     retreat: Option<Retreat>,
-    damage_at_last_retreat: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,14 +105,6 @@ struct Retreat {
 }
 
 impl Attack {
-    /// The damage to the boat that sank is no reason for the next one to retreat.
-    pub fn after_sinking(own: &Sub) -> Self {
-        Self {
-            damage_at_last_retreat: own.combat_stats.damage_taken,
-            ..Self::default()
-        }
-    }
-
     pub fn restart_run(&mut self, tick: u32) {
         self.run_tick = tick;
     }
@@ -146,45 +143,55 @@ impl Attack {
                 + contact.velocity * age_s
                 + offset.cross(Vec3::Y).normalize_or_zero() * flank_m;
             if point.distance(at) < 15.0 && !contact.is_live {
-                self.plan_retreat(contact.position, false, context, rng);
+                self.plan_retreat(contact.position, context, rng);
             }
-            return Steering::sail_to(point.with_y(height_m), 1.0);
+            let hidden = (context.height_hidden_from(contact.position))
+                .filter(|_| !is_ship && range_m > HIDDEN_APPROACH_M)
+                .map(|height_m| point.with_y(height_m))
+                .filter(|&point| context.nav.is_clear(point));
+            intent.pings &= hidden.is_none();
+            return Steering::sail_to(hidden.unwrap_or(point.with_y(height_m)), 1.0);
         }
-        let break_m = BREAK_M + own.stats.length_m + if is_ship { 8.0 } else { 0.0 };
-        let is_mauled = context.params.is_tactical
-            && own.combat_stats.damage_taken - self.damage_at_last_retreat > own.stats.hull * 0.2
-            && context.can_spare_air();
-        if offset.xz().length() < break_m
-            || tick.saturating_sub(self.run_tick) > RUN_TICKS
-            || is_mauled
-        {
-            self.plan_retreat(contact.position, is_mauled, context, rng);
+        let has_room_astern = || {
+            let astern = at - offset * (14.0 / range_m.at_least(1.0));
+            context.nav.is_clear_between(at, astern)
+        };
+        // Turning away gives a boat free shots, so a tactical bot does it only to avoid a collision.
+        let holds_on = context.params.is_tactical && !is_ship;
+        let break_m = own.stats.length_m
+            + match (is_ship, holds_on) {
+                (true, _) => BREAK_M + 8.0,
+                (_, true) => CLOSE_BREAK_M,
+                _ => BREAK_M,
+            };
+        let is_stale = !holds_on && tick.saturating_sub(self.run_tick) > RUN_TICKS;
+        if offset.xz().length() < break_m || is_stale {
+            self.plan_retreat(contact.position, context, rng);
         }
         intent.is_aiming = true;
         let bearing_rad = gunner.aim_bearing_rad(at, contact);
         // It keeps pace with a target that runs, and takes its time over one that comes on.
         let opening =
             contact.velocity.dot(offset) / (range_m.at_least(1.0) * own.stats.speed_m_per_s);
-        let keeps_range = context.params.keeps_range
-            && !is_ship
-            && context
-                .nav
-                .is_clear_between(at, at - offset * (14.0 / range_m.at_least(1.0)));
-        let keeping_off = if keeps_range {
-            opening.at_most(0.0) * 3.5 * ramp(range_m, 60.0, 45.0)
-        } else {
-            0.0
-        };
-        let throttle =
-            0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.at_least(0.0) * 0.7 + keeping_off;
+        let is_faced = direction(contact.bearing_rad, 0.0).dot(-offset) > range_m * FACING;
+        let backs = context.params.keeps_range && !is_ship && is_faced && has_room_astern();
+        let mut throttle =
+            0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.at_least(0.0) * 0.7;
+        if backs {
+            throttle = throttle.at_most(1.0 - 2.0 * ramp(range_m, 70.0, 55.0));
+        }
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;
         // A boat that holds one depth is easy to hit.
         let weave_m =
             unit_vector(cycle_phase(tick.wrapping_add(perception.id.0 as u32 * 97), 420) * TAU).x
                 * if context.params.is_tactical { 5.0 } else { 0.0 };
+        let is_hidden = !is_ship
+            && range_m > HIDDEN_SHOT_M
+            && context.world.crosses_halocline(at, contact.position);
+        let hidden_m = (context.height_hidden_from(contact.position)).filter(|_| is_hidden);
         Steering::Course(Course {
             bearing_rad,
-            height_m: (height_m + weave_m).at_most(-4.0),
+            height_m: hidden_m.unwrap_or(height_m + weave_m).at_most(-4.0),
             throttle: if is_turning {
                 0.6
             } else {
@@ -193,13 +200,17 @@ impl Attack {
         })
     }
 
-    /// Picks clear water to retreat to, away from an enemy and with little turning.
-    fn plan_retreat(&mut self, enemy: Vec3, is_mauled: bool, context: BotContext, rng: &mut Rng) {
+    /// Picks clear water to retreat to, away from an enemy, behind the halocline and with little
+    /// turning.
+    fn plan_retreat(&mut self, enemy: Vec3, context: BotContext, rng: &mut Rng) {
         let own = context.perception.own;
         let at = context.position();
+        let hidden_m = context.height_hidden_from(enemy);
         let choices = [-1.5f32, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5].map(|turn_rad| {
             let level = at + direction(own.boat.bearing_rad + turn_rad, 0.0) * 75.0;
-            let end = level.with_y((at.y + rng.between(-12.0, 12.0)).at_most(-5.0));
+            let hidden = hidden_m.map(|height_m| level.with_y(height_m));
+            let end = (hidden.filter(|&end| context.nav.is_clear(end)))
+                .unwrap_or(level.with_y((at.y + rng.between(-12.0, 12.0)).at_most(-5.0)));
             let end = at.lerp(end, context.nav.clear_fraction(at, end));
             (
                 end,
@@ -211,15 +222,12 @@ impl Attack {
             .into_iter()
             .max_by_key(|(_, merit)| *merit as i32)
             .map_or(at, |(end, _)| end);
-        let ticks = rng.between(240.0, 400.0) as u32 + if is_mauled { 180 } else { 0 };
+        let ticks = rng.between(240.0, 400.0) as u32;
         self.retreat = Some(Retreat {
             point,
             until_tick: context.perception.tick().saturating_add(ticks),
-            masks: is_mauled,
+            masks: false,
         });
-        if is_mauled {
-            self.damage_at_last_retreat = own.combat_stats.damage_taken;
-        }
     }
 
     /// Carries on with a retreat, if one is under way.
@@ -241,7 +249,14 @@ impl Attack {
         };
         let is_chased =
             context.params.is_tactical && context.perception.contacts().iter().any(is_on_its_tail);
-        intent.masks = (masks || is_chased) && context.can_spare_air();
+        // Behind the halocline it can save its air.
+        let is_in_reach = |contact: &Contact| {
+            !(context.world).crosses_halocline(context.position(), contact.position)
+                || contact.position.distance(context.position()) < HIDDEN_SHOT_M
+        };
+        intent.masks = (masks || is_chased)
+            && context.can_spare_air()
+            && context.perception.contacts().iter().any(is_in_reach);
         if is_chased {
             // Running straight from an enemy gives it the easiest shot, so mask or else turn to
             // fight.

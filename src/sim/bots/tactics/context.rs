@@ -11,12 +11,19 @@ use crate::sim::sea::World;
 
 /// The air that is kept back for shaking off homing torpedoes.
 const RESERVE_AIR_S: f32 = 5.0;
+/// A boat keeps this far from the halocline, so that a weave or a dodge does not take it through.
+const HALOCLINE_MARGIN_M: f32 = 5.0;
+
+/// An enemy points at a boat if the cosine of the angle between is more than this.
+pub const FACING: f32 = 0.8;
 
 /// All that a bot reads while it plans.
 #[derive(Clone, Copy)]
 pub struct BotContext<'a> {
     pub order: Order,
     pub params: &'a SkillParams,
+    /// See [`Bot::uses_stealth`](crate::sim::bots::Bot::uses_stealth).
+    pub uses_stealth: bool,
     pub perception: Perception<'a>,
     pub world: &'a World,
     pub nav: NavLayer<'a>,
@@ -27,16 +34,33 @@ impl BotContext<'_> {
         self.perception.own.boat.position
     }
 
-    /// Open water over a spot, at a good depth for cruising.
-    pub fn midwater(&self, spot: Vec2) -> Vec3 {
-        let point = self.world.midwater(spot);
+    /// Open water over a spot: on one side of the halocline if there is room there, or else at a
+    /// good depth for cruising.
+    pub fn water_at(&self, spot: Vec2, is_deep: bool) -> Vec3 {
+        let midwater = self.world.midwater(spot);
+        let height_m = self.height_beside_halocline(is_deep);
+        let beside = height_m.map(|height_m| midwater.with_y(height_m));
+        let point = (beside
+            .filter(|point| point.y > self.world.seabed.height(spot.x, spot.y) + 3.0))
+        .unwrap_or(midwater);
         self.nav.nearest_clear_point(point).unwrap_or(point)
+    }
+
+    /// The height at which the halocline hides this boat from a point, if the bot hides behind it.
+    pub fn height_hidden_from(&self, point: Vec3) -> Option<f32> {
+        let is_deep = self.world.is_below_halocline(point)?;
+        (self.height_beside_halocline(!is_deep)).filter(|_| self.params.is_tactical)
+    }
+
+    fn height_beside_halocline(&self, is_deep: bool) -> Option<f32> {
+        let y = self.world.halocline_y().filter(|_| self.uses_stealth)?;
+        Some(y + HALOCLINE_MARGIN_M * if is_deep { -1.0 } else { 1.0 })
     }
 
     /// Whether there is air to hide with, besides what is kept back.
     pub fn can_spare_air(&self) -> bool {
         let own = self.perception.own;
-        own.air_s > RESERVE_AIR_S + if own.is_masked { 0.0 } else { 4.0 }
+        self.uses_stealth && own.air_s > RESERVE_AIR_S + if own.is_masked { 0.0 } else { 4.0 }
     }
 }
 
@@ -55,7 +79,7 @@ impl Steering {
     }
 }
 
-/// What a bot means to do with its weapons, masker and sonar until it next plans.
+/// What a bot means to do with its weapons, masker, sonar and periscope until it next plans.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Intent {
     pub target: Option<Target>,
@@ -63,4 +87,6 @@ pub struct Intent {
     pub is_aiming: bool,
     pub masks: bool,
     pub pings: bool,
+    /// The bearing on which it wants the periscope up.
+    pub periscope: Option<f32>,
 }

@@ -1,9 +1,11 @@
-//! A bot's planning: the choice between `attack`, `resupply` and plain `movement`.
+//! A bot's planning: the choice between `attack`, `stalk`, `resupply`, `hunt` and plain `movement`.
 
 mod attack;
 mod context;
+mod hunt;
 mod movement;
 mod resupply;
+mod stalk;
 
 pub use context::{BotContext, Steering};
 
@@ -11,11 +13,12 @@ use super::course::Course;
 use super::gunner::Gunner;
 use super::order::Order;
 use crate::base::maths::{FastMinMax, Rng};
-use crate::sim::combat::Sub;
 use attack::{Attack, pick_target};
 use context::Intent;
-use movement::{Search, arrive_at, patrol, sneak_to};
+use hunt::Hunt;
+use movement::{arrive_at, patrol, sneak_to};
 use resupply::Resupply;
+use stalk::Stalk;
 
 /// For this long after it loses a target, a tactical bot may ping for it.
 const LOST_TICKS: u32 = 900;
@@ -27,22 +30,19 @@ pub struct Tactics {
     pub intent: Intent,
     attack: Attack,
     resupply: Resupply,
-    search: Search,
+    stalk: Stalk,
+    hunt: Hunt,
     /// When it last had a target.
     fought_tick: Option<u32>,
 }
 
 impl Tactics {
-    /// A fresh start, for a bot that may respawn.
-    pub fn after_sinking(own: &Sub) -> Self {
-        Self {
-            attack: Attack::after_sinking(own),
-            ..Self::default()
-        }
+    pub fn is_lying_in_wait(&self) -> bool {
+        self.hunt.is_lying_in_wait()
     }
 
-    /// Updates the intent, and returns where to go. A retreat comes first, then supplies, then a
-    /// target, and last the order.
+    /// Updates the intent, and returns where to go. A stalk or a retreat comes first, then supplies,
+    /// then a target, and last the order.
     pub fn decide(&mut self, context: BotContext, gunner: &Gunner, rng: &mut Rng) -> Steering {
         let BotContext {
             order, perception, ..
@@ -50,6 +50,9 @@ impl Tactics {
         let previous_target = self.intent.target;
         self.intent = Intent::default();
         let stopped = Course::stopped(perception.own);
+        if order != Order::Fight {
+            self.hunt.break_cover(context);
+        }
         match order {
             Order::Periscope => {
                 self.intent.target = gunner.pick_ship(perception);
@@ -69,19 +72,24 @@ impl Tactics {
             _ => {}
         }
 
-        let contact = pick_target(context, previous_target, self.fought_tick.is_some());
+        let contact = pick_target(context, previous_target, self.fought_tick.is_some())
+            .filter(|contact| order != Order::Fight || !self.hunt.lets_approach(contact, context));
         self.intent.target = contact.map(|contact| contact.target);
-        if contact.is_some() {
+        if let Some(contact) = contact {
+            self.hunt.remember(contact, context);
             self.fought_tick = Some(perception.tick());
         }
         self.intent.pings = self.could_ping(context) && rng.below(12) == 0;
 
-        let is_lying_in_wait = order == Order::Hold && self.fought_tick.is_none();
-        let mut diversion = self.attack.retreat(context, &mut self.intent);
-        if diversion.is_none() && !is_lying_in_wait {
+        let is_holding = order == Order::Hold && self.fought_tick.is_none();
+        let mut diversion = contact
+            .and_then(|contact| self.stalk.update(contact, context, &mut self.intent))
+            .or_else(|| self.attack.retreat(context, &mut self.intent));
+        if diversion.is_none() && !is_holding {
             diversion = self.resupply.update(context, &mut self.intent, rng);
         }
         if let Some(steering) = diversion {
+            self.hunt.break_cover(context);
             self.attack.restart_run(perception.tick());
             return steering;
         }
@@ -94,8 +102,8 @@ impl Tactics {
             Order::GoTo { point, .. } => arrive_at(point, 1.0, context),
             Order::Attack(_, point) => arrive_at(point.with_y(point.y.at_most(-9.0)), 1.0, context),
             Order::Guard { point, radius_m } => patrol(point, radius_m, context),
-            _ if is_lying_in_wait => Steering::Course(stopped),
-            _ => self.search.update(context, rng),
+            _ if is_holding => Steering::Course(stopped),
+            _ => self.hunt.update(context, &mut self.intent, rng),
         }
     }
 
@@ -114,6 +122,7 @@ impl Tactics {
         let is_looking = order == Order::Fight
             || has_lost_target && params.is_tactical && !matches!(order, Order::GoTo { .. });
         is_looking
+            && context.uses_stealth
             && !has_live_target
             && perception
                 .friends()

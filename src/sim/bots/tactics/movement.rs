@@ -1,9 +1,9 @@
-//! Moving with no target: to a point, by stealth, round a guarded point, or in search of the enemy.
+//! Moving with no target: to a point, by stealth, or round a guarded point.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::context::{BotContext, Intent, Steering};
-use crate::base::maths::{FastMinMax, Rng, bearing_of, direction, ramp};
+use crate::base::maths::{FastMinMax, bearing_of, direction, ramp};
 use crate::sim::bots::course::Course;
 use crate::sim::combat::{Contact, Target};
 
@@ -58,50 +58,4 @@ pub fn patrol(centre: Vec3, radius_m: f32, context: BotContext) -> Steering {
         point,
         0.45 + 0.55 * ramp(offset.length(), radius_m * 0.8, radius_m + 15.0),
     )
-}
-
-/// A search for the enemy.
-#[derive(Clone, Debug, Default)]
-pub struct Search {
-    goal: Option<Vec3>,
-}
-
-impl Search {
-    /// Goes where the other team may be: first to the far base, then from crate to crate with its leader.
-    pub fn update(&mut self, context: BotContext, rng: &mut Rng) -> Steering {
-        let perception = context.perception;
-        let map = &context.world.map;
-        let at = context.position();
-        let spot = match self.goal {
-            None => map
-                .bases
-                .iter()
-                .map(|base| base.0)
-                .max_by_key(|base| base.distance(at.xz()) as u32),
-            Some(point) if point.xz().distance(at.xz()) < 25.0 || rng.below(300) == 0 => {
-                let spots = map.crates.iter().chain(&map.bases);
-                spots
-                    .clone()
-                    .nth(rng.below(spots.count()))
-                    .map(|spot| spot.0)
-            }
-            Some(_) => None,
-        };
-        let point = spot
-            .map(|spot| context.midwater(spot))
-            .or(self.goal)
-            .unwrap_or(at);
-        self.goal = Some(point);
-        let leader = perception
-            .friends()
-            .next()
-            .filter(|(id, _)| *id < perception.id && context.params.is_tactical);
-        match leader
-            .map(|(_, leader)| leader.boat.position)
-            .filter(|leader| leader.distance(at) > 80.0)
-        {
-            Some(leader) => Steering::sail_to(leader, 1.0),
-            None => Steering::sail_to(point, 0.85),
-        }
-    }
 }

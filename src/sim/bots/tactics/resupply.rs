@@ -49,7 +49,9 @@ impl Resupply {
         let params = context.params;
         let health = own.health();
         let is_safe = !is_boat_within(perception, SAFE_M);
-        let is_hurt = health < params.repairs_below;
+        // A tactical bot knows that running in plain sight costs more than the crate would mend.
+        let can_leave = !params.is_tactical || is_safe || context.can_spare_air();
+        let is_hurt = health < params.repairs_below && can_leave;
         let worth_m = |supply| match supply {
             Supply::Repair if is_hurt && context.order == Order::Fight => REPAIR_M,
             Supply::Repair if is_hurt || is_safe && health < 0.7 => DETOUR_M[0],
@@ -100,6 +102,7 @@ impl Resupply {
             self.surfacing = None;
         } else if self.surfacing.is_none()
             && own.air_s < own.stats.air_s * 0.4
+            && context.uses_stealth
             && !is_boat_within(perception, SAFE_M)
         {
             let near = at + own.boat.velocity * 4.0 + rng.in_ball() * 15.0;

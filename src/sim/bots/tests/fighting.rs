@@ -143,7 +143,7 @@ fn newcomer(perception: Perception) -> Controls {
 }
 
 #[test]
-fn a_newcomer_beats_a_green_captain_and_has_a_harder_time_with_an_ace() {
+fn a_newcomer_beats_a_green_captain_and_loses_to_an_ace() {
     let mut sea = TestBattle::on_map("roads");
     let wins = [Skill::Green, Skill::Ace].map(|skill| {
         let wins = |&seed: &u64| {
@@ -160,5 +160,46 @@ fn a_newcomer_beats_a_green_captain_and_has_a_harder_time_with_an_ace() {
         };
         (0..12).filter(wins).count()
     });
-    assert!(wins[0] >= 10 && wins[1] < wins[0], "{wins:?}");
+    assert!(wins[0] >= 10 && wins[1] <= 1, "{wins:?}");
+}
+
+#[test]
+fn a_bot_finds_a_boat_that_lies_still_on_either_side_of_the_halocline() {
+    let mut sea = TestBattle::on_map("vents");
+    for skill in [Skill::Green, Skill::Ace] {
+        for [own_y, its_y] in [[-12.0, -28.0], [-28.0, -12.0]] {
+            sea.begin(
+                "dabchick",
+                Vec3::new(80.0, own_y, 195.0),
+                Bot::new(skill, 1),
+            )
+            .add(Team::Red, "dabchick", Vec3::new(310.0, its_y, 195.0));
+            let is_found = |battle: &mut Battle| !battle.contacts(Team::Blue).is_empty();
+            assert!(sea.run_until(60, is_found), "{skill:?} at {own_y}");
+        }
+    }
+}
+
+#[test]
+fn with_no_air_an_ace_dives_through_the_halocline_to_lose_a_homing_torpedo() {
+    let mut sea = TestBattle::on_map("roads");
+    let at = Vec3::new(50.0, -18.0, 500.0);
+    let hits = [true, false].map(|uses_stealth| {
+        let bot = Bot {
+            order: Order::Race(at - Vec3::Z * 200.0),
+            uses_stealth,
+            ..Bot::new(Skill::Ace, 1)
+        };
+        sea.begin("dabchick", at, bot)
+            .add(Team::Red, "dabchick", at + Vec3::X * 70.0);
+        sea.battle.subs[PLAYER].air_s = 0.0;
+        sea.run_until(12, |battle| {
+            let red = &mut battle.subs[SubId(1)];
+            red.controls.lock = red.combat_stats.shots == 0;
+            false
+        });
+        let stats = sea.battle.subs[SubId(1)].combat_stats;
+        (stats.shots, stats.hits)
+    });
+    assert_eq!(hits, [(1, 0), (1, 1)]);
 }

@@ -1,6 +1,7 @@
 //! Tests of battles in which the test sets every boat's controls.
 
 mod fighting;
+mod finding;
 mod handling;
 
 use super::*;

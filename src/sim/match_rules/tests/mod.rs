@@ -2,6 +2,7 @@
 
 mod bot_comms;
 mod rules;
+mod starts;
 
 use glam::Vec3;
 
