@@ -15,6 +15,7 @@ mod servers;
 mod skipping;
 mod strangers;
 mod suspend;
+mod weapons;
 mod whole_runs;
 
 use super::testing::*;

@@ -38,6 +38,8 @@ pub struct SeaInput {
     autopilot_controls: Controls,
     /// Whether the scene keeps the periscope raised.
     holds_periscope_up: bool,
+    /// Whether something overhead kept the periscope down in the last tick.
+    is_covered: bool,
     shows_map: bool,
     /// Raised by every tick of play, for the cutscene that may follow it.
     skip_guard: SkipGuard,
@@ -50,6 +52,7 @@ impl SeaInput {
             has_autopilot,
             autopilot_controls: Controls::default(),
             holds_periscope_up: info.is_periscope_only && !has_autopilot,
+            is_covered: false,
             shows_map: false,
             skip_guard: SkipGuard::default(),
         }
@@ -83,7 +86,7 @@ impl SeaInput {
         input: &Input,
         settings: &Settings,
         key: &MorseKey,
-        battle: &Battle,
+        (battle, world): (&Battle, &World),
         notice: &mut HudNotice,
         mixer: &mut Mixer,
     ) -> ViewChange {
@@ -94,16 +97,25 @@ impl SeaInput {
         if panel_mode == PanelMode::Morse {
             unbound -= MorseKey::buttons(settings);
         }
+        let wants_periscope = self.holds_periscope_up || self.control_state.wants_periscope();
+        let is_covered = wants_periscope && battle.is_periscope_covered(PLAYER, world);
+        let is_forced_down = is_covered && !self.is_covered;
+        self.is_covered = is_covered;
         let refusal = (InputAction::ALL.into_iter())
             .filter(|&action| self.control_state.was_pressed(action))
             .find_map(|action| self.refusal(action, battle))
+            .or(is_forced_down.then_some("Something overhead: periscope down"))
             .or(input
                 .pressed
                 .intersects(unbound)
                 .then_some("That button has no job"));
         let own = &battle.subs[PLAYER];
-        self.control_state
-            .update_periscope(own, self.holds_periscope_up);
+        // A round at the periscope keeps its bearing, for when the hull has passed.
+        self.control_state.update_periscope(
+            own,
+            self.holds_periscope_up || wants_periscope && !is_covered,
+        );
+        self.control_state.update_lock(own);
         let was_pressed = |action| self.control_state.was_pressed(action);
         self.shows_map ^= was_pressed(InputAction::Map);
         let watches_another = !own.is_afloat() && was_pressed(InputAction::Fire);

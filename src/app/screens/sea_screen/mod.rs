@@ -280,7 +280,7 @@ impl SeaScreen {
                     input,
                     settings,
                     &comms.key,
-                    &self.session.battle,
+                    (&self.session.battle, &self.world),
                     &mut self.hud.notice,
                     mixer,
                 );

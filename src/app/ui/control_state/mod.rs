@@ -110,6 +110,16 @@ enum Owner {
     Stylus(f32),
 }
 
+/// What has become of the present hold of the lock.
+#[derive(Clone, Copy, Debug, Default)]
+enum LockHold {
+    #[default]
+    Released,
+    /// The boat had this many homing torpedoes in the last tick.
+    Locking(u8),
+    Launched,
+}
+
 /// Where the player has left the levers. One that was touched stays put, so that a single stylus
 /// can work all three; the Circle Pad takes a lever over, and returns it to the middle.
 #[derive(Clone, Debug, Default)]
@@ -128,6 +138,7 @@ pub struct ControlState {
     scope_rad: Option<f32>,
     /// The periscope's magnification, less 1.
     zoom: f32,
+    lock_hold: LockHold,
 }
 
 impl ControlState {
@@ -268,11 +279,26 @@ impl ControlState {
         self.actions[action as usize].1
     }
 
-    /// Raises or lowers the periscope if the player asked, and lowers it if the boat is too deep. In
-    /// a scene that `holds_it_up` it is always raised.
-    pub fn update_periscope(&mut self, own: &Sub, holds_it_up: bool) {
-        let is_wanted =
-            holds_it_up || self.scope_rad.is_some() != self.was_pressed(InputAction::Periscope);
+    /// Lets go of a lock that has launched its torpedo, so that the next one needs a new press.
+    pub fn update_lock(&mut self, own: &Sub) {
+        let (is_held, was_pressed) = &mut self.actions[InputAction::Homing as usize];
+        self.lock_hold = match self.lock_hold {
+            _ if !*is_held => LockHold::Released,
+            LockHold::Launched if !*was_pressed => LockHold::Launched,
+            LockHold::Locking(before) if own.homing < before => LockHold::Launched,
+            _ => LockHold::Locking(own.homing),
+        };
+        *is_held = matches!(self.lock_hold, LockHold::Locking(_));
+    }
+
+    /// Whether the player has the periscope up, or raises it in this tick.
+    pub fn wants_periscope(&self) -> bool {
+        self.scope_rad.is_some() != self.was_pressed(InputAction::Periscope)
+    }
+
+    /// Gives the rudder and the depth lever to the periscope, or back to the boat. The periscope
+    /// stays down while the boat is too deep.
+    pub fn update_periscope(&mut self, own: &Sub, is_wanted: bool) {
         if self.scope_rad.is_some() != (is_wanted && own.can_raise_periscope()) {
             self.scope_rad = self
                 .scope_rad

@@ -123,10 +123,10 @@ fn with_the_periscope_up_the_sticks_and_the_gyroscope_turn_it_and_not_the_boat()
     let mut rig = HelmRig::default();
     let bearing = |rig: &HelmRig| rig.0.controls(Controls::default()).periscope;
     rig.act(EventKind::Press(Buttons::UP), 1);
-    rig.0.update_periscope(&own, false);
+    rig.0.update_periscope(&own, rig.0.wants_periscope());
     assert_eq!(bearing(&rig), None, "too deep");
     own.boat.position.y = -5.0;
-    rig.0.update_periscope(&own, false);
+    rig.0.update_periscope(&own, rig.0.wants_periscope());
     assert_eq!(rig.act(EventKind::Pad([1000, 0]), 30), [0.0; 3]);
     rig.act(EventKind::Pad([0, 0]), 1);
     assert!((bearing(&rig).unwrap() - 0.5).abs() < 0.01);
