@@ -144,6 +144,7 @@ mod tests {
             habitat: &*habitat,
             hulls: &[],
             threats: &[],
+            lane: None,
         };
         let mut alone = School::new(DEFAULT_FISH, 1, &surroundings);
         let mut school = DeferredSchool::new(alone.clone(), habitat.clone());

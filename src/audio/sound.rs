@@ -60,6 +60,8 @@ pub enum Sound {
     Ammo,
     /// Depth charges enter the water.
     Splash,
+    /// A boat passes through the halocline.
+    Layer,
     /// The periscope goes up or down.
     Periscope,
     /// A line of a mission's dialogue.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::bubbles::Bubbles;
-use crate::base::maths::{Capsule, Rng, TICK_S};
+use crate::base::maths::{Capsule, FastMinMax, Rng, TICK_S};
 use crate::sim::combat::{Battle, BattleEvent, Sub, Target};
 
 /// With this many alive, no more are spawned.
@@ -12,6 +12,10 @@ const MAX_PARTICLES: usize = 320;
 const STEPS_PER_M: f32 = 512.0;
 /// How far from a blast fish take fright.
 const FRIGHT_M: f32 = 13.0;
+/// How fast a gout of air rises.
+pub(super) const AIR_M_PER_S: f32 = 11.0;
+/// The brightest glare has gone in this time.
+const GLARE_S: f32 = 0.6;
 
 /// Nothing farther from the eye than this spawns particles.
 const IN_SIGHT_M: f32 = 90.0;
@@ -28,6 +32,12 @@ pub enum ParticleKind {
     Cloud,
     /// What a blast leaves in the water.
     Smoke,
+    /// A gout of air from a wreck.
+    Air,
+    /// The halocline's haze, stirred by a boat.
+    Haze,
+    /// The sun on a frightened fish.
+    Glint,
     /// The fireball of a blast.
     Flash,
     /// A blast's shock wave.
@@ -64,7 +74,12 @@ impl Particle {
         let steps = |metres: f32| (metres * STEPS_PER_M) as i32;
         let rise = match self.kind {
             ParticleKind::Cloud | ParticleKind::Smoke => steps(0.4),
-            ParticleKind::Bubble | ParticleKind::Flash | ParticleKind::Ring => 0,
+            ParticleKind::Air => steps(AIR_M_PER_S),
+            ParticleKind::Bubble
+            | ParticleKind::Flash
+            | ParticleKind::Ring
+            | ParticleKind::Haze
+            | ParticleKind::Glint => 0,
             ParticleKind::Spark => steps(-2.0),
         };
         for (axis, goal) in [0, rise, 0].into_iter().enumerate() {
@@ -75,7 +90,7 @@ impl Particle {
             self.position[axis] += speed as f32 * (TICK_S / STEPS_PER_M);
         }
         self.ticks += 1;
-        self.ticks < self.life_ticks
+        self.ticks < self.life_ticks && (self.kind != ParticleKind::Air || self.position.y < 0.0)
     }
 }
 
@@ -90,6 +105,7 @@ pub struct Effects {
     /// remainder to the next burst.
     pub density: f32,
     fractional_count: f32,
+    glare: f32,
     rng: Rng,
 }
 
@@ -101,6 +117,7 @@ impl Effects {
             plumes: Vec::with_capacity(MAX_PLUMES),
             density: 1.0,
             fractional_count: 0.0,
+            glare: 0.0,
             rng: Rng::new(seed, "effects"),
         }
     }
@@ -109,6 +126,30 @@ impl Effects {
         self.particles.clear();
         self.bubbles.clear();
         self.plumes.clear();
+        self.glare = 0.0;
+    }
+
+    /// How brightly a wreck's blasts light the water, from 0 to 1.
+    pub fn glare(&self) -> f32 {
+        self.glare
+    }
+
+    pub(super) fn light_up(&mut self, glare: f32) {
+        self.glare = self.glare.at_least(glare);
+    }
+
+    /// Throws up a plume over a blast, if that is shallow enough.
+    pub(super) fn raise_plume(&mut self, at: Vec3) {
+        if at.y > -PLUME_DEPTH_M && self.plumes.len() < MAX_PLUMES {
+            self.plumes.push((at, 0.0));
+        }
+    }
+
+    /// Adds the flash of a fish that bolts from a hidden hull. It is never shed.
+    pub fn glint_by(&mut self, hull: &Capsule, radius_m: f32) {
+        let way = self.rng.in_ball().normalize_or(Vec3::Y);
+        let at = hull.a.lerp(hull.b, self.rng.between(0.0, 1.0)) + way * (hull.radius + 1.0);
+        self.spawn(ParticleKind::Glint, at, way * 8.0, radius_m, 0.3);
     }
 
     pub fn bubbles(&self) -> &Bubbles {
@@ -138,13 +179,8 @@ impl Effects {
         self.update_particles();
         let is_near = |at: Vec3| at.distance_squared(eye) < IN_SIGHT_M * IN_SIGHT_M;
         for event in &battle.events {
-            match *event {
-                BattleEvent::Blast(at)
-                    if at.y > -PLUME_DEPTH_M && self.plumes.len() < MAX_PLUMES =>
-                {
-                    self.plumes.push((at, 0.0))
-                }
-                _ => {}
+            if let BattleEvent::Blast(at) = *event {
+                self.raise_plume(at);
             }
             match *event {
                 BattleEvent::Launch { at, .. } if is_near(at) => {
@@ -158,8 +194,7 @@ impl Effects {
                     1.6,
                     1.8,
                 ),
-                BattleEvent::Blast(at) if is_near(at) => self.spawn_blast(at, 1.0),
-                BattleEvent::Sunk { at, .. } if is_near(at) => self.spawn_blast(at, 1.6),
+                BattleEvent::Blast(at) if is_near(at) => self.spawn_blast(at),
                 BattleEvent::Splash(at) if is_near(at) => {
                     self.spawn_burst(24, ParticleKind::Bubble, at.with_y(-3.0), 14.0, 0.4, 1.5)
                 }
@@ -220,6 +255,7 @@ impl Effects {
     fn update_particles(&mut self) {
         self.particles.retain_mut(Particle::update);
         self.bubbles.update();
+        self.glare = (self.glare - TICK_S / GLARE_S).at_least(0.0);
         self.plumes
             .iter_mut()
             .for_each(|(_, age)| *age += TICK_S / PLUME_S);
@@ -263,30 +299,16 @@ impl Effects {
     }
 
     #[inline(never)]
-    fn spawn_blast(&mut self, at: Vec3, size: f32) {
-        self.spawn(ParticleKind::Ring, at, Vec3::ZERO, 9.0 * size, 0.5 * size);
-        self.spawn(ParticleKind::Flash, at, Vec3::ZERO, 6.5 * size, 0.5 * size);
-        self.spawn_burst(3, ParticleKind::Smoke, at, 8.0, 3.2 * size, 2.2);
-        self.spawn_burst(
-            (14.0 * size) as usize,
-            ParticleKind::Spark,
-            at,
-            26.0,
-            0.4 * size,
-            1.0,
-        );
-        self.spawn_burst(
-            (14.0 * size) as usize,
-            ParticleKind::Bubble,
-            at,
-            13.0,
-            0.45,
-            1.8,
-        );
+    fn spawn_blast(&mut self, at: Vec3) {
+        self.spawn(ParticleKind::Ring, at, Vec3::ZERO, 7.5, 0.45);
+        self.spawn(ParticleKind::Flash, at, Vec3::ZERO, 5.5, 0.45);
+        self.spawn_burst(2, ParticleKind::Smoke, at, 8.0, 3.0, 1.8);
+        self.spawn_burst(14, ParticleKind::Spark, at, 26.0, 0.4, 1.0);
+        self.spawn_burst(14, ParticleKind::Bubble, at, 13.0, 0.45, 1.8);
     }
 
     /// Spawns particles in all directions, each with up to this speed, radius and life.
-    fn spawn_burst(
+    pub(super) fn spawn_burst(
         &mut self,
         count: usize,
         kind: ParticleKind,
@@ -311,7 +333,7 @@ impl Effects {
     }
 
     #[inline(never)]
-    fn spawn(
+    pub(super) fn spawn(
         &mut self,
         kind: ParticleKind,
         position: Vec3,

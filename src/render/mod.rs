@@ -10,6 +10,7 @@
 //! | `dissolve` | The transition between scenes |
 //! | `gpu_probes` | Known amounts of work, which the bench times |
 //! | `boids`, `effects`, `bubbles`, `camera` | State that is only for show: fish, particles and the chase camera |
+//! | `halocline_view`, `sinking`, `cue` | The same for the halocline and for wrecks, and their moments that are heard |
 //! | `mesh` | Builds, packs and uploads triangles |
 //! | `pipeline` | What all drawing uses: the frame builder, stereo, materials, textures and quads |
 
@@ -17,16 +18,22 @@ pub mod above_water;
 pub mod boids;
 mod bubbles;
 mod camera;
+mod cue;
 pub mod dissolve;
 pub mod effects;
 pub mod gpu_probes;
+mod halocline_view;
 pub mod interior;
 mod mesh;
 mod pipeline;
+mod sinking;
 mod turntable;
 pub mod underwater;
 
 pub use camera::{ChaseCamera, Obstacles, Subject};
+pub use cue::{Cue, CueKind, Cues};
+pub use halocline_view::HaloclineView;
 pub use mesh::shapes;
 pub use pipeline::*;
+pub use sinking::{Sinkings, Wreck};
 pub use turntable::Turntable;

@@ -32,6 +32,7 @@ fn binaries(program: Program) -> (&'static [u8], Option<&'static [u8]>) {
         ),
         Program::Solid => (include_shader!("../../../shaders/solid.v.pica"), None),
         Program::Scenery => (include_shader!("../../../shaders/scenery.v.pica"), None),
+        Program::Halocline => (include_shader!("../../../shaders/halocline.v.pica"), None),
         Program::Growth => (include_shader!("../../../shaders/growth.v.pica"), None),
         Program::Backdrop => (include_shader!("../../../shaders/backdrop.v.pica"), None),
         Program::Surface => (include_shader!("../../../shaders/surface.v.pica"), None),

@@ -45,7 +45,7 @@ fn widest_gap(map: &str, views: usize) -> usize {
                 clear_colour: [level; 3],
                 light: &light.uniforms(camera, 0),
                 solid: builder.record(|builder| {
-                    backdrop.draw(builder, camera, &light, &world);
+                    backdrop.draw(builder, camera, &light, &world, None);
                     waves.draw(builder, camera, &light, &world, 0);
                     scenery.draw(builder, camera, &light, &world, 0);
                 }),

@@ -14,6 +14,7 @@ mod posterised;
 mod reduced_detail;
 mod references;
 mod shipyard;
+mod spectacles;
 mod stereo;
 mod transition;
 

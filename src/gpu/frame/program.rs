@@ -33,6 +33,8 @@ pub enum Program {
     Speck,
     /// `shaft.v.pica` and `shaft.g.pica`: a shaft of sunlight from each vertex.
     Shaft,
+    /// `halocline.v.pica`: the sheet of haze between fresh water and salt.
+    Halocline,
 }
 
 /// What the GPU's geometry stage does in a draw.
@@ -75,7 +77,7 @@ impl Scalar {
 
 impl Program {
     /// Every program, in the order of their discriminants.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Flat,
         Self::Solid,
         Self::Surface,
@@ -91,6 +93,7 @@ impl Program {
         Self::Backdrop,
         Self::Speck,
         Self::Shaft,
+        Self::Halocline,
     ];
 
     /// The parts of a vertex, in memory order, which go to `v0`, `v1` and so on.
@@ -107,6 +110,7 @@ impl Program {
             }
             Self::Backdrop => &[Attribute(I16, 4), Attribute(U8, 4)],
             Self::Speck => &[Attribute(U8, 4)],
+            Self::Halocline => &[Attribute(I16, 2)],
             Self::Shaft => &[Attribute(I16, 3), Attribute(U8, 2)],
             Self::Surface | Self::Probe => &[Attribute(I16, 4)],
             Self::NearFish | Self::FarFish => {
@@ -120,7 +124,7 @@ impl Program {
     pub fn view_uniforms(self, uniforms: &[[f32; 4]]) -> &[[f32; 4]] {
         let count = match self {
             Self::Flat | Self::Flat2d | Self::Sprite | Self::Shaft => 4,
-            Self::Backdrop => 5,
+            Self::Backdrop | Self::Halocline => 5,
             Self::Surface | Self::Speck => 6,
             Self::NearFish | Self::FarFish => 7,
             Self::Growth => 8,

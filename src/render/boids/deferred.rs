@@ -23,6 +23,7 @@ struct Movers {
     centre: Vec3,
     hulls: ArrayVec<Capsule, MAX_HULLS>,
     threats: ArrayVec<Capsule, MAX_THREATS>,
+    lane: Option<Capsule>,
 }
 
 /// A school and all that its next tick reads.
@@ -42,6 +43,7 @@ impl SchoolJob {
                 habitat: &*self.habitat,
                 hulls: &self.movers.hulls,
                 threats: &self.movers.threats,
+                lane: self.movers.lane,
             };
             self.is_due = !self.school.tick_until(&surroundings, should_stop);
         }
@@ -124,7 +126,13 @@ impl DeferredSchool {
         queued.hulls.extend(hulls.take(MAX_HULLS));
         queued.threats.clear();
         queued.threats.extend(threats.take(MAX_THREATS));
+        queued.lane = None;
         self.has_queued = true;
+    }
+
+    /// Adds a [lane](Surroundings::lane) to what was last queued.
+    pub fn queue_lane(&mut self, lane: Option<Capsule>) {
+        self.queued.lane = lane;
     }
 
     /// Finishes the last tick's job, which must not be lent, and makes the next of what is queued.

@@ -30,7 +30,7 @@ pub(super) enum HazardKind {
     /// Rock or a hull: flowed round, and never entered.
     #[default]
     Solid,
-    /// The water before and behind a boat, which fish leave sideways so as not to be run down.
+    /// The water before and behind a boat, or its line of fire, which fish leave sideways.
     Wash,
     /// A torpedo's path or a blast, which fish flee.
     Threat,

@@ -17,7 +17,7 @@ const ROCK_REFRESH_DISTANCE: i32 = units(3.0);
 const WASH_M: f32 = 4.0;
 /// A bank is this many hazards, whose bits share a word.
 const BANK: usize = u32::BITS as usize;
-const MOVER_BANKS: usize = (2 * MAX_HULLS + MAX_THREATS).div_ceil(BANK);
+const MOVER_BANKS: usize = (2 * MAX_HULLS + MAX_THREATS + 1).div_ceil(BANK);
 const ROCK_BANKS: usize = MAX_ROCKS.div_ceil(BANK);
 /// A long capsule is cut into as many hazards as it takes, up to this.
 const MAX_PIECES: i32 = 16;
@@ -29,7 +29,7 @@ const SLABS: usize = 1 << (16 - SLAB_BITS);
 #[derive(Clone, Debug)]
 pub(super) struct HazardIndex {
     pub rocks: HazardSet<ROCK_BANKS>,
-    /// Hulls, their wash, and threats, listed afresh at each tick.
+    /// Hulls, their wash, threats and the lane, listed afresh at each tick.
     pub movers: HazardSet<MOVER_BANKS>,
     /// The offset of the box from the middle of the rocks' slabs.
     pub drift: Triple,
@@ -95,6 +95,9 @@ impl HazardIndex {
         }
         for threat in surroundings.threats.iter().take(MAX_THREATS) {
             movers.add(threat, HazardKind::Threat, HAZARD_RANGE);
+        }
+        if let Some(lane) = &surroundings.lane {
+            movers.add(lane, HazardKind::Wash, HAZARD_RANGE);
         }
         movers.finish();
     }

@@ -41,6 +41,8 @@ pub struct Surroundings<'a> {
     pub hulls: &'a [Capsule],
     /// The paths of torpedoes, and blasts, which fish burst out of.
     pub threats: &'a [Capsule],
+    /// The player's line of fire, which fish leave calmly.
+    pub lane: Option<Capsule>,
 }
 
 #[cfg(test)]

@@ -56,6 +56,7 @@ impl Anchorage {
             habitat: &*world,
             hulls: &[hull(at)],
             threats: &[],
+            lane: None,
         };
         let school = School::new(Self::FISH, seed, &surroundings);
         let school = DeferredSchool::new(school, world.clone());

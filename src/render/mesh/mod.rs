@@ -5,6 +5,7 @@
 //! Salvager's palette meshes, are a [`MeshBuilder`] of their own kind of vertex.
 
 mod builder;
+mod fracture;
 mod gpu_mesh;
 mod lit;
 mod packer;

@@ -3,7 +3,7 @@
 use crate::gpu::frame::Operation::{Add, Interpolate, Modulate, MultiplyAdd, Subtract};
 use crate::gpu::frame::Source::{Constant, Previous, Texture0, Texture1, Texture2, Vertex};
 use crate::gpu::frame::{
-    Blend, Combine, CombinerStage, Cull, DepthTest, Material, Operand, OperandChannel,
+    Blend, Combine, CombinerStage, Cull, DepthTest, Material, Operand, OperandChannel, Source,
 };
 
 const VERTEX_ALPHA: Combine = Combine::replace(Vertex.alpha());
@@ -148,6 +148,47 @@ pub static SURFACE: Material = Material {
     ..SOLID
 };
 
+/// The halocline: the vertices' colour, mottled by texture 1. It is brighter and thicker along the
+/// lines where textures 1 and 2 are level, which wind about as the two drift.
+pub static HALOCLINE: Material = {
+    const fn level(source: Source) -> Operand {
+        Operand(source, OperandChannel::Blue)
+    }
+    Material {
+        stages: &[
+            // A difference stops at 0, so colour takes it one way round and alpha the other.
+            CombinerStage::new(
+                Combine::of_two(Subtract, Texture1.colour(), Texture2.colour()).quadrupled(),
+                Combine::of_two(Subtract, level(Texture2), level(Texture1)).quadrupled(),
+            ),
+            CombinerStage::new(
+                Combine::of_two(Add, Previous.colour(), Previous.alpha()).quadrupled(),
+                VERTEX_ALPHA,
+            ),
+            CombinerStage {
+                colour: Combine::of_three(
+                    Interpolate,
+                    Texture1.colour(),
+                    Constant.colour(),
+                    Previous.colour(),
+                ),
+                alpha: VERTEX_ALPHA,
+                constant: [190; 4],
+            },
+            CombinerStage::new(
+                Combine::of_two(Modulate, Previous.colour(), Vertex.colour()).doubled(),
+                Combine::of_three(MultiplyAdd, level(Previous), Vertex.alpha(), Vertex.alpha()),
+            ),
+            CombinerStage {
+                alpha: Combine::replace(Previous.alpha()),
+                ..in_fog(Previous.colour())
+            },
+        ],
+        blend: Blend::Alpha,
+        ..COPY_OVER_FARTHER
+    }
+};
+
 /// The sea from above. Texture 0's colour is ripples, in which a half is neutral. Where the
 /// vertices' alpha is over its own, there is foam or glitter, in the colour of texture 1.
 pub static OPEN_SEA: Material = Material {
@@ -191,6 +232,18 @@ pub static THIN: Material = Material {
     ..SOLID
 };
 
+/// Fish that catch the light: their own colours, with no fog.
+pub static FLASHING: Material = Material {
+    stages: PLAIN_STAGES,
+    blend: Blend::Alpha,
+    ..COPY_OVER_FARTHER
+};
+
+const PLAIN_STAGES: &[CombinerStage] = &[CombinerStage::new(
+    Combine::replace(Vertex.colour()),
+    VERTEX_ALPHA,
+)];
+
 const MASKED: &[CombinerStage] = &[CombinerStage::new(
     Combine::replace(Vertex.colour()),
     Combine::of_two(
@@ -231,9 +284,6 @@ pub static PHOSPHOR: Material = Material {
 
 /// The vertices' colour, over whatever is there.
 pub static PLAIN: Material = Material {
-    stages: &[CombinerStage::new(
-        Combine::replace(Vertex.colour()),
-        VERTEX_ALPHA,
-    )],
+    stages: PLAIN_STAGES,
     ..COPY
 };

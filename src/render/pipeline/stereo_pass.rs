@@ -18,7 +18,8 @@ pub struct WorldDraws<'a> {
     pub clear_colour: [u8; 3],
     /// The uniforms that follow the projection.
     pub light: &'a [[f32; 4]],
-    /// How far above the eye the sea's surface has hidden everything, if it is overhead.
+    /// How far above the eye a surface hides all beyond it: the sea's, or the halocline. It is
+    /// negative for one that lies below.
     pub surface_m: Option<f32>,
     /// The draws that write depth, and are blurred.
     pub solid: Range<usize>,
@@ -54,7 +55,7 @@ impl StereoPass<'_> {
         for &eye in eyes {
             solid(builder, eye, cut..world.solid.end);
             if self.depth_of_field && builder.detail.depth_of_field > 0.0 {
-                self.blur(builder, eye, self.blurred_px(world.surface_m));
+                self.blur(builder, eye, self.blurred_rows(world.surface_m));
             }
             let to_clip = self.camera.to_clip(eye.side());
             builder.pass(
@@ -66,22 +67,28 @@ impl StereoPass<'_> {
         }
     }
 
-    /// How far up the screen anything can be blurred. Higher up, the surface is too near for that.
-    fn blurred_px(&self, surface_m: Option<f32>) -> f32 {
+    /// The heights on the screen at which anything can be blurred. Elsewhere the surface is too near.
+    fn blurred_rows(&self, surface_m: Option<f32>) -> Range<f32> {
         let camera = self.camera;
         let Some(surface_m) = surface_m.filter(|_| camera.up.y > 0.0) else {
-            return TOP_SIZE.y;
+            return 0.0..TOP_SIZE.y;
         };
-        // What a line of sight rises in a metre ahead, at the lower end of the middle row.
-        let rise = camera.forward.y - camera.right.y.abs() * camera.spread().x;
+        // What a line of sight rises in a metre ahead, at the end of the middle row that is farther
+        // from the surface.
+        let rise = camera.forward.y - camera.right.y.copysign(surface_m) * camera.spread().x;
         let slope = (surface_m / (FULL_BLUR_M / 2.0) - rise) / camera.up.y;
         let pixels = TOP_SIZE.y / 2.0 + slope * camera.focal_px();
-        floor(pixels.clamp(0.0, TOP_SIZE.y - 1.0)) as f32 + 1.0
+        let row = floor(pixels.clamp(0.0, TOP_SIZE.y - 1.0)) as f32;
+        if surface_m > 0.0 {
+            0.0..row + 1.0
+        } else {
+            row..TOP_SIZE.y
+        }
     }
 
-    /// Halves an eye's picture, and stretches that back over what is far, up to a height on the
-    /// screen.
-    fn blur(&self, builder: &mut FrameBuilder, eye: Eye, height_px: f32) {
+    /// Halves an eye's picture, and stretches that back over what is far, between two heights on
+    /// the screen.
+    fn blur(&self, builder: &mut FrameBuilder, eye: Eye, rows: Range<f32>) {
         let size = Vec2::from_array(RenderTarget::EYE_SIZE.map(|pixels| pixels as f32));
         let strength = to_u8(builder.detail.depth_of_field * 255.0);
         let material = if strength == u8::MAX {
@@ -95,12 +102,12 @@ impl StereoPass<'_> {
         };
         // The filter would read past the viewport at two edges, so the last row and column of pixels
         // are quads of their own, held at the centre of the last texel.
-        let outer = viewport().with_x(height_px);
+        let outer = viewport().with_x(rows.end);
         let inner = outer - 1.0;
         let texel = |spot: Vec2| spot.min(viewport() - 1.0) / 2.0;
         let draws = builder.record(|builder| {
             let mut quads = QuadBatch::new(builder, self.quad_indices);
-            for (left, right) in [(0.0, inner.x), (inner.x, outer.x)] {
+            for (left, right) in [(rows.start, inner.x), (inner.x, outer.x)] {
                 for (low, high) in [(0.0, inner.y), (inner.y, outer.y)] {
                     quads.add(
                         &quad_material,

@@ -95,6 +95,7 @@ impl Backdrop {
         }
     }
 
+    /// `halocline_m` is how far above the eye that is drawn. It stands in for the surface or the seabed.
     #[inline(never)]
     pub fn draw(
         &self,
@@ -102,13 +103,22 @@ impl Backdrop {
         camera: &StereoCamera,
         light: &SeaLight,
         world: &World,
+        halocline_m: Option<f32>,
     ) {
         let eye = camera.position;
         let sight_m = light.visibility_m();
         let ahead = camera.forward.xz().normalize_or(Vec2::NEG_Y);
         let wave_m = world.surface.height_m;
-        let far_surface = ((wave_m - eye.y) / sight_m + MARGIN).clamp(-1.0, 1.0);
-        let near_surface = ((-wave_m - eye.y) / SEE_THROUGH_M).clamp(far_surface, 1.0);
+        let (far_surface, near_surface, far_floor) = match halocline_m {
+            Some(ceiling_m) if ceiling_m > 0.0 => (ceiling_m / sight_m, 1.0, -1.0),
+            floor_m => (
+                (wave_m - eye.y) / sight_m,
+                (-wave_m - eye.y) / SEE_THROUGH_M,
+                floor_m.map_or(-1.0, |floor_m| floor_m / sight_m),
+            ),
+        };
+        let far_surface = (far_surface + MARGIN).clamp(-1.0, 1.0);
+        let near_surface = near_surface.clamp(far_surface, 1.0);
         let near_ground = near_ground(&world.seabed, eye, ahead);
         let horizons = self.horizons(&world.seabed, eye, ahead, sight_m);
         let lowest = (world.seabed.range_m().0 - eye.y) / sight_m;
@@ -124,6 +134,7 @@ impl Backdrop {
             } else {
                 lowest
             };
+            let far_ground = far_ground.at_least(far_floor);
             let far_ground = (far_ground - MARGIN).at_least(-1.0).at_most(far_surface);
             let near_ground = near_ground.at_most(far_ground);
             *edges = [near_ground, far_ground, far_surface, near_surface];

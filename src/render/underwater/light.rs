@@ -26,6 +26,8 @@ const TICKS_PER_CAUSTIC_FRAME: u32 = 4;
 const CAUSTIC_TILE_M: f32 = 11.0;
 const GRAIN_TILE_M: f32 = 14.0;
 const SWAY_TICKS: u32 = 290;
+/// The light of the brightest blast on a hull.
+const GLARE: Vec4 = Vec4::new(0.9, 0.5, 0.15, 0.0);
 
 #[derive(Clone, Copy, Debug)]
 enum Medium {
@@ -54,29 +56,13 @@ impl SeaLight {
 
     /// Makes the fog and the grain. Call [`load_step`](Self::load_step) for the caustics.
     pub fn new(water: &WaterDef, resources: &mut GpuResources) -> Self {
-        let [across, along] = FOG_TEXELS;
-        let share = |texel: usize, texels: usize| (texel as f32 + 0.5) / texels as f32;
-        let colour = |x| water_colour(water, share(x, across)).opaque();
-        let colours: Vec<_> = (0..across).map(colour).collect();
-        let mut fog = |thickness: fn(f32) -> f32| {
-            let alpha = |y| Colour::WHITE.with_alpha(thickness(share(y, along)))[3];
-            let alphas: Vec<_> = (0..along).map(alpha).collect();
-            let image = Image::from_fn(across, along, |x, y| {
-                let [red, green, blue, _] = colours[x];
-                [red, green, blue, alphas[y]]
-            });
-            resources.create_texture(image.to_texture(
-                TextureFormat::Rgba8,
-                TextureFilter::Linear,
-                Wrap::Clamp,
-            ))
-        };
+        let [fog, hull_fog] = fog_textures(water, resources);
         Self {
             water: water.clone(),
             sunlight: Sunlight::new(water, Self::TO_SUN),
             medium: Medium::Water,
-            fog: fog(water_fog),
-            hull_fog: fog(|share| 0.58 * water_fog(share) + 0.42 * ramp(share, 0.8, 0.97)),
+            fog,
+            hull_fog,
             grain: repeating_texture(&patterns::grain(), resources),
             no_grain: repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.47), resources),
             caustics: Vec::new(),
@@ -113,6 +99,27 @@ impl SeaLight {
         Self {
             caustics: vec![repeating_texture(&patterns::caustics(0.0), resources); CAUSTIC_FRAMES],
             ..self.clone()
+        }
+    }
+
+    /// The same light in water of other colours. It must be loaded first.
+    pub(super) fn in_water(&self, water: WaterDef, resources: &mut GpuResources) -> Self {
+        let [fog, hull_fog] = fog_textures(&water, resources);
+        Self {
+            water,
+            fog,
+            hull_fog,
+            ..self.clone()
+        }
+    }
+
+    /// Changes the [`uniforms`](Self::uniforms) for a blast's `glare`, which lights the water and the
+    /// hulls, and for the halocline's `haze`, which closes in. Both run from 0 to 1, and cost no fill.
+    pub fn disturb(uniforms: &mut [[f32; 4]], glare: f32, haze: f32) {
+        if let [fog, _, _, _, _, _, _, _, sky, ..] = uniforms {
+            fog[2] -= 0.4 * glare + 0.25 * haze;
+            fog[3] += 0.55 * haze;
+            *sky = (Vec4::from(*sky) + GLARE * glare).into();
         }
     }
 
@@ -227,6 +234,31 @@ impl SeaLight {
             self.sunlight.sky.extend(0.0).into(),
         ]
     }
+}
+
+/// The fog for all else, and the fog for hulls.
+fn fog_textures(water: &WaterDef, resources: &mut GpuResources) -> [Sampled; 2] {
+    let [across, along] = FOG_TEXELS;
+    let share = |texel: usize, texels: usize| (texel as f32 + 0.5) / texels as f32;
+    let colour = |x| water_colour(water, share(x, across)).opaque();
+    let colours: Vec<_> = (0..across).map(colour).collect();
+    let mut fog = |thickness: fn(f32) -> f32| {
+        let alpha = |y| Colour::WHITE.with_alpha(thickness(share(y, along)))[3];
+        let alphas: Vec<_> = (0..along).map(alpha).collect();
+        let image = Image::from_fn(across, along, |x, y| {
+            let [red, green, blue, _] = colours[x];
+            [red, green, blue, alphas[y]]
+        });
+        resources.create_texture(image.to_texture(
+            TextureFormat::Rgba8,
+            TextureFilter::Linear,
+            Wrap::Clamp,
+        ))
+    };
+    [
+        fog(water_fog),
+        fog(|share| 0.58 * water_fog(share) + 0.42 * ramp(share, 0.8, 0.97)),
+    ]
 }
 
 fn repeating_texture(image: &Image, resources: &mut GpuResources) -> Sampled {

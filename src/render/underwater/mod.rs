@@ -1,8 +1,9 @@
-//! Draws the sea from under its surface: light and fog, scenery, the waves overhead, vessels, fish
-//! and particles.
+//! Draws the sea from under its surface: light and fog, scenery, the waves overhead, the
+//! halocline, vessels, fish and particles.
 
 mod backdrop;
 mod fish;
+mod halocline_sheet;
 mod light;
 mod livery;
 mod particles;
@@ -12,15 +13,18 @@ mod shafts;
 mod specks;
 mod sprite_sheets;
 mod sprites;
+mod startled_fish;
 mod uniforms;
 mod vessel;
 mod waves;
 
 pub use backdrop::Backdrop;
-pub use fish::{FISH_SIGHT_M, FishRenderer};
+pub use fish::{FISH_SIGHT_M, FishClearing, FishRenderer};
+pub use halocline_sheet::HaloclineSheet;
 pub use light::SeaLight;
 pub use scenery::{Scenery, SceneryBaker};
 pub(super) use scenery::{StainNoise, floe_outline, rock_mesh};
 pub use sprites::Sprites;
+pub use startled_fish::{HiddenHull, draw_startled_fish};
 pub use vessel::{Paintwork, VesselMesh, VesselPose};
 pub use waves::Waves;

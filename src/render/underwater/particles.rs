@@ -1,7 +1,7 @@
 //! Draws particles. Each is one vertex, and a geometry shader makes its square.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::SeaLight;
 use super::sprite_sheets::{AdditiveSprite, AlphaSprite};
@@ -15,15 +15,18 @@ use crate::render::{Detail, DrawState, FrameBuilder, QuadMaterial, StereoCamera,
 /// Fill is scarce, and a near blast is large. Each group in turn may cover this share of the
 /// screen, plus what the group before left unused.
 const CLOUD_FILL: f32 = 0.12;
-const FIRE_FILL: f32 = 0.12;
-const ADDITIVE_FILL: f32 = 0.27;
-/// So that a whole blast fits those budgets, any sprite's radius is at most the first share of its
-/// distance, and that of a cloud, a fireball or a flare at most the second.
-const LARGEST_SPRITE: f32 = 0.25;
-const LARGEST_BURST: f32 = 0.16;
+const FIRE_FILL: f32 = 0.17;
+const ADDITIVE_FILL: f32 = 0.22;
+/// So that a whole blast fits those budgets, any sprite's radius is at most the first share of half
+/// the screen's height, and that of a cloud, a fireball or a flare at most the second.
+const LARGEST_SPRITE: f32 = 0.52;
+const LARGEST_BURST: f32 = 0.36;
+/// Particles are fogged as if at this share of their distance, so that a hit shows as far as a hull.
+const FOG_SHARE: f32 = 0.7;
 /// A radius is packed in these steps.
 const STEPS_PER_M: f32 = 1024.0;
 const SOOT: Colour = Colour::hex(0x18141c);
+const FROTH: Colour = Colour::hex(0xe8fcff);
 const EMBER: Colour = Colour::hex(0xf04c10);
 const FLAME: Colour = Colour::hex(0xffb830);
 
@@ -44,6 +47,8 @@ struct ParticleBatch<'a, 'f> {
     pending: usize,
     camera: &'a StereoCamera,
     light: &'a SeaLight,
+    /// The camera's [spread](StereoCamera::spread).
+    spread: Vec2,
     fill_left_px: f32,
 }
 
@@ -62,6 +67,7 @@ pub(super) fn draw(
         pending: 0,
         camera,
         light,
+        spread: camera.spread(),
         fill_left_px: 0.0,
     };
     batch.add_fill_budget(CLOUD_FILL);
@@ -75,12 +81,14 @@ pub(super) fn draw(
     batch.flush(additive);
 }
 
-/// Silt, and the smoke that a blast leaves. `scale` shrinks and thins them.
+/// Silt, haze, a wreck's air, and the smoke that a blast leaves. `scale` shrinks and thins them.
 fn add_clouds(batch: &mut ParticleBatch, particles: &[Particle], scale: f32) {
     for cloud in particles {
         let (stuff, share, thickness) = match cloud.kind {
             ParticleKind::Cloud => (Colour::hex(0x9a947c), 0.55, 0.7),
             ParticleKind::Smoke => (SOOT, 0.8, 1.5),
+            ParticleKind::Air => (FROTH, 0.8, 2.2),
+            ParticleKind::Haze => (FROTH, 0.7, 0.9),
             _ => continue,
         };
         let age = cloud.age();
@@ -148,7 +156,7 @@ fn add_bubbles(batch: &mut ParticleBatch, bubbles: &Bubbles) {
     }
 }
 
-/// The light of a blast.
+/// The light of a blast, and the glints of fish.
 fn add_flashes(batch: &mut ParticleBatch, particles: &[Particle]) {
     for particle in particles {
         let left = 1.0 - particle.age();
@@ -171,7 +179,17 @@ fn add_flashes(batch: &mut ParticleBatch, particles: &[Particle]) {
                 const { Colour::hex(0xd8f6ff).opaque() },
                 left * 1.8,
             ),
-            ParticleKind::Bubble | ParticleKind::Cloud | ParticleKind::Smoke => continue,
+            ParticleKind::Glint => (
+                AdditiveSprite::Flare,
+                particle.radius_m() * (0.4 + 0.6 * left),
+                const { FROTH.opaque() },
+                left * 5.0,
+            ),
+            ParticleKind::Bubble
+            | ParticleKind::Cloud
+            | ParticleKind::Smoke
+            | ParticleKind::Air
+            | ParticleKind::Haze => continue,
         };
         let at = particle.position - batch.camera.position;
         batch.add(sprite as i16, at, radius_m, colour, alpha);
@@ -187,7 +205,7 @@ impl ParticleBatch<'_, '_> {
     /// A large particle's radius times `scale`, limited when it is near.
     fn burst_radius_m(&self, particle: &Particle, scale: f32) -> f32 {
         let ahead_m = (particle.position - self.camera.position).dot(self.camera.forward);
-        (particle.radius_m() * scale).at_most(LARGEST_BURST * ahead_m)
+        (particle.radius_m() * scale).at_most(LARGEST_BURST * self.spread.y * ahead_m)
     }
 
     /// Adds a sprite at a point relative to the camera, if it is in sight.
@@ -200,7 +218,7 @@ impl ParticleBatch<'_, '_> {
     #[inline(always)]
     fn add_inline(&mut self, sprite: i16, at: Vec3, radius_m: f32, colour: [u8; 4], alpha: f32) {
         if let Some(ahead_m) = self.ahead_m(at, radius_m) {
-            let radius_m = radius_m.at_most(LARGEST_SPRITE * ahead_m);
+            let radius_m = radius_m.at_most(LARGEST_SPRITE * self.spread.y * ahead_m);
             self.add_visible((sprite, colour), at, ahead_m, radius_m, alpha);
         }
     }
@@ -209,7 +227,7 @@ impl ParticleBatch<'_, '_> {
     #[inline(always)]
     fn ahead_m(&self, at: Vec3, radius_m: f32) -> Option<f32> {
         let ahead_m = at.dot(self.camera.forward);
-        let reach = StereoCamera::SPREAD * ahead_m + radius_m;
+        let reach = self.spread * ahead_m + radius_m;
         let is_seen = ahead_m >= StereoCamera::NEAR_M
             && at.dot(self.camera.up).abs() <= reach.y
             && at.dot(self.camera.right).abs() <= reach.x;
@@ -229,8 +247,8 @@ impl ParticleBatch<'_, '_> {
         let per_m = 1.0 / ahead_m;
         let nearer = (1.0 - radius_m * 0.6 * per_m).at_least(0.75);
         let near_fade = ahead_m * nearer * StereoCamera::NEAR_FADE[0] + StereoCamera::NEAR_FADE[1];
-        let alpha = alpha * near_fade.at_most(1.0) * self.light.clarity(ahead_m);
-        let side_px = 2.0 * StereoCamera::FOCAL_PX * radius_m * per_m;
+        let alpha = alpha * near_fade.at_most(1.0) * self.light.clarity(ahead_m * FOG_SHARE);
+        let side_px = 2.0 * self.camera.focal_px() * radius_m * per_m;
         if alpha > 0.01
             && side_px * side_px < self.fill_left_px
             && let Some(slot) = self.builder.free_vertex(self.pending)

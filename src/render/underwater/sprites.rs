@@ -6,7 +6,7 @@ use super::specks::Specks;
 use super::sprite_sheets::{self, AdditiveSprite, SHEET_TEXELS};
 use super::{SeaLight, particles, shafts};
 use crate::base::assets::Colour;
-use crate::base::maths::ramp;
+use crate::base::maths::{FastMinMax, ramp};
 use crate::gpu::frame::{BufferId, Indices, Program, TextureFilter, TextureFormat, Wrap};
 use crate::render::effects::Effects;
 use crate::render::mesh::grid_triangles;
@@ -68,7 +68,8 @@ impl Sprites {
         self.specks.draw(builder, camera, light, sheet, tick, share);
     }
 
-    /// Lays a boat's shadow on the seabed, which is how the eye judges its height.
+    /// Lays a boat's shadow on the seabed, or on the halocline if that is a higher `floor_m`. It is how
+    /// the eye judges the boat's height.
     #[inline(never)]
     pub fn draw_shadow(
         &self,
@@ -77,10 +78,13 @@ impl Sprites {
         light: &SeaLight,
         boat: &Boat,
         seabed: &Seabed,
+        floor_m: f32,
     ) {
         const ACROSS: usize = SHADOW_GRID[0];
         const ALONG: usize = SHADOW_GRID[1];
-        let ground_m = seabed.height(boat.position.x, boat.position.z);
+        let ground_m = seabed
+            .height(boat.position.x, boat.position.z)
+            .at_least(floor_m);
         let darkness = 0.6 * ramp(boat.position.y - ground_m, 24.0, 2.0);
         let middle = boat.position.with_y(ground_m) - camera.position;
         if darkness == 0.0 || !camera.sees(middle, Vec3::new(7.5, 20.0, 7.5), camera.far_m) {
@@ -94,7 +98,8 @@ impl Sprites {
         for (index, corner) in corners.iter_mut().enumerate() {
             let spot = Vec2::new((index % ACROSS) as f32, (index / ACROSS) as f32 * 0.5) - 1.0;
             let at = boat.position + across * spot.x + along * spot.y;
-            let at = at.with_y(seabed.height(at.x, at.z) + 0.35) - camera.position;
+            let at =
+                at.with_y(seabed.height(at.x, at.z).at_least(floor_m) + 0.35) - camera.position;
             let alpha = darkness * camera.near_fade(at) * light.clarity(at.length());
             let texel = self.shade.texel(AdditiveSprite::Glow as u8, spot);
             *corner = FlatVertex::new(at, texel, Colour::hex(0x02141f).with_alpha(alpha));

@@ -68,6 +68,8 @@ pub struct VesselMesh {
     mesh: GpuMesh,
     /// The hull, screw, rudder and planes, in the mesh's order.
     parts: [JointedPart; 4],
+    /// The triangles of its wreck's fore and aft halves.
+    halves: [Range<usize>; 2],
     livery: Option<Livery>,
     radius_m: f32,
     belly_m: f32,
@@ -126,7 +128,9 @@ impl VesselMesh {
                 axis,
             }
         });
+        let halves = mesh.add_halves(hull.1.x.at_least(1.0));
         Self {
+            halves,
             mesh: mesh.upload(resources),
             parts: jointed_parts,
             livery,
@@ -188,14 +192,7 @@ impl VesselMesh {
             return;
         }
         placed.translation -= Vec3A::from(camera.position);
-        let per_step = 1.0 / (scale * NORMAL_STEPS);
-        let shading = Shading {
-            draw_state: self.with_livery(light.vessel_state(tick)),
-            to_sun: Vec3A::from(light.sunlight.to_sun) * per_step,
-            to_sky: Sunlight::SKY_SLOPE * per_step,
-            opacity: pose.opacity,
-            paint_per_step: self.livery.map_or(0.0, |fit| fit.per_step()),
-        };
+        let shading = self.shading(light, tick, scale, pose.opacity);
         let is_far = placed.translation.length() > JOINTED_M + self.radius_m * scale;
         if is_far || pose.joints_rad == [0.0; 3] {
             return self.draw_part(builder, &shading, 0..self.triangle_count(), &placed);
@@ -207,6 +204,36 @@ impl VesselMesh {
                 let swung = part.swung(&placed, angle_rad);
                 self.draw_part(builder, &shading, part.triangles.clone(), &swung);
             }
+        }
+    }
+
+    /// Draws it broken in two. `halves` places the fore and the aft in the pose's own space.
+    #[inline(never)]
+    pub fn draw_broken(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        light: &SeaLight,
+        tick: u32,
+        (pose, halves): (&VesselPose, &[Affine3A; 2]),
+    ) {
+        let shading = self.shading(light, tick, 1.0, pose.opacity);
+        for (triangles, half) in self.halves.iter().zip(halves) {
+            let mut placed = pose.to_world * *half;
+            placed.translation -= Vec3A::from(camera.position);
+            self.draw_part(builder, &shading, triangles.clone(), &placed);
+        }
+    }
+
+    #[inline(always)]
+    fn shading(&self, light: &SeaLight, tick: u32, scale: f32, opacity: f32) -> Shading {
+        let per_step = 1.0 / (scale * NORMAL_STEPS);
+        Shading {
+            draw_state: self.with_livery(light.vessel_state(tick)),
+            to_sun: Vec3A::from(light.sunlight.to_sun) * per_step,
+            to_sky: Sunlight::SKY_SLOPE * per_step,
+            opacity,
+            paint_per_step: self.livery.map_or(0.0, |fit| fit.per_step()),
         }
     }
 

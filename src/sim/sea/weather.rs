@@ -154,7 +154,9 @@ impl Weather {
         world.surface.height_m = *swell.height_m;
         // In the dark the eye loses colour, or a warm sea by night would be mud and not blue.
         let drained = 0.85 * ramp(conditions.murk_tint.0.y, 0.65, 0.45);
-        for colour in (water.colours.iter_mut()).chain([&mut swell.trough, &mut swell.peak]) {
+        let haze = (world.map.halocline.as_mut()).map(|halocline| &mut halocline.colour);
+        let others = [&mut swell.trough, &mut swell.peak].into_iter().chain(haze);
+        for colour in water.colours.iter_mut().chain(others) {
             let grey = Colour(Vec3::splat(colour.0.dot(Vec3::new(0.3, 0.59, 0.11))));
             *colour = Colour(colour.mix(grey, drained).0 * conditions.murk_tint.0);
         }

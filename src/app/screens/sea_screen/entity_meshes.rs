@@ -13,7 +13,7 @@ use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{TICK_S, bearing_of, cycle_phase, ramp, rotation};
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::underwater::{SeaLight, VesselMesh, VesselPose};
-use crate::render::{FrameBuilder, GpuResources, StereoCamera};
+use crate::render::{FrameBuilder, GpuResources, HaloclineView, StereoCamera, Wreck};
 use crate::sim::combat::{
     Battle, MAX_SHIPS, MAX_SUBS, PLAYER, Ship, ShipKind, Sub, SubId, Supply, Team,
 };
@@ -213,6 +213,7 @@ impl EntityMeshes {
             light,
             tick,
             reach_m,
+            halocline: (presentation.spectacle.halocline.as_ref()).filter(|_| !is_above_water),
         };
         for &(id, mesh) in &afloat {
             placer.boat(mesh, &battle.subs[id], &presentation.boats[id.0]);
@@ -241,6 +242,7 @@ struct Placer<'a, 'f> {
     tick: u32,
     /// Nothing farther is drawn.
     reach_m: f32,
+    halocline: Option<&'a HaloclineView>,
 }
 
 impl Placer<'_, '_> {
@@ -255,8 +257,19 @@ impl Placer<'_, '_> {
             && self.builder.triangle_count() + spare() < BUDGET_TRIANGLES
     }
 
-    fn draw(&mut self, mesh: usize, pose: &VesselPose) {
-        self.meshes[mesh].draw(self.builder, self.camera, self.light, self.tick, pose);
+    /// Draws a mesh: dimmed if it is across the halocline, and in two if it is a wreck that has broken.
+    #[inline(never)]
+    fn draw(&mut self, mesh: usize, mut pose: VesselPose, wreck: Option<Wreck>) {
+        if let Some(halocline) = self.halocline {
+            pose.opacity *= halocline.dimming(pose.to_world.translation.into());
+        }
+        let (mesh, camera, light) = (&self.meshes[mesh], self.camera, self.light);
+        match wreck.and_then(|wreck| wreck.halves()) {
+            Some(halves) => {
+                mesh.draw_broken(self.builder, camera, light, self.tick, (&pose, &halves))
+            }
+            None => mesh.draw(self.builder, camera, light, self.tick, &pose),
+        }
     }
 
     #[inline(never)]
@@ -264,14 +277,14 @@ impl Placer<'_, '_> {
         if self.takes(mesh, sub.boat.position, 1.0) {
             let mut turn = sub.boat.attitude();
             if sub.sunk_at.is_some() {
-                turn *= rotation(Vec3::Z, 1.1 * sinking_share(sub.sunk_at, self.tick, 4.0));
+                turn *= rotation(Vec3::Z, 0.35 * sinking_share(sub.sunk_at, self.tick, 4.0));
             }
             let pose = VesselPose {
                 to_world: placed(turn, sub.boat.position, 1.0),
                 joints_rad: animation.joints_rad,
                 opacity: animation.opacity,
             };
-            self.draw(mesh, &pose);
+            self.draw(mesh, pose, Wreck::of_sub(sub, self.tick));
         }
     }
 
@@ -283,14 +296,18 @@ impl Placer<'_, '_> {
             if ship.is_afloat() && !is_above_water {
                 pose.joints_rad[0] = cycle_phase(self.tick, 30) * TAU;
             }
-            self.draw(mesh, &pose);
+            self.draw(mesh, pose, Wreck::of_ship(ship, self.tick));
         }
     }
 
     #[inline(never)]
     fn prop(&mut self, prop: Prop, at: Vec3, scale: f32, turn: &dyn Fn() -> Quat) {
         if self.takes(prop as usize, at, scale) {
-            self.draw(prop as usize, &VesselPose::still(placed(turn(), at, scale)));
+            self.draw(
+                prop as usize,
+                VesselPose::still(placed(turn(), at, scale)),
+                None,
+            );
         }
     }
 }
@@ -317,8 +334,8 @@ pub fn ship_to_world(ship: &Ship, tick: u32) -> Affine3A {
         ship.position.y.clamp(-1.0, 1.0) * 0.07
     };
     let turn = rotation(Vec3::Y, -ship.bearing_rad)
-        * rotation(Vec3::X, 0.3 * sunk)
-        * rotation(Vec3::Z, roll + 0.5 * sunk);
+        * rotation(Vec3::X, 0.08 * sunk)
+        * rotation(Vec3::Z, roll + 0.25 * sunk);
     placed(turn, ship.position, 1.0)
 }
 

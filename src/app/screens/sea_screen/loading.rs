@@ -9,7 +9,7 @@ use crate::app::ui::panel::{self, Panel, Scope};
 use crate::base::assets::{BoundedF32, Diagnostic, Storage};
 use crate::render::above_water::AboveWater;
 use crate::render::underwater::{
-    Backdrop, FishRenderer, Scenery, SceneryBaker, SeaLight, Sprites, Waves,
+    Backdrop, FishRenderer, HaloclineSheet, Scenery, SceneryBaker, SeaLight, Sprites, Waves,
 };
 use crate::render::{GpuResources, Image};
 use crate::sim::loadout::Catalogue;
@@ -154,6 +154,7 @@ impl SeaScreenLoader {
             let backdrop = Backdrop::new(resources);
             let waves = Waves::new(&world.surface, resources);
             let renderer = SeaRenderer {
+                halocline: HaloclineSheet::new(&world.map, &light, resources),
                 light,
                 backdrop,
                 waves,

@@ -3,11 +3,13 @@
 //! Only [`SeaInput`] and chat reach into the session. The other parts read it, and are for show.
 
 mod chat;
+mod death_camera;
 mod entity_meshes;
 mod free_look;
 mod hud_state;
 mod input;
 mod instruments;
+mod line_of_fire;
 mod loading;
 mod match_events;
 mod presentation;
@@ -15,6 +17,7 @@ mod recording;
 mod renderer;
 mod replay_viewer;
 mod sfx;
+mod spectacle;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -105,7 +108,7 @@ impl SeaScreen {
         let viewpoint = Viewpoint::new(&session, &world);
         Self {
             input: SeaInput::new(autopilot || params.scene.steers_itself(), &info),
-            presentation: Presentation::new(params.seed),
+            presentation: Presentation::new(params.seed, &session.battle, &world, &viewpoint),
             school: presentation::spawn_school(
                 fish,
                 params.seed,
@@ -203,6 +206,7 @@ impl SeaScreen {
         } else {
             self.viewpoint
                 .tick(&self.session, &self.world, self.input.zoom());
+            self.presentation.spectacle.follow(&self.viewpoint);
         }
         match ticks {
             None => mixer.stop_loops(),
@@ -321,8 +325,12 @@ impl SeaScreen {
     fn update_presentation(&mut self) {
         self.viewpoint
             .tick(&self.session, &self.world, self.input.zoom());
-        self.presentation
-            .update(&mut self.school, &self.session.battle, &self.viewpoint);
+        self.presentation.update(
+            &mut self.school,
+            &self.session.battle,
+            &self.world,
+            &self.viewpoint,
+        );
         let lock = match &self.replica {
             Some(replica) => replica.lock_direction(),
             None => self.session.battle.perception(PLAYER).lock_direction(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::spectacle::Spectacle;
 use super::viewpoint::Viewpoint;
 use crate::base::maths::{Capsule, FastMinMax, TICK_S, ease, wrap_rad};
 use crate::render::boids::{DeferredSchool, School, Surroundings};
@@ -18,6 +19,9 @@ const BOX_AHEAD_M: f32 = 22.0;
 const FISH_REACT_M: f32 = 56.0;
 /// Fish flee this much of the water ahead of a torpedo, and this far to each side.
 const TORPEDO_FRIGHT_M: [f32; 2] = [9.0, 3.5];
+/// Fish flee this much of the water round an enemy that is fainter than this.
+const LURKER_FRIGHT_M: f32 = 3.5;
+const UNSEEN_OPACITY: f32 = 0.2;
 /// The opacity of a masked boat to its own team.
 const GHOST_OPACITY: f32 = 0.35;
 const FADE_PER_S: f32 = 2.5;
@@ -40,13 +44,15 @@ impl BoatAnimation {
 /// The particles, the boats' animation, and what steers the fish. None of it affects play.
 pub struct Presentation {
     pub effects: Effects,
+    pub spectacle: Spectacle,
     pub boats: [BoatAnimation; MAX_SUBS],
 }
 
 impl Presentation {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, battle: &Battle, world: &World, viewpoint: &Viewpoint) -> Self {
         Self {
             effects: Effects::new(seed),
+            spectacle: Spectacle::new(seed, battle, world, viewpoint),
             boats: [BoatAnimation::AT_REST; MAX_SUBS],
         }
     }
@@ -59,13 +65,21 @@ impl Presentation {
         }
     }
 
-    pub fn update(&mut self, school: &mut DeferredSchool, battle: &Battle, viewpoint: &Viewpoint) {
+    pub fn update(
+        &mut self,
+        school: &mut DeferredSchool,
+        battle: &Battle,
+        world: &World,
+        viewpoint: &Viewpoint,
+    ) {
         let centre = viewpoint.ahead_under_water(BOX_AHEAD_M);
         self.effects.update(battle, centre);
         self.animate_boats(battle, viewpoint);
+        (self.spectacle).update(battle, world, viewpoint, &self.boats, &mut self.effects);
         // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.
         if !viewpoint.is_above_water() {
             self.update_fish(school, battle, centre);
+            school.queue_lane(self.spectacle.line_of_fire.lane(viewpoint.position));
         }
     }
 
@@ -90,11 +104,14 @@ impl Presentation {
     }
 
     fn update_fish(&self, school: &mut DeferredSchool, battle: &Battle, centre: Vec3) {
-        // A masked boat parts the fish like any other, which is how a sharp eye finds it.
         let is_near =
             |capsule: &Capsule| capsule.a.distance_squared(centre) < FISH_REACT_M * FISH_REACT_M;
         // The fish are drawn from this in the next tick, when the boats have moved on.
-        let hulls = battle.subs.iter().map(|sub| {
+        let is_unseen = |(sub, animation): &(&Sub, &BoatAnimation)| {
+            sub.team == Team::Red && animation.opacity < UNSEEN_OPACITY
+        };
+        let boats = battle.subs.iter().zip(&self.boats);
+        let hulls = boats.clone().filter(|it| !is_unseen(it)).map(|(sub, _)| {
             let Capsule { a, b, radius } = sub.capsule();
             let [a, b] = [a, b].map(|end| end + sub.boat.velocity * TICK_S);
             Capsule { a, b, radius }
@@ -105,7 +122,12 @@ impl Presentation {
             b: torpedo.position + torpedo.heading * ahead_m,
             radius,
         });
-        let threats = self.effects.shock_waves().chain(runs);
+        // Shoals flash and bolt from an enemy that is masked or unfound, which is how an eye finds it.
+        let lurkers = boats.filter(is_unseen).map(|(sub, _)| Capsule {
+            radius: sub.stats.radius_m + LURKER_FRIGHT_M,
+            ..sub.capsule()
+        });
+        let threats = self.effects.shock_waves().chain(lurkers).chain(runs);
         school.queue(centre, hulls.filter(is_near), threats.filter(is_near));
     }
 }
@@ -132,6 +154,7 @@ pub fn spawn_school(
         habitat: &**world,
         hulls: &[battle.subs[PLAYER].capsule()],
         threats: &[],
+        lane: None,
     };
     let school = School::with_target_count(fish[0], fish[1], seed, &surroundings);
     DeferredSchool::new(school, world.clone())

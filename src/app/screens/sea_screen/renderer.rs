@@ -11,8 +11,10 @@ use crate::app::ui::UiResources;
 use crate::base::maths::{FastMinMax, TICK_S};
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::above_water::AboveWater;
-use crate::render::underwater::{Backdrop, FishRenderer, Scenery, SeaLight, Sprites, Waves};
-use crate::render::{FrameBuilder, QuadBatch, StereoCamera, StereoPass, WorldDraws};
+use crate::render::underwater::{
+    Backdrop, FishRenderer, HaloclineSheet, Scenery, SeaLight, Sprites, Waves, draw_startled_fish,
+};
+use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
 use crate::sim::combat::ShipKind;
 
 /// Wakes and smoke stop short of the budget by this much, which the weather and the HUD need.
@@ -26,6 +28,7 @@ pub struct SeaRenderer {
     pub light: SeaLight,
     pub backdrop: Backdrop,
     pub waves: Waves,
+    pub halocline: Option<HaloclineSheet>,
     pub scenery: Scenery,
     pub above_water: AboveWater,
     pub meshes: EntityMeshes,
@@ -83,21 +86,37 @@ impl SeaRenderer {
             pass.depth_of_field = false;
             (self.above_water.light(), self.above_water.clear_colour())
         } else {
-            let [murk @ .., _] = self
-                .light
+            let light = self.light_under_water(view);
+            let [murk @ .., _] = light
                 .colour(camera.position.y, camera.forward.y - 0.3)
                 .opaque();
-            (&self.light, murk)
+            (light, murk)
         };
+        let mut uniforms = light.uniforms(camera, view.session.battle.tick);
+        let mut surface_m = None;
+        if !view.viewpoint.is_above_water() {
+            let halocline = view.presentation.spectacle.halocline.as_ref();
+            let haze = halocline.map_or(0.0, HaloclineView::haze);
+            SeaLight::disturb(&mut uniforms, view.presentation.effects.glare(), haze);
+            let waves_m = Waves::highest_m(view.world) - camera.position.y;
+            surface_m = Some(halocline.map_or(waves_m, HaloclineView::height_m));
+        }
         let world = WorldDraws {
-            surface_m: (!view.viewpoint.is_above_water())
-                .then(|| Waves::highest_m(view.world) - camera.position.y),
+            surface_m,
             clear_colour,
-            light: &light.uniforms(camera, view.session.battle.tick),
+            light: &uniforms,
             solid: layers.solid,
             translucent: layers.translucent,
         };
         pass.submit(builder, &world, hud);
+    }
+
+    /// The light on the eye's side of the halocline.
+    fn light_under_water(&self, view: &SeaView) -> &SeaLight {
+        match (&self.halocline, &view.presentation.spectacle.halocline) {
+            (Some(sheet), Some(halocline)) if halocline.is_overhead() => &sheet.light_below,
+            _ => &self.light,
+        }
     }
 
     fn draw_under_water(
@@ -108,17 +127,29 @@ impl SeaRenderer {
     ) -> WorldLayers {
         let world = view.world;
         let tick = view.session.battle.tick;
-        let light = &self.light;
+        let spectacle = &view.presentation.spectacle;
+        let halocline_m = spectacle.halocline.as_ref().map(HaloclineView::height_m);
+        // From under the halocline, neither the surface nor the sun can be seen.
+        let is_sunlit = halocline_m.is_none_or(|height_m| height_m < 0.0);
+        self.fish_renderer.clearing = spectacle.line_of_fire.clearing(camera.position);
+        self.fish_renderer.halocline_m = halocline_m;
+        self.fish_renderer.cull(view.school, camera);
+        let light = self.light_under_water(view);
         let mut fish = 0;
         let detail = builder.detail;
         let solid = builder.record(|builder| {
-            self.backdrop.draw(builder, camera, light, world);
-            self.waves.draw(builder, camera, light, world, tick);
+            self.backdrop
+                .draw(builder, camera, light, world, halocline_m);
+            if is_sunlit {
+                self.waves.draw(builder, camera, light, world, tick);
+            }
             self.scenery.draw(builder, camera, light, world, tick);
+            if let Some((sheet, height_m)) = self.halocline.as_ref().zip(halocline_m) {
+                sheet.draw(builder, camera, light, height_m, tick);
+            }
             self.meshes.draw(view, builder, camera, light);
             let allowance =
                 BUDGET_TRIANGLES.saturating_sub(builder.triangle_count() + OVERLAY_TRIANGLES);
-            self.fish_renderer.cull(view.school, camera);
             fish = self.fish_renderer.draw(
                 builder,
                 camera,
@@ -130,15 +161,22 @@ impl SeaRenderer {
             );
         });
         let translucent = builder.record(|builder| {
+            let boat = &view.session.battle.subs[view.viewpoint.watched].boat;
             self.sprites.draw_shadow(
                 builder,
                 camera,
                 light,
-                &view.session.battle.subs[view.viewpoint.watched].boat,
+                boat,
                 &world.seabed,
+                (world.halocline_y().filter(|&y| y < boat.position.y)).unwrap_or(f32::MIN),
             );
-            self.sprites
-                .draw_shafts(builder, camera, light, tick, detail.fill);
+            if is_sunlit {
+                self.sprites
+                    .draw_shafts(builder, camera, light, tick, detail.fill);
+            }
+            if !spectacle.hidden_hulls.is_empty() {
+                draw_startled_fish(builder, camera, &spectacle.hidden_hulls, tick);
+            }
             self.sprites.draw_particles(
                 builder,
                 camera,

@@ -11,6 +11,7 @@ use crate::app::ui::hud::HudNotice;
 use crate::app::ui::panel::SWEEP_TICKS;
 use crate::audio::{Mixer, Sound, distance_attenuation};
 use crate::base::maths::ramp;
+use crate::render::{Cue, CueKind, HaloclineView};
 use crate::sim::combat::{BattleEvent, PLAYER, SubId, Supply, Target};
 use crate::sim::mission::{PlaySession, Scene};
 
@@ -18,6 +19,8 @@ use crate::sim::mission::{PlaySession, Scene};
 const SCREWS_HEARD_M: f32 = 110.0;
 /// A blast this far off no longer shakes the view.
 const SHAKEN_M: f32 = 70.0;
+/// Under the halocline, the sea's own sound is this much deeper.
+const BRINE_SPEED: f32 = 0.62;
 const LOW_AIR_S: f32 = 4.0;
 
 /// The part of the state of play whose changes make sounds.
@@ -62,6 +65,8 @@ impl Listener<'_> {
     /// `before` is the state that the tick started with.
     pub fn play(&mut self, before: AudioState, settings: &Settings, mixer: &mut Mixer) {
         self.hud.captions.tick(settings.captions);
+        let halocline = self.presentation.spectacle.halocline.as_ref();
+        let is_in_brine = halocline.is_some_and(HaloclineView::is_overhead);
         mixer.set_loop(
             Sound::Sea,
             if self.viewpoint.is_above_water() {
@@ -69,13 +74,16 @@ impl Listener<'_> {
             } else {
                 1.0
             },
-            1.0,
+            if is_in_brine { BRINE_SPEED } else { 1.0 },
         );
         if self.scene.is_backdrop() {
             return;
         }
         mixer.set_music(self.session.music());
         self.play_event_sounds(settings.shake, mixer);
+        for cue in &self.presentation.spectacle.cues {
+            self.play_spectacle(cue, settings.shake, mixer);
+        }
         self.play_machinery_loops(mixer);
 
         let now = AudioState::of(self.session);
@@ -218,6 +226,32 @@ impl Listener<'_> {
                     .camera
                     .shake(shake * ramp(distance_m, SHAKEN_M, 10.0));
             }
+        }
+    }
+
+    #[cold]
+    fn play_spectacle(&mut self, cue: &Cue, shakes: bool, mixer: &mut Mixer) {
+        // Each layer is a sound, its volume, and a distance that is added to make it duller.
+        let (layers, shake): (&[(Sound, f32, f32)], f32) = match cue.kind {
+            CueKind::Crossing => (&[(Sound::Layer, 1.0, 0.0)], 0.2),
+            CueKind::Blast => (&[(Sound::Blast, 0.9, 0.0)], 0.6),
+            CueKind::Break => (
+                &[
+                    (Sound::Blast, 1.0, 0.0),
+                    (Sound::Sunk, 1.0, 0.0),
+                    (Sound::Bump, 1.0, 0.0),
+                ],
+                1.6,
+            ),
+            CueKind::Landing => (&[(Sound::Bump, 1.0, 30.0), (Sound::Blast, 0.7, 120.0)], 0.5),
+        };
+        let (pan, distance_m) = self.pan_and_distance(cue.at);
+        for &(sound, volume, muffling_m) in layers {
+            mixer.play_from(sound, volume * cue.strength, pan, distance_m + muffling_m);
+        }
+        if shakes {
+            let nearness = ramp(distance_m, SHAKEN_M + 40.0 * cue.strength, 10.0);
+            self.viewpoint.camera.shake(shake * cue.strength * nearness);
         }
     }
 

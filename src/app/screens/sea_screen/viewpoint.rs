@@ -3,10 +3,11 @@
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
+use super::death_camera::DeathCamera;
 use super::free_look::FreeLook;
 use crate::base::maths::{Capsule, FastMinMax, bearing_of, direction, ease};
 use crate::render::{ChaseCamera, Obstacles, StereoCamera, Subject};
-use crate::sim::combat::{Battle, PLAYER, Sub, SubId};
+use crate::sim::combat::{Battle, PLAYER, Sub, SubId, Target};
 use crate::sim::mission::PlaySession;
 use crate::sim::sea::World;
 
@@ -42,6 +43,11 @@ pub struct Viewpoint {
     pub watched: SubId,
     /// Where that boat should aim to hit the contact ahead of it.
     pub lead: Option<Vec3>,
+    /// That contact.
+    pub target: Option<Target>,
+    /// What the view is of: that boat, or a cutscene's subject.
+    pub focus: Vec3,
+    death_camera: DeathCamera,
     pub camera: ChaseCamera,
     pub position: Vec3,
     pub bearing_rad: f32,
@@ -65,6 +71,9 @@ impl Viewpoint {
             mode: ViewMode::Chase,
             watched: PLAYER,
             lead: None,
+            target: None,
+            focus: subject.sub.boat.position,
+            death_camera: DeathCamera::default(),
             position: camera.position,
             camera,
             bearing_rad: 0.0,
@@ -145,48 +154,52 @@ impl Viewpoint {
         let solution = session.battle.perception(self.watched).firing_solution();
         self.lead = solution.map(|(_, lead)| lead);
         let boat = &sub.boat;
+        let shot = (session.cutscene()).or_else(|| self.death_camera.shot(session, world));
+        self.focus = shot.map_or(boat.position, |shot| shot.subject);
+        self.target = solution
+            .filter(|_| shot.is_none())
+            .map(|(target, _)| target);
         self.follow(&session.battle, world);
         let camera = &self.camera;
         let free_look = self.free_look;
-        (self.mode, self.position, self.bearing_rad, self.pitch_rad) =
-            match (session.cutscene(), sub.periscope) {
-                (Some(shot), _) => {
-                    let eye = clear_of_solids(shot.eye, &session.battle, world);
-                    let way = (shot.subject - eye).normalize_or(Vec3::NEG_Z);
-                    // The sky is built for a camera that is nearly level.
-                    let steepest = if eye.y > 0.0 { 0.34 } else { 0.9 };
-                    (
-                        ViewMode::Cutscene,
-                        eye,
-                        bearing_of(way),
-                        libm::asinf(way.y.clamp(-steepest, steepest)),
-                    )
-                }
-                (None, Some(bearing_rad)) if self.watched == PLAYER => {
-                    let water_m = world.surface.height(boat.position.x, boat.position.z, tick);
-                    (
-                        ViewMode::Periscope,
-                        boat.position.with_y(PERISCOPE_M + water_m * 0.8),
-                        bearing_rad,
-                        water_m * 0.006,
-                    )
-                }
-                _ if self.is_at_the_bow && sub.is_afloat() => {
-                    let eye = boat.position - boat.forward() * BOW_SET_BACK_M + Vec3::Y * 0.8;
-                    (
-                        ViewMode::Bow,
-                        eye.with_y(eye.y.at_most(-3.2)),
-                        boat.bearing_rad + free_look.rad.x,
-                        boat.pitch_rad * 0.7 + free_look.pitch_rad(eye, world),
-                    )
-                }
-                _ => (
-                    ViewMode::Chase,
-                    camera.position,
-                    camera.bearing_rad,
-                    camera.pitch_rad,
-                ),
-            };
+        (self.mode, self.position, self.bearing_rad, self.pitch_rad) = match (shot, sub.periscope) {
+            (Some(shot), _) => {
+                let eye = clear_of_solids(shot.eye, &session.battle, world);
+                let way = (shot.subject - eye).normalize_or(Vec3::NEG_Z);
+                // The sky is built for a camera that is nearly level.
+                let steepest = if eye.y > 0.0 { 0.34 } else { 0.9 };
+                (
+                    ViewMode::Cutscene,
+                    eye,
+                    bearing_of(way),
+                    libm::asinf(way.y.clamp(-steepest, steepest)),
+                )
+            }
+            (None, Some(bearing_rad)) if self.watched == PLAYER => {
+                let water_m = world.surface.height(boat.position.x, boat.position.z, tick);
+                (
+                    ViewMode::Periscope,
+                    boat.position.with_y(PERISCOPE_M + water_m * 0.8),
+                    bearing_rad,
+                    water_m * 0.006,
+                )
+            }
+            _ if self.is_at_the_bow && sub.is_afloat() => {
+                let eye = boat.position - boat.forward() * BOW_SET_BACK_M + Vec3::Y * 0.8;
+                (
+                    ViewMode::Bow,
+                    eye.with_y(eye.y.at_most(-3.2)),
+                    boat.bearing_rad + free_look.rad.x,
+                    boat.pitch_rad * 0.7 + free_look.pitch_rad(eye, world),
+                )
+            }
+            _ => (
+                ViewMode::Chase,
+                camera.position,
+                camera.bearing_rad,
+                camera.pitch_rad,
+            ),
+        };
         self.zoom = if self.mode == ViewMode::Periscope {
             ease(self.zoom, zoom, 0.1)
         } else {

@@ -42,6 +42,7 @@ fn files(program: Program) -> (ShaderFile, Option<ShaderFile>) {
         Program::Shaft => (embed!("shaft.v.pica"), Some(embed!("shaft.g.pica"))),
         Program::Solid => (embed!("solid.v.pica"), None),
         Program::Scenery => (embed!("scenery.v.pica"), None),
+        Program::Halocline => (embed!("halocline.v.pica"), None),
         Program::Growth => (embed!("growth.v.pica"), None),
         Program::Backdrop => (embed!("backdrop.v.pica"), None),
         Program::Surface => (embed!("surface.v.pica"), None),

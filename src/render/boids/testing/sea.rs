@@ -156,6 +156,7 @@ impl CruiseTick {
             habitat,
             hulls: &self.hulls,
             threats: &self.threats,
+            lane: None,
         }
     }
 }

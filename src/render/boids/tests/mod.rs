@@ -34,6 +34,7 @@ fn undisturbed(habitat: &dyn Habitat, centre: Vec3) -> Surroundings<'_> {
         habitat,
         hulls: &[],
         threats: &[],
+        lane: None,
     }
 }
 
