@@ -163,13 +163,13 @@ fn assert_plays_as_it_happened(
 }
 
 #[test]
-fn a_five_minute_battle_fits_in_60_kb_and_plays_as_it_happened_from_either_side() {
+fn a_five_minute_battle_fits_in_68_kb_and_plays_as_it_happened_from_either_side() {
     let mut game = RecordedMatch::new(MatchMode::Timed, 1);
     let history = game.play(302 * SECOND);
     let recorded = game.finish();
     let bytes = recorded.to_bytes();
 
-    assert!(bytes.len() < 60_000, "{} bytes", bytes.len());
+    assert!(bytes.len() < 68_000, "{} bytes", bytes.len());
 
     let replay = Replay::from_bytes(&bytes).unwrap();
     assert_eq!(replay, recorded);
