@@ -9,6 +9,7 @@ use super::shape::Shape;
 use super::{AIR, ALARM, AMBER, INK, IVORY, Painter2d};
 use crate::base::maths::unit_vector;
 use crate::sim::combat::{Bearing, BearingKind, Perception, Supply, Target};
+use crate::sim::sea::marker_colours::{ENEMY, GOAL};
 
 /// Plots all that a captain knows of, and where they should go. `pixel` places a point, and is told
 /// whether the point matters enough to be held at the edge when it lies beyond.
@@ -84,7 +85,7 @@ pub fn plot(
                 painter,
                 pixel,
                 half,
-                ALARM.with_alpha(if contact.is_live { 1.0 } else { 0.4 }),
+                ENEMY.with_alpha(if contact.is_live { 1.0 } else { 0.4 }),
             );
         });
     }
@@ -104,7 +105,7 @@ pub fn plot(
                 painter,
                 pixel,
                 radius + (perception.tick() / 15 % 2) as f32,
-                AMBER.opaque(),
+                GOAL.opaque(),
             )
         });
     }
@@ -116,7 +117,7 @@ pub fn plot(
 pub fn beam(painter: &mut Painter2d, centre: Vec2, reach: f32, bearing: Bearing, up_rad: f32) {
     let way = -unit_vector(bearing.rad - up_rad).perp();
     let colour = match bearing.kind {
-        BearingKind::Screws => ALARM,
+        BearingKind::Screws => ENEMY,
         BearingKind::Ping => IVORY,
     };
     let bands = [(0.15, 1.0, 0.2), (0.6, 1.0, 0.25), (0.93, 1.0, 1.0)];

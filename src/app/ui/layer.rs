@@ -12,9 +12,10 @@ use crate::render::CacheSlot;
 /// often come last, since a front end flushes the stream from the first slot that was written.
 #[derive(Clone, Copy, Debug)]
 pub enum Layer {
-    /// The periscope's eyepiece, the list of controls, or the wait for a new boat.
+    /// The periscope's eyepiece, the list of controls, or the plate of a warning or a loss.
     Backdrop,
-    Rules,
+    /// The feed, or the name of the place.
+    Feed,
     /// The panel's keycaps, or the hints under the deck plan.
     Keycaps,
     /// The whole morse chart, the map's grid, or the deck plan's rooms.
@@ -30,7 +31,7 @@ pub enum Layer {
     /// The panel's switches, or the headings and labels of what covers them.
     Switches,
     Radio,
-    /// A notice, or the name of the place.
+    /// A notice, or a match's rules.
     Notice,
     Captions,
     Chat0,
@@ -39,7 +40,7 @@ pub enum Layer {
     Chat3,
     /// The morse chart after more marks.
     NarrowedChart,
-    /// A warning, or the prompt to sleep.
+    /// A hint, or the prompt to sleep.
     Banner,
     Clock,
     /// The panel's numbers, the message being keyed, or the time until the guards move.
@@ -53,7 +54,7 @@ impl Layer {
 
     const CAPACITIES: [(Self, u8); 23] = [
         (Self::Backdrop, 208),
-        (Self::Rules, 96),
+        (Self::Feed, 96),
         (Self::Keycaps, 112),
         (Self::Chart, 255),
         (Self::DotChart, 152),

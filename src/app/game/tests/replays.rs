@@ -10,7 +10,7 @@ use crate::app::ui::replay_panel::{TIMELINE, boat_shape};
 use crate::base::assets::{RepoStorage, read_romfs_text};
 use crate::base::testing::FakeSdCard;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
-use crate::sim::combat::{PLAYER, SubId, Target};
+use crate::sim::combat::{PLAYER, SubId, Target, Torpedo};
 use crate::sim::match_rules::Seat;
 use crate::sim::replay::Replay;
 use crate::sim::replay::testing::SAMPLE;
@@ -27,6 +27,44 @@ fn win_a_battle(game: &mut Game) {
     }
     wait(game, 400);
     assert_eq!(report(game)["screen"], "results");
+}
+
+#[test]
+fn a_lost_battles_results_list_all_eight_boats_and_say_whose_torpedo_sank_the_player() {
+    let game = &mut start(
+        &FakeSdCard::default(),
+        "--scene battle-reef --set name=Nemo",
+    );
+    let battle = &mut posing::sea_screen(game).unwrap().session.battle;
+    for friend in 1..4 {
+        battle.damage(Target::Sub(SubId(friend)), 9999.0, None);
+    }
+    battle.subs[PLAYER].hull = 1.0;
+    let (by, at) = (SubId(6), battle.subs[PLAYER].boat.position);
+    let homing = Torpedo::launch(
+        by,
+        &battle.subs[by],
+        at,
+        glam::Vec3::X,
+        Some(Target::Sub(PLAYER)),
+    );
+    battle.torpedoes.push(homing);
+    wait(game, 200);
+    let text = menu_text(game);
+    assert!(
+        text.contains("You were sunk by GALE's homing torpedo."),
+        "{text}"
+    );
+    assert!(
+        text.contains("Nemo (you)") && text.contains("Dabchick"),
+        "{text}"
+    );
+    for seat in &Seat::ALL[1..] {
+        assert!(
+            text.contains(&format!("{} (bot)", seat.call_sign())),
+            "{text}"
+        );
+    }
 }
 
 fn watching_sample() -> (Game, FakeSdCard) {

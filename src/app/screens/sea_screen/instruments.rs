@@ -56,6 +56,7 @@ impl Instruments<'_> {
     pub fn draw_hud(&self, painter: &mut Painter2d, camera: &StereoCamera, settings: &Settings) {
         let session = self.session;
         let layout = &mut Layout::default();
+        let threat = self.state.threat.as_ref().filter(|it| it.has_side());
         match self.viewpoint.mode {
             ViewMode::Cutscene => return self.draw_cutscene(painter, layout),
             ViewMode::Periscope => hud::draw_eyepiece(
@@ -66,6 +67,12 @@ impl Instruments<'_> {
                 self.params.difficulty < 3,
             ),
             ViewMode::Chase | ViewMode::Bow => {}
+        }
+        if settings.hud
+            && !hud::draw_edge_glow(painter, ALARM, self.state.hurt)
+            && let Some(threat) = threat
+        {
+            hud::draw_threat_glow(painter, threat, camera);
         }
         if let Some(line) = session.radio() {
             let sunk_px = hud::RADIO_PX - self.state.lift_px;
@@ -82,14 +89,13 @@ impl Instruments<'_> {
         if let Some((viewer, playback)) = self.viewer {
             viewer.draw_hud(painter, layout, playback, &session.battle);
         }
-        let is_glowing = hud::draw_edge_glow(painter, ALARM, self.state.hurt);
         self.draw_gauges(painter, layout);
         hud::draw_task(painter, objective.as_ref(), session.score());
         self.draw_headline(painter, layout, settings);
         self.draw_columns(painter, layout);
         self.draw_markers(painter, layout, camera, objective.and_then(|it| it.marker));
-        if let Some(threat) = self.state.threat.as_ref().filter(|it| it.is_live()) {
-            hud::draw_threat_side(painter, threat, self.own(), camera, !is_glowing);
+        if let Some(threat) = threat {
+            hud::draw_threat_side(painter, threat, self.own(), camera);
         }
     }
 
@@ -171,6 +177,10 @@ impl Instruments<'_> {
             is_below_layer,
             self.state.lift_px,
         );
+        let bearings = battle
+            .perception(self.viewpoint.watched)
+            .bearings(self.world);
+        hud::draw_bearings(painter, &bearings, bearing_rad);
         if let Some(scoreboard) = self.session.scoreboard() {
             hud::draw_teams(painter, battle, scoreboard);
         }

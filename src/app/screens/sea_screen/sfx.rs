@@ -7,7 +7,7 @@ use super::match_events::MatchSnapshot;
 use super::presentation::Presentation;
 use super::viewpoint::Viewpoint;
 use crate::app::settings::Settings;
-use crate::app::ui::hud::HudNotice;
+use crate::app::ui::hud::{HudNotice, ThreatKind};
 use crate::app::ui::panel::SWEEP_TICKS;
 use crate::audio::{Mixer, Sound, distance_attenuation};
 use crate::base::maths::ramp;
@@ -87,16 +87,37 @@ impl Listener<'_> {
         self.play_machinery_loops(mixer);
 
         let now = AudioState::of(self.session);
+        self.play_alarm(mixer);
         self.play_cues(&before, &now, mixer);
         self.announce_match_event(&before, &now, mixer);
     }
 
-    /// Plays the alarms, and the sounds of what has changed in the player's boat and objective.
+    /// Sounds the alarm of a threat from its side, as soon as it is warned of.
+    fn play_alarm(&mut self, mixer: &mut Mixer) {
+        let Some(threat) = self.hud.threat.filter(|threat| threat.is_live()) else {
+            return;
+        };
+        let (sound, every_ticks) = match threat.kind {
+            ThreatKind::Homing | ThreatKind::Torpedo => (Sound::Incoming, 20),
+            ThreatKind::Lock | ThreatKind::Special(_) => (Sound::LockAlarm, 24),
+            // Their splash has been heard.
+            ThreatKind::Charges => return,
+        };
+        if threat.age_ticks.is_multiple_of(every_ticks) {
+            let pan = threat
+                .offset
+                .normalize_or_zero()
+                .dot(self.viewpoint.right());
+            mixer.play_at(sound, 1.0, pan);
+            self.hud.captions.hear(sound, 1.0, pan);
+        }
+    }
+
+    /// Plays the sounds of what has changed in the player's boat and objective.
     fn play_cues(&mut self, before: &AudioState, now: &AudioState, mixer: &mut Mixer) {
         let perception = self.session.battle.perception(PLAYER);
         let own = perception.own;
         let every = |ticks: u32| perception.tick().is_multiple_of(ticks);
-        let is_chased = perception.chasing_torpedo().is_some();
         let cues = [
             (Sound::Periscope, now.has_periscope != before.has_periscope),
             (Sound::Breath, now.is_breathing && !before.is_breathing),
@@ -114,11 +135,6 @@ impl Listener<'_> {
             (
                 Sound::LockTone,
                 own.lock.is_some_and(|lock| lock.ticks.is_multiple_of(15)),
-            ),
-            (Sound::Incoming, is_chased && every(20)),
-            (
-                Sound::LockAlarm,
-                !is_chased && perception.is_being_locked() && every(24),
             ),
             (
                 Sound::LowAir,

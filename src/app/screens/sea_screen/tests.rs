@@ -12,7 +12,9 @@ use crate::base::maths::Capsule;
 use crate::base::maths::FastMinMax;
 use crate::render::GpuResources;
 use crate::sim::combat::Sub;
-use crate::sim::combat::{BattleEvent, PERISCOPE_DEPTH_M, PLAYER, SubId, Target};
+use crate::sim::combat::{
+    BattleEvent, Cause, Loss, PERISCOPE_DEPTH_M, PLAYER, SubId, Target, Torpedo,
+};
 use crate::sim::loadout::{Catalogue, Loadout};
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::Scene;
@@ -256,6 +258,31 @@ fn captions_when_they_are_on_tell_the_side_of_a_sound_but_not_the_players_own_sh
         rig.screen.hud.captions.lines(),
         ["← Depth charges", "Explosion, faint →"]
     );
+}
+
+#[test]
+fn a_torpedos_alarm_sounds_at_once_from_its_side_and_the_hit_is_put_down_to_its_owner() {
+    for (right_m, caption) in [(-12.0, "← Torpedo alarm"), (12.0, "Torpedo alarm →")] {
+        let mut rig = SeaRig::in_battle(0);
+        rig.settings.captions = true;
+        let way = rig.screen.viewpoint.right() * right_m;
+        let battle = &mut rig.screen.session.battle;
+        battle.subs[PLAYER].hull = 1.0;
+        let from = battle.subs[PLAYER].boat.position + way;
+        let torpedo = Torpedo::launch(ENEMY, &battle.subs[ENEMY], from, -way.normalize(), None);
+        battle.torpedoes.push(torpedo);
+        rig.tick(&[]);
+        assert!(rig.screen.hud.captions.lines().contains(&caption.into()));
+        (0..60).for_each(|_| rig.tick(&[]));
+        let loss = Loss {
+            by: Some(ENEMY),
+            cause: Cause::Torpedo,
+        };
+        assert_eq!(
+            (rig.screen.hud.loss, rig.screen.hud.threat),
+            (Some(loss), None)
+        );
+    }
 }
 
 #[test]

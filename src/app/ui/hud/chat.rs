@@ -18,10 +18,9 @@ const LINE_PX: f32 = 14.0;
 /// Past the sender's badge.
 const NAME_INDENT_PX: f32 = 12.0;
 
-/// Draws up to `lines` messages, down from a corner. Old ones go if it `fades`.
-pub fn draw_chat(painter: &mut Painter2d, inbox: &Inbox, corner: Vec2, lines: usize, fades: bool) {
-    let shown =
-        (inbox.shown()).filter(move |(.., ticks)| !fades || *ticks as f32 * TICK_S < SHOWN_S);
+/// Draws up to `lines` messages, down from a corner.
+pub fn draw_chat(painter: &mut Painter2d, inbox: &Inbox, corner: Vec2, lines: usize) {
+    let shown = inbox.shown();
     let latest = shown.clone().skip(shown.count().saturating_sub(lines));
     let lines = latest.map(|(entry, text, _)| ChatLine::new(entry, text, 1.0, TOP_SIZE.x));
     draw_lines(painter, lines.map(|line| (line, LINE_PX)), corner);

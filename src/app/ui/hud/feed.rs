@@ -73,7 +73,7 @@ impl Feed {
             victim: party(entry.target),
         });
         let entries: ArrayVec<_, ENTRIES> = entries.collect();
-        painter.layer(Layer::Rules, &entries, |painter, entries| {
+        painter.layer(Layer::Feed, &entries, |painter, entries| {
             for (row, entry) in (0u8..).zip(entries) {
                 entry.draw(painter, RIGHT_COLUMN.corner().y + f32::from(row) * ENTRY_PX);
             }

@@ -9,8 +9,10 @@ use super::{MIDDLE, PLAIN, draw_bar_backing, fill_bar};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
 use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, Layer, PHOSPHOR, Painter2d, blips};
-use crate::base::maths::{FastMinMax, floor, ramp};
-use crate::sim::combat::Sub;
+use crate::base::assets::Colour;
+use crate::base::maths::{FastMinMax, floor, ramp, wrap_rad};
+use crate::sim::combat::{Bearing, BearingKind, Sub};
+use crate::sim::sea::marker_colours::ENEMY;
 
 const COMPASS_PX_PER_RAD: f32 = 56.0;
 const COMPASS_HALF_WIDTH_PX: f32 = 58.0;
@@ -154,6 +156,31 @@ fn draw_compass_marks(painter: &mut Painter2d, bearing_rad: f32) {
             painter.fill(Shape::rectangle(MIDDLE + x, 7.0, 1.0, 4.0), colour);
         }
         x += MARK_RAD * COMPASS_PX_PER_RAD;
+    }
+}
+
+/// Marks the bearings that are heard under the compass, the louder the larger. One that lies beyond
+/// its end is an arrow there. A ping is white.
+#[inline(never)]
+pub fn draw_bearings(painter: &mut Painter2d, bearings: &[Bearing], facing_rad: f32) {
+    for bearing in bearings {
+        let x = wrap_rad(bearing.rad - facing_rad) * COMPASS_PX_PER_RAD;
+        let (centre, way) = if x.abs() <= COMPASS_HALF_WIDTH_PX {
+            (Vec2::new(MIDDLE + x, 16.5), Vec2::NEG_Y)
+        } else {
+            let end = (COMPASS_HALF_WIDTH_PX + 1.0).copysign(x);
+            (Vec2::new(MIDDLE + end, 9.0), Vec2::X * x.signum())
+        };
+        let colour = match bearing.kind {
+            BearingKind::Screws => ENEMY.opaque(),
+            BearingKind::Ping => Colour::WHITE.opaque(),
+        };
+        let size = 1.5 + 2.0 * bearing.strength;
+        for (size, colour) in [(size + 1.5, INK.with_alpha(0.8)), (size, colour)] {
+            let [tip, base] = [1.0, -0.7].map(|along| centre + way * size * along);
+            let wing = way.perp() * size * 1.3;
+            painter.polygon([tip, base + wing, base - wing, tip], colour);
+        }
     }
 }
 

@@ -31,8 +31,8 @@ const TOWER_RADII: f32 = 2.2;
 const MAST_M: f32 = 14.0;
 /// A little more than a beacon's.
 const GOAL_RADIUS_M: f32 = 4.5;
-/// The height of a line of a label, with its accents and its shadow, and of a hull's bar.
-const LABEL_PX: f32 = 12.0;
+/// The height of a line of a label, with its backing, and of a hull's bar.
+const LABEL_PX: f32 = 13.0;
 const BAR_PX: f32 = 5.0;
 
 /// The pixel of a point of the world, if it is on the screen.
@@ -282,12 +282,12 @@ impl Markers<'_> {
 }
 
 fn label_size(painter: &Painter2d, text: &str) -> Vec2 {
-    Vec2::new(painter.ui.font().width(text) + 2.0, LABEL_PX)
+    Vec2::new(painter.ui.font().width(text) + 6.0, LABEL_PX)
 }
 
 #[inline(never)]
 fn write_label(painter: &mut Painter2d, label: Shape, colour: [u8; 4], text: &str) {
-    let style = TextStyle::new(colour).centred().shadowed();
+    let style = TextStyle::new(colour).centred().with_backing();
     painter.text_str(label.centre.with_y(label.corner().y + 2.0), style, text);
 }
 
@@ -335,13 +335,16 @@ pub fn draw_marked_square(
     world: &World,
     left: f32,
 ) {
+    let name = square.name();
     if let Some(pixel) = on_screen(camera, world.square_centre(square))
-        && let Some(place) =
-            layout.place_label(Shape::circle(pixel.x, pixel.y, 0.0), Vec2::splat(24.0))
+        && let place = Shape::circle(pixel.x, pixel.y, 0.0)
+        && let Some(label) = layout.place_label(place, label_size(painter, &name))
     {
-        let colour = GOAL.with_alpha((6.0 * left).at_most(0.9));
-        blips::ring(painter, place.centre, 10.0, colour);
-        let style = TextStyle::new(colour).centred().shadowed();
-        painter.text_str(place.centre - Vec2::Y * 3.0, style, &square.name());
+        write_label(
+            painter,
+            label,
+            GOAL.with_alpha((6.0 * left).at_most(0.9)),
+            &name,
+        );
     }
 }

@@ -23,7 +23,7 @@ pub use captions::Captions;
 pub use chat::{draw_chat, draw_chat_column};
 pub use eyepiece::draw_eyepiece;
 pub use feed::{Feed, Party};
-pub use gauges::draw_gauges;
+pub use gauges::{draw_bearings, draw_gauges};
 pub use layout::Layout;
 pub use markers::{Markers, draw_marked_square};
 pub use messages::{
@@ -36,7 +36,8 @@ pub use sight::draw_sight;
 pub use threat::{Threat, ThreatKind};
 pub use timings::{TIMINGS, draw_timings};
 pub use warnings::{
-    Helm, draw_edge_glow, draw_hint, draw_loss, draw_threat_plate, draw_threat_side, draw_troubles,
+    Helm, draw_edge_glow, draw_hint, draw_loss, draw_threat_glow, draw_threat_plate,
+    draw_threat_side, draw_troubles,
 };
 pub use welcome::{draw_controls_list, draw_place_name};
 

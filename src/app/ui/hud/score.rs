@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::layout::{HEADLINE, Layout};
-use super::{MIDDLE, PLAIN, opening_alpha};
+use super::{ENEMY_NAME, MIDDLE, PLAIN, opening_alpha};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
 use crate::app::ui::{AIR, AMBER, Exact, INK, IVORY, Layer, Painter2d, blips};
@@ -71,7 +71,7 @@ fn draw_rows(painter: &mut Painter2d, &(ours, theirs, mode): &(TeamRow, TeamRow,
         let name = ["US", "THEM"][team as usize];
         painter.text(
             Vec2::new(left, y - 4.0),
-            TextStyle::new(colour.opaque()),
+            TextStyle::new([AIR, ENEMY_NAME][team as usize].opaque()),
             name,
         );
         if mode == MatchMode::Timed {

@@ -17,7 +17,9 @@ use crate::chat::{Audience, ChatMessage, Inbox, PlayerName, SenderRelation};
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::render::{FrameBuilder, GpuResources, StereoCamera, Vertex2d};
 use crate::sim::DialogueLine;
-use crate::sim::combat::{Battle, BattleEvent, Cause, PLAYER, Sub, SubId, Target, Team, Torpedo};
+use crate::sim::combat::{
+    Battle, BattleEvent, Bearing, BearingKind, Cause, PLAYER, Sub, SubId, Target, Team, Torpedo,
+};
 use crate::sim::loadout::BoatClass;
 use crate::sim::match_rules::{MatchMode, Scoreboard};
 use crate::sim::mission::ObjectiveView;
@@ -191,7 +193,7 @@ fn shoot(battle: &mut Battle, offset: Vec3, heading: Vec3, target: Option<Target
 const FAR_OFF: [Vec3; 1] = [Vec3::new(200.0, 0.0, 0.0)];
 
 #[test]
-fn in_a_mission_no_box_lies_on_another_or_on_the_sight_and_all_take_under_half_a_screen() {
+fn in_a_mission_no_box_lies_on_another_or_on_the_sight() {
     let (ui, world) = (ui(), open_sea());
     let mut battle = battle_with(&world, &FAR_OFF);
     shoot(&mut battle, Vec3::X * 40.0, Vec3::NEG_X, None);
@@ -233,11 +235,52 @@ fn in_a_mission_no_box_lies_on_another_or_on_the_sight_and_all_take_under_half_a
         }
         sheet.add_columns("SUB AT E4 HELP");
         sheet.add_sight(own, rise_m);
-        let glow = quads(&ui, |it| _ = draw_edge_glow(it, ALARM, 1.0));
-        assert!(sheet.fill() < 0.75, "{}", sheet.fill());
-        sheet.pieces.push(("glow", glow));
-        println!("FILL {}", sheet.fill());
     }
+}
+
+#[test]
+fn a_hit_with_a_warning_up_and_the_radio_speaking_takes_under_half_a_screen_of_fill() {
+    let (ui, world) = (ui(), open_sea());
+    let mut battle = battle_with(&world, &FAR_OFF);
+    shoot(&mut battle, Vec3::X * 40.0, Vec3::NEG_X, None);
+    let threat = threat_in(&battle, None, &world).unwrap();
+    let own = &battle.subs[PLAYER];
+    let line = DialogueLine {
+        speaker: "Maud".into(),
+        text: "Halfway, and you're ahead. There's a repair crate on the next bend. Just drive through it.".into(),
+    };
+    let sheet = &mut Sheet::new(&ui);
+    sheet.add("gauges", |it, layout| {
+        draw_gauges(it, layout, own, 1.0, Some(true), RADIO_PX)
+    });
+    sheet.add("radio", |it, layout| {
+        draw_radio(it, layout, (&line, 400), TOP_SIZE.y)
+    });
+    sheet.add("threat", |it, layout| {
+        draw_threat_plate(it, layout, &threat, Helm::UpClimbs)
+    });
+    (sheet.pieces).push(("glow", quads(&ui, |it| _ = draw_edge_glow(it, ALARM, 1.0))));
+    assert!(sheet.fill() < 0.5, "{}", sheet.fill());
+}
+
+#[test]
+fn a_bearing_is_marked_under_its_point_of_the_compass_or_at_the_end_that_is_nearer() {
+    let ui = ui();
+    let place = |rad| {
+        let heard = [Bearing {
+            rad,
+            strength: 1.0,
+            kind: BearingKind::Screws,
+        }];
+        quads(&ui, |it| draw_bearings(it, &heard, 3.0))[1]
+            .centre
+            .x
+            .round()
+    };
+    assert_eq!(
+        [3.0, 2.5, -3.0, -1.0, 0.5].map(place),
+        [200.0, 172.0, 216.0, 260.0, 140.0]
+    );
 }
 
 #[test]
@@ -431,6 +474,11 @@ fn advice_is_what_the_boat_can_do() {
     let homing = Some(Target::Sub(PLAYER));
     assert_eq!(advice(homing, |_| {}), Advice::Mask);
     assert_eq!(advice(homing, |it| it.air_s = 1.0), Advice::FindCover);
+    let over_the_layer = |it: &mut Sub| {
+        it.air_s = 1.0;
+        it.boat.position.y = open_sea().halocline_y().unwrap() + 3.0;
+    };
+    assert_eq!(advice(homing, over_the_layer), Advice::DiveThroughLayer);
     assert_eq!(advice(None, |it| it.boat.position.y = -3.0), Advice::Dive);
     assert_eq!(advice(None, |it| it.boat.velocity.y = -1.0), Advice::Climb);
     assert_eq!(

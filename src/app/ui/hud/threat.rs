@@ -124,7 +124,7 @@ impl Threat {
             .is_some_and(|(tug, _)| tug == perception.id);
         let advice = match (kind, last.map(|last| last.advice)) {
             (ThreatKind::Homing | ThreatKind::Lock, _) if own.can_mask() && !is_tug => Advice::Mask,
-            (ThreatKind::Homing | ThreatKind::Lock, _) => Advice::FindCover,
+            (ThreatKind::Homing | ThreatKind::Lock, _) => escape(own, world),
             (ThreatKind::Charges, _) => Advice::Run,
             _ if own.periscope.is_some() => Advice::LowerPeriscope,
             (ThreatKind::Special(SpecialAttack::Ram | SpecialAttack::Inhale), _) => {
@@ -147,6 +147,11 @@ impl Threat {
             age_ticks: last.map_or(0, |last| last.age_ticks + 1),
             linger_ticks: LINGER_TICKS,
         }
+    }
+
+    /// Whether there is something to point at. A barrage comes from all round.
+    pub fn has_side(&self) -> bool {
+        self.is_live() && self.kind != ThreatKind::Special(SpecialAttack::Barrage)
     }
 
     /// Whether its cause is still there.
@@ -196,6 +201,18 @@ fn is_on_course(torpedo: &Torpedo, own: &Sub) -> bool {
     let (passing, nearest) = run.nearest_points(&hull);
     closing.dot(own.boat.position - torpedo.position) > 0.0
         && passing.distance(nearest) < hull.radius + NEAR_MISS_M
+}
+
+/// The way out of a lock for a boat that can't mask. The halocline breaks one too.
+fn escape(own: &Sub, world: &World) -> Advice {
+    let at = own.boat.position;
+    let over_seabed = |y: &f32| *y > world.seabed.height(at.x, at.z) + own.stats.radius_m;
+    match world.halocline_y().filter(over_seabed).map(|y| y - at.y) {
+        Some(rise_m) if rise_m.abs() > DODGE_ROOM_M => Advice::FindCover,
+        Some(0.0..) => Advice::ClimbThroughLayer,
+        Some(_) => Advice::DiveThroughLayer,
+        None => Advice::FindCover,
+    }
 }
 
 /// A hull is far longer than it is tall, so the quickest way out is up or down. The shot was set for

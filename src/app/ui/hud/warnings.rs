@@ -17,7 +17,8 @@ use crate::render::{StereoCamera, TOP_SIZE};
 use crate::sim::combat::{Cause, Sub};
 use crate::sim::mission::SpecialAttack;
 
-const GLOW_PX: f32 = 26.0;
+/// How deep a glow is at the sides, and at the top and the bottom, which are longer.
+const GLOW_PX: Vec2 = Vec2::new(24.0, 14.0);
 /// The arrow to a threat keeps to an ellipse round the sight.
 const ARROW_ORBIT: Vec2 = Vec2::new(52.0, 44.0);
 const ARROW_CENTRE: Vec2 = Vec2::new(MIDDLE, FIGHT.centre.y - 11.0);
@@ -150,17 +151,35 @@ fn draw_plate(painter: &mut Painter2d, colour: Colour, title: &dyn Display, line
     );
 }
 
+/// Tints the edge of the screen that a threat lies beyond.
+#[inline(never)]
+pub fn draw_threat_glow(painter: &mut Painter2d, threat: &Threat, camera: &StereoCamera) {
+    let from = threat.offset.normalize_or(Vec3::Y);
+    let edge = match Side::of(from, bearing_of(camera.forward)) {
+        Side::Ahead => return,
+        Side::Port => Vec2::NEG_X,
+        Side::Starboard => Vec2::X,
+        Side::Above => Vec2::NEG_Y,
+        Side::Astern | Side::Below => Vec2::Y,
+    };
+    tint_edge(painter, edge, ALARM, 1.0 + 0.2 * pulse_of(threat));
+}
+
+/// From -1 to 1.
+fn pulse_of(threat: &Threat) -> f32 {
+    rough_sine(cycle_phase(threat.age_ticks, PULSE_TICKS))
+}
+
 /// Shows where a threat is, as the camera faces: by a ring round it if it is in view, and otherwise
-/// by an arrow and, if `may_glow`, a glow at that edge.
+/// by an arrow.
 #[inline(never)]
 pub fn draw_threat_side(
     painter: &mut Painter2d,
     threat: &Threat,
     own: &Sub,
     camera: &StereoCamera,
-    may_glow: bool,
 ) {
-    let pulse = rough_sine(cycle_phase(threat.age_ticks, PULSE_TICKS));
+    let pulse = pulse_of(threat);
     let from = threat.offset.normalize_or(Vec3::Y);
     let facing_rad = bearing_of(camera.forward);
     let side = Side::of(from, facing_rad);
@@ -179,20 +198,17 @@ pub fn draw_threat_side(
         Side::Below => Vec2::Y,
         _ => unit_vector(bearing_of(from) - facing_rad).rotate(Vec2::NEG_Y),
     };
-    if may_glow {
-        let edge = match side {
-            Side::Port => Vec2::NEG_X,
-            Side::Starboard => Vec2::X,
-            Side::Ahead | Side::Above => Vec2::NEG_Y,
-            Side::Astern | Side::Below => Vec2::Y,
-        };
-        tint_edge(painter, edge, ALARM, 0.8 + 0.2 * pulse);
-    }
     let centre = ARROW_CENTRE + way * (ARROW_ORBIT + 3.0 * pulse);
-    for (size, colour) in [(1.45, Colour::WHITE.opaque()), (1.0, ALARM.opaque())] {
-        let outline = [(9.0, 0.0), (-6.0, 12.0), (-2.5, 0.0), (-6.0, -12.0)];
-        let corner = |(along, across)| centre + way.rotate(Vec2::new(along, across) * size);
-        painter.polygon(outline.map(corner), colour);
+    for (rim, colour) in [(1.5, Colour::WHITE.opaque()), (0.0, ALARM.opaque())] {
+        let [tip, wing, tail, stem] = [13.0 + 1.7 * rim, 10.0 + 2.0 * rim, -12.0 - rim, 3.5 + rim];
+        let head = [(tip, 0.0), (-rim, wing), (-rim, -wing), (tip, 0.0)];
+        let shaft = [(1.0, stem), (tail, stem), (tail, -stem), (1.0, -stem)];
+        for outline in [head, shaft] {
+            painter.polygon(
+                outline.map(|corner| centre + way.rotate(corner.into())),
+                colour,
+            );
+        }
     }
 }
 

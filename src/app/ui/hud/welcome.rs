@@ -41,7 +41,7 @@ pub fn draw_place_name(painter: &mut Painter2d, layout: &mut Layout, name: &str,
     if let Some(alpha) = opening_alpha(tick, NAMED_S, 0.8)
         && layout.claim(place(painter.ui.font().width(name)))
     {
-        painter.layer(Layer::Rules, &(name, alpha), |painter, &(name, alpha)| {
+        painter.layer(Layer::Feed, &(name, alpha), |painter, &(name, alpha)| {
             let style = TextStyle::new(IVORY.with_alpha(alpha.0)).large().centred();
             painter.text(Vec2::new(MIDDLE, 76.0), style.shadowed(), name);
         });

@@ -203,5 +203,5 @@ fn draw_log(painter: &mut Painter2d, inbox: &Inbox) {
             "Nothing has been said.",
         );
     }
-    hud::draw_chat(painter, inbox, LOG.corner() + 6.0, LOG_LINES, false);
+    hud::draw_chat(painter, inbox, LOG.corner() + 6.0, LOG_LINES);
 }

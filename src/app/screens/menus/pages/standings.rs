@@ -15,7 +15,7 @@ const ROW_PITCH: f32 = 14.0;
 const CAPTAIN_LEFT: f32 = 39.0;
 /// From its right to where the boat starts, and to where each column of figures ends.
 const BOAT_INSET: f32 = 158.0;
-const FIGURE_INSETS: [f32; 3] = [84.0, 56.0, 10.0];
+const FIGURE_INSETS: [f32; 3] = [82.0, 52.0, 10.0];
 
 fn captain_name(view: &MenuView, standings: &Standings, seat: Seat) -> String {
     let offline_name = (seat == standings.own).then(|| view.profile.settings.shown_name());

@@ -32,7 +32,7 @@ const LOG_LINES: usize = 5;
 
 /// Draws the room's chat.
 pub fn draw_log(painter: &mut Painter2d, inbox: &Inbox) {
-    hud::draw_chat(painter, inbox, LOG_CORNER, LOG_LINES, false);
+    hud::draw_chat(painter, inbox, LOG_CORNER, LOG_LINES);
 }
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
