@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use super::snapshot::{MatchPhase, WorldSnapshot};
 use crate::sim::match_rules::Seat;
 
-/// The kill cam's length in snapshots, and how many of them follow the hit. It plays at half speed.
+/// The kill cam's length in snapshots, and how many of them follow the hit, which is enough to see
+/// the hull break. It plays at half speed.
 const KILL_CAM_FRAMES: usize = 45;
-const FRAMES_AFTER_HIT: u8 = 12;
+const FRAMES_AFTER_HIT: u8 = 20;
 
 /// Some of the pool's frames, oldest first.
 struct FrameList {
@@ -97,11 +98,11 @@ mod tests {
         let mut kept = 0..0;
         let made = allocation_counter::measure(|| {
             for tick in 0..400 {
-                if [100, 115, 300].contains(&tick) {
+                if [100, 123, 300].contains(&tick) {
                     kill_cam.record(Seat::FIRST, None);
                 }
                 kill_cam.add(&blank).tick = tick;
-                if [111, 126, 311].contains(&tick) {
+                if [119, 142, 319].contains(&tick) {
                     kept = tick - 44..tick + 1;
                 }
                 let ticks = (0..).map_while(|index| Some(kill_cam.frame(index)?.1.tick));

@@ -14,8 +14,8 @@ use crate::sim::match_rules::{Seat, TEAM_BOATS};
 
 /// A team is sent the blasts within this range of one of its boats.
 const BLAST_RANGE_M: f32 = 160.0;
-/// A masked boat this near to one of the team's may disturb the fish that they see. It is sent as a
-/// wake, rounded to [`WAKE_PRECISION_M`].
+/// An unseen boat this near to one of the team's disturbs the fish that they see, if it is masked or
+/// runs fast. It is sent as a wake, rounded to [`WAKE_PRECISION_M`].
 const WAKE_RANGE_M: f32 = 70.0;
 const WAKE_PRECISION_M: f32 = 4.0;
 
@@ -74,7 +74,9 @@ impl Visibility {
     pub fn sighting(&self, id: SubId, sub: &Sub) -> NetSighting {
         if self.is_seen(id) {
             NetSighting::Seen(Packed(NetBoat::of(sub, self.team == Some(sub.team))))
-        } else if sub.is_masked && self.is_within(sub.boat.position, WAKE_RANGE_M) {
+        } else if (sub.is_masked || sub.is_running_fast())
+            && self.is_within(sub.boat.position, WAKE_RANGE_M)
+        {
             NetSighting::Wake(wake_of(sub))
         } else {
             NetSighting::None

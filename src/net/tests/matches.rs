@@ -199,6 +199,27 @@ fn a_wake_tells_no_more_than_a_rough_place() {
 }
 
 #[test]
+fn an_unfound_boat_leaves_a_wake_only_if_it_is_near_and_runs_fast() {
+    let mut harness = new_harness(LinkConditions::default());
+    harness.match_on_a_server(1, rules(60), READY);
+    let battle = harness.server_battle();
+    let scoreboard = crate::sim::match_rules::Scoreboard::new(MatchMode::Timed);
+    let own = battle.subs[PLAYER].boat.position;
+    for friend in 1..4 {
+        battle.subs[SubId(friend)].boat.position = own;
+    }
+    // No tick is played, so nobody has found it.
+    let mut has_a_wake = |range_m: f32, throttle: f32| {
+        let enemy = &mut battle.subs[SubId(4)];
+        enemy.boat.position = own + Vec3::X * range_m;
+        enemy.boat.velocity = enemy.boat.forward() * enemy.stats.speed_m_per_s * throttle;
+        let sighting = WorldSnapshot::of(battle, scoreboard, &[], Some(Team::Blue)).boats[4];
+        sighting != NetSighting::None
+    };
+    assert!(has_a_wake(50.0, 1.0) && !has_a_wake(50.0, 0.5) && !has_a_wake(80.0, 1.0));
+}
+
+#[test]
 fn a_late_joiner_takes_a_bots_boat_and_a_bot_takes_a_leavers() {
     let mut harness = new_harness(conditions(40, 0.0));
     let address = harness.match_on_a_server(1, rules(60), READY);

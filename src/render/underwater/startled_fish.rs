@@ -1,4 +1,4 @@
-//! Draws the silver fish that a masked boat puts up.
+//! Draws the silver fish that a masked or unfound boat puts up.
 //!
 //! The school can't be relied on for this: it is out of sight at the range of a fight, it may have no
 //! shoal at that spot, and it may be shed. So these few are apart from it, and have no state. Each

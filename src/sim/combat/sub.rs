@@ -155,6 +155,11 @@ impl Sub {
         }
     }
 
+    /// Whether it makes enough way to frighten fish from afar: three fifths of its top speed.
+    pub fn is_running_fast(&self) -> bool {
+        self.effort() > 0.6 * 0.6
+    }
+
     /// The square of the share of its top speed that it makes.
     pub(super) fn effort(&self) -> f32 {
         let top = self.stats.speed_m_per_s;
