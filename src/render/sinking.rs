@@ -32,15 +32,10 @@ pub struct Wreck {
 }
 
 impl Wreck {
-    /// Whether a boat is a boss's size, and so takes long to die.
-    pub fn is_giant(sub: &Sub) -> bool {
-        sub.stats.length_m >= 20.0
-    }
-
     pub fn of_sub(sub: &Sub, tick: u32) -> Option<Self> {
         let age_ticks = tick.wrapping_sub(sub.sunk_at?);
         let (length_m, radius_m) = (sub.stats.length_m, sub.stats.radius_m);
-        Some(if Self::is_giant(sub) {
+        Some(if sub.stats.is_giant() {
             Self {
                 length_m,
                 radius_m,

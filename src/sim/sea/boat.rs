@@ -52,6 +52,13 @@ pub struct BoatStats {
     pub sonar_m: f32,
 }
 
+impl BoatStats {
+    /// Whether it is far larger than any boat that a player can own, and so is given a longer death.
+    pub fn is_giant(&self) -> bool {
+        self.length_m >= 20.0
+    }
+}
+
 /// A captain's input for one tick. Throttle, rudder and ballast run from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Controls {

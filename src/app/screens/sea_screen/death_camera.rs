@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use crate::base::maths::{FastMinMax, TICK_S, TICKS_PER_SECOND, direction};
-use crate::render::Wreck;
 use crate::sim::combat::{PLAYER, Sub, has_line_of_sight};
 use crate::sim::mission::{CutsceneCamera, PlaySession};
 use crate::sim::sea::World;
@@ -33,7 +32,7 @@ impl DeathCamera {
         let battle = &session.battle;
         let (giant, age_ticks) = battle.subs.iter().find_map(|sub| {
             let age_ticks = battle.tick.wrapping_sub(sub.sunk_at?);
-            (Wreck::is_giant(sub) && (CUT_TICKS..LAST_TICKS).contains(&age_ticks))
+            (sub.stats.is_giant() && (CUT_TICKS..LAST_TICKS).contains(&age_ticks))
                 .then_some((sub, age_ticks))
         })?;
         let player = battle.subs[PLAYER].boat.position;

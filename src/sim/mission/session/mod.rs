@@ -18,7 +18,7 @@ use crate::chat::{Audience, ChatMessage, PlayerName};
 use crate::sim::DialogueLine;
 use crate::sim::Tune;
 use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
-use crate::sim::combat::{Battle, Loss, PLAYER, SubId, Target, Team};
+use crate::sim::combat::{Battle, BattleEvent, Loss, PLAYER, SubId, Target, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchResults, MatchState, Scoreboard, Seat};
 use crate::sim::replay::{Playback, Replay, ReplayError};
@@ -30,6 +30,8 @@ pub use standings::Standings;
 
 /// The deciding hit stays on screen for this long before the ending or the debrief.
 const AFTERMATH_TICKS: u32 = 150;
+/// A giant takes this long to go down.
+const GIANT_AFTERMATH_TICKS: u32 = 450;
 
 #[derive(Clone, Debug)]
 enum SessionKind {
@@ -57,6 +59,8 @@ pub struct PlaySession {
     ticks: u32,
     /// Set from the deciding hit on.
     debrief: Option<Debrief>,
+    /// How long that hit stays on screen.
+    aftermath_ticks: u32,
     /// How the player was last sunk.
     last_loss: Option<Loss>,
 }
@@ -87,6 +91,7 @@ impl PlaySession {
             last_loss: None,
             ticks: 0,
             debrief: None,
+            aftermath_ticks: AFTERMATH_TICKS,
         })
     }
 
@@ -110,6 +115,7 @@ impl PlaySession {
             last_loss: None,
             ticks: 0,
             debrief: None,
+            aftermath_ticks: AFTERMATH_TICKS,
         })
     }
 
@@ -257,7 +263,7 @@ impl PlaySession {
                         .skip(self.model_indices.len() - 1)
                         .map(|class| class + 1),
                 );
-                if decided_at == Some((self.ticks + 1).wrapping_sub(AFTERMATH_TICKS))
+                if decided_at == Some((self.ticks + 1).wrapping_sub(self.aftermath_ticks))
                     && matches!(runner.outcome, Some((Outcome::Won, _)))
                 {
                     runner.play_ending(battle, world);
@@ -268,6 +274,9 @@ impl PlaySession {
         self.note_loss();
         if self.debrief.is_none() {
             self.debrief = self.decide();
+            if self.debrief.is_some() && sinks_a_giant(&self.battle) {
+                self.aftermath_ticks = GIANT_AFTERMATH_TICKS;
+            }
             // Nothing that is still in the water can change the result.
             self.battle
                 .subs
@@ -357,7 +366,7 @@ impl PlaySession {
     pub fn debrief(&self) -> Option<&Debrief> {
         let has_settled = |debrief: &&Debrief| {
             self.is_online()
-                || self.ticks - debrief.ticks >= AFTERMATH_TICKS && self.cutscene().is_none()
+                || self.ticks - debrief.ticks >= self.aftermath_ticks && self.cutscene().is_none()
         };
         self.debrief.as_ref().filter(has_settled)
     }
@@ -430,6 +439,7 @@ impl PlaySession {
             difficulty: _,
             bot_message: _,
             autopilot: _,
+            aftermath_ticks: _,
             last_loss: _,
             // A mission and a battle each hash a clock of their own.
             ticks: _,
@@ -447,4 +457,11 @@ impl PlaySession {
         }
         hasher.finish()
     }
+}
+
+/// Whether a giant was sunk in the last tick.
+fn sinks_a_giant(battle: &Battle) -> bool {
+    battle.events.iter().any(|event| {
+        matches!(*event, BattleEvent::Sunk { target: Target::Sub(id), .. } if battle.subs[id].stats.is_giant())
+    })
 }
