@@ -14,7 +14,7 @@ use crate::desktop::testing::boat_rig::{BOATS, BOSSES, BoatRig};
 use crate::desktop::testing::interior_rig::{DECKS, InteriorShot, kinds_of_room, rig_for_content};
 use crate::desktop::testing::periscope_rig::{PeriscopeRig, WEATHERS};
 use crate::gpu::pica::Screenshot;
-use crate::render::interior::{GuardFigure, PlayerStance};
+use crate::render::interior::{GuardFigure, LidPose, PlayerStance, PrizePose, StageState};
 use crate::sim::heist::{NavMap, ObjectId, RoomId};
 use crate::sim::sea::map::MAPS;
 
@@ -115,6 +115,7 @@ fn submarines(folder: &Path) -> Outcome {
             bearing_rad,
             walked_m: 0.3,
             suspicion,
+            gesture: None,
         };
         let passage = InteriorShot {
             doors: (0..floor.doors.len())
@@ -140,7 +141,14 @@ fn submarines(folder: &Path) -> Outcome {
         let glass = Vec3::from(floor.day_layout().objects[window].to_world.translation);
         let porthole = InteriorShot::new(glass.xz() - Vec2::X * glass.x.signum() * 0.7, glass);
         let strongbox = InteriorShot {
-            prize: 1.0,
+            stage: StageState {
+                lid: LidPose {
+                    open: 1.0,
+                    wheel_rad: 0.0,
+                },
+                prize: PrizePose { taken_s: Some(2.0) },
+                lit_bays: 0,
+            },
             ..InteriorShot::new(
                 floor.hatch + Vec2::Y * 0.6,
                 level(floor.hatch - Vec2::Y, 1.0),

@@ -46,8 +46,8 @@ fn assert_prizes_are_stolen(folder: &Path, submarines: &[(u32, u64)]) {
     }
 }
 
-/// Skips the opening, waits for night at once, and skips dusk.
-const TO_THE_NIGHT: &str = "5 +B\n6 -B\n20 +X\n200 -X\n210 +B\n211 -B\n";
+/// Skips the opening, insists on night at once, and skips dusk.
+const TO_THE_NIGHT: &str = "5 +B\n6 -B\n16 +X\n18 -X\n20 +X\n200 -X\n210 +B\n211 -B\n";
 
 #[test]
 fn the_picture_is_in_the_reports_palette_by_day_by_night_and_in_memory() {

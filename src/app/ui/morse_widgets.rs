@@ -64,7 +64,7 @@ impl MorseWidgets {
     }
 
     /// Draws the morse panel and the key where they are at sea.
-    pub fn draw_panel(&self, painter: &mut Painter2d, key: &MorseKey) {
+    pub fn draw_panel(&self, painter: &mut Painter2d, key: &MorseKey, heading: &'static str) {
         let face = morse_panel::FACE;
         painter.sprite(&self.0, face.at(face.half), face.centre, [255; 4]);
         painter.sprite(&self.0, SOCKET, MORSE_KEY.centre, [255; 4]);
@@ -79,7 +79,7 @@ impl MorseWidgets {
             MORSE_KEY.centre + Vec2::Y * sunk,
             tint.opaque(),
         );
-        key.draw_labelled(painter, "PRACTICE");
+        key.draw_labelled(painter, heading);
         let label = MORSE_KEY.centre - Vec2::Y * 4.0;
         painter.text(label, text_style(INK).centred(), "KEY");
     }

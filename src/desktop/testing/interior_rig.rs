@@ -9,6 +9,7 @@ use crate::gpu::frame::{Frame, RenderTarget, STREAM_BYTES};
 use crate::gpu::pica::{Pica, Screenshot};
 use crate::render::interior::{
     Anchorage, ExteriorRenderer, GuardFigure, InteriorRenderer, InteriorView, PlayerStance,
+    StageState,
 };
 use crate::render::{Detail, FrameBuilder, GpuResources, ResourceMark, StereoCamera};
 use crate::sim::heist::dimensions::EYE_M;
@@ -46,7 +47,7 @@ pub struct InteriorShot {
     pub guards: Vec<GuardFigure>,
     pub stance: PlayerStance,
     pub memory: f32,
-    pub prize: f32,
+    pub stage: StageState,
 }
 
 impl InteriorShot {
@@ -149,7 +150,8 @@ impl InteriorRig {
             guards: &shot.guards,
             stance: shot.stance,
             memory: shot.memory,
-            prize: shot.prize,
+            stage: shot.stage,
+            hide_markers: &[],
             anchorage: &self.anchorage,
         };
         let mut builder = FrameBuilder::new(&mut self.frame, &mut self.stream);
@@ -171,7 +173,7 @@ impl InteriorRig {
         );
         let mut builder = FrameBuilder::new(&mut self.frame, &mut self.stream);
         self.exterior
-            .draw(&mut builder, &self.anchorage, &camera, kind, 0..0);
+            .draw(&mut builder, &self.anchorage, &camera, kind, true, 0..0);
         self.validate();
         self.rasterise()
     }

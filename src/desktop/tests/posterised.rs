@@ -47,6 +47,7 @@ fn across_a_room(floor: &Floor) -> InteriorShot {
             bearing_rad: 0.3,
             walked_m: 0.2,
             suspicion: 0.6,
+            gesture: None,
         }],
         ..InteriorShot::new(place(2.0, 0.0, 0.0).xz(), place(-2.4, 1.3, 0.0))
     }
@@ -260,6 +261,7 @@ fn the_deepest_floors_fit_the_budget_while_the_memory_fades_in_with_every_door_o
                 bearing_rad: index as f32,
                 walked_m: 0.0,
                 suspicion: 1.0,
+                gesture: None,
             };
             let shot = InteriorShot {
                 slider: 1.0,

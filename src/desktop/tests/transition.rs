@@ -94,6 +94,8 @@ fn all_of_a_scene_is_retired_before_any_of_the_next_is_made() {
     tap(&mut runner, Buttons::B);
     let into_the_floor = uploads_until_loaded(&mut runner);
     wait(&mut runner, 1);
+    tap(&mut runner, Buttons::X);
+    wait(&mut runner, 1);
     act(&mut runner, EventKind::Press(Buttons::X));
     for _ in 0..600 {
         if !runner.game.is_loading() {

@@ -1,7 +1,7 @@
 //! Builds the palette atlas: each flat colour gets a tile, which holds the palette's nearest colour
 //! to it under every light.
 
-use glam::{IVec3, Vec2};
+use glam::{IVec3, Vec2, Vec3Swizzles};
 
 use crate::base::assets::Colour;
 use crate::base::assets::palette::{Palette, Rgb};
@@ -13,6 +13,12 @@ const TILES_ACROSS: usize = 16;
 const MAX_TILES: usize = 1024;
 /// How many texels' nearest colours are searched for in one tick of loading.
 const TEXELS_PER_TICK: usize = 4096;
+
+/// How many times as much it matters to miss a colour's hue as its lightness or its strength. A
+/// thing that comes out duller is the same thing in another light, but in another hue it is not.
+const HUE_WEIGHT: f32 = 10.0;
+/// A colour much weaker than this, in [`to_perceptual`]'s space, has no hue to keep.
+const GREY_CHROMA: f32 = 70.0;
 
 /// The column and row of a flat colour's tile in the atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +60,19 @@ fn to_perceptual([red, green, blue, _]: [u8; 4]) -> IVec3 {
     IVec3::new(4 * lightness, 5 * (red - lightness), 4 * (blue - lightness))
 }
 
+/// Returns a function that measures how badly a colour stands in for `wanted`. It is never less
+/// than their distance squared.
+fn mismatch_with(wanted: IVec3) -> impl Fn(IVec3) -> i32 {
+    let chroma = wanted.yz().as_vec2();
+    let scale = (HUE_WEIGHT / (chroma.length_squared() + GREY_CHROMA * GREY_CHROMA)).sqrt();
+    // In 256ths, to keep the search in whole numbers.
+    let across_hue = (chroma.perp() * (scale * 256.0)).as_ivec2();
+    move |spot| {
+        let off_hue = spot.yz().dot(across_hue) >> 8;
+        (spot - wanted).length_squared() + off_hue * off_hue
+    }
+}
+
 /// A palette, sorted by lightness so that a search can stop early.
 #[derive(Clone, Debug)]
 pub struct SortedPalette(Vec<(IVec3, Rgb)>);
@@ -67,17 +86,18 @@ impl SortedPalette {
         Self(all)
     }
 
-    /// The palette's nearest colour to `colour`.
+    /// The palette's nearest colour to `colour`, in hue above all.
     pub fn nearest(&self, colour: Colour) -> Rgb {
         let wanted = to_perceptual(colour.opaque());
         let (darker, lighter) = (self.0).split_at(self.0.partition_point(|it| it.0.x < wanted.x));
         let mut best = (i32::MAX, self.0[0].1);
+        let mismatch = mismatch_with(wanted);
         let mut may_improve = |&(spot, rgb): &(IVec3, Rgb)| {
-            let gap = spot - wanted;
-            if gap.length_squared() < best.0 {
-                best = (gap.length_squared(), rgb);
+            let miss = mismatch(spot);
+            if miss < best.0 {
+                best = (miss, rgb);
             }
-            gap.x * gap.x < best.0
+            (spot.x - wanted.x).pow(2) < best.0
         };
         _ = lighter.iter().all(&mut may_improve);
         _ = darker.iter().rev().all(may_improve);
@@ -181,7 +201,7 @@ mod tests {
             let palette = SortedPalette::new(palettes.get(kind));
             for _ in 0..500 {
                 let colour = Colour(Vec3::from_array([(); 3].map(|()| rng.between(0.0, 1.0))));
-                let gap = |to: IVec3| (to - to_perceptual(colour.opaque())).length_squared();
+                let gap = mismatch_with(to_perceptual(colour.opaque()));
                 let least = palette.0.iter().map(|it| gap(it.0)).min();
                 assert_eq!(Some(gap(to_perceptual(palette.texel(colour)))), least);
             }

@@ -11,6 +11,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::atlas::TileColours;
 use super::furniture::{CellLayer, on_deck, shadow};
+use super::lid::{LidPose, LiddedMeshes};
 use super::palette_mesh::{FINE_STEPS_PER_M, PaletteMesh, PaletteVertex};
 use super::portal::PortalBounds;
 use super::room_geometry::{self, RoomGeometry, RoomSide};
@@ -40,6 +41,9 @@ enum PieceKind {
     DoorFrame(DoorId),
     /// The sliding part of a door, which is shared in the same way.
     DoorLeaf(DoorId),
+    /// The lid of the hatch or the strongbox, and the wheel on that.
+    Lid,
+    Wheel,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +62,7 @@ pub struct CellContext<'a> {
     pub layout: &'a PropLayout,
     /// How far open each door is, from 0 to 1.
     pub doors: &'a [f32],
+    pub lid: LidPose,
     /// The object that the viewer is hiding in, which is not drawn.
     pub inside: Option<ObjectId>,
     pub filter: PieceFilter<'a>,
@@ -89,6 +94,8 @@ pub struct Cell {
     pub lights: Vec<ObjectId>,
     mesh: GpuMesh,
     layers: [Vec<CellPiece>; 3],
+    /// A point of the lid's hinge, in its prop's space, if the cell has the lid.
+    hinge: Vec3,
 }
 
 impl Cell {
@@ -150,6 +157,7 @@ impl Cell {
         };
         let solid = CellLayer::Solid as usize;
         let dado = tiles.tile_for(home.kind.dado);
+        let mut hinge = Vec3::ZERO;
         for layer in 0..3 {
             if layer == solid {
                 for piece in structure_meshes(floor, home, bounds, bay.is_none(), tiles) {
@@ -175,12 +183,16 @@ impl Cell {
             for &object in &objects {
                 let prop = &floor.objects[object].prop;
                 let to_world = placed[object].to_world;
-                add(
-                    layer,
-                    PieceKind::Object(object),
-                    &props[prop.index][layer],
-                    to_world,
-                );
+                if layer == solid && object == floor.goal_object() {
+                    let meshes = LiddedMeshes::new(prop, tiles);
+                    add(solid, PieceKind::Object(object), &meshes.base, to_world);
+                    add(solid, PieceKind::Lid, &meshes.lid, to_world);
+                    add(solid, PieceKind::Wheel, &meshes.wheel, to_world);
+                    hinge = meshes.hinge;
+                } else {
+                    let mesh = &props[prop.index][layer];
+                    add(layer, PieceKind::Object(object), mesh, to_world);
+                }
                 if let Some(half) = prop
                     .solid
                     .filter(|_| layer == solid && stands_on_deck(&to_world))
@@ -206,6 +218,7 @@ impl Cell {
             lights: objects,
             mesh: whole.upload(FINE_STEPS_PER_M, resources),
             layers,
+            hinge,
         }
     }
 
@@ -243,6 +256,18 @@ impl Cell {
                     PieceState::Moved(frame * slide * frame.inverse())
                 }
             },
+            PieceKind::Lid | PieceKind::Wheel if context.lid == LidPose::default() => {
+                PieceState::AsInspected
+            }
+            PieceKind::Lid | PieceKind::Wheel => {
+                let frame = context.layout.objects[context.floor.goal_object()].to_world;
+                let by = if kind == PieceKind::Lid {
+                    context.lid.lid(self.hinge)
+                } else {
+                    context.lid.wheel(self.hinge)
+                };
+                PieceState::Moved(frame * by * frame.inverse())
+            }
             PieceKind::Object(object) | PieceKind::Shadow(object) => {
                 let (now, then) = (
                     &context.layout.objects[object],

@@ -7,27 +7,29 @@ use arrayvec::ArrayVec;
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::cell::{Cell, CellContext, PieceFilter};
-use super::figures::{FigureKind, GuardFigure};
+use super::figures::{FigureKind, GuardFigure, HideMarker};
 use super::furniture::{CellLayer, on_deck};
 use super::lighting::{Lamp, Lighting};
 use super::materials::{FADE_SHARED, FADE_UNSHARED, GLASS, POSTERISED};
 use super::pass_list::PassList;
 use super::portal::PortalBounds;
 use super::renderer::AtlasState;
-use super::{Anchorage, ExteriorRenderer, InteriorRenderer, beam};
+use super::{Anchorage, ExteriorRenderer, InteriorRenderer, LidPose, PrizePose, beam};
 use crate::base::assets::Colour;
 use crate::base::assets::palette::PaletteKind;
 use crate::base::maths::{bearing_of, ramp, rotation};
 use crate::gpu::frame::Program;
 use crate::render::{DrawState, FrameBuilder, StereoCamera};
-use crate::sim::heist::dimensions::{DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, MAX_ROOMS, WALL_M};
+use crate::sim::heist::dimensions::{
+    BAY_M, DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, MAX_ROOMS, WALL_M,
+};
 use crate::sim::heist::{Floor, ObjectId, PropLayout, RoomId};
 
 /// The rooms, and a bay for each pair.
 const MAX_CELLS: usize = MAX_ROOMS + MAX_ROOMS / 2;
 /// As the triangles drawn so far rise through this range, a cell leaves out more and more of its
 /// small objects.
-const LOD_TRIANGLES: [f32; 2] = [10_000.0, 15_000.0];
+const LOD_TRIANGLES: [f32; 2] = [8_500.0, 13_500.0];
 /// Past this count a cell is left out whole. By then only slivers through far doors remain.
 const MAX_TRIANGLES: f32 = 16_500.0;
 /// At the lowest detail, the farthest rooms leave out objects, and beams, under this many pixels
@@ -41,10 +43,20 @@ const MAX_GUARD_LAMPS: usize = 2;
 pub enum PlayerStance {
     #[default]
     Upright,
-    /// Looking out through the slats of the floor's object with this index.
+    /// Looking out of the floor's object with this index.
     Hiding(ObjectId),
     /// Lying on the deck under a blanket, with the feet ahead.
     Lying,
+}
+
+/// The parts of a picture that are only for show.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct StageState {
+    /// The hatch's, or the strongbox's.
+    pub lid: LidPose,
+    pub prize: PrizePose,
+    /// How many bays of the passage, from aft, still have the day's lights on.
+    pub lit_bays: usize,
 }
 
 /// All the state that one picture of a floor is drawn from.
@@ -62,8 +74,9 @@ pub struct InteriorView<'a> {
     pub stance: PlayerStance,
     /// How much of the picture is the memory, from 0 to 1. By day there is none.
     pub memory: f32,
-    /// How far the prize has risen from its strongbox, from 0 to 1.
-    pub prize: f32,
+    pub stage: StageState,
+    /// Those in the room that the camera is in.
+    pub hide_markers: &'a [HideMarker],
     pub anchorage: &'a Anchorage,
 }
 
@@ -71,12 +84,20 @@ pub struct InteriorView<'a> {
 type FadeSide<'a> = (&'a InteriorView<'a>, &'a AtlasState);
 
 impl<'a> InteriorView<'a> {
+    /// Whether a cell has an open strongbox in it.
+    fn shows_prize(&self, cell: &Cell) -> bool {
+        self.stage.lid.open > 0.0
+            && self.floor.plan.prize.is_some()
+            && cell.bounds.contains(self.floor.hatch)
+    }
+
     fn cell_context(&self, filter: PieceFilter<'a>) -> CellContext<'a> {
         CellContext {
             camera: self.camera,
             floor: self.floor,
             layout: self.layout,
             doors: self.doors,
+            lid: self.stage.lid,
             inside: match self.stance {
                 PlayerStance::Hiding(object) => Some(object),
                 _ => None,
@@ -99,7 +120,7 @@ impl InteriorRenderer {
         let remembered = InteriorView {
             layout: view.floor.day_layout(),
             guards: &[],
-            prize: 0.0,
+            hide_markers: &[],
             ..*view
         };
         let present = (view, &self.atlases[0]);
@@ -199,14 +220,26 @@ impl InteriorRenderer {
             for guard in view.guards.iter().filter(|it| shows_in(index, it, 0.6)) {
                 figures.draw_guard(builder, camera, draw_state, guard);
             }
-            if view.prize > 0.0 && seen[index].0.bounds.contains(view.floor.hatch) {
-                figures.draw(
-                    builder,
-                    camera,
-                    draw_state,
-                    FigureKind::Prize,
-                    prize_transform(view),
-                );
+            let mut draw =
+                |kind, to_world| figures.draw(builder, camera, draw_state, kind, to_world);
+            let (cell, portal) = seen[index];
+            if view.shows_prize(cell) {
+                let StageState { lid, prize, .. } = view.stage;
+                draw(FigureKind::Prize, prize.to_world(view.floor, lid.open));
+                if let Some(to_world) = prize.rays_to_world(view.floor) {
+                    draw(FigureKind::Rays, to_world);
+                }
+            }
+            for marker in view.hide_markers {
+                if cell.bounds.contains(marker.tip.xz())
+                    && portal.sees(camera, marker.tip - camera.position, Vec3::splat(0.3))
+                {
+                    let size = Affine3A::from_scale(Vec3::splat(marker.scale));
+                    draw(
+                        FigureKind::HideMarker,
+                        Affine3A::from_translation(marker.tip) * size,
+                    );
+                }
             }
         };
         let (solid, filter) = match second {
@@ -295,7 +328,16 @@ impl InteriorRenderer {
     }
 
     fn lighting(&self, cell: &Cell, view: &InteriorView, kind: PaletteKind) -> Lighting {
+        let is_lit =
+            cell.room.is_none() && cell.bounds.centre().y > -BAY_M * view.stage.lit_bays as f32;
+        let kind = match kind {
+            PaletteKind::Night if is_lit => PaletteKind::Day,
+            _ => kind,
+        };
         let mut lighting = Lighting::indoors(kind);
+        if view.shows_prize(cell) {
+            lighting.add_lamp(PrizePose::lamp(view.floor, view.stage.lid.open));
+        }
         // The bays are one space, and must agree about the light where they meet.
         let space = cell.room.map_or(view.floor.passage, |_| cell.bounds);
         let guard_lamps = view.guards.iter().filter_map(|guard| {
@@ -306,17 +348,22 @@ impl InteriorRenderer {
         guard_lamps
             .take(MAX_GUARD_LAMPS)
             .for_each(|lamp| lighting.add_lamp(lamp));
-        for alcove in [view.floor.ladder, view.floor.hatch] {
-            // Each has a pilot light, which marks it from the far end of the passage.
+        // Each alcove has a pilot light, which marks it from the far end of the passage. The
+        // hatch's is low and bright, to show the lock.
+        let ladder_power = if kind == PaletteKind::Night {
+            0.22
+        } else {
+            0.3
+        };
+        for (alcove, height_m, power) in [
+            (view.floor.ladder, 1.5, ladder_power),
+            (view.floor.hatch, 1.0, 0.75),
+        ] {
             if cell.bounds.contains(alcove) {
                 lighting.add_lamp(Lamp {
-                    power: if kind == PaletteKind::Night {
-                        0.22
-                    } else {
-                        0.3
-                    },
+                    power,
                     reach_m: 2.8,
-                    ..Lamp::bulb(on_deck(alcove).with_y(1.5), kind)
+                    ..Lamp::bulb(on_deck(alcove).with_y(height_m), kind)
                 });
             }
         }
@@ -333,7 +380,7 @@ impl InteriorRenderer {
             // The passage's walls are close, and its lamps many.
             lamp.power *= match (cell.room, kind) {
                 (Some(_), _) => 1.0,
-                (None, PaletteKind::Night) => 0.36,
+                (None, PaletteKind::Night) => 0.3,
                 (None, _) => 0.6,
             };
             if placed.enabled && gap_m(cell, lamp.position.xz()) <= lamp.reach_m {
@@ -392,17 +439,19 @@ fn gap_m(cell: &Cell, spot: Vec2) -> f32 {
     spot.distance(spot.clamp(cell.bounds.min, cell.bounds.max))
 }
 
-/// The slats or the blanket that the player sees, and where to draw it.
+/// The hiding place or the blanket that the player sees, and where to draw it.
 fn stance_figure(view: &InteriorView) -> Option<(FigureKind, Affine3A)> {
     let camera = view.camera;
     match view.stance {
         PlayerStance::Upright => None,
-        PlayerStance::Hiding(_) => {
+        PlayerStance::Hiding(object) => {
+            let kind = if view.floor.objects[object].prop.tall {
+                FigureKind::Slats
+            } else {
+                FigureKind::Chink
+            };
             let axes = Mat3::from_cols(camera.right, camera.up, -camera.forward);
-            Some((
-                FigureKind::Slats,
-                Affine3A::from_mat3_translation(axes, camera.position),
-            ))
+            Some((kind, Affine3A::from_mat3_translation(axes, camera.position)))
         }
         PlayerStance::Lying => {
             let turn = rotation(Vec3::Y, -bearing_of(camera.forward));
@@ -412,13 +461,4 @@ fn stance_figure(view: &InteriorView) -> Option<(FigureKind, Affine3A)> {
             ))
         }
     }
-}
-
-/// The prize rises out of the strongbox, turning once.
-fn prize_transform(view: &InteriorView) -> Affine3A {
-    let strongbox = view.floor.goal_object();
-    let top_m = view.floor.objects[strongbox].prop.bounds.max.y;
-    let turn = rotation(Vec3::Y, view.prize * std::f32::consts::TAU);
-    let rise = Vec3::Y * (top_m - 0.3 + 0.55 * view.prize);
-    view.layout.objects[strongbox].to_world * Affine3A::from_rotation_translation(turn, rise)
 }

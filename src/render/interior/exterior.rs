@@ -14,7 +14,7 @@ use super::pass_list::PassList;
 use super::portal::PortalBounds;
 use super::seabed::PaletteSeabed;
 use super::waves::PaletteWaves;
-use crate::base::assets::model::{Joint, Model};
+use crate::base::assets::model::{Joint, Model, ModelPart};
 use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
 use crate::base::assets::{Colour, Diagnostic, Storage, load_toml};
 use crate::base::maths::{FastMinMax, cycle_phase, rotation, unit_vector};
@@ -33,6 +33,14 @@ const PORTHOLE_TRIANGLES: [usize; 2] = [2000, 600];
 const CUTSCENE_TRIANGLES: [usize; 2] = [9000, 2400];
 /// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.
 const PORTHOLE_DEPTH_SCALE: f32 = 100.0;
+const UNLIT_GLASS: Colour = Colour::hex(0x101828);
+
+/// Where the sea is seen from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Viewpoint {
+    Aboard,
+    Outside { are_lights_on: bool },
+}
 
 /// The sea's atlas and textures for one palette.
 #[derive(Debug)]
@@ -53,8 +61,8 @@ pub struct ExteriorRenderer {
     pub fish_drawn: usize,
     seabed: PaletteSeabed,
     boat: GpuMesh,
-    /// The triangles of the boat's hull, and of its screw.
-    boat_parts: [Range<usize>; 2],
+    /// The triangles of the boat's lights, its hull, its lights when they are out, and its screw.
+    boat_parts: [Range<usize>; 4],
     tiles: TileColours,
     waves: PaletteWaves,
     atlases: Vec<SeaAtlasState>,
@@ -79,17 +87,24 @@ impl ExteriorRenderer {
         let mut tiles = TileColours::default();
         let model: Model = load_toml(storage, "models", boat)?;
         let mut mesh = PaletteMesh::default();
-        let boat_parts = [false, true].map(|spins| {
+        let mut add = |is_wanted: fn(&ModelPart) -> bool, is_out: bool| {
             let first = mesh.triangles.len();
-            for part in model
-                .parts
-                .iter()
-                .filter(|it| (it.joint == Joint::Screw) == spins)
-            {
-                mesh.add_blended(&shapes::part(part), Vec3::ZERO, 8.0, &mut tiles);
+            for part in model.parts.iter().filter(|it| is_wanted(it)) {
+                let mut shape = shapes::part(part);
+                for vertex in shape.vertices.iter_mut().filter(|_| is_out) {
+                    vertex.colour = UNLIT_GLASS;
+                    vertex.glow = 0.0;
+                }
+                mesh.add_blended(&shape, Vec3::ZERO, 8.0, &mut tiles);
             }
             first..mesh.triangles.len()
-        });
+        };
+        let boat_parts = [
+            add(is_light, false),
+            add(|it| !is_light(it) && it.joint != Joint::Screw, false),
+            add(is_light, true),
+            add(|it| it.joint == Joint::Screw, false),
+        ];
         let atlas_state = |&kind: &PaletteKind| {
             let palette = SortedPalette::new(palettes.get(kind));
             let shade = |colour, spot| lighting::sea_colour(kind, &map.water, colour, spot);
@@ -157,6 +172,7 @@ impl ExteriorRenderer {
         anchorage: &Anchorage,
         camera: &StereoCamera,
         kind: PaletteKind,
+        are_lights_on: bool,
         hud: Range<usize>,
     ) {
         let mut passes = PassList::default();
@@ -166,7 +182,7 @@ impl ExteriorRenderer {
             anchorage,
             (camera, PortalBounds::full_view(camera)),
             kind,
-            false,
+            Viewpoint::Outside { are_lights_on },
         );
         passes.submit(builder, camera, hud);
     }
@@ -184,7 +200,14 @@ impl ExteriorRenderer {
         let mut within = camera.clone();
         within.position = camera.position * 0.3 + Vec3::Z * 3.0;
         passes.depth_scale = PORTHOLE_DEPTH_SCALE;
-        self.list_passes(builder, passes, anchorage, (&within, portal), kind, true);
+        self.list_passes(
+            builder,
+            passes,
+            anchorage,
+            (&within, portal),
+            kind,
+            Viewpoint::Aboard,
+        );
         passes.depth_scale = 1.0;
     }
 
@@ -195,8 +218,9 @@ impl ExteriorRenderer {
         anchorage: &Anchorage,
         (camera, portal): (&StereoCamera, PortalBounds),
         kind: PaletteKind,
-        is_aboard: bool,
+        viewpoint: Viewpoint,
     ) {
+        let is_aboard = viewpoint == Viewpoint::Aboard;
         let atlas_state = self.atlases.iter().find(|it| it.kind == kind);
         let Some((atlas_state, atlas)) = atlas_state.and_then(|it| Some((it, it.atlas?))) else {
             return;
@@ -241,13 +265,16 @@ impl ExteriorRenderer {
                     Vec3::Z,
                     cycle_phase(anchorage.tick, 150) * std::f32::consts::TAU,
                 );
-                for (part, to_world) in self
-                    .boat_parts
-                    .iter()
-                    .zip([hull, hull * Affine3A::from_quat(spin)])
-                {
-                    if let Some(geometry) = self.boat.geometry(part.clone()).filter(|_| !is_aboard)
-                    {
+                let [lit, plating, unlit, screw] = self.boat_parts.clone();
+                let body = match viewpoint {
+                    Viewpoint::Aboard => return,
+                    Viewpoint::Outside {
+                        are_lights_on: true,
+                    } => lit.start..plating.end,
+                    Viewpoint::Outside { .. } => plating.start..unlit.end,
+                };
+                for (part, to_world) in [(body, hull), (screw, hull * Affine3A::from_quat(spin))] {
+                    if let Some(geometry) = self.boat.geometry(part) {
                         builder.draw(draw_state, &model_matrix(to_world, STEPS_PER_M), geometry);
                     }
                 }
@@ -302,4 +329,9 @@ impl ExteriorRenderer {
             );
         });
     }
+}
+
+/// Whether a part of the boat is a porthole or a lamp.
+fn is_light(part: &ModelPart) -> bool {
+    *part.glow >= 1.0 && part.joint != Joint::Screw
 }

@@ -1,33 +1,28 @@
-//! Meshes for the people aboard: a guard in each pose of his walk, the marks over his head, and
-//! what the player sees from a hiding place or a blanket.
+//! The figures aboard, and how they are posed: guards and the marks over their heads, the prize, the
+//! markers of hiding places, and what the player sees from one or from under a blanket.
 
-use std::f32::consts::TAU;
 use std::ops::Range;
 
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::atlas::TileColours;
-use super::beam;
-use super::furniture::{on_deck, shadow};
+use super::furniture::on_deck;
+use super::guard_mesh::{self, Expression, SHOULDER, SPANNER_REACH_M};
 use super::lighting::Lamp;
-use super::palette_mesh::{FINE_STEPS_PER_M, PaletteMesh, PaletteVertex};
+use super::palette_mesh::{FINE_STEPS_PER_M, PaletteMesh, at, glowing};
+use super::prize;
 use crate::base::assets::Colour;
-use crate::base::maths::{FastMinMax, bearing_of, floor, ramp, rotation, unit_vector};
+use crate::base::maths::{bearing_of, floor, ramp, rotation};
 use crate::render::mesh::{GpuMesh, model_matrix};
 use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera};
 
 const POSES: usize = 16;
 /// How far a guard walks in two steps.
 const STRIDE_M: f32 = 1.3;
-/// Where a guard holds his lamp, in his own space.
-const LAMP: Vec3 = Vec3::new(0.24, 1.1, -0.42);
-const COAT: Colour = Colour::hex(0x3c5498);
-const TROUSERS: Colour = Colour::hex(0x303860);
-const BLACK: Colour = Colour::hex(0x201c28);
-const SKIN: Colour = Colour::hex(0xf0b488);
-const WHITE: Colour = Colour::hex(0xf4f0e0);
-const BRASS: Colour = Colour::hex(0xf0c050);
-const FLAME: Colour = Colour::hex(0xfff4c0);
+/// How far the accomplice's arm is from straight up: hanging, ready to strike, and at the pipe.
+const ARM_RAD: [f32; 3] = [2.95, 0.75, 0.1];
+/// How far back his raised arm leans, since the pipe is behind him.
+const LEAN_RAD: f32 = 0.17;
 
 /// What the renderer needs to know of a guard.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,6 +33,26 @@ pub struct GuardFigure {
     pub walked_m: f32,
     /// Above 0 a question mark grows over him, and at 1 it is an exclamation mark.
     pub suspicion: f32,
+    /// What he is doing, if he is the accomplice at work.
+    pub gesture: Option<Gesture>,
+}
+
+/// The accomplice's pose, as he stands under the pipes with his back to the door.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gesture {
+    /// Above 0 one eye is shut, and towards 1 a twinkle grows beside it.
+    pub wink: f32,
+    /// From 0, with the spanner at his side, to 1, with it ready to strike.
+    pub raise: f32,
+    /// From 0 to 1, where the spanner is on the pipe.
+    pub strike: f32,
+}
+
+/// An arrow that points down at a hiding place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HideMarker {
+    pub tip: Vec3,
+    pub scale: f32,
 }
 
 impl GuardFigure {
@@ -48,11 +63,14 @@ impl GuardFigure {
         )
     }
 
-    /// The light that he carries, at `share` of its full power. It falls ahead of him.
+    /// The light that he carries, at `share` of its full power. It falls ahead of him, and
+    /// follows a raised spanner up to the pipes, where it flares with each blow.
     pub(super) fn lamp(self, share: f32) -> Lamp {
+        let Gesture { raise, strike, .. } = self.gesture.unwrap_or_default();
+        let place = at(0.1, 1.1, -0.9).lerp(at(-0.2, 1.8, -0.8), raise);
         Lamp {
-            position: self.to_world().transform_point3(Vec3::new(0.1, 1.1, -0.9)),
-            power: 0.45 * share,
+            position: self.to_world().transform_point3(place),
+            power: (0.45 + 0.1 * strike) * share,
             reach_m: 3.4,
             coolness: 0.0,
         }
@@ -67,9 +85,18 @@ pub enum FigureKind {
     Exclamation,
     /// Modelled in the camera's space.
     Slats,
+    /// The same, for a low hiding place.
+    Chink,
     /// Modelled from the deck under the sleeper's head, with the feet towards -z.
     Sleeper,
     Prize,
+    Rays,
+    /// The accomplice, without his free arm.
+    Smiling,
+    Winking,
+    SpannerArm,
+    Spark,
+    HideMarker,
 }
 
 /// Every pose and figure, in one mesh.
@@ -81,9 +108,9 @@ pub struct FigureMeshes {
 
 impl FigureMeshes {
     pub fn new(prize: PaletteMesh, tiles: &mut TileColours, resources: &mut GpuResources) -> Self {
-        let torso = torso(tiles);
+        let torso = guard_mesh::torso(Expression::Stern, tiles);
         let mut all: Vec<_> = (0..POSES)
-            .map(|pose| guard(&torso, pose as f32 / POSES as f32, tiles))
+            .map(|pose| guard_mesh::walking(&torso, pose as f32 / POSES as f32, tiles))
             .collect();
         let hook = [
             [-0.07, 0.24],
@@ -95,12 +122,19 @@ impl FigureMeshes {
             [0.0, 0.09],
         ];
         all.extend([
-            lamp_beam(tiles),
+            guard_mesh::lamp_beam(tiles),
             punctuation_mark(&hook, Colour::hex(0xffd860), tiles),
             punctuation_mark(&[[0.0, 0.33], [0.0, 0.1]], Colour::hex(0xff4830), tiles),
             slats(tiles),
+            chink(tiles),
             sleeper(tiles),
             prize,
+            prize::rays(tiles),
+            guard_mesh::body(&guard_mesh::torso(Expression::Smile, tiles), 0.0, tiles),
+            guard_mesh::body(&guard_mesh::torso(Expression::Wink, tiles), 0.0, tiles),
+            guard_mesh::spanner_arm(tiles),
+            guard_mesh::spark(tiles),
+            hide_marker(tiles),
         ]);
         let mut whole = PaletteMesh::default();
         let add = |mesh| {
@@ -151,6 +185,9 @@ impl FigureMeshes {
         draw_state: DrawState,
         guard: &GuardFigure,
     ) {
+        if let Some(gesture) = guard.gesture {
+            return self.draw_accomplice(builder, camera, draw_state, guard.to_world(), gesture);
+        }
         let pose = floor(guard.walked_m / STRIDE_M * POSES as f32).rem_euclid(POSES as i32);
         self.draw_range(builder, camera, draw_state, pose as usize, guard.to_world());
         if guard.suspicion > 0.0 {
@@ -164,6 +201,45 @@ impl FigureMeshes {
             };
             let to_world = Affine3A::from_scale_rotation_translation(size, facing, over);
             self.draw(builder, camera, draw_state, kind, to_world);
+        }
+    }
+
+    fn draw_accomplice(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        draw_state: DrawState,
+        to_world: Affine3A,
+        Gesture {
+            wink,
+            raise,
+            strike,
+        }: Gesture,
+    ) {
+        let mut draw = |kind, pose: Affine3A| {
+            self.draw(builder, camera, draw_state, kind, to_world * pose);
+        };
+        let spark = |place: Vec3, size_m: f32, turn_rad: f32| {
+            let turn = rotation(Vec3::Z, turn_rad);
+            Affine3A::from_scale_rotation_translation(Vec3::splat(size_m), turn, place)
+        };
+        if wink > 0.0 {
+            draw(FigureKind::Winking, Affine3A::IDENTITY);
+            draw(
+                FigureKind::Spark,
+                spark(at(-0.15, 1.63, -0.14), 0.055 * wink, wink),
+            );
+        } else {
+            draw(FigureKind::Smiling, Affine3A::IDENTITY);
+        }
+        let [hanging, ready, struck] = ARM_RAD;
+        let swing_rad = hanging + (ready - hanging) * raise + (struck - ready) * strike;
+        let turn = rotation(Vec3::X, LEAN_RAD * raise) * rotation(Vec3::Z, swing_rad);
+        let arm = Affine3A::from_rotation_translation(turn, SHOULDER);
+        draw(FigureKind::SpannerArm, arm);
+        if strike >= 1.0 {
+            let jaws = arm.transform_point3(at(0.0, SPANNER_REACH_M, -0.12));
+            draw(FigureKind::Spark, spark(jaws, 0.26, 0.7));
         }
     }
 
@@ -183,166 +259,6 @@ impl FigureMeshes {
             guard.to_world(),
         );
     }
-}
-
-fn at(x: f32, y: f32, z: f32) -> Vec3 {
-    Vec3::new(x, y, z)
-}
-
-/// Rings for a vertical tube, each given as a height and a radius.
-fn upright<const N: usize>(rings: [(f32, f32); N]) -> [(Vec3, f32); N] {
-    rings.map(|(y, radius)| (Vec3::Y * y, radius))
-}
-
-/// Sets the glow of all the vertices that `draw` adds.
-fn glowing(mesh: &mut PaletteMesh, glow: f32, draw: impl FnOnce(&mut PaletteMesh)) {
-    let first = mesh.vertices.len();
-    draw(mesh);
-    mesh.vertices[first..]
-        .iter_mut()
-        .for_each(|vertex| vertex.glow = glow);
-}
-
-/// The parts of a guard that do not swing: coat, head, cap, and the arm with the lamp.
-fn torso(tiles: &mut TileColours) -> PaletteMesh {
-    let [coat, black, skin, white, brass, flame] =
-        [COAT, BLACK, SKIN, WHITE, BRASS, FLAME].map(|it| tiles.tile_for(it));
-    let mut it = PaletteMesh::default();
-    it.add_tube(
-        &upright([(0.66, 0.2), (1.0, 0.165), (1.36, 0.19), (1.46, 0.06)]),
-        7,
-        1.3,
-        coat,
-    );
-    it.add_tube(&upright([(0.97, 0.175), (1.03, 0.175)]), 7, 1.3, black);
-    glowing(&mut it, 0.5, |it| {
-        it.add_tube(
-            &upright([(1.43, 0.05), (1.51, 0.105), (1.7, 0.115)]),
-            6,
-            1.0,
-            skin,
-        )
-    });
-    it.add_tube(&upright([(1.66, 0.125), (1.72, 0.125)]), 6, 1.0, black);
-    glowing(&mut it, 0.55, |it| {
-        it.add_tube(
-            &upright([(1.72, 0.125), (1.77, 0.17), (1.81, 0.0)]),
-            6,
-            1.0,
-            white,
-        );
-    });
-    it.add_block(at(-0.1, 1.655, -0.2), at(0.1, 1.67, -0.08), black);
-    it.add_tube(
-        &[(at(0.0, 1.6, -0.09), 0.03), (at(0.0, 1.57, -0.15), 0.0)],
-        3,
-        1.0,
-        skin,
-    );
-    let patches = [
-        ([-0.045, 1.615, -0.112], [0.014, 0.014], black),
-        ([0.045, 1.615, -0.112], [0.014, 0.014], black),
-        ([0.0, 1.54, -0.115], [0.06, 0.014], black),
-        ([0.0, 1.72, -0.15], [0.022, 0.022], brass),
-        ([0.0, 1.0, -0.182], [0.035, 0.03], brass),
-    ];
-    let buttons = [1.14, 1.28]
-        .into_iter()
-        .flat_map(|y| [-0.07, 0.07].map(|x| ([x, y, -0.188], [0.016; 2], brass)));
-    for (centre, half, tile) in patches.into_iter().chain(buttons) {
-        let corner =
-            |sign: [f32; 2]| Vec3::from(centre) + (Vec2::from(sign) * Vec2::from(half)).extend(0.0);
-        let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
-        it.extend(
-            corners.map(|sign| PaletteVertex::new(corner(sign), -Vec3::Z, tile)),
-            [[0, 1, 2], [0, 2, 3]],
-        );
-    }
-    let hand = LAMP + at(0.0, 0.17, 0.03);
-    it.add_tube(
-        &[
-            (at(0.22, 1.38, 0.0), 0.065),
-            (at(0.3, 1.16, -0.12), 0.06),
-            (hand + Vec3::Z * 0.05, 0.045),
-        ],
-        4,
-        1.0,
-        coat,
-    );
-    it.add_block(hand - 0.04, hand + 0.04, skin);
-    let lantern = |rings: &[(f32, f32)]| {
-        Vec::from_iter(
-            rings
-                .iter()
-                .map(|&(y, radius)| (LAMP + Vec3::Y * y, radius)),
-        )
-    };
-    it.add_tube(&lantern(&[(0.06, 0.08), (0.14, 0.0)]), 5, 1.0, brass);
-    it.add_tube(&lantern(&[(-0.1, 0.0), (-0.07, 0.08)]), 5, 1.0, brass);
-    glowing(&mut it, 1.25, |it| {
-        it.add_tube(&lantern(&[(-0.07, 0.06), (0.07, 0.065)]), 5, 1.0, flame)
-    });
-    it
-}
-
-/// A guard at `phase` (0 to 1) of his stride. At 0 his feet are together.
-fn guard(torso: &PaletteMesh, phase: f32, tiles: &mut TileColours) -> PaletteMesh {
-    let [coat, trousers, black, skin] = [COAT, TROUSERS, BLACK, SKIN].map(|it| tiles.tile_for(it));
-    let Vec2 { x: lift, y: swing } = unit_vector(phase * TAU);
-    let dip = Vec3::Y * -0.035 * swing * swing;
-    let mut it = shadow(
-        Vec2::splat(0.2),
-        PaletteVertex::new(Vec3::ZERO, Vec3::Y, black),
-    );
-    it.append(torso, Affine3A::from_translation(dip));
-    for side in [-1.0f32, 1.0] {
-        let raised = (lift * side).at_least(0.0) * 0.05;
-        let foot = at(side * 0.1, raised, -side * swing * 0.28);
-        let knee = at(foot.x, 0.46, foot.z * 0.6 - raised * 1.5);
-        let hip = at(foot.x, 0.8, 0.0) + dip;
-        it.add_tube(
-            &[(foot + Vec3::Y * 0.08, 0.06), (knee, 0.075), (hip, 0.095)],
-            5,
-            1.0,
-            trousers,
-        );
-        it.add_block(
-            foot - at(0.06, 0.0, 0.17),
-            foot + at(0.06, 0.1, 0.07),
-            black,
-        );
-    }
-    let hand = at(-0.31, 0.84, -swing * 0.2) + dip;
-    it.add_tube(
-        &[
-            (at(-0.22, 1.38, 0.0) + dip, 0.065),
-            (at(-0.3, 1.1, hand.z * 0.3), 0.06),
-            (hand, 0.045),
-        ],
-        4,
-        1.0,
-        coat,
-    );
-    it.add_block(
-        hand - at(0.035, 0.08, 0.035),
-        hand + at(0.035, 0.0, 0.035),
-        skin,
-    );
-    it
-}
-
-fn lamp_beam(tiles: &mut TileColours) -> PaletteMesh {
-    let mut cone = PaletteMesh::default();
-    let way = at(-0.1, -0.45, -1.5);
-    cone.add_tube(
-        &[(LAMP, 0.06), (LAMP + way, 0.5)],
-        6,
-        1.0,
-        tiles.tile_for(Colour::hex(0xffdc90)),
-    );
-    beam::from_shape(&cone, |at| {
-        0.45 * ramp(at.distance(LAMP), way.length(), 0.0)
-    })
 }
 
 /// A question or exclamation mark: a stroke over a dot.
@@ -380,6 +296,44 @@ fn slats(tiles: &mut TileColours) -> PaletteMesh {
             tile,
         );
     }
+    it
+}
+
+/// The dark above and below the gap that the player peeps through, from under a table or a lid.
+fn chink(tiles: &mut TileColours) -> PaletteMesh {
+    let mut it = PaletteMesh::default();
+    let tile = tiles.tile_for(Colour::hex(0x483828));
+    it.add_block(at(-0.6, 0.17, -0.47), at(0.6, 0.3, -0.43), tile);
+    it.add_block(at(-0.6, -0.3, -0.47), at(0.6, -0.16, -0.43), tile);
+    for side in [-1.0, 1.0] {
+        it.add_block(
+            at(side * 0.37, -0.3, -0.47),
+            at(side * 0.6, 0.3, -0.44),
+            tile,
+        );
+    }
+    it
+}
+
+/// An arrow with its tip at the origin, which looks the same from all sides.
+fn hide_marker(tiles: &mut TileColours) -> PaletteMesh {
+    let mut it = PaletteMesh::default();
+    let tile = tiles.tile_for(Colour::hex(0x78e088));
+    let rings = [
+        (0.0, 0.0),
+        (0.08, 0.065),
+        (0.08, 0.024),
+        (0.15, 0.024),
+        (0.15, 0.0),
+    ];
+    glowing(&mut it, 1.0, |it| {
+        it.add_tube(
+            &rings.map(|(y, radius)| (Vec3::Y * y, radius)),
+            4,
+            1.0,
+            tile,
+        )
+    });
     it
 }
 

@@ -176,21 +176,32 @@ impl Lamp {
 }
 
 /// The unquantised colour of a surface indoors, by the light's brightness (x) and coolness (y).
+///
+/// The player compares each thing with how it was by day, so no light may change its hue. The
+/// light's own colour shows on what is pale, and only dims and drains the rest.
 pub fn indoor_colour(kind: PaletteKind, colour: Colour, light: Vec2) -> Colour {
-    let grey = Colour(Vec3::splat(colour.0.dot(Vec3::new(0.3, 0.59, 0.11))));
-    // The lamps' tint, the sea's tint, the colour of the deepest shade, and how much each light
-    // desaturates.
-    let (warm, cool, shadow, drained) = match kind {
-        PaletteKind::Night => (0xffd8a0, 0x98b8ff, 0x080a1c, [0.0, 0.3]),
-        PaletteKind::Memory => (0xffe8c0, 0xe8f0d8, 0x382420, [0.5, 0.6]),
-        PaletteKind::Day | PaletteKind::Cutscene => (0xfff2d8, 0xc8ecf8, 0x140e20, [0.0, 0.1]),
+    let grey = |it: Colour| Colour(Vec3::splat(it.0.dot(Vec3::new(0.3, 0.59, 0.11))));
+    // The lamps' tint, the sea's tint and the colour of the deepest shade. Then how much the lamps
+    // desaturate, and the sea a strong colour and a pale one: cream must lose its yellow before it
+    // takes on blue, or it would turn green or mauve.
+    let (warm, cool, shadow, [by_lamps, strong, pale]) = match kind {
+        PaletteKind::Night => (0xffeccc, 0x8494c0, 0x080c20, [0.0, 0.2, 0.8]),
+        PaletteKind::Memory => (0xffe8c4, 0xf0ecd8, 0x302420, [0.3, 0.35, 0.5]),
+        PaletteKind::Day | PaletteKind::Cutscene => (0xfff2d8, 0xc8ecf8, 0x140e20, [0.0, 0.1, 0.1]),
     };
-    let colour = colour.mix(grey, drained[0] + (drained[1] - drained[0]) * light.y);
-    let tint = Colour::hex(warm).mix(Colour::hex(cool), light.y);
+    let [red, green, blue] = colour.0.to_array();
+    let strongest = red.at_least(green).at_least(blue).at_least(0.01);
+    let saturation = 1.0 - red.at_most(green).at_most(blue) / strongest;
+    let paleness = ramp(saturation, 0.5, 0.2).at_least(0.1);
+    let cast = |tint: Colour| grey(tint).mix(tint, paleness * paleness).0;
+
+    let by_sea = strong + (pale - strong) * paleness;
+    let colour = colour.mix(grey(colour), by_lamps + (by_sea - by_lamps) * light.y);
+    let tint = cast(Colour::hex(warm).mix(Colour::hex(cool), light.y));
     let level = light.x / FULL_LIGHT;
     let glare = (level - 1.0).at_least(0.0) * 0.25;
-    let lit = (colour.0 * level * (1.3 - 0.3 * level.at_most(1.0)) + glare) * tint.0;
-    Colour(lit + Colour::hex(shadow).0 * (1.0 - light.x))
+    let lit = (colour.0 * level * (1.3 - 0.3 * level.at_most(1.0)) + glare) * tint;
+    Colour(lit + cast(Colour::hex(shadow)) * (1.0 - light.x))
 }
 
 /// The unquantised colour of a surface in the sea, by the light's brightness (x) and the distance
@@ -201,7 +212,7 @@ pub fn sea_colour(kind: PaletteKind, water: &WaterDef, colour: Colour, spot: Vec
     let clear = 1.0 - ramp(spot.y, 0.24, 0.9);
     let seen = fog.mix(Colour(lit), clear * (0.5 + 0.5 * clear));
     match kind {
-        PaletteKind::Night => Colour(seen.0 * Vec3::new(0.5, 0.62, 0.72)),
+        PaletteKind::Night => Colour(seen.0 * Vec3::new(0.36, 0.45, 0.6)),
         PaletteKind::Memory => seen.mix(Colour::hex(0xa8c4b4), 0.45),
         PaletteKind::Day | PaletteKind::Cutscene => seen,
     }

@@ -182,3 +182,17 @@ impl PaletteMesh {
         GpuMesh::new(resources, &packed, &self.triangles)
     }
 }
+
+/// A point of a figure.
+pub fn at(x: f32, y: f32, z: f32) -> Vec3 {
+    Vec3::new(x, y, z)
+}
+
+/// Sets the glow of all the vertices that `draw` adds.
+pub fn glowing(mesh: &mut PaletteMesh, glow: f32, draw: impl FnOnce(&mut PaletteMesh)) {
+    let first = mesh.vertices.len();
+    draw(mesh);
+    mesh.vertices[first..]
+        .iter_mut()
+        .for_each(|vertex| vertex.glow = glow);
+}

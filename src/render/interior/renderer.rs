@@ -7,7 +7,7 @@ use super::cell::Cell;
 use super::figures::FigureMeshes;
 use super::furniture::{self, CellLayer};
 use super::palette_mesh::PaletteMesh;
-use super::{beam, lighting};
+use super::{beam, lighting, prize};
 use crate::base::assets::Diagnostic;
 use crate::base::assets::palette::{PaletteKind, Palettes};
 use crate::gpu::frame::Sampled;
@@ -15,7 +15,7 @@ use crate::render::GpuResources;
 use crate::sim::heist::{AssetCache, Floor, Prop};
 
 /// In texels: levels of brightness across a tile, and of the light's coolness up it.
-const TILE_SIZE: [usize; 2] = [16, 4];
+pub(super) const TILE_SIZE: [usize; 2] = [16, 4];
 const PROPS_PER_TICK: usize = 12;
 
 /// The atlas for one palette, finished or being built.
@@ -119,9 +119,12 @@ impl InteriorRenderer {
                 .push(Cell::new(floor, self.cells.len(), props, tiles, resources));
         } else {
             let prop_meshes = std::mem::take(&mut self.prop_meshes);
-            let prize = self
-                .prize
-                .map(|index| prop_meshes[index][CellLayer::Solid as usize].clone());
+            let prize = self.prize.map(|index| {
+                prize::fitted(
+                    &self.props[index],
+                    &prop_meshes[index][CellLayer::Solid as usize],
+                )
+            });
             self.figures = Some(FigureMeshes::new(
                 prize.unwrap_or_default(),
                 tiles,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::dimensions::MAX_ROOMS;
+use super::dimensions::{MAX_FLOORS, MAX_ROOMS};
 use super::room::PASSAGE;
 use crate::base::assets::{
     AssetId, BoundedUsize, Diagnostic, FormatVersion, Storage, TextFile, at_most, parse_toml,
@@ -13,7 +13,6 @@ use crate::base::maths::{Rng, StateHasher};
 use crate::sim::dialogue::{DialogueLine, LineError, SPEAKER_LETTERS, TEXT_LETTERS};
 
 const MIN_ROOMS: usize = 4;
-const MAX_FLOORS: usize = 32;
 
 /// A submarine to be robbed: its story and its floors.
 #[derive(Clone, Debug, Deserialize)]
@@ -221,6 +220,12 @@ impl HeistDef {
     /// How many floors the file lists. Endless mode goes on with more like the last.
     pub fn floor_count(&self) -> usize {
         self.floors.len()
+    }
+
+    /// How many rooms are on the floor that the file lists at this depth.
+    pub fn room_count(&self, depth: usize) -> usize {
+        let count = |floor: &FloorDef| floor.pick.map_or(floor.rooms.len(), |pick| *pick);
+        self.floors.get(depth).map_or(0, count)
     }
 
     /// The plan of the floor that has `depth` others above it, in the game with this seed.

@@ -20,3 +20,5 @@ pub const BAY_M: f32 = 2.0 * ROOM_HALF_M.y + WALL_M;
 /// How far the passage runs on past each end of the rooms.
 pub const ALCOVE_M: f32 = 2.0;
 pub const MAX_ROOMS: usize = 8;
+/// The most that a deck file lists.
+pub const MAX_FLOORS: usize = 32;

@@ -32,7 +32,7 @@ pub fn validate_night(floor: &Floor, night: &Night) -> Result<(), String> {
                 .iter()
                 .any(|it| it.object == id && nav.is_free(it.entry))
         };
-        if object.prop.hides && night.layout.objects[id].enabled && !has_entry() {
+        if object.hides && night.layout.objects[id].enabled && !has_entry() {
             return Err(format!("nobody can get to `{}` to hide", object.name));
         }
     }

@@ -71,6 +71,8 @@ pub struct FloorObject {
     /// Its name in its room's file.
     pub name: String,
     pub prop: Arc<Prop>,
+    /// Whether the player can hide in it.
+    pub hides: bool,
     /// `None` in the passage or a doorway.
     pub room: Option<RoomId>,
 }
@@ -171,6 +173,7 @@ impl Floor {
             floor.objects.push(FloorObject {
                 name: id.into(),
                 prop: assets.prop(id)?.clone(),
+                hides: false,
                 room: None,
             });
             floor.day_layout.objects.push(PropPlacement {
@@ -193,6 +196,7 @@ impl Floor {
             .extend(kind.furniture.iter().map(|it| FloorObject {
                 name: it.name.clone(),
                 prop: it.prop.clone(),
+                hides: it.hides,
                 room,
             }));
         let room = Room {

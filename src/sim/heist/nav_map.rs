@@ -59,7 +59,7 @@ impl NavMap {
             {
                 solids[region_of(object.room)].push(footprint);
                 occluders.extend(object.prop.tall.then_some(footprint));
-                hides.extend(object.prop.hides.then_some((id, footprint.centre)));
+                hides.extend(object.hides.then_some((id, footprint.centre)));
             }
         }
 
@@ -211,7 +211,10 @@ impl NavMap {
     /// moved clear of it.
     pub fn route(&self, from: Vec2, to: Vec2) -> Option<WalkRoute> {
         let to = self.push_free(to)?;
-        if self.region_at(from) == self.region_at(to) && self.is_walkable(from, to) {
+        // Within a doorway the nodes may lie behind the walker, who would turn back for ever.
+        let is_near = self.region_at(from) == self.region_at(to)
+            || self.doorway_at(to).is_some() && from.distance(to) < DOOR_WIDTH_M;
+        if is_near && self.is_walkable(from, to) {
             return Some([to].into_iter().collect());
         }
         let joins = |point: Vec2| {

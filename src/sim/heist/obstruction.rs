@@ -96,7 +96,7 @@ pub(super) fn find_obstruction(kind: &RoomKind, taken: u64) -> Option<Obstructio
     }
     let shut = solids.iter().map(|it| it.0).find(|&object| {
         let prop = &kind.furniture[object].prop;
-        prop.hides
+        kind.furniture[object].hides
             && graph
                 .hiding_entry(&region, prop, &placed[object].to_world)
                 .is_none()

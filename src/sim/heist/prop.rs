@@ -27,8 +27,8 @@ pub struct Prop {
     pub solid: Option<Vec2>,
     /// Whether that footprint blocks sight too.
     pub tall: bool,
-    /// Whether the player can hide in it.
-    pub hides: bool,
+    /// Whether the player can hide in it, unless its room says otherwise.
+    pub(super) hides: bool,
     pub role: Option<LightRole>,
     /// The box that its parts fit in.
     pub bounds: Aabb3,

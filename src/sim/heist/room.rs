@@ -48,6 +48,8 @@ pub struct RoomKind {
 pub(super) struct Furniture {
     pub name: String,
     pub prop: Arc<Prop>,
+    /// Whether the player can hide in it.
+    pub hides: bool,
     /// Its byte offset in its file, for diagnostics.
     pub source_offset: usize,
     pose: LocalPose,
@@ -84,6 +86,7 @@ struct ObjectDef {
     turn: Option<Degrees>,
     scale: Option<ScaleDef>,
     enabled: Option<bool>,
+    hides: Option<Spanned<bool>>,
     on: Option<Spanned<AssetId>>,
     #[serde(default)]
     difference: Vec<DifferenceDef>,
@@ -186,8 +189,17 @@ impl RoomDef {
                 .on
                 .as_ref()
                 .map(|on| self.find(file, on.get_ref(), on.span().start));
+            let hides = object.hides.as_ref();
+            if let Some(hides) = hides.filter(|it| *it.get_ref() && prop.solid.is_none()) {
+                let cause = format!(
+                    "`hides` needs a prop that is `solid`, and `{}` is not",
+                    prop.id
+                );
+                return Err(file.diagnostic_at(hides.span().start, cause));
+            }
             all.push(Furniture {
                 name: name.to_string(),
+                hides: hides.map_or(prop.hides, |it| *it.get_ref()),
                 prop,
                 source_offset,
                 pose: LocalPose {

@@ -102,7 +102,8 @@ fn a_heist_is_saved_at_each_floor_and_its_prize_before_the_ending() {
     let scene = Scene::Salvage(1);
     let mut game = autopilot(&card, "salvage-1");
     play_until(&mut game, |it| {
-        it.flow.loader.heist_screen().unwrap().heist.rating().floors == 1
+        let floor_state = it.flow.loader.heist_screen().unwrap().heist.floor_state();
+        floor_state.is_some_and(|it| it.is_night() && it.floor.plan.depth == 1)
     });
     let left = report(&game);
     assert_eq!(saved_progress(&card).saved_heists(scene).len(), 1);

@@ -106,7 +106,10 @@ fn aboard_a_skip_neither_creeps_nor_marks_a_room_and_a_late_press_skips_nothing(
                 .all(|&mark| mark == RoomMark::Blank)
         );
 
-        step(&mut game, &[EventKind::Press(Buttons::X)]);
+        // The first press only asks, since no room has been seen.
+        for kind in [EventKind::Press, EventKind::Release, EventKind::Press] {
+            step(&mut game, &[kind(Buttons::X)]);
+        }
         wait(&mut game, 50);
         mash(&mut game, skip);
         assert_eq!(phase(&game), HeistPhase::Dusk);

@@ -1,6 +1,8 @@
 //! Plays a heist's cutscene: lines of dialogue in turn, each over a shot of the submarine from
 //! outside.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3};
 
 use crate::app::input::{Buttons, Input, SkipGuard};
@@ -9,6 +11,7 @@ use crate::audio::{Mixer, Sound};
 use crate::base::maths::{TICK_S, direction};
 use crate::base::unicode::first_chars;
 use crate::sim::DialogueLine;
+use crate::sim::heist::play::{Heist, HeistPhase};
 
 /// Each shot's bearing from the boat, how fast that drifts, its elevation and its distance.
 const SHOTS: [[f32; 4]; 4] = [
@@ -18,6 +21,9 @@ const SHOTS: [[f32; 4]; 4] = [
     [-0.5, -0.06, 0.2, 17.5],
 ];
 const TEXT_WIDTH_PX: f32 = 372.0;
+/// At dusk, when the boat's lights go out in the last line, and when they flicker before that.
+const LIGHTS_OUT_TICKS: u32 = 55;
+const FLICKER_TICKS: Range<u32> = 30..38;
 /// The touch screen's buttons for B and A. A touch anywhere else also goes to the next line.
 pub const SKIP_BUTTON: Shape = Shape::rectangle(10.0, 200.0, 110.0, 26.0);
 pub const NEXT_BUTTON: Shape = Shape::rectangle(200.0, 200.0, 110.0, 26.0);
@@ -77,6 +83,28 @@ impl CutscenePlayer {
             return true;
         }
         !moves_on
+    }
+
+    /// How long the last line of the dusk has been shown, while it is.
+    fn nightfall_ticks(&self, heist: &Heist) -> Option<u32> {
+        (heist.phase() == HeistPhase::Dusk && self.line + 1 == heist.lines()?.len())
+            .then_some(self.ticks)
+    }
+
+    /// Whether the dusk has ended in the dark.
+    pub fn is_dark(&self, heist: &Heist) -> bool {
+        self.nightfall_ticks(heist) >= Some(LIGHTS_OUT_TICKS)
+    }
+
+    /// Whether it went dark in this tick.
+    pub fn has_just_darkened(&self, heist: &Heist) -> bool {
+        self.nightfall_ticks(heist) == Some(LIGHTS_OUT_TICKS)
+    }
+
+    /// Whether the boat's portholes and lamps are lit.
+    pub fn are_lights_on(&self, heist: &Heist) -> bool {
+        let flickers = (self.nightfall_ticks(heist)).is_some_and(|it| FLICKER_TICKS.contains(&it));
+        !flickers && !self.is_dark(heist)
     }
 
     /// The camera's position, relative to the middle of the boat.

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::buttons::{CREEP, LOOK, MARK};
 use super::cutscene;
+use super::inspection_log::InspectionLog;
 use crate::app::input::Buttons;
 use crate::app::ui::menu::{Icon, MenuArt, NinePatch};
 use crate::app::ui::morse_widgets::{MorseWidgets, draw_marks};
@@ -17,11 +18,13 @@ use crate::base::assets::Colour;
 use crate::base::maths::direction;
 use crate::chat::morse::MorsePattern;
 use crate::sim::heist::play::{Alert, FloorState, Heist, Prompt, RoomMark};
-use crate::sim::heist::{Aabb2, Floor, HeistDef, RoomId};
+use crate::sim::heist::{Aabb2, Floor, HeistDef, HidingPlace, RoomId};
 
 const HEADING: Shape = Shape::rectangle(8.0, 6.0, 304.0, 21.0);
 const GLASS: Shape = Shape::rectangle(8.0, 30.0, 304.0, 150.0);
 const PX_PER_M: f32 = 10.6;
+/// Like the arrows at the hiding places, but dim enough to lie under a room's name.
+const HIDE_GREEN: Colour = Colour::hex(0x38a848);
 
 /// The pixel of a point of the deck.
 fn pixel(floor: &Floor, spot: Vec2) -> Vec2 {
@@ -49,6 +52,7 @@ pub fn draw(
     art: &MenuArt,
     widgets: &MorseWidgets,
     heist: &Heist,
+    inspection_log: &InspectionLog,
     seed: u64,
     key: &MorseKey,
 ) {
@@ -58,7 +62,11 @@ pub fn draw(
         return draw_title_card(painter, art, def);
     };
     if heist.prompt() == Some(Prompt::KeyCode) {
-        widgets.draw_panel(painter, key);
+        let heading = match floor_state.floor.plan.prize {
+            Some(_) => "STRONGBOX LOCK",
+            None => "HATCH LOCK",
+        };
+        widgets.draw_panel(painter, key, heading);
         return draw_code(painter, art, floor_state, Vec2::new(160.0, 214.0));
     }
     for glass in [HEADING, GLASS] {
@@ -71,8 +79,11 @@ pub fn draw(
         lives: heist.lives(),
     };
     painter.layer(Layer::Switches, &heading, draw_heading);
+    let unseen = inspection_log.unseen(floor_state);
     let rooms = Rooms {
         floor: Loaded(floor),
+        hides: Loaded(floor_state.hiding_places()),
+        unseen: &*unseen,
         marks: &*floor_state.marks,
         own: floor_state.room().map(|room| room.0),
     };
@@ -89,9 +100,10 @@ pub fn draw(
     {
         painter.layer(
             Layer::Readings,
-            &(seconds as u32 + 1),
-            |painter, seconds| {
-                let text = format_args!("The guards change rooms in {seconds} s");
+            &(seconds as u32 + 1, floor_state.guards.is_fast_forward()),
+            |painter, &(seconds, is_fast)| {
+                let lead = if is_fast { "Time flies. " } else { "" };
+                let text = format_args!("{lead}The guards change rooms in {seconds} s");
                 painter.text(Vec2::new(160.0, 187.0), text_style(AMBER).centred(), text);
             },
         );
@@ -182,6 +194,9 @@ fn draw_hints(painter: &mut Painter2d) {
 #[derive(Hash)]
 struct Rooms<'a> {
     floor: Loaded<&'a Floor>,
+    hides: Loaded<&'a [HidingPlace]>,
+    /// Those that have yet to be inspected.
+    unseen: &'a [bool],
     marks: &'a [RoomMark],
     /// The index of the room that the player is in.
     own: Option<usize>,
@@ -195,10 +210,15 @@ fn goal(floor: &Floor) -> (Icon, &'static str) {
     }
 }
 
-/// Draws the rooms with their names and walls, the ladder, and the goal's name.
+/// Draws the rooms with their names, walls and hiding places, the ladder, and the goal's name.
 fn draw_rooms(painter: &mut Painter2d, rooms: &Rooms) {
     let Loaded(floor) = rooms.floor;
     painter.fill(shape(floor, floor.passage), PHOSPHOR.with_alpha(0.1));
+    for hide in rooms.hides.0 {
+        let at = pixel(floor, hide.at).round();
+        let corners = [(-3.5, -3.0), (3.5, -3.0), (0.0, 3.0), (0.0, 3.0)];
+        painter.polygon(corners.map(|it| at + Vec2::from(it)), HIDE_GREEN.opaque());
+    }
     for ((id, room), &mark) in floor.rooms.with_ids().zip(rooms.marks) {
         let inside = shape(floor, room.bounds);
         let colour = if mark == RoomMark::Suspect {
@@ -206,10 +226,13 @@ fn draw_rooms(painter: &mut Painter2d, rooms: &Rooms) {
         } else {
             PHOSPHOR
         };
-        painter.fill(
-            inside,
-            colour.with_alpha(if rooms.own == Some(id.0) { 0.28 } else { 0.12 }),
-        );
+        if !rooms.unseen[id.0] {
+            let alpha = if rooms.own == Some(id.0) { 0.28 } else { 0.12 };
+            painter.fill(inside, colour.with_alpha(alpha));
+        } else if mark == RoomMark::Blank {
+            let style = text_style(AMBER).centred();
+            painter.text(inside.centre + Vec2::Y * 7.0, style, '?');
+        }
         let style = text_style(if mark == RoomMark::Unchanged {
             DIM
         } else {

@@ -18,7 +18,7 @@ use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, TICK_S, ramp};
 use crate::chat::morse::MorsePattern;
 use crate::sim::heist::HeistDef;
-use crate::sim::heist::play::{FloorState, Heist, HeistPhase, Prompt, SleepAction};
+use crate::sim::heist::play::{Alert, FloorState, Heist, HeistPhase, Prompt, SleepAction};
 
 const MIDDLE: f32 = 200.0;
 
@@ -95,7 +95,7 @@ impl HeistHud {
         let seconds = heist.phase_ticks() as f32 * TICK_S;
         match heist.phase() {
             HeistPhase::Caught => return headline(painter, ALARM, 1.0, "CAUGHT!"),
-            HeistPhase::Prize => return headline(painter, AMBER, 1.0, "THE PRIZE IS YOURS"),
+            HeistPhase::Prize => return draw_prize_caption(painter, heist),
             HeistPhase::Inspection | HeistPhase::Night
                 if seconds < 2.5 && floor_state.tapper.revealed().is_empty() =>
             {
@@ -107,6 +107,10 @@ impl HeistHud {
                 )
             }
             _ => {}
+        }
+        // The accomplice has the picture to himself.
+        if heist.phase() == HeistPhase::Asleep {
+            return self.notice.draw(painter, 218.0);
         }
         let task = task_text(floor_state, heist.def());
         painter.layer(Layer::Task, &task, |painter, task| {
@@ -172,6 +176,15 @@ impl HeistHud {
     }
 }
 
+/// Names the prize, above it and below.
+fn draw_prize_caption(painter: &mut Painter2d, heist: &Heist) {
+    let style = |colour| text_style(colour).large().centred().with_backing();
+    painter.text(Vec2::new(MIDDLE, 12.0), style(AMBER), "THE PRIZE IS YOURS");
+    if let Ok(prize) = heist.assets().prop(&heist.def().prize) {
+        painter.text(Vec2::new(MIDDLE, 210.0), style(IVORY), &prize.name);
+    }
+}
+
 fn draw_memory_gauge(painter: &mut Painter2d, &Exact(left): &Exact<f32>) {
     let control = format_args!("Hold {}", painter.ui.keycaps.of(REMEMBER));
     let width = painter.width(control) + painter.width("remember") + 8.0;
@@ -191,6 +204,9 @@ fn task_text(floor_state: &FloorState, def: &HeistDef) -> &'static str {
         floor_state.tapper.revealed().is_empty(),
         floor_state.is_unlocked,
     ) {
+        _ if floor_state.guards.alert() == Alert::Chasing => {
+            "Run! Put a door between you, then hide"
+        }
         (false, ..) if has_prize || def.is_endless() => {
             "Learn every room by heart, then wait for night"
         }
@@ -209,7 +225,7 @@ fn task_text(floor_state: &FloorState, def: &HeistDef) -> &'static str {
 fn draw_taps(painter: &mut Painter2d, floor_state: &FloorState) {
     let count = floor_state.tapper.code_len();
     let width = count as f32 * 56.0 + 16.0;
-    let top = 140.0;
+    let top = 152.0;
     painter.fill(
         Shape::rectangle(MIDDLE - width / 2.0, top, width, 56.0),
         INK.with_alpha(0.85),

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::buttons::{ACT, CREEP, LOOK, MARK, REMEMBER, SLEEP};
+use super::buttons::{ACT, CREEP, LOOK, MARK, REMEMBER};
 use super::deck_plan;
 use crate::app::input::{Buttons, Event, Input};
 use crate::app::settings::Settings;
@@ -35,12 +35,14 @@ pub struct InputMapper {
 }
 
 impl InputMapper {
-    /// The player's input for a tick, laid over the autopilot's.
+    /// The player's input for a tick, laid over the autopilot's. `sleeps` is whether the sleep
+    /// button counts as held.
     pub fn map(
         &mut self,
         heist: &Heist,
         input: &Input,
         settings: &Settings,
+        sleeps: bool,
         pilot: Option<HeistInput>,
     ) -> HeistInput {
         let pilot = pilot.unwrap_or_default();
@@ -85,7 +87,7 @@ impl InputMapper {
             look: look + pilot.look,
             creep: input.is_down(CREEP) || pilot.creep,
             interact: input.pressed.contains(ACT) || pilot.interact,
-            sleep: input.is_down(SLEEP) || pilot.sleep,
+            sleep: sleeps || pilot.sleep,
             remember: input.is_down(REMEMBER) || pilot.remember,
             mark: tap
                 .and_then(|pixel| deck_plan::room_at(&floor_state.floor, pixel))
@@ -156,8 +158,12 @@ pub fn key_code(
         .touch
         .is_some_and(|pixel| MORSE_KEY.grown(6.0).contains(pixel));
     let sent = key.tick_practice(input, events, is_touched, settings, mixer);
-    let letters = key.text().chars().filter(|letter| *letter != ' ').count();
-    let is_whole = letters >= floor_state.tapper.code_len() && key.is_letter_finished();
+    let is_whole = keyed_letters(key) >= floor_state.tapper.code_len() && key.is_letter_finished();
     sent.or_else(|| is_whole.then(|| key.send()).flatten())
         .map(|message| AccessCode::from_keyed(&message.text))
+}
+
+/// How many letters of a code have been keyed.
+pub fn keyed_letters(key: &MorseKey) -> usize {
+    key.text().chars().filter(|letter| *letter != ' ').count()
 }

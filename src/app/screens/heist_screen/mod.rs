@@ -6,8 +6,10 @@ mod deck_plan;
 mod feedback;
 mod hud;
 mod input;
+mod inspection_log;
 mod scene;
 mod sfx;
+mod staging;
 #[cfg(test)]
 mod tests;
 
@@ -22,7 +24,7 @@ use crate::app::settings::Settings;
 use crate::app::ui::menu::MenuArt;
 use crate::app::ui::morse_widgets::MorseWidgets;
 use crate::app::ui::{Painter2d, UiResources, paint_layer};
-use crate::audio::Mixer;
+use crate::audio::{Mixer, Sound};
 use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;
@@ -34,7 +36,9 @@ use crate::sim::mission::{Debrief, Medal, Outcome, SceneParams};
 use cutscene::CutscenePlayer;
 use hud::HeistHud;
 use input::InputMapper;
+use inspection_log::InspectionLog;
 use scene::LoadedFloor;
+use staging::Staging;
 
 /// Salvage earned for each floor cleared, and for each medal goal met.
 const FLOOR_SALVAGE: u32 = 60;
@@ -58,6 +62,8 @@ pub struct HeistScreen {
     autopilot: Option<Box<HeistAutopilot>>,
     input_mapper: InputMapper,
     cutscene: CutscenePlayer,
+    staging: Staging,
+    inspection_log: InspectionLog,
     hud: HeistHud,
 }
 
@@ -93,13 +99,15 @@ impl HeistScreen {
             autopilot: autopilot.then(Box::default),
             input_mapper: InputMapper::default(),
             cutscene: CutscenePlayer::default(),
+            staging: Staging::default(),
+            inspection_log: InspectionLog::default(),
             hud: HeistHud::new(&profile.settings),
         })
     }
 
     /// Whether the heist is between two scenes.
     pub fn is_loading(&self) -> bool {
-        self.heist.is_changing_scene() || !self.is_scene_ready
+        self.heist.is_changing_scene() && !self.staging.holds_scene() || !self.is_scene_ready
     }
 
     /// About how much of a load is done, from 0 to 1.
@@ -123,6 +131,7 @@ impl HeistScreen {
             self.scene = None;
             self.is_scene_ready = false;
             self.hud.reset();
+            self.staging = Staging::default();
             for _ in 0..FILES_PER_TICK {
                 if self.heist.is_changing_scene() {
                     self.heist.load(storage)?;
@@ -160,11 +169,17 @@ impl HeistScreen {
         {
             self.heist.end_cutscene();
         }
+        if self.cutscene.has_just_darkened(&self.heist) {
+            mixer.play(Sound::Bump);
+        }
+        let sleeps = self.inspection_log.tick(&self.heist, input);
         let piloted = self
             .autopilot
             .as_mut()
             .map(|pilot| pilot.input(&self.heist));
-        let mut heist_input = self.input_mapper.map(&self.heist, input, settings, piloted);
+        let mut heist_input = self
+            .input_mapper
+            .map(&self.heist, input, settings, sleeps, piloted);
         let keyed = input::key_code(&self.heist, input, events, settings, &mut comms.key, mixer);
         heist_input.keyed = keyed.or(heist_input.keyed);
         let refusal = feedback::answer_presses(&self.heist, input, &heist_input, settings, mixer);
@@ -172,6 +187,8 @@ impl HeistScreen {
 
         self.heist.tick(&heist_input);
 
+        let keyed_letters = input::keyed_letters(&comms.key);
+        (self.staging).tick(&self.heist, &heist_input, keyed_letters, mixer);
         self.anchorage.tick();
         self.hud.tick(self.input_mapper.held, settings);
         sfx::play_ambience(&self.heist, mixer);
@@ -190,6 +207,7 @@ impl HeistScreen {
         let hud = paint_layer(builder, ui, |painter| {
             if has_focus {
                 self.hud.draw(painter, &self.heist, &self.cutscene);
+                self.inspection_log.draw_question(painter, &self.heist);
             }
             overlay(painter);
         });
@@ -198,7 +216,7 @@ impl HeistScreen {
                 builder,
                 &self.heist,
                 &self.anchorage,
-                &self.cutscene,
+                (&self.cutscene, &self.staging),
                 slider,
                 hud,
             );
@@ -212,6 +230,7 @@ impl HeistScreen {
             art,
             &self.morse_widgets,
             &self.heist,
+            &self.inspection_log,
             self.params.seed,
             &comms.key,
         );
@@ -221,7 +240,7 @@ impl HeistScreen {
     pub fn palette(&self) -> &[Rgb] {
         let kind = match self.heist.floor_state() {
             Some(floor_state) if floor_state.memory.fade() >= 1.0 => PaletteKind::Memory,
-            _ => scene::palette_kind(&self.heist),
+            _ => scene::palette_kind(&self.heist, &self.cutscene),
         };
         self.palettes.get(kind).colours()
     }

@@ -3,23 +3,27 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::cutscene::CutscenePlayer;
+use super::staging::Staging;
 use crate::base::assets::palette::{PaletteKind, Palettes};
 use crate::base::assets::{Diagnostic, Storage};
-use crate::base::maths::{TICK_S, ramp};
+use crate::base::maths::{FastMinMax, TICK_S, rough_sine};
 use crate::render::interior::{
-    Anchorage, ExteriorRenderer, GuardFigure, InteriorRenderer, InteriorView, PlayerStance,
+    Anchorage, ExteriorRenderer, GuardFigure, HideMarker, InteriorRenderer, InteriorView,
+    PlayerStance,
 };
 use crate::render::{FrameBuilder, GpuResources, StereoCamera};
-use crate::sim::heist::dimensions::MAX_ROOMS;
+use crate::sim::heist::dimensions::{BODY_M, EYE_M, MAX_ROOMS};
 use crate::sim::heist::play::{Alert, FloorState, Heist, HeistPhase};
 
 /// How far a cutscene's camera sees.
 const CUTSCENE_FAR_M: f32 = 90.0;
 /// How far a guard walks in a pair of paces.
 const STRIDE_M: f32 = 1.4;
+/// A room with more hiding places than this has the rest only on the deck plan.
+const MAX_MARKERS: usize = 6;
 
 /// A floor by day or by night. In a cutscene there is no interior, only the boat from outside.
 pub struct LoadedFloor {
@@ -28,8 +32,9 @@ pub struct LoadedFloor {
 }
 
 /// The palette of the current scene, when the player is not remembering.
-pub fn palette_kind(heist: &Heist) -> PaletteKind {
+pub fn palette_kind(heist: &Heist, cutscene: &CutscenePlayer) -> PaletteKind {
     match heist.floor_state().map(FloorState::is_night) {
+        None if cutscene.is_dark(heist) => PaletteKind::Night,
         None => PaletteKind::Cutscene,
         Some(false) => PaletteKind::Day,
         Some(true) => PaletteKind::Night,
@@ -45,8 +50,14 @@ impl LoadedFloor {
         storage: &dyn Storage,
         resources: &mut GpuResources,
     ) -> Result<Self, Diagnostic> {
-        let kinds = [palette_kind(heist), PaletteKind::Memory];
-        let kinds = &kinds[..if kinds[0] == PaletteKind::Night { 2 } else { 1 }];
+        let kinds: &[_] = match heist.floor_state().map(FloorState::is_night) {
+            None if heist.phase() == HeistPhase::Dusk => {
+                &[PaletteKind::Cutscene, PaletteKind::Night]
+            }
+            None => &[PaletteKind::Cutscene],
+            Some(false) => &[PaletteKind::Day],
+            Some(true) => &[PaletteKind::Night, PaletteKind::Memory],
+        };
         let interior = |floor_state: &FloorState| {
             InteriorRenderer::new(
                 &floor_state.floor,
@@ -92,14 +103,17 @@ impl LoadedFloor {
         builder: &mut FrameBuilder,
         heist: &Heist,
         anchorage: &Anchorage,
-        cutscene: &CutscenePlayer,
+        (cutscene, staging): (&CutscenePlayer, &Staging),
         slider: f32,
         hud: Range<usize>,
     ) {
         let exterior = &mut self.exterior;
         exterior.fish_drawn = 0;
         let Some((interior, floor_state)) = self.interior.as_ref().zip(heist.floor_state()) else {
-            return draw_from_outside(exterior, builder, anchorage, cutscene.eye(), slider, hud);
+            let camera = camera_outside(cutscene.eye(), slider);
+            let kind = palette_kind(heist, cutscene);
+            let are_lights_on = cutscene.are_lights_on(heist);
+            return exterior.draw(builder, anchorage, &camera, kind, are_lights_on, hud);
         };
         let player = &floor_state.player;
         let doors: ArrayVec<_, { 2 * MAX_ROOMS }> = floor_state
@@ -122,16 +136,12 @@ impl LoadedFloor {
                 } else {
                     guard.suspicion
                 },
+                gesture: staging.gesture(heist).filter(|_| guard.is_friend),
             });
         let guards: ArrayVec<_, { 2 * MAX_ROOMS }> = guards.collect();
         let phase = heist.phase();
         let view = InteriorView {
-            camera: &StereoCamera::indoors(
-                player.eye(),
-                player.bearing_rad,
-                player.pitch_rad,
-                slider,
-            ),
+            camera: &staging.camera(player, slider),
             floor: &floor_state.floor,
             layout: floor_state.layout(),
             doors: &doors,
@@ -142,27 +152,53 @@ impl LoadedFloor {
                 None => PlayerStance::Upright,
             },
             memory: floor_state.memory.fade(),
-            prize: f32::from(phase == HeistPhase::Prize)
-                * ramp(heist.phase_ticks() as f32 * TICK_S, 0.0, 1.2),
+            stage: staging.stage(floor_state),
+            hide_markers: &hide_markers(heist, floor_state),
             anchorage,
         };
         interior.draw(builder, &view, exterior, hud);
     }
 }
 
-/// Draws the boat from outside, as a cutscene sees it from `eye`.
-fn draw_from_outside(
-    exterior: &mut ExteriorRenderer,
-    builder: &mut FrameBuilder,
-    anchorage: &Anchorage,
-    eye: Vec3,
-    slider: f32,
-    hud: Range<usize>,
-) {
+/// An arrow at each hiding place in the player's room. They grow and bob when there is cause to hide.
+pub fn hide_markers(heist: &Heist, floor_state: &FloorState) -> ArrayVec<HideMarker, MAX_MARKERS> {
+    let is_up = matches!(heist.phase(), HeistPhase::Inspection | HeistPhase::Night)
+        && floor_state.player.hiding.is_none();
+    let guards = &floor_state.guards;
+    let is_urgent =
+        floor_state.is_night() && (guards.alert() > Alert::Calm || guards.has_bell_rung());
+    let (scale, bob_m) = if is_urgent {
+        (
+            1.7,
+            0.04 * rough_sine(heist.phase_ticks() as f32 * TICK_S * 1.5),
+        )
+    } else {
+        (1.0, 0.0)
+    };
+    let room = floor_state.room();
+    let objects = &floor_state.floor.objects;
+    let hides = floor_state.hiding_places().iter();
+    let markers = hides
+        .filter(|hide| is_up && objects[hide.object].room == room)
+        .map(|hide| {
+            let placed = &floor_state.layout().objects[hide.object].to_world;
+            let top_m = objects[hide.object].prop.bounds.transformed(placed).max.y;
+            // Just clear of its front, and no higher than the eyes.
+            let Vec2 { x, y: z } =
+                hide.entry + (hide.at - hide.entry).clamp_length_max(BODY_M - 0.08);
+            HideMarker {
+                tip: Vec3::new(x, (top_m + 0.05).at_most(EYE_M - 0.25) + bob_m, z),
+                scale,
+            }
+        });
+    markers.take(MAX_MARKERS).collect()
+}
+
+/// A cutscene's camera, which looks at the boat from `eye`.
+fn camera_outside(eye: Vec3, slider: f32) -> StereoCamera {
     // Aim a little low, to lift the boat clear of the dialogue.
     let subject = Vec3::NEG_Y * 1.5;
     let forward = (subject - eye).normalize();
     let right = forward.cross(Vec3::Y).normalize();
-    let camera = StereoCamera::new(eye, forward, right, CUTSCENE_FAR_M, slider);
-    exterior.draw(builder, anchorage, &camera, PaletteKind::Cutscene, hud);
+    StereoCamera::new(eye, forward, right, CUTSCENE_FAR_M, slider)
 }

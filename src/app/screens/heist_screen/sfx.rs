@@ -69,7 +69,7 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
                 Sound::Bell,
                 1.0,
                 here,
-                "The bell: the guards are about to change rooms",
+                "The bell! Guards change rooms. Green arrows mark cover",
             ),
             HeistEvent::Alerted(_, Alert::Calm) => continue,
             HeistEvent::Alerted(at, Alert::Suspicious) => {
@@ -78,10 +78,16 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
             HeistEvent::Alerted(at, Alert::Searching) => {
                 (Sound::Query, 1.0, towards(at), "\"Who's there?\"")
             }
-            HeistEvent::Alerted(at, Alert::Chasing) => {
-                (Sound::Whistle, 1.0, towards(at), "A whistle! Run, and hide")
-            }
+            HeistEvent::Alerted(at, Alert::Chasing) => (
+                Sound::Whistle,
+                1.0,
+                towards(at),
+                "A whistle! Get out of his sight, then hide",
+            ),
             HeistEvent::Hid | HeistEvent::CameOut => (Sound::Latch, 0.6, here, ""),
+            HeistEvent::SeenHiding => {
+                (Sound::Query, 1.0, here, "He saw you hide! Get out, and run")
+            }
             HeistEvent::Climbed => (Sound::Periscope, 1.0, here, ""),
             HeistEvent::MemoryShown => (Sound::Mask, 0.8, here, ""),
             HeistEvent::MemoryEmpty => (
@@ -91,7 +97,7 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
                 "You can remember no more of this floor",
             ),
             HeistEvent::Slept => (Sound::Breath, 0.7, here, ""),
-            HeistEvent::AccompliceCame => (
+            HeistEvent::AccompliceWinked => (
                 Sound::Objective,
                 1.0,
                 here,
@@ -121,6 +127,8 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
         }
         if !words.is_empty() {
             hud.notice = HudNotice::new(words);
+        } else if matches!(event, HeistEvent::Slept | HeistEvent::Climbed) {
+            hud.notice = HudNotice::default();
         }
     }
 }

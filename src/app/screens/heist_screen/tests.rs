@@ -1,11 +1,14 @@
 //! Tests of the player's input in a heist.
 
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
 use super::*;
 use crate::app::input::{Buttons, EventKind};
 use crate::audio::Clips;
 use crate::base::assets::RepoStorage;
 use crate::chat::morse::{KeyingSpeed, MorsePlayback};
-use crate::sim::heist::play::{FloorState, HeistInput, Prompt, RoomMark};
+use crate::render::interior::{PrizePose, StageState};
+use crate::sim::heist::play::{FloorState, Prompt, RoomMark};
 use crate::sim::loadout::Loadout;
 use crate::sim::mission::Scene;
 
@@ -42,14 +45,11 @@ impl HeistRig {
         let is_there = (0..200_000).any(|_| {
             while !heist.load(&RepoStorage).unwrap() {}
             heist.end_cutscene();
-            let input = HeistInput {
-                keyed: None,
-                ..pilot.input(heist)
-            };
-            heist.tick(&input);
+            heist.tick(&pilot.input(heist));
             is_so(heist)
         });
         assert!(is_there);
+        heist_screen.is_scene_ready = true;
         Self {
             screen: heist_screen,
             input: Input::default(),
@@ -79,6 +79,38 @@ impl HeistRig {
         while let Some(is_down) = playback.tick(text, speed) {
             self.tick(&[[EventKind::Release, EventKind::Press][usize::from(is_down)](Buttons::Y)]);
         }
+    }
+
+    fn wait(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| self.tick(&[]));
+    }
+
+    fn hold(&mut self, button: Buttons, ticks: u32) {
+        self.tick(&[EventKind::Press(button)]);
+        self.wait(ticks);
+        self.tick(&[EventKind::Release(button)]);
+    }
+
+    /// Whether a point is well inside the picture.
+    fn shows(&self, point: Vec3) -> bool {
+        let camera = self.screen.staging.camera(&self.floor_state().player, 0.0);
+        let way = point - camera.position;
+        let off = Vec2::new(way.dot(camera.right), way.dot(camera.up)).abs();
+        off.cmplt(camera.spread() * 0.8 * way.dot(camera.forward))
+            .all()
+    }
+
+    /// The foot of the hatch or the strongbox.
+    fn goal(&self) -> Vec3 {
+        let floor = &self.floor_state().floor;
+        floor.day_layout().objects[floor.goal_object()]
+            .to_world
+            .translation
+            .into()
+    }
+
+    fn stage(&self) -> StageState {
+        self.screen.staging.stage(self.floor_state())
     }
 
     fn floor_state(&self) -> &FloorState {
@@ -147,7 +179,7 @@ fn zr_steps_to_the_right_and_y_marks_the_room_that_one_is_in() {
     let mut rig = HeistRig::when(|heist| heist.floor_state().is_some());
     let player = rig.floor_state().player.clone();
     (0..10).for_each(|_| rig.tick(&[EventKind::Press(Buttons::ZR)]));
-    let right = glam::Vec2::new(-player.gaze().z, player.gaze().x);
+    let right = Vec2::new(-player.gaze().z, player.gaze().x);
     assert!((rig.floor_state().player.at - player.at).dot(right) > 0.1);
 
     let mut rig = HeistRig::when(|heist| heist.floor_state().is_some_and(|it| it.room().is_some()));
@@ -185,5 +217,149 @@ fn the_guards_footsteps_are_captioned_only_if_captions_are_on() {
                 .contains("Footsteps")
         });
         assert_eq!(is_told, captions);
+    }
+}
+
+#[test]
+#[cfg_attr(
+    target_arch = "arm",
+    ignore = "a whole inspection is slow under emulation"
+)]
+fn the_view_turns_to_the_hatch_which_opens_and_is_climbed_into_before_the_next_floor() {
+    let mut rig = HeistRig::when(|heist| heist.prompt() == Some(Prompt::KeyCode));
+    // Up against the wall beyond it.
+    rig.tick(&[EventKind::Pad([0, 1000])]);
+    rig.wait(90);
+    assert!(rig.shows(rig.goal()) && rig.stage().lid.open == 0.0);
+    rig.tick(&[EventKind::Pad([400, 0])]);
+    rig.wait(40);
+    assert!(!rig.shows(rig.goal()), "turning gives the view back");
+    rig.tick(&[EventKind::Pad([0, 0])]);
+
+    let code = rig.floor_state().tapper.revealed().to_owned();
+    rig.key(&code);
+    rig.wait(70);
+    assert!(rig.shows(rig.goal()) && rig.stage().lid.open == 1.0);
+    rig.hold(Buttons::A, 35);
+    let eye = rig
+        .screen
+        .staging
+        .camera(&rig.floor_state().player, 0.0)
+        .position;
+    assert!(
+        !rig.screen.is_loading() && eye.distance(rig.goal()) < 1.1,
+        "{eye}"
+    );
+    rig.wait(10);
+    assert!(rig.screen.is_loading());
+}
+
+#[test]
+#[cfg_attr(
+    target_arch = "arm",
+    ignore = "a whole inspection is slow under emulation"
+)]
+fn the_strongbox_opens_and_the_prize_is_held_up_in_the_middle_of_the_picture() {
+    let mut rig = HeistRig::when(|heist| heist.prompt() == Some(Prompt::TakePrize));
+    rig.hold(Buttons::A, 50);
+    assert!(rig.shows(rig.goal() + Vec3::Y * 0.4) && rig.stage().prize.taken_s.is_none());
+    rig.wait(200);
+    assert!(rig.stage().lid.open == 1.0 && rig.stage().prize.taken_s > Some(3.0));
+    assert!(rig.shows(PrizePose::shown_at(&rig.floor_state().floor)) && !rig.screen.is_loading());
+}
+
+#[test]
+#[cfg_attr(
+    target_arch = "arm",
+    ignore = "a whole inspection is slow under emulation"
+)]
+fn the_accomplice_winks_as_the_notice_says_so_and_his_spanner_strikes_with_each_tap() {
+    let mut rig = HeistRig::when(|heist| heist.phase() == HeistPhase::Asleep);
+    while !rig.screen.hud.notice.text.contains("winks") {
+        rig.tick(&[]);
+    }
+    let at = rig.floor_state().accomplice().unwrap().at;
+    let gesture = |rig: &HeistRig| rig.screen.staging.gesture(&rig.screen.heist);
+    rig.tick(&[]);
+    assert!(gesture(&rig).unwrap().wink > 0.0 && rig.shows(Vec3::new(at.x, 1.6, at.y)));
+    let mut struck_ticks = 0;
+    while let Some(gesture) = gesture(&rig) {
+        let is_down = rig.floor_state().tapper.is_down();
+        assert_eq!(gesture.strike == 1.0, is_down);
+        assert!(!is_down || gesture.raise == 1.0 && rig.shows(Vec3::new(at.x, 2.3, at.y)));
+        struck_ticks += u32::from(is_down);
+        rig.tick(&[]);
+    }
+    assert!(struck_ticks > 40);
+}
+
+#[test]
+fn ending_the_day_with_rooms_unseen_asks_first_and_then_the_lights_go_out() {
+    let mut rig = HeistRig::when(|heist| heist.floor_state().is_some_and(|it| it.room().is_some()));
+    rig.hold(Buttons::X, 100);
+    let log = &rig.screen.inspection_log;
+    assert_eq!(
+        log.count_unseen(&rig.screen.heist, rig.floor_state()),
+        [3, 9]
+    );
+    assert!(log.is_asking() && !rig.screen.is_loading());
+    rig.hold(Buttons::B, 1);
+    assert!(!rig.screen.inspection_log.is_asking());
+    rig.hold(Buttons::X, 100);
+    assert!(!rig.screen.is_loading());
+    rig.hold(Buttons::X, 60);
+    assert!(rig.screen.is_loading());
+
+    let load = |rig: &mut HeistRig| while !rig.screen.heist.load(&RepoStorage).unwrap() {};
+    load(&mut rig);
+    assert_eq!(rig.screen.heist.phase(), HeistPhase::Dusk);
+    let are_lights_on = |rig: &HeistRig| rig.screen.cutscene.are_lights_on(&rig.screen.heist);
+    assert!(are_lights_on(&rig));
+    while !rig.screen.is_loading() {
+        rig.tick(&[]);
+    }
+    assert!(!are_lights_on(&rig));
+    assert_eq!(
+        rig.screen.palette(),
+        rig.screen.palettes.get(PaletteKind::Night).colours()
+    );
+    load(&mut rig);
+    let lit_bays = [0, 60, 30].map(|ticks| {
+        rig.wait(ticks);
+        rig.stage().lit_bays
+    });
+    assert_eq!(lit_bays, [2, 1, 0]);
+}
+
+#[test]
+#[cfg_attr(
+    target_arch = "arm",
+    ignore = "a whole inspection is slow under emulation"
+)]
+fn a_player_who_has_been_in_every_room_is_not_asked() {
+    let mut rig = HeistRig::when(|heist| heist.floor_state().is_some());
+    let mut pilot = HeistAutopilot::default();
+    loop {
+        let screen = &mut rig.screen;
+        while !screen.heist.load(&RepoStorage).unwrap() {}
+        screen.inspection_log.tick(&screen.heist, &rig.input);
+        match pilot.input(&screen.heist) {
+            input if input.sleep => break,
+            input => screen.heist.tick(&input),
+        }
+    }
+    rig.hold(Buttons::X, 60);
+    assert!(rig.screen.is_loading());
+}
+
+#[test]
+fn each_hiding_place_in_the_players_room_has_an_arrow() {
+    let rig = HeistRig::when(|heist| heist.floor_state().is_some_and(|it| it.room().is_some()));
+    let now = rig.floor_state();
+    let markers = scene::hide_markers(&rig.screen.heist, now);
+    assert!(markers.len() >= 2);
+    for hide in now.hiding_places() {
+        let is_marked = (markers.iter()).any(|it| it.tip.xz().distance(hide.entry) < 0.5);
+        assert_eq!(is_marked, now.floor.objects[hide.object].room == now.room());
     }
 }

@@ -53,7 +53,7 @@ pub fn draw(
 ) {
     art.draw_background(painter);
     match run.exercise.skill {
-        LessonSkill::Send => widgets.draw_panel(painter, key),
+        LessonSkill::Send => widgets.draw_panel(painter, key, "PRACTICE"),
         LessonSkill::Listen => draw_choices(painter, art, widgets, run),
     }
     draw_readout(painter, art, ACCURACY, "% RIGHT", run.grade.percent());

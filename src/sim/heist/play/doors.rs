@@ -15,6 +15,8 @@ const PASSABLE_TICKS: u32 = 13;
 const AJAR_TICKS: u32 = 5;
 /// How long a door stays open once it is let go.
 const LINGER_TICKS: u32 = nearest_ticks(2.0);
+/// The same, behind a player who is chased.
+const SLAM_TICKS: u32 = 3;
 /// From when a door is let go until it is shut.
 pub(super) const CLOSING_TICKS: u32 = LINGER_TICKS + SWING_TICKS;
 
@@ -72,6 +74,22 @@ impl DoorStates {
             .filter(|leaf| leaf.gap.overlaps_circle(point, reach_m))
         {
             leaf.linger_ticks = LINGER_TICKS;
+        }
+    }
+
+    /// Whether a door within reach of a point is shut, or on its way shut.
+    pub(super) fn is_shut_at(&self, point: Vec2, reach_m: f32) -> bool {
+        self.0
+            .iter()
+            .any(|leaf| leaf.linger_ticks == 0 && leaf.gap.overlaps_circle(point, reach_m))
+    }
+
+    /// Has any open door that a body stands in shut as soon as the body is through.
+    pub(super) fn slam_behind(&mut self, body: Vec2) {
+        for leaf in &mut self.0 {
+            if leaf.swung_ticks >= PASSABLE_TICKS && leaf.gap.overlaps_circle(body, BODY_M) {
+                leaf.linger_ticks = SLAM_TICKS;
+            }
         }
     }
 

@@ -12,12 +12,17 @@ use super::{
 };
 use crate::base::maths::{Rng, StateHasher};
 use crate::sim::heist::dimensions::BODY_M;
-use crate::sim::heist::{Floor, NavMap, Night, PerRoom, PropLayout, RoomId};
+use crate::sim::heist::{Floor, HidingPlace, NavMap, Night, PerRoom, PropLayout, RoomId};
 use crate::sim::time::nearest_ticks;
 
-/// How long a sleeper's eyes stay shut, and when the taps begin.
-const DARK_TICKS: u32 = nearest_ticks(1.5);
-const TAPS_TICKS: u32 = nearest_ticks(3.0);
+/// How long a sleeper's eyes stay shut, when the accomplice winks, and when his taps begin.
+const DARK_TICKS: u32 = nearest_ticks(1.2);
+pub const WINK_TICKS: u32 = nearest_ticks(2.3);
+const TAPS_TICKS: u32 = nearest_ticks(4.4);
+/// How far inside the door to the passage he stands, where every room is clear and has its pipes
+/// overhead; and how far in the player wakes, if there is room.
+const ACCOMPLICE_M: f32 = 0.55;
+const AUDIENCE_M: f32 = 2.3;
 
 #[derive(Clone, Debug)]
 pub struct FloorState {
@@ -95,6 +100,16 @@ impl FloorState {
     /// The room that the player is in.
     pub fn room(&self) -> Option<RoomId> {
         self.floor.room_at(self.player.at)
+    }
+
+    /// Every hiding place on the floor that can be reached.
+    pub fn hiding_places(&self) -> &[HidingPlace] {
+        &self.nav.hiding_places
+    }
+
+    /// The guard who has shown himself to be on the player's side.
+    pub fn accomplice(&self) -> Option<&Guard> {
+        self.guards.members.iter().find(|guard| guard.is_friend)
     }
 
     /// The guards that the deck plan shows.
@@ -181,6 +196,10 @@ impl FloorState {
         self.memory
             .update(input.remember && self.is_night(), events);
         self.tapper.update(events);
+        if self.guards.alert() == Alert::Chasing {
+            self.doors.slam_behind(self.player.at);
+        }
+        self.guards.update_clock(self.is_waiting(input), events);
         let is_caught = self.guards.update(
             &self.floor,
             &self.nav,
@@ -191,6 +210,16 @@ impl FloorState {
         );
         self.doors.update(events);
         is_caught.then_some(FloorOutcome::Caught)
+    }
+
+    /// Whether the player seems to be waiting for the guards to move on. One who stands in a room
+    /// may be studying it, so that must never bring a guard in sooner.
+    fn is_waiting(&self, input: &HeistInput) -> bool {
+        match self.room() {
+            _ if self.player.hiding.is_some() => true,
+            Some(room) => input.is_idle() && !self.guards.is_due_in(room),
+            None => self.player.speed_fraction() < 0.05,
+        }
     }
 
     /// Does what the prompt says, if the input asks for it.
@@ -227,11 +256,12 @@ impl FloorState {
                     .bounds
                     .transformed(&self.layout().objects[object].to_world);
                 self.player.hide(hide, bounds.max.y);
-                self.guards
-                    .members
-                    .iter_mut()
-                    .for_each(|guard| guard.notice_hiding(hide.entry));
                 events.push(HeistEvent::Hid);
+                for guard in &mut self.guards.members {
+                    if guard.notice_hiding(hide.entry) {
+                        events.push(HeistEvent::SeenHiding);
+                    }
+                }
             }
             (Prompt::ComeOut, _) => {
                 self.player.come_out();
@@ -284,10 +314,21 @@ impl FloorState {
                 return Some(FloorOutcome::Caught);
             }
             visitor.is_friend = true;
-            events.push(HeistEvent::AccompliceCame);
+            let door = self.floor.passage_door(room);
+            let [post, seat] = [ACCOMPLICE_M, AUDIENCE_M].map(|in_m| door.at + door.across * in_m);
+            visitor.place_at(post, seat);
+            let misfit = |spot: Vec2| {
+                spot.distance(seat) + 5.0 * f32::from(!self.nav.has_line_of_sight(spot, post))
+            };
+            let spots = self.nav.standing_spots(Some(room));
+            let best = spots.min_by(|&a, &b| misfit(a).total_cmp(&misfit(b)));
+            let at = best.unwrap_or(at);
+            self.player = Salvager::new(at, bearing(post - at));
         } else if slept_ticks > DARK_TICKS {
             self.eyelids.open(1);
-            if slept_ticks == TAPS_TICKS {
+            if slept_ticks == WINK_TICKS {
+                events.push(HeistEvent::AccompliceWinked);
+            } else if slept_ticks == TAPS_TICKS {
                 self.tapper.start();
             }
             self.tapper.update(events);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::input::{HeistEvent, HeistEvents};
-use super::patrols::Patrol;
+use super::patrols::{Patrol, march_m_per_s};
 use super::player::advance_stride;
 use super::{DoorStates, Salvager, bearing, heading, nooks};
 use crate::base::maths::{FastMinMax, StateHasher, TICK_S, unit_vector, wrap_rad};
@@ -27,7 +27,11 @@ const REACH_M: f32 = 2.0 * BODY_M + 0.05;
 const CORNERED_M: f32 = 2.5;
 /// How far ahead of himself he opens a door.
 const DOOR_LEAD_M: f32 = 1.0;
+/// How near that point a door must be.
+const DOOR_REACH_M: f32 = 0.15;
 const TURN_RAD_PER_S: f32 = 3.0;
+/// How fast he turns while he stands and looks about.
+const SWEEP_RAD_PER_S: f32 = 1.3;
 /// A route is recomputed after this long.
 const ROUTE_TICKS: u32 = 20;
 
@@ -47,6 +51,10 @@ pub struct GuardParams {
     /// Their speed on patrol, as a multiple of the floor's.
     pub(super) pace_scale: f32,
     chase_m_per_s: f32,
+    /// How long one stands and blows his whistle before he gives chase: the player's head start.
+    pub(super) whistle_ticks: u32,
+    /// How long a shut door holds up a chase.
+    door_ticks: u32,
 }
 
 impl GuardParams {
@@ -59,7 +67,9 @@ impl GuardParams {
             shown_on_plan_m: pick([14.0, 10.0, 8.0]),
             notice_s: pick([2.0, 1.3, 0.8]),
             pace_scale: pick([0.9, 1.0, 1.2]),
-            chase_m_per_s: pick([1.6, 2.0, 2.35]),
+            chase_m_per_s: pick([1.6, 1.8, 2.05]),
+            whistle_ticks: nearest_ticks(pick([2.6, 2.2, 1.9])),
+            door_ticks: nearest_ticks(pick([2.2, 1.9, 1.6])),
         }
     }
 }
@@ -98,6 +108,10 @@ pub struct Guard {
     last_known_age_ticks: u32,
     sees_player: bool,
     saw_player_hide: bool,
+    /// How long he has whistled since he was last calm.
+    whistled_ticks: u32,
+    /// How long the door ahead has held him up.
+    held_up_ticks: u32,
     /// The rest of his route, and the ticks until it is recomputed.
     route: WalkRoute,
     route_ticks: u32,
@@ -114,6 +128,8 @@ pub(super) struct GuardContext<'a> {
     pub events: &'a mut HeistEvents,
     /// The current time in the patrol schedule.
     pub patrol_tick: u32,
+    /// Whether the schedule is running fast, for a player who waits.
+    pub is_fast_forward: bool,
 }
 
 impl GuardContext<'_> {
@@ -143,6 +159,8 @@ impl Guard {
             last_known_age_ticks: FRESH_TICKS,
             sees_player: false,
             saw_player_hide: false,
+            whistled_ticks: 0,
+            held_up_ticks: 0,
             route: WalkRoute::new(),
             route_ticks: 0,
             is_route_blocked: false,
@@ -213,18 +231,25 @@ impl Guard {
         self.update_alert(context.events);
         let is_cornered = has_looked && self.is_route_blocked && range_m < CORNERED_M;
         self.alert == Alert::Chasing
+            && self.whistled_ticks == params.whistle_ticks
             && (range_m < REACH_M || is_cornered)
             && (sees || self.saw_player_hide)
     }
 
-    /// Call when the player gets into a hiding place. If the guard has them in sight, he comes to
-    /// open it.
-    pub(super) fn notice_hiding(&mut self, entry: Vec2) {
-        if self.sees_player && self.alert > Alert::Calm {
-            self.saw_player_hide = true;
-            self.suspicion = 1.0;
-            self.last_known = entry;
+    /// Call when the player gets into a hiding place. Returns whether he saw them do it, and will
+    /// open it. One who had only stopped to stare comes to look, and finds nothing.
+    pub(super) fn notice_hiding(&mut self, entry: Vec2) -> bool {
+        if !self.sees_player || self.alert == Alert::Calm {
+            return false;
         }
+        self.saw_player_hide = self.alert > Alert::Suspicious;
+        self.suspicion = if self.saw_player_hide {
+            1.0
+        } else {
+            MAX_SUSPICION_BY_EAR
+        };
+        self.last_known = entry;
+        self.saw_player_hide
     }
 
     fn update_alert(&mut self, events: &mut HeistEvents) {
@@ -239,6 +264,9 @@ impl Guard {
                 events.push(HeistEvent::Alerted(self.at, alert));
                 self.route_ticks = 0;
             }
+            if alert == Alert::Calm {
+                self.whistled_ticks = 0;
+            }
             self.alert = alert;
             self.is_on_patrol = false;
         }
@@ -249,14 +277,22 @@ impl Guard {
         let from = self.at;
         let pace_m_per_s = context.pace_m_per_s();
         let (due_at, due_bearing_rad) = patrol.pose_at(context.patrol_tick);
+        let march_m_per_s = march_m_per_s(pace_m_per_s);
+        let sweep_rad = self.bearing_rad + SWEEP_RAD_PER_S * TICK_S;
+        let is_in_due_room = || context.floor.room_at(from) == context.floor.room_at(due_at);
         let wanted_rad = match self.alert {
+            // He would dart about if he kept up with the schedule.
+            Alert::Calm if context.is_fast_forward && is_in_due_room() => {
+                self.is_on_patrol = false;
+                Some(sweep_rad)
+            }
             Alert::Calm if self.is_on_patrol => {
                 self.at = due_at;
                 context.doors.open_at(
                     patrol
-                        .pose_at(context.patrol_tick + nearest_ticks(DOOR_LEAD_M / pace_m_per_s))
+                        .pose_at(context.patrol_tick + nearest_ticks(DOOR_LEAD_M / march_m_per_s))
                         .0,
-                    0.15,
+                    DOOR_REACH_M,
                 );
                 Some(due_bearing_rad)
             }
@@ -265,15 +301,17 @@ impl Guard {
                 if self.route.is_empty() {
                     self.route_ticks = 0;
                 }
-                let wanted_rad = self.move_towards(due_at, 1.5 * pace_m_per_s, context);
+                let wanted_rad = self.move_towards(due_at, 1.25 * march_m_per_s, context);
                 self.is_on_patrol = self.at.distance(due_at) < 0.03;
                 wanted_rad
             }
             Alert::Suspicious => Some(bearing(self.last_known - self.at)),
-            Alert::Searching => {
-                let sweep_rad = self.bearing_rad + 1.3 * TICK_S;
-                self.move_towards(self.last_known, 1.2 * pace_m_per_s, context)
-                    .or(Some(sweep_rad))
+            Alert::Searching => self
+                .move_towards(self.last_known, 1.2 * pace_m_per_s, context)
+                .or(Some(sweep_rad)),
+            Alert::Chasing if self.whistled_ticks < context.params.whistle_ticks => {
+                self.whistled_ticks += 1;
+                Some(bearing(self.last_known - self.at))
             }
             Alert::Chasing => {
                 self.move_towards(self.last_known, context.params.chase_m_per_s, context)
@@ -305,9 +343,16 @@ impl Guard {
             self.is_route_blocked = self.route.last().is_none_or(|end| end.distance(goal) > 0.1);
         }
         let way = *self.route.first()? - self.at;
-        context
-            .doors
-            .open_at(advance_along(self.at, &self.route, DOOR_LEAD_M).0, 0.15);
+        let ahead = advance_along(self.at, &self.route, DOOR_LEAD_M).0;
+        if self.alert == Alert::Chasing
+            && self.held_up_ticks < context.params.door_ticks
+            && context.doors.is_shut_at(ahead, DOOR_REACH_M)
+        {
+            self.held_up_ticks += 1;
+            return Some(bearing(ahead - self.at));
+        }
+        self.held_up_ticks = 0;
+        context.doors.open_at(ahead, DOOR_REACH_M);
         let (at, passed) = advance_along(self.at, &self.route, speed_m_per_s * TICK_S);
         self.at = at;
         self.route.drain(..passed);
@@ -330,6 +375,8 @@ impl Guard {
             // A difference in these soon shows in his position or his suspicion.
             last_known_age_ticks: _,
             sees_player: _,
+            whistled_ticks: _,
+            held_up_ticks: _,
             route: _,
             route_ticks: _,
             is_route_blocked: _,

@@ -32,6 +32,13 @@ pub struct HeistInput {
     pub keyed: Option<AccessCode>,
 }
 
+impl HeistInput {
+    /// Whether it neither moves the player nor turns their head.
+    pub(super) fn is_idle(&self) -> bool {
+        [self.walk, self.strafe, self.turn] == [0.0; 3] && self.look == Vec2::ZERO
+    }
+}
+
 /// What [`HeistInput::interact`] would do now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {
@@ -103,6 +110,8 @@ pub enum HeistEvent {
     Alerted(Vec2, Alert),
     /// The player got into a hiding place.
     Hid,
+    /// A guard saw that, and will pull them out.
+    SeenHiding,
     /// The player got out.
     CameOut,
     /// The player took the ladder or the hatch.
@@ -113,8 +122,8 @@ pub enum HeistEvent {
     MemoryEmpty,
     /// The player fell asleep.
     Slept,
-    /// The accomplice stands over the player, and is about to tap.
-    AccompliceCame,
+    /// The accomplice winks at the player, and is about to tap.
+    AccompliceWinked,
     /// A tap on the pipes began, or ended.
     Tap { is_down: bool },
     /// The taps have spelt this letter.

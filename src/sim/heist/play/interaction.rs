@@ -7,7 +7,7 @@ use crate::sim::heist::{Floor, NavMap};
 
 /// How near a door, and the way into a hiding place, must be to be used.
 const DOOR_REACH_M: f32 = 1.6;
-const HIDE_REACH_M: f32 = 0.9;
+const HIDE_REACH_M: f32 = 1.2;
 /// The cosine of the widest angle from straight ahead at which either can be used.
 const MIN_AIM: f32 = 0.4;
 

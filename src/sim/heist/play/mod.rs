@@ -35,7 +35,7 @@ pub use checkpoint::Checkpoint;
 pub use code::{AccessCode, CodeTapper};
 pub use doors::DoorStates;
 pub use eyelids::Eyelids;
-pub use floor_state::FloorState;
+pub use floor_state::{FloorState, WINK_TICKS};
 pub use guard::{Alert, Guard, GuardParams};
 pub use input::{HeistEvent, HeistInput, Prompt, RoomMark, SleepAction};
 pub use memory::MemoryMeter;
@@ -51,8 +51,9 @@ use crate::sim::time::nearest_ticks;
 use floor_state::FloorOutcome;
 use input::HeistEvents;
 
-/// How long the player is shown their captor, or the prize.
-const PAUSE_TICKS: u32 = nearest_ticks(2.5);
+/// How long the player is shown their captor, and the prize.
+const CAUGHT_TICKS: u32 = nearest_ticks(2.5);
+const PRIZE_TICKS: u32 = nearest_ticks(4.5);
 /// Endless mode ends when the player has been caught so many times.
 const LIVES: u32 = 3;
 
@@ -308,7 +309,8 @@ impl Heist {
         let rooms = floor_state.floor.rooms.len();
         match (outcome, self.phase) {
             (Some(outcome), _) => self.apply_outcome(outcome, rooms),
-            _ if self.phase_ticks < PAUSE_TICKS => {}
+            (_, HeistPhase::Caught) if self.phase_ticks < CAUGHT_TICKS => {}
+            (_, HeistPhase::Prize) if self.phase_ticks < PRIZE_TICKS => {}
             (_, HeistPhase::Caught) if self.lives() != Some(0) => {
                 self.next_scene = Some((HeistPhase::Night, self.depth))
             }

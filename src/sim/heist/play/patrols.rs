@@ -12,7 +12,7 @@ use super::bearing;
 use super::doors::CLOSING_TICKS;
 use super::player::CREEP_M_PER_S;
 use crate::base::id_vec::IdVec;
-use crate::base::maths::Rng;
+use crate::base::maths::{FastMinMax, Rng, TICK_S};
 use crate::sim::heist::{Door, Floor, GuardId, NavMap, RoomId, WalkRoute};
 use crate::sim::time::nearest_ticks;
 
@@ -20,8 +20,19 @@ use crate::sim::time::nearest_ticks;
 pub(super) const WARNING_TICKS: u32 = nearest_ticks(3.0);
 /// What a lull allows for doors and corners, beyond the length of the passage.
 const SPARE_TICKS: u32 = nearest_ticks(4.0);
+/// What two lulls allow between them, beyond the length of the passage: time to study a room on the
+/// way.
+const STUDY_TICKS: u32 = nearest_ticks(22.0);
+/// No walk between two rooms takes longer than this.
+const MAX_MARCH_S: f32 = 6.5;
 /// A guard stands this far from any door, so that nobody opens one into his arms.
 const POST_TO_DOOR_M: f32 = 1.7;
+
+/// A guard's least speed from one room to the next. It is brisk whatever his pace, since the player can
+/// only wait meanwhile.
+pub(super) fn march_m_per_s(pace_m_per_s: f32) -> f32 {
+    pace_m_per_s.at_least(1.5)
+}
 
 /// Where every guard is at every moment, if nothing disturbs him.
 #[derive(Clone, Debug)]
@@ -72,10 +83,16 @@ impl PatrolSchedule {
             })
             .collect();
 
-        // The walk from each watch's room to the next one's, and how long it takes.
+        // The walk from each watch's room to the next one's: how long it takes, its route and its speed.
         let walk = |from: RoomId, to: RoomId| {
             let route = route_between_rooms(floor, nav, (from, posts[from][0]), (to, posts[to][0]));
-            (walk_ticks(posts[from][0], &route, pace_m_per_s), route)
+            let length_m = walk_ticks(posts[from][0], &route, 1.0) as f32 * TICK_S;
+            let speed_m_per_s = march_m_per_s(pace_m_per_s).at_least(length_m / MAX_MARCH_S);
+            (
+                walk_ticks(posts[from][0], &route, speed_m_per_s),
+                route,
+                speed_m_per_s,
+            )
         };
         let walks_of = |rooms: &Vec<RoomId>| -> Vec<_> {
             let next = rooms.iter().cycle().skip(1);
@@ -87,8 +104,8 @@ impl PatrolSchedule {
         };
         let walks: Vec<_> = patrols.iter().map(walks_of).collect();
         let longest_ticks = walks.iter().flatten().map(|walk| walk.0).max().unwrap_or(0);
-        let lull_ticks =
-            nearest_ticks(floor.ladder.distance(floor.hatch) / CREEP_M_PER_S) + SPARE_TICKS;
+        let creep_ticks = nearest_ticks(floor.ladder.distance(floor.hatch) / CREEP_M_PER_S);
+        let lull_ticks = (creep_ticks + SPARE_TICKS).max((creep_ticks + STUDY_TICKS) / 2);
         let watch_ticks = lull_ticks + longest_ticks + CLOSING_TICKS;
 
         let patrols = patrols.into_iter().zip(walks).map(|(rooms, walks)| {
@@ -103,11 +120,13 @@ impl PatrolSchedule {
                 pace_m_per_s,
             };
             let period_ticks = rooms.len() as u32 * watch_ticks;
-            for (watch, (&room, (walk_ticks, route))) in rooms.iter().zip(walks).enumerate() {
+            for (watch, (&room, (walk_ticks, route, speed_m_per_s))) in
+                rooms.iter().zip(walks).enumerate()
+            {
                 let delay_ticks = rng.below((longest_ticks - walk_ticks) as usize + 1) as u32;
                 let leave_tick = watch as u32 * watch_ticks + lull_ticks + delay_ticks;
                 builder.search_room(floor, nav, &posts[room], leave_tick, rng);
-                builder.walk(&route);
+                builder.walk(&route, speed_m_per_s);
             }
             builder.search_room(floor, nav, &posts[rooms[0]], period_ticks, rng);
             Patrol {
@@ -125,6 +144,11 @@ impl PatrolSchedule {
 
     pub fn bell_rings(&self, tick: u32) -> bool {
         tick % self.watch_ticks == self.lull_ticks - WARNING_TICKS
+    }
+
+    /// Whether a guard spends the watch after this one in a room.
+    pub fn is_next_in(&self, room: RoomId, tick: u32) -> bool {
+        (self.next_visit(room, tick)).is_some_and(|(_, visit)| visit <= tick + self.watch_ticks)
     }
 
     /// The guard who patrols a room, and the start of the next watch that he spends in it.
@@ -252,14 +276,10 @@ impl PatrolBuilder {
         self.keyframes.push(self.last);
     }
 
-    fn walk(&mut self, route: &[Vec2]) {
+    fn walk(&mut self, route: &[Vec2], speed_m_per_s: f32) {
         for &to in route {
             let from = self.last.at;
-            self.add(
-                leg_ticks(from, to, self.pace_m_per_s),
-                to,
-                bearing(to - from),
-            );
+            self.add(leg_ticks(from, to, speed_m_per_s), to, bearing(to - from));
         }
     }
 
@@ -291,13 +311,13 @@ impl PatrolBuilder {
             };
             let stroll_ticks = 2 * (walk_ticks(home, &route, self.pace_m_per_s) + LOOK_TICKS);
             if self.last.tick + stroll_ticks <= end_tick {
-                self.walk(&route);
+                self.walk(&route, self.pace_m_per_s);
                 look(self, LOOK_TICKS, rng);
                 look(self, LOOK_TICKS, rng);
                 route.pop();
                 route.reverse();
                 route.push(home);
-                self.walk(&route);
+                self.walk(&route, self.pace_m_per_s);
             }
         }
     }

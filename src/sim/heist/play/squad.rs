@@ -4,11 +4,21 @@ use glam::Vec2;
 
 use super::guard::GuardContext;
 use super::input::HeistEvents;
-use super::patrols::PatrolSchedule;
+use super::patrols::{PatrolSchedule, WARNING_TICKS};
 use super::{Alert, DoorStates, Guard, GuardParams, HeistEvent, Salvager};
 use crate::base::id_vec::IdVec;
 use crate::base::maths::{Rng, TICK_S};
 use crate::sim::heist::{Floor, GuardId, NavMap, RoomId};
+use crate::sim::time::nearest_ticks;
+
+/// Once the player has waited this long in a lull, the schedule runs so many times as fast.
+const PATIENCE_TICKS: u32 = nearest_ticks(3.0);
+const FAST_FORWARD: u32 = 8;
+/// At the start of a night the player is watching the lights go out, and not waiting.
+const ARRIVAL_TICKS: u32 = nearest_ticks(3.0);
+/// The end of a lull always takes its time, so that the bell gives its whole warning and the guards
+/// get back to their posts.
+const UNHURRIED_TICKS: u32 = WARNING_TICKS + nearest_ticks(1.0);
 
 /// The guards, or by day the crew, who carry no lamps and ignore the player.
 #[derive(Clone, Debug)]
@@ -18,6 +28,8 @@ pub struct GuardSquad {
     pub(super) schedule: PatrolSchedule,
     /// The current time in the schedule.
     pub(super) patrol_tick: u32,
+    /// How long the player has been waiting for this lull to end.
+    waited_ticks: u32,
     is_night: bool,
 }
 
@@ -42,6 +54,7 @@ impl GuardSquad {
             params,
             schedule,
             patrol_tick: 0,
+            waited_ticks: 0,
             is_night,
         }
     }
@@ -54,9 +67,48 @@ impl GuardSquad {
 
     /// Seconds until the guards start to change rooms, or `None` while they do.
     pub fn lull_s(&self) -> Option<f32> {
+        Some(self.lull_ticks_left()? as f32 * TICK_S)
+    }
+
+    fn lull_ticks_left(&self) -> Option<u32> {
         let watched_ticks = self.patrol_tick % self.schedule.watch_ticks;
-        let left_ticks = self.schedule.lull_ticks.checked_sub(watched_ticks)?;
-        Some(left_ticks as f32 * TICK_S)
+        self.schedule.lull_ticks.checked_sub(watched_ticks)
+    }
+
+    /// Whether the guards are changing rooms, or about to.
+    pub fn has_bell_rung(&self) -> bool {
+        self.lull_ticks_left() <= Some(WARNING_TICKS)
+    }
+
+    /// Whether a guard will come into a room when the guards next change.
+    pub(super) fn is_due_in(&self, room: RoomId) -> bool {
+        self.schedule.is_next_in(room, self.patrol_tick)
+    }
+
+    /// Whether the schedule is running fast, for a player who waits.
+    pub fn is_fast_forward(&self) -> bool {
+        self.waited_ticks > PATIENCE_TICKS
+    }
+
+    /// Moves the schedule on, and rings the bell.
+    pub(super) fn update_clock(&mut self, is_player_waiting: bool, events: &mut HeistEvents) {
+        let may_hurry = self.is_night
+            && self.patrol_tick > ARRIVAL_TICKS
+            && self.alert() == Alert::Calm
+            && self.lull_ticks_left() > Some(UNHURRIED_TICKS + FAST_FORWARD);
+        self.waited_ticks = if is_player_waiting && may_hurry {
+            self.waited_ticks + 1
+        } else {
+            0
+        };
+        self.patrol_tick += if self.is_fast_forward() {
+            FAST_FORWARD
+        } else {
+            1
+        };
+        if self.is_night && self.schedule.bell_rings(self.patrol_tick) {
+            events.push(HeistEvent::Bell);
+        }
     }
 
     /// The chasing guard who is nearest to a point.
@@ -78,10 +130,6 @@ impl GuardSquad {
         made_a_noise: bool,
         events: &mut HeistEvents,
     ) -> bool {
-        self.patrol_tick += 1;
-        if self.is_night && self.schedule.bell_rings(self.patrol_tick) {
-            events.push(HeistEvent::Bell);
-        }
         let mut context = GuardContext {
             floor,
             nav,
@@ -89,6 +137,7 @@ impl GuardSquad {
             params: &self.params,
             events,
             patrol_tick: self.patrol_tick,
+            is_fast_forward: self.is_fast_forward(),
         };
         let mut is_caught = false;
         for (guard, patrol) in self.members.iter_mut().zip(&self.schedule.patrols) {
@@ -109,6 +158,7 @@ impl GuardSquad {
     /// Skips ahead to the start of a watch, with every guard calm and on his patrol.
     pub(super) fn skip_to(&mut self, patrol_tick: u32) {
         self.patrol_tick = patrol_tick;
+        self.waited_ticks = 0;
         for (guard, patrol) in self.members.iter_mut().zip(&self.schedule.patrols) {
             *guard = Guard::on_patrol(patrol, patrol_tick);
         }

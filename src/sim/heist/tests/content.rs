@@ -61,3 +61,36 @@ fn every_kind_of_room_can_be_walked_out_of_from_wherever_one_gets_to() {
         wander_and_return(&Floor::generate(&assets, &plan).unwrap(), 100);
     }
 }
+
+#[test]
+fn no_deck_room_or_prop_gives_away_the_campaigns_story() {
+    // Who is behind Amalgam and how he profits, who changes sides, and what he builds.
+    let secrets = [
+        "sorrel",
+        "quill",
+        "insur",
+        "claims",
+        "chairman",
+        "leviathan",
+    ];
+    for deck in DECKS {
+        let def = HeistDef::load(&RepoStorage, deck).unwrap();
+        let mut told = vec![def.name.clone(), def.summary.clone()];
+        for line in [&def.opening, &def.dusk, &def.ending].into_iter().flatten() {
+            told.push(format!("{}: {}", line.speaker, line.text));
+        }
+        let mut assets = AssetCache::default();
+        for plan in (0..def.floor_count()).filter_map(|depth| def.floor_plan(depth, 1)) {
+            assets.load_all(&RepoStorage, &plan).unwrap();
+            told.extend((plan.rooms.iter()).map(|id| assets.room(id).unwrap().name.clone()));
+            told.push(plan.name);
+        }
+        told.extend(assets.props().iter().map(|prop| prop.name.clone()));
+        for words in told.iter().map(|it| it.to_lowercase()) {
+            assert!(
+                !secrets.iter().any(|it| words.contains(it)),
+                "{deck}: {words}"
+            );
+        }
+    }
+}

@@ -134,3 +134,27 @@ fn walls_close_every_room_and_the_passage_but_for_their_doorways() {
         }
     }
 }
+
+#[test]
+fn a_room_can_make_any_solid_thing_a_hiding_place_or_stop_one_from_being_one() {
+    let hides = |prop: &str, key: &str| {
+        let objects = tins(&[10]) + &object("thing", prop, [-1.5, 0.0, 1.5]) + key;
+        let files = TestFiles::new(&objects, 60);
+        let floor = files.generate(&files.def().floor_plan(0, 1).unwrap());
+        floor.map(|it| {
+            crate::sim::heist::NavMap::new(&it, it.day_layout())
+                .hiding_places
+                .len()
+        })
+    };
+    for (prop, key, count) in [
+        ("crate", "", 0),
+        ("crate", "hides = true", 4),
+        ("locker", "", 4),
+        ("locker", "hides = false", 0),
+    ] {
+        assert_eq!(hides(prop, key).unwrap(), count, "{prop}, {key}");
+    }
+    let refusal = hides("tin", "hides = true").unwrap_err().to_string();
+    assert!(refusal.contains("`hides` needs a prop that is `solid`"));
+}

@@ -25,6 +25,7 @@ fn suspicion(
         params: &floor_state.guards.params,
         events: &mut HeistEvents::default(),
         patrol_tick: 0,
+        is_fast_forward: false,
     };
     guard.update_senses(&Salvager::new(player, 0.0), is_loud, &mut context);
     guard.suspicion
@@ -243,18 +244,24 @@ fn a_guard_comes_and_goes_without_finding_a_hidden_player_but_finds_one_who_stan
 }
 
 #[test]
-fn a_guard_who_saw_the_player_hide_pulls_them_out() {
-    let (mut heist, hide, room) = before_a_hide();
-    let now = floor_state(&mut heist);
-    let has_a_view =
-        |spot: &Vec2| spot.distance(hide.entry) > 2.0 && now.has_line_of_sight(*spot, hide.entry);
-    let spot = now.nav.standing_spots(Some(room)).find(has_a_view).unwrap();
-    now.guards.members[GuardId(0)].place_at(spot, hide.entry);
-    now.guards.members[GuardId(0)].suspicion = 0.2;
-    heist.tick(&STILL);
-    heist.tick(&ACT);
-    assert!(heist.events().contains(&HeistEvent::Hid));
-    assert!(hold(&mut heist, STILL, 6.0).contains(&HeistEvent::Caught));
+fn a_guard_who_saw_the_player_hide_pulls_them_out_but_one_who_only_glimpsed_them_finds_nothing() {
+    for (suspicion, is_found) in [(0.6, true), (0.2, false)] {
+        let (mut heist, hide, room) = before_a_hide();
+        let now = floor_state(&mut heist);
+        let has_a_view = |spot: &Vec2| {
+            spot.distance(hide.entry) > 2.0 && now.has_line_of_sight(*spot, hide.entry)
+        };
+        let spot = now.nav.standing_spots(Some(room)).find(has_a_view).unwrap();
+        now.guards.members[GuardId(0)].place_at(spot, hide.entry);
+        now.guards.members[GuardId(0)].suspicion = suspicion;
+        heist.tick(&STILL);
+        heist.tick(&ACT);
+        assert!(heist.events().contains(&HeistEvent::Hid));
+        assert_eq!(heist.events().contains(&HeistEvent::SeenHiding), is_found);
+        assert!(floor_state(&mut heist).guards.alert() >= Alert::Searching);
+        let events = hold(&mut heist, STILL, if is_found { 6.0 } else { 20.0 });
+        assert_eq!(events.contains(&HeistEvent::Caught), is_found);
+    }
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod autopilot;
 mod checkpoints;
 mod guards;
 mod phases;
+mod pursuit;
+mod waiting;
 mod way_through;
 
 use super::perception::HeistPerception;
@@ -18,6 +20,25 @@ fn night(name: &str, depth: usize, seed: u64, difficulty: u8) -> Heist {
     heist.skip_to(depth, true);
     load(&mut heist);
     heist
+}
+
+/// Runs a trial on the first night of each floor of the game's decks, for each seed, taking the
+/// difficulties in turn. The trial is also given words that say where it is.
+fn on_every_floor(seeds: std::ops::Range<u64>, mut trial: impl FnMut(&mut Heist, &str)) {
+    for name in SUBMARINES.into_iter().chain(["endless"]) {
+        let mut heist = heist(name, 0, 1);
+        for seed in seeds.clone() {
+            heist.seed = seed;
+            heist.difficulty = 1 + (seed % 3) as u8;
+            for depth in 0..heist.def().floor_count() {
+                heist.phase = HeistPhase::Night;
+                heist.rating = Rating::default();
+                heist.skip_to(depth, true);
+                load(&mut heist);
+                trial(&mut heist, &format!("{name}, floor {depth}, seed {seed}"));
+            }
+        }
+    }
 }
 
 fn floor_state(heist: &mut Heist) -> &mut FloorState {

@@ -255,6 +255,24 @@ fn in_the_marked_room_the_accomplice_taps_a_code_that_opens_the_hatch_and_can_be
 }
 
 #[test]
+fn in_every_room_the_accomplice_stands_under_the_pipes_and_in_full_view_of_the_sleeper() {
+    on_every_floor(0..2, |heist, place| {
+        let room = marked_room(heist);
+        assert!(sleep_in(heist, room).contains(&HeistEvent::AccompliceWinked));
+        let now = floor_state(heist);
+        let (guard, door) = (now.accomplice().unwrap(), now.floor.passage_door(room));
+        let way = now.player.at - guard.at;
+        assert!(guard.at.distance(door.at) < 0.6, "{place}");
+        assert!((1.0..2.6).contains(&way.length()), "{place}: {way}");
+        assert!(
+            way.normalize().dot(heading(guard.bearing_rad)) > 0.8,
+            "{place}: {way}"
+        );
+        assert!(now.has_line_of_sight(now.player.at, guard.at), "{place}");
+    });
+}
+
+#[test]
 fn sleeping_in_a_wrong_room_restarts_the_night_with_another_marked_and_the_memory_full() {
     let mut heist = night("salvage-2", 1, 1, 2);
     for caught in 1..=8 {
@@ -300,7 +318,7 @@ fn the_last_floor_holds_the_prize_and_a_capture_memory_and_delay_each_cost_a_sta
         hold(&mut heist, STILL, if faults > 2 { 300.0 } else { 1.0 });
         clear_the_floor(&mut heist);
         assert_eq!(heist.phase(), HeistPhase::Prize);
-        hold(&mut heist, STILL, 3.0);
+        hold(&mut heist, STILL, 5.0);
         load(&mut heist);
         heist.end_cutscene();
         assert_eq!(

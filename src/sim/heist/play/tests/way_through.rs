@@ -10,6 +10,7 @@ use super::*;
 use crate::sim::heist::dimensions::MAX_ROOMS;
 use crate::sim::heist::play::autopilot::path_follower::PathFollower;
 use crate::sim::heist::play::doors::CLOSING_TICKS;
+use crate::sim::heist::play::patrols::march_m_per_s;
 use crate::sim::heist::play::player::CREEP_M_PER_S;
 
 const SLOT_TICKS: u32 = nearest_ticks(0.5);
@@ -39,7 +40,8 @@ fn watched(floor_state: &FloorState) -> Vec<u16> {
     let mut watched =
         vec![0; watches * (floor_state.guards.schedule.watch_ticks / SLOT_TICKS) as usize];
     // A door is open from when he is a metre short of it until it has shut behind him.
-    let slow_s = 1.0 / (floor_state.floor.plan.pace_m_per_s * floor_state.guards.params.pace_scale);
+    let pace_m_per_s = floor_state.floor.plan.pace_m_per_s * floor_state.guards.params.pace_scale;
+    let slow_s = 1.0 / march_m_per_s(pace_m_per_s);
     let before = slots(1.25 * slow_s) + 1;
     let after = slots(0.5 * slow_s) + CLOSING_TICKS.div_ceil(SLOT_TICKS) as usize;
     for patrol in &floor_state.guards.schedule.patrols {
@@ -184,15 +186,20 @@ fn a_player_who_takes_the_way_that_the_search_finds_is_never_so_much_as_glimpsed
             let (start, leave) = way_through(&first, &watched(&first), room, PEACE_S).unwrap();
             let mut follower = PathFollower::default();
             let mut stayed_ticks = 0;
-            for tick in 0..leave as u32 * SLOT_TICKS + nearest_ticks(25.0) {
-                let goal = match (tick / SLOT_TICKS) as usize {
+            let clock = |heist: &mut Heist| floor_state(heist).guards.patrol_tick;
+            while clock(&mut heist) < leave as u32 * SLOT_TICKS + nearest_ticks(25.0) {
+                let goal = match (clock(&mut heist) / SLOT_TICKS) as usize {
                     slot if slot < start => first.floor.ladder,
                     slot if slot < leave => inside(&first, room),
                     _ => first.floor.hatch,
                 };
+                let studying = HeistInput {
+                    turn: f32::from(goal == inside(&first, room)) * 0.1,
+                    ..STILL
+                };
                 let input = follower
                     .go_to(&perception(&heist), goal)
-                    .unwrap_or_default();
+                    .unwrap_or(studying);
                 heist.tick(&HeistInput {
                     creep: true,
                     ..input
