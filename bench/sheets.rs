@@ -1,4 +1,4 @@
-//! Writes contact sheets of the rooms, decks, boats and skylines, for an author to look at.
+//! Writes contact sheets of the rooms, decks, boats, skylines and shots, for an author to look at.
 
 use std::fs::{self, File};
 use std::io::BufWriter;
@@ -13,6 +13,7 @@ use crate::desktop::testing::best_view::best_view;
 use crate::desktop::testing::boat_rig::{BOATS, BOSSES, BoatRig};
 use crate::desktop::testing::interior_rig::{DECKS, InteriorShot, kinds_of_room, rig_for_content};
 use crate::desktop::testing::periscope_rig::{PeriscopeRig, WEATHERS};
+use crate::desktop::testing::shots::first_shots;
 use crate::gpu::pica::Screenshot;
 use crate::render::interior::{GuardFigure, LidPose, PlayerStance, PrizePose, StageState};
 use crate::sim::heist::{NavMap, ObjectId, RoomId};
@@ -23,7 +24,7 @@ pub fn main() -> Outcome {
     let folder = std::env::args_os().nth(1);
     let folder = PathBuf::from(folder.ok_or("usage: sheets FOLDER")?);
     fs::create_dir_all(&folder)?;
-    for sheets in [rooms, differences, submarines, boats, skylines] {
+    for sheets in [rooms, differences, submarines, boats, skylines, shots] {
         sheets(&folder)?;
     }
     Ok(())
@@ -225,4 +226,12 @@ fn skylines(folder: &Path) -> Outcome {
     }
     write(folder, "skylines", WEATHERS.len(), &pictures)?;
     Ok(())
+}
+
+/// The moments at which the player fires, with the HUD off. It prints how well each shows its target.
+fn shots(folder: &Path) -> Outcome {
+    let shots = first_shots();
+    shots.iter().for_each(|shot| println!("{shot}"));
+    let pictures: Vec<_> = shots.into_iter().map(|shot| shot.picture).collect();
+    write(folder, "shots", 4, &pictures)
 }

@@ -31,6 +31,7 @@ fn binaries(program: Program) -> (&'static [u8], Option<&'static [u8]>) {
             Some(include_shader!("../../../shaders/shaft.g.pica")),
         ),
         Program::Solid => (include_shader!("../../../shaders/solid.v.pica"), None),
+        Program::Boat => (include_shader!("../../../shaders/boat.v.pica"), None),
         Program::Scenery => (include_shader!("../../../shaders/scenery.v.pica"), None),
         Program::Halocline => (include_shader!("../../../shaders/halocline.v.pica"), None),
         Program::Growth => (include_shader!("../../../shaders/growth.v.pica"), None),

@@ -31,7 +31,7 @@ mod scene_loader;
 mod school_scheduler;
 mod services;
 mod sound_output;
-#[cfg(any(test, feature = "soak"))]
+#[cfg(any(test, feature = "bench"))]
 pub mod testing;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ pub mod best_view;
 pub mod boat_rig;
 pub mod interior_rig;
 pub mod periscope_rig;
+pub mod shots;
 
 use crate::gpu::pica::Screenshot;
 

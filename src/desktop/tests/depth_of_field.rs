@@ -138,8 +138,8 @@ fn on_the_reef_near_pixels_and_the_hud_are_untouched_and_far_ones_are_not() {
 
 #[test]
 fn no_fill_is_spent_on_blur_where_the_surface_is_too_near_for_any() {
-    // A surface 4.4 m up is 22 m ahead at a slope of a fifth, which is 51.4 pixels over the middle.
-    for picture in wall_under(80.0, Some(4.4)) {
+    // This surface is where blur starts at a slope of a fifth, which is 51.4 pixels over the middle.
+    for picture in wall_under(80.0, Some(FULL_BLUR_M / 2.0 / 5.0)) {
         let contrast = |y| difference(pixel(&picture, 200, y), pixel(&picture, 200, y + 1)) / 3;
         assert_eq!(
             [0, 66, 68, 200].map(|y| contrast(y) > 128),

@@ -16,6 +16,7 @@ mod references;
 mod shipyard;
 mod spectacles;
 mod stereo;
+mod targets;
 mod transition;
 
 use super::runner::Runner;

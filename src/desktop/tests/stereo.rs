@@ -39,12 +39,12 @@ fn disparity(runner: &Runner, metres: Range<f32>) -> (isize, isize) {
 }
 
 #[test]
-fn the_boat_lies_just_behind_the_screen_and_the_reef_behind_the_boat() {
+fn the_boat_lies_behind_the_screen_and_the_reef_behind_the_boat() {
     let runner = drawn("--autopilot --set slider=1 --set hud=off", 240);
-    let boat = disparity(&runner, 11.0..14.0);
+    let boat = disparity(&runner, 15.0..21.0);
     let reef = disparity(&runner, 40.0..70.0);
     assert!(
-        (1..=4).contains(&boat.0) && (8..=11).contains(&reef.0),
+        (4..=6).contains(&boat.0) && (8..=11).contains(&reef.0),
         "{boat:?} {reef:?}"
     );
     assert_eq!((boat.1, reef.1), (0, 0));

@@ -7,6 +7,8 @@ pub enum Program {
     Flat,
     /// `solid.v.pica`: meshes that are lit as they move, and fade into the water with distance.
     Solid,
+    /// `boat.v.pica`: other captains' boats, which have a rim of their team's colour and take no fog.
+    Boat,
     /// `surface.v.pica`: the sea's surface.
     Surface,
     /// `fish.v.pica` and `fish_near.g.pica`: a whole fish from each vertex.
@@ -77,9 +79,10 @@ impl Scalar {
 
 impl Program {
     /// Every program, in the order of their discriminants.
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Flat,
         Self::Solid,
+        Self::Boat,
         Self::Surface,
         Self::NearFish,
         Self::FarFish,
@@ -102,7 +105,7 @@ impl Program {
         match self {
             Self::Flat | Self::Sprite => &[Attribute(F32, 3), Attribute(I16, 2), Attribute(U8, 4)],
             Self::Flat2d => &[Attribute(I16, 2), Attribute(I16, 2), Attribute(U8, 4)],
-            Self::Solid | Self::Poster | Self::Beam => {
+            Self::Solid | Self::Boat | Self::Poster | Self::Beam => {
                 &[Attribute(I16, 4), Attribute(I8, 4), Attribute(U8, 4)]
             }
             Self::Scenery | Self::Growth => {
@@ -125,7 +128,7 @@ impl Program {
         let count = match self {
             Self::Flat | Self::Flat2d | Self::Sprite | Self::Shaft => 4,
             Self::Backdrop | Self::Halocline => 5,
-            Self::Surface | Self::Speck => 6,
+            Self::Surface | Self::Speck | Self::Boat => 6,
             Self::NearFish | Self::FarFish => 7,
             Self::Growth => 8,
             Self::Scenery => 11,
@@ -136,7 +139,10 @@ impl Program {
 
     /// Whether its outputs are those that `pass_through.g.pica` takes.
     pub const fn has_pass_through(self) -> bool {
-        matches!(self, Self::Flat | Self::Flat2d | Self::Poster | Self::Beam)
+        matches!(
+            self,
+            Self::Flat | Self::Flat2d | Self::Poster | Self::Beam | Self::Boat
+        )
     }
 
     /// Its use of the geometry stage, before or after [`Step::PassThrough`](super::Step::PassThrough).

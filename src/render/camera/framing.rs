@@ -13,13 +13,14 @@ use crate::sim::combat::Sub;
 
 const FOCAL_PX: f32 = StereoCamera::FOCAL_PX * ChaseCamera::ZOOM;
 /// The row of the boat's top: just inside the bottom third.
-const BOAT_ROW: f32 = 162.0;
+const BOAT_ROW: f32 = 165.0;
 /// The rows between the sight and the boat's top. The eye moves only to keep them in this range.
 const GAP_ROWS: [f32; 2] = [28.0, 84.0];
 /// With fewer rows than the first the eye starts to move aside, and at the second it is fully so.
 const CROWDED_ROWS: [f32; 2] = [17.0, 8.0];
-/// The sight's row when the boat is beside it, where the water below matters more than the surface.
-const BESIDE_ROW: f32 = 112.0;
+/// The sight's lowest row when the boat is beside it, and when it is well above it too, where the
+/// water below matters more than the surface.
+const BESIDE_ROWS: [f32; 2] = [138.0, 112.0];
 /// How far a tower stands over the hull's axis. A thin mast may be a little higher.
 const TOWER_M: f32 = 2.9;
 /// With no contact ahead the view centres on the line of fire this far out. A contact's range counts
@@ -72,7 +73,7 @@ impl Framing {
             aim,
             sight: unit_vector(aim.pitch_rad) * aim.range_m,
             bow: Vec2::new(half_m, half_m * sub.boat.pitch_rad + 0.4),
-            distance_m: 13.5 + half_m + sub.stats.radius_m,
+            distance_m: 14.8 + half_m + sub.stats.radius_m,
         }
     }
 
@@ -107,12 +108,16 @@ impl Framing {
         ramp(self.gap_rows(eye), CROWDED_ROWS[0], CROWDED_ROWS[1])
     }
 
-    /// The pitch that puts the boat in the bottom third, as far as the sight can stay near the middle.
-    pub fn pitch_rad(&self, eye: Vec2) -> f32 {
+    /// The pitch that puts the boat in the bottom third. Once the eye is beside the boat, from 0 to
+    /// 1, the sight may come back up towards the middle.
+    pub fn pitch_rad(&self, eye: Vec2, beside: f32) -> f32 {
         let gap_rows = self.gap_rows(eye);
-        let over_the_boat = BOAT_ROW - gap_rows.clamp(CROWDED_ROWS[0], GAP_ROWS[1] + 20.0);
-        let beside = ramp(gap_rows, 0.0, -50.0);
-        let row = over_the_boat + (BESIDE_ROW - over_the_boat) * beside;
+        let over_the_boat = BOAT_ROW - gap_rows.clamp(-8.0, GAP_ROWS[1] + 20.0);
+        let [low, high] = BESIDE_ROWS;
+        let lowest = low + (high - low) * ramp(gap_rows, 0.0, -50.0);
+        // Nor is there any use in tilting after a boat that is far above the sight.
+        let freedom = beside.at_least(ramp(gap_rows, -20.0, -60.0));
+        let row = over_the_boat - (over_the_boat - lowest).at_least(0.0) * freedom;
         let way = self.sight - eye;
         libm::atan2f(way.y, way.x) + (row - TOP_SIZE.y / 2.0) / FOCAL_PX
     }

@@ -15,7 +15,7 @@ pub use obstacles::Obstacles;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::maths::{
-    Capsule, FastMinMax, TICK_S, direction, ease, ramp, snap_to_zero, unit_vector, wrap_rad,
+    FastMinMax, TICK_S, direction, ease, ramp, snap_to_zero, unit_vector, wrap_rad,
 };
 use crate::sim::combat::Sub;
 use boom::{Boom, BoomContext};
@@ -25,6 +25,8 @@ use spring::Spring;
 /// The view trails the boat's bearing by this, and its aim by the second.
 const BEARING_LAG_S: f32 = 0.14;
 const AIM_LAG_S: f32 = 0.42;
+/// As the eye goes this far out from the boat's flank, the boat leaves the middle of the picture.
+const BESIDE_M: [f32; 2] = [2.4, 4.2];
 /// A boat that the eye is this near is hidden, and from the second distance it is solid.
 const SQUEEZED_M: [f32; 2] = [8.0, 12.0];
 
@@ -122,7 +124,12 @@ impl ChaseCamera {
         // It looks at the sight wherever the boom swings, so what is aimed at holds still.
         let sight_rad = -offset.z / framing.sight_ahead_m(offset.xy());
         self.bearing_rad = boom_rad + sight_rad;
-        self.pitch_rad = framing.pitch_rad(offset.xy());
+        let beside = ramp(
+            offset.z.abs() - sub.stats.radius_m,
+            BESIDE_M[0],
+            BESIDE_M[1],
+        );
+        self.pitch_rad = framing.pitch_rad(offset.xy(), beside);
 
         let off_the_sight_m = offset.z + sight_rad * -offset.x;
         let covers_the_sight = off_the_sight_m.abs() < sub.stats.radius_m + 0.3
@@ -134,18 +141,6 @@ impl ChaseCamera {
                 1.0
             });
         self.shake_rad = snap_to_zero(self.shake_rad * 0.92);
-    }
-
-    /// Whether another boat's hull has come between the eye and the boat at `followed`.
-    pub fn is_blocked_by(&self, hull: &Capsule, followed: Vec3) -> bool {
-        // It stops short, or a boat that is only alongside would count.
-        let line = Capsule {
-            a: self.position,
-            b: self.position.lerp(followed, 0.75),
-            radius: 0.0,
-        };
-        let (here, there) = line.nearest_points(hull);
-        here.distance(there) < hull.radius + 2.0
     }
 
     /// Shakes the view, from 0 to 1.

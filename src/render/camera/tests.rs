@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::*;
 use crate::base::assets::model::Model;
 use crate::base::assets::{RepoStorage, load_toml};
-use crate::base::maths::Rng;
+use crate::base::maths::{Capsule, Rng};
 use crate::render::{StereoCamera, shapes};
 use crate::sim::combat::{Team, has_line_of_sight};
 use crate::sim::loadout::{BOATS, BoatClass};

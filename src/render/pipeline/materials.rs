@@ -126,6 +126,24 @@ pub static LIVERIED: Material = Material {
     ..SOLID
 };
 
+/// The vertices' colour under a rim light, which is texture 0 and lies over it as a fog would.
+pub static RIMMED: Material = Material {
+    stages: &[in_fog(Vertex.colour())],
+    ..SOLID
+};
+
+/// Like [`RIMMED`], where texture 1 is a boat's paint.
+pub static RIMMED_LIVERY: Material = Material {
+    stages: &[
+        CombinerStage::new(
+            Combine::of_two(Modulate, Texture1.colour(), Vertex.colour()),
+            VERTEX_ALPHA,
+        ),
+        in_fog(Previous.colour()),
+    ],
+    ..SOLID
+};
+
 /// The sea's surface: its own colour, plus glints from textures 1 and 2.
 pub static SURFACE: Material = Material {
     stages: &[

@@ -13,6 +13,10 @@ use super::{FlatVertex, FrameBuilder, QuadBatch, QuadMaterial, StereoCamera, TOP
 use crate::base::maths::{floor, to_u8};
 use crate::gpu::frame::{BufferId, Eye, FrameStep, RenderTarget, Sampled};
 
+/// What is drawn after the blur may be this many times as far as the rest, since lamps and blasts show
+/// through the murk.
+const SHARP_REACH: f32 = 2.0;
+
 /// The draws of a 3D scene, recorded once for both eyes.
 pub struct WorldDraws<'a> {
     pub clear_colour: [u8; 3],
@@ -23,8 +27,8 @@ pub struct WorldDraws<'a> {
     pub surface_m: Option<f32>,
     /// The draws that write depth, and are blurred.
     pub solid: Range<usize>,
-    /// The draws that write no depth. Drawn before the blur, they would take the blur of the far
-    /// water behind them.
+    /// The draws that follow the blur: what must stay sharp, and what writes no depth and so would
+    /// take the blur of the far water behind it.
     pub translucent: Range<usize>,
 }
 
@@ -52,12 +56,15 @@ impl StereoPass<'_> {
         if has_points.is_some() {
             builder.step(FrameStep::PassThrough);
         }
+        // Depth does not depend on the far plane, so the two passes' depths still compare.
+        let mut far_seeing = self.camera.clone();
+        far_seeing.far_m *= SHARP_REACH;
         for &eye in eyes {
             solid(builder, eye, cut..world.solid.end);
             if self.depth_of_field && builder.detail.depth_of_field > 0.0 {
                 self.blur(builder, eye, self.blurred_rows(world.surface_m));
             }
-            let to_clip = self.camera.to_clip(eye.side());
+            let to_clip = far_seeing.to_clip(eye.side());
             builder.pass(
                 eye.target(),
                 &[&to_clip, world.light],

@@ -33,11 +33,42 @@ const FLAME: Colour = Colour::hex(0xffb830);
 /// A vertex of `sprite.v.pica`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct ParticleVertex {
+pub(super) struct ParticleVertex {
     position: [f32; 3],
     radius: i16,
     sprite: i16,
     colour: [u8; 4],
+}
+
+impl ParticleVertex {
+    /// A sprite at a point relative to the camera.
+    #[inline(always)]
+    pub fn new(sprite: i16, at: Vec3, radius_m: f32, colour: [u8; 4], alpha: f32) -> Self {
+        let [red, green, blue, _] = colour;
+        Self {
+            position: at.to_array(),
+            radius: to_i16(radius_m * STEPS_PER_M),
+            sprite,
+            colour: [red, green, blue, to_u8(alpha * 255.0 + 0.5)],
+        }
+    }
+
+    /// Records a draw of the first `count` free vertices of the stream, if there are any.
+    #[inline(never)]
+    pub fn draw(
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        quad_material: &QuadMaterial,
+        count: usize,
+    ) {
+        if count > 0 {
+            let points = builder.commit_vertices::<Self>(count);
+            let axis = |way: Vec3| (way / STEPS_PER_M).extend(0.0).to_array();
+            let textures = [Some(quad_material.texture), None, None];
+            let draw_state = DrawState(Program::Sprite, quad_material.material, textures);
+            builder.draw(draw_state, &[axis(camera.right), axis(camera.up)], points);
+        }
+    }
 }
 
 /// Writes one view's particles into the vertex stream, within a budget of fill.
@@ -237,7 +268,7 @@ impl ParticleBatch<'_, '_> {
     #[inline(always)]
     fn add_visible(
         &mut self,
-        (sprite, [red, green, blue, _]): (i16, [u8; 4]),
+        (sprite, colour): (i16, [u8; 4]),
         at: Vec3,
         ahead_m: f32,
         radius_m: f32,
@@ -255,27 +286,13 @@ impl ParticleBatch<'_, '_> {
         {
             self.fill_left_px -= side_px * side_px;
             self.pending += 1;
-            *slot = ParticleVertex {
-                position: (at * nearer).to_array(),
-                radius: to_i16(radius_m * nearer * STEPS_PER_M),
-                sprite,
-                colour: [red, green, blue, to_u8(alpha * 255.0 + 0.5)],
-            };
+            *slot = ParticleVertex::new(sprite, at * nearer, radius_m * nearer, colour, alpha);
         }
     }
 
     /// Records a draw of the pending sprites.
-    #[inline(never)]
     fn flush(&mut self, quad_material: &QuadMaterial) {
-        if self.pending > 0 {
-            let points = self
-                .builder
-                .commit_vertices::<ParticleVertex>(std::mem::take(&mut self.pending));
-            let axis = |way: Vec3| (way / STEPS_PER_M).extend(0.0).to_array();
-            let textures = [Some(quad_material.texture), None, None];
-            let draw_state = DrawState(Program::Sprite, quad_material.material, textures);
-            let axes = [axis(self.camera.right), axis(self.camera.up)];
-            self.builder.draw(draw_state, &axes, points);
-        }
+        let count = std::mem::take(&mut self.pending);
+        ParticleVertex::draw(self.builder, self.camera, quad_material, count);
     }
 }

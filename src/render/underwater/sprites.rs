@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::specks::Specks;
 use super::sprite_sheets::{self, AdditiveSprite, SHEET_TEXELS};
-use super::{SeaLight, particles, shafts};
+use super::{LampBatch, SeaLight, particles, shafts};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, ramp};
 use crate::gpu::frame::{BufferId, Indices, Program, TextureFilter, TextureFormat, Wrap};
@@ -23,7 +23,7 @@ const SHADOW_GRID: [usize; 2] = [3, 5];
 pub struct Sprites {
     additive: QuadMaterial,
     blended: QuadMaterial,
-    /// The additive sheet, alpha-blended so that it darkens what is behind.
+    /// The additive sheet, alpha-blended so that it can darken what is behind, or colour it.
     shade: QuadMaterial,
     shadow_indices: BufferId,
     specks: Specks,
@@ -50,6 +50,19 @@ impl Sprites {
             blended: QuadMaterial::new(&materials::CLOUD, blended, SHEET_TEXELS),
             shade: QuadMaterial::new(&materials::CLOUD, additive, SHEET_TEXELS),
         }
+    }
+
+    /// Draws the lamps that `add` gives a batch.
+    pub fn draw_lamps(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        tick: u32,
+        add: impl FnOnce(&mut LampBatch),
+    ) {
+        let mut batch = LampBatch::new(builder, camera, &self.shade, tick);
+        add(&mut batch);
+        batch.finish();
     }
 
     /// Draws the particles, and the specks that hang in the water.

@@ -6,16 +6,20 @@ use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::SeaLight;
 use super::livery::Livery;
+use super::rim::Rims;
 use crate::base::assets::Colour;
 use crate::base::assets::model::{Joint, Model, PaintFinish};
 use crate::base::assets::paint::Paint;
 use crate::base::maths::{FastMinMax, rotation};
-use crate::gpu::frame::Sampled;
+use crate::gpu::frame::{Program, Sampled};
 use crate::render::mesh::{GpuMesh, Mesh, NORMAL_STEPS, STEPS_PER_M, Sunlight, model_matrix};
 use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera, materials, shapes};
+use crate::sim::combat::Team;
 
 /// Farther than this from its nearest part, a vessel is one draw, with its joints still.
 const JOINTED_M: f32 = 26.0;
+/// How much brighter a rimmed boat is towards the sun, and darker away from it.
+const RIMMED_SUN: f32 = 0.36;
 
 #[derive(Clone, Copy, Debug)]
 pub struct VesselPose {
@@ -73,6 +77,7 @@ pub struct VesselMesh {
     livery: Option<Livery>,
     radius_m: f32,
     belly_m: f32,
+    lamps: [Vec3; 3],
 }
 
 impl VesselMesh {
@@ -94,6 +99,7 @@ impl VesselMesh {
         let livery = pattern.map(|pattern| Livery::new(pattern, hull));
         let mut mesh = Mesh::default();
         let mut radius_m = 0.0f32;
+        let mut masthead = Vec3::ZERO;
         let joints = [
             (Joint::Fixed, Vec3::Z),
             (Joint::Screw, Vec3::Z),
@@ -108,6 +114,10 @@ impl VesselMesh {
                 let (centre, half) = shape.bounds();
                 (low, high) = (low.min(centre - half), high.max(centre + half));
                 radius_m = radius_m.at_least((centre.abs() + half).length());
+                // Not a fin, but what stands highest amidships.
+                if centre.y + half.y > masthead.y && centre.z < 0.4 * hull.1.z {
+                    masthead = Vec3::new(0.0, centre.y + half.y, centre.z);
+                }
                 if let Some(trim) = trim.filter(|_| part.paint == PaintFinish::Trim) {
                     (shape.vertices.iter_mut()).for_each(|vertex| vertex.colour = trim);
                 }
@@ -136,12 +146,22 @@ impl VesselMesh {
             livery,
             radius_m,
             belly_m: hull.1.y - hull.0.y,
+            lamps: [
+                masthead,
+                hull.0 - Vec3::Z * hull.1.z,
+                hull.0 + Vec3::Z * hull.1.z,
+            ],
         }
     }
 
     /// How far below its axis the hull reaches.
     pub fn belly_m(&self) -> f32 {
         self.belly_m
+    }
+
+    /// Where its lamps are: at the masthead, the bow and the stern.
+    pub fn lamps(&self) -> &[Vec3; 3] {
+        &self.lamps
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -156,16 +176,30 @@ impl VesselMesh {
         at: Vec3,
         scale: f32,
     ) -> bool {
-        let half = Vec3::splat(self.radius_m * scale);
-        camera.sees(at - camera.position, half, light.visibility_m())
+        self.is_in_view(camera, at, scale, light.visibility_m())
+    }
+
+    /// The same, in no fog but within a range.
+    pub fn is_in_view(&self, camera: &StereoCamera, at: Vec3, scale: f32, range_m: f32) -> bool {
+        camera.sees(
+            at - camera.position,
+            Vec3::splat(self.radius_m * scale),
+            range_m,
+        )
     }
 
     /// The most draws that it takes at `at`: none if it is out of sight.
     pub fn draw_count(&self, camera: &StereoCamera, light: &SeaLight, at: Vec3) -> usize {
-        let centre = at - camera.position;
-        if !self.is_in_sight(camera, light, at, 1.0) {
+        if self.is_in_sight(camera, light, at, 1.0) {
+            self.most_draws(camera, at)
+        } else {
             0
-        } else if centre.length() > JOINTED_M + self.radius_m {
+        }
+    }
+
+    /// The same, for one that is known to be in sight.
+    pub fn most_draws(&self, camera: &StereoCamera, at: Vec3) -> usize {
+        if at.distance(camera.position) > JOINTED_M + self.radius_m {
             1
         } else {
             self.parts
@@ -193,16 +227,70 @@ impl VesselMesh {
         }
         placed.translation -= Vec3A::from(camera.position);
         let shading = self.shading(light, tick, scale, pose.opacity);
+        self.for_each_part(&placed, scale, pose, &mut |triangles, placed| {
+            self.draw_part(builder, &shading, triangles, placed);
+        });
+    }
+
+    /// Draws it with a rim of its team's colour, and in no fog.
+    #[inline(never)]
+    pub fn draw_rimmed(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        (rims, team): (Rims, Team),
+        pose: &VesselPose,
+    ) {
+        let mut placed = pose.to_world;
+        placed.translation -= Vec3A::from(camera.position);
+        let scale = placed.matrix3.y_axis.length();
+        let distance_m = placed.translation.length().at_least(1.0);
+        let per_step = 1.0 / (scale * NORMAL_STEPS);
+        let to_sun = Vec3A::from(SeaLight::TO_SUN) * (RIMMED_SUN * per_step);
+        let to_eye = placed.translation * (-per_step / distance_m);
+        let (material, paint, paint_per_step) = match self.livery {
+            Some(livery) => (
+                &materials::RIMMED_LIVERY,
+                Some(livery.texture),
+                livery.per_step(),
+            ),
+            None => (&materials::RIMMED, None, 0.0),
+        };
+        let draw_state = DrawState(Program::Boat, material, [Some(rims.0), paint, None]);
+        let rim = [0.0, Rims::row(team, distance_m), 0.0, 0.0];
+        self.for_each_part(&placed, scale, pose, &mut |triangles, placed| {
+            if let Some(geometry) = self.mesh.geometry(triangles) {
+                let [x, y, z] = model_matrix(*placed, STEPS_PER_M);
+                let to_model = placed.matrix3.transpose();
+                let to_sun = (to_model * to_sun).extend(pose.opacity);
+                let to_eye = (to_model * to_eye).extend(paint_per_step);
+                builder.draw(
+                    draw_state,
+                    &[x, y, z, to_sun.into(), to_eye.into(), rim],
+                    geometry,
+                );
+            }
+        });
+    }
+
+    /// Gives `draw` the triangles and the transform of each of its draws.
+    #[inline(never)]
+    fn for_each_part(
+        &self,
+        placed: &Affine3A,
+        scale: f32,
+        pose: &VesselPose,
+        draw: &mut dyn FnMut(Range<usize>, &Affine3A),
+    ) {
         let is_far = placed.translation.length() > JOINTED_M + self.radius_m * scale;
         if is_far || pose.joints_rad == [0.0; 3] {
-            return self.draw_part(builder, &shading, 0..self.triangle_count(), &placed);
+            return draw(0..self.triangle_count(), placed);
         }
         let [hull, moving @ ..] = &self.parts;
-        self.draw_part(builder, &shading, hull.triangles.clone(), &placed);
+        draw(hull.triangles.clone(), placed);
         for (part, &angle_rad) in moving.iter().zip(&pose.joints_rad) {
             if !part.triangles.is_empty() {
-                let swung = part.swung(&placed, angle_rad);
-                self.draw_part(builder, &shading, part.triangles.clone(), &swung);
+                draw(part.triangles.clone(), &part.swung(placed, angle_rad));
             }
         }
     }

@@ -33,7 +33,7 @@ pub use hazards::{Hazards, Mine};
 pub use id::{PLAYER, ShipId, SubId, Target, Team};
 pub use perception::Perception;
 pub use prize::Prize;
-pub use senses::{SIGHT_SHARE, has_line_of_sight};
+pub use senses::{SIGHT_ACROSS_M, SIGHT_SHARE, has_line_of_sight};
 pub use ship::{DepthCharge, Ship, ShipKind, Ships};
 pub use sub::{CombatStats, HomingLock, PERISCOPE_DEPTH_M, Sub, Subs};
 pub use supply::{Crate, Supply};

@@ -4,7 +4,6 @@
 mod online_rig;
 #[cfg(test)]
 mod player;
-#[cfg(test)]
 pub mod posing;
 pub mod probe;
 

@@ -1,4 +1,4 @@
-//! Lets the reference pictures place boats at sea by hand.
+//! Lets the pictures of tests and contact sheets place boats at sea by hand, and step them.
 
 use crate::app::game::Game;
 use crate::app::game::scene_loader::SceneState;
@@ -20,4 +20,18 @@ pub fn tick_without_bots(game: &mut Game, ticks: u32) {
     for _ in 0..ticks {
         screen.tick_without_bots(&mut game.services.comms, &mut game.services.mixer);
     }
+}
+
+/// Plays a tick at sea with no input, in which the fish stay where they are.
+pub fn tick_without_fish(game: &mut Game) {
+    let SceneState::Sea(screen) = &mut game.flow.loader.state else {
+        panic!("no scene at sea is loaded");
+    };
+    let services = &mut game.services;
+    screen.tick(
+        None,
+        &services.profile.settings,
+        &mut services.comms,
+        &mut services.mixer,
+    );
 }

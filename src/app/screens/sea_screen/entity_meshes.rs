@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use arrayvec::ArrayVec;
 use glam::{Affine3A, Quat, Vec3};
 
+use super::other_boats::{GHOST_BELOW, OtherBoats};
 use super::presentation::BoatAnimation;
 use super::vessel_builder::VesselBuilder;
 use super::view::SeaView;
@@ -157,12 +158,14 @@ impl EntityMeshes {
     }
 
     /// Draws the boats, the ships and the props, the most important first, while the budget lasts.
-    pub fn draw(
-        &self,
+    /// Outside a cutscene, other captains' boats and any ghost go to `others` instead, if it is given.
+    pub fn draw<'a>(
+        &'a self,
         view: &SeaView,
         builder: &mut FrameBuilder,
         camera: &StereoCamera,
         light: &SeaLight,
+        others: Option<&mut OtherBoats<'a>>,
     ) {
         let SeaView {
             session,
@@ -213,10 +216,25 @@ impl EntityMeshes {
             light,
             tick,
             reach_m,
+            reserved_draws: 0,
+            reserved_triangles: 0,
             halocline: (presentation.spectacle.halocline.as_ref()).filter(|_| !is_above_water),
         };
+        let mut others = others.filter(|_| viewpoint.mode != ViewMode::Cutscene);
         for &(id, mesh) in &afloat {
-            placer.boat(mesh, &battle.subs[id], &presentation.boats[id.0]);
+            let sub = &battle.subs[id];
+            let is_rimmed =
+                id != viewpoint.watched || presentation.boats[id.0].visibility.hull < GHOST_BELOW;
+            match &mut others {
+                Some(others) if is_rimmed && !others.is_full() => {
+                    if placer.has_room(mesh, sub.boat.position) {
+                        others.add(id, &self.0[mesh], view, camera);
+                        placer.reserved_draws = others.draws;
+                        placer.reserved_triangles = others.triangles;
+                    }
+                }
+                _ => placer.boat(mesh, sub, &presentation.boats[id.0]),
+            }
         }
         for ship in ships {
             placer.ship(ship, is_above_water);
@@ -242,6 +260,9 @@ struct Placer<'a, 'f> {
     tick: u32,
     /// Nothing farther is drawn.
     reach_m: f32,
+    /// What is kept for the boats that are drawn later.
+    reserved_draws: usize,
+    reserved_triangles: usize,
     halocline: Option<&'a HaloclineView>,
 }
 
@@ -249,12 +270,15 @@ impl Placer<'_, '_> {
     /// Whether a mesh is in sight and in reach, and the frame has room for it.
     #[inline(never)]
     fn takes(&self, mesh: usize, at: Vec3, scale: f32) -> bool {
-        let vessel = &self.meshes[mesh];
-        let spare = || SPARE_TRIANGLES.max(OVERLAY_TRIANGLES + vessel.triangle_count());
-        vessel.is_in_sight(self.camera, self.light, at, scale)
-            && at.distance(self.camera.position) <= self.reach_m
-            && self.builder.draw_count() + SPARE_DRAWS < BUDGET_DRAWS
-            && self.builder.triangle_count() + spare() < BUDGET_TRIANGLES
+        self.meshes[mesh].is_in_sight(self.camera, self.light, at, scale) && self.has_room(mesh, at)
+    }
+
+    #[inline(never)]
+    fn has_room(&self, mesh: usize, at: Vec3) -> bool {
+        let spare = SPARE_TRIANGLES.max(OVERLAY_TRIANGLES + self.meshes[mesh].triangle_count());
+        at.distance(self.camera.position) <= self.reach_m
+            && self.builder.draw_count() + self.reserved_draws + SPARE_DRAWS < BUDGET_DRAWS
+            && self.builder.triangle_count() + self.reserved_triangles + spare < BUDGET_TRIANGLES
     }
 
     /// Draws a mesh: dimmed if it is across the halocline, and in two if it is a wreck that has broken.
@@ -282,7 +306,7 @@ impl Placer<'_, '_> {
             let pose = VesselPose {
                 to_world: placed(turn, sub.boat.position, 1.0),
                 joints_rad: animation.joints_rad,
-                opacity: animation.opacity,
+                opacity: animation.visibility.hull,
             };
             self.draw(mesh, pose, Wreck::of_sub(sub, self.tick));
         }
@@ -314,7 +338,7 @@ impl Placer<'_, '_> {
 
 /// One copy of this arithmetic serves every mesh.
 #[inline(never)]
-fn placed(turn: Quat, at: Vec3, scale: f32) -> Affine3A {
+pub fn placed(turn: Quat, at: Vec3, scale: f32) -> Affine3A {
     Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, at)
 }
 

@@ -9,7 +9,7 @@ use crate::app::ui::panel::{self, Panel, Scope};
 use crate::base::assets::{BoundedF32, Diagnostic, Storage};
 use crate::render::above_water::AboveWater;
 use crate::render::underwater::{
-    Backdrop, FishRenderer, HaloclineSheet, Scenery, SceneryBaker, SeaLight, Sprites, Waves,
+    Backdrop, FishRenderer, HaloclineSheet, Rims, Scenery, SceneryBaker, SeaLight, Sprites, Waves,
 };
 use crate::render::{GpuResources, Image};
 use crate::sim::loadout::Catalogue;
@@ -163,6 +163,7 @@ impl SeaScreenLoader {
                 meshes,
                 fish_renderer: FishRenderer::default(),
                 sprites: Sprites::new(resources),
+                rims: Rims::new(resources),
                 fish_drawn: 0,
             };
             return Ok(Some(SeaScreen::new(

@@ -12,19 +12,21 @@ mod instruments;
 mod line_of_fire;
 mod loading;
 mod match_events;
+mod other_boats;
 mod presentation;
 mod recording;
 mod renderer;
 mod replay_viewer;
 mod sfx;
 mod spectacle;
-#[cfg(test)]
+#[cfg(any(test, feature = "bench"))]
 mod testing;
 #[cfg(test)]
 mod tests;
 mod vessel_builder;
 mod view;
 mod viewpoint;
+mod visibility;
 
 pub use loading::SeaScreenLoader;
 pub use recording::Recording;
@@ -187,7 +189,7 @@ impl SeaScreen {
 
         if change.has_jumped {
             self.viewpoint.cut(battle, &self.world);
-            self.presentation.restart(battle);
+            self.presentation.restart();
             self.hud = HudState::default();
         }
         // Otherwise a fast replay would leave the camera behind in every turn.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::spectacle::Spectacle;
-use super::viewpoint::Viewpoint;
+use super::viewpoint::{ViewMode, Viewpoint};
+use super::visibility::Visibility;
 use crate::base::maths::{Capsule, FastMinMax, TICK_S, ease, wrap_rad};
 use crate::render::boids::{DeferredSchool, School, Surroundings};
 use crate::render::effects::Effects;
@@ -22,8 +23,6 @@ const TORPEDO_FRIGHT_M: [f32; 2] = [9.0, 3.5];
 /// Fish flee this much of the water round an enemy that is fainter than this.
 const LURKER_FRIGHT_M: f32 = 3.5;
 const UNSEEN_OPACITY: f32 = 0.2;
-/// The opacity of a masked boat to its own team.
-const GHOST_OPACITY: f32 = 0.35;
 const FADE_PER_S: f32 = 2.5;
 
 /// A boat's moving parts and opacity, which ease towards its state.
@@ -31,13 +30,13 @@ const FADE_PER_S: f32 = 2.5;
 pub struct BoatAnimation {
     /// The angles of its screw, rudder and planes.
     pub joints_rad: [f32; 3],
-    pub opacity: f32,
+    pub visibility: Visibility,
 }
 
 impl BoatAnimation {
     pub const AT_REST: Self = Self {
         joints_rad: [0.0; 3],
-        opacity: 1.0,
+        visibility: Visibility::PLAIN,
     };
 }
 
@@ -46,6 +45,10 @@ pub struct Presentation {
     pub effects: Effects,
     pub spectacle: Spectacle,
     pub boats: [BoatAnimation; MAX_SUBS],
+    /// How many boats have been shown. One that is new starts as it should look, with no fade.
+    known_boats: usize,
+    /// Whether they were last shown by the rules of sight under water, and not close up.
+    was_at_sea: bool,
 }
 
 impl Presentation {
@@ -54,15 +57,15 @@ impl Presentation {
             effects: Effects::new(seed),
             spectacle: Spectacle::new(seed, battle, world, viewpoint),
             boats: [BoatAnimation::AT_REST; MAX_SUBS],
+            known_boats: 0,
+            was_at_sea: true,
         }
     }
 
     /// Drops the particles and settles the boats' opacity, for a battle that has jumped.
-    pub fn restart(&mut self, battle: &Battle) {
+    pub fn restart(&mut self) {
         self.effects.clear();
-        for (animation, sub) in self.boats.iter_mut().zip(&battle.subs) {
-            animation.opacity = opacity(sub);
-        }
+        self.known_boats = 0;
     }
 
     pub fn update(
@@ -74,7 +77,7 @@ impl Presentation {
     ) {
         let centre = viewpoint.ahead_under_water(BOX_AHEAD_M);
         self.effects.update(battle, centre);
-        self.animate_boats(battle, viewpoint);
+        self.animate_boats(battle, world, viewpoint);
         (self.spectacle).update(battle, world, viewpoint, &self.boats, &mut self.effects);
         // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.
         if !viewpoint.is_above_water() {
@@ -83,7 +86,12 @@ impl Presentation {
         }
     }
 
-    fn animate_boats(&mut self, battle: &Battle, viewpoint: &Viewpoint) {
+    fn animate_boats(&mut self, battle: &Battle, world: &World, viewpoint: &Viewpoint) {
+        let is_at_sea = matches!(viewpoint.mode, ViewMode::Chase | ViewMode::Bow);
+        // A fade after a cut would show where an unfound enemy is.
+        if std::mem::replace(&mut self.was_at_sea, is_at_sea) != is_at_sea {
+            self.known_boats = 0;
+        }
         for (animation, (id, sub)) in self.boats.iter_mut().zip(battle.subs.with_ids()) {
             let controls = if sub.is_afloat() {
                 sub.controls
@@ -97,10 +105,16 @@ impl Presentation {
                 ease(rudder, 0.6 * controls.rudder, 0.2),
                 ease(planes, -0.5 * controls.ballast, 0.2),
             ];
-            let opacity = opacity(sub).at_most(viewpoint.most_opacity(id, battle));
-            animation.opacity +=
-                (opacity - animation.opacity).clamp(-FADE_PER_S * TICK_S, FADE_PER_S * TICK_S);
+            let mut goal = if is_at_sea && id != viewpoint.watched {
+                Visibility::under_water(id, viewpoint.watched, battle, world)
+            } else {
+                Visibility::close_up(sub)
+            };
+            goal.hull = goal.hull.at_most(viewpoint.most_opacity(id, battle));
+            let is_new = id.0 >= self.known_boats;
+            (animation.visibility).approach(goal, if is_new { 1.0 } else { FADE_PER_S * TICK_S });
         }
+        self.known_boats = battle.subs.len();
     }
 
     fn update_fish(&self, school: &mut DeferredSchool, battle: &Battle, centre: Vec3) {
@@ -108,7 +122,7 @@ impl Presentation {
             |capsule: &Capsule| capsule.a.distance_squared(centre) < FISH_REACT_M * FISH_REACT_M;
         // The fish are drawn from this in the next tick, when the boats have moved on.
         let is_unseen = |(sub, animation): &(&Sub, &BoatAnimation)| {
-            sub.team == Team::Red && animation.opacity < UNSEEN_OPACITY
+            sub.team == Team::Red && animation.visibility.lamps < UNSEEN_OPACITY
         };
         let boats = battle.subs.iter().zip(&self.boats);
         let hulls = boats.clone().filter(|it| !is_unseen(it)).map(|(sub, _)| {
@@ -129,15 +143,6 @@ impl Presentation {
         });
         let threats = self.effects.shock_waves().chain(lurkers).chain(runs);
         school.queue(centre, hulls.filter(is_near), threats.filter(is_near));
-    }
-}
-
-/// The opacity that a boat eases towards.
-fn opacity(sub: &Sub) -> f32 {
-    match (sub.is_masked, sub.team) {
-        (true, Team::Blue) => GHOST_OPACITY,
-        (true, Team::Red) => 0.0,
-        _ => 1.0,
     }
 }
 

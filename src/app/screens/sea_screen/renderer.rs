@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::entity_meshes::{EntityMeshes, OVERLAY_TRIANGLES, ship_to_world};
+use super::other_boats::{BoatLayer, OtherBoats};
 use super::view::SeaView;
 use super::viewpoint::Viewpoint;
 use crate::app::ui::UiResources;
@@ -12,7 +13,8 @@ use crate::base::maths::{FastMinMax, TICK_S};
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::above_water::AboveWater;
 use crate::render::underwater::{
-    Backdrop, FishRenderer, HaloclineSheet, Scenery, SeaLight, Sprites, Waves, draw_startled_fish,
+    Backdrop, FishRenderer, HaloclineSheet, Rims, Scenery, SeaLight, Sprites, Waves,
+    draw_startled_fish,
 };
 use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
 use crate::sim::combat::ShipKind;
@@ -34,6 +36,7 @@ pub struct SeaRenderer {
     pub meshes: EntityMeshes,
     pub fish_renderer: FishRenderer,
     pub sprites: Sprites,
+    pub rims: Rims,
     /// The number of fish drawn in the last frame.
     pub fish_drawn: usize,
 }
@@ -136,6 +139,7 @@ impl SeaRenderer {
         self.fish_renderer.cull(view.school, camera);
         let light = self.light_under_water(view);
         let mut fish = 0;
+        let mut others = OtherBoats::default();
         let detail = builder.detail;
         let solid = builder.record(|builder| {
             self.backdrop
@@ -147,9 +151,10 @@ impl SeaRenderer {
             if let Some((sheet, height_m)) = self.halocline.as_ref().zip(halocline_m) {
                 sheet.draw(builder, camera, light, height_m, tick);
             }
-            self.meshes.draw(view, builder, camera, light);
-            let allowance =
-                BUDGET_TRIANGLES.saturating_sub(builder.triangle_count() + OVERLAY_TRIANGLES);
+            (self.meshes).draw(view, builder, camera, light, Some(&mut others));
+            others.draw(BoatLayer::Friends, builder, camera, self.rims, view);
+            let allowance = BUDGET_TRIANGLES
+                .saturating_sub(builder.triangle_count() + others.triangles + OVERLAY_TRIANGLES);
             fish = self.fish_renderer.draw(
                 builder,
                 camera,
@@ -162,6 +167,9 @@ impl SeaRenderer {
         });
         let translucent = builder.record(|builder| {
             let boat = &view.session.battle.subs[view.viewpoint.watched].boat;
+            for layer in [BoatLayer::Enemies, BoatLayer::Ghosts] {
+                others.draw(layer, builder, camera, self.rims, view);
+            }
             self.sprites.draw_shadow(
                 builder,
                 camera,
@@ -177,6 +185,7 @@ impl SeaRenderer {
             if !spectacle.hidden_hulls.is_empty() {
                 draw_startled_fish(builder, camera, &spectacle.hidden_hulls, tick);
             }
+            (self.sprites).draw_lamps(builder, camera, tick, |lamps| others.light(lamps, view));
             self.sprites.draw_particles(
                 builder,
                 camera,
@@ -203,7 +212,8 @@ impl SeaRenderer {
         let tick = battle.tick;
         let solid = builder.record(|builder| {
             above_water.draw(builder, camera, world, tick);
-            self.meshes.draw(view, builder, camera, above_water.light());
+            self.meshes
+                .draw(view, builder, camera, above_water.light(), None);
         });
         let translucent = builder.record(|builder| {
             let quads = &mut QuadBatch::new(builder, ui.quad_indices);

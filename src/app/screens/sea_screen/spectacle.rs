@@ -68,7 +68,7 @@ impl Spectacle {
         self.hidden_hulls.clear();
         for ((seed, sub), animation) in (0..).zip(battle.subs.iter()).zip(boats) {
             if sub.is_masked && sub.team == Team::Red {
-                let strength = (1.0 - animation.opacity) * betrayal(sub, world, viewpoint);
+                let strength = (1.0 - animation.visibility.hull) * betrayal(sub, world, viewpoint);
                 if strength > 0.0 && !self.hidden_hulls.is_full() {
                     let hidden = HiddenHull {
                         hull: sub.capsule(),

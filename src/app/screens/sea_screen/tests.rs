@@ -113,7 +113,10 @@ fn a_masked_enemy_is_not_drawn_but_still_parts_the_fish() {
                 .filter(|fish| tick > 60 && hull.distance(school.position_m(fish)) < 0.0)
                 .count();
         }
-        assert_eq!(rig.screen.presentation.boats[ENEMY.0].opacity, 0.0);
+        assert_eq!(
+            rig.screen.presentation.boats[ENEMY.0].visibility,
+            visibility::Visibility::HIDDEN
+        );
         within
     };
     let parted = fish_within_it(true);
@@ -211,7 +214,7 @@ fn the_view_goes_to_a_friend_and_comes_back_with_the_players_new_boat() {
     let viewpoint = &rig.screen.viewpoint;
     let own = rig.own();
     assert!(own.is_afloat() && viewpoint.watched == PLAYER);
-    assert!(viewpoint.position.distance(own.boat.position) < 20.0);
+    assert!(viewpoint.position.distance(own.boat.position) < 24.0);
     assert_eq!(rig.screen.hud.notice.text, "A new boat");
 }
 

@@ -20,6 +20,8 @@ const BOW_SET_BACK_M: f32 = 3.5;
 const WRECK_WATCH_TICKS: u32 = 240;
 /// A camera goes round a boat that is this broad, as it does a ship. It sees through a smaller one.
 const BROAD_M: f32 = 2.5;
+/// How far a boat's tower and fins may stand out from its hull.
+const FINS_M: f32 = 2.0;
 /// Only hulls within this of the camera's subject can be in its way, and only so many count.
 const HULL_REACH_M: f32 = 30.0;
 const MAX_NEAR_HULLS: usize = 6;
@@ -217,11 +219,21 @@ impl Viewpoint {
         let is_in_the_way = || {
             sub.boat.position.distance_squared(watched) < HULL_REACH_M * HULL_REACH_M
                 && sub.stats.radius_m <= BROAD_M
-                && self.camera.is_blocked_by(&sub.capsule(), watched)
+                // The line stops short, or a boat that is only alongside would count.
+                && is_between(&sub.capsule(), self.position, self.position.lerp(watched, 0.75))
+        };
+        // A torpedo passes through a friend, and so does the eye.
+        let hides_the_target = || {
+            let target = self.target.and_then(|target| battle.afloat(target));
+            sub.team == battle.subs[self.watched].team
+                && target.is_some_and(|(_, hull, _)| {
+                    is_between(&sub.capsule(), self.position, hull.a.midpoint(hull.b))
+                })
         };
         match self.mode {
             ViewMode::Chase if id == self.watched => self.camera.boat_opacity,
             ViewMode::Chase if is_in_the_way() => ChaseCamera::SEE_THROUGH,
+            ViewMode::Chase | ViewMode::Bow if hides_the_target() => ChaseCamera::SEE_THROUGH,
             _ => 1.0,
         }
     }
@@ -258,6 +270,18 @@ impl Viewpoint {
             ViewMode::Periscope | ViewMode::Cutscene => self.zoom,
         })
     }
+}
+
+/// Whether a boat, with its tower and fins, hides any of a line of sight.
+#[inline(never)]
+fn is_between(hull: &Capsule, eye: Vec3, point: Vec3) -> bool {
+    let line = Capsule {
+        a: eye,
+        b: point,
+        radius: 0.0,
+    };
+    let (here, there) = line.nearest_points(hull);
+    here.distance(there) < hull.radius + FINS_M
 }
 
 /// The hulls near a point that a camera must go round. A masked one would give itself away.

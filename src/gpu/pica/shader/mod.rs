@@ -41,6 +41,7 @@ fn files(program: Program) -> (ShaderFile, Option<ShaderFile>) {
         Program::Speck => (embed!("speck.v.pica"), Some(embed!("sprite.g.pica"))),
         Program::Shaft => (embed!("shaft.v.pica"), Some(embed!("shaft.g.pica"))),
         Program::Solid => (embed!("solid.v.pica"), None),
+        Program::Boat => (embed!("boat.v.pica"), None),
         Program::Scenery => (embed!("scenery.v.pica"), None),
         Program::Halocline => (embed!("halocline.v.pica"), None),
         Program::Growth => (embed!("growth.v.pica"), None),

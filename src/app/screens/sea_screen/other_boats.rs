@@ -1,0 +1,143 @@
+//! Draws the other captains' boats under water, so that they read at the range of a fight, and the
+//! lights of boats and torpedoes.
+
+use arrayvec::ArrayVec;
+
+use super::entity_meshes::placed;
+use super::view::SeaView;
+use super::visibility::torpedo_opacity;
+use crate::base::maths::{FastMinMax, ramp};
+use crate::render::underwater::{LampBatch, Rims, VesselMesh, VesselPose};
+use crate::render::{FrameBuilder, StereoCamera};
+use crate::sim::combat::{Sub, SubId, Team};
+
+/// A far boat is drawn longer than it is by up to this. That is about what a torpedo's fuse adds to
+/// its hull, so a shot that looks true is a hit.
+const MAGNIFIED_BY_M: f32 = 3.6;
+/// It grows between these distances from the eye, slowly enough that it still shrinks on the screen.
+const MAGNIFIED_M: [f32; 2] = [30.0, 80.0];
+/// A friend is drawn with the scenery, and fades out over this before that pass's far plane.
+const FAR_FADE_M: [f32; 2] = [5.0, 16.0];
+/// More than a battle has. In a larger mission, any more that are in view are drawn as ships are.
+const MAX_OTHERS: usize = 10;
+/// Under this opacity, a boat that is nearer than this is one to be seen through.
+pub const GHOST_BELOW: f32 = 0.7;
+const GHOST_M: f32 = 70.0;
+
+/// When a boat is drawn, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoatLayer {
+    /// With the scenery, where a triangle costs the GPU least.
+    Friends,
+    /// After the blur, so that it spares what the player aims at.
+    Enemies,
+    /// Last, since a hull writes depth however faint it is, and would hide an enemy behind it.
+    Ghosts,
+}
+
+struct OtherBoat<'a> {
+    id: SubId,
+    layer: BoatLayer,
+    mesh: &'a VesselMesh,
+    pose: VesselPose,
+}
+
+/// The boats that are in view in one frame.
+#[derive(Default)]
+pub struct OtherBoats<'a> {
+    boats: ArrayVec<OtherBoat<'a>, MAX_OTHERS>,
+    /// What they will take of the frame's budget.
+    pub draws: usize,
+    pub triangles: usize,
+}
+
+impl<'a> OtherBoats<'a> {
+    pub fn is_full(&self) -> bool {
+        self.boats.is_full()
+    }
+
+    /// Adds a boat, if any of it shows.
+    #[inline(never)]
+    pub fn add(&mut self, id: SubId, mesh: &'a VesselMesh, view: &SeaView, camera: &StereoCamera) {
+        let sub = &view.session.battle.subs[id];
+        let animation = &view.presentation.boats[id.0];
+        let at = sub.boat.position;
+        let scale = magnification(sub, camera);
+        if animation.visibility.lamps == 0.0 || !mesh.is_in_view(camera, at, scale, f32::MAX) {
+            return;
+        }
+        let mut opacity = animation.visibility.hull;
+        let ahead_m = (at - camera.position).dot(camera.forward);
+        let layer = match sub.team {
+            Team::Red => BoatLayer::Enemies,
+            Team::Blue if opacity < GHOST_BELOW && ahead_m < GHOST_M => BoatLayer::Ghosts,
+            Team::Blue => BoatLayer::Friends,
+        };
+        if sub.team == Team::Blue {
+            let left_m = camera.far_m - ahead_m;
+            opacity = opacity.at_most(ramp(left_m, FAR_FADE_M[0], FAR_FADE_M[1]));
+        }
+        if opacity > 0.0 {
+            self.draws += mesh.most_draws(camera, at);
+            self.triangles += mesh.triangle_count();
+        }
+        let pose = VesselPose {
+            to_world: placed(sub.boat.attitude(), at, scale),
+            joints_rad: animation.joints_rad,
+            opacity,
+        };
+        self.boats.push(OtherBoat {
+            id,
+            layer,
+            mesh,
+            pose,
+        });
+    }
+
+    /// Draws one layer's hulls, and takes them off what is still to come.
+    #[inline(never)]
+    pub fn draw(
+        &mut self,
+        layer: BoatLayer,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        rims: Rims,
+        view: &SeaView,
+    ) {
+        for boat in &self.boats {
+            if boat.layer == layer && boat.pose.opacity > 0.0 {
+                let team = view.session.battle.subs[boat.id].team;
+                (boat.mesh).draw_rimmed(builder, camera, (rims, team), &boat.pose);
+                self.triangles -= boat.mesh.triangle_count();
+            }
+        }
+    }
+
+    /// Adds the lights, the most important first while the batch has room: the enemy's torpedoes and
+    /// boats, and then the player's side's.
+    #[inline(never)]
+    pub fn light(&self, lamps: &mut LampBatch, view: &SeaView) {
+        let battle = &view.session.battle;
+        for team in [Team::Red, Team::Blue] {
+            for torpedo in battle.torpedoes.iter().filter(|it| it.team == team) {
+                let opacity = torpedo_opacity(torpedo, view.viewpoint.watched, battle);
+                if opacity > 0.0 {
+                    lamps.add_torpedo(torpedo, opacity);
+                }
+            }
+            for OtherBoat { id, mesh, pose, .. } in &self.boats {
+                let sub = &battle.subs[*id];
+                if sub.team == team && *id != view.viewpoint.watched {
+                    let lit = view.presentation.boats[id.0].visibility.lamps;
+                    lamps.add_boat(sub, &pose.to_world, mesh.lamps(), [pose.opacity, lit]);
+                }
+            }
+        }
+    }
+}
+
+fn magnification(sub: &Sub, camera: &StereoCamera) -> f32 {
+    let distance_m = sub.boat.position.distance(camera.position);
+    let far = ramp(distance_m, MAGNIFIED_M[0], MAGNIFIED_M[1]);
+    1.0 + far * MAGNIFIED_BY_M / sub.stats.length_m
+}

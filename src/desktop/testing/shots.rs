@@ -1,0 +1,152 @@
+//! Pictures of the moments at which the player fires, on every map with the HUD off, and how well
+//! each shows its target.
+
+use std::fmt;
+
+use glam::Vec2;
+
+use super::{difference, pixel};
+use crate::app::game::testing::posing;
+use crate::app::options::Options;
+use crate::base::maths::TICKS_PER_SECOND;
+use crate::desktop::runner::Runner;
+use crate::gpu::frame::RenderTarget;
+use crate::gpu::pica::Screenshot;
+use crate::sim::combat::{Battle, BattleEvent, PLAYER, SubId, Target, Team};
+use crate::sim::sea::map::MAPS;
+
+pub const SHOTS: usize = 24;
+/// A shot counts if it is this long after the last, so that a salvo is one moment.
+const APART_TICKS: u32 = 5 * TICKS_PER_SECOND;
+/// A match that has not given its share of shots by now gives way to the next seed's.
+const PATIENCE_TICKS: u32 = 150 * TICKS_PER_SECOND;
+/// Fish swim from this long before a shot may count, while an enemy is within this.
+const SETTLING_TICKS: u32 = TICKS_PER_SECOND;
+const NEAR_M: f32 = 90.0;
+/// A pixel stands out if red, green and blue differ by this much in all from what is behind it.
+const STANDS_OUT: u32 = 120;
+/// The target is looked for within this many pixels of where it is.
+const SEARCH_PX: f32 = 70.0;
+/// The half size of the middle of the screen, which the player's boat must keep out of.
+const MIDDLE_HALF: Vec2 = Vec2::new(30.0, 40.0);
+
+/// One moment, as the player saw it.
+pub struct Shot {
+    map: &'static str,
+    range_m: f32,
+    pub picture: Screenshot,
+    /// How many of the target's pixels stand out, and their mean difference, up to 765.
+    pub target_pixels: usize,
+    pub contrast: u32,
+    /// The share of the middle of the screen that the player's boat takes.
+    pub own_share: f32,
+}
+
+impl fmt::Display for Shot {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            out,
+            "{:9} {:3.0} m: {:4} pixels, contrast {:3}; own boat {:.1}%",
+            self.map,
+            self.range_m,
+            self.target_pixels,
+            self.contrast,
+            100.0 * self.own_share
+        )
+    }
+}
+
+/// The autopilot's first shots at a boat, shared out among the maps.
+pub fn first_shots() -> Vec<Shot> {
+    let mut shots = Vec::new();
+    for (index, map) in MAPS.into_iter().enumerate() {
+        let wanted = SHOTS * (index + 1) / MAPS.len();
+        for seed in 1..=4 {
+            if shots.len() < wanted {
+                play(map, seed, wanted, &mut shots);
+            }
+        }
+    }
+    shots
+}
+
+fn play(map: &'static str, seed: u64, wanted: usize, shots: &mut Vec<Shot>) {
+    let options = format!(
+        "--scene battle-{map} --seed {seed} --autopilot --set mode=timed --set hud=off --set slider=0"
+    );
+    let mut runner = Runner::new(Options::parse(options.split_whitespace()).unwrap()).unwrap();
+    runner.game.mute();
+    while runner.game.is_loading() {
+        runner.tick(&[]).unwrap();
+    }
+    let mut due_tick = 0;
+    for tick in 0..PATIENCE_TICKS {
+        // The fish are most of a tick's cost, so they swim only when a shot that counts may be near.
+        let battle = &runner.game.sea_screen().unwrap().session.battle;
+        if tick + SETTLING_TICKS >= due_tick && has_enemy_near(battle) {
+            runner.tick(&[]).unwrap();
+        } else {
+            posing::tick_without_fish(&mut runner.game);
+        }
+        let battle = &runner.game.sea_screen().unwrap().session.battle;
+        if let Some(target) = fired_at(battle).filter(|_| tick >= due_tick) {
+            shots.push(measure(&mut runner, map, target));
+            due_tick = tick + APART_TICKS;
+            if shots.len() == wanted {
+                return;
+            }
+        }
+    }
+}
+
+fn has_enemy_near(battle: &Battle) -> bool {
+    let own = battle.subs[PLAYER].boat.position;
+    (battle.boats_of(Team::Red)).any(|sub| sub.boat.position.distance(own) < NEAR_M)
+}
+
+/// The boat that the player has fired at in this tick.
+fn fired_at(battle: &Battle) -> Option<SubId> {
+    let is_own = |event: &BattleEvent| matches!(event, BattleEvent::Launch { by: PLAYER, .. });
+    battle.events.iter().find(|event| is_own(event))?;
+    let torpedo = battle.torpedoes.iter().rfind(|it| it.by == PLAYER)?;
+    let aimed_at = || Some(battle.perception(PLAYER).firing_solution()?.0);
+    match torpedo.target.or_else(aimed_at)? {
+        Target::Sub(id) => Some(id),
+        Target::Ship(_) => None,
+    }
+}
+
+/// Draws the moment as it is, then without the target, and then without the player's boat too.
+fn measure(runner: &mut Runner, map: &'static str, target: SubId) -> Shot {
+    let screen = runner.game.sea_screen().unwrap();
+    let [own, at] = [PLAYER, target].map(|id| screen.session.battle.subs[id].boat.position);
+    let camera = screen.camera(0.0);
+    let spot = camera.project(at - camera.position);
+    let [picture, no_target, neither] = [None, Some(target), Some(PLAYER)].map(|boat| {
+        if let Some(id) = boat {
+            posing::sea_screen(&mut runner.game).unwrap().hide_boat(id);
+        }
+        runner.draw().unwrap();
+        runner.pica.screenshot(RenderTarget::Left)
+    });
+    let mut changes = changes_within(&picture, &no_target, spot, Vec2::splat(SEARCH_PX));
+    changes.retain(|&change| change >= STANDS_OUT);
+    let middle = changes_within(&no_target, &neither, Vec2::new(200.0, 120.0), MIDDLE_HALF);
+    Shot {
+        map,
+        range_m: own.distance(at),
+        picture,
+        target_pixels: changes.len(),
+        contrast: changes.iter().sum::<u32>() / changes.len().max(1) as u32,
+        own_share: middle.iter().filter(|&&change| change > 0).count() as f32 / middle.len() as f32,
+    }
+}
+
+/// How much two pictures differ in each pixel of a rectangle.
+fn changes_within(a: &Screenshot, b: &Screenshot, centre: Vec2, half: Vec2) -> Vec<u32> {
+    let [low, high] = [centre - half, centre + half].map(|it| it.min(Vec2::new(400.0, 240.0)));
+    let rows = low.y as usize..high.y as usize;
+    rows.flat_map(|y| (low.x as usize..high.x as usize).map(move |x| (x, y)))
+        .map(|(x, y)| difference(pixel(a, x, y), pixel(b, x, y)))
+        .collect()
+}

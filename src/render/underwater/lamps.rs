@@ -1,0 +1,213 @@
+//! Draws what makes far boats and torpedoes easy to find: lamps, wakes and tracers.
+//!
+//! They are sprites that keep no state and take no fog. A lamp is never smaller than a few pixels.
+//! They are blended and not added, since light that is added to bright water comes out white.
+
+use glam::{Affine3A, Vec3};
+
+use super::particles::ParticleVertex;
+use super::rim::team_colour;
+use super::sprite_sheets::AdditiveSprite::{self, Flare, Glow, Ring};
+use crate::base::assets::Colour;
+use crate::base::maths::{FastMinMax, TICK_S, cycle_phase, ramp, rough_sine};
+use crate::render::{FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
+use crate::sim::combat::{Sub, Team, Torpedo};
+
+/// All the sprites of a frame cover at most this share of the screen, and number at most this.
+const FILL: f32 = 0.12;
+const MAX_SPRITES: usize = 72;
+/// A wake fades in between these distances. Nearer, the hull and its bubbles are plain.
+const FAR_M: [f32; 2] = [32.0, 50.0];
+/// A wake has this many puffs, which leave the screw this often.
+const WAKE_PUFFS: u8 = 4;
+const PUFF_TICKS: u32 = 18;
+/// A tracer has this many glows, this far apart.
+const TRACER_GLOWS: u8 = 4;
+const TRACER_STEP_M: f32 = 3.0;
+const BEACON_TICKS: u32 = 40;
+const THREAT_TICKS: u32 = 20;
+const WHITE: [u8; 4] = Colour::WHITE.opaque();
+const FOAM: [u8; 4] = Colour::hex(0xe0f8ff).opaque();
+const SHADE: [u8; 4] = Colour::hex(0x100414).opaque();
+const STRAIGHT: [u8; 4] = Colour::hex(0xffe040).opaque();
+const HOMING: [u8; 4] = Colour::hex(0xe070ff).opaque();
+
+/// Writes one view's lamps into the vertex stream.
+pub struct LampBatch<'a, 'f> {
+    builder: &'a mut FrameBuilder<'f>,
+    camera: &'a StereoCamera,
+    material: &'a QuadMaterial,
+    tick: u32,
+    pending: usize,
+    fill_left_px: f32,
+    /// What a pixel spans at the thing whose sprites are being added.
+    pixel_m: f32,
+}
+
+impl<'a, 'f> LampBatch<'a, 'f> {
+    pub(super) fn new(
+        builder: &'a mut FrameBuilder<'f>,
+        camera: &'a StereoCamera,
+        material: &'a QuadMaterial,
+        tick: u32,
+    ) -> Self {
+        Self {
+            builder,
+            camera,
+            material,
+            tick,
+            pending: 0,
+            fill_left_px: FILL * TOP_SIZE.element_product(),
+            pixel_m: 0.0,
+        }
+    }
+
+    /// Adds a boat's lamps, at its model's masthead, bow and stern. An enemy's beacon is a star that
+    /// flashes, and a friend's is a steady ring. `hull` and `lamps` are the opacities of the two.
+    #[inline(never)]
+    pub fn add_boat(
+        &mut self,
+        sub: &Sub,
+        to_world: &Affine3A,
+        spots: &[Vec3; 3],
+        [hull, lamps]: [f32; 2],
+    ) {
+        let middle = sub.boat.position - self.camera.position;
+        let Some(ahead_m) = self.begin(middle, sub.stats.length_m) else {
+            return;
+        };
+        let [masthead, bow, stern] = spots.map(|spot| middle + to_world.transform_vector3(spot));
+        let far = ramp(ahead_m, FAR_M[0], FAR_M[1]) * hull;
+        let colour = team_colour(sub.team).opaque();
+        if far > 0.0 {
+            self.add_wake(sub, stern, far);
+        }
+        // A lamp is brought nearer, at the same place on the screen, so that its hull does not slice it.
+        let nearer = 1.0 - 1.0 / ahead_m;
+        let masthead = masthead * nearer;
+        if sub.team == Team::Red {
+            let flash = 0.75 + 0.25 * rough_sine(cycle_phase(self.tick, BEACON_TICKS));
+            self.add(
+                Flare,
+                masthead,
+                self.size_m(0.9, 12.0) * flash,
+                colour,
+                lamps,
+            );
+            for end in [bow, stern] {
+                self.add(Glow, end * nearer, self.size_m(0.35, 4.5), colour, lamps);
+                self.add(Glow, end * nearer, self.size_m(0.18, 2.0), WHITE, lamps);
+            }
+        } else {
+            self.add(Ring, masthead, self.size_m(0.35, 4.5), colour, lamps);
+        }
+        self.add(Glow, masthead, self.size_m(0.25, 3.2), WHITE, lamps);
+    }
+
+    /// Puffs of foam along the way that a boat has come, as long as it is fast.
+    fn add_wake(&mut self, sub: &Sub, stern: Vec3, alpha: f32) {
+        let velocity = sub.boat.velocity;
+        let alpha = alpha * ramp(velocity.length_squared(), 4.0, 40.0);
+        if alpha == 0.0 {
+            return;
+        }
+        let inward = velocity.cross(Vec3::Y) * (sub.boat.turn_rad_per_s / 2.0);
+        for puff in 0..WAKE_PUFFS {
+            let puffs = f32::from(puff) + cycle_phase(self.tick, PUFF_TICKS);
+            let age = puffs / f32::from(WAKE_PUFFS);
+            let age_s = puffs * PUFF_TICKS as f32 * TICK_S;
+            let at = stern - (velocity - inward * age_s) * age_s;
+            let radius_m = sub.stats.radius_m * (0.9 + 0.9 * age);
+            self.add(
+                Glow,
+                at,
+                radius_m,
+                FOAM,
+                alpha * (1.0 - age) * ramp(age, 0.0, 0.1),
+            );
+        }
+    }
+
+    /// Adds a torpedo's glow and tracer. An enemy's has a ring that throbs, to be seen head on, and a
+    /// homing one is a violet star.
+    #[inline(never)]
+    pub fn add_torpedo(&mut self, torpedo: &Torpedo, alpha: f32) {
+        let at = torpedo.position - self.camera.position;
+        let tracer_m = TRACER_STEP_M * f32::from(TRACER_GLOWS);
+        let Some(ahead_m) = self.begin(at, tracer_m) else {
+            return;
+        };
+        let is_hostile = torpedo.team == Team::Red;
+        let colour = match (torpedo.is_homing, is_hostile) {
+            (true, _) => HOMING,
+            (false, true) => STRAIGHT,
+            (false, false) => FOAM,
+        };
+        let run_m = torpedo.speed_m_per_s * f32::from(torpedo.age_ticks) * TICK_S;
+        let step = torpedo.heading * (run_m.at_most(tracer_m) / f32::from(TRACER_GLOWS));
+        for glow in (1..=TRACER_GLOWS).map(f32::from) {
+            let left = 1.0 - glow / f32::from(TRACER_GLOWS + 1);
+            self.add(
+                Glow,
+                at - step * glow,
+                self.size_m(0.55, 3.0),
+                colour,
+                0.8 * alpha * left,
+            );
+        }
+        // Clear of its own nose or screw, whichever is the nearer.
+        let at = at * (1.0 - 1.7 / ahead_m);
+        let pixels = if is_hostile { 5.5 } else { 3.5 };
+        if is_hostile {
+            let throb = 1.0 - 0.35 * cycle_phase(self.tick, THREAT_TICKS);
+            self.add(Glow, at, self.size_m(0.9, 12.0), SHADE, 0.8 * alpha);
+            self.add(Ring, at, self.size_m(1.0, 10.0) * throb, colour, alpha);
+        }
+        if torpedo.is_homing {
+            self.add(Flare, at, self.size_m(1.6, 2.6 * pixels), colour, alpha);
+        } else {
+            self.add(Glow, at, self.size_m(0.7, pixels), colour, alpha);
+        }
+        self.add(Glow, at, self.size_m(0.4, 0.65 * pixels), WHITE, alpha);
+    }
+
+    /// Starts on a thing that reaches so far from a point. Returns how far ahead it is, if in view.
+    fn begin(&mut self, at: Vec3, reach_m: f32) -> Option<f32> {
+        let ahead_m = at.dot(self.camera.forward);
+        self.pixel_m = ahead_m / self.camera.focal_px();
+        (ahead_m > StereoCamera::NEAR_M && self.camera.sees(at, Vec3::splat(reach_m), f32::MAX))
+            .then_some(ahead_m)
+    }
+
+    /// A radius in metres, or more if that would be fewer than `least_px`.
+    fn size_m(&self, radius_m: f32, least_px: f32) -> f32 {
+        radius_m.at_least(least_px * self.pixel_m)
+    }
+
+    #[inline(never)]
+    fn add(
+        &mut self,
+        sprite: AdditiveSprite,
+        at: Vec3,
+        radius_m: f32,
+        colour: [u8; 4],
+        alpha: f32,
+    ) {
+        let alpha = alpha * self.camera.near_fade(at);
+        let side_px = 2.0 * radius_m / self.pixel_m;
+        if alpha > 0.02
+            && side_px * side_px < self.fill_left_px
+            && self.pending < MAX_SPRITES
+            && let Some(slot) = self.builder.free_vertex(self.pending)
+        {
+            self.fill_left_px -= side_px * side_px;
+            self.pending += 1;
+            *slot = ParticleVertex::new(sprite as i16, at, radius_m, colour, alpha);
+        }
+    }
+
+    /// Records the one draw.
+    pub fn finish(self) {
+        ParticleVertex::draw(self.builder, self.camera, self.material, self.pending);
+    }
+}
