@@ -12,12 +12,14 @@ use crate::net::testing::LoadTestClient;
 use crate::net::testing::{LinkConditions, SimNetwork};
 use crate::net::transport::{Identity, Network};
 use crate::net::{Credentials, DEFAULT_PORT, HostAddress, JoinRequest, LobbyChoice, NetSession};
+use crate::sim::combat::{BattleEvent, PLAYER};
 use crate::sim::loadout::Catalogue;
 
 /// The address that the simulated network gives to its first host.
 const HOST: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 1);
-/// Long enough for the two teams to have met.
-const WARM_UP_TICKS: u32 = 25 * SECOND;
+/// The fight is measured, and not the hunt: from when the host has fired this many torpedoes.
+const WARM_UP_SHOTS: usize = 3;
+const MAX_WARM_UP_TICKS: u32 = 180 * SECOND;
 const MEASURED_TICKS: u32 = 10 * SECOND;
 
 /// The other players, simulated outside the measured spans.
@@ -73,6 +75,27 @@ fn morse_key_event(tick: u32) -> Option<Event> {
     Some(Event { moment: 0, kind })
 }
 
+/// Plays until the host is in a fight, and returns how many ticks that took.
+fn hunt(host: &mut HeadlessFrontEnd, guests: &mut Guests) -> u32 {
+    let is_own_shot =
+        |event: &&BattleEvent| matches!(event, BattleEvent::Launch { by: PLAYER, .. });
+    let mut shots = 0;
+    let ticks = (0..MAX_WARM_UP_TICKS).find(|_| {
+        guests.tick();
+        host.tick(&[]);
+        let screen = host.game.sea_screen().expect("the match goes on");
+        shots += screen
+            .session
+            .battle
+            .events
+            .iter()
+            .filter(is_own_shot)
+            .count();
+        shots >= WARM_UP_SHOTS
+    });
+    ticks.expect("the host finds a fight")
+}
+
 /// Measures the host of a match. Bots fill the seats that the guests leave.
 pub fn measure(map: &str, guest_count: usize, school_core: SchoolCore) {
     let network = SimNetwork::new(1, LinkConditions::default());
@@ -93,23 +116,18 @@ pub fn measure(map: &str, guest_count: usize, school_core: SchoolCore) {
         }
     }
     let mut frames = FrameCosts::new(&mut host, school_core);
-    for tick in 0..WARM_UP_TICKS {
+    let hunt_ticks = hunt(&mut host, &mut guests);
+    // A second is drawn, so that reused lists reach their size before they are measured.
+    for _ in 0..SECOND {
         guests.tick();
-        // The last second is drawn too, so that reused lists reach their size before they are
-        // measured.
-        if tick < WARM_UP_TICKS - SECOND {
-            host.tick(&[])
-        } else {
-            host.tick_and_draw(&[])
-        }
+        host.tick_and_draw(&[]);
     }
     meter::watch_data();
     for tick in 0..MEASURED_TICKS {
         guests.tick();
         frames.add(&mut host, morse_key_event(tick).as_slice());
     }
-    let is_playing =
-        |guest: &LoadTestClient| guest.host_tick > WARM_UP_TICKS + MEASURED_TICKS - SECOND;
+    let is_playing = |guest: &LoadTestClient| guest.host_tick > hunt_ticks + MEASURED_TICKS;
     assert!(guests.players.iter().all(is_playing), "a guest is missing");
     let mut title = format!("Hosting in {map}, with {guest_count} guests and bots for the rest");
     if school_core == SchoolCore::InLine {

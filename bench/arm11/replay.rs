@@ -4,15 +4,16 @@ use super::front_end::RelativeRomfs;
 use super::meter;
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::MatchMode;
+use crate::sim::match_rules::{MatchMode, face_off};
 use crate::sim::replay::testing::RecordedMatch;
 use crate::sim::replay::{CHUNK_TICKS, Playback};
 
-/// Long enough for the two teams to have met.
+/// Long enough for the fight to be at its height.
 const WARM_UP_TICKS: u32 = 30 * SECOND;
 
 pub fn measure() {
     let mut game = RecordedMatch::on(&RelativeRomfs, MatchMode::Salvage, 1);
+    face_off(&mut game.battle, &game.arena.world);
     game.recorder.reserve();
     (0..WARM_UP_TICKS).for_each(|_| game.step());
     meter::watch_data();

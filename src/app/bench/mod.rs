@@ -34,7 +34,7 @@ const COLUMN_TICKS: u32 = TICKS_PER_SECOND / 2;
 pub const COLUMNS: usize = ((ROUTE_TICKS - FIRST_TICK) / COLUMN_TICKS) as usize;
 const SEED: u64 = 1;
 
-/// The route: the autopilot crosses the reef and fights aces, whatever the player owns or has chosen.
+/// The route: the autopilot fights aces on the reef, whatever the player owns or has chosen.
 pub fn scene_params() -> SceneParams {
     SceneParams {
         scene: Scene::Bench,

@@ -4,12 +4,13 @@
 use glam::Vec3;
 
 use crate::base::assets::{Diagnostic, Storage};
-use crate::base::maths::{bearing_of, wrap_rad};
+use crate::base::maths::{bearing_of, direction, wrap_rad};
 use crate::chat::word_filter::WordFilter;
 use crate::net::input::{INPUTS_PER_PACKET, InputPacket, PackedInput};
 use crate::net::prediction::TICKS_PER_PACKET;
 use crate::net::snapshot::{MatchPhase, NetSighting, Snapshot};
 use crate::net::{NetSession, SECOND, SessionEvent};
+use crate::sim::combat::Bearing;
 use crate::sim::match_rules::Seat;
 use crate::sim::sea::Controls;
 
@@ -69,7 +70,7 @@ impl LoadTestClient {
     }
 }
 
-/// Full ahead for the nearest enemy in sight, or with none, straight on.
+/// Full ahead for the nearest enemy in sight, or else one that is heard, or else straight on.
 pub(super) fn charge(snapshot: &Snapshot, seat: Seat) -> Option<Controls> {
     let boat = |seat: Seat| match snapshot.world.boats[seat] {
         NetSighting::Seen(net_boat) => Some(net_boat.boat()),
@@ -79,9 +80,11 @@ pub(super) fn charge(snapshot: &Snapshot, seat: Seat) -> Option<Controls> {
     let enemies = Seat::ALL
         .into_iter()
         .filter(|&other| other.team() != seat.team());
+    let heard = snapshot.bearings.first();
     let offset: Vec3 = (enemies.filter_map(boat))
         .map(|enemy| enemy.position - own.position)
         .min_by_key(|offset| offset.length() as u32)
+        .or(heard.map(|&byte| direction(Bearing::from_byte(byte).rad, 0.0)))
         .unwrap_or(own.forward());
     Some(Controls {
         throttle: 1.0,

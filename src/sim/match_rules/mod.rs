@@ -13,6 +13,7 @@ use glam::Vec3Swizzles;
 pub use scoreboard::{MatchMode, PRIZES_TO_WIN, Scoreboard};
 pub use seat::{SEATS, Seat, TEAM_BOATS};
 pub use setup::{MatchResults, MatchSetup, ResultRow, Round};
+pub use spawn::face_off;
 
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::StateHasher;

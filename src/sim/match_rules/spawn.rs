@@ -14,6 +14,8 @@ const CRATE_HEIGHT_M: f32 = 5.0;
 const PRIZE_CLEARANCE_M: f32 = 8.0;
 /// A boat respawns masked if an enemy is this near.
 const AMBUSH_M: f32 = 110.0;
+/// In a face-off, each team has come this share of the way to the other's home.
+const FACE_OFF_SHARE: f32 = 0.33;
 
 /// The battle as a match starts, and a bot for each seat.
 pub fn battle_and_bots(
@@ -46,6 +48,22 @@ pub fn battle_and_bots(
     battle.hazards.crates.extend(crates(world));
     battle.prize = (mode == MatchMode::Salvage).then(|| Prize::new(prize_spawn_point(world), None));
     (battle, bots)
+}
+
+/// Puts the teams of a new match face to face between their homes, for a benchmark that has no time
+/// for the hunt.
+pub fn face_off(battle: &mut Battle, world: &World) {
+    let Some([blue, red]) = battle.homes else {
+        return;
+    };
+    let rng = &mut Rng::new(0, "face-off");
+    let musters = [(blue, red), (red, blue)]
+        .map(|(home, other)| Muster::facing(home.lerp(other, FACE_OFF_SHARE), other));
+    for seat in Seat::ALL {
+        let boat = (seat, seat.team(), battle.subs[seat.sub()].stats.clone());
+        let muster = musters[seat.team() as usize];
+        battle.subs[seat.sub()] = spawn_sub(battle, world, muster, boat, rng);
+    }
 }
 
 fn on_the_seabed(world: &World, spot: Vec2) -> Vec3 {

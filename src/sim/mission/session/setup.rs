@@ -9,7 +9,7 @@ use crate::base::maths::{FastMinMax, Rng, bearing_of};
 use crate::sim::bots::{NavGrid, Skill, TourPilot};
 use crate::sim::combat::{Battle, PLAYER, SIGHT_SHARE, Sub, SubId, Team};
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::{MatchSetup, MatchState, SEATS, Seat};
+use crate::sim::match_rules::{MatchSetup, MatchState, SEATS, Seat, face_off};
 use crate::sim::mission::runner::MissionRunner;
 use crate::sim::mission::script::{MissionScript, PerDifficulty};
 use crate::sim::mission::{Scene, SceneInfo, SceneParams};
@@ -153,7 +153,11 @@ impl SessionSetup<'_> {
             boat_models.add(&class.model);
             (class.stats(), skill)
         });
-        let (battle, match_state) = MatchState::spawn(self.world, params.mode, boats, params.seed);
+        let (mut battle, match_state) =
+            MatchState::spawn(self.world, params.mode, boats, params.seed);
+        if params.scene == Scene::Bench {
+            face_off(&mut battle, self.world);
+        }
         (
             SessionKind::Match(NavGrid::new(self.world), Box::new(match_state)),
             battle,
