@@ -19,7 +19,12 @@ const MUSIC_LEVEL: f32 = 0.55;
 const MUSIC_PEAK: f32 = 0.4;
 /// These sounds have musical keys of their own, so the music ducks to [`MUSIC_UNDER_FANFARE`] while
 /// they play.
-const FANFARES: [Sound; 3] = [Sound::Victory, Sound::Defeat, Sound::Medal];
+const FANFARES: [Sound; 4] = [
+    Sound::Victory,
+    Sound::Defeat,
+    Sound::Medal,
+    Sound::Promotion,
+];
 const MUSIC_UNDER_FANFARE: f32 = 0.1;
 
 #[derive(Clone, Debug)]

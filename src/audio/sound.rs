@@ -114,6 +114,8 @@ pub enum Sound {
     Defeat,
     /// A medal is given.
     Medal,
+    /// A bosun's call and a flourish, for a new rank.
+    Promotion,
 }
 
 impl Sound {

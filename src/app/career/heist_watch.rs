@@ -17,11 +17,13 @@ impl HeistWatch {
         let floor = heist.floor_state().filter(|_| is_night);
         let mut guards = floor.iter().flat_map(|floor| &floor.guards.members);
         let is_chased = guards.any(|guard| guard.alert == Alert::Chasing);
+        let is_same_night =
+            (rating.floors, rating.caught) == (self.rating.floors, self.rating.caught);
         let is_won = heist.result() == Some(true);
         let mut feats = Feats::default();
         feats.add_if(
             Feat::GaveThemTheSlip,
-            self.is_chased && !is_chased && is_night,
+            self.is_chased && !is_chased && is_night && is_same_night,
         );
         feats.add_if(Feat::Ghost, is_won && rating.is_unseen());
         feats.add_if(Feat::TotalRecall, is_won && rating.memory_ticks == 0);

@@ -6,7 +6,7 @@ use super::*;
 #[test]
 fn every_sound_is_heard_and_all_fit_the_memory_set_aside() {
     let clips = Clips::load(&RepoStorage).unwrap();
-    assert_eq!(clips.sounds.len(), Sound::Medal as usize + 1);
+    assert_eq!(clips.sounds.len(), Sound::Promotion as usize + 1);
     for (sound, clip) in clips.sounds.iter().enumerate() {
         let clip = &clips.uploads[usize::from(clip.as_ref().unwrap().id.0)];
         assert!(clip.iter().any(|&level| level > 1500), "{sound}");

@@ -1,5 +1,6 @@
 //! The career, played through a whole game.
 
+mod aboard;
 mod at_sea;
 mod online;
 mod pace;

@@ -100,3 +100,11 @@ pub fn draw_sea(game: &mut Game, detail: Detail, frame: &mut Frame, stream: &mut
 pub fn chips(game: &Game) -> Vec<crate::base::rank::Rank> {
     game.flow.menus.iter().flat_map(|it| it.chips()).collect()
 }
+
+#[cfg(test)]
+pub fn heist_mut(game: &mut Game) -> &mut crate::sim::heist::play::Heist {
+    match &mut game.flow.loader.state {
+        SceneState::Heist(screen) => &mut screen.heist,
+        _ => panic!("no heist is loaded"),
+    }
+}

@@ -9,11 +9,11 @@ use crate::base::maths::smooth_ramp;
 const HEIGHT: f32 = 17.0;
 const SLIDE_TICKS: f32 = 10.0;
 
-/// Slides in at the middle of the top screen's lower edge, and out again.
+/// Slides in over the compass, which is what a fight can best spare, and out again.
 #[cold]
 pub fn draw_feat_banner(painter: &mut Painter2d, feat: Feat, age: u32) {
     let from_an_end = age.min(Announcer::SHOWN_TICKS.saturating_sub(age));
-    let top = 240.0 - (HEIGHT + 2.0) * smooth_ramp(from_an_end as f32, 0.0, SLIDE_TICKS);
+    let top = (HEIGHT + 1.0) * smooth_ramp(from_an_end as f32, 0.0, SLIDE_TICKS) - HEIGHT;
     let name_width = painter.width(feat.name());
     let width = name_width + 80.0;
     let left = (200.0 - width / 2.0) as i32 as f32;

@@ -308,9 +308,10 @@ fn content_that_passes_its_check_loads_and_plays_within_the_consoles_limits() {
 #[test]
 fn a_save_with_a_good_checksum_and_anything_in_it_starts_a_game() {
     const HEAD: usize = 24;
-    let original = sample("tests/samples/save-v1.bin");
+    let originals = [1, 3].map(|version| sample(&format!("tests/samples/save-v{version}.bin")));
     let kept = Cell::new(0);
-    for round in rounds() {
+    for (round, original) in rounds().flat_map(|round| originals.iter().map(move |it| (round, it)))
+    {
         let case = FuzzCase::new("save-1a.bin", round);
         let put_with_checksum = |contents: &[u8]| {
             let length = (contents.len() as u32).to_le_bytes();

@@ -49,3 +49,27 @@ pub fn play_until(
         heist.depth
     );
 }
+
+/// Ends the night on a floor as a player would who had its code: by the hatch, or with the prize.
+#[cfg(test)]
+pub fn clear_floor(heist: &mut Heist) {
+    use super::FloorOutcome::{ClimbedDown, TookPrize};
+    let floor = &heist.floor_state.as_ref().unwrap().floor;
+    let outcome = if floor.plan.prize.is_some() {
+        TookPrize
+    } else {
+        ClimbedDown
+    };
+    heist.apply_outcome(outcome, floor.rooms.len());
+}
+
+/// Sets the guard who is farthest from the player on a chase.
+#[cfg(test)]
+pub fn raise_alarm(heist: &mut Heist) {
+    let floor = heist.floor_state.as_mut().unwrap();
+    let at = floor.player.at;
+    let guards = floor.guards.members.iter_mut();
+    let guard = guards.max_by_key(|it| it.at.distance(at) as u32).unwrap();
+    guard.suspicion = 1.0;
+    guard.alert = super::Alert::Chasing;
+}

@@ -107,7 +107,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, from: Option<Rank>) {
     layout.follows_play = true;
     let drum = [1, 15, 26, 34, 40, 44, 47].map(|age| (age, Sound::Click));
     layout.sounds.extend(drum);
-    layout.sounds.push((REVEAL_TICK, Sound::Victory));
+    layout.sounds.push((REVEAL_TICK, Sound::Promotion));
     top.add(DrawItem::Rank(RankItem::Ceremony(centre, [from, rank])));
     top.add(DrawItem::Cue(REVEAL_TICK));
     let heading = format!("PROMOTED TO RANK {rank}");
