@@ -131,13 +131,15 @@ fn sweep_lessons_earn_ranks_and_the_autopilot_graduates_through_its_promotions()
     let mut passed = Grade::default();
     (passed.cards, passed.right) = (1, 1);
     let profile = probe::profile_mut(&mut game);
-    for exercise in syllabus.exercises().skip(1) {
+    for exercise in syllabus.exercises().skip(2) {
         profile
             .progress
             .record_exercise(&syllabus, exercise, &passed);
     }
     play_until(&mut game, |it| probe::screen(it) == "promotion");
-    assert_eq!(feats(&mut game), [Feat::QuickFist, Feat::Graduate]);
+    assert_eq!(feats(&mut game), [Feat::QuickFist]);
     assert_eq!(on_card(&card), logbook(&mut game));
     play_until(&mut game, |it| probe::screen(it) == "lesson");
+    play_until(&mut game, |it| probe::screen(it) == "grade");
+    assert_eq!(feats(&mut game), [Feat::QuickFist, Feat::Graduate]);
 }

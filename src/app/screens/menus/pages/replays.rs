@@ -42,13 +42,14 @@ pub fn save_button(view: &MenuView) -> (String, MenuAction) {
     (label, MenuAction::Refuse)
 }
 
-/// Adds that button beside a page's heading. X presses it, and it never has the focus, so the +Control
+/// Adds that button to a page's footer. X presses it, and it never has the focus, so the +Control
 /// Pad moves among the page's own choices alone.
-pub fn add_save_button(layout: &mut PageLayout, view: &MenuView) {
+pub fn add_save_button(layout: &mut PageLayout, view: &MenuView, middle: f32) {
     let (label, action) = save_button(view);
     let key = [view.ui.keycaps.of(Buttons::X), &label];
-    let width = view.ui.font().width(key[0]) + 94.0;
-    let shape = Shape::rectangle(240.0 - width, 8.0, width, 20.0);
+    // An even width keeps its edges on whole pixels.
+    let width = (view.ui.font().width(key[0]) as i32 / 2 * 2 + 94) as f32;
+    let shape = Shape::rectangle(middle - width / 2.0, 208.0, width, 24.0);
     layout.keycap_button(view, shape, NinePatch::Steel, key, action);
     layout.shortcuts.push((Buttons::X, action));
 }

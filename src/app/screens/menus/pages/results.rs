@@ -102,7 +102,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
     layout.begin_buttons(if is_done { choices.len() - 1 } else { 0 });
     layout.button_row(CHOICE_ROW, &choices);
     if scene.is_battle() {
-        replays::add_save_button(layout, view);
+        replays::add_save_button(layout, view, 160.0);
     }
     layout.footer(view, Some(("Menu", MenuAction::Game(GameRequest::Leave))));
     promotion::add_earnings(layout, view);

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::lobby;
+use crate::app::input::Buttons;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
@@ -53,10 +54,14 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     ];
     layout.begin_buttons(0);
     layout.button_row(Shape::rectangle(10.0, 175.0, 300.0, 28.0), &choices);
-    replays::add_save_button(layout, view);
+    // The morse key has the middle of the footer, so this takes the place of the button for B.
+    replays::add_save_button(layout, view, 60.0);
+    layout
+        .shortcuts
+        .push((Buttons::B | Buttons::START, MenuAction::Back));
     layout.has_morse_key = true;
     layout.draw_chat = Some(lobby::draw_log);
-    layout.footer(view, Some(("Lobby", MenuAction::Back)));
+    layout.footer(view, None);
     promotion::add_earnings(layout, view);
 }
 
