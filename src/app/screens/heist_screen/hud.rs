@@ -26,6 +26,7 @@ const MIDDLE: f32 = 200.0;
 const CAPTION_CORNER: Vec2 = Vec2::new(394.0, 92.0);
 
 const NOTICE_TOP: f32 = 36.0;
+const SUSPICION_GLOW_PX: f32 = 34.0;
 
 /// What the HUD shows besides the heist's own state.
 pub struct HeistHud {
@@ -123,7 +124,7 @@ impl HeistHud {
                 .iter()
                 .map(|guard| guard.suspicion);
             let most = suspicions.fold(0.0, f32::at_least);
-            hud::draw_edge_glow(painter, AMBER.mix(ALARM, most), most);
+            hud::draw_edge_glow(painter, AMBER.mix(ALARM, most), SUSPICION_GLOW_PX, most);
             let left = Exact(floor_state.memory.left());
             painter.layer(Layer::Gauges, &left, draw_memory_gauge);
         }

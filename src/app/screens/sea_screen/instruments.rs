@@ -69,7 +69,7 @@ impl Instruments<'_> {
             ViewMode::Chase | ViewMode::Bow => {}
         }
         if settings.hud
-            && !hud::draw_edge_glow(painter, ALARM, self.state.hurt)
+            && !hud::draw_edge_glow(painter, ALARM, hud::GLOW_PX, self.state.hurt)
             && let Some(threat) = threat
         {
             hud::draw_threat_glow(painter, threat, camera);

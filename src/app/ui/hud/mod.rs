@@ -36,7 +36,7 @@ pub use sight::draw_sight;
 pub use threat::{Threat, ThreatKind};
 pub use timings::{TIMINGS, draw_timings};
 pub use warnings::{
-    Helm, draw_edge_glow, draw_hint, draw_loss, draw_threat_glow, draw_threat_plate,
+    GLOW_PX, Helm, draw_edge_glow, draw_hint, draw_loss, draw_threat_glow, draw_threat_plate,
     draw_threat_side, draw_troubles,
 };
 pub use welcome::{draw_controls_list, draw_place_name};

@@ -259,7 +259,10 @@ fn a_hit_with_a_warning_up_and_the_radio_speaking_takes_under_half_a_screen_of_f
     sheet.add("threat", |it, layout| {
         draw_threat_plate(it, layout, &threat, Helm::UpClimbs)
     });
-    (sheet.pieces).push(("glow", quads(&ui, |it| _ = draw_edge_glow(it, ALARM, 1.0))));
+    (sheet.pieces).push((
+        "glow",
+        quads(&ui, |it| _ = draw_edge_glow(it, ALARM, GLOW_PX, 1.0)),
+    ));
     assert!(sheet.fill() < 0.5, "{}", sheet.fill());
 }
 

@@ -17,8 +17,8 @@ use crate::render::{StereoCamera, TOP_SIZE};
 use crate::sim::combat::{Cause, Sub};
 use crate::sim::mission::SpecialAttack;
 
-/// How deep a glow is at the sides, and at the top and the bottom, which are longer.
-const GLOW_PX: Vec2 = Vec2::new(24.0, 14.0);
+/// How deep a glow is at sea. With the radio and a warning, a deeper one is over half a screen of fill.
+pub const GLOW_PX: f32 = 15.0;
 /// The arrow to a threat keeps to an ellipse round the sight.
 const ARROW_ORBIT: Vec2 = Vec2::new(52.0, 44.0);
 const ARROW_CENTRE: Vec2 = Vec2::new(MIDDLE, FIGHT.centre.y - 11.0);
@@ -26,23 +26,23 @@ const ARROW_CENTRE: Vec2 = Vec2::new(MIDDLE, FIGHT.centre.y - 11.0);
 const PULSE_TICKS: u32 = 24;
 const PLATE: Colour = Colour::hex(0x70081c);
 
-/// Tints the screen's two sides, by a share from 0 to 1. Returns whether that shows.
+/// Tints the screen's two sides to a depth, by a share from 0 to 1. Returns whether that shows.
 #[inline(always)]
-pub fn draw_edge_glow(painter: &mut Painter2d, colour: Colour, share: f32) -> bool {
+pub fn draw_edge_glow(painter: &mut Painter2d, colour: Colour, depth_px: f32, share: f32) -> bool {
     let shows = share > 0.02;
     if shows {
-        tint_edge(painter, Vec2::X, colour, share);
-        tint_edge(painter, Vec2::NEG_X, colour, share);
+        tint_edge(painter, Vec2::X, colour, depth_px, share);
+        tint_edge(painter, Vec2::NEG_X, colour, depth_px, share);
     }
     shows
 }
 
 /// `way` is along an axis, from the screen's middle to the edge.
 #[inline(never)]
-fn tint_edge(painter: &mut Painter2d, way: Vec2, colour: Colour, share: f32) {
+fn tint_edge(painter: &mut Painter2d, way: Vec2, colour: Colour, depth_px: f32, share: f32) {
     let half = TOP_SIZE / 2.0;
     let [a, b] = [way.perp(), -way.perp()].map(|along| half + (way + along) * half);
-    let inward = way * GLOW_PX;
+    let inward = way * depth_px;
     painter.fade([a, b], [b - inward, a - inward], colour, 0.8 * share);
 }
 
@@ -162,7 +162,7 @@ pub fn draw_threat_glow(painter: &mut Painter2d, threat: &Threat, camera: &Stere
         Side::Above => Vec2::NEG_Y,
         Side::Astern | Side::Below => Vec2::Y,
     };
-    tint_edge(painter, edge, ALARM, 1.0 + 0.2 * pulse_of(threat));
+    tint_edge(painter, edge, ALARM, GLOW_PX, 1.0 + 0.2 * pulse_of(threat));
 }
 
 /// From -1 to 1.
