@@ -12,12 +12,15 @@ use crate::base::maths::TICKS_PER_SECOND;
 use crate::desktop::runner::Runner;
 use crate::gpu::frame::RenderTarget;
 use crate::gpu::pica::Screenshot;
-use crate::sim::combat::{Battle, BattleEvent, PLAYER, SubId, Target, Team};
+use crate::sim::combat::{Battle, BattleEvent, MAX_SUBS, PLAYER, SubId, Target, Team};
 use crate::sim::sea::map::MAPS;
 
 pub const SHOTS: usize = 24;
 /// A shot counts if it is this long after the last, so that a salvo is one moment.
 const APART_TICKS: u32 = 5 * TICKS_PER_SECOND;
+/// A masked boat must stay hidden, so a shot counts only if its target has been unmasked for as long
+/// as a person would take to fire at it.
+const REACTION_TICKS: u32 = TICKS_PER_SECOND / 4;
 /// A match that has not given its share of shots by now gives way to the next seed's.
 const PATIENCE_TICKS: u32 = 150 * TICKS_PER_SECOND;
 /// Fish swim from this long before a shot may count, while an enemy is within this.
@@ -80,6 +83,7 @@ fn play(map: &'static str, seed: u64, wanted: usize, shots: &mut Vec<Shot>) {
         runner.tick(&[]).unwrap();
     }
     let mut due_tick = 0;
+    let mut exposed_ticks = [0; MAX_SUBS];
     for tick in 0..PATIENCE_TICKS {
         // The fish are most of a tick's cost, so they swim only when a shot that counts may be near.
         let battle = &runner.game.sea_screen().unwrap().session.battle;
@@ -89,7 +93,11 @@ fn play(map: &'static str, seed: u64, wanted: usize, shots: &mut Vec<Shot>) {
             posing::tick_without_fish(&mut runner.game);
         }
         let battle = &runner.game.sea_screen().unwrap().session.battle;
-        if let Some(target) = fired_at(battle).filter(|_| tick >= due_tick) {
+        for (ticks, sub) in exposed_ticks.iter_mut().zip(&battle.subs) {
+            *ticks = if sub.is_masked { 0 } else { *ticks + 1 };
+        }
+        let counts = |target: &SubId| tick >= due_tick && exposed_ticks[target.0] >= REACTION_TICKS;
+        if let Some(target) = fired_at(battle).filter(counts) {
             shots.push(measure(&mut runner, map, target));
             due_tick = tick + APART_TICKS;
             if shots.len() == wanted {

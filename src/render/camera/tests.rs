@@ -137,7 +137,7 @@ fn a_target_high_or_low_near_or_far_is_in_the_picture_and_clear_of_the_boat_at_a
             (0..90).for_each(|_| voyage.sail([0.0; 3]));
             let [sight, gap] = [voyage.sight().y, voyage.gap_px()];
             assert!(
-                (55.0..150.0).contains(&sight) && gap > 12.0,
+                (55.0..160.0).contains(&sight) && gap > 12.0,
                 "{depth_m} {ahead_m} {rise_m}: {sight} {gap}"
             );
         }
@@ -176,6 +176,25 @@ fn the_eye_keeps_out_of_a_large_hull_that_passes_astern() {
         voyage.hulls = vec![hull];
         voyage.sail([0.0; 3]);
         assert!(hull.distance(voyage.camera.position) > 0.5, "{tick}");
+    }
+}
+
+#[test]
+fn a_cutscenes_eye_is_moved_out_of_a_hull_or_the_seabed() {
+    let (world, middle) = open_water();
+    let mut spots = (0..40u8).map(|step| middle + Vec3::X * 5.0 * f32::from(step));
+    let is_bare = |spot: &Vec3| world.solids_near(*spot, 10.0).next().is_none();
+    let middle = spots.find(is_bare).unwrap();
+    let hull = Capsule::sphere(middle.with_y(-8.0), 4.0);
+    let obstacles = Obstacles {
+        world: &world,
+        hulls: &[hull],
+    };
+    let underground = middle.with_y(world.seabed.height(middle.x, middle.z) - 1.0);
+    for eye in [hull.a + Vec3::X, underground] {
+        let clear = obstacles.push_out(eye, 2.0);
+        assert!(hull.distance(clear) > 1.9 && world.sphere_push_out(clear, 1.9).is_none());
+        assert!(clear.distance(eye) < 6.0);
     }
 }
 

@@ -32,7 +32,7 @@ impl Rims {
         let image = Image::from_fn(COLUMNS, 2 * ROWS_PER_TEAM, |x, y| {
             let facing = (x as f32 + 0.5) / COLUMNS as f32;
             let far = (y % ROWS_PER_TEAM) as f32 / (ROWS_PER_TEAM - 1) as f32;
-            let inner = 0.4 + 0.25 * far;
+            let inner = 0.4 + 0.22 * far;
             let rim = smooth_ramp(facing, inner, inner - 0.3);
             let (team, body, cover) = if y < ROWS_PER_TEAM {
                 (Team::Blue, Colour::hex(0xd8f4ff), 0.18)
@@ -41,10 +41,9 @@ impl Rims {
             };
             let body_alpha = cover * far;
             let alpha = body_alpha + (0.75 + 0.25 * far - body_alpha) * rim;
-            let colour = body.mix(
-                team_colour(team),
-                rim / (rim + body_alpha * (1.0 - rim) + 1e-3),
-            );
+            // Its outer edge is pale, to show against water of the team's own hue.
+            let light = team_colour(team).mix(Colour::WHITE, 0.45 * ramp(facing, 0.4, 0.1));
+            let colour = body.mix(light, rim / (rim + body_alpha * (1.0 - rim) + 1e-3));
             colour.with_alpha(alpha)
         });
         Self(resources.create_texture(image.to_texture(

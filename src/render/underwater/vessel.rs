@@ -18,6 +18,8 @@ use crate::sim::combat::Team;
 
 /// Farther than this from its nearest part, a vessel is one draw, with its joints still.
 const JOINTED_M: f32 = 26.0;
+/// No boat that a player can have reaches much farther than this from its middle.
+const SMALL_RADIUS_M: f32 = 6.0;
 /// How much brighter a rimmed boat is towards the sun, and darker away from it.
 const RIMMED_SUN: f32 = 0.36;
 
@@ -257,7 +259,9 @@ impl VesselMesh {
             None => (&materials::RIMMED, None, 0.0),
         };
         let draw_state = DrawState(Program::Boat, material, [Some(rims.0), paint, None]);
-        let rim = [0.0, Rims::row(team, distance_m), 0.0, 0.0];
+        // A giant is plain from afar, and keeps its own colours.
+        let seems_m = distance_m * (SMALL_RADIUS_M / self.radius_m).at_most(1.0);
+        let rim = [0.0, Rims::row(team, seems_m), 0.0, 0.0];
         self.for_each_part(&placed, scale, pose, &mut |triangles, placed| {
             if let Some(geometry) = self.mesh.geometry(triangles) {
                 let [x, y, z] = model_matrix(*placed, STEPS_PER_M);

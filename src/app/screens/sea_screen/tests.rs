@@ -215,7 +215,8 @@ fn the_view_goes_to_a_friend_and_comes_back_with_the_players_new_boat() {
     let own = rig.own();
     assert!(own.is_afloat() && viewpoint.watched == PLAYER);
     assert!(viewpoint.position.distance(own.boat.position) < 24.0);
-    assert_eq!(rig.screen.hud.notice.text, "A new boat");
+    let told = ["A new boat", "Enemy near: you start masked"][usize::from(own.is_masked)];
+    assert_eq!(rig.screen.hud.notice.text, told);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::sim::sea::World;
 /// The opacity of a masked boat to its own team.
 const GHOST_OPACITY: f32 = 0.35;
 /// The opacity of a known boat that is far across the halocline.
-const ACROSS_OPACITY: f32 = 0.5;
+const ACROSS_OPACITY: f32 = 0.65;
 /// A known boat looms out of the murk over this much more than the range of sight.
 const LOOMS_M: f32 = 34.0;
 /// Its lamps fade out between these ranges, past the run of a torpedo.

@@ -17,7 +17,7 @@ use crate::sim::sea::World;
 use crate::sim::sea::map::BLOCK_M;
 
 /// Low growth has faded out by here.
-const LOW_REACH_M: f32 = 44.0;
+const LOW_REACH_M: f32 = 50.0;
 /// Tall growth has faded out by this share of the visibility, where the fog has all but hidden it.
 const TALL_REACH: f32 = 0.85;
 /// Beyond this share of the visibility the fog hides everything.
