@@ -250,7 +250,7 @@ impl Listener<'_> {
         // Each layer is a sound, its volume, and a distance that is added to make it duller.
         let (layers, shake): (&[(Sound, f32, f32)], f32) = match cue.kind {
             CueKind::Crossing => (&[(Sound::Layer, 1.0, 0.0)], 0.2),
-            CueKind::Blast => (&[(Sound::Blast, 0.9, 0.0)], 0.6),
+            CueKind::Blast => (&[(Sound::Blast, 0.7, 0.0)], 0.6),
             CueKind::Break => (
                 &[
                     (Sound::Blast, 1.0, 0.0),
