@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 
 use super::particles::ParticleVertex;
 use super::rim::team_colour;
-use super::sprite_sheets::AdditiveSprite::{self, Flare, Glow, Ring};
+use super::sprite_sheets::AdditiveSprite::{self, Bubble, Flare, Glow, Ring};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, TICK_S, cycle_phase, ramp, rough_sine};
 use crate::render::{FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
@@ -169,6 +169,27 @@ impl<'a, 'f> LampBatch<'a, 'f> {
             self.add(Glow, at, self.size_m(0.7, pixels), colour, alpha);
         }
         self.add(Glow, at, self.size_m(0.4, 0.65 * pixels), WHITE, alpha);
+    }
+
+    /// Adds a ball of light, whose radius on the screen is at most `most_px`.
+    #[inline(never)]
+    pub(super) fn add_light(
+        &mut self,
+        at: Vec3,
+        radius_m: f32,
+        most_px: f32,
+        colour: Colour,
+        alpha: f32,
+    ) {
+        let at = at - self.camera.position;
+        let Some(ahead_m) = self.begin(at, radius_m) else {
+            return;
+        };
+        let at = at * (1.0 - radius_m / ahead_m).at_least(0.5);
+        let radius_m = radius_m.at_most(most_px * self.pixel_m);
+        self.add(Bubble, at, radius_m, colour.opaque(), alpha);
+        let heart = colour.mix(Colour::WHITE, 0.3);
+        self.add(Glow, at, radius_m, heart.opaque(), alpha);
     }
 
     /// Starts on a thing that reaches so far from a point. Returns how far ahead it is, if in view.

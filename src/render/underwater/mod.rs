@@ -2,6 +2,7 @@
 //! halocline, vessels, fish and particles.
 
 mod backdrop;
+mod boss_lights;
 mod fish;
 mod halocline_sheet;
 mod lamps;
@@ -21,6 +22,7 @@ mod vessel;
 mod waves;
 
 pub use backdrop::Backdrop;
+pub use boss_lights::add_boss_lights;
 pub use fish::{FISH_SIGHT_M, FishClearing, FishRenderer};
 pub use halocline_sheet::HaloclineSheet;
 pub use lamps::LampBatch;

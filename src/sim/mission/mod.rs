@@ -29,11 +29,11 @@ mod text;
 mod validate;
 
 pub use custom::{CustomKind, CustomScene};
-pub use forces::Boss;
+pub use forces::{Attack, AttackPhase, Boss, maw};
 pub use listing::CustomSceneList;
 pub use scene::Scene;
 pub use scene_info::SceneInfo;
-pub use script::SpecialAttack;
+pub use script::{Armour, SpecialAttack};
 pub use session::{OnlineStatus, PlaySession, Standings};
 pub use validate::validate_mission;
 

@@ -14,7 +14,7 @@ use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::above_water::AboveWater;
 use crate::render::underwater::{
     Backdrop, FishRenderer, HaloclineSheet, Rims, Scenery, SeaLight, Sprites, Waves,
-    draw_startled_fish,
+    add_boss_lights, draw_startled_fish,
 };
 use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
 use crate::sim::combat::ShipKind;
@@ -186,6 +186,13 @@ impl SeaRenderer {
                 draw_startled_fish(builder, camera, &spectacle.hidden_hulls, tick);
             }
             (self.sprites).draw_lamps(builder, camera, tick, |lamps| others.light(lamps, view));
+            if view.session.bosses().next().is_some() {
+                self.sprites.draw_lamps(builder, camera, tick, |lamps| {
+                    for (id, boss) in view.session.bosses() {
+                        add_boss_lights(lamps, id, boss, &view.session.battle, world);
+                    }
+                });
+            }
             self.sprites.draw_particles(
                 builder,
                 camera,

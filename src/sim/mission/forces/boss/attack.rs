@@ -15,8 +15,8 @@ const SWING_RAD_PER_S: f32 = 0.9;
 const FACING_RAD: f32 = 0.15;
 
 const RAM_M_PER_S: f32 = 16.0;
-/// A ram's line is fixed this long before it starts, which is the time to leave it.
-const RAM_FIXED_S: PerDifficulty<f32> = PerDifficulty([2.8, 2.4, 2.1]);
+/// The line of a ram or a stream is fixed this long before it starts, which is the time to leave it.
+const LINE_FIXED_S: PerDifficulty<f32> = PerDifficulty([2.8, 2.4, 2.1]);
 /// A ram runs on this far past where the player was.
 const OVERRUN_M: f32 = 22.0;
 /// A harder bump than this ends a ram.
@@ -24,10 +24,12 @@ const CRASH_M_PER_S: f32 = 3.0;
 
 /// The stream's length, its radius at the maw, and how much that grows with each metre.
 const STREAM_M: f32 = 62.0;
-const STREAM_RADIUS_M: f32 = 7.0;
+const STREAM_RADIUS_M: f32 = 5.0;
 const STREAM_SPREAD: f32 = 0.3;
 /// It draws a boat faster than it can go astern, so the way out is across the stream.
 const PULL_M_PER_S: PerDifficulty<f32> = PerDifficulty([5.5, 6.0, 6.5]);
+/// The pull takes this long to build up, in which a boat that has begun to turn gets clear.
+const PULL_BUILD_UP_S: f32 = 2.5;
 const MINE_PULL_M_PER_S: f32 = 11.0;
 /// The stream follows the player this fast, which a boat that crosses it outruns.
 const STREAM_RAD_PER_S: f32 = 0.08;
@@ -137,10 +139,9 @@ impl Attack {
         use {AttackPhase::*, SpecialAttack::*};
         let seconds = match (self.kind, self.phase) {
             (_, Turn) => [5.0; 3],
-            (Ram, WindUp) => [4.4, 3.9, 3.5],
             (Ram, Strike) => [5.0; 3],
-            (Ram, Recovery) => [9.0, 8.0, 7.0],
-            (Inhale, WindUp) => [2.5; 3],
+            (Ram, Recovery) => [12.0, 11.0, 10.0],
+            (Ram | Inhale, WindUp) => [4.4, 3.9, 3.5],
             (Inhale, Strike) => [6.0; 3],
             (Inhale, Recovery) => [2.5; 3],
             (Salvo, WindUp) => [4.5, 4.0, 3.5],
@@ -223,8 +224,8 @@ impl Attack {
 
     fn wind_up(&mut self, id: SubId, battle: &mut Battle, world: &World) {
         if self.uses_the_bow() {
-            let fixed_ticks = ticks(RAM_FIXED_S.at(self.difficulty));
-            if self.kind != SpecialAttack::Ram || self.ticks + fixed_ticks < self.phase_ticks() {
+            let fixed_ticks = ticks(LINE_FIXED_S.at(self.difficulty));
+            if self.ticks + fixed_ticks < self.phase_ticks() {
                 self.take_aim(id, battle, world);
             }
             self.swing(&mut battle.subs[id], SWING_RAD_PER_S);
@@ -255,7 +256,8 @@ impl Attack {
     /// Returns whether the maw has caught something.
     fn inhale(&mut self, id: SubId, battle: &mut Battle, world: &World) -> bool {
         self.take_aim(id, battle, world);
-        self.swing(&mut battle.subs[id], STREAM_RAD_PER_S);
+        let strength = ramp(self.ticks as f32 * TICK_S, 0.0, PULL_BUILD_UP_S);
+        self.swing(&mut battle.subs[id], STREAM_RAD_PER_S * strength);
         let boss = &battle.subs[id];
         let mouth = maw(boss);
         let pull = |at: Vec3, m_per_s: f32| (mouth - at).normalize_or_zero() * m_per_s * TICK_S;
@@ -276,7 +278,8 @@ impl Attack {
         if is_in_stream(boss, battle.subs[PLAYER].boat.position) {
             let own = &mut battle.subs[PLAYER];
             let before = own.boat.clone();
-            own.boat.position += pull(before.position, PULL_M_PER_S.at(self.difficulty));
+            let pull_m_per_s = PULL_M_PER_S.at(self.difficulty) * strength;
+            own.boat.position += pull(before.position, pull_m_per_s);
             own.boat.collide(&before, &own.stats, world);
         }
         bite(id, battle)
@@ -334,7 +337,7 @@ impl Attack {
     /// A height in the water that a barrage fills, from 0 by the halocline to 1 furthest from it.
     pub fn barrage_height_m(self, world: &World, share: f32) -> f32 {
         let layer_m = world.halocline_y().unwrap_or(0.0);
-        layer_m + (3.0 + 8.0 * share).copysign(self.aim.y - layer_m)
+        layer_m + (1.5 + 7.0 * share).copysign(self.aim.y - layer_m)
     }
 
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
