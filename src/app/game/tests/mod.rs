@@ -1,6 +1,7 @@
 //! The whole game, played through its own input.
 
 mod autosave;
+mod campaign;
 mod custom_scenes;
 mod layers;
 mod lessons;

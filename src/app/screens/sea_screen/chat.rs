@@ -4,7 +4,7 @@ use crate::app::mutes::Speaker;
 use crate::app::screens::Comms;
 use crate::audio::Mixer;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
-use crate::sim::combat::{PLAYER, SubId, Team};
+use crate::sim::combat::{PLAYER, SubId, Target, Team};
 use crate::sim::match_rules::SEATS;
 use crate::sim::mission::PlaySession;
 use crate::sim::sea::World;
@@ -40,7 +40,10 @@ fn captain(session: &PlaySession, comms: &Comms, id: SubId) -> Option<(Speaker, 
     } else {
         SenderRelation::Enemy
     };
-    let name = captain_name(session, comms, id)?;
+    // In a mission only friends key, and they go by their boats' names.
+    let friend_name =
+        || (session.vessel_name(Target::Sub(id))).filter(|_| relation == SenderRelation::Friend);
+    let name = captain_name(session, comms, id).or_else(friend_name)?;
     let key = comms.key_in_room(id);
     (key.is_some() || !is_lounge).then_some((Speaker { name, key }, relation))
 }
