@@ -3,12 +3,14 @@
 use super::{Outcome, PlaySession, Scene, SceneInfo, SceneParams};
 use crate::base::assets::RepoStorage;
 use crate::base::maths::TICKS_PER_SECOND;
+use crate::base::rank::Rank;
 use crate::chat::ChatMessage;
-use crate::sim::loadout::{BOATS, Catalogue, Loadout};
+use crate::sim::loadout::{Catalogue, Loadout};
 use crate::sim::sea::World;
 
 pub const MINUTE: u32 = 60 * TICKS_PER_SECOND;
 
+/// Crew who are for hire at every rank.
 const SHOPPING_LIST: [&str; 3] = ["welder", "loader", "chemist"];
 
 /// A loaded scene, from which any number of sessions can start.
@@ -34,7 +36,7 @@ impl SceneFixture {
         }
     }
 
-    /// Fits the boat out with what the earlier missions pay for at the least: one bronze each, on
+    /// Hires the crew that the earlier missions pay for at the least: one bronze each, on
     /// Easy. It buys in the order of [`SHOPPING_LIST`], and saves up for what it can't afford.
     pub fn refitted(mut self) -> Self {
         let Scene::Mission(number) = self.scene else {
@@ -46,17 +48,17 @@ impl SceneFixture {
         };
         let mut purse: u32 = (1..number).map(pay).sum();
         for id in SHOPPING_LIST {
-            let boat = (BOATS.iter().zip(&self.catalogue.boats)).find(|(known, _)| **known == id);
-            let member = self.catalogue.crew.iter().find(|member| member.id == id);
-            let price = boat.map(|(_, class)| class.price);
-            let Some(left) = purse.checked_sub(price.or(member.map(|it| it.price)).unwrap()) else {
+            let member = self.catalogue.crew.iter().find(|it| it.id == id).unwrap();
+            assert_eq!(
+                member.rank,
+                Rank::FIRST,
+                "a player may lack the rank for {id}"
+            );
+            let Some(left) = purse.checked_sub(member.price) else {
                 break;
             };
             purse = left;
-            match boat {
-                Some(_) => self.loadout.boat = id.into(),
-                None => self.loadout.crew.push(id.into()),
-            }
+            self.loadout.crew.push(id.into());
         }
         self
     }

@@ -17,6 +17,8 @@ use duel::{Duel, Move};
 const READING_TICKS: u32 = 150;
 /// How long it takes to key a word: about as long as a beginner.
 const KEYING_TICKS: u32 = 300;
+/// How often it looks to see whether its friends need their order again.
+const REMINDING_TICKS: u32 = 900;
 /// How long it looks from the bow, when it is asked to.
 const LOOKING_TICKS: u32 = 180;
 /// In a duel it turns on another boat that is this near.
@@ -68,6 +70,9 @@ pub fn steer(
     let position = battle.subs[PLAYER].boat.position;
     let quietly = runner.music == Some(Tune::Stealth);
     bot.order = match (until, runner.marked_target(battle), view.marker) {
+        (Condition::Reach(_), _, Some(point)) if runner.objective().too_late.is_some() => {
+            Order::Race(point)
+        }
         (Condition::Near(..), _, Some(point)) | (_, None, Some(point)) => {
             Order::GoTo { point, quietly }
         }
@@ -155,14 +160,18 @@ pub fn switches_view(runner: &MissionRunner) -> bool {
         && asks_for(&runner.objective().until, StatKind::Bow)
 }
 
-/// The word that the objective asks for, in the one tick when the autopilot finishes keying it.
+/// The word that the objective asks for, in the one tick when the autopilot finishes keying it. Once
+/// it has given friends an order, it renews that whenever it has lapsed.
 pub fn message(runner: &MissionRunner) -> Option<String> {
-    if runner.objective_ticks() != KEYING_TICKS || runner.cutscene.is_some() {
+    let ticks = runner.objective_ticks();
+    if ticks % REMINDING_TICKS != KEYING_TICKS || runner.cutscene.is_some() {
         return None;
     }
+    let stats = &runner.stats;
+    let has_lapsed = stats.count(StatKind::Order) > 0 && !stats.is_doing(StatKind::Order);
     match &runner.objective().until {
         Condition::Morse(word) => Some(word.get_ref().to_ascii_uppercase()),
-        until => asks_for(until, StatKind::Order).then(|| "FLW".into()),
+        until => (has_lapsed || asks_for(until, StatKind::Order)).then(|| "FLW".into()),
     }
 }
 

@@ -1,11 +1,12 @@
 //! The campaign, played as people play it: to the letter, late, wrongly, or with no thought at all.
 
 mod beacons;
+mod difficulty;
 mod lessons;
 
 use glam::Vec3;
 
-use super::testing::{MINUTE, SceneFixture};
+use super::testing::{MINUTE, SceneFixture, is_won};
 use super::{PlaySession, Scene};
 use crate::base::maths::{bearing_of, wrap_rad};
 use crate::sim::combat::{PLAYER, Sub};
@@ -57,6 +58,14 @@ impl<'a> Play<'a> {
             assert!(self.is_on(), "`{task}` never came");
             self.fixture.step_autopilot(&mut self.session);
         }
+    }
+
+    /// Lets the autopilot play the rest, and returns whether it wins.
+    fn finish(&mut self) -> bool {
+        while self.is_on() {
+            self.fixture.step_autopilot(&mut self.session);
+        }
+        is_won(&self.session)
     }
 
     /// The controls that make straight for the marker.
