@@ -27,6 +27,8 @@ fn saved(card: &FakeSdCard) -> Vec<Replay> {
 #[test]
 fn a_player_saves_a_match_from_its_results_even_if_the_card_is_full_at_first() {
     let rig = &mut OnlineRig::new();
+    // Long enough for the replay to come in several pieces, so that its progress is shown.
+    rig.restart_server(|config| config.rules.match_ticks = Some(12 * SECOND));
     let card = FakeSdCard::default();
     let ada = rig.add_member("Ada");
     let bob = rig.add_player(&card, &format!("--join {SERVER} --set name=Bob"));

@@ -5,7 +5,7 @@ use crate::app::screens::Comms;
 use crate::audio::Mixer;
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
 use crate::sim::combat::{PLAYER, SubId, Target, Team};
-use crate::sim::match_rules::SEATS;
+use crate::sim::match_rules::{SEATS, TEAM_BOATS};
 use crate::sim::mission::PlaySession;
 use crate::sim::sea::World;
 
@@ -35,7 +35,10 @@ pub fn captain_name(session: &PlaySession, comms: &Comms, id: SubId) -> Option<P
 fn captain(session: &PlaySession, comms: &Comms, id: SubId) -> Option<(Speaker, SenderRelation)> {
     // A lounge has no bots and no sides.
     let is_lounge = comms.is_in_lounge();
-    let relation = if session.battle.subs.get(id)?.team == Team::Blue || is_lounge {
+    // The sea behind a lobby has no boats for its captains.
+    let boat = session.battle.subs.get(id);
+    let is_friend = boat.map_or(id.0 < TEAM_BOATS, |sub| sub.team == Team::Blue);
+    let relation = if is_friend || is_lounge {
         SenderRelation::Friend
     } else {
         SenderRelation::Enemy

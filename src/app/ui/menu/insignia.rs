@@ -63,8 +63,10 @@ impl RankItem {
                 let corner = centre - Vec2::new(7.0, 6.0);
                 let shape = Shape::rectangle(corner.x, corner.y, 15.0, 11.0);
                 let [metal, enamel] = colours(rank);
-                painter.fill(shape, metal.opaque());
-                painter.fill(shape.grown(-1.0), enamel.opaque());
+                painter.fill(shape, metal.scaled(0.7).opaque());
+                // Two digits leave no room for a rim at the sides.
+                let field = Shape::rectangle(corner.x, corner.y + 1.0, 15.0, 9.0);
+                painter.fill(field, enamel.opaque());
                 let style = text_style(metal.mix(Colour::WHITE, 0.5)).centred();
                 painter.text(corner + Vec2::new(7.5, 2.0), style, rank);
             }
