@@ -349,7 +349,8 @@ impl InteriorRenderer {
             .take(MAX_GUARD_LAMPS)
             .for_each(|lamp| lighting.add_lamp(lamp));
         // Each alcove has a pilot light, which marks it from the far end of the passage. The
-        // hatch's is low and bright, to show the lock.
+        // hatch's is low and bright, to show the lock, until the prize has a light of its own.
+        let hatch_power = 0.75 - 0.6 * f32::from(view.shows_prize(cell)) * view.stage.lid.open;
         let ladder_power = if kind == PaletteKind::Night {
             0.22
         } else {
@@ -357,7 +358,7 @@ impl InteriorRenderer {
         };
         for (alcove, height_m, power) in [
             (view.floor.ladder, 1.5, ladder_power),
-            (view.floor.hatch, 1.0, 0.75),
+            (view.floor.hatch, 1.0, hatch_power),
         ] {
             if cell.bounds.contains(alcove) {
                 lighting.add_lamp(Lamp {

@@ -59,7 +59,7 @@ impl PrizePose {
     pub(super) fn lamp(floor: &Floor, open: f32) -> Lamp {
         Lamp {
             position: strongbox(floor).transform_point3(Vec3::new(0.1, 1.5, -0.95)),
-            power: 0.2 * open,
+            power: 0.35 * open,
             reach_m: 2.8,
             coolness: 0.0,
         }

@@ -9,7 +9,7 @@ use super::cutscene::CutscenePlayer;
 use super::staging::Staging;
 use crate::base::assets::palette::{PaletteKind, Palettes};
 use crate::base::assets::{Diagnostic, Storage};
-use crate::base::maths::{FastMinMax, TICK_S, rough_sine};
+use crate::base::maths::{FastMinMax, TICK_S, ramp, rough_sine};
 use crate::render::interior::{
     Anchorage, ExteriorRenderer, GuardFigure, HideMarker, InteriorRenderer, InteriorView,
     PlayerStance,
@@ -186,9 +186,11 @@ pub fn hide_markers(heist: &Heist, floor_state: &FloorState) -> ArrayVec<HideMar
             // Just clear of its front, and no higher than the eyes.
             let Vec2 { x, y: z } =
                 hide.entry + (hide.at - hide.entry).clamp_length_max(BODY_M - 0.08);
+            // It gives way to the prompt, before the near plane can cut it.
+            let range_m = floor_state.player.at.distance(Vec2::new(x, z));
             HideMarker {
                 tip: Vec3::new(x, (top_m + 0.05).at_most(EYE_M - 0.25) + bob_m, z),
-                scale,
+                scale: scale * ramp(range_m, 0.4, 1.3).at_least(0.01),
             }
         });
     markers.take(MAX_MARKERS).collect()

@@ -19,10 +19,10 @@ use crate::sim::time::nearest_ticks;
 const DARK_TICKS: u32 = nearest_ticks(1.2);
 pub const WINK_TICKS: u32 = nearest_ticks(2.3);
 const TAPS_TICKS: u32 = nearest_ticks(4.4);
-/// How far inside the door to the passage he stands, where every room is clear and has its pipes
-/// overhead; and how far in the player wakes, if there is room.
+/// How far inside the door to the passage he stands. Every room is clear there, with pipes overhead.
 const ACCOMPLICE_M: f32 = 0.55;
-const AUDIENCE_M: f32 = 2.3;
+/// Where the player wakes, if there is room: so far in from that door, and to one side of his way.
+const AUDIENCE_M: Vec2 = Vec2::new(2.1, 0.9);
 
 #[derive(Clone, Debug)]
 pub struct FloorState {
@@ -315,10 +315,12 @@ impl FloorState {
             }
             visitor.is_friend = true;
             let door = self.floor.passage_door(room);
-            let [post, seat] = [ACCOMPLICE_M, AUDIENCE_M].map(|in_m| door.at + door.across * in_m);
-            visitor.place_at(post, seat);
+            let post = door.at + door.across * ACCOMPLICE_M;
+            visitor.place_at(post, post + door.across);
             let misfit = |spot: Vec2| {
-                spot.distance(seat) + 5.0 * f32::from(!self.nav.has_line_of_sight(spot, post))
+                let offset = (spot - door.at).abs();
+                offset.distance(AUDIENCE_M)
+                    + 5.0 * f32::from(!self.nav.has_line_of_sight(spot, post))
             };
             let spots = self.nav.standing_spots(Some(room));
             let best = spots.min_by(|&a, &b| misfit(a).total_cmp(&misfit(b)));
