@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::bubbles::Bubbles;
 use crate::base::maths::{Capsule, FastMinMax, Rng, TICK_S};
-use crate::sim::combat::{Battle, BattleEvent, Sub, Target};
+use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Target};
 
 /// With this many alive, no more are spawned.
 const MAX_PARTICLES: usize = 320;
@@ -174,8 +174,9 @@ impl Effects {
         rings.map(|ring| Capsule::sphere(ring.position, FRIGHT_M))
     }
 
-    /// Advances one tick, and spawns particles for what happened within sight of `eye`.
-    pub fn update(&mut self, battle: &Battle, eye: Vec3) {
+    /// Advances one tick, and spawns particles for what happened within sight of `eye`. Only a boat
+    /// that `is_shown` leaves bubbles, which would otherwise give away an unfound one.
+    pub fn update(&mut self, battle: &Battle, eye: Vec3, is_shown: &dyn Fn(SubId) -> bool) {
         self.update_particles();
         let is_near = |at: Vec3| at.distance_squared(eye) < IN_SIGHT_M * IN_SIGHT_M;
         for event in &battle.events {
@@ -231,12 +232,10 @@ impl Effects {
                     );
                 }
             }
-            for sub in battle
-                .subs
-                .iter()
-                .filter(|sub| !sub.is_masked && is_near(sub.boat.position))
-            {
-                self.spawn_trail(sub, battle.tick);
+            for (id, sub) in battle.subs.with_ids() {
+                if !sub.is_masked && is_near(sub.boat.position) && is_shown(id) {
+                    self.spawn_trail(sub, battle.tick);
+                }
             }
             for ship in battle
                 .targets()

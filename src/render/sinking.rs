@@ -39,7 +39,7 @@ impl Wreck {
             Self {
                 length_m,
                 radius_m,
-                blasts: 13,
+                blasts: 18,
                 break_tick: GIANT_BREAK_TICK,
                 age_ticks,
             }
@@ -135,6 +135,7 @@ impl Sinkings {
                 wreck,
                 hull,
                 step_ticks,
+                eye,
                 distance_m: hull.distance(eye),
                 effects,
                 cues,
@@ -169,6 +170,7 @@ struct Stage<'a> {
     wreck: Wreck,
     hull: Capsule,
     step_ticks: u32,
+    eye: Vec3,
     /// From the eye.
     distance_m: f32,
     effects: &'a mut Effects,
@@ -179,6 +181,13 @@ struct Stage<'a> {
 impl Stage<'_> {
     fn middle(&self) -> Vec3 {
         self.hull.a.midpoint(self.hull.b)
+    }
+
+    /// Moves a point on the hull's axis out to the plating that faces the eye, where fire can be seen.
+    /// On a ship that is the part under water.
+    fn outside(&self, on_axis: Vec3) -> Vec3 {
+        let at = on_axis + (self.eye - on_axis).normalize_or_zero() * (1.3 * self.hull.radius);
+        at.with_y(at.y.at_most(-0.7 * self.hull.radius))
     }
 
     fn is_in_sight(&self) -> bool {
@@ -221,7 +230,8 @@ impl Stage<'_> {
         } = self.wreck;
         let out = 0.5 - 0.4 * number as f32 / blasts as f32;
         let along = 0.5 + if number.is_multiple_of(2) { out } else { -out };
-        let at = self.hull.a.lerp(self.hull.b, along) + self.rng.in_ball() * (0.6 * radius_m);
+        let at = self.outside(self.hull.a.lerp(self.hull.b, along));
+        let at = at + self.rng.in_ball() * (0.7 * radius_m);
         let grandeur = self.wreck.grandeur();
         let strength = self.rng.between(0.35, 0.55) + 0.25 * grandeur;
         Cue::add(self.cues, CueKind::Blast, at, strength);
@@ -229,9 +239,15 @@ impl Stage<'_> {
             self.effects.raise_plume(at);
         }
         if self.is_in_sight() {
-            let size_m = 2.6 + 0.9 * radius_m;
+            let size_m = 2.9 + 0.7 * radius_m;
             let effects = &mut *self.effects;
-            effects.spawn(ParticleKind::Flash, at, Vec3::ZERO, size_m, 0.42);
+            effects.spawn(
+                ParticleKind::Flash,
+                at,
+                Vec3::ZERO,
+                size_m,
+                0.36 + 0.2 * grandeur,
+            );
             effects.spawn_burst(1, ParticleKind::Smoke, at, 9.0, 0.55 * size_m, 1.3);
             effects.spawn_burst(6, ParticleKind::Spark, at, 30.0, 0.4, 0.9);
             effects.light_up(0.25 * ramp(self.distance_m, IN_SIGHT_M, 30.0));
@@ -240,7 +256,7 @@ impl Stage<'_> {
 
     #[cold]
     fn break_up(&mut self) {
-        let (at, grandeur) = (self.middle(), self.wreck.grandeur());
+        let (at, grandeur) = (self.outside(self.middle()), self.wreck.grandeur());
         Cue::add(self.cues, CueKind::Break, at, 0.6 + 0.4 * grandeur);
         self.effects.raise_plume(at);
         if !self.is_in_sight() {
@@ -258,9 +274,14 @@ impl Stage<'_> {
         );
         effects.spawn(ParticleKind::Flash, at, Vec3::ZERO, size_m, life_s);
         // Lesser fireballs are flung out of the first, the farther the larger the hull.
-        let fling_m_per_s = 16.0 + 22.0 * grandeur;
+        let fling_m_per_s = 16.0 + 16.0 * grandeur;
         for _ in 0..2 + (3.0 * grandeur) as usize {
-            let way = self.rng.in_ball().normalize_or(Vec3::Y);
+            // Across the view, and not into the hull or at the eye.
+            let way = self
+                .rng
+                .in_ball()
+                .cross(at - self.eye)
+                .normalize_or(Vec3::Y);
             let from = at + way * self.wreck.radius_m;
             let size_m = size_m * self.rng.between(0.3, 0.42);
             effects.spawn(

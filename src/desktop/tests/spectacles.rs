@@ -28,9 +28,10 @@ impl Stage {
         let runner = played(&options, 0);
         let mut stage = Self { runner, own };
         for index in 1..8 {
+            let south_m = if index < ENEMY.0 { 130.0 } else { -130.0 };
             stage.place(
                 SubId(index),
-                Vec3::new(15.0 * index as f32 - 60.0, 0.0, 130.0),
+                Vec3::new(15.0 * index as f32 - 60.0, 0.0, south_m),
             );
         }
         stage.place(PLAYER, Vec3::ZERO).boat.bearing_rad = 0.0;
@@ -179,7 +180,30 @@ fn fish_show_where_a_masked_boat_lies_at_the_range_of_a_fight_even_with_no_schoo
 }
 
 #[test]
-fn shoals_flash_round_a_masked_enemy_and_not_round_a_masked_friend() {
+fn sweep_fish_in_the_layer_give_away_an_unfound_boat_that_runs_fast_under_it_but_not_one_that_lies_still()
+ {
+    let own = Vec3::new(185.0, -14.0, 300.0);
+    let [mut empty, mut stalked] = [(); 2].map(|()| Stage::new("roads", own, 0));
+    let [still, fast] = [0.0, 1.0].map(|throttle| {
+        let sub = stalked.place(ENEMY, Vec3::new(-20.0, -10.0, -45.0));
+        sub.controls.throttle = throttle;
+        sub.boat.velocity = sub.boat.forward() * sub.stats.speed_m_per_s * throttle;
+        let [empty, picture] = [&mut empty, &mut stalked].map(|stage| {
+            stage.wait(50);
+            stage.picture()
+        });
+        changed(
+            [&empty, &picture],
+            stalked.pixel_of(ENEMY),
+            Vec2::splat(60.0),
+        )
+        .len()
+    });
+    assert!(still == 0 && fast > 150, "{still} and {fast}");
+}
+
+#[test]
+fn sweep_shoals_flash_round_a_masked_enemy_and_not_round_a_masked_friend() {
     let [enemy, friend] = [ENEMY, FRIEND].map(|id| {
         let mut stage = Stage::in_the_open(4096);
         let sub = stage.place(id, Vec3::new(0.0, 0.0, -14.0));
@@ -198,7 +222,7 @@ fn shoals_flash_round_a_masked_enemy_and_not_round_a_masked_friend() {
 }
 
 #[test]
-fn no_fish_hides_the_target_and_shoals_leave_the_line_of_fire() {
+fn sweep_no_fish_hides_the_target_and_shoals_leave_the_line_of_fire() {
     // A friend in the same place is no target, and shows what the fish would otherwise do.
     let [target, friend] = [ENEMY, FRIEND].map(|id| {
         let mut stage = Stage::in_the_open(16_384);
@@ -233,7 +257,7 @@ fn no_fish_hides_the_target_and_shoals_leave_the_line_of_fire() {
 }
 
 #[test]
-fn a_kill_burns_for_longer_than_a_hit_and_a_larger_boat_for_longer_still() {
+fn sweep_a_kill_burns_for_longer_than_a_hit_and_a_larger_boat_for_longer_still() {
     let mut stage = Stage::in_the_open(0);
     let [hit, sprat, walrus] = [(7.0, 1.0, 0.0), (7.0, 1.0, 999.0), (10.0, 1.7, 999.0)].map(
         |(length_m, radius_m, damage)| {

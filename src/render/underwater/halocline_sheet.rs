@@ -11,13 +11,13 @@ use glam::{Vec3Swizzles, Vec4};
 
 use super::SeaLight;
 use crate::base::assets::{BoundedF32, Colour};
-use crate::base::maths::{Noise, cycle_phase, floor, to_i16, unit_vector};
+use crate::base::maths::{FastMinMax, Noise, cycle_phase, floor, to_i16, unit_vector};
 use crate::gpu::frame::{Program, Sampled, TextureFilter, TextureFormat, Wrap};
 use crate::render::mesh::{GpuMesh, grid_triangles};
 use crate::render::{DrawState, FrameBuilder, GpuResources, Image, StereoCamera, materials};
 use crate::sim::sea::map::{Map, WaterDef};
 
-/// The radii of the disc's rings, in thousandths of the visibility. They crowd near the eye, where
+/// The radii of the disc's rings, in thousandths of its reach. They crowd near the eye, where
 /// the angle of view changes fastest.
 const RINGS: [f32; 12] = [
     0.0, 25.0, 45.0, 70.0, 100.0, 140.0, 200.0, 280.0, 390.0, 540.0, 750.0, 1010.0,
@@ -26,6 +26,8 @@ const SECTORS: usize = 12;
 const TRIANGLES: usize = (RINGS.len() - 1) * SECTORS * 2;
 /// The corners of the screen lie beyond the near plane at this distance.
 const NEAREST_M: f32 = 9.5;
+/// It shows this far even where the water is murkier, since from above none of it is close.
+const LEAST_REACH_M: f32 = 64.0;
 const RIPPLE_TEXELS: usize = 64;
 /// The one texture is laid twice, at these sizes. Ripples are where the two are level.
 const TILES_M: [f32; 2] = [47.0, 29.0];
@@ -102,17 +104,24 @@ impl HaloclineSheet {
         let (slow, quick) = (cycle_phase(tick, 2700), cycle_phase(tick, 1500));
         // Only the fraction of a repeating coordinate matters, and the GPU's floats are short.
         let start = camera.position.xzzx() * scale + Vec4::new(slow, 0.0, -slow, -quick);
+        let reach_m = light.visibility_m().at_least(LEAST_REACH_M);
         let uniforms = [
-            [light.visibility_m() / 1000.0, height_m, 0.0, NEAREST_M],
+            [
+                reach_m / 1000.0,
+                height_m,
+                light.visibility_m() / reach_m,
+                NEAREST_M,
+            ],
             (self.colour.0 * brightness).extend(0.0).into(),
             thinning,
             scale.into(),
             start.map(|it| it - floor(it) as f32).into(),
         ];
-        let DrawState(program, material, [fog, ..]) =
-            light.fog_state(Program::Halocline, &materials::HALOCLINE);
+        // The hulls' thinner fog lets it be seen even in murky water.
+        let DrawState(_, _, [fog, ..]) = light.vessel_state(tick);
         let textures = [fog, Some(self.ripples), Some(self.ripples)];
-        builder.draw(DrawState(program, material, textures), &uniforms, disc);
+        let draw_state = DrawState(Program::Halocline, &materials::HALOCLINE, textures);
+        builder.draw(draw_state, &uniforms, disc);
     }
 }
 

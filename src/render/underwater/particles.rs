@@ -206,7 +206,7 @@ fn add_flashes(batch: &mut ParticleBatch, particles: &[Particle]) {
             ),
             ParticleKind::Ring => (
                 AdditiveSprite::Ring,
-                particle.radius_m() * (1.15 - 0.85 * left * left),
+                batch.burst_radius_m(particle, 1.0) * (1.3 - 1.05 * left * left),
                 const { Colour::hex(0xd8f6ff).opaque() },
                 left * 1.8,
             ),
@@ -236,7 +236,10 @@ impl ParticleBatch<'_, '_> {
     /// A large particle's radius times `scale`, limited when it is near.
     fn burst_radius_m(&self, particle: &Particle, scale: f32) -> f32 {
         let ahead_m = (particle.position - self.camera.position).dot(self.camera.forward);
-        (particle.radius_m() * scale).at_most(LARGEST_BURST * self.spread.y * ahead_m)
+        // The blast that breaks a great hull may be as large as any sprite.
+        let radius_m = particle.radius_m();
+        let largest = LARGEST_BURST + (LARGEST_SPRITE - LARGEST_BURST) * ramp(radius_m, 7.0, 12.0);
+        (radius_m * scale).at_most(largest * self.spread.y * ahead_m)
     }
 
     /// Adds a sprite at a point relative to the camera, if it is in sight.

@@ -154,11 +154,13 @@ impl Weather {
         world.surface.height_m = *swell.height_m;
         // In the dark the eye loses colour, or a warm sea by night would be mud and not blue.
         let drained = 0.85 * ramp(conditions.murk_tint.0.y, 0.65, 0.45);
-        let haze = (world.map.halocline.as_mut()).map(|halocline| &mut halocline.colour);
-        let others = [&mut swell.trough, &mut swell.peak].into_iter().chain(haze);
-        for colour in water.colours.iter_mut().chain(others) {
+        for colour in (water.colours.iter_mut()).chain([&mut swell.trough, &mut swell.peak]) {
             let grey = Colour(Vec3::splat(colour.0.dot(Vec3::new(0.3, 0.59, 0.11))));
             *colour = Colour(colour.mix(grey, drained).0 * conditions.murk_tint.0);
+        }
+        // The haze is partly alive, and glows: a player must find it even by night.
+        if let Some(halocline) = &mut world.map.halocline {
+            halocline.colour.0 *= conditions.murk_tint.mix(Colour::WHITE, 0.5).0;
         }
         for colour in [&mut water.sun, &mut water.sky] {
             colour.0 *= conditions.light_tint.0;

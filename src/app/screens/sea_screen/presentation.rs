@@ -10,7 +10,7 @@ use super::visibility::Visibility;
 use crate::base::maths::{Capsule, FastMinMax, TICK_S, ease, wrap_rad};
 use crate::render::boids::{DeferredSchool, School, Surroundings};
 use crate::render::effects::Effects;
-use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, Sub, Team};
+use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, Sub, SubId, Team};
 use crate::sim::sea::{Controls, World};
 
 /// The box that the fish swim in is centred this far ahead of the camera, to hold all that is in
@@ -76,7 +76,8 @@ impl Presentation {
         viewpoint: &Viewpoint,
     ) {
         let centre = viewpoint.ahead_under_water(BOX_AHEAD_M);
-        self.effects.update(battle, centre);
+        let is_shown = |id: SubId| self.boats[id.0].visibility.hull > UNSEEN_OPACITY;
+        self.effects.update(battle, centre, &is_shown);
         self.animate_boats(battle, world, viewpoint);
         (self.spectacle).update(battle, world, viewpoint, &self.boats, &mut self.effects);
         // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.

@@ -1,22 +1,25 @@
 //! The sights of the water that follow the battle: the halocline, wrecks, and what boats do to fish.
 
 use arrayvec::ArrayVec;
+use glam::Vec3;
 
 use super::line_of_fire::LineOfFire;
 use super::presentation::BoatAnimation;
 use super::viewpoint::Viewpoint;
-use crate::base::maths::ramp;
+use crate::base::maths::{Capsule, ramp};
 use crate::render::effects::Effects;
 use crate::render::underwater::HiddenHull;
 use crate::render::{Cues, HaloclineView, Sinkings};
 use crate::sim::combat::{Battle, Sub, Team};
 use crate::sim::sea::World;
 
-/// Fish betray a masked boat plainly at the first range, and not at all at the second. Online, a
+/// Fish betray an unseen boat plainly at the first range, and not at all at the second. Online, a
 /// client is told of none beyond 70 m.
 const BETRAYED_M: [f32; 2] = [58.0, 68.0];
 /// Across the halocline they show about as far as a hull would.
 const BETRAYED_ACROSS_M: [f32; 2] = [30.0, 40.0];
+/// A boat that runs fast this near to the halocline's far side puts up the fish that live in it.
+const STIRS_LAYER_M: f32 = 8.0;
 /// Its fish glint this often, and a glint's radius is this share of its distance.
 const GLINT_TICKS: u32 = 3;
 const GLINT_RAD: f32 = 0.036;
@@ -24,7 +27,7 @@ const GLINT_RAD: f32 = 0.036;
 pub struct Spectacle {
     pub halocline: Option<HaloclineView>,
     pub line_of_fire: LineOfFire,
-    /// The masked enemies that are near enough for fish to betray.
+    /// The enemies that are masked or unfound, and that fish betray.
     pub hidden_hulls: ArrayVec<HiddenHull, { HiddenHull::MAX }>,
     /// What the last tick has to be heard.
     pub cues: Cues,
@@ -67,34 +70,48 @@ impl Spectacle {
         self.line_of_fire.update(battle, viewpoint.target);
         self.hidden_hulls.clear();
         for ((seed, sub), animation) in (0..).zip(battle.subs.iter()).zip(boats) {
-            if sub.is_masked && sub.team == Team::Red {
-                let strength = (1.0 - animation.visibility.hull) * betrayal(sub, world, viewpoint);
-                if strength > 0.0 && !self.hidden_hulls.is_full() {
-                    let hidden = HiddenHull {
-                        hull: sub.capsule(),
-                        velocity: sub.boat.velocity,
-                        strength,
-                        seed,
-                    };
-                    self.hidden_hulls.push(hidden);
-                    if strength > 0.5 && battle.tick.wrapping_add(seed).is_multiple_of(GLINT_TICKS)
-                    {
-                        let range_m = sub.boat.position.distance(viewpoint.position);
-                        effects.glint_by(&hidden.hull, GLINT_RAD * range_m);
-                    }
+            if sub.team == Team::Red && animation.visibility.lamps < 0.5 && sub.is_afloat() {
+                let faded = 1.0 - 2.0 * animation.visibility.lamps;
+                let Some(hidden) = betrayal(sub, seed, faded, world, viewpoint.focus) else {
+                    continue;
+                };
+                if self.hidden_hulls.try_push(hidden).is_ok()
+                    && hidden.strength > 0.5
+                    && battle.tick.wrapping_add(seed).is_multiple_of(GLINT_TICKS)
+                {
+                    let range_m = hidden.hull.a.distance(viewpoint.position);
+                    effects.glint_by(&hidden.hull, GLINT_RAD * range_m);
                 }
             }
         }
     }
 }
 
-/// How plainly fish show where a masked boat is, from 0 to 1.
-fn betrayal(sub: &Sub, world: &World, viewpoint: &Viewpoint) -> f32 {
+/// The fish that an enemy puts up, if it does, when it has `faded` so far from view.
+#[inline(never)]
+fn betrayal(sub: &Sub, seed: u32, faded: f32, world: &World, focus: Vec3) -> Option<HiddenHull> {
     let at = sub.boat.position;
-    let [plain_m, gone_m] = if world.crosses_halocline(viewpoint.focus, at) {
-        BETRAYED_ACROSS_M
-    } else {
-        BETRAYED_M
+    let clarity = |[plain_m, gone_m]: [f32; 2]| ramp(at.distance(focus), gone_m, plain_m);
+    let mut rise_m = 0.0;
+    let strength = match world.halocline_y() {
+        Some(level_m) if world.crosses_halocline(focus, at) => {
+            if sub.is_running_fast() && (at.y - level_m).abs() < STIRS_LAYER_M {
+                rise_m = level_m - at.y;
+                clarity(BETRAYED_M)
+            } else {
+                f32::from(sub.is_masked) * clarity(BETRAYED_ACROSS_M)
+            }
+        }
+        _ => f32::from(sub.is_masked || sub.is_running_fast()) * clarity(BETRAYED_M),
     };
-    ramp(at.distance(viewpoint.focus), gone_m, plain_m)
+    (strength > 0.0).then(|| {
+        let Capsule { a, b, radius } = sub.capsule();
+        let [a, b] = [a, b].map(|end| end + Vec3::Y * rise_m);
+        HiddenHull {
+            hull: Capsule { a, b, radius },
+            velocity: sub.boat.velocity,
+            strength: strength * faded,
+            seed,
+        }
+    })
 }
