@@ -119,15 +119,15 @@ pub fn draw_kick_vote(
     let place = bottom_of(LEFT_COLUMN, 26.0);
     layout.reserve(place);
     let start = painter.ui.keycaps.of(crate::app::input::Buttons::START);
-    let name = painter.ui.font().fitting(name, 76.0);
-    let style = TextStyle::new(ALARM.opaque()).with_backing();
-    let pen = place.corner() + Vec2::new(3.0, 2.0);
-    painter.text(pen, style, format_args!("Kick {name}? {votes}/{needed}"));
-    painter.text(
-        pen + Vec2::Y * 13.0,
-        style,
-        format_args!("Vote: {start}, Captains"),
-    );
+    let tally = format_args!("? {votes} of {needed}.");
+    let room = 2.0 * place.half.x - 4.0 - painter.width("Kick ") - painter.width(tally);
+    let name = painter.ui.font().fitting(name, room);
+    painter.fill(place, INK.with_alpha(BACKING_ALPHA));
+    let style = TextStyle::new(ALARM.opaque());
+    let pen = place.corner() + Vec2::new(3.0, 3.0);
+    painter.text(pen, style, format_args!("Kick {name}{tally}"));
+    let how = format_args!("Vote: {start}, Captains");
+    painter.text(pen + Vec2::Y * 12.0, style, how);
 }
 
 /// Names a control, and then what it would do. `align` is how much of that lies left of the anchor.
