@@ -8,22 +8,29 @@ METER_OPTIONS := --release --locked --manifest-path bench/meter/Cargo.toml --tar
 # One build for this machine serves both the tests and the GPU's figures.
 HOST_OPTIONS := --locked --no-default-features --features bench,cli --target-dir target
 
-.PHONY: test-arm bench bench-gpu check-scripts check-meter
+ARM_TESTS := test --lib --release --target $(ARM_LINUX) $(ARM_OPTIONS)
+ARM_BENCH := build --example arm11 --features bench --profile console --target $(ARM_LINUX) $(ARM_OPTIONS)
+
+.PHONY: arm-packages arm-builds test-arm bench bench-gpu check-scripts check-meter
+
+arm-packages:
+	tools/apt-install.sh $(ARM_PACKAGES) $(METER_PACKAGES) qemu-user
+
+# The slow builds of `test-arm` and `bench`, which CI starts early.
+arm-builds: arm-packages
+	tools/cargo-arm.sh $(ARM_BENCH)
+	tools/cargo-arm.sh $(ARM_TESTS) --no-run
 
 # The desktop program is there for tests that compare its results with their own.
-test-arm:
-	tools/apt-install.sh $(ARM_PACKAGES) qemu-user
+test-arm: arm-packages
 	cargo build $(HOST_OPTIONS)
 	HALOCLINE_ON_HOST="$(CURDIR)/target/debug/halocline" \
-		tools/cargo-arm.sh test --lib --release --target $(ARM_LINUX) $(ARM_OPTIONS) \
-		-- --skip $(SWEEPS)
+		tools/cargo-arm.sh $(ARM_TESTS) -- --skip $(SWEEPS)
 	tools/cargo-arm.sh build --lib --release --target armv6k-nintendo-3ds $(ARM_OPTIONS)
 
 # Fails if a figure is more than 5% worse than its record. docs/developing/performance.md has ONLY, PROFILE and RECORD.
-bench: $(if $(ONLY),,bench-gpu)
-	tools/apt-install.sh $(ARM_PACKAGES) $(METER_PACKAGES)
-	tools/cargo-arm.sh build --example arm11 --features bench --profile console \
-		--target $(ARM_LINUX) $(ARM_OPTIONS)
+bench: arm-packages $(if $(ONLY),,bench-gpu)
+	tools/cargo-arm.sh $(ARM_BENCH)
 	cargo run $(METER_OPTIONS) -- $(if $(PROFILE),--profile $(PROFILE)) \
 		$(if $(ONLY),--only "$(ONLY)",--merge target/gpu.txt $(if $(RECORD),--record,--check) bench/record.json) \
 		target/arm/$(ARM_LINUX)/console/examples/arm11
