@@ -17,6 +17,8 @@ const BLAST_RANGE_M: f32 = 160.0;
 /// An unseen boat this near to one of the team's disturbs the fish that they see, if it is masked or
 /// runs fast. It is sent as a wake, rounded to [`WAKE_PRECISION_M`].
 const WAKE_RANGE_M: f32 = 70.0;
+/// Across the halocline, a masked boat does so only from this near.
+const WAKE_ACROSS_M: f32 = 40.0;
 const WAKE_PRECISION_M: f32 = 4.0;
 
 pub struct Visibility {
@@ -26,6 +28,7 @@ pub struct Visibility {
     friends: ArrayVec<Vec3, TEAM_BOATS>,
     /// A bit for each boat that is shown.
     seen: u32,
+    halocline_y: Option<f32>,
 }
 
 impl Visibility {
@@ -49,6 +52,7 @@ impl Visibility {
             team,
             friends,
             seen,
+            halocline_y: battle.detection.halocline_y,
         }
     }
 
@@ -74,13 +78,26 @@ impl Visibility {
     pub fn sighting(&self, id: SubId, sub: &Sub) -> NetSighting {
         if self.is_seen(id) {
             NetSighting::Seen(Packed(NetBoat::of(sub, self.team == Some(sub.team))))
-        } else if (sub.is_masked || sub.is_running_fast())
-            && self.is_within(sub.boat.position, WAKE_RANGE_M)
-        {
+        } else if (sub.is_masked || sub.is_running_fast()) && self.sees_wake(sub) {
             NetSighting::Wake(wake_of(sub))
         } else {
             NetSighting::None
         }
+    }
+
+    /// Whether any of the team can see the fish that a masked or fast boat disturbs.
+    #[inline(never)]
+    fn sees_wake(&self, sub: &Sub) -> bool {
+        let at = sub.boat.position;
+        self.friends.iter().any(|friend| {
+            let is_hidden_by = |y: f32| (friend.y < y) != (at.y < y) && !sub.stirs_halocline(y);
+            let range_m = if self.halocline_y.is_some_and(is_hidden_by) {
+                f32::from(sub.is_masked) * WAKE_ACROSS_M
+            } else {
+                WAKE_RANGE_M
+            };
+            friend.distance_squared(at) < range_m * range_m
+        })
     }
 
     /// The square of a torpedo's distance from the team, if the team knows of it.
@@ -112,4 +129,33 @@ impl Visibility {
 fn wake_of(sub: &Sub) -> QuantizedPos {
     let coarse = |metres| round(metres / WAKE_PRECISION_M) as f32 * WAKE_PRECISION_M;
     QuantizedPos::of(sub.boat.position.map(coarse))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::RepoStorage;
+    use crate::sim::loadout::BoatClass;
+    use crate::sim::sea::World;
+
+    #[test]
+    fn across_the_layer_a_wake_is_sent_only_where_its_fish_would_show() {
+        let world = World::load(&RepoStorage, "roads").unwrap();
+        let level = world.halocline_y().unwrap();
+        let stats = BoatClass::load(&RepoStorage, "dabchick").unwrap().stats();
+        let mut battle = Battle::new(&world);
+        let own = Vec3::new(300.0, level + 5.0, 300.0);
+        (battle.subs).push(Sub::new(Team::Blue, stats.clone(), own, 0.0));
+        let visibility = Visibility::new(&battle, Some(Team::Blue));
+        let has_wake = |east_m: f32, under_m: f32, is_masked: bool| {
+            let at = Vec3::new(own.x + east_m, level - under_m, own.z);
+            let mut enemy = Sub::new(Team::Red, stats.clone(), at, 0.0);
+            enemy.is_masked = is_masked;
+            enemy.boat.velocity = Vec3::X * stats.speed_m_per_s * f32::from(!is_masked);
+            visibility.sighting(SubId(1), &enemy) != NetSighting::None
+        };
+        assert!(has_wake(55.0, -5.0, true) && has_wake(30.0, 5.0, true));
+        assert!(!has_wake(55.0, 5.0, true));
+        assert!(has_wake(55.0, 5.0, false) && !has_wake(55.0, 12.0, false));
+    }
 }

@@ -28,6 +28,8 @@ pub type Bearings = ArrayVec<Bearing, MAX_BEARINGS>;
 pub struct Detection {
     /// How far anything can be seen under water.
     pub sight_m: f32,
+    /// [`World::halocline_y`].
+    pub halocline_y: Option<f32>,
     /// By [`Team`].
     contacts: [Vec<Contact>; 2],
     /// What a client's own boat hears. Its host works that out, since a client is not told where
@@ -39,6 +41,7 @@ impl Detection {
     pub(super) fn new(world: &World) -> Self {
         Self {
             sight_m: *world.map.water.visibility_m * SIGHT_SHARE,
+            halocline_y: world.halocline_y(),
             contacts: [(); 2].map(|()| Vec::with_capacity(MAX_SUBS + MAX_SHIPS)),
             sent_bearings: Bearings::new(),
         }
@@ -171,6 +174,7 @@ impl Detection {
         let Self {
             contacts,
             sight_m: _,       // Fixed by the map.
+            halocline_y: _,   // The same.
             sent_bearings: _, // Only a client has any.
         } = self;
         for contact in contacts.iter().flatten() {

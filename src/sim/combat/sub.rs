@@ -18,6 +18,7 @@ const REFILL_S: f32 = 4.0;
 const MASK_START_S: f32 = 2.0;
 /// A ping shows others, and gives the boat away, for this long.
 pub(super) const PING_TICKS: u16 = ticks(4.0) as u16;
+const STIRS_HALOCLINE_M: f32 = 8.0;
 const LEAK_HULL_PER_S: f32 = 0.6;
 /// A tug's screw gives this share of its speed.
 const TOWING_SHARE: f32 = 0.75;
@@ -158,6 +159,12 @@ impl Sub {
     /// Whether it makes enough way to frighten fish from afar: three fifths of its top speed.
     pub fn is_running_fast(&self) -> bool {
         self.effort() > 0.6 * 0.6
+    }
+
+    /// Whether it runs fast so near to the halocline that it puts up the fish which live there, and
+    /// so shows from the other side.
+    pub fn stirs_halocline(&self, halocline_y: f32) -> bool {
+        self.is_running_fast() && (self.boat.position.y - halocline_y).abs() < STIRS_HALOCLINE_M
     }
 
     /// The square of the share of its top speed that it makes.

@@ -18,8 +18,6 @@ use crate::sim::sea::World;
 const BETRAYED_M: [f32; 2] = [58.0, 68.0];
 /// Across the halocline they show about as far as a hull would.
 const BETRAYED_ACROSS_M: [f32; 2] = [30.0, 40.0];
-/// A boat that runs fast this near to the halocline's far side puts up the fish that live in it.
-const STIRS_LAYER_M: f32 = 8.0;
 /// Its fish glint this often, and a glint's radius is this share of its distance.
 const GLINT_TICKS: u32 = 3;
 const GLINT_RAD: f32 = 0.036;
@@ -95,7 +93,7 @@ fn betrayal(sub: &Sub, seed: u32, faded: f32, world: &World, focus: Vec3) -> Opt
     let mut rise_m = 0.0;
     let strength = match world.halocline_y() {
         Some(level_m) if world.crosses_halocline(focus, at) => {
-            if sub.is_running_fast() && (at.y - level_m).abs() < STIRS_LAYER_M {
+            if sub.stirs_halocline(level_m) {
                 rise_m = level_m - at.y;
                 clarity(BETRAYED_M)
             } else {
