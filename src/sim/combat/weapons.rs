@@ -119,8 +119,10 @@ impl<'a> FireControl<'a> {
     pub fn firing_solution(self) -> Option<(Target, Vec3)> {
         let from = self.sub.boat.position;
         let aim = |contact: &Contact| intercept_point(from, contact.position, contact.velocity);
-        self.contact_ahead(DEPTH_SETTING_CONE, DEPTH_SETTING_RANGE_M, aim)
-            .map(|contact| (contact.target, aim(contact)))
+        self.contact_ahead(DEPTH_SETTING_CONE, DEPTH_SETTING_RANGE_M, |it| {
+            Some(aim(it))
+        })
+        .map(|contact| (contact.target, aim(contact)))
     }
 
     /// The way that the periscope points, or else the bow, seen from above.
@@ -128,16 +130,17 @@ impl<'a> FireControl<'a> {
         direction(self.sub.periscope.unwrap_or(self.sub.boat.bearing_rad), 0.0).xz()
     }
 
-    /// The live contact that is nearest to the line of fire, within a cone and a range.
+    /// The live contact that is nearest to the line of fire, within a cone and a range, of those for
+    /// which `aim` gives a point.
     fn contact_ahead(
         self,
         cone: f32,
         range_m: f32,
-        aim: impl Fn(&Contact) -> Vec3,
+        aim: impl Fn(&Contact) -> Option<Vec3>,
     ) -> Option<&'a Contact> {
         let ahead = self.line_of_fire();
         let alignment = |contact: &Contact| {
-            let offset = aim(contact) - self.sub.boat.position;
+            let offset = aim(contact)? - self.sub.boat.position;
             let cosine = offset.xz().normalize_or_zero().dot(ahead);
             (contact.is_live && cosine > cone && offset.length() < range_m).then_some(cosine)
         };
@@ -150,13 +153,17 @@ impl<'a> FireControl<'a> {
     /// The boat's lock a tick later: started, held a tick longer, or lost.
     #[inline(never)]
     fn hold_lock(self, vessels: Vessels, world: &World) -> Option<HomingLock> {
+        let from = self.sub.boat.position;
         let lock = match self.sub.lock {
             Some(lock) => HomingLock {
                 ticks: lock.ticks.saturating_add(1).min(LOCK_TICKS),
                 ..lock
             },
             None => {
-                let contact = self.contact_ahead(LOCK_CONES[0], LOCK_RANGE_M, |it| it.position)?;
+                let on_this_side = |contact: &Contact| {
+                    Some(contact.position).filter(|&at| !world.crosses_halocline(from, at))
+                };
+                let contact = self.contact_ahead(LOCK_CONES[0], LOCK_RANGE_M, on_this_side)?;
                 HomingLock {
                     target: contact.target,
                     ticks: 0,
@@ -166,7 +173,6 @@ impl<'a> FireControl<'a> {
         let (_, hull, _) = vessels
             .afloat(lock.target)
             .filter(|_| !vessels.is_masked(lock.target))?;
-        let from = self.sub.boat.position;
         let to = hull.a.midpoint(hull.b);
         let is_held = (to - from)
             .xz()

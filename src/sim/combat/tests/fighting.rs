@@ -188,6 +188,26 @@ fn masking_at_any_moment_before_a_homing_torpedo_arrives_makes_it_miss() {
 }
 
 #[test]
+fn a_contact_across_the_layer_does_not_take_the_lock_from_one_on_this_side() {
+    let world = World::load(&RepoStorage, "roads").unwrap();
+    let mut battle = Battle::new(&world);
+    let own = Vec3::new(300.0, world.halocline_y().unwrap() + 8.0, 300.0);
+    for (team, offset) in [
+        (Team::Blue, Vec3::ZERO),
+        (Team::Red, Vec3::new(8.0, 0.0, -45.0)),
+        (Team::Red, Vec3::new(0.0, -10.0, -24.0)),
+    ] {
+        (battle.subs).push(Sub::new(team, dabchick(), own + offset, 0.0));
+    }
+    (0..10).for_each(|_| battle.step(&world));
+    assert_eq!(battle.contacts(Team::Blue).len(), 2);
+    battle.subs[BLUE].controls.lock = true;
+    battle.step(&world);
+    let locked = battle.subs[BLUE].lock.map(|lock| lock.target);
+    assert_eq!(locked, Some(Target::Sub(RED)));
+}
+
+#[test]
 fn no_periscope_goes_up_through_a_floe() {
     let world = World::load(&RepoStorage, "ice").unwrap();
     let floe = world.floes[0].capsules[0];
