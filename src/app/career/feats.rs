@@ -63,7 +63,7 @@ feats! {
 
     FirstBlood: "First Blood", Battle, 20,
         "Sink a boat or a ship.",
-        "Put the sight on the amber ring, not on the hull.";
+        "Put the sight on the green ring, not on the hull.";
     Bloodhound: "Bloodhound", Battle, 30,
         "Sink a boat with a homing torpedo.",
         "Save it for a boat that has no air left to mask with.";

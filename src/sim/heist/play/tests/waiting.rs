@@ -36,7 +36,6 @@ fn longest_wait_s(heist: &mut Heist) -> f32 {
 
 /// The player waits at the ladder on even seeds, and in a hiding place on odd ones.
 fn assert_waits_are_short(seeds: Range<u64>) {
-    let mut waits_s = Vec::new();
     on_every_floor(seeds, |heist, place| {
         let seed = heist.seed as usize;
         let now = floor_state(heist);
@@ -46,11 +45,7 @@ fn assert_waits_are_short(seeds: Range<u64>) {
         }
         let wait_s = longest_wait_s(heist);
         assert!(wait_s < 43.0, "{place}: {wait_s} s");
-        waits_s.push(wait_s);
     });
-    waits_s.sort_by(f32::total_cmp);
-    let median_s = waits_s[waits_s.len() / 2];
-    println!("median {median_s} s, longest {:?} s", waits_s.last());
 }
 
 #[test]

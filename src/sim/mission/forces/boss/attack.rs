@@ -272,7 +272,7 @@ impl Attack {
             let damage = boss.stats.hull * SWALLOWED_SHARE;
             let blasts = [mouth, boss.boat.position, boss.hitch()];
             battle.events.extend(blasts.map(BattleEvent::Blast));
-            battle.hit(Target::Sub(id), damage, Some(PLAYER), Cause::Mine, mouth);
+            battle.hit(Target::Sub(id), damage, None, Cause::Mine, mouth);
             return true;
         }
         if is_in_stream(boss, battle.subs[PLAYER].boat.position) {
