@@ -120,9 +120,9 @@ pub fn beam(painter: &mut Painter2d, centre: Vec2, reach: f32, bearing: Bearing,
         BearingKind::Screws => ENEMY,
         BearingKind::Ping => IVORY,
     };
-    let bands = [(0.15, 1.0, 0.2), (0.6, 1.0, 0.25), (0.93, 1.0, 1.0)];
-    for (from, to, alpha) in bands {
-        let corners = [(from, -0.1), (to, -0.1), (to, 0.1), (from, 0.1)];
+    let bands = [(0.15, 0.3), (0.6, 0.35), (0.92, 1.3)];
+    for (from, alpha) in bands {
+        let corners = [(from, -0.1), (1.0, -0.1), (1.0, 0.1), (from, 0.1)];
         painter.polygon(
             corners.map(|(along, across)| centre + (way + way.perp() * across) * along * reach),
             colour.with_alpha(alpha * (0.4 + bearing.strength)),

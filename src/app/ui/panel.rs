@@ -309,9 +309,9 @@ fn draw_halocline(painter: &mut Painter2d, depth_m: f32, is_below: bool) {
         painter.polygon(band.map(|it| centre + it), DEEP_WATER.with_alpha(0.55));
     }
     let (text, colour) = if is_below {
-        ("BELOW LAYER", AIR)
+        ("UNDER LAYER", AIR)
     } else {
-        ("ABOVE LAYER", IVORY)
+        ("OVER LAYER", IVORY)
     };
     let style = TextStyle::new(colour.opaque()).centred().shadowed();
     painter.text_str(centre + Vec2::new(-4.0, 27.0), style, text);

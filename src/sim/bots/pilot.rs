@@ -17,9 +17,10 @@ const UNDER_KEEL_M: f32 = 7.0;
 const PROGRESS_M: f32 = 5.0;
 const PROGRESS_TICKS: u32 = 240;
 const BACKING_TICKS: u32 = 220;
-/// If it has not gathered this much way after backing for this long, that way is shut too.
-const BACKING_M_PER_S: f32 = 0.5;
-const BACKING_TRIAL_TICKS: u32 = 70;
+/// If it moves less than this from one plan to the next after backing for this long, that way is shut
+/// too. Its velocity is no guide, since a wedged hull keeps that.
+const BACKING_M: f32 = 0.15;
+const BACKING_TRIAL_TICKS: u32 = 110;
 
 #[derive(Clone, Debug)]
 pub struct Pilot {
@@ -35,6 +36,8 @@ pub struct Pilot {
     progress: (Vec3, u32),
     /// Where it made progress the time before, which is the way back out.
     previous_progress: Vec3,
+    /// Where it was at the last plan.
+    last_position: Vec3,
     /// Whether it has had to back off since it last made progress.
     is_stuck: bool,
     /// Until when it backs off, and on what course.
@@ -51,6 +54,7 @@ impl Pilot {
             avoidance: Avoidance::new(),
             progress: (Vec3::ZERO, 0),
             previous_progress: Vec3::ZERO,
+            last_position: Vec3::ZERO,
             is_stuck: false,
             backing: (0, Course::default()),
         }
@@ -98,19 +102,21 @@ impl Pilot {
         let own = perception.own;
         let tick = perception.tick();
         let from = own.boat.position;
+        let moved = from - std::mem::replace(&mut self.last_position, from);
+        let way_out = self.backing.1.throttle.signum();
+        let is_coming_free = moved.dot(own.boat.forward()) * way_out > BACKING_M;
+        let is_reversing = own.boat.speed_m_per_s() * way_out < -0.3;
         if desired.throttle == 0.0 && (desired.height_m - from.y).abs() < PROGRESS_M
             || from.distance(self.progress.0) > PROGRESS_M
         {
             self.previous_progress = self.progress.0;
             self.is_stuck = false;
             self.progress = (from, tick);
-        } else if tick < self.backing.0
-            && self.is_stuck
-            && own.boat.speed_m_per_s() * self.backing.1.throttle > 1.0
-        {
-            // The boat is coming free, so keep backing.
+        } else if tick < self.backing.0 && self.is_stuck && (is_coming_free || is_reversing) {
+            // This way out works, or has yet to be tried, so keep to it.
+            self.progress.1 = tick;
             self.backing.0 = self.backing.0.max(tick.saturating_add(60));
-        } else if self.is_due_to_back_off(own, tick) {
+        } else if self.is_due_to_back_off(tick) {
             self.progress.1 = tick;
             self.back_off(perception, nav, rng);
         }
@@ -128,12 +134,10 @@ impl Pilot {
     }
 
     /// Whether a boat that is making no progress has waited, or tried one way out, for long enough.
-    fn is_due_to_back_off(&self, own: &Sub, tick: u32) -> bool {
+    fn is_due_to_back_off(&self, tick: u32) -> bool {
         let ticks = tick.wrapping_sub(self.progress.1);
         if tick < self.backing.0 {
-            self.is_stuck
-                && ticks > BACKING_TRIAL_TICKS
-                && own.boat.velocity.length() < BACKING_M_PER_S
+            self.is_stuck && ticks > BACKING_TRIAL_TICKS
         } else {
             ticks > PROGRESS_TICKS
         }

@@ -19,7 +19,7 @@ pub const SIGHT_ACROSS_M: f32 = 30.0;
 /// far.
 const FULL_SPEED_FOUND_M: f32 = 120.0;
 /// It is a bearing from this far. At half speed, from half as far.
-const FULL_SPEED_HEARD_M: f32 = 300.0;
+const FULL_SPEED_HEARD_M: f32 = 400.0;
 /// A boat at full speed loses this share of its own hearing.
 const DEAFNESS: f32 = 0.5;
 /// A ship's screws are heard from this far.

@@ -22,6 +22,8 @@ const WAIT_S: [f32; 2] = [12.0, 24.0];
 const LISTEN_S: [f32; 2] = [4.0, 12.0];
 /// An ambush is sprung when an enemy is this near to the boat, or to a friend.
 const AMBUSH_M: f32 = 80.0;
+/// Nobody waits while a friend is this near to the middle, where it would fight alone.
+const VANGUARD_M: f32 = 50.0;
 const ARRIVED_M: f32 = 22.0;
 /// Stations and goals keep this far inside the map.
 const MARGIN_M: f32 = 25.0;
@@ -198,7 +200,9 @@ impl Hunt {
                 }
             }
             Stage::Advance { .. } if tick > ADVANCE_TICKS => sweep_to_the_middle(context),
-            Stage::Wait { until_tick, .. } if tick > until_tick => sweep_to_the_middle(context),
+            Stage::Wait { until_tick, .. } if tick > until_tick || has_vanguard(context) => {
+                sweep_to_the_middle(context)
+            }
             Stage::Sweep { goal } => Stage::Sweep {
                 goal: match heard {
                     Some(bearing) => self.follow(bearing, context),
@@ -259,6 +263,11 @@ impl Hunt {
 
 fn middle(context: BotContext) -> Vec2 {
     Vec2::splat(context.world.map.size_m() / 2.0)
+}
+
+fn has_vanguard(context: BotContext) -> bool {
+    let mut friends = context.perception.friends();
+    friends.any(|(_, friend)| friend.boat.position.xz().distance(middle(context)) < VANGUARD_M)
 }
 
 fn sweep_to_the_middle(context: BotContext) -> Stage {

@@ -79,11 +79,12 @@ const PING: Known = Known::Heard(BearingKind::Ping);
 #[test]
 fn a_boat_is_a_bearing_before_it_is_a_contact_and_sooner_the_faster_it_runs() {
     for (share, apart_m, known) in [
-        (1.0, 310.0, Known::Nothing),
-        (1.0, 280.0, SCREWS),
+        (1.0, 410.0, Known::Nothing),
+        (1.0, 380.0, SCREWS),
         (1.0, 110.0, Known::Contact),
-        (0.5, 160.0, Known::Nothing),
-        (0.5, 110.0, SCREWS),
+        (0.5, 210.0, Known::Nothing),
+        (0.5, 190.0, SCREWS),
+        (0.5, 80.0, SCREWS),
         (0.0, 80.0, Known::Nothing),
     ] {
         let pair = Pair::new([ABOVE; 2], apart_m).running(RED, share);
@@ -93,7 +94,7 @@ fn a_boat_is_a_bearing_before_it_is_a_contact_and_sooner_the_faster_it_runs() {
 
 #[test]
 fn a_boat_at_full_speed_hears_half_as_far() {
-    for (apart_m, known) in [(160.0, Known::Nothing), (140.0, SCREWS)] {
+    for (apart_m, known) in [(210.0, Known::Nothing), (190.0, SCREWS)] {
         let pair = Pair::new([ABOVE; 2], apart_m).running(RED, 1.0);
         assert_eq!(pair.running(BLUE, 1.0).known()[0], known);
     }
@@ -101,7 +102,7 @@ fn a_boat_at_full_speed_hears_half_as_far() {
 
 #[test]
 fn a_bearing_points_at_the_enemy_grows_as_it_nears_and_ends_when_it_masks() {
-    let strengths = [280.0, 200.0, 140.0].map(|apart_m| {
+    let strengths = [380.0, 280.0, 200.0].map(|apart_m| {
         let mut pair = Pair::new([ABOVE; 2], apart_m).running(RED, 1.0);
         pair.battle.subs[RED].boat.position.x += 40.0;
         let [blue, red] = [BLUE, RED].map(|id| pair.battle.subs[id].boat.position);
