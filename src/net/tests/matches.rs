@@ -176,6 +176,33 @@ fn a_team_is_sent_only_what_it_detects_and_a_masked_boat_among_its_fish_as_a_wak
 }
 
 #[test]
+fn a_client_starts_where_its_host_chose_and_hears_a_bearing_of_a_boat_that_it_is_not_sent() {
+    let mut harness = new_harness(LinkConditions::default());
+    harness.match_on_a_server(1, rules(60), READY);
+    let own = harness.server_battle().subs[PLAYER].boat.clone();
+    let (at, velocity) = (own.position + own.forward() * 170.0, own.forward() * 9.0);
+    for _ in 0..SECOND {
+        for (id, sub) in harness.server_battle().subs.with_ids_mut().skip(1) {
+            sub.boat.velocity = Vec3::ZERO;
+            sub.sonar_ticks = 99;
+            if id == SubId(4) {
+                sub.boat.position = at;
+                sub.boat.velocity = velocity;
+            }
+        }
+        harness.tick().unwrap();
+    }
+    let world = crate::sim::sea::World::reef();
+    let view = &harness.clients[0].view().battle;
+    assert!(view.subs[PLAYER].boat.position.distance(own.position) < 5.0);
+    assert!(view.subs[SubId(4)].boat.position.y < -500.0);
+    let [bearing] = view.perception(PLAYER).bearings(&world)[..] else {
+        panic!("it should hear one boat");
+    };
+    assert!(crate::base::maths::wrap_rad(bearing.rad - own.bearing_rad).abs() < 0.1);
+}
+
+#[test]
 fn a_wake_tells_no_more_than_a_rough_place() {
     let mut harness = new_harness(LinkConditions::default());
     harness.match_on_a_server(1, rules(60), READY);

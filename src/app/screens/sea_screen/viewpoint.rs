@@ -18,6 +18,8 @@ const PERISCOPE_M: f32 = 2.5;
 const BOW_SET_BACK_M: f32 = 3.5;
 /// The player watches their own wreck for this long before the view goes to a friend.
 const WRECK_WATCH_TICKS: u32 = 240;
+/// The chase camera is never this far from a boat that has sailed there.
+const LEFT_BEHIND_M: f32 = 45.0;
 /// A camera goes round a boat that is this broad, as it does a ship. It sees through a smaller one.
 const BROAD_M: f32 = 2.5;
 /// How far a boat's tower and fins may stand out from its hull.
@@ -139,7 +141,11 @@ impl Viewpoint {
         let subs = &session.battle.subs;
         // A respawned boat is somewhere else, so the camera jumps to it.
         let is_back = self.watched != PLAYER && subs[PLAYER].is_afloat();
-        if is_back || self.saw_a_wreck && subs[self.watched].is_afloat() {
+        // So is a client's boat at the start, once the first snapshot has placed it.
+        let is_moved = session.is_online()
+            && self.mode == ViewMode::Chase
+            && self.position.distance(subs[self.watched].boat.position) > LEFT_BEHIND_M;
+        if is_back || is_moved || self.saw_a_wreck && subs[self.watched].is_afloat() {
             self.watched = if is_back { PLAYER } else { self.watched };
             self.cut(&session.battle, world);
         }

@@ -50,7 +50,7 @@ fn in_a_salvage_race_each_team_starts_near_its_home_and_as_far_from_the_prize() 
         let middle = homes[0].midpoint(homes[1]);
         let all = [0, 1, 2, 3, 4, 5].map(|seed| starts(&arena, MatchMode::Salvage, seed));
         for [blue, red] in all {
-            assert!(blue.distance(homes[0]).max(red.distance(homes[1])) < 90.0);
+            assert!(blue.distance(homes[0]) < 90.0 && red.distance(homes[1]) < 90.0);
             assert!((blue.distance(middle) - red.distance(middle)).abs() < 8.0);
         }
         assert!(
@@ -91,8 +91,8 @@ fn able_captains_spread_out_use_both_sides_of_the_halocline_and_lie_in_wait() {
     assert!(has_looked_out && has_waited.iter().filter(|it| **it).count() >= 4);
     let places = |team| sea.battle.boats_of(team).map(|sub| sub.boat.position);
     for team in Team::BOTH {
-        let spans = places(team).flat_map(|one| places(team).map(move |it| it.distance(one)));
-        assert!(spans.fold(0.0, f32::max) > 140.0);
+        let mut spans = places(team).flat_map(|one| places(team).map(move |it| it.distance(one)));
+        assert!(spans.any(|span_m| span_m > 140.0));
     }
     let is_deep = |at| sea.arena.world.is_below_halocline(at) == Some(true);
     let deep = Team::BOTH

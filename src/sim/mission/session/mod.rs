@@ -347,6 +347,7 @@ impl PlaySession {
     /// The music that suits the moment.
     pub fn music(&self) -> Option<Tune> {
         match self.scoreboard() {
+            Some(_) if self.battle.contacts(Team::Blue).is_empty() => Some(Tune::Stealth),
             Some(_) => Some(Tune::Battle),
             None => self.runner()?.music,
         }
