@@ -38,6 +38,8 @@ pub enum Sound {
     Sonar,
     /// Another boat's active sonar.
     Pinged,
+    /// The team has a contact, after a time with none.
+    Contact,
     /// The masker starts.
     Mask,
     /// The masker stops.

@@ -278,7 +278,12 @@ impl Instruments<'_> {
                 && own.homing > 0
                 && own.lock.is_none() =>
             {
-                "Face a contact to lock on"
+                let is_across = |lead| self.world.crosses_halocline(own.boat.position, lead);
+                if self.viewpoint.lead.is_some_and(is_across) {
+                    "No lock through the layer"
+                } else {
+                    "Face a contact to lock on"
+                }
             }
             0 | PERISCOPE_HINT_TICKS.. => return None,
             _ if self.viewer.is_some() => return None,

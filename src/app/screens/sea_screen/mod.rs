@@ -343,6 +343,7 @@ impl SeaScreen {
     fn listener(&mut self) -> Listener<'_> {
         Listener {
             session: &self.session,
+            world: &self.world,
             scene: self.params.scene,
             presentation: &self.presentation,
             viewpoint: &mut self.viewpoint,

@@ -10,13 +10,20 @@ use crate::app::settings::Settings;
 use crate::app::ui::hud::{HudNotice, ThreatKind};
 use crate::app::ui::panel::SWEEP_TICKS;
 use crate::audio::{Mixer, Sound, distance_attenuation};
-use crate::base::maths::ramp;
+use crate::base::maths::{direction, ramp};
 use crate::render::{Cue, CueKind, HaloclineView};
-use crate::sim::combat::{BattleEvent, PLAYER, SubId, Supply, Target};
+use crate::sim::combat::{BattleEvent, Bearing, BearingKind, PLAYER, SubId, Supply, Target};
 use crate::sim::mission::{PlaySession, Scene};
+use crate::sim::sea::World;
 
 /// Another vessel's screws are heard from this far.
 const SCREWS_HEARD_M: f32 = 110.0;
+/// A bearing has no range, so its screws are as loud as this at most, and its ping sounds as if from
+/// this far.
+const BEARING_VOLUME: f32 = 0.7;
+const BEARING_PING_M: f32 = 60.0;
+/// A friend's screws are kept under the faintest bearing, so that they never drown one.
+const FRIEND_VOLUME: f32 = 0.2;
 /// A blast this far off no longer shakes the view.
 const SHAKEN_M: f32 = 70.0;
 /// Under the halocline, the sea's own sound is this much deeper.
@@ -28,6 +35,7 @@ const LOW_AIR_S: f32 = 4.0;
 pub struct AudioState {
     has_periscope: bool,
     is_breathing: bool,
+    has_contact: bool,
     /// The address of the objective's text, which identifies it, and the objective's progress.
     objective: Option<(usize, Option<(u16, u16)>)>,
     radio_ticks: u32,
@@ -40,6 +48,7 @@ impl AudioState {
         Self {
             has_periscope: own.periscope.is_some(),
             is_breathing: own.is_surfaced() && !own.is_masked && own.air_s < own.stats.air_s,
+            has_contact: !session.battle.contacts(own.team).is_empty(),
             objective: session
                 .objective()
                 .map(|objective| (objective.text.as_ptr().addr(), objective.progress)),
@@ -53,6 +62,7 @@ impl AudioState {
 /// Plays one tick's sounds, as they are heard from a viewpoint.
 pub struct Listener<'a> {
     pub session: &'a PlaySession,
+    pub world: &'a World,
     pub scene: Scene,
     pub presentation: &'a Presentation,
     /// Loud sounds shake it.
@@ -120,6 +130,7 @@ impl Listener<'_> {
         let every = |ticks: u32| perception.tick().is_multiple_of(ticks);
         let cues = [
             (Sound::Periscope, now.has_periscope != before.has_periscope),
+            (Sound::Contact, now.has_contact && !before.has_contact),
             (Sound::Breath, now.is_breathing && !before.is_breathing),
             (
                 Sound::Objective,
@@ -171,6 +182,29 @@ impl Listener<'_> {
         )
     }
 
+    fn pan_of(&self, bearing: Bearing) -> f32 {
+        direction(bearing.rad, 0.0).dot(self.viewpoint.right())
+    }
+
+    /// Whether the team knows where a boat or a ship is. Any other is heard only as a bearing.
+    fn is_placed(&self, target: Target) -> bool {
+        let battle = &self.session.battle;
+        let team = battle.subs[PLAYER].team;
+        battle.afloat(target).is_some_and(|(its, ..)| its == team)
+            || (battle.contacts(team).iter()).any(|it| it.is_live && it.target == target)
+    }
+
+    #[cold]
+    fn play_unplaced_ping(&mut self, mixer: &mut Mixer) {
+        let bearings =
+            (self.session.battle.perception(self.viewpoint.watched)).bearings(self.world);
+        let ping = bearings.into_iter().find(|it| it.kind == BearingKind::Ping);
+        let pan = ping.map_or(0.0, |bearing| self.pan_of(bearing));
+        mixer.play_from(Sound::Pinged, 1.0, pan, BEARING_PING_M);
+        let level = distance_attenuation(BEARING_PING_M);
+        self.hud.captions.hear(Sound::Pinged, level, pan);
+    }
+
     fn play_event_sounds(&mut self, shakes: bool, mixer: &mut Mixer) {
         let battle = &self.session.battle;
         let boat = |id: SubId| battle.subs[id].boat.position;
@@ -200,6 +234,10 @@ impl Listener<'_> {
                     ..
                 } => (Sound::Hit, from, 1.0, 1.5),
                 BattleEvent::Sunk { at, .. } => (Sound::Sunk, at, 1.0, 1.0),
+                BattleEvent::Ping(by) if !self.is_placed(Target::Sub(by)) => {
+                    self.play_unplaced_ping(mixer);
+                    continue;
+                }
                 BattleEvent::Ping(by) => (
                     if by == PLAYER {
                         Sound::Sonar
@@ -298,16 +336,23 @@ impl Listener<'_> {
         let is_audible = |target: &Target| !matches!(*target, Target::Sub(index) if index == watched || battle.subs[index].is_masked);
         let heard = battle
             .targets()
-            .filter(is_audible)
+            .filter(|target| is_audible(target) && self.is_placed(*target))
             .filter_map(|target| battle.afloat(target))
-            .map(|(_, hull, velocity)| {
+            .map(|(team, hull, velocity)| {
+                let share = if team == sub.team { FRIEND_VOLUME } else { 1.0 };
                 let (pan, distance_m) = self.pan_and_distance(hull.a);
                 (
-                    ramp(distance_m, SCREWS_HEARD_M, 15.0) * ramp(velocity.length(), 0.0, 8.0),
+                    share
+                        * ramp(distance_m, SCREWS_HEARD_M, 15.0)
+                        * ramp(velocity.length(), 0.0, 8.0),
                     pan,
                 )
             });
-        let (volume, pan) = heard.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        let bearings = (battle.perception(watched).bearings(self.world).into_iter())
+            .filter(|bearing| bearing.kind == BearingKind::Screws)
+            .map(|bearing| (BEARING_VOLUME * bearing.strength, self.pan_of(bearing)));
+        let loudest = heard.chain(bearings).max_by(|a, b| a.0.total_cmp(&b.0));
+        let (volume, pan) = loudest.unwrap_or_default();
         mixer.set_loop_at(Sound::Screws, volume, 1.0, pan);
         self.hud.captions.hear(Sound::Screws, volume, pan);
         self.hud
