@@ -102,7 +102,9 @@ impl SeaRenderer {
             let haze = halocline.map_or(0.0, HaloclineView::haze);
             SeaLight::disturb(&mut uniforms, view.presentation.effects.glare(), haze);
             let waves_m = Waves::highest_m(view.world) - camera.position.y;
-            surface_m = Some(halocline.map_or(waves_m, HaloclineView::height_m));
+            // Whichever is nearer spares more rows from the blur.
+            let halocline_m = halocline.map(HaloclineView::height_m);
+            surface_m = halocline_m.filter(|it| *it > -waves_m).or(Some(waves_m));
         }
         let world = WorldDraws {
             surface_m,
