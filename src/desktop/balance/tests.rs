@@ -48,7 +48,7 @@ fn sweep_a_short_series_meets_every_figure_but_those_of_single_boats() {
         skills: &assets.run(captain_matchups(SKILLS, 14)),
         boats: &assets.run(mode_matchups(MatchMode::LastAfloat, 36)),
         stealth: &assets.run(captain_matchups(stealth, 56)),
-        ace_duels: &assets.run(duel_matchups(Skill::Ace, 168)),
+        ace_duels: &assets.run(duel_matchups(Skill::Ace, 336)),
         green_duels: &assets.run(duel_matchups(Skill::Green, 24)),
     };
     let report = BalanceReport::of(series, BTreeMap::new());
