@@ -63,7 +63,7 @@ impl DetailKind {
         match self {
             Self::ExtraFish => (ALL_FISH_MS, 0.5),
             Self::Fill => ([0.1, 0.2], 1.0),
-            Self::Scenery => ([0.1, 0.2], 0.8),
+            Self::Scenery => ([0.1, 0.15], 0.7),
             Self::Particles => ([0.3, 0.1], 2.0),
             Self::Blur => ([0.1, 1.7], 10.0),
             // They are what players came for.

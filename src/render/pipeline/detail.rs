@@ -32,7 +32,7 @@ impl Detail {
 
     /// Multiplies the draw distances of tall growth and of low growth.
     pub fn growth_reach(&self) -> [f32; 2] {
-        [0.7, 0.5].map(|least| lerp_to_one(least, self.scenery))
+        [0.5, 0.3].map(|least| lerp_to_one(least, self.scenery))
     }
 }
 

@@ -96,12 +96,12 @@ impl<'a, 'f> LampBatch<'a, 'f> {
             );
             for end in [bow, stern] {
                 self.add(Glow, end * nearer, self.size_m(0.35, 4.5), colour, lamps);
-                self.add(Glow, end * nearer, self.size_m(0.18, 2.0), WHITE, lamps);
+                self.add(Glow, end * nearer, self.size_m(0.18, 2.6), WHITE, lamps);
             }
         } else {
             self.add(Ring, masthead, self.size_m(0.35, 4.5), colour, lamps);
         }
-        self.add(Glow, masthead, self.size_m(0.25, 3.2), WHITE, lamps);
+        self.add(Glow, masthead, self.size_m(0.25, 3.8), WHITE, lamps);
     }
 
     /// Puffs of foam along the way that a boat has come, as long as it is fast.
